@@ -1,0 +1,50 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** The HTTP status that `POST /tool/:name` answers a failure with. */
+export type FailureStatus = 400 | 403 | 404 | 409 | 413 | 500 | 503 | 504 | 507;
+
+/** A failure whose message is meant for the caller: the cause, then the step that would fix it. */
+export class CallError extends Error {
+  constructor(
+    message: string,
+    readonly status: FailureStatus = 400,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const MAX_LISTED = 30;
+const MAX_QUOTED = 80;
+
+/** Quotes a caller's text, cut so that a huge argument cannot make a huge error. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text);
+}
+
+function nearest(name: string, known: readonly string[]): string | undefined {
+  if (known.length === 0) return undefined;
+  const wanted = name.slice(0, MAX_QUOTED).toLowerCase();
+  const folded = known.map((candidate) => candidate.toLowerCase());
+  const best = closest(wanted, folded);
+  if (distance(wanted, best) <= Math.max(2, wanted.length / 3)) return known[folded.indexOf(best)];
+  return wanted.length > 2 ? known[folded.findIndex((candidate) => candidate.includes(wanted))] : undefined;
+}
+
+/** The error for a name that is not among `known`, with "did you mean" and the choices. */
+export function unknownName(
+  kind: string,
+  name: string,
+  known: readonly string[],
+  status: FailureStatus = 400,
+): CallError {
+  const guess = nearest(name, known);
+  const hint = guess === undefined ? "" : ` Did you mean ${quote(guess)}?`;
+  const more = known.length > MAX_LISTED ? ` and ${known.length - MAX_LISTED} more` : "";
+  const choices =
+    known.length > 0 ? `Choices: ${known.slice(0, MAX_LISTED).join(", ")}${more}.` : "There are none.";
+  return new CallError(`Unknown ${kind} ${quote(name)}.${hint} ${choices}`, status);
+}

@@ -1,0 +1,17 @@
+/** What the build generates from the tool declarations, as `dist/catalog.json`, for the relay to serve. */
+export interface Catalog {
+  /** Markdown for agents. It says nothing of how to call, which differs between MCP and plain HTTP. */
+  guide: string;
+  tools: CatalogTool[];
+}
+
+export interface CatalogTool {
+  name: string;
+  description: string;
+  inputSchema: { type: "object"; properties: Record<string, object>; required?: string[] };
+  /** Arguments of a typical call. */
+  example: Record<string, unknown>;
+}
+
+/** The guide's share of the 2,048 characters that clients accept as server instructions. */
+export const MAX_GUIDE_LENGTH = 1800;

@@ -1,0 +1,61 @@
+/**
+ * What the relay and the tab say to each other on the WebSocket at `TAB_SOCKET_PATH`. Each message is
+ * one binary frame of MessagePack, so that ROMs and pictures travel as bytes.
+ */
+import type { FailureStatus } from "../calls/errors.ts";
+
+export const TAB_SOCKET_PATH = "/tab";
+
+/** The session that callers without an `Mcp-Session-Id` share. */
+export const ANONYMOUS_SESSION = "anonymous";
+
+export type Role = "owner" | "agent";
+
+export interface Image {
+  mimeType: string;
+  bytes: Uint8Array;
+}
+
+export type Outcome =
+  | { ok: true; value: Record<string, unknown>; images: Image[] }
+  | { ok: false; error: string; status: FailureStatus };
+
+export interface Call {
+  /** Unique to the call and the same on a resend, which then returns the stored result. */
+  id: string;
+  /** Whether the tab may have seen this id before. Only then does it look for a stored result. */
+  resend: boolean;
+  tool: string;
+  args: Record<string, unknown>;
+  session: string;
+  role: Role;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export type FileRequest = { op: "read"; path: string } | { op: "write"; path: string; bytes: Uint8Array };
+
+/** `path` is absolute. `bytes` is empty after a write. */
+export type FileReply =
+  { ok: true; path: string; bytes: Uint8Array } | { ok: false; error: string; status: FailureStatus };
+
+export type RelayMessage =
+  | { type: "welcome"; version: string; idleMs: number }
+  /** Another browser holds the room, or has just taken it. The relay then closes the socket. */
+  | { type: "refused" }
+  | { type: "call"; call: Call }
+  | { type: "cancel"; id: string }
+  | { type: "sessionOpened"; session: string; client: string }
+  | { type: "sessionEnded"; session: string }
+  | { type: "fileReply"; request: number; reply: FileReply };
+
+export type TabMessage =
+  /** `storage` names the tab's IndexedDB library, and stays the same across reloads. */
+  | { type: "hello"; storage: string; takeOver: boolean }
+  | { type: "result"; id: string; outcome: Outcome }
+  | { type: "progress"; id: string; progress: Progress }
+  /** Honoured only while the owner's call `id` is unanswered. */
+  | { type: "file"; id: string; request: number; file: FileRequest };
