@@ -1,0 +1,9 @@
+import type { CoreDescription } from "../libretro/description.ts";
+
+export const gambatte: CoreDescription = {
+  name: "gambatte",
+  libraryName: "Gambatte",
+  licence: { name: "GPL-2.0", commercialUse: true },
+  source: "https://github.com/EmulatorJS/gambatte-libretro",
+  padReads: [],
+};

@@ -1,0 +1,9 @@
+import type { CoreDescription } from "../libretro/description.ts";
+
+export const handy: CoreDescription = {
+  name: "handy",
+  libraryName: "Handy",
+  licence: { name: "Zlib", commercialUse: true },
+  source: "https://github.com/EmulatorJS/libretro-handy",
+  padReads: [],
+};

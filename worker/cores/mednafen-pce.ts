@@ -1,0 +1,9 @@
+import type { CoreDescription } from "../libretro/description.ts";
+
+export const mednafenPce: CoreDescription = {
+  name: "mednafen_pce",
+  libraryName: "Beetle PCE",
+  licence: { name: "GPL-2.0", commercialUse: true },
+  source: "https://github.com/EmulatorJS/beetle-pce-libretro",
+  padReads: [],
+};

@@ -1,0 +1,9 @@
+import type { CoreDescription } from "../libretro/description.ts";
+
+export const prosystem: CoreDescription = {
+  name: "prosystem",
+  libraryName: "ProSystem",
+  licence: { name: "GPL-2.0", commercialUse: true },
+  source: "https://github.com/EmulatorJS/prosystem-libretro",
+  padReads: [],
+};

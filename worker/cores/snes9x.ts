@@ -1,0 +1,9 @@
+import type { CoreDescription } from "../libretro/description.ts";
+
+export const snes9x: CoreDescription = {
+  name: "snes9x",
+  libraryName: "Snes9x",
+  licence: { name: "Snes9x licence", commercialUse: false },
+  source: "https://github.com/EmulatorJS/snes9x",
+  padReads: [],
+};

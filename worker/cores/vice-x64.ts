@@ -1,0 +1,9 @@
+import type { CoreDescription } from "../libretro/description.ts";
+
+export const viceX64: CoreDescription = {
+  name: "vice_x64",
+  libraryName: "VICE x64",
+  licence: { name: "GPL-2.0", commercialUse: true },
+  source: "https://github.com/EmulatorJS/vice-libretro",
+  padReads: [],
+};

@@ -1,0 +1,19 @@
+/** The version of the `@emulatorjs/core-*` packages. Function indices and heap addresses hold for it alone. */
+export const CORE_VERSION = "4.2.3";
+
+/** A place in a core's binary: the file offset of an instruction, as `wasm-objdump -d` prints it. */
+export type CodeOffset = number;
+
+export interface CoreDescription {
+  /** As in `@emulatorjs/core-<name>`. */
+  name: string;
+  /** What `retro_get_system_info` must report. */
+  libraryName: string;
+  licence: { name: string; commercialUse: boolean };
+  source: string;
+  /**
+   * Instructions that run only when the game reads a controller. Cores ask the host for input on every
+   * frame, whatever the game does, so the build plants a flag at these places to tell lag frames.
+   */
+  padReads: CodeOffset[];
+}
