@@ -1,0 +1,233 @@
+import { CallError, unknownName } from "../calls/errors.ts";
+import { type Callback, toWasmFunction } from "../wasm/callback.ts";
+import {
+  Device,
+  ENTRY_POINTS,
+  FIRST_CALLBACK_SLOT,
+  FIRST_ENTRY_SLOT,
+  JOYPAD_MASK,
+  PAD_READ_FLAG,
+  type RetroApi,
+} from "./api.ts";
+import type { CoreDescription } from "./description.ts";
+import { CoreEnvironment, formatLogLine, GAME_DIRECTORY, type MemoryDescriptor } from "./environment.ts";
+import { Heap } from "./heap.ts";
+import { type CoreBinary, type Runtime, startRuntime } from "./runtime.ts";
+
+/** Every core boots at this moment, so that a ROM always boots to the same heap. */
+export const BOOT_TIME = Date.UTC(2020, 0, 1);
+const KEPT_LOG_LINES = 4;
+const LOG_LEVEL_WARN = 2;
+
+export interface Game {
+  bytes: Uint8Array;
+  /** Without the dot. Several cores choose the console or the format by it. */
+  extension: string;
+  options: Record<string, string>;
+  /** The RETRO_DEVICE_* plugged into each port. */
+  devices: number[];
+}
+
+export interface HeldInput {
+  /** One RETRO_DEVICE_ID_JOYPAD_* mask a port. */
+  pads: number[];
+  /** RETROK_* codes. */
+  keys: number[];
+}
+
+/** Where the core last drew. The pixels stay there until the next frame runs. */
+export interface FrameBuffer {
+  pointer: number;
+  width: number;
+  height: number;
+  pitch: number;
+}
+
+/** One libretro core with a game loaded. It knows nothing of platforms or journals. */
+export class Core {
+  readonly heap: Heap;
+  readonly environment: CoreEnvironment;
+  /** What the core's `time()` returns, in milliseconds since 1970. */
+  clock = BOOT_TIME;
+  input: HeldInput = { pads: [], keys: [] };
+  frameBuffer: FrameBuffer | undefined;
+  /** Gets interleaved stereo samples, valid only during the call. */
+  onAudio: ((samples: Int16Array) => void) | undefined;
+  readonly #api: RetroApi;
+  #nextSlot = FIRST_CALLBACK_SLOT;
+
+  static async boot(description: CoreDescription, binary: CoreBinary, game: Game): Promise<Core> {
+    let core: Core | undefined;
+    const log: string[] = [];
+    const runtime = await startRuntime(binary, {
+      now: () => Math.floor(core?.clock ?? BOOT_TIME),
+      log: (line) => keepLine(log, line),
+    });
+    core = new Core(description, runtime, game.options, log);
+    core.#load(game);
+    return core;
+  }
+
+  private constructor(
+    readonly description: CoreDescription,
+    readonly runtime: Runtime,
+    options: Record<string, string>,
+    private readonly log: string[],
+  ) {
+    const heap = new Heap(runtime);
+    this.heap = heap;
+    this.#api = findApi(description, runtime, heap);
+    const logSlot = this.#install(3, 0, (level, format, args) => {
+      if (level >= LOG_LEVEL_WARN) keepLine(log, formatLogLine(heap, format, args));
+    });
+    this.environment = new CoreEnvironment(heap, options, logSlot);
+  }
+
+  /** Runs one frame, and says whether the game read a controller in it. */
+  run(): boolean {
+    this.heap.bytes[PAD_READ_FLAG] = 0;
+    this.#api.run();
+    this.clock += 1000 / this.environment.reported.fps;
+    return this.heap.bytes[PAD_READ_FLAG] === 1;
+  }
+
+  reset(): void {
+    this.#api.reset();
+  }
+
+  /** Changes the held input, and tells a core that listens for keys which ones moved. */
+  hold(input: HeldInput): void {
+    const before = this.input.keys;
+    this.input = input;
+    const { keyboardCallback } = this.environment.reported;
+    if (keyboardCallback === 0) return;
+    const notify = this.runtime.table.get(keyboardCallback);
+    for (const key of before) if (!input.keys.includes(key)) notify(0, key, 0, 0);
+    for (const key of input.keys) if (!before.includes(key)) notify(1, key, 0, 0);
+  }
+
+  /** Some cores run on a little to reach a point that they can save at. */
+  serialize(): Uint8Array {
+    const size = this.#api.serializeSize();
+    const buffer = this.heap.allocate(size);
+    const state = this.#api.serialize(buffer, size) ? this.heap.span(buffer, size).slice() : undefined;
+    this.heap.free(buffer);
+    if (!state)
+      throw new CallError(`${this.description.libraryName} could not save a state.${this.#said()}`, 500);
+    return state;
+  }
+
+  unserialize(state: Uint8Array): boolean {
+    const buffer = this.heap.allocateCopy(state);
+    const accepted = this.#api.unserialize(buffer, state.length) !== 0;
+    this.heap.free(buffer);
+    return accepted;
+  }
+
+  /** A live view of a RETRO_MEMORY_* block, empty where the core has none. */
+  memory(id: number): Uint8Array {
+    const pointer = this.#api.getMemoryData(id);
+    return this.heap.span(pointer, pointer === 0 ? 0 : this.#api.getMemorySize(id));
+  }
+
+  /** The entry of the core's memory map that starts at a bus address. */
+  descriptorAt(start: number): MemoryDescriptor | undefined {
+    return this.environment.reported.descriptors.find((descriptor) => descriptor.start === start);
+  }
+
+  /** A live view of what the core's memory map puts at a bus address, empty where it puts nothing. */
+  mapped(start: number): Uint8Array {
+    const descriptor = this.descriptorAt(start);
+    return descriptor?.pointer ? this.heap.span(descriptor.pointer, descriptor.length) : new Uint8Array();
+  }
+
+  #load(game: Game): void {
+    const { heap } = this;
+    const api = this.#api;
+    const path = `${GAME_DIRECTORY}/game.${game.extension}`;
+    this.runtime.emscripten.FS.mkdir(GAME_DIRECTORY);
+    this.runtime.emscripten.FS.writeFile(path, game.bytes);
+
+    api.setEnvironment(this.#install(2, 1, (command, data) => this.environment.answer(command, data)));
+    this.#installCallbacks();
+    api.init();
+
+    // A `retro_game_info`, then room for a `retro_system_av_info`.
+    const info = heap.allocate(64);
+    heap.setU32(info, heap.allocateString(path));
+    heap.setU32(info + 4, heap.allocateCopy(game.bytes));
+    heap.setU32(info + 8, game.bytes.length);
+    const loaded = api.loadGame(info);
+    if (!loaded) throw new CallError(`${this.description.libraryName} refused this ROM.${this.#said()}`);
+    this.#checkOptions(game.options);
+    for (const [port, device] of game.devices.entries()) api.setControllerPortDevice(port, device);
+    api.getSystemAvInfo(info + 16);
+    this.environment.readTiming(info + 16);
+  }
+
+  #installCallbacks(): void {
+    const api = this.#api;
+    const videoRefresh: Callback = (pointer, width, height, pitch) => {
+      // A null pointer repeats the last frame.
+      if (pointer !== 0) this.frameBuffer = { pointer, width, height, pitch };
+    };
+    const audioBatch: Callback = (pointer, frames) => {
+      this.onAudio?.(new Int16Array(this.heap.bytes.buffer, pointer, frames * 2));
+      return frames;
+    };
+    const inputState: Callback = (port, device, _index, id) => {
+      if (device === Device.KEYBOARD) return this.input.keys.includes(id);
+      if ((device & 0xff) !== Device.JOYPAD) return 0;
+      const pad = this.input.pads[port] ?? 0;
+      // The result is an int16_t.
+      return id === JOYPAD_MASK ? (pad << 16) >> 16 : (pad >> id) & 1;
+    };
+    api.setVideoRefresh(this.#install(4, 0, videoRefresh));
+    api.setAudioSample(this.#install(2, 0, (left, right) => this.onAudio?.(Int16Array.of(left, right))));
+    api.setAudioSampleBatch(this.#install(2, 1, audioBatch));
+    api.setInputPoll(this.#install(0, 0, () => {}));
+    api.setInputState(this.#install(4, 1, inputState));
+  }
+
+  #install(parameters: number, results: 0 | 1, callback: Callback): number {
+    this.runtime.table.set(this.#nextSlot, toWasmFunction(callback, parameters, results));
+    return this.#nextSlot++;
+  }
+
+  #checkOptions(chosen: Record<string, string>): void {
+    const { options } = this.environment;
+    for (const [key, value] of Object.entries(chosen)) {
+      const option = options.get(key);
+      if (!option) throw unknownName("core option", key, [...options.keys()]);
+      if (!option.choices.includes(value)) throw unknownName(`value of ${key}`, value, option.choices);
+    }
+  }
+
+  #said(): string {
+    return this.log.length > 0 ? ` It said: ${this.log.join(" ")}` : "";
+  }
+}
+
+function keepLine(log: string[], line: string): void {
+  if (log.push(line.trim()) > KEPT_LOG_LINES) log.shift();
+}
+
+function findApi(description: CoreDescription, { table }: Runtime, heap: Heap): RetroApi {
+  const differs = (what: string) =>
+    new CallError(
+      `The ${description.name} core is not the build that romtab knows: ${what}. Run "npm run setup".`,
+      500,
+    );
+  const entries = Object.entries(ENTRY_POINTS).map(([name, arity], index) => {
+    const entry = table.get(FIRST_ENTRY_SLOT - index);
+    if (entry?.length !== arity) throw differs(`${name} is not in its slot`);
+    return [name, entry];
+  });
+  const api = Object.fromEntries(entries) as RetroApi;
+  if (api.apiVersion() !== 1) throw differs("its API version is not 1");
+  const info = heap.allocate(16);
+  api.getSystemInfo(info);
+  const libraryName = heap.string(heap.u32(info));
+  if (libraryName !== description.libraryName) throw differs(`it calls itself "${libraryName}"`);
+  return api;
+}

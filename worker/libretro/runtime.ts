@@ -1,0 +1,97 @@
+import { UTCDateMini } from "@date-fns/utc/date/mini";
+import type { EmscriptenFs } from "./files.ts";
+
+export interface EmscriptenModule {
+  FS: EmscriptenFs;
+  _malloc(size: number): number;
+  _free(pointer: number): void;
+  UTF8ToString(pointer: number): string;
+  stringToNewUTF8(text: string): number;
+}
+
+interface RuntimeOptions {
+  noInitialRun: true;
+  instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void;
+}
+
+/** What the build makes of a core's Emscripten glue. */
+export interface Glue {
+  stackTop: number;
+  default(globals: object): (options: RuntimeOptions) => Promise<EmscriptenModule>;
+}
+
+export interface CoreBinary {
+  glue: Glue;
+  module: WebAssembly.Module;
+}
+
+export interface Runtime {
+  emscripten: EmscriptenModule;
+  memory: WebAssembly.Memory;
+  table: WebAssembly.Table;
+  /** Where libc keeps the end of the malloc heap. */
+  breakAddress: number;
+}
+
+export interface World {
+  /** Milliseconds since 1970. */
+  now(): number;
+  log(line: string): void;
+}
+
+/** Starts a core's binary, without RetroArch, in a world whose time and randomness the host decides. */
+export async function startRuntime({ glue, module }: CoreBinary, world: World): Promise<Runtime> {
+  let exports: WebAssembly.ExportValue[] = [];
+  const emscripten = await new Promise<EmscriptenModule>((resolve, reject) => {
+    const instantiateWasm: RuntimeOptions["instantiateWasm"] = (imports, done) => {
+      WebAssembly.instantiate(module, imports)
+        .then((instance) => {
+          exports = Object.values(instance.exports);
+          done(instance);
+        })
+        .catch(reject);
+    };
+    glue.default(globalsFor(world))({ noInitialRun: true, instantiateWasm }).then(resolve, reject);
+  });
+
+  // The exports' names are minified, so they are told apart by type.
+  const memory = exports.find((value) => value instanceof WebAssembly.Memory);
+  const table = exports.find((value) => value instanceof WebAssembly.Table);
+  if (!memory || !table) throw new Error("The core exports no memory or no function table.");
+  return { emscripten, memory, table, breakAddress: findBreak(emscripten, memory, glue.stackTop) };
+}
+
+/** libc does not export its program break: it is the static word that a large allocation moves past. */
+function findBreak(emscripten: EmscriptenModule, memory: WebAssembly.Memory, stackTop: number): number {
+  const statics = new Uint32Array(memory.buffer, 0, stackTop / 4);
+  const initialised = statics.slice(0, INITIALISED_WORDS);
+  const pointer = emscripten._malloc(BREAK_PROBE_BYTES);
+  const index = initialised.findIndex(
+    (before, at) =>
+      before >= stackTop && before !== statics[at] && (statics[at] ?? 0) >= pointer + BREAK_PROBE_BYTES,
+  );
+  emscripten._free(pointer);
+  if (index < 0) throw new Error("The core's heap has no program break.");
+  return index * 4;
+}
+
+const BREAK_PROBE_BYTES = 64 * 1024;
+/** The break is initialised data, which every core keeps in its first 4 MB. */
+const INITIALISED_WORDS = 1 << 20;
+
+function globalsFor(world: World): object {
+  // UTC, so that a cartridge's clock does not depend on the time zone of whoever replays the run.
+  class MachineDate extends UTCDateMini {
+    static override now = () => world.now();
+    constructor(...args: unknown[]) {
+      super(...((args.length === 0 ? [world.now()] : args) as [number]));
+    }
+  }
+  const log = (...parts: unknown[]) => world.log(parts.join(" "));
+  return {
+    Date: MachineDate,
+    performance: { now: () => world.now() },
+    crypto: { getRandomValues: (view: Uint8Array) => view.set(view.map((_, at) => world.now() + at * 151)) },
+    console: { log, warn: log, error: log },
+  };
+}

@@ -1,0 +1,78 @@
+import type { Core } from "../libretro/core.ts";
+import type { CoreDescription } from "../libretro/description.ts";
+import type { Cpu } from "../memory/bus.ts";
+import type { MemoryMap, Region } from "../memory/map.ts";
+
+/**
+ * How sure a file's content makes its platform: `certain` for a signature or a checksum, `likely` for
+ * code or vectors that fit, and `possible` where only the size fits, which counts only with the extension.
+ */
+export type Confidence = "no" | "possible" | "likely" | "certain";
+
+/** A ROM in the one form that is hashed, stored and given to the core, however it arrived. */
+export interface CleanRom {
+  bytes: Uint8Array;
+  /** For the file that the core is given, without the dot. */
+  extension: string;
+  /** From the header, where there is one. */
+  title?: string;
+  /** What was repaired or assumed, a sentence each. */
+  notes: string[];
+}
+
+/** A RETRO_DEVICE_ID_JOYPAD_* button, or a RETROK_* key. */
+export type Signal = number | { key: number };
+
+export interface Port {
+  /** As the console labels it. A caller's `port` is the index of this in `Platform.ports`. */
+  name: string;
+  /** By the console's own name, in lower camel case. Journals store these, so they never change. */
+  buttons: Record<string, Signal>;
+  /** The RETRO_DEVICE_* to plug in, if not the plain joypad. */
+  device?: number;
+}
+
+export interface Keyboard {
+  keys: Record<string, Signal>;
+  /** The keys to hold together for a character, or undefined where the keyboard has none. */
+  chordFor(character: string): string[] | undefined;
+  /** How long a key must be down, and then up, for the console's own keyboard scan to take it. */
+  framesPerEdge: number;
+}
+
+/** Reads and writes a battery save in the form that other emulators keep on disk. */
+export interface Battery {
+  /** A copy. Empty where the cartridge has no battery. */
+  read(core: Core, rom: Uint8Array): Uint8Array;
+  /** Returns notes on what it dropped or filled in. Throws, having changed nothing, if the file cannot fit. */
+  write(core: Core, rom: Uint8Array, file: Uint8Array): string[];
+}
+
+/** One console. Tools never ask which: whatever differs between consoles is said here. */
+export interface Platform {
+  id: string;
+  name: string;
+  core: CoreDescription;
+  /** Where the core's defaults are wrong for testing. A run stores those that it booted with. */
+  coreOptions: Record<string, string>;
+  /** Lowercase, without the dot. */
+  extensions: string[];
+  detect(file: Uint8Array): Confidence;
+  /** Throws a `CallError` that says what is wrong with a file. Cleaning a clean ROM changes nothing. */
+  clean(file: Uint8Array): CleanRom;
+  ports: Port[];
+  /** On the console itself. They are pressed through port 0, and so is the keyboard. */
+  switches?: Record<string, Signal>;
+  keyboard?: Keyboard;
+  cpu: Cpu;
+  /** Called afresh after the core has run, so it must be cheap. The host lists `rom` among the regions. */
+  memory(core: Core, rom: Region): MemoryMap;
+  /** Where the core's RETRO_MEMORY_SAVE_RAM block is not the whole story. */
+  battery?: Battery;
+  /** The usual size of the picture, and its width over its height on the console's own display. */
+  screen: { width: number; height: number; aspect: number };
+  /** What this core hides or gets wrong, a sentence each. */
+  limitations: string[];
+  /** Markdown for a programmer: memory map, video limits, input, and what gives a black screen. */
+  sheet: string;
+}

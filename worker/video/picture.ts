@@ -1,0 +1,73 @@
+import { PixelFormat } from "../libretro/api.ts";
+import type { FrameBuffer } from "../libretro/core.ts";
+import { hashWords } from "../media/hash.ts";
+
+export interface Picture {
+  width: number;
+  height: number;
+  /** One word a pixel, whose bytes in memory are R, G, B and 255, as a canvas takes them. */
+  pixels: Uint32Array<ArrayBuffer>;
+}
+
+const OPAQUE = 0xff000000;
+
+export function blankPicture(width: number, height: number): Picture {
+  return { width, height, pixels: new Uint32Array(width * height).fill(OPAQUE) };
+}
+
+/** The same for the same colours, whatever pixel format the core drew them in. */
+export function screenHash({ pixels, width }: Picture): string {
+  return hashWords(pixels, width);
+}
+
+/** Repeats the top bits below, so that full intensity is 255. */
+function widen(value: number, bits: number): number {
+  return (value << (8 - bits)) | (value >> (2 * bits - 8));
+}
+
+const colourTables = new Map<number, Uint32Array>();
+
+function colourTable(format: number): Uint32Array {
+  const greenBits = format === PixelFormat.RGB565 ? 6 : 5;
+  const table =
+    colourTables.get(format) ??
+    new Uint32Array(1 << 16).map((_, pixel) => {
+      const red = widen((pixel >> (5 + greenBits)) & 31, 5);
+      const green = widen((pixel >> 5) & ((1 << greenBits) - 1), greenBits);
+      return OPAQUE | (widen(pixel & 31, 5) << 16) | (green << 8) | red;
+    });
+  colourTables.set(format, table);
+  return table;
+}
+
+/** Copies a core's frame buffer out of its heap. */
+export function readPicture(heap: ArrayBuffer, frame: FrameBuffer, format: number): Picture {
+  const { pointer, width, height, pitch } = frame;
+  const pixels = new Uint32Array(width * height);
+  const table = format === PixelFormat.XRGB8888 ? undefined : colourTable(format);
+  for (let y = 0, to = 0; y < height; y++) {
+    if (table) {
+      const row = new Uint16Array(heap, pointer + y * pitch, width);
+      for (let x = 0; x < width; x++) pixels[to++] = table[row[x] as number] as number;
+    } else {
+      const row = new Uint32Array(heap, pointer + y * pitch, width);
+      for (let x = 0; x < width; x++) {
+        const pixel = row[x] as number;
+        pixels[to++] = OPAQUE | ((pixel & 0xff) << 16) | (pixel & 0xff00) | ((pixel >> 16) & 0xff);
+      }
+    }
+  }
+  return { width, height, pixels };
+}
+
+/** Each pixel becomes a square of `factor` pixels a side. */
+export function enlarge(picture: Picture, factor: number): Picture {
+  if (factor === 1) return picture;
+  const width = picture.width * factor;
+  const height = picture.height * factor;
+  const pixels = new Uint32Array(width * height).map((_, at) => {
+    const row = Math.floor(at / width / factor);
+    return picture.pixels[row * picture.width + Math.floor((at % width) / factor)] as number;
+  });
+  return { width, height, pixels };
+}

@@ -1,0 +1,35 @@
+import { convertIndexedToRgb, decode, encode } from "fast-png";
+import type { Picture } from "./picture.ts";
+
+const MAX_PALETTE = 256;
+const FAST = { zlib: { level: 1 } } as const;
+
+/** Indexed where the colours allow, which is a quarter of the bytes to compress. */
+export function encodePng({ width, height, pixels }: Picture): Uint8Array {
+  const indices = new Map<number, number>();
+  const data = new Uint8Array(pixels.length);
+  for (let at = 0, last = -1, index = 0; at < pixels.length && indices.size <= MAX_PALETTE; at++) {
+    const colour = (pixels[at] as number) & 0xffffff;
+    if (colour !== last) {
+      index = indices.get(colour) ?? indices.size;
+      indices.set(colour, index);
+      last = colour;
+    }
+    data[at] = index;
+  }
+  if (indices.size > MAX_PALETTE) return encode({ width, height, data: new Uint8Array(pixels.buffer) }, FAST);
+  const palette = [...indices.keys()].map((colour) => [colour & 0xff, (colour >> 8) & 0xff, colour >> 16]);
+  return encode({ width, height, data, channels: 1, palette }, FAST);
+}
+
+/** Reads what `encodePng` wrote. */
+export function decodePng(bytes: Uint8Array): Picture {
+  const png = decode(bytes);
+  const data = png.palette ? convertIndexedToRgb(png) : png.data;
+  const channels = data.length / (png.width * png.height);
+  const channel = (pixel: number, index: number) => (data[pixel * channels + index] as number) << (8 * index);
+  const pixels = new Uint32Array(png.width * png.height).map(
+    (_, at) => 0xff000000 | channel(at, 2) | channel(at, 1) | channel(at, 0),
+  );
+  return { width: png.width, height: png.height, pixels };
+}
