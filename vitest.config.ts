@@ -6,5 +6,7 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 2,
+    // Node loads the prepared cores itself, as the browser does.
+    server: { deps: { external: [/public\/cores/] } },
   },
 });

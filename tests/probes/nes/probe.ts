@@ -1,0 +1,34 @@
+import { nes } from "../../../worker/platforms/nes/index.ts";
+import { bits } from "../../support/probe.ts";
+
+const PAD = ["right", "left", "down", "up", "start", "select", "b", "a"];
+
+export default {
+  platform: nes,
+  rom: new URL("probe.nes", import.meta.url),
+  bootFrames: 10,
+  counter: 0x10,
+  signature: 0x12,
+  scratch: 0x14,
+  echo: 0x15,
+  skipPads: 0x16,
+  saved: 0x6000,
+  scratchMirrors: [0x0814, 0x1814],
+  constants: [
+    [0x8000, 0xb0],
+    [0xc000, 0xb1],
+  ],
+  hidden: 0x4016,
+  buttons: [...bits(0, 0x18, PAD), ...bits(1, 0x19, PAD)],
+  picture: {
+    width: 256,
+    height: 240,
+    points: [
+      [63, 64, "red"],
+      [64, 63, "red"],
+      [64, 64, "green"],
+      [95, 95, "green"],
+      [96, 95, "red"],
+    ],
+  },
+};

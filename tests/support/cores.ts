@@ -1,0 +1,31 @@
+import { readFile } from "node:fs/promises";
+import { Emulator } from "../../worker/machine/emulator.ts";
+
+const CORES = new URL("../../public/cores/", import.meta.url);
+const loaded = new Map();
+
+async function load(name) {
+  const glue = await import(new URL(`${name}.js`, CORES).href);
+  return { glue, module: await WebAssembly.compile(await readFile(new URL(`${name}.wasm`, CORES))) };
+}
+
+/** The same files that the page fetches, loaded under Node. */
+export function loadCore(name) {
+  if (!loaded.has(name)) loaded.set(name, load(name));
+  return loaded.get(name);
+}
+
+export async function boot(platform, file, coreOptions = {}) {
+  const { bytes, extension } = platform.clean(file);
+  const cartridge = { bytes, extension, coreOptions: { ...platform.coreOptions, ...coreOptions } };
+  return Emulator.boot(platform, await loadCore(platform.core.name), cartridge);
+}
+
+export function runFrames(emulator, count) {
+  for (let frame = 0; frame < count; frame++) emulator.runFrame();
+}
+
+/** Plain bytes: a Buffer's `slice` does not copy. */
+export async function readBytes(path) {
+  return new Uint8Array(await readFile(path));
+}

@@ -1,0 +1,29 @@
+/**
+ * Each folder of `tests/probes` holds a tiny ROM's source, its Makefile, the built ROM and `probe.ts`,
+ * which says what the source implies:
+ *
+ *   bootFrames      enough frames to reach the main loop
+ *   counter         a byte that goes up by one in every frame
+ *   signature       where the CPU stored the word 0x1234
+ *   scratch, echo   the first byte is copied to the second in every frame
+ *   skipPads        while this byte is not zero, the game reads no controller
+ *   saved           battery RAM that takes `scratch` when that is not zero (if there is a battery)
+ *   scratchMirrors  other addresses of `scratch`
+ *   constants       [address, byte] pairs, in ROM or wherever else the source puts one
+ *   hidden          an address that the core does not expose (if there is one)
+ *   buttons         {port, name, address, mask}: the bits that flip while a button is down, with
+ *                   `after`, a button to press first, for one side of a two-way switch
+ *   picture         its size, and [x, y, colour] points: red, green, blue, light or dark
+ */
+
+/** Rows of `buttons` for the bits of one byte, from bit 0 up. A null skips a bit. */
+export function bits(port, address, names) {
+  return names.flatMap((name, bit) => (name ? [{ port, name, address, mask: 1 << bit }] : []));
+}
+
+export function colourAt({ pixels, width }, x, y) {
+  const [red, green, blue] = new Uint8Array(pixels.buffer, (y * width + x) * 4, 3);
+  const most = Math.max(red, green, blue);
+  if (most - Math.min(red, green, blue) < 64) return most > 128 ? "light" : "dark";
+  return most === red ? "red" : most === green ? "green" : "blue";
+}

@@ -1,0 +1,77 @@
+/** The iNES and NES 2.0 file formats. */
+import { CallError } from "../../calls/errors.ts";
+import { holds } from "../../media/bytes.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+const SIGNATURE = "NES\x1a";
+const HEADER_SIZE = 16;
+const TRAINER_SIZE = 512;
+const PRG_UNIT = 0x4000;
+const CHR_UNIT = 0x2000;
+
+export interface InesLayout {
+  mapper: number;
+  prgStart: number;
+  prgSize: number;
+  chrSize: number;
+  /** NES 2.0 can declare further ROMs, which are whatever follows the last bank. */
+  hasMiscRom: boolean;
+}
+
+function isNes2(header: Uint8Array): boolean {
+  return ((header[7] ?? 0) & 0x0c) === 0x08;
+}
+
+/** NES 2.0 writes a size whose high nibble is $F as an exponent and a multiplier. */
+function romSize(low: number, high: number, unit: number): number {
+  return high === 0xf ? 2 ** (low >> 2) * ((low & 3) * 2 + 1) : ((high << 8) | low) * unit;
+}
+
+export function inesLayout(rom: Uint8Array): InesLayout {
+  const [prg = 0, chr = 0, flags6 = 0, flags7 = 0] = rom.subarray(4);
+  const [mapperHigh = 0, sizesHigh = 0, , , , , miscRoms = 0] = isNes2(rom) ? rom.subarray(8) : [];
+  return {
+    mapper: ((mapperHigh & 0xf) << 8) | (flags7 & 0xf0) | (flags6 >> 4),
+    prgStart: HEADER_SIZE + (flags6 & 4 ? TRAINER_SIZE : 0),
+    // In the first format, a count of 0 means 256 banks.
+    prgSize: romSize(prg, sizesHigh & 0xf, PRG_UNIT) || 256 * PRG_UNIT,
+    chrSize: romSize(chr, sizesHigh >> 4, CHR_UNIT),
+    hasMiscRom: (miscRoms & 3) !== 0,
+  };
+}
+
+export function detectInes(file: Uint8Array): Confidence {
+  return holds(file, 0, SIGNATURE) ? "certain" : "no";
+}
+
+/** Old tools signed bytes 7 to 15, whose first then reads as the top of the mapper number. */
+function hasJunkInHeader(file: Uint8Array): boolean {
+  if (isNes2(file)) return false;
+  return ((file[7] ?? 0) & 0x0c) !== 0 || file.subarray(12, HEADER_SIZE).some((byte) => byte !== 0);
+}
+
+export function cleanInes(file: Uint8Array): CleanRom {
+  if (!holds(file, 0, SIGNATURE)) {
+    throw new CallError(
+      'This NES ROM has no iNES header (it does not start with "NES\\x1A"), so its mapper and bank sizes are unknown. Use a copy with the 16-byte header.',
+    );
+  }
+  const bytes = file.slice();
+  const notes: string[] = [];
+  if (hasJunkInHeader(file)) {
+    bytes.fill(0, 7, HEADER_SIZE);
+    notes.push(
+      `Cleared text from bytes 7 to 15 of the iNES header; the mapper is ${inesLayout(bytes).mapper}.`,
+    );
+  }
+  const { prgStart, prgSize, chrSize, hasMiscRom } = inesLayout(bytes);
+  const size = prgStart + prgSize + chrSize;
+  if (file.length < size) {
+    throw new CallError(
+      `This NES ROM is shorter than its header says: ${file.length} bytes, not ${size} (${prgSize} of PRG and ${chrSize} of CHR). It is cut off, or the header's bank counts are wrong.`,
+    );
+  }
+  if (hasMiscRom || file.length === size) return { bytes, extension: "nes", notes };
+  notes.push(`Left out ${file.length - size} bytes after the last bank.`);
+  return { bytes: bytes.slice(0, size), extension: "nes", notes };
+}

@@ -1,0 +1,29 @@
+export const sheet = `# NES
+CPU: 2A03 (a 6502 without decimal mode) at 1.79 MHz, little-endian. 60.1 frames a second (PAL: 50).
+
+## Memory map
+| Address | Holds |
+|---|---|
+| $0000-$07FF | RAM, mirrored to $1FFF. Stack at $0100 |
+| $2000-$2007 | PPU: CTRL, MASK, STATUS, OAMADDR, OAMDATA, SCROLL, ADDR, DATA |
+| $4000-$4013, $4015, $4017 | APU |
+| $4014 | OAM DMA: write a page number |
+| $4016, $4017 | Controllers |
+| $6000-$7FFF | Cartridge RAM, if any |
+| $8000-$FFFF | PRG ROM. Vectors: NMI $FFFA, reset $FFFC, IRQ $FFFE |
+
+PPU bus: tiles $0000-$1FFF, nametables $2000-$2FFF (960 tiles, then 64 attribute bytes), palette $3F00-$3F1F.
+
+## Video
+256x240; a TV hides about 8 lines at top and bottom. Tiles are 8x8 at 2 bits a pixel. Four background and four sprite palettes of 3 colours, and one shared backdrop; a background palette covers 16x16 pixels. 64 sprites (y, tile, attributes, x), 8 on a line, drawn one line below their y.
+
+## Input
+Write 1 then 0 to $4016. Eight reads of $4016 (pad 2: $4017) give A, B, Select, Start, Up, Down, Left, Right in bit 0.
+
+## Black screen
+- The PPU ignores most writes until about two vblanks after reset: wait on bit 7 of $2002 twice.
+- Rendering is off until $2001 gets bit 3 (background) or bit 4 (sprites). NMI needs bit 7 of $2000.
+- The palette was never written.
+- VRAM was written while rendering. Write in vblank or with $2001 at 0, then set $2005 and $2000 again.
+- The header's mapper or bank counts do not match the linker's layout.
+`;
