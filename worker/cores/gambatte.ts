@@ -5,5 +5,6 @@ export const gambatte: CoreDescription = {
   libraryName: "Gambatte",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/gambatte-libretro",
-  padReads: [],
+  // The case for P1 ($FF00) in Memory::nontrivial_ff_read.
+  padReads: [0xc7438],
 };

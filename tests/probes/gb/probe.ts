@@ -1,0 +1,35 @@
+import { gb } from "../../../worker/platforms/game-boy/index.ts";
+import { bits } from "../../support/probe.ts";
+
+export default {
+  platform: gb,
+  rom: new URL("probe.gb", import.meta.url),
+  bootFrames: 15,
+  counter: 0xc010,
+  signature: 0xc012,
+  scratch: 0xc014,
+  echo: 0xc015,
+  skipPads: 0xc016,
+  saved: 0xa000,
+  scratchMirrors: [0xe014],
+  constants: [
+    [0x3fff, 0xb0],
+    [0x4000, 0xb1],
+    [0x9908, 1],
+    [0xff47, 0xe4],
+    [0xffff, 1],
+  ],
+  hidden: 0xff44,
+  buttons: bits(0, 0xc018, ["a", "b", "select", "start", "right", "left", "up", "down"]),
+  picture: {
+    width: 160,
+    height: 144,
+    points: [
+      [63, 64, "light"],
+      [64, 63, "light"],
+      [64, 64, "dark"],
+      [71, 71, "dark"],
+      [72, 71, "light"],
+    ],
+  },
+};

@@ -1,0 +1,6 @@
+probe.gbc: ../gb/probe.s
+	sdasgb -o probe.rel $<
+	sdld -i probe.ihx probe.rel
+	# -yN leaves out the logo.
+	makebin -Z -yN -yc -yn PROBE -yt 0x10 -yo 4 -ya 4 probe.ihx $@
+	rm probe.rel probe.ihx

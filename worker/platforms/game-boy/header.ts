@@ -1,0 +1,99 @@
+/** The cartridge header, from $0100 to $014F, as Pan Docs describes it. */
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { CallError } from "../../calls/errors.ts";
+import { headerText, holds } from "../../media/bytes.ts";
+import { formatAddress } from "../../memory/reader.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+const LOGO_SHA256 = "daf4cabdc852baa0291849203f0b41fd0b4ecd58e0d7aff4a509f5de4d7f9a2e";
+const ENTRY = 0x100;
+const LOGO = 0x104;
+const TITLE = 0x134;
+const CGB_FLAG = 0x143;
+const CARTRIDGE_TYPE = 0x147;
+const ROM_SIZE = 0x148;
+const CHECKSUM = 0x14d;
+const HEADER_END = 0x150;
+const CGB_ONLY = 0xc0;
+const LARGEST_SIZE_CODE = 8;
+const BANK_SIZE = 0x4000;
+/** JP or JR, alone or after a NOP or a DI. */
+const ENTRY_JUMPS = [0xc3, 0x18].flatMap((jump) => [[jump], [0x00, jump], [0xf3, jump]]);
+
+export type Model = "gb" | "gbc";
+
+/** The cartridge types that Gambatte runs. */
+const MAPPERS = {
+  none: [0x00, 0x08, 0x09],
+  MBC1: [0x01, 0x02, 0x03, 0xea],
+  MBC2: [0x05, 0x06],
+  MBC3: [0x0f, 0x10, 0x11, 0x12, 0x13],
+  MBC5: [0x19, 0x1a, 0x1b, 0x1c, 0x1d, 0x1e],
+  HuC1: [0xff],
+  HuC3: [0xfe],
+};
+
+export function hasMapper(rom: Uint8Array, mapper: keyof typeof MAPPERS): boolean {
+  return MAPPERS[mapper].some((type) => type === rom[CARTRIDGE_TYPE]);
+}
+
+function modelOf(rom: Uint8Array): Model {
+  return (rom[CGB_FLAG] ?? 0) & 0x80 ? "gbc" : "gb";
+}
+
+function checksumFits(rom: Uint8Array): boolean {
+  return rom.subarray(TITLE, CHECKSUM).reduce((sum, byte) => (sum - byte - 1) & 0xff, 0) === rom[CHECKSUM];
+}
+
+export function detectGameBoy(file: Uint8Array, model: Model): Confidence {
+  if (file.length < HEADER_END || modelOf(file) !== model) return "no";
+  const logo = file.subarray(LOGO, TITLE);
+  if (bytesToHex(sha256(logo)) === LOGO_SHA256) return "certain";
+  if (!ENTRY_JUMPS.some((jump) => holds(file, ENTRY, jump))) return "possible";
+  if (checksumFits(file) && (file[ROM_SIZE] ?? 0) <= LARGEST_SIZE_CODE) return "certain";
+  // A ROM straight from the linker has a gap where the logo goes.
+  return logo.every((byte) => byte === logo[0]) ? "likely" : "possible";
+}
+
+function checkHeader(file: Uint8Array): void {
+  if (file.length < HEADER_END) {
+    throw new CallError(
+      `This Game Boy ROM is cut off: it has ${file.length} bytes, and its header alone ends at ${HEADER_END}.`,
+    );
+  }
+  const type = file[CARTRIDGE_TYPE] ?? 0;
+  if (!Object.values(MAPPERS).flat().includes(type)) {
+    throw new CallError(
+      `Gambatte cannot run cartridge type ${formatAddress(type)} (the header's byte at $0147). Its mappers are: ${Object.keys(MAPPERS).join(", ")}.`,
+    );
+  }
+  // A code of 0 is also what a header holds before rgbfix has filled it in and padded the ROM.
+  const code = file[ROM_SIZE] ?? 0;
+  const declared = (2 * BANK_SIZE) << code;
+  if (code > 0 && code <= LARGEST_SIZE_CODE && file.length < declared) {
+    throw new CallError(
+      `This Game Boy ROM is shorter than its header says: ${file.length} bytes, not ${declared}. It is cut off, or the size at $0148 is wrong.`,
+    );
+  }
+}
+
+export function cleanGameBoy(file: Uint8Array, model: Model): CleanRom {
+  checkHeader(file);
+  const notes: string[] = [];
+  // The core drops a last bank that is not whole.
+  const bytes = new Uint8Array(Math.max(2, Math.ceil(file.length / BANK_SIZE)) * BANK_SIZE).fill(0xff);
+  bytes.set(file);
+  if (bytes.length > file.length) {
+    notes.push(`Padded the ROM from ${file.length} to ${bytes.length} bytes; it may be cut off.`);
+  }
+  if (!checksumFits(file)) notes.push("The header's checksum is wrong, so a real console would not start.");
+  if (model === "gb" && file[CGB_FLAG] === CGB_ONLY) {
+    notes.push('This ROM is for the Game Boy Color only, and "gb" runs it on the original Game Boy.');
+  }
+  if (model === "gbc" && modelOf(file) === "gb") {
+    notes.push("This ROM has no CGB flag at $0143, so it runs as on the original Game Boy.");
+  }
+  const title = headerText(file, TITLE, modelOf(file) === "gbc" ? 15 : 16);
+  return { bytes, extension: model, ...(title && { title }), notes };
+}

@@ -1,0 +1,52 @@
+import { gambatte } from "../../cores/gambatte.ts";
+import { Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Platform } from "../platform.ts";
+import { battery } from "./battery.ts";
+import { cleanGameBoy, detectGameBoy, type Model } from "./header.ts";
+import { memory } from "./memory.ts";
+import { sheets } from "./sheet.ts";
+
+function gameBoy(model: Model, name: string, hardware: string, limitation: string): Platform {
+  return {
+    id: model,
+    name,
+    core: gambatte,
+    coreOptions: {
+      gambatte_gb_hwmode: hardware,
+      gambatte_gb_bootloader: "disabled",
+      gambatte_gbc_color_correction: "disabled",
+      gambatte_up_down_allowed: "enabled",
+    },
+    extensions: [model],
+    detect: (file) => detectGameBoy(file, model),
+    clean: (file) => cleanGameBoy(file, model),
+    ports: [
+      {
+        name: "Buttons",
+        buttons: { a: Joypad.A, b: Joypad.B, select: Joypad.SELECT, start: Joypad.START, ...DIRECTIONS },
+      },
+    ],
+    cpu: { name: "SM83", endian: "little", addressBits: 16 },
+    memory,
+    battery,
+    screen: { width: 160, height: 144, aspect: 160 / 144 },
+    limitations: [
+      limitation,
+      "DIV, TIMA, IF, STAT, LY, NR52, wave RAM and the serial and palette data ports are hidden.",
+      "Writing to a register or a palette changes the stored byte, but the hardware does not act on it.",
+      "MMM01, MBC6, MBC7, TAMA5 and camera cartridges do not load, and there is no link cable.",
+      "An MBC3 clock runs on emulated time and goes on from where an imported save left it. An exported save is dated by the machine's clock, which starts in 2020, so other emulators add the time since.",
+      "A HuC3's clock is not part of its save file.",
+    ],
+    sheet: sheets[model],
+  };
+}
+
+export const gb = gameBoy("gb", "Game Boy", "GB", "There are no Super Game Boy colours or borders.");
+export const gbc = gameBoy(
+  "gbc",
+  "Game Boy Color",
+  "GBC",
+  "A ROM with no CGB flag runs as on the original Game Boy, in grey.",
+);

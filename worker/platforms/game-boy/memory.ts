@@ -1,0 +1,115 @@
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { type BusWindow, locateIn, locatePointer, type MemoryMap, type Region } from "../../memory/map.ts";
+
+/** Fields of Gambatte's `MemPtrs` and `LCD`, as offsets from its OAM, which lies in the same object. */
+const Field = {
+  ROM_BANK_0: -272,
+  ROM_BANK_1: -268,
+  WRAM_BANK: -260,
+  VRAM_BANK: -128,
+  SRAM_READ_BANK: -124,
+  SRAM: -112,
+  PALETTES: 2692,
+} as const;
+const OAM = 0xfe00;
+const CGB_WRAM_SIZE = 0x8000;
+
+/** Registers that the core works out only when the game reads them, so that the stored byte is stale. */
+const COMPUTED: BusWindow[] = (
+  [
+    [0xff01, 0xff02, "the serial port"],
+    [0xff04, 0xff05, "DIV or TIMA"],
+    [0xff0f, 0xff0f, "IF"],
+    [0xff26, 0xff26, "NR52"],
+    [0xff30, 0xff3f, "wave RAM"],
+    [0xff41, 0xff41, "STAT"],
+    [0xff44, 0xff44, "LY"],
+    [0xff69, 0xff69, "BCPD"],
+    [0xff6b, 0xff6b, "OCPD"],
+  ] as const
+).map(([start, end, name]) => ({ start, end, hidden: `${name}, which only the game can read` }));
+
+export function memory(core: Core, rom: Region): MemoryMap {
+  const { heap } = core;
+  const oamBytes = core.mapped(OAM);
+  const base = oamBytes.byteOffset;
+  const field = (offset: number) => heap.u32(base + offset);
+  const wram = core.memory(MemoryId.SYSTEM_RAM);
+  const isColour = wram.length === CGB_WRAM_SIZE;
+  const unbanked = (
+    name: string,
+    description: string,
+    kind: Region["kind"],
+    address: number,
+    size: number,
+  ) => {
+    // OAM, the registers and HRAM are one array, laid out as on the bus.
+    return { name, description, kind, bytes: heap.span(base + address - OAM, size), address };
+  };
+
+  const ram: Region = {
+    name: "ram",
+    description: "Work RAM, in banks of 4 KB",
+    kind: "ram",
+    bytes: wram,
+    address: (offset) => (offset < 0x1000 ? 0xc000 + offset : 0xd000 + (offset % 0x1000)),
+  };
+  const sram: Region = {
+    name: "sram",
+    description: "Cartridge RAM, in banks of 8 KB",
+    kind: "ram",
+    // The core lists it only where it has a battery, but it always ends where work RAM starts.
+    bytes: heap.bytes.subarray(field(Field.SRAM), wram.byteOffset),
+    address: (offset) => 0xa000 + (offset % 0x2000),
+  };
+  const vram: Region = {
+    name: "vram",
+    description: "Tiles and maps, in banks of 8 KB",
+    kind: "video",
+    bytes: heap.span(core.mapped(0x8000).byteOffset, isColour ? 0x4000 : 0x2000),
+    address: (offset) => 0x8000 + (offset % 0x2000),
+  };
+  const palette: Region = {
+    name: "palette",
+    description: "Eight background palettes, then eight for sprites, of four BGR555 colours",
+    kind: "video",
+    bytes: heap.span(base + Field.PALETTES, isColour ? 128 : 0),
+  };
+  const oam = unbanked("oam", "The sprite table", "video", OAM, 0xa0);
+  const io = unbanked("io", "I/O registers; those that the bus hides are stale", "registers", 0xff00, 0x80);
+  const hram = unbanked("hram", "High RAM", "ram", 0xff80, 0x7f);
+  const ie = unbanked("ie", "The interrupt enable register", "registers", 0xffff, 1);
+
+  const locateFixed = locateIn([
+    { start: 0xc000, end: 0xcfff, region: ram },
+    { start: 0xe000, end: 0xefff, region: ram },
+    ...COMPUTED,
+    ...[oam, io, hram, ie].map((region) => ({
+      start: region.address,
+      end: region.address + region.bytes.length - 1,
+      region,
+    })),
+  ]);
+
+  const locate: MemoryMap["locate"] = (address) => {
+    const pointerVia = (bank: number, offset = address) => (field(bank) + offset) >>> 0;
+    if (address < 0x8000) {
+      const pointer = pointerVia(address < 0x4000 ? Field.ROM_BANK_0 : Field.ROM_BANK_1);
+      return { region: rom, offset: pointer - core.mapped(0).byteOffset };
+    }
+    if (address < 0xa000)
+      return { region: vram, offset: pointerVia(Field.VRAM_BANK) - vram.bytes.byteOffset };
+    if (address < 0xc000) {
+      const hidden =
+        sram.bytes.length > 0
+          ? 'a clock register, or cartridge RAM that the game has switched off (region "sram" has it)'
+          : "nothing (this cartridge has no RAM)";
+      return locatePointer([sram], pointerVia(Field.SRAM_READ_BANK)) ?? { hidden };
+    }
+    if (address >= OAM || (address & 0x1000) === 0) return locateFixed(address);
+    return { region: ram, offset: pointerVia(Field.WRAM_BANK, address % 0x1000) - wram.byteOffset };
+  };
+
+  return { regions: [ram, hram, sram, vram, oam, palette, io, ie], locate };
+}
