@@ -5,5 +5,6 @@ export const mgba: CoreDescription = {
   libraryName: "mGBA",
   licence: { name: "MPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/mgba",
-  padReads: [],
+  // The case for KEYINPUT in GBAIORead.
+  padReads: [0x6c716],
 };

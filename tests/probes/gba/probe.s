@@ -1,0 +1,71 @@
+@ A probe for the Game Boy Advance, with 32 KB of battery SRAM.
+
+	.equ COUNTER, 0x10		@ These are offsets in IWRAM.
+	.equ SIGNATURE, 0x12
+	.equ SCRATCH, 0x14
+	.equ ECHO, 0x15
+	.equ SKIP_PADS, 0x16
+	.equ PAD, 0x18
+	.equ VCOUNT, 0x06
+	.equ KEYINPUT, 0x04000130
+
+	.arm
+	b start
+	.org 0xA0
+	.ascii "PROBE"
+	.org 0xB2
+	.byte 0x96
+	.org 0xBD
+	.byte -('P' + 'R' + 'O' + 'B' + 'E' + 0x96 + 0x19) & 0xFF
+	.org 0xC0
+start:	mov r4, #0x03000000
+	mov r5, #0x04000000
+	mov r6, #0x0E000000
+	mov r0, #0
+	str r0, [r4, #COUNTER]
+	str r0, [r4, #SCRATCH]
+	ldr r0, =0x1234
+	strh r0, [r4, #SIGNATURE]
+	mov r1, #0x02000000
+	mov r0, #0xE7
+	strb r0, [r1, #1]
+
+	@ Mode 4: a red backdrop, and colour 1, green, at (64, 64) and (65, 64).
+	mov r1, #0x05000000
+	ldr r0, =0x03E0001F
+	str r0, [r1]
+	ldr r1, =0x06000000 + 64 * 240 + 64
+	ldr r0, =0x0101
+	strh r0, [r1]
+	ldr r1, =0x06010000
+	strh r0, [r1]
+	ldr r0, =0x0404
+	strh r0, [r5]
+
+frame:	ldrh r0, [r5, #VCOUNT]
+	cmp r0, #80
+	beq frame
+1:	ldrh r0, [r5, #VCOUNT]
+	cmp r0, #80
+	bne 1b
+	ldrb r0, [r4, #COUNTER]
+	add r0, #1
+	strb r0, [r4, #COUNTER]
+	ldrb r0, [r4, #SCRATCH]
+	strb r0, [r4, #ECHO]
+	cmp r0, #0
+	strneb r0, [r6]
+	ldrb r0, [r4, #SKIP_PADS]
+	cmp r0, #0
+	bne frame
+	ldr r1, =KEYINPUT
+	ldrh r0, [r1]
+	strh r0, [r4, #PAD]
+	b frame
+	.pool
+
+	.org 0x200
+	.byte 0xB0
+	.org 0x210
+	.ascii "SRAM_V100"
+	.org 0x400

@@ -1,0 +1,43 @@
+import { gba } from "../../../worker/platforms/gba/index.ts";
+import { bits } from "../../support/probe.ts";
+
+export default {
+  platform: gba,
+  rom: new URL("probe.gba", import.meta.url),
+  bootFrames: 5,
+  counter: 0x03000010,
+  signature: 0x03000012,
+  scratch: 0x03000014,
+  echo: 0x03000015,
+  skipPads: 0x03000016,
+  saved: 0x0e000000,
+  scratchMirrors: [0x03008014, 0x03ff8014],
+  constants: [
+    [0x08000200, 0xb0],
+    [0x0a000200, 0xb0],
+    [0x0c000200, 0xb0],
+    [0x02000001, 0xe7],
+    [0x02040001, 0xe7],
+    [0x04000001, 0x04],
+    [0x05000400, 0x1f],
+    [0x06010000, 0x01],
+    [0x06038000, 0x01],
+  ],
+  hidden: 0x04000100,
+  buttons: [
+    ...bits(0, 0x03000018, ["a", "b", "select", "start", "right", "left", "up", "down"]),
+    ...bits(0, 0x03000019, ["r", "l"]),
+  ],
+  picture: {
+    width: 240,
+    height: 160,
+    points: [
+      [63, 64, "red"],
+      [64, 63, "red"],
+      [64, 64, "green"],
+      [65, 64, "green"],
+      [66, 64, "red"],
+      [239, 159, "red"],
+    ],
+  },
+};

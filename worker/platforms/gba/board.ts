@@ -1,0 +1,24 @@
+import { CallError } from "../../calls/errors.ts";
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+
+/** Fields of mGBA's `struct GBA`, as offsets from `memory.wram`. */
+const FIELDS = {
+  iwram: 4,
+  rom: 8,
+  io: 12,
+  saveType: 1124,
+  flashBank: 1168,
+  palette: 2996,
+  oam: 4024,
+} as const;
+/** EWRAM is allocated straight after the struct. */
+const FIELD_TO_EWRAM = 6700;
+
+/** Where a field is in the heap. The core's memory map would say, but it has none before its first frame. */
+export function boardField(core: Core, field: keyof typeof FIELDS): number {
+  const ewram = core.memory(MemoryId.SYSTEM_RAM).byteOffset;
+  const base = ewram - FIELD_TO_EWRAM;
+  if (core.heap.u32(base) === ewram) return base + FIELDS[field];
+  throw new CallError(`mGBA's memory is not laid out as romtab expects. Run "npm run setup".`, 500);
+}

@@ -1,0 +1,53 @@
+/** The 192-byte cartridge header, as GBATEK describes it. */
+import { CallError } from "../../calls/errors.ts";
+import { headerText, viewOf } from "../../media/bytes.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+const LOGO = 0x04;
+const TITLE = 0xa0;
+const FIXED_BYTE = 0xb2;
+const FIXED_VALUE = 0x96;
+const CHECKSUM = 0xbd;
+const HEADER_SIZE = 0xc0;
+/** The top byte of an ARM `b` instruction. */
+const BRANCH = 0xea;
+
+/** mGBA's own test. A ROM that gbafix has not seen lacks the fixed value, and has zeros for a logo. */
+function hasHeader(file: Uint8Array): boolean {
+  if (file.length < HEADER_SIZE || file[3] !== BRANCH) return false;
+  return file[FIXED_BYTE] === FIXED_VALUE || file.subarray(LOGO, TITLE).every((byte) => byte === 0);
+}
+
+function isFixed(file: Uint8Array): boolean {
+  const sum = file.subarray(TITLE, CHECKSUM + 1).reduce((total, byte) => total + byte, 0x19);
+  return file[FIXED_BYTE] === FIXED_VALUE && sum % 256 === 0;
+}
+
+export function detectGba(file: Uint8Array): Confidence {
+  if (!hasHeader(file)) return "no";
+  return isFixed(file) ? "certain" : "likely";
+}
+
+export function cleanGba(file: Uint8Array): CleanRom {
+  if (file.length < HEADER_SIZE) {
+    throw new CallError(
+      `This GBA ROM is cut off: it has ${file.length} bytes, and its header alone has ${HEADER_SIZE}.`,
+    );
+  }
+  if (!hasHeader(file)) {
+    throw new CallError(
+      'This file has no GBA header, which starts with an ARM branch and has $96 at $B2. Turn an ELF into a ROM with "objcopy -O binary", then run gbafix on it.',
+    );
+  }
+  const entry = 8 + ((viewOf(file).getInt32(0, true) << 8) >> 6);
+  if (entry >= file.length) {
+    throw new CallError(
+      `This GBA ROM is cut off: it has ${file.length} bytes, and its code starts at byte ${entry}.`,
+    );
+  }
+  const notes = isFixed(file)
+    ? []
+    : ["The header is not valid, so a real console would not start. Run gbafix."];
+  const title = headerText(file, TITLE, 12);
+  return { bytes: file, extension: "gba", ...(title && { title }), notes };
+}

@@ -1,0 +1,42 @@
+import { mgba } from "../../cores/mgba.ts";
+import { Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Platform } from "../platform.ts";
+import { cleanGba, detectGba } from "./header.ts";
+import { memory } from "./memory.ts";
+import { battery } from "./save.ts";
+import { sheet } from "./sheet.ts";
+
+const { A, B, L, R, SELECT, START } = Joypad;
+
+export const gba: Platform = {
+  id: "gba",
+  name: "Game Boy Advance",
+  core: mgba,
+  coreOptions: {
+    mgba_use_bios: "OFF",
+    mgba_skip_bios: "ON",
+    mgba_allow_opposing_directions: "yes",
+    // Skipping the idle loops of games that it knows would change their timing.
+    mgba_idle_optimization: "Don't Remove",
+  },
+  extensions: ["gba", "agb"],
+  detect: detectGba,
+  clean: cleanGba,
+  ports: [
+    { name: "Buttons", buttons: { a: A, b: B, l: L, r: R, select: SELECT, start: START, ...DIRECTIONS } },
+  ],
+  cpu: { name: "ARM7TDMI", endian: "little", addressBits: 32 },
+  memory,
+  battery,
+  screen: { width: 240, height: 160, aspect: 3 / 2 },
+  limitations: [
+    "The BIOS is mGBA's own stand-in, so the timing of BIOS calls is approximate.",
+    "The BIOS, the timers' counters, KEYINPUT, SIOCNT, RCNT and wave RAM are hidden. Write-only registers show what was last written, and a cartridge's clock or sensor port shows the ROM under it.",
+    "The core resets in its first frame, which clears anything but the save that was written before it.",
+    "The hardware does not act on a write to a register, and the picture may not show one to video memory.",
+    "There is no link cable, and no input for tilt or light sensors.",
+    "mGBA fails test 235 of jsmolka's arm.gba.",
+  ],
+  sheet,
+};

@@ -1,0 +1,98 @@
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
+import { boardField } from "./board.ts";
+import { type SaveChip, saveBytes, saveChip } from "./save.ts";
+
+const AREA_SIZE = 0x01000000;
+const IO = 0x04000000;
+const VRAM = 0x06000000;
+const ROM = 0x08000000;
+const SAVE = 0x0e000000;
+const ROM_WINDOW_SIZE = 0x02000000;
+const SRAM_SIZE = 0x8000;
+const FLASH_BANK_SIZE = 0x10000;
+
+/** Registers that the core keeps elsewhere or works out when they are read, so that the stored one is stale. */
+const COMPUTED: BusWindow[] = (
+  [
+    [0x090, 16, "wave RAM"],
+    ...[0x100, 0x104, 0x108, 0x10c].map((timer) => [timer, 2, "a timer's counter"] as const),
+    [0x128, 2, "SIOCNT"],
+    [0x130, 2, "KEYINPUT"],
+    [0x134, 2, "RCNT"],
+  ] as const
+).map(([offset, size, name]) => ({
+  start: IO + offset,
+  end: IO + offset + size - 1,
+  hidden: `${name}, which only the game can read`,
+}));
+
+function saveWindow(core: Core, { kind }: SaveChip, region: Region): BusWindow {
+  const area = { start: SAVE, end: SAVE + 2 * AREA_SIZE - 1 };
+  if (kind === "eeprom") return { ...area, hidden: 'nothing (the save is an EEPROM; region "sram" has it)' };
+  if (kind !== "flash") return { ...area, region };
+  const bank = core.heap.u32(boardField(core, "flashBank"));
+  return { ...area, region, offset: bank && bank - region.bytes.byteOffset, size: FLASH_BANK_SIZE };
+}
+
+export function memory(core: Core, rom: Region): MemoryMap {
+  const { heap } = core;
+  const at = (
+    address: number,
+    name: string,
+    description: string,
+    kind: Region["kind"],
+    bytes: Uint8Array,
+  ) => {
+    return { name, description, kind, bytes, address };
+  };
+  const inBoard = (field: "io" | "palette" | "oam") => heap.span(boardField(core, field), 0x400);
+  // The core gives EWRAM's address with IWRAM's size.
+  const ewram = heap.span(core.memory(MemoryId.SYSTEM_RAM).byteOffset, 0x40000);
+  const iwram = heap.span(heap.u32(boardField(core, "iwram")), 0x8000);
+  const mirrored = [
+    at(0x02000000, "ewram", "External work RAM", "ram", ewram),
+    at(0x03000000, "iwram", "Internal work RAM", "ram", iwram),
+    at(
+      0x05000000,
+      "palette",
+      "256 BGR555 colours for backgrounds, then 256 for sprites",
+      "video",
+      inBoard("palette"),
+    ),
+    at(0x07000000, "oam", "The sprite table", "video", inBoard("oam")),
+  ];
+  const vram = at(VRAM, "vram", "Tiles, maps and bitmaps", "video", core.memory(MemoryId.VIDEO_RAM));
+  const io = at(IO, "io", "I/O registers; those that the bus hides are stale", "registers", inBoard("io"));
+  const chip = saveChip(core, rom.bytes);
+  const sram: Region = {
+    name: "sram",
+    description: "The cartridge's SRAM, flash or EEPROM",
+    kind: "ram",
+    bytes: saveBytes(core, chip.kind === "unknown" ? SRAM_SIZE : chip.sizes[0]),
+    address: (offset) => SAVE + (offset % FLASH_BANK_SIZE),
+  };
+
+  const locateFixed = locateIn([
+    ...mirrored.map((region) => ({ start: region.address, end: region.address + AREA_SIZE - 1, region })),
+    { start: 0, end: 0x3fff, hidden: "the core's stand-in for the BIOS" },
+    ...COMPUTED,
+    { start: IO, end: IO + io.bytes.length - 1, region: io },
+    saveWindow(core, chip, sram),
+  ]);
+
+  const locate: MemoryMap["locate"] = (address) => {
+    if (address >= VRAM && address < VRAM + AREA_SIZE) {
+      // 96 KB in every 128: the last 32 KB, the sprites' tiles, come twice.
+      const offset = address % 0x20000;
+      return { region: vram, offset: offset < vram.bytes.length ? offset : offset - 0x8000 };
+    }
+    if (address < ROM || address >= SAVE) return locateFixed(address);
+    if (chip.kind === "eeprom" && address >= SAVE - AREA_SIZE) return { hidden: "the EEPROM's serial port" };
+    if (heap.u32(boardField(core, "rom")) === 0) return { hidden: "nothing (a multiboot ROM runs in EWRAM)" };
+    return { region: rom, offset: address % ROM_WINDOW_SIZE };
+  };
+
+  return { regions: [...mirrored, sram, vram, io], locate };
+}

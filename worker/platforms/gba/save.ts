@@ -1,0 +1,92 @@
+/**
+ * No header says which chip a cartridge saves to. mGBA finds out when the game first uses it, and until then
+ * the name of the save library in the ROM is the best guide. Whatever the chip, its bytes start one buffer.
+ */
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { holds } from "../../media/bytes.ts";
+import { fillBattery } from "../battery.ts";
+import type { Battery } from "../platform.ts";
+import { boardField } from "./board.ts";
+
+export interface SaveChip {
+  kind: "none" | "unknown" | "sram" | "flash" | "eeprom";
+  /** The core starts at the first, and moves up only when the game reaches past its end. */
+  sizes: [number, ...number[]];
+}
+
+const KB = 1024;
+const ERASED = 0xff;
+/** mGBA adds the state of a cartridge's clock to its own save files. */
+const CLOCK_FOOTER_SIZE = 16;
+const UNKNOWN: SaveChip = { kind: "unknown", sizes: [512, 8 * KB, 32 * KB, 64 * KB, 128 * KB] };
+const SRAM: SaveChip = { kind: "sram", sizes: [32 * KB] };
+const FLASH: SaveChip = { kind: "flash", sizes: [64 * KB, 128 * KB] };
+const LARGE_FLASH: SaveChip = { kind: "flash", sizes: [128 * KB] };
+const EEPROM: SaveChip = { kind: "eeprom", sizes: [512, 8 * KB] };
+
+/** By mGBA's `GBASavedataType`, which is -1 until it knows. */
+const CORE_CHIPS: SaveChip[] = [
+  { kind: "none", sizes: [0] },
+  SRAM,
+  FLASH,
+  LARGE_FLASH,
+  { kind: "eeprom", sizes: [8 * KB] },
+  EEPROM,
+  { kind: "sram", sizes: [64 * KB] },
+];
+const LIBRARIES = Object.entries({
+  SRAM_V: SRAM,
+  SRAM_F_V: SRAM,
+  FLASH_V: FLASH,
+  FLASH512_V: FLASH,
+  FLASH1M_V: LARGE_FLASH,
+  EEPROM_V: EEPROM,
+});
+const INITIALS = LIBRARIES.map(([name]) => name.charCodeAt(0));
+const namedChips = new WeakMap<Uint8Array, SaveChip>();
+
+function findLibrary(rom: Uint8Array): SaveChip {
+  for (let at = 0; at < rom.length; at += 4) {
+    if (!INITIALS.includes(rom[at] as number)) continue;
+    const library = LIBRARIES.find(([name]) => holds(rom, at, name));
+    if (library) return library[1];
+  }
+  return UNKNOWN;
+}
+
+export function saveChip(core: Core, rom: Uint8Array): SaveChip {
+  const named = namedChips.get(rom) ?? findLibrary(rom);
+  namedChips.set(rom, named);
+  const found = CORE_CHIPS[core.heap.view.getInt32(boardField(core, "saveType"), true)];
+  return !found || (found === FLASH && named === LARGE_FLASH) ? named : found;
+}
+
+/** The start of the core's buffer, which is always as large as the largest chip. */
+export function saveBytes(core: Core, size: number): Uint8Array {
+  return core.heap.span(core.memory(MemoryId.SAVE_RAM).byteOffset, size);
+}
+
+export const battery: Battery = {
+  read(core, rom) {
+    const { kind, sizes } = saveChip(core, rom);
+    const bytes = saveBytes(core, Math.max(...sizes));
+    const used = bytes.findLastIndex((byte) => byte !== ERASED) + 1;
+    if (kind === "unknown" && used === 0) return new Uint8Array();
+    const size = sizes.find((candidate) => candidate >= used);
+    return bytes.slice(0, size);
+  },
+
+  write(core, rom, file) {
+    const { sizes } = saveChip(core, rom);
+    const hasFooter = file.length % 512 === CLOCK_FOOTER_SIZE;
+    const body = hasFooter ? file.subarray(0, -CLOCK_FOOTER_SIZE) : file;
+    const whole = saveBytes(core, Math.max(...sizes));
+    const size = sizes.find((candidate) => candidate >= body.length) ?? whole.length;
+    const notes = fillBattery(whole.subarray(0, size), body);
+    whole.fill(ERASED, size);
+    if (hasFooter)
+      notes.push("Left out the save's clock footer: the cartridge's clock follows emulated time.");
+    return notes;
+  },
+};
