@@ -5,5 +5,6 @@ export const snes9x: CoreDescription = {
   libraryName: "Snes9x",
   licence: { name: "Snes9x licence", commercialUse: false },
   source: "https://github.com/EmulatorJS/snes9x",
-  padReads: [],
+  // In S9xGetCPU: the serial ports ($4016, $4017), and the automatic read's results ($4218 to $421F).
+  padReads: [0xf3387, 0xf3b47],
 };

@@ -1,0 +1,100 @@
+/** The cartridge header and the vectors, which the CPU sees from $00:FFC0. */
+import { CallError } from "../../calls/errors.ts";
+import { headerText, holds, viewOf } from "../../media/bytes.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+const COPIER_HEADER_SIZE = 512;
+const BANK_SIZE = 0x8000;
+const HEADER_SIZE = 0x40;
+const TITLE_SIZE = 21;
+const Field = { MAP_MODE: 0x15, ROM_SIZE: 0x17, COMPLEMENT: 0x1c, CHECKSUM: 0x1e, RESET: 0x3c } as const;
+const LARGEST_SIZE_CODE = 13;
+/** CLC and XCE, with which a game leaves the 6502's mode soon after reset. */
+const ENTER_NATIVE_MODE = [0x18, 0xfb];
+const START_UP_BYTES = 32;
+
+/** LoROM, HiROM, ExHiROM and ExLoROM: where $00:8000 is in the file, and the map modes that put it there. */
+const LAYOUTS = [
+  { bankStart: 0x000000, modes: [0x20, 0x22, 0x23] },
+  { bankStart: 0x008000, modes: [0x21, 0x2a] },
+  { bankStart: 0x408000, modes: [0x25] },
+  { bankStart: 0x400000, modes: [0x20, 0x22] },
+];
+const FAST_ROM = 0x10;
+const RANKS: Confidence[] = ["certain", "likely", "possible"];
+
+interface Header {
+  confidence: Confidence;
+  /** The file without its copier header. */
+  body: Uint8Array;
+  fields: Uint8Array;
+}
+
+function readHeader(body: Uint8Array, { bankStart, modes }: (typeof LAYOUTS)[number]): Header | undefined {
+  const bank = body.subarray(bankStart, bankStart + BANK_SIZE);
+  if (bank.length < BANK_SIZE) return undefined;
+  const fields = bank.subarray(-HEADER_SIZE);
+  const view = viewOf(fields);
+  const entry = view.getUint16(Field.RESET, true) - BANK_SIZE;
+  if (entry < 0) return undefined;
+  const modeFits = modes.includes(view.getUint8(Field.MAP_MODE) & ~FAST_ROM);
+  const sumsPair = view.getUint16(Field.CHECKSUM, true) + view.getUint16(Field.COMPLEMENT, true) === 0xffff;
+  if (modeFits && sumsPair) return { confidence: "certain", body, fields };
+  const startUp = bank.subarray(entry, entry + START_UP_BYTES);
+  const goesNative = startUp.some((_, at) => holds(startUp, at, ENTER_NATIVE_MODE));
+  const hasTitle = fields.subarray(0, TITLE_SIZE).every((byte) => byte >= 0x20 && byte < 0x7f);
+  const sizeFits = view.getUint8(Field.ROM_SIZE) <= LARGEST_SIZE_CODE;
+  return {
+    confidence: goesNative || (modeFits && hasTitle && sizeFits) ? "likely" : "possible",
+    body,
+    fields,
+  };
+}
+
+/** The best header, with or without a copier's before it. The file's size only breaks a tie. */
+function findHeader(file: Uint8Array): Header | undefined {
+  const stripped = file.subarray(COPIER_HEADER_SIZE);
+  const sizeSuggestsCopier = file.length % 1024 === COPIER_HEADER_SIZE;
+  const bodies = sizeSuggestsCopier ? [stripped, file] : file.length % 1024 === 0 ? [file] : [file, stripped];
+  return bodies
+    .flatMap((body) => LAYOUTS.flatMap((layout) => readHeader(body, layout) ?? []))
+    .sort((a, b) => RANKS.indexOf(a.confidence) - RANKS.indexOf(b.confidence))[0];
+}
+
+export function detectSnes(file: Uint8Array): Confidence {
+  return findHeader(file)?.confidence ?? "no";
+}
+
+/** Notes on a ROM that is smaller than its header says. Throws where its checksum shows that it was larger. */
+function checkSize({ body, fields, confidence }: Header): string[] {
+  const view = viewOf(fields);
+  const code = view.getUint8(Field.ROM_SIZE);
+  const declared = 1024 << code;
+  if (code > LARGEST_SIZE_CODE || body.length >= declared) return [];
+  const sizes = `shorter than its header says: ${body.length} bytes, not ${declared}`;
+  // The header rounds the size up to a power of two.
+  if (body.length > declared / 2) {
+    return body.length % BANK_SIZE === 0 ? [] : [`The ROM ends within a bank, and is ${sizes}.`];
+  }
+  const checksum = view.getUint16(Field.CHECKSUM, true);
+  const isFilledIn = confidence === "certain" && checksum !== 0 && checksum !== 0xffff;
+  if (isFilledIn && body.reduce((sum, byte) => (sum + byte) & 0xffff, 0) !== checksum) {
+    throw new CallError(`This SNES ROM is ${sizes}. It is cut off, or the size at $FFD7 is wrong.`);
+  }
+  return [`The ROM is ${sizes}.`];
+}
+
+export function cleanSnes(file: Uint8Array): CleanRom {
+  const header = findHeader(file);
+  if (!header) {
+    throw new CallError(
+      file.length < BANK_SIZE
+        ? `This SNES ROM is cut off: it has ${file.length} bytes, and its first bank, which ends with the header, needs ${BANK_SIZE}.`
+        : "This file has no SNES reset vector at $7FFC (LoROM), $FFFC (HiROM) or $40FFFC (ExHiROM). It is cut off, or the linker's layout is wrong.",
+    );
+  }
+  const { body, fields } = header;
+  const notes = [...(body === file ? [] : ["Left out a 512-byte copier header."]), ...checkSize(header)];
+  const title = headerText(fields, 0, TITLE_SIZE);
+  return { bytes: body.slice(), extension: "sfc", ...(title && { title }), notes };
+}

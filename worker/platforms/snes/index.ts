@@ -1,0 +1,40 @@
+import { snes9x } from "../../cores/snes9x.ts";
+import { Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Platform } from "../platform.ts";
+import { cleanSnes, detectSnes } from "./header.ts";
+import { memory } from "./memory.ts";
+import { sheet } from "./sheet.ts";
+
+const { A, B, X, Y, L, R, SELECT, START } = Joypad;
+const buttons = { a: A, b: B, x: X, y: Y, l: L, r: R, select: SELECT, start: START, ...DIRECTIONS };
+
+export const snes: Platform = {
+  id: "snes",
+  name: "SNES",
+  core: snes9x,
+  coreOptions: {
+    // As many lines as the game asks for, so that the picture's coordinates are the PPU's.
+    snes9x_overscan: "auto",
+    snes9x_up_down_allowed: "enabled",
+  },
+  extensions: ["sfc", "smc", "swc", "fig"],
+  detect: detectSnes,
+  clean: cleanSnes,
+  ports: [
+    { name: "Controller 1", buttons },
+    { name: "Controller 2", buttons },
+  ],
+  cpu: { name: "65816", endian: "little", addressBits: 24 },
+  memory,
+  screen: { width: 256, height: 224, aspect: (256 * 8) / 7 / 224 },
+  limitations: [
+    "The PPU's, CPU's and coprocessors' registers and the sound CPU's RAM are hidden.",
+    "The core caches tiles, colours and sprites, so the picture may not show a write to video memory.",
+    "The picture is 512 pixels wide in hi-res modes, 239 high with overscan, and twice as high when interlaced.",
+    "Satellaview, Sufami Turbo and Super Game Boy software needs a BIOS and does not load.",
+    "A cartridge's clock (S-RTC or SPC7110) is not part of its save file.",
+    "Snes9x fails test $01D6 of gilyon's cputest-basic.sfc.",
+  ],
+  sheet,
+};

@@ -1,0 +1,120 @@
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { type Location, locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
+
+/** Fields of Snes9x's `Memory` and `PPU`, in the heap. */
+const Field = {
+  ROM: 2341072,
+  FILL_RAM: 2406632,
+  BWRAM: 2406636,
+  /** For each 4 KB of the bus, a `Block`, or what to add to an address in its bank to find it in the heap. */
+  MAP: 2406656,
+  SRAM_MASK: 2447720,
+  CGRAM: 1124442,
+  OAM: 1126512,
+} as const;
+
+/** `CMemory::MAP_*`. Those left out belong to coprocessors. */
+const Block = {
+  CPU: 0,
+  PPU: 1,
+  LOROM_SRAM: 2,
+  HIROM_SRAM: 4,
+  SA1_RAM: 6,
+  BWRAM: 7,
+  READ_ONLY_SRAM: 12,
+  NONE: 18,
+  LAST: 19,
+} as const;
+const SA1_IRAM = 0x3000;
+const COPROCESSOR: Location = { hidden: "a coprocessor's registers or memory" };
+
+export function memory(core: Core, rom: Region): MemoryMap {
+  const { heap } = core;
+  const blockAt = (address: number) => heap.u32(Field.MAP + (address >> 12) * 4);
+  const hasSa1 = blockAt(SA1_IRAM) === heap.u32(Field.FILL_RAM);
+  const video = (name: string, description: string, bytes: Uint8Array): Region => {
+    return { name, description, kind: "video", bytes };
+  };
+
+  const ram: Region = {
+    name: "ram",
+    description: "Work RAM",
+    kind: "ram",
+    bytes: core.memory(MemoryId.SYSTEM_RAM),
+    address: 0x7e0000,
+  };
+  const sram: Region = {
+    name: "sram",
+    description: "Cartridge RAM",
+    kind: "ram",
+    bytes: core.memory(MemoryId.SAVE_RAM),
+    address: (offset) => {
+      const loRom = 0x700000 + ((offset >> 15) << 16) + (offset % 0x8000);
+      const hiRom = 0x206000 + ((offset >> 13) << 16) + (offset % 0x2000);
+      // The Super FX and the SA-1 lay it out in one piece.
+      return [loRom, 0x700000 + offset, 0x400000 + offset, hiRom].find((address) => {
+        const found = locate(address);
+        return "region" in found && found.region === sram && found.offset === offset;
+      });
+    },
+  };
+  const iram: Region = {
+    name: "iram",
+    description: "The SA-1's internal RAM",
+    kind: "ram",
+    bytes: heap.span(heap.u32(Field.FILL_RAM) + SA1_IRAM, hasSa1 ? 0x800 : 0),
+    address: SA1_IRAM,
+  };
+
+  const inSram = (offset: number): Location =>
+    sram.bytes.length > 0 ? { region: sram, offset: offset & heap.u32(Field.SRAM_MASK) } : OPEN_BUS;
+
+  const atPointer = (pointer: number): Location => {
+    const inRam = locatePointer([ram, sram, iram], pointer);
+    if (inRam) return inRam;
+    // The core reorders interleaved ROMs and copies some for a coprocessor, so the file may differ.
+    const offset = pointer - heap.u32(Field.ROM);
+    if (rom.bytes[offset] === heap.u8(pointer)) return { region: rom, offset };
+    return { hidden: "a coprocessor's memory, padding, or ROM that the core has rearranged" };
+  };
+
+  const locate = (address: number): Location => {
+    const block = blockAt(address);
+    if (block >= Block.LAST) return atPointer((block + (address & 0xffff)) >>> 0);
+    switch (block) {
+      case Block.CPU:
+        return { hidden: "the CPU's, DMA's and controllers' registers" };
+      case Block.PPU:
+        return { hidden: "the PPU's, APU's or a coprocessor's registers" };
+      case Block.LOROM_SRAM:
+      case Block.SA1_RAM:
+        return inSram(((address & 0xff0000) >> 1) | (address & 0x7fff));
+      case Block.HIROM_SRAM:
+      case Block.READ_ONLY_SRAM:
+        return inSram((address & 0x7fff) - 0x6000 + ((address & 0x1f0000) >> 3));
+      case Block.BWRAM:
+        return locatePointer([sram], heap.u32(Field.BWRAM) + (address & 0x7fff) - 0x6000) ?? COPROCESSOR;
+      case Block.NONE:
+        return OPEN_BUS;
+      default:
+        return COPROCESSOR;
+    }
+  };
+
+  return {
+    regions: [
+      ram,
+      sram,
+      iram,
+      video(
+        "vram",
+        "Tiles and maps; a byte's offset is twice its word address",
+        core.memory(MemoryId.VIDEO_RAM),
+      ),
+      video("palette", "CGRAM: 256 BGR555 colours", heap.span(Field.CGRAM, 512)),
+      video("oam", "The sprite table, then its 32 bytes of high bits", heap.span(Field.OAM, 544)),
+    ],
+    locate,
+  };
+}
