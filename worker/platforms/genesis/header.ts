@@ -1,0 +1,121 @@
+/** The 68000's vectors, the cartridge header from $100 to $1FF, and the ways that copiers stored them. */
+import { concatBytes } from "@noble/hashes/utils.js";
+import { CallError } from "../../calls/errors.ts";
+import { headerText, holds, viewOf } from "../../media/bytes.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+const Field = {
+  STACK: 0,
+  RESET: 4,
+  CONSOLE: 0x100,
+  DOMESTIC_TITLE: 0x120,
+  OVERSEAS_TITLE: 0x150,
+  CHECKSUM: 0x18e,
+  ROM_END: 0x1a4,
+} as const;
+const HEADER_END = 0x200;
+const TITLE_SIZE = 48;
+const COPIER_HEADER_SIZE = 512;
+const SMD_BLOCK_SIZE = 0x4000;
+const ADDRESS_MASK = 0xffffff;
+const RAM_START = 0xe00000;
+/** SGDK pads a ROM to a multiple of this, and declares 1 MB whatever its size. */
+const SGDK_UNIT = 0x20000;
+
+/** Each block has its odd bytes in its first half, and its even bytes in its second. */
+function deinterleave(body: Uint8Array): Uint8Array {
+  return body.map((_, at) => {
+    const within = at % SMD_BLOCK_SIZE;
+    return body[at - within + (within >> 1) + (at & 1 ? 0 : SMD_BLOCK_SIZE / 2)] ?? 0;
+  });
+}
+
+const ORDERS = [
+  { decode: (body: Uint8Array) => body.slice(), unit: 1, notes: [] },
+  { decode: deinterleave, unit: SMD_BLOCK_SIZE, notes: ["Undid the interleaving of the SMD format."] },
+  {
+    decode: (body: Uint8Array) => body.map((_, at) => body[at ^ 1] ?? 0),
+    unit: 2,
+    notes: ["Swapped the bytes of each word into the console's order."],
+  },
+];
+const FORMATS = [0, COPIER_HEADER_SIZE].flatMap((start) => ORDERS.map((order) => ({ start, ...order })));
+
+function findFormat(file: Uint8Array): (typeof FORMATS)[number] | undefined {
+  return FORMATS.find(({ start, decode }) => {
+    const head = decode(file.subarray(start, start + SMD_BLOCK_SIZE));
+    return holds(head, Field.CONSOLE, "SEGA") || holds(head, Field.CONSOLE, " SEGA");
+  });
+}
+
+function addressAt(rom: Uint8Array, field: number): number {
+  return viewOf(rom).getUint32(field) & ADDRESS_MASK;
+}
+
+function vectorsFit(rom: Uint8Array): boolean {
+  const [stack, reset] = [addressAt(rom, Field.STACK), addressAt(rom, Field.RESET)];
+  const stackFits = (stack === 0 || stack > RAM_START) && stack % 2 === 0;
+  return stackFits && rom[Field.RESET] === 0 && reset % 2 === 0 && reset >= HEADER_END && reset < rom.length;
+}
+
+export function detectGenesis(file: Uint8Array): Confidence {
+  if (findFormat(file)) return "certain";
+  return file.length > HEADER_END && vectorsFit(file) ? "likely" : "no";
+}
+
+function checksumOf(rom: Uint8Array): number {
+  return rom.subarray(HEADER_END).reduce((sum, byte, at) => (sum + (at & 1 ? byte : byte << 8)) & 0xffff, 0);
+}
+
+/** Homebrew often declares more than it has, so only a checksum that was filled in shows a loss. */
+function checkSize(rom: Uint8Array): string[] {
+  const declared = addressAt(rom, Field.ROM_END) + 1;
+  const checksum = viewOf(rom).getUint16(Field.CHECKSUM);
+  // Some headers give the address after the last byte.
+  if (rom.length >= declared - 1 || checksum === 0 || checksum === checksumOf(rom)) return [];
+  const sizes = `shorter than its header says: ${rom.length} bytes, not ${declared}`;
+  if (rom.length % SGDK_UNIT === 0) return [`The ROM is ${sizes}. That is usual for one built with SGDK.`];
+  throw new CallError(`This Genesis ROM is ${sizes}. It is cut off, or the end address at $1A4 is wrong.`);
+}
+
+function checkStart(rom: Uint8Array): void {
+  if (rom.length < HEADER_END) {
+    throw new CallError(
+      `This Genesis ROM is cut off: it has ${rom.length} bytes, and its header alone ends at ${HEADER_END}.`,
+    );
+  }
+  if (holds(rom, Field.CONSOLE, "SEGA 32X") || holds(rom, 0, "SEGADISCSYSTEM")) {
+    throw new CallError("This is a 32X ROM or a Sega CD disc. Only plain Genesis cartridges load.");
+  }
+  if (addressAt(rom, Field.RESET) >= rom.length) {
+    throw new CallError(
+      `This Genesis ROM's reset vector (at $4) points past its ${rom.length} bytes. It is cut off, or does not start with the 68000's vectors.`,
+    );
+  }
+}
+
+export function cleanGenesis(file: Uint8Array): CleanRom {
+  const format = findFormat(file);
+  const rom = format ? format.decode(file.subarray(format.start)) : file.slice();
+  if (format && rom.length % format.unit !== 0) {
+    throw new CallError(`This Genesis ROM is cut off: it ends within a block of ${format.unit} bytes.`);
+  }
+  checkStart(rom);
+  if (!format) return cleanHeaderless(rom);
+  const copier = format.start > 0 ? ["Left out a 512-byte copier header."] : [];
+  const title =
+    headerText(rom, Field.OVERSEAS_TITLE, TITLE_SIZE) || headerText(rom, Field.DOMESTIC_TITLE, TITLE_SIZE);
+  const notes = [...copier, ...format.notes, ...checkSize(rom)];
+  return { bytes: unlikeSmd(rom), extension: "md", ...(title && { title }), notes };
+}
+
+function cleanHeaderless(rom: Uint8Array): CleanRom {
+  const notes = ['The ROM has no "SEGA" at $100, so a console with TMSS would not start it.'];
+  return { bytes: unlikeSmd(rom), extension: "md", notes };
+}
+
+/** Without "SEGA" exactly at $100, the core takes a size 512 over a whole KB for an SMD file's. */
+function unlikeSmd(rom: Uint8Array): Uint8Array {
+  if (holds(rom, Field.CONSOLE, "SEGA") || rom.length % 1024 !== COPIER_HEADER_SIZE) return rom;
+  return concatBytes(rom, new Uint8Array(COPIER_HEADER_SIZE).fill(0xff));
+}

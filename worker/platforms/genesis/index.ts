@@ -1,0 +1,47 @@
+import { genesisPlusGx } from "../../cores/genesis-plus-gx.ts";
+import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Platform } from "../platform.ts";
+import { batteryOf } from "./battery.ts";
+import { cleanGenesis, detectGenesis } from "./header.ts";
+import { memory, SRAM_SIZE } from "./memory.ts";
+import { sheet } from "./sheet.ts";
+
+const { A, B, X, Y, L, R, SELECT, START } = Joypad;
+const pad = {
+  buttons: { a: Y, b: B, c: A, x: L, y: X, z: R, start: START, mode: SELECT, ...DIRECTIONS },
+  // The plain joypad has six buttons only where the header asks for them.
+  device: deviceSubclass(Device.JOYPAD, 1),
+};
+
+export const genesis: Platform = {
+  id: "genesis",
+  name: "Genesis",
+  core: genesisPlusGx,
+  coreOptions: {
+    // Homebrew that was only ever run in emulators, such as Airstriker, crashes with the check on.
+    genesis_plus_gx_addr_error: "disabled",
+  },
+  extensions: ["md", "gen", "smd", "bin"],
+  detect: detectGenesis,
+  clean: cleanGenesis,
+  ports: [
+    { name: "Controller 1", ...pad },
+    { name: "Controller 2", ...pad },
+  ],
+  cpu: { name: "68000", endian: "big", addressBits: 24 },
+  memory,
+  battery: batteryOf(SRAM_SIZE),
+  screen: { width: 320, height: 224, aspect: (320 * 32) / 35 / 224 },
+  limitations: [
+    'A word access at an odd address does not fault as on a console, unless the core option genesis_plus_gx_addr_error is "enabled".',
+    "The VDP's ports and the sound, I/O and mapper registers are hidden.",
+    "The Z80's RAM can always be read at $A00000, though the 68000 has to request the bus first.",
+    "The core caches tiles, colours, sprites and registers, so the picture may not show a write to them.",
+    "The picture is 256 pixels wide in 32-column mode, and 240 high in 30-row mode.",
+    "Both pads have six buttons, which a few early games misread.",
+    "A save file is laid out as on the bus. One that holds only the odd bytes, as BlastEm's does, is not converted.",
+    "Sega CD and 32X software does not load.",
+  ],
+  sheet,
+};
