@@ -1,0 +1,39 @@
+import { sms } from "../../../worker/platforms/master-system/index.ts";
+import { bits } from "../../support/probe.ts";
+
+const PAD = ["up", "down", "left", "right", "1", "2"];
+
+export default {
+  platform: sms,
+  rom: new URL("probe.sms", import.meta.url),
+  bootFrames: 20,
+  counter: 0xc010,
+  signature: 0xc012,
+  scratch: 0xc014,
+  echo: 0xc015,
+  skipPads: 0xc016,
+  saved: 0x8000,
+  scratchMirrors: [0xe014],
+  constants: [
+    [0x0100, 0xb0],
+    [0x4000, 0xb1],
+  ],
+  buttons: [
+    ...bits(0, 0xc018, PAD),
+    ...bits(1, 0xc018, [...Array(6).fill(null), ...PAD.slice(0, 2)]),
+    ...bits(1, 0xc019, PAD.slice(2)),
+    ...bits(0, 0xc01b, ["pause"]),
+  ],
+  picture: {
+    width: 256,
+    height: 192,
+    points: [
+      [63, 64, "red"],
+      [64, 63, "red"],
+      [64, 64, "green"],
+      [95, 95, "green"],
+      [96, 95, "red"],
+      [255, 191, "red"],
+    ],
+  },
+};

@@ -1,0 +1,90 @@
+/** Sega's header, which ends the first 32 KB, and the SDSC header that homebrew puts before it. */
+import { CallError } from "../../calls/errors.ts";
+import { headerText, holds, viewOf } from "../../media/bytes.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+export type Model = "sms" | "gg";
+
+const KB = 1024;
+const BANK_SIZE = 16 * KB;
+const COPIER_HEADER_SIZE = 512;
+const HEADER_PLACES = [0x7ff0, 0x3ff0, 0x1ff0];
+const REGION_AND_SIZE = 15;
+const GAME_GEAR_REGIONS = [5, 6, 7];
+/** In KB, by the header's size code. */
+const SIZES = [256, 512, 1024, 0, 0, 0, 0, 0, 0, 0, 8, 16, 32, 48, 64, 128];
+const Sdsc = { SIGNATURE: 0x7fe0, NAME: 0x7fec, NO_NAME: 0xffff } as const;
+const LONGEST_TITLE = 64;
+const NMI_VECTOR = 0x66;
+const DI = 0xf3;
+const IM_1 = [0xed, 0x56];
+/** IN A,(0), then AND $80, BIT 7,A or CPL. Only the Game Gear has that port. */
+const READS_OF_START = [[0xe6, 0x80], [0xcb, 0x7f], [0x2f]].map((test) => [0xdb, 0x00, ...test]);
+
+/** The last byte of Sega's header, if there is one. */
+function regionAndSize(rom: Uint8Array): number | undefined {
+  const place = HEADER_PLACES.find((at) => holds(rom, at, "TMR SEGA"));
+  return place === undefined ? undefined : rom[place + REGION_AND_SIZE];
+}
+
+function contains(bytes: Uint8Array, code: number[]): boolean {
+  return bytes.some((byte, at) => byte === code[0] && holds(bytes, at, code));
+}
+
+function startsLikeAGame(rom: Uint8Array): boolean {
+  return rom[0] === DI && contains(rom.subarray(0, 16), IM_1);
+}
+
+/** The content decides where it can, since a ROM straight from the assembler can have any size. */
+function bodyOf(file: Uint8Array): Uint8Array {
+  const stripped = file.subarray(COPIER_HEADER_SIZE);
+  const bodies = [file, stripped];
+  return (
+    bodies.find((body) => regionAndSize(body) !== undefined) ??
+    (file.length % KB === COPIER_HEADER_SIZE && !startsLikeAGame(file) ? stripped : file)
+  );
+}
+
+export function detectSega8(file: Uint8Array, model: Model): Confidence {
+  const rom = bodyOf(file);
+  const code = regionAndSize(rom);
+  if (code === undefined) return startsLikeAGame(rom) ? "likely" : "possible";
+  if (GAME_GEAR_REGIONS.includes(code >> 4)) return model === "gg" ? "certain" : "possible";
+  // Toolchains write the Master System's region by default, so Game Gear code leaves it to the extension.
+  return model === "sms" || READS_OF_START.some((read) => contains(rom, read)) ? "certain" : "possible";
+}
+
+/** Some released games declare more than they have, but none ends within a bank. */
+function checkSize(rom: Uint8Array, name: string): string[] {
+  if (rom.length <= NMI_VECTOR) {
+    throw new CallError(`This ${name} ROM is cut off: its ${rom.length} bytes end before the vector at $66.`);
+  }
+  const code = regionAndSize(rom);
+  if (code === undefined) {
+    return [
+      'The ROM has no "TMR SEGA" header at $7FF0, which a console with a BIOS needs. It may be cut off.',
+    ];
+  }
+  const declared = (SIZES[code & 0xf] ?? 0) * KB;
+  if (rom.length >= declared) return [];
+  const sizes = `shorter than its header says: ${rom.length} bytes, not ${declared}`;
+  if (rom.length % BANK_SIZE === 0) return [`The ROM is ${sizes}.`];
+  throw new CallError(`This ${name} ROM is ${sizes}. It is cut off, or the size at $7FFF is wrong.`);
+}
+
+function titleOf(rom: Uint8Array): string {
+  if (rom.length < 2 * BANK_SIZE || !holds(rom, Sdsc.SIGNATURE, "SDSC")) return "";
+  const name = viewOf(rom).getUint16(Sdsc.NAME, true);
+  return name === Sdsc.NO_NAME || name === 0 ? "" : headerText(rom, name, LONGEST_TITLE);
+}
+
+export function cleanSega8(file: Uint8Array, model: Model, name: string): CleanRom {
+  const rom = bodyOf(file);
+  const notes = [...(rom === file ? [] : ["Left out a 512-byte copier header."]), ...checkSize(rom, name)];
+  // The core would take an odd 512 bytes for a copier's header.
+  const bytes = new Uint8Array(Math.ceil(rom.length / KB) * KB).fill(0xff);
+  bytes.set(rom);
+  if (bytes.length > rom.length) notes.push(`Padded the ROM from ${rom.length} to ${bytes.length} bytes.`);
+  const title = titleOf(rom);
+  return { bytes, extension: model, ...(title && { title }), notes };
+}

@@ -1,0 +1,57 @@
+import { genesisPlusGx } from "../../cores/genesis-plus-gx.ts";
+import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import { batteryOf } from "../genesis/battery.ts";
+import type { Platform } from "../platform.ts";
+import { cleanSega8, detectSega8, type Model } from "./header.ts";
+import { memory, SRAM_SIZE } from "./memory.ts";
+import { sheets } from "./sheet.ts";
+
+const buttons = { 1: Joypad.B, 2: Joypad.A, ...DIRECTIONS };
+// Not the plain joypad, for which the core picks a light gun or a paddle by the ROM's checksum.
+const device = deviceSubclass(Device.JOYPAD, 2);
+
+const limitations = [
+  "The Z80's I/O ports, and so the sound chips' registers, are hidden.",
+  "The core caches tiles, colours and registers, so the picture may not show a write to them.",
+  "No header declares a battery, so there is a save only once the game has written to cartridge RAM.",
+  "The core knows other mappers than Sega's only by a game's checksum, and gives none to a ROM of 48 KB or less.",
+];
+
+function common(model: Model, name: string): Omit<Platform, "ports" | "screen" | "limitations"> {
+  return {
+    id: model,
+    name,
+    core: genesisPlusGx,
+    coreOptions: {},
+    extensions: [model],
+    detect: (file) => detectSega8(file, model),
+    clean: (file) => cleanSega8(file, model, name),
+    cpu: { name: "Z80", endian: "little", addressBits: 16 },
+    memory,
+    battery: batteryOf(SRAM_SIZE),
+    sheet: sheets[model],
+  };
+}
+
+export const sms: Platform = {
+  ...common("sms", "Master System"),
+  ports: [
+    { name: "Controller 1", buttons, device },
+    { name: "Controller 2", buttons, device },
+  ],
+  switches: { pause: Joypad.START },
+  screen: { width: 256, height: 192, aspect: (256 * 8) / 7 / 192 },
+  limitations: [...limitations, "There is no Light Phaser, paddle or 3-D glasses."],
+};
+
+export const gg: Platform = {
+  ...common("gg", "Game Gear"),
+  ports: [{ name: "Buttons", buttons: { ...buttons, start: Joypad.START }, device }],
+  screen: { width: 160, height: 144, aspect: 4 / 3 },
+  limitations: [
+    ...limitations,
+    "There is no link cable.",
+    'A Game Gear ROM with a Master System region code may be taken for "sms": give "platform".',
+  ],
+};

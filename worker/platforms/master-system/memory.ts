@@ -1,0 +1,59 @@
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
+import { saveRam } from "../genesis/battery.ts";
+import { HeapAddress } from "../genesis/heap.ts";
+
+export const SRAM_SIZE = 0x8000;
+const PAGE_SIZE = 0x400;
+
+export function memory(core: Core, rom: Region): MemoryMap {
+  const { heap } = core;
+  const video = (name: string, description: string, pointer: number, size: number): Region => ({
+    name,
+    description,
+    kind: "video",
+    bytes: heap.span(pointer, size),
+  });
+  const ram: Region = {
+    name: "ram",
+    description: "Work RAM",
+    kind: "ram",
+    bytes: core.memory(MemoryId.SYSTEM_RAM),
+    address: 0xc000,
+  };
+  const sram: Region = {
+    name: "sram",
+    description: "Cartridge RAM, in banks of 16 KB",
+    kind: "ram",
+    bytes: saveRam(core, SRAM_SIZE),
+    address: (offset) => 0x8000 + (offset % 0x4000),
+  };
+  const vdp: Region = {
+    name: "vdp",
+    description: "The VDP's registers, as last written",
+    kind: "registers",
+    bytes: heap.span(HeapAddress.VDP_REGISTERS, 11),
+  };
+  const spritesAt = ((vdp.bytes[5] ?? 0) & 0x7e) << 7;
+
+  const locate: MemoryMap["locate"] = (address) => {
+    const page = Math.floor(address / PAGE_SIZE);
+    const pointer = heap.u32(HeapAddress.Z80_READ_MAP + page * 4) + (address % PAGE_SIZE);
+    const offset = pointer - HeapAddress.ROM;
+    if (offset >= 0 && offset < rom.bytes.length) return { region: rom, offset };
+    return locatePointer([ram, sram], pointer) ?? OPEN_BUS;
+  };
+
+  return {
+    regions: [
+      ram,
+      sram,
+      video("vram", "Tiles, the name table and the sprite table", HeapAddress.VRAM, 0x4000),
+      video("palette", "CRAM: 32 colours, which the core keeps as a word each", HeapAddress.CRAM, 64),
+      video("oam", "The sprite table, where it now is in VRAM", HeapAddress.VRAM + spritesAt, 256),
+      vdp,
+    ],
+    locate,
+  };
+}
