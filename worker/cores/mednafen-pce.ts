@@ -5,5 +5,6 @@ export const mednafenPce: CoreDescription = {
   libraryName: "Beetle PCE",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/beetle-pce-libretro",
-  padReads: [],
+  // The end of INPUT_Read, within IORead.
+  padReads: [0x2109d7],
 };

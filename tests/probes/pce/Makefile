@@ -1,0 +1,4 @@
+probe.pce: probe.s link.cfg
+	ca65 --cpu huc6280 -o probe.o probe.s
+	ld65 -C link.cfg -o $@ probe.o
+	rm probe.o

@@ -1,0 +1,35 @@
+import { pce } from "../../../worker/platforms/pc-engine/index.ts";
+import { bits } from "../../support/probe.ts";
+
+const PAD = ["i", "ii", "select", "run", "up", "right", "down", "left"];
+
+export default {
+  platform: pce,
+  rom: new URL("probe.pce", import.meta.url),
+  bootFrames: 20,
+  counter: 0x2010,
+  signature: 0x2012,
+  scratch: 0x2014,
+  echo: 0x2015,
+  skipPads: 0x2016,
+  saved: 0x4010,
+  scratchMirrors: [0x6014],
+  constants: [
+    [0xe000, 0xb0],
+    [0x8000, 0xb1],
+  ],
+  hidden: 0x1000,
+  buttons: [0, 1, 2, 3, 4].flatMap((port) => bits(port, 0x2018 + port, PAD)),
+  picture: {
+    width: 256,
+    height: 240,
+    points: [
+      [63, 64, "red"],
+      [64, 63, "red"],
+      [64, 64, "green"],
+      [95, 95, "green"],
+      [96, 95, "red"],
+      [255, 239, "red"],
+    ],
+  },
+};

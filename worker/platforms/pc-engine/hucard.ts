@@ -1,0 +1,59 @@
+/** A HuCard has no header: all that marks one is the first bank, which the CPU starts with at $E000. */
+import { CallError } from "../../calls/errors.ts";
+import { holds, viewOf } from "../../media/bytes.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+export const BANK_SIZE = 0x2000;
+const COPIER_HEADER_SIZE = 512;
+const RESET_VECTOR = 0x1ffe;
+const FIRST_BANK_ADDRESS = 0xe000;
+/** LDA and TAM, with which a game maps the hardware at $0000 and RAM at $2000. */
+const START_UP_CODE = [
+  [0xa9, 0xff, 0x53, 0x01],
+  [0xa9, 0xf8, 0x53, 0x02],
+];
+const REVERSED = Uint8Array.from({ length: 256 }, (_, byte) =>
+  [0, 1, 2, 3, 4, 5, 6, 7].reduce((reversed, bit) => (reversed << 1) | ((byte >> bit) & 1), 0),
+);
+
+/** A TurboGrafx-16 card has its data lines in the other order, and some dumps keep that. */
+function reverseBits(bytes: Uint8Array): Uint8Array {
+  return bytes.map((byte) => REVERSED[byte] ?? 0);
+}
+
+function rate(bank: Uint8Array): Confidence {
+  if (bank.length < BANK_SIZE || viewOf(bank).getUint16(RESET_VECTOR, true) < FIRST_BANK_ADDRESS) return "no";
+  const mapsBanks = START_UP_CODE.some((code) => bank.some((_, at) => holds(bank, at, code)));
+  return mapsBanks ? "likely" : "possible";
+}
+
+function examine(file: Uint8Array): { body: Uint8Array; isReversed: boolean; confidence: Confidence } {
+  const body = file.length % BANK_SIZE === COPIER_HEADER_SIZE ? file.subarray(COPIER_HEADER_SIZE) : file;
+  const bank = body.subarray(0, BANK_SIZE);
+  const plain = rate(bank);
+  const isReversed = plain !== "likely" && rate(reverseBits(bank)) === "likely";
+  return { body, isReversed, confidence: isReversed ? "likely" : plain };
+}
+
+export function detectHuCard(file: Uint8Array): Confidence {
+  return examine(file).confidence;
+}
+
+export function cleanHuCard(file: Uint8Array): CleanRom {
+  const { body, isReversed, confidence } = examine(file);
+  if (body.length === 0 || body.length % BANK_SIZE !== 0) {
+    throw new CallError(
+      `This PC Engine ROM has ${file.length} bytes, which is not a whole number of 8 KB banks. It is cut off, or the linker did not pad it.`,
+    );
+  }
+  if (confidence === "no") {
+    throw new CallError(
+      "This file has no PC Engine reset vector: the word at $1FFE must point into the first bank, from $E000 up.",
+    );
+  }
+  const notes = [
+    ...(body === file ? [] : ["Left out a 512-byte copier header."]),
+    ...(isReversed ? ["Reversed the bits of each byte, which were in a TurboGrafx-16 card's order."] : []),
+  ];
+  return { bytes: isReversed ? reverseBits(body) : body.slice(), extension: "pce", notes };
+}

@@ -1,0 +1,34 @@
+import { mednafenPce } from "../../cores/mednafen-pce.ts";
+import { Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Platform } from "../platform.ts";
+import { cleanHuCard, detectHuCard } from "./hucard.ts";
+import { memory } from "./memory.ts";
+import { sheet } from "./sheet.ts";
+
+const buttons = { i: Joypad.A, ii: Joypad.B, select: Joypad.SELECT, run: Joypad.START, ...DIRECTIONS };
+
+export const pce: Platform = {
+  id: "pce",
+  name: "PC Engine",
+  core: mednafenPce,
+  coreOptions: { pce_up_down_allowed: "enabled" },
+  extensions: ["pce"],
+  detect: detectHuCard,
+  clean: cleanHuCard,
+  // Through a multitap.
+  ports: [1, 2, 3, 4, 5].map((number) => ({ name: `Controller ${number}`, buttons })),
+  cpu: { name: "HuC6280", endian: "little", addressBits: 16 },
+  memory,
+  screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
+  limitations: [
+    "Bank $FF, with the video, sound, timer and controller ports, is hidden.",
+    "The core caches tiles, colours and banks, so the picture and the CPU may not show a write to video memory or the MPRs.",
+    "The picture's width follows the dot clock, and is larger where a game changes that within a frame.",
+    "Backup RAM is always there and always unlocked, so every game has a save of 2 KB.",
+    "The console has no reset button, so a reset clears RAM. Most games restart on Run and Select together.",
+    "SuperGrafx games run only if the core knows their checksum, and their second VDC is hidden.",
+    "CD-ROM games need a BIOS and do not load. The pads have two buttons.",
+  ],
+  sheet,
+};

@@ -1,0 +1,105 @@
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
+import { BANK_SIZE } from "./hucard.ts";
+
+/** Where Beetle PCE keeps what libretro does not list. */
+const HeapAddress = {
+  SF2_BANK_MASK: 2622660,
+  ROM_POINTER: 2623700,
+  SF2_BANK: 2623708,
+  MPR: 2624184,
+  /** `HuCPU.FastMap`: a pointer for each physical bank that is plain memory. */
+  BANKS: 2624276,
+  VCE_POINTER: 2627456,
+} as const;
+/** Fields of the `VCE` object, which holds the VDC too. */
+const Vce = { PALETTE: 12384, VDC_REGISTERS: 17542, SPRITES: 17602, VRAM: 18114 } as const;
+const Bank = { CARD_UPPER_HALF: 0x40, CARD_END: 0x80, BACKUP_RAM: 0xf7, RAM: 0xf8, HARDWARE: 0xff } as const;
+const BACKUP_RAM_SIZE = 0x800;
+const SUPERGRAFX_RAM_SIZE = 0x8000;
+/** From this size up, the core gives a card Street Fighter II's mapper. */
+const SF2_ROM_SIZE = 0x200000;
+const SF2_BANK_SIZE = 0x80000;
+const PAGES = [1, 0, 2, 3, 4, 5, 6, 7];
+
+export function memory(core: Core, rom: Region): MemoryMap {
+  const { heap } = core;
+  const vce = heap.u32(HeapAddress.VCE_POINTER);
+  const pointerTo = (bank: number) => heap.u32(HeapAddress.BANKS + bank * 4);
+  const isSuperGrafx = pointerTo(Bank.RAM) !== pointerTo(Bank.RAM + 1);
+  // MPR1 is undefined at power-on, and every game starts by putting RAM there.
+  const bankAt = (page: number) =>
+    page === 1 && !core.frameBuffer ? Bank.RAM : heap.u8(HeapAddress.MPR + page);
+
+  /** The zero page and the stack are in page 1, so that is the usual place of RAM that is mapped twice. */
+  const addressIn = (firstBank: number) => (offset: number) => {
+    const page = PAGES.find((at) => bankAt(at) === firstBank + Math.floor(offset / BANK_SIZE));
+    return page === undefined ? undefined : page * BANK_SIZE + (offset % BANK_SIZE);
+  };
+  const video = (name: string, description: string, field: number, size: number): Region => ({
+    name,
+    description,
+    kind: "video",
+    bytes: heap.span(vce + field, size),
+  });
+  const ram: Region = {
+    name: "ram",
+    description: "Work RAM",
+    kind: "ram",
+    // The size that the core reports fits neither console.
+    bytes: heap.span(pointerTo(Bank.RAM), isSuperGrafx ? SUPERGRAFX_RAM_SIZE : BANK_SIZE),
+    address: addressIn(Bank.RAM),
+  };
+  const saved = core.memory(MemoryId.SAVE_RAM);
+  const hasBackupRam = saved.length === BACKUP_RAM_SIZE;
+  const sram: Region = {
+    name: "sram",
+    description: hasBackupRam ? "Backup RAM" : "The card's own RAM",
+    kind: "ram",
+    bytes: saved,
+    address: addressIn(hasBackupRam ? Bank.BACKUP_RAM : Bank.CARD_UPPER_HALF),
+  };
+  const mpr: Region = {
+    name: "mpr",
+    description: "The bank in each 8 KB page of the bus",
+    kind: "registers",
+    bytes: heap.span(HeapAddress.MPR, PAGES.length),
+  };
+  const vdc: Region = {
+    name: "vdc",
+    description:
+      "Words: MAWR, MARR, CR, CR as latched, RCR, BXR, BYR, MWR, HSR, HDR, VSR, VDR, VCR, DCR, SOUR, DESR, LENR, DVSSR",
+    kind: "registers",
+    bytes: heap.span(vce + Vce.VDC_REGISTERS, 36),
+  };
+
+  const locate: MemoryMap["locate"] = (address) => {
+    const bank = bankAt(Math.floor(address / BANK_SIZE));
+    const offset = address % BANK_SIZE;
+    if (bank === Bank.HARDWARE) return { hidden: "the video, sound, timer and controller ports (bank $FF)" };
+    if (bank === Bank.BACKUP_RAM && hasBackupRam) return { region: sram, offset };
+    if (bank >= Bank.CARD_UPPER_HALF && bank < Bank.CARD_END && rom.bytes.length >= SF2_ROM_SIZE) {
+      const switched = heap.u8(HeapAddress.SF2_BANK) & heap.u8(HeapAddress.SF2_BANK_MASK);
+      return { region: rom, offset: switched * SF2_BANK_SIZE + bank * BANK_SIZE + offset };
+    }
+    if (pointerTo(bank) === 0) return OPEN_BUS;
+    const pointer = pointerTo(bank) + offset;
+    const inRom = pointer - heap.u32(HeapAddress.ROM_POINTER);
+    if (inRom >= 0 && inRom < rom.bytes.length) return { region: rom, offset: inRom };
+    return locatePointer([ram, sram], pointer) ?? OPEN_BUS;
+  };
+
+  return {
+    regions: [
+      ram,
+      sram,
+      video("vram", "The map and tiles; a VDC address is half the offset", Vce.VRAM, 0x10000),
+      video("palette", "256 background colours, then 256 for sprites: words of GGGRRRBBB", Vce.PALETTE, 1024),
+      video("oam", "The VDC's own copy of the sprite table", Vce.SPRITES, 512),
+      vdc,
+      mpr,
+    ],
+    locate,
+  };
+}
