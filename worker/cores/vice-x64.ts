@@ -5,5 +5,6 @@ export const viceX64: CoreDescription = {
   libraryName: "VICE x64",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/vice-libretro",
-  padReads: [],
+  // The starts of CIA 1's read_ciapa and read_ciapb.
+  padReads: [0x40dfb5, 0x40e69a],
 };

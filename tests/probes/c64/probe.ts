@@ -1,0 +1,56 @@
+import { c64 } from "../../../worker/platforms/c64/index.ts";
+import { bits } from "../../support/probe.ts";
+
+const STICK = ["up", "down", "left", "right", "fire"];
+/** A row for each bit of $DC00, and a key for each bit of $DC01. */
+const MATRIX = [
+  "instDel return cursorRight f7 f1 f3 f5 cursorDown",
+  "3 w a 4 z s e leftShift",
+  "5 r d 6 c f t x",
+  "7 y g 8 b h u v",
+  "9 i j 0 m k o n",
+  "plus p l minus period colon at comma",
+  "pound asterisk semicolon clrHome rightShift equals upArrow slash",
+  "1 leftArrow ctrl 2 space commodore q runStop",
+];
+
+export default {
+  platform: c64,
+  rom: new URL("probe.prg", import.meta.url),
+  bootFrames: 165,
+  counter: 0x10,
+  signature: 0x12,
+  scratch: 0x14,
+  echo: 0x15,
+  skipPads: 0x16,
+  scratchMirrors: [],
+  constants: [
+    [0x0001, 0x37],
+    [0x0805, 0x9e],
+    [0xd020, 2],
+    [0xd3e1, 2],
+    [0xd400, 0x0b],
+    [0xd7e0, 0x0b],
+    [0xd800, 5],
+  ],
+  hidden: 0xdc00,
+  buttons: [
+    ...bits(0, 0x18, STICK),
+    ...bits(1, 0x19, STICK),
+    ...bits(0, 0x1a, ["restore"]),
+    ...bits(0, 0x20, [null, null, "cursorLeft", "f8", "f2", "f4", "f6", "cursorUp"]),
+    ...MATRIX.flatMap((row, index) => bits(0, 0x20 + index, row.split(" "))),
+  ],
+  picture: {
+    width: 384,
+    height: 272,
+    points: [
+      [0, 0, "red"],
+      [95, 99, "red"],
+      [96, 98, "red"],
+      [96, 99, "green"],
+      [127, 130, "green"],
+      [128, 130, "red"],
+    ],
+  },
+};

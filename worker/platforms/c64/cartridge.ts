@@ -1,0 +1,32 @@
+import type { Heap } from "../../libretro/heap.ts";
+import type { Location, Region } from "../../memory/map.ts";
+import { chipsOf, hardwareType, isCrt } from "./crt.ts";
+
+/** VICE's `roml_bank`, and EasyFlash's own bank register. */
+const BANK = 5488392;
+const EASYFLASH_BANK = 5530392;
+const WINDOW_SIZE = 0x2000;
+const ROML = 0x8000;
+/** The CRT hardware types whose banking is followed. */
+const Type = { PLAIN: 0, OCEAN: 5, MAGIC_DESK: 19, EASYFLASH: 32 } as const;
+const UNKNOWN: Location = {
+  hidden: 'cartridge memory that romtab cannot follow (region "rom" has the file)',
+};
+
+/** Finds the byte of a CRT file that shows at an address of the ROML or ROMH window. */
+export function locateInCartridge(heap: Heap, rom: Region): (address: number) => Location {
+  const type = isCrt(rom.bytes) ? hardwareType(rom.bytes) : undefined;
+  if (!Object.values(Type).some((known) => known === type)) return () => UNKNOWN;
+  const bank = heap.u8(type === Type.EASYFLASH ? EASYFLASH_BANK : BANK);
+  const chips = chipsOf(rom.bytes).filter((chip) => chip.bank === bank);
+
+  return (address) => {
+    const within = address % WINDOW_SIZE;
+    const isLow = address - within === ROML;
+    // An Ocean cartridge shows the same bank in both windows.
+    const own = chips.find((chip) => type === Type.OCEAN || (chip.address === ROML) === isLow);
+    if (own) return { region: rom, offset: own.offset + (within % own.size) };
+    const both = chips.find((chip) => chip.size > WINDOW_SIZE);
+    return both ? { region: rom, offset: both.offset + WINDOW_SIZE + within } : UNKNOWN;
+  };
+}

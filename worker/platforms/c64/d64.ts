@@ -1,0 +1,43 @@
+/** A D64 is the sectors of a 1541 disk in order, and sometimes an error code for each. */
+import { CallError } from "../../calls/errors.ts";
+import { headerText, holds } from "../../media/bytes.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+const SECTOR_SIZE = 256;
+const USUAL_SIZE = 683 * SECTOR_SIZE;
+/** 35, 40 and 42 tracks, each without and with error codes. */
+const SIZES = [683, 768, 802].flatMap((sectors) => [sectors * SECTOR_SIZE, sectors * (SECTOR_SIZE + 1)]);
+/** Track 18, sector 0: a link to the directory, the DOS version, the free-sector map and the disk's name. */
+const BAM = 0x16500;
+const FEWEST_TELLING_SECTORS = 8;
+
+function hasBam(file: Uint8Array): boolean {
+  return holds(file, BAM, [18, 1, 0x41]);
+}
+
+/** For a disk that ends before its BAM: each sector starts with a link, or is as formatting left it. */
+function startsLikeDisk(file: Uint8Array): boolean {
+  const count = Math.floor(file.length / SECTOR_SIZE);
+  const fits = (index: number) => {
+    const [track = 0, sector = 0] = file.subarray(index * SECTOR_SIZE);
+    // Track 0 ends a file, but in the first sector it is more likely a PRG's load address.
+    if (track === 0) return index > 0 || sector === 0;
+    return (track <= 42 && sector <= 20) || (track === 0x4b && sector === 1);
+  };
+  return count >= FEWEST_TELLING_SECTORS && Array.from({ length: count }, (_, at) => at).every(fits);
+}
+
+export function detectD64(file: Uint8Array): Confidence {
+  if (SIZES.includes(file.length)) return hasBam(file) ? "certain" : "possible";
+  if (file.length > USUAL_SIZE) return "no";
+  if (hasBam(file)) return "likely";
+  return startsLikeDisk(file) ? "possible" : "no";
+}
+
+export function cleanD64(file: Uint8Array): CleanRom {
+  if (!SIZES.includes(file.length)) {
+    throw new CallError(`This C64 disk image is cut off: it has ${file.length} bytes, not ${USUAL_SIZE}.`);
+  }
+  const title = headerText(file, BAM + 0x90, 16) || undefined;
+  return { bytes: file.slice(), extension: "d64", title, notes: [] };
+}

@@ -1,0 +1,67 @@
+import { viceX64 } from "../../cores/vice-x64.ts";
+import { Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Confidence, Platform } from "../platform.ts";
+import { cleanCrt, isCrt } from "./crt.ts";
+import { cleanD64, detectD64 } from "./d64.ts";
+import { keyboard } from "./keyboard.ts";
+import { memory } from "./memory.ts";
+import { cleanPrg, detectPrg } from "./prg.ts";
+import { sheet } from "./sheet.ts";
+import { cleanT64, isT64 } from "./t64.ts";
+
+const buttons = { fire: Joypad.B, ...DIRECTIONS };
+
+function formatOf(file: Uint8Array): [Confidence, Platform["clean"]] {
+  if (isCrt(file)) return ["certain", cleanCrt];
+  if (isT64(file)) return ["certain", cleanT64];
+  const program = detectPrg(file);
+  const disk = detectD64(file);
+  const startsWithBasic = program === "certain" || program === "likely";
+  return startsWithBasic || disk === "no" ? [program, cleanPrg] : [disk, cleanD64];
+}
+
+export const c64: Platform = {
+  id: "c64",
+  name: "Commodore 64",
+  core: viceX64,
+  coreOptions: {
+    // A model without "auto" resets the machine again after its first frame, which undoes a loaded state.
+    vice_c64_model: "C64 PAL auto",
+    vice_joyport: "2",
+    vice_keyboard_keymap: "positional",
+    // Otherwise the core drops keys while a joystick is moved.
+    vice_physical_keyboard_pass_through: "enabled",
+    vice_drive_sound_emulation: "disabled",
+    // Nothing may draw over the picture.
+    vice_statusbar_startup: "disabled",
+    vice_statusbar_messages: "disabled",
+    vice_mapper_statusbar: "---",
+    vice_mapper_select: "---",
+  },
+  extensions: ["prg", "crt", "d64", "t64"],
+  detect: (file) => formatOf(file)[0],
+  clean: (file) => formatOf(file)[1](file),
+  ports: [
+    { name: "Joystick port 2", buttons },
+    { name: "Joystick port 1", buttons },
+  ],
+  keyboard,
+  cpu: { name: "6510", endian: "little", addressBits: 16 },
+  memory,
+  screen: { width: 384, height: 272, aspect: (384 * 0.9365) / 272 },
+  limitations: [
+    "A PRG starts about 150 frames after power-on, when BASIC is ready. One that is cut off inside its machine code cannot be told from a whole one.",
+    'A disk runs its first file, at a real 1541\'s speed of about 30 frames a block. Core option vice_drive_true_emulation "disabled" loads at once, but breaks fast loaders.',
+    "There is one disk and no swapping. What a game writes to its disk or cartridge is lost with the power, and only exact states keep it.",
+    "The CIAs, the raster line, the VIC-II's interrupt flags, collisions and light pen, the SID's readable registers and the drive's memory are hidden.",
+    "VIC-II and SID registers show what was last written, so bit 7 of $D011 is not the raster's. Writing to one, or to $00 or $01, changes the stored byte, but the hardware may not act on it.",
+    'A write to an address that shows ROM does not fall through to RAM: write to region "ram".',
+    "The bus follows the banks of plain, Ocean, Magic Desk and EasyFlash cartridges, and shows the file's bytes. Other cartridges run with their ROM hidden.",
+    "The KERNAL's keyboard scan reads CIA 1, so no frame is a lag frame while its interrupt handler runs.",
+    'The machine is PAL unless core option vice_c64_model is "C64 NTSC auto". Its VIC-II is not cycle-exact, which some demos need.',
+    "Keys pressed in one frame reach the machine up to a frame apart, with modifiers last. Hold leftShift or commodore for a few frames before the key that it modifies.",
+    "A joystick cannot hold opposite directions. There is no SHIFT LOCK (hold leftShift), mouse or paddle.",
+  ],
+  sheet,
+};
