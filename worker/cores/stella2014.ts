@@ -5,5 +5,10 @@ export const stella2014: CoreDescription = {
   libraryName: "Stella 2014",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/stella2014-libretro",
-  padReads: [],
+  padReads: [
+    // The cases for SWCHA and SWCHB in M6532::peek.
+    0x26053b, 0x2605de,
+    // The cases for INPT0 to INPT5 in TIA::peek.
+    0x25ab45, 0x25abef, 0x25ac99, 0x25ad43, 0x25aded, 0x25ae5b,
+  ],
 };

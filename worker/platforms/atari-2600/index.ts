@@ -1,0 +1,46 @@
+import { stella2014 } from "../../cores/stella2014.ts";
+import { Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Platform } from "../platform.ts";
+import { cleanCartridge, detectCartridge } from "./cartridge.ts";
+import { memory } from "./memory.ts";
+import { sheet } from "./sheet.ts";
+
+const buttons = { fire: Joypad.B, ...DIRECTIONS };
+
+export const atari2600: Platform = {
+  id: "atari2600",
+  name: "Atari 2600",
+  core: stella2014,
+  // Sixteen bits would round the palette's colours.
+  coreOptions: { stella2014_color_depth: "24bit" },
+  extensions: ["a26"],
+  detect: detectCartridge,
+  clean: cleanCartridge,
+  ports: [
+    { name: "Left joystick", buttons },
+    { name: "Right joystick", buttons },
+  ],
+  switches: {
+    select: Joypad.SELECT,
+    reset: Joypad.START,
+    color: Joypad.L3,
+    blackWhite: Joypad.R3,
+    leftDifficultyA: Joypad.L,
+    leftDifficultyB: Joypad.L2,
+    rightDifficultyA: Joypad.R,
+    rightDifficultyB: Joypad.R2,
+  },
+  // The 6507 has 13 address lines, but programs and their symbols use mirrors such as $F000.
+  cpu: { name: "6507", endian: "little", addressBits: 16 },
+  memory,
+  screen: { width: 160, height: 210, aspect: 4 / 3 },
+  limitations: [
+    "The TIA and the RIOT's ports and timer are not on the bus. The TIA's regions show how the frame's last line left it.",
+    "The colour and difficulty switches stay where one press puts them. They start at colour and B.",
+    "Only joysticks can be played: no paddles, keypads or driving controllers.",
+    "The core guesses the bank scheme from the ROM's size and code. CDF and ROMs of 96 KB or more do not run.",
+    "Banked cartridge RAM (E7, 3E), CommaVid RAM, and the ROM of FE, DPC+ and Supercharger games are not on the bus.",
+  ],
+  sheet,
+};

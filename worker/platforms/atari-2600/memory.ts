@@ -1,0 +1,110 @@
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import type { Heap } from "../../libretro/heap.ts";
+import { equalBytes } from "../../media/bytes.ts";
+import { type Location, locatePointer, type MemoryMap, type Region } from "../../memory/map.ts";
+
+/** Stella's `M6532` object holds the RAM, and a pointer to the `System` this far before it. */
+const SYSTEM_BEFORE_RAM = 12;
+/** Offsets in `System`. */
+const System = { PAGE_TABLE: 12, TIA: 432 } as const;
+/** Offsets in `TIA`. */
+const Tia = { SYNC: 88, COLOURS: 605, OBJECTS: 628, POSITIONS: 660, SOUND: 744 } as const;
+const PAGE_ENTRY_SIZE = 20;
+const PAGE_SIZE = 64;
+const CARTRIDGE = 0x1000;
+const CARTRIDGE_SIZE = 0x1000;
+const LAST_PAGE = CARTRIDGE + CARTRIDGE_SIZE - PAGE_SIZE;
+/** The mirror that programs are usually assembled for. */
+const USUAL_ORIGIN = 0xf000;
+
+/** Stella's `PageAccess`. A pointer is 0 where a device answers in code. */
+interface Page {
+  read: number;
+  write: number;
+  /** A pointer into a debugger's table that this build never allocates, and so a plain ROM offset. */
+  romOffset: number;
+}
+
+function pageAt(heap: Heap, table: number, address: number): Page {
+  const entry = table + Math.floor(address / PAGE_SIZE) * PAGE_ENTRY_SIZE;
+  return { read: heap.u32(entry), write: heap.u32(entry + 4), romOffset: heap.u32(entry + 8) };
+}
+
+/** The Superchip and its kin: a write port at $1000, then a read port. RAM that is banked is left out. */
+function cartridgeRam(heap: Heap, table: number): Uint8Array {
+  const start = pageAt(heap, table, CARTRIDGE).write;
+  let size = 0;
+  while (pageAt(heap, table, CARTRIDGE + size).write !== 0) size += PAGE_SIZE;
+  return heap.span(start, size <= 256 ? size : 0);
+}
+
+function tiaRegions(heap: Heap, tia: number): Region[] {
+  const part = (name: string, offset: number, length: number, description: string): Region => ({
+    name,
+    description,
+    kind: "registers",
+    bytes: heap.span(tia + offset, length),
+  });
+  return [
+    part("tia", Tia.SYNC, 4, "VSYNC, VBLANK, NUSIZ0 and NUSIZ1"),
+    {
+      ...part("palette", Tia.COLOURS, 7, "The colours of the background, playfield, P0, P1, M0, M1 and ball"),
+      kind: "video",
+    },
+    part(
+      "objects",
+      Tia.OBJECTS,
+      28,
+      "CTRLPF, REFP0, REFP1; at 4 the playfield's 20 bits, leftmost lowest; at 8 GRP0, GRP1 and their delayed copies; at 12 ENAM0, ENAM1, ENABL and its copy; at 16 HMP0 to HMBL; at 21 VDELP0 to RESMP1; at 26 the collision bits",
+    ),
+    part("positions", Tia.POSITIONS, 10, "The x of P0, P1, M0, M1 and the ball, a word each"),
+    part("sound", Tia.SOUND, 6, "AUDV0, AUDV1, AUDC0, AUDC1, AUDF0 and AUDF1"),
+  ];
+}
+
+export function memory(core: Core, rom: Region): MemoryMap {
+  const { heap } = core;
+  const ram: Region = {
+    name: "ram",
+    description: "The RIOT's RAM, which holds the stack too",
+    kind: "ram",
+    bytes: core.memory(MemoryId.SYSTEM_RAM),
+    address: 0x80,
+  };
+  const system = heap.u32(ram.bytes.byteOffset - SYSTEM_BEFORE_RAM);
+  const table = heap.u32(system + System.PAGE_TABLE);
+  const extra = cartridgeRam(heap, table);
+  const sram: Region = {
+    name: "sram",
+    description: "Cartridge RAM, at its read port",
+    kind: "ram",
+    bytes: extra,
+    address: USUAL_ORIGIN + extra.length,
+  };
+
+  const inCartridge = (address: number): Location => {
+    // The last page holds the bank switches, so it has no pointer, but it follows the page before it.
+    const behind = address >= LAST_PAGE && pageAt(heap, table, address).read === 0 ? PAGE_SIZE : 0;
+    const { read, write, romOffset } = pageAt(heap, table, address - behind);
+    const within = address % PAGE_SIZE;
+    const inRam = locatePointer([sram], (read || write) + within);
+    if (inRam) return inRam;
+    // Pages of banked RAM have offsets too, which mean nothing.
+    const isRom =
+      read !== 0 &&
+      equalBytes(heap.span(read, PAGE_SIZE), rom.bytes.subarray(romOffset, romOffset + PAGE_SIZE));
+    if (isRom) return { region: rom, offset: romOffset + behind + within };
+    return { hidden: "the cartridge's own registers, banked RAM, or ROM that it banks in its own way" };
+  };
+
+  return {
+    regions: [ram, sram, ...tiaRegions(heap, heap.u32(system + System.TIA))],
+    locate(address) {
+      if (address & CARTRIDGE) return inCartridge(CARTRIDGE + (address % CARTRIDGE_SIZE));
+      if ((address & 0x80) === 0) return { hidden: "the TIA's registers" };
+      if (address & 0x200) return { hidden: "the RIOT's ports and timer" };
+      return { region: ram, offset: address & 0x7f };
+    },
+  };
+}
