@@ -5,5 +5,6 @@ export const handy: CoreDescription = {
   libraryName: "Handy",
   licence: { name: "Zlib", commercialUse: true },
   source: "https://github.com/EmulatorJS/libretro-handy",
-  padReads: [],
+  // The cases for JOYSTICK and SWITCHES in CSusie::Peek.
+  padReads: [0x1f5a68, 0x1f5a9f],
 };

@@ -1,0 +1,48 @@
+import { handy } from "../../cores/handy.ts";
+import { Joypad } from "../../libretro/api.ts";
+import { fillBattery } from "../battery.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Platform } from "../platform.ts";
+import { cleanLynx, detectLynx } from "./formats.ts";
+import { eeprom, memory } from "./memory.ts";
+import { sheet } from "./sheet.ts";
+
+export const lynx: Platform = {
+  id: "lynx",
+  name: "Atari Lynx",
+  core: handy,
+  // Turning the picture would turn the pad too, and coordinates would not be the game's.
+  coreOptions: { handy_rot: "None" },
+  extensions: ["lnx", "lyx", "o"],
+  detect: detectLynx,
+  clean: cleanLynx,
+  ports: [
+    {
+      name: "Buttons",
+      buttons: {
+        a: Joypad.A,
+        b: Joypad.B,
+        option1: Joypad.L,
+        option2: Joypad.R,
+        pause: Joypad.START,
+        ...DIRECTIONS,
+      },
+    },
+  ],
+  cpu: { name: "65SC02", endian: "little", addressBits: 16 },
+  memory,
+  battery: {
+    read: (core, rom) => eeprom(core, rom).slice(),
+    write: (core, rom, file) => fillBattery(eeprom(core, rom), file),
+  },
+  screen: { width: 160, height: 102, aspect: 160 / 102 },
+  limitations: [
+    "A frame is 1/60 s whatever rate the game gives the display (see the core option handy_refresh_rate), so it can hold no vblank or two, and a picture can show parts of two.",
+    "Mikey's registers and most of Suzy's are not on the bus. The palette, timers and sound channels are regions in the core's own layout.",
+    "The core imitates the boot ROM's loader and nothing else of it.",
+    "The CPU lacks BBR, BBS, RMB and SMB, so a program that uses them crashes.",
+    "Games that are held upright appear on their side, unless the core option handy_rot turns them.",
+    "An EEPROM is saved only if an LNX header declares it. There is no ComLynx.",
+  ],
+  sheet,
+};
