@@ -1,0 +1,41 @@
+import { atari7800 } from "../../../worker/platforms/atari-7800/index.ts";
+import { bits } from "../../support/probe.ts";
+
+const STICK = ["up", "down", "left", "right"];
+
+export default {
+  platform: atari7800,
+  rom: new URL("probe.a78", import.meta.url),
+  bootFrames: 5,
+  counter: 0x50,
+  signature: 0x52,
+  scratch: 0x54,
+  echo: 0x55,
+  skipPads: 0x56,
+  scratchMirrors: [0x2054],
+  constants: [
+    [0x8000, 0xb0],
+    [0xc000, 0xb3],
+    [0x0020, 0x34],
+  ],
+  hidden: 0x15,
+  buttons: [
+    ...bits(0, 0x58, [null, null, null, null, ...STICK]),
+    ...bits(1, 0x58, STICK),
+    ...bits(0, 0x59, ["reset", "select", null, "pause", null, null, "leftDifficultyB", "rightDifficultyB"]),
+    { port: 0, name: "button2", address: 0x5a, mask: 0x80 },
+    { port: 0, name: "button1", address: 0x5b, mask: 0x80 },
+    { port: 1, name: "button2", address: 0x5c, mask: 0x80 },
+    { port: 1, name: "button1", address: 0x5d, mask: 0x80 },
+  ],
+  picture: {
+    width: 320,
+    height: 223,
+    points: [
+      [63, 100, "red"],
+      [64, 100, "green"],
+      [95, 100, "green"],
+      [96, 100, "red"],
+    ],
+  },
+};

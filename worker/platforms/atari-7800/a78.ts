@@ -1,0 +1,104 @@
+/** The A78 file format, and the bare ROMs that it wraps. */
+import { CallError } from "../../calls/errors.ts";
+import { headerText, holds, viewOf } from "../../media/bytes.ts";
+import type { CleanRom, Confidence } from "../platform.ts";
+
+const SIGNATURE = "ATARI7800";
+const HEADER_SIZE = 128;
+const Field = { SIGNATURE: 1, TITLE: 17, SIZE: 49, TYPE: 53, CONTROLLERS: 55 } as const;
+const SIZE_UNIT = 0x1000;
+export const BANK_SIZE = 0x4000;
+const LARGEST_FLAT = 0xd000;
+const SUPER_GAME = 0x0002;
+/** MARIA's DPPH, DPPL and CTRL, which every game must set. */
+const DISPLAY_REGISTERS = [0x2c, 0x30, 0x3c];
+/** STA, STX and STY to the zero page. */
+const STORES = [0x85, 0x86, 0x84];
+
+/** Where the cartridge's bytes start in a file. */
+export function bodyStart(file: Uint8Array): number {
+  return holds(file, Field.SIGNATURE, SIGNATURE) ? HEADER_SIZE : 0;
+}
+
+function hasCartridgeSize(size: number): boolean {
+  return size > 0 && size % (size > LARGEST_FLAT ? BANK_SIZE : SIZE_UNIT) === 0;
+}
+
+/** The BIOS wants $FF at $FFF8, and a low nibble of 3 or 7 at $FFF9, before it starts a 7800 program. */
+function passesTheBios(file: Uint8Array): boolean {
+  const [region, flags = 0, , , , resetPage = 0] = file.subarray(-8);
+  return region === 0xff && (flags & 0x0b) === 3 && resetPage >= 0x30;
+}
+
+function setsUpMaria(file: Uint8Array): boolean {
+  return DISPLAY_REGISTERS.every((register) =>
+    file.some((byte, at) => STORES.includes(byte) && file[at + 1] === register),
+  );
+}
+
+export function detectA78(file: Uint8Array): Confidence {
+  if (bodyStart(file) > 0) return "certain";
+  if (!hasCartridgeSize(file.length)) return "no";
+  return passesTheBios(file) && setsUpMaria(file) ? "likely" : "possible";
+}
+
+function cleanBare(file: Uint8Array): CleanRom {
+  if (!hasCartridgeSize(file.length)) {
+    throw new CallError(
+      `This Atari 7800 ROM has no header, and ${file.length} bytes is no cartridge's size (usually 16, 32, 48, 128 or 144 KB). It is cut off, or it does not end with the vectors.`,
+    );
+  }
+  if (file.length <= LARGEST_FLAT) return { bytes: file, extension: "a78", notes: [] };
+  // Without a header the core banks only the ROMs that it knows by checksum.
+  const bytes = new Uint8Array(HEADER_SIZE + file.length);
+  bytes.set(new TextEncoder().encode(`\x01${SIGNATURE}`));
+  viewOf(bytes).setUint32(Field.SIZE, file.length);
+  viewOf(bytes).setUint16(Field.TYPE, SUPER_GAME);
+  bytes.set([1, 1], Field.CONTROLLERS);
+  bytes.set(file, HEADER_SIZE);
+  const note = "Added a 128-byte A78 header, assuming an NTSC SuperGame cartridge with no RAM or POKEY.";
+  return { bytes, extension: "a78", notes: [note] };
+}
+
+/** The core knows only a few values of the type word, and takes any other for a flat ROM. */
+function coreCanMap(type: number, size: number): boolean {
+  if (type > 0xff) return size <= LARGEST_FLAT || [0x01, 0x02, 0x10].includes(type >> 8);
+  if (size > 0x20000) return size === 0x24000;
+  return type >= 2 && type <= 11 ? size === 0x10000 || size === 0x20000 : size <= LARGEST_FLAT;
+}
+
+function cleanHeadered(file: Uint8Array): CleanRom {
+  if (file.length <= HEADER_SIZE) {
+    throw new CallError(`This Atari 7800 ROM is cut off: its ${file.length} bytes hold only a header.`);
+  }
+  const declared = viewOf(file).getUint32(Field.SIZE);
+  const present = file.length - HEADER_SIZE;
+  const notes: string[] = [];
+  let bytes = file;
+  const sizeIsWrong =
+    declared === 0 || declared === file.length || (declared < present && hasCartridgeSize(present));
+  if (sizeIsWrong) {
+    bytes = file.slice();
+    viewOf(bytes).setUint32(Field.SIZE, present);
+    notes.push(`Corrected the size in the A78 header from ${declared} to ${present} bytes.`);
+  } else if (present < declared) {
+    throw new CallError(
+      `This Atari 7800 ROM is shorter than its header says: ${present} bytes after the header, not ${declared}. It is cut off, or the header's size is wrong.`,
+    );
+  } else if (present > declared) {
+    // The core puts the file's last byte at $FFFF, so anything after the vectors would shift them.
+    bytes = file.slice(0, HEADER_SIZE + declared);
+    notes.push(`Left out ${present - declared} bytes after the last bank.`);
+  }
+  const type = viewOf(bytes).getUint16(Field.TYPE);
+  if (!coreCanMap(type, bytes.length - HEADER_SIZE)) {
+    notes.push(
+      `The core cannot map cartridge type $${type.toString(16).toUpperCase()} at this size, so the ROM starts only if the core knows it by checksum.`,
+    );
+  }
+  return { bytes, extension: "a78", title: headerText(bytes, Field.TITLE, 32) || undefined, notes };
+}
+
+export function cleanA78(file: Uint8Array): CleanRom {
+  return bodyStart(file) > 0 ? cleanHeadered(file) : cleanBare(file);
+}

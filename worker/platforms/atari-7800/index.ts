@@ -1,0 +1,44 @@
+import { prosystem } from "../../cores/prosystem.ts";
+import { Joypad } from "../../libretro/api.ts";
+import { DIRECTIONS } from "../controls.ts";
+import type { Platform } from "../platform.ts";
+import { cleanA78, detectA78 } from "./a78.ts";
+import { memory } from "./memory.ts";
+import { sheet } from "./sheet.ts";
+
+const buttons = { button1: Joypad.B, button2: Joypad.A, ...DIRECTIONS };
+
+export const atari7800: Platform = {
+  id: "atari7800",
+  name: "Atari 7800",
+  core: prosystem,
+  // Sixteen bits would round the palette's colours.
+  coreOptions: { prosystem_color_depth: "24bit" },
+  extensions: ["a78"],
+  detect: detectA78,
+  clean: cleanA78,
+  ports: [
+    { name: "Left joystick", buttons },
+    { name: "Right joystick", buttons },
+  ],
+  switches: {
+    select: Joypad.SELECT,
+    reset: Joypad.X,
+    pause: Joypad.START,
+    leftDifficultyB: Joypad.L,
+    rightDifficultyB: Joypad.R,
+  },
+  cpu: { name: "6502C", endian: "little", addressBits: 16 },
+  memory,
+  screen: { width: 320, height: 223, aspect: 4 / 3 },
+  limitations: [
+    "Reads of the controllers cannot be seen, so every frame counts as a lag frame.",
+    "A difficulty switch is at B only while it is held, and at A otherwise.",
+    "The core keeps $40-$FF and $140-$1FF apart from their mirrors at $2040 and $2140. A write from outside reaches only the low copy. It has no other mirrors.",
+    "For most ROMs MARIA takes no cycles from the CPU, so a game that is too slow for the console can run well here.",
+    "No BIOS runs, so the signature is not checked and 2600 cartridges do not start.",
+    "The POKEY works only at $4000, and its registers are hidden. There is no YM2151, high score cartridge or light gun.",
+    "Banking covers SuperGame cartridges of 64, 128 and 144 KB, Absolute, Activision and Souper (whose RAM is hidden).",
+  ],
+  sheet,
+};
