@@ -9,11 +9,11 @@ import { unpackStockCore } from "./core-package.ts";
 const OUTPUT = new URL("../../public/cores/", import.meta.url);
 const RECIPE = ["./cores.ts", "../../worker/wasm/prepare.ts", "../../worker/wasm/encode.ts"];
 
-/** The parameters hide the globals of the same names, so the host supplies the clock and randomness. */
+/** The parameters hide the globals of the same names: the host supplies time and randomness, and no network. */
 function asModule(glue: string, stackTop: number): string {
   return [
     `export const stackTop = ${stackTop};`,
-    "export default ({ Date, performance, crypto, console, navigator, exports }) => {",
+    "export default ({ Date, performance, crypto, console, navigator, exports, fetch, WebSocket, XMLHttpRequest }) => {",
     glue,
     "return EJS_Runtime;",
     "};",

@@ -7,4 +7,5 @@ export const handy: CoreDescription = {
   source: "https://github.com/EmulatorJS/libretro-handy",
   // The cases for JOYSTICK and SWITCHES in CSusie::Peek.
   padReads: [0x1f5a68, 0x1f5a9f],
+  frameCopyBytes: 0x40000,
 };

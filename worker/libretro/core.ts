@@ -167,9 +167,14 @@ export class Core {
 
   #installCallbacks(): void {
     const api = this.#api;
+    const { frameCopyBytes = 0 } = this.description;
+    const copy = frameCopyBytes && this.heap.allocate(frameCopyBytes);
     const videoRefresh: Callback = (pointer, width, height, pitch) => {
       // A null pointer repeats the last frame.
-      if (pointer !== 0) this.frameBuffer = { pointer, width, height, pitch };
+      if (pointer === 0) return;
+      if (copy !== 0)
+        this.heap.bytes.copyWithin(copy, pointer, pointer + Math.min(frameCopyBytes, height * pitch));
+      this.frameBuffer = { pointer: copy || pointer, width, height, pitch };
     };
     const audioBatch: Callback = (pointer, frames) => {
       this.onAudio?.(new Int16Array(this.heap.bytes.buffer, pointer, frames * 2));

@@ -4,6 +4,9 @@ export const CORE_VERSION = "4.2.3";
 /** A place in a core's binary: the file offset of an instruction, as `wasm-objdump -d` prints it. */
 export type CodeOffset = number;
 
+/** Where one instruction reads all of the bus, the local that holds the address and the controllers' addresses. */
+export type PadRead = CodeOffset | { at: CodeOffset; local: number; addresses: number[] };
+
 export interface CoreDescription {
   /** As in `@emulatorjs/core-<name>`. */
   name: string;
@@ -15,5 +18,7 @@ export interface CoreDescription {
    * Instructions that run only when the game reads a controller. Cores ask the host for input on every
    * frame, whatever the game does, so the build plants a flag at these places to tell lag frames.
    */
-  padReads: CodeOffset[];
+  padReads: PadRead[];
+  /** The size of a frame, for a core that draws on into it after handing it over. */
+  frameCopyBytes?: number;
 }

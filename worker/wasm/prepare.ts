@@ -1,8 +1,8 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { BinaryReader, BinaryReaderState, type ISectionInformation } from "wasmparser";
 import { PAD_READ_FLAG } from "../libretro/api.ts";
-import type { CodeOffset } from "../libretro/description.ts";
-import { Op, Section, unsignedLeb } from "./encode.ts";
+import type { PadRead } from "../libretro/description.ts";
+import { NO_RESULT, Op, Section, signedLeb, unsignedLeb } from "./encode.ts";
 
 /** Asyncify's "am I unwinding?" global. Only RetroArch's main loop ever sets it. */
 const ASYNCIFY_STATE = 2;
@@ -15,11 +15,11 @@ export interface PreparedBinary {
 }
 
 /** Turns the stock binary into the one that romtab runs: no Asyncify checks, and pad reads flagged. */
-export function prepareBinary(stock: Uint8Array, padReads: CodeOffset[]): PreparedBinary {
+export function prepareBinary(stock: Uint8Array, padReads: PadRead[]): PreparedBinary {
   const bytes = stock.slice();
   const reader = new BinaryReader();
   reader.setData(bytes.buffer, 0, bytes.length);
-  const unplaced = new Set(padReads);
+  const unplaced = new Map(padReads.map(flagCode));
   const bodies: Uint8Array[] = [];
   const code = { start: 0, end: 0 };
   let stackTop: number | undefined;
@@ -40,8 +40,10 @@ export function prepareBinary(stock: Uint8Array, padReads: CodeOffset[]): Prepar
     } else if (reader.state === BinaryReaderState.CODE_OPERATOR) {
       // Two bytes for two: with the state a constant, the compiler drops every check.
       if (bytes[at] === Op.GLOBAL_GET && bytes[at + 1] === ASYNCIFY_STATE) bytes.set([Op.I32_CONST, 0], at);
-      if (unplaced.delete(at)) {
-        pieces.push(bytes.subarray(pieceStart, at), SET_PAD_READ_FLAG);
+      const inserted = unplaced.get(at);
+      if (inserted) {
+        unplaced.delete(at);
+        pieces.push(bytes.subarray(pieceStart, at), inserted);
         pieceStart = at;
       }
     } else if (reader.state === BinaryReaderState.END_FUNCTION_BODY) {
@@ -50,11 +52,28 @@ export function prepareBinary(stock: Uint8Array, padReads: CodeOffset[]): Prepar
     }
   }
 
-  if (unplaced.size > 0) throw new Error(`No instruction starts at offset ${[...unplaced].join(", ")}.`);
+  if (unplaced.size > 0)
+    throw new Error(`No instruction starts at offset ${[...unplaced.keys()].join(", ")}.`);
   if (stackTop === undefined) throw new Error("The binary has no stack pointer.");
   const codeSection = sized(concatBytes(Uint8Array.from(unsignedLeb(bodies.length)), ...bodies));
   const wasm = concatBytes(bytes.subarray(0, code.start + 1), codeSection, bytes.subarray(code.end));
   return { wasm, stackTop };
+}
+
+function flagCode(read: PadRead): [number, Uint8Array] {
+  if (typeof read === "number") return [read, SET_PAD_READ_FLAG];
+  const flagIf = (address: number) => [
+    Op.LOCAL_GET,
+    read.local,
+    Op.I32_CONST,
+    ...signedLeb(address),
+    Op.I32_EQ,
+    Op.IF,
+    NO_RESULT,
+    ...SET_PAD_READ_FLAG,
+    Op.END,
+  ];
+  return [read.at, Uint8Array.from(read.addresses.flatMap(flagIf))];
 }
 
 function afterLeb(bytes: Uint8Array, at: number): number {

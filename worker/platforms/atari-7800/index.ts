@@ -32,7 +32,6 @@ export const atari7800: Platform = {
   memory,
   screen: { width: 320, height: 223, aspect: 4 / 3 },
   limitations: [
-    "Reads of the controllers cannot be seen, so every frame counts as a lag frame.",
     "A difficulty switch is at B only while it is held, and at A otherwise.",
     "The core keeps $40-$FF and $140-$1FF apart from their mirrors at $2040 and $2140. A write from outside reaches only the low copy. It has no other mirrors.",
     "For most ROMs MARIA takes no cycles from the CPU, so a game that is too slow for the console can run well here.",

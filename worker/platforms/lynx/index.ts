@@ -37,7 +37,7 @@ export const lynx: Platform = {
   },
   screen: { width: 160, height: 102, aspect: 160 / 102 },
   limitations: [
-    "A frame is 1/60 s whatever rate the game gives the display (see the core option handy_refresh_rate), so it can hold no vblank or two, and a picture can show parts of two.",
+    "A frame is 1/60 s whatever rate the game gives the display (see the core option handy_refresh_rate), so it can hold no vblank or two.",
     "Mikey's registers and most of Suzy's are not on the bus. The palette, timers and sound channels are regions in the core's own layout.",
     "The core imitates the boot ROM's loader and nothing else of it.",
     "The CPU lacks BBR, BBS, RMB and SMB, so a program that uses them crashes.",

@@ -1,0 +1,18 @@
+import { CallError, messageOf } from "../calls/errors.ts";
+import type { CoreBinary } from "./runtime.ts";
+
+/** `directory` is the URL of the prepared cores. */
+export async function fetchCore(directory: string, name: string): Promise<CoreBinary> {
+  try {
+    const [glue, module] = await Promise.all([
+      import(/* @vite-ignore */ `${directory}${name}.js`),
+      WebAssembly.compileStreaming(fetch(`${directory}${name}.wasm`)),
+    ]);
+    return { glue, module };
+  } catch (error) {
+    throw new CallError(
+      `The ${name} core could not be fetched (${messageOf(error)}). Check the connection, and try again.`,
+      503,
+    );
+  }
+}
