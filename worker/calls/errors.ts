@@ -1,7 +1,8 @@
 import { closest, distance } from "fastest-levenshtein";
 
 /** The HTTP status that `POST /tool/:name` answers a failure with. */
-export type FailureStatus = 400 | 403 | 404 | 409 | 413 | 500 | 503 | 504 | 507;
+export const FAILURE_STATUSES = [400, 401, 403, 404, 409, 413, 429, 500, 503, 504, 507] as const;
+export type FailureStatus = (typeof FAILURE_STATUSES)[number];
 
 /** A failure whose message is meant for the caller: the cause, then the step that would fix it. */
 export class CallError extends Error {

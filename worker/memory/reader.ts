@@ -9,14 +9,33 @@ export function formatAddress(address: number): string {
   return `${address < 0 ? "-" : ""}0x${digits.padStart(Math.max(4, digits.length + (digits.length % 2)), "0")}`;
 }
 
-export type ValueFormat = "unsigned" | "signed" | "bcd";
+/** `digits` is one decimal digit a byte, the first the most significant, as many games keep a score. */
+export const VALUE_FORMATS = ["unsigned", "signed", "bcd", "digits"] as const;
+export type ValueFormat = (typeof VALUE_FORMATS)[number];
 
-/** NaN where `format` is "bcd" and the bytes are not, so that no comparison matches them. */
+export interface ValueType {
+  size: number;
+  format: ValueFormat;
+}
+
+/** By the names that expressions use. */
+export const VALUE_TYPES: Record<string, ValueType> = Object.fromEntries([
+  ...[1, 2, 3, 4].flatMap((size) => [
+    [`u${size * 8}`, { size, format: "unsigned" }],
+    [`s${size * 8}`, { size, format: "signed" }],
+    [size === 1 ? "bcd" : `bcd${size * 8}`, { size, format: "bcd" }],
+  ]),
+  ...[2, 3, 4, 5, 6, 7, 8].map((size) => [`digits${size}`, { size, format: "digits" }]),
+]);
+
+/** NaN where the bytes are not the decimal digits that `format` asks for, so that no comparison matches. */
 export function readValue(memory: MemoryReader, address: number, size: number, format: ValueFormat): number {
+  const highFirst = memory.endian === "big" || format === "digits";
   let value = 0;
   for (let index = 0; index < size; index++) {
-    const byte = memory.readByte(address + (memory.endian === "big" ? index : size - 1 - index));
-    if (format !== "bcd") value = value * 256 + byte;
+    const byte = memory.readByte(address + (highFirst ? index : size - 1 - index));
+    if (format === "digits") value = byte > 9 ? Number.NaN : value * 10 + byte;
+    else if (format !== "bcd") value = value * 256 + byte;
     else value = byte >> 4 > 9 || (byte & 15) > 9 ? Number.NaN : value * 100 + (byte >> 4) * 10 + (byte & 15);
   }
   const range = 256 ** size;

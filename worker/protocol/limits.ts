@@ -6,6 +6,8 @@ export const limits = {
   /** A file read through the relay: a ROM, an archive or a state. */
   fileBytes: 256 * MB,
   romBytes: 64 * MB,
+  /** All the files of an archive together. */
+  unpackedBytes: 256 * MB,
   framesPerCall: 10_000_000,
   /** Under the 60 s after which MCP clients give up. */
   timeBudgetMs: 50_000,
@@ -13,6 +15,9 @@ export const limits = {
   imageSide: 2000,
   expressionLength: 2000,
   expressionDepth: 64,
+  machines: 1000,
+  /** A Worker that is silent for this long is ended. */
+  hangMs: 10_000,
   liveWorkers: 8,
   idleMs: 30 * 60_000,
 } as const;

@@ -2,12 +2,17 @@
  * What the relay and the tab say to each other on the WebSocket at `TAB_SOCKET_PATH`. Each message is
  * one binary frame of MessagePack, so that ROMs and pictures travel as bytes.
  */
+import type * as z from "zod";
 import type { FailureStatus } from "../calls/errors.ts";
+import type { tabMessage } from "./tab-messages.ts";
 
 export const TAB_SOCKET_PATH = "/tab";
 
 /** The session that callers without an `Mcp-Session-Id` share. */
 export const ANONYMOUS_SESSION = "anonymous";
+
+/** The session of the page's own buttons. The relay lets no caller take this id. */
+export const PERSON_SESSION = "person";
 
 export type Role = "owner" | "agent";
 
@@ -49,13 +54,8 @@ export type RelayMessage =
   | { type: "call"; call: Call }
   | { type: "cancel"; id: string }
   | { type: "sessionOpened"; session: string; client: string }
-  | { type: "sessionEnded"; session: string }
+  /** Answered with a `result` once the session's machines have ended. */
+  | { type: "sessionEnded"; id: string; session: string }
   | { type: "fileReply"; request: number; reply: FileReply };
 
-export type TabMessage =
-  /** `storage` names the tab's IndexedDB library, and stays the same across reloads. */
-  | { type: "hello"; storage: string; takeOver: boolean }
-  | { type: "result"; id: string; outcome: Outcome }
-  | { type: "progress"; id: string; progress: Progress }
-  /** Honoured only while the owner's call `id` is unanswered. */
-  | { type: "file"; id: string; request: number; file: FileRequest };
+export type TabMessage = z.infer<typeof tabMessage>;

@@ -1,0 +1,30 @@
+import * as z from "zod";
+import type { CatalogTool } from "../protocol/catalog.ts";
+import { ALIASES, ONLY_OP, type Op, type Tool } from "./declare.ts";
+
+/** Keywords that some clients refuse. A default can differ between ops, so descriptions give it. */
+const LEFT_OUT = ["$schema", "propertyNames", "default"];
+
+export function schemaOf(op: Op<never>): { properties: Record<string, object>; required: string[] } {
+  const schema = z.toJSONSchema(op.args, { io: "input" });
+  const plain = JSON.parse(
+    JSON.stringify(schema, (key, value) => (LEFT_OUT.includes(key) ? undefined : value)),
+  );
+  const required = Object.entries(op.args.shape).filter(([, field]) => !field.safeParse(undefined).success);
+  return { properties: plain.properties, required: required.map(([name]) => name) };
+}
+
+/** One flat object for all of a tool's ops, as clients do not accept a union at the top. */
+export function describeTool({ name, description, example, ops, defaultOp }: Tool<Op<never>>): CatalogTool {
+  const only = ops[ONLY_OP];
+  const properties: Record<string, object> = only ? {} : { op: { type: "string", enum: Object.keys(ops) } };
+  for (const op of Object.values(ops)) {
+    for (const [argument, schema] of Object.entries(schemaOf(op).properties)) properties[argument] ??= schema;
+  }
+  for (const [alias, argument] of ALIASES) {
+    if (argument in properties)
+      properties[alias] ??= { ...properties[argument], description: `Same as "${argument}"` };
+  }
+  const required = only ? schemaOf(only).required : defaultOp === undefined ? ["op"] : [];
+  return { name, description, example, inputSchema: { type: "object", properties, required } };
+}

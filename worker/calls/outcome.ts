@@ -1,0 +1,12 @@
+import type { Outcome } from "../protocol/wire.ts";
+import type { Answer } from "./declare.ts";
+import { CallError, messageOf } from "./errors.ts";
+
+export function success({ images = [], ...value }: Answer): Outcome {
+  // MessagePack would turn a field that is undefined into null.
+  return { ok: true, value: JSON.parse(JSON.stringify(value)), images };
+}
+
+export function failure(error: unknown): Outcome {
+  return { ok: false, error: messageOf(error), status: error instanceof CallError ? error.status : 500 };
+}

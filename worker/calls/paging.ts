@@ -1,0 +1,43 @@
+import { limits } from "../protocol/limits.ts";
+import { integer } from "./fields.ts";
+
+const DEFAULT_LIMIT = 50;
+/** Leaves room for the rest of the result. */
+const PAGE_CHARACTERS = limits.resultCharacters - 1000;
+
+export const paging = {
+  skip: integer(0, 2 ** 31)
+    .default(0)
+    .describe('Items to pass over: the "next" of the page before'),
+  limit: integer(1, 1 << 20)
+    .optional()
+    .describe("Items a page. By default a page stays under 8,000 characters"),
+};
+
+export interface PageRequest {
+  skip: number;
+  limit?: number | undefined;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  /** `next` is there only when the list is cut. */
+  position: { count: number; truncated?: true; next?: number };
+}
+
+/** `take` makes only the items that are asked for, as a search can match millions. */
+export function pageFrom<Item>(
+  count: number,
+  take: (skip: number, limit: number) => Item[],
+  request: PageRequest,
+): Page<Item> {
+  const items = take(request.skip, request.limit ?? DEFAULT_LIMIT);
+  while (request.limit === undefined && items.length > 1 && JSON.stringify(items).length > PAGE_CHARACTERS)
+    items.pop();
+  const next = request.skip + items.length;
+  return { items, position: next < count ? { count, truncated: true, next } : { count } };
+}
+
+export function pageOf<Item>(all: Item[], request: PageRequest): Page<Item> {
+  return pageFrom(all.length, (skip, limit) => all.slice(skip, skip + limit), request);
+}

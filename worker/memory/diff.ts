@@ -1,0 +1,18 @@
+/** Keeps each entry of a diff short enough to read, and to page. */
+const LONGEST_RUN = 16;
+
+/** The runs of bytes that differ. */
+export function diffBytes(
+  before: Uint8Array,
+  after: Uint8Array,
+  longest = LONGEST_RUN,
+): { offset: number; length: number }[] {
+  const runs: { offset: number; length: number }[] = [];
+  for (let offset = 0; offset < after.length; offset++) {
+    if (before[offset] === after[offset]) continue;
+    const last = runs.at(-1);
+    if (last && last.offset + last.length === offset && last.length < longest) last.length++;
+    else runs.push({ offset, length: 1 });
+  }
+  return runs;
+}
