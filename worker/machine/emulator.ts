@@ -86,7 +86,7 @@ export class Emulator {
   /** Only the battery and the clock live through it. */
   powerCycle(): void {
     const { clock } = this.core;
-    this.#powerOn({ battery: this.readBattery(), clock });
+    this.powerOn({ battery: this.readBattery(), clock });
   }
 
   readBattery(): Uint8Array {
@@ -118,7 +118,7 @@ export class Emulator {
 
   /** Starts from power-on, so that what follows depends on the state alone. */
   loadPortableState(state: PortableState): void {
-    this.#powerOn(state);
+    this.powerOn(state);
     if (!state.libretro) return;
     // Cores finish setting themselves up in their first frame.
     this.runFrame();
@@ -130,9 +130,10 @@ export class Emulator {
     this.#bus = undefined;
   }
 
-  #powerOn({ battery, clock }: Pick<PortableState, "battery" | "clock">): void {
+  /** Returns notes on how the battery save fitted. */
+  powerOn({ battery, clock }: Pick<PortableState, "battery" | "clock">): string[] {
     this.restore();
     this.core.clock = clock;
-    if (battery.length > 0) this.writeBattery(battery);
+    return battery.length > 0 ? this.writeBattery(battery) : [];
   }
 }

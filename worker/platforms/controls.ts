@@ -42,3 +42,11 @@ export function toCoreInput(platform: Platform, held: Held): HeldInput {
   });
   return { pads, keys };
 }
+
+export function describeControls({ ports, switches, keyboard }: Platform) {
+  return {
+    ports: ports.map(({ name, buttons }, port) => ({ port, name, buttons: Object.keys(buttons) })),
+    switches: switches && Object.keys(switches),
+    keys: keyboard && Object.keys(keyboard.keys),
+  };
+}

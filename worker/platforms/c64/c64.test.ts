@@ -1,6 +1,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { describe, expect, test } from "vitest";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
+import { stepsToType } from "../../machine/input-steps.ts";
 import { identify } from "../../media/identify.ts";
 import { screenHash } from "../../video/picture.ts";
 import { c64 } from "./index.ts";
@@ -24,13 +25,10 @@ function runUntil(emulator, condition, limit) {
   expect(condition(emulator)).toBe(true);
 }
 
-/** SHIFT goes down first, as the core would take it after a key of the same frame. */
 function type(emulator, text) {
-  for (const chord of Array.from(text, c64.keyboard.chordFor)) {
-    for (const keys of [...chord.map((_, at) => chord.slice(0, at + 1)), []]) {
-      emulator.hold([keys]);
-      runFrames(emulator, c64.keyboard.framesPerEdge);
-    }
+  for (const { buttons, frames } of stepsToType(c64, text)) {
+    emulator.hold([buttons]);
+    runFrames(emulator, frames);
   }
 }
 

@@ -1,0 +1,149 @@
+import { CallError } from "../calls/errors.ts";
+import { Files } from "../calls/files.ts";
+import { CORE_VERSION } from "../libretro/description.ts";
+import type { CoreBinary } from "../libretro/runtime.ts";
+import { platformById } from "../platforms/index.ts";
+import { type FileReply, type FileRequest, PERSON_SESSION, type Progress } from "../protocol/wire.ts";
+import { type Run, roms } from "../storage/records.ts";
+import { Timeline } from "../timeline/timeline.ts";
+import { toolByName } from "../tools/index.ts";
+import { Emulator } from "./emulator.ts";
+import { Machine, type MachineListener, type MachineStatus, type Settled } from "./machine.ts";
+import { type CallControl, cancelled } from "./stepper.ts";
+
+const PROGRESS_MS = 250;
+
+/** The tab, as a machine's Worker sees it. */
+export interface MachineHost extends MachineListener {
+  progress(callId: string, progress: Progress): void;
+  file(callId: string, request: FileRequest): Promise<FileReply>;
+}
+
+/** A call whose arguments the tab has already checked. */
+export interface MachineCall {
+  id: string;
+  session: string;
+  tool: string;
+  op: string;
+  args: Record<string, unknown>;
+  waitedMs: number;
+}
+
+export type Opened = MachineStatus | { refusal: string; status: CallError["status"] };
+
+export type CoreLoader = (name: string) => Promise<CoreBinary>;
+
+/** What a Worker exposes through comlink. */
+export class MachineService {
+  #opened: { machine: Machine; host: MachineHost } | undefined;
+  readonly #controls = new Map<string, CallControl>();
+
+  constructor(private readonly loadCore: CoreLoader) {}
+
+  /** `rom` is for a run that is not stored yet. A refusal is returned, as comlink drops an error's class. */
+  async open(name: string, run: Run, host: MachineHost, rom?: Uint8Array): Promise<Opened> {
+    try {
+      const machine = new Machine(name, await Timeline.open(run, await this.#boot(run, rom)), host);
+      this.#opened = { machine, host };
+      return machine.status;
+    } catch (error) {
+      if (error instanceof CallError) return { refusal: error.message, status: error.status };
+      throw error;
+    }
+  }
+
+  async call(call: MachineCall): Promise<Settled> {
+    const { machine, host } = this.#open;
+    const op = toolByName(call.tool).ops[call.op];
+    if (op?.on !== "machine") throw new Error(`${call.tool} ${call.op} does not run in a machine.`);
+    const control = this.#control(call);
+    const files = new Files((request) => host.file(call.id, request));
+    this.#controls.set(call.id, control);
+    try {
+      return await machine.transact(call.session === PERSON_SESSION ? undefined : call.id, (batch) => {
+        if (control.cancelled) throw cancelled();
+        return op.run({ machine, timeline: machine.timeline, batch, files, control }, call.args as never);
+      });
+    } finally {
+      this.#controls.delete(call.id);
+    }
+  }
+
+  cancel(callId: string): void {
+    const control = this.#controls.get(callId);
+    if (control) control.cancelled = true;
+  }
+
+  /** On how the run's first battery save fitted. */
+  bootNotes(): string[] {
+    return this.#open.machine.timeline.bootNotes;
+  }
+
+  commit(): Promise<Settled> {
+    return this.#open.machine.transact(undefined, () => ({}));
+  }
+
+  resume(): MachineStatus {
+    const { machine } = this.#open;
+    machine.resume();
+    return machine.status;
+  }
+
+  /** Stops the machine and commits it, after which its Worker can be ended. */
+  close(): Promise<Settled> {
+    const { machine } = this.#open;
+    return machine.transact(undefined, () => {
+      machine.pause();
+      return {};
+    });
+  }
+
+  attachCanvas(canvas: OffscreenCanvas | null): void {
+    this.#open.machine.display.attach(canvas);
+  }
+
+  setButtons(port: number, buttons: string[]): void {
+    this.#open.machine.hands.set(port, buttons);
+  }
+
+  /** Any answer shows that the Worker is not stuck. */
+  ping(): void {}
+
+  get #open(): { machine: Machine; host: MachineHost } {
+    if (!this.#opened) throw new Error("The machine is not open yet.");
+    return this.#opened;
+  }
+
+  async #boot(run: Run, rom: Uint8Array | undefined): Promise<Emulator> {
+    const platform = platformById(run.platform);
+    if (run.core !== platform.core.name || run.coreVersion !== CORE_VERSION) {
+      throw new CallError(
+        `This run was played on ${run.core} ${run.coreVersion}, and cannot replay on ${platform.core.name} ${CORE_VERSION}. Load the game again.`,
+        409,
+      );
+    }
+    const [binary, bytes] = await Promise.all([
+      this.loadCore(run.core),
+      rom ?? roms.get(run.sha1).then((stored) => stored?.bytes),
+    ]);
+    if (!bytes)
+      throw new CallError(`The ROM of "${run.title}" is no longer in the library. Load it again.`, 404);
+    return Emulator.boot(platform, binary, { bytes, extension: run.extension, coreOptions: run.coreOptions });
+  }
+
+  #control(call: MachineCall): CallControl {
+    const { machine, host } = this.#open;
+    let reportedAt = performance.now();
+    return {
+      arrivedAt: performance.now() - call.waitedMs,
+      cancelled: false,
+      yieldToPerson: false,
+      onProgress(progress) {
+        machine.display.drawSoon();
+        if (performance.now() - reportedAt < PROGRESS_MS) return;
+        reportedAt = performance.now();
+        host.progress(call.id, progress);
+      },
+    };
+  }
+}

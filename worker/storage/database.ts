@@ -1,0 +1,118 @@
+import { createStore, get, promisifyRequest, type UseStore } from "idb-keyval";
+import { CallError } from "../calls/errors.ts";
+
+/** Stamped on every record. A change to any record's shape raises it and adds a migration. */
+export const FORMAT_VERSION = 1;
+
+export type Key = (string | number)[];
+type Stored<Value> = Value & { format: number };
+
+let opened: UseStore | undefined;
+
+function store(): UseStore {
+  opened ??= createStore("romtab", "records");
+  return opened;
+}
+
+/** Every key that starts with `prefix`. An array sorts after any string or number. */
+function startingWith(prefix: Key): IDBKeyRange {
+  return IDBKeyRange.bound(prefix, [...prefix, []]);
+}
+
+function checked<Value>(record: Stored<Value>): Value {
+  if (record.format <= FORMAT_VERSION) return record;
+  throw new CallError(
+    `This library was stored by a newer romtab (format ${record.format}; this one reads ${FORMAT_VERSION}). Update romtab.`,
+    409,
+  );
+}
+
+/** Changes that reach the disk together or not at all. */
+export class Batch {
+  readonly #changes: ((records: IDBObjectStore) => void)[] = [];
+  readonly #afterwards: (() => void)[] = [];
+
+  /** Commits what `fill` adds. */
+  static async of(fill: (batch: Batch) => unknown): Promise<void> {
+    const batch = new Batch();
+    await fill(batch);
+    await batch.commit();
+  }
+
+  get isEmpty(): boolean {
+    return this.#changes.length === 0;
+  }
+
+  add(change: (records: IDBObjectStore) => void): void {
+    this.#changes.push(change);
+  }
+
+  /** For what must change in memory only once the disk has. */
+  onCommit(action: () => void): void {
+    this.#afterwards.push(action);
+  }
+
+  async commit(): Promise<void> {
+    if (!this.isEmpty) await store()("readwrite", (records) => this.#write(records)).catch(explainFullDisk);
+    for (const action of this.#afterwards) action();
+  }
+
+  #write(records: IDBObjectStore): Promise<unknown> {
+    const { transaction } = records;
+    try {
+      for (const change of this.#changes) change(records);
+    } catch (error) {
+      transaction.abort();
+      throw error;
+    }
+    transaction.commit();
+    return promisifyRequest(transaction);
+  }
+}
+
+function explainFullDisk(error: unknown): never {
+  if (!(error instanceof DOMException && error.name === "QuotaExceededError")) throw error;
+  throw new CallError(
+    "The browser's storage is full, so this was not done; all that was stored before is intact. Free some disk space, or remove games or states from the library.",
+    507,
+  );
+}
+
+type Prefix<K extends Key> = Partial<K> & Key;
+
+/** The records of one kind. All kinds share one object store, so that one transaction can span them. */
+export class Table<K extends Key, Value extends object> {
+  constructor(readonly name: string) {}
+
+  async get(...key: K): Promise<Value | undefined> {
+    const record = await get<Stored<Value>>([this.name, ...key], store());
+    return record && checked(record);
+  }
+
+  async entries(...prefix: Prefix<K>): Promise<[K, Value][]> {
+    const range = startingWith([this.name, ...prefix]);
+    const [keys, values] = await store()("readonly", (records) =>
+      Promise.all([promisifyRequest(records.getAllKeys(range)), promisifyRequest(records.getAll(range))]),
+    );
+    return keys.map((key, at) => [(key as Key).slice(1) as K, checked<Value>(values[at])]);
+  }
+
+  async values(...prefix: Prefix<K>): Promise<Value[]> {
+    return (await this.entries(...prefix)).map(([, value]) => value);
+  }
+
+  async keys(...prefix: Prefix<K>): Promise<K[]> {
+    const range = startingWith([this.name, ...prefix]);
+    const keys = await store()("readonly", (records) => promisifyRequest(records.getAllKeys(range)));
+    return keys.map((key) => (key as Key).slice(1) as K);
+  }
+
+  put(batch: Batch, key: K, value: Value): void {
+    batch.add((records) => records.put({ ...value, format: FORMAT_VERSION }, [this.name, ...key]));
+  }
+
+  /** Deletes every record whose key starts with `prefix`. */
+  delete(batch: Batch, ...prefix: Prefix<K>): void {
+    batch.add((records) => records.delete(startingWith([this.name, ...prefix])));
+  }
+}

@@ -1,0 +1,110 @@
+/** Everything that romtab stores. `docs/storage.md` describes the same records for people. */
+import type { Search } from "../memory/search.ts";
+import type { Outcome } from "../protocol/wire.ts";
+import type { Head, JournalEvent } from "../timeline/journal.ts";
+import { type Key, Table } from "./database.ts";
+
+export interface Revision {
+  sha1: string;
+  /** Of the file that it came from. */
+  name: string;
+  extension: string;
+  size: number;
+  addedAt: number;
+}
+
+/** A path or a base ROM. Rebuilding or patching it adds a revision. */
+export interface Game {
+  id: string;
+  title: string;
+  platform: string;
+  paths: string[];
+  /** The one last loaded or added comes last. */
+  revisions: Revision[];
+}
+
+export interface BatterySave {
+  bytes: Uint8Array;
+  /** The machine's clock when this was written, so that a cartridge's clock goes on from there. */
+  clock: number;
+}
+
+/** All that a replay needs besides the ROM and the journal. It never changes. */
+export interface Run {
+  id: string;
+  game: string;
+  title: string;
+  platform: string;
+  sha1: string;
+  extension: string;
+  core: string;
+  coreVersion: string;
+  coreOptions: Record<string, string>;
+  battery: Uint8Array;
+  clock: number;
+  startedAt: number;
+}
+
+export interface StateSummary {
+  name: string;
+  /** The machine that saved it. Another machine's state of the same name is a different state. */
+  savedBy: string;
+  savedAt: number;
+  frame: number;
+  sha1: string;
+  core: string;
+  coreVersion: string;
+  /** A PNG. */
+  picture: Uint8Array;
+}
+
+export interface MachineRecord {
+  name: string;
+  game: string;
+  run: string;
+  /** The session that loaded it. */
+  owner: string;
+}
+
+interface Bytes {
+  bytes: Uint8Array;
+}
+
+type StateKey = [game: string, name: string, savedBy: string];
+
+export const roms = new Table<[sha1: string], Bytes>("rom");
+export const games = new Table<[game: string], Game>("game");
+export const batteries = new Table<[game: string], BatterySave>("battery");
+export const states = new Table<StateKey, StateSummary>("state");
+export const stateFiles = new Table<StateKey, Bytes>("stateFile");
+
+export const runs = new Table<[run: string], Run>("run");
+export const heads = new Table<[run: string], Head & { savedAt: number }>("head");
+export const eventChunks = new Table<
+  [run: string, branch: number, chunk: number],
+  { events: JournalEvent[] }
+>("events");
+/** The states and battery saves that a run's events load. */
+export const blobs = new Table<[run: string, sha1: string], Bytes>("blob");
+/** `fingerprint` names the booted core that a keyframe restores in, and so covers the core's version. */
+export const keyframes = new Table<
+  [run: string, fingerprint: string, branch: number, frame: number, index: number],
+  Bytes
+>("keyframe");
+export const searches = new Table<[run: string], Search>("search");
+export const memorySnapshots = new Table<
+  [run: string, name: string],
+  { frame: number; areas: { name: string; offset: number; bytes: Uint8Array }[] }
+>("memorySnapshot");
+
+export const machines = new Table<[name: string], MachineRecord>("machine");
+export const bindings = new Table<[session: string], { machine: string }>("binding");
+/** The result of a call that changed something, committed with the change. */
+export const receipts = new Table<[call: string], { outcome: Outcome; at: number }>("receipt");
+export const settings = new Table<[name: string], { value: unknown }>("setting");
+
+/** The tables whose keys start with a run's id. */
+export const runTables = [runs, heads, eventChunks, blobs, keyframes, searches, memorySnapshots] as Table<
+  [string, ...Key],
+  object
+>[];

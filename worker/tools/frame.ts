@@ -1,0 +1,72 @@
+import type { Answer } from "../calls/declare.ts";
+import { integer, path } from "../calls/fields.ts";
+import { Stepper } from "../machine/stepper.ts";
+import { checkVitals } from "../machine/verify.ts";
+import { screenHash } from "../video/picture.ts";
+import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
+import { afterRunning, frameCount, pngOf, stepperFor, timeBudget } from "./running.ts";
+
+const VERIFY_FRAMES = 60;
+
+const frames = frameCount.describe("Default 1, and 60 for verify");
+const stepping = { frames: frames.default(1), timeBudget };
+const shooting = {
+  scale: integer(1, 12).default(1).describe("Whole-number enlargement"),
+  path: path.optional().describe("Also write the PNG to this file"),
+};
+
+async function shoot(
+  { timeline, files }: MachineContext,
+  args: { scale: number; path?: string },
+): Promise<Answer> {
+  const picture = timeline.picture();
+  const image = pngOf(picture, args.scale);
+  return {
+    screenHash: screenHash(picture),
+    width: picture.width * args.scale,
+    height: picture.height * args.scale,
+    path: args.path === undefined ? undefined : await files.write(args.path, image.bytes),
+    notes: timeline.emulator.core.frameBuffer
+      ? undefined
+      : ["Nothing is drawn yet, as no frame has run since power-on. Step first."],
+    images: [image],
+  };
+}
+
+export const frame: ConsoleTool = {
+  name: "frame",
+  description: `Run frames and see the screen. About 60 frames are one second of play, and they run many times faster than that.
+- step: run "frames" with the held buttons. "screenHash" is the same for the same picture, so compare it before paying for a screenshot. "lagFrames" counts frames in which the game read no controller.
+- screenshot: the picture as a PNG at native size. Runs nothing.
+- stepAndShot: both in one call.
+- verify: is the game drawing, moving and reading input? Looks "frames" ahead and then goes back, so the machine does not move.`,
+  example: { op: "stepAndShot", frames: 60 },
+  ops: {
+    step: machineOp(stepping, async (context, args) => {
+      const stepper = stepperFor(context, args.frames, args);
+      await stepper.run(args.frames);
+      return afterRunning(context, stepper, {});
+    }),
+    screenshot: machineOp(shooting, shoot),
+    stepAndShot: machineOp({ ...stepping, ...shooting }, async (context, args) => {
+      const stepper = stepperFor(context, args.frames, args);
+      await stepper.run(args.frames);
+      return { ...stepper.summary, ...(await shoot(context, args)) };
+    }),
+    verify: machineOp({ frames: frames.default(VERIFY_FRAMES), timeBudget }, ({ timeline, control }, args) =>
+      timeline
+        .tryOut(async (emulator) => {
+          const stepper = new Stepper(
+            { step: () => emulator.runFrame() },
+            control,
+            args.frames,
+            args.timeBudget,
+          );
+          const vitals = await checkVitals(emulator, stepper, args.frames);
+          const { framesRun: framesChecked, lagFrames, stopped } = stepper;
+          return { ...vitals, framesChecked, lagFrames, stopped };
+        })
+        .then((report) => ({ ...report, screenHash: screenHash(timeline.picture()) })),
+    ),
+  },
+};

@@ -1,0 +1,14 @@
+/** For agents, in the MCP instructions and in the skill. Each adds its own words on how to call. */
+export const guide = `romtab runs retro consoles in a browser tab, where a person can watch and play too.
+
+1. loadMedia with a ROM's path. The machine is paused at frame 0 and moves only when told to. The same calls always give the same result.
+2. frame stepAndShot (most games need 120 frames or more to reach a title), then input press. input layout gives the button names.
+3. Use few calls: input sequence plays many steps, runUntil waits on memory, and "screenshot": true adds the picture. screenHash tells whether the picture changed; reading RAM is cheaper and surer than looking.
+4. To find a variable: memory search, change it in the game, memory searchNext, and repeat. Confirm it with memory write.
+5. state save before a risk, and state load to try again.
+
+A blank screen: frame verify, then platform doc.
+
+Addresses are what the game's CPU sees: 49260, "0xC06C" or "$C06C". Bytes are hex. Lists are paged: pass "next" as "skip".
+
+Each session has its own machine, and joins the game that the person opened if it has none. "machine" reaches another (host list). Machines survive reloads and restarts. A call that fails changes nothing, and its error says what to do. A long call stops after 50 s with "stopped": "timeBudget"; call again to go on.`;

@@ -1,0 +1,76 @@
+import * as z from "zod";
+import { pageOf, paging } from "../calls/paging.ts";
+import { type ConsoleTool, machineName, machineOp, roomOp } from "./ops.ts";
+
+const MAX_CHOICES = 16;
+
+export const host: ConsoleTool = {
+  name: "host",
+  description: `Manage machines. A machine is one running game; it advances only when told to, and survives reloads and restarts.
+- status: the machine's game, frame and held buttons.
+- list: every machine in the tab, and whose it is.
+- reset: press the reset button, or with "hard" switch off and on. Battery RAM is kept, and the frame count goes on.
+- resume, pause: start and stop running in real time.
+- fork: copy the machine, history and all, to try two things. Reach the copy through "machine".
+- unload: end the machine. Its game, states and battery save stay in the library.
+- options: the core's options, for loadMedia's "coreOptions".`,
+  example: { op: "status" },
+  defaultOp: "status",
+  ops: {
+    status: machineOp({}, ({ machine, timeline }) => {
+      const { platform, core, coreVersion, title, sha1, game } = timeline.run;
+      const { running } = machine.status;
+      return {
+        platform,
+        core,
+        coreVersion,
+        title,
+        sha1,
+        game,
+        running,
+        fps: timeline.emulator.fps,
+        held: timeline.held,
+      };
+    }),
+    list: roomOp({ changes: false }, paging, ({ machines }, args) => {
+      const { items, position } = pageOf(machines.list(), args);
+      return { ...position, machines: items };
+    }),
+    reset: machineOp(
+      { hard: z.boolean().default(false).describe("Cycle the power") },
+      ({ timeline }, { hard }) => {
+        timeline.apply({ kind: "reset", hard });
+        return { reset: hard ? "hard" : "soft" };
+      },
+    ),
+    pause: machineOp({}, ({ machine }) => {
+      machine.pause();
+      return { running: false };
+    }),
+    resume: machineOp({}, ({ machine }) => {
+      machine.resume();
+      return { running: true };
+    }),
+    fork: roomOp(
+      { changes: true },
+      { name: machineName.optional().describe("For the copy") },
+      ({ machines }, { name }) => machines.fork(name),
+    ),
+    unload: roomOp({ changes: true }, {}, async ({ machines }) => ({
+      ...(await machines.unload()),
+      unloaded: true,
+    })),
+    options: machineOp(paging, ({ timeline }, args) => {
+      const all = [...timeline.emulator.core.environment.options].map(([name, { value, choices }]) => ({
+        name,
+        value,
+        choices:
+          choices.length > MAX_CHOICES
+            ? [...choices.slice(0, MAX_CHOICES), `… ${choices.length} in all`]
+            : choices,
+      }));
+      const { items, position } = pageOf(all, args);
+      return { ...position, options: items };
+    }),
+  },
+};

@@ -1,0 +1,34 @@
+import { unknownName } from "../calls/errors.ts";
+import { frame } from "./frame.ts";
+import { host } from "./host.ts";
+import { input } from "./input.ts";
+import { library } from "./library.ts";
+import { loadMedia } from "./load-media.ts";
+import { memory } from "./memory.ts";
+import type { ConsoleTool } from "./ops.ts";
+import { platform } from "./platform.ts";
+import { runUntil } from "./run-until.ts";
+import { state } from "./state.ts";
+
+export const tools: ConsoleTool[] = [
+  loadMedia,
+  host,
+  frame,
+  input,
+  memory,
+  state,
+  runUntil,
+  library,
+  platform,
+];
+
+export function toolByName(name: string): ConsoleTool {
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (tool) return tool;
+  throw unknownName(
+    "tool",
+    name,
+    tools.map((known) => known.name),
+    404,
+  );
+}

@@ -1,0 +1,114 @@
+import * as z from "zod";
+import { ONLY_OP } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
+import { base64Bytes, exactlyOne, path } from "../calls/fields.ts";
+import type { Files } from "../calls/files.ts";
+import { findInLibrary, shelve } from "../library/games.ts";
+import { intake } from "../library/intake.ts";
+import { newRun } from "../library/runs.ts";
+import { BOOT_TIME } from "../libretro/core.ts";
+import type { NamedFile } from "../media/identify.ts";
+import { type BatterySave, batteries, roms } from "../storage/records.ts";
+import { type ConsoleTool, roomOp } from "./ops.ts";
+
+export const romSource = {
+  path: path.optional(),
+  base64: base64Bytes.optional().describe('The file itself, with "name"'),
+  name: z.string().max(255).optional().describe('The file\'s name, for "base64"'),
+  platform: z.string().optional().describe("Only for a ROM whose content does not tell its platform"),
+  entry: z.string().optional().describe("Which file of an archive"),
+};
+
+export const libraryRom = z
+  .string()
+  .min(1)
+  .describe("A game in the library: its id, title, file name or SHA-1");
+
+export async function readRomFile(
+  files: Files,
+  args: { path?: string; base64?: Uint8Array; name?: string },
+): Promise<NamedFile & { path?: string }> {
+  if (args.base64) return { name: args.name ?? "Untitled", bytes: args.base64 };
+  if (args.name !== undefined)
+    throw new CallError('"name" goes with "base64". To name the machine, give "machine".');
+  return files.read(args.path ?? "");
+}
+
+async function readLibraryRom(wanted: string): Promise<NamedFile & { platform: string }> {
+  const { game, revision } = await findInLibrary(wanted);
+  const stored = await roms.get(revision.sha1);
+  if (!stored)
+    throw new CallError(`The library has lost the ROM of "${game.title}". Load it again from its file.`, 404);
+  return { name: revision.name, bytes: stored.bytes, platform: game.platform };
+}
+
+async function chooseBattery(
+  files: Files,
+  game: string,
+  args: { saveRam?: string; blankSave: boolean },
+): Promise<{ save?: BatterySave; notes: string[] }> {
+  if (args.saveRam === undefined) {
+    const save = args.blankSave ? undefined : await batteries.get(game);
+    return {
+      save,
+      notes: save ? ['Started with the game\'s stored battery save; "blankSave" starts without it.'] : [],
+    };
+  }
+  if (args.blankSave) throw new CallError('Give "saveRam" or "blankSave", not both.');
+  const { bytes, name } = await files.read(args.saveRam);
+  if (bytes.length === 0) throw new CallError(`The battery save "${name}" is empty.`);
+  return { save: { bytes, clock: BOOT_TIME }, notes: [] };
+}
+
+export const loadMedia: ConsoleTool = {
+  name: "loadMedia",
+  description:
+    'Load a ROM and power it on, paused at frame 0, and make it this session\'s machine. Give one of "path", "base64" or "rom". The platform is told from the content; zip, 7z and gzip archives and copier headers are handled, and "notes" says what was repaired or assumed. It replaces only a machine that this session loaded. To run several games, give each a new "machine" name.',
+  example: { path: "game.nes" },
+  ops: {
+    [ONLY_OP]: roomOp(
+      { changes: true },
+      {
+        ...romSource,
+        rom: libraryRom.optional(),
+        patches: z
+          .array(path)
+          .max(32)
+          .default([])
+          .describe("Paths of IPS, BPS or UPS patches, applied in order to a copy"),
+        saveRam: path.optional().describe("Path of a battery save to start with"),
+        blankSave: z.boolean().default(false).describe("Start without the game's stored battery save"),
+        coreOptions: z
+          .record(z.string(), z.string())
+          .optional()
+          .describe('libretro options; host op "options" lists them'),
+      },
+      async ({ batch, files, machines }, args) => {
+        exactlyOne(args, ["path", "base64", "rom"]);
+        const stored = args.rom === undefined ? undefined : await readLibraryRom(args.rom);
+        const file = stored ?? (await readRomFile(files, args));
+        const patches = await Promise.all(args.patches.map((patch) => files.read(patch)));
+        const arrival = await intake(file, {
+          platform: args.platform ?? stored?.platform,
+          entry: args.entry,
+          patches,
+        });
+        const { game, revision, notes } = await shelve(batch, arrival);
+        const battery = await chooseBattery(files, game.id, args);
+        const run = newRun(game, revision, battery.save, args.coreOptions);
+        const started = await machines.start(run, arrival.rom.bytes);
+        const { platform, core, title, sha1 } = run;
+        return {
+          machine: started.machine,
+          frame: 0,
+          platform,
+          core,
+          title,
+          sha1,
+          game: game.id,
+          notes: [...arrival.rom.notes, ...notes, ...battery.notes, ...started.notes],
+        };
+      },
+    ),
+  },
+};

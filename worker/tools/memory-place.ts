@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { CallError } from "../calls/errors.ts";
+import { address, integer } from "../calls/fields.ts";
+import { addressOn } from "../machine/scope.ts";
+import type { Place } from "../memory/areas.ts";
+import { formatAddress } from "../memory/reader.ts";
+import { limits } from "../protocol/limits.ts";
+
+export const placeArguments = {
+  address: address.optional().describe('A number, "0xC06C" or "$C06C", with an optional +offset'),
+  region: z.string().optional().describe('A name from op "regions"'),
+  offset: integer(0, limits.romBytes).optional().describe("In the region. Default 0"),
+  length: integer(1, limits.romBytes).optional().describe("In bytes"),
+};
+
+interface PlaceArguments {
+  address?: number | string;
+  region?: string;
+  offset?: number;
+}
+
+export function optionalPlace({ address, region, offset }: PlaceArguments): Place | undefined {
+  if (address !== undefined && (region !== undefined || offset !== undefined)) {
+    throw new CallError('Give "address", or "region" and "offset", but not both.');
+  }
+  if (address !== undefined) return { address: addressOn(address) };
+  if (region !== undefined) return { region, offset: offset ?? 0 };
+  if (offset !== undefined)
+    throw new CallError('"offset" goes with "region". For the CPU\'s bus, give "address".');
+  return undefined;
+}
+
+export function requirePlace(args: PlaceArguments): Place {
+  const place = optionalPlace(args);
+  if (!place) throw new CallError('Give "address", or "region" with an optional "offset".');
+  return place;
+}
+
+export function placeFields(place: Place): Record<string, string> {
+  return "address" in place
+    ? { address: formatAddress(place.address) }
+    : { region: place.region, offset: formatAddress(place.offset) };
+}

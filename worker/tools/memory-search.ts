@@ -1,0 +1,119 @@
+/** The ops of `memory` that remember earlier readings. What they remember is stored with the run. */
+import { hex } from "@scure/base";
+import * as z from "zod";
+import type { Answer } from "../calls/declare.ts";
+import { CallError, unknownName } from "../calls/errors.ts";
+import { integer } from "../calls/fields.ts";
+import { type PageRequest, pageFrom, pageOf, paging } from "../calls/paging.ts";
+import { copyAreas, describePlace } from "../memory/areas.ts";
+import { type Bus, readSpan } from "../memory/bus.ts";
+import { diffBytes } from "../memory/diff.ts";
+import { VALUE_FORMATS } from "../memory/reader.ts";
+import {
+  COMPARISONS,
+  countMatches,
+  listMatches,
+  narrowSearch,
+  type Search,
+  startSearch,
+} from "../memory/search.ts";
+import { memorySnapshots, searches } from "../storage/records.ts";
+import { optionalPlace, placeArguments } from "./memory-place.ts";
+import { type ConsoleOp, type MachineContext, machineOp } from "./ops.ts";
+
+const value = integer(-(2 ** 31), 2 ** 32 - 1)
+  .optional()
+  .describe("The number to look for or compare with");
+const name = z.string().min(1).max(100).default("default").describe("Of the snapshot");
+
+function report(bus: Bus, search: Search, request: PageRequest): Answer {
+  const take = (skip: number, limit: number) =>
+    listMatches(search, skip, limit).map((match) => ({
+      ...describePlace(bus, match.name, match.offset),
+      value: match.value,
+    }));
+  const { items, position } = pageFrom(countMatches(search), take, request);
+  return { ...position, matches: items };
+}
+
+async function storedSearch({ timeline }: MachineContext): Promise<Search> {
+  const search = await searches.get(timeline.run.id);
+  if (!search)
+    throw new CallError('No search is under way on this machine. Start one with op "search".', 409);
+  return search;
+}
+
+export const searchOps: Record<string, ConsoleOp> = {
+  search: machineOp(
+    {
+      ...placeArguments,
+      value,
+      size: integer(1, 8).default(1).describe("Bytes in the variable. Default 1"),
+      as: z
+        .enum(VALUE_FORMATS)
+        .default("unsigned")
+        .describe('How it is stored; "digits" is one decimal digit a byte'),
+      limit: paging.limit,
+    },
+    ({ timeline, batch }, args) => {
+      const { bus } = timeline.emulator;
+      const areas = copyAreas(bus, optionalPlace(args), args.length);
+      const search = startSearch(areas, {
+        size: args.size,
+        as: args.as,
+        endian: bus.endian,
+        value: args.value,
+      });
+      searches.put(batch, [timeline.run.id], search);
+      return report(bus, search, { skip: 0, limit: args.limit });
+    },
+  ),
+  searchNext: machineOp(
+    { compare: z.enum(COMPARISONS).default("eq").describe("Default eq"), value, limit: paging.limit },
+    async (context, args) => {
+      const before = await storedSearch(context);
+      const { bus } = context.timeline.emulator;
+      const search = narrowSearch(
+        before,
+        (...place) => readSpan(bus.spanIn(...place)),
+        args.compare,
+        args.value,
+      );
+      searches.put(context.batch, [context.timeline.run.id], search);
+      return report(bus, search, { skip: 0, limit: args.limit });
+    },
+  ),
+  matches: machineOp(paging, async (context, args) => {
+    const search = await storedSearch(context);
+    return report(context.timeline.emulator.bus, search, args);
+  }),
+  snapshot: machineOp({ ...placeArguments, name }, ({ timeline, batch }, args) => {
+    const areas = copyAreas(timeline.emulator.bus, optionalPlace(args), args.length);
+    memorySnapshots.put(batch, [timeline.run.id, args.name], { frame: timeline.frame, areas });
+    return { snapshot: args.name, length: areas.reduce((sum, { bytes }) => sum + bytes.length, 0) };
+  }),
+  diff: machineOp({ name, ...paging }, async ({ timeline }, args) => {
+    const snapshot = await memorySnapshots.get(timeline.run.id, args.name);
+    if (!snapshot) {
+      const known = (await memorySnapshots.keys(timeline.run.id)).map(([, other]) => other);
+      throw new CallError(
+        `${unknownName("snapshot", args.name, known).message} Take one with op "snapshot".`,
+        404,
+      );
+    }
+    const { bus } = timeline.emulator;
+    let changedBytes = 0;
+    const changes = snapshot.areas.flatMap((area) => {
+      const now = readSpan(bus.spanIn(area.name, area.offset, area.bytes.length));
+      return diffBytes(area.bytes, now).map(({ offset, length }) => {
+        changedBytes += length;
+        const [before, after] = [area.bytes, now].map((bytes) =>
+          hex.encode(bytes.subarray(offset, offset + length)),
+        );
+        return { ...describePlace(bus, area.name, area.offset + offset), before, after };
+      });
+    });
+    const { items, position } = pageOf(changes, args);
+    return { sinceFrame: snapshot.frame, changedBytes, ...position, changes: items };
+  }),
+};

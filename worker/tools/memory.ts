@@ -1,0 +1,96 @@
+import { concatBytes } from "@noble/hashes/utils.js";
+import { hex } from "@scure/base";
+import { CallError } from "../calls/errors.ts";
+import { hexBytes, path } from "../calls/fields.ts";
+import { paging } from "../calls/paging.ts";
+import { spansAt } from "../memory/areas.ts";
+import { readSpan } from "../memory/bus.ts";
+import { formatAddress } from "../memory/reader.ts";
+import { placeArguments, placeFields, requirePlace } from "./memory-place.ts";
+import { searchOps } from "./memory-search.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
+
+const DEFAULT_LENGTH = 16;
+/** As hex, this keeps a result under the size of a page. */
+const PAGE_BYTES = 3072;
+
+export const memory: ConsoleTool = {
+  name: "memory",
+  description: `Read, write and search memory, by "address" on the CPU's bus (mirrors and current banks included) or by "region" and "offset". Reading has no side effects and runs no frame.
+- read: "length" bytes (default 16) as hex. Past 3072 bytes it is cut: go on from "next", raise "limit", or give "path" to write them all to a file.
+- write: the bytes of "hex". ROM cannot be written.
+- regions: what this machine has, and where.
+- search: start looking for a variable in all RAM, or the part given. With "value", keeps the places that hold it; without, keeps all.
+- searchNext: keep the places that pass "compare". eq, ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
+- matches: page through the places left.
+- snapshot, diff: remember RAM under "name", and later list the bytes that differ.`,
+  example: { op: "read", address: "0x0000", length: 32 },
+  ops: {
+    read: machineOp(
+      {
+        ...placeArguments,
+        limit: paging.limit,
+        path: path.optional().describe("Write the bytes to this file"),
+      },
+      async ({ timeline, files }, args) => {
+        const place = requirePlace(args);
+        const { bus } = timeline.emulator;
+        const left =
+          "region" in place ? bus.region(place.region).bytes.length - place.offset : DEFAULT_LENGTH;
+        const wanted = args.length ?? Math.max(1, Math.min(DEFAULT_LENGTH, left));
+        const length = args.path === undefined ? Math.min(wanted, args.limit ?? PAGE_BYTES) : wanted;
+        const spans = spansAt(bus, place, length);
+        const bytes = concatBytes(...spans.map(readSpan));
+        const read = { ...placeFields(place), length: bytes.length };
+        if (args.path !== undefined) return { ...read, path: await files.write(args.path, bytes) };
+        const next = formatAddress(("address" in place ? place.address : place.offset) + length);
+        return { ...read, hex: hex.encode(bytes), ...(length < wanted ? { truncated: true, next } : {}) };
+      },
+    ),
+    write: machineOp(
+      { ...placeArguments, hex: hexBytes.describe('Such as "a9ff"') },
+      ({ timeline }, args) => {
+        const place = requirePlace(args);
+        const { length } = args.hex;
+        if (args.length !== undefined && args.length !== length) {
+          throw new CallError(
+            `"length" is ${args.length}, but "hex" holds ${length} bytes. Leave "length" out.`,
+          );
+        }
+        const spans = spansAt(timeline.emulator.bus, place, length);
+        const rom = spans.find(({ region }) => region.kind === "rom");
+        if (rom)
+          throw new CallError(
+            `That is ROM ("${rom.region.name}"), which cannot be written. To change it, give loadMedia a patch.`,
+          );
+        let at = 0;
+        for (const span of spans) {
+          timeline.apply({
+            kind: "poke",
+            region: span.region.name,
+            offset: span.offset,
+            bytes: args.hex.slice(at, at + span.length),
+          });
+          at += span.length;
+        }
+        return { ...placeFields(place), length };
+      },
+    ),
+    regions: machineOp({}, ({ timeline }) => {
+      const { bus, platform } = timeline.emulator;
+      const regions = bus.regions.map((region) => {
+        const { name, kind, description, bytes } = region;
+        const address = bus.addressOf(region, 0);
+        return {
+          name,
+          kind,
+          size: bytes.length,
+          address: address === undefined ? undefined : formatAddress(address),
+          description,
+        };
+      });
+      return { endian: bus.endian, regions, limitations: platform.limitations };
+    }),
+    ...searchOps,
+  },
+};

@@ -1,0 +1,73 @@
+/** The two places where a console tool's op can run, and what it is given in each. */
+import * as z from "zod";
+import { type Handler, type Op, opArguments, type Shape, type Tool } from "../calls/declare.ts";
+import type { Files } from "../calls/files.ts";
+import type { Machine } from "../machine/machine.ts";
+import type { CallControl } from "../machine/stepper.ts";
+import type { Batch } from "../storage/database.ts";
+import type { Run } from "../storage/records.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+
+interface CallContext {
+  /** Commits with the call's result, or not at all. */
+  batch: Batch;
+  files: Files;
+}
+
+export interface MachineContext extends CallContext {
+  machine: Machine;
+  timeline: Timeline;
+  control: CallControl;
+}
+
+export interface MachineSummary {
+  machine: string;
+  title: string;
+  platform: string;
+  game: string;
+  frame: number;
+  state: "running" | "paused" | "parked";
+  owner: "you" | "the person" | "another session";
+  /** Whether this session's calls go to it when they name no machine. */
+  bound: boolean;
+}
+
+/** The room's machines, as one call of one session may use them. */
+export interface SessionMachines {
+  list(): MachineSummary[];
+  /** Boots a new run on the machine that the call names, the session's own, or a new one, and binds to it. */
+  start(run: Run, rom: Uint8Array): Promise<{ machine: string; notes: string[] }>;
+  fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }>;
+  unload(): Promise<{ machine: string; frame: number }>;
+}
+
+export interface RoomContext extends CallContext {
+  machines: SessionMachines;
+}
+
+export type ConsoleOp = { role: "agent" | "owner" } & (
+  | (Op<MachineContext> & { on: "machine" })
+  | (Op<RoomContext> & { on: "room"; changes: boolean })
+);
+
+export type ConsoleTool = Tool<ConsoleOp>;
+
+export const machineName = z
+  .string()
+  .regex(/^[\w.-]{1,40}$/, "A machine's name is up to 40 letters, digits, dots, dashes or underscores");
+
+const everyOp = { machine: machineName.optional().describe("Default: this session's machine") };
+
+/** Runs in the machine's Worker, after the calls before it. */
+export function machineOp<S extends Shape>(shape: S, run: Handler<MachineContext, S>): ConsoleOp {
+  return { on: "machine", role: "agent", args: opArguments({ ...shape, ...everyOp }), run };
+}
+
+/** Runs in the tab. One that `changes` the library or the set of machines waits for others that do. */
+export function roomOp<S extends Shape>(
+  { changes, role = "agent" }: { changes: boolean; role?: ConsoleOp["role"] },
+  shape: S,
+  run: Handler<RoomContext, S>,
+): ConsoleOp {
+  return { on: "room", role, changes, args: opArguments({ ...shape, ...everyOp }), run };
+}

@@ -1,0 +1,68 @@
+import * as z from "zod";
+import { CallError, unknownName } from "../calls/errors.ts";
+import { CORE_VERSION } from "../libretro/description.ts";
+import { describeControls } from "../platforms/controls.ts";
+import { platformById, platforms } from "../platforms/index.ts";
+import type { Platform } from "../platforms/platform.ts";
+import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
+
+const which = { platform: z.string().optional().describe("An id from list. Default: the machine's") };
+
+function chosen({ machines }: RoomContext, args: { platform?: string; machine?: string }): Platform {
+  const all = machines.list();
+  const current = all.find(({ machine, bound }) =>
+    args.machine === undefined ? bound : machine === args.machine,
+  );
+  if (!current && args.machine !== undefined)
+    throw unknownName(
+      "machine",
+      args.machine,
+      all.map(({ machine }) => machine),
+      404,
+    );
+  const id = args.platform ?? current?.platform;
+  if (id === undefined)
+    throw new CallError(`Give "platform", one of: ${platforms.map((known) => known.id).join(", ")}.`);
+  return platformById(id);
+}
+
+export const platform: ConsoleTool = {
+  name: "platform",
+  description: `Facts about the consoles. Needs no ROM.
+- list: every platform's id, core and file extensions.
+- capabilities: one platform's CPU, screen, buttons, core and licence, and what its core hides.
+- doc: a programmer's sheet: memory map, video limits, input, and the mistakes that give a black screen.`,
+  example: { op: "doc", platform: "nes" },
+  defaultOp: "list",
+  ops: {
+    list: roomOp({ changes: false }, {}, () => ({
+      platforms: platforms.map(({ id, name, core, extensions }) => ({
+        id,
+        name,
+        core: core.name,
+        extensions,
+      })),
+    })),
+    capabilities: roomOp({ changes: false }, which, (context, args) => {
+      const found = chosen(context, args);
+      const { id, name, cpu, screen, core, limitations } = found;
+      const { licence, source } = core;
+      return {
+        platform: id,
+        name,
+        cpu,
+        screen,
+        ...describeControls(found),
+        core: core.name,
+        coreVersion: CORE_VERSION,
+        licence,
+        source,
+        limitations,
+      };
+    }),
+    doc: roomOp({ changes: false }, which, (context, args) => {
+      const { id, sheet } = chosen(context, args);
+      return { platform: id, doc: sheet };
+    }),
+  },
+};

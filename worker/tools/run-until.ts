@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { ONLY_OP } from "../calls/declare.ts";
+import { compileExpression } from "../expressions/compile.ts";
+import { playSteps } from "../machine/input-steps.ts";
+import { scopeOf } from "../machine/scope.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
+import { afterRunning, buttons, frameCount, port, screenshot, stepperFor, timeBudget } from "./running.ts";
+
+export const runUntil: ConsoleTool = {
+  name: "runUntil",
+  description:
+    'Run until "condition" holds, holding "buttons" meanwhile. It is checked now and after every frame; "met" is false if "maxFrames" pass first. A condition has C operators, numbers (10, 0x1F, $1F), frame, memory in the CPU\'s byte order (u8[addr], s8, u16, s16, u32, s32, bcd) and changed(expr), which is true when expr differs from the frame before.',
+  example: { condition: "changed(u8[0x10]) && frame > 100", maxFrames: 600 },
+  ops: {
+    [ONLY_OP]: machineOp(
+      {
+        condition: z.string().describe('Such as "u8[0x75] < 3 || changed(u16[$0200])"'),
+        maxFrames: frameCount.default(600).describe("Default 600"),
+        buttons: buttons.default([]),
+        port,
+        screenshot,
+        timeBudget,
+      },
+      async (context, args) => {
+        const evaluate = compileExpression(args.condition, scopeOf(context.timeline));
+        const holds = () => Boolean(evaluate());
+        const stepper = stepperFor(context, args.maxFrames, args);
+        const already = holds();
+        const step = { port: args.port, buttons: args.buttons, frames: already ? 0 : args.maxFrames };
+        const met = (await playSteps(context.timeline, stepper, [step], holds)) || already;
+        return { met, ...afterRunning(context, stepper, args) };
+      },
+    ),
+  },
+};

@@ -1,0 +1,59 @@
+/** What the tools that run frames have in common. */
+import * as z from "zod";
+import type { Answer } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
+import { integer } from "../calls/fields.ts";
+import { Stepper } from "../machine/stepper.ts";
+import { limits } from "../protocol/limits.ts";
+import type { Image } from "../protocol/wire.ts";
+import { enlarge, type Picture, screenHash } from "../video/picture.ts";
+import { encodePng } from "../video/png.ts";
+import type { MachineContext } from "./ops.ts";
+
+export const frameCount = integer(1, limits.framesPerCall);
+export const timeBudget = z
+  .number()
+  .min(0.05)
+  .max(600)
+  .optional()
+  .describe("Seconds before the call stops early. Default 50");
+export const screenshot = z.boolean().default(false).describe("Return the picture afterwards");
+export const port = integer(0, 15).default(0).describe("0 is player one");
+export const buttons = z
+  .preprocess(
+    (value) => (typeof value === "string" ? [value] : value),
+    z.array(z.union([z.string(), z.int().min(0).max(9).transform(String)])),
+  )
+  .describe('By the console\'s own names, such as ["right", "a"]');
+
+export function stepperFor(
+  { timeline, control }: MachineContext,
+  total: number,
+  args: { timeBudget?: number },
+): Stepper {
+  return new Stepper(timeline, control, total, args.timeBudget);
+}
+
+export function pngOf(picture: Picture, scale = 1): Image {
+  const most = Math.floor(limits.imageSide / Math.max(picture.width, picture.height));
+  if (scale > most) {
+    throw new CallError(
+      `At scale ${scale} the picture would pass ${limits.imageSide} pixels a side. Use ${most} or less.`,
+    );
+  }
+  return { mimeType: "image/png", bytes: encodePng(enlarge(picture, scale)) };
+}
+
+/** How a run of frames ended, with the picture if it was asked for. */
+export function afterRunning(
+  { timeline }: MachineContext,
+  stepper: Stepper,
+  args: { screenshot?: boolean },
+): Answer {
+  const picture = timeline.picture();
+  return {
+    ...stepper.summary,
+    screenHash: screenHash(picture),
+    images: args.screenshot ? [pngOf(picture)] : [],
+  };
+}
