@@ -1,0 +1,33 @@
+/** Makes sure that the programs which the tests drive are there. As root on Debian it installs them. */
+import { execFileSync } from "node:child_process";
+import which from "which";
+import { findBrowser } from "../../relay/browser/find.ts";
+
+function hasBrowser() {
+  try {
+    return Boolean(findBrowser());
+  } catch {
+    return false;
+  }
+}
+
+const has = (program) => Boolean(which.sync(program, { nothrow: true }));
+const PACKAGES = {
+  chromium: hasBrowser(),
+  make: has("make"),
+  cc65: has("ca65"),
+  sdcc: has("sdcc"),
+  "binutils-m68k-linux-gnu": has("m68k-linux-gnu-as"),
+  "binutils-arm-none-eabi": has("arm-none-eabi-as"),
+};
+const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);
+
+if (missing.length > 0 && process.getuid?.() === 0 && has("apt-get")) {
+  const options = { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
+  execFileSync("apt-get", ["update", "-qq"], options);
+  execFileSync("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...missing], options);
+} else if (missing.length > 0) {
+  console.error(`The tests need more programs. On Debian:\n\n  sudo apt-get install ${missing.join(" ")}\n`);
+  if (missing.includes("chromium")) console.error("Or set ROMTAB_BROWSER to the path of Chromium or Chrome.");
+  process.exit(1);
+}

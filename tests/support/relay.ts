@@ -1,0 +1,88 @@
+/** The built relay as a process, the SDK's client and Chromium: the parts that users run. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { chromium } from "playwright-core";
+import { findBrowser } from "../../relay/browser/find.ts";
+import { BROWSER_FLAGS } from "../../relay/browser/headless.ts";
+import { ROOT } from "./roms.ts";
+
+export const COMMAND = join(ROOT, "dist/relay/romtab.js");
+const running = new Set();
+
+/** Ends all that this module has started. */
+export async function stopAll() {
+  for (const stop of [...running].reverse()) await stop();
+  running.clear();
+}
+
+export function onStop(stop) {
+  running.add(stop);
+}
+
+export function runCommand(args, { env = {}, cwd } = {}) {
+  const child = spawn(process.execPath, [COMMAND, ...args], {
+    cwd,
+    env: { ...process.env, PORT: "", HOST: "", ...env },
+  });
+  const command = { child, output: "", exited: once(child, "close").then(([code]) => code) };
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (data) => {
+      command.output += data;
+    });
+  }
+  command.kill = (signal = "SIGTERM") => {
+    child.kill(signal);
+    return command.exited;
+  };
+  onStop(command.kill);
+  return command;
+}
+
+export async function startRelay(args = [], options = {}) {
+  const relay = runCommand(["--no-open", "--port", "0", ...args], options);
+  const failed = relay.exited.then(() => Promise.reject(new Error(`The relay exited: ${relay.output}`)));
+  failed.catch(() => {});
+  await Promise.race([once(relay.child.stdout, "data"), failed]);
+  const [url, port] = /http:\/\/127\.0\.0\.1:(\d+)/.exec(relay.output);
+  return Object.assign(relay, { url, port });
+}
+
+/** `call` gives the result's fields and images, or throws its error. */
+export async function connectClient(transport, name = "test-agent") {
+  const client = new Client({ name, version: "1" });
+  await client.connect(transport);
+  onStop(() => client.close());
+  const call = async (name, args = {}, options = {}) => {
+    const {
+      content: [text, ...images],
+      isError,
+    } = await client.callTool({ name, arguments: args }, undefined, options);
+    const value = JSON.parse(text.text);
+    if (isError) throw new Error(value.error);
+    return images.length > 0
+      ? { ...value, images: images.map(({ data }) => new Uint8Array(Buffer.from(data, "base64"))) }
+      : value;
+  };
+  return { client, transport, call };
+}
+
+export function connectAgent(url, { path = "/mcp", name, ...options } = {}) {
+  return connectClient(new StreamableHTTPClientTransport(new URL(url + path), options), name);
+}
+
+export async function launchBrowser(args = []) {
+  const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_FLAGS, ...args] });
+  onStop(() => browser.close());
+  return browser;
+}
+
+/** A page with a library of its own. */
+export async function openPage(browser, url, options = {}) {
+  const context = await browser.newContext(options);
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}

@@ -1,0 +1,79 @@
+/** The tab's room under Node: real cores and real comlink, with channels for Workers and IndexedDB in memory. */
+import "fake-indexeddb/auto";
+import { expose } from "comlink";
+import { clear, createStore } from "idb-keyval";
+import { nanoid } from "nanoid";
+import { afterEach, beforeEach } from "vitest";
+import { Room } from "../../web/room/room.ts";
+import { MachineService } from "../../worker/machine/service.ts";
+import { loadCore } from "./cores.ts";
+import { probeRom } from "./roms.ts";
+
+function spawn() {
+  const { port1, port2 } = new MessageChannel();
+  expose(new MachineService(loadCore), port1);
+  return { endpoint: port2, terminate: () => port1.close() };
+}
+
+/** A new, empty room for each test. `disk` stands in for the relay's files. */
+export function useRoom() {
+  const tab = {
+    room: undefined,
+    disk: new Map(),
+
+    async reload() {
+      await tab.room?.close();
+      tab.room = await Room.open({ spawn, hangMs: 60_000 });
+    },
+
+    async wipe() {
+      await tab.room?.close();
+      await clear(createStore("romtab", "records"));
+      await tab.reload();
+    },
+
+    async file({ op, path, bytes }) {
+      if (op === "write") tab.disk.set(path, bytes);
+      if (tab.disk.has(path)) return { ok: true, path, bytes: tab.disk.get(path) };
+      return { ok: false, status: 404, error: `There is no such file: ${path}` };
+    },
+
+    /** Gives the result's fields, or throws its error. */
+    session(session, defaults = {}) {
+      return async (tool, args = {}, { progress, ...extra } = {}) => {
+        const call = {
+          id: nanoid(),
+          resend: false,
+          tool,
+          args,
+          session,
+          role: "owner",
+          ...defaults,
+          ...extra,
+        };
+        const outcome = await tab.room.call(call, { file: tab.file, progress });
+        if (!outcome.ok) throw Object.assign(new Error(outcome.error), { status: outcome.status });
+        return outcome.images.length > 0 ? { ...outcome.value, images: outcome.images } : outcome.value;
+      };
+    },
+
+    /** A session with a probe loaded and running its main loop. */
+    async playing(session = "agent", platform = "nes", frames = 20) {
+      const call = tab.session(session);
+      tab.disk.set(`probe.${platform}`, probeRom(platform));
+      await call("loadMedia", { path: `probe.${platform}` });
+      await call("frame", { op: "step", frames });
+      return call;
+    },
+  };
+  beforeEach(async () => {
+    tab.disk.clear();
+    await tab.wipe();
+  });
+  afterEach(() => tab.room.close());
+  return tab;
+}
+
+export async function peek(call, address, more = {}) {
+  return Number.parseInt((await call("memory", { op: "read", address, length: 1, ...more })).hex, 16);
+}

@@ -1,0 +1,82 @@
+import SevenZip from "7z-wasm";
+import { gzipSync, strToU8, zipSync } from "fflate";
+import { expect, test } from "vitest";
+import { sha1Hex } from "../../worker/media/hash.ts";
+import { inesLayout } from "../../worker/platforms/nes/ines.ts";
+import { probeRom } from "../support/roms.ts";
+import { peek, useRoom } from "../support/room.ts";
+
+const tab = useRoom();
+const nes = probeRom("nes");
+const join = (...parts) =>
+  Uint8Array.from(parts.flatMap((part) => [...(typeof part === "string" ? strToU8(part) : part)]));
+const readme = strToU8("# A game\n".repeat(456).slice(0, 4096));
+
+async function sevenZip(files) {
+  const { FS, callMain } = await SevenZip({ print() {} });
+  FS.mkdir("folder");
+  for (const [name, bytes] of Object.entries(files)) FS.writeFile(`folder/${name}`, bytes);
+  callMain(["a", "out.7z", "folder"]);
+  return FS.readFile("out.7z");
+}
+
+function load(name, bytes, args = {}) {
+  tab.disk.set(name, bytes);
+  return tab.session("agent")("loadMedia", { path: name, ...args });
+}
+
+test.each([
+  ["ゲーム é.NES", nes],
+  ["game", nes],
+  ["tail.nes", join(nes, "ripped by someone")],
+  [
+    "a.zip",
+    zipSync({ "README.md": readme, "rom/": {}, "rom/game.nes": nes, "__MACOSX/rom/._game.nes": nes }),
+  ],
+  ["a.nes.gz", gzipSync(nes)],
+  ["a.7z", await sevenZip({ "game.nes": nes, "readme.txt": readme })],
+])("%s is the same game", async (name, bytes) => {
+  expect(await load(name, bytes)).toMatchObject({ platform: "nes", sha1: sha1Hex(nes) });
+});
+
+test("text in an iNES header does not change the mapper", async () => {
+  const dirty = join(nes.subarray(0, 6), [0x11], "DiskDude!", nes.subarray(16));
+  expect(inesLayout(dirty).mapper).toBe(65);
+  expect((await load("a.nes", dirty)).notes.join()).toMatch(/mapper is 1\./);
+});
+
+test("a trainer and a NES 2.0 header leave the banks in place", async () => {
+  await load(
+    "a.nes",
+    join(nes.subarray(0, 6), [nes[6] | 4, 8], nes.subarray(8, 16), new Uint8Array(512), nes.subarray(16)),
+  );
+  const call = tab.session("agent");
+  expect([await peek(call, 0x8000), await peek(call, 0xc000)]).toEqual([0xb0, 0xb1]);
+});
+
+test("entry picks one ROM of several", async () => {
+  const two = zipSync({ "a.nes": nes, "b/b.gb": probeRom("gb") });
+  await expect(load("two.zip", two)).rejects.toThrow(/2 ROMs.*"a.nes", "b\/b.gb"/);
+  expect((await load("two.zip", two, { entry: "B.GB" })).platform).toBe("gb");
+});
+
+test.each([
+  ["empty.nes", new Uint8Array(), /is empty/],
+  ["page.nes", strToU8("\ufeff\n<!DOCTYPE html><html>"), /HTML page/],
+  ["lfs.gb", strToU8("version https://git-lfs.github.com/spec/v1\noid sha256:0"), /Git LFS/],
+  ["bare.nes", nes.subarray(16), /no iNES header/],
+  ["short.nes", nes.subarray(0, 20_000), /shorter than its header/],
+  ["cut.zip", zipSync({ "a.nes": nes }).subarray(0, 100), /damaged/],
+  ["cut.7z", (await sevenZip({ "game.nes": nes })).subarray(0, 100), /damaged/],
+  ["none.zip", zipSync({ "readme.txt": readme }), /no ROM.*readme/],
+])("%s is refused with its cause", async (name, bytes, message) => {
+  await expect(load(name, bytes)).rejects.toThrow(message);
+  expect((await tab.session("agent")("library")).games).toEqual([]);
+});
+
+test("a patch makes a revision of the same game", async () => {
+  const { game } = await load("a.nes", nes);
+  tab.disk.set("a.ips", join("PATCH", [0, 0, 16, 0, 0, 0, 2, 0x99], "EOF"));
+  expect((await load("b.nes", nes, { patches: ["a.ips"] })).game).toBe(game);
+  expect((await tab.session("agent")("memory", { op: "read", address: 0x8000, length: 2 })).hex).toBe("9999");
+});

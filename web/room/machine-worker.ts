@@ -1,0 +1,73 @@
+import { type Endpoint, type Remote, wrap } from "comlink";
+import { CallError } from "../../worker/calls/errors.ts";
+import type { MachineService } from "../../worker/machine/service.ts";
+
+const CHECKS_PER_HANG = 4;
+
+/** A Web Worker, or whatever stands in for one. */
+export interface Spawned {
+  endpoint: Endpoint;
+  terminate(): void;
+}
+
+export type Spawn = (onError: (message: string) => void) => Spawned;
+
+/** The Worker ended before it answered. */
+export class WorkerLost extends CallError {
+  constructor(readonly reason: string) {
+    super(`The machine's Worker ${reason}.`, 500);
+  }
+}
+
+/** One Worker. It is ended if it goes silent, which the journal makes safe. */
+export class MachineWorker {
+  readonly #spawned: Spawned;
+  readonly #service: Remote<MachineService>;
+  readonly #pending = new Set<(error: WorkerLost) => void>();
+  readonly #watchdog: ReturnType<typeof setInterval>;
+  #lost: WorkerLost | undefined;
+
+  constructor(
+    spawn: Spawn,
+    hangMs: number,
+    private readonly onEnd: (worker: MachineWorker, lost: WorkerLost) => void,
+  ) {
+    this.#spawned = spawn((message) => this.end(`failed (${message})`));
+    this.#service = wrap(this.#spawned.endpoint);
+    // Checks are counted and time is not, since a hidden tab or a sleeping laptop stretches time.
+    let unanswered = 0;
+    this.#watchdog = setInterval(() => {
+      if (unanswered++ >= CHECKS_PER_HANG) this.end(`hung for ${hangMs / 1000} s and was stopped`);
+      this.tell(async (service) => {
+        await service.ping();
+        unanswered = 0;
+      });
+    }, hangMs / CHECKS_PER_HANG);
+  }
+
+  ask<Result>(request: (service: Remote<MachineService>) => Promise<Result>): Promise<Result> {
+    if (this.#lost) return Promise.reject(this.#lost);
+    return new Promise((resolve, reject) => {
+      this.#pending.add(reject);
+      request(this.#service)
+        .then(resolve, reject)
+        .finally(() => this.#pending.delete(reject));
+    });
+  }
+
+  /** For a message that means nothing once the Worker has ended. */
+  tell(request: (service: Remote<MachineService>) => Promise<unknown>): void {
+    this.ask(request).catch((error) => {
+      if (!(error instanceof WorkerLost)) throw error;
+    });
+  }
+
+  end(reason = "was closed"): void {
+    if (this.#lost) return;
+    this.#lost = new WorkerLost(reason);
+    clearInterval(this.#watchdog);
+    this.#spawned.terminate();
+    this.onEnd(this, this.#lost);
+    for (const reject of this.#pending) reject(this.#lost);
+  }
+}

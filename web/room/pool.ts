@@ -1,0 +1,82 @@
+import { Queue } from "../../worker/calls/queue.ts";
+import { limits } from "../../worker/protocol/limits.ts";
+import { MachineWorker, type Spawn, type WorkerLost } from "./machine-worker.ts";
+
+const LONGEST_IDLE_CHECK_MS = 30_000;
+
+/** Whoever holds a Worker. */
+export interface Tenant {
+  readonly isBusy: boolean;
+  readonly isRunning: boolean;
+  readonly lastUsed: number;
+  park(): Promise<void>;
+  workerEnded(worker: MachineWorker, lost: WorkerLost): void;
+}
+
+export interface PoolOptions {
+  spawn: Spawn;
+  hangMs?: number;
+}
+
+/** Keeps the number of live Workers within its limit, and parks those that nobody uses. */
+export class Pool {
+  readonly #tenants = new Map<MachineWorker, Tenant>();
+  readonly #arrivals = new Queue();
+  #onRelease: (() => void) | undefined;
+  #idleCheck: ReturnType<typeof setInterval> | undefined;
+
+  constructor(private readonly options: PoolOptions) {
+    this.parkAfter(limits.idleMs);
+  }
+
+  get size(): number {
+    return this.#tenants.size;
+  }
+
+  parkAfter(idleMs: number): void {
+    clearInterval(this.#idleCheck);
+    const parkIdle = () => {
+      for (const tenant of this.#tenants.values()) {
+        if (!tenant.isBusy && !tenant.isRunning && Date.now() - tenant.lastUsed >= idleMs) void tenant.park();
+      }
+    };
+    this.#idleCheck = setInterval(parkIdle, Math.min(idleMs / 2, LONGEST_IDLE_CHECK_MS));
+  }
+
+  acquire(tenant: Tenant): Promise<MachineWorker> {
+    return this.#arrivals.run(async () => {
+      while (this.size >= limits.liveWorkers) await this.#makeRoom();
+      const worker = new MachineWorker(
+        this.options.spawn,
+        this.options.hangMs ?? limits.hangMs,
+        (ended, lost) => {
+          this.#tenants.delete(ended);
+          tenant.workerEnded(ended, lost);
+          this.released();
+        },
+      );
+      this.#tenants.set(worker, tenant);
+      return worker;
+    });
+  }
+
+  /** Call when a tenant stops being busy. */
+  released(): void {
+    this.#onRelease?.();
+  }
+
+  close(): void {
+    clearInterval(this.#idleCheck);
+    for (const worker of this.#tenants.keys()) worker.end();
+  }
+
+  async #makeRoom(): Promise<void> {
+    const [leastUsed] = [...this.#tenants.values()]
+      .filter(({ isBusy }) => !isBusy)
+      .sort((a, b) => Number(a.isRunning) - Number(b.isRunning) || a.lastUsed - b.lastUsed);
+    if (leastUsed) return leastUsed.park();
+    await new Promise<void>((resolve) => {
+      this.#onRelease = resolve;
+    });
+  }
+}

@@ -1,0 +1,184 @@
+import { type ParsedCall, parseCall } from "../../worker/calls/declare.ts";
+import { CallError } from "../../worker/calls/errors.ts";
+import { Files } from "../../worker/calls/files.ts";
+import { failure, success } from "../../worker/calls/outcome.ts";
+import { KeyedQueue, Queue } from "../../worker/calls/queue.ts";
+import { cancelled } from "../../worker/machine/stepper.ts";
+import { type Call, type Outcome, PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import { Batch } from "../../worker/storage/database.ts";
+import { heads, receipts } from "../../worker/storage/records.ts";
+import { toolByName } from "../../worker/tools/index.ts";
+import type { ConsoleOp } from "../../worker/tools/ops.ts";
+import { WorkerLost } from "./machine-worker.ts";
+import { Pool, type PoolOptions } from "./pool.ts";
+import { ReceiptPruner } from "./receipts.ts";
+import { Roster } from "./roster.ts";
+import { CallMachines } from "./session-machines.ts";
+import type { Caller, Slot } from "./slot.ts";
+
+interface Ticket extends ParsedCall<ConsoleOp> {
+  call: Call;
+  caller: Caller;
+  machine: string | undefined;
+  arrivedAt: number;
+  signal: AbortSignal;
+}
+
+/** One tab's machines and library, and the one way in for calls, whether an agent's or the page's own. */
+export class Room {
+  readonly #inFlight = new Map<string, { outcome: Promise<Outcome>; abort: AbortController }>();
+  /** A session's last call that changes the set of machines. Its later calls wait for it. */
+  readonly #gates = new Map<string, Promise<unknown>>();
+  readonly #machineQueues = new KeyedQueue();
+  readonly #libraryQueue = new Queue();
+  readonly #pruner = new ReceiptPruner();
+
+  static async open(options: PoolOptions): Promise<Room> {
+    const pool = new Pool(options);
+    return new Room(pool, await Roster.open(pool));
+  }
+
+  private constructor(
+    readonly pool: Pool,
+    readonly roster: Roster,
+  ) {}
+
+  /** Never rejects. */
+  call(call: Call, caller: Caller): Promise<Outcome> {
+    const known = this.#inFlight.get(call.id);
+    if (known) return known.outcome;
+    const abort = new AbortController();
+    const outcome = this.#admit(call, caller, abort.signal)
+      .catch(failure)
+      .finally(() => this.#inFlight.delete(call.id));
+    this.#inFlight.set(call.id, { outcome, abort });
+    return outcome;
+  }
+
+  cancel(id: string): void {
+    this.#inFlight.get(id)?.abort.abort();
+  }
+
+  /** Ends the machines that a session loaded. Their runs stay in the library. */
+  async endSession(session: string): Promise<void> {
+    await this.#gates.get(session);
+    const { roster } = this;
+    for (const { name } of roster.slots.value.filter(({ record }) => record.owner === session)) {
+      await this.#exclusively(name, async () => {
+        const slot = roster.named(name);
+        if (slot?.record.owner !== session) return;
+        await slot.park();
+        await Batch.of((batch) => roster.remove(batch, slot));
+      });
+    }
+    await Batch.of((batch) => roster.unbind(batch, session));
+  }
+
+  async close(): Promise<void> {
+    for (const { abort } of this.#inFlight.values()) abort.abort();
+    await Promise.all(this.roster.slots.value.map((slot) => slot.park()));
+    this.pool.close();
+  }
+
+  async #admit(call: Call, caller: Caller, signal: AbortSignal): Promise<Outcome> {
+    const parsed = parseCall(toolByName(call.tool), call.args);
+    const { op, opName, args } = parsed;
+    if (op.role === "owner" && call.role !== "owner") {
+      throw new CallError(
+        `${call.tool} op "${opName}" is for the tab's owner, and cannot be called through a link.`,
+        403,
+      );
+    }
+    const ticket = {
+      ...parsed,
+      call,
+      caller,
+      signal,
+      machine: args.machine as string | undefined,
+      arrivedAt: performance.now(),
+    };
+    const outcome = Promise.resolve(this.#gates.get(call.session)).then(() => this.#dispatch(ticket));
+    if (op.on === "room" && op.changes) {
+      const gate: Promise<unknown> = outcome
+        .catch(() => {})
+        .then(() => this.#gates.get(call.session) === gate && this.#gates.delete(call.session));
+      this.#gates.set(call.session, gate);
+    }
+    return outcome;
+  }
+
+  #dispatch(ticket: Ticket): Promise<Outcome> {
+    const { op, call, machine, signal } = ticket;
+    const name = this.roster.addressed(call.session, machine)?.name ?? machine;
+    const run = async () => {
+      const stored = call.resend ? await receipts.get(call.id) : undefined;
+      if (stored) return stored.outcome;
+      if (signal.aborted) throw cancelled();
+      return op.on === "room"
+        ? this.#runHere(ticket, op)
+        : this.#runOnMachine(ticket, this.roster.require(call.session, name));
+    };
+    if (op.on === "machine") return this.#machineQueues.run(name ?? "", run);
+    return op.changes ? this.#exclusively(name, run) : run();
+  }
+
+  /** The machine comes first, so that a long call on it does not keep others from the library. */
+  #exclusively<Result>(machine: string | undefined, task: () => Promise<Result>): Promise<Result> {
+    return this.#machineQueues.run(machine ?? "", () => this.#libraryQueue.run(task));
+  }
+
+  async #runHere(
+    { call, caller, args, machine, signal }: Ticket,
+    op: ConsoleOp & { on: "room" },
+  ): Promise<Outcome> {
+    const batch = new Batch();
+    const machines = new CallMachines(this, batch, call.session, machine);
+    try {
+      const playing = op.changes ? this.roster.addressed(call.session, machine) : undefined;
+      // Its battery save may be about to start another machine.
+      if (playing?.isRunning) await playing.use((service) => service.commit());
+      const outcome = success(
+        await op.run({ batch, files: new Files(caller.file), machines }, args as never),
+      );
+      if (signal.aborted) throw cancelled();
+      if (!batch.isEmpty && call.session !== PERSON_SESSION) {
+        receipts.put(batch, [call.id], { outcome, at: Date.now() });
+        batch.onCommit(() => this.#pruner.count());
+      }
+      await batch.commit();
+      return outcome;
+    } catch (error) {
+      await machines.abandon();
+      throw error;
+    }
+  }
+
+  async #runOnMachine(
+    { call, caller, opName, args, machine, arrivedAt, signal }: Ticket,
+    slot: Slot,
+  ): Promise<Outcome> {
+    const { id, tool, session } = call;
+    if (machine === undefined && !this.roster.boundTo(session))
+      await Batch.of((batch) => this.roster.bind(batch, session, slot.name));
+    signal.onabort = () => slot.tell((service) => service.cancel(id));
+    try {
+      const settled = await slot.call(
+        { id, session, tool, op: opName, args, waitedMs: performance.now() - arrivedAt },
+        caller,
+      );
+      if (settled.stored) this.#pruner.count();
+      return settled.outcome;
+    } catch (error) {
+      if (!(error instanceof WorkerLost)) throw error;
+      // The Worker may have committed the call and then been lost before it could answer.
+      const stored = await receipts.get(id);
+      if (stored) return stored.outcome;
+      const frame = (await heads.get(slot.run.id))?.position.frame ?? 0;
+      slot.status.value = { frame, running: false };
+      throw new CallError(
+        `${error.message} None of this call was applied: the machine is back at frame ${frame}, its last good one.`,
+        500,
+      );
+    }
+  }
+}

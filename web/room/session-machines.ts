@@ -1,0 +1,122 @@
+import { CallError } from "../../worker/calls/errors.ts";
+import { copyRun } from "../../worker/library/runs.ts";
+import { limits } from "../../worker/protocol/limits.ts";
+import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import type { Batch } from "../../worker/storage/database.ts";
+import { type Run, runs } from "../../worker/storage/records.ts";
+import type { MachineSummary, SessionMachines } from "../../worker/tools/ops.ts";
+import type { Pool } from "./pool.ts";
+import type { Roster } from "./roster.ts";
+import { Slot } from "./slot.ts";
+
+/** What one call of one session may do to the room's machines. */
+export class CallMachines implements SessionMachines {
+  /** Booted by this call, and to be ended if it does not commit. */
+  readonly #booted: Slot[] = [];
+
+  constructor(
+    private readonly room: { roster: Roster; pool: Pool },
+    private readonly batch: Batch,
+    private readonly session: string,
+    private readonly name: string | undefined,
+  ) {}
+
+  list(): MachineSummary[] {
+    const { roster } = this.room;
+    const bound = roster.addressed(this.session, undefined);
+    return roster.slots.value.map((slot) => {
+      const { title, platform, game } = slot.run;
+      const { frame, running } = slot.status.value;
+      const { owner } = slot.record;
+      return {
+        machine: slot.name,
+        title,
+        platform,
+        game,
+        frame,
+        state: running ? "running" : slot.worker.value ? "paused" : "parked",
+        owner: owner === this.session ? "you" : owner === PERSON_SESSION ? "the person" : "another session",
+        bound: slot === bound,
+      };
+    });
+  }
+
+  async start(run: Run, rom: Uint8Array): Promise<{ machine: string; notes: string[] }> {
+    const { roster } = this.room;
+    const addressed = roster.addressed(this.session, this.name);
+    const replaced = addressed && this.#mayReplace(addressed) ? addressed : undefined;
+    if (addressed && !replaced && this.name !== undefined) {
+      throw new CallError(
+        `Machine ${this.name} is not this session's, so it is left as it is. Give a new name in "machine", or none.`,
+        409,
+      );
+    }
+    const slot = this.#newSlot(replaced?.name ?? this.name, run, 0);
+    this.#booted.push(slot);
+    const notes = await slot.boot(rom);
+    await replaced?.park();
+    runs.put(this.batch, [run.id], run);
+    roster.bind(this.batch, this.session, slot.name);
+    return { machine: slot.name, notes };
+  }
+
+  async fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }> {
+    const { roster } = this.room;
+    const original = roster.require(this.session, this.name);
+    if (roster.named(name))
+      throw new CallError(`There is already a machine ${name}. Give another "name".`, 409);
+    // A running machine would commit between the reads that copy its run.
+    const wasRunning = original.isRunning;
+    if (wasRunning) original.status.value = (await original.use((service) => service.close())).status;
+    const { frame } = original.status.value;
+    const run = await copyRun(this.batch, original.run);
+    if (wasRunning) original.status.value = await original.use((service) => service.resume());
+    return { machine: this.#newSlot(name, run, frame).name, from: original.name, frame };
+  }
+
+  async unload(): Promise<{ machine: string; frame: number }> {
+    const { roster } = this.room;
+    const slot = roster.require(this.session, this.name);
+    if (this.name === undefined && slot.record.owner !== this.session) {
+      throw new CallError(
+        `Machine ${slot.name} is the person's. To unload it all the same, name it in "machine".`,
+        409,
+      );
+    }
+    await slot.park();
+    roster.remove(this.batch, slot);
+    return { machine: slot.name, frame: slot.status.value.frame };
+  }
+
+  async abandon(): Promise<void> {
+    await Promise.all(this.#booted.map((slot) => slot.park()));
+  }
+
+  /** The person's game stays while an agent is playing it. */
+  #mayReplace({ name, record }: Slot): boolean {
+    if (record.owner !== this.session) return false;
+    const joined = [...this.room.roster.bindings.value].some(
+      ([session, machine]) => machine === name && session !== this.session,
+    );
+    return this.name !== undefined || !joined;
+  }
+
+  #newSlot(name: string | undefined, run: Run, frame: number): Slot {
+    const { roster, pool } = this.room;
+    if (!roster.named(name) && roster.slots.value.length >= limits.machines) {
+      throw new CallError(
+        `The tab has ${limits.machines} machines, which is the most. End some with host op "unload".`,
+        409,
+      );
+    }
+    const record = {
+      name: name ?? roster.newName(this.batch),
+      game: run.game,
+      run: run.id,
+      owner: this.session,
+    };
+    const slot = new Slot(pool, record, run, frame);
+    roster.put(this.batch, slot);
+    return slot;
+  }
+}

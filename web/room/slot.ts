@@ -1,0 +1,161 @@
+import { signal } from "@preact/signals";
+import { proxy, type Remote } from "comlink";
+import { CallError } from "../../worker/calls/errors.ts";
+import type { FileAccess } from "../../worker/calls/files.ts";
+import type { MachineStatus, Settled } from "../../worker/machine/machine.ts";
+import type { MachineCall, MachineHost, MachineService, Opened } from "../../worker/machine/service.ts";
+import type { Progress } from "../../worker/protocol/wire.ts";
+import type { MachineRecord, Run } from "../../worker/storage/records.ts";
+import { type MachineWorker, WorkerLost } from "./machine-worker.ts";
+import type { Pool, Tenant } from "./pool.ts";
+
+/** How a call reaches back to whoever made it. */
+export interface Caller {
+  file: FileAccess;
+  progress?(progress: Progress): void;
+}
+
+/** A machine as the tab knows it: always its record, and a Worker unless it is parked. */
+export class Slot implements Tenant {
+  readonly status;
+  readonly worker = signal<MachineWorker | undefined>(undefined);
+  /** What went wrong while the machine ran by itself. */
+  readonly fault = signal<string | undefined>(undefined);
+  lastUsed = Date.now();
+  readonly #callers = new Map<string, Caller>();
+  #users = 0;
+  #waking: Promise<MachineWorker> | undefined;
+  /** The `#waking` that made the present Worker. */
+  #awake: Promise<MachineWorker> | undefined;
+  #parking: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly pool: Pool,
+    readonly record: MachineRecord,
+    readonly run: Run,
+    frame: number,
+  ) {
+    this.status = signal<MachineStatus>({ frame, running: false });
+  }
+
+  get name(): string {
+    return this.record.name;
+  }
+
+  get isBusy(): boolean {
+    return this.#users > 0;
+  }
+
+  get isRunning(): boolean {
+    return this.status.peek().running;
+  }
+
+  /** Boots a run that is not stored yet, and returns notes on what did not fit. */
+  async boot(rom: Uint8Array): Promise<string[]> {
+    this.#waking = this.#wake(rom);
+    return this.use((service) => service.bootNotes());
+  }
+
+  /** Wakes the machine if it is parked. */
+  async use<Result>(request: (service: Remote<MachineService>) => Promise<Result>): Promise<Result> {
+    this.#users++;
+    try {
+      this.#waking ??= this.#wake();
+      return await (await this.#waking).ask(request);
+    } finally {
+      this.lastUsed = Date.now();
+      this.#release();
+    }
+  }
+
+  /** Reaches a machine that is awake or waking, after what was asked of it before. */
+  tell(request: (service: Remote<MachineService>) => Promise<unknown>): void {
+    this.#waking?.then(
+      (worker) => worker.tell(request),
+      () => {},
+    );
+  }
+
+  async call(call: MachineCall, caller: Caller): Promise<Settled> {
+    this.#callers.set(call.id, caller);
+    try {
+      const settled = await this.use((service) => service.call(call));
+      this.status.value = settled.status;
+      if (settled.broken) this.worker.peek()?.end("crashed");
+      return settled;
+    } finally {
+      this.#callers.delete(call.id);
+    }
+  }
+
+  /** Commits what was played and ends the Worker. */
+  park(): Promise<void> {
+    const waking = this.#waking;
+    if (!waking) return this.#parking;
+    this.#waking = undefined;
+    this.#users++;
+    this.#parking = (async () => {
+      const worker = await waking.catch(() => undefined);
+      const settled = await worker?.ask((service) => service.close()).catch(() => undefined);
+      if (settled) this.status.value = settled.status;
+      this.#users--;
+      worker?.end();
+    })();
+    return this.#parking;
+  }
+
+  workerEnded(worker: MachineWorker, lost: WorkerLost): void {
+    if (this.worker.peek() !== worker) return;
+    if (this.isRunning) this.fault.value ??= `${lost.message} The game is back at its last good frame.`;
+    // A machine that is being parked may already have been asked to wake again.
+    if (this.#waking && this.#awake === this.#waking) this.#waking = undefined;
+    this.worker.value = undefined;
+    this.status.value = { ...this.status.peek(), running: false };
+  }
+
+  #release(): void {
+    if (--this.#users === 0) this.pool.released();
+  }
+
+  #wake(rom?: Uint8Array): Promise<MachineWorker> {
+    const waking = this.#parking.then(async () => {
+      const worker = await this.pool.acquire(this);
+      try {
+        const opened = await worker.ask<Opened>((service) =>
+          service.open(this.name, this.run, proxy(this.#host(worker)), rom),
+        );
+        if ("refusal" in opened) throw new CallError(opened.refusal, opened.status);
+        this.#awake = waking;
+        this.status.value = opened;
+        this.worker.value = worker;
+        return worker;
+      } catch (error) {
+        if (this.#waking === waking) this.#waking = undefined;
+        worker.end();
+        if (error instanceof CallError && !(error instanceof WorkerLost)) throw error;
+        throw new CallError(`${this.run.core} could not start this ROM: ${(error as Error).message}`, 500);
+      }
+    });
+    return waking;
+  }
+
+  #host(worker: MachineWorker): MachineHost {
+    return {
+      changed: (status) => {
+        this.lastUsed = Date.now();
+        if (this.worker.peek() === worker) this.status.value = status;
+      },
+      failed: (message, broken) => {
+        this.fault.value = message;
+        if (broken) worker.end("crashed");
+      },
+      progress: (callId, progress) => this.#callers.get(callId)?.progress?.(progress),
+      file: async (callId, request) =>
+        (await this.#callers.get(callId)?.file(request)) ?? {
+          ok: false,
+          error: "The call has ended.",
+          status: 409,
+        },
+    };
+  }
+}
