@@ -1,0 +1,100 @@
+import { nanoid } from "nanoid";
+import { unknownName } from "../../worker/calls/errors.ts";
+import type { FileAccess } from "../../worker/calls/files.ts";
+import { failure } from "../../worker/calls/outcome.ts";
+import type { Catalog } from "../../worker/protocol/catalog.ts";
+import type { Outcome, Progress } from "../../worker/protocol/wire.ts";
+import type { TabRoom } from "../rooms/tab-room.ts";
+import type { Caller } from "./identity.ts";
+import type { CallLog } from "./log.ts";
+
+const MAX_SESSIONS = 10_000;
+
+export interface CallRequest {
+  tool: string;
+  args: Record<string, unknown>;
+  caller: Caller;
+  /** The caller's own id for the call, if it may send it again. */
+  key?: string | undefined;
+}
+
+export interface CallHooks {
+  signal?: AbortSignal;
+  progress?: ((progress: Progress) => void) | undefined;
+}
+
+export interface DispatcherOptions {
+  catalog: Catalog;
+  room: TabRoom;
+  log: CallLog;
+  idleMs: number;
+  /** The owner's files, with relative paths resolved in a directory. */
+  filesIn(directory: string | undefined): FileAccess;
+}
+
+/** Takes a call, however it arrived, to where its tool runs. */
+export class Dispatcher {
+  readonly catalog: Catalog;
+  readonly room: TabRoom;
+  /** When each session last called, the least recent first. Only `/healthz` depends on it. */
+  readonly #lastSeen = new Map<string, number>();
+
+  constructor(private readonly options: DispatcherOptions) {
+    this.catalog = options.catalog;
+    this.room = options.room;
+  }
+
+  get sessions(): number {
+    return [...this.#lastSeen.values()].filter((at) => Date.now() - at < this.options.idleMs).length;
+  }
+
+  /** Never rejects. */
+  async call(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
+    const started = performance.now();
+    this.#see(request.caller.session);
+    const outcome = await this.#route(request, hooks).catch(failure);
+    this.options.log.add(request, outcome, performance.now() - started);
+    return outcome;
+  }
+
+  openSession(session: string, client: string): void {
+    this.#see(session);
+    this.room.openSession(session, client);
+  }
+
+  async endSession(session: string): Promise<void> {
+    this.#lastSeen.delete(session);
+    await this.room.endSession(session);
+  }
+
+  async #route({ tool, args, caller, key }: CallRequest, hooks: CallHooks): Promise<Outcome> {
+    const { tools } = this.catalog;
+    if (!tools.some(({ name }) => name === tool))
+      throw unknownName(
+        "tool",
+        tool,
+        tools.map(({ name }) => name),
+        404,
+      );
+    const { session, role, directory } = caller;
+    const call = {
+      id: key === undefined ? nanoid() : `${session} ${key}`,
+      resend: key !== undefined,
+      tool,
+      args,
+      session,
+      role,
+    };
+    return this.room.call(call, {
+      ...hooks,
+      files: role === "owner" ? this.options.filesIn(directory) : undefined,
+    });
+  }
+
+  #see(session: string): void {
+    this.#lastSeen.delete(session);
+    this.#lastSeen.set(session, Date.now());
+    if (this.#lastSeen.size > MAX_SESSIONS)
+      this.#lastSeen.delete(this.#lastSeen.keys().next().value as string);
+  }
+}

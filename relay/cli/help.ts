@@ -1,0 +1,16 @@
+import { FLAGS } from "./flags.ts";
+
+const flagLines = Object.entries(FLAGS).map(
+  ([name, flag]) => `  ${`--${name} ${"value" in flag ? flag.value : ""}`.padEnd(22)}${flag.help}`,
+);
+
+export const help = `romtab: retro consoles in a browser tab, for an AI agent and a person together
+
+Usage:
+  romtab                Serve the page and the MCP endpoint
+  romtab stdio          Speak MCP on stdin and stdout; joins a running relay, or starts one
+
+Flags:
+${flagLines.join("\n")}
+
+ROMDEV_SESSION_IDLE_MS sets how long a machine is idle before it is parked (default 30 minutes).`;

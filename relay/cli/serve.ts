@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type RunningRelay, startRelay } from "../server/start.ts";
+import { version } from "../version.ts";
+import { exitCleanly } from "./lifetime.ts";
+import type { Options } from "./options.ts";
+
+/** A tab that was open before a restart is back within this time, and then no second one is needed. */
+const RECONNECT_MS = 1200;
+
+function banner({ url, remoteUrls, token }: RunningRelay): string {
+  const rows = [
+    ["Page", `${url}/`],
+    ["MCP", `${url}/mcp`],
+    ["Tools", `${url}/documentation`],
+    ["Live feed", `${url}/livestream`],
+    ...remoteUrls.map((remote) => ["Network", `${remote}/mcp`]),
+    ...(remoteUrls.length > 0 ? [["Token", `${token} (send "Authorization: Bearer <token>")`]] : []),
+  ];
+  return [`romtab ${version}`, ...rows.map(([label = "", value]) => `  ${label.padEnd(11)}${value}`)].join(
+    "\n",
+  );
+}
+
+export async function run(options: Options): Promise<void> {
+  const relay = await startRelay(options);
+  exitCleanly(relay.close);
+  console.log(banner(relay));
+  await sleep(RECONNECT_MS);
+  await relay.openPage();
+}

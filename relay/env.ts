@@ -1,0 +1,12 @@
+import type { Role } from "../worker/protocol/wire.ts";
+import type { Dispatcher } from "./calls/dispatcher.ts";
+
+/** What the middleware has settled about a request by the time that a route sees it. */
+export interface RelayEnv {
+  Variables: {
+    role: Role;
+    dispatcher: Dispatcher;
+    /** A page on an origin that `--allow-origin` names. */
+    isForeignPage: boolean;
+  };
+}

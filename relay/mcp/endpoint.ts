@@ -1,0 +1,91 @@
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import { CancelledNotificationSchema, ErrorCode } from "@modelcontextprotocol/sdk/types.js";
+import { type Context, Hono } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { nanoid } from "nanoid";
+import { messageOf } from "../../worker/calls/errors.ts";
+import { CALL_ID_META, identify, SESSION_HEADER } from "../calls/identity.ts";
+import type { RelayEnv } from "../env.ts";
+import { createMcpServer, toToolResult } from "./server.ts";
+
+const SERVER_ERROR = -32000;
+
+/** As far as this file looks into a message. The SDK checks the rest. */
+type Message = {
+  method?: unknown;
+  params?: { _meta?: { progressToken?: unknown }; clientInfo?: { name?: unknown } };
+} | null;
+
+export function jsonRpcError(
+  c: Context,
+  status: ContentfulStatusCode,
+  message: string,
+  code = SERVER_ERROR,
+): Response {
+  return c.json({ jsonrpc: "2.0", id: null, error: { code, message } }, status);
+}
+
+/** Streamable HTTP with a stateless transport for each request, so that any session id works after a restart. */
+export function mcpEndpoint(): Hono<RelayEnv> {
+  /** A cancellation arrives in a request of its own, at another server than the call's. */
+  const running = new Map<string, AbortController>();
+
+  async function answer(c: Context<RelayEnv>, parsedBody: Message | Message[]): Promise<Response> {
+    const { dispatcher } = c.var;
+    const caller = identify(c);
+    const keyOf = (requestId: unknown) => JSON.stringify([caller.session, requestId]);
+    const server = createMcpServer(
+      dispatcher.catalog,
+      async ({ name, arguments: args = {}, _meta }, { progress, requestId }) => {
+        const abort = new AbortController();
+        running.set(keyOf(requestId), abort);
+        const key = _meta?.[CALL_ID_META];
+        const request = { tool: name, args, caller, key: key === undefined ? undefined : String(key) };
+        return toToolResult(
+          await dispatcher
+            .call(request, { progress, signal: abort.signal })
+            .finally(() => running.delete(keyOf(requestId))),
+        );
+      },
+    );
+    server.setNotificationHandler(CancelledNotificationSchema, ({ params }) =>
+      running.get(keyOf(params.requestId))?.abort(),
+    );
+
+    const messages = [parsedBody].flat();
+    const wantsProgress = messages.some((message) => message?.params?._meta?.progressToken !== undefined);
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !wantsProgress });
+    await server.connect(transport);
+    const response = await transport.handleRequest(c.req.raw, { parsedBody });
+
+    const initialize = messages.find((message) => message?.method === "initialize");
+    if (initialize && response.ok) {
+      const session = nanoid();
+      response.headers.set(SESSION_HEADER, session);
+      dispatcher.openSession(session, String(initialize.params?.clientInfo?.name ?? "An agent"));
+    }
+    return response;
+  }
+
+  return new Hono<RelayEnv>()
+    .post("/", async (c) => {
+      const text = await c.req.text();
+      let body: Message;
+      try {
+        body = JSON.parse(text);
+      } catch (error) {
+        return jsonRpcError(c, 400, `The body is not JSON: ${messageOf(error)}`, ErrorCode.ParseError);
+      }
+      return answer(c, body);
+    })
+    .delete("/", async (c) => {
+      if (!c.req.header(SESSION_HEADER))
+        return jsonRpcError(c, 400, `Give the session to end in the ${SESSION_HEADER} header.`);
+      await c.var.dispatcher.endSession(identify(c).session);
+      return c.body(null, 200);
+    })
+    .all("/", (c) => {
+      c.header("Allow", "POST, DELETE");
+      return jsonRpcError(c, 405, "This is an MCP endpoint: POST JSON-RPC to it. It has no stream to GET.");
+    });
+}

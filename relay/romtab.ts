@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { messageOf } from "../worker/calls/errors.ts";
+import { runCommand } from "./cli/commands.ts";
+
+try {
+  await runCommand(process.argv.slice(2), new URL("../", import.meta.url));
+} catch (error) {
+  console.error(`romtab: ${messageOf(error)}`);
+  process.exit(1);
+}

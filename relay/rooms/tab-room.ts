@@ -1,0 +1,188 @@
+import { nanoid } from "nanoid";
+import { CallError } from "../../worker/calls/errors.ts";
+import type { FileAccess } from "../../worker/calls/files.ts";
+import { failure } from "../../worker/calls/outcome.ts";
+import type { Call, FileReply, Outcome, RelayMessage, TabMessage } from "../../worker/protocol/wire.ts";
+import type { CallHooks } from "../calls/dispatcher.ts";
+import { version } from "../version.ts";
+
+/** After a tab leaves, the room is kept for its storage this long, so that a reload does not lose it. */
+const RESERVED_MS = 3000;
+/** A call that a tab had already taken waits this long for it to come back. */
+const RETURN_MS = 20_000;
+const MAX_REMEMBERED = 200;
+
+export interface Tab {
+  send(message: RelayMessage): void;
+  close(): void;
+  mayUseFiles: boolean;
+}
+
+export interface TabRoomOptions {
+  idleMs: number;
+  /** How long a call waits for a tab. */
+  waitMs: number;
+  /** The step that would bring a tab. */
+  howToOpen(): string;
+  onTabWanted?(): void;
+}
+
+interface Pending extends CallHooks {
+  message: RelayMessage & { type: "call" | "sessionEnded" };
+  files?: FileAccess | undefined;
+  outcome: Promise<Outcome>;
+  settle(outcome: Outcome): void;
+  /** The storage of the tab that was sent it. Only that one can tell whether it was applied. */
+  sentTo?: string;
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+/** One tab and the calls that are on their way to it. It holds nothing that must outlive the relay. */
+export class TabRoom {
+  #tab: Tab | undefined;
+  #storage: string | undefined;
+  #leftAt = 0;
+  readonly #pending = new Map<string, Pending>();
+  /** What happened to sessions while there was no tab to tell. */
+  #news: RelayMessage[] = [];
+
+  constructor(private readonly options: TabRoomOptions) {}
+
+  get hasTab(): boolean {
+    return this.#tab !== undefined;
+  }
+
+  call(call: Call, hooks: CallHooks & { files?: FileAccess | undefined }): Promise<Outcome> {
+    return this.#pending.get(call.id)?.outcome ?? this.#request(call.id, { type: "call", call }, hooks);
+  }
+
+  openSession(session: string, client: string): void {
+    this.#announce({ type: "sessionOpened", session, client: client.slice(0, 100) });
+  }
+
+  async endSession(session: string): Promise<void> {
+    for (const [id, { message }] of this.#pending)
+      if (message.type === "call" && message.call.session === session) this.#cancel(id);
+    const message = { type: "sessionEnded", id: nanoid(), session } as const;
+    if (this.#tab) await this.#request(message.id, message, {});
+    else this.#announce(message);
+  }
+
+  receive(tab: Tab, message: TabMessage): void {
+    if (message.type === "hello") this.#greet(tab, message);
+    else if (tab !== this.#tab) return;
+    else if (message.type === "result") this.#pending.get(message.id)?.settle(message.outcome);
+    else if (message.type === "progress") this.#pending.get(message.id)?.progress?.(message.progress);
+    else if (message.type === "file") void this.#serveFile(tab, message);
+  }
+
+  leave(tab: Tab): void {
+    if (tab !== this.#tab) return;
+    this.#tab = undefined;
+    this.#leftAt = Date.now();
+    for (const pending of this.#pending.values()) this.#wait(pending);
+  }
+
+  #greet(tab: Tab, { storage, takeOver }: TabMessage & { type: "hello" }): void {
+    const isHeld = this.#tab !== undefined || Date.now() - this.#leftAt < RESERVED_MS;
+    const refused = isHeld && storage !== this.#storage && !takeOver ? tab : this.#tab;
+    if (refused !== tab) [this.#tab, this.#storage] = [tab, storage];
+    refused?.send({ type: "refused" });
+    refused?.close();
+    if (refused === tab) return;
+    tab.send({ type: "welcome", version, idleMs: this.options.idleMs });
+    for (const message of this.#news.splice(0)) tab.send(message);
+    for (const pending of this.#pending.values()) this.#send(tab, pending);
+  }
+
+  #announce(message: RelayMessage): void {
+    if (this.#tab) this.#tab.send(message);
+    else this.#news = [...this.#news.slice(-MAX_REMEMBERED), message];
+  }
+
+  #request(
+    id: string,
+    message: Pending["message"],
+    hooks: Pick<Pending, "signal" | "progress" | "files">,
+  ): Promise<Outcome> {
+    const cancel = () => this.#cancel(id);
+    let resolve: (outcome: Outcome) => void;
+    const pending: Pending = {
+      ...hooks,
+      message,
+      outcome: new Promise((done) => {
+        resolve = done;
+      }),
+      settle: (outcome) => {
+        clearTimeout(pending.timer);
+        this.#pending.delete(id);
+        hooks.signal?.removeEventListener("abort", cancel);
+        resolve(outcome);
+      },
+    };
+    this.#pending.set(id, pending);
+    hooks.signal?.addEventListener("abort", cancel);
+    if (this.#tab) this.#send(this.#tab, pending);
+    else this.#wait(pending);
+    return pending.outcome;
+  }
+
+  #send(tab: Tab, pending: Pending): void {
+    const { message, sentTo } = pending;
+    clearTimeout(pending.timer);
+    if (sentTo !== undefined && sentTo !== this.#storage) {
+      pending.settle(unanswered("Another browser took over"));
+      return;
+    }
+    pending.sentTo = this.#storage;
+    try {
+      tab.send(
+        message.type === "call" && sentTo !== undefined
+          ? { ...message, call: { ...message.call, resend: true } }
+          : message,
+      );
+    } catch {
+      pending.settle(failure(new CallError("The arguments are nested too deeply.")));
+    }
+  }
+
+  #wait(pending: Pending): void {
+    const { waitMs, howToOpen, onTabWanted } = this.options;
+    const isNew = pending.sentTo === undefined;
+    const giveUp = () =>
+      pending.settle(
+        isNew
+          ? failure(new CallError(`No romtab tab is open. ${howToOpen()}`, 503))
+          : unanswered("The tab closed"),
+      );
+    pending.timer = setTimeout(giveUp, isNew ? waitMs : Math.max(waitMs, RETURN_MS));
+    if (isNew) onTabWanted?.();
+  }
+
+  #cancel(id: string): void {
+    if (this.#tab) this.#tab.send({ type: "cancel", id });
+    else this.#pending.get(id)?.settle(failure(new CallError("The call was cancelled.", 409)));
+  }
+
+  async #serveFile(tab: Tab, { id, request, file }: TabMessage & { type: "file" }): Promise<void> {
+    const files = tab.mayUseFiles ? this.#pending.get(id)?.files : undefined;
+    const who = tab.mayUseFiles
+      ? "Paths are for the relay's owner alone"
+      : "A page from another origin gets no files";
+    const refusal: FileReply = {
+      ok: false,
+      status: 403,
+      error: `${who}. Send the file as "base64", or leave "path" out.`,
+    };
+    tab.send({ type: "fileReply", request, reply: (await files?.(file)) ?? refusal });
+  }
+}
+
+function unanswered(why: string): Outcome {
+  return failure(
+    new CallError(
+      `${why} before this call was answered. It was applied wholly or not at all: host op "status" gives the frame.`,
+      503,
+    ),
+  );
+}

@@ -1,0 +1,26 @@
+import { decode, encode } from "@msgpack/msgpack";
+import type { WSEvents } from "hono/ws";
+import { tabMessage } from "../../worker/protocol/tab-messages.ts";
+import type { Tab, TabRoom } from "./tab-room.ts";
+
+/** RFC 6455: the message did not fit its type. */
+const INVALID_PAYLOAD = 1007;
+
+export function tabSocket(room: TabRoom, mayUseFiles: boolean): WSEvents {
+  let tab: Tab | undefined;
+  return {
+    onMessage({ data }, socket) {
+      tab ??= {
+        send: (message) => socket.send(encode(message, { ignoreUndefined: true })),
+        close: () => socket.close(),
+        mayUseFiles,
+      };
+      try {
+        room.receive(tab, tabMessage.parse(decode(data as ArrayBuffer)));
+      } catch {
+        socket.close(INVALID_PAYLOAD, "That is not a romtab message.");
+      }
+    },
+    onClose: () => tab && room.leave(tab),
+  };
+}

@@ -1,0 +1,100 @@
+import { readFile } from "node:fs/promises";
+import { networkInterfaces } from "node:os";
+import { upgradeWebSocket } from "@hono/node-server";
+import { getConnInfo } from "@hono/node-server/conninfo";
+import { nanoid } from "nanoid";
+import open from "open";
+import { CallError } from "../../worker/calls/errors.ts";
+import type { Catalog } from "../../worker/protocol/catalog.ts";
+import { createApp } from "../app.ts";
+import { defaultProfile, HeadlessBrowser } from "../browser/headless.ts";
+import { Dispatcher } from "../calls/dispatcher.ts";
+import { CallLog } from "../calls/log.ts";
+import type { Options } from "../cli/options.ts";
+import { localFiles } from "../files/local-files.ts";
+import { TabRoom } from "../rooms/tab-room.ts";
+import { isLoopback, listen } from "./listen.ts";
+import { site } from "./site.ts";
+
+const TAB_WAIT_MS = 5000;
+/** Where the relay itself is starting a browser. */
+const BROWSER_WAIT_MS = 30_000;
+
+export interface RunningRelay {
+  url: string;
+  remoteUrls: string[];
+  token: string;
+  dispatcher: Dispatcher;
+  /** Once, and only if it is wanted and there is no tab. */
+  openPage(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function readCatalog(dist: URL): Promise<Catalog> {
+  return JSON.parse(await readFile(new URL("catalog.json", dist), "utf8"));
+}
+
+function remoteHosts(host: string | undefined): string[] {
+  if (host === undefined || isLoopback(host)) return [];
+  if (host !== "0.0.0.0" && host !== "::") return [host.includes(":") ? `[${host}]` : host];
+  const all = Object.values(networkInterfaces()).flatMap((addresses) => addresses ?? []);
+  const found = all
+    .filter(({ internal, family }) => !internal && family === "IPv4")
+    .map(({ address }) => address);
+  return found.length > 0 ? found : ["0.0.0.0"];
+}
+
+export async function startRelay(
+  options: Options,
+  { opensPageOnDemand = false } = {},
+): Promise<RunningRelay> {
+  const { flags, idleMs, dist, allowedOrigins, token = nanoid(32) } = options;
+  if (flags.profile !== undefined && !flags.headless) throw new CallError("--profile goes with --headless.");
+  let mayOpenPage = !flags["no-open"] && !flags.headless;
+  const openPage = async () => {
+    if (!mayOpenPage || room.hasTab) return;
+    mayOpenPage = false;
+    await open(url).catch(() => console.error(`romtab: no browser could be opened. Open ${url}/ yourself.`));
+  };
+  const room: TabRoom = new TabRoom({
+    idleMs,
+    waitMs: flags.headless || (opensPageOnDemand && mayOpenPage) ? BROWSER_WAIT_MS : TAB_WAIT_MS,
+    howToOpen: () => `Open ${url}/ in a browser, or start romtab with --headless; then call again.`,
+    onTabWanted: opensPageOnDemand ? openPage : undefined,
+  });
+  const log = new CallLog(flags.verbose ?? false);
+  const dispatcher = new Dispatcher({
+    catalog: await readCatalog(dist),
+    room,
+    log,
+    idleMs,
+    filesIn: localFiles,
+  });
+  const trust = {
+    token,
+    allowedOrigins,
+    peerAddress: (c: Parameters<typeof getConnInfo>[0]) => getConnInfo(c).remote.address,
+  };
+  const app = createApp({ dispatcher, log, trust, upgradeWebSocket, site: site(dist) });
+
+  const { port, close } = await listen(app.fetch, options.port, options.host);
+  const url = `http://127.0.0.1:${port}`;
+  const browser = flags.headless
+    ? new HeadlessBrowser(`${url}/`, flags.profile ?? defaultProfile(port))
+    : undefined;
+  await browser?.start().catch((error) => {
+    close();
+    throw error;
+  });
+  return {
+    url,
+    remoteUrls: remoteHosts(options.host).map((host) => `http://${host}:${port}`),
+    token,
+    dispatcher,
+    openPage,
+    async close() {
+      await browser?.close();
+      close();
+    },
+  };
+}
