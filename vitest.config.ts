@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{relay,tests,web,worker}/**/*.test.ts"],
+    exclude: ["tests/corpus"],
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 2,

@@ -1,0 +1,165 @@
+import { readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterEach, expect, test } from "vitest";
+import { readRegion } from "../../worker/memory/bus.ts";
+import { screenHash } from "../../worker/video/picture.ts";
+import { decodePng } from "../../worker/video/png.ts";
+import { boot, runFrames } from "../support/cores.ts";
+import { colourAt } from "../support/probe.ts";
+import { probes } from "../support/probes.ts";
+import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
+import { probePath, probeRom, ROOT } from "../support/roms.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+afterEach(stopAll);
+const SLOW = { timeout: 30_000 };
+const counter = async (call) => (await call("memory", { op: "read", address: 0x10, length: 1 })).hex;
+
+async function setUp(context = {}) {
+  const relay = await startRelay();
+  const browser = await launchBrowser();
+  const page = await openPage(browser, relay.url, context);
+  return { relay, browser, page, ...(await connectAgent(relay.url)) };
+}
+
+function isAlive(pid) {
+  try {
+    return !/^\d+ \(.*\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+test("an agent plays a ROM by path, and the page shows the same game", async () => {
+  const { page, call, relay, transport } = await setUp();
+  const fetched = [];
+  page.context().on("request", (request) => fetched.push(request.url()));
+  await call("loadMedia", { path: `"${pathToFileURL(probePath("nes"))}"` });
+  await call("frame", { op: "step", frames: 20 });
+  await call("input", { op: "set", buttons: ["Start"] });
+  const path = join(scratchFolder(), "new folder/shot.png");
+  const { images } = await call("frame", { op: "stepAndShot", path });
+  expect(colourAt(decodePng(images[0]), 70, 70)).toBe("green");
+  expect(new Uint8Array(readFileSync(path))).toEqual(images[0]);
+  expect((await call("memory", { op: "read", address: "$18", length: 1 })).hex).toBe("10");
+  await expect(call("loadMedia", { path: "no such.nes" })).rejects.toThrow(
+    /no such\.nes": there is no such file/,
+  );
+
+  const onPage = async () => {
+    const picture = decodePng(await page.locator(".screen canvas").screenshot());
+    return [0.1, 0.31].map((part) =>
+      colourAt(picture, Math.round(picture.width * part), Math.round(picture.height * part)),
+    );
+  };
+  await expect.poll(onPage, SLOW).toEqual(["red", "green"]);
+  await page.getByText("frame stepAndShot").waitFor();
+  expect([
+    ...new Set(fetched.filter((url) => url.includes(".wasm")).map((url) => /(\w+)\.wasm/.exec(url)[1])),
+  ]).toEqual(["fceumm"]);
+
+  await transport.terminateSession();
+  const other = await connectAgent(relay.url);
+  expect((await other.call("host", { op: "list" })).machines).toEqual([]);
+});
+
+test("every platform gives the same RAM and picture in the browser as in Node", async () => {
+  const { call } = await setUp({ timezoneId: "Asia/Tokyo" });
+  for (const { platform, bootFrames } of probes) {
+    const emulator = await boot(platform, probeRom(platform.id));
+    runFrames(emulator, bootFrames + 30);
+    await call("loadMedia", { path: probePath(platform.id) });
+    const stepped = await call("frame", { op: "step", frames: bootFrames + 30 });
+    expect(stepped.screenHash, platform.id).toBe(screenHash(emulator.picture()));
+    const region = emulator.bus.regions.find(({ kind }) => kind === "ram");
+    const { hex } = await call("memory", {
+      op: "read",
+      region: region.name,
+      length: region.bytes.length,
+      limit: 1 << 20,
+    });
+    expect(hex === Buffer.from(readRegion(region)).toString("hex"), platform.id).toBe(true);
+  }
+}, 180_000);
+
+test("a session goes on through a killed relay, and through a reload in the middle of a call", async () => {
+  const { relay, page, call } = await setUp();
+  await call("loadMedia", { path: probePath("nes") });
+  await call("frame", { op: "step", frames: 50 });
+  const before = await counter(call);
+  await relay.kill("SIGKILL");
+  await startRelay(["--port", relay.port]);
+  expect(await counter(call)).toBe(before);
+
+  let reloaded;
+  const onprogress = () => {
+    reloaded ??= page.reload();
+  };
+  expect((await call("frame", { op: "step", frames: 256 * 12 }, { onprogress })).frame).toBe(50 + 256 * 12);
+  expect(await reloaded).toBeDefined();
+  expect(await counter(call)).toBe(before);
+});
+
+test("a headless browser that is killed loses nothing, and dies with its relay", async () => {
+  const profile = scratchFolder();
+  const browserPid = () => Number(readlinkSync(join(profile, "SingletonLock")).split("-").at(-1));
+  const relay = await startRelay(["--headless", "--profile", profile]);
+  const { call } = await connectAgent(relay.url);
+  await call("loadMedia", { path: probePath("nes") });
+  await call("frame", { op: "step", frames: 50 });
+  await call("memory", { op: "write", address: 0x10, hex: "ab" });
+  process.kill(browserPid(), "SIGKILL");
+  expect(await call("memory", { op: "read", address: 0x10, length: 1 })).toMatchObject({
+    frame: 50,
+    hex: "ab",
+  });
+  const pid = browserPid();
+  await relay.kill("SIGKILL");
+  await expect.poll(() => isAlive(pid), SLOW).toBe(false);
+});
+
+const [UNREACHABLE, NOP] = [0x00, 0x01];
+test.each([
+  ["traps", [UNREACHABLE, NOP, NOP, NOP, NOP], /crashed.*back at frame 1,/],
+  ["hangs", [0x03, 0x40, 0x0c, 0, 0x0b], /hung.*back at frame 1,/],
+])("a core that %s costs one call", async (_, code, message) => {
+  const { page, call } = await setUp({ serviceWorkers: "block" });
+  // The real core, with the fault planted where the game first reads a pad.
+  const body = readFileSync(join(ROOT, "public/cores/fceumm.wasm"));
+  body.set([...code, NOP, NOP], body.indexOf(Buffer.from([0x41, 16, 0x41, 1, 0x3a, 0, 0])));
+  await page
+    .context()
+    .route(/fceumm\.wasm/, (route) => route.fulfill({ body, contentType: "application/wasm" }));
+  await call("loadMedia", { path: probePath("nes") });
+  await call("frame", { op: "step" });
+  await expect(call("frame", { op: "step", frames: 60 })).rejects.toThrow(message);
+  expect((await call("frame", { op: "step" })).frame).toBe(2);
+});
+
+test("a second tab, and a second browser, each wait until they take over", async () => {
+  const { relay, browser, page, call } = await setUp();
+  await call("loadMedia", { path: probePath("nes") });
+  await call("frame", { op: "step", frames: 9 });
+  const second = await page.context().newPage();
+  await second.goto(relay.url.replace("127.0.0.1", "localhost"));
+  await second.getByRole("button", { name: "Take over" }).click();
+  await page.getByText("Another tab is active").waitFor();
+  expect((await call("frame", { op: "step" })).frame).toBe(10);
+
+  const stranger = await openPage(browser, relay.url);
+  await stranger.getByRole("button", { name: "Take over" }).waitFor();
+  expect((await call("host")).frame).toBe(10);
+  await stranger.getByRole("button", { name: "Take over" }).click();
+  await second.getByText("Another browser").waitFor();
+  await expect(call("host")).rejects.toThrow(/No ROM loaded/);
+});
+
+test("a tool can be tried on /documentation", async () => {
+  const { relay, page } = await setUp();
+  const docs = await page.context().newPage();
+  await docs.goto(`${relay.url}/documentation`);
+  await docs.getByRole("button", { name: "POST /tool/platform" }).click();
+  await docs.locator("#platform output").getByText("2A03").waitFor();
+  expect(await docs.locator("script[src], link[rel=stylesheet]").count()).toBe(0);
+});

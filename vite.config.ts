@@ -1,0 +1,18 @@
+import { defineConfig, type Plugin } from "vite";
+
+/** 7-Zip's glue imports Node's "module" on a path that no browser takes. */
+const withoutNodeModule = (): Plugin => ({
+  name: "without-node-module",
+  enforce: "pre",
+  resolveId: (id) => (id === "module" ? { id, external: true } : undefined),
+});
+
+export default defineConfig({
+  // So that the site works from any path.
+  base: "./",
+  logLevel: "warn",
+  oxc: { jsx: { importSource: "preact" } },
+  plugins: [withoutNodeModule()],
+  worker: { format: "es", plugins: () => [withoutNodeModule()] },
+  build: { outDir: "dist/web", target: "es2023", chunkSizeWarningLimit: 1000 },
+});

@@ -1,0 +1,64 @@
+import { effect, signal } from "@preact/signals";
+import { nanoid } from "nanoid";
+import { Batch } from "../../worker/storage/database.ts";
+import { settings } from "../../worker/storage/records.ts";
+import type { Feed } from "../feed/feed.ts";
+import { relayUrl, siteUrl, socketUrl } from "../link/address.ts";
+import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
+import type { Spawn } from "../room/machine-worker.ts";
+import { Room } from "../room/room.ts";
+
+const STORAGE_ID = "storage";
+
+const spawn: Spawn = (onError) => {
+  const name = new URL("cores/", siteUrl).href;
+  const worker = new Worker(
+    new URL("../../worker/main.ts", import.meta.url),
+    /* @vite-ignore */ { type: "module", name },
+  );
+  worker.onerror = (event) => onError(event.message ?? "its script could not be loaded");
+  return { endpoint: worker, terminate: () => worker.terminate() };
+};
+
+async function storageId(): Promise<string> {
+  const stored = await settings.get(STORAGE_ID);
+  if (stored) return String(stored.value);
+  const value = nanoid();
+  await Batch.of((batch) => settings.put(batch, [STORAGE_ID], { value }));
+  return value;
+}
+
+/** What only the tab that owns the storage has: the room, and the link that brings it calls. */
+export class Owner {
+  readonly link = signal<RelayLink | undefined>(undefined);
+  readonly #unlink: () => void;
+
+  static async start(feed: Feed): Promise<Owner> {
+    const [room, storage] = await Promise.all([Room.open({ spawn }), storageId()]);
+    return new Owner(room, storage, feed);
+  }
+
+  private constructor(
+    readonly room: Room,
+    storage: string,
+    feed: Feed,
+  ) {
+    const handlers: LinkHandlers = {
+      call: (call, caller) => feed.follow(call, room.call(call, caller)),
+      cancel: (id) => room.cancel(id),
+      welcome: (idleMs) => room.pool.parkAfter(idleMs),
+      sessionOpened: (session, client) => feed.sessionOpened(session, client),
+      sessionEnded: (session) => room.endSession(session).then(() => feed.sessionEnded(session)),
+    };
+    this.#unlink = effect(() => {
+      const link = new RelayLink(socketUrl(relayUrl.value), storage, handlers);
+      this.link.value = link;
+      return () => link.close();
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#unlink();
+    await this.room.close();
+  }
+}

@@ -1,0 +1,60 @@
+/** The page's buttons call the same tools as an agent, as the person's session. */
+import { nanoid } from "nanoid";
+import { CallError } from "../../worker/calls/errors.ts";
+import type { FileAccess } from "../../worker/calls/files.ts";
+import { limits, megabytes } from "../../worker/protocol/limits.ts";
+import { type Image, PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
+import type { Room } from "../room/room.ts";
+import { tab } from "./tab.ts";
+
+const DOWNLOAD_MS = 60_000;
+
+export function download(name: string, content: Uint8Array | Blob): void {
+  const href = URL.createObjectURL(new Blob([content as BlobPart]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
+/** To the page a path is the name of a file that the person gave, or of a download. */
+function pageFiles(given: File[]): FileAccess {
+  return async (request) => {
+    const { path } = request;
+    if (request.op === "write") {
+      download(path, request.bytes);
+      return { ok: true, path, bytes: new Uint8Array() };
+    }
+    const file = given.find(({ name }) => name === path);
+    if (!file) return { ok: false, status: 404, error: `Choose "${path}" as well.` };
+    if (file.size > limits.fileBytes)
+      return { ok: false, status: 413, error: `"${path}" is larger than ${megabytes(limits.fileBytes)}.` };
+    return { ok: true, path, bytes: new Uint8Array(await file.arrayBuffer()) };
+  };
+}
+
+export function currentRoom(): Room {
+  const state = tab.value;
+  if (state.kind === "owner") return state.owner.room;
+  throw new CallError("Another tab is active. Take over to use this one.", 409);
+}
+
+export interface CallOptions {
+  files?: File[];
+  signal?: AbortSignal;
+  progress?(progress: Progress): void;
+}
+
+export async function callTool<Result = unknown>(
+  tool: string,
+  args: Record<string, unknown>,
+  { files = [], signal, progress }: CallOptions = {},
+): Promise<Result & { images: Image[] }> {
+  const room = currentRoom();
+  const id = nanoid();
+  signal?.addEventListener("abort", () => room.cancel(id));
+  const outcome = await room.call(
+    { id, resend: false, tool, args, session: PERSON_SESSION, role: "owner" },
+    { file: pageFiles(files), progress },
+  );
+  if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
+  return { ...(outcome.value as Result), images: outcome.images };
+}
