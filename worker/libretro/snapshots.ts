@@ -1,11 +1,10 @@
 import { hashWords } from "../media/hash.ts";
+import { Baseline, BLOCK_BYTES } from "./baseline.ts";
 import type { Core, FrameBuffer, HeldInput } from "./core.ts";
 import type { Reported } from "./environment.ts";
 import { type FileState, GameFiles } from "./files.ts";
 
 const WARM_UP_FRAMES = 3;
-const BLOCK_BYTES = 256;
-const BLOCK_WORDS = BLOCK_BYTES / 4;
 
 /**
  * All of a core, exactly: the blocks of its heap that differ from the heap just after boot, and what the host
@@ -27,18 +26,18 @@ export interface Snapshot {
 /** Takes and restores snapshots of a core, which must have only just booted when this is constructed. */
 export class Snapshots {
   readonly atBoot: Snapshot;
-  readonly #baseline: Int32Array;
+  readonly #baseline: Baseline;
   readonly #files: GameFiles;
   #fingerprint: string | undefined;
 
   constructor(private readonly core: Core) {
     this.#files = new GameFiles(core.runtime.emscripten.FS);
-    const bootHeap = this.#words(core.heap.top).slice();
+    const bootHeap = this.#usedHeap().slice();
     const bootHost = this.#hostState();
     // Cores build their tables in the first frames (20 MB on the C64), which no snapshot should repeat.
     for (let frame = 0; frame < WARM_UP_FRAMES; frame++) core.run();
-    this.#baseline = this.#words(core.heap.top).slice();
-    const padded = new Int32Array(this.#baseline.length);
+    this.#baseline = new Baseline(this.#usedHeap());
+    const padded = new Uint8Array(this.#baseline.bytes.length);
     padded.set(bootHeap);
     this.atBoot = { ...bootHost, ...this.#difference(padded) };
     this.restore(this.atBoot);
@@ -46,13 +45,13 @@ export class Snapshots {
 
   /** Names the heap just after boot. A snapshot restores only where this is the same. */
   get fingerprint(): string {
-    this.#fingerprint ??= hashWords(this.#baseline);
+    const { buffer, byteOffset, length } = this.#baseline.bytes;
+    this.#fingerprint ??= hashWords(new Int32Array(buffer, byteOffset, length / 4));
     return this.#fingerprint;
   }
 
   take(): Snapshot {
-    const words = this.#words(Math.max(this.core.heap.top, this.#baseline.byteLength));
-    return { ...this.#hostState(), ...this.#difference(words) };
+    return { ...this.#hostState(), ...this.#difference(this.#usedHeap(this.#baseline.bytes.length)) };
   }
 
   restore(snapshot: Snapshot): void {
@@ -60,9 +59,8 @@ export class Snapshots {
     const { heap } = core;
     // Through malloc, so that Emscripten renews its own views of the grown memory.
     if (snapshot.top > heap.bytes.length) heap.allocate(snapshot.top - heap.top);
-    const words = this.#words(Math.max(heap.top, this.#baseline.byteLength));
-    words.set(this.#baseline);
-    words.fill(0, this.#baseline.length);
+    const baseline = this.#baseline.bytes;
+    this.#usedHeap(baseline.length).fill(0, baseline.length).set(baseline);
     const { blocks, data } = snapshot;
     const indices = new DataView(blocks.buffer, blocks.byteOffset, blocks.length);
     for (let at = 0; at < blocks.length / 4; at++) {
@@ -88,32 +86,18 @@ export class Snapshots {
     };
   }
 
-  #difference(words: Int32Array): Pick<Snapshot, "blocks" | "data"> {
-    const blocks = Uint32Array.from(changedBlocks(words, this.#baseline));
-    const data = new Int32Array(blocks.length * BLOCK_WORDS);
+  #difference(heap: Uint8Array): Pick<Snapshot, "blocks" | "data"> {
+    const blocks = Uint32Array.from(this.#baseline.changedBlocks(heap));
+    const data = new Uint8Array(blocks.length * BLOCK_BYTES);
     for (const [at, block] of blocks.entries()) {
-      data.set(words.subarray(block * BLOCK_WORDS, (block + 1) * BLOCK_WORDS), at * BLOCK_WORDS);
+      data.set(heap.subarray(block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES), at * BLOCK_BYTES);
     }
-    return { blocks: new Uint8Array(blocks.buffer), data: new Uint8Array(data.buffer) };
+    return { blocks: new Uint8Array(blocks.buffer), data };
   }
 
-  #words(top: number): Int32Array {
-    return new Int32Array(this.core.heap.bytes.buffer, 0, Math.ceil(top / BLOCK_BYTES) * BLOCK_WORDS);
+  /** In whole blocks. */
+  #usedHeap(least = 0): Uint8Array {
+    const { heap } = this.core;
+    return heap.span(0, Math.ceil(Math.max(heap.top, least) / BLOCK_BYTES) * BLOCK_BYTES);
   }
-}
-
-/** Past its end, the baseline counts as zeros. */
-function changedBlocks(words: Int32Array, baseline: Int32Array): number[] {
-  const changed: number[] = [];
-  for (let start = 0; start < words.length; start += BLOCK_WORDS) {
-    const end = start + BLOCK_WORDS;
-    let difference = 0;
-    if (start < baseline.length) {
-      for (let at = start; at < end; at++) difference |= (words[at] as number) ^ (baseline[at] as number);
-    } else {
-      for (let at = start; at < end; at++) difference |= words[at] as number;
-    }
-    if (difference !== 0) changed.push(start / BLOCK_WORDS);
-  }
-  return changed;
 }

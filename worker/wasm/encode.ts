@@ -1,18 +1,32 @@
 /** The few pieces of the WebAssembly binary format that the host writes. */
 
-export const Section = { TYPE: 1, IMPORT: 2, EXPORT: 7, CODE: 10 } as const;
+export const Section = { TYPE: 1, IMPORT: 2, FUNCTION: 3, GLOBAL: 6, EXPORT: 7, CODE: 10 } as const;
 export const Op = {
+  BLOCK: 0x02,
+  LOOP: 0x03,
   IF: 0x04,
   END: 0x0b,
+  BR: 0x0c,
+  BR_IF: 0x0d,
   LOCAL_GET: 0x20,
+  LOCAL_SET: 0x21,
+  LOCAL_TEE: 0x22,
   GLOBAL_GET: 0x23,
   I32_STORE8: 0x3a,
   I32_CONST: 0x41,
   I32_EQ: 0x46,
+  I32_LT_U: 0x49,
+  I32_ADD: 0x6a,
 } as const;
+/** Each follows the byte `PREFIX`. */
+export const Simd = { PREFIX: 0xfd, LOAD: 0x00, OR: 0x50, XOR: 0x51, ANY_TRUE: 0x53 } as const;
+export const Kind = { FUNCTION: 0, MEMORY: 2 } as const;
 export const NO_RESULT = 0x40;
 export const I32 = 0x7f;
 export const MODULE_HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+/** The name "f". */
+export const NAME_F = [1, 0x66];
+const FUNCTION_TYPE = 0x60;
 
 export function unsignedLeb(value: number): number[] {
   const low = value & 0x7f;
@@ -24,10 +38,20 @@ export function signedLeb(value: number): number[] {
   return value >= -0x40 && value < 0x40 ? [low] : [low | 0x80, ...signedLeb(value >> 7)];
 }
 
+export function constant(value: number): number[] {
+  return [Op.I32_CONST, ...signedLeb(value)];
+}
+
 export function vector(items: number[][]): number[] {
   return [...unsignedLeb(items.length), ...items.flat()];
 }
 
 export function section(id: number, body: number[]): number[] {
   return [id, ...unsignedLeb(body.length), ...body];
+}
+
+/** The type of a function that takes and returns only 32-bit integers. */
+export function integerFunction(parameters: number, results: number): number[] {
+  const integers = (count: number) => vector(Array.from({ length: count }, () => [I32]));
+  return [FUNCTION_TYPE, ...integers(parameters), ...integers(results)];
 }

@@ -2,7 +2,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { BinaryReader, BinaryReaderState, type ISectionInformation } from "wasmparser";
 import { PAD_READ_FLAG } from "../libretro/api.ts";
 import type { PadRead } from "../libretro/description.ts";
-import { NO_RESULT, Op, Section, signedLeb, unsignedLeb } from "./encode.ts";
+import { constant, NO_RESULT, Op, Section, unsignedLeb } from "./encode.ts";
 
 /** Asyncify's "am I unwinding?" global. Only RetroArch's main loop ever sets it. */
 const ASYNCIFY_STATE = 2;
@@ -65,8 +65,7 @@ function flagCode(read: PadRead): [number, Uint8Array] {
   const flagIf = (address: number) => [
     Op.LOCAL_GET,
     read.local,
-    Op.I32_CONST,
-    ...signedLeb(address),
+    ...constant(address),
     Op.I32_EQ,
     Op.IF,
     NO_RESULT,
