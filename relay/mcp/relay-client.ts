@@ -79,6 +79,8 @@ export class RelayClient {
       const client = new Client(this.clientInfo() ?? { name: "romtab stdio", version });
       const transport = new StreamableHTTPClientTransport(new URL("/mcp", this.#url), {
         sessionId: this.#session?.transport.sessionId,
+        // Every request would leave a listener on the transport's one abort signal.
+        fetch: (url, init) => fetch(url, { ...init, signal: null }),
         requestInit: { headers: { [DIRECTORY_HEADER]: encodeURIComponent(process.cwd()) } },
       });
       await client.connect(transport);

@@ -1,6 +1,8 @@
 /** The built relay as a process, the SDK's client and Chromium: the parts that users run. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -69,8 +71,14 @@ export async function connectClient(transport, name = "test-agent") {
   return { client, transport, call };
 }
 
+/** Thousands of calls would each leave a listener on the transport's one abort signal. */
+const withoutSignal = (url, init) => fetch(url, { ...init, signal: null });
+
 export function connectAgent(url, { path = "/mcp", name, ...options } = {}) {
-  return connectClient(new StreamableHTTPClientTransport(new URL(url + path), options), name);
+  return connectClient(
+    new StreamableHTTPClientTransport(new URL(url + path), { fetch: withoutSignal, ...options }),
+    name,
+  );
 }
 
 export async function launchBrowser(args = []) {
@@ -83,6 +91,21 @@ export async function launchBrowser(args = []) {
 export async function openPage(browser, url, options = {}) {
   const context = await browser.newContext(options);
   const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
+
+/** A page whose library is on disk, as a user's is. */
+export async function openProfile(url, { args = [], ...options } = {}) {
+  const profile = mkdtempSync(join(tmpdir(), "romtab-"));
+  onStop(() => rmSync(profile, { recursive: true, force: true, maxRetries: 5 }));
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: findBrowser(),
+    args: [...BROWSER_FLAGS, ...args],
+    ...options,
+  });
+  onStop(() => context.close());
+  const [page] = context.pages();
   await page.goto(url);
   return page;
 }

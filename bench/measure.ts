@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import { corpusPath, GAMES } from "../tests/corpus/files.ts";
+import { connectAgent, openProfile, startRelay } from "../tests/support/relay.ts";
+import { probePath } from "../tests/support/roms.ts";
+
+export async function timeOf(action) {
+  const started = performance.now();
+  await action();
+  return performance.now() - started;
+}
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/** The median time of each action. They take turns, so that a noisy moment falls on all alike. */
+export async function medians(rounds, actions) {
+  const times = Object.fromEntries(Object.keys(actions).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, action] of Object.entries(actions)) times[name].push(await timeOf(action));
+  }
+  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
+}
+
+export function report(what, value, { least, most, unit = "", detail = "" } = {}) {
+  const goal = least !== undefined ? `at least ${least}` : most !== undefined ? `at most ${most}` : "";
+  const missed = value < least || value > most ? ", MISSED" : "";
+  const shown = Number.isInteger(value) ? value : value.toFixed(2);
+  console.log(`${what}: ${shown}${unit}${goal && ` (goal: ${goal}${missed})`}${detail && `  [${detail}]`}`);
+}
+
+/** A public game where ROMTAB_CORPUS has one, and otherwise the probe. */
+export function romFor(platform) {
+  const path = corpusPath(GAMES.find(([, id]) => id === platform)[0]) ?? probePath(platform);
+  return { path, bytes: new Uint8Array(readFileSync(path)) };
+}
+
+/** A relay, a page whose library is on disk, and an agent. */
+export async function stage(flags = [], context = {}) {
+  const relay = await startRelay(flags);
+  const page = await openProfile(relay.url, context);
+  return { relay, page, ...(await connectAgent(relay.url)) };
+}

@@ -1,0 +1,67 @@
+import { toolAsMarkdown } from "../../relay/pages/reference.ts";
+import { describeTool } from "../../worker/calls/describe.ts";
+import { cores } from "../../worker/cores/index.ts";
+import { CORE_VERSION } from "../../worker/libretro/description.ts";
+import { describeControls } from "../../worker/platforms/controls.ts";
+import { platforms } from "../../worker/platforms/index.ts";
+import type { Platform } from "../../worker/platforms/platform.ts";
+import { tools } from "../../worker/tools/index.ts";
+
+const GENERATED = "<!-- Written by `npm run docs`. Change the declarations, not this file. -->";
+
+function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function platformSection(platform: Platform): string[] {
+  const { ports, switches, keys } = describeControls(platform);
+  const controls = [
+    `Ports: ${ports.map(({ port, name }) => `${port} (${name})`).join(", ")}.`,
+    `Buttons: ${ports[0]?.buttons.join(", ")}.`,
+    switches && `Switches: ${switches.join(", ")}.`,
+    keys && `Keys: ${keys.join(", ")}.`,
+  ];
+  return [
+    `## ${platform.name}`,
+    controls.filter(Boolean).join(" "),
+    platform.limitations.map((line) => `- ${line}`).join("\n"),
+  ];
+}
+
+export function referencePages(): Record<string, string> {
+  const pages = {
+    "tools.md": [
+      "# Tools",
+      "[Calls](calls.md) has the rules that every tool follows.",
+      ...tools.map(describeTool).map(toolAsMarkdown),
+    ],
+    "platforms.md": [
+      "# Platforms",
+      table(
+        ["Id", "Console", "CPU", "Files", "Core"],
+        platforms.map(({ id, name, cpu, extensions, core }) => [
+          `\`${id}\``,
+          name,
+          cpu.name,
+          extensions.join(", "),
+          core.name,
+        ]),
+      ),
+      "## Cores and their licences",
+      `The cores are EmulatorJS's builds, version ${CORE_VERSION}. The build puts each one's licence beside it, as \`cores/<name>.licence.txt\`.`,
+      table(
+        ["Core", "Licence", "Commercial use", "Source"],
+        cores.map(({ name, licence, source }) => [
+          name,
+          licence.name,
+          licence.commercialUse ? "allowed" : "**forbidden**",
+          `<${source}>`,
+        ]),
+      ),
+      ...platforms.flatMap(platformSection),
+    ],
+  };
+  return Object.fromEntries(
+    Object.entries(pages).map(([name, parts]) => [name, `${[GENERATED, ...parts].join("\n\n")}\n`]),
+  );
+}
