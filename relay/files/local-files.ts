@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { CallError, type FailureStatus, messageOf } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
-import { limits, megabytes } from "../../worker/protocol/limits.ts";
+import { megabytes } from "../../worker/protocol/limits.ts";
 import { resolvePath } from "./paths.ts";
 
 const CAUSES: Record<string, [string, FailureStatus]> = {
@@ -22,13 +22,10 @@ async function checkPlainFile(path: string): Promise<number> {
   return info.size;
 }
 
-async function read(path: string): Promise<Uint8Array> {
+async function read(path: string, maxBytes: number): Promise<Uint8Array> {
   const size = await checkPlainFile(path);
-  if (size <= limits.fileBytes) return readFile(path);
-  throw new CallError(
-    `it is ${megabytes(size)}, and a file can be ${megabytes(limits.fileBytes)} at most`,
-    413,
-  );
+  if (size <= maxBytes) return readFile(path);
+  throw new CallError(`it is ${megabytes(size)}, and this file can be ${megabytes(maxBytes)} at most`, 413);
 }
 
 async function write(path: string, bytes: Uint8Array): Promise<Uint8Array> {
@@ -48,7 +45,7 @@ export function localFiles(directory: string | undefined): FileAccess {
       return {
         ok: true,
         path,
-        bytes: request.op === "read" ? await read(path) : await write(path, request.bytes),
+        bytes: request.op === "read" ? await read(path, request.maxBytes) : await write(path, request.bytes),
       };
     } catch (error) {
       const known = CAUSES[(error as NodeJS.ErrnoException).code ?? ""];

@@ -47,7 +47,7 @@ export async function listen(fetch: Fetch, wantedPort: number, host = "127.0.0.1
   };
   const wildcards: Record<string, string[]> = { "0.0.0.0": ["0.0.0.0", "::1"], "::": ["::"] };
   for (const address of wildcards[host] ?? [...(isLoopback(host) ? [] : [host]), "127.0.0.1", "::1"]) {
-    const sockets = new WebSocketServer({ noServer: true, maxPayload: limits.fileBytes + SOCKET_OVERHEAD });
+    const sockets = new WebSocketServer({ noServer: true, maxPayload: limits.backupBytes + SOCKET_OVERHEAD });
     const server = createAdaptorServer({ fetch, websocket: { server: sockets } }) as Server;
     server.keepAliveTimeout = KEEP_ALIVE_MS;
     try {

@@ -1,8 +1,11 @@
-import { type ParsedCall, parseCall } from "../../worker/calls/declare.ts";
+import { signal as state } from "@preact/signals";
+import { nanoid } from "nanoid";
+import { type Answer, type ParsedCall, parseCall } from "../../worker/calls/declare.ts";
 import { CallError } from "../../worker/calls/errors.ts";
 import { Files } from "../../worker/calls/files.ts";
 import { failure, success } from "../../worker/calls/outcome.ts";
 import { KeyedQueue, Queue } from "../../worker/calls/queue.ts";
+import { trimJournals } from "../../worker/library/trim.ts";
 import { cancelled } from "../../worker/machine/stepper.ts";
 import { type Call, type Outcome, PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import { Batch } from "../../worker/storage/database.ts";
@@ -26,6 +29,8 @@ interface Ticket extends ParsedCall<ConsoleOp> {
 
 /** One tab's machines and library, and the one way in for calls, whether an agent's or the page's own. */
 export class Room {
+  /** Counts changes to the library, for views of it. */
+  readonly changes = state(0);
   readonly #inFlight = new Map<string, { outcome: Promise<Outcome>; abort: AbortController }>();
   /** A session's last call that changes the set of machines. Its later calls wait for it. */
   readonly #gates = new Map<string, Promise<unknown>>();
@@ -72,6 +77,11 @@ export class Room {
       });
     }
     await Batch.of((batch) => roster.unbind(batch, session));
+  }
+
+  /** Keeps journals within their share of storage. */
+  trim(budget: number): Promise<void> {
+    return this.#libraryQueue.run(() => trimJournals(budget));
   }
 
   async close(): Promise<void> {
@@ -132,13 +142,22 @@ export class Room {
     op: ConsoleOp & { on: "room" },
   ): Promise<Outcome> {
     const batch = new Batch();
-    const machines = new CallMachines(this, batch, call.session, machine);
+    const machines = new CallMachines(this, batch, call.session, machine, signal);
+    const { session } = call;
+    const nested = async (tool: string, args: Record<string, unknown>): Promise<Answer> => {
+      const outcome = await this.#admit({ ...call, id: nanoid(), resend: false, tool, args }, caller, signal);
+      if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
+      return { ...outcome.value, images: outcome.images };
+    };
     try {
       const playing = op.changes ? this.roster.addressed(call.session, machine) : undefined;
       // Its battery save may be about to start another machine.
       if (playing?.isRunning) await playing.use((service) => service.commit());
       const outcome = success(
-        await op.run({ batch, files: new Files(caller.file), machines }, args as never),
+        await op.run(
+          { batch, files: new Files(caller.file), machines, session, call: nested },
+          args as never,
+        ),
       );
       if (signal.aborted) throw cancelled();
       if (!batch.isEmpty && call.session !== PERSON_SESSION) {
@@ -146,6 +165,7 @@ export class Room {
         batch.onCommit(() => this.#pruner.count());
       }
       await batch.commit();
+      if (!batch.isEmpty) this.changes.value++;
       return outcome;
     } catch (error) {
       await machines.abandon();
@@ -160,13 +180,13 @@ export class Room {
     const { id, tool, session } = call;
     if (machine === undefined && !this.roster.boundTo(session))
       await Batch.of((batch) => this.roster.bind(batch, session, slot.name));
-    signal.onabort = () => slot.tell((service) => service.cancel(id));
+    signal.addEventListener("abort", () => slot.tell((service) => service.cancel(id)));
     try {
       const settled = await slot.call(
         { id, session, tool, op: opName, args, waitedMs: performance.now() - arrivedAt },
         caller,
       );
-      if (settled.stored) this.#pruner.count();
+      if (settled.changed && session !== PERSON_SESSION) this.#pruner.count();
       return settled.outcome;
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
@@ -174,7 +194,7 @@ export class Room {
       const stored = await receipts.get(id);
       if (stored) return stored.outcome;
       const frame = (await heads.get(slot.run.id))?.position.frame ?? 0;
-      slot.status.value = { frame, running: false };
+      slot.status.value = { ...slot.status.value, frame, running: false };
       throw new CallError(
         `${error.message} None of this call was applied: the machine is back at frame ${frame}, its last good one.`,
         500,

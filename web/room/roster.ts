@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { CallError, unknownName } from "../../worker/calls/errors.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { Batch } from "../../worker/storage/database.ts";
-import { bindings, heads, machines, runs, settings } from "../../worker/storage/records.ts";
+import { bindings, heads, machines, playtests, runs, settings } from "../../worker/storage/records.ts";
 import type { Pool } from "./pool.ts";
 import { Slot } from "./slot.ts";
 
@@ -18,8 +18,19 @@ export class Roster {
   static async open(pool: Pool): Promise<Roster> {
     const roster = new Roster();
     const slots = (await machines.values()).map(async (record) => {
-      const [run, head] = await Promise.all([runs.get(record.run), heads.get(record.run)]);
-      return run ? [new Slot(pool, record, run, head?.position.frame ?? 0)] : [];
+      const [run, head, playtest] = await Promise.all([
+        runs.get(record.run),
+        heads.get(record.run),
+        playtests.get(record.run),
+      ]);
+      return run
+        ? [
+            new Slot(pool, record, run, {
+              frame: head?.position.frame ?? 0,
+              prompt: playtest?.end ? undefined : playtest?.prompt,
+            }),
+          ]
+        : [];
     });
     roster.slots.value = (await Promise.all(slots)).flat().sort((a, b) => a.run.startedAt - b.run.startedAt);
     roster.bindings.value = new Map(

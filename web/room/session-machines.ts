@@ -1,5 +1,7 @@
+import { effect } from "@preact/signals";
 import { CallError } from "../../worker/calls/errors.ts";
 import { copyRun } from "../../worker/library/runs.ts";
+import type { MachineStatus } from "../../worker/machine/machine.ts";
 import { limits } from "../../worker/protocol/limits.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { Batch } from "../../worker/storage/database.ts";
@@ -19,6 +21,7 @@ export class CallMachines implements SessionMachines {
     private readonly batch: Batch,
     private readonly session: string,
     private readonly name: string | undefined,
+    private readonly signal: AbortSignal,
   ) {}
 
   list(): MachineSummary[] {
@@ -41,7 +44,7 @@ export class CallMachines implements SessionMachines {
     });
   }
 
-  async start(run: Run, rom: Uint8Array): Promise<{ machine: string; notes: string[] }> {
+  async start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }> {
     const { roster } = this.room;
     const addressed = roster.addressed(this.session, this.name);
     const replaced = addressed && this.#mayReplace(addressed) ? addressed : undefined;
@@ -57,7 +60,7 @@ export class CallMachines implements SessionMachines {
     await replaced?.park();
     runs.put(this.batch, [run.id], run);
     roster.bind(this.batch, this.session, slot.name);
-    return { machine: slot.name, notes };
+    return { machine: slot.name, frame: slot.status.value.frame, notes };
   }
 
   async fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }> {
@@ -88,6 +91,24 @@ export class CallMachines implements SessionMachines {
     return { machine: slot.name, frame: slot.status.value.frame };
   }
 
+  async until(
+    test: (status: MachineStatus) => boolean,
+    ms: number,
+  ): Promise<{ machine: string; ended: boolean }> {
+    const { roster } = this.room;
+    const slot = roster.require(this.session, this.name);
+    const signal = AbortSignal.any([this.signal, AbortSignal.timeout(ms)]);
+    let stopWatching = () => {};
+    const ended = await new Promise<boolean>((resolve) => {
+      signal.onabort = () => resolve(false);
+      stopWatching = effect(
+        () => void ((test(slot.status.value) || roster.named(slot.name) !== slot) && resolve(true)),
+      );
+    });
+    stopWatching();
+    return { machine: slot.name, ended };
+  }
+
   async abandon(): Promise<void> {
     await Promise.all(this.#booted.map((slot) => slot.park()));
   }
@@ -115,7 +136,7 @@ export class CallMachines implements SessionMachines {
       run: run.id,
       owner: this.session,
     };
-    const slot = new Slot(pool, record, run, frame);
+    const slot = new Slot(pool, record, run, { frame });
     roster.put(this.batch, slot);
     return slot;
   }

@@ -4,7 +4,7 @@ import { CallError } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
 import type { MachineStatus, Settled } from "../../worker/machine/machine.ts";
 import type { MachineCall, MachineHost, MachineService, Opened } from "../../worker/machine/service.ts";
-import type { Progress } from "../../worker/protocol/wire.ts";
+import { PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
 import type { MachineRecord, Run } from "../../worker/storage/records.ts";
 import { type MachineWorker, WorkerLost } from "./machine-worker.ts";
 import type { Pool, Tenant } from "./pool.ts";
@@ -21,6 +21,12 @@ export class Slot implements Tenant {
   readonly worker = signal<MachineWorker | undefined>(undefined);
   /** What went wrong while the machine ran by itself. */
   readonly fault = signal<string | undefined>(undefined);
+  /** The session that last moved it. */
+  readonly driver = signal<string | undefined>(undefined);
+  /** Those under way. */
+  readonly agentCalls = signal(0);
+  /** Counts its commits, for views that show what is stored. */
+  readonly changes = signal(0);
   lastUsed = Date.now();
   readonly #callers = new Map<string, Caller>();
   #users = 0;
@@ -33,9 +39,9 @@ export class Slot implements Tenant {
     private readonly pool: Pool,
     readonly record: MachineRecord,
     readonly run: Run,
-    frame: number,
+    status: Omit<MachineStatus, "running">,
   ) {
-    this.status = signal<MachineStatus>({ frame, running: false });
+    this.status = signal<MachineStatus>({ ...status, running: false });
   }
 
   get name(): string {
@@ -51,7 +57,7 @@ export class Slot implements Tenant {
   }
 
   /** Boots a run that is not stored yet, and returns notes on what did not fit. */
-  async boot(rom: Uint8Array): Promise<string[]> {
+  async boot(rom: Uint8Array | undefined): Promise<string[]> {
     this.#waking = this.#wake(rom);
     return this.use((service) => service.bootNotes());
   }
@@ -78,13 +84,20 @@ export class Slot implements Tenant {
 
   async call(call: MachineCall, caller: Caller): Promise<Settled> {
     this.#callers.set(call.id, caller);
+    if (call.session !== PERSON_SESSION) this.agentCalls.value++;
     try {
       const settled = await this.use((service) => service.call(call));
+      const before = this.status.peek();
+      const { frame, running } = settled.status;
+      if (running !== before.running || (!running && frame !== before.frame))
+        this.driver.value = call.session;
       this.status.value = settled.status;
+      if (settled.changed) this.changes.value++;
       if (settled.broken) this.worker.peek()?.end("crashed");
       return settled;
     } finally {
       this.#callers.delete(call.id);
+      if (call.session !== PERSON_SESSION) this.agentCalls.value--;
     }
   }
 
@@ -122,7 +135,7 @@ export class Slot implements Tenant {
       const worker = await this.pool.acquire(this);
       try {
         const opened = await worker.ask<Opened>((service) =>
-          service.open(this.name, this.run, proxy(this.#host(worker)), rom),
+          service.open(this.record, this.run, proxy(this.#host(worker)), rom),
         );
         if ("refusal" in opened) throw new CallError(opened.refusal, opened.status);
         this.#awake = waking;

@@ -2,7 +2,7 @@
 import { nanoid } from "nanoid";
 import { CallError } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
-import { limits, megabytes } from "../../worker/protocol/limits.ts";
+import { megabytes } from "../../worker/protocol/limits.ts";
 import { type Image, PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
 import type { Room } from "../room/room.ts";
 import { tab } from "./tab.ts";
@@ -25,8 +25,8 @@ function pageFiles(given: File[]): FileAccess {
     }
     const file = given.find(({ name }) => name === path);
     if (!file) return { ok: false, status: 404, error: `Choose "${path}" as well.` };
-    if (file.size > limits.fileBytes)
-      return { ok: false, status: 413, error: `"${path}" is larger than ${megabytes(limits.fileBytes)}.` };
+    if (file.size > request.maxBytes)
+      return { ok: false, status: 413, error: `"${path}" is larger than ${megabytes(request.maxBytes)}.` };
     return { ok: true, path, bytes: new Uint8Array(await file.arrayBuffer()) };
   };
 }

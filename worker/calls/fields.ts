@@ -57,3 +57,5 @@ export function exactlyOne<Name extends string>(args: Partial<Record<Name, unkno
   if (first !== undefined && others.length === 0) return first;
   throw new CallError(`Give exactly one of ${names.map((name) => `"${name}"`).join(", ")}.`);
 }
+
+export const expressions = z.array(z.string()).min(1).max(64).describe('Such as ["u8[0x75]", "lives"]');

@@ -1,4 +1,5 @@
 import type { NamedFile } from "../media/identify.ts";
+import { limits } from "../protocol/limits.ts";
 import type { FileReply, FileRequest } from "../protocol/wire.ts";
 import { CallError } from "./errors.ts";
 import { exactlyOne, toBase64 } from "./fields.ts";
@@ -9,15 +10,15 @@ export type FileAccess = (request: FileRequest) => Promise<FileReply>;
 export class Files {
   constructor(private readonly access: FileAccess) {}
 
-  async read(path: string): Promise<NamedFile & { path: string }> {
-    const file = await this.#ask({ op: "read", path });
+  async read(path: string, maxBytes: number = limits.fileBytes): Promise<NamedFile & { path: string }> {
+    const file = await this.#ask({ op: "read", path, maxBytes });
     return { ...file, name: file.path.split(/[\\/]/).at(-1) ?? path };
   }
 
   /** From whichever of the two arguments was given. */
-  async receive(args: { path?: string; base64?: Uint8Array }): Promise<Uint8Array> {
+  async receive(args: { path?: string; base64?: Uint8Array }, maxBytes?: number): Promise<Uint8Array> {
     exactlyOne(args, ["path", "base64"]);
-    return args.base64 ?? (await this.read(args.path ?? "")).bytes;
+    return args.base64 ?? (await this.read(args.path ?? "", maxBytes)).bytes;
   }
 
   /** Returns the absolute path. */

@@ -2,16 +2,7 @@ import { CallError, quote, unknownName } from "../calls/errors.ts";
 import { sha1Hex } from "../media/hash.ts";
 import type { IdentifiedRom } from "../media/identify.ts";
 import type { Batch } from "../storage/database.ts";
-import {
-  batteries,
-  type Game,
-  games,
-  type Revision,
-  roms,
-  runs,
-  stateFiles,
-  states,
-} from "../storage/records.ts";
+import { type Game, games, gameTables, type Revision, roms, runs } from "../storage/records.ts";
 import { deleteRun } from "./runs.ts";
 
 const GAME_ID_LENGTH = 12;
@@ -125,5 +116,5 @@ export async function removeGame(batch: Batch, game: Game): Promise<void> {
   for (const { sha1 } of game.revisions)
     if (!others.some((other) => hasRevision(other, sha1))) roms.delete(batch, sha1);
   for (const run of await runs.values()) if (run.game === game.id) deleteRun(batch, run.id);
-  for (const table of [games, batteries, states, stateFiles]) table.delete(batch, game.id);
+  for (const table of gameTables) table.delete(batch, game.id);
 }

@@ -1,7 +1,7 @@
 import { CallError, quote, unknownName } from "../calls/errors.ts";
 import type { Batch } from "../storage/database.ts";
 import { games, machines, type Run, type StateSummary, stateFiles, states } from "../storage/records.ts";
-import { packSnapshot } from "../timeline/packed-snapshot.ts";
+import { pack } from "../timeline/packing.ts";
 import type { SavedState } from "../timeline/state-file.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { encodePng } from "../video/png.ts";
@@ -13,7 +13,7 @@ export function captureState(timeline: Timeline): SavedState {
   const picture = encodePng(timeline.picture());
   const { portable, exact } = timeline.emulator.saveState();
   const origin = { game, title, platform, sha1, core, coreVersion, fingerprint, frame: timeline.frame };
-  return { origin, picture, portable, exact: packSnapshot(exact) };
+  return { origin, picture, portable, exact: pack(exact) };
 }
 
 /** Refuses a state from another game or core, and returns a note for one from another revision. */

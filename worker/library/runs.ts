@@ -3,7 +3,16 @@ import { BOOT_TIME } from "../libretro/core.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
 import { platformById } from "../platforms/index.ts";
 import type { Batch } from "../storage/database.ts";
-import { type BatterySave, type Game, type Revision, type Run, runs, runTables } from "../storage/records.ts";
+import {
+  type BatterySave,
+  type Game,
+  type Play,
+  plays,
+  type Revision,
+  type Run,
+  runs,
+  runTables,
+} from "../storage/records.ts";
 
 const RUN_ID_LENGTH = 12;
 
@@ -38,6 +47,11 @@ export async function copyRun(batch: Batch, original: Run): Promise<Run> {
   }
   runs.put(batch, [copy.id], copy);
   return copy;
+}
+
+/** The person's own play comes before any agent's. */
+export async function lastPlay(game: string): Promise<Play | undefined> {
+  return (await plays.get(game, "person")) ?? plays.get(game, "agent");
 }
 
 export function deleteRun(batch: Batch, run: string): void {

@@ -1,12 +1,16 @@
 import { CallError, messageOf } from "../calls/errors.ts";
 import type { CoreBinary } from "./runtime.ts";
 
-/** `directory` is the URL of the prepared cores. */
+/** `directory` is the URL of the prepared cores, whose query names their build. */
+export function coreUrl(directory: string, file: string): string {
+  return new URL(file + new URL(directory).search, directory).href;
+}
+
 export async function fetchCore(directory: string, name: string): Promise<CoreBinary> {
   try {
     const [glue, module] = await Promise.all([
-      import(/* @vite-ignore */ `${directory}${name}.js`),
-      WebAssembly.compileStreaming(fetch(`${directory}${name}.wasm`)),
+      import(/* @vite-ignore */ coreUrl(directory, `${name}.js`)),
+      WebAssembly.compileStreaming(fetch(coreUrl(directory, `${name}.wasm`))),
     ]);
     return { glue, module };
   } catch (error) {

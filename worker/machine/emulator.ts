@@ -116,6 +116,19 @@ export class Emulator {
     return { portable: { libretro, battery, clock: exact.clock }, exact };
   }
 
+  /** Far cheaper than a snapshot, where the platform says that its core's states are exact. */
+  lightState(): PortableState {
+    return { libretro: this.core.serialize(), battery: new Uint8Array(), clock: this.core.clock };
+  }
+
+  loadLightState({ libretro, clock }: PortableState): void {
+    // Cores finish setting themselves up in their first frame.
+    if (!this.core.frameBuffer) this.runFrame();
+    this.#bus = undefined;
+    if (!libretro || !this.core.unserialize(libretro)) throw new Error("The core refused its own state.");
+    this.core.clock = clock;
+  }
+
   /** Starts from power-on, so that what follows depends on the state alone. */
   loadPortableState(state: PortableState): void {
     this.powerOn(state);

@@ -2,14 +2,13 @@ import type { Answer } from "../calls/declare.ts";
 import { CallError, messageOf } from "../calls/errors.ts";
 import { failure, success } from "../calls/outcome.ts";
 import { Queue } from "../calls/queue.ts";
-import { equalBytes } from "../media/bytes.ts";
-import { Display } from "../play/display.ts";
-import { Hands } from "../play/hands.ts";
-import { Pacer } from "../play/pacer.ts";
-import type { Outcome } from "../protocol/wire.ts";
+import { Player } from "../play/player.ts";
+import { type Outcome, PERSON_SESSION } from "../protocol/wire.ts";
 import { Batch } from "../storage/database.ts";
-import { batteries, receipts } from "../storage/records.ts";
+import { type MachineRecord, type Playtest, playtests, receipts } from "../storage/records.ts";
 import type { Timeline } from "../timeline/timeline.ts";
+import { Keepsakes } from "./keepsakes.ts";
+import { Witnesses } from "./meanwhile.ts";
 
 /** Play is committed this often, which is the most that closing the tab can lose of it. */
 const COMMIT_MS = 500;
@@ -17,6 +16,9 @@ const COMMIT_MS = 500;
 export interface MachineStatus {
   frame: number;
   running: boolean;
+  /** What an agent has asked the person to try, until they hand back. */
+  prompt?: string | undefined;
+  droppedFrames?: number;
 }
 
 export interface MachineListener {
@@ -28,67 +30,93 @@ export interface MachineListener {
 export interface Settled {
   outcome: Outcome;
   status: MachineStatus;
-  /** Whether a receipt was stored. */
-  stored: boolean;
+  /** Whether anything was committed. */
+  changed: boolean;
   /** The core cannot be trusted any more, so its Worker must be ended. */
   broken: boolean;
 }
 
 /** One game in one Worker. It makes each call all or nothing, and runs in real time between calls. */
 export class Machine {
-  readonly display: Display;
-  readonly hands: Hands;
+  readonly player: Player;
   readonly #queue = new Queue();
-  readonly #pacer: Pacer;
-  #savedBattery: Uint8Array;
+  readonly #keepsakes: Keepsakes;
   #committedAt = 0;
 
-  constructor(
+  static async open(
+    { name, owner }: MachineRecord,
+    timeline: Timeline,
+    listener: MachineListener,
+  ): Promise<Machine> {
+    const [witnesses, playtest] = await Promise.all([
+      Witnesses.open(timeline, owner),
+      playtests.get(timeline.run.id),
+    ]);
+    return new Machine(name, timeline, listener, witnesses, playtest);
+  }
+
+  private constructor(
     readonly name: string,
     readonly timeline: Timeline,
     private readonly listener: MachineListener,
+    private readonly witnesses: Witnesses,
+    public playtest: Playtest | undefined,
   ) {
-    this.display = new Display(() => timeline.picture());
-    this.hands = new Hands(timeline);
-    this.#pacer = new Pacer({
-      frameMs: () => 1000 / timeline.emulator.fps,
-      tick: (frames) => this.#play(frames),
+    this.#keepsakes = new Keepsakes(timeline);
+    this.player = new Player(timeline, {
+      queue: this.#queue,
+      played: () => performance.now() - this.#committedAt >= COMMIT_MS && void this.#commitPlay(),
+      crashed: (error) => {
+        const crash = this.#describeCrash(error, timeline.frame);
+        void this.#salvage().then(() => listener.failed(crash, true));
+      },
     });
-    this.#savedBattery = timeline.emulator.readBattery();
-    timeline.releasePersonsButtons();
   }
 
   get status(): MachineStatus {
-    return { frame: this.timeline.frame, running: this.#pacer.isRunning };
+    const { isRunning: running, droppedFrames } = this.player;
+    return {
+      frame: this.timeline.frame,
+      running,
+      droppedFrames,
+      prompt: this.playtest?.end ? undefined : this.playtest?.prompt,
+    };
   }
 
-  resume(): void {
-    this.#pacer.start();
+  pause(batch: Batch): void {
+    if (!this.player.isRunning) return;
+    this.player.stop();
+    if (this.timeline.journal.isAtEnd) this.timeline.releasePersonsButtons();
+    this.#keepsakes.savePlay(batch, "person", { now: true });
   }
 
-  pause(): void {
-    this.#pacer.stop();
-    this.timeline.releasePersonsButtons();
-  }
-
-  /** Runs `work` and commits what it did, with its result under `callId`; or undoes it all. */
-  transact(callId: string | undefined, work: (batch: Batch) => Answer | Promise<Answer>): Promise<Settled> {
+  /** Runs `work` and commits what it did, with its result under the call's id; or undoes it all. */
+  transact(
+    call: { id: string; session: string } | undefined,
+    work: (batch: Batch) => Answer | Promise<Answer>,
+  ): Promise<Settled> {
     return this.#queue.run(async () => {
       const { timeline } = this;
       const before = timeline.journal.head;
+      const agent = call?.session === PERSON_SESSION ? undefined : call;
       const settle = (outcome: Outcome, flags: Partial<Settled> = {}): Settled => {
-        if (timeline.journal.position !== before.position || !outcome.ok) this.display.drawSoon();
-        return { outcome, status: this.status, stored: false, broken: false, ...flags };
+        if (timeline.journal.position !== before.position || !outcome.ok) this.player.display.drawSoon();
+        return { outcome, status: this.status, changed: false, broken: false, ...flags };
       };
       try {
         const batch = new Batch();
+        const meanwhile = agent && this.witnesses.meanwhile(agent.session);
         const answer = await work(batch);
-        const outcome = success({ machine: this.name, frame: timeline.frame, ...answer });
-        this.#save(batch);
-        const stored = callId !== undefined && !batch.isEmpty;
-        if (stored) receipts.put(batch, [callId], { outcome, at: Date.now() });
+        const outcome = success({ machine: this.name, frame: timeline.frame, ...answer, meanwhile });
+        const moved = timeline.journal.position !== before.position;
+        // While the machine runs, a read has no need to wait for the disk.
+        if (moved || !call || agent || !batch.isEmpty)
+          this.#save(batch, agent && !this.player.isRunning ? "agent" : "person");
+        if (agent) this.witnesses.record(batch, agent.session, meanwhile !== undefined);
+        const changed = !batch.isEmpty;
+        if (agent && changed) receipts.put(batch, [agent.id], { outcome, at: Date.now() });
         await batch.commit();
-        return settle(outcome, { stored });
+        return settle(outcome, { changed });
       } catch (error) {
         if (error instanceof CallError) {
           await timeline.revertTo(before);
@@ -102,54 +130,28 @@ export class Machine {
     });
   }
 
-  #play(frames: number): void {
-    if (!this.#queue.isIdle) return;
-    const { timeline } = this;
-    try {
-      for (let frame = 0; frame < frames; frame++) {
-        this.hands.press();
-        timeline.step();
-      }
-    } catch (error) {
-      const crash = this.#describeCrash(error, timeline.frame);
-      void this.#salvage().then(() => this.listener.failed(crash, true));
-      return;
-    }
-    this.display.draw();
-    if (performance.now() - this.#committedAt >= COMMIT_MS) void this.#commitPlay();
-  }
-
   async #commitPlay(): Promise<void> {
     this.#committedAt = performance.now();
-    const batch = new Batch();
-    this.#save(batch);
     try {
-      await batch.commit();
+      await Batch.of((batch) => this.#save(batch, "person"));
     } catch (error) {
-      this.#pacer.stop();
+      this.player.stop();
       this.listener.failed(messageOf(error), false);
     }
     this.listener.changed(this.status);
   }
 
-  #save(batch: Batch): void {
-    const { timeline } = this;
-    if (!timeline.hasUnsaved) return;
-    timeline.save(batch);
-    const bytes = timeline.emulator.readBattery();
-    if (equalBytes(bytes, this.#savedBattery)) return;
-    batteries.put(batch, [timeline.run.game], { bytes, clock: timeline.emulator.core.clock });
-    batch.onCommit(() => {
-      this.#savedBattery = bytes;
-    });
+  #save(batch: Batch, by: "person" | "agent"): void {
+    if (!this.timeline.hasUnsaved) return;
+    this.timeline.save(batch);
+    this.#keepsakes.saveBattery(batch);
+    this.#keepsakes.savePlay(batch, by);
   }
 
   /** After a crash the journal still holds every good frame, though nothing in the core can be believed. */
   async #salvage(): Promise<void> {
-    this.#pacer.stop();
-    const batch = new Batch();
-    this.timeline.saveJournal(batch);
-    await batch.commit().catch(() => {});
+    this.player.stop();
+    await Batch.of((batch) => this.timeline.saveJournal(batch)).catch(() => {});
   }
 
   #describeCrash(error: unknown, goodFrame: number): string {

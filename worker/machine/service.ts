@@ -3,8 +3,8 @@ import { Files } from "../calls/files.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import { platformById } from "../platforms/index.ts";
-import { type FileReply, type FileRequest, PERSON_SESSION, type Progress } from "../protocol/wire.ts";
-import { type Run, roms } from "../storage/records.ts";
+import type { FileReply, FileRequest, Progress } from "../protocol/wire.ts";
+import { type MachineRecord, type Run, roms } from "../storage/records.ts";
 import { Timeline } from "../timeline/timeline.ts";
 import { toolByName } from "../tools/index.ts";
 import { Emulator } from "./emulator.ts";
@@ -41,9 +41,9 @@ export class MachineService {
   constructor(private readonly loadCore: CoreLoader) {}
 
   /** `rom` is for a run that is not stored yet. A refusal is returned, as comlink drops an error's class. */
-  async open(name: string, run: Run, host: MachineHost, rom?: Uint8Array): Promise<Opened> {
+  async open(record: MachineRecord, run: Run, host: MachineHost, rom?: Uint8Array): Promise<Opened> {
     try {
-      const machine = new Machine(name, await Timeline.open(run, await this.#boot(run, rom)), host);
+      const machine = await Machine.open(record, await Timeline.open(run, await this.#boot(run, rom)), host);
       this.#opened = { machine, host };
       return machine.status;
     } catch (error) {
@@ -60,9 +60,12 @@ export class MachineService {
     const files = new Files((request) => host.file(call.id, request));
     this.#controls.set(call.id, control);
     try {
-      return await machine.transact(call.session === PERSON_SESSION ? undefined : call.id, (batch) => {
+      return await machine.transact(call, (batch) => {
         if (control.cancelled) throw cancelled();
-        return op.run({ machine, timeline: machine.timeline, batch, files, control }, call.args as never);
+        return op.run(
+          { machine, timeline: machine.timeline, batch, files, control, session: call.session },
+          call.args as never,
+        );
       });
     } finally {
       this.#controls.delete(call.id);
@@ -85,25 +88,39 @@ export class MachineService {
 
   resume(): MachineStatus {
     const { machine } = this.#open;
-    machine.resume();
+    machine.player.start();
     return machine.status;
   }
 
   /** Stops the machine and commits it, after which its Worker can be ended. */
   close(): Promise<Settled> {
     const { machine } = this.#open;
-    return machine.transact(undefined, () => {
-      machine.pause();
+    return machine.transact(undefined, (batch) => {
+      machine.pause(batch);
       return {};
     });
   }
 
   attachCanvas(canvas: OffscreenCanvas | null): void {
-    this.#open.machine.display.attach(canvas);
+    this.#open.machine.player.display.attach(canvas);
   }
 
-  setButtons(port: number, buttons: string[]): void {
-    this.#open.machine.hands.set(port, buttons);
+  attachSpeaker(listener: string, port: MessagePort | null): void {
+    this.#open.machine.player.speaker.attach(listener, port);
+  }
+
+  /** `holder` tells apart people who share a port. */
+  setButtons(port: number, buttons: string[], holder = ""): void {
+    this.#open.machine.player.hands.set(port, buttons, holder);
+  }
+
+  setSpeed(speed: number): void {
+    this.#open.machine.player.setSpeed(speed);
+  }
+
+  /** Ends agents' calls early, with the frames that they have run. */
+  yieldToPerson(): void {
+    for (const control of this.#controls.values()) control.yieldToPerson = true;
   }
 
   /** Any answer shows that the Worker is not stuck. */
@@ -139,7 +156,7 @@ export class MachineService {
       cancelled: false,
       yieldToPerson: false,
       onProgress(progress) {
-        machine.display.drawSoon();
+        machine.player.display.drawSoon();
         if (performance.now() - reportedAt < PROGRESS_MS) return;
         reportedAt = performance.now();
         host.progress(call.id, progress);

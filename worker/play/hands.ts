@@ -1,35 +1,39 @@
-import { type Held, resolveButtons } from "../platforms/controls.ts";
+import { resolveButtons } from "../platforms/controls.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
-/** The buttons that a person holds, passed to the machine frame by frame. */
+/** The buttons that people hold, passed to the machine frame by frame. */
 export class Hands {
-  #down: Held = [];
+  /** For each port, what each of its holders has down. */
+  readonly #down = new Map<number, Map<string, string[]>>();
   /** Pressed since the last frame, so that a tap shorter than a frame still lasts one. */
-  #tapped: Held = [];
-  /** A port is left alone until the person changes something on it, as an agent may be holding it. */
-  readonly #changed = new Set<number>();
+  readonly #tapped = new Map<number, string[]>();
 
   constructor(private readonly timeline: Timeline) {}
 
-  set(port: number, buttons: string[]): void {
-    if (port >= this.timeline.held.length) return;
-    this.#down[port] = buttons;
-    this.#tapped[port] = [...new Set([...(this.#tapped[port] ?? []), ...buttons])];
-    this.#changed.add(port);
+  set(port: number, buttons: string[], holder: string): void {
+    const names = resolveButtons(this.timeline.emulator.platform, port, buttons);
+    this.#down.set(port, (this.#down.get(port) ?? new Map()).set(holder, names));
+    this.#tapped.set(port, [...new Set([...(this.#tapped.get(port) ?? []), ...names])]);
   }
 
-  /** Call before each frame. */
+  /** What was tapped while nothing ran was not meant for the next frame. */
+  forgetTaps(): void {
+    this.#tapped.clear();
+  }
+
+  pressHeld(): void {
+    this.forgetTaps();
+    this.press();
+  }
+
+  /** Call before each frame. A port that nobody touches is left alone, as an agent may be holding it. */
   press(): void {
     const { timeline } = this;
-    for (const port of this.#changed) {
-      const down = this.#down[port] ?? [];
-      const buttons = resolveButtons(timeline.emulator.platform, port, [
-        ...down,
-        ...(this.#tapped[port] ?? []),
-      ]);
-      timeline.hold(port, buttons, { byPerson: true });
-      if (buttons.length === 0) this.#changed.delete(port);
+    for (const port of timeline.held.keys()) {
+      const down = [...(this.#down.get(port)?.values() ?? []), this.#tapped.get(port) ?? []].flat();
+      if (down.length === 0 && !timeline.isHeldByPerson(port)) continue;
+      timeline.hold(port, resolveButtons(timeline.emulator.platform, port, down), { byPerson: true });
     }
-    this.#tapped = [];
+    this.forgetTaps();
   }
 }

@@ -1,10 +1,11 @@
 /** Further behind than this, the lost time is let go, so that a machine never races to catch up. */
-const MAX_FRAMES_BEHIND = 4;
+const MAX_BEHIND_MS = 100;
+const RETRY_MS = 2;
 
 export interface Paced {
   frameMs(): number;
-  /** Runs the frames that are due. */
-  tick(frames: number): void;
+  /** Runs up to that many frames, and says whether it could run any just now. */
+  tick(frames: number): boolean;
 }
 
 /** Runs frames at their true rate. It is on a timer, as animation frames stop in a hidden tab. */
@@ -23,7 +24,7 @@ export class Pacer {
   start(): void {
     if (this.isRunning) return;
     this.#dueAt = performance.now();
-    this.#schedule();
+    this.#schedule(0);
   }
 
   stop(): void {
@@ -31,17 +32,19 @@ export class Pacer {
     this.#timer = undefined;
   }
 
-  #schedule(): void {
-    this.#timer = setTimeout(() => this.#wake(), Math.ceil(this.#dueAt - performance.now()));
+  #schedule(least: number): void {
+    this.#timer = setTimeout(() => this.#wake(), Math.max(least, Math.ceil(this.#dueAt - performance.now())));
   }
 
   #wake(): void {
     const frameMs = this.paced.frameMs();
     const due = Math.max(0, Math.floor((performance.now() - this.#dueAt) / frameMs) + 1);
-    const frames = Math.min(due, MAX_FRAMES_BEHIND);
-    this.dropped += due - frames;
-    this.#dueAt += due * frameMs;
-    this.#schedule();
-    if (frames > 0) this.paced.tick(frames);
+    const frames = Math.min(due, Math.ceil(MAX_BEHIND_MS / frameMs));
+    const ran = frames > 0 && this.paced.tick(frames);
+    if (ran) {
+      this.dropped += due - frames;
+      this.#dueAt += due * frameMs;
+    }
+    if (this.isRunning) this.#schedule(ran ? 0 : RETRY_MS);
   }
 }

@@ -5,6 +5,7 @@ export const limits = {
   bodyBytes: 64 * MB,
   /** A file read through the relay: a ROM, an archive or a state. */
   fileBytes: 256 * MB,
+  backupBytes: 1024 * MB,
   romBytes: 64 * MB,
   /** All the files of an archive together. */
   unpackedBytes: 256 * MB,

@@ -1,6 +1,7 @@
 /** What a tab may say to the relay, which takes nothing on trust. */
 import * as z from "zod";
 import { FAILURE_STATUSES } from "../calls/errors.ts";
+import { limits } from "./limits.ts";
 
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 const id = z.string();
@@ -15,7 +16,7 @@ const outcome = z.discriminatedUnion("ok", [
 ]);
 
 const file = z.discriminatedUnion("op", [
-  z.object({ op: z.literal("read"), path: z.string() }),
+  z.object({ op: z.literal("read"), path: z.string(), maxBytes: z.number().max(limits.backupBytes) }),
   z.object({ op: z.literal("write"), path: z.string(), bytes }),
 ]);
 

@@ -41,7 +41,8 @@ export interface Progress {
   total: number;
 }
 
-export type FileRequest = { op: "read"; path: string } | { op: "write"; path: string; bytes: Uint8Array };
+export type FileRequest =
+  { op: "read"; path: string; maxBytes: number } | { op: "write"; path: string; bytes: Uint8Array };
 
 /** `path` is absolute. `bytes` is empty after a write. */
 export type FileReply =

@@ -57,6 +57,13 @@ export class Batch {
     for (const action of this.#afterwards) action();
   }
 
+  /** For records that another thread must read before the rest is decided, and that are harmless alone. */
+  async commitSoFar(): Promise<void> {
+    await this.commit();
+    this.#changes.length = 0;
+    this.#afterwards.length = 0;
+  }
+
   #write(records: IDBObjectStore): Promise<unknown> {
     const { transaction } = records;
     try {

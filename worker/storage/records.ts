@@ -1,7 +1,7 @@
 /** Everything that romtab stores. `docs/storage.md` describes the same records for people. */
 import type { Search } from "../memory/search.ts";
 import type { Outcome } from "../protocol/wire.ts";
-import type { Head, JournalEvent } from "../timeline/journal.ts";
+import type { Head, JournalEvent, Position } from "../timeline/journal.ts";
 import { type Key, Table } from "./database.ts";
 
 export interface Revision {
@@ -43,6 +43,8 @@ export interface Run {
   battery: Uint8Array;
   clock: number;
   startedAt: number;
+  /** Its battery RAM is not the game's save, and never replaces it. */
+  isScratch?: boolean;
 }
 
 export interface StateSummary {
@@ -66,6 +68,51 @@ export interface MachineRecord {
   owner: string;
 }
 
+export interface Play {
+  run: string;
+  at: number;
+  /** A PNG. */
+  picture: Uint8Array;
+}
+
+export interface Mark {
+  name: string;
+  /** Counts up within a run. */
+  serial: number;
+  position: Position;
+  note: string;
+  /** The session that made it. */
+  by: string;
+  /** A PNG. */
+  picture: Uint8Array;
+}
+
+/** Where a session last saw a run. */
+export interface Sighting {
+  position: Position;
+  markSerial: number;
+}
+
+export interface Playtest {
+  prompt: string;
+  start: Position;
+  /** The marks after this one are its notes. */
+  markSerial: number;
+  end?: Position;
+  remark?: string;
+}
+
+/** Keys hold sizes, so that storage can be measured without reading it. */
+export type KeyframeKey = [
+  run: string,
+  fingerprint: string,
+  branch: number,
+  frame: number,
+  index: number,
+  kind: "exact" | "light",
+  size: number,
+];
+
 interface Bytes {
   bytes: Uint8Array;
 }
@@ -77,6 +124,7 @@ export const games = new Table<[game: string], Game>("game");
 export const batteries = new Table<[game: string], BatterySave>("battery");
 export const states = new Table<StateKey, StateSummary>("state");
 export const stateFiles = new Table<StateKey, Bytes>("stateFile");
+export const plays = new Table<[game: string, by: "person" | "agent"], Play>("play");
 
 export const runs = new Table<[run: string], Run>("run");
 export const heads = new Table<[run: string], Head & { savedAt: number }>("head");
@@ -85,12 +133,12 @@ export const eventChunks = new Table<
   { events: JournalEvent[] }
 >("events");
 /** The states and battery saves that a run's events load. */
-export const blobs = new Table<[run: string, sha1: string], Bytes>("blob");
+export const blobs = new Table<[run: string, sha1: string, size: number], Bytes>("blob");
 /** `fingerprint` names the booted core that a keyframe restores in, and so covers the core's version. */
-export const keyframes = new Table<
-  [run: string, fingerprint: string, branch: number, frame: number, index: number],
-  Bytes
->("keyframe");
+export const keyframes = new Table<KeyframeKey, Bytes>("keyframe");
+export const marks = new Table<[run: string, name: string], Mark>("mark");
+export const playtests = new Table<[run: string], Playtest>("playtest");
+export const sightings = new Table<[run: string, session: string], Sighting>("sighting");
 export const searches = new Table<[run: string], Search>("search");
 export const memorySnapshots = new Table<
   [run: string, name: string],
@@ -103,8 +151,21 @@ export const bindings = new Table<[session: string], { machine: string }>("bindi
 export const receipts = new Table<[call: string], { outcome: Outcome; at: number }>("receipt");
 export const settings = new Table<[name: string], { value: unknown }>("setting");
 
-/** The tables whose keys start with a run's id. */
-export const runTables = [runs, heads, eventChunks, blobs, keyframes, searches, memorySnapshots] as Table<
+/** The tables whose keys start with a game's id. */
+export const gameTables = [games, batteries, states, stateFiles, plays] as unknown as Table<
   [string, ...Key],
   object
 >[];
+/** The tables whose keys start with a run's id. */
+export const runTables = [
+  runs,
+  heads,
+  eventChunks,
+  blobs,
+  keyframes,
+  marks,
+  playtests,
+  sightings,
+  searches,
+  memorySnapshots,
+] as Table<[string, ...Key], object>[];

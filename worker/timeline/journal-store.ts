@@ -55,7 +55,8 @@ export class JournalStore {
       if (end.index > savedEnd.index) this.#saveEvents(batch, branch, savedEnd.index - start.index);
     }
     const newBlobs = [...this.#unsavedBlobs];
-    for (const sha1 of newBlobs) blobs.put(batch, [this.run, sha1], { bytes: this.blob(sha1) });
+    for (const sha1 of newBlobs)
+      blobs.put(batch, [this.run, sha1, this.blob(sha1).length], { bytes: this.blob(sha1) });
     batch.onCommit(() => {
       this.saved = head;
       for (const sha1 of newBlobs) this.#unsavedBlobs.delete(sha1);

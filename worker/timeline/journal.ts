@@ -63,7 +63,10 @@ export class Journal {
   constructor(head: Head, events: JournalEvent[][]) {
     this.#branches = [...head.branches];
     this.#position = head.position;
-    this.#events = head.branches.map((_, branch) => events[branch] ?? []);
+    // A copy that was made during play can hold events past its head.
+    this.#events = head.branches.map(
+      ({ start, end }, branch) => events[branch]?.slice(0, end.index - start.index) ?? [],
+    );
   }
 
   get position(): Position {
@@ -72,6 +75,18 @@ export class Journal {
 
   get head(): Head {
     return { branches: [...this.#branches], position: this.#position };
+  }
+
+  get isAtEnd(): boolean {
+    return isAtOrBefore(this.#branch(this.#position.branch).end, this.#position);
+  }
+
+  /** `from` must be on the way to `to`. */
+  eventsBetween(from: Point, to: Position): JournalEvent[] {
+    return Array.from(
+      { length: to.index - from.index },
+      (_, at) => this.eventAt(to.branch, from.index + at) as JournalEvent,
+    );
   }
 
   eventsOf(branch: number): readonly JournalEvent[] {
@@ -147,7 +162,7 @@ export class Journal {
   #extend(frames: number, events: number): void {
     const { frame, index } = this.#position;
     let { branch } = this.#position;
-    if (!isAtOrBefore(this.#branch(branch).end, this.#position)) branch = this.#fork();
+    if (!this.isAtEnd) branch = this.#fork();
     const end = { frame: frame + frames, index: index + events };
     this.#branches[branch] = { ...this.#branch(branch), end };
     this.#position = { branch, ...end };

@@ -1,83 +1,133 @@
 import type { Snapshot } from "../libretro/snapshots.ts";
-import type { Emulator } from "../machine/emulator.ts";
+import type { Emulator, PortableState } from "../machine/emulator.ts";
 import type { Batch } from "../storage/database.ts";
-import { keyframes } from "../storage/records.ts";
+import { type KeyframeKey, keyframes } from "../storage/records.ts";
 import { type Head, isAtOrBefore, type Journal, type Position } from "./journal.ts";
-import { packSnapshot, unpackSnapshot } from "./packed-snapshot.ts";
+import { pack, unpack } from "./packing.ts";
 
 const MIN_FRAMES_APART = 120;
 const MAX_FRAMES_APART = 18_000;
-/** Taking keyframes gets one part in this many of the time that passes. */
-const TIME_SHARE = 30;
+const LIGHT_FRAMES_APART = 64;
+/** Keeps an hour's snapshots near 32 MB, however large each is. */
+const BYTES_PER_FRAME = 150;
+/** Taking snapshots gets one part in this many of the time that passes. */
+const TIME_SHARE = 50;
 /** Assumed until one has been timed. */
 const FIRST_COST_MS = 10;
+const KEPT_PASSING = 48;
 
-/** A cache of exact snapshots along a run. Without it every position is still there, only further away. */
+/**
+ * `exact` is a snapshot of the heap. `light` is the core's own state, where that loses nothing but the
+ * picture. `passing` is a snapshot kept only in memory, to make rewinding smooth.
+ */
+export interface Keyframe {
+  position: Position;
+  kind: "exact" | "light" | "passing";
+  size: number;
+  /** Until it is stored. */
+  content?: Uint8Array | Snapshot | undefined;
+}
+
+/** A cache of moments along a run. Without it every position is still there, only further away. */
 export class Keyframes {
-  readonly #unsaved = new Map<Position, Uint8Array>();
-  #framesSince = 0;
+  #unsaved: Keyframe[] = [];
+  #passing: Keyframe[] = [];
+  #sinceExact = 0;
+  #exactApart = MIN_FRAMES_APART;
   #dueAt = performance.now() + FIRST_COST_MS * TIME_SHARE;
+  readonly #takesLight: boolean;
 
   static async open(run: string, emulator: Emulator): Promise<Keyframes> {
     const keys = await keyframes.keys(run, emulator.fingerprint);
-    return new Keyframes(
-      run,
-      emulator,
-      keys.map(([, , branch, frame, index]) => ({ branch, frame, index })),
-    );
+    const stored = keys.map(([, , branch, frame, index, kind, size]) => ({
+      position: { branch, frame, index },
+      kind,
+      size,
+    }));
+    return new Keyframes(run, emulator, stored);
   }
 
   private constructor(
     private readonly run: string,
     private readonly emulator: Emulator,
-    private positions: Position[],
-  ) {}
+    private stored: Keyframe[],
+  ) {
+    this.#takesLight = emulator.platform.hasExactStates?.(emulator.rom) ?? false;
+  }
 
   /** Call after each new frame. */
   offer(position: Position): void {
-    if (++this.#framesSince < MIN_FRAMES_APART) return;
-    const started = performance.now();
-    if (started < this.#dueAt && this.#framesSince < MAX_FRAMES_APART) return;
-    this.positions.push(position);
-    this.#unsaved.set(position, packSnapshot(this.emulator.snapshot()));
-    this.#framesSince = 0;
-    this.#dueAt = started + (performance.now() - started) * TIME_SHARE;
+    const since = ++this.#sinceExact;
+    if (since >= this.#exactApart && (performance.now() >= this.#dueAt || since >= MAX_FRAMES_APART)) {
+      const started = performance.now();
+      const { size } = this.#add(position, "exact", pack(this.emulator.snapshot()));
+      this.#sinceExact = 0;
+      this.#exactApart = Math.max(MIN_FRAMES_APART, size / BYTES_PER_FRAME);
+      this.#dueAt = started + (performance.now() - started) * TIME_SHARE;
+    } else if (this.#takesLight && since % LIGHT_FRAMES_APART === 0) {
+      this.#add(position, "light", pack(this.emulator.lightState()));
+    }
+  }
+
+  keepInPassing(position: Position): void {
+    this.#passing = [
+      ...this.#passing.slice(1 - KEPT_PASSING),
+      { position, kind: "passing", size: 0, content: this.emulator.snapshot() },
+    ];
   }
 
   /** The last one on the way to `target`. */
-  nearest(journal: Journal, target: Position): Position | undefined {
-    return this.positions.reduce<Position | undefined>(
-      (best, position) =>
-        (!best || isAtOrBefore(best, position)) && journal.leadsTo(position, target) ? position : best,
-      undefined,
-    );
+  nearest(journal: Journal, target: Position): Keyframe | undefined {
+    let best: Keyframe | undefined;
+    for (const keyframe of [this.stored, this.#unsaved, this.#passing].flat()) {
+      const { position, kind } = keyframe;
+      // A frame must run after a light one, to draw the picture.
+      if (position.frame + Number(kind === "light") > target.frame) continue;
+      if ((!best || isAtOrBefore(best.position, position)) && journal.leadsTo(position, target))
+        best = keyframe;
+    }
+    return best;
   }
 
-  /** Undefined if it has been thrown away since the run was opened. */
-  async load(position: Position): Promise<Snapshot | undefined> {
-    const packed = this.#unsaved.get(position) ?? (await keyframes.get(...this.#key(position)))?.bytes;
-    if (!packed) this.positions = this.positions.filter((other) => other !== position);
-    return packed && unpackSnapshot(packed);
+  /** Says false, and forgets it, if it has been thrown away since the run was opened. */
+  async restore(keyframe: Keyframe): Promise<boolean> {
+    const content = keyframe.content ?? (await keyframes.get(...this.#key(keyframe)))?.bytes;
+    if (!content) this.stored = this.stored.filter((other) => other !== keyframe);
+    else if (!(content instanceof Uint8Array)) this.emulator.restore(content);
+    else if (keyframe.kind === "light") this.emulator.loadLightState(unpack<PortableState>(content));
+    else this.emulator.restore(unpack<Snapshot>(content));
+    return content !== undefined;
   }
 
   /** Forgets those that lie beyond the ends of `head`'s branches. */
   revertTo(head: Head): void {
-    for (const position of this.#unsaved.keys()) {
+    const isWithin = ({ position }: Keyframe) => {
       const end = head.branches[position.branch]?.end;
-      if (end && isAtOrBefore(position, end)) continue;
-      this.#unsaved.delete(position);
-      this.positions.splice(this.positions.lastIndexOf(position), 1);
-    }
+      return end !== undefined && isAtOrBefore(position, end);
+    };
+    this.#unsaved = this.#unsaved.filter(isWithin);
+    this.#passing = this.#passing.filter(isWithin);
   }
 
   save(batch: Batch): void {
-    for (const [position, bytes] of this.#unsaved) {
-      keyframes.put(batch, this.#key(position), { bytes });
-      batch.onCommit(() => this.#unsaved.delete(position));
-    }
+    const saving = new Set(this.#unsaved);
+    if (saving.size === 0) return;
+    for (const keyframe of saving)
+      keyframes.put(batch, this.#key(keyframe), { bytes: keyframe.content as Uint8Array });
+    batch.onCommit(() => {
+      for (const keyframe of this.#unsaved)
+        if (saving.has(keyframe)) this.stored.push({ ...keyframe, content: undefined });
+      this.#unsaved = this.#unsaved.filter((keyframe) => !saving.has(keyframe));
+    });
   }
 
-  #key({ branch, frame, index }: Position): [string, string, number, number, number] {
-    return [this.run, this.emulator.fingerprint, branch, frame, index];
+  #add(position: Position, kind: Keyframe["kind"], content: Uint8Array): Keyframe {
+    const keyframe = { position, kind, size: content.length, content };
+    this.#unsaved.push(keyframe);
+    return keyframe;
+  }
+
+  #key({ position: { branch, frame, index }, kind, size }: Keyframe): KeyframeKey {
+    return [this.run, this.emulator.fingerprint, branch, frame, index, kind as "exact" | "light", size];
   }
 }

@@ -1,3 +1,4 @@
+import type { Snapshot } from "../libretro/snapshots.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import { writeRegion } from "../memory/bus.ts";
 import type { Held } from "../platforms/controls.ts";
@@ -8,9 +9,14 @@ import { decodePng } from "../video/png.ts";
 import { type Change, EMPTY_HEAD, type Head, isAtOrBefore, type Journal, type Position } from "./journal.ts";
 import { JournalStore } from "./journal-store.ts";
 import { Keyframes } from "./keyframes.ts";
-import { unpackSnapshot } from "./packed-snapshot.ts";
+import { Marks } from "./marks.ts";
+import { unpack } from "./packing.ts";
 import { decodeState } from "./state-file.ts";
 import { TimeSlicer } from "./time-slicer.ts";
+
+/** A rewind leaves snapshots this close together, this far behind it, for its next steps. */
+const PASSING_FRAMES_APART = 8;
+const REWIND_FRAMES = 320;
 
 /** An emulator and its history. Every change to a machine goes through here, and so into the journal. */
 export class Timeline {
@@ -22,11 +28,12 @@ export class Timeline {
 
   /** Replays to where the run was last committed. */
   static async open(run: Run, emulator: Emulator): Promise<Timeline> {
-    const [store, keyframes] = await Promise.all([
+    const [store, keyframes, marks] = await Promise.all([
       JournalStore.open(run.id),
       Keyframes.open(run.id, emulator),
+      Marks.open(run.id),
     ]);
-    const timeline = new Timeline(run, emulator, store, keyframes);
+    const timeline = new Timeline(run, emulator, store, keyframes, marks);
     await timeline.seek(store.journal.position);
     return timeline;
   }
@@ -36,6 +43,7 @@ export class Timeline {
     readonly emulator: Emulator,
     private readonly store: JournalStore,
     private readonly keyframes: Keyframes,
+    readonly marks: Marks,
   ) {
     this.journal = store.journal;
   }
@@ -79,8 +87,12 @@ export class Timeline {
   /** What an agent has set stays down, but a person who stops playing has let go. */
   releasePersonsButtons(): void {
     for (const port of this.#held.keys()) {
-      if (this.#lastInput(this.journal.position, port)?.byPerson) this.hold(port, [], { byPerson: true });
+      if (this.isHeldByPerson(port)) this.hold(port, [], { byPerson: true });
     }
+  }
+
+  isHeldByPerson(port: number): boolean {
+    return !!this.#held[port]?.length && !!this.#lastInput(this.journal.position, port)?.byPerson;
   }
 
   loadFile(kind: "state" | "battery", file: Uint8Array): string[] {
@@ -108,7 +120,7 @@ export class Timeline {
     return result;
   }
 
-  async seek(target: Position): Promise<void> {
+  async seek(target: Position, { isRewinding = false } = {}): Promise<void> {
     const { journal } = this;
     let { frame, index } = await this.#restoreBefore(target);
     const slicer = new TimeSlicer();
@@ -120,6 +132,9 @@ export class Timeline {
       } else {
         this.emulator.runFrame();
         frame++;
+        const isNear = isRewinding && target.frame - frame < REWIND_FRAMES;
+        if (isNear && frame % PASSING_FRAMES_APART === 0)
+          this.keyframes.keepInPassing({ branch: target.branch, frame, index });
       }
       if (slicer.isDue) await slicer.yield();
     }
@@ -153,19 +168,15 @@ export class Timeline {
     if (
       standing &&
       this.journal.leadsTo(standing, target) &&
-      (!keyframe || isAtOrBefore(keyframe, standing))
+      (!keyframe || isAtOrBefore(keyframe.position, standing))
     ) {
       return standing;
     }
-    const start = keyframe ?? EMPTY_HEAD.position;
-    if (keyframe) {
-      const snapshot = await this.keyframes.load(keyframe);
-      if (!snapshot) return this.#restoreBefore(target);
-      this.emulator.restore(snapshot);
-    } else {
-      this.bootNotes = this.emulator.powerOn(this.run);
-    }
+    const start = keyframe?.position ?? EMPTY_HEAD.position;
+    if (!keyframe) this.bootNotes = this.emulator.powerOn(this.run);
+    else if (!(await this.keyframes.restore(keyframe))) return this.#restoreBefore(target);
     this.#held = this.emulator.platform.ports.map((_, port) => this.#lastInput(start, port)?.buttons ?? []);
+    if (keyframe?.kind === "light") this.emulator.hold(this.#held);
     return start;
   }
 
@@ -195,7 +206,7 @@ export class Timeline {
       case "state": {
         const { origin, exact, portable } = decodeState(this.store.blob(change.blob));
         const isExact = origin.sha1 === this.run.sha1 && origin.fingerprint === emulator.fingerprint;
-        if (isExact) emulator.restore(unpackSnapshot(exact));
+        if (isExact) emulator.restore(unpack<Snapshot>(exact));
         else emulator.loadPortableState(portable);
         break;
       }

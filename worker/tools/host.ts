@@ -43,12 +43,12 @@ export const host: ConsoleTool = {
         return { reset: hard ? "hard" : "soft" };
       },
     ),
-    pause: machineOp({}, ({ machine }) => {
-      machine.pause();
+    pause: machineOp({}, ({ machine, batch }) => {
+      machine.pause(batch);
       return { running: false };
     }),
     resume: machineOp({}, ({ machine }) => {
-      machine.resume();
+      machine.player.start();
       return { running: true };
     }),
     fork: roomOp(

@@ -7,6 +7,7 @@ import { loadMedia } from "./load-media.ts";
 import { memory } from "./memory.ts";
 import type { ConsoleTool } from "./ops.ts";
 import { platform } from "./platform.ts";
+import { playtest } from "./playtest.ts";
 import { runUntil } from "./run-until.ts";
 import { state } from "./state.ts";
 
@@ -20,6 +21,7 @@ export const tools: ConsoleTool[] = [
   runUntil,
   library,
   platform,
+  playtest,
 ];
 
 export function toolByName(name: string): ConsoleTool {

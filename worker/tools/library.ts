@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { CallError, quote } from "../calls/errors.ts";
-import { exactlyOne } from "../calls/fields.ts";
+import { exactlyOne, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
 import { findInLibrary, latestRevision, removeGame, shelve } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
+import { limits } from "../protocol/limits.ts";
 import { type Game, games } from "../storage/records.ts";
 import { libraryRom, readRomFile, romSource } from "./load-media.ts";
 import { type ConsoleTool, roomOp } from "./ops.ts";
@@ -26,7 +27,9 @@ export const library: ConsoleTool = {
   description: `The games stored in the tab. A game is a path or a base ROM: a rebuilt or patched ROM is a new revision of it, and shares its states and battery save.
 - list: every game, or those whose title or platform holds "query".
 - add: store a ROM without starting it. loadMedia stores too.
-- remove: delete a game with its states, battery save and runs. Unload its machines first.`,
+- remove: delete a game with its states, battery save and runs. Unload its machines first.
+- backup: the whole library as one zip, to "path" (without one, as base64).
+- restore: add a backup to the library. Nothing that is here is lost.`,
   example: { op: "list" },
   defaultOp: "list",
   ops: {
@@ -64,6 +67,26 @@ export const library: ConsoleTool = {
         }
         await removeGame(batch, game);
         return { removed: game.id, title: game.title };
+      },
+    ),
+    backup: roomOp({ changes: true, role: "owner" }, { path: path.optional() }, async ({ files }, args) => {
+      const { bytes, games } = await (await import("../library/backup.ts")).backUp();
+      return { games, ...(await files.deliver(args.path, bytes)) };
+    }),
+    restore: roomOp(
+      { changes: true, role: "owner" },
+      {
+        path: romSource.path,
+        base64: romSource.base64,
+        overwrite: z.boolean().default(false).describe("Let the backup's battery saves replace those here"),
+      },
+      async ({ batch, files }, args) => {
+        const bytes = await files.receive(args, limits.backupBytes);
+        return (await import("../library/backup.ts")).restore(
+          batch,
+          { name: args.path ?? "backup", bytes },
+          args.overwrite,
+        );
       },
     ),
   },

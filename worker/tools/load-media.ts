@@ -1,15 +1,15 @@
 import * as z from "zod";
-import { ONLY_OP } from "../calls/declare.ts";
+import { type Answer, ONLY_OP } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
 import { base64Bytes, exactlyOne, path } from "../calls/fields.ts";
 import type { Files } from "../calls/files.ts";
 import { findInLibrary, shelve } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
-import { newRun } from "../library/runs.ts";
+import { copyRun, lastPlay, newRun } from "../library/runs.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import type { NamedFile } from "../media/identify.ts";
-import { type BatterySave, batteries, roms } from "../storage/records.ts";
-import { type ConsoleTool, roomOp } from "./ops.ts";
+import { type BatterySave, batteries, machines as machineRecords, roms, runs } from "../storage/records.ts";
+import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
 
 export const romSource = {
   path: path.optional(),
@@ -60,6 +60,32 @@ async function chooseBattery(
   return { save: { bytes, clock: BOOT_TIME }, notes: [] };
 }
 
+async function resume({ batch, machines }: RoomContext, args: Record<string, unknown>): Promise<Answer> {
+  const isGiven = (name: string) =>
+    args[name] !== undefined && args[name] !== false && String(args[name]) !== "";
+  const stray = [
+    "path",
+    "base64",
+    "platform",
+    "entry",
+    "patches",
+    "saveRam",
+    "blankSave",
+    "coreOptions",
+  ].find(isGiven);
+  if (stray)
+    throw new CallError(`"resume" goes on with a run as it was, so it takes "rom" and not "${stray}".`);
+  const { game } = await findInLibrary(String(args.rom));
+  const stored = await runs.get((await lastPlay(game.id))?.run ?? "");
+  if (!stored) throw new CallError(`"${game.title}" has not been played yet. Leave out "resume".`, 404);
+  // Two machines cannot write one journal.
+  const isTaken = (await machineRecords.values()).some(({ run }) => run === stored.id);
+  const run = isTaken ? await copyRun(batch, stored) : stored;
+  if (isTaken) await batch.commitSoFar();
+  const { platform, core, title, sha1 } = run;
+  return { ...(await machines.start(run)), platform, core, title, sha1, game: game.id };
+}
+
 export const loadMedia: ConsoleTool = {
   name: "loadMedia",
   description:
@@ -77,14 +103,20 @@ export const loadMedia: ConsoleTool = {
           .default([])
           .describe("Paths of IPS, BPS or UPS patches, applied in order to a copy"),
         saveRam: path.optional().describe("Path of a battery save to start with"),
-        blankSave: z.boolean().default(false).describe("Start without the game's stored battery save"),
+        blankSave: z
+          .boolean()
+          .default(false)
+          .describe("Start without the game's stored battery save, and never replace it"),
+        resume: z.boolean().default(false).describe('With "rom": go on from where the game was last played'),
         coreOptions: z
           .record(z.string(), z.string())
           .optional()
           .describe('libretro options; host op "options" lists them'),
       },
-      async ({ batch, files, machines }, args) => {
+      async (context, args) => {
+        const { batch, files, machines } = context;
         exactlyOne(args, ["path", "base64", "rom"]);
+        if (args.resume) return resume(context, args);
         const stored = args.rom === undefined ? undefined : await readLibraryRom(args.rom);
         const file = stored ?? (await readRomFile(files, args));
         const patches = await Promise.all(args.patches.map((patch) => files.read(patch)));
@@ -95,7 +127,7 @@ export const loadMedia: ConsoleTool = {
         });
         const { game, revision, notes } = await shelve(batch, arrival);
         const battery = await chooseBattery(files, game.id, args);
-        const run = newRun(game, revision, battery.save, args.coreOptions);
+        const run = { ...newRun(game, revision, battery.save, args.coreOptions), isScratch: args.blankSave };
         const started = await machines.start(run, arrival.rom.bytes);
         const { platform, core, title, sha1 } = run;
         return {

@@ -1,8 +1,10 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import { CallError } from "../calls/errors.ts";
-import { hexBytes, path } from "../calls/fields.ts";
+import { expressions, hexBytes, path } from "../calls/fields.ts";
 import { paging } from "../calls/paging.ts";
+import { compileExpression } from "../expressions/compile.ts";
+import { scopeOf } from "../machine/scope.ts";
 import { spansAt } from "../memory/areas.ts";
 import { readSpan } from "../memory/bus.ts";
 import { formatAddress } from "../memory/reader.ts";
@@ -19,6 +21,7 @@ export const memory: ConsoleTool = {
   description: `Read, write and search memory, by "address" on the CPU's bus (mirrors and current banks included) or by "region" and "offset". Reading has no side effects and runs no frame.
 - read: "length" bytes (default 16) as hex. Past 3072 bytes it is cut: go on from "next", raise "limit", or give "path" to write them all to a file.
 - write: the bytes of "hex". ROM cannot be written.
+- evaluate: the value of each of "expressions" now.
 - regions: what this machine has, and where.
 - search: start looking for a variable in all RAM, or the part given. With "value", keeps the places that hold it; without, keeps all.
 - searchNext: keep the places that pass "compare". eq, ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
@@ -91,6 +94,9 @@ export const memory: ConsoleTool = {
       });
       return { endian: bus.endian, regions, limitations: platform.limitations };
     }),
+    evaluate: machineOp({ expressions }, ({ timeline }, args) => ({
+      values: args.expressions.map((text) => compileExpression(text, scopeOf(timeline))()),
+    })),
     ...searchOps,
   },
 };

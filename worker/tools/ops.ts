@@ -1,8 +1,8 @@
 /** The two places where a console tool's op can run, and what it is given in each. */
 import * as z from "zod";
-import { type Handler, type Op, opArguments, type Shape, type Tool } from "../calls/declare.ts";
+import { type Answer, type Handler, type Op, opArguments, type Shape, type Tool } from "../calls/declare.ts";
 import type { Files } from "../calls/files.ts";
-import type { Machine } from "../machine/machine.ts";
+import type { Machine, MachineStatus } from "../machine/machine.ts";
 import type { CallControl } from "../machine/stepper.ts";
 import type { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
@@ -12,6 +12,7 @@ interface CallContext {
   /** Commits with the call's result, or not at all. */
   batch: Batch;
   files: Files;
+  session: string;
 }
 
 export interface MachineContext extends CallContext {
@@ -36,13 +37,17 @@ export interface MachineSummary {
 export interface SessionMachines {
   list(): MachineSummary[];
   /** Boots a new run on the machine that the call names, the session's own, or a new one, and binds to it. */
-  start(run: Run, rom: Uint8Array): Promise<{ machine: string; notes: string[] }>;
+  start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }>;
   fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }>;
+  /** Waits for the addressed machine's status to pass `test`, for `ms` at most. */
+  until(test: (status: MachineStatus) => boolean, ms: number): Promise<{ machine: string; ended: boolean }>;
   unload(): Promise<{ machine: string; frame: number }>;
 }
 
 export interface RoomContext extends CallContext {
   machines: SessionMachines;
+  /** Another call as the same caller, with a commit of its own. Only for an op that itself changes nothing. */
+  call(tool: string, args: Record<string, unknown>): Promise<Answer>;
 }
 
 export type ConsoleOp = { role: "agent" | "owner" } & (

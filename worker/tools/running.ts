@@ -5,7 +5,7 @@ import { CallError } from "../calls/errors.ts";
 import { integer } from "../calls/fields.ts";
 import { Stepper } from "../machine/stepper.ts";
 import { limits } from "../protocol/limits.ts";
-import type { Image } from "../protocol/wire.ts";
+import { type Image, PERSON_SESSION } from "../protocol/wire.ts";
 import { enlarge, type Picture, screenHash } from "../video/picture.ts";
 import { encodePng } from "../video/png.ts";
 import type { MachineContext } from "./ops.ts";
@@ -27,10 +27,13 @@ export const buttons = z
   .describe('By the console\'s own names, such as ["right", "a"]');
 
 export function stepperFor(
-  { timeline, control }: MachineContext,
+  { machine, timeline, control, session }: MachineContext,
   total: number,
   args: { timeBudget?: number },
 ): Stepper {
+  // A frame that the person steps has their buttons down, and an agent's has not.
+  if (session === PERSON_SESSION) machine.player.hands.pressHeld();
+  else timeline.releasePersonsButtons();
   return new Stepper(timeline, control, total, args.timeBudget);
 }
 

@@ -15,6 +15,8 @@ const PRG_POINTER = 2183344;
 const PPU_BUS = 0x80000000;
 const CARTRIDGE_RAM = 0x6000;
 const CARTRIDGE_RAM_SIZE = 0x2000;
+/** NROM, MMC1, UxROM, CNROM and MMC3. Other mappers' states have not been checked. */
+const MAPPERS_WITH_EXACT_STATES = [0, 1, 2, 3, 4];
 
 const pad = {
   buttons: { a: Joypad.A, b: Joypad.B, select: Joypad.SELECT, start: Joypad.START, ...DIRECTIONS },
@@ -112,6 +114,7 @@ export const nes: Platform = {
   ],
   cpu: { name: "2A03", endian: "little", addressBits: 16 },
   memory,
+  hasExactStates: (rom) => MAPPERS_WITH_EXACT_STATES.includes(inesLayout(rom).mapper),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [
     "The APU's and mappers' registers, the PPU's data ports and CHR RAM are hidden.",

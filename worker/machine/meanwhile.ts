@@ -1,0 +1,106 @@
+import type { Batch } from "../storage/database.ts";
+import { type Sighting, sightings } from "../storage/records.ts";
+import { EMPTY_HEAD, type Journal, type Position } from "../timeline/journal.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+
+const MAX_LISTED = 10;
+
+export interface Span {
+  fromFrame: number;
+  toFrame: number;
+  /** Where the way to `toFrame` leaves the way to `fromFrame`, if someone went back. */
+  rewoundTo?: number;
+  /** How many times the person pressed each button. */
+  personPressed?: Record<string, number>;
+  events?: { frame: number; kind: string }[];
+}
+
+/** The last position on the way to both. */
+function lastShared(journal: Journal, a: Position, b: Position): Position {
+  const { branches } = journal.head;
+  const starts = branches.flatMap(({ parent, start }) =>
+    parent === null ? [] : [{ branch: parent, ...start }],
+  );
+  const shared = [a, b, ...starts].filter(
+    (position) => journal.leadsTo(position, a) && journal.leadsTo(position, b),
+  );
+  return shared.reduce(
+    (best, position) => (position.frame + position.index > best.frame + best.index ? position : best),
+    EMPTY_HEAD.position,
+  );
+}
+
+/** What the journal holds between two positions, in brief. */
+export function describeSpan(journal: Journal, from: Position, to: Position): Span {
+  const isStraight = journal.leadsTo(from, to);
+  const start = isStraight ? from : lastShared(journal, from, to);
+  const presses = new Map<string, number>();
+  const events: Span["events"] = [];
+  const down: string[][] = [];
+  for (const event of journal.eventsBetween(start, to)) {
+    if (event.kind !== "input") events.push({ frame: event.frame, kind: event.kind });
+    else {
+      for (const button of event.buttons.filter(
+        (name) => event.byPerson && !down[event.port]?.includes(name),
+      )) {
+        const name = event.port === 0 ? button : `${button} (port ${event.port})`;
+        presses.set(name, (presses.get(name) ?? 0) + 1);
+      }
+      down[event.port] = event.buttons;
+    }
+  }
+  return {
+    fromFrame: from.frame,
+    toFrame: to.frame,
+    ...(!isStraight && { rewoundTo: start.frame }),
+    ...(presses.size > 0 && { personPressed: Object.fromEntries(presses) }),
+    ...(events.length > 0 && { events: events.slice(-MAX_LISTED) }),
+  };
+}
+
+/** Remembers where each session last saw a machine, to tell it what others have done since. */
+export class Witnesses {
+  static async open(timeline: Timeline, owner: string): Promise<Witnesses> {
+    const stored = (await sightings.entries(timeline.run.id)).map(
+      ([[, session], sighting]) => [session, sighting] as const,
+    );
+    const witnesses = new Witnesses(timeline, new Map(stored));
+    if (!witnesses.seen.has(owner)) witnesses.seen.set(owner, witnesses.#now());
+    return witnesses;
+  }
+
+  private constructor(
+    private readonly timeline: Timeline,
+    private readonly seen: Map<string, Sighting>,
+  ) {}
+
+  meanwhile(session: string): (Span & { notes?: { frame: number; note: string }[] }) | undefined {
+    const { journal, marks } = this.timeline;
+    const last = this.seen.get(session);
+    if (!last) return undefined;
+    const notes = marks.all.filter(
+      ({ serial, note, by }) => serial > last.markSerial && note !== "" && by !== session,
+    );
+    const isSame =
+      journal.leadsTo(last.position, journal.position) && journal.leadsTo(journal.position, last.position);
+    if (isSame && notes.length === 0) return undefined;
+    const listed = notes
+      .slice(-MAX_LISTED)
+      .map(({ position, note }) => ({ frame: position.frame, note: note.slice(0, 200) }));
+    return {
+      ...describeSpan(journal, last.position, journal.position),
+      ...(listed.length > 0 && { notes: listed }),
+    };
+  }
+
+  /** A call that only reads, and had nothing to tell, is not worth a write. */
+  record(batch: Batch, session: string, wasTold: boolean): void {
+    const sighting = this.#now();
+    if (wasTold || !batch.isEmpty) sightings.put(batch, [this.timeline.run.id, session], sighting);
+    batch.onCommit(() => this.seen.set(session, sighting));
+  }
+
+  #now(): Sighting {
+    return { position: this.timeline.journal.position, markSerial: this.timeline.marks.lastSerial };
+  }
+}

@@ -1,0 +1,97 @@
+import type { Queue } from "../calls/queue.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+import { Display } from "./display.ts";
+import { Hands } from "./hands.ts";
+import { Pacer } from "./pacer.ts";
+import { Speaker } from "./speaker.ts";
+
+/** In fast-forward, the picture and the page get a turn this often. */
+const LONGEST_TICK_MS = 25;
+
+export interface PlayerHooks {
+  /** Frames run only while it is idle. */
+  queue: Queue;
+  played(): void;
+  crashed(error: unknown): void;
+}
+
+/** Runs a machine in real time, for a person. */
+export class Player {
+  readonly display: Display;
+  readonly hands: Hands;
+  readonly speaker = new Speaker();
+  readonly #pacer: Pacer;
+  /** 1 is the console's own rate. Below 0 is rewinding. */
+  #speed = 1;
+
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly hooks: PlayerHooks,
+  ) {
+    this.display = new Display(() => timeline.picture());
+    this.hands = new Hands(timeline);
+    this.#pacer = new Pacer({
+      frameMs: () => 1000 / timeline.emulator.fps / Math.abs(this.#speed),
+      tick: (frames) => this.#tick(frames),
+    });
+  }
+
+  get isRunning(): boolean {
+    return this.#pacer.isRunning;
+  }
+
+  get droppedFrames(): number {
+    return this.#pacer.dropped;
+  }
+
+  setSpeed(speed: number): void {
+    this.#speed = speed;
+    this.speaker.hush();
+  }
+
+  start(): void {
+    if (!this.isRunning) this.hands.forgetTaps();
+    this.#pacer.start();
+  }
+
+  stop(): void {
+    this.#pacer.stop();
+    this.speaker.hush();
+  }
+
+  #tick(frames: number): boolean {
+    const { hooks, timeline } = this;
+    if (!hooks.queue.isIdle) return false;
+    if (this.#speed < 0) {
+      const { branch, frame } = timeline.journal.position;
+      const target = timeline.journal.positionAt(branch, Math.max(0, frame - frames));
+      hooks.queue
+        .run(() => timeline.seek(target, { isRewinding: true }))
+        .then(() => this.#show(), hooks.crashed);
+      return true;
+    }
+    try {
+      if (this.#speed > 1) this.#advance(frames, performance.now() + LONGEST_TICK_MS);
+      else
+        this.speaker.playDuring(timeline.emulator.core, this.#speed, () =>
+          this.#advance(frames, Number.POSITIVE_INFINITY),
+        );
+      this.#show();
+    } catch (error) {
+      hooks.crashed(error);
+    }
+    return true;
+  }
+
+  #advance(frames: number, deadline: number): void {
+    for (let frame = 0; frame < frames && performance.now() < deadline; frame++) {
+      this.hands.press();
+      this.timeline.step();
+    }
+  }
+
+  #show(): void {
+    this.display.draw();
+    this.hooks.played();
+  }
+}
