@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { buildDemo, DEMO } from "./support/demo.ts";
 import { scratchFolder } from "./support/scratch.ts";
 
 const PROBES = join(import.meta.dirname, "probes");
@@ -15,4 +16,8 @@ test.each(readdirSync(PROBES))("the %s probe is what its source builds", (name) 
       true,
     );
   }
+});
+
+test.each(["demo.nes", "demo.dbg"])("%s is what the demo's source builds, in any folder", (file) => {
+  expect(readFileSync(join(buildDemo(), file)).equals(readFileSync(join(DEMO, file)))).toBe(true);
 });

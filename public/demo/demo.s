@@ -12,7 +12,9 @@ PPUSTATUS = $2002
 PPUSCROLL = $2005
 PPUADDR   = $2006
 PPUDATA   = $2007
-PULSE     = $4000
+PULSE1    = $4000
+PULSE2    = $4004
+TRIANGLE  = $4008
 NOISE     = $400C
 OAMDMA    = $4014
 APUSTATUS = $4015
@@ -26,15 +28,21 @@ PLAYING  = 1
 PAUSED   = 2
 GAMEOVER = 3
 
-TILE_SHIP = 1
-TILE_STAR = 2
-TILE_ROCK = 3
-TILE_DUST = 4
+; A figure is 16 pixels a side, in four tiles.
+TILE_SHIP  = 4
+TILE_STAR  = 8
+TILE_ROCK  = 12
+TILE_FLAME = 16
+TILE_DUST  = 17
+TILE_GLINT = 18
 
 MIN_X = 16
-MAX_X = 232
+MAX_X = 224
 MIN_Y = 40
-MAX_Y = 208
+MAX_Y = 192
+REACH = 10          ; two figures touch when they are this close on both axes
+DASH_FRAMES = 8
+DASH_CYCLE = 40     ; frames from one dash to the next
 ROCKS = 6
 STARS_PER_LEVEL = 5
 LAST_LEVEL = 9
@@ -57,12 +65,18 @@ stars_left: .res 1  ; until the next level
 ship_x:     .res 1
 ship_y:     .res 1
 shield:     .res 1  ; frames of safety after a hit
-dash:       .res 1  ; counts down from 40; the ship is fast while it is above 32
+dash:       .res 1  ; counts down from DASH_CYCLE; the ship is fast for the first DASH_FRAMES
 speed:      .res 1
 star_x:     .res 1
 star_y:     .res 1
 rock_x:     .res ROCKS
 rock_y:     .res ROCKS
+best:       .res 1  ; BCD
+ticks:      .res 1  ; frames outside a pause, for the music and all that is animated
+next_oam:   .res 1
+figure_x:   .res 1
+figure_y:   .res 1
+attributes: .res 1
 
 .segment "OAM"
 oam: .res 256
@@ -96,7 +110,7 @@ reset:
   inx
   cpx #32
   bne @colour
-  lda #%1001        ; the first pulse channel, and noise
+  lda #%1111        ; both pulse channels, the triangle and noise
   sta APUSTATUS
   sta random
   jsr show_title
@@ -111,9 +125,16 @@ main_loop:
   cmp #PLAYING
   bne @menu
   jsr play
-  jmp main_loop
+  jmp @show
 @menu:
   jsr wait_for_start
+@show:
+  lda mode
+  cmp #PAUSED
+  beq main_loop
+  inc ticks
+  jsr play_music
+  jsr draw_sprites
   jmp main_loop
 
 nmi:
@@ -158,13 +179,15 @@ read_pad:
   sta pressed
   rts
 
-; Returns the next of 255 values in A.
+; Returns the next of 255 values in A. Eight shifts, so that it shares no bits with the last.
 next_random:
   lda random
+  .repeat 8
   asl
-  bcc @done
+  bcc :+
   eor #$1D
-@done:
+:
+  .endrepeat
   sta random
   rts
 
@@ -176,7 +199,7 @@ wait_for_start:
   beq new_game
   cmp #PAUSED
   bne @to_title
-.if BUG = 1         ; a hang: waits for a timer that counts only during play
+.if BUG = 1         ; a hang: from level 2, ending a pause waits for the shield, which runs out only in play
   lda level
   cmp #2
   bcc @go_on
@@ -192,6 +215,9 @@ wait_for_start:
   jmp show_title
 
 new_game:
+  lda frames        ; the moment of the press picks the game
+  ora #1
+  sta random
   jsr clear_screen
   lda #3
   sta lives
@@ -205,7 +231,7 @@ new_game:
   sta level
   lda #STARS_PER_LEVEL
   sta stars_left
-  lda #124
+  lda #120
   sta ship_x
   lda #180
   sta ship_y
@@ -233,11 +259,17 @@ play:
   jsr move_rocks
   lda lives
   beq game_over
-  jmp draw_sprites
+  rts
 
 game_over:
   lda #GAMEOVER
   sta mode
+  lda score
+  cmp best
+  bcc @show
+  sta best
+@show:
+  jsr sound_game_over
   jsr clear_screen
   ldx #<game_over_text
   ldy #>game_over_text
@@ -251,14 +283,13 @@ move_ship:
 @ready:
   bit pressed       ; A is bit 7
   bpl @speed
-  lda #40
+  lda #DASH_CYCLE
   sta dash
-  lda #$F0
-  jsr beep
+  jsr sound_dash
 @speed:
   ldx #2
   lda dash
-  cmp #33
+  cmp #DASH_CYCLE - DASH_FRAMES + 1
   bcc @walk
   ldx #5
 @walk:
@@ -288,7 +319,7 @@ move_axis:
   lda ship_x,x
   sec
   sbc speed
-.if BUG = 2         ; a broken invariant: from level 2, a dash goes through the wall
+.if BUG = 2         ; a broken invariant: from level 2, a dash goes through the left or top wall
   ldy level
   dey
   beq @clamp
@@ -310,15 +341,15 @@ touches_ship:
   sec
   sbc ship_x
   clc
-  adc #8
-  cmp #17
+  adc #REACH
+  cmp #2 * REACH + 1
   bcs @done
   tya
   sec
   sbc ship_y
   clc
-  adc #8
-  cmp #17
+  adc #REACH
+  cmp #2 * REACH + 1
 @done:
   rts
 
@@ -343,8 +374,7 @@ add_point:
   sta score
 .endif
 @full:
-  lda #$6A
-  jsr beep
+  jsr sound_star
   dec stars_left
   bne place_star
   lda #STARS_PER_LEVEL
@@ -353,25 +383,31 @@ add_point:
   cmp #LAST_LEVEL
   beq place_star
   inc level
-.if BUG = 4         ; a crash: level 3 runs into data
+.if BUG = 4         ; a crash: level 3 runs into data, whose first byte jams the CPU
   cmp #2
   bne place_star
   jmp first_rock_y
 .endif
 
 place_star:
-  jsr next_random
-  and #$BF
-  clc
-  adc #32
+  jsr random_x
   sta star_x
-  jsr next_random
-  jsr next_random
   jsr next_random
   and #$7F
   clc
-  adc #64
+  adc #MAX_Y - $80
   sta star_y
+  tay
+  lda star_x
+  jsr touches_ship
+  bcc place_star
+  rts
+
+random_x:
+  jsr next_random
+  cmp #MAX_X - MIN_X + 1
+  bcs random_x
+  adc #MIN_X
   rts
 
 move_rocks:
@@ -390,7 +426,7 @@ move_rocks:
   sec
   adc rock_y,x
   sta rock_y,x
-  cmp #224
+  cmp #216
   bcc @collide
   jsr drop_rock
 @collide:
@@ -407,11 +443,7 @@ move_rocks:
   rts
 
 drop_rock:
-  jsr next_random
-  jsr next_random
-  cmp #MAX_X - MIN_X
-  bcs drop_rock
-  adc #MIN_X
+  jsr random_x
   sta rock_x,x
   lda #28
   sta rock_y,x
@@ -419,7 +451,7 @@ drop_rock:
 
 lose_life:
   dec lives
-.if BUG = 5         ; a broken invariant: from level 2, a hit during a dash counts twice
+.if BUG = 5         ; a broken invariant: from level 2, a hit before the dash is ready again counts twice
   lda level
   cmp #2
   bcc @once
@@ -430,25 +462,11 @@ lose_life:
 .endif
   lda #90
   sta shield
-  lda #%00000111    ; noise that fades
-  sta NOISE
-  lda #12
-  sta NOISE + 2
-  lda #%00001000
-  sta NOISE + 3
-  rts
-
-; Plays a short note whose period is A.
-beep:
-  sta PULSE + 2
-  lda #%10000011    ; a square wave that fades
-  sta PULSE
-  lda #%00001000    ; no sweep, and a long length
-  sta PULSE + 1
-  sta PULSE + 3
-  rts
+  jmp sound_hit
 
 .include "screen.inc"
+.include "sprites.inc"
+.include "sound.inc"
 
 .rodata
 first_rock_y: .byte 34, 58, 82, 106, 46, 70
