@@ -122,6 +122,19 @@ describe("memory", () => {
     ]);
   });
 
+  test("evaluate gives each value now, and names a bad expression", async () => {
+    const call = await tab.playing();
+    await poke(call, SCRATCH, "fe");
+    const expressions = ["u16[$12]", "s8[$14]", "frame * 2", "u8[$14] > 3", "changed(u8[$10])"];
+    expect(await call("memory", { op: "evaluate", expressions })).toMatchObject({
+      frame: 20,
+      values: [0x1234, -2, 40, 1, 0],
+    });
+    await expect(call("memory", { op: "evaluate", expressions: ["1", "fram"] })).rejects.toThrow(
+      /Did you mean "frame"/,
+    );
+  });
+
   test("a long read is cut and says where to go on", async () => {
     const call = await tab.playing();
     const read = await call("memory", { op: "read", address: 0x8000, length: 0x8000 });

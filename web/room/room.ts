@@ -1,6 +1,6 @@
 import { signal as state } from "@preact/signals";
 import { nanoid } from "nanoid";
-import { type Answer, type ParsedCall, parseCall } from "../../worker/calls/declare.ts";
+import type { Answer, ParsedCall } from "../../worker/calls/declare.ts";
 import { CallError } from "../../worker/calls/errors.ts";
 import { Files } from "../../worker/calls/files.ts";
 import { failure, success } from "../../worker/calls/outcome.ts";
@@ -10,7 +10,6 @@ import { cancelled } from "../../worker/machine/stepper.ts";
 import { type Call, type Outcome, PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import { Batch } from "../../worker/storage/database.ts";
 import { heads, receipts } from "../../worker/storage/records.ts";
-import { toolByName } from "../../worker/tools/index.ts";
 import type { ConsoleOp } from "../../worker/tools/ops.ts";
 import { WorkerLost } from "./machine-worker.ts";
 import { Pool, type PoolOptions } from "./pool.ts";
@@ -37,6 +36,8 @@ export class Room {
   readonly #machineQueues = new KeyedQueue();
   readonly #libraryQueue = new Queue();
   readonly #pruner = new ReceiptPruner();
+
+  #tools: Promise<typeof import("../../worker/tools/checked-call.ts")> | undefined;
 
   static async open(options: PoolOptions): Promise<Room> {
     const pool = new Pool(options);
@@ -79,6 +80,11 @@ export class Room {
     await Batch.of((batch) => roster.unbind(batch, session));
   }
 
+  /** Resolves after the calls that the machine has now. */
+  afterCallsOn(machine: string): Promise<void> {
+    return this.#machineQueues.run(machine, () => {});
+  }
+
   /** Keeps journals within their share of storage. */
   trim(budget: number): Promise<void> {
     return this.#libraryQueue.run(() => trimJournals(budget));
@@ -91,7 +97,9 @@ export class Room {
   }
 
   async #admit(call: Call, caller: Caller, signal: AbortSignal): Promise<Outcome> {
-    const parsed = parseCall(toolByName(call.tool), call.args);
+    // Every call waits on the same promise, so they keep their order.
+    this.#tools ??= import("../../worker/tools/checked-call.ts");
+    const parsed = (await this.#tools).checkCall(call);
     const { op, opName, args } = parsed;
     if (op.role === "owner" && call.role !== "owner") {
       throw new CallError(

@@ -17,7 +17,7 @@ export class CallMachines implements SessionMachines {
   readonly #booted: Slot[] = [];
 
   constructor(
-    private readonly room: { roster: Roster; pool: Pool },
+    private readonly room: { roster: Roster; pool: Pool; afterCallsOn(machine: string): Promise<void> },
     private readonly batch: Batch,
     private readonly session: string,
     private readonly name: string | undefined,
@@ -68,7 +68,7 @@ export class CallMachines implements SessionMachines {
     const original = roster.require(this.session, this.name);
     if (roster.named(name))
       throw new CallError(`There is already a machine ${name}. Give another "name".`, 409);
-    // A running machine would commit between the reads that copy its run.
+    // A running machine would be copied at a later frame than the answer gives.
     const wasRunning = original.isRunning;
     if (wasRunning) original.status.value = (await original.use((service) => service.close())).status;
     const { frame } = original.status.value;
@@ -97,14 +97,20 @@ export class CallMachines implements SessionMachines {
   ): Promise<{ machine: string; ended: boolean }> {
     const { roster } = this.room;
     const slot = roster.require(this.session, this.name);
-    const signal = AbortSignal.any([this.signal, AbortSignal.timeout(ms)]);
+    const deadline = performance.now() + ms;
+    // A call sent just before this one may be what there is to wait for.
+    await this.room.afterCallsOn(slot.name);
     let stopWatching = () => {};
+    let timer: ReturnType<typeof setTimeout> | undefined;
     const ended = await new Promise<boolean>((resolve) => {
-      signal.onabort = () => resolve(false);
+      if (this.signal.aborted) resolve(false);
+      this.signal.addEventListener("abort", () => resolve(false));
+      timer = setTimeout(resolve, deadline - performance.now(), false);
       stopWatching = effect(
         () => void ((test(slot.status.value) || roster.named(slot.name) !== slot) && resolve(true)),
       );
     });
+    clearTimeout(timer);
     stopWatching();
     return { machine: slot.name, ended };
   }

@@ -58,4 +58,8 @@ export function exactlyOne<Name extends string>(args: Partial<Record<Name, unkno
   throw new CallError(`Give exactly one of ${names.map((name) => `"${name}"`).join(", ")}.`);
 }
 
-export const expressions = z.array(z.string()).min(1).max(64).describe('Such as ["u8[0x75]", "lives"]');
+export const expressions = z
+  .array(z.string())
+  .min(1)
+  .max(64)
+  .describe('Such as ["u8[0x75]", "u16[$10] > 3"]');

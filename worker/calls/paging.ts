@@ -25,19 +25,27 @@ export interface Page<Item> {
   position: { count: number; truncated?: true; next?: number };
 }
 
-/** `take` makes only the items that are asked for, as a search can match millions. */
+/**
+ * `take` makes only the items that are asked for, as a search can match millions.
+ * `reserved` is how many characters to leave for a result that has much besides the list.
+ */
 export function pageFrom<Item>(
   count: number,
   take: (skip: number, limit: number) => Item[],
   request: PageRequest,
+  reserved = 0,
 ): Page<Item> {
   const items = take(request.skip, request.limit ?? DEFAULT_LIMIT);
-  while (request.limit === undefined && items.length > 1 && JSON.stringify(items).length > PAGE_CHARACTERS)
+  while (
+    request.limit === undefined &&
+    items.length > 1 &&
+    JSON.stringify(items).length > PAGE_CHARACTERS - reserved
+  )
     items.pop();
   const next = request.skip + items.length;
   return { items, position: next < count ? { count, truncated: true, next } : { count } };
 }
 
-export function pageOf<Item>(all: Item[], request: PageRequest): Page<Item> {
-  return pageFrom(all.length, (skip, limit) => all.slice(skip, skip + limit), request);
+export function pageOf<Item>(all: Item[], request: PageRequest, reserved = 0): Page<Item> {
+  return pageFrom(all.length, (skip, limit) => all.slice(skip, skip + limit), request, reserved);
 }

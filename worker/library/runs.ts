@@ -2,7 +2,7 @@ import { nanoid } from "nanoid";
 import { BOOT_TIME } from "../libretro/core.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
 import { platformById } from "../platforms/index.ts";
-import type { Batch } from "../storage/database.ts";
+import { type Batch, putRow, readTogether } from "../storage/database.ts";
 import {
   type BatterySave,
   type Game,
@@ -41,10 +41,8 @@ export function newRun(
 
 export async function copyRun(batch: Batch, original: Run): Promise<Run> {
   const copy = { ...original, id: nanoid(RUN_ID_LENGTH), startedAt: Date.now() };
-  for (const table of runTables) {
-    for (const [[, ...rest], value] of await table.entries(original.id))
-      table.put(batch, [copy.id, ...rest], value);
-  }
+  for (const [table, key, value] of await readTogether(runTables, original.id))
+    putRow(batch, [table, key.with(0, copy.id), value]);
   runs.put(batch, [copy.id], copy);
   return copy;
 }

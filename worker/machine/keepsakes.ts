@@ -1,6 +1,7 @@
 import { equalBytes } from "../media/bytes.ts";
 import type { Batch } from "../storage/database.ts";
 import { batteries, plays } from "../storage/records.ts";
+import type { Position } from "../timeline/journal.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { encodePng } from "../video/png.ts";
 
@@ -10,8 +11,14 @@ const THUMBNAIL_MS = 10_000;
 export class Keepsakes {
   #savedBattery: Uint8Array;
   #picturedAt = Number.NEGATIVE_INFINITY;
+  #pictured: Position;
 
-  constructor(private readonly timeline: Timeline) {
+  /** An agent's runs are kept apart by `owner`, so that they never take the place of the person's own. */
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly owner: "person" | "agent",
+  ) {
+    this.#pictured = timeline.journal.position;
     this.#savedBattery = timeline.emulator.readBattery();
   }
 
@@ -26,12 +33,18 @@ export class Keepsakes {
     });
   }
 
-  /** An agent's runs are kept apart, so that they never take the place of the person's own. */
-  savePlay(batch: Batch, by: "person" | "agent", { now = false } = {}): void {
-    const { timeline } = this;
-    if (timeline.frame === 0 || (!now && performance.now() - this.#picturedAt < THUMBNAIL_MS)) return;
-    this.#picturedAt = performance.now();
-    plays.put(batch, [timeline.run.game, by], {
+  savePlay(batch: Batch, { now = false } = {}): void {
+    const { timeline, owner } = this;
+    const { position } = timeline.journal;
+    // The person might resume it, and then play on with no battery save being kept.
+    if (owner === "agent" && timeline.run.isScratch) return;
+    if (position.frame === 0 || position === this.#pictured) return;
+    if (!now && performance.now() - this.#picturedAt < THUMBNAIL_MS) return;
+    batch.onCommit(() => {
+      this.#pictured = position;
+      this.#picturedAt = performance.now();
+    });
+    plays.put(batch, [timeline.run.game, owner], {
       run: timeline.run.id,
       at: Date.now(),
       picture: encodePng(timeline.picture()),

@@ -40,7 +40,6 @@ export interface Settled {
 export class Machine {
   readonly player: Player;
   readonly #queue = new Queue();
-  readonly #keepsakes: Keepsakes;
   #committedAt = 0;
 
   static async open(
@@ -52,7 +51,8 @@ export class Machine {
       Witnesses.open(timeline, owner),
       playtests.get(timeline.run.id),
     ]);
-    return new Machine(name, timeline, listener, witnesses, playtest);
+    const keepsakes = new Keepsakes(timeline, owner === PERSON_SESSION ? "person" : "agent");
+    return new Machine(name, timeline, listener, witnesses, keepsakes, playtest);
   }
 
   private constructor(
@@ -60,9 +60,9 @@ export class Machine {
     readonly timeline: Timeline,
     private readonly listener: MachineListener,
     private readonly witnesses: Witnesses,
+    private readonly keepsakes: Keepsakes,
     public playtest: Playtest | undefined,
   ) {
-    this.#keepsakes = new Keepsakes(timeline);
     this.player = new Player(timeline, {
       queue: this.#queue,
       played: () => performance.now() - this.#committedAt >= COMMIT_MS && void this.#commitPlay(),
@@ -84,10 +84,11 @@ export class Machine {
   }
 
   pause(batch: Batch): void {
-    if (!this.player.isRunning) return;
-    this.player.stop();
-    if (this.timeline.journal.isAtEnd) this.timeline.releasePersonsButtons();
-    this.#keepsakes.savePlay(batch, "person", { now: true });
+    if (this.player.isRunning) {
+      this.player.stop();
+      if (this.timeline.journal.isAtEnd) this.timeline.releasePersonsButtons();
+    }
+    this.keepsakes.savePlay(batch, { now: true });
   }
 
   /** Runs `work` and commits what it did, with its result under the call's id; or undoes it all. */
@@ -109,9 +110,8 @@ export class Machine {
         const answer = await work(batch);
         const outcome = success({ machine: this.name, frame: timeline.frame, ...answer, meanwhile });
         const moved = timeline.journal.position !== before.position;
-        // While the machine runs, a read has no need to wait for the disk.
-        if (moved || !call || agent || !batch.isEmpty)
-          this.#save(batch, agent && !this.player.isRunning ? "agent" : "person");
+        // While the machine runs, the page's reads have no need to wait for the disk.
+        if (moved || !call || agent || !batch.isEmpty) this.#save(batch);
         if (agent) this.witnesses.record(batch, agent.session, meanwhile !== undefined);
         const changed = !batch.isEmpty;
         if (agent && changed) receipts.put(batch, [agent.id], { outcome, at: Date.now() });
@@ -133,7 +133,7 @@ export class Machine {
   async #commitPlay(): Promise<void> {
     this.#committedAt = performance.now();
     try {
-      await Batch.of((batch) => this.#save(batch, "person"));
+      await Batch.of((batch) => this.#save(batch));
     } catch (error) {
       this.player.stop();
       this.listener.failed(messageOf(error), false);
@@ -141,11 +141,13 @@ export class Machine {
     this.listener.changed(this.status);
   }
 
-  #save(batch: Batch, by: "person" | "agent"): void {
-    if (!this.timeline.hasUnsaved) return;
-    this.timeline.save(batch);
-    this.#keepsakes.saveBattery(batch);
-    this.#keepsakes.savePlay(batch, by);
+  #save(batch: Batch): void {
+    if (this.timeline.hasUnsaved) {
+      this.timeline.save(batch);
+      this.keepsakes.saveBattery(batch);
+      this.keepsakes.savePlay(batch);
+    }
+    if (!batch.isEmpty) this.witnesses.save(batch);
   }
 
   /** After a crash the journal still holds every good frame, though nothing in the core can be believed. */

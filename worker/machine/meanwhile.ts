@@ -1,9 +1,11 @@
+import { PERSON_SESSION } from "../protocol/wire.ts";
 import type { Batch } from "../storage/database.ts";
 import { type Sighting, sightings } from "../storage/records.ts";
 import { EMPTY_HEAD, type Journal, type Position } from "../timeline/journal.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
 const MAX_LISTED = 10;
+const MAX_NOTES = 5;
 
 export interface Span {
   fromFrame: number;
@@ -40,9 +42,8 @@ export function describeSpan(journal: Journal, from: Position, to: Position): Sp
   for (const event of journal.eventsBetween(start, to)) {
     if (event.kind !== "input") events.push({ frame: event.frame, kind: event.kind });
     else {
-      for (const button of event.buttons.filter(
-        (name) => event.byPerson && !down[event.port]?.includes(name),
-      )) {
+      const before = down[event.port] ?? journal.lastInput(start, event.port)?.buttons;
+      for (const button of event.buttons.filter((name) => event.byPerson && !before?.includes(name))) {
         const name = event.port === 0 ? button : `${button} (port ${event.port})`;
         presses.set(name, (presses.get(name) ?? 0) + 1);
       }
@@ -60,12 +61,18 @@ export function describeSpan(journal: Journal, from: Position, to: Position): Sp
 
 /** Remembers where each session last saw a machine, to tell it what others have done since. */
 export class Witnesses {
+  /** Sessions whose sighting is newer than the stored one. */
+  readonly #unsaved = new Set<string>();
+
   static async open(timeline: Timeline, owner: string): Promise<Witnesses> {
     const stored = (await sightings.entries(timeline.run.id)).map(
       ([[, session], sighting]) => [session, sighting] as const,
     );
     const witnesses = new Witnesses(timeline, new Map(stored));
-    if (!witnesses.seen.has(owner)) witnesses.seen.set(owner, witnesses.#now());
+    if (owner !== PERSON_SESSION && !witnesses.seen.has(owner)) {
+      witnesses.seen.set(owner, witnesses.#now());
+      witnesses.#unsaved.add(owner);
+    }
     return witnesses;
   }
 
@@ -85,7 +92,7 @@ export class Witnesses {
       journal.leadsTo(last.position, journal.position) && journal.leadsTo(journal.position, last.position);
     if (isSame && notes.length === 0) return undefined;
     const listed = notes
-      .slice(-MAX_LISTED)
+      .slice(-MAX_NOTES)
       .map(({ position, note }) => ({ frame: position.frame, note: note.slice(0, 200) }));
     return {
       ...describeSpan(journal, last.position, journal.position),
@@ -93,11 +100,24 @@ export class Witnesses {
     };
   }
 
-  /** A call that only reads, and had nothing to tell, is not worth a write. */
+  /** A call that only reads, and had nothing to tell, is not worth a write: its sighting waits for `save`. */
   record(batch: Batch, session: string, wasTold: boolean): void {
     const sighting = this.#now();
-    if (wasTold || !batch.isEmpty) sightings.put(batch, [this.timeline.run.id, session], sighting);
-    batch.onCommit(() => this.seen.set(session, sighting));
+    const isSaved = wasTold || !batch.isEmpty;
+    if (isSaved) sightings.put(batch, [this.timeline.run.id, session], sighting);
+    batch.onCommit(() => {
+      this.seen.set(session, sighting);
+      if (isSaved) this.#unsaved.delete(session);
+      else this.#unsaved.add(session);
+    });
+  }
+
+  /** Call with every change, so that who has missed it is still known after a reload. */
+  save(batch: Batch): void {
+    for (const session of this.#unsaved) {
+      sightings.put(batch, [this.timeline.run.id, session], this.seen.get(session) as Sighting);
+      batch.onCommit(() => this.#unsaved.delete(session));
+    }
   }
 
   #now(): Sighting {

@@ -69,7 +69,7 @@ export interface Platform {
   memory(core: Core, rom: Region): MemoryMap;
   /** Where the core's RETRO_MEMORY_SAVE_RAM block is not the whole story. */
   battery?: Battery;
-  /** Whether the core's own state holds all but the picture for this ROM, and saving one disturbs nothing. */
+  /** Whether the core's own state holds all but the picture for this ROM under `coreOptions`, and saving disturbs nothing. */
   hasExactStates?(rom: Uint8Array): boolean;
   /** The usual size of the picture, and its width over its height on the console's own display. */
   screen: { width: number; height: number; aspect: number };

@@ -45,6 +45,8 @@ export class Player {
   }
 
   setSpeed(speed: number): void {
+    if (!Number.isFinite(speed) || speed === 0)
+      throw new RangeError(`${speed} is not a speed. To stop, pause.`);
     this.#speed = speed;
     this.speaker.hush();
   }

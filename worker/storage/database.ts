@@ -1,5 +1,5 @@
 import { createStore, get, promisifyRequest, type UseStore } from "idb-keyval";
-import { CallError } from "../calls/errors.ts";
+import { CallError, messageOf } from "../calls/errors.ts";
 
 /** Stamped on every record. A change to any record's shape raises it and adds a migration. */
 export const FORMAT_VERSION = 1;
@@ -53,7 +53,7 @@ export class Batch {
   }
 
   async commit(): Promise<void> {
-    if (!this.isEmpty) await store()("readwrite", (records) => this.#write(records)).catch(explainFullDisk);
+    if (!this.isEmpty) await store()("readwrite", (records) => this.#write(records)).catch(explainFailure);
     for (const action of this.#afterwards) action();
   }
 
@@ -73,12 +73,21 @@ export class Batch {
       throw error;
     }
     transaction.commit();
-    return promisifyRequest(transaction);
+    // Not `onerror`, at which the transaction does not yet have its error.
+    return new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
   }
 }
 
-function explainFullDisk(error: unknown): never {
-  if (!(error instanceof DOMException && error.name === "QuotaExceededError")) throw error;
+function explainFailure(error: unknown): never {
+  if (!(error instanceof DOMException && error.name === "QuotaExceededError")) {
+    throw new CallError(
+      `The browser could not write to its storage (${messageOf(error)}), so this was not done. Try again, or reload the page.`,
+      500,
+    );
+  }
   throw new CallError(
     "The browser's storage is full, so this was not done; all that was stored before is intact. Free some disk space, or remove games or states from the library.",
     507,
@@ -86,6 +95,34 @@ function explainFullDisk(error: unknown): never {
 }
 
 type Prefix<K extends Key> = Partial<K> & Key;
+
+async function entriesIn<K extends Key, Value>(
+  records: IDBObjectStore,
+  table: string,
+  prefix: Key,
+): Promise<[K, Value][]> {
+  const range = startingWith([table, ...prefix]);
+  const [keys, values] = await Promise.all([
+    promisifyRequest(records.getAllKeys(range)),
+    promisifyRequest(records.getAll(range)),
+  ]);
+  return keys.map((key, at) => [(key as Key).slice(1) as K, checked<Value>(values[at])]);
+}
+
+export type Row = [table: string, key: Key, value: object];
+
+/** Several tables as they were at one moment, which a running machine's commits cannot come between. */
+export async function readTogether(tables: { name: string }[], ...prefix: Key): Promise<Row[]> {
+  const read = async (records: IDBObjectStore, table: string) =>
+    (await entriesIn<Key, object>(records, table, prefix)).map((entry): Row => [table, ...entry]);
+  return (
+    await store()("readonly", (records) => Promise.all(tables.map(({ name }) => read(records, name))))
+  ).flat();
+}
+
+export function putRow(batch: Batch, [table, key, value]: Row): void {
+  batch.add((records) => records.put({ ...value, format: FORMAT_VERSION }, [table, ...key]));
+}
 
 /** The records of one kind. All kinds share one object store, so that one transaction can span them. */
 export class Table<K extends Key, Value extends object> {
@@ -97,11 +134,7 @@ export class Table<K extends Key, Value extends object> {
   }
 
   async entries(...prefix: Prefix<K>): Promise<[K, Value][]> {
-    const range = startingWith([this.name, ...prefix]);
-    const [keys, values] = await store()("readonly", (records) =>
-      Promise.all([promisifyRequest(records.getAllKeys(range)), promisifyRequest(records.getAll(range))]),
-    );
-    return keys.map((key, at) => [(key as Key).slice(1) as K, checked<Value>(values[at])]);
+    return store()("readonly", (records) => entriesIn<K, Value>(records, this.name, prefix));
   }
 
   async values(...prefix: Prefix<K>): Promise<Value[]> {
@@ -115,7 +148,7 @@ export class Table<K extends Key, Value extends object> {
   }
 
   put(batch: Batch, key: K, value: Value): void {
-    batch.add((records) => records.put({ ...value, format: FORMAT_VERSION }, [this.name, ...key]));
+    putRow(batch, [this.name, key, value]);
   }
 
   /** Deletes every record whose key starts with `prefix`. */

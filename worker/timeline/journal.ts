@@ -136,11 +136,17 @@ export class Journal {
     return undefined;
   }
 
+  lastInput(position: Position, port: number): Extract<Change, { kind: "input" }> | undefined {
+    const event = this.lastEvent(position, (change) => change.kind === "input" && change.port === port);
+    return event?.kind === "input" ? event : undefined;
+  }
+
   /** Whether a replay to `target` passes through `position`. */
   leadsTo(position: Position, target: Position): boolean {
+    const holder = this.#holderOf(position);
     let limit: Point = target;
     for (let branch: number | null = target.branch; branch !== null; ) {
-      if (branch === position.branch) return isAtOrBefore(position, limit);
+      if (branch === holder) return isAtOrBefore(position, limit);
       const { start, parent }: Branch = this.#branch(branch);
       if (isAtOrBefore(start, limit)) limit = start;
       branch = parent;
@@ -157,6 +163,16 @@ export class Journal {
       else high = middle;
     }
     return { branch, frame, index: low };
+  }
+
+  /** A rewind can leave a position named after a branch that starts later. */
+  #holderOf(position: Position): number {
+    let holder = position.branch;
+    for (;;) {
+      const { start, parent } = this.#branch(holder);
+      if (parent === null || !isAtOrBefore(position, start)) return holder;
+      holder = parent;
+    }
   }
 
   #extend(frames: number, events: number): void {

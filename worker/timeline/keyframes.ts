@@ -1,7 +1,7 @@
 import type { Snapshot } from "../libretro/snapshots.ts";
 import type { Emulator, PortableState } from "../machine/emulator.ts";
 import type { Batch } from "../storage/database.ts";
-import { type KeyframeKey, keyframes } from "../storage/records.ts";
+import { type KeyframeKey, keyframes, type Run } from "../storage/records.ts";
 import { type Head, isAtOrBefore, type Journal, type Position } from "./journal.ts";
 import { pack, unpack } from "./packing.ts";
 
@@ -35,25 +35,28 @@ export class Keyframes {
   #sinceExact = 0;
   #exactApart = MIN_FRAMES_APART;
   #dueAt = performance.now() + FIRST_COST_MS * TIME_SHARE;
-  readonly #takesLight: boolean;
 
-  static async open(run: string, emulator: Emulator): Promise<Keyframes> {
+  static async open({ id: run, coreOptions }: Run, emulator: Emulator): Promise<Keyframes> {
     const keys = await keyframes.keys(run, emulator.fingerprint);
     const stored = keys.map(([, , branch, frame, index, kind, size]) => ({
       position: { branch, frame, index },
       kind,
       size,
     }));
-    return new Keyframes(run, emulator, stored);
+    const { platform, rom } = emulator;
+    // An option can add state that the core does not save, as FCEUmm's NTSC filter does.
+    const isStock = Object.entries(coreOptions).every(
+      ([name, value]) => platform.coreOptions[name] === value,
+    );
+    return new Keyframes(run, emulator, stored, isStock && !!platform.hasExactStates?.(rom));
   }
 
   private constructor(
     private readonly run: string,
     private readonly emulator: Emulator,
     private stored: Keyframe[],
-  ) {
-    this.#takesLight = emulator.platform.hasExactStates?.(emulator.rom) ?? false;
-  }
+    private readonly takesLight: boolean,
+  ) {}
 
   /** Call after each new frame. */
   offer(position: Position): void {
@@ -64,7 +67,7 @@ export class Keyframes {
       this.#sinceExact = 0;
       this.#exactApart = Math.max(MIN_FRAMES_APART, size / BYTES_PER_FRAME);
       this.#dueAt = started + (performance.now() - started) * TIME_SHARE;
-    } else if (this.#takesLight && since % LIGHT_FRAMES_APART === 0) {
+    } else if (this.takesLight && since % LIGHT_FRAMES_APART === 0) {
       this.#add(position, "light", pack(this.emulator.lightState()));
     }
   }

@@ -30,7 +30,7 @@ export class Timeline {
   static async open(run: Run, emulator: Emulator): Promise<Timeline> {
     const [store, keyframes, marks] = await Promise.all([
       JournalStore.open(run.id),
-      Keyframes.open(run.id, emulator),
+      Keyframes.open(run, emulator),
       Marks.open(run.id),
     ]);
     const timeline = new Timeline(run, emulator, store, keyframes, marks);
@@ -92,7 +92,7 @@ export class Timeline {
   }
 
   isHeldByPerson(port: number): boolean {
-    return !!this.#held[port]?.length && !!this.#lastInput(this.journal.position, port)?.byPerson;
+    return !!this.#held[port]?.length && !!this.journal.lastInput(this.journal.position, port)?.byPerson;
   }
 
   loadFile(kind: "state" | "battery", file: Uint8Array): string[] {
@@ -175,17 +175,11 @@ export class Timeline {
     const start = keyframe?.position ?? EMPTY_HEAD.position;
     if (!keyframe) this.bootNotes = this.emulator.powerOn(this.run);
     else if (!(await this.keyframes.restore(keyframe))) return this.#restoreBefore(target);
-    this.#held = this.emulator.platform.ports.map((_, port) => this.#lastInput(start, port)?.buttons ?? []);
+    this.#held = this.emulator.platform.ports.map(
+      (_, port) => this.journal.lastInput(start, port)?.buttons ?? [],
+    );
     if (keyframe?.kind === "light") this.emulator.hold(this.#held);
     return start;
-  }
-
-  #lastInput(position: Position, port: number): Extract<Change, { kind: "input" }> | undefined {
-    const event = this.journal.lastEvent(
-      position,
-      (change) => change.kind === "input" && change.port === port,
-    );
-    return event?.kind === "input" ? event : undefined;
   }
 
   #perform(change: Change): string[] {

@@ -29,7 +29,7 @@ export const library: ConsoleTool = {
 - add: store a ROM without starting it. loadMedia stores too.
 - remove: delete a game with its states, battery save and runs. Unload its machines first.
 - backup: the whole library as one zip, to "path" (without one, as base64).
-- restore: add a backup to the library. Nothing that is here is lost.`,
+- restore: add a backup to the library. Without "overwrite", nothing that is here is lost.`,
   example: { op: "list" },
   defaultOp: "list",
   ops: {
@@ -78,11 +78,14 @@ export const library: ConsoleTool = {
       {
         path: romSource.path,
         base64: romSource.base64,
-        overwrite: z.boolean().default(false).describe("Let the backup's battery saves replace those here"),
+        overwrite: z
+          .boolean()
+          .default(false)
+          .describe("Let the backup's battery saves and places to resume replace those here"),
       },
       async ({ batch, files }, args) => {
         const bytes = await files.receive(args, limits.backupBytes);
-        return (await import("../library/backup.ts")).restore(
+        return (await import("../library/restore.ts")).restore(
           batch,
           { name: args.path ?? "backup", bytes },
           args.overwrite,

@@ -3,12 +3,20 @@ import { type Answer, ONLY_OP } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
 import { base64Bytes, exactlyOne, path } from "../calls/fields.ts";
 import type { Files } from "../calls/files.ts";
-import { findInLibrary, shelve } from "../library/games.ts";
+import { findInLibrary, latestRevision, shelve } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
 import { copyRun, lastPlay, newRun } from "../library/runs.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import type { NamedFile } from "../media/identify.ts";
-import { type BatterySave, batteries, machines as machineRecords, roms, runs } from "../storage/records.ts";
+import { PERSON_SESSION } from "../protocol/wire.ts";
+import {
+  type BatterySave,
+  batteries,
+  machines as machineRecords,
+  plays,
+  roms,
+  runs,
+} from "../storage/records.ts";
 import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
 
 export const romSource = {
@@ -60,7 +68,10 @@ async function chooseBattery(
   return { save: { bytes, clock: BOOT_TIME }, notes: [] };
 }
 
-async function resume({ batch, machines }: RoomContext, args: Record<string, unknown>): Promise<Answer> {
+async function resume(
+  { batch, machines, session }: RoomContext,
+  args: Record<string, unknown>,
+): Promise<Answer> {
   const isGiven = (name: string) =>
     args[name] !== undefined && args[name] !== false && String(args[name]) !== "";
   const stray = [
@@ -80,10 +91,17 @@ async function resume({ batch, machines }: RoomContext, args: Record<string, unk
   if (!stored) throw new CallError(`"${game.title}" has not been played yet. Leave out "resume".`, 404);
   // Two machines cannot write one journal.
   const isTaken = (await machineRecords.values()).some(({ run }) => run === stored.id);
-  const run = isTaken ? await copyRun(batch, stored) : stored;
-  if (isTaken) await batch.commitSoFar();
+  // Nor may an agent move the place where the person stopped.
+  const isPersons = session !== PERSON_SESSION && (await plays.get(game.id, "person"))?.run === stored.id;
+  const run = isTaken || isPersons ? await copyRun(batch, stored) : stored;
+  await batch.commitSoFar();
   const { platform, core, title, sha1 } = run;
-  return { ...(await machines.start(run)), platform, core, title, sha1, game: game.id };
+  const started = await machines.start(run);
+  const notes = [...started.notes];
+  if (sha1 !== latestRevision(game).sha1)
+    notes.push('This run is of an earlier revision. Leave out "resume" for the latest.');
+  if (run.isScratch) notes.push('This run began with "blankSave", so its battery save is not kept.');
+  return { ...started, platform, core, title, sha1, game: game.id, notes };
 }
 
 export const loadMedia: ConsoleTool = {

@@ -1,14 +1,18 @@
 import * as z from "zod";
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
+import { type PageRequest, pageOf, paging } from "../calls/paging.ts";
 import { describeSpan } from "../machine/meanwhile.ts";
 import { limits } from "../protocol/limits.ts";
-import { type Playtest, playtests } from "../storage/records.ts";
+import { PERSON_SESSION } from "../protocol/wire.ts";
+import { machines as machineRecords, type Playtest, playtests } from "../storage/records.ts";
 import { encodePng } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp, roomOp } from "./ops.ts";
 import { pngOf, timeBudget } from "./running.ts";
 
 const MAX_PICTURES = 6;
+/** Left free in a report, for the `meanwhile` that comes with it. */
+const MEANWHILE_CHARACTERS = 1000;
 
 export const noteText = z.string().max(2000).describe("A remark, kept with the frame");
 
@@ -20,30 +24,44 @@ function store({ machine, timeline, batch }: MachineContext, playtest: Playtest)
   return playtest;
 }
 
-function report({ timeline }: MachineContext, playtest: Playtest | undefined, withPictures: boolean): Answer {
+function report(
+  { timeline }: MachineContext,
+  playtest: Playtest | undefined,
+  args: { screenshot?: boolean } & Partial<PageRequest>,
+): Answer {
   if (!playtest) return { state: "none" };
   const { prompt, start, end, markSerial, remark } = playtest;
   const played = describeSpan(timeline.journal, start, end ?? timeline.journal.position);
-  const pinned = timeline.marks.all.filter(({ serial }) => serial > markSerial);
-  const pictured = withPictures ? pinned.slice(0, MAX_PICTURES) : [];
-  return {
+  const notes = timeline.marks.all
+    .filter(({ serial }) => serial > markSerial)
+    .map(({ name, position, note, by }) => ({
+      frame: position.frame,
+      text: note,
+      mark: name,
+      byAgent: by !== PERSON_SESSION || undefined,
+    }));
+  const summary = {
     state: end ? "done" : "open",
     prompt,
     framesPlayed: played.toFrame - (played.rewoundTo ?? played.fromFrame),
     played,
-    notes: pinned.map(({ name, position, note }, index) => ({
-      frame: position.frame,
-      text: note,
-      mark: name,
-      image: index < pictured.length ? index : undefined,
-    })),
     remark,
-    images: withPictures
-      ? [
-          ...pictured.map(({ picture }) => ({ mimeType: "image/png", bytes: picture })),
-          pngOf(timeline.picture()),
-        ]
-      : [],
+  };
+  const { items, position } = pageOf(
+    notes,
+    { skip: 0, ...args },
+    JSON.stringify(summary).length + MEANWHILE_CHARACTERS,
+  );
+  const pictured = args.screenshot ? items.slice(0, MAX_PICTURES) : [];
+  const pictures = pictured.map(({ mark }) => ({
+    mimeType: "image/png",
+    bytes: timeline.marks.named(mark).picture,
+  }));
+  return {
+    ...summary,
+    ...position,
+    notes: items.map((note, index) => ({ ...note, image: index < pictured.length ? index : undefined })),
+    images: args.screenshot ? [...pictures, pngOf(timeline.picture())] : [],
   };
 }
 
@@ -52,7 +70,7 @@ export const playtest: ConsoleTool = {
   description: `Ask the person at the tab to try something, and hear what they found.
 - open: show "prompt" and hand them the controls. Returns at once.
 - wait: until they hand back, or the time budget ends ("state" is then still "open"; wait again). Returns what they played, their notes with frames, a picture for each of the first notes, and last the screen now.
-- status: the same without waiting.
+- status: the same without waiting, and pages through the notes.
 - note: pin "note" to the present frame.
 - stop: take the controls back.`,
   example: { op: "open", prompt: "Is the first jump too hard?" },
@@ -60,24 +78,29 @@ export const playtest: ConsoleTool = {
     open: machineOp(
       { prompt: z.string().min(1).max(2000).describe("What to try") },
       (context, { prompt }) => {
-        const { journal, marks } = context.timeline;
+        const { timeline } = context;
+        const { journal, marks } = timeline;
+        // What the agent left down would play against the person.
+        for (const port of timeline.held.keys()) if (!timeline.isHeldByPerson(port)) timeline.hold(port, []);
         store(context, { prompt, start: journal.position, markSerial: marks.lastSerial });
         return { state: "open", prompt };
       },
     ),
     status: machineOp(
-      { screenshot: z.boolean().default(false).describe("Return the pictures") },
-      (context, args) => report(context, context.machine.playtest, args.screenshot),
+      { screenshot: z.boolean().default(false).describe("Return the pictures"), ...paging },
+      (context, args) => report(context, context.machine.playtest, args),
     ),
     wait: roomOp({ changes: false }, { timeBudget }, async ({ machines, call }, args) => {
       const { machine, ended } = await machines.until(
         ({ prompt }) => prompt === undefined,
         (args.timeBudget ?? limits.timeBudgetMs / 1000) * 1000,
       );
-      const answer = await call("playtest", { op: "status", machine, screenshot: true });
-      if (answer.state === "none")
+      // Before the call below, which would use up the session's `meanwhile`.
+      const record = await machineRecords.get(machine);
+      if (record && !(await playtests.get(record.run)))
         throw new CallError('No playtest was opened on this machine. Call op "open" first.', 409);
-      return { ...answer, stopped: ended ? undefined : "timeBudget" };
+      const answer = await call("playtest", { op: "status", machine, screenshot: true });
+      return { ...answer, stopped: ended || answer.state === "done" ? undefined : "timeBudget" };
     }),
     note: machineOp({ note: noteText.min(1) }, ({ timeline, batch, session }, { note }) => {
       const draft = {
@@ -92,12 +115,12 @@ export const playtest: ConsoleTool = {
     stop: machineOp({ note: noteText.optional() }, (context, { note }) => {
       const { machine, timeline, batch } = context;
       if (!machine.playtest) throw new CallError("No playtest was opened on this machine.", 409);
-      if (machine.playtest.end) return report(context, machine.playtest, false);
+      if (machine.playtest.end) return report(context, machine.playtest, {});
       machine.pause(batch);
       return report(
         context,
         store(context, { ...machine.playtest, end: timeline.journal.position, remark: note || undefined }),
-        false,
+        {},
       );
     }),
   },
