@@ -1,4 +1,6 @@
 import { defineConfig, type Plugin } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+import { appManifest, coresBuild } from "./web/build/app-manifest.ts";
 
 /** 7-Zip's glue imports Node's "module" on a path that no browser takes. */
 const withoutNodeModule = (): Plugin => ({
@@ -12,7 +14,8 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   oxc: { jsx: { importSource: "preact" } },
-  plugins: [withoutNodeModule()],
+  define: { "import.meta.env.CORES_BUILD": JSON.stringify(coresBuild()) },
+  plugins: [withoutNodeModule(), VitePWA(appManifest)],
   worker: { format: "es", plugins: () => [withoutNodeModule()] },
   build: { outDir: "dist/web", target: "es2023", chunkSizeWarningLimit: 1000 },
 });

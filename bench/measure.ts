@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { corpusPath, GAMES } from "../tests/corpus/files.ts";
 import { connectAgent, openProfile, startRelay } from "../tests/support/relay.ts";
 import { probePath } from "../tests/support/roms.ts";
+import { platforms } from "../worker/platforms/index.ts";
 
 export async function timeOf(action) {
   const started = performance.now();
@@ -40,4 +41,9 @@ export async function stage(flags = [], context = {}) {
   const relay = await startRelay(flags);
   const page = await openProfile(relay.url, context);
   return { relay, page, ...(await connectAgent(relay.url)) };
+}
+
+/** All, or those that PLATFORMS lists. */
+export function chosenPlatforms() {
+  return platforms.filter(({ id }) => (process.env.PLATFORMS ?? id).split(",").includes(id));
 }

@@ -1,6 +1,23 @@
+import "./style/index.css";
 import { render } from "preact";
+import { acceptFiles } from "./library/accept-files.ts";
+import { keepJournalsBounded } from "./library/storage.ts";
+import { goOffline } from "./offline/service-worker.ts";
+import { followAgents } from "./play/focus.ts";
+import { listenToGamepads } from "./play/input/gamepads.ts";
+import { listenToKeyboard } from "./play/input/keyboard.ts";
+import { pauseWhenAway } from "./play/presence.ts";
+import { playSound } from "./play/sound/sound.ts";
 import { App } from "./shell/app.tsx";
 import { startTab } from "./tab/tab.ts";
 
 startTab();
+followAgents();
+pauseWhenAway();
+listenToKeyboard();
+listenToGamepads();
+playSound();
+acceptFiles();
+keepJournalsBounded();
+goOffline();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,7 +1,6 @@
 /** Frames a second through MCP, beside the same binary and the unmodified one in a bare loop. */
-import { platforms } from "../../worker/platforms/index.ts";
 import { bareLoop } from "../bare-loop.ts";
-import { medians, report, romFor, stage, timeOf } from "../measure.ts";
+import { chosenPlatforms, medians, report, romFor, stage, timeOf } from "../measure.ts";
 
 const WARM_UP_FRAMES = 900;
 const ROUND_MS = 1500;
@@ -9,9 +8,7 @@ const ROUND_MS = 1500;
 export async function run() {
   const { relay, page, call } = await stage([], { serviceWorkers: "block" });
   const gains = [];
-  for (const platform of platforms.filter(({ id }) =>
-    (process.env.PLATFORMS ?? id).split(",").includes(id),
-  )) {
+  for (const platform of chosenPlatforms()) {
     const { path, bytes } = romFor(platform.id);
     const bare = await bareLoop(page.context(), relay.url, platform, bytes, { stock: false });
     const stock = await bareLoop(page.context(), relay.url, platform, bytes, { stock: true });

@@ -80,7 +80,7 @@ export async function startRelay(
   const { port, close } = await listen(app.fetch, options.port, options.host);
   const url = `http://127.0.0.1:${port}`;
   const browser = flags.headless
-    ? new HeadlessBrowser(`${url}/`, flags.profile ?? defaultProfile(port))
+    ? new HeadlessBrowser(`${url}/?headless`, flags.profile ?? defaultProfile(port))
     : undefined;
   await browser?.start().catch((error) => {
     close();

@@ -6,6 +6,7 @@ import { readRegion } from "../../worker/memory/bus.ts";
 import { screenHash } from "../../worker/video/picture.ts";
 import { decodePng } from "../../worker/video/png.ts";
 import { boot, runFrames } from "../support/cores.ts";
+import { SLOW, setUp } from "../support/page.ts";
 import { colourAt } from "../support/probe.ts";
 import { probes } from "../support/probes.ts";
 import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
@@ -13,15 +14,7 @@ import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 afterEach(stopAll);
-const SLOW = { timeout: 30_000 };
 const counter = async (call) => (await call("memory", { op: "read", address: 0x10, length: 1 })).hex;
-
-async function setUp(context = {}) {
-  const relay = await startRelay();
-  const browser = await launchBrowser();
-  const page = await openPage(browser, relay.url, context);
-  return { relay, browser, page, ...(await connectAgent(relay.url)) };
-}
 
 function isAlive(pid) {
   try {

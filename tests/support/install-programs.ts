@@ -14,6 +14,7 @@ function hasBrowser() {
 const has = (program) => Boolean(which.sync(program, { nothrow: true }));
 const PACKAGES = {
   chromium: hasBrowser(),
+  "firefox-esr": has("firefox-esr") || has("firefox"),
   make: has("make"),
   cc65: has("ca65"),
   sdcc: has("sdcc"),

@@ -6,12 +6,17 @@ const STORED = "romtab.relay";
 /** Where this page's files are, with a final slash. */
 export const siteUrl = new URL(".", location.href);
 
+/** The query keeps one build's cores apart from another's in caches. */
+export const coresUrl = new URL(`cores/?v=${import.meta.env.CORES_BUILD}`, siteUrl).href;
+
 /** The page's own address, unless a copy on a static host has been pointed at a relay. */
 export const relayUrl = signal(new URL(localStorage.getItem(STORED) ?? siteUrl));
 
 export function pointAtRelay(text: string): void {
-  const url =
-    text.trim() === "" ? siteUrl : new URL(/^\w+:\/\//.test(text.trim()) ? text : `http://${text.trim()}`);
+  const address = text.trim() || siteUrl.href;
+  const url = URL.parse(/^\w+:\/\//.test(address) ? address : `http://${address}`);
+  if (!url?.protocol.startsWith("http"))
+    throw new Error(`"${text}" is not an address such as http://127.0.0.1:7331.`);
   url.pathname = url.pathname.replace(/(\/mcp)?\/?$/, "/");
   localStorage.setItem(STORED, url.href);
   relayUrl.value = url;

@@ -3,7 +3,7 @@ import { nanoid } from "nanoid";
 import { Batch } from "../../worker/storage/database.ts";
 import { settings } from "../../worker/storage/records.ts";
 import type { Feed } from "../feed/feed.ts";
-import { relayUrl, siteUrl, socketUrl } from "../link/address.ts";
+import { coresUrl, relayUrl, socketUrl } from "../link/address.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
 import type { Spawn } from "../room/machine-worker.ts";
 import { Room } from "../room/room.ts";
@@ -11,10 +11,9 @@ import { Room } from "../room/room.ts";
 const STORAGE_ID = "storage";
 
 const spawn: Spawn = (onError) => {
-  const name = new URL("cores/", siteUrl).href;
   const worker = new Worker(
     new URL("../../worker/main.ts", import.meta.url),
-    /* @vite-ignore */ { type: "module", name },
+    /* @vite-ignore */ { type: "module", name: coresUrl },
   );
   worker.onerror = (event) => onError(event.message ?? "its script could not be loaded");
   return { endpoint: worker, terminate: () => worker.terminate() };

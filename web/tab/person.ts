@@ -5,6 +5,7 @@ import type { FileAccess } from "../../worker/calls/files.ts";
 import { megabytes } from "../../worker/protocol/limits.ts";
 import { type Image, PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
 import type { Room } from "../room/room.ts";
+import type { Slot } from "../room/slot.ts";
 import { tab } from "./tab.ts";
 
 const DOWNLOAD_MS = 60_000;
@@ -57,4 +58,13 @@ export async function callTool<Result = unknown>(
   );
   if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
   return { ...(outcome.value as Result), images: outcome.images };
+}
+
+export function callOn<Result = unknown>(
+  slot: Slot,
+  tool: string,
+  args: Record<string, unknown>,
+  options?: CallOptions,
+): Promise<Result & { images: Image[] }> {
+  return callTool<Result>(tool, { ...args, machine: slot.name }, options);
 }

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { messageOf } from "../../worker/calls/errors.ts";
 import { Feed } from "../feed/feed.ts";
 import { Owner } from "./owner.ts";
@@ -12,6 +12,8 @@ export type TabState =
 
 export const feed = new Feed();
 export const tab = signal<TabState>({ kind: "starting" });
+
+export const owner = computed(() => (tab.value.kind === "owner" ? tab.value.owner : undefined));
 
 export function startTab(): void {
   if (!isSecureContext) {

@@ -1,0 +1,108 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test } from "vitest";
+import which from "which";
+import { button, playsPast, SLOW, seriousFindings, setUp } from "../support/page.ts";
+import { probes } from "../support/probes.ts";
+import { connectAgent, onStop, startRelay, stopAll } from "../support/relay.ts";
+import { probePath } from "../support/roms.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+afterEach(stopAll);
+
+test.each([
+  { colorScheme: "light" },
+  { colorScheme: "dark", viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true },
+])("axe-core finds nothing serious in $colorScheme", async (context) => {
+  const { page, call } = await setUp(context);
+  const findings = [];
+  const check = async () => findings.push(...(await seriousFindings(page)));
+  await button(page, /Play the demo/).waitFor();
+  await check();
+  await button(page, /Play the demo/).click();
+  await playsPast(page, 10);
+  await call("host", { op: "pause" });
+  await call("state", { op: "save", name: "start" });
+  await call("playtest", { op: "open", prompt: "Try it" });
+  await call("frame", { op: "stepAndShot" });
+  for (const tab of await page.getByRole("tablist", { name: "Panel" }).getByRole("tab").all()) {
+    await tab.click();
+    await page.waitForLoadState("networkidle");
+    await check();
+  }
+  for (const dialog of ["Controls", "Settings", "Ready for agents"]) {
+    await button(page, dialog).click();
+    await check();
+    await page.keyboard.press("Escape");
+  }
+  await button(page, "Library").click();
+  await page.getByText(/used of/).waitFor();
+  await check();
+  expect(findings).toEqual([]);
+});
+
+test("the keyboard alone opens, plays, saves and deletes a game", async () => {
+  const { page } = await setUp();
+  const reach = async (target) => {
+    await target.waitFor();
+    for (let tabs = 0; !(await target.evaluate((element) => element === document.activeElement)); tabs++) {
+      expect(tabs).toBeLessThan(100);
+      await page.keyboard.press("Tab");
+    }
+  };
+  const use = (name) => reach(button(page, name)).then(() => page.keyboard.press("Enter"));
+  await use(/Play the demo/);
+  await playsPast(page, 10);
+  await page.keyboard.press("?");
+  await page.getByRole("dialog").getByText("Rewind, while held").waitFor();
+  await page.keyboard.press("Escape");
+  await reach(page.getByRole("tab", { name: "Feed" }));
+  await page.keyboard.press("ArrowRight");
+  await use("Save to slot 3");
+  await button(page, "Load slot 3").waitFor();
+  await use("Library");
+  await use("Delete Star Catcher");
+  await use("Delete");
+  await page.getByText("No games yet").waitFor();
+});
+
+test("Firefox runs every platform, by call and in real time", async () => {
+  const relay = await startRelay();
+  const profile = scratchFolder();
+  // Naming the relay as its proxy keeps Firefox's own services off the network. Loopback bypasses it.
+  const settings = {
+    "network.proxy.type": 1,
+    "network.proxy.socks": "127.0.0.1",
+    "network.proxy.socks_port": Number(relay.port),
+    "network.proxy.failover_direct": false,
+  };
+  writeFileSync(
+    join(profile, "user.js"),
+    Object.entries(settings)
+      .map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`)
+      .join("\n"),
+  );
+  const program = which.sync("firefox-esr", { nothrow: true }) ?? "firefox";
+  const firefox = spawn(program, ["--headless", "--no-remote", "--profile", profile, relay.url], {
+    stdio: "ignore",
+    env: { ...process.env, HOME: profile },
+  });
+  const exited = once(firefox, "exit");
+  onStop(() => firefox.kill() && exited);
+  await expect
+    .poll(async () => (await (await fetch(`${relay.url}/healthz`)).json()).tabs, { timeout: 60_000 })
+    .toBe(1);
+
+  const { call } = await connectAgent(relay.url);
+  for (const { platform, bootFrames, scratch, echo } of probes) {
+    await call("loadMedia", { path: probePath(platform.id) });
+    await call("frame", { op: "step", frames: bootFrames });
+    await call("memory", { op: "write", address: scratch, hex: "5a" });
+    await call("host", { op: "resume" });
+    await expect
+      .poll(async () => (await call("memory", { op: "read", address: echo, length: 1 })).hex, SLOW)
+      .toBe("5a");
+  }
+}, 180_000);

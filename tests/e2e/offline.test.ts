@@ -1,0 +1,101 @@
+import { appendFileSync, cpSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test } from "vitest";
+import { button, drop, frameShown, isInstalled, pause, playsPast, staticHost } from "../support/page.ts";
+import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
+import { probePath, probeRom, ROOT } from "../support/roms.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+afterEach(stopAll);
+
+async function visit(root) {
+  const host = await staticHost(root);
+  const page = await openPage(await launchBrowser(), host.url);
+  await isInstalled(page);
+  const goOffline = async () => {
+    host.stop();
+    await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
+    await page.reload();
+  };
+  return { host, page, goOffline };
+}
+
+test("load once, stop the server, reload, play, save, reload, resume", async () => {
+  const { page, goOffline } = await visit();
+  await goOffline();
+  await button(page, /Play the demo/).click();
+  await playsPast(page, 60);
+  const stopped = await pause(page);
+  await page.keyboard.press("F2");
+  await page.getByText("Saved slot 1.").waitFor();
+  await page.reload();
+  expect(await frameShown(page)).toBe(stopped);
+  await page.keyboard.press("F4");
+  await page.getByText("Loaded slot 1.").waitFor();
+  await button(page, /go on/).click();
+  await playsPast(page, stopped);
+});
+
+test("a core works offline after its first use, and one that was never used says why not", async () => {
+  const { page, goOffline } = await visit();
+  await drop(page, { "probe.gb": probeRom("gb") });
+  await playsPast(page, 10);
+  await button(page, "Settings").click();
+  await page.getByText("1 of 10 cores are stored.").waitFor();
+  await goOffline();
+  await button(page, /go on/).click();
+  await playsPast(page, (await frameShown(page)) + 10);
+  await drop(page, { "probe.pce": probeRom("pce") });
+  await page.getByText(/core could not be fetched/).waitFor();
+});
+
+test("one button stores every core", async () => {
+  const { page, goOffline } = await visit();
+  await button(page, "Settings").click();
+  await button(page, "Store them all").click();
+  await page.getByText("Every console works offline.").waitFor();
+  await goOffline();
+  await drop(page, { "probe.pce": probeRom("pce") });
+  await playsPast(page, 10);
+});
+
+test("an update is offered, and waits for the person", async () => {
+  const site = scratchFolder();
+  cpSync(join(ROOT, "dist/web"), site, { recursive: true });
+  const { page } = await visit(site);
+  await page.reload();
+  await button(page, /Play the demo/).click();
+  await playsPast(page, 10);
+  appendFileSync(join(site, "sw.js"), "\n// A later build.");
+  await page.evaluate(async () => {
+    window.isSamePage = true;
+    await (await navigator.serviceWorker.getRegistration()).update();
+  });
+  await button(page, "Update").waitFor();
+  const frame = await frameShown(page);
+  await playsPast(page, frame + 60);
+  expect(await page.evaluate(() => window.isSamePage)).toBe(true);
+  await Promise.all([page.waitForEvent("load"), button(page, "Update").click()]);
+  expect(await frameShown(page)).toBeGreaterThan(frame);
+});
+
+test("a copy on a static host can be pointed at a relay, and gets no files", async () => {
+  const { host, page } = await visit();
+  const relay = await startRelay(["--allow-origin", host.origin]);
+  await button(page, /Connect an agent/).click();
+  await page.getByLabel("The relay's address").fill(`${relay.url}/mcp`);
+  await button(page, "Connect").click();
+  await page.getByText("This tab is connected").waitFor();
+  const { call } = await connectAgent(relay.url);
+  expect(await call("loadMedia", { base64: Buffer.from(probeRom("nes")).toString("base64") })).toMatchObject({
+    platform: "nes",
+  });
+  await expect(call("loadMedia", { path: probePath("nes") })).rejects.toThrow(/origin/);
+});
+
+test("the service worker leaves the relay's own pages alone", async () => {
+  const relay = await startRelay();
+  const page = await openPage(await launchBrowser(), relay.url);
+  await isInstalled(page);
+  expect(await (await page.goto(`${relay.url}/healthz`)).json()).toMatchObject({ ok: true });
+});

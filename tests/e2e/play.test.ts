@@ -1,0 +1,179 @@
+import { afterEach, expect, test } from "vitest";
+import { decodePng } from "../../worker/video/png.ts";
+import {
+  button,
+  choose,
+  downloaded,
+  drop,
+  frameShown,
+  pause,
+  playsPast,
+  SLOW,
+  setUp,
+} from "../support/page.ts";
+import { stopAll } from "../support/relay.ts";
+import { probePath, probeRom } from "../support/roms.ts";
+
+afterEach(stopAll);
+
+async function playing(platform = "nes", context = {}) {
+  const stage = await setUp(context);
+  await choose(stage.page, /Open a ROM/, probePath(platform));
+  await playsPast(stage.page, 20);
+  const holds = (...held) =>
+    expect.poll(async () => (await stage.call("host")).held.slice(0, held.length), SLOW).toEqual(held);
+  return { ...stage, holds };
+}
+
+test("the keyboard reaches the game, and a remapped key is remembered", async () => {
+  const { page, call, holds } = await playing();
+  await page.keyboard.down("Enter");
+  await expect
+    .poll(async () => (await call("memory", { op: "read", address: "$18", length: 1 })).hex, SLOW)
+    .toBe("10");
+  await page.keyboard.up("Enter");
+  await holds([]);
+
+  await button(page, "Controls").click();
+  await page.getByRole("tab", { name: "Controller 2" }).click();
+  await button(page, "Keyboard for A: None").click();
+  await page.keyboard.press("x");
+  await page.reload();
+  await button(page, /go on|Take the controls/).click();
+  await page.keyboard.down("x");
+  await holds([], ["a"]);
+});
+
+test("two gamepads are two players, under the console's own names", async () => {
+  const { page, holds } = await playing("genesis");
+  await page.evaluate(() => {
+    const pad = (id, down, axes) => ({
+      id,
+      axes,
+      buttons: Array.from({ length: 16 }, (_, at) => ({ pressed: at === down })),
+    });
+    navigator.getGamepads = () => [pad("One", 1, [0, 0]), null, pad("Two", 9, [-1, 0])];
+    dispatchEvent(new Event("gamepadconnected"));
+  });
+  await holds(["c"], ["start", "left"]);
+});
+
+test("two thumbs play on a phone", async () => {
+  const { page, holds } = await playing("pce", {
+    viewport: { width: 390, height: 760 },
+    hasTouch: true,
+    isMobile: true,
+  });
+  const [cross, key] = await Promise.all([
+    page.locator(".cross").boundingBox(),
+    page.locator(".key", { hasText: "II" }).boundingBox(),
+  ]);
+  const touches = await page.context().newCDPSession(page);
+  const touchPoints = [
+    { x: cross.x + cross.width - 20, y: cross.y + 20 },
+    { x: key.x + 25, y: key.y + 25 },
+  ];
+  await touches.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+  await holds(["ii", "up", "right"]);
+  await touches.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await holds([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test("a console's switches and a computer's keys can be pressed", async () => {
+  const { page, holds } = await playing("atari2600");
+  await button(page, "Select").hover();
+  await page.mouse.down();
+  await holds(["select"]);
+  await page.mouse.up();
+  await drop(page, { "probe.prg": probeRom("c64") });
+  await button(page, "Use my keys as its keyboard").click();
+  await button(page, "Pause").waitFor();
+  await page.keyboard.down('"');
+  await expect
+    .poll(
+      async () =>
+        (
+          await page.request
+            .post(new URL("/tool/host", page.url()).href, { data: {} })
+            .then((response) => response.json())
+        ).held[0],
+      SLOW,
+    )
+    .toEqual(["2", "leftShift"]);
+});
+
+test("pause, frame advance, rewind, states, reset and screenshot", async () => {
+  const { page, call } = await playing();
+  const counter = async () => (await call("memory", { op: "read", address: 0x10, length: 1 })).hex;
+  await button(page, "Fast-forward").click();
+  await playsPast(page, 300);
+  await button(page, "Slow motion").click();
+  expect(await button(page, "Fast-forward").getAttribute("aria-pressed")).toBe("false");
+  const paused = await pause(page);
+  await page.keyboard.press(".");
+  await expect.poll(() => frameShown(page), SLOW).toBe(paused + 1);
+
+  const saved = await counter();
+  await page.keyboard.press("F2");
+  await page.getByText("Saved slot 1.").waitFor();
+  await page.keyboard.down("Backspace");
+  await expect.poll(() => frameShown(page), SLOW).toBeLessThan(paused - 10);
+  await page.keyboard.up("Backspace");
+  await button(page.locator(".toolbar"), "Play").waitFor();
+  await page.getByRole("tab", { name: "States" }).click();
+  await button(page, "Load slot 1").click();
+  await page.getByText("Loaded slot 1.").waitFor();
+  expect(await counter()).toBe(saved);
+  expect(
+    await button(page, "Load slot 1")
+      .locator("img")
+      .evaluate((image) => image.naturalWidth),
+  ).toBe(256);
+
+  const state = await downloaded(page, () => button(page, "Export slot 1").click());
+  await button(page, "Switch off and on").click();
+  await expect.poll(async () => (await call("frame", { op: "screenshot" })).notes, SLOW).toBeDefined();
+  await choose(page, "Import a state", state);
+  await page.getByText("Loaded the state.").waitFor();
+  expect(await counter()).toBe(saved);
+  const shot = await downloaded(page, () => button(page, "Screenshot").click());
+  expect(decodePng(shot.buffer)).toMatchObject({ width: 256, height: 240 });
+});
+
+test("the screen has the console's shape, at whole multiples if asked, and goes full screen", async () => {
+  const { page } = await playing("gg");
+  const size = () => page.locator(".screen canvas").boundingBox();
+  expect((await size()).width / (await size()).height).toBeCloseTo(4 / 3, 2);
+  expect((await size()).height % 144).not.toBe(0);
+  await button(page, "Settings").click();
+  await page.getByLabel("Scaling").selectOption("integer");
+  await page.getByLabel("Aspect ratio").selectOption("square");
+  await page.keyboard.press("Escape");
+  const { width, height } = await size();
+  expect([Math.round(width) % 160, height % 144]).toEqual([0, 0]);
+  await page.keyboard.press("f");
+  await page.waitForFunction(() => document.fullscreenElement?.className === "stage");
+});
+
+test("the demo sounds through a worklet, and runs as well when sound is blocked", async () => {
+  const { page } = await setUp();
+  await page.addInitScript(() => {
+    const { connect } = AudioWorkletNode.prototype;
+    AudioWorkletNode.prototype.connect = function (target) {
+      window.analyser = connect.call(this, this.context.createAnalyser());
+      return connect.call(this, target);
+    };
+  });
+  await page.reload();
+  await button(page, /Play the demo/).click();
+  await playsPast(page, 20);
+  await page.keyboard.press("Enter", { delay: 100 });
+  await page.waitForFunction(() => {
+    const samples = new Float32Array(2048);
+    window.analyser?.getFloatTimeDomainData(samples);
+    return Math.max(...samples) - Math.min(...samples) > 0.02;
+  });
+  await page.evaluate(() => analyser.context.suspend());
+  await playsPast(page, (await frameShown(page)) + 90);
+});

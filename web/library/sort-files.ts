@@ -1,0 +1,58 @@
+import { messageOf } from "../../worker/calls/errors.ts";
+import { romsIn } from "../../worker/media/archive.ts";
+import { openArchive } from "../../worker/media/archive-formats.ts";
+import type { NamedFile } from "../../worker/media/identify.ts";
+import { platforms } from "../../worker/platforms/index.ts";
+import { limits, megabytes } from "../../worker/protocol/limits.ts";
+
+export type Kind = "rom" | "patch" | "state" | "battery" | "backup";
+
+export interface Sorted {
+  kind: Kind;
+  file: File;
+}
+
+const BY_NAME: [RegExp, Kind][] = [
+  [/\.(ips|bps|ups)$/i, "patch"],
+  [/\.(sav|srm)$/i, "battery"],
+];
+/** romtab's own zips, by the entry that marks each. */
+const BY_ENTRY: [RegExp, Kind][] = [
+  [/(^|\/)backup\.json$/, "backup"],
+  [/^state\.json$/, "state"],
+];
+
+async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
+  const named = BY_NAME.find(([pattern]) => pattern.test(file.name));
+  if (named) return [{ kind: named[1], file }];
+  if (file.size > limits.backupBytes)
+    throw new Error(`"${file.name}" is larger than ${megabytes(limits.backupBytes)}.`);
+  const whole: NamedFile = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  const entries = await openArchive(
+    whole,
+    Math.max(limits.unpackedBytes, Math.min(limits.backupBytes, file.size * 8)),
+  );
+  const marked = BY_ENTRY.find(([pattern]) => entries?.some(({ name }) => pattern.test(name)));
+  if (marked) return [{ kind: marked[1], file }];
+  const roms = romsIn(entries ?? [whole], platforms);
+  if (roms.length > 1)
+    return roms.map(({ name, bytes }) => ({
+      kind: "rom",
+      file: new File([bytes as BlobPart], `${file.name}/${name}`),
+    }));
+  // A file that was opened by itself goes on, so that the person hears what is wrong with it.
+  return roms.length === 1 || isAlone ? [{ kind: "rom", file }] : [];
+}
+
+/** Tells what each file is, and leaves out the clutter of a folder. */
+export async function sortFiles(files: File[]): Promise<{ sorted: Sorted[]; failures: string[] }> {
+  const sorted: Sorted[] = [];
+  const failures: string[] = [];
+  for (const file of files) {
+    await sortFile(file, files.length === 1).then(
+      (found) => sorted.push(...found),
+      (error) => failures.push(messageOf(error)),
+    );
+  }
+  return { sorted, failures };
+}

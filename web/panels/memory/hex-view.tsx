@@ -1,0 +1,134 @@
+import { useSignal } from "@preact/signals";
+import { ChevronDown, ChevronUp } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
+import { useAsync } from "../../shell/use-async.ts";
+import { callOn } from "../../tab/person.ts";
+import type { PanelProps } from "../panels.tsx";
+import { useLive } from "../use-live.ts";
+
+const COLUMNS = 16;
+const PAGE = COLUMNS * 12;
+
+interface RegionInfo {
+  name: string;
+  size: number;
+  address?: string;
+  description: string;
+}
+
+const hexOf = (number: number) => number.toString(16).toUpperCase().padStart(4, "0");
+
+function Rows({
+  slot,
+  region,
+  start,
+  chosen,
+  choose,
+}: PanelProps & { region: RegionInfo; start: number; chosen: number; choose(offset: number): void }) {
+  const last = useRef({ place: "", bytes: [] as string[] });
+  const read = async () => {
+    const length = Math.min(PAGE, region.size - start);
+    const { hex } = await callOn<{ hex: string }>(slot, "memory", {
+      op: "read",
+      region: region.name,
+      offset: start,
+      length,
+    });
+    const now = { place: `${region.name} ${start}`, bytes: [...(hex.match(/../g) ?? [])] };
+    const before = last.current.place === now.place ? last.current.bytes : now.bytes;
+    last.current = now;
+    return now.bytes.map((byte, at) => ({ byte, offset: start + at, changed: byte !== before[at] }));
+  };
+  const { value: cells = [], error } = useLive(slot, read, [region.name, start]);
+  if (error) return <p class="error">{error}</p>;
+  return (
+    <table class="hex" aria-label={region.description}>
+      <tbody>
+        {cells
+          .filter((_, at) => at % COLUMNS === 0)
+          .map(({ offset: first }) => (
+            <tr key={first}>
+              <th scope="row">{hexOf(Number(region.address ?? 0) + first)}</th>
+              {cells
+                .filter(({ offset }) => offset >= first && offset < first + COLUMNS)
+                .map(({ byte, offset, changed }) => (
+                  <td key={offset} class={changed ? "changed" : byte === "00" ? "quiet" : ""}>
+                    <button
+                      type="button"
+                      tabIndex={-1}
+                      aria-current={offset === chosen}
+                      onClick={() => choose(offset)}
+                    >
+                      {byte}
+                    </button>
+                  </td>
+                ))}
+            </tr>
+          ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function HexView({ slot }: PanelProps) {
+  const { value: regions = [] } = useAsync(
+    async () =>
+      (await callOn<{ regions: RegionInfo[] }>(slot, "memory", { op: "regions" })).regions.filter(
+        ({ size }) => size > 0,
+      ),
+    [slot],
+  );
+  const place = useSignal({ name: "", offset: 0 });
+  const region = regions.find(({ name }) => name === place.value.name) ?? regions[0];
+  if (!region) return null;
+  const { offset } = place.value;
+  const base = Number(region.address ?? 0);
+  const go = (to: number, name = region.name) => (place.value = { name, offset: to });
+  const submit = async ({ address = "", hex }: Fields) => {
+    const number = Number(`0x${address.trim().replace(/^(\$|0x)/i, "")}`);
+    const holds = (other: RegionInfo) =>
+      number >= Number(other.address ?? 0) && number < Number(other.address ?? 0) + other.size;
+    const found = [region, ...regions.filter((other) => other.address)].find(holds);
+    if (!found) throw new Error(`"${address}" is not a hex address in any region here.`);
+    const target = go(number - Number(found.address ?? 0), found.name);
+    if (hex) await callOn(slot, "memory", { op: "write", region: target.name, offset: target.offset, hex });
+  };
+  const start = offset - (offset % PAGE);
+  return (
+    <>
+      <div class="row">
+        <select
+          class="grow"
+          aria-label="Region"
+          value={region.name}
+          onChange={(event) => go(0, event.currentTarget.value)}
+        >
+          {regions.map(({ name, description }) => (
+            <option key={name} value={name}>
+              {name}: {description}
+            </option>
+          ))}
+        </select>
+        <IconButton
+          icon={ChevronUp}
+          label="Previous page"
+          disabled={start === 0}
+          onClick={() => go(start - PAGE)}
+        />
+        <IconButton
+          icon={ChevronDown}
+          label="Next page"
+          disabled={start + PAGE >= region.size}
+          onClick={() => go(start + PAGE)}
+        />
+      </div>
+      <Rows slot={slot} region={region} start={start} chosen={offset} choose={go} />
+      <Form onSubmit={submit}>
+        <input name="address" aria-label="Address in hex" value={hexOf(base + offset)} />
+        <input name="hex" aria-label="Bytes to write" placeholder="Bytes to write" autocomplete="off" />
+        <button type="submit">Go or write</button>
+      </Form>
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import type { PanelProps } from "../panels.tsx";
+import { HexView } from "./hex-view.tsx";
+import { RamSearch } from "./ram-search.tsx";
+import { WatchList } from "./watch-list.tsx";
+
+export function Panel({ slot }: PanelProps) {
+  return (
+    <>
+      <HexView slot={slot} />
+      <h2>Watch</h2>
+      <WatchList slot={slot} />
+      <h2>Search RAM</h2>
+      <RamSearch slot={slot} />
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import { useSignal } from "@preact/signals";
+import { Eye } from "lucide-preact";
+import { VALUE_TYPES } from "../../../worker/memory/reader.ts";
+import type { Comparison } from "../../../worker/memory/search.ts";
+import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
+import { counted } from "../../shell/format.ts";
+import { callOn } from "../../tab/person.ts";
+import type { PanelProps } from "../panels.tsx";
+import { addWatch } from "./watch-list.tsx";
+
+const LISTED = 20;
+const COMPARISONS: Record<Comparison, string> = {
+  eq: "=",
+  ne: "≠",
+  gt: ">",
+  lt: "<",
+  inc: "Went up",
+  dec: "Went down",
+  changed: "Changed",
+  unchanged: "Same",
+};
+
+interface Found {
+  count: number;
+  matches: { address?: string; region?: string; offset?: string; value: number }[];
+}
+
+export function RamSearch({ slot }: PanelProps) {
+  const search = useSignal<(Found & { type: string }) | undefined>(undefined);
+  const submit = async ({ type = "u8", value, compare }: Fields) => {
+    const { size, format } = VALUE_TYPES[type] ?? {};
+    const args = compare
+      ? { op: "searchNext", compare, value: compare.endsWith("changed") ? undefined : value }
+      : { op: "search", size, as: format, value };
+    search.value = {
+      ...(await callOn<Found>(slot, "memory", { ...args, limit: LISTED })),
+      type: (compare && search.value?.type) || type,
+    };
+  };
+  const found = search.value;
+  return (
+    <>
+      <Form onSubmit={submit}>
+        <select name="type" aria-label="Type">
+          {Object.keys(VALUE_TYPES).map((type) => (
+            <option key={type}>{type}</option>
+          ))}
+        </select>
+        <input name="value" aria-label="Value" placeholder="Value, if known" autocomplete="off" />
+        <button type="submit">New search</button>
+        {found && (
+          <div class="row">
+            {Object.entries(COMPARISONS).map(([compare, label]) => (
+              <button key={compare} type="submit" name="compare" value={compare}>
+                {label}
+              </button>
+            ))}
+          </div>
+        )}
+      </Form>
+      <p class="quiet" role="status">
+        {found
+          ? `${counted(found.count, "place")} left.`
+          : "Search, play a little, then say how the value changed."}
+      </p>
+      <table class="list" aria-label="Matches">
+        <tbody>
+          {found?.matches.map(({ address, region, offset, value }) => (
+            <tr key={address ?? `${region} ${offset}`}>
+              <th scope="row" class="mono">
+                {address ?? `${region} ${offset}`}
+              </th>
+              <td class="mono">{value}</td>
+              <td>
+                {address && (
+                  <IconButton
+                    icon={Eye}
+                    label={`Watch ${address}`}
+                    onClick={() => addWatch(slot, `${found.type}[${address}]`)}
+                  />
+                )}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { X } from "lucide-preact";
+import type { Slot } from "../../room/slot.ts";
+import { Form, IconButton } from "../../shell/controls.tsx";
+import { preference } from "../../shell/preference.ts";
+import { callOn } from "../../tab/person.ts";
+import type { PanelProps } from "../panels.tsx";
+import { useLive } from "../use-live.ts";
+
+/** Expressions, by game. */
+const watches = preference<Record<string, string[]>>("watches", {});
+
+async function evaluate(slot: Slot, expression: string): Promise<number> {
+  return (await callOn<{ values: [number] }>(slot, "memory", { op: "evaluate", expressions: [expression] }))
+    .values[0];
+}
+
+function keep({ run: { game } }: Slot, change: (before: string[]) => string[]): void {
+  watches.value = { ...watches.value, [game]: [...new Set(change(watches.value[game] ?? []))] };
+}
+
+export async function addWatch(slot: Slot, expression: string): Promise<void> {
+  await evaluate(slot, expression);
+  keep(slot, (before) => [...before, expression]);
+}
+
+function Watch({ slot, expression }: PanelProps & { expression: string }) {
+  const { value, error } = useLive(slot, () => evaluate(slot, expression), [expression]);
+  return (
+    <tr>
+      <th scope="row">
+        <code>{expression}</code>
+      </th>
+      <td class={error ? "error" : "mono"}>{error ?? value}</td>
+      <td class="mono quiet">{value !== undefined && `$${(value >>> 0).toString(16).toUpperCase()}`}</td>
+      <td>
+        <IconButton
+          icon={X}
+          label={`Stop watching ${expression}`}
+          onClick={() => keep(slot, (before) => before.filter((other) => other !== expression))}
+        />
+      </td>
+    </tr>
+  );
+}
+
+export function WatchList({ slot }: PanelProps) {
+  return (
+    <>
+      <table class="list" aria-label="Watches">
+        <tbody>
+          {watches.value[slot.run.game]?.map((expression) => (
+            <Watch key={expression} slot={slot} expression={expression} />
+          ))}
+        </tbody>
+      </table>
+      <Form clears onSubmit={({ expression = "" }) => addWatch(slot, expression)}>
+        <input
+          name="expression"
+          required
+          aria-label="An expression to watch"
+          placeholder="u8[$17], or any expression"
+          autocomplete="off"
+        />
+        <button type="submit">Watch</button>
+      </Form>
+    </>
+  );
+}

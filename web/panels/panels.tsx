@@ -1,0 +1,39 @@
+import type { ComponentType } from "preact";
+import { FeedPanel } from "../feed/feed-panel.tsx";
+import type { Slot } from "../room/slot.ts";
+import { Tabs } from "../shell/tabs.tsx";
+import { useAsync } from "../shell/use-async.ts";
+import { openPanel } from "../shell/view.ts";
+import { feed } from "../tab/tab.ts";
+
+export interface PanelProps {
+  slot: Slot;
+}
+
+/** A panel is one line here. Its code is fetched when it is first opened. */
+const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: ComponentType<PanelProps> }>]> = {
+  feed: ["Feed", async () => ({ Panel: () => <FeedPanel entries={feed.entries} /> })],
+  states: ["States", () => import("./states-panel.tsx")],
+  memory: ["Memory", () => import("./memory/memory-panel.tsx")],
+};
+
+const LABELS = Object.fromEntries(Object.entries(PANELS).map(([id, [label]]) => [id, label]));
+
+export function Panels({ slot }: PanelProps) {
+  const { value, error } = useAsync(
+    async () => (PANELS[openPanel.value] ?? PANELS.feed)?.[1](),
+    [openPanel.value],
+  );
+  return (
+    <section class="panels" aria-label="Panels">
+      <Tabs label="Panel" tabs={LABELS} chosen={openPanel}>
+        {error && (
+          <p class="error" role="alert">
+            {error}
+          </p>
+        )}
+        {value && <value.Panel key={slot.run.id} slot={slot} />}
+      </Tabs>
+    </section>
+  );
+}

@@ -1,0 +1,36 @@
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../worker/calls/errors.ts";
+import type { Slot } from "../room/slot.ts";
+import type { Loaded } from "../shell/use-async.ts";
+
+const REFRESH_MS = 200;
+
+/** Reads a machine again whenever it has moved, a few times a second at most and one reading at a time. */
+export function useLive<Value>(
+  slot: Slot,
+  read: () => Promise<Value>,
+  inputs: unknown[],
+  refreshMs = REFRESH_MS,
+): Loaded<Value> {
+  const [loaded, setLoaded] = useState<Loaded<Value>>({});
+  useEffect(() => {
+    let isCurrent = true;
+    const watch = async () => {
+      for (let seen = ""; isCurrent; await new Promise((resolve) => setTimeout(resolve, refreshMs))) {
+        const moment = `${slot.status.peek().frame} ${slot.changes.peek()}`;
+        if ((moment === seen && !slot.isRunning) || (seen !== "" && document.hidden)) continue;
+        seen = moment;
+        const next = await read().then(
+          (value) => ({ value }),
+          (error) => ({ error: messageOf(error) }),
+        );
+        if (isCurrent) setLoaded(next);
+      }
+    };
+    void watch();
+    return () => {
+      isCurrent = false;
+    };
+  }, [slot, ...inputs]);
+  return loaded;
+}

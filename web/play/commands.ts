@@ -1,0 +1,74 @@
+/** What the toolbar's buttons and the keyboard's shortcuts both do. */
+import { signal } from "@preact/signals";
+import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import type { Slot } from "../room/slot.ts";
+import { say } from "../shell/toasts.tsx";
+import { callOn } from "../tab/person.ts";
+
+export const SPEEDS = { normal: 1, fast: 4, slow: 0.25, rewind: -2 };
+export const STATE_SLOTS = [1, 2, 3, 4];
+
+export const speed = signal(SPEEDS.normal);
+export const stateSlot = signal(1);
+
+export const slotName = (number: number) => `slot ${number}`;
+
+/** Ends an agent's call early, with the frames that it has run. */
+export async function play(slot: Slot): Promise<void> {
+  slot.fault.value = undefined;
+  slot.tell((service) => service.yieldToPerson());
+  await slot.use((service) => service.setSpeed(speed.value));
+  await callOn(slot, "host", { op: "resume" });
+  slot.driver.value = PERSON_SESSION;
+}
+
+export async function pause(slot: Slot): Promise<void> {
+  slot.tell((service) => service.yieldToPerson());
+  await callOn(slot, "host", { op: "pause" });
+}
+
+export function togglePlay(slot: Slot): Promise<void> {
+  return slot.isRunning ? pause(slot) : play(slot);
+}
+
+export async function advance(slot: Slot): Promise<void> {
+  await pause(slot);
+  await callOn(slot, "frame", { op: "step" });
+}
+
+export function toggleSpeed(slot: Slot, wanted: number): void {
+  speed.value = speed.value === wanted ? SPEEDS.normal : wanted;
+  slot.tell((service) => service.setSpeed(speed.value));
+}
+
+/** Runs backwards until the function that it returns is called. */
+export function rewind(slot: Slot): () => Promise<void> {
+  const [before, wasRunning] = [speed.value, slot.isRunning];
+  speed.value = SPEEDS.rewind;
+  const started = play(slot);
+  return async () => {
+    await started;
+    if (!wasRunning) await pause(slot);
+    speed.value = before;
+    slot.tell((service) => service.setSpeed(before));
+  };
+}
+
+export async function saveState(slot: Slot, name = slotName(stateSlot.value)): Promise<void> {
+  await callOn(slot, "state", { op: "save", name });
+  say(`Saved ${name}.`);
+}
+
+export async function loadState(slot: Slot, name = slotName(stateSlot.value)): Promise<void> {
+  const { notes } = await callOn<{ notes: string[] }>(slot, "state", { op: "load", name });
+  say([`Loaded ${name}.`, ...notes].join(" "));
+}
+
+export async function saveScreenshot(slot: Slot): Promise<void> {
+  await callOn(slot, "frame", { op: "screenshot", path: `${slot.run.title} ${slot.status.value.frame}.png` });
+}
+
+export function toggleFullScreen(): Promise<void> | undefined {
+  if (document.fullscreenElement) return document.exitFullscreen();
+  return document.querySelector(".stage")?.requestFullscreen();
+}

@@ -1,0 +1,54 @@
+/** Which machines are on the stage. */
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import type { Slot } from "../room/slot.ts";
+import { preference } from "../shell/preference.ts";
+import { owner } from "../tab/tab.ts";
+
+/** Two busy agents would otherwise make the stage flicker between them. */
+const DWELL_MS = 4000;
+
+export const followsAgents = preference("followsAgents", true);
+export const slots = computed(() => owner.value?.room.roster.slots.value ?? []);
+
+const chosen = preference<string>("machine", "");
+const beside = signal<string[]>([]);
+let heldUntil = 0;
+
+/** The one that gets the person's buttons and the panels. */
+export const focused = computed(
+  () => slots.value.find(({ name }) => name === chosen.value) ?? slots.value.at(-1),
+);
+export const shown = computed(() =>
+  slots.value.filter((slot) => slot === focused.value || beside.value.includes(slot.name)),
+);
+
+export function isPersonPlaying(slot: Slot | undefined): boolean {
+  return slot?.status.value.running === true && slot.driver.value === PERSON_SESSION;
+}
+
+export function focus(name: string): void {
+  if (beside.value.includes(name)) beside.value = shown.value.map((slot) => slot.name);
+  chosen.value = name;
+  heldUntil = Date.now() + DWELL_MS;
+}
+
+export function toggleBeside({ name }: Slot): void {
+  beside.value = beside.value.includes(name)
+    ? beside.value.filter((other) => other !== name)
+    : [...beside.value, name];
+}
+
+export function followAgents(): void {
+  effect(() => {
+    const busy = slots.value.filter((slot) => slot.agentCalls.value > 0);
+    untracked(() => {
+      const current = focused.value;
+      // A machine that an agent adds must not take the place of the one on the stage.
+      if (current) chosen.value = current.name;
+      if (busy.some((slot) => shown.value.includes(slot))) heldUntil = Date.now() + DWELL_MS;
+      const isEngaged = isPersonPlaying(current) || current?.status.value.prompt !== undefined;
+      if (busy[0] && followsAgents.value && !isEngaged && Date.now() >= heldUntil) focus(busy[0].name);
+    });
+  });
+}

@@ -1,0 +1,17 @@
+/** As the console prints it: "a" is A, "ii" is II and "leftDifficultyA" is Left difficulty A. */
+export function buttonLabel(name: string): string {
+  const words = name.split(/(?=[A-Z])|(?<=\D)(?=\d)/);
+  const cased = words
+    .map((word) => (/^(.|ii)$/.test(word) ? word.toUpperCase() : word.toLowerCase()))
+    .join(" ");
+  return cased.charAt(0).toUpperCase() + cased.slice(1);
+}
+
+export function keyLabel(code: string): string {
+  return code.replace(/^(Key|Digit|Arrow)/, "").replace(/(?<=[a-z])(?=[A-Z\d])/g, " ");
+}
+
+/** From "b3" or "a1-". */
+export function padLabel(control: string): string {
+  return control.replace(/^b/, "Button ").replace(/^a/, "Axis ");
+}

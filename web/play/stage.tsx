@@ -1,0 +1,56 @@
+import { platformById } from "../../worker/platforms/index.ts";
+import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import type { Slot } from "../room/slot.ts";
+import { Button } from "../shell/controls.tsx";
+import { Notice } from "../shell/notices.tsx";
+import { play } from "./commands.ts";
+import { focus, isPersonPlaying, shown } from "./focus.ts";
+import { ConsoleKeys } from "./input/console-keys.tsx";
+import { showsTouchPad, TouchPad } from "./input/touch-pad.tsx";
+import { driverOf, Machines } from "./machines.tsx";
+import { PlaytestBanner } from "./playtest-banner.tsx";
+import { Screen } from "./screen.tsx";
+import { Toolbar } from "./toolbar.tsx";
+
+function Monitor({ slot, isFocused, isAlone }: { slot: Slot; isFocused: boolean; isAlone: boolean }) {
+  const isAgents = slot.agentCalls.value > 0 || (slot.driver.value ?? slot.record.owner) !== PERSON_SESSION;
+  return (
+    <div class={isFocused && !isAlone ? "monitor focused" : "monitor"}>
+      <Screen slot={slot} />
+      {!isFocused && (
+        <Button class="overlay" onClick={() => focus(slot.name)}>
+          {slot.name} · {driverOf(slot)}
+        </Button>
+      )}
+      {isFocused && !isPersonPlaying(slot) && (
+        <Button class="overlay" onClick={() => play(slot)}>
+          {isAgents ? "Take the controls" : "Paused · go on"}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function Stage({ slot }: { slot: Slot }) {
+  const all = shown.value;
+  const fault = slot.fault.value;
+  return (
+    <section class={showsTouchPad.value ? "stage touch" : "stage"} aria-label="Stage">
+      <Machines />
+      <PlaytestBanner slot={slot} />
+      {fault && (
+        <Notice isError action="Dismiss" onAction={() => (slot.fault.value = undefined)}>
+          {fault}
+        </Notice>
+      )}
+      <div class="monitors" style={{ "--columns": Math.ceil(Math.sqrt(all.length)) }}>
+        {all.map((other) => (
+          <Monitor key={other.run.id} slot={other} isFocused={other === slot} isAlone={all.length === 1} />
+        ))}
+      </div>
+      {showsTouchPad.value && <TouchPad buttons={platformById(slot.run.platform).ports[0]?.buttons ?? {}} />}
+      <ConsoleKeys slot={slot} />
+      <Toolbar slot={slot} />
+    </section>
+  );
+}

@@ -1,0 +1,115 @@
+/** The small controls that every view is made of. */
+import type { Signal } from "@preact/signals";
+import { Copy, type LucideIcon } from "lucide-preact";
+import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
+import { attempt, say } from "./toasts.tsx";
+
+type ButtonProps = Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "onClick"> & {
+  icon?: LucideIcon;
+  /** A failure is shown to the person. */
+  onClick?: () => unknown;
+};
+
+export function Button({ icon: Icon, onClick, children, ...rest }: ButtonProps) {
+  return (
+    <button type="button" onClick={onClick && (() => attempt(onClick))} {...rest}>
+      {Icon && <Icon size={18} aria-hidden />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({
+  label,
+  shortcut,
+  ...rest
+}: ButtonProps & { label: string; shortcut?: string | undefined }) {
+  return (
+    <Button class="icon" aria-label={label} title={shortcut ? `${label} (${shortcut})` : label} {...rest} />
+  );
+}
+
+/** A file's place in a chosen folder is its name, so that two files called game.nes stay apart. */
+export function chooseFiles(
+  options: { multiple?: boolean; webkitdirectory?: boolean } = {},
+): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file", ...options });
+  return new Promise((resolve) => {
+    input.onchange = () =>
+      resolve([...(input.files ?? [])].map((file) => new File([file], file.webkitRelativePath || file.name)));
+    input.oncancel = () => resolve([]);
+    input.click();
+  });
+}
+
+export function Copyable({ text, label }: { text: string; label: string }) {
+  const copy = () => navigator.clipboard.writeText(text).then(() => say("Copied."));
+  return (
+    <div class="copyable">
+      <pre>{text}</pre>
+      <IconButton icon={Copy} label={`Copy ${label}`} onClick={copy} />
+    </div>
+  );
+}
+
+export function Choice<Value extends string>(props: {
+  label: string;
+  state: Signal<Value>;
+  options: Record<Value, string>;
+}) {
+  return (
+    <label class="row">
+      {props.label}
+      <select
+        value={props.state.value}
+        onChange={(event) => (props.state.value = event.currentTarget.value as Value)}
+      >
+        {Object.entries<string>(props.options).map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Check({ label, state }: { label: string; state: Signal<boolean> }) {
+  return (
+    <label class="row">
+      <input
+        type="checkbox"
+        checked={state.value}
+        onChange={(event) => (state.value = event.currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}
+
+export type Fields = Record<string, string | undefined>;
+
+/** Gives `onSubmit` the fields that are filled in, with those of the button that was pressed. */
+export function Form(props: {
+  onSubmit(fields: Fields): unknown;
+  clears?: boolean;
+  class?: string;
+  children: ComponentChildren;
+}) {
+  return (
+    <form
+      class={props.class ?? "row"}
+      onSubmit={(event) => {
+        event.preventDefault();
+        const form = event.currentTarget;
+        const filled = [...new FormData(form, event.submitter)].filter(([, value]) => value !== "");
+        void attempt(async () => {
+          await props.onSubmit(Object.fromEntries(filled) as Fields);
+          if (props.clears) form.reset();
+        });
+      }}
+    >
+      {props.children}
+    </form>
+  );
+}

@@ -1,0 +1,45 @@
+import { Gamepad2, LibraryBig, Settings } from "lucide-preact";
+import { linkState, showConnect } from "../link/connect-dialog.tsx";
+import { tab } from "../tab/tab.ts";
+import { Button, IconButton } from "./controls.tsx";
+import { showSettings } from "./settings-dialog.tsx";
+import { view } from "./view.ts";
+
+const VIEWS = [
+  ["play", "Play", Gamepad2],
+  ["library", "Library", LibraryBig],
+] as const;
+
+export function Header() {
+  const isOwner = tab.value.kind === "owner";
+  const isConnected = linkState.value === "connected";
+  return (
+    <header class="top">
+      <h1>
+        <img src="icon.svg" alt="" width={28} height={28} />
+        <span class="wide-only">romtab</span>
+      </h1>
+      <nav class="row" aria-label="Views">
+        {isOwner &&
+          VIEWS.map(([id, label, icon]) => (
+            <Button
+              key={id}
+              class="plain"
+              icon={icon}
+              aria-current={view.value === id && "page"}
+              onClick={() => (view.value = id)}
+            >
+              {label}
+            </Button>
+          ))}
+      </nav>
+      {isOwner && (
+        <Button class="plain" onClick={showConnect}>
+          <span class={isConnected ? "dot on" : "dot"} />
+          <span class="wide-only">{isConnected ? "Ready for agents" : "No relay"}</span>
+        </Button>
+      )}
+      <IconButton icon={Settings} label="Settings" onClick={showSettings} />
+    </header>
+  );
+}

@@ -1,0 +1,23 @@
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../worker/calls/errors.ts";
+
+export interface Loaded<Value> {
+  value?: Value;
+  error?: string;
+}
+
+/** The latest result of `load`. The one before stays until it arrives, so that nothing flickers. */
+export function useAsync<Value>(load: () => Promise<Value>, inputs: unknown[]): Loaded<Value> {
+  const [loaded, setLoaded] = useState<Loaded<Value>>({});
+  useEffect(() => {
+    let isCurrent = true;
+    load().then(
+      (value) => isCurrent && setLoaded({ value }),
+      (error) => isCurrent && setLoaded({ error: messageOf(error) }),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, inputs);
+  return loaded;
+}
