@@ -9,7 +9,7 @@ import { boot, runFrames } from "../support/cores.ts";
 import { SLOW, setUp } from "../support/page.ts";
 import { colourAt } from "../support/probe.ts";
 import { probes } from "../support/probes.ts";
-import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
+import { connectAgent, openPage, startRelay, stopAll } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 

@@ -1,0 +1,39 @@
+import {
+  type Handler,
+  ONLY_OP,
+  type Op,
+  opArguments,
+  type Shape,
+  type Tool,
+} from "../../worker/calls/declare.ts";
+import type { Progress } from "../../worker/protocol/wire.ts";
+import type { LiveSessions } from "./live/sessions.ts";
+
+export interface MameContext {
+  session: string;
+  /** The caller's. Relative paths start here. */
+  directory: string;
+  /** Holds the MAME_* variables. */
+  env: NodeJS.ProcessEnv;
+  /** Where the files of `relay/mame/lua` are. */
+  luaDirectory: string;
+  live: LiveSessions;
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+}
+
+export type MameOp = Op<MameContext>;
+export type MameTool = Tool<MameOp>;
+
+export function mameOp<S extends Shape>(shape: S, run: Handler<MameContext, S>): MameOp {
+  return { args: opArguments(shape), run };
+}
+
+/** For a tool that takes no `op`. */
+export function mameTool<S extends Shape>(
+  about: Pick<MameTool, "name" | "description" | "example">,
+  shape: S,
+  run: Handler<MameContext, S>,
+): MameTool {
+  return { ...about, ops: { [ONLY_OP]: mameOp(shape, run) } };
+}

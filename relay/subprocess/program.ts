@@ -1,0 +1,79 @@
+/** Other programs, started with no shell, that never outlive the relay. */
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { endWithRelay } from "./reaper.ts";
+
+const KEPT_CHARACTERS = 200_000;
+
+export interface Program {
+  command: string[];
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface Finished {
+  /** Null if it was killed. */
+  code: number | null;
+  /** The ends of each. */
+  stdout: string;
+  stderr: string;
+  timedOut: boolean;
+}
+
+const HAS_GROUPS = process.platform !== "win32";
+
+export function startProgram({
+  command: [file = "", ...args],
+  cwd,
+  env,
+}: Program): ChildProcessWithoutNullStreams {
+  const child = spawn(file, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    detached: HAS_GROUPS,
+    windowsHide: true,
+  });
+  child.stdin.on("error", () => {});
+  endWithRelay(child);
+  return child;
+}
+
+/** With all that it has started. */
+export function killProgram(child: ChildProcessWithoutNullStreams): void {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  process.kill(HAS_GROUPS ? -child.pid : child.pid, "SIGKILL");
+}
+
+/** Rejects only if it cannot start, or `signal` ends it. */
+export async function runProgram(
+  program: Program,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<Finished> {
+  signal?.throwIfAborted();
+  const child = startProgram(program);
+  child.stdin.end();
+  const output = { stdout: "", stderr: "", timedOut: false };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] = (output[name] + text).slice(-KEPT_CHARACTERS);
+    });
+  }
+  const kill = () => killProgram(child);
+  const timer = setTimeout(
+    () => {
+      output.timedOut = true;
+      kill();
+    },
+    Math.min(timeoutMs, 2 ** 31 - 1),
+  );
+  signal?.addEventListener("abort", kill);
+  try {
+    const [code] = await once(child, "close");
+    signal?.throwIfAborted();
+    return { code, ...output };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", kill);
+  }
+}
