@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import which from "which";
 import { findBrowser } from "../../relay/browser/find.ts";
+import { findMame } from "../../relay/mame/setup/executable.ts";
 
 function hasBrowser() {
   try {
@@ -20,6 +21,8 @@ const PACKAGES = {
   sdcc: has("sdcc"),
   "binutils-m68k-linux-gnu": has("m68k-linux-gnu-as"),
   "binutils-arm-none-eabi": has("arm-none-eabi-as"),
+  mame: Boolean(findMame("mame", process.cwd(), process.env)),
+  "lua-check": has("luacheck"),
 };
 const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);
 

@@ -1,0 +1,4 @@
+-- MAME 0.251 has Lua 5.3 and later versions 5.4, so the scripts keep to 5.3.
+std = "lua53"
+read_globals = { "emu", "manager" }
+max_line_length = 120

@@ -1,0 +1,29 @@
+import { fileURLToPath } from "node:url";
+import { parseCall } from "../../worker/calls/declare.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { buildSets, NES_PROBE } from "./sets/build.ts";
+
+export { NES_PROBE };
+export const LUA_DIRECTORY = fileURLToPath(new URL("../../relay/mame/lua", import.meta.url));
+
+/** Holds `superman` and `pacman`. Their variables are at the top of their sources, in sets/. */
+export const rompath = buildSets(scratchFolder());
+
+/** Calls `tools` in this process, from a new directory. `overrides` go into the context: `live`, `env`... */
+export function mameCaller(tools, overrides = {}) {
+  const context = {
+    session: "test",
+    directory: scratchFolder(),
+    env: { MAME_ROMPATH: rompath },
+    luaDirectory: LUA_DIRECTORY,
+    signal: new AbortController().signal,
+    progress() {},
+    ...overrides,
+  };
+  async function call(name, raw = {}) {
+    const tool = tools.find((candidate) => candidate.name === name);
+    const { op, args } = parseCall(tool, raw);
+    return op.run(context, args);
+  }
+  return { call, context };
+}
