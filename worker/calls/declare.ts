@@ -30,10 +30,12 @@ export interface Tool<AnyOp extends Op<never>> {
   defaultOp?: string;
 }
 
-/** Other spellings that every tool accepts. */
+/** Other spellings that every tool accepts, whichever of a pair it declares. */
 export const ALIASES = new Map([
   ["addr", "address"],
+  ["address", "addr"],
   ["len", "length"],
+  ["length", "len"],
 ]);
 
 export function opArguments<S extends Shape>(shape: S): z.ZodObject<S> {
@@ -61,8 +63,9 @@ export function parseCall<AnyOp extends Op<never>>(
     given.set(name, given.get(alias));
     given.delete(alias);
   }
+  const takesAnything = op.args.def.catchall instanceof z.ZodUnknown;
   for (const name of given.keys())
-    if (!Object.hasOwn(op.args.shape, name)) throw strayArgument(tool, opName, name);
+    if (!takesAnything && !Object.hasOwn(op.args.shape, name)) throw strayArgument(tool, opName, name);
 
   const parsed = op.args.safeParse(Object.fromEntries(given), { reportInput: true });
   if (parsed.success) return { opName, op, args: parsed.data };
@@ -84,7 +87,7 @@ function chooseOp<AnyOp extends Op<never>>(tool: Tool<AnyOp>, given: Map<string,
 function strayArgument(tool: Tool<Op<never>>, opName: string, name: string): CallError {
   const own = Object.keys(tool.ops[opName]?.args.shape ?? {});
   const takers = Object.entries(tool.ops).filter(([, op]) =>
-    Object.hasOwn(op.args.shape, ALIASES.get(name) ?? name),
+    [name, ALIASES.get(name) ?? name].some((spelling) => Object.hasOwn(op.args.shape, spelling)),
   );
   if (takers.length === 0) return unknownName("argument", name, own);
   const ops = takers.map(([taker]) => quote(taker)).join(", ");
