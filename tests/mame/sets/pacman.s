@@ -8,6 +8,7 @@ scratch   = 0x4C06  ; copied to `echo` in every frame
 echo      = 0x4C07
 byteVar   = 0x4C10  ; one for each leaf
 wordVar   = 0x4C12
+carryVar  = 0x4C14
 stackTop  = 0x4FC0
 
 TILES        = 0x4000
@@ -47,6 +48,15 @@ wordLeaf:
         ld      (wordVar), hl
         ret
 
+        .org    0x2D0           ; carryVar += 1, touching the high byte only on a carry
+carryLeaf:
+        ld      hl, #carryVar
+        inc     (hl)
+        ret     nz
+        inc     hl
+        inc     (hl)
+        ret
+
         .org    0x300
 tick:   ld      hl, (counter)
         inc     hl
@@ -65,6 +75,7 @@ tick:   ld      hl, (counter)
         ld      (echo), a
         call    byteLeaf
         call    wordLeaf
+        call    carryLeaf
         ld      a, #1
         ld      (IRQ_ENABLE), a
         ei

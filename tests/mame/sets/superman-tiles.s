@@ -1,5 +1,5 @@
 | 16 by 16 tiles of 4 bits. Each of two ROMs holds two planes: 64 bytes a tile, the top half first.
-| Tile 0 is clear and tile 1 is pen 15. Tile 2 has pen 3 in one half and pen 12 in the other.
+| Tile 0 is clear and tile 1 is pen 15. Tile 2 has pen 12 above pen 3.
 
         .fill   64, 1, 0
         .fill   64, 1, 0xFF

@@ -1,0 +1,108 @@
+/** The tools that say what is installed and what a machine has. */
+import { existsSync } from "node:fs";
+import * as z from "zod";
+import { ONLY_OP } from "../../../worker/calls/declare.ts";
+import { messageOf } from "../../../worker/calls/errors.ts";
+import { isFolder, setupProblems } from "../setup/checks.ts";
+import { mediaOptions } from "../setup/media.ts";
+import { machineArguments, resolveSetup, type Setup } from "../setup.ts";
+import { type MameTool, mameTool } from "../tool.ts";
+import { logPath, timeoutSec } from "./fields.ts";
+import { runJob } from "./job.ts";
+import { runMame, verdict } from "./run.ts";
+
+export const ping: MameTool = {
+  name: "ping",
+  description:
+    'Checks that the MAME tools answer, without starting MAME. Returns "echo", or else all its arguments.',
+  example: { echo: "hello" },
+  ops: {
+    [ONLY_OP]: {
+      args: z.looseObject({ echo: z.unknown().optional().describe("Any value") }),
+      run: (_, args: Record<string, unknown>) => ({ pong: true, echo: args.echo ?? args }),
+    },
+  },
+};
+
+function mediaNotes({ media, cwd }: Setup): string[] {
+  try {
+    mediaOptions(media, cwd);
+    return [];
+  } catch (error) {
+    return [messageOf(error)];
+  }
+}
+
+export const configCheck = mameTool(
+  {
+    name: "config_check",
+    description:
+      "Shows which MAME, system and folders the arguments and the MAME_* variables give, with a note on each thing that is missing. Starts nothing and writes nothing.",
+    example: { system: "pacman", rompath: "roms" },
+  },
+  machineArguments,
+  (context, args) => {
+    const setup = resolveSetup(context, args);
+    const { mameExe, executable, system = null, rompath = null, cwd, workdir } = setup;
+    const problems = setupProblems(setup);
+    const absent = rompath?.split(";").filter((folder) => !existsSync(folder));
+    const romNotes = absent?.map(
+      (folder) => `There is no ROM folder ${folder}. Check "rompath" and MAME_ROMPATH.`,
+    );
+    return {
+      mameExe,
+      mameExeResolved: executable ?? null,
+      mameExeExists: executable !== undefined,
+      system,
+      rompath,
+      rompathExists: absent?.length === 0,
+      cwd,
+      cwdExists: isFolder(cwd),
+      workdir,
+      okForMameLaunch: problems.length === 0,
+      notes: [
+        ...problems,
+        ...(romNotes ?? [
+          'No "rompath" or MAME_ROMPATH is set, so one-shot tools search the folders in mame.ini.',
+        ]),
+        ...mediaNotes(setup),
+      ],
+    };
+  },
+);
+
+export const auditRomset = mameTool(
+  {
+    name: "audit_romset",
+    description:
+      'Checks a system\'s ROM files with `mame -verifyroms`. "stdoutTail" names each file that is wrong or missing. MAME still runs a set whose only fault is its checksums.',
+    example: { system: "pacman", rompath: "roms" },
+  },
+  { ...machineArguments, timeoutSec: timeoutSec.describe("Wall-clock limit. Default 60") },
+  async (context, args) => {
+    const setup = { ...resolveSetup(context, args), media: {} };
+    const { fields, error } = await runMame(context, setup, ["-verifyroms"], args.timeoutSec ?? 60);
+    const isBad = /^romset .* is bad/m.test(fields.stdoutTail);
+    const bad = `The ROM set "${setup.system}" has wrong or missing files, which "stdoutTail" names. Replace them with those for this version of MAME.`;
+    return { ...fields, ...verdict(error && isBad ? bad : error) };
+  },
+);
+
+export const getIoports = mameTool(
+  {
+    name: "get_ioports",
+    description:
+      "Starts MAME and lists the system's inputs and DIP switches, by the names that mame_send_input and inputSchedule take.",
+    example: { system: "pacman" },
+  },
+  { ...machineArguments, logPath, timeoutSec: timeoutSec.describe("Wall-clock limit. Default 30") },
+  async (context, args) => {
+    const { fields, result, error } = await runJob<{ fields: { port: string; field: string }[] }>(
+      context,
+      resolveSetup(context, args),
+      { script: "ioports", frames: 0, logPath: args.logPath, timeoutSec: args.timeoutSec ?? 30 },
+    );
+    const inputs = result?.fields.map(({ port, field }) => ({ port, field })) ?? [];
+    return { ...fields, fields: inputs, ...verdict(error) };
+  },
+);

@@ -1,0 +1,96 @@
+/** The tools that run a caller's Lua. */
+import { createReadStream } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
+import { text } from "node:stream/consumers";
+import * as z from "zod";
+import { CallError } from "../../../worker/calls/errors.ts";
+import { integer, path } from "../../../worker/calls/fields.ts";
+import { resolvePath } from "../../files/paths.ts";
+import { checkSetup } from "../setup/checks.ts";
+import { machineArguments, resolveSetup, type Setup } from "../setup.ts";
+import { type MameContext, mameTool } from "../tool.ts";
+import { MAX_FRAMES, timeoutSec } from "./fields.ts";
+import { claimStem, writeScript } from "./files.ts";
+import { runScript, secondsFor, verdict } from "./run.ts";
+
+const ARTIFACT_CHARACTERS = 200_000;
+const MAX_BYTES_PER_CHARACTER = 4;
+
+const HOW_IT_ENDS =
+  'It runs until it calls manager.machine:exit(), or for frames / 60 + 5 emulated seconds. A Lua error, even in a callback, gives "ok": false and an "error". The script can do all that a program on this computer can.';
+
+const limits = {
+  frames: integer(0, MAX_FRAMES).default(60).describe("Sets the limit on emulated time. Default 60"),
+  timeoutSec,
+};
+
+async function fileSize(file: string): Promise<number | undefined> {
+  const found = await stat(file).catch(() => undefined);
+  return found?.isFile() ? found.size : undefined;
+}
+
+async function readArtifact(file: string): Promise<string | null> {
+  const size = await fileSize(file);
+  if (size === undefined) return null;
+  const start = Math.max(0, size - ARTIFACT_CHARACTERS * MAX_BYTES_PER_CHARACTER);
+  return (await text(createReadStream(file, { start }))).slice(-ARTIFACT_CHARACTERS);
+}
+
+async function runCallersScript(
+  context: MameContext,
+  setup: Setup,
+  { scriptPath, runnerStem }: { scriptPath: string; runnerStem: string },
+  { frames, timeoutSec }: z.output<z.ZodObject<typeof limits>>,
+) {
+  const runner = await writeScript(context.luaDirectory, "runner", runnerStem, { scriptPath });
+  const { fields, error } = await runScript(context, setup, runner, secondsFor(frames), timeoutSec);
+  return { ...fields, scriptPath, frames, ...verdict(error) };
+}
+
+export const runLuaScript = mameTool(
+  {
+    name: "run_lua_script",
+    description: `Starts MAME, headless and unthrottled, with a Lua file as its autoboot script. ${HOW_IT_ENDS}`,
+    example: { system: "pacman", scriptPath: "probe.lua", frames: 600 },
+  },
+  { scriptPath: path, ...limits, ...machineArguments },
+  async (context, args) => {
+    const setup = resolveSetup(context, args);
+    checkSetup(setup);
+    const scriptPath = resolvePath(args.scriptPath, setup.cwd);
+    if ((await fileSize(scriptPath)) === undefined)
+      throw new CallError(`There is no script ${scriptPath}. Check "scriptPath".`, 404);
+    return runCallersScript(
+      context,
+      setup,
+      { scriptPath, runnerStem: await claimStem(setup, "runner") },
+      args,
+    );
+  },
+);
+
+export const runLuaInline = mameTool(
+  {
+    name: "run_lua_inline",
+    description: `Saves Lua in the work directory and starts MAME with it, headless and unthrottled. ${HOW_IT_ENDS}`,
+    example: { system: "pacman", lua: "print(emu.gamename()) manager.machine:exit()" },
+  },
+  {
+    lua: z.string().refine((lua) => lua.trim() !== "", "Give some Lua"),
+    artifactPath: path
+      .optional()
+      .describe("A file that the script writes. Its last 200,000 characters are returned"),
+    ...limits,
+    ...machineArguments,
+  },
+  async (context, args) => {
+    const setup = resolveSetup(context, args);
+    checkSetup(setup);
+    const stem = await claimStem(setup, "inline");
+    const scriptPath = `${stem}.lua`;
+    await writeFile(scriptPath, args.lua);
+    const run = await runCallersScript(context, setup, { scriptPath, runnerStem: `${stem}.runner` }, args);
+    const artifactPath = args.artifactPath === undefined ? null : resolvePath(args.artifactPath, setup.cwd);
+    return { ...run, artifactPath, artifact: artifactPath && (await readArtifact(artifactPath)) };
+  },
+);
