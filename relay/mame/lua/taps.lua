@@ -36,6 +36,24 @@ local function lane_finder(space)
   end
 end
 
+-- MAME 0.251 hands over a 64-bit number whose top bit is set as a float, rounded to 53 bits. That is
+-- exact for a mask and for a write of up to 32 bits. A whole 64-bit write can be off by up to 1024.
+local function from_float(number)
+  return number >= 2.0 ^ 64 and -1 or math.tointeger(number - 2.0 ^ 64)
+end
+
+-- A read can be made exact, by reading the halves that it uses once more.
+local function read_again(space, word, mask)
+  local data, half = 0, taps.geometry(space) // 2
+  for shift = 0, 32, 32 do
+    local is_first = (shift == 32) == (space.endianness == "big")
+    if (mask >> shift) & 0xFFFFFFFF ~= 0 then
+      data = data | space:read_u32(is_first and word or word + half) << shift
+    end
+  end
+  return data
+end
+
 -- Calls `callback(address, value, size)` for each "read" or "write" that touches `first` to `last`.
 -- The three describe the part of the access inside the range; `value` is in the bus's byte order.
 -- A number that the callback returns replaces that part. Its own accesses fire no tap, and its
@@ -48,14 +66,18 @@ function taps.install(space, access, first, last, callback)
     error(problem:format(first, last, space.name, space.address_mask), 0)
   end
   local top = taps.geometry(space) - 1
-  local find_lanes = lane_finder(space)
+  local find_lanes, is_wide = lane_finder(space), space.data_width == 64
 
   local function on_access(word, data, mask)
     if muted then return end
     word = word & ~top
+    if is_wide and math.type(mask) == "float" then mask = from_float(mask) end
     local lane, size, shift, ones = find_lanes(math.max(first - word, 0), math.min(last - word, top), mask)
     if not lane then return end
     muted = true
+    if is_wide and math.type(data) == "float" then
+      data = access == "read" and read_again(space, word, mask) or from_float(data)
+    end
     local ok, result = pcall(callback, word + lane, (data >> shift) & ones, size)
     muted = false
     if not ok then
