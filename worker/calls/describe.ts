@@ -21,10 +21,13 @@ export function describeTool({ name, description, example, ops, defaultOp }: Too
   for (const op of Object.values(ops)) {
     for (const [argument, schema] of Object.entries(schemaOf(op).properties)) properties[argument] ??= schema;
   }
+  const needed = only ? schemaOf(only).required : defaultOp === undefined ? ["op"] : [];
   for (const [alias, argument] of ALIASES) {
-    if (argument in properties)
-      properties[alias] ??= { ...properties[argument], description: `Same as "${argument}"` };
+    if (!(argument in properties)) continue;
+    const need = needed.includes(argument) ? "; one of the two is required" : "";
+    properties[alias] ??= { ...properties[argument], description: `Same as "${argument}"${need}` };
   }
-  const required = only ? schemaOf(only).required : defaultOp === undefined ? ["op"] : [];
+  // A client that checks `required` would refuse the other spelling.
+  const required = needed.filter((argument) => !ALIASES.has(argument));
   return { name, description, example, inputSchema: { type: "object", properties, required } };
 }

@@ -1,0 +1,81 @@
+import { cp, mkdtemp, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { CallError } from "../../../worker/calls/errors.ts";
+import { resolvePath } from "../../files/paths.ts";
+import { checkSetup, makeWorkdir } from "../setup/checks.ts";
+import { explainFailure, type MachineArguments, mameProgram, resolveSetup, type Setup } from "../setup.ts";
+import type { MameContext } from "../tool.ts";
+import { Bridge } from "./bridge.ts";
+import { type Description, LiveMame } from "./live-mame.ts";
+
+export const BOOT_SECONDS = 25;
+
+export interface LaunchRequest {
+  setup: Setup;
+  stateDirectory?: string | undefined;
+  bootWait: number;
+  debug: boolean;
+}
+
+/** `mame_launch` has its ROMs in the work directory, unless told otherwise. */
+export function liveSetup(context: MameContext, args: MachineArguments): Setup {
+  const setup = resolveSetup(context, args, { rompathFrom: "workdir" });
+  return { ...setup, rompath: setup.rompath ?? join(setup.workdir, "roms") };
+}
+
+/** Settings and battery RAM start as the work directory has them, but each MAME changes only its own copy. */
+async function privateFolders({ workdir }: Setup, scratch: string): Promise<string[]> {
+  const options = ["-diff_directory", join(scratch, "diff")];
+  for (const folder of ["cfg", "nvram"]) {
+    await cp(join(workdir, folder), join(scratch, folder), { recursive: true }).catch(() => {});
+    options.push(`-${folder}_directory`, join(scratch, folder));
+  }
+  return options;
+}
+
+/** Gives a MAME that is paused at power-on. */
+export async function startMame(
+  { session, luaDirectory, signal }: MameContext,
+  { setup, bootWait, debug, ...request }: LaunchRequest,
+  idleMs = Number.POSITIVE_INFINITY,
+): Promise<LiveMame> {
+  signal.throwIfAborted();
+  checkSetup(setup);
+  await makeWorkdir(setup);
+  const { workdir, cwd } = setup;
+  const stateDirectory = resolvePath(request.stateDirectory ?? "sta", workdir);
+  const scratch = await mkdtemp(join(workdir, "live-"));
+  let bridge: Bridge | undefined;
+  const cancel = () => bridge?.end(new CallError("The launch was cancelled.", 409));
+  signal.addEventListener("abort", cancel);
+  try {
+    const program = await mameProgram(setup, [
+      ...(await privateFolders(setup, scratch)),
+      ...["-state_directory", stateDirectory],
+      ...["-autoboot_script", join(luaDirectory, "bridge.lua"), "-autoboot_delay", "0"],
+      ...(debug ? ["-debug", "-debugger", "none"] : []),
+    ]);
+    signal.throwIfAborted();
+    bridge = new Bridge(
+      { ...program, env: { ...program.env, ROMTAB_LUA_DIRECTORY: luaDirectory } },
+      (exit) => {
+        return new CallError(
+          explainFailure(setup, exit) ?? "MAME has exited. Call mame_launch to start it again.",
+        );
+      },
+    );
+    const description = await bridge.greeting<Description>(bootWait);
+    return new LiveMame(
+      bridge,
+      { session, cwd, workdir, stateDirectory, scratch, debug },
+      description,
+      idleMs,
+    );
+  } catch (error) {
+    await cancel();
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+    throw error;
+  } finally {
+    signal.removeEventListener("abort", cancel);
+  }
+}

@@ -1,0 +1,79 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Answer } from "../../../worker/calls/declare.ts";
+import { CallError, messageOf } from "../../../worker/calls/errors.ts";
+import { integer, path } from "../../../worker/calls/fields.ts";
+import { pngOf } from "../../../worker/tools/running.ts";
+import { screenHash } from "../../../worker/video/picture.ts";
+import { resolvePath } from "../../files/paths.ts";
+import { machineArguments, resolveSetup } from "../setup.ts";
+import { mameTool } from "../tool.ts";
+import { frameCount, seconds } from "./fields.ts";
+import { BOOT_SECONDS, startMame } from "./launch.ts";
+import type { LiveMame } from "./live-mame.ts";
+import { Run } from "./run.ts";
+
+const DEFAULT_FRAMES = 60;
+
+async function shoot(mame: LiveMame, scale: number, path: string | undefined): Promise<Answer> {
+  const picture = await mame.picture();
+  const image = pngOf(picture, scale);
+  const file = path === undefined ? undefined : resolvePath(path, mame.launch.cwd);
+  if (file !== undefined) {
+    await mkdir(dirname(file), { recursive: true })
+      .then(() => writeFile(file, image.bytes))
+      .catch((error) => {
+        throw new CallError(`Cannot write ${file}: ${messageOf(error)}. Give another "path".`);
+      });
+  }
+  return {
+    frame: mame.frame,
+    width: picture.width * scale,
+    height: picture.height * scale,
+    screenHash: screenHash(picture),
+    path: file,
+    notes: picture.isDrawn
+      ? undefined
+      : ["No frame has been drawn since power-on or the last load. Run one first."],
+    images: [image],
+  };
+}
+
+export const screenshot = mameTool(
+  {
+    name: "mame_screenshot",
+    description:
+      'Return the screen as a PNG, turned as the cabinet shows it. With no machine argument and no "frames" it is the live MAME\'s. With any, a separate MAME runs "frames" frames from power-on for the picture, and the live one is left alone.',
+    example: { system: "pacman", frames: 600 },
+  },
+  {
+    ...machineArguments,
+    frames: frameCount.optional().describe(`For a separate MAME. Default ${DEFAULT_FRAMES}`),
+    timeoutSec: seconds(120, "Wall-clock seconds for those frames"),
+    scale: integer(1, 12).default(1).describe("Whole-number enlargement"),
+    path: path.optional().describe("Also write the PNG to this file"),
+  },
+  async (context, { scale, path, timeoutSec, ...oneShot }) => {
+    if (Object.values(oneShot).every((value) => value === undefined)) {
+      const mame = context.live.require(context.session);
+      return mame.call(() => shoot(mame, scale, path));
+    }
+    const { frames = DEFAULT_FRAMES } = oneShot;
+    const mame = await startMame(context, {
+      setup: resolveSetup(context, oneShot),
+      bootWait: BOOT_SECONDS,
+      debug: false,
+    });
+    try {
+      const run = new Run({ ...context, mame }, frames, timeoutSec);
+      await run.frames(frames);
+      if (!run.stopped) return await shoot(mame, scale, path);
+      throw new CallError(
+        `Only ${run.framesRun} of ${frames} frames ran in ${timeoutSec} s. Raise "timeoutSec".`,
+        504,
+      );
+    } finally {
+      await mame.stop();
+    }
+  },
+);

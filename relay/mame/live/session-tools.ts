@@ -1,0 +1,110 @@
+import * as z from "zod";
+import { CallError } from "../../../worker/calls/errors.ts";
+import { integer } from "../../../worker/calls/fields.ts";
+import { limits } from "../../../worker/protocol/limits.ts";
+import { machineArguments } from "../setup.ts";
+import { type MameTool, mameTool } from "../tool.ts";
+import { seconds } from "./fields.ts";
+import { BOOT_SECONDS, liveSetup, startMame } from "./launch.ts";
+import { liveTool } from "./live-tool.ts";
+import { Run } from "./run.ts";
+
+const launch = mameTool(
+  {
+    name: "mame_launch",
+    description:
+      'Start a headless MAME that stays up for this session\'s other mame_* tools, in place of any that it has. It is left running, unthrottled, unless "paused" holds it at power-on, from where every run is the same. Relative "rompath" and "stateDirectory" start in the work directory.',
+    example: { system: "superman", rompath: "/games/roms", paused: true },
+  },
+  {
+    ...machineArguments,
+    stateDirectory: z.string().min(1).optional().describe('Holds save states. Default "sta"'),
+    bootWait: seconds(BOOT_SECONDS, "Seconds to wait for MAME to start"),
+    paused: z
+      .boolean()
+      .default(false)
+      .describe("Hold it before its first instruction; some CPUs load their reset vector only then"),
+    debug: z.boolean().default(false).describe("With the debugger, for mame_debug. It slows some drivers"),
+  },
+  async (context, args) => {
+    const request = { ...args, setup: liveSetup(context, args) };
+    const mame = await context.live.launch(context.session, (idleMs, closing) =>
+      startMame({ ...context, signal: AbortSignal.any([context.signal, closing]) }, request, idleMs),
+    );
+    if (!args.paused) mame.setPace("unthrottled");
+    return { launched: true, workdir: mame.launch.workdir, pong: true, gamename: mame.title };
+  },
+);
+
+const status = mameTool(
+  {
+    name: "mame_session_status",
+    description: "Give the live MAME's title, whether it is paused, and the frames run since power-on.",
+    example: {},
+  },
+  {},
+  ({ live, session }) => {
+    const mame = live.require(session);
+    return { system: mame.title, paused: !mame.isRunning && !mame.isStepping, frame: mame.frame };
+  },
+);
+
+const stop = mameTool(
+  {
+    name: "mame_session_stop",
+    description: "End this session's live MAME, if it has one. Saved states stay.",
+    example: {},
+  },
+  {},
+  async ({ live, session }) => {
+    await live.stop(session);
+    return { stopped: true };
+  },
+);
+
+const pause = liveTool(
+  { name: "mame_pause", description: "Pause the live MAME between two frames.", example: {} },
+  {},
+  ({ mame }) => {
+    mame.setPace("paused");
+    return { paused: true };
+  },
+);
+
+const resume = liveTool(
+  {
+    name: "mame_resume",
+    description:
+      "Let the live MAME run, unthrottled, until it is paused or has had no call for the relay's idle time.",
+    example: {},
+  },
+  {},
+  ({ mame }) => {
+    mame.setPace("unthrottled");
+    return { paused: false };
+  },
+);
+
+const runFrames = liveTool(
+  {
+    name: "mame_run_frames",
+    description:
+      'Run exactly "n" frames, unthrottled, then pause. If a breakpoint or emu.pause() comes first, "stopped" says so.',
+    example: { n: 60 },
+  },
+  { n: integer(0, limits.framesPerCall).describe("Frames to run"), timeout: seconds(120) },
+  async (context, { n, timeout }) => {
+    const run = new Run(context, n, timeout);
+    await run.frames(n);
+    const { frame } = context.mame;
+    if (run.stopped === "timeBudget") {
+      throw new CallError(
+        `Only ${run.framesRun} of ${n} frames ran in ${timeout} s. The machine is paused at frame ${frame}; run the rest, or raise "timeout".`,
+        504,
+      );
+    }
+    return { frame, paused: true, ...(run.stopped && { stopped: run.stopped, framesRun: run.framesRun }) };
+  },
+);
+
+export const sessionTools: MameTool[] = [launch, status, stop, pause, resume, runFrames];

@@ -1,0 +1,101 @@
+import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod";
+import { CallError, messageOf, quote, unknownName } from "../../../worker/calls/errors.ts";
+import { limits } from "../../../worker/protocol/limits.ts";
+import type { MameTool } from "../tool.ts";
+import type { LiveMame } from "./live-mame.ts";
+import { liveTool } from "./live-tool.ts";
+import { problemWith } from "./state-file.ts";
+
+const EXTENSION = ".sta";
+
+const name = z.string().min(1).describe("The file is <stateDirectory>/<system>/<name>.sta");
+
+function folderOf(mame: LiveMame): string {
+  return join(mame.launch.stateDirectory, mame.system);
+}
+
+function pathOf(mame: LiveMame, name: string): string {
+  return isAbsolute(name) ? name : resolve(folderOf(mame), name + EXTENSION);
+}
+
+function isInside(directory: string, path: string): boolean {
+  const route = relative(directory, path);
+  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+}
+
+/** MAME sees only this file, since it gives `%` in a name a meaning and does not write atomically. */
+function scratchState(mame: LiveMame): string {
+  return join(mame.launch.scratch, `state${EXTENSION}`);
+}
+
+async function takeState(mame: LiveMame): Promise<{ bytes: Buffer; secondsRun: number; supported: boolean }> {
+  const path = scratchState(mame);
+  const saved = await mame.request<{ secondsRun: number; supported: boolean }>("save", { path });
+  return { ...saved, bytes: await readFile(path) };
+}
+
+async function readState(mame: LiveMame, name: string): Promise<Buffer> {
+  const path = pathOf(mame, name);
+  const file = await stat(path).catch(() => undefined);
+  if (file?.isFile() && file.size <= limits.fileBytes) return readFile(path);
+  if (file) throw new CallError(`${path} is not a MAME save state.`);
+  const files = await readdir(folderOf(mame)).catch(() => []);
+  const known = files
+    .filter((file) => file.endsWith(EXTENSION))
+    .map((file) => file.slice(0, -EXTENSION.length));
+  throw new CallError(`${unknownName("state", name, known).message} There is no ${path}.`, 404);
+}
+
+const saveState = liveTool(
+  {
+    name: "mame_save_state",
+    description: "Save the live MAME's state. The file is complete when the call returns.",
+    example: { name: "level1" },
+  },
+  { name },
+  async ({ mame }, { name }) => {
+    const path = pathOf(mame, name);
+    if (![mame.launch.stateDirectory, mame.launch.workdir].some((directory) => isInside(directory, path))) {
+      throw new CallError(
+        `The state ${quote(name)} would be outside the work directory. Give a plain name, or launch with another "stateDirectory".`,
+      );
+    }
+    const { bytes, secondsRun, supported } = await takeState(mame);
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFileAtomic(path, bytes);
+    } catch (error) {
+      throw new CallError(`Cannot write the state ${quote(name)}: ${messageOf(error)}. Try another name.`);
+    }
+    const notes = [
+      secondsRun > 0 && `The machine ran for ${secondsRun.toPrecision(3)} s more before MAME could save it.`,
+      !supported && "MAME does not promise that this system's states are complete.",
+    ].filter(Boolean);
+    return { saved: name, ...(notes.length > 0 && { notes }) };
+  },
+);
+
+const loadState = liveTool(
+  {
+    name: "mame_load_state",
+    description:
+      "Load a state into the live MAME. It is loaded when the call returns, and a missing or corrupt one is an error. The picture follows with the next frame.",
+    example: { name: "level1" },
+  },
+  { name },
+  async ({ mame }, { name }) => {
+    const state = await readState(mame, name);
+    const problem = await problemWith(state, (await takeState(mame)).bytes);
+    if (problem)
+      throw new CallError(`Cannot load ${pathOf(mame, name)}: ${problem}. Load another, or save it anew.`);
+    await writeFile(scratchState(mame), state);
+    await mame.request("load", { path: scratchState(mame) });
+    mame.onChange();
+    return { loaded: name };
+  },
+);
+
+export const stateTools: MameTool[] = [saveState, loadState];

@@ -1,0 +1,73 @@
+-- Serves the relay's requests, one line of JSON each, from standard input.
+--
+-- The machine stands still for as long as this blocks on input, which costs no CPU. A command is
+-- `function(params)` and returns its result, or else a job: a `function(event)` that is called each
+-- time the machine comes back ("frame", "stop" or "pause", see live/machine.lua) until it returns one.
+local MODULES = {
+  "live.running",
+  "live.memory",
+  "live.inputs",
+  "live.states",
+  "live.screen",
+  "live.execute",
+  "live.ticks",
+}
+
+-- MAME runs this script again after every reset.
+if package.loaded["live.machine"] then
+  package.loaded["live.machine"].resets = package.loaded["live.machine"].resets + 1
+  return
+end
+package.path = os.getenv("ROMTAB_LUA_DIRECTORY") .. "/?.lua;" .. package.path
+local json = require("json")
+local machine = require("live.machine")
+
+-- MAME and `print` write to standard output too.
+local MARKER = "\1romtab"
+
+local commands = {}
+for _, module in ipairs(MODULES) do
+  for name, command in pairs(require(module)) do commands[name] = command end
+end
+
+local function reply(ok, value)
+  local message = { frame = machine.frame, atStop = machine.at_stop }
+  if ok then
+    message.value = value
+  else
+    message.error = type(value) == "table" and value or { message = tostring(value) }
+  end
+  local encoded, line = pcall(json.encode, message)
+  if not encoded then return reply(false, "The result cannot be written as JSON: " .. tostring(line)) end
+  io.stdout:write(MARKER, line, "\n")
+  io.stdout:flush()
+end
+
+local function dispatch(line)
+  local request = json.decode(line)
+  local command = commands[request.command] or machine.fail("The bridge has no command " .. request.command)
+  return command(request.params)
+end
+
+-- The first job answers the launch.
+local job = function() return commands.describe() end
+
+local function serve()
+  while true do
+    local line = io.stdin:read("l")
+    if not line then os.exit(0) end
+    local ok, result = pcall(dispatch, line)
+    if ok and type(result) == "function" then return result end
+    reply(ok, result)
+  end
+end
+
+emu.register_periodic(function()
+  local ok, result = pcall(job, machine.arrive())
+  if ok and result == nil then return end
+  reply(ok, result)
+  job = serve()
+end)
+
+-- Either way the machine comes back before its first instruction.
+if not manager.machine.debugger then emu.pause() end

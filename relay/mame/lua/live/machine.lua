@@ -1,0 +1,85 @@
+-- What the bridge's commands share: where the machine stands, and its parts by name.
+local machine = {
+  -- Frames since power-on. The screen's own number lags by one on some drivers.
+  frame = 0,
+  -- Whether the debugger has stopped it, in the middle of a frame.
+  at_stop = false,
+  -- A hard reset makes every part anew, so a part is kept only while this stays the same.
+  resets = 0,
+  -- Whether a frame has been drawn since power-on or the last load.
+  is_drawn = false,
+}
+
+-- Says why MAME has called back: a "frame" has ended, the debugger came to a "stop", or there was an
+-- emu.pause(). The bridge pauses by blocking, so that "pause" is lifted at once.
+function machine.arrive()
+  local debugger = manager.machine.debugger
+  machine.at_stop = debugger ~= nil and debugger.execution_state == "stop"
+  if machine.at_stop then return "stop" end
+  if manager.machine.paused then
+    emu.unpause()
+    return "pause"
+  end
+  machine.frame, machine.is_drawn = machine.frame + 1, true
+  return "frame"
+end
+
+-- Wall-clock seconds.
+function machine.clock()
+  if emu.osd_ticks then return emu.osd_ticks() / emu.osd_ticks_per_second() end
+  return os.clock()
+end
+
+function machine.fail(message)
+  error({ message = message }, 0)
+end
+
+-- The relay adds "did you mean" from the keys of `known`.
+function machine.unknown(kind, name, known)
+  local names = {}
+  for key in pairs(known) do names[#names + 1] = key end
+  table.sort(names)
+  error({ kind = kind, name = name, known = names }, 0)
+end
+
+function machine.device(tag)
+  local device = manager.machine.devices[tag]
+  if device then return device end
+  local processors = {}
+  for other, candidate in pairs(manager.machine.devices) do
+    if next(candidate.spaces) then processors[other] = true end
+  end
+  machine.unknown("device", tag, processors)
+end
+
+function machine.space(tag, name)
+  local spaces = machine.device(tag).spaces
+  return spaces[name] or machine.unknown("address space of " .. tag, name, spaces)
+end
+
+-- The state entries of a device by name. Keep the table: looking an entry up costs more than reading it.
+function machine.registers(tag)
+  local entries = {}
+  for name, entry in pairs(machine.device(tag).state or {}) do entries[name] = entry end
+  if not next(entries) then machine.fail(tag .. ' has no registers. Name a CPU, such as ":maincpu".') end
+  return entries
+end
+
+function machine.pc(entries)
+  return entries.PC or entries.CURPC or machine.unknown("register", "PC", entries)
+end
+
+function machine.values(entries)
+  local values = {}
+  for name, entry in pairs(entries) do
+    local value = entry.value
+    values[name] = math.type(value) == "integer" and value & 0xFFFFFFFF or value
+  end
+  return values
+end
+
+function machine.screen()
+  return manager.machine.screens:at(1)
+end
+
+return machine
