@@ -11,6 +11,8 @@ local MODULES = {
   "live.screen",
   "live.execute",
   "live.ticks",
+  "live.debug",
+  "live.inspect",
 }
 
 -- MAME runs this script again after every reset.
@@ -21,6 +23,7 @@ end
 package.path = os.getenv("ROMTAB_LUA_DIRECTORY") .. "/?.lua;" .. package.path
 local json = require("json")
 local machine = require("live.machine")
+local stops = require("live.debug_stops")
 
 -- MAME and `print` write to standard output too.
 local MARKER = "\1romtab"
@@ -63,10 +66,14 @@ local function serve()
 end
 
 emu.register_periodic(function()
-  local ok, result = pcall(job, machine.arrive())
-  if ok and result == nil then return end
-  reply(ok, result)
-  job = serve()
+  local event = machine.arrive()
+  stops.arrive(event)
+  local ok, result = pcall(job, event)
+  if not ok or result ~= nil then
+    reply(ok, result)
+    job = serve()
+  end
+  stops.leave(event)
 end)
 
 -- Either way the machine comes back before its first instruction.

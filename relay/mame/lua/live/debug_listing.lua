@@ -1,0 +1,50 @@
+-- Disassembly, which MAME gives only as a file.
+local console = require("live.debug_console")
+local machine = require("live.machine")
+
+local listing = {}
+
+-- No instruction takes more addresses than this.
+local LONGEST = 16
+
+local function dump(params, address, length, with_bytes)
+  -- Between quotes only another quote means anything to the console.
+  if params.path:find('["%c]') then
+    machine.fail("MAME's debugger cannot write to a path with a double quote in it. Launch with another \"workdir\".")
+  end
+  os.remove(params.path)
+  local said = console.run(params.device,
+    string.format('dasm "%s",0x%X,0x%X,%d', params.path, address, length, with_bytes and 1 or 0))
+  local file = io.open(params.path) or machine.fail("MAME could not disassemble: " .. table.concat(said, " "))
+  local text = file:read("a")
+  file:close()
+  return text:gmatch("(%x+): ([^\r\n]-)%s*\n")
+end
+
+local function mask_of(params)
+  return machine.space(params.device, "program").address_mask
+end
+
+-- A mnemonic can look like hex, so the bytes are what a listing with them has more than one without.
+function listing.lines(params)
+  local length = math.min(params.count * LONGEST, mask_of(params) - params.address + 1)
+  local plain, lines = dump(params, params.address, length, false), {}
+  for address, full in dump(params, params.address, length, true) do
+    local _, text = plain()
+    lines[#lines + 1] = { address = tonumber(address, 16), text = text, bytes = full:sub(1, #full - #text) }
+    if #lines == params.count then break end
+  end
+  return lines
+end
+
+-- The instruction at each of `addresses`.
+function listing.texts(params)
+  local known, texts, mask = {}, {}, mask_of(params)
+  for index, address in ipairs(params.addresses) do
+    known[address] = known[address] or select(2, dump(params, address & mask, 1, false)())
+    texts[index] = known[address]
+  end
+  return texts
+end
+
+return listing
