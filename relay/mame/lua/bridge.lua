@@ -16,10 +16,7 @@ local MODULES = {
 }
 
 -- MAME runs this script again after every reset.
-if package.loaded["live.machine"] then
-  package.loaded["live.machine"].resets = package.loaded["live.machine"].resets + 1
-  return
-end
+if package.loaded["live.machine"] then return package.loaded["live.machine"].restarted() end
 package.path = os.getenv("ROMTAB_LUA_DIRECTORY") .. "/?.lua;" .. package.path
 local json = require("json")
 local machine = require("live.machine")
@@ -66,6 +63,7 @@ local function serve()
 end
 
 emu.register_periodic(function()
+  if machine.is_restarting then return end
   local event = machine.arrive()
   stops.arrive(event)
   local ok, result = pcall(job, event)

@@ -2,7 +2,7 @@
 local machine = require("live.machine")
 
 local controls = {
-  -- The fields that are set and not zero, by name.
+  -- By name, the buttons that are down and the analog fields that are set.
   held = {},
 }
 
@@ -47,9 +47,16 @@ function controls.set(name, value)
     field.user_value = value
     return
   end
-  -- An analog field stays at whatever it is set to, zero included.
   field:set_value(value)
-  controls.held[name] = value ~= 0 and value or nil
+  controls.held[name] = (value ~= 0 or field.is_analog) and value or nil
+end
+
+-- With no value the field goes back to rest, which for an analog one need not be zero.
+function controls.set_or_release(name, value)
+  if value then return controls.set(name, value) end
+  local field = controls.find(name)
+  if field.clear_value then field:clear_value() else field:set_value(field.is_analog and field.defvalue or 0) end
+  controls.held[name] = nil
 end
 
 function controls.digital()

@@ -10,6 +10,14 @@ local machine = {
   is_drawn = false,
 }
 
+-- A hard reset stops the machine and builds another, and MAME calls back while that is half built.
+local on_stop = emu.add_machine_stop_notifier or emu.register_stop
+machine.stop_subscription = on_stop(function() machine.is_restarting = true end)
+
+function machine.restarted()
+  machine.resets, machine.is_restarting = machine.resets + 1, false
+end
+
 -- Says why MAME has called back: a "frame" has ended, the debugger came to a "stop", or there was an
 -- emu.pause(). The bridge pauses by blocking, so that "pause" is lifted at once.
 function machine.arrive()

@@ -11,9 +11,12 @@ local function exists(path)
   return file ~= nil and file:close()
 end
 
-local function screen_frame()
-  local screen = machine.screen()
-  return screen and screen:frame_number()
+-- A state holds the screen's own count, which rises only as the blanking after a frame ends.
+local function loaded_frame()
+  local screen, seconds = machine.screen(), manager.machine.time:as_double()
+  if not screen then return math.floor(seconds * 60 + 0.5) end
+  local counted = screen:frame_number()
+  return seconds / screen.frame_period > counted + 0.999 and counted + 1 or counted
 end
 
 function commands.save(params)
@@ -40,7 +43,7 @@ function commands.load(params)
   emu.pause()
   return function(event)
     if event ~= "pause" then return nil end
-    machine.frame = screen_frame() or math.floor(manager.machine.time:as_double() * 60 + 0.5)
+    machine.frame = loaded_frame()
     machine.is_drawn = false
     return true
   end

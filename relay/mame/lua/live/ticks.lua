@@ -27,7 +27,7 @@ local function follow_plan()
     step = watch.steps[watch.step]
   end
   watch.in_step = watch.in_step + 1
-  for name in pairs(watch.held_before) do controls.set(name, step and step.values[name] or 0) end
+  for name in pairs(watch.held_before) do controls.set_or_release(name, step and step.values[name]) end
 end
 
 local function capture(pc)
@@ -55,11 +55,11 @@ local function on_access(address)
 
   -- A trigger wider than the bus takes one instruction several accesses.
   local last = watch.last
-  if last and last.pc == pc and not last[address] then
+  if last and last.pc == pc and last.frame == machine.frame and not last[address] then
     last[address] = true
     return
   end
-  watch.last = { pc = pc, [address] = true }
+  watch.last = { pc = pc, frame = machine.frame, [address] = true }
 
   if watch.skip > 0 then watch.skip = watch.skip - 1 else capture(pc) end
   if watch.skip == 0 then follow_plan() end
@@ -83,7 +83,7 @@ function commands.arm_ticks(params)
       if controls.is_switch(controls.find(name)) then
         machine.fail(string.format('"%s" is a switch. Set it with mame_send_input beforehand.', name))
       end
-      held_before[name] = controls.held[name] or 0
+      held_before[name] = controls.held[name] or false
     end
   end
 
@@ -118,7 +118,7 @@ end
 
 function commands.disarm_ticks()
   watch.tap.remove()
-  for name, value in pairs(watch.held_before) do controls.set(name, value) end
+  for name, value in pairs(watch.held_before) do controls.set_or_release(name, value) end
   return watch.strays
 end
 

@@ -1,0 +1,73 @@
+/** What the bridge to a live MAME costs, through the relay, on the stand-in sets. */
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { mameProgram, resolveSetup } from "../../relay/mame/setup.ts";
+import { runProgram } from "../../relay/subprocess/program.ts";
+import { buildSets, NES_PROBE } from "../../tests/mame/sets/build.ts";
+import { connectAgent, onStop, startRelay } from "../../tests/support/relay.ts";
+import { median, medians, report, timeOf } from "../measure.ts";
+
+const ROUNDS = 5;
+const EMULATED_SECONDS = 20;
+const SYSTEMS = [
+  { system: "superman", counter: 0xf00000 },
+  { system: "pacman", counter: 0x4c00 },
+  { system: "nes", counter: 0x10, media: { cart: NES_PROBE } },
+];
+
+/** Emulated seconds a second, as MAME with no script reports it, which leaves out its start-up. */
+async function ownSpeed(machine) {
+  const setup = resolveSetup({ env: process.env, directory: machine.cwd }, machine);
+  const program = await mameProgram(setup, ["-seconds_to_run", String(EMULATED_SECONDS)]);
+  const { stdout } = await runProgram(program, 600_000);
+  return Number(/Average speed: ([\d.]+)%/.exec(stdout)[1]) / 100;
+}
+
+async function measureSpeed(call, machine, counter) {
+  const code = "return M.screens:at(1).frame_period";
+  const n = Math.round(EMULATED_SECONDS / (await call("mame_exec_lua_live", { code })).result);
+  const speedOf = async (tool, args) => EMULATED_SECONDS / ((await timeOf(() => call(tool, args))) / 1000);
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    rounds.push({
+      own: await ownSpeed(machine),
+      frames: await speedOf("mame_run_frames", { n }),
+      until: await speedOf("mame_run_until", { condition: `u16[${counter}] < 0`, maxFrames: n }),
+    });
+  }
+  const compare = (what, name, goal) => {
+    const [ours, own] = [name, "own"].map((key) =>
+      Math.round((median(rounds.map((round) => round[key])) * n) / EMULATED_SECONDS),
+    );
+    const ratio = median(rounds.map((round) => round[name] / round.own));
+    report(`${machine.system}: ${what} / MAME alone`, ratio, {
+      ...goal,
+      detail: `${ours} and ${own} frames/s`,
+    });
+  };
+  compare("mame_run_frames", "frames", { least: 0.9 });
+  compare("mame_run_until", "until");
+}
+
+async function measureRead(client, call, { system }, addr) {
+  const actions = { ping: () => client.ping(), read: () => call("mame_read_memory", { addr, len: 16 }) };
+  await medians(300, actions);
+  const { ping, read } = await medians(700, actions);
+  const detail = `${read.toFixed(2)} ms and ${ping.toFixed(2)} ms`;
+  report(`${system}: mame_read_memory / ping`, read / ping, { most: 1.5, detail });
+}
+
+export async function run() {
+  const folder = mkdtempSync(join(tmpdir(), "romtab-"));
+  onStop(() => rmSync(folder, { recursive: true, force: true }));
+  const rompath = buildSets(folder);
+  const { client, call } = await connectAgent((await startRelay(["--mame"])).url);
+  for (const { counter, ...chosen } of SYSTEMS) {
+    const machine = { ...chosen, rompath, cwd: folder };
+    await call("mame_launch", { ...machine, paused: true });
+    await call("mame_run_frames", { n: 60 });
+    await measureRead(client, call, machine, counter);
+    await measureSpeed(call, machine, counter);
+  }
+}

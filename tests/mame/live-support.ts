@@ -1,0 +1,86 @@
+import { afterEach } from "vitest";
+import { LiveSessions } from "../../relay/mame/live/sessions.ts";
+import { liveTools } from "../../relay/mame/live/tools.ts";
+import { mameCaller, NES_PROBE } from "./support.ts";
+
+/** Where each stand-in keeps its variables. `pad` is 0 until `button` is held, and then `pressed`. */
+export const SYSTEMS = [
+  {
+    system: "superman",
+    title: /^Superman/,
+    size: [384, 240],
+    counter: 0xf00001,
+    signature: 0xf00020,
+    word: "1234",
+    scratch: 0xf00024,
+    echo: 0xf00026,
+    pad: 0xf00002,
+    button: "P1 Right",
+    pressed: "08",
+    register: "D5",
+  },
+  {
+    system: "pacman",
+    title: /^Pac-Man/,
+    size: [224, 288],
+    counter: 0x4c00,
+    signature: 0x4c04,
+    word: "3412",
+    scratch: 0x4c06,
+    echo: 0x4c07,
+    pad: 0x4c02,
+    button: "P1 Right",
+    pressed: "04",
+    register: "IX",
+  },
+  {
+    system: "nes",
+    media: { cart: NES_PROBE },
+    title: /Nintendo/,
+    size: [256, 240],
+    counter: 0x10,
+    signature: 0x12,
+    word: "3412",
+    scratch: 0x14,
+    echo: 0x15,
+    pad: 0x18,
+    button: "P1 Right",
+    pressed: "01",
+    register: "Y",
+  },
+];
+
+const open = new Set();
+
+afterEach(async () => {
+  await Promise.all([...open].map((live) => live.close()));
+  open.clear();
+});
+
+/** A caller whose MAMEs end with the test. `heard` has what the page would be told. */
+export function liveCaller(options = {}) {
+  const heard = [];
+  const listener = { changed: (mame) => heard.push(mame.frame), ended: () => heard.push("ended") };
+  const live = new LiveSessions({ listener, idleMs: 60_000, ...options });
+  open.add(live);
+  const { call, context } = mameCaller(liveTools, { live });
+  return {
+    call,
+    context,
+    live,
+    heard,
+    /** The same relay and directory, with another session, signal or progress. */
+    callWith: (overrides) => mameCaller(liveTools, { ...context, ...overrides }).call,
+    read: async (addr, len = 1) => (await call("mame_read_memory", { addr, len })).hex,
+    lua: async (code) => (await call("mame_exec_lua_live", { code })).result,
+    run: (n) => call("mame_run_frames", { n }),
+  };
+}
+
+/** Paused, after `frames` frames. */
+export async function launched({ system, media } = SYSTEMS[0], frames = 20, args = {}) {
+  const caller = liveCaller();
+  await caller.call("mame_launch", { system, media, paused: true, ...args });
+  await caller.run(frames);
+  return { ...caller, mame: caller.live.require("test") };
+}
