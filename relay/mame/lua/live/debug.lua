@@ -5,12 +5,16 @@ local controls = require("live.controls")
 local history = require("live.debug_history")
 local listing = require("live.debug_listing")
 local machine = require("live.machine")
+local moves = require("live.debug_moves")
 local points = require("live.debug_points")
 local stops = require("live.debug_stops")
 
 local commands = {
   debug_add = points.add,
   debug_list = points.list,
+  debug_plan = moves.plan,
+  debug_run = moves.run,
+  debug_finish = moves.finish,
   debug_disassemble = listing.lines,
   debug_texts = listing.texts,
 }
@@ -43,23 +47,6 @@ function commands.debug_position(params)
   }
 end
 
-local MOVES = { step = "step", stepOver = "over", stepOut = "out" }
-
--- Takes effect when the machine next runs.
-function commands.debug_move(params)
-  console.run(params.device, MOVES[params.move])
-end
-
--- Only a stop makes MAME forget a move that has not ended.
-function commands.debug_abandon()
-  if machine.at_stop then
-    console.debugger().visible_cpu.debug:step(1)
-  else
-    console.debugger().execution_state = "stop"
-  end
-  return function(event) return event == "stop" or nil end
-end
-
 function commands.debug_record(params)
   if params.enabled then history.start(params.device, stops.device == params.device) else history.stop() end
 end
@@ -70,18 +57,12 @@ end
 
 -- Power off and on. The debugger stops the new machine before its first instruction.
 function commands.debug_reset()
-  local recorded = history.recording and history.recording.device
-  history.stop()
   manager.machine:hard_reset()
-  local is_new = false
-  return function(event)
-    -- While MAME loads the ROMs again it calls back with no debugger.
-    if not manager.machine.debugger then is_new, stops.mark = true, 0 end
-    if not is_new or event ~= "stop" then return nil end
-    machine.frame, machine.is_drawn, machine.resets = 0, false, machine.resets + 1
+  local before = stops.hard_resets
+  return function()
+    if stops.hard_resets == before then return nil end
+    machine.frame, machine.is_drawn = 0, false
     for name, value in pairs(controls.held) do controls.set(name, value) end
-    points.reinstall()
-    if recorded then history.start(recorded, stops.device == recorded) end
     return true
   end
 end

@@ -38,6 +38,7 @@ function points.add(point)
   point.id, point.hits = last_id + 1, 0
   indices[point.id] = install(point)
   last_id, by_id[point.id] = point.id, point
+  if not machine.at_stop then points.enable_watchpoints(false) end
   return point.id
 end
 
@@ -61,6 +62,7 @@ function points.reinstall()
   for id, point in pairs(by_id) do indices[id] = install(point) end
 end
 
+-- Outside a stop they must be off, or MAME would take the bridge's reads and writes for the CPU's.
 function points.enable_watchpoints(enabled)
   for id, point in pairs(by_id) do
     if point.on ~= "pc" then

@@ -7,32 +7,45 @@ local stops = {
   -- The tag of the CPU that is stopped before an instruction, if one is.
   device = nil,
   hits = {},
-  -- Console lines up to this one have been searched for hits.
-  mark = 0,
+  hard_resets = 0,
 }
 
+-- Console lines up to this one have been searched for hits.
+local mark = 0
+
+local has_debugger, is_new = manager.machine.debugger ~= nil, false
+
+stops.subscription = (emu.add_machine_stop_notifier or emu.register_stop)(function() is_new = true end)
+
+-- A hard reset makes a new debugger, which stops before the first instruction.
+local function follow_reset(first)
+  is_new, mark, stops.hard_resets = false, 0, stops.hard_resets + 1
+  points.reinstall()
+  local recording = history.recording
+  if recording then history.start(recording.device, recording.device == first) end
+end
+
 function stops.arrive(event)
-  local debugger = manager.machine.debugger
-  if not debugger then return end
-  stops.device, stops.hits = nil, {}
+  if not has_debugger then return end
+  stops.device, stops.hits = event == "stop" and console.debugger().visible_cpu.tag or nil, {}
+  if is_new then follow_reset(stops.device) end
   if event == "stop" then
-    stops.device, stops.hits = debugger.visible_cpu.tag, points.collect(stops.mark)
-    stops.mark = console.mark()
+    stops.hits = points.collect(mark)
+    mark = console.mark()
   else
-    -- Outside a stop MAME would take the bridge's reads and writes for the CPU's.
     points.enable_watchpoints(false)
   end
 end
 
 function stops.leave(event)
-  if not manager.machine.debugger then return end
+  if not has_debugger then return end
   local debugger = console.debugger()
   if history.recording then debugger.visible_cpu = manager.machine.devices[history.recording.device] end
-  if event ~= "stop" then
-    points.enable_watchpoints(true)
-  else
+  if event == "stop" then
     -- Otherwise MAME reports the same stop a second time.
     debugger.execution_state = "run"
+  else
+    points.enable_watchpoints(true)
   end
 end
 

@@ -30,8 +30,10 @@ end
 function commands.inspect_map(params)
   local space, entries = machine.space(params.device, params.addressSpace), {}
   for index, entry in ipairs(space.map and space.map.entries or {}) do
+    local lanes = entry.mask & ((1 << space.data_width) - 1)
     entries[index] = {
-      first = entry.address_start, last = entry.address_end, mirror = entry.address_mirror, lanes = entry.mask,
+      first = entry.address_start, last = entry.address_end, mirror = entry.address_mirror,
+      lanes = lanes ~= 0 and string.format("0x%0" .. space.data_width // 4 .. "X", lanes) or nil,
       read = handler(entry.read), write = handler(entry.write),
       share = entry.share, region = entry.region, regionOffset = entry.region and entry.region_offset,
     }

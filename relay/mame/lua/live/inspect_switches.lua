@@ -9,13 +9,19 @@ local function describe(tag, field)
     default = field.defvalue, settings = settings }
 end
 
+-- Asking the class of an unused field raises an error.
+local function is_switch(field)
+  local _, class = pcall(function() return field.type_class end)
+  return class == "dipswitch" or class == "config"
+end
+
 function switches.list()
   local list = {}
   for tag, port in pairs(manager.machine.ioport.ports) do
     local seen = 0
     for bit = 0, 31 do
       local field = seen & (1 << bit) == 0 and port:field(1 << bit)
-      if field and (field.type_class == "dipswitch" or field.type_class == "config") then
+      if field and is_switch(field) then
         seen = seen | field.mask
         list[#list + 1] = describe(tag, field)
       end

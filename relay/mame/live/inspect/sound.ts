@@ -1,0 +1,54 @@
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { decodeWav, levels } from "../../../../worker/audio/wav.ts";
+import { CallError, messageOf } from "../../../../worker/calls/errors.ts";
+import { integer } from "../../../../worker/calls/fields.ts";
+import { limits } from "../../../../worker/protocol/limits.ts";
+import { liveOp } from "../live-tool.ts";
+import { Run } from "../run.ts";
+import { filesOf, outputPath } from "./blocks.ts";
+
+/** Ten minutes, which is 115 MB. */
+const MAX_FRAMES = 36_000;
+
+export const wavOp = liveOp(
+  { frames: integer(2, MAX_FRAMES).default(60).describe("To run and record. Default 60"), path: outputPath },
+  async (context, { frames, path }) => {
+    const { mame } = context;
+    const recording = join(mame.launch.scratch, "sound.wav");
+    const run = new Run(context, frames, limits.timeBudgetMs / 1000);
+    if (!(await mame.request("inspect_start_recording", { path: recording })))
+      throw new CallError(
+        "MAME cannot start a recording. If Lua began one, end it with sound:stop_recording().",
+        409,
+      );
+    try {
+      await run.frames(frames);
+    } finally {
+      await mame.request("inspect_stop_recording");
+    }
+    const bytes = await readFile(recording);
+    const written = await filesOf(mame)
+      .write(path, bytes)
+      .catch((error) => {
+        throw new CallError(
+          `${messageOf(error)} The frames have run; their sound is in ${recording} until MAME ends.`,
+        );
+      });
+    await rm(recording);
+    const sound = decodeWav(bytes);
+    const { sampleRate, channels, samples } = sound;
+    const heard = levels(sound);
+    return {
+      path: written,
+      frame: mame.frame,
+      framesRun: run.framesRun,
+      stopped: run.stopped,
+      seconds: Number((samples.length / channels / sampleRate).toFixed(3)),
+      sampleRate,
+      channels,
+      levels: heard,
+      silent: heard.every(({ rms }) => rms === 0),
+    };
+  },
+);
