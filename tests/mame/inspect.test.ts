@@ -84,7 +84,7 @@ describe("superman", () => {
     expect((await inspect("palette", { skip: 496, limit: 1 })).colours).toEqual(["#0000ff"]);
   });
 
-  test("tiles have the colours that the screen shows", async () => {
+  test("tiles take their colours from the palette", async () => {
     const sheet = await inspect("tiles", {
       region: ":gfx1",
       preset: "superman",
@@ -94,12 +94,7 @@ describe("superman", () => {
     });
     expect(sheet).toMatchObject({ total: 16384, nextFirst: 3, picture: { width: 50, height: 16 } });
     expect(sheet.rgbAt(17, 0)).toBe("00ff00");
-    const screen = decodePng((await call("mame_screenshot")).images[0].bytes);
-    const firstOnScreen = (colour) => screen.pixels.indexOf(colour);
-    const isRedOnTop = firstOnScreen(0xff0000ff) < firstOnScreen(0xffffffff);
-    expect([sheet.rgbAt(34, 0), sheet.rgbAt(34, 15)]).toEqual(
-      isRedOnTop ? ["ff0000", "ffffff"] : ["ffffff", "ff0000"],
-    );
+    expect([sheet.rgbAt(34, 0), sheet.rgbAt(34, 15)]).toEqual(["ffffff", "ff0000"]);
   });
 
   test("a sheet is cut to the largest image, or refused", async () => {
@@ -167,4 +162,25 @@ describe("pacman", () => {
     expect(wav.levels[0].rms / wav.levels[0].peak).toBeGreaterThan(0.8);
     await expect(inspect("wav", { frames: 2, path: "." })).rejects.toThrow(/it is a folder.*frames have run/);
   });
+});
+
+test.each([
+  { system: "superman", side: 16, bytes: 128, rotate: 0 },
+  { system: "pacman", side: 8, bytes: 16, rotate: 90 },
+])("$system's preset draws a tile of noise as MAME does", async ({ system, side, bytes, rotate }) => {
+  await call("mame_launch", { system, paused: true });
+  // The last term keeps Superman's pens off 0, which is clear.
+  const noise = `((at * at * 37 + at * 11) >> 2) & 255 | (${bytes} == 128 and at % 4 == 0 and 255 or 0)`;
+  const code = `for at = 0, ${bytes - 1} do M.memory.regions[":gfx1"]:write_u8(${bytes} + at, ${noise}) end`;
+  await call("mame_exec_lua_live", { code });
+  await call("mame_run_frames", { n: 3 });
+  const tile = { region: ":gfx1", preset: system, first: 1, count: 1, firstColour: 0, scale: 1, rotate };
+  const { pixels } = (await inspect("tiles", tile)).picture;
+  expect(new Set(pixels).size).toBeGreaterThan(3);
+  const screen = decodePng((await call("mame_screenshot")).images[0].bytes);
+  const isAt = (corner) =>
+    pixels.every(
+      (pixel, at) => screen.pixels[corner + Math.floor(at / side) * screen.width + (at % side)] === pixel,
+    );
+  expect(screen.pixels.some((_, corner) => isAt(corner))).toBe(true);
 });

@@ -91,7 +91,12 @@ test("a tile turns clockwise", () => {
 test("a sheet has rows of scaled tiles with gaps between", () => {
   const tiles = [0, 1, 3].map((index) => ({ width: 1, height: 1, indices: [index] }));
   const sheet = drawSheet(tiles, greys(2), { columns: 2, scale: 2, gap: 1 });
-  const marks = { [0xff000000]: "0", [0xff555555]: "1", [0xffffffff]: "3", [SHEET_BACKGROUND]: "." };
-  const text = [...sheet.pixels].map((pixel) => marks[pixel]).join("");
+  const marks = new Map([
+    [0xff000000, "0"],
+    [0xff555555, "1"],
+    [0xffffffff, "3"],
+    [SHEET_BACKGROUND, "."],
+  ]);
+  const text = [...sheet.pixels].map((pixel) => marks.get(pixel)).join("");
   expect([sheet.width, text]).toEqual([5, ["00.11", "00.11", ".....", "33...", "33..."].join("")]);
 });
