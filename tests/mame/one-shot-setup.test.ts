@@ -103,6 +103,7 @@ describe("get_ioports", () => {
 
   test.each([
     [{ system: "galaga" }, 2, /"galaga" is missing or incomplete \(gg1.*MAME_ROMPATH/],
+    [{ system: "nes", media: { cart: "smb" } }, 2, /software "nes\/smb" is missing/],
     [{ system: "supermn" }, 5, /nearest are superman/],
     [{ system: "pacman", media: { cart: NES_PROBE } }, 6, /has no slot "cart"/],
     [{ system: "nes", media: { cart: join(rompath, "Makefile") } }, 4, /neither iNES.*Check the file/],

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { integer, path, record } from "../../../worker/calls/fields.ts";
+import { machineArguments } from "../setup.ts";
 
 /** Two days of emulated time. */
 export const MAX_FRAMES = 10_000_000;
@@ -19,9 +20,8 @@ export const timeoutSec = integer(1, 86_400)
   .optional()
   .describe("Wall-clock limit. Default: frames / 60 + 35");
 export const logPath = path.optional().describe("Default: a new file in the work directory");
-export const device = label.default(":maincpu").describe('The CPU. Default ":maincpu"');
 
-export const inputArguments = {
+const inputArguments = {
   injectPreset: z
     .enum(["none", "coin_start"])
     .default("none")
@@ -31,6 +31,15 @@ export const inputArguments = {
     .max(100_000)
     .default([])
     .describe("Sets a field of get_ioports once that many frames have run: 1 holds a button, 0 releases it"),
+};
+
+/** For the tools that tap a CPU while the machine runs from power-on. */
+export const tapArguments = {
+  ...inputArguments,
+  device: label.default(":maincpu").describe('The CPU. Default ":maincpu"'),
+  logPath,
+  timeoutSec,
+  ...machineArguments,
 };
 
 export function inputParameters(args: z.output<z.ZodObject<typeof inputArguments>>, frames: number) {

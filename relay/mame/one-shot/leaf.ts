@@ -1,18 +1,9 @@
 import * as z from "zod";
 import { CallError, quote } from "../../../worker/calls/errors.ts";
 import { integer } from "../../../worker/calls/fields.ts";
-import { machineArguments, resolveSetup } from "../setup.ts";
+import { resolveSetup } from "../setup.ts";
 import { mameTool } from "../tool.ts";
-import {
-  busAddress,
-  device,
-  inputArguments,
-  inputParameters,
-  label,
-  logPath,
-  MAX_FRAMES,
-  timeoutSec,
-} from "./fields.ts";
+import { busAddress, inputParameters, label, MAX_FRAMES, tapArguments } from "./fields.ts";
 import { runJob } from "./job.ts";
 import { verdict } from "./run.ts";
 
@@ -43,11 +34,7 @@ const shape = {
   flagsRegister: label.default("SR").describe('The source of "ccr". Default "SR"'),
   flagsMask: integer(0, 0xffffffff).default(0x1f).describe("Its bits to keep. Default 0x1F"),
   frameCap: integer(1, MAX_FRAMES).default(1500).describe("Give up after this many frames. Default 1500"),
-  ...inputArguments,
-  device,
-  logPath,
-  timeoutSec,
-  ...machineArguments,
+  ...tapArguments,
 };
 
 function whyIncomplete(

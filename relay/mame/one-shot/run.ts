@@ -1,6 +1,7 @@
 /** Runs MAME to its end. */
 import { CallError, messageOf } from "../../../worker/calls/errors.ts";
 import { runProgram } from "../../subprocess/program.ts";
+import { exitCode } from "../setup/failures.ts";
 import { explainFailure, mameProgram, type Setup } from "../setup.ts";
 import type { MameContext } from "../tool.ts";
 
@@ -46,7 +47,7 @@ export async function runMame(
   const fields = {
     command: program.command,
     cwd: program.cwd,
-    returnCode: finished.code,
+    returnCode: exitCode(finished),
     stdoutTail: finished.stdout.slice(-TAIL_CHARACTERS),
     stderrTail: finished.stderr.slice(-TAIL_CHARACTERS),
   };

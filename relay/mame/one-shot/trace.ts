@@ -1,18 +1,9 @@
 import * as z from "zod";
 import { CallError, quote } from "../../../worker/calls/errors.ts";
 import { integer, record } from "../../../worker/calls/fields.ts";
-import { machineArguments, resolveSetup } from "../setup.ts";
+import { resolveSetup } from "../setup.ts";
 import { type MameContext, mameTool } from "../tool.ts";
-import {
-  busAddress,
-  device,
-  inputArguments,
-  inputParameters,
-  label,
-  logPath,
-  MAX_FRAMES,
-  timeoutSec,
-} from "./fields.ts";
+import { busAddress, inputParameters, label, MAX_FRAMES, tapArguments } from "./fields.ts";
 import { type Job, runJob, writeJob } from "./job.ts";
 import { verdict } from "./run.ts";
 
@@ -38,13 +29,9 @@ export const traceArguments = {
     .optional()
     .describe("Bytes inside the ranges whose read values are counted"),
   frames: integer(1, MAX_FRAMES).default(1800).describe("Default 1800"),
-  ...inputArguments,
-  device,
   addressSpace: label.default("program").describe('Such as "io". Default "program"'),
   dryRun: z.boolean().default(false).describe("Only write the script, which needs no MAME"),
-  logPath,
-  timeoutSec,
-  ...machineArguments,
+  ...tapArguments,
 };
 
 function withNames<Item extends { name?: string }>(items: Item[], prefix: string) {

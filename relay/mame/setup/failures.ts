@@ -4,6 +4,7 @@ import type { Setup } from "../setup.ts";
 
 const MAX_NAMED = 8;
 const MAX_DETAIL = 1500;
+const EXIT_CODES = { missingFiles: 2, fatal: 3, device: 4 };
 const HARMLESS = /^(ALSA lib|error: XDG_RUNTIME_DIR|Warning: -video none|Average speed)|^\s*$/;
 
 function captures(text: string, pattern: RegExp): string[] {
@@ -27,6 +28,9 @@ function missingRoms({ system, rompath }: Setup, output: string): string | undef
   const files = captures(output, /^(\S+) NOT FOUND/gm);
   const which = files.length > 0 ? ` (${listed(files)})` : "";
   const where = rompath ?? "the folders that mame.ini names";
+  const software = /NOT FOUND \(tried in (\w+\/\w+)/.exec(output)?.[1];
+  if (software)
+    return `The software "${software}" is missing or incomplete${which}. Put ${software}.zip in ${where}, or give a file's path in "media".`;
   return `The ROM set "${system}" is missing or incomplete${which}. Put ${system}.zip, or a folder ${system}, in ${where}, or give its folder as "rompath" or MAME_ROMPATH.`;
 }
 
@@ -42,7 +46,7 @@ function badMedia({ system, media }: Setup, output: string): string | undefined 
   return undefined;
 }
 
-export function explainLuaError(message: string): string {
+function explainLuaError(message: string): string {
   return `Lua error: ${message.trim().slice(0, MAX_DETAIL)}\nFix the script at that line.`;
 }
 
@@ -53,11 +57,18 @@ function luaError(output: string): string | undefined {
   return found ? explainLuaError(found[1] ?? "") : undefined;
 }
 
+/** MAME 0.251 often crashes on its way out of a fatal error. This is the code that it was leaving with. */
+export function exitCode({ code, stderr }: Finished): number | null {
+  const fatal = /^Fatal error: .*/m.exec(stderr)?.[0];
+  if (code !== null || fatal === undefined) return code;
+  if (fatal.includes("Required files are missing")) return EXIT_CODES.missingFiles;
+  return /Device .* failed/.test(fatal) ? EXIT_CODES.device : EXIT_CODES.fatal;
+}
+
 /** Why a run of MAME failed. Undefined if it ended well. */
-export function explainFailure(
-  setup: Setup,
-  { code, stdout, stderr, timedOut }: Finished,
-): string | undefined {
+export function explainFailure(setup: Setup, finished: Finished): string | undefined {
+  const { stdout, stderr, timedOut } = finished;
+  const code = exitCode(finished);
   // A script may print anything to stdout, so that counts only when MAME has refused to run.
   const output = `${stderr}\n${code ? stdout : ""}`.replaceAll("\r", "");
   const lua = luaError(output);
