@@ -10,6 +10,7 @@ import type { CallLog } from "./calls/log.ts";
 import type { RelayEnv } from "./env.ts";
 import { jsonRpcError, mcpEndpoint } from "./mcp/endpoint.ts";
 import { referencePages } from "./pages/index.ts";
+import { ARCADE_SOCKET_PATH, arcadeSocket } from "./rooms/arcade-socket.ts";
 import { tabSocket } from "./rooms/tab-socket.ts";
 import { ownerOnly, type TrustOptions } from "./trust/guard.ts";
 import { version } from "./version.ts";
@@ -58,6 +59,10 @@ export function createApp({ dispatcher, log, trust, upgradeWebSocket, site }: Ap
     .get(
       TAB_SOCKET_PATH,
       upgradeWebSocket((c) => tabSocket(dispatcher.room, !c.var.isForeignPage)),
+    )
+    .get(
+      ARCADE_SOCKET_PATH,
+      upgradeWebSocket(() => arcadeSocket(dispatcher.room)),
     )
     .get("/healthz", (c) =>
       c.json({ ok: true, version, sessions: dispatcher.sessions, tabs: Number(dispatcher.room.hasTab) }),

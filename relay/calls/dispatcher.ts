@@ -1,10 +1,12 @@
 import { nanoid } from "nanoid";
-import { unknownName } from "../../worker/calls/errors.ts";
+import { CallError, unknownName } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
 import { failure } from "../../worker/calls/outcome.ts";
 import type { Catalog } from "../../worker/protocol/catalog.ts";
 import type { Outcome, Progress } from "../../worker/protocol/wire.ts";
+import type { MameHost } from "../mame/host.ts";
 import type { TabRoom } from "../rooms/tab-room.ts";
+import { isMameTool, mameIsOff } from "./catalog.ts";
 import type { Caller } from "./identity.ts";
 import type { CallLog } from "./log.ts";
 
@@ -28,6 +30,7 @@ export interface DispatcherOptions {
   room: TabRoom;
   log: CallLog;
   idleMs: number;
+  mame?: MameHost | undefined;
   /** The owner's files, with relative paths resolved in a directory. */
   filesIn(directory: string | undefined): FileAccess;
 }
@@ -64,10 +67,20 @@ export class Dispatcher {
 
   async endSession(session: string): Promise<void> {
     this.#lastSeen.delete(session);
-    await this.room.endSession(session);
+    await Promise.all([this.room.endSession(session), this.options.mame?.endSession(session)]);
   }
 
-  async #route({ tool, args, caller, key }: CallRequest, hooks: CallHooks): Promise<Outcome> {
+  async #route(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
+    const { tool, args, caller, key } = request;
+    if (isMameTool(tool)) {
+      if (caller.role !== "owner")
+        throw new CallError(
+          "The MAME tools are for the relay's owner, and cannot be called through a link.",
+          403,
+        );
+      if (!this.options.mame) throw mameIsOff();
+      return this.options.mame.call(request, hooks);
+    }
     const { tools } = this.catalog;
     if (!tools.some(({ name }) => name === tool))
       throw unknownName(

@@ -7,6 +7,7 @@ import { type Options, parseOptions } from "./options.ts";
 const COMMANDS: Record<string, () => Promise<{ run(options: Options): Promise<void> }>> = {
   serve: () => import("./serve.ts"),
   stdio: () => import("./stdio.ts"),
+  tools: () => import("./tools.ts"),
 };
 
 /** `dist` is where the build put the page and the catalog. */

@@ -9,6 +9,7 @@ export const help = `romtab: retro consoles in a browser tab, for an AI agent an
 Usage:
   romtab                Serve the page and the MCP endpoint
   romtab stdio          Speak MCP on stdin and stdout; joins a running relay, or starts one
+  romtab tools          List the tools
 
 Flags:
 ${flagLines.join("\n")}

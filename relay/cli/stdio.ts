@@ -1,18 +1,40 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { messageOf } from "../../worker/calls/errors.ts";
+import { failure } from "../../worker/calls/outcome.ts";
 import { limits } from "../../worker/protocol/limits.ts";
+import { isMameTool, mameIsOff, narrowCatalog, readCatalog } from "../calls/catalog.ts";
+import { StdioMame } from "../mame/stdio-mame.ts";
 import { RelayClient } from "../mcp/relay-client.ts";
-import { createMcpServer } from "../mcp/server.ts";
-import { readCatalog } from "../server/start.ts";
+import { createMcpServer, toToolResult } from "../mcp/server.ts";
 import { exitCleanly } from "./lifetime.ts";
 import type { Options } from "./options.ts";
 
 export async function run(options: Options): Promise<void> {
-  const catalog = await readCatalog(options.dist);
-  const relay = new RelayClient(options, () => server.getClientVersion());
-  const server = createMcpServer(catalog, (request, hooks) => relay.call(request, hooks));
-  const stop = exitCleanly(() => relay.close());
+  const { flags } = options;
+  const catalog = narrowCatalog(await readCatalog(options.dist, flags.mame), flags.tools);
+  // This client asked for MAME, and those that later join a relay which it starts did not.
+  const relay = new RelayClient({ ...options, flags: { ...flags, mame: false } }, () =>
+    server.getClientVersion(),
+  );
+  let mame: StdioMame | undefined;
+  const server = createMcpServer(catalog, async (request, hooks) => {
+    if (!isMameTool(request.name)) return relay.call(request, hooks);
+    return toToolResult(
+      (await mame?.call(request.name, request.arguments ?? {}, hooks)) ?? failure(mameIsOff()),
+    );
+  });
+  const stop = exitCleanly(async () => void (await Promise.all([mame?.close(), relay.close()])));
   process.stdin.on("end", stop);
-  await relay.joinOrStart();
+  await relay.joinOrStart().catch((error) => {
+    if (catalog.tools.some(({ category }) => category === undefined)) throw error;
+    console.error(`romtab: MAME will not show on a page. ${messageOf(error)}`);
+  });
+  if (flags.mame)
+    mame = new StdioMame(
+      options,
+      () => relay.url,
+      () => server.getClientVersion()?.name ?? "An agent",
+    );
   await server.connect(
     new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: limits.bodyBytes }),
   );

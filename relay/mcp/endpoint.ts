@@ -4,6 +4,7 @@ import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { nanoid } from "nanoid";
 import { messageOf } from "../../worker/calls/errors.ts";
+import { narrowCatalog } from "../calls/catalog.ts";
 import { CALL_ID_META, identify, SESSION_HEADER } from "../calls/identity.ts";
 import type { RelayEnv } from "../env.ts";
 import { createMcpServer, toToolResult } from "./server.ts";
@@ -35,7 +36,7 @@ export function mcpEndpoint(): Hono<RelayEnv> {
     const caller = identify(c);
     const keyOf = (requestId: unknown) => JSON.stringify([caller.session, requestId]);
     const server = createMcpServer(
-      dispatcher.catalog,
+      narrowCatalog(dispatcher.catalog, c.req.query("tools")),
       async ({ name, arguments: args = {}, _meta }, { progress, requestId }) => {
         const abort = new AbortController();
         running.set(keyOf(requestId), abort);

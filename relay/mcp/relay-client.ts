@@ -30,6 +30,10 @@ export class RelayClient {
     this.#url = `http://127.0.0.1:${options.port}`;
   }
 
+  get url(): string {
+    return this.#url;
+  }
+
   joinOrStart(): Promise<void> {
     return this.#setUp.run(async () => {
       if (this.#own || (await this.#isUp())) return;

@@ -24,7 +24,10 @@ export type ToolCaller = (
 
 export function toToolResult(outcome: Outcome): CallToolResult {
   if (!outcome.ok)
-    return { isError: true, content: [{ type: "text", text: JSON.stringify({ error: outcome.error }) }] };
+    return {
+      isError: true,
+      content: [{ type: "text", text: JSON.stringify({ error: outcome.error, type: outcome.type }) }],
+    };
   const images = outcome.images.map(({ mimeType, bytes }) => ({
     type: "image" as const,
     mimeType,

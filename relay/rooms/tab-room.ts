@@ -2,6 +2,7 @@ import { nanoid } from "nanoid";
 import { CallError } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
 import { failure } from "../../worker/calls/outcome.ts";
+import type { ArcadeCommand, ArcadeNews } from "../../worker/protocol/arcade.ts";
 import type { Call, FileReply, Outcome, RelayMessage, TabMessage } from "../../worker/protocol/wire.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { version } from "../version.ts";
@@ -39,6 +40,8 @@ interface Pending extends CallHooks {
 
 /** One tab and the calls that are on their way to it. It holds nothing that must outlive the relay. */
 export class TabRoom {
+  /** Those that run live MAMEs, and take the page's commands for them. */
+  readonly arcades = new Set<(command: ArcadeCommand) => void>();
   #tab: Tab | undefined;
   #storage: string | undefined;
   #leftAt = 0;
@@ -68,18 +71,26 @@ export class TabRoom {
     else this.#announce(message);
   }
 
+  showArcade(news: ArcadeNews): void {
+    if (news.kind === "client") this.openSession(news.session, news.name);
+    // What MAME's calls hold is as private as the owner's files.
+    else if (this.#tab?.mayUseFiles) this.#tab.send({ type: "arcade", news });
+  }
+
   receive(tab: Tab, message: TabMessage): void {
     if (message.type === "hello") this.#greet(tab, message);
     else if (tab !== this.#tab) return;
     else if (message.type === "result") this.#pending.get(message.id)?.settle(message.outcome);
     else if (message.type === "progress") this.#pending.get(message.id)?.progress?.(message.progress);
     else if (message.type === "file") void this.#serveFile(tab, message);
+    else if (tab.mayUseFiles) for (const obey of this.arcades) obey(message.command);
   }
 
   leave(tab: Tab): void {
     if (tab !== this.#tab) return;
     this.#tab = undefined;
     this.#leftAt = Date.now();
+    for (const obey of this.arcades) obey({ kind: "watch" });
     for (const pending of this.#pending.values()) this.#wait(pending);
   }
 

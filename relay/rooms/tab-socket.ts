@@ -4,7 +4,7 @@ import { tabMessage } from "../../worker/protocol/tab-messages.ts";
 import type { Tab, TabRoom } from "./tab-room.ts";
 
 /** RFC 6455: the message did not fit its type. */
-const INVALID_PAYLOAD = 1007;
+export const INVALID_PAYLOAD = 1007;
 
 export function tabSocket(room: TabRoom, mayUseFiles: boolean): WSEvents {
   let tab: Tab | undefined;

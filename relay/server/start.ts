@@ -1,17 +1,17 @@
-import { readFile } from "node:fs/promises";
 import { networkInterfaces } from "node:os";
 import { upgradeWebSocket } from "@hono/node-server";
 import { getConnInfo } from "@hono/node-server/conninfo";
 import { nanoid } from "nanoid";
 import open from "open";
 import { CallError } from "../../worker/calls/errors.ts";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
 import { createApp } from "../app.ts";
 import { defaultProfile, HeadlessBrowser } from "../browser/headless.ts";
+import { readCatalog } from "../calls/catalog.ts";
 import { Dispatcher } from "../calls/dispatcher.ts";
 import { CallLog } from "../calls/log.ts";
 import type { Options } from "../cli/options.ts";
 import { localFiles } from "../files/local-files.ts";
+import { MameHost } from "../mame/host.ts";
 import { TabRoom } from "../rooms/tab-room.ts";
 import { isLoopback, listen } from "./listen.ts";
 import { site } from "./site.ts";
@@ -28,10 +28,6 @@ export interface RunningRelay {
   /** Once, and only if it is wanted and there is no tab. */
   openPage(): Promise<void>;
   close(): Promise<void>;
-}
-
-export async function readCatalog(dist: URL): Promise<Catalog> {
-  return JSON.parse(await readFile(new URL("catalog.json", dist), "utf8"));
 }
 
 function remoteHosts(host: string | undefined): string[] {
@@ -63,8 +59,11 @@ export async function startRelay(
     onTabWanted: opensPageOnDemand ? openPage : undefined,
   });
   const log = new CallLog(flags.verbose ?? false);
+  const mame = flags.mame ? new MameHost(options, (news) => room.showArcade(news)) : undefined;
+  if (mame) room.arcades.add((command) => mame.showcase.command(command));
   const dispatcher = new Dispatcher({
-    catalog: await readCatalog(dist),
+    catalog: await readCatalog(dist, flags.mame),
+    mame,
     room,
     log,
     idleMs,
@@ -93,7 +92,7 @@ export async function startRelay(
     dispatcher,
     openPage,
     async close() {
-      await browser?.close();
+      await Promise.all([browser?.close(), mame?.close()]);
       close();
     },
   };

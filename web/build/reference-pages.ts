@@ -1,3 +1,4 @@
+import { describeMameTools } from "../../relay/mame/tools.ts";
 import { toolAsMarkdown } from "../../relay/pages/reference.ts";
 import { describeTool } from "../../worker/calls/describe.ts";
 import { cores } from "../../worker/cores/index.ts";
@@ -34,6 +35,11 @@ export function referencePages(): Record<string, string> {
       "# Tools",
       "[Calls](calls.md) has the rules that every tool follows.",
       ...tools.map(describeTool).map(toolAsMarkdown),
+    ],
+    "mame-tools.md": [
+      "# MAME tools",
+      "[MAME](mame.md) says how to turn them on.",
+      ...describeMameTools().map(toolAsMarkdown),
     ],
     "platforms.md": [
       "# Platforms",

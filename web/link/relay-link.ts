@@ -1,5 +1,6 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
+import type { ArcadeNews } from "../../worker/protocol/arcade.ts";
 import type {
   Call,
   FileReply,
@@ -21,6 +22,7 @@ export type LinkState = "offline" | "connected" | "refused";
 export interface LinkHandlers {
   call(call: Call, caller: Caller): Promise<Outcome>;
   cancel(id: string): void;
+  arcade(news: ArcadeNews): void;
   welcome(idleMs: number): void;
   sessionOpened(session: string, client: string): void;
   sessionEnded(session: string): Promise<void>;
@@ -48,7 +50,7 @@ export class RelayLink {
     const socket = new WebSocket(this.url);
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.#send({ type: "hello", storage: this.storage, takeOver });
+    socket.onopen = () => this.send({ type: "hello", storage: this.storage, takeOver });
     let wasRefused = false;
     socket.onmessage = ({ data }) => {
       const message = decode(data) as RelayMessage;
@@ -85,11 +87,13 @@ export class RelayLink {
         const { id } = message.call;
         const caller: Caller = {
           file: (file) => this.#askForFile(id, file),
-          progress: (progress) => this.#send({ type: "progress", id, progress }),
+          progress: (progress) => this.send({ type: "progress", id, progress }),
         };
-        this.#send({ type: "result", id, outcome: await handlers.call(message.call, caller) });
+        this.send({ type: "result", id, outcome: await handlers.call(message.call, caller) });
         return;
       }
+      case "arcade":
+        return handlers.arcade(message.news);
       case "cancel":
         return handlers.cancel(message.id);
       case "sessionOpened":
@@ -98,7 +102,7 @@ export class RelayLink {
         await handlers
           .sessionEnded(message.session)
           .finally(() =>
-            this.#send({ type: "result", id: message.id, outcome: { ok: true, value: {}, images: [] } }),
+            this.send({ type: "result", id: message.id, outcome: { ok: true, value: {}, images: [] } }),
           );
         return;
       case "fileReply":
@@ -110,15 +114,15 @@ export class RelayLink {
   #askForFile(id: string, file: FileRequest): Promise<FileReply> {
     const request = ++this.#requests;
     return new Promise((resolve) => {
-      if (this.#send({ type: "file", id, request, file })) this.#awaitedFiles.set(request, resolve);
+      if (this.send({ type: "file", id, request, file })) this.#awaitedFiles.set(request, resolve);
       else
         resolve({ ok: false, status: 503, error: "The relay, which reads and writes files, has gone away." });
     });
   }
 
-  #send(message: TabMessage): boolean {
+  send(message: TabMessage): boolean {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#socket.send(encode(message));
+    this.#socket.send(encode(message, { ignoreUndefined: true }));
     return true;
   }
 }

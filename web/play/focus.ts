@@ -15,12 +15,22 @@ const chosen = preference<string>("machine", "");
 const beside = signal<string[]>([]);
 let heldUntil = 0;
 
+export const arcades = computed(() => owner.value?.arcades.machines.value ?? []);
+
+/** A live MAME that has the stage in place of the consoles. */
+export const focusedArcade = computed(
+  () =>
+    arcades.value.find(({ id }) => id === chosen.value) ??
+    (slots.value.length > 0 ? undefined : arcades.value.at(-1)),
+);
 /** The one that gets the person's buttons and the panels. */
-export const focused = computed(
-  () => slots.value.find(({ name }) => name === chosen.value) ?? slots.value.at(-1),
+export const focused = computed(() =>
+  focusedArcade.value
+    ? undefined
+    : (slots.value.find(({ name }) => name === chosen.value) ?? slots.value.at(-1)),
 );
 export const shown = computed(() =>
-  slots.value.filter((slot) => slot === focused.value || beside.value.includes(slot.name)),
+  slots.value.filter((slot) => focused.value && (slot === focused.value || beside.value.includes(slot.name))),
 );
 
 export function isPersonPlaying(slot: Slot | undefined): boolean {
@@ -39,16 +49,23 @@ export function toggleBeside({ name }: Slot): void {
     : [...beside.value, name];
 }
 
+function follow(busy: string[]): void {
+  const current = focused.value;
+  const onStage = [...shown.value.map(({ name }) => name), focusedArcade.value?.id];
+  // A machine that an agent adds must not take the place of the one on the stage.
+  if (current) chosen.value = current.name;
+  if (busy.some((name) => onStage.includes(name))) heldUntil = Date.now() + DWELL_MS;
+  const isEngaged = isPersonPlaying(current) || current?.status.value.prompt !== undefined;
+  if (busy[0] && followsAgents.value && !isEngaged && Date.now() >= heldUntil) focus(busy[0]);
+}
+
 export function followAgents(): void {
   effect(() => {
-    const busy = slots.value.filter((slot) => slot.agentCalls.value > 0);
-    untracked(() => {
-      const current = focused.value;
-      // A machine that an agent adds must not take the place of the one on the stage.
-      if (current) chosen.value = current.name;
-      if (busy.some((slot) => shown.value.includes(slot))) heldUntil = Date.now() + DWELL_MS;
-      const isEngaged = isPersonPlaying(current) || current?.status.value.prompt !== undefined;
-      if (busy[0] && followsAgents.value && !isEngaged && Date.now() >= heldUntil) focus(busy[0].name);
-    });
+    const busy = slots.value.filter((slot) => slot.agentCalls.value > 0).map(({ name }) => name);
+    untracked(() => follow(busy));
+  });
+  effect(() => {
+    const driven = owner.value?.arcades.driven.value;
+    if (driven) untracked(() => follow([driven.id]));
   });
 }

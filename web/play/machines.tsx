@@ -1,21 +1,32 @@
 import { Columns2, X } from "lucide-preact";
+import type { ArcadeMachine } from "../../worker/protocol/arcade.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { Slot } from "../room/slot.ts";
 import { Button, IconButton } from "../shell/controls.tsx";
 import { confirmed } from "../shell/dialog.tsx";
 import { callOn } from "../tab/person.ts";
-import { feed } from "../tab/tab.ts";
-import { focus, focused, shown, slots, toggleBeside } from "./focus.ts";
+import { feed, owner } from "../tab/tab.ts";
+import { arcades, focus, focused, focusedArcade, shown, slots, toggleBeside } from "./focus.ts";
 
 export function driverOf(slot: Slot): string {
   return feed.nameOf(slot.driver.value ?? slot.record.owner);
 }
 
 async function close(slot: Slot): Promise<void> {
-  const { owner } = slot.record;
-  const detail = `${feed.nameOf(owner)} loaded it, and will have to load it again.`;
-  if (owner !== PERSON_SESSION && !(await confirmed(`Close ${slot.name}?`, detail, "Close it"))) return;
+  const { owner: session } = slot.record;
+  const detail = `${feed.nameOf(session)} loaded it, and will have to load it again.`;
+  if (session !== PERSON_SESSION && !(await confirmed(`Close ${slot.name}?`, detail, "Close it"))) return;
   await callOn(slot, "host", { op: "unload" });
+}
+
+function Name(props: { name: string; title: string; detail: string; isFocused: boolean; isActive: boolean }) {
+  return (
+    <Button class="plain" aria-current={props.isFocused} onClick={() => focus(props.name)}>
+      <span class={props.isActive ? "dot on" : "dot"} />
+      <strong>{props.title}</strong>
+      <span class="quiet">{props.detail}</span>
+    </Button>
+  );
 }
 
 function Machine({ slot }: { slot: Slot }) {
@@ -23,13 +34,13 @@ function Machine({ slot }: { slot: Slot }) {
   const { running, prompt } = slot.status.value;
   return (
     <li class={isFocused ? "machine focused" : "machine"}>
-      <Button class="plain" aria-current={isFocused} onClick={() => focus(slot.name)}>
-        <span class={running || slot.agentCalls.value > 0 ? "dot on" : "dot"} />
-        <strong>{slot.run.title}</strong>
-        <span class="quiet">
-          {slot.name} · {prompt === undefined ? driverOf(slot) : "waits for you"}
-        </span>
-      </Button>
+      <Name
+        name={slot.name}
+        title={slot.run.title}
+        detail={`${slot.name} · ${prompt === undefined ? driverOf(slot) : "waits for you"}`}
+        isFocused={isFocused}
+        isActive={running || slot.agentCalls.value > 0}
+      />
       {!isFocused && (
         <IconButton
           icon={Columns2}
@@ -43,11 +54,34 @@ function Machine({ slot }: { slot: Slot }) {
   );
 }
 
+function Arcade({ id, title, session, isRunning }: ArcadeMachine) {
+  const isFocused = focusedArcade.value?.id === id;
+  const stop = async () => {
+    if (await confirmed(`Close ${title}?`, "Only the states that were saved will be left of it.", "Close it"))
+      owner.value?.arcades.command({ kind: "stop", id });
+  };
+  return (
+    <li class={isFocused ? "machine focused" : "machine"}>
+      <Name
+        name={id}
+        title={title}
+        detail={`MAME · ${feed.nameOf(session)}`}
+        isFocused={isFocused}
+        isActive={isRunning}
+      />
+      <IconButton icon={X} label={`Close ${title}`} onClick={stop} />
+    </li>
+  );
+}
+
 export function Machines() {
   return (
     <ul class="machines" aria-label="Machines">
       {slots.value.map((slot) => (
         <Machine key={slot.name} slot={slot} />
+      ))}
+      {arcades.value.map((machine) => (
+        <Arcade key={machine.id} {...machine} />
       ))}
     </ul>
   );

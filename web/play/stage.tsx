@@ -1,3 +1,4 @@
+import { useLayoutEffect } from "preact/hooks";
 import { platformById } from "../../worker/platforms/index.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { Slot } from "../room/slot.ts";
@@ -6,10 +7,12 @@ import { Notice } from "../shell/notices.tsx";
 import { play } from "./commands.ts";
 import { focus, isPersonPlaying, shown } from "./focus.ts";
 import { ConsoleKeys } from "./input/console-keys.tsx";
+import { type Seat, sitAt } from "./input/seat.ts";
 import { showsTouchPad, TouchPad } from "./input/touch-pad.tsx";
 import { driverOf, Machines } from "./machines.tsx";
 import { PlaytestBanner } from "./playtest-banner.tsx";
 import { Screen } from "./screen.tsx";
+import { SHORTCUTS } from "./shortcuts.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
 function Monitor({ slot, isFocused, isAlone }: { slot: Slot; isFocused: boolean; isAlone: boolean }) {
@@ -31,7 +34,19 @@ function Monitor({ slot, isFocused, isAlone }: { slot: Slot; isFocused: boolean;
   );
 }
 
+function seatAt(slot: Slot): Seat {
+  return {
+    controls: platformById(slot.run.platform),
+    send: (port, buttons, holder) => slot.tell((service) => service.setButtons(port, buttons, holder)),
+    shortcut(key) {
+      const found = SHORTCUTS.find(({ keys }) => keys.includes(key));
+      return found && { repeats: found.repeats, run: () => found.run(slot, key) };
+    },
+  };
+}
+
 export function Stage({ slot }: { slot: Slot }) {
+  useLayoutEffect(() => sitAt(seatAt(slot)), [slot]);
   const all = shown.value;
   const fault = slot.fault.value;
   return (

@@ -1,8 +1,9 @@
+import { ArcadeStage } from "../arcade/arcade-stage.tsx";
 import { FeedPanel } from "../feed/feed-panel.tsx";
 import { isDragging } from "../library/accept-files.ts";
 import { LibraryView } from "../library/library-view.tsx";
 import { Panels } from "../panels/panels.tsx";
-import { focused } from "../play/focus.ts";
+import { focused, focusedArcade } from "../play/focus.ts";
 import { Stage } from "../play/stage.tsx";
 import { feed, tab } from "../tab/tab.ts";
 import { Dialog } from "./dialog.tsx";
@@ -22,10 +23,11 @@ function WholeFeed() {
 }
 
 function Content() {
-  const { kind } = tab.value;
-  if (kind === "watching") return <WholeFeed />;
-  if (kind !== "owner") return null;
+  const state = tab.value;
+  if (state.kind === "watching") return <WholeFeed />;
+  if (state.kind !== "owner") return null;
   if (view.value === "library") return <LibraryView />;
+  if (focusedArcade.value) return <ArcadeStage arcades={state.owner.arcades} machine={focusedArcade.value} />;
   const slot = focused.value;
   if (slot) {
     return (

@@ -2,6 +2,7 @@ import { effect, signal } from "@preact/signals";
 import { nanoid } from "nanoid";
 import { Batch } from "../../worker/storage/database.ts";
 import { settings } from "../../worker/storage/records.ts";
+import { Arcades } from "../arcade/arcades.ts";
 import type { Feed } from "../feed/feed.ts";
 import { coresUrl, relayUrl, socketUrl } from "../link/address.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
@@ -30,6 +31,7 @@ async function storageId(): Promise<string> {
 /** What only the tab that owns the storage has: the room, and the link that brings it calls. */
 export class Owner {
   readonly link = signal<RelayLink | undefined>(undefined);
+  readonly arcades: Arcades;
   readonly #unlink: () => void;
 
   static async start(feed: Feed): Promise<Owner> {
@@ -42,7 +44,9 @@ export class Owner {
     storage: string,
     feed: Feed,
   ) {
+    this.arcades = new Arcades(this.link, feed);
     const handlers: LinkHandlers = {
+      arcade: (news) => this.arcades.receive(news),
       call: (call, caller) => feed.follow(call, room.call(call, caller)),
       cancel: (id) => room.cancel(id),
       welcome: (idleMs) => room.pool.parkAfter(idleMs),

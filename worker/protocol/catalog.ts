@@ -9,6 +9,8 @@ export interface CatalogTool {
   name: string;
   description: string;
   inputSchema: { type: "object"; properties: Record<string, object>; required?: string[] };
+  /** Of a MAME tool. */
+  category?: "one-shot" | "live";
   /** Arguments of a typical call. */
   example: Record<string, unknown>;
 }

@@ -4,6 +4,7 @@
  */
 import type * as z from "zod";
 import type { FailureStatus } from "../calls/errors.ts";
+import type { ArcadeNews } from "./arcade.ts";
 import type { tabMessage } from "./tab-messages.ts";
 
 export const TAB_SOCKET_PATH = "/tab";
@@ -23,7 +24,8 @@ export interface Image {
 
 export type Outcome =
   | { ok: true; value: Record<string, unknown>; images: Image[] }
-  | { ok: false; error: string; status: FailureStatus };
+  /** `type` names a failure that no tool expected. */
+  | { ok: false; error: string; status: FailureStatus; type?: string };
 
 export interface Call {
   /** Unique to the call and the same on a resend, which then returns the stored result. */
@@ -57,6 +59,7 @@ export type RelayMessage =
   | { type: "sessionOpened"; session: string; client: string }
   /** Answered with a `result` once the session's machines have ended. */
   | { type: "sessionEnded"; id: string; session: string }
+  | { type: "arcade"; news: ArcadeNews }
   | { type: "fileReply"; request: number; reply: FileReply };
 
 export type TabMessage = z.infer<typeof tabMessage>;

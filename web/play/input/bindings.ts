@@ -1,7 +1,7 @@
 /** Which key and which gamepad control press each button. */
 import { Joypad } from "../../../worker/libretro/api.ts";
-import type { Platform } from "../../../worker/platforms/platform.ts";
 import { preference } from "../../shell/preference.ts";
+import type { Controls } from "./seat.ts";
 
 export type Device = "key" | "pad";
 
@@ -33,7 +33,7 @@ const DEFAULTS: Record<number, [key: string, pad: string]> = {
 /** By platform, then by "port button device". An empty string unbinds. */
 const remapped = preference<Record<string, Record<string, string>>>("bindings", {});
 
-export function bindingsOf({ id, ports, switches }: Platform): Binding[] {
+export function bindingsOf({ id, ports, switches }: Controls): Binding[] {
   return ports.flatMap(({ buttons }, port) =>
     Object.entries({ ...buttons, ...(port === 0 && switches) }).map(([button, signal]) => {
       const [key = "", pad = ""] = DEFAULTS[signal as number] ?? [];
@@ -44,7 +44,7 @@ export function bindingsOf({ id, ports, switches }: Platform): Binding[] {
 }
 
 /** Takes the control from whatever had it. Each port has a gamepad of its own, but all share the keyboard. */
-export function rebind(platform: Platform, target: Binding, device: Device, control: string): void {
+export function rebind(platform: Controls, target: Binding, device: Device, control: string): void {
   const rivals = bindingsOf(platform).filter(
     (other) => other[device] === control && (device === "key" || other.port === target.port),
   );
@@ -53,6 +53,6 @@ export function rebind(platform: Platform, target: Binding, device: Device, cont
   remapped.value = { ...remapped.value, [platform.id]: { ...remapped.value[platform.id], ...changes } };
 }
 
-export function resetBindings({ id }: Platform): void {
+export function resetBindings({ id }: Controls): void {
   remapped.value = { ...remapped.value, [id]: {} };
 }

@@ -1,19 +1,19 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import type { Platform } from "../../../worker/platforms/platform.ts";
 import { Button } from "../../shell/controls.tsx";
 import { showDialog } from "../../shell/dialog.tsx";
 import { Tabs } from "../../shell/tabs.tsx";
 import { type Binding, bindingsOf, type Device, rebind, resetBindings } from "./bindings.ts";
 import { gamepadNames, gamepadPorts, onNextControl } from "./gamepads.ts";
 import { buttonLabel, keyLabel, padLabel } from "./labels.ts";
+import type { Controls } from "./seat.ts";
 
 const DEVICES = {
   key: { name: "Keyboard", label: keyLabel },
   pad: { name: "Gamepad", label: padLabel },
 };
 
-function Rebinder({ platform, binding, device }: { platform: Platform; binding: Binding; device: Device }) {
+function Rebinder({ platform, binding, device }: { platform: Controls; binding: Binding; device: Device }) {
   const isListening = useSignal(false);
   const take = (control?: string) => {
     if (control !== undefined) rebind(platform, binding, device, control);
@@ -48,7 +48,7 @@ function Rebinder({ platform, binding, device }: { platform: Platform; binding: 
   );
 }
 
-function GamepadPorts({ platform: { ports } }: { platform: Platform }) {
+function GamepadPorts({ platform: { ports } }: { platform: Controls }) {
   if (gamepadNames.value.length === 0) return <p class="quiet">Press a button on a gamepad to connect it.</p>;
   return gamepadNames.value.map((name, order) => (
     <label key={`${order} ${name}`} class="row spread">
@@ -69,7 +69,7 @@ function GamepadPorts({ platform: { ports } }: { platform: Platform }) {
   ));
 }
 
-function Controls({ platform }: { platform: Platform }) {
+function Bindings({ platform }: { platform: Controls }) {
   const port = useSignal("0");
   return (
     <div class="stack">
@@ -112,6 +112,6 @@ function Controls({ platform }: { platform: Platform }) {
   );
 }
 
-export function showControls(platform: Platform): void {
-  showDialog(`${platform.name} controls`, <Controls platform={platform} />);
+export function showControls(platform: Controls): void {
+  showDialog(`${platform.name} controls`, <Bindings platform={platform} />);
 }

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { preference } from "../../shell/preference.ts";
 import { say } from "../../shell/toasts.tsx";
 import { bindingsOf } from "./bindings.ts";
-import { hold, seatPlatform } from "./seat.ts";
+import { hold, seatControls } from "./seat.ts";
 
 const POLL_MS = 8;
 const AXIS_THRESHOLD = 0.5;
@@ -28,7 +28,7 @@ function controlsDown({ buttons, axes }: Gamepad): string[] {
 }
 
 function poll(): void {
-  const platform = seatPlatform.value;
+  const platform = seatControls.value;
   if (!platform) return;
   const pads = document.querySelector("dialog") ? [] : connected();
   const bindings = bindingsOf(platform);

@@ -1,11 +1,8 @@
 import { signal } from "@preact/signals";
-import type { Platform } from "../../../worker/platforms/platform.ts";
 import { attempt } from "../../shell/toasts.tsx";
-import { focused } from "../focus.ts";
-import { SHORTCUTS } from "../shortcuts.tsx";
 import { bindingsOf } from "./bindings.ts";
 import { chordOf } from "./computer-keys.ts";
-import { hold, seatPlatform } from "./seat.ts";
+import { type Controls, hold, seat, seatControls } from "./seat.ts";
 
 /** Whether keys go to the console's own keyboard, and not to its joystick or the shortcuts. */
 export const isTyping = signal(false);
@@ -23,7 +20,7 @@ function isForPage({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): bo
   );
 }
 
-function pressesOf(platform: Platform, event: KeyboardEvent): { port: number; button: string }[] {
+function pressesOf(platform: Controls, event: KeyboardEvent): { port: number; button: string }[] {
   if (isTyping.value && platform.keyboard)
     return chordOf(platform.keyboard, event).map((button) => ({ port: 0, button }));
   return bindingsOf(platform).filter(({ key }) => key === event.code);
@@ -31,7 +28,7 @@ function pressesOf(platform: Platform, event: KeyboardEvent): { port: number; bu
 
 function publish(): void {
   const presses = [...down.values()].flatMap((key) => key.presses);
-  for (const port of seatPlatform.value?.ports.keys() ?? [])
+  for (const port of seatControls.value?.ports.keys() ?? [])
     hold(
       "keyboard",
       port,
@@ -40,17 +37,14 @@ function publish(): void {
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  const platform = seatPlatform.value;
+  const platform = seatControls.value;
   if (!platform || isForPage(event)) return;
   const presses = pressesOf(platform, event);
-  const key = event.key.toLowerCase();
-  const slot = focused.value;
-  const shortcut =
-    presses.length === 0 && slot ? SHORTCUTS.find(({ keys }) => keys.includes(key)) : undefined;
+  const shortcut = presses.length === 0 ? seat.value?.shortcut?.(event.key.toLowerCase()) : undefined;
   if (presses.length === 0 && !shortcut) return;
   event.preventDefault();
   if (event.repeat && !shortcut?.repeats) return;
-  const result = slot && shortcut?.run(slot, key);
+  const result = shortcut?.run();
   void attempt(() => result);
   down.set(event.code, { presses, release: typeof result === "function" ? () => result() : undefined });
   publish();

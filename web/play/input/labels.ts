@@ -1,5 +1,7 @@
 /** As the console prints it: "a" is A, "ii" is II and "leftDifficultyA" is Left difficulty A. */
 export function buttonLabel(name: string): string {
+  // MAME's names are labels already.
+  if (/^[A-Z]| /.test(name)) return name;
   const words = name.split(/(?=[A-Z])|(?<=\D)(?=\d)/);
   const cased = words
     .map((word) => (/^(.|ii)$/.test(word) ? word.toUpperCase() : word.toLowerCase()))

@@ -1,37 +1,35 @@
 /** Where this page's keyboard, gamepads and fingers send their buttons. */
-import { computed, effect, signal } from "@preact/signals";
-import { platformById } from "../../../worker/platforms/index.ts";
-import { view } from "../../shell/view.ts";
-import { focused } from "../focus.ts";
+import { computed, signal } from "@preact/signals";
+import type { Platform } from "../../../worker/platforms/platform.ts";
 
-export const seatPlatform = computed(() =>
-  focused.value && view.value === "play" ? platformById(focused.value.run.platform) : undefined,
-);
+export type Controls = Pick<Platform, "id" | "name" | "ports" | "switches" | "keyboard">;
 
-/** By the port and the device that holds them. */
-const held = signal(new Map<string, { port: number; holder: string; buttons: string[] }>());
+export interface Seat {
+  controls: Controls;
+  /** `holder` is the device, so that letting go on one leaves another's buttons down. */
+  send(port: number, buttons: string[], holder: string): void;
+  /** What a key that presses no button does. */
+  shortcut?(key: string): { repeats?: boolean | undefined; run(): unknown } | undefined;
+}
+
+export const seat = signal<Seat | undefined>(undefined);
+export const seatControls = computed(() => seat.value?.controls);
+
+const held = new Map<string, { port: number; holder: string; buttons: string[] }>();
 
 export function hold(holder: string, port: number, buttons: string[]): void {
   const key = `${port} ${holder}`;
-  if (buttons.join() === (held.peek().get(key)?.buttons.join() ?? "")) return;
-  held.value = new Map(held.peek()).set(key, { port, holder, buttons });
+  if (buttons.join() === (held.get(key)?.buttons.join() ?? "")) return;
+  held.set(key, { port, holder, buttons });
+  seat.value?.send(port, buttons, holder);
 }
 
-effect(() => {
-  void seatPlatform.value;
-  held.value = new Map();
-});
-
-effect(() => {
-  const [ports, worker] = [seatPlatform.value?.ports, focused.value?.worker.value];
-  if (!ports || !worker) return;
-  const stop = effect(() => {
-    for (const { port, holder, buttons } of held.value.values())
-      worker.tell((service) => service.setButtons(port, buttons, holder));
-  });
+/** Returns how to get up, which lets go of every button. */
+export function sitAt(taken: Seat): () => void {
+  seat.value = taken;
   return () => {
-    stop();
-    for (const holder of ["keyboard", "gamepad", "touch", "switch"])
-      for (const port of ports.keys()) worker.tell((service) => service.setButtons(port, [], holder));
+    for (const { port, holder } of held.values()) taken.send(port, [], holder);
+    held.clear();
+    if (seat.peek() === taken) seat.value = undefined;
   };
-});
+}

@@ -1,0 +1,65 @@
+import { fileURLToPath } from "node:url";
+import { nanoid } from "nanoid";
+import { parseCall } from "../../worker/calls/declare.ts";
+import { CallError, messageOf } from "../../worker/calls/errors.ts";
+import { failure, success } from "../../worker/calls/outcome.ts";
+import type { ArcadeNews } from "../../worker/protocol/arcade.ts";
+import type { Outcome } from "../../worker/protocol/wire.ts";
+import type { CallHooks, CallRequest } from "../calls/dispatcher.ts";
+import type { Options } from "../cli/options.ts";
+import { LiveSessions } from "./live/sessions.ts";
+import { Showcase } from "./showcase.ts";
+import type { MameTool } from "./tool.ts";
+import { mameTools } from "./tools.ts";
+
+/** Runs the MAME tools in this process, with its environment. They need no tab. */
+export class MameHost {
+  readonly showcase: Showcase;
+  readonly #live: LiveSessions;
+  readonly #luaDirectory: string;
+
+  constructor(
+    { dist, idleMs }: Pick<Options, "dist" | "idleMs">,
+    private readonly report: (news: ArcadeNews) => void,
+  ) {
+    this.showcase = new Showcase(report, (session) => this.endSession(session));
+    this.#live = new LiveSessions({ listener: this.showcase, idleMs });
+    this.#luaDirectory = fileURLToPath(new URL("lua", dist));
+  }
+
+  /** Never rejects. */
+  async call(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
+    const id = nanoid();
+    const { tool, args, caller } = request;
+    this.report({ kind: "call", id, session: caller.session, tool, args });
+    const outcome = await this.#run(request, hooks).catch((error) =>
+      error instanceof CallError
+        ? failure(error)
+        : { ...failure(error), error: messageOf(error), type: String(error?.name) },
+    );
+    this.report({ kind: "result", id, outcome });
+    return outcome;
+  }
+
+  endSession(session: string): Promise<void> {
+    return this.#live.stop(session);
+  }
+
+  close(): Promise<void> {
+    return this.#live.close();
+  }
+
+  async #run({ tool, args, caller }: CallRequest, hooks: CallHooks): Promise<Outcome> {
+    const parsed = parseCall(mameTools.find(({ name }) => name === tool) as MameTool, args);
+    const context = {
+      session: caller.session,
+      directory: caller.directory || process.cwd(),
+      env: process.env,
+      luaDirectory: this.#luaDirectory,
+      live: this.#live,
+      signal: hooks.signal ?? new AbortController().signal,
+      progress: hooks.progress ?? (() => {}),
+    };
+    return success(await parsed.op.run(context, parsed.args as never));
+  }
+}

@@ -1,0 +1,33 @@
+import { decode, encode } from "@msgpack/msgpack";
+import type { WSEvents } from "hono/ws";
+import { type ArcadeCommand, arcadeNews } from "../../worker/protocol/arcade.ts";
+import type { TabRoom } from "./tab-room.ts";
+import { INVALID_PAYLOAD } from "./tab-socket.ts";
+
+export const ARCADE_SOCKET_PATH = "/arcade";
+
+/** Where a `romtab stdio --mame` shows its MAME. It runs that itself, with its client's variables. */
+export function arcadeSocket(room: TabRoom): WSEvents {
+  const machines = new Set<string>();
+  let obey: (command: ArcadeCommand) => void;
+  return {
+    onOpen(_, socket) {
+      obey = (command) => socket.send(encode(command, { ignoreUndefined: true }));
+      room.arcades.add(obey);
+    },
+    onMessage({ data }, socket) {
+      try {
+        const news = arcadeNews.parse(decode(data as ArrayBuffer));
+        if (news.kind === "machine") machines.add(news.machine.id);
+        if (news.kind === "ended") machines.delete(news.id);
+        room.showArcade(news);
+      } catch {
+        socket.close(INVALID_PAYLOAD, "That is not a romtab message.");
+      }
+    },
+    onClose() {
+      room.arcades.delete(obey);
+      for (const id of machines) room.showArcade({ kind: "ended", id });
+    },
+  };
+}

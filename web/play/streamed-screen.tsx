@@ -1,0 +1,33 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+/** A machine that runs somewhere else, and arrives as pictures. */
+export function StreamedScreen({
+  title,
+  aspect,
+  image,
+}: {
+  title: string;
+  aspect: number;
+  image: Uint8Array | undefined;
+}) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const order = useRef({ asked: 0, drawn: 0 }).current;
+  useLayoutEffect(() => {
+    if (!image) return;
+    const turn = ++order.asked;
+    void createImageBitmap(new Blob([image as BlobPart])).then((bitmap) => {
+      if (turn > order.drawn && canvas.current) {
+        order.drawn = turn;
+        Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height })
+          .getContext("2d")
+          ?.drawImage(bitmap, 0, 0);
+      }
+      bitmap.close();
+    });
+  }, [image]);
+  return (
+    <div class="screen" role="img" aria-label={`The screen of ${title}`} style={{ "--aspect": aspect }}>
+      <canvas ref={canvas} />
+    </div>
+  );
+}
