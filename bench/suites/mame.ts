@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { mameProgram, resolveSetup } from "../../relay/mame/setup.ts";
 import { runProgram } from "../../relay/subprocess/program.ts";
 import { buildSets, NES_PROBE } from "../../tests/mame/sets/build.ts";
@@ -16,12 +17,13 @@ const SYSTEMS = [
   { system: "nes", counter: 0x10, media: { cart: NES_PROBE } },
 ];
 
-/** Emulated seconds a second, as MAME with no script reports it, which leaves out its start-up. */
+/** Emulated seconds a second. */
 async function ownSpeed(machine) {
-  const setup = resolveSetup({ env: process.env, directory: machine.cwd }, machine);
-  const program = await mameProgram(setup, ["-seconds_to_run", String(EMULATED_SECONDS)]);
-  const { stdout } = await runProgram(program, 600_000);
-  return Number(/Average speed: ([\d.]+)%/.exec(stdout)[1]) / 100;
+  const env = { ...process.env, EMULATED_SECONDS: String(EMULATED_SECONDS) };
+  const script = fileURLToPath(new URL("../mame-alone.lua", import.meta.url));
+  const setup = resolveSetup({ env, directory: machine.cwd }, machine);
+  const { stdout } = await runProgram(await mameProgram(setup, ["-autoboot_script", script]), 120_000);
+  return Number(/speed ([\d.]+)/.exec(stdout)[1]);
 }
 
 async function measureSpeed(call, machine, counter) {
