@@ -6,11 +6,16 @@ local function clock()
   return emu.osd_ticks() / emu.osd_ticks_per_second()
 end
 
--- MAME is slower at first, which would flatter a live one that has been up for a while.
-local started = clock()
-while clock() - started < WARM_UP_SECONDS do emu.wait(1) end
+local timing = coroutine.create(function()
+  -- MAME is slower at first, which would flatter a live one that has been up for a while.
+  local started = clock()
+  while clock() - started < WARM_UP_SECONDS do emu.wait(1) end
 
-started = clock()
-emu.wait(emulated)
-print("speed " .. emulated / (clock() - started))
-os.exit(0)
+  started = clock()
+  emu.wait(emulated)
+  print("speed " .. emulated / (clock() - started))
+  os.exit(0)
+end)
+-- Kept from garbage collection while it waits.
+package.loaded.timing = timing
+assert(coroutine.resume(timing))

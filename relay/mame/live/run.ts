@@ -2,7 +2,7 @@ import type { LiveMame, Slice } from "./live-mame.ts";
 import type { LiveContext } from "./live-tool.ts";
 
 /** Long enough that the round trips between slices cost little, and short enough for the page to follow. */
-const SLICE_MS = 30;
+const SLICE_MS = 60;
 const PROGRESS_MS = 250;
 
 /** The frames that one call runs: in slices, with progress, until it is cancelled or its time is up. */
