@@ -1,6 +1,14 @@
 /** The entry point of a machine's Worker, whose name is the URL of the cores. */
 import { expose } from "comlink";
 import { fetchCore } from "./libretro/fetch-core.ts";
+import { spawned } from "./machine/machine-worker.ts";
 import { MachineService } from "./machine/service.ts";
 
-expose(new MachineService((core) => fetchCore(self.name, core)));
+const { name, location } = self;
+
+expose(
+  new MachineService(
+    (core) => fetchCore(name, core),
+    (onError) => spawned(new Worker(location.href, { type: "module", name }), onError),
+  ),
+);

@@ -1,8 +1,8 @@
 /** Runs `close` once, on a signal or when the returned function is called, and then exits. */
-export function exitCleanly(close: () => Promise<unknown>): () => void {
+export function exitCleanly(close: () => Promise<unknown>, code = 0): () => void {
   let isClosing = false;
   const stop = () => {
-    if (!isClosing) void close().finally(() => process.exit(0));
+    if (!isClosing) void close().finally(() => process.exit(code));
     isClosing = true;
   };
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);

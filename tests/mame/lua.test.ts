@@ -20,7 +20,9 @@ async function evaluate(body, args = { system: "pacman" }) {
 }
 
 test("luacheck finds nothing", () => {
-  const { status, stdout } = spawnSync("luacheck", ["--no-color", "-q", LUA_DIRECTORY], { encoding: "utf8" });
+  const { status, stdout } = spawnSync("luacheck", ["--no-color", "-q", LUA_DIRECTORY, "bench"], {
+    encoding: "utf8",
+  });
   expect(status, stdout).toBe(0);
 });
 

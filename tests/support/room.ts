@@ -11,7 +11,7 @@ import { probeRom } from "./roms.ts";
 
 function spawn() {
   const { port1, port2 } = new MessageChannel();
-  expose(new MachineService(loadCore), port1);
+  expose(new MachineService(loadCore, spawn), port1);
   return { endpoint: port2, terminate: () => port1.close() };
 }
 

@@ -1,6 +1,6 @@
 import { Queue } from "../../worker/calls/queue.ts";
+import { MachineWorker, type Spawn, type WorkerLost } from "../../worker/machine/machine-worker.ts";
 import { limits } from "../../worker/protocol/limits.ts";
-import { MachineWorker, type Spawn, type WorkerLost } from "./machine-worker.ts";
 
 const LONGEST_IDLE_CHECK_MS = 30_000;
 
@@ -12,6 +12,15 @@ export interface Tenant {
   park(): Promise<void>;
   workerEnded(worker: MachineWorker, lost: WorkerLost): void;
 }
+
+/** A call's Worker for a job, which only that call ends. */
+export const HIRED: Tenant = {
+  isBusy: true,
+  isRunning: true,
+  lastUsed: 0,
+  park: async () => {},
+  workerEnded() {},
+};
 
 export interface PoolOptions {
   spawn: Spawn;

@@ -6,13 +6,14 @@ import { Files } from "../../worker/calls/files.ts";
 import { failure, success } from "../../worker/calls/outcome.ts";
 import { KeyedQueue, Queue } from "../../worker/calls/queue.ts";
 import { trimJournals } from "../../worker/library/trim.ts";
+import { Crew } from "../../worker/machine/jobs.ts";
+import { WorkerLost } from "../../worker/machine/machine-worker.ts";
 import { cancelled } from "../../worker/machine/stepper.ts";
 import { type Call, type Outcome, PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import { Batch } from "../../worker/storage/database.ts";
 import { heads, receipts } from "../../worker/storage/records.ts";
 import type { ConsoleOp } from "../../worker/tools/ops.ts";
-import { WorkerLost } from "./machine-worker.ts";
-import { Pool, type PoolOptions } from "./pool.ts";
+import { HIRED, Pool, type PoolOptions } from "./pool.ts";
 import { ReceiptPruner } from "./receipts.ts";
 import { Roster } from "./roster.ts";
 import { CallMachines } from "./session-machines.ts";
@@ -152,6 +153,8 @@ export class Room {
     const batch = new Batch();
     const machines = new CallMachines(this, batch, call.session, machine, signal);
     const { session } = call;
+    const crew = new Crew(() => this.pool.acquire(HIRED));
+    const progress = caller.progress ?? (() => {});
     const nested = async (tool: string, args: Record<string, unknown>): Promise<Answer> => {
       const outcome = await this.#admit({ ...call, id: nanoid(), resend: false, tool, args }, caller, signal);
       if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
@@ -163,7 +166,16 @@ export class Room {
       if (playing?.isRunning) await playing.use((service) => service.commit());
       const outcome = success(
         await op.run(
-          { batch, files: new Files(caller.file), machines, session, call: nested },
+          {
+            batch,
+            files: new Files(caller.file),
+            machines,
+            session,
+            call: nested,
+            hire: crew.hire,
+            signal,
+            progress,
+          },
           args as never,
         ),
       );
@@ -178,6 +190,8 @@ export class Room {
     } catch (error) {
       await machines.abandon();
       throw error;
+    } finally {
+      crew.dismiss();
     }
   }
 
@@ -191,10 +205,19 @@ export class Room {
     signal.addEventListener("abort", () => slot.tell((service) => service.cancel(id)));
     try {
       const settled = await slot.call(
-        { id, session, tool, op: opName, args, waitedMs: performance.now() - arrivedAt },
+        {
+          id,
+          session,
+          tool,
+          op: opName,
+          args,
+          waitedMs: performance.now() - arrivedAt,
+          symbolsRevision: this.changes.peek(),
+        },
         caller,
       );
       if (settled.changed && session !== PERSON_SESSION) this.#pruner.count();
+      if (settled.changed && tool === "symbols") this.changes.value++;
       return settled.outcome;
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;

@@ -3,10 +3,10 @@ import { proxy, type Remote } from "comlink";
 import { CallError } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
 import type { MachineStatus, Settled } from "../../worker/machine/machine.ts";
+import { type MachineWorker, WorkerLost } from "../../worker/machine/machine-worker.ts";
 import type { MachineCall, MachineHost, MachineService, Opened } from "../../worker/machine/service.ts";
 import { PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
 import type { MachineRecord, Run } from "../../worker/storage/records.ts";
-import { type MachineWorker, WorkerLost } from "./machine-worker.ts";
 import type { Pool, Tenant } from "./pool.ts";
 
 /** How a call reaches back to whoever made it. */

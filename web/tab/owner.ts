@@ -1,12 +1,12 @@
 import { effect, signal } from "@preact/signals";
 import { nanoid } from "nanoid";
+import { type Spawn, spawned } from "../../worker/machine/machine-worker.ts";
 import { Batch } from "../../worker/storage/database.ts";
 import { settings } from "../../worker/storage/records.ts";
 import { Arcades } from "../arcade/arcades.ts";
 import type { Feed } from "../feed/feed.ts";
 import { coresUrl, relayUrl, socketUrl } from "../link/address.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
-import type { Spawn } from "../room/machine-worker.ts";
 import { Room } from "../room/room.ts";
 
 const STORAGE_ID = "storage";
@@ -16,8 +16,7 @@ const spawn: Spawn = (onError) => {
     new URL("../../worker/main.ts", import.meta.url),
     /* @vite-ignore */ { type: "module", name: coresUrl },
   );
-  worker.onerror = (event) => onError(event.message ?? "its script could not be loaded");
-  return { endpoint: worker, terminate: () => worker.terminate() };
+  return spawned(worker, onError);
 };
 
 async function storageId(): Promise<string> {

@@ -8,6 +8,7 @@ import {
   marks,
   plays,
   runs,
+  thumbnails,
 } from "../storage/records.ts";
 import { deleteRun } from "./runs.ts";
 
@@ -16,6 +17,7 @@ const MOST_BYTES = 512 * MB;
 const SHARE_OF_QUOTA = 0.2;
 /** About what 64 events take. */
 const CHUNK_BYTES = 4096;
+const THUMBNAIL_BYTES = 2048;
 
 export function journalBudget(quota = Number.POSITIVE_INFINITY): number {
   return Math.min(MOST_BYTES, quota * SHARE_OF_QUOTA);
@@ -44,6 +46,7 @@ async function measure(): Promise<RunUse[]> {
   };
   for (const key of await keyframes.keys()) uses.get(key[0])?.keyframes.push(key);
   for (const [run] of await eventChunks.keys()) add(run, CHUNK_BYTES);
+  for (const [run] of await thumbnails.keys()) add(run, THUMBNAIL_BYTES);
   for (const [run, , size] of await blobs.keys()) add(run, size);
   return [...uses.values()];
 }

@@ -24,7 +24,8 @@ export class Keepsakes {
 
   saveBattery(batch: Batch): void {
     const { run, emulator } = this.timeline;
-    if (run.isScratch) return;
+    // Looking back at an earlier frame must not cost the progress that was saved since.
+    if (run.isScratch || !this.timeline.journal.isAtEnd) return;
     const bytes = emulator.readBattery();
     if (equalBytes(bytes, this.#savedBattery)) return;
     batteries.put(batch, [run.game], { bytes, clock: emulator.core.clock });

@@ -1,16 +1,25 @@
 import { resolveAddress } from "../expressions/address.ts";
 import type { Scope } from "../expressions/compile.ts";
+import { readVariable } from "../symbols/variables.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
+export type Named = Pick<Timeline, "emulator" | "frame" | "symbols">;
+
 /** What an expression can name on a machine. */
-export function scopeOf(timeline: Timeline): Scope {
+export function scopeOf(machine: Named): Scope {
+  const { symbols, emulator } = machine;
   return {
-    memory: () => timeline.emulator.bus,
-    names: () => ["frame"],
-    lookup: (name) => (name === "frame" ? () => timeline.frame : undefined),
+    memory: () => emulator.bus,
+    names: () => ["frame", ...symbols.names()],
+    addressOf: (name) => symbols.addressOf(name),
+    lookup(name) {
+      if (name === "frame") return () => machine.frame;
+      const symbol = symbols.get(name);
+      return symbol && (symbol.type ? () => readVariable(emulator.bus, symbol) : () => symbol.address);
+    },
   };
 }
 
-export function addressOn(address: number | string): number {
-  return resolveAddress(address, { addressOf: () => undefined, names: () => [] });
+export function addressOn({ symbols }: Pick<Named, "symbols">, address: number | string): number {
+  return resolveAddress(address, symbols);
 }

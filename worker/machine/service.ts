@@ -1,14 +1,17 @@
+import { proxy } from "comlink";
 import { CallError } from "../calls/errors.ts";
 import { Files } from "../calls/files.ts";
-import { CORE_VERSION } from "../libretro/description.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
-import { platformById } from "../platforms/index.ts";
+import { limits } from "../protocol/limits.ts";
 import type { FileReply, FileRequest, Progress } from "../protocol/wire.ts";
-import { type MachineRecord, type Run, roms } from "../storage/records.ts";
+import type { MachineRecord, Run } from "../storage/records.ts";
+import { SymbolTable } from "../symbols/symbol-table.ts";
 import { Timeline } from "../timeline/timeline.ts";
 import { toolByName } from "../tools/index.ts";
-import { Emulator } from "./emulator.ts";
+import { bootRun } from "./boot.ts";
+import { Crew, JOBS, type JobName } from "./jobs.ts";
 import { Machine, type MachineListener, type MachineStatus, type Settled } from "./machine.ts";
+import { MachineWorker, type Spawn } from "./machine-worker.ts";
 import { type CallControl, cancelled } from "./stepper.ts";
 
 const PROGRESS_MS = 250;
@@ -27,6 +30,8 @@ export interface MachineCall {
   op: string;
   args: Record<string, unknown>;
   waitedMs: number;
+  /** Goes up whenever any game's names may have changed. */
+  symbolsRevision: number;
 }
 
 export type Opened = MachineStatus | { refusal: string; status: CallError["status"] };
@@ -38,12 +43,27 @@ export class MachineService {
   #opened: { machine: Machine; host: MachineHost } | undefined;
   readonly #controls = new Map<string, CallControl>();
 
-  constructor(private readonly loadCore: CoreLoader) {}
+  #symbolsRevision: number | undefined;
+
+  constructor(
+    private readonly loadCore: CoreLoader,
+    private readonly spawn: Spawn,
+  ) {}
+
+  /** For a Worker that is hired, and holds no machine. */
+  async job(name: JobName): Promise<object> {
+    const jobs: Record<JobName, (loadCore: CoreLoader) => Promise<object>> = JOBS;
+    return proxy(await jobs[name](this.loadCore));
+  }
 
   /** `rom` is for a run that is not stored yet. A refusal is returned, as comlink drops an error's class. */
   async open(record: MachineRecord, run: Run, host: MachineHost, rom?: Uint8Array): Promise<Opened> {
     try {
-      const machine = await Machine.open(record, await Timeline.open(run, await this.#boot(run, rom)), host);
+      const machine = await Machine.open(
+        record,
+        await Timeline.open(run, await bootRun(this.loadCore, run, rom)),
+        host,
+      );
       this.#opened = { machine, host };
       return machine.status;
     } catch (error) {
@@ -59,16 +79,22 @@ export class MachineService {
     const control = this.#control(call);
     const files = new Files((request) => host.file(call.id, request));
     this.#controls.set(call.id, control);
+    const crew = new Crew(() => new MachineWorker(this.spawn, limits.hangMs, () => {}));
+    const { timeline } = machine;
     try {
-      return await machine.transact(call, (batch) => {
+      return await machine.transact(call, async (batch) => {
         if (control.cancelled) throw cancelled();
+        if (call.symbolsRevision !== this.#symbolsRevision)
+          timeline.symbols = await SymbolTable.open(timeline.run.game);
+        this.#symbolsRevision = call.symbolsRevision;
         return op.run(
-          { machine, timeline: machine.timeline, batch, files, control, session: call.session },
+          { machine, timeline, batch, files, hire: crew.hire, control, session: call.session },
           call.args as never,
         );
       });
     } finally {
       this.#controls.delete(call.id);
+      crew.dismiss();
     }
   }
 
@@ -129,23 +155,6 @@ export class MachineService {
   get #open(): { machine: Machine; host: MachineHost } {
     if (!this.#opened) throw new Error("The machine is not open yet.");
     return this.#opened;
-  }
-
-  async #boot(run: Run, rom: Uint8Array | undefined): Promise<Emulator> {
-    const platform = platformById(run.platform);
-    if (run.core !== platform.core.name || run.coreVersion !== CORE_VERSION) {
-      throw new CallError(
-        `This run was played on ${run.core} ${run.coreVersion}, and cannot replay on ${platform.core.name} ${CORE_VERSION}. Load the game again.`,
-        409,
-      );
-    }
-    const [binary, bytes] = await Promise.all([
-      this.loadCore(run.core),
-      rom ?? roms.get(run.sha1).then((stored) => stored?.bytes),
-    ]);
-    if (!bytes)
-      throw new CallError(`The ROM of "${run.title}" is no longer in the library. Load it again.`, 404);
-    return Emulator.boot(platform, binary, { bytes, extension: run.extension, coreOptions: run.coreOptions });
   }
 
   #control(call: MachineCall): CallControl {

@@ -10,6 +10,12 @@ export const limits = {
   /** All the files of an archive together. */
   unpackedBytes: 256 * MB,
   framesPerCall: 10_000_000,
+  /** Of a run that is imported: about 190 days of play. */
+  runFrames: 1_000_000_000,
+  /** A link that is made. Chat and mail programs cut longer ones. */
+  linkCharacters: 8000,
+  /** A link that is opened. */
+  longestLink: 100_000,
   /** Under the 60 s after which MCP clients give up. */
   timeBudgetMs: 50_000,
   resultCharacters: 8000,

@@ -1,7 +1,9 @@
 /** Everything that romtab stores. `docs/storage.md` describes the same records for people. */
 import type { Search } from "../memory/search.ts";
 import type { Outcome } from "../protocol/wire.ts";
+import type { Definition } from "../symbols/variables.ts";
 import type { Head, JournalEvent, Position } from "../timeline/journal.ts";
+import type { Thumbnail } from "../timeline/thumbnails.ts";
 import { type Key, Table } from "./database.ts";
 
 export interface Revision {
@@ -126,6 +128,8 @@ export const states = new Table<StateKey, StateSummary>("state");
 export const stateFiles = new Table<StateKey, Bytes>("stateFile");
 export const plays = new Table<[game: string, by: "person" | "agent"], Play>("play");
 
+export const definitions = new Table<[game: string, name: string], Definition>("definition");
+
 export const runs = new Table<[run: string], Run>("run");
 export const heads = new Table<[run: string], Head & { savedAt: number }>("head");
 export const eventChunks = new Table<
@@ -136,6 +140,7 @@ export const eventChunks = new Table<
 export const blobs = new Table<[run: string, sha1: string, size: number], Bytes>("blob");
 /** `fingerprint` names the booted core that a keyframe restores in, and so covers the core's version. */
 export const keyframes = new Table<KeyframeKey, Bytes>("keyframe");
+export const thumbnails = new Table<[run: string, branch: number, frame: number], Thumbnail>("thumbnail");
 export const marks = new Table<[run: string, name: string], Mark>("mark");
 export const playtests = new Table<[run: string], Playtest>("playtest");
 export const sightings = new Table<[run: string, session: string], Sighting>("sighting");
@@ -152,7 +157,7 @@ export const receipts = new Table<[call: string], { outcome: Outcome; at: number
 export const settings = new Table<[name: string], { value: unknown }>("setting");
 
 /** The tables whose keys start with a game's id. */
-export const gameTables = [games, batteries, states, stateFiles, plays] as unknown as Table<
+export const gameTables = [games, batteries, states, stateFiles, plays, definitions] as unknown as Table<
   [string, ...Key],
   object
 >[];
@@ -163,6 +168,7 @@ export const runTables = [
   eventChunks,
   blobs,
   keyframes,
+  thumbnails,
   marks,
   playtests,
   sightings,

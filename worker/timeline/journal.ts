@@ -54,6 +54,11 @@ export function isAtOrBefore(a: Point, b: Point): boolean {
   return a.frame <= b.frame && a.index <= b.index;
 }
 
+export function isWithin({ branches }: Head, position: Position): boolean {
+  const end = branches[position.branch]?.end;
+  return end !== undefined && isAtOrBefore(position, end);
+}
+
 export class Journal {
   #branches: Branch[];
   #position: Position;
@@ -100,6 +105,18 @@ export class Journal {
 
   countFrame(): void {
     this.#extend(1, 0);
+  }
+
+  /** Events whose frames have been run elsewhere, and the frames up to `endFrame`. */
+  append(events: readonly JournalEvent[], endFrame: number): void {
+    const frames = endFrame - this.#position.frame;
+    if (frames + events.length === 0) return;
+    this.#extend(frames, events.length);
+    for (const event of events) this.#events[this.#position.branch]?.push(event);
+  }
+
+  endOf(branch: number): Position {
+    return { branch, ...this.#branch(branch).end };
   }
 
   moveTo(position: Position): void {

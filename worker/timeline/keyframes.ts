@@ -2,7 +2,7 @@ import type { Snapshot } from "../libretro/snapshots.ts";
 import type { Emulator, PortableState } from "../machine/emulator.ts";
 import type { Batch } from "../storage/database.ts";
 import { type KeyframeKey, keyframes, type Run } from "../storage/records.ts";
-import { type Head, isAtOrBefore, type Journal, type Position } from "./journal.ts";
+import { type Head, isAtOrBefore, isWithin, type Journal, type Position } from "./journal.ts";
 import { pack, unpack } from "./packing.ts";
 
 const MIN_FRAMES_APART = 120;
@@ -104,12 +104,9 @@ export class Keyframes {
 
   /** Forgets those that lie beyond the ends of `head`'s branches. */
   revertTo(head: Head): void {
-    const isWithin = ({ position }: Keyframe) => {
-      const end = head.branches[position.branch]?.end;
-      return end !== undefined && isAtOrBefore(position, end);
-    };
-    this.#unsaved = this.#unsaved.filter(isWithin);
-    this.#passing = this.#passing.filter(isWithin);
+    const isKept = ({ position }: Keyframe) => isWithin(head, position);
+    this.#unsaved = this.#unsaved.filter(isKept);
+    this.#passing = this.#passing.filter(isKept);
   }
 
   save(batch: Batch): void {

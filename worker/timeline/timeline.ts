@@ -1,39 +1,60 @@
-import type { Snapshot } from "../libretro/snapshots.ts";
 import type { Emulator } from "../machine/emulator.ts";
-import { writeRegion } from "../memory/bus.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
+import { SymbolTable } from "../symbols/symbol-table.ts";
 import type { Picture } from "../video/picture.ts";
 import { decodePng } from "../video/png.ts";
-import { type Change, EMPTY_HEAD, type Head, isAtOrBefore, type Journal, type Position } from "./journal.ts";
+import {
+  type Change,
+  EMPTY_HEAD,
+  type Head,
+  isAtOrBefore,
+  type Journal,
+  type JournalEvent,
+  type Position,
+} from "./journal.ts";
 import { JournalStore } from "./journal-store.ts";
 import { Keyframes } from "./keyframes.ts";
 import { Marks } from "./marks.ts";
-import { unpack } from "./packing.ts";
+import { perform } from "./perform.ts";
 import { decodeState } from "./state-file.ts";
+import { Thumbnails } from "./thumbnails.ts";
 import { TimeSlicer } from "./time-slicer.ts";
 
 /** A rewind leaves snapshots this close together, this far behind it, for its next steps. */
 const PASSING_FRAMES_APART = 8;
 const REWIND_FRAMES = 320;
 
+const UNCHARTED_FRAMES = 3600;
+
+/** The way to a position. It can be left after any frame. */
+export interface Replay {
+  frames: number;
+  /** Says whether the game read a controller in the frame. */
+  step(): boolean;
+  /** After the last frame. */
+  finish(): void;
+}
+
 /** An emulator and its history. Every change to a machine goes through here, and so into the journal. */
 export class Timeline {
   readonly journal: Journal;
   bootNotes: string[] = [];
+  symbols = new SymbolTable();
   #held: Held = [];
   /** Where the emulator stands, or undefined while that is nowhere in the journal. */
   #standing: Position | undefined;
 
   /** Replays to where the run was last committed. */
   static async open(run: Run, emulator: Emulator): Promise<Timeline> {
-    const [store, keyframes, marks] = await Promise.all([
+    const [store, keyframes, thumbnails, marks] = await Promise.all([
       JournalStore.open(run.id),
       Keyframes.open(run, emulator),
+      Thumbnails.open(run.id),
       Marks.open(run.id),
     ]);
-    const timeline = new Timeline(run, emulator, store, keyframes, marks);
+    const timeline = new Timeline(run, emulator, store, keyframes, thumbnails, marks);
     await timeline.seek(store.journal.position);
     return timeline;
   }
@@ -43,6 +64,7 @@ export class Timeline {
     readonly emulator: Emulator,
     private readonly store: JournalStore,
     private readonly keyframes: Keyframes,
+    readonly thumbnails: Thumbnails,
     readonly marks: Marks,
   ) {
     this.journal = store.journal;
@@ -66,7 +88,7 @@ export class Timeline {
     const polled = this.emulator.runFrame();
     this.journal.countFrame();
     this.#standing = this.journal.position;
-    this.keyframes.offer(this.journal.position);
+    this.#keepInCaches();
     return polled;
   }
 
@@ -95,6 +117,10 @@ export class Timeline {
     return !!this.#held[port]?.length && !!this.journal.lastInput(this.journal.position, port)?.byPerson;
   }
 
+  blob(sha1: string): Uint8Array {
+    return this.store.blob(sha1);
+  }
+
   loadFile(kind: "state" | "battery", file: Uint8Array): string[] {
     return this.apply({ kind, blob: this.store.addBlob(file) });
   }
@@ -120,34 +146,102 @@ export class Timeline {
     return result;
   }
 
-  async seek(target: Position, { isRewinding = false } = {}): Promise<void> {
+  /** Remembers the emulator as it is, and returns how to put it back, once the journal is there again. */
+  holdMoment(): { size: number; restore(): void } {
+    const [snapshot, held] = [this.emulator.snapshot(), this.#held];
+    const restore = () => {
+      this.emulator.restore(snapshot);
+      this.#held = held;
+      this.#standing = this.journal.position;
+    };
+    return { size: snapshot.data.length, restore };
+  }
+
+  /** Lets `action` seek and replay, and then stands where it stood. */
+  async aside<Result>(action: () => Promise<Result>): Promise<Result> {
+    const [moment, position] = [this.holdMoment(), this.journal.position];
+    const result = await action();
+    this.journal.moveTo(position);
+    moment.restore();
+    return result;
+  }
+
+  /** Adds what was played on another emulator from `start`, without going there. Returns where it ends. */
+  graft(start: Position, events: JournalEvent[], endFrame: number): Position {
     const { journal } = this;
-    let { frame, index } = await this.#restoreBefore(target);
+    const here = { ...journal.position };
+    journal.moveTo(start);
+    journal.append(events, endFrame);
+    const end = journal.position;
+    journal.moveTo(here);
+    this.#standing = here;
+    return end;
+  }
+
+  async seek(target: Position, { isRewinding = false } = {}): Promise<void> {
+    const replay = await this.replayTo(target);
     const slicer = new TimeSlicer();
-    while (frame < target.frame || index < target.index) {
-      const event = index < target.index ? journal.eventAt(target.branch, index) : undefined;
-      if (event?.frame === frame) {
-        this.#perform(event);
-        index++;
-      } else {
-        this.emulator.runFrame();
-        frame++;
-        const isNear = isRewinding && target.frame - frame < REWIND_FRAMES;
-        if (isNear && frame % PASSING_FRAMES_APART === 0)
-          this.keyframes.keepInPassing({ branch: target.branch, frame, index });
-      }
+    for (let left = replay.frames - 1; left >= 0; left--) {
+      replay.step();
+      const { position } = this.journal;
+      if (isRewinding && left < REWIND_FRAMES && position.frame % PASSING_FRAMES_APART === 0)
+        this.keyframes.keepInPassing(position);
       if (slicer.isDue) await slicer.yield();
     }
-    journal.moveTo(target);
-    this.#standing = target;
+    replay.finish();
+  }
+
+  /** From the last keyframe on the way. */
+  async replayTo(target: Position): Promise<Replay> {
+    this.journal.moveTo({ ...(await this.#restoreBefore(target)), branch: target.branch });
+    // A run that was imported or trimmed gets its keyframes as it is crossed.
+    return this.replayOn(target, target.frame - this.frame > UNCHARTED_FRAMES);
+  }
+
+  /** From where it stands, which must be on the way. */
+  replayOn(target: Position, leavesKeyframes = false): Replay {
+    const { journal } = this;
+    const performDue = (): number => {
+      this.#standing = undefined;
+      let { index } = journal.position;
+      for (; index < target.index; index++) {
+        const event = journal.eventAt(target.branch, index);
+        if (event?.frame !== this.frame) break;
+        this.#perform(event);
+      }
+      return index;
+    };
+    const standAt = (position: Position) => {
+      journal.moveTo(position);
+      this.#standing = position;
+    };
+    standAt(journal.position);
+    return {
+      frames: target.frame - this.frame,
+      step: () => {
+        const index = performDue();
+        const polled = this.emulator.runFrame();
+        standAt({ branch: target.branch, frame: this.frame + 1, index });
+        if (leavesKeyframes) this.#keepInCaches();
+        return polled;
+      },
+      finish() {
+        performDue();
+        standAt(target);
+      },
+    };
+  }
+
+  /** Takes back what was recorded since `head`, and leaves the emulator as it is. */
+  forget(head: Head): void {
+    this.#standing = undefined;
+    for (const part of [this.journal, this.keyframes, this.thumbnails]) part.revertTo(head);
   }
 
   /** Undoes all that was done since `head` was read, none of which may have been committed. */
   async revertTo(head: Head): Promise<void> {
-    if (this.#standing === head.position) return;
-    this.#standing = undefined;
-    this.journal.revertTo(head);
-    this.keyframes.revertTo(head);
+    if (this.#standing === head.position && this.journal.position === head.position) return;
+    this.forget(head);
     await this.seek(head.position);
   }
 
@@ -158,6 +252,7 @@ export class Timeline {
   save(batch: Batch): void {
     this.saveJournal(batch);
     this.keyframes.save(batch);
+    this.thumbnails.save(batch);
   }
 
   /** Puts the emulator at the latest point on the way to `target` that costs no replay. */
@@ -182,31 +277,18 @@ export class Timeline {
     return start;
   }
 
+  #keepInCaches(): void {
+    this.keyframes.offer(this.journal.position);
+    this.thumbnails.offer(this.journal.position, () => this.emulator.picture());
+  }
+
   #perform(change: Change): string[] {
-    const { emulator } = this;
-    switch (change.kind) {
-      case "poke":
-        writeRegion(emulator.bus.region(change.region), change.offset, change.bytes);
-        return [];
-      case "battery":
-        return emulator.writeBattery(this.store.blob(change.blob));
-      case "input":
-        this.#held = this.#held.with(change.port, change.buttons);
-        break;
-      case "reset":
-        if (change.hard) emulator.powerCycle();
-        else emulator.pressReset();
-        break;
-      case "state": {
-        const { origin, exact, portable } = decodeState(this.store.blob(change.blob));
-        const isExact = origin.sha1 === this.run.sha1 && origin.fingerprint === emulator.fingerprint;
-        if (isExact) emulator.restore(unpack<Snapshot>(exact));
-        else emulator.loadPortableState(portable);
-        break;
-      }
-    }
-    // Fingers stay on the buttons through a reset or a loaded state.
-    emulator.hold(this.#held);
-    return [];
+    const { held, notes } = perform(
+      { emulator: this.emulator, sha1: this.run.sha1, blob: (sha1) => this.blob(sha1) },
+      change,
+      this.#held,
+    );
+    this.#held = held;
+    return notes;
   }
 }

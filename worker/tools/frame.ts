@@ -3,8 +3,9 @@ import { integer, path } from "../calls/fields.ts";
 import { Stepper } from "../machine/stepper.ts";
 import { checkVitals } from "../machine/verify.ts";
 import { screenHash } from "../video/picture.ts";
+import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
-import { afterRunning, frameCount, pngOf, stepperFor, timeBudget } from "./running.ts";
+import { afterRunning, frameCount, stepperFor, timeBudget } from "./running.ts";
 
 const VERIFY_FRAMES = 60;
 

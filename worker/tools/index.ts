@@ -10,6 +10,7 @@ import { platform } from "./platform.ts";
 import { playtest } from "./playtest.ts";
 import { runUntil } from "./run-until.ts";
 import { state } from "./state.ts";
+import { symbols } from "./symbols.ts";
 
 export const tools: ConsoleTool[] = [
   loadMedia,
@@ -22,6 +23,7 @@ export const tools: ConsoleTool[] = [
   library,
   platform,
   playtest,
+  symbols,
 ];
 
 export function toolByName(name: string): ConsoleTool {

@@ -3,17 +3,9 @@ import type { Answer } from "../calls/declare.ts";
 import { integer, record } from "../calls/fields.ts";
 import { type InputStep, playSteps, stepsToType, totalFrames } from "../machine/input-steps.ts";
 import { describeControls, resolveButtons } from "../platforms/controls.ts";
+import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
-import {
-  afterRunning,
-  buttons,
-  frameCount,
-  pngOf,
-  port,
-  screenshot,
-  stepperFor,
-  timeBudget,
-} from "./running.ts";
+import { afterRunning, buttons, frameCount, port, screenshot, stepperFor, timeBudget } from "./running.ts";
 
 /** Some games read the pad only in every other frame. */
 const PRESS_FRAMES = 2;

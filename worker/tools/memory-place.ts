@@ -5,9 +5,10 @@ import { addressOn } from "../machine/scope.ts";
 import type { Place } from "../memory/areas.ts";
 import { formatAddress } from "../memory/reader.ts";
 import { limits } from "../protocol/limits.ts";
+import type { Timeline } from "../timeline/timeline.ts";
 
 export const placeArguments = {
-  address: address.optional().describe('A number, "0xC06C" or "$C06C", with an optional +offset'),
+  address: address.optional().describe('A number, "0xC06C", "$C06C" or a name, with an optional +offset'),
   region: z.string().optional().describe('A name from op "regions"'),
   offset: integer(0, limits.romBytes).optional().describe("In the region. Default 0"),
   length: integer(1, limits.romBytes).optional().describe("In bytes"),
@@ -19,19 +20,22 @@ interface PlaceArguments {
   offset?: number;
 }
 
-export function optionalPlace({ address, region, offset }: PlaceArguments): Place | undefined {
+export function optionalPlace(
+  timeline: Timeline,
+  { address, region, offset }: PlaceArguments,
+): Place | undefined {
   if (address !== undefined && (region !== undefined || offset !== undefined)) {
     throw new CallError('Give "address", or "region" and "offset", but not both.');
   }
-  if (address !== undefined) return { address: addressOn(address) };
+  if (address !== undefined) return { address: addressOn(timeline, address) };
   if (region !== undefined) return { region, offset: offset ?? 0 };
   if (offset !== undefined)
     throw new CallError('"offset" goes with "region". For the CPU\'s bus, give "address".');
   return undefined;
 }
 
-export function requirePlace(args: PlaceArguments): Place {
-  const place = optionalPlace(args);
+export function requirePlace(timeline: Timeline, args: PlaceArguments): Place {
+  const place = optionalPlace(timeline, args);
   if (!place) throw new CallError('Give "address", or "region" with an optional "offset".');
   return place;
 }

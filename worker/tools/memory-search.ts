@@ -57,7 +57,7 @@ export const searchOps: Record<string, ConsoleOp> = {
     },
     ({ timeline, batch }, args) => {
       const { bus } = timeline.emulator;
-      const areas = copyAreas(bus, optionalPlace(args), args.length);
+      const areas = copyAreas(bus, optionalPlace(timeline, args), args.length);
       const search = startSearch(areas, {
         size: args.size,
         as: args.as,
@@ -88,7 +88,7 @@ export const searchOps: Record<string, ConsoleOp> = {
     return report(context.timeline.emulator.bus, search, args);
   }),
   snapshot: machineOp({ ...placeArguments, name }, ({ timeline, batch }, args) => {
-    const areas = copyAreas(timeline.emulator.bus, optionalPlace(args), args.length);
+    const areas = copyAreas(timeline.emulator.bus, optionalPlace(timeline, args), args.length);
     memorySnapshots.put(batch, [timeline.run.id, args.name], { frame: timeline.frame, areas });
     return { snapshot: args.name, length: areas.reduce((sum, { bytes }) => sum + bytes.length, 0) };
   }),

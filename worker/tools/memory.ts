@@ -36,7 +36,7 @@ export const memory: ConsoleTool = {
         path: path.optional().describe("Write the bytes to this file"),
       },
       async ({ timeline, files }, args) => {
-        const place = requirePlace(args);
+        const place = requirePlace(timeline, args);
         const { bus } = timeline.emulator;
         const left =
           "region" in place ? bus.region(place.region).bytes.length - place.offset : DEFAULT_LENGTH;
@@ -53,7 +53,7 @@ export const memory: ConsoleTool = {
     write: machineOp(
       { ...placeArguments, hex: hexBytes.describe('Such as "a9ff"') },
       ({ timeline }, args) => {
-        const place = requirePlace(args);
+        const place = requirePlace(timeline, args);
         const { length } = args.hex;
         if (args.length !== undefined && args.length !== length) {
           throw new CallError(

@@ -2,8 +2,10 @@
 import * as z from "zod";
 import { type Answer, type Handler, type Op, opArguments, type Shape, type Tool } from "../calls/declare.ts";
 import type { Files } from "../calls/files.ts";
+import type { Hire } from "../machine/jobs.ts";
 import type { Machine, MachineStatus } from "../machine/machine.ts";
 import type { CallControl } from "../machine/stepper.ts";
+import type { Progress } from "../protocol/wire.ts";
 import type { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
 import type { Timeline } from "../timeline/timeline.ts";
@@ -12,6 +14,8 @@ interface CallContext {
   /** Commits with the call's result, or not at all. */
   batch: Batch;
   files: Files;
+  /** A Worker for a job, until the call ends. */
+  hire: Hire;
   session: string;
 }
 
@@ -46,6 +50,8 @@ export interface SessionMachines {
 
 export interface RoomContext extends CallContext {
   machines: SessionMachines;
+  signal: AbortSignal;
+  progress(progress: Progress): void;
   /** Another call as the same caller, with a commit of its own. Only for an op that itself changes nothing. */
   call(tool: string, args: Record<string, unknown>): Promise<Answer>;
 }

@@ -6,9 +6,9 @@ import { describeSpan } from "../machine/meanwhile.ts";
 import { limits } from "../protocol/limits.ts";
 import { PERSON_SESSION } from "../protocol/wire.ts";
 import { machines as machineRecords, type Playtest, playtests } from "../storage/records.ts";
-import { encodePng } from "../video/png.ts";
+import { encodePng, pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp, roomOp } from "./ops.ts";
-import { pngOf, timeBudget } from "./running.ts";
+import { timeBudget } from "./running.ts";
 
 const MAX_PICTURES = 6;
 /** Left free in a report, for the `meanwhile` that comes with it. */

@@ -1,13 +1,12 @@
 /** What the tools that run frames have in common. */
 import * as z from "zod";
 import type { Answer } from "../calls/declare.ts";
-import { CallError } from "../calls/errors.ts";
 import { integer } from "../calls/fields.ts";
 import { Stepper } from "../machine/stepper.ts";
 import { limits } from "../protocol/limits.ts";
-import { type Image, PERSON_SESSION } from "../protocol/wire.ts";
-import { enlarge, type Picture, screenHash } from "../video/picture.ts";
-import { encodePng } from "../video/png.ts";
+import { PERSON_SESSION } from "../protocol/wire.ts";
+import { screenHash } from "../video/picture.ts";
+import { pngOf } from "../video/png.ts";
 import type { MachineContext } from "./ops.ts";
 
 export const frameCount = integer(1, limits.framesPerCall);
@@ -35,16 +34,6 @@ export function stepperFor(
   if (session === PERSON_SESSION) machine.player.hands.pressHeld();
   else timeline.releasePersonsButtons();
   return new Stepper(timeline, control, total, args.timeBudget);
-}
-
-export function pngOf(picture: Picture, scale = 1): Image {
-  const most = Math.floor(limits.imageSide / Math.max(picture.width, picture.height));
-  if (scale > most) {
-    throw new CallError(
-      `At scale ${scale} the picture would pass ${limits.imageSide} pixels a side. Use ${most} or less.`,
-    );
-  }
-  return { mimeType: "image/png", bytes: encodePng(enlarge(picture, scale)) };
 }
 
 /** How a run of frames ended, with the picture if it was asked for. */

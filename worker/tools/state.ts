@@ -6,8 +6,9 @@ import { pageOf, paging } from "../calls/paging.ts";
 import { captureState, checkStateFits, NamedStates } from "../library/named-states.ts";
 import { decodeState, encodeState, type SavedState } from "../timeline/state-file.ts";
 import { screenHash } from "../video/picture.ts";
+import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
-import { pngOf, screenshot } from "./running.ts";
+import { screenshot } from "./running.ts";
 
 const MAX_SAVE_BYTES = 4 * 1024 * 1024;
 

@@ -71,3 +71,16 @@ export function enlarge(picture: Picture, factor: number): Picture {
   });
   return { width, height, pixels };
 }
+
+/** To at most `height` lines, by taking the nearest pixel, which keeps the colours few. */
+export function shrink(picture: Picture, most: number): Picture {
+  const factor = Math.max(1, picture.height / most);
+  const [width, height] = [Math.round(picture.width / factor), Math.round(picture.height / factor)];
+  const pixels = new Uint32Array(width * height).map(
+    (_, at) =>
+      picture.pixels[
+        Math.floor(Math.floor(at / width) * factor) * picture.width + Math.floor((at % width) * factor)
+      ] as number,
+  );
+  return { width, height, pixels };
+}

@@ -1,5 +1,8 @@
 import { convertIndexedToRgb, decode, encode } from "fast-png";
-import type { Picture } from "./picture.ts";
+import { CallError } from "../calls/errors.ts";
+import { limits } from "../protocol/limits.ts";
+import type { Image } from "../protocol/wire.ts";
+import { enlarge, type Picture } from "./picture.ts";
 
 const MAX_PALETTE = 256;
 const FAST = { zlib: { level: 1 } } as const;
@@ -32,4 +35,14 @@ export function decodePng(bytes: Uint8Array): Picture {
     (_, at) => 0xff000000 | channel(at, 2) | channel(at, 1) | channel(at, 0),
   );
   return { width: png.width, height: png.height, pixels };
+}
+
+export function pngOf(picture: Picture, scale = 1): Image {
+  const most = Math.floor(limits.imageSide / Math.max(picture.width, picture.height));
+  if (scale > most) {
+    throw new CallError(
+      `At scale ${scale} the picture would pass ${limits.imageSide} pixels a side. Use ${most} or less.`,
+    );
+  }
+  return { mimeType: "image/png", bytes: encodePng(enlarge(picture, scale)) };
 }

@@ -1,6 +1,6 @@
 import { type Endpoint, type Remote, wrap } from "comlink";
-import { CallError } from "../../worker/calls/errors.ts";
-import type { MachineService } from "../../worker/machine/service.ts";
+import { CallError } from "../calls/errors.ts";
+import type { MachineService } from "./service.ts";
 
 const CHECKS_PER_HANG = 4;
 
@@ -11,6 +11,11 @@ export interface Spawned {
 }
 
 export type Spawn = (onError: (message: string) => void) => Spawned;
+
+export function spawned(worker: Worker, onError: (message: string) => void): Spawned {
+  worker.onerror = (event) => onError(event.message ?? "its script could not be loaded");
+  return { endpoint: worker, terminate: () => worker.terminate() };
+}
 
 /** The Worker ended before it answered. */
 export class WorkerLost extends CallError {

@@ -1,0 +1,48 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { CallError } from "../../worker/calls/errors.ts";
+import type { Image } from "../../worker/protocol/wire.ts";
+import type { CallHooks } from "../calls/dispatcher.ts";
+import { startRelay } from "../server/start.ts";
+import { exitCleanly } from "./lifetime.ts";
+import type { Options } from "./options.ts";
+
+/** As shells report a command that SIGINT ended. */
+const INTERRUPTED = 130;
+
+/** Throws the call's error. Calls of different sessions run side by side. */
+export type TabCall = <Result>(
+  tool: string,
+  args: Record<string, unknown>,
+  more?: CallHooks & { session?: string },
+) => Promise<Result & { images: Image[] }>;
+
+/** For a command that does one job: a relay on a free port, and a hidden tab whose library is thrown away. */
+export async function withPrivateTab<Result>(
+  options: Options,
+  job: (call: TabCall) => Promise<Result>,
+): Promise<Result> {
+  const profile = await mkdtemp(join(tmpdir(), "romtab-"));
+  const starting = startRelay({
+    ...options,
+    port: 0,
+    host: undefined,
+    flags: { verbose: options.flags.verbose, headless: true, profile },
+  });
+  const close = async () => {
+    await (await starting.catch(() => undefined))?.close();
+    await rm(profile, { recursive: true, force: true, maxRetries: 5 });
+  };
+  exitCleanly(close, INTERRUPTED);
+  try {
+    const { dispatcher } = await starting;
+    return await job(async (tool, args, { session = "command", ...hooks } = {}) => {
+      const outcome = await dispatcher.call({ tool, args, caller: { session, role: "owner" } }, hooks);
+      if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
+      return { ...outcome.value, images: outcome.images } as never;
+    });
+  } finally {
+    await close();
+  }
+}

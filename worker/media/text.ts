@@ -1,0 +1,28 @@
+import type * as z from "zod";
+import { CallError, messageOf } from "../calls/errors.ts";
+
+/** UTF-8, less any byte order mark. */
+export function textOf(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Trimmed, and with the blank ones kept, so that an index is a line's number less one. */
+export function linesOf(bytes: Uint8Array): string[] {
+  return textOf(bytes)
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim());
+}
+
+/** `what` names the kind of file, for the error. */
+export function parseJson<Value>(bytes: Uint8Array, schema: z.ZodType<Value>, what: string): Value {
+  let json: unknown;
+  try {
+    json = JSON.parse(textOf(bytes));
+  } catch (error) {
+    throw new CallError(`This is not a ${what}: it is not JSON in UTF-8 (${messageOf(error)}).`);
+  }
+  const { data, error } = schema.safeParse(json);
+  const issue = error?.issues[0];
+  if (issue) throw new CallError(`This is not a valid ${what}: "${issue.path.join(".")}": ${issue.message}`);
+  return data as Value;
+}

@@ -1,0 +1,46 @@
+import type { Snapshot } from "../libretro/snapshots.ts";
+import type { Emulator } from "../machine/emulator.ts";
+import { writeRegion } from "../memory/bus.ts";
+import type { Held } from "../platforms/controls.ts";
+import type { Change } from "./journal.ts";
+import { unpack } from "./packing.ts";
+import { decodeState } from "./state-file.ts";
+
+export interface Performer {
+  emulator: Emulator;
+  /** Of the ROM that it runs. */
+  sha1: string;
+  blob(sha1: string): Uint8Array;
+}
+
+/** Does what an event of the journal says. Returns the buttons now held, and notes on what did not fit. */
+export function perform(
+  { emulator, sha1, blob }: Performer,
+  change: Change,
+  before: Held,
+): { held: Held; notes: string[] } {
+  const held = change.kind === "input" ? before.with(change.port, change.buttons) : before;
+  switch (change.kind) {
+    case "poke": {
+      const { region, offset } = emulator.bus.spanIn(change.region, change.offset, change.bytes.length);
+      writeRegion(region, offset, change.bytes);
+      return { held, notes: [] };
+    }
+    case "battery":
+      return { held, notes: emulator.writeBattery(blob(change.blob)) };
+    case "reset":
+      if (change.hard) emulator.powerCycle();
+      else emulator.pressReset();
+      break;
+    case "state": {
+      const { origin, exact, portable } = decodeState(blob(change.blob));
+      const isExact = origin.sha1 === sha1 && origin.fingerprint === emulator.fingerprint;
+      if (isExact) emulator.restore(unpack<Snapshot>(exact));
+      else emulator.loadPortableState(portable);
+      break;
+    }
+  }
+  // Fingers stay on the buttons through a reset or a loaded state.
+  emulator.hold(held);
+  return { held, notes: [] };
+}

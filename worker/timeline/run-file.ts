@@ -1,0 +1,120 @@
+/** A run outside the library: as a file, and in a link. `docs/storage.md` gives the format. */
+import { base64, hex } from "@scure/base";
+import { strToU8, type Zippable, zipSync } from "fflate";
+import * as z from "zod";
+import { CallError } from "../calls/errors.ts";
+import { base64Bytes, hexBytes } from "../calls/fields.ts";
+import type { NamedFile } from "../media/identify.ts";
+import { parseJson } from "../media/text.ts";
+import { limits } from "../protocol/limits.ts";
+import { checkJournal } from "./check-journal.ts";
+import type { JournalEvent } from "./journal.ts";
+import type { Recording } from "./recording.ts";
+
+const RUN_FORMAT = 1;
+export const RUN_ENTRY = "run.json";
+const ROM_FOLDER = "rom/";
+const PICTURE = "picture.png";
+
+const whole = z.int().min(0).max(limits.runFrames);
+const point = { frame: whole, index: whole };
+const position = z.object({ branch: whole, ...point });
+const timed = { after: whole };
+
+const event = z.discriminatedUnion("kind", [
+  z.object({
+    ...timed,
+    kind: z.literal("input"),
+    port: whole,
+    buttons: z.array(z.string()),
+    byPerson: z.literal(true).optional(),
+  }),
+  z.object({ ...timed, kind: z.literal("poke"), region: z.string(), offset: whole, bytes: hexBytes }),
+  z.object({ ...timed, kind: z.literal("reset"), hard: z.boolean() }),
+  z.object({ ...timed, kind: z.enum(["state", "battery"]), blob: z.string() }),
+]);
+
+const schema = z.object({
+  format: z.int().max(RUN_FORMAT, "It is from a newer romtab. Update this one."),
+  title: z.string().max(300),
+  platform: z.string(),
+  sha1: z.string(),
+  coreVersion: z.string(),
+  coreOptions: z.record(z.string(), z.string()),
+  battery: base64Bytes,
+  clock: z.number(),
+  branches: z
+    .array(
+      z.object({ parent: whole.nullable(), start: z.object(point), endFrame: whole, events: z.array(event) }),
+    )
+    .min(1),
+  position,
+  marks: z.array(z.object({ name: z.string().max(200), position, note: z.string().max(2000) })),
+  blobs: z.record(z.string(), base64Bytes),
+});
+
+export function runToJson({ head, events, blobs, battery, picture, rom, ...rest }: Recording): Uint8Array {
+  const branches = head.branches.map(({ parent, start, end }, branch) => ({
+    parent,
+    start,
+    endFrame: end.frame,
+    events: events[branch]?.map(({ frame, ...change }, at, all) => ({
+      after: frame - (all[at - 1] ?? start).frame,
+      ...change,
+      ...("bytes" in change && { bytes: hex.encode(change.bytes) }),
+    })),
+  }));
+  const files = Object.fromEntries(
+    Object.entries(blobs).map(([sha1, bytes]) => [sha1, base64.encode(bytes)]),
+  );
+  return strToU8(
+    JSON.stringify({
+      format: RUN_FORMAT,
+      ...rest,
+      battery: base64.encode(battery),
+      branches,
+      position: head.position,
+      blobs: files,
+    }),
+  );
+}
+
+export function runFromJson(bytes: Uint8Array): Recording {
+  const { format, branches, position, ...rest } = parseJson(bytes, schema, "romtab run");
+  const events = branches.map(({ start, events }) => {
+    let { frame } = start;
+    return events.map(({ after, ...change }) => {
+      frame += after;
+      return { ...change, frame } as JournalEvent;
+    });
+  });
+  const ends = branches.map(({ parent, start, endFrame, events }) => ({
+    parent,
+    start,
+    end: { frame: endFrame, index: start.index + events.length },
+  }));
+  return checkJournal({ ...rest, head: { branches: ends, position }, events });
+}
+
+export function encodeRun(recording: Recording): Uint8Array {
+  const { picture, rom } = recording;
+  const entries: Zippable = { [RUN_ENTRY]: runToJson(recording) };
+  if (picture) entries[PICTURE] = picture;
+  if (rom) entries[ROM_FOLDER + rom.name.replace(/[\\/]/g, "_")] = rom.bytes;
+  return zipSync(entries);
+}
+
+export function decodeRun(entries: NamedFile[]): Recording {
+  const named = (wanted: string) => entries.find(({ name }) => name === wanted)?.bytes;
+  const json = named(RUN_ENTRY);
+  if (!json)
+    throw new CallError(
+      `This archive is not a romtab run or a BizHawk movie: it has no ${RUN_ENTRY} or Input Log.txt.`,
+    );
+  const rom = entries.find(({ name, bytes }) => name.startsWith(ROM_FOLDER) && bytes.length > 0);
+  return {
+    ...runFromJson(json),
+    picture: named(PICTURE),
+    rom: rom && { ...rom, name: rom.name.slice(ROM_FOLDER.length) },
+  };
+}
