@@ -8,6 +8,6 @@ export default defineConfig({
     hookTimeout: 90_000,
     maxWorkers: 2,
     // Node loads the prepared cores itself, as the browser does.
-    server: { deps: { external: [/public\/cores/] } },
+    server: { deps: { external: [/public\/cores/], inline: ["gifenc"] } },
   },
 });

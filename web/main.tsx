@@ -10,6 +10,7 @@ import { pauseWhenAway } from "./play/presence.ts";
 import { playSound } from "./play/sound/sound.ts";
 import { App } from "./shell/app.tsx";
 import { startTab } from "./tab/tab.ts";
+import { openReplayLinks } from "./timeline/open-run.tsx";
 
 startTab();
 followAgents();
@@ -19,5 +20,6 @@ listenToGamepads();
 playSound();
 acceptFiles();
 keepJournalsBounded();
+openReplayLinks();
 goOffline();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -23,7 +23,7 @@ export function useRoom() {
 
     async reload() {
       await tab.room?.close();
-      tab.room = await Room.open({ spawn, hangMs: 60_000 });
+      tab.room = await Room.open({ spawn, hangMs: 60_000, site: "https://romtab.test/" });
     },
 
     async wipe() {

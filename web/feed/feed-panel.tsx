@@ -1,5 +1,7 @@
 import { useSignal } from "@preact/signals";
+import { Button } from "../shell/controls.tsx";
 import { Picture } from "../shell/picture.tsx";
+import { jumpFor } from "../timeline/seek.ts";
 import type { CallEntry, FeedEntry } from "./entry.ts";
 
 const PAGE = 25;
@@ -28,11 +30,20 @@ function CallLine({ entry: { title, args, ended } }: { entry: CallEntry }) {
 
 function Line({ entry }: { entry: FeedEntry }) {
   const ended = entry.kind === "call" ? entry.ended : undefined;
+  const place = ended?.frame !== undefined && `${ended.machine ?? ""} frame ${ended.frame}`;
+  const jump = jumpFor(entry.id);
   return (
     <li>
       <p class="feed-meta quiet">
         <span>{entry.kind === "call" ? entry.who : `${entry.who} ${entry.kind}`}</span>
-        {ended?.frame !== undefined && <span>{`${ended.machine ?? ""} frame ${ended.frame}`}</span>}
+        {place &&
+          (jump ? (
+            <Button class="link" onClick={jump}>
+              {place}
+            </Button>
+          ) : (
+            <span>{place}</span>
+          ))}
         {ended && <span>{duration(ended.ms)}</span>}
         <time>{new Date(entry.at).toTimeString().slice(0, 8)}</time>
       </p>

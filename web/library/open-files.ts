@@ -7,6 +7,7 @@ import { counted } from "../shell/format.ts";
 import { say } from "../shell/toasts.tsx";
 import { view } from "../shell/view.ts";
 import { callTool, currentRoom } from "../tab/person.ts";
+import { openRun } from "../timeline/open-run.tsx";
 import type { Kind, Sorted } from "./sort-files.ts";
 import { askToPersist } from "./storage.ts";
 
@@ -46,6 +47,7 @@ export const OPENERS: Record<Exclude<Kind, "rom" | "patch">, (file: File) => Pro
   state: (file) => useFile("state", "import", forGame(file), "Loaded the state."),
   battery: (file) =>
     useFile("state", "importSram", forGame(file), "Imported the save. Most games read it after a reset."),
+  run: (file) => openRun({ file }),
   async backup(file) {
     await useFile("library", "restore", file, "Restored the backup.");
     view.value = "library";

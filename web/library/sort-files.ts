@@ -5,7 +5,7 @@ import type { NamedFile } from "../../worker/media/identify.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import { limits, megabytes } from "../../worker/protocol/limits.ts";
 
-export type Kind = "rom" | "patch" | "state" | "battery" | "backup";
+export type Kind = "rom" | "patch" | "state" | "battery" | "backup" | "run";
 
 export interface Sorted {
   kind: Kind;
@@ -15,11 +15,13 @@ export interface Sorted {
 const BY_NAME: [RegExp, Kind][] = [
   [/\.(ips|bps|ups)$/i, "patch"],
   [/\.(sav|srm)$/i, "battery"],
+  [/\.(fm2|bk2)$/i, "run"],
 ];
 /** romtab's own zips, by the entry that marks each. */
 const BY_ENTRY: [RegExp, Kind][] = [
   [/(^|\/)backup\.json$/, "backup"],
   [/^state\.json$/, "state"],
+  [/^run\.json$|\.(fm2|bk2)$/i, "run"],
 ];
 
 async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {

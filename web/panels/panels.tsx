@@ -14,6 +14,8 @@ export interface PanelProps {
 const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: ComponentType<PanelProps> }>]> = {
   feed: ["Feed", async () => ({ Panel: () => <FeedPanel entries={feed.entries} /> })],
   states: ["States", () => import("./states-panel.tsx")],
+  timeline: ["Timeline", () => import("./timeline-panel.tsx")],
+  script: ["Script", () => import("./script-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],
 };
 

@@ -4,6 +4,7 @@ import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { Slot } from "../room/slot.ts";
 import { Button } from "../shell/controls.tsx";
 import { Notice } from "../shell/notices.tsx";
+import { Scrubber } from "../timeline/scrubber.tsx";
 import { play } from "./commands.ts";
 import { focus, isPersonPlaying, shown } from "./focus.ts";
 import { ConsoleKeys } from "./input/console-keys.tsx";
@@ -65,6 +66,7 @@ export function Stage({ slot }: { slot: Slot }) {
       </div>
       {showsTouchPad.value && <TouchPad buttons={platformById(slot.run.platform).ports[0]?.buttons ?? {}} />}
       <ConsoleKeys slot={slot} />
+      <Scrubber key={slot.run.id} slot={slot} />
       <Toolbar slot={slot} />
     </section>
   );

@@ -1,9 +1,9 @@
 import { signal as state } from "@preact/signals";
 import { nanoid } from "nanoid";
-import type { Answer, ParsedCall } from "../../worker/calls/declare.ts";
+import type { ParsedCall } from "../../worker/calls/declare.ts";
 import { CallError } from "../../worker/calls/errors.ts";
 import { Files } from "../../worker/calls/files.ts";
-import { failure, success } from "../../worker/calls/outcome.ts";
+import { answerOf, failure, success } from "../../worker/calls/outcome.ts";
 import { KeyedQueue, Queue } from "../../worker/calls/queue.ts";
 import { trimJournals } from "../../worker/library/trim.ts";
 import { Crew } from "../../worker/machine/jobs.ts";
@@ -40,14 +40,15 @@ export class Room {
 
   #tools: Promise<typeof import("../../worker/tools/checked-call.ts")> | undefined;
 
-  static async open(options: PoolOptions): Promise<Room> {
+  static async open(options: PoolOptions & { site: string }): Promise<Room> {
     const pool = new Pool(options);
-    return new Room(pool, await Roster.open(pool));
+    return new Room(pool, await Roster.open(pool), options.site);
   }
 
   private constructor(
     readonly pool: Pool,
     readonly roster: Roster,
+    private readonly site: string,
   ) {}
 
   /** Never rejects. */
@@ -146,20 +147,28 @@ export class Room {
     return this.#machineQueues.run(machine ?? "", () => this.#libraryQueue.run(task));
   }
 
-  async #runHere(
-    { call, caller, args, machine, signal }: Ticket,
-    op: ConsoleOp & { on: "room" },
-  ): Promise<Outcome> {
+  async #runHere(ticket: Ticket, op: ConsoleOp & { on: "room" }): Promise<Outcome> {
+    const { call, caller, args, machine, signal } = ticket;
     const batch = new Batch();
-    const machines = new CallMachines(this, batch, call.session, machine, signal);
+    const machines = new CallMachines(
+      this,
+      batch,
+      call.session,
+      machine,
+      signal,
+      async (slot, tool, opName, args) =>
+        answerOf(
+          await this.#runOnMachine(
+            { ...ticket, call: { ...call, id: nanoid(), tool }, opName, args, machine: slot.name },
+            slot,
+          ),
+        ),
+    );
     const { session } = call;
     const crew = new Crew(() => this.pool.acquire(HIRED));
     const progress = caller.progress ?? (() => {});
-    const nested = async (tool: string, args: Record<string, unknown>): Promise<Answer> => {
-      const outcome = await this.#admit({ ...call, id: nanoid(), resend: false, tool, args }, caller, signal);
-      if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
-      return { ...outcome.value, images: outcome.images };
-    };
+    const nested = async (tool: string, args: Record<string, unknown>) =>
+      answerOf(await this.#admit({ ...call, id: nanoid(), resend: false, tool, args }, caller, signal));
     try {
       const playing = op.changes ? this.roster.addressed(call.session, machine) : undefined;
       // Its battery save may be about to start another machine.
@@ -213,6 +222,7 @@ export class Room {
           args,
           waitedMs: performance.now() - arrivedAt,
           symbolsRevision: this.changes.peek(),
+          site: this.site,
         },
         caller,
       );

@@ -1,4 +1,5 @@
 import { effect } from "@preact/signals";
+import type { Answer } from "../../worker/calls/declare.ts";
 import { CallError } from "../../worker/calls/errors.ts";
 import { copyRun } from "../../worker/library/runs.ts";
 import type { MachineStatus } from "../../worker/machine/machine.ts";
@@ -22,13 +23,19 @@ export class CallMachines implements SessionMachines {
     private readonly session: string,
     private readonly name: string | undefined,
     private readonly signal: AbortSignal,
+    private readonly callOn: (
+      slot: Slot,
+      tool: string,
+      op: string,
+      args: Record<string, unknown>,
+    ) => Promise<Answer>,
   ) {}
 
   list(): MachineSummary[] {
     const { roster } = this.room;
     const bound = roster.addressed(this.session, undefined);
     return roster.slots.value.map((slot) => {
-      const { title, platform, game } = slot.run;
+      const { title, platform, game, sha1 } = slot.run;
       const { frame, running } = slot.status.value;
       const { owner } = slot.record;
       return {
@@ -36,6 +43,7 @@ export class CallMachines implements SessionMachines {
         title,
         platform,
         game,
+        sha1,
         frame,
         state: running ? "running" : slot.worker.value ? "paused" : "parked",
         owner: owner === this.session ? "you" : owner === PERSON_SESSION ? "the person" : "another session",
@@ -61,6 +69,10 @@ export class CallMachines implements SessionMachines {
     runs.put(this.batch, [run.id], run);
     roster.bind(this.batch, this.session, slot.name);
     return { machine: slot.name, frame: slot.status.value.frame, notes };
+  }
+
+  callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer> {
+    return this.callOn(this.#booted.at(-1) as Slot, tool, op, args);
   }
 
   async fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }> {

@@ -7,7 +7,11 @@ import { type MachineWorker, WorkerLost } from "../../worker/machine/machine-wor
 import type { MachineCall, MachineHost, MachineService, Opened } from "../../worker/machine/service.ts";
 import { PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
 import type { MachineRecord, Run } from "../../worker/storage/records.ts";
+import type { Position } from "../../worker/timeline/journal.ts";
 import type { Pool, Tenant } from "./pool.ts";
+
+/** As many as the feed shows. */
+const KEPT_MOMENTS = 200;
 
 /** How a call reaches back to whoever made it. */
 export interface Caller {
@@ -27,6 +31,8 @@ export class Slot implements Tenant {
   readonly agentCalls = signal(0);
   /** Counts its commits, for views that show what is stored. */
   readonly changes = signal(0);
+  /** Where agents' latest calls ended, by id. */
+  readonly moments = new Map<string, Position>();
   lastUsed = Date.now();
   readonly #callers = new Map<string, Caller>();
   #users = 0;
@@ -92,6 +98,8 @@ export class Slot implements Tenant {
       if (running !== before.running || (!running && frame !== before.frame))
         this.driver.value = call.session;
       this.status.value = settled.status;
+      if (call.session !== PERSON_SESSION) this.moments.set(call.id, settled.position);
+      if (this.moments.size > KEPT_MOMENTS) this.moments.delete(this.moments.keys().next().value as string);
       if (settled.changed) this.changes.value++;
       if (settled.broken) this.worker.peek()?.end("crashed");
       return settled;

@@ -1,3 +1,4 @@
+import crc32 from "crc-32";
 import { useEffect, useMemo } from "preact/hooks";
 
 export function Picture({
@@ -9,7 +10,9 @@ export function Picture({
   type?: string;
   alt: string;
 }) {
-  const url = useMemo(() => URL.createObjectURL(new Blob([bytes as BlobPart], { type })), [bytes, type]);
+  // The same picture often arrives again as a copy, and a new URL would make it flicker.
+  const identity = useMemo(() => crc32.buf(bytes), [bytes]);
+  const url = useMemo(() => URL.createObjectURL(new Blob([bytes as BlobPart], { type })), [identity, type]);
   useEffect(() => () => URL.revokeObjectURL(url), [url]);
   return <img class="picture" src={url} alt={alt} loading="lazy" />;
 }

@@ -5,7 +5,7 @@ import { Batch } from "../../worker/storage/database.ts";
 import { settings } from "../../worker/storage/records.ts";
 import { Arcades } from "../arcade/arcades.ts";
 import type { Feed } from "../feed/feed.ts";
-import { coresUrl, relayUrl, socketUrl } from "../link/address.ts";
+import { coresUrl, relayUrl, siteUrl, socketUrl } from "../link/address.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
 import { Room } from "../room/room.ts";
 
@@ -34,7 +34,7 @@ export class Owner {
   readonly #unlink: () => void;
 
   static async start(feed: Feed): Promise<Owner> {
-    const [room, storage] = await Promise.all([Room.open({ spawn }), storageId()]);
+    const [room, storage] = await Promise.all([Room.open({ spawn, site: siteUrl.href }), storageId()]);
     return new Owner(room, storage, feed);
   }
 

@@ -10,3 +10,8 @@ export function success({ images = [], ...value }: Answer): Outcome {
 export function failure(error: unknown): Outcome {
   return { ok: false, error: messageOf(error), status: error instanceof CallError ? error.status : 500 };
 }
+
+export function answerOf(outcome: Outcome): Answer {
+  if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
+  return { ...outcome.value, images: outcome.images };
+}

@@ -6,6 +6,7 @@ import { Player } from "../play/player.ts";
 import { type Outcome, PERSON_SESSION } from "../protocol/wire.ts";
 import { Batch } from "../storage/database.ts";
 import { type MachineRecord, type Playtest, playtests, receipts } from "../storage/records.ts";
+import type { Position } from "../timeline/journal.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { Keepsakes } from "./keepsakes.ts";
 import { Witnesses } from "./meanwhile.ts";
@@ -30,6 +31,7 @@ export interface MachineListener {
 export interface Settled {
   outcome: Outcome;
   status: MachineStatus;
+  position: Position;
   /** Whether anything was committed. */
   changed: boolean;
   /** The core cannot be trusted any more, so its Worker must be ended. */
@@ -102,7 +104,14 @@ export class Machine {
       const agent = call?.session === PERSON_SESSION ? undefined : call;
       const settle = (outcome: Outcome, flags: Partial<Settled> = {}): Settled => {
         if (timeline.journal.position !== before.position || !outcome.ok) this.player.display.drawSoon();
-        return { outcome, status: this.status, changed: false, broken: false, ...flags };
+        return {
+          outcome,
+          status: this.status,
+          position: timeline.journal.position,
+          changed: false,
+          broken: false,
+          ...flags,
+        };
       };
       try {
         const batch = new Batch();

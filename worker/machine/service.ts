@@ -6,6 +6,7 @@ import { limits } from "../protocol/limits.ts";
 import type { FileReply, FileRequest, Progress } from "../protocol/wire.ts";
 import type { MachineRecord, Run } from "../storage/records.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
+import { type Overview, overview } from "../timeline/overview.ts";
 import { Timeline } from "../timeline/timeline.ts";
 import { toolByName } from "../tools/index.ts";
 import { bootRun } from "./boot.ts";
@@ -32,6 +33,7 @@ export interface MachineCall {
   waitedMs: number;
   /** Goes up whenever any game's names may have changed. */
   symbolsRevision: number;
+  site: string;
 }
 
 export type Opened = MachineStatus | { refusal: string; status: CallError["status"] };
@@ -88,7 +90,16 @@ export class MachineService {
           timeline.symbols = await SymbolTable.open(timeline.run.game);
         this.#symbolsRevision = call.symbolsRevision;
         return op.run(
-          { machine, timeline, batch, files, hire: crew.hire, control, session: call.session },
+          {
+            machine,
+            timeline,
+            batch,
+            files,
+            hire: crew.hire,
+            site: call.site,
+            control,
+            session: call.session,
+          },
           call.args as never,
         );
       });
@@ -125,6 +136,10 @@ export class MachineService {
       machine.pause(batch);
       return {};
     });
+  }
+
+  overview(): Overview {
+    return overview(this.#open.machine.timeline);
   }
 
   attachCanvas(canvas: OffscreenCanvas | null): void {

@@ -46,16 +46,31 @@ export class Stepper {
   /** `until` is asked after each frame. */
   async run(frames: number, until?: () => boolean): Promise<"done" | "met" | Interruption> {
     for (let frame = 0; frame < frames; frame++) {
-      if (this.#slicer.isDue) await this.#takeBreak();
+      if (this.#slicer.isDue) await this.takeBreak();
       if (this.stopped) return this.stopped;
-      if (!this.timeline.step()) this.lagFrames++;
-      this.framesRun++;
+      this.#step();
       if (until?.()) return "met";
     }
     return "done";
   }
 
-  async #takeBreak(): Promise<void> {
+  /** For a caller that cannot wait: runs until a break is due, and returns the frames that are left. */
+  runSlice(frames: number): number {
+    let left = frames;
+    for (; left > 0 && !this.needsBreak; left--) this.#step();
+    return left;
+  }
+
+  get needsBreak(): boolean {
+    return this.#slicer.isDue;
+  }
+
+  #step(): void {
+    if (!this.timeline.step()) this.lagFrames++;
+    this.framesRun++;
+  }
+
+  async takeBreak(): Promise<void> {
     this.control.onProgress({ done: this.framesRun, total: this.total });
     await this.#slicer.yield();
     if (this.control.cancelled) throw cancelled();

@@ -1,3 +1,5 @@
+import { CallError } from "../calls/errors.ts";
+
 /** All that expressions and RAM search need of a machine. */
 export interface MemoryReader {
   endian: "little" | "big";
@@ -40,4 +42,22 @@ export function readValue(memory: MemoryReader, address: number, size: number, f
   }
   const range = 256 ** size;
   return format === "signed" && value >= range / 2 ? value - range : value;
+}
+
+/** The bytes from which `readValue` would read `value`. `type` is a key of `VALUE_TYPES`. */
+export function valueBytes(
+  value: number | undefined,
+  type: string,
+  endian: MemoryReader["endian"],
+): Uint8Array {
+  const { size, format } = VALUE_TYPES[type] as ValueType;
+  const base = format === "digits" ? 10 : format === "bcd" ? 100 : 256;
+  const least = format === "signed" ? -(base ** size) / 2 : 0;
+  if (value === undefined || !Number.isInteger(value) || value < least || value >= least + base ** size)
+    throw new CallError(`${value} does not fit in a ${type}.`);
+  const bytes = Uint8Array.from({ length: size }, (_, at) => {
+    const digit = Math.floor((value + base ** size) / base ** at) % base;
+    return format === "bcd" ? Math.floor(digit / 10) * 16 + (digit % 10) : digit;
+  });
+  return endian === "big" || format === "digits" ? bytes.reverse() : bytes;
 }

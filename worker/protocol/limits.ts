@@ -22,6 +22,12 @@ export const limits = {
   imageSide: 2000,
   expressionLength: 2000,
   expressionDepth: 64,
+  scriptCharacters: 200_000,
+  scriptBytes: 64 * MB,
+  /** Without stepping a frame. */
+  scriptStallMs: 5000,
+  /** All that a script has saved. */
+  checkpointBytes: 256 * MB,
   machines: 1000,
   /** A Worker that is silent for this long is ended. */
   hangMs: 10_000,

@@ -2,6 +2,7 @@ import { sha1Hex } from "../media/hash.ts";
 import type { Batch } from "../storage/database.ts";
 import { blobs, eventChunks, heads } from "../storage/records.ts";
 import { EMPTY_HEAD, type Head, Journal, type JournalEvent } from "./journal.ts";
+import type { Recording } from "./recording.ts";
 
 /** A commit rewrites a branch's last chunk, so this bounds its cost. */
 const EVENTS_PER_CHUNK = 64;
@@ -21,6 +22,22 @@ export class JournalStore {
     for (const [[, branch], chunk] of chunks) events[branch]?.push(...chunk.events);
     const blobsByHash = new Map(files.map(([[, sha1], { bytes }]) => [sha1, bytes]));
     return new JournalStore(run, new Journal(head, events), head, blobsByHash);
+  }
+
+  /** Of a run that was played elsewhere. It stands at power-on until it has been replayed. */
+  static store(
+    batch: Batch,
+    run: string,
+    { head, events, blobs }: Pick<Recording, "head" | "events" | "blobs">,
+  ): void {
+    const store = new JournalStore(
+      run,
+      new Journal({ ...head, position: EMPTY_HEAD.position }, events),
+      EMPTY_HEAD,
+      new Map(),
+    );
+    for (const bytes of Object.values(blobs)) store.addBlob(bytes);
+    store.save(batch);
   }
 
   private constructor(

@@ -63,13 +63,17 @@ export class Keyframes {
     const since = ++this.#sinceExact;
     if (since >= this.#exactApart && (performance.now() >= this.#dueAt || since >= MAX_FRAMES_APART)) {
       const started = performance.now();
-      const { size } = this.#add(position, "exact", pack(this.emulator.snapshot()));
+      const { size } = this.keepExact(position);
       this.#sinceExact = 0;
       this.#exactApart = Math.max(MIN_FRAMES_APART, size / BYTES_PER_FRAME);
       this.#dueAt = started + (performance.now() - started) * TIME_SHARE;
     } else if (this.takesLight && since % LIGHT_FRAMES_APART === 0) {
       this.#add(position, "light", pack(this.emulator.lightState()));
     }
+  }
+
+  keepExact(position: Position): Keyframe {
+    return this.#add(position, "exact", pack(this.emulator.snapshot()));
   }
 
   keepInPassing(position: Position): void {

@@ -9,8 +9,10 @@ import type { ConsoleTool } from "./ops.ts";
 import { platform } from "./platform.ts";
 import { playtest } from "./playtest.ts";
 import { runUntil } from "./run-until.ts";
+import { script } from "./script.ts";
 import { state } from "./state.ts";
 import { symbols } from "./symbols.ts";
+import { timeline } from "./timeline.ts";
 
 export const tools: ConsoleTool[] = [
   loadMedia,
@@ -23,6 +25,8 @@ export const tools: ConsoleTool[] = [
   library,
   platform,
   playtest,
+  timeline,
+  script,
   symbols,
 ];
 

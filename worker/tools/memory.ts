@@ -7,6 +7,7 @@ import { compileExpression } from "../expressions/compile.ts";
 import { scopeOf } from "../machine/scope.ts";
 import { spansAt } from "../memory/areas.ts";
 import { readSpan } from "../memory/bus.ts";
+import { poke } from "../memory/poke.ts";
 import { formatAddress } from "../memory/reader.ts";
 import { placeArguments, placeFields, requirePlace } from "./memory-place.ts";
 import { searchOps } from "./memory-search.ts";
@@ -60,22 +61,7 @@ export const memory: ConsoleTool = {
             `"length" is ${args.length}, but "hex" holds ${length} bytes. Leave "length" out.`,
           );
         }
-        const spans = spansAt(timeline.emulator.bus, place, length);
-        const rom = spans.find(({ region }) => region.kind === "rom");
-        if (rom)
-          throw new CallError(
-            `That is ROM ("${rom.region.name}"), which cannot be written. To change it, give loadMedia a patch.`,
-          );
-        let at = 0;
-        for (const span of spans) {
-          timeline.apply({
-            kind: "poke",
-            region: span.region.name,
-            offset: span.offset,
-            bytes: args.hex.slice(at, at + span.length),
-          });
-          at += span.length;
-        }
+        poke(timeline, place, args.hex);
         return { ...placeFields(place), length };
       },
     ),

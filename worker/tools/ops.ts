@@ -23,6 +23,8 @@ export interface MachineContext extends CallContext {
   machine: Machine;
   timeline: Timeline;
   control: CallControl;
+  /** The address of the page. */
+  site: string;
 }
 
 export interface MachineSummary {
@@ -30,6 +32,7 @@ export interface MachineSummary {
   title: string;
   platform: string;
   game: string;
+  sha1: string;
   frame: number;
   state: "running" | "paused" | "parked";
   owner: "you" | "the person" | "another session";
@@ -42,6 +45,8 @@ export interface SessionMachines {
   list(): MachineSummary[];
   /** Boots a new run on the machine that the call names, the session's own, or a new one, and binds to it. */
   start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }>;
+  /** Runs an op on the machine that `start` has just booted, before the call commits. */
+  callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer>;
   fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }>;
   /** Waits for the addressed machine's status to pass `test`, for `ms` at most. */
   until(test: (status: MachineStatus) => boolean, ms: number): Promise<{ machine: string; ended: boolean }>;

@@ -60,27 +60,23 @@ export function readPicture(heap: ArrayBuffer, frame: FrameBuffer, format: numbe
   return { width, height, pixels };
 }
 
-/** Each pixel becomes a square of `factor` pixels a side. */
-export function enlarge(picture: Picture, factor: number): Picture {
-  if (factor === 1) return picture;
-  const width = picture.width * factor;
-  const height = picture.height * factor;
-  const pixels = new Uint32Array(width * height).map((_, at) => {
-    const row = Math.floor(at / width / factor);
-    return picture.pixels[row * picture.width + Math.floor((at % width) / factor)] as number;
-  });
+/** By taking the nearest pixel, which keeps the colours few. */
+export function resize(picture: Picture, width: number, height: number): Picture {
+  const columns = Uint32Array.from({ length: width }, (_, x) => (x * picture.width) / width);
+  const pixels = new Uint32Array(width * height);
+  for (let y = 0; y < height; y++) {
+    const row = Math.floor((y * picture.height) / height) * picture.width;
+    for (let x = 0; x < width; x++)
+      pixels[y * width + x] = picture.pixels[row + (columns[x] as number)] as number;
+  }
   return { width, height, pixels };
 }
 
-/** To at most `height` lines, by taking the nearest pixel, which keeps the colours few. */
-export function shrink(picture: Picture, most: number): Picture {
-  const factor = Math.max(1, picture.height / most);
-  const [width, height] = [Math.round(picture.width / factor), Math.round(picture.height / factor)];
-  const pixels = new Uint32Array(width * height).map(
-    (_, at) =>
-      picture.pixels[
-        Math.floor(Math.floor(at / width) * factor) * picture.width + Math.floor((at % width) * factor)
-      ] as number,
-  );
-  return { width, height, pixels };
+export function enlarge(picture: Picture, factor: number): Picture {
+  return factor === 1 ? picture : resize(picture, picture.width * factor, picture.height * factor);
+}
+
+export function shrink(picture: Picture, mostLines: number): Picture {
+  if (picture.height <= mostLines) return picture;
+  return resize(picture, Math.round((picture.width * mostLines) / picture.height), mostLines);
 }

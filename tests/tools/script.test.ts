@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { peek, useRoom } from "../support/room.ts";
+
+const tab = useRoom();
+const ram = async (call) => (await call("memory", { op: "read", address: 0, length: 64 })).hex;
+
+test("a script reads, writes, presses and looks", async () => {
+  const call = await tab.playing();
+  await call("symbols", { op: "define", name: "score", address: "$300", type: "bcd16" });
+  const code = `
+    write("score", 1234); write(0x302, -2, "s16"); write("score+4", new Uint8Array([1, 2]));
+    hold(["Start", "right"]); step(); const pad = read(0x18); hold([]);
+    press("a"); screenshot(); console.log("at", frame(), { pad });
+    ({ bytes: readBytes(0x300, 6), score: read("score"), next: evaluate("score + 1"), met: until("frame == 40"), never: until(() => false, 2) })`;
+  expect(await call("script", { code })).toMatchObject({
+    result: { bytes: [0x34, 0x12, 0xfe, 0xff, 1, 2], score: 1234, next: 1235, met: true, never: false },
+    log: ['at 24 {"pad":17}'],
+    frame: 42,
+    images: [{ mimeType: "image/png" }],
+  });
+});
+
+test("a thousand tries leave one line of play, which replays to the same machine", async () => {
+  const call = await tab.playing();
+  const code = `
+    const start = save();
+    for (let tries = 0; tries < 1000; tries++) {
+      restore(start); write(0x30, tries % 256); hold(tries % 2 ? "a" : "b"); step(tries === 701 ? 150 : 2);
+      if (tries === 701) save("best");
+    }
+    restore("best"); step(); return read(0x30);`;
+  expect(await call("script", { code })).toMatchObject({ result: 701 % 256, frame: 171 });
+  const before = await ram(call);
+  expect(await call("timeline")).toMatchObject({ branches: 1, index: 2 });
+  await tab.reload();
+  await call("timeline", { op: "seek", frame: 0 });
+  await call("timeline", { op: "seek", frame: 171 });
+  expect(await ram(call)).toBe(before);
+});
+
+test("it reaches nothing outside the machine", async () => {
+  const call = await tab.playing();
+  const code =
+    '["fetch", "indexedDB", "self", "process", "require", "WebSocket", "importScripts", "host"].filter((name) => Function("return typeof " + name)() !== "undefined")';
+  expect((await call("script", { code })).result).toEqual([]);
+});
+
+test.each([
+  ['log("so far");\npress("strat")', /line 3: .*Did you mean "start".*so far/],
+  ["return nope()", /line 2: ReferenceError/],
+  ["let = ;", /SyntaxError/],
+  ["write(0x30, 256)", /256 does not fit in a u8/],
+  ["step(-1)", /whole number/],
+  ["for (;;) { try { for (;;) screenHash(); } catch {} }", /5 s without stepping/],
+  ["const all = []; for (;;) all.push(new Uint8Array(1 << 20))", /64 MB of memory/],
+  ["(function again() { again(); })()", /stack/],
+])("%j fails, and leaves the machine good", async (code, error) => {
+  const call = await tab.playing();
+  await expect(call("script", { code: `write(0x30, 9); step(5);\n${code}` })).rejects.toThrow(error);
+  expect([await peek(call, 0x30), (await call("script", { code: "step(); frame()" })).result]).toEqual([
+    0, 21,
+  ]);
+});
+
+test("an endless player stops at the time budget, and can be cancelled", async () => {
+  const call = await tab.playing();
+  const code = "for (;;) { try { step(); } catch {} }";
+  const { stopped, frame, framesRun } = await call("script", { code, timeBudget: 0.5 });
+  expect([stopped, frame]).toEqual(["timeBudget", 20 + framesRun]);
+  await expect(
+    call("script", { code }, { id: "endless", progress: () => tab.room.cancel("endless") }),
+  ).rejects.toThrow(/cancelled/);
+  expect((await call("host")).frame).toBe(frame);
+});

@@ -1,0 +1,26 @@
+import { focus, slots } from "../play/focus.ts";
+import type { Slot } from "../room/slot.ts";
+import { view } from "../shell/view.ts";
+import { callOn } from "../tab/person.ts";
+
+const NO_HURRY = 600;
+
+export async function seek(
+  slot: Slot,
+  target: { frame?: number | undefined; branch?: number; mark?: string },
+): Promise<void> {
+  slot.tell((service) => service.yieldToPerson());
+  await callOn(slot, "timeline", { op: "seek", ...target, timeBudget: NO_HURRY });
+}
+
+/** How to stand where a call of the feed ended, if its run is still on a machine. */
+export function jumpFor(callId: string): (() => Promise<void>) | undefined {
+  const slot = slots.peek().find(({ moments }) => moments.has(callId));
+  const position = slot?.moments.get(callId);
+  if (!slot || !position) return undefined;
+  return () => {
+    focus(slot.name);
+    view.value = "play";
+    return seek(slot, position);
+  };
+}

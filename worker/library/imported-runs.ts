@@ -1,0 +1,42 @@
+import { CallError, quote } from "../calls/errors.ts";
+import { CORE_VERSION } from "../libretro/description.ts";
+import type { Batch } from "../storage/database.ts";
+import { marks, type Run, runs } from "../storage/records.ts";
+import { JournalStore } from "../timeline/journal-store.ts";
+import type { Recording } from "../timeline/recording.ts";
+import { blankPicture } from "../video/picture.ts";
+import { encodePng } from "../video/png.ts";
+import type { Shelved } from "./games.ts";
+import { newRun } from "./runs.ts";
+
+/** As a new run that stands at power-on. Someone else's battery save never replaces the game's own. */
+export function storeRecording(
+  batch: Batch,
+  recording: Recording,
+  { game, revision }: Shelved,
+): { run: Run; notes: string[] } {
+  const { platform, title, sha1, coreVersion, battery, clock } = recording;
+  if (game.platform !== platform)
+    throw new CallError(
+      `This run is of ${quote(title)} on the ${platform}, and ${quote(game.title)} is for the ${game.platform}.`,
+      409,
+    );
+  const run = {
+    ...newRun(game, revision, { bytes: battery, clock }, recording.coreOptions),
+    isScratch: true,
+  };
+  runs.put(batch, [run.id], run);
+  JournalStore.store(batch, run.id, recording);
+  const picture = recording.picture ?? encodePng(blankPicture(1, 1));
+  for (const [at, mark] of recording.marks.entries())
+    marks.put(batch, [run.id, mark.name], { ...mark, serial: at + 1, by: "import", picture });
+  const notes = [
+    sha1 !== "" &&
+      sha1 !== revision.sha1 &&
+      `It was recorded on another ROM (${sha1.slice(0, 8)}), so the same inputs may lead somewhere else.`,
+    coreVersion !== "" &&
+      coreVersion !== CORE_VERSION &&
+      `It was recorded on core version ${coreVersion}, and may drift on ${CORE_VERSION}.`,
+  ];
+  return { run, notes: notes.filter((note) => note !== false) };
+}

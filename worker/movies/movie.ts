@@ -1,0 +1,72 @@
+import { BOOT_TIME } from "../libretro/core.ts";
+import { resolveButtons } from "../platforms/controls.ts";
+import type { Platform } from "../platforms/platform.ts";
+import type { JournalEvent } from "../timeline/journal.ts";
+import { type Recording, straightHead } from "../timeline/recording.ts";
+
+export interface ReadRun {
+  recording: Recording;
+  notes: string[];
+}
+
+export const FROM_FOREIGN_STATE =
+  "This movie starts from another emulator's saved state or save RAM, which romtab cannot load. Only movies that start at power-on can be imported.";
+
+/** Builds a run from another emulator's log, a frame at a time. */
+export class MovieBuilder {
+  readonly notes = new Set<string>();
+  readonly #events: JournalEvent[] = [];
+  readonly #held: string[] = [];
+  #frame = 0;
+
+  constructor(private readonly platform: Platform) {}
+
+  /** `held` has the platform's own names, for each port. */
+  addFrame(held: string[][], reset?: "soft" | "hard"): void {
+    const frame = this.#frame++;
+    // The console has only just been switched on.
+    if (reset && !(frame === 0 && reset === "hard"))
+      this.#events.push({ frame, kind: "reset", hard: reset === "hard" });
+    for (const port of this.platform.ports.keys()) {
+      const buttons = held[port] ?? [];
+      if (buttons.join() === (this.#held[port] ?? "")) continue;
+      this.#held[port] = buttons.join();
+      this.#events.push({
+        frame,
+        kind: "input",
+        port,
+        buttons: resolveButtons(this.platform, port, buttons),
+      });
+    }
+  }
+
+  finish(emulator: string, about: Pick<Recording, "title" | "sha1" | "coreOptions">): ReadRun {
+    const head = straightHead({ frame: this.#frame, index: this.#events.length });
+    const drift = `This movie was made with ${emulator}. Another emulator's timing may differ, so the replay can drift from the original.`;
+    return {
+      recording: {
+        ...about,
+        platform: this.platform.id,
+        coreVersion: "",
+        battery: new Uint8Array(),
+        clock: BOOT_TIME,
+        head,
+        events: [this.#events],
+        blobs: {},
+        marks: [],
+      },
+      notes: [drift, ...[...this.notes].slice(0, 5)],
+    };
+  }
+}
+
+/** Lines of "key value", by key in lower case. */
+export function headerOf(lines: string[]): Map<string, string> {
+  return new Map(
+    lines.map((line) => [line.split(/\s/, 1)[0]?.toLowerCase() ?? "", line.replace(/^\S*\s*/, "")]),
+  );
+}
+
+export function isSet(value: string | undefined): boolean {
+  return /^(1|true)$/i.test(value ?? "");
+}

@@ -1,0 +1,92 @@
+import type { Answer } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
+import { type CallControl, Stepper } from "../machine/stepper.ts";
+import { limits } from "../protocol/limits.ts";
+import type { Image } from "../protocol/wire.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+import { type HostFunction, scriptApi, whole } from "./api.ts";
+import { runInSandbox } from "./sandbox.ts";
+
+const LOG_CHARACTERS = 3500;
+const RESULT_CHARACTERS = 4000;
+
+/** Keeps the last lines. */
+class Log {
+  readonly lines: string[] = [];
+  dropped = 0;
+  #characters = 0;
+
+  add(text: string): void {
+    const line = text.slice(0, LOG_CHARACTERS - 3);
+    this.lines.push(line);
+    this.#characters += line.length + 3;
+    for (; this.#characters > LOG_CHARACTERS; this.dropped++)
+      this.#characters -= (this.lines.shift()?.length ?? 0) + 3;
+  }
+}
+
+export async function runScript(
+  timeline: Timeline,
+  control: CallControl,
+  code: string,
+  budgetSeconds: number | undefined,
+): Promise<Answer> {
+  const stepper = new Stepper(timeline, control, 0, budgetSeconds);
+  const [images, log] = [[] as Image[], new Log()];
+  /** What ends the script, whatever it catches. */
+  let fatal: unknown;
+  let restedAt = performance.now();
+  const mustStop = () => {
+    // It can rest only inside step, and a Worker that never rests is taken for hung.
+    if (performance.now() - restedAt > limits.scriptStallMs)
+      fatal ??= new CallError(
+        `The script ran for ${limits.scriptStallMs / 1000} s without stepping a frame, so it was ended and none of it was applied.`,
+      );
+    return fatal !== undefined || stepper.stopped !== undefined;
+  };
+  const guarded =
+    (action: HostFunction): HostFunction =>
+    (...args) => {
+      if (mustStop()) throw new CallError("The script has been stopped.");
+      try {
+        return action(...args);
+      } catch (error) {
+        if (!(error instanceof CallError)) fatal = error;
+        throw error;
+      }
+    };
+  const functions: Record<string, HostFunction> = {
+    ...scriptApi(timeline, images),
+    log: (text) => log.add(String(text)),
+    step: (frames) =>
+      stepper.runSlice(whole(frames, "A count of frames", limits.framesPerCall)) * 2 +
+      Number(stepper.needsBreak),
+  };
+  const ended = await runInSandbox(code, {
+    functions: Object.fromEntries(Object.entries(functions).map(([name, action]) => [name, guarded(action)])),
+    mustStop,
+    async rest() {
+      await stepper.takeBreak().catch((error) => {
+        fatal = error;
+      });
+      restedAt = performance.now();
+    },
+  });
+  if (fatal !== undefined) throw fatal;
+  if ("error" in ended && !stepper.stopped) {
+    const said = log.lines.length > 0 ? ` Its log ended: ${JSON.stringify(log.lines.slice(-5))}` : "";
+    throw new CallError(
+      `The script failed at frame ${timeline.frame}, and none of it was applied: ${ended.error}${said}`,
+    );
+  }
+  const json = "json" in ended ? ended.json : "null";
+  const isCut = json.length > RESULT_CHARACTERS;
+  return {
+    result: isCut ? json.slice(0, RESULT_CHARACTERS) : JSON.parse(json),
+    truncated: isCut || undefined,
+    log: log.lines,
+    logLinesDropped: log.dropped || undefined,
+    ...stepper.summary,
+    images,
+  };
+}

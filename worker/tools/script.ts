@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { ONLY_OP } from "../calls/declare.ts";
+import { exactlyOne, path } from "../calls/fields.ts";
+import { textOf } from "../media/text.ts";
+import { limits } from "../protocol/limits.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
+import { timeBudget } from "./running.ts";
+
+export const script: ConsoleTool = {
+  name: "script",
+  description: `Run JavaScript beside the core, to play a whole level or try a thousand jumps in one call. Nothing is async, and there is no network, storage or DOM. Its last expression or return value is "result".
+- read(address, type = "u8"), readBytes(address, length), write(address, value or bytes, type). An address can be a variable's name, which brings its type. evaluate(expression).
+- hold(buttons, port = 0): exactly these stay down. press(buttons, frames = 2, port = 0): then one frame with them up.
+- step(frames = 1), frame(), reset(hard). until(expression or function, maxFrames = 600) says whether it was met.
+- save(name?) returns a name for restore(name). Restoring takes back all that was done since, the frame count too; saves end with the script.
+- screenshot() adds the picture to the result (8 at most). screenHash(). log(...values).
+What it leaves is journalled. If it throws, runs out of its 64 MB, or goes 5 s without stepping, none of it is applied. At the time budget it stops where it is.`,
+  example: {
+    code: 'const start = save();\nfor (let wait = 0; wait < 60; wait++) {\n  restore(start); step(wait); press("a"); step(60);\n  if (read(0x17) === 3) return wait;\n}',
+  },
+  ops: {
+    [ONLY_OP]: machineOp(
+      {
+        code: z.string().max(limits.scriptCharacters).optional().describe("JavaScript"),
+        path: path.optional().describe("A file that holds the code"),
+        timeBudget,
+      },
+      async ({ timeline, control, files }, args) => {
+        exactlyOne(args, ["code", "path"]);
+        const code = args.code ?? textOf((await files.read(args.path ?? "", limits.scriptCharacters)).bytes);
+        timeline.releasePersonsButtons();
+        return (await import("../script/run-script.ts")).runScript(timeline, control, code, args.timeBudget);
+      },
+    ),
+  },
+};

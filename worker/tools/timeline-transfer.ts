@@ -1,0 +1,128 @@
+/** The ops of `timeline` that take a run out of the library, or bring one in. */
+import * as z from "zod";
+import { CallError, quote } from "../calls/errors.ts";
+import { base64Bytes, exactlyOne, path } from "../calls/fields.ts";
+import { findInLibrary, type Shelved, shelve } from "../library/games.ts";
+import { storeRecording } from "../library/imported-runs.ts";
+import { intake } from "../library/intake.ts";
+import type { NamedFile } from "../media/identify.ts";
+import { readRunFile } from "../movies/read-run-file.ts";
+import { limits } from "../protocol/limits.ts";
+import { type Recording, wayTo, wholeRun } from "../timeline/recording.ts";
+import { replayLink, runFromLink } from "../timeline/replay-link.ts";
+import { encodeRun } from "../timeline/run-file.ts";
+import { encodePng } from "../video/png.ts";
+import { type ConsoleOp, type MachineContext, machineOp, type RoomContext, roomOp } from "./ops.ts";
+import { screenshot, timeBudget } from "./running.ts";
+
+const MAX_NOTES = 10;
+
+export const markName = z.string().min(1).max(100).describe("A mark's name");
+
+function recordingOf({ timeline }: MachineContext, mark: string | undefined, isWhole: boolean): Recording {
+  const marked = mark === undefined ? undefined : timeline.marks.named(mark);
+  const recording =
+    isWhole && !marked ? wholeRun(timeline) : wayTo(timeline, marked?.position ?? timeline.journal.position);
+  return { ...recording, picture: marked?.picture ?? encodePng(timeline.picture()) };
+}
+
+async function inLibrary(wanted: string): Promise<Shelved | undefined> {
+  try {
+    return { ...(await findInLibrary(wanted)), notes: [] };
+  } catch (error) {
+    if (error instanceof CallError && error.status === 404) return undefined;
+    throw error;
+  }
+}
+
+async function romFor(
+  { batch, files, machines }: RoomContext,
+  recording: Recording,
+  wanted: string | undefined,
+): Promise<Shelved> {
+  const add = async (file: NamedFile) => shelve(batch, await intake(file, { platform: recording.platform }));
+  if (wanted !== undefined) return (await inLibrary(wanted)) ?? add(await files.read(wanted));
+  if (recording.rom) return add(recording.rom);
+  // A movie does not say which ROM it is for in a way that the library knows.
+  const current = recording.coreVersion === "" ? machines.list().find(({ bound }) => bound)?.sha1 : undefined;
+  const found =
+    (await inLibrary(recording.sha1 || "?")) ??
+    (current === undefined ? undefined : await inLibrary(current));
+  if (found) return found;
+  const hash = recording.sha1 && `, SHA-1 ${recording.sha1}`;
+  throw new CallError(
+    `This run needs ${quote(recording.title)} (${recording.platform}${hash}), which is not in the library. Add it, or give another build as "rom".`,
+    404,
+  );
+}
+
+export const transferOps: Record<string, ConsoleOp> = {
+  export: machineOp(
+    {
+      path: path.optional(),
+      mark: markName.optional(),
+      includeRom: z.boolean().default(false).describe("Bundle the ROM. Only if you may share it"),
+    },
+    (context, args) => {
+      const { run, emulator } = context.timeline;
+      const rom = args.includeRom
+        ? { name: `${run.title}.${run.extension}`, bytes: emulator.rom }
+        : undefined;
+      return context.files.deliver(args.path, encodeRun({ ...recordingOf(context, args.mark, true), rom }));
+    },
+  ),
+  link: machineOp(
+    {
+      mark: markName.optional(),
+      path: path.optional(),
+      site: z
+        .url({ protocol: /^https?$/ })
+        .optional()
+        .describe("The romtab page for the link to open. Default: this one"),
+    },
+    async (context, args) => {
+      const recording = recordingOf(context, args.mark, false);
+      const link = replayLink(args.site ?? context.site, recording);
+      if (link.length <= limits.linkCharacters) return { link };
+      const notes = [
+        `The run would make a link of ${link.length} characters, too long to send, so it is a file.`,
+      ];
+      return { link: null, notes, ...(await context.files.deliver(args.path, encodeRun(recording))) };
+    },
+  ),
+  import: roomOp(
+    { changes: true },
+    {
+      path: path.optional(),
+      base64: base64Bytes.optional().describe("The file itself"),
+      link: z.string().optional().describe("A replay link"),
+      rom: z.string().min(1).optional().describe("A game in the library, or a ROM's path"),
+      screenshot,
+      timeBudget,
+    },
+    async (context, args) => {
+      const isLink = exactlyOne(args, ["path", "base64", "link"]) === "link";
+      const read = isLink
+        ? { recording: runFromLink(args.link ?? ""), notes: [] }
+        : await readRunFile({ name: args.path ?? "run", bytes: await context.files.receive(args) });
+      const { recording } = read;
+      const shelved = await romFor(context, recording, args.rom);
+      const { run, notes } = storeRecording(context.batch, recording, shelved);
+      await context.batch.commitSoFar();
+      await context.machines.start(run);
+      const target = { ...recording.head.position, screenshot: args.screenshot, timeBudget: args.timeBudget };
+      const stood = await context.machines.callStarted("timeline", "seek", target);
+      const marks = recording.marks
+        .slice(-MAX_NOTES)
+        .map(({ name, note, position }) => ({ name, frame: position.frame, note: note.slice(0, 500) }));
+      return {
+        ...stood,
+        title: run.title,
+        platform: run.platform,
+        sha1: run.sha1,
+        marks,
+        notes: [...read.notes, ...notes],
+      };
+    },
+  ),
+};

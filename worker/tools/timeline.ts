@@ -1,0 +1,141 @@
+import { CallError } from "../calls/errors.ts";
+import { exactlyOne, integer } from "../calls/fields.ts";
+import { pageOf, paging } from "../calls/paging.ts";
+import { Stepper } from "../machine/stepper.ts";
+import { limits } from "../protocol/limits.ts";
+import type { Journal, Position } from "../timeline/journal.ts";
+import { screenHash } from "../video/picture.ts";
+import { encodePng, pngOf } from "../video/png.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
+import { noteText } from "./playtest.ts";
+import { screenshot, timeBudget } from "./running.ts";
+import { frameNumber, reviewOps } from "./timeline-review.ts";
+import { markName, transferOps } from "./timeline-transfer.ts";
+
+function positionOf(
+  journal: Journal,
+  { frame, branch = journal.position.branch, index }: Partial<Position>,
+): Position {
+  const { length } = journal.head.branches;
+  if (branch >= length)
+    throw new CallError(`There is no branch ${branch}. This run has branches 0 to ${length - 1}.`, 404);
+  const end = journal.endOf(branch);
+  if (frame === undefined) return end;
+  if (frame > end.frame)
+    throw new CallError(`Branch ${branch} ends at frame ${end.frame}. To go further, seek there and step.`);
+  const [first, last] = [
+    journal.positionAt(branch, frame),
+    frame === end.frame ? end : journal.positionAt(branch, frame + 1),
+  ];
+  if (index === undefined) return frame === end.frame ? end : first;
+  if (index < first.index || index > last.index)
+    throw new CallError(`At frame ${frame} "index" is from ${first.index} to ${last.index}.`);
+  return { branch, frame, index };
+}
+
+export const timeline: ConsoleTool = {
+  name: "timeline",
+  description: `The machine's history. Every frame that anyone played can be reached again; acting in the past starts a branch and keeps the old one.
+- status: the position, the branch's end, and the marks.
+- seek: go to a "frame" (before the pokes and presses made at it), a "mark", or the end of a "branch".
+- mark: name the present position, with a "note". unmark removes one.
+- branches: where each forks and ends.
+- chart: "expressions" over a span, as a plot and a list of changes.
+- clip: a span as one contact sheet to look at, or as a GIF or a WebM with sound, to "path".
+- export: the run as a small file with no ROM, unless "includeRom".
+- link: a URL that opens at this frame or "mark"; a run too long for one becomes a file.
+- import: replay a run file, a "link", or an FCEUX .fm2 or BizHawk .bk2 movie on a new machine. "rom" replays it on another ROM, such as a newer build.
+chart and clip replay the span, and leave the machine where it is.`,
+  example: { op: "seek", frame: 120, screenshot: true },
+  defaultOp: "status",
+  ops: {
+    status: machineOp(paging, ({ timeline: { journal, marks } }, args) => {
+      const { branch, index } = journal.position;
+      const { items, position } = pageOf(
+        marks.all.map(({ name, note, position }) => ({
+          name,
+          frame: position.frame,
+          branch: position.branch,
+          note,
+        })),
+        args,
+      );
+      return {
+        branch,
+        index,
+        endFrame: journal.endOf(branch).frame,
+        branches: journal.head.branches.length,
+        ...position,
+        marks: items,
+      };
+    }),
+    seek: machineOp(
+      {
+        frame: frameNumber.optional(),
+        mark: markName.optional(),
+        branch: integer(0, 2 ** 31)
+          .optional()
+          .describe("Default: the present one"),
+        index: integer(0, 2 ** 31)
+          .optional()
+          .describe("Events applied since power-on, to stand between those of one frame"),
+        screenshot,
+        timeBudget,
+      },
+      async ({ machine, timeline, batch, control }, args) => {
+        if (args.branch === undefined || args.mark !== undefined)
+          exactlyOne(
+            args,
+            args.mark === undefined ? ["frame", "mark"] : ["frame", "mark", "branch", "index"],
+          );
+        const mark = args.mark === undefined ? undefined : timeline.marks.named(args.mark);
+        const target = mark?.position ?? positionOf(timeline.journal, args);
+        machine.pause(batch);
+        const replay = await timeline.replayTo(target);
+        const stepper = new Stepper(
+          replay,
+          control,
+          Math.min(replay.frames, limits.framesPerCall),
+          args.timeBudget,
+        );
+        if ((await stepper.run(replay.frames)) === "done") replay.finish();
+        const picture = timeline.picture();
+        const endFrame = timeline.journal.endOf(target.branch).frame;
+        return {
+          branch: target.branch,
+          endFrame,
+          note: mark?.note || undefined,
+          stopped: stepper.stopped,
+          screenHash: screenHash(picture),
+          images: args.screenshot ? [pngOf(picture)] : [],
+        };
+      },
+    ),
+    mark: machineOp(
+      { name: markName.optional(), note: noteText.default("") },
+      ({ timeline, batch, session }, { name, note }) => {
+        const { position } = timeline.journal;
+        const [mark] = timeline.marks.add(batch, [
+          { name, note, position, by: session, picture: encodePng(timeline.picture()) },
+        ]);
+        return { mark: mark?.name, branch: position.branch };
+      },
+    ),
+    unmark: machineOp({ mark: markName }, ({ timeline, batch }, { mark }) => {
+      timeline.marks.remove(batch, mark);
+      return { removed: mark };
+    }),
+    branches: machineOp(paging, ({ timeline: { journal } }, args) => {
+      const all = journal.head.branches.map(({ parent, start, end }, branch) => ({
+        branch,
+        parent,
+        fromFrame: start.frame,
+        endFrame: end.frame,
+      }));
+      const { items, position } = pageOf(all, args);
+      return { branch: journal.position.branch, ...position, branches: items };
+    }),
+    ...reviewOps,
+    ...transferOps,
+  },
+};
