@@ -9,7 +9,9 @@ export const help = `romtab: retro consoles in a browser tab, for an AI agent an
 Usage:
   romtab                Serve the page and the MCP endpoint
   romtab stdio          Speak MCP on stdin and stdout; joins a running relay, or starts one
+  romtab explore ROM    Play a game by itself; exits 1 on a crash, a hang or a broken invariant
   romtab tools          List the tools
+  romtab test [PATH…]   Play regression files, or those in folders, in a hidden browser
 
 Flags:
 ${flagLines.join("\n")}

@@ -16,6 +16,8 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
   states: ["States", () => import("./states-panel.tsx")],
   timeline: ["Timeline", () => import("./timeline-panel.tsx")],
   script: ["Script", () => import("./script-panel.tsx")],
+  regression: ["Tests", () => import("./regression/regression-panel.tsx")],
+  explore: ["Explore", () => import("./explore-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],
 };
 

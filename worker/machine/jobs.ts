@@ -5,7 +5,11 @@ import type { MachineWorker } from "./machine-worker.ts";
 import type { CoreLoader } from "./service.ts";
 
 /** Each is fetched when it is first hired. */
-export const JOBS = {} satisfies Record<string, (loadCore: CoreLoader) => Promise<object>>;
+export const JOBS = {
+  explorer: async (loadCore: CoreLoader) => new (await import("../explorer/scout.ts")).Scout(loadCore),
+  regression: async (loadCore: CoreLoader) =>
+    new (await import("../regression/job.ts")).RegressionJob(loadCore),
+} satisfies Record<string, (loadCore: CoreLoader) => Promise<object>>;
 
 export type JobName = keyof typeof JOBS;
 type JobOf<Name extends JobName> = Remote<Awaited<ReturnType<(typeof JOBS)[Name]>>>;

@@ -1,4 +1,5 @@
 import { unknownName } from "../calls/errors.ts";
+import { explore } from "./explore.ts";
 import { frame } from "./frame.ts";
 import { host } from "./host.ts";
 import { input } from "./input.ts";
@@ -8,6 +9,7 @@ import { memory } from "./memory.ts";
 import type { ConsoleTool } from "./ops.ts";
 import { platform } from "./platform.ts";
 import { playtest } from "./playtest.ts";
+import { regression } from "./regression.ts";
 import { runUntil } from "./run-until.ts";
 import { script } from "./script.ts";
 import { state } from "./state.ts";
@@ -27,6 +29,8 @@ export const tools: ConsoleTool[] = [
   playtest,
   timeline,
   script,
+  regression,
+  explore,
   symbols,
 ];
 

@@ -1,0 +1,129 @@
+/**
+ * The demo's planted bugs against the explorer and against uniform random input, and then false alarms.
+ * SEEDS, BUGS, FRAMES and CLEAN_FRAMES size it; 0 frames skips that half.
+ */
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { corpusPath, GAMES } from "../../tests/corpus/files.ts";
+import { boot, readBytes } from "../../tests/support/cores.ts";
+import { onStop } from "../../tests/support/relay.ts";
+import { ROOT } from "../../tests/support/roms.ts";
+import { Random } from "../../worker/explorer/random.ts";
+import { nes } from "../../worker/platforms/nes/index.ts";
+import { chosenPlatforms, report, stage } from "../measure.ts";
+
+const { env } = process;
+const SEEDS = (env.SEEDS ?? "1,2,3").split(",").map(Number);
+const BUGS = (env.BUGS ?? "1,2,3,4,5").split(",").map(Number);
+const FRAMES = Number(env.FRAMES ?? 60_000);
+const CLEAN_FRAMES = Number(env.CLEAN_FRAMES ?? 6000);
+const DEMO = join(ROOT, "public/demo");
+const SECONDS = 3600;
+
+const VARIABLES = { mode: 6, lives: 7, score: 8, level: 9, ship_x: 11, ship_y: 12 };
+/** The game's rules, the same for every build. */
+const INVARIANTS = [
+  "mode != 1 || (ship_x >= 16 && ship_x <= 224 && ship_y >= 40 && ship_y <= 192) || prev(mode) != 1",
+  "(score & 15) <= 9",
+  "prev(lives) - lives <= 1 && lives <= 3",
+];
+/** For each bug, the kind or the invariant that shows it. */
+const SIGNS = [undefined, "hang", INVARIANTS[0], INVARIANTS[1], "crash", INVARIANTS[2]];
+/** Below this level, every build plays like the clean one. */
+const FIRST_BUGGY_LEVEL = 2;
+
+function build(bug) {
+  const folder = mkdtempSync(join(tmpdir(), "romtab-"));
+  onStop(() => rmSync(folder, { recursive: true }));
+  cpSync(DEMO, folder, { recursive: true });
+  execFileSync("make", ["--silent", "-C", folder, `BUG=${bug}`]);
+  return join(folder, "demo.nes");
+}
+
+/** Each button is down with probability one half in each frame. Returns the first frame that `isSeen`. */
+async function playUniformly(path, seed, isSeen) {
+  const emulator = await boot(nes, await readBytes(path));
+  const random = new Random(seed);
+  const read = () => {
+    const { bytes } = emulator.bus.region("ram");
+    return Object.fromEntries(Object.entries(VARIABLES).map(([name, address]) => [name, bytes[address]]));
+  };
+  for (let frame = 1, unpolled = 0; frame <= FRAMES; frame++) {
+    const before = read();
+    emulator.hold([Object.keys(nes.ports[0].buttons).filter(() => random.chance(0.5)), []]);
+    unpolled = emulator.runFrame() ? 0 : unpolled + 1;
+    if (frame > 10 && isSeen(read(), before, unpolled)) return frame;
+  }
+  return undefined;
+}
+
+function showsBug(now, before, unpolled) {
+  const isOutside = now.mode === 1 && before.mode === 1 && (now.ship_x < 16 || now.ship_y < 40);
+  return isOutside || (now.score & 15) > 9 || before.lives - now.lives > 1 || now.lives > 3 || unpolled > 240;
+}
+
+function reportFound(who, frames) {
+  const found = frames.filter((frame) => frame !== undefined).length;
+  const detail = frames.map((frame) => frame ?? "missed").join(", ");
+  report(`${who}, runs of ${frames.length} that found it`, found, { detail });
+}
+
+export async function run() {
+  const { call } = await stage([], { serviceWorkers: "block" });
+  const explore = (args) =>
+    call("explore", { shrink: false, timeBudget: SECONDS, ...args }, { timeout: SECONDS * 1000 });
+  const exploreDemo = async (path, args) => {
+    await call("loadMedia", { path });
+    for (const [name, address] of Object.entries(VARIABLES))
+      await call("symbols", { op: "define", name, address, type: "u8" });
+    return explore({ invariants: INVARIANTS, ...args });
+  };
+
+  if (FRAMES > 0) {
+    const paths = BUGS.map(build);
+    for (const [at, bug] of BUGS.entries()) {
+      const frames = [];
+      for (const seed of SEEDS) {
+        const [finding] = (await exploreDemo(paths[at], { frames: FRAMES, seed, maxFindings: 1 })).findings;
+        const isPlanted = finding && (finding.expression ?? finding.kind) === SIGNS[bug];
+        if (finding && !isPlanted)
+          console.log(`  bug ${bug}, seed ${seed}, something else: ${finding.detail}`);
+        frames.push(isPlanted ? finding.foundAfter : undefined);
+      }
+      reportFound(`bug ${bug}: explorer`, frames);
+    }
+    const uniform = BUGS.map(() => []);
+    for (const seed of SEEDS) {
+      const isInReach = await playUniformly(
+        join(DEMO, "demo.nes"),
+        seed,
+        ({ level }) => level >= FIRST_BUGGY_LEVEL,
+      );
+      console.log(
+        `  uniform input, seed ${seed}, reached level ${FIRST_BUGGY_LEVEL}: ${isInReach ?? "never"}`,
+      );
+      for (const [at, path] of paths.entries())
+        uniform[at].push(isInReach && (await playUniformly(path, seed, showsBug)));
+    }
+    for (const [at, bug] of BUGS.entries()) reportFound(`bug ${bug}: uniform input`, uniform[at]);
+  }
+
+  if (CLEAN_FRAMES === 0) return;
+  const reportAlarms = (name, { findings, framesRun, framesChecking, screens, note }) => {
+    const seen = `${framesRun} + ${framesChecking} frames, ${screens} screens${note ? ", took no input" : ""}`;
+    const detail = [seen, ...findings.map(({ frame, detail }) => `frame ${frame}: ${detail}`)].join("; ");
+    report(`${name}: alarms`, findings.length, { most: 0, detail });
+  };
+  reportAlarms(
+    "clean demo",
+    await exploreDemo(join(DEMO, "demo.nes"), { frames: Math.max(FRAMES, CLEAN_FRAMES) }),
+  );
+  for (const [file, platform] of GAMES) {
+    const path = corpusPath(file);
+    if (!path || !chosenPlatforms().some(({ id }) => id === platform)) continue;
+    await call("loadMedia", { path });
+    reportAlarms(file, await explore({ frames: CLEAN_FRAMES }));
+  }
+}

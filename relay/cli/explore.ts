@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import { CallError } from "../../worker/calls/errors.ts";
+import { Files } from "../../worker/calls/files.ts";
+import { captureOf, type Exploration, LONGEST_SECONDS, summaryOf } from "../../worker/explorer/report.ts";
+import { limits } from "../../worker/protocol/limits.ts";
+import type { Image, Progress } from "../../worker/protocol/wire.ts";
+import { localFiles } from "../files/local-files.ts";
+import { type Options, wholeNumber } from "./options.ts";
+import { type TabCall, withPrivateTab } from "./private-tab.ts";
+
+const PROGRESS_STEPS = 10;
+
+/** A line for each tenth, which suits a log as well as a terminal. */
+function progressPrinter(): (progress: Progress) => void {
+  let printed = 0;
+  return ({ done, total }) => {
+    const step = Math.floor((done / total) * PROGRESS_STEPS);
+    if (step > printed) console.error(`${done.toLocaleString("en")} of ${total.toLocaleString("en")} frames`);
+    printed = Math.max(printed, step);
+  };
+}
+
+async function writeAll(
+  call: TabCall,
+  folder: string,
+  result: Exploration & { images: Image[] },
+): Promise<void> {
+  const wrote = ({ path }: { path: string }) => console.log(`Wrote ${path}`);
+  for (const finding of result.findings) {
+    const { mark } = finding;
+    wrote(await call("timeline", { op: "export", mark, path: join(folder, `${mark}.romtab-run`) }));
+    wrote(await call("regression", { ...captureOf(finding), path: join(folder, `${mark}.playtest.json`) }));
+  }
+  const files = new Files(localFiles(undefined));
+  for (const { bytes } of result.images)
+    wrote({ path: await files.write(join(folder, "screens.png"), bytes) });
+}
+
+export async function run(options: Options): Promise<void> {
+  const { flags, operands } = options;
+  if (operands.length !== 1) throw new CallError("Give one ROM: romtab explore game.nes");
+  const whole = (
+    flag: "frames" | "seed" | "workers" | "timeout" | "patience",
+    least: number,
+    most: number,
+  ) => (flags[flag] === undefined ? undefined : wholeNumber(flags[flag], `--${flag}`, least, most));
+  const args = {
+    frames: whole("frames", 1, limits.framesPerCall),
+    seed: whole("seed", 0, 0xffffffff),
+    workers: whole("workers", 1, limits.liveWorkers),
+    patience: whole("patience", 1, 600),
+    timeBudget: whole("timeout", 1, LONGEST_SECONDS) ?? LONGEST_SECONDS,
+    goal: flags.goal,
+    invariants: flags.invariant,
+    cells: flags.cell,
+  };
+  await withPrivateTab(options, async (call) => {
+    await call("loadMedia", { path: operands[0] });
+    if (flags.symbols !== undefined) await call("symbols", { op: "load", path: flags.symbols });
+    const result = await call<Exploration>("explore", args, { progress: progressPrinter() });
+    for (const { mark, frame, detail } of result.findings)
+      console.log(`${mark} at frame ${frame}: ${detail}`);
+    console.log(summaryOf(result));
+    if (result.findings.some(({ kind }) => kind !== "goal")) process.exitCode = 1;
+    if (flags.out !== undefined) await writeAll(call, flags.out, result);
+  });
+}

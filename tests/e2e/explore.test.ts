@@ -1,0 +1,88 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test } from "vitest";
+import {
+  button,
+  frameShown,
+  isInstalled,
+  pause,
+  playsPast,
+  SLOW,
+  seriousFindings,
+  setUp,
+  staticHost,
+} from "../support/page.ts";
+import { launchBrowser, openPage, runCommand, stopAll } from "../support/relay.ts";
+import { probePath, ROOT } from "../support/roms.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+afterEach(stopAll);
+
+/** The demo's `mode` is 1 in play. */
+const STAYS_ON_TITLE = "u8[6] != 1";
+
+test("offline, the panel explores until it is stopped, and a finding leads to its frame", async () => {
+  const host = await staticHost();
+  const page = await openPage(await launchBrowser(), host.url);
+  await isInstalled(page);
+  host.stop();
+  await page.reload();
+  await button(page, /Play the demo/).click();
+  await playsPast(page, 20);
+  const start = await pause(page);
+  await page.getByRole("tab", { name: "Explore" }).click();
+  await page.getByLabel(/Must always hold/).fill("lifes > 0");
+  await button(page, "Explore").click();
+  await page.getByText(/Unknown name "lifes"/).waitFor();
+
+  await page.getByLabel(/Must always hold/).fill(`${STAYS_ON_TITLE}\n`);
+  await button(page, "Explore").click();
+  await page.waitForFunction(() => document.querySelector(".explore progress")?.value > 1000);
+  await button(page, "Stop").click();
+  await page.getByText(/^1 finding .* It was stopped\./).waitFor();
+  expect(await frameShown(page)).toBe(start);
+  const gallery = page.getByAltText(/The screens found/);
+  await gallery.scrollIntoViewIfNeeded();
+  await expect.poll(() => gallery.evaluate((image) => image.naturalWidth), SLOW).toBeGreaterThan(256);
+  expect(await seriousFindings(page)).toEqual([]);
+
+  const findings = page.getByRole("table", { name: "Findings" });
+  const frame = Number(await findings.locator("td.mono").textContent());
+  expect(frame).toBeGreaterThan(start);
+  await button(findings, "invariant-1").click();
+  await expect.poll(() => frameShown(page), SLOW).toBe(frame);
+});
+
+test("romtab explore exits 1 on a finding, and its regression file fails", async () => {
+  const [rom, out] = [join(ROOT, "public/demo/demo.nes"), scratchFolder()];
+  const command = runCommand(["explore", rom, "--frames=960", "--invariant", STAYS_ON_TITLE, "--out", out]);
+  expect(await command.exited, command.output).toBe(1);
+  expect(command.output).toMatch(/invariant-1 at frame \d+: "u8\[6\] != 1" is false/);
+  expect(readdirSync(out).sort()).toEqual([
+    "invariant-1.playtest.json",
+    "invariant-1.romtab-run",
+    "screens.png",
+  ]);
+
+  const check = runCommand(["test", out]);
+  expect(await check.exited).toBe(1);
+  expect(check.output).toContain(STAYS_ON_TITLE);
+  expect(await runCommand(["explore", rom, "--goal", "u8[6] == 1"]).exited).toBe(0);
+});
+
+test("a core that never returns is a crash, marked at the frame before", { timeout: 120_000 }, async () => {
+  const { page, call } = await setUp();
+  // The real core, with an endless loop where the game first reads a pad.
+  const body = readFileSync(join(ROOT, "public/cores/fceumm.wasm"));
+  body.set([0x03, 0x40, 0x0c, 0, 0x0b, 1, 1], body.indexOf(Buffer.from([0x41, 16, 0x41, 1, 0x3a, 0, 0])));
+  await page
+    .context()
+    .route(/fceumm\.wasm/, (route) => route.fulfill({ body, contentType: "application/wasm" }));
+  await call("loadMedia", { path: probePath("nes") });
+  const { findings, stopped } = await call("explore", { frames: 120, workers: 1 });
+  expect([stopped, findings]).toMatchObject([
+    "coreHung",
+    [{ kind: "crash", detail: expect.stringMatching(/hung/) }],
+  ]);
+  expect((await call("timeline", { op: "seek", mark: findings[0].mark })).frame).toBe(findings[0].frame);
+});

@@ -1,0 +1,158 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { Archive } from "../../worker/explorer/archive.ts";
+import { Random } from "../../worker/explorer/random.ts";
+import { Core } from "../../worker/libretro/core.ts";
+import { decodePng } from "../../worker/video/png.ts";
+import { readBytes } from "../support/cores.ts";
+import { buildDemo, demoLabels } from "../support/demo.ts";
+import { ROOT } from "../support/roms.ts";
+import { peek, useRoom } from "../support/room.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+const tab = useRoom();
+afterEach(() => vi.restoreAllMocks());
+
+const FAULTS = ["none", "jam", "deaf", "frozen", "loading"];
+const ROOM = 2;
+
+async function load(path) {
+  const call = tab.session("agent");
+  tab.disk.set("game.nes", await readBytes(path));
+  await call("loadMedia", { path: "game.nes" });
+  return call;
+}
+
+async function maze(fault) {
+  const cwd = scratchFolder();
+  const source = join(import.meta.dirname, "explore-maze.s");
+  execFileSync("ca65", ["-D", `FAULT=${FAULTS.indexOf(fault)}`, "-o", "maze.o", source], { cwd });
+  execFileSync("ld65", ["-C", join(ROOT, "tests/probes/nes/link.cfg"), "-o", "maze.nes", "maze.o"], { cwd });
+  const call = await load(join(cwd, "maze.nes"));
+  await call("frame", { op: "step", frames: 10 });
+  return call;
+}
+
+test("a goal is reached, shrunk and marked, and the machine stays where it was", async () => {
+  const call = await maze("none");
+  await call("symbols", { op: "define", name: "room", address: ROOM, type: "u8" });
+  const result = await call("explore", { goal: "room == 3", cells: ["room"] });
+  expect(result).toMatchObject({
+    frame: 10,
+    stopped: "goal",
+    goalReached: true,
+    findings: [{ kind: "goal" }],
+  });
+  const [{ mark, frame, inputFrames, steps }] = result.findings;
+  expect(inputFrames).toBeLessThanOrEqual(6);
+  expect(decodePng(result.images[0].bytes).width).toBeGreaterThan(256);
+  expect(await peek(call, ROOM)).toBe(0);
+
+  await call("input", { op: "sequence", steps });
+  expect(await peek(call, ROOM)).toBe(3);
+  await call("frame", { op: "step", frames: 5 });
+  await tab.reload();
+  expect((await call("timeline", { op: "seek", mark })).frame).toBe(frame);
+  expect(await peek(call, ROOM)).toBe(3);
+});
+
+test.for([
+  ["jam", "crash", /CPU has stopped/],
+  ["deaf", "hang", /stops reading/],
+  ["frozen", "hang", /never changes/],
+])("a game that goes %s is one %s", async ([fault, kind, detail]) => {
+  const call = await maze(fault);
+  const { findings } = await call("explore", { frames: 3840, patience: 2, shrink: fault === "jam" });
+  expect(findings).toMatchObject([{ kind, detail: expect.stringMatching(detail) }]);
+  if (fault === "jam") expect(findings[0].inputFrames).toBeLessThan(12);
+  await call("timeline", { op: "seek", mark: findings[0].mark });
+  await call("input", { op: "press", buttons: ["left"], frames: 30 });
+  expect(await peek(call, ROOM)).toBe(3);
+});
+
+test("a long load and a pause that one button ends are no hang", async () => {
+  const call = await maze("loading");
+  const buttons = ["left", "right"];
+  const result = await call("explore", { frames: 6720, patience: 8, buttons });
+  expect(result.findings).toEqual([]);
+  expect(result.framesChecking).toBeGreaterThan(0);
+});
+
+test("a program that takes no input is no finding, and the result says so", async () => {
+  const call = await maze("none");
+  const result = await call("explore", { frames: 2880, patience: 1, buttons: ["a"] });
+  expect(result).toMatchObject({ findings: [], note: expect.stringMatching(/No button/) });
+});
+
+test("one Worker and three find the same, and another seed does not", async () => {
+  const folder = buildDemo(0);
+  const call = await load(join(folder, "demo.nes"));
+  const { lives, ship_y } = demoLabels(folder);
+  // The first is false until the game has cleared its RAM.
+  const invariants = [`u8[${lives}] <= 3`, `u8[${ship_y}] == 0 || u8[${ship_y}] > 60`];
+  const explore = async (more) => {
+    const { findings, ...rest } = await call("explore", { frames: 2900, invariants, shrink: false, ...more });
+    return { ...rest, findings: findings.map(({ mark, ...finding }) => finding) };
+  };
+  const one = await explore({ workers: 1 });
+  expect(one).toMatchObject({
+    framesRun: 2900,
+    findings: [{ kind: "invariant", expression: invariants[1] }],
+  });
+  expect(await explore({ workers: 3 })).toEqual(one);
+  expect((await explore({ seed: 2, maxFindings: 1 })).findings).not.toEqual(one.findings);
+});
+
+test("a core that traps is marked at the frame before, with the buttons down", async () => {
+  const call = await maze("none");
+  const { run } = Core.prototype;
+  vi.spyOn(Core.prototype, "run").mockImplementation(function () {
+    if (this.frameBuffer && this.memory(2)[ROOM] === 2) throw new WebAssembly.RuntimeError("unreachable");
+    return run.call(this);
+  });
+  const { findings } = await call("explore", { frames: 960, shrink: false });
+  expect(findings).toMatchObject([{ kind: "crash", detail: expect.stringMatching(/unreachable/) }]);
+  await call("timeline", { op: "seek", mark: findings[0].mark });
+  await expect(call("frame", { op: "step" })).rejects.toThrow(/crashed/);
+});
+
+test("it stops at the time budget and for the person, and a cancellation leaves nothing", async () => {
+  const call = await maze("none");
+  const long = { frames: 1_000_000, invariants: ["frame < 12"], shrink: false };
+  expect((await call("explore", { frames: long.frames, timeBudget: 0.1 })).stopped).toBe("timeBudget");
+  const once = (action) => ({ id: `${Math.random()}`, progress: ({ done }) => done > 960 && action() });
+
+  const cancelling = once(() => tab.room.cancel(cancelling.id));
+  await expect(call("explore", long, cancelling)).rejects.toThrow(/cancelled/);
+  expect((await call("timeline")).marks).toEqual([]);
+
+  const stop = () => tab.room.roster.named("m1").tell((service) => service.yieldToPerson());
+  expect(await call("explore", long, once(stop))).toMatchObject({
+    stopped: "person",
+    findings: [{ frame: 12 }],
+  });
+});
+
+test.for([
+  [{ goal: "lifes == 0" }, /In "lifes == 0": Unknown name/],
+  [{ cells: ["u8[1"] }, /In "u8\[1"/],
+  [{ buttons: ["strat"] }, /Did you mean "start"/],
+  [{ buttons: [] }, /1 to 32/],
+  [{ port: 5 }, /no port 5/],
+])("%j is refused", async ([args, message]) => {
+  const call = await tab.playing();
+  await expect(call("explore", args)).rejects.toThrow(message);
+});
+
+test("a full archive keeps the most promising cells", () => {
+  const archive = new Archive(3000);
+  for (let worth = 1; worth <= 10; worth++) {
+    const place = { trail: { frames: worth }, snapshot: { data: new Uint8Array(1000) } };
+    archive.add({ kind: "given", key: `${worth}`, rank: 0, worth: () => worth }, place);
+  }
+  archive.trim();
+  const random = new Random(1);
+  const chosen = Array.from({ length: 50 }, () => archive.choose(random).trail.frames);
+  expect(new Set(chosen)).toEqual(new Set([8, 9, 10]));
+});

@@ -1,0 +1,46 @@
+import { messageOf } from "../calls/errors.ts";
+import type { Emulator } from "../machine/emulator.ts";
+import type { Held } from "../platforms/controls.ts";
+import type { SymbolTable } from "../symbols/symbol-table.ts";
+import { TimeSlicer } from "../timeline/time-slicer.ts";
+import { buttonsOf, type Pad } from "./input.ts";
+
+/** The core threw, and cannot be used again. */
+export class Trap extends Error {}
+
+/** One stretch of play on a scout's emulator. Expressions read it as they would a machine. */
+export class Drive {
+  framesRun = 0;
+  readonly #slicer = new TimeSlicer();
+  #mask: number | undefined;
+
+  constructor(
+    readonly emulator: Emulator,
+    readonly symbols: SymbolTable,
+    private readonly controls: { pad: Pad; held: Held },
+    private readonly firstFrame: number,
+  ) {}
+
+  get frame(): number {
+    return this.firstFrame + this.framesRun;
+  }
+
+  /** Other ports keep what the machine held. */
+  hold(mask: number): void {
+    const { pad, held } = this.controls;
+    if (mask !== this.#mask) this.emulator.hold(held.with(pad.port, buttonsOf(pad, mask)));
+    this.#mask = mask;
+  }
+
+  /** Says whether the game read a controller. */
+  async step(): Promise<boolean> {
+    if (this.#slicer.isDue) await this.#slicer.yield();
+    try {
+      const polled = this.emulator.runFrame();
+      this.framesRun++;
+      return polled;
+    } catch (error) {
+      throw new Trap(messageOf(error));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+/** Tells a game that is stuck for good from one that is loading, paused or showing a cut-scene. */
+import { controlsOf, type Held } from "../platforms/controls.ts";
+import type { Platform } from "../platforms/platform.ts";
+import { screenHash } from "../video/picture.ts";
+import type { Drive } from "./drive.ts";
+import { ramOf, watchRam } from "./ram.ts";
+
+/** `deaf` reads no controller, `frozen` reads one and shows nothing for it, and `endless` was still going on. */
+export type Verdict = "alive" | "endless" | "jammed" | "deaf" | "frozen";
+
+const TAP_FRAMES = 6;
+const LONG_PRESS_FRAMES = 90;
+/** Odd, so that pictures are not all taken in the same phase of a blink. */
+const RELEASE_FRAMES = 11;
+/** The longest wait for a game that keeps doing something new, in units of patience. */
+const LONGEST_WAIT = 6;
+const JAM_TEST_FRAMES = 4;
+
+/** Every control of every port, one at a time. */
+function everyPress(platform: Platform): Held[] {
+  return platform.ports.flatMap((_, port) =>
+    Object.keys(controlsOf(platform, port)).map((name) =>
+      platform.ports.map((_, other) => (other === port ? [name] : [])),
+    ),
+  );
+}
+
+/**
+ * Whether the CPU has stopped, as far as RAM can tell. With every byte inverted, any write shows, even an
+ * interrupt's push of what the stack held already. A loop that has interrupts off and writes nothing
+ * looks the same. This spoils the emulator's state.
+ */
+async function isCpuJammed(drive: Drive): Promise<boolean> {
+  for (const bytes of ramOf(drive.emulator)) bytes.set(bytes.map((byte) => ~byte));
+  const changes = watchRam(drive.emulator);
+  for (let frame = 0; frame < JAM_TEST_FRAMES; frame++) {
+    // A core that traps on the spoilt RAM was running.
+    const polled = await drive.step().catch(() => true);
+    if (polled || changes().places.length > 0) return false;
+  }
+  return true;
+}
+
+/**
+ * Taps every button and then holds each in turn, until the game both reads a controller and changes its
+ * picture, or `patience` frames pass with nothing new: no new picture, and no byte written for the first time.
+ */
+export async function examine(drive: Drive, patience: number): Promise<Verdict> {
+  const { emulator } = drive;
+  const presses = everyPress(emulator.platform);
+  const pictures = new Set([screenHash(emulator.picture())]);
+  const written = new Set<number>();
+  const changes = watchRam(emulator);
+  const began = drive.frame;
+  let lastNews = began;
+  let lastPoll: number | undefined;
+  const hold = async (held: Held, frames: number) => {
+    const known = pictures.size + written.size;
+    emulator.hold(held);
+    for (let frame = 0; frame < frames; frame++) if (await drive.step()) lastPoll = drive.frame;
+    pictures.add(screenHash(emulator.picture()));
+    for (const place of changes().places) written.add(place);
+    if (pictures.size + written.size > known) lastNews = drive.frame;
+  };
+  for (let turn = 0; turn < presses.length || drive.frame - lastNews < patience; turn++) {
+    const isTap = turn < presses.length;
+    if (!isTap && drive.frame - began > LONGEST_WAIT * patience) return "endless";
+    await hold(presses[turn % presses.length] as Held, isTap ? TAP_FRAMES : LONG_PRESS_FRAMES);
+    await hold([], RELEASE_FRAMES);
+    if (lastPoll !== undefined && pictures.size > 1) return "alive";
+  }
+  // If one of these presses stopped the polling, that is for a trial to find, whose input is kept.
+  if (lastPoll !== undefined) return drive.frame - lastPoll < patience / 2 ? "frozen" : "alive";
+  return (await isCpuJammed(drive)) ? "jammed" : "deaf";
+}

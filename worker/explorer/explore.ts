@@ -1,0 +1,114 @@
+/** One call of the explorer: from the machine as it stands, to marks on its timeline. */
+import { CallError, quote } from "../calls/errors.ts";
+import { compileExpression } from "../expressions/compile.ts";
+import { scopeOf } from "../machine/scope.ts";
+import type { Interruption } from "../machine/stepper.ts";
+import type { Image } from "../protocol/wire.ts";
+import type { JournalEvent } from "../timeline/journal.ts";
+import type { ExploreArguments } from "../tools/explore.ts";
+import type { MachineContext } from "../tools/ops.ts";
+import { contactSheet } from "../video/contact-sheet.ts";
+import { encodePng, pngOf } from "../video/png.ts";
+import type { Check } from "./checks.ts";
+import { describeCause, type Finding, Findings, stopsCore } from "./findings.ts";
+import { type Pad, padOf, stepsOf } from "./input.ts";
+import type { Exploration } from "./report.ts";
+import { Search } from "./search.ts";
+import { Interrupted, Team } from "./team.ts";
+
+const MOST_STEPS_LISTED = 6;
+
+/** One core is left to the page where there are enough. */
+function freeCores(): number {
+  const cores = globalThis.navigator?.hardwareConcurrency ?? 1;
+  return cores > 2 ? cores - 1 : cores;
+}
+
+/** Returns the position of the finding, which for a core that fails is the frame before, with the buttons down. */
+function graftFinding({ timeline }: MachineContext, pad: Pad, { cause, input }: Finding) {
+  const events: JournalEvent[] = [];
+  let frame = timeline.frame;
+  const steps = stepsOf(pad, input);
+  for (const { buttons, frames } of stopsCore(cause) ? steps : [...steps, { buttons: [], frames: 0 }]) {
+    events.push({ kind: "input", port: pad.port, buttons, frame });
+    frame += frames;
+  }
+  return timeline.graft(timeline.journal.position, events, frame - Number(stopsCore(cause)));
+}
+
+function markFindings(context: MachineContext, pad: Pad, findings: Finding[]): Exploration["findings"] {
+  const drafts = findings.map((finding) => {
+    const { kind, detail } = describeCause(finding.cause);
+    const position = graftFinding(context, pad, finding);
+    return { prefix: kind, position, note: detail, by: context.session, picture: encodePng(finding.picture) };
+  });
+  return context.timeline.marks.add(context.batch, drafts).map(({ name, position }, at) => {
+    const { cause, input, foundAfter } = findings[at] as Finding;
+    const steps = stepsOf(pad, input);
+    return {
+      ...describeCause(cause),
+      expression: "expression" in cause ? cause.expression : undefined,
+      frame: position.frame,
+      mark: name,
+      inputFrames: input.length,
+      steps: steps.length <= MOST_STEPS_LISTED ? steps : undefined,
+      foundAfter,
+    };
+  });
+}
+
+export async function exploreFrom(
+  context: MachineContext,
+  args: ExploreArguments,
+): Promise<Exploration & { images: Image[] }> {
+  const { timeline, control } = context;
+  const { run, emulator, symbols, held } = timeline;
+  const { goal, cells = [], invariants = [] } = args;
+  const checks: Check[] = [...new Set(invariants)].map((expression) => ({ kind: "invariant", expression }));
+  if (goal !== undefined) checks.push({ kind: "goal", expression: goal });
+  for (const text of [...checks.map(({ expression }) => expression), ...cells]) {
+    try {
+      compileExpression(text, scopeOf(timeline))();
+    } catch (error) {
+      throw error instanceof CallError ? new CallError(`In ${quote(text)}: ${error.message}`) : error;
+    }
+  }
+
+  const pad = padOf(emulator.platform, args.port, args.buttons);
+  const briefing = {
+    run,
+    rom: emulator.rom,
+    definitions: symbols.defined,
+    pad,
+    held,
+    startFrame: timeline.frame,
+    cells,
+  };
+  const deadline = control.arrivedAt + args.timeBudget * 1000;
+  const team = new Team(context.hire, briefing, control, deadline, args.workers ?? freeCores());
+  const plan = { ...args, checks, patience: Math.round(args.patience * emulator.fps) };
+  const start = emulator.snapshot();
+  const findings = new Findings(team, start, plan);
+  const search = new Search(team, findings, briefing, plan, start);
+  team.onWait = () => control.onProgress({ done: search.framesRun, total: args.frames });
+  const stopped = await search.run().catch((error): Interruption => {
+    if (error instanceof Interrupted) return error.reason;
+    throw error;
+  });
+
+  const gallery = search.screens.gallery();
+  return {
+    findings: markFindings(context, pad, findings.all),
+    goalReached: goal === undefined ? undefined : findings.all.some(({ cause }) => cause.kind === "goal"),
+    framesRun: search.framesRun,
+    framesChecking: findings.framesChecking,
+    cells: search.archive.size,
+    screens: search.screens.count,
+    stopped,
+    note:
+      search.hangs.takesInput || search.framesRun === 0
+        ? undefined
+        : "No button was seen to change the picture, so hangs were not looked for. Start further into the game, or give more frames.",
+    images: gallery.length > 0 ? [pngOf(contactSheet(gallery))] : [],
+  };
+}

@@ -1,0 +1,102 @@
+/** What counts as new. The archive knows only the cells that come from here, and what each is worth. */
+import { mix } from "./random.ts";
+
+export interface Cell {
+  /** Trials are shared out among the kinds, so that a flood of one cannot starve another. */
+  kind: keyof typeof CELL_SHARES;
+  key: string;
+  /** A state of a higher rank replaces those that the cell has. */
+  rank: number;
+  /** As of now, since what looked rare can turn out to be noise. */
+  worth(): number;
+}
+
+export const CELL_SHARES = { given: 1, record: 0.5, value: 0.35, screen: 0.15 };
+
+/** The bytes of RAM that differ from the sample before. */
+export interface RamChanges {
+  places: Uint32Array;
+  before: Uint8Array;
+  after: Uint8Array;
+}
+
+const COUNTERS = 1 << 20;
+/** A byte that changes in more of the samples than this is a timer, a position or scratch space. */
+const BUSIEST = 1 / 4;
+/** A byte with more values than this is not a mode, a room or an item. */
+const MOST_VALUES = 16;
+/** Up to a step of the tens in BCD. */
+const LARGEST_RISE = 16;
+const MOST_RECORDS = 8;
+/** Loading a level changes thousands of bytes, which is one event. */
+const CELLS_PER_KIND = 3;
+
+class ByteHistory {
+  changes = 0;
+  rises = 0;
+  values = 0;
+  top = 0;
+  records = 0;
+}
+
+export class Novelty {
+  /** How often each cell was reached, by a hash, which bounds the memory. */
+  readonly #arrivals = new Uint32Array(COUNTERS);
+  readonly #bytes = new Map<number, ByteHistory>();
+  #samples = 0;
+
+  /** A cell that is named outright: by the values of the caller's expressions, or by a screen's number. */
+  named(kind: "given" | "screen", values: number[]): Cell {
+    const slot = values.reduce((hash, value) => mix(hash + value), kind.length) % COUNTERS;
+    this.#arrive(slot);
+    return { kind, key: `${kind} ${values}`, rank: 0, worth: () => 1 / (this.#arrivals[slot] as number) };
+  }
+
+  /** The rarest values that quiet bytes took, and the highest yet of bytes that climb as a score or a level does. */
+  inRam({ places, before, after }: RamChanges): Cell[] {
+    this.#samples++;
+    const [values, records]: [Cell[], Cell[]] = [[], []];
+    for (const [at, place] of places.entries()) {
+      const value = after[at] as number;
+      const rise = value - (before[at] as number);
+      const byte = this.#bytes.get(place) ?? new ByteHistory();
+      if (byte.changes++ === 0) this.#bytes.set(place, byte);
+      if (byte.values <= MOST_VALUES) {
+        const slot = mix(place * 256 + value) % COUNTERS;
+        if (this.#arrive(slot) === 1) byte.values++;
+        const worth = () => this.#rarity(byte, slot);
+        if (worth() > 0) values.push({ kind: "value", key: `value ${place} ${value}`, rank: 0, worth });
+      }
+      if (rise <= 0 || rise > LARGEST_RISE) continue;
+      byte.rises++;
+      if (value < byte.top) continue;
+      if (value > byte.top) byte.records++;
+      byte.top = value;
+      const worth = () => this.#steadiness(byte);
+      if (worth() > 0) records.push({ kind: "record", key: `record ${place}`, rank: value, worth });
+    }
+    return [values, records].flatMap((cells) =>
+      cells.sort((a, b) => b.worth() - a.worth()).slice(0, CELLS_PER_KIND),
+    );
+  }
+
+  #arrive(slot: number): number {
+    this.#arrivals[slot] = (this.#arrivals[slot] as number) + 1;
+    return this.#arrivals[slot];
+  }
+
+  #isQuiet({ changes }: ByteHistory): boolean {
+    return changes <= 1 + this.#samples * BUSIEST;
+  }
+
+  #rarity(byte: ByteHistory, slot: number): number {
+    if (!this.#isQuiet(byte) || byte.values > MOST_VALUES) return 0;
+    return 1 / ((this.#arrivals[slot] as number) * byte.changes);
+  }
+
+  /** Nothing for a byte that falls or jumps as often as it rises. */
+  #steadiness(byte: ByteHistory): number {
+    const lead = Math.max(0, (2 * byte.rises) / byte.changes - 1);
+    return this.#isQuiet(byte) ? (lead * Math.min(byte.records, MOST_RECORDS)) ** 2 : 0;
+  }
+}
