@@ -6,6 +6,7 @@ import { CORE_VERSION } from "../../worker/libretro/description.ts";
 import { describeControls } from "../../worker/platforms/controls.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import type { Platform } from "../../worker/platforms/platform.ts";
+import { jsonSchema, SCHEMA_FILE } from "../../worker/regression/format.ts";
 import { tools } from "../../worker/tools/index.ts";
 
 const GENERATED = "<!-- Written by `npm run docs`. Change the declarations, not this file. -->";
@@ -67,7 +68,10 @@ export function referencePages(): Record<string, string> {
       ...platforms.flatMap(platformSection),
     ],
   };
-  return Object.fromEntries(
-    Object.entries(pages).map(([name, parts]) => [name, `${[GENERATED, ...parts].join("\n\n")}\n`]),
-  );
+  const joined = Object.entries(pages).map(([name, parts]) => [
+    name,
+    `${[GENERATED, ...parts].join("\n\n")}\n`,
+  ]);
+  // The schema is served with the site.
+  return { ...Object.fromEntries(joined), [`../public/${SCHEMA_FILE}`]: jsonSchema() };
 }

@@ -1,0 +1,46 @@
+/** A browser gives files without their folders, so a regression file's paths are matched by their last part. */
+import { basename } from "pathe";
+import { companionsOf, parseScenario } from "../../../worker/regression/parse.ts";
+import { beside, SUFFIX } from "../../../worker/regression/source.ts";
+
+export interface ChosenTest {
+  path: string;
+  /** Under the paths that the tool will ask for. */
+  files: File[];
+  /** Where it was among the files. */
+  rom?: File | undefined;
+}
+
+async function withCompanions(test: File, chosen: File[]): Promise<ChosenTest> {
+  const find = (relative: string) => {
+    const path = beside(test.name, relative);
+    const isAlike = ({ name }: File) => basename(name).toLowerCase() === basename(path).toLowerCase();
+    const found = chosen.find(({ name }) => name === path) ?? chosen.find(isAlike);
+    return found && new File([found], path);
+  };
+  try {
+    const { scenario } = parseScenario(new Uint8Array(await test.arrayBuffer()));
+    const rom = find(scenario.rom);
+    const companions = Object.values(companionsOf(scenario)).flat().map(find);
+    return { path: test.name, rom, files: [test, rom, ...companions].filter((file) => file !== undefined) };
+  } catch {
+    // The tool will say what is wrong with it.
+    return { path: test.name, files: [test] };
+  }
+}
+
+export async function testsAmong(chosen: File[]): Promise<ChosenTest[]> {
+  const tests = chosen.filter(
+    ({ name }) =>
+      // A second download is called "x.playtest (1).zip".
+      !basename(name).startsWith("._") &&
+      (SUFFIX.test(name) || /\.playtest ?(\(\d+\))?\.(zip|json)$/i.test(name)),
+  );
+  if (tests.length === 0 && chosen.length > 0)
+    throw new Error("None of those files is a *.playtest.json or a *.playtest.zip.");
+  return Promise.all(
+    tests.map((test) =>
+      /\.zip$/i.test(test.name) ? { path: test.name, files: [test] } : withCompanions(test, chosen),
+    ),
+  );
+}

@@ -1,0 +1,135 @@
+import { signal, useSignal } from "@preact/signals";
+import { FileCheck, FileDown, FolderOpen, GitCompare, Square } from "lucide-preact";
+import { Button, Check, chooseFiles, type Fields, Form } from "../../shell/controls.tsx";
+import { counted } from "../../shell/format.ts";
+import { say } from "../../shell/toasts.tsx";
+import { callOn } from "../../tab/person.ts";
+import type { PanelProps } from "../panels.tsx";
+import { useLive } from "../use-live.ts";
+import { testsAmong } from "./chosen-files.ts";
+import { OutcomeView } from "./outcome.tsx";
+import { busy, checking, comparing, outcomes, runTrials } from "./trials.ts";
+
+const usesOpenBuild = signal(false);
+
+function listOf(text: string | undefined): string[] | undefined {
+  const items = text?.split(";").map((item) => item.trim());
+  return items?.some(Boolean) ? items.filter(Boolean) : undefined;
+}
+
+function Field({ label, name, example }: { label: string; name: string; example: string }) {
+  return (
+    <label class="regression-field">
+      {label}
+      <input name={name} placeholder={example} spellcheck={false} autocapitalize="off" />
+    </label>
+  );
+}
+
+function Capture({ slot }: PanelProps) {
+  const { value: status } = useLive(
+    slot,
+    () => callOn<{ marks: { name: string }[] }>(slot, "timeline", { limit: 200 }),
+    [slot.changes.value],
+    2000,
+  );
+  const capture = async ({ mark, expect, invariants }: Fields) => {
+    const path = `${[slot.run.title, mark]
+      .filter(Boolean)
+      .join(" ")
+      .replace(/[\\/:*?"<>|]/g, "_")}.playtest.zip`;
+    const args = { op: "capture", path, mark, expect: listOf(expect), invariants: listOf(invariants) };
+    const { steps, notes } = await callOn<{ steps: number; notes: string[] }>(slot, "regression", args);
+    say([`Captured ${counted(steps, "step")}.`, ...notes].join(" "));
+  };
+  return (
+    <Form class="stack" onSubmit={capture}>
+      <Field label="Expect at the end" name="expect" example="u8[0x08]; u8[0x07] > 0" />
+      <Field label="True after every frame" name="invariants" example="u8[0x07] <= 3" />
+      <div class="row">
+        <select name="mark" class="grow" aria-label="Up to">
+          <option value="">Up to now</option>
+          {status?.marks.map(({ name }) => (
+            <option key={name} value={name}>
+              Up to {name}
+            </option>
+          ))}
+        </select>
+        <button type="submit">
+          <FileDown size={18} aria-hidden />
+          Capture this run
+        </button>
+      </div>
+    </Form>
+  );
+}
+
+export function Panel({ slot }: PanelProps) {
+  const usesFile = useSignal(false);
+  const chosenBuild = useSignal<File | undefined>(undefined);
+  const running = busy.value;
+  const rom = usesOpenBuild.value ? slot.run.sha1 : undefined;
+  const check = async (options: Parameters<typeof chooseFiles>[0]) =>
+    runTrials((await testsAmong(await chooseFiles(options))).map((test) => checking(test, rom)));
+  const chooseBuild = async () => {
+    chosenBuild.value = (await chooseFiles())[0] ?? chosenBuild.value;
+  };
+  const compare = async ({ expressions }: Fields) => {
+    const tests = usesFile.value ? await testsAmong(await chooseFiles({ multiple: true })) : [undefined];
+    const args = { rom, expressions: listOf(expressions) };
+    await runTrials(tests.map((test) => comparing(slot, test, chosenBuild.value as File, args)));
+  };
+  return (
+    <>
+      <h2>Check</h2>
+      <p class="quiet">Choose a captured zip, or a *.playtest.json with its ROM and pictures.</p>
+      <div class="row">
+        <Button icon={FileCheck} disabled={!!running} onClick={() => check({ multiple: true })}>
+          Check files
+        </Button>
+        <Button icon={FolderOpen} disabled={!!running} onClick={() => check({ webkitdirectory: true })}>
+          Check a folder
+        </Button>
+      </div>
+      <Check label="On the open game, not the file's own ROM" state={usesOpenBuild} />
+      {running && (
+        <div class="row">
+          <progress
+            class="grow"
+            aria-label="Frames played"
+            value={running.progress?.done}
+            max={running.progress?.total}
+          />
+          <Button icon={Square} onClick={() => running.abort.abort()}>
+            Stop
+          </Button>
+        </div>
+      )}
+      <ul class="stack" aria-label="Results" aria-live="polite">
+        {outcomes.value.map((outcome) => (
+          <OutcomeView key={outcome} outcome={outcome} />
+        ))}
+      </ul>
+      <h2>Capture</h2>
+      <Capture slot={slot} />
+      <h2>Compare two builds</h2>
+      <Form class="stack" onSubmit={compare}>
+        <Field
+          label="Compare these, not the picture and RAM"
+          name="expressions"
+          example="u8[0x08]; u8[0x07]"
+        />
+        <Check label="On a regression file's inputs, not this run's" state={usesFile} />
+        <div class="row">
+          <Button icon={FolderOpen} onClick={chooseBuild}>
+            {chosenBuild.value?.name ?? "Choose the other build"}
+          </Button>
+          <button type="submit" disabled={!!running || !chosenBuild.value}>
+            <GitCompare size={18} aria-hidden />
+            Compare
+          </button>
+        </div>
+      </Form>
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+/** Checks and comparisons that the person starts. They outlive the panel, as a replay opens another machine. */
+import { signal } from "@preact/signals";
+import { basename } from "pathe";
+import { messageOf } from "../../../worker/calls/errors.ts";
+import { Files } from "../../../worker/calls/files.ts";
+import type { Progress } from "../../../worker/protocol/wire.ts";
+import { openSource } from "../../../worker/regression/source.ts";
+import type { Slot } from "../../room/slot.ts";
+import { callTool } from "../../tab/person.ts";
+import type { ChosenTest } from "./chosen-files.ts";
+import type { Outcome } from "./outcome.tsx";
+
+/** The person can stop a trial, so it needs no short budget. */
+const BUDGET_SECONDS = 3600;
+
+export const outcomes = signal<Outcome[]>([]);
+export const busy = signal<{ abort: AbortController; progress?: Progress } | undefined>(undefined);
+
+type Trial = (abort: AbortController) => Promise<Outcome>;
+
+async function play(
+  name: string,
+  args: Record<string, unknown>,
+  files: File[],
+  abort: AbortController,
+): Promise<Outcome> {
+  const progress = (progress: Progress) => {
+    busy.value = { abort, progress };
+  };
+  try {
+    const all = { ...args, full: true, timeBudget: BUDGET_SECONDS };
+    return { name, verdict: await callTool("regression", all, { files, signal: abort.signal, progress }) };
+  } catch (error) {
+    return { name, error: abort.signal.aborted ? "Stopped." : messageOf(error) };
+  }
+}
+
+export async function runTrials(trials: Trial[], kept: Outcome[] = []): Promise<void> {
+  if (trials.length === 0 || busy.value) return;
+  const abort = new AbortController();
+  outcomes.value = kept;
+  try {
+    for (const trial of trials) {
+      busy.value = { abort };
+      const outcome = await trial(abort);
+      outcomes.value = [...outcomes.value, outcome];
+      if (abort.signal.aborted) break;
+    }
+  } finally {
+    busy.value = undefined;
+  }
+}
+
+async function romInZip(zip: File): Promise<File> {
+  const noFiles = new Files(async () => ({ ok: false, status: 404, error: "It is not in the zip." }));
+  const source = await openSource(noFiles, {
+    name: zip.name,
+    bytes: new Uint8Array(await zip.arrayBuffer()),
+  });
+  const { name, bytes } = await source.read(source.scenario.rom);
+  return new File([bytes as BlobPart], name);
+}
+
+/** `rom` is the SHA-1 of a build in the library, to test in place of the file's own. */
+export function checking(test: ChosenTest, rom: string | undefined, update = false): Trial {
+  return async (abort) => {
+    const { path, files } = test;
+    const outcome = await play(path, { op: "check", path, rom, update }, files, abort);
+    if (!outcome.verdict?.replay) return outcome;
+    const others = () => outcomes.value.filter(({ name }) => name !== path);
+    return {
+      ...outcome,
+      rom: rom ?? test.rom ?? (await romInZip(files[0] as File)),
+      update: () => runTrials([checking(test, rom, true)], others()),
+    };
+  };
+}
+
+/** On a file's inputs or, without one, on those of the machine. */
+export function comparing(
+  slot: Slot,
+  test: ChosenTest | undefined,
+  build: File,
+  args: { rom: string | undefined; expressions: string[] | undefined },
+): Trial {
+  // Two builds often have the same name.
+  const other = new File([build], `other build/${basename(build.name)}`);
+  const inputs = test ? { path: test.path, rom: args.rom } : { machine: slot.name };
+  const call = { op: "diverge", ...inputs, other: other.name, expressions: args.expressions };
+  return async (abort) => ({
+    ...(await play(build.name, call, [...(test?.files ?? []), other], abort)),
+    rom: other,
+  });
+}

@@ -1,0 +1,36 @@
+import { CallError } from "../calls/errors.ts";
+import type { Files } from "../calls/files.ts";
+import { findInLibrary } from "../library/games.ts";
+import { intake } from "../library/intake.ts";
+import { newRun } from "../library/runs.ts";
+import { BOOT_TIME } from "../libretro/core.ts";
+import { sha1Hex } from "../media/hash.ts";
+import type { NamedFile } from "../media/identify.ts";
+import { roms } from "../storage/records.ts";
+import type { Scenario } from "./format.ts";
+import type { Companions } from "./play-scenario.ts";
+import type { Build } from "./playback.ts";
+
+export async function libraryRom(wanted: string): Promise<NamedFile> {
+  const { name, sha1 } = (await findInLibrary(wanted)).revision;
+  const stored = await roms.get(sha1);
+  if (!stored) throw new CallError(`The library has lost "${name}". Load it again from its file.`, 404);
+  return { name, bytes: stored.bytes };
+}
+
+/** A path or, where there is no such file, a game in the library. */
+export function namedRom(files: Files, wanted: string): Promise<NamedFile> {
+  return files.read(wanted).catch((error) => libraryRom(wanted).catch(() => Promise.reject(error)));
+}
+
+export async function buildOf(file: NamedFile, scenario: Scenario, companions: Companions): Promise<Build> {
+  const { platform, entry, coreOptions, clock = BOOT_TIME } = scenario;
+  const patches = scenario.patches.map((name) => ({ name, bytes: companions.get(name) as Uint8Array }));
+  const { rom, name } = await intake(file, { platform, entry, patches });
+  const { bytes, extension } = rom;
+  const title = rom.title || name.replace(/(?<=.)\.[^.]*$/, "");
+  const game = { id: "", title, platform: rom.platform.id, paths: [], revisions: [] };
+  const revision = { sha1: sha1Hex(bytes), name, extension, size: bytes.length, addedAt: 0 };
+  const battery = companions.get(scenario.battery ?? "") ?? new Uint8Array();
+  return { run: newRun(game, revision, { bytes: battery, clock }, coreOptions), rom: bytes };
+}

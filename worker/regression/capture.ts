@@ -1,0 +1,96 @@
+import { basename, dirname, relative } from "pathe";
+import type { Answer } from "../calls/declare.ts";
+import { CallError, quote } from "../calls/errors.ts";
+import type { Files } from "../calls/files.ts";
+import { intake } from "../library/intake.ts";
+import { sha1Hex } from "../media/hash.ts";
+import { games, type Run, roms } from "../storage/records.ts";
+import type { MachineContext } from "../tools/ops.ts";
+import { Draft, type Wishes } from "./draft.ts";
+import { FORMAT, SCHEMA_FILE, type Written } from "./format.ts";
+import { toScenario } from "./parse.ts";
+import { printScenario } from "./print.ts";
+import { beside, SUFFIX, stemOf, zipped } from "./source.ts";
+import { DEFAULT_SITE } from "./verdict.ts";
+
+interface RomPlace {
+  rom: string;
+  entry?: string | undefined;
+  isPlayed: boolean;
+}
+
+async function inspect(files: Files, run: Run, path: string, entry?: string): Promise<RomPlace> {
+  const file = await files.read(path);
+  const { rom } = await intake(file, { platform: run.platform, entry });
+  return { rom: file.path, entry, isPlayed: sha1Hex(rom.bytes) === run.sha1 };
+}
+
+/** The file that the run's ROM came from, or else another that holds its game. */
+async function findRom(files: Files, run: Run, paths: string[]): Promise<RomPlace | undefined> {
+  let rebuilt: RomPlace | undefined;
+  for (const path of paths.toReversed()) {
+    const [, archive, entry] = /^(.*\.(?:zip|7z|gz))#(.*)$/i.exec(path) ?? [];
+    const place = await inspect(files, run, archive ?? path, entry).catch(() => undefined);
+    if (place?.isPlayed) return place;
+    rebuilt ??= place;
+  }
+  return rebuilt;
+}
+
+export async function capture(
+  { timeline, files }: MachineContext,
+  args: Wishes & { path?: string | undefined; rom?: string | undefined },
+): Promise<Answer> {
+  const { run } = timeline;
+  const { path } = args;
+  const isLoose = path !== undefined && !/\.zip$/i.test(path);
+  if (isLoose && !/\.json$/i.test(path))
+    throw new CallError(
+      `${quote(path)} must end in .playtest.json, or in .zip for one file that holds it all.`,
+    );
+  const stem = stemOf(path ?? "run.json");
+  const draft = new Draft(timeline, stem, args);
+  const { description, ...body } = await draft.write();
+  const { companions, notes } = draft;
+  const header = { $schema: DEFAULT_SITE + SCHEMA_FILE, format: FORMAT, description };
+  const fileWith = (rom: string, entry?: string): Written => ({ ...header, rom, entry, ...body });
+  // A run can be past the limits of a file.
+  toScenario(fileWith("rom"));
+
+  const game = await games.get(run.game);
+  const given = args.rom === undefined ? undefined : await inspect(files, run, args.rom);
+  const place = given ?? (isLoose ? await findRom(files, run, game?.paths ?? []) : undefined);
+  if (place && !place.isPlayed)
+    notes.push(
+      `${quote(place.rom)} is not the ROM that was played. If that was patched, add "patches" to the file.`,
+    );
+  const revision = game?.revisions.find(({ sha1 }) => sha1 === run.sha1);
+  let rom = isLoose ? `${stem}.rom.${run.extension}` : basename(place?.rom ?? revision?.name ?? "game");
+  if (path === undefined) notes.push('The zip holds no ROM. Give "rom" when you check it.');
+  else if (!isLoose || !place) {
+    const stored = place ? await files.read(place.rom) : await roms.get(run.sha1);
+    companions.set(rom, stored?.bytes ?? timeline.emulator.rom);
+    notes.push('A copy of the ROM goes with the file. Point its "rom" at your build to test the next one.');
+  }
+
+  const result = {
+    frame: draft.target.frame,
+    game: run.game,
+    sha1: run.sha1,
+    steps: body.steps.length,
+    notes,
+  };
+  if (!isLoose) {
+    const zip = zipped([[`${stem}.playtest.json`, printScenario(fileWith(rom))], ...companions]);
+    return { ...result, rom, ...(await files.deliver(path, zip)) };
+  }
+  // Only a write tells where a relative path leads.
+  const written = await files.write(path, printScenario(fileWith(place?.rom ?? rom, place?.entry)));
+  if (place) {
+    rom = relative(dirname(written), place.rom);
+    await files.write(written, printScenario(fileWith(rom, place.entry)));
+  }
+  for (const [name, bytes] of companions) await files.write(beside(written, name), bytes);
+  if (!SUFFIX.test(path)) notes.push("In a folder, romtab test finds only files that end in .playtest.json.");
+  return { ...result, path: written, rom, files: [...companions.keys()] };
+}

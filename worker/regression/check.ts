@@ -1,0 +1,70 @@
+import type { Answer } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
+import { exactlyOne } from "../calls/fields.ts";
+import type { Files } from "../calls/files.ts";
+import type { NamedFile } from "../media/identify.ts";
+import type { RoomContext } from "../tools/ops.ts";
+import { answerWith, deadlineOf, type Reporting } from "./answer.ts";
+import { buildOf, namedRom } from "./builds.ts";
+import { drive } from "./drive.ts";
+import type { Scenario } from "./format.ts";
+import { beside, openSource, readCompanions, type Source, stemOf } from "./source.ts";
+import { planUpdate } from "./update.ts";
+
+export interface FileArguments extends Reporting {
+  path?: string | undefined;
+  base64?: Uint8Array | undefined;
+  rom?: string | undefined;
+}
+
+/** `replayPath` is for a failing run that is too long for a link. */
+export async function openGiven(
+  files: Files,
+  args: FileArguments,
+): Promise<Source & { replayPath?: string }> {
+  exactlyOne(args, ["path", "base64"]);
+  if (args.base64) return openSource(files, { name: "The file", bytes: args.base64 });
+  const file = await files.read(args.path ?? "");
+  const replayPath = beside(file.path, `${stemOf(file.path)}.failed.romtab-run`);
+  return { ...(await openSource(files, file)), replayPath };
+}
+
+export function romFor(files: Files, source: Source, rom: string | undefined): Promise<NamedFile> {
+  if (rom !== undefined) return namedRom(files, rom);
+  return source.read(source.scenario.rom).catch((error) => {
+    if (!(error instanceof CallError) || error.status !== 404) throw error;
+    throw new CallError(`${error.message} Build the ROM, or correct "rom" in ${source.name}.`, 404);
+  });
+}
+
+function countChecks({ invariants, steps }: Scenario): number {
+  const checking = steps.filter((step) =>
+    ["expect", "picture", "until", "responds", "moves"].some((key) => key in step),
+  );
+  return invariants.length + checking.length;
+}
+
+export async function check(
+  context: RoomContext,
+  args: FileArguments & { update: boolean },
+): Promise<Answer> {
+  const { files } = context;
+  const deadline = deadlineOf(args);
+  const source = await openGiven(files, args);
+  const { scenario } = source;
+  const companions = await readCompanions(source);
+  const build = await buildOf(await romFor(files, source, args.rom), scenario, companions);
+  const report = await drive(context, { scenario, companions, build }, deadline);
+
+  const checks = countChecks(scenario);
+  if (checks === 0) report.notes.push("This file expects nothing, so only a crash of the core can fail it.");
+  let updated: string[] | undefined;
+  if (args.update) {
+    const plan = report.stopped ? "The run did not finish." : planUpdate(source, report.findings);
+    if (typeof plan === "string") report.notes.push(`Nothing was updated. ${plan}`);
+    else report.findings = [];
+    updated = typeof plan === "string" || plan.size === 0 ? [] : await source.write(plan);
+  }
+  const { passed, ...rest } = await answerWith(files, report, args, source.replayPath);
+  return { passed, checks, ...rest, updated, sha1: build.run.sha1 };
+}

@@ -1,0 +1,69 @@
+import type { Answer } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
+import { base64Bytes } from "../calls/fields.ts";
+import { SymbolTable } from "../symbols/symbol-table.ts";
+import type { RoomContext } from "../tools/ops.ts";
+import { answerWith, deadlineOf } from "./answer.ts";
+import { buildOf, libraryRom, namedRom } from "./builds.ts";
+import { type FileArguments, openGiven, romFor } from "./check.ts";
+import type { Comparison } from "./divergence.ts";
+import { drive } from "./drive.ts";
+import type { Scenario } from "./format.ts";
+import { readCompanions } from "./source.ts";
+
+export interface DivergeArguments extends FileArguments, Partial<Comparison> {
+  other: string;
+  mark?: string | undefined;
+  machine?: string | undefined;
+}
+
+async function fromFile({ files }: RoomContext, args: DivergeArguments) {
+  if (args.mark !== undefined)
+    throw new CallError('"mark" is in a machine\'s run. Leave out the file, or it.');
+  const source = await openGiven(files, args);
+  return { source, rom: await romFor(files, source, args.rom) };
+}
+
+/** The machine's run, as a regression file that is written nowhere. */
+async function fromMachine({ call, files }: RoomContext, args: DivergeArguments) {
+  const { machine, mark } = args;
+  const captured = await call("regression", { op: "capture", machine, mark, expect: [], picture: false });
+  const source = await openGiven(files, { ...args, base64: base64Bytes.parse(captured.base64) });
+  const { defined } = await SymbolTable.open(String(captured.game));
+  source.scenario.variables = Object.fromEntries(defined.map(({ name, ...variable }) => [name, variable]));
+  const rom = await (args.rom === undefined ? libraryRom(String(captured.sha1)) : namedRom(files, args.rom));
+  return { source, rom };
+}
+
+/** Expectations become notes, so that the steps keep their numbers. */
+function inputsOf(scenario: Scenario): Scenario {
+  const steps = scenario.steps.map((step) => ("expect" in step || "picture" in step ? { note: "" } : step));
+  return { ...scenario, invariants: [], steps };
+}
+
+export async function diverge(context: RoomContext, args: DivergeArguments): Promise<Answer> {
+  const { files } = context;
+  const deadline = deadlineOf(args);
+  const { expressions = [], compare = expressions.length > 0 ? [] : ["picture", "ram"] } = args;
+  if (compare.length + expressions.length === 0)
+    throw new CallError('There is nothing to compare. Give "compare" or "expressions".');
+  const hasFile = args.path !== undefined || args.base64 !== undefined;
+  const { source, rom } = await (hasFile ? fromFile : fromMachine)(context, args);
+  const scenario = inputsOf(source.scenario);
+  const companions = await readCompanions({ ...source, scenario });
+  const build = await buildOf(rom, scenario, companions);
+  const alike = { ...scenario, platform: build.run.platform, entry: undefined };
+  const other = await buildOf(await namedRom(files, args.other), alike, companions);
+  const against = { build: other, compare, expressions };
+  const report = await drive(context, { scenario, companions, build, against }, deadline);
+
+  if (build.run.sha1 === other.run.sha1) report.notes.push("The two ROMs are the same, byte for byte.");
+  if (report.framesRun === 0 && !report.stopped) report.notes.push("The inputs have no frames to run.");
+  if (!hasFile) for (const finding of report.findings) finding.step = undefined;
+  const [first] = report.findings;
+  return {
+    diverged: first !== undefined,
+    frame: first?.frame,
+    ...(await answerWith(files, report, args, source.replayPath)),
+  };
+}

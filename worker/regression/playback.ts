@@ -1,0 +1,122 @@
+import { CallError, messageOf } from "../calls/errors.ts";
+import { bootRun } from "../machine/boot.ts";
+import type { Emulator } from "../machine/emulator.ts";
+import type { CoreLoader } from "../machine/service.ts";
+import { sha1Hex } from "../media/hash.ts";
+import type { Held } from "../platforms/controls.ts";
+import type { Run } from "../storage/records.ts";
+import type { SymbolTable } from "../symbols/symbol-table.ts";
+import type { Change, JournalEvent, Position } from "../timeline/journal.ts";
+import { perform } from "../timeline/perform.ts";
+import { type Recording, straightHead } from "../timeline/recording.ts";
+import { decodeState } from "../timeline/state-file.ts";
+import type { Picture } from "../video/picture.ts";
+import { decodePng } from "../video/png.ts";
+
+/** A ROM with all that it takes to power it on. It is in no library. */
+export interface Build {
+  run: Run;
+  rom: Uint8Array;
+}
+
+export class CoreTrapped extends Error {
+  constructor(
+    readonly playback: Playback,
+    cause: unknown,
+  ) {
+    super(`${playback.emulator.platform.core.libraryName} crashed (${messageOf(cause)}).`);
+  }
+}
+
+/** An emulator that only goes forwards. Unlike a `Timeline` it keeps no keyframes and touches no storage. */
+export class Playback {
+  frame = 0;
+  readonly events: JournalEvent[] = [];
+  readonly notes: string[];
+  #held: Held;
+  #loadedPicture: Uint8Array | undefined;
+
+  static async boot(loadCore: CoreLoader, { run, rom }: Build, symbols: SymbolTable): Promise<Playback> {
+    return new Playback(run, await bootRun(loadCore, run, rom), symbols);
+  }
+
+  private constructor(
+    readonly run: Run,
+    readonly emulator: Emulator,
+    readonly symbols: SymbolTable,
+    readonly blobs: Record<string, Uint8Array> = {},
+  ) {
+    this.notes = emulator.powerOn(run);
+    this.#held = emulator.platform.ports.map(() => []);
+  }
+
+  get position(): Position {
+    return { branch: 0, frame: this.frame, index: this.events.length };
+  }
+
+  /** Says whether the game read a controller in the frame. */
+  step(): boolean {
+    const polled = this.#guarded(() => this.emulator.runFrame());
+    this.frame++;
+    this.#loadedPicture = undefined;
+    return polled;
+  }
+
+  apply(change: Change): void {
+    const blob = (sha1: string) => this.blobs[sha1] as Uint8Array;
+    const { held, notes } = this.#guarded(() =>
+      perform({ emulator: this.emulator, sha1: this.run.sha1, blob }, change, this.#held),
+    );
+    this.#held = held;
+    this.notes.push(...notes);
+    this.events.push({ ...change, frame: this.frame });
+    // A core's own state holds no picture.
+    if (change.kind === "state") this.#loadedPicture = decodeState(blob(change.blob)).picture;
+    if (change.kind === "reset" && change.hard) this.#loadedPicture = undefined;
+  }
+
+  hold(held: Held): void {
+    for (const [port, before] of this.#held.entries()) {
+      const buttons = held[port] ?? [];
+      if (buttons.join() !== before.join()) this.apply({ kind: "input", port, buttons });
+    }
+  }
+
+  load(kind: "state" | "battery", file: Uint8Array): void {
+    const blob = sha1Hex(file);
+    this.blobs[blob] = file;
+    this.apply({ kind, blob });
+  }
+
+  /** Does all that was done to `leader`, up to its frame. */
+  follow(leader: Playback): void {
+    Object.assign(this.blobs, leader.blobs);
+    for (const event of leader.events.slice(this.events.length)) {
+      while (this.frame < event.frame) this.step();
+      this.apply(event);
+    }
+    while (this.frame < leader.frame) this.step();
+  }
+
+  picture(): Picture {
+    return this.#loadedPicture ? decodePng(this.#loadedPicture) : this.emulator.picture();
+  }
+
+  /** It stands at its first mark. */
+  recording(marks: Recording["marks"]): Recording {
+    const { title, platform, sha1, coreVersion, coreOptions, battery, clock } = this.run;
+    const head = { ...straightHead(this.position), position: marks[0]?.position ?? this.position };
+    return {
+      ...{ title, platform, sha1, coreVersion, coreOptions, battery, clock },
+      ...{ head, marks, events: [[...this.events]], blobs: this.blobs },
+    };
+  }
+
+  #guarded<Result>(action: () => Result): Result {
+    try {
+      return action();
+    } catch (error) {
+      throw error instanceof CallError ? error : new CoreTrapped(this, error);
+    }
+  }
+}

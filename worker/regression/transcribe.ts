@@ -1,0 +1,59 @@
+import { hex } from "@scure/base";
+import { formatAddress } from "../memory/reader.ts";
+import type { Held } from "../platforms/controls.ts";
+import type { JournalEvent, Point } from "../timeline/journal.ts";
+import type { WrittenStep } from "./format.ts";
+
+/** A point on the way, with what is expected there. */
+export interface Checkpoint extends Point {
+  steps: WrittenStep[];
+}
+
+export function heldFields([buttons = [], ...others]: Held): {
+  buttons?: string[];
+  ports?: Record<string, string[]>;
+} {
+  const ports = others.flatMap((down = [], at) => (down.length > 0 ? [[at + 1, down]] : []));
+  return {
+    ...(buttons.length > 0 && { buttons }),
+    ...(ports.length > 0 && { ports: Object.fromEntries(ports) }),
+  };
+}
+
+/** Events as steps, up to the last checkpoint. `keep` names the file that a loaded state or save goes in. */
+export function transcribe(
+  events: JournalEvent[],
+  checkpoints: Checkpoint[],
+  keep: (kind: "state" | "battery", blob: string) => string,
+): WrittenStep[] {
+  const steps: WrittenStep[] = [];
+  const held: Held = [];
+  let [frame, index] = [0, 0];
+  let last: { key: string; step: { frames: number } } | undefined;
+  const runTo = (target: number) => {
+    if (target === frame) return;
+    const fields = heldFields(held);
+    const key = JSON.stringify(fields);
+    if (last?.key !== key || last.step !== steps.at(-1)) {
+      last = { key, step: { ...fields, frames: 0 } };
+      steps.push(last.step);
+    }
+    last.step.frames += target - frame;
+    frame = target;
+  };
+  for (const checkpoint of checkpoints) {
+    for (const event of events.slice(index, checkpoint.index)) {
+      runTo(event.frame);
+      if (event.kind === "input") held[event.port] = event.buttons;
+      else if (event.kind === "reset") steps.push({ reset: event.hard ? "hard" : "soft" });
+      else if (event.kind === "state") steps.push({ state: keep(event.kind, event.blob) });
+      else if (event.kind === "battery") steps.push({ battery: keep(event.kind, event.blob) });
+      else
+        steps.push({ poke: formatAddress(event.offset), region: event.region, hex: hex.encode(event.bytes) });
+    }
+    index = checkpoint.index;
+    runTo(checkpoint.frame);
+    steps.push(...checkpoint.steps);
+  }
+  return steps;
+}

@@ -1,0 +1,68 @@
+import * as z from "zod";
+import { base64Bytes, expressions } from "../calls/fields.ts";
+import { type ConsoleTool, machineOp, roomOp } from "./ops.ts";
+import { frameCount } from "./running.ts";
+
+const DAY_SECONDS = 86_400;
+
+const text = z.string().min(1);
+const path = text.optional().describe("A *.playtest.json, or a .zip of it and its files");
+const rom = text.optional().describe("A ROM's path, in place of the file's or the machine's");
+const mark = text.optional().describe("Take the run up to here");
+const conditions = z.array(z.string()).max(64).optional();
+
+const playing = {
+  path,
+  base64: base64Bytes.optional().describe("The file itself"),
+  rom,
+  replay: text.optional().describe("Path to write the failing run to"),
+  site: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("The page that a replay link opens"),
+  full: z.boolean().default(false).describe("Cut nothing from the result"),
+  timeBudget: z.number().min(0.05).max(DAY_SECONDS).optional().describe("Seconds. Default 50"),
+};
+
+export const regression: ConsoleTool = {
+  name: "regression",
+  description: `Tests that replay a run on the next build. \`romtab test\` runs them in CI.
+- capture: write the run so far as a file that you can edit. By default it expects the picture and the named variables. In "expect", a condition must hold at the end and any other expression keeps its value. "invariants" must hold after every frame.
+- check: play a file from power-on, on no machine. Each of "failures" has the first bad frame, the step, and expected and actual values; a picture's image is expected, actual, difference. "update" accepts new values and pictures.
+- diverge: play a file's inputs, or without "path" this machine's, on "rom" and "other", and give the first frame at which each thing differs.
+A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": ["start"], "frames": 2}, {"until": "u8[6] == 1", "maxFrames": 60}, {"expect": "u8[7]", "equals": 3}, {"picture": "start.png"}]}`,
+  example: { op: "check", path: "tests/level-1.playtest.json" },
+  ops: {
+    capture: machineOp(
+      {
+        path,
+        rom,
+        mark,
+        expect: conditions.describe('Such as ["score", "lives > 0"]'),
+        invariants: conditions,
+        picture: z.boolean().optional().describe("Expect the picture, at the end and at marks"),
+        responds: frameCount.optional().describe("Then the game must read input within this many frames"),
+      },
+      async (context, args) => (await import("../regression/capture.ts")).capture(context, args),
+    ),
+    check: roomOp(
+      { changes: false },
+      { ...playing, update: z.boolean().default(false) },
+      async (context, args) => (await import("../regression/check.ts")).check(context, args),
+    ),
+    diverge: roomOp(
+      { changes: false },
+      {
+        ...playing,
+        other: text.describe("The second ROM: a path, or a game in the library"),
+        mark,
+        compare: z
+          .array(z.enum(["picture", "ram"]))
+          .optional()
+          .describe('Default: both, unless there are "expressions"'),
+        expressions: expressions.optional(),
+      },
+      async (context, args) => (await import("../regression/diverge.ts")).diverge(context, args),
+    ),
+  },
+};
