@@ -1,5 +1,5 @@
 /** What recording and seeking cost, over an hour of play with changing buttons. PLAY_MINUTES shortens it. */
-import { chosenPlatforms, median, medians, report, romFor, stage, timeOf } from "../measure.ts";
+import { chosenPlatforms, median, report, romFor, stage, timeOf } from "../measure.ts";
 
 const FRAMES = Number(process.env.PLAY_MINUTES ?? 60) * 3600;
 const SEEKS = 15;
@@ -42,7 +42,10 @@ export async function run() {
         await timeOf(() => call("timeline", { op: "seek", frame: Math.floor(((at * 0.618) % 1) * FRAMES) })),
       );
     const inFrames = (ms) => Math.round((ms / playMs) * FRAMES);
-    const megabytes = ((await page.evaluate(runBytes)) / 1e6) * (216_000 / FRAMES);
+    // tsx wraps named functions in a helper that the page lacks.
+    const megabytes =
+      ((await page.evaluate(`{ const __name = (named) => named; (${runBytes})() }`)) / 1e6) *
+      (216_000 / FRAMES);
     report(`${platform.id}: an hour's size`, megabytes, { most: 50, unit: " MB" });
     const detail = `${Math.round(Math.max(...seeks))} ms; the median is ${inFrames(median(seeks))} frames`;
     report(`${platform.id}: slowest of ${SEEKS} seeks`, inFrames(Math.max(...seeks)), {

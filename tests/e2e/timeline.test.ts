@@ -1,7 +1,17 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
-import { button, choose, downloaded, frameShown, SLOW, setUp, staticHost } from "../support/page.ts";
+import { limits } from "../../worker/protocol/limits.ts";
+import {
+  button,
+  choose,
+  downloaded,
+  frameShown,
+  playsPast,
+  SLOW,
+  setUp,
+  staticHost,
+} from "../support/page.ts";
 import { openPage, stopAll } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
 
@@ -97,4 +107,18 @@ test("a replay link opens on a static host, asking for the ROM only once", async
   await call("timeline", { op: "seek", frame: 100 });
   await page.goto((await call("timeline", { op: "link", site: host.url })).link);
   await standsAt(100, page);
+});
+
+test("a script that runs on is not taken for hung, and ends when the person takes the controls", async () => {
+  const { page, call } = await played();
+  const started = Date.now();
+  const onprogress = () =>
+    Date.now() - started > limits.hangMs * 1.3 &&
+    button(page, "Take the controls")
+      .click()
+      .catch(() => {});
+  await expect(call("script", { code: "step(5); for (;;) {}" }, { onprogress })).rejects.toThrow(
+    /person took the controls.*frame 360/,
+  );
+  await playsPast(page, 360);
 });

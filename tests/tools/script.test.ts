@@ -51,7 +51,6 @@ test.each([
   ["let = ;", /SyntaxError/],
   ["write(0x30, 256)", /256 does not fit in a u8/],
   ["step(-1)", /whole number/],
-  ["for (;;) { try { for (;;) screenHash(); } catch {} }", /5 s without stepping/],
   ["const all = []; for (;;) all.push(new Uint8Array(1 << 20))", /64 MB of memory/],
   ["(function again() { again(); })()", /stack/],
 ])("%j fails, and leaves the machine good", async (code, error) => {
@@ -62,13 +61,18 @@ test.each([
   ]);
 });
 
-test("an endless player stops at the time budget, and can be cancelled", async () => {
+test.each(["for (;;) { try { step(); } catch {} }", "for (;;) {}", "/(a+)+$/.test('a'.repeat(60) + 'b')"])(
+  "%s stops at the time budget",
+  async (code) => {
+    const call = await tab.playing();
+    const { stopped, frame, framesRun } = await call("script", { code, timeBudget: 0.5 });
+    expect([stopped, frame]).toEqual(["timeBudget", 20 + framesRun]);
+  },
+);
+
+test("one script leaves nothing for the next, and each can recurse", async () => {
   const call = await tab.playing();
-  const code = "for (;;) { try { step(); } catch {} }";
-  const { stopped, frame, framesRun } = await call("script", { code, timeBudget: 0.5 });
-  expect([stopped, frame]).toEqual(["timeBudget", 20 + framesRun]);
-  await expect(
-    call("script", { code }, { id: "endless", progress: () => tab.room.cancel("endless") }),
-  ).rejects.toThrow(/cancelled/);
-  expect((await call("host")).frame).toBe(frame);
+  await call("script", { code: "var left = 1; step = null;" });
+  const code = "const down = (n) => (n ? down(n - 1) + 1 : 0); [typeof left, typeof step, down(300)]";
+  expect((await call("script", { code })).result).toEqual(["undefined", "function", 300]);
 });

@@ -36,7 +36,6 @@ export function Panel({ slot }: PanelProps) {
           {[...log, `→ ${JSON.stringify(result)}`].join("\n")}
         </pre>
       )}
-      {/* biome-ignore lint/suspicious/noArrayIndexKey: screenshots have only their order */}
       <div class="row">
         {images.map(({ bytes }, at) => (
           <Picture key={at} bytes={bytes} alt={`Screenshot ${at + 1}`} />

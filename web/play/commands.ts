@@ -16,14 +16,14 @@ export const slotName = (number: number) => `slot ${number}`;
 /** Ends an agent's call early, with the frames that it has run. */
 export async function play(slot: Slot): Promise<void> {
   slot.fault.value = undefined;
-  slot.tell((service) => service.yieldToPerson());
+  slot.yieldToPerson();
   await slot.use((service) => service.setSpeed(speed.value));
   await callOn(slot, "host", { op: "resume" });
   slot.driver.value = PERSON_SESSION;
 }
 
 export async function pause(slot: Slot): Promise<void> {
-  slot.tell((service) => service.yieldToPerson());
+  slot.yieldToPerson();
   await callOn(slot, "host", { op: "pause" });
 }
 

@@ -205,13 +205,13 @@ export class Room {
   }
 
   async #runOnMachine(
-    { call, caller, opName, args, machine, arrivedAt, signal }: Ticket,
+    { call, caller, op, opName, args, machine, arrivedAt, signal }: Ticket,
     slot: Slot,
   ): Promise<Outcome> {
     const { id, tool, session } = call;
     if (machine === undefined && !this.roster.boundTo(session))
       await Batch.of((batch) => this.roster.bind(batch, session, slot.name));
-    signal.addEventListener("abort", () => slot.tell((service) => service.cancel(id)));
+    signal.addEventListener("abort", () => slot.cancel(id));
     try {
       const settled = await slot.call(
         {
@@ -225,6 +225,7 @@ export class Room {
           site: this.site,
         },
         caller,
+        "blocks" in op,
       );
       if (settled.changed && session !== PERSON_SESSION) this.#pruner.count();
       if (settled.changed && tool === "symbols") this.changes.value++;

@@ -36,6 +36,8 @@ export class Slot implements Tenant {
   lastUsed = Date.now();
   readonly #callers = new Map<string, Caller>();
   #users = 0;
+  /** A call during which the Worker hears nothing. */
+  #blocking: string | undefined;
   #waking: Promise<MachineWorker> | undefined;
   /** The `#waking` that made the present Worker. */
   #awake: Promise<MachineWorker> | undefined;
@@ -88,7 +90,19 @@ export class Slot implements Tenant {
     );
   }
 
-  async call(call: MachineCall, caller: Caller): Promise<Settled> {
+  cancel(callId: string): void {
+    if (this.#blocking === callId) this.worker.peek()?.end("was stopped, as the call was cancelled");
+    this.tell((service) => service.cancel(callId));
+  }
+
+  /** Ends calls early, with the frames that they have run if they can. */
+  yieldToPerson(): void {
+    if (this.#blocking) this.worker.peek()?.end("was stopped, as the person took the controls");
+    this.tell((service) => service.yieldToPerson());
+  }
+
+  async call(call: MachineCall, caller: Caller, blocks: boolean): Promise<Settled> {
+    if (blocks) this.#blocking = call.id;
     this.#callers.set(call.id, caller);
     if (call.session !== PERSON_SESSION) this.agentCalls.value++;
     try {
@@ -105,6 +119,7 @@ export class Slot implements Tenant {
       return settled;
     } finally {
       this.#callers.delete(call.id);
+      this.#blocking = undefined;
       if (call.session !== PERSON_SESSION) this.agentCalls.value--;
     }
   }
@@ -170,7 +185,10 @@ export class Slot implements Tenant {
         this.fault.value = message;
         if (broken) worker.end("crashed");
       },
-      progress: (callId, progress) => this.#callers.get(callId)?.progress?.(progress),
+      progress: (callId, progress) => {
+        worker.heard();
+        this.#callers.get(callId)?.progress?.(progress);
+      },
       file: async (callId, request) =>
         (await this.#callers.get(callId)?.file(request)) ?? {
           ok: false,

@@ -62,7 +62,6 @@ export function Scrubber({ slot }: { slot: Slot }) {
   return (
     <div class="scrubber">
       <div class="film">
-        {/* biome-ignore lint/suspicious/noArrayIndexKey: a cell of the film is a place, whatever it shows */}
         {pictures.map((png, at) => (
           <span key={at}>{png && <Picture bytes={png} alt="" />}</span>
         ))}

@@ -9,7 +9,7 @@ export async function seek(
   slot: Slot,
   target: { frame?: number | undefined; branch?: number; mark?: string },
 ): Promise<void> {
-  slot.tell((service) => service.yieldToPerson());
+  slot.yieldToPerson();
   await callOn(slot, "timeline", { op: "seek", ...target, timeBudget: NO_HURRY });
 }
 

@@ -31,6 +31,7 @@ export class MachineWorker {
   readonly #pending = new Set<(error: WorkerLost) => void>();
   readonly #watchdog: ReturnType<typeof setInterval>;
   #lost: WorkerLost | undefined;
+  #unanswered = 0;
 
   constructor(
     spawn: Spawn,
@@ -40,14 +41,18 @@ export class MachineWorker {
     this.#spawned = spawn((message) => this.end(`failed (${message})`));
     this.#service = wrap(this.#spawned.endpoint);
     // Checks are counted and time is not, since a hidden tab or a sleeping laptop stretches time.
-    let unanswered = 0;
     this.#watchdog = setInterval(() => {
-      if (unanswered++ >= CHECKS_PER_HANG) this.end(`hung for ${hangMs / 1000} s and was stopped`);
+      if (this.#unanswered++ >= CHECKS_PER_HANG) this.end(`hung for ${hangMs / 1000} s and was stopped`);
       this.tell(async (service) => {
         await service.ping();
-        unanswered = 0;
+        this.heard();
       });
     }, hangMs / CHECKS_PER_HANG);
+  }
+
+  /** Call at any sign of life. */
+  heard(): void {
+    this.#unanswered = 0;
   }
 
   ask<Result>(request: (service: Remote<MachineService>) => Promise<Result>): Promise<Result> {

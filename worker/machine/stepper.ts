@@ -46,7 +46,7 @@ export class Stepper {
   /** `until` is asked after each frame. */
   async run(frames: number, until?: () => boolean): Promise<"done" | "met" | Interruption> {
     for (let frame = 0; frame < frames; frame++) {
-      if (this.#slicer.isDue) await this.takeBreak();
+      if (this.#slicer.isDue) await this.#takeBreak();
       if (this.stopped) return this.stopped;
       this.#step();
       if (until?.()) return "met";
@@ -54,15 +54,16 @@ export class Stepper {
     return "done";
   }
 
-  /** For a caller that cannot wait: runs until a break is due, and returns the frames that are left. */
-  runSlice(frames: number): number {
-    let left = frames;
-    for (; left > 0 && !this.needsBreak; left--) this.#step();
-    return left;
+  /** For a caller that cannot wait. It hears no cancellation, so its op must be one that `blocks`. */
+  runAtOnce(frames: number): void {
+    for (let frame = 0; frame < frames && !this.isOutOfTime(); frame++) this.#step();
   }
 
-  get needsBreak(): boolean {
-    return this.#slicer.isDue;
+  /** Reports progress too, which tells the page that the Worker is alive. */
+  isOutOfTime(): boolean {
+    this.control.onProgress({ done: this.framesRun, total: this.total });
+    if (performance.now() >= this.#deadline) this.stopped = "timeBudget";
+    return this.stopped !== undefined;
   }
 
   #step(): void {
@@ -70,7 +71,7 @@ export class Stepper {
     this.framesRun++;
   }
 
-  async takeBreak(): Promise<void> {
+  async #takeBreak(): Promise<void> {
     this.control.onProgress({ done: this.framesRun, total: this.total });
     await this.#slicer.yield();
     if (this.control.cancelled) throw cancelled();

@@ -24,8 +24,6 @@ export const limits = {
   expressionDepth: 64,
   scriptCharacters: 200_000,
   scriptBytes: 64 * MB,
-  /** Without stepping a frame. */
-  scriptStallMs: 5000,
   /** All that a script has saved. */
   checkpointBytes: 256 * MB,
   machines: 1000,

@@ -19,7 +19,7 @@ const MAX_BYTES = 1 << 16;
 const MAX_COMPILED = 1000;
 
 export type Argument = number | string | undefined;
-export type HostFunction = (...args: Argument[]) => Argument | void;
+export type HostFunction = (...args: Argument[]) => unknown;
 
 export function whole(value: Argument, what: string, most = 2 ** 32 - 1): number {
   if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most) return value;
@@ -40,7 +40,10 @@ export function scriptApi(timeline: Timeline, images: Image[]): Record<string, H
   };
   return {
     frame: () => timeline.frame,
-    read: (place, type) => readVariable(emulator.bus, variable(place, type)),
+    read: (place, type) =>
+      Number.isInteger(place) && type === undefined
+        ? emulator.bus.readByte(place as number)
+        : readVariable(emulator.bus, variable(place, type)),
     readBytes: (place, length) =>
       spansAt(emulator.bus, { address: addressOf(place) }, whole(length, "A length", MAX_BYTES))
         .flatMap((span) => [...readSpan(span)])

@@ -1,26 +1,25 @@
-/**
- * Runs in QuickJS before the script, and turns the host's functions, which take only numbers and strings, into its
- * globals. `host.step` returns twice the frames left, plus one when the Worker must rest.
- */
+/** Runs in QuickJS first, and makes the script's globals from the host's functions, which take only numbers and strings. */
 export const PRELUDE = `(host) => {
   const list = (buttons) => (Array.isArray(buttons) ? buttons : [buttons ?? ""]).join();
   const show = (value) => (typeof value === "string" ? value : JSON.stringify(value) ?? String(value));
-  const step = (frames = 1) => {
-    for (let left = frames; ; ) {
-      const answer = host.step(left);
-      if (answer % 2 === 1) host.rest();
-      left = Math.floor(answer / 2);
-      if (left === 0) return;
-    }
+  // Calls to the host are costly, and most holds change nothing.
+  let held = [];
+  const hold = (buttons, port = 0) => {
+    const names = typeof buttons === "string" ? buttons : list(buttons);
+    if (names !== held[port]) host.hold(names, port);
+    held[port] = names;
   };
-  const { frame, read, evaluate, save, restore, screenHash, screenshot } = host;
+  const restore = (name) => {
+    held = [];
+    host.restore(name);
+  };
+  const { step, frame, read, evaluate, save, screenHash, screenshot } = host;
   const log = (...values) => host.log(values.map(show).join(" "));
   Object.assign(globalThis, {
-    frame, read, evaluate, save, restore, screenHash, screenshot, step, log,
+    frame, read, evaluate, save, restore, screenHash, screenshot, step, hold, log,
     console: { log, warn: log, error: log },
     readBytes: (address, length) => host.readBytes(address, length).split(",").filter(Boolean).map(Number),
     write: (address, value, type) => host.write(address, typeof value === "object" ? Array.from(value).join() : value, type),
-    hold: (buttons, port = 0) => host.hold(list(buttons), port),
     reset: (hard) => host.reset(hard ? 1 : 0),
     press(buttons, frames = 2, port = 0) {
       const before = host.held(port);

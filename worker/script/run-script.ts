@@ -35,15 +35,7 @@ export async function runScript(
   const [images, log] = [[] as Image[], new Log()];
   /** What ends the script, whatever it catches. */
   let fatal: unknown;
-  let restedAt = performance.now();
-  const mustStop = () => {
-    // It can rest only inside step, and a Worker that never rests is taken for hung.
-    if (performance.now() - restedAt > limits.scriptStallMs)
-      fatal ??= new CallError(
-        `The script ran for ${limits.scriptStallMs / 1000} s without stepping a frame, so it was ended and none of it was applied.`,
-      );
-    return fatal !== undefined || stepper.stopped !== undefined;
-  };
+  const mustStop = () => fatal !== undefined || stepper.isOutOfTime();
   const guarded =
     (action: HostFunction): HostFunction =>
     (...args) => {
@@ -58,19 +50,11 @@ export async function runScript(
   const functions: Record<string, HostFunction> = {
     ...scriptApi(timeline, images),
     log: (text) => log.add(String(text)),
-    step: (frames) =>
-      stepper.runSlice(whole(frames, "A count of frames", limits.framesPerCall)) * 2 +
-      Number(stepper.needsBreak),
+    step: (frames = 1) => stepper.runAtOnce(whole(frames, "A count of frames", limits.framesPerCall)),
   };
   const ended = await runInSandbox(code, {
     functions: Object.fromEntries(Object.entries(functions).map(([name, action]) => [name, guarded(action)])),
     mustStop,
-    async rest() {
-      await stepper.takeBreak().catch((error) => {
-        fatal = error;
-      });
-      restedAt = performance.now();
-    },
   });
   if (fatal !== undefined) throw fatal;
   if ("error" in ended && !stepper.stopped) {

@@ -1,12 +1,15 @@
-/** QuickJS in a WASM instance of its own, which has only the functions that it is given. */
-import variant from "@jitl/quickjs-wasmfile-release-asyncify";
+/**
+ * QuickJS in a WASM instance of its own, which has only the functions that it is given. It cannot pause for messages:
+ * the build that can is three times slower, and overflows the stack under 40 calls deep.
+ */
+import variant from "@jitl/quickjs-wasmfile-release-sync";
 import {
-  newQuickJSAsyncWASMModuleFromVariant,
+  newQuickJSWASMModuleFromVariant,
   newVariant,
-  type QuickJSAsyncContext,
+  type QuickJSContext,
   type QuickJSHandle,
 } from "quickjs-emscripten-core";
-import { CallError } from "../calls/errors.ts";
+import { CallError, messageOf } from "../calls/errors.ts";
 import { limits, megabytes } from "../protocol/limits.ts";
 import type { Argument, HostFunction } from "./api.ts";
 import { PRELUDE } from "./prelude.ts";
@@ -14,17 +17,18 @@ import { PRELUDE } from "./prelude.ts";
 const PAGE_BYTES = 65_536;
 /** What the module asks for at the start. */
 const INITIAL_PAGES = 256;
-/** Less than the browser's own stack holds, so that QuickJS notices first. */
-const STACK_BYTES = 64 * 1024;
+const STACK_BYTES = 256 * 1024;
 const FILE = "script.js";
 
 export interface Host {
   functions: Record<string, HostFunction>;
-  rest(): Promise<void>;
   mustStop(): boolean;
 }
 
-function fromScript(context: QuickJSAsyncContext, handle: QuickJSHandle): Argument {
+/** The script's value as JSON, or why it failed. */
+type Ending = { json: string } | { error: string };
+
+function fromScript(context: QuickJSContext, handle: QuickJSHandle): Argument {
   const type = context.typeof(handle);
   if (type === "number") return context.getNumber(handle);
   return type === "undefined" ? undefined : context.getString(handle);
@@ -40,50 +44,73 @@ function describeError(thrown: unknown, lineOffset: number): string {
   return `${line ? `line ${Number(line) - lineOffset}: ` : ""}${what}`.slice(0, 1000);
 }
 
-/** Gives the script's value as JSON, or why it failed. Nothing is disposed of, as the whole instance is dropped. */
-export async function runInSandbox(code: string, host: Host): Promise<{ json: string } | { error: string }> {
+class Sandbox {
+  readonly #toJson: QuickJSHandle;
+  /** As it is before any script. Putting it back is far quicker than compiling QuickJS again, and disposes of everything. */
+  readonly #pristine: Uint8Array;
+
+  constructor(
+    private readonly context: QuickJSContext,
+    private readonly memory: WebAssembly.Memory,
+    private host: Host,
+  ) {
+    context.runtime.setMaxStackSize(STACK_BYTES);
+    context.runtime.setInterruptHandler(() => this.host.mustStop());
+    const functions = context.newObject();
+    for (const name of Object.keys(host.functions)) {
+      const wrapped = context.newFunction(name, (...handles) => {
+        const result = this.host.functions[name]?.(...handles.map((handle) => fromScript(context, handle)));
+        return typeof result === "number"
+          ? context.newNumber(result)
+          : typeof result === "string"
+            ? context.newString(result)
+            : undefined;
+      });
+      context.setProp(functions, name, wrapped);
+    }
+    this.#toJson = context
+      .callFunction(context.evalCode(PRELUDE, "prelude.js").unwrap(), context.undefined, functions)
+      .unwrap();
+    this.#pristine = new Uint8Array(memory.buffer).slice();
+  }
+
+  run(code: string, host: Host): Ending {
+    const { context } = this;
+    this.host = host;
+    new Uint8Array(this.memory.buffer).set(this.#pristine);
+    // A script may end in an expression, or use return.
+    const isBody = context.evalCode(code, FILE, { compileOnly: true, type: "global" }).error !== undefined;
+    const ran = context.evalCode(isBody ? `(() => {\n${code}\n})()` : code, FILE, { type: "global" });
+    const result = ran.error ? ran : context.callFunction(this.#toJson, context.undefined, ran.value);
+    if (result.error) return { error: describeError(context.dump(result.error), Number(isBody)) };
+    if (context.typeof(result.value) === "string") return { json: context.getString(result.value) };
+    return {
+      error: "it returned a promise. Every function here returns at once, so leave out async and await.",
+    };
+  }
+}
+
+const idle: Sandbox[] = [];
+
+async function newSandbox(host: Host): Promise<Sandbox> {
   const wasmMemory = new WebAssembly.Memory({
     initial: INITIAL_PAGES,
     maximum: limits.scriptBytes / PAGE_BYTES,
   });
-  const context = (
-    await newQuickJSAsyncWASMModuleFromVariant(newVariant(variant, { wasmMemory }))
-  ).newContext();
-  context.runtime.setMaxStackSize(STACK_BYTES);
-  context.runtime.setInterruptHandler(host.mustStop);
-  const functions = context.newObject();
-  for (const [name, implementation] of Object.entries(host.functions)) {
-    const wrapped = context.newFunction(name, (...handles) => {
-      const result = implementation(...handles.map((handle) => fromScript(context, handle)));
-      return typeof result === "number"
-        ? context.newNumber(result)
-        : typeof result === "string"
-          ? context.newString(result)
-          : undefined;
-    });
-    context.setProp(functions, name, wrapped);
-  }
-  context.setProp(functions, "rest", context.newAsyncifiedFunction("rest", host.rest));
-  const toJson = context
-    .callFunction(context.evalCode(PRELUDE, "prelude.js").unwrap(), context.undefined, functions)
-    .unwrap();
+  const module = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory })).catch((error) => {
+    throw new CallError(`QuickJS could not be started (${messageOf(error)}).`, 503);
+  });
+  return new Sandbox(module.newContext(), wasmMemory, host);
+}
 
-  // A script may end in an expression, or use return.
-  const isBody = context.evalCode(code, FILE, { compileOnly: true, type: "global" }).error !== undefined;
+export async function runInSandbox(code: string, host: Host): Promise<Ending> {
+  const sandbox = idle.pop() ?? (await newSandbox(host));
   try {
-    const ran = await context.evalCodeAsync(isBody ? `(() => {\n${code}\n})()` : code, FILE, {
-      type: "global",
-    });
-    const result = ran.error ? ran : context.callFunction(toJson, context.undefined, ran.value);
-    if (result.error) return { error: describeError(context.dump(result.error), Number(isBody)) };
-    if (context.typeof(result.value) !== "string")
-      return {
-        error: "it returned a promise. Every function here returns at once, so leave out async and await.",
-      };
-    return { json: context.getString(result.value) };
+    const ending = sandbox.run(code, host);
+    // One that failed may have been left in any state.
+    if ("json" in ending) idle.push(sandbox);
+    return ending;
   } catch (error) {
-    throw new CallError(
-      `The script used too much stack or memory, so none of it was applied (${String(error).slice(0, 200)}).`,
-    );
+    return { error: `it used too much stack or memory (${messageOf(error).slice(0, 200)}).` };
   }
 }

@@ -62,7 +62,8 @@ export interface RoomContext extends CallContext {
 }
 
 export type ConsoleOp = { role: "agent" | "owner" } & (
-  | (Op<MachineContext> & { on: "machine" })
+  | /** One that `blocks` its Worker can be interrupted only by ending that. */
+  (Op<MachineContext> & { on: "machine"; blocks?: true })
   | (Op<RoomContext> & { on: "room"; changes: boolean })
 );
 
@@ -75,8 +76,12 @@ export const machineName = z
 const everyOp = { machine: machineName.optional().describe("Default: this session's machine") };
 
 /** Runs in the machine's Worker, after the calls before it. */
-export function machineOp<S extends Shape>(shape: S, run: Handler<MachineContext, S>): ConsoleOp {
-  return { on: "machine", role: "agent", args: opArguments({ ...shape, ...everyOp }), run };
+export function machineOp<S extends Shape>(
+  shape: S,
+  run: Handler<MachineContext, S>,
+  traits: { blocks?: true } = {},
+): ConsoleOp {
+  return { ...traits, on: "machine", role: "agent", args: opArguments({ ...shape, ...everyOp }), run };
 }
 
 /** Runs in the tab. One that `changes` the library or the set of machines waits for others that do. */

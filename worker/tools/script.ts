@@ -14,7 +14,7 @@ export const script: ConsoleTool = {
 - step(frames = 1), frame(), reset(hard). until(expression or function, maxFrames = 600) says whether it was met.
 - save(name?) returns a name for restore(name). Restoring takes back all that was done since, the frame count too; saves end with the script.
 - screenshot() adds the picture to the result (8 at most). screenHash(). log(...values).
-What it leaves is journalled. If it throws, runs out of its 64 MB, or goes 5 s without stepping, none of it is applied. At the time budget it stops where it is.`,
+What it leaves is journalled. If it throws, runs out of its 64 MB or is interrupted, none of it is applied. At the time budget it stops where it is.`,
   example: {
     code: 'const start = save();\nfor (let wait = 0; wait < 60; wait++) {\n  restore(start); step(wait); press("a"); step(60);\n  if (read(0x17) === 3) return wait;\n}',
   },
@@ -31,6 +31,7 @@ What it leaves is journalled. If it throws, runs out of its 64 MB, or goes 5 s w
         timeline.releasePersonsButtons();
         return (await import("../script/run-script.ts")).runScript(timeline, control, code, args.timeBudget);
       },
+      { blocks: true },
     ),
   },
 };
