@@ -123,7 +123,7 @@ test("the panel captures, checks, updates and compares, offline", async () => {
   await page.keyboard.up("Enter");
   await pause(page);
   await page.getByRole("tab", { name: "Tests" }).click();
-  await page.getByLabel("Expect at the end").fill("u8[7]; u8[6] == 1");
+  await page.getByLabel("Expect at the end").fill("u8[0x17]; u8[0x16] == 1");
   const zip = await downloaded(page, () => button(page, "Capture this run").click());
   const entries = unzipSync(zip.buffer);
   const json = strFromU8(entries["Star Catcher.playtest.json"]);
@@ -136,7 +136,7 @@ test("the panel captures, checks, updates and compares, offline", async () => {
     asFile(...entry),
   );
   await choose(page, "Check files", loose);
-  await results.getByText('"u8[7]" is 5, and should be 3.').waitFor();
+  await results.getByText('"u8[0x17]" is 5, and should be 3.').waitFor();
   expect(await seriousFindings(page)).toEqual([]);
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
   await button(page, "Accept the changes").click();
@@ -144,7 +144,7 @@ test("the panel captures, checks, updates and compares, offline", async () => {
 
   await choose(page, "Choose the other build", [asFile("Star Catcher.nes", generousRom())]);
   await button(page, "Compare").click();
-  const first = await results.getByText(/0x0007 is 05, not 03/).textContent();
+  const first = await results.getByText(/0x0017 is 05, not 03/).textContent();
   await button(page, "Open the replay").click();
   await expect.poll(() => frameShown(page), SLOW).toBe(Number(/Frame (\d+)/.exec(first)[1]));
 });

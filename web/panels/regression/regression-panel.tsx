@@ -44,8 +44,8 @@ function Capture({ slot }: PanelProps) {
   };
   return (
     <Form class="stack" onSubmit={capture}>
-      <Field label="Expect at the end" name="expect" example="u8[0x08]; u8[0x07] > 0" />
-      <Field label="True after every frame" name="invariants" example="u8[0x07] <= 3" />
+      <Field label="Expect at the end" name="expect" example="u8[0x18]; u8[0x17] > 0" />
+      <Field label="True after every frame" name="invariants" example="u8[0x17] <= 3" />
       <div class="row">
         <select name="mark" class="grow" aria-label="Up to">
           <option value="">Up to now</option>
@@ -117,7 +117,7 @@ export function Panel({ slot }: PanelProps) {
         <Field
           label="Compare these, not the picture and RAM"
           name="expressions"
-          example="u8[0x08]; u8[0x07]"
+          example="u8[0x18]; u8[0x17]"
         />
         <Check label="On a regression file's inputs, not this run's" state={usesFile} />
         <div class="row">
