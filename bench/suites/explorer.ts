@@ -22,7 +22,7 @@ const CLEAN_FRAMES = Number(env.CLEAN_FRAMES ?? 6000);
 const DEMO = join(ROOT, "public/demo");
 const SECONDS = 3600;
 
-const VARIABLES = { mode: 6, lives: 7, score: 8, level: 9, ship_x: 11, ship_y: 12 };
+const VARIABLES = { mode: 0x16, lives: 0x17, score: 0x18, level: 0x19, ship_x: 0x1b, ship_y: 0x1c };
 /** The game's rules, the same for every build. */
 const INVARIANTS = [
   "mode != 1 || (ship_x >= 16 && ship_x <= 224 && ship_y >= 40 && ship_y <= 192) || prev(mode) != 1",
@@ -116,10 +116,7 @@ export async function run() {
     const detail = [seen, ...findings.map(({ frame, detail }) => `frame ${frame}: ${detail}`)].join("; ");
     report(`${name}: alarms`, findings.length, { most: 0, detail });
   };
-  reportAlarms(
-    "clean demo",
-    await exploreDemo(join(DEMO, "demo.nes"), { frames: Math.max(FRAMES, CLEAN_FRAMES) }),
-  );
+  reportAlarms("clean demo", await exploreDemo(join(DEMO, "demo.nes"), { frames: 5 * CLEAN_FRAMES }));
   for (const [file, platform] of GAMES) {
     const path = corpusPath(file);
     if (!path || !chosenPlatforms().some(({ id }) => id === platform)) continue;

@@ -19,7 +19,7 @@ import { scratchFolder } from "../support/scratch.ts";
 afterEach(stopAll);
 
 /** The demo's `mode` is 1 in play. */
-const STAYS_ON_TITLE = "u8[6] != 1";
+const STAYS_ON_TITLE = "u8[0x16] != 1";
 
 test("offline, the panel explores until it is stopped, and a finding leads to its frame", async () => {
   const host = await staticHost();
@@ -57,7 +57,7 @@ test("romtab explore exits 1 on a finding, and its regression file fails", async
   const [rom, out] = [join(ROOT, "public/demo/demo.nes"), scratchFolder()];
   const command = runCommand(["explore", rom, "--frames=960", "--invariant", STAYS_ON_TITLE, "--out", out]);
   expect(await command.exited, command.output).toBe(1);
-  expect(command.output).toMatch(/invariant-1 at frame \d+: "u8\[6\] != 1" is false/);
+  expect(command.output).toMatch(/invariant-1 at frame \d+: "u8\[0x16\] != 1" is false/);
   expect(readdirSync(out).sort()).toEqual([
     "invariant-1.playtest.json",
     "invariant-1.romtab-run",
@@ -67,7 +67,7 @@ test("romtab explore exits 1 on a finding, and its regression file fails", async
   const check = runCommand(["test", out]);
   expect(await check.exited).toBe(1);
   expect(check.output).toContain(STAYS_ON_TITLE);
-  expect(await runCommand(["explore", rom, "--goal", "u8[6] == 1"]).exited).toBe(0);
+  expect(await runCommand(["explore", rom, "--goal", "u8[0x16] == 1"]).exited).toBe(0);
 });
 
 test("a core that never returns is a crash, marked at the frame before", { timeout: 120_000 }, async () => {

@@ -10,7 +10,7 @@ import { searchOn, startSearch, stopSearch } from "./explore-searches.ts";
 import type { PanelProps } from "./panels.tsx";
 
 const EXPRESSIONS = [
-  ["invariants", "Must always hold, one a line", "u8[0x07] <= 3"],
+  ["invariants", "Must always hold, one a line", "u8[0x17] <= 3"],
   ["cells", "What tells places apart, one a line", "By default, RAM and the picture"],
 ] as const;
 
@@ -36,7 +36,7 @@ function Settings({ fields }: { fields: Fields }) {
           class="mono"
           name="goal"
           spellcheck={false}
-          placeholder="u8[0x09] == 3"
+          placeholder="u8[0x19] == 3"
           defaultValue={fields.goal}
         />
       </label>

@@ -1,6 +1,6 @@
 import { CELL_SHARES, type Cell } from "./novelty.ts";
 import type { Random } from "./random.ts";
-import type { Place } from "./trail.ts";
+import { type Place, passesThrough } from "./trail.ts";
 
 const ARCHIVE_BYTES = 192 * 1024 * 1024;
 const MOST_CELLS = 4096;
@@ -12,9 +12,11 @@ interface Entry {
   /** The one with the shortest trail is first. */
   places: Place[];
   tries: number;
+  /** How often its rank was raised by playing on from one of its own places. */
+  climbs: number;
 }
 
-const promiseOf = ({ cell, tries }: Entry) => cell.worth() / (1 + tries);
+const promiseOf = ({ cell, tries, climbs }: Entry) => (cell.worth() * (1 + climbs) ** 2) / (1 + tries);
 
 /** The places that reached something new, by cell. */
 export class Archive {
@@ -29,7 +31,9 @@ export class Archive {
   add(cell: Cell, place: Place): void {
     const entry = this.#entries.get(cell.key);
     if (!entry || cell.rank > entry.cell.rank) {
-      this.#entries.set(cell.key, { cell, places: [place], tries: 0 });
+      const hasClimbed = entry?.places.some(({ trail }) => passesThrough(place.trail, trail)) ?? false;
+      const climbs = (entry?.climbs ?? 0) + Number(hasClimbed);
+      this.#entries.set(cell.key, { cell, places: [place], tries: 0, climbs });
       return;
     }
     const isShortest = place.trail.frames < (entry.places[0]?.trail.frames ?? 0);

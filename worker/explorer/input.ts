@@ -21,6 +21,7 @@ const DIRECTION_FRAMES = [4, 8, 16, 32, 64];
 const ACTION_FRAMES = [2, 4, 8, 16, 32];
 /** How much of a stretch of input a button is down. Leaving some out lets the others show what they do. */
 const ACTION_SHARES = [0, 0.2, 0.5, 0.9];
+const MENU_FRAMES = [8, 16, 32];
 const TAP_FRAMES = 4;
 
 /** By default the port's buttons, the console's switches, and a keyboard's space and return. */
@@ -64,9 +65,11 @@ export function randomInput(pad: Pad, frames: number, isWaiting: boolean, random
       const share = random.pick(ACTION_SHARES);
       fill(ACTION_FRAMES, () => (random.chance(share) ? maskOf(name) : 0));
     } else if (random.chance(isWaiting ? 0.75 : 0.2)) {
-      // Twice is into a menu and out again.
-      for (let taps = random.pick([1, 2]); taps > 0; taps--)
-        hold(maskOf(name), Math.floor(random.next() * frames), TAP_FRAMES);
+      // A waiting game is woken early. In play, two taps go into a menu and out again.
+      const [taps, within] = isWaiting ? [1, frames / 4] : [random.pick([1, 2, 2]), frames];
+      const from = random.next() * within;
+      for (let tap = 0; tap < taps; tap++)
+        hold(maskOf(name), Math.floor(from / taps + tap * random.pick(MENU_FRAMES)), TAP_FRAMES);
     }
   }
   return input;

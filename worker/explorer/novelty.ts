@@ -34,6 +34,8 @@ const CELLS_PER_KIND = 3;
 class ByteHistory {
   changes = 0;
   rises = 0;
+  /** Falls to 0 or 1, as at a new game. */
+  restarts = 0;
   values = 0;
   top = 0;
   records = 0;
@@ -67,6 +69,7 @@ export class Novelty {
         const worth = () => this.#rarity(byte, slot);
         if (worth() > 0) values.push({ kind: "value", key: `value ${place} ${value}`, rank: 0, worth });
       }
+      if (rise < 0 && value <= 1) byte.restarts++;
       if (rise <= 0 || rise > LARGEST_RISE) continue;
       byte.rises++;
       if (value < byte.top) continue;
@@ -94,9 +97,9 @@ export class Novelty {
     return 1 / ((this.#arrivals[slot] as number) * byte.changes);
   }
 
-  /** Nothing for a byte that falls or jumps as often as it rises. */
+  /** Nothing for a byte that falls or jumps as often as it rises, restarts apart. */
   #steadiness(byte: ByteHistory): number {
-    const lead = Math.max(0, (2 * byte.rises) / byte.changes - 1);
-    return this.#isQuiet(byte) ? (lead * Math.min(byte.records, MOST_RECORDS)) ** 2 : 0;
+    const lead = Math.max(0, (2 * byte.rises) / (byte.changes - byte.restarts) - 1);
+    return this.#isQuiet(byte) ? lead ** 2 * Math.min(byte.records, MOST_RECORDS) : 0;
   }
 }

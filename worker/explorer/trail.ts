@@ -30,3 +30,9 @@ export function markDeadEnd(trail: Trail, sinceFrame: number): void {
   for (let part: Trail | undefined = trail; part && part.frames > sinceFrame; part = part.before)
     part.isDeadEnd = true;
 }
+
+export function passesThrough(trail: Trail, earlier: Trail): boolean {
+  let part: Trail | undefined = trail;
+  while (part && part.frames > earlier.frames) part = part.before;
+  return part === earlier;
+}

@@ -36,7 +36,7 @@ export const explore: ConsoleTool = {
   name: "explore",
   description: `Playtest from where the machine stands, with no model in the loop. It keeps states that reached something new (by "cells", or else by RAM and the picture), returns to them and tries seeded input, on all free cores. The machine does not move, and the same seed and budget give the same findings.
 A finding's kind is crash (a failed core or a jammed CPU), hang (no input read, or no change of picture, for good), invariant or goal. Each is shrunk, confirmed by replay and left as a mark, for timeline "seek" or regression "capture". Expressions are as in runUntil. A goal with no invariants ends the search. The image shows the screens found, with their frames.`,
-  example: { frames: 20000, seed: 1, invariants: ["u8[0x07] <= 3"] },
+  example: { frames: 20000, seed: 1, invariants: ["u8[0x17] <= 3"] },
   ops: {
     [ONLY_OP]: machineOp(shape, async (context, args) => {
       const { exploreFrom } = await import("../explorer/explore.ts");
