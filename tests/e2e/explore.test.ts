@@ -65,9 +65,10 @@ test("romtab explore exits 1 on a finding, and its regression file fails", async
   ]);
 
   const check = runCommand(["test", out]);
+  const clean = runCommand(["explore", rom, "--frames=120"]);
   expect(await check.exited).toBe(1);
   expect(check.output).toContain(STAYS_ON_TITLE);
-  expect(await runCommand(["explore", rom, "--goal", "u8[0x16] == 1"]).exited).toBe(0);
+  expect(await clean.exited).toBe(0);
 });
 
 test("a core that never returns is a crash, marked at the frame before", { timeout: 120_000 }, async () => {

@@ -4,6 +4,7 @@ JAM = 1             ; the CPU stops
 DEAF = 2            ; the main loop never ends its wait
 FROZEN = 3          ; the pad is read, and nothing comes of it
 LOADING = 4         ; 6 seconds with no polling, and then a pause that only Select ends
+VIEWER = 5          ; no rooms: one picture, which Start and Select together blank
 ROOMS = 3
 
 .segment "HEADER"
@@ -33,6 +34,18 @@ reset:
   sta $2000
 main:
   jsr read_pad
+.if FAULT = VIEWER
+  and #$30
+  cmp #$30
+  bne main
+  inc room
+  ldy #40
+: jsr read_pad
+  dey
+  bne :-
+  dec room
+  jmp main
+.endif
   and #$0F
   cmp last
   sta last

@@ -78,6 +78,11 @@ export class Findings {
     return true;
   }
 
+  /** A quick replay that records nothing. */
+  async pictureIfShown(cause: Cause, input: Input): Promise<Picture | undefined> {
+    return (await this.#replay(cause, [input], BRIEF_PATIENCE))[0]?.picture;
+  }
+
   async #confirm(cause: Cause, input: Input): Promise<Pick<Finding, "input" | "picture"> | undefined> {
     // A hung core has already been found a second time, frame by frame.
     const [shown] =

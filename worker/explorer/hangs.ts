@@ -1,5 +1,6 @@
 /** Decides which silences are worth an examination, which is slow, and remembers how each turned out. */
 import { WorkerLost } from "../machine/machine-worker.ts";
+import { type Picture, screenHash } from "../video/picture.ts";
 import type { Findings } from "./findings.ts";
 import type { Leg } from "./scout.ts";
 import { isSameScreen, type Look } from "./screens.ts";
@@ -72,12 +73,25 @@ export class Hangs {
     this.findings.framesChecking += report.framesRun;
     const { verdict = "alive" } = report;
     if (verdict === "alive") return report.framesRun;
-    if (verdict === "endless") return undefined;
+    if (
+      verdict === "endless" ||
+      (verdict === "frozen" && (await this.#isOnlyAPicture(trail, report.picture)))
+    )
+      return undefined;
     const input = inputAlong(trail);
     // The game may have got stuck only some time after it fell silent.
     for (const length of [since + 1, input.length]) {
       if (await this.findings.add({ kind: "stuck", verdict }, input.slice(0, length), framesRun)) break;
     }
     return undefined;
+  }
+
+  /** Some programs just show a picture. One seems to take input if a combination of buttons resets it. */
+  async #isOnlyAPicture({ frames }: Trail, picture: Picture | undefined): Promise<boolean> {
+    const untouched = await this.findings.pictureIfShown(
+      { kind: "stuck", verdict: "frozen" },
+      new Uint32Array(frames),
+    );
+    return !!untouched && !!picture && screenHash(untouched) === screenHash(picture);
   }
 }

@@ -10,6 +10,8 @@ const GRID = 16;
 const VISIBLE_CHANGE = 12;
 /** The share of the squares in which two screens differ. */
 const ANOTHER_SCREEN = 0.2;
+/** Finer, as a few lines of text on the same background make a screen that is worth showing. */
+const ANOTHER_VIEW = 0.08;
 const MOST_SCREENS = 256;
 const GALLERY_SCREENS = 12;
 
@@ -46,24 +48,28 @@ interface Screen {
 
 /** The screens that a search has found. */
 export class Screens {
+  readonly #kinds: Look[] = [];
   readonly #found: Screen[] = [];
 
   get count(): number {
-    return this.#found.length;
+    return this.#kinds.length;
   }
 
-  /** Undefined for a new screen when there is no room for more. */
-  numberOf(look: Look, picture: Picture, frame: number): number | undefined {
-    const known = this.#found.findIndex((screen) => isSameScreen(screen.look, look));
-    if (known >= 0) return known;
-    if (this.count >= MOST_SCREENS) return undefined;
-    return this.#found.push({ look, png: encodePng(picture), frame }) - 1;
+  /** Returns the screen's number, or undefined for a new one when there is no room for more. */
+  add(look: Look, picture: Picture, frame: number): number | undefined {
+    const known = this.#kinds.findIndex((kind) => isSameScreen(kind, look));
+    const isNew = known < 0 && this.#kinds.length < MOST_SCREENS;
+    const isNewView = () => this.#found.every((screen) => difference(screen.look, look) >= ANOTHER_VIEW);
+    if (isNew || (this.#found.length < MOST_SCREENS && isNewView()))
+      this.#found.push({ look, png: encodePng(picture), frame });
+    if (isNew) return this.#kinds.push(look) - 1;
+    return known < 0 ? undefined : known;
   }
 
   /** Those that differ most from each other, in the order in which they were found. */
   gallery(): { picture: Picture; label: string }[] {
     const shown = this.#found.slice(0, 1);
-    while (shown.length < Math.min(GALLERY_SCREENS, this.count)) {
+    while (shown.length < Math.min(GALLERY_SCREENS, this.#found.length)) {
       const gaps = this.#found.map(({ look }) => Math.min(...shown.map((one) => difference(one.look, look))));
       shown.push(this.#found[gaps.indexOf(Math.max(...gaps))] as Screen);
     }

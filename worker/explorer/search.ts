@@ -127,7 +127,7 @@ export class Search {
     };
     const place = { trail, snapshot };
     this.hangs.see(trail, leg);
-    const screen = this.screens.numberOf(leg.look, leg.picture, this.briefing.startFrame + trail.frames);
+    const screen = this.screens.add(leg.look, leg.picture, this.briefing.startFrame + trail.frames);
     const novelty = this.#novelty;
     const cells =
       leg.cell.length > 0
