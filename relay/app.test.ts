@@ -7,6 +7,7 @@ import { createApp } from "./app.ts";
 import { Dispatcher } from "./calls/dispatcher.ts";
 import { CallLog } from "./calls/log.ts";
 import { TabRoom } from "./rooms/tab-room.ts";
+import { RoomDirectory } from "./sharing/room-directory.ts";
 
 const catalog = { guide, tools: tools.map(describeTool) };
 const MCP_HEADERS = { "Content-Type": "application/json", Accept: "application/json, text/event-stream" };
@@ -24,6 +25,7 @@ function relay({ peer = "127.0.0.1", answers = true } = {}) {
     dispatcher,
     log,
     trust,
+    rooms: new RoomDirectory({ catalog, urls: () => [] }),
     upgradeWebSocket: () => (c) => c.text("socket"),
     site: (_, next) => next(),
   });

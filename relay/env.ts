@@ -5,6 +5,8 @@ import type { Dispatcher } from "./calls/dispatcher.ts";
 export interface RelayEnv {
   Variables: {
     role: Role;
+    /** Of the link that it came through. */
+    token: string | undefined;
     dispatcher: Dispatcher;
     /** A page on an origin that `--allow-origin` names. */
     isForeignPage: boolean;

@@ -1,25 +1,13 @@
 import "./style/index.css";
-import { render } from "preact";
-import { acceptFiles } from "./library/accept-files.ts";
-import { keepJournalsBounded } from "./library/storage.ts";
-import { goOffline } from "./offline/service-worker.ts";
-import { followAgents } from "./play/focus.ts";
-import { listenToGamepads } from "./play/input/gamepads.ts";
-import { listenToKeyboard } from "./play/input/keyboard.ts";
-import { pauseWhenAway } from "./play/presence.ts";
-import { playSound } from "./play/sound/sound.ts";
-import { App } from "./shell/app.tsx";
-import { startTab } from "./tab/tab.ts";
-import { openReplayLinks } from "./timeline/open-run.tsx";
+import { ROOM_ID, TOKEN } from "../worker/protocol/guests.ts";
+import { startApp } from "./start-app.tsx";
 
-startTab();
-followAgents();
-pauseWhenAway();
-listenToKeyboard();
-listenToGamepads();
-playSound();
-acceptFiles();
-keepJournalsBounded();
-openReplayLinks();
-goOffline();
-render(<App />, document.getElementById("app") as HTMLElement);
+const root = document.getElementById("app") as HTMLElement;
+const invitation = () => new RegExp(`^#live=(${ROOM_ID})\\.(${TOKEN})`).exec(location.hash);
+const [, room, token] = invitation() ?? [];
+
+if (room && token)
+  void import("./guest/guest-app.tsx").then(({ startGuest }) => startGuest(root, room, token));
+else startApp(root);
+
+addEventListener("hashchange", () => invitation() && location.reload());

@@ -1,12 +1,10 @@
 import { nanoid } from "nanoid";
-import { CallError, unknownName } from "../../worker/calls/errors.ts";
+import { unknownName } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
 import { failure } from "../../worker/calls/outcome.ts";
 import type { Catalog } from "../../worker/protocol/catalog.ts";
 import type { Outcome, Progress } from "../../worker/protocol/wire.ts";
-import type { MameHost } from "../mame/host.ts";
 import type { TabRoom } from "../rooms/tab-room.ts";
-import { isMameTool, mameIsOff } from "./catalog.ts";
 import type { Caller } from "./identity.ts";
 import type { CallLog } from "./log.ts";
 
@@ -25,14 +23,21 @@ export interface CallHooks {
   progress?: ((progress: Progress) => void) | undefined;
 }
 
+export interface Subprocess {
+  has(tool: string): boolean;
+  call(request: CallRequest, hooks: CallHooks): Promise<Outcome>;
+  endSession(session: string): Promise<void>;
+}
+
 export interface DispatcherOptions {
   catalog: Catalog;
   room: TabRoom;
-  log: CallLog;
+  log?: CallLog | undefined;
   idleMs: number;
-  mame?: MameHost | undefined;
+  /** The tools that run in the relay. A shared room has none. */
+  subprocess?: Subprocess | undefined;
   /** The owner's files, with relative paths resolved in a directory. */
-  filesIn(directory: string | undefined): FileAccess;
+  filesIn?(directory: string | undefined): FileAccess;
 }
 
 /** Takes a call, however it arrived, to where its tool runs. */
@@ -56,31 +61,28 @@ export class Dispatcher {
     const started = performance.now();
     this.#see(request.caller.session);
     const outcome = await this.#route(request, hooks).catch(failure);
-    this.options.log.add(request, outcome, performance.now() - started);
+    this.options.log?.add(request, outcome, performance.now() - started);
     return outcome;
   }
 
-  openSession(session: string, client: string): void {
-    this.#see(session);
-    this.room.openSession(session, client);
+  settled(): Promise<unknown> {
+    return this.room.settled();
   }
 
-  async endSession(session: string): Promise<void> {
+  openSession({ session, token }: Caller, client: string): void {
+    this.#see(session);
+    this.room.openSession(session, client, token);
+  }
+
+  async endSession({ session, token }: Caller): Promise<void> {
     this.#lastSeen.delete(session);
-    await Promise.all([this.room.endSession(session), this.options.mame?.endSession(session)]);
+    await Promise.all([this.room.endSession(session, token), this.options.subprocess?.endSession(session)]);
   }
 
   async #route(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
     const { tool, args, caller, key } = request;
-    if (isMameTool(tool)) {
-      if (caller.role !== "owner")
-        throw new CallError(
-          "The MAME tools are for the relay's owner, and cannot be called through a link.",
-          403,
-        );
-      if (!this.options.mame) throw mameIsOff();
-      return this.options.mame.call(request, hooks);
-    }
+    const { subprocess } = this.options;
+    if (caller.role === "owner" && subprocess?.has(tool)) return subprocess.call(request, hooks);
     const { tools } = this.catalog;
     if (!tools.some(({ name }) => name === tool))
       throw unknownName(
@@ -89,18 +91,19 @@ export class Dispatcher {
         tools.map(({ name }) => name),
         404,
       );
-    const { session, role, directory } = caller;
+    const { session, role, directory, token } = caller;
     const call = {
-      id: key === undefined ? nanoid() : `${session} ${key}`,
+      id: key === undefined ? nanoid() : `${token ?? ""}${session} ${key}`,
       resend: key !== undefined,
       tool,
       args,
       session,
       role,
+      token,
     };
     return this.room.call(call, {
       ...hooks,
-      files: role === "owner" ? this.options.filesIn(directory) : undefined,
+      files: role === "owner" ? this.options.filesIn?.(directory) : undefined,
     });
   }
 

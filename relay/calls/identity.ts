@@ -15,6 +15,7 @@ export interface Caller {
   session: string;
   role: Role;
   directory?: string | undefined;
+  token?: string | undefined;
 }
 
 export function identify(c: Context<RelayEnv>): Caller {
@@ -22,7 +23,12 @@ export function identify(c: Context<RelayEnv>): Caller {
   const session = id === PERSON_SESSION ? `${id} (agent)` : id;
   const directory = c.req.header(DIRECTORY_HEADER);
   try {
-    return { session, role: c.var.role, directory: directory && decodeURIComponent(directory) };
+    return {
+      session,
+      role: c.var.role,
+      token: c.var.token,
+      directory: directory && decodeURIComponent(directory),
+    };
   } catch {
     throw new CallError(`The ${DIRECTORY_HEADER} header must be percent-encoded.`);
   }

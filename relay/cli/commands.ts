@@ -9,6 +9,7 @@ const COMMANDS: Record<string, () => Promise<{ run(options: Options): Promise<vo
   stdio: () => import("./stdio.ts"),
   test: () => import("./test.ts"),
   explore: () => import("./explore.ts"),
+  pack: () => import("./pack.ts"),
   tools: () => import("./tools.ts"),
 };
 

@@ -10,6 +10,7 @@ Usage:
   romtab                Serve the page and the MCP endpoint
   romtab stdio          Speak MCP on stdin and stdout; joins a running relay, or starts one
   romtab explore ROM    Play a game by itself; exits 1 on a crash, a hang or a broken invariant
+  romtab pack ROM       Make a static site on which testers play it and report bugs
   romtab tools          List the tools
   romtab test [PATH…]   Play regression files, or those in folders, in a hidden browser
 

@@ -20,9 +20,9 @@ export function wholeNumber(
   throw new CallError(`${source} is ${quote(text)}. Give a whole number ${range}.`);
 }
 
-function originOf(text: string): string {
+function originOf(text: string, flag: string): string {
   if (URL.canParse(text) && /^https?:$/.test(new URL(text).protocol)) return new URL(text).origin;
-  throw new CallError(`--allow-origin is ${quote(text)}. Give a URL such as https://example.org.`);
+  throw new CallError(`${flag} is ${quote(text)}. Give a URL such as https://example.org.`);
 }
 
 export function parseOptions(args: string[], env: NodeJS.ProcessEnv, dist: URL) {
@@ -49,7 +49,9 @@ export function parseOptions(args: string[], env: NodeJS.ProcessEnv, dist: URL) 
         : wholeNumber(port, flags.port === undefined ? "PORT" : "--port", 0, HIGHEST_PORT),
     host: flags.host ?? (env.HOST || undefined),
     token: flags.token ?? (env.ROMTAB_TOKEN || undefined),
-    allowedOrigins: (flags["allow-origin"] ?? []).map(originOf),
+    allowedOrigins: (flags["allow-origin"] ?? []).map((text) => originOf(text, "--allow-origin")),
+    publicUrl:
+      flags["public-url"] === undefined ? undefined : new URL(originOf(flags["public-url"], "--public-url")),
     idleMs: idle ? wholeNumber(idle, "ROMDEV_SESSION_IDLE_MS", 1) : limits.idleMs,
   };
 }

@@ -3,6 +3,7 @@ import { type RunningRelay, startRelay } from "../server/start.ts";
 import { version } from "../version.ts";
 import { exitCleanly } from "./lifetime.ts";
 import type { Options } from "./options.ts";
+import { servePublic } from "./serve-public.ts";
 
 /** A tab that was open before a restart is back within this time, and then no second one is needed. */
 const RECONNECT_MS = 1200;
@@ -22,6 +23,7 @@ function banner({ url, remoteUrls, token }: RunningRelay): string {
 }
 
 export async function run(options: Options): Promise<void> {
+  if (options.flags.public) return servePublic(options);
   const relay = await startRelay(options);
   exitCleanly(relay.close);
   console.log(banner(relay));

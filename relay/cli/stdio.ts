@@ -1,28 +1,32 @@
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import type { Server } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { messageOf } from "../../worker/calls/errors.ts";
 import { failure } from "../../worker/calls/outcome.ts";
 import { limits } from "../../worker/protocol/limits.ts";
-import { isMameTool, mameIsOff, narrowCatalog, readCatalog } from "../calls/catalog.ts";
+import { isMameTool, readCatalog } from "../calls/catalog.ts";
+import { mameIsOff, narrowCatalog } from "../calls/categories.ts";
 import { StdioMame } from "../mame/stdio-mame.ts";
+import { createModernServer } from "../mcp/modern-server.ts";
 import { RelayClient } from "../mcp/relay-client.ts";
-import { createMcpServer, toToolResult } from "../mcp/server.ts";
+import { type ToolCaller, toToolResult } from "../mcp/server.ts";
 import { exitCleanly } from "./lifetime.ts";
 import type { Options } from "./options.ts";
 
 export async function run(options: Options): Promise<void> {
   const { flags } = options;
   const catalog = narrowCatalog(await readCatalog(options.dist, flags.mame), flags.tools);
+  let server: Server | undefined;
   // This client asked for MAME, and those that later join a relay which it starts did not.
   const relay = new RelayClient({ ...options, flags: { ...flags, mame: false } }, () =>
-    server.getClientVersion(),
+    server?.getClientVersion(),
   );
   let mame: StdioMame | undefined;
-  const server = createMcpServer(catalog, async (request, hooks) => {
+  const call: ToolCaller = async (request, hooks) => {
     if (!isMameTool(request.name)) return relay.call(request, hooks);
     return toToolResult(
       (await mame?.call(request.name, request.arguments ?? {}, hooks)) ?? failure(mameIsOff()),
     );
-  });
+  };
   const stop = exitCleanly(async () => void (await Promise.all([mame?.close(), relay.close()])));
   process.stdin.on("end", stop);
   await relay.joinOrStart().catch((error) => {
@@ -33,9 +37,16 @@ export async function run(options: Options): Promise<void> {
     mame = new StdioMame(
       options,
       () => relay.url,
-      () => server.getClientVersion()?.name ?? "An agent",
+      () => server?.getClientVersion()?.name ?? "An agent",
     );
-  await server.connect(
-    new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: limits.bodyBytes }),
+  const transport = new StdioServerTransport(process.stdin, process.stdout, {
+    maxBufferSize: limits.bodyBytes,
+  });
+  serveStdio(
+    () => {
+      server = createModernServer(catalog, call);
+      return server;
+    },
+    { transport },
   );
 }

@@ -1,4 +1,5 @@
-import { narrowCatalog, readCatalog } from "../calls/catalog.ts";
+import { readCatalog } from "../calls/catalog.ts";
+import { narrowCatalog } from "../calls/categories.ts";
 import type { Options } from "./options.ts";
 
 export async function run({ dist, flags }: Options): Promise<void> {

@@ -1,30 +1,21 @@
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { CancelledNotificationSchema, ErrorCode } from "@modelcontextprotocol/sdk/types.js";
+import { createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
 import { type Context, Hono } from "hono";
-import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { nanoid } from "nanoid";
 import { messageOf } from "../../worker/calls/errors.ts";
-import { narrowCatalog } from "../calls/catalog.ts";
+import { narrowCatalog } from "../calls/categories.ts";
+import { jsonRpcError } from "../calls/errors.ts";
 import { CALL_ID_META, identify, SESSION_HEADER } from "../calls/identity.ts";
 import type { RelayEnv } from "../env.ts";
-import { createMcpServer, toToolResult } from "./server.ts";
-
-const SERVER_ERROR = -32000;
+import { createModernServer } from "./modern-server.ts";
+import { createMcpServer, type ToolCaller, toToolResult } from "./server.ts";
 
 /** As far as this file looks into a message. The SDK checks the rest. */
 type Message = {
   method?: unknown;
   params?: { _meta?: { progressToken?: unknown }; clientInfo?: { name?: unknown } };
 } | null;
-
-export function jsonRpcError(
-  c: Context,
-  status: ContentfulStatusCode,
-  message: string,
-  code = SERVER_ERROR,
-): Response {
-  return c.json({ jsonrpc: "2.0", id: null, error: { code, message } }, status);
-}
 
 /** Streamable HTTP with a stateless transport for each request, so that any session id works after a restart. */
 export function mcpEndpoint(): Hono<RelayEnv> {
@@ -34,21 +25,27 @@ export function mcpEndpoint(): Hono<RelayEnv> {
   async function answer(c: Context<RelayEnv>, parsedBody: Message | Message[]): Promise<Response> {
     const { dispatcher } = c.var;
     const caller = identify(c);
-    const keyOf = (requestId: unknown) => JSON.stringify([caller.session, requestId]);
-    const server = createMcpServer(
-      narrowCatalog(dispatcher.catalog, c.req.query("tools")),
-      async ({ name, arguments: args = {}, _meta }, { progress, requestId }) => {
-        const abort = new AbortController();
-        running.set(keyOf(requestId), abort);
-        const key = _meta?.[CALL_ID_META];
-        const request = { tool: name, args, caller, key: key === undefined ? undefined : String(key) };
-        return toToolResult(
-          await dispatcher
-            .call(request, { progress, signal: abort.signal })
-            .finally(() => running.delete(keyOf(requestId))),
-        );
-      },
-    );
+    const catalog = narrowCatalog(dispatcher.catalog, c.req.query("tools"));
+    const call: ToolCaller = async ({ name, arguments: args = {}, _meta }, { progress, signal }) => {
+      const key = _meta?.[CALL_ID_META];
+      const request = { tool: name, args, caller, key: key === undefined ? undefined : String(key) };
+      return toToolResult(await dispatcher.call(request, { progress, signal }));
+    };
+    if (!(await isLegacyRequest(c.req.raw, parsedBody))) {
+      return createMcpHandler(() => createModernServer(catalog, call), { legacy: "reject" }).fetch(
+        c.req.raw,
+        { parsedBody },
+      );
+    }
+
+    const keyOf = (requestId: unknown) => JSON.stringify([caller.token, caller.session, requestId]);
+    const server = createMcpServer(catalog, (params, hooks) => {
+      const abort = new AbortController();
+      running.set(keyOf(hooks.requestId), abort);
+      return call(params, { ...hooks, signal: abort.signal }).finally(() =>
+        running.delete(keyOf(hooks.requestId)),
+      );
+    });
     server.setNotificationHandler(CancelledNotificationSchema, ({ params }) =>
       running.get(keyOf(params.requestId))?.abort(),
     );
@@ -63,7 +60,10 @@ export function mcpEndpoint(): Hono<RelayEnv> {
     if (initialize && response.ok) {
       const session = nanoid();
       response.headers.set(SESSION_HEADER, session);
-      dispatcher.openSession(session, String(initialize.params?.clientInfo?.name ?? "An agent"));
+      dispatcher.openSession(
+        { ...caller, session },
+        String(initialize.params?.clientInfo?.name ?? "An agent"),
+      );
     }
     return response;
   }
@@ -82,7 +82,7 @@ export function mcpEndpoint(): Hono<RelayEnv> {
     .delete("/", async (c) => {
       if (!c.req.header(SESSION_HEADER))
         return jsonRpcError(c, 400, `Give the session to end in the ${SESSION_HEADER} header.`);
-      await c.var.dispatcher.endSession(identify(c).session);
+      await c.var.dispatcher.endSession(identify(c));
       return c.body(null, 200);
     })
     .all("/", (c) => {

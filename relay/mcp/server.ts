@@ -4,14 +4,17 @@ import {
   CallToolRequestSchema,
   type CallToolResult,
   ListToolsRequestSchema,
+  type ListToolsResult,
+  type ProgressNotification,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { base64 } from "@scure/base";
 import type { Catalog } from "../../worker/protocol/catalog.ts";
-import type { Outcome, Progress } from "../../worker/protocol/wire.ts";
+import type { Outcome } from "../../worker/protocol/wire.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { version } from "../version.ts";
 
+export const SERVER_INFO = { name: "romtab", version };
 const PREAMBLE = "Call these tools directly. Each returns one JSON object, then any pictures.";
 
 /** A server is made for each request, and making its own validator would cost more than the request. */
@@ -36,27 +39,34 @@ export function toToolResult(outcome: Outcome): CallToolResult {
   return { content: [{ type: "text", text: JSON.stringify(outcome.value) }, ...images] };
 }
 
+export function instructionsOf({ guide }: Catalog): string {
+  return `${PREAMBLE}\n\n${guide}`;
+}
+
+export function listTools({ tools }: Catalog): ListToolsResult {
+  return { tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })) };
+}
+
+export function progressTo(
+  notify: (notification: ProgressNotification) => Promise<void>,
+  progressToken: string | number | undefined,
+): CallHooks["progress"] {
+  if (progressToken === undefined) return undefined;
+  return ({ done, total }) =>
+    void notify({ method: "notifications/progress", params: { progressToken, progress: done, total } }).catch(
+      () => {},
+    );
+}
+
 export function createMcpServer(catalog: Catalog, call: ToolCaller): Server {
-  const instructions = `${PREAMBLE}\n\n${catalog.guide}`;
-  const server = new Server(
-    { name: "romtab", version },
-    { capabilities: { tools: {} }, instructions, jsonSchemaValidator },
-  );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: catalog.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
-  }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, requestId, sendNotification }) => {
-    const progressToken = params._meta?.progressToken;
-    const progress =
-      progressToken === undefined
-        ? undefined
-        : ({ done, total }: Progress) => {
-            sendNotification({
-              method: "notifications/progress",
-              params: { progressToken, progress: done, total },
-            }).catch(() => {});
-          };
-    return call(params, { signal, progress, requestId });
+  const server = new Server(SERVER_INFO, {
+    capabilities: { tools: {} },
+    instructions: instructionsOf(catalog),
+    jsonSchemaValidator,
   });
+  server.setRequestHandler(ListToolsRequestSchema, () => listTools(catalog));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, requestId, sendNotification }) =>
+    call(params, { signal, requestId, progress: progressTo(sendNotification, params._meta?.progressToken) }),
+  );
   return server;
 }

@@ -5,7 +5,9 @@ import { openApi } from "./openapi.ts";
 import { skill } from "./skill.ts";
 
 function baseOf(c: Context): string {
-  return new URL(".", c.req.url).href.replace(/\/$/, "");
+  const base = new URL(".", c.req.url);
+  if (c.req.header("X-Forwarded-Proto") === "https") base.protocol = "https:";
+  return base.href.replace(/\/$/, "");
 }
 
 /** The catalog, for people, for HTTP tooling and for agents that have a shell but no MCP. */

@@ -26,10 +26,12 @@ export interface TabRoomOptions {
   /** The step that would bring a tab. */
   howToOpen(): string;
   onTabWanted?(): void;
+  urls?(): string[];
+  maxPending?: number;
 }
 
 interface Pending extends CallHooks {
-  message: RelayMessage & { type: "call" | "sessionEnded" };
+  message: RelayMessage & { type: "call" | "sessionEnded" | "vouch" };
   files?: FileAccess | undefined;
   outcome: Promise<Outcome>;
   settle(outcome: Outcome): void;
@@ -59,14 +61,35 @@ export class TabRoom {
     return this.#pending.get(call.id)?.outcome ?? this.#request(call.id, { type: "call", call }, hooks);
   }
 
-  openSession(session: string, client: string): void {
-    this.#announce({ type: "sessionOpened", session, client: client.slice(0, 100) });
+  isHeldBy(tab: Tab): boolean {
+    return tab === this.#tab;
   }
 
-  async endSession(session: string): Promise<void> {
+  /** Says whether there was a tab to hear. */
+  tell(message: RelayMessage): boolean {
+    this.#tab?.send(message);
+    return this.hasTab;
+  }
+
+  vouch(token: string): Promise<Outcome> {
+    const id = nanoid();
+    return this.#request(id, { type: "vouch", id, token }, {});
+  }
+
+  /** Once the calls that are now under way have ended. */
+  settled(): Promise<unknown> {
+    return Promise.all([...this.#pending.values()].map(({ outcome }) => outcome));
+  }
+
+  openSession(session: string, client: string, token?: string): void {
+    this.#announce({ type: "sessionOpened", session, client: client.slice(0, 100), token });
+  }
+
+  async endSession(session: string, token?: string): Promise<void> {
     for (const [id, { message }] of this.#pending)
-      if (message.type === "call" && message.call.session === session) this.#cancel(id);
-    const message = { type: "sessionEnded", id: nanoid(), session } as const;
+      if (message.type === "call" && message.call.session === session && message.call.token === token)
+        this.#cancel(id);
+    const message = { type: "sessionEnded", id: nanoid(), session, token } as const;
     if (this.#tab) await this.#request(message.id, message, {});
     else this.#announce(message);
   }
@@ -83,7 +106,8 @@ export class TabRoom {
     else if (message.type === "result") this.#pending.get(message.id)?.settle(message.outcome);
     else if (message.type === "progress") this.#pending.get(message.id)?.progress?.(message.progress);
     else if (message.type === "file") void this.#serveFile(tab, message);
-    else if (tab.mayUseFiles) for (const obey of this.arcades) obey(message.command);
+    else if (message.type === "arcade" && tab.mayUseFiles)
+      for (const obey of this.arcades) obey(message.command);
   }
 
   leave(tab: Tab): void {
@@ -101,7 +125,7 @@ export class TabRoom {
     refused?.send({ type: "refused" });
     refused?.close();
     if (refused === tab) return;
-    tab.send({ type: "welcome", version, idleMs: this.options.idleMs });
+    tab.send({ type: "welcome", version, idleMs: this.options.idleMs, urls: this.options.urls?.() ?? [] });
     for (const message of this.#news.splice(0)) tab.send(message);
     for (const pending of this.#pending.values()) this.#send(tab, pending);
   }
@@ -116,6 +140,16 @@ export class TabRoom {
     message: Pending["message"],
     hooks: Pick<Pending, "signal" | "progress" | "files">,
   ): Promise<Outcome> {
+    const { maxPending = Number.POSITIVE_INFINITY } = this.options;
+    if (this.#pending.size >= maxPending)
+      return Promise.resolve(
+        failure(
+          new CallError(
+            `This room has ${maxPending} calls under way, which is the most. Wait for some to end.`,
+            429,
+          ),
+        ),
+      );
     const cancel = () => this.#cancel(id);
     let resolve: (outcome: Outcome) => void;
     const pending: Pending = {

@@ -6,13 +6,13 @@ import type { Tab, TabRoom } from "./tab-room.ts";
 /** RFC 6455: the message did not fit its type. */
 export const INVALID_PAYLOAD = 1007;
 
-export function tabSocket(room: TabRoom, mayUseFiles: boolean): WSEvents {
+export function tabSocket(room: Pick<TabRoom, "receive" | "leave">, mayUseFiles: boolean): WSEvents {
   let tab: Tab | undefined;
   return {
     onMessage({ data }, socket) {
       tab ??= {
         send: (message) => socket.send(encode(message, { ignoreUndefined: true })),
-        close: () => socket.close(),
+        close: () => socket.close(1000),
         mayUseFiles,
       };
       try {

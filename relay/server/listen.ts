@@ -2,13 +2,13 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
-import { WebSocketServer } from "ws";
+import { getConnInfo } from "@hono/node-server/conninfo";
 import { CallError, messageOf, quote } from "../../worker/calls/errors.ts";
-import { limits } from "../../worker/protocol/limits.ts";
+import type { PeerAddress } from "../trust/peer.ts";
+import { Sockets } from "./sockets.ts";
 
 /** Longer than clients keep an idle connection, so that they never send on one that is closing. */
 const KEEP_ALIVE_MS = 120_000;
-const SOCKET_OVERHEAD = 1 << 20;
 
 type Fetch = Parameters<typeof createAdaptorServer>[0]["fetch"];
 
@@ -16,6 +16,8 @@ export interface Listening {
   port: number;
   close(): void;
 }
+
+export const peerAddress: PeerAddress = (c) => getConnInfo(c).remote.address;
 
 export function isLoopback(host: string): boolean {
   return ["127.0.0.1", "::1", "localhost"].includes(host);
@@ -36,8 +38,13 @@ function explain(error: unknown, host: string, port: number): CallError {
 }
 
 /** On both loopback stacks, and on `host` if that is another address. */
-export async function listen(fetch: Fetch, wantedPort: number, host = "127.0.0.1"): Promise<Listening> {
-  const open: { server: Server; sockets: WebSocketServer }[] = [];
+export async function listen(
+  fetch: Fetch,
+  wantedPort: number,
+  host = "127.0.0.1",
+  { hasOwner = true } = {},
+): Promise<Listening> {
+  const open: { server: Server; sockets: Sockets }[] = [];
   let port = wantedPort;
   const close = () => {
     for (const { server, sockets } of open) {
@@ -47,7 +54,7 @@ export async function listen(fetch: Fetch, wantedPort: number, host = "127.0.0.1
   };
   const wildcards: Record<string, string[]> = { "0.0.0.0": ["0.0.0.0", "::1"], "::": ["::"] };
   for (const address of wildcards[host] ?? [...(isLoopback(host) ? [] : [host]), "127.0.0.1", "::1"]) {
-    const sockets = new WebSocketServer({ noServer: true, maxPayload: limits.backupBytes + SOCKET_OVERHEAD });
+    const sockets = new Sockets(hasOwner);
     const server = createAdaptorServer({ fetch, websocket: { server: sockets } }) as Server;
     server.keepAliveTimeout = KEEP_ALIVE_MS;
     try {

@@ -1,19 +1,20 @@
 import { networkInterfaces } from "node:os";
 import { upgradeWebSocket } from "@hono/node-server";
-import { getConnInfo } from "@hono/node-server/conninfo";
 import { nanoid } from "nanoid";
 import open from "open";
 import { CallError } from "../../worker/calls/errors.ts";
 import { createApp } from "../app.ts";
 import { defaultProfile, HeadlessBrowser } from "../browser/headless.ts";
-import { readCatalog } from "../calls/catalog.ts";
+import { isMameTool, readCatalog } from "../calls/catalog.ts";
+import { mameIsOff } from "../calls/categories.ts";
 import { Dispatcher } from "../calls/dispatcher.ts";
 import { CallLog } from "../calls/log.ts";
 import type { Options } from "../cli/options.ts";
 import { localFiles } from "../files/local-files.ts";
 import { MameHost } from "../mame/host.ts";
 import { TabRoom } from "../rooms/tab-room.ts";
-import { isLoopback, listen } from "./listen.ts";
+import { RoomDirectory } from "../sharing/room-directory.ts";
+import { isLoopback, listen, peerAddress } from "./listen.ts";
 import { site } from "./site.ts";
 
 const TAB_WAIT_MS = 5000;
@@ -44,7 +45,7 @@ export async function startRelay(
   options: Options,
   { opensPageOnDemand = false } = {},
 ): Promise<RunningRelay> {
-  const { flags, idleMs, dist, allowedOrigins, token = nanoid(32) } = options;
+  const { flags, idleMs, dist, allowedOrigins, publicUrl, token = nanoid(32) } = options;
   if (flags.profile !== undefined && !flags.headless) throw new CallError("--profile goes with --headless.");
   let mayOpenPage = !flags["no-open"] && !flags.headless;
   const openPage = async () => {
@@ -63,7 +64,11 @@ export async function startRelay(
   if (mame) room.arcades.add((command) => mame.showcase.command(command));
   const dispatcher = new Dispatcher({
     catalog: await readCatalog(dist, flags.mame),
-    mame,
+    subprocess: {
+      has: isMameTool,
+      call: (request, hooks) => mame?.call(request, hooks) ?? Promise.reject(mameIsOff()),
+      endSession: async (session) => mame?.endSession(session),
+    },
     room,
     log,
     idleMs,
@@ -72,12 +77,19 @@ export async function startRelay(
   const trust = {
     token,
     allowedOrigins,
-    peerAddress: (c: Parameters<typeof getConnInfo>[0]) => getConnInfo(c).remote.address,
+    peerAddress,
+    publicUrl,
   };
-  const app = createApp({ dispatcher, log, trust, upgradeWebSocket, site: site(dist) });
+  const rooms = new RoomDirectory({
+    catalog: await readCatalog(dist),
+    log,
+    urls: () => (publicUrl ? [publicUrl.href] : remoteUrls),
+  });
+  const app = createApp({ dispatcher, log, trust, rooms, upgradeWebSocket, site: site(dist) });
 
   const { port, close } = await listen(app.fetch, options.port, options.host);
   const url = `http://127.0.0.1:${port}`;
+  const remoteUrls: string[] = remoteHosts(options.host).map((host) => `http://${host}:${port}`);
   const browser = flags.headless
     ? new HeadlessBrowser(`${url}/?headless`, flags.profile ?? defaultProfile(port))
     : undefined;
@@ -87,7 +99,7 @@ export async function startRelay(
   });
   return {
     url,
-    remoteUrls: remoteHosts(options.host).map((host) => `http://${host}:${port}`),
+    remoteUrls,
     token,
     dispatcher,
     openPage,

@@ -19,8 +19,7 @@ export async function setUp(context = {}, flags = []) {
 }
 
 /** Serves a folder under a path, as GitHub Pages would. */
-export async function staticHost(root = join(ROOT, "dist/web")) {
-  const base = "/some/path";
+export async function staticHost(root = join(ROOT, "dist/web"), base = "/some/path") {
   const app = new Hono().get(
     `${base}/*`,
     serveStatic({ root, rewriteRequestPath: (path) => path.slice(base.length) }),

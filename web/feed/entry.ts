@@ -1,9 +1,15 @@
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { sha1Hex } from "../../worker/media/hash.ts";
 import type { Call, Image, Outcome } from "../../worker/protocol/wire.ts";
 
 const LONGEST_VALUE = 60;
 const LONGEST_RESULT = 4000;
 /** The line already says these, or they mean little to a person. */
 const UNSAID = ["op", "machine", "frame", "screenHash", "sha1", "game", "width", "height"];
+
+/** Other arguments and all results can hold the owner's paths, or bytes of the ROM. */
+const HARMLESS = ["buttons", "frames", "port", "address", "length", "condition", "frame"];
+const SHOWING_THE_SCREEN = /^(frame|input|runUntil|script)\b/;
 
 interface Common {
   id: string;
@@ -17,6 +23,8 @@ export interface CallEntry extends Common {
   kind: "call";
   title: string;
   args: string;
+  /** What a guest may see of them. Undefined where a guest may not see the call at all. */
+  harmlessArgs?: string | undefined;
   ended?: {
     ok: boolean;
     ms: number;
@@ -48,10 +56,41 @@ function readable(fields: Record<string, unknown>, unsaid: string[]): string {
     .join(", ");
 }
 
-export function describeCall({ tool, args }: Pick<Call, "tool" | "args">): Pick<CallEntry, "title" | "args"> {
+export function forGuests(entries: FeedEntry[]): FeedEntry[] {
+  return entries.flatMap((entry): FeedEntry[] => {
+    const { at, who } = entry;
+    const common = { id: sha1Hex(utf8ToBytes(entry.id)), at, who, session: who };
+    if (entry.kind !== "call") return [{ ...common, kind: entry.kind }];
+    const { title, harmlessArgs, ended } = entry;
+    if (harmlessArgs === undefined) return [];
+    const image = SHOWING_THE_SCREEN.test(title) ? ended?.image : undefined;
+    const brief = ended && {
+      ok: ended.ok,
+      ms: ended.ms,
+      frame: ended.frame,
+      summary: ended.ok ? "" : "It failed.",
+      detail: "",
+      image,
+    };
+    return [{ ...common, kind: "call", title, args: harmlessArgs, ended: brief }];
+  });
+}
+
+export function describeCall({
+  tool,
+  args,
+  role,
+}: Pick<Call, "tool" | "args"> & Partial<Call>): Pick<CallEntry, "title" | "args" | "harmlessArgs"> {
   return {
     title: typeof args.op === "string" ? `${tool} ${brief(args.op)}` : tool,
     args: readable(args, ["op"]),
+    // Calls of subprocess mode have no role, as they never pass through the tab.
+    harmlessArgs:
+      role &&
+      readable(
+        args,
+        Object.keys(args).filter((name) => !HARMLESS.includes(name)),
+      ),
   };
 }
 

@@ -4,6 +4,7 @@ import { openArchive } from "../../worker/media/archive-formats.ts";
 import type { NamedFile } from "../../worker/media/identify.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import { limits, megabytes } from "../../worker/protocol/limits.ts";
+import { unarmour } from "../../worker/timeline/armour.ts";
 
 export type Kind = "rom" | "patch" | "state" | "battery" | "backup" | "run";
 
@@ -30,6 +31,7 @@ async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
   if (file.size > limits.backupBytes)
     throw new Error(`"${file.name}" is larger than ${megabytes(limits.backupBytes)}.`);
   const whole: NamedFile = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  if (/\.txt$/i.test(file.name) && unarmour(whole.bytes)) return [{ kind: "run", file }];
   const entries = await openArchive(
     whole,
     Math.max(limits.unpackedBytes, Math.min(limits.backupBytes, file.size * 8)),

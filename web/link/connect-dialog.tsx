@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { showShare } from "../sharing/show-share.tsx";
 import { Copyable, Form } from "../shell/controls.tsx";
 import { showDialog } from "../shell/dialog.tsx";
 import { Tabs } from "../shell/tabs.tsx";
@@ -35,6 +36,7 @@ const CLIENTS: Record<string, { where: string; setUp(url: string): string }> = {
 const STATES = {
   connected: "This tab is connected to the relay, and ready for an agent's calls.",
   refused: "Another browser has the relay. Take over to bring agents' calls here.",
+  hosted: "This is a hosted relay, where each agent comes through a link of its own.",
   offline: "This tab cannot reach a relay. Playing works without one; an agent needs it.",
 };
 
@@ -82,5 +84,6 @@ function Connect() {
 }
 
 export function showConnect(): void {
-  showDialog("Connect an agent", <Connect />);
+  if (linkState.value === "hosted") void showShare();
+  else showDialog("Connect an agent", <Connect />);
 }

@@ -1,6 +1,7 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
 import type { ArcadeNews } from "../../worker/protocol/arcade.ts";
+import type { GuestRequest } from "../../worker/protocol/guests.ts";
 import type {
   Call,
   FileReply,
@@ -9,6 +10,7 @@ import type {
   RelayMessage,
   TabMessage,
 } from "../../worker/protocol/wire.ts";
+import { NO_DEFAULT_ROOM } from "../../worker/protocol/wire.ts";
 import type { Caller } from "../room/slot.ts";
 
 const RETRY_MS = 500;
@@ -16,21 +18,31 @@ const RETRY_MS = 500;
 const SLOWEST_RETRY_MS = 2500;
 const QUICK_RETRIES = 40;
 
-/** `refused`: another browser holds the relay's room. */
-export type LinkState = "offline" | "connected" | "refused";
+/** Past this much unsent, pictures and sound would only arrive late. */
+const BEHIND_BYTES = 256 * 1024;
+
+/** `refused`: another browser holds the relay's room. `hosted`: the relay has only shared rooms. */
+export type LinkState = "offline" | "connected" | "refused" | "hosted";
 
 export interface LinkHandlers {
   call(call: Call, caller: Caller): Promise<Outcome>;
   cancel(id: string): void;
-  arcade(news: ArcadeNews): void;
-  welcome(idleMs: number): void;
-  sessionOpened(session: string, client: string): void;
-  sessionEnded(session: string): Promise<void>;
+  vouch?(token: string): Outcome;
+  guest?(guest: number, request: GuestRequest | undefined): void;
+  lost?(): void;
+  arcade?(news: ArcadeNews): void;
+  welcome?(idleMs: number): void;
+  sessionOpened(session: string, client: string, token?: string): void;
+  sessionEnded(session: string, token?: string): Promise<void>;
 }
 
 /** The tab's socket to the relay. It reconnects by itself, and calls go on while it is down. */
 export class RelayLink {
   readonly state = signal<LinkState>("offline");
+  /** Where other machines can reach the relay. */
+  readonly urls = signal<string[]>([]);
+  /** What the relay last said as it closed the socket. */
+  readonly refusal = signal("");
   #socket: WebSocket | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
@@ -39,10 +51,14 @@ export class RelayLink {
 
   constructor(
     private readonly url: URL,
-    private readonly storage: string,
+    private readonly identity: { storage: string; secret?: string },
     private readonly handlers: LinkHandlers,
   ) {
     this.connect();
+  }
+
+  get isBehind(): boolean {
+    return (this.#socket?.bufferedAmount ?? 0) > BEHIND_BYTES;
   }
 
   connect({ takeOver = false } = {}): void {
@@ -50,16 +66,18 @@ export class RelayLink {
     const socket = new WebSocket(this.url);
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.send({ type: "hello", storage: this.storage, takeOver });
+    socket.onopen = () => this.send({ type: "hello", ...this.identity, takeOver });
     let wasRefused = false;
     socket.onmessage = ({ data }) => {
       const message = decode(data) as RelayMessage;
       wasRefused = message.type === "refused";
       void this.#receive(message);
     };
-    socket.onclose = () => {
+    socket.onclose = ({ code, reason }) => {
       this.close();
-      this.state.value = wasRefused ? "refused" : "offline";
+      this.refusal.value = reason;
+      this.state.value = code === NO_DEFAULT_ROOM ? "hosted" : wasRefused ? "refused" : "offline";
+      if (code === NO_DEFAULT_ROOM) return;
       this.#retry = setTimeout(
         () => this.connect(),
         ++this.#failures > QUICK_RETRIES ? SLOWEST_RETRY_MS : RETRY_MS,
@@ -71,6 +89,7 @@ export class RelayLink {
     clearTimeout(this.#retry);
     if (this.#socket) Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
     this.#socket = undefined;
+    this.handlers.lost?.();
     for (const settle of this.#awaitedFiles.values())
       settle({ ok: false, status: 503, error: "The relay went away before the file was handled." });
     this.#awaitedFiles.clear();
@@ -81,8 +100,9 @@ export class RelayLink {
     switch (message.type) {
       case "welcome":
         this.#failures = 0;
+        this.urls.value = message.urls;
         this.state.value = "connected";
-        return handlers.welcome(message.idleMs);
+        return handlers.welcome?.(message.idleMs);
       case "call": {
         const { id } = message.call;
         const caller: Caller = {
@@ -93,14 +113,20 @@ export class RelayLink {
         return;
       }
       case "arcade":
-        return handlers.arcade(message.news);
+        return handlers.arcade?.(message.news);
+      case "vouch":
+        if (handlers.vouch)
+          this.send({ type: "result", id: message.id, outcome: handlers.vouch(message.token) });
+        return;
+      case "guest":
+        return handlers.guest?.(message.guest, message.request);
       case "cancel":
         return handlers.cancel(message.id);
       case "sessionOpened":
-        return handlers.sessionOpened(message.session, message.client);
+        return handlers.sessionOpened(message.session, message.client, message.token);
       case "sessionEnded":
         await handlers
-          .sessionEnded(message.session)
+          .sessionEnded(message.session, message.token)
           .finally(() =>
             this.send({ type: "result", id: message.id, outcome: { ok: true, value: {}, images: [] } }),
           );

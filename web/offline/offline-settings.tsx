@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { CloudDownload } from "lucide-preact";
+import { thisBuild } from "../playtest-build/this-build.ts";
 import { Button } from "../shell/controls.tsx";
 import { useAsync } from "../shell/use-async.ts";
 import { cacheCore, cachedCores, coreNames } from "./core-cache.ts";
@@ -38,7 +39,7 @@ function CoreProgress() {
 }
 
 export function OfflineSettings() {
-  if (!canGoOffline) return null;
+  if (!canGoOffline || thisBuild) return null;
   return (
     <>
       <h3>Offline</h3>

@@ -1,5 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { focused, slots } from "../play/focus.ts";
+import { thisBuild } from "../playtest-build/this-build.ts";
 import { tab } from "../tab/tab.ts";
 import { cacheCore, renewCores } from "./core-cache.ts";
 
@@ -29,7 +30,8 @@ async function register(): Promise<void> {
   });
   await workbox.register();
   setInterval(() => workbox.update().catch(() => {}), CHECK_MS);
-  await renewCores();
+  // A playtest build's own service worker holds its one core.
+  if (!thisBuild) await renewCores();
 }
 
 /** Each step may fail for want of a network, and is tried again at the next visit. */
@@ -38,6 +40,6 @@ export function goOffline(): void {
   register().catch(() => {});
   effect(() => {
     const slot = focused.value;
-    if (slot?.worker.value) cacheCore(slot.run.core).catch(() => {});
+    if (!thisBuild && slot?.worker.value) cacheCore(slot.run.core).catch(() => {});
   });
 }

@@ -182,6 +182,7 @@ export class Room {
             session,
             call: nested,
             hire: crew.hire,
+            site: this.site,
             signal,
             progress,
           },

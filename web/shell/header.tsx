@@ -1,6 +1,7 @@
-import { Gamepad2, LibraryBig, Settings } from "lucide-preact";
+import { Gamepad2, LibraryBig, Settings, Share2 } from "lucide-preact";
 import { linkState, showConnect } from "../link/connect-dialog.tsx";
-import { tab } from "../tab/tab.ts";
+import { showShare } from "../sharing/show-share.tsx";
+import { owner, tab } from "../tab/tab.ts";
 import { Button, IconButton } from "./controls.tsx";
 import { showSettings } from "./settings-dialog.tsx";
 import { view } from "./view.ts";
@@ -10,15 +11,22 @@ const VIEWS = [
   ["library", "Library", LibraryBig],
 ] as const;
 
+export function Brand() {
+  return (
+    <h1>
+      <img src="icon.svg" alt="" width={28} height={28} />
+      <span class="wide-only">romtab</span>
+    </h1>
+  );
+}
+
 export function Header() {
   const isOwner = tab.value.kind === "owner";
+  const guests = owner.value?.sharing.guests.all.value.length ?? 0;
   const isConnected = linkState.value === "connected";
   return (
     <header class="top">
-      <h1>
-        <img src="icon.svg" alt="" width={28} height={28} />
-        <span class="wide-only">romtab</span>
-      </h1>
+      <Brand />
       <nav class="row" aria-label="Views">
         {isOwner &&
           VIEWS.map(([id, label, icon]) => (
@@ -33,10 +41,20 @@ export function Header() {
             </Button>
           ))}
       </nav>
-      {isOwner && (
+      {isOwner && linkState.value !== "hosted" && (
         <Button class="plain" onClick={showConnect}>
           <span class={isConnected ? "dot on" : "dot"} />
           <span class="wide-only">{isConnected ? "Ready for agents" : "No relay"}</span>
+        </Button>
+      )}
+      {isOwner && (
+        <Button class="plain" icon={Share2} onClick={showShare}>
+          <span class="wide-only">Share</span>
+          {guests > 0 && (
+            <span class="good" title="Guests">
+              {guests}
+            </span>
+          )}
         </Button>
       )}
       <IconButton icon={Settings} label="Settings" onClick={showSettings} />

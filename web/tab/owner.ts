@@ -7,7 +7,10 @@ import { Arcades } from "../arcade/arcades.ts";
 import type { Feed } from "../feed/feed.ts";
 import { coresUrl, relayUrl, siteUrl, socketUrl } from "../link/address.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
+import { thisBuild } from "../playtest-build/this-build.ts";
 import { Room } from "../room/room.ts";
+import { Grants } from "../sharing/grants.ts";
+import { Sharing } from "../sharing/sharing.ts";
 
 const STORAGE_ID = "storage";
 
@@ -34,14 +37,19 @@ export class Owner {
   readonly #unlink: () => void;
 
   static async start(feed: Feed): Promise<Owner> {
-    const [room, storage] = await Promise.all([Room.open({ spawn, site: siteUrl.href }), storageId()]);
-    return new Owner(room, storage, feed);
+    const [room, storage, grants] = await Promise.all([
+      Room.open({ spawn, site: siteUrl.href }),
+      storageId(),
+      Grants.open(),
+    ]);
+    return new Owner(room, storage, feed, new Sharing(grants, room, feed, storage));
   }
 
   private constructor(
     readonly room: Room,
     storage: string,
     feed: Feed,
+    readonly sharing: Sharing,
   ) {
     this.arcades = new Arcades(this.link, feed);
     const handlers: LinkHandlers = {
@@ -53,7 +61,8 @@ export class Owner {
       sessionEnded: (session) => room.endSession(session).then(() => feed.sessionEnded(session)),
     };
     this.#unlink = effect(() => {
-      const link = new RelayLink(socketUrl(relayUrl.value), storage, handlers);
+      if (thisBuild) return undefined;
+      const link = new RelayLink(socketUrl(relayUrl.value), { storage }, handlers);
       this.link.value = link;
       return () => link.close();
     });
@@ -61,6 +70,7 @@ export class Owner {
 
   async stop(): Promise<void> {
     this.#unlink();
+    this.sharing.stop();
     await this.room.close();
   }
 }

@@ -146,6 +146,10 @@ export class MachineService {
     this.#open.machine.player.display.attach(canvas);
   }
 
+  attachViewers(port: MessagePort | null): void {
+    this.#open.machine.player.display.attachViewers(port);
+  }
+
   attachSpeaker(listener: string, port: MessagePort | null): void {
     this.#open.machine.player.speaker.attach(listener, port);
   }

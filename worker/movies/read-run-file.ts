@@ -1,6 +1,7 @@
 import { CallError } from "../calls/errors.ts";
 import { openArchive } from "../media/archive-formats.ts";
 import type { NamedFile } from "../media/identify.ts";
+import { unarmour } from "../timeline/armour.ts";
 import { decodeRun } from "../timeline/run-file.ts";
 import { readBk2 } from "./bk2.ts";
 import { isFm2, readFm2 } from "./fm2.ts";
@@ -11,6 +12,8 @@ export async function readRunFile(file: NamedFile): Promise<ReadRun> {
   const entries = await openArchive(file);
   if (!entries) {
     if (isFm2(file.bytes)) return readFm2(file.bytes);
+    const bytes = unarmour(file.bytes);
+    if (bytes) return readRunFile({ ...file, bytes });
     throw new CallError("This is not a romtab run, an FCEUX .fm2 or a BizHawk .bk2.");
   }
   const named = (pattern: RegExp) => entries.find(({ name }) => pattern.test(name));

@@ -33,6 +33,24 @@ export const limits = {
   idleMs: 30 * 60_000,
 } as const;
 
+/** Of shared rooms, whose users are strangers. */
+export const hostingLimits = {
+  rooms: 2000,
+  guests: 32,
+  connectionsPerAddress: 128,
+  /** A tab's message, and so a call with a ROM in it. */
+  messageBytes: 16 * MB,
+  guestMessageBytes: 8192,
+  castBytes: MB,
+  pendingCalls: 64,
+  callsPerSecond: 200,
+  /** Requests whose token the tab has not vouched for. */
+  knocksPerSecond: 10,
+  tabMessagesPerSecond: 1000,
+  guestMessagesPerSecond: 120,
+  castBytesPerSecond: 4 * MB,
+} as const;
+
 export function megabytes(bytes: number): string {
   return `${Math.round((bytes / MB) * 10) / 10} MB`;
 }

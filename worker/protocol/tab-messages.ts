@@ -1,6 +1,7 @@
 /** What a tab may say to the relay, which takes nothing on trust. */
 import * as z from "zod";
 import { arcadeCommand } from "./arcade.ts";
+import { CAST_KINDS, guestReply } from "./guests.ts";
 import { limits } from "./limits.ts";
 import { bytes, outcome } from "./outcome-schema.ts";
 
@@ -12,11 +13,20 @@ const file = z.discriminatedUnion("op", [
 ]);
 
 export const tabMessage = z.discriminatedUnion("type", [
-  /** `storage` names the tab's IndexedDB library, and stays the same across reloads. */
-  z.object({ type: z.literal("hello"), storage: z.string().max(100), takeOver: z.boolean() }),
+  /** `storage` names the tab's IndexedDB library, and stays the same across reloads. `secret` claims a shared room. */
+  z.object({
+    type: z.literal("hello"),
+    storage: z.string().max(100),
+    takeOver: z.boolean(),
+    secret: z.string().max(100).optional(),
+  }),
   z.object({ type: z.literal("result"), id, outcome }),
   z.object({ type: z.literal("progress"), id, progress: z.object({ done: z.number(), total: z.number() }) }),
   /** Honoured only while the owner's call `id` is unanswered. */
   z.object({ type: z.literal("file"), id, request: z.int(), file }),
+  z.object({ type: z.literal("cast"), kind: z.enum(CAST_KINDS), body: bytes }),
+  z.object({ type: z.literal("toGuest"), guest: z.int(), reply: guestReply }),
+  /** Some token that the tab has vouched for may no longer hold. */
+  z.object({ type: z.literal("revoked") }),
   z.object({ type: z.literal("arcade"), command: arcadeCommand }),
 ]);

@@ -5,9 +5,14 @@
 import type * as z from "zod";
 import type { FailureStatus } from "../calls/errors.ts";
 import type { ArcadeNews } from "./arcade.ts";
+import type { GuestRequest } from "./guests.ts";
 import type { tabMessage } from "./tab-messages.ts";
 
 export const TAB_SOCKET_PATH = "/tab";
+
+/** Why a socket was closed: a limit (from IANA's registry), and a relay that has only shared rooms. */
+export const TRY_AGAIN_LATER = 1013;
+export const NO_DEFAULT_ROOM = 4404;
 
 /** The session that callers without an `Mcp-Session-Id` share. */
 export const ANONYMOUS_SESSION = "anonymous";
@@ -36,6 +41,8 @@ export interface Call {
   args: Record<string, unknown>;
   session: string;
   role: Role;
+  /** Of the link that it came through. */
+  token?: string | undefined;
 }
 
 export interface Progress {
@@ -51,14 +58,19 @@ export type FileReply =
   { ok: true; path: string; bytes: Uint8Array } | { ok: false; error: string; status: FailureStatus };
 
 export type RelayMessage =
-  | { type: "welcome"; version: string; idleMs: number }
+  /** `urls` are those by which other machines can reach the relay. */
+  | { type: "welcome"; version: string; idleMs: number; urls: string[] }
   /** Another browser holds the room, or has just taken it. The relay then closes the socket. */
   | { type: "refused" }
   | { type: "call"; call: Call }
   | { type: "cancel"; id: string }
-  | { type: "sessionOpened"; session: string; client: string }
+  | { type: "sessionOpened"; session: string; client: string; token?: string | undefined }
+  /** Answered with a `result` that says whether this is an agent link's token. */
+  | { type: "vouch"; id: string; token: string }
+  /** With no request, the guest has left. */
+  | { type: "guest"; guest: number; request?: GuestRequest }
   /** Answered with a `result` once the session's machines have ended. */
-  | { type: "sessionEnded"; id: string; session: string }
+  | { type: "sessionEnded"; id: string; session: string; token?: string | undefined }
   | { type: "arcade"; news: ArcadeNews }
   | { type: "fileReply"; request: number; reply: FileReply };
 

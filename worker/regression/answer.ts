@@ -2,14 +2,14 @@
 import type { Answer } from "../calls/declare.ts";
 import { messageOf } from "../calls/errors.ts";
 import { toBase64 } from "../calls/fields.ts";
-import type { Files } from "../calls/files.ts";
 import { limits } from "../protocol/limits.ts";
 import type { Image } from "../protocol/wire.ts";
 import type { Recording } from "../timeline/recording.ts";
 import { replayLink } from "../timeline/replay-link.ts";
 import { encodeRun } from "../timeline/run-file.ts";
+import type { RoomContext } from "../tools/ops.ts";
 import type { Driven } from "./drive.ts";
-import { DEFAULT_SITE, type Verdict } from "./verdict.ts";
+import type { Verdict } from "./verdict.ts";
 
 /** A link and the failures each get this much of a result. */
 const SHARE = limits.resultCharacters / 2 - 400;
@@ -29,16 +29,15 @@ export function deadlineOf({ timeBudget }: Reporting): number {
 }
 
 async function replayOf(
-  files: Files,
+  context: Pick<RoomContext, "files" | "site">,
   recording: Recording,
   { full, site, replay }: Reporting,
   fallback: string | undefined,
 ): Promise<Verdict["replay"]> {
-  const here = new URL(".", globalThis.location?.href ?? DEFAULT_SITE).href;
-  const whole = replayLink(site ?? here, recording);
+  const whole = replayLink(site ?? context.site, recording);
   const link = whole.length <= (full ? FULL : BRIEF).link ? whole : undefined;
   const path = replay ?? (link || full ? undefined : fallback);
-  if (path !== undefined) return { link, path: await files.write(path, encodeRun(recording)) };
+  if (path !== undefined) return { link, path: await context.files.write(path, encodeRun(recording)) };
   if (full) return { link, base64: toBase64(encodeRun(recording)) };
   if (link) return { link };
   throw new Error('It is too long for a link. Give "replay" a path, or "full".');
@@ -46,7 +45,7 @@ async function replayOf(
 
 /** `fallback` is where a run that is too long for a link is written. */
 export async function answerWith(
-  files: Files,
+  context: Pick<RoomContext, "files" | "site">,
   { findings, framesRun, recording, stopped, ...report }: Driven,
   args: Reporting,
   fallback: string | undefined,
@@ -69,7 +68,7 @@ export async function answerWith(
     failureCount: failures.length < findings.length ? findings.length : undefined,
     framesRun,
     stopped,
-    replay: failures[0] && (await replayOf(files, recording, args, fallback).catch(withoutReplay)),
+    replay: failures[0] && (await replayOf(context, recording, args, fallback).catch(withoutReplay)),
     notes,
     images,
   };

@@ -65,6 +65,6 @@ export async function check(
     else report.findings = [];
     updated = typeof plan === "string" || plan.size === 0 ? [] : await source.write(plan);
   }
-  const { passed, ...rest } = await answerWith(files, report, args, source.replayPath);
+  const { passed, ...rest } = await answerWith(context, report, args, source.replayPath);
   return { passed, checks, ...rest, updated, sha1: build.run.sha1 };
 }

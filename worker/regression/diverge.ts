@@ -64,6 +64,6 @@ export async function diverge(context: RoomContext, args: DivergeArguments): Pro
   return {
     diverged: first !== undefined,
     frame: first?.frame,
-    ...(await answerWith(files, report, args, source.replayPath)),
+    ...(await answerWith(context, report, args, source.replayPath)),
   };
 }

@@ -115,6 +115,10 @@ export class Journal {
     for (const event of events) this.#events[this.#position.branch]?.push(event);
   }
 
+  startBranch(): void {
+    this.#position = { ...this.#position, branch: this.#fork() };
+  }
+
   endOf(branch: number): Position {
     return { branch, ...this.#branch(branch).end };
   }

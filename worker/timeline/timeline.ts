@@ -166,11 +166,12 @@ export class Timeline {
     return result;
   }
 
-  /** Adds what was played on another emulator from `start`, without going there. Returns where it ends. */
+  /** Adds what was played on another emulator from `start` as a branch, without going there. Returns where it ends. */
   graft(start: Position, events: JournalEvent[], endFrame: number): Position {
     const { journal } = this;
     const here = { ...journal.position };
     journal.moveTo(start);
+    journal.startBranch();
     journal.append(events, endFrame);
     const end = journal.position;
     journal.moveTo(here);

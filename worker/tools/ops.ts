@@ -16,6 +16,8 @@ interface CallContext {
   files: Files;
   /** A Worker for a job, until the call ends. */
   hire: Hire;
+  /** The address of the page. */
+  site: string;
   session: string;
 }
 
@@ -23,8 +25,6 @@ export interface MachineContext extends CallContext {
   machine: Machine;
   timeline: Timeline;
   control: CallControl;
-  /** The address of the page. */
-  site: string;
 }
 
 export interface MachineSummary {

@@ -1,0 +1,133 @@
+import { encode } from "@msgpack/msgpack";
+import type { CastKind, GuestMessage, GuestReply, ToGuest } from "../../worker/protocol/guests.ts";
+import { hostingLimits } from "../../worker/protocol/limits.ts";
+import type { RelayMessage } from "../../worker/protocol/wire.ts";
+import { Rate } from "./rate.ts";
+
+/** Casts that may be on their way to a guest: about half a second. */
+const WINDOW = 24;
+const JOIN_MS = 10_000;
+/** A hidden tab's timers may fire only once a minute. */
+const SILENT_MS = 150_000;
+
+export interface GuestSocket {
+  send(bytes: Uint8Array<ArrayBuffer>): void;
+  close(): void;
+}
+
+interface Guest {
+  socket: GuestSocket;
+  state: "new" | "asking" | "admitted";
+  sent: number;
+  seen: number;
+  /** The kinds that it has missed the latest of. */
+  owed: Set<CastKind>;
+  rate: Rate;
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+/** A room's viewers and players. The tab sends each picture once, and a slow guest holds nobody up. */
+export class Gallery {
+  readonly #guests = new Map<number, Guest>();
+  readonly #latest = new Map<CastKind, Uint8Array<ArrayBuffer>>();
+  #lastId = 0;
+
+  /** `tell` says whether there was a tab to hear. */
+  constructor(private readonly tell: (message: RelayMessage) => boolean) {}
+
+  enter(socket: GuestSocket): number {
+    const id = ++this.#lastId;
+    // Those who have yet to show a token cannot keep out those who have one.
+    const waiting = [...this.#guests].filter(([, { state }]) => state === "new");
+    if (waiting.length >= hostingLimits.guests) this.#dismiss(waiting[0]?.[0] as number, "No token came.");
+    this.#guests.set(id, {
+      socket,
+      state: "new",
+      sent: 0,
+      seen: 0,
+      owed: new Set(),
+      rate: new Rate(hostingLimits.guestMessagesPerSecond),
+    });
+    this.#expect(id, JOIN_MS);
+    return id;
+  }
+
+  receive(id: number, message: GuestMessage): void {
+    const guest = this.#guests.get(id);
+    if (!guest) return;
+    if (!guest.rate.allows())
+      this.#dismiss(id, `A guest may send ${hostingLimits.guestMessagesPerSecond} messages a second.`);
+    else if (message.type === "join") this.#join(id, guest, message);
+    else if (guest.state !== "admitted") this.#dismiss(id, "Join with a token first.");
+    else {
+      this.#expect(id, SILENT_MS);
+      if (message.type !== "seen") this.tell({ type: "guest", guest: id, request: message });
+      else {
+        guest.seen = Math.min(message.count, guest.sent);
+        for (const kind of [...guest.owed]) this.#offer(guest, kind, this.#latest.get(kind));
+      }
+    }
+  }
+
+  leave(id: number): void {
+    const guest = this.#guests.get(id);
+    clearTimeout(guest?.timer);
+    this.#guests.delete(id);
+    if (guest && guest.state !== "new") this.tell({ type: "guest", guest: id });
+  }
+
+  reply(id: number, reply: GuestReply): void {
+    const guest = this.#guests.get(id);
+    guest?.socket.send(encode(reply));
+    if (guest && reply.type === "admitted") {
+      guest.state = "admitted";
+      this.#expect(id, SILENT_MS);
+      for (const [kind, bytes] of this.#latest) this.#offer(guest, kind, bytes);
+    } else if (reply.type === "dismissed") {
+      this.leave(id);
+      guest?.socket.close();
+    }
+  }
+
+  cast(kind: CastKind, body: Uint8Array): void {
+    const bytes = encode({ type: "cast", kind, body } satisfies ToGuest).slice();
+    if (kind !== "sound") this.#latest.set(kind, bytes);
+    for (const guest of this.#guests.values())
+      if (guest.state === "admitted") this.#offer(guest, kind, bytes);
+  }
+
+  /** They come back by themselves, and show their tokens to the next tab. */
+  dismissAll(): void {
+    this.#latest.clear();
+    for (const id of [...this.#guests.keys()]) this.#dismiss(id, "The owner's tab is away.");
+  }
+
+  #join(id: number, guest: Guest, request: GuestMessage & { type: "join" }): void {
+    const others = [...this.#guests.values()].filter(({ state }) => state !== "new").length;
+    if (guest.state !== "new") this.#dismiss(id, "A guest joins once.");
+    else if (others >= hostingLimits.guests)
+      this.#dismiss(id, `The room has ${hostingLimits.guests} guests, which is the most.`);
+    else {
+      guest.state = "asking";
+      if (!this.tell({ type: "guest", guest: id, request })) this.#dismiss(id, "The owner's tab is away.");
+    }
+  }
+
+  #offer(guest: Guest, kind: CastKind, bytes: Uint8Array<ArrayBuffer> | undefined): void {
+    if (bytes && guest.sent - guest.seen < WINDOW) {
+      guest.owed.delete(kind);
+      guest.sent++;
+      guest.socket.send(bytes);
+    } else if (kind !== "sound") guest.owed.add(kind);
+  }
+
+  #expect(id: number, ms: number): void {
+    const guest = this.#guests.get(id) as Guest;
+    clearTimeout(guest.timer);
+    guest.timer = setTimeout(() => this.#dismiss(id, "Nothing was heard for too long."), ms);
+  }
+
+  #dismiss(id: number, reason: string): void {
+    this.reply(id, { type: "dismissed", reason, final: false });
+  }
+}

@@ -1,0 +1,153 @@
+/** Every role against every tool, route and socket message, with a real tab to check the tokens. */
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { mameTools } from "../../relay/mame/tools.ts";
+import { schemaOf } from "../../worker/calls/describe.ts";
+import { tools } from "../../worker/tools/index.ts";
+import { joinAs, makeLink, openSocket } from "../support/hosting.ts";
+import { SLOW, setUp } from "../support/page.ts";
+import { connectAgent, stopAll } from "../support/relay.ts";
+import { probePath, probeRom } from "../support/roms.ts";
+
+const OWNERS_OPS = ["library remove", "library backup", "library restore"];
+/** What a stranger's request looks like behind a proxy on the relay's own machine. */
+const headers = { "X-Forwarded-For": "192.0.2.7" };
+let owner;
+const links = {};
+
+beforeAll(async () => {
+  owner = await setUp({}, ["--mame"]);
+  await owner.call("loadMedia", { path: probePath("nes") });
+  await owner.call("frame", { op: "step", frames: 20 });
+  for (const role of ["viewer", "player", "agent"]) links[role] = await makeLink(owner.page, role);
+  links.stranger = { room: links.agent.room, token: "x".repeat(24) };
+});
+afterAll(stopAll);
+
+const baseOf = (role) => `${owner.relay.url}/r/${links[role].room}/${links[role].token}`;
+
+async function request(url, body) {
+  const response = await fetch(url, {
+    method: body ? "POST" : "GET",
+    body: body && JSON.stringify(body),
+    headers,
+  });
+  // Tokens that are not an agent's are turned away at a limited rate.
+  if (response.status === 429)
+    return new Promise((resolve) => setTimeout(resolve, 150)).then(() => request(url, body));
+  return { status: response.status, text: await response.text() };
+}
+
+describe.each(["viewer", "player", "stranger"])("a %s", (role) => {
+  test("can call no tool", async () => {
+    for (const { name } of tools)
+      expect((await request(`${baseOf(role)}/tool/${name}`, {})).status, name).toBe(403);
+    expect(
+      (await request(`${baseOf(role)}/mcp`, { jsonrpc: "2.0", id: 1, method: "tools/list" })).status,
+    ).toBe(403);
+  });
+});
+
+describe("an agent link", () => {
+  test("is refused exactly the owner's ops, and has no MAME", async () => {
+    const refused = [];
+    for (const { name, ops } of tools) {
+      for (const op of Object.keys(ops)) {
+        const args = {
+          op: op || undefined,
+          machine: "none-such",
+          ...(op === "remove" && name === "library" && { rom: "probe" }),
+        };
+        if ((await request(`${baseOf("agent")}/tool/${name}`, args)).status === 403)
+          refused.push(`${name} ${op}`);
+      }
+    }
+    expect(refused).toEqual(OWNERS_OPS);
+    for (const { name } of mameTools)
+      expect((await request(`${baseOf("agent")}/tool/${name}`, {})).status, name).toBe(404);
+  });
+
+  test("reads and writes no path, through any op", async () => {
+    const { call } = await connectAgent(baseOf("agent"), { requestInit: { headers } });
+    await call("loadMedia", { base64: Buffer.from(probeRom("nes")).toString("base64") });
+    await call("frame", { op: "step", frames: 20 });
+    const path = probePath("nes").replace("probe.nes", "none-such/file.zip");
+    const extras = { "memory read": { address: 0 }, "regression diverge": { other: path } };
+    const tried = [];
+    for (const { name, ops } of tools) {
+      for (const [op, declared] of Object.entries(ops)) {
+        const label = `${name} ${op}`;
+        // A short run's link needs no file.
+        if (!("path" in schemaOf(declared).properties) || label === "timeline link") continue;
+        await expect(call(name, { op: op || undefined, path, ...extras[label] }), label).rejects.toThrow(
+          /owner/,
+        );
+        tried.push(label);
+      }
+    }
+    expect(tried.length).toBeGreaterThan(15);
+  });
+
+  test("cannot take a local session's name", async () => {
+    const sessionId = owner.transport.sessionId;
+    const response = await fetch(`${baseOf("agent")}/tool/host`, {
+      method: "POST",
+      headers: { ...headers, "Mcp-Session-Id": sessionId },
+    });
+    expect((await response.json()).error).toMatch(/No ROM loaded/);
+  });
+});
+
+test("a guest's address reaches the page, and none of the owner's routes", async () => {
+  const { url } = owner.relay;
+  const expected = {
+    "/": 200,
+    "/icon.svg": 200,
+    "/log": 401,
+    "/healthz": 401,
+    "/documentation": 401,
+    "/openapi.json": 401,
+    "/romdev-skill.md": 401,
+    "/livestream": 401,
+    "/demo/demo.nes": 401,
+    "/mcp": 401,
+    "/tool/host": 401,
+  };
+  for (const [path, status] of Object.entries(expected))
+    expect((await request(url + path)).status, path).toBe(status);
+  for (const path of ["/tab", "/arcade", `/r/${links.agent.room}/tab`])
+    await expect(openSocket(url + path, { headers }), path).rejects.toThrow(/401/);
+  expect((await request(`${baseOf("agent")}/log`)).status).toBe(404);
+  await expect(
+    openSocket(`${url}/r/${links.viewer.room}/guest`, { headers: { Origin: "https://elsewhere.example" } }),
+  ).rejects.toThrow(/403/);
+});
+
+test.each([
+  ["viewer", "admitted", [[], []]],
+  ["player", "admitted", [[], ["a"]]],
+  ["agent", "dismissed", [[], []]],
+  ["stranger", "dismissed", [[], []]],
+])("on the guests' socket a %s is %s, and presses only what is granted", async (role, answer, held) => {
+  await owner.page.getByRole("button", { name: /m1 · / }).click();
+  await owner.call("host", { op: "resume" });
+  const guest = await joinAs(owner.relay.url, links[role].room, links[role].token, { headers });
+  await expect.poll(() => guest.heard[0]?.type, SLOW).toBe(answer);
+  for (const port of [0, 1]) guest.send({ type: "buttons", port, buttons: ["a", "no such"] });
+  guest.send({ type: "note", text: `From a ${role}` });
+  if (answer === "admitted")
+    await expect.poll(() => guest.heard.find(({ type }) => type === "said")?.text, SLOW).toMatch(/Pinned/);
+  await expect.poll(async () => (await owner.call("host")).held, SLOW).toEqual(held);
+  const notes = (await owner.call("timeline")).marks.map(({ note }) => note);
+  expect(notes.includes(`Sam: From a ${role}`)).toBe(answer === "admitted");
+  // It says no more, as if its network had dropped.
+  await expect.poll(async () => (await owner.call("host")).held, SLOW).toEqual([[], []]);
+});
+
+test.each(["hello", "result", "progress", "file", "cast", "toGuest", "revoked", "arcade"])(
+  "a guest cannot say the tab's %s",
+  async (type) => {
+    const guest = await joinAs(owner.relay.url, links.player.room, links.player.token, { headers });
+    guest.send({ type });
+    expect(await guest.closed).toMatch(/^1007/);
+  },
+);

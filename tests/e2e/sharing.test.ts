@@ -1,0 +1,182 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test } from "vitest";
+import { decodePng } from "../../worker/video/png.ts";
+import { makeLink, startPublic, startWorkerd } from "../support/hosting.ts";
+import {
+  button,
+  choose,
+  downloaded,
+  drop,
+  frameShown,
+  isInstalled,
+  playsPast,
+  SLOW,
+  seriousFindings,
+  setUp,
+  staticHost,
+} from "../support/page.ts";
+import { colourAt } from "../support/probe.ts";
+import { connectAgent, launchBrowser, openPage, runCommand, startRelay, stopAll } from "../support/relay.ts";
+import { probePath, probeRom } from "../support/roms.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+afterEach(stopAll);
+const NO_CACHE = { serviceWorkers: "block" };
+/** A name that is not loopback's, so that its pages have no secure context. */
+const naming = (port) => launchBrowser([`--host-resolver-rules=MAP relay.test:80 127.0.0.1:${port}`]);
+
+async function showsProbe(page) {
+  const colour = async () => {
+    const picture = decodePng(await page.locator(".screen canvas").screenshot());
+    return colourAt(picture, Math.round(picture.width * 0.31), Math.round(picture.height * 0.31));
+  };
+  await expect.poll(colour, SLOW).toBe("green");
+}
+
+test("a friend on plain HTTP watches and plays, through a restart and a reload, until the link is revoked", async () => {
+  const flags = ["--public-url", "http://relay.test"];
+  const relay = await startRelay(flags);
+  const browser = await naming(relay.port);
+  const page = await openPage(browser, relay.url, NO_CACHE);
+  const { call } = await connectAgent(relay.url);
+  await call("loadMedia", { path: probePath("nes") });
+  await call("frame", { op: "step", frames: 20 });
+  await call("memory", { op: "read", address: 0x8000, length: 4 });
+  const guest = await openPage(browser, (await makeLink(page, "player")).link);
+  expect(await guest.evaluate(() => isSecureContext)).toBe(false);
+  await showsProbe(guest);
+  await guest.getByText("memory read").waitFor();
+  expect(await guest.locator("body").innerHTML()).not.toMatch(/probes\/|hex/);
+  expect(await seriousFindings(guest)).toEqual([]);
+
+  await relay.kill();
+  await guest.getByText(/Trying again/).waitFor();
+  await startRelay([...flags, "--port", relay.port]);
+  await page.reload();
+  await button(page, "Take the controls").click();
+  await guest.getByText(/Trying again/).waitFor({ state: "detached" });
+  await guest.getByLabel("Your name").fill("<i>Kim</i>");
+  await button(guest, "Set name").click();
+  await button(page, /^Share/).click();
+  await page.getByText("Connected: <i>Kim</i>").waitFor();
+  await guest.keyboard.down("x");
+  const pad2 = async () => (await call("memory", { op: "read", address: 0x19, length: 1 })).hex;
+  await expect.poll(pad2, SLOW).toBe("80");
+  expect(await seriousFindings(page)).toEqual([]);
+
+  await button(page, "Revoke the player link").click();
+  await guest.getByText(/expired or been revoked/).waitFor();
+  await expect.poll(pad2, SLOW).toBe("00");
+  expect((await call("timeline", { op: "chart", expressions: ["u8[$19]"] })).series[0].max).toBe(0x80);
+});
+
+test("a link says when it works only here, and expires", async () => {
+  const { page } = await setUp();
+  await page.clock.install();
+  await page.reload();
+  const { link } = await makeLink(page, "agent");
+  const { call } = await connectAgent(link, { path: "" });
+  await button(page, /^Share/).click();
+  await page.getByText(/only on this machine/).waitFor();
+  await page.getByText(/Connected: test-agent/).waitFor();
+  await button(page, "New viewer link").click();
+  await page.clock.setSystemTime(Date.now() + 25 * 3_600_000);
+  await expect(call("host", { op: "list" })).rejects.toThrow(/expired|No romtab tab/);
+  await expect.poll(() => page.getByRole("img", { name: /QR/ }).count(), SLOW).toBe(0);
+});
+
+test.each([
+  ["Node", startPublic],
+  ["workerd", startWorkerd],
+])(
+  "on a hosted relay on %s, under its security policy, an agent plays and a viewer sees and hears",
+  async (_, start) => {
+    const relay = await start();
+    const browser = await naming(relay.port);
+    const page = await openPage(browser, relay.url, NO_CACHE);
+    await button(page, /Play the demo/).click();
+    await playsPast(page, 20);
+    const viewer = await openPage(browser, (await makeLink(page, "viewer")).link);
+    await viewer.evaluate(() => {
+      const { copyToChannel } = AudioBuffer.prototype;
+      AudioBuffer.prototype.copyToChannel = function (wave, channel) {
+        window.loudest = Math.max(window.loudest ?? 0, ...wave);
+        copyToChannel.call(this, wave, channel);
+      };
+    });
+    await button(viewer, "Sound").click();
+    const { room, token } = await makeLink(page, "agent");
+    const { call } = await connectAgent(`${relay.url}/r/${room}/${token}`);
+    expect((await call("script", { code: 'press("start"); step(9); read(0x17)' })).result).toBe(3);
+    await expect.poll(() => viewer.evaluate(() => window.loudest ?? 0), SLOW).toBeGreaterThan(0.02);
+    await drop(page, { "probe.nes": probeRom("nes") });
+    await showsProbe(viewer);
+  },
+);
+
+test("a local page shares through a hosted relay", async () => {
+  const [{ page }, hosted] = [await setUp(), await startPublic()];
+  await button(page, /^Share/).click();
+  await page.getByText("Share through a hosted relay").click();
+  await page.getByLabel("The hosted relay's address").fill(hosted.url);
+  await button(page, "Use it").click();
+  await page.keyboard.press("Escape");
+  const { link, room, token } = await makeLink(page, "agent");
+  expect(link).toMatch(/^http:\/\/relay\.test\/r\//);
+  expect((await (await connectAgent(`${hosted.url}/r/${room}/${token}`)).call("library")).games).toEqual([]);
+});
+
+test("a tester plays a packed build offline and reports a bug; the developer and their agent stand at it", async () => {
+  const [out, title] = [join(scratchFolder(), "site"), 'Zap "<2>" $&'];
+  for (const _ of ["first", "again"])
+    expect(await runCommand(["pack", probePath("gb"), "--out", out, "--title", title]).exited).toBe(0);
+  expect(readdirSync(join(out, "cores")).filter((name) => name.endsWith(".wasm"))).toEqual(["gambatte.wasm"]);
+  expect(await runCommand(["pack", probePath("gb"), "--out", join(out, "cores")]).exited).toBe(1);
+
+  const { page: developer, browser, call } = await setUp();
+  const host = await staticHost(out);
+  const phone = await openPage(browser, host.url, {
+    viewport: { width: 390, height: 760 },
+    hasTouch: true,
+    isMobile: true,
+  });
+  await isInstalled(phone);
+  await playsPast(phone, 10);
+  host.stop();
+  await phone.addInitScript(() =>
+    Object.assign(navigator, {
+      canShare: () => true,
+      share: async ({ files }) => Object.assign(window, { shared: await files[0].text() }),
+    }),
+  );
+  await phone.reload();
+  expect(await phone.title()).toBe(title);
+  await button(phone, /go on/).tap();
+  await phone.keyboard.press("x", { delay: 200 });
+  const report = async (way) => {
+    await button(phone, "Report a bug").tap();
+    await phone.getByLabel("What went wrong?").fill("I fell through the floor");
+    await button(phone, way).tap();
+    await phone.getByRole("dialog").waitFor({ state: "detached" });
+  };
+  const file = await downloaded(phone, () => report("Download the report"));
+  await report("Send it");
+  const frame = await frameShown(phone);
+
+  await drop(developer, { [file.name]: file.buffer });
+  await choose(developer, "Choose the ROM", probePath("gb"));
+  await developer.getByRole("table", { name: "Marks" }).getByText("I fell through the floor").waitFor();
+  expect(await frameShown(developer)).toBe(frame);
+
+  const newer = Buffer.from(probeRom("gb").with(0x3000, 1)).toString("base64");
+  const { sha1 } = await call("library", { op: "add", base64: newer, name: "newer.gb" });
+  const text = (await phone.evaluate(() => window.shared)).replaceAll("\n", "\r\n");
+  const stood = await call("timeline", {
+    op: "import",
+    base64: Buffer.from(text).toString("base64"),
+    rom: sha1,
+  });
+  expect(stood).toMatchObject({ frame, sha1, notes: [expect.stringMatching(/another ROM/)] });
+  expect(stood.marks.at(-1)).toMatchObject({ frame, note: "I fell through the floor" });
+});

@@ -1,0 +1,98 @@
+/** Makes the static site of `romtab pack`: the built page, one core and one game. */
+import { createHash } from "node:crypto";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { html } from "hono/html";
+import { CallError } from "../../worker/calls/errors.ts";
+import { intake } from "../../worker/library/intake.ts";
+import { sha1Hex } from "../../worker/media/hash.ts";
+import type { NamedFile } from "../../worker/media/identify.ts";
+import { BUILD_META, type PlaytestBuild } from "../playtest-build/build-info.ts";
+
+/** Marks a folder as one that may be replaced, and lists what was put there. */
+const RECEIPT = "romtab-pack.json";
+/** A tester opens no archive and runs no script. */
+const NOT_NEEDED = /^(7zz|emscripten-module).*\.wasm$/;
+
+export interface PackOptions {
+  /** The built page. */
+  page: string;
+  out: string;
+  title?: string | undefined;
+  platform?: string | undefined;
+}
+
+function serviceWorker(files: string[], version: string): string {
+  return `const CACHE = \`romtab-pack \${registration.scope} ${version}\`;
+const FILES = ${JSON.stringify(["./", ...files.filter((file) => file !== "index.html")])};
+oninstall = (event) => event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES.map((file) => new Request(file, { cache: "reload" })))));
+onmessage = ({ data }) => data?.type === "SKIP_WAITING" && skipWaiting();
+onactivate = (event) => event.waitUntil((async () => {
+  for (const name of await caches.keys()) if (name !== CACHE && name.startsWith(\`romtab-pack \${registration.scope} \`)) await caches.delete(name);
+  await clients.claim();
+})());
+onfetch = (event) => event.respondWith((async () =>
+  (await caches.match(event.request.url.replace(/index\\.html(\\?|$)/, "$1"), { cacheName: CACHE, ignoreSearch: true })) ?? fetch(event.request))());
+`;
+}
+
+async function clearEarlierPack(out: string): Promise<void> {
+  const present = await readdir(out).catch(() => []);
+  if (present.every((name) => name.startsWith("."))) return;
+  if (!present.some((name) => name === RECEIPT))
+    throw new CallError(`${out} has other files in it. Give an empty folder with --out.`);
+  const files: string[] = JSON.parse(await readFile(join(out, RECEIPT), "utf8"));
+  for (const file of files.filter((name) => !name.includes(".."))) await rm(join(out, file), { force: true });
+}
+
+export async function packSite(
+  file: NamedFile,
+  options: PackOptions,
+): Promise<PlaytestBuild & { core: string; licence: string; commercialUse: boolean }> {
+  const { rom, name } = await intake(file, { platform: options.platform });
+  const { core } = rom.platform;
+  const title = options.title ?? (rom.title || name.replace(/(?<=.)\.[^.]*$/, ""));
+  const build = { title, file: `game.${rom.extension}`, platform: rom.platform.id, sha1: sha1Hex(rom.bytes) };
+  const read = (path: string) => readFile(join(options.page, path));
+  const copied = [
+    ...(await readdir(options.page)).filter((path) => path.startsWith("icon")),
+    ...(await readdir(join(options.page, "assets")))
+      .filter((path) => !NOT_NEEDED.test(path))
+      .map((path) => `assets/${path}`),
+    ...["js", "wasm", "licence.txt"].map((extension) => `cores/${core.name}.${extension}`),
+  ];
+  const { file_handlers, ...manifest } = JSON.parse(String(await read("manifest.webmanifest")));
+  const head = String(
+    html`<meta name="${BUILD_META}" content="${JSON.stringify(build)}"><title>${title}</title>`,
+  );
+  const files = new Map<string, Uint8Array | string>([
+    ...(await Promise.all(copied.map(async (path) => [path, await read(path)] as const))),
+    [build.file, rom.bytes],
+    ["index.html", String(await read("index.html")).replace(/<title>.*<\/title>/, () => head)],
+    [
+      "manifest.webmanifest",
+      JSON.stringify({
+        ...manifest,
+        name: title,
+        short_name: title,
+        description: `A playtest build of ${title}`,
+      }),
+    ],
+  ]);
+  const hash = createHash("sha1");
+  for (const content of files.values()) hash.update(content);
+  files.set("sw.js", serviceWorker([...files.keys()], hash.digest("hex")));
+  files.set(RECEIPT, JSON.stringify([...files.keys()]));
+
+  await clearEarlierPack(options.out);
+  for (const [path, content] of files) {
+    await mkdir(dirname(join(options.out, path)), { recursive: true });
+    await writeFile(join(options.out, path), content);
+  }
+  return {
+    ...build,
+    core: core.libraryName,
+    licence: core.licence.name,
+    commercialUse: core.licence.commercialUse,
+  };
+}

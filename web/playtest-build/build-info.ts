@@ -1,0 +1,10 @@
+/** What `romtab pack` tells the page, in a meta element. */
+export interface PlaytestBuild {
+  title: string;
+  /** Beside the page. */
+  file: string;
+  platform: string;
+  sha1: string;
+}
+
+export const BUILD_META = "romtab-playtest";

@@ -1,0 +1,92 @@
+import { encode } from "@msgpack/msgpack";
+import { computed, effect } from "@preact/signals";
+import { transfer } from "comlink";
+import type { SoundPiece } from "../../worker/play/speaker.ts";
+import type { CastKind } from "../../worker/protocol/guests.ts";
+import { forGuests } from "../feed/entry.ts";
+import { focused } from "../play/focus.ts";
+import { feed, owner } from "../tab/tab.ts";
+import type { Casts } from "./casts.ts";
+
+const LISTENER = "guests";
+const SOUND_RATE = 24_000;
+const SOUND_BATCH = SOUND_RATE / 20;
+const FEED_ENTRIES = 12;
+const FEED_MS = 500;
+
+/** The latest of each kind that a slow uplink has held back. */
+const unsent = new Map<CastKind, unknown>();
+
+function cast<Kind extends CastKind>(kind: Kind, content: Casts[Kind]): void {
+  const link = owner.peek()?.sharing.link.peek();
+  unsent.delete(kind);
+  if (!link?.isBehind) link?.send({ type: "cast", kind, body: encode(content, { ignoreUndefined: true }) });
+  else if (kind !== "sound") unsent.set(kind, content);
+}
+
+/** Averages a machine's sound down to mono at one rate, and sends it in batches. */
+function soundCaster(): (piece: SoundPiece) => void {
+  const batch = new Int16Array(SOUND_BATCH);
+  let [filled, sum, count, phase] = [0, 0, 0, 0];
+  return ({ samples, rate }) => {
+    for (let at = 0; at < samples.length; at += 2) {
+      sum += (samples[at] as number) + (samples[at + 1] as number);
+      count += 2;
+      phase += SOUND_RATE / rate;
+      if (phase < 1) continue;
+      for (; phase >= 1; phase--) {
+        batch[filled] = sum / count;
+        filled = (filled + 1) % SOUND_BATCH;
+        if (filled === 0) cast("sound", { samples: new Uint8Array(batch.buffer), rate: SOUND_RATE });
+      }
+      [sum, count] = [0, 0];
+    }
+  };
+}
+
+/** Shows guests the machine on the stage. With none there, it costs nothing. */
+export function broadcastToGuests(): void {
+  const hasGuests = computed(() => (owner.value?.sharing.guests.all.value.length ?? 0) > 0);
+  effect(() => {
+    if (owner.value) owner.value.sharing.guests.slot = focused.value;
+    if (!hasGuests.value) return;
+    const slot = focused.value;
+    cast(
+      "stage",
+      slot
+        ? {
+            title: slot.run.title,
+            platform: slot.run.platform,
+            frame: slot.status.value.frame,
+            running: slot.status.value.running,
+          }
+        : null,
+    );
+  });
+  effect(() => {
+    const worker = hasGuests.value && focused.value?.worker.value;
+    if (!worker) return;
+    const [pictures, sound] = [new MessageChannel(), new MessageChannel()];
+    const castSound = soundCaster();
+    pictures.port1.onmessage = ({ data }) => cast("picture", data);
+    sound.port1.onmessage = ({ data }) => castSound(data);
+    worker.tell((service) => service.attachViewers(transfer(pictures.port2, [pictures.port2])));
+    worker.tell((service) => service.attachSpeaker(LISTENER, transfer(sound.port2, [sound.port2])));
+    return () => {
+      for (const { port1 } of [pictures, sound]) port1.close();
+      worker.tell((service) =>
+        Promise.all([service.attachViewers(null), service.attachSpeaker(LISTENER, null)]),
+      );
+    };
+  });
+  effect(() => {
+    if (!hasGuests.value) return;
+    let sent: unknown;
+    const timer = setInterval(() => {
+      if (sent !== feed.entries.value) cast("feed", forGuests(feed.entries.value).slice(-FEED_ENTRIES));
+      sent = feed.entries.value;
+      for (const [kind, content] of [...unsent]) cast(kind, content as never);
+    }, FEED_MS);
+    return () => clearInterval(timer);
+  });
+}

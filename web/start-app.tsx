@@ -1,0 +1,36 @@
+import { render } from "preact";
+import { acceptFiles } from "./library/accept-files.ts";
+import { keepJournalsBounded } from "./library/storage.ts";
+import { goOffline } from "./offline/service-worker.ts";
+import { followAgents } from "./play/focus.ts";
+import { listenToGamepads } from "./play/input/gamepads.ts";
+import { listenToKeyboard } from "./play/input/keyboard.ts";
+import { pauseWhenAway } from "./play/presence.ts";
+import { playSound } from "./play/sound/sound.ts";
+import { PlaytestApp, startPlaytestBuild } from "./playtest-build/playtest-app.tsx";
+import { thisBuild } from "./playtest-build/this-build.ts";
+import { broadcastToGuests } from "./sharing/broadcast.ts";
+import { App } from "./shell/app.tsx";
+import { say } from "./shell/toasts.tsx";
+import { startTab } from "./tab/tab.ts";
+import { openReplayLinks } from "./timeline/open-run.tsx";
+
+/** The page of someone who has a library of their own: all but a guest. */
+export function startApp(root: HTMLElement): void {
+  startTab();
+  pauseWhenAway();
+  listenToKeyboard();
+  listenToGamepads();
+  playSound();
+  keepJournalsBounded();
+  goOffline();
+  if (thisBuild) startPlaytestBuild(thisBuild);
+  else {
+    followAgents();
+    acceptFiles();
+    openReplayLinks();
+    broadcastToGuests();
+  }
+  if (location.hash.startsWith("#live=")) say("This live link is cut off. Ask for it again.", true);
+  render(thisBuild ? <PlaytestApp build={thisBuild} /> : <App />, root);
+}
