@@ -2,6 +2,7 @@ import type { Core } from "../libretro/core.ts";
 import type { CoreDescription } from "../libretro/description.ts";
 import type { Cpu } from "../memory/bus.ts";
 import type { MemoryMap, Region } from "../memory/map.ts";
+import type { Probes } from "../probes/description.ts";
 
 /**
  * How sure a file's content makes its platform: `certain` for a signature or a checksum, `likely` for
@@ -67,6 +68,8 @@ export interface Platform {
   cpu: Cpu;
   /** Called afresh after the core has run, so it must be cheap. The host lists `rom` among the regions. */
   memory(core: Core, rom: Region): MemoryMap;
+  /** What the debugger needs, fetched when it is first used. */
+  probes?(): Promise<{ probes: Probes }>;
   /** Where the core's RETRO_MEMORY_SAVE_RAM block is not the whole story. */
   battery?: Battery;
   /** Whether the core's own state holds all but the picture for this ROM under `coreOptions`, and saving disturbs nothing. */

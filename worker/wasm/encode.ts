@@ -8,19 +8,32 @@ export const Op = {
   END: 0x0b,
   BR: 0x0c,
   BR_IF: 0x0d,
+  CALL_INDIRECT: 0x11,
   LOCAL_GET: 0x20,
   LOCAL_SET: 0x21,
   LOCAL_TEE: 0x22,
   GLOBAL_GET: 0x23,
+  GLOBAL_SET: 0x24,
+  I32_LOAD: 0x28,
+  I32_LOAD8_S: 0x2c,
+  I32_LOAD8_U: 0x2d,
+  I32_LOAD16_S: 0x2e,
+  I32_LOAD16_U: 0x2f,
+  I32_STORE: 0x36,
   I32_STORE8: 0x3a,
+  I32_STORE16: 0x3b,
   I32_CONST: 0x41,
   I32_EQ: 0x46,
   I32_LT_U: 0x49,
   I32_ADD: 0x6a,
+  I32_SUB: 0x6b,
+  I32_AND: 0x71,
+  I32_OR: 0x72,
+  I32_SHL: 0x74,
 } as const;
 /** Each follows the byte `PREFIX`. */
 export const Simd = { PREFIX: 0xfd, LOAD: 0x00, OR: 0x50, XOR: 0x51, ANY_TRUE: 0x53 } as const;
-export const Kind = { FUNCTION: 0, MEMORY: 2 } as const;
+export const Kind = { FUNCTION: 0, MEMORY: 2, GLOBAL: 3 } as const;
 export const NO_RESULT = 0x40;
 export const I32 = 0x7f;
 export const MODULE_HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];

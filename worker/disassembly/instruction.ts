@@ -1,0 +1,32 @@
+export type InstructionSet = "6502" | "65c02" | "huc6280" | "65816" | "sm83" | "z80" | "68000" | "arm";
+
+/** The state that decides how bytes decode: Thumb on the ARM, and 8-bit registers on the 65816. */
+export interface Mode {
+  thumb?: boolean;
+  shortA?: boolean;
+  shortIndex?: boolean;
+}
+
+export interface Instruction {
+  length: number;
+  /** In lower case, as the platform's usual assembler writes it, with names where `nameOf` gave any. */
+  text: string;
+  /** `jump` never falls through and `branch` may. A `call` or `return` may be conditional. `halt` stops the CPU for good. */
+  flow: "next" | "jump" | "branch" | "call" | "return" | "halt" | "invalid";
+  /** Where it goes, if that is in the instruction itself. */
+  target?: number;
+  /** The address that it reads or writes, before any index, if that is in the instruction itself. */
+  operand?: number;
+  /** For a listing to go on in, after an instruction that surely changes it. */
+  nextMode?: Mode;
+}
+
+/** `bytes` starts at `address`, and holds `LONGEST_INSTRUCTION` bytes unless memory ends first. It never throws. */
+export type Decoder = (
+  bytes: Uint8Array,
+  address: number,
+  mode: Mode,
+  nameOf?: (address: number) => string | undefined,
+) => Instruction;
+
+export const LONGEST_INSTRUCTION = 10;

@@ -1,0 +1,45 @@
+import { constant, Op, unsignedLeb } from "../wasm/encode.ts";
+import type { Expression, Register, Stopped } from "./description.ts";
+
+type Operand = Expression | number;
+
+const code = (operand: Operand): Expression =>
+  typeof operand === "number" ? constant(operand | 0) : operand;
+const load =
+  (opcode: number) =>
+  (address: Operand, offset = 0): Expression => [...code(address), opcode, 0, ...unsignedLeb(offset)];
+const binary =
+  (opcode: number) =>
+  (a: Operand, b: Operand): Expression => [...code(a), ...code(b), opcode];
+
+export const local = (index: number): Expression => [Op.LOCAL_GET, ...unsignedLeb(index)];
+export const [u8, u16, u32] = [load(Op.I32_LOAD8_U), load(Op.I32_LOAD16_U), load(Op.I32_LOAD)];
+export const [add, subtract] = [binary(Op.I32_ADD), binary(Op.I32_SUB)];
+export const [and, or, shiftLeft] = [binary(Op.I32_AND), binary(Op.I32_OR), binary(Op.I32_SHL)];
+
+/** A register that is in the heap, at a fixed address or wherever `place` finds it. */
+export function inHeap(bits: 8 | 16 | 32, place: number | ((cpu: Stopped) => number)): Required<Register> {
+  const at = typeof place === "number" ? () => place : place;
+  return {
+    bits,
+    read: (cpu) => cpu.heap[`getUint${bits}`](at(cpu), true),
+    write: (cpu, value) => cpu.heap[`setUint${bits}`](at(cpu), value, true),
+  };
+}
+
+export function inLocal(bits: number, index: number): Required<Register> {
+  return {
+    bits,
+    read: (cpu) => (cpu.local(index) >>> 0) % 2 ** bits,
+    write: (cpu, value) => cpu.setLocal(index, value),
+  };
+}
+
+/** A 6502's stack pointer as an address, in the page that holds its stack. */
+export function inPage(page: number, low: Required<Register>): Required<Register> {
+  return {
+    bits: 16,
+    read: (cpu) => page + low.read(cpu),
+    write: (cpu, value) => low.write(cpu, value & 0xff),
+  };
+}
