@@ -1,0 +1,93 @@
+import { HUC6280, NMOS, type Opcodes, WDC_65C02, WDC_65816 } from "./6502-opcodes.ts";
+import type { Decoder, Instruction, Mode } from "./instruction.ts";
+import { decoder, hex, type Reader, signed } from "./reader.ts";
+
+interface Cpu {
+  opcodes: Opcodes;
+  zeroPage?: number;
+  /** Has 16-bit registers and 24-bit addresses. */
+  wide?: boolean;
+}
+
+const FLOWS: [RegExp, Instruction["flow"]][] = [
+  [/^(jmp|jml|bra|brl)/, "jump"],
+  // An interrupt returns to the byte after its signature, as a call of two bytes would.
+  [/^(jsr|jsl|bsr|brk|cop)/, "call"],
+  [/^rt[isl]/, "return"],
+  [/^(jam|stp)/, "halt"],
+  [/^b.*R$/, "branch"],
+];
+
+const [REP, SEP] = [0xc2, 0xe2];
+const [FLAG_M, FLAG_X] = [0x20, 0x10];
+
+/** Reads the operand that a capital stands for in the tables. */
+function operandText(kind: string, reader: Reader, cpu: Cpu, mode: Mode, flow: Instruction["flow"]): string {
+  const bank = cpu.wide ? reader.address & 0xff0000 : 0;
+  const number = (size: number) => hex(reader.take(size), size * 2);
+  const address = (role: "operand" | "target", size: number, base = 0) => {
+    const value = reader.take(size);
+    return reader[role](base + value, hex(value, size * 2));
+  };
+  const relative = (size: number) => {
+    const offset = signed(reader.take(size), size * 8);
+    const value = (reader.next + offset) & 0xffff;
+    // PER only pushes the address.
+    if (flow === "next") return reader.nameOf(bank + value) ?? hex(value, 4);
+    return reader.target(bank + value, hex(value, 4));
+  };
+  switch (kind) {
+    case "Z":
+      return address("operand", 1, cpu.zeroPage);
+    case "W":
+      return address("operand", 2);
+    case "L":
+      return address("operand", 3);
+    case "P":
+      return address("operand", 2, bank);
+    case "J":
+      return address("target", 2, bank);
+    case "K":
+      return address("target", 3);
+    case "R":
+      return relative(1);
+    case "S":
+      return relative(2);
+    case "M":
+      return number(cpu.wide && !mode.shortA ? 2 : 1);
+    case "X":
+      return number(cpu.wide && !mode.shortIndex ? 2 : 1);
+    case "V":
+      // The destination's bank is stored first and written last.
+      return [`#${number(1)}`, `#${number(1)}`].reverse().join(", ");
+    default:
+      return number(kind === "D" ? 2 : 1);
+  }
+}
+
+function widthChange(reader: Reader, mode: Mode, short: boolean): Pick<Instruction, "text" | "nextMode"> {
+  const flags = reader.take();
+  const nextMode = { ...mode };
+  if (flags & FLAG_M) nextMode.shortA = short;
+  if (flags & FLAG_X) nextMode.shortIndex = short;
+  return { text: `${short ? "sep" : "rep"} #${hex(flags, 2)}`, nextMode };
+}
+
+function decoderOf(cpu: Cpu): Decoder {
+  const syntaxes = Array.from({ length: 256 }, (_, opcode) => cpu.opcodes[opcode] ?? "nop");
+  const flows = syntaxes.map((syntax) => FLOWS.find(([pattern]) => pattern.test(syntax))?.[1]);
+  return decoder((reader, mode) => {
+    const opcode = reader.take();
+    const flow = flows[opcode] ?? "next";
+    if (cpu.wide && (opcode === REP || opcode === SEP))
+      return { flow, ...widthChange(reader, mode, opcode === SEP) };
+    const syntax = syntaxes[opcode] as string;
+    return { flow, text: syntax.replace(/[A-Z]/g, (kind) => operandText(kind, reader, cpu, mode, flow)) };
+  });
+}
+
+export const decode6502 = decoderOf({ opcodes: NMOS });
+export const decode65c02 = decoderOf({ opcodes: WDC_65C02 });
+export const decodeHuc6280 = decoderOf({ opcodes: HUC6280, zeroPage: 0x2000 });
+/** Direct and absolute operands are given as written: the D and DB registers are not in the instruction. */
+export const decode65816 = decoderOf({ opcodes: WDC_65816, wide: true });
