@@ -87,7 +87,7 @@ export class MachineService {
       return await machine.transact(call, async (batch) => {
         if (control.cancelled) throw cancelled();
         if (call.symbolsRevision !== this.#symbolsRevision)
-          timeline.symbols = await SymbolTable.open(timeline.run.game);
+          timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
         this.#symbolsRevision = call.symbolsRevision;
         return op.run(
           {

@@ -1,6 +1,7 @@
 /** Everything that romtab stores. `docs/storage.md` describes the same records for people. */
 import type { Search } from "../memory/search.ts";
 import type { Outcome } from "../protocol/wire.ts";
+import type { SymbolFile } from "../symbols/symbol-file.ts";
 import type { Definition } from "../symbols/variables.ts";
 import type { Head, JournalEvent, Position } from "../timeline/journal.ts";
 import type { Thumbnail } from "../timeline/thumbnails.ts";
@@ -129,6 +130,8 @@ export const stateFiles = new Table<StateKey, Bytes>("stateFile");
 export const plays = new Table<[game: string, by: "person" | "agent"], Play>("play");
 
 export const definitions = new Table<[game: string, name: string], Definition>("definition");
+/** Another build has other addresses, so these belong to one revision. */
+export const loadedSymbols = new Table<[game: string, sha1: string], { files: SymbolFile[] }>("symbols");
 
 export const runs = new Table<[run: string], Run>("run");
 export const heads = new Table<[run: string], Head & { savedAt: number }>("head");
@@ -157,10 +160,15 @@ export const receipts = new Table<[call: string], { outcome: Outcome; at: number
 export const settings = new Table<[name: string], { value: unknown }>("setting");
 
 /** The tables whose keys start with a game's id. */
-export const gameTables = [games, batteries, states, stateFiles, plays, definitions] as unknown as Table<
-  [string, ...Key],
-  object
->[];
+export const gameTables = [
+  games,
+  batteries,
+  states,
+  stateFiles,
+  plays,
+  definitions,
+  loadedSymbols,
+] as unknown as Table<[string, ...Key], object>[];
 /** The tables whose keys start with a run's id. */
 export const runTables = [
   runs,

@@ -10,6 +10,8 @@ export interface Definition {
   /** Where that is not the CPU's. */
   endian?: "little" | "big" | undefined;
   mask?: number | undefined;
+  /** Where the address led when a label in the ROM was named, which tells its bank. */
+  romOffset?: number | undefined;
 }
 
 const NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$/;

@@ -1,0 +1,76 @@
+import type { Place } from "./symbol-file.ts";
+
+/** How far something of unknown size reaches. A routine is longer than a variable. */
+export const REACH = { rom: 0x1000, elsewhere: 0x100 };
+
+export interface Found<Item> {
+  item: Item;
+  distance: number;
+}
+
+/** Items in the order of a key. Those that share one keep the order that they came in. */
+class Sorted<Item extends Place> {
+  readonly #items: Item[];
+
+  constructor(
+    items: Item[],
+    private readonly keyOf: (item: Item) => number,
+  ) {
+    this.#items = items.toSorted((a, b) => keyOf(a) - keyOf(b));
+  }
+
+  /** The items with the greatest key that is not past `key`, as far as they reach it. */
+  before(key: number, reach: number): Found<Item>[] {
+    const end = this.#countUpTo(key);
+    const last = this.#items[end - 1];
+    if (!last) return [];
+    const distance = key - this.keyOf(last);
+    return this.#items
+      .slice(this.#countUpTo(this.keyOf(last) - 1), end)
+      .filter(({ size }) => distance < (size || reach))
+      .map((item) => ({ item, distance }));
+  }
+
+  #countUpTo(key: number): number {
+    let [low, high] = [0, this.#items.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.keyOf(this.#items[middle] as Item) <= key) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+/** Finds the label or the line that a byte belongs to. Of several at one place, the first wins. */
+export class PlaceIndex<Item extends Place> {
+  readonly #inRom: Sorted<Item>;
+  readonly #unbanked: Sorted<Item>;
+  readonly #everywhere: Sorted<Item>;
+
+  /** `home` gives the one address that stands for all of a byte's mirrors. */
+  constructor(
+    items: Item[],
+    private readonly home: (address: number) => number,
+  ) {
+    const byAddress = ({ address }: Item) => home(address);
+    const inRom = items.filter(({ romOffset }) => romOffset !== undefined);
+    const unbanked = items.filter(({ romOffset }) => romOffset === undefined);
+    this.#inRom = new Sorted(inRom, ({ romOffset }) => romOffset as number);
+    this.#unbanked = new Sorted(unbanked, byAddress);
+    this.#everywhere = new Sorted(items, byAddress);
+  }
+
+  find(address: number, romOffset?: number): Found<Item> | undefined {
+    const [unbanked] = this.#unbanked.before(this.home(address), REACH.elsewhere);
+    const banked =
+      romOffset === undefined ? this.#inOnlyBank(address) : this.#inRom.before(romOffset, REACH.rom)[0];
+    return unbanked && (!banked || unbanked.distance < banked.distance) ? unbanked : (banked ?? unbanked);
+  }
+
+  /** For code that was copied to RAM, and for a caller that does not know the bank. */
+  #inOnlyBank(address: number): Found<Item> | undefined {
+    const found = this.#everywhere.before(this.home(address), REACH.elsewhere);
+    return new Set(found.map(({ item }) => item.romOffset)).size === 1 ? found[0] : undefined;
+  }
+}
