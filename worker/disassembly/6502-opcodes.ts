@@ -5,21 +5,7 @@
  *   B, D a number of one or two bytes   M, X a number as wide as the accumulator or the index
  *   V the two banks of a block move
  */
-export type Opcodes = Record<number, string>;
-
-/** Parses `a9 lda #M | a5 lda Z`, in which several opcodes may share an entry. */
-function listed(text: string): Opcodes {
-  const entries = text.trim().split(/\s*[|\n]\s*/);
-  return Object.fromEntries(
-    entries.flatMap((entry) => {
-      const [, opcodes = "", syntax] = /^((?:[0-9a-f]{2} )+)(.*)$/.exec(entry) ?? [];
-      return opcodes
-        .trim()
-        .split(" ")
-        .map((opcode) => [Number.parseInt(opcode, 16), syntax]);
-    }),
-  );
-}
+import { listed, type Opcodes } from "./opcodes.ts";
 
 /** The top three bits choose the operation, and the rest the addressing mode. */
 function grid(operations: string, modes: string): Opcodes {

@@ -1,5 +1,6 @@
-import { HUC6280, NMOS, type Opcodes, WDC_65C02, WDC_65816 } from "./6502-opcodes.ts";
+import { HUC6280, NMOS, WDC_65C02, WDC_65816 } from "./6502-opcodes.ts";
 import type { Decoder, Instruction, Mode } from "./instruction.ts";
+import { type FlowPatterns, flowOf, type Opcodes } from "./opcodes.ts";
 import { decoder, hex, type Reader, signed } from "./reader.ts";
 
 interface Cpu {
@@ -9,7 +10,7 @@ interface Cpu {
   wide?: boolean;
 }
 
-const FLOWS: [RegExp, Instruction["flow"]][] = [
+const FLOWS: FlowPatterns = [
   [/^(jmp|jml|bra|brl)/, "jump"],
   // An interrupt returns to the byte after its signature, as a call of two bytes would.
   [/^(jsr|jsl|bsr|brk|cop)/, "call"],
@@ -75,7 +76,7 @@ function widthChange(reader: Reader, mode: Mode, short: boolean): Pick<Instructi
 
 function decoderOf(cpu: Cpu): Decoder {
   const syntaxes = Array.from({ length: 256 }, (_, opcode) => cpu.opcodes[opcode] ?? "nop");
-  const flows = syntaxes.map((syntax) => FLOWS.find(([pattern]) => pattern.test(syntax))?.[1]);
+  const flows = syntaxes.map((syntax) => flowOf(syntax, FLOWS));
   return decoder((reader, mode) => {
     const opcode = reader.take();
     const flow = flows[opcode] ?? "next";

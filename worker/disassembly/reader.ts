@@ -3,6 +3,9 @@ import type { Decoder, Instruction, Mode } from "./instruction.ts";
 export const hex = (value: number, digits = 1, prefix = "$") =>
   prefix + value.toString(16).padStart(digits, "0");
 
+export const signedHex = (value: number, digits = 1, prefix = "$") =>
+  (value < 0 ? "-" : "") + hex(Math.abs(value), digits, prefix);
+
 export const signed = (value: number, bits: number) => (value << (32 - bits)) >> (32 - bits);
 
 /** Takes one instruction's bytes in order, and notes the addresses that it mentions. */
@@ -11,7 +14,7 @@ export class Reader {
   readonly addresses: Pick<Instruction, "target" | "operand"> = {};
 
   constructor(
-    private readonly bytes: Uint8Array,
+    readonly bytes: Uint8Array,
     readonly address: number,
     readonly nameOf: (address: number) => string | undefined,
   ) {}
@@ -25,6 +28,12 @@ export class Reader {
   take(size = 1): number {
     let value = 0;
     for (let i = 0; i < size; i++) value += (this.bytes[this.length++] ?? 0) * 256 ** i;
+    return value;
+  }
+
+  takeBigEndian(size: number): number {
+    let value = 0;
+    for (let i = 0; i < size; i++) value = value * 256 + this.take();
     return value;
   }
 

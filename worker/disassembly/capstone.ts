@@ -1,0 +1,37 @@
+/// <reference path="./capstone-js.d.ts" />
+import loadCapstone from "@alexaltea/capstone-js";
+
+/** The text of the instruction that `bytes` hold, unless Capstone refuses it. */
+export type ArmPrinter = (bytes: Uint8Array, thumb: boolean) => string | undefined;
+
+/** Capstone's names from later architectures and old calling conventions, and the ARM7's for them. */
+const NAMES: Record<string, string> = {
+  sb: "r9",
+  sl: "r10",
+  fp: "r11",
+  ip: "r12",
+  apsr: "cpsr",
+  apsr_g: "cpsr_s",
+  apsr_nzcvq: "cpsr_f",
+  apsr_nzcvqg: "cpsr_fs",
+};
+
+export async function loadArmPrinter(): Promise<ArmPrinter> {
+  // Vite turns this into the address of an asset. Under Node, the file is beside Capstone's script.
+  const asset = new URL("@alexaltea/capstone-js/dist/capstone.wasm", import.meta.url);
+  const { Capstone, ARCH_ARM, MODE_ARM, MODE_THUMB } = await loadCapstone({
+    locateFile: (name, folder) => (asset.protocol === "file:" ? folder + name : asset.href),
+  });
+  const forArm = new Capstone(ARCH_ARM, MODE_ARM);
+  const forThumb = new Capstone(ARCH_ARM, MODE_THUMB);
+  return (bytes, thumb) => {
+    try {
+      const [found] = (thumb ? forThumb : forArm).disasm(bytes, 0, 1);
+      return (
+        found && `${found.mnemonic} ${found.op_str.replace(/\w+/g, (word) => NAMES[word] ?? word)}`.trim()
+      );
+    } catch {
+      return undefined;
+    }
+  };
+}
