@@ -10,6 +10,7 @@ saved     = 0x200001  | takes `scratch` when that is not zero
 
 VDP_DATA    = 0xC00000
 VDP_CONTROL = 0xC00004
+PSG         = 0xC00011
 
   .globl reset
   .long 0xFFFE00, reset
@@ -67,6 +68,8 @@ reset:
   add.l #0x00800000, d1
   dbra d0, 1b
 
+  move.b #0x8A, PSG             | a period of 0x15A on channel 0, which stays silent
+  move.b #0x15, PSG
   move.w #0x1234, signature
   move.w #0x8164, (a1)          | display and vblank interrupt on
   move.w #0x2000, sr

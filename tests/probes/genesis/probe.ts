@@ -24,6 +24,19 @@ export default {
     [0x7fff, 0xb2],
   ],
   hidden: 0xc00004,
+  debug: {
+    counterWriter: "523900ff0010",
+    scratchReader: "103900ff0014",
+    portWrite: [0xa10003, 0x40],
+    portRead: 0xa10005,
+    copied: "d0",
+    stack: [0xfffdf0, 0xfffe00],
+    regions: [
+      ["palette", 0, "00070038"],
+      ["psg", 0, "5a010000"],
+      ["io", 4, "4040"],
+    ],
+  },
   buttons: [...pad(0, 0xff0018), ...pad(1, 0xff001b)],
   picture: {
     width: 320,

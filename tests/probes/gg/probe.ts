@@ -1,4 +1,5 @@
 import { gg } from "../../../worker/platforms/master-system/index.ts";
+import { IO_SPACE } from "../../../worker/probes/description.ts";
 import { bits } from "../../support/probe.ts";
 
 export default {
@@ -16,6 +17,18 @@ export default {
     [0x0100, 0xb0],
     [0x4000, 0xb1],
   ],
+  debug: {
+    counterWriter: "34",
+    scratchReader: "3a14c0",
+    portWrite: [IO_SPACE + 0x7f, 0x8a],
+    portRead: IO_SPACE + 0xdd,
+    copied: "a",
+    stack: [0xdfe0, 0xdff0],
+    regions: [
+      ["palette", 0, "0f00f000"],
+      ["psg", 0, "5a010000"],
+    ],
+  },
   buttons: [
     ...bits(0, 0xc018, ["up", "down", "left", "right", "1", "2"]),
     { port: 0, name: "start", address: 0xc01b, mask: 0x80 },

@@ -11,6 +11,7 @@ bank      = 0xC01A  ; the bank at 0x4000
 pause     = 0xC01B  ; presses of Pause, or the Game Gear's port 0
 saved     = 0x8000  ; takes `scratch` when that is not zero
 
+PSG         = 0x7F
 VDP_DATA    = 0xBE
 VDP_CONTROL = 0xBF
 
@@ -96,8 +97,16 @@ command:
   out (VDP_CONTROL), a
   ret
 
+tune:                 ; a period of 0x15A on channel 0, which stays silent
+  ld a, #0x8A
+  out (PSG), a
+  ld a, #0x15
+  out (PSG), a
+  ret
+
 vblank:
   in a, (VDP_CONTROL)
+  call tune
   ld hl, #counter
   inc (hl)
   ld a, (bank)

@@ -1,4 +1,5 @@
 import { sms } from "../../../worker/platforms/master-system/index.ts";
+import { IO_SPACE } from "../../../worker/probes/description.ts";
 import { bits } from "../../support/probe.ts";
 
 const PAD = ["up", "down", "left", "right", "1", "2"];
@@ -18,6 +19,18 @@ export default {
     [0x0100, 0xb0],
     [0x4000, 0xb1],
   ],
+  debug: {
+    counterWriter: "34",
+    scratchReader: "3a14c0",
+    portWrite: [IO_SPACE + 0x7f, 0x8a],
+    portRead: IO_SPACE + 0xdd,
+    copied: "a",
+    stack: [0xdfe0, 0xdff0],
+    regions: [
+      ["palette", 0, "03000c00"],
+      ["psg", 0, "5a010000"],
+    ],
+  },
   buttons: [
     ...bits(0, 0xc018, PAD),
     ...bits(1, 0xc018, [...Array(6).fill(null), ...PAD.slice(0, 2)]),

@@ -4,11 +4,15 @@ export const HeapAddress = {
   Z80_READ_MAP: 4100560,
   /** `m68k.memory_map`: a pointer and four handlers for each 64 KB of the 68000's bus. */
   M68K_MAP: 4101092,
+  /** `psg.regs`: eight 32-bit numbers. */
+  PSG_REGISTERS: 4308684,
   /** `sram.detected`: whether the header declares save RAM. */
   SRAM_DECLARED: 4585952,
   SRAM_ON: 4585953,
   SRAM_BUS_ADDRESS: 4585956,
   SRAM: 4585968,
+  /** `io_reg` */
+  IO_REGISTERS: 4659648,
   VRAM: 5847452,
   CRAM: 5912988,
   VSRAM: 5913116,

@@ -31,11 +31,12 @@ export const genesis: Platform = {
   ],
   cpu: { name: "68000", endian: "big", addressBits: 24 },
   memory,
+  probes: () => import("./probes.ts"),
   battery: batteryOf(SRAM_SIZE),
   screen: { width: 320, height: 224, aspect: (320 * 32) / 35 / 224 },
   limitations: [
     'A word access at an odd address does not fault as on a console, unless the core option genesis_plus_gx_addr_error is "enabled".',
-    "The VDP's ports and the sound, I/O and mapper registers are hidden.",
+    'Ports cannot be read on the bus: see the regions "vdp", "psg" and "io". The core keeps no copy of what was written to the FM chip.',
     "The Z80's RAM can always be read at $A00000, though the 68000 has to request the bus first.",
     "The core caches tiles, colours, sprites and registers, so the picture may not show a write to them.",
     "The picture is 256 pixels wide in 32-column mode, and 240 high in 30-row mode.",

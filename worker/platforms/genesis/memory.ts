@@ -2,6 +2,7 @@ import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
 import { locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
 import { saveRam } from "./battery.ts";
+import { chipRegisters } from "./chips.ts";
 import { HeapAddress } from "./heap.ts";
 
 export const SRAM_SIZE = 0x10000;
@@ -83,6 +84,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
       video("oam", "The sprite table, where it now is in VRAM", HeapAddress.VRAM + spritesAt, spritesSize),
       video("vsram", "Vertical scroll RAM", HeapAddress.VSRAM, 80),
       vdp,
+      ...chipRegisters(core, "byte n is $A10001 + 2n"),
     ],
     locate,
   };

@@ -12,7 +12,7 @@ const buttons = { 1: Joypad.B, 2: Joypad.A, ...DIRECTIONS };
 const device = deviceSubclass(Device.JOYPAD, 2);
 
 const limitations = [
-  "The Z80's I/O ports, and so the sound chips' registers, are hidden.",
+  'I/O ports cannot be read: see the regions "vdp", "psg" and "io". The registers of the FM chip are hidden.',
   "The core caches tiles, colours and registers, so the picture may not show a write to them.",
   "No header declares a battery, so there is a save only once the game has written to cartridge RAM.",
   "The core knows other mappers than Sega's only by a game's checksum, and gives none to a ROM of 48 KB or less.",
@@ -29,6 +29,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     clean: (file) => cleanSega8(file, model, name),
     cpu: { name: "Z80", endian: "little", addressBits: 16 },
     memory,
+    probes: () => import("./probes.ts"),
     battery: batteryOf(SRAM_SIZE),
     sheet: sheets[model],
   };

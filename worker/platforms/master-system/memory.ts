@@ -2,6 +2,7 @@ import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
 import { locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
 import { saveRam } from "../genesis/battery.ts";
+import { chipRegisters } from "../genesis/chips.ts";
 import { HeapAddress } from "../genesis/heap.ts";
 
 export const SRAM_SIZE = 0x8000;
@@ -53,6 +54,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
       video("palette", "CRAM: 32 colours, which the core keeps as a word each", HeapAddress.CRAM, 64),
       video("oam", "The sprite table, where it now is in VRAM", HeapAddress.VRAM + spritesAt, 256),
       vdp,
+      ...chipRegisters(core, "the Game Gear's ports 0 to 6, and ports $3E and $3F in bytes 14 and 15"),
     ],
     locate,
   };

@@ -1,0 +1,22 @@
+/** The registers of the chips that all Genesis Plus GX's consoles have. */
+import type { Core } from "../../libretro/core.ts";
+import type { Region } from "../../memory/map.ts";
+import { HeapAddress } from "./heap.ts";
+
+export function chipRegisters({ heap }: Core, ioLayout: string): Region[] {
+  return [
+    {
+      name: "psg",
+      description:
+        "The PSG: period (or noise mode) and volume of each channel, 4 bytes each, low byte first. The core keeps a volume as an amplitude, 0 when silent",
+      kind: "registers",
+      bytes: heap.span(HeapAddress.PSG_REGISTERS, 8 * 4),
+    },
+    {
+      name: "io",
+      description: `The I/O chip's registers, as last written: ${ioLayout}`,
+      kind: "registers",
+      bytes: heap.span(HeapAddress.IO_REGISTERS, 16),
+    },
+  ];
+}

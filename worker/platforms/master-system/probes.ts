@@ -1,0 +1,157 @@
+/** The Z80 of Genesis Plus GX, for the debugger. */
+import {
+  type Expression,
+  IO_SPACE,
+  type PortSite,
+  type Probes,
+  type Register,
+  type Site,
+} from "../../probes/description.ts";
+import { and, inHeap, local, or, u8 } from "../../probes/expressions.ts";
+import { HeapAddress } from "../genesis/heap.ts";
+import { CHIP_STORES, type Functions, hashPointers } from "../genesis/shared-probes.ts";
+
+/** The fields of `Z80_Regs`. */
+const Z80 = {
+  PC: 4100448,
+  SP: 4100452,
+  F: 4100456,
+  A: 4100457,
+  BC: 4100460,
+  DE: 4100464,
+  HL: 4100468,
+  IX: 4100472,
+  IY: 4100476,
+  AF2: 4100484,
+  BC2: 4100488,
+  DE2: 4100492,
+  HL2: 4100496,
+  /** Only its low seven bits count. */
+  R: 4100500,
+  R_BIT_7: 4100501,
+  IFF1: 4100502,
+  IFF2: 4100503,
+  HALTED: 4100504,
+  IM: 4100505,
+  I: 4100506,
+} as const;
+const PC_LOCAL = 1;
+const BANK_SIZE = 0x4000;
+/** The smallest banks are 8 KB, or eight pointers. The first 1 KB never moves, so each slot's second is used. */
+const Slots = { FIRST: HeapAddress.Z80_READ_MAP + 4, STRIDE: 8 * 4, COUNT: 6 } as const;
+/** Each mapper's handlers, through which every access but a fetch goes. */
+const MAPPERS: Functions = [[2452, 2478]];
+/** The entry of each one that reads. A read of ROM has no heap address in any region, so all go by bus address. */
+const READ_HANDLERS: Site[] = [
+  { at: 0x22241a, expect: "027f" },
+  { at: 0x2224ad, expect: "027f" },
+  { at: 0x2253f6, expect: "2000" },
+  { at: 0x226270, expect: "2000" },
+  { at: 0x2262ca, expect: "41c4a3fa01" },
+];
+
+/** The entry of the port handler of each model, which takes the port and the value. */
+const OUT_HANDLERS = [0x215f08, 0x216381, 0x21687a, 0x216e69, 0x2172f4];
+const C = u8(Z80.BC);
+/** Just after each IN has its byte: the place, the port, and the local that holds the byte. */
+const INS: [at: number, port: Expression, value: number][] = [
+  // IN A,(n), and the same after a needless prefix.
+  [0x06e3c7, local(1), 3],
+  [0x1a1932, local(2), 0],
+  // INDR, INIR, IND and INI.
+  [0x3f4eca, C, 0],
+  [0x3f5650, C, 0],
+  [0x3f5d9e, C, 0],
+  [0x3f6419, C, 0],
+  // IN r,(C), from A down to B.
+  [0x3f6bf8, C, 0],
+  [0x3f6fe0, C, 1],
+  [0x3f750f, C, 0],
+  [0x3f7a36, C, 0],
+  [0x3f7e60, C, 0],
+  [0x3f828b, C, 0],
+  [0x3f8687, C, 0],
+  [0x3f8a7e, C, 0],
+];
+
+/** The console decodes only the low byte of a port's address. */
+function portSite(on: PortSite["on"], at: number, port: Expression, value: number): PortSite {
+  return { on, size: 1, at, expect: "4100", address: or(and(port, 0xff), IO_SPACE), value: local(value) };
+}
+
+const pc: Register = {
+  bits: 16,
+  read: (cpu) => cpu.local(PC_LOCAL) & 0xffff,
+  write(cpu, value) {
+    cpu.setLocal(PC_LOCAL, value);
+    cpu.heap.setUint16(Z80.PC, value, true);
+    // Or else the next interrupt would step over a HALT that is no longer there.
+    cpu.heap.setUint8(Z80.HALTED, 0);
+  },
+};
+
+const r: Register = {
+  bits: 8,
+  read: ({ heap }) => (heap.getUint8(Z80.R) & 0x7f) | (heap.getUint8(Z80.R_BIT_7) & 0x80),
+  write({ heap }, value) {
+    heap.setUint8(Z80.R, value);
+    heap.setUint8(Z80.R_BIT_7, value & 0x80);
+  },
+};
+
+const PORT_NAMES: Record<number, string> = {
+  0: "GG_START",
+  6: "GG_STEREO",
+  62: "MEMORY_CONTROL",
+  63: "IO_CONTROL",
+  126: "V_COUNTER",
+  127: "PSG",
+  190: "VDP_DATA",
+  191: "VDP_CONTROL",
+  220: "IO_PORT_A",
+  221: "IO_PORT_B",
+  240: "YM2413_ADDRESS",
+  241: "YM2413_DATA",
+  242: "AUDIO_CONTROL",
+};
+
+export const probes: Probes = {
+  instructionSet: "z80",
+  // In z80_run, before the program counter moves past the opcode.
+  instructions: [{ at: 0x6980e, expect: "41e0a2fa01", pc: and(local(PC_LOCAL), 0xffff), locals: [PC_LOCAL] }],
+  registers: {
+    pc,
+    a: inHeap(8, Z80.A),
+    f: inHeap(8, Z80.F),
+    bc: inHeap(16, Z80.BC),
+    de: inHeap(16, Z80.DE),
+    hl: inHeap(16, Z80.HL),
+    ix: inHeap(16, Z80.IX),
+    iy: inHeap(16, Z80.IY),
+    sp: inHeap(16, Z80.SP),
+    af2: inHeap(16, Z80.AF2),
+    bc2: inHeap(16, Z80.BC2),
+    de2: inHeap(16, Z80.DE2),
+    hl2: inHeap(16, Z80.HL2),
+    i: inHeap(8, Z80.I),
+    r,
+    im: inHeap(8, Z80.IM),
+    iff1: inHeap(8, Z80.IFF1),
+    iff2: inHeap(8, Z80.IFF2),
+  },
+  stores: [...MAPPERS, ...CHIP_STORES],
+  loads: [],
+  ports: [
+    ...READ_HANDLERS.map((site): PortSite => ({ ...site, on: "read", size: 1, address: local(0) })),
+    ...OUT_HANDLERS.map((at) => portSite("write", at, local(0), 1)),
+    ...INS.map((site) => portSite("read", ...site)),
+  ],
+  isPort: (address, on) => on === "read" || address >= IO_SPACE,
+  bankKey: ({ heap }) => hashPointers(heap, Slots.FIRST, Slots.STRIDE, Slots.COUNT),
+  bankOf: (offset) => Math.floor(offset / BANK_SIZE),
+  portNames: Object.fromEntries(Object.entries(PORT_NAMES).map(([port, name]) => [IO_SPACE + +port, name])),
+  limitations: [
+    "Each round of LDIR, OTIR and the like, and of a HALT that waits, counts as an instruction.",
+    "A write to Sega's mapper is seen as one to the RAM beneath it. Writes to other mappers are not seen.",
+  ],
+};
