@@ -20,6 +20,8 @@ MODEL = 0xC040
 
 P1 = 0x00
 IF = 0x0F
+NR30 = 0x1A
+WAVE = 0x30
 LCDC = 0x40
 LY = 0x44
 BGP = 0x47
@@ -75,6 +77,11 @@ start:	di
 	ldh (BCPD), a
 	dec b
 	jr nz, 5$
+
+	xor a
+	ldh (NR30), a
+	ld a, #0xC3
+	ldh (WAVE + 1), a
 
 	ld hl, #SIGNATURE
 	ld (hl), #0x34

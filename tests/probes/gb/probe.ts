@@ -16,10 +16,23 @@ export default {
     [0x3fff, 0xb0],
     [0x4000, 0xb1],
     [0x9908, 1],
+    [0xff31, 0xc3],
     [0xff47, 0xe4],
     [0xffff, 1],
   ],
   hidden: 0xff44,
+  debug: {
+    counterWriter: "34",
+    scratchReader: "fa14c0",
+    portWrite: [0xff00, 0x20],
+    portRead: 0xff00,
+    copied: "a",
+    stack: [0xcff0, 0xd000],
+    regions: [
+      ["wave", 1, "c3"],
+      ["vram", 0x10, "ffff"],
+    ],
+  },
   buttons: bits(0, 0xc018, ["a", "b", "select", "start", "right", "left", "up", "down"]),
   picture: {
     width: 160,

@@ -6,7 +6,10 @@
 	.equ ECHO, 0x15
 	.equ SKIP_PADS, 0x16
 	.equ PAD, 0x18
+	.equ SCROLL, 0x300		@ An offset in the ROM.
 	.equ VCOUNT, 0x06
+	.equ BG0HOFS, 0x04000010
+	.equ WAVE_RAM, 0x90
 	.equ KEYINPUT, 0x04000130
 
 	.arm
@@ -41,6 +44,9 @@ start:	mov r4, #0x03000000
 	strh r0, [r1]
 	ldr r0, =0x0404
 	strh r0, [r5]
+	@ While sound is off, this is the second bank.
+	ldr r0, =0xC3C2C1C0
+	str r0, [r5, #WAVE_RAM]
 
 frame:	ldrh r0, [r5, #VCOUNT]
 	cmp r0, #80
@@ -55,6 +61,9 @@ frame:	ldrh r0, [r5, #VCOUNT]
 	strb r0, [r4, #ECHO]
 	cmp r0, #0
 	strneb r0, [r6]
+	ldr r0, =0x08000000 + SCROLL + 1
+	mov lr, pc
+	bx r0
 	ldrb r0, [r4, #SKIP_PADS]
 	cmp r0, #0
 	bne frame
@@ -68,4 +77,22 @@ frame:	ldrh r0, [r5, #VCOUNT]
 	.byte 0xB0
 	.org 0x210
 	.ascii "SRAM_V100"
+
+	@ Reaches registers that mode 4 ignores in every width, then reads DISPCNT likewise.
+	.org SCROLL
+	.thumb
+	ldr r1, =BG0HOFS
+	mov r2, #1
+	mov r3, #2
+	stmia r1!, {r2, r3}
+	mov r0, #3
+	str r0, [r1]
+	strh r0, [r1, #4]
+	strb r0, [r1, #6]
+	ldrb r0, [r5, #1]
+	ldr r0, [r5]
+	mov r1, r5
+	ldmia r1!, {r2}
+	bx lr
+	.pool
 	.org 0x400

@@ -24,6 +24,18 @@ export default {
     [0x06038000, 0x01],
   ],
   hidden: 0x04000100,
+  debug: {
+    counterWriter: "1000c4e5",
+    scratchReader: "1400d4e5",
+    portWrite: [0x04000014, 2],
+    portRead: 0x04000130,
+    copied: "r0",
+    stack: [0x03007e00, 0x03007f00],
+    regions: [
+      ["wave", 16, "c0c1c2c3"],
+      ["palette", 0, "1f00e003"],
+    ],
+  },
   buttons: [
     ...bits(0, 0x03000018, ["a", "b", "select", "start", "right", "left", "up", "down"]),
     ...bits(0, 0x03000019, ["r", "l"]),

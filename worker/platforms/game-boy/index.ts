@@ -29,11 +29,12 @@ function gameBoy(model: Model, name: string, hardware: string, limitation: strin
     ],
     cpu: { name: "SM83", endian: "little", addressBits: 16 },
     memory,
+    probes: () => import("./probes.ts"),
     battery,
     screen: { width: 160, height: 144, aspect: 160 / 144 },
     limitations: [
       limitation,
-      "DIV, TIMA, IF, STAT, LY, NR52, wave RAM and the serial and palette data ports are hidden.",
+      'DIV, TIMA, IF, STAT, LY, NR52 and the serial and palette data ports are hidden, and so is wave RAM while it plays (region "wave" has it).',
       "Writing to a register or a palette changes the stored byte, but the hardware does not act on it.",
       "MMM01, MBC6, MBC7, TAMA5 and camera cartridges do not load, and there is no link cable.",
       "An MBC3 clock runs on emulated time and goes on from where an imported save left it. An exported save is dated by the machine's clock, which starts in 2020, so other emulators add the time since.",

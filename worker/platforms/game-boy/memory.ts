@@ -2,7 +2,7 @@ import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
 import { type BusWindow, locateIn, locatePointer, type MemoryMap, type Region } from "../../memory/map.ts";
 
-/** Fields of Gambatte's `MemPtrs` and `LCD`, as offsets from its OAM, which lies in the same object. */
+/** Fields of Gambatte's `MemPtrs`, `LCD` and `PSG`, as offsets from its OAM, which lies in the same object. */
 const Field = {
   ROM_BANK_0: -272,
   ROM_BANK_1: -268,
@@ -11,8 +11,11 @@ const Field = {
   SRAM_READ_BANK: -124,
   SRAM: -112,
   PALETTES: 2692,
+  WAVE_RAM: 3176,
+  WAVE_IS_PLAYING: 3246,
 } as const;
 const OAM = 0xfe00;
+const WAVE_RAM = 0xff30;
 const CGB_WRAM_SIZE = 0x8000;
 
 /** Registers that the core works out only when the game reads them, so that the stored byte is stale. */
@@ -22,7 +25,6 @@ const COMPUTED: BusWindow[] = (
     [0xff04, 0xff05, "DIV or TIMA"],
     [0xff0f, 0xff0f, "IF"],
     [0xff26, 0xff26, "NR52"],
-    [0xff30, 0xff3f, "wave RAM"],
     [0xff41, 0xff41, "STAT"],
     [0xff44, 0xff44, "LY"],
     [0xff69, 0xff69, "BCPD"],
@@ -76,6 +78,13 @@ export function memory(core: Core, rom: Region): MemoryMap {
     kind: "video",
     bytes: heap.span(base + Field.PALETTES, isColour ? 128 : 0),
   };
+  const wave: Region = {
+    name: "wave",
+    description: "Wave RAM: 32 samples of 4 bits for sound channel 3",
+    kind: "registers",
+    bytes: heap.span(base + Field.WAVE_RAM, 16),
+    address: WAVE_RAM,
+  };
   const oam = unbanked("oam", "The sprite table", "video", OAM, 0xa0);
   const io = unbanked("io", "I/O registers; those that the bus hides are stale", "registers", 0xff00, 0x80);
   const hram = unbanked("hram", "High RAM", "ram", 0xff80, 0x7f);
@@ -85,6 +94,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     { start: 0xc000, end: 0xcfff, region: ram },
     { start: 0xe000, end: 0xefff, region: ram },
     ...COMPUTED,
+    { start: WAVE_RAM, end: WAVE_RAM + 0xf, region: wave },
     ...[oam, io, hram, ie].map((region) => ({
       start: region.address,
       end: region.address + region.bytes.length - 1,
@@ -107,9 +117,11 @@ export function memory(core: Core, rom: Region): MemoryMap {
           : "nothing (this cartridge has no RAM)";
       return locatePointer([sram], pointerVia(Field.SRAM_READ_BANK)) ?? { hidden };
     }
+    if ((address & ~0xf) === WAVE_RAM && heap.bytes[base + Field.WAVE_IS_PLAYING])
+      return { hidden: 'wave RAM, which is playing (region "wave" has it)' };
     if (address >= OAM || (address & 0x1000) === 0) return locateFixed(address);
     return { region: ram, offset: pointerVia(Field.WRAM_BANK, address % 0x1000) - wram.byteOffset };
   };
 
-  return { regions: [ram, hram, sram, vram, oam, palette, io, ie], locate };
+  return { regions: [ram, hram, sram, vram, oam, palette, io, ie, wave], locate };
 }

@@ -4,6 +4,7 @@ import type { Core } from "../../libretro/core.ts";
 
 /** Fields of mGBA's `struct GBA`, as offsets from `memory.wram`. */
 const FIELDS = {
+  bios: -4,
   iwram: 4,
   rom: 8,
   io: 12,
@@ -11,6 +12,7 @@ const FIELDS = {
   flashBank: 1168,
   palette: 2996,
   oam: 4024,
+  wave: 5248,
 } as const;
 /** EWRAM is allocated straight after the struct. */
 const FIELD_TO_EWRAM = 6700;

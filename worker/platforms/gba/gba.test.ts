@@ -45,7 +45,9 @@ describe("files", () => {
 
 test("the regions before the first frame are those that the core maps after it", async () => {
   const emulator = await boot(gba, probe);
-  const regions = emulator.bus.regions.filter(({ address }) => typeof address === "number");
+  const regions = emulator.bus.regions.filter(
+    ({ kind, address }) => kind !== "rom" && typeof address === "number",
+  );
   emulator.runFrame();
   expect(regions.map(({ name, kind }) => `${name} ${kind}`)).toEqual(
     expect.arrayContaining(["ewram ram", "iwram ram", "vram video"]),

@@ -28,11 +28,12 @@ export const gba: Platform = {
   ],
   cpu: { name: "ARM7TDMI", endian: "little", addressBits: 32 },
   memory,
+  probes: () => import("./probes.ts"),
   battery,
   screen: { width: 240, height: 160, aspect: 3 / 2 },
   limitations: [
     "The BIOS is mGBA's own stand-in, so the timing of BIOS calls is approximate.",
-    "The BIOS, the timers' counters, KEYINPUT, SIOCNT, RCNT and wave RAM are hidden. Write-only registers show what was last written, and a cartridge's clock or sensor port shows the ROM under it.",
+    "The timers' counters, KEYINPUT, SIOCNT and RCNT are hidden, and wave RAM is only in region \"wave\". The BIOS shows its code, which a game cannot read. Write-only registers show what was last written, and a cartridge's clock or sensor port shows the ROM under it.",
     "The core resets in its first frame, which clears anything but the save that was written before it.",
     "The hardware does not act on a write to a register, and the picture may not show one to video memory.",
     "There is no link cable, and no input for tilt or light sensors.",

@@ -6,17 +6,18 @@ import { type SaveChip, saveBytes, saveChip } from "./save.ts";
 
 const AREA_SIZE = 0x01000000;
 const IO = 0x04000000;
+const WAVE_RAM = IO + 0x90;
 const VRAM = 0x06000000;
 const ROM = 0x08000000;
 const SAVE = 0x0e000000;
 const ROM_WINDOW_SIZE = 0x02000000;
+const BIOS_SIZE = 0x4000;
 const SRAM_SIZE = 0x8000;
 const FLASH_BANK_SIZE = 0x10000;
 
 /** Registers that the core keeps elsewhere or works out when they are read, so that the stored one is stale. */
 const COMPUTED: BusWindow[] = (
   [
-    [0x090, 16, "wave RAM"],
     ...[0x100, 0x104, 0x108, 0x10c].map((timer) => [timer, 2, "a timer's counter"] as const),
     [0x128, 2, "SIOCNT"],
     [0x130, 2, "KEYINPUT"],
@@ -65,6 +66,14 @@ export function memory(core: Core, rom: Region): MemoryMap {
   ];
   const vram = at(VRAM, "vram", "Tiles, maps and bitmaps", "video", core.memory(MemoryId.VIDEO_RAM));
   const io = at(IO, "io", "I/O registers; those that the bus hides are stale", "registers", inBoard("io"));
+  const biosBytes = heap.span(heap.u32(boardField(core, "bios")), BIOS_SIZE);
+  const bios = at(0, "bios", "The core's stand-in for the BIOS", "rom", biosBytes);
+  const wave: Region = {
+    name: "wave",
+    description: "Wave RAM: two banks of 32 samples of 4 bits, which rotate as they play",
+    kind: "registers",
+    bytes: heap.span(boardField(core, "wave"), 32),
+  };
   const chip = saveChip(core, rom.bytes);
   const sram: Region = {
     name: "sram",
@@ -76,7 +85,8 @@ export function memory(core: Core, rom: Region): MemoryMap {
 
   const locateFixed = locateIn([
     ...mirrored.map((region) => ({ start: region.address, end: region.address + AREA_SIZE - 1, region })),
-    { start: 0, end: 0x3fff, hidden: "the core's stand-in for the BIOS" },
+    { start: 0, end: BIOS_SIZE - 1, region: bios },
+    { start: WAVE_RAM, end: WAVE_RAM + 0xf, hidden: 'a bank of wave RAM (region "wave" has both)' },
     ...COMPUTED,
     { start: IO, end: IO + io.bytes.length - 1, region: io },
     saveWindow(core, chip, sram),
@@ -94,5 +104,5 @@ export function memory(core: Core, rom: Region): MemoryMap {
     return { region: rom, offset: address % ROM_WINDOW_SIZE };
   };
 
-  return { regions: [...mirrored, sram, vram, io], locate };
+  return { regions: [...mirrored, sram, vram, io, wave, bios], locate };
 }

@@ -1,0 +1,129 @@
+/** Gambatte's SM83. `CPU::process` keeps PC and A in locals, and the rest in the `CPU` object. */
+import type { Expression, PortSite, Probes, Register, Stopped } from "../../probes/description.ts";
+import { and, inHeap, inLocal, local, or, u8 } from "../../probes/expressions.ts";
+import { portNames } from "./ports.ts";
+
+const Func = {
+  /** `Memory::nontrivial_read` and `nontrivial_write`, for all that is not plain ROM or RAM. */
+  READ: 487,
+  WRITE: 503,
+  /** `Memory::nontrivial_ff_write`, which also stores wave RAM. */
+  WRITE_REGISTER: 600,
+  OAM_DMA: 726,
+  PALETTE: 1099,
+  /** `Memory::event`, which pushes an interrupt's return address and runs HDMA. */
+  EVENT: 1256,
+  PROCESS: 1562,
+} as const;
+
+/** Locals of `CPU::process`. */
+const Local = { CPU: 0, A: 7, PC: 8 } as const;
+
+/** Offsets in the `CPU` object. */
+const Field = {
+  ROM_BANK_0: 4632,
+  ROM_BANK_1: 4636,
+  SP: 8310,
+  /** The flags are worked out on demand, from the last operands and results. */
+  HALF_LEFT: 8312,
+  HALF_RIGHT: 8316,
+  ZERO: 8320,
+  CARRY: 8324,
+  B: 8329,
+  C: 8330,
+  D: 8331,
+  E: 8332,
+  H: 8333,
+  L: 8334,
+} as const;
+
+/** Bits of `HALF_RIGHT` and `CARRY`. All but the last are those of F, four places up. */
+const [CARRY, HALF_CARRY, SUBTRACT, INCREMENT] = [0x100, 0x200, 0x400, 0x800];
+const ZERO_FLAG = 0x80;
+const BANK_BITS = 14;
+const IO = 0xff00;
+
+const field = (bits: 8 | 16 | 32, offset: number) => inHeap(bits, (cpu) => cpu.local(Local.CPU) + offset);
+const [halfLeft, halfRight] = [field(32, Field.HALF_LEFT), field(32, Field.HALF_RIGHT)];
+const [zero, carry] = [field(32, Field.ZERO), field(32, Field.CARRY)];
+const [lowBank, highBank] = [field(32, Field.ROM_BANK_0), field(32, Field.ROM_BANK_1)];
+
+function subtractAndHalfCarry(cpu: Stopped): number {
+  const state = halfRight.read(cpu);
+  const second = (state & 0xf) + (state & CARRY ? 1 : 0);
+  const [left, right] = state & INCREMENT ? [second, 1] : [halfLeft.read(cpu) & 0xf, second];
+  const carried = state & SUBTRACT ? left < right : left + right > 0xf;
+  return (state & (SUBTRACT | HALF_CARRY)) | (carried ? HALF_CARRY : 0);
+}
+
+const flags: Register = {
+  bits: 8,
+  read: (cpu) =>
+    (zero.read(cpu) & 0xff ? 0 : ZERO_FLAG) | ((subtractAndHalfCarry(cpu) | (carry.read(cpu) & CARRY)) >> 4),
+  write(cpu, value) {
+    zero.write(cpu, ~value & ZERO_FLAG);
+    carry.write(cpu, (value << 4) & CARRY);
+    // With nothing on the right, no left operand makes a half carry of its own.
+    halfRight.write(cpu, (value << 4) & (SUBTRACT | HALF_CARRY));
+  },
+};
+
+function port(
+  on: "read" | "write",
+  at: number,
+  expect: string,
+  address: Expression,
+  value: number,
+): PortSite {
+  return { on, size: 1, at, expect, address, value: local(value) };
+}
+const inIoPage = (low: Expression) => or(low, IO);
+const CALL_WRITE_REGISTER = "10d804";
+
+export const probes: Probes = {
+  instructionSet: "sm83",
+  // The head of the inner loop, which a halted CPU does not enter.
+  instructions: [
+    { at: 0x16b4cb, expect: "410045", pc: and(local(Local.PC), 0xffff), locals: Object.values(Local) },
+  ],
+  registers: {
+    a: inLocal(8, Local.A),
+    f: flags,
+    b: field(8, Field.B),
+    c: field(8, Field.C),
+    d: field(8, Field.D),
+    e: field(8, Field.E),
+    h: field(8, Field.H),
+    l: field(8, Field.L),
+    sp: field(16, Field.SP),
+    pc: inLocal(16, Local.PC),
+  },
+  stores: [Func.WRITE, Func.WRITE_REGISTER, Func.OAM_DMA, Func.PALETTE, Func.EVENT, Func.PROCESS].map((f) => [
+    f,
+    f,
+  ]),
+  loads: [Func.READ, Func.PROCESS].map((f) => [f, f]),
+  // These are at the callers, because the core also reads and writes registers for its own ends.
+  ports: [
+    // `ldh a, [n]`, `ldh a, [c]`, and any other read.
+    port("read", 0x17687a, "0b", inIoPage(local(3)), 7),
+    port("read", 0x176a27, "0b", inIoPage(u8(local(Local.CPU), Field.C)), 7),
+    port("read", 0x04ac18, "0f", inIoPage(local(1)), 0),
+    // `ldh [n], a`, `ldh [c], a`, and any other write.
+    port("write", 0x175fb7, CALL_WRITE_REGISTER, inIoPage(local(3)), 4),
+    port("write", 0x176141, CALL_WRITE_REGISTER, inIoPage(local(2)), 4),
+    port("write", 0x04e3b2, CALL_WRITE_REGISTER, inIoPage(local(1)), 2),
+    // The mapper's `romWrite`.
+    port("write", 0x04db7d, "110800", local(1), 2),
+  ],
+  isPort: (address, on) =>
+    (address >= IO && address < 0xff80) || (on === "write" && (address < 0x8000 || address === 0xffff)),
+  bankKey: (cpu) => ((lowBank.read(cpu) >>> BANK_BITS) << 16) ^ (highBank.read(cpu) >>> BANK_BITS),
+  bankOf: (romOffset) => romOffset >> BANK_BITS,
+  portNames,
+  limitations: [
+    "Accesses to a cartridge's clock, and those that the hardware blocks while it draws, are not seen.",
+    "A write that leaves a palette as it was is seen only at its port.",
+    "Fetching an instruction counts as reading its bytes.",
+  ],
+};

@@ -1,0 +1,83 @@
+/** mGBA's ARM7TDMI. Every access of the CPU, DMA and the BIOS goes through one of eight functions. */
+import type { Expression, InstructionSite, PortSite, Probes } from "../../probes/description.ts";
+import { and, local, or, shiftLeft, subtract, u32 } from "../../probes/expressions.ts";
+import { portNames } from "./ports.ts";
+import { CORE, Field, isThumb, registers } from "./registers.ts";
+
+/** `GBALoad8` and its kin. */
+const Load = { BYTE: 683, HALF: 1345, WORD: 1344, MULTIPLE: 3065, EEPROM: 1782 } as const;
+const Store = { BYTE: 850, HALF: 1168, WORD: 3062, MULTIPLE: 3063, EEPROM: 1783 } as const;
+
+const IO_AREA = 0x04;
+/** The local that holds the address: in a single access, and as a multiple one goes along. */
+const [ADDRESS, CURSOR] = [1, 5];
+/** The local that holds the value of a single store. */
+const STORED = 2;
+/** `GBAIOWrite32`, `GBAIOWrite`, and the end of the block that calls `GBAIORead`. */
+const [CALL_WRITE_WORD, CALL_WRITE_HALF, AFTER_READ] = ["10e104", "10ae06", "0b"];
+
+/** The unrolled calls of `GBAIOWrite32` in `GBAStoreMultiple`, for r0 to r14. */
+const STM_SITES = [
+  0x225d80, 0x225de1, 0x225e42, 0x225ea3, 0x225f04, 0x225f65, 0x225fc7, 0x226029, 0x22608b, 0x2260ed,
+  0x22614f, 0x2261b1, 0x226213, 0x226276, 0x2262d9,
+];
+/** Those for an empty list and for r15. */
+const STM_PC_SITES = [0x225d1f, 0x226333];
+/** The unrolled reads in `GBALoadMultiple`, each with the locals that hold its two halves. */
+const LDM_SITES = [
+  [0x2296b3, 7, 3],
+  [0x229764, 11, 8],
+  [0x229802, 11, 8],
+  [0x2298a0, 11, 8],
+  [0x22993e, 12, 7],
+] as const;
+
+/** Where `ARMRunLoop` takes an opcode from the prefetch queue. */
+const fetch = (at: number, size: number): InstructionSite => ({
+  at,
+  expect: "200028029c02",
+  pc: subtract(u32(local(CORE), Field.R15), size),
+  locals: [CORE],
+});
+
+const port =
+  (on: "read" | "write", size: 1 | 2 | 4, expect: string, address = ADDRESS) =>
+  (at: number, value: Expression): PortSite => ({
+    on,
+    size,
+    at,
+    expect,
+    address: and(local(address), -size),
+    value,
+  });
+const halves = (low: number, high: number) => or(local(low), shiftLeft(local(high), 16));
+const storeMultiple = port("write", 4, CALL_WRITE_WORD, CURSOR);
+const loadMultiple = port("read", 4, AFTER_READ, CURSOR);
+
+export const probes: Probes = {
+  instructionSet: "arm",
+  instructions: [fetch(0x19a648, 4), fetch(0x19a751, 2)],
+  registers,
+  mode: (cpu) => ({ thumb: isThumb(cpu) }),
+  stores: Object.values(Store).map((index) => [index, index]),
+  loads: Object.values(Load).map((index) => [index, index]),
+  // These are at the callers, because the core's handlers of registers call one another.
+  ports: [
+    port("read", 1, "0c07")(0x06a89a, local(6)),
+    port("read", 2, AFTER_READ)(0x108144, local(5)),
+    port("read", 4, AFTER_READ)(0x1079c4, halves(4, 5)),
+    ...LDM_SITES.map(([at, low, high]) => loadMultiple(at, halves(low, high))),
+    port("write", 1, "200141ffffff07")(0x08ba93, local(STORED)),
+    port("write", 2, CALL_WRITE_HALF)(0x0cdf03, local(STORED)),
+    port("write", 4, CALL_WRITE_WORD)(0x224ef6, local(STORED)),
+    ...STM_SITES.map((at) => storeMultiple(at, local(6))),
+    ...STM_PC_SITES.map((at) => storeMultiple(at, local(3))),
+  ],
+  isPort: (address) => address >>> 24 === IO_AREA,
+  portNames,
+  limitations: [
+    "What DMA and the BIOS's built-in calls read and write is put down to the instruction that ran last.",
+    "A write that leaves palette, video or sprite memory as it was may not be seen, nor is memory that RegisterRamReset or a flash erase clears.",
+    "Changing the T bit of `cpsr` costs one step, which stays at the same address.",
+  ],
+};
