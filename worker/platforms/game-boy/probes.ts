@@ -1,7 +1,7 @@
 /** Gambatte's SM83. `CPU::process` keeps PC and A in locals, and the rest in the `CPU` object. */
 import type { Expression, PortSite, Probes, Register, Stopped } from "../../probes/description.ts";
 import { and, inHeap, inLocal, local, or, u8 } from "../../probes/expressions.ts";
-import { portNames } from "./ports.ts";
+import { IO, portNames } from "./ports.ts";
 
 const Func = {
   /** `Memory::nontrivial_read` and `nontrivial_write`, for all that is not plain ROM or RAM. */
@@ -41,7 +41,6 @@ const Field = {
 const [CARRY, HALF_CARRY, SUBTRACT, INCREMENT] = [0x100, 0x200, 0x400, 0x800];
 const ZERO_FLAG = 0x80;
 const BANK_BITS = 14;
-const IO = 0xff00;
 
 const field = (bits: 8 | 16 | 32, offset: number) => inHeap(bits, (cpu) => cpu.local(Local.CPU) + offset);
 const [halfLeft, halfRight] = [field(32, Field.HALF_LEFT), field(32, Field.HALF_RIGHT)];
