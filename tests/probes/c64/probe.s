@@ -70,8 +70,7 @@ frame:
 : cmp $D012
   bne :-
   inc counter
-  lda scratch
-  sta echo
+  jsr copy
   lda skipPads
   bne peek
 
@@ -106,6 +105,11 @@ peek:
   cmp #$37
   beq frame
 : jmp :-   ; the raster may be out of reach, so any other banking is kept for good
+
+copy:
+  lda scratch
+  sta echo
+  rts
 
 nmi:
   inc restores

@@ -34,6 +34,22 @@ export default {
     [0xd800, 5],
   ],
   hidden: 0xdc00,
+  debug: {
+    counterWriter: "e610",
+    scratchReader: "a514",
+    portWrite: [0xdc00, 0xfe],
+    portRead: 0xd012,
+    copied: "a",
+    stack: [0x1e0, 0x1ff],
+    regions: [
+      ["vic", 0x20, "0202"],
+      ["sid", 0, "0b"],
+      ["colour", 0, "0505"],
+      // The directions are the KERNAL's.
+      ["cia1", 2, "ff00"],
+      ["cia2", 2, "3f00"],
+    ],
+  },
   buttons: [
     ...bits(0, 0x18, STICK),
     ...bits(1, 0x19, STICK),

@@ -170,6 +170,22 @@ describe("banking", SLOW, () => {
       expect(peek(emulator, [[0x9000, 0xb000, 0xf000][index], SEEN + Number(index)])).toEqual([byte, byte]);
     }
   });
+
+  test("the debugger sees a cartridge's reads and banks", async () => {
+    const file = cartridge(19, [0, 1], banks([0x80]), 2);
+    const emulator = await boot(c64, file, { vice_sid_engine: "FastSID" });
+    const { probes } = await emulator.loadLens();
+    emulator.useProbes(true);
+    const [reads, keys] = [new Set(), new Set()];
+    emulator.watcher = {
+      pcs: [0x8000, 0x9fff],
+      instruction: (cpu) => keys.add(probes.bankKey(cpu)),
+      port: (on, address) => on === "read" && reads.add(address),
+    };
+    runFrames(emulator, 20);
+    const [{ offset }] = emulator.bus.spansAt(0x9000, 1);
+    expect([reads.has(0x9000), keys.size, probes.bankOf(offset, file)]).toEqual([true, 2, 2]);
+  });
 });
 
 test("a BASIC line can be typed, with all of its punctuation", SLOW, async () => {

@@ -3,8 +3,8 @@ import type { Location, Region } from "../../memory/map.ts";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
 
 /** VICE's `roml_bank`, and EasyFlash's own bank register. */
-const BANK = 5488392;
-const EASYFLASH_BANK = 5530392;
+export const BANK = 5488392;
+export const EASYFLASH_BANK = 5530392;
 const WINDOW_SIZE = 0x2000;
 const ROML = 0x8000;
 /** The CRT hardware types whose banking is followed. */

@@ -4,7 +4,7 @@ import { type Location, locateIn, type MemoryMap, OPEN_BUS, type Region } from "
 import { locateInCartridge } from "./cartridge.ts";
 
 /** VICE's `mem_config`: the lines that decide the banking, as the bits of `Line`. */
-const BANKING = 5160420;
+export const BANKING = 5160420;
 /** The first three come from the processor port. The others are set while a cartridge pulls them low. */
 const Line = { LORAM: 1, HIRAM: 2, CHAREN: 4, EXROM: 8, GAME: 16 } as const;
 
@@ -19,15 +19,23 @@ const ARRAYS = {
   kernal: ["The KERNAL ROM", "rom", 5463536, 0x2000, 0xe000],
 } as const;
 
-/** VIC-II registers that the core works out only when the game reads them. */
-const COMPUTED: Record<number, string> = {
-  18: "the raster line",
-  19: "the light pen's X",
-  20: "the light pen's Y",
-  25: "the VIC-II's interrupt flags",
-  30: "the collisions between sprites",
-  31: "the collisions of sprites with the background",
-};
+/** VIC-II registers that the chip sets itself, which the core keeps apart from those that the game writes. */
+const VIC_STATUS = {
+  penx: ["The light pen's X", 27746392, 1, 0xd013],
+  peny: ["The light pen's Y", 27746396, 1, 0xd014],
+  vicirq: ["The VIC-II's interrupt flags", 27746180, 1, 0xd019],
+  collisions: [
+    "The sprites that have hit another, then those that have hit the background",
+    27746324,
+    2,
+    0xd01e,
+  ],
+} as const;
+const VIC_START = 0xd000;
+const RASTER = 0xd012;
+
+/** In VICE's `machine_context`: where each CIA is. Its registers come first. */
+const CIA_POINTERS = [5076932, 5076936];
 
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
@@ -49,10 +57,35 @@ export function memory(core: Core, rom: Region): MemoryMap {
   const basic = array("basic");
   const characters = array("characters");
   const kernal = array("kernal");
+  const status = Object.entries(VIC_STATUS).map(
+    ([name, [description, pointer, size, address]]) =>
+      ({ name, description, kind: "registers", bytes: heap.span(pointer, size), address }) as const,
+  );
+  const cias = CIA_POINTERS.map(
+    (pointer, index): Region => ({
+      name: `cia${index + 1}`,
+      description: `CIA ${index + 1}'s ports, directions and control registers, as last written`,
+      kind: "registers",
+      bytes: heap.span(heap.u32(pointer), 0x10),
+    }),
+  );
+  const inVic = locateIn([
+    { start: RASTER, end: RASTER, hidden: "the raster line, which the debugger gives as a register" },
+    ...status.map((region) => ({
+      start: region.address,
+      end: region.address + region.bytes.length - 1,
+      region,
+    })),
+    { start: VIC_START, end: VIC_START + vic.bytes.length - 1, region: vic },
+  ]);
   const inCartridge = locateInCartridge(heap, rom);
   const pastSid = locateIn([
     { start: 0xd800, end: 0xdbff, region: colour },
-    { start: 0xdc00, end: 0xddff, hidden: "a CIA's registers" },
+    {
+      start: 0xdc00,
+      end: 0xddff,
+      hidden: `a CIA's registers (regions "cia1" and "cia2" have what was written)`,
+    },
     { start: 0xde00, end: 0xdfff, hidden: "nothing, or a cartridge's registers" },
   ]);
 
@@ -64,10 +97,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
         ? { region: sid, offset }
         : { hidden: "a SID register that only the game can read" };
     }
-    const offset = address % 0x40;
-    const computed = COMPUTED[offset];
-    if (computed) return { hidden: `${computed}, which only the game can read` };
-    return offset < vic.bytes.length ? { region: vic, offset } : OPEN_BUS;
+    return inVic(VIC_START + (address % 0x40));
   };
 
   const locate: MemoryMap["locate"] = (address) => {
@@ -94,5 +124,5 @@ export function memory(core: Core, rom: Region): MemoryMap {
     return into(block >= 0xe && has(Line.HIRAM) ? kernal : ram);
   };
 
-  return { regions: [ram, colour, port, vic, sid, basic, characters, kernal], locate };
+  return { regions: [ram, colour, port, vic, sid, basic, characters, kernal, ...status, ...cias], locate };
 }
