@@ -16,6 +16,10 @@ const NAMES: Record<string, string> = {
   apsr_nzcvqg: "cpsr_fs",
 };
 
+/** Two forms that an assembler for the ARM7 refuses as Capstone writes them. */
+const asThumbIsWritten = (text: string) =>
+  text.replace(/^(add \w+, sp), \w+$/, "$1").replace(/^adr (\w+),/, "add $1, pc,");
+
 export async function loadArmPrinter(): Promise<ArmPrinter> {
   // Vite turns this into the address of an asset. Under Node, the file is beside Capstone's script.
   const asset = new URL("@alexaltea/capstone-js/dist/capstone.wasm", import.meta.url);
@@ -27,9 +31,9 @@ export async function loadArmPrinter(): Promise<ArmPrinter> {
   return (bytes, thumb) => {
     try {
       const [found] = (thumb ? forThumb : forArm).disasm(bytes, 0, 1);
-      return (
-        found && `${found.mnemonic} ${found.op_str.replace(/\w+/g, (word) => NAMES[word] ?? word)}`.trim()
-      );
+      if (!found) return undefined;
+      const text = `${found.mnemonic} ${found.op_str.replace(/\w+/g, (word) => NAMES[word] ?? word)}`.trim();
+      return thumb ? asThumbIsWritten(text) : text;
     } catch {
       return undefined;
     }

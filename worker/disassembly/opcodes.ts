@@ -8,7 +8,7 @@ export function listed(text: string): Opcodes {
   const entries = text.trim().split(/\s*[|\n]\s*/);
   return Object.fromEntries(
     entries.flatMap((entry) => {
-      const [, opcodes = "", syntax] = /^((?:[0-9a-f]{2} )+)(.*)$/.exec(entry) ?? [];
+      const [, opcodes = "", syntax = ""] = /^((?:[0-9a-f]{2} )+)(.*)$/.exec(entry) ?? [];
       return opcodes
         .trim()
         .split(" ")
