@@ -1,0 +1,116 @@
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { locateIn, locatePointer, type MemoryMap, type Region } from "../../memory/map.ts";
+import { chrRegions } from "./chr.ts";
+import { inesLayout } from "./ines.ts";
+
+/** FCEUmm's `Page`: for each 2 KB of the bus, what to add to an address to find it in the heap. */
+const PAGE_TABLE = 2183088;
+/** FCEUmm's `PRGptr[0]`: where its copy of the PRG ROM is. */
+const PRG_POINTER = 2183344;
+/** The core lists the PPU's memory above the CPU's. */
+const PPU_BUS = 0x80000000;
+const CARTRIDGE_RAM = 0x6000;
+const CARTRIDGE_RAM_SIZE = 0x2000;
+
+/** FCEUmm's variables for the registers that the game cannot read: description, heap address, size and bus address. */
+const LATCHES: Record<string, [description: string, pointer: number, size: number, address?: number]> = {
+  apu: ["The pulse, triangle and noise channels' registers, as last written", 3325824, 16, 0x4000],
+  dmcrate: ["The DMC's flags and rate, as last written", 3325810, 1, 0x4010],
+  dmclevel: ["The DMC's output level", 3144250, 1, 0x4011],
+  dmcsample: ["The DMC's sample address and length, as last written", 3325808, 2, 0x4012],
+  apuchannels: ["The channels that $4015 has enabled", 3144216, 1],
+  apuframe: ["Bits 7 and 6 of $4017, as bits 1 and 0", 3144237, 1],
+  ppuaddress: ["The PPU's current address (v), which moves as it draws", 3132488, 2],
+  ppuscroll: ["The PPU's temporary address (t): coarse X and Y, nametable and fine Y", 3132484, 2],
+  ppufinex: ["The PPU's fine X scroll (x)", 3132482, 1],
+  pputoggle: ["1 when the next write to $2005 or $2006 is the second (w)", 3132481, 1],
+  ppubuffer: ["What the next read of $2007 gives, outside the palette", 3132477, 1],
+};
+
+/** The core maps only the first bank of RAM that has no battery. */
+function cartridgeRam(core: Core): Uint8Array {
+  const battery = core.memory(MemoryId.SAVE_RAM);
+  const first = core.descriptorAt(CARTRIDGE_RAM);
+  if (battery.length > 0 || !first) return battery;
+  const pieces = core.environment.reported.descriptors.filter(
+    ({ start, pointer }) => start - first.start === pointer - first.pointer && start >= first.start,
+  );
+  const size = pieces.reduce((sum, { length }) => sum + length, 0);
+  return core.heap.span(first.pointer, Math.min(size, CARTRIDGE_RAM_SIZE));
+}
+
+export function memory(core: Core, rom: Region): MemoryMap {
+  const video = (name: string, description: string, start: number): Region => ({
+    name,
+    description,
+    kind: "video",
+    bytes: core.mapped(PPU_BUS + start),
+  });
+  const ram: Region = {
+    name: "ram",
+    description: "Work RAM",
+    kind: "ram",
+    bytes: core.memory(MemoryId.SYSTEM_RAM),
+    address: 0,
+  };
+  const sram: Region = {
+    name: "sram",
+    description: "Cartridge RAM",
+    kind: "ram",
+    bytes: cartridgeRam(core),
+    address: (offset) => CARTRIDGE_RAM + (offset % CARTRIDGE_RAM_SIZE),
+  };
+  const ppu: Region = {
+    name: "ppu",
+    description: "PPUCTRL, PPUMASK, PPUSTATUS and OAMADDR as they stand",
+    kind: "registers",
+    bytes: core.mapped(0x2000),
+    address: 0x2000,
+  };
+  const latches = Object.entries(LATCHES).map(
+    ([name, [description, pointer, size, address]]): Region => ({
+      name,
+      description,
+      kind: "registers",
+      bytes: core.heap.span(pointer, size),
+      address,
+    }),
+  );
+  const inConsole = locateIn([
+    { start: 0x0000, end: 0x1fff, region: ram },
+    ...latches.flatMap((region) =>
+      typeof region.address === "number"
+        ? { start: region.address, end: region.address + region.bytes.length - 1, region }
+        : [],
+    ),
+    { start: 0x4014, end: 0x401f, hidden: "OAM DMA, the APU's status or a controller's register" },
+  ]);
+
+  const locate: MemoryMap["locate"] = (address) => {
+    if (address >= 0x2000 && address < 0x4000) {
+      const offset = address % 8;
+      return offset < ppu.bytes.length ? { region: ppu, offset } : { hidden: "a data port of the PPU" };
+    }
+    if (address < 0x4020) return inConsole(address);
+    const pointer = (core.heap.u32(PAGE_TABLE + (address >> 11) * 4) + address) >>> 0;
+    const { prgStart, prgSize } = inesLayout(rom.bytes);
+    const prgOffset = pointer - core.heap.u32(PRG_POINTER);
+    if (prgOffset >= 0 && prgOffset < prgSize) return { region: rom, offset: prgStart + prgOffset };
+    return locatePointer([sram], pointer) ?? { hidden: "nothing, or the mapper's own registers or RAM" };
+  };
+
+  return {
+    regions: [
+      ram,
+      sram,
+      ppu,
+      video("nametables", "The console's two nametables, with their attributes", 0x2000),
+      video("palette", "Palette RAM", 0x3000),
+      video("oam", "The sprite table", 0x4000),
+      ...chrRegions(core.heap),
+      ...latches,
+    ],
+    locate,
+  };
+}
