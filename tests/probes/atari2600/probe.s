@@ -19,10 +19,11 @@ INPT4  = $0C
 INPT5  = $0D
 SWCHA  = $280
 SWCHB  = $282
+SWBCNT = $283
 
 ; Both banks hold the same code, so that it runs on across a switch.
 .macro program marker
-  .local reset, frame
+  .local reset, frame, idle
   .byte marker
 reset:
   sei
@@ -47,6 +48,9 @@ reset:
   sta AUDC0
   lda #9
   sta AUDF0
+  lda #$14          ; two pins of port B that no switch uses
+  sta SWBCNT
+  sta SWCHB
 
 frame:
   lda #2
@@ -81,7 +85,11 @@ frame:
 : sta WSYNC
   dex
   bne :-
+  jsr idle
   jmp frame
+
+idle:
+  rts
 .endmacro
 
 .macro top marker

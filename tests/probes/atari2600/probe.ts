@@ -27,6 +27,19 @@ export default {
     [0x1ff0, 0xc0],
   ],
   hidden: 0x280,
+  debug: {
+    counterWriter: "e690",
+    scratchReader: "a594",
+    portWrite: [0x00, 2],
+    portRead: 0x282,
+    copied: "a",
+    stack: [0x1ff, 0x1ff],
+    regions: [
+      ["palette", 0, "44c8"],
+      ["riot", 0, "00140014"],
+      ["sram", 0, "5a"],
+    ],
+  },
   buttons: [
     ...bits(0, 0x98, [...NIBBLE, ...STICK]),
     ...bits(1, 0x98, STICK),

@@ -120,6 +120,7 @@ frame:
   lda scratch
   sta echo
   sta $4000
+  jsr paint
   lda skipPads
   bne frame
   lda SWCHA
@@ -132,6 +133,11 @@ frame:
   dex
   bpl :-
   bmi frame
+
+paint:
+  lda #$34
+  sta BACKGRND
+  rts
 
 ignore:
   rti

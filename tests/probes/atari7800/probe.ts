@@ -19,6 +19,18 @@ export default {
     [0x0020, 0x34],
   ],
   hidden: 0x15,
+  debug: {
+    counterWriter: "e650",
+    scratchReader: "a554",
+    portWrite: [0x20, 0x34],
+    portRead: 0x282,
+    copied: "a",
+    stack: [0x1ff, 0x1ff],
+    regions: [
+      ["maria", 3, "c8"],
+      ["sound", 0, "040009"],
+    ],
+  },
   buttons: [
     ...bits(0, 0x58, [null, null, null, null, ...STICK]),
     ...bits(1, 0x58, STICK),

@@ -12,6 +12,9 @@ pointer   = $1C
 screen    = $2000
 
 HOFF     = $FC04
+MATHD    = $FC52
+MATHB    = $FC54
+MATHA    = $FC55
 SPRSYS   = $FC92
 JOYSTICK = $FCB0
 SWITCHES = $FCB1
@@ -56,6 +59,12 @@ start:
   sta HOFF
   lda #$21
   sta VOLUME3
+  lda #3            ; $1234 times 3
+  sta MATHD
+  lda #$34
+  sta MATHB
+  lda #$12
+  sta MATHA
 
   stz GREEN         ; colour 0 red, colour 1 green
   lda #$0F
@@ -106,6 +115,7 @@ frame:
   sta MAPCTL
   lda scratch
   sta echo
+  jsr paint
   lda skipPads
   bne frame
   lda JOYSTICK
@@ -113,4 +123,9 @@ frame:
   lda SWITCHES
   sta pads+1
   bra frame
+
+paint:
+  lda #$0F
+  sta BLUERED
+  rts
 end:

@@ -16,6 +16,18 @@ export default {
     [0xfc04, 0x56],
   ],
   hidden: 0xfcb0,
+  debug: {
+    counterWriter: "e610",
+    scratchReader: "a514",
+    portWrite: [0xfdb0, 0x0f],
+    portRead: 0xfcb0,
+    copied: "a",
+    stack: [0x1ff, 0x1ff],
+    regions: [
+      ["palette", 0, "f0000000"],
+      ["maths", 0, "030034129c36"],
+    ],
+  },
   buttons: [
     ...bits(0, 0x18, ["a", "b", "option2", "option1", "right", "left", "down", "up"]),
     ...bits(0, 0x19, ["pause"]),

@@ -60,6 +60,34 @@ describe("the bus", () => {
     expect(() => bus.region("sram")).toThrow();
   });
 
+  /** Each 2 KB starts with its number, and runs `code` at $FB00, by which the core knows the scheme. */
+  function cartridge(size, code) {
+    const rom = new Uint8Array(size).map((_, at) => at * 7 + (at >> 8));
+    for (let start = 0; start < size; start += 0x800) {
+      rom[start] = start / 0x800;
+      rom.set([...code, 0x4c, code.length, 0xfb], start + 0x300);
+      rom.set([0, 0xfb, 0, 0xfb], start + 0x7fc);
+    }
+    return rom;
+  }
+
+  test.each([
+    ["3E", 0x2000, [0xa9, 1, 0x85, 0x3e, 0xa9, 0], 0x405],
+    ["CommaVid", 0x800, [0x99, 0, 0xf4], 5],
+    ["E7", 0x4000, [0xad, 0xe7, 0x1f], 5],
+  ])("shows the RAM of a %s cartridge", async (scheme, size, select, offset) => {
+    const [write, read] = scheme === "E7" ? [0xf0, 0xf405] : [0xf4, 0xf005];
+    const { bus } = await started(cartridge(size, [...select, 0xa9, 0x42, 0x8d, 5, write]));
+    const sram = bus.region("sram");
+    expect([sram.bytes[offset], bus.readByte(read), bus.addressOf(sram, offset)]).toEqual([0x42, 0x42, read]);
+  });
+
+  test("shows an FE cartridge's banks where the CPU reads them", async () => {
+    const copyBoth = [0xad, 0, 0xf0, 0x85, 0x80, 0xad, 0, 0xd0, 0x85, 0x81, 0x4c, 0, 0xfb];
+    const { bus } = await started(cartridge(0x2000, [...copyBoth, 0x20, 0, 0xd0, 0xc6, 0xc5]));
+    expect([0x80, 0x81, 0xf000, 0xd000].map((address) => bus.readByte(address))).toEqual([0, 2, 0, 2]);
+  });
+
   test("has the TIA's state as regions", async () => {
     const emulator = await started(probe);
     expect([...region(emulator, "palette").subarray(0, 2)]).toEqual([0x44, 0xc8]);

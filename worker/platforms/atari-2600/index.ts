@@ -34,13 +34,14 @@ export const atari2600: Platform = {
   // The 6507 has 13 address lines, but programs and their symbols use mirrors such as $F000.
   cpu: { name: "6507", endian: "little", addressBits: 16 },
   memory,
+  probes: () => import("./probes.ts"),
   screen: { width: 160, height: 210, aspect: 4 / 3 },
   limitations: [
-    "The TIA and the RIOT's ports and timer are not on the bus. The TIA's regions show how the frame's last line left it.",
+    "The TIA and the RIOT's ports and timer are not on the bus. Between frames, the TIA's regions show how the last line left it.",
     "The colour and difficulty switches stay where one press puts them. They start at colour and B.",
     "Only joysticks can be played: no paddles, keypads or driving controllers.",
     "The core guesses the bank scheme from the ROM's size and code. CDF and ROMs of 96 KB or more do not run.",
-    "Banked cartridge RAM (E7, 3E), CommaVid RAM, and the ROM of FE, DPC+ and Supercharger games are not on the bus.",
+    "The memory of DPC+ and Supercharger cartridges is not on the bus.",
   ],
   sheet,
 };

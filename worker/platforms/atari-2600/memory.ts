@@ -3,40 +3,50 @@ import type { Core } from "../../libretro/core.ts";
 import type { Heap } from "../../libretro/heap.ts";
 import { equalBytes } from "../../media/bytes.ts";
 import { type Location, locatePointer, type MemoryMap, type Region } from "../../memory/map.ts";
+import { PAGE_SIZE, PAGE_TABLE, pageAt } from "./pages.ts";
 
 /** Stella's `M6532` object holds the RAM, and a pointer to the `System` this far before it. */
 const SYSTEM_BEFORE_RAM = 12;
-/** Offsets in `System`. */
-const System = { PAGE_TABLE: 12, TIA: 432 } as const;
+/** The ports' registers follow the RAM and the timer. */
+const PORTS_AFTER_RAM = 140;
+/** Where `System` keeps its pointer to the TIA. */
+const TIA = 432;
 /** Offsets in `TIA`. */
 const Tia = { SYNC: 88, COLOURS: 605, OBJECTS: 628, POSITIONS: 660, SOUND: 744 } as const;
-const PAGE_ENTRY_SIZE = 20;
-const PAGE_SIZE = 64;
 const CARTRIDGE = 0x1000;
 const CARTRIDGE_SIZE = 0x1000;
 const LAST_PAGE = CARTRIDGE + CARTRIDGE_SIZE - PAGE_SIZE;
 /** The mirror that programs are usually assembled for. */
 const USUAL_ORIGIN = 0xf000;
 
-/** Stella's `PageAccess`. A pointer is 0 where a device answers in code. */
-interface Page {
-  read: number;
-  write: number;
-  /** A pointer into a debugger's table that this build never allocates, and so a plain ROM offset. */
-  romOffset: number;
-}
+/** By the address of a cartridge's virtual table, where in it its RAM is: 3E, CommaVid and E7. */
+const LARGE_RAM: Record<number, [offset: number, size: number]> = {
+  898568: [40, 0x8000],
+  930952: [2092, 0x400],
+  931404: [16424, 0x800],
+};
+/** The virtual table of an FE cartridge, whose first bank is wherever this address bit is set. */
+const [FE, FE_FIRST_BANK] = [933068, 0x2000];
 
-function pageAt(heap: Heap, table: number, address: number): Page {
-  const entry = table + Math.floor(address / PAGE_SIZE) * PAGE_ENTRY_SIZE;
-  return { read: heap.u32(entry), write: heap.u32(entry + 4), romOffset: heap.u32(entry + 8) };
-}
-
-/** The Superchip and its kin: a write port at $1000, then a read port. RAM that is banked is left out. */
-function cartridgeRam(heap: Heap, table: number): Uint8Array {
+/** The Superchip and its kin have a write port at $1000, then a read port. */
+function cartridgeRam(heap: Heap, table: number, cartridge: number): Pick<Region, "bytes" | "address"> {
+  const large = LARGE_RAM[heap.u32(cartridge)];
+  if (large) {
+    const bytes = heap.span(cartridge + large[0], large[1]);
+    return { bytes, address: (offset) => readPortOf(heap, table, bytes.byteOffset + offset) };
+  }
   const start = pageAt(heap, table, CARTRIDGE).write;
   let size = 0;
   while (pageAt(heap, table, CARTRIDGE + size).write !== 0) size += PAGE_SIZE;
-  return heap.span(start, size <= 256 ? size : 0);
+  return { bytes: heap.span(start, size <= 256 ? size : 0), address: USUAL_ORIGIN + size };
+}
+
+function readPortOf(heap: Heap, table: number, pointer: number): number | undefined {
+  for (let page = 0; page < CARTRIDGE_SIZE; page += PAGE_SIZE) {
+    const within = pointer - pageAt(heap, table, CARTRIDGE + page).read;
+    if (within >= 0 && within < PAGE_SIZE) return USUAL_ORIGIN + page + within;
+  }
+  return undefined;
 }
 
 function tiaRegions(heap: Heap, tia: number): Region[] {
@@ -73,14 +83,19 @@ export function memory(core: Core, rom: Region): MemoryMap {
     address: 0x80,
   };
   const system = heap.u32(ram.bytes.byteOffset - SYSTEM_BEFORE_RAM);
-  const table = heap.u32(system + System.PAGE_TABLE);
-  const extra = cartridgeRam(heap, table);
+  const table = heap.u32(system + PAGE_TABLE);
+  const cartridge = pageAt(heap, table, LAST_PAGE).device;
   const sram: Region = {
     name: "sram",
     description: "Cartridge RAM, at its read port",
     kind: "ram",
-    bytes: extra,
-    address: USUAL_ORIGIN + extra.length,
+    ...cartridgeRam(heap, table, cartridge),
+  };
+  const riot: Region = {
+    name: "riot",
+    description: "SWACNT, SWBCNT, and what was written to SWCHA and SWCHB",
+    kind: "registers",
+    bytes: heap.span(ram.bytes.byteOffset + PORTS_AFTER_RAM, 4),
   };
 
   const inCartridge = (address: number): Location => {
@@ -90,17 +105,23 @@ export function memory(core: Core, rom: Region): MemoryMap {
     const within = address % PAGE_SIZE;
     const inRam = locatePointer([sram], (read || write) + within);
     if (inRam) return inRam;
-    // Pages of banked RAM have offsets too, which mean nothing.
+    // Pages that are not ROM have offsets too, which mean nothing.
     const isRom =
       read !== 0 &&
       equalBytes(heap.span(read, PAGE_SIZE), rom.bytes.subarray(romOffset, romOffset + PAGE_SIZE));
     if (isRom) return { region: rom, offset: romOffset + behind + within };
-    return { hidden: "the cartridge's own registers, banked RAM, or ROM that it banks in its own way" };
+    return { hidden: "the cartridge's own registers, or memory that it banks in its own way" };
   };
 
   return {
-    regions: [ram, sram, ...tiaRegions(heap, heap.u32(system + System.TIA))],
+    regions: [ram, sram, riot, ...tiaRegions(heap, heap.u32(system + TIA))],
     locate(address) {
+      if (address & CARTRIDGE && heap.u32(cartridge) === FE) {
+        return {
+          region: rom,
+          offset: (address & FE_FIRST_BANK ? 0 : CARTRIDGE_SIZE) + (address % CARTRIDGE_SIZE),
+        };
+      }
       if (address & CARTRIDGE) return inCartridge(CARTRIDGE + (address % CARTRIDGE_SIZE));
       if ((address & 0x80) === 0) return { hidden: "the TIA's registers" };
       if (address & 0x200) return { hidden: "the RIOT's ports and timer" };

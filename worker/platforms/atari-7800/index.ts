@@ -30,14 +30,15 @@ export const atari7800: Platform = {
   },
   cpu: { name: "6502C", endian: "little", addressBits: 16 },
   memory,
+  probes: () => import("./probes.ts"),
   screen: { width: 320, height: 223, aspect: 4 / 3 },
   limitations: [
     "A difficulty switch is at B only while it is held, and at A otherwise.",
     "The core keeps $40-$FF and $140-$1FF apart from their mirrors at $2040 and $2140. A write from outside reaches only the low copy. It has no other mirrors.",
     "For most ROMs MARIA takes no cycles from the CPU, so a game that is too slow for the console can run well here.",
     "No BIOS runs, so the signature is not checked and 2600 cartridges do not start.",
-    "The POKEY works only at $4000, and its registers are hidden. There is no YM2151, high score cartridge or light gun.",
-    "Banking covers SuperGame cartridges of 64, 128 and 144 KB, Absolute, Activision and Souper (whose RAM is hidden).",
+    "The POKEY works only at $4000, and its registers are a region but not on the bus. There is no YM2151, high score cartridge or light gun.",
+    "Banking covers SuperGame cartridges of 64, 128 and 144 KB, Absolute, Activision and Souper.",
   ],
   sheet,
 };

@@ -1,15 +1,31 @@
 import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
+import type { Heap } from "../../libretro/heap.ts";
 import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
 import { BANK_SIZE, bodyStart } from "./a78.ts";
 import { cartridgeOffset, Scheme } from "./banks.ts";
 
 /** ProSystem's `cartridge_type` and `cartridge_bank`. */
 const SCHEME = 957272;
-const BANK = 957318;
+export const BANK = 957318;
 /** ProSystem's `tia_audc`, which `tia_audf` follows, and `tia_audv`. */
 const SOUND = 1347286;
 const VOLUME = 1347304;
+/** `pokey_audc`, which `pokey_audf` and `pokey_audctl` follow, and `cartridge_pokey`. */
+const [POKEY, HAS_POKEY] = [1346608, 957314];
+/** `memory_souper_ram`, and `cartridge_souper_mode`, which the pages at $6000 and $7000 follow. */
+const [SOUPER_RAM, SOUPER_MODE] = [1182048, 957326];
+const SOUPER_PAGING = 4;
+const SOUPER_PAGE_SIZE = 0x1000;
+
+/** Its four pages from $4000, of which the last two can be switched. */
+function souperWindows(heap: Heap, region: Region): BusWindow[] {
+  return [0, 1, 2, 3].map((slot) => {
+    const page = slot >= 2 && heap.u8(SOUPER_MODE) & SOUPER_PAGING ? heap.u8(SOUPER_MODE + slot - 1) : slot;
+    const start = 0x4000 + slot * SOUPER_PAGE_SIZE;
+    return { start, end: start + SOUPER_PAGE_SIZE - 1, region, offset: page * SOUPER_PAGE_SIZE };
+  });
+}
 
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
@@ -50,19 +66,34 @@ export function memory(core: Core, rom: Region): MemoryMap {
     part("inputs", "registers", 0x08, 6, "INPT0 to INPT5"),
     part("riot", "registers", 0x280, 6, "SWCHA, CTLSWA, SWCHB, CTLSWB, INTIM and the timer's flag"),
   ];
+  const isSouper = scheme === Scheme.SOUPER;
+  const souper: Region = {
+    name: "souper",
+    description: "The Souper cartridge's RAM",
+    kind: "ram",
+    bytes: heap.span(SOUPER_RAM, isSouper ? 0x8000 : 0),
+  };
   const inConsole = locateIn([
+    ...(isSouper ? souperWindows(heap, souper) : []),
     ...onBus.map((region) => windowOf(region, region.address)),
     windowOf(zeroPage, 0x2040),
     windowOf(stack, 0x2140),
     { start: 0x00, end: 0x1f, hidden: "a TIA register that can only be written" },
     { start: 0x00, end: 0x3fff, hidden: "nothing, or a mirror that the core lacks" },
-    { start: 0x4000, end: 0xffff, hidden: "nothing, or the cartridge's own registers or RAM" },
+    { start: 0x4000, end: 0xffff, hidden: "nothing, or the cartridge's own registers" },
   ]);
 
   const start = bodyStart(rom.bytes);
   return {
     regions: [
       ...onBus,
+      souper,
+      {
+        name: "pokey",
+        description: "The POKEY's AUDC1 to AUDC4, AUDF1 to AUDF4 and AUDCTL",
+        kind: "registers",
+        bytes: heap.span(POKEY, heap.u8(HAS_POKEY) ? 9 : 0),
+      },
       {
         name: "sound",
         description: "AUDC0, AUDC1, AUDF0 and AUDF1",

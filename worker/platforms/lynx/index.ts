@@ -31,6 +31,7 @@ export const lynx: Platform = {
   ],
   cpu: { name: "65SC02", endian: "little", addressBits: 16 },
   memory,
+  probes: () => import("./probes.ts"),
   battery: {
     read: (core, rom) => eeprom(core, rom).slice(),
     write: (core, rom, file) => fillBattery(eeprom(core, rom), file),
@@ -38,7 +39,7 @@ export const lynx: Platform = {
   screen: { width: 160, height: 102, aspect: 160 / 102 },
   limitations: [
     "A frame is 1/60 s whatever rate the game gives the display (see the core option handy_refresh_rate), so it can hold no vblank or two.",
-    "Mikey's registers and most of Suzy's are not on the bus. The palette, timers and sound channels are regions in the core's own layout.",
+    "The bus shows Suzy's words and maths, and Mikey's backup values, volumes and outputs, but not their other registers. The palette, timers and sound channels are regions in the core's own layout.",
     "The core imitates the boot ROM's loader and nothing else of it.",
     "The CPU lacks BBR, BBS, RMB and SMB, so a program that uses them crashes.",
     "Games that are held upright appear on their side, unless the core option handy_rot turns them.",

@@ -65,7 +65,7 @@ describe("the bus", () => {
     region(emulator, "ram")[MAPPING] = mapping;
     runFrames(emulator, 2);
     expect(emulator.bus.readByte(address)).toBe(0x42);
-    expect(() => emulator.bus.readByte(0xfd00)).toThrow(/Mikey/);
+    expect(() => emulator.bus.readByte(0xfd01)).toThrow(/Mikey/);
   });
 
   test("has Mikey's state as regions", async () => {
@@ -75,6 +75,13 @@ describe("the bus", () => {
     expect([...region(emulator, "display")]).toEqual([0x00, 0x20]);
     expect([0, 2 * 44].map((at) => region(emulator, "timers")[at])).toEqual([158, 104]);
     expect(region(emulator, "sound")[3 * 56 + 44]).toBe(0x21);
+    expect([0xfd00, 0xfd08, 0xfd38].map((address) => emulator.bus.readByte(address))).toEqual([
+      158, 104, 0x21,
+    ]);
+    // $1234 times 3, then the factors.
+    expect([0xfc60, 0xfc61, 0xfc52, 0xfc55].map((address) => emulator.bus.readByte(address))).toEqual([
+      0x9c, 0x36, 3, 0x12,
+    ]);
   });
 });
 
