@@ -19,8 +19,8 @@ test("a variable works in addresses and expressions, on every machine of its gam
   await expect(call("symbols", { op: "define", name: "my score", address: 0 })).rejects.toThrow(
     /cannot be a name/,
   );
-  await expect(call("symbols", { op: "define", name: "apu", address: 0x4000, type: "u8" })).rejects.toThrow(
-    /cannot be reached/,
+  await expect(call("symbols", { op: "define", name: "far", address: 0x10000, type: "u8" })).rejects.toThrow(
+    /outside the 2A03/,
   );
   await call("symbols", { op: "remove", name: "score" });
   expect((await other("symbols")).symbols).toEqual([]);

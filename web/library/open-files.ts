@@ -13,16 +13,25 @@ import { askToPersist } from "./storage.ts";
 
 const MAX_REPORTED = 3;
 
-/** Calls `loadMedia`, and hands the machine to the person. */
-export async function startGame(args: Record<string, unknown>, files: File[] = []): Promise<void> {
-  const { machine, notes = [] } = await callTool<{ machine: string; notes?: string[] }>("loadMedia", args, {
-    files,
-  });
+interface Started {
+  machine: string;
+  notes?: string[];
+  symbolFiles?: string[];
+}
+
+/** Calls `loadMedia`, and hands the machine to the person. Returns the names of the symbol files that it took. */
+async function loadGame(args: Record<string, unknown>, files: File[]): Promise<string[]> {
+  const { machine, notes = [], symbolFiles = [] } = await callTool<Started>("loadMedia", args, { files });
   await turnTo(machine);
   // The rest tell an agent about its own arguments.
   const news = notes.filter((note) => !note.includes('"blankSave"'));
   if (news.length > 0) say(news.join(" "));
   askToPersist();
+  return symbolFiles;
+}
+
+export async function startGame(args: Record<string, unknown>, files: File[] = []): Promise<void> {
+  await loadGame(args, files);
 }
 
 export async function turnTo(machine: string): Promise<void> {
@@ -43,7 +52,17 @@ function forGame(file: File): File {
   throw new Error(`"${file.name}" belongs to a game. Open the game first.`);
 }
 
-export const OPENERS: Record<Exclude<Kind, "rom" | "patch">, (file: File) => Promise<void>> = {
+export async function openSymbols(file: File, sources: File[], machine = focused.value?.name): Promise<void> {
+  const args = { op: "load", path: file.name, machine };
+  const { count, notes } = await callTool<{ count: number; notes: string[] }>("symbols", args, {
+    files: [file, ...sources],
+  });
+  say([`Loaded ${counted(count, "name")}.`, ...notes].join(" "));
+}
+
+type StandingAlone = Exclude<Kind, "rom" | "patch" | "symbols" | "source">;
+
+export const OPENERS: Record<StandingAlone, (file: File) => Promise<void>> = {
   state: (file) => useFile("state", "import", forGame(file), "Loaded the state."),
   battery: (file) =>
     useFile("state", "importSram", forGame(file), "Imported the save. Most games read it after a reset."),
@@ -74,18 +93,23 @@ async function openSorted(sorted: Sorted[], failures: string[]): Promise<void> {
   // Among many ROMs there is no telling which one a save or a patch is for.
   if (roms.length > 1) return shelveAll(roms, failures);
   const [rom] = roms;
+  const [symbols, sources] = [ofKind("symbols"), ofKind("source")];
+  let taken: string[] = [];
   if (rom || patches[0]) {
     const source = rom ? { path: rom.name } : { rom: forGame(patches[0] as File) && focused.value?.run.sha1 };
-    await startGame({ ...source, patches: patches.map(({ name }) => name) }, [...roms, ...patches]);
+    const files = [...roms, ...patches, ...symbols, ...sources];
+    taken = await loadGame({ ...source, patches: patches.map(({ name }) => name) }, files);
   }
-  for (const { kind, file } of sorted) if (kind !== "rom" && kind !== "patch") await OPENERS[kind](file);
+  for (const file of symbols.filter(({ name }) => !taken.includes(name.split("/").at(-1) ?? name)))
+    await openSymbols(forGame(file), sources).catch((error) => failures.push(messageOf(error)));
+  for (const { kind, file } of sorted) if (kind in OPENERS) await OPENERS[kind as StandingAlone](file);
 }
 
 export async function openFiles(files: File[]): Promise<void> {
   if (files.length === 0) return;
   currentRoom();
   const { sorted, failures } = await (await import("./sort-files.ts")).sortFiles(files);
-  if (sorted.length + failures.length === 0)
+  if (failures.length === 0 && sorted.every(({ kind }) => kind === "source"))
     throw new Error("None of those files is a ROM that romtab knows.");
   await openSorted(sorted, failures);
   const more =
@@ -93,7 +117,23 @@ export async function openFiles(files: File[]): Promise<void> {
   if (failures.length > 0) throw new Error(failures.slice(0, MAX_REPORTED).join(" ") + more);
 }
 
+async function demoFile(path: string, name = path): Promise<File> {
+  const response = await fetch(new URL(`demo/${path}`, siteUrl));
+  if (!response.ok) throw new Error(`The demo could not be fetched (status ${response.status}).`);
+  return new File([await response.blob()], name);
+}
+
+async function demoSymbols(): Promise<File[]> {
+  const symbols = await demoFile("demo.dbg", "Star Catcher.dbg");
+  const named = [...(await symbols.text()).matchAll(/^file\t.*?name="(.+?)"/gm)];
+  return [symbols, ...(await Promise.all(named.map(([, name = ""]) => demoFile(name))))];
+}
+
 export async function openDemo(): Promise<void> {
-  const response = await fetch(new URL("demo/demo.nes", siteUrl));
-  await openFiles([new File([await response.blob()], "Star Catcher.nes")]);
+  // Offline, the game plays without its symbols.
+  const [rom, symbols] = await Promise.all([
+    demoFile("demo.nes", "Star Catcher.nes"),
+    demoSymbols().catch(() => []),
+  ]);
+  await openFiles([rom, ...symbols]);
 }

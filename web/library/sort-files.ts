@@ -4,9 +4,10 @@ import { openArchive } from "../../worker/media/archive-formats.ts";
 import type { NamedFile } from "../../worker/media/identify.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import { limits, megabytes } from "../../worker/protocol/limits.ts";
+import { SOURCE_FILE, SYMBOL_FILE } from "../../worker/symbols/file-names.ts";
 import { unarmour } from "../../worker/timeline/armour.ts";
 
-export type Kind = "rom" | "patch" | "state" | "battery" | "backup" | "run";
+export type Kind = "rom" | "patch" | "state" | "battery" | "backup" | "run" | "symbols" | "source";
 
 export interface Sorted {
   kind: Kind;
@@ -17,6 +18,7 @@ const BY_NAME: [RegExp, Kind][] = [
   [/\.(ips|bps|ups)$/i, "patch"],
   [/\.(sav|srm)$/i, "battery"],
   [/\.(fm2|bk2)$/i, "run"],
+  [SYMBOL_FILE, "symbols"],
 ];
 /** romtab's own zips, by the entry that marks each. */
 const BY_ENTRY: [RegExp, Kind][] = [
@@ -28,6 +30,7 @@ const BY_ENTRY: [RegExp, Kind][] = [
 async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
   const named = BY_NAME.find(([pattern]) => pattern.test(file.name));
   if (named) return [{ kind: named[1], file }];
+  if (!isAlone && SOURCE_FILE.test(file.name)) return [{ kind: "source", file }];
   if (file.size > limits.backupBytes)
     throw new Error(`"${file.name}" is larger than ${megabytes(limits.backupBytes)}.`);
   const whole: NamedFile = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };

@@ -1,5 +1,6 @@
 import { resolveAddress } from "../expressions/address.ts";
 import type { Scope } from "../expressions/compile.ts";
+import "../symbols/scoped-names.ts";
 import { readVariable } from "../symbols/variables.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 

@@ -1,5 +1,6 @@
 import type { Names } from "../expressions/address.ts";
-import { definitions, loadedSymbols } from "../storage/records.ts";
+import { definitions, games, loadedSymbols } from "../storage/records.ts";
+import { homeOn } from "./mirrors.ts";
 import { PlaceIndex } from "./place-index.ts";
 import type { Label, Place, Source, SymbolFile } from "./symbol-file.ts";
 import type { Definition } from "./variables.ts";
@@ -27,14 +28,15 @@ export class SymbolTable implements Names {
   /** Without `sha1`, it has only the names that hold for every revision. */
   static async open(game: string, sha1?: string): Promise<SymbolTable> {
     const loaded = sha1 === undefined ? undefined : await loadedSymbols.get(game, sha1);
-    return new SymbolTable(await definitions.values(game), loaded?.files);
+    const home = homeOn((await games.get(game))?.platform);
+    return new SymbolTable(await definitions.values(game), loaded?.files, home);
   }
 
   /** `own` are the names that a person or an agent gave. They hide those of `files`. */
   constructor(
     readonly own: Definition[] = [],
     readonly files: SymbolFile[] = [],
-    private readonly home: (address: number) => number = (address) => address,
+    private readonly home = homeOn(),
   ) {}
 
   /** Every name, with `own` first. */

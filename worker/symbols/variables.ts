@@ -14,7 +14,7 @@ export interface Definition {
   romOffset?: number | undefined;
 }
 
-const NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$/;
+const NAME = /^[A-Za-z_@][\w@]*((\.|::)[A-Za-z_@][\w@]*)*$/;
 const RESERVED = ["frame", "true", "false", "null", "this", ...Object.keys(VALUE_TYPES)];
 
 export function checkDefinition(definition: Definition): Definition {

@@ -7,13 +7,14 @@ import { findInLibrary, latestRevision, shelve } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
 import { copyRun, lastPlay, newRun } from "../library/runs.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
-import type { NamedFile } from "../media/identify.ts";
+import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
 import { PERSON_SESSION } from "../protocol/wire.ts";
 import {
   type BatterySave,
   batteries,
   machines as machineRecords,
   plays,
+  type Run,
   roms,
   runs,
 } from "../storage/records.ts";
@@ -68,6 +69,17 @@ async function chooseBattery(
   return { save: { bytes, clock: BOOT_TIME }, notes: [] };
 }
 
+async function symbolsBeside(
+  context: RoomContext,
+  run: Run,
+  romPath: string | undefined,
+  { platform, bytes }: IdentifiedRom,
+): Promise<{ notes: string[] }> {
+  if (romPath === undefined) return { notes: [] };
+  const { Cartridge, loadBeside } = await import("../symbols/load-symbols.ts");
+  return loadBeside(context, run, romPath, new Cartridge(platform, bytes));
+}
+
 async function resume(
   { batch, machines, session }: RoomContext,
   args: Record<string, unknown>,
@@ -107,7 +119,7 @@ async function resume(
 export const loadMedia: ConsoleTool = {
   name: "loadMedia",
   description:
-    'Load a ROM and power it on, paused at frame 0, and make it this session\'s machine. Give one of "path", "base64" or "rom". The platform is told from the content; zip, 7z and gzip archives and copier headers are handled, and "notes" says what was repaired or assumed. It replaces only a machine that this session loaded. To run several games, give each a new "machine" name.',
+    'Load a ROM and power it on, paused at frame 0, and make it this session\'s machine. Give one of "path", "base64" or "rom". The platform is told from the content; zip, 7z and gzip archives and copier headers are handled, and "notes" says what was repaired or assumed. A symbol file beside the ROM is loaded too. It replaces only a machine that this session loaded. To run several games, give each a new "machine" name.',
   example: { path: "game.nes" },
   ops: {
     [ONLY_OP]: roomOp(
@@ -146,6 +158,7 @@ export const loadMedia: ConsoleTool = {
         const { game, revision, notes } = await shelve(batch, arrival);
         const battery = await chooseBattery(files, game.id, args);
         const run = { ...newRun(game, revision, battery.save, args.coreOptions), isScratch: args.blankSave };
+        const beside = await symbolsBeside(context, run, "path" in file ? file.path : undefined, arrival.rom);
         const started = await machines.start(run, arrival.rom.bytes);
         const { platform, core, title, sha1 } = run;
         return {
@@ -156,7 +169,8 @@ export const loadMedia: ConsoleTool = {
           title,
           sha1,
           game: game.id,
-          notes: [...arrival.rom.notes, ...notes, ...battery.notes, ...started.notes],
+          ...beside,
+          notes: [...arrival.rom.notes, ...notes, ...battery.notes, ...started.notes, ...beside.notes],
         };
       },
     ),

@@ -1,29 +1,93 @@
 import * as z from "zod";
-import { CallError, unknownName } from "../calls/errors.ts";
-import { address, base64Bytes, path } from "../calls/fields.ts";
+import type { Answer } from "../calls/declare.ts";
+import { CallError, quote, unknownName } from "../calls/errors.ts";
+import { address, base64Bytes, exactlyOne, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
 import { addressOn } from "../machine/scope.ts";
+import { textOf } from "../media/text.ts";
 import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
-import { definitions } from "../storage/records.ts";
+import { definitions, loadedSymbols } from "../storage/records.ts";
+import type { Cartridge } from "../symbols/cartridge.ts";
+import { describeSymbol, formatOffset, romOffsetAt } from "../symbols/describe.ts";
+import { MAX_SYMBOL_BYTES } from "../symbols/file-names.ts";
 import { readStableRetro } from "../symbols/stable-retro.ts";
-import { checkDefinition, type Definition, readVariable } from "../symbols/variables.ts";
+import type { Place } from "../symbols/symbol-file.ts";
+import type { KnownSymbol } from "../symbols/symbol-table.ts";
+import { checkDefinition } from "../symbols/variables.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
 const name = z.string().min(1).max(200).describe("A symbol's name");
+const place = address.describe('A number, "0xC06C", "$C06C" or a name, with an optional +offset');
 
-function describe({ timeline }: MachineContext, symbol: Definition): Record<string, unknown> {
-  const described = { name: symbol.name, address: formatAddress(symbol.address), type: symbol.type };
-  try {
-    return { ...described, value: symbol.type && readVariable(timeline.emulator.bus, symbol) };
-  } catch (error) {
-    // Its bank may be switched out just now.
-    if (error instanceof CallError) return described;
-    throw error;
+function describe({ timeline }: MachineContext, symbol: KnownSymbol): Record<string, unknown> {
+  return describeSymbol(timeline.emulator.bus, symbol);
+}
+
+async function cartridgeOf({ timeline: { emulator } }: MachineContext): Promise<Cartridge> {
+  const { Cartridge } = await import("../symbols/cartridge.ts");
+  return new Cartridge(emulator.platform, emulator.bus.region("rom").bytes);
+}
+
+/** An address given by a name is in that name's bank, whichever is mapped now. */
+function placeOf({ timeline }: MachineContext, given: number | string): Place {
+  const at = addressOn(timeline, given);
+  const base = timeline.symbols.get(String(given).split(/[+-]/, 1)[0]?.trim() ?? "");
+  if (base?.romOffset === undefined)
+    return { address: at, romOffset: romOffsetAt(timeline.emulator.bus, at) };
+  return { address: at, romOffset: base.romOffset + at - base.address };
+}
+
+async function load(context: MachineContext, args: { path?: string; base64?: Uint8Array }): Promise<Answer> {
+  const { timeline, batch, files } = context;
+  exactlyOne(args, ["path", "base64"]);
+  const given = args.base64
+    ? { name: "Untitled", bytes: args.base64 }
+    : await files.read(args.path ?? "", MAX_SYMBOL_BYTES);
+  if (textOf(given.bytes.subarray(0, 100)).trimStart().startsWith("{")) {
+    const { found, notes } = readStableRetro(given.bytes, timeline.emulator.bus);
+    for (const symbol of found) definitions.put(batch, [timeline.run.game, symbol.name], symbol);
+    return { count: found.length, notes: notes.slice(0, MAX_NOTES) };
+  }
+  const { keepSymbols, readWithSources } = await import("../symbols/load-symbols.ts");
+  const { file, notes } = await readWithSources(files, given, await cartridgeOf(context));
+  await keepSymbols(batch, timeline.run, [file]);
+  return { file: file.name, format: file.format, count: file.labels.length, lines: file.lines.length, notes };
+}
+
+function remove(context: MachineContext, wanted: string): void {
+  const { run, symbols: table } = context.timeline;
+  const kept = table.files.filter((file) => file.name !== wanted);
+  if (table.own.some((symbol) => symbol.name === wanted)) definitions.delete(context.batch, run.game, wanted);
+  else if (kept.length < table.files.length)
+    loadedSymbols.put(context.batch, [run.game, run.sha1], { files: kept });
+  else {
+    const symbol = named(context, wanted);
+    const from = table.files.find(({ labels }) => labels.includes(symbol))?.name ?? "";
+    throw new CallError(
+      `${quote(wanted)} comes from a symbol file. To forget the file, remove ${quote(from)}.`,
+    );
   }
 }
 
-function named({ timeline: { symbols } }: MachineContext, wanted: string): Definition {
+function resolve(context: MachineContext, args: { name?: string; address?: number | string }): Answer {
+  const { symbols: table } = context.timeline;
+  exactlyOne(args, ["name", "address"]);
+  if (args.name !== undefined) {
+    const symbol = named(context, args.name);
+    const source = symbol.isConstant ? undefined : table.sourceAt(symbol.address, symbol.romOffset);
+    return { ...describe(context, symbol), source };
+  }
+  const { address: at, romOffset } = placeOf(context, args.address ?? 0);
+  return {
+    name: table.nearest(at, romOffset) ?? null,
+    address: formatAddress(at),
+    romOffset: formatOffset(romOffset),
+    source: table.sourceAt(at, romOffset),
+  };
+}
+
+function named({ timeline: { symbols } }: MachineContext, wanted: string): KnownSymbol {
   const symbol = symbols.get(wanted);
   if (!symbol) throw unknownName("symbol", wanted, symbols.names(), 404);
   return symbol;
@@ -31,18 +95,19 @@ function named({ timeline: { symbols } }: MachineContext, wanted: string): Defin
 
 export const symbols: ConsoleTool = {
   name: "symbols",
-  description: `Names for addresses. They stay with the game, and work in every address and expression: a variable means its value, or between brackets its address.
-- define: name an "address". With "type" it is a variable. remove forgets it.
-- load: variables from a stable-retro data.json.
+  description: `Names for addresses. They stay with the game, and work in every address and expression: a variable means its value, or between brackets its address; a label means its address.
+- define: name an "address". With "type" it is a variable. remove forgets it, or a loaded file.
+- load: a ca65 .dbg, VICE labels, .sym, .noi, .mlb, .nl or ELF for this build, or a stable-retro data.json.
 - list: every name, or those that hold "query", with values.
-- resolve: one "name".`,
+- resolve: a "name" or an "address", with its source line.
+- export: defined names, to a "path" ending in .sym, .mlb, .nl or .lbl.`,
   example: { op: "define", name: "lives", address: "0x17", type: "u8" },
   defaultOp: "list",
   ops: {
     define: machineOp(
       {
         name,
-        address: address.describe('A number, "0xC06C", "$C06C" or a name, with an optional +offset'),
+        address: place,
         type: z
           .string()
           .toLowerCase()
@@ -56,7 +121,7 @@ export const symbols: ConsoleTool = {
         const { timeline, batch } = context;
         const symbol = checkDefinition({
           name: args.name,
-          address: addressOn(timeline, args.address),
+          ...placeOf(context, args.address),
           type: args.type,
           endian: args.endian,
         });
@@ -66,27 +131,38 @@ export const symbols: ConsoleTool = {
       },
     ),
     remove: machineOp({ name }, (context, args) => {
-      definitions.delete(context.batch, context.timeline.run.game, named(context, args.name).name);
+      remove(context, args.name);
       return { removed: args.name };
     }),
     load: machineOp(
       { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") },
-      async ({ timeline, batch, files }, args) => {
-        const { found, notes } = readStableRetro(await files.receive(args), timeline.emulator.bus);
-        for (const symbol of found) definitions.put(batch, [timeline.run.game, symbol.name], symbol);
-        return { count: found.length, notes: notes.slice(0, MAX_NOTES) };
-      },
+      load,
     ),
     list: machineOp(
-      { query: z.string().default("").describe("Text to look for"), ...paging },
+      {
+        query: z.string().default("").describe("Text to look for"),
+        own: z.boolean().default(false).describe("Leave out symbol files' names"),
+        ...paging,
+      },
       (context, args) => {
-        const found = context.timeline.symbols
-          .names()
-          .filter((known) => known.toLowerCase().includes(args.query.toLowerCase()));
+        const table = context.timeline.symbols;
+        const query = args.query.toLowerCase();
+        const found = (args.own ? table.own : table.defined).filter((symbol) =>
+          symbol.name.toLowerCase().includes(query),
+        );
         const { items, position } = pageOf(found, { ...args, limit: args.limit ?? 30 });
-        return { ...position, symbols: items.map((known) => describe(context, named(context, known))) };
+        const files = table.files.length > 0 ? table.files.map((file) => file.name) : undefined;
+        return { ...position, files, symbols: items.map((symbol) => describe(context, symbol)) };
       },
     ),
-    resolve: machineOp({ name }, (context, args) => describe(context, named(context, args.name))),
+    resolve: machineOp({ name: name.optional(), address: place.optional() }, resolve),
+    export: machineOp({ path }, async (context, args) => {
+      const { own } = context.timeline.symbols;
+      const { exportSymbols } = await import("../symbols/export-symbols.ts");
+      const paths: string[] = [];
+      for (const [target, text] of exportSymbols(own, args.path, await cartridgeOf(context)))
+        paths.push(await context.files.write(target, new TextEncoder().encode(text)));
+      return { count: own.length, paths };
+    }),
   },
 };

@@ -1,28 +1,78 @@
-import { FileUp, X } from "lucide-preact";
+import { FileDown, FileUp, X } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { VALUE_TYPES } from "../../../worker/memory/reader.ts";
+import { SOURCE_FILE } from "../../../worker/symbols/file-names.ts";
+import { openSymbols } from "../../library/open-files.ts";
 import { Button, chooseFiles, Form, IconButton } from "../../shell/controls.tsx";
-import { counted } from "../../shell/format.ts";
-import { say } from "../../shell/toasts.tsx";
 import { callOn } from "../../tab/person.ts";
 import type { PanelProps } from "../panels.tsx";
 import { useLive } from "../use-live.ts";
 
 interface Listed {
+  count: number;
+  files?: string[];
   symbols: { name: string; address: string; type?: string; value?: number | null }[];
 }
 
+function Forget({ slot, name }: PanelProps & { name: string }) {
+  return (
+    <IconButton
+      icon={X}
+      label={`Forget ${name}`}
+      onClick={() => callOn(slot, "symbols", { op: "remove", name })}
+    />
+  );
+}
+
+/** A build has too many names to list, so they are searched. */
+function LoadedNames({ slot, files }: PanelProps & { files: string[] }) {
+  const [query, setQuery] = useState("");
+  const { value: found } = useLive(
+    slot,
+    async () => (query === "" ? undefined : callOn<Listed>(slot, "symbols", { op: "list", query })),
+    [query],
+    2000,
+  );
+  return (
+    <>
+      {files.map((name) => (
+        <div class="row" key={name}>
+          <span class="mono quiet">{name}</span>
+          <Forget slot={slot} name={name} />
+        </div>
+      ))}
+      <input
+        type="search"
+        aria-label="Find a name"
+        placeholder="Find a name"
+        value={query}
+        onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+      />
+      {found && (
+        <table class="list" aria-label="Names found">
+          <caption class="quiet">
+            {found.symbols.length} of {found.count} found
+          </caption>
+          <tbody>
+            {found.symbols.map(({ name, address }) => (
+              <tr key={name}>
+                <th scope="row">{name}</th>
+                <td class="mono quiet">{address}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </>
+  );
+}
+
 export function Variables({ slot }: PanelProps) {
-  const { value } = useLive(slot, () => callOn<Listed>(slot, "symbols", { op: "list" }), []);
+  const { value } = useLive(slot, () => callOn<Listed>(slot, "symbols", { op: "list", own: true }), []);
   const load = async () => {
-    for (const file of await chooseFiles()) {
-      const { count, notes } = await callOn<{ count: number; notes: string[] }>(
-        slot,
-        "symbols",
-        { op: "load", path: file.name },
-        { files: [file] },
-      );
-      say([`Loaded ${counted(count, "name")}.`, ...notes].join(" "));
-    }
+    const files = await chooseFiles({ multiple: true });
+    const sources = files.filter(({ name }) => files.length > 1 && SOURCE_FILE.test(name));
+    for (const file of files) if (!sources.includes(file)) await openSymbols(file, sources, slot.name);
   };
   return (
     <>
@@ -36,11 +86,7 @@ export function Variables({ slot }: PanelProps) {
               </td>
               <td class="mono">{value === null ? "invalid" : value}</td>
               <td>
-                <IconButton
-                  icon={X}
-                  label={`Forget ${name}`}
-                  onClick={() => callOn(slot, "symbols", { op: "remove", name })}
-                />
+                <Forget slot={slot} name={name} />
               </td>
             </tr>
           ))}
@@ -56,9 +102,16 @@ export function Variables({ slot }: PanelProps) {
         </select>
         <button type="submit">Define</button>
       </Form>
+      {value?.files && <LoadedNames slot={slot} files={value.files} />}
       <div class="row">
         <Button icon={FileUp} onClick={load}>
           Load names from a file
+        </Button>
+        <Button
+          icon={FileDown}
+          onClick={() => callOn(slot, "symbols", { op: "export", path: `${slot.run.title}.sym` })}
+        >
+          Export my names
         </Button>
       </div>
     </>

@@ -1,0 +1,41 @@
+/** Symbols as tools' results show them. */
+import { CallError } from "../calls/errors.ts";
+import type { Bus } from "../memory/bus.ts";
+import { formatAddress } from "../memory/reader.ts";
+import type { KnownSymbol } from "./symbol-table.ts";
+import { readVariable } from "./variables.ts";
+
+/** An address may be a register's, or in a bank that is switched out just now. */
+function ifReachable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof CallError) return undefined;
+    throw error;
+  }
+}
+
+/** Where an address leads now, if that is the ROM. */
+export function romOffsetAt(bus: Bus, address: number): number | undefined {
+  const span = ifReachable(() => bus.spansAt(address, 1)[0]);
+  return span?.region.name === "rom" ? span.offset : undefined;
+}
+
+export function formatOffset(romOffset: number | undefined): string | undefined {
+  return romOffset === undefined ? undefined : formatAddress(romOffset);
+}
+
+export function describeSymbol(bus: Bus, symbol: KnownSymbol): Record<string, unknown> {
+  const { name, address, type, romOffset, isConstant } = symbol;
+  const shown = romOffset === undefined ? undefined : romOffsetAt(bus, address);
+  const isSwitchedOut = shown !== undefined && shown !== romOffset;
+  return {
+    name,
+    address: formatAddress(address),
+    romOffset: formatOffset(romOffset),
+    switchedOut: isSwitchedOut || undefined,
+    constant: isConstant,
+    type,
+    value: type && !isSwitchedOut ? ifReachable(() => readVariable(bus, symbol)) : undefined,
+  };
+}

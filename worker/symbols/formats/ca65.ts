@@ -1,0 +1,111 @@
+/** The file of `ld65 --dbgfile`: a record a line, which refer to each other by `id`. */
+import type { Place } from "../symbol-file.ts";
+import type { Reading, TextFormat } from "./format.ts";
+
+type Fields = Record<string, string | undefined>;
+const KINDS = ["file", "seg", "span", "scope", "sym", "line"] as const;
+type Records = Record<(typeof KINDS)[number], Map<string | undefined, Fields>>;
+/** Gives the place of an address in a segment. */
+type Placer = (address: number) => Place;
+
+const LineType = { C: "1", MACRO: "2" } as const;
+const COPIER_HEADER_SIZE = 512;
+/** No mapper moves less than this, so an address and its offset in the ROM agree below it. */
+const SMALLEST_BANK = 0x400;
+const DEEPEST_SCOPE = 32;
+
+/** Undefined for what the CPU never sees, such as the file's header and an NES's CHR. */
+function placerOf({ cartridge }: Reading, segment: Fields, hasOneOutput: boolean): Placer | undefined {
+  const { layout } = cartridge;
+  const start = Number(segment.start);
+  if (segment.ooffs === undefined) return (address) => ({ address: cartridge.at(address).address });
+  const written = Number(segment.ooffs);
+  const first = cartridge.at(start);
+  if (!layout.isRom(first.address))
+    return written < layout.start || written >= layout.end ? undefined : (address) => cartridge.at(address);
+  // A header may have been added or left out since the link.
+  const romOffset = [written, written + layout.start, written - COPIER_HEADER_SIZE].find(
+    (offset) => offset >= layout.start && (offset - layout.start - start) % SMALLEST_BANK === 0,
+  );
+  if (!hasOneOutput || romOffset === undefined) return (address) => cartridge.at(address);
+  if (romOffset >= layout.end) return undefined;
+  return (address) => ({ address: cartridge.at(address).address, romOffset: romOffset + address - start });
+}
+
+/** Such as "Player::update@loop". */
+function fullName({ scope, sym }: Records, symbol: Fields): string {
+  const parent = symbol.parent === undefined ? undefined : sym.get(symbol.parent);
+  const parts = [`${parent?.name ?? ""}${symbol.name}`];
+  let outer = scope.get((parent ?? symbol).scope);
+  for (; outer?.name && parts.length < DEEPEST_SCOPE; outer = scope.get(outer.parent))
+    parts.unshift(outer.name);
+  return parts.join("::");
+}
+
+function addLabels(reading: Reading, records: Records, placers: Map<unknown, Placer | undefined>): void {
+  for (const symbol of records.sym.values()) {
+    const [name, value] = [fullName(records, symbol), Number(symbol.val)];
+    // An import has no value, and the names that `.local` makes up have a hyphen.
+    if (!Number.isInteger(value) || !symbol.name || name.includes("-")) continue;
+    const segment = records.seg.get(symbol.seg);
+    const place = segment
+      ? placers.get(symbol.seg)?.(value)
+      : symbol.type === "lab" && reading.cartridge.at(value);
+    // Not the symbol's own size, which for a plain label is that of one instruction.
+    const size = segment && Math.max(1, Number(segment.start) + Number(segment.size) - value);
+    reading.labels.push(place ? { name, ...place, size } : { name, address: value, isConstant: true });
+  }
+}
+
+function addLines(reading: Reading, records: Records, placers: Map<unknown, Placer | undefined>): void {
+  const lines = [...records.line.values()].filter(({ span, type }) => span && type !== LineType.MACRO);
+  const moduleOf = ({ file }: Fields) => records.file.get(file)?.mod;
+  const compiled = new Set(lines.filter(({ type }) => type === LineType.C).map(moduleOf));
+  const indexes = new Map<Fields, number>();
+  for (const line of lines) {
+    const file = records.file.get(line.file);
+    if (!file?.name || (line.type !== LineType.C && compiled.has(file.mod))) continue;
+    for (const id of line.span?.split("+") ?? []) {
+      const span = records.span.get(id);
+      const place =
+        span && placers.get(span.seg)?.(Number(records.seg.get(span.seg)?.start) + Number(span.start));
+      if (!place) continue;
+      if (!indexes.has(file)) {
+        indexes.set(file, reading.sources.push({ name: file.name }) - 1);
+        reading.sourceSizes.push(Number(file.size));
+      }
+      const source = indexes.get(file) as number;
+      reading.lines.push({ ...place, size: Number(span.size), source, line: Number(line.line) });
+    }
+  }
+  reading.lines.sort((a, b) => (a.size ?? 0) - (b.size ?? 0));
+}
+
+export const ca65: TextFormat = {
+  name: "ca65",
+  sign: /^(version\s+major|[a-z]+\s+id)=\d/i,
+  reader(reading) {
+    const records = Object.fromEntries(KINDS.map((kind) => [kind, new Map()])) as Records;
+    return {
+      take(line) {
+        const kind = /^([a-z]+)\s+\w+=/i.exec(line)?.[1]?.toLowerCase();
+        const known = KINDS.find((candidate) => candidate === kind);
+        if (!known) return kind !== undefined;
+        const fields: Fields = {};
+        for (const [, key = "", quoted, plain] of line.matchAll(/\b(\w+)=(?:"([^"]*)"|([^,]*))/g))
+          fields[key.toLowerCase()] = quoted ?? plain;
+        if (fields.id !== undefined) records[known].set(fields.id, fields);
+        return fields.id !== undefined;
+      },
+      finish() {
+        const segments = [...records.seg.values()];
+        const hasOneOutput = new Set(segments.flatMap(({ oname }) => oname ?? [])).size === 1;
+        const placers = new Map(
+          segments.map((segment) => [segment.id, placerOf(reading, segment, hasOneOutput)]),
+        );
+        addLabels(reading, records, placers);
+        addLines(reading, records, placers);
+      },
+    };
+  },
+};

@@ -1,0 +1,32 @@
+/** FCEUX's name lists: `$address/size#name#comment`, in `game.nes.<bank in hex>.nl` and `game.nes.ram.nl`. */
+import type { Label } from "../symbol-file.ts";
+import { fromHex, type TextFormat, toHex } from "./format.ts";
+
+const ENTRY = /^\$([\da-f]{1,4})(?:\/([\da-f]+))?#([^#]*)/i;
+
+export const fceux: TextFormat = {
+  name: "FCEUX",
+  sign: ENTRY,
+  reader({ cartridge, labels, name: fileName }) {
+    const bankDigits = /\.([\da-f]{1,3})\.nl$/i.exec(fileName)?.[1];
+    const bank = bankDigits === undefined ? undefined : fromHex(bankDigits);
+    return {
+      take(line) {
+        const [, address, size, name = ""] = ENTRY.exec(line) ?? [];
+        // A backslash goes on with a comment.
+        if (!address) return line.startsWith("\\");
+        const place = cartridge.at(fromHex(address), bank);
+        if (name.trim()) labels.push({ name: name.trim(), ...place, size: size ? fromHex(size) : undefined });
+        return true;
+      },
+    };
+  },
+};
+
+export function nameListLine({ name, address, size = 1 }: Label): string {
+  return `$${toHex(address, 4)}${size > 1 ? `/${toHex(size, 2)}` : ""}#${name}#`;
+}
+
+export function nameListPath(romPath: string, bank: number | undefined): string {
+  return `${romPath}.${bank === undefined ? "ram" : toHex(bank, 1)}.nl`;
+}
