@@ -25,6 +25,7 @@ TM = $212C
 NMITIMEN = $4200
 HVBJOY = $4212
 JOY1 = $4218
+A1T1 = $4312
 
 .macro put register, value
   lda #value
@@ -89,6 +90,8 @@ reset:
   stx OAMADD
   put OAMDATA, $A1
   put OAMDATA, $A2
+  ldx #$3456
+  stx A1T1
   put TM, 1
   put INIDISP, $0F
   put NMITIMEN, $01
@@ -99,6 +102,7 @@ frame:
 : bit HVBJOY
   bmi :-
   inc COUNTER
+  jsr light
   lda SCRATCH
   sta ECHO
   beq :+
@@ -110,6 +114,10 @@ frame:
   ldx JOY1 + 2
   stx PADS + 2
   bra frame
+
+light:
+  put INIDISP, $0F
+  rts
 
 .segment "HEADER"
   .byte "PROBE                "

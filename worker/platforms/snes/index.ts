@@ -27,9 +27,12 @@ export const snes: Platform = {
   ],
   cpu: { name: "65816", endian: "little", addressBits: 24 },
   memory,
+  probes: () => import("./probes.ts"),
   screen: { width: 256, height: 224, aspect: (256 * 8) / 7 / 224 },
   limitations: [
-    "The PPU's, CPU's and coprocessors' registers and the sound CPU's RAM are hidden.",
+    "A write-only register shows the last byte written to it, and writing to that copy does not reach the hardware.",
+    "Coprocessors' registers are hidden, and so are those whose value is made as they are read, such as $2134-$213F and $4212.",
+    "The sound CPU runs in bursts, so its RAM and ports can be a scanline behind.",
     "The core caches tiles, colours and sprites, so the picture may not show a write to video memory.",
     "The picture is 512 pixels wide in hi-res modes, 239 high with overscan, and twice as high when interlaced.",
     "Satellaview, Sufami Turbo and Super Game Boy software needs a BIOS and does not load.",

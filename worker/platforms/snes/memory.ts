@@ -1,37 +1,16 @@
 import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
 import { type Location, locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
+import { chips } from "./chips.ts";
+import { Block, Field, mapEntry } from "./heap.ts";
 
-/** Fields of Snes9x's `Memory` and `PPU`, in the heap. */
-const Field = {
-  ROM: 2341072,
-  FILL_RAM: 2406632,
-  BWRAM: 2406636,
-  /** For each 4 KB of the bus, a `Block`, or what to add to an address in its bank to find it in the heap. */
-  MAP: 2406656,
-  SRAM_MASK: 2447720,
-  CGRAM: 1124442,
-  OAM: 1126512,
-} as const;
-
-/** `CMemory::MAP_*`. Those left out belong to coprocessors. */
-const Block = {
-  CPU: 0,
-  PPU: 1,
-  LOROM_SRAM: 2,
-  HIROM_SRAM: 4,
-  SA1_RAM: 6,
-  BWRAM: 7,
-  READ_ONLY_SRAM: 12,
-  NONE: 18,
-  LAST: 19,
-} as const;
 const SA1_IRAM = 0x3000;
 const COPROCESSOR: Location = { hidden: "a coprocessor's registers or memory" };
 
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
-  const blockAt = (address: number) => heap.u32(Field.MAP + (address >> 12) * 4);
+  const blockAt = (address: number) => heap.u32(mapEntry(address));
+  const hardware = chips(heap);
   const hasSa1 = blockAt(SA1_IRAM) === heap.u32(Field.FILL_RAM);
   const video = (name: string, description: string, bytes: Uint8Array): Region => {
     return { name, description, kind: "video", bytes };
@@ -84,9 +63,8 @@ export function memory(core: Core, rom: Region): MemoryMap {
     if (block >= Block.LAST) return atPointer((block + (address & 0xffff)) >>> 0);
     switch (block) {
       case Block.CPU:
-        return { hidden: "the CPU's, DMA's and controllers' registers" };
       case Block.PPU:
-        return { hidden: "the PPU's, APU's or a coprocessor's registers" };
+        return hardware.locate(address & 0xffff);
       case Block.LOROM_SRAM:
       case Block.SA1_RAM:
         return inSram(((address & 0xff0000) >> 1) | (address & 0x7fff));
@@ -114,6 +92,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
       ),
       video("palette", "CGRAM: 256 BGR555 colours", heap.span(Field.CGRAM, 512)),
       video("oam", "The sprite table, then its 32 bytes of high bits", heap.span(Field.OAM, 544)),
+      ...hardware.regions,
     ],
     locate,
   };

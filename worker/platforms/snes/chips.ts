@@ -1,0 +1,68 @@
+/** The registers of the PPU, the CPU and DMA, and the sound unit. */
+import type { Heap } from "../../libretro/heap.ts";
+import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
+import { Field } from "./heap.ts";
+
+const [PPU, CPU, DMA] = [0x2100, 0x4200, 0x4300];
+const CHANNELS = 8;
+const CHANNEL_SIZE = 22;
+/** Where Snes9x's `SDMA` has $43x1 to $43x9. */
+const CHANNEL_FIELDS = [6, 8, 9, 10, 12, 13, 14, 16, 17];
+/** What the SPC700 has written here is what the 65816 reads at $2140. */
+const SPC700_PORTS = 0xf4;
+
+/** `locate` takes an address within its bank. */
+export function chips(heap: Heap): MemoryMap {
+  const written = heap.u32(Field.FILL_RAM);
+  const registers = (name: string, description: string, at: number, size: number): Region => {
+    return { name, description, kind: "registers", bytes: heap.span(at, size) };
+  };
+  const ppu = {
+    ...registers("ppu", "The last byte written to each of $2100-$2133", written + PPU, 0x34),
+    address: PPU,
+  };
+  const io = {
+    ...registers(
+      "io",
+      "$4200-$421F: the last bytes written, products, quotients and pads",
+      written + CPU,
+      0x20,
+    ),
+    address: CPU,
+  };
+  const dma = registers(
+    "dma",
+    "22 bytes a channel: to the A bus at 0, indirect 1, fixed 3, down 4, mode 5, B address 6, A address 8, count 12, table 16, lines 19",
+    Field.DMA,
+    CHANNELS * CHANNEL_SIZE,
+  );
+  // Not of the kind "ram": a game's variables are not here, and its echo buffer would swamp a search.
+  const aram = registers("aram", "The sound CPU's RAM", heap.u32(Field.ARAM_POINTER), 0x10000);
+  const dsp = registers("dsp", "The sound DSP's registers", Field.DSP_REGISTERS, 0x80);
+
+  const channelWindows = (channel: number): BusWindow[] =>
+    CHANNEL_FIELDS.map((field, at) => {
+      const address = DMA + channel * 16 + 1 + at;
+      return { start: address, end: address, region: dma, offset: channel * CHANNEL_SIZE + field };
+    });
+
+  return {
+    regions: [ppu, io, dma, aram, dsp],
+    locate: locateIn([
+      { start: PPU, end: 0x2133, region: ppu },
+      { start: 0x2134, end: 0x213f, hidden: "a PPU register whose value is made as it is read" },
+      { start: 0x2140, end: 0x217f, region: aram, offset: SPC700_PORTS, size: 4 },
+      { start: 0x2180, end: 0x2183, hidden: "the port to work RAM" },
+      { start: 0x4016, end: 0x4017, hidden: "a controller's serial port" },
+      { start: 0x4211, end: 0x4212, hidden: "a status register whose value is made as it is read" },
+      { start: CPU, end: 0x421f, region: io },
+      ...Array.from({ length: CHANNELS }, (_, channel) => channelWindows(channel)).flat(),
+      {
+        start: DMA,
+        end: 0x437f,
+        hidden: 'a DMA register that the core keeps in pieces, in the region "dma"',
+      },
+      { start: 0, end: 0xffff, hidden: "a coprocessor's registers, or nothing" },
+    ]),
+  };
+}
