@@ -81,6 +81,13 @@ reset:
   fill $0101
   .endrepeat
 
+  lda #1            ; sound channel 1, which stays off, gets a frequency
+  sta $0800
+  lda #$56
+  sta $0802
+  lda #$03
+  sta $0803
+
   lda #$34
   sta signature
   lda #$12
@@ -94,6 +101,7 @@ reset:
 vblank:
   lda a:$0000
   inc counter
+  jsr selectScroll
   lda bank
   tam #1 << 4
   lda scratch
@@ -124,6 +132,10 @@ vblank:
   bne :-
 done:
   rti
+
+selectScroll:
+  st0 #7
+  rts
 
 colours:            ; from colour 0: red, green
   .word 0, $0038, $01C0

@@ -19,6 +19,19 @@ export default {
     [0x8000, 0xb1],
   ],
   hidden: 0x1000,
+  debug: {
+    counterWriter: "ee1020",
+    scratchReader: "ad1420",
+    portWrite: [0x0000, 7],
+    portRead: 0x1000,
+    copied: "a",
+    stack: [0x21f0, 0x21ff],
+    regions: [
+      ["palette", 0, "3800c001"],
+      ["psg", 0, "01"],
+      ["psg", 20 + 92 + 88, "5603"],
+    ],
+  },
   buttons: [0, 1, 2, 3, 4].flatMap((port) => bits(port, 0x2018 + port, PAD)),
   picture: {
     width: 256,

@@ -20,9 +20,10 @@ export const pce: Platform = {
   ports: [1, 2, 3, 4, 5].map((number) => ({ name: `Controller ${number}`, buttons })),
   cpu: { name: "HuC6280", endian: "little", addressBits: 16 },
   memory,
+  probes: () => import("./probes.ts"),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [
-    "Bank $FF, with the video, sound, timer and controller ports, is hidden.",
+    'Bank $FF holds only ports, which cannot be read on the bus. The regions "vdc", "palette" and "psg" show what is behind them.',
     "The core caches tiles, colours and banks, so the picture and the CPU may not show a write to video memory or the MPRs.",
     "The picture's width follows the dot clock, and is larger where a game changes that within a frame.",
     "Backup RAM is always there and always unlocked, so every game has a save of 2 KB.",

@@ -1,20 +1,13 @@
 import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
 import { locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
+import { HeapAddress } from "./heap.ts";
 import { BANK_SIZE } from "./hucard.ts";
 
-/** Where Beetle PCE keeps what libretro does not list. */
-const HeapAddress = {
-  SF2_BANK_MASK: 2622660,
-  ROM_POINTER: 2623700,
-  SF2_BANK: 2623708,
-  MPR: 2624184,
-  /** `HuCPU.FastMap`: a pointer for each physical bank that is plain memory. */
-  BANKS: 2624276,
-  VCE_POINTER: 2627456,
-} as const;
 /** Fields of the `VCE` object, which holds the VDC too. */
 const Vce = { PALETTE: 12384, VDC_REGISTERS: 17542, SPRITES: 17602, VRAM: 18114 } as const;
+/** The part of the `PCE_PSG` object from its own registers to the end of its six channels. */
+const Psg = { START: 8, SIZE: 20 + 6 * 92 } as const;
 const Bank = { CARD_UPPER_HALF: 0x40, CARD_END: 0x80, BACKUP_RAM: 0xf7, RAM: 0xf8, HARDWARE: 0xff } as const;
 const BACKUP_RAM_SIZE = 0x800;
 const SUPERGRAFX_RAM_SIZE = 0x8000;
@@ -73,6 +66,13 @@ export function memory(core: Core, rom: Region): MemoryMap {
     kind: "registers",
     bytes: heap.span(vce + Vce.VDC_REGISTERS, 36),
   };
+  const psg: Region = {
+    name: "psg",
+    description:
+      "Channel, volume, LFO frequency and control; from 20, 92 bytes a channel: wave at 0, control 34, noise 35, frequency 88, balance 90",
+    kind: "registers",
+    bytes: heap.span(heap.u32(HeapAddress.PSG_POINTER) + Psg.START, Psg.SIZE),
+  };
 
   const locate: MemoryMap["locate"] = (address) => {
     const bank = bankAt(Math.floor(address / BANK_SIZE));
@@ -99,6 +99,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
       video("oam", "The VDC's own copy of the sprite table", Vce.SPRITES, 512),
       vdc,
       mpr,
+      psg,
     ],
     locate,
   };

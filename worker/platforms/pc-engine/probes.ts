@@ -1,0 +1,95 @@
+import type { Probes, Register, Stopped } from "../../probes/description.ts";
+import { and, inHeap, inPage, local, u16 } from "../../probes/expressions.ts";
+import { namePorts } from "../../probes/port-names.ts";
+import { HeapAddress } from "./heap.ts";
+import { BANK_SIZE } from "./hucard.ts";
+
+type Functions = [first: number, last: number];
+
+/** retro_run, with the whole interpreter inlined. */
+const RUN: Functions = [2420, 2420];
+const READ_MEMORY: Functions = [548, 548];
+/** From IOWrite on: the bus's handlers for hardware, RAM, backup RAM and cards. */
+const HANDLERS: Functions = [2375, 2405];
+/** The VDC's ports and DMA, and the function that finishes a write which had to wait. */
+const VDC: Functions[] = [
+  [1652, 1656],
+  [1306, 1306],
+];
+const STACK_PAGE = 0x2100;
+const INTERRUPTS_OFF = 0x04;
+const PAGE_COUNT = 8;
+
+const status = inHeap(8, HeapAddress.P);
+const offsetInBank = and(local(0), BANK_SIZE - 1);
+
+function mpr(page: number): Register {
+  return {
+    ...inHeap(8, HeapAddress.MPR + page),
+    write({ heap }, bank) {
+      const pointer = heap.getUint32(HeapAddress.BANKS + bank * 4, true);
+      for (const at of page === 0 ? [0, PAGE_COUNT] : [page]) {
+        heap.setUint8(HeapAddress.MPR + at, bank);
+        heap.setUint32(HeapAddress.PAGES + at * 4, pointer && pointer - at * BANK_SIZE, true);
+      }
+    },
+  };
+}
+
+function bankKey({ heap }: Stopped): number {
+  const low = Math.imul(heap.getInt32(HeapAddress.MPR, true), 0x9e3779b1);
+  const high = Math.imul(low ^ (low >>> 15) ^ heap.getInt32(HeapAddress.MPR + 4, true), 0x85ebca6b);
+  return high ^ heap.getUint8(HeapAddress.SF2_BANK);
+}
+
+export const probes: Probes = {
+  instructionSet: "huc6280",
+  // Where it cuts PC to 16 bits, just before it fetches the opcode.
+  instructions: [{ at: 0x217891, expect: "419c95a001419c95", pc: u16(HeapAddress.PC) }],
+  registers: {
+    pc: inHeap(16, HeapAddress.PC),
+    a: inHeap(8, HeapAddress.A),
+    x: inHeap(8, HeapAddress.X),
+    y: inHeap(8, HeapAddress.Y),
+    sp: inPage(STACK_PAGE, inHeap(8, HeapAddress.S)),
+    p: {
+      ...status,
+      write(cpu, value) {
+        status.write(cpu, value);
+        cpu.heap.setInt32(HeapAddress.INTERRUPT_MASK, value & INTERRUPTS_OFF ? 0 : -1, true);
+      },
+    },
+    ...Object.fromEntries(Array.from({ length: PAGE_COUNT }, (_, page) => [`mpr${page}`, mpr(page)])),
+  },
+  stores: [HANDLERS, ...VDC],
+  loads: [RUN, READ_MEMORY, [HANDLERS[0] + 1, HANDLERS[1]]],
+  // The starts of IOWrite, which ST0, ST1 and ST2 reach too, and of IORead.
+  ports: [
+    { on: "write", size: 1, at: 0x210f79, expect: "2000410a", address: offsetInBank, value: local(1) },
+    { on: "read", size: 1, at: 0x2103fc, expect: "200041ff3f", address: offsetInBank },
+  ],
+  isPort: (address) => address < BANK_SIZE,
+  bankKey,
+  bankOf: (romOffset) => Math.floor(romOffset / BANK_SIZE),
+  portNames: namePorts(
+    Object.fromEntries([
+      [0x0000, "VDC_SELECT"],
+      [0x0002, "VDC_DATA_LO VDC_DATA_HI"],
+      [0x0400, "VCE_CONTROL"],
+      [0x0402, "VCE_ADDRESS_LO VCE_ADDRESS_HI VCE_DATA_LO VCE_DATA_HI"],
+      [0x0800, "PSG_CHANNEL PSG_VOLUME PSG_FREQ_LO PSG_FREQ_HI PSG_CONTROL PSG_BALANCE PSG_WAVE PSG_NOISE"],
+      [0x0808, "PSG_LFO_FREQ PSG_LFO_CONTROL"],
+      [0x0c00, "TIMER_COUNT TIMER_CONTROL"],
+      [0x1000, "JOYPAD"],
+      [0x1402, "IRQ_MASK IRQ_STATUS"],
+    ]),
+    1,
+  ),
+  limitations: [
+    "A hardware register's access is given as if bank $FF were at $0000, where games put it. A read has no value.",
+    "Fetching an instruction counts as a read of its bytes, and so do the CPU's dummy reads.",
+    "A write to VRAM that has to wait for the VDC, and its DMA, are put down to the instruction that ran last.",
+    "A block move is one instruction, and can go on into the next frame.",
+    "A change of the MPRs is not seen as a write.",
+  ],
+};
