@@ -6,7 +6,8 @@ const loaded = new Map();
 
 async function load(name) {
   const glue = await import(new URL(`${name}.js`, CORES).href);
-  return { glue, module: await WebAssembly.compile(await readFile(new URL(`${name}.wasm`, CORES))) };
+  const bytes = () => readBytes(new URL(`${name}.wasm`, CORES));
+  return { glue, module: await WebAssembly.compile(await bytes()), bytes };
 }
 
 /** The same files that the page fetches, loaded under Node. */

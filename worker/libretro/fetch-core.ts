@@ -12,7 +12,9 @@ export async function fetchCore(directory: string, name: string): Promise<CoreBi
       import(/* @vite-ignore */ coreUrl(directory, `${name}.js`)),
       WebAssembly.compileStreaming(fetch(coreUrl(directory, `${name}.wasm`))),
     ]);
-    return { glue, module };
+    const bytes = async () =>
+      new Uint8Array(await (await fetch(coreUrl(directory, `${name}.wasm`))).arrayBuffer());
+    return { glue, module, bytes };
   } catch (error) {
     throw new CallError(
       `The ${name} core could not be fetched (${messageOf(error)}). Check the connection, and try again.`,

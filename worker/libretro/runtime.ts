@@ -23,12 +23,15 @@ export interface Glue {
 export interface CoreBinary {
   glue: Glue;
   module: WebAssembly.Module;
+  /** Of the module, for the debugger to rewrite. */
+  bytes(): Promise<Uint8Array>;
 }
 
 export interface Runtime {
   emscripten: EmscriptenModule;
   memory: WebAssembly.Memory;
   table: WebAssembly.Table;
+  exports: WebAssembly.Exports;
   /** Where libc keeps the end of the malloc heap. */
   breakAddress: number;
 }
@@ -41,12 +44,12 @@ export interface World {
 
 /** Starts a core's binary, without RetroArch, in a world whose time and randomness the host decides. */
 export async function startRuntime({ glue, module }: CoreBinary, world: World): Promise<Runtime> {
-  let exports: WebAssembly.ExportValue[] = [];
+  let exports: WebAssembly.Exports = {};
   const emscripten = await new Promise<EmscriptenModule>((resolve, reject) => {
     const instantiateWasm: RuntimeOptions["instantiateWasm"] = (imports, done) => {
       WebAssembly.instantiate(module, imports)
         .then((instance) => {
-          exports = Object.values(instance.exports);
+          exports = instance.exports;
           done(instance);
         })
         .catch(reject);
@@ -55,10 +58,10 @@ export async function startRuntime({ glue, module }: CoreBinary, world: World): 
   });
 
   // The exports' names are minified, so they are told apart by type.
-  const memory = exports.find((value) => value instanceof WebAssembly.Memory);
-  const table = exports.find((value) => value instanceof WebAssembly.Table);
+  const memory = Object.values(exports).find((value) => value instanceof WebAssembly.Memory);
+  const table = Object.values(exports).find((value) => value instanceof WebAssembly.Table);
   if (!memory || !table) throw new Error("The core exports no memory or no function table.");
-  return { emscripten, memory, table, breakAddress: findBreak(emscripten, memory, glue.stackTop) };
+  return { emscripten, memory, table, exports, breakAddress: findBreak(emscripten, memory, glue.stackTop) };
 }
 
 /** libc does not export its program break: it is the static word that a large allocation moves past. */

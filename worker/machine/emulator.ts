@@ -1,20 +1,15 @@
 import { CallError } from "../calls/errors.ts";
-import { Device } from "../libretro/api.ts";
-import { Core } from "../libretro/core.ts";
+import type { Core } from "../libretro/core.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
-import { type Snapshot, Snapshots } from "../libretro/snapshots.ts";
-import { Bus } from "../memory/bus.ts";
-import type { Region } from "../memory/map.ts";
+import type { Snapshot } from "../libretro/snapshots.ts";
+import { type Bus, writeRegion } from "../memory/bus.ts";
 import { plainBattery } from "../platforms/battery.ts";
 import { type Held, toCoreInput } from "../platforms/controls.ts";
 import type { Platform } from "../platforms/platform.ts";
+import type { Appointment, Lens, Watcher } from "../probes/lens.ts";
+import type { InsideChange } from "../timeline/journal.ts";
 import { blankPicture, type Picture, readPicture } from "../video/picture.ts";
-
-export interface Cartridge {
-  bytes: Uint8Array;
-  extension: string;
-  coreOptions: Record<string, string>;
-}
+import { bootInstance, busOf, type Cartridge, type Instance } from "./instance.ts";
 
 /** A machine's moment, in the form that any revision of its game can load. */
 export interface PortableState {
@@ -26,26 +21,39 @@ export interface PortableState {
 
 /** A console with a cartridge in it. It keeps no history: `Timeline` records what is done to it. */
 export class Emulator {
-  readonly #snapshots: Snapshots;
+  /** Writes to make in the middle of the next frame, which then runs on the probed core. */
+  pending: InsideChange[] = [];
+  /** Hears of the frames that run on the probed core. */
+  watcher: Watcher | undefined;
+  #instance: Instance;
+  #probed: (Instance & { lens: Lens }) | undefined;
   #bus: Bus | undefined;
+  /** Of a moment in the middle of the next frame, which readers see until anything else happens. */
+  #frozenBus: Bus | undefined;
 
   static async boot(platform: Platform, binary: CoreBinary, cartridge: Cartridge): Promise<Emulator> {
-    const { bytes, extension, coreOptions: options } = cartridge;
-    const devices = platform.ports.map(({ device }) => device ?? Device.JOYPAD);
-    const core = await Core.boot(platform.core, binary, { bytes, extension, options, devices });
-    return new Emulator(platform, core, bytes);
+    return new Emulator(platform, await bootInstance(platform, binary, cartridge), binary, cartridge);
   }
 
   private constructor(
     readonly platform: Platform,
-    readonly core: Core,
-    readonly rom: Uint8Array,
+    private readonly plain: Instance,
+    private readonly binary: CoreBinary,
+    private readonly cartridge: Cartridge,
   ) {
-    this.#snapshots = new Snapshots(core);
+    this.#instance = plain;
+  }
+
+  get core(): Core {
+    return this.#instance.core;
+  }
+
+  get rom(): Uint8Array {
+    return this.cartridge.bytes;
   }
 
   get fingerprint(): string {
-    return this.#snapshots.fingerprint;
+    return this.plain.snapshots.fingerprint;
   }
 
   get fps(): number {
@@ -53,18 +61,83 @@ export class Emulator {
   }
 
   get bus(): Bus {
-    if (!this.#bus) {
-      const rom: Region = { name: "rom", description: "The ROM file", kind: "rom", bytes: this.rom };
-      const { regions, locate } = this.platform.memory(this.core, rom);
-      this.#bus = new Bus({ regions: [...regions, rom], locate }, this.platform.cpu);
+    this.#bus ??= busOf(this.platform, this.core, this.rom);
+    return this.#frozenBus ?? this.#bus;
+  }
+
+  /** Call when the banks may have moved. */
+  renewBus(): void {
+    this.#bus = undefined;
+    this.#frozenBus = undefined;
+  }
+
+  async loadLens(): Promise<Lens> {
+    if (!this.#probed) {
+      const { Lens, probedBinary, probesOf } = await import("../probes/probed-core.ts");
+      const probes = await probesOf(this.platform);
+      const instance = await bootInstance(
+        this.platform,
+        await probedBinary(this.binary, probes),
+        this.cartridge,
+      );
+      this.#probed = { ...instance, lens: new Lens(instance.core, probes) };
     }
-    return this.#bus;
+    return this.#probed.lens;
+  }
+
+  /** Moves the machine, as it is, to the probed core or back. */
+  useProbes(isWanted: boolean): void {
+    const instance = isWanted ? this.#withLens : this.plain;
+    if (instance !== this.#instance) instance.snapshots.restore(this.snapshot());
+    this.#instance = instance;
+    this.renewBus();
+  }
+
+  /** Runs the next frame on the probed core up to an instruction, and gives the bus there, or undefined if it has fewer. */
+  freezeAt(instruction: number): Bus | undefined {
+    this.useProbes(false);
+    const { core, snapshots, lens } = this.#withLens;
+    snapshots.restore(this.snapshot());
+    const ending = lens.runFrame({}, [...this.#appointments(), { instruction, keep: () => lens.freeze() }]);
+    return ending === "frozen" ? busOf(this.platform, core, this.rom) : undefined;
+  }
+
+  showFrozen(bus: Bus): void {
+    this.#frozenBus = bus;
   }
 
   /** Says whether the game read a controller in the frame. */
   runFrame(): boolean {
-    this.#bus = undefined;
-    return this.core.run();
+    this.renewBus();
+    const wasPlain = this.#instance === this.plain;
+    if (wasPlain && this.pending.length === 0) return this.core.run();
+    const { onAudio } = this.core;
+    this.useProbes(true);
+    if (wasPlain) this.core.onAudio = onAudio;
+    const polled = this.#withLens.lens.runFrame(this.watcher ?? {}, this.#appointments());
+    this.pending = [];
+    if (wasPlain) this.core.onAudio = undefined;
+    this.useProbes(!wasPlain);
+    return polled === true;
+  }
+
+  get #withLens(): Instance & { lens: Lens } {
+    if (!this.#probed) throw new Error("The probed core has not been loaded.");
+    return this.#probed;
+  }
+
+  #appointments(): Appointment[] {
+    const { core, lens } = this.#withLens;
+    const writes = this.pending.map(({ instruction, registers = {}, poke }) => ({
+      instruction,
+      keep: () => {
+        for (const [name, value] of Object.entries(registers)) lens.setRegister(name, value);
+        const span =
+          poke && busOf(this.platform, core, this.rom).spanIn(poke.region, poke.offset, poke.bytes.length);
+        if (poke && span) writeRegion(span.region, span.offset, poke.bytes);
+      },
+    }));
+    return [...writes, ...(this.watcher?.appointments?.() ?? [])];
   }
 
   hold(held: Held): void {
@@ -79,7 +152,7 @@ export class Emulator {
   }
 
   pressReset(): void {
-    this.#bus = undefined;
+    this.renewBus();
     this.core.reset();
   }
 
@@ -94,17 +167,18 @@ export class Emulator {
   }
 
   writeBattery(file: Uint8Array): string[] {
-    this.#bus = undefined;
+    this.renewBus();
     return (this.platform.battery ?? plainBattery).write(this.core, this.rom, file);
   }
 
   snapshot(): Snapshot {
-    return this.#snapshots.take();
+    return this.#instance.snapshots.take();
   }
 
-  restore(snapshot = this.#snapshots.atBoot): void {
-    this.#bus = undefined;
-    this.#snapshots.restore(snapshot);
+  restore(snapshot = this.#instance.snapshots.atBoot): void {
+    this.renewBus();
+    this.pending = [];
+    this.#instance.snapshots.restore(snapshot);
   }
 
   /** Serializing disturbs some cores, so the machine is put back from the snapshot, which is returned too. */
@@ -112,7 +186,7 @@ export class Emulator {
     const exact = this.snapshot();
     const battery = this.readBattery();
     const libretro = exact.frameBuffer ? this.core.serialize() : null;
-    this.restore(exact);
+    this.#instance.snapshots.restore(exact);
     return { portable: { libretro, battery, clock: exact.clock }, exact };
   }
 
@@ -124,7 +198,7 @@ export class Emulator {
   loadLightState({ libretro, clock }: PortableState): void {
     // Cores finish setting themselves up in their first frame.
     if (!this.core.frameBuffer) this.runFrame();
-    this.#bus = undefined;
+    this.renewBus();
     if (!libretro || !this.core.unserialize(libretro)) throw new Error("The core refused its own state.");
     this.core.clock = clock;
   }
@@ -140,7 +214,7 @@ export class Emulator {
     if (!this.core.unserialize(state.libretro)) {
       throw new CallError(`${this.platform.core.libraryName} refused the state: it does not fit this ROM.`);
     }
-    this.#bus = undefined;
+    this.renewBus();
   }
 
   /** Returns notes on how the battery save fitted. */

@@ -12,7 +12,16 @@
  * - Replaying the events of a branch on a fresh boot gives the same machine, to the bit.
  */
 
+/** A write that the debugger made before an instruction of the next frame. */
+export interface InsideChange {
+  kind: "inside";
+  instruction: number;
+  registers?: Record<string, number> | undefined;
+  poke?: { region: string; offset: number; bytes: Uint8Array } | undefined;
+}
+
 export type Change =
+  | InsideChange
   /** Every button that is down on the port from now on. */
   | { kind: "input"; port: number; buttons: string[]; byPerson?: true }
   | { kind: "poke"; region: string; offset: number; bytes: Uint8Array }

@@ -20,7 +20,15 @@ export function perform(
   before: Held,
 ): { held: Held; notes: string[] } {
   const held = change.kind === "input" ? before.with(change.port, change.buttons) : before;
+  emulator.renewBus();
   switch (change.kind) {
+    case "inside":
+      // One that was made further on in the frame belongs to a future that this one replaces.
+      emulator.pending = [
+        ...emulator.pending.filter(({ instruction }) => instruction <= change.instruction),
+        change,
+      ];
+      return { held, notes: [] };
     case "poke": {
       const { region, offset } = emulator.bus.spanIn(change.region, change.offset, change.bytes.length);
       writeRegion(region, offset, change.bytes);

@@ -19,6 +19,15 @@ export default {
     [0xc000, 0xb1],
   ],
   hidden: 0x4016,
+  debug: {
+    counterWriter: "e610",
+    scratchReader: "a514",
+    portWrite: [0x4016, 1],
+    portRead: 0x4017,
+    copied: "a",
+    stack: [0x1f0, 0x1ff],
+    regions: [["palette", 0, "162a"]],
+  },
   buttons: [...bits(0, 0x18, PAD), ...bits(1, 0x19, PAD)],
   picture: {
     width: 256,

@@ -1,0 +1,69 @@
+import type { Probes, Stopped } from "../../probes/description.ts";
+import { and, inHeap, inLocal, inPage, local } from "../../probes/expressions.ts";
+import { inesLayout } from "./ines.ts";
+
+/** X6502_Run, which reaches the bus through the handlers of ARead and BWrite. */
+const RUN = 674;
+const [WRITE_TYPE, READ_TYPE] = [0, 3];
+const [P_LOCAL, PC_LOCAL] = [0, 1];
+/** In FCEUmm's X6502: A, X, Y, S and P. */
+const REGISTERS = 4664810;
+/** FCEUmm's `Page`, at $8000: what to add to an address to find it in the heap, for each 2 KB. */
+const ROM_PAGES = 2183088 + 16 * 4;
+const BANK_BYTES = 0x4000;
+
+const status = inHeap(8, REGISTERS + 4);
+const named = (start: number, names: string) =>
+  names.split(" ").flatMap((name, at) => (name === "-" ? [] : [[start + at, name]]));
+
+/** Mappers switch 8 KB or more, but for a few that switch 4. */
+function bankKey({ heap }: Stopped): number {
+  let key = 0;
+  for (let page = 0; page < 16; page += 2)
+    key = (Math.imul(key, 31) + (heap.getInt32(ROM_PAGES + page * 4, true) >> 11)) | 0;
+  return key;
+}
+
+export const probes: Probes = {
+  instructionSet: "6502",
+  // Where it keeps P for the next interrupt check, just before it fetches the opcode.
+  instructions: [
+    { at: 0x69e65, expect: "41efdb9c02", pc: and(local(PC_LOCAL), 0xffff), locals: [P_LOCAL, PC_LOCAL] },
+  ],
+  registers: {
+    pc: inLocal(16, PC_LOCAL),
+    a: inHeap(8, REGISTERS),
+    x: inHeap(8, REGISTERS + 1),
+    y: inHeap(8, REGISTERS + 2),
+    sp: inPage(0x100, inHeap(8, REGISTERS + 3)),
+    p: {
+      ...status,
+      write(cpu, value) {
+        status.write(cpu, value);
+        cpu.setLocal(P_LOCAL, value);
+      },
+    },
+  },
+  stores: [[0, Number.POSITIVE_INFINITY]],
+  loads: [[RUN, RUN]],
+  ports: [
+    { on: "write", size: 1, functions: [RUN], callType: WRITE_TYPE },
+    { on: "read", size: 1, functions: [RUN], callType: READ_TYPE },
+  ],
+  // The handlers' own loads are not watched, so every read through one counts.
+  isPort: (address, on) => on === "read" || (address >= 0x2000 && (address < 0x6000 || address >= 0x8000)),
+  bankKey,
+  bankOf: (romOffset, rom) => Math.floor((romOffset - inesLayout(rom).prgStart) / BANK_BYTES),
+  portNames: Object.fromEntries([
+    ...named(0x2000, "PPUCTRL PPUMASK PPUSTATUS OAMADDR OAMDATA PPUSCROLL PPUADDR PPUDATA"),
+    ...named(
+      0x4000,
+      "SQ1_VOL SQ1_SWEEP SQ1_LO SQ1_HI SQ2_VOL SQ2_SWEEP SQ2_LO SQ2_HI TRI_LINEAR - TRI_LO TRI_HI NOISE_VOL - NOISE_LO NOISE_HI",
+    ),
+    ...named(0x4010, "DMC_FREQ DMC_RAW DMC_START DMC_LEN OAMDMA SND_CHN JOY1 JOY2"),
+  ]),
+  limitations: [
+    "A bank is 16 KB of PRG ROM, whatever the mapper switches.",
+    "Reads by sprite and sample DMA are not seen.",
+  ],
+};

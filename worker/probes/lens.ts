@@ -1,0 +1,158 @@
+import type { Core } from "../libretro/core.ts";
+import { toWasmFunction } from "../wasm/callback.ts";
+import type { Probes, Stopped } from "./description.ts";
+import { type GlobalName, HOOK_SLOT, Hook } from "./probe-code.ts";
+import { STACK_POINTER } from "./rewrite.ts";
+
+/** Both ends are inside it. */
+export type Interval = readonly [low: number, high: number];
+export const EVERYWHERE: Interval = [0, 2 ** 32 - 2];
+const NEVER = -1;
+/** An access that starts this far below a watched byte can still cover it. */
+const WIDEST_REACH = 3;
+const FREEZE = Symbol("freeze");
+
+/** Hears of what one frame does. Instructions count from 0 in each frame. */
+export interface Watcher {
+  pcs?: Interval | undefined;
+  /** Of heap addresses. */
+  stores?: Interval | undefined;
+  loads?: Interval | undefined;
+  /** Asked as each frame starts. */
+  appointments?(): Appointment[];
+  /** Before each instruction that is in `pcs`. */
+  instruction?(cpu: Stopped, index: number): void;
+  heap?(on: "read" | "write", address: number, size: number): void;
+  port?(on: "read" | "write", address: number, size: number, value: number): void;
+}
+
+/** Something to do before one instruction. */
+export interface Appointment {
+  instruction: number;
+  keep(cpu: Stopped): void;
+}
+
+/** A core with probes in it. */
+export class Lens {
+  readonly #globals: Record<GlobalName | typeof STACK_POINTER, WebAssembly.Global>;
+  readonly #cpu: Stopped;
+  #watcher: Watcher = {};
+  /** The soonest first. */
+  #appointments: Appointment[] = [];
+
+  constructor(
+    private readonly core: Core,
+    readonly probes: Probes,
+  ) {
+    this.#globals = core.runtime.exports as never;
+    const spill = (index: number) => {
+      const at = probes.instructions[this.#cpu.site]?.locals?.indexOf(index) ?? -1;
+      if (at < 0) throw new Error(`Local ${index} is not among those of instruction site ${this.#cpu.site}.`);
+      return this.#globals[`spill${at}` as GlobalName];
+    };
+    this.#cpu = {
+      heap: new DataView(core.heap.bytes.buffer),
+      site: 0,
+      pc: 0,
+      local: (index) => spill(index).value,
+      setLocal: (index, value) => Object.assign(spill(index), { value: value | 0 }),
+      callIndirect: (slot, ...args) => core.runtime.table.get(slot)(...args),
+    };
+    core.runtime.table.set(
+      HOOK_SLOT,
+      toWasmFunction((kind, a, b, c) => this.#hear(kind, a, b, c), 4, 0),
+    );
+  }
+
+  /** The instructions begun in this frame. */
+  get count(): number {
+    return this.#globals.count.value;
+  }
+
+  /** Of the last one begun. */
+  get pc(): number {
+    return this.#globals.pc.value >>> 0;
+  }
+
+  /** Where it is frozen, or has last called the watcher. */
+  get cpu(): Stopped {
+    return this.#cpu;
+  }
+
+  /** Says whether the game read a controller, or "frozen". */
+  runFrame(watcher: Watcher, appointments: Appointment[]): boolean | "frozen" {
+    const globals = this.#globals;
+    const stackPointer = globals[STACK_POINTER].value;
+    this.#watcher = watcher;
+    this.#appointments = appointments.toSorted((a, b) => a.instruction - b.instruction);
+    globals.count.value = 0;
+    globals.callAt.value = this.#appointments[0]?.instruction ?? NEVER;
+    this.#arm(watcher);
+    try {
+      return this.core.run();
+    } catch (error) {
+      if (error !== FREEZE) throw error;
+      globals[STACK_POINTER].value = stackPointer;
+      return "frozen";
+    } finally {
+      // Saving a state and the like run the core's code too.
+      globals.callAt.value = NEVER;
+      this.#arm({});
+    }
+  }
+
+  /** From a callback: leaves the heap as it is, in the middle of the frame. Only a restore makes the core good again. */
+  freeze(): never {
+    throw FREEZE;
+  }
+
+  /** From a callback. */
+  appoint(appointment: Appointment): void {
+    const later = this.#appointments.findIndex(({ instruction }) => instruction > appointment.instruction);
+    this.#appointments.splice(later < 0 ? this.#appointments.length : later, 0, appointment);
+    this.#globals.callAt.value = this.#appointments[0]?.instruction;
+  }
+
+  setRegister(name: string, value: number): void {
+    this.probes.registers[name]?.write?.(this.#cpu, value);
+    if (name !== "pc") return;
+    this.#cpu.pc = value;
+    this.#globals.pc.value = value | 0;
+  }
+
+  #arm({ pcs, stores, loads, port }: Watcher): void {
+    const set = (low: GlobalName, span: GlobalName, interval: Interval | undefined, reach: number) => {
+      const from = Math.max(0, (interval?.[0] ?? 0) - reach);
+      this.#globals[low].value = from | 0;
+      this.#globals[span].value = interval ? (interval[1] - from + 1) | 0 : 0;
+    };
+    set("pcLow", "pcSpan", pcs, 0);
+    set("storeLow", "storeSpan", stores, WIDEST_REACH);
+    set("loadLow", "loadSpan", loads, WIDEST_REACH);
+    this.#globals.ports.value = Number(port !== undefined);
+  }
+
+  #hear(kind: number, a: number, b: number, c: number): void {
+    if (kind === Hook.INSTRUCTION) this.#beforeInstruction(a, b, c >>> 0);
+    else if (kind === Hook.STORE || kind === Hook.LOAD)
+      this.#watcher.heap?.(kind === Hook.STORE ? "write" : "read", a, b);
+    else {
+      const on = kind === Hook.PORT_WRITE ? "write" : "read";
+      if (this.probes.isPort(a >>> 0, on)) this.#watcher.port?.(on, a >>> 0, b, (c >>> 0) % 256 ** b);
+    }
+  }
+
+  #beforeInstruction(site: number, index: number, pc: number): void {
+    const cpu = this.#cpu;
+    cpu.site = site;
+    cpu.pc = pc;
+    if (cpu.heap.buffer !== this.core.heap.bytes.buffer) cpu.heap = new DataView(this.core.heap.bytes.buffer);
+    const appointments = this.#appointments;
+    if (appointments[0]?.instruction === index) {
+      while (appointments[0]?.instruction === index) appointments.shift()?.keep(cpu);
+      this.#globals.callAt.value = appointments[0]?.instruction ?? NEVER;
+    }
+    const { pcs } = this.#watcher;
+    if (pcs && cpu.pc >= pcs[0] && cpu.pc <= pcs[1]) this.#watcher.instruction?.(cpu, index);
+  }
+}

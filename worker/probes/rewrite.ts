@@ -1,0 +1,174 @@
+/** Turns a core into one with probes. It touches no byte of the heap, so a snapshot of either restores in the other. */
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { hex } from "@scure/base";
+import { BinaryReader, BinaryReaderState } from "wasmparser";
+import { CallError } from "../calls/errors.ts";
+import { holds } from "../media/bytes.ts";
+import { constant, I32, Kind, MODULE_HEADER, Op, Section, unsignedLeb } from "../wasm/encode.ts";
+import type { Probes, Site } from "./description.ts";
+import { type Outline, outlineOf, readLeb } from "./outline.ts";
+import { GLOBALS, ProbeCode } from "./probe-code.ts";
+
+type Piece = ArrayLike<number>;
+
+const SPARE_LOCALS = 6;
+const MUTABLE = 1;
+export const STACK_POINTER = "stackPointer";
+
+const LOAD_SIZES: Record<number, number> = {
+  [Op.I32_LOAD]: 4,
+  [Op.I32_LOAD8_S]: 1,
+  [Op.I32_LOAD8_U]: 1,
+  [Op.I32_LOAD16_S]: 2,
+  [Op.I32_LOAD16_U]: 2,
+};
+const STORE_SIZES: Record<number, number> = { [Op.I32_STORE]: 4, [Op.I32_STORE8]: 1, [Op.I32_STORE16]: 2 };
+
+function join(pieces: Piece[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  pieces.reduce((at, piece) => {
+    joined.set(piece, at);
+    return at + piece.length;
+  }, 0);
+  return joined;
+}
+
+function sized(pieces: Piece[]): Piece[] {
+  return [unsignedLeb(pieces.reduce((sum, { length }) => sum + length, 0)), ...pieces];
+}
+
+/** A vector, with more items at its end. */
+function extended(vector: Uint8Array, items: number[][]): Piece[] {
+  const [count, start] = readLeb(vector, 0);
+  return [unsignedLeb(count + items.length), vector.subarray(start), items.flat()];
+}
+
+/** Where each instruction of a function's body starts, and how many locals it declares. */
+function parseBody(body: Uint8Array): { starts: number[]; locals: number } {
+  const module = join([MODULE_HEADER, [Section.CODE], ...sized([[1], ...sized([body])])]);
+  const reader = new BinaryReader();
+  reader.setData(module.buffer, 0, module.length);
+  const parsed = { starts: [] as number[], locals: 0 };
+  for (let at = 0; reader.read(); at = reader.position) {
+    if (reader.state === BinaryReaderState.CODE_OPERATOR)
+      parsed.starts.push(at - (module.length - body.length));
+    if (reader.state === BinaryReaderState.BEGIN_FUNCTION_BODY)
+      parsed.locals = (reader.result as { locals: { count: number }[] }).locals.reduce(
+        (sum, { count }) => sum + count,
+        0,
+      );
+  }
+  return parsed;
+}
+
+class Rewriter {
+  readonly outline: Outline;
+  readonly #code: ProbeCode;
+  readonly #unplaced = new Map<number, number[]>();
+
+  constructor(
+    private readonly wasm: Uint8Array,
+    private readonly probes: Probes,
+  ) {
+    this.outline = outlineOf(wasm);
+    const hookType = this.outline.types.findIndex(
+      ({ parameters, isAllIntegers, results }) => parameters === 4 && isAllIntegers && results === 0,
+    );
+    this.#code = new ProbeCode(this.outline.globals, hookType);
+    for (const [index, site] of probes.instructions.entries())
+      this.#plan(site, this.#code.instruction(site, index));
+    for (const port of probes.ports)
+      if ("at" in port) this.#plan(port, this.#code.port(port.on, port.size, port.address, port.value));
+  }
+
+  codeSection(): Piece[] {
+    const bodies = this.outline.functions.map((entry) => join(sized(this.#body(entry))));
+    const [missed] = this.#unplaced.keys();
+    if (missed !== undefined) throw mismatch(missed);
+    return [unsignedLeb(bodies.length), join(bodies)];
+  }
+
+  #plan({ at, expect }: Site, code: number[]): void {
+    if (!holds(this.wasm, at, [...hex.decode(expect.replaceAll(" ", ""))])) throw mismatch(at);
+    this.#unplaced.set(at, [...(this.#unplaced.get(at) ?? []), ...code]);
+  }
+
+  #body({ index, type, start, end }: Outline["functions"][number]): Piece[] {
+    const { probes, outline } = this;
+    const body = this.wasm.subarray(start, end);
+    const [hasStores, hasLoads] = [probes.stores, probes.loads].map((ranges) =>
+      ranges.some(([first, last]) => index >= first && index <= last),
+    );
+    const calls = probes.ports.flatMap((port) =>
+      "functions" in port && port.functions.includes(index) ? [port] : [],
+    );
+    if (
+      !hasStores &&
+      !hasLoads &&
+      calls.length === 0 &&
+      ![...this.#unplaced.keys()].some((at) => at >= start && at < end)
+    )
+      return [body];
+
+    const { starts, locals } = parseBody(body);
+    const spare = (outline.types[type]?.parameters ?? 0) + locals;
+    let copied = starts[0] ?? body.length - 1;
+    const pieces = extended(body.subarray(0, copied), [[SPARE_LOCALS, I32]]);
+    const insert = (at: number, code: number[] | undefined) => {
+      if (!code) return;
+      pieces.push(body.subarray(copied, at), code);
+      copied = at;
+    };
+    for (const at of starts) {
+      insert(at, this.#unplaced.get(start + at));
+      this.#unplaced.delete(start + at);
+      const opcode = body[at] as number;
+      const size = (hasStores && STORE_SIZES[opcode]) || (hasLoads && LOAD_SIZES[opcode]);
+      if (size) insert(at, this.#code.access(opcode in STORE_SIZES, readLeb(body, at + 2)[0], size, spare));
+      const call =
+        opcode === Op.CALL_INDIRECT && calls.find(({ callType }) => callType === readLeb(body, at + 1)[0]);
+      if (call)
+        insert(
+          at,
+          this.#code.portCall(call.on, call.size, outline.types[call.callType]?.parameters ?? 0, spare),
+        );
+    }
+    return [join([...pieces, body.subarray(copied)])];
+  }
+}
+
+function mismatch(at: number): CallError {
+  return new CallError(
+    `This core is not the build that the debugger knows: it differs at offset 0x${at.toString(16)}. Run "npm run setup".`,
+    500,
+  );
+}
+
+export function withProbes(wasm: Uint8Array, probes: Probes): Uint8Array<ArrayBuffer> {
+  const rewriter = new Rewriter(wasm, probes);
+  const { sections, globals } = rewriter.outline;
+  const exported = (name: string, index: number) => [
+    name.length,
+    ...utf8ToBytes(name),
+    Kind.GLOBAL,
+    ...unsignedLeb(index),
+  ];
+  const changes: Record<number, (contents: Uint8Array) => Piece[]> = {
+    [Section.GLOBAL]: (contents) =>
+      extended(
+        contents,
+        GLOBALS.map((name) => [I32, MUTABLE, ...constant(name === "callAt" ? -1 : 0), Op.END]),
+      ),
+    [Section.EXPORT]: (contents) =>
+      extended(contents, [
+        exported(STACK_POINTER, 0),
+        ...GLOBALS.map((name, at) => exported(name, globals + at)),
+      ]),
+    [Section.CODE]: () => rewriter.codeSection(),
+  };
+  const rewritten = [...sections].flatMap(([id, { at, start, end }]) => {
+    const change = changes[id];
+    return change ? [[id], ...sized(change(wasm.subarray(start, end)))] : [wasm.subarray(at, end)];
+  });
+  return join([MODULE_HEADER, ...rewritten]);
+}
