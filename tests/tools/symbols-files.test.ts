@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { platforms } from "../../worker/platforms/index.ts";
 import { LAYOUTS } from "../../worker/symbols/layouts.ts";
-import { probeRom, ROOT } from "../support/roms.ts";
+import { ROOT } from "../support/roms.ts";
 import { useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
 

@@ -69,7 +69,7 @@ export class SymbolTable implements Names {
   }
 
   sourceAt(address: number, romOffset?: number): SourcePosition | undefined {
-    this.#lines ??= new PlaceIndex(
+    this.#lines ??= new PlaceIndex<Line>(
       this.files.flatMap(({ lines, sources }) =>
         lines.map((line) => ({ ...line, file: (sources[line.source] as Source).name })),
       ),
