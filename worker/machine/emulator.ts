@@ -102,6 +102,10 @@ export class Emulator {
     return ending === "frozen" ? busOf(this.platform, core, this.rom) : undefined;
   }
 
+  get isFrozen(): boolean {
+    return this.#frozenBus !== undefined;
+  }
+
   showFrozen(bus: Bus): void {
     this.#frozenBus = bus;
   }
@@ -196,6 +200,7 @@ export class Emulator {
   }
 
   loadLightState({ libretro, clock }: PortableState): void {
+    this.pending = [];
     // Cores finish setting themselves up in their first frame.
     if (!this.core.frameBuffer) this.runFrame();
     this.renewBus();

@@ -89,6 +89,8 @@ export class MachineService {
         if (call.symbolsRevision !== this.#symbolsRevision)
           timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
         this.#symbolsRevision = call.symbolsRevision;
+        if (timeline.journal.position.instruction) await timeline.emulator.loadLens();
+        timeline.showInstruction();
         return op.run(
           {
             machine,

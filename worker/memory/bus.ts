@@ -38,6 +38,12 @@ export class Bus implements MemoryReader {
     );
   }
 
+  /** Undefined where there is nothing that can be read. */
+  find(address: number): { region: Region; offset: number } | undefined {
+    const found = address >= 0 && address < 2 ** this.cpu.addressBits ? this.map.locate(address) : undefined;
+    return found && "region" in found && found.offset < found.region.bytes.length ? found : undefined;
+  }
+
   readByte(address: number): number {
     const { region, offset } = this.#locate(address);
     return region.bytes[offset ^ swapOf(region)] as number;

@@ -10,9 +10,11 @@ export function poke(timeline: Timeline, place: Place, bytes: Uint8Array): void 
     throw new CallError(
       `That is ROM ("${rom.region.name}"), which cannot be written. To change it, give loadMedia a patch.`,
     );
+  const { instruction } = timeline.journal.position;
   let at = 0;
   for (const { region, offset, length } of spans) {
-    timeline.apply({ kind: "poke", region: region.name, offset, bytes: bytes.slice(at, at + length) });
+    const piece = { region: region.name, offset, bytes: bytes.slice(at, at + length) };
+    timeline.apply(instruction ? { kind: "inside", instruction, poke: piece } : { kind: "poke", ...piece });
     at += length;
   }
 }

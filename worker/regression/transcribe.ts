@@ -1,4 +1,5 @@
 import { hex } from "@scure/base";
+import { CallError } from "../calls/errors.ts";
 import { formatAddress } from "../memory/reader.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { JournalEvent, Point } from "../timeline/journal.ts";
@@ -48,6 +49,10 @@ export function transcribe(
       else if (event.kind === "reset") steps.push({ reset: event.hard ? "hard" : "soft" });
       else if (event.kind === "state") steps.push({ state: keep(event.kind, event.blob) });
       else if (event.kind === "battery") steps.push({ battery: keep(event.kind, event.blob) });
+      else if (event.kind === "inside")
+        throw new CallError(
+          `At frame ${event.frame} the debugger wrote inside a frame. That holds only for this build, so a regression file cannot keep it. Capture a branch without it.`,
+        );
       else
         steps.push({ poke: formatAddress(event.offset), region: event.region, hex: hex.encode(event.bytes) });
     }

@@ -1,4 +1,5 @@
 /** Everything that romtab stores. `docs/storage.md` describes the same records for people. */
+import type { Place } from "../memory/areas.ts";
 import type { Search } from "../memory/search.ts";
 import type { Outcome } from "../protocol/wire.ts";
 import type { SymbolFile } from "../symbols/symbol-file.ts";
@@ -90,6 +91,16 @@ export interface Mark {
   picture: Uint8Array;
 }
 
+export interface Breakpoint {
+  id: number;
+  on: "write" | "read" | "pc";
+  place: Place;
+  length: number;
+  condition?: string | undefined;
+  /** Keeps one on a label to that label's bank. */
+  romOffset?: number | undefined;
+}
+
 /** Where a session last saw a run. */
 export interface Sighting {
   position: Position;
@@ -144,6 +155,7 @@ export const blobs = new Table<[run: string, sha1: string, size: number], Bytes>
 /** `fingerprint` names the booted core that a keyframe restores in, and so covers the core's version. */
 export const keyframes = new Table<KeyframeKey, Bytes>("keyframe");
 export const thumbnails = new Table<[run: string, branch: number, frame: number], Thumbnail>("thumbnail");
+export const breakpoints = new Table<[run: string, id: number], Breakpoint>("breakpoint");
 export const marks = new Table<[run: string, name: string], Mark>("mark");
 export const playtests = new Table<[run: string], Playtest>("playtest");
 export const sightings = new Table<[run: string, session: string], Sighting>("sighting");
@@ -177,6 +189,7 @@ export const runTables = [
   blobs,
   keyframes,
   thumbnails,
+  breakpoints,
   marks,
   playtests,
   sightings,

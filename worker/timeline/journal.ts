@@ -39,6 +39,8 @@ export interface Point {
 
 export interface Position extends Point {
   branch: number;
+  /** While it is debugged: how many instructions of the next frame have run. */
+  instruction?: number | undefined;
 }
 
 export interface Branch {
@@ -215,7 +217,8 @@ export class Journal {
   }
 
   #fork(): number {
-    const { branch, ...start } = this.#position;
+    const { branch, frame, index } = this.#position;
+    const start = { frame, index };
     // The parent is the branch that holds the position itself, so a branch never starts before its parent.
     let parent = branch;
     while (!isAtOrBefore(this.#branch(parent).start, start)) parent = this.#branch(parent).parent ?? 0;

@@ -19,11 +19,11 @@ export interface Recording
 }
 
 /** Of a journal with one branch, which stands at its end. */
-export function straightHead(end: Point): Head {
-  const { frame, index } = end;
+export function straightHead(end: Point & Pick<Position, "instruction">): Head {
+  const { frame, index, instruction } = end;
   return {
     branches: [{ parent: null, start: { frame: 0, index: 0 }, end: { frame, index } }],
-    position: { branch: 0, frame, index },
+    position: { branch: 0, frame, index, instruction },
   };
 }
 

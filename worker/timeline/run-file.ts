@@ -18,7 +18,7 @@ const PICTURE = "picture.png";
 
 const whole = z.int().min(0).max(limits.runFrames);
 const point = { frame: whole, index: whole };
-const position = z.object({ branch: whole, ...point });
+const position = z.object({ branch: whole, ...point, instruction: whole.optional() });
 const timed = { after: whole };
 
 const event = z.discriminatedUnion("kind", [
@@ -30,6 +30,21 @@ const event = z.discriminatedUnion("kind", [
     byPerson: z.literal(true).optional(),
   }),
   z.object({ ...timed, kind: z.literal("poke"), region: z.string(), offset: whole, bytes: hexBytes }),
+  z.object({
+    ...timed,
+    kind: z.literal("inside"),
+    instruction: whole,
+    registers: z
+      .record(
+        z.string(),
+        z
+          .int()
+          .min(0)
+          .max(2 ** 32 - 1),
+      )
+      .optional(),
+    poke: z.object({ region: z.string(), offset: whole, bytes: hexBytes }).optional(),
+  }),
   z.object({ ...timed, kind: z.literal("reset"), hard: z.boolean() }),
   z.object({ ...timed, kind: z.enum(["state", "battery"]), blob: z.string() }),
 ]);
@@ -62,6 +77,8 @@ export function runToJson({ head, events, blobs, battery, picture, rom, ...rest 
       after: frame - (all[at - 1] ?? start).frame,
       ...change,
       ...("bytes" in change && { bytes: hex.encode(change.bytes) }),
+      ...("poke" in change &&
+        change.poke && { poke: { ...change.poke, bytes: hex.encode(change.poke.bytes) } }),
     })),
   }));
   const files = Object.fromEntries(

@@ -1,4 +1,5 @@
 import type { Emulator } from "../machine/emulator.ts";
+import type { Bus } from "../memory/bus.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
@@ -45,6 +46,8 @@ export class Timeline {
   #held: Held = [];
   /** Where the emulator stands, or undefined while that is nowhere in the journal. */
   #standing: Position | undefined;
+  /** Where the probed core was last frozen. */
+  #shown: Position | undefined;
 
   /** Replays to where the run was last committed. */
   static async open(run: Run, emulator: Emulator): Promise<Timeline> {
@@ -55,6 +58,9 @@ export class Timeline {
       Marks.open(run.id),
     ]);
     const timeline = new Timeline(run, emulator, store, keyframes, thumbnails, marks);
+    const { branches } = store.journal.head;
+    if (branches.some((_, branch) => store.journal.eventsOf(branch).some(({ kind }) => kind === "inside")))
+      await emulator.loadLens();
     await timeline.seek(store.journal.position);
     return timeline;
   }
@@ -97,6 +103,8 @@ export class Timeline {
     this.#standing = undefined;
     const notes = this.#perform(change);
     this.journal.record(change);
+    if (change.kind === "inside" && change.instruction > 0)
+      this.journal.moveTo({ ...this.journal.position, instruction: change.instruction });
     this.#standing = this.journal.position;
     return notes;
   }
@@ -115,6 +123,29 @@ export class Timeline {
 
   isHeldByPerson(port: number): boolean {
     return !!this.#held[port]?.length && !!this.journal.lastInput(this.journal.position, port)?.byPerson;
+  }
+
+  /** `frozen` is the bus at that position, which must be in the frame that is next. */
+  standInside(position: Position, frozen: Bus): void {
+    this.journal.moveTo(position);
+    [this.#standing, this.#shown] = [position, position];
+    if (position.instruction) this.emulator.showFrozen(frozen);
+    else this.emulator.renewBus();
+  }
+
+  /** Makes the bus that of the position, which may be inside a frame. The probed core must then be loaded. */
+  showInstruction(): void {
+    const { position } = this.journal;
+    const { emulator } = this;
+    if (emulator.isFrozen ? this.#shown === position : !position.instruction) return;
+    const frozen = position.instruction ? emulator.freezeAt(position.instruction) : undefined;
+    if (frozen) this.standInside(position, frozen);
+    else emulator.renewBus();
+  }
+
+  /** A snapshot that is kept only in memory, for a seek that is likely to follow. */
+  keepInPassing(): void {
+    if (this.emulator.pending.length === 0) this.keyframes.keepInPassing(this.journal.position);
   }
 
   blob(sha1: string): Uint8Array {
@@ -138,19 +169,19 @@ export class Timeline {
 
   /** Runs `experiment` on the emulator, and then puts the emulator back. Nothing is recorded. */
   async tryOut<Result>(experiment: (emulator: Emulator) => Promise<Result>): Promise<Result> {
-    const before = this.emulator.snapshot();
+    const before = this.holdMoment();
     this.#standing = undefined;
     const result = await experiment(this.emulator);
-    this.emulator.restore(before);
-    this.#standing = this.journal.position;
+    before.restore();
     return result;
   }
 
   /** Remembers the emulator as it is, and returns how to put it back, once the journal is there again. */
   holdMoment(): { size: number; restore(): void } {
-    const [snapshot, held] = [this.emulator.snapshot(), this.#held];
+    const [snapshot, held, pending] = [this.emulator.snapshot(), this.#held, this.emulator.pending];
     const restore = () => {
       this.emulator.restore(snapshot);
+      this.emulator.pending = pending;
       this.#held = held;
       this.#standing = this.journal.position;
     };
@@ -194,7 +225,11 @@ export class Timeline {
 
   /** From the last keyframe on the way. */
   async replayTo(target: Position): Promise<Replay> {
-    this.journal.moveTo({ ...(await this.#restoreBefore(target)), branch: target.branch });
+    this.journal.moveTo({
+      ...(await this.#restoreBefore(target)),
+      branch: target.branch,
+      instruction: undefined,
+    });
     // A run that was imported or trimmed gets its keyframes as it is crossed.
     return this.replayOn(target, target.frame - this.frame > UNCHARTED_FRAMES);
   }

@@ -1,4 +1,7 @@
 import { unknownName } from "../calls/errors.ts";
+import { breakpoint } from "./breakpoint.ts";
+import { cpu } from "./cpu.ts";
+import { disasm } from "./disasm.ts";
 import { explore } from "./explore.ts";
 import { frame } from "./frame.ts";
 import { host } from "./host.ts";
@@ -15,6 +18,7 @@ import { script } from "./script.ts";
 import { state } from "./state.ts";
 import { symbols } from "./symbols.ts";
 import { timeline } from "./timeline.ts";
+import { watch } from "./watch.ts";
 
 export const tools: ConsoleTool[] = [
   loadMedia,
@@ -31,6 +35,10 @@ export const tools: ConsoleTool[] = [
   script,
   regression,
   explore,
+  cpu,
+  breakpoint,
+  watch,
+  disasm,
   symbols,
 ];
 

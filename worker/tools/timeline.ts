@@ -79,6 +79,9 @@ chart and clip replay the span, and leave the machine where it is.`,
         index: integer(0, 2 ** 31)
           .optional()
           .describe("Events applied since power-on, to stand between those of one frame"),
+        instruction: integer(0, 2 ** 31)
+          .optional()
+          .describe("To stand inside the next frame"),
         screenshot,
         timeBudget,
       },
@@ -89,7 +92,10 @@ chart and clip replay the span, and leave the machine where it is.`,
             args.mark === undefined ? ["frame", "mark"] : ["frame", "mark", "branch", "index"],
           );
         const mark = args.mark === undefined ? undefined : timeline.marks.named(args.mark);
-        const target = mark?.position ?? positionOf(timeline.journal, args);
+        const target = mark?.position ?? {
+          ...positionOf(timeline.journal, args),
+          instruction: args.instruction || undefined,
+        };
         machine.pause(batch);
         const replay = await timeline.replayTo(target);
         const stepper = new Stepper(

@@ -1,0 +1,140 @@
+import { CallError } from "../calls/errors.ts";
+import {
+  type Decoder,
+  type Instruction,
+  LONGEST_INSTRUCTION,
+  type Mode,
+} from "../disassembly/instruction.ts";
+import { formatAddress } from "../memory/reader.ts";
+import type { Probes, Stopped } from "../probes/description.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+
+/** The bytes at an address, with the banks as they were. */
+export interface Fetched {
+  pc: number;
+  bytes: Uint8Array;
+  romOffset: number | undefined;
+}
+
+export type Decoded = Fetched & Instruction & { mode: Mode };
+
+export interface Place {
+  pc: string;
+  bank?: number | undefined;
+  romOffset?: string | undefined;
+  symbol?: string | undefined;
+  source?: string | undefined;
+}
+
+/** Reads and names the game's code. */
+export class Code {
+  /** By bank key, then by address and mode. */
+  readonly #inRom = new Map<number, Map<number, Decoded>>();
+  readonly #inRam = new Map<number, Decoded>();
+
+  constructor(
+    private readonly timeline: Timeline,
+    readonly probes: Probes,
+    private readonly decoder: Decoder,
+  ) {}
+
+  romOffsetOf(address: number): number | undefined {
+    const found = this.timeline.emulator.bus.find(address);
+    return found?.region.name === "rom" ? found.offset : undefined;
+  }
+
+  fetch(pc: number): Fetched {
+    const { bus } = this.timeline.emulator;
+    const bytes: number[] = [];
+    while (bytes.length < LONGEST_INSTRUCTION && bus.find(pc + bytes.length))
+      bytes.push(bus.readByte(pc + bytes.length));
+    return { pc, bytes: Uint8Array.from(bytes), romOffset: this.romOffsetOf(pc) };
+  }
+
+  decode(fetched: Fetched, mode: Mode): Decoded {
+    if (fetched.bytes.length === 0)
+      return { ...fetched, mode, length: 1, text: "(not readable)", flow: "invalid" };
+    return {
+      ...fetched,
+      mode,
+      ...this.decoder(fetched.bytes, fetched.pc, mode, (address) => this.nameAt(address)),
+    };
+  }
+
+  modeOf(cpu: Stopped): Mode {
+    return this.probes.mode?.(cpu) ?? {};
+  }
+
+  /** From a watcher, for each of millions of instructions: the same one is the same object. */
+  running(cpu: Stopped): Decoded {
+    const { emulator } = this.timeline;
+    const mode = this.modeOf(cpu);
+    const key =
+      cpu.pc * 2 +
+      Number(mode.thumb ?? false) +
+      (mode.shortA ? 2 ** 26 : 0) +
+      (mode.shortIndex ? 2 ** 27 : 0);
+    const banks = this.probes.bankKey?.(cpu) ?? 0;
+    const inBanks = this.#inRom.get(banks) ?? this.#inRom.set(banks, new Map()).get(banks);
+    const known = inBanks?.get(key);
+    if (known) return known;
+    const before = this.#inRam.get(key);
+    if (before && this.#isStill(before)) return before;
+    emulator.renewBus();
+    const decoded = this.decode(this.fetch(cpu.pc), mode);
+    (decoded.romOffset === undefined ? this.#inRam : inBanks)?.set(key, decoded);
+    return decoded;
+  }
+
+  nameAt(address: number): string | undefined {
+    return (
+      this.timeline.symbols.nameAt(address, this.romOffsetOf(address)) ?? this.probes.portNames?.[address]
+    );
+  }
+
+  place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): Place {
+    const { symbols, emulator } = this.timeline;
+    const source = symbols.sourceAt(pc, romOffset);
+    return {
+      pc: formatAddress(pc),
+      bank: romOffset === undefined ? undefined : (this.probes.bankOf?.(romOffset, emulator.rom) ?? 0),
+      romOffset: romOffset === undefined ? undefined : formatAddress(romOffset),
+      symbol: symbols.nearest(pc, romOffset),
+      source: source && `${source.file}:${source.line}`,
+    };
+  }
+
+  registers(cpu: Stopped): Record<string, number | string> {
+    const entries = Object.entries(this.probes.registers).map(([name, register]) => {
+      const value = name === "pc" ? cpu.pc : register.read(cpu);
+      return [name, name === "pc" || name === "sp" ? formatAddress(value) : value];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  listing(address: number, count: number, start: Mode): Decoded[] {
+    this.timeline.emulator.bus.readByte(address);
+    const lines: Decoded[] = [];
+    for (let [pc, mode] = [address, start]; lines.length < count; ) {
+      const line = this.decode(this.fetch(pc), mode);
+      if (line.bytes.length === 0) break;
+      lines.push(line);
+      [pc, mode] = [pc + line.length, { ...mode, ...line.nextMode }];
+    }
+    return lines;
+  }
+
+  #isStill({ pc, bytes, length }: Decoded): boolean {
+    const { bus } = this.timeline.emulator;
+    for (let at = 0; at < Math.min(length, bytes.length); at++)
+      if (!bus.find(pc + at) || bus.readByte(pc + at) !== bytes[at]) return false;
+    return true;
+  }
+}
+
+export function noInstruction(frames: number): CallError {
+  return new CallError(
+    `The CPU runs no instruction in the next ${frames === 1 ? "frame" : `${frames} frames`}: it is halted or jammed. cpu op "stepBack" goes to its last one.`,
+    409,
+  );
+}

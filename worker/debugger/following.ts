@@ -1,0 +1,36 @@
+import type { Stopped } from "../probes/description.ts";
+import { EVERYWHERE, type Watcher } from "../probes/lens.ts";
+import { CallTracker } from "./call-tracker.ts";
+import type { Decoded } from "./code.ts";
+import { compare, type Debugger, type Moment } from "./debugger.ts";
+
+const END_OF_TIME: Moment = { frame: Number.POSITIVE_INFINITY, instruction: 0 };
+
+export function trackerFor({ lens }: Debugger): CallTracker {
+  return new CallTracker(lens.probes.instructionSet === "arm");
+}
+
+/** Gives `visit` each instruction from one moment to another, both included, after `tracker` has seen it. */
+export function follow(
+  debug: Debugger,
+  tracker: CallTracker,
+  [from, to = END_OF_TIME]: [Moment, Moment?],
+  visit: (line: Decoded, cpu: Stopped, instruction: number) => void,
+): Watcher {
+  const { code, lens } = debug;
+  const { sp } = lens.probes.registers;
+  return {
+    pcs: EVERYWHERE,
+    instruction(cpu, instruction) {
+      const { frame } = debug;
+      if (
+        (frame === from.frame || frame >= to.frame) &&
+        (compare({ frame, instruction }, from) < 0 || compare({ frame, instruction }, to) > 0)
+      )
+        return;
+      const line = code.running(cpu);
+      tracker.see(line, sp.read(cpu));
+      visit(line, cpu, instruction);
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { hex } from "@scure/base";
+import { CallError } from "../calls/errors.ts";
+import { spansAt } from "../memory/areas.ts";
+import { readSpan } from "../memory/bus.ts";
+import { formatAddress } from "../memory/reader.ts";
+import type { InsideChange } from "../timeline/journal.ts";
+import type { Debugger } from "./debugger.ts";
+import { follow, trackerFor } from "./following.ts";
+
+const THUMB_FLAG = 0x20;
+
+export interface RoutineCall {
+  address: number;
+  registers: Record<string, number>;
+  write: { address: number; bytes: Uint8Array }[];
+  read: { address: number; length: number }[];
+  maxFrames: number;
+}
+
+/** On the ARM an odd address means Thumb, and the routine returns through lr. */
+function entryRegisters(debug: Debugger, address: number): Record<string, number> {
+  const { instructionSet, registers } = debug.lens.probes;
+  if (instructionSet !== "arm") return { pc: address };
+  const cpu = debug.cpu();
+  const status = registers.cpsr?.read(cpu) ?? 0;
+  return {
+    lr: cpu.pc + Number(Boolean(status & THUMB_FLAG)),
+    cpsr: ((status & ~THUMB_FLAG) | (address & 1 ? THUMB_FLAG : 0)) >>> 0,
+    pc: address - (address & 1),
+  };
+}
+
+/** Jumps to a routine on a scratch copy, and looks as it returns. Interrupts go on meanwhile, as they would. */
+export async function callRoutine(
+  debug: Debugger,
+  { address, registers, write, read, maxFrames }: RoutineCall,
+) {
+  const { here, code, timeline } = debug;
+  const { emulator } = timeline;
+  const change = { kind: "inside", instruction: here.instruction } as const;
+  const pokes = write.flatMap(({ address, bytes }): InsideChange[] => {
+    let at = 0;
+    return spansAt(emulator.bus, { address }, bytes.length).map(({ region, offset, length }) => {
+      if (region.kind === "rom")
+        throw new CallError(`${formatAddress(address)} is ROM, which cannot be written.`);
+      at += length;
+      return { ...change, poke: { region: region.name, offset, bytes: bytes.slice(at - length, at) } };
+    });
+  });
+  const readAll = () =>
+    read.map(({ address, length }) => ({
+      address: formatAddress(address),
+      hex: spansAt(emulator.bus, { address }, length)
+        .map((span) => hex.encode(readSpan(span)))
+        .join(""),
+    }));
+  readAll();
+  const entry = { ...change, registers: { ...registers, ...entryRegisters(debug, address) } };
+
+  const tracker = trackerFor(debug);
+  let instructions = 0;
+  let outputs: Record<string, unknown> | undefined;
+  const watcher = follow(debug, tracker, [here], (_, cpu) => {
+    if (tracker.exits === 0) instructions += Number(!tracker.calls.some(({ isInterrupt }) => isInterrupt));
+    else {
+      const { pc, sp, ...rest } = code.registers(cpu);
+      emulator.renewBus();
+      outputs = { registers: rest, memory: readAll() };
+      // It has returned to whatever was on the stack, which must not run.
+      debug.lens.freeze();
+    }
+  });
+  const prepare = () => {
+    emulator.pending = [
+      ...emulator.pending.filter(({ instruction }) => instruction <= here.instruction),
+      ...pokes,
+      entry,
+    ];
+  };
+  await debug.rehearse(prepare, watcher, maxFrames, () => outputs !== undefined);
+  return { returned: outputs !== undefined, instructions, ...outputs };
+}

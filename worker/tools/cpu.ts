@@ -1,0 +1,165 @@
+import * as z from "zod";
+import { CallError, unknownName } from "../calls/errors.ts";
+import { address, hexBytes, integer, path, record } from "../calls/fields.ts";
+import { pageOf } from "../calls/paging.ts";
+import type { Debugger } from "../debugger/debugger.ts";
+import type { TraceLine } from "../debugger/stepping.ts";
+import { addressOn } from "../machine/scope.ts";
+import { debugOp, maxFrames, whereNow } from "./debugging.ts";
+import type { ConsoleTool } from "./ops.ts";
+import { frameCount } from "./running.ts";
+
+const MAX_STEPS = 1_000_000;
+const [MOVES, LOOKS] = [{ moves: true }, { moves: false }];
+const count = (usual: number) =>
+  integer(1, MAX_STEPS).default(usual).describe("Instructions. Default 1, and 20 for trace");
+const value = address.describe("A number, or a name for its address");
+
+function checkedRegisters(
+  { lens, timeline }: Debugger,
+  given: Record<string, number | string>,
+): Record<string, number> {
+  const { registers } = lens.probes;
+  const checked = Object.entries(given).map(([asked, text]) => {
+    const name = asked.toLowerCase();
+    const register = Object.hasOwn(registers, name) ? registers[name] : undefined;
+    if (!register) throw unknownName("register", asked, Object.keys(registers));
+    const number = addressOn(timeline, text);
+    if (!register.write) throw new CallError(`${name} cannot be set on this core.`);
+    if (number < 0 || number >= 2 ** register.bits)
+      throw new CallError(`${number} does not fit in the ${register.bits} bits of ${name}.`);
+    return [name, number];
+  });
+  return Object.fromEntries(checked);
+}
+
+function logLine({ code }: Debugger, { line, registers }: TraceLine): string {
+  const { pc, symbol = "" } = code.place(line);
+  const values = Object.entries(registers)
+    .filter(([name]) => name !== "pc")
+    .map(([name, value]) => `${name}:${Number(value).toString(16).toUpperCase().padStart(2, "0")}`);
+  return `${pc.slice(2)}  ${line.text.padEnd(28)} ${values.join(" ")}  ${symbol}`.trimEnd();
+}
+
+export const cpu: ConsoleTool = {
+  name: "cpu",
+  description: `The main CPU, instruction by instruction, forwards and backwards. The machine can stand inside a frame: memory calls then see and change that moment, and "frame" counts the frames that have ended. In the past, stepping follows what was recorded.
+- read: "registers" (pc is the next instruction) and that instruction. setReg changes one, in the journal.
+- step, stepBack: "count" instructions. stepOver runs a call to its end; stepOut runs until this routine returns.
+- callStack: the calls and interrupts that are open, of those made in the last "frames" (default 8).
+- trace: run "count" instructions, listing the registers before each. With "back", list the last ones and stay. "path" writes a long trace as text.
+- call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its registers and the memory in "read". On the ARM an odd address is Thumb.`,
+  example: { op: "trace", count: 10, back: true },
+  defaultOp: "read",
+  ops: {
+    read: debugOp(LOOKS, {}, ({ debug }) => whereNow(debug)),
+    setReg: debugOp(
+      MOVES,
+      { reg: z.string().describe("A register's name"), value },
+      ({ debug, timeline }, args) => {
+        debug.cpu();
+        timeline.apply({
+          kind: "inside",
+          instruction: debug.here.instruction,
+          registers: checkedRegisters(debug, { [args.reg]: args.value }),
+        });
+        return whereNow(debug);
+      },
+    ),
+    step: debugOp(MOVES, { count: count(1) }, async ({ debug }, args) => {
+      await debug.standAt(debug.here.instruction + args.count);
+      return whereNow(debug);
+    }),
+    stepBack: debugOp(MOVES, { count: count(1) }, async ({ debug }, args) => {
+      const { frame, instruction } = debug.here;
+      if (frame + instruction === 0)
+        throw new CallError("This is the first instruction since power-on.", 409);
+      await debug.standAt(instruction - args.count);
+      return whereNow(debug);
+    }),
+    stepOver: debugOp(MOVES, { maxFrames: maxFrames(600) }, async ({ debug, stepOver }, args) => ({
+      reached: await stepOver(debug, args.maxFrames),
+      ...whereNow(debug),
+    })),
+    stepOut: debugOp(MOVES, { maxFrames: maxFrames(600) }, async ({ debug, stepOut }, args) => ({
+      reached: await stepOut(debug, args.maxFrames),
+      ...whereNow(debug),
+    })),
+    callStack: debugOp(
+      LOOKS,
+      { frames: frameCount.optional().describe("How far back to look for calls") },
+      async ({ debug, callStack }, args) => {
+        const { calls, sinceFrame } = await callStack(debug, args.frames);
+        const { items, position } = pageOf(calls, { skip: 0 }, 1000);
+        return { calls: items, depth: position.count, sinceFrame, ...whereNow(debug) };
+      },
+    ),
+    trace: debugOp(
+      MOVES,
+      {
+        count: count(20),
+        back: z.boolean().default(false).describe("The instructions before this one"),
+        path: path.optional(),
+        maxFrames: maxFrames(600),
+      },
+      async ({ debug, trace, traceBack, files }, args) => {
+        const all = await (args.back
+          ? traceBack(debug, args.count)
+          : trace(debug, args.count, args.maxFrames));
+        if (args.path !== undefined)
+          return {
+            count: all.length,
+            path: await files.write(
+              args.path,
+              new TextEncoder().encode(all.map((line) => `${logLine(debug, line)}\n`).join("")),
+            ),
+          };
+        const lines = all.map(({ line, registers }) => ({
+          ...debug.code.place(line),
+          text: line.text,
+          registers,
+        }));
+        // One that is cut keeps the end that is next to where the machine was.
+        const { items } = pageOf(args.back ? lines.toReversed() : lines, {
+          skip: 0,
+          limit: args.count > 50 ? args.count : undefined,
+        });
+        return {
+          count: all.length,
+          truncated: items.length < all.length || undefined,
+          lines: args.back ? items.toReversed() : items,
+          instructionIndex: debug.here.instruction,
+        };
+      },
+    ),
+    call: debugOp(
+      LOOKS,
+      {
+        address: address.describe("Of the routine"),
+        registers: z.record(z.string(), value).default({}).describe('Such as {"a": 5}'),
+        write: z
+          .array(record({ address, hex: hexBytes }))
+          .max(64)
+          .default([])
+          .describe("Memory to set first"),
+        read: z
+          .array(record({ address, length: integer(1, 1024).default(1) }))
+          .max(16)
+          .default([])
+          .describe("Memory to return"),
+        maxFrames: maxFrames(60),
+      },
+      ({ debug, timeline, callRoutine }, args) =>
+        callRoutine(debug, {
+          address: addressOn(timeline, args.address),
+          registers: checkedRegisters(debug, args.registers),
+          write: args.write.map(({ address, hex }) => ({
+            address: addressOn(timeline, address),
+            bytes: hex,
+          })),
+          read: args.read.map(({ address, length }) => ({ address: addressOn(timeline, address), length })),
+          maxFrames: args.maxFrames,
+        }),
+    ),
+  },
+};
