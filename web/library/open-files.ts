@@ -126,11 +126,11 @@ async function demoFile(path: string, name = path): Promise<File> {
 async function demoSymbols(): Promise<File[]> {
   const symbols = await demoFile("demo.dbg", "Star Catcher.dbg");
   const named = [...(await symbols.text()).matchAll(/^file\t.*?name="(.+?)"/gm)];
-  return [symbols, ...(await Promise.all(named.map(([, name = ""]) => demoFile(name))))];
+  return [symbols, ...(await Promise.all(named.map(([, name = ""]) => demoFile(name))).catch(() => []))];
 }
 
 export async function openDemo(): Promise<void> {
-  // Offline, the game plays without its symbols.
+  // The game plays without its symbols, or their sources, where those cannot be fetched.
   const [rom, symbols] = await Promise.all([
     demoFile("demo.nes", "Star Catcher.nes"),
     demoSymbols().catch(() => []),
