@@ -114,3 +114,14 @@ test.each(["backup", "restore"])("an agent link cannot %s", async (op) => {
     status: 403,
   });
 });
+
+test("variables and loaded symbols come back from a backup", async () => {
+  const call = await tab.playing();
+  await call("symbols", { op: "define", name: "score", address: 0x300, type: "u8" });
+  await call("symbols", { op: "load", base64: Buffer.from("al 00C001 .reset\n").toString("base64") });
+  await call("library", { op: "backup", path: "names.zip" });
+  await tab.wipe();
+  await call("library", { op: "restore", path: "names.zip" });
+  await call("loadMedia", { rom: "probe" });
+  expect((await call("symbols")).symbols.map(({ name }) => name).sort()).toEqual(["reset", "score"]);
+});

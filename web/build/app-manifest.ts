@@ -45,7 +45,7 @@ export const appManifest: Partial<VitePWAOptions> = {
     ],
   },
   workbox: {
-    globPatterns: ["index.html", "icon.svg", "assets/*", "demo/demo.{nes,dbg}", "cores/fceumm.{js,wasm}"],
+    globPatterns: ["index.html", "icon.svg", "assets/*", "demo/*.{nes,dbg,s,inc}", "cores/fceumm.{js,wasm}"],
     maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
     clientsClaim: true,
     inlineWorkboxRuntime: true,

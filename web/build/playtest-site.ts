@@ -11,8 +11,8 @@ import { BUILD_META, type PlaytestBuild } from "../playtest-build/build-info.ts"
 
 /** Marks a folder as one that may be replaced, and lists what was put there. */
 const RECEIPT = "romtab-pack.json";
-/** A tester opens no archive and runs no script. */
-const NOT_NEEDED = /^(7zz|emscripten-module).*\.wasm$/;
+/** A tester opens no archive, runs no script and reads no code. */
+const NOT_NEEDED = /^(7zz|capstone|emscripten-module).*\.wasm$/;
 
 export interface PackOptions {
   /** The built page. */

@@ -2,6 +2,7 @@ import { describeMameTools } from "../../relay/mame/tools.ts";
 import { toolAsMarkdown } from "../../relay/pages/reference.ts";
 import { describeTool } from "../../worker/calls/describe.ts";
 import { cores } from "../../worker/cores/index.ts";
+import { abilitiesOf } from "../../worker/debugger/abilities.ts";
 import { CORE_VERSION } from "../../worker/libretro/description.ts";
 import { describeControls } from "../../worker/platforms/controls.ts";
 import { platforms } from "../../worker/platforms/index.ts";
@@ -15,6 +16,16 @@ function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
+const abilities = new Map(
+  await Promise.all(platforms.map(async (platform) => [platform, await abilitiesOf(platform)] as const)),
+);
+
+function debuggerRow(platform: Platform): string[] {
+  const found = abilities.get(platform);
+  const marks = [found, found?.reads, found?.hardware, found?.banks].map((can) => (can ? "yes" : "no"));
+  return [`\`${platform.id}\``, found?.instructionSet ?? "", ...marks, found?.registers.join(" ") ?? ""];
+}
+
 function platformSection(platform: Platform): string[] {
   const { ports, switches, keys } = describeControls(platform);
   const controls = [
@@ -26,7 +37,12 @@ function platformSection(platform: Platform): string[] {
   return [
     `## ${platform.name}`,
     controls.filter(Boolean).join(" "),
-    platform.limitations.map((line) => `- ${line}`).join("\n"),
+    [
+      ...platform.limitations,
+      ...(abilities.get(platform)?.limitations.map((line) => `Debugger: ${line}`) ?? []),
+    ]
+      .map((line) => `- ${line}`)
+      .join("\n"),
   ];
 }
 
@@ -53,6 +69,12 @@ export function referencePages(): Record<string, string> {
           extensions.join(", "),
           core.name,
         ]),
+      ),
+      "## What the debugger sees",
+      "Code covers stepping both ways, breakpoints on pc, call stacks, traces, coverage, profiles and `call`, and with it come write breakpoints and `lastWrite`. Each console's section gives its limits.",
+      table(
+        ["Id", "Instructions", "Code", "Reads", "Hardware registers", "Switched banks", "Registers"],
+        platforms.map(debuggerRow),
       ),
       "## Cores and their licences",
       `The cores are EmulatorJS's builds, version ${CORE_VERSION}. The build puts each one's licence beside it, as \`cores/<name>.licence.txt\`.`,

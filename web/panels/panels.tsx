@@ -18,6 +18,7 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
   script: ["Script", () => import("./script-panel.tsx")],
   regression: ["Tests", () => import("./regression/regression-panel.tsx")],
   explore: ["Explore", () => import("./explore-panel.tsx")],
+  debugger: ["Debug", () => import("./debugger/debugger-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],
 };
 

@@ -1,3 +1,4 @@
+import { MOVES } from "../panels/debugger/moves.ts";
 import type { Slot } from "../room/slot.ts";
 import { showDialog } from "../shell/dialog.tsx";
 import { say } from "../shell/toasts.tsx";
@@ -41,6 +42,7 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: ["f2"], label: "Save to the slot", run: (slot) => saveState(slot) },
   { keys: ["f4"], label: "Load the slot", run: (slot) => loadState(slot) },
   { keys: ["f8"], label: "Screenshot", run: saveScreenshot },
+  ...MOVES.map(({ key, label, run }) => ({ keys: [key], label: `Debugger: ${label.toLowerCase()}`, run })),
   { keys: ["f"], label: "Full screen", run: toggleFullScreen },
   { keys: ["m"], label: "Mute", run: toggleMute },
   { keys: ["?"], label: "This list", run: showShortcuts },

@@ -4,11 +4,20 @@ import { ALIASES, ONLY_OP, type Op, type Tool } from "./declare.ts";
 
 /** Keywords that some clients refuse. A default can differ between ops, so descriptions give it. */
 const LEFT_OUT = ["$schema", "propertyNames", "default"];
+/** Limits that no ordinary call meets. An agent reads the whole list in every session, and a refusal names the limit. */
+const UNSAID = ["minLength", "maxLength", "minItems", "maxItems", "pattern"];
+const HUGE = 2 ** 16;
+
+function isWorthSaying(key: string, value: unknown): boolean {
+  const isFarBound =
+    (key === "maximum" || key === "minimum") && (value === 0 || Math.abs(Number(value)) >= HUGE);
+  return !LEFT_OUT.includes(key) && !UNSAID.includes(key) && !isFarBound;
+}
 
 export function schemaOf(op: Op<never>): { properties: Record<string, object>; required: string[] } {
   const schema = z.toJSONSchema(op.args, { io: "input" });
   const plain = JSON.parse(
-    JSON.stringify(schema, (key, value) => (LEFT_OUT.includes(key) ? undefined : value)),
+    JSON.stringify(schema, (key, value) => (isWorthSaying(key, value) ? value : undefined)),
   );
   const required = Object.entries(op.args.shape).filter(([, field]) => !field.safeParse(undefined).success);
   return { properties: plain.properties, required: required.map(([name]) => name) };

@@ -5,8 +5,10 @@ import type { NamedFile } from "../media/identify.ts";
 import { type Batch, type Key, putRow, type Table } from "../storage/database.ts";
 import {
   batteries,
+  definitions,
   games,
   heads,
+  loadedSymbols,
   plays,
   roms,
   runs,
@@ -52,6 +54,13 @@ async function mergeBatteries(merge: Merge): Promise<void> {
     if (!ours || merge.overwrite) batteries.put(merge.batch, key, theirs);
     else if (!equalBytes(ours.bytes, theirs.bytes))
       merge.note(key[0], `has another battery save here, which was kept; "overwrite" takes the backup's.`);
+  }
+}
+
+async function mergeNames(merge: Merge): Promise<void> {
+  for (const table of [definitions, loadedSymbols] as Table<Key, object>[]) {
+    for (const [key, theirs] of entriesOf(merge, table))
+      if (merge.overwrite || !(await table.get(...key))) table.put(merge.batch, key, theirs);
   }
 }
 
@@ -111,7 +120,7 @@ export async function restore(
   const titles = new Map(entriesOf(backup, games).map(([[id], { title }]) => [id, title]));
   const notes: string[] = [];
   const note: Merge["note"] = (game, text) => notes.push(`${quote(titles.get(game) ?? game)} ${text}`);
-  for (const step of [mergeGames, mergeBatteries, mergeRuns, mergeStates])
+  for (const step of [mergeGames, mergeBatteries, mergeNames, mergeRuns, mergeStates])
     await step({ ...backup, batch, overwrite, note });
   if (notes.length > MAX_NOTES)
     notes.splice(MAX_NOTES, notes.length, `And ${notes.length - MAX_NOTES} more.`);

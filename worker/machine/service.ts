@@ -140,6 +140,10 @@ export class MachineService {
     });
   }
 
+  sourceText(file: string): string | undefined {
+    return this.#open.machine.timeline.symbols.sourceText(file);
+  }
+
   overview(): Overview {
     return overview(this.#open.machine.timeline);
   }

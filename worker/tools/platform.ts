@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { CallError, unknownName } from "../calls/errors.ts";
+import { abilitiesOf } from "../debugger/abilities.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
 import { describeControls } from "../platforms/controls.ts";
 import { platformById, platforms } from "../platforms/index.ts";
@@ -30,7 +31,7 @@ export const platform: ConsoleTool = {
   name: "platform",
   description: `Facts about the consoles. Needs no ROM.
 - list: every platform's id, core and file extensions.
-- capabilities: one platform's CPU, screen, buttons, core and licence, and what its core hides.
+- capabilities: one platform's CPU, screen, buttons, core and licence, what its core hides, and what the debugger can see.
 - doc: a programmer's sheet: memory map, video limits, input, and the mistakes that give a black screen.`,
   example: { op: "doc", platform: "nes" },
   defaultOp: "list",
@@ -43,7 +44,7 @@ export const platform: ConsoleTool = {
         extensions,
       })),
     })),
-    capabilities: roomOp({ changes: false }, which, (context, args) => {
+    capabilities: roomOp({ changes: false }, which, async (context, args) => {
       const found = chosen(context, args);
       const { id, name, cpu, screen, core, limitations } = found;
       const { licence, source } = core;
@@ -58,6 +59,7 @@ export const platform: ConsoleTool = {
         licence,
         source,
         limitations,
+        debugger: await abilitiesOf(found),
       };
     }),
     doc: roomOp({ changes: false }, which, (context, args) => {

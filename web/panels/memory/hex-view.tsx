@@ -1,9 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
+import { Button, type Fields, Form, IconButton } from "../../shell/controls.tsx";
 import { useAsync } from "../../shell/use-async.ts";
 import { callOn } from "../../tab/person.ts";
+import { goToWriter } from "../debugger/moves.ts";
 import type { PanelProps } from "../panels.tsx";
 import { useLive } from "../use-live.ts";
 
@@ -128,6 +129,7 @@ export function HexView({ slot }: PanelProps) {
         <input name="address" aria-label="Address in hex" value={hexOf(base + offset)} />
         <input name="hex" aria-label="Bytes to write" placeholder="Bytes to write" autocomplete="off" />
         <button type="submit">Go or write</button>
+        <Button onClick={() => goToWriter(slot, { region: region.name, offset })}>Who wrote this?</Button>
       </Form>
     </>
   );

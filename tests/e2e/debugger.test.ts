@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { afterEach, expect, test } from "vitest";
+import { button, SLOW, seriousFindings, setUp } from "../support/page.ts";
+import { stopAll } from "../support/relay.ts";
+import { ROOT } from "../support/roms.ts";
+
+afterEach(stopAll);
+
+test("a person asks who took a life, and steps both ways where the agent sees it too", async () => {
+  const { page, call } = await setUp();
+  await call("loadMedia", { path: join(ROOT, "public/demo/demo.nes") });
+  await call("script", { code: 'step(30); press("start"); until(() => read(0x17) === 2, 9000); step(50);' });
+  await page.getByRole("tab", { name: "Memory" }).click();
+  await page.locator(".hex td button").nth(0x17).click();
+  await button(page, "Who wrote this?").click();
+  await page.getByText(/"dec lives" at \S+ wrote 2/).waitFor();
+  await page
+    .getByRole("table", { name: "Source" })
+    .getByText(/dec\s+lives/)
+    .first()
+    .waitFor();
+  const after = await call("cpu");
+  expect(await seriousFindings(page)).toEqual([]);
+
+  await page.keyboard.press("[");
+  await expect.poll(async () => (await call("cpu")).next.text, SLOW).toBe("dec lives");
+  expect((await call("memory", { op: "read", address: "lives", length: 1 })).hex).toBe("03");
+  await call("cpu", { op: "step" });
+  await page
+    .getByRole("table", { name: "Code" })
+    .locator('[aria-current="true"]')
+    .getByText(after.next.text)
+    .waitFor();
+
+  await page.getByLabel("Breakpoint address").fill("lives");
+  await button(page, "Add").click();
+  await button(page, "Reverse").click();
+  await page.getByText(/wrote 3 to lives/).waitFor();
+});

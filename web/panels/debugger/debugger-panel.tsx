@@ -1,0 +1,114 @@
+import type { Slot } from "../../room/slot.ts";
+import { Button, Form } from "../../shell/controls.tsx";
+import { attempt } from "../../shell/toasts.tsx";
+import { callOn } from "../../tab/person.ts";
+import type { PanelProps } from "../panels.tsx";
+import { useLive } from "../use-live.ts";
+import { type Breakpoint, Breakpoints } from "./breakpoints.tsx";
+import { type Line, Listing, Source } from "./listing.tsx";
+import { arrival, MOVES, type Place } from "./moves.ts";
+
+const LINES_BEHIND = 4;
+const LINES_AHEAD = 8;
+const REFRESH_MS = 60;
+
+interface Stack {
+  calls: { routine: Place; calledFrom?: Place; interrupted?: Place }[];
+  next: Place;
+  instructionIndex: number;
+  registers: Record<string, number | string>;
+}
+
+async function look(slot: Slot) {
+  const { breakpoints } = await callOn<{ breakpoints: Breakpoint[] }>(slot, "breakpoint", { op: "list" });
+  if (slot.isRunning) return { breakpoints };
+  const stack = await callOn<Stack>(slot, "cpu", { op: "callStack" });
+  const behind = await callOn<{ lines: (Place & { text: string })[] }>(slot, "cpu", {
+    op: "trace",
+    back: true,
+    count: LINES_BEHIND,
+  });
+  const ahead = await callOn<{ lines: Line[] }>(slot, "disasm", { op: "at", count: LINES_AHEAD });
+  return {
+    breakpoints,
+    paused: {
+      ...stack,
+      behind: behind.lines.map(({ pc, text }) => ({ address: pc, text })),
+      ahead: ahead.lines,
+    },
+  };
+}
+
+const nameOf = (place: Place | undefined) => place?.symbol ?? place?.pc;
+
+function Registers({ slot, registers }: PanelProps & Pick<Stack, "registers">) {
+  return (
+    <div class="registers">
+      {Object.entries(registers).map(([reg, value]) => (
+        <Form
+          key={reg}
+          class="register"
+          onSubmit={({ text = "" }) =>
+            callOn(slot, "cpu", { op: "setReg", reg, value: `0x${text.trim().replace(/^(\$|0x)/i, "")}` })
+          }
+        >
+          <label>
+            {reg}{" "}
+            <input
+              name="text"
+              class="mono"
+              autocomplete="off"
+              value={Number(value).toString(16).toUpperCase().padStart(2, "0")}
+            />
+          </label>
+        </Form>
+      ))}
+    </div>
+  );
+}
+
+export function Panel({ slot }: PanelProps) {
+  const { running } = slot.status.value;
+  const { value, error } = useLive(slot, () => look(slot), [running], running ? 1000 : REFRESH_MS);
+  const { breakpoints = [], paused } = value ?? {};
+  const onKeyDown = ({ key, target }: KeyboardEvent) =>
+    !(target as Element).closest("input, select") &&
+    attempt(() => MOVES.find((move) => move.key === key)?.run(slot));
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the shortcuts of the buttons inside it
+    <div class="stack debugger" tabIndex={-1} onKeyDown={onKeyDown}>
+      <div class="row">
+        {MOVES.map(({ key, label, run }) => (
+          <Button key={key} title={`${label} (${key})`} onClick={() => run(slot)}>
+            {label}
+          </Button>
+        ))}
+      </div>
+      <p role="status" class={error ? "error" : ""}>
+        {error ?? (running ? "Pause or step to see the code." : arrival.value)}
+      </p>
+      {paused && (
+        <>
+          <Registers slot={slot} registers={paused.registers} />
+          <h2>Code, at instruction {paused.instructionIndex} of the frame</h2>
+          <Listing slot={slot} behind={paused.behind} ahead={paused.ahead} breakpoints={breakpoints} />
+          {paused.next.source && <Source slot={slot} at={paused.next.source} />}
+          <h2>Call stack</h2>
+          <ol class="mono" aria-label="Call stack">
+            {paused.calls.map(({ routine, calledFrom, interrupted }) => (
+              <li key={routine.pc}>
+                {nameOf(routine)}{" "}
+                <span class="quiet">
+                  {calledFrom ? `from ${nameOf(calledFrom)}` : `interrupting ${nameOf(interrupted)}`}
+                </span>
+              </li>
+            ))}
+          </ol>
+          {paused.calls.length === 0 && <p class="quiet">No call of the last frames is still open.</p>}
+        </>
+      )}
+      <h2>Breakpoints</h2>
+      <Breakpoints slot={slot} breakpoints={breakpoints} />
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import { signal } from "@preact/signals";
+import type { Slot } from "../../room/slot.ts";
+import { say } from "../../shell/toasts.tsx";
+import { openPanel } from "../../shell/view.ts";
+import { callOn } from "../../tab/person.ts";
+
+export interface Place {
+  pc: string;
+  symbol?: string;
+  source?: string;
+}
+
+export interface Access extends Place {
+  on: string;
+  instruction: string;
+  address?: string;
+  name?: string;
+  value: number | null;
+}
+
+/** Why the machine stands where it does, if a breakpoint or a question took it there. */
+export const arrival = signal("");
+
+export function describeAccess({
+  pc,
+  symbol,
+  instruction,
+  on,
+  address = "",
+  name = address,
+  value,
+}: Access): string {
+  if (on === "pc") return `Stopped at ${symbol ?? pc}.`;
+  return `"${instruction}" at ${symbol ?? pc} ${on === "write" ? "wrote" : "read"} ${value ?? "a value"} ${on === "write" ? "to" : "from"} ${name}.`;
+}
+
+async function move(slot: Slot, tool: string, op: string): Promise<void> {
+  openPanel.value = "debugger";
+  slot.yieldToPerson();
+  const { hit, reached } = await callOn<{ hit?: Access | null; reached?: boolean }>(slot, tool, { op });
+  arrival.value = hit ? describeAccess(hit) : "";
+  if (hit === null) say("No breakpoint was hit.");
+  if (reached === false) say("The routine did not return in ten seconds of play.");
+}
+
+export const MOVES = [
+  { key: "b", label: "Reverse", tool: "breakpoint", op: "reverse" },
+  { key: "[", label: "Step back", tool: "cpu", op: "stepBack" },
+  { key: "]", label: "Step", tool: "cpu", op: "step" },
+  { key: "o", label: "Step over", tool: "cpu", op: "stepOver" },
+  { key: "u", label: "Step out", tool: "cpu", op: "stepOut" },
+  { key: "c", label: "Continue", tool: "breakpoint", op: "continue" },
+].map(({ key, label, tool, op }) => ({ key, label, run: (slot: Slot) => move(slot, tool, op) }));
+
+/** Goes back to the last instruction that changed a byte, or failing that, that wrote it. */
+export async function goToWriter(slot: Slot, place: { region: string; offset: number }): Promise<void> {
+  const ask = (changed: boolean) =>
+    callOn<{ write: Access | null; setBy?: string }>(slot, "watch", {
+      op: "lastWrite",
+      ...place,
+      changed,
+      goto: true,
+    });
+  const first = await ask(true);
+  const { write, setBy } = first.write || first.setBy ? first : await ask(false);
+  if (!write) return say(setBy ? `It was set by ${setBy}.` : "No write to it was found.");
+  arrival.value = describeAccess(write);
+  openPanel.value = "debugger";
+}
