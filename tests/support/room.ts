@@ -15,8 +15,8 @@ function spawn() {
   return { endpoint: port2, terminate: () => port1.close() };
 }
 
-/** A new, empty room for each test. `disk` stands in for the relay's files. */
-export function useRoom() {
+/** A tab whose room is opened by `wipe`. `disk` stands in for the relay's files. */
+export function openRoom() {
   const tab = {
     room: undefined,
     disk: new Map(),
@@ -66,6 +66,12 @@ export function useRoom() {
       return call;
     },
   };
+  return tab;
+}
+
+/** A new, empty room for each test. */
+export function useRoom() {
+  const tab = openRoom();
   beforeEach(async () => {
     tab.disk.clear();
     await tab.wipe();

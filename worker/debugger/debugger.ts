@@ -1,3 +1,4 @@
+import { CallError } from "../calls/errors.ts";
 import { loadDecoder } from "../disassembly/decoders.ts";
 import { type CallControl, Stepper } from "../machine/stepper.ts";
 import type { Stopped } from "../probes/description.ts";
@@ -51,8 +52,14 @@ export class Debugger {
   /** Valid until the probed core next runs. */
   cpu(): Stopped {
     const { instruction } = this.here;
-    if (instruction > 0) this.timeline.showInstruction();
-    else if (!this.timeline.emulator.freezeAt(0)) throw noInstruction(1);
+    const { emulator } = this.timeline;
+    if (instruction === 0 && !emulator.freezeAt(0)) throw noInstruction(1);
+    this.timeline.showInstruction();
+    if (instruction > 0 && !emulator.isFrozen)
+      throw new CallError(
+        `This frame has ${this.lens.count} instructions, so there is none at ${instruction}. Seek to an earlier one.`,
+        409,
+      );
     return this.lens.cpu;
   }
 
@@ -127,6 +134,12 @@ export class Debugger {
       };
       await this.#watching(watcher, () => this.#run(step, to - from + 1));
     });
+    timeline.showInstruction();
+  }
+
+  /** The latest frame up to `frame` from which a review starts with no replay. */
+  nearestStart(frame: number): number {
+    return this.timeline.nearestFrame(this.#frameStart(frame));
   }
 
   /** On a scratch copy, from the start of this frame. */

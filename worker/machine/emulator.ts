@@ -77,7 +77,7 @@ export class Emulator {
       const probes = await probesOf(this.platform);
       const instance = await bootInstance(
         this.platform,
-        await probedBinary(this.binary, probes),
+        await probedBinary(this.platform.core.name, this.binary, probes),
         this.cartridge,
       );
       this.#probed = { ...instance, lens: new Lens(instance.core, probes) };
@@ -100,6 +100,11 @@ export class Emulator {
     snapshots.restore(this.snapshot());
     const ending = lens.runFrame({}, [...this.#appointments(), { instruction, keep: () => lens.freeze() }]);
     return ending === "frozen" ? busOf(this.platform, core, this.rom) : undefined;
+  }
+
+  /** False for a copy, and for the ROM file. */
+  isInHeap({ buffer }: Uint8Array): boolean {
+    return [this.plain, this.#probed].some((instance) => instance?.core.heap.bytes.buffer === buffer);
   }
 
   get isFrozen(): boolean {

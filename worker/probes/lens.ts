@@ -91,8 +91,8 @@ export class Lens {
     try {
       return this.core.run();
     } catch (error) {
-      if (error !== FREEZE) throw error;
       globals[STACK_POINTER].value = stackPointer;
+      if (error !== FREEZE) throw error;
       return "frozen";
     } finally {
       // Saving a state and the like run the core's code too.
@@ -106,9 +106,9 @@ export class Lens {
     throw FREEZE;
   }
 
-  /** From a callback. */
+  /** From a callback. It comes before the journal's writes at that instruction, and so sees what the game did. */
   appoint(appointment: Appointment): void {
-    const later = this.#appointments.findIndex(({ instruction }) => instruction > appointment.instruction);
+    const later = this.#appointments.findIndex(({ instruction }) => instruction >= appointment.instruction);
     this.#appointments.splice(later < 0 ? this.#appointments.length : later, 0, appointment);
     this.#globals.callAt.value = this.#appointments[0]?.instruction;
   }

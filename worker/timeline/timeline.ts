@@ -191,10 +191,18 @@ export class Timeline {
   /** Lets `action` seek and replay, and then stands where it stood. */
   async aside<Result>(action: () => Promise<Result>): Promise<Result> {
     const [moment, position] = [this.holdMoment(), this.journal.position];
-    const result = await action();
-    this.journal.moveTo(position);
-    moment.restore();
-    return result;
+    try {
+      return await action();
+    } finally {
+      this.journal.moveTo(position);
+      moment.restore();
+    }
+  }
+
+  /** The latest frame on the way to `target` that a seek reaches with next to no replay. */
+  nearestFrame(target: Position): number {
+    const keyframe = this.keyframes.nearest(this.journal, target);
+    return keyframe ? keyframe.position.frame + Number(keyframe.kind === "light") : 0;
   }
 
   /** Adds what was played on another emulator from `start` as a branch, without going there. Returns where it ends. */

@@ -1,6 +1,7 @@
 /** What the debugger's tools have in common. */
 import type * as z from "zod";
 import type { Answer, Shape } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
 import { integer } from "../calls/fields.ts";
 import type { Debugger, Moment } from "../debugger/debugger.ts";
 import type * as debugging from "../debugger/index.ts";
@@ -54,13 +55,17 @@ export async function observe<Observer extends { watcher: Watcher }>(
   make: (span: [Moment, Moment?]) => Observer,
 ): Promise<{ observer: Observer; span: Answer }> {
   const { here } = debug;
+  if (args.frames !== undefined && args.from !== undefined)
+    throw new CallError('Give "frames" to run new ones, or "from" to look back, but not both.');
+  if ((args.from ?? 0) > here.frame)
+    throw new CallError(`"from" is ${args.from}, but the machine is only at frame ${here.frame}.`);
   if (args.frames !== undefined) {
     machine.pause(batch);
     const observer = make([here]);
     await debug.sweep(observer.watcher, args.frames);
     return { observer, span: { from: here.frame, to: debug.here.frame } };
   }
-  const from = Math.min(here.frame, args.from ?? Math.max(0, here.frame - LOOK_BACK_FRAMES));
+  const from = args.from ?? Math.max(0, here.frame - LOOK_BACK_FRAMES);
   const observer = make([{ frame: from, instruction: 0 }, here]);
   await debug.review(observer.watcher, from, here.frame);
   return { observer, span: { from, to: debug.frame } };

@@ -19,6 +19,13 @@ function statesOf({ timeline, machine }: MachineContext): NamedStates {
   return new NamedStates(timeline.run.game, machine.name);
 }
 
+function notesOnCapture({ timeline }: MachineContext): string[] | undefined {
+  if (!timeline.journal.position.instruction && timeline.emulator.pending.length === 0) return undefined;
+  return [
+    `The state holds the start of frame ${timeline.frame}, without what was run or written inside it. timeline op "mark" keeps the very instruction.`,
+  ];
+}
+
 async function load(
   { timeline }: MachineContext,
   state: SavedState,
@@ -49,7 +56,7 @@ export const state: ConsoleTool = {
     save: machineOp({ name }, async (context, args) => {
       const saved = captureState(context.timeline);
       await statesOf(context).write(context.batch, args.name, saved, encodeState(saved));
-      return { saved: args.name };
+      return { saved: args.name, notes: notesOnCapture(context) };
     }),
     load: machineOp({ name, screenshot }, async (context, args) => {
       const file = await statesOf(context).read(args.name);
@@ -75,7 +82,8 @@ export const state: ConsoleTool = {
         args.name === undefined
           ? encodeState(captureState(context.timeline))
           : await statesOf(context).read(args.name);
-      return context.files.deliver(args.path, file);
+      const notes = args.name === undefined ? notesOnCapture(context) : undefined;
+      return { ...(await context.files.deliver(args.path, file)), notes };
     }),
     import: machineOp({ ...source, name: name.optional(), screenshot }, async (context, args) => {
       const file = await context.files.receive(args);

@@ -14,7 +14,7 @@ import { markName, transferOps } from "./timeline-transfer.ts";
 
 function positionOf(
   journal: Journal,
-  { frame, branch = journal.position.branch, index }: Partial<Position>,
+  { frame, branch = journal.position.branch, index, instruction }: Partial<Position>,
 ): Position {
   const { length } = journal.head.branches;
   if (branch >= length)
@@ -27,7 +27,8 @@ function positionOf(
     journal.positionAt(branch, frame),
     frame === end.frame ? end : journal.positionAt(branch, frame + 1),
   ];
-  if (index === undefined) return frame === end.frame ? end : first;
+  // An instruction comes after all the events of its frame.
+  if (index === undefined) return frame === end.frame || instruction ? { ...last, frame } : first;
   if (index < first.index || index > last.index)
     throw new CallError(`At frame ${frame} "index" is from ${first.index} to ${last.index}.`);
   return { branch, frame, index };

@@ -86,7 +86,7 @@ export const probes: Probes = {
   limitations: [
     "Only the 68000 is debugged. The Z80's instructions, and its writes to RAM, are not seen.",
     "An access to a long is seen as two words, as on the bus.",
-    "Reads of ROM are not seen. In RAM, fetching the words that follow an opcode counts as reading them.",
+    "Reads by DMA are not seen.",
     "A DMA that goes on after the instruction that started it is put down to whichever instruction ran last.",
   ],
 };
