@@ -103,6 +103,8 @@ export class Debugger {
     watcher: Watcher,
     frames: number,
     found: () => Moment | undefined = () => undefined,
+    /** Asked between frames, until something is found. True ends the sweep there. */
+    isOver: () => boolean = () => false,
   ): Promise<number> {
     const { timeline } = this;
     const first = timeline.frame;
@@ -113,7 +115,7 @@ export class Debugger {
       head = timeline.journal.head;
       return this.#runFrame();
     };
-    await this.#watching(watcher, () => this.#run(step, frames, () => found() !== undefined));
+    await this.#watching(watcher, () => this.#run(step, frames, () => found() !== undefined || isOver()));
     const moment = found();
     if (moment) {
       // The rest of that frame has not happened yet.
