@@ -1,6 +1,7 @@
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
-import { base64Bytes } from "../calls/fields.ts";
+import { base64Bytes, toBase64 } from "../calls/fields.ts";
+import { type PortArguments, portArguments } from "../porting/arguments.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
 import type { RoomContext } from "../tools/ops.ts";
 import { answerWith, deadlineOf } from "./answer.ts";
@@ -11,8 +12,8 @@ import { drive } from "./drive.ts";
 import type { Scenario } from "./format.ts";
 import { readCompanions } from "./source.ts";
 
-export interface DivergeArguments extends FileArguments, Partial<Comparison> {
-  other: string;
+export interface DivergeArguments extends FileArguments, Partial<Comparison>, Partial<PortArguments> {
+  other?: string | undefined;
   mark?: string | undefined;
   machine?: string | undefined;
 }
@@ -41,7 +42,24 @@ function inputsOf(scenario: Scenario): Scenario {
   return { ...scenario, invariants: [], steps };
 }
 
+/** The machine itself is compared with a trace, so its own Worker does that. */
+function againstTrace({ call }: RoomContext, { full, base64, ...args }: DivergeArguments): Promise<Answer> {
+  const stray = Object.keys(args).find(
+    (name) => !(name in portArguments || name === "machine" || name === "timeBudget"),
+  );
+  if (stray !== undefined || full)
+    throw new CallError(
+      `"${stray ?? "full"}" is for comparing two ROMs. Leave it out to compare with a trace.`,
+    );
+  return call("regression", { ...args, op: "lockstep", base64: base64 && toBase64(base64) });
+}
+
 export async function diverge(context: RoomContext, args: DivergeArguments): Promise<Answer> {
+  if (Object.keys(args).some((name) => name in portArguments)) return againstTrace(context, args);
+  if (args.other === undefined)
+    throw new CallError(
+      '"other" is missing. Give a second ROM, or a MAME "trace" with "routine" and "fields".',
+    );
   const { files } = context;
   const deadline = deadlineOf(args);
   const { expressions = [], compare = expressions.length > 0 ? [] : ["picture", "ram"] } = args;

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { base64Bytes, expressions } from "../calls/fields.ts";
+import { portArguments } from "../porting/arguments.ts";
+import { debugOp } from "./debugging.ts";
 import { type ConsoleTool, machineOp, roomOp } from "./ops.ts";
 import { frameCount } from "./running.ts";
 
@@ -30,6 +32,7 @@ export const regression: ConsoleTool = {
 - capture: write the run so far as a file that you can edit. By default it expects the picture and the named variables. In "expect", a condition must hold at the end and any other expression keeps its value. "invariants" must hold after every frame.
 - check: play a file from power-on, on no machine. Each of "failures" has the first bad frame, the step, and expected and actual values; a picture's image is expected, actual, difference. "update" accepts new values and pictures.
 - diverge: play a file's inputs, or without "path" this machine's, on "rom" and "other", and give the first frame at which each thing differs.
+- lockstep, or diverge with "trace": check this machine, a port, against an arcade original's tick trace. From where it stands it gets each tick's inputs through "buttons", and "fields" ([{"mame": "0xF0000A", "port": "playerX", "size": 2}]) are compared, each in its CPU's byte order, whenever it reaches "routine". It stops at the start of the first "tick" that differs, with both values and the port's "write".
 A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": ["start"], "frames": 2}, {"until": "u8[6] == 1", "maxFrames": 60}, {"expect": "u8[7]", "equals": 3}, {"picture": "start.png"}]}`,
   example: { op: "check", path: "tests/level-1.playtest.json" },
   ops: {
@@ -54,15 +57,19 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
       { changes: false },
       {
         ...playing,
-        other: text.describe("The second ROM: a path, or a game in the library"),
+        other: text.optional().describe("The second ROM: a path, or a game in the library"),
         mark,
         compare: z
           .array(z.enum(["picture", "ram"]))
           .optional()
           .describe('Default: both, unless there are "expressions"'),
         expressions: expressions.optional(),
+        ...z.object(portArguments).partial().shape,
       },
       async (context, args) => (await import("../regression/diverge.ts")).diverge(context, args),
+    ),
+    lockstep: debugOp({ moves: true }, { ...portArguments, base64: playing.base64 }, async (context, args) =>
+      (await import("../porting/compare-port.ts")).comparePort(context, args),
     ),
   },
 };
