@@ -6,6 +6,7 @@ import type { Watcher } from "../probes/lens.ts";
 import type { Breakpoint } from "../storage/records.ts";
 import { Accesses, describeAccess, type Target } from "./accesses.ts";
 import type { Debugger, Moment } from "./debugger.ts";
+import { checkIsOnBus } from "./watched-bytes.ts";
 
 export interface Hit {
   moment: Moment;
@@ -50,6 +51,7 @@ export function watchBreakpoints(
   report: (hit: Hit) => void,
 ): Watcher {
   const { code, timeline } = debug;
+  for (const breakpoint of breakpoints) checkIsOnBus(debug, breakpoint);
   const armed = breakpoints.map((breakpoint) => ({
     ...breakpoint,
     holds: breakpoint.condition === undefined ? () => true : compileCondition(debug, breakpoint.condition),

@@ -2,6 +2,7 @@ import { CallError } from "../calls/errors.ts";
 import type { Place } from "../memory/areas.ts";
 import type { Region } from "../memory/map.ts";
 import { formatAddress } from "../memory/reader.ts";
+import { IO_SPACE } from "../probes/description.ts";
 import type { Interval } from "../probes/lens.ts";
 import type { Debugger } from "./debugger.ts";
 import { romCopies } from "./rom-copies.ts";
@@ -24,6 +25,7 @@ type Found = { region: Region; offset: number } | undefined;
 
 /** Banks and mirrors of memory lie a multiple of this apart, and those of registers a multiple of the second. */
 const [MEMORY_PERIOD, REGISTER_PERIOD] = [128, 8];
+const Z80_PORTS = 256;
 const NONE: never[] = [];
 
 const eachWay = <Value>(make: () => Value): Record<Direction, Value> => ({ read: make(), write: make() });
@@ -37,6 +39,17 @@ function portKey(on: Direction, address: number | undefined, found: Found): numb
   return found && !(on === "write" && found.region.kind === "rom")
     ? `${found.region.name} ${found.offset}`
     : address;
+}
+
+export function checkIsOnBus({ timeline, lens }: Debugger, { place, length }: Omit<Target, "on">): void {
+  if (!("address" in place)) return;
+  const last = place.address + length - 1;
+  const isInIoSpace =
+    lens.probes.instructionSet === "z80" && place.address >= IO_SPACE && last < IO_SPACE + Z80_PORTS;
+  if (!isInIoSpace && (place.address < 0 || last >= 2 ** timeline.emulator.platform.cpu.addressBits))
+    throw new CallError(
+      `${formatAddress(last)} is outside the CPU's bus. memory op "regions" lists what is on it.`,
+    );
 }
 
 /** Where an access to each byte of some targets shows: in the core's heap, at a port, or both. */
@@ -56,6 +69,7 @@ export class WatchedBytes<T extends Target> {
     targets: T[],
   ) {
     for (const target of targets) {
+      checkIsOnBus(debug, target);
       this.#readers.set(target, []);
       const seen = Array.from({ length: target.length }, (_, offset) => this.#watch({ target, offset }));
       if (seen.includes(true)) continue;

@@ -62,14 +62,6 @@ export const breakpoint: ConsoleTool = {
         const { place, length } = watchedPlace(timeline, args, args.on === "pc");
         if (args.on === "pc" && !("address" in place))
           throw new CallError('A breakpoint on pc needs "address".');
-        if (
-          args.on === "pc" &&
-          "address" in place &&
-          place.address >= 2 ** timeline.emulator.platform.cpu.addressBits
-        )
-          throw new CallError(
-            `${placeFields(place).address} is outside the CPU's bus, so no code runs there.`,
-          );
         const romOffset =
           args.on === "pc" && typeof args.address === "string"
             ? timeline.symbols.get(args.address)?.romOffset
