@@ -1,29 +1,32 @@
 /**
- * The demo's planted bugs against the explorer and against uniform random input, and then false alarms.
- * SEEDS, BUGS, FRAMES and CLEAN_FRAMES size it; 0 frames skips that half.
+ * The demo's planted bugs against the explorer and against uniform random input, false alarms, and the cost of coverage.
+ * SEEDS, FRAMES and CLEAN_FRAMES size it; 0 frames skips that part. COVERAGE=0 searches without it.
  */
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { corpusPath, GAMES } from "../../tests/corpus/files.ts";
-import { boot, readBytes } from "../../tests/support/cores.ts";
+import { boot, loadCore, readBytes, runFrames } from "../../tests/support/cores.ts";
 import { onStop } from "../../tests/support/relay.ts";
 import { ROOT } from "../../tests/support/roms.ts";
+import { CodeWatch } from "../../worker/explorer/code-watch.ts";
+import { LEG_FRAMES } from "../../worker/explorer/drive.ts";
 import { Random } from "../../worker/explorer/random.ts";
+import { CORE_VERSION } from "../../worker/libretro/description.ts";
 import { nes } from "../../worker/platforms/nes/index.ts";
-import { chosenPlatforms, report, stage } from "../measure.ts";
+import { chosenPlatforms, medians, report, romFor, stage } from "../measure.ts";
 
 const { env } = process;
 const SEEDS = (env.SEEDS ?? "1,2,3").split(",").map(Number);
-const BUGS = (env.BUGS ?? "1,2,3,4,5").split(",").map(Number);
+const BUGS = [1, 2, 3, 4, 5];
 const FRAMES = Number(env.FRAMES ?? 60_000);
 const CLEAN_FRAMES = Number(env.CLEAN_FRAMES ?? 6000);
 const DEMO = join(ROOT, "public/demo");
 const SECONDS = 3600;
 
 const VARIABLES = { mode: 0x16, lives: 0x17, score: 0x18, level: 0x19, ship_x: 0x1b, ship_y: 0x1c };
-/** The game's rules, the same for every build. */
+/** The game's rules. */
 const INVARIANTS = [
   "mode != 1 || (ship_x >= 16 && ship_x <= 224 && ship_y >= 40 && ship_y <= 192) || prev(mode) != 1",
   "(score & 15) <= 9",
@@ -31,14 +34,21 @@ const INVARIANTS = [
 ];
 /** For each bug, the kind or the invariant that shows it. */
 const SIGNS = [undefined, "hang", INVARIANTS[0], INVARIANTS[1], "crash", INVARIANTS[2]];
-/** Below this level, every build plays like the clean one. */
+/** Where most of the bugs begin. */
 const FIRST_BUGGY_LEVEL = 2;
 
-function build(bug) {
+/** With all the bugs at once, so that one search measures them all. */
+function build() {
   const folder = mkdtempSync(join(tmpdir(), "romtab-"));
   onStop(() => rmSync(folder, { recursive: true }));
   cpSync(DEMO, folder, { recursive: true });
-  execFileSync("make", ["--silent", "-C", folder, `BUG=${bug}`]);
+  const source = join(folder, "demo.s");
+  const planted = readFileSync(source, "utf8").replace(
+    /^\.if BUG (=|<>) \d/gm,
+    (_, test) => `.if ${Number(test === "=")}`,
+  );
+  writeFileSync(source, planted);
+  execFileSync("make", ["--silent", "--always-make", "-C", folder]);
   return join(folder, "demo.nes");
 }
 
@@ -70,10 +80,36 @@ function reportFound(who, frames) {
   report(`${who}, runs of ${frames.length} that found it`, found, { detail });
 }
 
+async function reportCost(platform) {
+  const plain = await boot(platform, romFor(platform.id).bytes);
+  const run = {
+    ...plain.cartridge,
+    platform: platform.id,
+    core: platform.core.name,
+    coreVersion: CORE_VERSION,
+  };
+  const code = await CodeWatch.boot(loadCore, run, plain.rom);
+  runFrames(plain, 4 * LEG_FRAMES);
+  code.restore(plain.snapshot());
+  const { off, on } = await medians(9, {
+    off: () => runFrames(plain, LEG_FRAMES),
+    on() {
+      code.renew();
+      for (let frame = 0; frame < LEG_FRAMES; frame++) code.runFrame([]);
+    },
+  });
+  report(`${platform.id}: a frame with coverage, over one without`, on / off, { unit: "x" });
+}
+
 export async function run() {
+  for (const platform of chosenPlatforms()) await reportCost(platform);
   const { call } = await stage([], { serviceWorkers: "block" });
   const explore = (args) =>
-    call("explore", { shrink: false, timeBudget: SECONDS, ...args }, { timeout: SECONDS * 1000 });
+    call(
+      "explore",
+      { shrink: false, coverage: env.COVERAGE !== "0", timeBudget: SECONDS, ...args },
+      { timeout: SECONDS * 1000 },
+    );
   const exploreDemo = async (path, args) => {
     await call("loadMedia", { path });
     for (const [name, address] of Object.entries(VARIABLES))
@@ -82,32 +118,26 @@ export async function run() {
   };
 
   if (FRAMES > 0) {
-    const paths = BUGS.map(build);
-    for (const [at, bug] of BUGS.entries()) {
-      const frames = [];
-      for (const seed of SEEDS) {
-        const [finding] = (await exploreDemo(paths[at], { frames: FRAMES, seed, maxFindings: 1 })).findings;
-        const isPlanted = finding && (finding.expression ?? finding.kind) === SIGNS[bug];
-        if (finding && !isPlanted)
-          console.log(`  bug ${bug}, seed ${seed}, something else: ${finding.detail}`);
-        frames.push(isPlanted ? finding.foundAfter : undefined);
-      }
-      reportFound(`bug ${bug}: explorer`, frames);
-    }
-    const uniform = BUGS.map(() => []);
+    const path = build();
+    const searches = [];
     for (const seed of SEEDS) {
-      const isInReach = await playUniformly(
-        join(DEMO, "demo.nes"),
-        seed,
-        ({ level }) => level >= FIRST_BUGGY_LEVEL,
-      );
+      const { findings, instructionsCovered } = await exploreDemo(path, { frames: FRAMES, seed });
       console.log(
-        `  uniform input, seed ${seed}, reached level ${FIRST_BUGGY_LEVEL}: ${isInReach ?? "never"}`,
+        `  seed ${seed}: ${instructionsCovered} instructions; ${findings.map(({ detail }) => detail).join(" ")}`,
       );
-      for (const [at, path] of paths.entries())
-        uniform[at].push(isInReach && (await playUniformly(path, seed, showsBug)));
+      searches.push(findings);
     }
-    for (const [at, bug] of BUGS.entries()) reportFound(`bug ${bug}: uniform input`, uniform[at]);
+    for (const bug of BUGS) {
+      const shows = ({ expression, kind }) => (expression ?? kind) === SIGNS[bug];
+      reportFound(
+        `bug ${bug}: explorer`,
+        searches.map((findings) => findings.find(shows)?.foundAfter),
+      );
+    }
+    const uniform = [];
+    const isProgress = (now, ...rest) => now.level >= FIRST_BUGGY_LEVEL || showsBug(now, ...rest);
+    for (const seed of SEEDS) uniform.push(await playUniformly(path, seed, isProgress));
+    reportFound(`any bug, or level ${FIRST_BUGGY_LEVEL}: uniform input`, uniform);
   }
 
   if (CLEAN_FRAMES === 0) return;

@@ -1,7 +1,13 @@
 import { join } from "node:path";
 import { CallError } from "../../worker/calls/errors.ts";
 import { Files } from "../../worker/calls/files.ts";
-import { captureOf, type Exploration, LONGEST_SECONDS, summaryOf } from "../../worker/explorer/report.ts";
+import {
+  captureOf,
+  type Exploration,
+  LONGEST_SECONDS,
+  listingOf,
+  summaryOf,
+} from "../../worker/explorer/report.ts";
 import { limits } from "../../worker/protocol/limits.ts";
 import type { Image, Progress } from "../../worker/protocol/wire.ts";
 import { localFiles } from "../files/local-files.ts";
@@ -53,13 +59,16 @@ export async function run(options: Options): Promise<void> {
     goal: flags.goal,
     invariants: flags.invariant,
     cells: flags.cell,
+    coverage: !flags["no-coverage"],
   };
   await withPrivateTab(options, async (call) => {
     await call("loadMedia", { path: operands[0] });
     if (flags.symbols !== undefined) await call("symbols", { op: "load", path: flags.symbols });
     const result = await call<Exploration>("explore", args, { progress: progressPrinter() });
-    for (const { mark, frame, detail } of result.findings)
-      console.log(`${mark} at frame ${frame}: ${detail}`);
+    for (const finding of result.findings) {
+      console.log(`${finding.mark} at frame ${finding.frame}: ${finding.detail}`);
+      for (const line of listingOf(finding)) console.log(`  ${line}`);
+    }
     console.log(summaryOf(result));
     if (result.findings.some(({ kind }) => kind !== "goal")) process.exitCode = 1;
     if (flags.out !== undefined) await writeAll(call, flags.out, result);

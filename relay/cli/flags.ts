@@ -48,7 +48,8 @@ export const FLAGS = {
   goal: { type: "string", value: "EXPR", help: "explore: a condition to reach" },
   cell: { type: "string", multiple: true, value: "EXPR", help: "explore: a value that tells places apart" },
   patience: { type: "string", value: "SECONDS", help: "explore: game time that makes a hang (default 30)" },
-  symbols: { type: "string", value: "FILE", help: "explore: names for the expressions" },
+  "no-coverage": { type: "boolean", help: "explore: do not watch which code runs" },
+  symbols: { type: "string", value: "FILE", help: "explore: names for expressions and listings" },
   out: {
     type: "string",
     value: "DIR",

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
+import { buildDemo, demoLabels } from "../support/demo.ts";
 import {
   button,
   frameShown,
@@ -20,6 +21,8 @@ afterEach(stopAll);
 
 /** The demo's `mode` is 1 in play. */
 const STAYS_ON_TITLE = "u8[0x16] != 1";
+const [INES_HEADER, PRG_BANK, JAM] = [16, 0x4000, 0x02];
+const JAMMED = "read_pad";
 
 test("offline, the panel explores until it is stopped, and a finding leads to its frame", async () => {
   const host = await staticHost();
@@ -69,6 +72,25 @@ test("romtab explore exits 1 on a finding, and its regression file fails", async
   expect(await check.exited).toBe(1);
   expect(check.output).toContain(STAYS_ON_TITLE);
   expect(await clean.exited).toBe(0);
+});
+
+test("a crash's last instructions are listed by name, in the panel and by the command", async () => {
+  const folder = buildDemo(0);
+  const [rom, { [JAMMED]: address }] = [join(folder, "demo.nes"), demoLabels(folder)];
+  const bytes = readFileSync(rom);
+  bytes[INES_HEADER + (address % (bytes[4] * PRG_BANK))] = JAM;
+  writeFileSync(rom, bytes);
+  const listing = new RegExp(`${JAMMED} +jam`);
+  const command = runCommand(["explore", rom, "--frames=120", "--workers=1"]);
+
+  const { page, call } = await setUp();
+  await call("loadMedia", { path: rom });
+  await page.getByRole("tab", { name: "Explore" }).click();
+  await page.getByLabel("Frames", { exact: true }).fill("120");
+  await button(page, "Explore").click();
+  expect(await page.locator(".last-instructions pre").textContent()).toMatch(listing);
+  expect(await command.exited, command.output).toBe(1);
+  expect(command.output).toMatch(listing);
 });
 
 test("a core that never returns is a crash, marked at the frame before", { timeout: 120_000 }, async () => {

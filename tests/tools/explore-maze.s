@@ -5,6 +5,7 @@ DEAF = 2            ; the main loop never ends its wait
 FROZEN = 3          ; the pad is read, and nothing comes of it
 LOADING = 4         ; 6 seconds with no polling, and then a pause that only Select ends
 VIEWER = 5          ; no rooms: one picture, which Start and Select together blank
+ASTRAY = 6          ; a jump to where only some mappers have memory
 ROOMS = 3
 
 .segment "HEADER"
@@ -64,6 +65,8 @@ main:
   jsr next_frame
 .if FAULT = JAM
   .byte $02
+.elseif FAULT = ASTRAY
+  jmp $4C4C         ; the open bus reads $4C, which makes this jump again
 .elseif FAULT = DEAF
 : jmp :-
 .elseif FAULT = FROZEN

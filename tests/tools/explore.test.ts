@@ -2,19 +2,20 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { Archive } from "../../worker/explorer/archive.ts";
+import { Novelty } from "../../worker/explorer/novelty.ts";
 import { Random } from "../../worker/explorer/random.ts";
 import { Core } from "../../worker/libretro/core.ts";
 import { decodePng } from "../../worker/video/png.ts";
 import { readBytes } from "../support/cores.ts";
 import { buildDemo, demoLabels } from "../support/demo.ts";
-import { ROOT } from "../support/roms.ts";
+import { probePath, ROOT } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const tab = useRoom();
 afterEach(() => vi.restoreAllMocks());
 
-const FAULTS = ["none", "jam", "deaf", "frozen", "loading", "viewer"];
+const FAULTS = ["none", "jam", "deaf", "frozen", "loading", "viewer", "astray"];
 const ROOM = 2;
 
 async function load(path) {
@@ -58,29 +59,81 @@ test("a goal is reached, shrunk and marked, and the machine stays where it was",
 });
 
 test.for([
-  ["jam", "crash", /CPU has stopped/],
+  ["astray", "crash", /holds nothing, 0x4c4c/i],
   ["deaf", "hang", /stops reading/],
   ["frozen", "hang", /never changes/],
 ])("a game that goes %s is one %s", async ([fault, kind, detail]) => {
   const call = await maze(fault);
-  const { findings } = await call("explore", { frames: 3840, patience: 2, shrink: false });
+  const { findings } = await call("explore", { frames: 2880, patience: 1, shrink: false });
   expect(findings).toMatchObject([{ kind, detail: expect.stringMatching(detail) }]);
   await call("timeline", { op: "seek", mark: findings[0].mark });
   await call("input", { op: "press", buttons: ["left"], frames: 30 });
   expect(await peek(call, ROOM)).toBe(3);
 });
 
+test.for([
+  [true, 960],
+  [false, 2880],
+])("with coverage %s, a jam is one crash with its last instructions", async ([coverage, frames]) => {
+  const call = await maze("jam");
+  await call("symbols", { op: "define", name: "frames", address: 0, type: "u8" });
+  const result = await call("explore", { frames, coverage, patience: 1, shrink: coverage });
+  expect(result.findings).toMatchObject([{ kind: "crash", detail: expect.stringMatching(/CPU jams/) }]);
+  const [{ lastInstructions, registers, detail, mark }] = result.findings;
+  expect(lastInstructions).toHaveLength(12);
+  expect(lastInstructions.slice(-4).map(({ instruction }) => instruction)).toEqual([
+    "cmp frames",
+    expect.stringMatching(/^beq/),
+    "rts",
+    "jam",
+  ]);
+  expect(registers).toMatchObject({ pc: lastInstructions.at(-1).pc, x: 2 });
+  expect(detail).toContain(registers.pc);
+  expect(result.instructionsCovered > 20).toBe(coverage);
+  await call("timeline", { op: "seek", mark });
+  expect(await peek(call, ROOM)).toBe(3);
+});
+
+test.for([
+  // The entry point becomes NOP and an opcode that the SM83 lacks.
+  ["gb", 0x100, [0x00, 0xd3], /invalid opcode at 0x0*101/, ["nop", ".byte $d3"]],
+  // The header's branch skips nothing but itself, onto a jump out of the memory map.
+  [
+    "gba",
+    0,
+    [0xff, 0xff, 0xff, 0xea, 0x0f, 0xf2, 0xa0, 0xe3],
+    /holds nothing, 0xf0000000/i,
+    [expect.stringMatching(/^mov pc/), "(not readable)"],
+  ],
+])("a crash at boot on the %s is found at once", async ([platform, offset, bytes, detail, last]) => {
+  const call = tab.session("agent");
+  const rom = await readBytes(probePath(platform));
+  rom.set(bytes, offset);
+  tab.disk.set(`game.${platform}`, rom);
+  await call("loadMedia", { path: `game.${platform}` });
+  const { findings } = await call("explore", { frames: 30, workers: 1, shrink: false });
+  expect(findings).toMatchObject([{ kind: "crash", frame: 1, detail: expect.stringMatching(detail) }]);
+  expect(findings[0].lastInstructions.slice(-2).map(({ instruction }) => instruction)).toEqual(last);
+});
+
+test("code that has run seldom is worth more than code that always runs", () => {
+  const novelty = new Novelty();
+  const [usual] = [1, 2, 3].flatMap(() => novelty.inCode(Int32Array.of(10, 11)));
+  const [rare] = novelty.inCode(Int32Array.of(10, 40, 41, 11));
+  expect([rare.key, rare.worth(), usual.worth()]).toEqual(["code 40", 1, 1 / 4]);
+});
+
 test("a long load and a pause that one button ends are no hang", async () => {
   const call = await maze("loading");
   const buttons = ["left", "right"];
-  const result = await call("explore", { frames: 6720, patience: 8, buttons });
+  const result = await call("explore", { frames: 3840, patience: 8, buttons });
   expect(result.findings).toEqual([]);
   expect(result.framesChecking).toBeGreaterThan(0);
 });
 
 test("a program that takes no input is no finding, and the result says so", async () => {
   const call = await maze("none");
-  const result = await call("explore", { frames: 2880, patience: 1, buttons: ["a"] });
+  const result = await call("explore", { frames: 1920, patience: 1, buttons: ["a"] });
   expect(result).toMatchObject({ findings: [], note: expect.stringMatching(/No button/) });
 });
 
@@ -98,12 +151,12 @@ test("one Worker and three find the same, and another seed does not", async () =
   // The first is false until the game has cleared its RAM.
   const invariants = [`u8[${lives}] <= 3`, `u8[${ship_y}] == 0 || u8[${ship_y}] > 60`];
   const explore = async (more) => {
-    const { findings, ...rest } = await call("explore", { frames: 2900, invariants, shrink: false, ...more });
+    const { findings, ...rest } = await call("explore", { frames: 1940, invariants, shrink: false, ...more });
     return { ...rest, findings: findings.map(({ mark, ...finding }) => finding) };
   };
   const one = await explore({ workers: 1 });
   expect(one).toMatchObject({
-    framesRun: 2900,
+    framesRun: 1940,
     findings: [{ kind: "invariant", expression: invariants[1] }],
   });
   expect(await explore({ workers: 3 })).toEqual(one);
@@ -119,6 +172,7 @@ test("a core that traps is marked at the frame before, with the buttons down", a
   });
   const { findings } = await call("explore", { frames: 960, shrink: false });
   expect(findings).toMatchObject([{ kind: "crash", detail: expect.stringMatching(/unreachable/) }]);
+  expect(findings[0].lastInstructions).toHaveLength(12);
   await call("timeline", { op: "seek", mark: findings[0].mark });
   await expect(call("frame", { op: "step" })).rejects.toThrow(/crashed/);
 });

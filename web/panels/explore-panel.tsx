@@ -1,5 +1,5 @@
 import { FileDown } from "lucide-preact";
-import { captureOf, type ReportedFinding, summaryOf } from "../../worker/explorer/report.ts";
+import { captureOf, listingOf, type ReportedFinding, summaryOf } from "../../worker/explorer/report.ts";
 import { limits } from "../../worker/protocol/limits.ts";
 import { Button, type Fields, Form, IconButton } from "../shell/controls.tsx";
 import { counted } from "../shell/format.ts";
@@ -11,7 +11,7 @@ import type { PanelProps } from "./panels.tsx";
 
 const EXPRESSIONS = [
   ["invariants", "Must always hold, one a line", "u8[0x17] <= 3"],
-  ["cells", "What tells places apart, one a line", "By default, RAM and the picture"],
+  ["cells", "What tells places apart, one a line", "By default, RAM, code and the picture"],
 ] as const;
 
 function Settings({ fields }: { fields: Fields }) {
@@ -57,12 +57,17 @@ function Settings({ fields }: { fields: Fields }) {
           <input name="seed" type="number" min={0} defaultValue={fields.seed} />
         </label>
       </div>
+      <label class="option">
+        <input name="coverage" type="checkbox" defaultChecked={fields.coverage !== undefined} />
+        Watch which code runs
+      </label>
     </>
   );
 }
 
 function FindingRow({ slot, finding }: PanelProps & { finding: ReportedFinding }) {
   const { mark, detail, frame } = finding;
+  const listing = listingOf(finding, { withSource: false });
   const save = () =>
     callOn(slot, "regression", { ...captureOf(finding), path: `${slot.run.title} ${mark}.zip` });
   return (
@@ -72,6 +77,12 @@ function FindingRow({ slot, finding }: PanelProps & { finding: ReportedFinding }
           {mark}
         </Button>{" "}
         {detail}
+        {listing.length > 0 && (
+          <details open class="last-instructions">
+            <summary>Last instructions</summary>
+            <pre class="mono">{listing.join("\n")}</pre>
+          </details>
+        )}
       </th>
       <td class="mono quiet">{frame}</td>
       <td>

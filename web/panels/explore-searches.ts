@@ -20,7 +20,7 @@ const searches = new WeakMap<Slot, Signal<Search>>();
 export function searchOn(slot: Slot): Signal<Search> {
   const search =
     searches.get(slot) ??
-    signal<Search>({ kind: "none", fields: { frames: String(DEFAULT_FRAMES), seed: "1" } });
+    signal<Search>({ kind: "none", fields: { frames: String(DEFAULT_FRAMES), seed: "1", coverage: "on" } });
   searches.set(slot, search);
   return search;
 }
@@ -38,6 +38,7 @@ export async function startSearch(slot: Slot, fields: Fields): Promise<void> {
     goal: fields.goal?.trim() || undefined,
     invariants: linesOf(fields.invariants),
     cells: linesOf(fields.cells),
+    coverage: fields.coverage !== undefined,
     timeBudget: LONGEST_SECONDS,
   };
   try {

@@ -1,9 +1,21 @@
 import { messageOf } from "../calls/errors.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import type { Held } from "../platforms/controls.ts";
+import type { Appointment } from "../probes/lens.ts";
 import type { SymbolTable } from "../symbols/symbol-table.ts";
 import { TimeSlicer } from "../timeline/time-slicer.ts";
+import type { CodeWatch, Fault } from "./code-watch.ts";
 import { buttonsOf, type Pad } from "./input.ts";
+
+/** A snapshot costs about as much as five frames. */
+export const LEG_FRAMES = 30;
+
+/** The game crashed in the frame that has just run. */
+export class Crash extends Error {
+  constructor(readonly fault: Fault) {
+    super(fault.why);
+  }
+}
 
 /** The core threw, and cannot be used again. */
 export class Trap extends Error {}
@@ -19,6 +31,7 @@ export class Drive {
     readonly symbols: SymbolTable,
     private readonly controls: { pad: Pad; held: Held },
     private readonly firstFrame: number,
+    readonly code: CodeWatch | undefined,
   ) {}
 
   get frame(): number {
@@ -33,14 +46,18 @@ export class Drive {
   }
 
   /** Says whether the game read a controller. */
-  async step(): Promise<boolean> {
+  async step(appointments: Appointment[] = []): Promise<boolean> {
     if (this.#slicer.isDue) await this.#slicer.yield();
+    const { code } = this;
+    if (this.framesRun % LEG_FRAMES === 0) code?.renew();
+    let polled: boolean;
     try {
-      const polled = this.emulator.runFrame();
-      this.framesRun++;
-      return polled;
+      polled = code ? code.runFrame(appointments) : this.emulator.runFrame();
     } catch (error) {
       throw new Trap(messageOf(error));
     }
+    this.framesRun++;
+    if (code?.crash) throw new Crash(code.crash.fault);
+    return polled;
   }
 }

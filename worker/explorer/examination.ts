@@ -3,10 +3,10 @@ import { controlsOf, type Held } from "../platforms/controls.ts";
 import type { Platform } from "../platforms/platform.ts";
 import { screenHash } from "../video/picture.ts";
 import type { Drive } from "./drive.ts";
-import { ramOf, watchRam } from "./ram.ts";
+import { watchRam } from "./ram.ts";
 
 /** `deaf` reads no controller, `frozen` reads one and shows nothing for it, and `endless` was still going on. */
-export type Verdict = "alive" | "endless" | "jammed" | "deaf" | "frozen";
+export type Verdict = "alive" | "endless" | "deaf" | "frozen";
 
 const TAP_FRAMES = 6;
 const LONG_PRESS_FRAMES = 90;
@@ -14,7 +14,6 @@ const LONG_PRESS_FRAMES = 90;
 const RELEASE_FRAMES = 11;
 /** The longest wait for a game that keeps doing something new, in units of patience. */
 const LONGEST_WAIT = 6;
-const JAM_TEST_FRAMES = 4;
 
 /** Every control of every port, one at a time. */
 function everyPress(platform: Platform): Held[] {
@@ -23,22 +22,6 @@ function everyPress(platform: Platform): Held[] {
       platform.ports.map((_, other) => (other === port ? [name] : [])),
     ),
   );
-}
-
-/**
- * Whether the CPU has stopped, as far as RAM can tell. With every byte inverted, any write shows, even an
- * interrupt's push of what the stack held already. A loop that has interrupts off and writes nothing
- * looks the same. This spoils the emulator's state.
- */
-async function isCpuJammed(drive: Drive): Promise<boolean> {
-  for (const bytes of ramOf(drive.emulator)) bytes.set(bytes.map((byte) => ~byte));
-  const changes = watchRam(drive.emulator);
-  for (let frame = 0; frame < JAM_TEST_FRAMES; frame++) {
-    // A core that traps on the spoilt RAM was running.
-    const polled = await drive.step().catch(() => true);
-    if (polled || changes().places.length > 0) return false;
-  }
-  return true;
 }
 
 /**
@@ -71,5 +54,5 @@ export async function examine(drive: Drive, patience: number): Promise<Verdict> 
   }
   // If one of these presses stopped the polling, that is for a trial to find, whose input is kept.
   if (lastPoll !== undefined) return drive.frame - lastPoll < patience / 2 ? "frozen" : "alive";
-  return (await isCpuJammed(drive)) ? "jammed" : "deaf";
+  return "deaf";
 }

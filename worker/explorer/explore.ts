@@ -12,11 +12,14 @@ import { encodePng, pngOf } from "../video/png.ts";
 import type { Check } from "./checks.ts";
 import { describeCause, type Finding, Findings, stopsCore } from "./findings.ts";
 import { type Pad, padOf, stepsOf } from "./input.ts";
+import { nameInstructions } from "./last-instructions.ts";
 import type { Exploration } from "./report.ts";
 import { Search } from "./search.ts";
 import { Interrupted, Team } from "./team.ts";
 
 const MOST_STEPS_LISTED = 6;
+/** Shared among the crashes, which keeps the result small. */
+const MOST_INSTRUCTIONS_LISTED = 36;
 
 /** One core is left to the page where there are enough. */
 function freeCores(): number {
@@ -36,7 +39,18 @@ function graftFinding({ timeline }: MachineContext, pad: Pad, { cause, input }: 
   return timeline.graft(timeline.journal.position, events, frame - Number(stopsCore(cause)));
 }
 
-function markFindings(context: MachineContext, pad: Pad, findings: Finding[]): Exploration["findings"] {
+async function markFindings(
+  context: MachineContext,
+  pad: Pad,
+  findings: Finding[],
+): Promise<Exploration["findings"]> {
+  const crashes = findings.filter(({ lastInstructions }) => lastInstructions.length > 0).length;
+  const listed = Math.ceil(MOST_INSTRUCTIONS_LISTED / Math.max(1, crashes));
+  const listings = await Promise.all(
+    findings.map(({ lastInstructions }) =>
+      nameInstructions(context.timeline, lastInstructions.slice(-listed)),
+    ),
+  );
   const drafts = findings.map((finding) => {
     const { kind, detail } = describeCause(finding.cause);
     const position = graftFinding(context, pad, finding);
@@ -53,6 +67,7 @@ function markFindings(context: MachineContext, pad: Pad, findings: Finding[]): E
       inputFrames: input.length,
       steps: steps.length <= MOST_STEPS_LISTED ? steps : undefined,
       foundAfter,
+      ...listings[at],
     };
   });
 }
@@ -83,6 +98,7 @@ export async function exploreFrom(
     held,
     startFrame: timeline.frame,
     cells,
+    coverage: args.coverage,
   };
   const deadline = control.arrivedAt + args.timeBudget * 1000;
   const team = new Team(context.hire, briefing, control, deadline, args.workers ?? freeCores());
@@ -98,12 +114,13 @@ export async function exploreFrom(
 
   const gallery = search.screens.gallery();
   return {
-    findings: markFindings(context, pad, findings.all),
+    findings: await markFindings(context, pad, findings.all),
     goalReached: goal === undefined ? undefined : findings.all.some(({ cause }) => cause.kind === "goal"),
     framesRun: search.framesRun,
     framesChecking: findings.framesChecking,
     cells: search.archive.size,
     screens: search.screens.count,
+    instructionsCovered: args.coverage ? search.novelty.instructionsCovered : undefined,
     stopped,
     note:
       search.hangs.takesInput || search.framesRun === 0

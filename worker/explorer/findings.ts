@@ -2,16 +2,21 @@
 import { quote } from "../calls/errors.ts";
 import type { Snapshot } from "../libretro/snapshots.ts";
 import { WorkerLost } from "../machine/machine-worker.ts";
+import { formatAddress } from "../memory/reader.ts";
 import type { Picture } from "../video/picture.ts";
 import type { Check } from "./checks.ts";
+import type { Fault, Ran } from "./code-watch.ts";
 import type { Input } from "./input.ts";
-import type { ReplayReport } from "./scout.ts";
+import type { ReplayReport, Route } from "./scout.ts";
 import { shrink } from "./shrink.ts";
 import type { Team } from "./team.ts";
 
-export type Stuck = "jammed" | "deaf" | "frozen";
+export type Stuck = "deaf" | "frozen";
 export type Cause =
-  Check | { kind: "trap" | "coreHung"; message: string } | { kind: "stuck"; verdict: Stuck };
+  | Check
+  | { kind: "fault"; fault: Fault }
+  | { kind: "trap" | "coreHung"; message: string }
+  | { kind: "stuck"; verdict: Stuck };
 
 export interface Finding {
   cause: Cause;
@@ -20,15 +25,22 @@ export interface Finding {
   picture: Picture;
   /** The frames of the budget that had been spent. */
   foundAfter: number;
+  /** Of a crash. */
+  lastInstructions: Ran[];
 }
 
 /** While shrinking. What comes of that is examined again in full. */
 const BRIEF_PATIENCE = 60;
 
 const STUCK: Record<Stuck, string> = {
-  jammed: "The CPU has stopped: it writes no RAM, takes no interrupt and reads no controller.",
-  deaf: "The game stops reading the controller for good, though its CPU still runs.",
+  deaf: "The game stops reading the controller for good.",
   frozen: "The picture never changes again, whatever is pressed.",
+};
+
+const FAULTS: Record<Fault["why"], string> = {
+  jam: "The CPU jams at",
+  invalid: "The CPU meets an invalid opcode at",
+  nothing: "The CPU runs from an address that holds nothing,",
 };
 
 export function describeCause(cause: Cause): { kind: "crash" | "hang" | Check["kind"]; detail: string } {
@@ -37,7 +49,9 @@ export function describeCause(cause: Cause): { kind: "crash" | "hang" | Check["k
     case "goal":
       return { kind: cause.kind, detail: `${quote(cause.expression)} is ${cause.kind === "goal"}.` };
     case "stuck":
-      return { kind: cause.verdict === "jammed" ? "crash" : "hang", detail: STUCK[cause.verdict] };
+      return { kind: "hang", detail: STUCK[cause.verdict] };
+    case "fault":
+      return { kind: "crash", detail: `${FAULTS[cause.fault.why]} ${formatAddress(cause.fault.pc)}.` };
     default:
       return { kind: "crash", detail: `The core fails in the next frame: ${quote(cause.message)}.` };
   }
@@ -62,6 +76,10 @@ export class Findings {
     return this.all.length >= this.options.maxFindings;
   }
 
+  has(cause: Cause): boolean {
+    return this.all.some((known) => JSON.stringify(known.cause) === JSON.stringify(cause));
+  }
+
   /** Says whether a replay confirmed it. It is kept from then on, even if shrinking is interrupted. */
   async add(cause: Cause, input: Input, foundAfter: number): Promise<boolean> {
     if (this.isFull) return false;
@@ -78,12 +96,22 @@ export class Findings {
     return true;
   }
 
+  /** The crash, if any, behind a silence that began after `since` frames of the input. */
+  async faultBehind(input: Input, since: number): Promise<Fault | undefined> {
+    const route = { ...this.#routeFor({ kind: "stuck", verdict: "deaf" }), input };
+    const [report] = await this.team.run([(scout) => scout.replay(route)]);
+    if (!report || report instanceof WorkerLost) return undefined;
+    this.framesChecking += report.framesRun;
+    const stray = report.strays.find(({ frames }) => frames >= since);
+    return report.crash?.fault ?? (stray && { why: "nothing", pc: stray.pc, romOffset: undefined });
+  }
+
   /** A quick replay that records nothing. */
   async pictureIfShown(cause: Cause, input: Input): Promise<Picture | undefined> {
     return (await this.#replay(cause, [input], BRIEF_PATIENCE))[0]?.picture;
   }
 
-  async #confirm(cause: Cause, input: Input): Promise<Pick<Finding, "input" | "picture"> | undefined> {
+  async #confirm(cause: Cause, input: Input): Promise<Omit<Finding, "cause" | "foundAfter"> | undefined> {
     // A hung core has already been found a second time, frame by frame.
     const [shown] =
       cause.kind === "coreHung"
@@ -91,7 +119,31 @@ export class Findings {
         : await this.#replay(cause, [input], this.options.patience, true);
     if (!shown) return undefined;
     const picture = shown.picture ?? (await this.#pictureAfter(shown.input.subarray(0, -1)));
-    return picture && { input: shown.input, picture };
+    if (!picture) return undefined;
+    return {
+      input: shown.input,
+      picture,
+      lastInstructions: await this.#lastInstructions(cause, shown.input),
+    };
+  }
+
+  /** A core that hangs tells nothing, so those are of the frame before. */
+  async #lastInstructions(cause: Cause, whole: Input): Promise<Ran[]> {
+    if (describeCause(cause).kind !== "crash") return [];
+    const route = { ...this.#routeFor(cause), input: cause.kind === "coreHung" ? whole.slice(0, -1) : whole };
+    const [ran] = await this.team.run([(scout) => scout.lastInstructions(route)], { mustFinish: true });
+    this.framesChecking += 2 * route.input.length;
+    return Array.isArray(ran) ? ran : [];
+  }
+
+  #routeFor(cause: Cause): Omit<Route, "input"> {
+    return {
+      from: this.start,
+      depth: 0,
+      checks: "expression" in cause ? [cause] : [],
+      watchesCode: cause.kind === "fault" || cause.kind === "stuck",
+      suspect: cause.kind === "fault" ? cause.fault.pc : undefined,
+    };
   }
 
   async #pictureAfter(input: Input): Promise<Picture | undefined> {
@@ -101,7 +153,7 @@ export class Findings {
   }
 
   async #replay(cause: Cause, inputs: Input[], patience: number, mustFinish = false) {
-    const route = { from: this.start, depth: 0, checks: "expression" in cause ? [cause] : [] };
+    const route = this.#routeFor(cause);
     const reports = await this.team.run<ReplayReport>(
       inputs.map(
         (input) => (scout) =>
@@ -118,7 +170,8 @@ export class Findings {
   }
 }
 
-function shows(cause: Cause, { trap, verdict, isHit }: ReplayReport): boolean {
+function shows(cause: Cause, { trap, crash, verdict, isHit }: ReplayReport): boolean {
+  if (cause.kind === "fault") return JSON.stringify(crash?.fault) === JSON.stringify(cause.fault);
   if (cause.kind === "stuck") return verdict === cause.verdict;
   return "message" in cause ? trap?.message === cause.message : isHit;
 }

@@ -68,7 +68,7 @@ export class Hangs {
   async #examine({ trail, snapshot }: Place, since: number, framesRun: number): Promise<number | undefined> {
     const route = { from: snapshot, depth: trail.frames, input: new Uint32Array(), checks: [] };
     const [report] = await this.team.run([(scout) => scout.replay(route, this.patience)]);
-    // A core that fails here is left for a trial to run into, whose input is known.
+    // A core or a game that fails here is left for a trial to run into, whose input is known.
     if (!report || report instanceof WorkerLost) return 0;
     this.findings.framesChecking += report.framesRun;
     const { verdict = "alive" } = report;
@@ -79,6 +79,12 @@ export class Hangs {
     )
       return undefined;
     const input = inputAlong(trail);
+    const fault = await this.findings.faultBehind(input, since);
+    if (fault) {
+      const cause = { kind: "fault", fault } as const;
+      if (!this.findings.has(cause)) await this.findings.add(cause, input, framesRun);
+      return undefined;
+    }
     // The game may have got stuck only some time after it fell silent.
     for (const length of [since + 1, input.length]) {
       if (await this.findings.add({ kind: "stuck", verdict }, input.slice(0, length), framesRun)) break;

@@ -11,7 +11,7 @@ export interface Cell {
   worth(): number;
 }
 
-export const CELL_SHARES = { given: 1, record: 0.5, value: 0.35, screen: 0.15 };
+export const CELL_SHARES = { given: 1, record: 0.5, value: 0.35, code: 0.25, screen: 0.15 };
 
 /** The bytes of RAM that differ from the sample before. */
 export interface RamChanges {
@@ -45,6 +45,8 @@ export class Novelty {
   /** How often each cell was reached, by a hash, which bounds the memory. */
   readonly #arrivals = new Uint32Array(COUNTERS);
   readonly #bytes = new Map<number, ByteHistory>();
+  /** In how many samples each instruction ran. */
+  readonly #runs = new Map<number, number>();
   #samples = 0;
 
   /** A cell that is named outright: by the values of the caller's expressions, or by a screen's number. */
@@ -81,6 +83,19 @@ export class Novelty {
     return [values, records].flatMap((cells) =>
       cells.sort((a, b) => b.worth() - a.worth()).slice(0, CELLS_PER_KIND),
     );
+  }
+
+  /** The rarest instruction that ran. Those that came with it are one event, and the first stands for them. */
+  inCode(places: Int32Array): Cell[] {
+    const runsOf = (place: number) => this.#runs.get(place) ?? 0;
+    if (places.length === 0) return [];
+    const rarest = places.reduce((best, place) => (runsOf(place) < runsOf(best) ? place : best));
+    for (const place of places) this.#runs.set(place, runsOf(place) + 1);
+    return [{ kind: "code", key: `code ${rarest}`, rank: 0, worth: () => 1 / runsOf(rarest) }];
+  }
+
+  get instructionsCovered(): number {
+    return this.#runs.size;
   }
 
   #arrive(slot: number): number {

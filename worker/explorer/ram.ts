@@ -2,7 +2,7 @@ import type { Emulator } from "../machine/emulator.ts";
 import type { RamChanges } from "./novelty.ts";
 
 /** Live views of where the game keeps its variables. */
-export function ramOf({ bus }: Emulator): Uint8Array[] {
+function ramOf({ bus }: Emulator): Uint8Array[] {
   return bus.regions.filter(({ kind }) => kind === "ram").map(({ bytes }) => bytes);
 }
 

@@ -1,5 +1,7 @@
 /** What `explore` answers, for the page and the command line. */
 
+import type { Place } from "../debugger/code.ts";
+
 export type ReportedFinding = {
   kind: "crash" | "hang" | "invariant" | "goal";
   detail: string;
@@ -13,6 +15,10 @@ export type ReportedFinding = {
   steps: { buttons: string[]; frames: number }[] | undefined;
   /** The frames of the budget that had been spent. */
   foundAfter: number;
+  /** Of a crash, the oldest first. */
+  lastInstructions?: (Place & { instruction: string })[];
+  /** Before the last of them. */
+  registers?: Record<string, number | string>;
 };
 
 export type Exploration = {
@@ -22,6 +28,8 @@ export type Exploration = {
   framesChecking: number;
   cells: number;
   screens: number;
+  /** How many different instructions the trials ran. */
+  instructionsCovered: number | undefined;
   stopped: keyof typeof STOPPED | undefined;
   note: string | undefined;
 };
@@ -49,6 +57,19 @@ export function summaryOf({ findings, framesRun, screens, stopped, goalReached, 
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** A crash's last instructions, in columns. */
+export function listingOf({ lastInstructions = [] }: ReportedFinding, { withSource = true } = {}): string[] {
+  const rows = lastInstructions.map(({ pc, bank, symbol = "", instruction, source = "" }) => [
+    bank ? `${bank}:${pc}` : pc,
+    symbol,
+    instruction,
+    withSource ? source : "",
+  ]);
+  const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const padded = (row: string[]) => row.map((text, column) => text.padEnd(widthOf(column)));
+  return rows.map((row) => padded(row).filter(Boolean).join("  ").trimEnd());
 }
 
 /** Arguments for `regression` that make a file which fails while a bug is there, or once a goal is lost. */

@@ -4,20 +4,21 @@ import { bootRun } from "../machine/boot.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import type { CoreLoader } from "../machine/service.ts";
 import type { Held } from "../platforms/controls.ts";
+import type { Stopped } from "../probes/description.ts";
 import type { Run } from "../storage/records.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
 import type { Definition } from "../symbols/variables.ts";
 import { type Picture, screenHash } from "../video/picture.ts";
 import { type Check, lenient, watchCheck } from "./checks.ts";
-import { Drive, Trap } from "./drive.ts";
+import { CodeWatch, type Fault, type Ran } from "./code-watch.ts";
+import { Crash, Drive, LEG_FRAMES, Trap } from "./drive.ts";
 import { examine, type Verdict } from "./examination.ts";
 import type { Input, Pad } from "./input.ts";
 import type { RamChanges } from "./novelty.ts";
 import { watchRam } from "./ram.ts";
 import { type Look, lookOf } from "./screens.ts";
 
-/** A snapshot costs about as much as five frames. */
-export const LEG_FRAMES = 30;
+const LAST_INSTRUCTIONS = 12;
 
 export interface Briefing {
   run: Run;
@@ -28,6 +29,7 @@ export interface Briefing {
   /** The machine's frame where the search began. */
   startFrame: number;
   cells: string[];
+  coverage: boolean;
 }
 
 /** `depth` is how many frames `from` is past the start. */
@@ -36,6 +38,10 @@ export interface Route {
   depth: number;
   input: Input;
   checks: Check[];
+  /** Runs on the probed core even if the search does not. */
+  watchesCode?: boolean;
+  /** An address that counts as nothing, though the bus cannot tell. */
+  suspect?: number | undefined;
 }
 
 /** How things stand after a leg of a trial. */
@@ -49,6 +55,8 @@ export interface Leg {
   /** The frames at its end in which no controller was read. */
   unpolled: number;
   ram: RamChanges;
+  /** As `CodeWatch.covered`. */
+  code: Int32Array;
   cell: number[];
 }
 
@@ -58,27 +66,34 @@ export interface Trapped {
   message: string;
 }
 
-export interface TrialReport {
+interface Failure {
+  trap?: Trapped;
+  /** In the last of `frames` frames. */
+  crash?: { frames: number; fault: Fault };
+}
+
+export interface TrialReport extends Failure {
   legs: Leg[];
   /** For each check, after how many frames it was first hit. */
   hits: (number | undefined)[];
-  trap?: Trapped;
 }
 
-export interface ReplayReport {
-  /** How many frames of the input ran. It ends early at a check's hit or a trap. */
+export interface ReplayReport extends Failure {
+  /** How many frames of the input ran. It ends early at a check's hit, a crash or a trap. */
   frames: number;
   isHit: boolean;
   /** Of the last of those frames. Unknown after a trap. */
   picture?: Picture;
   verdict?: Verdict;
-  trap?: Trapped;
+  /** Each frame of the input that ran new `CodeWatch.strays`, with the first of them. */
+  strays: { frames: number; pc: number }[];
   framesRun: number;
 }
 
 export class Scout {
   #briefing!: Briefing;
   #emulator: Emulator | undefined;
+  #code: CodeWatch | undefined;
 
   constructor(private readonly loadCore: CoreLoader) {}
 
@@ -107,11 +122,19 @@ export class Scout {
         const picture = emulator.picture();
         const hash = screenHash(picture);
         const seen = { picture, hash, look: lookOf(picture), isStill: hash === lastHash, cell: cellNow() };
-        report.legs.push({ ...seen, input, unpolled, ram: ramChanges(), snapshot: emulator.snapshot() });
+        const code = Int32Array.from(drive.code?.covered ?? []);
+        report.legs.push({
+          ...seen,
+          input,
+          unpolled,
+          code,
+          ram: ramChanges(),
+          snapshot: emulator.snapshot(),
+        });
         lastHash = hash;
       }
     } catch (error) {
-      report.trap = this.#trapped(error, drive);
+      Object.assign(report, this.#failure(error, drive));
     }
     return report;
   }
@@ -119,36 +142,79 @@ export class Scout {
   /** Plays up to the first hit of a check. With `patience`, it then examines the game for a hang. */
   async replay(route: Route, patience?: number): Promise<ReplayReport> {
     const { drive, watches } = await this.#begin(route);
-    const report: ReplayReport = { frames: 0, isHit: false, framesRun: 0 };
+    const report: ReplayReport = { frames: 0, isHit: false, strays: [], framesRun: 0 };
+    const strays = drive.code?.strays ?? new Set<number>();
     try {
       for (const mask of route.input) {
+        const known = strays.size;
         drive.hold(mask);
         await drive.step();
         report.frames++;
+        if (strays.size > known)
+          report.strays.push({ frames: report.frames, pc: [...strays][known] as number });
         report.isHit = watches.some((isHit) => isHit());
         if (report.isHit) break;
       }
       report.picture = drive.emulator.picture();
       if (patience !== undefined) report.verdict = await examine(drive, patience);
-      // The test for a jam runs on spoilt RAM, where the core may have trapped.
-      if (report.verdict === "deaf") this.#emulator = undefined;
     } catch (error) {
-      report.trap = this.#trapped(error, drive);
+      Object.assign(report, this.#failure(error, drive));
+      if (report.crash && !report.picture) {
+        report.frames = report.crash.frames;
+        report.picture = drive.emulator.picture();
+      }
     }
     return { ...report, framesRun: drive.framesRun };
   }
 
-  async #begin({ from, depth, checks }: Route): Promise<{ drive: Drive; watches: (() => boolean)[] }> {
-    const { run, rom, definitions, startFrame } = this.#briefing;
-    this.#emulator ??= await bootRun(this.loadCore, run, rom);
-    this.#emulator.restore(from);
-    const drive = new Drive(this.#emulator, new SymbolTable(definitions), this.#briefing, startFrame + depth);
+  /** Up to a crash, a trap or the end of the input. One replay counts instructions, and a second stops at the last few. */
+  async lastInstructions(route: Route): Promise<Ran[]> {
+    const ran: Ran[] = [];
+    const play = async (wanted: { frame: number; instruction: number }[]) => {
+      const { drive } = await this.#begin({ ...route, watchesCode: true });
+      const code = drive.code as CodeWatch;
+      const keep = (cpu: Stopped) => void ran.push(code.describe(cpu));
+      const latest: typeof wanted = [];
+      for (const [frame, mask] of route.input.entries()) {
+        drive.hold(mask);
+        const appointments = wanted.filter((one) => one.frame === frame).map((one) => ({ ...one, keep }));
+        const failure = await drive.step(appointments).then(
+          () => undefined,
+          (error) => this.#failure(error, drive),
+        );
+        const count = code.crash ? code.crash.instruction + 1 : code.lens.count;
+        for (let instruction = Math.max(0, count - LAST_INSTRUCTIONS); instruction < count; instruction++)
+          latest.push({ frame, instruction });
+        if (failure) break;
+      }
+      return latest.slice(-LAST_INSTRUCTIONS);
+    };
+    await play(await play([]));
+    return ran;
+  }
+
+  async #begin(route: Route): Promise<{ drive: Drive; watches: (() => boolean)[] }> {
+    const { from, depth, checks } = route;
+    const { run, rom, definitions, startFrame, coverage } = this.#briefing;
+    let emulator: Emulator;
+    let code: CodeWatch | undefined;
+    if (coverage || route.watchesCode) {
+      code = this.#code ??= await CodeWatch.boot(this.loadCore, run, rom);
+      code.restore(from, route.suspect);
+      emulator = code.emulator;
+    } else {
+      emulator = this.#emulator ??= await bootRun(this.loadCore, run, rom);
+      emulator.restore(from);
+    }
+    const drive = new Drive(emulator, new SymbolTable(definitions), this.#briefing, startFrame + depth, code);
     return { drive, watches: checks.map((check) => watchCheck(check, drive, startFrame === 0)) };
   }
 
-  #trapped(error: unknown, drive: Drive): Trapped {
+  #failure(error: unknown, { framesRun: frames }: Drive): Failure {
+    if (error instanceof Crash) return { crash: { frames, fault: error.fault } };
     if (!(error instanceof Trap)) throw error;
     this.#emulator = undefined;
-    return { frames: drive.framesRun, message: error.message };
+    this.#code = undefined;
+    return { trap: { frames, message: error.message } };
   }
 }

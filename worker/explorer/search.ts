@@ -6,12 +6,13 @@ import type { Snapshot } from "../libretro/snapshots.ts";
 import { WorkerLost } from "../machine/machine-worker.ts";
 import { Archive } from "./archive.ts";
 import type { Check } from "./checks.ts";
+import { LEG_FRAMES } from "./drive.ts";
 import type { Cause, Findings } from "./findings.ts";
 import { Hangs, silentFor } from "./hangs.ts";
 import { joinInputs, randomInput } from "./input.ts";
 import { Novelty } from "./novelty.ts";
 import { Random } from "./random.ts";
-import { type Briefing, LEG_FRAMES, type Leg, type Route, type TrialReport } from "./scout.ts";
+import type { Briefing, Leg, Route, TrialReport } from "./scout.ts";
 import { Screens } from "./screens.ts";
 import type { Team } from "./team.ts";
 import { inputAlong, type Place } from "./trail.ts";
@@ -36,7 +37,7 @@ export class Search {
   readonly archive = new Archive();
   readonly screens = new Screens();
   readonly hangs: Hangs;
-  readonly #novelty = new Novelty();
+  readonly novelty = new Novelty();
   readonly #random: Random;
   readonly #start: Place;
   /** Where each trial of the last round ended. */
@@ -72,7 +73,7 @@ export class Search {
   }
 
   async #round(): Promise<void> {
-    const checks = this.plan.checks.filter((check) => !this.#isKnown(check));
+    const checks = this.plan.checks.filter((check) => !this.findings.has(check));
     const left = this.plan.frames - this.framesRun;
     const trials = Array.from(
       { length: Math.min(TRIALS_PER_ROUND, Math.ceil(left / TRIAL_FRAMES)) },
@@ -105,15 +106,20 @@ export class Search {
   }
 
   /** Returns where the trial ended, if the game can go on from there. */
-  async #merge(from: Place, route: Route, { legs, hits, trap }: TrialReport): Promise<Place | undefined> {
+  async #merge(
+    from: Place,
+    route: Route,
+    { legs, hits, trap, crash }: TrialReport,
+  ): Promise<Place | undefined> {
     const end = legs.reduce((place, leg) => this.#keep(place, leg), from);
     for (const [at, check] of route.checks.entries()) {
       if (hits[at] !== undefined) await this.#report(check, from, route, hits[at]);
     }
     const last = legs.at(-1);
     if (trap) await this.#report({ kind: "trap", message: trap.message }, from, route, trap.frames + 1);
+    else if (crash) await this.#report({ kind: "fault", fault: crash.fault }, from, route, crash.frames);
     else if (last) await this.hangs.judge(end, last, this.framesRun);
-    return trap || end.trail.isDeadEnd ? undefined : end;
+    return trap || crash || end.trail.isDeadEnd ? undefined : end;
   }
 
   #keep({ trail: before }: Place, leg: Leg): Place {
@@ -128,21 +134,22 @@ export class Search {
     const place = { trail, snapshot };
     this.hangs.see(trail, leg);
     const screen = this.screens.add(leg.look, leg.picture, this.briefing.startFrame + trail.frames);
-    const novelty = this.#novelty;
+    const { novelty } = this;
+    const inCode = novelty.inCode(leg.code);
     const cells =
       leg.cell.length > 0
         ? [novelty.named("given", leg.cell)]
-        : [...novelty.inRam(leg.ram), ...(screen === undefined ? [] : [novelty.named("screen", [screen])])];
+        : [
+            ...novelty.inRam(leg.ram),
+            ...inCode,
+            ...(screen === undefined ? [] : [novelty.named("screen", [screen])]),
+          ];
     for (const cell of cells) this.archive.add(cell, place);
     return place;
   }
 
-  #isKnown(cause: Cause): boolean {
-    return this.findings.all.some((known) => JSON.stringify(known.cause) === JSON.stringify(cause));
-  }
-
   async #report(cause: Cause, { trail }: Place, { input }: Route, frames: number): Promise<void> {
-    if (this.#isKnown(cause)) return;
+    if (this.findings.has(cause)) return;
     await this.findings.add(
       cause,
       joinInputs([inputAlong(trail), input.subarray(0, frames)]),

@@ -20,6 +20,7 @@ const shape = {
   port,
   patience: z.number().min(1).max(600).default(30).describe("Game seconds that make a hang. Default 30"),
   maxFindings: integer(1, 16).default(10),
+  coverage: z.boolean().default(true).describe("false: faster, but blind to new code"),
   shrink: z.boolean().default(true),
   workers: integer(1, 8).optional().describe("Default: the free cores"),
   timeBudget: z
@@ -34,8 +35,8 @@ export type ExploreArguments = z.output<z.ZodObject<typeof shape>>;
 
 export const explore: ConsoleTool = {
   name: "explore",
-  description: `Playtest from where the machine stands, with no model in the loop. It keeps states that reached something new (by "cells", or else by RAM and the picture), returns to them and tries seeded input, on all free cores. The machine does not move, and the same seed and budget give the same findings.
-A finding's kind is crash (a failed core or a jammed CPU), hang (no input read, or no change of picture, for good), invariant or goal. Each is shrunk, confirmed by replay and left as a mark, for timeline "seek" or regression "capture". Expressions are as in runUntil. A goal with no invariants ends the search. The image shows the screens found, with their frames.`,
+  description: `Playtest from where the machine stands, with no model in the loop. It keeps states that reached something new (by "cells", or else by RAM, code run and the picture), returns to them and tries seeded input, on all free cores. The machine does not move, and the same seed and budget give the same findings.
+A finding's kind is crash (a jam, an invalid opcode, running from nothing or a failed core; with lastInstructions), hang (no input read, or no change of picture, for good), invariant or goal. Each is shrunk, confirmed by replay and left as a mark, for timeline "seek" or regression "capture". Expressions are as in runUntil. A goal with no invariants ends the search. The image shows the screens found, with their frames.`,
   example: { frames: 20000, seed: 1, invariants: ["u8[0x17] <= 3"] },
   ops: {
     [ONLY_OP]: machineOp(shape, async (context, args) => {

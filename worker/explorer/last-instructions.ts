@@ -1,0 +1,31 @@
+/** How a crash came about, in the game's own names. */
+import { Code } from "../debugger/code.ts";
+import { loadDecoder } from "../disassembly/decoders.ts";
+import { formatAddress } from "../memory/reader.ts";
+import { probesOf } from "../probes/probed-core.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+import type { Ran } from "./code-watch.ts";
+import type { ReportedFinding } from "./report.ts";
+
+export async function nameInstructions(
+  timeline: Timeline,
+  instructions: Ran[],
+): Promise<Pick<ReportedFinding, "lastInstructions" | "registers">> {
+  const last = instructions.at(-1);
+  if (!last) return {};
+  const probes = await probesOf(timeline.emulator.platform);
+  const decoder = await loadDecoder(probes.instructionSet);
+  const code = new Code(timeline, probes, decoder);
+  const lastInstructions = instructions.map((ran) => {
+    const nameOf = (address: number) =>
+      timeline.symbols.nameAt(address, ran.romOffsets.get(address)) ?? probes.portNames?.[address];
+    const instruction =
+      ran.bytes.length > 0 ? decoder(ran.bytes, ran.pc, ran.mode, nameOf).text : "(not readable)";
+    return { ...code.place(ran), instruction };
+  });
+  const registers = Object.entries(last.registers).map(([name, value]) => [
+    name,
+    name === "pc" || name === "sp" ? formatAddress(value) : value,
+  ]);
+  return { lastInstructions, registers: Object.fromEntries(registers) };
+}
