@@ -167,8 +167,10 @@ export class Room {
     const { session } = call;
     const crew = new Crew(() => this.pool.acquire(HIRED));
     const progress = caller.progress ?? (() => {});
+    // Ids that follow from the call's own, so that a resend finds their stored results too.
+    let nestedCalls = 0;
     const nested = async (tool: string, args: Record<string, unknown>) =>
-      answerOf(await this.#admit({ ...call, id: nanoid(), resend: false, tool, args }, caller, signal));
+      answerOf(await this.#admit({ ...call, id: `${call.id} ${++nestedCalls}`, tool, args }, caller, signal));
     try {
       const playing = op.changes ? this.roster.addressed(call.session, machine) : undefined;
       // Its battery save may be about to start another machine.

@@ -8,7 +8,8 @@ import { FROM_FOREIGN_STATE, headerOf, isSet, MovieBuilder, type ReadRun } from 
 const COLUMNS = ["right", "left", "down", "up", "start", "select", "b", "a"];
 const Command = { SOFT_RESET: 1, POWER: 2 };
 const ZAPPER = "2";
-const [BAR, NEWLINE] = [0x7c, 0x0a];
+const BAR = 0x7c;
+const LINE_ENDS = [0x0a, 0x0d];
 
 type Frame = { commands: number; pads: string[][] };
 
@@ -47,7 +48,7 @@ export function isFm2(bytes: Uint8Array): boolean {
 }
 
 export function readFm2(bytes: Uint8Array): ReadRun {
-  const logAt = bytes.findIndex((byte, at) => byte === BAR && bytes[at - 1] === NEWLINE);
+  const logAt = bytes.findIndex((byte, at) => byte === BAR && LINE_ENDS.includes(bytes[at - 1] as number));
   const header = headerOf(linesOf(logAt < 0 ? bytes : bytes.subarray(0, logAt)));
   if (header.has("savestate") || header.has("saveram")) throw new CallError(FROM_FOREIGN_STATE);
   const ports = ["port0", "port1"].map((key) => header.get(key) ?? "1");
