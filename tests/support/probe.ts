@@ -14,6 +14,9 @@
  *   buttons         {port, name, address, mask}: the bits that flip while a button is down, with
  *                   `after`, a button to press first, for one side of a two-way switch
  *   picture         its size, and [x, y, colour] points: red, green, blue, light or dark
+ *   debug.routine   `addTwice`, at `address`, is called with 3 in `debug.copied` in every frame. It calls `inner`
+ *                   twice, which adds the low byte of `signature` in three instructions. Together they take
+ *                   `bytes` and run `instructions`. `inInterrupt`, `inRam` and `thumb` say where and how they run
  */
 
 /** Rows of `buttons` for the bits of one byte, from bit 0 up. A null skips a bit. */

@@ -1,89 +1,106 @@
+import type { Stopped } from "../probes/description.ts";
 import type { Decoded } from "./code.ts";
 
 /** Deeper than this, the game has left routines without returning. */
 const MAX_DEPTH = 256;
 
-export interface Call {
-  entry: Decoded;
-  /** The instruction that called, or the last before an interrupt. */
-  from: Decoded;
-  isInterrupt: boolean;
-  /** Inside the routine, as it began. */
-  sp: number;
+/** The CPU just before an instruction. */
+export interface Step {
+  line: Decoded;
+  /** Bytes on the stack, counted from wherever following began. */
+  depth: number;
+  /** Where the link register leads, on a CPU that has one. */
+  link?: number;
 }
 
-/** Follows calls, interrupts and returns from the instructions that really ran. */
+export interface Call {
+  entry: Step;
+  /** The instruction that called, or the last before an interrupt. */
+  from: Step;
+  isInterrupt: boolean;
+}
+
+/** How one family of CPUs enters and leaves routines. `last` is always the instruction that ran before `now`. */
+export interface Convention {
+  read(line: Decoded, cpu: Stopped, last: Step | undefined): Step;
+  isInterrupt(last: Step, now: Step): boolean;
+  isCall(last: Step, now: Step): boolean;
+  /** How many of `calls` are still open after `last`, or -1 if it also returned from the routine below them all. */
+  stillOpen(calls: Call[], last: Step, now: Step, isInterrupted: boolean): number;
+}
+
+/**
+ * Follows calls, interrupts and returns from the instructions that really ran. An interrupt hides where the
+ * instruction before it went, so a call or jump that it came after is counted when the interrupt ends.
+ */
 export class CallTracker {
+  /** Outermost first. */
   readonly calls: Call[] = [];
-  /** Returns from routines that were entered before it began to follow. */
-  exits = 0;
+  /** Whether the routine that it began in has returned. */
+  hasLeft = false;
+  /** In another round of a block move or a wait, or at the second half of a Thumb call. */
+  isMidInstruction = false;
   onCall: ((call: Call) => void) | undefined;
-  #last: Decoded | undefined;
-  #lastSp = 0;
-  /** In the routine that it began in. */
-  #baseSp: number | undefined;
+  /** Hears where each jump, branch and call went, if it was taken. */
+  onArrival: ((from: Decoded, to: Decoded) => void) | undefined;
+  #last: Step | undefined;
 
-  /** The ARM keeps a return address in a register, so a routine's last instruction is what restores sp. */
-  constructor(private readonly usesLinkRegister: boolean) {}
+  /** With `beginsAtEntry`, the first instruction opens a call of its own. */
+  constructor(
+    private readonly convention: Convention,
+    private readonly beginsAtEntry = false,
+  ) {}
 
-  see(line: Decoded, sp: number): void {
-    const [last, lastSp] = [this.#last, this.#lastSp];
-    this.#last = line;
-    this.#lastSp = sp;
-    this.#baseSp ??= sp;
-    if (!last) return;
-    // A block move repeats itself, and the halves of a Thumb call run one by one.
-    if (
-      line.pc >= last.pc &&
-      line.pc <= last.pc + last.length &&
-      (last.flow !== "call" || line.pc !== last.target || sp === lastSp) &&
-      !(last.flow === "return" && sp > lastSp)
-    )
-      return;
-    if (last.flow === "return") this.#leave(last, line, lastSp, sp);
-    else if (last.flow === "call") {
-      const isInterrupted = last.target !== undefined && last.target !== line.pc;
-      // Which routine an interrupt came before is known only when it returns.
-      if (isInterrupted && last.target !== undefined)
-        this.#enter({ ...last, pc: last.target, romOffset: undefined }, last, false, lastSp - 1);
-      this.#enter(line, last, isInterrupted, sp);
-    } else if (this.usesLinkRegister && this.#returnsTo(line)) return;
-    else if (
-      last.flow === "next" ||
-      last.flow === "halt" ||
-      (last.target === undefined ? sp < lastSp : last.target !== line.pc)
-    ) {
-      if (!this.usesLinkRegister || line.pc < 0x20) this.#enter(line, last, true, sp);
+  see(line: Decoded, cpu: Stopped): void {
+    const last = this.#last;
+    const now = this.convention.read(line, cpu, last);
+    this.#last = now;
+    this.isMidInstruction = false;
+    if (last) this.#move(last, now);
+    else if (this.beginsAtEntry) this.#enter(now, now, false);
+  }
+
+  #move(last: Step, now: Step): void {
+    const isInterrupted = this.convention.isInterrupt(last, now);
+    const { flow, pc, length } = last.line;
+    const resumed = flow === "next" ? undefined : this.#unwind(last, now, isInterrupted);
+    if (resumed) this.#move(resumed, now);
+    else if (isInterrupted) this.#enter(now, last, true);
+    else if (flow !== "next") this.#arrive(last, now);
+    else if (now.line.pc >= pc && now.line.pc < pc + length) {
+      this.isMidInstruction = true;
+      if (now.line.flow === "call") now.line = wholeCall(last.line);
     }
   }
 
-  #enter(entry: Decoded, from: Decoded, isInterrupt: boolean, sp: number): void {
-    const call = { entry, from, isInterrupt, sp };
+  /** Gives the instruction that an interrupt came after, if that interrupt has just returned. */
+  #unwind(last: Step, now: Step, isInterrupted: boolean): Step | undefined {
+    const open = this.convention.stillOpen(this.calls, last, now, isInterrupted);
+    if (open === this.calls.length) return undefined;
+    const [outermost] = this.calls.splice(Math.max(0, open));
+    this.hasLeft ||= open < 0;
+    return open >= 0 && outermost?.isInterrupt && last.line.flow === "return" ? outermost.from : undefined;
+  }
+
+  #arrive(last: Step, now: Step): void {
+    const { flow, pc, length } = last.line;
+    const isCall = this.convention.isCall(last, now);
+    if (isCall) this.#enter(now, last, false);
+    if (isCall || (flow !== "return" && now.line.pc !== pc + length)) this.onArrival?.(last.line, now.line);
+  }
+
+  #enter(entry: Step, from: Step, isInterrupt: boolean): void {
+    const call = { entry, from, isInterrupt };
     if (this.calls.push(call) > MAX_DEPTH) this.calls.shift();
     this.onCall?.(call);
   }
+}
 
-  #returnsTo({ pc }: Decoded): boolean {
-    const depth = this.calls.findLastIndex(
-      ({ from, isInterrupt }) => !isInterrupt && from.pc + from.length === pc,
-    );
-    if (depth >= 0) this.calls.length = depth;
-    return depth >= 0;
-  }
+const wholeCalls = new WeakMap<Decoded, Decoded>();
 
-  #leave(last: Decoded, line: Decoded, lastSp: number, sp: number): void {
-    const { calls } = this;
-    const depth = calls.length;
-    if (this.usesLinkRegister) {
-      if (this.#returnsTo(line)) return;
-      if (line.pc < 0x20) this.#enter(line, last, true, sp);
-      else if (depth === 0) this.exits++;
-      else if (last.pc < 0x4000 && calls.at(-1)?.isInterrupt && line.pc >= 0x4000) calls.pop();
-      return;
-    }
-    // With less than a routine's own stack undone, a return is a jump through a pushed address.
-    while (lastSp >= (calls.at(-1)?.sp ?? Number.POSITIVE_INFINITY)) calls.pop();
-    if (depth === 0 && lastSp >= (this.#baseSp as number)) this.exits++;
-    if (sp <= lastSp) this.#enter(line, last, true, sp);
-  }
+/** The first half of a Thumb call has its address and text, and the second its effect. */
+function wholeCall(firstHalf: Decoded): Decoded {
+  const whole = wholeCalls.get(firstHalf) ?? { ...firstHalf, flow: "call" };
+  wholeCalls.set(firstHalf, whole);
+  return whole;
 }

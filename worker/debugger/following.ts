@@ -3,22 +3,26 @@ import { EVERYWHERE, type Watcher } from "../probes/lens.ts";
 import { CallTracker } from "./call-tracker.ts";
 import type { Decoded } from "./code.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
+import { LinkConvention } from "./link-convention.ts";
+import { StackConvention } from "./stack-convention.ts";
 
 const END_OF_TIME: Moment = { frame: Number.POSITIVE_INFINITY, instruction: 0 };
 
-export function trackerFor({ lens }: Debugger): CallTracker {
-  return new CallTracker(lens.probes.instructionSet === "arm");
+export function trackerFor({ lens }: Debugger, { beginsAtEntry = false } = {}): CallTracker {
+  const { instructionSet, registers } = lens.probes;
+  const convention =
+    instructionSet === "arm" ? new LinkConvention(registers) : new StackConvention(instructionSet, registers);
+  return new CallTracker(convention, beginsAtEntry);
 }
 
 /** Gives `visit` each instruction from one moment to another, both included, after `tracker` has seen it. */
 export function follow(
   debug: Debugger,
-  tracker: CallTracker,
+  tracker: CallTracker | undefined,
   [from, to = END_OF_TIME]: [Moment, Moment?],
   visit: (line: Decoded, cpu: Stopped, instruction: number) => void,
 ): Watcher {
-  const { code, lens } = debug;
-  const { sp } = lens.probes.registers;
+  const { code } = debug;
   return {
     pcs: EVERYWHERE,
     instruction(cpu, instruction) {
@@ -29,7 +33,7 @@ export function follow(
       )
         return;
       const line = code.running(cpu);
-      tracker.see(line, sp.read(cpu));
+      tracker?.see(line, cpu);
       visit(line, cpu, instruction);
     },
   };

@@ -4,6 +4,8 @@ import { spansAt } from "../memory/areas.ts";
 import { readSpan } from "../memory/bus.ts";
 import { formatAddress } from "../memory/reader.ts";
 import type { InsideChange } from "../timeline/journal.ts";
+import type { Call } from "./call-tracker.ts";
+import type { Decoded } from "./code.ts";
 import type { Debugger } from "./debugger.ts";
 import { follow, trackerFor } from "./following.ts";
 
@@ -17,7 +19,11 @@ export interface RoutineCall {
   maxFrames: number;
 }
 
-/** On the ARM an odd address means Thumb, and the routine returns through lr. */
+function isThumb({ lens }: Debugger, address: number): boolean {
+  return lens.probes.instructionSet === "arm" && address % 2 === 1;
+}
+
+/** On the ARM the routine returns through lr. */
 function entryRegisters(debug: Debugger, address: number): Record<string, number> {
   const { instructionSet, registers } = debug.lens.probes;
   if (instructionSet !== "arm") return { pc: address };
@@ -54,21 +60,37 @@ export async function callRoutine(
         .map((span) => hex.encode(readSpan(span)))
         .join(""),
     }));
+  // An address that is not there is refused before anything runs.
   readAll();
+  emulator.bus.readByte(address);
   const entry = { ...change, registers: { ...registers, ...entryRegisters(debug, address) } };
 
-  const tracker = trackerFor(debug);
-  let instructions = 0;
-  let outputs: Record<string, unknown> | undefined;
-  const watcher = follow(debug, tracker, [here], (_, cpu) => {
-    if (tracker.exits === 0) instructions += Number(!tracker.calls.some(({ isInterrupt }) => isInterrupt));
-    else {
-      const { pc, sp, ...rest } = code.registers(cpu);
-      emulator.renewBus();
-      outputs = { registers: rest, memory: readAll() };
-      // It has returned to whatever was on the stack, which must not run.
-      debug.lens.freeze();
+  const tracker = trackerFor(debug, { beginsAtEntry: true });
+  let routine: Call | undefined;
+  let interrupts = 0;
+  tracker.onCall = (call) => {
+    routine ??= call;
+    interrupts += Number(call.isInterrupt);
+  };
+  // A change between ARM and Thumb costs a step that runs nothing.
+  let instructions = -Number(Boolean(code.modeOf(debug.cpu()).thumb) !== isThumb(debug, address));
+  let last: Decoded | undefined;
+  let ending: Record<string, unknown> | undefined;
+  const watcher = follow(debug, tracker, [here], (line, cpu) => {
+    const { calls } = tracker;
+    if (calls.some(({ isInterrupt }) => isInterrupt)) return;
+    if (calls[0] === routine) {
+      instructions++;
+      last = line;
+      return;
     }
+    const { pc, sp, ...rest } = code.registers(cpu);
+    emulator.renewBus();
+    const returned = calls.length === 0 && last?.target === undefined;
+    const leftAt = returned || !last ? undefined : code.place(last);
+    ending = { returned, leftAt, registers: rest, memory: readAll() };
+    // It has returned to whatever was on the stack, which must not run.
+    debug.lens.freeze();
   });
   const prepare = () => {
     emulator.pending = [
@@ -77,6 +99,6 @@ export async function callRoutine(
       entry,
     ];
   };
-  await debug.rehearse(prepare, watcher, maxFrames, () => outputs !== undefined);
-  return { returned: outputs !== undefined, instructions, ...outputs };
+  await debug.rehearse(prepare, watcher, maxFrames, () => ending !== undefined);
+  return { returned: false, instructions, interrupts: interrupts || undefined, ...ending };
 }

@@ -1,4 +1,5 @@
 import { CallError } from "../calls/errors.ts";
+import type { CallTracker } from "./call-tracker.ts";
 import type { Decoded } from "./code.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { follow, trackerFor } from "./following.ts";
@@ -9,7 +10,7 @@ const STACK_WINDOW = 8;
 async function runTo(
   debug: Debugger,
   maxFrames: number,
-  isThere: (tracker: ReturnType<typeof trackerFor>) => boolean,
+  isThere: (tracker: CallTracker) => boolean,
 ): Promise<boolean> {
   const tracker = trackerFor(debug);
   let [moment, isFirst] = [undefined as Moment | undefined, true];
@@ -21,13 +22,13 @@ async function runTo(
   return moment !== undefined;
 }
 
-/** Over a call, and over any interrupt that comes first. */
+/** Over a call or a block move, and over any interrupt that comes first. */
 export function stepOver(debug: Debugger, maxFrames: number): Promise<boolean> {
-  return runTo(debug, maxFrames, ({ calls }) => calls.length === 0);
+  return runTo(debug, maxFrames, ({ calls, isMidInstruction }) => calls.length === 0 && !isMidInstruction);
 }
 
 export function stepOut(debug: Debugger, maxFrames: number): Promise<boolean> {
-  return runTo(debug, maxFrames, ({ exits }) => exits > 0);
+  return runTo(debug, maxFrames, ({ hasLeft, calls }) => hasLeft && calls.length === 0);
 }
 
 export interface TraceLine {
@@ -39,7 +40,7 @@ export interface TraceLine {
 export async function trace(debug: Debugger, count: number, maxFrames: number): Promise<TraceLine[]> {
   const lines: TraceLine[] = [];
   let moment: Moment | undefined;
-  const watcher = follow(debug, trackerFor(debug), [debug.here], (line, cpu, instruction) => {
+  const watcher = follow(debug, undefined, [debug.here], (line, cpu, instruction) => {
     if (lines.length < count) lines.push({ line, registers: debug.code.registers(cpu) });
     else moment ??= { frame: debug.frame, instruction };
   });
@@ -57,7 +58,7 @@ export async function traceBack(debug: Debugger, count: number): Promise<TraceLi
   const lines: TraceLine[] = [];
   const watcher = follow(
     debug,
-    trackerFor(debug),
+    undefined,
     [from, { ...here, instruction: here.instruction - 1 }],
     (line, cpu) => lines.push({ line, registers: debug.code.registers(cpu) }),
   );
@@ -77,11 +78,9 @@ export async function callStack(debug: Debugger, frames = STACK_WINDOW) {
   );
   if (debug.stopped)
     throw new CallError('Time ran out before the call stack was known. Give fewer "frames".');
-  const calls = tracker.calls
-    .toReversed()
-    .map(({ entry, from, isInterrupt }) => ({
-      routine: code.place(entry),
-      [isInterrupt ? "interrupted" : "calledFrom"]: code.place(from),
-    }));
+  const calls = tracker.calls.toReversed().map(({ entry, from, isInterrupt }) => ({
+    routine: code.place(entry.line),
+    [isInterrupt ? "interrupted" : "calledFrom"]: code.place(from.line),
+  }));
   return { calls, sinceFrame: from };
 }

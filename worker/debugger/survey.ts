@@ -1,5 +1,5 @@
-import { formatAddress } from "../memory/reader.ts";
 import type { Watcher } from "../probes/lens.ts";
+import type { Call, CallTracker } from "./call-tracker.ts";
 import type { Decoded } from "./code.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { follow, trackerFor } from "./following.ts";
@@ -12,8 +12,9 @@ interface Routine {
   own: number;
 }
 
+const AFTER_ROM = 2 ** 32;
 /** The same code can be decoded afresh, as when other banks move. */
-const keyOf = ({ pc, romOffset }: Decoded) => romOffset ?? -1 - pc;
+const keyOf = ({ pc, romOffset }: Decoded) => romOffset ?? AFTER_ROM + pc;
 
 /** What really ran over a span of frames. */
 export class Survey {
@@ -22,43 +23,64 @@ export class Survey {
   readonly perFrame: number[] = [];
   readonly #runs = new Map<Decoded, number>();
   readonly #routines = new Map<number, Routine>();
-  /** Where each jump and call really went, by address. */
-  readonly #arrivals = new Map<Decoded, Map<number, number>>();
+  /** Where each jump and call really went, and how often. */
+  readonly #arrivals = new Map<Decoded, Map<Decoded, number>>();
+  /** On the ARM a jump can be a call. */
+  readonly #callers = new Set<Decoded>();
   /** What ran in routines that were entered before the span. */
   #outside = 0;
+  readonly #tracker: CallTracker;
+  readonly #from: Moment;
 
   constructor(
     private readonly debug: Debugger,
-    span: [Moment, Moment?],
+    [from, to]: [Moment, Moment?],
   ) {
     const tracker = trackerFor(debug);
-    tracker.onCall = ({ entry, isInterrupt }) => {
-      const routine = this.#routines.get(keyOf(entry)) ?? { entry, calls: 0, isInterrupt, own: 0 };
-      routine.calls++;
-      this.#routines.set(keyOf(entry), routine);
+    [this.#tracker, this.#from] = [tracker, from];
+    tracker.onCall = (call) => {
+      if (!call.isInterrupt) this.#callers.add(call.from.line);
+      this.#routineOf(call).calls++;
     };
-    let last: Decoded | undefined;
-    this.watcher = follow(debug, tracker, span, (line) => {
+    tracker.onArrival = (line, destination) => {
+      const arrivals = this.#arrivals.get(line) ?? new Map();
+      this.#arrivals.set(line, arrivals.set(destination, (arrivals.get(destination) ?? 0) + 1));
+    };
+    // The instruction at which the span ends has not run yet.
+    const last = to && { ...to, instruction: to.instruction - 1 };
+    this.watcher = follow(debug, tracker, last ? [from, last] : [from], (line) => {
       this.#runs.set(line, (this.#runs.get(line) ?? 0) + 1);
-      const at = debug.frame - span[0].frame;
+      const at = debug.frame - from.frame;
       this.perFrame[at] = (this.perFrame[at] ?? 0) + 1;
       const call = tracker.calls.at(-1);
-      const routine = call && this.#routines.get(keyOf(call.entry));
-      if (routine) routine.own++;
+      if (call) this.#routineOf(call).own++;
       else this.#outside++;
-      const isInterrupted = call?.isInterrupt && call.entry === line;
-      if (
-        last &&
-        last.flow !== "next" &&
-        last.flow !== "return" &&
-        line.pc !== last.pc + last.length &&
-        !isInterrupted
-      ) {
-        const arrivals = this.#arrivals.get(last) ?? new Map();
-        this.#arrivals.set(last, arrivals.set(line.pc, (arrivals.get(line.pc) ?? 0) + 1));
-      }
-      last = line;
     });
+  }
+
+  /** Follows the frame before the span, to know what is open as it begins, and whether it begins with an interrupt. */
+  async leadIn(): Promise<void> {
+    const { frame, instruction } = this.#from;
+    if (frame + instruction === 0) return;
+    const first = Math.max(0, frame - 1);
+    const span: [Moment, Moment] = [
+      { frame: first, instruction: 0 },
+      { frame, instruction: instruction - 1 },
+    ];
+    await this.debug.review(
+      follow(this.debug, this.#tracker, span, () => {}),
+      first,
+      instruction > 0 ? frame : first,
+    );
+    for (const counts of [this.#routines, this.#arrivals]) counts.clear();
+  }
+
+  #routineOf({ entry: { line: entry }, isInterrupt }: Call): Routine {
+    const known = this.#routines.get(keyOf(entry));
+    if (known) return known;
+    const routine = { entry, calls: 0, isInterrupt, own: 0 };
+    this.#routines.set(keyOf(entry), routine);
+    return routine;
   }
 
   get instructions(): number {
@@ -109,26 +131,25 @@ export class Survey {
     return { bytes: ranges.reduce((sum, { length }) => sum + length, 0), ranges };
   }
 
-  /** The instructions that went to an address, or that name it. */
+  /** The instructions that went to an address, or that name it or a mirror of it. */
   references(address: number): Record<string, unknown>[] {
+    const { code, timeline } = this.debug;
+    const { bus } = timeline.emulator;
+    const wanted = bus.find(address);
+    const isWanted = (other: number | undefined) => {
+      const at = other === undefined ? undefined : bus.find(other);
+      return other === address || (at && at.region === wanted?.region && at.offset === wanted.offset);
+    };
     const found = new Map<number, { line: Decoded; kind: string; count: number }>();
-    for (const [line, runs] of this.#runs) {
-      const arrivals = this.#arrivals.get(line)?.get(address);
-      if (arrivals === undefined && line.operand !== address) continue;
-      found.set(keyOf(line), {
-        line,
-        kind: arrivals === undefined ? "data" : line.flow,
-        count: (found.get(keyOf(line))?.count ?? 0) + (arrivals ?? runs),
-      });
-    }
+    const add = (line: Decoded, kind: string, count: number) =>
+      found.set(keyOf(line), { line, kind, count: count + (found.get(keyOf(line))?.count ?? 0) });
+    for (const [line, runs] of this.#runs) if (isWanted(line.operand)) add(line, "data", runs);
+    for (const [line, arrivals] of this.#arrivals)
+      for (const [to, count] of arrivals)
+        if (isWanted(to.pc) || (to.mode.thumb && isWanted(to.pc + 1)))
+          add(line, this.#callers.has(line) ? "call" : line.flow, count);
     return [...found.values()]
       .sort((a, b) => keyOf(a.line) - keyOf(b.line))
-      .map(({ line, kind, count }) => ({
-        ...this.debug.code.place(line),
-        instruction: line.text,
-        kind,
-        count,
-        address: formatAddress(address),
-      }));
+      .map(({ line, kind, count }) => ({ ...code.place(line), instruction: line.text, kind, count }));
   }
 }

@@ -10,9 +10,11 @@ import type { ConsoleTool } from "./ops.ts";
 import { frameCount } from "./running.ts";
 
 const MAX_STEPS = 1_000_000;
+const Trace = { USUAL: 20, MOST_LISTED: 1000, MOST: 200_000 } as const;
 const [MOVES, LOOKS] = [{ moves: true }, { moves: false }];
-const count = (usual: number) =>
-  integer(1, MAX_STEPS).default(usual).describe("Instructions. Default 1, and 20 for trace");
+const count = integer(1, MAX_STEPS)
+  .optional()
+  .describe(`Instructions. Default 1, and ${Trace.USUAL} for trace`);
 const value = address.describe("A number, or a name for its address");
 
 function checkedRegisters(
@@ -47,8 +49,8 @@ export const cpu: ConsoleTool = {
 - read: "registers" (pc is the next instruction) and that instruction. setReg changes one, in the journal.
 - step, stepBack: "count" instructions. stepOver runs a call to its end; stepOut runs until this routine returns.
 - callStack: the calls and interrupts that are open, of those made in the last "frames" (default 8).
-- trace: run "count" instructions, listing the registers before each. With "back", list the last ones and stay. "path" writes a long trace as text.
-- call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its registers and the memory in "read". On the ARM an odd address is Thumb.`,
+- trace: run "count" instructions, listing the registers before each. With "back", list the last ones and stay. "path" writes it as text, which takes more than ${Trace.MOST_LISTED} lines.
+- call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its registers and the memory in "read". Interrupts still run, and are counted. On the ARM an odd address is Thumb.`,
   example: { op: "trace", count: 10, back: true },
   defaultOp: "read",
   ops: {
@@ -66,15 +68,15 @@ export const cpu: ConsoleTool = {
         return whereNow(debug);
       },
     ),
-    step: debugOp(MOVES, { count: count(1) }, async ({ debug }, args) => {
-      await debug.standAt(debug.here.instruction + args.count);
+    step: debugOp(MOVES, { count }, async ({ debug }, args) => {
+      await debug.standAt(debug.here.instruction + (args.count ?? 1));
       return whereNow(debug);
     }),
-    stepBack: debugOp(MOVES, { count: count(1) }, async ({ debug }, args) => {
+    stepBack: debugOp(MOVES, { count }, async ({ debug }, args) => {
       const { frame, instruction } = debug.here;
       if (frame + instruction === 0)
         throw new CallError("This is the first instruction since power-on.", 409);
-      await debug.standAt(instruction - args.count);
+      await debug.standAt(instruction - (args.count ?? 1));
       return whereNow(debug);
     }),
     stepOver: debugOp(MOVES, { maxFrames: maxFrames(600) }, async ({ debug, stepOver }, args) => ({
@@ -97,15 +99,16 @@ export const cpu: ConsoleTool = {
     trace: debugOp(
       MOVES,
       {
-        count: count(20),
+        count,
         back: z.boolean().default(false).describe("The instructions before this one"),
         path: path.optional(),
         maxFrames: maxFrames(600),
       },
       async ({ debug, trace, traceBack, files }, args) => {
-        const all = await (args.back
-          ? traceBack(debug, args.count)
-          : trace(debug, args.count, args.maxFrames));
+        const wanted = args.count ?? Trace.USUAL;
+        if (wanted > Trace.MOST)
+          throw new CallError(`A trace holds ${Trace.MOST} instructions at most. Take it in parts.`);
+        const all = await (args.back ? traceBack(debug, wanted) : trace(debug, wanted, args.maxFrames));
         if (args.path !== undefined)
           return {
             count: all.length,
@@ -122,7 +125,7 @@ export const cpu: ConsoleTool = {
         // One that is cut keeps the end that is next to where the machine was.
         const { items } = pageOf(args.back ? lines.toReversed() : lines, {
           skip: 0,
-          limit: args.count > 50 ? args.count : undefined,
+          limit: args.count && Math.min(args.count, Trace.MOST_LISTED),
         });
         return {
           count: all.length,

@@ -49,7 +49,7 @@ export const observed = {
 };
 
 /** Watches new frames, or replays the past. */
-export async function observe<Observer extends { watcher: Watcher }>(
+export async function observe<Observer extends { watcher: Watcher; leadIn?(): Promise<void> }>(
   { debug, machine, batch }: DebugContext,
   args: { frames?: number | undefined; from?: number | undefined },
   make: (span: [Moment, Moment?]) => Observer,
@@ -62,11 +62,13 @@ export async function observe<Observer extends { watcher: Watcher }>(
   if (args.frames !== undefined) {
     machine.pause(batch);
     const observer = make([here]);
+    await observer.leadIn?.();
     await debug.sweep(observer.watcher, args.frames);
     return { observer, span: { from: here.frame, to: debug.here.frame } };
   }
   const from = args.from ?? Math.max(0, here.frame - LOOK_BACK_FRAMES);
   const observer = make([{ frame: from, instruction: 0 }, here]);
+  await observer.leadIn?.();
   await debug.review(observer.watcher, from, here.frame);
   return { observer, span: { from, to: debug.frame } };
 }

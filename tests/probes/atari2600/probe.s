@@ -23,7 +23,7 @@ SWBCNT = $283
 
 ; Both banks hold the same code, so that it runs on across a switch.
 .macro program marker
-  .local reset, frame, idle
+  .local reset, frame, idle, addTwice, addSignature
   .byte marker
 reset:
   sei
@@ -86,9 +86,21 @@ frame:
   dex
   bne :-
   jsr idle
+  lda #3
+  jsr addTwice
   jmp frame
 
 idle:
+  rts
+
+addTwice:
+  jsr addSignature
+  jsr addSignature
+  rts
+
+addSignature:
+  clc
+  adc signature
   rts
 .endmacro
 

@@ -34,6 +34,7 @@ export default {
     portRead: 0x282,
     copied: "a",
     stack: [0x1ff, 0x1ff],
+    routine: { address: 0xf180, inner: 0xf187, bytes: 11, instructions: 9 },
     regions: [
       ["palette", 0, "44c8"],
       ["riot", 0, "00140014"],

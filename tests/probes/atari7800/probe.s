@@ -121,6 +121,8 @@ frame:
   sta echo
   sta $4000
   jsr paint
+  lda #3
+  jsr addTwice
   lda skipPads
   bne frame
   lda SWCHA
@@ -141,6 +143,16 @@ paint:
 
 ignore:
   rti
+
+addTwice:
+  jsr addSignature
+  jsr addSignature
+  rts
+
+addSignature:
+  clc
+  adc signature
+  rts
 
 .segment "VECTORS"
   .byte $FF, $C7    ; for the BIOS: any region, and a 7800 program from $C000

@@ -26,6 +26,7 @@ export default {
     portRead: 0x282,
     copied: "a",
     stack: [0x1ff, 0x1ff],
+    routine: { address: 0xc0b1, inner: 0xc0b8, bytes: 11, instructions: 9 },
     regions: [
       ["maria", 3, "c8"],
       ["sound", 0, "040009"],

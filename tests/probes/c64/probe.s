@@ -71,6 +71,8 @@ frame:
   bne :-
   inc counter
   jsr copy
+  lda #3
+  jsr addTwice
   lda skipPads
   bne peek
 
@@ -114,3 +116,13 @@ copy:
 nmi:
   inc restores
   rti
+
+addTwice:
+  jsr addSignature
+  jsr addSignature
+  rts
+
+addSignature:
+  clc
+  adc signature
+  rts

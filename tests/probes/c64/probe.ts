@@ -41,6 +41,7 @@ export default {
     portRead: 0xd012,
     copied: "a",
     stack: [0x1e0, 0x1ff],
+    routine: { address: 0x08da, inner: 0x08e1, bytes: 11, instructions: 9, inRam: true },
     regions: [
       ["vic", 0x20, "0202"],
       ["sid", 0, "0b"],

@@ -138,7 +138,9 @@ frame:	halt
 	or a
 	jr z, 2$
 	ld (0xA000), a
-2$:	ld a, (SKIP_PADS)
+2$:	ld a, #3
+	call addTwice
+	ld a, (SKIP_PADS)
 	or a
 	jr nz, frame
 	ld a, #0x20
@@ -160,6 +162,17 @@ keys:	ldh (P1), a
 
 colours:
 	.dw 0x001F, 0, 0, 0x03E0
+
+	.org 0x300
+addTwice:
+	call addSignature
+	call addSignature
+	ret
+
+addSignature:
+	ld hl, #SIGNATURE
+	add a, (hl)
+	ret
 
 	.org 0x3FFF
 	.db 0xB0

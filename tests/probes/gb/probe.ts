@@ -28,6 +28,7 @@ export default {
     portRead: 0xff00,
     copied: "a",
     stack: [0xcff0, 0xd000],
+    routine: { address: 0x0300, inner: 0x0307, bytes: 12, instructions: 9 },
     regions: [
       ["wave", 1, "c3"],
       ["vram", 0x10, "ffff"],

@@ -7,6 +7,7 @@
 	.equ SKIP_PADS, 0x16
 	.equ PAD, 0x18
 	.equ SCROLL, 0x300		@ An offset in the ROM.
+	.equ ADD_TWICE, 0x380
 	.equ VCOUNT, 0x06
 	.equ BG0HOFS, 0x04000010
 	.equ WAVE_RAM, 0x90
@@ -64,6 +65,10 @@ frame:	ldrh r0, [r5, #VCOUNT]
 	ldr r0, =0x08000000 + SCROLL + 1
 	mov lr, pc
 	bx r0
+	mov r0, #3
+	ldr r3, =0x08000000 + ADD_TWICE + 1
+	mov lr, pc
+	bx r3
 	ldrb r0, [r4, #SKIP_PADS]
 	cmp r0, #0
 	bne frame
@@ -95,4 +100,16 @@ frame:	ldrh r0, [r5, #VCOUNT]
 	ldmia r1!, {r2}
 	bx lr
 	.pool
+
+	.org ADD_TWICE
+	push {lr}
+	bl addSignature
+	bl addSignature
+	pop {r1}
+	bx r1
+
+addSignature:
+	ldrb r1, [r4, #SIGNATURE]
+	add r0, r1
+	bx lr
 	.org 0x400

@@ -31,6 +31,7 @@ export default {
     portRead: 0x04000130,
     copied: "r0",
     stack: [0x03007e00, 0x03007f00],
+    routine: { address: 0x08000380, inner: 0x0800038e, bytes: 20, instructions: 13, thumb: true },
     regions: [
       ["wave", 16, "c0c1c2c3"],
       ["palette", 0, "1f00e003"],

@@ -81,7 +81,9 @@ vblank:
   move.b d0, echo
   beq.s 1f
   move.b d0, saved
-1:tst.b skipPads
+1:moveq #3, d0
+  jsr addTwice
+  tst.b skipPads
   bne.s ignore
   lea pads, a2
   lea 0xA10003, a3
@@ -110,6 +112,17 @@ pulse:
   move.b #0x40, (a3)
   nop
   nop
+  rts
+
+  .org 0x400
+addTwice:
+  bsr.w addSignature
+  bsr.w addSignature
+  rts
+
+addSignature:
+  moveq #0, d1
+  add.b signature + 1, d0
   rts
 
   .org 0x7FFF

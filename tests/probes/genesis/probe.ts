@@ -31,6 +31,7 @@ export default {
     portRead: 0xa10005,
     copied: "d0",
     stack: [0xfffdf0, 0xfffe00],
+    routine: { address: 0x0400, inner: 0x040a, bytes: 20, instructions: 9, inInterrupt: true },
     regions: [
       ["palette", 0, "00070038"],
       ["psg", 0, "5a010000"],

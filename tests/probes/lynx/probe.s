@@ -116,6 +116,8 @@ frame:
   lda scratch
   sta echo
   jsr paint
+  lda #3
+  jsr addTwice
   lda skipPads
   bne frame
   lda JOYSTICK
@@ -127,5 +129,15 @@ frame:
 paint:
   lda #$0F
   sta BLUERED
+  rts
+
+addTwice:
+  jsr addSignature
+  jsr addSignature
+  rts
+
+addSignature:
+  clc
+  adc signature
   rts
 end:

@@ -23,6 +23,7 @@ export default {
     portRead: 0xfcb0,
     copied: "a",
     stack: [0x1ff, 0x1ff],
+    routine: { address: 0x04b9, inner: 0x04c0, bytes: 11, instructions: 9, inRam: true },
     regions: [
       ["palette", 0, "f0000000"],
       ["maths", 0, "030034129c36"],

@@ -106,13 +106,26 @@ nmi:
   dex
   bne :-
 done:
+  lda #3
+  jsr addTwice
+ignore:
   rti
 
 banks:
   .byte 0, 1
 
+addTwice:
+  jsr addSignature
+  jsr addSignature
+  rts
+
+addSignature:
+  clc
+  adc signature
+  rts
+
 .segment "VECTORS"
-  .word nmi, reset, done
+  .word nmi, reset, ignore
 
 .segment "TILES"
   .res 16

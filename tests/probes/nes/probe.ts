@@ -26,6 +26,7 @@ export default {
     portRead: 0x4017,
     copied: "a",
     stack: [0x1f0, 0x1ff],
+    routine: { address: 0xc0b6, inner: 0xc0bd, bytes: 11, instructions: 9, inInterrupt: true },
     regions: [["palette", 0, "162a"]],
   },
   buttons: [...bits(0, 0x18, PAD), ...bits(1, 0x19, PAD)],

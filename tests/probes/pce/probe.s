@@ -131,6 +131,9 @@ vblank:
   cpx #5
   bne :-
 done:
+  lda #3
+  jsr addTwice
+ignore:
   rti
 
 selectScroll:
@@ -140,8 +143,18 @@ selectScroll:
 colours:            ; from colour 0: red, green
   .word 0, $0038, $01C0
 
+addTwice:
+  jsr addSignature
+  jsr addSignature
+  rts
+
+addSignature:
+  clc
+  adc signature
+  rts
+
 .segment "VECTORS"
-  .word done, vblank, done, done, reset
+  .word ignore, vblank, ignore, ignore, reset
 
 .segment "BANK1"
   .byte $B1

@@ -26,6 +26,7 @@ export default {
     portRead: 0x1000,
     copied: "a",
     stack: [0x21f0, 0x21ff],
+    routine: { address: 0xe183, inner: 0xe18a, bytes: 12, instructions: 9, inInterrupt: true },
     regions: [
       ["palette", 0, "3800c001"],
       ["psg", 0, "01"],

@@ -129,6 +129,8 @@ vblank:
   ld (pause), a
   .endif
 2$:
+  ld a, #3
+  call addTwice
   ei
   reti
 
@@ -144,6 +146,17 @@ tile:
   .db 0xFF, 0, 0, 0
 row:
   .dw 1, 1, 1, 1
+
+  .org 0x300
+addTwice:
+  call addSignature
+  call addSignature
+  ret
+
+addSignature:
+  ld hl, #signature
+  add a, (hl)
+  ret
 
   .org 0x4000
   .db 0xB1

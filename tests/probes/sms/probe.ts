@@ -26,6 +26,7 @@ export default {
     portRead: IO_SPACE + 0xdd,
     copied: "a",
     stack: [0xdfe0, 0xdff0],
+    routine: { address: 0x0300, inner: 0x0307, bytes: 12, instructions: 9, inInterrupt: true },
     regions: [
       ["palette", 0, "03000c00"],
       ["psg", 0, "5a010000"],

@@ -103,6 +103,8 @@ frame:
   bmi :-
   inc COUNTER
   jsr light
+  lda #3
+  jsl addTwice
   lda SCRATCH
   sta ECHO
   beq :+
@@ -117,6 +119,16 @@ frame:
 
 light:
   put INIDISP, $0F
+  rts
+
+addTwice:
+  jsr addSignature
+  jsr addSignature
+  rtl
+
+addSignature:
+  clc
+  adc SIGNATURE
   rts
 
 .segment "HEADER"

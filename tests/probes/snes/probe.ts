@@ -34,6 +34,7 @@ export default {
     portRead: 0x4218,
     copied: "a",
     stack: [0x1ff0, 0x1fff],
+    routine: { address: 0x80db, inner: 0x80e2, bytes: 11, instructions: 9 },
     regions: [
       ["palette", 0, "1f00e003"],
       ["oam", 0, "a1a2"],
