@@ -42,7 +42,7 @@ export async function run() {
       report(`${id}: ${op}`, steps[op] / frameMs, {
         most: 20,
         unit: " frames",
-        detail: `${steps[op].toFixed(1)} ms; a call that does nothing takes ${steps.idle.toFixed(1)} ms`,
+        detail: `${steps[op].toFixed(1)} ms, which is ${((steps[op] - steps.idle) / frameMs).toFixed(1)} frames more than a call that does nothing`,
       });
 
     // The search ends at this write, unless the game writes the byte later.

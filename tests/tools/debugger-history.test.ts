@@ -81,21 +81,32 @@ test("a state saved inside a frame says that it holds the frame's start, and las
 test("lastWrite crosses keyframes, keeps to maxFrames, and tells a hardware register's changes", async () => {
   const call = await tab.playing();
   await call("memory", { op: "write", address: scratch, hex: "09" });
-  await call("frame", { op: "step", frames: 700 });
+  await call("frame", { op: "step", frames: 400 });
   expect((await lastWrite(call, echo, { changed: true })).write).toMatchObject({ frame: 20, value: 9 });
   expect(await lastWrite(call, echo, { changed: true, maxFrames: 100 })).toMatchObject({
     write: null,
-    searchedTo: 620,
+    searchedTo: 320,
   });
   expect((await lastWrite(call, counter, { length: 2 })).write.value).toBe(
     (await call("memory", { op: "evaluate", expressions: [`u16[${counter}]`] })).values[0],
   );
 
   // The strobe is set and cleared in every frame.
-  expect((await lastWrite(call, 0x4016, { changed: true })).write).toMatchObject({ frame: 719, value: 0 });
+  expect((await lastWrite(call, 0x4016, { changed: true })).write).toMatchObject({ frame: 419, value: 0 });
   const { write } = await lastWrite(call, 0x2009);
   expect(write).toMatchObject({ address: "0x2009", instruction: expect.stringMatching(/PPUMASK|2001/) });
   expect(write.frame).toBeLessThan(20);
+});
+
+test("a read of ROM counts though its instruction lies in the same range", async () => {
+  const call = await tab.playing();
+  const ranges = [{ address: 0xc000, length: 0x1000, on: "read" }];
+  const { accesses } = await call("watch", { op: "log", ranges, frames: 1 });
+  // An indexed store reads its address first.
+  expect(accesses.map(({ instruction, count }) => [instruction.slice(0, 3), count])).toEqual([
+    ["lda", 1],
+    ["sta", 1],
+  ]);
 });
 
 test("a cancelled or failed call leaves the machine and its core as they were", async () => {

@@ -163,7 +163,7 @@ describe.each(probes)("$platform.id", ({ platform, bootFrames, counter, scratch,
       });
       const ranges = places.map((place) => ({ ...place, on: "read" }));
       const fetches = await call("watch", { op: "log", ranges, from: START - 2 });
-      expect(fetches.accesses.filter(({ pc }) => pc === write.pc)).toEqual([]);
+      expect(fetches.accesses).toEqual([]);
       await call("cpu", { op: "setReg", reg: "pc", value: code });
       const { accesses } = await call("watch", { op: "log", ranges, frames: 1 });
       const byLoader = accesses.filter(({ pc }) => Math.abs(pc - code) <= 4);

@@ -2,7 +2,7 @@ import { describePlace } from "../memory/areas.ts";
 import { formatAddress } from "../memory/reader.ts";
 import type { Stopped } from "../probes/description.ts";
 import type { Appointment, Watcher } from "../probes/lens.ts";
-import type { Decoded, Fetched } from "./code.ts";
+import type { Decoded } from "./code.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { type Direction, type Target, type WatchedByte, WatchedBytes } from "./watched-bytes.ts";
 
@@ -39,6 +39,8 @@ export class Accesses<T extends Target> {
   readonly #isBigEndian: boolean;
   readonly #seen = new Map<T, Seen>();
   readonly #decoded = new Map<string, Decoded>();
+  /** The instruction that has reached a watched byte, until it ends. */
+  #running: Decoded | undefined;
 
   constructor(
     private readonly debug: Debugger,
@@ -86,23 +88,24 @@ export class Accesses<T extends Target> {
   }
 
   #see({ target, offset }: WatchedByte<T>): Seen | undefined {
-    const { lens, code, timeline } = this.debug;
+    const { lens } = this.debug;
     // Before a frame's first instruction, it is the core's own housekeeping.
     if (lens.count === 0) return undefined;
-    let seen = this.#seen.get(target);
-    if (!seen) {
-      timeline.emulator.renewBus();
-      if (this.#seen.size === 0) lens.appoint(this.#appointment(lens.count));
-      seen = { offset, by: this.#decode(code.fetch(lens.pc), lens.cpu), sent: new Map() };
-      this.#seen.set(target, seen);
+    if (!this.#running) {
+      this.#running = this.#decodeRunning();
+      lens.appoint(this.#appointment(lens.count));
     }
+    if (isFetch(target, offset, this.#running)) return undefined;
+    const seen = this.#seen.get(target) ?? { offset, by: this.#running, sent: new Map() };
     seen.offset = Math.min(seen.offset, offset);
+    this.#seen.set(target, seen);
     return seen;
   }
 
-  #decode(fetched: Fetched, cpu: Stopped): Decoded {
-    const { code } = this.debug;
-    const mode = code.modeOf(cpu);
+  #decodeRunning(): Decoded {
+    const { code, lens, timeline } = this.debug;
+    timeline.emulator.renewBus();
+    const [fetched, mode] = [code.fetch(lens.pc), code.modeOf(lens.cpu)];
     const key = `${fetched.pc} ${fetched.romOffset} ${fetched.bytes} ${Object.values(mode)}`;
     const decoded = this.#decoded.get(key) ?? code.decode(fetched, mode);
     this.#decoded.set(key, decoded);
@@ -113,8 +116,8 @@ export class Accesses<T extends Target> {
     const keep = (cpu: Stopped) => {
       const all = [...this.#seen];
       this.#seen.clear();
+      this.#running = undefined;
       for (const [target, { offset, by, sent }] of all) {
-        if (isFetch(target, offset, by)) continue;
         const value = this.valueNow(target, offset, sent);
         this.report({ target, offset, value, by, moment: { frame: this.debug.frame, instruction } }, cpu);
       }

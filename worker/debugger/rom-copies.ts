@@ -25,6 +25,8 @@ function distinctiveOffset(rom: Uint8Array): number {
 
 /** Cores keep the ROM in their heap, often more than once. Only the copy that the CPU reads is ever hit. */
 export function romCopies(rom: Uint8Array, heap: Uint8Array): RomCopy[] {
+  const known = found.get(rom);
+  if (known) return known;
   const offset = distinctiveOffset(rom);
   const search = (swap: number) => {
     const wanted = rom.slice(offset, offset + WINDOW).map((_, at) => rom[offset + (at ^ swap)] as number);
@@ -43,6 +45,7 @@ export function romCopies(rom: Uint8Array, heap: Uint8Array): RomCopy[] {
     }
     return copies;
   };
-  if (!found.has(rom)) found.set(rom, [0, 1].flatMap(search));
-  return found.get(rom) as RomCopy[];
+  const copies = [0, 1].flatMap(search);
+  found.set(rom, copies);
+  return copies;
 }

@@ -30,6 +30,7 @@ export class Emulator {
   #bus: Bus | undefined;
   /** Of a moment in the middle of the next frame, which readers see until anything else happens. */
   #frozenBus: Bus | undefined;
+  #frozenFrom: Snapshot | undefined;
 
   static async boot(platform: Platform, binary: CoreBinary, cartridge: Cartridge): Promise<Emulator> {
     return new Emulator(platform, await bootInstance(platform, binary, cartridge), binary, cartridge);
@@ -95,9 +96,12 @@ export class Emulator {
 
   /** Runs the next frame on the probed core up to an instruction, and gives the bus there, or undefined if it has fewer. */
   freezeAt(instruction: number): Bus | undefined {
+    // Nothing has happened to a machine that is still frozen, so a step costs no new snapshot.
+    const start = (this.isFrozen && this.#frozenFrom) || this.snapshot();
+    this.#frozenFrom = start;
     this.useProbes(false);
     const { core, snapshots, lens } = this.#withLens;
-    snapshots.restore(this.snapshot());
+    snapshots.restore(start);
     const ending = lens.runFrame({}, [...this.#appointments(), { instruction, keep: () => lens.freeze() }]);
     return ending === "frozen" ? busOf(this.platform, core, this.rom) : undefined;
   }

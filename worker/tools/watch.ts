@@ -35,6 +35,7 @@ export const watch: ConsoleTool = {
 - log: the accesses to "ranges", hardware registers included, with one entry for each instruction.
 - coverage: the stretches of the ROM that ran.
 - profile: instructions by routine, and in each frame.
+An instruction counts once for each range that it reaches. An interrupt's pushes, and most DMA, are put down to the instruction before.
 The last three run "frames" new frames, or else look back.`,
   example: { op: "lastWrite", address: "0x17", changed: true },
   ops: {

@@ -123,6 +123,5 @@ export const probes: Probes = {
   limitations: [
     "Accesses to a cartridge's clock, and those that the hardware blocks while it draws, are not seen.",
     "A write that leaves a palette as it was is seen only at its port.",
-    "Fetching an instruction counts as reading its bytes.",
   ],
 };

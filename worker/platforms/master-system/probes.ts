@@ -152,6 +152,7 @@ export const probes: Probes = {
   portNames: Object.fromEntries(Object.entries(PORT_NAMES).map(([port, name]) => [IO_SPACE + +port, name])),
   limitations: [
     "Each round of LDIR, OTIR and the like, and of a HALT that waits, counts as an instruction.",
+    "An I/O port is watched at 0x10000 plus its number, and its mirrors are watched apart.",
     "A write to Sega's mapper is seen as one to the RAM beneath it. Writes to other mappers are not seen.",
   ],
 };

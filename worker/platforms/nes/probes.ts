@@ -64,6 +64,7 @@ export const probes: Probes = {
   ]),
   limitations: [
     "A bank is 16 KB of PRG ROM, whatever the mapper switches.",
+    "The CPU's dummy reads count, such as the one before an indexed store.",
     "Reads by sprite and sample DMA are not seen.",
   ],
 };

@@ -87,7 +87,7 @@ export const probes: Probes = {
   ),
   limitations: [
     "A hardware register's access is given as if bank $FF were at $0000, where games put it. A read has no value.",
-    "Fetching an instruction counts as a read of its bytes, and so do the CPU's dummy reads.",
+    "The CPU's dummy reads count, such as that of the byte after a short instruction.",
     "A write to VRAM that has to wait for the VDC, and its DMA, are put down to the instruction that ran last.",
     "A block move is one instruction, and can go on into the next frame.",
     "A change of the MPRs is not seen as a write.",
