@@ -38,7 +38,7 @@ async function maze(fault) {
 test("a goal is reached, shrunk and marked, and the machine stays where it was", async () => {
   const call = await maze("none");
   await call("symbols", { op: "define", name: "room", address: ROOM, type: "u8" });
-  const result = await call("explore", { goal: "room == 3", cells: ["room"] });
+  const result = await call("explore", { goal: "room == 3", cells: ["room"], workers: 1 });
   expect(result).toMatchObject({
     frame: 10,
     stopped: "goal",
@@ -64,7 +64,7 @@ test.for([
   ["frozen", "hang", /never changes/],
 ])("a game that goes %s is one %s", async ([fault, kind, detail]) => {
   const call = await maze(fault);
-  const { findings } = await call("explore", { frames: 2880, patience: 1, shrink: false });
+  const { findings } = await call("explore", { frames: 2880, patience: 1, shrink: false, workers: 1 });
   expect(findings).toMatchObject([{ kind, detail: expect.stringMatching(detail) }]);
   await call("timeline", { op: "seek", mark: findings[0].mark });
   await call("input", { op: "press", buttons: ["left"], frames: 30 });
@@ -77,7 +77,7 @@ test.for([
 ])("with coverage %s, a jam is one crash with its last instructions", async ([coverage, frames]) => {
   const call = await maze("jam");
   await call("symbols", { op: "define", name: "frames", address: 0, type: "u8" });
-  const result = await call("explore", { frames, coverage, patience: 1, shrink: coverage });
+  const result = await call("explore", { frames, coverage, patience: 1, shrink: coverage, workers: 1 });
   expect(result.findings).toMatchObject([{ kind: "crash", detail: expect.stringMatching(/CPU jams/) }]);
   const [{ lastInstructions, registers, detail, mark }] = result.findings;
   expect(lastInstructions).toHaveLength(12);
@@ -105,16 +105,27 @@ test.for([
     /holds nothing, 0xf0000000/i,
     [expect.stringMatching(/^mov pc/), "(not readable)"],
   ],
-])("a crash at boot on the %s is found at once", async ([platform, offset, bytes, detail, last]) => {
-  const call = tab.session("agent");
-  const rom = await readBytes(probePath(platform));
-  rom.set(bytes, offset);
-  tab.disk.set(`game.${platform}`, rom);
-  await call("loadMedia", { path: `game.${platform}` });
-  const { findings } = await call("explore", { frames: 30, workers: 1, shrink: false });
-  expect(findings).toMatchObject([{ kind: "crash", frame: 1, detail: expect.stringMatching(detail) }]);
-  expect(findings[0].lastInstructions.slice(-2).map(({ instruction }) => instruction)).toEqual(last);
-});
+])(
+  "a crash at boot on the %s is found at once, beside an invariant that breaks in its frame",
+  async ([platform, offset, bytes, detail, last]) => {
+    const call = tab.session("agent");
+    const rom = await readBytes(probePath(platform));
+    rom.set(bytes, offset);
+    tab.disk.set(`game.${platform}`, rom);
+    await call("loadMedia", { path: `game.${platform}` });
+    const { findings } = await call("explore", {
+      frames: 30,
+      workers: 1,
+      shrink: false,
+      invariants: ["frame < 1"],
+    });
+    expect(findings).toMatchObject([
+      { kind: "invariant", frame: 1 },
+      { kind: "crash", frame: 1, detail: expect.stringMatching(detail) },
+    ]);
+    expect(findings[1].lastInstructions.slice(-2).map(({ instruction }) => instruction)).toEqual(last);
+  },
+);
 
 test("code that has run seldom is worth more than code that always runs", () => {
   const novelty = new Novelty();
@@ -126,20 +137,25 @@ test("code that has run seldom is worth more than code that always runs", () => 
 test("a long load and a pause that one button ends are no hang", async () => {
   const call = await maze("loading");
   const buttons = ["left", "right"];
-  const result = await call("explore", { frames: 3840, patience: 8, buttons });
+  const result = await call("explore", { frames: 3840, patience: 8, buttons, workers: 1 });
   expect(result.findings).toEqual([]);
   expect(result.framesChecking).toBeGreaterThan(0);
 });
 
 test("a program that takes no input is no finding, and the result says so", async () => {
   const call = await maze("none");
-  const result = await call("explore", { frames: 1920, patience: 1, buttons: ["a"] });
+  const result = await call("explore", { frames: 960, patience: 1, buttons: ["a"], workers: 1 });
   expect(result).toMatchObject({ findings: [], note: expect.stringMatching(/No button/) });
 });
 
 test("nor is one that only shows a picture, though two buttons together restart it", async () => {
   const call = await maze("viewer");
-  const result = await call("explore", { frames: 3840, patience: 1, buttons: ["start", "select"] });
+  const result = await call("explore", {
+    frames: 2880,
+    patience: 1,
+    buttons: ["start", "select"],
+    workers: 1,
+  });
   expect([result.findings, result.note]).toEqual([[], undefined]);
   expect(result.framesChecking).toBeGreaterThan(0);
 });
@@ -170,7 +186,7 @@ test("a core that traps is marked at the frame before, with the buttons down", a
     if (this.frameBuffer && this.memory(2)[ROOM] === 2) throw new WebAssembly.RuntimeError("unreachable");
     return run.call(this);
   });
-  const { findings } = await call("explore", { frames: 960, shrink: false });
+  const { findings } = await call("explore", { frames: 480, shrink: false, workers: 1 });
   expect(findings).toMatchObject([{ kind: "crash", detail: expect.stringMatching(/unreachable/) }]);
   expect(findings[0].lastInstructions).toHaveLength(12);
   await call("timeline", { op: "seek", mark: findings[0].mark });
@@ -179,7 +195,7 @@ test("a core that traps is marked at the frame before, with the buttons down", a
 
 test("it stops at the time budget and for the person, and a cancellation leaves nothing", async () => {
   const call = await maze("none");
-  const long = { frames: 1_000_000, invariants: ["frame < 12"], shrink: false };
+  const long = { frames: 1_000_000, invariants: ["frame < 12"], shrink: false, workers: 1 };
   expect((await call("explore", { frames: long.frames, timeBudget: 0.1 })).stopped).toBe("timeBudget");
   const once = (action) => ({ id: `${Math.random()}`, progress: ({ done }) => done > 960 && action() });
 

@@ -4,7 +4,6 @@ import { bootRun } from "../machine/boot.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import type { CoreLoader } from "../machine/service.ts";
 import type { Held } from "../platforms/controls.ts";
-import type { Stopped } from "../probes/description.ts";
 import type { Run } from "../storage/records.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
 import type { Definition } from "../symbols/variables.ts";
@@ -16,9 +15,8 @@ import { examine, type Verdict } from "./examination.ts";
 import type { Input, Pad } from "./input.ts";
 import type { RamChanges } from "./novelty.ts";
 import { watchRam } from "./ram.ts";
+import { retrace, type Step } from "./retrace.ts";
 import { type Look, lookOf } from "./screens.ts";
-
-const LAST_INSTRUCTIONS = 12;
 
 export interface Briefing {
   run: Run;
@@ -109,6 +107,9 @@ export class Scout {
     const ramChanges = watchRam(emulator);
     const report: TrialReport = { legs: [], hits: [] };
     let lastHash = screenHash(emulator.picture());
+    const runChecks = () => {
+      for (const [check, isHit] of watches.entries()) if (isHit()) report.hits[check] ??= drive.framesRun;
+    };
     cellNow();
     try {
       for (let at = 0; at < route.input.length; at += LEG_FRAMES) {
@@ -117,7 +118,7 @@ export class Scout {
         for (const mask of input) {
           drive.hold(mask);
           unpolled = (await drive.step()) ? 0 : unpolled + 1;
-          for (const [check, isHit] of watches.entries()) if (isHit()) report.hits[check] ??= drive.framesRun;
+          runChecks();
         }
         const picture = emulator.picture();
         const hash = screenHash(picture);
@@ -135,6 +136,7 @@ export class Scout {
       }
     } catch (error) {
       Object.assign(report, this.#failure(error, drive));
+      if (report.crash) runChecks();
     }
     return report;
   }
@@ -161,6 +163,7 @@ export class Scout {
       Object.assign(report, this.#failure(error, drive));
       if (report.crash && !report.picture) {
         report.frames = report.crash.frames;
+        report.isHit = watches.some((isHit) => isHit());
         report.picture = drive.emulator.picture();
       }
     }
@@ -169,28 +172,12 @@ export class Scout {
 
   /** Up to a crash, a trap or the end of the input. One replay counts instructions, and a second stops at the last few. */
   async lastInstructions(route: Route): Promise<Ran[]> {
-    const ran: Ran[] = [];
-    const play = async (wanted: { frame: number; instruction: number }[]) => {
+    const play = async (wanted: Step[]) => {
       const { drive } = await this.#begin({ ...route, watchesCode: true });
-      const code = drive.code as CodeWatch;
-      const keep = (cpu: Stopped) => void ran.push(code.describe(cpu));
-      const latest: typeof wanted = [];
-      for (const [frame, mask] of route.input.entries()) {
-        drive.hold(mask);
-        const appointments = wanted.filter((one) => one.frame === frame).map((one) => ({ ...one, keep }));
-        const failure = await drive.step(appointments).then(
-          () => undefined,
-          (error) => this.#failure(error, drive),
-        );
-        const count = code.crash ? code.crash.instruction + 1 : code.lens.count;
-        for (let instruction = Math.max(0, count - LAST_INSTRUCTIONS); instruction < count; instruction++)
-          latest.push({ frame, instruction });
-        if (failure) break;
-      }
-      return latest.slice(-LAST_INSTRUCTIONS);
+      return retrace(drive, route.input, wanted, (error) => this.#failure(error, drive));
     };
-    await play(await play([]));
-    return ran;
+    const { latest } = await play([]);
+    return (await play(latest)).ran;
   }
 
   async #begin(route: Route): Promise<{ drive: Drive; watches: (() => boolean)[] }> {
