@@ -54,7 +54,7 @@ test("charts and clips replay a span and leave the machine alone", async () => {
   expect(decodePng(sheet.images[0].bytes).width).toBe(2 * 256 + 12);
   await call("timeline", { op: "clip", from: 30, path: "a.GIF", scale: 1 });
   expect([...tab.disk.get("a.GIF").subarray(0, 10)]).toEqual([...strToU8("GIF89a"), 0, 1, 240, 0]);
-  await expect(call("timeline", { op: "chart", expressions: ["u8[0x4000]"] })).rejects.toThrow(
+  await expect(call("timeline", { op: "chart", expressions: ["u8[0x4016]"] })).rejects.toThrow(
     /cannot be reached/,
   );
   expect([await ram(call), await call("timeline")]).toMatchObject([before, { frame: 60, branches: 1 }]);

@@ -11,6 +11,8 @@ export interface Step {
   depth: number;
   /** Where the link register leads, on a CPU that has one. */
   link?: number;
+  /** It has ended a call, and must not end another when an interrupt that came after it returns. */
+  hasReturned?: boolean;
 }
 
 export interface Call {
@@ -63,7 +65,7 @@ export class CallTracker {
   #move(last: Step, now: Step): void {
     const isInterrupted = this.convention.isInterrupt(last, now);
     const { flow, pc, length } = last.line;
-    const resumed = flow === "next" ? undefined : this.#unwind(last, now, isInterrupted);
+    const resumed = flow === "next" || last.hasReturned ? undefined : this.#unwind(last, now, isInterrupted);
     if (resumed) this.#move(resumed, now);
     else if (isInterrupted) this.#enter(now, last, true);
     else if (flow !== "next") this.#arrive(last, now);
@@ -78,6 +80,7 @@ export class CallTracker {
     const open = this.convention.stillOpen(this.calls, last, now, isInterrupted);
     if (open === this.calls.length) return undefined;
     const [outermost] = this.calls.splice(Math.max(0, open));
+    last.hasReturned = true;
     this.hasLeft ||= open < 0;
     return open >= 0 && outermost?.isInterrupt && last.line.flow === "return" ? outermost.from : undefined;
   }
