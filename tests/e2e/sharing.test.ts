@@ -162,12 +162,13 @@ test("a tester plays a packed build offline and reports a bug; the developer and
   };
   const file = await downloaded(phone, () => report("Download the report"));
   await report("Send it");
-  const frame = await frameShown(phone);
+  const frame = Number(file.name.match(/bug at frame (\d+)/)[1]);
+  await expect.poll(() => frameShown(phone), SLOW).toBe(frame);
 
   await drop(developer, { [file.name]: file.buffer });
   await choose(developer, "Choose the ROM", probePath("gb"));
   await developer.getByRole("table", { name: "Marks" }).getByText("I fell through the floor").waitFor();
-  expect(await frameShown(developer)).toBe(frame);
+  await expect.poll(() => frameShown(developer), SLOW).toBe(frame);
 
   const newer = Buffer.from(probeRom("gb").with(0x3000, 1)).toString("base64");
   const { sha1 } = await call("library", { op: "add", base64: newer, name: "newer.gb" });

@@ -17,8 +17,11 @@ export const slotName = (number: number) => `slot ${number}`;
 export async function play(slot: Slot): Promise<void> {
   slot.fault.value = undefined;
   slot.yieldToPerson();
-  await slot.use((service) => service.setSpeed(speed.value));
-  await callOn(slot, "host", { op: "resume" });
+  // Both at once: a pause asked for while a parked machine wakes must come after the resume.
+  await Promise.all([
+    slot.use((service) => service.setSpeed(speed.value)),
+    callOn(slot, "host", { op: "resume" }),
+  ]);
   slot.driver.value = PERSON_SESSION;
 }
 
