@@ -65,10 +65,12 @@ function Branches({ slot, branches, position }: PanelProps & Pick<Overview, "bra
             key={branch}
             class="plain"
             aria-pressed={branch === position.branch}
-            aria-label={`Branch ${branch}, frames ${start.frame} to ${end.frame}`}
             onClick={() => seek(slot, { branch })}
           >
-            <span class="mono">{branch}</span>
+            <span class="mono">
+              <span class="unseen">Branch </span>
+              {branch}
+            </span>
             <span class="track">
               <i
                 style={{
@@ -77,7 +79,10 @@ function Branches({ slot, branches, position }: PanelProps & Pick<Overview, "bra
                 }}
               />
             </span>
-            <span class="mono">{end.frame}</span>
+            <span class="mono">
+              <span class="unseen">, frames {start.frame} to </span>
+              {end.frame}
+            </span>
           </Button>
         ))}
       </div>
