@@ -45,7 +45,7 @@ test("the trace of nestest from $C000 is that of its log", async (context) => {
 test.for(GAMES)("the calls of %s end as often as they begin", async ([rom, platform], context) => {
   const call = await load(context, rom, platform === "c64" ? 300 : 150);
   await call("cpu", { op: "step", count: 200 });
-  const { depth, calls } = await call("cpu", { op: "callStack", frames: 30 });
+  const { depth } = await call("cpu", { op: "callStack", frames: 30 });
   const { functions } = await call("disasm", { op: "functions", frames: 30, limit: 1000 });
   const handlers = functions.filter(({ interrupt }) => interrupt);
   expect(depth).toBeLessThan(20);

@@ -70,8 +70,13 @@ describe("an agent link", () => {
     const { call } = await connectAgent(baseOf("agent"), { requestInit: { headers } });
     await call("loadMedia", { base64: Buffer.from(probeRom("nes")).toString("base64") });
     await call("frame", { op: "step", frames: 20 });
+    await call("symbols", { op: "define", name: "first", address: 0 });
     const path = probePath("nes").replace("probe.nes", "none-such/file.zip");
-    const extras = { "memory read": { address: 0 }, "regression diverge": { other: path } };
+    const extras = {
+      "memory read": { address: 0 },
+      "regression diverge": { other: path },
+      "symbols export": { path: `${path}.sym` },
+    };
     const tried = [];
     for (const { name, ops } of tools) {
       for (const [op, declared] of Object.entries(ops)) {
