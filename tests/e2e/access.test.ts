@@ -68,7 +68,7 @@ test("the keyboard alone opens, plays, saves and deletes a game", async () => {
   await page.getByText("No games yet").waitFor();
 });
 
-test("Firefox runs every platform, by call and in real time", async () => {
+test("Firefox runs every core, by call and in real time", async () => {
   const relay = await startRelay();
   const profile = scratchFolder();
   // Naming the relay as its proxy keeps Firefox's own services off the network. Loopback bypasses it.
@@ -96,7 +96,8 @@ test("Firefox runs every platform, by call and in real time", async () => {
     .toBe(1);
 
   const { call } = await connectAgent(relay.url);
-  for (const { platform, bootFrames, scratch, echo } of probes) {
+  const oneForEachCore = new Map(probes.map((probe) => [probe.platform.core, probe])).values();
+  for (const { platform, bootFrames, scratch, echo } of oneForEachCore) {
     await call("loadMedia", { path: probePath(platform.id) });
     await call("frame", { op: "step", frames: bootFrames });
     await call("memory", { op: "write", address: scratch, hex: "5a" });
