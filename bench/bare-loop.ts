@@ -8,7 +8,12 @@ const [{ output }] = await build({
   configFile: false,
   logLevel: "error",
   publicDir: false,
-  build: { write: false, lib: { entry, formats: ["es"] } },
+  // One file, though platforms load parts of themselves on demand.
+  build: {
+    write: false,
+    lib: { entry, formats: ["es"] },
+    rolldownOptions: { output: { codeSplitting: false } },
+  },
 });
 
 /** Boots a bare core in a Worker of a page of its own, and returns a function that runs frames on it. */
@@ -28,10 +33,14 @@ export async function bareLoop(context, site, { id, core }, rom, { stock }) {
     return route.fulfill({ body: Buffer.from(body), contentType });
   });
   await page.goto(`${site}/bare/page`);
-  await page.evaluate('window.worker = new Worker("script", { type: "module" })');
   const send = (message) =>
     page.evaluate(
-      `new Promise((done) => { worker.onmessage = () => done(); worker.postMessage(${JSON.stringify(message)}); })`,
+      `new Promise((done, fail) => {
+        window.worker ??= new Worker("script", { type: "module" });
+        worker.onmessage = () => done();
+        worker.onerror = ({ message = "The bare Worker did not load." }) => fail(new Error(message));
+        worker.postMessage(${JSON.stringify(message)});
+      })`,
     );
   await send({ id, site, rom: "rom", wasm: "wasm", frames: 0 });
   return Object.assign((frames) => send({ frames }), { close: () => page.close() });

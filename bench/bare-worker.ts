@@ -5,6 +5,8 @@ import { platformById } from "../worker/platforms/index.ts";
 
 let core;
 
+self.onunhandledrejection = ({ reason }) => reportError(reason);
+
 self.onmessage = async ({ data: { frames, id, rom, wasm, site } }) => {
   if (id) {
     const platform = platformById(id);
