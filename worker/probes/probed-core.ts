@@ -41,12 +41,10 @@ async function rewritten(core: string, plain: Uint8Array, probes: Probes): Promi
 export function probedBinary(core: string, plain: CoreBinary, probes: Probes): Promise<CoreBinary> {
   const binary =
     made.get(probes) ??
-    plain
-      .bytes()
-      .then(async (bytes) => ({
-        ...plain,
-        module: await WebAssembly.compile(await rewritten(core, bytes, probes)),
-      }));
+    plain.bytes().then(async (bytes) => ({
+      ...plain,
+      module: await WebAssembly.compile(await rewritten(core, bytes, probes)),
+    }));
   made.set(probes, binary);
   binary.catch(() => made.delete(probes));
   return binary;
