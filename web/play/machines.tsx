@@ -39,7 +39,7 @@ function Machine({ slot }: { slot: Slot }) {
         title={slot.run.title}
         detail={`${slot.name} · ${prompt === undefined ? driverOf(slot) : "waits for you"}`}
         isFocused={isFocused}
-        isActive={running || slot.agentCalls.value > 0}
+        isActive={running || slot.isAgentAtWork.value}
       />
       {!isFocused && (
         <IconButton

@@ -17,7 +17,7 @@ import { SHORTCUTS } from "./shortcuts.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
 function Monitor({ slot, isFocused, isAlone }: { slot: Slot; isFocused: boolean; isAlone: boolean }) {
-  const isAgents = slot.agentCalls.value > 0 || (slot.driver.value ?? slot.record.owner) !== PERSON_SESSION;
+  const isAgents = slot.isAgentAtWork.value || (slot.driver.value ?? slot.record.owner) !== PERSON_SESSION;
   return (
     <div class={isFocused && !isAlone ? "monitor focused" : "monitor"}>
       <Screen slot={slot} />

@@ -12,6 +12,7 @@ import type { Pool, Tenant } from "./pool.ts";
 
 /** As many as the feed shows. */
 const KEPT_MOMENTS = 200;
+const AT_WORK_MS = 500;
 
 /** How a call reaches back to whoever made it. */
 export interface Caller {
@@ -29,6 +30,8 @@ export class Slot implements Tenant {
   readonly driver = signal<string | undefined>(undefined);
   /** Those under way. */
   readonly agentCalls = signal(0);
+  /** Stays true between calls that come close together, so that the page is not drawn again for each. */
+  readonly isAgentAtWork = signal(false);
   /** Counts its commits, for views that show what is stored. */
   readonly changes = signal(0);
   /** Where agents' latest calls ended, by id. */
@@ -36,6 +39,7 @@ export class Slot implements Tenant {
   lastUsed = Date.now();
   readonly #callers = new Map<string, Caller>();
   #users = 0;
+  #restTimer: ReturnType<typeof setTimeout> | undefined;
   /** A call during which the Worker hears nothing. */
   #blocking: string | undefined;
   #waking: Promise<MachineWorker> | undefined;
@@ -104,14 +108,14 @@ export class Slot implements Tenant {
   async call(call: MachineCall, caller: Caller, blocks: boolean): Promise<Settled> {
     if (blocks) this.#blocking = call.id;
     this.#callers.set(call.id, caller);
-    if (call.session !== PERSON_SESSION) this.agentCalls.value++;
+    if (call.session !== PERSON_SESSION) this.#countAgentCall(1);
     try {
       const settled = await this.use((service) => service.call(call));
       const before = this.status.peek();
       const { frame, running } = settled.status;
       if (running !== before.running || (!running && frame !== before.frame))
         this.driver.value = call.session;
-      this.status.value = settled.status;
+      if (JSON.stringify(before) !== JSON.stringify(settled.status)) this.status.value = settled.status;
       if (call.session !== PERSON_SESSION) this.moments.set(call.id, settled.position);
       if (this.moments.size > KEPT_MOMENTS) this.moments.delete(this.moments.keys().next().value as string);
       if (settled.changed) this.changes.value++;
@@ -120,7 +124,7 @@ export class Slot implements Tenant {
     } finally {
       this.#callers.delete(call.id);
       this.#blocking = undefined;
-      if (call.session !== PERSON_SESSION) this.agentCalls.value--;
+      if (call.session !== PERSON_SESSION) this.#countAgentCall(-1);
     }
   }
 
@@ -147,6 +151,14 @@ export class Slot implements Tenant {
     if (this.#waking && this.#awake === this.#waking) this.#waking = undefined;
     this.worker.value = undefined;
     this.status.value = { ...this.status.peek(), running: false };
+  }
+
+  #countAgentCall(change: 1 | -1): void {
+    this.agentCalls.value += change;
+    this.isAgentAtWork.value = true;
+    clearTimeout(this.#restTimer);
+    if (this.agentCalls.peek() === 0)
+      this.#restTimer = setTimeout(() => (this.isAgentAtWork.value = false), AT_WORK_MS);
   }
 
   #release(): void {

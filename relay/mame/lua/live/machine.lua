@@ -8,6 +8,7 @@ local machine = {
   resets = 0,
   -- Whether a frame has been drawn since power-on or the last load.
   is_drawn = false,
+  has_debugger = manager.machine.debugger ~= nil,
 }
 
 -- A hard reset stops the machine and builds another, and MAME calls back while that is half built.
@@ -21,8 +22,7 @@ end
 -- Says why MAME has called back: a "frame" has ended, the debugger came to a "stop", or there was an
 -- emu.pause(). The bridge pauses by blocking, so that "pause" is lifted at once.
 function machine.arrive()
-  local debugger = manager.machine.debugger
-  machine.at_stop = debugger ~= nil and debugger.execution_state == "stop"
+  machine.at_stop = machine.has_debugger and manager.machine.debugger.execution_state == "stop"
   if machine.at_stop then return "stop" end
   if manager.machine.paused then
     emu.unpause()
@@ -32,10 +32,12 @@ function machine.arrive()
   return "frame"
 end
 
+local ticks, ticks_per_second = os.clock, 1
+if emu.osd_ticks then ticks, ticks_per_second = emu.osd_ticks, emu.osd_ticks_per_second() end
+
 -- Wall-clock seconds.
 function machine.clock()
-  if emu.osd_ticks then return emu.osd_ticks() / emu.osd_ticks_per_second() end
-  return os.clock()
+  return ticks() / ticks_per_second
 end
 
 function machine.fail(message)
