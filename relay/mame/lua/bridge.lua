@@ -75,4 +75,4 @@ emu.register_periodic(function()
 end)
 
 -- Either way the machine comes back before its first instruction.
-if not manager.machine.debugger then emu.pause() end
+if not machine.has_debugger then emu.pause() end

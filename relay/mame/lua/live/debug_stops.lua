@@ -1,6 +1,7 @@
 -- What the debugger needs done each time the machine comes back to the bridge, and each time it leaves.
 local console = require("live.debug_console")
 local history = require("live.debug_history")
+local machine = require("live.machine")
 local points = require("live.debug_points")
 
 local stops = {
@@ -13,7 +14,7 @@ local stops = {
 -- Console lines up to this one have been searched for hits.
 local mark = 0
 
-local has_debugger, is_new = manager.machine.debugger ~= nil, false
+local is_new = false
 
 stops.subscription = (emu.add_machine_stop_notifier or emu.register_stop)(function() is_new = true end)
 
@@ -26,7 +27,7 @@ local function follow_reset(first)
 end
 
 function stops.arrive(event)
-  if not has_debugger then return end
+  if not machine.has_debugger then return end
   stops.device, stops.hits = event == "stop" and console.debugger().visible_cpu.tag or nil, {}
   if is_new then follow_reset(stops.device) end
   if event == "stop" then
@@ -38,7 +39,7 @@ function stops.arrive(event)
 end
 
 function stops.leave(event)
-  if not has_debugger then return end
+  if not machine.has_debugger then return end
   local debugger = console.debugger()
   if history.recording then debugger.visible_cpu = manager.machine.devices[history.recording.device] end
   if event == "stop" then
