@@ -19,8 +19,8 @@ const PACKAGES = {
   make: has("make"),
   cc65: has("ca65"),
   sdcc: has("sdcc"),
-  "binutils-m68k-linux-gnu": has("m68k-linux-gnu-as"),
-  "binutils-arm-none-eabi": has("arm-none-eabi-as"),
+  "gcc-m68k-linux-gnu": has("m68k-linux-gnu-gcc"),
+  "gcc-arm-none-eabi": has("arm-none-eabi-gcc"),
   mame: Boolean(findMame("mame", process.cwd(), process.env)),
   "lua-check": has("luacheck"),
 };

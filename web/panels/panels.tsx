@@ -20,6 +20,11 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
   explore: ["Explore", () => import("./explore-panel.tsx")],
   debugger: ["Debug", () => import("./debugger/debugger-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],
+  graphics: ["Graphics", () => import("./graphics/graphics-panel.tsx")],
+  audio: ["Sound", () => import("./audio/audio-panel.tsx")],
+  cheats: ["Cheats", () => import("./cheats/cheats-panel.tsx")],
+  patch: ["Patch", () => import("./patch/patch-panel.tsx")],
+  build: ["Build", () => import("./build/build-panel.tsx")],
 };
 
 const LABELS = Object.fromEntries(Object.entries(PANELS).map(([id, [label]]) => [id, label]));

@@ -1,7 +1,12 @@
+import type { SoundChip } from "../audio/sound-chip.ts";
+import type { CodeFormats } from "../cheats/code-format.ts";
+import type { BlackScreen } from "../diagnosis/black-screen.ts";
+import type { VideoChip } from "../graphics/video-chip.ts";
 import type { Core } from "../libretro/core.ts";
 import type { CoreDescription } from "../libretro/description.ts";
 import type { Cpu } from "../memory/bus.ts";
 import type { MemoryMap, Region } from "../memory/map.ts";
+import type { RomLayout } from "../patching/rom-layout.ts";
 import type { Probes } from "../probes/description.ts";
 
 /**
@@ -70,6 +75,16 @@ export interface Platform {
   memory(core: Core, rom: Region): MemoryMap;
   /** What the debugger needs, fetched when it is first used. */
   probes?(): Promise<{ probes: Probes }>;
+  /** How its tiles, layers and sprites decode. This and the next four are fetched on first use too. */
+  video?(): Promise<{ video: VideoChip }>;
+  /** What each channel of its sound chip plays. */
+  sound?(): Promise<{ sound: SoundChip }>;
+  /** The causes of a blank picture that its registers give away. */
+  blackScreen(): Promise<{ blackScreen: BlackScreen }>;
+  /** Its cheat devices' codes. Raw codes work everywhere. */
+  codes?(): Promise<{ codes: CodeFormats }>;
+  /** Its ROM's header and checksums, and where the CPU sees each byte. */
+  romLayout(): Promise<{ romLayout: RomLayout }>;
   /** Where the core's RETRO_MEMORY_SAVE_RAM block is not the whole story. */
   battery?: Battery;
   /** Whether the core's own state holds all but the picture for this ROM under `coreOptions`, and saving disturbs nothing. */

@@ -1,9 +1,13 @@
 import { unknownName } from "../calls/errors.ts";
+import { audio } from "./audio.ts";
 import { breakpoint } from "./breakpoint.ts";
+import { build } from "./build.ts";
+import { cheats } from "./cheats.ts";
 import { cpu } from "./cpu.ts";
 import { disasm } from "./disasm.ts";
 import { explore } from "./explore.ts";
 import { frame } from "./frame.ts";
+import { graphics } from "./graphics.ts";
 import { host } from "./host.ts";
 import { input } from "./input.ts";
 import { library } from "./library.ts";
@@ -13,6 +17,7 @@ import type { ConsoleTool } from "./ops.ts";
 import { platform } from "./platform.ts";
 import { playtest } from "./playtest.ts";
 import { regression } from "./regression.ts";
+import { romPatch } from "./rom-patch.ts";
 import { runUntil } from "./run-until.ts";
 import { script } from "./script.ts";
 import { state } from "./state.ts";
@@ -40,6 +45,11 @@ export const tools: ConsoleTool[] = [
   watch,
   disasm,
   symbols,
+  graphics,
+  audio,
+  cheats,
+  romPatch,
+  build,
 ];
 
 export function toolByName(name: string): ConsoleTool {

@@ -35,6 +35,8 @@ export const atari2600: Platform = {
   cpu: { name: "6507", endian: "little", addressBits: 16 },
   memory,
   probes: () => import("./probes.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   screen: { width: 160, height: 210, aspect: 4 / 3 },
   limitations: [
     "The TIA and the RIOT's ports and timer are not on the bus. Between frames, the TIA's regions show how the last line left it.",

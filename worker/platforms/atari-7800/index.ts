@@ -31,6 +31,8 @@ export const atari7800: Platform = {
   cpu: { name: "6502C", endian: "little", addressBits: 16 },
   memory,
   probes: () => import("./probes.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   screen: { width: 320, height: 223, aspect: 4 / 3 },
   limitations: [
     "A difficulty switch is at B only while it is held, and at A otherwise.",

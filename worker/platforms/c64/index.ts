@@ -50,6 +50,8 @@ export const c64: Platform = {
   cpu: { name: "6510", endian: "little", addressBits: 16 },
   memory,
   probes: () => import("./probes.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   screen: { width: 384, height: 272, aspect: (384 * 0.9365) / 272 },
   limitations: [
     "A PRG starts about 150 frames after power-on, when BASIC is ready. One that is cut off inside its machine code cannot be told from a whole one.",

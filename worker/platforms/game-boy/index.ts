@@ -30,6 +30,11 @@ function gameBoy(model: Model, name: string, hardware: string, limitation: strin
     cpu: { name: "SM83", endian: "little", addressBits: 16 },
     memory,
     probes: () => import("./probes.ts"),
+    video: () => import("./video.ts"),
+    sound: () => import("./sound.ts"),
+    blackScreen: () => import("./black-screen.ts"),
+    codes: () => import("./codes.ts"),
+    romLayout: () => import("./rom-layout.ts"),
     battery,
     screen: { width: 160, height: 144, aspect: 160 / 144 },
     limitations: [

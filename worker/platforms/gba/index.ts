@@ -29,6 +29,10 @@ export const gba: Platform = {
   cpu: { name: "ARM7TDMI", endian: "little", addressBits: 32 },
   memory,
   probes: () => import("./probes.ts"),
+  video: () => import("./video.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  codes: () => import("./codes.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   battery,
   screen: { width: 240, height: 160, aspect: 3 / 2 },
   limitations: [

@@ -32,6 +32,10 @@ export const genesis: Platform = {
   cpu: { name: "68000", endian: "big", addressBits: 24 },
   memory,
   probes: () => import("./probes.ts"),
+  video: () => import("./video.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  codes: () => import("./codes.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   battery: batteryOf(SRAM_SIZE),
   screen: { width: 320, height: 224, aspect: (320 * 32) / 35 / 224 },
   limitations: [

@@ -32,6 +32,8 @@ export const lynx: Platform = {
   cpu: { name: "65SC02", endian: "little", addressBits: 16 },
   memory,
   probes: () => import("./probes.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   battery: {
     read: (core, rom) => eeprom(core, rom).slice(),
     write: (core, rom, file) => fillBattery(eeprom(core, rom), file),

@@ -30,6 +30,11 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     cpu: { name: "Z80", endian: "little", addressBits: 16 },
     memory,
     probes: () => import("./probes.ts"),
+    video: () => import("./video.ts"),
+    sound: () => import("./sound.ts"),
+    blackScreen: () => import("./black-screen.ts"),
+    codes: () => import("./codes.ts"),
+    romLayout: () => import("./rom-layout.ts"),
     battery: batteryOf(SRAM_SIZE),
     sheet: sheets[model],
   };

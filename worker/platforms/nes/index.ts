@@ -35,6 +35,11 @@ export const nes: Platform = {
   cpu: { name: "2A03", endian: "little", addressBits: 16 },
   memory,
   probes: () => import("./probes.ts"),
+  video: () => import("./video.ts"),
+  sound: () => import("./sound.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  codes: () => import("./codes.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   hasExactStates: (rom) => MAPPERS_WITH_EXACT_STATES.includes(inesLayout(rom).mapper),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [

@@ -21,6 +21,9 @@ export const pce: Platform = {
   cpu: { name: "HuC6280", endian: "little", addressBits: 16 },
   memory,
   probes: () => import("./probes.ts"),
+  video: () => import("./video.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [
     'Bank $FF holds only ports, which cannot be read on the bus. The regions "vdc", "palette" and "psg" show what is behind them.',

@@ -28,6 +28,10 @@ export const snes: Platform = {
   cpu: { name: "65816", endian: "little", addressBits: 24 },
   memory,
   probes: () => import("./probes.ts"),
+  video: () => import("./video.ts"),
+  blackScreen: () => import("./black-screen.ts"),
+  codes: () => import("./codes.ts"),
+  romLayout: () => import("./rom-layout.ts"),
   screen: { width: 256, height: 224, aspect: (256 * 8) / 7 / 224 },
   limitations: [
     "A write-only register shows the last byte written to it, and writing to that copy does not reach the hardware.",

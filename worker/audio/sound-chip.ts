@@ -1,0 +1,1 @@
+export type SoundChip = Record<never, never>;

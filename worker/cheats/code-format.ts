@@ -1,0 +1,1 @@
+export type CodeFormats = Record<never, never>;

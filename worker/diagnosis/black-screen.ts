@@ -1,0 +1,1 @@
+export type BlackScreen = Record<never, never>;

@@ -1,0 +1,1 @@
+export type VideoChip = Record<never, never>;

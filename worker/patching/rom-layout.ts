@@ -1,0 +1,1 @@
+export type RomLayout = Record<never, never>;

@@ -1,0 +1,3 @@
+import type { RomLayout } from "../../patching/rom-layout.ts";
+
+export const romLayout: RomLayout = {};

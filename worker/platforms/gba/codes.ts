@@ -1,0 +1,3 @@
+import type { CodeFormats } from "../../cheats/code-format.ts";
+
+export const codes: CodeFormats = {};

@@ -1,0 +1,3 @@
+import type { BlackScreen } from "../../diagnosis/black-screen.ts";
+
+export const blackScreen: BlackScreen = {};

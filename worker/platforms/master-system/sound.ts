@@ -1,0 +1,3 @@
+import type { SoundChip } from "../../audio/sound-chip.ts";
+
+export const sound: SoundChip = {};

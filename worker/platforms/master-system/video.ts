@@ -1,0 +1,3 @@
+import type { VideoChip } from "../../graphics/video-chip.ts";
+
+export const video: VideoChip = {};

@@ -1,0 +1,53 @@
+/** What the tab asks of the relay's compilers, and what they answer. */
+
+export interface Diagnostic {
+  severity: "error" | "warning";
+  /** Relative to the project's folder, where it is inside that. A linker may name no file or line. */
+  file?: string;
+  line?: number;
+  column?: number;
+  message: string;
+}
+
+/** In bytes. */
+export interface Room {
+  name: string;
+  kind: "rom" | "ram";
+  size: number;
+  free: number;
+}
+
+export interface BuildRequest {
+  /** A project's folder, its Makefile, or one source file. */
+  path: string;
+  /** Needed where there is no Makefile. */
+  platform?: string;
+  /** The Makefile's target. */
+  target?: string;
+  /** The ROM that the Makefile writes, where it cannot be told. */
+  output?: string;
+}
+
+export interface BuildReport {
+  ok: boolean;
+  /** "make", or the compiler that was run. */
+  builtWith: string;
+  diagnostics: Diagnostic[];
+  /** The end of what the programs printed, for a failure that the diagnostics do not explain. */
+  log?: string;
+  room: Room[];
+  /** Absolute paths. */
+  rom?: string;
+  symbols: string[];
+  compileMs: number;
+  notes: string[];
+}
+
+export interface ToolchainStatus {
+  name: string;
+  platforms: string[];
+  installed: boolean;
+  version?: string;
+  /** How to get it, where it is missing. */
+  install?: string;
+}

@@ -1,0 +1,3 @@
+import type { ConsoleTool } from "./ops.ts";
+
+export const build: ConsoleTool = { name: "build", description: "", example: {}, ops: {} };

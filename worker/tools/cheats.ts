@@ -1,0 +1,3 @@
+import type { ConsoleTool } from "./ops.ts";
+
+export const cheats: ConsoleTool = { name: "cheats", description: "", example: {}, ops: {} };

@@ -1,0 +1,3 @@
+import type { ConsoleTool } from "./ops.ts";
+
+export const graphics: ConsoleTool = { name: "graphics", description: "", example: {}, ops: {} };

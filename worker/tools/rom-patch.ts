@@ -1,0 +1,3 @@
+import type { ConsoleTool } from "./ops.ts";
+
+export const romPatch: ConsoleTool = { name: "romPatch", description: "", example: {}, ops: {} };
