@@ -9,9 +9,10 @@ const UNSAID = ["minLength", "maxLength", "minItems", "maxItems", "pattern"];
 const HUGE = 2 ** 16;
 
 function isWorthSaying(key: string, value: unknown): boolean {
-  const isFarBound =
-    (key === "maximum" || key === "minimum") && (value === 0 || Math.abs(Number(value)) >= HUGE);
-  return !LEFT_OUT.includes(key) && !UNSAID.includes(key) && !isFarBound;
+  if (key === "minimum") return Number(value) > 1 || (Number(value) < 0 && Number(value) > -HUGE);
+  if (key === "maximum") return Number(value) < HUGE;
+  if (key === "additionalProperties") return value !== false;
+  return !LEFT_OUT.includes(key) && !UNSAID.includes(key);
 }
 
 export function schemaOf(op: Op<never>): { properties: Record<string, object>; required: string[] } {

@@ -49,7 +49,7 @@ export function toBase64(bytes: Uint8Array): string {
   return base64.encode(bytes);
 }
 
-export const path = z.string().min(1).describe("A file on the relay's machine");
+export const path = z.string().min(1).describe("A local file");
 
 /** The name of the one argument among several that was given. */
 export function exactlyOne<Name extends string>(args: Partial<Record<Name, unknown>>, names: Name[]): Name {

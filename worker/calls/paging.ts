@@ -8,10 +8,10 @@ const PAGE_CHARACTERS = limits.resultCharacters - 1000;
 export const paging = {
   skip: integer(0, 2 ** 31)
     .default(0)
-    .describe('Items to pass over: the "next" of the page before'),
+    .describe('"next" of the page before'),
   limit: integer(1, 1 << 20)
     .optional()
-    .describe("Items a page. By default a page stays under 8,000 characters"),
+    .describe("Items a page"),
 };
 
 export interface PageRequest {

@@ -39,7 +39,7 @@ function report({ debug, timeline }: DebugContext, hit: Hit | undefined, withPic
 
 export const breakpoint: ConsoleTool = {
   name: "breakpoint",
-  description: `Stop at an instruction, or just after one that reads or writes memory or a hardware register. Only continue and reverse look at breakpoints, so they cost nothing otherwise.
+  description: `Stop at an instruction, or just after one that reads or writes memory or a hardware register. Only continue and reverse look at breakpoints.
 - add: "on" write, read or pc, at "address" (or "region" and "offset") and "length". "condition" is an expression that can also name registers, and the access's "value" and "address".
 - continue: run, along what was recorded if this is the past, until a hit or "maxFrames". In "hit", pc is the accessing instruction.
 - reverse: go back to the previous hit.

@@ -42,10 +42,8 @@ export function whereNow(debug: Debugger): Answer {
 }
 
 export const observed = {
-  frames: frameCount.optional().describe("Run this many frames and watch them"),
-  from: integer(0, limits.runFrames)
-    .optional()
-    .describe("Or look back from this frame to now. Default: 600 frames back"),
+  frames: frameCount.optional().describe("New frames to run and watch"),
+  from: integer(0, limits.runFrames).optional().describe("Or look back to this frame. Default: 600 back"),
 };
 
 /** Watches new frames, or replays the past. */

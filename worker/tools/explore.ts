@@ -28,15 +28,15 @@ const shape = {
     .min(0.05)
     .max(LONGEST_SECONDS)
     .default(limits.timeBudgetMs / 1000)
-    .describe("Seconds before the call stops early. Default 50"),
+    .describe("Seconds. Default 50"),
 };
 
 export type ExploreArguments = z.output<z.ZodObject<typeof shape>>;
 
 export const explore: ConsoleTool = {
   name: "explore",
-  description: `Playtest from where the machine stands, with no model in the loop. It keeps states that reached something new (by "cells", or else by RAM, code run and the picture), returns to them and tries seeded input, on all free cores. The machine does not move, and the same seed and budget give the same findings.
-A finding's kind is crash (a jam, an invalid opcode, running from nothing or a failed core; with lastInstructions), hang (no input read, or no change of picture, for good), invariant or goal. Each is shrunk, confirmed by replay and left as a mark, for timeline "seek" or regression "capture". Expressions are as in runUntil. A goal with no invariants ends the search. The image shows the screens found, with their frames.`,
+  description: `Playtest from where the machine stands. It keeps states that reached something new (by "cells", or else by RAM, code run and the picture), returns to them and tries seeded input, on all free cores. The machine does not move, and the same seed and budget give the same findings.
+A finding's kind is crash (with lastInstructions), hang (no input read, or no change of picture, for good), invariant or goal. Each is shrunk, confirmed by replay and left as a mark, for timeline "seek" or regression "capture". Expressions are as in runUntil. A goal with no invariants ends the search. The image shows the screens found, with their frames.`,
   example: { frames: 20000, seed: 1, invariants: ["u8[0x17] <= 3"] },
   ops: {
     [ONLY_OP]: machineOp(shape, async (context, args) => {

@@ -6,7 +6,7 @@ const MAX_CHOICES = 16;
 
 export const host: ConsoleTool = {
   name: "host",
-  description: `Manage machines. A machine is one running game; it advances only when told to, and survives reloads and restarts.
+  description: `A machine is one running game.
 - status: the machine's game, frame and held buttons.
 - list: every machine in the tab, and whose it is.
 - reset: press the reset button, or with "hard" switch off and on. Battery RAM is kept, and the frame count goes on.

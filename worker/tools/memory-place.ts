@@ -8,7 +8,7 @@ import { limits } from "../protocol/limits.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
 export const placeArguments = {
-  address: address.optional().describe('A number, "0xC06C", "$C06C" or a name, with an optional +offset'),
+  address: address.optional().describe('A number, "$C06C" or name+offset'),
   region: z.string().optional().describe('A name from op "regions"'),
   offset: integer(0, limits.romBytes).optional().describe("In the region. Default 0"),
   length: integer(1, limits.romBytes).optional().describe("In bytes"),

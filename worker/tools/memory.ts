@@ -19,9 +19,9 @@ const PAGE_BYTES = 3072;
 
 export const memory: ConsoleTool = {
   name: "memory",
-  description: `Read, write and search memory, by "address" on the CPU's bus (mirrors and current banks included) or by "region" and "offset". Reading has no side effects and runs no frame.
-- read: "length" bytes (default 16) as hex. Past 3072 bytes it is cut: go on from "next", raise "limit", or give "path" to write them all to a file.
-- write: the bytes of "hex". ROM cannot be written.
+  description: `Memory, by "address" on the CPU's bus or by "region" and "offset". Reading has no side effects.
+- read: "length" bytes (default 16) as hex. Past 3072 it is cut: go on from "next", raise "limit", or give "path".
+- write: the bytes of "hex". For ROM, use romPatch.
 - evaluate: the value of each of "expressions" now.
 - regions: what this machine has, and where.
 - search: start looking for a variable in all RAM, or the part given. With "value", keeps the places that hold it; without, keeps all.

@@ -14,7 +14,7 @@ const MAX_PICTURES = 6;
 /** Left free in a report, for the `meanwhile` that comes with it. */
 const MEANWHILE_CHARACTERS = 1000;
 
-export const noteText = z.string().max(2000).describe("A remark, kept with the frame");
+export const noteText = z.string().max(2000).describe("Kept with the frame");
 
 function store({ machine, timeline, batch }: MachineContext, playtest: Playtest): Playtest {
   playtests.put(batch, [timeline.run.id], playtest);
@@ -67,7 +67,7 @@ function report(
 
 export const playtest: ConsoleTool = {
   name: "playtest",
-  description: `Ask the person at the tab to try something, and hear what they found.
+  description: `Ask the person at the tab to try something.
 - open: show "prompt" and hand them the controls. Returns at once.
 - wait: until they hand back, or the time budget ends ("state" is then still "open"; wait again). Returns what they played, their notes with frames, a picture for each of the first notes, and last the screen now.
 - status: the same without waiting, and pages through the notes.

@@ -30,9 +30,9 @@ export const regression: ConsoleTool = {
   name: "regression",
   description: `Tests that replay a run on the next build. \`romtab test\` runs them in CI.
 - capture: write the run so far as a file that you can edit. By default it expects the picture and the named variables. In "expect", a condition must hold at the end and any other expression keeps its value. "invariants" must hold after every frame.
-- check: play a file from power-on, on no machine. Each of "failures" has the first bad frame, the step, and expected and actual values; a picture's image is expected, actual, difference. "update" accepts new values and pictures.
+- check: play a file from power-on, on no machine. A failed picture's image is expected, actual, difference. "update" accepts new values and pictures.
 - diverge: play a file's inputs, or without "path" this machine's, on "rom" and "other", and give the first frame at which each thing differs.
-- lockstep, or diverge with "trace": check this machine, a port, against an arcade original's tick trace. From where it stands it gets each tick's inputs through "buttons", and "fields" ([{"mame": "0xF0000A", "port": "playerX", "size": 2}]) are compared, each in its CPU's byte order, whenever it reaches "routine". It stops at the start of the first "tick" that differs, with both values and the port's "write".
+- lockstep, or diverge with "trace": check this machine, a port, against an arcade original's tick trace. It gets each tick's inputs through "buttons", and "fields" are compared whenever it reaches "routine". It stops before the first "tick" that differs, with both values and the port's "write".
 A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": ["start"], "frames": 2}, {"until": "u8[6] == 1", "maxFrames": 60}, {"expect": "u8[7]", "equals": 3}, {"picture": "start.png"}]}`,
   example: { op: "check", path: "tests/level-1.playtest.json" },
   ops: {

@@ -10,20 +10,15 @@ import { pngOf } from "../video/png.ts";
 import type { MachineContext } from "./ops.ts";
 
 export const frameCount = integer(1, limits.framesPerCall);
-export const timeBudget = z
-  .number()
-  .min(0.05)
-  .max(600)
-  .optional()
-  .describe("Seconds before the call stops early. Default 50");
-export const screenshot = z.boolean().default(false).describe("Return the picture afterwards");
+export const timeBudget = z.number().min(0.05).max(600).optional().describe("Seconds. Default 50");
+export const screenshot = z.boolean().default(false).describe("Add the picture");
 export const port = integer(0, 15).default(0).describe("0 is player one");
 export const buttons = z
   .preprocess(
     (value) => (typeof value === "string" ? [value] : value),
     z.array(z.union([z.string(), z.int().min(0).max(9).transform(String)])),
   )
-  .describe('By the console\'s own names, such as ["right", "a"]');
+  .describe('Such as ["right", "a"]');
 
 export function stepperFor(
   { machine, timeline, control, session }: MachineContext,

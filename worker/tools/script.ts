@@ -8,7 +8,7 @@ import { timeBudget } from "./running.ts";
 
 export const script: ConsoleTool = {
   name: "script",
-  description: `Run JavaScript beside the core, to play a whole level or try a thousand jumps in one call. Nothing is async, and there is no network, storage or DOM. Its last expression or return value is "result".
+  description: `Run JavaScript beside the core, to play much in one call. No async, network or DOM. Its last expression or return value is "result".
 - read(address, type = "u8"), readBytes(address, length), write(address, value or bytes, type). An address can be a variable's name, which brings its type. evaluate(expression).
 - hold(buttons, port = 0): exactly these stay down. press(buttons, frames = 2, port = 0): then one frame with them up.
 - step(frames = 1), frame(), reset(hard). until(expression or function, maxFrames = 600) says whether it was met.

@@ -45,7 +45,7 @@ async function load(
 
 export const state: ConsoleTool = {
   name: "state",
-  description: `Save and restore the whole machine. States are kept with the game, through reloads and rebuilds.
+  description: `States are kept with the game, through reloads and rebuilds.
 - save, load, delete: by "name". After load the picture is the saved one; "frame" goes on counting and does not go back.
 - list: this game's states, newest first.
 - export: the named state, or the present moment, to "path" (without one, as base64).

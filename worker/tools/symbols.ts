@@ -18,7 +18,7 @@ import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
 const name = z.string().min(1).max(200).describe("A symbol's name");
-const place = address.describe('A number, "0xC06C", "$C06C" or a name, with an optional +offset');
+const place = address.describe('A number, "$C06C" or name+offset');
 
 function describe({ timeline }: MachineContext, symbol: KnownSymbol): Record<string, unknown> {
   return describeSymbol(timeline.emulator.bus, symbol);

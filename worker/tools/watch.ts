@@ -15,7 +15,7 @@ const LOOKS = { moves: false };
 
 export const watchedRange = {
   ...placeArguments,
-  length: integer(1, MAX_WATCHED_BYTES).optional().describe("In bytes. Default: the variable's size, or 1"),
+  length: integer(1, MAX_WATCHED_BYTES).optional().describe("Default: the variable's size, or 1"),
 };
 
 export function watchedPlace(
