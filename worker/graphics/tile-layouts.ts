@@ -62,8 +62,11 @@ export const TILE_LAYOUTS = {
   snes2: pairedPlanes(2),
   snes4: pairedPlanes(4),
   snes8: pairedPlanes(8),
+  // As in video memory, where the map has the even bytes.
+  snesMode7: { ...square(steps(8, 8, 1), steps(8, 0, 16), steps(8, 0, 128)), increment: 1024 },
   sms: square([24, 16, 8, 0], ROW, steps(8, 0, 32)),
   genesis: packed(8, 4),
+  genesisInterlaced: square(steps(4, 0, 1), steps(8, 0, 4), steps(16, 0, 32)),
   gba4: { ...packed(8, 4), x: [4, 0, 12, 8, 20, 16, 28, 24] },
   gba8: packed(8, 8),
   pce: pairedPlanes(4),

@@ -87,6 +87,24 @@ export function decodeTile(bytes: Uint8Array, format: TileFormat, number: number
   return { width, height, indices };
 }
 
+/** The reverse of `decodeTile`. It leaves every other bit of `bytes` as it was. */
+export function encodeTile(
+  bytes: Uint8Array,
+  format: TileFormat,
+  number: number,
+  indices: ArrayLike<number>,
+): void {
+  const { planes, pixels, increment } = format;
+  planes.forEach((plane, order) => {
+    pixels.forEach((pixel, at) => {
+      const bit = number * increment + plane + pixel;
+      const [byte, mask] = [Math.floor(bit / 8), 0x80 >> (bit & 7)];
+      const isSet = ((indices[at] as number) >> (planes.length - 1 - order)) & 1;
+      bytes[byte] = ((bytes[byte] as number) & ~mask) | (isSet ? mask : 0);
+    });
+  });
+}
+
 /** Clockwise, for a game whose monitor stands on its side. */
 export function turnTile(tile: Tile, quarters: number): Tile {
   if (quarters === 0) return tile;
