@@ -5,10 +5,10 @@ import type { CleanRom, Confidence } from "../platform.ts";
 
 const SIGNATURE = "ATARI7800";
 const HEADER_SIZE = 128;
-const Field = { SIGNATURE: 1, TITLE: 17, SIZE: 49, TYPE: 53, CONTROLLERS: 55 } as const;
+export const Field = { SIGNATURE: 1, TITLE: 17, SIZE: 49, TYPE: 53, CONTROLLERS: 55 } as const;
 const SIZE_UNIT = 0x1000;
 export const BANK_SIZE = 0x4000;
-const LARGEST_FLAT = 0xd000;
+export const LARGEST_FLAT = 0xd000;
 const SUPER_GAME = 0x0002;
 /** MARIA's DPPH, DPPL and CTRL, which every game must set. */
 const DISPLAY_REGISTERS = [0x2c, 0x30, 0x3c];

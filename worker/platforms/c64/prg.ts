@@ -7,12 +7,12 @@ import type { CleanRom, Confidence } from "../platform.ts";
 const BASIC_START = 0x0801;
 const BASIC_END = 0xa000;
 const MEMORY_SIZE = 0x10000;
-const ADDRESS_SIZE = 2;
+export const ADDRESS_SIZE = 2;
 /** The address of the next line, and the line's number. */
 const LINE_HEADER_SIZE = 4;
 const SYS_TOKEN = 0x9e;
 
-function loadAddress(file: Uint8Array): number {
+export function loadAddress(file: Uint8Array): number {
   return viewOf(file).getUint16(0, true);
 }
 
@@ -29,7 +29,7 @@ function nextLine(file: Uint8Array, offset: number): number | undefined {
 }
 
 /** The address in a first line such as `10 SYS 2061`. */
-function sysTarget(file: Uint8Array): number | undefined {
+export function sysTarget(file: Uint8Array): number | undefined {
   const [token, ...rest] = file.subarray(ADDRESS_SIZE + LINE_HEADER_SIZE, 32);
   const digits = /^[ (]*(\d+)/.exec(String.fromCharCode(...rest))?.[1];
   return token === SYS_TOKEN && digits ? Number(digits) : undefined;

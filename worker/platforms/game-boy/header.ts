@@ -10,12 +10,12 @@ const LOGO_SHA256 = "daf4cabdc852baa0291849203f0b41fd0b4ecd58e0d7aff4a509f5de4d7
 const ENTRY = 0x100;
 const LOGO = 0x104;
 const TITLE = 0x134;
-const CGB_FLAG = 0x143;
-const CARTRIDGE_TYPE = 0x147;
-const ROM_SIZE = 0x148;
-const CHECKSUM = 0x14d;
-const HEADER_END = 0x150;
-const CGB_ONLY = 0xc0;
+export const CGB_FLAG = 0x143;
+export const CARTRIDGE_TYPE = 0x147;
+export const ROM_SIZE = 0x148;
+export const CHECKSUM = 0x14d;
+export const HEADER_END = 0x150;
+export const CGB_ONLY = 0xc0;
 const LARGEST_SIZE_CODE = 8;
 const BANK_SIZE = 0x4000;
 /** JP or JR, alone or after a NOP or a DI. */
@@ -24,7 +24,7 @@ const ENTRY_JUMPS = [0xc3, 0x18].flatMap((jump) => [[jump], [0x00, jump], [0xf3,
 export type Model = "gb" | "gbc";
 
 /** The cartridge types that Gambatte runs. */
-const MAPPERS = {
+export const MAPPERS = {
   none: [0x00, 0x08, 0x09],
   MBC1: [0x01, 0x02, 0x03, 0xea],
   MBC2: [0x05, 0x06],
@@ -42,8 +42,12 @@ function modelOf(rom: Uint8Array): Model {
   return (rom[CGB_FLAG] ?? 0) & 0x80 ? "gbc" : "gb";
 }
 
+export function headerChecksum(rom: Uint8Array): number {
+  return rom.subarray(TITLE, CHECKSUM).reduce((sum, byte) => (sum - byte - 1) & 0xff, 0);
+}
+
 function checksumFits(rom: Uint8Array): boolean {
-  return rom.subarray(TITLE, CHECKSUM).reduce((sum, byte) => (sum - byte - 1) & 0xff, 0) === rom[CHECKSUM];
+  return headerChecksum(rom) === rom[CHECKSUM];
 }
 
 export function detectGameBoy(file: Uint8Array, model: Model): Confidence {

@@ -1,3 +1,58 @@
-import type { RomLayout } from "../../patching/rom-layout.ts";
+import { formatAddress } from "../../memory/reader.ts";
+import { bankingOfSymbols, byteSum, type RomLayout } from "../../patching/rom-layout.ts";
+import {
+  CARTRIDGE_TYPE,
+  CGB_FLAG,
+  CGB_ONLY,
+  CHECKSUM,
+  HEADER_END,
+  headerChecksum,
+  MAPPERS,
+  ROM_SIZE,
+} from "./header.ts";
 
-export const romLayout: RomLayout = {};
+const Field = {
+  SGB_FLAG: 0x146,
+  RAM_SIZE: 0x149,
+  DESTINATION: 0x14a,
+  VERSION: 0x14c,
+  GLOBAL: 0x14e,
+} as const;
+/** By the header's code. */
+const RAM_KB = [0, 2, 8, 32, 128, 64];
+
+function globalChecksum(rom: Uint8Array): number {
+  return (byteSum(rom) - byteSum(rom.subarray(Field.GLOBAL, HEADER_END))) % 0x10000;
+}
+
+export const romLayout: RomLayout = {
+  facts(rom) {
+    const field = (offset: number) => rom[offset] ?? 0;
+    const type = field(CARTRIDGE_TYPE);
+    return {
+      mapper: Object.entries(MAPPERS).find(([, types]) => types.includes(type))?.[0],
+      cartridgeType: formatAddress(type),
+      romSize: 0x8000 * 2 ** field(ROM_SIZE),
+      ramSize: (RAM_KB[field(Field.RAM_SIZE)] ?? 0) * 1024,
+      colour: field(CGB_FLAG) === CGB_ONLY ? "required" : field(CGB_FLAG) & 0x80 ? "supported" : "no",
+      superGameBoy: field(Field.SGB_FLAG) === 3,
+      region: field(Field.DESTINATION) === 0 ? "Japan" : "overseas",
+      version: field(Field.VERSION),
+    };
+  },
+  readAtBoot: () => [{ offset: CGB_FLAG, length: Field.RAM_SIZE + 1 - CGB_FLAG }],
+  checksums: (rom) =>
+    rom.length < HEADER_END
+      ? []
+      : [
+          { name: "header checksum", offset: CHECKSUM, length: 1, endian: "big", compute: headerChecksum },
+          {
+            name: "global checksum",
+            offset: Field.GLOBAL,
+            length: 2,
+            endian: "big",
+            compute: globalChecksum,
+          },
+        ],
+  banking: (rom) => bankingOfSymbols("gb", rom),
+};

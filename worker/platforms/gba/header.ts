@@ -7,20 +7,23 @@ const LOGO = 0x04;
 const TITLE = 0xa0;
 const FIXED_BYTE = 0xb2;
 const FIXED_VALUE = 0x96;
-const CHECKSUM = 0xbd;
+export const CHECKSUM = 0xbd;
 const HEADER_SIZE = 0xc0;
 /** The top byte of an ARM `b` instruction. */
 const BRANCH = 0xea;
 
 /** mGBA's own test. A ROM that gbafix has not seen lacks the fixed value, and has zeros for a logo. */
-function hasHeader(file: Uint8Array): boolean {
+export function hasHeader(file: Uint8Array): boolean {
   if (file.length < HEADER_SIZE || file[3] !== BRANCH) return false;
   return file[FIXED_BYTE] === FIXED_VALUE || file.subarray(LOGO, TITLE).every((byte) => byte === 0);
 }
 
+export function complementCheck(rom: Uint8Array): number {
+  return -rom.subarray(TITLE, CHECKSUM).reduce((total, byte) => total + byte, 0x19) & 0xff;
+}
+
 function isFixed(file: Uint8Array): boolean {
-  const sum = file.subarray(TITLE, CHECKSUM + 1).reduce((total, byte) => total + byte, 0x19);
-  return file[FIXED_BYTE] === FIXED_VALUE && sum % 256 === 0;
+  return file[FIXED_BYTE] === FIXED_VALUE && file[CHECKSUM] === complementCheck(file);
 }
 
 export function detectGba(file: Uint8Array): Confidence {

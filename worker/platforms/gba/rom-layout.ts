@@ -1,3 +1,20 @@
-import type { RomLayout } from "../../patching/rom-layout.ts";
+import { headerText } from "../../media/bytes.ts";
+import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
+import { CHECKSUM, complementCheck, hasHeader } from "./header.ts";
 
-export const romLayout: RomLayout = {};
+const Field = { GAME_CODE: 0xac, MAKER: 0xb0, VERSION: 0xbc } as const;
+
+export const romLayout: RomLayout = {
+  facts: (rom) => ({
+    gameCode: headerText(rom, Field.GAME_CODE, 4),
+    maker: headerText(rom, Field.MAKER, 2),
+    version: rom[Field.VERSION],
+  }),
+  // mGBA picks the save chip and the cartridge's sensors by the game code.
+  readAtBoot: () => [{ offset: Field.GAME_CODE, length: 4 }],
+  checksums: (rom) =>
+    hasHeader(rom)
+      ? [{ name: "complement check", offset: CHECKSUM, length: 1, endian: "big", compute: complementCheck }]
+      : [],
+  banking: (rom) => bankingOfSymbols("gba", rom),
+};

@@ -4,7 +4,7 @@ import { CallError } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
 
-const Field = {
+export const Field = {
   STACK: 0,
   RESET: 4,
   CONSOLE: 0x100,
@@ -13,7 +13,7 @@ const Field = {
   CHECKSUM: 0x18e,
   ROM_END: 0x1a4,
 } as const;
-const HEADER_END = 0x200;
+export const HEADER_END = 0x200;
 const TITLE_SIZE = 48;
 const COPIER_HEADER_SIZE = 512;
 const SMD_BLOCK_SIZE = 0x4000;
@@ -48,7 +48,7 @@ function findFormat(file: Uint8Array): (typeof FORMATS)[number] | undefined {
   });
 }
 
-function addressAt(rom: Uint8Array, field: number): number {
+export function addressAt(rom: Uint8Array, field: number): number {
   return viewOf(rom).getUint32(field) & ADDRESS_MASK;
 }
 
@@ -63,8 +63,10 @@ export function detectGenesis(file: Uint8Array): Confidence {
   return file.length > HEADER_END && vectorsFit(file) ? "likely" : "no";
 }
 
-function checksumOf(rom: Uint8Array): number {
-  return rom.subarray(HEADER_END).reduce((sum, byte, at) => (sum + (at & 1 ? byte : byte << 8)) & 0xffff, 0);
+export function checksumOf(rom: Uint8Array): number {
+  let sum = 0;
+  for (let at = HEADER_END; at < rom.length; at++) sum += (rom[at] as number) << (at & 1 ? 0 : 8);
+  return sum % 0x10000;
 }
 
 /** Homebrew often declares more than it has, so only a checksum that was filled in shows a loss. */

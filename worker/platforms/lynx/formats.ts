@@ -3,19 +3,19 @@ import { CallError } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
 
-const LNX_HEADER_SIZE = 64;
-const Lnx = { BLOCK_SIZES: 4, VERSION: 8, TITLE: 10, EEPROM: 60 } as const;
-const BS93_HEADER_SIZE = 10;
-const Bs93 = { ADDRESS: 2, SIZE: 4, SIGNATURE: 6 } as const;
+export const LNX_HEADER_SIZE = 64;
+export const Lnx = { BLOCK_SIZES: 4, VERSION: 8, TITLE: 10, EEPROM: 60 } as const;
+export const BS93_HEADER_SIZE = 10;
+export const Bs93 = { ADDRESS: 2, SIZE: 4, SIGNATURE: 6 } as const;
 /** A cartridge is 256 blocks of one of these sizes. */
 const BLOCK_SIZES = [256, 512, 1024, 2048];
-const BLOCKS = 256;
+export const BLOCKS = 256;
 const LARGEST = 2048 * BLOCKS;
 const LOADER_PIECE_SIZE = 51;
 const MOST_LOADER_PIECES = 5;
 
-const isLnx = (file: Uint8Array) => holds(file, 0, "LYNX");
-const isBs93 = (file: Uint8Array) => holds(file, Bs93.SIGNATURE, "BS93");
+export const isLnx = (file: Uint8Array) => holds(file, 0, "LYNX");
+export const isBs93 = (file: Uint8Array) => holds(file, Bs93.SIGNATURE, "BS93");
 
 /** A cartridge's first byte is the negated count of its encrypted loader's pieces. */
 function loaderPieces(cartridge: Uint8Array): number {

@@ -1,3 +1,44 @@
-import type { RomLayout } from "../../patching/rom-layout.ts";
+import { headerText, viewOf } from "../../media/bytes.ts";
+import { formatAddress } from "../../memory/reader.ts";
+import { bankingOfList, type RomLayout } from "../../patching/rom-layout.ts";
+import {
+  BLOCKS,
+  BS93_HEADER_SIZE,
+  Bs93,
+  eepromSize,
+  isBs93,
+  isLnx,
+  LNX_HEADER_SIZE,
+  Lnx,
+} from "./formats.ts";
 
-export const romLayout: RomLayout = {};
+const [MAKER, ROTATION] = [42, 58];
+
+const loadAddress = (rom: Uint8Array) => viewOf(rom).getUint16(Bs93.ADDRESS);
+const headerSize = (rom: Uint8Array) => (isBs93(rom) ? BS93_HEADER_SIZE : isLnx(rom) ? LNX_HEADER_SIZE : 0);
+
+export const romLayout: RomLayout = {
+  facts(rom) {
+    if (isBs93(rom)) return { format: "BS93", loadAddress: formatAddress(loadAddress(rom)) };
+    if (!isLnx(rom)) return { format: "LYX", blockSize: rom.length / BLOCKS };
+    return {
+      format: "LNX",
+      maker: headerText(rom, MAKER, 16),
+      blockSize: viewOf(rom).getUint16(Lnx.BLOCK_SIZES, true),
+      rotation: ["none", "left", "right"][rom[ROTATION] ?? 0],
+      eepromSize: eepromSize(rom),
+    };
+  },
+  // A cartridge is not on the bus. Games copy it into RAM, mostly as they start.
+  readAtBoot: (rom) => [{ offset: 0, length: rom.length }],
+  parts: (rom) => ({
+    header: { offset: 0, length: headerSize(rom) },
+    data: { offset: headerSize(rom), length: rom.length - headerSize(rom) },
+  }),
+  banking: (rom) =>
+    bankingOfList(
+      isBs93(rom)
+        ? [{ offset: BS93_HEADER_SIZE, length: rom.length - BS93_HEADER_SIZE, address: loadAddress(rom) }]
+        : [],
+    ),
+};

@@ -9,10 +9,10 @@ const KB = 1024;
 const BANK_SIZE = 16 * KB;
 const COPIER_HEADER_SIZE = 512;
 const HEADER_PLACES = [0x7ff0, 0x3ff0, 0x1ff0];
-const REGION_AND_SIZE = 15;
+export const REGION_AND_SIZE = 15;
 const GAME_GEAR_REGIONS = [5, 6, 7];
 /** In KB, by the header's size code. */
-const SIZES = [256, 512, 1024, 0, 0, 0, 0, 0, 0, 0, 8, 16, 32, 48, 64, 128];
+export const SIZES = [256, 512, 1024, 0, 0, 0, 0, 0, 0, 0, 8, 16, 32, 48, 64, 128];
 const Sdsc = { SIGNATURE: 0x7fe0, NAME: 0x7fec, NO_NAME: 0xffff } as const;
 const LONGEST_TITLE = 64;
 const NMI_VECTOR = 0x66;
@@ -21,9 +21,13 @@ const IM_1 = [0xed, 0x56];
 /** IN A,(0), then AND $80, BIT 7,A or CPL. Only the Game Gear has that port. */
 const READS_OF_START = [[0xe6, 0x80], [0xcb, 0x7f], [0x2f]].map((test) => [0xdb, 0x00, ...test]);
 
+export function headerOffset(rom: Uint8Array): number | undefined {
+  return HEADER_PLACES.find((at) => holds(rom, at, "TMR SEGA"));
+}
+
 /** The last byte of Sega's header, if there is one. */
 function regionAndSize(rom: Uint8Array): number | undefined {
-  const place = HEADER_PLACES.find((at) => holds(rom, at, "TMR SEGA"));
+  const place = headerOffset(rom);
   return place === undefined ? undefined : rom[place + REGION_AND_SIZE];
 }
 

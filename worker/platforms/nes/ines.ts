@@ -4,7 +4,7 @@ import { holds } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
 
 const SIGNATURE = "NES\x1a";
-const HEADER_SIZE = 16;
+export const HEADER_SIZE = 16;
 const TRAINER_SIZE = 512;
 const PRG_UNIT = 0x4000;
 const CHR_UNIT = 0x2000;
@@ -18,7 +18,7 @@ export interface InesLayout {
   hasMiscRom: boolean;
 }
 
-function isNes2(header: Uint8Array): boolean {
+export function isNes2(header: Uint8Array): boolean {
   return ((header[7] ?? 0) & 0x0c) === 0x08;
 }
 

@@ -1,3 +1,33 @@
-import type { RomLayout } from "../../patching/rom-layout.ts";
+import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
+import { HEADER_SIZE, inesLayout, isNes2 } from "./ines.ts";
 
-export const romLayout: RomLayout = {};
+const FLAGS = 6;
+const Flag = { VERTICAL: 1, BATTERY: 2, TRAINER: 4, FOUR_SCREEN: 8 } as const;
+
+export const romLayout: RomLayout = {
+  facts(rom) {
+    const { mapper, prgSize, chrSize } = inesLayout(rom);
+    const has = (flag: number) => ((rom[FLAGS] ?? 0) & flag) !== 0;
+    return {
+      format: isNes2(rom) ? "NES 2.0" : "iNES",
+      mapper,
+      submapper: isNes2(rom) ? (rom[8] ?? 0) >> 4 : undefined,
+      prgSize,
+      chrSize,
+      mirroring: has(Flag.FOUR_SCREEN) ? "four-screen" : has(Flag.VERTICAL) ? "vertical" : "horizontal",
+      battery: has(Flag.BATTERY),
+      trainer: has(Flag.TRAINER),
+    };
+  },
+  readAtBoot: (rom) => [{ offset: 0, length: inesLayout(rom).prgStart }],
+  parts(rom) {
+    const { prgStart, prgSize, chrSize } = inesLayout(rom);
+    return {
+      header: { offset: 0, length: HEADER_SIZE },
+      trainer: { offset: HEADER_SIZE, length: prgStart - HEADER_SIZE },
+      prg: { offset: prgStart, length: prgSize },
+      chr: { offset: prgStart + prgSize, length: chrSize },
+    };
+  },
+  banking: (rom) => bankingOfSymbols("nes", rom),
+};

@@ -1,3 +1,14 @@
-import type { RomLayout } from "../../patching/rom-layout.ts";
+import { viewOf } from "../../media/bytes.ts";
+import { formatAddress } from "../../memory/reader.ts";
+import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
+import { BANK_SIZE } from "./hucard.ts";
 
-export const romLayout: RomLayout = {};
+export const romLayout: RomLayout = {
+  facts: (rom) => ({
+    hasHeader: false,
+    banks: rom.length / BANK_SIZE,
+    reset: formatAddress(viewOf(rom).getUint16(BANK_SIZE - 2, true)),
+  }),
+  readAtBoot: () => [],
+  banking: (rom) => bankingOfSymbols("pce", rom),
+};

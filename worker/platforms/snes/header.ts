@@ -7,7 +7,13 @@ const COPIER_HEADER_SIZE = 512;
 const BANK_SIZE = 0x8000;
 const HEADER_SIZE = 0x40;
 const TITLE_SIZE = 21;
-const Field = { MAP_MODE: 0x15, ROM_SIZE: 0x17, COMPLEMENT: 0x1c, CHECKSUM: 0x1e, RESET: 0x3c } as const;
+export const Field = {
+  MAP_MODE: 0x15,
+  ROM_SIZE: 0x17,
+  COMPLEMENT: 0x1c,
+  CHECKSUM: 0x1e,
+  RESET: 0x3c,
+} as const;
 const LARGEST_SIZE_CODE = 13;
 /** CLC and XCE, with which a game leaves the 6502's mode soon after reset. */
 const ENTER_NATIVE_MODE = [0x18, 0xfb];
@@ -20,10 +26,10 @@ const LAYOUTS = [
   { bankStart: 0x408000, modes: [0x25] },
   { bankStart: 0x400000, modes: [0x20, 0x22] },
 ];
-const FAST_ROM = 0x10;
+export const FAST_ROM = 0x10;
 const RANKS: Confidence[] = ["certain", "likely", "possible"];
 
-interface Header {
+export interface Header {
   confidence: Confidence;
   /** The file without its copier header. */
   body: Uint8Array;
@@ -52,7 +58,7 @@ function readHeader(body: Uint8Array, { bankStart, modes }: (typeof LAYOUTS)[num
 }
 
 /** The best header, with or without a copier's before it. The file's size only breaks a tie. */
-function findHeader(file: Uint8Array): Header | undefined {
+export function findHeader(file: Uint8Array): Header | undefined {
   const stripped = file.subarray(COPIER_HEADER_SIZE);
   const sizeSuggestsCopier = file.length % 1024 === COPIER_HEADER_SIZE;
   const bodies = sizeSuggestsCopier ? [stripped, file] : file.length % 1024 === 0 ? [file] : [file, stripped];
