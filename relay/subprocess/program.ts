@@ -1,5 +1,5 @@
 /** Other programs, started with no shell, that never outlive the relay. */
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { endWithRelay } from "./reaper.ts";
 
@@ -9,6 +9,8 @@ export interface Program {
   command: string[];
   cwd: string;
   env?: NodeJS.ProcessEnv;
+  /** Gets all of both streams, in the order in which they arrive. */
+  onOutput?: (text: string) => void;
 }
 
 export interface Finished {
@@ -41,7 +43,20 @@ export function startProgram({
 /** With all that it has started. */
 export function killProgram(child: ChildProcessWithoutNullStreams): void {
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-  process.kill(HAS_GROUPS ? -child.pid : child.pid, "SIGKILL");
+  if (HAS_GROUPS) process.kill(-child.pid, "SIGKILL");
+  else execFile("taskkill", ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true }, () => child.kill());
+}
+
+/** A program can exit and leave others behind, which hold its pipes open. */
+function abandon(child: ChildProcessWithoutNullStreams): void {
+  try {
+    if (HAS_GROUPS && child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
+    else killProgram(child);
+  } catch {
+    // The group is empty already.
+  }
+  child.stdout.destroy();
+  child.stderr.destroy();
 }
 
 /** Rejects only if it cannot start, or `signal` ends it. */
@@ -57,9 +72,10 @@ export async function runProgram(
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {
       output[name] = (output[name] + text).slice(-KEPT_CHARACTERS);
+      program.onOutput?.(text);
     });
   }
-  const kill = () => killProgram(child);
+  const kill = () => abandon(child);
   const timer = setTimeout(
     () => {
       output.timedOut = true;

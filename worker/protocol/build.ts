@@ -24,7 +24,7 @@ export interface BuildRequest {
   platform?: string;
   /** The Makefile's target. */
   target?: string;
-  /** The ROM that the Makefile writes, where it cannot be told. */
+  /** The ROM that the Makefile writes, where it cannot be told. With no Makefile, where to write it. */
   output?: string;
 }
 
@@ -36,7 +36,8 @@ export interface BuildReport {
   /** The end of what the programs printed, for a failure that the diagnostics do not explain. */
   log?: string;
   room: Room[];
-  /** Absolute paths. */
+  /** Absolute, as are `rom` and `symbols`. */
+  folder: string;
   rom?: string;
   symbols: string[];
   compileMs: number;

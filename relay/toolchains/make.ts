@@ -1,0 +1,81 @@
+/** Builds a project with its own Makefile. */
+import { basename, dirname, join } from "node:path";
+import { CallError, quote } from "../../worker/calls/errors.ts";
+import type { BuildRequest } from "../../worker/protocol/build.ts";
+import { SYMBOL_EXTENSIONS } from "../../worker/symbols/file-names.ts";
+import { resolvePath } from "../files/paths.ts";
+import { findProgram } from "./installed.ts";
+import type { Job, Product } from "./job.ts";
+import { couldBeRom, findRom } from "./made-rom.ts";
+import { make } from "./toolchains.ts";
+import { endingOf, filesUnder, isFile, modifiedAt, shownPath, stemOf } from "./tree.ts";
+
+const LINKER_ENDINGS = [...SYMBOL_EXTENSIONS, "map", "ihx"];
+/** Files of one link are written within this time of each other. */
+const ONE_LINK_MS = 10_000;
+
+const isProduct = (path: string) => couldBeRom(path) || LINKER_ENDINGS.includes(endingOf(path));
+
+/** Of each kind, the file named after the ROM, or else the only one that was written with it. */
+function companionsOf(rom: string, files: string[], isOfThisLink: (path: string) => boolean): string[] {
+  const stems = [stemOf(rom), basename(rom)];
+  const otherRoms = files.filter((path) => path !== rom && endingOf(path) === endingOf(rom)).map(stemOf);
+  return LINKER_ENDINGS.flatMap((ending) => {
+    const ofKind = files.filter((path) => path !== rom && endingOf(path) === ending);
+    const beside = stems.map((stem) => join(dirname(rom), `${stem}.${ending}`)).filter(isFile);
+    const current = ofKind.filter(isOfThisLink);
+    const choices = [
+      beside.filter(isOfThisLink).slice(0, 1),
+      current.filter((path) => stems.includes(stemOf(path))),
+      beside.slice(0, 1),
+      // SDCC's assembler writes a .sym for each object, which holds no final addresses.
+      current.filter((path) => !otherRoms.includes(stemOf(path))),
+    ];
+    return choices.find((paths) => paths.length === 1) ?? [];
+  });
+}
+
+export async function buildWithMake(job: Job, makefile: string, request: BuildRequest): Promise<Product> {
+  const { folder } = job;
+  const { target, output, platform } = request;
+  if (target !== undefined && /^$|[=\0]/.test(target))
+    throw new CallError(`${quote(target)} is not the name of a target. Set variables in the Makefile.`);
+  const command = (...flags: string[]) => [
+    findProgram(make, "make"),
+    `--file=${makefile}`,
+    ...flags,
+    ...(target === undefined ? [] : ["--", target]),
+  ];
+  const before = new Map(
+    (await filesUnder(folder)).filter(isProduct).map((path) => [path, modifiedAt(path)]),
+  );
+  await job.runOrFail(command());
+
+  const files = await filesUnder(folder);
+  const written = new Set(files.filter((path) => isProduct(path) && modifiedAt(path) !== before.get(path)));
+  let planned: Promise<string> | undefined;
+  const plan = () =>
+    (planned ??= job.ask(
+      command("--dry-run", "--always-make", `--old-file=${makefile}`, "--debug=b", "--print-directory"),
+    ));
+  const rom =
+    output === undefined
+      ? await findRom({ folder, platform, files, written, plan })
+      : resolvePath(output, folder);
+  const romTime = modifiedAt(rom);
+  if (romTime === undefined)
+    throw new CallError(
+      `make succeeded, but there is no file ${rom}. "output" is taken from the Makefile's folder.`,
+      404,
+    );
+
+  const isOfThisLink = (path: string) =>
+    written.has(path) || (!written.has(rom) && Math.abs((modifiedAt(path) ?? 0) - romTime) < ONE_LINK_MS);
+  const companions = companionsOf(rom, files, isOfThisLink);
+  const symbols = companions.filter((path) => SYMBOL_EXTENSIONS.includes(endingOf(path)));
+  for (const path of symbols.filter((symbol) => !isOfThisLink(symbol)))
+    job.notes.push(
+      `${quote(shownPath(folder, path))} was not written with this ROM, so its addresses may be out of date.`,
+    );
+  return { rom, symbols, room: [] };
+}
