@@ -1,3 +1,3 @@
 import type { VideoChip } from "../../graphics/video-chip.ts";
 
-export const video: VideoChip = {};
+export const video = { romFormat: "gb" } as VideoChip;

@@ -1,0 +1,14 @@
+/** Follows the beam through a frame, to see what a game changes between one line and the next. */
+import type { Core } from "../libretro/core.ts";
+import type { Bus } from "../memory/bus.ts";
+import type { Stopped } from "../probes/description.ts";
+
+export interface Raster {
+  /**
+   * Asked before each instruction, so it must be very cheap: the last line of the picture that the chip has begun.
+   * What `read` gives when this first changes must be what drew that line. Outside the picture, anything outside it.
+   */
+  line(core: Core, cpu: Stopped): number;
+  /** What a game may change between lines. A new scene is read only when this differs. Views may be live. */
+  settings(machine: { core: Core; bus: Bus }): ArrayLike<number>[];
+}
