@@ -1,0 +1,29 @@
+import { MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { equalBytes } from "../../media/bytes.ts";
+import type { RomChip } from "../../memory/rom-chip.ts";
+import { PAGE_SIZE, PAGE_TABLE, pageAt } from "./pages.ts";
+
+/** Stella's `M6532` object holds the RAM, and a pointer to the `System` this far before it. */
+const SYSTEM_BEFORE_RAM = 12;
+const [CARTRIDGE, CARTRIDGE_SIZE] = [0x1000, 0x1000];
+/** A cartridge object that holds its image does so within this many bytes of its start. */
+const FIELDS_BEFORE_IMAGE = 64;
+/** The DPC's graphics follow its two banks, in an array of their own. */
+const [DPC_SIZES, DPC_PROGRAM_SIZE] = [[0x2800, 0x28ff, 0x2900], 0x2000];
+
+/** Each kind of cartridge keeps its image in its own place, which its pages or its first fields lead to. */
+export function romChips(core: Core, rom: Uint8Array): RomChip[] {
+  const { heap } = core;
+  const system = heap.u32(core.memory(MemoryId.SYSTEM_RAM).byteOffset - SYSTEM_BEFORE_RAM);
+  const pages = Array.from({ length: CARTRIDGE_SIZE / PAGE_SIZE }, (_, page) =>
+    pageAt(heap, heap.u32(system + PAGE_TABLE), CARTRIDGE + page * PAGE_SIZE),
+  );
+  const cartridge = pages.at(-1)?.device ?? 0;
+  const program = DPC_SIZES.includes(rom.length) ? rom.subarray(0, DPC_PROGRAM_SIZE) : rom;
+  const start = [
+    ...pages.filter(({ read }) => read !== 0).map(({ read, romOffset }) => read - romOffset),
+    ...Array.from({ length: FIELDS_BEFORE_IMAGE }, (_, at) => cartridge + at),
+  ].find((pointer) => equalBytes(heap.span(pointer, program.length), program));
+  return start === undefined ? [] : [{ offset: 0, bytes: heap.span(start, program.length) }];
+}

@@ -1,0 +1,26 @@
+import type { Core } from "../../libretro/core.ts";
+import { equalBytes } from "../../media/bytes.ts";
+import type { RomChip } from "../../memory/rom-chip.ts";
+import { chipsOf, isCrt } from "./crt.ts";
+
+/** VICE's `roml_banks` and `romh_banks`. */
+const [ROML_POINTER, ROMH_POINTER] = [5488380, 5488384];
+const WINDOW_SIZE = 0x2000;
+const ROML = 0x8000;
+
+/** A program, disk or tape is loaded into RAM, and has none. */
+export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
+  if (!isCrt(rom)) return [];
+  return chipsOf(rom).flatMap(({ bank, address, offset: start, size }) =>
+    Array.from({ length: Math.ceil(size / WINDOW_SIZE) }, (_, half): RomChip[] => {
+      const offset = start + half * WINDOW_SIZE;
+      const content = rom.subarray(offset, Math.min(offset + WINDOW_SIZE, start + size));
+      // An Ocean cartridge keeps its upper banks with the lower ones.
+      const arrays = address === ROML && half === 0 ? [ROML_POINTER] : [ROMH_POINTER, ROML_POINTER];
+      const bytes = arrays
+        .map((pointer) => heap.span(heap.u32(pointer) + bank * WINDOW_SIZE, content.length))
+        .find((held) => equalBytes(held, content));
+      return bytes ? [{ offset, bytes }] : [];
+    }).flat(),
+  );
+}

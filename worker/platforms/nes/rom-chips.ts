@@ -1,0 +1,14 @@
+import type { Core } from "../../libretro/core.ts";
+import type { RomChip } from "../../memory/rom-chip.ts";
+import { inesLayout } from "./ines.ts";
+
+/** FCEUmm's `PRGptr[0]` and `CHRptr[0]`. */
+const [PRG_POINTER, CHR_POINTER] = [2183344, 2183216];
+
+export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
+  const { prgStart, prgSize, chrSize } = inesLayout(rom);
+  return [
+    { offset: prgStart, bytes: heap.span(heap.u32(PRG_POINTER), prgSize) },
+    { offset: prgStart + prgSize, bytes: heap.span(heap.u32(CHR_POINTER), chrSize) },
+  ];
+}

@@ -1,0 +1,7 @@
+import type { Core } from "../../libretro/core.ts";
+import type { RomChip } from "../../memory/rom-chip.ts";
+import { Field } from "./heap.ts";
+
+export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
+  return [{ offset: 0, bytes: heap.span(heap.u32(Field.ROM), rom.length) }];
+}
