@@ -1,3 +1,4 @@
+import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { CallError } from "../calls/errors.ts";
 
 export interface Sound {
@@ -7,9 +8,27 @@ export interface Sound {
   samples: Int16Array;
 }
 
-const FULL_SCALE = 32768;
+export const FULL_SCALE = 32768;
 const RIFF_HEADER_BYTES = 12;
+const WAV_HEADER_BYTES = 44;
 const PCM = 1;
+
+export function encodeWav({ sampleRate, channels, samples }: Sound): Uint8Array {
+  const bytes = new Uint8Array(WAV_HEADER_BYTES + samples.byteLength);
+  const view = new DataView(bytes.buffer);
+  bytes.set(utf8ToBytes("RIFF....WAVEfmt ....................data"));
+  view.setUint32(4, bytes.length - 8, true);
+  view.setUint32(16, 16, true);
+  view.setUint16(20, PCM, true);
+  view.setUint16(22, channels, true);
+  view.setUint32(24, sampleRate, true);
+  view.setUint32(28, sampleRate * channels * 2, true);
+  view.setUint16(32, channels * 2, true);
+  view.setUint16(34, 16, true);
+  view.setUint32(40, samples.byteLength, true);
+  new Int16Array(bytes.buffer, WAV_HEADER_BYTES).set(samples);
+  return bytes;
+}
 
 /** Reads 16-bit PCM, which is what emulators write. */
 export function decodeWav(bytes: Uint8Array): Sound {

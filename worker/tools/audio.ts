@@ -1,3 +1,35 @@
-import type { ConsoleTool } from "./ops.ts";
+import * as z from "zod";
+import { integer, path } from "../calls/fields.ts";
+import { paging } from "../calls/paging.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
+import { buttons, port, timeBudget } from "./running.ts";
 
-export const audio: ConsoleTool = { name: "audio", description: "", example: {}, ops: {} };
+/** Two minutes, which is up to 32 MB of WAV. */
+const MOST_FRAMES = 7200;
+
+const frames = integer(1, MOST_FRAMES).describe("record: default 120");
+const listening = { buttons: buttons.default([]).describe("Held meanwhile"), port, ...paging, timeBudget };
+
+export const audio: ConsoleTool = {
+  name: "audio",
+  description: `Hear the game.
+- record: runs "frames", so the machine moves. Gives silence, level, clipping, pitch, the melody, and a waveform and spectrogram picture.
+- inspect: the machine does not move. Gives levels and, on NES, GB and SMS chips, each channel's note and volume; with "frames", how they will change.`,
+  example: { op: "record", frames: 120, buttons: ["a"], path: "jump.wav" },
+  defaultOp: "inspect",
+  ops: {
+    record: machineOp(
+      {
+        frames: frames.default(120),
+        path: path.optional().describe("Write the WAV here"),
+        base64: z.boolean().default(false).describe("Return the WAV"),
+        picture: z.boolean().default(true).describe("Default true"),
+        ...listening,
+      },
+      async (context, args) => (await import("../audio/record.ts")).record(context, args),
+    ),
+    inspect: machineOp({ frames: frames.optional(), ...listening }, async (context, args) =>
+      (await import("../audio/inspect.ts")).inspect(context, args),
+    ),
+  },
+};

@@ -1,3 +1,84 @@
-export function Panel() {
-  return null;
+import type { ChannelReport } from "../../../worker/audio/inspect.ts";
+import { FLOOR_DB, type Loudness } from "../../../worker/audio/loudness.ts";
+import type { Pitch } from "../../../worker/audio/notes.ts";
+import { callOn } from "../../tab/person.ts";
+import type { PanelProps } from "../panels.tsx";
+import { useLive } from "../use-live.ts";
+import { describeLevel, describePitch } from "./figures.ts";
+import { Recorder } from "./recorder.tsx";
+
+const FULL_VOLUME = 15;
+const METER_FLOOR_DB = -60;
+
+type Inspected = Loudness & { chip?: string; channels?: ChannelReport[]; pitch: Pitch | null };
+
+function Channels({ chip, channels }: { chip: string; channels: ChannelReport[] }) {
+  return (
+    <table class="channels" aria-label={`Channels of the ${chip}`}>
+      <thead>
+        <tr>
+          <th scope="col">Channel</th>
+          <th scope="col">Note</th>
+          <th scope="col">Volume</th>
+        </tr>
+      </thead>
+      {channels.map(({ channel, playing, volume, note, hz, muted, settings = {} }) => (
+        <tbody key={channel}>
+          <tr>
+            <th scope="row">{channel}</th>
+            <td>{note ? `${note}, ${hz} Hz` : playing ? "On" : "Off"}</td>
+            <td>
+              <meter aria-label={`Volume of ${channel}`} max={FULL_VOLUME} value={volume} /> {volume}
+            </td>
+          </tr>
+          <tr>
+            <td class="quiet" colSpan={3}>
+              {muted ??
+                Object.entries(settings)
+                  .map((setting) => setting.join(" "))
+                  .join(", ")}
+            </td>
+          </tr>
+        </tbody>
+      ))}
+    </table>
+  );
+}
+
+function Levels({ heard }: { heard: Inspected }) {
+  return (
+    <dl class="sound-figures">
+      {Object.entries({ Left: heard.left, Right: heard.right }).map(([side, { rmsDb }]) => (
+        <div key={side}>
+          <dt>{side}</dt>
+          <dd>
+            <meter aria-label={`${side} level`} min={METER_FLOOR_DB} max={0} value={rmsDb} />{" "}
+            {rmsDb > FLOOR_DB ? describeLevel(rmsDb) : "Silent"}
+          </dd>
+        </div>
+      ))}
+      <div>
+        <dt>Pitch</dt>
+        <dd>{describePitch(heard.pitch)}</dd>
+      </div>
+    </dl>
+  );
+}
+
+export function Panel({ slot }: PanelProps) {
+  const { value, error } = useLive(slot, () => callOn<Inspected>(slot, "audio", { op: "inspect" }), []);
+  return (
+    <>
+      <h2>Now</h2>
+      {error && (
+        <p class="error" role="alert">
+          {error}
+        </p>
+      )}
+      {value && <Levels heard={value} />}
+      {value?.chip && value.channels && <Channels chip={value.chip} channels={value.channels} />}
+      <h2>Record</h2>
+      <Recorder slot={slot} />
+    </>
+  );
 }
