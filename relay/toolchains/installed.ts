@@ -1,11 +1,12 @@
 /** Looks on PATH each time, so that a compiler installed a moment ago is found. */
 import { tmpdir } from "node:os";
+import { basename } from "node:path";
 import which from "which";
 import { CallError } from "../../worker/calls/errors.ts";
 import type { ToolchainStatus } from "../../worker/protocol/build.ts";
 import { runProgram } from "../subprocess/program.ts";
 import { RECIPES } from "./recipes.ts";
-import { make, TOOLCHAINS, type Toolchain } from "./toolchains.ts";
+import { make, OTHER_SOURCES, TOOLCHAINS, type Toolchain } from "./toolchains.ts";
 
 const VERSION_MS = 10_000;
 
@@ -17,17 +18,23 @@ function pathOf(names: string[] = []): string | undefined {
   return undefined;
 }
 
-export function howToInstall({ install }: Toolchain): string {
+function howToInstall({ install }: Toolchain): string {
   return `Debian or Ubuntu: ${install.debian}. macOS: ${install.macos}. Windows: ${install.windows}.`;
+}
+
+export function explainMissing(program: string): string {
+  const name = basename(program);
+  const toolchain = TOOLCHAINS.find(({ family }) => family.test(name));
+  const [, source] = OTHER_SOURCES.find(([family]) => family.test(name)) ?? [];
+  const advice = toolchain ? howToInstall(toolchain) : source ? `Get it from ${source}.` : "";
+  return `${program} is not installed, or is not on the relay's PATH. ${advice}`.trim();
 }
 
 export function findProgram(toolchain: Toolchain, program: string): string {
   const path = pathOf(toolchain.programs[program]);
   if (path) return path;
-  const [name = program] = toolchain.programs[program] ?? [];
-  const missing = toolchain === make ? make.name : name;
   throw new CallError(
-    `${missing} is not installed, or is not on the relay's PATH. ${howToInstall(toolchain)}`,
+    explainMissing(toolchain === make ? program : (toolchain.programs[program]?.[0] ?? program)),
     503,
   );
 }

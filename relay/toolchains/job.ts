@@ -1,8 +1,11 @@
 /** The programs of one build, which share a time limit, an output limit and a log. */
-import { basename } from "node:path";
+import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Diagnostic, Room } from "../../worker/protocol/build.ts";
 import { runProgram } from "../subprocess/program.ts";
+import { readDiagnostics } from "./diagnostics/read.ts";
 
 export interface Limits {
   timeMs: number;
@@ -29,12 +32,26 @@ export class Job {
   readonly diagnostics: Diagnostic[] = [];
   readonly notes: string[] = [];
   compileMs = 0;
+  scratch?: string;
 
   constructor(
     readonly folder: string,
     private readonly limits: Limits,
     private readonly signal?: AbortSignal,
   ) {}
+
+  async makeScratch(): Promise<string> {
+    this.scratch ??= await realpath(await mkdtemp(join(tmpdir(), "romtab-build-")));
+    return this.scratch;
+  }
+
+  async removeScratch(): Promise<void> {
+    if (this.scratch) await rm(this.scratch, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  hasErrors(): boolean {
+    return [...this.diagnostics, ...readDiagnostics(this.log)].some(({ severity }) => severity === "error");
+  }
 
   /** Adds what the program prints to the log, and says whether it succeeded. */
   async run(command: string[], cwd = this.folder): Promise<boolean> {

@@ -5,14 +5,16 @@ import type { BuildRequest } from "../../worker/protocol/build.ts";
 import { SYMBOL_EXTENSIONS } from "../../worker/symbols/file-names.ts";
 import { resolvePath } from "../files/paths.ts";
 import { findProgram } from "./installed.ts";
-import type { Job, Product } from "./job.ts";
-import { couldBeRom, findRom } from "./made-rom.ts";
+import { BuildFailure, type Job, type Product } from "./job.ts";
+import { couldBeRom, findRom, platformOfRom } from "./made-rom.ts";
+import { roomOfMade } from "./room/made.ts";
 import { make } from "./toolchains.ts";
 import { endingOf, filesUnder, isFile, modifiedAt, shownPath, stemOf } from "./tree.ts";
 
 const LINKER_ENDINGS = [...SYMBOL_EXTENSIONS, "map", "ihx"];
 /** Files of one link are written within this time of each other. */
 const ONE_LINK_MS = 10_000;
+const SDLD_ERROR = /^(\?ASlink-(Error|Warning-Undefined)|Multiple definition of)/m;
 
 const isProduct = (path: string) => couldBeRom(path) || LINKER_ENDINGS.includes(endingOf(path));
 
@@ -77,5 +79,17 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
     job.notes.push(
       `${quote(shownPath(folder, path))} was not written with this ROM, so its addresses may be out of date.`,
     );
-  return { rom, symbols, room: [] };
+  const room = await roomOfMade(job, {
+    rom,
+    platform: platformOfRom(rom) ?? platform,
+    companions: companions.filter(isOfThisLink),
+    files,
+    plan,
+  });
+  // SDCC's linker can exit with 0 after these. Any other error is one that the Makefile chose to go on from.
+  if (job.diagnostics.some(({ severity }) => severity === "error") || SDLD_ERROR.test(job.log))
+    throw new BuildFailure();
+  if (room.length === 0)
+    job.notes.push("The room left is not known. Have the linker write a map file, and keep any ELF file.");
+  return { rom, symbols, room };
 }

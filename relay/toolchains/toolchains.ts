@@ -2,6 +2,8 @@
 
 export interface Toolchain {
   name: string;
+  /** Fits the name of any program that comes with it. */
+  family: RegExp;
   /** Each program's names, the preferred first. The first program gives the version. */
   programs: Record<string, string[]>;
   install: { debian: string; macos: string; windows: string };
@@ -16,6 +18,7 @@ const gnuTools = (...prefixes: string[]) =>
 
 export const cc65: Toolchain = {
   name: "cc65",
+  family: /^(cc|ca|cl|ld|ar)65/,
   programs: named("cc65", "ca65", "ld65", "cl65"),
   install: {
     debian: "sudo apt-get install cc65",
@@ -26,6 +29,7 @@ export const cc65: Toolchain = {
 
 export const sdcc: Toolchain = {
   name: "sdcc",
+  family: /^(sdcc|sdas|sdld|sdar|makebin)/,
   programs: named("sdcc", "sdasgb", "sdasz80"),
   install: {
     debian: "sudo apt-get install sdcc",
@@ -36,6 +40,7 @@ export const sdcc: Toolchain = {
 
 export const armGcc: Toolchain = {
   name: "arm-none-eabi-gcc",
+  family: /^arm-none-eabi-/,
   programs: gnuTools("arm-none-eabi"),
   install: {
     debian: "sudo apt-get install gcc-arm-none-eabi",
@@ -47,6 +52,7 @@ export const armGcc: Toolchain = {
 
 export const m68kGcc: Toolchain = {
   name: "m68k-linux-gnu-gcc",
+  family: /^m68k-/,
   programs: gnuTools("m68k-linux-gnu", "m68k-elf"),
   install: {
     debian: "sudo apt-get install gcc-m68k-linux-gnu",
@@ -57,6 +63,7 @@ export const m68kGcc: Toolchain = {
 
 export const make: Toolchain = {
   name: "make",
+  family: /^g?make$/,
   // Where both exist, gmake is GNU's and the newer.
   programs: { make: ["gmake", "make", "mingw32-make"] },
   install: {
@@ -67,3 +74,12 @@ export const make: Toolchain = {
 };
 
 export const TOOLCHAINS = [cc65, sdcc, armGcc, m68kGcc, make];
+
+/** What Makefiles often run besides. */
+export const OTHER_SOURCES: [RegExp, string][] = [
+  [/^rgb(asm|link|fix|gfx)/, "https://rgbds.gbdev.io"],
+  [/^wla(-|link)/, "https://github.com/vhelin/wla-dx"],
+  [/^asar/, "https://github.com/RPGHacker/asar"],
+  [/^lcc/, "https://github.com/gbdk-2020/gbdk-2020"],
+  [/^dasm/, "https://github.com/dasm-assembler/dasm"],
+];

@@ -1,0 +1,49 @@
+import { readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { findProgram } from "../installed.ts";
+import type { GccRecipe } from "../recipes.ts";
+import { elfRoom } from "../room/elf.ts";
+import { readText } from "../tree.ts";
+import { compileEach, type Linked, type Work } from "./work.ts";
+
+/** A compiler for Linux would otherwise count on a loader and a C library. */
+const BARE_METAL = ["-ffreestanding", "-fno-pic", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"];
+const C_FLAGS = ["-O2", "-Wall", "-Wno-main", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks"];
+const LINK_FLAGS = ["-nostdlib", "-static", "-Wl,--build-id=none,-z,noexecstack"];
+
+function languageOf(path: string, isC: boolean): string {
+  return isC ? "c" : path.endsWith(".S") ? "assembler-with-cpp" : "assembler";
+}
+
+export async function buildWithGcc(work: Work, recipe: GccRecipe): Promise<Linked> {
+  const { job, scratch, shipped, script, needsStart } = work;
+  const [gcc = "", ar = "", objcopy = ""] = ["gcc", "ar", "objcopy"].map((name) =>
+    findProgram(recipe.toolchain, name),
+  );
+  const start = shipped(recipe.start ?? "");
+  const includes = [...work.includes, dirname(start)].flatMap((path) => ["-I", path]);
+  const helpers = recipe.helpers.map((path) => ({ path: shipped(path), isC: path.endsWith(".c") }));
+  const sources = [...(needsStart ? [{ path: start, isC: false }] : []), ...work.sources];
+  const stems = await compileEach(work, [...sources, ...helpers], ({ path, isC }, stem) => {
+    const flags = [
+      ...recipe.flags,
+      "-g",
+      ...(isC ? [...BARE_METAL, ...C_FLAGS] : recipe.assemblyFlags),
+      ...includes,
+    ];
+    return job.run([gcc, ...flags, "-c", "-o", `${stem}.o`, "-x", languageOf(path, isC), path]);
+  });
+
+  const objects = stems.map((stem) => `${stem}.o`);
+  const [rom = "", symbols = "", map = "", library = ""] = ["rom", "elf", "map", "a"].map((ending) =>
+    join(scratch, `game.${ending}`),
+  );
+  await job.runOrFail([ar, "rcs", library, ...objects.slice(sources.length)]);
+  await job.runOrFail([
+    ...[gcc, ...recipe.flags, ...LINK_FLAGS, "-T", script ?? shipped(recipe.script)],
+    ...["-Xlinker", `-Map=${map}`, "-o", symbols],
+    ...[...objects.slice(0, sources.length), ...recipe.libraries, library],
+  ]);
+  await job.runOrFail([objcopy, "-O", "binary", symbols, rom]);
+  return { rom, symbols, map, room: elfRoom(await readFile(symbols), readText(map), recipe.regions) };
+}

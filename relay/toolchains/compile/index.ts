@@ -1,0 +1,73 @@
+/** Builds sources that have no Makefile, by their platform's recipe. */
+import { mkdir, readFile } from "node:fs/promises";
+import { basename, dirname, extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import writeFileAtomic from "write-file-atomic";
+import { CallError, messageOf, quote } from "../../../worker/calls/errors.ts";
+import type { BuildRequest } from "../../../worker/protocol/build.ts";
+import { resolvePath } from "../../files/paths.ts";
+import { BuildFailure, type Job, type Product } from "../job.ts";
+import { couldBeRom } from "../made-rom.ts";
+import { RECIPES, type Recipe } from "../recipes.ts";
+import { endingOf, stemOf } from "../tree.ts";
+import { buildWithCc65 } from "./cc65.ts";
+import { buildWithGcc } from "./gcc.ts";
+import { buildWithSdcc } from "./sdcc.ts";
+import { findSources, OUTPUT_FOLDER } from "./sources.ts";
+import type { Linked, Work } from "./work.ts";
+
+function link(work: Work, recipe: Recipe): Promise<Linked> {
+  if (recipe.kind === "cc65") return buildWithCc65(work, recipe);
+  return recipe.kind === "sdcc" ? buildWithSdcc(work, recipe) : buildWithGcc(work, recipe);
+}
+
+/** The ROM goes last, so that whoever watches it finds its symbols in place. */
+async function deliver(linked: Linked, rom: string): Promise<Product> {
+  const beside = (path: string) => join(dirname(rom), stemOf(rom) + extname(path));
+  const image = await readFile(linked.rom);
+  if (image.length === 0)
+    throw new BuildFailure("The linker wrote an empty ROM. No code is in a section that it keeps.");
+  try {
+    await mkdir(dirname(rom), { recursive: true });
+    for (const path of [linked.map, linked.symbols])
+      await writeFileAtomic(beside(path), await readFile(path), { fsync: false });
+    await writeFileAtomic(rom, image, { fsync: false });
+  } catch (error) {
+    throw new CallError(`Cannot write ${rom}: ${messageOf(error)}. Give another place as "output".`);
+  }
+  return { rom, symbols: [beside(linked.symbols)], room: linked.room };
+}
+
+export async function buildSources(
+  job: Job,
+  only: string | undefined,
+  request: BuildRequest,
+  dist: URL,
+): Promise<Product> {
+  const { folder } = job;
+  const { platform = "", target, output } = request;
+  const recipe = RECIPES[platform];
+  if (!recipe)
+    throw new CallError(
+      `${folder} has no Makefile, so give "platform", one of: ${Object.keys(RECIPES).join(", ")}.`,
+    );
+  if (target !== undefined)
+    throw new CallError(`"target" names a Makefile's target, and this build has no Makefile.`);
+  const name = only ? stemOf(only) : basename(folder) || "game";
+  const rom =
+    output === undefined
+      ? join(folder, OUTPUT_FOLDER, `${name}.${recipe.ending}`)
+      : resolvePath(output, folder);
+  if (!couldBeRom(rom) || ["md", "o", "crt"].includes(endingOf(rom)))
+    throw new CallError(
+      `"output" is ${quote(basename(rom))}, which may be some other file. Give a name that ends in .${recipe.ending}.`,
+    );
+
+  const sources = await findSources(folder, only, platform, recipe);
+  if (sources.script) job.notes.push(`Linked with ${quote(sources.script)}.`);
+  const shipped = (path: string) => fileURLToPath(new URL(path, dist));
+  const linked = await link({ ...sources, job, scratch: await job.makeScratch(), shipped }, recipe);
+  // SDCC's preprocessor and linker can report an error and still exit with 0.
+  if (job.hasErrors()) throw new BuildFailure();
+  return deliver(linked, rom);
+}
