@@ -1,5 +1,7 @@
 import type { CoreDescription } from "../libretro/description.ts";
 
+const hex = (value: number, digits: number) => value.toString(16).padStart(digits, "0");
+
 export const fceumm: CoreDescription = {
   name: "fceumm",
   libraryName: "FCEUmm",
@@ -7,4 +9,9 @@ export const fceumm: CoreDescription = {
   source: "https://github.com/EmulatorJS/libretro-fceumm",
   // The start of ReadGP, which shifts out one bit of a pad.
   padReads: [0x2a4bbb],
+  readCheats: {
+    most: 256,
+    spell: (address, value, compare) =>
+      `${hex(address, 4)}${compare === undefined ? "" : `?${hex(compare, 2)}`}:${hex(value, 2)}`,
+  },
 };

@@ -144,9 +144,9 @@ export class WatchedBytes<T extends Target> {
     const { region, offset } = found;
     const readers = this.#readers.get(byte.target) ?? [];
     if (region.name === "rom") {
-      const copies = romCopies(emulator.rom, emulator.core.heap.bytes);
+      const copies = romCopies(emulator.image.bytes, emulator.core.heap.bytes);
       for (const { base, swap } of copies) add(this.#inHeap.read, base + (offset ^ swap), byte);
-      readers[byte.offset] = () => emulator.rom[offset];
+      readers[byte.offset] = () => region.bytes[offset];
       return copies.length > 0;
     }
     const isOffTheBus = address === undefined && region.address === undefined;

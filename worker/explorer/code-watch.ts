@@ -85,6 +85,7 @@ export class CodeWatch {
     const instruction = (cpu: Stopped, index: number) => this.#hear(cpu, index);
     const polled = this.lens.runFrame({ pcs: TRIPPED, instruction }, appointments);
     this.emulator.renewBus();
+    this.emulator.runCheats();
     return polled === true;
   }
 

@@ -93,6 +93,7 @@ export async function exploreFrom(
   const briefing = {
     run,
     rom: emulator.rom,
+    mods: emulator.mods,
     definitions: symbols.defined,
     pad,
     held,

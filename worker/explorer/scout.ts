@@ -2,6 +2,7 @@
 import type { Snapshot } from "../libretro/snapshots.ts";
 import { bootRun } from "../machine/boot.ts";
 import type { Emulator } from "../machine/emulator.ts";
+import type { Mods } from "../machine/mods.ts";
 import type { CoreLoader } from "../machine/service.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { Run } from "../storage/records.ts";
@@ -21,6 +22,7 @@ import { type Look, lookOf } from "./screens.ts";
 export interface Briefing {
   run: Run;
   rom: Uint8Array;
+  mods: Mods;
   definitions: Definition[];
   pad: Pad;
   held: Held;
@@ -193,6 +195,7 @@ export class Scout {
       emulator = this.#emulator ??= await bootRun(this.loadCore, run, rom);
       emulator.restore(from);
     }
+    emulator.assume(this.#briefing.mods);
     const drive = new Drive(emulator, new SymbolTable(definitions), this.#briefing, startFrame + depth, code);
     return { drive, watches: checks.map((check) => watchCheck(check, drive, startFrame === 0)) };
   }

@@ -95,6 +95,16 @@ export class Core {
     this.#api.reset();
   }
 
+  /** Replaces the core's own cheats. They live in its heap, and so in snapshots. */
+  setCheats(codes: string[]): void {
+    this.#api.cheatReset();
+    for (const [index, code] of codes.entries()) {
+      const text = this.heap.allocateString(code);
+      this.#api.cheatSet(index, 1, text);
+      this.heap.free(text);
+    }
+  }
+
   /** Changes the held input, and tells a core that listens for keys which ones moved. */
   hold(input: HeldInput): void {
     const before = this.input.keys;

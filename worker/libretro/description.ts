@@ -21,4 +21,9 @@ export interface CoreDescription {
   padReads: PadRead[];
   /** The size of a frame, for a core that draws on into it after handing it over. */
   frameCopyBytes?: number;
+  /**
+   * For a core whose own cheats answer the CPU's reads of an address, as a Game Genie does. A byte that
+   * is changed in the ROM instead would show in every window that its bank is switched to.
+   */
+  readCheats?: { most: number; spell(address: number, value: number, compare?: number): string };
 }

@@ -1,4 +1,6 @@
 import { CallError } from "../calls/errors.ts";
+import type { Effect } from "../cheats/effect.ts";
+import { runEffects } from "../cheats/run-effects.ts";
 import type { Core } from "../libretro/core.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import type { Snapshot } from "../libretro/snapshots.ts";
@@ -10,6 +12,8 @@ import type { Appointment, Lens, Watcher } from "../probes/lens.ts";
 import type { InsideChange } from "../timeline/journal.ts";
 import { blankPicture, type Picture, readPicture } from "../video/picture.ts";
 import { bootInstance, busOf, type Cartridge, type Instance } from "./instance.ts";
+import { type Mods, NO_MODS } from "./mods.ts";
+import { RomImage } from "./rom-image.ts";
 
 /** A machine's moment, in the form that any revision of its game can load. */
 export interface PortableState {
@@ -31,6 +35,10 @@ export class Emulator {
   /** Of a moment in the middle of the next frame, which readers see until anything else happens. */
   #frozenBus: Bus | undefined;
   #frozenFrom: Snapshot | undefined;
+  #mods = NO_MODS;
+  #image: RomImage | undefined;
+  /** Of each cheat that has any. */
+  #effects: Effect[][] = [];
 
   static async boot(platform: Platform, binary: CoreBinary, cartridge: Cartridge): Promise<Emulator> {
     return new Emulator(platform, await bootInstance(platform, binary, cartridge), binary, cartridge);
@@ -49,8 +57,50 @@ export class Emulator {
     return this.#instance.core;
   }
 
+  /** The file, which no edit or cheat changes. */
   get rom(): Uint8Array {
     return this.cartridge.bytes;
+  }
+
+  /** The ROM as the game reads it. */
+  get image(): RomImage {
+    this.#image ??= new RomImage(this.rom, this.#mods, this.platform.core);
+    return this.#image;
+  }
+
+  get mods(): Mods {
+    return this.#mods;
+  }
+
+  modify(mods: Mods): void {
+    if (mods === this.#mods) return;
+    const before = this.image;
+    this.assume(mods);
+    this.image.replace(before, this.platform, this.core);
+  }
+
+  /** A snapshot holds the ROM as its mods left it. This says which those were, for one that is restored. */
+  assume(mods: Mods): void {
+    if (mods === this.#mods) return;
+    [this.#mods, this.#image] = [mods, undefined];
+    this.#effects = mods.cheats.map(({ effects }) => effects).filter(({ length }) => length > 0);
+    this.renewBus();
+  }
+
+  /** For an action that replaces the whole machine with one that has no mods. */
+  keepingMods(action: () => void): void {
+    const mods = this.#mods;
+    this.assume(NO_MODS);
+    action();
+    this.modify(mods);
+  }
+
+  /** Makes the cheats' writes. Every frame ends with this. */
+  runCheats(): void {
+    if (this.#effects.length === 0) return;
+    this.renewBus();
+    for (const effects of this.#effects) runEffects(this.bus, this.core.input.pads[0] ?? 0, effects);
+    this.renewBus();
   }
 
   get fingerprint(): string {
@@ -62,7 +112,7 @@ export class Emulator {
   }
 
   get bus(): Bus {
-    this.#bus ??= busOf(this.platform, this.core, this.rom);
+    this.#bus ??= busOf(this.platform, this.core, this.image);
     return this.#frozenBus ?? this.#bus;
   }
 
@@ -103,7 +153,14 @@ export class Emulator {
     const { core, snapshots, lens } = this.#withLens;
     snapshots.restore(start);
     const ending = lens.runFrame({}, [...this.#appointments(), { instruction, keep: () => lens.freeze() }]);
-    return ending === "frozen" ? busOf(this.platform, core, this.rom) : undefined;
+    return ending === "frozen" ? busOf(this.platform, core, this.image) : undefined;
+  }
+
+  /** Runs the next frame on the probed core alone, which `watch` is given. The machine stays where it is. */
+  previewFrame(watch: (core: Core) => Watcher): void {
+    const { core, snapshots, lens } = this.#withLens;
+    snapshots.restore(this.snapshot());
+    lens.runFrame(watch(core), this.#appointments());
   }
 
   /** False for a copy, and for the ROM file. */
@@ -121,6 +178,12 @@ export class Emulator {
 
   /** Says whether the game read a controller in the frame. */
   runFrame(): boolean {
+    const polled = this.#runCore();
+    this.runCheats();
+    return polled;
+  }
+
+  #runCore(): boolean {
     this.renewBus();
     const wasPlain = this.#instance === this.plain;
     if (wasPlain && this.pending.length === 0) return this.core.run();
@@ -146,7 +209,7 @@ export class Emulator {
       keep: () => {
         for (const [name, value] of Object.entries(registers)) lens.setRegister(name, value);
         const span =
-          poke && busOf(this.platform, core, this.rom).spanIn(poke.region, poke.offset, poke.bytes.length);
+          poke && busOf(this.platform, core, this.image).spanIn(poke.region, poke.offset, poke.bytes.length);
         if (poke && span) writeRegion(span.region, span.offset, poke.bytes);
       },
     }));
@@ -172,7 +235,8 @@ export class Emulator {
   /** Only the battery and the clock live through it. */
   powerCycle(): void {
     const { clock } = this.core;
-    this.powerOn({ battery: this.readBattery(), clock });
+    const battery = this.readBattery();
+    this.keepingMods(() => this.powerOn({ battery, clock }));
   }
 
   readBattery(): Uint8Array {
@@ -194,12 +258,15 @@ export class Emulator {
     this.#instance.snapshots.restore(snapshot);
   }
 
-  /** Serializing disturbs some cores, so the machine is put back from the snapshot, which is returned too. */
+  /** A state holds no mods. Serializing disturbs some cores, so the machine is put back from a snapshot. */
   saveState(): { portable: PortableState; exact: Snapshot } {
-    const exact = this.snapshot();
+    const [mods, before] = [this.#mods, this.snapshot()];
+    this.modify(NO_MODS);
+    const exact = mods === NO_MODS ? before : this.snapshot();
     const battery = this.readBattery();
     const libretro = exact.frameBuffer ? this.core.serialize() : null;
-    this.#instance.snapshots.restore(exact);
+    this.#instance.snapshots.restore(before);
+    this.assume(mods);
     return { portable: { libretro, battery, clock: exact.clock }, exact };
   }
 
@@ -234,6 +301,7 @@ export class Emulator {
   /** Returns notes on how the battery save fitted. */
   powerOn({ battery, clock }: Pick<PortableState, "battery" | "clock">): string[] {
     this.restore();
+    this.assume(NO_MODS);
     this.core.clock = clock;
     return battery.length > 0 ? this.writeBattery(battery) : [];
   }

@@ -3,8 +3,9 @@ import { Core } from "../libretro/core.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import { Snapshots } from "../libretro/snapshots.ts";
 import { Bus } from "../memory/bus.ts";
-import type { Region } from "../memory/map.ts";
+import type { MemoryMap, Region } from "../memory/map.ts";
 import type { Platform } from "../platforms/platform.ts";
+import type { RomImage } from "./rom-image.ts";
 
 export interface Cartridge {
   bytes: Uint8Array;
@@ -29,8 +30,19 @@ export async function bootInstance(
 }
 
 /** With the banks as they are now. */
-export function busOf(platform: Platform, core: Core, file: Uint8Array): Bus {
-  const rom: Region = { name: "rom", description: "The ROM file", kind: "rom", bytes: file };
+export function busOf(platform: Platform, core: Core, image: RomImage): Bus {
+  const rom: Region = { name: "rom", description: "The ROM file", kind: "rom", bytes: image.bytes };
   const { regions, locate } = platform.memory(core, rom);
-  return new Bus({ regions: [...regions, rom], locate }, platform.cpu);
+  const seen = image.intercepted.size > 0 ? throughCodes(locate, rom, image) : locate;
+  return new Bus({ regions: [...regions, rom], locate: seen }, platform.cpu);
+}
+
+/** An intercepted code shows at its own address, and not wherever else the same byte of ROM is mapped. */
+function throughCodes(locate: MemoryMap["locate"], rom: Region, image: RomImage): MemoryMap["locate"] {
+  return (address) => {
+    const [found, code] = [locate(address), image.intercepted.get(address)];
+    if (!code || !("region" in found) || found.region !== rom) return found;
+    if (code.compare !== undefined && code.compare !== rom.bytes[found.offset]) return found;
+    return { region: { ...rom, bytes: image.filledWith(code.value) }, offset: found.offset };
+  };
 }

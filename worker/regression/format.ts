@@ -72,6 +72,11 @@ export const STEPS = {
     hex: hexBytes.describe("The bytes"),
     note,
   }),
+  editRom: record({
+    editRom: number.describe("An offset in the ROM file to change in the running game"),
+    hex: hexBytes.describe("The bytes"),
+    note,
+  }),
   reset: record({ reset: z.enum(["soft", "hard"]), note }),
   state: record({ state: file.describe("A romtab state file to load"), note }),
   battery: record({ battery: file.describe("A battery save to put in the cartridge"), note }),

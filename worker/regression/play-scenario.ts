@@ -1,5 +1,6 @@
 import { CallError, quote } from "../calls/errors.ts";
 import type { Evaluator } from "../expressions/compile.ts";
+import { editRom } from "../machine/rom-edits.ts";
 import { addressOn } from "../machine/scope.ts";
 import type { Span } from "../memory/bus.ts";
 import { resolveButtons } from "../platforms/controls.ts";
@@ -48,6 +49,7 @@ class Planner {
     }
     if ("picture" in step) return { act: () => judge.picture(step, companions.get(step.picture)) };
     if ("poke" in step) return { act: this.#poking(step) };
+    if ("editRom" in step) return { act: () => this.#editRom(step) };
     if ("reset" in step) return { act: () => playback.apply({ kind: "reset", hard: step.reset === "hard" }) };
     if ("battery" in step)
       return { act: () => playback.load("battery", companions.get(step.battery) as Uint8Array) };
@@ -122,6 +124,14 @@ class Planner {
         done += length;
       }
     };
+  }
+
+  #editRom({ editRom: offset, hex: bytes }: StepOf<"editRom">): void {
+    const { notLive } = editRom(this.playback, [{ offset, bytes }]);
+    if (notLive > 0)
+      throw new CallError(
+        `${notLive} of these bytes are not in the ROM that the game reads, and cannot be changed.`,
+      );
   }
 
   #loading({ state }: StepOf<"state">): () => void {

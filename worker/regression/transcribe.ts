@@ -53,6 +53,10 @@ export function transcribe(
         throw new CallError(
           `At frame ${event.frame} the debugger wrote inside a frame. That holds only for this build, so a regression file cannot keep it. Capture a branch without it.`,
         );
+      else if (event.kind === "rom")
+        for (const { offset, bytes } of event.edits)
+          steps.push({ editRom: formatAddress(offset), hex: hex.encode(bytes) });
+      else if (event.kind === "cheats") throw new CallError("A regression file cannot keep a cheat.");
       else
         steps.push({ poke: formatAddress(event.offset), region: event.region, hex: hex.encode(event.bytes) });
     }

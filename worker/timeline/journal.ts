@@ -11,6 +11,7 @@
  *   committed means the same for ever, and keyframes never go stale.
  * - Replaying the events of a branch on a fresh boot gives the same machine, to the bit.
  */
+import type { ModChange } from "../machine/mods.ts";
 
 /** A write that the debugger made before an instruction of the next frame. */
 export interface InsideChange {
@@ -22,6 +23,7 @@ export interface InsideChange {
 
 export type Change =
   | InsideChange
+  | ModChange
   /** Every button that is down on the port from now on. */
   | { kind: "input"; port: number; buttons: string[]; byPerson?: true }
   | { kind: "poke"; region: string; offset: number; bytes: Uint8Array }

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../libretro/snapshots.ts";
 import type { Emulator, PortableState } from "../machine/emulator.ts";
+import type { Mods } from "../machine/mods.ts";
 import type { Batch } from "../storage/database.ts";
 import { type KeyframeKey, keyframes, type Run } from "../storage/records.ts";
 import { type Head, isAtOrBefore, isWithin, type Journal, type Position } from "./journal.ts";
@@ -97,12 +98,17 @@ export class Keyframes {
   }
 
   /** Says false, and forgets it, if it has been thrown away since the run was opened. */
-  async restore(keyframe: Keyframe): Promise<boolean> {
+  async restore(keyframe: Keyframe, mods: Mods): Promise<boolean> {
     const content = keyframe.content ?? (await keyframes.get(...this.#key(keyframe)))?.bytes;
+    const { emulator } = this;
     if (!content) this.stored = this.stored.filter((other) => other !== keyframe);
-    else if (!(content instanceof Uint8Array)) this.emulator.restore(content);
-    else if (keyframe.kind === "light") this.emulator.loadLightState(unpack<PortableState>(content));
-    else this.emulator.restore(unpack<Snapshot>(content));
+    else if (keyframe.kind === "light") {
+      emulator.modify(mods);
+      emulator.loadLightState(unpack<PortableState>(content as Uint8Array));
+    } else {
+      emulator.restore(content instanceof Uint8Array ? unpack<Snapshot>(content) : content);
+      emulator.assume(mods);
+    }
     return content !== undefined;
   }
 

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../libretro/snapshots.ts";
 import type { Emulator } from "../machine/emulator.ts";
+import { withChange } from "../machine/mods.ts";
 import { writeRegion } from "../memory/bus.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { Change } from "./journal.ts";
@@ -34,6 +35,11 @@ export function perform(
       writeRegion(region, offset, change.bytes);
       return { held, notes: [] };
     }
+    case "rom":
+    case "cheats":
+      emulator.modify(withChange(emulator.mods, change));
+      if (change.kind === "cheats") emulator.runCheats();
+      return { held, notes: [] };
     case "battery":
       return { held, notes: emulator.writeBattery(blob(change.blob)) };
     case "reset":
@@ -43,12 +49,14 @@ export function perform(
     case "state": {
       const { origin, exact, portable } = decodeState(blob(change.blob));
       const isExact = origin.sha1 === sha1 && origin.fingerprint === emulator.fingerprint;
-      if (isExact) emulator.restore(unpack<Snapshot>(exact));
-      else emulator.loadPortableState(portable);
+      emulator.keepingMods(() =>
+        isExact ? emulator.restore(unpack<Snapshot>(exact)) : emulator.loadPortableState(portable),
+      );
       break;
     }
   }
   // Fingers stay on the buttons through a reset or a loaded state.
   emulator.hold(held);
+  if (change.kind === "state") emulator.runCheats();
   return { held, notes: [] };
 }

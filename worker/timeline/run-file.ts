@@ -4,14 +4,17 @@ import { strToU8, type Zippable, zipSync } from "fflate";
 import * as z from "zod";
 import { CallError } from "../calls/errors.ts";
 import { base64Bytes, hexBytes } from "../calls/fields.ts";
+import { cheatSchema } from "../cheats/effect-schema.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { parseJson } from "../media/text.ts";
 import { limits } from "../protocol/limits.ts";
 import { checkJournal } from "./check-journal.ts";
 import type { JournalEvent } from "./journal.ts";
+import { isModChange } from "./mods-at.ts";
 import type { Recording } from "./recording.ts";
 
-const RUN_FORMAT = 1;
+/** A run says the oldest format that holds it, so that one with no cheats or ROM edits opens in any romtab. */
+const Format = { PLAIN: 1, WITH_MODS: 2 } as const;
 export const RUN_ENTRY = "run.json";
 const ROM_FOLDER = "rom/";
 const PICTURE = "picture.png";
@@ -45,12 +48,18 @@ const event = z.discriminatedUnion("kind", [
       .optional(),
     poke: z.object({ region: z.string(), offset: whole, bytes: hexBytes }).optional(),
   }),
+  z.object({
+    ...timed,
+    kind: z.literal("rom"),
+    edits: z.array(z.object({ offset: whole, bytes: hexBytes })),
+  }),
+  z.object({ ...timed, kind: z.literal("cheats"), set: z.array(cheatSchema), remove: z.array(z.string()) }),
   z.object({ ...timed, kind: z.literal("reset"), hard: z.boolean() }),
   z.object({ ...timed, kind: z.enum(["state", "battery"]), blob: z.string() }),
 ]);
 
 const schema = z.object({
-  format: z.int().max(RUN_FORMAT, "It is from a newer romtab. Update this one."),
+  format: z.int().max(Format.WITH_MODS, "It is from a newer romtab. Update this one."),
   title: z.string().max(300),
   platform: z.string(),
   sha1: z.string(),
@@ -77,6 +86,9 @@ export function runToJson({ head, events, blobs, battery, picture, rom, ...rest 
       after: frame - (all[at - 1] ?? start).frame,
       ...change,
       ...("bytes" in change && { bytes: hex.encode(change.bytes) }),
+      ...("edits" in change && {
+        edits: change.edits.map(({ offset, bytes }) => ({ offset, bytes: hex.encode(bytes) })),
+      }),
       ...("poke" in change &&
         change.poke && { poke: { ...change.poke, bytes: hex.encode(change.poke.bytes) } }),
     })),
@@ -86,7 +98,7 @@ export function runToJson({ head, events, blobs, battery, picture, rom, ...rest 
   );
   return strToU8(
     JSON.stringify({
-      format: RUN_FORMAT,
+      format: events.some((own) => own.some(isModChange)) ? Format.WITH_MODS : Format.PLAIN,
       ...rest,
       battery: base64.encode(battery),
       branches,

@@ -18,6 +18,7 @@ import {
 import { JournalStore } from "./journal-store.ts";
 import { Keyframes } from "./keyframes.ts";
 import { Marks } from "./marks.ts";
+import { modsAt } from "./mods-at.ts";
 import { perform } from "./perform.ts";
 import { decodeState } from "./state-file.ts";
 import { Thumbnails } from "./thumbnails.ts";
@@ -179,8 +180,10 @@ export class Timeline {
   /** Remembers the emulator as it is, and returns how to put it back, once the journal is there again. */
   holdMoment(): { size: number; restore(): void } {
     const [snapshot, held, pending] = [this.emulator.snapshot(), this.#held, this.emulator.pending];
+    const { mods } = this.emulator;
     const restore = () => {
       this.emulator.restore(snapshot);
+      this.emulator.assume(mods);
       this.emulator.pending = pending;
       this.#held = held;
       this.#standing = this.journal.position;
@@ -313,7 +316,8 @@ export class Timeline {
     }
     const start = keyframe?.position ?? EMPTY_HEAD.position;
     if (!keyframe) this.bootNotes = this.emulator.powerOn(this.run);
-    else if (!(await this.keyframes.restore(keyframe))) return this.#restoreBefore(target);
+    else if (!(await this.keyframes.restore(keyframe, modsAt(this.journal, start))))
+      return this.#restoreBefore(target);
     this.#held = this.emulator.platform.ports.map(
       (_, port) => this.journal.lastInput(start, port)?.buttons ?? [],
     );
