@@ -5,6 +5,7 @@ import type { Layer, Point, Scene, Sprite, Stamp, TileSet } from "./video-chip.t
 
 /** In front of the backdrop, and behind any stamp. */
 const COLOUR_ZERO_DEPTH = Number.MIN_VALUE;
+const OUTSIDE_TILES = -1;
 
 const decoded = new WeakMap<TileSet, { format: TileFormat; tiles: Tile[] }>();
 
@@ -45,7 +46,10 @@ export function layerPoint(layer: Layer, x: number, y: number): Point | undefine
   return point && { x: wrap(point.x, layer.width), y: wrap(point.y, layer.height) };
 }
 
-export function isOnScreen({ x, y, width, height, wrapsAt = Infinity }: Sprite, screen: Scene): boolean {
+export function isOnScreen(
+  { x, y, width, height, wrapsAt = Infinity }: Sprite,
+  screen: Pick<Scene, "width" | "height">,
+): boolean {
   const isInLines = (y < screen.height && y + height > 0) || y + height > wrapsAt;
   return x < screen.width && x + width > 0 && isInLines;
 }
@@ -71,8 +75,8 @@ function layerPlotter(layer: Layer, plot: Plot): (at: number, x: number, y: numb
     cells[number] ??= load(layer.cell(column, row));
     const { stamp, tile } = cells[number];
     const index = tile.indices[(y % cellHeight) * cellWidth + (x % cellWidth)] as number;
-    if (index || layer.drawsColourZero)
-      plot(at, stamp.palette.colours[index] as number, index ? stamp.depth : COLOUR_ZERO_DEPTH);
+    const colour = (index || layer.drawsColourZero) && stamp.palette.colours[index];
+    if (colour) plot(at, colour, index ? stamp.depth : COLOUR_ZERO_DEPTH);
   };
 }
 
@@ -87,31 +91,51 @@ export function drawLayer(layer: Layer, background = 0): Picture {
   return { width, height, pixels };
 }
 
-/** A sprite's box, as it is flipped, zoomed or turned. */
-export function drawSprite(sprite: Sprite, background = 0): Picture {
-  const { width, height, pointAt = (x, y) => ({ x, y }) } = sprite;
+/** The colour index of each pixel of a sprite's box, as it is flipped, zoomed or turned. */
+function spriteIndices(sprite: Sprite): ArrayLike<number> {
+  const { width, height, pointAt } = sprite;
   const tile = stampTile(sprite);
-  const pixels = new Uint32Array(width * height).map((_, at) => {
+  if (!pointAt) return tile.indices;
+  return new Int16Array(width * height).map((_, at) => {
     const point = pointAt(at % width, Math.floor(at / width));
-    const index = point && tile.indices[point.y * tile.width + point.x];
-    return index ? (sprite.palette.colours[index] as number) : background;
+    return point ? (tile.indices[point.y * tile.width + point.x] as number) : OUTSIDE_TILES;
   });
+}
+
+/** A sprite's box. */
+export function drawSprite(sprite: Sprite, background = 0): Picture {
+  const { width, height, palette } = sprite;
+  const pixels = Uint32Array.from(spriteIndices(sprite), (index) =>
+    index > 0 ? (palette.colours[index] as number) : background,
+  );
   return { width, height, pixels };
 }
 
-function plotSprites(scene: Scene, top: number, bottom: number, plot: Plot): void {
-  const taken = new Uint8Array(scene.width * scene.height);
+/** Sprites settle among themselves first, so these are the first to be drawn. */
+function drawSprites(
+  scene: Scene,
+  top: number,
+  bottom: number,
+  pixels: Uint32Array,
+  depths: Float64Array,
+): void {
   const shown = scene.sprites.filter((sprite) => sprite.enabled && isOnScreen(sprite, scene));
   for (const sprite of shown.sort((a, b) => (a.rank ?? a.index) - (b.rank ?? b.index))) {
-    drawSprite(sprite).pixels.forEach((colour, pixel) => {
-      const x = sprite.x + (pixel % sprite.width);
-      const y = (sprite.y + Math.floor(pixel / sprite.width)) % (sprite.wrapsAt ?? Infinity);
-      const at = y * scene.width + x;
-      if (!colour || x < 0 || x >= scene.width || y < top || y >= bottom || taken[at]) return;
-      if (scene.showsSprite?.(sprite, x, y) === false) return;
-      taken[at] = 1;
-      plot(at, colour, sprite.depth);
-    });
+    let indices: ArrayLike<number> | undefined;
+    for (let row = 0; row < sprite.height; row++) {
+      const y = (sprite.y + row) % (sprite.wrapsAt ?? Infinity);
+      if (y < top || y >= bottom) continue;
+      indices ??= spriteIndices(sprite);
+      for (let x = Math.max(0, sprite.x); x < Math.min(scene.width, sprite.x + sprite.width); x++) {
+        const at = y * scene.width + x;
+        const index = indices[row * sprite.width + x - sprite.x] as number;
+        const depth = depths[at] as number;
+        const wins = depth ? scene.spritesCompeteByDepth && sprite.depth > depth && index >= 0 : index > 0;
+        if (!wins || scene.showsSprite?.(sprite, x, y) === false) continue;
+        depths[at] = sprite.depth;
+        if (index) pixels[at] = sprite.palette.colours[index] as number;
+      }
+    }
   }
 }
 
@@ -130,7 +154,7 @@ export function compose(scene: Scene, top = 0, bottom = scene.height): Picture {
     depths[at] = depth;
     picture.pixels[at] = colour;
   };
-  if (scene.spritesEnabled) plotSprites(scene, top, bottom, plot);
+  if (scene.spritesEnabled) drawSprites(scene, top, bottom, picture.pixels, depths);
   for (const layer of scene.layers.filter(({ enabled }) => enabled)) {
     const plotLayer = layerPlotter(layer, plot);
     for (let at = top * width; at < bottom * width; at++) {

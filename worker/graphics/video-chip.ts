@@ -29,7 +29,7 @@ export interface Palette {
   place?: Place;
   /** As the game wrote them. */
   raw: number[];
-  /** As the core shows them, in `Picture`'s form. */
+  /** As the core shows them, in `Picture`'s form. In a cell's own palette, 0 makes a colour transparent. */
   colours: Uint32Array;
 }
 
@@ -141,6 +141,11 @@ export interface Scene {
   /** The whole table, in its order. */
   sprites: Sprite[];
   spritesEnabled: boolean;
+  /**
+   * The Game Boy Advance's rule: a sprite covers one of lower rank if it has more depth, and where it is
+   * transparent it lends that one its depth.
+   */
+  spritesCompeteByDepth?: boolean;
   /** False where a pixel of the screen is denied to a sprite, by a mask or the limit for a line. */
   showsSprite?: ((sprite: Sprite, x: number, y: number) => boolean) | undefined;
   /** The effects in use that the scene leaves out, a sentence each. */

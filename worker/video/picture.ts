@@ -40,6 +40,11 @@ function colourTable(format: number): Uint32Array {
   return table;
 }
 
+/** The pixel that a core means by a red and a blue of 5 bits and a green of 6. */
+export function fromRgb565(red: number, green: number, blue: number): number {
+  return colourTable(PixelFormat.RGB565)[(red << 11) | (green << 5) | blue] as number;
+}
+
 /** Copies a core's frame buffer out of its heap. */
 export function readPicture(heap: ArrayBuffer, frame: FrameBuffer, format: number): Picture {
   const { pointer, width, height, pitch } = frame;

@@ -1,0 +1,66 @@
+/** Small things that video chips build their scenes from. */
+import type { Bus } from "../memory/bus.ts";
+import type { Palette, Place, Sprite } from "./video-chip.ts";
+
+export const bit = (value: number, number: number) => ((value >> number) & 1) === 1;
+
+export const bits = (value: number, lowest: number, count: number) => (value >> lowest) & ((1 << count) - 1);
+
+/** The low `count` bits, as two's complement. */
+export const signed = (value: number, count: number) => (value << (32 - count)) >> (32 - count);
+
+export function times<T>(count: number, make: (index: number) => T): T[] {
+  return Array.from({ length: count }, (_, index) => make(index));
+}
+
+/** For `Stamp.tiles`. */
+export function tileRows(
+  columns: number,
+  rows: number,
+  tile: (column: number, row: number) => number,
+): number[][] {
+  return times(rows, (row) => times(columns, (column) => tile(column, row)));
+}
+
+/** A copy of the core's own 16-bit numbers. */
+export function wordsOf(bytes: Uint8Array): Uint16Array {
+  return new Uint16Array(bytes.slice().buffer);
+}
+
+/** The heap that the bus is in. While the debugger holds the machine in mid-frame, that is not the usual core's. */
+export function heapOf(bus: Bus): DataView {
+  return new DataView(bus.region("vram").bytes.buffer);
+}
+
+/** Cuts palettes out of the region "palette", which has a word a colour. */
+export function paletteCutter(raw: Uint16Array, shown: (raw: number) => number) {
+  const colours = Uint32Array.from(raw, shown);
+  return (name: string, number: number, first: number, count: number): Palette => ({
+    name,
+    number,
+    place: { region: "palette", offset: first * 2 },
+    raw: [...raw.subarray(first, first + count)],
+    colours: colours.subarray(first, first + count),
+  });
+}
+
+export const inVram = (offset: number): Place => ({ region: "vram", offset });
+
+/** Where a chip runs out of time on a line: the x from which each sprite is missing there. */
+export class SpriteCuts {
+  readonly #cuts = new Map<Sprite, Map<number, number>>();
+
+  constructor(private readonly screenWidth: number) {}
+
+  /** The sprite's `details` count the lines on which it loses some of the screen. */
+  cut(sprite: Sprite, line: number, fromX = sprite.x): void {
+    if (Math.max(fromX, 0) >= Math.min(sprite.x + sprite.width, this.screenWidth)) return;
+    const lines = this.#cuts.get(sprite) ?? new Map<number, number>();
+    this.#cuts.set(sprite, lines.set(line, fromX));
+    sprite.details = { ...sprite.details, linesCut: lines.size };
+  }
+
+  shows(sprite: Sprite, x: number, line: number): boolean {
+    return x < (this.#cuts.get(sprite)?.get(line) ?? Infinity);
+  }
+}
