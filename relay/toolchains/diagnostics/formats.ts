@@ -50,7 +50,7 @@ export const FORMATS: Format[] = [
   // SDCC. Its linker calls a missing function a warning.
   format(String.raw`${FILE}:${LINE}: (?<message>syntax error: .*?)(?: ; column (?<column>\d+))?$`),
   format(String.raw`\?ASlink-Warning-(?<message>(?:Undefined Global|Byte PCR|Couldn't find library).*)`),
-  format(String.raw`\?AS(?:link|xxxx)-Error-.* in line ${LINE} of ${FILE}\n\s+${MESSAGE}`),
+  format(String.raw`\?AS(?:link|xxxx)-Error-.* in line ${LINE} of ${FILE}\n\s+(?:<\w> )?${MESSAGE}`),
   format(String.raw`\?AS(?:link|xxxx)-${SEVERITY}-(?<message>.*(?:\n {10,}<.*)?)`),
   format("(?<message>Multiple definition of .*)"),
 

@@ -22,27 +22,18 @@ export function readSegments(text: string): Segments {
   );
 }
 
-/** The "=" and "," between attributes may be left out. */
-const ATTRIBUTE =
-  /\b(start|size|file|type|load|run|value|default|define|fill|fillval|bank|align|align_load|offset|optional)\b\s*=?/gi;
+const OPERAND = String.raw`[(\s]*(?:"[^"]*"|[$%\w]+)[)\s]*`;
+/** The "=" and "," may be left out, so a value ends where no operator follows. */
+const ATTRIBUTE = new RegExp(String.raw`(\w+)\b\s*=?(${OPERAND}(?:[-+*/]${OPERAND})*)`, "g");
 
 function entriesOf(config: string, block: string): Entries {
   const bodies = config.replace(/#.*/g, "").matchAll(new RegExp(`\\b${block}\\s*\\{([^}]*)`, "gi"));
   const entries = [...bodies].flatMap(([, body = ""]) => [...body.matchAll(/(\w+)\s*:([^;]*);/g)]);
-  return new Map(
-    entries.map(([, name = "", text = ""]) => {
-      const attributes: Record<string, string> = {};
-      // An area can have an attribute's name, as in "load = BANK".
-      const parts = text
-        .replace(/"[^"]+"/g, "%O")
-        .replace(/=\s*(?=[a-z])/gi, "= _")
-        .split(ATTRIBUTE);
-      for (let at = 1; at < parts.length; at += 2)
-        attributes[parts[at]?.toLowerCase() ?? ""] =
-          parts[at + 1]?.replace(/^\s*_(?=[a-z])|,/gi, "").trim() ?? "";
-      return [name, attributes];
-    }),
-  );
+  const attributesOf = (text: string) =>
+    Object.fromEntries(
+      [...text.matchAll(ATTRIBUTE)].map(([, name = "", value = ""]) => [name.toLowerCase(), value.trim()]),
+    );
+  return new Map(entries.map(([, name = "", text = ""]) => [name, attributesOf(text)]));
 }
 
 class Layout {
