@@ -1,6 +1,7 @@
 /** What a console's video chip is set up to draw, in terms that are the same for all of them. */
 import type { Core } from "../libretro/core.ts";
 import type { Bus } from "../memory/bus.ts";
+import type { Raster } from "./raster.ts";
 import type { TileLayoutName } from "./tile-layouts.ts";
 
 export interface VideoChip {
@@ -8,6 +9,8 @@ export interface VideoChip {
   romFormat: TileLayoutName;
   /** Changes nothing in the machine. The scene holds copies, so it stays good when the machine runs on. */
   read(machine: { core: Core; bus: Bus }): Scene;
+  /** For a chip whose games change it in mid-frame, in ways that `read` cannot see afterwards. */
+  raster?: Raster;
 }
 
 export interface Point {
