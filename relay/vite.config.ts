@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { defineConfig } from "vite";
 import manifest from "../package.json" with { type: "json" };
 
@@ -7,6 +7,16 @@ export default defineConfig({
   logLevel: "warn",
   plugins: [
     { name: "mame-lua", writeBundle: () => cpSync("relay/mame/lua", "dist/lua", { recursive: true }) },
+    {
+      name: "toolchain-files",
+      writeBundle() {
+        for (const name of ["starters", "runtimes"]) {
+          // A file left from an older build would be written into every new project.
+          rmSync(`dist/${name}`, { recursive: true, force: true });
+          cpSync(`relay/toolchains/${name}`, `dist/${name}`, { recursive: true });
+        }
+      },
+    },
   ],
   build: {
     ssr: true,

@@ -1,0 +1,23 @@
+/* One screen, in cells of 16 by 16 pixels: '.' grass, ',' tufts, '*' flowers, '#' a bush, '=' the score bar.
+   The bushes around it keep the hero inside. */
+#define LEVEL_WIDTH  16
+#define LEVEL_HEIGHT 15
+#define SCORE_ROW    2 /* in tiles; a television may hide the rows above */
+
+static const char level[LEVEL_HEIGHT][LEVEL_WIDTH + 1] = {
+    "================",
+    "================",
+    "################",
+    "#..,......*..,.#",
+    "#.......,......#",
+    "#*...........#.#",
+    "#...##..*....#.#",
+    "#.,.#.......,..#",
+    "#.........##...#",
+    "#..*..,....#.*.#",
+    "#..............#",
+    "#.##....*....,.#",
+    "#...,......*...#",
+    "################",
+    "################",
+};
