@@ -4,7 +4,7 @@ import type { FileAccess } from "../../worker/calls/files.ts";
 import { failure } from "../../worker/calls/outcome.ts";
 import type { Catalog } from "../../worker/protocol/catalog.ts";
 import type { Outcome, Progress } from "../../worker/protocol/wire.ts";
-import type { TabRoom } from "../rooms/tab-room.ts";
+import type { Privileges, TabRoom } from "../rooms/tab-room.ts";
 import type { Caller } from "./identity.ts";
 import type { CallLog } from "./log.ts";
 
@@ -16,6 +16,8 @@ export interface CallRequest {
   caller: Caller;
   /** The caller's own id for the call, if it may send it again. */
   key?: string | undefined;
+  /** The watch that makes the call. */
+  watch?: string | undefined;
 }
 
 export interface CallHooks {
@@ -38,6 +40,8 @@ export interface DispatcherOptions {
   subprocess?: Subprocess | undefined;
   /** The owner's files, with relative paths resolved in a directory. */
   filesIn?(directory: string | undefined): FileAccess;
+  /** Compilers and watches, for the owner. A shared room has none. */
+  workshopFor?(caller: Caller): Privileges["workshop"];
 }
 
 /** Takes a call, however it arrived, to where its tool runs. */
@@ -80,7 +84,7 @@ export class Dispatcher {
   }
 
   async #route(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
-    const { tool, args, caller, key } = request;
+    const { tool, args, caller, key, watch } = request;
     const { subprocess } = this.options;
     if (caller.role === "owner" && subprocess?.has(tool)) return subprocess.call(request, hooks);
     const { tools } = this.catalog;
@@ -100,10 +104,12 @@ export class Dispatcher {
       session,
       role,
       token,
+      watch,
     };
     return this.room.call(call, {
       ...hooks,
       files: role === "owner" ? this.options.filesIn?.(directory) : undefined,
+      workshop: role === "owner" ? this.options.workshopFor?.(caller) : undefined,
     });
   }
 

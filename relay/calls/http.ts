@@ -31,7 +31,8 @@ export function toolEndpoint(): Hono<RelayEnv> {
       const outcome = await c.var.dispatcher.call(request, {
         signal: key === undefined ? c.req.raw.signal : undefined,
       });
-      if (!outcome.ok) return c.json({ error: outcome.error, type: outcome.type }, outcome.status);
+      if (!outcome.ok)
+        return c.json({ error: outcome.error, type: outcome.type, ...outcome.details }, outcome.status);
       const images = outcome.images.map(({ mimeType, bytes }) => ({
         mimeType,
         base64: base64.encode(bytes),

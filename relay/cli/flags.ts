@@ -27,6 +27,7 @@ export const FLAGS = {
   headless: { type: "boolean", help: "Run the page in a hidden Chromium or Chrome (ROMTAB_BROWSER)" },
   profile: { type: "string", value: "DIR", help: "That browser's profile (default: one for each port)" },
   mame: { type: "boolean", help: "Turn on the MAME tools, which can run any program, for the owner" },
+  build: { type: "boolean", help: "Let the owner run compilers and Makefiles, and so any program" },
   tools: { type: "string", value: "SET", help: "stdio: list only the console or the mame tools" },
   category: { type: "string", value: "SET", help: "tools: only console, mame, one-shot or live" },
   names: { type: "boolean", help: "tools: print names alone" },

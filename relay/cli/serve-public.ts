@@ -10,7 +10,7 @@ import { version } from "../version.ts";
 import { exitCleanly } from "./lifetime.ts";
 import { type Options, wholeNumber } from "./options.ts";
 
-const FOR_AN_OWNER = ["mame", "headless", "token", "allow-origin"] as const;
+const FOR_AN_OWNER = ["mame", "build", "headless", "token", "allow-origin"] as const;
 
 export async function servePublic({ flags, publicUrl, dist, port, host }: Options): Promise<void> {
   if (!publicUrl)

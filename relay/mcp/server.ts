@@ -29,7 +29,12 @@ export function toToolResult(outcome: Outcome): CallToolResult {
   if (!outcome.ok)
     return {
       isError: true,
-      content: [{ type: "text", text: JSON.stringify({ error: outcome.error, type: outcome.type }) }],
+      content: [
+        {
+          type: "text",
+          text: JSON.stringify({ error: outcome.error, type: outcome.type, ...outcome.details }),
+        },
+      ],
     };
   const images = outcome.images.map(({ mimeType, bytes }) => ({
     type: "image" as const,

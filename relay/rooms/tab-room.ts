@@ -4,6 +4,7 @@ import type { FileAccess } from "../../worker/calls/files.ts";
 import { failure } from "../../worker/calls/outcome.ts";
 import type { ArcadeCommand, ArcadeNews } from "../../worker/protocol/arcade.ts";
 import type { Call, FileReply, Outcome, RelayMessage, TabMessage } from "../../worker/protocol/wire.ts";
+import { NO_WORKSHOP, type WorkshopReply, type WorkshopRequest } from "../../worker/protocol/workshop.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { version } from "../version.ts";
 
@@ -28,11 +29,19 @@ export interface TabRoomOptions {
   onTabWanted?(): void;
   urls?(): string[];
   maxPending?: number;
+  builds?: boolean;
 }
 
-interface Pending extends CallHooks {
-  message: RelayMessage & { type: "call" | "sessionEnded" | "vouch" };
+/** What an owner's call lets the tab ask for, until it is answered. */
+export interface Privileges {
   files?: FileAccess | undefined;
+  workshop?: ((request: WorkshopRequest, signal: AbortSignal) => Promise<WorkshopReply>) | undefined;
+}
+
+interface Pending extends CallHooks, Privileges {
+  message: RelayMessage & { type: "call" | "sessionEnded" | "vouch" };
+  /** Ends the compilers that are at work for it. */
+  work?: AbortController | undefined;
   outcome: Promise<Outcome>;
   settle(outcome: Outcome): void;
   /** The storage of the tab that was sent it. Only that one can tell whether it was applied. */
@@ -57,7 +66,7 @@ export class TabRoom {
     return this.#tab !== undefined;
   }
 
-  call(call: Call, hooks: CallHooks & { files?: FileAccess | undefined }): Promise<Outcome> {
+  call(call: Call, hooks: CallHooks & Privileges): Promise<Outcome> {
     return this.#pending.get(call.id)?.outcome ?? this.#request(call.id, { type: "call", call }, hooks);
   }
 
@@ -106,6 +115,7 @@ export class TabRoom {
     else if (message.type === "result") this.#pending.get(message.id)?.settle(message.outcome);
     else if (message.type === "progress") this.#pending.get(message.id)?.progress?.(message.progress);
     else if (message.type === "file") void this.#serveFile(tab, message);
+    else if (message.type === "workshop") void this.#serveWorkshop(tab, message);
     else if (message.type === "arcade" && tab.mayUseFiles)
       for (const obey of this.arcades) obey(message.command);
   }
@@ -125,7 +135,8 @@ export class TabRoom {
     refused?.send({ type: "refused" });
     refused?.close();
     if (refused === tab) return;
-    tab.send({ type: "welcome", version, idleMs: this.options.idleMs, urls: this.options.urls?.() ?? [] });
+    const { idleMs, urls, builds = false } = this.options;
+    tab.send({ type: "welcome", version, idleMs, urls: urls?.() ?? [], builds: builds && tab.mayUseFiles });
     for (const message of this.#news.splice(0)) tab.send(message);
     for (const pending of this.#pending.values()) this.#send(tab, pending);
   }
@@ -135,11 +146,7 @@ export class TabRoom {
     else this.#news = [...this.#news.slice(-MAX_REMEMBERED), message];
   }
 
-  #request(
-    id: string,
-    message: Pending["message"],
-    hooks: Pick<Pending, "signal" | "progress" | "files">,
-  ): Promise<Outcome> {
+  #request(id: string, message: Pending["message"], hooks: CallHooks & Privileges): Promise<Outcome> {
     const { maxPending = Number.POSITIVE_INFINITY } = this.options;
     if (this.#pending.size >= maxPending)
       return Promise.resolve(
@@ -160,6 +167,7 @@ export class TabRoom {
       }),
       settle: (outcome) => {
         clearTimeout(pending.timer);
+        pending.work?.abort();
         this.#pending.delete(id);
         hooks.signal?.removeEventListener("abort", cancel);
         resolve(outcome);
@@ -174,6 +182,9 @@ export class TabRoom {
 
   #send(tab: Tab, pending: Pending): void {
     const { message, sentTo } = pending;
+    // A tab that is sent the call again asks again.
+    pending.work?.abort();
+    pending.work = undefined;
     clearTimeout(pending.timer);
     if (sentTo !== undefined && sentTo !== this.#storage) {
       pending.settle(unanswered("Another browser took over"));
@@ -205,8 +216,11 @@ export class TabRoom {
   }
 
   #cancel(id: string): void {
+    const pending = this.#pending.get(id);
+    if (pending) pending.work ??= new AbortController();
+    pending?.work?.abort();
     if (this.#tab) this.#tab.send({ type: "cancel", id });
-    else this.#pending.get(id)?.settle(failure(new CallError("The call was cancelled.", 409)));
+    else pending?.settle(failure(new CallError("The call was cancelled.", 409)));
   }
 
   async #serveFile(tab: Tab, { id, request, file }: TabMessage & { type: "file" }): Promise<void> {
@@ -220,6 +234,13 @@ export class TabRoom {
       error: `${who}. Send the file as "base64", or leave "path" out.`,
     };
     tab.send({ type: "fileReply", request, reply: (await files?.(file)) ?? refusal });
+  }
+
+  async #serveWorkshop(tab: Tab, { id, request, asked }: TabMessage & { type: "workshop" }): Promise<void> {
+    const pending = tab.mayUseFiles ? this.#pending.get(id) : undefined;
+    if (pending) pending.work ??= new AbortController();
+    const reply = pending?.work && (await pending.workshop?.(asked, pending.work.signal));
+    tab.send({ type: "workshopReply", request, reply: reply ?? NO_WORKSHOP });
   }
 }
 

@@ -5,6 +5,7 @@ import open from "open";
 import { CallError } from "../../worker/calls/errors.ts";
 import { createApp } from "../app.ts";
 import { defaultProfile, HeadlessBrowser } from "../browser/headless.ts";
+import { Workshop } from "../building/workshop.ts";
 import { isMameTool, readCatalog } from "../calls/catalog.ts";
 import { mameIsOff } from "../calls/categories.ts";
 import { Dispatcher } from "../calls/dispatcher.ts";
@@ -58,11 +59,17 @@ export async function startRelay(
     waitMs: flags.headless || (opensPageOnDemand && mayOpenPage) ? BROWSER_WAIT_MS : TAB_WAIT_MS,
     howToOpen: () => `Open ${url}/ in a browser, or start romtab with --headless; then call again.`,
     onTabWanted: opensPageOnDemand ? openPage : undefined,
+    builds: flags.build ?? false,
   });
   const log = new CallLog(flags.verbose ?? false);
   const mame = flags.mame ? new MameHost(options, (news) => room.showArcade(news)) : undefined;
   if (mame) room.arcades.add((command) => mame.showcase.command(command));
-  const dispatcher = new Dispatcher({
+  const workshop = new Workshop({
+    mayBuild: flags.build ?? false,
+    // A tab that comes back catches up by itself.
+    call: async (request) => room.hasTab && dispatcher.call(request, {}),
+  });
+  const dispatcher: Dispatcher = new Dispatcher({
     catalog: await readCatalog(dist, flags.mame),
     subprocess: {
       has: isMameTool,
@@ -73,6 +80,7 @@ export async function startRelay(
     log,
     idleMs,
     filesIn: localFiles,
+    workshopFor: (caller) => (request, signal) => workshop.serve(request, caller, signal),
   });
   const trust = {
     token,
@@ -104,7 +112,7 @@ export async function startRelay(
     dispatcher,
     openPage,
     async close() {
-      await Promise.all([browser?.close(), mame?.close()]);
+      await Promise.all([browser?.close(), mame?.close(), workshop.close()]);
       close();
     },
   };

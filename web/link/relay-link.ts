@@ -2,15 +2,9 @@ import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
 import type { ArcadeNews } from "../../worker/protocol/arcade.ts";
 import type { GuestRequest } from "../../worker/protocol/guests.ts";
-import type {
-  Call,
-  FileReply,
-  FileRequest,
-  Outcome,
-  RelayMessage,
-  TabMessage,
-} from "../../worker/protocol/wire.ts";
+import type { Call, FileReply, Outcome, RelayMessage, TabMessage } from "../../worker/protocol/wire.ts";
 import { NO_DEFAULT_ROOM } from "../../worker/protocol/wire.ts";
+import type { WorkshopReply } from "../../worker/protocol/workshop.ts";
 import type { Caller } from "../room/slot.ts";
 
 const RETRY_MS = 500;
@@ -41,13 +35,15 @@ export class RelayLink {
   readonly state = signal<LinkState>("offline");
   /** Where other machines can reach the relay. */
   readonly urls = signal<string[]>([]);
+  /** Whether the relay was started with `--build`. */
+  readonly builds = signal(false);
   /** What the relay last said as it closed the socket. */
   readonly refusal = signal("");
   #socket: WebSocket | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
   #requests = 0;
-  readonly #awaitedFiles = new Map<number, (reply: FileReply) => void>();
+  readonly #awaited = new Map<number, (reply: FileReply | WorkshopReply) => void>();
 
   constructor(
     private readonly url: URL,
@@ -90,9 +86,9 @@ export class RelayLink {
     if (this.#socket) Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
     this.#socket = undefined;
     this.handlers.lost?.();
-    for (const settle of this.#awaitedFiles.values())
-      settle({ ok: false, status: 503, error: "The relay went away before the file was handled." });
-    this.#awaitedFiles.clear();
+    for (const settle of this.#awaited.values())
+      settle({ ok: false, status: 503, error: "The relay went away before it had answered." });
+    this.#awaited.clear();
   }
 
   async #receive(message: RelayMessage): Promise<void> {
@@ -101,12 +97,14 @@ export class RelayLink {
       case "welcome":
         this.#failures = 0;
         this.urls.value = message.urls;
+        this.builds.value = message.builds;
         this.state.value = "connected";
         return handlers.welcome?.(message.idleMs);
       case "call": {
         const { id } = message.call;
         const caller: Caller = {
-          file: (file) => this.#askForFile(id, file),
+          file: (file) => this.#ask({ type: "file", id, request: ++this.#requests, file }),
+          workshop: (asked) => this.#ask({ type: "workshop", id, request: ++this.#requests, asked }),
           progress: (progress) => this.send({ type: "progress", id, progress }),
         };
         this.send({ type: "result", id, outcome: await handlers.call(message.call, caller) });
@@ -132,18 +130,18 @@ export class RelayLink {
           );
         return;
       case "fileReply":
-        this.#awaitedFiles.get(message.request)?.(message.reply);
-        this.#awaitedFiles.delete(message.request);
+      case "workshopReply":
+        this.#awaited.get(message.request)?.(message.reply);
+        this.#awaited.delete(message.request);
     }
   }
 
-  #askForFile(id: string, file: FileRequest): Promise<FileReply> {
-    const request = ++this.#requests;
-    return new Promise((resolve) => {
-      if (this.send({ type: "file", id, request, file })) this.#awaitedFiles.set(request, resolve);
+  #ask<Reply extends FileReply | WorkshopReply>(message: TabMessage & { request: number }): Promise<Reply> {
+    return new Promise<FileReply | WorkshopReply>((resolve) => {
+      if (this.send(message)) this.#awaited.set(message.request, resolve);
       else
         resolve({ ok: false, status: 503, error: "The relay, which reads and writes files, has gone away." });
-    });
+    }) as Promise<Reply>;
   }
 
   send(message: TabMessage): boolean {

@@ -12,7 +12,7 @@ import { cancelled } from "../../worker/machine/stepper.ts";
 import { type Call, type Outcome, PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import { Batch } from "../../worker/storage/database.ts";
 import { heads, receipts } from "../../worker/storage/records.ts";
-import type { ConsoleOp } from "../../worker/tools/ops.ts";
+import type { ConsoleOp, RoomContext } from "../../worker/tools/ops.ts";
 import { HIRED, Pool, type PoolOptions } from "./pool.ts";
 import { ReceiptPruner } from "./receipts.ts";
 import { Roster } from "./roster.ts";
@@ -156,10 +156,10 @@ export class Room {
       call.session,
       machine,
       signal,
-      async (slot, tool, opName, args) =>
+      async (slot, tool, opName, args, session = call.session) =>
         answerOf(
           await this.#runOnMachine(
-            { ...ticket, call: { ...call, id: nanoid(), tool }, opName, args, machine: slot.name },
+            { ...ticket, call: { ...call, id: nanoid(), tool, session }, opName, args, machine: slot.name },
             slot,
           ),
         ),
@@ -171,6 +171,12 @@ export class Room {
     let nestedCalls = 0;
     const nested = async (tool: string, args: Record<string, unknown>) =>
       answerOf(await this.#admit({ ...call, id: `${call.id} ${++nestedCalls}`, tool, args }, caller, signal));
+    const change: RoomContext["change"] = async (run, machine) => {
+      const part = { ...call, id: `${call.id} ${++nestedCalls}` };
+      return answerOf(
+        await this.#dispatch({ ...ticket, call: part, machine, op: { ...op, changes: true, run } }),
+      ) as never;
+    };
     try {
       const playing = op.changes ? this.roster.addressed(call.session, machine) : undefined;
       // Its battery save may be about to start another machine.
@@ -183,6 +189,9 @@ export class Room {
             machines,
             session,
             call: nested,
+            change,
+            workshop: caller.workshop,
+            watch: call.watch,
             hire: crew.hire,
             site: this.site,
             signal,

@@ -1,12 +1,12 @@
 import { effect } from "@preact/signals";
 import type { Answer } from "../../worker/calls/declare.ts";
 import { CallError } from "../../worker/calls/errors.ts";
-import { copyRun } from "../../worker/library/runs.ts";
+import { copyRun, deleteRun } from "../../worker/library/runs.ts";
 import type { MachineStatus } from "../../worker/machine/machine.ts";
 import { limits } from "../../worker/protocol/limits.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
-import type { Batch } from "../../worker/storage/database.ts";
-import { type Run, runs } from "../../worker/storage/records.ts";
+import { Batch } from "../../worker/storage/database.ts";
+import { marks, type Run, runs } from "../../worker/storage/records.ts";
 import type { MachineSummary, SessionMachines } from "../../worker/tools/ops.ts";
 import type { Pool } from "./pool.ts";
 import type { Roster } from "./roster.ts";
@@ -16,6 +16,7 @@ import { Slot } from "./slot.ts";
 export class CallMachines implements SessionMachines {
   /** Booted by this call, and to be ended if it does not commit. */
   readonly #booted: Slot[] = [];
+  readonly #undoing: (() => Promise<unknown>)[] = [];
 
   constructor(
     private readonly room: { roster: Roster; pool: Pool; afterCallsOn(machine: string): Promise<void> },
@@ -28,6 +29,7 @@ export class CallMachines implements SessionMachines {
       tool: string,
       op: string,
       args: Record<string, unknown>,
+      session?: string,
     ) => Promise<Answer>,
   ) {}
 
@@ -73,6 +75,44 @@ export class CallMachines implements SessionMachines {
 
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer> {
     return this.callOn(this.#booted.at(-1) as Slot, tool, op, args);
+  }
+
+  async revise(
+    fresh: Run,
+    rom: Uint8Array,
+    options: { screenshot: boolean; timeBudget?: number | undefined },
+  ): ReturnType<SessionMachines["revise"]> {
+    const old = this.room.roster.require(this.session, this.name);
+    const wasRunning = old.isRunning;
+    if (wasRunning) {
+      old.status.value = (await old.use((service) => service.close())).status;
+      this.#undoing.push(async () => (old.status.value = await old.use((service) => service.resume())));
+    }
+    this.#undoing.push(() => Batch.of((batch) => deleteRun(batch, fresh.id)));
+    const { carryOver } = await import("../../worker/building/carry-over.ts");
+    const { run, position, notes } = await carryOver(old.run, fresh);
+    const slot = this.#newSlot(old.name, run, 0, old.record.owner);
+    this.#booted.push(slot);
+    await slot.boot(rom);
+    // As the person, so that no agent is taken to have seen what it has not.
+    const target = { ...position, instruction: undefined, ...options };
+    const { screenHash, stopped, images } = await this.callOn(
+      slot,
+      "timeline",
+      "seek",
+      target,
+      PERSON_SESSION,
+    );
+    const { frame } = slot.status.value;
+    if (stopped)
+      notes.push(`The replay stopped short of frame ${position.frame}. timeline op "seek" goes on with it.`);
+    await old.park();
+    runs.put(this.batch, [run.id], run);
+    // They have moved to the new run, and would keep every old one from being trimmed.
+    marks.delete(this.batch, old.run.id);
+    slot.driver.value = old.driver.value;
+    if (wasRunning && !stopped) slot.status.value = await slot.use((service) => service.resume());
+    return { machine: slot.name, frame, screenHash, stopped, images, notes };
   }
 
   async fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }> {
@@ -129,6 +169,7 @@ export class CallMachines implements SessionMachines {
 
   async abandon(): Promise<void> {
     await Promise.all(this.#booted.map((slot) => slot.park()));
+    for (const undo of this.#undoing) await undo().catch(() => {});
   }
 
   /** The person's game stays while an agent is playing it. */
@@ -140,7 +181,7 @@ export class CallMachines implements SessionMachines {
     return this.name !== undefined || !joined;
   }
 
-  #newSlot(name: string | undefined, run: Run, frame: number): Slot {
+  #newSlot(name: string | undefined, run: Run, frame: number, owner = this.session): Slot {
     const { roster, pool } = this.room;
     if (!roster.named(name) && roster.slots.value.length >= limits.machines) {
       throw new CallError(
@@ -152,7 +193,7 @@ export class CallMachines implements SessionMachines {
       name: name ?? roster.newName(this.batch),
       game: run.game,
       run: run.id,
-      owner: this.session,
+      owner,
     };
     const slot = new Slot(pool, record, run, { frame });
     roster.put(this.batch, slot);

@@ -6,6 +6,7 @@ import type { MachineStatus, Settled } from "../../worker/machine/machine.ts";
 import { type MachineWorker, WorkerLost } from "../../worker/machine/machine-worker.ts";
 import type { MachineCall, MachineHost, MachineService, Opened } from "../../worker/machine/service.ts";
 import { PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
+import type { WorkshopAccess } from "../../worker/protocol/workshop.ts";
 import type { MachineRecord, Run } from "../../worker/storage/records.ts";
 import type { Position } from "../../worker/timeline/journal.ts";
 import type { Pool, Tenant } from "./pool.ts";
@@ -17,6 +18,7 @@ const AT_WORK_MS = 500;
 /** How a call reaches back to whoever made it. */
 export interface Caller {
   file: FileAccess;
+  workshop?: WorkshopAccess;
   progress?(progress: Progress): void;
 }
 

@@ -9,6 +9,8 @@ export class CallError extends Error {
   constructor(
     message: string,
     readonly status: FailureStatus = 400,
+    /** Fields to go beside `error`, such as a compiler's diagnostics. */
+    readonly details?: Record<string, unknown>,
   ) {
     super(message);
   }

@@ -8,10 +8,12 @@ export function success({ images = [], ...value }: Answer): Outcome {
 }
 
 export function failure(error: unknown): Outcome {
-  return { ok: false, error: messageOf(error), status: error instanceof CallError ? error.status : 500 };
+  if (!(error instanceof CallError)) return { ok: false, error: messageOf(error), status: 500 };
+  const { message, status, details } = error;
+  return { ok: false, error: message, status, ...(details && { details }) };
 }
 
 export function answerOf(outcome: Outcome): Answer {
-  if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
+  if (!outcome.ok) throw new CallError(outcome.error, outcome.status, outcome.details);
   return { ...outcome.value, images: outcome.images };
 }

@@ -19,6 +19,10 @@ export class Queue {
 export class KeyedQueue {
   readonly #queues = new Map<string, Queue>();
 
+  isBusy(key: string): boolean {
+    return this.#queues.has(key);
+  }
+
   run<Result>(key: string, task: () => Result | Promise<Result>): Promise<Result> {
     const queue = this.#queues.get(key) ?? new Queue();
     this.#queues.set(key, queue);

@@ -9,5 +9,10 @@ export const outcome = z.discriminatedUnion("ok", [
     value: z.record(z.string(), z.unknown()),
     images: z.array(z.object({ mimeType: z.string(), bytes })),
   }),
-  z.object({ ok: z.literal(false), error: z.string(), status: z.literal(FAILURE_STATUSES) }),
+  z.object({
+    ok: z.literal(false),
+    error: z.string(),
+    status: z.literal(FAILURE_STATUSES),
+    details: z.record(z.string(), z.unknown()).optional(),
+  }),
 ]);

@@ -12,6 +12,19 @@ const file = z.discriminatedUnion("op", [
   z.object({ op: z.literal("write"), path: z.string(), bytes }),
 ]);
 
+const path = z.string();
+const setting = z.string().optional();
+
+export const workshopRequest = z.discriminatedUnion("op", [
+  z.object({ op: z.literal("toolchains") }),
+  z.object({ op: z.literal("scaffold"), platform: z.string(), path }),
+  z.object({ op: z.literal("locate"), path }),
+  z.object({ op: z.literal("build"), path, platform: setting, target: setting, output: setting }),
+  /** At each change the keeper calls `build` op `reload` as the same caller, with `id` as the call's `watch`. */
+  z.object({ op: z.literal("watch"), id, path }),
+  z.object({ op: z.literal("unwatch"), id }),
+]);
+
 export const tabMessage = z.discriminatedUnion("type", [
   /** `storage` names the tab's IndexedDB library, and stays the same across reloads. `secret` claims a shared room. */
   z.object({
@@ -24,6 +37,8 @@ export const tabMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("progress"), id, progress: z.object({ done: z.number(), total: z.number() }) }),
   /** Honoured only while the owner's call `id` is unanswered. */
   z.object({ type: z.literal("file"), id, request: z.int(), file }),
+  /** The same. */
+  z.object({ type: z.literal("workshop"), id, request: z.int(), asked: workshopRequest }),
   z.object({ type: z.literal("cast"), kind: z.enum(CAST_KINDS), body: bytes }),
   z.object({ type: z.literal("toGuest"), guest: z.int(), reply: guestReply }),
   /** Some token that the tab has vouched for may no longer hold. */

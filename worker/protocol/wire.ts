@@ -7,6 +7,7 @@ import type { FailureStatus } from "../calls/errors.ts";
 import type { ArcadeNews } from "./arcade.ts";
 import type { GuestRequest } from "./guests.ts";
 import type { tabMessage } from "./tab-messages.ts";
+import type { WorkshopReply } from "./workshop.ts";
 
 export const TAB_SOCKET_PATH = "/tab";
 
@@ -30,7 +31,13 @@ export interface Image {
 export type Outcome =
   | { ok: true; value: Record<string, unknown>; images: Image[] }
   /** `type` names a failure that no tool expected. */
-  | { ok: false; error: string; status: FailureStatus; type?: string };
+  | {
+      ok: false;
+      error: string;
+      status: FailureStatus;
+      type?: string;
+      details?: Record<string, unknown> | undefined;
+    };
 
 export interface Call {
   /** Unique to the call and the same on a resend, which then returns the stored result. */
@@ -43,6 +50,8 @@ export interface Call {
   role: Role;
   /** Of the link that it came through. */
   token?: string | undefined;
+  /** The watch that made the call, because a file changed. */
+  watch?: string | undefined;
 }
 
 export interface Progress {
@@ -58,8 +67,8 @@ export type FileReply =
   { ok: true; path: string; bytes: Uint8Array } | { ok: false; error: string; status: FailureStatus };
 
 export type RelayMessage =
-  /** `urls` are those by which other machines can reach the relay. */
-  | { type: "welcome"; version: string; idleMs: number; urls: string[] }
+  /** `urls` are those by which other machines can reach the relay. `builds` is its `--build`. */
+  | { type: "welcome"; version: string; idleMs: number; urls: string[]; builds: boolean }
   /** Another browser holds the room, or has just taken it. The relay then closes the socket. */
   | { type: "refused" }
   | { type: "call"; call: Call }
@@ -72,6 +81,7 @@ export type RelayMessage =
   /** Answered with a `result` once the session's machines have ended. */
   | { type: "sessionEnded"; id: string; session: string; token?: string | undefined }
   | { type: "arcade"; news: ArcadeNews }
-  | { type: "fileReply"; request: number; reply: FileReply };
+  | { type: "fileReply"; request: number; reply: FileReply }
+  | { type: "workshopReply"; request: number; reply: WorkshopReply };
 
 export type TabMessage = z.infer<typeof tabMessage>;

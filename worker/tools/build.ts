@@ -1,3 +1,58 @@
-import type { ConsoleTool } from "./ops.ts";
+import * as z from "zod";
+import { ask } from "../building/workshop.ts";
+import { paging } from "../calls/paging.ts";
+import { platformById } from "../platforms/index.ts";
+import { type ConsoleTool, roomOp } from "./ops.ts";
+import { frameCount, screenshot } from "./running.ts";
 
-export const build: ConsoleTool = { name: "build", description: "", example: {}, ops: {} };
+const commands = () => import("../building/commands.ts");
+
+/** A compiler may take long, so each op holds the machine only for the moment in which it loads. */
+const owners = { changes: false, role: "owner" } as const;
+
+const path = z
+  .string()
+  .min(1)
+  .describe("Folder, Makefile, source file or (watch, reload) ROM. Default: the last");
+const project = {
+  path: path.optional(),
+  platform: z.string().optional().describe("Needed with no Makefile"),
+  target: z.string().min(1).optional().describe("For make"),
+  output: z.string().min(1).optional().describe("The ROM that make writes"),
+};
+
+export const build: ConsoleTool = {
+  name: "build",
+  description: `Make a game with installed compilers. Needs romtab --build.
+- scaffold: write a starter that plays into "path". Overwrites nothing.
+- run: compile, fix checksums, load with symbols. Gives diagnostics and room left; with "frames", the picture and a verdict. A failed build is an error and loads nothing.
+- reload: the same, but replay the machine's inputs to the same frame.
+- watch, unwatch: reload at every save.
+- status: the watch and the last build.`,
+  example: { op: "run", path: "my-game", frames: 60 },
+  ops: {
+    scaffold: roomOp(
+      owners,
+      { path, platform: project.platform.unwrap().describe("Needed with no Makefile") },
+      async (context, args) => {
+        const { id } = platformById(args.platform);
+        return { platform: id, ...(await ask(context, { op: "scaffold", platform: id, path: args.path })) };
+      },
+    ),
+    run: roomOp(
+      owners,
+      { ...project, load: z.boolean().default(true).describe("Default true"), frames: frameCount.optional() },
+      async (context, args) => (await commands()).run(context, args),
+    ),
+    reload: roomOp(owners, { ...project, screenshot }, async (context, args) =>
+      (await commands()).reload(context, args),
+    ),
+    watch: roomOp(owners, project, async (context, args) => (await commands()).watch(context, args)),
+    unwatch: roomOp(owners, { path: path.optional() }, async (context, args) =>
+      (await commands()).unwatch(context, args),
+    ),
+    status: roomOp(owners, { path: path.optional(), ...paging }, async (context, args) =>
+      (await commands()).status(context, args),
+    ),
+  },
+};

@@ -6,6 +6,7 @@ import type { Hire } from "../machine/jobs.ts";
 import type { Machine, MachineStatus } from "../machine/machine.ts";
 import type { CallControl } from "../machine/stepper.ts";
 import type { Progress } from "../protocol/wire.ts";
+import type { WorkshopAccess } from "../protocol/workshop.ts";
 import type { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
 import type { Timeline } from "../timeline/timeline.ts";
@@ -47,6 +48,12 @@ export interface SessionMachines {
   start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }>;
   /** Runs an op on the machine that `start` has just booted, before the call commits. */
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer>;
+  /** Boots a new run in place of the addressed machine's, whoever's that is, and replays its journal to where it stood. */
+  revise(
+    run: Run,
+    rom: Uint8Array,
+    options: { screenshot: boolean; timeBudget?: number | undefined },
+  ): Promise<Answer & { machine: string; frame: number; notes: string[] }>;
   fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }>;
   /** Waits for the addressed machine's status to pass `test`, for `ms` at most. */
   until(test: (status: MachineStatus) => boolean, ms: number): Promise<{ machine: string; ended: boolean }>;
@@ -59,6 +66,15 @@ export interface RoomContext extends CallContext {
   progress(progress: Progress): void;
   /** Another call as the same caller, with a commit of its own. Only for an op that itself changes nothing. */
   call(tool: string, args: Record<string, unknown>): Promise<Answer>;
+  /** For such an op too: a part of it that `changes` things, and so holds the library and `machine` while it runs. */
+  change<Result extends Answer>(
+    part: (context: RoomContext) => Promise<Result>,
+    machine: string | undefined,
+  ): Promise<Result>;
+  /** Only where the caller may build or watch. */
+  workshop: WorkshopAccess | undefined;
+  /** The watch that made the call. */
+  watch: string | undefined;
 }
 
 export type ConsoleOp = { role: "agent" | "owner" } & (
@@ -73,7 +89,7 @@ export const machineName = z
   .string()
   .regex(/^[\w.-]{1,40}$/, "A machine's name is up to 40 letters, digits, dots, dashes or underscores");
 
-const everyOp = { machine: machineName.optional().describe("Default: this session's machine") };
+const everyOp = { machine: machineName.optional() };
 
 /** Runs in the machine's Worker, after the calls before it. */
 export function machineOp<S extends Shape>(

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ask } from "../building/workshop.ts";
 import { CallError, unknownName } from "../calls/errors.ts";
 import { abilitiesOf } from "../debugger/abilities.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
@@ -32,7 +33,8 @@ export const platform: ConsoleTool = {
   description: `Facts about the consoles. Needs no ROM.
 - list: every platform's id, core and file extensions.
 - capabilities: one platform's CPU, screen, buttons, core and licence, what its core hides, and what the debugger can see.
-- doc: a programmer's sheet: memory map, video limits, input, and the mistakes that give a black screen.`,
+- doc: a programmer's sheet: memory map, video limits, input, and the mistakes that give a black screen.
+- toolchains: the compilers that build uses: which are installed, and how to get the rest.`,
   example: { op: "doc", platform: "nes" },
   defaultOp: "list",
   ops: {
@@ -65,6 +67,11 @@ export const platform: ConsoleTool = {
     doc: roomOp({ changes: false }, which, (context, args) => {
       const { id, sheet } = chosen(context, args);
       return { platform: id, doc: sheet };
+    }),
+    toolchains: roomOp({ changes: false, role: "owner" }, which, async (context, args) => {
+      const id = args.platform === undefined ? undefined : platformById(args.platform).id;
+      const all = await ask(context, { op: "toolchains" });
+      return { toolchains: all.filter(({ platforms }) => id === undefined || platforms.includes(id)) };
     }),
   },
 };

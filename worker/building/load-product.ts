@@ -1,0 +1,85 @@
+/** Puts a build on a machine: from power-on, or in place of the build before. */
+import type { Answer } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
+import { shelve } from "../library/games.ts";
+import { newRun } from "../library/runs.ts";
+import { sha1Hex } from "../media/hash.ts";
+import { Batch } from "../storage/database.ts";
+import { batteries, type Run } from "../storage/records.ts";
+import { MAX_SYMBOL_BYTES } from "../symbols/file-names.ts";
+import { Cartridge, keepSymbols, loadBeside, readWithSources } from "../symbols/load-symbols.ts";
+import type { MachineSummary, RoomContext } from "../tools/ops.ts";
+import type { Product } from "./compile.ts";
+
+/** As `frame` op `verify` has by default. */
+const VERIFY_FRAMES = 60;
+
+export type Loaded = Answer & { machine: string; game: string; frame: number; sha1: string; notes: string[] };
+
+async function loadSymbols(
+  { files }: RoomContext,
+  batch: Batch,
+  revision: Pick<Run, "game" | "sha1">,
+  { arrival: { rom }, path, report }: Product,
+): Promise<{ symbolFiles?: string[]; notes: string[] }> {
+  const cartridge = new Cartridge(rom.platform, rom.bytes);
+  if (!report?.symbols.length) return loadBeside({ batch, files }, revision, path, cartridge);
+  const attempts = await Promise.all(
+    report.symbols.map(async (symbols) => {
+      try {
+        return await readWithSources(files, await files.read(symbols, MAX_SYMBOL_BYTES), cartridge);
+      } catch (error) {
+        if (!(error instanceof CallError)) throw error;
+        return { file: undefined, notes: [`Left out a symbol file. ${error.message}`] };
+      }
+    }),
+  );
+  const found = attempts.flatMap(({ file }) => file ?? []);
+  await keepSymbols(batch, revision, found);
+  return { symbolFiles: found.map(({ name }) => name), notes: attempts.flatMap(({ notes }) => notes) };
+}
+
+export async function loadAfresh(context: RoomContext, product: Product, frames = 0): Promise<Loaded> {
+  const { batch, machines } = context;
+  const { rom } = product.arrival;
+  const { game, revision } = await shelve(batch, product.arrival);
+  const run = newRun(game, revision, await batteries.get(game.id));
+  // The Worker reads these from storage, and they are harmless if the rest fails.
+  const names = new Batch();
+  const starting = machines.start(run, rom.bytes);
+  const naming = loadSymbols(context, names, run, product);
+  await Promise.allSettled([starting, naming]);
+  const [started, symbols] = await Promise.all([starting, naming]);
+  await names.commit();
+  const { platform, title, sha1 } = run;
+  const notes = [...rom.notes, ...started.notes, ...symbols.notes];
+  const loaded = { ...started, platform, title, sha1, game: game.id, ...symbols, notes };
+  if (frames === 0) return loaded;
+  const shot = await machines.callStarted("frame", "stepAndShot", { frames, scale: 1 });
+  const { machine, frame, images, screenHash, ...verify } = await machines.callStarted("frame", "verify", {
+    frames: VERIFY_FRAMES,
+  });
+  return { ...loaded, ...shot, verdict: verify.verdict, verify: { ...verify, verdict: undefined }, notes };
+}
+
+export async function loadInPlace(
+  context: RoomContext,
+  product: Product,
+  { machine, game, sha1: previous, frame }: MachineSummary,
+  options: { screenshot: boolean; timeBudget?: number | undefined },
+): Promise<Loaded> {
+  const { batch, machines } = context;
+  const { rom } = product.arrival;
+  const sha1 = sha1Hex(rom.bytes);
+  const shelved = await shelve(batch, { ...product.arrival, base: previous });
+  if (sha1 === previous) {
+    // A comment moves the lines of a source, and no byte of the ROM.
+    const symbols = await loadSymbols(context, batch, { game, sha1 }, product);
+    return { machine, frame, game, sha1, changed: false, ...symbols };
+  }
+  const run = newRun(shelved.game, shelved.revision, undefined);
+  const symbols = await loadSymbols(context, batch, run, product);
+  const replayed = await machines.revise(run, rom.bytes, options);
+  const notes = [...rom.notes, ...replayed.notes, ...symbols.notes];
+  return { ...replayed, game: run.game, sha1, changed: true, previous, ...symbols, notes };
+}

@@ -1,0 +1,59 @@
+/** What the tab remembers of each thing that it builds or watches. The relay remembers none of it. */
+import { Queue } from "../calls/queue.ts";
+import type { BuildReport, BuildRequest } from "../protocol/build.ts";
+import type { Located } from "../protocol/workshop.ts";
+import { Batch, Table } from "../storage/database.ts";
+
+const KEPT_PROJECTS = 50;
+
+export interface Reload {
+  at: number;
+  frame?: number;
+  sha1?: string;
+  error?: string;
+}
+
+export interface Project extends Located, Omit<BuildRequest, "path"> {
+  id: string;
+  /** Whose files `path` is among. */
+  keeper: "relay" | "page";
+  session: string;
+  usedAt: number;
+  /** Where its ROM was last loaded, and as which game. */
+  machine?: string | undefined;
+  game?: string | undefined;
+  watching: boolean;
+  /** Why a watch that is wanted is not under way. */
+  stalled?: string | undefined;
+  lastBuild?: BuildReport & { at: number };
+  /** The latest first. */
+  reloads: Reload[];
+}
+
+export const projects = new Table<[id: string], Project>("project");
+
+export const projectListeners = new Set<() => void>();
+
+const writes = new Queue();
+
+export async function projectsByRecency(): Promise<Project[]> {
+  return (await projects.values()).sort((a, b) => b.usedAt - a.usedAt);
+}
+
+/** Commits by itself, since a call that fails must still leave word of why. */
+export function updateProject(
+  project: Project,
+  change: (stored: Project) => Partial<Project>,
+): Promise<Project> {
+  return writes.run(async () => {
+    const stored = await projects.get(project.id);
+    const updated = { ...(stored ?? project), usedAt: Date.now(), ...change(stored ?? project) };
+    const surplus = stored ? [] : (await projectsByRecency()).slice(KEPT_PROJECTS);
+    await Batch.of((batch) => {
+      projects.put(batch, [project.id], updated);
+      for (const { id, watching } of surplus) if (!watching) projects.delete(batch, id);
+    });
+    for (const listener of projectListeners) listener();
+    return updated;
+  });
+}
