@@ -2,6 +2,7 @@ import { render } from "preact";
 import { acceptFiles } from "./library/accept-files.ts";
 import { keepJournalsBounded } from "./library/storage.ts";
 import { goOffline } from "./offline/service-worker.ts";
+import { keepWatches } from "./panels/build/keep-watches.ts";
 import { followAgents } from "./play/focus.ts";
 import { listenToGamepads } from "./play/input/gamepads.ts";
 import { listenToKeyboard } from "./play/input/keyboard.ts";
@@ -28,6 +29,7 @@ export function startApp(root: HTMLElement): void {
   else {
     followAgents();
     acceptFiles();
+    keepWatches();
     openReplayLinks();
     broadcastToGuests();
   }

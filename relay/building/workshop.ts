@@ -2,7 +2,6 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { CallError, messageOf } from "../../worker/calls/errors.ts";
-import { KeyedQueue } from "../../worker/calls/queue.ts";
 import type {
   Located,
   WorkshopAnswers,
@@ -23,6 +22,7 @@ const MAX_WATCHES = 32;
 export interface WorkshopOptions {
   /** Whether `--build` was given. Without it a ROM can still be watched, as that only reads. */
   mayBuild: boolean;
+  dist: URL;
   /** Places a call for a watch. */
   call(request: CallRequest): Promise<unknown>;
 }
@@ -39,9 +39,7 @@ async function locate(given: string, { directory }: Caller): Promise<Located & {
 }
 
 export class Workshop {
-  readonly #watchers = new Map<string, Watcher>();
-  /** Two builds in one folder would write over each other's objects. */
-  readonly #folders = new KeyedQueue();
+  readonly #watchers = new Map<string, { watcher: Watcher; session: string }>();
 
   constructor(private readonly options: WorkshopOptions) {}
 
@@ -54,6 +52,10 @@ export class Workshop {
         return { ok: false, status: 409, error: "The build was cancelled, and nothing was loaded." };
       return { ok: false, status: error instanceof CallError ? error.status : 500, error: messageOf(error) };
     }
+  }
+
+  async endSession(ended: string): Promise<void> {
+    for (const [id, { session }] of this.#watchers) if (session === ended) await this.#unwatch(id);
   }
 
   async close(): Promise<void> {
@@ -69,18 +71,14 @@ export class Workshop {
     if (request.op === "watch") return this.#watch(request, caller);
     if (request.op === "locate") {
       const { path, kind } = await locate(request.path, caller);
-      return { path, kind };
+      return { path, kind, keeper: "relay" };
     }
     this.#requireFlag();
     if (request.op === "toolchains") return describeToolchains();
     if (request.op === "scaffold")
-      return scaffold(request.platform, resolvePath(request.path, caller.directory));
+      return scaffold(request.platform, resolvePath(request.path, caller.directory), this.options.dist);
     const { op, ...build } = request;
-    const { folder } = await locate(build.path, caller);
-    return this.#folders.run(folder, () => {
-      signal.throwIfAborted();
-      return buildProject(build, { directory: caller.directory, signal });
-    });
+    return buildProject(build, { directory: caller.directory, signal, dist: this.options.dist });
   }
 
   #requireFlag(): void {
@@ -103,8 +101,8 @@ export class Workshop {
     const watcher = new Watcher(located, () =>
       this.options.call({ tool: "build", args: { op: "reload" }, caller, watch: id }),
     );
-    this.#watchers.set(id, watcher);
-    await replaced?.close();
+    this.#watchers.set(id, { watcher, session: caller.session });
+    await replaced?.watcher.close();
     await watcher.ready.catch(async (error) => {
       await this.#unwatch(id);
       throw new CallError(`Cannot watch ${JSON.stringify(located.folder)}: ${messageOf(error)}`);
@@ -113,7 +111,7 @@ export class Workshop {
   }
 
   async #unwatch(id: string): Promise<null> {
-    const watcher = this.#watchers.get(id);
+    const watcher = this.#watchers.get(id)?.watcher;
     this.#watchers.delete(id);
     await watcher?.close();
     return null;

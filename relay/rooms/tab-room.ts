@@ -30,6 +30,8 @@ export interface TabRoomOptions {
   urls?(): string[];
   maxPending?: number;
   builds?: boolean;
+  /** Calls `build` for the relay's own page, which could as well post to /tool. */
+  callBuild?(session: string, args: Record<string, unknown>): Promise<Outcome>;
 }
 
 /** What an owner's call lets the tab ask for, until it is answered. */
@@ -116,6 +118,7 @@ export class TabRoom {
     else if (message.type === "progress") this.#pending.get(message.id)?.progress?.(message.progress);
     else if (message.type === "file") void this.#serveFile(tab, message);
     else if (message.type === "workshop") void this.#serveWorkshop(tab, message);
+    else if (message.type === "build") void this.#serveBuild(tab, message);
     else if (message.type === "arcade" && tab.mayUseFiles)
       for (const obey of this.arcades) obey(message.command);
   }
@@ -234,6 +237,11 @@ export class TabRoom {
       error: `${who}. Send the file as "base64", or leave "path" out.`,
     };
     tab.send({ type: "fileReply", request, reply: (await files?.(file)) ?? refusal });
+  }
+
+  async #serveBuild(tab: Tab, { request, session, args }: TabMessage & { type: "build" }): Promise<void> {
+    const outcome = tab.mayUseFiles ? await this.options.callBuild?.(session, args) : undefined;
+    tab.send({ type: "buildReply", request, reply: outcome ?? NO_WORKSHOP });
   }
 
   async #serveWorkshop(tab: Tab, { id, request, asked }: TabMessage & { type: "workshop" }): Promise<void> {

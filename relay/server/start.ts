@@ -60,12 +60,15 @@ export async function startRelay(
     howToOpen: () => `Open ${url}/ in a browser, or start romtab with --headless; then call again.`,
     onTabWanted: opensPageOnDemand ? openPage : undefined,
     builds: flags.build ?? false,
+    callBuild: (session, args) =>
+      dispatcher.call({ tool: "build", args, caller: { session, role: "owner" } }, {}),
   });
   const log = new CallLog(flags.verbose ?? false);
   const mame = flags.mame ? new MameHost(options, (news) => room.showArcade(news)) : undefined;
   if (mame) room.arcades.add((command) => mame.showcase.command(command));
   const workshop = new Workshop({
     mayBuild: flags.build ?? false,
+    dist,
     // A tab that comes back catches up by itself.
     call: async (request) => room.hasTab && dispatcher.call(request, {}),
   });
@@ -74,7 +77,8 @@ export async function startRelay(
     subprocess: {
       has: isMameTool,
       call: (request, hooks) => mame?.call(request, hooks) ?? Promise.reject(mameIsOff()),
-      endSession: async (session) => mame?.endSession(session),
+      endSession: async (session) =>
+        void (await Promise.all([mame?.endSession(session), workshop.endSession(session)])),
     },
     room,
     log,

@@ -3,6 +3,7 @@ import { Archive, ArchiveRestore, FilePlus, FolderOpen } from "lucide-preact";
 import { lastPlay } from "../../worker/library/runs.ts";
 import { platformById } from "../../worker/platforms/index.ts";
 import { games, runs } from "../../worker/storage/records.ts";
+import { WatchFileButton } from "../panels/build/watch-file-button.tsx";
 import { slots } from "../play/focus.ts";
 import { Button, chooseFiles } from "../shell/controls.tsx";
 import { useAsync } from "../shell/use-async.ts";
@@ -74,6 +75,7 @@ export function LibraryView() {
           >
             Add a folder
           </Button>
+          <WatchFileButton />
           <Button icon={Archive} onClick={backUp}>
             Back up
           </Button>

@@ -18,6 +18,8 @@ const BEHIND_BYTES = 256 * 1024;
 /** `refused`: another browser holds the relay's room. `hosted`: the relay has only shared rooms. */
 export type LinkState = "offline" | "connected" | "refused" | "hosted";
 
+type Reply = FileReply | WorkshopReply | Outcome;
+
 export interface LinkHandlers {
   call(call: Call, caller: Caller): Promise<Outcome>;
   cancel(id: string): void;
@@ -43,7 +45,7 @@ export class RelayLink {
   #retry: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
   #requests = 0;
-  readonly #awaited = new Map<number, (reply: FileReply | WorkshopReply) => void>();
+  readonly #awaited = new Map<number, (reply: Reply) => void>();
 
   constructor(
     private readonly url: URL,
@@ -131,17 +133,23 @@ export class RelayLink {
         return;
       case "fileReply":
       case "workshopReply":
+      case "buildReply":
         this.#awaited.get(message.request)?.(message.reply);
         this.#awaited.delete(message.request);
     }
   }
 
-  #ask<Reply extends FileReply | WorkshopReply>(message: TabMessage & { request: number }): Promise<Reply> {
-    return new Promise<FileReply | WorkshopReply>((resolve) => {
+  /** Has the relay call `build`, as only its calls reach files and compilers. */
+  callBuild(session: string, args: Record<string, unknown>): Promise<Outcome> {
+    return this.#ask({ type: "build", request: ++this.#requests, session, args });
+  }
+
+  #ask<Expected extends Reply>(message: TabMessage & { request: number }): Promise<Expected> {
+    return new Promise<Reply>((resolve) => {
       if (this.send(message)) this.#awaited.set(message.request, resolve);
       else
         resolve({ ok: false, status: 503, error: "The relay, which reads and writes files, has gone away." });
-    }) as Promise<Reply>;
+    }) as Promise<Expected>;
   }
 
   send(message: TabMessage): boolean {

@@ -1,5 +1,6 @@
 import { signal as state } from "@preact/signals";
 import { nanoid } from "nanoid";
+import { endWatchesOf } from "../../worker/building/projects.ts";
 import type { ParsedCall } from "../../worker/calls/declare.ts";
 import { CallError } from "../../worker/calls/errors.ts";
 import { Files } from "../../worker/calls/files.ts";
@@ -70,6 +71,7 @@ export class Room {
   /** Ends the machines that a session loaded. Their runs stay in the library. */
   async endSession(session: string): Promise<void> {
     await this.#gates.get(session);
+    await endWatchesOf(session);
     const { roster } = this;
     for (const { name } of roster.slots.value.filter(({ record }) => record.owner === session)) {
       await this.#exclusively(name, async () => {

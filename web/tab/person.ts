@@ -4,6 +4,7 @@ import { CallError } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
 import { megabytes } from "../../worker/protocol/limits.ts";
 import { type Image, PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
+import type { WorkshopAccess } from "../../worker/protocol/workshop.ts";
 import type { Room } from "../room/room.ts";
 import type { Slot } from "../room/slot.ts";
 import { tab } from "./tab.ts";
@@ -40,6 +41,9 @@ export function currentRoom(): Room {
 
 export interface CallOptions {
   files?: File[];
+  /** For `build`, on files that the page holds, and the watch that makes the call. */
+  workshop?: WorkshopAccess;
+  watch?: string | undefined;
   signal?: AbortSignal;
   progress?(progress: Progress): void;
 }
@@ -47,14 +51,14 @@ export interface CallOptions {
 export async function callTool<Result = unknown>(
   tool: string,
   args: Record<string, unknown>,
-  { files = [], signal, progress }: CallOptions = {},
+  { files = [], workshop, watch, signal, progress }: CallOptions = {},
 ): Promise<Result & { images: Image[] }> {
   const room = currentRoom();
   const id = nanoid();
   signal?.addEventListener("abort", () => room.cancel(id));
   const outcome = await room.call(
-    { id, resend: false, tool, args, session: PERSON_SESSION, role: "owner" },
-    { file: pageFiles(files), progress },
+    { id, resend: false, tool, args, session: PERSON_SESSION, role: "owner", watch },
+    { file: pageFiles(files), workshop, progress },
   );
   if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
   return { ...(outcome.value as Result), images: outcome.images };

@@ -9,6 +9,8 @@ const CARRIED = [heads, eventChunks, blobs, marks, playtests, sightings];
 const RISKY: Partial<Record<JournalEvent["kind"], string>> = {
   state: "loads a state",
   poke: "writes to memory",
+  rom: "has live edits of the ROM",
+  cheats: "uses cheats",
   inside: "has changes made in the debugger",
 };
 

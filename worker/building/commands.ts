@@ -15,7 +15,14 @@ import {
   type ProjectArgs,
 } from "./find-project.ts";
 import { type Loaded, loadAfresh, loadInPlace } from "./load-product.ts";
-import { type Project, projects, projectsByRecency, type Reload, updateProject } from "./projects.ts";
+import {
+  markUnwatched,
+  type Project,
+  projects,
+  projectsByRecency,
+  type Reload,
+  updateProject,
+} from "./projects.ts";
 import { describeBuild, describeWatch } from "./report.ts";
 import { ask } from "./workshop.ts";
 
@@ -30,7 +37,7 @@ const turns = new KeyedQueue();
 async function stopWatching(context: RoomContext, project: Project): Promise<Project> {
   // A keeper that this caller cannot reach hears of it at the next change.
   await context.workshop?.({ op: "unwatch", id: project.id });
-  return updateProject(project, () => ({ watching: false, stalled: undefined }));
+  return markUnwatched(project);
 }
 
 /** A machine follows one project. */
@@ -76,9 +83,11 @@ export async function run(
 async function isSameGame({ game }: MachineSummary, { arrival }: Product): Promise<boolean> {
   const { paths = [], revisions = [] } = (await games.get(game)) ?? {};
   const sha1 = sha1Hex(arrival.rom.bytes);
+  // The page knows a file by its name alone. Between two paths a name proves nothing: many are "game.nes".
+  const isByName = arrival.path === arrival.name || paths.includes(arrival.name);
   return (
     paths.includes(arrival.path ?? "") ||
-    revisions.some((revision) => revision.sha1 === sha1 || revision.name === arrival.name)
+    revisions.some((revision) => revision.sha1 === sha1 || (isByName && revision.name === arrival.name))
   );
 }
 

@@ -1,8 +1,7 @@
 /** Which project a call means. */
 import { nanoid } from "nanoid";
-import { CallError } from "../calls/errors.ts";
+import { CallError, quote } from "../calls/errors.ts";
 import type { BuildRequest } from "../protocol/build.ts";
-import { PERSON_SESSION } from "../protocol/wire.ts";
 import { games } from "../storage/records.ts";
 import type { MachineSummary, RoomContext } from "../tools/ops.ts";
 import { type Project, projectsByRecency } from "./projects.ts";
@@ -47,7 +46,12 @@ async function pathOfGame(context: RoomContext, name: string | undefined): Promi
 
 /** With the settings that the call gives, and otherwise those of the last time. */
 export async function chooseProject(context: RoomContext, args: ProjectArgs): Promise<Project> {
-  const given = args.path ?? (await knownProject(context, args))?.path;
+  const last = args.path === undefined ? await knownProject(context, args) : undefined;
+  if (last?.keeper === "page")
+    throw new CallError(
+      `${quote(last.path)} was opened on the page, so only the page can read it. Give "path".`,
+    );
+  const given = args.path ?? last?.path;
   const located = await ask(context, {
     op: "locate",
     path: given ?? (await pathOfGame(context, args.machine)),
@@ -60,7 +64,6 @@ export async function chooseProject(context: RoomContext, args: ProjectArgs): Pr
     ...(known ?? { id: nanoid(), session, usedAt: Date.now(), watching: false, reloads: [] }),
     ...(!isLoaded && { machine: undefined, game: undefined }),
     ...located,
-    keeper: session === PERSON_SESSION ? "page" : "relay",
     platform,
     target,
     output,

@@ -1,7 +1,7 @@
 /** What the tab remembers of each thing that it builds or watches. The relay remembers none of it. */
 import { Queue } from "../calls/queue.ts";
 import type { BuildReport, BuildRequest } from "../protocol/build.ts";
-import type { Located } from "../protocol/workshop.ts";
+import type { Keeper, Located } from "../protocol/workshop.ts";
 import { Batch, Table } from "../storage/database.ts";
 
 const KEPT_PROJECTS = 50;
@@ -15,8 +15,7 @@ export interface Reload {
 
 export interface Project extends Located, Omit<BuildRequest, "path"> {
   id: string;
-  /** Whose files `path` is among. */
-  keeper: "relay" | "page";
+  keeper: Keeper;
   session: string;
   usedAt: number;
   /** Where its ROM was last loaded, and as which game. */
@@ -56,4 +55,13 @@ export function updateProject(
     for (const listener of projectListeners) listener();
     return updated;
   });
+}
+
+export function markUnwatched(project: Project): Promise<Project> {
+  return updateProject(project, ({ usedAt }) => ({ usedAt, watching: false, stalled: undefined }));
+}
+
+export async function endWatchesOf(session: string): Promise<void> {
+  for (const project of await projects.values())
+    if (project.watching && project.session === session) await markUnwatched(project);
 }

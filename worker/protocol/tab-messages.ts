@@ -39,6 +39,13 @@ export const tabMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("file"), id, request: z.int(), file }),
   /** The same. */
   z.object({ type: z.literal("workshop"), id, request: z.int(), asked: workshopRequest }),
+  /** Has the relay call the `build` tool: for the Build panel, and to take a watch up again. */
+  z.object({
+    type: z.literal("build"),
+    request: z.int(),
+    session: id,
+    args: z.record(z.string(), z.unknown()),
+  }),
   z.object({ type: z.literal("cast"), kind: z.enum(CAST_KINDS), body: bytes }),
   z.object({ type: z.literal("toGuest"), guest: z.int(), reply: guestReply }),
   /** Some token that the tab has vouched for may no longer hold. */

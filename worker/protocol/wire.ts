@@ -82,6 +82,7 @@ export type RelayMessage =
   | { type: "sessionEnded"; id: string; session: string; token?: string | undefined }
   | { type: "arcade"; news: ArcadeNews }
   | { type: "fileReply"; request: number; reply: FileReply }
-  | { type: "workshopReply"; request: number; reply: WorkshopReply };
+  | { type: "workshopReply"; request: number; reply: WorkshopReply }
+  | { type: "buildReply"; request: number; reply: Outcome };
 
 export type TabMessage = z.infer<typeof tabMessage>;

@@ -12,10 +12,13 @@ export interface Located {
   kind: "sources" | "rom";
 }
 
+/** Whose files a path is among. The page has only those that the person has picked. */
+export type Keeper = "relay" | "page";
+
 export interface WorkshopAnswers {
   toolchains: ToolchainStatus[];
   scaffold: { path: string; files: string[]; notes: string[] };
-  locate: Located;
+  locate: Located & { keeper: Keeper };
   build: BuildReport;
   watch: null;
   unwatch: null;
@@ -27,7 +30,7 @@ export type WorkshopReply =
 
 export type WorkshopAccess = (request: WorkshopRequest) => Promise<WorkshopReply>;
 
-export const NO_WORKSHOP: WorkshopReply = {
+export const NO_WORKSHOP: WorkshopReply & { ok: false } = {
   ok: false,
   status: 403,
   error: "Building is for the owner of a local relay alone, in the page that the relay itself serves.",

@@ -14,9 +14,10 @@ const path = z
   .string()
   .min(1)
   .describe("Folder, Makefile, source file or (watch, reload) ROM. Default: the last");
+const platform = z.string().describe("For scaffold, and sources with no Makefile");
 const project = {
   path: path.optional(),
-  platform: z.string().optional().describe("Needed with no Makefile"),
+  platform: platform.optional(),
   target: z.string().min(1).optional().describe("For make"),
   output: z.string().min(1).optional().describe("The ROM that make writes"),
 };
@@ -31,14 +32,10 @@ export const build: ConsoleTool = {
 - status: the watch and the last build.`,
   example: { op: "run", path: "my-game", frames: 60 },
   ops: {
-    scaffold: roomOp(
-      owners,
-      { path, platform: project.platform.unwrap().describe("Needed with no Makefile") },
-      async (context, args) => {
-        const { id } = platformById(args.platform);
-        return { platform: id, ...(await ask(context, { op: "scaffold", platform: id, path: args.path })) };
-      },
-    ),
+    scaffold: roomOp(owners, { path, platform }, async (context, args) => {
+      const { id } = platformById(args.platform);
+      return { platform: id, ...(await ask(context, { op: "scaffold", platform: id, path: args.path })) };
+    }),
     run: roomOp(
       owners,
       { ...project, load: z.boolean().default(true).describe("Default true"), frames: frameCount.optional() },

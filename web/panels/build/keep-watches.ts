@@ -1,0 +1,24 @@
+/** The relay stores nothing and a page forgets its timers, so the tab takes its watches up again. */
+import { effect } from "@preact/signals";
+import { type Project, projects } from "../../../worker/building/projects.ts";
+import { attempt } from "../../shell/toasts.tsx";
+import { owner } from "../../tab/tab.ts";
+
+type Keeper = { resume(project: Project): Promise<void> };
+
+function resumeAll(keeper: Project["keeper"], load: () => Promise<Keeper>): void {
+  void attempt(async () => {
+    for (const project of await projects.values())
+      if (project.watching && project.keeper === keeper) await (await load()).resume(project);
+  });
+}
+
+export function keepWatches(): void {
+  effect(() => {
+    if (owner.value) resumeAll("page", () => import("./picked-files.ts"));
+  });
+  effect(() => {
+    if (owner.value?.link.value?.state.value === "connected")
+      resumeAll("relay", () => import("./relay-builds.ts"));
+  });
+}

@@ -1,0 +1,30 @@
+/** The page's calls of `build` on the relay's files. */
+import { markUnwatched, type Project, updateProject } from "../../../worker/building/projects.ts";
+import { CallError } from "../../../worker/calls/errors.ts";
+import { answerOf } from "../../../worker/calls/outcome.ts";
+import { type Outcome, PERSON_SESSION } from "../../../worker/protocol/wire.ts";
+import { owner } from "../../tab/tab.ts";
+import { hasLostMachine } from "./use-project.ts";
+
+/** Starting the relay should not run the Makefile of last week's project. */
+const RESUME_WITHIN_MS = 12 * 3_600_000;
+
+function send(session: string, args: Record<string, unknown>): Promise<Outcome> {
+  const link = owner.peek()?.link.peek();
+  if (!link) throw new CallError("This page has no relay to build with.", 503);
+  return link.callBuild(session, args);
+}
+
+export async function buildOnRelay<Result>(args: Record<string, unknown>): Promise<Result> {
+  return answerOf(await send(PERSON_SESSION, args)) as Result;
+}
+
+/** This also catches up with what was saved meanwhile. */
+export async function resume(project: Project): Promise<void> {
+  const { session, path, platform, target, output, machine, usedAt } = project;
+  if (hasLostMachine(project) || Date.now() - usedAt > RESUME_WITHIN_MS)
+    return void (await markUnwatched(project));
+  const outcome = await send(session, { op: "watch", path, platform, target, output, machine });
+  if (!outcome.ok && !outcome.details?.watching)
+    await updateProject(project, () => ({ usedAt, stalled: outcome.error }));
+}

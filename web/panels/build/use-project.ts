@@ -1,0 +1,27 @@
+import { signal } from "@preact/signals";
+import { type Project, projectListeners, projectsByRecency } from "../../../worker/building/projects.ts";
+import { PERSON_SESSION } from "../../../worker/protocol/wire.ts";
+import { slots } from "../../play/focus.ts";
+import type { Slot } from "../../room/slot.ts";
+import { type Loaded, useAsync } from "../../shell/use-async.ts";
+
+const changes = signal(0);
+projectListeners.add(() => changes.value++);
+
+export function isOn({ machine, game }: Project, slot: Slot): boolean {
+  return machine === slot.name && game === slot.run.game;
+}
+
+export function hasLostMachine(project: Project): boolean {
+  return project.machine !== undefined && !slots.peek().some((slot) => isOn(project, slot));
+}
+
+/** The machine's, or a later one of the person's whose first build has failed. */
+export function useProject(slot: Slot): Loaded<Project | undefined> {
+  const isUnloaded = ({ machine, session, lastBuild }: Project) =>
+    machine === undefined && session === PERSON_SESSION && lastBuild?.ok === false;
+  return useAsync(
+    async () => (await projectsByRecency()).find((project) => isOn(project, slot) || isUnloaded(project)),
+    [slot, changes.value],
+  );
+}
