@@ -73,6 +73,20 @@ test("an ELF file with no map gives the room, and a .bin is told from data by it
   }
 });
 
+test.each([
+  ["-m68000", "*", []],
+  ["-m68000", "/", [/links divsi3 from a libgcc built for the 68020/]],
+  ["", "/", [/assemble with -m68000/]],
+])("a Genesis build with %j that uses %s is warned of any 68020 code", async (flag, operator, warnings) => {
+  const report = await project({
+    Makefile: `game.gen:
+\tm68k-linux-gnu-gcc ${flag} -nostdlib -static -Wl,-Map=game.map,-z,noexecstack -o game.elf main.c -lgcc
+\tm68k-linux-gnu-objcopy -O binary game.elf $@\n`,
+    "main.c": `long a, b;\nvoid _start(void) { a = a ${operator} b; }\n`,
+  }).build();
+  expect(listed(report, "warning")).toEqual(warnings.map((warning) => expect.stringMatching(warning)));
+});
+
 test("several ROMs are an error that names them, and output or target picks", async () => {
   const game = project({ Makefile: "all: ntsc.nes pal.nes\n%.nes:\n\techo rom > $@\n" });
   for (const _ of ["built", "up to date"])

@@ -15,6 +15,8 @@ const LINKER_ENDINGS = [...SYMBOL_EXTENSIONS, "map", "ihx"];
 /** Files of one link are written within this time of each other. */
 const ONE_LINK_MS = 10_000;
 const SDLD_ERROR = /^(\?ASlink-(Error|Warning-Undefined)|Multiple definition of)/m;
+const NO_ROOM =
+  "The room left is not known. It is read from a map of ld65, SDCC or rgblink, an ELF file, or wlalink -v.";
 
 const isProduct = (path: string) => couldBeRom(path) || LINKER_ENDINGS.includes(endingOf(path));
 
@@ -89,7 +91,6 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
   // SDCC's linker can exit with 0 after these. Any other error is one that the Makefile chose to go on from.
   if (job.diagnostics.some(({ severity }) => severity === "error") || SDLD_ERROR.test(job.log))
     throw new BuildFailure();
-  if (room.length === 0)
-    job.notes.push("The room left is not known. Have the linker write a map file, and keep any ELF file.");
+  if (room.length === 0) job.notes.push(NO_ROOM);
   return { rom, symbols, room };
 }

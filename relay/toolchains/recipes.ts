@@ -51,6 +51,8 @@ export interface GccRecipe extends Basics {
   /** What the compiler calls by itself. Each is linked only if the project lacks it. */
   helpers: string[];
   libraries: string[];
+  /** Said when a link lacks a function. */
+  lacks: string;
   regions: Region[];
 }
 
@@ -126,6 +128,7 @@ export const RECIPES: Record<string, Recipe> = {
     script: "starters/gba/link.ld",
     helpers: ["runtimes/gcc/memory.c"],
     libraries: ["-lgcc"],
+    lacks: "No C library is linked, nor libgba or libtonc.",
     regions: [
       { name: "ROM", kind: "rom", start: 0x0800_0000, size: 32 * KB * KB },
       { name: "IWRAM", kind: "ram", start: 0x0300_0000, size: 32 * KB },
@@ -145,6 +148,8 @@ export const RECIPES: Record<string, Recipe> = {
     helpers: ["runtimes/gcc/memory.c", "starters/genesis/arithmetic.s"],
     // Debian's libgcc is built for the 68020, whose instructions would crash a 68000.
     libraries: [],
+    lacks:
+      "No C library is linked, nor SGDK, and there is no floating point or 64-bit multiplying or dividing.",
     regions: [
       { name: "ROM", kind: "rom", start: 0, size: 4 * KB * KB },
       { name: "RAM", kind: "ram", start: 0xff_0000, size: 64 * KB },

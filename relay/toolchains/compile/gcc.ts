@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { findProgram } from "../installed.ts";
+import { BuildFailure } from "../job.ts";
 import type { GccRecipe } from "../recipes.ts";
 import { elfRoom } from "../room/elf.ts";
 import { readText } from "../tree.ts";
@@ -39,11 +40,15 @@ export async function buildWithGcc(work: Work, recipe: GccRecipe): Promise<Linke
     join(scratch, `game.${ending}`),
   );
   await job.runOrFail([ar, "rcs", library, ...objects.slice(sources.length)]);
-  await job.runOrFail([
+  const linked = await job.run([
     ...[gcc, ...recipe.flags, ...LINK_FLAGS, "-T", script ?? shipped(recipe.script)],
     ...["-Xlinker", `-Map=${map}`, "-o", symbols],
     ...[...objects.slice(0, sources.length), ...recipe.libraries, library],
   ]);
+  if (!linked) {
+    if (job.log.includes("undefined reference")) job.notes.push(recipe.lacks);
+    throw new BuildFailure();
+  }
   await job.runOrFail([objcopy, "-O", "binary", symbols, rom]);
   return { rom, symbols, map, room: elfRoom(await readFile(symbols), readText(map), recipe.regions) };
 }

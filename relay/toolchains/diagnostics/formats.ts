@@ -54,9 +54,15 @@ export const FORMATS: Format[] = [
   format(String.raw`\?AS(?:link|xxxx)-${SEVERITY}-(?<message>.*(?:\n {10,}<.*)?)`),
   format("(?<message>Multiple definition of .*)"),
 
+  // Later WLA-DX puts the place last, after the cause and any "Couldn't parse".
+  format(
+    String.raw`(?:(?<severity>warning)|fail|(?:\w+_)?error|[a-z]+(?:_\w+)+): ${MESSAGE}(?:\nERROR: Couldn't parse.*)?\n {2}at ${FILE}:${LINE}`,
+  ),
+
   // RGBDS: from 1.0 the place follows the message. Before, it came first, with the innermost place last.
   format(String.raw`${SEVERITY}: (?<message>.+(?:\n {4}(?!at ).+){0,5})\n\s+at ${RGBDS_PLACE}`),
   format(String.raw`${SEVERITY}: (?:.* -> )?${RGBDS_PLACE}:(?: \[-W.*\])?\s+${MESSAGE}`),
+  format(String.raw`${SEVERITY}: (?<message>.* at ${RGBDS_PLACE}.*)`),
 
   // GNU ld, which mostly says neither "error" nor "warning".
   format(
@@ -67,10 +73,10 @@ export const FORMATS: Format[] = [
 
   // GCC, as, cc65, ca65, SDCC, sdas, asar and dasm.
   format(
-    String.raw`${FILE}(?::| ?\()${LINE}\)?:(?:(?<column>\d+):)? ${SEVERITY}(?: \d+)?: (?:<\w> )?${MESSAGE}`,
+    String.raw`${FILE}(?::| ?\()${LINE}\)?(?: \(called from .*?\))?:(?:(?<column>\d+):)? ${SEVERITY}(?: \d+)?: (?:<\w> )?${MESSAGE}`,
   ),
 
-  // WLA-DX names the stage that failed, and its linker the object first.
+  // Earlier WLA-DX names the stage that failed, and its linker the object first.
   format(`(?:${PATH}: )?${FILE}:${LINE}: (?:[A-Z_]+: )?WARNING: ${MESSAGE}`, {
     severity: "warning",
   }),

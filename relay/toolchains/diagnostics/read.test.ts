@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listed } from "../../../tests/support/projects.ts";
-import { rgblinkRoom } from "../room/rgblink.ts";
+import { rgblinkRoom, wlalinkRoom } from "../room/summaries.ts";
 import { readDiagnostics } from "./read.ts";
 
 /** The installed compilers are tested by running them. These are other programs, versions and systems. */
@@ -37,6 +37,22 @@ test.each([
     "asar",
     "asm/hack.asm:17: error: (E5117): Unknown command. [lad #1]",
     "asm/hack.asm:17 (E5117): Unknown command. [lad #1]",
+  ],
+  [
+    "a later WLA-DX",
+    'ERROR: Cannot process "lad".\n  at main.s:17:M()\n  <- main.s:19',
+    'main.s:17 Cannot process "lad".',
+  ],
+  [
+    "a later WLA-DX",
+    `DIRECTIVE_ERROR: No bank.\nERROR: Couldn't parse ".bank".\n  at main.s:16`,
+    "main.s:16 No bank.",
+  ],
+  ["asar", "a.asm:3 (called from b.asm:6): error: Unknown command.", "a.asm:3 Unknown command."],
+  [
+    "rgblink",
+    'error: "A" is defined at a.asm(7), but also at b.asm(2)',
+    'b.asm:2 "A" is defined at a.asm(7), but also at b.asm(2)',
   ],
   ["dasm", "kernel.asm (57): error: Unknown Mnemonic 'lad'.", "kernel.asm:57 Unknown Mnemonic 'lad'."],
   ["a later cc65", "main.c:4: Error: ';' expected", "main.c:4 ';' expected"],
@@ -96,4 +112,9 @@ test("rgblink's summary gives the room", () => {
     { name: "ROMX", kind: "rom", size: 32768, free: 12768 },
     { name: "HRAM", kind: "ram", size: 127, free: 126 },
   ]);
+});
+
+test("wlalink's summary gives the room", () => {
+  const log = "ROM bank 0 (16380 bytes (99.98%) free)\nROM: 32764 bytes (99.99%) free of total 32768.\n";
+  expect(wlalinkRoom(log)).toEqual([{ name: "ROM", kind: "rom", size: 32768, free: 32764 }]);
 });

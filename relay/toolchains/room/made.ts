@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Room } from "../../../worker/protocol/build.ts";
 import { stockConfig } from "../compile/cc65.ts";
+import { laterCpuWarnings } from "../diagnostics/m68000.ts";
 import { readDiagnostics } from "../diagnostics/read.ts";
 import type { Job } from "../job.ts";
 import { mentions } from "../made-rom.ts";
@@ -9,8 +10,8 @@ import { RECIPES } from "../recipes.ts";
 import { endingOf, isFile, readText } from "../tree.ts";
 import { elfRoom } from "./elf.ts";
 import { ld65Room, readSegments, type Segments } from "./ld65.ts";
-import { rgblinkRoom } from "./rgblink.ts";
 import { linkErrors, readLink, sdldRoom } from "./sdld.ts";
+import { rgblinkRoom, wlalinkRoom } from "./summaries.ts";
 
 export interface Made {
   rom: string;
@@ -51,7 +52,7 @@ async function configuredRoom(job: Job, { rom, files, plan }: Made, segments: Se
   return new Set(answers.map((rooms) => JSON.stringify(rooms))).size === 1 ? (answers[0] ?? []) : [];
 }
 
-/** Also finds the faults that SDCC's linker lets through. */
+/** Also finds the faults that the linkers let through. */
 export async function roomOfMade(job: Job, made: Made): Promise<Room[]> {
   const companion = (ending: string) => made.companions.find((path) => endingOf(path) === ending);
   const textOf = (ending: string) => {
@@ -59,8 +60,10 @@ export async function roomOfMade(job: Job, made: Made): Promise<Room[]> {
     return path ? readText(path) : "";
   };
   const recipe = RECIPES[made.platform ?? ""];
-  const [map, elf] = [textOf("map"), companion("elf")];
-  if (elf && recipe?.kind === "gcc") return elfRoom(readFileSync(elf), map, recipe.regions);
+  const [map, elfPath] = [textOf("map"), companion("elf")];
+  const elf = elfPath === undefined ? undefined : readFileSync(elfPath);
+  if (made.platform === "genesis") job.diagnostics.push(...laterCpuWarnings(elf, map));
+  if (elf && recipe?.kind === "gcc") return elfRoom(elf, map, recipe.regions);
   if (recipe?.kind === "sdcc" && /ASxxxx Linker/.test(map)) {
     const link = readLink(map, textOf("ihx"));
     // The map repeats the linker's complaints, which a ROM that is up to date would not print again.
@@ -74,5 +77,7 @@ export async function roomOfMade(job: Job, made: Made): Promise<Room[]> {
   }
   const fromMap = readSegments(map);
   const segments = fromMap.size > 0 ? fromMap : readSegments(textOf("dbg"));
-  return segments.size > 0 ? configuredRoom(job, made, segments) : rgblinkRoom(map);
+  return segments.size > 0
+    ? configuredRoom(job, made, segments)
+    : [...rgblinkRoom(map), ...wlalinkRoom(job.log)];
 }

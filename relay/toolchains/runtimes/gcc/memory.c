@@ -4,10 +4,19 @@
 /* Without the second attribute, GCC would turn each loop back into a call. */
 #define HELPER __attribute__((weak, optimize("no-tree-loop-distribute-patterns")))
 
+/* The GBA's video memory cannot be written in bytes, so words are used wherever they fit. */
+typedef volatile unsigned short Word;
+#define IS_EVEN(bits) (((bits) & 1) == 0)
+
 HELPER void *memmove(void *to, const void *from, size_t size) {
     unsigned char *target = to;
     const unsigned char *source = from;
-    if (target < source) while (size--) *target++ = *source++;
+    if (IS_EVEN((size_t)to | (size_t)from | size)) {
+        Word *words = to;
+        const Word *next = from;
+        if (target < source) for (size /= 2; size; size--) *words++ = *next++;
+        else for (size /= 2; size; size--) words[size - 1] = next[size - 1];
+    } else if (target < source) while (size--) *target++ = *source++;
     else while (size--) target[size] = source[size];
     return to;
 }
@@ -17,8 +26,10 @@ HELPER void *memcpy(void *to, const void *from, size_t size) {
 }
 
 HELPER void *memset(void *to, int value, size_t size) {
-    unsigned char *target = to;
-    while (size--) *target++ = value;
+    unsigned char *target = to, byte = value;
+    Word *words = to;
+    if (IS_EVEN((size_t)to | size)) for (size /= 2; size; size--) *words++ = byte << 8 | byte;
+    else while (size--) *target++ = byte;
     return to;
 }
 
