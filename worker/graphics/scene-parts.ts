@@ -1,5 +1,6 @@
 /** Small things that video chips build their scenes from. */
 import type { Bus } from "../memory/bus.ts";
+import { fromRgb565 } from "../video/picture.ts";
 import type { Palette, Place, Sprite } from "./video-chip.ts";
 
 export const bit = (value: number, number: number) => ((value >> number) & 1) === 1;
@@ -63,4 +64,33 @@ export class SpriteCuts {
   shows(sprite: Sprite, x: number, line: number): boolean {
     return x < (this.#cuts.get(sprite)?.get(line) ?? Infinity);
   }
+}
+
+/** As a core's 16-bit pixel appears in a `Picture`. */
+export const fromPixel = (pixel: number) => fromRgb565(pixel >> 11, (pixel >> 5) & 63, pixel & 31);
+
+/**
+ * A chip takes the sprites that cross a line in the table's order, wherever they are along it, until it has `most`.
+ * The function returned says how many of those places a sprite got on a line.
+ */
+export function lineLimit(
+  sprites: Sprite[],
+  most: number,
+  placesOf: (sprite: Sprite) => number = () => 1,
+): (sprite: Sprite, line: number) => number {
+  const lines = new Map<number, number[]>();
+  const share = (line: number) => {
+    let left = most;
+    return sprites.map((sprite) => {
+      const crosses = sprite.enabled && line >= sprite.y && line < sprite.y + sprite.height;
+      const taken = crosses ? Math.min(left, placesOf(sprite)) : 0;
+      left -= taken;
+      return taken;
+    });
+  };
+  return ({ index }, line) => {
+    const places = lines.get(line) ?? share(line);
+    lines.set(line, places);
+    return places[index] ?? 0;
+  };
 }

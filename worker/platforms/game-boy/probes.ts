@@ -17,7 +17,7 @@ const Func = {
 } as const;
 
 /** Locals of `CPU::process`. */
-const Local = { CPU: 0, A: 7, PC: 8 } as const;
+export const Local = { CPU: 0, CYCLES: 3, A: 7, PC: 8 } as const;
 
 /** Offsets in the `CPU` object. */
 const Field = {
