@@ -57,6 +57,11 @@ export class Emulator {
     return this.#instance.core;
   }
 
+  /** The one that `bus` is in, which is not `core` in the middle of a frame. */
+  get shownCore(): Core {
+    return this.isFrozen ? this.#withLens.core : this.core;
+  }
+
   /** The file, which no edit or cheat changes. */
   get rom(): Uint8Array {
     return this.cartridge.bytes;
@@ -157,10 +162,13 @@ export class Emulator {
   }
 
   /** Runs the next frame on the probed core alone, which `watch` is given. The machine stays where it is. */
-  previewFrame(watch: (core: Core) => Watcher): void {
+  previewFrame(watch: (core: Core, bus: () => Bus) => Watcher): void {
     const { core, snapshots, lens } = this.#withLens;
     snapshots.restore(this.snapshot());
-    lens.runFrame(watch(core), this.#appointments());
+    lens.runFrame(
+      watch(core, () => busOf(this.platform, core, this.image)),
+      this.#appointments(),
+    );
   }
 
   /** False for a copy, and for the ROM file. */

@@ -1,3 +1,62 @@
-import type { ConsoleTool } from "./ops.ts";
+import * as z from "zod";
+import { integer, path } from "../calls/fields.ts";
+import { paging } from "../calls/paging.ts";
+import { limits } from "../protocol/limits.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
 
-export const graphics: ConsoleTool = { name: "graphics", description: "", example: {}, ops: {} };
+const answers = () => import("../graphics/answers.ts");
+
+const coordinate = integer(0, 2 ** 16);
+const name = z.string().optional();
+const looking = {
+  line: coordinate.optional().describe("As when this scanline was drawn"),
+  picture: z.boolean().default(true),
+  labels: z.boolean().default(true).describe("False: bare pixels"),
+  scale: integer(1, 12).optional(),
+  path: path.optional().describe("Write the PNG"),
+};
+
+export const graphics: ConsoleTool = {
+  name: "graphics",
+  description: `Decode the video chip. Gives data and a picture, and changes nothing.
+- grid: the screen as hex tile numbers ("24*8" is a run) and sprites as tile@x,y; cheap, with no picture unless asked. "at" [x,y] traces a pixel to its tile in the ROM.
+- sprites: those on screen, or "all", boxed on a screenshot.
+- tiles: a "set" of video memory, or a "region" such as rom.
+- palette
+- background: each "layer" whole, with its scroll window.`,
+  example: { op: "grid" },
+  ops: {
+    grid: machineOp(
+      {
+        layer: name,
+        at: z.array(coordinate).length(2, "Give [x, y]").optional(),
+        ...looking,
+        picture: z.boolean().default(false),
+        ...paging,
+      },
+      async (context, args) => (await answers()).grid(context, args),
+    ),
+    sprites: machineOp({ all: z.boolean().default(false), ...looking, ...paging }, async (context, args) =>
+      (await answers()).sprites(context, args),
+    ),
+    tiles: machineOp(
+      {
+        set: name,
+        region: name,
+        offset: integer(0, limits.romBytes).default(0),
+        format: name.describe("Such as 1bpp or snes4"),
+        palette: name.describe("Such as bg0 or grey"),
+        columns: integer(1, 2 ** 16).optional(),
+        ...looking,
+        ...paging,
+      },
+      async (context, args) => (await import("../graphics/tile-answer.ts")).tiles(context, args),
+    ),
+    palette: machineOp({ ...looking, ...paging }, async (context, args) =>
+      (await answers()).palette(context, args),
+    ),
+    background: machineOp({ layer: name, ...looking }, async (context, args) =>
+      (await answers()).background(context, args),
+    ),
+  },
+};

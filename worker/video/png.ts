@@ -37,12 +37,16 @@ export function decodePng(bytes: Uint8Array): Picture {
   return { width: png.width, height: png.height, pixels };
 }
 
-export function pngOf(picture: Picture, scale = 1): Image {
-  const most = Math.floor(limits.imageSide / Math.max(picture.width, picture.height));
+export function checkScale({ width, height }: Omit<Picture, "pixels">, scale: number): void {
+  const most = Math.floor(limits.imageSide / Math.max(width, height));
   if (scale > most) {
     throw new CallError(
       `At scale ${scale} the picture would pass ${limits.imageSide} pixels a side. Use ${most} or less.`,
     );
   }
+}
+
+export function pngOf(picture: Picture, scale = 1): Image {
+  checkScale(picture, scale);
   return { mimeType: "image/png", bytes: encodePng(enlarge(picture, scale)) };
 }

@@ -1,0 +1,44 @@
+/** Draws the pictures that a call asks for, and writes them to its path. */
+import type { Answer } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
+import type { Files } from "../calls/files.ts";
+import { limits } from "../protocol/limits.ts";
+import type { Picture } from "../video/picture.ts";
+import { pngOf } from "../video/png.ts";
+import type { Style } from "./view.ts";
+
+/** By default a large picture is enlarged less, as an agent pays for each pixel. */
+const USUAL_SIDE = 1024;
+
+export interface ImageRequest {
+  picture: boolean;
+  labels: boolean;
+  scale?: number | undefined;
+  path?: string | undefined;
+}
+
+/** `side` is the longer one before scaling. Where there are several, each file's name gets its picture's, as in "map-bg1.png". */
+export async function deliver(
+  files: Files,
+  { picture, labels, scale, path }: ImageRequest,
+  usualScale: number,
+  painters: Record<string, (style: Style) => Picture>,
+  side = 1,
+): Promise<Answer> {
+  if (!picture && path === undefined) return {};
+  const style = { labels, scale: scale ?? Math.max(1, Math.min(usualScale, Math.floor(USUAL_SIDE / side))) };
+  const drawn = Object.entries(painters).map(([name, paint]) => {
+    const painted = paint(style);
+    if (Math.max(painted.width, painted.height) <= limits.imageSide) return { name, image: pngOf(painted) };
+    throw new CallError(`The picture would pass ${limits.imageSide} pixels a side. Use a smaller "scale".`);
+  });
+  const paths: string[] = [];
+  for (const { name, image } of drawn) {
+    const own = drawn.length > 1 ? path?.replace(/(\.png)?$/i, `-${name}.png`) : path;
+    if (own !== undefined) paths.push(await files.write(own, image.bytes));
+  }
+  return {
+    ...(paths.length > 1 ? { paths } : { path: paths[0] }),
+    ...(picture && { pictures: drawn.map(({ name }) => name), images: drawn.map(({ image }) => image) }),
+  };
+}

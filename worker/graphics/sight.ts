@@ -1,0 +1,73 @@
+/** Finds what a machine's video chip draws, and leaves the machine as it was. */
+import { CallError } from "../calls/errors.ts";
+import type { Machine } from "../machine/machine.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+import { type Picture, screenHash } from "../video/picture.ts";
+import { type Band, bandAt, composeBands, followBeam, wholeScreen } from "./beam.ts";
+import type { Scene, VideoChip } from "./video-chip.ts";
+
+export interface Sight {
+  /** The chip as it is now, or as it was at the line that was asked for. */
+  scene: Scene;
+  /** The whole screen from the top. There are several only where the beam was followed. */
+  bands: Band[];
+  /** The core's own. */
+  picture: Picture;
+  /** Whether the bands, drawn from their tiles, give that picture. */
+  matchesScreen: boolean;
+  notes: string[];
+}
+
+export async function videoChipOf({ emulator: { platform } }: Timeline): Promise<VideoChip> {
+  if (platform.video) return (await platform.video()).video;
+  throw new CallError(
+    `The ${platform.name} has no tile hardware that graphics can read. frame op "screenshot" shows the screen, and op "tiles" with "region" and "format" draws any memory.`,
+  );
+}
+
+/** Of the frame that drew the picture. */
+async function lastFrameBands(timeline: Timeline, chip: VideoChip): Promise<Band[]> {
+  const { journal, emulator, frame } = timeline;
+  const { raster } = chip;
+  if (!raster || frame === 0) return [];
+  await emulator.loadLens();
+  const bands = await timeline.aside(async () => {
+    await timeline.seek({ ...journal.positionAt(journal.position.branch, frame), frame: frame - 1 });
+    return followBeam(emulator, chip, raster);
+  });
+  timeline.showInstruction();
+  return bands;
+}
+
+function checkLine({ emulator }: Timeline, chip: VideoChip, line: number, { height }: Picture): void {
+  if (line >= height) throw new CallError(`"line" is from 0 to ${height - 1} on this screen, not ${line}.`);
+  if (chip.raster) return;
+  throw new CallError(
+    `The ${emulator.platform.name}'s beam cannot be followed, so leave out "line". Stop at a breakpoint to look in mid-frame.`,
+  );
+}
+
+/** Where the chip's present settings do not give the picture, it replays the last frame and follows the beam. */
+export async function look({ timeline, player }: Machine, line?: number): Promise<Sight> {
+  const { emulator } = timeline;
+  const chip = await videoChipOf(timeline);
+  const picture = timeline.picture();
+  if (line !== undefined) checkLine(timeline, chip, line, picture);
+  const sightOf = (scene: Scene, bands: Band[]): Sight => {
+    const matchesScreen = screenHash(composeBands(bands)) === screenHash(picture);
+    return { scene, bands, picture, matchesScreen, notes: [...scene.notes] };
+  };
+  const now = chip.read({ core: emulator.shownCore, bus: emulator.bus });
+  const present = sightOf(now, [wholeScreen(now)]);
+  // A replay would make real-time play stutter, and one who stops in mid-frame asks about that moment.
+  if (line === undefined && (present.matchesScreen || player.isRunning || emulator.isFrozen)) return present;
+
+  const bands = await lastFrameBands(timeline, chip);
+  if (line === undefined) {
+    const isSplit = bands.some(({ top }) => top > 0);
+    return isSplit ? sightOf(now, bands) : present;
+  }
+  if (bands.length > 0) return sightOf(bandAt(bands, line).scene, bands);
+  present.notes.push("No line was drawn in the last frame, so this is the chip as it is now.");
+  return present;
+}
