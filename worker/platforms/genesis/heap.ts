@@ -13,10 +13,14 @@ export const HeapAddress = {
   SRAM: 4585968,
   /** `io_reg` */
   IO_REGISTERS: 4659648,
+  /** `sat` */
+  SPRITE_CACHE: 5846428,
   VRAM: 5847452,
   CRAM: 5912988,
   VSRAM: 5913116,
   VDP_REGISTERS: 5913248,
+  /** `odd_frame` */
+  ODD_FIELD: 5913308,
   Z80_RAM: 5985552,
   ROM: 6059352,
 } as const;

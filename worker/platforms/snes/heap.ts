@@ -9,8 +9,17 @@ export const Field = {
   /** For each 4 KB of the bus, a `Block`, or what to add to an address in its bank to find it in the heap. */
   MAP: 2406656,
   SRAM_MASK: 2447720,
+  /** `PPU.BG[0].HOffset` */
+  BG_SCROLL: 1124390,
   CGRAM: 1124442,
   OAM: 1126512,
+  FIRST_SPRITE: 1127056,
+  /** `PPU.MatrixA` */
+  MATRIX: 1127084,
+  /** `IPPU.CurrentLine`, and the renderer's `LineData` and `LineMatrixData`. */
+  LINES_DRAWN: 1127620,
+  LINE_SCROLLS: 1194400,
+  LINE_MATRICES: 1198240,
   DMA: 1131248,
   ARAM_POINTER: 2453008,
   DSP_REGISTERS: 2456184,

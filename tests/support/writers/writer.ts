@@ -1,0 +1,90 @@
+/** ROMs that write whatever a test asks to the hardware, so that one machine can show many scenes. */
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { Random } from "../../../worker/explorer/random.ts";
+import { compose } from "../../../worker/graphics/compositor.ts";
+import { writeRegion } from "../../../worker/memory/bus.ts";
+import { boot, readBytes, runFrames } from "../cores.ts";
+import { scratchFolder } from "../scratch.ts";
+
+/** Where each ROM looks for its list, and the bytes of the count, of an address and of a value. */
+const LISTS = {
+  snes: { region: "ram", offset: 0x200, sizes: [2, 2, 1] },
+  genesis: { region: "ram", offset: 0, sizes: [2, 4, 2] },
+  gba: { region: "iwram", offset: 0, sizes: [4, 4, 4] },
+};
+
+export async function bootWriter(platform) {
+  const folder = scratchFolder();
+  execFileSync("make", ["-s", "-f", join(import.meta.dirname, "Makefile"), `${platform.id}.rom`], {
+    cwd: folder,
+  });
+  const emulator = await boot(platform, await readBytes(join(folder, `${platform.id}.rom`)));
+  const { video } = await platform.video();
+  runFrames(emulator, 2);
+
+  const { region, offset, sizes } = LISTS[platform.id];
+  const bytesOf = (value, size) => {
+    const bytes = Array.from({ length: size }, (_, at) => (value >> (at * 8)) & 0xff);
+    return platform.cpu.endian === "big" ? bytes.reverse() : bytes;
+  };
+  const poke = (name, at, bytes) => writeRegion(emulator.bus.region(name), at, Uint8Array.from(bytes));
+  const isBusy = () =>
+    emulator.bus
+      .region(region)
+      .bytes.subarray(offset, offset + 2)
+      .some(Boolean);
+
+  return {
+    emulator,
+    poke,
+    /** Takes [address, value] pairs. */
+    write(writes) {
+      const list = writes.flatMap(([address, value]) => [
+        ...bytesOf(address, sizes[1]),
+        ...bytesOf(value, sizes[2]),
+      ]);
+      poke(region, offset, [...bytesOf(writes.length, sizes[0]), ...list]);
+      for (let frame = 0; frame < 60 && isBusy(); frame++) emulator.runFrame();
+      expect(isBusy()).toBe(false);
+    },
+    /** Once the picture shows what was written. */
+    scene(frames = 2) {
+      runFrames(emulator, frames);
+      return video.read(emulator);
+    },
+  };
+}
+
+export function dice(seed) {
+  const random = new Random(seed);
+  const below = (limit) => Math.floor(random.next() * limit);
+  return {
+    below,
+    bytes: (length) => new Uint8Array(length).map(() => below(256)),
+    /** With blank runs, through which the layers behind show. */
+    tiles(length) {
+      const bytes = this.bytes(length);
+      for (let at = 0; at < length; at += 64) if (random.chance(0.4)) bytes.fill(0, at, at + 64);
+      return bytes;
+    },
+  };
+}
+
+/** Says how many pixels differ and where the first is, or nothing if none does. */
+export function differences(drawn, picture) {
+  const size = ({ width, height }) => `${width}x${height}`;
+  if (size(drawn) !== size(picture)) return `${size(drawn)}, not ${size(picture)}`;
+  const isWrong = (pixel, at) => pixel !== picture.pixels[at];
+  const first = drawn.pixels.findIndex(isWrong);
+  if (first < 0) return undefined;
+  return `${drawn.pixels.filter(isWrong).length} pixels, from (${first % drawn.width}, ${Math.floor(first / drawn.width)})`;
+}
+
+/** A picture of few colours would prove little, so that fails too. */
+export function expectCoresPicture(scene, emulator, leastColours = 8) {
+  const picture = emulator.picture();
+  expect(differences(compose(scene), picture)).toBeUndefined();
+  expect(new Set(picture.pixels).size).toBeGreaterThanOrEqual(leastColours);
+}

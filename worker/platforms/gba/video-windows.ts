@@ -1,0 +1,50 @@
+/** The two rectangular windows, and the one that sprites cut out. */
+import { drawSprite } from "../../graphics/compositor.ts";
+import { bit, bits } from "../../graphics/scene-parts.ts";
+import type { Sprite } from "../../graphics/video-chip.ts";
+import { HEIGHT, type Lcd, Register, WIDTH } from "./video-state.ts";
+
+/** Layers 0 to 3 are the backgrounds, in the registers that have a bit for each. */
+export const SPRITES = 4;
+const LINES = 228;
+
+export type Windows = (layer: number, x: number, y: number) => boolean;
+
+/** A window opens at its high byte and shuts at its low byte, so the other way round it wraps. */
+function isBetween(edges: number, position: number): boolean {
+  const [start, end] = [edges >> 8, edges & 0xff];
+  return start <= end ? position >= start && position < end : position >= start || position < end;
+}
+
+/** An edge on a line that never comes leaves the window as it is. */
+function hasLine(edges: number, y: number): boolean {
+  return edges >> 8 < LINES && ((edges & 0xff) >= LINES || isBetween(edges, y));
+}
+
+function layersByPixel({ register, control }: Lcd, shapes: Sprite[]): Uint8Array {
+  const layers = new Uint8Array(WIDTH * HEIGHT).fill(register(Register.WINOUT));
+  for (const sprite of bit(control, 15) && bit(control, 12) ? shapes : []) {
+    drawSprite(sprite).pixels.forEach((colour, at) => {
+      const [x, y] = [sprite.x + (at % sprite.width), (sprite.y + Math.floor(at / sprite.width)) & 0xff];
+      if (colour && x >= 0 && x < WIDTH) layers[y * WIDTH + x] = register(Register.WINOUT) >> 8;
+    });
+  }
+  for (const window of [1, 0].filter((number) => bit(control, 13 + number))) {
+    const [across, down] = [register(Register.WIN0H + window * 2), register(Register.WIN0V + window * 2)];
+    for (let at = 0; at < layers.length; at++) {
+      if (isBetween(across, at % WIDTH) && hasLine(down, Math.floor(at / WIDTH)))
+        layers[at] = register(Register.WININ) >> (window * 8);
+    }
+  }
+  return layers;
+}
+
+/** `shapes` are the sprites that make a window instead of being drawn. */
+export function windowsOf(lcd: Lcd, shapes: Sprite[]): Windows {
+  if (bits(lcd.control, 13, 3) === 0) return () => true;
+  let layers: Uint8Array | undefined;
+  return (layer, x, y) => {
+    layers ??= layersByPixel(lcd, shapes);
+    return bit(layers[y * WIDTH + x] as number, layer);
+  };
+}

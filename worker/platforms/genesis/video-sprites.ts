@@ -1,0 +1,70 @@
+import { bits, SpriteCuts, tileRows, times } from "../../graphics/scene-parts.ts";
+import type { Scene, Sprite } from "../../graphics/video-chip.ts";
+import { Depth, Register, stampOf, tileCount, type Vdp } from "./video-state.ts";
+
+/** The table's position for the screen's top left corner. */
+const ORIGIN = 128;
+
+const linkOf = ({ spriteCache }: Vdp, index: number) => (spriteCache[index * 4 + 1] as number) & 0x7f;
+
+/** From sprite 0 to a link of 0, or to one past the table. One that loops ends when the VDP has read a table's worth. */
+function linkList(vdp: Vdp, count: number): number[] {
+  const list = [0];
+  for (let next = linkOf(vdp, 0); next > 0 && next < count && list.length < count; next = linkOf(vdp, next))
+    list.push(next);
+  return list;
+}
+
+/** A line has room for a sprite for every 16 of its pixels, and for as many pixels of sprites as its own. */
+function cutsOf({ width, height }: Vdp, list: Sprite[]): SpriteCuts {
+  const cuts = new SpriteCuts(width);
+  let canMask = false;
+  for (let line = 0; line < height; line++) {
+    const found = list.filter((sprite) => line >= sprite.y && line < sprite.y + sprite.height);
+    let spare = width;
+    let isMasked = false;
+    found.forEach((sprite, order) => {
+      const isDropped = order >= width / 16;
+      // A sprite at 0 hides those after it, if one came before it or the last line ran out of pixels.
+      if (sprite.x === -ORIGIN) isMasked ||= canMask;
+      else canMask = true;
+      // A list that loops meets a sprite again, when it has already been drawn.
+      if (found.indexOf(sprite) === order)
+        cuts.cut(sprite, line, sprite.x + (isDropped || isMasked ? 0 : Math.max(spare, 0)));
+      if (!isDropped) spare -= sprite.width;
+    });
+    canMask = spare <= 0;
+  }
+  return cuts;
+}
+
+export function spritesOf(vdp: Vdp): Pick<Scene, "sprites" | "showsSprite"> {
+  const { rowsALine, spriteCache } = vdp;
+  const table = (vdp.register(Register.SPRITES) & (vdp.isWide ? 0x7e : 0x7f)) << 9;
+  const list = linkList(vdp, vdp.width / 4);
+  const sprites = times(vdp.width / 4, (index): Sprite => {
+    const [top = 0, size = 0] = spriteCache.subarray(index * 4);
+    const [columns, rows] = [bits(size, 10, 2) + 1, bits(size, 8, 2) + 1];
+    const place = { region: "oam", offset: index * 8 };
+    const stamp = stampOf(vdp, vdp.word(table + index * 8 + 4), Depth.SPRITES, place);
+    const rank = list.indexOf(index);
+    return {
+      ...stamp,
+      tiles: tileRows(columns, rows, (x, y) => (stamp.tile + x * rows + y) % tileCount(vdp)),
+      index,
+      enabled: rank >= 0,
+      rank: rank >= 0 ? rank : list.length + index,
+      x: bits(vdp.word(table + index * 8 + 6), 0, 9) - ORIGIN,
+      y: bits(top, rowsALine - 1, 9) - ORIGIN,
+      width: columns * 8,
+      height: rows * 8,
+      pointAt: rowsALine === 1 ? undefined : (x, y) => ({ x, y: y * 2 + vdp.field }),
+      details: { link: linkOf(vdp, index) },
+    };
+  });
+  const cuts = cutsOf(
+    vdp,
+    list.map((index) => sprites[index] as Sprite),
+  );
+  return { sprites, showsSprite: (sprite, x, y) => x >= vdp.left && cuts.shows(sprite, x, y) };
+}

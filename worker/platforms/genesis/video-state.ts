@@ -1,0 +1,101 @@
+/** A copy of what the VDP draws from. */
+import { bit, bits, heapOf, inVram, paletteCutter, times, wordsOf } from "../../graphics/scene-parts.ts";
+import type { Palette, Place, Stamp, TileSet } from "../../graphics/video-chip.ts";
+import { type Bus, readRegion } from "../../memory/bus.ts";
+import { fromRgb565 } from "../../video/picture.ts";
+import { HeapAddress } from "./heap.ts";
+
+export const Register = {
+  MODE_1: 0,
+  MODE_2: 1,
+  PLANE_A: 2,
+  WINDOW: 3,
+  PLANE_B: 4,
+  SPRITES: 5,
+  BACKDROP: 7,
+  MODE_3: 11,
+  MODE_4: 12,
+  LINE_SCROLL: 13,
+  PLANE_SIZE: 16,
+  WINDOW_X: 17,
+  WINDOW_Y: 18,
+} as const;
+
+/** Without priority. With it, each is in front of all three. */
+export const Depth = { B: 1, A: 2, SPRITES: 3 } as const;
+
+export interface Vdp {
+  register(number: number): number;
+  /** Of video memory, at an even offset. */
+  word(offset: number): number;
+  vsram: Uint16Array;
+  /** The VDP's own copy of the sprite table, from which it takes each sprite's y, size and link. */
+  spriteCache: Uint16Array;
+  width: number;
+  height: number;
+  isWide: boolean;
+  /** In interlace mode 2, tiles have 16 rows, and the picture shows every other one, from `field`. */
+  rowsALine: number;
+  field: number;
+  /** The first column that is not blanked. */
+  left: number;
+  palettes: Palette[];
+  set: TileSet;
+}
+
+/** The core gives a channel's 3 bits as the even levels of 16. */
+function shown(colour: number): number {
+  const level = (lowest: number, width: number) => (bits(colour, lowest + 1, 3) * 0x22) >> (8 - width);
+  return fromRgb565(level(0, 5), level(4, 6), level(8, 5));
+}
+
+/** From the core's BBBGGGRRR to the $0BGR that the game wrote. */
+const unpack = (colour: number) =>
+  (bits(colour, 0, 3) << 1) | (bits(colour, 3, 3) << 5) | (bits(colour, 6, 3) << 9);
+
+export function readVdp(bus: Bus): Vdp {
+  const heap = heapOf(bus);
+  const registers = readRegion(bus.region("vdp"));
+  const register = (number: number) => registers[number] as number;
+  const words = wordsOf(bus.region("vram").bytes);
+  const bytes = readRegion(bus.region("vram"));
+  const isWide = bit(register(Register.MODE_4), 0);
+  const isDoubled = bits(register(Register.MODE_4), 1, 2) === 3;
+  // Without this bit, only the lowest of each channel reaches the screen.
+  const mask = bit(register(Register.MODE_1), 2) ? 0xeee : 0x222;
+  const cut = paletteCutter(wordsOf(bus.region("palette").bytes).map(unpack), (colour) =>
+    shown(colour & mask),
+  );
+  const palettes = times(4, (number) => cut(`pal${number}`, number, number * 16, 16));
+  const format = isDoubled ? "genesisInterlaced" : "genesis";
+  return {
+    register,
+    word: (offset) => words[(offset & 0xffff) >> 1] as number,
+    vsram: wordsOf(bus.region("vsram").bytes),
+    spriteCache: wordsOf(new Uint8Array(heap.buffer, HeapAddress.SPRITE_CACHE, 0x400)),
+    width: isWide ? 320 : 256,
+    height: !bit(register(Register.MODE_2), 2) ? 192 : bit(register(Register.MODE_2), 3) ? 240 : 224,
+    isWide,
+    rowsALine: isDoubled ? 2 : 1,
+    field: isDoubled ? heap.getUint8(HeapAddress.ODD_FIELD) : 0,
+    left: bit(register(Register.MODE_1), 5) ? 8 : 0,
+    palettes,
+    set: { name: "vram", format, bytes, place: inVram(0), palette: palettes[0] as Palette },
+  };
+}
+
+export const tileCount = ({ rowsALine }: Vdp) => 2048 / rowsALine;
+
+/** Cells and sprites have the same word: priority, palette, two flips and tile. */
+export function stampOf(vdp: Vdp, entry: number, depth: number, place: Place): Stamp {
+  return {
+    set: vdp.set,
+    tile: entry % tileCount(vdp),
+    flipX: bit(entry, 11),
+    flipY: bit(entry, 12),
+    palette: vdp.palettes[bits(entry, 13, 2)] as Palette,
+    priority: entry >> 15,
+    depth: depth + (entry >> 15) * Depth.SPRITES,
+    place,
+  };
+}
