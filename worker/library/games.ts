@@ -13,8 +13,9 @@ export interface Arrival {
   name: string;
   /** Absolute, with the entry where it is an archive. */
   path?: string | undefined;
-  /** The SHA-1 of the ROM that this was patched from. */
-  base?: string | undefined;
+  file?: Revision["file"];
+  /** The ROM that this was patched from. It joins the library too, as patches are made against it. */
+  base?: Omit<Arrival, "path" | "base"> | undefined;
 }
 
 export interface Shelved {
@@ -32,29 +33,32 @@ export function hasRevision(game: Game, sha1: string | undefined): boolean {
 }
 
 /** Adds a ROM to the library: as a revision of the game with its hash, its base or its path, or as a new game. */
-export async function shelve(batch: Batch, { rom, name, path, base }: Arrival): Promise<Shelved> {
-  const sha1 = sha1Hex(rom.bytes);
+export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
+  const { rom, name, path, base } = arrival;
+  const arrived = newRevision(arrival);
+  const { sha1 } = arrived;
+  const parent = base && newRevision(base);
   const all = await games.values();
   const kin = all.filter(({ platform }) => platform === rom.platform.id);
   const atPath = (game: Game) => path !== undefined && game.paths.includes(path);
   const known =
     kin.find((game) => hasRevision(game, sha1)) ??
-    kin.find((game) => hasRevision(game, base)) ??
+    kin.find((game) => hasRevision(game, parent?.sha1)) ??
     kin.find(atPath);
   const stored = known?.revisions.find((revision) => revision.sha1 === sha1);
-  const revision = stored ?? {
-    sha1,
-    name,
-    extension: rom.extension,
-    size: rom.bytes.length,
-    addedAt: Date.now(),
-  };
+  const shelvedParent = kin
+    .flatMap(({ revisions }) => revisions)
+    .find((other) => other.sha1 === parent?.sha1);
+  const root = shelvedParent?.base ?? parent?.sha1;
+  const revision = { ...(stored ?? arrived), ...(root !== undefined && root !== sha1 && { base: root }) };
+  const newParents = parent && !shelvedParent && parent.sha1 !== sha1 ? [parent] : [];
+  if (base) for (const added of newParents) roms.put(batch, [added.sha1], { bytes: base.rom.bytes });
 
   const before = known ?? newGame(all, rom, sha1, name);
   const game = {
     ...before,
     paths: path === undefined || atPath(before) ? before.paths : [...before.paths, path],
-    revisions: [...before.revisions.filter((other) => other !== stored), revision],
+    revisions: [...newParents, ...before.revisions.filter((other) => other !== stored), revision],
   };
   games.put(batch, [game.id], game);
   if (!stored) roms.put(batch, [sha1], { bytes: rom.bytes });
@@ -66,6 +70,18 @@ export async function shelve(batch: Batch, { rom, name, path, base }: Arrival): 
       ? [`This is a new revision of ${quote(game.title)}, and shares its states and battery save.`]
       : [];
   return { game, revision, notes };
+}
+
+function newRevision({ rom, name, file }: Arrival): Revision {
+  const { extension, bytes } = rom;
+  return {
+    sha1: sha1Hex(bytes),
+    name,
+    extension,
+    size: bytes.length,
+    addedAt: Date.now(),
+    ...(file && { file }),
+  };
 }
 
 function newGame(all: Game[], rom: IdentifiedRom, sha1: string, name: string): Game {

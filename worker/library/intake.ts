@@ -1,7 +1,9 @@
 import { unpack } from "../media/archive.ts";
-import { sha1Hex } from "../media/hash.ts";
+import { equalBytes } from "../media/bytes.ts";
 import { identify, type NamedFile } from "../media/identify.ts";
-import { applyPatch } from "../media/patches/apply.ts";
+import { formatCrc } from "../media/patches/apply.ts";
+import { crc32 } from "../media/patches/checked.ts";
+import { applyToRom } from "../patching/apply-to-rom.ts";
 import { platformById, platforms } from "../platforms/index.ts";
 import type { Arrival } from "./games.ts";
 
@@ -20,16 +22,18 @@ export async function intake(file: NamedFile & { path?: string }, options: Intak
   const original = identify(unpacked, platforms, platform);
   const path = file.path !== undefined && entry !== undefined ? `${file.path}#${entry}` : file.path;
   const notes = [...unpacked.notes];
-  if (!options.patches?.length)
-    return { rom: { ...original, notes: [...notes, ...original.notes] }, name, path };
-
-  // A patch's offsets are those of the file as it came, copier header and all.
   let { bytes } = unpacked;
+  const asFile = equalBytes(bytes, original.bytes)
+    ? undefined
+    : { size: bytes.length, crc32: formatCrc(crc32(bytes)) };
+  const unpatched = { rom: { ...original, notes: [...notes, ...original.notes] }, name, path, file: asFile };
+  if (!options.patches?.length) return unpatched;
+
   for (const patch of options.patches) {
-    const patched = applyPatch(bytes, patch);
+    const patched = await applyToRom(original.platform, bytes, patch);
     bytes = patched.bytes;
     notes.push(...patched.notes);
   }
   const rom = identify({ name, bytes }, platforms, original.platform);
-  return { rom: { ...rom, notes: [...notes, ...rom.notes] }, name, path, base: sha1Hex(original.bytes) };
+  return { rom: { ...rom, notes: [...notes, ...rom.notes] }, name, path, base: unpatched };
 }

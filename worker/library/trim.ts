@@ -9,6 +9,7 @@ import {
   plays,
   runs,
   thumbnails,
+  workingCopies,
 } from "../storage/records.ts";
 import { deleteRun } from "./runs.ts";
 
@@ -61,7 +62,7 @@ export async function journalBytes(): Promise<number> {
 
 /**
  * Brings runs within `budget`: first by thinning keyframes, which loses nothing, then by deleting the oldest
- * runs. A run stays while a machine has it, a game resumes from it, or it has marks.
+ * runs. A run stays while a machine has it, a game resumes from it, or it has marks or edits to its ROM.
  */
 export async function trimJournals(budget: number): Promise<void> {
   const uses = await measure();
@@ -82,6 +83,7 @@ export async function trimJournals(budget: number): Promise<void> {
     ...live,
     ...(await plays.values()).map(({ run }) => run),
     ...(await marks.keys()).map(([run]) => run),
+    ...(await workingCopies.entries()).filter(([, { edits }]) => edits.length > 0).map(([[run]]) => run),
   ]);
   for (const use of uses) {
     if (excess <= 0 || kept.has(use.id)) continue;

@@ -1,4 +1,5 @@
 /** How a platform describes its ROM files. Offsets count from the start of the file, header included. */
+import type { TileLayoutName } from "../graphics/tile-layouts.ts";
 import { LAYOUTS } from "../symbols/layouts.ts";
 
 export interface Extent {
@@ -24,6 +25,10 @@ export interface Banking {
 export type HeaderFacts = Record<string, string | number | boolean | undefined>;
 
 export interface RomLayout {
+  /** Set where copiers put 512 bytes before a dump, which old patches count. */
+  hasCopiers?: true;
+  /** How most games keep their tiles. */
+  tiles?: TileLayoutName;
   facts(rom: Uint8Array): HeaderFacts;
   /** What the core reads once, as it starts, so that a change there needs a restart. */
   readAtBoot(rom: Uint8Array): Extent[];

@@ -15,6 +15,10 @@ export interface Revision {
   extension: string;
   size: number;
   addedAt: number;
+  /** The SHA-1 of the unpatched ROM that it comes from. */
+  base?: string | undefined;
+  /** Set where its file had other bytes, such as a copier header. */
+  file?: { size: number; crc32: string } | undefined;
 }
 
 /** A path or a base ROM. Rebuilding or patching it adds a revision. */
@@ -49,6 +53,14 @@ export interface Run {
   startedAt: number;
   /** Its battery RAM is not the game's save, and never replaces it. */
   isScratch?: boolean;
+}
+
+/** A run's ROM as it has been edited. Unlike the journal's edits it can have any size, and no rewind takes it back. */
+export interface StoredCopy {
+  size: number;
+  /** Over the run's own ROM. */
+  edits: { offset: number; bytes: Uint8Array }[];
+  savedAt: number;
 }
 
 export interface StateSummary {
@@ -159,6 +171,7 @@ export const breakpoints = new Table<[run: string, id: number], Breakpoint>("bre
 export const marks = new Table<[run: string, name: string], Mark>("mark");
 export const playtests = new Table<[run: string], Playtest>("playtest");
 export const sightings = new Table<[run: string, session: string], Sighting>("sighting");
+export const workingCopies = new Table<[run: string], StoredCopy>("workingCopy");
 export const searches = new Table<[run: string], Search>("search");
 export const memorySnapshots = new Table<
   [run: string, name: string],
@@ -195,4 +208,5 @@ export const runTables = [
   sightings,
   searches,
   memorySnapshots,
+  workingCopies,
 ] as Table<[string, ...Key], object>[];

@@ -5,7 +5,7 @@ import type { NamedFile } from "../identify.ts";
 import { type CheckedPatch, crc32, readCheckedPatch, runBps, runUps } from "./checked.ts";
 import { applyIps, IPS_SIGNATURE } from "./ips.ts";
 
-const COPIER_HEADER_SIZE = 512;
+export const COPIER_HEADER_SIZE = 512;
 /** iNES, Lynx, 7800 and copier headers. */
 const HEADER_SIZES = [16, 64, 128, COPIER_HEADER_SIZE];
 

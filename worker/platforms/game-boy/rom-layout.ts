@@ -26,6 +26,7 @@ function globalChecksum(rom: Uint8Array): number {
 }
 
 export const romLayout: RomLayout = {
+  tiles: "gb",
   facts(rom) {
     const field = (offset: number) => rom[offset] ?? 0;
     const type = field(CARTRIDGE_TYPE);

@@ -5,6 +5,7 @@ import { CHECKSUM, complementCheck, hasHeader } from "./header.ts";
 const Field = { GAME_CODE: 0xac, MAKER: 0xb0, VERSION: 0xbc } as const;
 
 export const romLayout: RomLayout = {
+  tiles: "gba4",
   facts: (rom) => ({
     gameCode: headerText(rom, Field.GAME_CODE, 4),
     maker: headerText(rom, Field.MAKER, 2),

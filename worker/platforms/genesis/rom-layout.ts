@@ -18,6 +18,8 @@ function checksum(rom: Uint8Array): number {
 }
 
 export const romLayout: RomLayout = {
+  hasCopiers: true,
+  tiles: "genesis",
   facts: (rom) => ({
     ...(hasHeader(rom) && {
       console: headerText(rom, Field.CONSOLE, 16),

@@ -37,6 +37,8 @@ function checksum(rom: Uint8Array, header: number): number {
 }
 
 export const romLayout: RomLayout = {
+  hasCopiers: true,
+  tiles: "sms",
   facts(rom) {
     const header = wholeHeader(rom);
     if (header === undefined) return { hasHeader: false };

@@ -5,6 +5,7 @@ const FLAGS = 6;
 const Flag = { VERTICAL: 1, BATTERY: 2, TRAINER: 4, FOUR_SCREEN: 8 } as const;
 
 export const romLayout: RomLayout = {
+  tiles: "nes",
   facts(rom) {
     const { mapper, prgSize, chrSize } = inesLayout(rom);
     const has = (flag: number) => ((rom[FLAGS] ?? 0) & flag) !== 0;

@@ -4,6 +4,8 @@ import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
 import { BANK_SIZE } from "./hucard.ts";
 
 export const romLayout: RomLayout = {
+  hasCopiers: true,
+  tiles: "pce",
   facts: (rom) => ({
     hasHeader: false,
     banks: rom.length / BANK_SIZE,

@@ -38,6 +38,8 @@ function checksum(rom: Uint8Array, start: number, pair: number, mode: number): n
 }
 
 export const romLayout: RomLayout = {
+  hasCopiers: true,
+  tiles: "snes4",
   facts(rom) {
     const header = findHeader(rom);
     if (!header) return {};
