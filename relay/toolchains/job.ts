@@ -33,12 +33,16 @@ export class Job {
   readonly notes: string[] = [];
   compileMs = 0;
   scratch?: string;
+  /** Where programs run. */
+  workingFolder: string;
 
   constructor(
     readonly folder: string,
     private readonly limits: Limits,
     private readonly signal?: AbortSignal,
-  ) {}
+  ) {
+    this.workingFolder = folder;
+  }
 
   async makeScratch(): Promise<string> {
     this.scratch ??= await realpath(await mkdtemp(join(tmpdir(), "romtab-build-")));
@@ -54,13 +58,13 @@ export class Job {
   }
 
   /** Adds what the program prints to the log, and says whether it succeeded. */
-  async run(command: string[], cwd = this.folder): Promise<boolean> {
+  async run(command: string[], cwd = this.workingFolder): Promise<boolean> {
     const { ok, output } = await this.#execute(command, cwd, (text) => (this.log += text));
     if (output) this.log += "\n";
     return ok;
   }
 
-  async runOrFail(command: string[], cwd = this.folder): Promise<void> {
+  async runOrFail(command: string[], cwd = this.workingFolder): Promise<void> {
     if (!(await this.run(command, cwd))) throw new BuildFailure();
   }
 

@@ -29,6 +29,7 @@ export async function buildWithGcc(work: Work, recipe: GccRecipe): Promise<Linke
     const flags = [
       ...recipe.flags,
       "-g",
+      ...(job.workingFolder === job.folder ? [] : [`-fdebug-prefix-map=${job.workingFolder}=${job.folder}`]),
       ...(isC ? [...BARE_METAL, ...C_FLAGS] : recipe.assemblyFlags),
       ...includes,
     ];

@@ -10,6 +10,7 @@ import { BuildFailure, type Job, type Product } from "../job.ts";
 import { couldBeRom } from "../made-rom.ts";
 import { RECIPES, type Recipe } from "../recipes.ts";
 import { endingOf, stemOf } from "../tree.ts";
+import { withoutMarks } from "./byte-order-marks.ts";
 import { buildWithCc65 } from "./cc65.ts";
 import { buildWithGcc } from "./gcc.ts";
 import { buildWithSdcc } from "./sdcc.ts";
@@ -66,7 +67,8 @@ export async function buildSources(
   const sources = await findSources(folder, only, platform, recipe);
   if (sources.script) job.notes.push(`Linked with ${quote(sources.script)}.`);
   const shipped = (path: string) => fileURLToPath(new URL(path, dist));
-  const linked = await link({ ...sources, job, scratch: await job.makeScratch(), shipped }, recipe);
+  const work = await withoutMarks({ ...sources, job, scratch: await job.makeScratch(), shipped });
+  const linked = await link(work, recipe);
   // SDCC's preprocessor and linker can report an error and still exit with 0.
   if (job.hasErrors()) throw new BuildFailure();
   return deliver(linked, rom);

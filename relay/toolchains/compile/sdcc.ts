@@ -47,7 +47,8 @@ export async function buildWithSdcc(work: Work, recipe: SdccRecipe): Promise<Lin
   const assembler = findProgram(sdcc, recipe.assembler);
   const start = shipped(recipe.start ?? "");
   const includes = [...work.includes, dirname(start)].map((path) => `-I${path}`);
-  const sources = [...(needsStart ? [{ path: start, isC: false }] : []), ...work.sources];
+  const padding = { path: shipped("runtimes/sdcc/padding.s"), isC: false };
+  const sources = needsStart ? [{ path: start, isC: false }, ...work.sources] : [...work.sources, padding];
   const stems = await compileEach(work, sources, ({ path, isC }, stem) => {
     if (!isC) return job.run([assembler, ...includes, "-g", "-a", "-o", `${stem}.rel`, path]);
     const debug = FIT_FOR_A_SYMBOL.test(basename(path)) ? ["--debug"] : [];

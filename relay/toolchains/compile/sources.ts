@@ -31,6 +31,8 @@ export interface Sources {
   sources: Source[];
   includes: string[];
   script?: string;
+  /** All that a compiler may read as text, by absolute path. */
+  textFiles: string[];
   /** Whether the program leaves starting the console to the recipe. */
   needsStart: boolean;
 }
@@ -105,6 +107,9 @@ export async function findSources(
     sources: sources.sort((a, b) => Number(!b.isC && starts(b)) - Number(!a.isC && starts(a))),
     includes: [...new Set(includes)],
     script: script && argument(folder, script),
+    textFiles: files.filter(
+      (path) => (SOURCE.test(path) || HEADER.test(path) || path === script) && isFile(path),
+    ),
     needsStart: hasMain && !assembly.some((source) => starts(source) && !GENERATED.test(source.text)),
   };
 }

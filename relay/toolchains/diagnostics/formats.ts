@@ -52,7 +52,7 @@ export const FORMATS: Format[] = [
   format(String.raw`\?ASlink-Warning-(?<message>(?:Undefined Global|Byte PCR|Couldn't find library).*)`),
   format(String.raw`\?AS(?:link|xxxx)-Error-.* in line ${LINE} of ${FILE}\n\s+(?:<\w> )?${MESSAGE}`),
   format(String.raw`\?AS(?:link|xxxx)-${SEVERITY}-(?<message>.*(?:\n {10,}<.*)?)`),
-  format("(?<message>Multiple definition of .*)"),
+  format("(?:ASlink-Warning-)?(?<message>(?:Multiple|No) definition of .*)"),
 
   // Later WLA-DX puts the place last, after the cause and any "Couldn't parse".
   format(
@@ -62,7 +62,7 @@ export const FORMATS: Format[] = [
   // RGBDS: from 1.0 the place follows the message. Before, it came first, with the innermost place last.
   format(String.raw`${SEVERITY}: (?<message>.+(?:\n {4}(?!at ).+){0,5})\n\s+at ${RGBDS_PLACE}`),
   format(String.raw`${SEVERITY}: (?:.* -> )?${RGBDS_PLACE}:(?: \[-W.*\])?\s+${MESSAGE}`),
-  format(String.raw`${SEVERITY}: (?<message>.* at ${RGBDS_PLACE}.*)`),
+  format(`${SEVERITY}: (?<message>.* at ${RGBDS_PLACE}.*)`),
 
   // GNU ld, which mostly says neither "error" nor "warning".
   format(
