@@ -14,7 +14,7 @@ CPU: 6502C ("Sally") at 1.79 MHz, little-endian, halted while MARIA fetches grap
 SuperGame cartridges fix their last bank at $C000. Writing a number to $8000 puts that 16 KB bank there.
 
 ## Video
-160 or 320 pixels a line; a TV shows about 192 to 224 lines. DPPH and DPPL point to a list of zones, 3 bytes each: flags and height less 1 (bit 7 raises an NMI), then a display list's address, high byte first. A display list has an entry for each object: address low, palette in bits 7-5 with the negated width in bytes, address high, x. An entry whose second byte is 0 ends it. Each line of graphics is in its own page, with the top line in the highest. Bit 7 of MSTAT is set in vblank.
+160 or 320 pixels a line; a TV shows about 192 to 224 lines. DPPH and DPPL point to a list of zones, 3 bytes each: flags and height less 1 (bit 7 raises an NMI), then a display list's address, high byte first. A display list has an entry for each object: address low, palette in bits 7-5 with the negated width in bytes, address high, x. An entry whose second byte is 0 ends it. Each line of graphics is in its own page, with the top line in the highest. At 160 wide a byte is 4 pixels, and colour 0 is clear. Bit 7 of MSTAT is set in vblank.
 
 ## Input
 0 means pressed in SWCHA: right, left, down, up from bit 7 (left joystick) and from bit 3 (right). SWCHB: reset bit 0, select bit 1, pause bit 3, difficulty bits 6 and 7. Either button clears bit 7 of INPT4 (right joystick: INPT5). For two buttons, write $14 to CTLSWB and 0 to SWCHB: button 1 then sets bit 7 of INPT1 (INPT3) and button 2 of INPT0 (INPT2).

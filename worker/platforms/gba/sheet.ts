@@ -14,7 +14,7 @@ CPU: ARM7TDMI (ARM and Thumb) at 16.78 MHz, little-endian. 59.7 frames a second.
 | $0E000000 | SRAM (32 KB) or flash (64 or 128 KB), a byte at a time |
 
 ## Video
-240x160; vblank is lines 160 to 227. Mode 0 has four tiled layers, mode 1 two and an affine one, mode 2 two affine ones. Modes 3 (16-bit), 4 (8-bit, two pages) and 5 (160x128, 16-bit, two pages) are bitmaps on BG2. Tiles are 8x8 at 4 or 8 bits a pixel. Sprites are 8x8 to 64x64.
+240x160; vblank is lines 160 to 227. Bits 0 to 2 of DISPCNT are the mode. Mode 0 has four tiled layers, mode 1 two and an affine one, mode 2 two affine ones. Modes 3 (16-bit), 4 (8-bit, two pages) and 5 (160x128, 16-bit, two pages) are bitmaps on BG2. Tiles are 8x8 at 4 or 8 bits a pixel. BGxCNT has the tiles' block in bits 2 and 3, and the map's in bits 8 to 12. Sprites are 8x8 to 64x64, with their tiles in a row if DISPCNT has bit 6. A zeroed sprite is at (0, 0); $0200 in its first 16 bits hides it.
 
 ## Input
 KEYINPUT has A, B, Select, Start, Right, Left, Up, Down, R, L in bits 0 to 9. 0 is pressed.
@@ -26,4 +26,5 @@ KEYINPUT has A, B, Select, Start, Right, Left, Up, Down, R, L in bits 0 to 9. 0 
 - A layer's tiles (blocks of 16 KB) and its map (blocks of 2 KB) overlap.
 - VBlankIntrWait never returns without bit 3 of DISPSTAT, IE, IME and a handler that sets the bit in both IF and $03007FF8.
 - A register was not declared volatile.
+- On a console only: the header lacks the logo at $04 or the checksum at $BD.
 `;

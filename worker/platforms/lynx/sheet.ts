@@ -14,10 +14,10 @@ CPU: 65SC02 at up to 4 MHz, little-endian. The game sets the frame rate with tim
 The cartridge is not on the bus. It is 256 blocks, read a byte at a time into RAM. It must start with an encrypted loader, which runs at $0200. A BS93 file needs none: $80, $08, the load address and the file's size (both high byte first), "BS93", then the code.
 
 ## Video
-160x102 in 16 of 4096 colours. The screen is 8160 bytes at DISPADR, 80 a line, with the left pixel in the high nibble. Suzy draws a linked list of scaled sprites into the buffer at VIDBAS: set SCBNEXT, write 1 to SPRGO, and write to CPUSLEEP to give her the bus. Timer 2 marks vblank.
+160x102 in 16 of 4096 colours, each a byte of GREEN and one of BLUERED. The screen is 8160 bytes at DISPADR, 80 a line, with the left pixel in the high nibble. Suzy draws a linked list of scaled sprites into the buffer at VIDBAS: set SCBNEXT, write 1 to SPRGO, and write to CPUSLEEP to give her the bus. Timer 2 marks vblank.
 
 ## Input
-1 means pressed. JOYSTICK: A bit 0, B bit 1, Option 2 bit 2, Option 1 bit 3, then right, left, down, up in bits 4 to 7. Bit 3 of SPRSYS swaps opposite directions for left-handed play. Pause is bit 0 of SWITCHES.
+1 means pressed. JOYSTICK: A bit 0, B bit 1, Option 2 bit 2, Option 1 bit 3, then right, left, down, up in bits 4 to 7. Setting bit 3 of SPRSYS swaps opposite directions for left-handed play. Pause is bit 0 of SWITCHES.
 
 ## Black screen
 - The palette was never written, or DISPADR is not the buffer that was drawn in.

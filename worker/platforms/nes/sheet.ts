@@ -12,10 +12,10 @@ CPU: 2A03 (a 6502 without decimal mode) at 1.79 MHz, little-endian. 60.1 frames 
 | $6000-$7FFF | Cartridge RAM, if any |
 | $8000-$FFFF | PRG ROM. Vectors: NMI $FFFA, reset $FFFC, IRQ $FFFE |
 
-PPU bus: tiles $0000-$1FFF, nametables $2000-$2FFF (960 tiles, then 64 attribute bytes), palette $3F00-$3F1F.
+PPU bus: tiles $0000-$1FFF, nametables $2000-$2FFF (960 tiles, then 64 attribute bytes), palette $3F00-$3F1F. Send $2006 an address, high byte first, then $2007 the data. $3F10 is $3F00 again.
 
 ## Video
-256x240; a TV hides about 8 lines at top and bottom. Tiles are 8x8 at 2 bits a pixel. Four background and four sprite palettes of 3 colours, and one shared backdrop; a background palette covers 16x16 pixels. 64 sprites (y, tile, attributes, x), 8 on a line, drawn one line below their y.
+256x240; a TV hides about 8 lines at top and bottom. Tiles are 8x8: 8 bytes of low bits, then 8 of high. Four background and four sprite palettes of 3 colours, and one shared backdrop; a background palette covers 16x16 pixels. 64 sprites (y, tile, attributes, x), 8 on a line, drawn one line below their y; a y of $FF hides one. Copy them with $4014 in every vblank.
 
 ## Input
 Write 1 then 0 to $4016. Eight reads of $4016 (pad 2: $4017) give A, B, Select, Start, Up, Down, Left, Right in bit 0.
@@ -23,7 +23,7 @@ Write 1 then 0 to $4016. Eight reads of $4016 (pad 2: $4017) give A, B, Select, 
 ## Black screen
 - The PPU ignores most writes until about two vblanks after reset: wait on bit 7 of $2002 twice.
 - Rendering is off until $2001 gets bit 3 (background) or bit 4 (sprites). NMI needs bit 7 of $2000.
-- The palette was never written.
+- The palette was never written, or the tiles are empty: CHR RAM must be filled by the program. Bits 4 (background) and 3 (sprites) of $2000 pick tiles from $1000.
 - VRAM was written while rendering. Write in vblank or with $2001 at 0, then set $2005 and $2000 again.
 - The header's mapper or bank counts do not match the linker's layout.
 `;
