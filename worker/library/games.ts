@@ -14,8 +14,10 @@ export interface Arrival {
   /** Absolute, with the entry where it is an archive. */
   path?: string | undefined;
   file?: Revision["file"];
+  /** The SHA-1 of a revision of the game that it belongs to. */
+  base?: string | undefined;
   /** The ROM that this was patched from. It joins the library too, as patches are made against it. */
-  base?: Omit<Arrival, "path" | "base"> | undefined;
+  unpatched?: Pick<Arrival, "rom" | "name" | "file"> | undefined;
 }
 
 export interface Shelved {
@@ -34,16 +36,16 @@ export function hasRevision(game: Game, sha1: string | undefined): boolean {
 
 /** Adds a ROM to the library: as a revision of the game with its hash, its base or its path, or as a new game. */
 export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
-  const { rom, name, path, base } = arrival;
+  const { rom, name, path, base, unpatched } = arrival;
   const arrived = newRevision(arrival);
   const { sha1 } = arrived;
-  const parent = base && newRevision(base);
+  const parent = unpatched && newRevision(unpatched);
   const all = await games.values();
   const kin = all.filter(({ platform }) => platform === rom.platform.id);
   const atPath = (game: Game) => path !== undefined && game.paths.includes(path);
   const known =
     kin.find((game) => hasRevision(game, sha1)) ??
-    kin.find((game) => hasRevision(game, parent?.sha1)) ??
+    kin.find((game) => hasRevision(game, base ?? parent?.sha1)) ??
     kin.find(atPath);
   const stored = known?.revisions.find((revision) => revision.sha1 === sha1);
   const shelvedParent = kin
@@ -52,7 +54,8 @@ export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
   const root = shelvedParent?.base ?? parent?.sha1;
   const revision = { ...(stored ?? arrived), ...(root !== undefined && root !== sha1 && { base: root }) };
   const newParents = parent && !shelvedParent && parent.sha1 !== sha1 ? [parent] : [];
-  if (base) for (const added of newParents) roms.put(batch, [added.sha1], { bytes: base.rom.bytes });
+  if (unpatched)
+    for (const added of newParents) roms.put(batch, [added.sha1], { bytes: unpatched.rom.bytes });
 
   const before = known ?? newGame(all, rom, sha1, name);
   const game = {

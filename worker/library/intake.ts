@@ -35,5 +35,5 @@ export async function intake(file: NamedFile & { path?: string }, options: Intak
     notes.push(...patched.notes);
   }
   const rom = identify({ name, bytes }, platforms, original.platform);
-  return { rom: { ...rom, notes: [...notes, ...rom.notes] }, name, path, base: unpatched };
+  return { rom: { ...rom, notes: [...notes, ...rom.notes] }, name, path, unpatched };
 }

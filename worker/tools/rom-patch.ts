@@ -1,3 +1,43 @@
-import type { ConsoleTool } from "./ops.ts";
+import { bootCopy } from "../patching/boot-copy.ts";
+import { createPatch, exportRom } from "../patching/release.ts";
+import { WorkingCopy } from "../patching/working-copy.ts";
+import { type ConsoleTool, machineOp, roomOp } from "./ops.ts";
+import { apply, revert, tryLive, write } from "./rom-patch-edit.ts";
+import { romFields } from "./rom-patch-fields.ts";
+import { find, info, read } from "./rom-patch-look.ts";
 
-export const romPatch: ConsoleTool = { name: "romPatch", description: "", example: {}, ops: {} };
+const { path, format } = romFields;
+
+export const romPatch: ConsoleTool = {
+  name: "romPatch",
+  description: `Edit a working copy of the ROM, live. A place is a file "offset", or a CPU "address" (and "bank"). Text is ASCII, or by "table": a .tbl path or {"A":10}.
+- info: header, checksums, hashes, changes.
+- read: bytes, offset and address; to a .png "path", tiles.
+- find: "hex" (?? is any) or "text"; "relative" finds the table.
+- write: "hex", "text", a cheat's "code" or a file; a PNG is tiles ("format", "palette").
+- revert: a place, or all.
+- apply: IPS, BPS or UPS ("header": a copier's).
+- try: put edits back after a rewind, or take up a "copy".
+- boot: restart with edits that are not "live".
+- create: a .bps or .ips at "path", against the original or "base".
+- export: the ROM. boot, create and export fix checksums.`,
+  example: { op: "find", text: "GAME OVER", relative: true },
+  ops: {
+    info,
+    read,
+    find,
+    write,
+    revert,
+    apply,
+    try: tryLive,
+    boot: roomOp({ changes: true }, {}, (context, args) =>
+      bootCopy(context, (args as { machine?: string }).machine),
+    ),
+    create: machineOp({ path, format, base: path }, async ({ timeline, files }, args) =>
+      createPatch(await WorkingCopy.open(timeline), files, args),
+    ),
+    export: machineOp({ path }, async ({ timeline, files }, args) =>
+      exportRom(await WorkingCopy.open(timeline), files, args.path),
+    ),
+  },
+};

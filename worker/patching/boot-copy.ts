@@ -1,0 +1,79 @@
+import type { Answer } from "../calls/declare.ts";
+import { CallError, unknownName } from "../calls/errors.ts";
+import { shelve } from "../library/games.ts";
+import { newRun } from "../library/runs.ts";
+import { equalBytes } from "../media/bytes.ts";
+import { sha1Hex } from "../media/hash.ts";
+import { identify } from "../media/identify.ts";
+import { platformById, platforms } from "../platforms/index.ts";
+import {
+  batteries,
+  games,
+  loadedSymbols,
+  machines as machineRecords,
+  type Run,
+  runs,
+  workingCopies,
+} from "../storage/records.ts";
+import type { RoomContext } from "../tools/ops.ts";
+import { withFixedChecksums } from "./checksums.ts";
+import { readStoredCopy } from "./stored-copies.ts";
+
+async function runOf(
+  { machines }: RoomContext,
+  name: string | undefined,
+): Promise<{ machine: string; run: Run }> {
+  const all = machines.list();
+  const machine = all.find((one) => (name === undefined ? one.bound : one.machine === name))?.machine;
+  const run =
+    machine === undefined ? undefined : await runs.get((await machineRecords.get(machine))?.run ?? "");
+  if (machine !== undefined && run) return { machine, run };
+  if (name === undefined) throw new CallError("No game is loaded. Call loadMedia first.", 409);
+  throw unknownName(
+    "machine",
+    name,
+    all.map((one) => one.machine),
+    404,
+  );
+}
+
+/** Powers on a machine's working copy as a revision of its game, with right checksums, as a player would get it. */
+export async function bootCopy(context: RoomContext, machineName: string | undefined): Promise<Answer> {
+  const { batch, machines } = context;
+  const { machine, run: before } = await runOf(context, machineName);
+  const copy = await readStoredCopy(before);
+  if (!copy)
+    throw new CallError(
+      'The ROM has not been edited since it was loaded. To restart it, use host op "reset".',
+      409,
+    );
+  const platform = platformById(before.platform);
+  const revisions = (await games.get(before.game))?.revisions ?? [];
+  const { name = before.title, base = before.sha1 } =
+    revisions.find(({ sha1 }) => sha1 === before.sha1) ?? {};
+  // A copy that was reverted is the original again, wrong checksums and all.
+  const fixed =
+    sha1Hex(copy.bytes) === base
+      ? { bytes: copy.bytes, notes: [] }
+      : await withFixedChecksums(platform, copy.bytes);
+  const rom = identify({ name, bytes: fixed.bytes }, platforms, platform);
+  const unpatched = { rom: { platform, bytes: copy.rom, extension: before.extension, notes: [] }, name };
+  const { game, revision } = await shelve(batch, { rom, name, unpatched });
+
+  const battery = before.isScratch
+    ? { bytes: before.battery, clock: before.clock }
+    : await batteries.get(game.id);
+  const run = { ...newRun(game, revision, battery, before.coreOptions), isScratch: !!before.isScratch };
+  const symbols = await loadedSymbols.get(before.game, before.sha1);
+  if (symbols) loadedSymbols.put(batch, [game.id, run.sha1], symbols);
+  const started = await machines.start(run, rom.bytes);
+  // The revision now holds the edits, unless loading it left some out.
+  if (started.machine === machine && equalBytes(rom.bytes, fixed.bytes))
+    workingCopies.delete(batch, before.id);
+  return {
+    ...started,
+    sha1: run.sha1,
+    game: game.id,
+    notes: [...fixed.notes, ...rom.notes, ...started.notes],
+  };
+}

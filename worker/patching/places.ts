@@ -1,0 +1,137 @@
+/** From a CPU address to an offset in the ROM file, and back. */
+import { CallError } from "../calls/errors.ts";
+import { resolveAddress } from "../expressions/address.ts";
+import { formatAddress } from "../memory/reader.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+import type { Banking, Extent } from "./rom-layout.ts";
+import type { WorkingCopy } from "./working-copy.ts";
+
+export interface PlaceRequest {
+  offset?: number | undefined;
+  address?: number | string | undefined;
+  bank?: number | undefined;
+}
+
+export type RomPlace = {
+  offset: string;
+  address?: string | undefined;
+  bank?: number | undefined;
+  /** The stretch of the file, and the offset in that, such as "chr+0x0010". */
+  part?: string | undefined;
+  symbol?: string | undefined;
+};
+
+export class Places {
+  readonly #timeline: Timeline;
+  readonly #size: number;
+  readonly #banking: Banking;
+  readonly #parts: [string, Extent][];
+
+  constructor({ timeline, layout, bytes }: WorkingCopy) {
+    this.#timeline = timeline;
+    this.#size = bytes.length;
+    this.#banking = layout.banking(bytes);
+    this.#parts = Object.entries(layout.parts?.(bytes) ?? {});
+  }
+
+  /** `address` is for a byte that was asked for by one, since a bank can show in several places. */
+  describe(offset: number, address?: number): RomPlace {
+    const { emulator, symbols } = this.#timeline;
+    const usual = offset < this.#size ? this.#banking.placeOf(offset) : undefined;
+    const mapped =
+      usual && this.#mappedAt(usual.address) !== offset ? this.#searchBus(offset, usual.address) : undefined;
+    const seenAt = address ?? mapped ?? usual?.address;
+    const [name, part] =
+      this.#parts.find(([, one]) => offset >= one.offset && offset < one.offset + one.length) ?? [];
+    return {
+      offset: formatAddress(offset),
+      address: seenAt === undefined ? undefined : formatAddress(seenAt),
+      bank: usual?.bank,
+      part: part && `${name}+${formatAddress(offset - part.offset)}`,
+      symbol:
+        seenAt === undefined || offset >= emulator.rom.length ? undefined : symbols.nearest(seenAt, offset),
+    };
+  }
+
+  /** Undefined where the request names no place. */
+  find({ offset, address, bank }: PlaceRequest): { offset: number; address?: number } | undefined {
+    if (address === undefined) {
+      if (bank !== undefined) throw new CallError('"bank" goes with "address".');
+      if (offset === undefined || offset <= this.#size) return offset === undefined ? undefined : { offset };
+      throw new CallError(
+        `Offset ${formatAddress(offset)} is past the end of the ROM, which has ${formatAddress(this.#size)} bytes.`,
+      );
+    }
+    if (offset !== undefined)
+      throw new CallError('Give "offset" in the file or the CPU\'s "address", not both.');
+    const { symbols } = this.#timeline;
+    let labelShift: number | undefined;
+    const resolved = resolveAddress(address, {
+      names: () => symbols.names(),
+      addressOf(name) {
+        const label = symbols.get(name);
+        // A label knows its bank, whether or not that is mapped.
+        if (label?.romOffset !== undefined) labelShift = label.romOffset - label.address;
+        return label?.address;
+      },
+    });
+    const found =
+      bank === undefined && labelShift !== undefined ? resolved + labelShift : this.#offsetOf(resolved, bank);
+    if (found !== undefined && found >= 0 && found < this.#size) return { offset: found, address: resolved };
+    const where =
+      bank === undefined ? 'now. Give its "bank", or an "offset"; for RAM, use memory' : `in bank ${bank}`;
+    throw new CallError(`There is no ROM at ${formatAddress(resolved)} ${where}.`);
+  }
+
+  require(request: PlaceRequest): { offset: number; address?: number } {
+    const place = this.find(request);
+    if (place) return place;
+    throw new CallError('Give "offset" in the file, or the CPU\'s "address".');
+  }
+
+  /** The file goes on past a bank's end, where the CPU sees something else. */
+  checkUnbroken(
+    { offset, address }: { offset: number; address?: number },
+    length: number,
+    bank?: number,
+  ): void {
+    if (address === undefined) return;
+    const [first, last] = [offset, offset + length - 1].map((at) =>
+      at < this.#size ? this.#banking.placeOf(at) : undefined,
+    );
+    const isOneBank =
+      first && last && first.bank === last.bank && last.address - first.address === length - 1;
+    if (isOneBank || this.#offsetOf(address + length - 1, bank) === offset + length - 1) return;
+    throw new CallError(
+      `${length} bytes at ${formatAddress(address)} run past the end of the bank. To write on through the file, give "offset": "${formatAddress(offset)}".`,
+    );
+  }
+
+  #offsetOf(address: number, bank: number | undefined): number | undefined {
+    if (address < 0 || address >= 2 ** this.#timeline.emulator.platform.cpu.addressBits) return undefined;
+    const offset = this.#banking.offsetOf(address, bank ?? 0);
+    const hasBanks =
+      offset !== undefined && offset < this.#size && this.#banking.placeOf(offset)?.bank !== undefined;
+    if (bank === undefined) return this.#mappedAt(address) ?? (hasBanks ? undefined : offset);
+    // Where there are no banks, one that is given must be the top of a long address.
+    return hasBanks ||
+      bank === 0 ||
+      offset !== this.#banking.offsetOf(address, 0) ||
+      (address < 0x10000 && this.#mappedAt(bank * 0x10000 + address) === offset)
+      ? offset
+      : undefined;
+  }
+
+  #mappedAt(address: number): number | undefined {
+    const found = this.#timeline.emulator.bus.find(address);
+    return found?.region.name === "rom" ? found.offset : undefined;
+  }
+
+  /** Where a mapper shows a byte now, on a bus of 64 KB. No mapper's window is under 1 KB. */
+  #searchBus(offset: number, usual: number): number | undefined {
+    if (this.#timeline.emulator.platform.cpu.addressBits > 16) return undefined;
+    for (let address = 0xfc00 + (usual % 0x400); address >= 0; address -= 0x400)
+      if (this.#mappedAt(address) === offset) return address;
+    return undefined;
+  }
+}

@@ -1,0 +1,147 @@
+/** The working copy as files to hand on: a patch, or the whole ROM. */
+import { concatBytes } from "@noble/hashes/utils.js";
+import type { Answer } from "../calls/declare.ts";
+import { CallError, quote } from "../calls/errors.ts";
+import type { Files } from "../calls/files.ts";
+import { intake } from "../library/intake.ts";
+import { unpack } from "../media/archive.ts";
+import { equalBytes } from "../media/bytes.ts";
+import { sha1Hex } from "../media/hash.ts";
+import { extensionOf, identify } from "../media/identify.ts";
+import { applyPatch, COPIER_HEADER_SIZE } from "../media/patches/apply.ts";
+import { createBps } from "../media/patches/create-bps.ts";
+import { createIps } from "../media/patches/create-ips.ts";
+import { platforms } from "../platforms/index.ts";
+import { games } from "../storage/records.ts";
+import { withFixedChecksums } from "./checksums.ts";
+import { differences, totalLength } from "./differences.ts";
+import { hashesOf } from "./hashes.ts";
+import type { WorkingCopy } from "./working-copy.ts";
+
+const WRITERS = { ips: createIps, bps: createBps };
+/** Loading repairs no more of a ROM than an iNES header, unless it reorders the whole. */
+const MOST_REPAIRED = 16;
+
+/** Whether a file holds the unpatched game, in any form that loads. */
+async function isOriginal(
+  { timeline, base }: WorkingCopy,
+  file: Awaited<ReturnType<Files["read"]>>,
+): Promise<boolean> {
+  const { platform, game: id } = timeline.run;
+  const arrival = await intake(file, { platform }).catch(() => undefined);
+  const sha1 = arrival && sha1Hex(arrival.rom.bytes);
+  if (sha1 === base.sha1) return true;
+  const game = await games.get(id);
+  const isPatched = game?.revisions.some((revision) => revision.sha1 === sha1 && revision.base !== undefined);
+  return !isPatched && !!game?.paths.some((path) => `${path}#`.startsWith(`${file.path}#`));
+}
+
+/** Never over the original ROM. */
+export async function deliver(
+  copy: WorkingCopy,
+  files: Files,
+  path: string | undefined,
+  bytes: Uint8Array,
+  basePath?: string,
+): Promise<Answer> {
+  const present = path === undefined ? undefined : await files.read(path).catch(() => undefined);
+  if (
+    present &&
+    !equalBytes(present.bytes, bytes) &&
+    (present.path === basePath || (await isOriginal(copy, present)))
+  )
+    throw new CallError(
+      `${quote(present.name)} is the original ROM, which is never changed. Give another "path".`,
+      409,
+    );
+  return files.deliver(path, bytes);
+}
+
+export async function exportRom(copy: WorkingCopy, files: Files, path: string | undefined): Promise<Answer> {
+  const { bytes, notes } = await withFixedChecksums(copy.timeline.emulator.platform, copy.bytes);
+  return { ...(await deliver(copy, files, path, bytes)), ...hashesOf(bytes), notes };
+}
+
+function chooseFormat(path: string | undefined, format: string | undefined): keyof typeof WRITERS {
+  const extension = extensionOf(path ?? "");
+  const named = ["ips", "bps", "ups"].includes(extension) ? extension : undefined;
+  const chosen = format?.toLowerCase() ?? named ?? "bps";
+  if (chosen !== "ips" && chosen !== "bps")
+    throw new CallError(`Patches are created as "bps" or "ips", not ${quote(chosen)}.`);
+  if (named !== undefined && named !== chosen)
+    throw new CallError(`"format" is ${quote(chosen)}, but "path" ends in .${named}.`);
+  return chosen;
+}
+
+interface Source {
+  bytes: Uint8Array;
+  /** A copier's, which the patched file keeps. */
+  header: Uint8Array;
+  path?: string;
+  notes: string[];
+}
+
+function ownBase({ base }: WorkingCopy): Source {
+  const { bytes, file } = base;
+  const notes = file
+    ? [
+        `The patch is for the clean ROM. The file that was loaded differs (${file.size} bytes, CRC-32 ${file.crc32}); for a patch that fits it, give its path as "base".`,
+      ]
+    : [];
+  return { bytes, header: new Uint8Array(), notes };
+}
+
+async function baseFromFile({ timeline, layout }: WorkingCopy, files: Files, path: string): Promise<Source> {
+  const { platform } = timeline.emulator;
+  const file = await files.read(path);
+  const unpacked = await unpack(file, platforms, { platform });
+  const { bytes } = unpacked;
+  const rom = identify(unpacked, platforms, platform).bytes;
+  const hasHeader = layout.hasCopiers && bytes.length === rom.length + COPIER_HEADER_SIZE;
+  const header = bytes.subarray(0, hasHeader ? COPIER_HEADER_SIZE : 0);
+  const body = bytes.subarray(header.length);
+  if (totalLength(differences(body, rom.subarray(0, body.length))) > MOST_REPAIRED)
+    throw new CallError(
+      `${quote(file.name)} has its bytes in another order, so a patch for it would hold the whole game. Leave out "base".`,
+    );
+  return {
+    bytes,
+    header,
+    path: file.path,
+    notes: hasHeader ? ["The patch is for the ROM with its copier header."] : [],
+  };
+}
+
+export async function createPatch(
+  copy: WorkingCopy,
+  files: Files,
+  request: { path?: string; format?: string; base?: string },
+): Promise<Answer> {
+  const { platform, mods } = copy.timeline.emulator;
+  const format = chooseFormat(request.path, request.format);
+  const source = request.base === undefined ? ownBase(copy) : await baseFromFile(copy, files, request.base);
+  const cheats = mods.cheats.some(({ enabled }) => enabled)
+    ? ['Cheats are no part of a patch. Op "write" with "code" makes a ROM code an edit.']
+    : [];
+  if (equalBytes(source.bytes.subarray(source.header.length), copy.bytes))
+    throw new CallError(
+      ["The working copy is the same as the base ROM, so there is nothing to patch.", ...cheats].join(" "),
+      409,
+    );
+  const fixed = await withFixedChecksums(platform, copy.bytes);
+  const target = concatBytes(source.header, fixed.bytes);
+  const patch = await WRITERS[format](source.bytes, target);
+  if (!equalBytes(applyPatch(source.bytes, { name: format, bytes: patch }).bytes, target))
+    throw new CallError(
+      "The patch did not give the working copy when it was tried, so it was not written.",
+      500,
+    );
+  return {
+    format,
+    ...(await deliver(copy, files, request.path, patch, source.path)),
+    changed: totalLength(differences(source.bytes, target)),
+    base: hashesOf(source.bytes),
+    patched: hashesOf(target),
+    notes: [...fixed.notes, ...source.notes, ...cheats],
+  };
+}

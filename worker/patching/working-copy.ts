@@ -1,0 +1,105 @@
+/**
+ * The ROM that a machine's edits are made in. It is stored beside the run, and the running game is given as
+ * much of it as its core can take, through the journal.
+ */
+import { editRom } from "../machine/rom-edits.ts";
+import { equalBytes } from "../media/bytes.ts";
+import type { Batch } from "../storage/database.ts";
+import { games, type Revision, roms, workingCopies } from "../storage/records.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+import { differences, editsOf, totalLength, withEdits } from "./differences.ts";
+import type { RomLayout } from "./rom-layout.ts";
+
+/** More would swell the journal, and no game goes on running under such a change. */
+const MOST_LIVE_BYTES = 2 ** 20;
+/** Storing a few unchanged bytes costs less than another edit. */
+const STORED_GAP = 32;
+
+const RESTART = 'Op "boot" restarts the game with it.';
+
+/** The unpatched ROM. */
+export interface Base {
+  bytes: Uint8Array;
+  sha1: string;
+  file: Revision["file"];
+}
+
+/** `live` is false while the running game differs from the working copy. */
+export type Liveness = { live: boolean; notes: string[] };
+
+const opened = new WeakMap<Timeline, WorkingCopy>();
+
+async function baseOf({ run, emulator }: Timeline): Promise<Base> {
+  const revisions = (await games.values()).flatMap((game) => game.revisions);
+  const revisionOf = (wanted: string) => revisions.find(({ sha1 }) => sha1 === wanted);
+  const base = revisionOf(run.sha1)?.base;
+  const stored = base === undefined ? undefined : await roms.get(base);
+  const sha1 = base !== undefined && stored ? base : run.sha1;
+  return { bytes: stored?.bytes ?? emulator.rom, sha1, file: revisionOf(sha1)?.file };
+}
+
+export class WorkingCopy {
+  /** Until the first edit it is what the game runs, which in an imported run may have edits of its own. */
+  static async open(timeline: Timeline): Promise<WorkingCopy> {
+    const known = opened.get(timeline);
+    if (known) return known;
+    const { emulator, run } = timeline;
+    const [{ romLayout }, base, stored] = await Promise.all([
+      emulator.platform.romLayout(),
+      baseOf(timeline),
+      workingCopies.get(run.id),
+    ]);
+    const bytes = stored && withEdits(emulator.rom, stored.edits, stored.size);
+    const copy = new WorkingCopy(timeline, romLayout, base, bytes);
+    opened.set(timeline, copy);
+    return copy;
+  }
+
+  private constructor(
+    readonly timeline: Timeline,
+    readonly layout: RomLayout,
+    readonly base: Base,
+    private readonly stored: Uint8Array | undefined,
+  ) {}
+
+  /** Never written: an edit makes another copy. */
+  get bytes(): Uint8Array {
+    return this.stored ?? this.timeline.emulator.image.edited;
+  }
+
+  /** Stores `bytes` as the working copy, and gives the running game what it can take of them. */
+  replace(batch: Batch, bytes: Uint8Array): { changed: number } & Liveness {
+    const { timeline } = this;
+    const { rom, image } = timeline.emulator;
+    const changed =
+      totalLength(differences(this.bytes, bytes)) + Math.max(0, this.bytes.length - bytes.length);
+    const edits = editsOf(bytes, differences(rom, bytes, STORED_GAP));
+    workingCopies.put(batch, [timeline.run.id], { size: bytes.length, edits, savedAt: Date.now() });
+    const next = new WorkingCopy(timeline, this.layout, this.base, bytes);
+    batch.onCommit(() => opened.set(timeline, next));
+    const missing = bytes.length === rom.length ? differences(image.edited, bytes) : [];
+    if (totalLength(missing) <= MOST_LIVE_BYTES) editRom(timeline, editsOf(bytes, missing));
+    return { changed, ...next.liveness(RESTART) };
+  }
+
+  /** `remedy` is for edits that the running game lacks, as it does after a rewind. */
+  liveness(remedy = 'Op "try" puts them in.'): Liveness {
+    const { bytes, layout } = this;
+    const { rom, image } = this.timeline.emulator;
+    const waiting = (...sentences: string[]) => ({ live: false, notes: [sentences.join(" ")] });
+    if (bytes.length !== rom.length)
+      return waiting(
+        `The working copy has ${bytes.length} bytes, and the running game ${rom.length}.`,
+        RESTART,
+      );
+    const changesBoot = layout.readAtBoot(rom).some(({ offset, length }) => {
+      return !equalBytes(rom.subarray(offset, offset + length), bytes.subarray(offset, offset + length));
+    });
+    if (changesBoot)
+      return waiting("The working copy changes what is read only as the game is loaded.", RESTART);
+    const missing = totalLength(differences(image.edited, bytes));
+    if (missing > 0)
+      return waiting(`The running game differs from the working copy in ${missing} of its bytes.`, remedy);
+    return { live: true, notes: [] };
+  }
+}

@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { address, integer } from "../calls/fields.ts";
+import type { Files } from "../calls/files.ts";
+import { TextTable } from "../patching/text-table.ts";
+import { tileLayoutNamed } from "../patching/tile-sheet.ts";
+import type { WorkingCopy } from "../patching/working-copy.ts";
+import { limits } from "../protocol/limits.ts";
+
+const MAX_TABLE_BYTES = 2 ** 20;
+
+/** The tool's description explains these, which is shorter than a line for each. */
+export const romFields = {
+  path: z.string().min(1).optional(),
+  text: z.string().min(1).max(4096).optional(),
+  format: z.string().optional(),
+  table: z
+    .union(
+      [z.string().min(1), z.record(z.string(), integer(0, 255))],
+      'Give the path of a .tbl file, or characters and their bytes, such as {"A": 10, " ": 255}',
+    )
+    .optional(),
+};
+
+export const romPlace = {
+  offset: integer(0, limits.romBytes).optional(),
+  address: address.optional(),
+  bank: integer(0, 2 ** 16).optional(),
+  length: integer(1, limits.romBytes).optional(),
+};
+
+export async function readTable(
+  files: Files,
+  table: string | Record<string, number> | undefined,
+): Promise<TextTable> {
+  if (table === undefined) return TextTable.ASCII;
+  if (typeof table !== "string") return TextTable.of(table);
+  const { bytes, name } = await files.read(table, MAX_TABLE_BYTES);
+  return TextTable.parse(bytes, name);
+}
+
+export function tileLayoutFor({ layout }: WorkingCopy, format: string | undefined) {
+  return tileLayoutNamed(format ?? layout.tiles ?? "1bpp");
+}

@@ -1,0 +1,119 @@
+/** The ops of `romPatch` that change nothing. */
+import { hex } from "@scure/base";
+import * as z from "zod";
+import { CallError } from "../calls/errors.ts";
+import { exactlyOne } from "../calls/fields.ts";
+import { pageFrom, paging } from "../calls/paging.ts";
+import { equalBytes } from "../media/bytes.ts";
+import { extensionOf } from "../media/identify.ts";
+import { formatAddress } from "../memory/reader.ts";
+import { overviewOf } from "../patching/overview.ts";
+import { Places } from "../patching/places.ts";
+import { deliver } from "../patching/release.ts";
+import {
+  exactPattern,
+  lettersOf,
+  type Match,
+  MOST_MATCHES,
+  parseWildHex,
+  relativePatterns,
+  search,
+} from "../patching/search.ts";
+import { TextTable } from "../patching/text-table.ts";
+import { tilesToPng } from "../patching/tile-sheet.ts";
+import { WorkingCopy } from "../patching/working-copy.ts";
+import { machineOp } from "./ops.ts";
+import { readTable, romFields, romPlace, tileLayoutFor } from "./rom-patch-fields.ts";
+
+const DEFAULT_LENGTH = 16;
+const DEFAULT_TILES = 256;
+/** As hex twice and as text, this keeps a result under the size of a page. */
+const PAGE_BYTES = 768;
+/** Shown after a match. */
+const CONTEXT_BYTES = 8;
+
+const { path, text, table, format } = romFields;
+
+export const info = machineOp(paging, async ({ timeline }, args) =>
+  overviewOf(await WorkingCopy.open(timeline), args),
+);
+
+export const read = machineOp({ ...romPlace, table, format, path }, async ({ timeline, files }, args) => {
+  const copy = await WorkingCopy.open(timeline);
+  const places = new Places(copy);
+  const { offset, address } = places.require(args);
+  const isTiles = args.format !== undefined || extensionOf(args.path ?? "") === "png";
+  const layout = isTiles ? tileLayoutFor(copy, args.format) : undefined;
+  const wanted = args.length ?? (layout ? (DEFAULT_TILES * layout.increment) / 8 : DEFAULT_LENGTH);
+  const whole = copy.bytes.subarray(offset, offset + wanted);
+  if (whole.length === 0) throw new CallError(`The ROM ends at offset ${formatAddress(offset)}.`);
+  const place = places.describe(offset, address);
+  if (layout) {
+    const { png, tiles } = tilesToPng(whole, layout);
+    const written = args.path === undefined ? {} : await deliver(copy, files, args.path, png);
+    return { ...place, tiles, path: written.path, images: [{ mimeType: "image/png", bytes: png }] };
+  }
+  if (args.path !== undefined) return { ...place, ...(await deliver(copy, files, args.path, whole)) };
+  const bytes = whole.subarray(0, PAGE_BYTES);
+  const original = copy.base.bytes.subarray(offset, offset + bytes.length);
+  const decoded = (await readTable(files, args.table)).decode(bytes);
+  return {
+    ...place,
+    length: bytes.length,
+    hex: hex.encode(bytes),
+    was: equalBytes(bytes, original) ? undefined : hex.encode(original),
+    // Without a table, only what is mostly ASCII is worth showing as text.
+    text: args.table !== undefined || decoded.length < 2 * bytes.length ? decoded : undefined,
+    ...(bytes.length < whole.length && { truncated: true, next: formatAddress(offset + bytes.length) }),
+  };
+});
+
+export const find = machineOp(
+  { hex: z.string().optional(), text, table, relative: z.boolean().default(false), ...romPlace, ...paging },
+  async ({ timeline, files }, args) => {
+    exactlyOne(args, ["hex", "text"]);
+    if (args.relative && args.table !== undefined)
+      throw new CallError('A "relative" search finds the table, so leave "table" out.');
+    const copy = await WorkingCopy.open(timeline);
+    const [rom, places, known] = [copy.bytes, new Places(copy), await readTable(files, args.table)];
+    const values = args.hex === undefined ? undefined : parseWildHex(args.hex);
+    const letters = lettersOf(args.text ?? "");
+    const patterns = args.relative
+      ? relativePatterns(
+          values?.map((value) => (value === undefined ? undefined : { group: "", value })) ?? letters,
+        )
+      : [exactPattern(values ?? [...known.encode(args.text ?? "")])];
+    const start = places.find(args)?.offset ?? 0;
+    const matches = await search(rom, patterns, {
+      offset: start,
+      length: Math.min(args.length ?? rom.length, rom.length - start),
+    });
+
+    const describe = ({ offset, pattern: { length, step } }: Match) => {
+      const bytes = rom.subarray(offset, offset + length + CONTEXT_BYTES * step);
+      const found = { ...places.describe(offset), hex: hex.encode(bytes), step: step > 1 ? step : undefined };
+      if (values) return found;
+      if (!args.relative) return { ...found, text: known.decode(bytes) };
+      const characters = bytes.filter((_, at) => at % step === 0);
+      const starts = Object.fromEntries(
+        letters.map(({ group, value }, at) => [group, ((characters[at] as number) - value) & 0xff]),
+      );
+      return { ...found, table: starts, text: TextTable.of(starts).decode(characters) };
+    };
+    const { items, position } = pageFrom(
+      matches.length,
+      (skip, limit) => matches.slice(skip, skip + limit).map(describe),
+      args,
+    );
+    const notes = [
+      matches.length === MOST_MATCHES &&
+        `It stopped at ${MOST_MATCHES} matches. Look for more bytes, or from a later "offset".`,
+      matches.length === 0 &&
+        !values &&
+        (args.relative
+          ? "Try the other case, or a shorter word. The text may be compressed, or drawn as a picture."
+          : 'Few games keep text as ASCII. Try "relative".'),
+    ];
+    return { ...position, matches: items, notes: notes.filter((note) => note !== false) };
+  },
+);
