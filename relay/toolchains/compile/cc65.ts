@@ -7,6 +7,9 @@ import { cc65 } from "../toolchains.ts";
 import { readText } from "../tree.ts";
 import { compileEach, type Linked, type Work } from "./work.ts";
 
+/** cc65 ignores `volatile`, and that step would drop the read of a port that has just been written. */
+const OPTIMISE = ["-Oirs", "--disable-opt", "OptStoreLoad"];
+
 /** One of the linker configurations that come with cc65. */
 export async function stockConfig(job: Job, name: string): Promise<string> {
   const targets = await job.ask([findProgram(cc65, "cl65"), "--print-target-path"]);
@@ -37,7 +40,7 @@ export async function buildWithCc65(work: Work, recipe: Cc65Recipe): Promise<Lin
     const debug = path.includes('"') ? [] : ["-g"];
     if (
       isC &&
-      !(await job.run([compiler, ...target, ...debug, "-Oirs", ...includes, "-o", `${stem}.s`, path]))
+      !(await job.run([compiler, ...target, ...debug, ...OPTIMISE, ...includes, "-o", `${stem}.s`, path]))
     )
       return false;
     const cpu = recipe.cpu && !isC ? ["--cpu", recipe.cpu] : [];

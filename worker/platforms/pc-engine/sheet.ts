@@ -17,7 +17,7 @@ ST0 picks a VDC register, and ST1 and ST2 write its low and high byte: 0 write a
 256, about 336 or 512 wide, and up to 242 high, from 32 K words of VRAM. The map starts at word 0; an entry is palette * $1000 + tile. Tiles are 8x8 in 4 bit planes, 16 words each: 8 rows of planes 0 and 1, then 8 of 2 and 3. Tile n is at word 16n, so the first ones are the map. 16 background and 16 sprite palettes of 16 colours (GGGRRRBBB). 64 sprites (y + 64, x + 32, pattern, attributes) from 16x16 to 32x64, with 16 cells of 16 pixels on a line.
 
 ## Input
-Write 1 then 3 to $1000 to start at the first pad. Write 1, and bits 0 to 3 read Up, Right, Down, Left; write 0, and they read I, II, Select, Run. 0 is pressed. Writing 1 again moves to the next pad.
+Write 1 then 3 to $1000 to start at the first pad. Write 1, and bits 0 to 3 read Up, Right, Down, Left; write 0, and they read I, II, Select, Run. 0 is pressed. Writing 1 again moves to the next pad. cc65's optimiser drops a read that follows a write, unless given --disable-opt OptStoreLoad.
 
 ## Black screen
 - Banks $FF and $F8 were not mapped before the ports, the zero page or the stack were used.
