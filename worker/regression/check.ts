@@ -2,10 +2,9 @@ import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
 import { exactlyOne } from "../calls/fields.ts";
 import type { Files } from "../calls/files.ts";
-import type { NamedFile } from "../media/identify.ts";
 import type { RoomContext } from "../tools/ops.ts";
 import { answerWith, deadlineOf, type Reporting } from "./answer.ts";
-import { buildOf, namedRom } from "./builds.ts";
+import { buildOf, namedRom, type RomFile } from "./builds.ts";
 import { drive } from "./drive.ts";
 import type { Scenario } from "./format.ts";
 import { beside, openSource, readCompanions, type Source, stemOf } from "./source.ts";
@@ -29,12 +28,14 @@ export async function openGiven(
   return { ...(await openSource(files, file)), replayPath };
 }
 
-export function romFor(files: Files, source: Source, rom: string | undefined): Promise<NamedFile> {
+export async function romFor(files: Files, source: Source, rom: string | undefined): Promise<RomFile> {
   if (rom !== undefined) return namedRom(files, rom);
-  return source.read(source.scenario.rom).catch((error) => {
+  const romPath = source.scenario.rom;
+  const file = await source.read(romPath).catch((error) => {
     if (!(error instanceof CallError) || error.status !== 404) throw error;
     throw new CallError(`${error.message} Build the ROM, or correct "rom" in ${source.name}.`, 404);
   });
+  return { ...file, neighbours: { romPath, read: source.read } };
 }
 
 function countChecks({ invariants, steps }: Scenario): number {

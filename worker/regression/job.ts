@@ -22,12 +22,13 @@ export interface Trial {
   against?: Comparison & { build: Build };
 }
 
-function symbolsOf({ variables }: Scenario): SymbolTable {
+function symbolsOf({ variables }: Scenario, { symbolFiles }: Build): SymbolTable {
+  const linked = new SymbolTable([], symbolFiles);
   const define = ([name, { address, ...rest }]: [string, Scenario["variables"][string]]) =>
     within(`Variable ${quote(name)}`, () =>
-      checkDefinition({ name, address: resolveAddress(address, new SymbolTable()), ...rest }),
+      checkDefinition({ name, address: resolveAddress(address, linked), ...rest }),
     );
-  return new SymbolTable(Object.entries(variables).map(define));
+  return new SymbolTable(Object.entries(variables).map(define), symbolFiles);
 }
 
 interface Started {
@@ -45,13 +46,11 @@ export class RegressionJob {
   constructor(private readonly loadCore: CoreLoader) {}
 
   async start({ scenario, companions, build, against }: Trial): Promise<void> {
-    const symbols = symbolsOf(scenario);
-    const playback = await Playback.boot(this.loadCore, build, symbols);
+    const boot = (booted: Build) => Playback.boot(this.loadCore, booted, symbolsOf(scenario, booted));
+    const playback = await boot(build);
     const judge = new Judge(playback, scenario.invariants);
     const frames = playScenario(playback, judge, scenario.steps, companions);
-    const divergence =
-      against &&
-      new Divergence(playback, await Playback.boot(this.loadCore, against.build, symbols), against);
+    const divergence = against && new Divergence(playback, await boot(against.build), against);
     this.#started = { playback, judge, frames, divergence, findings: (divergence ?? judge).findings };
   }
 

@@ -5,6 +5,7 @@ import type { CoreLoader } from "../machine/service.ts";
 import { sha1Hex } from "../media/hash.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { Run } from "../storage/records.ts";
+import type { SymbolFile } from "../symbols/symbol-file.ts";
 import type { SymbolTable } from "../symbols/symbol-table.ts";
 import type { Change, JournalEvent, Position } from "../timeline/journal.ts";
 import { perform } from "../timeline/perform.ts";
@@ -17,6 +18,8 @@ import { decodePng } from "../video/png.ts";
 export interface Build {
   run: Run;
   rom: Uint8Array;
+  /** Those that its linker left beside it. */
+  symbolFiles: SymbolFile[];
 }
 
 export class CoreTrapped extends Error {

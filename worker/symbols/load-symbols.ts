@@ -51,16 +51,15 @@ function pathsBeside(romPath: string, cartridge: Cartridge): string[] {
 }
 
 /** A file that cannot be used gives a note, as the game can run without it. */
-export async function loadBeside(
-  { batch, files }: { batch: Batch; files: Files },
-  revision: Revision,
+export async function findBeside(
   romPath: string,
   cartridge: Cartridge,
-): Promise<{ symbolFiles?: string[]; notes: string[] }> {
+  read: (path: string) => Promise<ReadSymbols>,
+): Promise<{ found: SymbolFile[]; notes: string[] }> {
   const attempts = await Promise.all(
     pathsBeside(romPath, cartridge).map(async (path): Promise<{ file?: SymbolFile; notes: string[] }> => {
       try {
-        return await readWithSources(files, await files.read(path, MAX_SYMBOL_BYTES), cartridge);
+        return await read(path);
       } catch (error) {
         if (!(error instanceof CallError)) throw error;
         return { notes: error.status === 404 ? [] : [`Left out a symbol file. ${error.message}`] };
@@ -74,6 +73,18 @@ export async function loadBeside(
     .filter(
       (file, at, all) => all.findIndex(({ name }) => name.toLowerCase() === file.name.toLowerCase()) === at,
     );
+  return { found, notes };
+}
+
+export async function loadBeside(
+  { batch, files }: { batch: Batch; files: Files },
+  revision: Revision,
+  romPath: string,
+  cartridge: Cartridge,
+): Promise<{ symbolFiles?: string[]; notes: string[] }> {
+  const { found, notes } = await findBeside(romPath, cartridge, async (path) =>
+    readWithSources(files, await files.read(path, MAX_SYMBOL_BYTES), cartridge),
+  );
   const [first, ...others] = found;
   if (!first) return { notes };
   await keepSymbols(batch, revision, found);
