@@ -3,16 +3,7 @@ import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CallError, messageOf, quote } from "../../worker/calls/errors.ts";
 import { RECIPES } from "./recipes.ts";
-
-interface Starter {
-  /** Folders of `starters`, laid over `shared`. A later one's file replaces an earlier one's. */
-  layers: string[];
-  /** The console's. */
-  name: string;
-  header: string;
-  /** The libraries that an agent is likely to assume. */
-  isNot: string;
-}
+import { STARTERS } from "./starter-list.ts";
 
 export interface Scaffolded {
   path: string;
@@ -20,10 +11,6 @@ export interface Scaffolded {
   files: string[];
   notes: string[];
 }
-
-const STARTERS: Record<string, Starter> = {
-  nes: { layers: ["nes"], name: "NES", header: "nes.h", isNot: "neslib or cc65's own <nes.h>" },
-};
 
 export const STARTER_PLATFORMS = Object.keys(STARTERS);
 
@@ -79,9 +66,10 @@ export async function scaffold(platform: string, folder: string, dist: URL): Pro
     throw new CallError(
       `There is no starter for ${quote(platform)}. These platforms have one: ${STARTER_PLATFORMS.join(", ")}.`,
     );
-  const { layers, name, header, isNot } = starter;
+  const { layers, values } = starter;
+  const { header, isNot } = values;
   const rom = `build/game.${recipe.ending}`;
-  const contents = await readStarter(dist, layers, { name, header, isNot, rom });
+  const contents = await readStarter(dist, layers, { ...values, rom });
   await writeAll(folder, contents);
   return {
     path: folder,

@@ -1,6 +1,7 @@
 /* console.h on the NES. The background's tiles are in the first pattern table, and the sprites' in the second. */
 #include "console.h"
 #include "nes.h"
+#include "planes.h"
 
 #define CTRL (CTRL_NMI | CTRL_SPRITES_8X16)
 #define MASK (MASK_BG | MASK_BG_LEFT | MASK_SPRITES | MASK_SPRITES_LEFT)
@@ -25,20 +26,13 @@ static void seek(uint16_t address) {
     PPUADDR = address;
 }
 
-/* A tile is eight rows of its pixels' low bits, then eight of their high bits.
-   cc65 reaches static variables much faster than those on its stack. */
+/* A tile is eight rows of its pixels' low bits, then eight of their high bits. */
 static void write_tile(const char *art, uint8_t width) {
-    static uint8_t x, y, pixel, low, high, highs[8];
+    static uint8_t y, highs[8];
     for (y = 0; y < 8; ++y, art += width) {
-        for (x = 0; x < 8; ++x) {
-            pixel = art[x];
-            low <<= 1;
-            high <<= 1;
-            if (pixel == '1' || pixel == '3') ++low;
-            if (pixel == '2' || pixel == '3') ++high;
-        }
-        PPUDATA = low;
-        highs[y] = high;
+        split_planes(art);
+        PPUDATA = low_plane;
+        highs[y] = high_plane;
     }
     for (y = 0; y < 8; ++y) PPUDATA = highs[y];
 }
@@ -66,7 +60,7 @@ void screen_on(void) {
     static uint8_t i;
     PPUCTRL = CTRL;
     /* Colours that are written outside the vertical blank show as a streak. */
-    wait_vblank();
+    crt0_wait_vblank();
     seek(PALETTES);
     for (i = 0; i < sizeof colors; ++i) PPUDATA = colors[i];
     seek(NAMETABLE_0);
@@ -91,7 +85,7 @@ void set_tile(uint8_t column, uint8_t row, uint8_t tile) {
 
 /* Two of the hardware's 8 by 16 sprites, side by side. */
 void set_sprite(uint8_t slot, int16_t x, int16_t y, uint8_t picture) {
-    Sprite *half = &oam[2 * slot];
+    Sprite *half = &crt0_oam[2 * slot];
     half[0].y = half[1].y = y - 1;
     half[0].flags = half[1].flags = picture_palettes[picture];
     half[0].x = x;
@@ -101,14 +95,14 @@ void set_sprite(uint8_t slot, int16_t x, int16_t y, uint8_t picture) {
 }
 
 void hide_sprite(uint8_t slot) {
-    oam[2 * slot].y = 0xFF;
-    oam[2 * slot + 1].y = 0xFF;
+    crt0_oam[2 * slot].y = 0xFF;
+    crt0_oam[2 * slot + 1].y = 0xFF;
 }
 
 /* All that follows the wait must end within the vertical blank: 2,273 cycles. */
 void next_frame(void) {
     static uint8_t i;
-    wait_vblank();
+    crt0_wait_vblank();
     OAMADDR = 0;
     OAMDMA = OAM_PAGE;
     for (i = 0; i < queued; ++i) {
@@ -133,7 +127,7 @@ uint8_t read_pad(void) {
 }
 
 void play_note(uint16_t hertz) {
-    uint16_t period = 111861UL / hertz - 1;
+    uint16_t period = (111861UL + hertz / 2) / hertz - 1;
     SQ1_VOL = 0x84; /* half duty, fading in a third of a second */
     SQ1_LO = period;
     SQ1_HI = 0x08 | period >> 8; /* the longest length */

@@ -1,6 +1,6 @@
 ; The iNES header, the vectors, and what runs before main().
         .export   __STARTUP__ : absolute = 1
-        .export   _oam, _vblank_count, _wait_vblank
+        .export   _crt0_oam, _crt0_vblanks, _crt0_wait_vblank
         .import   _main, copydata, initlib, __STACK_START__, __STACK_SIZE__
         .include  "zeropage.inc"
 
@@ -20,10 +20,10 @@ APU_FRAME = $4017
         .byte $01, $00          ; mapper 0, with two nametables side by side
 
         .segment "OAM"
-_oam:   .res 256
+_crt0_oam: .res 256
 
         .bss
-_vblank_count: .res 1
+_crt0_vblanks: .res 1
 
         .segment "STARTUP"
 reset:  sei
@@ -49,7 +49,7 @@ reset:  sei
         sta page * $100, x
         .endrepeat
         lda #$FF
-        sta _oam, x
+        sta _crt0_oam, x
         inx
         bne @clear_ram
 
@@ -79,13 +79,13 @@ reset:  sei
         jsr _main
 @ended: jmp @ended
 
-_wait_vblank:
-        lda _vblank_count
-@wait:  cmp _vblank_count
+_crt0_wait_vblank:
+        lda _crt0_vblanks
+@wait:  cmp _crt0_vblanks
         beq @wait
         rts
 
-nmi:    inc _vblank_count
+nmi:    inc _crt0_vblanks
 irq:    rti
 
         .segment "VECTORS"

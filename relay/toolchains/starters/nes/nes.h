@@ -81,12 +81,12 @@ typedef struct {
 #define SPRITE_FLIP_Y 0x80
 
 /* All hidden at first. Show them with OAMDMA = OAM_PAGE in each vertical blank. */
-extern Sprite oam[64];
+extern Sprite crt0_oam[64];
 #define OAM_PAGE 0x02
 
-extern volatile uint8_t vblank_count;
+extern volatile uint8_t crt0_vblanks;
 
 /* Returns at the start of the next vertical blank. It needs CTRL_NMI. */
-void wait_vblank(void);
+void crt0_wait_vblank(void);
 
 #endif

@@ -15,9 +15,6 @@
 #define MAX_SPRITES  16
 #define MAX_PICTURES 16
 
-/* The colour, 0 to 3, of a character in art.h. */
-#define PIXEL(character) ((character) == '.' ? 0 : (character) - '0')
-
 /* Sets up the colours and the sound, and leaves the screen off. */
 void console_init(void);
 

@@ -29,6 +29,7 @@ enum {
 int16_t hero_x = 2 * CELL, hero_y = 4 * CELL;
 int16_t gem_x = 6 * CELL, gem_y = 4 * CELL;
 uint8_t score;
+uint8_t pad;
 uint8_t ticks;
 uint8_t chime_timer;
 uint16_t seed = 1;
@@ -84,7 +85,7 @@ static void try_step(int16_t x, int16_t y) {
     hero_y = y;
 }
 
-static void move_hero(uint8_t pad) {
+static void move_hero(void) {
     if (pad & PAD_LEFT) try_step(hero_x - SPEED, hero_y);
     if (pad & PAD_RIGHT) try_step(hero_x + SPEED, hero_y);
     if (pad & PAD_UP) try_step(hero_x, hero_y - SPEED);
@@ -117,7 +118,8 @@ static void collect_gem(void) {
 
 static void update(void) {
     ++ticks;
-    move_hero(read_pad());
+    pad = read_pad();
+    move_hero();
     if (touches_gem()) collect_gem();
     if (chime_timer > 0 && --chime_timer == 0) play_note(NOTE_G6);
     set_sprite(HERO, hero_x, hero_y, HERO);

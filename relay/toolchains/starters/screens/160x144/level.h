@@ -1,0 +1,17 @@
+/* One screen, in cells of 16 by 16 pixels: '.' grass, ',' tufts, '*' flowers, '#' a bush, '=' the score bar.
+   The bushes around it keep the hero inside. */
+#define LEVEL_WIDTH  10
+#define LEVEL_HEIGHT 9
+#define SCORE_ROW    0 /* in tiles */
+
+static const char level[LEVEL_HEIGHT][LEVEL_WIDTH + 1] = {
+    "==========",
+    "##########",
+    "#.,...*..#",
+    "#....,..*#",
+    "#*.......#",
+    "#...##.,.#",
+    "#.,......#",
+    "#....*..,#",
+    "##########",
+};

@@ -1,0 +1,115 @@
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { STARTER_PLATFORMS, scaffold } from "../../relay/toolchains/scaffold.ts";
+import { project } from "../support/projects.ts";
+import { peek, useRoom } from "../support/room.ts";
+
+const dist = new URL("../../relay/toolchains/", import.meta.url);
+const tab = useRoom();
+const call = (...args) => tab.session("agent")(...args);
+const read = (game, name) => readFileSync(game.at(name), "utf8");
+const check = (game) => call("regression", { op: "check", path: game.at("game.playtest.json") });
+
+/** Builds, and shows the tab what that wrote. */
+async function build(game, request) {
+  const report = await game.build(request);
+  expect(report).toMatchObject({ ok: true, diagnostics: [], notes: [] });
+  for (const path of [report.rom, ...report.symbols, game.at("game.playtest.json")])
+    tab.disk.set(path, new Uint8Array(readFileSync(path)));
+  return report;
+}
+
+async function starter(platform) {
+  const game = project({}, "my game");
+  await scaffold(platform, game.folder, dist);
+  return game;
+}
+
+/** For PAD_A, PAD_B and PAD_START. The regression file tries the directions. */
+const BUTTONS = { sms: ["1", "2", "pause"], gg: ["1", "2", "start"], pce: ["i", "ii", "run"] };
+
+test.each(STARTER_PLATFORMS)("the %s starter builds, plays and chimes", async (platform) => {
+  const game = await starter(platform);
+  for (const name of readdirSync(game.folder)) expect(read(game, name)).not.toMatch(/\{\{\w/);
+  const { rom } = await build(game);
+  expect(await check(game)).toMatchObject({ passed: true, failures: [] });
+
+  const loaded = await call("loadMedia", { path: rom });
+  expect(loaded.platform).toBe(platform);
+  expect(loaded.notes.join()).not.toMatch(/would not start|shorter/);
+  await call("frame", { op: "step", frames: 60 });
+  const listen = (frames, buttons) => call("audio", { op: "record", frames, buttons, picture: false });
+  expect(await listen(4, [])).toMatchObject({ silent: true });
+  const heard = await listen(40, ["right"]);
+  expect(heard.melody.map(({ note }) => note)).toEqual(["C6", "G6"]);
+
+  const pad = ["gba", "genesis"].includes(platform) ? "pad" : "_pad";
+  for (const [index, button] of (BUTTONS[platform] ?? ["a", "b", "start"]).entries()) {
+    const seen = [];
+    for (let frame = 0; frame < 3; frame++) {
+      await call("input", { op: "sequence", steps: [{ buttons: [button], frames: 1 }] });
+      seen.push(await peek(call, pad));
+    }
+    expect(seen).toContain(0x10 << index);
+  }
+});
+
+test("a starter's regression file follows variables that move, and fails when the game breaks", async () => {
+  const game = await starter("nes");
+  const main = read(game, "main.c");
+  game.write({
+    "main.c": main.replace("int16_t hero_x", "char first[9] = {1};\n$&").replace("++score", "score += 0"),
+  });
+  await build(game);
+  expect(await check(game)).toMatchObject({ failures: [{ kind: "wait", values: { gems: 0 } }] });
+
+  tab.disk.delete(game.at("build/game.dbg"));
+  await expect(check(game)).rejects.toThrow('Unknown symbol "_hero_x"');
+});
+
+test("the 68000 multiplies and divides as C does", async () => {
+  const sizes = [7, 0xffff, 0x10000, 0x12345, 0x7654321, 0x7fffffff];
+  const numbers = [...sizes, ...sizes.map((size) => -size)];
+  const game = await starter("genesis");
+  game.write({
+    "main.c": `int numbers[] = {${numbers}}, answers[${numbers.length ** 2}][5];
+      void main(void) {
+        for (int i = 0; i < ${numbers.length ** 2}; ++i) {
+          int a = numbers[i / ${numbers.length}], b = numbers[i % ${numbers.length}], *to = answers[i];
+          unsigned c = a, d = b;
+          *to++ = c * d, *to++ = a / b, *to++ = a % b, *to++ = c / d, *to++ = c % d;
+        }
+      }`,
+  });
+  await call("loadMedia", { path: (await build(game)).rom });
+  await call("frame", { op: "step", frames: 20 });
+  const expected = numbers.flatMap((a) =>
+    numbers.flatMap((b) => [Math.imul(a, b), a / b, a % b, (a >>> 0) / (b >>> 0), (a >>> 0) % (b >>> 0)]),
+  );
+  const { hex } = await call("memory", { op: "read", address: "answers", length: 4 * expected.length });
+  expect(hex.match(/\w{8}/g).map((word) => Number.parseInt(word, 16))).toEqual(expected.map((n) => n >>> 0));
+});
+
+test.each(["main.c", "makefile", "GNUmakefile"])(
+  "nothing is written where %s is in the way",
+  async (name) => {
+    const game = project({ [name]: "mine", "notes.txt": "" });
+    await expect(scaffold("gb", game.folder, dist)).rejects.toThrow(
+      `already has ${name}. Nothing was written.`,
+    );
+    expect(readdirSync(game.folder).sort()).toEqual([name, "notes.txt"].sort());
+    expect(read(game, name)).toBe("mine");
+  },
+);
+
+test("a starter goes beside other files, but not through a link or into a file", async () => {
+  const game = project({ "notes.txt": "mine" });
+  await expect(scaffold("nes", game.at("notes.txt"), dist)).rejects.toThrow("Cannot write the starter");
+  await expect(scaffold("lynx", game.folder, dist)).rejects.toThrow("These platforms have one: nes, gb");
+  const { files } = await scaffold("nes", game.folder, dist);
+  expect(readdirSync(game.folder).sort()).toEqual([...files, "notes.txt"].sort());
+
+  const linked = project({ "notes.txt": "" });
+  symlinkSync(linked.at("missing"), linked.at("art.h"));
+  await expect(scaffold("nes", linked.folder, dist)).rejects.toThrow("already has art.h");
+});
