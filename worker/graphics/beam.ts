@@ -19,33 +19,41 @@ export function bandAt(bands: Band[], line: number): Band {
   return (bands.find(({ bottom }) => line < bottom) ?? bands.at(-1)) as Band;
 }
 
-/** Of the emulator's next frame, which does not move it. Its lens must be loaded. None where nothing is drawn. */
+/** Of the emulator's next frame, which does not move it. Its lens must be loaded. */
 export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster): Band[] {
   const bands: Band[] = [];
+  let finish = () => {};
   emulator.previewFrame((core, busNow) => {
     const { height } = chip.read({ core, bus: busNow() });
-    let lastLine: number | undefined;
+    /** The first line that is not accounted for. A halted CPU lets many go by unseen. */
+    let top = 0;
     let lastSettings = "";
+    const accountFor = (line: number) => {
+      if (line < top || line >= height) return;
+      const machine = { core, bus: busNow() };
+      const settings = raster
+        .settings(machine)
+        .map((part) => Array.prototype.join.call(part))
+        .join(";");
+      if (settings !== lastSettings) {
+        const last = bands.at(-1);
+        if (last) last.bottom = top;
+        bands.push({ top, bottom: height, scene: chip.read(machine) });
+      }
+      [top, lastSettings] = [line + 1, settings];
+    };
+    finish = () => accountFor(height - 1);
+    let lastLine: number | undefined;
     return {
       pcs: EVERYWHERE,
       instruction(cpu) {
         const line = raster.line(core, cpu);
-        const isNew = lastLine !== undefined && line !== lastLine;
+        if (line !== (lastLine ?? line)) accountFor(line);
         lastLine = line;
-        const last = bands.at(-1);
-        if (!isNew || line < 0 || line >= height || (last && line <= last.top)) return;
-        const machine = { core, bus: busNow() };
-        const settings = raster
-          .settings(machine)
-          .map((part) => Array.prototype.join.call(part))
-          .join(";");
-        if (settings === lastSettings) return;
-        lastSettings = settings;
-        if (last) last.bottom = line;
-        bands.push({ top: last ? line : 0, bottom: height, scene: chip.read(machine) });
       },
     };
   });
+  finish();
   return bands;
 }
 

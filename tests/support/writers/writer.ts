@@ -10,6 +10,12 @@ import { scratchFolder } from "../scratch.ts";
 
 /** Where each ROM looks for its list, and the bytes of the count, of an address and of a value. */
 const LISTS = {
+  nes: { region: "ram", offset: 0x200, sizes: [2, 2, 1] },
+  gb: { region: "ram", offset: 0, sizes: [2, 2, 1] },
+  gbc: { region: "ram", offset: 0, sizes: [2, 2, 1] },
+  sms: { region: "ram", offset: 0, sizes: [2, 1, 1] },
+  gg: { region: "ram", offset: 0, sizes: [2, 1, 1] },
+  pce: { region: "ram", offset: 0x200, sizes: [2, 2, 1] },
   snes: { region: "ram", offset: 0x200, sizes: [2, 2, 1] },
   genesis: { region: "ram", offset: 0, sizes: [2, 4, 2] },
   gba: { region: "iwram", offset: 0, sizes: [4, 4, 4] },
@@ -39,13 +45,16 @@ export async function bootWriter(platform) {
   return {
     emulator,
     poke,
-    /** Takes [address, value] pairs. */
-    write(writes) {
+    /** Takes [address, value] pairs, which the ROM writes from the start of the next frame. */
+    queue(writes) {
       const list = writes.flatMap(([address, value]) => [
         ...bytesOf(address, sizes[1]),
         ...bytesOf(value, sizes[2]),
       ]);
       poke(region, offset, [...bytesOf(writes.length, sizes[0]), ...list]);
+    },
+    write(writes) {
+      this.queue(writes);
       for (let frame = 0; frame < 60 && isBusy(); frame++) emulator.runFrame();
       expect(isBusy()).toBe(false);
     },

@@ -73,11 +73,12 @@ function linesPast({ heap }: Core, base: number, cycle: number): number {
 function windowTop(core: Core, base: number): number {
   const byte = (field: number) => core.heap.u8(base + field);
   const [ly, wy] = [byte(Field.LY), byte(Field.WY)];
-  if (ly >= HEIGHT) return wy;
+  const nextRow = (byte(Field.WINDOW_ROW) + 1) & 0xff;
+  if (ly >= HEIGHT) return ly === HEIGHT && nextRow > 0 ? HEIGHT - nextRow : wy;
   if (!byte(Field.HAS_PASSED_WY)) return wy < ly ? HEIGHT : wy;
   const isDrawing = linesPast(core, base, core.heap.u32(base + Field.NOW)) >= DRAWING_STARTS;
   const nextLine = isDrawing && byte(Field.X) > byte(Field.WX) ? ly + 1 : ly;
-  return nextLine - ((byte(Field.WINDOW_ROW) + 1) & 0xff);
+  return nextLine - nextRow;
 }
 
 export function readPpu(core: Core): PpuState {
