@@ -48,7 +48,9 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
       pcs: EVERYWHERE,
       instruction(cpu) {
         const line = raster.line(core, cpu);
-        if (line !== (lastLine ?? line)) accountFor(line);
+        const isNew = line !== (lastLine ?? line);
+        if (isNew && top > 0 && line === top && raster.drewEarly?.(core)) top++;
+        else if (isNew) accountFor(line);
         lastLine = line;
       },
     };

@@ -49,7 +49,7 @@ export function describeLayer(layer: Layer, bands: Band[]) {
 }
 
 /** The layer's pixels that lie at the edge of what the screen shows of it, however it wraps, splits or turns. */
-function windowEdge(bands: Band[], name: string): Point[] {
+export function windowEdge(bands: Band[], name: string): Point[] {
   const rows = bands.flatMap((band) => {
     const layer = shownLayer(band, name);
     return Array.from({ length: band.bottom - band.top }, (_, row) =>

@@ -13,7 +13,7 @@ import { placeText, stampFields } from "./view.ts";
 const MOST_COPIES = 4;
 
 /** Bytes that are all alike are found anywhere, so they are not looked for. */
-function copiesIn(rom: Uint8Array, bytes: Uint8Array): string[] | undefined {
+export function copiesIn(rom: Uint8Array, bytes: Uint8Array): string[] | undefined {
   const key = bytes.findIndex((byte) => byte !== bytes[0]);
   if (key < 0) return undefined;
   const copies: string[] = [];

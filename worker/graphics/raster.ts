@@ -9,6 +9,8 @@ export interface Raster {
    * What `read` gives when this first changes must be what drew that line. Outside the picture, anything outside it.
    */
   line(core: Core, cpu: Stopped): number;
+  /** Whether the core drew that line ahead of a write, which is then the next line's. */
+  drewEarly?(core: Core): boolean;
   /** What a game may change between lines. A new scene is read only when this differs. Views may be live. */
   settings(machine: { core: Core; bus: Bus }): ArrayLike<number>[];
 }

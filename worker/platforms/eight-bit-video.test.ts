@@ -20,19 +20,26 @@ const nes = {
     "the left edge hidden": { mask: 0x18 },
     "too many sprites a line": { control: 0x20, lines: 40 },
     "colour emphasis": { mask: 0x7e },
-    "greys": { mask: 0x1f, colours: 3 },
+    greys: { mask: 0x1f, colours: 3 },
     "sprites alone": { mask: 0x14 },
   },
   show(machine, random, { control = 0, mask = 0x1e, mirroring = 0, lines = 256 }) {
     machine.poke("chrram", 0, random.tiles(0x2000));
     machine.poke("nametables", 0, random.bytes(0x800));
-    machine.poke("oam", 0, random.bytes(256).map((byte, at) => (at % 4 ? byte : byte % lines)));
+    machine.poke(
+      "oam",
+      0,
+      random.bytes(256).map((byte, at) => (at % 4 ? byte : byte % lines)),
+    );
     machine.write([
       [0x2001, 0],
       ...to(0x2006, [0x3f, 0]),
       ...to(0x2007, random.bytes(32)),
       ...to(0x2006, [0, 0]),
-      ...times(6, (bank) => [[0x8000, bank], [0x8001, random.below(8)]]).flat(),
+      ...times(6, (bank) => [
+        [0x8000, bank],
+        [0x8001, random.below(8)],
+      ]).flat(),
       [0xa000, mirroring],
       [0x2000, control | random.below(4)],
       ...to(0x2005, [random.below(256), random.below(240)]),
@@ -45,7 +52,13 @@ const nes = {
 
 const [LCDC, SCY, SCX, BGP, WY, WX] = [0xff40, 0xff42, 0xff43, 0xff47, 0xff4a, 0xff4b];
 const afterLine = (line, write) => [[0, line], write];
-const haltUntil = (line) => [[0xff45, line], [0xff41, 0x40], [0xffff, 2], [0xff0f, 0], [0x100, 0]];
+const haltUntil = (line) => [
+  [0xff45, line],
+  [0xff41, 0x40],
+  [0xffff, 2],
+  [0xff0f, 0],
+  [0x100, 0],
+];
 const gameBoy = (isColour) => ({
   scenes: {
     "scrolled, with a window": { lcdc: 0xf3 },
@@ -60,10 +73,18 @@ const gameBoy = (isColour) => ({
       machine.poke("vram", bank, random.tiles(0x1800));
       machine.poke("vram", bank + 0x1800, random.bytes(0x800));
     }
-    const oam = Array.from(random.bytes(160), (byte, at) => [0xfe00 + at, byte % [lines, 176, 256, 256][at % 4]]);
+    const oam = Array.from(random.bytes(160), (byte, at) => [
+      0xfe00 + at,
+      byte % [lines, 176, 256, 256][at % 4],
+    ]);
     const colours = [0xff68, 0xff6a].flatMap((index) => [[index, 0x80], ...to(index + 1, random.bytes(64))]);
     const shades = [0xe4, 0x1b, 0x9c].map((value, at) => [BGP + at, value]);
-    const places = [[SCX, random.below(256)], [SCY, random.below(256)], [WX, windowX], [WY, random.below(100)]];
+    const places = [
+      [SCX, random.below(256)],
+      [SCY, random.below(256)],
+      [WX, windowX],
+      [WY, random.below(100)],
+    ];
     machine.write([...oam, ...(isColour ? colours : shades), ...places, [LCDC, lcdc]]);
   },
   colours: isColour ? 8 : 3,
@@ -106,11 +127,20 @@ const masterSystem = (paletteSize) => ({
       ...vdp({ 0: 0x04, 1: 0xc0, 3: 0xff, 4: 0xff, ...places, ...scroll, ...given }),
     ]);
   },
-  split: () => [...times(520, () => [0x7f, 0x9f]), ...vdp({ 8: 101 }), ...times(100, () => [0x7f, 0x9f]), ...vdp({ 8: 6 })],
+  split: () => [
+    ...times(520, () => [0x7f, 0x9f]),
+    ...vdp({ 8: 101 }),
+    ...times(100, () => [0x7f, 0x9f]),
+    ...vdp({ 8: 6 }),
+  ],
 });
 
 const vdc = (registers) =>
-  Object.entries(registers).flatMap(([number, value]) => [[0, +number], [2, value & 0xff], [3, value >> 8]]);
+  Object.entries(registers).flatMap(([number, value]) => [
+    [0, +number],
+    [2, value & 0xff],
+    [3, value >> 8],
+  ]);
 const inPairs = (address, bytes) => Array.from(bytes, (byte, at) => [address + (at & 1), byte]);
 const vdcMemory = (word, bytes) => [...vdc({ 0: word }), [0, 2], ...inPairs(2, bytes)];
 const SPRITE_TABLE = 0x7f00;
@@ -131,7 +161,12 @@ const pcEngine = {
     writeAll(machine, [...vdc({ 5: 0 }), ...vdcMemory(0, [...maps, ...random.tiles(0x4000)])], 2500);
   },
   show(machine, random, { clock = 0, lines = 320, ...given }) {
-    const sprite = () => [20 + random.below(lines), random.below(340), random.below(256) * 2, random.below(65536)];
+    const sprite = () => [
+      20 + random.below(lines),
+      random.below(340),
+      random.below(256) * 2,
+      random.below(65536),
+    ];
     const table = new Uint8Array(Uint16Array.from(times(64, sprite).flat()).buffer);
     const timing = { 9: 0, 10: 0x0202, 11: 0x041f, 12: 0x0f02, 13: 0xef, 14: 3 };
     machine.write([
@@ -142,7 +177,12 @@ const pcEngine = {
       ...vdc({ 5: 0xc0, 7: random.below(1024), 8: random.below(512), ...timing, 19: SPRITE_TABLE, ...given }),
     ]);
   },
-  split: () => [...times(400, () => [0x2010, 0]), ...vdc({ 7: 50 }), ...times(300, () => [0x2010, 0]), ...vdc({ 8: 9 })],
+  split: () => [
+    ...times(400, () => [0x2010, 0]),
+    ...vdc({ 7: 50 }),
+    ...times(300, () => [0x2010, 0]),
+    ...vdc({ 8: 9 }),
+  ],
 };
 
 describe.each([

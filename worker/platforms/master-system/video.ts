@@ -19,6 +19,8 @@ const HeapAddress = {
   V_COUNTER: 5919518,
   /** `system_hw` */
   MODEL: 5919656,
+  /** `mcycles_vdp`: when the present line began, from the end of the last picture. */
+  LINE_BEGAN: 5919936,
   /** `bitmap.viewport`: the borders beside and above the display, negative where it is cropped, and its height. */
   BORDER_X: 5919956,
   BORDER_Y: 5919960,
@@ -46,6 +48,9 @@ const Cell = { TILE: 0x1ff, FLIP_X: 0x200, FLIP_Y: 0x400, PALETTE: 0x800, PRIORI
 const Depth = { MAP: 1, SPRITE: 2, MAP_IN_FRONT: 3 } as const;
 const [WIDTH, USUAL_LINES] = [256, 192];
 const [LOCKED_LINES, LOCKED_FROM] = [16, 192];
+const CYCLES_A_LINE = 3420;
+/** NTSC and PAL. */
+const LINES_A_FRAME = [262, 313];
 const END_OF_SPRITES = 0xd0;
 const SPRITES_A_LINE = 8;
 
@@ -215,6 +220,10 @@ export const video: VideoChip = {
   raster: {
     line: ({ heap }) =>
       heap.view.getUint16(HeapAddress.V_COUNTER, true) + (heap.u32(HeapAddress.BORDER_Y) | 0),
+    drewEarly({ heap }) {
+      const line = heap.u32(HeapAddress.LINES) + heap.u32(HeapAddress.LINE_BEGAN) / CYCLES_A_LINE;
+      return !LINES_A_FRAME.includes(line - heap.view.getUint16(HeapAddress.V_COUNTER, true));
+    },
     settings: ({ bus }) => [
       bus.region("vdp").bytes.subarray(0, Register.SCROLL_X + 1),
       bus.region("palette").bytes,
