@@ -159,10 +159,17 @@ export const RECIPES: Record<string, Recipe> = {
   gg: masterSystem("gg", 7),
   pce: {
     ...withCc65,
-    target: "pce",
-    config: "runtimes/pce/link.cfg",
-    padding: "runtimes/pce/padding.s",
+    ...starter("pce"),
     ending: "pce",
+    cpu: "huc6280",
+    variants: [
+      {
+        target: "pce",
+        config: "runtimes/pce/link.cfg",
+        padding: "runtimes/pce/padding.s",
+        when: /#\s*include\s*<(pce|conio|joystick)\.h>|__CARTSIZE__/,
+      },
+    ],
   },
   atari2600: { ...withCc65, ...stock("atari2600"), ending: "a26" },
   atari7800: {
