@@ -20,6 +20,11 @@ export function totalLength(extents: Extent[]): number {
   return extents.reduce((sum, { length }) => sum + length, 0);
 }
 
+/** Bytes that differ, were added or were cut off. */
+export function countChanged(before: Uint8Array, after: Uint8Array): number {
+  return totalLength(differences(before, after)) + Math.max(0, before.length - after.length);
+}
+
 export function editsOf(bytes: Uint8Array, extents: Extent[]): RomEdit[] {
   return extents.map(({ offset, length }) => ({ offset, bytes: bytes.slice(offset, offset + length) }));
 }

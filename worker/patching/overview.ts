@@ -2,7 +2,7 @@ import { hex } from "@scure/base";
 import { type PageRequest, pageFrom } from "../calls/paging.ts";
 import { formatAddress } from "../memory/reader.ts";
 import { reportChecksums } from "./checksums.ts";
-import { differences, totalLength } from "./differences.ts";
+import { countChanged, differences } from "./differences.ts";
 import { hashesOf } from "./hashes.ts";
 import { Places } from "./places.ts";
 import { otherCopies } from "./stored-copies.ts";
@@ -36,9 +36,10 @@ export async function overviewOf(copy: WorkingCopy, page: PageRequest) {
       parts.length > 0
         ? parts.map(([name, { offset, length }]) => ({ name, offset: formatAddress(offset), length }))
         : undefined,
+    tileFormat: copy.tileFormat,
     checksums: reportChecksums(layout, bytes),
     base: { ...hashesOf(base.bytes), file: base.file },
-    changed: totalLength(differences(base.bytes, bytes)) + Math.max(0, base.bytes.length - bytes.length),
+    changed: countChanged(base.bytes, bytes),
     ...position,
     changes: items,
     otherCopies: others.length > 0 ? others : undefined,

@@ -113,13 +113,10 @@ export class Places {
     const hasBanks =
       offset !== undefined && offset < this.#size && this.#banking.placeOf(offset)?.bank !== undefined;
     if (bank === undefined) return this.#mappedAt(address) ?? (hasBanks ? undefined : offset);
-    // Where there are no banks, one that is given must be the top of a long address.
-    return hasBanks ||
-      bank === 0 ||
-      offset !== this.#banking.offsetOf(address, 0) ||
-      (address < 0x10000 && this.#mappedAt(bank * 0x10000 + address) === offset)
-      ? offset
-      : undefined;
+    const { addressBits } = this.#timeline.emulator.platform.cpu;
+    // Where the ROM has no banks, one can only be the top of a long address.
+    const fits = hasBanks || bank === 0 || (addressBits === 24 && [0, bank].includes(address >> 16));
+    return fits ? offset : undefined;
   }
 
   #mappedAt(address: number): number | undefined {

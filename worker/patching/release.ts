@@ -14,7 +14,7 @@ import { createIps } from "../media/patches/create-ips.ts";
 import { platforms } from "../platforms/index.ts";
 import { games } from "../storage/records.ts";
 import { withFixedChecksums } from "./checksums.ts";
-import { differences, totalLength } from "./differences.ts";
+import { countChanged, differences, totalLength } from "./differences.ts";
 import { hashesOf } from "./hashes.ts";
 import type { WorkingCopy } from "./working-copy.ts";
 
@@ -139,7 +139,7 @@ export async function createPatch(
   return {
     format,
     ...(await deliver(copy, files, request.path, patch, source.path)),
-    changed: totalLength(differences(source.bytes, target)),
+    changed: countChanged(source.bytes, target),
     base: hashesOf(source.bytes),
     patched: hashesOf(target),
     notes: [...fixed.notes, ...source.notes, ...cheats],

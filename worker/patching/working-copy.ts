@@ -2,12 +2,13 @@
  * The ROM that a machine's edits are made in. It is stored beside the run, and the running game is given as
  * much of it as its core can take, through the journal.
  */
+import type { TileLayoutName } from "../graphics/tile-layouts.ts";
 import { editRom } from "../machine/rom-edits.ts";
 import { equalBytes } from "../media/bytes.ts";
 import type { Batch } from "../storage/database.ts";
 import { games, type Revision, roms, workingCopies } from "../storage/records.ts";
 import type { Timeline } from "../timeline/timeline.ts";
-import { differences, editsOf, totalLength, withEdits } from "./differences.ts";
+import { countChanged, differences, editsOf, totalLength, withEdits } from "./differences.ts";
 import type { RomLayout } from "./rom-layout.ts";
 
 /** More would swell the journal, and no game goes on running under such a change. */
@@ -15,7 +16,7 @@ const MOST_LIVE_BYTES = 2 ** 20;
 /** Storing a few unchanged bytes costs less than another edit. */
 const STORED_GAP = 32;
 
-const RESTART = 'Op "boot" restarts the game with it.';
+const REMEDIES = { boot: 'Op "boot" restarts the game with it.', try: 'Op "try" puts them in.' };
 
 /** The unpatched ROM. */
 export interface Base {
@@ -24,8 +25,8 @@ export interface Base {
   file: Revision["file"];
 }
 
-/** `live` is false while the running game differs from the working copy. */
-export type Liveness = { live: boolean; notes: string[] };
+/** While the running game differs from the working copy, `needs` is the op that would mend that. */
+export type Liveness = { live: boolean; needs?: keyof typeof REMEDIES; notes: string[] };
 
 const opened = new WeakMap<Timeline, WorkingCopy>();
 
@@ -67,39 +68,46 @@ export class WorkingCopy {
     return this.stored ?? this.timeline.emulator.image.edited;
   }
 
+  get tileFormat(): TileLayoutName {
+    return this.layout.tiles ?? "1bpp";
+  }
+
   /** Stores `bytes` as the working copy, and gives the running game what it can take of them. */
   replace(batch: Batch, bytes: Uint8Array): { changed: number } & Liveness {
     const { timeline } = this;
     const { rom, image } = timeline.emulator;
-    const changed =
-      totalLength(differences(this.bytes, bytes)) + Math.max(0, this.bytes.length - bytes.length);
+    const changed = countChanged(this.bytes, bytes);
     const edits = editsOf(bytes, differences(rom, bytes, STORED_GAP));
     workingCopies.put(batch, [timeline.run.id], { size: bytes.length, edits, savedAt: Date.now() });
     const next = new WorkingCopy(timeline, this.layout, this.base, bytes);
     batch.onCommit(() => opened.set(timeline, next));
     const missing = bytes.length === rom.length ? differences(image.edited, bytes) : [];
     if (totalLength(missing) <= MOST_LIVE_BYTES) editRom(timeline, editsOf(bytes, missing));
-    return { changed, ...next.liveness(RESTART) };
+    return { changed, ...next.liveness("boot") };
   }
 
   /** `remedy` is for edits that the running game lacks, as it does after a rewind. */
-  liveness(remedy = 'Op "try" puts them in.'): Liveness {
+  liveness(remedy: keyof typeof REMEDIES = "try"): Liveness {
     const { bytes, layout } = this;
     const { rom, image } = this.timeline.emulator;
-    const waiting = (...sentences: string[]) => ({ live: false, notes: [sentences.join(" ")] });
+    const waiting = (needs: typeof remedy, why: string) => ({
+      live: false,
+      needs,
+      notes: [`${why} ${REMEDIES[needs]}`],
+    });
     if (bytes.length !== rom.length)
       return waiting(
+        "boot",
         `The working copy has ${bytes.length} bytes, and the running game ${rom.length}.`,
-        RESTART,
       );
     const changesBoot = layout.readAtBoot(rom).some(({ offset, length }) => {
       return !equalBytes(rom.subarray(offset, offset + length), bytes.subarray(offset, offset + length));
     });
     if (changesBoot)
-      return waiting("The working copy changes what is read only as the game is loaded.", RESTART);
+      return waiting("boot", "The working copy changes what is read only as the game is loaded.");
     const missing = totalLength(differences(image.edited, bytes));
-    if (missing > 0)
-      return waiting(`The running game differs from the working copy in ${missing} of its bytes.`, remedy);
-    return { live: true, notes: [] };
+    if (missing === 0) return { live: true, notes: [] };
+    const why = `The running game differs from the working copy in ${missing} of its bytes.`;
+    return waiting(missing > MOST_LIVE_BYTES ? "boot" : remedy, why);
   }
 }

@@ -10,11 +10,11 @@ import { applyToRom } from "../patching/apply-to-rom.ts";
 import { withEdits } from "../patching/differences.ts";
 import { Places } from "../patching/places.ts";
 import { readOtherCopy } from "../patching/stored-copies.ts";
-import { tilesFromPng } from "../patching/tile-sheet.ts";
+import { tileLayoutNamed, tilesFromPng } from "../patching/tile-sheet.ts";
 import { WorkingCopy } from "../patching/working-copy.ts";
 import { limits, megabytes } from "../protocol/limits.ts";
 import { machineOp } from "./ops.ts";
-import { readTable, romFields, romPlace, tileLayoutFor } from "./rom-patch-fields.ts";
+import { readTable, romFields, romPlace } from "./rom-patch-fields.ts";
 
 const PNG_SIGNATURE = "\x89PNG";
 const SHOWN_BYTES = 64;
@@ -101,7 +101,12 @@ export const write = machineOp(
       throw new CallError('That is not a PNG, which is what tiles, "format" and "palette" need.');
     if (given.length === 0) throw new CallError("That file is empty.");
     const drawn = isPng
-      ? tilesFromPng(copy.bytes.subarray(offset), given, tileLayoutFor(copy, args.format), args.palette)
+      ? tilesFromPng(
+          copy.bytes.subarray(offset),
+          given,
+          tileLayoutNamed(args.format ?? copy.tileFormat),
+          args.palette,
+        )
       : undefined;
     const content = drawn?.bytes ?? given;
     // Only hex fills its room: for the others "length" is a limit.
@@ -112,15 +117,13 @@ export const write = machineOp(
     if (offset + bytes.length > limits.romBytes)
       throw new CallError(`A ROM can be ${megabytes(limits.romBytes)} at most.`, 413);
     places.checkUnbroken(place, bytes.length, args.bank);
+    const before = copy.bytes.subarray(offset, offset + bytes.length);
     const { notes, ...result } = copy.replace(batch, withEdits(copy.bytes, [{ offset, bytes }]));
     return {
       ...places.describe(offset, place.address),
       length: bytes.length,
       tiles: drawn?.tiles,
-      was:
-        bytes.length > SHOWN_BYTES
-          ? undefined
-          : hex.encode(copy.bytes.subarray(offset, offset + bytes.length)),
+      was: bytes.length > SHOWN_BYTES ? undefined : hex.encode(before),
       ...result,
       notes: [...(drawn?.notes ?? []), ...notes],
     };

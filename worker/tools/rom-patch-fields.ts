@@ -2,8 +2,6 @@ import * as z from "zod";
 import { address, integer } from "../calls/fields.ts";
 import type { Files } from "../calls/files.ts";
 import { TextTable } from "../patching/text-table.ts";
-import { tileLayoutNamed } from "../patching/tile-sheet.ts";
-import type { WorkingCopy } from "../patching/working-copy.ts";
 import { limits } from "../protocol/limits.ts";
 
 const MAX_TABLE_BYTES = 2 ** 20;
@@ -36,8 +34,4 @@ export async function readTable(
   if (typeof table !== "string") return TextTable.of(table);
   const { bytes, name } = await files.read(table, MAX_TABLE_BYTES);
   return TextTable.parse(bytes, name);
-}
-
-export function tileLayoutFor({ layout }: WorkingCopy, format: string | undefined) {
-  return tileLayoutNamed(format ?? layout.tiles ?? "1bpp");
 }

@@ -20,10 +20,10 @@ import {
   search,
 } from "../patching/search.ts";
 import { TextTable } from "../patching/text-table.ts";
-import { tilesToPng } from "../patching/tile-sheet.ts";
+import { tileLayoutNamed, tilesToPng } from "../patching/tile-sheet.ts";
 import { WorkingCopy } from "../patching/working-copy.ts";
 import { machineOp } from "./ops.ts";
-import { readTable, romFields, romPlace, tileLayoutFor } from "./rom-patch-fields.ts";
+import { readTable, romFields, romPlace } from "./rom-patch-fields.ts";
 
 const DEFAULT_LENGTH = 16;
 const DEFAULT_TILES = 256;
@@ -43,7 +43,7 @@ export const read = machineOp({ ...romPlace, table, format, path }, async ({ tim
   const places = new Places(copy);
   const { offset, address } = places.require(args);
   const isTiles = args.format !== undefined || extensionOf(args.path ?? "") === "png";
-  const layout = isTiles ? tileLayoutFor(copy, args.format) : undefined;
+  const layout = isTiles ? tileLayoutNamed(args.format ?? copy.tileFormat) : undefined;
   const wanted = args.length ?? (layout ? (DEFAULT_TILES * layout.increment) / 8 : DEFAULT_LENGTH);
   const whole = copy.bytes.subarray(offset, offset + wanted);
   if (whole.length === 0) throw new CallError(`The ROM ends at offset ${formatAddress(offset)}.`);

@@ -1,0 +1,41 @@
+import type { RomOverview } from "../../../worker/patching/overview.ts";
+import { Copyable } from "../../shell/controls.tsx";
+import { counted } from "../../shell/format.ts";
+
+const inWords = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+export function Facts({ rom: { size, header, parts = [], checksums, base } }: { rom: RomOverview }) {
+  const rows = [
+    ["size", counted(size, "byte")],
+    ...Object.entries(header).map(([name, value]) => [
+      inWords(name),
+      typeof value === "boolean" ? (value ? "yes" : "no") : value,
+    ]),
+    ...parts.map(({ name, offset }) => [`${name} at`, offset]),
+    ...checksums.map(({ name, stored, right, isRight }) => [
+      name,
+      `${stored}, ${isRight ? "right" : `saved as ${right}`}`,
+    ]),
+  ];
+  return (
+    <>
+      <table class="list" aria-label="Header">
+        <tbody>
+          {rows.map(([name, value]) => (
+            <tr key={name}>
+              <th scope="row" class="quiet">
+                {name}
+              </th>
+              <td>{value}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p>The original, for a patch's readme:</p>
+      <Copyable
+        label="the hashes"
+        text={`Size: ${base.size}\nCRC-32: ${base.crc32}\nMD5: ${base.md5}\nSHA-1: ${base.sha1}`}
+      />
+    </>
+  );
+}

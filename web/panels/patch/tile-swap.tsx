@@ -1,0 +1,50 @@
+import { useSignal } from "@preact/signals";
+import { FileDown, FileUp } from "lucide-preact";
+import { TILE_LAYOUTS, type TileLayoutName } from "../../../worker/graphics/tile-layouts.ts";
+import type { Image } from "../../../worker/protocol/wire.ts";
+import { Button, Choice, chooseFiles } from "../../shell/controls.tsx";
+import { Picture } from "../../shell/picture.tsx";
+import { download } from "../../tab/person.ts";
+import { act, useRomPatch } from "./calls.ts";
+import type { EditorProps } from "./finder.tsx";
+
+const TILES = 128;
+const FORMATS = Object.fromEntries(Object.keys(TILE_LAYOUTS).map((name) => [name, name])) as Record<
+  TileLayoutName,
+  string
+>;
+
+/** The tiles from the editor's cursor on. */
+export function TileSwap({ slot, cursor, usual }: EditorProps & { usual: TileLayoutName }) {
+  const format = useSignal(usual);
+  const place = { offset: cursor.value, format: format.value };
+  const length = (TILES * TILE_LAYOUTS[format.value].increment) / 8;
+  const { value, error } = useRomPatch<{ images: Image[] }>(slot, { op: "read", ...place, length }, [
+    place.offset,
+    place.format,
+  ]);
+  const sheet = value?.images[0]?.bytes;
+  const replace = async () => {
+    for (const path of await chooseFiles())
+      await act(slot, { op: "write", ...place, path }, "Replaced the tiles.");
+  };
+  return (
+    <div class="stack">
+      <Choice label="Format" state={format} options={FORMATS} />
+      {error && <p class="quiet">{error}</p>}
+      {sheet && <Picture bytes={sheet} alt="The tiles at the cursor" />}
+      <div class="row">
+        <Button
+          icon={FileDown}
+          disabled={!sheet}
+          onClick={() => sheet && download(`${slot.run.title} ${place.offset.toString(16)}.png`, sheet)}
+        >
+          Save as PNG
+        </Button>
+        <Button icon={FileUp} onClick={replace}>
+          Replace from a PNG
+        </Button>
+      </div>
+    </div>
+  );
+}
