@@ -17,7 +17,7 @@ export const STARTER_PLATFORMS = Object.keys(STARTERS);
 /** Each layer adds its part to this file. */
 const README = "README.md";
 
-/** `{{name}}` in a file stands for one of `values`. */
+/** A later layer's file replaces an earlier one's. `{{name}}` in a file stands for one of `values`. */
 async function readStarter(dist: URL, layers: string[], values: Record<string, string>) {
   const contents = new Map<string, string>();
   for (const layer of ["shared", ...layers]) {
@@ -76,7 +76,7 @@ export async function scaffold(platform: string, folder: string, dist: URL): Pro
     files: [...contents.keys()].sort(),
     notes: [
       `This is not ${isNot}, and none of their functions exist here. ${header} names the hardware's registers, and console.h has the few functions that main.c uses.`,
-      `make writes ${rom} with its symbols, and game.playtest.json is a regression file for it.`,
+      `make writes ${rom} with its symbols, and game.playtest.json is a regression file for it. The picture is up by frame 60.`,
     ],
   };
 }

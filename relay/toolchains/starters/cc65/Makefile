@@ -1,6 +1,7 @@
 # Needs cc65. On Debian: apt install make cc65
 TARGET  = {{target}}
-CFLAGS  = -t $(TARGET) -g -Oirs
+# That step of the optimiser would drop a read of a register that was just written.
+CFLAGS  = -t $(TARGET) -g -Oirs --disable-opt OptStoreLoad
 ASFLAGS = -t $(TARGET) -g
 OBJECTS = $(patsubst %,build/%.o,$(basename $(wildcard *.s *.c)))
 

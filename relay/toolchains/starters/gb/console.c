@@ -30,7 +30,7 @@ static void write_rows(volatile uint8_t *to, const char *art, uint8_t width, uin
 
 void console_init(void) {
     BGP = SHADES(1, 0, 2, 3);
-    OBP0 = SHADES(0, 0, 2, 3);
+    OBP0 = SHADES(0, 1, 0, 3); /* a white hero stands out from the grass */
     OBP1 = SHADES(0, 0, 1, 3);
     BCPS = CPS_ADVANCE;
     write_colors(&BCPD, meadow_colors, sizeof meadow_colors / 2);

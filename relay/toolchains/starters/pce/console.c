@@ -4,9 +4,11 @@
 #include "planes.h"
 
 /* Video memory, in words. The map is at 0. A tile has 16, and a sprite's picture 64. */
+#define MAP_SIZE     0x0400
 #define BG_TILES     0x1000
 #define PICTURES     0x2000
 #define SPRITE_TABLE 0x7F00
+#define VRAM_SIZE    0x8000
 
 static const uint16_t vdc_setup[][2] = {
     {VDC_MWR, 0},      {VDC_BXR, 0},      {VDC_BYR, 0},
@@ -52,11 +54,13 @@ static void write_palette(uint8_t palette, const uint16_t *colors) {
     }
 }
 
+/* A map entry of 0 would show the map itself as a tile. */
 static void clear_vram(void) {
     static uint16_t count;
     seek(0);
+    for (count = 0; count < MAP_SIZE; ++count) vdc_write(BG_TILES / 16);
     VDC_LOW = 0;
-    for (count = 0x8000; count != 0; --count) VDC_HIGH = 0;
+    for (; count < VRAM_SIZE; ++count) VDC_HIGH = 0;
 }
 
 void console_init(void) {

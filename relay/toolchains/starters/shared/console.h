@@ -25,7 +25,8 @@ void load_sprite(uint8_t picture, const char *art, uint8_t palette);
 
 void screen_on(void);
 
-/* These are safe at any time. 0, 0 is the top left of the screen. */
+/* These are safe at any time. 0, 0 is the top left of the screen. A sprite that crosses an edge may
+   show at the opposite one, so hide it. */
 void set_tile(uint8_t column, uint8_t row, uint8_t tile);
 void set_sprite(uint8_t slot, int16_t x, int16_t y, uint8_t picture);
 void hide_sprite(uint8_t slot);
