@@ -67,6 +67,12 @@ export const OPENERS: Record<StandingAlone, (file: File) => Promise<void>> = {
   battery: (file) =>
     useFile("state", "importSram", forGame(file), "Imported the save. Most games read it after a reset."),
   run: (file) => openRun({ file }),
+  async cheats(file) {
+    await (await import("../panels/cheats/import-cheats.ts")).importCheats(
+      forGame(file),
+      focused.value?.name,
+    );
+  },
   async backup(file) {
     await useFile("library", "restore", file, "Restored the backup.");
     view.value = "library";

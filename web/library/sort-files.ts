@@ -7,7 +7,7 @@ import { limits, megabytes } from "../../worker/protocol/limits.ts";
 import { SOURCE_FILE, SYMBOL_FILE } from "../../worker/symbols/file-names.ts";
 import { unarmour } from "../../worker/timeline/armour.ts";
 
-export type Kind = "rom" | "patch" | "state" | "battery" | "backup" | "run" | "symbols" | "source";
+export type Kind = "rom" | "patch" | "state" | "battery" | "backup" | "run" | "cheats" | "symbols" | "source";
 
 export interface Sorted {
   kind: Kind;
@@ -18,6 +18,7 @@ const BY_NAME: [RegExp, Kind][] = [
   [/\.(ips|bps|ups)$/i, "patch"],
   [/\.(sav|srm)$/i, "battery"],
   [/\.(fm2|bk2)$/i, "run"],
+  [/\.cht$/i, "cheats"],
   [SYMBOL_FILE, "symbols"],
 ];
 /** romtab's own zips, by the entry that marks each. */

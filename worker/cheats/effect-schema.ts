@@ -2,8 +2,12 @@
 import * as z from "zod";
 import { type Cheat, type Effect, OPERATIONS, TESTS } from "./effect.ts";
 
-/** The most writes that one cheat makes in a frame. */
+/** In a frame. */
 export const MOST_WRITES = 0x10000;
+/** Twice the longest list in libretro's database. */
+export const MOST_CHEATS = 20_000;
+export const MOST_CODE_CHARACTERS = 20_000;
+export const MOST_NAME_CHARACTERS = 300;
 
 const word = z.int().min(0).max(0xffffffff);
 const byte = z.int().min(0).max(0xff);

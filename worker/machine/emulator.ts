@@ -101,10 +101,10 @@ export class Emulator {
   }
 
   /** Makes the cheats' writes. Every frame ends with this. */
-  runCheats(): void {
-    if (this.#effects.length === 0) return;
+  runCheats(cheats = this.#effects): void {
+    if (cheats.length === 0) return;
     this.renewBus();
-    for (const effects of this.#effects) runEffects(this.bus, this.core.input.pads[0] ?? 0, effects);
+    for (const effects of cheats) runEffects(this.bus, this.core.input.pads[0] ?? 0, effects);
     this.renewBus();
   }
 

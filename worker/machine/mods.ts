@@ -22,7 +22,12 @@ export const NO_MODS: Mods = { edits: [], cheats: [] };
 
 export function withChange({ edits, cheats }: Mods, change: ModChange): Mods {
   if (change.kind === "rom") return { edits: [...edits, ...change.edits], cheats };
-  const byCode = new Map([...cheats, ...change.set].map((cheat) => [cheat.code, cheat]));
+  const byCode = new Map(cheats.map((cheat) => [cheat.code, cheat]));
+  for (const cheat of change.set) {
+    // Of two that change the same byte, the one that was switched on last wins.
+    if (cheat.enabled) byCode.delete(cheat.code);
+    byCode.set(cheat.code, cheat);
+  }
   for (const code of change.remove) byCode.delete(code);
   return { edits, cheats: [...byCode.values()] };
 }

@@ -27,9 +27,11 @@ export class RomImage {
         (offset) => offset < file.length && (compare === undefined || compare === this.underCodes(offset)),
       );
       if (matching.length === 0) continue;
+      const later = address === undefined ? undefined : this.intercepted.get(address);
+      if (later && (later.compare === undefined || compare === undefined || later.compare === compare))
+        continue;
       const hasRoom = this.intercepted.size < (readCheats?.most ?? 0);
-      if (address !== undefined && hasRoom && !this.intercepted.has(address))
-        this.intercepted.set(address, code);
+      if (address !== undefined && hasRoom && !later) this.intercepted.set(address, code);
       else for (const offset of matching) this.#cover(offset, value);
     }
   }

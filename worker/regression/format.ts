@@ -77,6 +77,12 @@ export const STEPS = {
     hex: hexBytes.describe("The bytes"),
     note,
   }),
+  cheat: record({
+    cheat: z.string().describe("A cheat code to switch on"),
+    format: z.string().optional().describe("Such as gameGenie, for a code that fits several"),
+    note,
+  }),
+  removeCheat: record({ removeCheat: z.string().describe("A cheat code to switch off"), note }),
   reset: record({ reset: z.enum(["soft", "hard"]), note }),
   state: record({ state: file.describe("A romtab state file to load"), note }),
   battery: record({ battery: file.describe("A battery save to put in the cartridge"), note }),

@@ -1,5 +1,7 @@
 /** The Worker's side of `check` and `diverge`. The tab asks for one slice of frames at a time. */
+
 import { quote } from "../calls/errors.ts";
+import { CheatList } from "../cheats/cheat-list.ts";
 import { resolveAddress } from "../expressions/address.ts";
 import type { CoreLoader } from "../machine/service.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
@@ -49,7 +51,7 @@ export class RegressionJob {
     const boot = (booted: Build) => Playback.boot(this.loadCore, booted, symbolsOf(scenario, booted));
     const playback = await boot(build);
     const judge = new Judge(playback, scenario.invariants);
-    const frames = playScenario(playback, judge, scenario.steps, companions);
+    const frames = playScenario(playback, judge, scenario.steps, companions, await CheatList.on(playback));
     const divergence = against && new Divergence(playback, await boot(against.build), against);
     this.#started = { playback, judge, frames, divergence, findings: (divergence ?? judge).findings };
   }

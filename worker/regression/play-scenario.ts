@@ -1,4 +1,5 @@
 import { CallError, quote } from "../calls/errors.ts";
+import type { CheatList } from "../cheats/cheat-list.ts";
 import type { Evaluator } from "../expressions/compile.ts";
 import { editRom } from "../machine/rom-edits.ts";
 import { addressOn } from "../machine/scope.ts";
@@ -30,6 +31,7 @@ class Planner {
     private readonly playback: Playback,
     private readonly judge: Judge,
     private readonly companions: Companions,
+    private readonly cheats: CheatList,
   ) {}
 
   plan(step: Step): Action {
@@ -50,6 +52,9 @@ class Planner {
     if ("picture" in step) return { act: () => judge.picture(step, companions.get(step.picture)) };
     if ("poke" in step) return { act: this.#poking(step) };
     if ("editRom" in step) return { act: () => this.#editRom(step) };
+    if ("cheat" in step) return { act: this.#cheating(step) };
+    if ("removeCheat" in step)
+      return { act: () => this.cheats.remove([this.cheats.find({ code: step.removeCheat })]) };
     if ("reset" in step) return { act: () => playback.apply({ kind: "reset", hard: step.reset === "hard" }) };
     if ("battery" in step)
       return { act: () => playback.load("battery", companions.get(step.battery) as Uint8Array) };
@@ -134,6 +139,17 @@ class Planner {
       );
   }
 
+  /** The code is read for this build, in which it may no longer fit. */
+  #cheating({ cheat: code, format }: StepOf<"cheat">): () => void {
+    return () => {
+      const { status, notes = [] } = this.cheats.apply({ code, format }, true);
+      if (status !== "on")
+        this.playback.notes.push(
+          `The cheat ${quote(code)} is ${status === "partly on" ? "only partly on" : "without effect"}. ${notes.join(" ")}`,
+        );
+    };
+  }
+
   #loading({ state }: StepOf<"state">): () => void {
     const { playback } = this;
     const file = this.companions.get(state) as Uint8Array;
@@ -153,8 +169,9 @@ export function playScenario(
   judge: Judge,
   steps: Step[],
   companions: Companions,
+  cheats: CheatList,
 ): Generator<void, void> {
-  const planner = new Planner(playback, judge, companions);
+  const planner = new Planner(playback, judge, companions, cheats);
   const actions = steps.map((step, at) => within(`Step ${at + 1}`, () => planner.plan(step)));
   return (function* () {
     for (const action of actions) {

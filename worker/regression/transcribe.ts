@@ -1,5 +1,6 @@
 import { hex } from "@scure/base";
 import { CallError } from "../calls/errors.ts";
+import type { Cheat } from "../cheats/effect.ts";
 import { formatAddress } from "../memory/reader.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { JournalEvent, Point } from "../timeline/journal.ts";
@@ -21,6 +22,17 @@ export function heldFields([buttons = [], ...others]: Held): {
   };
 }
 
+/** Cheats that are only listed leave no step. `on` is kept up to date. */
+function cheatSteps({ set, remove }: { set: Cheat[]; remove: string[] }, on: Set<string>): WrittenStep[] {
+  const off = (code: string) => (on.delete(code) ? [{ removeCheat: code }] : []);
+  const changed = set.flatMap(({ code, format, name, enabled }): WrittenStep[] => {
+    if (!enabled) return off(code);
+    on.add(code);
+    return [{ cheat: code, format, ...(name && { note: name }) }];
+  });
+  return [...changed, ...remove.flatMap(off)];
+}
+
 /** Events as steps, up to the last checkpoint. `keep` names the file that a loaded state or save goes in. */
 export function transcribe(
   events: JournalEvent[],
@@ -29,6 +41,7 @@ export function transcribe(
 ): WrittenStep[] {
   const steps: WrittenStep[] = [];
   const held: Held = [];
+  const cheatsOn = new Set<string>();
   let [frame, index] = [0, 0];
   let last: { key: string; step: { frames: number } } | undefined;
   const runTo = (target: number) => {
@@ -56,7 +69,7 @@ export function transcribe(
       else if (event.kind === "rom")
         for (const { offset, bytes } of event.edits)
           steps.push({ editRom: formatAddress(offset), hex: hex.encode(bytes) });
-      else if (event.kind === "cheats") throw new CallError("A regression file cannot keep a cheat.");
+      else if (event.kind === "cheats") steps.push(...cheatSteps(event, cheatsOn));
       else
         steps.push({ poke: formatAddress(event.offset), region: event.region, hex: hex.encode(event.bytes) });
     }

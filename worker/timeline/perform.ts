@@ -38,7 +38,7 @@ export function perform(
     case "rom":
     case "cheats":
       emulator.modify(withChange(emulator.mods, change));
-      if (change.kind === "cheats") emulator.runCheats();
+      if (change.kind === "cheats") emulator.runCheats(change.set.map(({ effects }) => effects));
       return { held, notes: [] };
     case "battery":
       return { held, notes: emulator.writeBattery(blob(change.blob)) };

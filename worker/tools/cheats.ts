@@ -1,3 +1,113 @@
-import type { ConsoleTool } from "./ops.ts";
+import * as z from "zod";
+import { CallError } from "../calls/errors.ts";
+import { address, base64Bytes, exactlyOne, integer, path } from "../calls/fields.ts";
+import { pageFrom, paging } from "../calls/paging.ts";
+import type { CheatList } from "../cheats/cheat-list.ts";
+import { MOST_NAME_CHARACTERS } from "../cheats/effect-schema.ts";
+import { addressOn } from "../machine/scope.ts";
+import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
+import { megabytes } from "../protocol/limits.ts";
+import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
-export const cheats: ConsoleTool = { name: "cheats", description: "", example: {}, ops: {} };
+/** Four times the largest file of libretro's database. */
+const MOST_FILE_BYTES = 4 * 1024 * 1024;
+const MOST_REPORTED = 8;
+
+const code = z.string().optional().describe('Join several with "+"');
+const name = z.string().trim().min(1).max(MOST_NAME_CHARACTERS).optional().describe("A label");
+const format = z.string().optional().describe("Such as gameGenie. Default: any");
+const number = integer(0, 0xffffffff);
+
+async function listOn({ timeline }: MachineContext): Promise<CheatList> {
+  return (await import("../cheats/cheat-list.ts")).CheatList.on(timeline);
+}
+
+export const cheats: ConsoleTool = {
+  name: "cheats",
+  description: `Cheats are journalled, and outlast resets and loaded states.
+- apply: a Game Genie, Action Replay, GameShark, CodeBreaker or raw "code" (hex ADDRESS:VALUE or ADDRESS?COMPARE:VALUE), or a listed "name". Says if it cannot take effect.
+- remove: a "code", a "name" or "all".
+- make: the codes that put "value" at "address".
+- import: a libretro .cht file.`,
+  example: { op: "apply", code: "SXIOPO" },
+  defaultOp: "list",
+  ops: {
+    apply: machineOp(
+      { code, name, format, enabled: z.boolean().default(true).describe("false lists it, off") },
+      async (context, args) => {
+        if (args.code === undefined && args.name === undefined)
+          throw new CallError('Give a "code", or the "name" of a listed cheat.');
+        return { ...(await listOn(context)).apply(args, args.enabled) };
+      },
+    ),
+    remove: machineOp(
+      { code, name, all: z.literal(true).optional().describe("Every cheat") },
+      async (context, args) => {
+        exactlyOne(args, ["code", "name", "all"]);
+        const list = await listOn(context);
+        const removed = args.all ? list.all : [list.find(args)];
+        list.remove(removed);
+        return { removed: removed.length, left: list.all.length };
+      },
+    ),
+    list: machineOp(
+      { query: z.string().default("").describe("Text to look for"), ...paging },
+      async (context, args) => {
+        const list = await listOn(context);
+        const query = args.query.toLowerCase();
+        const found = list.all
+          .filter((cheat) => `${cheat.name ?? ""}\n${cheat.code}`.toLowerCase().includes(query))
+          .sort((a, b) => Number(b.enabled) - Number(a.enabled));
+        const take = (skip: number, limit: number) =>
+          found.slice(skip, skip + limit).map((one) => list.describe(one));
+        const { items, position } = pageFrom(found.length, take, args);
+        return { ...position, cheats: items, formats: list.reader.examples };
+      },
+    ),
+    make: machineOp(
+      {
+        address: address.describe("Or a symbol"),
+        value: number.describe("To put there"),
+        size: integer(1, 4).optional().describe("In bytes"),
+        compare: number.optional().describe("Only where this is"),
+        format,
+      },
+      async (context, { value, compare, ...args }) => {
+        const { timeline } = context;
+        const at = addressOn(timeline, args.address);
+        const symbol = timeline.symbols.get(String(args.address).split(/[+-]/, 1)[0]?.trim() ?? "");
+        const largest = Math.max(value, compare ?? 0);
+        const typed = symbol?.address === at ? VALUE_TYPES[symbol.type ?? ""]?.size : undefined;
+        const size = args.size ?? typed ?? (largest > 0xffff ? 4 : largest > 0xff ? 2 : 1);
+        if (size !== 1 && size !== 2 && size !== 4) throw new CallError('Give a "size" of 1, 2 or 4.');
+        if (largest >= 256 ** size) throw new CallError(`${largest} does not fit in ${8 * size} bits.`);
+        if (at < 0) throw new CallError("An address cannot be negative.");
+        const romOffset =
+          symbol?.romOffset === undefined ? undefined : symbol.romOffset + at - symbol.address;
+        const { makeCodes } = await import("../cheats/make-codes.ts");
+        const { reader } = await listOn(context);
+        const made = makeCodes(reader, { address: at, size, value, compare }, romOffset, args.format);
+        return { address: formatAddress(at), size, ...made };
+      },
+    ),
+    import: machineOp(
+      { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") },
+      async (context, args) => {
+        const file = await context.files.receive(args, MOST_FILE_BYTES);
+        if (file.length > MOST_FILE_BYTES)
+          throw new CallError(`A cheat file is ${megabytes(MOST_FILE_BYTES)} at most.`, 413);
+        const list = await listOn(context);
+        const { cheats: found, bad } = await list.import(file);
+        const on = found.filter(({ enabled }) => enabled);
+        return {
+          imported: found.length,
+          on: on.length,
+          cheats: [...on, ...found.filter(({ enabled }) => !enabled)]
+            .slice(0, MOST_REPORTED)
+            .map((one) => list.describe(one)),
+          ...(bad.length > 0 && { badLines: bad.length, skipped: bad.slice(0, MOST_REPORTED) }),
+        };
+      },
+    ),
+  },
+};

@@ -1,3 +1,133 @@
-export function Panel() {
-  return null;
+import { FileUp, Trash2, X } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { CheatReport } from "../../../worker/cheats/describe.ts";
+import { Button, chooseFiles, Form, IconButton } from "../../shell/controls.tsx";
+import { attempt } from "../../shell/toasts.tsx";
+import { callOn } from "../../tab/person.ts";
+import type { PanelProps } from "../panels.tsx";
+import { useLive } from "../use-live.ts";
+import { importCheats } from "./import-cheats.ts";
+import { labelOf, MakeCode } from "./make-code.tsx";
+
+const PAGE = 50;
+const REFRESH_MS = 400;
+
+interface Listed {
+  count: number;
+  cheats: CheatReport[];
+  formats: Record<string, string>;
+}
+
+function Row({
+  slot,
+  cheat: { code, name, status, does = [], notes = [] },
+}: PanelProps & { cheat: CheatReport }) {
+  const fails = status === "no effect" || status === "partly on";
+  return (
+    <li>
+      <label>
+        <input
+          type="checkbox"
+          checked={status !== "off"}
+          onChange={({ currentTarget: { checked } }) =>
+            attempt(() => callOn(slot, "cheats", { op: "apply", code, enabled: checked }))
+          }
+        />
+        <span class={name ? "" : "mono"}>{name ?? code}</span>
+      </label>
+      <IconButton
+        icon={X}
+        label={`Remove ${name ?? code}`}
+        onClick={() => callOn(slot, "cheats", { op: "remove", code })}
+      />
+      {name && <p class="mono quiet code">{code}</p>}
+      {does.length > 0 && <p class="quiet">{does.join("; ")}</p>}
+      {notes.length > 0 && (
+        <p class={fails ? "error" : "quiet"}>
+          {fails && (status === "no effect" ? "No effect. " : "Only partly on. ")}
+          {notes.join(" ")}
+        </p>
+      )}
+    </li>
+  );
+}
+
+export function Panel({ slot }: PanelProps) {
+  const [query, setQuery] = useState("");
+  const [limit, setLimit] = useState(PAGE);
+  const { value, error } = useLive(
+    slot,
+    () => callOn<Listed>(slot, "cheats", { query, limit }),
+    [query, limit],
+    REFRESH_MS,
+  );
+  const { count = 0, cheats = [], formats = {} } = value ?? {};
+  const importFiles = async () => {
+    for (const file of await chooseFiles()) await importCheats(file, slot.name);
+  };
+  return (
+    <>
+      <Form clears onSubmit={(fields) => callOn(slot, "cheats", { op: "apply", ...fields })}>
+        <input
+          name="code"
+          required
+          aria-label="Cheat code"
+          placeholder="Code"
+          autocomplete="off"
+          spellcheck={false}
+        />
+        <input name="name" aria-label="Cheat name" placeholder="Name" autocomplete="off" />
+        <button type="submit" class="primary">
+          Apply
+        </button>
+      </Form>
+      <div class="row">
+        <Button icon={FileUp} onClick={importFiles}>
+          Import a .cht file
+        </Button>
+        {count > 0 && query === "" && (
+          <Button icon={Trash2} onClick={() => callOn(slot, "cheats", { op: "remove", all: true })}>
+            Remove all
+          </Button>
+        )}
+      </div>
+      {error && (
+        <p class="error" role="alert">
+          {error}
+        </p>
+      )}
+      {(count > 8 || query !== "") && (
+        <input
+          type="search"
+          aria-label="Find a cheat"
+          placeholder={`Find among ${count}`}
+          value={query}
+          onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+        />
+      )}
+      {value && count === 0 && query === "" && (
+        <table class="list cheats">
+          <caption class="quiet">No cheats yet. This console takes codes like these.</caption>
+          <tbody>
+            {Object.entries(formats).map(([format, example]) => (
+              <tr key={format}>
+                <th scope="row">{labelOf(format)}</th>
+                <td class="mono quiet">{example}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {value && count === 0 && query !== "" && <p class="quiet">No cheat has that text.</p>}
+      {count > 0 && (
+        <ul class="cheat-list" aria-label="Cheats">
+          {cheats.map((cheat) => (
+            <Row key={cheat.code} slot={slot} cheat={cheat} />
+          ))}
+        </ul>
+      )}
+      {count > cheats.length && <Button onClick={() => setLimit(limit + PAGE)}>Show more of {count}</Button>}
+      <MakeCode slot={slot} />
+    </>
+  );
 }

@@ -1,3 +1,15 @@
 import type { CodeFormats } from "../../cheats/code-format.ts";
+import { codeBreaker } from "./code-breaker.ts";
+import { actionReplay, datelFormat, gameShark } from "./game-shark.ts";
 
-export const codes: CodeFormats = {};
+/** The four of sixteen digits look alike. Those that take the fewest lines by chance come first. */
+export const codes: CodeFormats = {
+  formats: {
+    codeBreaker,
+    gameShark: datelFormat(gameShark, "CD93194F 089CE0B4", true),
+    gameSharkRaw: datelFormat(gameShark, "03001C88 0000002F", false),
+    actionReplay: datelFormat(actionReplay, "641509AD E6FC9895", true),
+    actionReplayRaw: datelFormat(actionReplay, "00201D4C 000000FF", false),
+  },
+  retroArchRam: [["iwram"], ["ewram"]],
+};

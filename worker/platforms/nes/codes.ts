@@ -1,3 +1,34 @@
-import type { CodeFormats } from "../../cheats/code-format.ts";
+import { byteActionReplay } from "../../cheats/action-replay.ts";
+import { type CodeFormats, eachLine, inEveryBank, joinedBy } from "../../cheats/code-format.ts";
+import { shuffledBits } from "../../cheats/game-genie.ts";
+import { inesLayout } from "./ines.ts";
 
-export const codes: CodeFormats = {};
+const LETTERS = "APZLGITYEOXUKSVN";
+const PRG = 0x8000;
+/** The smallest that mappers switch, but for the 4 KB of music cartridges. */
+const BANK_SIZE = 0x2000;
+const NROM = 0;
+
+const short = shuffledBits(LETTERS, "afgh Hbcd .IJK LABC DMNO eEFG");
+const long = shuffledBits(LETTERS, "afgh Hbcd !IJK LABC DMNO 5EFG 1678 e234");
+
+export const codes: CodeFormats = {
+  formats: {
+    gameGenie: {
+      example: "SXIOPO",
+      shape: new RegExp(`([${LETTERS}]{4})-?([${LETTERS}]{4}|[${LETTERS}]{2})`),
+      tidy: joinedBy(""),
+      decode: eachLine((line) => {
+        const fields = (line.length === 6 ? short : long).decode(line);
+        return { ...fields, address: PRG + fields.address, size: 1 };
+      }),
+      encode: (poke) => (poke.compare === undefined ? short : long).encode(poke),
+    },
+    actionReplay: byteActionReplay("0007-5A09"),
+  },
+  romOffsets({ address }, rom) {
+    const { mapper, prgStart, prgSize } = inesLayout(rom);
+    if (address < PRG || mapper === NROM) return undefined;
+    return inEveryBank(address, BANK_SIZE, prgStart, prgStart + prgSize);
+  },
+};

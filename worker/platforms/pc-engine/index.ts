@@ -23,6 +23,7 @@ export const pce: Platform = {
   probes: () => import("./probes.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
+  codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [

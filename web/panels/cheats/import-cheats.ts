@@ -1,0 +1,25 @@
+import type { BadLine } from "../../../worker/cheats/cht-file.ts";
+import { counted } from "../../shell/format.ts";
+import { say } from "../../shell/toasts.tsx";
+import { openPanel } from "../../shell/view.ts";
+import { callTool } from "../../tab/person.ts";
+
+interface Imported {
+  imported: number;
+  on: number;
+  badLines?: number;
+  skipped?: BadLine[];
+}
+
+export async function importCheats(file: File, machine: string | undefined): Promise<void> {
+  const args = { op: "import", path: file.name, machine };
+  const {
+    imported,
+    on,
+    badLines = 0,
+    skipped: [first] = [],
+  } = await callTool<Imported>("cheats", args, { files: [file] });
+  openPanel.value = "cheats";
+  const leftOut = first ? ` Left out ${counted(badLines, "line")}. Line ${first.line}: ${first.reason}` : "";
+  say(`Imported ${counted(imported, "cheat")}, with ${on} on.${leftOut}`);
+}
