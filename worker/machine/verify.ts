@@ -1,10 +1,19 @@
+import type { Answer } from "../calls/declare.ts";
+import type { Cause } from "../diagnosis/black-screen.ts";
+import { isBlank } from "../diagnosis/blank.ts";
 import { equalBytes } from "../media/bytes.ts";
 import { readRegion } from "../memory/bus.ts";
+import type { Timeline } from "../timeline/timeline.ts";
 import { screenHash } from "../video/picture.ts";
 import type { Emulator } from "./emulator.ts";
-import type { Stepper } from "./stepper.ts";
+import { type CallControl, Stepper } from "./stepper.ts";
 
-export interface Vitals {
+/** A healthy game may be blank while it starts or loads, so a blank screen gets ten seconds to end. */
+const PATIENCE_FRAMES = 600;
+/** Reading a picture costs as much as a frame. It is odd, for a game that draws every other frame. */
+const LOOKS_APART = 9;
+
+interface Vitals {
   drawing: boolean;
   moving: boolean;
   pollingInput: boolean;
@@ -12,8 +21,52 @@ export interface Vitals {
   verdict: string;
 }
 
+interface Diagnosis {
+  causes?: Cause[];
+  /** When a screen that is blank for now shows something. */
+  drawsByFrame?: number;
+}
+
+/** Looks ahead and goes back, so the machine does not move. */
+export async function verify(
+  timeline: Timeline,
+  control: CallControl,
+  { frames, timeBudget }: { frames: number; timeBudget?: number | undefined },
+): Promise<Answer> {
+  const report = await timeline.tryOut(async (emulator) => {
+    const stepperOf = (total: number) =>
+      new Stepper({ step: () => emulator.runFrame() }, control, total, timeBudget);
+    const stepper = stepperOf(frames);
+    const vitals = await checkVitals(emulator, stepper, frames);
+    const { framesRun: framesChecked, lagFrames, stopped } = stepper;
+    const further = stepperOf(PATIENCE_FRAMES);
+    const diagnosis = stopped ? {} : await diagnose(timeline, vitals, further, timeline.frame + frames);
+    const notes = ['It was stopped before it could find "causes".'];
+    return { ...vitals, ...(further.stopped ? { notes } : diagnosis), framesChecked, lagFrames, stopped };
+  });
+  return { ...report, screenHash: screenHash(timeline.picture()) };
+}
+
+/** The emulator is at `frame`, ahead of the timeline. */
+async function diagnose(
+  timeline: Timeline,
+  vitals: Vitals,
+  stepper: Stepper,
+  frame: number,
+): Promise<Diagnosis> {
+  const isDrawn = () => !isBlank(timeline.emulator.picture());
+  const load = () => import("../diagnosis/diagnose.ts");
+  if (isDrawn()) {
+    const isAlive = vitals.moving || vitals.pollingInput;
+    return { causes: isAlive ? [] : await (await load()).causesOfFreeze(timeline, stepper) };
+  }
+  const ending = await stepper.run(PATIENCE_FRAMES, () => stepper.framesRun % LOOKS_APART === 1 && isDrawn());
+  if (ending === "met") return { causes: [], drawsByFrame: frame + stepper.framesRun };
+  return ending === "done" ? { causes: await (await load()).causesOfBlankScreen(timeline, stepper) } : {};
+}
+
 /** Watches the frames that `stepper` runs on `emulator` for signs of life. */
-export async function checkVitals(emulator: Emulator, stepper: Stepper, frames: number): Promise<Vitals> {
+async function checkVitals(emulator: Emulator, stepper: Stepper, frames: number): Promise<Vitals> {
   const readRam = () => emulator.bus.regions.filter(({ kind }) => kind === "ram").map(readRegion);
   const ramBefore = readRam();
   const pictures = new Set<string>();

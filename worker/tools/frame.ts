@@ -1,7 +1,6 @@
 import type { Answer } from "../calls/declare.ts";
 import { integer, path } from "../calls/fields.ts";
-import { Stepper } from "../machine/stepper.ts";
-import { checkVitals } from "../machine/verify.ts";
+import { verify } from "../machine/verify.ts";
 import { screenHash } from "../video/picture.ts";
 import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
@@ -40,7 +39,7 @@ export const frame: ConsoleTool = {
 - step: run "frames" with the held buttons. "screenHash" is the same for the same picture, so compare it before paying for a screenshot. "lagFrames" counts frames in which the game read no controller.
 - screenshot: the picture as a PNG at native size. Runs nothing.
 - stepAndShot: both in one call.
-- verify: is the game drawing, moving and reading input? Looks "frames" ahead and then goes back, so the machine does not move.`,
+- verify: is the game drawing, moving and reading input? "causes" says why a screen is blank. Looks "frames" ahead and then goes back, so the machine does not move.`,
   example: { op: "stepAndShot", frames: 60 },
   ops: {
     step: machineOp(stepping, async (context, args) => {
@@ -55,19 +54,7 @@ export const frame: ConsoleTool = {
       return { ...stepper.summary, ...(await shoot(context, args)) };
     }),
     verify: machineOp({ frames: frames.default(VERIFY_FRAMES), timeBudget }, ({ timeline, control }, args) =>
-      timeline
-        .tryOut(async (emulator) => {
-          const stepper = new Stepper(
-            { step: () => emulator.runFrame() },
-            control,
-            args.frames,
-            args.timeBudget,
-          );
-          const vitals = await checkVitals(emulator, stepper, args.frames);
-          const { framesRun: framesChecked, lagFrames, stopped } = stepper;
-          return { ...vitals, framesChecked, lagFrames, stopped };
-        })
-        .then((report) => ({ ...report, screenHash: screenHash(timeline.picture()) })),
+      verify(timeline, control, args),
     ),
   },
 };

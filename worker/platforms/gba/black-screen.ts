@@ -1,3 +1,94 @@
-import type { BlackScreen } from "../../diagnosis/black-screen.ts";
+import { type BlackScreen, dollars, type Evidence, when } from "../../diagnosis/black-screen.ts";
+import { bit, bits } from "../../graphics/scene-parts.ts";
 
-export const blackScreen: BlackScreen = {};
+/** From $04000000. */
+const Io = {
+  DISPCNT: 0x00,
+  DISPSTAT: 0x04,
+  WININ: 0x48,
+  WINOUT: 0x4a,
+  BLDCNT: 0x50,
+  BLDY: 0x54,
+  IE: 0x200,
+  IME: 0x208,
+} as const;
+const [FORCED_BLANK, BG2, SPRITES] = [7, 10, 12];
+const [FIRST_BITMAP_MODE, LAST_MODE] = [3, 5];
+const [LAYERS_IN_TWO_WINDOWS, BRIGHTEN, FULL_FADE] = [0x1f1f, 2, 16];
+const [VBLANK, VBLANK_RAISES] = [0, 3];
+const [HANDLER, ENTRY] = [0x7ffc, 0x08000000];
+
+const ioOf =
+  ({ byte }: Evidence) =>
+  (offset: number) =>
+    byte("io", offset) | (byte("io", offset + 1) << 8);
+
+export const blackScreen: BlackScreen = {
+  settings(evidence) {
+    const io = ioOf(evidence);
+    const [control, blend] = [io(Io.DISPCNT), io(Io.BLDCNT)];
+    const [mode, layers] = [bits(control, 0, 3), bits(control, 8, 5)];
+    const seen = `DISPCNT ($04000000) is ${dollars(control, 4)}`;
+    const isBitmap = mode >= FIRST_BITMAP_MODE && mode <= LAST_MODE;
+    return [
+      when(
+        bit(control, FORCED_BLANK),
+        "renderingOff",
+        `${seen}, which forces a white screen.`,
+        "Clear its bit 7.",
+      ),
+      when(
+        mode > LAST_MODE,
+        "videoSetup",
+        `${seen}, and there is no mode ${mode}.`,
+        "Choose mode 0 to 5 in bits 0 to 2.",
+      ),
+      when(
+        isBitmap ? !bit(control, BG2) && !bit(control, SPRITES) : layers === 0,
+        "layersOff",
+        `${seen}, which enables no layer of mode ${mode}.`,
+        "Set bits 8 to 11 for the backgrounds and bit 12 for sprites. A bitmap needs bit 10: $0403 is mode 3.",
+      ),
+      when(
+        bits(control, 13, 3) !== 0 && !((io(Io.WININ) | io(Io.WINOUT)) & LAYERS_IN_TWO_WINDOWS),
+        "videoSetup",
+        `${seen}, which turns a window on, but WININ and WINOUT let no layer through.`,
+        "Clear bits 13 to 15, or name the layers in WININ ($04000048) and WINOUT ($0400004A).",
+      ),
+      when(
+        bits(blend, 6, 2) >= BRIGHTEN &&
+          layers !== 0 &&
+          (blend & layers) === layers &&
+          bits(io(Io.BLDY), 0, 5) >= FULL_FADE,
+        "fadedOut",
+        `BLDCNT is ${dollars(blend, 4)} and BLDY is at its most, which fades every layer right out.`,
+        "Write 0 to BLDY ($04000054) or BLDCNT ($04000050).",
+      ),
+    ];
+  },
+  waits(evidence) {
+    const io = ioOf(evidence);
+    const handler = evidence.bus.region("iwram").bytes.subarray(HANDLER, HANDLER + 4);
+    const missing = [
+      !bit(io(Io.DISPSTAT), VBLANK_RAISES) && "bit 3 of DISPSTAT ($04000004)",
+      !bit(io(Io.IE), VBLANK) && "bit 0 of IE ($04000200)",
+      !bit(io(Io.IME), 0) && "IME ($04000208)",
+      handler.every((byte) => byte === 0) && "a handler's address at $03007FFC",
+    ].filter(Boolean);
+    return [
+      when(
+        missing.length > 0 && evidence.reads.size === 0,
+        "interruptsOff",
+        `The vblank interrupt lacks ${missing.join(", ")}.`,
+        "Set those before waiting. For VBlankIntrWait the handler must write the bit to both IF and $03007FF8.",
+      ),
+    ];
+  },
+  entry: () => ENTRY,
+  fixes: {
+    layers: "Set bits 8 to 11 of DISPCNT for the backgrounds that its mode has.",
+    palette: "Write BGR555 colours from $05000000, and for sprites from $05000200, 16 or 32 bits at a time.",
+    tiles: "Copy the tiles, 16 or 32 bits at a time, to the block of 16 KB that bits 2 and 3 of BGxCNT name.",
+    map: "Write the map to the block of 2 KB that bits 8 to 12 of BGxCNT name, clear of the tiles.",
+  },
+};
