@@ -53,7 +53,7 @@ function readShark(program: Program, [first, second]: Line): void {
   const [type, address] = [first >>> 28, first & 0x0fffffff];
   const size = SIZES[type];
   if (size) {
-    expectSense(second < 256 ** size);
+    expectSense(size === 4 || second <= 0xffff);
     program.write(address, size, second);
   } else if (type === Shark.WRITE_LIST) {
     expectSense(address > 0 && address <= 0xffff);
