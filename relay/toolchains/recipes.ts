@@ -9,6 +9,8 @@ interface Basics {
   start?: string;
   /** Assembly like this starts the console itself. */
   ownStart: RegExp;
+  /** Said when a header or a function is missing. */
+  lacks: string;
 }
 
 export interface Cc65Setup {
@@ -34,6 +36,7 @@ export interface Cc65Recipe extends Basics, Cc65Setup {
 export interface SdccRecipe extends Basics {
   kind: "sdcc";
   port: string;
+  flags: string[];
   assembler: string;
   code: number;
   data: number;
@@ -51,8 +54,6 @@ export interface GccRecipe extends Basics {
   /** What the compiler calls by itself. Each is linked only if the project lacks it. */
   helpers: string[];
   libraries: string[];
-  /** Said when a link lacks a function. */
-  lacks: string;
   regions: Region[];
 }
 
@@ -62,6 +63,7 @@ const KB = 1024;
 const withCc65 = {
   kind: "cc65",
   toolchain: cc65,
+  lacks: "Only cc65's own library is linked: not neslib, PVSnesLib, HuC's or the like.",
   ownStart: /\.segment\s+"(VECTORS|\w*HEADER|STARTUP|EXEHDR)"/i,
 } as const;
 const stock = (target: string): Cc65Setup => ({ target, config: `${target}.cfg` });
@@ -77,6 +79,8 @@ const gameBoy = (ending: string, cgbFlag: number): SdccRecipe => ({
   toolchain: sdcc,
   ending,
   start: "starters/gb/crt0.s",
+  lacks: 'This is plain SDCC, and not GBDK. "gb.h" names the registers.',
+  flags: [],
   ownStart: /\.org\s+(0x0*100|256)\b/i,
   port: "sm83",
   assembler: "sdasgb",
@@ -90,11 +94,13 @@ const gameBoy = (ending: string, cgbFlag: number): SdccRecipe => ({
   }),
 });
 
-const masterSystem = (ending: string, region: number): SdccRecipe => ({
+const masterSystem = (ending: string, region: number, flags: string[] = []): SdccRecipe => ({
   kind: "sdcc",
   toolchain: sdcc,
   ending,
   start: "starters/sms/crt0.s",
+  lacks: 'This is plain SDCC, and not devkitSMS. "sms.h" names the registers.',
+  flags,
   ownStart: /\.org\s+(0x)?0+\b/i,
   port: "z80",
   assembler: "sdasz80",
@@ -128,7 +134,7 @@ export const RECIPES: Record<string, Recipe> = {
     script: "starters/gba/link.ld",
     helpers: ["runtimes/gcc/memory.c"],
     libraries: ["-lgcc"],
-    lacks: "No C library is linked, nor libgba or libtonc.",
+    lacks: 'There is no C library, libgba or libtonc. "gba.h" names the registers.',
     regions: [
       { name: "ROM", kind: "rom", start: 0x0800_0000, size: 32 * KB * KB },
       { name: "IWRAM", kind: "ram", start: 0x0300_0000, size: 32 * KB },
@@ -148,15 +154,14 @@ export const RECIPES: Record<string, Recipe> = {
     helpers: ["runtimes/gcc/memory.c", "starters/genesis/arithmetic.s"],
     // Debian's libgcc is built for the 68020, whose instructions would crash a 68000.
     libraries: [],
-    lacks:
-      "No C library is linked, nor SGDK, and there is no floating point or 64-bit multiplying or dividing.",
+    lacks: 'There is no C library, SGDK, floating point, or 64-bit * and /. "genesis.h" names the registers.',
     regions: [
       { name: "ROM", kind: "rom", start: 0, size: 4 * KB * KB },
       { name: "RAM", kind: "ram", start: 0xff_0000, size: 64 * KB },
     ],
   },
   sms: masterSystem("sms", 4),
-  gg: masterSystem("gg", 7),
+  gg: masterSystem("gg", 7, ["-DGAME_GEAR"]),
   pce: {
     ...withCc65,
     ...starter("pce"),

@@ -1,11 +1,11 @@
-typedef struct { unsigned short rows[64]; } Tiles;
-static Tiles tiles;
+#include <string.h>
+
+static unsigned short tiles[16];
 
 static void start(void) {
-    /* With a size known only as it runs, this is the runtime's memcpy, which must not write bytes. */
-    volatile unsigned size = sizeof tiles;
-    REPEAT(8) tiles.rows[2 * at] = 0x0011;
-    __builtin_memcpy((void *)0x06000000, &tiles, size);
+    REPEAT(8) tiles[2 * at] = 0x0011;
+    /* Written in bytes, each would be doubled, and the last of each pair would wipe out the stripes. */
+    memcpy((void *)0x06000000, tiles, sizeof tiles);
     WORD(0x05000002) = 0x001F;
     WORD(0x04000008) = 8 << 8;
     WORD(0x04000000) = 1 << 8;

@@ -5,7 +5,7 @@ import type { Cc65Recipe, Cc65Setup } from "../recipes.ts";
 import { ld65Room, readSegments } from "../room/ld65.ts";
 import { cc65 } from "../toolchains.ts";
 import { readText } from "../tree.ts";
-import { compileEach, type Linked, type Work } from "./work.ts";
+import { compileEach, isShipped, type Linked, type Work } from "./work.ts";
 
 /** cc65 ignores `volatile`, and that step would drop the read of a port that has just been written. */
 const OPTIMISE = ["-Oirs", "--disable-opt", "OptStoreLoad"];
@@ -37,7 +37,7 @@ export async function buildWithCc65(work: Work, recipe: Cc65Recipe): Promise<Lin
   const sources = [...ours.flatMap((path) => (path ? { path, isC: false } : [])), ...work.sources];
   const stems = await compileEach(work, sources, async ({ path, isC }, stem) => {
     // cc65 writes the file's name into its assembly between quotes, unescaped.
-    const debug = path.includes('"') ? [] : ["-g"];
+    const debug = path.includes('"') || isShipped(path) ? [] : ["-g"];
     if (
       isC &&
       !(await job.run([compiler, ...target, ...debug, ...OPTIMISE, ...includes, "-o", `${stem}.s`, path]))

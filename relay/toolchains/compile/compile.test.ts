@@ -101,6 +101,17 @@ test.each([
   expect(await romOf((text) => `\ufeff${text}\n`.replaceAll("\n", "\r\n"))).toBe(plain);
 });
 
+test.each([
+  ["gb", "gb/gb.h", "not GBDK"],
+  ["genesis", "stdio.h", "no C library"],
+])("on %s, a missing <%s> is explained", async (platform, header, note) => {
+  const report = await project({ "main.c": `#include <limits.h>\n#include <${header}>\n${EMPTY}` }).build({
+    platform,
+  });
+  expect(listed(report)).toEqual([expect.stringMatching(`^main.c:2.* ${header}: No such file`)]);
+  expect(report.notes).toEqual([expect.stringContaining(note)]);
+});
+
 test("two linker scripts are an error that names them", async () => {
   const game = project({
     "main.c": EMPTY,

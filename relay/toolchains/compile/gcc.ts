@@ -1,14 +1,22 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { findProgram } from "../installed.ts";
-import { BuildFailure } from "../job.ts";
 import type { GccRecipe } from "../recipes.ts";
 import { elfRoom } from "../room/elf.ts";
 import { readText } from "../tree.ts";
-import { compileEach, type Linked, type Work } from "./work.ts";
+import { compileEach, isShipped, type Linked, type Work } from "./work.ts";
 
 /** A compiler for Linux would otherwise count on a loader and a C library. */
 const BARE_METAL = ["-ffreestanding", "-fno-pic", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"];
+/** The compiler's own headers only: one for Linux would go on to this computer's. */
+const OWN_HEADERS = [
+  "-nostdinc",
+  "-iwithprefix",
+  "include",
+  "-iwithprefix",
+  "include-fixed",
+  "-D_LIBC_LIMITS_H_",
+];
 const C_FLAGS = ["-O2", "-Wall", "-Wno-main", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks"];
 const LINK_FLAGS = ["-nostdlib", "-static", "-Wl,--build-id=none,-z,noexecstack"];
 
@@ -22,15 +30,18 @@ export async function buildWithGcc(work: Work, recipe: GccRecipe): Promise<Linke
     findProgram(recipe.toolchain, name),
   );
   const start = shipped(recipe.start ?? "");
-  const includes = [...work.includes, dirname(start)].flatMap((path) => ["-I", path]);
+  const includes = [...work.includes, dirname(start), shipped("runtimes/include")].flatMap((path) => [
+    "-I",
+    path,
+  ]);
   const helpers = recipe.helpers.map((path) => ({ path: shipped(path), isC: path.endsWith(".c") }));
   const sources = [...(needsStart ? [{ path: start, isC: false }] : []), ...work.sources];
   const stems = await compileEach(work, [...sources, ...helpers], ({ path, isC }, stem) => {
     const flags = [
       ...recipe.flags,
-      "-g",
+      ...(isShipped(path) ? [] : ["-g"]),
       ...(job.workingFolder === job.folder ? [] : [`-fdebug-prefix-map=${job.workingFolder}=${job.folder}`]),
-      ...(isC ? [...BARE_METAL, ...C_FLAGS] : recipe.assemblyFlags),
+      ...(isC ? [...BARE_METAL, ...OWN_HEADERS, ...C_FLAGS] : recipe.assemblyFlags),
       ...includes,
     ];
     return job.run([gcc, ...flags, "-c", "-o", `${stem}.o`, "-x", languageOf(path, isC), path]);
@@ -41,15 +52,11 @@ export async function buildWithGcc(work: Work, recipe: GccRecipe): Promise<Linke
     join(scratch, `game.${ending}`),
   );
   await job.runOrFail([ar, "rcs", library, ...objects.slice(sources.length)]);
-  const linked = await job.run([
+  await job.runOrFail([
     ...[gcc, ...recipe.flags, ...LINK_FLAGS, "-T", script ?? shipped(recipe.script)],
     ...["-Xlinker", `-Map=${map}`, "-o", symbols],
     ...[...objects.slice(0, sources.length), ...recipe.libraries, library],
   ]);
-  if (!linked) {
-    if (job.log.includes("undefined reference")) job.notes.push(recipe.lacks);
-    throw new BuildFailure();
-  }
   await job.runOrFail([objcopy, "-O", "binary", symbols, rom]);
   return { rom, symbols, map, room: elfRoom(await readFile(symbols), readText(map), recipe.regions) };
 }

@@ -17,6 +17,8 @@ import { buildWithSdcc } from "./sdcc.ts";
 import { findSources, OUTPUT_FOLDER } from "./sources.ts";
 import type { Linked, Work } from "./work.ts";
 
+const MISSING = /undefined reference|Undefined Global|Unresolved external|\.h(: No such file|' not found)/;
+
 function link(work: Work, recipe: Recipe): Promise<Linked> {
   if (recipe.kind === "cc65") return buildWithCc65(work, recipe);
   return recipe.kind === "sdcc" ? buildWithSdcc(work, recipe) : buildWithGcc(work, recipe);
@@ -68,7 +70,9 @@ export async function buildSources(
   if (sources.script) job.notes.push(`Linked with ${quote(sources.script)}.`);
   const shipped = (path: string) => fileURLToPath(new URL(path, dist));
   const work = await withoutMarks({ ...sources, job, scratch: await job.makeScratch(), shipped });
-  const linked = await link(work, recipe);
+  const linked = await link(work, recipe).finally(() => {
+    if (MISSING.test(job.log)) job.notes.push(recipe.lacks);
+  });
   // SDCC's preprocessor and linker can report an error and still exit with 0.
   if (job.hasErrors()) throw new BuildFailure();
   return deliver(linked, rom);

@@ -52,7 +52,7 @@ export async function buildWithSdcc(work: Work, recipe: SdccRecipe): Promise<Lin
   const stems = await compileEach(work, sources, ({ path, isC }, stem) => {
     if (!isC) return job.run([assembler, ...includes, "-g", "-a", "-o", `${stem}.rel`, path]);
     const debug = FIT_FOR_A_SYMBOL.test(basename(path)) ? ["--debug"] : [];
-    return job.run([...compiler, ...debug, ...includes, "-c", "-o", `${stem}.rel`, path]);
+    return job.run([...compiler, ...recipe.flags, ...debug, ...includes, "-c", "-o", `${stem}.rel`, path]);
   });
 
   const [rom = "", symbols = "", map = "", hex = ""] = ["rom", "noi", "map", "ihx"].map((ending) =>

@@ -1,5 +1,5 @@
 /** What each kind of compiler is given, and gives back. */
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import type { Room } from "../../../worker/protocol/build.ts";
 import { BuildFailure, type Job } from "../job.ts";
 import { stemOf } from "../tree.ts";
@@ -20,6 +20,9 @@ export interface Linked {
   map: string;
   room: Room[];
 }
+
+/** romtab's own sources get no line numbers, as the debugger reads no text outside the project. */
+export const isShipped = (path: string) => isAbsolute(path);
 
 /**
  * Gives each source a path, less its ending, in the scratch folder, and returns those.

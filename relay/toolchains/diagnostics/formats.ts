@@ -98,6 +98,9 @@ export const FORMATS: Format[] = [
     String.raw`(?:'|process_begin: CreateProcess\(NULL, )(?<program>[^\s',]+)(?:' is not recognized| .*failed)`,
   ),
 
+  // dasm names neither the place nor, in its last line, the cause.
+  format(String.raw`--- Unresolved Symbol List\n(?<name>\S+)`, { message: "Unresolved symbol '$<name>'" }),
+
   // Any program that names no place.
   format(String.raw`(?:${PATH}: )?${SEVERITY}(?: \d+)?: ${MESSAGE}`),
   format(String.raw`(?:cc|ca|cl|ld|ar)65(?:\.exe)?: ${MESSAGE}`),

@@ -55,6 +55,11 @@ test.each([
     'b.asm:2 "A" is defined at a.asm(7), but also at b.asm(2)',
   ],
   ["dasm", "kernel.asm (57): error: Unknown Mnemonic 'lad'.", "kernel.asm:57 Unknown Mnemonic 'lad'."],
+  [
+    "dasm",
+    "--- Unresolved Symbol List\nup    0000 ????    (R )\n--- 1 Unresolved Symbol",
+    "Unresolved symbol 'up'",
+  ],
   ["a later cc65", "main.c:4: Error: ';' expected", "main.c:4 ';' expected"],
   [
     "a later ld65",

@@ -7,7 +7,7 @@ const MAX_LINE = 2000;
 const MAX_MESSAGE = 400;
 const MAX_DIAGNOSTICS = 500;
 /** Most lines are commands, which no pattern need be tried on. */
-const TELLING = /: |^\??AS|^Unresolved|^Multiple|not recognized/;
+const TELLING = /: |^\??AS|^(--- )?Unresolved|^Multiple|not recognized/;
 const DIRECTORY = /: (Entering|Leaving) directory [`'](.*)'$/;
 
 /** A diagnostic whose file is as the program named it. */

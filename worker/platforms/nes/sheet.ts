@@ -22,7 +22,7 @@ Write 1 then 0 to $4016. Eight reads of $4016 (pad 2: $4017) give A, B, Select, 
 
 ## Black screen
 - The PPU ignores most writes until about two vblanks after reset: wait on bit 7 of $2002 twice.
-- Rendering is off until $2001 gets bit 3 (background) or bit 4 (sprites). NMI needs bit 7 of $2000.
+- Rendering is off until $2001 gets bit 3 (background) or bit 4 (sprites); bits 1 and 2 show them in the left 8 pixels. NMI needs bit 7 of $2000.
 - The palette was never written, or the tiles are empty: CHR RAM must be filled by the program. Bits 4 (background) and 3 (sprites) of $2000 pick tiles from $1000.
 - VRAM was written while rendering. Write in vblank or with $2001 at 0, then set $2005 and $2000 again.
 - cc65's optimiser dropped a read whose value is unused, such as that of $2002. Assign it to a global.

@@ -1,0 +1,8 @@
+/* For GCC with no C library: all that memory.c has. */
+#pragma once
+#include <stddef.h>
+
+void *memcpy(void *to, const void *from, size_t size);
+void *memmove(void *to, const void *from, size_t size);
+void *memset(void *to, int value, size_t size);
+int memcmp(const void *first, const void *second, size_t size);
