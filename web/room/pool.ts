@@ -31,6 +31,7 @@ export interface PoolOptions {
 export class Pool {
   readonly #tenants = new Map<MachineWorker, Tenant>();
   readonly #arrivals = new Queue();
+  #spare: MachineWorker | undefined;
   #onRelease: (() => void) | undefined;
   #idleCheck: ReturnType<typeof setInterval> | undefined;
 
@@ -54,18 +55,26 @@ export class Pool {
 
   acquire(tenant: Tenant): Promise<MachineWorker> {
     return this.#arrivals.run(async () => {
-      while (this.size >= limits.liveWorkers) await this.#makeRoom();
-      const worker = new MachineWorker(
-        this.options.spawn,
-        this.options.hangMs ?? limits.hangMs,
-        (ended, lost) => {
-          this.#tenants.delete(ended);
-          tenant.workerEnded(ended, lost);
-          this.released();
-        },
-      );
+      const spare = this.#spare;
+      this.#spare = undefined;
+      if (!spare) while (this.size >= limits.liveWorkers) await this.#makeRoom();
+      const worker = spare ?? this.#spawn();
       this.#tenants.set(worker, tenant);
       return worker;
+    });
+  }
+
+  /** Starts the next Worker now, if there is room. That is most of the time that loading a ROM takes. */
+  prepare(): void {
+    if (!this.#spare && this.size >= limits.liveWorkers) return;
+    const worker = this.#spare ?? this.#spawn();
+    this.#spare = worker;
+    this.#tenants.set(worker, {
+      isBusy: false,
+      isRunning: false,
+      lastUsed: Date.now(),
+      park: async () => worker.end(),
+      workerEnded: () => (this.#spare = undefined),
     });
   }
 
@@ -77,6 +86,15 @@ export class Pool {
   close(): void {
     clearInterval(this.#idleCheck);
     for (const worker of this.#tenants.keys()) worker.end();
+  }
+
+  #spawn(): MachineWorker {
+    return new MachineWorker(this.options.spawn, this.options.hangMs ?? limits.hangMs, (ended, lost) => {
+      const tenant = this.#tenants.get(ended);
+      this.#tenants.delete(ended);
+      tenant?.workerEnded(ended, lost);
+      this.released();
+    });
   }
 
   async #makeRoom(): Promise<void> {

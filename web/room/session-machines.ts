@@ -73,6 +73,10 @@ export class CallMachines implements SessionMachines {
     return { machine: slot.name, frame: slot.status.value.frame, notes };
   }
 
+  prepare(): void {
+    this.room.pool.prepare();
+  }
+
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer> {
     return this.callOn(this.#booted.at(-1) as Slot, tool, op, args);
   }

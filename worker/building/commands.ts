@@ -16,6 +16,7 @@ import {
 } from "./find-project.ts";
 import { type Loaded, loadAfresh, loadInPlace } from "./load-product.ts";
 import {
+  forgetProject,
   markUnwatched,
   type Project,
   projects,
@@ -40,8 +41,10 @@ async function stopWatching(context: RoomContext, project: Project): Promise<Pro
   return markUnwatched(project);
 }
 
-/** A machine follows one project. */
+/** A machine follows one project, whose next build is never far off. */
 async function adopt(context: RoomContext, project: Project, { machine, game }: Loaded): Promise<void> {
+  context.machines.prepare();
+  if (project.machine === machine && project.game === game) return;
   for (const other of await projectsByRecency()) {
     if (other.id === project.id || other.machine !== machine) continue;
     if (other.watching) await stopWatching(context, other);
@@ -165,6 +168,8 @@ export async function watch(context: RoomContext, args: ProjectArgs): Promise<An
         watching: true,
       });
     if (!chosen.watching) await stopWatching(context, project);
+    // A mistaken path must not become the default one.
+    if (machine === undefined && !chosen.lastBuild) await forgetProject(project);
     throw error;
   }
 }

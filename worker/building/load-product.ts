@@ -39,6 +39,12 @@ async function loadSymbols(
   return { symbolFiles: found.map(({ name }) => name), notes: attempts.flatMap(({ notes }) => notes) };
 }
 
+/** A failure waits for the other half, so that no machine is still booting when the call is undone. */
+async function both<First, Second>(first: Promise<First>, second: Promise<Second>): Promise<[First, Second]> {
+  await Promise.allSettled([first, second]);
+  return Promise.all([first, second]);
+}
+
 export async function loadAfresh(context: RoomContext, product: Product, frames = 0): Promise<Loaded> {
   const { batch, machines } = context;
   const { rom } = product.arrival;
@@ -46,10 +52,10 @@ export async function loadAfresh(context: RoomContext, product: Product, frames 
   const run = newRun(game, revision, await batteries.get(game.id));
   // The Worker reads these from storage, and they are harmless if the rest fails.
   const names = new Batch();
-  const starting = machines.start(run, rom.bytes);
-  const naming = loadSymbols(context, names, run, product);
-  await Promise.allSettled([starting, naming]);
-  const [started, symbols] = await Promise.all([starting, naming]);
+  const [started, symbols] = await both(
+    machines.start(run, rom.bytes),
+    loadSymbols(context, names, run, product),
+  );
   await names.commit();
   const { platform, title, sha1 } = run;
   const notes = [...rom.notes, ...started.notes, ...symbols.notes];
@@ -78,8 +84,10 @@ export async function loadInPlace(
     return { machine, frame, game, sha1, changed: false, ...symbols };
   }
   const run = newRun(shelved.game, shelved.revision, undefined);
-  const symbols = await loadSymbols(context, batch, run, product);
-  const replayed = await machines.revise(run, rom.bytes, options);
+  const [replayed, symbols] = await both(
+    machines.revise(run, rom.bytes, options),
+    loadSymbols(context, batch, run, product),
+  );
   const notes = [...rom.notes, ...replayed.notes, ...symbols.notes];
   return { ...replayed, game: run.game, sha1, changed: true, previous, ...symbols, notes };
 }

@@ -57,6 +57,10 @@ export function updateProject(
   });
 }
 
+export function forgetProject({ id }: Project): Promise<void> {
+  return writes.run(() => Batch.of((batch) => projects.delete(batch, id)));
+}
+
 export function markUnwatched(project: Project): Promise<Project> {
   return updateProject(project, ({ usedAt }) => ({ usedAt, watching: false, stalled: undefined }));
 }
