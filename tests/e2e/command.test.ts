@@ -88,12 +88,16 @@ test("stdio joins a relay, keeps its own directory, and takes the relay's place 
   copyFileSync(probePath("nes"), join(cwd, "mine.nes"));
   const flags = ["--headless", "--profile", profile];
   const relay = await startRelay(flags);
-  const args = [COMMAND, "stdio", "--port", relay.port, ...flags];
+  const args = [COMMAND, "stdio", "--build", "--port", relay.port, ...flags];
   const { call } = await connectClient(
     new StdioClientTransport({ command: process.execPath, args, cwd, env: process.env }),
   );
   await call("loadMedia", { path: "mine.nes" });
   await call("frame", { op: "step", frames: 5 });
+  const scaffold = () => call("build", { op: "scaffold", platform: "nes", path: "game" });
+  await expect(scaffold()).rejects.toThrow("--build");
   await relay.kill();
   expect((await call("frame", { op: "stepAndShot" })).frame).toBe(6);
+  await scaffold();
+  expect((await call("build", { op: "run", path: "game" })).rom).toBe(join(cwd, "game/build/game.nes"));
 });

@@ -1,21 +1,28 @@
 /** Every role against every tool, route and socket message, with a real tab to check the tokens. */
+import { readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { mameTools } from "../../relay/mame/tools.ts";
 import { schemaOf } from "../../worker/calls/describe.ts";
 import { tools } from "../../worker/tools/index.ts";
 import { joinAs, makeLink, openSocket } from "../support/hosting.ts";
 import { SLOW, setUp } from "../support/page.ts";
-import { connectAgent, stopAll } from "../support/relay.ts";
+import { connectAgent, startRelay, stopAll } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
-const OWNERS_OPS = ["library remove", "library backup", "library restore"];
+const OWNERS_OPS = [
+  ...["remove", "backup", "restore"].map((op) => `library ${op}`),
+  ...["scaffold", "run", "reload", "watch", "unwatch", "status"].map((op) => `build ${op}`),
+  "platform toolchains",
+];
 /** What a stranger's request looks like behind a proxy on the relay's own machine. */
 const headers = { "X-Forwarded-For": "192.0.2.7" };
+const folder = scratchFolder();
 let owner;
 const links = {};
 
 beforeAll(async () => {
-  owner = await setUp({}, ["--mame"]);
+  owner = await setUp({}, ["--mame", "--build"]);
   await owner.call("loadMedia", { path: probePath("nes") });
   await owner.call("frame", { op: "step", frames: 20 });
   for (const role of ["viewer", "player", "agent"]) links[role] = await makeLink(owner.page, role);
@@ -56,12 +63,14 @@ describe("an agent link", () => {
           op: op || undefined,
           machine: "none-such",
           ...(op === "remove" && name === "library" && { rom: "probe" }),
+          ...(op === "scaffold" && { path: folder, platform: "nes" }),
         };
         if ((await request(`${baseOf("agent")}/tool/${name}`, args)).status === 403)
           refused.push(`${name} ${op}`);
       }
     }
-    expect(refused).toEqual(OWNERS_OPS);
+    expect(refused.toSorted()).toEqual(OWNERS_OPS.toSorted());
+    expect(readdirSync(folder)).toEqual([]);
     for (const { name } of mameTools)
       expect((await request(`${baseOf("agent")}/tool/${name}`, {})).status, name).toBe(404);
   });
@@ -73,6 +82,7 @@ describe("an agent link", () => {
     await call("symbols", { op: "define", name: "first", address: 0 });
     const path = probePath("nes").replace("probe.nes", "none-such/file.zip");
     const extras = {
+      "build scaffold": { platform: "nes" },
       "memory read": { address: 0 },
       "regression diverge": { other: path },
       "symbols export": { path: `${path}.sym` },
@@ -100,6 +110,26 @@ describe("an agent link", () => {
     });
     expect((await response.json()).error).toMatch(/No ROM loaded/);
   });
+});
+
+test("a page on another origin, though it is the tab, cannot build", async () => {
+  const Origin = "https://static.example";
+  const { url } = await startRelay(["--build", "--allow-origin", Origin]);
+  const tab = await openSocket(`${url}/tab`, { headers: { Origin } });
+  const heard = (wanted) => tab.heard.find(({ type }) => type === wanted);
+  const args = { op: "scaffold", platform: "nes", path: folder };
+  tab.send({ type: "hello", storage: "s", takeOver: false });
+  tab.send({ type: "build", request: 1, session: "person", args });
+  await expect.poll(() => heard("buildReply")?.reply.status, SLOW).toBe(403);
+  expect(heard("welcome").builds).toBe(false);
+  // Not even during an owner's call.
+  const owners = fetch(`${url}/tool/build`, { method: "POST", body: JSON.stringify(args) });
+  await expect.poll(() => heard("call"), SLOW).toBeDefined();
+  const { id } = heard("call").call;
+  tab.send({ type: "workshop", id, request: 2, asked: args });
+  await expect.poll(() => heard("workshopReply")?.reply.status, SLOW).toBe(403);
+  tab.send({ type: "result", id, outcome: heard("workshopReply").reply });
+  expect([(await owners).status, readdirSync(folder)]).toEqual([403, []]);
 });
 
 test("a guest's address reaches the page, and none of the owner's routes", async () => {
@@ -148,11 +178,19 @@ test.each([
   await expect.poll(async () => (await owner.call("host")).held, SLOW).toEqual([[], []]);
 });
 
-test.each(["hello", "result", "progress", "file", "cast", "toGuest", "revoked", "arcade"])(
-  "a guest cannot say the tab's %s",
-  async (type) => {
-    const guest = await joinAs(owner.relay.url, links.player.room, links.player.token, { headers });
-    guest.send({ type });
-    expect(await guest.closed).toMatch(/^1007/);
-  },
-);
+test.each([
+  "hello",
+  "result",
+  "progress",
+  "file",
+  "workshop",
+  "build",
+  "cast",
+  "toGuest",
+  "revoked",
+  "arcade",
+])("a guest cannot say the tab's %s", async (type) => {
+  const guest = await joinAs(owner.relay.url, links.player.room, links.player.token, { headers });
+  guest.send({ type });
+  expect(await guest.closed).toMatch(/^1007/);
+});

@@ -1,0 +1,190 @@
+/** The tool in a real room, with the relay's real workshop, compilers and disk. */
+import { appendFileSync, copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { nanoid } from "nanoid";
+import { afterEach, expect, test } from "vitest";
+import { Workshop } from "../../relay/building/workshop.ts";
+import { localFiles } from "../../relay/files/local-files.ts";
+import { answerOf } from "../../worker/calls/outcome.ts";
+import { sha1Hex } from "../../worker/media/hash.ts";
+import { probePath, probeRom, ROOT } from "../support/roms.ts";
+import { peek, useRoom } from "../support/room.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+const SOON = { timeout: 30_000, interval: 50 };
+const tab = useRoom();
+let workshop;
+afterEach(() => workshop.close());
+
+function setUp({ mayBuild = true } = {}) {
+  const folder = scratchFolder();
+  const caller = { session: "agent", role: "owner", directory: folder };
+  const watchCalls = [];
+  const send = ({ tool, args, watch }) =>
+    tab.room.call(
+      { id: nanoid(), resend: false, tool, args, watch, ...caller },
+      {
+        file: localFiles(folder),
+        workshop: (asked) => workshop.serve(asked, caller, new AbortController().signal),
+      },
+    );
+  const dist = pathToFileURL(join(ROOT, "relay/toolchains/"));
+  workshop = new Workshop({
+    mayBuild,
+    dist,
+    call: async (request) => watchCalls.push(await send(request)),
+  });
+  const call = async (tool, args = {}) => answerOf(await send({ tool, args }));
+  return { folder, call, watchCalls, status: () => call("build", { op: "status" }) };
+}
+
+/** As vim and others save: to another file, which is then renamed. */
+function save(path, content) {
+  writeFileSync(`${path}.tmp`, content);
+  renameSync(`${path}.tmp`, path);
+}
+
+function edit(path, from, to) {
+  const text = readFileSync(path, "utf8");
+  expect(text).toMatch(from);
+  save(path, text.replace(from, to));
+}
+
+/** The probe with another last byte, which it never reads. */
+function variant(byte) {
+  const rom = probeRom("nes");
+  rom[rom.length - 1] = byte;
+  return rom;
+}
+
+test("a starter is built, broken, mended and edited in place", async () => {
+  const { folder, call, status, watchCalls } = setUp();
+  const main = join(folder, "game/main.c");
+  await call("build", { op: "scaffold", platform: "NES", path: "game" });
+  const first = await call("build", { op: "run", path: "game", frames: 90 });
+  expect(first).toMatchObject({ ok: true, frame: 90, verify: { drawing: true, pollingInput: true } });
+  expect(first.images).toHaveLength(1);
+  expect(first.room.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["rom", "ram"]));
+  const start = await peek(call, "_hero_y");
+  await call("input", { op: "press", buttons: ["down"], frames: 8 });
+  await call("timeline", { op: "mark", name: "walked" });
+  const before = await call("host");
+  expect(await peek(call, "_hero_y")).toBe(start + 16);
+
+  edit(main, "++ticks;", "++tocks;");
+  const line =
+    readFileSync(main, "utf8")
+      .split("\n")
+      .findIndex((text) => text.includes("tocks")) + 1;
+  const failed = await call("build", { op: "watch" }).catch((error) => error);
+  expect(failed.message).toContain(`main.c:${line}`);
+  expect(failed.details).toMatchObject({ watching: true, diagnostics: [{ file: "main.c", line }] });
+  await expect(call("build", { op: "run" })).rejects.toThrow(/nothing was loaded/);
+  expect(await call("host")).toEqual(before);
+
+  edit(main, /SPEED 2([\s\S]*)tocks/, "SPEED 1$1ticks");
+  await expect.poll(() => watchCalls.length, SOON).toBe(1);
+  expect(await status()).toMatchObject({ ok: true, watching: true, frame: before.frame });
+  expect(await peek(call, "_hero_y")).toBe(start + 8);
+  expect((await call("timeline")).marks.map(({ name }) => name)).toEqual(["walked"]);
+  expect((await call("library", { op: "list" })).games).toMatchObject([{ id: first.game, revisions: 2 }]);
+
+  expect(await call("build", { op: "reload", screenshot: true })).toMatchObject({
+    changed: false,
+    images: [{}],
+  });
+  expect(await call("build", { op: "run" })).toMatchObject({
+    machine: first.machine,
+    game: first.game,
+    frame: 0,
+  });
+  // What the builds wrote was not taken for a save.
+  expect(watchCalls).toHaveLength(1);
+});
+
+test("a wrong checksum is mended on disk and in the machine", async () => {
+  const { folder, call } = setUp();
+  const good = probeRom("gb");
+  const bad = good.with(0x14d, good[0x14d] ^ 1);
+  writeFileSync(join(folder, "linked.dat"), bad);
+  writeFileSync(join(folder, "Makefile"), "game.gb: linked.dat\n\tcp linked.dat game.gb\n");
+  const { sha1, notes } = await call("build", { op: "run", path: "." });
+  expect(notes.join()).toMatch(/checksum/);
+  expect([sha1, sha1Hex(readFileSync(join(folder, "game.gb")))]).toEqual([sha1Hex(good), sha1Hex(good)]);
+});
+
+test("without --build nothing is run or written, and the error says how to turn it on", async () => {
+  const { folder, call, status } = setUp({ mayBuild: false });
+  writeFileSync(join(folder, "Makefile"), "all:\n\ttouch ran\n");
+  for (const op of ["run", "reload", "watch", "scaffold"])
+    await expect(call("build", { op, path: ".", platform: "nes" }), op).rejects.toThrow("romtab --build");
+  await expect(call("platform", { op: "toolchains" })).rejects.toThrow("romtab --build");
+  expect(() => readFileSync(join(folder, "ran"))).toThrow(/ENOENT/);
+  expect((await status()).watching).toBe(false);
+});
+
+test("a watched ROM is followed through a half-written file, a removal and a rename, until it is stopped", async () => {
+  const { folder, call, status, watchCalls } = setUp({ mayBuild: false });
+  const path = join(folder, "game.nes");
+  copyFileSync(probePath("nes"), path);
+  await call("loadMedia", { path });
+  await call("input", { op: "press", buttons: ["right"], frames: 30 });
+  const ram = async () => (await call("memory", { op: "read", address: 0, length: 64 })).hex;
+  const [{ frame, sha1 }, played] = [await call("build", { op: "watch" }), await ram()];
+
+  writeFileSync(path, variant(1).subarray(0, 5000));
+  await expect.poll(() => watchCalls.at(-1)?.error, SOON).toMatch(/cut off/);
+  expect(await status()).toMatchObject({ frame, sha1, watching: true });
+  appendFileSync(path, variant(1).subarray(5000));
+  await expect.poll(status, SOON).toMatchObject({ frame, sha1: sha1Hex(variant(1)) });
+  rmSync(path);
+  save(path, variant(2));
+  await expect.poll(status, SOON).toMatchObject({ frame, sha1: sha1Hex(variant(2)), building: false });
+  expect(await ram()).toBe(played);
+
+  await call("build", { op: "unwatch" });
+  save(path, variant(3));
+  await setTimeout(400);
+  expect(await status()).toMatchObject({ watching: false, sha1: sha1Hex(variant(2)) });
+  await expect(call("build", { op: "unwatch" })).rejects.toThrow(/Nothing is being watched/);
+});
+
+test("a watch ends with its machine, and with its session", async () => {
+  const { folder, call, status, watchCalls } = setUp();
+  const path = join(folder, "game.nes");
+  save(path, variant(1));
+  await call("build", { op: "watch", path });
+  await call("host", { op: "unload" });
+  save(path, variant(2));
+  await expect.poll(() => watchCalls.at(-1)?.value.watching, SOON).toBe(false);
+  expect(tab.room.roster.slots.value).toEqual([]);
+
+  const person = await tab.playing("person");
+  tab.disk.clear();
+  save(path, probeRom("nes"));
+  expect(await call("build", { op: "watch", path })).toMatchObject({
+    machine: (await person("host")).machine,
+  });
+  await tab.room.endSession("agent");
+  expect((await status()).watching).toBe(false);
+});
+
+test("another game of the same file name gets none of this one's inputs, and a mistaken path is forgotten", async () => {
+  const { folder, call, status } = setUp();
+  const [mine, other] = [join(folder, "game.nes"), join(scratchFolder(), "game.nes")];
+  save(mine, variant(1));
+  save(other, variant(2));
+  const { game } = await call("loadMedia", { path: mine });
+  await call("frame", { op: "step", frames: 10 });
+  const loaded = await call("build", { op: "watch", path: other });
+  expect(loaded.frame).toBe(0);
+  expect(loaded.game).not.toBe(game);
+
+  writeFileSync(join(folder, "notes.txt"), "Not a ROM");
+  await expect(call("build", { op: "watch", path: "notes.txt" })).rejects.toThrow();
+  await expect(call("build", { op: "run", path: "none-such" })).rejects.toThrow(/no such file or folder/);
+  await expect(call("build", { op: "run", path: mine })).rejects.toThrow(/use loadMedia/);
+  expect(await status()).toMatchObject({ path: other, watching: true });
+});
