@@ -98,6 +98,8 @@ export const find = machineOp(
       const starts = Object.fromEntries(
         letters.map(({ group, value }, at) => [group, ((characters[at] as number) - value) & 0xff]),
       );
+      const isAscii = Object.entries(starts).every(([character, byte]) => character.charCodeAt(0) === byte);
+      if (isAscii) return { ...found, text: TextTable.ASCII.decode(characters) };
       return { ...found, table: starts, text: TextTable.of(starts).decode(characters) };
     };
     const { items, position } = pageFrom(

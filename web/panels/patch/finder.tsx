@@ -31,7 +31,9 @@ function TableChoice({ table }: Pick<EditorProps, "table">) {
 
 export function Finder({ slot, cursor, table }: EditorProps) {
   const found = useSignal<Found | undefined>(undefined);
+  const isRelative = useSignal(false);
   const find = async ({ query, kind }: Fields) => {
+    isRelative.value = kind === "relative";
     const args = { hex: { hex: query }, relative: { text: query, relative: true } }[kind ?? ""];
     found.value = await callRomPatch<Found>(slot, {
       op: "find",
@@ -40,7 +42,7 @@ export function Finder({ slot, cursor, table }: EditorProps) {
   };
   const go = (match: Found["matches"][number]) => {
     cursor.value = Number(match.offset);
-    if (match.table && !match.step) table.value = match.table;
+    if (isRelative.value && !match.step) table.value = match.table;
   };
   const { count = 0, matches = [] } = found.value ?? {};
   return (
