@@ -9,29 +9,36 @@ import { describeLayer, drawScrollWindow, shownLayer } from "./layer-view.ts";
 import { describePalette, drawPalettes, rgbText } from "./palette-view.ts";
 import { describePixel } from "./pixel-view.ts";
 import { look, type Sight } from "./sight.ts";
-import { describeSprite, drawSpriteBoxes, spritesOnScreen } from "./sprite-view.ts";
-import type { Layer } from "./video-chip.ts";
-import { hex, named } from "./view.ts";
+import { describeSprite, drawSpriteBoxes, spritesInBands, spritesOnScreen } from "./sprite-view.ts";
+import type { Layer, Sprite } from "./video-chip.ts";
+import { hex, named, type Style } from "./view.ts";
 
 type Request = ImageRequest & { line?: number | undefined };
 
 const MOST_LINES_NAMED = 12;
 /** For the mode and the notes beside a list. */
-const OTHER_CHARACTERS = 300;
+const OTHER_CHARACTERS = 500;
 
-function summary({ scene, bands, matchesScreen, notes }: Sight, ...more: (string | false)[]) {
+function splitNote({ scene, bands }: Sight): string | false {
   const changes = bands.slice(1).map(({ top }) => top);
+  const own = bands.find((band) => band.scene === scene);
+  if (!own || changes.length === 0) return false;
   const lines =
     changes.slice(0, MOST_LINES_NAMED).join(", ") + (changes.length > MOST_LINES_NAMED ? "…" : "");
-  const all = [
-    ...notes,
+  return `The game changes the chip at line ${lines}. Settings are those of lines ${own.top} to ${own.bottom - 1}; "line" picks others.`;
+}
+
+function summary(sight: Sight, ...more: (string | false)[]) {
+  const { scene, matchesScreen } = sight;
+  const notes = [
+    ...sight.notes,
     !scene.enabled && "The display is switched off.",
-    changes.length > 0 && `The game changes the chip in mid-frame, at line ${lines}. "line" picks one.`,
+    splitNote(sight),
     !matchesScreen &&
-      "The screen is not exactly what these settings draw: something changed during the last frame, or since.",
+      "The screen differs from what this draws: something changed while it was drawn, or since.",
     ...more,
   ].filter(Boolean);
-  return { mode: scene.mode, matchesScreen, notes: all.length > 0 ? all : undefined };
+  return { mode: scene.mode, matchesScreen, notes: notes.length > 0 ? notes : undefined };
 }
 
 export async function sprites(
@@ -39,22 +46,25 @@ export async function sprites(
   args: Request & PageRequest & { all: boolean },
 ): Promise<Answer> {
   const sight = await look(machine, args.line);
-  const { scene, picture } = sight;
-  const shown = spritesOnScreen(scene);
-  const listed = (args.all ? scene.sprites : shown).map((sprite) => describeSprite(sprite, scene));
+  const { scene, bands, picture } = sight;
+  const inScene = (table: Sprite[]) => table.map((sprite) => ({ sprite, scene }));
+  const isAcrossBands =
+    args.line === undefined && bands.some((band) => band.scene.enabled && band.scene.spritesEnabled);
+  const shown = isAcrossBands ? spritesInBands(bands) : inScene(spritesOnScreen(scene));
+  const listed = (args.all ? inScene(scene.sprites) : shown).map((it) => describeSprite(it.sprite, it.scene));
   const page = pageOf(listed, args, OTHER_CHARACTERS);
+  const paint = (style: Style) =>
+    drawSpriteBoxes(
+      picture,
+      shown.map(({ sprite }) => sprite),
+      style,
+    );
   return {
-    ...summary(sight, !scene.spritesEnabled && "Sprites are switched off."),
+    ...summary(sight, !isAcrossBands && !scene.spritesEnabled && "Sprites are switched off."),
     onScreen: shown.length,
     sprites: page.items,
     ...page.position,
-    ...(await deliver(
-      files,
-      args,
-      3,
-      { sprites: (style) => drawSpriteBoxes(picture, shown, style) },
-      picture.width,
-    )),
+    ...(await deliver(files, args, 3, { sprites: paint }, picture.width)),
   };
 }
 
@@ -105,7 +115,7 @@ export async function grid(
   args: Request & PageRequest & { layer?: string | undefined; at?: number[] | undefined },
 ): Promise<Answer> {
   const sight = await look(machine, args.line);
-  const { scene, bands, picture } = sight;
+  const { bands, picture } = sight;
   const [x, y] = args.at ?? [];
   if (x !== undefined && y !== undefined)
     return { ...summary(sight), found: describePixel(bands, { x, y }, timeline.emulator.image.edited) };
@@ -116,7 +126,7 @@ export async function grid(
     bitmaps.length > 0 && `${bitmaps.join(", ")} is a bitmap, which has no tiles. Op "background" draws it.`;
   if (hasNoTiles && args.layer !== undefined) throw new CallError(hasNoTiles);
   const grids = chosen.flatMap((layer) => (layer.kind === "tiles" ? gridOf(layer, bands) : []));
-  const shown = args.layer === undefined && scene.spritesEnabled ? spritesOnScreen(scene) : [];
+  const shown = args.layer === undefined ? spritesInBands(bands).map(({ sprite }) => sprite) : [];
   const lines = [
     ...grids.flatMap((grid) => [
       `${grid.layer}: ${grid.tiles[0]?.length}x${grid.tiles.length} cells of ${grid.cellWidth}x${grid.cellHeight}`,

@@ -68,10 +68,11 @@ export function drawGrid(screen: Picture, grid: Grid, { scale, labels }: Style):
   const [across, down] = [grid.cellWidth * scale, grid.cellHeight * scale];
   for (let x = 0; x < drawing.width; x += across) drawing.fill(x, 0, 1, drawing.height, FAINT);
   for (let y = 0; y < drawing.height; y += down) drawing.fill(0, y, drawing.width, 1, FAINT);
+  const size = tagWidth(hex(Math.max(...grid.tiles.flat().map((tile) => tile ?? 0))), 2) < across ? 2 : 1;
   for (const [row, tiles] of grid.tiles.entries()) {
     for (const [column, tile] of tiles.entries()) {
       if (tile === undefined || tile === tiles[column - 1]) continue;
-      tag(drawing, hex(tile), column * across, row * down, tagWidth(hex(tile), 2) < across ? 2 : 1);
+      tag(drawing, hex(tile), column * across, row * down, size);
     }
   }
   return drawing;

@@ -7,7 +7,7 @@ import { type Band, bandAt, composeBands, followBeam, wholeScreen } from "./beam
 import type { Scene, VideoChip } from "./video-chip.ts";
 
 export interface Sight {
-  /** The chip as it is now, or as it was at the line that was asked for. */
+  /** The chip as it is now. Where the beam was followed: at the line asked for, or else in the tallest band. */
   scene: Scene;
   /** The whole screen from the top. There are several only where the beam was followed. */
   bands: Band[];
@@ -39,6 +39,10 @@ async function lastFrameBands(timeline: Timeline, chip: VideoChip): Promise<Band
   return bands;
 }
 
+function hasMovedSincePicture({ journal, emulator, frame }: Timeline): boolean {
+  return emulator.isFrozen || !!journal.lastEvent(journal.position, ({ kind }) => kind !== "input", frame);
+}
+
 function checkLine({ emulator }: Timeline, chip: VideoChip, line: number, { height }: Picture): void {
   if (line >= height) throw new CallError(`"line" is from 0 to ${height - 1} on this screen, not ${line}.`);
   if (chip.raster) return;
@@ -59,15 +63,14 @@ export async function look({ timeline, player }: Machine, line?: number): Promis
   };
   const now = chip.read({ core: emulator.shownCore, bus: emulator.bus });
   const present = sightOf(now, [wholeScreen(now)]);
-  // A replay would make real-time play stutter, and one who stops in mid-frame asks about that moment.
-  if (line === undefined && (present.matchesScreen || player.isRunning || emulator.isFrozen)) return present;
-
-  const bands = await lastFrameBands(timeline, chip);
-  if (line === undefined) {
-    const isSplit = bands.some(({ top }) => top > 0);
-    return isSplit ? sightOf(now, bands) : present;
+  if (line !== undefined) {
+    const bands = await lastFrameBands(timeline, chip);
+    return bands.length > 0 ? sightOf(bandAt(bands, line).scene, bands) : present;
   }
-  if (bands.length > 0) return sightOf(bandAt(bands, line).scene, bands);
-  present.notes.push("No line was drawn in the last frame, so this is the chip as it is now.");
-  return present;
+  // A replay would make real-time play stutter, and one who pokes or stops in mid-frame asks about that moment.
+  if (present.matchesScreen || player.isRunning || hasMovedSincePicture(timeline)) return present;
+  const bands = await lastFrameBands(timeline, chip);
+  const [tallest] = bands.toSorted((a, b) => b.bottom - b.top - (a.bottom - a.top));
+  const replayed = tallest && sightOf(tallest.scene, bands);
+  return replayed && (replayed.matchesScreen || bands.length > 1) ? replayed : present;
 }

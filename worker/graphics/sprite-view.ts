@@ -1,6 +1,7 @@
 /** The sprite table, and its boxes over the screen. */
 import { colour } from "../video/drawing.ts";
 import type { Picture } from "../video/picture.ts";
+import type { Band } from "./beam.ts";
 import { isOnScreen } from "./compositor.ts";
 import type { Scene, Sprite } from "./video-chip.ts";
 import { enlarged, type Style, stampFields, tag, tagHeight, tagWidth } from "./view.ts";
@@ -9,6 +10,20 @@ const INKS = [0xffe14d, 0x4dffb8, 0xff7ad9, 0x6fd3ff].map(colour);
 
 export function spritesOnScreen(scene: Scene): Sprite[] {
   return scene.sprites.filter((sprite) => sprite.enabled && isOnScreen(sprite, scene));
+}
+
+/** Each with the scene of the first band that it crosses. A game may move a sprite in mid-frame to show it twice. */
+export function spritesInBands(bands: Band[]): { sprite: Sprite; scene: Scene }[] {
+  const found = new Map<string, { sprite: Sprite; scene: Scene }>();
+  for (const { top, bottom, scene } of bands) {
+    for (const sprite of scene.enabled && scene.spritesEnabled ? spritesOnScreen(scene) : []) {
+      const { index, x, y, height, wrapsAt = Infinity } = sprite;
+      const crosses = (y < bottom && y + height > top) || y + height - wrapsAt > top;
+      const key = `${index} ${x} ${y}`;
+      if (crosses && !found.has(key)) found.set(key, { sprite, scene });
+    }
+  }
+  return [...found.values()].sort((a, b) => a.sprite.index - b.sprite.index);
 }
 
 /** Counts the lines on which a mask, or the chip's limit for a line, takes all that is on the screen of a sprite. */

@@ -75,11 +75,11 @@ export function drawTiles({ tiles, first, colouring, ...sheet }: Sheet, { scale,
 
 /** The tiles that hold anything, such as "00-3F 41". */
 export function rangesInUse({ tiles, first }: Pick<Sheet, "tiles" | "first">): string {
-  const isUsed = tiles.map(({ indices }) => Array.prototype.some.call(indices, Boolean));
+  const isUsed = [...tiles.map(({ indices }) => Array.prototype.some.call(indices, Boolean)), false];
   return [...isUsed.keys()]
     .filter((at) => isUsed[at] && !isUsed[at - 1])
     .map((start) => {
-      const last = [...isUsed, false].indexOf(false, start) - 1;
+      const last = isUsed.indexOf(false, start) - 1;
       return hex(first + start) + (last > start ? `-${hex(first + last)}` : "");
     })
     .join(" ");

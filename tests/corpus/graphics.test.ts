@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { platformById } from "../../worker/platforms/index.ts";
+import { ROOT } from "../support/roms.ts";
+import { useAgent } from "./agent.ts";
+import { GAMES } from "./files.ts";
+
+const agent = useAgent();
+const MOMENTS = 8;
+const TILED = [...GAMES, ["gb/dmg-acid2.gb", "gb"]].filter(([, platform]) => platformById(platform).video);
+
+test.for(TILED)("%s is drawn again from its tiles, pixel for pixel", async ([file, platform], context) => {
+  await agent.load(context, file, 300);
+  const { buttons } = platformById(platform).ports[0];
+  const start = Object.keys(buttons).filter((name) => ["start", "run", "1"].includes(name));
+  const matches = [];
+  for (let moment = 0; moment < MOMENTS; moment++) {
+    const steps = [{ buttons: start, frames: 5 }, { frames: 120 }, { buttons: ["right"], frames: 25 }];
+    await agent.call("input", { op: "sequence", steps });
+    matches.push((await agent.call("graphics", { op: "grid" })).matchesScreen);
+  }
+  for (const op of ["grid", "sprites", "tiles", "palette", "background"]) {
+    const path = join(ROOT, "dist/corpus", `${file.replace("/", "-")}-${op}.png`);
+    await agent.call("graphics", { op, path, picture: false });
+  }
+  expect(matches).toEqual(Array(MOMENTS).fill(true));
+});
