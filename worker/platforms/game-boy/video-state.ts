@@ -1,4 +1,5 @@
 /** The state that Gambatte's PPU draws from. It catches up with the CPU only when it must. */
+import { memoryDigest } from "../../graphics/memory-digest.ts";
 import type { Raster } from "../../graphics/raster.ts";
 import type { Point } from "../../graphics/video-chip.ts";
 import type { Core } from "../../libretro/core.ts";
@@ -105,6 +106,11 @@ export const raster: Raster = {
   settings({ core, bus }) {
     const { lcdc, scroll, window, colours } = readPpu(core);
     const corner = lcdc & Lcdc.WINDOW && window.x < WIDTH ? [window.x, window.y] : [];
-    return [[lcdc, scroll.x, scroll.y, ...corner], colours, bus.region("oam").bytes];
+    return [
+      [lcdc, scroll.x, scroll.y, ...corner],
+      colours,
+      bus.region("oam").bytes,
+      memoryDigest(bus.region("vram").bytes),
+    ];
   },
 };

@@ -1,4 +1,5 @@
 /** The VDP of the Master System and the Game Gear in mode 4, as Genesis Plus GX keeps it. */
+import { memoryDigest } from "../../graphics/memory-digest.ts";
 import { fromPixel, lineLimit, times } from "../../graphics/scene-parts.ts";
 import type {
   Palette,
@@ -227,7 +228,7 @@ export const video: VideoChip = {
     settings: ({ bus }) => [
       bus.region("vdp").bytes.subarray(0, Register.SCROLL_X + 1),
       bus.region("palette").bytes,
-      bus.region("oam").bytes,
+      memoryDigest(bus.region("vram").bytes),
     ],
   },
 };

@@ -1,5 +1,6 @@
 /** What Beetle PCE's VDC has latched for the line that it draws, and where its display lies in the picture. */
 
+import { memoryDigest } from "../../graphics/memory-digest.ts";
 import type { Raster } from "../../graphics/raster.ts";
 import { fromPixel } from "../../graphics/scene-parts.ts";
 import type { Point } from "../../graphics/video-chip.ts";
@@ -99,6 +100,11 @@ export const raster: Raster = {
   settings({ core, bus }) {
     const { control, scroll, display, colourOf } = readVdc(core);
     const shown = [control & 0xc0, scroll.x, scroll.y, display.x, display.width, colourOf(7)];
-    return [shown, bus.region("palette").bytes, bus.region("oam").bytes];
+    return [
+      shown,
+      bus.region("palette").bytes,
+      bus.region("oam").bytes,
+      memoryDigest(bus.region("vram").bytes),
+    ];
   },
 };
