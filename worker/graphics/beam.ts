@@ -1,5 +1,7 @@
 /** A frame as bands of lines, for a game that changes its scroll, banks or colours while the picture is drawn. */
 import type { Emulator } from "../machine/emulator.ts";
+import { equalBytes } from "../media/bytes.ts";
+import type { Stopped } from "../probes/description.ts";
 import { EVERYWHERE } from "../probes/lens.ts";
 import { blankPicture, type Picture } from "../video/picture.ts";
 import { compose } from "./compositor.ts";
@@ -43,20 +45,32 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
       [top, lastSettings] = [line + 1, settings];
     };
     finish = () => accountFor(height - 1);
+    const palette = raster.recolours && busNow().region("palette").bytes;
     let lastLine: number | undefined;
-    return {
-      pcs: EVERYWHERE,
-      instruction(cpu) {
-        const line = raster.line(core, cpu);
-        const isNew = line !== (lastLine ?? line);
-        if (isNew && top > 0 && line === top && raster.drewEarly?.(core)) top++;
-        else if (isNew) accountFor(line);
-        lastLine = line;
-      },
+    let lastCpu: Stopped | undefined;
+    /** As the line began, until it is too late to change them. */
+    let firstColours: Uint8Array | undefined;
+    const instruction = (cpu: Stopped) => {
+      const line = raster.line(core, cpu);
+      const isNew = line !== (lastLine ?? line);
+      if (palette && firstColours && (isNew || !raster.recolours?.(core))) {
+        if (!equalBytes(palette, firstColours)) accountFor(--top);
+        firstColours = undefined;
+      }
+      if (isNew && top > 0 && line === top && raster.drewEarly?.(core)) top++;
+      else if (isNew) accountFor(line);
+      if (isNew && top === line + 1) firstColours = palette?.slice();
+      lastLine = line;
+      lastCpu = cpu;
     };
+    const target = raster.dmaTarget?.(busNow());
+    if (!target) return { pcs: EVERYWHERE, instruction };
+    const beforeWrite = () => lastCpu && instruction(lastCpu);
+    const stores = [target.byteOffset, target.byteOffset + target.length - 1] as const;
+    return { pcs: EVERYWHERE, instruction, stores, heap: beforeWrite, port: beforeWrite };
   });
   finish();
-  return bands;
+  return bands.filter(({ top, bottom }) => top < bottom);
 }
 
 export function composeBands(bands: Band[]): Picture {

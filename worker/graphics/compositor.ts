@@ -1,7 +1,7 @@
 /** Draws a scene, or one part of it, from its decoded tiles. A pixel of 0 is transparent. */
-import { blankPicture, type Picture } from "../video/picture.ts";
+import type { Picture } from "../video/picture.ts";
 import { decodeTile, TILE_LAYOUTS, type Tile, type TileFormat, tileFormat } from "./tiles.ts";
-import type { Layer, Point, Scene, Sprite, Stamp, TileSet } from "./video-chip.ts";
+import type { Dot, Layer, Point, Scene, Sprite, Stamp, TileSet } from "./video-chip.ts";
 
 /** In front of the backdrop, and behind any stamp. */
 const COLOUR_ZERO_DEPTH = Number.MIN_VALUE;
@@ -22,6 +22,8 @@ export function tileOf(set: TileSet, number: number): Tile {
 
 /** A cell's or a sprite's tiles, joined and flipped. */
 export function stampTile({ set, tile, tiles = [[tile]], flipX, flipY }: Stamp): Tile {
+  const [[first = tile, second] = [], below] = tiles;
+  if (second === undefined && !below && !flipX && !flipY) return tileOf(set, first);
   const { width: across, height: down } = TILE_LAYOUTS[set.format];
   const [width, height] = [across * (tiles[0]?.length ?? 0), down * tiles.length];
   const indices = new Uint8Array(width * height);
@@ -54,40 +56,40 @@ export function isOnScreen(
   return x < screen.width && x + width > 0 && isInLines;
 }
 
-type Plot = (at: number, colour: number, depth: number) => void;
-
-/** Gives a function that plots one of the layer's pixels at `at`, unless it is transparent. */
-function layerPlotter(layer: Layer, plot: Plot): (at: number, x: number, y: number) => void {
+/** Gives a function that finds one of the layer's pixels, unless it is transparent. It reuses its `Dot`. */
+function layerReader(layer: Layer): (x: number, y: number) => Dot | undefined {
+  const dot: Dot = { colour: 0, index: 0, depth: 0, layer, sprite: undefined };
   if (layer.kind === "bitmap") {
-    return (at, x, y) => {
-      const colour = layer.colourAt(x, y);
-      if (colour) plot(at, colour, layer.depth);
+    return (x, y) => {
+      dot.colour = layer.colourAt(x, y);
+      dot.depth = layer.depth;
+      return dot.colour ? dot : undefined;
     };
   }
   const { cellWidth, cellHeight } = layer;
   const columns = layer.width / cellWidth;
   const cells = new Array<{ stamp: Stamp; tile: Tile }>(columns * Math.ceil(layer.height / cellHeight));
   const load = (stamp: Stamp) => ({ stamp, tile: stampTile(stamp) });
-  return (at, x, y) => {
+  return (x, y) => {
     const column = Math.floor(x / cellWidth);
     const row = Math.floor(y / cellHeight);
     const number = row * columns + column;
     cells[number] ??= load(layer.cell(column, row));
     const { stamp, tile } = cells[number];
-    const index = tile.indices[(y % cellHeight) * cellWidth + (x % cellWidth)] as number;
-    const colour = (index || layer.drawsColourZero) && stamp.palette.colours[index];
-    if (colour) plot(at, colour, index ? stamp.depth : COLOUR_ZERO_DEPTH);
+    dot.index = tile.indices[(y % cellHeight) * cellWidth + (x % cellWidth)] as number;
+    dot.colour = stamp.palette.colours[dot.index] as number;
+    dot.depth = dot.index ? stamp.depth : COLOUR_ZERO_DEPTH;
+    return dot.colour && (dot.index || layer.drawsColourZero) ? dot : undefined;
   };
 }
 
 /** The whole map or bitmap, unscrolled. */
 export function drawLayer(layer: Layer, background = 0): Picture {
   const { width, height } = layer;
-  const pixels = new Uint32Array(width * height).fill(background);
-  const plot = layerPlotter(layer, (at, colour) => {
-    pixels[at] = colour;
-  });
-  for (let at = 0; at < pixels.length; at++) plot(at, at % width, Math.floor(at / width));
+  const pixels = new Uint32Array(width * height);
+  const read = layerReader(layer);
+  for (let y = 0; y < height; y++)
+    for (let x = 0; x < width; x++) pixels[y * width + x] = read(x, y)?.colour ?? background;
   return { width, height, pixels };
 }
 
@@ -105,38 +107,40 @@ function spriteIndices(sprite: Sprite): ArrayLike<number> {
 /** A sprite's box. */
 export function drawSprite(sprite: Sprite, background = 0): Picture {
   const { width, height, palette } = sprite;
-  const pixels = Uint32Array.from(spriteIndices(sprite), (index) =>
-    index > 0 ? (palette.colours[index] as number) : background,
-  );
+  const indices = spriteIndices(sprite);
+  const pixels = new Uint32Array(width * height).fill(background);
+  for (let at = 0; at < pixels.length; at++) {
+    const index = indices[at] as number;
+    if (index > 0) pixels[at] = palette.colours[index] as number;
+  }
   return { width, height, pixels };
 }
 
-/** Sprites settle among themselves first, so these are the first to be drawn. */
-function drawSprites(
-  scene: Scene,
-  top: number,
-  bottom: number,
-  pixels: Uint32Array,
-  depths: Float64Array,
-): void {
-  const shown = scene.sprites.filter((sprite) => sprite.enabled && isOnScreen(sprite, scene));
+/** Sprites settle among themselves before they meet the layers. The first dot is at the left of line `top`. */
+function spriteDots(scene: Scene, top: number, bottom: number): (Dot | undefined)[] {
+  const dots = new Array<Dot | undefined>((bottom - top) * scene.width);
+  const shown = scene.sprites.filter(
+    (sprite) => scene.spritesEnabled && sprite.enabled && isOnScreen(sprite, scene),
+  );
   for (const sprite of shown.sort((a, b) => (a.rank ?? a.index) - (b.rank ?? b.index))) {
+    const { depth, palette } = sprite;
     let indices: ArrayLike<number> | undefined;
     for (let row = 0; row < sprite.height; row++) {
       const y = (sprite.y + row) % (sprite.wrapsAt ?? Infinity);
       if (y < top || y >= bottom) continue;
       indices ??= spriteIndices(sprite);
       for (let x = Math.max(0, sprite.x); x < Math.min(scene.width, sprite.x + sprite.width); x++) {
-        const at = y * scene.width + x;
+        const at = (y - top) * scene.width + x;
         const index = indices[row * sprite.width + x - sprite.x] as number;
-        const depth = depths[at] as number;
-        const wins = depth ? scene.spritesCompeteByDepth && sprite.depth > depth && index >= 0 : index > 0;
+        const other = dots[at];
+        const wins = other ? scene.spritesCompeteByDepth && depth > other.depth && index >= 0 : index > 0;
         if (!wins || scene.showsSprite?.(sprite, x, y) === false) continue;
-        depths[at] = sprite.depth;
-        if (index) pixels[at] = sprite.palette.colours[index] as number;
+        if (other && index === 0) other.depth = depth;
+        else dots[at] = { colour: palette.colours[index] as number, index, depth, layer: undefined, sprite };
       }
     }
   }
+  return dots;
 }
 
 /**
@@ -144,23 +148,31 @@ function drawSprites(
  * mid-frame. Lines outside `top` up to `bottom` show only the backdrop.
  */
 export function compose(scene: Scene, top = 0, bottom = scene.height): Picture {
-  const { width, height } = scene;
-  const picture = blankPicture(width, height);
-  picture.pixels.fill(scene.backdrop);
-  if (!scene.enabled) return picture;
-  const depths = new Float64Array(width * height);
-  const plot: Plot = (at, colour, depth) => {
-    if (depth <= (depths[at] as number)) return;
-    depths[at] = depth;
-    picture.pixels[at] = colour;
-  };
-  if (scene.spritesEnabled) drawSprites(scene, top, bottom, picture.pixels, depths);
-  for (const layer of scene.layers.filter(({ enabled }) => enabled)) {
-    const plotLayer = layerPlotter(layer, plot);
-    for (let at = top * width; at < bottom * width; at++) {
-      const point = layerPoint(layer, at % width, Math.floor(at / width));
-      if (point) plotLayer(at, point.x, point.y);
+  const { width, height, mix } = scene;
+  const pixels = new Uint32Array(width * height).fill(scene.backdrop);
+  if (!scene.enabled) return { width, height, pixels };
+  const sprites = spriteDots(scene, top, bottom);
+  const layers = scene.layers
+    .filter(({ enabled }) => enabled)
+    .map((layer) => ({ layer, read: layerReader(layer) }));
+  for (let y = top; y < bottom; y++) {
+    for (let x = 0; x < width; x++) {
+      const sprite = sprites[(y - top) * width + x];
+      const dots = sprite ? [sprite] : [];
+      for (const { layer, read } of layers) {
+        const point = layerPoint(layer, x, y);
+        const dot = point && read(point.x, point.y);
+        if (dot) insertByDepth(dots, dot);
+      }
+      pixels[y * width + x] = mix ? mix(dots, x, y) : (dots[0]?.colour ?? scene.backdrop);
     }
   }
-  return picture;
+  return { width, height, pixels };
+}
+
+/** Behind those of the same depth. */
+function insertByDepth(dots: Dot[], dot: Dot): void {
+  let at = dots.length;
+  for (; at > 0 && (dots[at - 1] as Dot).depth < dot.depth; at--) dots[at] = dots[at - 1] as Dot;
+  dots[at] = dot;
 }

@@ -11,6 +11,10 @@ export interface Raster {
   line(core: Core, cpu: Stopped): number;
   /** Whether the core drew that line ahead of a write, which is then the next line's. */
   drewEarly?(core: Core): boolean;
+  /** Whether a colour that is written now still reaches the line that has begun. */
+  recolours?(core: Core): boolean;
+  /** Memory that DMA changes between lines under a halted CPU. Writes to it and to registers then ask `line` too. */
+  dmaTarget?(bus: Bus): Uint8Array;
   /** What a game may change between lines. A new scene is read only when this differs. Views may be live. */
   settings(machine: { core: Core; bus: Bus }): ArrayLike<number>[];
 }

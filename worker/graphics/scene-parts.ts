@@ -1,7 +1,7 @@
 /** Small things that video chips build their scenes from. */
 import type { Bus } from "../memory/bus.ts";
 import { fromRgb565 } from "../video/picture.ts";
-import type { Palette, Place, Sprite } from "./video-chip.ts";
+import type { Layer, Palette, Place, Sprite } from "./video-chip.ts";
 
 export const bit = (value: number, number: number) => ((value >> number) & 1) === 1;
 
@@ -43,6 +43,24 @@ export function paletteCutter(raw: Uint16Array, shown: (raw: number) => number) 
     raw: [...raw.subarray(first, first + count)],
     colours: colours.subarray(first, first + count),
   });
+}
+
+/** Combines two of a 16-bit core's colours. `blend` gets 5 bits of red (channel 0), 6 of green, and 5 of blue. */
+export function byChannel(
+  first: number,
+  second: number,
+  blend: (first: number, second: number, channel: number) => number,
+): number {
+  const one = (channel: number, lowest: number, count: number) =>
+    blend(bits(first, lowest, count), bits(second, lowest, count), channel);
+  return fromRgb565(one(0, 3, 5), one(1, 10, 6), one(2, 19, 5));
+}
+
+export const GREEN = 1;
+
+export function scrollsBy(byLine: boolean, byColumn = false): Layer["scrollsBy"] {
+  if (byColumn) return byLine ? "line and column" : "column";
+  return byLine ? "line" : undefined;
 }
 
 export const inVram = (offset: number): Place => ({ region: "vram", offset });

@@ -126,6 +126,16 @@ export interface Sprite extends Stamp, Point {
   details?: Record<string, number | string | boolean>;
 }
 
+/** What one layer, or the sprite that won there, puts on a pixel of the screen. */
+export interface Dot {
+  colour: number;
+  /** In its palette. */
+  index: number;
+  depth: number;
+  layer?: Layer | undefined;
+  sprite?: Sprite | undefined;
+}
+
 export interface Scene {
   /** Those of the core's picture. */
   width: number;
@@ -151,6 +161,8 @@ export interface Scene {
   spritesCompeteByDepth?: boolean;
   /** False where a pixel of the screen is denied to a sprite, by a mask or the limit for a line. */
   showsSprite?: ((sprite: Sprite, x: number, y: number) => boolean) | undefined;
+  /** Set while colours are blended, faded or shaded. `dots` come front first, and leave out the backdrop. */
+  mix?: ((dots: Dot[], x: number, y: number) => number) | undefined;
   /** The effects in use that the scene leaves out, a sentence each. */
   notes: string[];
 }

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { Random } from "../../../worker/explorer/random.ts";
+import { composeBands, followBeam } from "../../../worker/graphics/beam.ts";
 import { compose } from "../../../worker/graphics/compositor.ts";
 import { writeRegion } from "../../../worker/memory/bus.ts";
 import { boot, readBytes, runFrames } from "../cores.ts";
@@ -96,4 +97,14 @@ export function expectCoresPicture(scene, emulator, leastColours = 8) {
   const picture = emulator.picture();
   expect(differences(compose(scene), picture)).toBeUndefined();
   expect(new Set(picture.pixels).size).toBeGreaterThanOrEqual(leastColours);
+}
+
+/** Bands must give the next frame's picture, and no one scene may. */
+export async function expectFollowed({ emulator }) {
+  const { video } = await emulator.platform.video();
+  await emulator.loadLens();
+  const bands = followBeam(emulator, video, video.raster);
+  emulator.runFrame();
+  expect(differences(composeBands(bands), emulator.picture())).toBeUndefined();
+  expect(differences(compose(video.read(emulator)), emulator.picture())).toBeDefined();
 }

@@ -10,6 +10,8 @@ const FIELDS = {
   io: 12,
   saveType: 1124,
   flashBank: 1168,
+  /** A pointer. */
+  renderer: 2960,
   palette: 2996,
   oam: 4024,
   wave: 5248,

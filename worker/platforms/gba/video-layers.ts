@@ -1,6 +1,14 @@
 /** The backgrounds: text and affine maps, and bitmaps. */
 import { bit, bits, inVram, signed, times } from "../../graphics/scene-parts.ts";
-import type { BitmapLayer, Layer, Matrix, Palette, TileLayer, TileSet } from "../../graphics/video-chip.ts";
+import type {
+  BitmapLayer,
+  Layer,
+  Matrix,
+  Palette,
+  Point,
+  TileLayer,
+  TileSet,
+} from "../../graphics/video-chip.ts";
 import { depthOf, HEIGHT, type Lcd, Register, shown, WIDTH } from "./video-state.ts";
 import type { Windows } from "./video-windows.ts";
 
@@ -20,6 +28,8 @@ interface Background {
   index: number;
   /** BGxCNT */
   control: number;
+  /** The size of its mosaic's blocks, which is 1 without any. */
+  block: Point;
   shows(x: number, y: number): boolean;
 }
 
@@ -39,7 +49,7 @@ function tileSetOf({ lcd, index, control }: Background, isAffine: boolean): Tile
 }
 
 /** A map is up to four screens of 32 by 32 cells, one after another. */
-function text({ lcd, index, control, shows }: Background, set: TileSet): Own<TileLayer> {
+function text({ lcd, index, control, shows, block }: Background, set: TileSet): Own<TileLayer> {
   const start = bits(control, 8, 5) << 11;
   const screensAcross = 1 + bits(control, 14, 1);
   const scrollAt = Register.BG0HOFS + index * 4;
@@ -53,7 +63,8 @@ function text({ lcd, index, control, shows }: Background, set: TileSet): Own<Til
     cellWidth: 8,
     cellHeight: 8,
     scroll,
-    pointAt: (x, y) => (shows(x, y) ? { x: x + scroll.x, y: y + scroll.y } : undefined),
+    pointAt: (x, y) =>
+      shows(x, y) ? { x: x - (x % block.x) + scroll.x, y: y - (y % block.y) + scroll.y } : undefined,
     cell(column, row) {
       const screen = (column >> 5) + (row >> 5) * screensAcross;
       const offset = start + screen * 0x800 + (row & 31) * 64 + (column & 31) * 2;
@@ -76,19 +87,21 @@ const wordAt = ({ vram }: Lcd, offset: number) =>
   (vram[offset] as number) | ((vram[offset + 1] as number) << 8);
 
 /** The matrix and the starting point are in 256ths of a pixel. */
-function transformed({ lcd, index, shows }: Background, width: number, height: number, wraps: boolean) {
+function transformed(background: Background, width: number, height: number, wraps: boolean) {
+  const { lcd, index, shows, block } = background;
   const at = (offset: number) => lcd.register(Register.BG2PA + (index - 2) * 16 + offset);
   const [a, b, c, d] = times(4, (number) => signed(at(number * 2), 16)) as Matrix;
-  const [left, top] = [signed(at(8) | (at(10) << 16), 28), signed(at(12) | (at(14) << 16), 28)];
+  const { x: left, y: top } = lcd.origins[index - 2] as Point;
   return {
     width,
     height,
     scroll: { x: left >> 8, y: top >> 8 },
     matrix: [a / 256, b / 256, c / 256, d / 256] as Matrix,
-    pointAt(column: number, line: number) {
+    pointAt(screenX: number, screenY: number) {
+      const [column, line] = [screenX - (screenX % block.x), screenY - (screenY % block.y)];
       const [x, y] = [(left + a * column + b * line) >> 8, (top + c * column + d * line) >> 8];
       const isInside = wraps || (x >= 0 && x < width && y >= 0 && y < height);
-      return isInside && shows(column, line) ? { x, y } : undefined;
+      return isInside && shows(screenX, screenY) ? { x, y } : undefined;
     },
   };
 }
@@ -134,7 +147,9 @@ export function backgrounds(lcd: Lcd, windows: Windows): { layer: Layer; sets: T
   return (MODES[lcd.mode] ?? []).flatMap((kind, index): { layer: Layer; sets: TileSet[] }[] => {
     if (!kind) return [];
     const control = lcd.register(Register.BG0CNT + index * 2);
-    const background: Background = { lcd, index, control, shows: (x, y) => windows(index, x, y) };
+    const mosaic = bit(control, 6) ? lcd.register(Register.MOSAIC) : 0;
+    const block = { x: bits(mosaic, 0, 4) + 1, y: bits(mosaic, 4, 4) + 1 };
+    const background: Background = { lcd, index, control, block, shows: (x, y) => windows(index, x, y) };
     const named = { name: `bg${index}`, enabled: bit(lcd.control, 8 + index) };
     if (kind === "bitmap") return [{ layer: { ...named, ...bitmap(background) }, sets: [] }];
     const set = tileSetOf(background, kind === "affine");

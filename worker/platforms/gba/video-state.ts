@@ -1,8 +1,11 @@
 /** A copy of what the LCD controller draws from. */
-import { bits, paletteCutter, times, wordsOf } from "../../graphics/scene-parts.ts";
-import type { Palette } from "../../graphics/video-chip.ts";
+import type { Raster } from "../../graphics/raster.ts";
+import { bit, bits, paletteCutter, signed, times, wordsOf } from "../../graphics/scene-parts.ts";
+import type { Palette, Point } from "../../graphics/video-chip.ts";
+import type { Core } from "../../libretro/core.ts";
 import { type Bus, readRegion } from "../../memory/bus.ts";
 import { fromRgb565 } from "../../video/picture.ts";
+import { boardField } from "./board.ts";
 
 export const [WIDTH, HEIGHT] = [240, 160];
 
@@ -20,9 +23,12 @@ export const Register = {
   WINOUT: 0x4a,
   MOSAIC: 0x4c,
   BLDCNT: 0x50,
+  BLDALPHA: 0x52,
   BLDY: 0x54,
-  DMA0CNT_H: 0xba,
 } as const;
+
+/** `bg[2].sx` and `sy` in mGBA's software renderer, and the size of each of its `bg`. */
+const [BG2_POSITION, BACKGROUND_SIZE] = [5864, 232];
 
 /** Half of colour memory, as sixteen palettes for tiles of 4 bits and as one for tiles of 8. */
 export interface Colours {
@@ -35,6 +41,8 @@ export interface Lcd {
   /** DISPCNT */
   control: number;
   mode: number;
+  /** Of BG2 and BG3 where they are affine, in 256ths of a pixel. */
+  origins: [Point, Point];
   vram: Uint8Array;
   oam: Uint16Array;
   backgroundColours: Colours;
@@ -48,7 +56,43 @@ export const shown = (colour: number) =>
 /** Priority 0 is in front. */
 export const depthOf = (priority: number) => 4 - priority;
 
-export function readLcd(bus: Bus): Lcd {
+/** A line is drawn when its horizontal blank starts. None counts in the vertical blank. */
+function linesDrawn(core: Core): number {
+  const status = core.heap.u32(boardField(core, "io") + Register.DISPSTAT);
+  const line = bits(status, 16, 8);
+  return line < HEIGHT ? line + bits(status, 1, 1) : 0;
+}
+
+/** In mid-frame a game may have moved the starting point, so it is worked back from where the core has got to. */
+function originOf(core: Core, layer: number): Point {
+  const { heap } = core;
+  const matrix = boardField(core, "io") + Register.BG2PA + (layer - 2) * 16;
+  const lines = linesDrawn(core);
+  const reached = heap.u32(boardField(core, "renderer")) + BG2_POSITION + (layer - 2) * BACKGROUND_SIZE;
+  const axis = (at: number) =>
+    lines === 0
+      ? signed(heap.u32(matrix + 8 + at), 28)
+      : (heap.u32(reached + at) | 0) - lines * (heap.u32(matrix + at) >> 16);
+  return { x: axis(0), y: axis(4) };
+}
+
+export const raster: Raster = {
+  line: (core) => linesDrawn(core) - 1,
+  dmaTarget: (bus) => bus.region("palette").bytes,
+  settings({ core, bus }) {
+    const io = bus.region("io").bytes;
+    const isShown = (layer: number) => bits(io[0] as number, 0, 3) > 0 && bit(io[1] as number, layer);
+    return [
+      io.subarray(0, Register.DISPSTAT),
+      io.subarray(Register.BG0CNT, Register.BLDY + 2),
+      [2, 3].filter(isShown).flatMap((layer) => Object.values(originOf(core, layer))),
+      bus.region("palette").bytes,
+      bus.region("oam").bytes,
+    ];
+  },
+};
+
+export function readLcd({ core, bus }: { core: Core; bus: Bus }): Lcd {
   const registers = wordsOf(bus.region("io").bytes);
   const register = (offset: number) => registers[offset >> 1] as number;
   const cut = paletteCutter(wordsOf(bus.region("palette").bytes), shown);
@@ -61,6 +105,7 @@ export function readLcd(bus: Bus): Lcd {
     register,
     control,
     mode: bits(control, 0, 3),
+    origins: [originOf(core, 2), originOf(core, 3)],
     vram: readRegion(bus.region("vram")),
     oam: wordsOf(bus.region("oam").bytes),
     backgroundColours: colours("bg", 0),

@@ -1,10 +1,16 @@
 import { beforeAll, expect, test } from "vitest";
-import { bootWriter, dice, expectCoresPicture } from "../../../tests/support/writers/writer.ts";
+import {
+  bootWriter,
+  dice,
+  expectCoresPicture,
+  expectFollowed,
+} from "../../../tests/support/writers/writer.ts";
 import { times } from "../../graphics/scene-parts.ts";
 import { gba } from "./index.ts";
 
 const IO = 0x04000000;
-const [BG0CNT, MOSAIC, BLDCNT, BLDY] = [0x08, 0x4c, 0x50, 0x54];
+const [BG0CNT, MOSAIC, BLDCNT, BLDALPHA, BLDY] = [0x08, 0x4c, 0x50, 0x52, 0x54];
+const BACKGROUNDS = 0x0f00;
 const [SECOND_PAGE, FREE_HBLANK, ONE_D, BLANK, ALL_LAYERS, SPRITES] = [
   0x10, 0x20, 0x40, 0x80, 0x1f00, 0x1000,
 ];
@@ -25,15 +31,15 @@ function upload(from, to, bytes) {
 }
 
 /** Every `spacing`th sprite is about the screen, or in `lines` of it. */
-function spriteTable(random, { spacing = 3, lines = 200, windows = false }) {
+function spriteTable(random, { spacing = 3, lines = 200, windows = false, blends = false }) {
   const table = new Uint16Array(random.bytes(1024).buffer);
   for (let index = 0; index < 128; index++) {
-    const effect = windows && index % 4 === 0 ? 0x800 : 0;
+    const effect = index % 4 ? 0 : windows ? 0x800 : blends ? 0x400 : 0;
     const flags = (table[index * 4] & 0x3300) | (random.below(3) << 14) | effect;
     table[index * 4] = index % spacing ? 0x200 : flags | ((random.below(lines) - 30) & 0xff);
     table[index * 4 + 1] = (table[index * 4 + 1] & 0xfe00) | ((random.below(290) - 40) & 0x1ff);
     // A sprite's priority reaches through a window's sprite, which the scene leaves out.
-    if (effect) table[index * 4 + 2] |= 0xc00;
+    if (effect && windows) table[index * 4 + 2] |= 0xc00;
     table[index * 4 + 3] = random.below(0x400) - 0x200;
   }
   return table;
@@ -72,6 +78,12 @@ const SCENES = {
   "mode 5's second page": [ALL_LAYERS | SECOND_PAGE | 5],
   "two windows": [ALL_LAYERS | 0x6000],
   "a window of sprites": [ALL_LAYERS | 0xa001, { windows: true }],
+  "mosaic in mode 0": [BACKGROUNDS, { registers: { [MOSAIC]: 0x24 } }],
+  "mosaic in mode 2": [BACKGROUNDS | 2, { registers: { [MOSAIC]: 0x42, 12: 0x2040 } }],
+  "alpha blending": [ALL_LAYERS | 0x2000, { registers: { [BLDCNT]: 0x2b55, [BLDALPHA]: 0x0b07 } }],
+  "blending sprites": [ALL_LAYERS, { blends: true, registers: { [BLDCNT]: 0x2d00, [BLDALPHA]: 0x0910 } }],
+  "a fade to white": [ALL_LAYERS | 0x4000, { registers: { [BLDCNT]: 0xb5, [BLDY]: 5 } }],
+  "a fade to black": [ALL_LAYERS | 1, { registers: { [BLDCNT]: 0xfb, [BLDY]: 9 } }],
   "crowded lines": [SPRITES | ONE_D, { spacing: 1, lines: 60 }],
   "crowded lines with the horizontal blank free": [SPRITES | FREE_HBLANK, { spacing: 1, lines: 60 }],
 };
@@ -112,9 +124,22 @@ test("layers and sprites say what the game wrote, and where", () => {
   });
 });
 
+test.each([
+  ["a scroll register", ALL_LAYERS, IO + 0x10],
+  ["an affine layer's starting point", 0x1402, IO + 0x28],
+  ["the backdrop", SPRITES, 0x05000000],
+])("the beam is followed while DMA changes %s under a halted CPU", async (_, control, target) => {
+  show(3, control, { registers: { 12: 0x2000 } });
+  // One value a line, for as many frames as the test lasts.
+  const values = new Uint16Array(160 * 8).map((_, line) => ((line % 160) >> 4) * 0x0321);
+  machine.poke("ewram", 0x20000, new Uint8Array(values.buffer));
+  machine.write(run(0xb0, [...long(0x02020000), ...long(target), 1, 0xa240]));
+  await expectFollowed(machine);
+  machine.write(run(0xba, [0]));
+});
+
 test("a blanked screen is white, and effects that are left out are named", () => {
-  const registers = { [BG0CNT]: 0x40, [MOSAIC]: 3, [BLDCNT]: 0xc1, [BLDY]: 4 };
-  const scene = show(2, ALL_LAYERS | BLANK, { registers });
+  const scene = show(2, ALL_LAYERS | BLANK, { registers: { [MOSAIC]: 0x300 } });
   expectCoresPicture(scene, machine.emulator, 1);
-  expect(scene.notes.join()).toMatch(/fade to black.*Mosaic/);
+  expect(scene.notes.join()).toMatch(/mosaic is left out/);
 });

@@ -4,6 +4,8 @@ export const HeapAddress = {
   Z80_READ_MAP: 4100560,
   /** `m68k.memory_map`: a pointer and four handlers for each 64 KB of the 68000's bus. */
   M68K_MAP: 4101092,
+  /** `m68k.cycles` */
+  M68K_CYCLES: 4106224,
   /** `psg.regs`: eight 32-bit numbers. */
   PSG_REGISTERS: 4308684,
   /** `sram.detected`: whether the header declares save RAM. */
@@ -21,6 +23,10 @@ export const HeapAddress = {
   VDP_REGISTERS: 5913248,
   /** `odd_frame` */
   ODD_FIELD: 5913308,
+  /** `v_counter` */
+  LINE: 5919518,
+  /** `mcycles_vdp` */
+  LINE_BEGAN: 5919936,
   Z80_RAM: 5985552,
   ROM: 6059352,
 } as const;

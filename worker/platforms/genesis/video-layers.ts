@@ -1,5 +1,5 @@
 /** Planes A and B, and the window, which takes the place of a part of A. */
-import { bit, bits, inVram, times } from "../../graphics/scene-parts.ts";
+import { bit, bits, inVram, scrollsBy, times } from "../../graphics/scene-parts.ts";
 import type { Point, TileLayer } from "../../graphics/video-chip.ts";
 import { Depth, Register, stampOf, type Vdp } from "./video-state.ts";
 
@@ -50,7 +50,6 @@ function plane(vdp: Vdp, name: "a" | "b"): TileLayer {
   });
   const varies = (values: number[], size: number) =>
     values.some((value) => (value ^ (values[0] as number)) & (size - 1));
-  const [variesByLine, variesByColumn] = [varies(shifts, width), varies(tops, height)];
   return {
     kind: "tiles",
     name,
@@ -61,13 +60,7 @@ function plane(vdp: Vdp, name: "a" | "b"): TileLayer {
     cellWidth: 8,
     cellHeight: 8 * rowsALine,
     scroll: source(0, 0, shifts[0] as number, tops[0] as number),
-    scrollsBy: variesByColumn
-      ? variesByLine
-        ? "line and column"
-        : "column"
-      : variesByLine
-        ? "line"
-        : undefined,
+    scrollsBy: scrollsBy(varies(shifts, width), varies(tops, height)),
     pointAt(x, y) {
       if (x < vdp.left || (name === "a" && isInWindow(vdp, x, y))) return undefined;
       const shift = shifts[y] as number;

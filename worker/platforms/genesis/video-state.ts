@@ -1,4 +1,5 @@
 /** A copy of what the VDP draws from. */
+import type { Raster } from "../../graphics/raster.ts";
 import { bit, bits, heapOf, inVram, paletteCutter, times, wordsOf } from "../../graphics/scene-parts.ts";
 import type { Palette, Place, Stamp, TileSet } from "../../graphics/video-chip.ts";
 import { type Bus, readRegion } from "../../memory/bus.ts";
@@ -24,6 +25,10 @@ export const Register = {
 /** Without priority. With it, each is in front of all three. */
 export const Depth = { B: 1, A: 2, SPRITES: 3 } as const;
 
+const SPRITE_CACHE_BYTES = 0x400;
+/** Of the master clock, from a line's interrupt to its first pixel. */
+const BLANK_CYCLES = 860;
+
 export interface Vdp {
   register(number: number): number;
   /** Of video memory, at an even offset. */
@@ -43,11 +48,13 @@ export interface Vdp {
   set: TileSet;
 }
 
-/** The core gives a channel's 3 bits as the even levels of 16. */
-function shown(colour: number): number {
-  const level = (lowest: number, width: number) => (bits(colour, lowest + 1, 3) * 0x22) >> (8 - width);
-  return fromRgb565(level(0, 5), level(4, 6), level(8, 5));
+/** The core has 16 levels of red (channel 0), green and blue. */
+export function fromLevels(levelOf: (channel: number) => number): number {
+  const widened = (channel: number, width: number) => (levelOf(channel) * 0x11) >> (8 - width);
+  return fromRgb565(widened(0, 5), widened(1, 6), widened(2, 5));
 }
+
+const shown = (colour: number) => fromLevels((channel) => bits(colour, channel * 4, 4));
 
 /** From the core's BBBGGGRRR to the $0BGR that the game wrote. */
 const unpack = (colour: number) =>
@@ -72,7 +79,7 @@ export function readVdp(bus: Bus): Vdp {
     register,
     word: (offset) => words[(offset & 0xffff) >> 1] as number,
     vsram: wordsOf(bus.region("vsram").bytes),
-    spriteCache: wordsOf(new Uint8Array(heap.buffer, HeapAddress.SPRITE_CACHE, 0x400)),
+    spriteCache: wordsOf(new Uint8Array(heap.buffer, HeapAddress.SPRITE_CACHE, SPRITE_CACHE_BYTES)),
     width: isWide ? 320 : 256,
     height: !bit(register(Register.MODE_2), 2) ? 192 : bit(register(Register.MODE_2), 3) ? 240 : 224,
     isWide,
@@ -83,6 +90,24 @@ export function readVdp(bus: Bus): Vdp {
     set: { name: "vram", format, bytes, place: inVram(0), palette: palettes[0] as Palette },
   };
 }
+
+export const raster: Raster = {
+  line: ({ heap }) => heap.u32(HeapAddress.LINE) & 0xffff,
+  recolours: ({ heap }) =>
+    heap.u32(HeapAddress.M68K_CYCLES) - heap.u32(HeapAddress.LINE_BEGAN) <= BLANK_CYCLES,
+  settings({ core, bus }) {
+    const registers = bus.region("vdp").bytes;
+    const table = bits(registers[Register.LINE_SCROLL] as number, 0, 6) << 10;
+    return [
+      registers.subarray(0, Register.LINE_SCROLL + 1),
+      registers.subarray(Register.PLANE_SIZE, Register.WINDOW_Y + 1),
+      bus.region("vram").bytes.subarray(table, table + 4),
+      bus.region("vsram").bytes,
+      bus.region("palette").bytes,
+      core.heap.span(HeapAddress.SPRITE_CACHE, SPRITE_CACHE_BYTES),
+    ];
+  },
+};
 
 export const tileCount = ({ rowsALine }: Vdp) => 2048 / rowsALine;
 

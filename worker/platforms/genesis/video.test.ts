@@ -1,5 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
-import { bootWriter, dice, expectCoresPicture } from "../../../tests/support/writers/writer.ts";
+import {
+  bootWriter,
+  dice,
+  expectCoresPicture,
+  expectFollowed,
+} from "../../../tests/support/writers/writer.ts";
 import { times } from "../../graphics/scene-parts.ts";
 import { genesis } from "./index.ts";
 
@@ -74,6 +79,7 @@ const SCENES = {
   "crowded lines": [{}, { lines: 60 }],
   "crowded lines with masking sprites, in H32": [{ 12: 0 }, { lines: 90, masks: true }],
   "interlace mode 2": [{ 12: 0x87, 18: 4 }, { rowsALine: 2 }],
+  "shadow and highlight": [{ 12: 0x89, 17: 4 }],
   "eight colours": [{ 0: 0 }],
 };
 const CASES = times(ROUNDS, () => Object.entries(SCENES)).flat();
@@ -121,8 +127,19 @@ test("colours, scrolling and the link list say what the game wrote", () => {
   });
 });
 
-test("a display that is off shows the backdrop, and effects that are left out are named", () => {
-  const scene = show(3, { 1: 0x04, 12: 0x89 });
-  expectCoresPicture(scene, machine.emulator, 1);
-  expect(scene.notes.join()).toMatch(/Shadow and highlight/);
+test.each([
+  ["the scroll", Target.VSRAM, 0],
+  ["a colour", Target.CRAM, 2],
+])("the beam is followed while a line interrupt changes %s", async (_, target, offset) => {
+  show(3, { 10: 15 });
+  const write = (at) =>
+    [...aim(target, offset), [DATA, at * 0x135]].flatMap(([, word]) => [word >> 8, word & 0xff]);
+  machine.poke("ram", 0x4000, times(32, write).flat());
+  machine.write(set({ 0: 0x14, 1: 0x64 }));
+  await expectFollowed(machine);
+  machine.write(set({ 0: 0x04, 1: 0x44 }));
+});
+
+test("a display that is off shows the backdrop", () => {
+  expectCoresPicture(show(3, { 1: 0x04 }), machine.emulator, 1);
 });

@@ -1,19 +1,12 @@
 import { bit, bits } from "../../graphics/scene-parts.ts";
 import type { VideoChip } from "../../graphics/video-chip.ts";
 import { layersOf } from "./video-layers.ts";
+import { shadingOf } from "./video-shading.ts";
 import { spritesOf } from "./video-sprites.ts";
-import { Register, readVdp, type Vdp } from "./video-state.ts";
+import { Register, raster, readVdp } from "./video-state.ts";
 
-function notesOf({ register }: Vdp, isOn: boolean): string[] {
-  return [
-    isOn &&
-      !bit(register(Register.MODE_2), 2) &&
-      "The VDP is in the Master System's mode (bit 2 of register 1 is clear), but the scene reads it as if it were not.",
-    bit(register(Register.MODE_4), 3) && "Shadow and highlight are on, and are left out.",
-    bit(register(Register.MODE_1), 4) &&
-      "The line interrupt is on; the scene has only the last of what it changes.",
-  ].filter((note) => note !== false);
-}
+const OLD_MODE =
+  "The VDP is in the Master System's mode (bit 2 of register 1 is clear), but the scene reads it as if it were not.";
 
 export const video: VideoChip = {
   romFormat: "genesis",
@@ -21,19 +14,23 @@ export const video: VideoChip = {
     const vdp = readVdp(bus);
     const { width, height, palettes } = vdp;
     const enabled = bit(vdp.register(Register.MODE_2), 6);
-    const backdrop = vdp.register(Register.BACKDROP);
+    const entry = vdp.register(Register.BACKDROP);
+    const backdrop = palettes[bits(entry, 4, 2)]?.colours[entry & 15] as number;
+    const layers = layersOf(vdp);
     return {
       width,
       height,
       mode: `H${width / 8} V${height / 8}${vdp.rowsALine === 2 ? ", interlaced" : ""}`,
       enabled,
-      backdrop: palettes[bits(backdrop, 4, 2)]?.colours[backdrop & 15] as number,
+      backdrop,
       palettes,
       tileSets: [vdp.set],
-      layers: layersOf(vdp),
+      layers,
       ...spritesOf(vdp),
       spritesEnabled: true,
-      notes: notesOf(vdp, enabled),
+      mix: bit(vdp.register(Register.MODE_4), 3) ? shadingOf(layers, backdrop, vdp.left) : undefined,
+      notes: enabled && !bit(vdp.register(Register.MODE_2), 2) ? [OLD_MODE] : [],
     };
   },
+  raster,
 };

@@ -16,6 +16,8 @@ export const Field = {
   FIRST_SPRITE: 1127056,
   /** `PPU.MatrixA` */
   MATRIX: 1127084,
+  /** `PPU.FixedColourRed`, then green and blue. */
+  FIXED_COLOUR: 1127148,
   /** `IPPU.CurrentLine`, and the renderer's `LineData` and `LineMatrixData`. */
   LINES_DRAWN: 1127620,
   LINE_SCROLLS: 1194400,

@@ -1,7 +1,7 @@
 /** The backgrounds of modes 0 to 6. */
-import { bit, bits, inVram, tileRows, times } from "../../graphics/scene-parts.ts";
+import { bit, bits, inVram, scrollsBy, tileRows, times } from "../../graphics/scene-parts.ts";
 import type { Palette, Point, TileLayer, TileSet } from "../../graphics/video-chip.ts";
-import { reachOf } from "./video-screens.ts";
+import { mosaicOf, reachOf } from "./video-screens.ts";
 import { fullPalette, type Ppu, Register, vramFrom } from "./video-state.ts";
 
 /** Bits a pixel, then the depths of a cell without and with priority. Sprites are at 4, 8, 12 and 16. */
@@ -82,6 +82,7 @@ function motionOf(
   const variesByLine = lines.some((line) => differs(line, top));
   const variesByColumn =
     byColumn && times(33, (column) => byColumn(top, column, 0)).some((own) => differs(own, top));
+  const block = scaleX === 1 ? mosaicOf(ppu, layer) : 1;
   const across = mode >= 5 ? 2 : 1;
   const down = scaleX === 2 ? scaleY : 1;
   // The PPU never draws its line 0, so the picture starts one line into the map.
@@ -91,15 +92,10 @@ function motionOf(
   });
   return {
     scroll: source(top, 0, 0),
-    scrollsBy: variesByColumn
-      ? variesByLine
-        ? "line and column"
-        : "column"
-      : variesByLine
-        ? "line"
-        : undefined,
-    pointAt(x, y) {
-      if (!columns[x]) return undefined;
+    scrollsBy: scrollsBy(variesByLine, variesByColumn),
+    pointAt(screenX, screenY) {
+      if (!columns[screenX]) return undefined;
+      const [x, y] = [screenX - (screenX % block), screenY - (screenY % block)];
       const line = Math.floor(y / scaleY);
       const own = lines[line] as Point;
       return source(byColumn?.(own, (Math.floor(x / scaleX) + (own.x & 7)) >> 3, line) ?? own, x, y);
@@ -123,7 +119,7 @@ export function backgrounds(ppu: Ppu): { layer: TileLayer; set: TileSet }[] {
     };
     const map = mapOf(ppu, index);
     const { cellWidth, cellHeight } = map;
-    const { enabled, depth, columns } = reachOf(ppu, index);
+    const { enabled, columns } = reachOf(ppu, index);
     const layer: TileLayer = {
       kind: "tiles",
       name,
@@ -144,7 +140,7 @@ export function backgrounds(ppu: Ppu): { layer: TileLayer; set: TileSet }[] {
           tiles: tileRows(cellWidth / 8, cellHeight / 8, (x, y) => (tile + x + y * 16) % TILES),
           palette: palettes[bits(entry, 10, 3)] as Palette,
           priority: bits(entry, 13, 1),
-          depth: depth + (bit(entry, 13) ? high : low),
+          depth: bit(entry, 13) ? high : low,
           flipX: bit(entry, 14),
           flipY: bit(entry, 15),
           place: inVram(offset),

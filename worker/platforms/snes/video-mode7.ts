@@ -1,7 +1,7 @@
 /** Mode 7: one map of 128 by 128 tiles, turned and scaled. */
 import { bit, bits, inVram, signed, times } from "../../graphics/scene-parts.ts";
 import type { Palette, Point, TileLayer, TileSet } from "../../graphics/video-chip.ts";
-import { reachOf } from "./video-screens.ts";
+import { mosaicOf, reachOf } from "./video-screens.ts";
 import { fullPalette, type LineValues, type Ppu, Register } from "./video-state.ts";
 
 const SIDE = 1024;
@@ -51,10 +51,10 @@ export function mode7(ppu: Ppu): { layers: TileLayer[]; set: TileSet } {
     name: string,
     index: number,
     priority: number,
-    ownDepth: number,
+    depth: number,
     palette: Palette,
   ): TileLayer[] => {
-    const { enabled, depth, columns } = reachOf(ppu, index);
+    const { enabled, columns } = reachOf(ppu, index);
     const part = (isMap: boolean): TileLayer => ({
       kind: "tiles",
       name: isMap ? name : `${name}-outside`,
@@ -68,7 +68,7 @@ export function mode7(ppu: Ppu): { layers: TileLayer[]; set: TileSet } {
       scrollsBy: varies ? "line" : undefined,
       matrix: [first[0] / 256, first[1] / 256, first[2] / 256, first[3] / 256],
       pointAt(x, y) {
-        const point = transform(ppu, x, y);
+        const point = transform(ppu, x - (x % mosaicOf(ppu, index)), y - (y % mosaicOf(ppu, 0)));
         const isOnMap = outside < Outside.NOTHING || ((point.x | point.y) & -SIDE) === 0;
         return columns[x] && isOnMap === isMap ? point : undefined;
       },
@@ -82,7 +82,7 @@ export function mode7(ppu: Ppu): { layers: TileLayer[]; set: TileSet } {
           flipX: false,
           flipY: false,
           priority,
-          depth: depth + ownDepth,
+          depth,
           place: inVram(offset),
         };
       },

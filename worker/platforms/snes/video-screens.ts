@@ -2,10 +2,7 @@
 import { bit, bits, times } from "../../graphics/scene-parts.ts";
 import { type Ppu, Register } from "./video-state.ts";
 
-/** More than any layer's own depth, so that the main screen is in front of the sub screen. */
-const MAIN_SCREEN_DEPTH = 20;
-
-function isInWindows({ register }: Ppu, layer: number, x: number): boolean {
+export function isInWindows({ register }: Ppu, layer: number, x: number): boolean {
   const select = register(Register.W12SEL + (layer >> 1)) >> ((layer & 1) * 4);
   const [first = false, second] = [0, 1]
     .filter((window) => bit(select, window * 2 + 1))
@@ -18,30 +15,30 @@ function isInWindows({ register }: Ppu, layer: number, x: number): boolean {
   return [first || second, first && second, first !== second, first === second][logic] as boolean;
 }
 
-/** The usual way to put layers behind the main screen: add the sub screen to its backdrop. */
-export function addsSubScreenToBackdrop({ register }: Ppu): boolean {
-  const [select, maths] = [register(Register.CGWSEL), register(Register.CGADSUB)];
-  return bit(select, 1) && bits(select, 4, 2) !== 3 && bit(maths, 5) && !bit(maths, 7);
+export type Screen = "main" | "sub";
+
+/** For each of the usual 256 columns, whether a screen has the layer there. */
+export function columnsOn(ppu: Ppu, screen: Screen, layer: number): boolean[] {
+  const has = (offset: number) => bit(ppu.register(offset + (screen === "sub" ? 1 : 0)), layer);
+  return times(256, (x) => has(Register.TM) && !(has(Register.TMW) && isInWindows(ppu, layer, x)));
 }
 
-export interface Reach {
-  enabled: boolean;
-  /** To add to the layer's own depths. */
-  depth: number;
-  /** For each column of the picture. */
-  columns: boolean[];
+export function hasColourMaths({ register }: Ppu): boolean {
+  return bits(register(Register.CGWSEL), 4, 2) !== 3 && bits(register(Register.CGADSUB), 0, 6) !== 0;
 }
 
-/** In hi-res the sub screen has the even columns. */
-export function reachOf(ppu: Ppu, layer: number): Reach {
-  const has = (offset: number) => bit(ppu.register(offset), layer);
+/** Whether a layer counts, and in which columns of the picture. In hi-res the sub screen has the even ones. */
+export function reachOf(ppu: Ppu, layer: number): { enabled: boolean; columns: boolean[] } {
   const isHiRes = ppu.scaleX === 2;
-  const onMain = has(Register.TM);
-  const onSub = has(Register.TS) && (isHiRes || addsSubScreenToBackdrop(ppu));
-  const columns = times(256 * ppu.scaleX, (x) => {
-    const isMain = isHiRes ? (x & 1) === 1 : onMain || !onSub;
-    if (isHiRes && (onMain || onSub) && !(isMain ? onMain : onSub)) return false;
-    return !has(isMain ? Register.TMW : Register.TSW) || !isInWindows(ppu, layer, Math.floor(x / ppu.scaleX));
-  });
-  return { enabled: onMain || onSub, depth: onMain || isHiRes ? MAIN_SCREEN_DEPTH : 0, columns };
+  const usesSub = isHiRes || (hasColourMaths(ppu) && bit(ppu.register(Register.CGWSEL), 1));
+  const [main, sub] = [columnsOn(ppu, "main", layer), usesSub ? columnsOn(ppu, "sub", layer) : []];
+  return {
+    enabled: bit(ppu.register(Register.TM) | (usesSub ? ppu.register(Register.TS) : 0), layer),
+    columns: times(256 * ppu.scaleX, (x) => !!(isHiRes ? (x & 1 ? main : sub)[x >> 1] : main[x] || sub[x])),
+  };
+}
+
+/** The side of a layer's mosaic blocks, which is 1 without any. */
+export function mosaicOf({ register }: Ppu, layer: number): number {
+  return bit(register(Register.MOSAIC), layer) ? (register(Register.MOSAIC) >> 4) + 1 : 1;
 }

@@ -63,7 +63,7 @@ export function spritesOf(
   const { oam, scaleX, scaleY } = ppu;
   const sets = tileSets(ppu, palettes[0] as Palette);
   const sizes = SIZES[bits(ppu.register(Register.OBSEL), 5, 3)] as [Size, Size];
-  const { enabled, depth, columns } = reachOf(ppu, SPRITES);
+  const { enabled, columns } = reachOf(ppu, SPRITES);
   // Interlaced sprites give alternate rows to each field.
   const stretchY = bit(ppu.register(Register.SETINI), 1) ? scaleY / 2 : scaleY;
   const pointAt = (x: number, y: number) => ({ x: Math.floor(x / scaleX), y: Math.floor(y / stretchY) });
@@ -100,7 +100,7 @@ export function spritesOf(
       flipX: bit(attributes, 6),
       flipY,
       priority,
-      depth: depth + 4 + priority * 4,
+      depth: 4 + priority * 4,
       place: { region: "oam", offset: index * 4 },
     };
   });

@@ -1,4 +1,5 @@
 /** A copy of what the PPU draws from. Registers that take two writes are whole only in Snes9x's own `PPU`. */
+import type { Raster } from "../../graphics/raster.ts";
 import { bit, bits, heapOf, paletteCutter, times, wordsOf } from "../../graphics/scene-parts.ts";
 import type { Palette } from "../../graphics/video-chip.ts";
 import { type Bus, readRegion } from "../../memory/bus.ts";
@@ -40,6 +41,8 @@ export interface Ppu {
   oam: Uint8Array;
   mode: number;
   firstSprite: number;
+  /** COLDATA, as BGR555. */
+  fixedColour: number;
   lines: number;
   /** The picture's pixels for each of the usual 256 across and `lines` down: 2 in hi-res, and when interlaced. */
   scaleX: number;
@@ -77,6 +80,7 @@ export function readPpu(bus: Bus): Ppu {
   const drawn = heap.getInt32(Field.LINES_DRAWN, true) >= lines ? lines : 0;
   const matrixOf = (line: number) => matrixAt(Field.LINE_MATRICES + line * LINE_SIZE);
 
+  const fixed = (channel: number) => heap.getUint8(Field.FIXED_COLOUR + channel);
   const brightness = bits(register(Register.INIDISP), 0, 4);
   const shown = (colour: number) => {
     const channel = (lowest: number) => Math.round((bits(colour, lowest, 5) * brightness) / 15);
@@ -89,6 +93,7 @@ export function readPpu(bus: Bus): Ppu {
     oam: readRegion(bus.region("oam")),
     mode,
     firstSprite: heap.getUint8(Field.FIRST_SPRITE),
+    fixedColour: fixed(0) | (fixed(1) << 5) | (fixed(2) << 10),
     lines,
     scaleX: mode === 5 || mode === 6 || bit(setini, 3) ? 2 : 1,
     scaleY: bit(setini, 0) ? 2 : 1,
@@ -98,6 +103,29 @@ export function readPpu(bus: Bus): Ppu {
     palette: paletteCutter(wordsOf(bus.region("palette").bytes), shown),
   };
 }
+
+/** The registers that only lead to memory, and those that take two writes, tell nothing of the picture. */
+const SETTINGS = [
+  [Register.INIDISP, Register.OBSEL],
+  [Register.BGMODE, Register.BG12NBA + 1],
+  [Register.M7SEL, Register.M7SEL],
+  [Register.W12SEL, Register.SETINI],
+] as const;
+
+export const raster: Raster = {
+  line: ({ heap }) => heap.u32(Field.LINES_DRAWN) - 1,
+  settings({ core: { heap }, bus }) {
+    const registers = bus.region("ppu").bytes;
+    const isMode7 = bits(registers[Register.BGMODE] as number, 0, 3) === 7;
+    return [
+      ...SETTINGS.map(([first, last]) => registers.subarray(first, last + 1)),
+      // Games use the matrix as a multiplier in the other modes.
+      isMode7 ? heap.span(Field.MATRIX, LINE_SIZE) : heap.span(Field.BG_SCROLL, 4 * BG_SIZE),
+      heap.span(Field.FIXED_COLOUR, 3),
+      bus.region("palette").bytes,
+    ];
+  },
+};
 
 /** Tiles that run past the end of video memory go on at its start. */
 export function vramFrom({ vram }: Ppu, start: number, length: number): Uint8Array {

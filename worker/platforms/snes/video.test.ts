@@ -1,11 +1,16 @@
 import { beforeAll, expect, test } from "vitest";
-import { bootWriter, dice, expectCoresPicture } from "../../../tests/support/writers/writer.ts";
+import {
+  bootWriter,
+  dice,
+  expectCoresPicture,
+  expectFollowed,
+} from "../../../tests/support/writers/writer.ts";
 import { times } from "../../graphics/scene-parts.ts";
 import { snes } from "./index.ts";
 
 const [INIDISP, OBSEL, BGMODE, MOSAIC, BG2SC, M7SEL] = [0x2100, 0x2101, 0x2105, 0x2106, 0x2108, 0x211a];
 const [TM, TS, TMW, TSW, CGWSEL, CGADSUB, SETINI] = [0x212c, 0x212d, 0x212e, 0x212f, 0x2130, 0x2131, 0x2133];
-const [BG12NBA, HDMAEN] = [0x210b, 0x420c];
+const [BG12NBA, WH0, COLDATA, HDMAEN] = [0x210b, 0x2126, 0x2132, 0x420c];
 const ROUNDS = Number(process.env.ROMTAB_SCENE_ROUNDS ?? 1);
 
 let machine;
@@ -38,6 +43,7 @@ function show(seed, registers, { oam, after = [] } = {}) {
     ...times(2, (at) => twice(0x211f + at, random.below(0x400))).flat(),
     ...run(0x2123, [...random.bytes(9)]),
     ...run(TM, [0x1f, 0, 0, 0, 0, 0, 0xe0, 0]),
+    ...[0x20, 0x40, 0x80].map((channel) => [COLDATA, channel | random.below(32)]),
     [MOSAIC, 0],
     [M7SEL, 0],
     [INIDISP, 15],
@@ -49,12 +55,24 @@ function show(seed, registers, { oam, after = [] } = {}) {
 
 /** Tiles stay clear of the end of video memory, where Snes9x does not wrap the right half of a hi-res cell. */
 const HI_RES = { [TS]: 0x1f, [BG12NBA]: 0x53 };
+const MATHS = { [BGMODE]: 1, [TM]: 0x15, [TS]: 0x12, [TMW]: 0x04, [TSW]: 0x10 };
 const SCENES = {
   "mode 0": { [BGMODE]: 0x50 },
   "mode 1": { [BGMODE]: 0x21 },
   "mode 1 with BG3 in front, dimmed": { [BGMODE]: 0x59, [INIDISP]: 9 },
   "mode 1 through windows, with overscan": { [BGMODE]: 0x01, [TMW]: 0x1f, [SETINI]: 4 },
   "mode 1 in pseudo hi-res": { [BGMODE]: 0x01, [TM]: 0x15, [TS]: 0x12, [TSW]: 0x1f, [SETINI]: 8 },
+  "mode 1 in mosaic": { [BGMODE]: 0x11, [MOSAIC]: 0x45, [TMW]: 0x01 },
+  "adding the sub screen": { ...MATHS, [CGWSEL]: 0x02, [CGADSUB]: 0x33 },
+  "adding the sub screen, dimmed, in the colour window": {
+    ...MATHS,
+    [CGWSEL]: 0x12,
+    [CGADSUB]: 0x3f,
+    [INIDISP]: 11,
+  },
+  "averaging with the sub screen, clipped to black": { ...MATHS, [CGWSEL]: 0x42, [CGADSUB]: 0x7d },
+  "taking away a fixed colour, outside the colour window": { ...MATHS, [CGWSEL]: 0x20, [CGADSUB]: 0xb7 },
+  "taking away the sub screen and halving": { ...MATHS, [CGWSEL]: 0x82, [CGADSUB]: 0xff },
   "mode 2": { [BGMODE]: 0x12 },
   "mode 2 with large cells in BG3": { [BGMODE]: 0x62 },
   "mode 3": { [BGMODE]: 0x23 },
@@ -64,6 +82,7 @@ const SCENES = {
   "mode 5 interlaced": { [BGMODE]: 0x25, ...HI_RES, [SETINI]: 3 },
   "mode 6": { [BGMODE]: 0x06, ...HI_RES },
   "mode 7": { [BGMODE]: 7 },
+  "mode 7 in mosaic": { [BGMODE]: 7, [MOSAIC]: 0x21 },
   "mode 7 flipped, with nothing outside": { [BGMODE]: 7, [M7SEL]: 0x83, [CGWSEL]: 1 },
   "mode 7 with EXTBG, and tile 0 outside": { [BGMODE]: 7, [M7SEL]: 0xc1, [SETINI]: 0x40 },
 };
@@ -87,10 +106,10 @@ test("a crowded line loses sprites and tiles as in the core", () => {
   expect(scene.sprites.some(({ details }) => details?.linesCut > 0)).toBe(true);
 });
 
-/** HDMA that writes a random word to a register on every line. */
-function everyLine(register) {
+/** HDMA that writes a random word to a register on every line, or every few. */
+function everyLine(register, lines = 1) {
   const random = dice(register);
-  machine.poke("ram", 0x4000, [...times(224, () => [1, ...word(random.below(512))]).flat(), 0]);
+  machine.poke("ram", 0x4000, [...times(224 / lines, () => [lines, ...word(random.below(512))]).flat(), 0]);
   return { after: [...run(0x4310, [2, register & 0xff, 0, 0x40, 0x7e]), [HDMAEN, 2]] };
 }
 
@@ -104,17 +123,19 @@ test.each([
   expect([scene.layers.map((layer) => layer.scrollsBy), scene.notes]).toEqual([scrollsBy, []]);
 });
 
-test("a sub screen added to a black backdrop shows behind the main screen", () => {
-  const registers = { [BGMODE]: 1, [TM]: 0x14, [TS]: 0x03, [CGWSEL]: 2, [CGADSUB]: 0x20 };
-  const scene = show(2, registers, { after: [[0x2121, 0], ...twice(0x2122, 0)] });
-  expectCoresPicture(scene, machine.emulator);
-  expect(scene.notes.join()).toMatch(/Colour maths.*behind the main screen/);
+test.each([
+  ["a window's edge", WH0, { [TMW]: 0x1f, 8483: 0x22 }],
+  ["the fixed colour", COLDATA, { [CGADSUB]: 0x3f }],
+])("the beam is followed while HDMA changes %s", async (_, register, registers) => {
+  show(2, { [BGMODE]: 1, ...registers }, everyLine(register, 8));
+  await expectFollowed(machine);
 });
 
 test("a blanked screen is black, and effects that are left out are named", () => {
-  const scene = show(3, { [BGMODE]: 1, [INIDISP]: 0x8f, [MOSAIC]: 0x31, [CGWSEL]: 0x80 }, everyLine(0x2126));
-  expectCoresPicture(scene, machine.emulator, 1);
-  expect(scene.notes.join()).toMatch(/clipping to black.*Mosaic.*HDMA writes to \$2126/);
+  const scene = show(3, { [BGMODE]: 5, [INIDISP]: 0x8f, [MOSAIC]: 0x31 });
+  expect(scene.enabled).toBe(false);
+  expect(new Set([scene.backdrop, ...machine.emulator.picture().pixels]).size).toBe(1);
+  expect(scene.notes.join()).toMatch(/mosaic are left out in hi-res/);
 });
 
 test("cells and sprites say what the game wrote, and where", () => {

@@ -1,0 +1,58 @@
+/** Colour maths: the sub screen or a fixed colour, added to the main screen or taken from it. */
+import { bit, bits, byChannel, GREEN, times } from "../../graphics/scene-parts.ts";
+import type { Dot, Layer, Scene } from "../../graphics/video-chip.ts";
+import { columnsOn, hasColourMaths, isInWindows, type Screen } from "./video-screens.ts";
+import { type Ppu, Register, SPRITES } from "./video-state.ts";
+
+/** Its bit in CGADSUB, and the colour window's place among the layers' windows. */
+const BACKDROP = 5;
+const FIRST_PALETTE_WITH_MATHS = 4;
+
+type Operation = (main: number, other: number, channel: number) => number;
+
+/** Snes9x works on colours that are already dimmed, whose green repeats its top bit in a sixth. */
+function operations(ppu: Ppu): [whole: Operation, half: Operation] {
+  const withSixthBit = (green: number) => green | (green >> 5);
+  if (bit(ppu.register(Register.CGADSUB), 7)) {
+    return [
+      (main, other, channel) =>
+        channel === GREEN ? withSixthBit(Math.max(0, main - other)) : Math.max(0, main - other),
+      (main, other) => Math.max(0, (main >> 1) - (other >> 1)),
+    ];
+  }
+  const most = bits(ppu.shown(31), 3, 5);
+  return [
+    (main, other, channel) =>
+      channel === GREEN
+        ? withSixthBit(Math.min(most, (main >> 1) + (other >> 1)) << 1)
+        : Math.min(most, main + other),
+    (main, other) => (main + other) >> 1,
+  ];
+}
+
+export function mixOf(ppu: Ppu, layers: Layer[], backdrop: number): Scene["mix"] {
+  const [select, maths] = [ppu.register(Register.CGWSEL), ppu.register(Register.CGADSUB)];
+  if (ppu.scaleX === 2 || (!hasColourMaths(ppu) && bits(select, 6, 2) === 0)) return undefined;
+  // Two bits say where: nowhere, outside the colour window, inside it, or everywhere.
+  const where = (lowest: number) =>
+    times(256, (x) => bit(select, lowest + (isInWindows(ppu, BACKDROP, x) ? 1 : 0)));
+  const [isClipped, isSpared] = [where(6), where(4)];
+  const numbers = new Map(layers.map((layer) => [layer, Number(layer.name.charAt(2)) - 1]));
+  const numberOf = ({ layer }: Dot) => (layer ? (numbers.get(layer) as number) : SPRITES);
+  const frontOf = (screen: Screen) => {
+    const columns = times(SPRITES + 1, (layer) => columnsOn(ppu, screen, layer));
+    return (dots: Dot[], x: number) => dots.find((dot) => columns[numberOf(dot)]?.[x]);
+  };
+  const [mainOf, subOf] = [frontOf("main"), frontOf("sub")];
+  const [whole, half] = operations(ppu);
+  const [black, fixed] = [ppu.shown(0), ppu.shown(ppu.fixedColour)];
+  return (dots, x) => {
+    const main = mainOf(dots, x);
+    const colour = isClipped[x] ? black : (main?.colour ?? backdrop);
+    const isPlainSprite = main?.sprite && main.sprite.palette.number < FIRST_PALETTE_WITH_MATHS;
+    if (isSpared[x] || isPlainSprite || !bit(maths, main ? numberOf(main) : BACKDROP)) return colour;
+    const other = bit(select, 1) ? subOf(dots, x)?.colour : fixed;
+    const isHalved = bit(maths, 6) && !isClipped[x] && other !== undefined;
+    return byChannel(colour, other ?? fixed, isHalved ? half : whole);
+  };
+}
