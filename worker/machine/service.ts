@@ -1,6 +1,8 @@
 import { proxy } from "comlink";
 import { CallError } from "../calls/errors.ts";
 import { Files } from "../calls/files.ts";
+import type { Finding, Spot, ViewRequest } from "../graphics/inspector/boards.ts";
+import type { Shown } from "../graphics/inspector/inspector.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import { limits } from "../protocol/limits.ts";
 import type { FileReply, FileRequest, Progress } from "../protocol/wire.ts";
@@ -16,6 +18,8 @@ import { MachineWorker, type Spawn } from "./machine-worker.ts";
 import { type CallControl, cancelled } from "./stepper.ts";
 
 const PROGRESS_MS = 250;
+
+const inspector = () => import("../graphics/inspector/inspector.ts");
 
 /** The tab, as a machine's Worker sees it. */
 export interface MachineHost extends MachineListener {
@@ -146,6 +150,14 @@ export class MachineService {
 
   overview(): Overview {
     return overview(this.#open.machine.timeline);
+  }
+
+  async showGraphics(request: ViewRequest): Promise<Shown> {
+    return (await inspector()).showGraphics(this.#open.machine, request);
+  }
+
+  async findGraphics(spot: Spot): Promise<Finding[]> {
+    return (await inspector()).findGraphics(this.#open.machine, spot);
   }
 
   attachCanvas(canvas: OffscreenCanvas | null): void {

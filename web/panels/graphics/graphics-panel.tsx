@@ -1,3 +1,112 @@
-export function Panel() {
-  return null;
+import { type Signal, useSignal } from "@preact/signals";
+import { Download, Grid3x3 } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import type { Spot, ViewName } from "../../../worker/graphics/inspector/boards.ts";
+import { IconButton } from "../../shell/controls.tsx";
+import { preference } from "../../shell/preference.ts";
+import { Tabs } from "../../shell/tabs.tsx";
+import { useAsync } from "../../shell/use-async.ts";
+import { download } from "../../tab/person.ts";
+import type { PanelProps } from "../panels.tsx";
+import { useLive } from "../use-live.ts";
+import { BoardView } from "./board.tsx";
+import { Details } from "./details.tsx";
+import { Options, Select, type Settings, USUAL_SETTINGS } from "./options.tsx";
+
+const VIEWS: Record<ViewName, string> = {
+  sprites: "Sprites",
+  tiles: "Tiles",
+  palette: "Palette",
+  background: "Backgrounds",
+  grid: "Grid",
+};
+const ZOOMS = { 0: "Fit", 1: "1×", 2: "2×", 3: "3×", 4: "4×", 8: "8×" };
+
+const openView = preference<string>("graphicsView", "sprites");
+const zoom = preference("graphicsZoom", "0");
+const hasRules = preference("graphicsLines", true);
+
+function Viewer({ slot, view, settings }: PanelProps & { view: ViewName; settings: Signal<Settings> }) {
+  const request = { view, ...settings.value };
+  const isRunning = slot.status.value.running;
+  const read = () => slot.use((service) => service.showGraphics(request));
+  const { value: shown, error } = useLive(slot, read, [settings.value, isRunning]);
+
+  const pointed = useSignal<Spot | undefined>(undefined);
+  const chosen = useSignal<Spot | undefined>(undefined);
+  const spot = pointed.value ?? chosen.value;
+  const find = (at: Spot) => slot.use((service) => service.findGraphics(at));
+  const { value: findings } = useAsync(
+    async () => spot && find(spot),
+    [shown, spot?.board, spot?.x, spot?.y],
+  );
+  const choose = async (at: Spot | undefined, by: "pointer" | "keyboard") => {
+    [chosen.value, pointed.value] = [at, undefined];
+    // A click keeps hold of a sprite as it moves.
+    const anchor = at && by === "pointer" && (await find(at))[0]?.anchor;
+    if (anchor) chosen.value = anchor;
+  };
+
+  const boards = useRef<HTMLDivElement>(null);
+  const save = () =>
+    [...(boards.current?.querySelectorAll("canvas") ?? [])]
+      .at(-1)
+      ?.toBlob((png) => png && download(`${view}.png`, png));
+
+  return (
+    <>
+      <div class="row">
+        {shown && <Options shown={shown} settings={settings} isRunning={isRunning} />}
+        <Select
+          label="Zoom"
+          menu={{ options: ZOOMS, chosen: zoom.value }}
+          choose={(to) => (zoom.value = to)}
+        />
+        <IconButton
+          icon={Grid3x3}
+          label="Grid lines"
+          aria-pressed={hasRules.value}
+          onClick={() => (hasRules.value = !hasRules.value)}
+        />
+        <IconButton icon={Download} label="Save as PNG" disabled={!shown?.boards.length} onClick={save} />
+      </div>
+      {error && (
+        <p class="error" role="alert">
+          {error}
+        </p>
+      )}
+      <div class="boards" ref={boards}>
+        {shown?.boards.map((board) => (
+          <BoardView
+            key={board.name}
+            board={board}
+            zoom={Number(zoom.value) || undefined}
+            hasRules={hasRules.value}
+            chosen={chosen.value}
+            highlight={findings?.[0]?.boxes[board.name]}
+            point={(at) => (pointed.value = at)}
+            choose={choose}
+          />
+        ))}
+        {shown && (
+          <p class="quiet">
+            {[shown.summary, shown.chip && `Video: ${shown.chip.mode}.`, ...shown.notes].join(" ")}
+          </p>
+        )}
+      </div>
+      <Details slot={slot} findings={findings} />
+    </>
+  );
+}
+
+export function Panel({ slot }: PanelProps) {
+  const settings = useSignal(USUAL_SETTINGS);
+  const view = (openView.value in VIEWS ? openView.value : "sprites") as ViewName;
+  return (
+    <div class="graphics">
+      <Tabs label="View" tabs={VIEWS} chosen={openView}>
+        <Viewer key={view} slot={slot} view={view} settings={settings} />
+      </Tabs>
+    </div>
+  );
 }

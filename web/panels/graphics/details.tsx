@@ -1,0 +1,47 @@
+import type { Facts, Finding } from "../../../worker/graphics/inspector/boards.ts";
+import type { Slot } from "../../room/slot.ts";
+import { Button } from "../../shell/controls.tsx";
+import { goToWriter } from "../debugger/moves.ts";
+import { Pixels } from "./board.tsx";
+
+function Fact({ slot, value }: { slot: Slot; value: NonNullable<Facts[string]> }) {
+  if (typeof value !== "object") return <>{value}</>;
+  const text = `${value.region}+$${value.offset.toString(16).toUpperCase().padStart(4, "0")}`;
+  return (
+    <Button class="link" title="Who wrote this?" onClick={() => goToWriter(slot, value)}>
+      {text}
+    </Button>
+  );
+}
+
+export function Details({ slot, findings }: { slot: Slot; findings: Finding[] | undefined }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section class="findings" aria-label="Details" tabIndex={0}>
+      <p class={findings?.length ? "unseen" : "quiet"} role="status">
+        {findings
+          ? (findings[0]?.title ?? "Nothing is here.")
+          : "Point at the picture for details. A click or the arrow keys keep them here. An address leads to the code that wrote it."}
+      </p>
+      {findings?.map(({ title, picture, facts }, at) => (
+        <article key={at}>
+          <Pixels picture={picture} />
+          <h3>{title}</h3>
+          <dl>
+            {Object.entries(facts).map(
+              ([name, value]) =>
+                value !== undefined && (
+                  <div key={name}>
+                    <dt>{name}</dt>
+                    <dd>
+                      <Fact slot={slot} value={value} />
+                    </dd>
+                  </div>
+                ),
+            )}
+          </dl>
+        </article>
+      ))}
+    </section>
+  );
+}

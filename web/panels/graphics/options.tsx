@@ -1,0 +1,141 @@
+import type { Signal } from "@preact/signals";
+import { ChevronDown, ChevronUp } from "lucide-preact";
+import type { Menu, ViewRequest } from "../../../worker/graphics/inspector/boards.ts";
+import type { Shown } from "../../../worker/graphics/inspector/inspector.ts";
+import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
+
+export type Settings = Omit<ViewRequest, "view">;
+
+export const USUAL_SETTINGS: Settings = {
+  layer: "",
+  alone: false,
+  source: "",
+  format: "",
+  palette: "",
+  offset: 0,
+  columns: 32,
+  tall: false,
+};
+
+const MENU_LABELS = { layer: "Layer", source: "Source", format: "Format", palette: "Palette" };
+const COLUMNS = Object.fromEntries([8, 16, 32, 64].map((count) => [count, `${count} across`]));
+
+export function Select({ label, menu, choose }: { label: string; menu: Menu; choose(value: string): void }) {
+  return (
+    <select
+      aria-label={label}
+      title={label}
+      value={menu.chosen}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      {Object.entries(menu.options).map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Pager({
+  size,
+  total,
+  offset,
+  go,
+}: {
+  size: number;
+  total: number;
+  offset: number;
+  go(to: number): void;
+}) {
+  const submit = ({ offset: text = "0" }: Fields) => {
+    const number = Number(`0x${text.trim().replace(/^(\$|0x)/i, "")}`);
+    if (!(number < total))
+      throw new Error(`"${text}" is not a hex offset below ${total.toString(16).toUpperCase()}.`);
+    go(number);
+  };
+  return (
+    <Form onSubmit={submit}>
+      <input
+        key={offset}
+        name="offset"
+        aria-label="Offset in hex"
+        defaultValue={offset.toString(16).toUpperCase()}
+      />
+      <IconButton
+        icon={ChevronUp}
+        label="Previous page"
+        disabled={offset === 0}
+        onClick={() => go(Math.max(0, offset - size))}
+      />
+      <IconButton
+        icon={ChevronDown}
+        label="Next page"
+        disabled={offset + size >= total}
+        onClick={() => go(offset + size)}
+      />
+    </Form>
+  );
+}
+
+/** What the view lets a person choose. */
+export function Options({
+  shown,
+  settings,
+  isRunning,
+}: {
+  shown: Shown;
+  settings: Signal<Settings>;
+  isRunning: boolean;
+}) {
+  const { view, menus = {}, pages, chip } = shown;
+  const { columns, offset, line } = settings.value;
+  const change = (changes: Partial<Settings>) => (settings.value = { ...settings.value, ...changes });
+  const check = (field: "alone" | "tall", label: string) => (
+    <label class="row">
+      <input
+        type="checkbox"
+        checked={settings.value[field]}
+        onChange={(event) => change({ [field]: event.currentTarget.checked })}
+      />
+      {label}
+    </label>
+  );
+  return (
+    <>
+      {Object.entries(MENU_LABELS).map(([field, label]) => {
+        const menu = menus[field as keyof typeof menus];
+        const choose = (value: string) =>
+          change({ [field]: value, ...(field === "source" && { offset: 0 }) });
+        return menu && <Select key={field} label={label} menu={menu} choose={choose} />;
+      })}
+      {view === "tiles" && (
+        <Select
+          label="Columns"
+          menu={{ options: COLUMNS, chosen: String(columns) }}
+          choose={(count) => change({ columns: Number(count) })}
+        />
+      )}
+      {view === "tiles" && check("tall", "In pairs")}
+      {view === "grid" && chip && check("alone", "Alone")}
+      {pages && <Pager {...pages} offset={offset} go={(to) => change({ offset: to })} />}
+      {chip?.followsBeam && (
+        <input
+          type="number"
+          aria-label="As at scanline"
+          title={
+            isRunning ? "Pause to choose a scanline" : "Show the chip as it was when this line was drawn"
+          }
+          placeholder="Line"
+          min={0}
+          max={chip.lines - 1}
+          disabled={isRunning}
+          value={line}
+          onChange={({ currentTarget: field }) =>
+            field.reportValidity() && change({ line: field.value === "" ? undefined : field.valueAsNumber })
+          }
+        />
+      )}
+    </>
+  );
+}
