@@ -28,7 +28,7 @@ async function running(id) {
   const { emulator, start, ...rest } = booted.get(id);
   emulator.restore(start);
   emulator.assume(NO_MODS);
-  const after = (frames, address = probe.echo) => {
+  const byteAfter = (frames, address = probe.echo) => {
     runFrames(emulator, frames);
     return emulator.bus.readByte(address);
   };
@@ -62,12 +62,12 @@ describe.for(probes.map((probe) => [probe.platform.id, probe]))("on %s", ([id, {
     expect(Object.keys(codes).join(" ")).toBe(FORMATS[id]?.ram ?? "raw");
     for (const code of Object.values(codes)) {
       expect(apply(code).status).toBe("on");
-      expect(after(3, probe.counter)).toBe(0x5a);
+      expect(byteAfter(3, probe.counter)).toBe(0x5a);
       list.remove(list.all);
-      expect(after(3, probe.counter)).toBe(0x5d);
+      expect(byteAfter(3, probe.counter)).toBe(0x5d);
     }
     apply(makeCodes(reader, { address: probe.scratch, size: 1, value: 0x77 }).codes.raw);
-    expect(after(3)).toBe(0x77);
+    expect(byteAfter(3)).toBe(0x77);
   });
 
   test.skipIf(debug.routine.inRam)(
@@ -81,16 +81,16 @@ describe.for(probes.map((probe) => [probe.platform.id, probe]))("on %s", ([id, {
       const compared = makeCodes(reader, { ...poke, compare: probe.scratch & 0xff }).codes;
       for (const code of [...Object.values(codes), ...Object.values(compared)]) {
         expect(apply(code).status).toBe("on");
-        expect(after(2), code).toBe(emulator.bus.readByte(probe.signature));
+        expect(byteAfter(2), code).toBe(emulator.bus.readByte(probe.signature));
         list.remove(list.all);
-        expect(after(2), code).toBe(0);
+        expect(byteAfter(2), code).toBe(0);
       }
       const [wrong] = Object.values(makeCodes(reader, { ...poke, compare: 0xee }).codes);
       expect(apply(wrong)).toMatchObject({
         status: "no effect",
         notes: [expect.stringMatching(/not the compare byte 0xEE/)],
       });
-      expect(after(2)).toBe(0);
+      expect(byteAfter(2)).toBe(0);
     },
   );
 });
@@ -117,7 +117,7 @@ test.for([
       ? { ...(await operandPoke(machine)), compare }
       : { address: probe.scratch, size: 1, value };
   emulator.core.setCheats([makeCodes(reader, poke).codes[format]]);
-  expect(after(3)).toBe(value);
+  expect(byteAfter(3)).toBe(value);
 });
 
 test.for([
@@ -270,11 +270,11 @@ test("a code for a switched bank changes only the banks that have its compare by
 test("a GameShark code names its bank of RAM, and a PC Engine code its physical address", async () => {
   const colour = await running("gbc");
   colour.apply("934210D0");
-  expect(colour.after(1, 0xd010)).not.toBe(0x42);
+  expect(colour.byteAfter(1, 0xd010)).not.toBe(0x42);
   expect(colour.emulator.bus.region("ram").bytes[0x3010]).toBe(0x42);
   const engine = await running("pce");
   engine.apply("1f0014:09");
-  expect(engine.after(3)).toBe(9);
+  expect(engine.byteAfter(3)).toBe(9);
 });
 
 test.for([
@@ -286,5 +286,5 @@ test.for([
 ])("%s finds RetroArch's address in %s", async ([id, code, address]) => {
   const { apply, after } = await running(id);
   apply(code);
-  expect(after(3, address)).toBe(7);
+  expect(byteAfter(3, address)).toBe(7);
 });
