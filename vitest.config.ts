@@ -1,13 +1,28 @@
 import { defineConfig } from "vitest/config";
 
+/** It watches a module that the others would have loaded already. */
+const ALONE = ["tests/tools/debugger-history.test.ts"];
+
 export default defineConfig({
   test: {
-    include: ["{relay,tests,web,worker}/**/*.test.ts"],
-    exclude: ["tests/corpus"],
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 2,
+    setupFiles: ["tests/support/tidy.ts"],
     // Node loads the prepared cores itself, as the browser does.
     server: { deps: { external: [/public\/cores/], inline: ["gifenc"] } },
+    projects: [
+      { extends: true, test: { name: "alone", include: ALONE } },
+      {
+        extends: true,
+        test: {
+          name: "all",
+          include: ["{relay,tests,web,worker}/**/*.test.ts"],
+          exclude: ["tests/corpus", ...ALONE],
+          // Files share their modules, so that a core is compiled and probed once a process.
+          isolate: false,
+        },
+      },
+    ],
   },
 });

@@ -5,6 +5,7 @@ export default defineConfig({
     include: ["tests/corpus/*.test.ts"],
     testTimeout: 300_000,
     hookTimeout: 90_000,
+    setupFiles: ["tests/support/tidy.ts"],
     fileParallelism: false,
   },
 });

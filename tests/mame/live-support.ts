@@ -1,4 +1,4 @@
-import { afterEach } from "vitest";
+import { onTestFinished } from "vitest";
 import { LiveSessions } from "../../relay/mame/live/sessions.ts";
 import { liveTools } from "../../relay/mame/live/tools.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
@@ -50,19 +50,12 @@ export const SYSTEMS = [
   },
 ];
 
-const open = new Set();
-
-afterEach(async () => {
-  await Promise.all([...open].map((live) => live.close()));
-  open.clear();
-});
-
 /** A caller whose MAMEs end with the test. `heard` has what the page would be told. */
 export function liveCaller(options = {}) {
   const heard = [];
   const listener = { changed: (mame) => heard.push(mame.frame), ended: () => heard.push("ended") };
   const live = new LiveSessions({ listener, idleMs: 60_000, ...options });
-  open.add(live);
+  onTestFinished(() => live.close());
   const { call, context } = mameCaller(liveTools, { live });
   return {
     call,

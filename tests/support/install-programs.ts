@@ -25,11 +25,16 @@ const PACKAGES = {
   "lua-check": has("luacheck"),
 };
 const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);
+const quicker = missing.includes("chromium") ? ["chromium-headless-shell"] : [];
 
 if (missing.length > 0 && process.getuid?.() === 0 && has("apt-get")) {
   const options = { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
   execFileSync("apt-get", ["update", "-qq"], options);
-  execFileSync("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...missing], options);
+  execFileSync(
+    "apt-get",
+    ["install", "-y", "-qq", "--no-install-recommends", ...missing, ...quicker],
+    options,
+  );
 } else if (missing.length > 0) {
   console.error(`The tests need more programs. On Debian:\n\n  sudo apt-get install ${missing.join(" ")}\n`);
   if (missing.includes("chromium")) console.error("Or set ROMTAB_BROWSER to the path of Chromium or Chrome.");

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { chromium } from "playwright-core";
+import which from "which";
 import { findBrowser } from "../../relay/browser/find.ts";
 import { BROWSER_FLAGS } from "../../relay/browser/headless.ts";
 import { ROOT } from "./roms.ts";
@@ -81,8 +82,13 @@ export function connectAgent(url, { path = "/mcp", name, ...options } = {}) {
   );
 }
 
+/** Chromium's headless shell, where it is installed, starts in two thirds of the time. */
 export async function launchBrowser(args = []) {
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: [...BROWSER_FLAGS, ...args] });
+  const shell = process.env.ROMTAB_BROWSER ? null : which.sync("chromium-headless-shell", { nothrow: true });
+  const browser = await chromium.launch({
+    executablePath: shell ?? findBrowser(),
+    args: [...BROWSER_FLAGS, ...args],
+  });
   onStop(() => browser.close());
   return browser;
 }

@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
 
 const made = [];
 
@@ -10,6 +9,6 @@ export function scratchFolder() {
   return made.at(-1);
 }
 
-afterAll(() => {
+export function removeScratch() {
   for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-});
+}
