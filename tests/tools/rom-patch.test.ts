@@ -118,6 +118,7 @@ test("text is found by its letters' distances, and written through a table", asy
   });
   expect((await rom("find", { text: "Game", table: "game.tbl", offset: 0x1001 })).count).toBe(1);
 
+  tab.disk.set("kana.tbl", Buffer.from("00=A\n01=\x82\xa0", "latin1"));
   for (const [op, args, cause] of [
     ["write", { offset: 0, text: "Game!", table }, /"!" is not in the table/],
     ["write", { offset: 0, text: "Game", length: 3 }, /room for 3/],
@@ -126,6 +127,7 @@ test("text is found by its letters' distances, and written through a table", asy
     ["read", { address: 0x8000, bank: 9 }, /in bank 9/],
     ["read", { offset: nes.length + 1 }, /past the end/],
     ["read", { offset: 0, table: "probe.nes" }, /Line 1 of the table/],
+    ["read", { offset: 0, table: "kana.tbl" }, /Line 2 .* Shift JIS/],
     ["find", { hex: "a9f" }, /two hex digits/],
     ["find", { text: "Hi", relative: true }, /three or more/],
     ["create", { path: "a.ips", format: "bps" }, /ends in .ips/],

@@ -1,9 +1,10 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import type * as z from "zod";
 import { CallError, messageOf } from "../calls/errors.ts";
 
-/** UTF-8, less any byte order mark. */
+/** UTF-8, or the UTF-16 that a byte order mark announces, as PowerShell writes it. */
 export function textOf(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
+  return legacyHookDecode(bytes);
 }
 
 /** Trimmed, and with the blank ones kept, so that an index is a line's number less one. */
@@ -19,7 +20,7 @@ export function parseJson<Value>(bytes: Uint8Array, schema: z.ZodType<Value>, wh
   try {
     json = JSON.parse(textOf(bytes));
   } catch (error) {
-    throw new CallError(`This is not a ${what}: it is not JSON in UTF-8 (${messageOf(error)}).`);
+    throw new CallError(`This is not a ${what}: it is not JSON (${messageOf(error)}).`);
   }
   const { data, error } = schema.safeParse(json);
   const issue = error?.issues[0];

@@ -2,7 +2,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import { CallError, quote } from "../calls/errors.ts";
-import { holds } from "../media/bytes.ts";
+import { textOf } from "../media/text.ts";
 
 /** Each is known by its first character. */
 export const ALPHABETS = ["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz", "0123456789"];
@@ -10,17 +10,6 @@ export const ALPHABETS = ["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvw
 interface Entry {
   text: string;
   bytes: number[];
-}
-
-function decodeFile(file: Uint8Array): string {
-  const marked = holds(file, 0, [0xff, 0xfe])
-    ? "utf-16le"
-    : holds(file, 0, [0xfe, 0xff])
-      ? "utf-16be"
-      : "utf-8";
-  const text = new TextDecoder(marked).decode(file);
-  // Tables of Japanese games are older than UTF-8.
-  return text.includes("\ufffd") ? new TextDecoder("shift_jis").decode(file) : text;
 }
 
 export class TextTable {
@@ -46,11 +35,15 @@ export class TextTable {
 
   /** Lines such as "0A=A", "8F01=the", "*FE" for a line break and "/FF=<end>". */
   static parse(file: Uint8Array, name: string): TextTable {
-    const entries = decodeFile(file)
+    const entries = textOf(file)
       .split(/\r\n?|\n/)
       .flatMap((line, at) => {
         // Comments, and the bookmarks that Thingy kept.
         if (/^\s*($|[#;@([{]|\/\/)/.test(line)) return [];
+        if (line.includes("\ufffd"))
+          throw new CallError(
+            `Line ${at + 1} of the table ${quote(name)} is not UTF-8. If the file is Shift JIS, save it again as UTF-8.`,
+          );
         const [, mark, digits, text] = /^\s*([*/$]?)((?:[\da-f]{2})+)\s*(?:=(.*))?$/i.exec(line) ?? [];
         const meaning = text || { "*": "\n", "/": "<end>" }[mark ?? ""];
         // An editor that trims lines leaves the space's entry empty.

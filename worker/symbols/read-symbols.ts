@@ -40,7 +40,7 @@ function readText(reading: Reading, bytes: Uint8Array, notes: string[]): string 
   const format = formatOf(lines);
   if (!format)
     throw new CallError(
-      `${quote(reading.name)} ${bytes.length === 0 ? "is empty" : "is not a symbol file"}. Give a ca65 .dbg, VICE labels, a .sym, an SDCC .noi, a Mesen .mlb, an FCEUX .nl, an ELF file or a stable-retro data.json. Text must be UTF-8.`,
+      `${quote(reading.name)} ${bytes.length === 0 ? "is empty" : "is not a symbol file"}. Give a ca65 .dbg, VICE labels, a .sym, an SDCC .noi, a Mesen .mlb, an FCEUX .nl, an ELF file or a stable-retro data.json.`,
     );
   const reader = format.reader(reading);
   const unused = lines.flatMap((line, index) => (COMMENT.test(line) || reader.take(line) ? [] : index));
