@@ -32,7 +32,7 @@ async function running(id) {
     runFrames(emulator, frames);
     return emulator.bus.readByte(address);
   };
-  return { probe, emulator, after, ...rest };
+  return { probe, emulator, byteAfter, ...rest };
 }
 
 /** The probe copies `scratch` to `echo`. This makes it copy the first byte of the signature. */
@@ -57,7 +57,7 @@ const FORMATS = {
 
 describe.for(probes.map((probe) => [probe.platform.id, probe]))("on %s", ([id, { debug }]) => {
   test("each kind of RAM code holds a byte until it is removed", async () => {
-    const { probe, reader, list, apply, after } = await running(id);
+    const { probe, reader, list, apply, byteAfter } = await running(id);
     const { codes } = makeCodes(reader, { address: probe.counter, size: 1, value: 0x5a });
     expect(Object.keys(codes).join(" ")).toBe(FORMATS[id]?.ram ?? "raw");
     for (const code of Object.values(codes)) {
@@ -74,7 +74,7 @@ describe.for(probes.map((probe) => [probe.platform.id, probe]))("on %s", ([id, {
     "each kind of ROM code changes the program until it is removed",
     async () => {
       const machine = await running(id);
-      const { probe, emulator, reader, list, apply, after } = machine;
+      const { probe, emulator, reader, list, apply, byteAfter } = machine;
       const poke = await operandPoke(machine);
       const { codes } = makeCodes(reader, poke);
       expect(Object.keys(codes).join(" ")).toBe(FORMATS[id]?.rom ?? "raw");
@@ -109,7 +109,7 @@ test.for([
   ["gba", "actionReplay", "ram"],
 ])("the %s core's own decoder agrees on a %s code", async ([id, format, target]) => {
   const machine = await running(id);
-  const { probe, emulator, reader, after } = machine;
+  const { probe, emulator, reader, byteAfter } = machine;
   const value = emulator.bus.readByte(probe.signature);
   const compare = ["nes", "gb", "gg"].includes(id) ? probe.scratch & 0xff : undefined;
   const poke =
@@ -284,7 +284,7 @@ test.for([
   ["atari7800", "RA:2054:7"],
   ["nes", "RA:12:34:4+RA:14:FF:1:0:0:7"],
 ])("%s finds RetroArch's address in %s", async ([id, code, address]) => {
-  const { apply, after } = await running(id);
+  const { apply, byteAfter } = await running(id);
   apply(code);
   expect(byteAfter(3, address)).toBe(7);
 });
