@@ -8,6 +8,8 @@ export const guide = `romtab runs retro consoles in a browser tab, where a perso
 5. state save before a risk, and state load to try again.
 6. To find the code behind a change: watch lastWrite, then cpu stepBack and disasm. To play much in one call: script. To keep a test: regression.
 
+To make a game: platform doc, build scaffold, then build run with "frames" after each edit. To mod one: romPatch find, write and create. graphics grid reads the screen as text.
+
 A blank screen: frame verify, then platform doc.
 
 Addresses are what the game's CPU sees: 49260, "0xC06C" or "$C06C". Bytes are hex. Lists are paged: pass "next" as "skip".
