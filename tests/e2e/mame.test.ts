@@ -54,7 +54,7 @@ test("the list narrows, and suits real clients", async () => {
 
 test("each session has its own MAME with no tab, and none outlives a killed relay", async () => {
   const cwd = scratchFolder();
-  const relay = await startRelay(["--mame"], { cwd, env: { MAME_ROMPATH: rompath } });
+  const relay = await startRelay(["--mame"], { cwd, env: { MAME_ROMPATH: rompath() } });
   const [first, second, third] = await Promise.all([1, 2, 3].map(() => connectAgent(relay.url)));
   await first.call("mame_launch", { system: "pacman", paused: true });
   await second.call("mame_launch", { system: "superman", paused: true });
@@ -74,7 +74,7 @@ test("each session has its own MAME with no tab, and none outlives a killed rela
 test("a stdio client's MAME has its own variables, and is a machine on another relay's page", async () => {
   const { relay, page } = await setUp();
   const cwd = scratchFolder();
-  const env = { ...process.env, MAME_SYSTEM: "pacman", MAME_ROMPATH: rompath };
+  const env = { ...process.env, MAME_SYSTEM: "pacman", MAME_ROMPATH: rompath() };
   const args = [COMMAND, "stdio", "--mame", "--tools", "mame", "--port", relay.port];
   const agent = await connectClient(
     new StdioClientTransport({ command: process.execPath, args, cwd, env }),

@@ -68,7 +68,7 @@ describe("superman", () => {
     expect(
       readFileSync(path)
         .subarray(0, 0x40000)
-        .equals(readFileSync(join(rompath, "superman.bin"))),
+        .equals(readFileSync(join(rompath(), "superman.bin"))),
     ).toBe(true);
   });
 

@@ -56,7 +56,7 @@ test("a failed launch says why and keeps the old MAME; a good one replaces it", 
 
   context.env = { MAME_SYSTEM: "superman", MAME_WORKDIR: "my work" };
   mkdirSync(join(context.directory, "my work"));
-  symlinkSync(rompath, join(context.directory, "my work/roms"));
+  symlinkSync(rompath(), join(context.directory, "my work/roms"));
   await call("mame_launch", { stateDirectory: "states" });
   await call("mame_save_state", { name: "one" });
   expect(readdirSync(join(context.directory, "my work/states/superman"))).toEqual(["one.sta"]);

@@ -94,7 +94,7 @@ describe("get_ioports", () => {
   test("with no rompath, searches the folders in the user's mame.ini", async () => {
     const home = scratchFolder();
     const { call: run, context } = mameCaller(oneShotTools, { env: { HOME: home } });
-    symlinkSync(rompath, join(home, "my roms"));
+    symlinkSync(rompath(), join(home, "my roms"));
     mkdirSync(join(home, ".mame"));
     for (const folder of [join(home, ".mame"), context.directory])
       writeFileSync(join(folder, "mame.ini"), 'rompath "$HOME/my roms"\n');
@@ -106,7 +106,7 @@ describe("get_ioports", () => {
     [{ system: "nes", media: { cart: "smb" } }, 2, /software "nes\/smb" is missing/],
     [{ system: "supermn" }, 5, /nearest are superman/],
     [{ system: "pacman", media: { cart: NES_PROBE } }, 6, /has no slot "cart"/],
-    [{ system: "nes", media: { cart: join(rompath, "Makefile") } }, 4, /neither iNES.*Check the file/],
+    [{ system: "nes", media: { cart: join(rompath(), "Makefile") } }, 4, /neither iNES.*Check the file/],
   ])("explains %j, and does not count an old log", async (args, returnCode, error) => {
     const logPath = join(scratchFolder(), "old.log");
     writeFileSync(logPath, "# mame_mcp ioport list\n");

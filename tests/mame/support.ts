@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseCall } from "../../worker/calls/declare.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -6,15 +7,20 @@ import { buildSets, NES_PROBE } from "./sets/build.ts";
 export { NES_PROBE };
 export const LUA_DIRECTORY = fileURLToPath(new URL("../../relay/mame/lua", import.meta.url));
 
+let sets = "";
+
 /** Holds `superman` and `pacman`. Their variables are at the top of their sources, in sets/. */
-export const rompath = buildSets(scratchFolder());
+export function rompath() {
+  if (!existsSync(sets)) sets = buildSets(scratchFolder());
+  return sets;
+}
 
 /** Calls `tools` in this process, from a new directory. `overrides` go into the context: `live`, `env`... */
 export function mameCaller(tools, overrides = {}) {
   const context = {
     session: "test",
     directory: scratchFolder(),
-    env: { MAME_ROMPATH: rompath },
+    env: { MAME_ROMPATH: rompath() },
     luaDirectory: LUA_DIRECTORY,
     signal: new AbortController().signal,
     progress() {},
