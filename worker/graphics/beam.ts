@@ -57,17 +57,22 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
         if (!equalBytes(palette, firstColours)) accountFor(--top);
         firstColours = undefined;
       }
-      if (isNew && top > 0 && line === top && raster.drewEarly?.(core)) top++;
-      else if (isNew) accountFor(line);
+      if (isNew) accountFor(line);
       if (isNew && top === line + 1) firstColours = palette?.slice();
       lastLine = line;
       lastCpu = cpu;
     };
     const target = raster.dmaTarget?.(busNow());
-    if (!target) return { pcs: EVERYWHERE, instruction };
     const beforeWrite = () => lastCpu && instruction(lastCpu);
-    const stores = [target.byteOffset, target.byteOffset + target.length - 1] as const;
-    return { pcs: EVERYWHERE, instruction, stores, heap: beforeWrite, port: beforeWrite };
+    return {
+      pcs: EVERYWHERE,
+      instruction,
+      ...(raster.asksAtPorts && { port: beforeWrite }),
+      ...(target && {
+        stores: [target.byteOffset, target.byteOffset + target.length - 1],
+        heap: beforeWrite,
+      }),
+    };
   });
   finish();
   return bands.filter(({ top, bottom }) => top < bottom);

@@ -135,7 +135,7 @@ function spriteDots(scene: Scene, top: number, bottom: number): (Dot | undefined
         const other = dots[at];
         const wins = other ? scene.spritesCompeteByDepth && depth > other.depth && index >= 0 : index > 0;
         if (!wins || scene.showsSprite?.(sprite, x, y) === false) continue;
-        if (other && index === 0) other.depth = depth;
+        if (other && index === 0) Object.assign(other, { depth, depthFrom: sprite });
         else dots[at] = { colour: palette.colours[index] as number, index, depth, layer: undefined, sprite };
       }
     }

@@ -9,11 +9,11 @@ export interface Raster {
    * What `read` gives when this first changes must be what drew that line. Outside the picture, anything outside it.
    */
   line(core: Core, cpu: Stopped): number;
-  /** Whether the core drew that line ahead of a write, which is then the next line's. */
-  drewEarly?(core: Core): boolean;
+  /** Whether to ask `line` before each access to a register too, where a line can begin within an instruction. */
+  asksAtPorts?: true;
   /** Whether a colour that is written now still reaches the line that has begun. */
   recolours?(core: Core): boolean;
-  /** Memory that DMA changes between lines under a halted CPU. Writes to it and to registers then ask `line` too. */
+  /** Memory that DMA changes between lines under a halted CPU. Writes to it then ask `line` too. */
   dmaTarget?(bus: Bus): Uint8Array;
   /** What a game may change between lines. A new scene is read only when this differs. Views may be live. */
   settings(machine: { core: Core; bus: Bus }): ArrayLike<number>[];

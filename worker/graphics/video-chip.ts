@@ -134,6 +134,8 @@ export interface Dot {
   depth: number;
   layer?: Layer | undefined;
   sprite?: Sprite | undefined;
+  /** A sprite in front whose clear pixel has lent this one its priority. */
+  depthFrom?: Sprite;
 }
 
 export interface Scene {

@@ -38,7 +38,9 @@ export function mixOf({ register }: Lcd, layers: Layer[], windows: Windows, back
   return ([front, behind], x, y) => {
     const colour = front?.colour ?? backdrop;
     const isTarget = bit(control, numberOf(front)) && windows(EFFECTS, x, y);
-    const blends = (isTarget && effect === Effect.ALPHA) || front?.sprite?.details?.effect === "blend";
+    const blends =
+      (isTarget && effect === Effect.ALPHA) ||
+      (front?.depthFrom ?? front?.sprite)?.details?.effect === "blend";
     if (front && blends && bit(control, 8 + numberOf(behind)))
       return byChannel(colour, behind?.colour ?? backdrop, blend);
     return isTarget && effect >= Effect.BRIGHTEN ? byChannel(colour, colour, fade) : colour;

@@ -28,7 +28,7 @@ export const Register = {
 } as const;
 
 /** `bg[2].sx` and `sy` in mGBA's software renderer, and the size of each of its `bg`. */
-const [BG2_POSITION, BACKGROUND_SIZE] = [5864, 232];
+const [BG2_POSITION, BACKGROUND_SIZE] = [6864, 232];
 
 /** Half of colour memory, as sixteen palettes for tiles of 4 bits and as one for tiles of 8. */
 export interface Colours {
@@ -78,6 +78,7 @@ function originOf(core: Core, layer: number): Point {
 
 export const raster: Raster = {
   line: (core) => linesDrawn(core) - 1,
+  asksAtPorts: true,
   dmaTarget: (bus) => bus.region("palette").bytes,
   settings({ core, bus }) {
     const io = bus.region("io").bytes;

@@ -22,6 +22,8 @@ const HeapAddress = {
   MODEL: 5919656,
   /** `mcycles_vdp`: when the present line began, from the end of the last picture. */
   LINE_BEGAN: 5919936,
+  /** `Z80.cycles`, on the same clock. */
+  CYCLES: 4100512,
   /** `bitmap.viewport`: the borders beside and above the display, negative where it is cropped, and its height. */
   BORDER_X: 5919956,
   BORDER_Y: 5919960,
@@ -219,12 +221,18 @@ export const video: VideoChip = {
     };
   },
   raster: {
-    line: ({ heap }) =>
-      heap.view.getUint16(HeapAddress.V_COUNTER, true) + (heap.u32(HeapAddress.BORDER_Y) | 0),
-    drewEarly({ heap }) {
-      const line = heap.u32(HeapAddress.LINES) + heap.u32(HeapAddress.LINE_BEGAN) / CYCLES_A_LINE;
-      return !LINES_A_FRAME.includes(line - heap.view.getUint16(HeapAddress.V_COUNTER, true));
+    line({ heap }) {
+      const [counter, began] = [
+        heap.view.getUint16(HeapAddress.V_COUNTER, true),
+        heap.u32(HeapAddress.LINE_BEGAN),
+      ];
+      // A write by the instruction that runs past a line's end has the next line drawn first.
+      const isUndrawn =
+        heap.u32(HeapAddress.CYCLES) - began >= CYCLES_A_LINE &&
+        LINES_A_FRAME.includes(heap.u32(HeapAddress.LINES) + began / CYCLES_A_LINE - counter);
+      return counter + Number(isUndrawn) + (heap.u32(HeapAddress.BORDER_Y) | 0);
     },
+    asksAtPorts: true,
     settings: ({ bus }) => [
       bus.region("vdp").bytes.subarray(0, Register.SCROLL_X + 1),
       bus.region("palette").bytes,

@@ -19,7 +19,7 @@ export const Field = {
   /** `PPU.FixedColourRed`, then green and blue. */
   FIXED_COLOUR: 1127148,
   /** `IPPU.CurrentLine`, and the renderer's `LineData` and `LineMatrixData`. */
-  LINES_DRAWN: 1127620,
+  LINES_DRAWN: 1127616,
   LINE_SCROLLS: 1194400,
   LINE_MATRICES: 1198240,
   DMA: 1131248,

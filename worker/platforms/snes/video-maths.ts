@@ -16,7 +16,7 @@ function operations(ppu: Ppu): [whole: Operation, half: Operation] {
   if (bit(ppu.register(Register.CGADSUB), 7)) {
     return [
       (main, other, channel) =>
-        channel === GREEN ? withSixthBit(Math.max(0, main - other)) : Math.max(0, main - other),
+        channel === GREEN ? withSixthBit(Math.max(0, main - other) & ~1) : Math.max(0, main - other),
       (main, other) => Math.max(0, (main >> 1) - (other >> 1)),
     ];
   }
