@@ -80,11 +80,14 @@ describe("an agent link", () => {
     await call("loadMedia", { base64: Buffer.from(probeRom("nes")).toString("base64") });
     await call("frame", { op: "step", frames: 20 });
     await call("symbols", { op: "define", name: "first", address: 0 });
+    await call("romPatch", { op: "write", offset: 16, hex: "01" });
     const path = probePath("nes").replace("probe.nes", "none-such/file.zip");
     const extras = {
       "build scaffold": { platform: "nes" },
       "memory read": { address: 0 },
       "regression diverge": { other: path },
+      "romPatch read": { offset: 0 },
+      "romPatch write": { offset: 0 },
       "symbols export": { path: `${path}.sym` },
     };
     const tried = [];

@@ -12,7 +12,12 @@ import { probeRom } from "./roms.ts";
 function spawn() {
   const { port1, port2 } = new MessageChannel();
   expose(new MachineService(loadCore, spawn), port1);
-  return { endpoint: port2, terminate: () => port1.close() };
+  const terminate = () => {
+    // Other channels outlive a Worker here, and through its listener they would keep its core.
+    port1.removeAllListeners("message");
+    port1.close();
+  };
+  return { endpoint: port2, terminate };
 }
 
 /** A tab whose room is opened by `wipe`. `disk` stands in for the relay's files. */

@@ -9,9 +9,7 @@ export const paging = {
   skip: integer(0, 2 ** 31)
     .default(0)
     .describe('"next" of the page before'),
-  limit: integer(1, 1 << 20)
-    .optional()
-    .describe("Items a page"),
+  limit: integer(1, 1 << 20).optional(),
 };
 
 export interface PageRequest {
