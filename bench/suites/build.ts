@@ -1,12 +1,11 @@
 /** From saving a source of each starter to seeing the picture: what romtab adds to make's own time. */
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { STARTER_PLATFORMS } from "../../relay/toolchains/scaffold.ts";
-import { onStop } from "../../tests/support/relay.ts";
+import { folderUntilStop } from "../../tests/support/relay.ts";
 import { chosenPlatforms, median, report, stage, timeOf } from "../measure.ts";
 
 const ROUNDS = 9;
@@ -79,8 +78,7 @@ async function measure({ page, call }, platform, root) {
 }
 
 export async function run() {
-  const root = mkdtempSync(join(tmpdir(), "romtab-"));
-  onStop(() => rmSync(root, { recursive: true, force: true }));
+  const root = folderUntilStop();
   const staged = await stage(["--build"], { serviceWorkers: "block" });
   for (const { id } of chosenPlatforms()) if (STARTER_PLATFORMS.includes(id)) await measure(staged, id, root);
 }
