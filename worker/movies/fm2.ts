@@ -10,6 +10,7 @@ const Command = { SOFT_RESET: 1, POWER: 2 };
 const ZAPPER = "2";
 const BAR = 0x7c;
 const LINE_ENDS = [0x0a, 0x0d];
+const NO_FRAMES = "This movie has no frames.";
 
 type Frame = { commands: number; pads: string[][] };
 
@@ -33,7 +34,9 @@ function textRecords(lines: string[]): Frame[] {
   });
 }
 
-function binaryRecords(log: Uint8Array, plugged: boolean[]): Frame[] {
+function binaryRecords(file: Uint8Array, plugged: boolean[]): Frame[] {
+  const barAt = file.findIndex((byte, at) => byte === BAR && LINE_ENDS.includes(file[at - 1] as number));
+  const log = file.subarray(barAt < 0 ? file.length : barAt + 1);
   const size = 1 + plugged.filter(Boolean).length;
   return Array.from({ length: Math.floor(log.length / size) }, (_, frame) => {
     const [commands = 0, ...bytes] = log.subarray(frame * size, (frame + 1) * size);
@@ -48,8 +51,10 @@ export function isFm2(bytes: Uint8Array): boolean {
 }
 
 export function readFm2(bytes: Uint8Array): ReadRun {
-  const logAt = bytes.findIndex((byte, at) => byte === BAR && LINE_ENDS.includes(bytes[at - 1] as number));
-  const header = headerOf(linesOf(logAt < 0 ? bytes : bytes.subarray(0, logAt)));
+  const lines = linesOf(bytes);
+  const firstRecord = lines.findIndex((line) => line.startsWith("|"));
+  if (firstRecord < 0) throw new CallError(NO_FRAMES);
+  const header = headerOf(lines.slice(0, firstRecord));
   if (header.has("savestate") || header.has("saveram")) throw new CallError(FROM_FOREIGN_STATE);
   const ports = ["port0", "port1"].map((key) => header.get(key) ?? "1");
   if (ports.includes(ZAPPER) || isSet(header.get("fds")))
@@ -57,10 +62,8 @@ export function readFm2(bytes: Uint8Array): ReadRun {
   const plugged = isSet(header.get("fourscore"))
     ? [true, true, true, true]
     : ports.map((device) => device !== "0");
-  const records = isSet(header.get("binary"))
-    ? binaryRecords(bytes.subarray(logAt + 1), plugged)
-    : textRecords(linesOf(bytes));
-  if (logAt < 0 || records.length === 0) throw new CallError("This movie has no frames.");
+  const records = isSet(header.get("binary")) ? binaryRecords(bytes, plugged) : textRecords(lines);
+  if (records.length === 0) throw new CallError(NO_FRAMES);
 
   const movie = new MovieBuilder(nes);
   for (const { commands, pads } of records.slice(0, Number(header.get("length")) || undefined)) {
