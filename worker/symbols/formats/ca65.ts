@@ -8,6 +8,15 @@ type Records = Record<(typeof KINDS)[number], Map<string | undefined, Fields>>;
 /** Gives the place of an address in a segment. */
 type Placer = (address: number) => Place;
 
+/** The numbers that a record of each kind is useless without. */
+const NUMBERS = {
+  file: ["id"],
+  seg: ["id", "start", "size"],
+  span: ["id", "start", "size"],
+  scope: ["id"],
+  sym: ["id"],
+  line: ["id", "line"],
+};
 const LineType = { C: "1", MACRO: "2" } as const;
 const COPIER_HEADER_SIZE = 512;
 /** No mapper moves less than this, so an address and its offset in the ROM agree below it. */
@@ -29,7 +38,11 @@ function placerOf({ cartridge }: Reading, segment: Fields, hasOneOutput: boolean
   );
   if (!hasOneOutput || romOffset === undefined) return (address) => cartridge.at(address);
   if (romOffset >= layout.end) return undefined;
-  return (address) => ({ address: cartridge.at(address).address, romOffset: romOffset + address - start });
+  return (address) => {
+    const offset = romOffset + address - start;
+    const isInRom = offset >= layout.start && offset < layout.end;
+    return { address: cartridge.at(address).address, ...(isInRom && { romOffset: offset }) };
+  };
 }
 
 /** Such as "Player::update@loop". */
@@ -46,7 +59,7 @@ function addLabels(reading: Reading, records: Records, placers: Map<unknown, Pla
   for (const symbol of records.sym.values()) {
     const [name, value] = [fullName(records, symbol), Number(symbol.val)];
     // An import has no value, and the names that `.local` makes up have a hyphen.
-    if (!Number.isInteger(value) || !symbol.name || name.includes("-")) continue;
+    if (!Number.isSafeInteger(value) || !symbol.name || name.includes("-")) continue;
     const segment = records.seg.get(symbol.seg);
     const place = segment
       ? placers.get(symbol.seg)?.(value)
@@ -94,8 +107,9 @@ export const ca65: TextFormat = {
         const fields: Fields = {};
         for (const [, key = "", quoted, plain] of line.matchAll(/\b(\w+)=(?:"([^"]*)"|([^,]*))/g))
           fields[key.toLowerCase()] = quoted ?? plain;
-        if (fields.id !== undefined) records[known].set(fields.id, fields);
-        return fields.id !== undefined;
+        const isSound = NUMBERS[known].every((key) => /^(\d{1,10}|0x[\da-f]{1,8})$/i.test(fields[key] ?? ""));
+        if (isSound) records[known].set(fields.id, fields);
+        return isSound;
       },
       finish() {
         const segments = [...records.seg.values()];
