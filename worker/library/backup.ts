@@ -1,15 +1,17 @@
 /** The whole library as one zip. `docs/storage.md` gives the format. */
 import { decode, encode } from "@msgpack/msgpack";
-import { strFromU8, strToU8, type Zippable, zipSync } from "fflate";
+import { strToU8, type Zippable, zipSync } from "fflate";
 import * as z from "zod";
-import { CallError } from "../calls/errors.ts";
+import { CallError, messageOf } from "../calls/errors.ts";
 import { openArchive } from "../media/archive-formats.ts";
 import { sha1Hex } from "../media/hash.ts";
 import type { NamedFile } from "../media/identify.ts";
+import { textOf } from "../media/text.ts";
 import { limits } from "../protocol/limits.ts";
 import { FORMAT_VERSION, type Row, readTogether } from "../storage/database.ts";
 import { type Game, games, gameTables, heads, keyframes, roms, runTables } from "../storage/records.ts";
 import { type Head, Journal } from "../timeline/journal.ts";
+import { checkRecords } from "./check-records.ts";
 
 const MANIFEST = "backup.json";
 const RECORDS = "records.msgpack";
@@ -63,7 +65,7 @@ function withOwnBytes(value: unknown): unknown {
 
 function parseManifest(file: Uint8Array | undefined): z.infer<typeof manifestSchema> {
   try {
-    return manifestSchema.parse(JSON.parse(strFromU8(file ?? new Uint8Array())));
+    return manifestSchema.parse(JSON.parse(textOf(file ?? new Uint8Array())));
   } catch {
     throw new CallError(`This is not a romtab backup: it is not a zip with a ${MANIFEST}.`);
   }
@@ -88,7 +90,12 @@ export async function readBackup(file: NamedFile): Promise<Backup> {
   const damaged = (what: string) =>
     new CallError(`This backup is damaged (${what}), so nothing was restored.`);
   if (!records || sha1Hex(records) !== checksum) throw damaged("its records do not match their checksum");
-  const rows = withOwnBytes(decode(records)) as Row[];
+  let rows: Row[];
+  try {
+    rows = checkRecords(withOwnBytes(decode(records)));
+  } catch (error) {
+    throw damaged(messageOf(error).replace(/\.$/, ""));
+  }
   const romFiles = new Map(
     entries.filter(({ name }) => /(^|\/)roms\//.test(name)).map(({ bytes }) => [sha1Hex(bytes), bytes]),
   );

@@ -4,12 +4,11 @@ import { strToU8, type Zippable, zipSync } from "fflate";
 import * as z from "zod";
 import { CallError } from "../calls/errors.ts";
 import { base64Bytes, hexBytes } from "../calls/fields.ts";
-import { cheatSchema } from "../cheats/effect-schema.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { parseJson } from "../media/text.ts";
-import { limits } from "../protocol/limits.ts";
 import { checkJournal } from "./check-journal.ts";
 import type { JournalEvent } from "./journal.ts";
+import { eventSchema, point, position, whole } from "./journal-schema.ts";
 import { isModChange } from "./mods-at.ts";
 import type { Recording } from "./recording.ts";
 
@@ -19,44 +18,7 @@ export const RUN_ENTRY = "run.json";
 const ROM_FOLDER = "rom/";
 const PICTURE = "picture.png";
 
-const whole = z.int().min(0).max(limits.runFrames);
-const point = { frame: whole, index: whole };
-const position = z.object({ branch: whole, ...point, instruction: whole.optional() });
-const timed = { after: whole };
-
-const event = z.discriminatedUnion("kind", [
-  z.object({
-    ...timed,
-    kind: z.literal("input"),
-    port: whole,
-    buttons: z.array(z.string()),
-    byPerson: z.literal(true).optional(),
-  }),
-  z.object({ ...timed, kind: z.literal("poke"), region: z.string(), offset: whole, bytes: hexBytes }),
-  z.object({
-    ...timed,
-    kind: z.literal("inside"),
-    instruction: whole,
-    registers: z
-      .record(
-        z.string(),
-        z
-          .int()
-          .min(0)
-          .max(2 ** 32 - 1),
-      )
-      .optional(),
-    poke: z.object({ region: z.string(), offset: whole, bytes: hexBytes }).optional(),
-  }),
-  z.object({
-    ...timed,
-    kind: z.literal("rom"),
-    edits: z.array(z.object({ offset: whole, bytes: hexBytes })),
-  }),
-  z.object({ ...timed, kind: z.literal("cheats"), set: z.array(cheatSchema), remove: z.array(z.string()) }),
-  z.object({ ...timed, kind: z.literal("reset"), hard: z.boolean() }),
-  z.object({ ...timed, kind: z.enum(["state", "battery"]), blob: z.string() }),
-]);
+const event = eventSchema({ after: whole }, hexBytes);
 
 const schema = z.object({
   format: z.int().max(Format.WITH_MODS, "It is from a newer romtab. Update this one."),

@@ -1,0 +1,45 @@
+/** The shape of a journal that comes from outside: in a run file, a link or a backup. */
+import * as z from "zod";
+import { cheatSchema } from "../cheats/effect-schema.ts";
+import { limits } from "../protocol/limits.ts";
+
+export const whole = z.int().min(0).max(limits.runFrames);
+export const point = { frame: whole, index: whole };
+export const position = z.object({ branch: whole, ...point, instruction: whole.optional() });
+
+/** Each container has its own way to say when an event happened, and to hold bytes. */
+export function eventSchema<Timed extends z.ZodRawShape>(timed: Timed, bytes: z.ZodType<Uint8Array>) {
+  return z.discriminatedUnion("kind", [
+    z.object({
+      ...timed,
+      kind: z.literal("input"),
+      port: whole,
+      buttons: z.array(z.string()),
+      byPerson: z.literal(true).optional(),
+    }),
+    z.object({ ...timed, kind: z.literal("poke"), region: z.string(), offset: whole, bytes }),
+    z.object({
+      ...timed,
+      kind: z.literal("inside"),
+      instruction: whole,
+      registers: z
+        .record(
+          z.string(),
+          z
+            .int()
+            .min(0)
+            .max(2 ** 32 - 1),
+        )
+        .optional(),
+      poke: z.object({ region: z.string(), offset: whole, bytes }).optional(),
+    }),
+    z.object({
+      ...timed,
+      kind: z.literal("rom"),
+      edits: z.array(z.object({ offset: whole, bytes })),
+    }),
+    z.object({ ...timed, kind: z.literal("cheats"), set: z.array(cheatSchema), remove: z.array(z.string()) }),
+    z.object({ ...timed, kind: z.literal("reset"), hard: z.boolean() }),
+    z.object({ ...timed, kind: z.enum(["state", "battery"]), blob: z.string() }),
+  ]);
+}
