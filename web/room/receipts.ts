@@ -3,6 +3,8 @@ import { receipts } from "../../worker/storage/records.ts";
 
 /** A call is sent again within moments, so only the latest results are worth their space. */
 const KEPT = 500;
+/** But other machines can push out all of those while one is stuck, or its agent thinks. */
+const ALSO_KEPT = { perMachine: 8, forMs: 60 * 60_000 };
 
 export class ReceiptPruner {
   #sincePruning = KEPT / 2;
@@ -19,6 +21,13 @@ export class ReceiptPruner {
 async function prune(): Promise<void> {
   const newestFirst = (await receipts.entries()).sort(([, a], [, b]) => b.at - a.at);
   const batch = new Batch();
-  for (const [key] of newestFirst.slice(KEPT)) receipts.delete(batch, ...key);
+  const counts = new Map<unknown, number>();
+  for (const [rank, [key, { outcome, at }]] of newestFirst.entries()) {
+    const machine = outcome.ok && outcome.value.machine;
+    const newer = counts.get(machine) ?? 0;
+    counts.set(machine, newer + 1);
+    const isRecent = newer < ALSO_KEPT.perMachine && Date.now() - at < ALSO_KEPT.forMs;
+    if (rank >= KEPT && !isRecent) receipts.delete(batch, ...key);
+  }
   await batch.commit();
 }
