@@ -9,12 +9,10 @@ import { platforms } from "../../worker/platforms/index.ts";
 import type { Platform } from "../../worker/platforms/platform.ts";
 import { jsonSchema, SCHEMA_FILE } from "../../worker/regression/format.ts";
 import { tools } from "../../worker/tools/index.ts";
+import { limitsPage } from "./limits-page.ts";
+import { table } from "./markdown.ts";
 
 const GENERATED = "<!-- Written by `npm run docs`. Change the declarations, not this file. -->";
-
-function table(head: string[], rows: string[][]): string {
-  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
 
 const abilities = new Map(
   await Promise.all(platforms.map(async (platform) => [platform, await abilitiesOf(platform)] as const)),
@@ -58,6 +56,7 @@ export function referencePages(): Record<string, string> {
       "[MAME](mame.md) says how to turn them on.",
       ...describeMameTools().map(toolAsMarkdown),
     ],
+    "limits.md": limitsPage(),
     "platforms.md": [
       "# Platforms",
       table(

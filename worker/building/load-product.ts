@@ -1,12 +1,13 @@
 /** Puts a build on a machine: from power-on, or in place of the build before. */
+
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
 import { shelve } from "../library/games.ts";
 import { newRun } from "../library/runs.ts";
 import { sha1Hex } from "../media/hash.ts";
+import { limits } from "../protocol/limits.ts";
 import { Batch } from "../storage/database.ts";
 import { batteries, type Run } from "../storage/records.ts";
-import { MAX_SYMBOL_BYTES } from "../symbols/file-names.ts";
 import { Cartridge, keepSymbols, loadBeside, readWithSources } from "../symbols/load-symbols.ts";
 import type { MachineSummary, RoomContext } from "../tools/ops.ts";
 import type { Product } from "./compile.ts";
@@ -27,7 +28,7 @@ async function loadSymbols(
   const attempts = await Promise.all(
     report.symbols.map(async (symbols) => {
       try {
-        return await readWithSources(files, await files.read(symbols, MAX_SYMBOL_BYTES), cartridge);
+        return await readWithSources(files, await files.read(symbols, limits.symbolFileBytes), cartridge);
       } catch (error) {
         if (!(error instanceof CallError)) throw error;
         return { file: undefined, notes: [`Left out a symbol file. ${error.message}`] };

@@ -1,13 +1,15 @@
 /** Changes to a machine's cheats, through the journal. */
+
 import { CallError, quote, unknownName } from "../calls/errors.ts";
 import { withChange } from "../machine/mods.ts";
 import type { Moddable } from "../machine/rom-edits.ts";
+import { limits } from "../protocol/limits.ts";
 import { TimeSlicer } from "../timeline/time-slicer.ts";
 import { type BadLine, readCht } from "./cht-file.ts";
 import { CodeReader } from "./code-reader.ts";
 import { type CheatReport, describeCheat } from "./describe.ts";
 import type { Cheat } from "./effect.ts";
-import { countWrites, MOST_CHEATS, MOST_NAME_CHARACTERS, MOST_WRITES } from "./effect-schema.ts";
+import { countWrites, MOST_NAME_CHARACTERS, MOST_WRITES } from "./effect-schema.ts";
 
 export interface Wanted {
   code?: string | undefined;
@@ -86,7 +88,8 @@ export class CheatList {
   /** A code that is listed already stays as it is, unless the file switches it on. */
   async import(file: Uint8Array): Promise<{ cheats: Cheat[]; bad: BadLine[] }> {
     const { entries, bad } = readCht(file);
-    if (entries.length > MOST_CHEATS) throw new CallError(`A machine holds ${MOST_CHEATS} cheats at most.`);
+    if (entries.length > limits.cheats)
+      throw new CallError(`A machine holds ${limits.cheats} cheats at most.`);
     const listed = new Map(this.all.map((cheat) => [cheat.code, cheat]));
     const found = new Map<string, Cheat>();
     let key: string | undefined;
@@ -136,7 +139,8 @@ export class CheatList {
     const { mods, platform } = this.machine.emulator;
     const change = { kind: "cheats", set, remove } as const;
     const { cheats } = withChange(mods, change);
-    if (cheats.length > MOST_CHEATS) throw new CallError(`A machine holds ${MOST_CHEATS} cheats at most.`);
+    if (cheats.length > limits.cheats)
+      throw new CallError(`A machine holds ${limits.cheats} cheats at most.`);
     if (countWrites(cheats.flatMap(({ effects }) => effects)) > MOST_WRITES)
       throw new CallError(`Together the cheats would make more than ${MOST_WRITES} writes in a frame.`);
     const most = platform.core.readCheats?.most ?? Infinity;

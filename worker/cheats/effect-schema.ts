@@ -1,11 +1,10 @@
 /** Cheats as a run's file holds them. */
+
 import * as z from "zod";
 import { type Cheat, type Effect, OPERATIONS, TESTS } from "./effect.ts";
 
 /** In a frame. */
 export const MOST_WRITES = 0x10000;
-/** Twice the longest list in libretro's database. */
-export const MOST_CHEATS = 20_000;
 export const MOST_CODE_CHARACTERS = 20_000;
 export const MOST_NAME_CHARACTERS = 300;
 

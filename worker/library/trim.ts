@@ -1,3 +1,4 @@
+import { limits } from "../protocol/limits.ts";
 import { Batch } from "../storage/database.ts";
 import {
   blobs,
@@ -13,15 +14,13 @@ import {
 } from "../storage/records.ts";
 import { deleteRun } from "./runs.ts";
 
-const MB = 1024 * 1024;
-const MOST_BYTES = 512 * MB;
 const SHARE_OF_QUOTA = 0.2;
 /** About what 64 events take. */
 const CHUNK_BYTES = 4096;
 const THUMBNAIL_BYTES = 2048;
 
 export function journalBudget(quota = Number.POSITIVE_INFINITY): number {
-  return Math.min(MOST_BYTES, quota * SHARE_OF_QUOTA);
+  return Math.min(limits.journalBytes, quota * SHARE_OF_QUOTA);
 }
 
 interface RunUse {

@@ -2,6 +2,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import { CallError, quote } from "../calls/errors.ts";
+import { holds } from "../media/bytes.ts";
 import { textOf } from "../media/text.ts";
 
 /** Each is known by its first character. */

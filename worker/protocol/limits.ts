@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** Every limit that a caller can meet. */
+/** The limits of a call. `docs/limits.md` is written from these. */
 export const limits = {
   bodyBytes: 64 * MB,
   /** A file read through the relay: a ROM, an archive or a state. */
@@ -9,6 +9,20 @@ export const limits = {
   romBytes: 64 * MB,
   /** All the files of an archive together. */
   unpackedBytes: 256 * MB,
+  batteryBytes: 4 * MB,
+  symbolFileBytes: 64 * MB,
+  symbols: 500_000,
+  /** Four times the largest file of libretro's database. */
+  cheatFileBytes: 4 * MB,
+  cheats: 20_000,
+  tableFileBytes: MB,
+  regressionBytes: 16 * MB,
+  regressionSteps: 200_000,
+  inputSteps: 100_000,
+  audioFrames: 7200,
+  breakpoints: 64,
+  /** All runs and their keyframes. */
+  journalBytes: 512 * MB,
   framesPerCall: 10_000_000,
   /** Of a run that is imported: about 190 days of play. */
   runFrames: 1_000_000_000,

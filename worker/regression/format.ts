@@ -6,7 +6,6 @@ import { limits } from "../protocol/limits.ts";
 
 export const FORMAT = 1;
 export const SCHEMA_FILE = "playtest.schema.json";
-export const MOST_STEPS = 200_000;
 
 const file = z.string().trim().min(1);
 const frames = z.int().min(1).max(limits.framesPerCall);
@@ -125,7 +124,7 @@ const whole = record({
   steps: z
     .array(z.union(Object.values(STEPS)))
     .min(1)
-    .max(MOST_STEPS),
+    .max(limits.regressionSteps),
 }).meta({ title: "romtab regression file" });
 
 export type Step = z.output<(typeof STEPS)[keyof typeof STEPS]>;

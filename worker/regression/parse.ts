@@ -3,7 +3,7 @@ import { CallError, quote, unknownName } from "../calls/errors.ts";
 import { record } from "../calls/fields.ts";
 import { parseJson } from "../media/text.ts";
 import { limits } from "../protocol/limits.ts";
-import { HEADER, INVARIANT, MOST_STEPS, type Scenario, STEPS, type Step, type Written } from "./format.ts";
+import { HEADER, INVARIANT, type Scenario, STEPS, type Step, type Written } from "./format.ts";
 
 const KINDS = Object.keys(STEPS) as (keyof typeof STEPS)[];
 const STEP_KEYS = [...new Set(Object.values(STEPS).flatMap(({ shape }) => Object.keys(shape)))];
@@ -12,7 +12,7 @@ const STEP_KEYS = [...new Set(Object.values(STEPS).flatMap(({ shape }) => Object
 const outline = record({
   ...HEADER,
   invariants: z.array(z.unknown()).max(256).default([]),
-  steps: z.array(z.unknown()).min(1, "Give at least one step").max(MOST_STEPS),
+  steps: z.array(z.unknown()).min(1, "Give at least one step").max(limits.regressionSteps),
 });
 
 /** Puts `place` before the message of any `CallError`. */

@@ -11,7 +11,6 @@ import { companionsOf, parseScenario, within } from "./parse.ts";
 import type { Companions } from "./play-scenario.ts";
 
 export const SUFFIX = /\.playtest\.json$/i;
-const JSON_BYTES = 16 * 1024 * 1024;
 
 export interface Source {
   /** For messages. */
@@ -38,8 +37,8 @@ export function zipped(files: Iterable<[string, Uint8Array]>): Uint8Array {
 }
 
 function parsed({ name, bytes }: NamedFile): Pick<Source, "name" | "own" | "written" | "scenario"> {
-  if (bytes.length > JSON_BYTES)
-    throw new CallError(`A regression file can be ${megabytes(JSON_BYTES)} at most.`, 413);
+  if (bytes.length > limits.regressionBytes)
+    throw new CallError(`A regression file can be ${megabytes(limits.regressionBytes)} at most.`, 413);
   return { name, own: basename(name), ...within(name, () => parseScenario(bytes)) };
 }
 

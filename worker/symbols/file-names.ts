@@ -7,5 +7,3 @@ export const SYMBOL_FILE = new RegExp(`\\.(${SYMBOL_EXTENSIONS.join("|")}|nl)$`,
 
 /** A symbol file can name any path, and only one that ends like this is read. */
 export const SOURCE_FILE = /\.(s|asm|inc|i|c|h|mac|a65|s65|ca65|z80)$/i;
-
-export const MAX_SYMBOL_BYTES = 64 * 2 ** 20;

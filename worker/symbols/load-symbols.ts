@@ -1,11 +1,13 @@
 /** Brings symbol files into a revision's record. Tools fetch this module when they first need it. */
+
 import { CallError, quote } from "../calls/errors.ts";
 import type { Files } from "../calls/files.ts";
 import type { NamedFile } from "../media/identify.ts";
+import { limits } from "../protocol/limits.ts";
 import type { Batch } from "../storage/database.ts";
 import { loadedSymbols, type Run } from "../storage/records.ts";
 import type { Cartridge } from "./cartridge.ts";
-import { MAX_SYMBOL_BYTES, SYMBOL_EXTENSIONS } from "./file-names.ts";
+import { SYMBOL_EXTENSIONS } from "./file-names.ts";
 import { nameListPath } from "./formats/fceux.ts";
 import type { ReadSymbols } from "./read-symbols.ts";
 import { addSourceText } from "./sources.ts";
@@ -83,7 +85,7 @@ export async function loadBeside(
   cartridge: Cartridge,
 ): Promise<{ symbolFiles?: string[]; notes: string[] }> {
   const { found, notes } = await findBeside(romPath, cartridge, async (path) =>
-    readWithSources(files, await files.read(path, MAX_SYMBOL_BYTES), cartridge),
+    readWithSources(files, await files.read(path, limits.symbolFileBytes), cartridge),
   );
   const [first, ...others] = found;
   if (!first) return { notes };

@@ -1,8 +1,10 @@
 /** Reads a symbol file of any format, which is told by its content. */
+
 import { CallError, quote } from "../calls/errors.ts";
 import { holds } from "../media/bytes.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { linesOf } from "../media/text.ts";
+import { limits } from "../protocol/limits.ts";
 import type { Cartridge } from "./cartridge.ts";
 import { ca65 } from "./formats/ca65.ts";
 import { ELF_SIGNATURE, readElf } from "./formats/elf.ts";
@@ -18,7 +20,6 @@ import type { Label, SymbolFile } from "./symbol-file.ts";
 
 const TEXT_FORMATS = [ca65, vice, noice, fceux, mesen, sym, pceas];
 const SAMPLED_LINES = 2000;
-const MAX_LABELS = 500_000;
 const MAX_NAME = 200;
 const COMMENT = /^(;|#|\/\/|$)/;
 
@@ -66,8 +67,8 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
   if (isElf) readElf(reading, bytes);
   const format = isElf ? "ELF" : readText(reading, bytes, notes);
   const { lines, sources, sourceSizes } = reading;
-  if (reading.labels.length > MAX_LABELS)
-    throw new CallError(`${quote(name)} has more than ${MAX_LABELS} names, which is the limit.`, 413);
+  if (reading.labels.length > limits.symbols)
+    throw new CallError(`${quote(name)} has more than ${limits.symbols} names, which is the limit.`, 413);
   if (reading.labels.length + lines.length === 0) {
     const hint = format === ca65.name ? ['Assemble with "ca65 -g".'] : notes;
     throw new CallError([`${quote(name)} holds no names.`, ...hint].join(" "));

@@ -6,7 +6,9 @@ import { isAtOrBefore, Journal, type Position } from "./journal.ts";
 import type { Recording } from "./recording.ts";
 
 /** A journal from outside is replayed only if it keeps the journal's invariants. */
-export function checkJournal(recording: Recording): Recording {
+export function checkJournal<Run extends Pick<Recording, "platform" | "head" | "events" | "blobs" | "marks">>(
+  recording: Run,
+): Run {
   const { head, events, blobs, marks } = recording;
   const need = (holds: unknown, what: string) => {
     if (!holds) throw new CallError(`This run is damaged: ${what}.`);

@@ -1,10 +1,11 @@
 /** A saved state as one file: a zip, so that its picture and the core's own state can be taken out. */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { strToU8, unzipSync, zipSync } from "fflate";
 import * as z from "zod";
 import { CallError } from "../calls/errors.ts";
 import type { PortableState } from "../machine/emulator.ts";
 import { sha1Hex } from "../media/hash.ts";
+import { textOf } from "../media/text.ts";
 import { limits } from "../protocol/limits.ts";
 
 const STATE_FORMAT = 1;
@@ -65,7 +66,7 @@ function unzipState(file: Uint8Array): {
     const entries = unzipSync(file, {
       filter: ({ name, originalSize }) => wanted.includes(name) && originalSize <= limits.romBytes,
     });
-    return { entries, manifest: Object(JSON.parse(strFromU8(entries[MANIFEST] ?? new Uint8Array()))) };
+    return { entries, manifest: Object(JSON.parse(textOf(entries[MANIFEST] ?? new Uint8Array()))) };
   } catch {
     throw new CallError(
       'This is not a romtab state, or it is cut off. Only a file from state op "export" can be imported: another emulator\'s state does not say which core and game it is for. For a battery save, use op "importSram".',

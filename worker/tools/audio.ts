@@ -1,13 +1,11 @@
 import * as z from "zod";
 import { integer, path } from "../calls/fields.ts";
 import { paging } from "../calls/paging.ts";
+import { limits } from "../protocol/limits.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
 import { buttons, port, timeBudget } from "./running.ts";
 
-/** Two minutes, which is up to 32 MB of WAV. */
-const MOST_FRAMES = 7200;
-
-const frames = integer(1, MOST_FRAMES).describe("record: default 120");
+const frames = integer(1, limits.audioFrames).describe("record: default 120");
 const listening = { buttons: buttons.default([]).describe("Held meanwhile"), port, ...paging, timeBudget };
 
 export const audio: ConsoleTool = {

@@ -12,8 +12,6 @@ import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 import { screenshot } from "./running.ts";
 import { watchedPlace, watchedRange } from "./watch.ts";
 
-const MAX_BREAKPOINTS = 64;
-
 function describe({ id, on, place, length, condition }: Breakpoint) {
   return { id, on, ...placeFields(place), length, condition };
 }
@@ -57,8 +55,8 @@ export const breakpoint: ConsoleTool = {
       async (context, args) => {
         const { timeline, batch, debug } = context;
         const all = await stored(context);
-        if (all.length >= MAX_BREAKPOINTS)
-          throw new CallError(`A machine can have ${MAX_BREAKPOINTS} breakpoints. Remove some.`);
+        if (all.length >= limits.breakpoints)
+          throw new CallError(`A machine can have ${limits.breakpoints} breakpoints. Remove some.`);
         const { place, length } = watchedPlace(timeline, args, args.on === "pc");
         if (args.on === "pc" && !("address" in place))
           throw new CallError('A breakpoint on pc needs "address".');

@@ -6,11 +6,9 @@ import type { CheatList } from "../cheats/cheat-list.ts";
 import { MOST_NAME_CHARACTERS } from "../cheats/effect-schema.ts";
 import { addressOn } from "../machine/scope.ts";
 import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
-import { megabytes } from "../protocol/limits.ts";
+import { limits, megabytes } from "../protocol/limits.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
-/** Four times the largest file of libretro's database. */
-const MOST_FILE_BYTES = 4 * 1024 * 1024;
 const MOST_REPORTED = 8;
 
 const code = z.string().optional().describe('Join several with "+"');
@@ -93,9 +91,9 @@ export const cheats: ConsoleTool = {
     import: machineOp(
       { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") },
       async (context, args) => {
-        const file = await context.files.receive(args, MOST_FILE_BYTES);
-        if (file.length > MOST_FILE_BYTES)
-          throw new CallError(`A cheat file is ${megabytes(MOST_FILE_BYTES)} at most.`, 413);
+        const file = await context.files.receive(args, limits.cheatFileBytes);
+        if (file.length > limits.cheatFileBytes)
+          throw new CallError(`A cheat file is ${megabytes(limits.cheatFileBytes)} at most.`, 413);
         const list = await listOn(context);
         const { cheats: found, bad } = await list.import(file);
         const on = found.filter(({ enabled }) => enabled);

@@ -3,13 +3,13 @@ import type { Answer } from "../calls/declare.ts";
 import { integer, record } from "../calls/fields.ts";
 import { type InputStep, playSteps, stepsToType, totalFrames } from "../machine/input-steps.ts";
 import { describeControls, resolveButtons } from "../platforms/controls.ts";
+import { limits } from "../protocol/limits.ts";
 import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 import { afterRunning, buttons, frameCount, port, screenshot, stepperFor, timeBudget } from "./running.ts";
 
 /** Some games read the pad only in every other frame. */
 const PRESS_FRAMES = 2;
-const MAX_STEPS = 100_000;
 const MAX_TEXT = 10_000;
 
 const playing = { screenshot, timeBudget };
@@ -66,7 +66,7 @@ export const input: ConsoleTool = {
             }),
           )
           .min(1)
-          .max(MAX_STEPS)
+          .max(limits.inputSteps)
           .describe('Such as [{"buttons": ["right"], "frames": 30}, {"frames": 10}]'),
         port,
         ...playing,

@@ -4,8 +4,6 @@ import type { Files } from "../calls/files.ts";
 import { TextTable } from "../patching/text-table.ts";
 import { limits } from "../protocol/limits.ts";
 
-const MAX_TABLE_BYTES = 2 ** 20;
-
 /** The tool's description explains these, which is shorter than a line for each. */
 export const romFields = {
   path: z.string().min(1).optional(),
@@ -32,6 +30,6 @@ export async function readTable(
 ): Promise<TextTable> {
   if (table === undefined) return TextTable.ASCII;
   if (typeof table !== "string") return TextTable.of(table);
-  const { bytes, name } = await files.read(table, MAX_TABLE_BYTES);
+  const { bytes, name } = await files.read(table, limits.tableFileBytes);
   return TextTable.parse(bytes, name);
 }

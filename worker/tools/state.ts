@@ -4,13 +4,12 @@ import { CallError } from "../calls/errors.ts";
 import { base64Bytes, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
 import { captureState, checkStateFits, NamedStates } from "../library/named-states.ts";
+import { limits } from "../protocol/limits.ts";
 import { decodeState, encodeState, type SavedState } from "../timeline/state-file.ts";
 import { screenHash } from "../video/picture.ts";
 import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 import { screenshot } from "./running.ts";
-
-const MAX_SAVE_BYTES = 4 * 1024 * 1024;
 
 const name = z.string().min(1).max(100).describe("The state's name");
 const source = { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") };
@@ -102,7 +101,7 @@ export const state: ConsoleTool = {
     }),
     importSram: machineOp(source, async ({ timeline, files }, args) => {
       const save = await files.receive(args);
-      if (save.length === 0 || save.length > MAX_SAVE_BYTES) {
+      if (save.length === 0 || save.length > limits.batteryBytes) {
         throw new CallError(`A file of ${save.length} bytes is not a battery save, so nothing was imported.`);
       }
       return { imported: true, size: save.length, notes: timeline.loadFile("battery", save) };

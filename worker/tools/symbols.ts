@@ -6,10 +6,10 @@ import { pageOf, paging } from "../calls/paging.ts";
 import { addressOn } from "../machine/scope.ts";
 import { textOf } from "../media/text.ts";
 import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
+import { limits } from "../protocol/limits.ts";
 import { definitions, loadedSymbols } from "../storage/records.ts";
 import type { Cartridge } from "../symbols/cartridge.ts";
 import { describeSymbol, formatOffset, romOffsetAt } from "../symbols/describe.ts";
-import { MAX_SYMBOL_BYTES } from "../symbols/file-names.ts";
 import { readStableRetro } from "../symbols/stable-retro.ts";
 import type { Place } from "../symbols/symbol-file.ts";
 import type { KnownSymbol } from "../symbols/symbol-table.ts";
@@ -43,7 +43,7 @@ async function load(context: MachineContext, args: { path?: string; base64?: Uin
   exactlyOne(args, ["path", "base64"]);
   const given = args.base64
     ? { name: "Untitled", bytes: args.base64 }
-    : await files.read(args.path ?? "", MAX_SYMBOL_BYTES);
+    : await files.read(args.path ?? "", limits.symbolFileBytes);
   if (textOf(given.bytes.subarray(0, 100)).trimStart().startsWith("{")) {
     const { found, notes } = readStableRetro(given.bytes, timeline.emulator.bus);
     for (const symbol of found) definitions.put(batch, [timeline.run.game, symbol.name], symbol);

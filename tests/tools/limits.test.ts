@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { limits } from "../../worker/protocol/limits.ts";
+import { Batch } from "../../worker/storage/database.ts";
+import { machines } from "../../worker/storage/records.ts";
+import { EXCESS } from "../support/excess.ts";
+import { useRoom } from "../support/room.ts";
+
+const tab = useRoom();
+
+test.each(EXCESS)(
+  "past the limit of %s, a call is refused and changes nothing",
+  async (_, tool, args, says, make) => {
+    const call = await tab.playing();
+    const standing = async () => [await call("library"), await call("timeline")];
+    const before = await standing();
+    if (make) tab.disk.set("file", make());
+    await expect(call(tool, make ? { ...args, path: "file" } : args)).rejects.toThrow(says);
+    expect(await standing()).toEqual(before);
+  },
+);
+
+test("one machine too many is refused, until one is unloaded", async () => {
+  const call = await tab.playing();
+  const [record] = await machines.values();
+  await Batch.of((batch) => {
+    for (let at = 1; at < limits.machines; at++)
+      machines.put(batch, [`m${at}x`], { ...record, name: `m${at}x` });
+  });
+  await tab.reload();
+  const load = () => call("loadMedia", { path: "probe.nes", machine: "last" });
+  await expect(load()).rejects.toThrow(/1000 machines/);
+  await call("host", { op: "unload", machine: "m1x" });
+  expect((await load()).machine).toBe("last");
+});
