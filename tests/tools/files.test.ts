@@ -1,9 +1,11 @@
+import { extname } from "node:path";
 import SevenZip from "7z-wasm";
 import { gzipSync, strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { sha1Hex } from "../../worker/media/hash.ts";
+import { platforms } from "../../worker/platforms/index.ts";
 import { inesLayout } from "../../worker/platforms/nes/ines.ts";
-import { probeRom } from "../support/roms.ts";
+import { probePath, probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
 
 const tab = useRoom();
@@ -39,6 +41,43 @@ test.each([
   expect(await load(name, bytes)).toMatchObject({ platform: "nes", sha1: sha1Hex(nes) });
 });
 
+test.for(platforms)("a $id ROM is the same game under any name, and in any archive", async ({ id }) => {
+  const rom = probeRom(id);
+  const name = `Ünï ゲーム (U) [!]${extname(probePath(id)).toUpperCase()}`;
+  const files = {
+    [name]: rom,
+    "a.ZIP": zipSync({ "FILE_ID.DIZ": readme, "docs/manual.pdf": readme, [`roms/${name}`]: rom }),
+    "a.gz": gzipSync(rom),
+    "no ending": await sevenZip({ [name]: rom, "cover.png": readme }),
+  };
+  for (const [path, bytes] of Object.entries(files)) {
+    tab.disk.set(path, bytes);
+    const added = await tab.session("agent")("library", { op: "add", path });
+    expect(added, path).toMatchObject({ platform: id, sha1: sha1Hex(rom), revisions: 1 });
+  }
+});
+
+test.each(["snes", "pce", "genesis"])("a %s ROM with a copier header is the same game", async (platform) => {
+  const rom = probeRom(platform);
+  const { game } = await load("plain.bin", rom);
+  expect(await load("copied.bin", join(new Uint8Array(512), rom))).toMatchObject({
+    game,
+    sha1: sha1Hex(rom),
+    notes: [expect.stringMatching(/copier/)],
+  });
+});
+
+test("a 7800 ROM with no header plays as the one with it", async () => {
+  const rom = probeRom("atari7800");
+  const picture = async (...file) => {
+    await load(...file);
+    return (await tab.session("agent")("frame", { op: "step", frames: 60 })).screenHash;
+  };
+  expect(await picture("bare", rom.subarray(128), { platform: "atari7800" })).toBe(
+    await picture("whole", rom),
+  );
+});
+
 test("text in an iNES header does not change the mapper", async () => {
   const dirty = join(nes.subarray(0, 6), [0x11], "DiskDude!", nes.subarray(16));
   expect(inesLayout(dirty).mapper).toBe(65);
@@ -52,6 +91,8 @@ test("a trainer and a NES 2.0 header leave the banks in place", async () => {
   );
   const call = tab.session("agent");
   expect([await peek(call, 0x8000), await peek(call, 0xc000)]).toEqual([0xb0, 0xb1]);
+  const { offset } = await call("romPatch", { op: "read", address: 0xc000 });
+  expect(Number(offset)).toBe(16 + 512 + 0x4000);
 });
 
 test("entry picks one ROM of several", async () => {
