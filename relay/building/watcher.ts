@@ -5,9 +5,9 @@ import type { Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, parse, relative, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import { platforms } from "../../worker/platforms/index.ts";
 import type { Located } from "../../worker/protocol/workshop.ts";
 import { SYMBOL_FILE } from "../../worker/symbols/file-names.ts";
+import { couldBeRom } from "../toolchains/made-rom.ts";
 
 /** How long a file's size must stand still. A linker writes in bursts, and an editor at once. */
 const SETTLE_MS = { rom: 100, sources: 10 };
@@ -17,17 +17,16 @@ const OUTPUT_STREAK = 4;
 
 const EDITOR_FILE = /^[.#]|~$|\.(swp|swx|tmp|bak)$|^4913$/i;
 const OUTPUT_FOLDER = /^(build|obj|out|dist|node_modules)$/i;
-const ROM_EXTENSIONS = platforms.flatMap(({ extensions }) => extensions).filter((ending) => ending !== "bin");
-const OUTPUT_FILE = new RegExp(
-  `\\.(o|d|rel|lst|rst|map|ihx|lk|adb|cdb|log|${ROM_EXTENSIONS.join("|")})$`,
-  "i",
-);
+const OUTPUT_FILE = /\.(o|d|rel|lst|rst|map|ihx|lk|adb|cdb|log)$/i;
+/** A ROM may end so, but a game's data more often does. */
+const DATA_FILE = /\.bin$/i;
 
 function isNoSource(folder: string, path: string): boolean {
   const parts = relative(folder, path).split(sep);
   return (
     parts.some((part) => EDITOR_FILE.test(part) || OUTPUT_FOLDER.test(part)) ||
     OUTPUT_FILE.test(path) ||
+    (couldBeRom(path) && !DATA_FILE.test(path)) ||
     SYMBOL_FILE.test(path)
   );
 }
