@@ -17,5 +17,10 @@ export default defineConfig({
   define: { "import.meta.env.CORES_BUILD": JSON.stringify(coresBuild()) },
   plugins: [withoutNodeModule(), VitePWA(appManifest)],
   worker: { format: "es", plugins: () => [withoutNodeModule()] },
-  build: { outDir: "dist/web", target: "es2023", chunkSizeWarningLimit: 1000 },
+  build: {
+    outDir: "dist/web",
+    target: "es2023",
+    chunkSizeWarningLimit: 1000,
+    license: { fileName: "licences.md" },
+  },
 });

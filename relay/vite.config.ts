@@ -20,6 +20,7 @@ export default defineConfig({
   ],
   build: {
     ssr: true,
+    license: { fileName: "licences.md" },
     rolldownOptions: { input: ["relay/romtab.ts", "web/build/playtest-site.ts"] },
     outDir: "dist/relay",
     target: "node20",

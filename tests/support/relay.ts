@@ -25,8 +25,14 @@ export function onStop(stop) {
   running.add(stop);
 }
 
-export function runCommand(args, { env = {}, cwd } = {}) {
-  const child = spawn(process.execPath, [COMMAND, ...args], {
+export function folderUntilStop() {
+  const folder = mkdtempSync(join(tmpdir(), "romtab-"));
+  onStop(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+export function runCommand(args, { env = {}, cwd, command: script = COMMAND } = {}) {
+  const child = spawn(process.execPath, [script, ...args], {
     cwd,
     env: { ...process.env, PORT: "", HOST: "", ...env },
   });
@@ -58,11 +64,11 @@ export async function connectClient(transport, name = "test-agent") {
   const client = new Client({ name, version: "1" });
   await client.connect(transport);
   onStop(() => client.close());
-  const call = async (name, args = {}, options = {}) => {
+  const call = async (name, args = {}, { _meta, ...options } = {}) => {
     const {
       content: [text, ...images],
       isError,
-    } = await client.callTool({ name, arguments: args }, undefined, options);
+    } = await client.callTool({ name, arguments: args, _meta }, undefined, options);
     const value = JSON.parse(text.text);
     if (isError) throw new Error(value.error);
     return images.length > 0
@@ -102,9 +108,7 @@ export async function openPage(browser, url, options = {}) {
 }
 
 /** A page whose library is on disk, as a user's is. */
-export async function openProfile(url, { args = [], ...options } = {}) {
-  const profile = mkdtempSync(join(tmpdir(), "romtab-"));
-  onStop(() => rmSync(profile, { recursive: true, force: true, maxRetries: 5 }));
+export async function openProfile(url, { args = [], profile = folderUntilStop(), ...options } = {}) {
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: findBrowser(),
     args: [...BROWSER_FLAGS, ...args],

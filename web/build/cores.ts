@@ -20,6 +20,22 @@ function asModule(glue: string, stackTop: number): string {
   ].join("\n");
 }
 
+function noticeOf({ name, libraryName, licence, source }: CoreDescription): string {
+  return `${libraryName}. Licence: ${licence.name}. Source: ${source}
+
+This is EmulatorJS's build, @emulatorjs/core-${name} ${CORE_VERSION}, which links the core with RetroArch.
+RetroArch. Licence: GPL-3.0 (https://www.gnu.org/licenses/gpl-3.0.txt). Source: https://github.com/EmulatorJS/RetroArch
+romtab has rewritten the binary, as worker/wasm/prepare.ts in its own source describes.
+
+`;
+}
+
+/** Some packages leave out a text that another core's has. */
+async function sameLicence(core: CoreDescription): Promise<Uint8Array | undefined> {
+  const twin = cores.find((other) => other !== core && other.licence.name === core.licence.name);
+  return twin && (await unpackStockCore(twin.name)).licence;
+}
+
 async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   const output = (extension: string) => new URL(`${core.name}.${extension}`, OUTPUT);
   const stamp = createHash("sha1")
@@ -31,8 +47,7 @@ async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   const { wasm, stackTop } = prepareBinary(stock.wasm, core.padReads);
   await writeFile(output("wasm"), wasm);
   await writeFile(output("js"), asModule(stock.glue, stackTop));
-  const notice = `${core.libraryName}. Licence: ${core.licence.name}. Source: ${core.source}\n\n`;
-  await writeFile(output("licence.txt"), [notice, stock.licence ?? ""]);
+  await writeFile(output("licence.txt"), [noticeOf(core), stock.licence ?? (await sameLicence(core)) ?? ""]);
   await writeFile(output("stamp"), stamp);
 }
 

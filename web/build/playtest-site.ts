@@ -55,7 +55,7 @@ export async function packSite(
   const build = { title, file: `game.${rom.extension}`, platform: rom.platform.id, sha1: sha1Hex(rom.bytes) };
   const read = (path: string) => readFile(join(options.page, path));
   const copied = [
-    ...(await readdir(options.page)).filter((path) => path.startsWith("icon")),
+    ...(await readdir(options.page)).filter((path) => path.startsWith("icon") || path === "licences.md"),
     ...(await readdir(join(options.page, "assets")))
       .filter((path) => !NOT_NEEDED.test(path))
       .map((path) => `assets/${path}`),
