@@ -1,0 +1,126 @@
+/** Whatever a parser is given, it returns a sound result or throws an error that names the cause. */
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import fc from "fast-check";
+import { gzipSync, strToU8, zipSync } from "fflate";
+import { describe, expect, test } from "vitest";
+import { intake } from "../../worker/library/intake.ts";
+import { equalBytes } from "../../worker/media/bytes.ts";
+import { applyPatch } from "../../worker/media/patches/apply.ts";
+import { createBps } from "../../worker/media/patches/create-bps.ts";
+import { readRunFile } from "../../worker/movies/read-run-file.ts";
+import { withFixedChecksums } from "../../worker/patching/checksums.ts";
+import { TextTable } from "../../worker/patching/text-table.ts";
+import { platformById, platforms } from "../../worker/platforms/index.ts";
+import { parseScenario } from "../../worker/regression/parse.ts";
+import { Cartridge } from "../../worker/symbols/cartridge.ts";
+import { readSymbols } from "../../worker/symbols/read-symbols.ts";
+import { checkJournal } from "../../worker/timeline/check-journal.ts";
+import { probeRom } from "../support/roms.ts";
+import { BK2, bk2Of, FM2, IPS, REGRESSION, SYMBOL_FILES, TABLE } from "../support/samples.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { damagedBytes, damagedJson, damagedText, fuzz } from "./damage.ts";
+
+const nes = probeRom("nes");
+
+test.for(platforms)("the header of a $id ROM", async (platform) => {
+  const rom = probeRom(platform.id);
+  const { romLayout } = await platform.romLayout();
+  const places = [0, 0x100, 0x180, 0x1f80, 0x7f80, rom.length - 0x80].map((at) => [at, at + 0x80]);
+  const hot = [[0, 16], [0x140, 0x150], [0x7fd0, 0x7fe0], ...places].filter(([, end]) => end <= rom.length);
+  await fuzz(
+    fc.tuple(damagedBytes(rom, hot), fc.constantFrom(undefined, platform.id)),
+    async ([bytes, id]) => {
+      const { rom: clean } = await intake({ name: `a.${platform.extensions[0]}`, bytes }, { platform: id });
+      if (clean.platform !== platform) return;
+      expect(equalBytes(platform.clean(clean.bytes).bytes, clean.bytes)).toBe(true);
+      expect(`${Object.values(romLayout.facts(clean.bytes))} ${clean.notes}`).not.toMatch(/NaN|undefined/);
+      romLayout.banking(clean.bytes);
+      expect((await withFixedChecksums(platform, clean.bytes)).bytes.length).toBe(clean.bytes.length);
+    },
+    0.5,
+  );
+});
+
+test.for([
+  ["zip", zipSync({ "readme.txt": strToU8("Hello"), "a/a.nes": nes }, { mtime: new Date(2020, 0) })],
+  ["gzip", gzipSync(nes, { mtime: 0 })],
+])("a %s archive", async ([, archive]) => {
+  await fuzz(damagedBytes(archive), (bytes) => intake({ name: "a", bytes }, {}));
+});
+
+describe("a patch", async () => {
+  const sum = (bytes) => new Uint8Array(Uint32Array.of(crc32(bytes)).buffer);
+  const source = new Uint8Array(100).map((_, at) => at * at);
+  const target = Uint8Array.of(...source.subarray(50), 7, ...source.subarray(0, 30), ...Array(19).fill(7));
+  const ups = [...strToU8("UPS1"), 100 | 128, 100 | 128, 3 | 128, 0xff, 0];
+  /** With its own checksum right, or that alone would refuse it. */
+  const sealed = (body) => damagedBytes(body).map((bytes) => Uint8Array.of(...bytes, ...sum(bytes)));
+
+  test.for([
+    ["IPS", damagedBytes(IPS)],
+    ["BPS", sealed((await createBps(source, target)).subarray(0, -4))],
+    ["UPS", sealed(Uint8Array.of(...ups, ...sum(source), ...sum(source.with(3, 9 ^ 0xff))))],
+  ])("in %s", async ([, patches]) => {
+    const before = source.slice();
+    await fuzz(patches, (bytes) => applyPatch(source, { name: "p", bytes }));
+    expect(source).toEqual(before);
+  });
+});
+
+describe("symbols", () => {
+  function check(name, bytes, platform) {
+    const rom = probeRom(platform);
+    const { file } = readSymbols({ name, bytes }, new Cartridge(platformById(platform), rom));
+    for (const { address, romOffset = 0, size = 0 } of [...file.labels, ...file.lines]) {
+      expect([address, romOffset, size].filter((number) => !Number.isSafeInteger(number))).toEqual([]);
+      expect(romOffset >= 0 && romOffset < rom.length).toBe(true);
+    }
+  }
+
+  test.for(Object.entries(SYMBOL_FILES))("in %s", async ([name, text]) => {
+    await fuzz(fc.tuple(damagedText(text), fc.constantFrom("nes", "gb", "snes", "pce")), (input) =>
+      check(name, ...input),
+    );
+  });
+
+  test("in ELF", async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "a.s"), ".global _start\n_start: nop\n.size _start, 4\n.bss\nlives: .space 2\n");
+    execFileSync("arm-none-eabi-gcc", ["-nostdlib", "-Wl,-N,-Ttext=0x8000000", "a.s"], {
+      cwd,
+      stdio: "pipe",
+    });
+    const elf = new Uint8Array(readFileSync(join(cwd, "a.out")));
+    await fuzz(damagedBytes(elf), (bytes) => check("a.elf", bytes, "gba"));
+  });
+});
+
+test.for([
+  ["fm2", damagedText(FM2)],
+  [
+    "binary fm2",
+    damagedBytes(strToU8("version 3\nbinary 1\nlength 2\nport0 1\nport1 1\n|\0\x01\x02\x01\0\0")),
+  ],
+  [
+    "bk2",
+    fc
+      .tuple(fc.oneof(fc.constant(strToU8(BK2.header)), damagedText(BK2.header)), damagedText(BK2.log))
+      .map((files) => bk2Of(...files)),
+  ],
+])("a movie in %s", async ([, movies]) => {
+  await fuzz(movies, async (bytes) => {
+    const { recording } = await readRunFile({ name: "movie", bytes });
+    expect(() => checkJournal(recording)).not.toThrow();
+  });
+});
+
+test("a regression file", async () => {
+  await fuzz(fc.oneof(damagedJson(REGRESSION), damagedText(REGRESSION)), parseScenario);
+});
+
+test("a text table", async () => {
+  await fuzz(damagedText(TABLE), (bytes) => TextTable.parse(bytes, "t").decode(nes.subarray(0, 32)));
+});
