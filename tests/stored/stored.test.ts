@@ -1,0 +1,24 @@
+/** What any release stored opens whole in this one. The folders here are never changed. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { FORMAT_VERSION } from "../../worker/storage/database.ts";
+import { gameTables, runTables } from "../../worker/storage/records.ts";
+import { useRoom } from "../support/room.ts";
+import { folderOf, openStored, recordsOf } from "./open.ts";
+
+const tab = useRoom();
+const FORMATS = Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1);
+
+test.each(FORMATS)(
+  "a library, a backup and the files of format %i give the answers that they gave",
+  async (format) => {
+    const answers = JSON.parse(readFileSync(join(folderOf(format), "answers.json"), "utf8"));
+    expect(await openStored(tab, format)).toMatchObject(answers);
+  },
+);
+
+test("the latest stored library has a record of every kind", () => {
+  const kinds = recordsOf(FORMAT_VERSION).map(([[kind]]) => kind);
+  expect(kinds).toEqual(expect.arrayContaining([...gameTables, ...runTables].map(({ name }) => name)));
+});
