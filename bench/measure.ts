@@ -3,6 +3,7 @@ import { corpusPath, GAMES } from "../tests/corpus/files.ts";
 import { connectAgent, openProfile, startRelay } from "../tests/support/relay.ts";
 import { probePath } from "../tests/support/roms.ts";
 import { platforms } from "../worker/platforms/index.ts";
+import { WEIGHABLE } from "./memory.ts";
 
 export async function timeOf(action) {
   const started = performance.now();
@@ -38,7 +39,7 @@ export function romFor(platform) {
 
 /** A relay, a page whose library is on disk, and an agent. */
 export async function stage(flags = [], context = {}) {
-  const relay = await startRelay(flags);
+  const relay = await startRelay(flags, WEIGHABLE);
   const page = await openProfile(relay.url, context);
   return { relay, page, ...(await connectAgent(relay.url)) };
 }

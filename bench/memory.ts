@@ -1,0 +1,44 @@
+/** What the relay, the tab and its Workers hold after a collection: their heaps, and the buffers that those keep. */
+import { once } from "node:events";
+
+const ON_SIGNAL = `process.on("SIGUSR2", () => {
+  gc();
+  const { heapUsed, external } = process.memoryUsage();
+  console.log(heapUsed + external);
+})`;
+
+/** For `startRelay`. */
+export const WEIGHABLE = {
+  env: { NODE_OPTIONS: `--expose-gc --import=data:text/javascript,${encodeURIComponent(ON_SIGNAL)}` },
+};
+
+async function weigh(send) {
+  await send("HeapProfiler.collectGarbage");
+  const { usedSize, backingStorageSize, embedderHeapUsedSize } = await send("Runtime.getHeapUsage");
+  return usedSize + backingStorageSize + embedderHeapUsedSize;
+}
+
+async function weighWorker(session, { targetId }) {
+  const { sessionId } = await session.send("Target.attachToTarget", { targetId });
+  const bytes = await weigh(async (method) => {
+    const answered = once(session, "Target.receivedMessageFromTarget");
+    await session.send("Target.sendMessageToTarget", {
+      sessionId,
+      message: JSON.stringify({ id: 1, method }),
+    });
+    return JSON.parse((await answered)[0].message).result;
+  });
+  await session.send("Target.detachFromTarget", { sessionId });
+  return bytes;
+}
+
+export async function megabytesIn({ relay, page }) {
+  relay.child.kill("SIGUSR2");
+  const [printed] = await once(relay.child.stdout, "data");
+  const session = await page.context().newCDPSession(page);
+  const bytes = { relay: Number(printed), tab: await weigh((method) => session.send(method)), Worker: 0 };
+  for (const target of (await session.send("Target.getTargets")).targetInfos)
+    if (target.type === "worker") bytes.Worker += await weighWorker(session, target);
+  await session.detach();
+  return Object.fromEntries(Object.entries(bytes).map(([part, size]) => [part, size / 1e6]));
+}
