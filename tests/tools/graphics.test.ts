@@ -48,6 +48,7 @@ test("sprites lists those on screen and boxes them", async () => {
   const crowded = await call("graphics", { op: "sprites", picture: false });
   expect(crowded.sprites.map(({ linesLost }) => linesLost)).toEqual([...Array(8), 8]);
   expect(crowded).toMatchObject({ matchesScreen: false, notes: [expect.stringMatching(/screen differs/)] });
+  expect(crowded.wrongPixels).toBeGreaterThan(0);
 });
 
 test("grid gives the screen as text, and traces a pixel to the ROM", async () => {

@@ -29,7 +29,8 @@ function splitNote({ scene, bands }: Sight): string | false {
 }
 
 function summary(sight: Sight, ...more: (string | false)[]) {
-  const { scene, matchesScreen } = sight;
+  const { scene, wrongPixels } = sight;
+  const matchesScreen = wrongPixels === 0;
   const notes = [
     ...sight.notes,
     !scene.enabled && "The display is switched off.",
@@ -38,7 +39,12 @@ function summary(sight: Sight, ...more: (string | false)[]) {
       "The screen differs from what this draws: something changed while it was drawn, or since.",
     ...more,
   ].filter(Boolean);
-  return { mode: scene.mode, matchesScreen, notes: notes.length > 0 ? notes : undefined };
+  return {
+    mode: scene.mode,
+    matchesScreen,
+    wrongPixels: wrongPixels || undefined,
+    notes: notes.length > 0 ? notes : undefined,
+  };
 }
 
 export async function sprites(

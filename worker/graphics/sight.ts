@@ -2,7 +2,7 @@
 import { CallError } from "../calls/errors.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Timeline } from "../timeline/timeline.ts";
-import { type Picture, screenHash } from "../video/picture.ts";
+import type { Picture } from "../video/picture.ts";
 import { type Band, bandAt, composeBands, followBeam, wholeScreen } from "./beam.ts";
 import type { Scene, VideoChip } from "./video-chip.ts";
 
@@ -13,8 +13,8 @@ export interface Sight {
   bands: Band[];
   /** The core's own. */
   picture: Picture;
-  /** Whether the bands, drawn from their tiles, give that picture. */
-  matchesScreen: boolean;
+  /** Of that picture's pixels, how many differ when the bands are drawn from their tiles. */
+  wrongPixels: number;
   notes: string[];
 }
 
@@ -58,8 +58,9 @@ export async function look({ timeline, player }: Machine, line?: number): Promis
   const picture = timeline.picture();
   if (line !== undefined) checkLine(timeline, chip, line, picture);
   const sightOf = (scene: Scene, bands: Band[]): Sight => {
-    const matchesScreen = screenHash(composeBands(bands)) === screenHash(picture);
-    return { scene, bands, picture, matchesScreen, notes: [...scene.notes] };
+    const drawn = composeBands(bands).pixels;
+    const wrongPixels = picture.pixels.reduce((sum, pixel, at) => sum + Number(pixel !== drawn[at]), 0);
+    return { scene, bands, picture, wrongPixels, notes: [...scene.notes] };
   };
   const now = chip.read({ core: emulator.shownCore, bus: emulator.bus });
   const present = sightOf(now, [wholeScreen(now)]);
@@ -68,9 +69,9 @@ export async function look({ timeline, player }: Machine, line?: number): Promis
     return bands.length > 0 ? sightOf(bandAt(bands, line).scene, bands) : present;
   }
   // A replay would make real-time play stutter, and one who pokes or stops in mid-frame asks about that moment.
-  if (present.matchesScreen || player.isRunning || hasMovedSincePicture(timeline)) return present;
+  if (present.wrongPixels === 0 || player.isRunning || hasMovedSincePicture(timeline)) return present;
   const bands = await lastFrameBands(timeline, chip);
   const [tallest] = bands.toSorted((a, b) => b.bottom - b.top - (a.bottom - a.top));
   const replayed = tallest && sightOf(tallest.scene, bands);
-  return replayed && (replayed.matchesScreen || bands.length > 1) ? replayed : present;
+  return replayed && (replayed.wrongPixels === 0 || bands.length > 1) ? replayed : present;
 }

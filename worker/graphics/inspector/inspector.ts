@@ -25,7 +25,7 @@ const lastViews = new WeakMap<Machine, View>();
 function glance({ timeline }: Machine, chip: VideoChip): Sight {
   const scene = chip.read(timeline.emulator);
   const picture = timeline.picture();
-  return { scene, bands: [wholeScreen(scene)], picture, matchesScreen: true, notes: scene.notes };
+  return { scene, bands: [wholeScreen(scene)], picture, wrongPixels: 0, notes: scene.notes };
 }
 
 async function viewOf(machine: Machine, request: ViewRequest): Promise<Shown> {
