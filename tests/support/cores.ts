@@ -16,10 +16,10 @@ export function loadCore(name) {
   return loaded.get(name);
 }
 
-export async function boot(platform, file, coreOptions = {}) {
+export async function boot(platform, file, coreOptions = {}, binary = loadCore(platform.core.name)) {
   const { bytes, extension } = platform.clean(file);
   const cartridge = { bytes, extension, coreOptions: { ...platform.coreOptions, ...coreOptions } };
-  return Emulator.boot(platform, await loadCore(platform.core.name), cartridge);
+  return Emulator.boot(platform, await binary, cartridge);
 }
 
 export function runFrames(emulator, count) {

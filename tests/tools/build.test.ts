@@ -63,8 +63,8 @@ test("a starter is built, broken, mended and edited in place", async () => {
   const { folder, call, status, watchCalls } = setUp();
   const main = join(folder, "game/main.c");
   await call("build", { op: "scaffold", platform: "NES", path: "game" });
-  const first = await call("build", { op: "run", path: "game", frames: 90 });
-  expect(first).toMatchObject({ ok: true, frame: 90, verify: { drawing: true, pollingInput: true } });
+  const first = await call("build", { op: "run", path: "game", frames: 120 });
+  expect(first).toMatchObject({ ok: true, frame: 120, verify: { drawing: true, pollingInput: true } });
   expect(first.images).toHaveLength(1);
   expect(first.room.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["rom", "ram"]));
   const start = await peek(call, "_hero_y");
@@ -90,6 +90,8 @@ test("a starter is built, broken, mended and edited in place", async () => {
   expect(await peek(call, "_hero_y")).toBe(start + 8);
   expect((await call("timeline")).marks.map(({ name }) => name)).toEqual(["walked"]);
   expect((await call("library", { op: "list" })).games).toMatchObject([{ id: first.game, revisions: 2 }]);
+  const { pictures } = await tab.room.roster.named(first.machine).use((service) => service.overview());
+  expect(pictures.filter(Boolean), "the scrubber has its pictures again").not.toEqual([]);
 
   expect(await call("build", { op: "reload", screenshot: true })).toMatchObject({
     changed: false,

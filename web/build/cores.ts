@@ -39,12 +39,12 @@ async function sameLicence(core: CoreDescription): Promise<Uint8Array | undefine
 async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   const output = (extension: string) => new URL(`${core.name}.${extension}`, OUTPUT);
   const stamp = createHash("sha1")
-    .update(JSON.stringify([CORE_VERSION, core.padReads, recipe]))
+    .update(JSON.stringify([CORE_VERSION, core.insertions, recipe]))
     .digest("hex");
   if ((await readFile(output("stamp"), "utf8").catch(() => "")) === stamp) return;
 
   const stock = await unpackStockCore(core.name);
-  const { wasm, stackTop } = prepareBinary(stock.wasm, core.padReads);
+  const { wasm, stackTop } = prepareBinary(stock.wasm, core.insertions);
   await writeFile(output("wasm"), wasm);
   await writeFile(output("js"), asModule(stock.glue, stackTop));
   await writeFile(output("licence.txt"), [noticeOf(core), stock.licence ?? (await sameLicence(core)) ?? ""]);

@@ -1,14 +1,17 @@
 import type { CoreDescription } from "../libretro/description.ts";
+import { padRead, skipFunction } from "../wasm/insertions.ts";
 
 export const stella2014: CoreDescription = {
   name: "stella2014",
   libraryName: "Stella 2014",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/stella2014-libretro",
-  padReads: [
+  insertions: [
     // The cases for SWCHA and SWCHB in M6532::peek.
-    0x26053b, 0x2605de,
+    ...[0x26053b, 0x2605de].map(padRead),
     // The cases for INPT0 to INPT5 in TIA::peek.
-    0x25ab45, 0x25abef, 0x25ac99, 0x25ad43, 0x25aded, 0x25ae5b,
+    ...[0x25ab45, 0x25abef, 0x25ac99, 0x25ad43, 0x25aded, 0x25ae5b].map(padRead),
+    // blend_frames_null_32, the palette lookup.
+    skipFunction(0x22573f),
   ],
 };

@@ -93,3 +93,5 @@ export const Environment = {
 
 /** Emscripten leaves the first kilobyte of the heap unused. The build makes a pad read set this byte. */
 export const PAD_READ_FLAG = 16;
+/** While the host has this byte set, the build makes a core leave out what only makes picture and sound. */
+export const UNSEEN_FLAG = 17;

@@ -8,6 +8,7 @@ import {
   JOYPAD_MASK,
   PAD_READ_FLAG,
   type RetroApi,
+  UNSEEN_FLAG,
 } from "./api.ts";
 import type { CoreDescription } from "./description.ts";
 import { CoreEnvironment, formatLogLine, GAME_DIRECTORY, type MemoryDescriptor } from "./environment.ts";
@@ -55,6 +56,7 @@ export class Core {
   onAudio: ((samples: Int16Array) => void) | undefined;
   readonly #api: RetroApi;
   #nextSlot = FIRST_CALLBACK_SLOT;
+  #isRunning = false;
 
   static async boot(description: CoreDescription, binary: CoreBinary, game: Game): Promise<Core> {
     let core: Core | undefined;
@@ -78,15 +80,22 @@ export class Core {
     this.heap = heap;
     this.#api = findApi(description, runtime, heap);
     const logSlot = this.#install(3, 0, (level, format, args) => {
-      if (level >= LOG_LEVEL_WARN) keepLine(log, formatLogLine(heap, format, args));
+      // Lines explain a refusal. A game that makes the core complain thousands of times a frame must not pay for them.
+      if (level >= LOG_LEVEL_WARN && !this.#isRunning) keepLine(log, formatLogLine(heap, format, args));
     });
     this.environment = new CoreEnvironment(heap, options, logSlot);
   }
 
-  /** Runs one frame, and says whether the game read a controller in it. */
-  run(): boolean {
+  /** Runs one frame, and says whether the game read a controller in it. An unseen one has no true picture or sound. */
+  run(isUnseen = false): boolean {
     this.heap.bytes[PAD_READ_FLAG] = 0;
-    this.#api.run();
+    this.heap.bytes[UNSEEN_FLAG] = Number(isUnseen);
+    this.#isRunning = true;
+    try {
+      this.#api.run();
+    } finally {
+      this.#isRunning = false;
+    }
     this.clock += 1000 / this.environment.reported.fps;
     return this.heap.bytes[PAD_READ_FLAG] === 1;
   }

@@ -1,11 +1,7 @@
+import type { Insertion } from "../wasm/insertions.ts";
+
 /** The version of the `@emulatorjs/core-*` packages. Function indices and heap addresses hold for it alone. */
 export const CORE_VERSION = "4.2.3";
-
-/** A place in a core's binary: the file offset of an instruction, as `wasm-objdump -d` prints it. */
-export type CodeOffset = number;
-
-/** Where one instruction reads all of the bus, the local that holds the address and the controllers' addresses. */
-export type PadRead = CodeOffset | { at: CodeOffset; local: number; addresses: number[] };
 
 export interface CoreDescription {
   /** As in `@emulatorjs/core-<name>`. */
@@ -14,11 +10,8 @@ export interface CoreDescription {
   libraryName: string;
   licence: { name: string; commercialUse: boolean };
   source: string;
-  /**
-   * Instructions that run only when the game reads a controller. Cores ask the host for input on every
-   * frame, whatever the game does, so the build plants a flag at these places to tell lag frames.
-   */
-  padReads: PadRead[];
+  /** What the build plants in the stock binary. A change moves the sites of the probes that come after it. */
+  insertions: Insertion[];
   /** The size of a frame, for a core that draws on into it after handing it over. */
   frameCopyBytes?: number;
   /**

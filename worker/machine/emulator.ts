@@ -23,6 +23,9 @@ export interface PortableState {
   clock: number;
 }
 
+/** After unseen frames, this many whole ones bring the picture back exactly, and let the sound's filters settle. */
+export const SETTLING_FRAMES = 8;
+
 /** A console with a cartridge in it. It keeps no history: `Timeline` records what is done to it. */
 export class Emulator {
   /** Writes to make in the middle of the next frame, which then runs on the probed core. */
@@ -39,6 +42,10 @@ export class Emulator {
   #image: RomImage | undefined;
   /** Of each cheat that has any. */
   #effects: Effect[][] = [];
+  /** From an unseen frame until enough whole ones have followed. `picture` is the last true one. */
+  #unsettled: { picture: Picture; framesLeft: number } | undefined;
+  /** What a core leaves out of an unseen frame is known only for the platform's own options. */
+  readonly hasStockOptions: boolean;
 
   static async boot(platform: Platform, binary: CoreBinary, cartridge: Cartridge): Promise<Emulator> {
     return new Emulator(platform, await bootInstance(platform, binary, cartridge), binary, cartridge);
@@ -51,6 +58,9 @@ export class Emulator {
     private readonly cartridge: Cartridge,
   ) {
     this.#instance = plain;
+    this.hasStockOptions = Object.entries(cartridge.coreOptions).every(
+      ([name, value]) => platform.coreOptions[name] === value,
+    );
   }
 
   get core(): Core {
@@ -184,17 +194,27 @@ export class Emulator {
     this.#frozenBus = bus;
   }
 
-  /** Says whether the game read a controller in the frame. */
-  runFrame(): boolean {
-    const polled = this.#runCore();
+  get isSettled(): boolean {
+    return this.#unsettled === undefined;
+  }
+
+  /**
+   * Says whether the game read a controller in the frame. `ahead` promises that many more frames before anyone
+   * needs the picture, the sound or a snapshot. With enough of them, this one is not drawn or sounded.
+   */
+  runFrame(ahead = 0): boolean {
+    const isUnseen = ahead >= SETTLING_FRAMES && this.hasStockOptions && !this.core.onAudio;
+    if (isUnseen) this.#unsettled = { picture: this.picture(), framesLeft: SETTLING_FRAMES };
+    else if (this.#unsettled && --this.#unsettled.framesLeft === 0) this.#unsettled = undefined;
+    const polled = this.#runCore(isUnseen);
     this.runCheats();
     return polled;
   }
 
-  #runCore(): boolean {
+  #runCore(isUnseen: boolean): boolean {
     this.renewBus();
     const wasPlain = this.#instance === this.plain;
-    if (wasPlain && this.pending.length === 0) return this.core.run();
+    if (wasPlain && this.pending.length === 0) return this.core.run(isUnseen);
     const { onAudio } = this.core;
     this.useProbes(true);
     if (wasPlain) this.core.onAudio = onAudio;
@@ -229,6 +249,7 @@ export class Emulator {
   }
 
   picture(): Picture {
+    if (this.#unsettled) return this.#unsettled.picture;
     const { frameBuffer, heap, environment } = this.core;
     const { width, height } = this.platform.screen;
     if (!frameBuffer) return blankPicture(width, height);
@@ -263,6 +284,7 @@ export class Emulator {
   restore(snapshot = this.#instance.snapshots.atBoot): void {
     this.renewBus();
     this.pending = [];
+    this.#unsettled = undefined;
     this.#instance.snapshots.restore(snapshot);
   }
 
@@ -285,6 +307,7 @@ export class Emulator {
 
   loadLightState({ libretro, clock }: PortableState): void {
     this.pending = [];
+    this.#unsettled = undefined;
     // Cores finish setting themselves up in their first frame.
     if (!this.core.frameBuffer) this.runFrame();
     this.renewBus();

@@ -3,6 +3,7 @@ import { limits } from "../protocol/limits.ts";
 import type { Progress } from "../protocol/wire.ts";
 import { TimeSlicer } from "../timeline/time-slicer.ts";
 import type { Timeline } from "../timeline/timeline.ts";
+import { SETTLING_FRAMES } from "./emulator.ts";
 
 /** Why a call ran fewer frames than it was asked to. */
 export type Interruption = "timeBudget" | "person";
@@ -21,6 +22,7 @@ export class Stepper {
   framesRun = 0;
   lagFrames = 0;
   stopped: Interruption | undefined;
+  #framesOwed = 0;
   readonly #slicer = new TimeSlicer();
   readonly #deadline: number;
 
@@ -45,18 +47,20 @@ export class Stepper {
 
   /** `until` is asked after each frame. */
   async run(frames: number, until?: () => boolean): Promise<"done" | "met" | Interruption> {
-    for (let frame = 0; frame < frames; frame++) {
+    for (let left = frames - 1; left >= 0; left--) {
       if (this.#slicer.isDue) await this.#takeBreak();
-      if (this.stopped) return this.stopped;
-      this.#step();
+      if (this.stopped) break;
+      // With a condition, any frame may be the last.
+      this.#step(until ? 0 : left);
       if (until?.()) return "met";
     }
-    return "done";
+    return this.#finish();
   }
 
   /** For a caller that cannot wait. It hears no cancellation, so its op must be one that `blocks`. */
   runAtOnce(frames: number): void {
-    for (let frame = 0; frame < frames && !this.isOutOfTime(); frame++) this.#step();
+    for (let left = frames - 1; left >= 0 && !this.isOutOfTime(); left--) this.#step(left);
+    this.#finish();
   }
 
   /** Reports progress too, which tells the page that the Worker is alive. */
@@ -66,8 +70,15 @@ export class Stepper {
     return this.stopped !== undefined;
   }
 
-  #step(): void {
-    if (!this.timeline.step()) this.lagFrames++;
+  /** An interrupted run still ends with a true picture. */
+  #finish(): "done" | Interruption {
+    while (this.#framesOwed > 0) this.#step(0);
+    return this.stopped ?? "done";
+  }
+
+  #step(ahead: number): void {
+    this.#framesOwed = ahead >= SETTLING_FRAMES ? SETTLING_FRAMES : this.#framesOwed - 1;
+    if (!this.timeline.step(ahead)) this.lagFrames++;
     this.framesRun++;
   }
 

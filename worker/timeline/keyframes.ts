@@ -37,7 +37,7 @@ export class Keyframes {
   #exactApart = MIN_FRAMES_APART;
   #dueAt = performance.now() + FIRST_COST_MS * TIME_SHARE;
 
-  static async open({ id: run, coreOptions }: Run, emulator: Emulator): Promise<Keyframes> {
+  static async open({ id: run }: Run, emulator: Emulator): Promise<Keyframes> {
     const keys = await keyframes.keys(run, emulator.fingerprint);
     const stored = keys.map(([, , branch, frame, index, kind, size]) => ({
       position: { branch, frame, index },
@@ -46,10 +46,7 @@ export class Keyframes {
     }));
     const { platform, rom } = emulator;
     // An option can add state that the core does not save, as FCEUmm's NTSC filter does.
-    const isStock = Object.entries(coreOptions).every(
-      ([name, value]) => platform.coreOptions[name] === value,
-    );
-    return new Keyframes(run, emulator, stored, isStock && !!platform.hasExactStates?.(rom));
+    return new Keyframes(run, emulator, stored, emulator.hasStockOptions && !!platform.hasExactStates?.(rom));
   }
 
   private constructor(
@@ -59,10 +56,16 @@ export class Keyframes {
     private readonly takesLight: boolean,
   ) {}
 
+  /** It is taken as soon as the emulator has settled. */
+  get isExactDue(): boolean {
+    const since = this.#sinceExact;
+    return since >= this.#exactApart && (performance.now() >= this.#dueAt || since >= MAX_FRAMES_APART);
+  }
+
   /** Call after each new frame. */
   offer(position: Position): void {
     const since = ++this.#sinceExact;
-    if (since >= this.#exactApart && (performance.now() >= this.#dueAt || since >= MAX_FRAMES_APART)) {
+    if (this.emulator.isSettled && this.isExactDue) {
       const started = performance.now();
       const { size } = this.keepExact(position);
       this.#sinceExact = 0;

@@ -31,8 +31,18 @@ export class Thumbnails {
     return [...this.stored, ...this.#unsaved];
   }
 
+  get isEmpty(): boolean {
+    return this.stored.length + this.#unsaved.length === 0;
+  }
+
+  /** From `frame` to the next that gets one, which may be itself. */
+  framesToNext(frame: number): number {
+    const apart = frame <= EARLY.untilFrame ? EARLY.apart : LATER_APART;
+    return Math.ceil(frame / apart) * apart - frame;
+  }
+
   offer(position: Position, picture: () => Picture): void {
-    if (position.frame % (position.frame <= EARLY.untilFrame ? EARLY.apart : LATER_APART) !== 0) return;
+    if (this.framesToNext(position.frame) > 0) return;
     this.#unsaved.push({ position, png: encodePng(shrink(picture(), HEIGHT)) });
   }
 

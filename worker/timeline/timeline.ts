@@ -33,8 +33,8 @@ const UNCHARTED_FRAMES = 3600;
 /** The way to a position. It can be left after any frame. */
 export interface Replay {
   frames: number;
-  /** Says whether the game read a controller in the frame. */
-  step(): boolean;
+  /** As `Emulator.runFrame`. */
+  step(ahead?: number): boolean;
   /** After the last frame. */
   finish(): void;
 }
@@ -89,10 +89,10 @@ export class Timeline {
     return this.store.hasUnsaved;
   }
 
-  /** Runs one new frame, and says whether the game read a controller in it. */
-  step(): boolean {
+  /** Runs one new frame, as `Emulator.runFrame`. */
+  step(ahead = 0): boolean {
     this.#standing = undefined;
-    const polled = this.emulator.runFrame();
+    const polled = this.emulator.runFrame(this.#aheadOfCaches(ahead));
     this.journal.countFrame();
     this.#standing = this.journal.position;
     this.#keepInCaches();
@@ -225,7 +225,7 @@ export class Timeline {
     const replay = await this.replayTo(target);
     const slicer = new TimeSlicer();
     for (let left = replay.frames - 1; left >= 0; left--) {
-      replay.step();
+      replay.step(isRewinding ? left - REWIND_FRAMES : left);
       const { position } = this.journal;
       if (isRewinding && left < REWIND_FRAMES && position.frame % PASSING_FRAMES_APART === 0)
         this.keyframes.keepInPassing(position);
@@ -241,8 +241,11 @@ export class Timeline {
       branch: target.branch,
       instruction: undefined,
     });
-    // A run that was imported or trimmed gets its keyframes as it is crossed.
-    return this.replayOn(target, target.frame - this.frame > UNCHARTED_FRAMES);
+    // A run that was imported, trimmed or carried over to a new build gets its caches as it is crossed.
+    const uncharted = this.thumbnails.isEmpty
+      ? this.thumbnails.framesToNext(this.frame + 1)
+      : UNCHARTED_FRAMES;
+    return this.replayOn(target, target.frame - this.frame > uncharted);
   }
 
   /** From where it stands, which must be on the way. */
@@ -265,9 +268,9 @@ export class Timeline {
     standAt(journal.position);
     return {
       frames: target.frame - this.frame,
-      step: () => {
+      step: (ahead = 0) => {
         const index = performDue();
-        const polled = this.emulator.runFrame();
+        const polled = this.emulator.runFrame(leavesKeyframes ? this.#aheadOfCaches(ahead) : ahead);
         standAt({ branch: target.branch, frame: this.frame + 1, index });
         if (leavesKeyframes) this.#keepInCaches();
         return polled;
@@ -323,6 +326,10 @@ export class Timeline {
     );
     if (keyframe?.kind === "light") this.emulator.hold(this.#held);
     return start;
+  }
+
+  #aheadOfCaches(ahead: number): number {
+    return this.keyframes.isExactDue ? 0 : Math.min(ahead, this.thumbnails.framesToNext(this.frame + 1));
   }
 
   #keepInCaches(): void {

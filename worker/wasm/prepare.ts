@@ -1,12 +1,16 @@
 import { concatBytes } from "@noble/hashes/utils.js";
-import { BinaryReader, BinaryReaderState, type ISectionInformation } from "wasmparser";
-import { PAD_READ_FLAG } from "../libretro/api.ts";
-import type { PadRead } from "../libretro/description.ts";
-import { constant, NO_RESULT, Op, Section, unsignedLeb } from "./encode.ts";
+import {
+  BinaryReader,
+  BinaryReaderState,
+  type IOperatorInformation,
+  type ISectionInformation,
+} from "wasmparser";
+import { Op, Section, unsignedLeb } from "./encode.ts";
+import type { Insertion } from "./insertions.ts";
 
 /** Asyncify's "am I unwinding?" global. Only RetroArch's main loop ever sets it. */
 const ASYNCIFY_STATE = 2;
-const SET_PAD_READ_FLAG = Uint8Array.of(Op.I32_CONST, PAD_READ_FLAG, Op.I32_CONST, 1, Op.I32_STORE8, 0, 0);
+const OPENS_BLOCK: number[] = [Op.BLOCK, Op.LOOP, Op.IF];
 
 export interface PreparedBinary {
   wasm: Uint8Array;
@@ -14,17 +18,24 @@ export interface PreparedBinary {
   stackTop: number;
 }
 
-/** Turns the stock binary into the one that romtab runs: no Asyncify checks, and pad reads flagged. */
-export function prepareBinary(stock: Uint8Array, padReads: PadRead[]): PreparedBinary {
+/** Turns the stock binary into the one that romtab runs: no Asyncify checks, and the insertions made. */
+export function prepareBinary(stock: Uint8Array, insertions: Insertion[]): PreparedBinary {
   const bytes = stock.slice();
   const reader = new BinaryReader();
   reader.setData(bytes.buffer, 0, bytes.length);
-  const unplaced = new Map(padReads.map(flagCode));
+  const unplaced = new Set(insertions);
+  const places = new Set(insertions.map(({ at }) => at));
   const bodies: Uint8Array[] = [];
   const code = { start: 0, end: 0 };
   let stackTop: number | undefined;
   let pieces: Uint8Array[] = [];
   let pieceStart = 0;
+  /** The insertion that awaits its `after`, and how many blocks have opened since. */
+  let open: { after: number[]; depth: number } | undefined;
+  const insert = (at: number, inserted: number[]) => {
+    pieces.push(bytes.subarray(pieceStart, at), Uint8Array.from(inserted));
+    pieceStart = at;
+  };
 
   for (let at = 0; reader.read(); at = reader.position) {
     if (reader.state === BinaryReaderState.ERROR) throw reader.error;
@@ -40,11 +51,16 @@ export function prepareBinary(stock: Uint8Array, padReads: PadRead[]): PreparedB
     } else if (reader.state === BinaryReaderState.CODE_OPERATOR) {
       // Two bytes for two: with the state a constant, the compiler drops every check.
       if (bytes[at] === Op.GLOBAL_GET && bytes[at + 1] === ASYNCIFY_STATE) bytes.set([Op.I32_CONST, 0], at);
-      const inserted = unplaced.get(at);
-      if (inserted) {
-        unplaced.delete(at);
-        pieces.push(bytes.subarray(pieceStart, at), inserted);
-        pieceStart = at;
+      for (const insertion of places.has(at) ? insertions.filter((other) => other.at === at) : []) {
+        unplaced.delete(insertion);
+        insert(at, insertion.before);
+        if (insertion.after) open = { after: insertion.after, depth: 0 };
+      }
+      if (open) {
+        open.depth = depthAfter(reader.result as IOperatorInformation, open.depth, at);
+        if (open.depth > 0) continue;
+        insert(reader.position, open.after);
+        open = undefined;
       }
     } else if (reader.state === BinaryReaderState.END_FUNCTION_BODY) {
       code.end = reader.position;
@@ -53,26 +69,18 @@ export function prepareBinary(stock: Uint8Array, padReads: PadRead[]): PreparedB
   }
 
   if (unplaced.size > 0)
-    throw new Error(`No instruction starts at offset ${[...unplaced.keys()].join(", ")}.`);
+    throw new Error(`No instruction starts at offset ${[...unplaced].map(({ at }) => at).join(", ")}.`);
   if (stackTop === undefined) throw new Error("The binary has no stack pointer.");
   const codeSection = sized(concatBytes(Uint8Array.from(unsignedLeb(bodies.length)), ...bodies));
   const wasm = concatBytes(bytes.subarray(0, code.start + 1), codeSection, bytes.subarray(code.end));
   return { wasm, stackTop };
 }
 
-function flagCode(read: PadRead): [number, Uint8Array] {
-  if (typeof read === "number") return [read, SET_PAD_READ_FLAG];
-  const flagIf = (address: number) => [
-    Op.LOCAL_GET,
-    read.local,
-    ...constant(address),
-    Op.I32_EQ,
-    Op.IF,
-    NO_RESULT,
-    ...SET_PAD_READ_FLAG,
-    Op.END,
-  ];
-  return [read.at, Uint8Array.from(read.addresses.flatMap(flagIf))];
+/** A block that is put around a loop would change where a branch out of the loop leads. */
+function depthAfter({ code, brDepth, brTable }: IOperatorInformation, depth: number, at: number): number {
+  if ((brTable ?? [brDepth ?? -1]).some((outward) => outward >= depth))
+    throw new Error(`The branch at offset ${at} leaves a loop that is to be skipped.`);
+  return depth + Number(OPENS_BLOCK.includes(code)) - Number(code === Op.END);
 }
 
 function afterLeb(bytes: Uint8Array, at: number): number {

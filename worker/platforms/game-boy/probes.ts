@@ -83,7 +83,7 @@ export const probes: Probes = {
   instructionSet: "sm83",
   // The head of the inner loop, which a halted CPU does not enter.
   instructions: [
-    { at: 0x16b4cb, expect: "410045", pc: and(local(Local.PC), 0xffff), locals: Object.values(Local) },
+    { at: 0x16b4e3, expect: "410045", pc: and(local(Local.PC), 0xffff), locals: Object.values(Local) },
   ],
   registers: {
     a: inLocal(8, Local.A),
@@ -105,12 +105,12 @@ export const probes: Probes = {
   // These are at the callers, because the core also reads and writes registers for its own ends.
   ports: [
     // `ldh a, [n]`, `ldh a, [c]`, and any other read.
-    port("read", 0x17687a, "0b", inIoPage(local(3)), 7),
-    port("read", 0x176a27, "0b", inIoPage(u8(local(Local.CPU), Field.C)), 7),
+    port("read", 0x176892, "0b", inIoPage(local(3)), 7),
+    port("read", 0x176a3f, "0b", inIoPage(u8(local(Local.CPU), Field.C)), 7),
     port("read", 0x04ac18, "0f", inIoPage(local(1)), 0),
     // `ldh [n], a`, `ldh [c], a`, and any other write.
-    port("write", 0x175fb7, CALL_WRITE_REGISTER, inIoPage(local(3)), 4),
-    port("write", 0x176141, CALL_WRITE_REGISTER, inIoPage(local(2)), 4),
+    port("write", 0x175fcf, CALL_WRITE_REGISTER, inIoPage(local(3)), 4),
+    port("write", 0x176159, CALL_WRITE_REGISTER, inIoPage(local(2)), 4),
     port("write", 0x04e3b2, CALL_WRITE_REGISTER, inIoPage(local(1)), 2),
     // The mapper's `romWrite`.
     port("write", 0x04db7d, "110800", local(1), 2),

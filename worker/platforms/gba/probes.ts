@@ -18,18 +18,18 @@ const [CALL_WRITE_WORD, CALL_WRITE_HALF, AFTER_READ] = ["10e104", "10ae06", "0b"
 
 /** The unrolled calls of `GBAIOWrite32` in `GBAStoreMultiple`, for r0 to r14. */
 const STM_SITES = [
-  0x225d80, 0x225de1, 0x225e42, 0x225ea3, 0x225f04, 0x225f65, 0x225fc7, 0x226029, 0x22608b, 0x2260ed,
-  0x22614f, 0x2261b1, 0x226213, 0x226276, 0x2262d9,
+  0x225d8b, 0x225dec, 0x225e4d, 0x225eae, 0x225f0f, 0x225f70, 0x225fd2, 0x226034, 0x226096, 0x2260f8,
+  0x22615a, 0x2261bc, 0x22621e, 0x226281, 0x2262e4,
 ];
 /** Those for an empty list and for r15. */
-const STM_PC_SITES = [0x225d1f, 0x226333];
+const STM_PC_SITES = [0x225d2a, 0x22633e];
 /** The unrolled reads in `GBALoadMultiple`, each with the locals that hold its two halves. */
 const LDM_SITES = [
-  [0x2296b3, 7, 3],
-  [0x229764, 11, 8],
-  [0x229802, 11, 8],
-  [0x2298a0, 11, 8],
-  [0x22993e, 12, 7],
+  [0x2296be, 7, 3],
+  [0x22976f, 11, 8],
+  [0x22980d, 11, 8],
+  [0x2298ab, 11, 8],
+  [0x229949, 12, 7],
 ] as const;
 
 /** Where `ARMRunLoop` takes an opcode from the prefetch queue. */
@@ -69,7 +69,7 @@ export const probes: Probes = {
     ...LDM_SITES.map(([at, low, high]) => loadMultiple(at, halves(low, high))),
     port("write", 1, "200141ffffff07")(0x08ba93, local(STORED)),
     port("write", 2, CALL_WRITE_HALF)(0x0cdf03, local(STORED)),
-    port("write", 4, CALL_WRITE_WORD)(0x224ef6, local(STORED)),
+    port("write", 4, CALL_WRITE_WORD)(0x224f01, local(STORED)),
     ...STM_SITES.map((at) => storeMultiple(at, local(6))),
     ...STM_PC_SITES.map((at) => storeMultiple(at, local(3))),
   ],

@@ -43,35 +43,35 @@ const Slots = { FIRST: HeapAddress.Z80_READ_MAP + 4, STRIDE: 8 * 4, COUNT: 6 } a
 const MAPPERS: Functions = [[2452, 2478]];
 /** The entry of each one that reads. A read of ROM has no heap address in any region, so all go by bus address. */
 const READ_HANDLERS: Site[] = [
-  { at: 0x22241a, expect: "027f" },
-  { at: 0x2224ad, expect: "027f" },
-  { at: 0x2253f6, expect: "2000" },
-  { at: 0x226270, expect: "2000" },
-  { at: 0x2262ca, expect: "41c4a3fa01" },
+  { at: 0x222444, expect: "027f" },
+  { at: 0x2224d7, expect: "027f" },
+  { at: 0x225420, expect: "2000" },
+  { at: 0x22629a, expect: "2000" },
+  { at: 0x2262f4, expect: "41c4a3fa01" },
 ];
 
 /** The entry of the port handler of each model, which takes the port and the value. */
-const OUT_HANDLERS = [0x215f08, 0x216381, 0x21687a, 0x216e69, 0x2172f4];
+const OUT_HANDLERS = [0x215f32, 0x2163ab, 0x2168a4, 0x216e93, 0x21731e];
 const C = u8(Z80.BC);
 /** Just after each IN has its byte: the place, the port, and the local that holds the byte. */
 const INS: [at: number, port: Expression, value: number][] = [
   // IN A,(n), and the same after a needless prefix.
   [0x06e3c7, local(1), 3],
-  [0x1a1932, local(2), 0],
+  [0x1a195c, local(2), 0],
   // INDR, INIR, IND and INI.
-  [0x3f4eca, C, 0],
-  [0x3f5650, C, 0],
-  [0x3f5d9e, C, 0],
-  [0x3f6419, C, 0],
+  [0x3f4ef4, C, 0],
+  [0x3f567a, C, 0],
+  [0x3f5dc8, C, 0],
+  [0x3f6443, C, 0],
   // IN r,(C), from A down to B.
-  [0x3f6bf8, C, 0],
-  [0x3f6fe0, C, 1],
-  [0x3f750f, C, 0],
-  [0x3f7a36, C, 0],
-  [0x3f7e60, C, 0],
-  [0x3f828b, C, 0],
-  [0x3f8687, C, 0],
-  [0x3f8a7e, C, 0],
+  [0x3f6c22, C, 0],
+  [0x3f700a, C, 1],
+  [0x3f7539, C, 0],
+  [0x3f7a60, C, 0],
+  [0x3f7e8a, C, 0],
+  [0x3f82b5, C, 0],
+  [0x3f86b1, C, 0],
+  [0x3f8aa8, C, 0],
 ];
 
 /** The console decodes only the low byte of a port's address. */

@@ -45,7 +45,7 @@ function bankKey({ heap }: Stopped): number {
 export const probes: Probes = {
   instructionSet: "huc6280",
   // Where it cuts PC to 16 bits, just before it fetches the opcode.
-  instructions: [{ at: 0x217891, expect: "419c95a001419c95", pc: u16(HeapAddress.PC) }],
+  instructions: [{ at: 0x2178a6, expect: "419c95a001419c95", pc: u16(HeapAddress.PC) }],
   registers: {
     pc: inHeap(16, HeapAddress.PC),
     a: inHeap(8, HeapAddress.A),
@@ -65,8 +65,8 @@ export const probes: Probes = {
   loads: [RUN, READ_MEMORY, [HANDLERS[0] + 1, HANDLERS[1]]],
   // The starts of IOWrite, which ST0, ST1 and ST2 reach too, and of IORead.
   ports: [
-    { on: "write", size: 1, at: 0x210f79, expect: "2000410a", address: offsetInBank, value: local(1) },
-    { on: "read", size: 1, at: 0x2103fc, expect: "200041ff3f", address: offsetInBank },
+    { on: "write", size: 1, at: 0x210f8e, expect: "2000410a", address: offsetInBank, value: local(1) },
+    { on: "read", size: 1, at: 0x210411, expect: "200041ff3f", address: offsetInBank },
   ],
   isPort: (address) => address < BANK_SIZE,
   bankKey,

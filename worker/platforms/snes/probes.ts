@@ -41,7 +41,7 @@ function bankKey({ heap }: Stopped): number {
 export const probes: Probes = {
   instructionSet: "65816",
   // In S9xMainLoop, where it loads the base from which to fetch the opcode.
-  instructions: [{ at: 0x3107ee, expect: "41a8cfc400280200", pc: and(u32(Cpu.PC), 0xffffff) }],
+  instructions: [{ at: 0x3107f7, expect: "41a8cfc400280200", pc: and(u32(Cpu.PC), 0xffffff) }],
   registers,
   mode,
   stores: [Func.SET_BYTE, Func.SET_WORD, Func.SET_PPU, Func.DO_DMA, Func.SET_CPU].map(only),
