@@ -211,9 +211,13 @@ export const MISTAKES = [
   [
     "pce",
     "no timing",
-    "videoSetup",
-    /timing/,
-    { "vdc 11, $041F": "vdc 11, 0", "vdc 13, $00EF": "vdc 13, 0" },
+    "interruptStorm videoSetup",
+    /times a frame/,
+    {
+      "vdc 11, $041F": "vdc 11, 0",
+      // The border gets the backdrop's colour. With another, the display shows as a thin stripe.
+      "tii colours+4, $0404, 2": "&& / stz $0402 / lda #1 / sta $0403 / tii colours+2, $0404, 2",
+    },
   ],
   ["pce", "no colours", "emptyPalette", /colours/, { ".word 0, $0038, $01C0": ".word 0, 0, 0" }],
   [
