@@ -1,7 +1,9 @@
-import { readFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { corpusPath, GAMES } from "../tests/corpus/files.ts";
 import { connectAgent, openProfile, startRelay } from "../tests/support/relay.ts";
-import { probePath } from "../tests/support/roms.ts";
+import { probePath, probeRom } from "../tests/support/roms.ts";
 import { platforms } from "../worker/platforms/index.ts";
 import { WEIGHABLE } from "./memory.ts";
 
@@ -31,10 +33,25 @@ export function report(what, value, { least, most, unit = "", detail = "" } = {}
   console.log(`${what}: ${shown}${unit}${goal && ` (goal: ${goal}${missed})`}${detail && `  [${detail}]`}`);
 }
 
+/** The yardstick: frames that are all drawn and sounded, as when any may be the last. A long step is quicker. */
+export function wholeFrames(call, maxFrames) {
+  return call("runUntil", { condition: "0", maxFrames });
+}
+
 /** A public game where ROMTAB_CORPUS has one, and otherwise the probe. */
 export function romFor(platform) {
   const path = corpusPath(GAMES.find(([, id]) => id === platform)[0]) ?? probePath(platform);
   return { path, bytes: new Uint8Array(readFileSync(path)) };
+}
+
+/** The GBA probe, grown by bytes that do not compress. */
+export function largeRom(folder, megabytes) {
+  const path = join(folder, `${megabytes}.gba`);
+  writeFileSync(
+    path,
+    Buffer.concat([probeRom("gba"), randomBytes(megabytes * 2 ** 20)], Math.round(megabytes * 2 ** 20)),
+  );
+  return path;
 }
 
 /** A relay, a page whose library is on disk, and an agent. */

@@ -1,5 +1,6 @@
 /** What the relay, the tab and its Workers hold after a collection: their heaps, and the buffers that those keep. */
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 
 const ON_SIGNAL = `process.on("SIGUSR2", () => {
   gc();
@@ -41,4 +42,29 @@ export async function megabytesIn({ relay, page }) {
     if (target.type === "worker") bytes.Worker += await weighWorker(session, target);
   await session.detach();
   return Object.fromEntries(Object.entries(bytes).map(([part, size]) => [part, size / 1e6]));
+}
+
+function residentMegabytes(pid) {
+  try {
+    return Number(/RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1000;
+  } catch {
+    return 0;
+  }
+}
+
+/** The time of an action, and the most that the relay and the browser grew by while it ran. Linux only. */
+export async function costOf({ relay, page }, action) {
+  await megabytesIn({ relay, page });
+  const session = await page.context().browser().newBrowserCDPSession();
+  const pids = [
+    relay.child.pid,
+    ...(await session.send("SystemInfo.getProcessInfo")).processInfo.map(({ id }) => id),
+  ];
+  await session.detach();
+  const resident = () => pids.reduce((sum, pid) => sum + residentMegabytes(pid), 0);
+  const samples = [resident()];
+  const sampler = setInterval(() => samples.push(resident()), 20);
+  const started = performance.now();
+  await action().finally(() => clearInterval(sampler));
+  return { ms: performance.now() - started, megabytes: Math.max(...samples, resident()) - samples[0] };
 }

@@ -6,7 +6,7 @@ import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { STARTER_PLATFORMS } from "../../relay/toolchains/scaffold.ts";
 import { folderUntilStop } from "../../tests/support/relay.ts";
-import { chosenPlatforms, median, report, stage, timeOf } from "../measure.ts";
+import { chosenPlatforms, median, report, stage, timeOf, wholeFrames } from "../measure.ts";
 
 const ROUNDS = 9;
 /** Every starter has drawn its screen by then. They count as romtab's time, and so do the verdict's 60. */
@@ -55,9 +55,7 @@ async function measure({ page, call }, platform, root) {
     await setTimeout(EDITING_MS);
     save(twin);
     ms.make.push(await timeOf(make));
-    ms.frame.push(
-      (await timeOf(() => call("frame", { op: "step", frames: YARDSTICK_FRAMES }))) / YARDSTICK_FRAMES,
-    );
+    ms.frame.push((await timeOf(() => wholeFrames(call, YARDSTICK_FRAMES))) / YARDSTICK_FRAMES);
     await setTimeout(EDITING_MS);
     save(path);
     ms.run.push(await timeOf(() => call("build", { op: "run", frames: FRAMES })));

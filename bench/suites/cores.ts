@@ -1,33 +1,45 @@
-/** Frames a second through MCP, beside the same binary and the unmodified one in a bare loop. */
+/** Frames a second through MCP, beside the unmodified binary in a bare loop and Debian's native core. */
 import { bareLoop } from "../bare-loop.ts";
-import { chosenPlatforms, medians, report, romFor, stage, timeOf } from "../measure.ts";
+import { chosenPlatforms, medians, report, romFor, stage } from "../measure.ts";
+import { nativeLoop } from "../native-loop.ts";
 
 const WARM_UP_FRAMES = 900;
 const ROUND_MS = 1500;
 
+const geometricMean = (values) => values.reduce((product, value) => product * value) ** (1 / values.length);
+
 export async function run() {
   const { relay, page, call } = await stage([], { serviceWorkers: "block" });
-  const gains = [];
+  const gainsByCore = new Map();
   for (const platform of chosenPlatforms()) {
-    const { path, bytes } = romFor(platform.id);
-    const bare = await bareLoop(page.context(), relay.url, platform, bytes, { stock: false });
+    const { id, core } = platform;
+    const { path, bytes } = romFor(id);
     const stock = await bareLoop(page.context(), relay.url, platform, bytes, { stock: true });
+    const native = nativeLoop(platform, path);
     const mcp = (frames) => call("frame", { op: "step", frames });
     await call("loadMedia", { path });
-    await Promise.all([mcp(WARM_UP_FRAMES), stock(WARM_UP_FRAMES)]);
-    const frames = Math.round((ROUND_MS / (await timeOf(() => bare(WARM_UP_FRAMES)))) * WARM_UP_FRAMES);
-    const ms = await medians(5, {
+    // All three then stand at the same frame in every round.
+    const each = (frames) => ({
       mcp: () => mcp(frames),
-      bare: () => bare(frames),
       stock: () => stock(frames),
+      ...(native && { native: () => native(frames) }),
     });
-    const detail = `${Math.round((frames / ms.mcp) * 1000)} frames/s; ${(ms.stock / ms.mcp).toFixed(2)} of the unmodified binary`;
-    report(`${platform.id}: long step / bare loop`, ms.bare / ms.mcp, { least: 0.9, detail });
-    gains.push(ms.stock / ms.mcp);
-    await Promise.all([bare.close(), stock.close()]);
+    await medians(1, each(WARM_UP_FRAMES));
+    const trial = await medians(1, each(WARM_UP_FRAMES));
+    const frames = Math.round((ROUND_MS / trial.stock) * WARM_UP_FRAMES);
+    const ms = await medians(5, each(frames));
+    const rate = (name) => `${Math.round((frames / ms[name]) * 1000)} frames/s`;
+    report(`${id}: long step / unmodified binary`, ms.stock / ms.mcp, {
+      least: 1,
+      detail: `${rate("mcp")} to ${rate("stock")}`,
+    });
+    if (native) {
+      const detail = `${rate("native")}; the unmodified binary is at ${(ms.native / ms.stock).toFixed(2)}`;
+      report(`${id}: long step / native`, ms.native / ms.mcp, { least: 0.5, detail });
+    }
+    gainsByCore.set(core.name, [...(gainsByCore.get(core.name) ?? []), ms.stock / ms.mcp]);
+    await Promise.all([stock.close(), call("host", { op: "unload" })]);
   }
-  report(
-    "long step / unmodified binary, geometric mean",
-    gains.reduce((product, gain) => product * gain) ** (1 / gains.length),
-  );
+  const mean = geometricMean([...gainsByCore.values()].map(geometricMean));
+  report(`long step / unmodified binary, geometric mean of ${gainsByCore.size} cores`, mean, { least: 1.5 });
 }

@@ -1,5 +1,5 @@
 /** What watching, stepping and looking back cost. PLAY_MINUTES is how far back the write is. */
-import { chosenPlatforms, medians, report, romFor, stage, timeOf } from "../measure.ts";
+import { chosenPlatforms, medians, report, romFor, stage, timeOf, wholeFrames } from "../measure.ts";
 
 const FRAMES_BACK = Math.round(Number(process.env.PLAY_MINUTES ?? 10) * 3600);
 const FRAMES = 600;
@@ -23,7 +23,7 @@ export async function run() {
     await call("breakpoint", { op: "add", on: "write", ...place, condition: "0" });
 
     const ms = await medians(5, {
-      plain: () => call("frame", plain(FRAMES)),
+      plain: () => wholeFrames(call, FRAMES),
       armed: () => call("breakpoint", armed(FRAMES)),
     });
     const frameMs = ms.plain / FRAMES;

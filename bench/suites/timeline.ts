@@ -1,8 +1,9 @@
 /** What recording and seeking cost, over an hour of play with changing buttons. PLAY_MINUTES shortens it. */
-import { chosenPlatforms, median, report, romFor, stage, timeOf } from "../measure.ts";
+import { chosenPlatforms, median, report, romFor, stage, timeOf, wholeFrames } from "../measure.ts";
 
 const FRAMES = Number(process.env.PLAY_MINUTES ?? 60) * 3600;
 const SEEKS = 15;
+const YARDSTICK_FRAMES = 3000;
 
 /** The bytes of a run's records, from the page. */
 function runBytes() {
@@ -33,15 +34,14 @@ export async function run() {
     const { game } = await call("loadMedia", { path: romFor(platform.id).path });
     const code = `const names = ${JSON.stringify(Object.keys(platform.ports[0].buttons))};
       for (let seed = frame(); frame() < ${FRAMES}; step(15)) hold(names[(seed = (seed * 75 + 74) % 65537) % names.length]);`;
-    const playMs = await timeOf(async () => {
-      while ((await call("script", { code })).stopped);
-    });
+    while ((await call("script", { code })).stopped);
+    const frameMs = (await timeOf(() => wholeFrames(call, YARDSTICK_FRAMES))) / YARDSTICK_FRAMES;
     const seeks = [];
     for (let at = 1; at <= SEEKS; at++)
       seeks.push(
         await timeOf(() => call("timeline", { op: "seek", frame: Math.floor(((at * 0.618) % 1) * FRAMES) })),
       );
-    const inFrames = (ms) => Math.round((ms / playMs) * FRAMES);
+    const inFrames = (ms) => Math.round(ms / frameMs);
     // tsx wraps named functions in a helper that the page lacks.
     const megabytes =
       ((await page.evaluate(`{ const __name = (named) => named; (${runBytes})() }`)) / 1e6) *
