@@ -144,7 +144,8 @@ export class WatchedBytes<T extends Target> {
     const { region, offset } = found;
     const readers = this.#readers.get(byte.target) ?? [];
     if (region.name === "rom") {
-      const copies = romCopies(emulator.image.bytes, emulator.core.heap.bytes);
+      const { heap } = emulator.core;
+      const copies = romCopies(emulator.image.bytes, heap.span(0, heap.top));
       for (const { base, swap } of copies) add(this.#inHeap.read, base + (offset ^ swap), byte);
       readers[byte.offset] = () => region.bytes[offset];
       return copies.length > 0;

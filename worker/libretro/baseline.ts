@@ -73,9 +73,15 @@ export class Baseline {
     });
     this.#memory = new Uint8Array(memory.buffer);
     this.bytes = this.#memory.subarray(PIECE_BYTES, PIECE_BYTES + heap.length);
-    this.bytes.set(heap);
     this.#skipEqual = new WebAssembly.Instance(skipEqualModule(), { f: { f: memory } }).exports
       .f as () => number;
+    // Most of a heap is zeros, and pages that are never written cost neither time nor memory.
+    const zeros = PIECE_BYTES + heap.length;
+    for (let start = 0; start < heap.length; start += PIECE_BYTES) {
+      const piece = heap.subarray(start, start + PIECE_BYTES);
+      this.#memory.set(piece);
+      if (this.#skipEqual(0, zeros, piece.length) < piece.length) this.bytes.set(piece, start);
+    }
   }
 
   /** The indices of the blocks that differ. Past its end, the baseline counts as zeros. */

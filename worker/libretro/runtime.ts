@@ -69,12 +69,12 @@ function findBreak(emscripten: EmscriptenModule, memory: WebAssembly.Memory, sta
   const statics = new Uint32Array(memory.buffer, 0, stackTop / 4);
   const initialised = statics.slice(0, INITIALISED_WORDS);
   const pointer = emscripten._malloc(BREAK_PROBE_BYTES);
-  const index = initialised.findIndex(
-    (before, at) =>
-      before >= stackTop && before !== statics[at] && (statics[at] ?? 0) >= pointer + BREAK_PROBE_BYTES,
-  );
+  const hasMoved = (at: number) =>
+    (initialised[at] as number) >= stackTop && (statics[at] as number) >= pointer + BREAK_PROBE_BYTES;
+  let index = 0;
+  while (index < initialised.length && (initialised[index] === statics[index] || !hasMoved(index))) index++;
   emscripten._free(pointer);
-  if (index < 0) throw new Error("The core's heap has no program break.");
+  if (index === initialised.length) throw new Error("The core's heap has no program break.");
   return index * 4;
 }
 

@@ -23,6 +23,15 @@ export interface Snapshot {
   files: FileState;
 }
 
+/** Past its end, `heap` counts as zeros. */
+function blocksOf(heap: Uint8Array, indices: number[]): Pick<Snapshot, "blocks" | "data"> {
+  const data = new Uint8Array(indices.length * BLOCK_BYTES);
+  for (const [at, block] of indices.entries()) {
+    data.set(heap.subarray(block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES), at * BLOCK_BYTES);
+  }
+  return { blocks: new Uint8Array(Uint32Array.from(indices).buffer), data };
+}
+
 /** Takes and restores snapshots of a core, which must have only just booted when this is constructed. */
 export class Snapshots {
   readonly atBoot: Snapshot;
@@ -32,15 +41,13 @@ export class Snapshots {
 
   constructor(private readonly core: Core) {
     this.#files = new GameFiles(core.runtime.emscripten.FS);
-    const bootHeap = this.#usedHeap().slice();
+    const bootHeap = new Baseline(this.#usedHeap());
     const bootHost = this.#hostState();
     // Cores build their tables in the first frames (20 MB on the C64), which no snapshot should repeat.
     for (let frame = 0; frame < WARM_UP_FRAMES; frame++) core.run();
     this.#baseline = new Baseline(this.#usedHeap());
-    const padded = new Uint8Array(this.#baseline.bytes.length);
-    padded.set(bootHeap);
-    this.atBoot = { ...bootHost, ...this.#difference(padded) };
-    this.restore(this.atBoot);
+    this.atBoot = { ...bootHost, ...blocksOf(bootHeap.bytes, bootHeap.changedBlocks(this.#usedHeap())) };
+    this.#layOverBaseline(this.atBoot);
   }
 
   /** Names the heap just after boot. A snapshot restores only where this is the same. */
@@ -51,21 +58,26 @@ export class Snapshots {
   }
 
   take(): Snapshot {
-    return { ...this.#hostState(), ...this.#difference(this.#usedHeap(this.#baseline.bytes.length)) };
+    const heap = this.#usedHeap(this.#baseline.bytes.length);
+    return { ...this.#hostState(), ...blocksOf(heap, this.#baseline.changedBlocks(heap)) };
   }
 
   restore(snapshot: Snapshot): void {
-    const { core } = this;
-    const { heap } = core;
+    const { heap } = this.core;
     // Through malloc, so that Emscripten renews its own views of the grown memory.
     if (snapshot.top > heap.bytes.length) heap.allocate(snapshot.top - heap.top);
     const baseline = this.#baseline.bytes;
     this.#usedHeap(baseline.length).fill(0, baseline.length).set(baseline);
+    this.#layOverBaseline(snapshot);
+  }
+
+  #layOverBaseline(snapshot: Snapshot): void {
+    const { core } = this;
     const { blocks, data } = snapshot;
     const indices = new DataView(blocks.buffer, blocks.byteOffset, blocks.length);
     for (let at = 0; at < blocks.length / 4; at++) {
       const block = data.subarray(at * BLOCK_BYTES, (at + 1) * BLOCK_BYTES);
-      heap.bytes.set(block, indices.getUint32(at * 4, true) * BLOCK_BYTES);
+      core.heap.bytes.set(block, indices.getUint32(at * 4, true) * BLOCK_BYTES);
     }
     core.clock = snapshot.clock;
     core.input = snapshot.input;
@@ -84,15 +96,6 @@ export class Snapshots {
       reported: core.environment.reported,
       files: this.#files.capture(),
     };
-  }
-
-  #difference(heap: Uint8Array): Pick<Snapshot, "blocks" | "data"> {
-    const blocks = Uint32Array.from(this.#baseline.changedBlocks(heap));
-    const data = new Uint8Array(blocks.length * BLOCK_BYTES);
-    for (const [at, block] of blocks.entries()) {
-      data.set(heap.subarray(block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES), at * BLOCK_BYTES);
-    }
-    return { blocks: new Uint8Array(blocks.buffer), data };
   }
 
   /** In whole blocks. */
