@@ -61,12 +61,13 @@ test("an expression", async () => {
 test("a state file", async () => {
   await (await tab.playing())("state", { op: "export", path: "state" });
   const parts = unzipSync(tab.disk.get("state"));
-  const manifests = damagedJson(strFromU8(parts["state.json"]));
+  const manifest = strFromU8(parts["state.json"]);
+  const withManifest = (bytes) => zipSync({ ...parts, "state.json": bytes }, { level: 0 });
   const files = fc.oneof(
     damagedBytes(tab.disk.get("state")),
-    manifests.map((manifest) => zipSync({ ...parts, "state.json": manifest }, { level: 0 })),
+    fc.oneof(damagedJson(manifest), damagedText(manifest)).map(withManifest),
   );
-  await fuzz(files, withFile("state", { op: "import" }), 0.2);
+  await fuzz(files, withFile("state", { op: "import" }), 0.5);
 });
 
 test("a replay link", async () => {

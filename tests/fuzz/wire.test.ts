@@ -71,7 +71,7 @@ test("a guest's message", async () => {
     { type: "buttons", port: 0, buttons: ["a"] },
     { type: "seen", count: 1 },
   ]);
-  await fuzz(messages, (message) => offer(`${room}/guest`, undefined, message), 0.1);
+  await fuzz(messages, (message) => offer(`${room}/guest`, undefined, message));
 });
 
 test("an MCP request", async () => {

@@ -39,9 +39,9 @@ export const cheats: ConsoleTool = {
       },
     ),
     remove: machineOp(
-      { code, name, all: z.literal(true).optional().describe("Every cheat") },
+      { code, name, all: z.boolean().optional().describe("Every cheat") },
       async (context, args) => {
-        exactlyOne(args, ["code", "name", "all"]);
+        exactlyOne({ ...args, all: args.all || undefined }, ["code", "name", "all"]);
         const list = await listOn(context);
         const removed = args.all ? list.all : [list.find(args)];
         list.remove(removed);
