@@ -1,3 +1,4 @@
+import { isFull } from "./support/tier.ts";
 import "fake-indexeddb/auto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -113,7 +114,7 @@ test.each(probes)(
     );
     await fc.assert(cases, {
       seed: 5 + platform.name.length,
-      numRuns: Number(process.env.ROMTAB_RUNS ?? 2),
+      numRuns: Number(process.env.ROMTAB_RUNS ?? (isFull ? 2 : 1)),
       endOnFailure: true,
     });
   },

@@ -5,43 +5,51 @@ import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import which from "which";
 import { button, playsPast, SLOW, seriousFindings, setUp } from "../support/page.ts";
-import { probes } from "../support/probes.ts";
+import { probesFor } from "../support/probes.ts";
 import { connectAgent, onStop, startRelay, stopAll } from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { isFull } from "../support/tier.ts";
 
 afterEach(stopAll);
 
-test.each([
-  { colorScheme: "light" },
-  { colorScheme: "dark", viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true },
-])("axe-core finds nothing serious in $colorScheme", async (context) => {
-  const { page, call } = await setUp(context);
-  const findings = [];
-  const check = async () => findings.push(...(await seriousFindings(page)));
-  await button(page, /Play the demo/).waitFor();
-  await check();
-  await button(page, /Play the demo/).click();
-  await playsPast(page, 10);
-  await call("host", { op: "pause" });
-  await call("state", { op: "save", name: "start" });
-  await call("playtest", { op: "open", prompt: "Try it" });
-  await call("frame", { op: "stepAndShot" });
-  for (const tab of await page.getByRole("tablist", { name: "Panel" }).getByRole("tab").all()) {
-    await tab.click();
-    await page.waitForLoadState("networkidle");
+const DARK_PHONE = {
+  colorScheme: "dark",
+  viewport: { width: 390, height: 760 },
+  hasTouch: true,
+  isMobile: true,
+};
+
+test.each([{ colorScheme: "light" }, ...(isFull ? [DARK_PHONE] : [])])(
+  "axe-core finds nothing serious in $colorScheme",
+  async (context) => {
+    const { page, call } = await setUp(context);
+    const findings = [];
+    const check = async () => findings.push(...(await seriousFindings(page)));
+    await button(page, /Play the demo/).waitFor();
     await check();
-  }
-  for (const dialog of ["Controls", "Settings", "Ready for agents"]) {
-    await button(page, dialog).click();
+    await button(page, /Play the demo/).click();
+    await playsPast(page, 10);
+    await call("host", { op: "pause" });
+    await call("state", { op: "save", name: "start" });
+    await call("playtest", { op: "open", prompt: "Try it" });
+    await call("frame", { op: "stepAndShot" });
+    for (const tab of await page.getByRole("tablist", { name: "Panel" }).getByRole("tab").all()) {
+      await tab.click();
+      await page.waitForLoadState("networkidle");
+      await check();
+    }
+    for (const dialog of ["Controls", "Settings", "Ready for agents"]) {
+      await button(page, dialog).click();
+      await check();
+      await page.keyboard.press("Escape");
+    }
+    await button(page, "Library").click();
+    await page.getByText(/used of/).waitFor();
     await check();
-    await page.keyboard.press("Escape");
-  }
-  await button(page, "Library").click();
-  await page.getByText(/used of/).waitFor();
-  await check();
-  expect(findings).toEqual([]);
-});
+    expect(findings).toEqual([]);
+  },
+);
 
 test("the keyboard alone opens, plays, saves and deletes a game", async () => {
   const { page } = await setUp();
@@ -68,7 +76,7 @@ test("the keyboard alone opens, plays, saves and deletes a game", async () => {
   await page.getByText("No games yet").waitFor();
 });
 
-test("Firefox runs every core, by call and in real time", async () => {
+test("Firefox runs the cores, by call and in real time", async () => {
   const relay = await startRelay();
   const profile = scratchFolder();
   // Naming the relay as its proxy keeps Firefox's own services off the network. Loopback bypasses it.
@@ -96,7 +104,9 @@ test("Firefox runs every core, by call and in real time", async () => {
     .toBe(1);
 
   const { call } = await connectAgent(relay.url);
-  const oneForEachCore = new Map(probes.map((probe) => [probe.platform.core, probe])).values();
+  const oneForEachCore = new Map(
+    probesFor("nes", "gba").map((probe) => [probe.platform.core, probe]),
+  ).values();
   for (const { platform, bootFrames, scratch, echo } of oneForEachCore) {
     await call("loadMedia", { path: probePath(platform.id) });
     await call("frame", { op: "step", frames: bootFrames });

@@ -15,6 +15,7 @@ import {
 import { openProfile, startRelay, stopAll } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -52,7 +53,7 @@ test("the panel writes a starter, shows an error at a save, and keeps its watch 
   await page.getByText("Not watching").waitFor();
 });
 
-test("with no relay the page follows a picked file while it is played, and after a reload", async () => {
+slowTest("with no relay the page follows a picked file while it is played, and after a reload", async () => {
   const page = await openProfile((await staticHost()).url, { serviceWorkers: "block" });
   const write = async (lastByte) => {
     const rom = probeRom("nes").with(-1, lastByte);

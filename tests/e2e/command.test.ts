@@ -5,7 +5,15 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { afterEach, expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { version } from "../../package.json";
-import { COMMAND, connectAgent, connectClient, runCommand, startRelay, stopAll } from "../support/relay.ts";
+import {
+  COMMAND,
+  commandEnv,
+  connectAgent,
+  connectClient,
+  runCommand,
+  startRelay,
+  stopAll,
+} from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -90,7 +98,7 @@ test("stdio joins a relay, keeps its own directory, and takes the relay's place 
   const relay = await startRelay(flags);
   const args = [COMMAND, "stdio", "--build", "--port", relay.port, ...flags];
   const { call } = await connectClient(
-    new StdioClientTransport({ command: process.execPath, args, cwd, env: process.env }),
+    new StdioClientTransport({ command: process.execPath, args, cwd, env: commandEnv() }),
   );
   await call("loadMedia", { path: "mine.nes" });
   await call("frame", { op: "step", frames: 5 });

@@ -16,6 +16,7 @@ import {
 import { launchBrowser, openPage, runCommand, stopAll } from "../support/relay.ts";
 import { probePath, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -74,7 +75,7 @@ test("romtab explore exits 1 on a finding, and its regression file fails", async
   expect(await clean.exited).toBe(0);
 });
 
-test("a crash's last instructions are listed by name, in the panel and by the command", async () => {
+slowTest("a crash's last instructions are listed by name, in the panel and by the command", async () => {
   const folder = buildDemo(0);
   const [rom, { [JAMMED]: address }] = [join(folder, "demo.nes"), demoLabels(folder)];
   const bytes = readFileSync(rom);
@@ -93,19 +94,23 @@ test("a crash's last instructions are listed by name, in the panel and by the co
   expect(command.output).toMatch(listing);
 });
 
-test("a core that never returns is a crash, marked at the frame before", { timeout: 120_000 }, async () => {
-  const { page, call } = await setUp();
-  // The real core, with an endless loop where the game first reads a pad.
-  const body = readFileSync(join(ROOT, "public/cores/fceumm.wasm"));
-  body.set([0x03, 0x40, 0x0c, 0, 0x0b, 1, 1], body.indexOf(Buffer.from([0x41, 16, 0x41, 1, 0x3a, 0, 0])));
-  await page
-    .context()
-    .route(/fceumm\.wasm/, (route) => route.fulfill({ body, contentType: "application/wasm" }));
-  await call("loadMedia", { path: probePath("nes") });
-  const { findings, stopped } = await call("explore", { frames: 120, workers: 1 });
-  expect([stopped, findings]).toMatchObject([
-    "coreHung",
-    [{ kind: "crash", detail: expect.stringMatching(/hung/) }],
-  ]);
-  expect((await call("timeline", { op: "seek", mark: findings[0].mark })).frame).toBe(findings[0].frame);
-});
+slowTest(
+  "a core that never returns is a crash, marked at the frame before",
+  { timeout: 120_000 },
+  async () => {
+    const { page, call } = await setUp();
+    // The real core, with an endless loop where the game first reads a pad.
+    const body = readFileSync(join(ROOT, "public/cores/fceumm.wasm"));
+    body.set([0x03, 0x40, 0x0c, 0, 0x0b, 1, 1], body.indexOf(Buffer.from([0x41, 16, 0x41, 1, 0x3a, 0, 0])));
+    await page
+      .context()
+      .route(/fceumm\.wasm/, (route) => route.fulfill({ body, contentType: "application/wasm" }));
+    await call("loadMedia", { path: probePath("nes") });
+    const { findings, stopped } = await call("explore", { frames: 120, workers: 1 });
+    expect([stopped, findings]).toMatchObject([
+      "coreHung",
+      [{ kind: "crash", detail: expect.stringMatching(/hung/) }],
+    ]);
+    expect((await call("timeline", { op: "seek", mark: findings[0].mark })).frame).toBe(findings[0].frame);
+  },
+);

@@ -17,6 +17,7 @@ import { probes } from "../support/probes.ts";
 import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const text = (words) => new TextEncoder().encode(words);
@@ -88,7 +89,7 @@ test("a game resumes where it stopped, here and from a backup in another browser
     .toBe("77");
 });
 
-test("a file that the system opens is played", async () => {
+slowTest("a file that the system opens is played", async () => {
   const { page } = await setUp();
   await page.addInitScript(
     (bytes) => {
@@ -107,7 +108,7 @@ test("a file that the system opens is played", async () => {
   );
 });
 
-test("a full disk is said plainly, and what was stored stays", async () => {
+slowTest("a full disk is said plainly, and what was stored stays", async () => {
   const relay = await startRelay();
   const { call } = await connectAgent(relay.url);
   // Chromium remembers how much space it found, so the quota must shrink before the first write.

@@ -8,6 +8,7 @@ import { rompath } from "../mame/support.ts";
 import { button, playsPast, SLOW, setUp } from "../support/page.ts";
 import { COMMAND, connectAgent, connectClient, runCommand, startRelay, stopAll } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const names = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
@@ -71,45 +72,49 @@ test("each session has its own MAME with no tab, and none outlives a killed rela
   expect(readdirSync(cwd)).toEqual([".mame_mcp"]);
 });
 
-test("a stdio client's MAME has its own variables, and is a machine on another relay's page", async () => {
-  const { relay, page } = await setUp();
-  const cwd = scratchFolder();
-  const env = { ...process.env, MAME_SYSTEM: "pacman", MAME_ROMPATH: rompath() };
-  const args = [COMMAND, "stdio", "--mame", "--tools", "mame", "--port", relay.port];
-  const agent = await connectClient(
-    new StdioClientTransport({ command: process.execPath, args, cwd, env }),
-    "porter",
-  );
-  expect(await names(agent)).not.toContain("loadMedia");
-  await agent.call("mame_launch", { paused: true });
-  await agent.call("mame_run_frames", { n: 30 });
-  expect(existsSync(join(cwd, ".mame_mcp"))).toBe(true);
+slowTest(
+  "a stdio client's MAME has its own variables, and is a machine on another relay's page",
+  async () => {
+    const { relay, page } = await setUp();
+    const cwd = scratchFolder();
+    const env = { ...process.env, MAME_SYSTEM: "pacman", MAME_ROMPATH: rompath() };
+    const args = [COMMAND, "stdio", "--mame", "--tools", "mame", "--port", relay.port];
+    const agent = await connectClient(
+      new StdioClientTransport({ command: process.execPath, args, cwd, env }),
+      "porter",
+    );
+    expect(await names(agent)).not.toContain("loadMedia");
+    await agent.call("mame_launch", { paused: true });
+    await agent.call("mame_run_frames", { n: 30 });
+    expect(existsSync(join(cwd, ".mame_mcp"))).toBe(true);
 
-  await page
-    .getByRole("list", { name: "Machines" })
-    .getByText(/MAME · porter/)
-    .waitFor();
-  await page.getByText("mame_run_frames").waitFor();
-  const colours = async () =>
-    new Set(decodePng(await page.locator(".screen canvas").screenshot()).pixels).size;
-  await expect.poll(colours, SLOW).toBeGreaterThan(1);
+    await page
+      .getByRole("list", { name: "Machines" })
+      .getByText(/MAME · porter/)
+      .waitFor();
+    await page.getByText("mame_run_frames").waitFor();
+    const colours = async () =>
+      new Set(decodePng(await page.locator(".screen canvas").screenshot()).pixels).size;
+    await expect.poll(colours, SLOW).toBeGreaterThan(1);
 
-  await button(page.locator(".toolbar"), "Play").click();
-  await playsPast(page, 40);
-  const port = async () =>
-    (await agent.call("mame_exec_lua_live", { code: 'return M.ioport.ports[":IN0"]:read() & 0x21' })).result;
-  await page.keyboard.down("ArrowUp");
-  await expect.poll(port, SLOW).toBe(0x20);
-  await button(page, "Coin 1").hover();
-  await page.mouse.down();
-  await expect.poll(port, SLOW).toBe(0);
+    await button(page.locator(".toolbar"), "Play").click();
+    await playsPast(page, 40);
+    const port = async () =>
+      (await agent.call("mame_exec_lua_live", { code: 'return M.ioport.ports[":IN0"]:read() & 0x21' }))
+        .result;
+    await page.keyboard.down("ArrowUp");
+    await expect.poll(port, SLOW).toBe(0x20);
+    await button(page, "Coin 1").hover();
+    await page.mouse.down();
+    await expect.poll(port, SLOW).toBe(0);
 
-  await page.mouse.up();
-  await button(page, /^Close Pac-Man/).click();
-  await button(page, "Close it").click();
-  await button(page, /Play the demo/).waitFor();
-  await agent.call("mame_launch");
-  await playsPast(page, 0);
-  await agent.client.close();
-  await button(page, /Play the demo/).waitFor();
-});
+    await page.mouse.up();
+    await button(page, /^Close Pac-Man/).click();
+    await button(page, "Close it").click();
+    await button(page, /Play the demo/).waitFor();
+    await agent.call("mame_launch");
+    await playsPast(page, 0);
+    await agent.client.close();
+    await button(page, /Play the demo/).waitFor();
+  },
+);

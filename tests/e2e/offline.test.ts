@@ -5,6 +5,7 @@ import { button, drop, frameShown, isInstalled, pause, playsPast, staticHost } f
 import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -49,7 +50,7 @@ test("a core works offline after its first use, and one that was never used says
   await page.getByText(/core could not be fetched/).waitFor();
 });
 
-test("one button stores every core", async () => {
+slowTest("one button stores every core", async () => {
   const { page, goOffline } = await visit();
   await button(page, "Settings").click();
   await button(page, "Store them all").click();
@@ -59,7 +60,7 @@ test("one button stores every core", async () => {
   await playsPast(page, 10);
 });
 
-test("an update is offered, and waits for the person", async () => {
+slowTest("an update is offered, and waits for the person", async () => {
   const site = scratchFolder();
   cpSync(join(ROOT, "dist/web"), site, { recursive: true });
   const { page } = await visit(site);
@@ -79,7 +80,7 @@ test("an update is offered, and waits for the person", async () => {
   expect(await frameShown(page)).toBeGreaterThan(frame);
 });
 
-test("a copy on a static host can be pointed at a relay, and gets no files", async () => {
+slowTest("a copy on a static host can be pointed at a relay, and gets no files", async () => {
   const { host, page } = await visit();
   const relay = await startRelay(["--allow-origin", host.origin]);
   await button(page, /Connect an agent/).click();
@@ -93,7 +94,7 @@ test("a copy on a static host can be pointed at a relay, and gets no files", asy
   await expect(call("loadMedia", { path: probePath("nes") })).rejects.toThrow(/origin/);
 });
 
-test("the service worker leaves the relay's own pages alone", async () => {
+slowTest("the service worker leaves the relay's own pages alone", async () => {
   const relay = await startRelay();
   const page = await openPage(await launchBrowser(), relay.url);
   await isInstalled(page);

@@ -7,7 +7,7 @@ import manifest from "../../package.json";
 import { cores } from "../../worker/cores/index.ts";
 import { decodePng } from "../../worker/video/png.ts";
 import { colourAt } from "../support/probe.ts";
-import { connectAgent, startRelay, stopAll } from "../support/relay.ts";
+import { connectAgent, startRelay, stopAll, USUAL_BROWSER } from "../support/relay.ts";
 import { probePath, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -41,6 +41,7 @@ test("the tarball, installed elsewhere, loads a ROM and answers a screenshot", a
   const relay = await startRelay(["--headless", "--build", "--profile", scratchFolder()], {
     command,
     cwd: home,
+    env: USUAL_BROWSER,
   });
   const { call } = await connectAgent(relay.url);
   await call("loadMedia", { path: probePath("nes") });

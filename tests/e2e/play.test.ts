@@ -13,6 +13,7 @@ import {
 } from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -58,7 +59,7 @@ test("two gamepads are two players, under the console's own names", async () => 
   await holds(["c"], ["start", "left"]);
 });
 
-test("two thumbs play on a phone", async () => {
+slowTest("two thumbs play on a phone", async () => {
   const { page, holds } = await playing("pce", {
     viewport: { width: 390, height: 760 },
     hasTouch: true,
@@ -80,7 +81,7 @@ test("two thumbs play on a phone", async () => {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
 
-test("a console's switches and a computer's keys can be pressed", async () => {
+slowTest("a console's switches and a computer's keys can be pressed", async () => {
   const { page, holds } = await playing("atari2600");
   await button(page, "Select").hover();
   await page.mouse.down();
@@ -141,20 +142,23 @@ test("pause, frame advance, rewind, states, reset and screenshot", async () => {
   expect(decodePng(shot.buffer)).toMatchObject({ width: 256, height: 240 });
 });
 
-test("the screen has the console's shape, at whole multiples if asked, and goes full screen", async () => {
-  const { page } = await playing("gg");
-  const size = () => page.locator(".screen canvas").boundingBox();
-  expect((await size()).width / (await size()).height).toBeCloseTo(4 / 3, 2);
-  expect((await size()).height % 144).not.toBe(0);
-  await button(page, "Settings").click();
-  await page.getByLabel("Scaling").selectOption("integer");
-  await page.getByLabel("Aspect ratio").selectOption("square");
-  await page.keyboard.press("Escape");
-  const { width, height } = await size();
-  expect([Math.round(width) % 160, height % 144]).toEqual([0, 0]);
-  await page.keyboard.press("f");
-  await page.waitForFunction(() => document.fullscreenElement?.className === "stage");
-});
+slowTest(
+  "the screen has the console's shape, at whole multiples if asked, and goes full screen",
+  async () => {
+    const { page } = await playing("gg");
+    const size = () => page.locator(".screen canvas").boundingBox();
+    expect((await size()).width / (await size()).height).toBeCloseTo(4 / 3, 2);
+    expect((await size()).height % 144).not.toBe(0);
+    await button(page, "Settings").click();
+    await page.getByLabel("Scaling").selectOption("integer");
+    await page.getByLabel("Aspect ratio").selectOption("square");
+    await page.keyboard.press("Escape");
+    const { width, height } = await size();
+    expect([Math.round(width) % 160, height % 144]).toEqual([0, 0]);
+    await page.keyboard.press("f");
+    await page.waitForFunction(() => document.fullscreenElement?.className === "stage");
+  },
+);
 
 test("the demo sounds through a worklet, and runs as well when sound is blocked", async () => {
   const { page } = await setUp();

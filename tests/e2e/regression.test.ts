@@ -20,6 +20,7 @@ import {
 } from "../support/page.ts";
 import { launchBrowser, openPage, runCommand, stopAll } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -86,7 +87,7 @@ test("romtab test reports each file, and its report opens a failure as a replay"
   await expect.poll(() => frameShown(page), SLOW).toBe(Number(/Frame (\d+), step 4/.exec(output)[1]));
 });
 
-test("shards split the files, and --update makes a failing one pass", async () => {
+slowTest("shards split the files, and --update makes a failing one pass", async () => {
   const { cwd, romtab } = project();
   const updating = await romtab("--shard", "2/3", "--update");
   expect(updating).toMatchObject({

@@ -20,6 +20,7 @@ import { colourAt } from "../support/probe.ts";
 import { connectAgent, launchBrowser, openPage, runCommand, startRelay, stopAll } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const NO_CACHE = { serviceWorkers: "block" };
@@ -71,7 +72,7 @@ test("a friend on plain HTTP watches and plays, through a restart and a reload, 
   expect((await call("timeline", { op: "chart", expressions: ["u8[$19]"] })).series[0].max).toBe(0x80);
 });
 
-test("a link says when it works only here, and expires", async () => {
+slowTest("a link says when it works only here, and expires", async () => {
   const { page } = await setUp();
   await page.clock.install();
   await page.reload();
@@ -115,7 +116,7 @@ test.each([
   },
 );
 
-test("a local page shares through a hosted relay", async () => {
+slowTest("a local page shares through a hosted relay", async () => {
   const [{ page }, hosted] = [await setUp(), await startPublic()];
   await button(page, /^Share/).click();
   await page.getByText("Share through a hosted relay").click();

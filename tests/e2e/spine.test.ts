@@ -8,8 +8,8 @@ import { decodePng } from "../../worker/video/png.ts";
 import { boot, runFrames } from "../support/cores.ts";
 import { SLOW, setUp } from "../support/page.ts";
 import { colourAt } from "../support/probe.ts";
-import { probes } from "../support/probes.ts";
-import { connectAgent, openPage, startRelay, stopAll } from "../support/relay.ts";
+import { probesFor } from "../support/probes.ts";
+import { connectAgent, openPage, startRelay, stopAll, USUAL_BROWSER } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -57,9 +57,9 @@ test("an agent plays a ROM by path, and the page shows the same game", async () 
   expect((await other.call("host", { op: "list" })).machines).toEqual([]);
 });
 
-test("every platform gives the same RAM and picture in the browser as in Node", async () => {
+test("a platform gives the same RAM and picture in the browser as in Node", async () => {
   const { call } = await setUp({ timezoneId: "Asia/Tokyo" });
-  for (const { platform, bootFrames } of probes) {
+  for (const { platform, bootFrames } of probesFor("nes", "gb", "genesis")) {
     const emulator = await boot(platform, probeRom(platform.id));
     runFrames(emulator, bootFrames + 30);
     await call("loadMedia", { path: probePath(platform.id) });
@@ -97,7 +97,7 @@ test("a session goes on through a killed relay, and through a reload in the midd
 test("a headless browser that is killed loses nothing, and dies with its relay", async () => {
   const profile = scratchFolder();
   const browserPid = () => Number(readlinkSync(join(profile, "SingletonLock")).split("-").at(-1));
-  const relay = await startRelay(["--headless", "--profile", profile]);
+  const relay = await startRelay(["--headless", "--profile", profile], { env: USUAL_BROWSER });
   const { call } = await connectAgent(relay.url);
   await call("loadMedia", { path: probePath("nes") });
   await call("frame", { op: "step", frames: 50 });

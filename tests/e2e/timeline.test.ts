@@ -14,6 +14,7 @@ import {
 } from "../support/page.ts";
 import { openPage, stopAll } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const DEMO = join(ROOT, "public/demo/demo.nes");
@@ -59,7 +60,7 @@ test("the scrubber, the feed, marks and branches move the machine that the agent
   await page.getByText("→ 365").waitFor();
 });
 
-test("a GIF and a WebM play in the browser, the WebM with sound", async () => {
+slowTest("a GIF and a WebM play in the browser, the WebM with sound", async () => {
   const { page } = await played();
   await page.getByRole("tab", { name: "Timeline" }).click();
   await page.getByLabel("First frame").fill("240");
@@ -109,16 +110,19 @@ test("a replay link opens on a static host, asking for the ROM only once", async
   await standsAt(100, page);
 });
 
-test("a script that runs on is not taken for hung, and ends when the person takes the controls", async () => {
-  const { page, call } = await played();
-  const started = Date.now();
-  const onprogress = () =>
-    Date.now() - started > limits.hangMs * 1.3 &&
-    button(page, "Take the controls")
-      .click()
-      .catch(() => {});
-  await expect(call("script", { code: "step(5); for (;;) {}" }, { onprogress })).rejects.toThrow(
-    /person took the controls.*frame 360/,
-  );
-  await playsPast(page, 360);
-});
+slowTest(
+  "a script that runs on is not taken for hung, and ends when the person takes the controls",
+  async () => {
+    const { page, call } = await played();
+    const started = Date.now();
+    const onprogress = () =>
+      Date.now() - started > limits.hangMs * 1.3 &&
+      button(page, "Take the controls")
+        .click()
+        .catch(() => {});
+    await expect(call("script", { code: "step(5); for (;;) {}" }, { onprogress })).rejects.toThrow(
+      /person took the controls.*frame 360/,
+    );
+    await playsPast(page, 360);
+  },
+);

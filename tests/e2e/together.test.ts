@@ -2,6 +2,7 @@ import { afterEach, expect, test } from "vitest";
 import { button, frameShown, playsPast, SLOW, setUp } from "../support/page.ts";
 import { connectAgent, stopAll } from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -12,7 +13,7 @@ async function withAgent(context) {
   return stage;
 }
 
-test("the connect panel gives a set-up that works", async () => {
+slowTest("the connect panel gives a set-up that works", async () => {
   const { page, relay } = await setUp({ permissions: ["clipboard-read", "clipboard-write"] });
   await button(page, /Connect an agent/).click();
   await page.getByText("This tab is connected").waitFor();
@@ -24,27 +25,30 @@ test("the connect panel gives a set-up that works", async () => {
   await page.getByText("cannot reach a relay").waitFor();
 });
 
-test("two agents' machines are listed and watched side by side, and the feed is in a second tab too", async () => {
-  const { page, relay } = await withAgent();
-  const other = await connectAgent(relay.url, { name: "other-agent" });
-  await other.call("loadMedia", { path: probePath("gb") });
-  await other.call("input", { op: "press", buttons: ["strat"] }).catch(() => {});
-  const machines = page.getByRole("list", { name: "Machines" });
-  await machines.getByText(/m1 · test-agent/).waitFor();
-  await machines.getByText(/m2 · other-agent/).waitFor();
-  await button(page, /side by side/).click();
-  await expect.poll(() => page.locator(".screen canvas").count(), SLOW).toBe(2);
-  await other.transport.terminateSession();
+slowTest(
+  "two agents' machines are listed and watched side by side, and the feed is in a second tab too",
+  async () => {
+    const { page, relay } = await withAgent();
+    const other = await connectAgent(relay.url, { name: "other-agent" });
+    await other.call("loadMedia", { path: probePath("gb") });
+    await other.call("input", { op: "press", buttons: ["strat"] }).catch(() => {});
+    const machines = page.getByRole("list", { name: "Machines" });
+    await machines.getByText(/m1 · test-agent/).waitFor();
+    await machines.getByText(/m2 · other-agent/).waitFor();
+    await button(page, /side by side/).click();
+    await expect.poll(() => page.locator(".screen canvas").count(), SLOW).toBe(2);
+    await other.transport.terminateSession();
 
-  const stream = await page.context().newPage();
-  await stream.goto(`${relay.url}/livestream`);
-  await stream.getByAltText("The picture from frame stepAndShot").waitFor();
-  await stream.getByText(/other-agent \S+ disconnected/).waitFor();
-  await stream.getByLabel("Session").selectOption({ index: 2 });
-  await stream.getByText(/Did you mean "start"/).waitFor();
-  expect(await stream.getByText("frame stepAndShot").count()).toBe(0);
-  expect(await stream.locator(".toolbar").count()).toBe(0);
-});
+    const stream = await page.context().newPage();
+    await stream.goto(`${relay.url}/livestream`);
+    await stream.getByAltText("The picture from frame stepAndShot").waitFor();
+    await stream.getByText(/other-agent \S+ disconnected/).waitFor();
+    await stream.getByLabel("Session").selectOption({ index: 2 });
+    await stream.getByText(/Did you mean "start"/).waitFor();
+    expect(await stream.getByText("frame stepAndShot").count()).toBe(0);
+    expect(await stream.locator(".toolbar").count()).toBe(0);
+  },
+);
 
 test("the person takes the controls in the middle of a call, and the agent hears what happened", async () => {
   const { page, call } = await withAgent();

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { peek, useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 import { launched, SYSTEMS } from "./live-support.ts";
 
 const tab = useRoom();
@@ -136,7 +137,7 @@ test("a write that is missing is said to be", async () => {
   expect(result.notes.at(-1)).toMatch(/did not write it in tick 6/);
 });
 
-test("a port that ticks in every third frame, from a mirror of its bank, matches", async () => {
+slowTest("a port that ticks in every third frame, from a mirror of its bank, matches", async () => {
   const result = await (await twin("SLOW", "FAST")).diverge({ maxFrames: 5 });
   expect(result).toMatchObject(MATCHED);
   expect(result.frame).toBeGreaterThanOrEqual(3 * TICKS);
@@ -148,7 +149,7 @@ test("a port that ticks twice a frame is compared at each, and told when buttons
   expect(result.notes[0]).toMatch(/Tick 3 began in the same frame/);
 });
 
-test("a port's delay in reading its pad is found, unless one is given", async () => {
+slowTest("a port's delay in reading its pad is found, unless one is given", async () => {
   expect(await (await twin("LATE")).diverge()).toMatchObject({ ...MATCHED, inputLead: 0, notes: [] });
   const { call, diverge } = await twin("LATE", "LATER");
   const pinned = await diverge({ inputLead: 0 });

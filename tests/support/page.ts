@@ -86,8 +86,11 @@ export async function isInstalled(page) {
 }
 
 export async function seriousFindings(page) {
-  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
-  const { violations } = await page.evaluate(() => axe.run());
+  if (!(await page.evaluate(() => "axe" in window)))
+    await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
+  const violations = await page.evaluate(
+    async () => (await axe.run({ resultTypes: ["violations"] })).violations,
+  );
   return violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);

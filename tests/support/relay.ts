@@ -14,6 +14,11 @@ import { ROOT } from "./roms.ts";
 
 export const COMMAND = join(ROOT, "dist/relay/romtab.js");
 const running = new Set();
+/** Chromium's headless shell, where it is installed, starts in a third of the time. */
+const quickBrowser = () =>
+  process.env.ROMTAB_BROWSER || which.sync("chromium-headless-shell", { nothrow: true }) || findBrowser();
+/** For a command that must find the browser as it does for a user. */
+export const USUAL_BROWSER = { ROMTAB_BROWSER: process.env.ROMTAB_BROWSER ?? "" };
 
 /** Ends all that this module has started. */
 export async function stopAll() {
@@ -31,10 +36,14 @@ export function folderUntilStop() {
   return folder;
 }
 
+export function commandEnv() {
+  return { ...process.env, PORT: "", HOST: "", ROMTAB_BROWSER: quickBrowser() };
+}
+
 export function runCommand(args, { env = {}, cwd, command: script = COMMAND } = {}) {
   const child = spawn(process.execPath, [script, ...args], {
     cwd,
-    env: { ...process.env, PORT: "", HOST: "", ...env },
+    env: { ...commandEnv(), ...env },
   });
   const command = { child, output: "", exited: once(child, "close").then(([code]) => code) };
   for (const stream of [child.stdout, child.stderr]) {
@@ -88,11 +97,9 @@ export function connectAgent(url, { path = "/mcp", name, ...options } = {}) {
   );
 }
 
-/** Chromium's headless shell, where it is installed, starts in two thirds of the time. */
 export async function launchBrowser(args = []) {
-  const shell = process.env.ROMTAB_BROWSER ? null : which.sync("chromium-headless-shell", { nothrow: true });
   const browser = await chromium.launch({
-    executablePath: shell ?? findBrowser(),
+    executablePath: quickBrowser(),
     args: [...BROWSER_FLAGS, ...args],
   });
   onStop(() => browser.close());

@@ -44,7 +44,7 @@ test("a game that is slow to show its picture gets no cause", async () => {
 });
 
 test.each([
-  ["jp 0x1000", ["crashed"]],
+  ["di / 8$: nop / nop / nop / nop / nop / nop / nop / nop / jr 8$", ["crashed"]],
   ["di / 8$: jr 8$", []],
 ])("a picture that stands still after %s gets %j", async (text, names) => {
   const call = await loaded(atCount(5, text));

@@ -11,6 +11,7 @@ import { buildDemo, demoLabels } from "../support/demo.ts";
 import { probePath, ROOT } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 const tab = useRoom();
 afterEach(() => vi.restoreAllMocks());
@@ -134,7 +135,7 @@ test("code that has run seldom is worth more than code that always runs", () => 
   expect([rare.key, rare.worth(), usual.worth()]).toEqual(["code 40", 1, 1 / 4]);
 });
 
-test("a long load and a pause that one button ends are no hang", async () => {
+slowTest("a long load and a pause that one button ends are no hang", async () => {
   const call = await maze("loading");
   const buttons = ["left", "right"];
   const result = await call("explore", { frames: 3840, patience: 8, buttons, workers: 1 });
@@ -148,7 +149,7 @@ test("a program that takes no input is no finding, and the result says so", asyn
   expect(result).toMatchObject({ findings: [], note: expect.stringMatching(/No button/) });
 });
 
-test("nor is one that only shows a picture, though two buttons together restart it", async () => {
+slowTest("nor is one that only shows a picture, though two buttons together restart it", async () => {
   const call = await maze("viewer");
   const result = await call("explore", {
     frames: 2880,
@@ -160,7 +161,7 @@ test("nor is one that only shows a picture, though two buttons together restart 
   expect(result.framesChecking).toBeGreaterThan(0);
 });
 
-test("one Worker and three find the same, and another seed does not", async () => {
+slowTest("one Worker and three find the same, and another seed does not", async () => {
   const folder = buildDemo(0);
   const call = await load(join(folder, "demo.nes"));
   const { lives, ship_y } = demoLabels(folder);

@@ -1,5 +1,6 @@
 import { transfer } from "comlink";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { Pacer } from "../../worker/play/pacer.ts";
 import { eventually, personAt } from "../support/person.ts";
 import { peek, useRoom } from "../support/room.ts";
 
@@ -94,11 +95,15 @@ test("play and its battery save are stored with no pause, and outlive a Worker t
   await tab.playing("person");
   const person = personAt(tab);
   await person.call("memory", { op: "write", address: SCRATCH, hex: "42" });
+  const start = vi.spyOn(Pacer.prototype, "start");
   await person.call("host", { op: "resume" });
   const slot = person.slot();
   // With no calls, the status changes only when play has been committed.
   await eventually(() => slot.status.value.frame).toBeGreaterThan(25);
   slot.worker.value.end("was killed");
+  // Here a Worker is only a channel, whose timers would go on writing to the library.
+  start.mock.contexts[0].stop();
+  start.mockRestore();
   await tab.reload();
   expect(await person.frame()).toBeGreaterThan(20);
   const agent = tab.session("agent");

@@ -2,7 +2,6 @@ import { decode, encode } from "fast-png";
 import { describe, expect, test, vi } from "vitest";
 import { Emulator } from "../../worker/machine/emulator.ts";
 import { WorkerLost } from "../../worker/machine/machine-worker.ts";
-import { platforms } from "../../worker/platforms/index.ts";
 import { buildOf } from "../../worker/regression/builds.ts";
 import { drive } from "../../worker/regression/drive.ts";
 import { RegressionJob } from "../../worker/regression/job.ts";
@@ -12,7 +11,9 @@ import { decodePng } from "../../worker/video/png.ts";
 import { loadCore } from "../support/cores.ts";
 import { buildDemo, demoLabels } from "../support/demo.ts";
 import { demoRom, generousRom, startingGame } from "../support/demo-play.ts";
+import { probesFor } from "../support/probes.ts";
 import { peek, useRoom } from "../support/room.ts";
+import { slowTest } from "../support/tier.ts";
 
 const tab = useRoom();
 const labels = demoLabels();
@@ -74,37 +75,40 @@ describe("capture", () => {
     expect(await peek(call, labels.lives)).toBeLessThanOrEqual(3);
   });
 
-  test.each(platforms.map(({ id }) => id))("keeps inputs, pokes, resets and states on %s", async (id) => {
-    await tab.playing("agent", id, 12);
-    const { ports } = platforms.find((platform) => platform.id === id);
-    const port = ports.length - 1;
-    const { name: region } = (await call("memory", { op: "regions" })).regions.find(
-      ({ kind }) => kind === "ram",
-    );
-    await call("state", { op: "save", name: "early" });
-    await call("host", { op: "reset", hard: true });
-    await call("input", { op: "set", port, buttons: [Object.keys(ports[port].buttons)[0]] });
-    await call("frame", { op: "step", frames: 3 });
-    await call("state", { op: "load", name: "early" });
-    await call("memory", { op: "write", region, offset: 0x41, hex: "5aa5" });
-    await call("frame", { op: "step", frames: 4 });
-    const ram = () => call("memory", { op: "read", region, offset: 0, length: 128 });
-    const played = await ram();
-    tab.disk.set("/game/probe", tab.disk.get(`probe.${id}`));
-    await call("regression", {
-      op: "capture",
-      path,
-      rom: "/game/probe",
-      expect: ["frame == 0"],
-      picture: true,
-    });
+  test.each(probesFor("nes", "gb", "snes").map(({ platform }) => platform.id))(
+    "keeps inputs, pokes, resets and states on %s",
+    async (id) => {
+      await tab.playing("agent", id, 12);
+      const { ports } = platforms.find((platform) => platform.id === id);
+      const port = ports.length - 1;
+      const { name: region } = (await call("memory", { op: "regions" })).regions.find(
+        ({ kind }) => kind === "ram",
+      );
+      await call("state", { op: "save", name: "early" });
+      await call("host", { op: "reset", hard: true });
+      await call("input", { op: "set", port, buttons: [Object.keys(ports[port].buttons)[0]] });
+      await call("frame", { op: "step", frames: 3 });
+      await call("state", { op: "load", name: "early" });
+      await call("memory", { op: "write", region, offset: 0x41, hex: "5aa5" });
+      await call("frame", { op: "step", frames: 4 });
+      const ram = () => call("memory", { op: "read", region, offset: 0, length: 128 });
+      const played = await ram();
+      tab.disk.set("/game/probe", tab.disk.get(`probe.${id}`));
+      await call("regression", {
+        op: "capture",
+        path,
+        rom: "/game/probe",
+        expect: ["frame == 0"],
+        picture: true,
+      });
 
-    await tab.wipe();
-    const { failures } = await check({ replay: "/failed.romtab-run" });
-    expect(failures).toMatchObject([{ kind: "expect", frame: 19, values: { frame: 19 } }]);
-    await call("timeline", { op: "import", path: "/failed.romtab-run", rom: `probe.${id}` });
-    expect((await ram()).hex).toBe(played.hex);
-  });
+      await tab.wipe();
+      const { failures } = await check({ replay: "/failed.romtab-run" });
+      expect(failures).toMatchObject([{ kind: "expect", frame: 19, values: { frame: 19 } }]);
+      await call("timeline", { op: "import", path: "/failed.romtab-run", rom: `probe.${id}` });
+      expect((await ram()).hex).toBe(played.hex);
+    },
+  );
 
   test("keeps the first battery save and core options, in one zip", async () => {
     await tab.playing();
@@ -157,7 +161,7 @@ describe("capture", () => {
     for (const file of [{}, frozen]) expect(await check(file)).toMatchObject({ passed: true, checks: 1 });
   });
 
-  test("takes a broken invariant from the explorer's mark", async () => {
+  slowTest("takes a broken invariant from the explorer's mark", async () => {
     await playDemo();
     const [{ mark, frame }] = (await call("explore", { invariants: ["ship_x < 150"], frames: 3000, seed: 1 }))
       .findings;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { peek, useRoom } from "../support/room.ts";
+import { slowTest } from "../support/tier.ts";
 
 const tab = useRoom();
 const ram = async (call) => (await call("memory", { op: "read", address: 0, length: 64 })).hex;
@@ -20,7 +21,7 @@ test("a script reads, writes, presses and looks", async () => {
   });
 });
 
-test("a thousand tries leave one line of play, which replays to the same machine", async () => {
+slowTest("a thousand tries leave one line of play, which replays to the same machine", async () => {
   const call = await tab.playing();
   const code = `
     const start = save();

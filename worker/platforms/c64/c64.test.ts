@@ -1,6 +1,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { describe, expect, test } from "vitest";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
+import { isFull, slowTest } from "../../../tests/support/tier.ts";
 import { stepsToType } from "../../machine/input-steps.ts";
 import { identify } from "../../media/identify.ts";
 import { screenHash } from "../../video/picture.ts";
@@ -132,7 +133,7 @@ describe("files", () => {
     expect(identify({ name: "a.prg", bytes }, [c64]).notes.join()).toMatch(/SYS 49152/);
   });
 
-  test("a tape of several programs runs the first", SLOW, async () => {
+  slowTest("a tape of several programs runs the first", SLOW, async () => {
     runUntil(await boot(c64, tape([probe, remark])), isRunning, 1000);
   });
 });
@@ -205,22 +206,25 @@ describe("disks", SLOW, () => {
     });
   const image = (emulator) => Buffer.from(emulator.core.runtime.emscripten.FS.readFile("/game/game.d64"));
 
-  test.each(["enabled", "disabled"])("a load replays in another instance (true drive %s)", async (drive) => {
-    const file = disk(concatBytes(probe, new Uint8Array(1500).fill(0x55)));
-    const options = { vice_drive_true_emulation: drive };
-    const emulator = await boot(c64, file, options);
-    runUntil(emulator, () => /SEARCHING|LOAD/.test(screenText(emulator)), 400);
-    if (drive === "enabled") runUntil(emulator, () => ram(emulator)[0xa00] === 0x55, 600);
-    expect(isRunning(emulator)).toBe(false);
-    const loading = emulator.snapshot();
-    const expected = play(emulator, 400);
-    expect(isRunning(emulator)).toBe(true);
-    const other = await boot(c64, file, options);
-    other.restore(loading);
-    expect(play(other, 400)).toEqual(expected);
-  });
+  test.each(isFull ? ["enabled", "disabled"] : ["enabled"])(
+    "a load replays in another instance (true drive %s)",
+    async (drive) => {
+      const file = disk(concatBytes(probe, new Uint8Array(1500).fill(0x55)));
+      const options = { vice_drive_true_emulation: drive };
+      const emulator = await boot(c64, file, options);
+      runUntil(emulator, () => /SEARCHING|LOAD/.test(screenText(emulator)), 400);
+      if (drive === "enabled") runUntil(emulator, () => ram(emulator)[0xa00] === 0x55, 600);
+      expect(isRunning(emulator)).toBe(false);
+      const loading = emulator.snapshot();
+      const expected = play(emulator, 400);
+      expect(isRunning(emulator)).toBe(true);
+      const other = await boot(c64, file, options);
+      other.restore(loading);
+      expect(play(other, 400)).toEqual(expected);
+    },
+  );
 
-  test("what is saved belongs to the snapshot", async () => {
+  slowTest("what is saved belongs to the snapshot", async () => {
     const file = disk(remark);
     const emulator = await boot(c64, file);
     runUntil(emulator, () => /RUN.*READY/.test(screenText(emulator)), 600);
