@@ -44,10 +44,11 @@ test("a game that is slow to show its picture gets no cause", async () => {
 });
 
 test.each([
-  ["di / 8$: nop / nop / nop / nop / nop / nop / nop / nop / jr 8$", ["crashed"]],
-  ["di / 8$: jr 8$", []],
-])("a picture that stands still after %s gets %j", async (text, names) => {
-  const call = await loaded(atCount(5, text));
+  ["runs through zeros", ["crashed"], "di / jp zeros"],
+  ["has parked", [], "di / 8$: jr 8$"],
+])("a picture that stands still while the CPU %s gets %j", async (_, names, text) => {
+  const zeros = { ei: `&& / jr frame / zeros: ${"nop / ".repeat(60)}jr zeros` };
+  const call = await loaded({ ...zeros, ...atCount(5, text) });
   await call("frame", { op: "step", frames: 1 });
   const { causes } = await call("frame", { op: "verify", frames: 2 });
   expect(causes.map(({ cause }) => cause)).toEqual(names);
