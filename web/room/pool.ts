@@ -64,11 +64,12 @@ export class Pool {
     });
   }
 
-  /** Starts the next Worker now, if there is room. That is most of the time that loading a ROM takes. */
-  prepare(): void {
+  /** Starts the next Worker and its core now, if there is room. That is most of the time that loading a ROM takes. */
+  prepare(core: string): void {
     if (!this.#spare && this.size >= limits.liveWorkers) return;
     const worker = this.#spare ?? this.#spawn();
     this.#spare = worker;
+    worker.tell((service) => service.preload(core));
     this.#tenants.set(worker, {
       isBusy: false,
       isRunning: false,

@@ -66,15 +66,19 @@ export class CallMachines implements SessionMachines {
     }
     const slot = this.#newSlot(replaced?.name ?? this.name, run, 0);
     this.#booted.push(slot);
-    const notes = await slot.boot(rom);
+    const booting = slot.boot(rom);
+    // A paused machine loses nothing by parking meanwhile, even if the new one fails to boot.
+    if (replaced && !replaced.isRunning) void replaced.park();
+    const notes = await booting;
     await replaced?.park();
     runs.put(this.batch, [run.id], run);
     roster.bind(this.batch, this.session, slot.name);
     return { machine: slot.name, frame: slot.status.value.frame, notes };
   }
 
-  prepare(): void {
-    this.room.pool.prepare();
+  prepare(machine: string): void {
+    const slot = this.room.roster.named(machine);
+    if (slot) this.room.pool.prepare(slot.run.core);
   }
 
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer> {
@@ -97,7 +101,9 @@ export class CallMachines implements SessionMachines {
     const { run, position, notes } = await carryOver(old.run, fresh);
     const slot = this.#newSlot(old.name, run, 0, old.record.owner);
     this.#booted.push(slot);
-    await slot.boot(rom);
+    const booting = slot.boot(rom);
+    if (!wasRunning) void old.park();
+    await booting;
     // As the person, so that no agent is taken to have seen what it has not.
     const target = { ...position, instruction: undefined, ...options };
     const { screenHash, stopped, images } = await this.callOn(

@@ -43,7 +43,7 @@ async function stopWatching(context: RoomContext, project: Project): Promise<Pro
 
 /** A machine follows one project, whose next build is never far off. */
 async function adopt(context: RoomContext, project: Project, { machine, game }: Loaded): Promise<void> {
-  context.machines.prepare();
+  context.machines.prepare(machine);
   if (project.machine === machine && project.game === game) return;
   for (const other of await projectsByRecency()) {
     if (other.id === project.id || other.machine !== machine) continue;

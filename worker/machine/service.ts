@@ -56,6 +56,11 @@ export class MachineService {
     private readonly spawn: Spawn,
   ) {}
 
+  /** For a Worker that waits for its machine. If this fails, `open` tries again and says why. */
+  async preload(core: string): Promise<void> {
+    await this.loadCore(core).catch(() => {});
+  }
+
   /** For a Worker that is hired, and holds no machine. */
   async job(name: JobName): Promise<object> {
     const jobs: Record<JobName, (loadCore: CoreLoader) => Promise<object>> = JOBS;

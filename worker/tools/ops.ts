@@ -46,8 +46,8 @@ export interface SessionMachines {
   list(): MachineSummary[];
   /** Boots a new run on the machine that the call names, the session's own, or a new one, and binds to it. */
   start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }>;
-  /** Makes the next `start` or `revise` quicker. */
-  prepare(): void;
+  /** Makes the next `start` or `revise` on the machine's core quicker. */
+  prepare(machine: string): void;
   /** Runs an op on the machine that `start` has just booted, before the call commits. */
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer>;
   /** Boots a new run in place of the addressed machine's, whoever's that is, and replays its journal to where it stood. */
