@@ -8,7 +8,11 @@ export const prosystem: CoreDescription = {
   source: "https://github.com/EmulatorJS/prosystem-libretro",
   insertions: [
     // In memory_Read: INPT0 to INPT5, SWCHA and SWCHB.
-    padReadAmong(0x4a0da, 0, [0x08, 0x09, 0x0a, 0x0b, 0x0c, 0x0d, 0x280, 0x282]),
+    padReadAmong(0x4a0da, 0, [
+      [0x08, 0x0d],
+      [0x280, 0x280],
+      [0x282, 0x282],
+    ]),
     // The palette lookup in retro_run. MARIA still draws, since its last picture stays while its DMA is off.
     skipLoop(0x1de331),
   ],

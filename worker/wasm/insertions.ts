@@ -25,11 +25,21 @@ export function padRead(at: CodeOffset): Insertion {
   return { at, before: SET_PAD_READ_FLAG };
 }
 
-/** The same, where one function reads all of the bus and has the address in a local. */
-export function padReadAmong(at: CodeOffset, local: number, addresses: number[]): Insertion {
-  const compare = (operator: number, value: number) => [Op.LOCAL_GET, local, ...constant(value), operator];
-  const tests = addresses.flatMap((address) => when(compare(Op.I32_EQ, address), SET_PAD_READ_FLAG));
-  return { at, before: when(compare(Op.I32_LT_U, Math.max(...addresses) + 1), tests) };
+/**
+ * The same, where one function reads all of the bus and has the address in a local. Every read pays for this, and a
+ * longer test stops the engine from inlining that function.
+ */
+export function padReadAmong(
+  at: CodeOffset,
+  local: number,
+  ranges: [first: number, last: number][],
+): Insertion {
+  const tests = ranges.map(([first, last]) => {
+    const offset = [Op.LOCAL_GET, local, ...constant(first), Op.I32_SUB];
+    return [...offset, ...constant(last - first + 1), Op.I32_LT_U];
+  });
+  const isAny = [...tests.flat(), ...tests.slice(1).map(() => Op.I32_OR)];
+  return { at, before: when(isAny, SET_PAD_READ_FLAG) };
 }
 
 /** At the start of a function that only makes picture or sound. */

@@ -30,7 +30,7 @@ const palette = (number: number) => `P${number}C1 P${number}C2 P${number}C3`;
 export const probes: Probes = {
   instructionSet: "6502",
   // The start of sally_ExecuteInstruction.
-  instructions: [{ at: 0x158d45, expect: "41d698d200", pc: u16(PC) }],
+  instructions: [{ at: 0x158ce8, expect: "41d698d200", pc: u16(PC) }],
   registers: {
     pc: inHeap(16, PC),
     a: inHeap(8, REGISTERS),
@@ -47,15 +47,15 @@ export const probes: Probes = {
     {
       on: "write",
       size: 1,
-      at: 0x58bfc,
+      at: 0x58b9f,
       expect: "2000",
       address: portUnless(isCartridgeRam, ADDRESS),
       value: local(1),
     },
     // The cases of memory_Read: the timer, its flag, and the rest.
-    read(0x4a173, "41e597c000", u8(FLAT + INTIM)),
-    read(0x4a194, "41e597c000", and(u8(FLAT + TIMINT), 0x7f)),
-    read(0x4a228, "2000", u8(ADDRESS, FLAT)),
+    read(0x4a116, "41e597c000", u8(FLAT + INTIM)),
+    read(0x4a137, "41e597c000", and(u8(FLAT + TIMINT), 0x7f)),
+    read(0x4a1cb, "2000", u8(ADDRESS, FLAT)),
   ],
   isPort: (address, on) =>
     on === "read" ||
