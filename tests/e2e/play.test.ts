@@ -178,6 +178,6 @@ test("the demo sounds through a worklet, and runs as well when sound is blocked"
     window.analyser?.getFloatTimeDomainData(samples);
     return Math.max(...samples) - Math.min(...samples) > 0.02;
   });
-  await page.evaluate(() => analyser.context.suspend());
+  await page.evaluate(() => globalThis.analyser.context.suspend());
   await playsPast(page, (await frameShown(page)) + 90);
 });

@@ -34,10 +34,10 @@ export async function startRig() {
     },
     /** A Worker that dies without an error event is missed only by the page's watchdog. */
     async worker(random) {
-      await page.waitForFunction(() => workers.size > 0);
+      await page.waitForFunction(() => globalThis.workers.size > 0);
       await page.evaluate(
         ([choice, isSilent]) => {
-          const worker = [...workers][choice % workers.size];
+          const worker = [...globalThis.workers][choice % globalThis.workers.size];
           worker.terminate();
           if (!isSilent) worker.dispatchEvent(new ErrorEvent("error", { message: "killed" }));
         },

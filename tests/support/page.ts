@@ -89,7 +89,7 @@ export async function seriousFindings(page) {
   if (!(await page.evaluate(() => "axe" in window)))
     await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
   const violations = await page.evaluate(
-    async () => (await axe.run({ resultTypes: ["violations"] })).violations,
+    async () => (await globalThis.axe.run({ resultTypes: ["violations"] })).violations,
   );
   return violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))

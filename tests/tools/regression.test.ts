@@ -2,6 +2,7 @@ import { decode, encode } from "fast-png";
 import { describe, expect, test, vi } from "vitest";
 import { Emulator } from "../../worker/machine/emulator.ts";
 import { WorkerLost } from "../../worker/machine/machine-worker.ts";
+import { platforms } from "../../worker/platforms/index.ts";
 import { buildOf } from "../../worker/regression/builds.ts";
 import { drive } from "../../worker/regression/drive.ts";
 import { RegressionJob } from "../../worker/regression/job.ts";
