@@ -15,8 +15,9 @@ export const WEIGHABLE = {
 
 async function weigh(send) {
   await send("HeapProfiler.collectGarbage");
-  const { usedSize, backingStorageSize, embedderHeapUsedSize } = await send("Runtime.getHeapUsage");
-  return usedSize + backingStorageSize + embedderHeapUsedSize;
+  const usage = await send("Runtime.getHeapUsage");
+  // A Worker that has just been ended is still listed, and answers with an error.
+  return usage ? usage.usedSize + usage.backingStorageSize + usage.embedderHeapUsedSize : 0;
 }
 
 async function weighWorker(session, { targetId }) {
