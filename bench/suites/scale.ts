@@ -37,7 +37,11 @@ const JOBS = {
         for (const path of paths) await call("library", { op: "add", path });
       },
       search: () => call("library", { op: "list", query: "game 4" }),
-      show: () => page.reload().then(() => page.getByText("game 49").first().waitFor()),
+      async show() {
+        await page.reload();
+        await page.getByRole("button", { name: "Library", exact: true }).click();
+        await page.getByText("game 49").first().waitFor();
+      },
       backup: () => call("library", { op: "backup", path: backup }),
       restore: () => call("library", { op: "restore", path: backup }),
     };
