@@ -1,7 +1,6 @@
 import { test } from "vitest";
-import { unpackStockCore } from "../../web/build/core-package.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import { boot, loadCore, readBytes } from "../support/cores.ts";
+import { boot, bootStock, readBytes } from "../support/cores.ts";
 import { expectSamePlay } from "../support/unseen.ts";
 import { corpusPath, GAMES } from "./files.ts";
 
@@ -10,8 +9,5 @@ const STEPS = [9, 10, 40, 97, 150, 33, 200, 61, 300, 45, 120];
 test.for(GAMES)("%s plays with every shortcut as on the unmodified core", async ([file, id], { skip }) => {
   skip(!corpusPath(file));
   const [platform, rom] = [platformById(id), await readBytes(corpusPath(file))];
-  const { name } = platform.core;
-  const module = await WebAssembly.compile((await unpackStockCore(name)).wasm);
-  const stock = await boot(platform, rom, {}, { ...(await loadCore(name)), module });
-  expectSamePlay(stock, await boot(platform, rom), STEPS);
+  expectSamePlay(await bootStock(platform, rom), await boot(platform, rom), STEPS);
 });

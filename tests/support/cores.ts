@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { unpackStockCore } from "../../web/build/core-package.ts";
 import { Emulator } from "../../worker/machine/emulator.ts";
 
 const CORES = new URL("../../public/cores/", import.meta.url);
@@ -20,6 +21,13 @@ export async function boot(platform, file, coreOptions = {}, binary = loadCore(p
   const { bytes, extension } = platform.clean(file);
   const cartridge = { bytes, extension, coreOptions: { ...platform.coreOptions, ...coreOptions } };
   return Emulator.boot(platform, await binary, cartridge);
+}
+
+/** On EmulatorJS's binary as it was published. */
+export async function bootStock(platform, file) {
+  const { name } = platform.core;
+  const module = await WebAssembly.compile((await unpackStockCore(name)).wasm);
+  return boot(platform, file, {}, { ...(await loadCore(name)), module });
 }
 
 export function runFrames(emulator, count) {

@@ -1,8 +1,10 @@
 import type { CoreDescription } from "../libretro/description.ts";
-import { callDirectly, padRead, skipFunction } from "../wasm/insertions.ts";
+import { callDirectly, clearLine, padRead, skipFunction } from "../wasm/insertions.ts";
 
 /** The heap address of `m68k.aerr_enabled`. */
 const ADDRESS_ERRORS_ARE_ON = 4106420;
+/** That of the first pixel in `linebuf`. */
+const LINE = 4663424;
 
 export const genesisPlusGx: CoreDescription = {
   name: "genesis_plus_gx",
@@ -12,8 +14,10 @@ export const genesisPlusGx: CoreDescription = {
   insertions: [
     // gamepad_1_read, gamepad_2_read, and the case for the Game Gear's Start button in io_gg_read.
     ...[0x300435, 0x300370, 0x216c5e].map(padRead),
-    // remap_line, the palette lookup. The layers are still drawn, since sprite collisions depend on them.
+    // remap_line, the palette lookup.
     skipFunction(0xb6f5b),
+    // The tiles of render_bg_m4, after the fine scroll. They wipe the marks by which sprites collide.
+    clearLine(0x21e331, LINE, 1, 256),
     // blip_add_delta and blip_add_delta_fast.
     skipFunction(0xc766c),
     skipFunction(0x871ce),

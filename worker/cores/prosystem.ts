@@ -1,5 +1,6 @@
 import type { CoreDescription } from "../libretro/description.ts";
-import { padReadAmong, skipLoop } from "../wasm/insertions.ts";
+import { padReadAmong, replaceLoop, skipLoop } from "../wasm/insertions.ts";
+import { drawLine, IS_SOUPER } from "./prosystem-line.ts";
 
 export const prosystem: CoreDescription = {
   name: "prosystem",
@@ -13,6 +14,8 @@ export const prosystem: CoreDescription = {
       [0x280, 0x280],
       [0x282, 0x282],
     ]),
+    // The 160-pixel modes in maria_WriteLineRAM, whose line is in local 5.
+    replaceLoop(0x1db5b8, IS_SOUPER, drawLine(5)),
     // The palette lookup in retro_run. MARIA still draws, since its last picture stays while its DMA is off.
     skipLoop(0x1de331),
   ],

@@ -35,7 +35,22 @@ export const Op = {
   I32_SHL: 0x74,
 } as const;
 /** Each follows the byte `PREFIX`. */
-export const Simd = { PREFIX: 0xfd, LOAD: 0x00, OR: 0x50, XOR: 0x51, ANY_TRUE: 0x53 } as const;
+export const Simd = {
+  PREFIX: 0xfd,
+  LOAD: 0x00,
+  LOAD8X8_U: 0x02,
+  STORE: 0x0b,
+  I8X16_SWIZZLE: 0x0e,
+  I8X16_SPLAT: 0x0f,
+  I8X16_NE: 0x24,
+  AND: 0x4e,
+  OR: 0x50,
+  XOR: 0x51,
+  ANY_TRUE: 0x53,
+  I8X16_SUB: 0x71,
+  I16X8_MUL: 0x95,
+} as const;
+export const MEMORY_FILL = [0xfc, 0x0b, 0];
 export const Kind = { FUNCTION: 0, MEMORY: 2, GLOBAL: 3 } as const;
 export const NO_RESULT = 0x40;
 export const I32 = 0x7f;

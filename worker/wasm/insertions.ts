@@ -1,6 +1,6 @@
 /** The code that the build plants in a stock core. */
 import { PAD_READ_FLAG, UNSEEN_FLAG } from "../libretro/api.ts";
-import { constant, NO_RESULT, Op } from "./encode.ts";
+import { constant, MEMORY_FILL, NO_RESULT, Op } from "./encode.ts";
 
 /** A place in a stock core's binary: the file offset of an instruction, as `wasm-objdump -d` prints it. */
 export type CodeOffset = number;
@@ -47,9 +47,21 @@ export function skipFunction(at: CodeOffset, result?: number): Insertion {
   return { at, before: when(IS_UNSEEN, [...(result === undefined ? [] : constant(result)), Op.RETURN]) };
 }
 
+/** Where the rest of a function only draws `length` pixels from `start` plus a local. They are cleared instead. */
+export function clearLine(at: CodeOffset, start: number, local: number, length: number): Insertion {
+  const address = [...constant(start), Op.LOCAL_GET, local, Op.I32_ADD];
+  const clear = [...address, ...constant(0), ...constant(length), ...MEMORY_FILL];
+  return { at, before: when(IS_UNSEEN, [...clear, Op.RETURN]) };
+}
+
 /** At a loop that only makes picture or sound. */
 export function skipLoop(at: CodeOffset): Insertion {
   return { at, before: [...IS_UNSEEN, Op.I32_EQZ, Op.IF, NO_RESULT], after: [Op.END] };
+}
+
+/** At a loop, which still runs when `needsLoop` holds. Otherwise `quicker` gives the same result. */
+export function replaceLoop(at: CodeOffset, needsLoop: number[], quicker: number[]): Insertion {
+  return { at, before: [...needsLoop, Op.IF, NO_RESULT], after: [Op.ELSE, ...quicker, Op.END] };
 }
 
 /** Sends an unseen frame down a shorter path that the core already has. */

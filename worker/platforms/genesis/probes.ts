@@ -50,7 +50,7 @@ const fetchAt = (at: number) => ({ at, expect: "41bcd0fa01", pc: and(u32(PC), AD
 export const probes: Probes = {
   instructionSet: "68000",
   // The loop of m68k_run, and m68k_set_irq_delay, which runs one more instruction before an interrupt.
-  instructions: [fetchAt(0x7d6ca), fetchAt(0x3f4b7e)],
+  instructions: [fetchAt(0x7d6ca), fetchAt(0x3f4b97)],
   registers,
   stores: [...INSTRUCTIONS, [RUN, RUN], ...HANDLERS, ...CHIP_STORES],
   loads: [...INSTRUCTIONS, ...HANDLERS],

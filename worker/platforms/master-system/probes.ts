@@ -43,11 +43,11 @@ const Slots = { FIRST: HeapAddress.Z80_READ_MAP + 4, STRIDE: 8 * 4, COUNT: 6 } a
 const MAPPERS: Functions = [[2452, 2478]];
 /** The entry of each one that reads. A read of ROM has no heap address in any region, so all go by bus address. */
 const READ_HANDLERS: Site[] = [
-  { at: 0x222444, expect: "027f" },
-  { at: 0x2224d7, expect: "027f" },
-  { at: 0x225420, expect: "2000" },
-  { at: 0x22629a, expect: "2000" },
-  { at: 0x2262f4, expect: "41c4a3fa01" },
+  { at: 0x22245d, expect: "027f" },
+  { at: 0x2224f0, expect: "027f" },
+  { at: 0x225439, expect: "2000" },
+  { at: 0x2262b3, expect: "2000" },
+  { at: 0x22630d, expect: "41c4a3fa01" },
 ];
 
 /** The entry of the port handler of each model, which takes the port and the value. */
@@ -59,19 +59,19 @@ const INS: [at: number, port: Expression, value: number][] = [
   [0x06e3c7, local(1), 3],
   [0x1a195c, local(2), 0],
   // INDR, INIR, IND and INI.
-  [0x3f4ef4, C, 0],
-  [0x3f567a, C, 0],
-  [0x3f5dc8, C, 0],
-  [0x3f6443, C, 0],
+  [0x3f4f0d, C, 0],
+  [0x3f5693, C, 0],
+  [0x3f5de1, C, 0],
+  [0x3f645c, C, 0],
   // IN r,(C), from A down to B.
-  [0x3f6c22, C, 0],
-  [0x3f700a, C, 1],
-  [0x3f7539, C, 0],
-  [0x3f7a60, C, 0],
-  [0x3f7e8a, C, 0],
-  [0x3f82b5, C, 0],
-  [0x3f86b1, C, 0],
-  [0x3f8aa8, C, 0],
+  [0x3f6c3b, C, 0],
+  [0x3f7023, C, 1],
+  [0x3f7552, C, 0],
+  [0x3f7a79, C, 0],
+  [0x3f7ea3, C, 0],
+  [0x3f82ce, C, 0],
+  [0x3f86ca, C, 0],
+  [0x3f8ac1, C, 0],
 ];
 
 /** The console decodes only the low byte of a port's address. */
