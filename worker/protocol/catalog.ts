@@ -14,6 +14,3 @@ export interface CatalogTool {
   /** Arguments of a typical call. */
   example: Record<string, unknown>;
 }
-
-/** The guide's share of the 2,048 characters that clients accept as server instructions. */
-export const MAX_GUIDE_LENGTH = 1800;

@@ -12,10 +12,6 @@ export function replayLink(site: string, recording: Recording): string {
   return `${site.replace(/#.*/, "")}#run=${base64urlnopad.encode(deflateSync(runToJson(recording), { level: 9 }))}`;
 }
 
-export function isReplayLink(text: string): boolean {
-  return FRAGMENT.test(text);
-}
-
 export function runFromLink(link: string): Recording {
   // Mail programs wrap long lines.
   const text = FRAGMENT.exec(link.replace(/\s/g, ""))?.[1];
