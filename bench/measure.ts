@@ -28,7 +28,7 @@ export async function medians(rounds, actions) {
 
 export function report(what, value, { least, most, unit = "", detail = "" } = {}) {
   const goal = least !== undefined ? `at least ${least}` : most !== undefined ? `at most ${most}` : "";
-  const missed = value < least || value > most ? ", MISSED" : "";
+  const missed = Number.isNaN(value) || value < least || value > most ? ", MISSED" : "";
   const shown = Number.isInteger(value) ? value : value.toFixed(2);
   console.log(`${what}: ${shown}${unit}${goal && ` (goal: ${goal}${missed})`}${detail && `  [${detail}]`}`);
 }

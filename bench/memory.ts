@@ -1,5 +1,5 @@
 /** What the relay, the tab and its Workers hold after a collection: their heaps, and the buffers that those keep. */
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { readFileSync } from "node:fs";
 
 const ON_SIGNAL = `process.on("SIGUSR2", () => {
@@ -15,20 +15,20 @@ export const WEIGHABLE = {
 
 async function weigh(send) {
   await send("HeapProfiler.collectGarbage");
-  const usage = await send("Runtime.getHeapUsage");
-  // A Worker that has just been ended is still listed, and answers with an error.
-  return usage ? usage.usedSize + usage.backingStorageSize + usage.embedderHeapUsedSize : 0;
+  const { usedSize, backingStorageSize, embedderHeapUsedSize } = await send("Runtime.getHeapUsage");
+  return usedSize + backingStorageSize + embedderHeapUsedSize;
 }
 
 async function weighWorker(session, { targetId }) {
   const { sessionId } = await session.send("Target.attachToTarget", { targetId });
   const bytes = await weigh(async (method) => {
-    const answered = once(session, "Target.receivedMessageFromTarget");
+    const messages = on(session, "Target.receivedMessageFromTarget");
     await session.send("Target.sendMessageToTarget", {
       sessionId,
       message: JSON.stringify({ id: 1, method }),
     });
-    return JSON.parse((await answered)[0].message).result;
+    // The Worker's own events come between the answers.
+    for await (const [{ message }] of messages) if (JSON.parse(message).id) return JSON.parse(message).result;
   });
   await session.send("Target.detachFromTarget", { sessionId });
   return bytes;
@@ -53,16 +53,20 @@ function residentMegabytes(pid) {
   }
 }
 
+export const residentIn = (pids) => pids.reduce((sum, pid) => sum + residentMegabytes(pid), 0);
+
+export async function browserPids(page) {
+  const session = await page.context().browser().newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  await session.detach();
+  return processInfo.map(({ id }) => id);
+}
+
 /** The time of an action, and the most that the relay and the browser grew by while it ran. Linux only. */
 export async function costOf({ relay, page }, action) {
   await megabytesIn({ relay, page });
-  const session = await page.context().browser().newBrowserCDPSession();
-  const pids = [
-    relay.child.pid,
-    ...(await session.send("SystemInfo.getProcessInfo")).processInfo.map(({ id }) => id),
-  ];
-  await session.detach();
-  const resident = () => pids.reduce((sum, pid) => sum + residentMegabytes(pid), 0);
+  const pids = [relay.child.pid, ...(await browserPids(page))];
+  const resident = () => residentIn(pids);
   const samples = [resident()];
   const sampler = setInterval(() => samples.push(resident()), 20);
   const started = performance.now();

@@ -1,6 +1,6 @@
 /** Memory after many calls, against that after the first fifth of them. CALLS shortens it. */
 import { report, romFor, stage } from "../measure.ts";
-import { megabytesIn } from "../memory.ts";
+import { browserPids, megabytesIn, residentIn } from "../memory.ts";
 
 const CALLS = Number(process.env.CALLS ?? 100_000);
 const READ = ["memory", { op: "read", address: 0, length: 64 }];
@@ -20,7 +20,10 @@ export async function run() {
   const weights = [];
   for (let done = 1; done <= CALLS; done++) {
     await staged.call(...ROUND[done % ROUND.length]);
-    if (done % (CALLS / 5) === 0) weights.push(await megabytesIn(staged));
+    if (done % (CALLS / 5) !== 0) continue;
+    // A heap leaves out the core's own memory, and IndexedDB's.
+    const heaps = await megabytesIn(staged);
+    weights.push({ ...heaps, "the whole browser": residentIn(await browserPids(staged.page)) });
   }
   for (const part of Object.keys(weights[0])) {
     const sizes = weights.map((weight) => weight[part]);
