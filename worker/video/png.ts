@@ -1,11 +1,13 @@
-import { convertIndexedToRgb, decode, encode } from "fast-png";
+import { convertIndexedToRgb, decode, encode, type ImageData } from "fast-png";
 import { CallError } from "../calls/errors.ts";
 import { limits } from "../protocol/limits.ts";
 import type { Image } from "../protocol/wire.ts";
 import { enlarge, type Picture } from "./picture.ts";
 
 const MAX_PALETTE = 256;
-const FAST = { zlib: { level: 1 } } as const;
+
+/** A copy, since the library gives a view of a larger buffer, all of which would be stored or sent. */
+const encodeFast = (image: ImageData) => encode(image, { zlib: { level: 1 } }).slice();
 
 /** Indexed where the colours allow, which is a quarter of the bytes to compress. */
 export function encodePng({ width, height, pixels }: Picture): Uint8Array {
@@ -20,9 +22,9 @@ export function encodePng({ width, height, pixels }: Picture): Uint8Array {
     }
     data[at] = index;
   }
-  if (indices.size > MAX_PALETTE) return encode({ width, height, data: new Uint8Array(pixels.buffer) }, FAST);
+  if (indices.size > MAX_PALETTE) return encodeFast({ width, height, data: new Uint8Array(pixels.buffer) });
   const palette = [...indices.keys()].map((colour) => [colour & 0xff, (colour >> 8) & 0xff, colour >> 16]);
-  return encode({ width, height, data, channels: 1, palette }, FAST);
+  return encodeFast({ width, height, data, channels: 1, palette });
 }
 
 /** Reads what `encodePng` wrote. */
