@@ -1,6 +1,12 @@
 /** Memory after many calls, against that after the first fifth of them. CALLS shortens it. */
-import { report, romFor, stage } from "../measure.ts";
-import { browserPids, megabytesIn, residentIn } from "../memory.ts";
+import { spawn } from "node:child_process";
+import { on, once } from "node:events";
+import { chromium } from "playwright-core";
+import { findBrowser } from "../../relay/browser/find.ts";
+import { BROWSER_FLAGS } from "../../relay/browser/headless.ts";
+import { connectAgent, folderUntilStop, onStop, startRelay } from "../../tests/support/relay.ts";
+import { report, romFor } from "../measure.ts";
+import { browserPids, megabytesIn, residentIn, WEIGHABLE } from "../memory.ts";
 
 const CALLS = Number(process.env.CALLS ?? 100_000);
 const READ = ["memory", { op: "read", address: 0, length: 64 }];
@@ -14,16 +20,36 @@ const ROUND = [
   ["runUntil", { condition: "changed(frame)" }],
 ];
 
+/** Gives where Playwright can attach. While it is attached, the tab keeps a record of every picture for it. */
+async function openUnwatched(url) {
+  const flags = ["--headless", "--remote-debugging-port=0", `--user-data-dir=${folderUntilStop()}`];
+  const child = spawn(findBrowser(), [...flags, ...BROWSER_FLAGS, url]);
+  onStop(() => child.kill() && once(child, "exit"));
+  for await (const [printed] of on(child.stderr, "data")) {
+    const [endpoint] = /ws:\S+/.exec(printed) ?? [];
+    if (endpoint) return endpoint;
+  }
+}
+
+async function weighAll(relay, endpoint) {
+  const browser = await chromium.connectOverCDP(endpoint);
+  const [page] = browser.contexts()[0].pages();
+  const heaps = await megabytesIn({ relay, page });
+  // A heap leaves out the core's own memory, and IndexedDB's.
+  const resident = residentIn(await browserPids(page));
+  await browser.close();
+  return { ...heaps, "the whole browser": resident };
+}
+
 export async function run() {
-  const staged = await stage([], { serviceWorkers: "block" });
-  await staged.call("loadMedia", { path: romFor("nes").path });
+  const relay = await startRelay([], WEIGHABLE);
+  const endpoint = await openUnwatched(relay.url);
+  const { call } = await connectAgent(relay.url);
+  await call("loadMedia", { path: romFor("nes").path });
   const weights = [];
   for (let done = 1; done <= CALLS; done++) {
-    await staged.call(...ROUND[done % ROUND.length]);
-    if (done % (CALLS / 5) !== 0) continue;
-    // A heap leaves out the core's own memory, and IndexedDB's.
-    const heaps = await megabytesIn(staged);
-    weights.push({ ...heaps, "the whole browser": residentIn(await browserPids(staged.page)) });
+    await call(...ROUND[done % ROUND.length]);
+    if (done % (CALLS / 5) === 0) weights.push(await weighAll(relay, endpoint));
   }
   for (const part of Object.keys(weights[0])) {
     const sizes = weights.map((weight) => weight[part]);
