@@ -24,7 +24,8 @@ const ROUND = [
 async function openUnwatched(url) {
   const flags = ["--headless", "--remote-debugging-port=0", `--user-data-dir=${folderUntilStop()}`];
   const child = spawn(findBrowser(), [...flags, ...BROWSER_FLAGS, url]);
-  onStop(() => child.kill() && once(child, "exit"));
+  // Not "exit": its helpers write to the profile until they end too.
+  onStop(() => child.kill() && once(child, "close"));
   for await (const [printed] of on(child.stderr, "data")) {
     const [endpoint] = /ws:\S+/.exec(printed) ?? [];
     if (endpoint) return endpoint;

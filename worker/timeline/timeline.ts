@@ -45,6 +45,8 @@ export class Timeline {
   bootNotes: string[] = [];
   symbols = new SymbolTable();
   #held: Held = [];
+  /** Events share these arrays, which would be most of a long journal's memory. */
+  readonly #chords = new Map<string, string[]>();
   /** Where the emulator stands, or undefined while that is nowhere in the journal. */
   #standing: Position | undefined;
   /** Where the probed core was last frozen. */
@@ -112,7 +114,11 @@ export class Timeline {
 
   /** `buttons` must be in the platform's order, as `resolveButtons` gives them. */
   hold(port: number, buttons: string[], by: { byPerson?: true } = {}): void {
-    if (buttons.join() !== this.#held[port]?.join()) this.apply({ kind: "input", port, buttons, ...by });
+    const chord = buttons.join();
+    if (chord === this.#held[port]?.join()) return;
+    const shared = this.#chords.get(chord) ?? buttons;
+    this.#chords.set(chord, shared);
+    this.apply({ kind: "input", port, buttons: shared, ...by });
   }
 
   /** What an agent has set stays down, but a person who stops playing has let go. */
