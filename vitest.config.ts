@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 /** It watches a module that the others would have loaded already. */
 const ALONE = ["tests/tools/debugger-history.test.ts"];
 
-export default defineConfig({
+const config = defineConfig({
   test: {
     testTimeout: 90_000,
     hookTimeout: 90_000,
@@ -25,4 +25,10 @@ export default defineConfig({
       },
     ],
   },
+});
+
+export default defineConfig(({ mode }) => {
+  // Each project reads this file again, without `--mode`.
+  process.env.TIER ??= mode;
+  return config;
 });

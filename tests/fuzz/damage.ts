@@ -61,7 +61,7 @@ const UNCLEAR = /\[object |\bNaN\b|Cannot read prop|is not a function|is not ite
 
 /** `npm run fuzz` tries more, from a new seed. `share` is for a parser that is slow to reach. */
 export async function fuzz(inputs, parse, share = 1) {
-  const isLong = import.meta.env.MODE === "long";
+  const isLong = process.env.TIER === "long";
   const { FUZZ_RUNS = isLong ? 10_000 : 300, FUZZ_SEED = isLong ? Date.now() : 1 } = process.env;
   const outcomes = { accepted: 0, refused: 0 };
   const property = fc.asyncProperty(inputs, async (input) => {
