@@ -86,6 +86,11 @@ describe("symbols", () => {
     );
   });
 
+  test("with a place below zero, or a size past all memory", () => {
+    check("a.dbg", Buffer.from(SYMBOL_FILES["ca65.dbg"].replace(/val=\w+/, "val=-1")), "gb");
+    check("a.nl", Buffer.from(`$c000#start#\n$c100/${"9".repeat(20)}#table#`), "gb");
+  });
+
   test("in ELF", async () => {
     const cwd = scratchFolder();
     writeFileSync(join(cwd, "a.s"), ".global _start\n_start: nop\n.size _start, 4\n.bss\nlives: .space 2\n");

@@ -59,7 +59,7 @@ function addLabels(reading: Reading, records: Records, placers: Map<unknown, Pla
   for (const symbol of records.sym.values()) {
     const [name, value] = [fullName(records, symbol), Number(symbol.val)];
     // An import has no value, and the names that `.local` makes up have a hyphen.
-    if (!Number.isSafeInteger(value) || !symbol.name || name.includes("-")) continue;
+    if (!Number.isSafeInteger(value) || value < 0 || !symbol.name || name.includes("-")) continue;
     const segment = records.seg.get(symbol.seg);
     const place = segment
       ? placers.get(symbol.seg)?.(value)

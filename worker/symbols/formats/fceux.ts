@@ -2,7 +2,7 @@
 import type { Label } from "../symbol-file.ts";
 import { fromHex, type TextFormat, toHex } from "./format.ts";
 
-const ENTRY = /^\$([\da-f]{1,4})(?:\/([\da-f]+))?#([^#]*)/i;
+const ENTRY = /^\$([\da-f]{1,4})(?:\/([\da-f]{1,8}))?#([^#]*)/i;
 
 export const fceux: TextFormat = {
   name: "FCEUX",
