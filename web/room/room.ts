@@ -187,7 +187,7 @@ export class Room {
         await op.run(
           {
             batch,
-            files: new Files(caller.file),
+            files: new Files(caller.file, args.overwrite === true),
             machines,
             session,
             call: nested,

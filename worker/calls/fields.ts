@@ -51,6 +51,9 @@ export function toBase64(bytes: Uint8Array): string {
 
 export const path = z.string().min(1).describe("A local file");
 
+/** For every op that writes a file. `Files` acts on it, so the op's handler need not. */
+export const overwrite = z.boolean().optional();
+
 /** The name of the one argument among several that was given. */
 export function exactlyOne<Name extends string>(args: Partial<Record<Name, unknown>>, names: Name[]): Name {
   const [first, ...others] = names.filter((name) => args[name] !== undefined);

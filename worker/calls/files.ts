@@ -8,7 +8,11 @@ export type FileAccess = (request: FileRequest) => Promise<FileReply>;
 
 /** The caller's files, which the relay reads and writes. */
 export class Files {
-  constructor(private readonly access: FileAccess) {}
+  constructor(
+    private readonly access: FileAccess,
+    /** The call's own argument. */
+    readonly overwrite = false,
+  ) {}
 
   async read(path: string, maxBytes: number = limits.fileBytes): Promise<NamedFile & { path: string }> {
     const file = await this.#ask({ op: "read", path, maxBytes });

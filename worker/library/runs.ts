@@ -35,6 +35,7 @@ export function newRun(
     coreOptions: { ...platform.coreOptions, ...coreOptions },
     battery: battery?.bytes ?? new Uint8Array(),
     clock: battery?.clock ?? BOOT_TIME,
+    realTime: battery?.realTime,
     startedAt: Date.now(),
   };
 }

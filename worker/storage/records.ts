@@ -35,6 +35,8 @@ export interface BatterySave {
   bytes: Uint8Array;
   /** The machine's clock when this was written, so that a cartridge's clock goes on from there. */
   clock: number;
+  /** The real moment that `clock` stands for, where a person's play has tied the two together. */
+  realTime?: number | undefined;
 }
 
 /** All that a replay needs besides the ROM and the journal. It never changes. */
@@ -50,6 +52,8 @@ export interface Run {
   coreOptions: Record<string, string>;
   battery: Uint8Array;
   clock: number;
+  /** Of the battery save that it started from. */
+  realTime?: number | undefined;
   startedAt: number;
   /** Its battery RAM is not the game's save, and never replaces it. */
   isScratch?: boolean;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CallError, quote } from "../calls/errors.ts";
-import { exactlyOne, path } from "../calls/fields.ts";
+import { exactlyOne, overwrite, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
 import { findInLibrary, latestRevision, removeGame, shelve } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
@@ -69,10 +69,14 @@ export const library: ConsoleTool = {
         return { removed: game.id, title: game.title };
       },
     ),
-    backup: roomOp({ changes: true, role: "owner" }, { path: path.optional() }, async ({ files }, args) => {
-      const { bytes, games } = await (await import("../library/backup.ts")).backUp();
-      return { games, ...(await files.deliver(args.path, bytes)) };
-    }),
+    backup: roomOp(
+      { changes: true, role: "owner" },
+      { path: path.optional(), overwrite },
+      async ({ files }, args) => {
+        const { bytes, games } = await (await import("../library/backup.ts")).backUp();
+        return { games, ...(await files.deliver(args.path, bytes)) };
+      },
+    ),
     restore: roomOp(
       { changes: true, role: "owner" },
       {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
-import { base64Bytes, path } from "../calls/fields.ts";
+import { base64Bytes, overwrite, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
 import { captureState, checkStateFits, NamedStates } from "../library/named-states.ts";
 import { limits } from "../protocol/limits.ts";
@@ -76,7 +76,7 @@ export const state: ConsoleTool = {
       await statesOf(context).delete(context.batch, args.name);
       return { deleted: args.name };
     }),
-    export: machineOp({ name: name.optional(), path: source.path }, async (context, args) => {
+    export: machineOp({ name: name.optional(), path: source.path, overwrite }, async (context, args) => {
       const file =
         args.name === undefined
           ? encodeState(captureState(context.timeline))
@@ -91,7 +91,7 @@ export const state: ConsoleTool = {
       if (args.name !== undefined) await statesOf(context).write(context.batch, args.name, imported, file);
       return { imported: true, saved: args.name, ...answer };
     }),
-    exportSram: machineOp({ path: source.path }, ({ timeline, files }, args) => {
+    exportSram: machineOp({ path: source.path, overwrite }, ({ timeline, files }, args) => {
       const save = timeline.emulator.readBattery();
       if (save.length === 0)
         throw new CallError(

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Answer } from "../calls/declare.ts";
 import { CallError, quote, unknownName } from "../calls/errors.ts";
-import { address, base64Bytes, exactlyOne, path } from "../calls/fields.ts";
+import { address, base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
 import { addressOn } from "../machine/scope.ts";
 import { textOf } from "../media/text.ts";
@@ -156,7 +156,7 @@ export const symbols: ConsoleTool = {
       },
     ),
     resolve: machineOp({ name: name.optional(), address: place.optional() }, resolve),
-    export: machineOp({ path }, async (context, args) => {
+    export: machineOp({ path, overwrite }, async (context, args) => {
       const { own } = context.timeline.symbols;
       const { exportSymbols } = await import("../symbols/export-symbols.ts");
       const paths: string[] = [];

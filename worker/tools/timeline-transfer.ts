@@ -1,7 +1,7 @@
 /** The ops of `timeline` that take a run out of the library, or bring one in. */
 import * as z from "zod";
 import { CallError, quote } from "../calls/errors.ts";
-import { base64Bytes, exactlyOne, path } from "../calls/fields.ts";
+import { base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
 import { findInLibrary, type Shelved, shelve } from "../library/games.ts";
 import { storeRecording } from "../library/imported-runs.ts";
 import { intake } from "../library/intake.ts";
@@ -61,6 +61,7 @@ export const transferOps: Record<string, ConsoleOp> = {
     {
       path: path.optional(),
       mark: markName.optional(),
+      overwrite,
       includeRom: z.boolean().default(false).describe("Bundle the ROM. Only if you may share it"),
     },
     (context, args) => {
@@ -75,6 +76,7 @@ export const transferOps: Record<string, ConsoleOp> = {
     {
       mark: markName.optional(),
       path: path.optional(),
+      overwrite,
       site: z
         .url({ protocol: /^https?$/ })
         .optional()
