@@ -86,6 +86,11 @@ export class Core {
     this.environment = new CoreEnvironment(heap, options, logSlot);
   }
 
+  /** The clock as a Unix time. */
+  get seconds(): number {
+    return Math.floor(this.clock / 1000);
+  }
+
   /** Runs one frame, and says whether the game read a controller in it. An unseen one has no true picture or sound. */
   run(isUnseen = false): boolean {
     this.heap.bytes[PAD_READ_FLAG] = 0;

@@ -5,9 +5,10 @@ import type { Core } from "../libretro/core.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import type { Snapshot } from "../libretro/snapshots.ts";
 import { type Bus, writeRegion } from "../memory/bus.ts";
-import { plainBattery } from "../platforms/battery.ts";
+import { batteryOf, saveDataOf } from "../platforms/battery.ts";
 import { type Held, toCoreInput } from "../platforms/controls.ts";
 import type { Platform } from "../platforms/platform.ts";
+import { splitSave } from "../platforms/save-parts.ts";
 import type { Appointment, Lens, Watcher } from "../probes/lens.ts";
 import type { InsideChange } from "../timeline/journal.ts";
 import { blankPicture, type Picture, readPicture } from "../video/picture.ts";
@@ -262,19 +263,24 @@ export class Emulator {
   }
 
   /** Only the battery and the clock live through it. */
-  powerCycle(): void {
+  powerCycle({ keepsAll = true } = {}): void {
     const { clock } = this.core;
-    const battery = this.readBattery();
+    const battery = keepsAll ? this.readBattery() : splitSave(this.readBattery()).main;
     this.keepingMods(() => this.powerOn({ battery, clock }));
   }
 
   readBattery(): Uint8Array {
-    return (this.platform.battery ?? plainBattery).read(this.core, this.rom);
+    return batteryOf(this.platform).read(this.core, this.rom, this.image.bytes);
+  }
+
+  /** Changes only when the battery is written. It is for comparing, and cannot be loaded. */
+  saveData(): Uint8Array {
+    return saveDataOf(this.platform, this.readBattery());
   }
 
   writeBattery(file: Uint8Array): string[] {
     this.renewBus();
-    return (this.platform.battery ?? plainBattery).write(this.core, this.rom, file);
+    return batteryOf(this.platform).write(this.core, this.rom, file);
   }
 
   snapshot(): Snapshot {

@@ -46,12 +46,36 @@ export interface Keyboard {
   framesPerEdge: number;
 }
 
-/** Reads and writes a battery save in the form that other emulators keep on disk. */
+/** A save as `Battery.write` takes it, made from someone's file. */
+export interface ImportedSave {
+  bytes: Uint8Array;
+  /** What was unpacked or converted, a sentence each. */
+  notes: string[];
+  /** The real moment at which the file's clock was read, where the file says. */
+  realTime?: number | undefined;
+}
+
+/** All that a cartridge or a disk keeps without power. */
 export interface Battery {
-  /** A copy. Empty where the cartridge has no battery. */
-  read(core: Core, rom: Uint8Array): Uint8Array;
-  /** Returns notes on what it dropped or filled in. Throws, having changed nothing, if the file cannot fit. */
-  write(core: Core, rom: Uint8Array, file: Uint8Array): string[];
+  /** A copy. Empty where there is nothing to keep. `edited` is the ROM with its live edits and cheats. */
+  read(core: Core, rom: Uint8Array, edited: Uint8Array): Uint8Array;
+  /**
+   * Returns notes on what it dropped or filled in. Throws, having changed nothing, if the save cannot fit.
+   * Stored journals replay through this, so what it does with a save must never change.
+   */
+  write(core: Core, rom: Uint8Array, save: Uint8Array): string[];
+  /** A save without what changes by itself, such as a ticking clock. The result is only for comparing. */
+  withoutClock?(save: Uint8Array): Uint8Array;
+  /** A `counter` goes on from where the game set it, and a `calendar` shows the machine's own date. */
+  clockKind?(core: Core, rom: Uint8Array): "counter" | "calendar" | undefined;
+  /** Whether a file is a save though it could be loaded as a game, as a written disk is. */
+  isWrittenMedium?(file: Uint8Array): boolean;
+  /** Converts the forms that other programs keep. Returns undefined for a file that needs no conversion. */
+  fromFile?(file: Uint8Array, rom: Uint8Array | undefined): ImportedSave | undefined;
+  /** The form that other emulators read, with any clock dated `realTime`. */
+  toFile?(save: Uint8Array, rom: Uint8Array, realTime: number): Uint8Array;
+  /** Throws if a save cannot be this cartridge's. Without this, it must fit the size that `read` gives. */
+  checkSize?(core: Core, rom: Uint8Array, save: Uint8Array): void;
 }
 
 /** One console. Tools never ask which: whatever differs between consoles is said here. */

@@ -1,4 +1,5 @@
 import type { Queue } from "../calls/queue.ts";
+import { followRealTime } from "../saves/real-time.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { Display } from "./display.ts";
 import { Hands } from "./hands.ts";
@@ -7,6 +8,9 @@ import { Speaker } from "./speaker.ts";
 
 /** In fast-forward, the picture and the page get a turn this often. */
 const LONGEST_TICK_MS = 25;
+/** How far a cartridge's clock may be behind real time as play starts, and as it goes on. Catching up is an event. */
+const CLOCK_LAG_MS = { AT_START: 2000, IN_PLAY: 60_000 } as const;
+const CLOCK_CHECK_MS = 500;
 
 export interface PlayerHooks {
   /** Frames run only while it is idle. */
@@ -23,6 +27,8 @@ export class Player {
   readonly #pacer: Pacer;
   /** 1 is the console's own rate. Below 0 is rewinding. */
   #speed = 1;
+  #followsRealTime = false;
+  #clockCheckedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly timeline: Timeline,
@@ -51,8 +57,16 @@ export class Player {
     this.speaker.hush();
   }
 
-  start(): void {
-    if (!this.isRunning) this.hands.forgetTaps();
+  /** With `followsRealTime`, the cartridge's clock keeps up with real time until play stops. */
+  start({ followsRealTime = false } = {}): void {
+    if (!this.isRunning) {
+      this.hands.forgetTaps();
+      this.#followsRealTime = false;
+    }
+    if (followsRealTime) {
+      this.#followsRealTime = true;
+      followRealTime(this.timeline, CLOCK_LAG_MS.AT_START);
+    }
     this.#pacer.start();
   }
 
@@ -73,6 +87,7 @@ export class Player {
       return true;
     }
     try {
+      this.#checkClock();
       if (this.#speed > 1) this.#advance(frames, performance.now() + LONGEST_TICK_MS);
       else
         this.speaker.playDuring(timeline.emulator.core, this.#speed, () =>
@@ -83,6 +98,14 @@ export class Player {
       hooks.crashed(error);
     }
     return true;
+  }
+
+  /** A sleeping computer, a hidden tab and a loaded state all leave the clock behind without stopping play. */
+  #checkClock(): void {
+    if (!this.#followsRealTime || !this.timeline.journal.isAtEnd) return;
+    if (performance.now() - this.#clockCheckedAt < CLOCK_CHECK_MS) return;
+    this.#clockCheckedAt = performance.now();
+    followRealTime(this.timeline, CLOCK_LAG_MS.IN_PLAY);
   }
 
   #advance(frames: number, deadline: number): void {

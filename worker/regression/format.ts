@@ -3,6 +3,7 @@ import * as z from "zod";
 import { address, hexBytes, record } from "../calls/fields.ts";
 import { parseNumber } from "../expressions/address.ts";
 import { limits } from "../protocol/limits.ts";
+import { moment } from "../timeline/journal-schema.ts";
 
 export const FORMAT = 1;
 export const SCHEMA_FILE = "playtest.schema.json";
@@ -82,7 +83,15 @@ export const STEPS = {
     note,
   }),
   removeCheat: record({ removeCheat: z.string().describe("A cheat code to switch off"), note }),
-  reset: record({ reset: z.enum(["soft", "hard"]), note }),
+  reset: record({
+    reset: z.enum(["soft", "hard"]),
+    keepsAll: z
+      .boolean()
+      .optional()
+      .describe("A hard reset also keeps a written disk or flash, and a SNES or HuC3 clock"),
+    note,
+  }),
+  clock: record({ clock: moment.describe("Set the machine's clock, in milliseconds since 1970"), note }),
   state: record({ state: file.describe("A romtab state file to load"), note }),
   battery: record({ battery: file.describe("A battery save to put in the cartridge"), note }),
   note: record({ note: z.string() }),

@@ -55,7 +55,11 @@ class Planner {
     if ("cheat" in step) return { act: this.#cheating(step) };
     if ("removeCheat" in step)
       return { act: () => this.cheats.remove([this.cheats.find({ code: step.removeCheat })]) };
-    if ("reset" in step) return { act: () => playback.apply({ kind: "reset", hard: step.reset === "hard" }) };
+    if ("reset" in step) {
+      const keepsAll = step.keepsAll ? { keepsAll: true as const } : {};
+      return { act: () => playback.apply({ kind: "reset", hard: step.reset === "hard", ...keepsAll }) };
+    }
+    if ("clock" in step) return { act: () => playback.apply({ kind: "clock", clock: step.clock }) };
     if ("battery" in step)
       return { act: () => playback.load("battery", companions.get(step.battery) as Uint8Array) };
     return { act: "state" in step ? this.#loading(step) : () => {} };

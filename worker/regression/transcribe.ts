@@ -59,7 +59,9 @@ export function transcribe(
     for (const event of events.slice(index, checkpoint.index)) {
       runTo(event.frame);
       if (event.kind === "input") held[event.port] = event.buttons;
-      else if (event.kind === "reset") steps.push({ reset: event.hard ? "hard" : "soft" });
+      else if (event.kind === "reset")
+        steps.push({ reset: event.hard ? "hard" : "soft", ...(event.keepsAll && { keepsAll: true }) });
+      else if (event.kind === "clock") steps.push({ clock: event.clock });
       else if (event.kind === "state") steps.push({ state: keep(event.kind, event.blob) });
       else if (event.kind === "battery") steps.push({ battery: keep(event.kind, event.blob) });
       else if (event.kind === "inside")

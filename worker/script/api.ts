@@ -10,6 +10,7 @@ import { resolveButtons } from "../platforms/controls.ts";
 import type { Image } from "../protocol/wire.ts";
 import { type Definition, readVariable } from "../symbols/variables.ts";
 import { Checkpoints } from "../timeline/checkpoints.ts";
+import { resetOf } from "../timeline/perform.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { screenHash } from "../video/picture.ts";
 import { pngOf } from "../video/png.ts";
@@ -67,7 +68,7 @@ export function scriptApi(timeline: Timeline, images: Image[]): Record<string, H
       timeline.hold(at, resolveButtons(emulator.platform, at, String(names).split(",").filter(Boolean)));
     },
     held: (port) => timeline.held[whole(port, "A port")]?.join() ?? "",
-    reset: (hard) => void timeline.apply({ kind: "reset", hard: hard === 1 }),
+    reset: (hard) => void timeline.apply(resetOf(emulator, hard === 1)),
     save(name = checkpoints.count) {
       checkpoints.save(name);
       return name;

@@ -4,6 +4,11 @@ import { cheatSchema } from "../cheats/effect-schema.ts";
 import { limits } from "../protocol/limits.ts";
 
 export const whole = z.int().min(0).max(limits.runFrames);
+/** Milliseconds since 1970, up to where a cartridge's 32-bit count of seconds ends. */
+export const moment = z
+  .number()
+  .min(0)
+  .max(2 ** 32 * 1000);
 export const point = { frame: whole, index: whole };
 export const position = z.object({ branch: whole, ...point, instruction: whole.optional() });
 
@@ -39,7 +44,8 @@ export function eventSchema<Timed extends z.ZodRawShape>(timed: Timed, bytes: z.
       edits: z.array(z.object({ offset: whole, bytes })),
     }),
     z.object({ ...timed, kind: z.literal("cheats"), set: z.array(cheatSchema), remove: z.array(z.string()) }),
-    z.object({ ...timed, kind: z.literal("reset"), hard: z.boolean() }),
+    z.object({ ...timed, kind: z.literal("reset"), hard: z.boolean(), keepsAll: z.literal(true).optional() }),
+    z.object({ ...timed, kind: z.literal("clock"), clock: moment, realTime: moment.optional() }),
     z.object({ ...timed, kind: z.enum(["state", "battery"]), blob: z.string() }),
   ]);
 }

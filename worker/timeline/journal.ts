@@ -27,7 +27,10 @@ export type Change =
   /** Every button that is down on the port from now on. */
   | { kind: "input"; port: number; buttons: string[]; byPerson?: true }
   | { kind: "poke"; region: string; offset: number; bytes: Uint8Array }
-  | { kind: "reset"; hard: boolean }
+  /** A hard reset keeps a save's extra part, such as a written disk, only with `keepsAll`. */
+  | { kind: "reset"; hard: boolean; keepsAll?: true | undefined }
+  /** Sets the machine's clock, and says which real moment that stands for. Both are milliseconds since 1970. */
+  | { kind: "clock"; clock: number; realTime?: number | undefined }
   /** `blob` is the SHA-1 of a file that is stored with the run. */
   | { kind: "state"; blob: string }
   | { kind: "battery"; blob: string };

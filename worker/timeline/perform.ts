@@ -3,6 +3,7 @@ import type { Emulator } from "../machine/emulator.ts";
 import { withChange } from "../machine/mods.ts";
 import { writeRegion } from "../memory/bus.ts";
 import type { Held } from "../platforms/controls.ts";
+import { hasExtra } from "../platforms/save-parts.ts";
 import type { Change } from "./journal.ts";
 import { unpack } from "./packing.ts";
 import { decodeState } from "./state-file.ts";
@@ -12,6 +13,11 @@ export interface Performer {
   /** Of the ROM that it runs. */
   sha1: string;
   blob(sha1: string): Uint8Array;
+}
+
+/** The event for a reset that is made now. It has `keepsAll` only where that matters, so that other runs need no newer format. */
+export function resetOf(emulator: Emulator, hard: boolean): Change {
+  return { kind: "reset", hard, ...(hard && hasExtra(emulator.readBattery()) && { keepsAll: true }) };
 }
 
 /** Does what an event of the journal says. Returns the buttons now held, and notes on what did not fit. */
@@ -42,8 +48,11 @@ export function perform(
       return { held, notes: [] };
     case "battery":
       return { held, notes: emulator.writeBattery(blob(change.blob)) };
+    case "clock":
+      emulator.core.clock = change.clock;
+      return { held, notes: [] };
     case "reset":
-      if (change.hard) emulator.powerCycle();
+      if (change.hard) emulator.powerCycle({ keepsAll: change.keepsAll ?? false });
       else emulator.pressReset();
       break;
     case "state": {

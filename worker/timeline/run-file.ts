@@ -6,14 +6,16 @@ import { CallError } from "../calls/errors.ts";
 import { base64Bytes, hexBytes } from "../calls/fields.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { parseJson } from "../media/text.ts";
+import { hasExtra } from "../platforms/save-parts.ts";
 import { checkJournal } from "./check-journal.ts";
 import type { JournalEvent } from "./journal.ts";
 import { eventSchema, point, position, whole } from "./journal-schema.ts";
 import { isModChange } from "./mods-at.ts";
 import type { Recording } from "./recording.ts";
+import { decodeState } from "./state-file.ts";
 
 /** A run says the oldest format that holds it, so that one with no cheats or ROM edits opens in any romtab. */
-const Format = { PLAIN: 1, WITH_MODS: 2 } as const;
+const Format = { PLAIN: 1, WITH_MODS: 2, WITH_CLOCK_OR_EXTRA: 3 } as const;
 export const RUN_ENTRY = "run.json";
 const ROM_FOLDER = "rom/";
 const PICTURE = "picture.png";
@@ -21,7 +23,7 @@ const PICTURE = "picture.png";
 const event = eventSchema({ after: whole }, hexBytes);
 
 const schema = z.object({
-  format: z.int().max(Format.WITH_MODS, "It is from a newer romtab. Update this one."),
+  format: z.int().max(Format.WITH_CLOCK_OR_EXTRA, "It is from a newer romtab. Update this one."),
   title: z.string().max(300),
   platform: z.string(),
   sha1: z.string(),
@@ -38,6 +40,18 @@ const schema = z.object({
   marks: z.array(z.object({ name: z.string().max(200), position, note: z.string().max(2000) })),
   blobs: z.record(z.string(), base64Bytes),
 });
+
+function formatOf({ events, blobs, battery }: Pick<Recording, "events" | "blobs" | "battery">): number {
+  const needsLatest = (event: JournalEvent) => {
+    if (event.kind === "reset") return event.keepsAll;
+    if (event.kind === "battery") return hasExtra(blobs[event.blob] as Uint8Array);
+    if (event.kind === "state")
+      return hasExtra(decodeState(blobs[event.blob] as Uint8Array).portable.battery);
+    return event.kind === "clock";
+  };
+  if (hasExtra(battery) || events.some((own) => own.some(needsLatest))) return Format.WITH_CLOCK_OR_EXTRA;
+  return events.some((own) => own.some(isModChange)) ? Format.WITH_MODS : Format.PLAIN;
+}
 
 export function runToJson({ head, events, blobs, battery, picture, rom, ...rest }: Recording): Uint8Array {
   const branches = head.branches.map(({ parent, start, end }, branch) => ({
@@ -60,7 +74,7 @@ export function runToJson({ head, events, blobs, battery, picture, rom, ...rest 
   );
   return strToU8(
     JSON.stringify({
-      format: events.some((own) => own.some(isModChange)) ? Format.WITH_MODS : Format.PLAIN,
+      format: formatOf({ events, blobs, battery }),
       ...rest,
       battery: base64.encode(battery),
       branches,

@@ -1,5 +1,8 @@
 import * as z from "zod";
 import { pageOf, paging } from "../calls/paging.ts";
+import { PERSON_SESSION } from "../protocol/wire.ts";
+import { machines as machineRecords } from "../storage/records.ts";
+import { resetOf } from "../timeline/perform.ts";
 import { type ConsoleTool, machineName, machineOp, roomOp } from "./ops.ts";
 
 const MAX_CHOICES = 16;
@@ -39,7 +42,7 @@ export const host: ConsoleTool = {
     reset: machineOp(
       { hard: z.boolean().default(false).describe("Cycle the power") },
       ({ timeline }, { hard }) => {
-        timeline.apply({ kind: "reset", hard });
+        timeline.apply(resetOf(timeline.emulator, hard));
         return { reset: hard ? "hard" : "soft" };
       },
     ),
@@ -47,8 +50,13 @@ export const host: ConsoleTool = {
       machine.pause(batch);
       return { running: false };
     }),
-    resume: machineOp({}, ({ machine }) => {
-      machine.player.start();
+    resume: machineOp({}, async ({ machine, timeline, session }) => {
+      const isOwnPlay =
+        session === PERSON_SESSION &&
+        !timeline.run.isScratch &&
+        timeline.journal.isAtEnd &&
+        (await machineRecords.get(machine.name))?.owner === PERSON_SESSION;
+      machine.player.start({ followsRealTime: isOwnPlay });
       return { running: true };
     }),
     fork: roomOp(

@@ -1,77 +1,96 @@
-/**
- * A save file is the cartridge's RAM. An MBC3 with a clock adds the footer of VBA, BGB, SameBoy and mGBA: the
- * clock's five registers, their five latched copies, each as 32 bits, and a Unix time of 32 or 64 bits.
- */
+/** A save is the cartridge's RAM. An MBC3's clock follows it as a footer, and a HuC3's is its extra part. */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
 import { viewOf } from "../../media/bytes.ts";
-import { fillBattery } from "../battery.ts";
-import type { Battery } from "../platform.ts";
+import { checkSaveSize, fillBattery } from "../battery.ts";
+import type { Battery, ImportedSave } from "../platform.ts";
+import { joinSave, splitSave } from "../save-parts.ts";
 import { hasMapper } from "./header.ts";
+import * as huc3 from "./huc3-clock.ts";
+import * as mbc3 from "./mbc3-clock.ts";
 
-const FOOTER_SIZE = 48;
-const SHORT_FOOTER_SIZE = 44;
 const MBC2_RAM_SIZE = 512;
-const DAY = 86400;
-/** The bits of the last register, DH. */
-const Dh = { DAY_HIGH: 0x01, HALT: 0x40, CARRY: 0x80 } as const;
-/** Gambatte's `Rtc`, from the time at which the clock read zero. The latched registers run from DH down. */
-const Rtc = { BASE_TIME: 0, HALT_TIME: 8, LATCHED: 17, SIZE: 22 } as const;
 
 function ramOf(core: Core, rom: Uint8Array): Uint8Array {
   const ram = core.memory(MemoryId.SAVE_RAM);
   return hasMapper(rom, "MBC2") ? ram.subarray(0, MBC2_RAM_SIZE) : ram;
 }
 
-function clockOf(core: Core, rom: Uint8Array): Uint8Array | undefined {
+function clockOf(core: Core, rom: Uint8Array, mapper: "MBC3" | "HuC3"): Uint8Array | undefined {
   const baseTime = core.memory(MemoryId.RTC);
-  if (baseTime.length === 0 || !hasMapper(rom, "MBC3")) return undefined;
-  return core.heap.span(baseTime.byteOffset, Rtc.SIZE);
+  if (baseTime.length === 0 || !hasMapper(rom, mapper)) return undefined;
+  return mapper === "MBC3" ? core.heap.span(baseTime.byteOffset, mbc3.Rtc.SIZE) : baseTime;
 }
 
-function secondsOf(core: Core): number {
-  return Math.floor(core.clock / 1000);
+function splitFooter(file: Uint8Array, sizes = mbc3.FOOTER_SIZES): { ram: Uint8Array; footer?: Uint8Array } {
+  const size = file.length % MBC2_RAM_SIZE;
+  return sizes.includes(size)
+    ? { ram: file.subarray(0, -size), footer: file.subarray(-size) }
+    : { ram: file };
 }
 
-function readFooter(rtc: Uint8Array, now: number): Uint8Array {
-  const time = (field: number) => Number(viewOf(rtc).getBigInt64(field, true));
-  const flags = viewOf(rtc).getUint8(Rtc.LATCHED) & (Dh.HALT | Dh.CARRY);
-  const elapsed = (flags & Dh.HALT ? time(Rtc.HALT_TIME) : now) - time(Rtc.BASE_TIME);
-  const days = Math.floor(elapsed / DAY);
-  const dh = flags | ((days >> 8) & Dh.DAY_HIGH) | (days >= 512 ? Dh.CARRY : 0);
-  const running = [elapsed % 60, (elapsed / 60) % 60, (elapsed / 3600) % 24, days & 0xff, dh].map(Math.floor);
-  const latched = rtc.slice(Rtc.LATCHED).reverse();
-  return new Uint8Array(Uint32Array.of(...running, ...latched, now, 0).buffer);
-}
-
-/** The footer's own time is ignored: the machine's clock is not the wall's, so the two cannot be compared. */
-function writeFooter(rtc: Uint8Array, footer: Uint8Array, now: number): void {
-  const registers = footer.filter((_, at) => at % 4 === 0);
-  const [seconds = 0, minutes = 0, hours = 0, dayLow = 0, dh = 0] = registers;
-  const elapsed = ((dh & Dh.DAY_HIGH) * 256 + dayLow) * DAY + hours * 3600 + minutes * 60 + seconds;
-  viewOf(rtc).setBigInt64(Rtc.BASE_TIME, BigInt(now - elapsed), true);
-  viewOf(rtc).setBigInt64(Rtc.HALT_TIME, BigInt(now), true);
-  // The core has one DH for both, and the running one holds the flags.
-  rtc.set([dh, ...registers.slice(5, 9).reverse()], Rtc.LATCHED);
+/** An MBC2 has 512 cells of four bits, which some emulators keep two to a byte. */
+function unpackCells(file: Uint8Array): ImportedSave {
+  return {
+    bytes: new Uint8Array(MBC2_RAM_SIZE).map((_, at) => 0xf0 | ((file[at >> 1] as number) >> ((at % 2) * 4))),
+    notes: ["The save holds two of the MBC2's cells in each byte, so they were spread out."],
+  };
 }
 
 export const battery: Battery = {
   read(core, rom) {
-    const rtc = clockOf(core, rom);
-    return concatBytes(ramOf(core, rom), rtc ? readFooter(rtc, secondsOf(core)) : new Uint8Array());
+    const [ram, rtc, baseTime] = [ramOf(core, rom), clockOf(core, rom, "MBC3"), clockOf(core, rom, "HuC3")];
+    if (baseTime) return joinSave(ram, huc3.readClock(baseTime, core.seconds));
+    return concatBytes(ram, rtc ? mbc3.readFooter(rtc, core.seconds) : new Uint8Array());
   },
 
-  write(core, rom, file) {
-    const ram = ramOf(core, rom);
-    const rtc = clockOf(core, rom);
-    const extra = file.length % MBC2_RAM_SIZE;
-    const hasFooter = extra === FOOTER_SIZE || extra === SHORT_FOOTER_SIZE;
-    const body = hasFooter ? file.subarray(0, -extra) : file;
-    const notes = rtc && hasFooter && ram.length === 0 ? [] : fillBattery(ram, body);
-    if (rtc && hasFooter) writeFooter(rtc, file.subarray(-extra), secondsOf(core));
+  write(core, rom, save) {
+    const [ram, rtc, baseTime] = [ramOf(core, rom), clockOf(core, rom, "MBC3"), clockOf(core, rom, "HuC3")];
+    const { main, extra } = splitSave(save);
+    const { ram: body, footer } = splitFooter(main);
+    const notes = rtc && footer && ram.length === 0 ? [] : fillBattery(ram, body);
+    if (baseTime && extra?.length === huc3.CLOCK_SIZE) huc3.writeClock(baseTime, extra, core.seconds);
+    if (rtc && footer) mbc3.writeFooter(rtc, footer, core.seconds);
     else if (rtc) notes.push("The save has no clock footer, so the cartridge's clock is unchanged.");
-    else if (hasFooter) notes.push("Left out the save's clock footer: this cartridge has no MBC3 clock.");
+    else if (footer) notes.push("Left out the save's clock footer: this cartridge has no MBC3 clock.");
     return notes;
+  },
+
+  withoutClock(save) {
+    const { main, extra } = splitSave(save);
+    if (extra?.length === huc3.CLOCK_SIZE) return concatBytes(main, huc3.settingOf(extra));
+    const { ram, footer } = splitFooter(main);
+    return footer ? concatBytes(ram, mbc3.settingOf(footer)) : ram;
+  },
+
+  clockKind: (core) => (core.memory(MemoryId.RTC).length > 0 ? "counter" : undefined),
+
+  fromFile(file, rom) {
+    if (file.length === MBC2_RAM_SIZE / 2 && (!rom || hasMapper(rom, "MBC2"))) return unpackCells(file);
+    const { ram, footer } = splitFooter(file, [...mbc3.FOOTER_SIZES, huc3.FOOTER_SIZE]);
+    if (!footer) return undefined;
+    const isHuc3 = footer.length === huc3.FOOTER_SIZE;
+    if (isHuc3 && rom && !hasMapper(rom, "HuC3")) return undefined;
+    const stamp = viewOf(footer).getUint32(isHuc3 ? 0 : mbc3.STAMP, true);
+    const bytes = isHuc3 ? joinSave(ram, huc3.fromFooter(footer)) : file;
+    return { bytes, notes: [], realTime: stamp > 0 ? stamp * 1000 : undefined };
+  },
+
+  toFile(save, _rom, realTime) {
+    const now = Math.floor(realTime / 1000);
+    const { main, extra } = splitSave(save);
+    if (extra) return concatBytes(main, huc3.toFooter(extra, now));
+    const file = main.slice();
+    const { footer } = splitFooter(file);
+    if (footer) viewOf(footer).setUint32(mbc3.STAMP, now, true);
+    return file;
+  },
+
+  checkSize(core, rom, save) {
+    const { ram, footer } = splitFooter(splitSave(save).main);
+    const { length } = ramOf(core, rom);
+    const isOnlyClock = length === 0 && footer && clockOf(core, rom, "MBC3");
+    if (!isOnlyClock) checkSaveSize(ram, [length]);
   },
 };

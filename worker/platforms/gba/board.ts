@@ -8,6 +8,7 @@ const FIELDS = {
   iwram: 4,
   rom: 8,
   io: 12,
+  cartridgeDevices: 1040,
   saveType: 1124,
   flashBank: 1168,
   /** A pointer. */

@@ -5,9 +5,11 @@
 import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
 import { holds } from "../../media/bytes.ts";
-import { fillBattery } from "../battery.ts";
+import { checkSaveSize, fillBattery } from "../battery.ts";
 import type { Battery } from "../platform.ts";
 import { boardField } from "./board.ts";
+import { hasClock } from "./clock.ts";
+import { unwrapGameShark } from "./save-wrappers.ts";
 
 export interface SaveChip {
   kind: "none" | "unknown" | "sram" | "flash" | "eeprom";
@@ -67,11 +69,19 @@ export function saveBytes(core: Core, size: number): Uint8Array {
   return core.heap.span(core.memory(MemoryId.SAVE_RAM).byteOffset, size);
 }
 
+function withoutFooter(file: Uint8Array): Uint8Array {
+  return file.length % 512 === CLOCK_FOOTER_SIZE ? file.subarray(0, -CLOCK_FOOTER_SIZE) : file;
+}
+
+function usedPart(bytes: Uint8Array): Uint8Array {
+  return bytes.subarray(0, bytes.findLastIndex((byte) => byte !== ERASED) + 1);
+}
+
 export const battery: Battery = {
   read(core, rom) {
     const { kind, sizes } = saveChip(core, rom);
     const bytes = saveBytes(core, Math.max(...sizes));
-    const used = bytes.findLastIndex((byte) => byte !== ERASED) + 1;
+    const used = usedPart(bytes).length;
     if (kind === "unknown" && used === 0) return new Uint8Array();
     const size = sizes.find((candidate) => candidate >= used);
     return bytes.slice(0, size);
@@ -79,14 +89,19 @@ export const battery: Battery = {
 
   write(core, rom, file) {
     const { sizes } = saveChip(core, rom);
-    const hasFooter = file.length % 512 === CLOCK_FOOTER_SIZE;
-    const body = hasFooter ? file.subarray(0, -CLOCK_FOOTER_SIZE) : file;
+    const body = withoutFooter(file);
     const whole = saveBytes(core, Math.max(...sizes));
     const size = sizes.find((candidate) => candidate >= body.length) ?? whole.length;
     const notes = fillBattery(whole.subarray(0, size), body);
     whole.fill(ERASED, size);
-    if (hasFooter)
-      notes.push("Left out the save's clock footer: the cartridge's clock follows emulated time.");
+    if (body !== file)
+      notes.push("Left out the save's clock footer: the cartridge's clock shows the machine's date.");
     return notes;
   },
+
+  // A save's length changes when the core finds out which chip the game reads.
+  withoutClock: usedPart,
+  clockKind: (core, rom) => (hasClock(core, rom) ? "calendar" : undefined),
+  fromFile: unwrapGameShark,
+  checkSize: (core, rom, save) => checkSaveSize(withoutFooter(save), saveChip(core, rom).sizes),
 };

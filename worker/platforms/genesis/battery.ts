@@ -1,16 +1,21 @@
 /** Once Genesis Plus GX has run, the size it reports for save RAM ends at the last byte written. */
 import type { Core } from "../../libretro/core.ts";
-import { fillBattery } from "../battery.ts";
-import type { Battery } from "../platform.ts";
+import { holds, viewOf } from "../../media/bytes.ts";
+import { checkSaveSize, fillBattery } from "../battery.ts";
+import type { Battery, ImportedSave } from "../platform.ts";
 import { HeapAddress } from "./heap.ts";
 
 const ERASED = 0xff;
+/** The header's "RA" entry: the kind of memory, then its first and last address. */
+const Header = { MARK: 0x1b0, KIND: 0x1b3, START: 0x1b4, END: 0x1b8, SIZE: 0x200 } as const;
+const SERIAL_EEPROM = 0x40;
+const MOST_ODD_BYTES = 0x8000;
 
 export function saveRam(core: Core, size: number): Uint8Array {
   return core.heap.span(HeapAddress.SRAM, core.heap.u8(HeapAddress.SRAM_ON) ? size : 0);
 }
 
-export function batteryOf(size: number): Battery {
+export function segaBattery(size: number): Battery {
   return {
     read(core) {
       const ram = saveRam(core, size);
@@ -25,5 +30,36 @@ export function batteryOf(size: number): Battery {
       whole.set(file);
       return fillBattery(saveRam(core, size), whole);
     },
+
+    checkSize(core, _rom, save) {
+      const { length } = saveRam(core, size);
+      if (save.length > length) checkSaveSize(save, [length]);
+    },
+  };
+}
+
+/** How many bytes a cartridge has whose header puts its RAM on odd addresses alone. */
+function oddByteCount(rom: Uint8Array): number | undefined {
+  if (rom.length < Header.SIZE || !holds(rom, Header.MARK, "RA") || rom[Header.KIND] === SERIAL_EEPROM)
+    return undefined;
+  const [start, end] = [viewOf(rom).getUint32(Header.START), viewOf(rom).getUint32(Header.END)];
+  // An EEPROM has one address, or two.
+  return start % 2 === 1 && end > start + 2 ? ((end - start) >> 1) + 1 : undefined;
+}
+
+/** BlastEm and flash carts leave out the even addresses, where a file that is laid out as the bus has only filler. */
+export function oddBytesToBus(file: Uint8Array, rom: Uint8Array | undefined): ImportedSave | undefined {
+  const count = rom && oddByteCount(rom);
+  if (!count || file.length > MOST_ODD_BYTES || file.length === count * 2) return undefined;
+  const evenBytesAre = (filler: (at: number) => number | undefined) =>
+    file.every((byte, at) => at % 2 === 1 || byte === filler(at));
+  if (evenBytesAre(() => ERASED)) return undefined;
+  if (file.length !== count && (evenBytesAre(() => 0) || evenBytesAre((at) => file[at + 1])))
+    return undefined;
+  return {
+    bytes: new Uint8Array(file.length * 2).map((_, at) =>
+      at % 2 === 1 ? (file[at >> 1] as number) : ERASED,
+    ),
+    notes: ["The save holds only the odd bytes, so they were spread out as on the bus."],
   };
 }

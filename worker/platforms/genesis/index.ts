@@ -2,7 +2,7 @@ import { genesisPlusGx } from "../../cores/genesis-plus-gx.ts";
 import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
 import type { Platform } from "../platform.ts";
-import { batteryOf } from "./battery.ts";
+import { oddBytesToBus, segaBattery } from "./battery.ts";
 import { cleanGenesis, detectGenesis } from "./header.ts";
 import { memory, SRAM_SIZE } from "./memory.ts";
 import { sheet } from "./sheet.ts";
@@ -36,7 +36,7 @@ export const genesis: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
-  battery: batteryOf(SRAM_SIZE),
+  battery: { ...segaBattery(SRAM_SIZE), fromFile: oddBytesToBus },
   screen: { width: 320, height: 224, aspect: (320 * 32) / 35 / 224 },
   limitations: [
     'A word access at an odd address does not fault as on a console, unless the core option genesis_plus_gx_addr_error is "enabled".',
@@ -45,7 +45,7 @@ export const genesis: Platform = {
     "The core caches tiles, colours, sprites and registers, so the picture may not show a write to them.",
     "The picture is 256 pixels wide in 32-column mode, and 240 high in 30-row mode.",
     "Both pads have six buttons, which a few early games misread.",
-    "A save file is laid out as on the bus. One that holds only the odd bytes, as BlastEm's does, is not converted.",
+    "An exported save is laid out as on the bus. One that holds only the odd bytes, as BlastEm's does, is converted on import.",
     "Sega CD and 32X software does not load.",
   ],
   sheet,

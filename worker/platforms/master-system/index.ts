@@ -1,7 +1,7 @@
 import { genesisPlusGx } from "../../cores/genesis-plus-gx.ts";
 import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
-import { batteryOf } from "../genesis/battery.ts";
+import { segaBattery } from "../genesis/battery.ts";
 import type { Platform } from "../platform.ts";
 import { cleanSega8, detectSega8, type Model } from "./header.ts";
 import { memory, SRAM_SIZE } from "./memory.ts";
@@ -35,7 +35,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     blackScreen: () => import("./black-screen.ts"),
     codes: () => import("./codes.ts"),
     romLayout: () => import("./rom-layout.ts"),
-    battery: batteryOf(SRAM_SIZE),
+    battery: segaBattery(SRAM_SIZE),
     sheet: sheets[model],
   };
 }

@@ -1,0 +1,47 @@
+/**
+ * An MBC3's clock follows its RAM as the footer of VBA, BGB, SameBoy and mGBA: the clock's five registers, their
+ * five latched copies, each as 32 bits, and a Unix time of 32 or 64 bits.
+ */
+import { viewOf } from "../../media/bytes.ts";
+
+export const FOOTER_SIZES = [44, 48];
+export const STAMP = 40;
+const DAY = 86400;
+/** The bits of the last register, DH. */
+const Dh = { DAY_HIGH: 0x01, HALT: 0x40, CARRY: 0x80 } as const;
+/** Gambatte's `Rtc`, from the time at which the clock read zero. The latched registers run from DH down. */
+export const Rtc = { BASE_TIME: 0, HALT_TIME: 8, LATCHED: 17, SIZE: 22 } as const;
+
+export function readFooter(rtc: Uint8Array, now: number): Uint8Array {
+  const time = (field: number) => Number(viewOf(rtc).getBigInt64(field, true));
+  const flags = viewOf(rtc).getUint8(Rtc.LATCHED) & (Dh.HALT | Dh.CARRY);
+  const elapsed = (flags & Dh.HALT ? time(Rtc.HALT_TIME) : now) - time(Rtc.BASE_TIME);
+  const days = Math.floor(elapsed / DAY);
+  const dh = flags | ((days >> 8) & Dh.DAY_HIGH) | (days >= 512 ? Dh.CARRY : 0);
+  const running = [elapsed % 60, (elapsed / 60) % 60, (elapsed / 3600) % 24, days & 0xff, dh].map(Math.floor);
+  const latched = rtc.slice(Rtc.LATCHED).reverse();
+  return new Uint8Array(Uint32Array.of(...running, ...latched, now, 0).buffer);
+}
+
+function parse(footer: Uint8Array): { elapsed: number; dh: number; latched: Uint8Array } {
+  const registers = footer.filter((_, at) => at % 4 === 0);
+  const [seconds = 0, minutes = 0, hours = 0, dayLow = 0, dh = 0] = registers;
+  const elapsed = ((dh & Dh.DAY_HIGH) * 256 + dayLow) * DAY + hours * 3600 + minutes * 60 + seconds;
+  return { elapsed, dh, latched: registers.slice(5, 9) };
+}
+
+/** The footer's own time is ignored: the machine's clock is not the wall's, so the two cannot be compared. */
+export function writeFooter(rtc: Uint8Array, footer: Uint8Array, now: number): void {
+  const { elapsed, dh, latched } = parse(footer);
+  viewOf(rtc).setBigInt64(Rtc.BASE_TIME, BigInt(now - elapsed), true);
+  viewOf(rtc).setBigInt64(Rtc.HALT_TIME, BigInt(now), true);
+  // The core has one DH for both, and the running one holds the flags.
+  rtc.set([dh, ...latched.reverse()], Rtc.LATCHED);
+}
+
+/** What the game set: the moment at which a running clock read zero, or where a halted one stands. */
+export function settingOf(footer: Uint8Array): Uint8Array {
+  const { elapsed, dh } = parse(footer);
+  const setting = dh & Dh.HALT ? elapsed : viewOf(footer).getUint32(STAMP, true) - elapsed;
+  return new Uint8Array(Uint32Array.of(setting, dh & Dh.HALT).buffer);
+}

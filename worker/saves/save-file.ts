@@ -1,0 +1,101 @@
+/** Battery saves as files: those that people bring from other programs, and those that they take away. */
+import { CallError, quote } from "../calls/errors.ts";
+import type { Emulator } from "../machine/emulator.ts";
+import { openArchive } from "../media/archive-formats.ts";
+import { extensionOf, type NamedFile } from "../media/identify.ts";
+import { batteryOf, checkSaveSize } from "../platforms/battery.ts";
+import type { ImportedSave, Platform } from "../platforms/platform.ts";
+import { splitSave } from "../platforms/save-parts.ts";
+import { limits } from "../protocol/limits.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+import { otherKindOf } from "./not-a-save.ts";
+import { realTimeOf } from "./real-time.ts";
+import { isRzip, unpackRzip } from "./rzip.ts";
+
+const SAVE_EXTENSIONS = [
+  "sav",
+  "srm",
+  "sram",
+  "sra",
+  "sps",
+  "xps",
+  "gsv",
+  "eep",
+  "eeprom",
+  "fla",
+  "ram",
+  "d64",
+];
+/** What macOS adds to an archive under each real file's name. */
+const RESOURCE_FORK = /(^|\/)(__MACOSX\/|\._)/;
+const OWN_ARCHIVES = {
+  "state.json": 'a romtab state, not a battery save. Load it with state op "import"',
+  "run.json": 'a romtab run, not a battery save. Load it with timeline op "import"',
+};
+
+function onlySave(archive: string, entries: NamedFile[]): NamedFile {
+  const own = Object.entries(OWN_ARCHIVES).find(([entry]) => entries.some(({ name }) => name === entry));
+  if (own) throw new CallError(`${quote(archive)} is ${own[1]}.`);
+  const files = entries.filter(({ name }) => !RESOURCE_FORK.test(name));
+  const named = files.filter(({ name }) => SAVE_EXTENSIONS.includes(extensionOf(name)));
+  const [only, ...others] = named.length > 0 ? named : files.filter((file) => !otherKindOf(file));
+  if (!only) throw new CallError(`${quote(archive)} holds no battery save.`);
+  if (others.length === 0) return only;
+  const names = [only, ...others].slice(0, 20).map(({ name }) => quote(name));
+  throw new CallError(
+    `${quote(archive)} holds ${others.length + 1} saves: ${names.join(", ")}. Take out the one that you need.`,
+  );
+}
+
+async function unpack(given: NamedFile): Promise<NamedFile & { notes: string[] }> {
+  const entries = await openArchive(given);
+  const file = entries ? onlySave(given.name, entries) : given;
+  const notes = entries ? [`Took ${quote(file.name)} out of the archive.`] : [];
+  if (!isRzip(file.bytes)) return { ...file, notes };
+  const bytes = unpackRzip(file, limits.batteryBytes);
+  return { name: file.name, bytes, notes: [...notes, "Unpacked the save from RetroArch's compressed form."] };
+}
+
+/**
+ * Unpacks and converts a save, and refuses a file of another kind. Give `rom` where it is at hand: a Genesis save
+ * of odd bytes and a written C64 disk can be converted only with it.
+ */
+export async function unwrapSaveFile(
+  platform: Platform,
+  given: NamedFile,
+  rom?: Uint8Array,
+): Promise<ImportedSave> {
+  const { notes, ...file } = await unpack(given);
+  const refuse = (what: string) => new CallError(`${quote(file.name)} is ${what}, not a battery save.`);
+  if (file.bytes.length === 0) throw refuse("empty");
+  const { fromFile, isWrittenMedium } = batteryOf(platform);
+  const other = isWrittenMedium?.(file.bytes) ? undefined : otherKindOf(file);
+  if (other) throw refuse(other);
+  if (file.bytes.length > limits.batteryBytes) throw refuse(`a file of ${file.bytes.length} bytes`);
+  const converted = fromFile?.(file.bytes, rom);
+  return { bytes: file.bytes, ...converted, notes: [...notes, ...(converted?.notes ?? [])] };
+}
+
+/** As `unwrapSaveFile`, and it also refuses a size that this cartridge cannot have. The machine is not changed. */
+export async function readSaveFile(emulator: Emulator, file: NamedFile): Promise<ImportedSave> {
+  const { platform, core, rom } = emulator;
+  const save = await unwrapSaveFile(platform, file, rom);
+  const { checkSize } = batteryOf(platform);
+  if (checkSize) checkSize(core, rom, save.bytes);
+  else checkSaveSize(splitSave(save.bytes).main, [splitSave(emulator.readBattery()).main.length]);
+  return save;
+}
+
+/** Empty where there is no save. A clock is dated now, and a person's has counted the time since they last played. */
+export function exportedSave(timeline: Timeline): Uint8Array {
+  const { emulator } = timeline;
+  const { core, platform, rom } = emulator;
+  const [now, { clock }] = [Date.now(), core];
+  core.clock += Math.max(0, now - (realTimeOf(timeline) ?? now));
+  try {
+    const save = emulator.readBattery();
+    return (save.length > 0 && batteryOf(platform).toFile?.(save, rom, now)) || save;
+  } finally {
+    core.clock = clock;
+  }
+}
