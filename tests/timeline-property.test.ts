@@ -47,7 +47,13 @@ test.each(probes)(
   "$platform.id: a seek equals straight play, and so does each frame after it",
   async ({ platform, scratch, bootFrames }) => {
     const { bytes, extension } = platform.clean(probeRom(platform.id));
-    const run = newRun({ id: "game", title: "", platform: platform.id }, { sha1: sha1Hex(bytes), extension });
+    const run = newRun(
+      {
+        game: { id: "game", title: "", platform: platform.id },
+        revision: { sha1: sha1Hex(bytes), extension },
+      },
+      "agent",
+    );
     const [played, straight] = await Promise.all([1, 2].map(() => bootRun(loadCore, run, bytes)));
     const names = Object.keys(platform.ports[0].buttons);
     let runs = 0;

@@ -42,7 +42,8 @@ test.for([
     expect(await seen()).toEqual(CHEATING);
   }
   await call("timeline", { op: "seek", frame: 19 });
-  expect([await seen(), (await call("cheats")).count]).toEqual([HONEST, 0]);
+  expect(await seen()).toEqual(HONEST);
+  expect((await call("cheats")).cheats.map(({ status }) => status)).toEqual(["off", "off", "off"]);
   await call("timeline", { op: "seek", frame: 83 });
   await tab.reload();
   await step();

@@ -44,7 +44,7 @@ test("an edit is live, outlasts a reload, a rewind and a new load, and can be re
   const { changed, otherCopies } = await rom("info");
   expect(changed).toBe(0);
   await rom("write", { offset: CHR, hex: "5a" });
-  await expect(rom("try", { copy: otherCopies[0].copy })).rejects.toThrow(/would be lost/);
+  await expect(rom("try", { copy: otherCopies[0].copy })).rejects.toThrow(/edits of its own/);
   await rom("revert");
   await rom("try", { copy: otherCopies[0].copy });
   expect(await echo(call, 12)).toBe(0x34);

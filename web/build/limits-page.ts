@@ -35,7 +35,8 @@ const OF_CALLS: Record<keyof typeof limits, string> = {
   liveWorkers: "Machines with a live Worker. The rest are parked",
   idleMs: "A machine's idleness, before it is parked",
   hangMs: "A Worker's silence, before it is ended",
-  journalBytes: "All runs and their keyframes, before they are [trimmed](storage.md#the-bound-on-journals)",
+  journalBytes: "All runs and their keyframes, before they are [trimmed](library.md#what-is-trimmed)",
+  binMs: "Time in the [bin](library.md#the-bin)",
 };
 
 const OF_SHARED_ROOMS: Record<keyof typeof hostingLimits, string> = {
@@ -53,8 +54,11 @@ const OF_SHARED_ROOMS: Record<keyof typeof hostingLimits, string> = {
   guestMessagesPerSecond: "A guest's messages a second",
 };
 
+const DAY_MS = 24 * 60 * 60_000;
+
 function amount(name: string, value: number): string {
   if (name.includes("Bytes")) return value < 2 ** 20 ? `${value / 1024} KB` : megabytes(value);
+  if (name.endsWith("Ms") && value >= DAY_MS) return `${value / DAY_MS} days`;
   if (name.endsWith("Ms")) return value < 60_000 ? `${value / 1000} s` : `${value / 60_000} min`;
   return value.toLocaleString("en");
 }

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { Archive, ArchiveRestore, FilePlus, FolderOpen } from "lucide-preact";
 import { lastPlay } from "../../worker/library/runs.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import { games, runs } from "../../worker/storage/records.ts";
+import { games } from "../../worker/storage/records.ts";
 import { WatchFileButton } from "../panels/build/watch-file-button.tsx";
 import { slots } from "../play/focus.ts";
 import { Button, chooseFiles } from "../shell/controls.tsx";
@@ -15,8 +15,8 @@ import { StorageMeter } from "./storage-meter.tsx";
 /** The last played first. */
 async function shelf(): Promise<Shelved[]> {
   const all = (await games.values()).map(async (game) => {
-    const play = await lastPlay(game.id);
-    return { game, play, run: play && (await runs.get(play.run)) };
+    const { play, run } = (await lastPlay(game.id)) ?? {};
+    return { game, play, run };
   });
   return (await Promise.all(all)).sort(
     (a, b) => (b.play?.at ?? 0) - (a.play?.at ?? 0) || a.game.title.localeCompare(b.game.title),

@@ -1,5 +1,6 @@
 import { FileDown, FileUp, Save, Trash2 } from "lucide-preact";
 import { NamedStates } from "../../worker/library/named-states.ts";
+import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { StateSummary } from "../../worker/storage/records.ts";
 import { OPENERS } from "../library/open-files.ts";
 import { loadState, STATE_SLOTS, saveState, slotName } from "../play/commands.ts";
@@ -49,7 +50,8 @@ function StateCard({ slot, name, state }: PanelProps & { name: string; state: St
 export function Panel({ slot }: PanelProps) {
   const { value: states = [] } = useLive(
     slot,
-    () => new NamedStates(slot.run.game, slot.name).list(),
+    async () =>
+      (await new NamedStates(slot.run.game, slot.name, PERSON_SESSION).list()).map(([state]) => state),
     [slot.changes.value],
     1000,
   );

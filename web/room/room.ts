@@ -6,7 +6,8 @@ import { CallError } from "../../worker/calls/errors.ts";
 import { Files } from "../../worker/calls/files.ts";
 import { answerOf, failure, success } from "../../worker/calls/outcome.ts";
 import { KeyedQueue, Queue } from "../../worker/calls/queue.ts";
-import { trimJournals } from "../../worker/library/trim.ts";
+import { migrateLibrary } from "../../worker/library/migrate.ts";
+import { type Overflow, trimLibrary } from "../../worker/library/trim.ts";
 import { Crew } from "../../worker/machine/jobs.ts";
 import { WorkerLost } from "../../worker/machine/machine-worker.ts";
 import { cancelled } from "../../worker/machine/stepper.ts";
@@ -42,6 +43,7 @@ export class Room {
   #tools: Promise<typeof import("../../worker/tools/checked-call.ts")> | undefined;
 
   static async open(options: PoolOptions & { site: string }): Promise<Room> {
+    await migrateLibrary();
     const pool = new Pool(options);
     return new Room(pool, await Roster.open(pool), options.site);
   }
@@ -89,9 +91,9 @@ export class Room {
     return this.#machineQueues.run(machine, () => {});
   }
 
-  /** Keeps journals within their share of storage. */
-  trim(budget: number): Promise<void> {
-    return this.#libraryQueue.run(() => trimJournals(budget));
+  /** Keeps journals within their share of storage, and lets go of what has been in the bin for long enough. */
+  trim(budget: number): Promise<Overflow | undefined> {
+    return this.#libraryQueue.run(() => trimLibrary(budget));
   }
 
   async close(): Promise<void> {
@@ -155,7 +157,7 @@ export class Room {
     const machines = new CallMachines(
       this,
       batch,
-      call.session,
+      call,
       machine,
       signal,
       async (slot, tool, opName, args, session = call.session) =>
@@ -190,6 +192,7 @@ export class Room {
             files: new Files(caller.file, args.overwrite === true),
             machines,
             session,
+            role: call.role,
             call: nested,
             change,
             workshop: caller.workshop,
@@ -222,7 +225,7 @@ export class Room {
     { call, caller, op, opName, args, machine, arrivedAt, signal }: Ticket,
     slot: Slot,
   ): Promise<Outcome> {
-    const { id, tool, session } = call;
+    const { id, tool, session, role } = call;
     if (machine === undefined && !this.roster.boundTo(session))
       await Batch.of((batch) => this.roster.bind(batch, session, slot.name));
     signal.addEventListener("abort", () => slot.cancel(id));
@@ -231,6 +234,7 @@ export class Room {
         {
           id,
           session,
+          role,
           tool,
           op: opName,
           args,

@@ -1,12 +1,13 @@
 import { effect } from "@preact/signals";
 import type { Answer } from "../../worker/calls/declare.ts";
 import { CallError } from "../../worker/calls/errors.ts";
+import { type Actor, describeMaker, requireOwn } from "../../worker/library/actor.ts";
 import { copyRun, deleteRun } from "../../worker/library/runs.ts";
 import type { MachineStatus } from "../../worker/machine/machine.ts";
 import { limits } from "../../worker/protocol/limits.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import { Batch } from "../../worker/storage/database.ts";
-import { marks, type Run, runs } from "../../worker/storage/records.ts";
+import { heads, machines, marks, type Run, runs } from "../../worker/storage/records.ts";
 import type { MachineSummary, SessionMachines } from "../../worker/tools/ops.ts";
 import type { Pool } from "./pool.ts";
 import type { Roster } from "./roster.ts";
@@ -21,7 +22,7 @@ export class CallMachines implements SessionMachines {
   constructor(
     private readonly room: { roster: Roster; pool: Pool; afterCallsOn(machine: string): Promise<void> },
     private readonly batch: Batch,
-    private readonly session: string,
+    private readonly actor: Actor,
     private readonly name: string | undefined,
     private readonly signal: AbortSignal,
     private readonly callOn: (
@@ -32,6 +33,10 @@ export class CallMachines implements SessionMachines {
       session?: string,
     ) => Promise<Answer>,
   ) {}
+
+  private get session(): string {
+    return this.actor.session;
+  }
 
   list(): MachineSummary[] {
     const { roster } = this.room;
@@ -45,10 +50,11 @@ export class CallMachines implements SessionMachines {
         title,
         platform,
         game,
+        run: slot.run.id,
         sha1,
         frame,
         state: running ? "running" : slot.worker.value ? "paused" : "parked",
-        owner: owner === this.session ? "you" : owner === PERSON_SESSION ? "the person" : "another session",
+        owner: describeMaker(owner, this.session),
         bound: slot === bound,
       };
     });
@@ -57,7 +63,7 @@ export class CallMachines implements SessionMachines {
   async start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }> {
     const { roster } = this.room;
     const addressed = roster.addressed(this.session, this.name);
-    const replaced = addressed && this.#mayReplace(addressed) ? addressed : undefined;
+    const replaced = addressed && this.#mayReplace(addressed, run) ? addressed : undefined;
     if (addressed && !replaced && this.name !== undefined) {
       throw new CallError(
         `Machine ${this.name} is not this session's, so it is left as it is. Give a new name in "machine", or none.`,
@@ -120,6 +126,7 @@ export class CallMachines implements SessionMachines {
     runs.put(this.batch, [run.id], run);
     // They have moved to the new run, and would keep every old one from being trimmed.
     marks.delete(this.batch, old.run.id);
+    heads.update(this.batch, [old.run.id], (head) => head && { ...head, carriedTo: run.id });
     slot.driver.value = old.driver.value;
     if (wasRunning && !stopped) slot.status.value = await slot.use((service) => service.resume());
     return { machine: slot.name, frame, screenHash, stopped, images, notes };
@@ -134,7 +141,7 @@ export class CallMachines implements SessionMachines {
     const wasRunning = original.isRunning;
     if (wasRunning) original.status.value = (await original.use((service) => service.close())).status;
     const { frame } = original.status.value;
-    const run = await copyRun(this.batch, original.run);
+    const run = await copyRun(this.batch, original.run, { by: this.session });
     if (wasRunning) original.status.value = await original.use((service) => service.resume());
     return { machine: this.#newSlot(name, run, frame).name, from: original.name, frame };
   }
@@ -142,6 +149,7 @@ export class CallMachines implements SessionMachines {
   async unload(): Promise<{ machine: string; frame: number }> {
     const { roster } = this.room;
     const slot = roster.require(this.session, this.name);
+    requireOwn(this.actor, slot.record.owner, `Machine ${slot.name}`);
     if (this.name === undefined && slot.record.owner !== this.session) {
       throw new CallError(
         `Machine ${slot.name} is the person's. To unload it all the same, name it in "machine".`,
@@ -151,6 +159,27 @@ export class CallMachines implements SessionMachines {
     await slot.park();
     roster.remove(this.batch, slot);
     return { machine: slot.name, frame: slot.status.value.frame };
+  }
+
+  async suspend(isAffected: (run: Run) => boolean): Promise<void> {
+    for (const slot of this.room.roster.slots.value.filter(({ run }) => isAffected(run))) {
+      const release = await slot.suspend();
+      this.batch.onCommit(release);
+      this.#undoing.push(async () => release());
+    }
+  }
+
+  reassign(run: Run): void {
+    const { slots } = this.room.roster;
+    runs.put(this.batch, [run.id], run);
+    const slot = slots.value.find((other) => other.run.id === run.id);
+    if (!slot) return;
+    const record = { ...slot.record, game: run.game };
+    machines.put(this.batch, [slot.name], record);
+    this.batch.onCommit(() => {
+      [slot.record, slot.run] = [record, run];
+      slots.value = [...slots.value];
+    });
   }
 
   async until(
@@ -183,8 +212,9 @@ export class CallMachines implements SessionMachines {
   }
 
   /** The person's game stays while an agent is playing it. */
-  #mayReplace({ name, record }: Slot): boolean {
+  #mayReplace({ name, record, run }: Slot, next: Run): boolean {
     if (record.owner !== this.session) return false;
+    if (this.name === undefined && next.isReplay && !run.isReplay) return false;
     const joined = [...this.room.roster.bindings.value].some(
       ([session, machine]) => machine === name && session !== this.session,
     );

@@ -1,7 +1,8 @@
 import { signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
-import { CallError } from "../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
+import type { SaveNews } from "../../worker/library/saves.ts";
 import type { MachineStatus, Settled } from "../../worker/machine/machine.ts";
 import { type MachineWorker, WorkerLost } from "../../worker/machine/machine-worker.ts";
 import type { MachineCall, MachineHost, MachineService, Opened } from "../../worker/machine/service.ts";
@@ -28,6 +29,8 @@ export class Slot implements Tenant {
   readonly worker = signal<MachineWorker | undefined>(undefined);
   /** What went wrong while the machine ran by itself. */
   readonly fault = signal<string | undefined>(undefined);
+  /** The latest battery save that displaced another, or was kept beside the current one. */
+  readonly saveNews = signal<SaveNews | undefined>(undefined);
   /** The session that last moved it. */
   readonly driver = signal<string | undefined>(undefined);
   /** Those under way. */
@@ -51,8 +54,8 @@ export class Slot implements Tenant {
 
   constructor(
     private readonly pool: Pool,
-    readonly record: MachineRecord,
-    readonly run: Run,
+    public record: MachineRecord,
+    public run: Run,
     status: Omit<MachineStatus, "running">,
   ) {
     this.status = signal<MachineStatus>({ ...status, running: false });
@@ -146,6 +149,23 @@ export class Slot implements Tenant {
     return this.#parking;
   }
 
+  /** Parks it, and keeps it from waking until the returned function is called. One that was running then runs on. */
+  async suspend(): Promise<() => void> {
+    const { isRunning } = this;
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const parked = this.park();
+    this.#parking = parked.then(() => released);
+    await parked;
+    const resume = async () => {
+      this.status.value = await this.use((service) => service.resume());
+    };
+    if (isRunning) released.then(resume).catch((error) => (this.fault.value = messageOf(error)));
+    return release;
+  }
+
   workerEnded(worker: MachineWorker, lost: WorkerLost): void {
     if (this.worker.peek() !== worker) return;
     if (this.isRunning) this.fault.value ??= `${lost.message} The game is back at its last good frame.`;
@@ -194,6 +214,9 @@ export class Slot implements Tenant {
       changed: (status) => {
         this.lastUsed = Date.now();
         if (this.worker.peek() === worker) this.status.value = status;
+      },
+      saved: (news) => {
+        this.saveNews.value = news;
       },
       failed: (message, broken) => {
         this.fault.value = message;

@@ -1,4 +1,5 @@
 /** Gives a run of a new build the history of a run of the old one. */
+import { lineOf } from "../library/runs.ts";
 import { Batch, putRow, readTogether } from "../storage/database.ts";
 import { blobs, eventChunks, heads, marks, playtests, type Run, sightings } from "../storage/records.ts";
 import { EMPTY_HEAD, type Head, type JournalEvent, type Position } from "../timeline/journal.ts";
@@ -19,7 +20,7 @@ export async function carryOver(
   from: Run,
   to: Run,
 ): Promise<{ run: Run; position: Position; notes: string[] }> {
-  const { battery, clock, coreOptions, isScratch } = from;
+  const { battery, clock, realTime, coreOptions, by, isScratch, isReplay } = from;
   const batch = new Batch();
   const risks = new Set<string | undefined>();
   let { position } = EMPTY_HEAD;
@@ -34,7 +35,7 @@ export async function carryOver(
   risks.delete(undefined);
   const warning = `This run ${[...risks].join(" and ")}, which may not suit a build whose code or variables have moved.`;
   return {
-    run: { ...to, battery, clock, coreOptions, isScratch },
+    run: { ...to, battery, clock, realTime, coreOptions, by, isScratch, isReplay, continues: lineOf(from) },
     position,
     notes: risks.size > 0 ? [warning] : [],
   };

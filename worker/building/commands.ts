@@ -3,7 +3,7 @@ import type { Answer } from "../calls/declare.ts";
 import { CallError, messageOf, quote } from "../calls/errors.ts";
 import type { PageRequest } from "../calls/paging.ts";
 import { KeyedQueue } from "../calls/queue.ts";
-import { sha1Hex } from "../media/hash.ts";
+import { gameOf } from "../library/shelve.ts";
 import { games } from "../storage/records.ts";
 import type { MachineSummary, RoomContext } from "../tools/ops.ts";
 import { compile, noRom, type Product, produce } from "./compile.ts";
@@ -82,16 +82,10 @@ export async function run(
   });
 }
 
-/** Inputs that were meant for another game would only bury this one's title screen. */
-async function isSameGame({ game }: MachineSummary, { arrival }: Product): Promise<boolean> {
+/** The page knows a file by its name alone. Between two paths a name says nothing: many are "game.nes". */
+async function hasSameName({ game }: MachineSummary, { arrival: { name, path } }: Product): Promise<boolean> {
   const { paths = [], revisions = [] } = (await games.get(game)) ?? {};
-  const sha1 = sha1Hex(arrival.rom.bytes);
-  // The page knows a file by its name alone. Between two paths a name proves nothing: many are "game.nes".
-  const isByName = arrival.path === arrival.name || paths.includes(arrival.name);
-  return (
-    paths.includes(arrival.path ?? "") ||
-    revisions.some((revision) => revision.sha1 === sha1 || (isByName && revision.name === arrival.name))
-  );
+  return (path === name || paths.includes(name)) && revisions.some((revision) => revision.name === name);
 }
 
 function logReload(project: Project, reload: Omit<Reload, "at">): Promise<Project> {
@@ -119,10 +113,11 @@ function refresh(
       const product = await produce(context, project, own?.platform);
       const loaded = await context.change(async (inner) => {
         const current = addressedMachine(inner, name);
-        const fits =
-          current?.platform === product.arrival.rom.platform.id &&
-          (machineOf(inner, project) !== undefined || (await isSameGame(current, product)));
-        return fits ? loadInPlace(inner, product, current, options) : loadAfresh(inner, product);
+        const isMeant = current && (machineOf(inner, project) || (await hasSameName(current, product)));
+        const arrival = { ...product.arrival, near: isMeant ? current.game : undefined };
+        // Inputs that were meant for another game would only bury this one's title screen.
+        if (!current || (await gameOf(arrival))?.id !== current.game) return loadAfresh(inner, product);
+        return loadInPlace(inner, { ...product, arrival }, current, options);
       }, name);
       await adopt(context, project, loaded);
       if (loaded.changed !== false || reloads[0]?.error !== undefined)

@@ -1,7 +1,7 @@
 /** From a project to a ROM that is fit to load. */
 import { CallError, quote } from "../calls/errors.ts";
-import type { Arrival } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
+import type { Arrival } from "../library/shelve.ts";
 import { equalBytes } from "../media/bytes.ts";
 import { withFixedChecksums } from "../patching/checksums.ts";
 import type { BuildReport } from "../protocol/build.ts";
@@ -61,7 +61,7 @@ export async function compile(
   const report = { ...built, notes: [...built.notes, ...notes] };
   // What was said of the ROM as it came may be untrue of it now.
   const mended = notes.length > 0 ? await intake({ ...file, bytes }, { platform: rom.platform.id }) : arrival;
-  return { report, product: { arrival: mended, path: file.path, report } };
+  return { report, product: { arrival: { ...mended, project: project.path }, path: file.path, report } };
 }
 
 export function noRom({ notes }: BuildReport): CallError {

@@ -2,12 +2,13 @@
 
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
-import { shelve } from "../library/games.ts";
 import { newRun } from "../library/runs.ts";
+import { currentSave } from "../library/saves.ts";
+import { shelve } from "../library/shelve.ts";
 import { sha1Hex } from "../media/hash.ts";
 import { limits } from "../protocol/limits.ts";
 import { Batch } from "../storage/database.ts";
-import { batteries, type Run } from "../storage/records.ts";
+import type { Run } from "../storage/records.ts";
 import { Cartridge, keepSymbols, loadBeside, readWithSources } from "../symbols/load-symbols.ts";
 import type { MachineSummary, RoomContext } from "../tools/ops.ts";
 import type { Product } from "./compile.ts";
@@ -49,8 +50,9 @@ async function both<First, Second>(first: Promise<First>, second: Promise<Second
 export async function loadAfresh(context: RoomContext, product: Product, frames = 0): Promise<Loaded> {
   const { batch, machines } = context;
   const { rom } = product.arrival;
-  const { game, revision } = await shelve(batch, product.arrival);
-  const run = newRun(game, revision, await batteries.get(game.id));
+  const shelved = await shelve(batch, product.arrival);
+  const { game } = shelved;
+  const run = newRun(shelved, context.session, await currentSave(game.id));
   // The Worker reads these from storage, and they are harmless if the rest fails.
   const names = new Batch();
   const [started, symbols] = await both(
@@ -59,7 +61,7 @@ export async function loadAfresh(context: RoomContext, product: Product, frames 
   );
   await names.commit();
   const { platform, title, sha1 } = run;
-  const notes = [...rom.notes, ...started.notes, ...symbols.notes];
+  const notes = [...rom.notes, ...(shelved.isNew ? shelved.notes : []), ...started.notes, ...symbols.notes];
   const loaded = { ...started, platform, title, sha1, game: game.id, ...symbols, notes };
   if (frames === 0) return loaded;
   const shot = await machines.callStarted("frame", "stepAndShot", { frames, scale: 1 });
@@ -78,13 +80,13 @@ export async function loadInPlace(
   const { batch, machines } = context;
   const { rom } = product.arrival;
   const sha1 = sha1Hex(rom.bytes);
-  const shelved = await shelve(batch, { ...product.arrival, base: previous });
+  const shelved = await shelve(batch, product.arrival);
   if (sha1 === previous) {
     // A comment moves the lines of a source, and no byte of the ROM.
     const symbols = await loadSymbols(context, batch, { game, sha1 }, product);
     return { machine, frame, game, sha1, changed: false, ...symbols };
   }
-  const run = newRun(shelved.game, shelved.revision, undefined);
+  const run = newRun(shelved, context.session, undefined);
   const [replayed, symbols] = await both(
     machines.revise(run, rom.bytes, options),
     loadSymbols(context, batch, run, product),

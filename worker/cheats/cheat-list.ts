@@ -1,9 +1,10 @@
-/** Changes to a machine's cheats, through the journal. */
+/** A game's list of cheats as one machine has it. Only switching a cheat on or off goes through the journal. */
 
 import { CallError, quote, unknownName } from "../calls/errors.ts";
 import { withChange } from "../machine/mods.ts";
 import type { Moddable } from "../machine/rom-edits.ts";
 import { limits } from "../protocol/limits.ts";
+import type { ListedCheat } from "../storage/records.ts";
 import { TimeSlicer } from "../timeline/time-slicer.ts";
 import { type BadLine, readCht } from "./cht-file.ts";
 import { CodeReader } from "./code-reader.ts";
@@ -17,20 +18,42 @@ export interface Wanted {
   format?: string | undefined;
 }
 
-const switchedOff = (cheat: Cheat): Cheat => ({ ...cheat, enabled: false, rom: [], effects: [] });
+const switchedOff = ({ code, format, name }: ListedCheat): Cheat => ({
+  code,
+  format,
+  ...(name && { name }),
+  enabled: false,
+  rom: [],
+  effects: [],
+});
 
 export class CheatList {
-  static async on(machine: Moddable): Promise<CheatList> {
-    return new CheatList(machine, await CodeReader.for(machine.emulator));
+  /** The entries that have been added or changed, for the caller to store. */
+  readonly changed: ListedCheat[] = [];
+
+  static async on(machine: Moddable, listed: ListedCheat[] = []): Promise<CheatList> {
+    const byCode = new Map(listed.map((cheat) => [cheat.code, cheat]));
+    return new CheatList(machine, await CodeReader.for(machine.emulator), byCode);
   }
 
   private constructor(
     private readonly machine: Moddable,
     readonly reader: CodeReader,
+    private readonly listed: Map<string, ListedCheat>,
   ) {}
 
+  /** Those that the journal has switched come last, in its order. A replay can have some that the game does not list. */
   get all(): readonly Cheat[] {
-    return this.machine.emulator.mods.cheats;
+    const switched = this.machine.emulator.mods.cheats;
+    const codes = new Set(switched.map(({ code }) => code));
+    const named = (cheat: Cheat) => {
+      const name = this.listed.get(cheat.code)?.name;
+      return name === undefined ? cheat : { ...cheat, name };
+    };
+    return [
+      ...[...this.listed.values()].filter(({ code }) => !codes.has(code)).map(switchedOff),
+      ...switched.map(named),
+    ];
   }
 
   describe(cheat: Cheat): CheatReport {
@@ -88,8 +111,7 @@ export class CheatList {
   /** A code that is listed already stays as it is, unless the file switches it on. */
   async import(file: Uint8Array): Promise<{ cheats: Cheat[]; bad: BadLine[] }> {
     const { entries, bad } = readCht(file);
-    if (entries.length > limits.cheats)
-      throw new CallError(`A machine holds ${limits.cheats} cheats at most.`);
+    if (entries.length > limits.cheats) throw new CallError(`A game lists ${limits.cheats} cheats at most.`);
     const listed = new Map(this.all.map((cheat) => [cheat.code, cheat]));
     const found = new Map<string, Cheat>();
     let key: string | undefined;
@@ -135,12 +157,27 @@ export class CheatList {
   }
 
   #change(set: Cheat[], remove: string[]): void {
+    for (const { code, format, name } of set) {
+      const entry = this.listed.get(code);
+      if (entry?.format === format && entry.name === name) continue;
+      this.changed.push({ code, format, name });
+      this.listed.set(code, { code, format, name });
+    }
+    for (const code of remove) this.listed.delete(code);
+    if (this.listed.size > limits.cheats)
+      throw new CallError(`A game lists ${limits.cheats} cheats at most.`);
+    const switched = new Set(this.machine.emulator.mods.cheats.map(({ code }) => code));
+    this.#switch(
+      set.filter(({ code, enabled }) => enabled || switched.has(code)),
+      remove.filter((code) => switched.has(code)),
+    );
+  }
+
+  #switch(set: Cheat[], remove: string[]): void {
     if (set.length + remove.length === 0) return;
     const { mods, platform } = this.machine.emulator;
     const change = { kind: "cheats", set, remove } as const;
     const { cheats } = withChange(mods, change);
-    if (cheats.length > limits.cheats)
-      throw new CallError(`A machine holds ${limits.cheats} cheats at most.`);
     if (countWrites(cheats.flatMap(({ effects }) => effects)) > MOST_WRITES)
       throw new CallError(`Together the cheats would make more than ${MOST_WRITES} writes in a frame.`);
     const most = platform.core.readCheats?.most ?? Infinity;

@@ -26,10 +26,21 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
       title: text,
       platform,
       paths: z.array(text),
-      revisions: z.array(z.object({ sha1: text, name: text, extension: text, size: number })).min(1),
+      revisions: z
+        .array(z.object({ sha1: text, name: text, extension: text, size: number, addedAt: time }))
+        .min(1),
+      builds: z.array(z.object({ project: text, output: text })).optional(),
     }),
   ],
+  // Format 1 alone has this kind.
   battery: [[text], z.object({ bytes, clock: number })],
+  save: [[text, text], z.object({ id: text, savedAt: time, by: text, sha1: text, clock: number })],
+  saveFile: [[text, text], file],
+  currentSave: [[text], z.object({ id: text })],
+  cheats: [
+    [text],
+    z.object({ cheats: z.array(z.object({ code: text, format: text, name: text.optional() })) }),
+  ],
   state: [
     [text, text, text],
     z.object({ name: text, savedBy: text, savedAt: time, frame: whole, sha1: text, picture: bytes }),
@@ -74,6 +85,7 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
         .array(z.object({ parent: whole.nullable(), start: z.object(point), end: z.object(point) }))
         .min(1),
       position,
+      savedAt: time,
     }),
   ],
   events: [[text, whole, whole], z.object({ events: z.array(eventSchema({ frame: whole }, bytes)) })],
@@ -126,14 +138,20 @@ function checkRun({ platform }: Run, rows: Row[]): void {
   checkJournal({ platform, head, events, blobs, marks: ofKind<Mark>("mark").map(({ value }) => value) });
 }
 
-export function checkRecords(decoded: unknown): Row[] {
-  if (!Array.isArray(decoded)) throw new CallError("its records are not a list");
-  const rows = decoded.map(checkRow);
+/** By the game or the run that their keys start with. */
+export function rowsByOwner(rows: Row[]): Map<unknown, Row[]> {
   const byOwner = new Map<unknown, Row[]>();
   for (const row of rows) {
     if (!byOwner.has(row[1][0])) byOwner.set(row[1][0], []);
     byOwner.get(row[1][0])?.push(row);
   }
+  return byOwner;
+}
+
+export function checkRecords(decoded: unknown): Row[] {
+  if (!Array.isArray(decoded)) throw new CallError("its records are not a list");
+  const rows = decoded.map(checkRow);
+  const byOwner = rowsByOwner(rows);
   for (const [kind, [id], run] of rows) if (kind === "run") checkRun(run as Run, byOwner.get(id) ?? []);
   return rows;
 }

@@ -6,14 +6,15 @@ import { JournalStore } from "../timeline/journal-store.ts";
 import type { Recording } from "../timeline/recording.ts";
 import { blankPicture } from "../video/picture.ts";
 import { encodePng } from "../video/png.ts";
-import type { Shelved } from "./games.ts";
+import type { Found } from "./games.ts";
 import { newRun } from "./runs.ts";
 
 /** As a new run that stands at power-on. Someone else's battery save never replaces the game's own. */
 export function storeRecording(
   batch: Batch,
   recording: Recording,
-  { game, revision }: Shelved,
+  { game, revision }: Found,
+  by: string,
 ): { run: Run; notes: string[] } {
   const { platform, title, sha1, coreVersion, battery, clock } = recording;
   if (game.platform !== platform)
@@ -22,8 +23,9 @@ export function storeRecording(
       409,
     );
   const run = {
-    ...newRun(game, revision, { bytes: battery, clock }, recording.coreOptions),
+    ...newRun({ game, revision }, by, { bytes: battery, clock }, recording.coreOptions),
     isScratch: true,
+    isReplay: true,
   };
   runs.put(batch, [run.id], run);
   JournalStore.store(batch, run.id, recording);

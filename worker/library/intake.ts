@@ -5,7 +5,7 @@ import { formatCrc } from "../media/patches/apply.ts";
 import { crc32 } from "../media/patches/checked.ts";
 import { applyToRom } from "../patching/apply-to-rom.ts";
 import { platformById, platforms } from "../platforms/index.ts";
-import type { Arrival } from "./games.ts";
+import type { Arrival } from "./shelve.ts";
 
 export interface IntakeOptions {
   platform?: string | undefined;

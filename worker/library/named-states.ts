@@ -1,10 +1,12 @@
 import { CallError, quote, unknownName } from "../calls/errors.ts";
-import type { Batch } from "../storage/database.ts";
+import { PERSON_SESSION } from "../protocol/wire.ts";
 import { games, machines, type Run, type StateSummary, stateFiles, states } from "../storage/records.ts";
 import { pack } from "../timeline/packing.ts";
 import type { SavedState } from "../timeline/state-file.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { encodePng } from "../video/png.ts";
+import { mayRemove } from "./actor.ts";
+import { discard, type Remover } from "./bin.ts";
 import { hasRevision } from "./games.ts";
 
 export function captureState(timeline: Timeline): SavedState {
@@ -16,18 +18,21 @@ export function captureState(timeline: Timeline): SavedState {
   return { origin, picture, portable, exact: pack(exact) };
 }
 
-/** Refuses a state from another game or core, and returns a note for one from another revision. */
-export async function checkStateFits({ origin }: SavedState, run: Run): Promise<string[]> {
+/** Refuses a state file from another game. One from a revision that this library lacks is known by its game's id. */
+export async function checkSameGame({ origin }: SavedState, run: Run): Promise<void> {
+  const holders = (await games.values()).filter((game) => hasRevision(game, origin.sha1));
+  const isSame = holders.length > 0 ? holders.some(({ id }) => id === run.game) : origin.game === run.game;
+  if (isSame && origin.platform === run.platform) return;
   const named = ({ title, platform, sha1 }: Run | SavedState["origin"]) =>
     `${quote(title)} (${platform}, ${sha1.slice(0, 8)})`;
-  const game = await games.get(run.game);
-  const sameGame = origin.game === run.game || (game && hasRevision(game, origin.sha1));
-  if (!sameGame || origin.platform !== run.platform) {
-    throw new CallError(
-      `This state is from ${named(origin)}, and the machine runs ${named(run)}. Load that game first.`,
-      409,
-    );
-  }
+  throw new CallError(
+    `This state is from ${named(origin)}, and the machine runs ${named(run)}. Load that game first.`,
+    409,
+  );
+}
+
+/** Refuses a state from another core, and returns a note for one from another revision. */
+export function checkStateFits({ origin }: SavedState, run: Run): string[] {
   if (origin.core !== run.core || origin.coreVersion !== run.coreVersion) {
     throw new CallError(
       `This state is from the core ${origin.core} ${origin.coreVersion}, and the machine runs ${run.core} ${run.coreVersion}. Move the progress with a battery save instead.`,
@@ -40,81 +45,116 @@ export async function checkStateFits({ origin }: SavedState, run: Run): Promise<
   ];
 }
 
+export function putState(
+  { batch }: Pick<Remover, "batch">,
+  game: string,
+  state: StateSummary,
+  bytes: Uint8Array,
+): void {
+  states.put(batch, [game, state.name, state.savedBy], state);
+  stateFiles.put(batch, [game, state.name, state.savedBy], { bytes });
+}
+
+/** Returns its id in the bin. */
+export async function discardState(remover: Remover, game: string, state: StateSummary): Promise<string> {
+  const key = [game, state.name, state.savedBy] as const;
+  const stored = await stateFiles.get(...key);
+  if (!stored) throw new CallError(`The state ${quote(state.name)} has just been deleted.`, 404);
+  const id = discard(remover, game, { kind: "state", state, file: stored.bytes }, state.by);
+  for (const table of [states, stateFiles]) table.delete(remover.batch, ...key);
+  return id;
+}
+
+/** `savedBy` picks among the states of one name. */
+export interface StateName {
+  name: string;
+  savedBy?: string | undefined;
+}
+
 /**
- * A game's states, as one machine sees them. They stay with the game, but while two machines exist each
+ * A game's states, as one session sees them on one machine. They stay with the game, but while two machines exist each
  * has its own state of a name, so that two agents who both save "start" do not clobber each other.
  */
 export class NamedStates {
   constructor(
     private readonly game: string,
     private readonly machine: string,
+    private readonly session: string,
   ) {}
 
-  /** One for each name, newest first. */
-  async list(): Promise<StateSummary[]> {
-    const all = await this.#byPreference();
-    const visible = new Map(all.toReversed().map((state) => [state.name, state]));
-    return [...visible.values()].sort((a, b) => b.savedAt - a.savedAt);
+  /** For each name, newest first: the state that it means here, and then any others of that name. */
+  async list(): Promise<[StateSummary, ...StateSummary[]][]> {
+    const byName = new Map<string, [StateSummary, ...StateSummary[]]>();
+    for (const state of await this.#byPreference()) {
+      const namesakes = byName.get(state.name);
+      if (namesakes) namesakes.push(state);
+      else byName.set(state.name, [state]);
+    }
+    return [...byName.values()].sort(([a], [b]) => b.savedAt - a.savedAt);
   }
 
-  async read(name: string): Promise<Uint8Array> {
-    const { savedBy } = await this.#find(name);
+  async read(wanted: StateName): Promise<Uint8Array> {
+    const { name, savedBy } = await this.#find(wanted);
     const file = await stateFiles.get(this.game, name, savedBy);
     if (!file) throw new CallError(`The state ${quote(name)} has just been deleted.`, 404);
     return file.bytes;
   }
 
-  async write(batch: Batch, name: string, { origin, picture }: SavedState, bytes: Uint8Array): Promise<void> {
-    await this.#deleteOwnAndAbandoned(batch, name);
+  /** Returns the id in the bin of the state that it replaced. */
+  async write(
+    remover: Remover,
+    name: string,
+    { origin, picture }: SavedState,
+    bytes: Uint8Array,
+  ): Promise<string | undefined> {
+    const replaced: string[] = [];
+    for (const state of await this.#byPreference(name))
+      if (await this.#givesWay(remover, state)) replaced.push(await discardState(remover, this.game, state));
     const { frame, sha1, core, coreVersion } = origin;
-    const key: [string, string, string] = [this.game, name, this.machine];
-    states.put(batch, key, {
-      name,
-      savedBy: this.machine,
-      savedAt: Date.now(),
-      frame,
-      sha1,
-      core,
-      coreVersion,
-      picture,
-    });
-    stateFiles.put(batch, key, { bytes });
+    const maker = { savedBy: this.machine, by: this.session, savedAt: Date.now() };
+    putState(remover, this.game, { name, ...maker, frame, sha1, core, coreVersion, picture }, bytes);
+    return replaced[0];
   }
 
-  async delete(batch: Batch, name: string): Promise<void> {
-    const { savedBy } = await this.#find(name);
-    if (await this.#deleteOwnAndAbandoned(batch, name)) return;
+  /** Returns its id in the bin. */
+  async delete(remover: Remover, wanted: StateName): Promise<string> {
+    const state = await this.#find(wanted);
+    const { name, savedBy } = state;
+    const isMeant = wanted.savedBy !== undefined || !mayRemove(remover, state.by);
+    if (isMeant || !(await this.#isAnotherMachines(state))) return discardState(remover, this.game, state);
     throw new CallError(
       `The state ${quote(name)} is machine ${savedBy}'s. To delete it, give "machine": "${savedBy}".`,
       409,
     );
   }
 
-  async #deleteOwnAndAbandoned(batch: Batch, name: string): Promise<boolean> {
-    let deleted = false;
-    for (const key of await states.keys(this.game, name)) {
-      if (key[2] !== this.machine && (await machines.get(key[2]))?.game === this.game) continue;
-      for (const table of [states, stateFiles]) table.delete(batch, ...key);
-      deleted = true;
-    }
-    return deleted;
+  /** One that an unloaded machine left is replaced too, unless it may be the person's and the saver is an agent. */
+  async #givesWay(remover: Remover, state: StateSummary): Promise<boolean> {
+    if (state.savedBy === this.machine) return true;
+    if (await this.#isAnotherMachines(state)) return false;
+    const isPersons = (state.by ?? PERSON_SESSION) === PERSON_SESSION;
+    return isPersons === (this.session === PERSON_SESSION) && mayRemove(remover, state.by);
   }
 
-  async #find(name: string): Promise<StateSummary> {
-    const [state] = await this.#byPreference(name);
+  async #isAnotherMachines({ savedBy }: StateSummary): Promise<boolean> {
+    return savedBy !== this.machine && (await machines.get(savedBy))?.game === this.game;
+  }
+
+  async #find({ name, savedBy }: StateName): Promise<StateSummary> {
+    const namesakes = await this.#byPreference(name);
+    const state = namesakes.find((other) => savedBy === undefined || other.savedBy === savedBy);
     if (state) return state;
-    throw unknownName(
-      "state",
-      name,
-      (await this.list()).map((known) => known.name),
-      404,
-    );
+    const savers = namesakes.map((other) => other.savedBy);
+    if (savers.length > 0) throw unknownName(`"savedBy" of ${quote(name)}`, savedBy ?? "", savers, 404);
+    const names = (await this.list()).map(([known]) => known.name);
+    throw unknownName("state", name, names, 404);
   }
 
-  /** This machine's own, then the newest. */
+  /** This machine's own, then this session's, then the newest. */
   async #byPreference(...name: [string?]): Promise<StateSummary[]> {
-    const isOwn = (state: StateSummary) => Number(state.savedBy === this.machine);
+    const rank = ({ savedBy, by }: StateSummary) =>
+      savedBy === this.machine ? 2 : Number(by === this.session);
     const found = await states.values(...([this.game, ...name] as [string]));
-    return found.sort((a, b) => isOwn(b) - isOwn(a) || b.savedAt - a.savedAt);
+    return found.sort((a, b) => rank(b) - rank(a) || b.savedAt - a.savedAt);
   }
 }

@@ -1,128 +1,143 @@
-/** Adds a backup to the library. What is already there stays, unless `overwrite` says otherwise. */
+/** Adds a backup to the library. What is already there stays, and `overwrite` only decides what is current. */
 import { quote } from "../calls/errors.ts";
-import { equalBytes } from "../media/bytes.ts";
 import type { NamedFile } from "../media/identify.ts";
-import { type Batch, type Key, putRow, type Table } from "../storage/database.ts";
+import { putRow, type Row } from "../storage/database.ts";
 import {
-  batteries,
-  definitions,
+  type Game,
   games,
   heads,
-  loadedSymbols,
+  marks,
   plays,
+  type Run,
   roms,
   runs,
   runTables,
-  type StateSummary,
-  stateFiles,
-  states,
+  workingCopies,
 } from "../storage/records.ts";
-import { type Backup, readBackup } from "./backup.ts";
-import { hasRevision } from "./games.ts";
+import type { RoomContext } from "../tools/ops.ts";
+import { readBackup } from "./backup.ts";
+import { removedGames, removedRuns, takeOut } from "./bin.ts";
+import { rowsByOwner } from "./check-records.ts";
+import { hasRevision, latestRevision } from "./games.ts";
+import { mergeRecords } from "./merge.ts";
+import { migrateRows } from "./migrate.ts";
+import { freeGameId } from "./shelve.ts";
 
 const MAX_NOTES = 20;
-/** Leaves room for the suffix within the 100 characters of a state's name. */
-const STEM_LENGTH = 80;
 
-interface Merge extends Backup {
-  batch: Batch;
-  overwrite: boolean;
-  /** Says something of a game. */
-  note(game: string, text: string): void;
+/** Of two different current saves, the one that is now only in its game's history. */
+export interface OtherSave {
+  game: string;
+  title: string;
+  id: string;
 }
 
-function entriesOf<K extends Key, Value extends object>(
-  { rows }: Backup,
-  table: Table<K, Value>,
-): [K, Value][] {
-  return rows.filter(([name]) => name === table.name).map(([, key, value]) => [key as K, value as Value]);
+/** Pairs each game of the backup with the one here that it is, which may be in the bin, or else with a free id. */
+async function matchGames({ batch }: RoomContext, incoming: Game[]): Promise<{ theirs: Game; game: Game }[]> {
+  const [live, removed] = await Promise.all([games.values(), removedGames()]);
+  const here = [...live, ...removed.map(({ content }) => content.game)];
+  const taken = [...here, ...incoming].map(({ id }) => id);
+  const unclaimed = new Set(live.filter(({ id }) => !incoming.some((theirs) => theirs.id === id)));
+  const pairs = [];
+  for (const theirs of incoming) {
+    const isKin = (game: Game) =>
+      game.platform === theirs.platform && theirs.revisions.some(({ sha1 }) => hasRevision(game, sha1));
+    const ours = here.find((game) => game.id === theirs.id && isKin(game)) ?? [...unclaimed].find(isKin);
+    if (!ours) {
+      const isFree = !here.some(({ id }) => id === theirs.id);
+      const id = isFree ? theirs.id : await freeGameId(latestRevision(theirs).sha1, taken);
+      taken.push(id);
+      pairs.push({ theirs, game: { ...theirs, id } });
+      continue;
+    }
+    unclaimed.delete(ours);
+    for (const { item } of removed) if (item.game === ours.id) takeOut(batch, item);
+    // A revision that has been split off since stays so.
+    const added = theirs.revisions.filter(
+      ({ sha1 }) => !here.some((game) => isKin(game) && hasRevision(game, sha1)),
+    );
+    pairs.push({ theirs, game: { ...theirs, ...ours, revisions: [...added, ...ours.revisions] } });
+  }
+  return pairs;
 }
 
-async function mergeGames(merge: Merge): Promise<void> {
-  for (const [key, theirs] of entriesOf(merge, games)) {
-    const ours = await games.get(...key);
-    const added = theirs.revisions.filter(({ sha1 }) => !ours || !hasRevision(ours, sha1));
-    for (const { sha1 } of added)
-      roms.put(merge.batch, [sha1], { bytes: merge.romFiles.get(sha1) as Uint8Array });
-    games.put(merge.batch, key, { ...theirs, ...ours, revisions: [...added, ...(ours?.revisions ?? [])] });
+/** A run that has gone on since, here or there, cannot be joined, so the backup's becomes a copy. Returns its id here. */
+async function restoreRun(
+  context: RoomContext,
+  theirs: Run,
+  rows: Row[],
+  known: Set<string>,
+): Promise<string> {
+  const { batch, machines } = context;
+  const savedAt = heads.among(rows)[0]?.[1].savedAt;
+  const hasParted =
+    known.has(theirs.id) && savedAt !== undefined && (await heads.get(theirs.id))?.savedAt !== savedAt;
+  const id = hasParted ? `${theirs.id}-${savedAt}` : theirs.id;
+  const own = rows.filter(([table]) => runTables.some(({ name }) => name === table));
+  if (!known.has(id)) {
+    for (const [table, key, value] of own) putRow(batch, [table, key.with(0, id), value]);
+    runs.put(batch, [id], { ...theirs, id });
+    return id;
   }
-}
-
-async function mergeBatteries(merge: Merge): Promise<void> {
-  for (const [key, theirs] of entriesOf(merge, batteries)) {
-    const ours = await batteries.get(...key);
-    if (!ours || merge.overwrite) batteries.put(merge.batch, key, theirs);
-    else if (!equalBytes(ours.bytes, theirs.bytes))
-      merge.note(key[0], `has another battery save here, which was kept; "overwrite" takes the backup's.`);
-  }
-}
-
-async function mergeNames(merge: Merge): Promise<void> {
-  for (const table of [definitions, loadedSymbols] as Table<Key, object>[]) {
-    for (const [key, theirs] of entriesOf(merge, table))
-      if (merge.overwrite || !(await table.get(...key))) table.put(merge.batch, key, theirs);
-  }
-}
-
-/** Names are compared whichever machine saved them, since only one state of a name shows. */
-async function mergeStates(merge: Merge): Promise<void> {
-  const files = new Map(entriesOf(merge, stateFiles).map(([key, file]) => [JSON.stringify(key), file]));
-  const present = await states.entries();
-  for (const [key, theirs] of entriesOf(merge, states)) {
-    const [game, , savedBy] = key;
-    const ours = present.filter(([[other]]) => other === game).map(([, state]) => state);
-    const isSame = (state: StateSummary) =>
-      state.savedAt === theirs.savedAt &&
-      state.savedBy === savedBy &&
-      state.frame === theirs.frame &&
-      state.name.startsWith(theirs.name.slice(0, STEM_LENGTH));
-    const file = files.get(JSON.stringify(key));
-    if (!file || ours.some(isSame)) continue;
-    let { name } = theirs;
-    for (let count = 1; ours.some((state) => state.name === name); count++)
-      name = `${theirs.name.slice(0, STEM_LENGTH)} (restored${count > 1 ? ` ${count}` : ""})`;
-    if (name !== theirs.name)
-      merge.note(game, `already has a state ${quote(theirs.name)}, so the backup's is ${quote(name)}.`);
-    states.put(merge.batch, [game, name, savedBy], { ...theirs, name });
-    stateFiles.put(merge.batch, [game, name, savedBy], file);
-    present.push([[game, name, savedBy], { ...theirs, name }]);
-  }
-}
-
-/** A run that has gone on since, here or there, cannot be joined. With `overwrite` the backup's becomes a copy. */
-async function mergeRuns(merge: Merge): Promise<void> {
-  const known = new Set((await runs.keys()).flat());
-  const ids = new Map<Key[number] | undefined, string>();
-  for (const [[id], { savedAt }] of entriesOf(merge, heads)) {
-    const hasParted = known.has(id) && (await heads.get(id))?.savedAt !== savedAt;
-    if (hasParted && merge.overwrite) ids.set(id, `${id}-${savedAt}`);
-  }
-  for (const [table, key, value] of merge.rows) {
-    const id = ids.get(key[0]) ?? (key[0] as string);
-    if (known.has(id) || !runTables.some(({ name }) => name === table)) continue;
-    putRow(merge.batch, [table, key.with(0, id), table === runs.name ? { ...value, id } : value]);
-  }
-  for (const [key, theirs] of entriesOf(merge, plays)) {
-    const ours = await plays.get(...key);
-    if (!ours || merge.overwrite)
-      plays.put(merge.batch, key, { ...theirs, run: ids.get(theirs.run) ?? theirs.run });
-    else if (key[1] === "person" && theirs.at > ours.at)
-      merge.note(key[0], `resumes where it stopped here; "overwrite" takes the backup's later place.`);
-  }
+  // Marks and edits change without the journal doing so.
+  const missing: Row[] = [];
+  for (const [[, name], mark] of marks.among(own))
+    if (!(await marks.get(id, name))) missing.push(marks.row([id, name], mark));
+  for (const [, copy] of workingCopies.among(own))
+    if (!(await workingCopies.get(id))) missing.push(workingCopies.row([id], copy));
+  if (missing.length > 0) await machines.suspend((run) => run.id === id);
+  for (const row of missing) putRow(batch, row);
+  return id;
 }
 
 export async function restore(
-  batch: Batch,
+  context: RoomContext,
   file: NamedFile,
   overwrite: boolean,
-): Promise<{ games: number; notes: string[] }> {
+): Promise<{ games: number; otherSaves?: OtherSave[] | undefined; notes: string[] }> {
+  const { batch } = context;
   const backup = await readBackup(file);
-  const titles = new Map(entriesOf(backup, games).map(([[id], { title }]) => [id, title]));
+  const rows = migrateRows(backup.rows);
+  const byOwner = rowsByOwner(rows);
+  const incoming = games.among(rows).map(([, game]) => game);
+  const theirRuns = runs.among(rows).map(([, run]) => run);
+  const [removed, live] = await Promise.all([removedRuns(), runs.keys()]);
+  const known = new Set([...live.flat(), ...removed.map(({ content }) => content.run.id)]);
+  for (const { item, content } of removed) {
+    if (!theirRuns.some(({ id }) => id === content.run.id)) continue;
+    runs.put(batch, [content.run.id], content.run);
+    takeOut(batch, item);
+  }
+  const storedRoms = new Set((await roms.keys()).flat());
   const notes: string[] = [];
-  const note: Merge["note"] = (game, text) => notes.push(`${quote(titles.get(game) ?? game)} ${text}`);
-  for (const step of [mergeGames, mergeBatteries, mergeNames, mergeRuns, mergeStates])
-    await step({ ...backup, batch, overwrite, note });
+  const otherSaves: OtherSave[] = [];
+  for (const { theirs, game } of await matchGames(context, incoming)) {
+    const { id, title } = game;
+    games.put(batch, [id], game);
+    for (const { sha1 } of theirs.revisions)
+      if (!storedRoms.has(sha1)) roms.put(batch, [sha1], { bytes: backup.romFiles.get(sha1) as Uint8Array });
+    const own = byOwner.get(theirs.id) ?? [];
+    const merged = await mergeRecords({ ...context, game: id, rows: own, label: "restored", overwrite });
+    if (merged.otherSave) otherSaves.push({ game: id, title, id: merged.otherSave });
+    const runIds = new Map<string, string>();
+    for (const run of theirRuns.filter((other) => other.game === theirs.id))
+      runIds.set(
+        run.id,
+        await restoreRun(context, { ...run, game: id, title }, byOwner.get(run.id) ?? [], known),
+      );
+    for (const [[, by], play] of plays.among(own)) {
+      const ours = await plays.get(id, by);
+      if (!ours || overwrite) plays.put(batch, [id, by], { ...play, run: runIds.get(play.run) ?? play.run });
+      else if (by === "person" && play.at > ours.at)
+        merged.notes.push("resumes where it stopped here. The backup's later run is in its history.");
+    }
+    notes.push(...merged.notes.map((note) => `${quote(title)} ${note}`));
+  }
   if (notes.length > MAX_NOTES)
     notes.splice(MAX_NOTES, notes.length, `And ${notes.length - MAX_NOTES} more.`);
-  return { games: titles.size, notes };
+  return {
+    games: incoming.length,
+    otherSaves: otherSaves.length > 0 ? otherSaves.slice(0, MAX_NOTES) : undefined,
+    notes,
+  };
 }

@@ -1,4 +1,3 @@
-import { nanoid } from "nanoid";
 import { BOOT_TIME } from "../libretro/core.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
 import { platformById } from "../platforms/index.ts";
@@ -13,18 +12,17 @@ import {
   runs,
   runTables,
 } from "../storage/records.ts";
-
-const RUN_ID_LENGTH = 12;
+import { newId } from "./ids.ts";
 
 export function newRun(
-  game: Game,
-  revision: Revision,
+  { game, revision }: { game: Game; revision: Revision },
+  by: string,
   battery: BatterySave | undefined,
   coreOptions: Record<string, string> = {},
 ): Run {
   const platform = platformById(game.platform);
   return {
-    id: nanoid(RUN_ID_LENGTH),
+    id: newId(),
     game: game.id,
     title: game.title,
     platform: platform.id,
@@ -37,20 +35,39 @@ export function newRun(
     clock: battery?.clock ?? BOOT_TIME,
     realTime: battery?.realTime,
     startedAt: Date.now(),
+    by,
   };
 }
 
-export async function copyRun(batch: Batch, original: Run): Promise<Run> {
-  const copy = { ...original, id: nanoid(RUN_ID_LENGTH), startedAt: Date.now() };
+/** Names one line of play, which lasts through the builds that a run is carried over to. A copy starts another. */
+export function lineOf(run: Run): string {
+  return run.continues ?? run.id;
+}
+
+export async function copyRun(
+  batch: Batch,
+  original: Run,
+  changes: Pick<Run, "by" | "isScratch" | "isReplay">,
+): Promise<Run> {
+  const copy = { ...original, ...changes, id: newId(), startedAt: Date.now(), continues: undefined };
   for (const [table, key, value] of await readTogether(runTables, original.id))
     putRow(batch, [table, key.with(0, copy.id), value]);
   runs.put(batch, [copy.id], copy);
   return copy;
 }
 
-/** The person's own play comes before any agent's. */
-export async function lastPlay(game: string): Promise<Play | undefined> {
-  return (await plays.get(game, "person")) ?? plays.get(game, "agent");
+export async function runsOf(game: string): Promise<Run[]> {
+  return (await runs.values()).filter((run) => run.game === game);
+}
+
+/** Where a game resumes. The person's own play comes before any agent's. */
+export async function lastPlay(game: string): Promise<{ play: Play; run: Run } | undefined> {
+  for (const by of ["person", "agent"] as const) {
+    const play = await plays.get(game, by);
+    const run = play && (await runs.get(play.run));
+    if (play && run) return { play, run };
+  }
+  return undefined;
 }
 
 export function deleteRun(batch: Batch, run: string): void {

@@ -2,14 +2,16 @@ import type { Answer } from "../calls/declare.ts";
 import { CallError, messageOf } from "../calls/errors.ts";
 import { failure, success } from "../calls/outcome.ts";
 import { Queue } from "../calls/queue.ts";
+import type { Actor } from "../library/actor.ts";
+import { keepWrites, type SaveNews } from "../library/saves.ts";
 import { Player } from "../play/player.ts";
 import { type Outcome, PERSON_SESSION } from "../protocol/wire.ts";
 import { Batch } from "../storage/database.ts";
 import { type MachineRecord, type Playtest, playtests, receipts } from "../storage/records.ts";
 import type { Position } from "../timeline/journal.ts";
 import type { Timeline } from "../timeline/timeline.ts";
-import { Keepsakes } from "./keepsakes.ts";
 import { Witnesses } from "./meanwhile.ts";
+import { ResumePoint } from "./resume-point.ts";
 
 /** Play is committed this often, which is the most that closing the tab can lose of it. */
 const COMMIT_MS = 500;
@@ -24,6 +26,7 @@ export interface MachineStatus {
 
 export interface MachineListener {
   changed(status: MachineStatus): void;
+  saved(news: SaveNews): void;
   /** Something went wrong while the machine ran by itself. If `broken`, its Worker must be ended. */
   failed(message: string, broken: boolean): void;
 }
@@ -43,6 +46,10 @@ export class Machine {
   readonly player: Player;
   readonly #queue = new Queue();
   #committedAt = 0;
+  /** Who set it running, and so answers for what the game saves between calls. */
+  #driver: Actor;
+  /** News of a save that an agent's real-time play made, for that agent's next result. */
+  #untold: SaveNews | undefined;
 
   static async open(
     { name, owner }: MachineRecord,
@@ -53,18 +60,22 @@ export class Machine {
       Witnesses.open(timeline, owner),
       playtests.get(timeline.run.id),
     ]);
-    const keepsakes = new Keepsakes(timeline, owner === PERSON_SESSION ? "person" : "agent");
-    return new Machine(name, timeline, listener, witnesses, keepsakes, playtest);
+    const resumePoint = new ResumePoint(timeline, owner === PERSON_SESSION ? "person" : "agent");
+    return new Machine(name, owner, timeline, listener, witnesses, resumePoint, playtest);
   }
 
   private constructor(
     readonly name: string,
+    /** The session that loaded it. */
+    readonly owner: string,
     readonly timeline: Timeline,
     private readonly listener: MachineListener,
     private readonly witnesses: Witnesses,
-    private readonly keepsakes: Keepsakes,
+    private readonly resumePoint: ResumePoint,
     public playtest: Playtest | undefined,
   ) {
+    this.#driver = { session: owner, role: owner === PERSON_SESSION ? "owner" : "agent" };
+    timeline.saveWrites.creditTo(this.#driver);
     this.player = new Player(timeline, {
       queue: this.#queue,
       played: () => performance.now() - this.#committedAt >= COMMIT_MS && void this.#commitPlay(),
@@ -85,17 +96,24 @@ export class Machine {
     };
   }
 
+  resume(driver = this.#driver): void {
+    const { run, journal } = this.timeline;
+    const isPersons = driver.session === PERSON_SESSION && this.owner === PERSON_SESSION;
+    this.#driver = driver;
+    this.player.start({ followsRealTime: isPersons && !run.isScratch && journal.isAtEnd });
+  }
+
   pause(batch: Batch): void {
     if (this.player.isRunning) {
       this.player.stop();
       if (this.timeline.journal.isAtEnd) this.timeline.releasePersonsButtons();
     }
-    this.keepsakes.savePlay(batch, { now: true });
+    this.resumePoint.save(batch, { now: true });
   }
 
   /** Runs `work` and commits what it did, with its result under the call's id; or undoes it all. */
   transact(
-    call: { id: string; session: string } | undefined,
+    call: (Actor & { id: string }) | undefined,
     work: (batch: Batch) => Answer | Promise<Answer>,
   ): Promise<Settled> {
     return this.#queue.run(async () => {
@@ -113,11 +131,23 @@ export class Machine {
           ...flags,
         };
       };
+      timeline.saveWrites.creditTo(call ? { session: call.session, role: call.role } : this.#driver);
+      const forgetLaterWrites = timeline.saveWrites.checkpoint();
       try {
         const batch = new Batch();
         const meanwhile = agent && this.witnesses.meanwhile(agent.session);
         const answer = await work(batch);
-        const outcome = success({ machine: this.name, frame: timeline.frame, ...answer, meanwhile });
+        const untold = this.#untold?.by === call?.session ? this.#untold : undefined;
+        if (untold) batch.onCommit(() => (this.#untold = undefined));
+        const news = (await this.#keepSaves(batch)) ?? untold;
+        const batterySave = news && { ...news, by: undefined };
+        const outcome = success({
+          machine: this.name,
+          frame: timeline.frame,
+          ...answer,
+          batterySave,
+          meanwhile,
+        });
         const moved = timeline.journal.position !== before.position;
         // While the machine runs, the page's reads have no need to wait for the disk.
         if (moved || !call || agent || !batch.isEmpty) this.#save(batch);
@@ -127,6 +157,7 @@ export class Machine {
         await batch.commit();
         return settle(outcome, { changed });
       } catch (error) {
+        forgetLaterWrites();
         if (error instanceof CallError) {
           await timeline.revertTo(before);
           return settle(failure(error));
@@ -135,6 +166,8 @@ export class Machine {
         timeline.journal.revertTo(before);
         await this.#salvage();
         return settle(failure(new CallError(crash, 500)), { broken: true });
+      } finally {
+        timeline.saveWrites.creditTo(this.#driver);
       }
     });
   }
@@ -142,7 +175,9 @@ export class Machine {
   async #commitPlay(): Promise<void> {
     this.#committedAt = performance.now();
     try {
-      await Batch.of((batch) => this.#save(batch));
+      if (this.timeline.saveWrites.pending().length === 0) await this.#commitFrames();
+      // The game's saves are read first, and no frame or call may come between that and the commit.
+      else await this.#queue.run(() => this.#commitFramesAndSaves());
     } catch (error) {
       this.player.stop();
       this.listener.failed(messageOf(error), false);
@@ -150,11 +185,31 @@ export class Machine {
     this.listener.changed(this.status);
   }
 
+  #commitFrames(batch = new Batch()): Promise<void> {
+    this.#save(batch);
+    return batch.commit();
+  }
+
+  async #commitFramesAndSaves(): Promise<void> {
+    const batch = new Batch();
+    const news = await this.#keepSaves(batch);
+    await this.#commitFrames(batch);
+    if (news && news.by !== PERSON_SESSION) this.#untold = news;
+  }
+
+  async #keepSaves(batch: Batch): Promise<SaveNews | undefined> {
+    const { run, saveWrites } = this.timeline;
+    const writes = saveWrites.take(batch);
+    if (writes.length === 0) return undefined;
+    const news = await keepWrites(batch, run, this.owner, writes);
+    if (news) batch.onCommit(() => this.listener.saved(news));
+    return news;
+  }
+
   #save(batch: Batch): void {
     if (this.timeline.hasUnsaved) {
       this.timeline.save(batch);
-      this.keepsakes.saveBattery(batch);
-      this.keepsakes.savePlay(batch);
+      this.resumePoint.save(batch);
     }
     if (!batch.isEmpty) this.witnesses.save(batch);
   }

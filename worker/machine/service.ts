@@ -3,6 +3,7 @@ import { CallError } from "../calls/errors.ts";
 import { Files } from "../calls/files.ts";
 import type { Finding, Spot, ViewRequest } from "../graphics/inspector/boards.ts";
 import type { Shown } from "../graphics/inspector/inspector.ts";
+import type { Actor } from "../library/actor.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import { limits } from "../protocol/limits.ts";
 import type { FileReply, FileRequest, Progress } from "../protocol/wire.ts";
@@ -28,9 +29,8 @@ export interface MachineHost extends MachineListener {
 }
 
 /** A call whose arguments the tab has already checked. */
-export interface MachineCall {
+export interface MachineCall extends Actor {
   id: string;
-  session: string;
   tool: string;
   op: string;
   args: Record<string, unknown>;
@@ -110,6 +110,7 @@ export class MachineService {
             site: call.site,
             control,
             session: call.session,
+            role: call.role,
           },
           call.args as never,
         );
@@ -136,7 +137,7 @@ export class MachineService {
 
   resume(): MachineStatus {
     const { machine } = this.#open;
-    machine.player.start();
+    machine.resume();
     return machine.status;
   }
 

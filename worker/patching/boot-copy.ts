@@ -1,13 +1,13 @@
 import type { Answer } from "../calls/declare.ts";
 import { CallError, unknownName } from "../calls/errors.ts";
-import { shelve } from "../library/games.ts";
 import { newRun } from "../library/runs.ts";
+import { currentSave } from "../library/saves.ts";
+import { shelve } from "../library/shelve.ts";
 import { equalBytes } from "../media/bytes.ts";
 import { sha1Hex } from "../media/hash.ts";
 import { identify } from "../media/identify.ts";
 import { platformById, platforms } from "../platforms/index.ts";
 import {
-  batteries,
   games,
   loadedSymbols,
   machines as machineRecords,
@@ -58,12 +58,13 @@ export async function bootCopy(context: RoomContext, machineName: string | undef
       : await withFixedChecksums(platform, copy.bytes);
   const rom = identify({ name, bytes: fixed.bytes }, platforms, platform);
   const unpatched = { rom: { platform, bytes: copy.rom, extension: before.extension, notes: [] }, name };
-  const { game, revision } = await shelve(batch, { rom, name, unpatched });
+  const { game, revision } = await shelve(batch, { rom, name, unpatched, near: before.game });
 
   const battery = before.isScratch
     ? { bytes: before.battery, clock: before.clock }
-    : await batteries.get(game.id);
-  const run = { ...newRun(game, revision, battery, before.coreOptions), isScratch: !!before.isScratch };
+    : await currentSave(game.id);
+  const { coreOptions, isScratch, isReplay } = before;
+  const run = { ...newRun({ game, revision }, context.session, battery, coreOptions), isScratch, isReplay };
   const symbols = await loadedSymbols.get(before.game, before.sha1);
   if (symbols) loadedSymbols.put(batch, [game.id, run.sha1], symbols);
   const started = await machines.start(run, rom.bytes);

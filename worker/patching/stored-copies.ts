@@ -1,9 +1,46 @@
 /** Working copies as the library holds them, whether or not their machines are awake. */
 import { CallError, quote } from "../calls/errors.ts";
+import { discard, type Remover } from "../library/bin.ts";
+import type { RomEdit } from "../machine/mods.ts";
+import { equalBytes } from "../media/bytes.ts";
 import { type Run, roms, runs, type StoredCopy, workingCopies } from "../storage/records.ts";
-import { withEdits } from "./differences.ts";
+import { differences, editsOf, withEdits } from "./differences.ts";
 
 const MOST_LISTED = 5;
+/** Storing a few unchanged bytes costs less than another edit. */
+const STORED_GAP = 32;
+
+interface CopyChange {
+  /** The run's own ROM, and the unpatched one that it comes from. */
+  rom: Uint8Array;
+  base: Uint8Array;
+  before: Uint8Array;
+  after: Uint8Array;
+}
+
+/** The stretches of `before` that someone had edited, and that `after` no longer has. */
+function lostEdits({ base, before, after }: CopyChange): RomEdit[] {
+  return editsOf(before, differences(after, before)).filter(
+    ({ offset, bytes }) => !equalBytes(bytes, base.subarray(offset, offset + bytes.length)),
+  );
+}
+
+/** Edits that the change overwrites or takes back go to the bin. Returns their id there. */
+export async function storeCopy(remover: Remover, run: Run, change: CopyChange): Promise<string | undefined> {
+  const { rom, before, after } = change;
+  const stored = await workingCopies.get(run.id);
+  const isOnlyEditor = !stored?.edits.length || stored.by === remover.session;
+  workingCopies.put(remover.batch, [run.id], {
+    size: after.length,
+    edits: editsOf(after, differences(rom, after, STORED_GAP)),
+    savedAt: Date.now(),
+    by: isOnlyEditor ? remover.session : undefined,
+  });
+  const edits = lostEdits(change);
+  if (edits.length === 0) return undefined;
+  const maker = stored?.edits.length ? stored.by : run.by;
+  return discard(remover, run.game, { kind: "romEdits", run: run.id, edits, size: before.length }, maker);
+}
 
 /** The run's own ROM, and what its working copy makes of that. */
 export async function readStoredCopy(run: Run): Promise<{ rom: Uint8Array; bytes: Uint8Array } | undefined> {

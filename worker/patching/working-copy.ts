@@ -3,18 +3,17 @@
  * much of it as its core can take, through the journal.
  */
 import type { TileLayoutName } from "../graphics/tile-layouts.ts";
+import type { Remover } from "../library/bin.ts";
 import { editRom } from "../machine/rom-edits.ts";
 import { equalBytes } from "../media/bytes.ts";
-import type { Batch } from "../storage/database.ts";
 import { games, type Revision, roms, workingCopies } from "../storage/records.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { countChanged, differences, editsOf, totalLength, withEdits } from "./differences.ts";
 import type { RomLayout } from "./rom-layout.ts";
+import { storeCopy } from "./stored-copies.ts";
 
 /** More would swell the journal, and no game goes on running under such a change. */
 const MOST_LIVE_BYTES = 2 ** 20;
-/** Storing a few unchanged bytes costs less than another edit. */
-const STORED_GAP = 32;
 
 const REMEDIES = { boot: 'Op "boot" restarts the game with it.', try: 'Op "try" puts them in.' };
 
@@ -73,17 +72,20 @@ export class WorkingCopy {
   }
 
   /** Stores `bytes` as the working copy, and gives the running game what it can take of them. */
-  replace(batch: Batch, bytes: Uint8Array): { changed: number } & Liveness {
+  async replace(
+    remover: Remover,
+    bytes: Uint8Array,
+  ): Promise<{ changed: number; undo: string | undefined } & Liveness> {
     const { timeline } = this;
     const { rom, image } = timeline.emulator;
     const changed = countChanged(this.bytes, bytes);
-    const edits = editsOf(bytes, differences(rom, bytes, STORED_GAP));
-    workingCopies.put(batch, [timeline.run.id], { size: bytes.length, edits, savedAt: Date.now() });
+    const change = { rom, base: this.base.bytes, before: this.bytes, after: bytes };
+    const undo = await storeCopy(remover, timeline.run, change);
     const next = new WorkingCopy(timeline, this.layout, this.base, bytes);
-    batch.onCommit(() => opened.set(timeline, next));
+    remover.batch.onCommit(() => opened.set(timeline, next));
     const missing = bytes.length === rom.length ? differences(image.edited, bytes) : [];
     if (totalLength(missing) <= MOST_LIVE_BYTES) editRom(timeline, editsOf(bytes, missing));
-    return { changed, ...next.liveness("boot") };
+    return { changed, undo, ...next.liveness("boot") };
   }
 
   /** `remedy` is for edits that the running game lacks, as it does after a rewind. */

@@ -23,6 +23,8 @@ export const limits = {
   breakpoints: 64,
   /** All runs and their keyframes. */
   journalBytes: 512 * MB,
+  /** How long the bin keeps what was removed or replaced. */
+  binMs: 30 * 24 * 60 * 60_000,
   framesPerCall: 10_000_000,
   /** Of a run that is imported: about 190 days of play. */
   runFrames: 1_000_000_000,

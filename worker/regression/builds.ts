@@ -1,12 +1,11 @@
-import { CallError } from "../calls/errors.ts";
 import type { Files } from "../calls/files.ts";
-import { findInLibrary } from "../library/games.ts";
+import { findInLibrary, romOf } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
 import { newRun } from "../library/runs.ts";
+import { titleOf } from "../library/shelve.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import { sha1Hex } from "../media/hash.ts";
 import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
-import { roms } from "../storage/records.ts";
 import { Cartridge, findBeside } from "../symbols/load-symbols.ts";
 import { readSymbols } from "../symbols/read-symbols.ts";
 import type { SymbolFile } from "../symbols/symbol-file.ts";
@@ -20,10 +19,8 @@ export interface RomFile extends NamedFile {
 }
 
 export async function libraryRom(wanted: string): Promise<NamedFile> {
-  const { name, sha1 } = (await findInLibrary(wanted)).revision;
-  const stored = await roms.get(sha1);
-  if (!stored) throw new CallError(`The library has lost "${name}". Load it again from its file.`, 404);
-  return { name, bytes: stored.bytes };
+  const found = await findInLibrary(wanted, ([first]) => first);
+  return { name: found.revision.name, bytes: await romOf(found) };
 }
 
 /** A path or, where there is no such file, a game in the library. */
@@ -46,10 +43,9 @@ export async function buildOf(file: RomFile, scenario: Scenario, companions: Com
   const patches = scenario.patches.map((name) => ({ name, bytes: companions.get(name) as Uint8Array }));
   const { rom, name } = await intake(file, { platform, entry, patches });
   const { bytes, extension } = rom;
-  const title = rom.title || name.replace(/(?<=.)\.[^.]*$/, "");
-  const game = { id: "", title, platform: rom.platform.id, paths: [], revisions: [] };
+  const game = { id: "", title: titleOf({ rom, name }), platform: rom.platform.id, paths: [], revisions: [] };
   const revision = { sha1: sha1Hex(bytes), name, extension, size: bytes.length, addedAt: 0 };
   const battery = companions.get(scenario.battery ?? "") ?? new Uint8Array();
-  const run = newRun(game, revision, { bytes: battery, clock }, coreOptions);
+  const run = newRun({ game, revision }, "", { bytes: battery, clock }, coreOptions);
   return { run, rom: bytes, symbolFiles: await symbolsBeside(file, rom) };
 }

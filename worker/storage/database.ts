@@ -2,7 +2,7 @@ import { createStore, get, promisifyRequest, type UseStore } from "idb-keyval";
 import { CallError, messageOf } from "../calls/errors.ts";
 
 /** Stamped on every record. A change to any record's shape raises it and adds a migration. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export type Key = (string | number)[];
 type Stored<Value> = Value & { format: number };
@@ -31,6 +31,7 @@ function checked<Value>(record: Stored<Value>): Value {
 export class Batch {
   readonly #changes: ((records: IDBObjectStore) => void)[] = [];
   readonly #afterwards: (() => void)[] = [];
+  #hasReads = false;
 
   /** Commits what `fill` adds. */
   static async of(fill: (batch: Batch) => unknown): Promise<void> {
@@ -45,6 +46,18 @@ export class Batch {
 
   add(change: (records: IDBObjectStore) => void): void {
     this.#changes.push(change);
+  }
+
+  /** For a change that depends on a record that another thread may write first. `change` sees it as it is by then. */
+  addAfterReading<Value>(key: Key, change: (stored: Value | undefined) => object | undefined): void {
+    this.#hasReads = true;
+    this.add((records) => {
+      const request = records.get(key);
+      request.onsuccess = () => {
+        const value = change(request.result);
+        if (value) records.put({ ...value, format: FORMAT_VERSION }, key);
+      };
+    });
   }
 
   /** For what must change in memory only once the disk has. */
@@ -72,7 +85,8 @@ export class Batch {
       transaction.abort();
       throw error;
     }
-    transaction.commit();
+    // A transaction that is told to commit takes no more requests.
+    if (!this.#hasReads) transaction.commit();
     // Not `onerror`, at which the transaction does not yet have its error.
     return new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
@@ -89,7 +103,7 @@ function explainFailure(error: unknown): never {
     );
   }
   throw new CallError(
-    "The browser's storage is full, so this was not done; all that was stored before is intact. Free some disk space, or remove games or states from the library.",
+    "The browser's storage is full, so this was not done; all that was stored before is intact. Free some disk space, or empty the library's bin.",
     507,
   );
 }
@@ -149,6 +163,20 @@ export class Table<K extends Key, Value extends object> {
 
   put(batch: Batch, key: K, value: Value): void {
     putRow(batch, [this.name, key, value]);
+  }
+
+  /** Reads and writes within the transaction. The record stays as it is if `change` returns nothing. */
+  update(batch: Batch, key: K, change: (stored: Value | undefined) => Value | undefined): void {
+    batch.addAfterReading([this.name, ...key], change);
+  }
+
+  /** Those of `rows` that are this table's. */
+  among(rows: Row[]): [K, Value][] {
+    return rows.filter(([table]) => table === this.name).map(([, key, value]) => [key as K, value as Value]);
+  }
+
+  row(key: K, value: Value): Row {
+    return [this.name, key, value];
   }
 
   /** Deletes every record whose key starts with `prefix`. */

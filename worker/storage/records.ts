@@ -1,4 +1,6 @@
 /** Everything that romtab stores. `docs/storage.md` describes the same records for people. */
+import type { Cheat } from "../cheats/effect.ts";
+import type { RomEdit } from "../machine/mods.ts";
 import type { Place } from "../memory/areas.ts";
 import type { Search } from "../memory/search.ts";
 import type { Outcome } from "../protocol/wire.ts";
@@ -19,14 +21,19 @@ export interface Revision {
   base?: string | undefined;
   /** Set where its file had other bytes, such as a copier header. */
   file?: { size: number; crc32: string } | undefined;
+  /** Where it was last read from. */
+  path?: string | undefined;
 }
 
-/** A path or a base ROM. Rebuilding or patching it adds a revision. */
+/** ROMs that share saves and states, because one was made from another. */
 export interface Game {
   id: string;
   title: string;
   platform: string;
+  /** Where its revisions were read from. The page knows a file by its name alone. */
   paths: string[];
+  /** The projects that romtab has built it from, and the ROM that each wrote. */
+  builds?: { project: string; output: string }[] | undefined;
   /** The one last loaded or added comes last. */
   revisions: Revision[];
 }
@@ -39,7 +46,26 @@ export interface BatterySave {
   realTime?: number | undefined;
 }
 
-/** All that a replay needs besides the ROM and the journal. It never changes. */
+/** One battery save in a game's history. Its bytes are a record of their own. */
+export interface Save extends Omit<BatterySave, "bytes"> {
+  id: string;
+  savedAt: number;
+  /** Who wrote it: the game as it ran, or someone who imported a file. */
+  source: "game" | "import";
+  /** The session that was playing or importing. */
+  by: string;
+  /** The run's `lineOf`, and the frame that it had reached. */
+  line?: string | undefined;
+  frame?: number | undefined;
+  sha1: string;
+  size: number;
+  /** Of one that was kept beside the current save: the save that was current, if it descends from that. */
+  descendsFrom?: string | undefined;
+  /** The same run has saved over it, so it is only a step on the way to a later save. */
+  isStep?: boolean | undefined;
+}
+
+/** All that a replay needs besides the ROM and the journal, none of which ever changes, and whose the run is. */
 export interface Run {
   id: string;
   game: string;
@@ -55,22 +81,32 @@ export interface Run {
   /** Of the battery save that it started from. */
   realTime?: number | undefined;
   startedAt: number;
-  /** Its battery RAM is not the game's save, and never replaces it. */
-  isScratch?: boolean;
+  /** The session that started, copied or imported it. */
+  by: string;
+  /** What it saves is kept beside the game's save, and never replaces it. */
+  isScratch?: boolean | undefined;
+  /** Someone else played it, so it never becomes the place where the game resumes. It is a scratch run too. */
+  isReplay?: boolean | undefined;
+  /** The first of the runs that it was carried over from, build by build. */
+  continues?: string | undefined;
 }
 
 /** A run's ROM as it has been edited. Unlike the journal's edits it can have any size, and no rewind takes it back. */
 export interface StoredCopy {
   size: number;
   /** Over the run's own ROM. */
-  edits: { offset: number; bytes: Uint8Array }[];
+  edits: RomEdit[];
   savedAt: number;
+  /** The session that made its edits, if one made them all. */
+  by?: string | undefined;
 }
 
 export interface StateSummary {
   name: string;
   /** The machine that saved it. Another machine's state of the same name is a different state. */
   savedBy: string;
+  /** The session that saved it. */
+  by?: string | undefined;
   savedAt: number;
   frame: number;
   sha1: string;
@@ -132,6 +168,39 @@ export interface Playtest {
   remark?: string;
 }
 
+/** A record that says which session made it, where that is known. */
+export type Signed<Value> = Value & { by?: string | undefined };
+
+export type ListedCheat = Signed<Pick<Cheat, "code" | "format" | "name">>;
+
+/** What the bin can hold. A run or a game leaves its other records where they are until the bin lets it go. */
+export type Discarded =
+  | { kind: "state"; state: StateSummary; file: Uint8Array }
+  | { kind: "mark"; run: string; mark: Mark }
+  | { kind: "playtest"; run: string; playtest: Playtest }
+  /** The edited bytes that a working copy lost, and its size then. */
+  | { kind: "romEdits"; run: string; edits: RomEdit[]; size: number }
+  | { kind: "cheats"; cheats: ListedCheat[] }
+  | { kind: "symbol"; definition: Signed<Definition> }
+  | { kind: "symbolFile"; sha1: string; file: Signed<SymbolFile> }
+  | { kind: "run"; run: Run }
+  | { kind: "game"; game: Game };
+
+export interface BinItem {
+  id: string;
+  kind: Discarded["kind"];
+  name: string;
+  removedAt: number;
+  /** The session that removed or replaced it. */
+  by: string;
+  /** The run that it belongs to, which is not trimmed meanwhile. */
+  run?: string | undefined;
+  /** The revision that it belongs to, which it follows when the game is split. */
+  sha1?: string | undefined;
+  /** The size of a state that an agent saved over its own. These go early if they outgrow their share of storage. */
+  spareBytes?: number | undefined;
+}
+
 /** Keys hold sizes, so that storage can be measured without reading it. */
 export type KeyframeKey = [
   run: string,
@@ -151,17 +220,27 @@ type StateKey = [game: string, name: string, savedBy: string];
 
 export const roms = new Table<[sha1: string], Bytes>("rom");
 export const games = new Table<[game: string], Game>("game");
-export const batteries = new Table<[game: string], BatterySave>("battery");
+export const saves = new Table<[game: string, id: string], Save>("save");
+export const saveFiles = new Table<[game: string, id: string], Bytes>("saveFile");
+/** The save that the next power-on starts from. */
+export const currentSaves = new Table<[game: string], { id: string }>("currentSave");
+export const cheatLists = new Table<[game: string], { cheats: ListedCheat[] }>("cheats");
 export const states = new Table<StateKey, StateSummary>("state");
 export const stateFiles = new Table<StateKey, Bytes>("stateFile");
 export const plays = new Table<[game: string, by: "person" | "agent"], Play>("play");
 
-export const definitions = new Table<[game: string, name: string], Definition>("definition");
+export const definitions = new Table<[game: string, name: string], Signed<Definition>>("definition");
 /** Another build has other addresses, so these belong to one revision. */
-export const loadedSymbols = new Table<[game: string, sha1: string], { files: SymbolFile[] }>("symbols");
+export const loadedSymbols = new Table<[game: string, sha1: string], { files: Signed<SymbolFile>[] }>(
+  "symbols",
+);
+
+export const binItems = new Table<[game: string, id: string], BinItem>("binItem");
+export const binContents = new Table<[game: string, id: string], Discarded>("binContent");
 
 export const runs = new Table<[run: string], Run>("run");
-export const heads = new Table<[run: string], Head & { savedAt: number }>("head");
+/** `carriedTo` is the run of a newer build that has all of this one's journal, until this one is played again. */
+export const heads = new Table<[run: string], Head & { savedAt: number; carriedTo?: string }>("head");
 export const eventChunks = new Table<
   [run: string, branch: number, chunk: number],
   { events: JournalEvent[] }
@@ -188,10 +267,13 @@ export const bindings = new Table<[session: string], { machine: string }>("bindi
 export const receipts = new Table<[call: string], { outcome: Outcome; at: number }>("receipt");
 export const settings = new Table<[name: string], { value: unknown }>("setting");
 
-/** The tables whose keys start with a game's id. */
+/** The tables whose keys start with a game's id, the bin's aside. */
 export const gameTables = [
   games,
-  batteries,
+  saves,
+  saveFiles,
+  currentSaves,
+  cheatLists,
   states,
   stateFiles,
   plays,

@@ -5,7 +5,7 @@ import type { Files } from "../calls/files.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { limits } from "../protocol/limits.ts";
 import type { Batch } from "../storage/database.ts";
-import { loadedSymbols, type Run } from "../storage/records.ts";
+import { loadedSymbols, type Run, type Signed } from "../storage/records.ts";
 import type { Cartridge } from "./cartridge.ts";
 import { SYMBOL_EXTENSIONS } from "./file-names.ts";
 import { nameListPath } from "./formats/fceux.ts";
@@ -33,7 +33,7 @@ export async function readWithSources(
 export async function keepSymbols(
   batch: Batch,
   { game, sha1 }: Revision,
-  added: SymbolFile[],
+  added: Signed<SymbolFile>[],
 ): Promise<void> {
   const before = (await loadedSymbols.get(game, sha1))?.files ?? [];
   const kept = before.filter((file) => !added.some(({ name }) => name === file.name));

@@ -28,6 +28,12 @@ export function checkDefinition(definition: Definition): Definition {
   return definition;
 }
 
+export function isSameDefinition(a: Definition, b: Definition): boolean {
+  return (["address", "type", "endian", "mask", "romOffset"] as const).every(
+    (field) => a[field] === b[field],
+  );
+}
+
 export function readVariable(
   memory: MemoryReader,
   { address, type = "u8", endian, mask }: Definition,

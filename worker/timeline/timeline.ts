@@ -20,6 +20,7 @@ import { Keyframes } from "./keyframes.ts";
 import { Marks } from "./marks.ts";
 import { modsAt } from "./mods-at.ts";
 import { perform } from "./perform.ts";
+import { SaveWrites } from "./save-writes.ts";
 import { decodeState } from "./state-file.ts";
 import { Thumbnails } from "./thumbnails.ts";
 import { TimeSlicer } from "./time-slicer.ts";
@@ -42,6 +43,7 @@ export interface Replay {
 /** An emulator and its history. Every change to a machine goes through here, and so into the journal. */
 export class Timeline {
   readonly journal: Journal;
+  readonly saveWrites: SaveWrites;
   bootNotes: string[] = [];
   symbols = new SymbolTable();
   #held: Held = [];
@@ -77,6 +79,7 @@ export class Timeline {
     readonly marks: Marks,
   ) {
     this.journal = store.journal;
+    this.saveWrites = new SaveWrites(this);
   }
 
   get frame(): number {
@@ -94,6 +97,7 @@ export class Timeline {
   /** Runs one new frame, as `Emulator.runFrame`. */
   step(ahead = 0): boolean {
     this.#standing = undefined;
+    this.saveWrites.beforePlay();
     const polled = this.emulator.runFrame(this.#aheadOfCaches(ahead));
     this.journal.countFrame();
     this.#standing = this.journal.position;
@@ -104,6 +108,8 @@ export class Timeline {
   /** Returns notes on what did not fit. */
   apply(change: Change): string[] {
     this.#standing = undefined;
+    if (change.kind === "state" || change.kind === "battery") this.saveWrites.beforeJump();
+    else this.saveWrites.beforePlay();
     const notes = this.#perform(change);
     this.journal.record(change);
     if (change.kind === "inside" && change.instruction > 0)
@@ -187,7 +193,9 @@ export class Timeline {
   holdMoment(): { size: number; restore(): void } {
     const [snapshot, held, pending] = [this.emulator.snapshot(), this.#held, this.emulator.pending];
     const { mods } = this.emulator;
+    const forgetLaterWrites = this.saveWrites.checkpoint();
     const restore = () => {
+      forgetLaterWrites();
       this.emulator.restore(snapshot);
       this.emulator.assume(mods);
       this.emulator.pending = pending;
@@ -242,6 +250,7 @@ export class Timeline {
 
   /** From the last keyframe on the way. */
   async replayTo(target: Position): Promise<Replay> {
+    this.saveWrites.beforeJump();
     this.journal.moveTo({
       ...(await this.#restoreBefore(target)),
       branch: target.branch,
@@ -257,6 +266,7 @@ export class Timeline {
   /** From where it stands, which must be on the way. */
   replayOn(target: Position, leavesKeyframes = false): Replay {
     const { journal } = this;
+    this.saveWrites.beforeJump();
     const performDue = (): number => {
       this.#standing = undefined;
       let { index } = journal.position;

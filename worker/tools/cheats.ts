@@ -3,10 +3,15 @@ import { CallError } from "../calls/errors.ts";
 import { address, base64Bytes, exactlyOne, integer, path } from "../calls/fields.ts";
 import { pageFrom, paging } from "../calls/paging.ts";
 import type { CheatList } from "../cheats/cheat-list.ts";
+import type { Cheat } from "../cheats/effect.ts";
 import { MOST_NAME_CHARACTERS } from "../cheats/effect-schema.ts";
+import { mayRemove } from "../library/actor.ts";
+import { discard } from "../library/bin.ts";
+import { changeCheats } from "../library/cheat-lists.ts";
 import { addressOn } from "../machine/scope.ts";
 import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
 import { limits, megabytes } from "../protocol/limits.ts";
+import { cheatLists } from "../storage/records.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
 const MOST_REPORTED = 8;
@@ -17,12 +22,41 @@ const format = z.string().optional().describe("Such as gameGenie. Default: any")
 const number = integer(0, 0xffffffff);
 
 async function listOn({ timeline }: MachineContext): Promise<CheatList> {
-  return (await import("../cheats/cheat-list.ts")).CheatList.on(timeline);
+  const [{ CheatList }, stored] = await Promise.all([
+    import("../cheats/cheat-list.ts"),
+    cheatLists.get(timeline.run.game),
+  ]);
+  return CheatList.on(timeline, stored?.cheats);
+}
+
+/** Stores what a call has done to the game's list. Returns the id in the bin of the entries that it removed. */
+async function store(context: MachineContext, list: CheatList, removed: readonly Cheat[] = []) {
+  const { batch, timeline, machine, session } = context;
+  const { game } = timeline.run;
+  if (list.changed.length + removed.length === 0) return undefined;
+  const before = new Map((await cheatLists.get(game))?.cheats.map((cheat) => [cheat.code, cheat]));
+  const set = list.changed.flatMap((cheat) => {
+    const { by } = before.get(cheat.code) ?? { by: session };
+    // A link may switch someone else's cheat, but the list keeps that one's name.
+    return mayRemove(context, by) ? [{ ...cheat, by }] : [];
+  });
+  const cheats = removed.map(
+    ({ code, format, name }) => before.get(code) ?? { code, format, name, by: machine.owner },
+  );
+  changeCheats(
+    batch,
+    game,
+    set,
+    cheats.map(({ code }) => code),
+  );
+  if (cheats.length === 0) return undefined;
+  const maker = cheats.every(({ by }) => by === session) ? session : undefined;
+  return discard(context, game, { kind: "cheats", cheats }, maker);
 }
 
 export const cheats: ConsoleTool = {
   name: "cheats",
-  description: `Cheats are journalled, and outlast resets and loaded states.
+  description: `The game keeps the list. A cheat that is on outlasts resets and loaded states.
 - apply: a Game Genie, Action Replay, GameShark, CodeBreaker or raw "code" (hex ADDRESS:VALUE or ADDRESS?COMPARE:VALUE), or a listed "name". Says if it cannot take effect.
 - remove: a "code", a "name" or "all".
 - make: the codes that put "value" at "address".
@@ -35,7 +69,10 @@ export const cheats: ConsoleTool = {
       async (context, args) => {
         if (args.code === undefined && args.name === undefined)
           throw new CallError('Give a "code", or the "name" of a listed cheat.');
-        return { ...(await listOn(context)).apply(args, args.enabled) };
+        const list = await listOn(context);
+        const report = list.apply(args, args.enabled);
+        await store(context, list);
+        return { ...report };
       },
     ),
     remove: machineOp(
@@ -45,7 +82,7 @@ export const cheats: ConsoleTool = {
         const list = await listOn(context);
         const removed = args.all ? list.all : [list.find(args)];
         list.remove(removed);
-        return { removed: removed.length, left: list.all.length };
+        return { removed: removed.length, left: list.all.length, undo: await store(context, list, removed) };
       },
     ),
     list: machineOp(
@@ -96,6 +133,7 @@ export const cheats: ConsoleTool = {
           throw new CallError(`A cheat file is ${megabytes(limits.cheatFileBytes)} at most.`, 413);
         const list = await listOn(context);
         const { cheats: found, bad } = await list.import(file);
+        await store(context, list);
         const on = found.filter(({ enabled }) => enabled);
         return {
           imported: found.length,

@@ -1,7 +1,5 @@
 import * as z from "zod";
 import { pageOf, paging } from "../calls/paging.ts";
-import { PERSON_SESSION } from "../protocol/wire.ts";
-import { machines as machineRecords } from "../storage/records.ts";
 import { resetOf } from "../timeline/perform.ts";
 import { type ConsoleTool, machineName, machineOp, roomOp } from "./ops.ts";
 
@@ -50,13 +48,8 @@ export const host: ConsoleTool = {
       machine.pause(batch);
       return { running: false };
     }),
-    resume: machineOp({}, async ({ machine, timeline, session }) => {
-      const isOwnPlay =
-        session === PERSON_SESSION &&
-        !timeline.run.isScratch &&
-        timeline.journal.isAtEnd &&
-        (await machineRecords.get(machine.name))?.owner === PERSON_SESSION;
-      machine.player.start({ followsRealTime: isOwnPlay });
+    resume: machineOp({}, ({ machine, session, role }) => {
+      machine.resume({ session, role });
       return { running: true };
     }),
     fork: roomOp(

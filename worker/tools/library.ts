@@ -1,13 +1,25 @@
 import * as z from "zod";
-import { CallError, quote } from "../calls/errors.ts";
+import type { Answer } from "../calls/declare.ts";
+import { CallError } from "../calls/errors.ts";
 import { exactlyOne, overwrite, path } from "../calls/fields.ts";
-import { pageOf, paging } from "../calls/paging.ts";
-import { findInLibrary, latestRevision, removeGame, shelve } from "../library/games.ts";
+import { type PageRequest, pageOf, paging } from "../calls/paging.ts";
+import { binOf, erase, removedGames } from "../library/bin.ts";
+import { findInLibrary, gamesNamed, latestRevision } from "../library/games.ts";
+import { describeBinned, historyOf } from "../library/history.ts";
 import { intake } from "../library/intake.ts";
+import { findRun } from "../library/open-run.ts";
+import { recover } from "../library/recover.ts";
+import { join, rename, split } from "../library/regroup.ts";
+import { removeGame, removeRun } from "../library/remove.ts";
+import { shelve } from "../library/shelve.ts";
 import { limits } from "../protocol/limits.ts";
 import { type Game, games } from "../storage/records.ts";
-import { libraryRom, readRomFile, romSource } from "./load-media.ts";
-import { type ConsoleTool, roomOp } from "./ops.ts";
+import { findGame, libraryRom, readRomFile, romSource } from "./load-media.ts";
+import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
+
+const FOR_THE_OWNER = { changes: true, role: "owner" } as const;
+
+const title = z.string().trim().min(1).max(200);
 
 function describeGame(game: Game) {
   const { sha1, name, size } = latestRevision(game);
@@ -22,78 +34,126 @@ function describeGame(game: Game) {
   };
 }
 
+/** Several lists, cut at the same place, so that one `next` pages through them all. */
+function pageOfEach(lists: Record<string, object[]>, request: PageRequest): Answer {
+  const entries = Object.entries(lists);
+  const length = Math.max(...entries.map(([, list]) => list.length));
+  const { items, position } = pageOf(
+    Array.from({ length }, (_, at) => entries.map(([, list]) => list[at])),
+    request,
+  );
+  const pages = entries.map(([name, list]) => [name, list.slice(request.skip, request.skip + items.length)]);
+  return { ...position, count: undefined, ...Object.fromEntries(pages) };
+}
+
+/** With no `rom`, or one that is itself in the bin, there is only the bin to list. */
+async function history(context: RoomContext, args: PageRequest & { rom?: string }): Promise<Answer> {
+  const { rom } = args;
+  if (rom !== undefined && gamesNamed(await games.values(), rom).length > 0) {
+    const { game } = await findGame(context, rom);
+    return { game: game.id, title: game.title, ...pageOfEach(await historyOf(game, context.session), args) };
+  }
+  const binned = (await removedGames()).map(({ content }) => content.game);
+  const named = rom === undefined ? undefined : gamesNamed(binned, rom).map(({ game }) => game.id);
+  if (rom !== undefined && named?.length === 0) await findInLibrary(rom);
+  const removed = (await binOf()).filter(({ game }) => named?.includes(game) ?? true);
+  return pageOfEach(
+    { runs: [], saves: [], removed: removed.map((item) => describeBinned(item, context.session)) },
+    args,
+  );
+}
+
 export const library: ConsoleTool = {
   name: "library",
-  description: `The games stored in the tab. A game is a path or a base ROM: a rebuilt or patched ROM is a new revision of it, and shares its states and battery save.
-- list: every game, or those whose title or platform holds "query".
-- add: store a ROM without starting it. loadMedia stores too.
-- remove: delete a game with its states, battery save and runs. Unload its machines first.
-- backup: the whole library as one zip, to "path" (without one, as base64).
-- restore: add a backup to the library. Without "overwrite", nothing that is here is lost.`,
-  example: { op: "list" },
+  description: `The tab's games. A rebuilt or patched ROM is a revision, and shares its game's states and saves. What any tool removes or replaces stays in a bin for 30 days; its "undo" is the "id" to recover.
+- list: games, by "query". add: store a ROM without starting it.
+- history: a game's runs, saves, removed items and revisions. With no "rom", the bin.
+- recover: bring back a removed item, or make a save current.
+- rename. split: make a revision its own game. join: put "rom" "into" another.
+- remove: an unloaded game or "run". empty: the bin, for good.
+- backup: all as one zip, to "path" or as base64. restore: add one; with "overwrite" its saves and places become current.`,
+  example: { op: "history", rom: "game.nes" },
   defaultOp: "list",
   ops: {
-    list: roomOp(
-      { changes: false },
-      { query: z.string().default("").describe("Text to look for"), ...paging },
-      async (_, args) => {
-        const wanted = (game: Game) =>
-          `${game.title} ${game.platform}`.toLowerCase().includes(args.query.toLowerCase());
-        const found = (await games.values()).filter(wanted).sort((a, b) => a.title.localeCompare(b.title));
-        const { items, position } = pageOf(found.map(describeGame), args);
-        return { ...position, games: items };
-      },
-    ),
+    list: roomOp({ changes: false }, { query: z.string().default(""), ...paging }, async (_, args) => {
+      const wanted = (game: Game) =>
+        `${game.title} ${game.platform}`.toLowerCase().includes(args.query.toLowerCase());
+      const found = (await games.values()).filter(wanted).sort((a, b) => a.title.localeCompare(b.title));
+      const { items, position } = pageOf(found.map(describeGame), args);
+      return { ...position, games: items };
+    }),
     add: roomOp({ changes: true }, romSource, async ({ batch, files }, args) => {
       exactlyOne(args, ["path", "base64"]);
       const arrival = await intake(await readRomFile(files, args), args);
       const { game, notes } = await shelve(batch, arrival);
       return { ...describeGame(game), notes: [...arrival.rom.notes, ...notes] };
     }),
+    history: roomOp({ changes: false }, { rom: libraryRom.optional(), ...paging }, history),
+    recover: roomOp(
+      { changes: false },
+      { id: z.string().min(1), rom: libraryRom.optional() },
+      async (context, args) => {
+        const recovered = await context.change((inner) => recover(inner, args.id), undefined);
+        const machine = context.machines.list().find(({ run }) => run === recovered.run)?.machine;
+        if (recovered.recovered !== "romEdits" || machine === undefined) return recovered;
+        // The running game should have the edits too.
+        return {
+          ...(await context.call("romPatch", { op: "try", machine })),
+          changed: undefined,
+          ...recovered,
+        };
+      },
+    ),
+    rename: roomOp(FOR_THE_OWNER, { rom: libraryRom, title }, async (context, args) => {
+      const { game } = await findInLibrary(args.rom);
+      return { ...describeGame(await rename(context, game, args.title)), was: game.title };
+    }),
+    split: roomOp(FOR_THE_OWNER, { rom: libraryRom, title: title.optional() }, async (context, args) => {
+      const found = await findGame(context, args.rom);
+      return { ...describeGame(await split(context, found, args.title)), from: found.game.id };
+    }),
+    join: roomOp(FOR_THE_OWNER, { rom: libraryRom, into: z.string().min(1) }, async (context, args) => {
+      const [from, into] = await Promise.all([findInLibrary(args.rom), findInLibrary(args.into)]);
+      const { game, notes } = await join(context, from.game, into.game);
+      return { ...describeGame(game), notes };
+    }),
     remove: roomOp(
-      { changes: true, role: "owner" },
-      { rom: libraryRom },
-      async ({ batch, machines }, args) => {
-        const { game } = await findInLibrary(args.rom);
-        const users = machines
-          .list()
-          .filter((machine) => machine.game === game.id)
-          .map(({ machine }) => machine);
-        if (users.length > 0) {
-          throw new CallError(
-            `${quote(game.title)} is loaded on ${users.join(", ")}. Call host op "unload" for each first.`,
-            409,
-          );
-        }
-        await removeGame(batch, game);
-        return { removed: game.id, title: game.title };
-      },
-    ),
-    backup: roomOp(
-      { changes: true, role: "owner" },
-      { path: path.optional(), overwrite },
-      async ({ files }, args) => {
-        const { bytes, games } = await (await import("../library/backup.ts")).backUp();
-        return { games, ...(await files.deliver(args.path, bytes)) };
-      },
-    ),
-    restore: roomOp(
-      { changes: true, role: "owner" },
+      FOR_THE_OWNER,
       {
-        path: romSource.path,
-        base64: romSource.base64,
-        overwrite: z
-          .boolean()
-          .default(false)
-          .describe("Let the backup's battery saves and places to resume replace those here"),
+        rom: libraryRom.optional(),
+        run: z.string().min(1).optional(),
+        permanently: z.boolean().default(false).describe("Skip the bin"),
       },
-      async ({ batch, files }, args) => {
-        const bytes = await files.receive(args, limits.backupBytes);
-        return (await import("../library/restore.ts")).restore(
-          batch,
-          { name: args.path ?? "backup", bytes },
-          args.overwrite,
-        );
+      async (context, args) => {
+        const named = args.rom === undefined ? undefined : (await findInLibrary(args.rom)).game;
+        if (args.run !== undefined) {
+          const { game, run } = await findRun(args.run, named);
+          return { removed: run.id, title: game.title, undo: removeRun(context, run, args.permanently) };
+        }
+        if (!named) throw new CallError('Give "rom" to remove a game, or "run" to remove one run.');
+        return {
+          removed: named.id,
+          title: named.title,
+          undo: await removeGame(context, named, args.permanently),
+        };
+      },
+    ),
+    empty: roomOp(FOR_THE_OWNER, {}, async ({ batch }) => {
+      const items = await binOf();
+      await erase(batch, items);
+      return { erased: items.length };
+    }),
+    backup: roomOp(FOR_THE_OWNER, { path: path.optional(), overwrite }, async ({ files }, args) => {
+      const { bytes, games } = await (await import("../library/backup.ts")).backUp();
+      return { games, ...(await files.deliver(args.path, bytes)) };
+    }),
+    restore: roomOp(
+      FOR_THE_OWNER,
+      { path: romSource.path, base64: romSource.base64, overwrite },
+      async (context, args) => {
+        const bytes = await context.files.receive(args, limits.backupBytes);
+        const { restore } = await import("../library/restore.ts");
+        return restore(context, { name: args.path ?? "backup", bytes }, args.overwrite ?? false);
       },
     ),
   },

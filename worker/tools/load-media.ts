@@ -3,21 +3,15 @@ import { type Answer, ONLY_OP } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
 import { base64Bytes, exactlyOne, path } from "../calls/fields.ts";
 import type { Files } from "../calls/files.ts";
-import { findInLibrary, latestRevision, shelve } from "../library/games.ts";
+import { type Found, findInLibrary, romOf } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
-import { copyRun, lastPlay, newRun } from "../library/runs.ts";
+import { findRun, openRun, resumeGame } from "../library/open-run.ts";
+import { newRun } from "../library/runs.ts";
+import { currentSave } from "../library/saves.ts";
+import { shelve } from "../library/shelve.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
-import { PERSON_SESSION } from "../protocol/wire.ts";
-import {
-  type BatterySave,
-  batteries,
-  machines as machineRecords,
-  plays,
-  type Run,
-  roms,
-  runs,
-} from "../storage/records.ts";
+import type { BatterySave, Run } from "../storage/records.ts";
 import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
 
 export const romSource = {
@@ -43,30 +37,33 @@ export async function readRomFile(
   return files.read(args.path ?? "");
 }
 
-async function readLibraryRom(wanted: string): Promise<NamedFile & { platform: string }> {
-  const { game, revision } = await findInLibrary(wanted);
-  const stored = await roms.get(revision.sha1);
-  if (!stored)
-    throw new CallError(`The library has lost the ROM of "${game.title}". Load it again from its file.`, 404);
-  return { name: revision.name, bytes: stored.bytes, platform: game.platform };
+/** Of two games that hold the same ROM, the one on the session's machine is meant. */
+export function findGame({ machines }: RoomContext, wanted: string): Promise<Found> {
+  const loaded = machines.list().find(({ bound }) => bound)?.game;
+  return findInLibrary(wanted, (found) => found.find(({ game }) => game.id === loaded));
 }
 
 async function chooseBattery(
   files: Files,
   game: string,
+  rom: IdentifiedRom,
   args: { saveRam?: string; blankSave: boolean },
 ): Promise<{ save?: BatterySave; notes: string[] }> {
   if (args.saveRam === undefined) {
-    const save = args.blankSave ? undefined : await batteries.get(game);
+    const save = args.blankSave ? undefined : await currentSave(game);
     return {
       save,
       notes: save ? ['Started with the game\'s stored battery save; "blankSave" starts without it.'] : [],
     };
   }
   if (args.blankSave) throw new CallError('Give "saveRam" or "blankSave", not both.');
-  const { bytes, name } = await files.read(args.saveRam);
-  if (bytes.length === 0) throw new CallError(`The battery save "${name}" is empty.`);
-  return { save: { bytes, clock: BOOT_TIME }, notes: [] };
+  const { unwrapSaveFile } = await import("../saves/save-file.ts");
+  const { bytes, notes, realTime } = await unwrapSaveFile(
+    rom.platform,
+    await files.read(args.saveRam),
+    rom.bytes,
+  );
+  return { save: { bytes, clock: BOOT_TIME, realTime }, notes };
 }
 
 async function symbolsBeside(
@@ -80,40 +77,34 @@ async function symbolsBeside(
   return loadBeside(context, run, romPath, new Cartridge(platform, bytes));
 }
 
-async function resume(
-  { batch, machines, session }: RoomContext,
-  args: Record<string, unknown>,
+const FOR_A_POWER_ON = [
+  "path",
+  "base64",
+  "platform",
+  "entry",
+  "patches",
+  "saveRam",
+  "blankSave",
+  "coreOptions",
+];
+
+async function goOn(
+  context: RoomContext,
+  args: Record<string, unknown> & { rom?: string; run?: string; resume: boolean },
 ): Promise<Answer> {
   const isGiven = (name: string) =>
     args[name] !== undefined && args[name] !== false && String(args[name]) !== "";
-  const stray = [
-    "path",
-    "base64",
-    "platform",
-    "entry",
-    "patches",
-    "saveRam",
-    "blankSave",
-    "coreOptions",
-  ].find(isGiven);
+  const stray = FOR_A_POWER_ON.find(isGiven);
+  const way = args.run === undefined ? "resume" : "run";
   if (stray)
-    throw new CallError(`"resume" goes on with a run as it was, so it takes "rom" and not "${stray}".`);
-  const { game } = await findInLibrary(String(args.rom));
-  const stored = await runs.get((await lastPlay(game.id))?.run ?? "");
-  if (!stored) throw new CallError(`"${game.title}" has not been played yet. Leave out "resume".`, 404);
-  // Two machines cannot write one journal.
-  const isTaken = (await machineRecords.values()).some(({ run }) => run === stored.id);
-  // Nor may an agent move the place where the person stopped.
-  const isPersons = session !== PERSON_SESSION && (await plays.get(game.id, "person"))?.run === stored.id;
-  const run = isTaken || isPersons ? await copyRun(batch, stored) : stored;
-  await batch.commitSoFar();
-  const { platform, core, title, sha1 } = run;
-  const started = await machines.start(run);
-  const notes = [...started.notes];
-  if (sha1 !== latestRevision(game).sha1)
-    notes.push('This run is of an earlier revision. Leave out "resume" for the latest.');
-  if (run.isScratch) notes.push('This run began with "blankSave", so its battery save is not kept.');
-  return { ...started, platform, core, title, sha1, game: game.id, notes };
+    throw new CallError(`"${way}" goes on with a run as it was, so it takes "rom" and not "${stray}".`);
+  const named = args.rom === undefined ? undefined : (await findGame(context, args.rom)).game;
+  if (args.run !== undefined) {
+    const { game, run } = await findRun(args.run, named);
+    return openRun(context, game, run);
+  }
+  if (!named) throw new CallError('"resume" needs "rom", a game in the library.');
+  return resumeGame(context, named);
 }
 
 export const loadMedia: ConsoleTool = {
@@ -138,6 +129,7 @@ export const loadMedia: ConsoleTool = {
           .default(false)
           .describe("Start without the game's stored battery save, and never replace it"),
         resume: z.boolean().default(false).describe('With "rom": go on from where the game was last played'),
+        run: z.string().min(1).optional().describe("Open this run of the library's history"),
         coreOptions: z
           .record(z.string(), z.string())
           .optional()
@@ -145,20 +137,24 @@ export const loadMedia: ConsoleTool = {
       },
       async (context, args) => {
         const { batch, files, machines } = context;
+        if (args.resume || args.run !== undefined) return goOn(context, args);
         exactlyOne(args, ["path", "base64", "rom"]);
-        if (args.resume) return resume(context, args);
-        const stored = args.rom === undefined ? undefined : await readLibraryRom(args.rom);
-        const file = stored ?? (await readRomFile(files, args));
+        const stored = args.rom === undefined ? undefined : await findGame(context, args.rom);
+        const file: NamedFile & { path?: string } = stored
+          ? { name: stored.revision.name, bytes: await romOf(stored) }
+          : await readRomFile(files, args);
         const patches = await Promise.all(args.patches.map((patch) => files.read(patch)));
         const arrival = await intake(file, {
-          platform: args.platform ?? stored?.platform,
+          platform: args.platform ?? stored?.game.platform,
           entry: args.entry,
           patches,
         });
-        const { game, revision, notes } = await shelve(batch, arrival);
-        const battery = await chooseBattery(files, game.id, args);
-        const run = { ...newRun(game, revision, battery.save, args.coreOptions), isScratch: args.blankSave };
-        const beside = await symbolsBeside(context, run, "path" in file ? file.path : undefined, arrival.rom);
+        const shelved = await shelve(batch, { ...arrival, near: stored?.game.id });
+        const { game, notes } = shelved;
+        const battery = await chooseBattery(files, game.id, arrival.rom, args);
+        const fresh = newRun(shelved, context.session, battery.save, args.coreOptions);
+        const run = { ...fresh, isScratch: args.blankSave };
+        const beside = await symbolsBeside(context, run, file.path, arrival.rom);
         const started = await machines.start(run, arrival.rom.bytes);
         const { platform, core, title, sha1 } = run;
         return {
@@ -169,6 +165,7 @@ export const loadMedia: ConsoleTool = {
           title,
           sha1,
           game: game.id,
+          run: run.id,
           ...beside,
           notes: [...arrival.rom.notes, ...notes, ...battery.notes, ...started.notes, ...beside.notes],
         };

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { type Answer, type Handler, type Op, opArguments, type Shape, type Tool } from "../calls/declare.ts";
 import type { Files } from "../calls/files.ts";
+import type { Actor } from "../library/actor.ts";
 import type { Hire } from "../machine/jobs.ts";
 import type { Machine, MachineStatus } from "../machine/machine.ts";
 import type { CallControl } from "../machine/stepper.ts";
@@ -11,7 +12,7 @@ import type { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
-interface CallContext {
+interface CallContext extends Actor {
   /** Commits with the call's result, or not at all. */
   batch: Batch;
   files: Files;
@@ -19,7 +20,6 @@ interface CallContext {
   hire: Hire;
   /** The address of the page. */
   site: string;
-  session: string;
 }
 
 export interface MachineContext extends CallContext {
@@ -33,6 +33,7 @@ export interface MachineSummary {
   title: string;
   platform: string;
   game: string;
+  run: string;
   sha1: string;
   frame: number;
   state: "running" | "paused" | "parked";
@@ -44,7 +45,10 @@ export interface MachineSummary {
 /** The room's machines, as one call of one session may use them. */
 export interface SessionMachines {
   list(): MachineSummary[];
-  /** Boots a new run on the machine that the call names, the session's own, or a new one, and binds to it. */
+  /**
+   * Boots a new run on the machine that the call names, the session's own, or a new one, and binds to it. A replay
+   * takes the place of no game but another replay, unless the call names that machine.
+   */
   start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }>;
   /** Makes the next `start` or `revise` on the machine's core quicker. */
   prepare(machine: string): void;
@@ -60,6 +64,10 @@ export interface SessionMachines {
   /** Waits for the addressed machine's status to pass `test`, for `ms` at most. */
   until(test: (status: MachineStatus) => boolean, ms: number): Promise<{ machine: string; ended: boolean }>;
   unload(): Promise<{ machine: string; frame: number }>;
+  /** Parks the machines of some runs until the call ends, so that it can change what their Workers have read. */
+  suspend(isAffected: (run: Run) => boolean): Promise<void>;
+  /** Stores a run under another game or title. Its machine must be suspended. */
+  reassign(run: Run): void;
 }
 
 export interface RoomContext extends CallContext {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
 import { type PageRequest, pageOf, paging } from "../calls/paging.ts";
+import { discard } from "../library/bin.ts";
 import { describeSpan } from "../machine/meanwhile.ts";
 import { limits } from "../protocol/limits.ts";
 import { PERSON_SESSION } from "../protocol/wire.ts";
@@ -82,8 +83,13 @@ export const playtest: ConsoleTool = {
         const { journal, marks } = timeline;
         // What the agent left down would play against the person.
         for (const port of timeline.held.keys()) if (!timeline.isHeldByPerson(port)) timeline.hold(port, []);
+        const { playtest } = context.machine;
+        const { game, id: run } = timeline.run;
+        // Its notes are marks, which stay. A link may ask again, so this replaces nothing of anyone's.
+        const undo =
+          playtest?.remark && discard(context, game, { kind: "playtest", run, playtest }, context.session);
         store(context, { prompt, start: journal.position, markSerial: marks.lastSerial });
-        return { state: "open", prompt };
+        return { state: "open", prompt, undo };
       },
     ),
     status: machineOp(

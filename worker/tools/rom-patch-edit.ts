@@ -75,7 +75,8 @@ export const write = machineOp(
     palette,
     code: z.string().optional(),
   },
-  async ({ timeline, files, batch }, args) => {
+  async (context, args) => {
+    const { timeline, files } = context;
     const source = exactlyOne(args, ["hex", "text", "path", "base64", "code"]);
     const copy = await WorkingCopy.open(timeline);
     const places = new Places(copy);
@@ -84,7 +85,7 @@ export const write = machineOp(
         throw new CallError('A "code" has its own place, so leave out "offset" and "address".');
       const edits = editsOfCheat(copy, args.code);
       const written = edits.slice(0, SHOWN_PLACES).map(({ offset }) => places.describe(offset));
-      return { places: written, ...copy.replace(batch, withEdits(copy.bytes, edits)) };
+      return { places: written, ...(await copy.replace(context, withEdits(copy.bytes, edits))) };
     }
     const place = places.require(args);
     const { offset } = place;
@@ -118,7 +119,7 @@ export const write = machineOp(
       throw new CallError(`A ROM can be ${megabytes(limits.romBytes)} at most.`, 413);
     places.checkUnbroken(place, bytes.length, args.bank);
     const before = copy.bytes.subarray(offset, offset + bytes.length);
-    const { notes, ...result } = copy.replace(batch, withEdits(copy.bytes, [{ offset, bytes }]));
+    const { notes, ...result } = await copy.replace(context, withEdits(copy.bytes, [{ offset, bytes }]));
     return {
       ...places.describe(offset, place.address),
       length: bytes.length,
@@ -130,11 +131,12 @@ export const write = machineOp(
   },
 );
 
-export const revert = machineOp(romPlace, async ({ timeline, batch }, args) => {
+export const revert = machineOp(romPlace, async (context, args) => {
+  const { timeline } = context;
   const copy = await WorkingCopy.open(timeline);
   const { bytes: base } = copy.base;
   const place = new Places(copy).find(args);
-  if (!place && args.length === undefined) return copy.replace(batch, base);
+  if (!place && args.length === undefined) return copy.replace(context, base);
   if (!place || args.length === undefined)
     throw new CallError('Give a place and a "length", or neither to revert everything.');
   const { offset } = place;
@@ -147,43 +149,42 @@ export const revert = machineOp(romPlace, async ({ timeline, batch }, args) => {
       `The base ROM ends at ${formatAddress(base.length)}. To cut the working copy, give a "length" that reaches its end.`,
     );
   return copy.replace(
-    batch,
+    context,
     withEdits(copy.bytes, [{ offset, bytes: base.subarray(offset, Math.min(end, size)) }], size),
   );
 });
 
-export const apply = machineOp(
-  { path, base64, header: z.boolean().optional() },
-  async ({ timeline, files, batch }, args) => {
-    const copy = await WorkingCopy.open(timeline);
-    const patch = { name: args.path?.split(/[\\/]/).at(-1) ?? "base64", bytes: await files.receive(args) };
-    const { platform } = timeline.emulator;
-    if (args.header && !copy.layout.hasCopiers)
-      throw new CallError(`${platform.name} ROMs have no copier header. Leave "header" out.`);
-    const patched = await applyToRom(platform, copy.bytes, patch, args.header).catch((error) => {
-      if (
-        !(error instanceof CallError) ||
-        !error.message.includes("CRC-32") ||
-        equalBytes(copy.bytes, copy.base.bytes)
-      )
-        throw error;
-      throw new CallError(
-        `${error.message} The working copy has changes; op "revert" takes them back.`,
-        error.status,
-      );
-    });
-    const { notes, ...result } = copy.replace(batch, patched.bytes);
-    return { size: patched.bytes.length, ...result, notes: [...patched.notes, ...notes] };
-  },
-);
+export const apply = machineOp({ path, base64, header: z.boolean().optional() }, async (context, args) => {
+  const { timeline, files } = context;
+  const copy = await WorkingCopy.open(timeline);
+  const patch = { name: args.path?.split(/[\\/]/).at(-1) ?? "base64", bytes: await files.receive(args) };
+  const { platform } = timeline.emulator;
+  if (args.header && !copy.layout.hasCopiers)
+    throw new CallError(`${platform.name} ROMs have no copier header. Leave "header" out.`);
+  const patched = await applyToRom(platform, copy.bytes, patch, args.header).catch((error) => {
+    if (
+      !(error instanceof CallError) ||
+      !error.message.includes("CRC-32") ||
+      equalBytes(copy.bytes, copy.base.bytes)
+    )
+      throw error;
+    throw new CallError(
+      `${error.message} The working copy has changes; op "revert" takes them back.`,
+      error.status,
+    );
+  });
+  const { notes, ...result } = await copy.replace(context, patched.bytes);
+  return { size: patched.bytes.length, ...result, notes: [...patched.notes, ...notes] };
+});
 
-export const tryLive = machineOp({ copy: z.string().optional() }, async ({ timeline, batch }, args) => {
+export const tryLive = machineOp({ copy: z.string().optional() }, async (context, args) => {
+  const { timeline } = context;
   const copy = await WorkingCopy.open(timeline);
   const bytes = args.copy === undefined ? copy.bytes : await readOtherCopy(timeline.run, args.copy);
   if (![bytes, timeline.emulator.rom, copy.base.bytes].some((kept) => equalBytes(kept, copy.bytes)))
     throw new CallError(
-      'This working copy has edits of its own, which would be lost. Op "create" keeps them, and "revert" drops them.',
+      'This working copy has edits of its own. Op "revert" moves them to the bin first.',
       409,
     );
-  return copy.replace(batch, bytes);
+  return copy.replace(context, bytes);
 });

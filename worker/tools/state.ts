@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
-import { base64Bytes, overwrite, path } from "../calls/fields.ts";
+import { base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
-import { captureState, checkStateFits, NamedStates } from "../library/named-states.ts";
-import { limits } from "../protocol/limits.ts";
+import { requireOwn } from "../library/actor.ts";
+import { captureState, checkSameGame, checkStateFits, NamedStates } from "../library/named-states.ts";
+import { resetOf } from "../timeline/perform.ts";
 import { decodeState, encodeState, type SavedState } from "../timeline/state-file.ts";
 import { screenHash } from "../video/picture.ts";
 import { pngOf } from "../video/png.ts";
@@ -12,10 +13,13 @@ import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 import { screenshot } from "./running.ts";
 
 const name = z.string().min(1).max(100).describe("The state's name");
+const savedBy = z.string().optional().describe("Which machine's, among states of one name");
 const source = { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") };
 
-function statesOf({ timeline, machine }: MachineContext): NamedStates {
-  return new NamedStates(timeline.run.game, machine.name);
+const saveFiles = () => import("../saves/save-file.ts");
+
+function statesOf({ timeline, machine, session }: MachineContext): NamedStates {
+  return new NamedStates(timeline.run.game, machine.name, session);
 }
 
 function notesOnCapture({ timeline }: MachineContext): string[] | undefined {
@@ -25,13 +29,13 @@ function notesOnCapture({ timeline }: MachineContext): string[] | undefined {
   ];
 }
 
-async function load(
+function load(
   { timeline }: MachineContext,
   state: SavedState,
   file: Uint8Array,
   args: { screenshot: boolean },
-): Promise<Answer> {
-  const notes = await checkStateFits(state, timeline.run);
+): Answer {
+  const notes = checkStateFits(state, timeline.run);
   timeline.loadFile("state", file);
   const picture = timeline.picture();
   return {
@@ -49,62 +53,77 @@ export const state: ConsoleTool = {
 - list: this game's states, newest first.
 - export: the named state, or the present moment, to "path" (without one, as base64).
 - import: load a file from export, given as "path" or "base64", and keep it if "name" is given. A state of another game or core is refused.
-- exportSram, importSram: the battery save, as other emulators keep it. Most games read it at start-up, so reset after importing.`,
+- exportSram, importSram: the battery save, as other emulators keep it. Most games read it only at start-up, so import with "reset".`,
   example: { op: "save", name: "before-boss" },
   ops: {
     save: machineOp({ name }, async (context, args) => {
       const saved = captureState(context.timeline);
-      await statesOf(context).write(context.batch, args.name, saved, encodeState(saved));
-      return { saved: args.name, notes: notesOnCapture(context) };
+      const undo = await statesOf(context).write(context, args.name, saved, encodeState(saved));
+      return { saved: args.name, undo, notes: notesOnCapture(context) };
     }),
-    load: machineOp({ name, screenshot }, async (context, args) => {
-      const file = await statesOf(context).read(args.name);
-      return { loaded: args.name, ...(await load(context, decodeState(file), file, args)) };
+    load: machineOp({ name, savedBy, screenshot }, async (context, args) => {
+      const file = await statesOf(context).read(args);
+      return { loaded: args.name, ...load(context, decodeState(file), file, args) };
     }),
     list: machineOp(paging, async (context, args) => {
-      const all = (await statesOf(context).list()).map(({ name, frame, savedAt, savedBy, sha1 }) => ({
-        name,
-        frame,
-        savedAt: new Date(savedAt).toISOString(),
-        savedBy,
-        otherRevision: sha1 === context.timeline.run.sha1 ? undefined : sha1,
-      }));
+      const all = (await statesOf(context).list()).map(
+        ([{ name, frame, savedAt, savedBy, sha1 }, ...others]) => ({
+          name,
+          frame,
+          savedAt: new Date(savedAt).toISOString(),
+          savedBy,
+          alsoSavedBy: others.length > 0 ? others.map((other) => other.savedBy) : undefined,
+          otherRevision: sha1 === context.timeline.run.sha1 ? undefined : sha1,
+        }),
+      );
       const { items, position } = pageOf(all, args);
       return { ...position, states: items };
     }),
-    delete: machineOp({ name }, async (context, args) => {
-      await statesOf(context).delete(context.batch, args.name);
-      return { deleted: args.name };
+    delete: machineOp({ name, savedBy }, async (context, args) => {
+      return { deleted: args.name, undo: await statesOf(context).delete(context, args) };
     }),
-    export: machineOp({ name: name.optional(), path: source.path, overwrite }, async (context, args) => {
-      const file =
-        args.name === undefined
-          ? encodeState(captureState(context.timeline))
-          : await statesOf(context).read(args.name);
-      const notes = args.name === undefined ? notesOnCapture(context) : undefined;
-      return { ...(await context.files.deliver(args.path, file)), notes };
-    }),
+    export: machineOp(
+      { name: name.optional(), savedBy, path: source.path, overwrite },
+      async (context, args) => {
+        const file =
+          args.name === undefined
+            ? encodeState(captureState(context.timeline))
+            : await statesOf(context).read({ ...args, name: args.name });
+        const notes = args.name === undefined ? notesOnCapture(context) : undefined;
+        return { ...(await context.files.deliver(args.path, file)), notes };
+      },
+    ),
     import: machineOp({ ...source, name: name.optional(), screenshot }, async (context, args) => {
       const file = await context.files.receive(args);
       const imported = decodeState(file);
-      const answer = await load(context, imported, file, args);
-      if (args.name !== undefined) await statesOf(context).write(context.batch, args.name, imported, file);
-      return { imported: true, saved: args.name, ...answer };
+      await checkSameGame(imported, context.timeline.run);
+      const answer = load(context, imported, file, args);
+      const undo = args.name && (await statesOf(context).write(context, args.name, imported, file));
+      return { imported: true, saved: args.name, undo, ...answer };
     }),
-    exportSram: machineOp({ path: source.path, overwrite }, ({ timeline, files }, args) => {
-      const save = timeline.emulator.readBattery();
+    exportSram: machineOp({ path: source.path, overwrite }, async ({ timeline, files }, args) => {
+      const save = (await saveFiles()).exportedSave(timeline);
       if (save.length === 0)
         throw new CallError(
           'This cartridge has no battery RAM in use. To keep its progress, use op "export".',
         );
       return files.deliver(args.path, save);
     }),
-    importSram: machineOp(source, async ({ timeline, files }, args) => {
-      const save = await files.receive(args);
-      if (save.length === 0 || save.length > limits.batteryBytes) {
-        throw new CallError(`A file of ${save.length} bytes is not a battery save, so nothing was imported.`);
-      }
-      return { imported: true, size: save.length, notes: timeline.loadFile("battery", save) };
+    importSram: machineOp({ ...source, reset: z.boolean().default(false) }, async (context, args) => {
+      const { machine, timeline, files } = context;
+      const { emulator } = timeline;
+      requireOwn(context, machine.owner, `The battery save of machine ${machine.name}`);
+      exactlyOne(args, ["path", "base64"]);
+      const file = args.base64 ? { name: "base64", bytes: args.base64 } : await files.read(args.path ?? "");
+      const save = await (await saveFiles()).readSaveFile(emulator, file);
+      const notes = [...save.notes, ...timeline.loadFile("battery", save.bytes)];
+      timeline.saveWrites.imported();
+      if (args.reset) timeline.apply(resetOf(emulator, true));
+      else if (timeline.frame > 0)
+        notes.push(
+          'The running game has not read this save, and may write over it. Reset first: host op "reset".',
+        );
+      return { imported: true, size: file.bytes.length, reset: args.reset || undefined, notes };
     }),
   },
 };

@@ -3,17 +3,18 @@ import type { Answer } from "../calls/declare.ts";
 import { CallError, quote, unknownName } from "../calls/errors.ts";
 import { address, base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
+import { discard } from "../library/bin.ts";
 import { addressOn } from "../machine/scope.ts";
 import { textOf } from "../media/text.ts";
 import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
 import { limits } from "../protocol/limits.ts";
-import { definitions, loadedSymbols } from "../storage/records.ts";
+import { definitions, loadedSymbols, type Signed } from "../storage/records.ts";
 import type { Cartridge } from "../symbols/cartridge.ts";
 import { describeSymbol, formatOffset, romOffsetAt } from "../symbols/describe.ts";
 import { readStableRetro } from "../symbols/stable-retro.ts";
-import type { Place } from "../symbols/symbol-file.ts";
+import type { Place, SymbolFile } from "../symbols/symbol-file.ts";
 import type { KnownSymbol } from "../symbols/symbol-table.ts";
-import { checkDefinition } from "../symbols/variables.ts";
+import { checkDefinition, type Definition, isSameDefinition } from "../symbols/variables.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
@@ -38,6 +39,20 @@ function placeOf({ timeline }: MachineContext, given: number | string): Place {
   return { address: at, romOffset: base.romOffset + at - base.address };
 }
 
+/** Returns the id in the bin of the meaning that the name had, if that was another. */
+async function define(context: MachineContext, definition: Definition): Promise<string | undefined> {
+  const { game } = context.timeline.run;
+  const before = await definitions.get(game, definition.name);
+  if (before && isSameDefinition(before, definition)) return undefined;
+  definitions.put(context.batch, [game, definition.name], { ...definition, by: context.session });
+  return before && discard(context, game, { kind: "symbol", definition: before }, before.by);
+}
+
+function discardFile(context: MachineContext, file: Signed<SymbolFile>): string {
+  const { game, sha1 } = context.timeline.run;
+  return discard(context, game, { kind: "symbolFile", sha1, file }, file.by);
+}
+
 async function load(context: MachineContext, args: { path?: string; base64?: Uint8Array }): Promise<Answer> {
   const { timeline, batch, files } = context;
   exactlyOne(args, ["path", "base64"]);
@@ -46,28 +61,37 @@ async function load(context: MachineContext, args: { path?: string; base64?: Uin
     : await files.read(args.path ?? "", limits.symbolFileBytes);
   if (textOf(given.bytes.subarray(0, 100)).trimStart().startsWith("{")) {
     const { found, notes } = readStableRetro(given.bytes, timeline.emulator.bus);
-    for (const symbol of found) definitions.put(batch, [timeline.run.game, symbol.name], symbol);
+    for (const symbol of found) await define(context, symbol);
     return { count: found.length, notes: notes.slice(0, MAX_NOTES) };
   }
   const { keepSymbols, readWithSources } = await import("../symbols/load-symbols.ts");
   const { file, notes } = await readWithSources(files, given, await cartridgeOf(context));
-  await keepSymbols(batch, timeline.run, [file]);
-  return { file: file.name, format: file.format, count: file.labels.length, lines: file.lines.length, notes };
+  const replaced = timeline.symbols.files.find(({ name }) => name === file.name);
+  const undo = replaced && discardFile(context, replaced);
+  await keepSymbols(batch, timeline.run, [{ ...file, by: context.session }]);
+  const { labels, lines } = file;
+  return { file: file.name, format: file.format, count: labels.length, lines: lines.length, undo, notes };
 }
 
-function remove(context: MachineContext, wanted: string): void {
+/** Returns its id in the bin. */
+async function remove(context: MachineContext, wanted: string): Promise<string> {
   const { run, symbols: table } = context.timeline;
-  const kept = table.files.filter((file) => file.name !== wanted);
-  if (table.own.some((symbol) => symbol.name === wanted)) definitions.delete(context.batch, run.game, wanted);
-  else if (kept.length < table.files.length)
-    loadedSymbols.put(context.batch, [run.game, run.sha1], { files: kept });
-  else {
-    const symbol = named(context, wanted);
-    const from = table.files.find(({ labels }) => labels.includes(symbol))?.name ?? "";
-    throw new CallError(
-      `${quote(wanted)} comes from a symbol file. To forget the file, remove ${quote(from)}.`,
-    );
+  const definition = await definitions.get(run.game, wanted);
+  if (definition) {
+    definitions.delete(context.batch, run.game, wanted);
+    return discard(context, run.game, { kind: "symbol", definition }, definition.by);
   }
+  const file = table.files.find(({ name }) => name === wanted);
+  if (file) {
+    const files = table.files.filter((other) => other !== file);
+    loadedSymbols.put(context.batch, [run.game, run.sha1], { files });
+    return discardFile(context, file);
+  }
+  const symbol = named(context, wanted);
+  const from = table.files.find(({ labels }) => labels.includes(symbol))?.name ?? "";
+  throw new CallError(
+    `${quote(wanted)} comes from a symbol file. To forget the file, remove ${quote(from)}.`,
+  );
 }
 
 function resolve(context: MachineContext, args: { name?: string; address?: number | string }): Answer {
@@ -117,8 +141,8 @@ export const symbols: ConsoleTool = {
           ),
         endian: z.enum(["little", "big"]).optional().describe("Default: the CPU's"),
       },
-      (context, args) => {
-        const { timeline, batch } = context;
+      async (context, args) => {
+        const { timeline } = context;
         const symbol = checkDefinition({
           name: args.name,
           ...placeOf(context, args.address),
@@ -126,14 +150,13 @@ export const symbols: ConsoleTool = {
           endian: args.endian,
         });
         if (symbol.type) timeline.emulator.bus.spansAt(symbol.address, VALUE_TYPES[symbol.type]?.size ?? 1);
-        definitions.put(batch, [timeline.run.game, symbol.name], symbol);
-        return describe(context, symbol);
+        return { ...describe(context, symbol), undo: await define(context, symbol) };
       },
     ),
-    remove: machineOp({ name }, (context, args) => {
-      remove(context, args.name);
-      return { removed: args.name };
-    }),
+    remove: machineOp({ name }, async (context, args) => ({
+      removed: args.name,
+      undo: await remove(context, args.name),
+    })),
     load: machineOp(
       { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") },
       load,

@@ -2,9 +2,10 @@
 import * as z from "zod";
 import { CallError, quote } from "../calls/errors.ts";
 import { base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
-import { findInLibrary, type Shelved, shelve } from "../library/games.ts";
+import { type Found, findInLibrary } from "../library/games.ts";
 import { storeRecording } from "../library/imported-runs.ts";
 import { intake } from "../library/intake.ts";
+import { shelve } from "../library/shelve.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { readRunFile } from "../movies/read-run-file.ts";
 import { limits } from "../protocol/limits.ts";
@@ -26,9 +27,14 @@ function recordingOf({ timeline }: MachineContext, mark: string | undefined, isW
   return { ...recording, picture: marked?.picture ?? encodePng(timeline.picture()) };
 }
 
-async function inLibrary(wanted: string): Promise<Shelved | undefined> {
+/** Of the games that hold one ROM, it takes the one that is loaded, or else the first on the run's platform. */
+async function inLibrary(wanted: string, platform: string, loaded?: string): Promise<Found | undefined> {
+  const choose = (found: Found[]) => {
+    const fitting = found.filter(({ game }) => game.platform === platform);
+    return fitting.find(({ game }) => game.id === loaded) ?? fitting[0];
+  };
   try {
-    return { ...(await findInLibrary(wanted)), notes: [] };
+    return await findInLibrary(wanted, choose);
   } catch (error) {
     if (error instanceof CallError && error.status === 404) return undefined;
     throw error;
@@ -39,15 +45,16 @@ async function romFor(
   { batch, files, machines }: RoomContext,
   recording: Recording,
   wanted: string | undefined,
-): Promise<Shelved> {
+): Promise<Found> {
+  const loaded = machines.list().find(({ bound }) => bound);
+  const find = (name: string) => inLibrary(name, recording.platform, loaded?.game);
   const add = async (file: NamedFile) => shelve(batch, await intake(file, { platform: recording.platform }));
-  if (wanted !== undefined) return (await inLibrary(wanted)) ?? add(await files.read(wanted));
+  if (wanted !== undefined) return (await find(wanted)) ?? add(await files.read(wanted));
   if (recording.rom) return add(recording.rom);
   // A movie does not say which ROM it is for in a way that the library knows.
-  const current = recording.coreVersion === "" ? machines.list().find(({ bound }) => bound)?.sha1 : undefined;
+  const current = recording.coreVersion === "" ? loaded?.sha1 : undefined;
   const found =
-    (await inLibrary(recording.sha1 || "?")) ??
-    (current === undefined ? undefined : await inLibrary(current));
+    (await find(recording.sha1 || "?")) ?? (current === undefined ? undefined : await find(current));
   if (found) return found;
   const hash = recording.sha1 && `, SHA-1 ${recording.sha1}`;
   throw new CallError(
@@ -109,7 +116,7 @@ export const transferOps: Record<string, ConsoleOp> = {
         : await readRunFile({ name: args.path ?? "run", bytes: await context.files.receive(args) });
       const { recording } = read;
       const shelved = await romFor(context, recording, args.rom);
-      const { run, notes } = storeRecording(context.batch, recording, shelved);
+      const { run, notes } = storeRecording(context.batch, recording, shelved, context.session);
       await context.batch.commitSoFar();
       await context.machines.start(run);
       const target = { ...recording.head.position, screenshot: args.screenshot, timeBudget: args.timeBudget };
@@ -122,6 +129,8 @@ export const transferOps: Record<string, ConsoleOp> = {
         title: run.title,
         platform: run.platform,
         sha1: run.sha1,
+        game: run.game,
+        run: run.id,
         marks,
         notes: [...read.notes, ...notes],
       };

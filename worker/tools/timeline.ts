@@ -1,12 +1,14 @@
 import { CallError } from "../calls/errors.ts";
 import { exactlyOne, integer } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
+import { discard } from "../library/bin.ts";
 import { Stepper } from "../machine/stepper.ts";
 import { limits } from "../protocol/limits.ts";
+import type { Mark } from "../storage/records.ts";
 import type { Journal, Position } from "../timeline/journal.ts";
 import { screenHash } from "../video/picture.ts";
 import { encodePng, pngOf } from "../video/png.ts";
-import { type ConsoleTool, machineOp } from "./ops.ts";
+import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 import { noteText } from "./playtest.ts";
 import { screenshot, timeBudget } from "./running.ts";
 import { frameNumber, reviewOps } from "./timeline-review.ts";
@@ -32,6 +34,11 @@ function positionOf(
   if (index < first.index || index > last.index)
     throw new CallError(`At frame ${frame} "index" is from ${first.index} to ${last.index}.`);
   return { branch, frame, index };
+}
+
+function discardMark(context: MachineContext, mark: Mark): string {
+  const { game, id: run } = context.timeline.run;
+  return discard(context, game, { kind: "mark", run, mark }, mark.by);
 }
 
 export const timeline: ConsoleTool = {
@@ -118,19 +125,21 @@ chart and clip replay the span, and leave the machine where it is.`,
         };
       },
     ),
-    mark: machineOp(
-      { name: markName.optional(), note: noteText.default("") },
-      ({ timeline, batch, session }, { name, note }) => {
-        const { position } = timeline.journal;
-        const [mark] = timeline.marks.add(batch, [
-          { name, note, position, by: session, picture: encodePng(timeline.picture()) },
-        ]);
-        return { mark: mark?.name, branch: position.branch };
-      },
-    ),
-    unmark: machineOp({ mark: markName }, ({ timeline, batch }, { mark }) => {
-      timeline.marks.remove(batch, mark);
-      return { removed: mark };
+    mark: machineOp({ name: markName.optional(), note: noteText.default("") }, (context, { name, note }) => {
+      const { timeline, batch, session } = context;
+      const { position } = timeline.journal;
+      const replaced = timeline.marks.all.find((other) => other.name === name);
+      const undo = replaced && discardMark(context, replaced);
+      const [mark] = timeline.marks.add(batch, [
+        { name, note, position, by: session, picture: encodePng(timeline.picture()) },
+      ]);
+      return { mark: mark?.name, branch: position.branch, undo };
+    }),
+    unmark: machineOp({ mark: markName }, (context, { mark }) => {
+      const { marks } = context.timeline;
+      const undo = discardMark(context, marks.named(mark));
+      marks.remove(context.batch, mark);
+      return { removed: mark, undo };
     }),
     branches: machineOp(paging, ({ timeline: { journal } }, args) => {
       const all = journal.head.branches.map(({ parent, start, end }, branch) => ({

@@ -67,11 +67,16 @@ async function viewOf(machine: Machine, request: ViewRequest): Promise<Shown> {
 /** It waits its turn among the calls, as a look may replay a frame. */
 export async function showGraphics(machine: Machine, request: ViewRequest): Promise<Shown> {
   let shown: Shown | undefined;
-  const { outcome } = await machine.transact({ id: "graphics", session: PERSON_SESSION }, async () => {
-    // A view that cannot be drawn is no sign that the core has crashed.
-    shown = await viewOf(machine, request).catch((error) => Promise.reject(new CallError(messageOf(error))));
-    return {};
-  });
+  const { outcome } = await machine.transact(
+    { id: "graphics", session: PERSON_SESSION, role: "owner" },
+    async () => {
+      // A view that cannot be drawn is no sign that the core has crashed.
+      shown = await viewOf(machine, request).catch((error) =>
+        Promise.reject(new CallError(messageOf(error))),
+      );
+      return {};
+    },
+  );
   answerOf(outcome);
   return shown as Shown;
 }

@@ -1,0 +1,172 @@
+/** Brings back a save from a game's history, or an item of the bin. Whatever has taken its place goes to the bin in turn. */
+import { CallError, quote } from "../calls/errors.ts";
+import { withEdits } from "../patching/differences.ts";
+import { readStoredCopy, storeCopy } from "../patching/stored-copies.ts";
+import {
+  binContents,
+  type Discarded,
+  definitions,
+  type Game,
+  games,
+  heads,
+  loadedSymbols,
+  marks,
+  playtests,
+  roms,
+  runs,
+  saves,
+  states,
+} from "../storage/records.ts";
+import type { RoomContext } from "../tools/ops.ts";
+import { requireOwn } from "./actor.ts";
+import { type Binned, binOf, discard, KIND_NAMES, takeOut } from "./bin.ts";
+import { addCheats } from "./cheat-lists.ts";
+import { hasRevision } from "./games.ts";
+import { discardState, putState } from "./named-states.ts";
+import { makeCurrent } from "./saves.ts";
+
+export type Recovered = {
+  recovered: Discarded["kind"] | "save";
+  name?: string;
+  game: string;
+  /** The run that it is, or is part of. */
+  run?: string | undefined;
+  /** The id of what it took the place of. */
+  undo?: string | undefined;
+  notes?: string[];
+};
+
+type PutBack = Pick<Recovered, "run" | "undo" | "notes">;
+
+async function requireGame(id: string): Promise<Game> {
+  const game = await games.get(id);
+  if (game) return game;
+  const removed = (await binOf(id)).find(({ kind }) => kind === "game");
+  throw new CallError(`Its game is in the bin. Recover that first, with "id": "${removed?.id}".`, 409);
+}
+
+async function suspendRun({ machines }: RoomContext, id: string) {
+  const run = await runs.get(id);
+  if (!run) throw new CallError("The run that it belongs to has been removed. Recover that first.", 409);
+  await machines.suspend((other) => other.id === id);
+  return run;
+}
+
+/** Marks follow their run from build to build. */
+async function latestBuildOf(run: string): Promise<string> {
+  const next = (await heads.get(run))?.carriedTo;
+  return next !== undefined && (await runs.get(next)) ? latestBuildOf(next) : run;
+}
+
+async function putBackInRun(
+  context: RoomContext,
+  game: string,
+  content: Extract<Discarded, { run: string }>,
+): Promise<PutBack> {
+  const { batch } = context;
+  const run = await suspendRun(
+    context,
+    content.kind === "romEdits" ? content.run : await latestBuildOf(content.run),
+  );
+  if (content.kind === "mark") {
+    const mark = await marks.get(run.id, content.mark.name);
+    marks.put(batch, [run.id, content.mark.name], content.mark);
+    return {
+      run: run.id,
+      undo: mark && discard(context, game, { kind: "mark", run: run.id, mark }, mark.by),
+    };
+  }
+  if (content.kind === "playtest") {
+    const playtest = await playtests.get(run.id);
+    playtests.put(batch, [run.id], content.playtest);
+    return {
+      run: run.id,
+      undo: playtest && discard(context, game, { kind: "playtest", run: run.id, playtest }, undefined),
+    };
+  }
+  const copy = await readStoredCopy(run);
+  const rom = copy?.rom ?? ((await roms.get(run.sha1))?.bytes as Uint8Array);
+  const before = copy?.bytes ?? rom;
+  const after = withEdits(before, content.edits, Math.max(content.size, before.length));
+  return { run: run.id, undo: await storeCopy(context, run, { rom, base: rom, before, after }) };
+}
+
+async function putBack(context: RoomContext, { game }: Binned, content: Discarded): Promise<PutBack> {
+  const { batch } = context;
+  if (content.kind === "game") {
+    const { revisions, platform, title } = content.game;
+    const twin = (await games.values()).find(
+      (other) => other.platform === platform && revisions.some(({ sha1 }) => hasRevision(other, sha1)),
+    );
+    games.put(
+      batch,
+      [game],
+      twin?.title === title ? { ...content.game, title: `${title} (recovered)` } : content.game,
+    );
+    return { notes: twin ? [`${quote(twin.title)} has the same ROM. The library can join the two.`] : [] };
+  }
+  const { title } = await requireGame(game);
+  switch (content.kind) {
+    case "run":
+      runs.put(batch, [content.run.id], { ...content.run, title });
+      return { run: content.run.id };
+    case "state": {
+      const present = await states.get(game, content.state.name, content.state.savedBy);
+      const undo = present && (await discardState(context, game, present));
+      putState(context, game, content.state, content.file);
+      return { undo };
+    }
+    case "cheats":
+      addCheats(batch, game, content.cheats);
+      return {};
+    case "symbol": {
+      const definition = await definitions.get(game, content.definition.name);
+      definitions.put(batch, [game, content.definition.name], content.definition);
+      return { undo: definition && discard(context, game, { kind: "symbol", definition }, definition.by) };
+    }
+    case "symbolFile": {
+      const { sha1 } = content;
+      const files = (await loadedSymbols.get(game, sha1))?.files ?? [];
+      const file = files.find(({ name }) => name === content.file.name);
+      loadedSymbols.put(batch, [game, sha1], {
+        files: [content.file, ...files.filter((other) => other !== file)],
+      });
+      return { undo: file && discard(context, game, { kind: "symbolFile", sha1, file }, file.by) };
+    }
+    default:
+      return putBackInRun(context, game, content);
+  }
+}
+
+async function recoverSave(context: RoomContext, key: [game: string, id: string]): Promise<Recovered> {
+  const [game] = key;
+  requireOwn(context, undefined, "The game's battery save");
+  await requireGame(game);
+  const save = await saves.get(...key);
+  const undo = save && (await makeCurrent(context.batch, game, save));
+  const isLoaded = context.machines.list().some((machine) => machine.game === game);
+  const notes = isLoaded
+    ? ["The next power-on starts from this save. Machines that are loaded keep their own."]
+    : [];
+  return { recovered: "save", game, undo, notes };
+}
+
+export async function recover(context: RoomContext, id: string): Promise<Recovered> {
+  const save = (await saves.keys()).find(([, other]) => other === id);
+  if (save) return recoverSave(context, save);
+  const item = (await binOf()).find((other) => other.id === id);
+  const content = item && (await binContents.get(item.game, id));
+  if (!item || !content) {
+    const run = await runs.get(id);
+    throw new CallError(
+      run
+        ? `That is a run, and it is in the library. Open it with loadMedia, "rom": "${run.game}" and "run": "${id}".`
+        : `No save and nothing in the bin has the id ${quote(id)}. It may be back already; op "history" lists them.`,
+      run ? 400 : 404,
+    );
+  }
+  requireOwn(context, item.by, `The removed ${KIND_NAMES[item.kind]}`);
+  const answer = await putBack(context, item, content);
+  takeOut(context.batch, item);
+  return { recovered: item.kind, name: item.name, game: item.game, ...answer };
+}

@@ -1,0 +1,164 @@
+/** Adds ROMs to the library. A game is told by its content: a name or a path alone never joins two. */
+import { basename, dirname } from "pathe";
+import { quote } from "../calls/errors.ts";
+import { sha1Hex } from "../media/hash.ts";
+import type { IdentifiedRom } from "../media/identify.ts";
+import type { Batch } from "../storage/database.ts";
+import { binItems, type Game, games, type Revision, roms } from "../storage/records.ts";
+import { type Found, hasRevision, latestRevision } from "./games.ts";
+import { rebuildLikeness } from "./likeness.ts";
+
+const GAME_ID_LENGTH = 12;
+
+export interface Arrival {
+  rom: IdentifiedRom;
+  name: string;
+  /** Absolute, with the entry where it is an archive. On the page it is the file's name. */
+  path?: string | undefined;
+  file?: Revision["file"];
+  /** The ROM that this was patched from. It joins the library too, as patches are made against it. */
+  unpatched?: Pick<Arrival, "rom" | "name" | "file"> | undefined;
+  /** The project that romtab has just built it from. */
+  project?: string | undefined;
+  /** The id of a game that it may belong to, whatever its path: the one that it was taken from, or is to replace. */
+  near?: string | undefined;
+}
+
+export interface Shelved extends Found {
+  /** Whether it became a game of its own. */
+  isNew: boolean;
+  notes: string[];
+}
+
+async function likenessTo(game: Game, { rom, path, unpatched }: Arrival): Promise<number> {
+  const lastHere = game.revisions.findLast((revision) => revision.path === path && !revision.base);
+  const newer = unpatched?.rom ?? rom;
+  for (const { sha1 } of new Set([lastHere ?? latestRevision(game), latestRevision(game)])) {
+    const stored = await roms.get(sha1);
+    const likeness = stored ? rebuildLikeness(rom.platform.clean(stored.bytes), newer) : 0;
+    if (likeness > 0) return likeness;
+  }
+  return 0;
+}
+
+async function likeliest(candidates: Game[], arrival: Arrival): Promise<Game | undefined> {
+  let best: { game?: Game; likeness: number } = { likeness: 0 };
+  for (const game of candidates) {
+    const likeness = await likenessTo(game, arrival);
+    if (likeness > best.likeness) best = { game, likeness };
+  }
+  return best.game;
+}
+
+function isAtSamePlace(game: Game, { path, near }: Arrival): boolean {
+  return game.id === near || (path !== undefined && game.paths.includes(path));
+}
+
+/** The game that a ROM is, or would become, a revision of. */
+export async function gameOf(arrival: Arrival, sha1 = sha1Hex(arrival.rom.bytes)): Promise<Game | undefined> {
+  const { rom, path, project, unpatched, near } = arrival;
+  const kin = (await games.values()).filter(({ platform }) => platform === rom.platform.id);
+  const isOfProject = (game: Game) => !!game.builds?.some((build) => build.project === project);
+  const built = kin.find(
+    (game) => project !== undefined && game.builds?.some(({ output }) => output === path),
+  );
+  if (built) return built;
+  // Two projects are two games, even while they build the same bytes, as two fresh starters do.
+  const open = kin.filter((game) => project === undefined || !game.builds?.length || isOfProject(game));
+  const nearby = open
+    .filter((game) => isOfProject(game) || isAtSamePlace(game, arrival))
+    .sort((a, b) => Number(b.id === near) - Number(a.id === near));
+  const holding = (wanted: string | undefined) =>
+    [...nearby, ...open].find((game) => hasRevision(game, wanted));
+  // A patched ROM that someone has split off stays so, unless the game that it was made from holds it too.
+  const parent = unpatched && holding(sha1Hex(unpatched.rom.bytes));
+  if (parent && (hasRevision(parent, sha1) || parent.builds)) return parent;
+  return holding(sha1) ?? parent ?? likeliest(nearby, arrival);
+}
+
+export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
+  const { rom, path, project, unpatched } = arrival;
+  const arrived = newRevision(arrival);
+  const { sha1 } = arrived;
+  const parent = unpatched && newRevision({ ...unpatched, path });
+  const [all, known] = await Promise.all([games.values(), gameOf(arrival, sha1)]);
+  const stored = known?.revisions.find((revision) => revision.sha1 === sha1);
+  const shelvedParent = all
+    .flatMap(({ revisions }) => revisions)
+    .find((other) => other.sha1 === parent?.sha1);
+  const root = shelvedParent?.base ?? parent?.sha1;
+  const revision = {
+    ...(stored ?? arrived),
+    path: path ?? stored?.path,
+    ...(root !== undefined && root !== sha1 && { base: root }),
+  };
+  const newParents = parent && !shelvedParent && parent.sha1 !== sha1 ? [parent] : [];
+  if (unpatched)
+    for (const added of newParents) roms.put(batch, [added.sha1], { bytes: unpatched.rom.bytes });
+
+  const before = known ?? (await newGame(all, rom.platform.id, titleOf(arrival), arrived));
+  const game: Game = {
+    ...before,
+    paths: path === undefined ? before.paths : [...before.paths.filter((other) => other !== path), path],
+    revisions: [...newParents, ...before.revisions.filter((other) => other !== stored), revision],
+  };
+  if (project !== undefined && path !== undefined)
+    game.builds = [
+      ...(before.builds ?? []).filter(({ output }) => output !== path),
+      { project, output: path },
+    ];
+  games.put(batch, [game.id], game);
+  if (!stored) roms.put(batch, [sha1], { bytes: rom.bytes });
+  if (known) return { game, revision, isNew: false, notes: stored ? [] : [revisionNote(game)] };
+  return { game, revision, isNew: true, notes: apartNotes(all, game, arrival) };
+}
+
+function revisionNote({ title }: Game): string {
+  return `This is a new revision of ${quote(title)}, and shares its states and battery save.`;
+}
+
+/** For a new game that someone might have taken for one that the library has. */
+function apartNotes(all: Game[], game: Game, arrival: Arrival): string[] {
+  const other = all.findLast((other) => other.platform === game.platform && isAtSamePlace(other, arrival));
+  if (!other) return [];
+  return [
+    `This is not a rebuild of ${quote(other.title)}, which was here before, so it is a game of its own, ${quote(game.title)}. The library can join the two.`,
+  ];
+}
+
+function newRevision({ rom, name, file, path }: Arrival): Revision {
+  const { extension, bytes } = rom;
+  return {
+    sha1: sha1Hex(bytes),
+    name,
+    extension,
+    size: bytes.length,
+    addedAt: Date.now(),
+    path,
+    ...(file && { file }),
+  };
+}
+
+export function titleOf({ rom, name }: { rom: { title?: string }; name: string }): string {
+  return rom.title || name.replace(/(?<=.)\.[^.]*$/, "");
+}
+
+/** An id that no game has, in the library or in its bin. */
+export async function freeGameId(sha1: string, taken: string[]): Promise<string> {
+  const used = new Set([...taken, ...(await binItems.keys()).map(([game]) => game)]);
+  const stem = sha1.slice(0, GAME_ID_LENGTH);
+  let id = stem;
+  for (let count = 2; used.has(id); count++) id = `${stem}-${count}`;
+  return id;
+}
+
+/** With no revisions yet. A title that is taken gets its file's folder, or else a number. */
+export async function newGame(all: Game[], platform: string, title: string, first: Revision): Promise<Game> {
+  const isTaken = (wanted: string) =>
+    all.some((game) => game.platform === platform && game.title.toLowerCase() === wanted.toLowerCase());
+  const folder = basename(dirname(first.path ?? ""));
+  let free = isTaken(title) && !["", "."].includes(folder) ? `${title} (${folder})` : title;
+  for (let count = 2; isTaken(free); count++) free = `${title} (${count})`;
+  const taken = all.map(({ id }) => id);
+  return { id: await freeGameId(first.sha1, taken), title: free, platform, paths: [], revisions: [] };
+}
