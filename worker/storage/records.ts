@@ -151,6 +151,8 @@ export interface Breakpoint {
   condition?: string | undefined;
   /** Keeps one on a label to that label's bank. */
   romOffset?: number | undefined;
+  /** The session that set it. */
+  by?: string | undefined;
 }
 
 /** Where a session last saw a run. */
@@ -258,7 +260,7 @@ export const workingCopies = new Table<[run: string], StoredCopy>("workingCopy")
 export const searches = new Table<[run: string], Search>("search");
 export const memorySnapshots = new Table<
   [run: string, name: string],
-  { frame: number; areas: { name: string; offset: number; bytes: Uint8Array }[] }
+  Signed<{ frame: number; areas: { name: string; offset: number; bytes: Uint8Array }[] }>
 >("memorySnapshot");
 
 export const machines = new Table<[name: string], MachineRecord>("machine");

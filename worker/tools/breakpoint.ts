@@ -3,6 +3,7 @@ import { CallError } from "../calls/errors.ts";
 import { integer } from "../calls/fields.ts";
 import type { Hit } from "../debugger/breakpoints.ts";
 import type { Moment } from "../debugger/debugger.ts";
+import { requireOwn } from "../library/actor.ts";
 import { limits } from "../protocol/limits.ts";
 import { type Breakpoint, breakpoints } from "../storage/records.ts";
 import { pngOf } from "../video/png.ts";
@@ -71,6 +72,7 @@ export const breakpoint: ConsoleTool = {
           length,
           condition: args.condition,
           romOffset,
+          by: context.session,
         };
         // Arming it now refuses one that could never be hit.
         context.watchBreakpoints(
@@ -90,9 +92,9 @@ export const breakpoint: ConsoleTool = {
           .describe("Default: all"),
       },
       async (context, { id }) => {
-        const removed = (await stored(context))
-          .map((known) => known.id)
-          .filter((known) => id === undefined || known === id);
+        const chosen = (await stored(context)).filter((known) => id === undefined || known.id === id);
+        for (const known of chosen) requireOwn(context, known.by, `Breakpoint ${known.id}`);
+        const removed = chosen.map((known) => known.id);
         if (id !== undefined && removed.length === 0)
           throw new CallError(`There is no breakpoint ${id}. op "list" gives them.`, 404);
         for (const known of removed) breakpoints.delete(context.batch, context.timeline.run.id, known);

@@ -2,9 +2,10 @@
 import { hex } from "@scure/base";
 import * as z from "zod";
 import type { Answer } from "../calls/declare.ts";
-import { CallError, unknownName } from "../calls/errors.ts";
+import { CallError, quote, unknownName } from "../calls/errors.ts";
 import { integer } from "../calls/fields.ts";
 import { type PageRequest, pageFrom, pageOf, paging } from "../calls/paging.ts";
+import { requireOwn } from "../library/actor.ts";
 import { copyAreas, describePlace } from "../memory/areas.ts";
 import { type Bus, readSpan } from "../memory/bus.ts";
 import { diffBytes } from "../memory/diff.ts";
@@ -87,9 +88,12 @@ export const searchOps: Record<string, ConsoleOp> = {
     const search = await storedSearch(context);
     return report(context.timeline.emulator.bus, search, args);
   }),
-  snapshot: machineOp({ ...placeArguments, name }, ({ timeline, batch }, args) => {
+  snapshot: machineOp({ ...placeArguments, name }, async (context, args) => {
+    const { timeline, batch, session } = context;
+    const before = await memorySnapshots.get(timeline.run.id, args.name);
+    if (before) requireOwn(context, before.by, `The snapshot ${quote(args.name)}`);
     const areas = copyAreas(timeline.emulator.bus, optionalPlace(timeline, args), args.length);
-    memorySnapshots.put(batch, [timeline.run.id, args.name], { frame: timeline.frame, areas });
+    memorySnapshots.put(batch, [timeline.run.id, args.name], { frame: timeline.frame, areas, by: session });
     return { snapshot: args.name, length: areas.reduce((sum, { bytes }) => sum + bytes.length, 0) };
   }),
   diff: machineOp({ name, ...paging }, async ({ timeline }, args) => {
