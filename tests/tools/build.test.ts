@@ -106,6 +106,33 @@ test("a starter is built, broken, mended and edited in place", async () => {
   expect(watchCalls).toHaveLength(1);
 });
 
+test("two starters in two folders are two games, however either is rewritten", async () => {
+  const { folder, call } = setUp();
+  const games = [];
+  for (const path of ["one", "two"]) {
+    await call("build", { op: "scaffold", platform: "nes", path });
+    games.push(await call("build", { op: "run", path }));
+    expect((await call("state", { op: "list" })).states).toEqual([]);
+    await call("state", { op: "save", name: path });
+  }
+  expect(games[1].sha1).toBe(games[0].sha1);
+  expect(games.map(({ title }) => title)).toEqual(["game", "game (two)"]);
+  expect((await call("loadMedia", { path: games[1].rom })).game).toBe(games[1].game);
+  save(join(folder, "one/Makefile"), `game.nes: FORCE\n\tcp ${probePath("nes")} $@\nFORCE:\n`);
+  expect((await call("build", { op: "run", path: "one" })).game).toBe(games[0].game);
+  expect((await call("state", { op: "list" })).states).toMatchObject([{ name: "one" }]);
+});
+
+test("another game copied over a watched ROM starts from power-on, as a game of its own", async () => {
+  const { folder, call, watchCalls } = setUp();
+  save(join(folder, "game.nes"), variant(1));
+  const { game } = await call("build", { op: "watch", path: "game.nes" });
+  await call("frame", { op: "step", frames: 10 });
+  save(join(folder, "game.nes"), readFileSync(join(ROOT, "public/demo/demo.nes")));
+  await expect.poll(() => watchCalls.length, SOON).toBe(1);
+  expect(await call("host")).toMatchObject({ frame: 0, game: expect.not.stringMatching(game) });
+});
+
 test("a wrong checksum is mended on disk and in the machine", async () => {
   const { folder, call } = setUp();
   const good = probeRom("gb");
