@@ -10,11 +10,20 @@ import { folderOf, openStored, recordsOf } from "./open.ts";
 const tab = useRoom();
 const FORMATS = Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1);
 
+/** The Game Boy's exported save ends with the time of its export. */
+function withoutDate(answers) {
+  const undated = ({ base64, ...rest }) => ({
+    ...rest,
+    save: Buffer.from(base64, "base64").subarray(0, -8).toString("hex"),
+  });
+  return { ...answers, library: answers.library.map((answer) => (answer.base64 ? undated(answer) : answer)) };
+}
+
 test.each(FORMATS)(
   "a library, a backup and the files of format %i give the answers that they gave",
   async (format) => {
     const answers = JSON.parse(readFileSync(join(folderOf(format), "answers.json"), "utf8"));
-    expect(await openStored(tab, format)).toMatchObject(answers);
+    expect(withoutDate(await openStored(tab, format))).toMatchObject(withoutDate(answers));
   },
 );
 

@@ -1,5 +1,5 @@
 /** Adds ROMs to the library. A game is told by its content: a name or a path alone never joins two. */
-import { basename, dirname } from "pathe";
+import { dirname } from "pathe";
 import { quote } from "../calls/errors.ts";
 import { sha1Hex } from "../media/hash.ts";
 import type { IdentifiedRom } from "../media/identify.ts";
@@ -9,6 +9,8 @@ import { type Found, hasRevision, latestRevision } from "./games.ts";
 import { rebuildLikeness } from "./likeness.ts";
 
 const GAME_ID_LENGTH = 12;
+/** Folders whose names say nothing of which game is in them. */
+const PLAIN_FOLDER = /^(\.?|build|out|bin|obj|dist|release|debug|roms?)$/i;
 
 export interface Arrival {
   rom: IdentifiedRom;
@@ -156,8 +158,10 @@ export async function freeGameId(sha1: string, taken: string[]): Promise<string>
 export async function newGame(all: Game[], platform: string, title: string, first: Revision): Promise<Game> {
   const isTaken = (wanted: string) =>
     all.some((game) => game.platform === platform && game.title.toLowerCase() === wanted.toLowerCase());
-  const folder = basename(dirname(first.path ?? ""));
-  let free = isTaken(title) && !["", "."].includes(folder) ? `${title} (${folder})` : title;
+  const folder = dirname(first.path ?? "")
+    .split("/")
+    .findLast((name) => !PLAIN_FOLDER.test(name));
+  let free = isTaken(title) && folder ? `${title} (${folder})` : title;
   for (let count = 2; isTaken(free); count++) free = `${title} (${count})`;
   const taken = all.map(({ id }) => id);
   return { id: await freeGameId(first.sha1, taken), title: free, platform, paths: [], revisions: [] };
