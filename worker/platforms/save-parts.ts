@@ -12,7 +12,7 @@ const MARK = "romtab-extra";
 const TRAILER_SIZE = 4 + MARK.length;
 
 export function joinSave(main: Uint8Array, extra: Uint8Array): Uint8Array {
-  return concatBytes(main, extra, new Uint8Array(Uint32Array.of(extra.length).buffer), utf8ToBytes(MARK));
+  return concatBytes(main, extra, littleEndian(extra.length), utf8ToBytes(MARK));
 }
 
 export function splitSave(save: Uint8Array): { main: Uint8Array; extra?: Uint8Array } {
@@ -24,4 +24,9 @@ export function splitSave(save: Uint8Array): { main: Uint8Array; extra?: Uint8Ar
 
 export function hasExtra(save: Uint8Array): boolean {
   return splitSave(save).extra !== undefined;
+}
+
+/** 32 bits each. */
+export function littleEndian(...words: number[]): Uint8Array {
+  return new Uint8Array(Uint32Array.from(words).buffer);
 }

@@ -1,5 +1,6 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { describe, expect, test } from "vitest";
+import { ascii, cartridge, disk, SEEN } from "../../../tests/support/c64-media.ts";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
 import { isFull, slowTest } from "../../../tests/support/tier.ts";
 import { stepsToType } from "../../machine/input-steps.ts";
@@ -10,11 +11,9 @@ import { c64 } from "./index.ts";
 const probe = await readBytes(new URL("../../../tests/probes/c64/probe.prg", import.meta.url));
 const SIGNATURE = 0x12;
 const BANKING = 0x1b;
-const SEEN = 0x1c;
 const PROMPT_FRAMES = 170;
 const SLOW = { timeout: 60_000 };
 
-const ascii = (text) => Uint8Array.from(text, (letter) => letter.charCodeAt(0));
 const ram = (emulator) => emulator.bus.region("ram").bytes;
 const peek = (emulator, addresses) => addresses.map((address) => emulator.bus.readByte(address));
 const isRunning = (emulator) => peek(emulator, [SIGNATURE, SIGNATURE + 1]).join() === "52,18";
@@ -38,24 +37,6 @@ function screenText(emulator) {
   return String.fromCharCode(...codes.map((code) => (code < 32 ? code + 64 : code)));
 }
 
-/** One file, on track 17. Only track 19 is marked as free. */
-function disk(program) {
-  const image = new Uint8Array(174848);
-  const blocks = Math.ceil(program.length / 254);
-  for (let block = 0; block < blocks; block++) {
-    const data = program.subarray(block * 254, (block + 1) * 254);
-    image.set(
-      [...(block + 1 < blocks ? [17, block + 1] : [0, data.length + 1]), ...data],
-      0x15000 + block * 256,
-    );
-  }
-  image.set([18, 1, 0x41], 0x16500);
-  image.set([19, 0xff, 0xff, 0x07], 0x16500 + 19 * 4);
-  image.set(ascii(`${"TEST DISK".padEnd(18, "\xa0")}01\xa02A`), 0x16590);
-  image.set([0, 0xff, 0x82, 17, 0, ...ascii("GAME".padEnd(16, "\xa0"))], 0x16600);
-  return image;
-}
-
 function tape(programs, falseEnd) {
   const header = new Uint8Array(0x40 + programs.length * 32);
   const view = new DataView(header.buffer);
@@ -71,23 +52,6 @@ function tape(programs, falseEnd) {
     offset += length - 2;
   }
   return concatBytes(header, ...programs.map((program) => program.subarray(2)));
-}
-
-/** Each chip is filled with its own number. All run the same code, which selects `bank` and copies three bytes. */
-function cartridge(hardware, [exrom, game], chips, bank = 0) {
-  const base = exrom ? 0xe0 : 0x80;
-  const copy = [0x90, 0xb0, 0xf0].flatMap((page, index) => [0xad, 0, page, 0x85, SEEN + index]);
-  const code = [0xa9, bank, 0x8d, 0, 0xde, ...copy, 0x4c, 9, base];
-  const header = new Uint8Array(0x40);
-  header.set([...ascii("C64 CARTRIDGE   "), 0, 0, 0, 0x40, 1, 0, 0, hardware, exrom, game]);
-  const packets = chips.map(([chipBank, page, pages], index) => {
-    const data = new Uint8Array(pages * 256).fill(index + 1).fill(0x80, 0x2000);
-    data.set([9, base, 9, base, 0xc3, 0xc2, 0xcd, 0x38, 0x30, ...code]);
-    data.set([9, base], 0x1ffc);
-    const packet = [...ascii("CHIP"), 0, 0, pages, 0x10, 0, 0, 0, chipBank, page, 0, pages, 0];
-    return concatBytes(Uint8Array.from(packet), data);
-  });
-  return concatBytes(header, ...packets);
 }
 
 const banks = (pages) => [0, 1, 2, 3].flatMap((bank) => pages.map((page) => [bank, page, 0x20]));

@@ -6,7 +6,8 @@ import type { CleanRom, Confidence } from "../platform.ts";
 const SECTOR_SIZE = 256;
 const USUAL_SIZE = 683 * SECTOR_SIZE;
 /** 35, 40 and 42 tracks, each without and with error codes. */
-const SIZES = [683, 768, 802].flatMap((sectors) => [sectors * SECTOR_SIZE, sectors * (SECTOR_SIZE + 1)]);
+const SECTOR_COUNTS = [683, 768, 802];
+const SIZES = SECTOR_COUNTS.flatMap((sectors) => [sectors * SECTOR_SIZE, sectors * (SECTOR_SIZE + 1)]);
 /** Track 18, sector 0: a link to the directory, the DOS version, the free-sector map and the disk's name. */
 const BAM = 0x16500;
 const FEWEST_TELLING_SECTORS = 8;
@@ -28,14 +29,23 @@ function startsLikeDisk(file: Uint8Array): boolean {
 }
 
 export function detectD64(file: Uint8Array): Confidence {
-  if (SIZES.includes(file.length)) return hasBam(file) ? "certain" : "possible";
+  if (isWholeD64(file)) return hasBam(file) ? "certain" : "possible";
   if (file.length > USUAL_SIZE) return "no";
   if (hasBam(file)) return "likely";
   return startsLikeDisk(file) ? "possible" : "no";
 }
 
+export function isWholeD64(file: Uint8Array): boolean {
+  return SIZES.includes(file.length);
+}
+
+/** Without the error codes that may follow them. */
+export function blockCountOf(disk: Uint8Array): number {
+  return SECTOR_COUNTS.findLast((count) => count * SECTOR_SIZE <= disk.length) ?? 0;
+}
+
 export function cleanD64(file: Uint8Array): CleanRom {
-  if (!SIZES.includes(file.length)) {
+  if (!isWholeD64(file)) {
     throw new CallError(`This C64 disk image is cut off: it has ${file.length} bytes, not ${USUAL_SIZE}.`);
   }
   const title = headerText(file, BAM + 0x90, 16) || undefined;

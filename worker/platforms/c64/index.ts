@@ -2,6 +2,7 @@ import { viceX64 } from "../../cores/vice-x64.ts";
 import { Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
 import type { Confidence, Platform } from "../platform.ts";
+import { battery } from "./battery.ts";
 import { cleanCrt, isCrt } from "./crt.ts";
 import { cleanD64, detectD64 } from "./d64.ts";
 import { keyboard } from "./keyboard.ts";
@@ -52,11 +53,12 @@ export const c64: Platform = {
   probes: () => import("./probes.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  battery,
   screen: { width: 384, height: 272, aspect: (384 * 0.9365) / 272 },
   limitations: [
     "A PRG starts about 150 frames after power-on, when BASIC is ready. One that is cut off inside its machine code cannot be told from a whole one.",
     'A disk runs its first file, at a real 1541\'s speed of about 30 frames a block. Core option vice_drive_true_emulation "disabled" loads at once, but breaks fast loaders.',
-    "There is one disk and no swapping. What a game writes to its disk or cartridge is lost with the power, and only exact states keep it.",
+    "There is one disk and no swapping. What a game writes to it, or to an EasyFlash or GMod2 cartridge, is its battery save. Other cartridges' flash is lost with the power.",
     "What the CIAs give when read (inputs, timers, clocks and interrupt flags), the SID's readable registers and the drive's memory are hidden. So is $D012, but the debugger gives the raster line as a register.",
     "VIC-II and SID registers show what was last written, so bit 7 of $D011 is not the raster's. Writing to one, or to $00 or $01, changes the stored byte, but the hardware may not act on it.",
     'A write to an address that shows ROM does not fall through to RAM: write to region "ram".',

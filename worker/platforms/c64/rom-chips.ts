@@ -4,7 +4,7 @@ import type { RomChip } from "../../memory/rom-chip.ts";
 import { chipsOf, isCrt } from "./crt.ts";
 
 /** VICE's `roml_banks` and `romh_banks`. */
-const [ROML_POINTER, ROMH_POINTER] = [5488380, 5488384];
+export const [ROML_POINTER, ROMH_POINTER] = [5488380, 5488384];
 const WINDOW_SIZE = 0x2000;
 const ROML = 0x8000;
 

@@ -3,18 +3,18 @@
  * SameBoy's footer: a Unix time of 64 bits, the minute of the day and the days as 16 bits each, and an alarm.
  */
 import { viewOf } from "../../media/bytes.ts";
+import { littleEndian } from "../save-parts.ts";
 
 export const CLOCK_SIZE = 8;
 export const FOOTER_SIZE = 17;
 const Footer = { STAMP: 0, MINUTES: 8, DAYS: 10 } as const;
 const DAY = 86400;
 
-const words = (...values: number[]) => new Uint8Array(Uint32Array.from(values).buffer);
 const elapsedOf = (clock: Uint8Array) => viewOf(clock).getUint32(0, true);
 
 /** `baseTime` is Gambatte's record of the time at which the clock read zero. */
 export function readClock(baseTime: Uint8Array, now: number): Uint8Array {
-  return words(now - Number(viewOf(baseTime).getBigInt64(0, true)), now);
+  return littleEndian(now - Number(viewOf(baseTime).getBigInt64(0, true)), now);
 }
 
 export function writeClock(baseTime: Uint8Array, clock: Uint8Array, now: number): void {
@@ -23,7 +23,7 @@ export function writeClock(baseTime: Uint8Array, clock: Uint8Array, now: number)
 
 /** The moment at which the clock read zero, which only the game changes. */
 export function settingOf(clock: Uint8Array): Uint8Array {
-  return words(viewOf(clock).getUint32(4, true) - elapsedOf(clock));
+  return littleEndian(viewOf(clock).getUint32(4, true) - elapsedOf(clock));
 }
 
 export function toFooter(clock: Uint8Array, now: number): Uint8Array {
@@ -38,5 +38,5 @@ export function toFooter(clock: Uint8Array, now: number): Uint8Array {
 export function fromFooter(footer: Uint8Array): Uint8Array {
   const view = viewOf(footer);
   const elapsed = view.getUint16(Footer.DAYS, true) * DAY + view.getUint16(Footer.MINUTES, true) * 60;
-  return words(elapsed, view.getUint32(Footer.STAMP, true));
+  return littleEndian(elapsed, view.getUint32(Footer.STAMP, true));
 }

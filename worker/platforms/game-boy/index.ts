@@ -42,8 +42,7 @@ function gameBoy(model: Model, name: string, hardware: string, limitation: strin
       'DIV, TIMA, IF, STAT, LY, NR52 and the serial and palette data ports are hidden, and so is wave RAM while it plays (region "wave" has it).',
       "Writing to a register or a palette changes the stored byte, but the hardware does not act on it.",
       "MMM01, MBC6, MBC7, TAMA5 and camera cartridges do not load, and there is no link cable.",
-      "An MBC3 clock runs on emulated time and goes on from where an imported save left it. An exported save is dated by the machine's clock, which starts in 2020, so other emulators add the time since.",
-      "A HuC3's clock is not part of its save file.",
+      "An MBC3's or HuC3's clock runs on emulated time, and follows real time only while a person plays their own game.",
     ],
     sheet: sheets[model],
   };

@@ -3,6 +3,7 @@
  * five latched copies, each as 32 bits, and a Unix time of 32 or 64 bits.
  */
 import { viewOf } from "../../media/bytes.ts";
+import { littleEndian } from "../save-parts.ts";
 
 export const FOOTER_SIZES = [44, 48];
 export const STAMP = 40;
@@ -20,7 +21,7 @@ export function readFooter(rtc: Uint8Array, now: number): Uint8Array {
   const dh = flags | ((days >> 8) & Dh.DAY_HIGH) | (days >= 512 ? Dh.CARRY : 0);
   const running = [elapsed % 60, (elapsed / 60) % 60, (elapsed / 3600) % 24, days & 0xff, dh].map(Math.floor);
   const latched = rtc.slice(Rtc.LATCHED).reverse();
-  return new Uint8Array(Uint32Array.of(...running, ...latched, now, 0).buffer);
+  return littleEndian(...running, ...latched, now, 0);
 }
 
 function parse(footer: Uint8Array): { elapsed: number; dh: number; latched: Uint8Array } {
@@ -43,5 +44,5 @@ export function writeFooter(rtc: Uint8Array, footer: Uint8Array, now: number): v
 export function settingOf(footer: Uint8Array): Uint8Array {
   const { elapsed, dh } = parse(footer);
   const setting = dh & Dh.HALT ? elapsed : viewOf(footer).getUint32(STAMP, true) - elapsed;
-  return new Uint8Array(Uint32Array.of(setting, dh & Dh.HALT).buffer);
+  return littleEndian(setting, dh & Dh.HALT);
 }

@@ -2,6 +2,7 @@ import { fceumm } from "../../cores/fceumm.ts";
 import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
 import type { Platform } from "../platform.ts";
+import { battery } from "./battery.ts";
 import { cleanInes, detectInes, inesLayout } from "./ines.ts";
 import { memory } from "./memory.ts";
 import { sheet } from "./sheet.ts";
@@ -40,6 +41,7 @@ export const nes: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  battery,
   hasExactStates: (rom) => MAPPERS_WITH_EXACT_STATES.includes(inesLayout(rom).mapper),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [

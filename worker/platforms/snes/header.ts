@@ -9,6 +9,7 @@ const HEADER_SIZE = 0x40;
 const TITLE_SIZE = 21;
 export const Field = {
   MAP_MODE: 0x15,
+  CHIPS: 0x16,
   ROM_SIZE: 0x17,
   COMPLEMENT: 0x1c,
   CHECKSUM: 0x1e,
@@ -27,6 +28,7 @@ const LAYOUTS = [
   { bankStart: 0x400000, modes: [0x20, 0x22] },
 ];
 export const FAST_ROM = 0x10;
+const SRTC_CHIPS = 0x55;
 const RANKS: Confidence[] = ["certain", "likely", "possible"];
 
 export interface Header {
@@ -65,6 +67,10 @@ export function findHeader(file: Uint8Array): Header | undefined {
   return bodies
     .flatMap((body) => LAYOUTS.flatMap((layout) => readHeader(body, layout) ?? []))
     .sort((a, b) => RANKS.indexOf(a.confidence) - RANKS.indexOf(b.confidence))[0];
+}
+
+export function hasSrtc(rom: Uint8Array): boolean {
+  return findHeader(rom)?.fields[Field.CHIPS] === SRTC_CHIPS;
 }
 
 export function detectSnes(file: Uint8Array): Confidence {

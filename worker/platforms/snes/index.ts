@@ -2,6 +2,7 @@ import { snes9x } from "../../cores/snes9x.ts";
 import { Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
 import type { Platform } from "../platform.ts";
+import { battery } from "./battery.ts";
 import { cleanSnes, detectSnes } from "./header.ts";
 import { memory } from "./memory.ts";
 import { sheet } from "./sheet.ts";
@@ -32,6 +33,7 @@ export const snes: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  battery,
   screen: { width: 256, height: 224, aspect: (256 * 8) / 7 / 224 },
   limitations: [
     "A write-only register shows the last byte written to it, and writing to that copy does not reach the hardware.",
@@ -40,7 +42,7 @@ export const snes: Platform = {
     "The core caches tiles, colours and sprites, so the picture may not show a write to video memory.",
     "The picture is 512 pixels wide in hi-res modes, 239 high with overscan, and twice as high when interlaced.",
     "Satellaview, Sufami Turbo and Super Game Boy software needs a BIOS and does not load.",
-    "A cartridge's clock (S-RTC or SPC7110) is not part of its save file.",
+    "A cartridge's clock (S-RTC or SPC7110) is the last 20 bytes of an exported save. Snes9x reads them only from a separate .rtc file.",
     "Snes9x fails test $01D6 of gilyon's cputest-basic.sfc.",
   ],
   sheet,
