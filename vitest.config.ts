@@ -8,7 +8,7 @@ const config = defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 2,
-    setupFiles: ["tests/support/tidy.ts"],
+    setupFiles: ["tests/support/tidy.ts", "tests/support/mame-nvram.ts"],
     // Node loads the prepared cores itself, as the browser does.
     server: { deps: { external: [/public\/cores/], inline: ["gifenc"] } },
     projects: [

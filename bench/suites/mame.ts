@@ -64,7 +64,9 @@ export async function run() {
   const folder = mkdtempSync(join(tmpdir(), "romtab-"));
   onStop(() => rmSync(folder, { recursive: true, force: true }));
   const rompath = buildSets(folder);
-  const { client, call } = await connectAgent((await startRelay(["--mame"])).url);
+  const { client, call } = await connectAgent(
+    (await startRelay(["--mame"], { env: { ROMTAB_NVRAM_DIR: join(folder, "nvram") } })).url,
+  );
   for (const { counter, ...chosen } of SYSTEMS) {
     const machine = { ...chosen, rompath, cwd: folder };
     await call("mame_launch", { ...machine, paused: true });

@@ -1,7 +1,9 @@
-import { cp, mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { resolvePath } from "../../files/paths.ts";
+import { KEPT_FOLDERS } from "../nvram/contents.ts";
+import { copyFromWorkdir, LiveNvram } from "../nvram/live-nvram.ts";
 import { checkSetup, makeWorkdir } from "../setup/checks.ts";
 import { explainFailure, type MachineArguments, mameProgram, resolveSetup, type Setup } from "../setup.ts";
 import type { MameContext } from "../tool.ts";
@@ -15,22 +17,14 @@ export interface LaunchRequest {
   stateDirectory?: string | undefined;
   bootWait: number;
   debug: boolean;
+  /** What to start from, for a MAME whose NVRAM is kept. Any other has a copy of the work directory's until it ends. */
+  nvram?: string;
 }
 
 /** `mame_launch` has its ROMs in the work directory, unless told otherwise. */
 export function liveSetup(context: MameContext, args: MachineArguments): Setup {
   const setup = resolveSetup(context, args, { rompathFrom: "workdir" });
   return { ...setup, rompath: setup.rompath ?? join(setup.workdir, "roms") };
-}
-
-/** Settings and battery RAM start as the work directory has them, but each MAME changes only its own copy. */
-async function privateFolders({ workdir }: Setup, scratch: string): Promise<string[]> {
-  const options = ["-diff_directory", join(scratch, "diff")];
-  for (const folder of ["cfg", "nvram"]) {
-    await cp(join(workdir, folder), join(scratch, folder), { recursive: true }).catch(() => {});
-    options.push(`-${folder}_directory`, join(scratch, folder));
-  }
-  return options;
 }
 
 /** Gives a MAME that is paused at power-on. */
@@ -46,11 +40,14 @@ export async function startMame(
   const stateDirectory = resolvePath(request.stateDirectory ?? "sta", workdir);
   const scratch = await mkdtemp(join(workdir, "live-"));
   let bridge: Bridge | undefined;
+  let nvram: LiveNvram | undefined;
   const cancel = () => bridge?.end(new CallError("The launch was cancelled.", 409));
   signal.addEventListener("abort", cancel);
   try {
+    if (request.nvram === undefined) await copyFromWorkdir(setup, scratch);
+    else nvram = await LiveNvram.open(setup, request.nvram);
     const program = await mameProgram(setup, [
-      ...(await privateFolders(setup, scratch)),
+      ...KEPT_FOLDERS.flatMap((name) => [`-${name}_directory`, join(nvram?.folder ?? scratch, name)]),
       ...["-state_directory", stateDirectory],
       ...["-autoboot_script", join(luaDirectory, "bridge.lua"), "-autoboot_delay", "0"],
       ...(debug ? ["-debug", "-debugger", "none"] : []),
@@ -67,12 +64,14 @@ export async function startMame(
     const description = await bridge.greeting<Description>(bootWait);
     return new LiveMame(
       bridge,
-      { session, cwd, workdir, stateDirectory, scratch, debug },
+      { session, cwd, workdir, stateDirectory, scratch, debug, nvram },
       description,
       idleMs,
     );
   } catch (error) {
     await cancel();
+    nvram?.discard();
+    await nvram?.close();
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
     throw error;
   } finally {

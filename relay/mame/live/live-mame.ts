@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { Queue } from "../../../worker/calls/queue.ts";
 import type { Picture } from "../../../worker/video/picture.ts";
+import type { LiveNvram, NvramAtEnd } from "../nvram/live-nvram.ts";
 import type { Watchable } from "../watchable.ts";
 import type { Bridge } from "./bridge.ts";
 
@@ -11,6 +12,9 @@ import type { Bridge } from "./bridge.ts";
 const FREE_SLICE_MS = 5;
 /** Real time does not hurry to make up for a longer hold-up than this. */
 const MOST_LAG_MS = 100;
+/** MAME writes its NVRAM only as it exits. One that takes longer than this to do so is stuck, and is killed. */
+const EXIT_SECONDS = 5;
+const EXIT = 'require("one-shot.ending").avoid_crash() manager.machine:exit()';
 
 export interface Description {
   system: string;
@@ -28,6 +32,7 @@ export interface Launch {
   /** This MAME's alone, inside `workdir`, and removed when it ends. */
   scratch: string;
   debug: boolean;
+  nvram: LiveNvram | undefined;
 }
 
 export interface Slice {
@@ -47,6 +52,8 @@ export class LiveMame implements Watchable {
   readonly inputs: Watchable["inputs"];
   /** Settles once MAME and its scratch directory have gone. */
   readonly ended: Promise<CallError>;
+  /** Set by then, if MAME changed its NVRAM. */
+  keptNvram: NvramAtEnd | undefined;
   lastCalled = performance.now();
   /** Whether a call is running frames. */
   isStepping = false;
@@ -56,6 +63,7 @@ export class LiveMame implements Watchable {
   readonly #frameMs: number;
   #pace: Pace = "paused";
   #isLooping = false;
+  #stopCause: CallError | undefined;
 
   constructor(
     readonly bridge: Bridge,
@@ -66,9 +74,10 @@ export class LiveMame implements Watchable {
     this.session = launch.session;
     ({ system: this.system, title: this.title, aspect: this.aspect, inputs: this.inputs } = description);
     this.#frameMs = description.frameSeconds * 1000;
-    this.ended = bridge.ended.finally(() => {
+    this.ended = bridge.ended.finally(async () => {
       this.#pace = "paused";
-      return rm(launch.scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+      this.keptNvram = await launch.nvram?.close();
+      await rm(launch.scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
     });
   }
 
@@ -82,6 +91,7 @@ export class LiveMame implements Watchable {
 
   /** One command of `lua/live/`. It goes in between the slices of whatever is running. */
   async request<Value = unknown>(command: string, params: object = {}, seconds?: number): Promise<Value> {
+    if (this.#stopCause) throw this.#stopCause;
     const before = this.frame;
     const value = await this.bridge.request<Value>(command, params, seconds);
     if (this.frame !== before) this.onChange();
@@ -133,8 +143,22 @@ export class LiveMame implements Watchable {
   }
 
   async stop(why = "The live MAME was stopped. Call mame_launch to start another."): Promise<void> {
-    await this.bridge.end(new CallError(why, 409));
+    this.#stopCause ??= new CallError(why, 409);
+    if (this.launch.nvram) await this.#exit(this.#stopCause);
+    await this.bridge.end(this.#stopCause);
     await this.ended;
+  }
+
+  async #exit(cause: CallError): Promise<void> {
+    const { bridge } = this;
+    const timer = setTimeout(() => bridge.end(cause), EXIT_SECONDS * 1000);
+    try {
+      await bridge.request("execute", { code: EXIT, seconds: EXIT_SECONDS });
+      // MAME acts on that only once it runs, and its exit fails the request.
+      for (;;) await bridge.request("run", { frames: 1, ms: FREE_SLICE_MS });
+    } catch {
+      clearTimeout(timer);
+    }
   }
 
   async #runFreely(): Promise<void> {

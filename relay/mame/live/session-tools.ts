@@ -2,6 +2,7 @@ import * as z from "zod";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { integer } from "../../../worker/calls/fields.ts";
 import { limits } from "../../../worker/protocol/limits.ts";
+import { Start } from "../nvram/live-nvram.ts";
 import { machineArguments } from "../setup.ts";
 import { type MameTool, mameTool } from "../tool.ts";
 import { seconds } from "./fields.ts";
@@ -13,7 +14,7 @@ const launch = mameTool(
   {
     name: "mame_launch",
     description:
-      'Start a headless MAME that stays up for this session\'s other mame_* tools, in place of any that it has. It is left running, unthrottled, unless "paused" holds it at power-on, from where every run is the same. Relative "rompath" and "stateDirectory" start in the work directory.',
+      'Start a headless MAME that stays up for this session\'s other mame_* tools, in place of any that it has. It is left running, unthrottled, unless "paused" holds it at power-on, from where every run with the same NVRAM is the same. Its NVRAM and DIP switches are kept for the next launch. Relative "rompath" and "stateDirectory" start in the work directory.',
     example: { system: "superman", rompath: "/games/roms", paused: true },
   },
   {
@@ -24,15 +25,28 @@ const launch = mameTool(
       .boolean()
       .default(false)
       .describe("Hold it before its first instruction; some CPUs load their reset vector only then"),
+    nvram: z
+      .string()
+      .trim()
+      .default(Start.CURRENT)
+      .describe(
+        'Or a kept one\'s id; or "blank" or "workdir" (the one-shot tools\'), which never replace the current one',
+      ),
     debug: z.boolean().default(false).describe("With the debugger, for mame_debug. It slows some drivers"),
   },
   async (context, args) => {
     const request = { ...args, setup: liveSetup(context, args) };
+    const old = context.live.find(context.session);
     const mame = await context.live.launch(context.session, (idleMs, closing) =>
       startMame({ ...context, signal: AbortSignal.any([context.signal, closing]) }, request, idleMs),
     );
     if (!args.paused) mame.setPace("unthrottled");
-    return { launched: true, workdir: mame.launch.workdir, pong: true, gamename: mame.title };
+    const { workdir, nvram } = mame.launch;
+    return {
+      ...{ launched: true, workdir, pong: true, gamename: mame.title },
+      ...(nvram?.atStart && { nvram: nvram.atStart }),
+      ...(old?.keptNvram && { previousNvram: old.keptNvram }),
+    };
   },
 );
 
@@ -52,13 +66,14 @@ const status = mameTool(
 const stop = mameTool(
   {
     name: "mame_session_stop",
-    description: "End this session's live MAME, if it has one. Saved states stay.",
+    description: "End this session's live MAME, if it has one. Saved states and its NVRAM stay.",
     example: {},
   },
   {},
   async ({ live, session }) => {
+    const mame = live.find(session);
     await live.stop(session);
-    return { stopped: true };
+    return { stopped: true, ...(mame?.keptNvram && { nvram: mame.keptNvram }) };
   },
 );
 

@@ -51,8 +51,7 @@ export class LiveSessions {
       }
       this.#starting.add(session);
       try {
-        const mame = await start(idleMs, this.#closing.signal);
-        await this.#remove(session, "The live MAME was replaced by mame_launch.");
+        const mame = await this.#replace(session, () => start(idleMs, this.#closing.signal));
         this.#live.set(session, mame);
         mame.onChange = () => this.find(session) === mame && listener.changed(mame);
         void mame.ended.then((cause) => this.#lost(mame, cause));
@@ -64,8 +63,8 @@ export class LiveSessions {
     });
   }
 
-  stop(session: string): Promise<void> {
-    return this.#changes.run(session, () => this.#remove(session));
+  async stop(session: string): Promise<void> {
+    await this.#changes.run(session, () => this.#remove(session));
   }
 
   async close(): Promise<void> {
@@ -73,13 +72,25 @@ export class LiveSessions {
     await Promise.all([...this.#live.keys(), ...this.#starting].map((session) => this.stop(session)));
   }
 
-  async #remove(session: string, why?: string): Promise<void> {
+  async #replace(session: string, start: () => Promise<LiveMame>): Promise<LiveMame> {
+    const mame = await start();
+    const old = await this.#remove(session, "The live MAME was replaced by mame_launch.");
+    const { nvram } = mame.launch;
+    if (!old?.keptNvram || !(await nvram?.isOutdated())) return mame;
+    // The old one wrote its NVRAM only as it ended, which was too late for this one.
+    nvram?.discard();
+    await mame.stop();
+    return start();
+  }
+
+  async #remove(session: string, why?: string): Promise<LiveMame | undefined> {
     const mame = this.find(session);
     this.#ends.delete(session);
-    if (!mame) return;
+    if (!mame) return undefined;
     this.#live.delete(session);
     await mame.stop(why);
     this.options.listener.ended(mame);
+    return mame;
   }
 
   #lost(mame: LiveMame, cause: CallError): void {

@@ -1,0 +1,199 @@
+/** One live MAME's own copy of its NVRAM, which becomes a version in the history when it ends. */
+import { constants } from "node:fs";
+import { access, cp, mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import envPaths from "env-paths";
+import writeFileAtomic from "write-file-atomic";
+import { CallError, messageOf, unknownName } from "../../../worker/calls/errors.ts";
+import { Queue } from "../../../worker/calls/queue.ts";
+import type { Setup } from "../setup.ts";
+import { describeMedia, digestOf, NO_FILES } from "./contents.ts";
+import {
+  ABOUT,
+  type About,
+  currentOf,
+  LIVE_PREFIX,
+  readAbout,
+  removeExpired,
+  type Version,
+  versionsIn,
+  versionsOf,
+} from "./history.ts";
+
+/** What `mame_launch` can start from, besides a version's id. */
+export const Start = { CURRENT: "current", BLANK: "blank", WORKDIR: "workdir" } as const;
+const MOST_LISTED = 10;
+/** Of two MAMEs that end together, the second must see that the first has become current. */
+const keeping = new Queue();
+
+type Standing = "current" | "replaced" | "beside" | "another build's";
+
+export interface NvramAtStart {
+  from: string;
+  /** The machine's other versions, and those of other builds of its media, newest first. */
+  others?: { id: string; keptAt: string; was: Standing }[];
+  folder: string;
+}
+
+export interface NvramAtEnd {
+  kept?: string;
+  current: boolean;
+  note?: string;
+}
+
+/** In the work directory where the user's data folder cannot be written, as in some containers. */
+async function openRoot({ workdir }: Setup): Promise<string> {
+  const open = async (root: string) => {
+    await mkdir(root, { recursive: true });
+    await access(root, constants.W_OK);
+    return root;
+  };
+  const chosen = process.env.ROMTAB_NVRAM_DIR?.trim();
+  if (!chosen)
+    return open(join(envPaths("romtab", { suffix: "" }).data, "mame-nvram")).catch(() =>
+      open(join(workdir, "kept-nvram")),
+    );
+  return open(resolve(chosen)).catch((error) => {
+    throw new CallError(`Cannot keep NVRAM in ROMTAB_NVRAM_DIR: ${messageOf(error)}.`);
+  });
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
+  }
+}
+
+/** One-shot tools keep settings and battery RAM in the work directory, and people can put files there. */
+export async function copyFromWorkdir({ workdir }: Setup, to: string): Promise<void> {
+  for (const folder of ["cfg", "nvram"])
+    await cp(join(workdir, folder), join(to, folder), { recursive: true }).catch(() => {});
+}
+
+function listOthers(versions: Version[], about: About, from: string): NvramAtStart["others"] {
+  const own = versionsOf(versions, about);
+  const standingOf = ({ id, becameCurrent }: Version): Standing =>
+    id === about.replaces ? "current" : becameCurrent ? "replaced" : "beside";
+  const others = versions
+    .filter((version) => version.id !== from && version.system === about.system)
+    .filter((version) => own.includes(version) || version.media === about.media)
+    .slice(0, MOST_LISTED)
+    .map((version) => ({
+      id: version.id,
+      keptAt: new Date(version.keptAt).toISOString(),
+      was: own.includes(version) ? standingOf(version) : ("another build's" as const),
+    }));
+  return others.length > 0 ? others : undefined;
+}
+
+export class LiveNvram {
+  /** For the launch's answer. Undefined where this machine has never left anything. */
+  atStart: NvramAtStart | undefined;
+  #isDiscarded = false;
+
+  /** `start` is one of `Start`, or a version's id. */
+  static async open(setup: Setup & { system: string }, start: string): Promise<LiveNvram> {
+    const root = await openRoot(setup);
+    await LiveNvram.#keepOrphans(root);
+    await removeExpired(root);
+    const versions = await versionsIn(root);
+    const machine = { system: setup.system, ...(await describeMedia(setup)) };
+    const current = currentOf(versions, machine);
+    const from = start === Start.CURRENT ? (current?.id ?? Start.WORKDIR) : start;
+    const choices = [
+      ...Object.values(Start),
+      ...versions.filter(({ system }) => system === setup.system).map(({ id }) => id),
+    ];
+    if (!choices.includes(from)) throw unknownName("nvram", from, choices, 404);
+
+    const isChosen = versions.some(({ id }) => id === start);
+    const folder = await mkdtemp(join(root, `${LIVE_PREFIX}${process.pid}-`));
+    if (from === Start.WORKDIR) await copyFromWorkdir(setup, folder);
+    else if (from !== Start.BLANK)
+      await cp(join(root, from), folder, { recursive: true, filter: (path) => basename(path) !== ABOUT });
+    const about: About = {
+      ...machine,
+      // Choosing a version makes it current even if the game then changes nothing.
+      startDigest: isChosen ? (current?.digest ?? NO_FILES) : await digestOf(folder),
+      replaces: current?.id ?? null,
+      mayReplace: start !== Start.BLANK && start !== Start.WORKDIR,
+      keptAt: 0,
+      becameCurrent: false,
+    };
+    await writeFileAtomic(join(folder, ABOUT), JSON.stringify(about));
+    const nvram = new LiveNvram(root, folder, about);
+    const others = listOthers(versions, about, from);
+    if (others || from !== Start.WORKDIR) nvram.atStart = { from, ...(others && { others }), folder: root };
+    return nvram;
+  }
+
+  /** Those of relays that were killed. */
+  static async #keepOrphans(root: string): Promise<void> {
+    for (const name of await readdir(root)) {
+      if (!name.startsWith(LIVE_PREFIX) || isRunning(Number.parseInt(name.slice(LIVE_PREFIX.length), 10)))
+        continue;
+      // Of two relays that find it at once, only one can rename it.
+      const folder = join(root, name.replace(/\d+/, `${process.pid}`));
+      const about = await rename(join(root, name), folder).then(
+        () => readAbout(folder),
+        () => undefined,
+      );
+      if (about) await new LiveNvram(root, folder, about).close();
+      else await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  private constructor(
+    private readonly root: string,
+    readonly folder: string,
+    private readonly about: About,
+  ) {}
+
+  /** Whether another MAME has left a new current version since this one started. */
+  async isOutdated(): Promise<boolean> {
+    return (currentOf(await versionsIn(this.root), this.about)?.id ?? null) !== this.about.replaces;
+  }
+
+  /** For a MAME that nobody has used. */
+  discard(): void {
+    this.#isDiscarded = true;
+  }
+
+  /** Call once MAME has gone. Undefined if it changed nothing. */
+  async close(): Promise<NvramAtEnd | undefined> {
+    try {
+      const digest = this.#isDiscarded ? NO_FILES : await digestOf(this.folder);
+      if (!this.#isDiscarded && digest !== this.about.startDigest)
+        return await keeping.run(() => this.#keep(digest));
+      await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
+      return undefined;
+    } catch (error) {
+      return {
+        current: false,
+        note: `Cannot put the NVRAM in its history (${messageOf(error)}). It is in ${this.folder}.`,
+      };
+    }
+  }
+
+  async #keep(digest: string): Promise<NvramAtEnd> {
+    const { about, folder } = this;
+    const current = currentOf(await versionsIn(this.root), about);
+    const becameCurrent = about.mayReplace && (current?.id ?? null) === about.replaces;
+    // The order of versions must hold even if the computer's clock has been put back.
+    const keptAt = Math.max(Date.now(), (current?.keptAt ?? 0) + 1);
+    const day = new Date(keptAt).toISOString().slice(0, 10).replaceAll("-", "");
+    const id = `${about.system}-${day}-${folder.slice(folder.lastIndexOf("-") + 1)}`;
+    await writeFileAtomic(join(folder, ABOUT), JSON.stringify({ ...about, digest, keptAt, becameCurrent }));
+    await rename(folder, join(this.root, id));
+    const recover = (version: string) => `For 30 days, mame_launch with "nvram": "${version}" starts from`;
+    const beside = about.mayReplace
+      ? "Another session has changed this machine's NVRAM meanwhile"
+      : "It did not start from the current NVRAM";
+    const note = becameCurrent
+      ? about.replaces && `${recover(about.replaces)} the one that it replaces.`
+      : `${beside}, so this one is kept beside. ${recover(id)} it.`;
+    return { kept: id, current: becameCurrent, ...(note && { note }) };
+  }
+}
