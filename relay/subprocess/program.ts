@@ -9,6 +9,8 @@ export interface Program {
   command: string[];
   cwd: string;
   env?: NodeJS.ProcessEnv;
+  /** How long it has to end by itself if the relay dies. */
+  graceMs?: number;
   /** Gets all of both streams, in the order in which they arrive. */
   onOutput?: (text: string) => void;
 }
@@ -28,6 +30,7 @@ export function startProgram({
   command: [file = "", ...args],
   cwd,
   env,
+  graceMs,
 }: Program): ChildProcessWithoutNullStreams {
   const child = spawn(file, args, {
     cwd,
@@ -36,7 +39,7 @@ export function startProgram({
     windowsHide: true,
   });
   child.stdin.on("error", () => {});
-  endWithRelay(child);
+  endWithRelay(child, graceMs);
   return child;
 }
 

@@ -1,13 +1,18 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 
-/** Reads "+pid" and "-pid" lines, and kills what is left when its input ends, as it does however the relay dies. */
+/**
+ * Reads "+pid graceMs" and "-pid" lines. When its input ends, as it does however the relay dies, it kills each program
+ * that is left once that one's time of grace is over.
+ */
 const REAPER = `
-const living = new Set();
+const living = new Map();
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
 require("node:readline").createInterface({ input: process.stdin })
-  .on("line", (line) => living[line[0] === "+" ? "add" : "delete"](Number(line.slice(1))))
-  .on("close", () => living.forEach((pid) => { try { process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL"); } catch {} }));
+  .on("line", (line) => living[line[0] === "+" ? "set" : "delete"](...line.slice(1).split(" ").map(Number)))
+  .on("close", () => living.forEach((graceMs, pid) => setTimeout(() => {
+    try { process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL"); } catch {}
+  }, graceMs)));
 `;
 
 let reaper: Socket | undefined;
@@ -25,9 +30,9 @@ function startReaper(): Socket {
 }
 
 /** `child` must lead a process group. A program that is stuck in a loop would never notice its pipes close. */
-export function endWithRelay(child: ChildProcess): void {
+export function endWithRelay(child: ChildProcess, graceMs = 0): void {
   if (child.pid === undefined) return;
   reaper ??= startReaper();
-  reaper.write(`+${child.pid}\n`);
+  reaper.write(`+${child.pid} ${graceMs}\n`);
   child.once("exit", () => reaper?.write(`-${child.pid}\n`));
 }

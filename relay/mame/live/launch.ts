@@ -8,7 +8,7 @@ import { checkSetup, makeWorkdir } from "../setup/checks.ts";
 import { explainFailure, type MachineArguments, mameProgram, resolveSetup, type Setup } from "../setup.ts";
 import type { MameContext } from "../tool.ts";
 import { Bridge } from "./bridge.ts";
-import { type Description, LiveMame } from "./live-mame.ts";
+import { type Description, EXIT_MS, LiveMame } from "./live-mame.ts";
 
 export const BOOT_SECONDS = 25;
 
@@ -54,7 +54,7 @@ export async function startMame(
     ]);
     signal.throwIfAborted();
     bridge = new Bridge(
-      { ...program, env: { ...program.env, ROMTAB_LUA_DIRECTORY: luaDirectory } },
+      { ...program, env: { ...program.env, ROMTAB_LUA_DIRECTORY: luaDirectory }, graceMs: nvram ? EXIT_MS : 0 },
       (exit) => {
         return new CallError(
           explainFailure(setup, exit) ?? "MAME has exited. Call mame_launch to start it again.",

@@ -13,7 +13,7 @@ const FREE_SLICE_MS = 5;
 /** Real time does not hurry to make up for a longer hold-up than this. */
 const MOST_LAG_MS = 100;
 /** MAME writes its NVRAM only as it exits. One that takes longer than this to do so is stuck, and is killed. */
-const EXIT_SECONDS = 5;
+export const EXIT_MS = 5000;
 const EXIT = 'require("one-shot.ending").avoid_crash() manager.machine:exit()';
 
 export interface Description {
@@ -151,9 +151,9 @@ export class LiveMame implements Watchable {
 
   async #exit(cause: CallError): Promise<void> {
     const { bridge } = this;
-    const timer = setTimeout(() => bridge.end(cause), EXIT_SECONDS * 1000);
+    const timer = setTimeout(() => bridge.end(cause), EXIT_MS);
     try {
-      await bridge.request("execute", { code: EXIT, seconds: EXIT_SECONDS });
+      await bridge.request("execute", { code: EXIT, seconds: EXIT_MS / 1000 });
       // MAME acts on that only once it runs, and its exit fails the request.
       for (;;) await bridge.request("run", { frames: 1, ms: FREE_SLICE_MS });
     } catch {
