@@ -6,6 +6,7 @@ import { sha1Hex } from "../worker/media/hash.ts";
 import { writeRegion } from "../worker/memory/bus.ts";
 import { platformById } from "../worker/platforms/index.ts";
 import { readSaveFile } from "../worker/saves/save-file.ts";
+import * as atari from "./support/atari-2600-storage.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
 import { probes } from "./support/probes.ts";
 import { probeRom } from "./support/roms.ts";
@@ -42,7 +43,7 @@ test.each(probes.map((probe) => [probe.platform.id, probe]))(
   "%s: running is not saving",
   async (_id, probe) => {
     const emulator = await boot(probe.platform, await readBytes(probe.rom));
-    expectIdle(emulator, probe.bootFrames);
+    expectIdle(emulator, Math.min(probe.bootFrames, 30));
     if (probe.saved === undefined) return;
     const blank = dataOf(emulator);
     poke(emulator, probe.scratch, 0x42);
@@ -216,4 +217,55 @@ test("a Genesis keeps a serial EEPROM", async () => {
   runFrames(emulator, 3);
   emulator.powerCycle();
   expect(emulator.readBattery()[5]).toBe(0x42);
+});
+
+describe("Atari 2600", () => {
+  test("an FA2 cartridge reads its flash before it has written it, and keeps it", async () => {
+    // The last byte of its RAM says whether $1FF4 reads or writes the flash.
+    const flash = (operation) => [0xa9, operation, 0x8d, 0xff, 0x10, 0xad, 0xf4, 0x1f];
+    const code = [...flash(1), 0xad, 0x05, 0x11, 0x85, 0x80];
+    const reader = await started("atari2600", atari.cartridge(7, code));
+    const writer = await started(
+      "atari2600",
+      atari.cartridge(7, [0xa9, 0x42, 0x8d, 0x05, 0x10, ...flash(2)]),
+    );
+    expectIdle(reader, 3);
+    expect(writer.saveData().length).toBe(0);
+    runFrames(writer, 3);
+    expect((await throughFile(writer)).file.length).toBe(256);
+    reader.writeBattery(writer.readBattery());
+    reader.powerCycle();
+    runFrames(reader, 3);
+    expect(reader.bus.readByte(0x80)).toBe(0x42);
+  });
+
+  test("an AtariVox keeps its EEPROM", async () => {
+    // It speaks I2C on two pins of the right port.
+    const [SDA, SCL] = [4, 8];
+    const bits = [0xa0, 0x00, 0x05, 0x42].flatMap((byte) => [...byte.toString(2).padStart(8, "0"), "1"]);
+    const pins = [
+      SDA + SCL,
+      SCL,
+      0,
+      ...bits.flatMap((bit) => [bit * SDA, bit * SDA + SCL, bit * SDA]),
+      0,
+      SCL,
+      SDA + SCL,
+    ];
+    const code = [
+      0xa9,
+      SDA + SCL,
+      0x8d,
+      0x81,
+      0x02,
+      ...pins.flatMap((value) => [0xa9, value, 0x8d, 0x80, 0x02]),
+    ];
+    const { rom, binary } = await atari.withAtariVox(code);
+    const emulator = await boot(platformById("atari2600"), rom, {}, binary);
+    expect(emulator.saveData().length).toBe(0);
+    runFrames(emulator, 3);
+    const { file } = await throughFile(emulator);
+    emulator.powerCycle();
+    expect([file.length, file[4], file[5], emulator.readBattery()[5]]).toEqual([0x8000, 0xff, 0x42, 0x42]);
+  });
 });

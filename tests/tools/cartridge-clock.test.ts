@@ -97,6 +97,15 @@ test("no clock moves for an agent, on an agent's machine, in the past, in a repl
   }
 });
 
+test("time away counts in full after the clock has run ahead", async () => {
+  const person = await returned();
+  wait(-10);
+  await play(person);
+  wait(4);
+  await play(person);
+  expect(await clockOf(person)).toEqual([2, 7]);
+});
+
 test("an imported save's clock owes nothing for the time before it came", async () => {
   const person = await returned();
   const save = new Uint8Array(0x8000 + 48).with(0x8000 + 12, 9);

@@ -169,8 +169,11 @@ export class Core {
     const { heap } = this;
     const api = this.#api;
     const path = `${GAME_DIRECTORY}/game.${game.extension}`;
-    this.runtime.emscripten.FS.mkdir(GAME_DIRECTORY);
-    this.runtime.emscripten.FS.writeFile(path, game.bytes);
+    const [{ FS }, { workingFiles }] = [this.runtime.emscripten, this.description];
+    FS.mkdir(GAME_DIRECTORY);
+    FS.writeFile(path, game.bytes);
+    if (workingFiles) FS.chdir(GAME_DIRECTORY);
+    for (const { name, size } of workingFiles ?? []) FS.writeFile(name, new Uint8Array(size));
 
     api.setEnvironment(this.#install(2, 1, (command, data) => this.environment.answer(command, data)));
     this.#installCallbacks();

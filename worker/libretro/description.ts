@@ -12,6 +12,8 @@ export interface CoreDescription {
   source: string;
   /** What the build plants in the stock binary. A change moves the sites of the probes that come after it. */
   insertions: Insertion[];
+  /** Files that the core expects in its working directory. They start as zeros, and snapshots hold them. */
+  workingFiles?: { name: string; size: number }[];
   /** The size of a frame, for a core that draws on into it after handing it over. */
   frameCopyBytes?: number;
   /**

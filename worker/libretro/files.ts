@@ -11,6 +11,7 @@ interface OpenFile {
 export interface EmscriptenFs {
   streams: (OpenFile | null | undefined)[];
   mkdir(path: string): void;
+  chdir(path: string): void;
   mkdirTree(path: string): void;
   readdir(path: string): string[];
   stat(path: string): { mode: number; mtime: Date };

@@ -7,7 +7,7 @@ const LARGEST_CHIP = 128 * 1024;
 /** Headers often declare the next size or two above what the game uses. */
 const SMALLEST_SHARE = 1 / 4;
 
-function noBattery(): CallError {
+export function noBattery(): CallError {
   return new CallError("This cartridge has no battery RAM, so it cannot take a save.");
 }
 

@@ -31,6 +31,8 @@ export function followRealTime(timeline: Timeline, toleranceMs: number): void {
   // Cores run in UTC, and a calendar should show the person's own time of day.
   const localTime = realTime - now.getTimezoneOffset() * MINUTE_MS;
   const behind = kind === "calendar" ? localTime - clock : realTime - (tied ?? realTime);
-  if (tied !== undefined && behind < toleranceMs) return;
+  // A counter that fast-forward has put ahead is tied anew, so that the next absence counts in full.
+  const drift = kind === "counter" ? Math.abs(behind) : behind;
+  if (tied !== undefined && drift < toleranceMs) return;
   timeline.apply({ kind: "clock", clock: clock + Math.max(0, behind), realTime });
 }

@@ -54,7 +54,11 @@ export async function startMame(
     ]);
     signal.throwIfAborted();
     bridge = new Bridge(
-      { ...program, env: { ...program.env, ROMTAB_LUA_DIRECTORY: luaDirectory }, graceMs: nvram ? EXIT_MS : 0 },
+      {
+        ...program,
+        env: { ...program.env, ROMTAB_LUA_DIRECTORY: luaDirectory },
+        graceMs: nvram ? EXIT_MS : 0,
+      },
       (exit) => {
         return new CallError(
           explainFailure(setup, exit) ?? "MAME has exited. Call mame_launch to start it again.",

@@ -2,6 +2,7 @@ import { stella2014 } from "../../cores/stella2014.ts";
 import { Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
 import type { Platform } from "../platform.ts";
+import { battery } from "./battery.ts";
 import { cleanCartridge, detectCartridge } from "./cartridge.ts";
 import { memory } from "./memory.ts";
 import { sheet } from "./sheet.ts";
@@ -37,12 +38,14 @@ export const atari2600: Platform = {
   probes: () => import("./probes.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  battery,
   screen: { width: 160, height: 210, aspect: 4 / 3 },
   limitations: [
     "The TIA and the RIOT's ports and timer are not on the bus. Between frames, the TIA's regions show how the last line left it.",
     "The colour and difficulty switches stay where one press puts them. They start at colour and B.",
     "Only joysticks can be played: no paddles, keypads or driving controllers.",
     "The core guesses the bank scheme from the ROM's size and code. CDF and ROMs of 96 KB or more do not run.",
+    "An FA2 cartridge's flash and an AtariVox's EEPROM are saved. The core plugs in an AtariVox only for five ROMs that it knows, and never a SaveKey.",
     "The memory of DPC+ and Supercharger cartridges is not on the bus.",
   ],
   sheet,

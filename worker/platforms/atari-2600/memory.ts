@@ -73,6 +73,14 @@ function tiaRegions(heap: Heap, tia: number): Region[] {
   ];
 }
 
+function systemOf(core: Core): number {
+  return core.heap.u32(core.memory(MemoryId.SYSTEM_RAM).byteOffset - SYSTEM_BEFORE_RAM);
+}
+
+export function cartridgeOf(core: Core): number {
+  return pageAt(core.heap, core.heap.u32(systemOf(core) + PAGE_TABLE), LAST_PAGE).device;
+}
+
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
   const ram: Region = {
@@ -82,9 +90,9 @@ export function memory(core: Core, rom: Region): MemoryMap {
     bytes: core.memory(MemoryId.SYSTEM_RAM),
     address: 0x80,
   };
-  const system = heap.u32(ram.bytes.byteOffset - SYSTEM_BEFORE_RAM);
+  const system = systemOf(core);
   const table = heap.u32(system + PAGE_TABLE);
-  const cartridge = pageAt(heap, table, LAST_PAGE).device;
+  const cartridge = cartridgeOf(core);
   const sram: Region = {
     name: "sram",
     description: "Cartridge RAM, at its read port",
