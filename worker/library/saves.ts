@@ -69,9 +69,11 @@ class SaveKeeper {
     const { current } = this;
     if (await this.#holds(current, this.#dataOf(write.after.bytes))) return undefined;
     const previous = this.all.find(({ line }) => line === lineOf(this.run));
-    const goesOn = await this.#startedFrom(previous, write);
+    const goesOn = await this.#holds(previous, write.before);
     const descends =
-      (await this.#startedFrom(current, write)) ||
+      (await this.#holds(current, write.before)) ||
+      // Another revision may hold the save in another form, so that the bytes before the write are not the same.
+      (write.followsPowerOn && (await this.#holds(current, this.#dataOf(this.run.battery)))) ||
       (goesOn && !!current && previous?.descendsFrom === current.id);
     const isCurrent = this.#becomesCurrent(write, descends);
     const { id, by } = this.#add(write, !isCurrent && descends ? current?.id : undefined);
@@ -151,16 +153,9 @@ class SaveKeeper {
     return file ? this.#dataOf(file.bytes) : added;
   }
 
-  async #holds(save: Save | undefined, data: Uint8Array): Promise<boolean> {
+  async #holds(save: Save | undefined, data: Uint8Array | undefined): Promise<boolean> {
     const stored = await this.#read(save);
-    return stored !== undefined && equalBytes(stored, data);
-  }
-
-  /** Another revision may have more or less battery RAM, so only the bytes that both have are compared. */
-  async #startedFrom(save: Save | undefined, { before }: SaveWrite): Promise<boolean> {
-    const stored = await this.#read(save);
-    if (!stored || !before?.length) return false;
-    return equalBytes(stored.subarray(0, before.length), before.subarray(0, stored.length));
+    return stored !== undefined && data !== undefined && equalBytes(stored, data);
   }
 }
 

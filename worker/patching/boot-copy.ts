@@ -61,7 +61,7 @@ export async function bootCopy(context: RoomContext, machineName: string | undef
   const { game, revision } = await shelve(batch, { rom, name, unpatched, near: before.game });
 
   const battery = before.isScratch
-    ? { bytes: before.battery, clock: before.clock }
+    ? { bytes: before.battery, clock: before.clock, realTime: before.realTime }
     : await currentSave(game.id);
   const { coreOptions, isScratch, isReplay } = before;
   const run = { ...newRun({ game, revision }, context.session, battery, coreOptions), isScratch, isReplay };

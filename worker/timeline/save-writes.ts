@@ -3,6 +3,7 @@ import { equalBytes } from "../media/bytes.ts";
 import { realTimeOf } from "../saves/real-time.ts";
 import type { Batch } from "../storage/database.ts";
 import type { BatterySave, Save } from "../storage/records.ts";
+import type { Change } from "./journal.ts";
 import type { Timeline } from "./timeline.ts";
 
 export interface SaveWrite {
@@ -11,7 +12,13 @@ export interface SaveWrite {
   frame: number;
   /** What the battery RAM held before, as `Emulator.saveData` gives it. An imported save descends from nothing. */
   before: Uint8Array | undefined;
+  /** No state or save has been loaded on the way here, so it descends from the save that the run booted with. */
+  followsPowerOn: boolean;
   after: BatterySave;
+}
+
+export function isJump({ kind }: Change): boolean {
+  return kind === "state" || kind === "battery";
 }
 
 /**
@@ -81,13 +88,17 @@ export class SaveWrites {
 
   #add(source: Save["source"], before: Uint8Array | undefined): void {
     const { timeline } = this;
-    const { emulator, frame } = timeline;
+    const { emulator, frame, journal } = timeline;
+    const followsPowerOn = !journal.lastEvent(journal.position, isJump);
     const after = {
       bytes: emulator.readBattery(),
       clock: emulator.core.clock,
       realTime: realTimeOf(timeline),
     };
     if (after.bytes.length > 0)
-      this.#pending = [...this.#pending, { source, author: this.#author, frame, before, after }];
+      this.#pending = [
+        ...this.#pending,
+        { source, author: this.#author, frame, before, followsPowerOn, after },
+      ];
   }
 }

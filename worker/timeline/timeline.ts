@@ -20,7 +20,7 @@ import { Keyframes } from "./keyframes.ts";
 import { Marks } from "./marks.ts";
 import { modsAt } from "./mods-at.ts";
 import { perform } from "./perform.ts";
-import { SaveWrites } from "./save-writes.ts";
+import { isJump, SaveWrites } from "./save-writes.ts";
 import { decodeState } from "./state-file.ts";
 import { Thumbnails } from "./thumbnails.ts";
 import { TimeSlicer } from "./time-slicer.ts";
@@ -108,7 +108,7 @@ export class Timeline {
   /** Returns notes on what did not fit. */
   apply(change: Change): string[] {
     this.#standing = undefined;
-    if (change.kind === "state" || change.kind === "battery") this.saveWrites.beforeJump();
+    if (isJump(change)) this.saveWrites.beforeJump();
     else this.saveWrites.beforePlay();
     const notes = this.#perform(change);
     this.journal.record(change);
