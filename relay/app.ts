@@ -53,7 +53,7 @@ export function createApp({
     .route("/", referencePages())
     .get(
       TAB_SOCKET_PATH,
-      upgradeWebSocket((c) => tabSocket(dispatcher.room, !c.var.isForeignPage)),
+      upgradeWebSocket((c) => tabSocket(dispatcher.consoles, !c.var.isForeignPage)),
     )
     .get(
       ARCADE_SOCKET_PATH,
@@ -62,6 +62,7 @@ export function createApp({
     .get("/healthz", (c) =>
       c.json({ ok: true, version, sessions: dispatcher.sessions, tabs: Number(dispatcher.room.hasTab) }),
     )
+    .get("/token", (c) => c.json({ token: c.var.neededToken }, 200, { "Cache-Control": "no-store" }))
     .get("/log", (c) => {
       const limit = c.req.query("limit") ?? String(DEFAULT_LOG_LIMIT);
       if (!/^\d+$/.test(limit)) throw new CallError(`"limit" is ${quote(limit)}. Give a whole number.`);

@@ -7,6 +7,8 @@ export interface RelayEnv {
     role: Role;
     /** Of the link that it came through. */
     token: string | undefined;
+    /** The relay's token, if only that made this caller the owner. */
+    neededToken: string | undefined;
     dispatcher: Dispatcher;
     /** A page on an origin that `--allow-origin` names. */
     isForeignPage: boolean;

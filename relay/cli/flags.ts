@@ -20,7 +20,7 @@ export const FLAGS = {
   "public-url": {
     type: "string",
     value: "URL",
-    help: "The origin that links name, behind a proxy or tunnel",
+    help: "The origin of a proxy or tunnel in front. The owner then needs the token",
   },
   "max-rooms": { type: "string", value: "N", help: "With --public (default 2000)" },
   "no-open": { type: "boolean", help: "Do not open the page in a browser" },

@@ -26,7 +26,12 @@ export async function servePublic({ flags, publicUrl, dist, port, host }: Option
     maxRooms:
       flags["max-rooms"] === undefined ? undefined : wholeNumber(flags["max-rooms"], "--max-rooms", 1),
   });
-  const app = createPublicApp({ rooms, upgradeWebSocket, peerAddress, site: site(dist, { isPublic: true }) });
+  const app = createPublicApp({
+    rooms,
+    upgradeWebSocket,
+    peerAddress,
+    site: site(dist, { isBehindProxy: true }),
+  });
   const listening = await listen(app.fetch, port, host, { hasOwner: false });
   exitCleanly(async () => listening.close());
   console.log(

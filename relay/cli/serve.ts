@@ -8,14 +8,17 @@ import { servePublic } from "./serve-public.ts";
 /** A tab that was open before a restart is back within this time, and then no second one is needed. */
 const RECONNECT_MS = 1200;
 
-function banner({ url, remoteUrls, token }: RunningRelay): string {
+function banner({ addressOf, remoteUrls, token }: RunningRelay, publicUrl: URL | undefined): string {
   const rows = [
-    ["Page", `${url}/`],
-    ["MCP", `${url}/mcp`],
-    ["Tools", `${url}/documentation`],
-    ["Live feed", `${url}/livestream`],
+    ["Page", addressOf("/")],
+    ["MCP", addressOf("/mcp")],
+    ["Tools", addressOf("/documentation")],
+    ["Live feed", addressOf("/livestream")],
     ...remoteUrls.map((remote) => ["Network", `${remote}/mcp`]),
-    ...(remoteUrls.length > 0 ? [["Token", `${token} (send "Authorization: Bearer <token>")`]] : []),
+    ...(publicUrl ? [["Links", publicUrl.href]] : []),
+    ...(publicUrl || remoteUrls.length > 0
+      ? [["Token", `${token} (send "Authorization: Bearer <token>")`]]
+      : []),
   ];
   return [`romtab ${version}`, ...rows.map(([label = "", value]) => `  ${label.padEnd(11)}${value}`)].join(
     "\n",
@@ -26,7 +29,7 @@ export async function run(options: Options): Promise<void> {
   if (options.flags.public) return servePublic(options);
   const relay = await startRelay(options);
   exitCleanly(relay.close);
-  console.log(banner(relay));
+  console.log(banner(relay, options.publicUrl));
   await sleep(RECONNECT_MS);
   await relay.openPage();
 }

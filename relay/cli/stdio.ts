@@ -1,6 +1,6 @@
 import type { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { messageOf } from "../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../worker/calls/errors.ts";
 import { failure } from "../../worker/calls/outcome.ts";
 import { limits } from "../../worker/protocol/limits.ts";
 import { isMameTool, readCatalog } from "../calls/catalog.ts";
@@ -14,6 +14,10 @@ import type { Options } from "./options.ts";
 
 export async function run(options: Options): Promise<void> {
   const { flags } = options;
+  if (flags.public)
+    throw new CallError(
+      "A public relay has no owner, so romtab stdio cannot take --public. Behind a proxy, give --public-url alone.",
+    );
   const catalog = narrowCatalog(await readCatalog(options.dist, flags.mame), flags.tools);
   let server: Server | undefined;
   // This client asked for MAME, and those that later join a relay which it starts did not.
@@ -36,7 +40,7 @@ export async function run(options: Options): Promise<void> {
   if (flags.mame)
     mame = new StdioMame(
       options,
-      () => relay.url,
+      (path) => relay.addressOf(path),
       () => server?.getClientVersion()?.name ?? "An agent",
     );
   const transport = new StdioServerTransport(process.stdin, process.stdout, {

@@ -2,12 +2,14 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { CallToolRequest, CallToolResult, Implementation } from "@modelcontextprotocol/sdk/types.js";
 import { nanoid } from "nanoid";
+import { CallError } from "../../worker/calls/errors.ts";
 import { failure } from "../../worker/calls/outcome.ts";
 import { Queue } from "../../worker/calls/queue.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { CALL_ID_META, DIRECTORY_HEADER } from "../calls/identity.ts";
 import type { Options } from "../cli/options.ts";
 import { type RunningRelay, startRelay } from "../server/start.ts";
+import { readPublication } from "../trust/publication.ts";
 import { version } from "../version.ts";
 import { toToolResult } from "./server.ts";
 
@@ -19,6 +21,8 @@ const NO_TIMEOUT = 2 ** 31 - 1;
 /** One MCP session on the relay at a port. If that relay is not there, or goes, this process becomes it. */
 export class RelayClient {
   #url: string;
+  /** The relay's, if it asks for one. */
+  #token: string | undefined;
   #own: RunningRelay | undefined;
   #session: { client: Client; transport: StreamableHTTPClientTransport } | undefined;
   readonly #setUp = new Queue();
@@ -30,19 +34,26 @@ export class RelayClient {
     this.#url = `http://127.0.0.1:${options.port}`;
   }
 
-  get url(): string {
-    return this.#url;
+  /** With the token, if the relay asks for one. */
+  addressOf(path: string): URL {
+    const address = new URL(path, this.#url);
+    if (this.#token !== undefined) address.searchParams.set("token", this.#token);
+    return address;
   }
 
   joinOrStart(): Promise<void> {
     return this.#setUp.run(async () => {
-      if (this.#own || (await this.#isUp())) return;
+      if (this.#own || (await this.#join())) return;
+      // A proxy that was in front of the last relay on this port is in front of this one too.
+      const earlier = (await readPublication(this.options.port))?.publicUrl;
+      const publicUrl = this.options.publicUrl ?? (earlier === undefined ? undefined : new URL(earlier));
       try {
-        this.#own = await startRelay(this.options, { opensPageOnDemand: true });
+        this.#own = await startRelay({ ...this.options, publicUrl }, { opensPageOnDemand: true });
         this.#url = this.#own.url;
+        this.#token = this.#own.token;
       } catch (error) {
         // Another client may have started one at the same moment.
-        if (!(await this.#isUp())) throw error;
+        if (!(await this.#join())) throw error;
       }
     });
   }
@@ -84,7 +95,7 @@ export class RelayClient {
       const transport = new StreamableHTTPClientTransport(new URL("/mcp", this.#url), {
         sessionId: this.#session?.transport.sessionId,
         // Every request would leave a listener on the transport's one abort signal.
-        fetch: (url, init) => fetch(url, { ...init, signal: null }),
+        fetch: (_, init) => fetch(this.addressOf("/mcp"), { ...init, signal: null }),
         requestInit: { headers: { [DIRECTORY_HEADER]: encodeURIComponent(process.cwd()) } },
       });
       await client.connect(transport);
@@ -95,14 +106,33 @@ export class RelayClient {
     });
   }
 
-  async #isUp(): Promise<boolean> {
-    if (this.options.port === 0) return false;
-    const health = fetch(`${this.#url}/healthz`, { signal: AbortSignal.timeout(HEALTH_MS) }).then(
-      (response) => response.json(),
+  /** Says whether a relay is there, and finds its token if it asks for one. */
+  async #join(): Promise<boolean> {
+    const { port, token, publicUrl } = this.options;
+    this.#token = undefined;
+    const health = port === 0 ? "absent" : await this.#health();
+    if (health === "up" && publicUrl)
+      throw new CallError(
+        `The relay on port ${port} was started without --public-url, so a proxy's visitors could pass for its owner. Stop it, or start it again with --public-url.`,
+      );
+    if (health !== "needsToken") return health === "up";
+    for (const candidate of [token, (await readPublication(port))?.token]) {
+      this.#token = candidate;
+      if (candidate !== undefined && (await this.#health()) === "up") return true;
+    }
+    throw new CallError(
+      `The server on port ${port} asks for a token. If it is romtab, give its token in --token or ROMTAB_TOKEN; otherwise give another --port.`,
     );
-    return health.then(
-      (body) => body.ok === true && "tabs" in body,
-      () => false,
-    );
+  }
+
+  async #health(): Promise<"up" | "needsToken" | "absent"> {
+    try {
+      const response = await fetch(this.addressOf("/healthz"), { signal: AbortSignal.timeout(HEALTH_MS) });
+      if (response.status === 401) return "needsToken";
+      const body = await response.json();
+      return body.ok === true && "tabs" in body ? "up" : "absent";
+    } catch {
+      return "absent";
+    }
   }
 }

@@ -4,8 +4,8 @@ import type { MiddlewareHandler } from "hono";
 
 const PAGES = ["/", "/index.html", "/livestream"];
 
-/** The built page. */
-export function site(dist: URL, { isPublic = false } = {}): MiddlewareHandler {
+/** The built page. Behind a proxy, `Host` may name loopback though the visitor is far away. */
+export function site(dist: URL, { isBehindProxy = false } = {}): MiddlewareHandler {
   const files = serveStatic({
     root: fileURLToPath(new URL("web", dist)),
     rewriteRequestPath: (path) => (PAGES.includes(path) ? "/index.html" : path),
@@ -13,7 +13,7 @@ export function site(dist: URL, { isPublic = false } = {}): MiddlewareHandler {
   return async (c, next) => {
     const url = new URL(c.req.url);
     // Storage belongs to an origin, so each other name for loopback would be another, empty library.
-    if (!isPublic && PAGES.includes(c.req.path) && ["localhost", "[::1]"].includes(url.hostname)) {
+    if (!isBehindProxy && PAGES.includes(c.req.path) && ["localhost", "[::1]"].includes(url.hostname)) {
       url.hostname = "127.0.0.1";
       return c.redirect(url);
     }

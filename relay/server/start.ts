@@ -2,7 +2,7 @@ import { networkInterfaces } from "node:os";
 import { upgradeWebSocket } from "@hono/node-server";
 import { nanoid } from "nanoid";
 import open from "open";
-import { CallError } from "../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../worker/calls/errors.ts";
 import { createApp } from "../app.ts";
 import { defaultProfile, HeadlessBrowser } from "../browser/headless.ts";
 import { Workshop } from "../building/workshop.ts";
@@ -15,6 +15,7 @@ import { localFiles } from "../files/local-files.ts";
 import { MameHost } from "../mame/host.ts";
 import { TabRoom } from "../rooms/tab-room.ts";
 import { RoomDirectory } from "../sharing/room-directory.ts";
+import { readPublication, writePublication } from "../trust/publication.ts";
 import { isLoopback, listen, peerAddress } from "./listen.ts";
 import { site } from "./site.ts";
 
@@ -26,6 +27,8 @@ export interface RunningRelay {
   url: string;
   remoteUrls: string[];
   token: string;
+  /** The owner's address for a path. That of a published relay holds the token. */
+  addressOf(path: string): string;
   dispatcher: Dispatcher;
   /** Once, and only if it is wanted and there is no tab. */
   openPage(): Promise<void>;
@@ -46,18 +49,27 @@ export async function startRelay(
   options: Options,
   { opensPageOnDemand = false } = {},
 ): Promise<RunningRelay> {
-  const { flags, idleMs, dist, allowedOrigins, publicUrl, token = nanoid(32) } = options;
+  const { flags, idleMs, dist, allowedOrigins, publicUrl } = options;
+  const earlier = await readPublication(options.port);
+  const token = options.token ?? (publicUrl && earlier?.token) ?? nanoid(32);
+  const addressOf = (path: string) => {
+    const address = new URL(path, url);
+    if (publicUrl) address.searchParams.set("token", token);
+    return address.href;
+  };
   if (flags.profile !== undefined && !flags.headless) throw new CallError("--profile goes with --headless.");
   let mayOpenPage = !flags["no-open"] && !flags.headless;
   const openPage = async () => {
     if (!mayOpenPage || room.hasTab) return;
     mayOpenPage = false;
-    await open(url).catch(() => console.error(`romtab: no browser could be opened. Open ${url}/ yourself.`));
+    await open(addressOf("/")).catch(() =>
+      console.error(`romtab: no browser could be opened. Open ${addressOf("/")} yourself.`),
+    );
   };
   const room: TabRoom = new TabRoom({
     idleMs,
     waitMs: flags.headless || (opensPageOnDemand && mayOpenPage) ? BROWSER_WAIT_MS : TAB_WAIT_MS,
-    howToOpen: () => `Open ${url}/ in a browser, or start romtab with --headless; then call again.`,
+    howToOpen: () => `Open ${addressOf("/")} in a browser, or start romtab with --headless; then call again.`,
     onTabWanted: opensPageOnDemand ? openPage : undefined,
     builds: flags.build ?? false,
     callBuild: (session, args) =>
@@ -97,13 +109,25 @@ export async function startRelay(
     log,
     urls: () => (publicUrl ? [publicUrl.href] : remoteUrls),
   });
-  const app = createApp({ dispatcher, log, trust, rooms, upgradeWebSocket, site: site(dist) });
+  const app = createApp({
+    dispatcher,
+    log,
+    trust,
+    rooms,
+    upgradeWebSocket,
+    site: site(dist, { isBehindProxy: publicUrl !== undefined }),
+  });
 
   const { port, close } = await listen(app.fetch, options.port, options.host);
   const url = `http://127.0.0.1:${port}`;
   const remoteUrls: string[] = remoteHosts(options.host).map((host) => `http://${host}:${port}`);
+  const published = publicUrl ? { token, publicUrl: publicUrl.href } : earlier && { token: earlier.token };
+  if (published)
+    await writePublication(port, published).catch((error) =>
+      console.error(`romtab: the token could not be stored, so fix it with --token. ${messageOf(error)}`),
+    );
   const browser = flags.headless
-    ? new HeadlessBrowser(`${url}/?headless`, flags.profile ?? defaultProfile(port))
+    ? new HeadlessBrowser(addressOf("/?headless"), flags.profile ?? defaultProfile(port))
     : undefined;
   await browser?.start().catch((error) => {
     close();
@@ -113,6 +137,7 @@ export async function startRelay(
     url,
     remoteUrls,
     token,
+    addressOf,
     dispatcher,
     openPage,
     async close() {

@@ -13,23 +13,27 @@ const OPEN_TO_GUESTS = new RegExp(
   `^/(assets/[\\w.-]+|icon[\\w.-]*|manifest\\.webmanifest|r/${ROOM_ID}/(guest|${TOKEN}/.*))?$`,
 );
 const TAB_SOCKETS = new RegExp(`^(/r/${ROOM_ID})?${TAB_SOCKET_PATH}$`);
-const TOKEN_COOKIE = "romtab-token";
+/** The longest that browsers keep a cookie. */
+const COOKIE_SECONDS = 400 * 24 * 3600;
 
 export interface TrustOptions {
   token: string;
   allowedOrigins: string[];
   peerAddress: PeerAddress;
-  /** Of a proxy or tunnel in front. */
+  /** Of a proxy or tunnel in front. Its requests can look just like local ones, so the owner then needs the token. */
   publicUrl?: URL | undefined;
 }
 
 async function hasToken(c: Context, token: string): Promise<boolean> {
+  // Cookies ignore the port, and each relay on a host has a token of its own.
+  const cookie = `romtab-token-${new URL(c.req.url).port}`;
   const inQuery = c.req.query("token");
   const given =
-    /^Bearer (.+)$/i.exec(c.req.header("Authorization") ?? "")?.[1] ?? inQuery ?? getCookie(c, TOKEN_COOKIE);
+    /^Bearer (.+)$/i.exec(c.req.header("Authorization") ?? "")?.[1] ?? inQuery ?? getCookie(c, cookie);
   if (given === undefined || !(await timingSafeEqual(given, token))) return false;
   // A page cannot put a header on its own files or its socket.
-  if (inQuery !== undefined) setCookie(c, TOKEN_COOKIE, token, { httpOnly: true, sameSite: "Strict" });
+  if (inQuery !== undefined)
+    setCookie(c, cookie, token, { httpOnly: true, sameSite: "Strict", maxAge: COOKIE_SECONDS });
   return true;
 }
 
@@ -41,8 +45,8 @@ function isOwnOrigin(origin: string, host: string): boolean {
 }
 
 /**
- * The owner is loopback with a loopback Host, or the token. Others get only what links need, and another site's page
- * gets nothing.
+ * The owner is the token or, unless the relay is published, loopback with a loopback Host. Others get only what links
+ * need, and another site's page gets nothing.
  */
 export function guard({
   token,
@@ -60,8 +64,9 @@ export function guard({
         403,
       );
     }
-    const isLocal = isDirect(c, peerAddress) && host !== publicUrl?.host;
-    const isOwner = (isLocal && LOOPBACK_HOST.test(host)) || (await hasToken(c, token));
+    const isLocal = !publicUrl && isDirect(c, peerAddress);
+    const isLocalOwner = isLocal && LOOPBACK_HOST.test(host);
+    const isOwner = isLocalOwner || (await hasToken(c, token));
     // A name that is not loopback's, on loopback, is how DNS rebinding looks.
     if (!isOwner && isLocal)
       throw new CallError(
@@ -70,12 +75,15 @@ export function guard({
       );
     if (!isOwner && !OPEN_TO_GUESTS.test(c.req.path)) {
       throw new CallError(
-        'From another machine or through a proxy, send the relay\'s token: "Authorization: Bearer <token>".',
+        publicUrl
+          ? 'This relay is published, so even its own machine must send the token that it printed: "Authorization: Bearer <token>", or ?token=<token>.'
+          : 'From another machine or through a proxy, send the relay\'s token: "Authorization: Bearer <token>". Behind a proxy, start romtab with --public-url.',
         401,
       );
     }
     c.set("role", isOwner ? "owner" : "agent");
     c.set("isForeignPage", isForeignPage);
+    c.set("neededToken", isOwner && !isLocalOwner ? token : undefined);
     await next();
   };
 }

@@ -1,3 +1,4 @@
+import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 
 const LOOPBACK_ADDRESS = /^(::1$|(::ffff:)?127\.)/;
@@ -6,6 +7,9 @@ const PROXY_HEADERS = [
   "X-Forwarded-For",
   "X-Forwarded-Host",
   "X-Forwarded-Proto",
+  "X-Forwarded-Port",
+  "X-Forwarded-Server",
+  "True-Client-IP",
   "X-Real-IP",
   "CF-Connecting-IP",
   "Via",
@@ -13,9 +17,21 @@ const PROXY_HEADERS = [
 
 export type PeerAddress = (c: Context) => string | undefined;
 
+/**
+ * nginx adds no header unless it is told to. By default it speaks HTTP/1.0, which no browser or MCP client does, and its
+ * usual recipe for WebSockets says "Connection: upgrade" in requests that ask for no upgrade.
+ */
+function looksProxied(c: Context): boolean {
+  return (
+    PROXY_HEADERS.some((name) => c.req.header(name)) ||
+    (c.env as Partial<HttpBindings> | undefined)?.incoming?.httpVersion === "1.0" ||
+    (c.req.header("Connection")?.toLowerCase() === "upgrade" && !c.req.header("Upgrade"))
+  );
+}
+
 /** From this machine, and not by way of a proxy on it. */
 export function isDirect(c: Context, peerAddress: PeerAddress): boolean {
-  return LOOPBACK_ADDRESS.test(peerAddress(c) ?? "") && !PROXY_HEADERS.some((name) => c.req.header(name));
+  return LOOPBACK_ADDRESS.test(peerAddress(c) ?? "") && !looksProxied(c);
 }
 
 /** For limits alone. Only a proxy on this machine is believed, and only about the hop that it saw. */

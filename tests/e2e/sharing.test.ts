@@ -39,14 +39,14 @@ test("a friend on plain HTTP watches and plays, through a restart and a reload, 
   const flags = ["--public-url", "http://relay.test"];
   const relay = await startRelay(flags);
   const browser = await naming(relay.port);
-  const page = await openPage(browser, relay.url, NO_CACHE);
-  const { call } = await connectAgent(relay.url);
+  const page = await openPage(browser, `${relay.url}/?token=${relay.token}`, NO_CACHE);
+  const { call } = await connectAgent(relay.url, { path: `/mcp?token=${relay.token}` });
   await call("loadMedia", { path: probePath("nes") });
   await call("frame", { op: "step", frames: 20 });
-  await call("memory", { op: "read", address: 0x8000, length: 4 });
   const guest = await openPage(browser, (await makeLink(page, "player")).link);
   expect(await guest.evaluate(() => isSecureContext)).toBe(false);
   await showsProbe(guest);
+  await call("memory", { op: "read", address: 0x8000, length: 4 });
   await guest.getByText("memory read").waitFor();
   expect(await guest.locator("body").innerHTML()).not.toMatch(/probes\/|hex/);
   expect(await seriousFindings(guest)).toEqual([]);

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import which from "which";
 import { findBrowser } from "../../relay/browser/find.ts";
 import { findMame } from "../../relay/mame/setup/executable.ts";
+import { findNginx } from "./nginx.ts";
 
 function hasBrowser() {
   try {
@@ -23,6 +24,7 @@ const PACKAGES = {
   "gcc-arm-none-eabi": has("arm-none-eabi-gcc"),
   mame: Boolean(findMame("mame", process.cwd(), process.env)),
   "lua-check": has("luacheck"),
+  nginx: Boolean(findNginx()),
 };
 const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);
 const quicker = missing.includes("chromium") ? ["chromium-headless-shell"] : [];

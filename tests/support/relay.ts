@@ -1,9 +1,13 @@
 /** The built relay as a process, the SDK's client and Chromium: the parts that users run. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import {
+  Client as ModernClient,
+  StreamableHTTPClientTransport as ModernTransport,
+} from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { chromium } from "playwright-core";
@@ -36,8 +40,19 @@ export function folderUntilStop() {
   return folder;
 }
 
+let dataFolder;
+
+/** A published relay stores its token in the user's data folder, which tests must not share with the user. */
 export function commandEnv() {
-  return { ...process.env, PORT: "", HOST: "", ROMTAB_BROWSER: quickBrowser() };
+  if (!existsSync(dataFolder ?? "")) dataFolder = folderUntilStop();
+  return {
+    ...process.env,
+    XDG_DATA_HOME: dataFolder,
+    ROMTAB_TOKEN: "",
+    PORT: "",
+    HOST: "",
+    ROMTAB_BROWSER: quickBrowser(),
+  };
 }
 
 export function runCommand(args, { env = {}, cwd, command: script = COMMAND } = {}) {
@@ -65,7 +80,7 @@ export async function startRelay(args = [], options = {}) {
   failed.catch(() => {});
   await Promise.race([once(relay.child.stdout, "data"), failed]);
   const [url, port] = /http:\/\/127\.0\.0\.1:(\d+)/.exec(relay.output);
-  return Object.assign(relay, { url, port });
+  return Object.assign(relay, { url, port, token: /Token +(\S+)/.exec(relay.output)?.[1] });
 }
 
 /** `call` gives the result's fields and images, or throws its error. */
@@ -95,6 +110,23 @@ export function connectAgent(url, { path = "/mcp", name, ...options } = {}) {
     new StreamableHTTPClientTransport(new URL(url + path), { fetch: withoutSignal, ...options }),
     name,
   );
+}
+
+/** A client of MCP revision 2026-07-28, which has no sessions. */
+export async function connectModern(transport, name = "modern") {
+  const client = new ModernClient(
+    { name, version: "1" },
+    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
+  );
+  await client.connect(typeof transport === "string" ? new ModernTransport(new URL(transport)) : transport);
+  onStop(() => client.close());
+  const call = async (name, args = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: args });
+    const value = JSON.parse(content[0].text);
+    if (isError) throw new Error(value.error);
+    return value;
+  };
+  return { client, call };
 }
 
 export async function launchBrowser(args = []) {

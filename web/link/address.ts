@@ -2,9 +2,17 @@ import { signal } from "@preact/signals";
 import { TAB_SOCKET_PATH } from "../../worker/protocol/wire.ts";
 
 const STORED = "romtab.relay";
+const SCHEME = /^\w+:\/\//;
 
 /** Where this page's files are, with a final slash. */
 export const siteUrl = new URL(".", location.href);
+
+// The relay has put the token in a cookie by now, and the address bar would show it to anyone who sees the screen.
+const opened = new URL(location.href);
+if (opened.searchParams.has("token")) {
+  opened.searchParams.delete("token");
+  history.replaceState(null, "", opened);
+}
 
 /** The query keeps one build's cores apart from another's in caches. */
 export const coresUrl = new URL(`cores/?v=${import.meta.env.CORES_BUILD}`, siteUrl).href;
@@ -14,11 +22,27 @@ export const relayUrl = signal(new URL(localStorage.getItem(STORED) ?? siteUrl))
 
 export function parseRelayAddress(text: string): URL {
   const address = text.trim() || siteUrl.href;
-  const url = URL.parse(/^\w+:\/\//.test(address) ? address : `http://${address}`);
+  const url = URL.parse(SCHEME.test(address) ? address : `http://${address}`);
   if (!url?.protocol.startsWith("http"))
     throw new Error(`"${text}" is not an address such as http://127.0.0.1:7331.`);
-  url.pathname = url.pathname.replace(/(\/mcp)?\/?$/, "/");
+  url.pathname = url.pathname.replace(/(\/mcp|\/index\.html)?\/*$/, "/");
   return url;
+}
+
+/** Whether what was typed is another spelling of a relay's address. With no scheme, it may mean either. */
+export function namesRelay(typed: string, relay: string): boolean {
+  const known = parseRelayAddress(relay);
+  const text = typed.trim();
+  const asked = parseRelayAddress(SCHEME.test(text) ? text : `${known.protocol}//${text}`);
+  const [first, second] = [asked, known].map(({ protocol, hostname, port, pathname }) =>
+    [
+      protocol,
+      hostname.replace(/\.$/, "").replace(/^(localhost|\[::1\])$/, "127.0.0.1"),
+      port,
+      pathname,
+    ].join(" "),
+  );
+  return first === second && (asked.search === "" || asked.search === known.search);
 }
 
 export function pointAtRelay(text: string): void {

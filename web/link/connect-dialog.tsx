@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
 import { showShare } from "../sharing/show-share.tsx";
 import { Copyable, Form } from "../shell/controls.tsx";
 import { showDialog } from "../shell/dialog.tsx";
@@ -13,7 +14,7 @@ const json = (value: object) => JSON.stringify(value, null, 2);
 const CLIENTS: Record<string, { where: string; setUp(url: string): string }> = {
   "Claude Code": {
     where: "Run this in your project.",
-    setUp: (url) => `claude mcp add --transport http romtab ${url}`,
+    setUp: (url) => `claude mcp add --transport http romtab ${url.includes("?") ? `"${url}"` : url}`,
   },
   Codex: {
     where: "Add this to ~/.codex/config.toml.",
@@ -40,6 +41,11 @@ const STATES = {
   offline: "This tab cannot reach a relay. Playing works without one; an agent needs it.",
 };
 
+const LOCKED =
+  "The relay asks for its token. Open the page by the address that romtab printed, which holds it.";
+
+type Access = { kind: "open" | "locked" } | { kind: "token"; token: string };
+
 const client = signal("Claude Code");
 
 export function ClientSetUp({ url }: { url: string }) {
@@ -56,15 +62,34 @@ export function ClientSetUp({ url }: { url: string }) {
   );
 }
 
-function Connect() {
+/** The page's cookie does an agent no good, so its address must hold the token wherever the relay asks for one. */
+async function askForAccess(): Promise<Access> {
+  if (relayUrl.value.origin !== location.origin) return { kind: "open" };
+  const response = await fetch(new URL("token", relayUrl.value)).catch(() => undefined);
+  if (response?.status === 401) return { kind: "locked" };
+  const token = (await response?.json().catch(() => undefined))?.token;
+  return typeof token === "string" ? { kind: "token", token } : { kind: "open" };
+}
+
+function Connect({ first }: { first: Access }) {
   const state = linkState.value;
   const relay = relayUrl.value;
+  const [access, setAccess] = useState(first);
+  useEffect(() => void askForAccess().then(setAccess), [state, relay]);
+  const url = new URL(`mcp${relay.search}`, relay);
+  if (access.kind === "token") url.searchParams.set("token", access.token);
   return (
     <div class="stack">
       <p role="status">
-        <span class={state === "connected" ? "dot on" : "dot"} /> {STATES[state]}
+        <span class={state === "connected" ? "dot on" : "dot"} />{" "}
+        {access.kind === "locked" && state === "offline" ? LOCKED : STATES[state]}
       </p>
-      <ClientSetUp url={new URL(`mcp${relay.search}`, relay).href} />
+      <ClientSetUp url={url.href} />
+      {url.searchParams.has("token") && (
+        <p class="quiet">
+          This address holds the relay's token, which opens your files. Give others a link from Share.
+        </p>
+      )}
       <details open={state === "offline"}>
         <summary>Use another relay</summary>
         <p class="quiet">Start one that lets this page in, then give its address.</p>
@@ -83,7 +108,7 @@ function Connect() {
   );
 }
 
-export function showConnect(): void {
+export async function showConnect(): Promise<void> {
   if (linkState.value === "hosted") void showShare();
-  else showDialog("Connect an agent", <Connect />);
+  else showDialog("Connect an agent", <Connect first={await askForAccess()} />);
 }
