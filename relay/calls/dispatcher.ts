@@ -7,6 +7,9 @@ import type { Outcome, Progress } from "../../worker/protocol/wire.ts";
 import type { Privileges, TabRoom } from "../rooms/tab-room.ts";
 import type { Caller } from "./identity.ts";
 import type { CallLog } from "./log.ts";
+import { ConsoleCalls } from "./sessions/console-calls.ts";
+import { MameCalls } from "./sessions/mame-calls.ts";
+import type { Sender } from "./sessions/sessionless.ts";
 
 const MAX_SESSIONS = 10_000;
 
@@ -14,6 +17,8 @@ export interface CallRequest {
   tool: string;
   args: Record<string, unknown>;
   caller: Caller;
+  /** Of a client that has no session. It is given one on the way. */
+  sender?: Sender | undefined;
   /** The caller's own id for the call, if it may send it again. */
   key?: string | undefined;
   /** The watch that makes the call. */
@@ -41,19 +46,24 @@ export interface DispatcherOptions {
   /** The owner's files, with relative paths resolved in a directory. */
   filesIn?(directory: string | undefined): FileAccess;
   /** Compilers and watches, for the owner. A shared room has none. */
-  workshopFor?(caller: Caller): Privileges["workshop"];
+  workshopFor?(caller: Caller): NonNullable<Privileges["workshop"]>;
 }
 
 /** Takes a call, however it arrived, to where its tool runs. */
 export class Dispatcher {
   readonly catalog: Catalog;
   readonly room: TabRoom;
+  /** Tabs connect here, and not to the room itself. */
+  readonly consoles: ConsoleCalls;
+  readonly #mame: MameCalls;
   /** When each session last called, the least recent first. Only `/healthz` depends on it. */
   readonly #lastSeen = new Map<string, number>();
 
   constructor(private readonly options: DispatcherOptions) {
     this.catalog = options.catalog;
     this.room = options.room;
+    this.consoles = new ConsoleCalls(this.room);
+    this.#mame = new MameCalls(this.consoles.clients);
   }
 
   get sessions(): number {
@@ -76,6 +86,7 @@ export class Dispatcher {
   openSession({ session, token }: Caller, client: string): void {
     this.#see(session);
     this.room.openSession(session, client, token);
+    this.consoles.whereabouts.open({ session, token });
   }
 
   async endSession({ session, token }: Caller): Promise<void> {
@@ -84,10 +95,14 @@ export class Dispatcher {
   }
 
   async #route(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
-    const { tool, args, caller, key, watch } = request;
-    const { subprocess } = this.options;
-    if (caller.role === "owner" && subprocess?.has(tool)) return subprocess.call(request, hooks);
+    const { tool, args, caller, sender, key, watch } = request;
+    const { subprocess, workshopFor } = this.options;
     const { tools } = this.catalog;
+    if (caller.role === "owner" && subprocess?.has(tool)) {
+      const run = (seated: CallRequest) => subprocess.call(seated, hooks);
+      const isLive = tools.some(({ name, category }) => name === tool && category === "live");
+      return sender && isLive ? this.#mame.call(request, sender, run) : run(request);
+    }
     if (!tools.some(({ name }) => name === tool))
       throw unknownName(
         "tool",
@@ -97,7 +112,7 @@ export class Dispatcher {
       );
     const { session, role, directory, token } = caller;
     const call = {
-      id: key === undefined ? nanoid() : `${token ?? ""}${session} ${key}`,
+      id: key === undefined ? nanoid() : `${token ?? ""}${sender?.family.key ?? session} ${key}`,
       resend: key !== undefined,
       tool,
       args,
@@ -106,10 +121,14 @@ export class Dispatcher {
       token,
       watch,
     };
-    return this.room.call(call, {
+    return this.consoles.call(call, sender, {
       ...hooks,
       files: role === "owner" ? this.options.filesIn?.(directory) : undefined,
-      workshop: role === "owner" ? this.options.workshopFor?.(caller) : undefined,
+      workshop:
+        role === "owner" && workshopFor
+          ? (asked, signal) =>
+              workshopFor({ ...caller, session: this.consoles.sessionOf(call) })(asked, signal)
+          : undefined,
     });
   }
 

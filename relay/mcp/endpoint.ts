@@ -2,13 +2,15 @@ import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/
 import { CancelledNotificationSchema, ErrorCode } from "@modelcontextprotocol/sdk/types.js";
 import { createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
 import { type Context, Hono } from "hono";
-import { nanoid } from "nanoid";
 import { messageOf } from "../../worker/calls/errors.ts";
 import { narrowCatalog } from "../calls/categories.ts";
 import { jsonRpcError } from "../calls/errors.ts";
 import { CALL_ID_META, identify, SESSION_HEADER } from "../calls/identity.ts";
+import { withMameNames } from "../calls/sessions/mame-calls.ts";
+import { newSessionId } from "../calls/sessions/whereabouts.ts";
 import type { RelayEnv } from "../env.ts";
 import { createModernServer } from "./modern-server.ts";
+import { senderOf } from "./sender.ts";
 import { createMcpServer, type ToolCaller, toToolResult } from "./server.ts";
 
 /** As far as this file looks into a message. The SDK checks the rest. */
@@ -26,16 +28,20 @@ export function mcpEndpoint(): Hono<RelayEnv> {
     const { dispatcher } = c.var;
     const caller = identify(c);
     const catalog = narrowCatalog(dispatcher.catalog, c.req.query("tools"));
+    const isModern = !(await isLegacyRequest(c.req.raw, parsedBody));
+    const sender = isModern ? await senderOf(c, parsedBody) : undefined;
     const call: ToolCaller = async ({ name, arguments: args = {}, _meta }, { progress, signal }) => {
       const key = _meta?.[CALL_ID_META];
-      const request = { tool: name, args, caller, key: key === undefined ? undefined : String(key) };
+      const request = { tool: name, args, caller, sender, key: key === undefined ? undefined : String(key) };
       return toToolResult(await dispatcher.call(request, { progress, signal }));
     };
-    if (!(await isLegacyRequest(c.req.raw, parsedBody))) {
-      return createMcpHandler(() => createModernServer(catalog, call), { legacy: "reject" }).fetch(
-        c.req.raw,
-        { parsedBody },
-      );
+    if (isModern) {
+      const listed = sender ? withMameNames(catalog) : catalog;
+      return createMcpHandler(() => createModernServer(listed, call, sender?.retryWith), {
+        legacy: "reject",
+      }).fetch(c.req.raw, {
+        parsedBody,
+      });
     }
 
     const keyOf = (requestId: unknown) => JSON.stringify([caller.token, caller.session, requestId]);
@@ -58,7 +64,7 @@ export function mcpEndpoint(): Hono<RelayEnv> {
 
     const initialize = messages.find((message) => message?.method === "initialize");
     if (initialize && response.ok) {
-      const session = nanoid();
+      const session = newSessionId();
       response.headers.set(SESSION_HEADER, session);
       dispatcher.openSession(
         { ...caller, session },

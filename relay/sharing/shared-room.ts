@@ -1,6 +1,6 @@
 import { CallError } from "../../worker/calls/errors.ts";
 import type { Catalog } from "../../worker/protocol/catalog.ts";
-import { roomIdOf } from "../../worker/protocol/guests.ts";
+import { type CastKind, roomIdOf } from "../../worker/protocol/guests.ts";
 import { hostingLimits, limits } from "../../worker/protocol/limits.ts";
 import type { TabMessage } from "../../worker/protocol/wire.ts";
 import { Dispatcher } from "../calls/dispatcher.ts";
@@ -61,19 +61,25 @@ export class SharedRoom {
     if (message.type === "hello") {
       if (roomIdOf(message.secret ?? "") !== this.id) throw new Error("That is not this room's secret.");
       this.#forgetTab();
-      this.#tabRoom.receive(tab, { ...message, takeOver: true });
-    } else if (!this.#tabRoom.isHeldBy(tab)) throw new Error("A tab says hello first.");
+      this.dispatcher.consoles.receive(tab, { ...message, takeOver: true });
+    } else if (!this.dispatcher.consoles.isHeldBy(tab)) throw new Error("A tab says hello first.");
     else if (message.type === "revoked") this.#vouched.clear();
-    else if (message.type === "toGuest") this.gallery.reply(message.guest, message.reply);
-    else if (message.type !== "cast") this.#tabRoom.receive(tab, message);
-    else if (message.body.length <= hostingLimits.castBytes && this.#castBytes.allows(message.body.length))
-      this.gallery.cast(message.kind, message.body);
+    else if (message.type === "cast") this.#cast(message.kind, message.body);
+    else if (message.type !== "toGuest") this.dispatcher.consoles.receive(tab, message);
+    else if (message.reply.type === "feed")
+      this.#cast("feed", message.reply.body, [message.guest, ...message.reply.alsoFor]);
+    else this.gallery.reply(message.guest, message.reply);
   }
 
   leave(tab: Tab): void {
-    if (!this.#tabRoom.isHeldBy(tab)) return;
-    this.#tabRoom.leave(tab);
+    if (!this.dispatcher.consoles.isHeldBy(tab)) return;
+    this.dispatcher.consoles.leave(tab);
     this.#forgetTab();
+  }
+
+  #cast(kind: CastKind, body: Uint8Array, only?: number[]): void {
+    if (body.length <= hostingLimits.castBytes && this.#castBytes.allows(body.length))
+      this.gallery.cast(kind, body, only);
   }
 
   #forgetTab(): void {

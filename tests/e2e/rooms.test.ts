@@ -1,25 +1,14 @@
 /** What a hosted relay does by itself, the same on Node and on Cloudflare's runtime. */
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hostingLimits } from "../../worker/protocol/limits.ts";
 import { joinAs, openSocket, simulatedTab, startPublic, startWorkerd } from "../support/hosting.ts";
 import { SLOW } from "../support/page.ts";
-import { COMMAND, connectAgent, onStop, runCommand, stopAll } from "../support/relay.ts";
+import { COMMAND, connectAgent, connectModern, runCommand, stopAll } from "../support/relay.ts";
 
 afterAll(stopAll);
 const post = (url, body = "{}", headers = {}) => fetch(url, { method: "POST", body, headers });
 const casts = (guest) => guest.heard.filter(({ type }) => type === "cast");
-
-async function modernClient(transport) {
-  const client = new Client(
-    { name: "modern", version: "1" },
-    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
-  );
-  await client.connect(transport);
-  onStop(() => client.close());
-  return client;
-}
 
 describe.each([
   ["Node", startPublic],
@@ -46,7 +35,7 @@ describe.each([
   test("old and new MCP clients reach their own room, and one room's secrets open no other", async () => {
     const [one, two] = [await simulatedTab(url), await simulatedTab(url)];
     const old = await connectAgent(one.base);
-    const modern = await modernClient(new StreamableHTTPClientTransport(new URL(`${two.base}/mcp`)));
+    const { client: modern } = await connectModern(`${two.base}/mcp`);
     expect(await old.call("host", { op: "list" })).toEqual({ room: one.room, op: "list" });
     expect(JSON.parse((await modern.callTool({ name: "host", arguments: {} })).content[0].text)).toEqual({
       room: two.room,
@@ -138,7 +127,7 @@ test("a public relay refuses what only an owner could want", async () => {
 });
 
 test("stdio serves a client of revision 2026-07-28", async () => {
-  const client = await modernClient(
+  const { client } = await connectModern(
     new StdioClientTransport({
       command: process.execPath,
       args: [COMMAND, "stdio", "--mame", "--no-open", "--port", "0"],

@@ -5,6 +5,7 @@ import { roomIdOf } from "../../worker/protocol/guests.ts";
 import type { Outcome } from "../../worker/protocol/wire.ts";
 import type { Feed } from "../feed/feed.ts";
 import { relayUrl, socketUrl } from "../link/address.ts";
+import { callFromRelay } from "../link/addressed-call.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
 import type { Room } from "../room/room.ts";
 import type { Grant, Grants } from "./grants.ts";
@@ -119,7 +120,7 @@ export class Sharing {
         if (session === undefined) return refusal();
         const call = { ...asked, id: `link ${asked.id}`, session, role: "agent" } as const;
         this.#calls.set(call.id, this.agents.value.get(session) as string);
-        const outcome = await feed.follow(call, room.call(call, { progress, file: noFiles }));
+        const outcome = await feed.follow(call, callFromRelay(room, call, { progress, file: noFiles }));
         this.#calls.delete(call.id);
         return this.grants.find(asked.token) ? outcome : refusal();
       },

@@ -6,6 +6,7 @@ import { settings } from "../../worker/storage/records.ts";
 import { Arcades } from "../arcade/arcades.ts";
 import type { Feed } from "../feed/feed.ts";
 import { coresUrl, relayUrl, siteUrl, socketUrl } from "../link/address.ts";
+import { callFromRelay } from "../link/addressed-call.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
 import { thisBuild } from "../playtest-build/this-build.ts";
 import { Room } from "../room/room.ts";
@@ -54,7 +55,7 @@ export class Owner {
     this.arcades = new Arcades(this.link, feed);
     const handlers: LinkHandlers = {
       arcade: (news) => this.arcades.receive(news),
-      call: (call, caller) => feed.follow(call, room.call(call, caller)),
+      call: (call, caller) => feed.follow(call, callFromRelay(room, call, caller)),
       cancel: (id) => room.cancel(id),
       welcome: (idleMs) => room.pool.parkAfter(idleMs),
       sessionOpened: (session, client) => feed.sessionOpened(session, client),

@@ -1,0 +1,276 @@
+import { nanoid } from "nanoid";
+import * as z from "zod";
+import {
+  advance,
+  type Counter,
+  count,
+  LOST_IN_RESTART,
+  levelWith,
+  type MachineKind,
+  mayBeEarly,
+  type Numbered,
+  pin,
+} from "./counters.ts";
+import type { Notes } from "./notes.ts";
+import { newSessionId } from "./whereabouts.ts";
+
+/** How long a request waits for those that it may have overtaken. */
+const OVERTAKEN_MS = 200;
+/** The TypeScript SDK retries after 250 ms, and ten times at most. */
+const RETRY_MS = 2000;
+const MAX_ROUNDS = 8;
+const MAX_FAMILIES = 500;
+const MAX_EARLY = 5000;
+
+const storedCounters = z.array(
+  z.object({
+    last: z.number(),
+    slack: z.number(),
+    heardAt: z.number(),
+    sessions: z.array(z.string()).min(1),
+    former: z.array(z.string()),
+  }),
+);
+
+/** Clients whose requests look the same but for their numbers. */
+interface Family {
+  key: string;
+  /** Starts their sessions' ids, which the page shows. */
+  label: string;
+  counters: Counter[];
+  waiting: { request: ClientRequest; resolve(sender: Sender): void; isOverdue: boolean }[];
+  /** The call that was sent back, and has not come again. */
+  retry?: { state: string; counter: Counter; round: number } | undefined;
+  /** A session that has no machine, for calls whose client is not known. */
+  spare: Partial<Record<MachineKind, string>>;
+}
+
+export interface ClientRequest extends Numbered {
+  /** If it calls a tool, whether it names a machine. */
+  call?: "named" | "unnamed" | undefined;
+  /** Its `requestState`. */
+  state?: string | undefined;
+}
+
+/** One request of a client that has no session, and the counter that took it. */
+export interface Sender extends ClientRequest {
+  /** The call must not run, but be sent back with this as its `requestState`. */
+  retryWith?: string;
+  family: Family;
+  counter: Counter;
+  turn: number;
+}
+
+export interface Seat {
+  session: string;
+  /** The sessions that the client may be, if the call runs in none of them because that is not known. */
+  rivals: string[];
+  /** Once the call has ended, with whether it bound the session to a machine. */
+  leave(tookMachine: "yes" | "no" | "maybe"): void;
+}
+
+/** Gives a session to each client that has none. */
+export class SessionlessClients {
+  readonly #families = new Map<string, Family>();
+  /** The requests that came before any tab had brought its notes. They are counted again then. */
+  #early: Sender[] | undefined = [];
+  /** One for each call under way, which may be about to give its session a machine. */
+  readonly #seats = new Set<Seat>();
+
+  constructor(private readonly notes: Notes) {}
+
+  /** Every request must come here, and not only calls. `key` stands for all that it says of its client. */
+  identify(key: string, name: string, request: ClientRequest): Promise<Sender> {
+    const family = this.#family(key, name);
+    return new Promise((resolve) => {
+      const { retry } = family;
+      if (retry && retry.state === request.state) {
+        family.retry = undefined;
+        const counter = advance(retry.counter, request.number);
+        resolve(this.#admit({ ...request, family, counter, turn: ++counter.turn }, retry.round));
+      } else {
+        const waiter = { request, resolve, isOverdue: false };
+        family.waiting.push(waiter);
+        family.waiting.sort((a, b) => (a.request.number ?? -1) - (b.request.number ?? -1));
+        this.#countWaiting(family);
+        if (family.waiting.includes(waiter))
+          this.#after(OVERTAKEN_MS, family, () => (waiter.isOverdue = true));
+      }
+      this.#countWaiting(family);
+    });
+  }
+
+  /** Once a tab has brought the notes of an earlier relay. */
+  restore(): void {
+    const early = this.#early;
+    this.#early = undefined;
+    if (!early) return;
+    for (const family of this.#families.values()) {
+      const counters = this.#stored(family.key);
+      if (counters.length > 0)
+        this.#recount(
+          family,
+          counters,
+          early.filter((sender) => sender.family === family),
+        );
+      this.#store(family);
+    }
+  }
+
+  /** The session in which a call runs. `isNamed` says whether the call names a session's machine. */
+  seat(
+    sender: Sender,
+    kind: MachineKind,
+    { hasMachine, isNamed }: Record<"hasMachine" | "isNamed", (session: string) => boolean>,
+  ): Seat {
+    const { family, counter } = sender;
+    const possible = counter.sessions[kind];
+    const isLatest = () => counter.turn === sender.turn;
+    const known =
+      [...possible, ...counter.former].find(isNamed) ?? (possible.length === 1 ? possible[0] : undefined);
+    if (known !== undefined)
+      return this.#sit(known, [], (tookMachine) => {
+        if (tookMachine === "yes" && isLatest()) pin(counter, kind, known);
+        this.#store(family);
+      });
+
+    const session = family.spare[kind] ?? `${family.label}${nanoid()}`;
+    family.spare[kind] = undefined;
+    const isBusy = (other: string) => [...this.#seats].some((seat) => seat.session === other);
+    const hasRivals = possible.some((other) => hasMachine(other) || isBusy(other));
+    if (!hasRivals && isLatest()) {
+      counter.sessions[kind] = [session];
+      this.#store(family);
+      return this.#sit(session, []);
+    }
+    for (const { sessions } of isLatest() ? [counter] : family.counters)
+      if (sessions[kind].some((other) => possible.includes(other)))
+        sessions[kind] = [...sessions[kind], session];
+    return this.#sit(session, possible, (tookMachine) => {
+      // Whichever client it was, it now has this machine.
+      if (tookMachine === "yes" && isLatest()) pin(counter, kind, session);
+      if (tookMachine === "no") {
+        for (const { sessions } of family.counters)
+          sessions[kind] = sessions[kind].filter((other) => other !== session);
+        family.spare[kind] = session;
+      }
+      this.#store(family);
+    });
+  }
+
+  #sit(session: string, rivals: string[], leave?: Seat["leave"]): Seat {
+    const seat: Seat = {
+      session,
+      rivals,
+      leave: (tookMachine) => {
+        this.#seats.delete(seat);
+        leave?.(tookMachine);
+      },
+    };
+    this.#seats.add(seat);
+    return seat;
+  }
+
+  #family(key: string, name: string): Family {
+    const family = this.#families.get(key) ?? {
+      key,
+      label: `${name.replace(/[^\w-]/g, "").slice(0, 11) || "agent"}-`,
+      counters: this.#stored(key),
+      waiting: [],
+      spare: {},
+    };
+    this.#families.delete(key);
+    this.#families.set(key, family);
+    if (this.#families.size > MAX_FAMILIES)
+      this.#families.delete(this.#families.keys().next().value as string);
+    return family;
+  }
+
+  /** In the order of their numbers, and not while a retry is awaited, which will move its counter. */
+  #countWaiting(family: Family): void {
+    const { waiting } = family;
+    for (let next = waiting[0]; next && !family.retry; next = waiting[0]) {
+      const { request, resolve } = next;
+      if (mayBeEarly(family.counters, request) && !waiting.some(({ isOverdue }) => isOverdue)) return;
+      waiting.shift();
+      resolve(this.#admit({ ...request, family, ...this.#take(family, request) }, 0));
+    }
+  }
+
+  #after(ms: number, family: Family, change: () => void): void {
+    setTimeout(() => {
+      change();
+      this.#countWaiting(family);
+    }, ms);
+  }
+
+  /** A call that leaves its client level with another is sent back, as its retry uses up a number. */
+  #admit(sender: Sender, round: number): Sender {
+    const { family, counter, call, number } = sender;
+    if (this.#early && this.#early.length < MAX_EARLY) this.#early.push(sender);
+    this.#store(family);
+    const isDistinct = (other: Counter) =>
+      JSON.stringify(other.sessions) !== JSON.stringify(counter.sessions);
+    const level = levelWith(family.counters, counter).filter(
+      (other) => call === "unnamed" || isDistinct(other),
+    );
+    if (!call || number !== counter.last || level.length === 0 || round === MAX_ROUNDS) return sender;
+    const retry = { state: nanoid(), counter, round: round + 1 };
+    family.retry = retry;
+    this.#after(RETRY_MS, family, () => {
+      if (family.retry === retry) family.retry = undefined;
+    });
+    return Object.assign(sender, { retryWith: retry.state });
+  }
+
+  #take({ counters, label }: Family, request: Numbered): Pick<Sender, "counter" | "turn"> {
+    // A client that is first heard in the middle of its count began under a relay whose notes are elsewhere.
+    const isUnderWay = !request.isFirst && (request.number ?? 0) > Math.min(1, counters.length);
+    const counter = count(counters, request, () =>
+      isUnderWay ? newSessionId(label) : `${label}${nanoid()}`,
+    );
+    return { counter, turn: counter.turn };
+  }
+
+  #recount(family: Family, counters: Counter[], early: Sender[]): void {
+    family.counters = counters;
+    family.retry = undefined;
+    // MAME needs no tab, so these clients may have launched one already.
+    const launched = new Map<Counter, string[]>();
+    for (const sender of early) {
+      const { mame } = sender.counter.sessions;
+      Object.assign(sender, this.#take(family, sender));
+      launched.set(sender.counter, [...new Set([...(launched.get(sender.counter) ?? []), ...mame])]);
+    }
+    for (const [{ sessions }, mame] of launched) sessions.mame = mame;
+  }
+
+  #stored(key: string): Counter[] {
+    return (this.notes.get(`clients ${key}`, storedCounters) ?? []).map(
+      ({ last, slack, heardAt, sessions, former }) => ({
+        last,
+        heardAt,
+        former,
+        slack: Math.max(slack, LOST_IN_RESTART),
+        skipped: [],
+        turn: 0,
+        // A live MAME ends with its relay, so any new name would do.
+        sessions: { console: sessions, mame: [`agent-${nanoid()}`] },
+      }),
+    );
+  }
+
+  #store({ key, counters }: Family): void {
+    if (this.#early) return;
+    this.notes.set(
+      `clients ${key}`,
+      counters.map(({ last, slack, heardAt, sessions, former }) => ({
+        last,
+        slack,
+        heardAt,
+        former,
+        sessions: sessions.console,
+      })),
+    );
+  }
+}
