@@ -20,8 +20,8 @@ interface Guest {
   state: "new" | "asking" | "admitted";
   sent: number;
   seen: number;
-  /** The kinds that it has missed the latest of. */
-  owed: Set<CastKind>;
+  /** The latest of each kind that it has missed. */
+  owed: Map<CastKind, Uint8Array<ArrayBuffer>>;
   rate: Rate;
   timer?: ReturnType<typeof setTimeout>;
 }
@@ -45,7 +45,7 @@ export class Gallery {
       state: "new",
       sent: 0,
       seen: 0,
-      owed: new Set(),
+      owed: new Map(),
       rate: new Rate(hostingLimits.guestMessagesPerSecond),
     });
     this.#expect(id, JOIN_MS);
@@ -64,7 +64,7 @@ export class Gallery {
       if (message.type !== "seen") this.tell({ type: "guest", guest: id, request: message });
       else {
         guest.seen = Math.min(message.count, guest.sent);
-        for (const kind of [...guest.owed]) this.#offer(guest, kind, this.#latest.get(kind));
+        for (const [kind, bytes] of [...guest.owed]) this.#offer(guest, kind, bytes);
       }
     }
   }
@@ -76,7 +76,7 @@ export class Gallery {
     if (guest && guest.state !== "new") this.tell({ type: "guest", guest: id });
   }
 
-  reply(id: number, reply: GuestReply): void {
+  reply(id: number, reply: ToGuest & GuestReply): void {
     const guest = this.#guests.get(id);
     guest?.socket.send(encode(reply));
     if (guest && reply.type === "admitted") {
@@ -89,11 +89,12 @@ export class Gallery {
     }
   }
 
-  cast(kind: CastKind, body: Uint8Array): void {
+  /** To the guests named, or else to all, those who join later included. */
+  cast(kind: CastKind, body: Uint8Array, only?: number[]): void {
     const bytes = encode({ type: "cast", kind, body } satisfies ToGuest).slice();
-    if (kind !== "sound") this.#latest.set(kind, bytes);
-    for (const guest of this.#guests.values())
-      if (guest.state === "admitted") this.#offer(guest, kind, bytes);
+    if (kind !== "sound" && !only) this.#latest.set(kind, bytes);
+    for (const [id, guest] of this.#guests)
+      if (guest.state === "admitted" && (only?.includes(id) ?? true)) this.#offer(guest, kind, bytes);
   }
 
   /** They come back by themselves, and show their tokens to the next tab. */
@@ -113,12 +114,12 @@ export class Gallery {
     }
   }
 
-  #offer(guest: Guest, kind: CastKind, bytes: Uint8Array<ArrayBuffer> | undefined): void {
-    if (bytes && guest.sent - guest.seen < WINDOW) {
+  #offer(guest: Guest, kind: CastKind, bytes: Uint8Array<ArrayBuffer>): void {
+    if (guest.sent - guest.seen < WINDOW) {
       guest.owed.delete(kind);
       guest.sent++;
       guest.socket.send(bytes);
-    } else if (kind !== "sound") guest.owed.add(kind);
+    } else if (kind !== "sound") guest.owed.set(kind, bytes);
   }
 
   #expect(id: number, ms: number): void {

@@ -56,23 +56,21 @@ function readable(fields: Record<string, unknown>, unsaid: string[]): string {
     .join(", ");
 }
 
-export function forGuests(entries: FeedEntry[]): FeedEntry[] {
+/** The calls made since a link was, on the machine that is on the stage, and which ended while it was there. */
+export function forGuests(
+  entries: FeedEntry[],
+  stage: { machine: string; since: number },
+  linkMadeAt: number,
+): FeedEntry[] {
   return entries.flatMap((entry): FeedEntry[] => {
-    const { at, who } = entry;
-    const common = { id: sha1Hex(utf8ToBytes(entry.id)), at, who, session: who };
-    if (entry.kind !== "call") return [{ ...common, kind: entry.kind }];
-    const { title, harmlessArgs, ended } = entry;
-    if (harmlessArgs === undefined) return [];
-    const image = SHOWING_THE_SCREEN.test(title) ? ended?.image : undefined;
-    const brief = ended && {
-      ok: ended.ok,
-      ms: ended.ms,
-      frame: ended.frame,
-      summary: ended.ok ? "" : "It failed.",
-      detail: "",
-      image,
-    };
-    return [{ ...common, kind: "call", title, args: harmlessArgs, ended: brief }];
+    if (entry.kind !== "call") return [];
+    const { at, who, title, harmlessArgs, ended } = entry;
+    if (harmlessArgs === undefined || ended?.machine !== stage.machine) return [];
+    if (at < linkMadeAt || at + ended.ms < stage.since) return [];
+    const image = SHOWING_THE_SCREEN.test(title) ? ended.image : undefined;
+    const brief = { ok: ended.ok, ms: ended.ms, frame: ended.frame, summary: "", detail: "", image };
+    const id = sha1Hex(utf8ToBytes(entry.id));
+    return [{ id, at, who, session: who, kind: "call", title, args: harmlessArgs, ended: brief }];
   });
 }
 

@@ -64,9 +64,10 @@ function GuestStage({ visit }: { visit: Visit }) {
     <section class={showsTouchPad.value && port !== undefined ? "stage touch" : "stage"} aria-label="Stage">
       <div class="monitors">
         <StreamedScreen
+          key={visit.casts.picture.value === null}
           title={stage.title}
           aspect={platform.screen.aspect}
-          image={visit.casts.picture.value}
+          image={visit.casts.picture.value ?? undefined}
         />
       </div>
       {port !== undefined && <Pad visit={visit} platform={platform} port={port} />}

@@ -20,7 +20,7 @@ export class Visit {
   readonly ports = signal<number[]>([]);
   readonly casts = {
     stage: signal<Casts["stage"]>(null),
-    picture: signal<Casts["picture"] | undefined>(undefined),
+    picture: signal<Casts["picture"]>(null),
     feed: signal<Casts["feed"]>([]),
   };
   /** By port. */

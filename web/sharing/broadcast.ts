@@ -2,25 +2,27 @@ import { encode } from "@msgpack/msgpack";
 import { computed, effect } from "@preact/signals";
 import { transfer } from "comlink";
 import type { SoundPiece } from "../../worker/play/speaker.ts";
-import type { CastKind } from "../../worker/protocol/guests.ts";
-import { forGuests } from "../feed/entry.ts";
+import type { CAST_KINDS } from "../../worker/protocol/guests.ts";
 import { focused } from "../play/focus.ts";
 import { feed, owner } from "../tab/tab.ts";
 import type { Casts } from "./casts.ts";
+import { GuestFeeds } from "./guest-feeds.ts";
 
 const LISTENER = "guests";
 const SOUND_RATE = 24_000;
 const SOUND_BATCH = SOUND_RATE / 20;
-const FEED_ENTRIES = 12;
 const FEED_MS = 500;
+
+type CastKind = (typeof CAST_KINDS)[number];
 
 /** The latest of each kind that a slow uplink has held back. */
 const unsent = new Map<CastKind, unknown>();
 
-function cast<Kind extends CastKind>(kind: Kind, content: Casts[Kind]): void {
+function cast<Kind extends CastKind>(kind: Kind, content: Casts[Kind], { isUrgent = false } = {}): void {
   const link = owner.peek()?.sharing.link.peek();
   unsent.delete(kind);
-  if (!link?.isBehind) link?.send({ type: "cast", kind, body: encode(content, { ignoreUndefined: true }) });
+  if (isUrgent || !link?.isBehind)
+    link?.send({ type: "cast", kind, body: encode(content, { ignoreUndefined: true }) });
   else if (kind !== "sound") unsent.set(kind, content);
 }
 
@@ -47,10 +49,19 @@ function soundCaster(): (piece: SoundPiece) => void {
 /** Shows guests the machine on the stage. With none there, it costs nothing. */
 export function broadcastToGuests(): void {
   const hasGuests = computed(() => (owner.value?.sharing.guests.all.value.length ?? 0) > 0);
+  const feeds = new GuestFeeds();
+  /** The machine whose pictures the relay has. */
+  let pictured: string | undefined;
   effect(() => {
-    if (owner.value) owner.value.sharing.guests.slot = focused.value;
-    if (!hasGuests.value) return;
     const slot = focused.value;
+    if (owner.value) owner.value.sharing.guests.slot = slot;
+    feeds.showMachine(slot?.name);
+    const shown = hasGuests.value ? (slot?.name ?? "") : undefined;
+    const isNew = shown !== pictured;
+    pictured = shown;
+    if (shown === undefined) return;
+    // The relay gives each newcomer the latest picture, which may be of another machine, or older than their link.
+    if (isNew) cast("picture", null, { isUrgent: true });
     cast(
       "stage",
       slot
@@ -61,6 +72,7 @@ export function broadcastToGuests(): void {
             running: slot.status.value.running,
           }
         : null,
+      { isUrgent: isNew },
     );
   });
   effect(() => {
@@ -81,10 +93,8 @@ export function broadcastToGuests(): void {
   });
   effect(() => {
     if (!hasGuests.value) return;
-    let sent: unknown;
     const timer = setInterval(() => {
-      if (sent !== feed.entries.value) cast("feed", forGuests(feed.entries.value).slice(-FEED_ENTRIES));
-      sent = feed.entries.value;
+      if (owner.value) feeds.send(owner.value.sharing, feed.entries.value);
       for (const [kind, content] of [...unsent]) cast(kind, content as never);
     }, FEED_MS);
     return () => clearInterval(timer);

@@ -13,6 +13,8 @@ export interface Grant {
   token: string;
   /** Those that a player may press. */
   ports: number[];
+  /** Its guests see no call from before this. */
+  madeAt: number;
   expiresAt: number | null;
 }
 
@@ -29,9 +31,14 @@ export class Grants {
   readonly stored;
 
   static async open(): Promise<Grants> {
-    return new Grants(
-      ((await settings.get(SETTING))?.value as Stored | undefined) ?? { secrets: {}, relay: "", grants: [] },
-    );
+    const stored = ((await settings.get(SETTING))?.value as Stored | undefined) ?? {
+      secrets: {},
+      relay: "",
+      grants: [],
+    };
+    // A link that was stored without the time of its making is at least as old as this.
+    const grants = stored.grants.map((grant) => ({ ...grant, madeAt: grant.madeAt ?? Date.now() }));
+    return new Grants({ ...stored, grants });
   }
 
   private constructor(stored: Stored) {
@@ -50,10 +57,10 @@ export class Grants {
       );
   }
 
-  add(relay: string, grant: Omit<Grant, "id" | "token">): Promise<void> {
+  add(relay: string, grant: Omit<Grant, "id" | "token" | "madeAt">): Promise<void> {
     return this.#change(({ grants, secrets }) => ({
       secrets: { [relay]: nanoid(SECRET_LENGTH), ...secrets },
-      grants: [...grants, { ...grant, id: nanoid(6), token: nanoid(TOKEN_LENGTH) }],
+      grants: [...grants, { ...grant, id: nanoid(6), token: nanoid(TOKEN_LENGTH), madeAt: Date.now() }],
     }));
   }
 

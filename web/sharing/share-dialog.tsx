@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { encode } from "uqr";
-import { parseRelayAddress } from "../link/address.ts";
+import { namesRelay, parseRelayAddress, relayUrl } from "../link/address.ts";
 import { ClientSetUp } from "../link/connect-dialog.tsx";
-import { Button, Choice, Copyable, Form } from "../shell/controls.tsx";
+import { Button, Choice, Copyable, type Fields, Form } from "../shell/controls.tsx";
+import { say } from "../shell/toasts.tsx";
 import { feed } from "../tab/tab.ts";
 import type { Grant } from "./grants.ts";
 import type { Sharing } from "./sharing.ts";
@@ -97,6 +98,55 @@ function Reach({ sharing }: { sharing: Sharing }) {
   );
 }
 
+function HostedRelay({ sharing }: { sharing: Sharing }) {
+  const { grants } = sharing;
+  /** The relay that the person asked for, until they agree to lose their links. */
+  const wanted = useSignal<string | undefined>(undefined);
+  const move = (relay: string) => {
+    wanted.value = undefined;
+    return grants.moveTo(relay);
+  };
+  const use = ({ relay = "" }: Fields) => {
+    const typed = relay.trim();
+    const address = typed && parseRelayAddress(typed).href;
+    const current = [sharing.relay.value, ...(sharing.link.value?.urls.value ?? [])];
+    wanted.value = undefined;
+    if (current.some((known) => namesRelay(typed || relayUrl.value.href, known)))
+      say("You already share through that relay, so your links stay as they are.");
+    else if (grants.all.length > 0) wanted.value = address;
+    else return move(address);
+  };
+  const count = grants.all.length;
+  const asked = wanted.value;
+  return (
+    <details open={grants.stored.value.relay !== ""}>
+      <summary>Share through a hosted relay</summary>
+      <p class="quiet">Its operator can see what passes through it.</p>
+      <Form onSubmit={use}>
+        <input
+          name="relay"
+          aria-label="The hosted relay's address"
+          placeholder="https://relay.example"
+          defaultValue={grants.stored.value.relay}
+        />
+        <button type="submit">Use it</button>
+      </Form>
+      {asked !== undefined && (
+        <div class="notice" role="alert">
+          <span>
+            A link names its relay, so moving to {asked ? new URL(asked).origin : "this page's relay"} revokes{" "}
+            {count === 1 ? "your link" : `your ${count} links`}.
+          </span>
+          <Button onClick={() => (wanted.value = undefined)}>Stay here</Button>
+          <Button class="danger" onClick={() => move(asked)}>
+            Revoke and move
+          </Button>
+        </div>
+      )}
+    </details>
+  );
+}
+
 export function Share({ sharing }: { sharing: Sharing }) {
   const { grants } = sharing;
   const [lifetime, seat] = [useSignal<keyof typeof LIFETIMES>("24"), useSignal<keyof typeof SEATS>("1")];
@@ -135,21 +185,7 @@ export function Share({ sharing }: { sharing: Sharing }) {
           <Link key={grant.id} sharing={sharing} grant={grant} base={base} />
         ))}
       </ul>
-      <details open={grants.stored.value.relay !== ""}>
-        <summary>Share through a hosted relay</summary>
-        <p class="quiet">
-          Its operator can see what passes through it. Changing relay revokes the links above.
-        </p>
-        <Form onSubmit={({ relay }) => grants.moveTo(relay ? parseRelayAddress(relay).href : "")}>
-          <input
-            name="relay"
-            aria-label="The hosted relay's address"
-            placeholder="https://relay.example"
-            defaultValue={grants.stored.value.relay}
-          />
-          <button type="submit">Use it</button>
-        </Form>
-      </details>
+      <HostedRelay sharing={sharing} />
     </div>
   );
 }

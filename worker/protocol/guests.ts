@@ -6,6 +6,8 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { base64urlnopad } from "@scure/base";
 import * as z from "zod";
+import { hostingLimits } from "./limits.ts";
+import { bytes } from "./outcome-schema.ts";
 
 export const ROOM_ID = "[\\w-]{22}";
 export const TOKEN = "[\\w-]{24}";
@@ -15,8 +17,9 @@ export function roomIdOf(secret: string): string {
 }
 
 /** Of each kind but sound, a guest who falls behind gets only the latest. */
-export const CAST_KINDS = ["stage", "picture", "sound", "feed"] as const;
-export type CastKind = (typeof CAST_KINDS)[number];
+export const CAST_KINDS = ["stage", "picture", "sound"] as const;
+/** The feed differs from link to link, so the tab sends it as a reply. */
+export type CastKind = (typeof CAST_KINDS)[number] | "feed";
 
 /** What a guest says to the tab. A player repeats `buttons`, which are let go when that stops. */
 export const guestRequest = z.discriminatedUnion("type", [
@@ -37,10 +40,12 @@ export type GuestMessage = z.infer<typeof guestMessage>;
 /** What the tab says to one guest. `final` means that trying again is no use. */
 export const guestReply = z.discriminatedUnion("type", [
   z.object({ type: z.literal("admitted"), ports: z.array(z.int()) }),
+  z.object({ type: z.literal("feed"), body: bytes, alsoFor: z.array(z.int()).max(hostingLimits.guests) }),
   z.object({ type: z.literal("said"), text: z.string() }),
   z.object({ type: z.literal("dismissed"), reason: z.string(), final: z.boolean() }),
 ]);
 export type GuestReply = z.infer<typeof guestReply>;
 
 /** `body` is MessagePack, which the relay does not open. */
-export type ToGuest = GuestReply | { type: "cast"; kind: CastKind; body: Uint8Array };
+export type ToGuest =
+  Exclude<GuestReply, { type: "feed" }> | { type: "cast"; kind: CastKind; body: Uint8Array };
