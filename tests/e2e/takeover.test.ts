@@ -10,6 +10,7 @@ const TOOK_OVER = /another browser took over.*"Take over".*here\.m1/;
 
 async function personPlaying(browser, url) {
   const page = await openPage(browser, url, { serviceWorkers: "block" });
+  await page.getByText(/Another browser|Ready for agents/).waitFor();
   await drop(page, { "theirs.gb": probeRom("gb") });
   await playsPast(page, 1);
   await pause(page);
