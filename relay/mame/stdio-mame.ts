@@ -19,7 +19,7 @@ export class StdioMame {
 
   constructor(
     options: Options,
-    private readonly relayUrl: () => string,
+    private readonly relayAddressOf: (path: string) => URL,
     private readonly clientName: () => string,
   ) {
     this.#host = new MameHost(options, (news) => this.#send(news));
@@ -38,7 +38,7 @@ export class StdioMame {
 
   #connect(): void {
     const { showcase } = this.#host;
-    this.#socket = new WebSocket(new URL(ARCADE_SOCKET_PATH, this.relayUrl()))
+    this.#socket = new WebSocket(this.relayAddressOf(ARCADE_SOCKET_PATH))
       .on("open", () => showcase.command({ kind: "watch" }))
       .on("message", (data) => showcase.command(arcadeCommand.parse(decode(data as Buffer))))
       .on("error", () => {})

@@ -58,6 +58,7 @@ export class TabRoom {
   #tab: Tab | undefined;
   #storage: string | undefined;
   #leftAt = 0;
+  readonly #startedAt = Date.now();
   readonly #pending = new Map<string, Pending>();
   /** What happened to sessions while there was no tab to tell. */
   #news: RelayMessage[] = [];
@@ -131,8 +132,10 @@ export class TabRoom {
     for (const pending of this.#pending.values()) this.#wait(pending);
   }
 
-  #greet(tab: Tab, { storage, takeOver }: TabMessage & { type: "hello" }): void {
-    const isHeld = this.#tab !== undefined || Date.now() - this.#leftAt < RESERVED_MS;
+  #greet(tab: Tab, { storage, takeOver, isWaiting }: TabMessage & { type: "hello" }): void {
+    // After a restart, the browser that had the room gets it back before one that was waiting for it.
+    const freeSince = Math.max(this.#leftAt, isWaiting ? this.#startedAt : 0);
+    const isHeld = this.#tab !== undefined || Date.now() - freeSince < RESERVED_MS;
     const refused = isHeld && storage !== this.#storage && !takeOver ? tab : this.#tab;
     if (refused !== tab) [this.#tab, this.#storage] = [tab, storage];
     refused?.send({ type: "refused" });

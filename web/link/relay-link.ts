@@ -6,6 +6,7 @@ import type { Call, FileReply, Outcome, RelayMessage, TabMessage } from "../../w
 import { NO_DEFAULT_ROOM } from "../../worker/protocol/wire.ts";
 import type { WorkshopReply } from "../../worker/protocol/workshop.ts";
 import type { Caller } from "../room/slot.ts";
+import { RelayNotes } from "./relay-notes.ts";
 
 const RETRY_MS = 500;
 /** With no relay at all, as on a static host, trying often would only cost battery. */
@@ -44,6 +45,8 @@ export class RelayLink {
   #socket: WebSocket | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
+  #isWaiting = false;
+  readonly #notes: RelayNotes;
   #requests = 0;
   readonly #awaited = new Map<number, (reply: Reply) => void>();
 
@@ -52,6 +55,7 @@ export class RelayLink {
     private readonly identity: { storage: string; secret?: string },
     private readonly handlers: LinkHandlers,
   ) {
+    this.#notes = new RelayNotes(url);
     this.connect();
   }
 
@@ -64,7 +68,14 @@ export class RelayLink {
     const socket = new WebSocket(this.url);
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.send({ type: "hello", ...this.identity, takeOver });
+    socket.onopen = () =>
+      this.send({
+        type: "hello",
+        ...this.identity,
+        takeOver,
+        isWaiting: this.#isWaiting,
+        notes: this.#notes.all,
+      });
     let wasRefused = false;
     socket.onmessage = ({ data }) => {
       const message = decode(data) as RelayMessage;
@@ -96,7 +107,13 @@ export class RelayLink {
   async #receive(message: RelayMessage): Promise<void> {
     const { handlers } = this;
     switch (message.type) {
+      case "notes":
+        return this.#notes.add(message.notes);
+      case "refused":
+        this.#isWaiting = true;
+        return;
       case "welcome":
+        this.#isWaiting = false;
         this.#failures = 0;
         this.urls.value = message.urls;
         this.builds.value = message.builds;

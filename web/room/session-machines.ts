@@ -157,7 +157,7 @@ export class CallMachines implements SessionMachines {
       );
     }
     await slot.park();
-    roster.remove(this.batch, slot);
+    roster.remove(this.batch, slot, this.session);
     return { machine: slot.name, frame: slot.status.value.frame };
   }
 

@@ -4,6 +4,7 @@ import { arcadeCommand } from "./arcade.ts";
 import { CAST_KINDS, guestReply } from "./guests.ts";
 import { limits } from "./limits.ts";
 import { bytes, outcome } from "./outcome-schema.ts";
+import { MAX_NOTES, relayNote } from "./sessions.ts";
 
 const id = z.string();
 
@@ -32,6 +33,9 @@ export const tabMessage = z.discriminatedUnion("type", [
     storage: z.string().max(100),
     takeOver: z.boolean(),
     secret: z.string().max(100).optional(),
+    /** Another browser had the room when this tab last reached a relay. */
+    isWaiting: z.boolean().optional(),
+    notes: z.array(relayNote).max(MAX_NOTES).optional(),
   }),
   z.object({ type: z.literal("result"), id, outcome }),
   z.object({ type: z.literal("progress"), id, progress: z.object({ done: z.number(), total: z.number() }) }),

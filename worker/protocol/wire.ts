@@ -6,6 +6,7 @@ import type * as z from "zod";
 import type { FailureStatus } from "../calls/errors.ts";
 import type { ArcadeNews } from "./arcade.ts";
 import type { GuestRequest } from "./guests.ts";
+import type { Doubt, RelayNote } from "./sessions.ts";
 import type { tabMessage } from "./tab-messages.ts";
 import type { WorkshopReply } from "./workshop.ts";
 
@@ -52,6 +53,7 @@ export interface Call {
   token?: string | undefined;
   /** The watch that made the call, because a file changed. */
   watch?: string | undefined;
+  doubt?: Doubt | undefined;
 }
 
 export interface Progress {
@@ -73,6 +75,7 @@ export type RelayMessage =
   | { type: "refused" }
   | { type: "call"; call: Call }
   | { type: "cancel"; id: string }
+  | { type: "notes"; notes: RelayNote[] }
   | { type: "sessionOpened"; session: string; client: string; token?: string | undefined }
   /** Answered with a `result` that says whether this is an agent link's token. */
   | { type: "vouch"; id: string; token: string }
