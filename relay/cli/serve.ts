@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { leaveCheckout } from "../files/start-folder.ts";
 import { type RunningRelay, startRelay } from "../server/start.ts";
 import { version } from "../version.ts";
 import { exitCleanly } from "./lifetime.ts";
@@ -14,6 +16,7 @@ function banner({ url, remoteUrls, token }: RunningRelay): string {
     ["MCP", `${url}/mcp`],
     ["Tools", `${url}/documentation`],
     ["Live feed", `${url}/livestream`],
+    ["Files", `${process.cwd()} (for a client with no MCP roots)`],
     ...remoteUrls.map((remote) => ["Network", `${remote}/mcp`]),
     ...(remoteUrls.length > 0 ? [["Token", `${token} (send "Authorization: Bearer <token>")`]] : []),
   ];
@@ -24,7 +27,9 @@ function banner({ url, remoteUrls, token }: RunningRelay): string {
 
 export async function run(options: Options): Promise<void> {
   if (options.flags.public) return servePublic(options);
-  const relay = await startRelay(options);
+  const profile = options.flags.profile && resolve(options.flags.profile);
+  leaveCheckout(options.dist);
+  const relay = await startRelay({ ...options, flags: { ...options.flags, profile } });
   exitCleanly(relay.close);
   console.log(banner(relay));
   await sleep(RECONNECT_MS);

@@ -22,7 +22,8 @@ const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 export type ToolCaller = (
   request: CallToolRequest["params"],
-  hooks: CallHooks & { requestId: string | number },
+  /** `directory` is the client's root. */
+  hooks: CallHooks & { requestId: string | number; directory?: string | undefined },
 ) => Promise<CallToolResult>;
 
 export function toToolResult(outcome: Outcome): CallToolResult {
