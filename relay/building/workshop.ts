@@ -10,7 +10,8 @@ import type {
 } from "../../worker/protocol/workshop.ts";
 import type { CallRequest } from "../calls/dispatcher.ts";
 import type { Caller } from "../calls/identity.ts";
-import { resolvePath } from "../files/paths.ts";
+import type { RomTest } from "../files/loaded-roms.ts";
+import { resolvePath, whereRelativePathsStart } from "../files/paths.ts";
 import { buildProject } from "../toolchains/build.ts";
 import { describeToolchains } from "../toolchains/installed.ts";
 import { scaffold } from "../toolchains/scaffold.ts";
@@ -23,6 +24,7 @@ export interface WorkshopOptions {
   /** Whether `--build` was given. Without it a ROM can still be watched, as that only reads. */
   mayBuild: boolean;
   dist: URL;
+  isLoadedRom?: RomTest;
   /** Places a call for a watch. */
   call(request: CallRequest): Promise<unknown>;
 }
@@ -32,7 +34,10 @@ async function locate(given: string, { directory }: Caller): Promise<Located & {
   const info = await stat(path).catch((error: NodeJS.ErrnoException) => {
     const isMissing = error.code === "ENOENT" || error.code === "ENOTDIR";
     const cause = isMissing ? "there is no such file or folder" : messageOf(error).slice(0, 200);
-    throw new CallError(`Cannot use ${JSON.stringify(path.slice(0, 500))}: ${cause}.`, isMissing ? 404 : 400);
+    throw new CallError(
+      `Cannot use ${JSON.stringify(path.slice(0, 500))}: ${cause}.${whereRelativePathsStart([given], directory)}`,
+      isMissing ? 404 : 400,
+    );
   });
   if (info.isDirectory()) return { path, kind: "sources", folder: path };
   return { path, kind: SOURCES.test(basename(path)) ? "sources" : "rom", folder: dirname(path) };
@@ -78,7 +83,8 @@ export class Workshop {
     if (request.op === "scaffold")
       return scaffold(request.platform, resolvePath(request.path, caller.directory), this.options.dist);
     const { op, ...build } = request;
-    return buildProject(build, { directory: caller.directory, signal, dist: this.options.dist });
+    const { dist, isLoadedRom } = this.options;
+    return buildProject(build, { directory: caller.directory, signal, dist, isLoadedRom });
   }
 
   #requireFlag(): void {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { CallError } from "../../worker/calls/errors.ts";
-import { Files } from "../../worker/calls/files.ts";
+import type { FileAccess } from "../../worker/calls/files.ts";
 import {
   captureOf,
   type Exploration,
@@ -9,8 +9,12 @@ import {
   summaryOf,
 } from "../../worker/explorer/report.ts";
 import { limits } from "../../worker/protocol/limits.ts";
-import type { Image, Progress } from "../../worker/protocol/wire.ts";
+import type { FileOutput, Image, Progress } from "../../worker/protocol/wire.ts";
+import type { Gate } from "../files/gate.ts";
+import { isAmong } from "../files/loaded-roms.ts";
 import { localFiles } from "../files/local-files.ts";
+import { resolvePath } from "../files/paths.ts";
+import { commandGate } from "./command-gate.ts";
 import { type Options, wholeNumber } from "./options.ts";
 import { type TabCall, withPrivateTab } from "./private-tab.ts";
 
@@ -26,20 +30,32 @@ function progressPrinter(): (progress: Progress) => void {
   };
 }
 
+/** The calls' files are gathered first, so that none is written if any is refused. */
 async function writeAll(
   call: TabCall,
+  gate: Gate,
   folder: string,
   result: Exploration & { images: Image[] },
 ): Promise<void> {
-  const wrote = ({ path }: { path: string }) => console.log(`Wrote ${path}`);
+  const outputs: FileOutput[] = [];
+  const disk = localFiles(undefined);
+  const files: FileAccess = async (request) => {
+    if (request.op !== "write") return disk(request);
+    outputs.push(...request.outputs);
+    return { ok: true, paths: request.outputs.map(({ path }) => path) };
+  };
   for (const finding of result.findings) {
     const { mark } = finding;
-    wrote(await call("timeline", { op: "export", mark, path: join(folder, `${mark}.romtab-run`) }));
-    wrote(await call("regression", { ...captureOf(finding), path: join(folder, `${mark}.playtest.json`) }));
+    await call("timeline", { op: "export", mark, path: join(folder, `${mark}.romtab-run`) }, { files });
+    await call(
+      "regression",
+      { ...captureOf(finding), path: join(folder, `${mark}.playtest.json`) },
+      { files },
+    );
   }
-  const files = new Files(localFiles(undefined));
-  for (const { bytes } of result.images)
-    wrote({ path: await files.write(join(folder, "screens.png"), bytes) });
+  for (const { bytes } of result.images) outputs.push({ path: join(folder, "screens.png"), bytes });
+  await gate.write(outputs);
+  for (const { path } of outputs) console.log(`Wrote ${path}`);
 }
 
 export async function run(options: Options): Promise<void> {
@@ -61,6 +77,12 @@ export async function run(options: Options): Promise<void> {
     cells: flags.cell,
     coverage: !flags["no-coverage"],
   };
+  const gate = commandGate(options, (file) =>
+    isAmong(
+      file,
+      operands.map((rom) => resolvePath(rom)),
+    ),
+  );
   await withPrivateTab(options, async (call) => {
     await call("loadMedia", { path: operands[0] });
     if (flags.symbols !== undefined) await call("symbols", { op: "load", path: flags.symbols });
@@ -71,6 +93,6 @@ export async function run(options: Options): Promise<void> {
     }
     console.log(summaryOf(result));
     if (result.findings.some(({ kind }) => kind !== "goal")) process.exitCode = 1;
-    if (flags.out !== undefined) await writeAll(call, flags.out, result);
+    if (flags.out !== undefined) await writeAll(call, gate, resolvePath(flags.out), result);
   });
 }

@@ -56,6 +56,7 @@ export const FLAGS = {
     value: "DIR",
     help: "explore: write each finding's run and regression file here; pack: the site (default playtest)",
   },
+  overwrite: { type: "boolean", help: "test, explore, pack: replace files that romtab did not write" },
   title: { type: "string", value: "TEXT", help: "pack: the game's name" },
   platform: { type: "string", value: "ID", help: "pack: for a ROM whose content does not tell" },
   verbose: { type: "boolean", help: "Print each call" },

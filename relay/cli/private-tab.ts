@@ -1,7 +1,9 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { nanoid } from "nanoid";
 import { CallError } from "../../worker/calls/errors.ts";
+import type { FileAccess } from "../../worker/calls/files.ts";
 import type { Image } from "../../worker/protocol/wire.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { startRelay } from "../server/start.ts";
@@ -11,11 +13,11 @@ import type { Options } from "./options.ts";
 /** As shells report a command that SIGINT ended. */
 const INTERRUPTED = 130;
 
-/** Throws the call's error. Calls of different sessions run side by side. */
+/** Throws the call's error. Calls of different sessions run side by side. `files` stands in for the disk. */
 export type TabCall = <Result>(
   tool: string,
   args: Record<string, unknown>,
-  more?: CallHooks & { session?: string },
+  more?: CallHooks & { session?: string; files?: FileAccess },
 ) => Promise<Result & { images: Image[] }>;
 
 /** For a command that does one job: a relay on a free port, and a hidden tab whose library is thrown away. */
@@ -38,7 +40,10 @@ export async function withPrivateTab<Result>(
   try {
     const { dispatcher } = await starting;
     return await job(async (tool, args, { session = "command", ...hooks } = {}) => {
-      const outcome = await dispatcher.call({ tool, args, caller: { session, role: "owner" } }, hooks);
+      const caller = { session, role: "owner" } as const;
+      const outcome = await (hooks.files
+        ? dispatcher.room.call({ id: nanoid(), resend: false, tool, args, ...caller }, hooks)
+        : dispatcher.call({ tool, args, caller }, hooks));
       if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
       return { ...outcome.value, images: outcome.images } as never;
     });

@@ -1,14 +1,15 @@
 import { availableParallelism } from "node:os";
 import { CallError, messageOf, quote } from "../../worker/calls/errors.ts";
-import { Files } from "../../worker/calls/files.ts";
 import { limits } from "../../worker/protocol/limits.ts";
 import { DEFAULT_SITE, type Verdict } from "../../worker/regression/verdict.ts";
-import { localFiles } from "../files/local-files.ts";
+import { resolvePath } from "../files/paths.ts";
 import { ConsoleProgress } from "../testing/console-progress.ts";
 import { findTests, shardFilter, type TestFile } from "../testing/find-tests.ts";
 import { htmlReport } from "../testing/html-report.ts";
 import { junitReport } from "../testing/junit.ts";
 import { summaryOf, type TestResult } from "../testing/results.ts";
+import { couldBeRom } from "../toolchains/made-rom.ts";
+import { commandGate } from "./command-gate.ts";
 import { type Options, wholeNumber } from "./options.ts";
 import { type TabCall, withPrivateTab } from "./private-tab.ts";
 
@@ -65,6 +66,12 @@ export async function run(options: Options): Promise<void> {
   const cores = Math.min(availableParallelism(), limits.liveWorkers);
   const workers = wholeNumber(flags.workers ?? String(cores), "--workers", 1, limits.liveWorkers);
   const tests = (await findTests(operands.length > 0 ? operands : ["."])).filter(inShard);
+  // Only the tab reads which ROMs the tests name, so a report replaces no file that is named like one.
+  const gate = commandGate(options, async ({ path }) => couldBeRom(path));
+  const [junit, report] = [flags.junit, flags.report].map((path) =>
+    path === undefined ? path : resolvePath(path),
+  );
+  for (const path of [junit, report]) if (path !== undefined) await gate.check(path);
 
   const started = performance.now();
   const args = { op: "check", full: true, update: flags.update, rom: flags.rom, site, timeBudget };
@@ -73,10 +80,11 @@ export async function run(options: Options): Promise<void> {
   const seconds = (performance.now() - started) / 1000;
   console.log(`\n${summaryOf(results)} in ${seconds.toFixed(1)} s`);
 
-  const files = new Files(localFiles(undefined));
-  const save = async (path: string, text: string) =>
-    console.log(`Wrote ${await files.write(path, Buffer.from(text))}`);
-  if (flags.junit !== undefined) await save(flags.junit, junitReport(results, seconds));
-  if (flags.report !== undefined) await save(flags.report, htmlReport(results, site));
+  const reports = [
+    ...(junit === undefined ? [] : [{ path: junit, bytes: Buffer.from(junitReport(results, seconds)) }]),
+    ...(report === undefined ? [] : [{ path: report, bytes: Buffer.from(htmlReport(results, site)) }]),
+  ];
+  await gate.write(reports);
+  for (const { path } of reports) console.log(`Wrote ${path}`);
   if (results.some(({ status }) => status !== "passed")) process.exitCode = 1;
 }

@@ -1,10 +1,13 @@
 import { decode, encode } from "@msgpack/msgpack";
 import type { WSEvents } from "hono/ws";
-import { type ArcadeCommand, arcadeNews } from "../../worker/protocol/arcade.ts";
+import { type ArcadeCommand, arcadeNews, romsQuestion } from "../../worker/protocol/arcade.ts";
+import type { LoadedRoms } from "../../worker/protocol/wire.ts";
 import type { TabRoom } from "./tab-room.ts";
 import { INVALID_PAYLOAD } from "./tab-socket.ts";
 
 export const ARCADE_SOCKET_PATH = "/arcade";
+
+const message = arcadeNews.or(romsQuestion);
 
 /** Where a `romtab stdio --mame` shows its MAME. It runs that itself, with its client's variables. */
 export function arcadeSocket(room: TabRoom): WSEvents {
@@ -17,7 +20,13 @@ export function arcadeSocket(room: TabRoom): WSEvents {
     },
     onMessage({ data }, socket) {
       try {
-        const news = arcadeNews.parse(decode(data as ArrayBuffer));
+        const news = message.parse(decode(data as ArrayBuffer));
+        if (news.kind === "listRoms") {
+          const answer = (roms?: LoadedRoms) =>
+            socket.send(encode({ kind: "roms", id: news.id, roms }, { ignoreUndefined: true }));
+          room.loadedRoms().then(answer, () => answer());
+          return;
+        }
         if (news.kind === "machine") machines.add(news.machine.id);
         if (news.kind === "ended") machines.delete(news.id);
         room.showArcade(news);

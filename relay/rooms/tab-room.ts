@@ -3,7 +3,15 @@ import { CallError } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
 import { failure } from "../../worker/calls/outcome.ts";
 import type { ArcadeCommand, ArcadeNews } from "../../worker/protocol/arcade.ts";
-import type { Call, FileReply, Outcome, RelayMessage, TabMessage } from "../../worker/protocol/wire.ts";
+import { loadedRoms } from "../../worker/protocol/file-requests.ts";
+import type {
+  Call,
+  FileReply,
+  LoadedRoms,
+  Outcome,
+  RelayMessage,
+  TabMessage,
+} from "../../worker/protocol/wire.ts";
 import { NO_WORKSHOP, type WorkshopReply, type WorkshopRequest } from "../../worker/protocol/workshop.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { version } from "../version.ts";
@@ -12,6 +20,8 @@ import { version } from "../version.ts";
 const RESERVED_MS = 3000;
 /** A call that a tab had already taken waits this long for it to come back. */
 const RETURN_MS = 20_000;
+/** A write waits this long to hear which ROMs are loaded. */
+const LIST_ROMS_MS = 20_000;
 const MAX_REMEMBERED = 200;
 
 export interface Tab {
@@ -41,7 +51,7 @@ export interface Privileges {
 }
 
 interface Pending extends CallHooks, Privileges {
-  message: RelayMessage & { type: "call" | "sessionEnded" | "vouch" };
+  message: RelayMessage & { type: "call" | "sessionEnded" | "vouch" | "listRoms" };
   /** Ends the compilers that are at work for it. */
   work?: AbortController | undefined;
   outcome: Promise<Outcome>;
@@ -85,6 +95,22 @@ export class TabRoom {
   vouch(token: string): Promise<Outcome> {
     const id = nanoid();
     return this.#request(id, { type: "vouch", id, token }, {});
+  }
+
+  /** With no tab there are none, unless a tab left in the middle of a call and is about to come back. */
+  async loadedRoms(): Promise<LoadedRoms> {
+    if (!this.#tab && ![...this.#pending.values()].some(({ sentTo }) => sentTo !== undefined))
+      return { paths: [], sha1s: [] };
+    const id = nanoid();
+    const giveUp = () => this.#pending.get(id)?.settle(unanswered("The time ran out"));
+    const timer = setTimeout(giveUp, LIST_ROMS_MS);
+    const outcome = await this.#request(id, { type: "listRoms", id }, {});
+    clearTimeout(timer);
+    if (outcome.ok) return loadedRoms.parse(outcome.value);
+    throw new CallError(
+      "the tab did not say whether it is a loaded ROM. Reload the page, and call again",
+      503,
+    );
   }
 
   /** Once the calls that are now under way have ended. */
@@ -171,6 +197,7 @@ export class TabRoom {
       settle: (outcome) => {
         clearTimeout(pending.timer);
         pending.work?.abort();
+        void pending.files?.({ op: "discard" });
         this.#pending.delete(id);
         hooks.signal?.removeEventListener("abort", cancel);
         resolve(outcome);

@@ -1,6 +1,8 @@
 /** Builds a project with the installed compilers. A request that makes no sense throws; code that does not build is reported. */
 import { unknownName } from "../../worker/calls/errors.ts";
 import type { BuildReport, BuildRequest, Diagnostic } from "../../worker/protocol/build.ts";
+import { Gate } from "../files/gate.ts";
+import type { RomTest } from "../files/loaded-roms.ts";
 import { buildSources } from "./compile/index.ts";
 import { locate } from "./diagnostics/locate.ts";
 import { readDiagnostics } from "./diagnostics/read.ts";
@@ -16,6 +18,7 @@ export interface BuildOptions {
   signal?: AbortSignal;
   /** The folder that holds `starters` and `runtimes`. */
   dist: URL;
+  isLoadedRom?: RomTest | undefined;
   limits?: Partial<Limits>;
 }
 
@@ -44,7 +47,7 @@ async function report(job: Job, builtWith: string, product?: Product): Promise<B
 }
 
 export async function buildProject(given: BuildRequest, options: BuildOptions): Promise<BuildReport> {
-  const { directory, signal, dist, limits } = options;
+  const { directory, signal, dist, limits, isLoadedRom } = options;
   const platform = given.platform?.toLowerCase();
   if (platform !== undefined && !Object.hasOwn(RECIPES, platform))
     throw unknownName("platform", platform, Object.keys(RECIPES));
@@ -57,7 +60,13 @@ export async function buildProject(given: BuildRequest, options: BuildOptions): 
       const building =
         project.kind === "make"
           ? buildWithMake(job, project.makefile, request)
-          : buildSources(job, project.only, request, dist);
+          : buildSources(
+              job,
+              project.only,
+              request,
+              dist,
+              new Gate({ overwrite: request.overwrite, isLoadedRom }),
+            );
       return await report(job, builtWith, await building);
     } catch (error) {
       if (!(error instanceof BuildFailure)) throw error;

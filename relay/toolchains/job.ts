@@ -19,6 +19,7 @@ const ENVIRONMENT = { LANGUAGE: "en", MAKELEVEL: undefined, MAKEFLAGS: undefined
 
 export interface Product {
   rom: string;
+  isRomNew: boolean;
   symbols: string[];
   room: Room[];
 }

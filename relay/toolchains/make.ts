@@ -53,6 +53,9 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
   const before = new Map(
     (await filesUnder(folder)).filter(isProduct).map((path) => [path, modifiedAt(path)]),
   );
+  const named = output === undefined ? undefined : resolvePath(output, folder);
+  if (named !== undefined) before.set(named, modifiedAt(named));
+  const startedAt = Date.now();
   await job.runOrFail(command());
 
   const files = await filesUnder(folder);
@@ -62,10 +65,7 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
     (planned ??= job.ask(
       command("--dry-run", "--always-make", `--old-file=${makefile}`, "--debug=b", "--print-directory"),
     ));
-  const rom =
-    output === undefined
-      ? await findRom({ folder, platform, files, written, plan })
-      : resolvePath(output, folder);
+  const rom = named ?? (await findRom({ folder, platform, files, written, plan }));
   const romTime = modifiedAt(rom);
   if (romTime === undefined)
     throw new CallError(
@@ -92,5 +92,7 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
   if (job.diagnostics.some(({ severity }) => severity === "error") || SDLD_ERROR.test(job.log))
     throw new BuildFailure();
   if (room.length === 0) job.notes.push(NO_ROOM);
-  return { rom, symbols, room };
+  // A ROM that the Makefile puts outside its folder was not seen before the build.
+  const isRomNew = before.has(rom) ? romTime !== before.get(rom) : written.has(rom) || romTime >= startedAt;
+  return { rom, isRomNew, symbols, room };
 }

@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { CallError, quote } from "../../worker/calls/errors.ts";
 import type { BuildRequest } from "../../worker/protocol/build.ts";
-import { resolvePath } from "../files/paths.ts";
+import { resolvePath, whereRelativePathsStart } from "../files/paths.ts";
 
 /** In the order in which GNU make looks. */
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
@@ -24,7 +24,11 @@ export async function findProject({ path, platform }: BuildRequest, directory?: 
   if (path.trim() === "") throw new CallError('"path" is empty. Give a folder, a Makefile or a source file.');
   const given = resolvePath(path, directory);
   const stats = await stat(given).catch(() => undefined);
-  if (!stats) throw new CallError(`There is no such file or folder: ${given.slice(0, 1000)}`, 404);
+  if (!stats)
+    throw new CallError(
+      `There is no such file or folder: ${JSON.stringify(given.slice(0, 1000))}.${whereRelativePathsStart([path], directory)}`,
+      404,
+    );
   const folder = await realpath(stats.isDirectory() ? given : dirname(given));
   const makefile = await makefileIn(folder);
   if (stats.isDirectory()) return makefile ? { kind: "make", folder, makefile } : { kind: "sources", folder };

@@ -4,7 +4,11 @@ import { expose } from "comlink";
 import { clear, createStore } from "idb-keyval";
 import { nanoid } from "nanoid";
 import { afterEach, beforeEach } from "vitest";
+import { inLibrary } from "../../relay/files/loaded-roms.ts";
+import { localFiles } from "../../relay/files/local-files.ts";
 import { Room } from "../../web/room/room.ts";
+import { blobFiles } from "../../worker/calls/blob-files.ts";
+import { loadedRoms } from "../../worker/library/loaded-roms.ts";
 import { MachineService } from "../../worker/machine/service.ts";
 import { loadCore } from "./cores.ts";
 import { probeRom } from "./roms.ts";
@@ -37,14 +41,14 @@ export function openRoom() {
       await tab.reload();
     },
 
-    async file({ op, path, bytes }) {
-      if (op === "write") tab.disk.set(path, bytes);
-      if (tab.disk.has(path)) return { ok: true, path, bytes: tab.disk.get(path) };
-      return { ok: false, status: 404, error: `There is no such file: ${path}` };
-    },
+    file: blobFiles({
+      find: (path) => (tab.disk.has(path) ? new Blob([tab.disk.get(path)]) : undefined),
+      save: async (path, blob) => void tab.disk.set(path, new Uint8Array(await blob.arrayBuffer())),
+      missing: (path) => `There is no such file: ${path}`,
+    }),
 
-    /** Gives the result's fields, or throws its error. */
-    session(session, defaults = {}) {
+    /** Gives the result's fields, or throws its error. With a `folder`, its files are real and pass the relay's gate. */
+    session(session, { folder, ...defaults } = {}) {
       return async (tool, args = {}, { progress, ...extra } = {}) => {
         const call = {
           id: nanoid(),
@@ -56,7 +60,8 @@ export function openRoom() {
           ...defaults,
           ...extra,
         };
-        const outcome = await tab.room.call(call, { file: tab.file, progress });
+        const file = folder ? localFiles(folder, inLibrary(loadedRoms)) : tab.file;
+        const outcome = await tab.room.call(call, { file, progress });
         if (!outcome.ok) throw Object.assign(new Error(outcome.error), { status: outcome.status });
         return outcome.images.length > 0 ? { ...outcome.value, images: outcome.images } : outcome.value;
       };

@@ -1,5 +1,10 @@
 /** Runs before each test file. A hook in a shared module would serve only the first file that loads it. */
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { afterAll } from "vitest";
 import { removeScratch } from "./scratch.ts";
+
+// The ledger of written files stays out of the home folder.
+process.env.XDG_DATA_HOME = join(tmpdir(), `romtab-test-data-${process.getuid?.()}`);
 
 afterAll(removeScratch);

@@ -1,25 +1,29 @@
 /** Makes the static site of `romtab pack`: the built page, one core and one game. */
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { html } from "hono/html";
-import { CallError } from "../../worker/calls/errors.ts";
 import { intake } from "../../worker/library/intake.ts";
 import { sha1Hex } from "../../worker/media/hash.ts";
 import type { NamedFile } from "../../worker/media/identify.ts";
 import { BUILD_META, type PlaytestBuild } from "../playtest-build/build-info.ts";
 
-/** Marks a folder as one that may be replaced, and lists what was put there. */
-const RECEIPT = "romtab-pack.json";
 /** A tester opens no archive, runs no script and reads no code. */
 const NOT_NEEDED = /^(7zz|capstone|emscripten-module).*\.wasm$/;
 
 export interface PackOptions {
   /** The built page. */
   page: string;
-  out: string;
   title?: string | undefined;
   platform?: string | undefined;
+}
+
+export interface PackedSite extends PlaytestBuild {
+  core: string;
+  licence: string;
+  commercialUse: boolean;
+  /** By path within the site. */
+  files: Map<string, Uint8Array | string>;
 }
 
 function serviceWorker(files: string[], version: string): string {
@@ -36,19 +40,7 @@ onfetch = (event) => event.respondWith((async () =>
 `;
 }
 
-async function clearEarlierPack(out: string): Promise<void> {
-  const present = await readdir(out).catch(() => []);
-  if (present.every((name) => name.startsWith("."))) return;
-  if (!present.some((name) => name === RECEIPT))
-    throw new CallError(`${out} has other files in it. Give an empty folder with --out.`);
-  const files: string[] = JSON.parse(await readFile(join(out, RECEIPT), "utf8"));
-  for (const file of files.filter((name) => !name.includes(".."))) await rm(join(out, file), { force: true });
-}
-
-export async function packSite(
-  file: NamedFile,
-  options: PackOptions,
-): Promise<PlaytestBuild & { core: string; licence: string; commercialUse: boolean }> {
+export async function packSite(file: NamedFile, options: PackOptions): Promise<PackedSite> {
   const { rom, name } = await intake(file, { platform: options.platform });
   const { core } = rom.platform;
   const title = options.title ?? (rom.title || name.replace(/(?<=.)\.[^.]*$/, ""));
@@ -82,15 +74,9 @@ export async function packSite(
   const hash = createHash("sha1");
   for (const content of files.values()) hash.update(content);
   files.set("sw.js", serviceWorker([...files.keys()], hash.digest("hex")));
-  files.set(RECEIPT, JSON.stringify([...files.keys()]));
-
-  await clearEarlierPack(options.out);
-  for (const [path, content] of files) {
-    await mkdir(dirname(join(options.out, path)), { recursive: true });
-    await writeFile(join(options.out, path), content);
-  }
   return {
     ...build,
+    files,
     core: core.libraryName,
     licence: core.licence.name,
     commercialUse: core.licence.commercialUse,

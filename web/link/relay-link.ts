@@ -1,8 +1,16 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
+import { failure, success } from "../../worker/calls/outcome.ts";
 import type { ArcadeNews } from "../../worker/protocol/arcade.ts";
 import type { GuestRequest } from "../../worker/protocol/guests.ts";
-import type { Call, FileReply, Outcome, RelayMessage, TabMessage } from "../../worker/protocol/wire.ts";
+import type {
+  Call,
+  FileReply,
+  LoadedRoms,
+  Outcome,
+  RelayMessage,
+  TabMessage,
+} from "../../worker/protocol/wire.ts";
 import { NO_DEFAULT_ROOM } from "../../worker/protocol/wire.ts";
 import type { WorkshopReply } from "../../worker/protocol/workshop.ts";
 import type { Caller } from "../room/slot.ts";
@@ -23,6 +31,8 @@ type Reply = FileReply | WorkshopReply | Outcome;
 export interface LinkHandlers {
   call(call: Call, caller: Caller): Promise<Outcome>;
   cancel(id: string): void;
+  /** Only for the owner's relay, as a shared room's host must not learn paths. */
+  loadedRoms?(): Promise<LoadedRoms>;
   vouch?(token: string): Outcome;
   guest?(guest: number, request: GuestRequest | undefined): void;
   lost?(): void;
@@ -117,6 +127,14 @@ export class RelayLink {
       case "vouch":
         if (handlers.vouch)
           this.send({ type: "result", id: message.id, outcome: handlers.vouch(message.token) });
+        return;
+      case "listRoms":
+        if (handlers.loadedRoms)
+          this.send({
+            type: "result",
+            id: message.id,
+            outcome: await handlers.loadedRoms().then(success, failure),
+          });
         return;
       case "guest":
         return handlers.guest?.(message.guest, message.request);

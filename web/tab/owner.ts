@@ -1,5 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { nanoid } from "nanoid";
+import { loadedRoms } from "../../worker/library/loaded-roms.ts";
 import { type Spawn, spawned } from "../../worker/machine/machine-worker.ts";
 import { Batch } from "../../worker/storage/database.ts";
 import { settings } from "../../worker/storage/records.ts";
@@ -55,6 +56,7 @@ export class Owner {
     const handlers: LinkHandlers = {
       arcade: (news) => this.arcades.receive(news),
       call: (call, caller) => feed.follow(call, room.call(call, caller)),
+      loadedRoms,
       cancel: (id) => room.cancel(id),
       welcome: (idleMs) => room.pool.parkAfter(idleMs),
       sessionOpened: (session, client) => feed.sessionOpened(session, client),

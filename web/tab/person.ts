@@ -1,8 +1,8 @@
 /** The page's buttons call the same tools as an agent, as the person's session. */
 import { nanoid } from "nanoid";
+import { blobFiles } from "../../worker/calls/blob-files.ts";
 import { CallError } from "../../worker/calls/errors.ts";
 import type { FileAccess } from "../../worker/calls/files.ts";
-import { megabytes } from "../../worker/protocol/limits.ts";
 import { type Image, PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
 import type { WorkshopAccess } from "../../worker/protocol/workshop.ts";
 import type { Room } from "../room/room.ts";
@@ -19,18 +19,11 @@ export function download(name: string, content: Uint8Array | Blob): void {
 
 /** To the page a path is the name of a file that the person gave, or of a download. */
 function pageFiles(given: File[]): FileAccess {
-  return async (request) => {
-    const { path } = request;
-    if (request.op === "write") {
-      download(path, request.bytes);
-      return { ok: true, path, bytes: new Uint8Array() };
-    }
-    const file = given.find(({ name }) => name === path);
-    if (!file) return { ok: false, status: 404, error: `Choose "${path}" as well.` };
-    if (file.size > request.maxBytes)
-      return { ok: false, status: 413, error: `"${path}" is larger than ${megabytes(request.maxBytes)}.` };
-    return { ok: true, path, bytes: new Uint8Array(await file.arrayBuffer()) };
-  };
+  return blobFiles({
+    find: (path) => given.find(({ name }) => name === path),
+    save: download,
+    missing: (path) => `Choose "${path}" as well.`,
+  });
 }
 
 export function currentRoom(): Room {

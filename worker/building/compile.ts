@@ -22,10 +22,11 @@ export interface Product {
 
 async function runCompiler(context: RoomContext, project: Project): Promise<BuildReport> {
   const { path, platform, target, output } = project;
+  const { overwrite } = context.files;
   let ticks = 0;
   // Progress must only rise, and a count of frames may follow.
   const ticker = setInterval(() => context.progress({ done: 1 - 1 / ++ticks, total: 1 }), PROGRESS_MS);
-  const report = await ask(context, { op: "build", path, platform, target, output }).finally(() =>
+  const report = await ask(context, { op: "build", path, platform, target, output, overwrite }).finally(() =>
     clearInterval(ticker),
   );
   await updateProject(project, () => ({
@@ -52,10 +53,12 @@ export async function compile(
   if (notes.length > 0) {
     // A copier's header stays where it is.
     const start = file.bytes.length - bytes.length;
-    if (start >= 0 && equalBytes(file.bytes.subarray(start), rom.bytes)) {
+    if (!built.isRomNew)
+      notes.push(`This build did not write ${quote(file.name)}, so its checksums are right only as loaded.`);
+    else if (start >= 0 && equalBytes(file.bytes.subarray(start), rom.bytes)) {
       const mended = new Uint8Array(file.bytes);
       mended.set(bytes, start);
-      await context.files.write(file.path, mended);
+      await context.files.write(file.path, mended, { isRom: true, isEdit: true });
     } else notes.push(`${quote(file.name)} is not a plain image, so its checksums are right only as loaded.`);
   }
   const report = { ...built, notes: [...built.notes, ...notes] };

@@ -32,11 +32,12 @@ export async function deliver(
     if (Math.max(painted.width, painted.height) <= limits.imageSide) return { name, image: pngOf(painted) };
     throw new CallError(`The picture would pass ${limits.imageSide} pixels a side. Use a smaller "scale".`);
   });
-  const paths: string[] = [];
-  for (const { name, image } of drawn) {
-    const own = drawn.length > 1 ? path?.replace(/(\.png)?$/i, `-${name}.png`) : path;
-    if (own !== undefined) paths.push(await files.write(own, image.bytes));
-  }
+  const paths = await files.writeAll(
+    drawn.flatMap(({ name, image }) => {
+      const own = drawn.length > 1 ? path?.replace(/(\.png)?$/i, `-${name}.png`) : path;
+      return own === undefined ? [] : { path: own, bytes: image.bytes };
+    }),
+  );
   return {
     ...(paths.length > 1 ? { paths } : { path: paths[0] }),
     ...(picture && { pictures: drawn.map(({ name }) => name), images: drawn.map(({ image }) => image) }),

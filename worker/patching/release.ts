@@ -42,7 +42,7 @@ export async function deliver(
   files: Files,
   path: string | undefined,
   bytes: Uint8Array,
-  basePath?: string,
+  { basePath, isRom = false }: { basePath?: string | undefined; isRom?: boolean } = {},
 ): Promise<Answer> {
   const present = path === undefined ? undefined : await files.read(path).catch(() => undefined);
   if (
@@ -51,15 +51,15 @@ export async function deliver(
     (present.path === basePath || (await isOriginal(copy, present)))
   )
     throw new CallError(
-      `${quote(present.name)} is the original ROM, which is never changed. Give another "path".`,
+      `${JSON.stringify(present.path)} is the original ROM, which is never changed. Give another "path".`,
       409,
     );
-  return files.deliver(path, bytes);
+  return files.deliver(path, bytes, { isRom });
 }
 
 export async function exportRom(copy: WorkingCopy, files: Files, path: string | undefined): Promise<Answer> {
   const { bytes, notes } = await withFixedChecksums(copy.timeline.emulator.platform, copy.bytes);
-  return { ...(await deliver(copy, files, path, bytes)), ...hashesOf(bytes), notes };
+  return { ...(await deliver(copy, files, path, bytes, { isRom: true })), ...hashesOf(bytes), notes };
 }
 
 function chooseFormat(path: string | undefined, format: string | undefined): keyof typeof WRITERS {
@@ -138,7 +138,7 @@ export async function createPatch(
     );
   return {
     format,
-    ...(await deliver(copy, files, request.path, patch, source.path)),
+    ...(await deliver(copy, files, request.path, patch, { basePath: source.path })),
     changed: countChanged(source.bytes, target),
     base: hashesOf(source.bytes),
     patched: hashesOf(target),

@@ -1,5 +1,6 @@
 /** How a live MAME, in the relay or in a `romtab stdio` beside it, shows itself on the page. */
 import * as z from "zod";
+import { loadedRoms } from "./file-requests.ts";
 import { bytes, outcome } from "./outcome-schema.ts";
 
 const id = z.string();
@@ -37,6 +38,10 @@ export const arcadeCommand = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("stop"), id }),
   z.object({ kind: z.literal("run"), id, isRunning: z.boolean() }),
 ]);
+
+/** A `romtab stdio` asks this before its MAME tools replace a file. The answer has no `roms` if the tab was silent. */
+export const romsQuestion = z.object({ kind: z.literal("listRoms"), id });
+export const romsAnswer = z.object({ kind: z.literal("roms"), id, roms: loadedRoms.optional() });
 
 export type ArcadeMachine = z.infer<typeof arcadeMachine>;
 export type ArcadeNews = z.infer<typeof arcadeNews>;

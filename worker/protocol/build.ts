@@ -26,6 +26,8 @@ export interface BuildRequest {
   target?: string;
   /** The ROM that the Makefile writes, where it cannot be told. With no Makefile, where to write it. */
   output?: string;
+  /** With no Makefile, lets the ROM and its symbols replace files that romtab did not write. */
+  overwrite?: boolean;
 }
 
 export interface BuildReport {
@@ -39,6 +41,8 @@ export interface BuildReport {
   /** Absolute, as are `rom` and `symbols`. */
   folder: string;
   rom?: string;
+  /** Whether this build wrote `rom`. make can leave one as it was. */
+  isRomNew?: boolean;
   symbols: string[];
   compileMs: number;
   notes: string[];

@@ -5,7 +5,10 @@ export const limits = {
   bodyBytes: 64 * MB,
   /** A file read through the relay: a ROM, an archive or a state. */
   fileBytes: 256 * MB,
-  backupBytes: 1024 * MB,
+  /** A backup has no limit, as it moves in pieces of this size. */
+  pieceBytes: MB,
+  /** From the owner's tab, and so all the files that one call writes. */
+  tabMessageBytes: 1024 * MB,
   romBytes: 64 * MB,
   /** All the files of an archive together. */
   unpackedBytes: 256 * MB,

@@ -1,16 +1,11 @@
 /** What a tab may say to the relay, which takes nothing on trust. */
 import * as z from "zod";
 import { arcadeCommand } from "./arcade.ts";
+import { fileRequest } from "./file-requests.ts";
 import { CAST_KINDS, guestReply } from "./guests.ts";
-import { limits } from "./limits.ts";
 import { bytes, outcome } from "./outcome-schema.ts";
 
 const id = z.string();
-
-const file = z.discriminatedUnion("op", [
-  z.object({ op: z.literal("read"), path: z.string(), maxBytes: z.number().max(limits.backupBytes) }),
-  z.object({ op: z.literal("write"), path: z.string(), bytes }),
-]);
 
 const path = z.string();
 const setting = z.string().optional();
@@ -19,7 +14,14 @@ export const workshopRequest = z.discriminatedUnion("op", [
   z.object({ op: z.literal("toolchains") }),
   z.object({ op: z.literal("scaffold"), platform: z.string(), path }),
   z.object({ op: z.literal("locate"), path }),
-  z.object({ op: z.literal("build"), path, platform: setting, target: setting, output: setting }),
+  z.object({
+    op: z.literal("build"),
+    path,
+    platform: setting,
+    target: setting,
+    output: setting,
+    overwrite: z.boolean().optional(),
+  }),
   /** At each change the keeper calls `build` op `reload` as the same caller, with `id` as the call's `watch`. */
   z.object({ op: z.literal("watch"), id, path }),
   z.object({ op: z.literal("unwatch"), id }),
@@ -36,7 +38,7 @@ export const tabMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("result"), id, outcome }),
   z.object({ type: z.literal("progress"), id, progress: z.object({ done: z.number(), total: z.number() }) }),
   /** Honoured only while the owner's call `id` is unanswered. */
-  z.object({ type: z.literal("file"), id, request: z.int(), file }),
+  z.object({ type: z.literal("file"), id, request: z.int(), file: fileRequest }),
   /** The same. */
   z.object({ type: z.literal("workshop"), id, request: z.int(), asked: workshopRequest }),
   /** Has the relay call the `build` tool: for the Build panel, and to take a watch up again. */

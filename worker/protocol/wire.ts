@@ -5,6 +5,7 @@
 import type * as z from "zod";
 import type { FailureStatus } from "../calls/errors.ts";
 import type { ArcadeNews } from "./arcade.ts";
+import type { fileOutput, fileRequest, loadedRoms, writeLeave } from "./file-requests.ts";
 import type { GuestRequest } from "./guests.ts";
 import type { tabMessage } from "./tab-messages.ts";
 import type { WorkshopReply } from "./workshop.ts";
@@ -59,12 +60,22 @@ export interface Progress {
   total: number;
 }
 
-export type FileRequest =
-  { op: "read"; path: string; maxBytes: number } | { op: "write"; path: string; bytes: Uint8Array };
+export type FileRequest = z.infer<typeof fileRequest>;
+export type FileOutput = z.infer<typeof fileOutput>;
+export type WriteLeave = z.infer<typeof writeLeave>;
+export type LoadedRoms = z.infer<typeof loadedRoms>;
 
-/** `path` is absolute. `bytes` is empty after a write. */
+/** `size` is of the whole file, and `stamp` changes when the file does. */
+export interface FileContent {
+  bytes: Uint8Array;
+  size: number;
+  stamp: string;
+}
+
+/** `paths` are those of the request, made absolute. Only a read has `content`. */
 export type FileReply =
-  { ok: true; path: string; bytes: Uint8Array } | { ok: false; error: string; status: FailureStatus };
+  | { ok: true; paths: string[]; content?: FileContent | undefined }
+  | { ok: false; error: string; status: FailureStatus };
 
 export type RelayMessage =
   /** `urls` are those by which other machines can reach the relay. `builds` is its `--build`. */
@@ -76,6 +87,8 @@ export type RelayMessage =
   | { type: "sessionOpened"; session: string; client: string; token?: string | undefined }
   /** Answered with a `result` that says whether this is an agent link's token. */
   | { type: "vouch"; id: string; token: string }
+  /** Answered with a `result` whose value is the `LoadedRoms`. */
+  | { type: "listRoms"; id: string }
   /** With no request, the guest has left. */
   | { type: "guest"; guest: number; request?: GuestRequest }
   /** Answered with a `result` once the session's machines have ended. */

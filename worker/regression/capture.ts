@@ -60,6 +60,7 @@ export async function capture(
   const game = await games.get(run.game);
   const given = args.rom === undefined ? undefined : await inspect(files, run, args.rom);
   const place = given ?? (isLoose ? await findRom(files, run, game?.paths ?? []) : undefined);
+  files.protect(place?.rom);
   if (place && !place.isPlayed)
     notes.push(
       `${quote(place.rom)} is not the ROM that was played. If that was patched, add "patches" to the file.`,
@@ -84,13 +85,12 @@ export async function capture(
     const zip = zipped([[`${stem}.playtest.json`, printScenario(fileWith(rom))], ...companions]);
     return { ...result, rom, ...(await files.deliver(path, zip)) };
   }
-  // Only a write tells where a relative path leads.
-  const written = await files.write(path, printScenario(fileWith(place?.rom ?? rom, place?.entry)));
-  if (place) {
-    rom = relative(dirname(written), place.rom);
-    await files.write(written, printScenario(fileWith(rom, place.entry)));
-  }
-  for (const [name, bytes] of companions) await files.write(beside(written, name), bytes);
+  const written = await files.locate(path);
+  if (place) rom = relative(dirname(written), place.rom);
+  await files.writeAll([
+    { path, bytes: printScenario(fileWith(rom, place?.entry)) },
+    ...[...companions].map(([name, bytes]) => ({ path: beside(written, name), bytes, isRom: name === rom })),
+  ]);
   if (!SUFFIX.test(path)) notes.push("In a folder, romtab test finds only files that end in .playtest.json.");
   return { ...result, path: written, rom, files: [...companions.keys()] };
 }

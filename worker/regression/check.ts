@@ -35,6 +35,7 @@ export async function romFor(files: Files, source: Source, rom: string | undefin
     if (!(error instanceof CallError) || error.status !== 404) throw error;
     throw new CallError(`${error.message} Build the ROM, or correct "rom" in ${source.name}.`, 404);
   });
+  files.protect(file.path);
   return { ...file, neighbours: { romPath, read: source.read } };
 }
 

@@ -19,8 +19,8 @@ export interface Source {
   scenario: Scenario;
   /** The file's own name, as `read` and `write` take it. */
   own: string;
-  read(relative: string): Promise<NamedFile>;
-  /** Returns the paths written. */
+  read(relative: string): Promise<NamedFile & { path?: string }>;
+  /** Replaces files that were read, whoever wrote them, and adds new ones. Returns the paths written. */
   write(changed: Companions): Promise<string[]>;
 }
 
@@ -70,15 +70,12 @@ export async function openSource(files: Files, file: NamedFile & { path?: string
     throw new CallError(`A file given as "base64" has no folder for ${quote(relative ?? "an update")}.`, 404);
   };
   const entries = await openArchive(file);
-  if (entries) return inZip(file.name, entries, (zip) => files.write(pathOf(), zip));
+  if (entries) return inZip(file.name, entries, (zip) => files.write(pathOf(), zip, { isEdit: true }));
   return {
     ...parsed(file),
     read: async (relative) => files.read(pathOf(relative), limits.fileBytes),
-    async write(changed) {
-      const paths: string[] = [];
-      for (const [relative, bytes] of changed) paths.push(await files.write(pathOf(relative), bytes));
-      return paths;
-    },
+    write: async (changed) =>
+      files.writeAll([...changed].map(([name, bytes]) => ({ path: pathOf(name), bytes, isEdit: true }))),
   };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { integer, path } from "../calls/fields.ts";
+import { integer, overwrite, path } from "../calls/fields.ts";
 import { paging } from "../calls/paging.ts";
 import { limits } from "../protocol/limits.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
@@ -11,7 +11,7 @@ const listening = { buttons: buttons.default([]).describe("Held meanwhile"), por
 export const audio: ConsoleTool = {
   name: "audio",
   description: `Hear the game.
-- record: runs "frames", so the machine moves. Gives silence, level, clipping, pitch, the melody, and a waveform and spectrogram picture.
+- record: runs "frames", so the machine moves. Gives silence, level, clipping, pitch, melody, a waveform and a spectrogram.
 - inspect: the machine does not move. Gives levels and, on NES, GB and SMS chips, each channel's note and volume; with "frames", how they will change.`,
   example: { op: "record", frames: 120, buttons: ["a"], path: "jump.wav" },
   defaultOp: "inspect",
@@ -20,6 +20,7 @@ export const audio: ConsoleTool = {
       {
         frames: frames.default(120),
         path: path.optional().describe("Write the WAV here"),
+        overwrite,
         base64: z.boolean().default(false).describe("Return the WAV"),
         picture: z.boolean().default(true).describe("Default true"),
         ...listening,

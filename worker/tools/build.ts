@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ask } from "../building/workshop.ts";
+import { overwrite } from "../calls/fields.ts";
 import { paging } from "../calls/paging.ts";
 import { platformById } from "../platforms/index.ts";
 import { type ConsoleTool, roomOp } from "./ops.ts";
@@ -20,6 +21,7 @@ const project = {
   platform: platform.optional(),
   target: z.string().min(1).optional().describe("For make"),
   output: z.string().min(1).optional().describe("The ROM that make writes"),
+  overwrite,
 };
 
 export const build: ConsoleTool = {

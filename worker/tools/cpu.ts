@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CallError, unknownName } from "../calls/errors.ts";
-import { address, hexBytes, integer, path, record } from "../calls/fields.ts";
+import { address, hexBytes, integer, overwrite, path, record } from "../calls/fields.ts";
 import { pageOf } from "../calls/paging.ts";
 import type { Debugger } from "../debugger/debugger.ts";
 import type { TraceLine } from "../debugger/stepping.ts";
@@ -102,6 +102,7 @@ export const cpu: ConsoleTool = {
         count,
         back: z.boolean().default(false).describe("The instructions before this one"),
         path: path.optional(),
+        overwrite,
         maxFrames: maxFrames(600),
       },
       async ({ debug, trace, traceBack, files }, args) => {

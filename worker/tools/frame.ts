@@ -1,5 +1,5 @@
 import type { Answer } from "../calls/declare.ts";
-import { integer, path } from "../calls/fields.ts";
+import { integer, overwrite, path } from "../calls/fields.ts";
 import { verify } from "../machine/verify.ts";
 import { screenHash } from "../video/picture.ts";
 import { pngOf } from "../video/png.ts";
@@ -12,7 +12,8 @@ const frames = frameCount.describe("Default 1, and 60 for verify");
 const stepping = { frames: frames.default(1), timeBudget };
 const shooting = {
   scale: integer(1, 12).default(1).describe("Whole-number enlargement"),
-  path: path.optional().describe("Also write the PNG to this file"),
+  path: path.optional().describe("Also write the PNG"),
+  overwrite,
 };
 
 async function shoot(
@@ -35,11 +36,11 @@ async function shoot(
 
 export const frame: ConsoleTool = {
   name: "frame",
-  description: `Run frames and see the screen. About 60 frames are one second of play, and they run many times faster than that.
-- step: run "frames" with the held buttons. "screenHash" is the same for the same picture, so compare it before paying for a screenshot. "lagFrames" counts frames in which the game read no controller.
-- screenshot: the picture as a PNG at native size. Runs nothing.
-- stepAndShot: both in one call.
-- verify: is the game drawing, moving and reading input? "causes" says why a screen is blank. Looks "frames" ahead and then goes back, so the machine does not move.`,
+  description: `Run frames and see the screen. About 60 are one second of play, and they run far faster.
+- step: run "frames" with the held buttons. "screenHash" is the same for the same picture, so compare it to save a screenshot. "lagFrames" counts frames in which the game read no controller.
+- screenshot: a PNG at native size. Runs nothing.
+- stepAndShot: both at once.
+- verify: is the game drawing, moving and reading input? "causes" says why a screen is blank. Looks "frames" ahead, then goes back.`,
   example: { op: "stepAndShot", frames: 60 },
   ops: {
     step: machineOp(stepping, async (context, args) => {

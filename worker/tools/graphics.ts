@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { integer, path } from "../calls/fields.ts";
+import { integer, overwrite, path } from "../calls/fields.ts";
 import { paging } from "../calls/paging.ts";
 import { limits } from "../protocol/limits.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
@@ -14,11 +14,12 @@ const looking = {
   labels: z.boolean().default(true).describe("False: bare pixels"),
   scale: integer(1, 12).optional(),
   path: path.optional().describe("Write the PNG"),
+  overwrite,
 };
 
 export const graphics: ConsoleTool = {
   name: "graphics",
-  description: `Decode the video chip. Gives data and a picture, and changes nothing.
+  description: `Decode the video chip. Gives data and a picture; changes nothing.
 - grid: the screen as hex tile numbers ("24*8" is a run) and sprites as tile@x,y; cheap, with no picture unless asked. "at" [x,y] traces a pixel to its tile in the ROM.
 - sprites: those on screen, or "all", boxed on a screenshot.
 - tiles: a "set" of video memory, or a "region" such as rom.

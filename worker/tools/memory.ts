@@ -1,7 +1,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import { CallError } from "../calls/errors.ts";
-import { expressions, hexBytes, path } from "../calls/fields.ts";
+import { expressions, hexBytes, overwrite, path } from "../calls/fields.ts";
 import { paging } from "../calls/paging.ts";
 import { compileExpression } from "../expressions/compile.ts";
 import { scopeOf } from "../machine/scope.ts";
@@ -19,22 +19,23 @@ const PAGE_BYTES = 3072;
 
 export const memory: ConsoleTool = {
   name: "memory",
-  description: `Memory, by "address" on the CPU's bus or by "region" and "offset". Reading has no side effects.
+  description: `Memory, by CPU "address" or by "region" and "offset". Reading has no side effects.
 - read: "length" bytes (default 16) as hex. Past 3072 it is cut: go on from "next", raise "limit", or give "path".
 - write: the bytes of "hex". For ROM, use romPatch.
-- evaluate: the value of each of "expressions" now.
-- regions: what this machine has, and where.
-- search: start looking for a variable in all RAM, or the part given. With "value", keeps the places that hold it; without, keeps all.
+- evaluate: the values of "expressions" now.
+- regions: list them.
+- search: look for a variable in all RAM, or a part. Keeps the places that hold "value", or all.
 - searchNext: keep the places that pass "compare". eq, ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
 - matches: page through the places left.
-- snapshot, diff: remember RAM under "name", and later list the bytes that differ.`,
+- snapshot, diff: remember RAM under "name", then list the bytes that differ.`,
   example: { op: "read", address: "0x0000", length: 32 },
   ops: {
     read: machineOp(
       {
         ...placeArguments,
         limit: paging.limit,
-        path: path.optional().describe("Write the bytes to this file"),
+        path: path.optional().describe("Write the bytes here"),
+        overwrite,
       },
       async ({ timeline, files }, args) => {
         const place = requirePlace(timeline, args);

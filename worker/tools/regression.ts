@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { base64Bytes, expressions } from "../calls/fields.ts";
+import { base64Bytes, expressions, overwrite } from "../calls/fields.ts";
 import { portArguments } from "../porting/arguments.ts";
 import { debugOp } from "./debugging.ts";
 import { type ConsoleTool, machineOp, roomOp } from "./ops.ts";
@@ -9,7 +9,7 @@ const DAY_SECONDS = 86_400;
 
 const text = z.string().min(1);
 const path = text.optional().describe("A *.playtest.json, or a .zip of it and its files");
-const rom = text.optional().describe("A ROM's path, in place of the file's or the machine's");
+const rom = text.optional().describe("A ROM's path, in place of the usual");
 const mark = text.optional().describe("Take the run up to here");
 const conditions = z.array(z.string()).max(64).optional();
 
@@ -17,21 +17,22 @@ const playing = {
   path,
   base64: base64Bytes.optional().describe("The file itself"),
   rom,
-  replay: text.optional().describe("Path to write the failing run to"),
+  replay: text.optional().describe("Path for the failing run"),
+  overwrite,
   site: z
     .url({ protocol: /^https?$/ })
     .optional()
     .describe("The page that a replay link opens"),
-  full: z.boolean().default(false).describe("Cut nothing from the result"),
+  full: z.boolean().default(false).describe("Cut nothing"),
   timeBudget: z.number().min(0.05).max(DAY_SECONDS).optional().describe("Seconds. Default 50"),
 };
 
 export const regression: ConsoleTool = {
   name: "regression",
   description: `Tests that replay a run on the next build. \`romtab test\` runs them in CI.
-- capture: write the run so far as a file that you can edit. By default it expects the picture and the named variables. In "expect", a condition must hold at the end and any other expression keeps its value. "invariants" must hold after every frame.
-- check: play a file from power-on, on no machine. A failed picture's image is expected, actual, difference. "update" accepts new values and pictures.
-- diverge: play a file's inputs, or without "path" this machine's, on "rom" and "other", and give the first frame at which each thing differs.
+- capture: write the run so far as an editable file. By default it expects the picture and the named variables. In "expect", a condition must hold at the end and any other expression keeps its value. "invariants" must hold after every frame.
+- check: play a file from power-on, on no machine. A failed picture shows expected, actual, difference. "update" accepts new values and pictures.
+- diverge: play a file's inputs, or without "path" this machine's, on "rom" and "other", and give the first frame where each differs.
 - lockstep, or diverge with "trace": check this machine, a port, against an arcade original's tick trace. It gets each tick's inputs through "buttons", and "fields" are compared whenever it reaches "routine". It stops before the first "tick" that differs, with both values and the port's "write".
 A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": ["start"], "frames": 2}, {"until": "u8[6] == 1", "maxFrames": 60}, {"expect": "u8[7]", "equals": 3}, {"picture": "start.png"}]}`,
   example: { op: "check", path: "tests/level-1.playtest.json" },
@@ -39,12 +40,13 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
     capture: machineOp(
       {
         path,
+        overwrite,
         rom,
         mark,
         expect: conditions.describe('Such as ["score", "lives > 0"]'),
         invariants: conditions,
-        picture: z.boolean().optional().describe("Expect the picture, at the end and at marks"),
-        responds: frameCount.optional().describe("Then the game must read input within this many frames"),
+        picture: z.boolean().optional().describe("Expect it at the end and at marks"),
+        responds: frameCount.optional().describe("Frames within which it must then read input"),
       },
       async (context, args) => (await import("../regression/capture.ts")).capture(context, args),
     ),
@@ -57,7 +59,7 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
       { changes: false },
       {
         ...playing,
-        other: text.optional().describe("The second ROM: a path, or a game in the library"),
+        other: text.optional().describe("The second ROM: a path or library game"),
         mark,
         compare: z
           .array(z.enum(["picture", "ram"]))

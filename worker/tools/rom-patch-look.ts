@@ -2,7 +2,7 @@
 import { hex } from "@scure/base";
 import * as z from "zod";
 import { CallError } from "../calls/errors.ts";
-import { exactlyOne } from "../calls/fields.ts";
+import { exactlyOne, overwrite } from "../calls/fields.ts";
 import { pageFrom, paging } from "../calls/paging.ts";
 import { equalBytes } from "../media/bytes.ts";
 import { extensionOf } from "../media/identify.ts";
@@ -38,35 +38,38 @@ export const info = machineOp(paging, async ({ timeline }, args) =>
   overviewOf(await WorkingCopy.open(timeline), args),
 );
 
-export const read = machineOp({ ...romPlace, table, format, path }, async ({ timeline, files }, args) => {
-  const copy = await WorkingCopy.open(timeline);
-  const places = new Places(copy);
-  const { offset, address } = places.require(args);
-  const isTiles = args.format !== undefined || extensionOf(args.path ?? "") === "png";
-  const layout = isTiles ? tileLayoutNamed(args.format ?? copy.tileFormat) : undefined;
-  const wanted = args.length ?? (layout ? (DEFAULT_TILES * layout.increment) / 8 : DEFAULT_LENGTH);
-  const whole = copy.bytes.subarray(offset, offset + wanted);
-  if (whole.length === 0) throw new CallError(`The ROM ends at offset ${formatAddress(offset)}.`);
-  const place = places.describe(offset, address);
-  if (layout) {
-    const { png, tiles } = tilesToPng(whole, layout);
-    const written = args.path === undefined ? {} : await deliver(copy, files, args.path, png);
-    return { ...place, tiles, path: written.path, images: [{ mimeType: "image/png", bytes: png }] };
-  }
-  if (args.path !== undefined) return { ...place, ...(await deliver(copy, files, args.path, whole)) };
-  const bytes = whole.subarray(0, PAGE_BYTES);
-  const original = copy.base.bytes.subarray(offset, offset + bytes.length);
-  const decoded = (await readTable(files, args.table)).decode(bytes);
-  return {
-    ...place,
-    length: bytes.length,
-    hex: hex.encode(bytes),
-    was: equalBytes(bytes, original) ? undefined : hex.encode(original),
-    // Without a table, only what is mostly ASCII is worth showing as text.
-    text: args.table !== undefined || decoded.length < 2 * bytes.length ? decoded : undefined,
-    ...(bytes.length < whole.length && { truncated: true, next: formatAddress(offset + bytes.length) }),
-  };
-});
+export const read = machineOp(
+  { ...romPlace, table, format, path, overwrite },
+  async ({ timeline, files }, args) => {
+    const copy = await WorkingCopy.open(timeline);
+    const places = new Places(copy);
+    const { offset, address } = places.require(args);
+    const isTiles = args.format !== undefined || extensionOf(args.path ?? "") === "png";
+    const layout = isTiles ? tileLayoutNamed(args.format ?? copy.tileFormat) : undefined;
+    const wanted = args.length ?? (layout ? (DEFAULT_TILES * layout.increment) / 8 : DEFAULT_LENGTH);
+    const whole = copy.bytes.subarray(offset, offset + wanted);
+    if (whole.length === 0) throw new CallError(`The ROM ends at offset ${formatAddress(offset)}.`);
+    const place = places.describe(offset, address);
+    if (layout) {
+      const { png, tiles } = tilesToPng(whole, layout);
+      const written = args.path === undefined ? {} : await deliver(copy, files, args.path, png);
+      return { ...place, tiles, path: written.path, images: [{ mimeType: "image/png", bytes: png }] };
+    }
+    if (args.path !== undefined) return { ...place, ...(await deliver(copy, files, args.path, whole)) };
+    const bytes = whole.subarray(0, PAGE_BYTES);
+    const original = copy.base.bytes.subarray(offset, offset + bytes.length);
+    const decoded = (await readTable(files, args.table)).decode(bytes);
+    return {
+      ...place,
+      length: bytes.length,
+      hex: hex.encode(bytes),
+      was: equalBytes(bytes, original) ? undefined : hex.encode(original),
+      // Without a table, only what is mostly ASCII is worth showing as text.
+      text: args.table !== undefined || decoded.length < 2 * bytes.length ? decoded : undefined,
+      ...(bytes.length < whole.length && { truncated: true, next: formatAddress(offset + bytes.length) }),
+    };
+  },
+);
 
 export const find = machineOp(
   { hex: z.string().optional(), text, table, relative: z.boolean().default(false), ...romPlace, ...paging },

@@ -1,3 +1,4 @@
+import { overwrite } from "../calls/fields.ts";
 import { bootCopy } from "../patching/boot-copy.ts";
 import { createPatch, exportRom } from "../patching/release.ts";
 import { WorkingCopy } from "../patching/working-copy.ts";
@@ -33,10 +34,10 @@ export const romPatch: ConsoleTool = {
     boot: roomOp({ changes: true }, {}, (context, args) =>
       bootCopy(context, (args as { machine?: string }).machine),
     ),
-    create: machineOp({ path, format, base: path }, async ({ timeline, files }, args) =>
+    create: machineOp({ path, format, base: path, overwrite }, async ({ timeline, files }, args) =>
       createPatch(await WorkingCopy.open(timeline), files, args),
     ),
-    export: machineOp({ path }, async ({ timeline, files }, args) =>
+    export: machineOp({ path, overwrite }, async ({ timeline, files }, args) =>
       exportRom(await WorkingCopy.open(timeline), files, args.path),
     ),
   },

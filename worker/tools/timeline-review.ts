@@ -1,7 +1,7 @@
 /** The ops of `timeline` that replay a span to look at it, and leave the machine where it was. */
 import * as z from "zod";
 import { CallError } from "../calls/errors.ts";
-import { expressions, integer, path } from "../calls/fields.ts";
+import { expressions, integer, overwrite, path } from "../calls/fields.ts";
 import type { ClipSource, ClipWriter } from "../clips/clip.ts";
 import { sheetWriter } from "../clips/sheet.ts";
 import { compileExpression } from "../expressions/compile.ts";
@@ -117,6 +117,7 @@ export const reviewOps: Record<string, ConsoleOp> = {
         .optional()
         .describe('Default: by the ending of "path", else sheet'),
       path: path.optional(),
+      overwrite,
       count: integer(1, 64).default(CLIP.pictures).describe("Pictures on a sheet. Default 12"),
       scale: integer(1, 4).default(2).describe("Of a GIF or WebM. Default 2"),
       ...span,

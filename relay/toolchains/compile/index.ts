@@ -1,10 +1,10 @@
 /** Builds sources that have no Makefile, by their platform's recipe. */
-import { mkdir, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { basename, dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import writeFileAtomic from "write-file-atomic";
-import { CallError, messageOf, quote } from "../../../worker/calls/errors.ts";
+import { CallError, quote } from "../../../worker/calls/errors.ts";
 import type { BuildRequest } from "../../../worker/protocol/build.ts";
+import type { Gate } from "../../files/gate.ts";
 import { resolvePath } from "../../files/paths.ts";
 import { BuildFailure, type Job, type Product } from "../job.ts";
 import { couldBeRom } from "../made-rom.ts";
@@ -25,20 +25,17 @@ function link(work: Work, recipe: Recipe): Promise<Linked> {
 }
 
 /** The ROM goes last, so that whoever watches it finds its symbols in place. */
-async function deliver(linked: Linked, rom: string): Promise<Product> {
+async function deliver(linked: Linked, rom: string, gate: Gate): Promise<Product> {
   const beside = (path: string) => join(dirname(rom), stemOf(rom) + extname(path));
   const image = await readFile(linked.rom);
   if (image.length === 0)
     throw new BuildFailure("The linker wrote an empty ROM. No code is in a section that it keeps.");
-  try {
-    await mkdir(dirname(rom), { recursive: true });
-    for (const path of [linked.map, linked.symbols])
-      await writeFileAtomic(beside(path), await readFile(path), { fsync: false });
-    await writeFileAtomic(rom, image, { fsync: false });
-  } catch (error) {
-    throw new CallError(`Cannot write ${rom}: ${messageOf(error)}. Give another place as "output".`);
-  }
-  return { rom, symbols: [beside(linked.symbols)], room: linked.room };
+  const companions = [linked.map, linked.symbols].map(async (path) => ({
+    path: beside(path),
+    bytes: await readFile(path),
+  }));
+  await gate.write([...(await Promise.all(companions)), { path: rom, bytes: image, isRom: true }]);
+  return { rom, isRomNew: true, symbols: [beside(linked.symbols)], room: linked.room };
 }
 
 export async function buildSources(
@@ -46,6 +43,7 @@ export async function buildSources(
   only: string | undefined,
   request: BuildRequest,
   dist: URL,
+  gate: Gate,
 ): Promise<Product> {
   const { folder } = job;
   const { platform = "", target, output } = request;
@@ -75,5 +73,5 @@ export async function buildSources(
   });
   // SDCC's preprocessor and linker can report an error and still exit with 0.
   if (job.hasErrors()) throw new BuildFailure();
-  return deliver(linked, rom);
+  return deliver(linked, rom, gate);
 }
