@@ -7,9 +7,13 @@ import type { ArcadeNews } from "../../worker/protocol/arcade.ts";
 import type { Outcome } from "../../worker/protocol/wire.ts";
 import type { CallHooks, CallRequest } from "../calls/dispatcher.ts";
 import type { Options } from "../cli/options.ts";
+import type { RomTest } from "../files/loaded-roms.ts";
 import { LiveSessions } from "./live/sessions.ts";
+import { LoadedSets } from "./setup/loaded-sets.ts";
+import { copyWritableMedia } from "./setup/media-copies.ts";
+import { type MachineArguments, resolveSetup } from "./setup.ts";
 import { Showcase } from "./showcase.ts";
-import type { MameTool } from "./tool.ts";
+import type { MameContext, MameTool } from "./tool.ts";
 import { mameTools } from "./tools.ts";
 
 /** Runs the MAME tools in this process, with its environment. They need no tab. */
@@ -17,10 +21,13 @@ export class MameHost {
   readonly showcase: Showcase;
   readonly #live: LiveSessions;
   readonly #luaDirectory: string;
+  readonly #sets = new LoadedSets();
 
   constructor(
     { dist, idleMs }: Pick<Options, "dist" | "idleMs">,
     private readonly report: (news: ArcadeNews) => void,
+    /** Knows the consoles' ROMs. */
+    private readonly isInLibrary: RomTest,
   ) {
     this.showcase = new Showcase(report, (session) => this.endSession(session));
     this.#live = new LiveSessions({ listener: this.showcase, idleMs });
@@ -51,15 +58,29 @@ export class MameHost {
 
   async #run({ tool, args, caller }: CallRequest, hooks: CallHooks): Promise<Outcome> {
     const parsed = parseCall(mameTools.find(({ name }) => name === tool) as MameTool, args);
-    const context = {
+    const context: MameContext = {
       session: caller.session,
       directory: caller.directory || process.cwd(),
       env: process.env,
       luaDirectory: this.#luaDirectory,
       live: this.#live,
+      isLoadedRom: async (file) => (await this.#sets.has(file)) || this.isInLibrary(file),
       signal: hooks.signal ?? new AbortController().signal,
       progress: hooks.progress ?? (() => {}),
     };
-    return success(await parsed.op.run(context, parsed.args as never));
+    const machine: MachineArguments = parsed.args;
+    const mediaCopies = "rompath" in parsed.op.args.shape ? await this.#protect(context, machine) : {};
+    if (Object.keys(mediaCopies).length === 0) return success(await parsed.op.run(context, machine as never));
+    const media = { ...machine.media, ...mediaCopies };
+    return success({ ...(await parsed.op.run(context, { ...machine, media } as never)), mediaCopies });
+  }
+
+  /** Keeps what a call gives to MAME from being written to. Returns the copies that MAME gets in its place. */
+  #protect(context: MameContext, args: MachineArguments): Promise<Record<string, string>> {
+    const setup = resolveSetup(context, args);
+    this.#sets.add(setup);
+    // A live MAME's ROM folders start in the work directory.
+    this.#sets.add(resolveSetup(context, args, { rompathFrom: "workdir" }));
+    return copyWritableMedia(setup);
   }
 }

@@ -1,19 +1,30 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { nanoid } from "nanoid";
 import { WebSocket } from "ws";
-import { type ArcadeNews, arcadeCommand } from "../../worker/protocol/arcade.ts";
-import type { Outcome } from "../../worker/protocol/wire.ts";
+import type * as z from "zod";
+import { CallError } from "../../worker/calls/errors.ts";
+import {
+  type ArcadeNews,
+  arcadeCommand,
+  romsAnswer,
+  type romsQuestion,
+} from "../../worker/protocol/arcade.ts";
+import type { LoadedRoms, Outcome } from "../../worker/protocol/wire.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import type { Options } from "../cli/options.ts";
+import { inLibrary } from "../files/loaded-roms.ts";
 import { ARCADE_SOCKET_PATH } from "../rooms/arcade-socket.ts";
 import { MameHost } from "./host.ts";
 
 const RETRY_MS = 2000;
 
+const message = arcadeCommand.or(romsAnswer);
+
 /** A stdio client's own MAME, shown on the relay's page whenever there is a relay. */
 export class StdioMame {
   readonly #host: MameHost;
   readonly #session = nanoid();
+  readonly #awaitedRoms = new Map<string, (roms?: LoadedRoms) => void>();
   #socket: WebSocket | undefined;
   #isNamed = false;
 
@@ -22,7 +33,11 @@ export class StdioMame {
     private readonly relayUrl: () => string,
     private readonly clientName: () => string,
   ) {
-    this.#host = new MameHost(options, (news) => this.#send(news));
+    this.#host = new MameHost(
+      options,
+      (news) => this.#send(news),
+      inLibrary(() => this.#loadedRoms()),
+    );
     this.#connect();
   }
 
@@ -40,15 +55,30 @@ export class StdioMame {
     const { showcase } = this.#host;
     this.#socket = new WebSocket(new URL(ARCADE_SOCKET_PATH, this.relayUrl()))
       .on("open", () => showcase.command({ kind: "watch" }))
-      .on("message", (data) => showcase.command(arcadeCommand.parse(decode(data as Buffer))))
+      .on("message", (data) => {
+        const heard = message.parse(decode(data as Buffer));
+        if (heard.kind === "roms") this.#awaitedRoms.get(heard.id)?.(heard.roms);
+        else showcase.command(heard);
+      })
       .on("error", () => {})
       .on("close", () => {
         showcase.command({ kind: "watch" });
+        for (const settle of this.#awaitedRoms.values()) settle();
         setTimeout(() => this.#connect(), RETRY_MS).unref();
       });
   }
 
-  #send(news: ArcadeNews): boolean {
+  /** With no relay there is no tab, and so no console has a ROM loaded. */
+  async #loadedRoms(): Promise<LoadedRoms> {
+    const id = nanoid();
+    if (!this.#send({ kind: "listRoms", id })) return { paths: [], sha1s: [] };
+    const roms = await new Promise<LoadedRoms | undefined>((resolve) => this.#awaitedRoms.set(id, resolve));
+    this.#awaitedRoms.delete(id);
+    if (roms) return roms;
+    throw new CallError("the relay did not say whether it is a loaded ROM. Call again", 503);
+  }
+
+  #send(news: ArcadeNews | z.infer<typeof romsQuestion>): boolean {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(encode(news, { ignoreUndefined: true }));
     return true;

@@ -7,6 +7,7 @@ import {
   type Tool,
 } from "../../worker/calls/declare.ts";
 import type { Progress } from "../../worker/protocol/wire.ts";
+import type { RomTest } from "../files/loaded-roms.ts";
 import type { LiveSessions } from "./live/sessions.ts";
 
 export interface MameContext {
@@ -18,6 +19,7 @@ export interface MameContext {
   /** Where the files of `relay/mame/lua` are. */
   luaDirectory: string;
   live: LiveSessions;
+  isLoadedRom: RomTest;
   signal: AbortSignal;
   progress(progress: Progress): void;
 }

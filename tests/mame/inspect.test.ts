@@ -160,7 +160,7 @@ describe("pacman", () => {
     expect(Math.round(rises / wav.seconds / 10)).toBe(44);
     // A square wave is always at about its peak.
     expect(wav.levels[0].rms / wav.levels[0].peak).toBeGreaterThan(0.8);
-    await expect(inspect("wav", { frames: 2, path: "." })).rejects.toThrow(/it is a folder.*frames have run/);
+    await expect(inspect("wav", { frames: 2, path: "." })).rejects.toThrow(/it is a folder/);
   });
 });
 

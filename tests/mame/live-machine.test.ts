@@ -61,7 +61,10 @@ describe.each(SYSTEMS)("$system", (game) => {
     const seen = {};
     for (const name of ["power-on", "it's 100% saved"]) {
       const before = await look();
-      expect(await call("mame_save_state", { name })).toEqual({ saved: name });
+      expect(await call("mame_save_state", { name })).toEqual({
+        saved: name,
+        path: expect.stringContaining(`${name}.sta`),
+      });
       expect(await look()).toEqual(before);
       await run(33);
       seen[name] = [before, await look()];

@@ -110,7 +110,7 @@ describe("get_ioports", () => {
   ])("explains %j, and does not count an old log", async (args, returnCode, error) => {
     const logPath = join(scratchFolder(), "old.log");
     writeFileSync(logPath, "# mame_mcp ioport list\n");
-    const result = await call("get_ioports", { ...args, logPath });
+    const result = await call("get_ioports", { ...args, logPath, overwrite: true });
     expect(result).toMatchObject({ ok: false, returnCode, fields: [], error: expect.stringMatching(error) });
   });
 

@@ -24,6 +24,7 @@ export function mameCaller(tools, overrides = {}) {
     luaDirectory: LUA_DIRECTORY,
     signal: new AbortController().signal,
     progress() {},
+    isLoadedRom: async () => false,
     ...overrides,
   };
   async function call(name, raw = {}) {

@@ -1,31 +1,27 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
 import type { Answer } from "../../../worker/calls/declare.ts";
-import { CallError, messageOf } from "../../../worker/calls/errors.ts";
+import { CallError } from "../../../worker/calls/errors.ts";
 import { integer, path } from "../../../worker/calls/fields.ts";
 import { screenHash } from "../../../worker/video/picture.ts";
 import { pngOf } from "../../../worker/video/png.ts";
-import { resolvePath } from "../../files/paths.ts";
+import { filesOf, overwrite } from "../files.ts";
 import { machineArguments, resolveSetup } from "../setup.ts";
 import { mameTool } from "../tool.ts";
 import { frameCount, seconds } from "./fields.ts";
 import { BOOT_SECONDS, startMame } from "./launch.ts";
-import type { LiveMame } from "./live-mame.ts";
+import type { LiveContext } from "./live-tool.ts";
 import { Run } from "./run.ts";
 
 const DEFAULT_FRAMES = 60;
 
-async function shoot(mame: LiveMame, scale: number, path: string | undefined): Promise<Answer> {
+async function shoot(
+  context: LiveContext,
+  scale: number,
+  output: { path?: string | undefined; overwrite?: boolean | undefined },
+): Promise<Answer> {
+  const { mame } = context;
   const picture = await mame.picture();
   const image = pngOf(picture, scale);
-  const file = path === undefined ? undefined : resolvePath(path, mame.launch.cwd);
-  if (file !== undefined) {
-    await mkdir(dirname(file), { recursive: true })
-      .then(() => writeFile(file, image.bytes))
-      .catch((error) => {
-        throw new CallError(`Cannot write ${file}: ${messageOf(error)}. Give another "path".`);
-      });
-  }
+  const file = output.path && (await filesOf(context, output).write(output.path, image.bytes));
   return {
     frame: mame.frame,
     width: picture.width * scale,
@@ -52,11 +48,12 @@ export const screenshot = mameTool(
     timeoutSec: seconds(120, "Wall-clock seconds for those frames"),
     scale: integer(1, 12).default(1).describe("Whole-number enlargement"),
     path: path.optional().describe("Also write the PNG to this file"),
+    overwrite,
   },
-  async (context, { scale, path, timeoutSec, ...oneShot }) => {
+  async (context, { scale, path, overwrite, timeoutSec, ...oneShot }) => {
     if (Object.values(oneShot).every((value) => value === undefined)) {
       const mame = context.live.require(context.session);
-      return mame.call(() => shoot(mame, scale, path));
+      return mame.call(() => shoot({ ...context, mame }, scale, { path, overwrite }));
     }
     const { frames = DEFAULT_FRAMES } = oneShot;
     const mame = await startMame(context, {
@@ -67,7 +64,7 @@ export const screenshot = mameTool(
     try {
       const run = new Run({ ...context, mame }, frames, timeoutSec);
       await run.frames(frames);
-      if (!run.stopped) return await shoot(mame, scale, path);
+      if (!run.stopped) return await shoot({ ...context, mame }, scale, { path, overwrite });
       throw new CallError(
         `Only ${run.framesRun} of ${frames} frames ran in ${timeoutSec} s. Raise "timeoutSec".`,
         504,

@@ -1,9 +1,11 @@
-import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod";
-import { CallError, messageOf, quote, unknownName } from "../../../worker/calls/errors.ts";
+import { CallError, quote, unknownName } from "../../../worker/calls/errors.ts";
 import { limits } from "../../../worker/protocol/limits.ts";
+import { followLinks } from "../../files/disk-file.ts";
+import { isInside } from "../../files/paths.ts";
+import { gateOf, overwrite } from "../files.ts";
 import type { MameTool } from "../tool.ts";
 import type { LiveMame } from "./live-mame.ts";
 import { liveTool } from "./live-tool.ts";
@@ -21,9 +23,10 @@ function pathOf(mame: LiveMame, name: string): string {
   return isAbsolute(name) ? name : resolve(folderOf(mame), name + EXTENSION);
 }
 
-function isInside(directory: string, path: string): boolean {
-  const route = relative(directory, path);
-  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+/** A state in the work directory is MAME's own, and its name can be used again. */
+async function isWorkFile({ launch }: LiveMame, path: string): Promise<boolean> {
+  const target = await followLinks(path).catch(() => path);
+  return target.endsWith(EXTENSION) && isInside(await followLinks(launch.workdir), target);
 }
 
 /** MAME sees only this file, since it gives `%` in a name a meaning and does not write atomically. */
@@ -55,26 +58,25 @@ const saveState = liveTool(
     description: "Save the live MAME's state. The file is complete when the call returns.",
     example: { name: "level1" },
   },
-  { name },
-  async ({ mame }, { name }) => {
+  { name, overwrite },
+  async (context, args) => {
+    const [{ mame }, { name }] = [context, args];
     const path = pathOf(mame, name);
     if (![mame.launch.stateDirectory, mame.launch.workdir].some((directory) => isInside(directory, path))) {
       throw new CallError(
         `The state ${quote(name)} would be outside the work directory. Give a plain name, or launch with another "stateDirectory".`,
       );
     }
+    const gate = gateOf(context, { overwrite: args.overwrite || (await isWorkFile(mame, path)) });
+    // Saving can move the machine on, so a refusal comes first.
+    await gate.check(path);
     const { bytes, secondsRun, supported } = await takeState(mame);
-    try {
-      await mkdir(dirname(path), { recursive: true });
-      await writeFileAtomic(path, bytes);
-    } catch (error) {
-      throw new CallError(`Cannot write the state ${quote(name)}: ${messageOf(error)}. Try another name.`);
-    }
+    await gate.write([{ path, bytes }]);
     const notes = [
       secondsRun > 0 && `The machine ran for ${secondsRun.toPrecision(3)} s more before MAME could save it.`,
       !supported && "MAME does not promise that this system's states are complete.",
     ].filter(Boolean);
-    return { saved: name, ...(notes.length > 0 && { notes }) };
+    return { saved: name, path, ...(notes.length > 0 && { notes }) };
   },
 );
 

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import * as z from "zod";
 import { ONLY_OP } from "../../../worker/calls/declare.ts";
 import { messageOf } from "../../../worker/calls/errors.ts";
+import { overwrite } from "../files.ts";
 import { isFolder, setupProblems } from "../setup/checks.ts";
 import { mediaOptions } from "../setup/media.ts";
 import { machineArguments, resolveSetup, type Setup } from "../setup.ts";
@@ -95,12 +96,23 @@ export const getIoports = mameTool(
       "Starts MAME and lists the system's inputs and DIP switches, by the names that mame_send_input and inputSchedule take.",
     example: { system: "pacman" },
   },
-  { ...machineArguments, logPath, timeoutSec: timeoutSec.describe("Wall-clock limit. Default 30") },
+  {
+    ...machineArguments,
+    logPath,
+    overwrite,
+    timeoutSec: timeoutSec.describe("Wall-clock limit. Default 30"),
+  },
   async (context, args) => {
     const { fields, result, error } = await runJob<{ fields: { port: string; field: string }[] }>(
       context,
       resolveSetup(context, args),
-      { script: "ioports", frames: 0, logPath: args.logPath, timeoutSec: args.timeoutSec ?? 30 },
+      {
+        script: "ioports",
+        frames: 0,
+        logPath: args.logPath,
+        overwrite: args.overwrite,
+        timeoutSec: args.timeoutSec ?? 30,
+      },
     );
     const inputs = result?.fields.map(({ port, field }) => ({ port, field })) ?? [];
     return { ...fields, fields: inputs, ...verdict(error) };

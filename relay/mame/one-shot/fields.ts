@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { integer, path, record } from "../../../worker/calls/fields.ts";
+import { overwrite } from "../files.ts";
 import { machineArguments } from "../setup.ts";
 
 /** Two days of emulated time. */
@@ -38,6 +39,7 @@ export const tapArguments = {
   ...inputArguments,
   device: label.default(":maincpu").describe('The CPU. Default ":maincpu"'),
   logPath,
+  overwrite,
   timeoutSec,
   ...machineArguments,
 };

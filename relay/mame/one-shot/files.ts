@@ -1,6 +1,6 @@
 /** The files of one run, in the work directory. */
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { CallError, messageOf } from "../../../worker/calls/errors.ts";
 import { resolvePath } from "../../files/paths.ts";
 import { isFolder, makeWorkdir, systemProblem } from "../setup/checks.ts";
@@ -34,13 +34,10 @@ export async function claimStem(setup: Setup, kind: string): Promise<string> {
   }
 }
 
-export async function chooseLogPath({ cwd }: Setup, stem: string, given?: string): Promise<string> {
+export function chooseLogPath({ cwd }: Setup, stem: string, given?: string): string {
   if (given === undefined) return `${stem}.log`;
   const path = resolvePath(given, cwd);
   if (isFolder(path)) throw new CallError(`${path} is a folder. Give a file's name as "logPath".`);
-  await mkdir(dirname(path), { recursive: true }).catch((error) => {
-    throw new CallError(`The log's folder cannot be made: ${messageOf(error)}. Give another "logPath".`);
-  });
   return path;
 }
 

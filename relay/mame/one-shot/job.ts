@@ -1,6 +1,7 @@
 /** A run of one of our own scripts. The other half is lua/one-shot/job.lua. */
 import { readFile, rm } from "node:fs/promises";
 import { CallError, unknownName } from "../../../worker/calls/errors.ts";
+import { gateOf } from "../files.ts";
 import { checkSetup } from "../setup/checks.ts";
 import type { Setup } from "../setup.ts";
 import type { MameContext } from "../tool.ts";
@@ -14,6 +15,7 @@ export interface Job {
   frames: number;
   parameters?: object;
   logPath?: string;
+  overwrite?: boolean | undefined;
   timeoutSec?: number;
 }
 
@@ -28,7 +30,7 @@ interface Report<Result> {
 
 export async function writeJob({ luaDirectory }: MameContext, setup: Setup, job: Job) {
   const stem = await claimStem(setup, job.kind ?? job.script);
-  const logPath = await chooseLogPath(setup, stem, job.logPath);
+  const logPath = chooseLogPath(setup, stem, job.logPath);
   const parameters = { ...job.parameters, frames: job.frames, logPath };
   return { scriptPath: await writeScript(luaDirectory, job.script, stem, parameters), logPath };
 }
@@ -56,9 +58,14 @@ export async function runJob<Result>(context: MameContext, setup: Setup, job: Jo
     await runScript(context, setup, paths.scriptPath, seconds, job.timeoutSec),
     await takeReport(paths.scriptPath),
   ];
-  let [run, report] = await attempt(secondsFor(job.frames));
-  // The first limit assumes 60 frames a second, and the script says at once if the screen is too slow for it.
-  if (report?.secondsNeeded) [run, report] = await attempt(report.secondsNeeded);
+  const attempts = async () => {
+    const first = await attempt(secondsFor(job.frames));
+    // The first limit assumes 60 frames a second, and the script says at once if the screen is too slow for it.
+    return first[1]?.secondsNeeded ? attempt(first[1].secondsNeeded) : first;
+  };
+  const [run, report] = await (job.logPath === undefined
+    ? attempts()
+    : gateOf(context, job).lend(paths.logPath, attempts));
   const refused = report?.refused;
   if (typeof refused === "string") throw new CallError(`${refused}. Check the arguments.`);
   if (refused) throw unknownName(refused.kind, refused.name, [...new Set(refused.choices)]);

@@ -80,6 +80,7 @@ export const captureLeafIo = mameTool(
         frames: frameCap,
         parameters: { ...target, ...sampling, inputs, ...inputParameters(args, frameCap) },
         logPath: args.logPath,
+        overwrite: args.overwrite,
         timeoutSec: args.timeoutSec,
       },
     );

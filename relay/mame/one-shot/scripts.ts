@@ -6,6 +6,7 @@ import * as z from "zod";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { integer, path } from "../../../worker/calls/fields.ts";
 import { resolvePath } from "../../files/paths.ts";
+import { gateOf, overwrite } from "../files.ts";
 import { checkSetup } from "../setup/checks.ts";
 import { machineArguments, resolveSetup, type Setup } from "../setup.ts";
 import { type MameContext, mameTool } from "../tool.ts";
@@ -80,6 +81,7 @@ export const runLuaInline = mameTool(
     artifactPath: path
       .optional()
       .describe("A file that the script writes. Its last 200,000 characters are returned"),
+    overwrite,
     ...limits,
     ...machineArguments,
   },
@@ -89,8 +91,10 @@ export const runLuaInline = mameTool(
     const stem = await claimStem(setup, "inline");
     const scriptPath = `${stem}.lua`;
     await writeFile(scriptPath, args.lua);
-    const run = await runCallersScript(context, setup, { scriptPath, runnerStem: `${stem}.runner` }, args);
-    const artifactPath = args.artifactPath === undefined ? null : resolvePath(args.artifactPath, setup.cwd);
-    return { ...run, artifactPath, artifact: artifactPath && (await readArtifact(artifactPath)) };
+    const run = () => runCallersScript(context, setup, { scriptPath, runnerStem: `${stem}.runner` }, args);
+    if (args.artifactPath === undefined) return { ...(await run()), artifactPath: null, artifact: null };
+    const artifactPath = resolvePath(args.artifactPath, setup.cwd);
+    const result = await gateOf(context, args).lend(artifactPath, run);
+    return { ...result, artifactPath, artifact: await readArtifact(artifactPath) };
   },
 );

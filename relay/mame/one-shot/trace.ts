@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { CallError, quote } from "../../../worker/calls/errors.ts";
 import { integer, record } from "../../../worker/calls/fields.ts";
+import { gateOf } from "../files.ts";
 import { resolveSetup } from "../setup.ts";
 import { type MameContext, mameTool } from "../tool.ts";
 import { busAddress, inputParameters, label, MAX_FRAMES, tapArguments } from "./fields.ts";
@@ -57,10 +58,15 @@ export async function traceAccesses(
     frames,
     parameters,
     logPath: args.logPath,
+    overwrite: args.overwrite,
     timeoutSec: args.timeoutSec,
   };
-  if (args.dryRun)
-    return { ok: true, dryRun: true, ...(await writeJob(context, setup, job)), frames, injectPreset };
+  if (args.dryRun) {
+    const paths = await writeJob(context, setup, job);
+    // The script writes its log whenever someone runs it.
+    await gateOf(context, args).lend(paths.logPath, async () => {});
+    return { ok: true, dryRun: true, ...paths, frames, injectPreset };
+  }
 
   const { fields, logExists, result, error } = await runJob<{ uniqueAccesses: number; values: Tally[] }>(
     context,

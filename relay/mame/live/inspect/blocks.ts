@@ -3,9 +3,8 @@ import { hex } from "@scure/base";
 import * as z from "zod";
 import { CallError, unknownName } from "../../../../worker/calls/errors.ts";
 import { exactlyOne, integer, path } from "../../../../worker/calls/fields.ts";
-import { Files } from "../../../../worker/calls/files.ts";
 import { pageOf, paging } from "../../../../worker/calls/paging.ts";
-import { localFiles } from "../../../files/local-files.ts";
+import { filesOf, overwrite } from "../../files.ts";
 import type { LiveMame } from "../live-mame.ts";
 import { type LiveContext, liveOp } from "../live-tool.ts";
 
@@ -29,10 +28,6 @@ export const blockArguments = {
 };
 
 export const outputPath = path.describe("The file to write");
-
-export function filesOf(mame: LiveMame): Files {
-  return new Files(localFiles(mame.launch.cwd));
-}
 
 /** The colon that starts a tag can be left out, as drivers and address maps do. */
 export function findTagged<Item extends { tag: string }>(kind: string, tag: string, items: Item[]): Item {
@@ -89,6 +84,7 @@ const read = liveOp(
       .optional()
       .describe(`Bytes. Default ${DEFAULT_BYTES}, or all the rest with "path"`),
     path: outputPath.optional(),
+    overwrite,
   },
   async (context, args) => {
     const { mame } = context;
@@ -107,7 +103,9 @@ const read = liveOp(
       frame: mame.frame,
       offset,
       length,
-      ...(path === undefined ? { hex: hex.encode(bytes) } : { path: await filesOf(mame).write(path, bytes) }),
+      ...(path === undefined
+        ? { hex: hex.encode(bytes) }
+        : { path: await filesOf(context, args).write(path, bytes) }),
       ...(length < wanted && { truncated: true, nextOffset: offset + length }),
     };
   },

@@ -4,17 +4,25 @@ import { decodeWav, levels } from "../../../../worker/audio/wav.ts";
 import { CallError, messageOf } from "../../../../worker/calls/errors.ts";
 import { integer } from "../../../../worker/calls/fields.ts";
 import { limits } from "../../../../worker/protocol/limits.ts";
+import { resolvePath } from "../../../files/paths.ts";
+import { filesOf, gateOf, overwrite } from "../../files.ts";
 import { liveOp } from "../live-tool.ts";
 import { Run } from "../run.ts";
-import { filesOf, outputPath } from "./blocks.ts";
+import { outputPath } from "./blocks.ts";
 
 /** Ten minutes, which is 115 MB. */
 const MAX_FRAMES = 36_000;
 
 export const wavOp = liveOp(
-  { frames: integer(2, MAX_FRAMES).default(60).describe("To run and record. Default 60"), path: outputPath },
-  async (context, { frames, path }) => {
+  {
+    frames: integer(2, MAX_FRAMES).default(60).describe("To run and record. Default 60"),
+    path: outputPath,
+    overwrite,
+  },
+  async (context, { frames, path, ...leave }) => {
     const { mame } = context;
+    // A live MAME cannot take back its frames, so a refusal comes first.
+    await gateOf(context, leave).check(resolvePath(path, mame.launch.cwd));
     const recording = join(mame.launch.scratch, "sound.wav");
     const run = new Run(context, frames, limits.timeBudgetMs / 1000);
     if (!(await mame.request("inspect_start_recording", { path: recording })))
@@ -28,7 +36,7 @@ export const wavOp = liveOp(
       await mame.request("inspect_stop_recording");
     }
     const bytes = await readFile(recording);
-    const written = await filesOf(mame)
+    const written = await filesOf(context, leave)
       .write(path, bytes)
       .catch((error) => {
         throw new CallError(

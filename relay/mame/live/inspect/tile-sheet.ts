@@ -14,9 +14,10 @@ import {
 } from "../../../../worker/graphics/tiles.ts";
 import { limits } from "../../../../worker/protocol/limits.ts";
 import { encodePng } from "../../../../worker/video/png.ts";
+import { filesOf, overwrite } from "../../files.ts";
 import type { LiveMame } from "../live-mame.ts";
 import { liveOp } from "../live-tool.ts";
-import { blockArguments, filesOf, findBlock, outputPath, readBlock } from "./blocks.ts";
+import { blockArguments, findBlock, outputPath, readBlock } from "./blocks.ts";
 import { findPalette, paletteTag, readColours, toPixel } from "./palette.ts";
 
 const MAX_TILE_SIDE = 256;
@@ -58,6 +59,7 @@ const tileArguments = {
     .describe("The palette entry for pen 0. Without it, tiles are grey"),
   palette: paletteTag,
   path: outputPath.optional(),
+  overwrite,
 };
 
 type TileArguments = z.output<z.ZodObject<typeof tileArguments>>;
@@ -121,7 +123,7 @@ export const tilesOp = liveOp(tileArguments, async (context, args) => {
     ...(first + count < total && { truncated: true, nextFirst: first + count }),
     columns,
     scale,
-    ...(path !== undefined && { path: await filesOf(mame).write(path, image.bytes) }),
+    ...(path !== undefined && { path: await filesOf(context, args).write(path, image.bytes) }),
     images: [image],
   };
 });

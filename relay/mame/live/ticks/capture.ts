@@ -7,6 +7,7 @@ import { formatAddress } from "../../../../worker/memory/reader.ts";
 import { limits, megabytes } from "../../../../worker/protocol/limits.ts";
 import { TICK_TRACE_FORMAT, TICK_TRACE_VERSION } from "../../../../worker/protocol/tick-trace.ts";
 import { resolvePath } from "../../../files/paths.ts";
+import { gateOf, overwrite } from "../../files.ts";
 import {
   busAddress,
   byteCount,
@@ -16,8 +17,7 @@ import {
   type SpaceDescription,
   seconds,
 } from "../fields.ts";
-import type { LiveMame } from "../live-mame.ts";
-import { liveTool } from "../live-tool.ts";
+import { type LiveContext, liveTool } from "../live-tool.ts";
 import { Run } from "../run.ts";
 import { TraceFile } from "./trace-file.ts";
 import {
@@ -51,10 +51,11 @@ const step = z
   }));
 
 async function createTrace(
-  mame: LiveMame,
-  path: string | undefined,
+  context: LiveContext,
+  { path, ...leave }: { path?: string | undefined; overwrite?: boolean | undefined },
   about: { device: string; address: number; length: number; trigger: Trigger },
 ): Promise<TraceFile> {
+  const { mame } = context;
   const { device, address, length, trigger } = about;
   const { endian } = await mame.request<SpaceDescription>("describe_space", {
     device,
@@ -65,7 +66,15 @@ async function createTrace(
     ? resolvePath(path, launch.cwd)
     : join(launch.workdir, `${system}_ticks_${nanoid(8)}.jsonl`);
   const format = { format: TICK_TRACE_FORMAT, version: TICK_TRACE_VERSION } as const;
-  return TraceFile.create(file, { ...format, system, device, address, length, endian, trigger });
+  return TraceFile.create(gateOf(context, leave), file, {
+    ...format,
+    system,
+    device,
+    address,
+    length,
+    endian,
+    trigger,
+  });
 }
 
 function explainMiss(trigger: Trigger, strays: number[]): object | undefined {
@@ -102,6 +111,7 @@ export const captureGameTick = liveTool(
         'For each tick, the fields to hold, as in [["Coin 1"], [], {"fields": ["P1 Right"], "ticks": 30}]; "values" sets analog fields by name. After the last they are released',
       ),
     path: path.optional().describe("For the trace. Default: a new file in the work directory"),
+    overwrite,
   },
   async (context, args) => {
     const { mame } = context;
@@ -117,7 +127,7 @@ export const captureGameTick = liveTool(
       );
     }
     const isTrace = [args.ticks, args.inputs, args.path].some((given) => given !== undefined);
-    const trace = isTrace ? await createTrace(mame, args.path, { device, ...memory, trigger }) : undefined;
+    const trace = isTrace ? await createTrace(context, args, { device, ...memory, trigger }) : undefined;
 
     const run = new Run(context, args.nth - 1 + count, args.timeout);
     const request = { device, trigger, memory, steps, skip: args.nth - 1, count, maxFrames };

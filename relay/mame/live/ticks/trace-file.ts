@@ -1,28 +1,22 @@
-import { type FileHandle, mkdir, open, rename, rm, stat } from "node:fs/promises";
-import { dirname } from "node:path";
-import { nanoid } from "nanoid";
-import { CallError, messageOf } from "../../../../worker/calls/errors.ts";
 import type { TickRecord, TickTraceHeader } from "../../../../worker/protocol/tick-trace.ts";
+import type { Draft } from "../../../files/draft.ts";
+import type { Gate } from "../../../files/gate.ts";
 
 /** A trace on its way to disk. It takes its name only when kept, so that a failed call spoils no earlier one. */
 export class TraceFile {
   private constructor(
-    readonly path: string,
-    private readonly partial: string,
-    private readonly file: FileHandle,
+    private readonly gate: Gate,
+    private readonly draft: Draft,
   ) {}
 
-  static async create(path: string, header: TickTraceHeader): Promise<TraceFile> {
-    const partial = `${path}.${nanoid(6)}.partial`;
-    try {
-      if ((await stat(path).catch(() => undefined))?.isFile() === false) throw new Error("it is not a file");
-      await mkdir(dirname(path), { recursive: true });
-      const file = await open(partial, "ax");
-      await file.appendFile(`${JSON.stringify(header)}\n`);
-      return new TraceFile(path, partial, file);
-    } catch (error) {
-      throw new CallError(`Cannot write ${path}: ${messageOf(error)}. Give another "path".`);
-    }
+  static async create(gate: Gate, path: string, header: TickTraceHeader): Promise<TraceFile> {
+    const draft = await gate.begin(path);
+    await draft.append(Buffer.from(`${JSON.stringify(header)}\n`));
+    return new TraceFile(gate, draft);
+  }
+
+  get path(): string {
+    return this.draft.path;
   }
 
   async append(ticks: TickRecord[]): Promise<void> {
@@ -31,12 +25,11 @@ export class TraceFile {
         "\n",
       ),
     );
-    await this.file.appendFile(lines.join(""));
+    await this.draft.append(Buffer.from(lines.join("")));
   }
 
   async close(isKept: boolean): Promise<void> {
-    await this.file.close();
-    await (isKept ? rename(this.partial, this.path) : rm(this.partial));
+    await (isKept ? this.gate.finish(this.draft) : this.draft.discard());
   }
 }
 
