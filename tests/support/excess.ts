@@ -38,7 +38,7 @@ export const EXCESS = [
   ["a ROM", "loadMedia", {}, /64 MB at most/, zeros(limits.romBytes + 1)],
   ["a zip's contents", "loadMedia", {}, /unpacks to more than 256 MB/, zipBomb],
   ["a gzip's contents", "loadMedia", {}, /unpacks to more than 256 MB/, gzipBomb],
-  ["a backup's contents", "library", { op: "restore" }, /unpacks to more than 1024 MB/, zipBomb],
+  ["a backup's contents", "library", { op: "restore" }, /not a romtab backup/, zipBomb],
   ["a patched ROM", "romPatch", { op: "apply" }, /more than 64 MB/, hugePatch],
   ["a battery save", "state", { op: "importSram" }, /not a battery save/, zeros(limits.batteryBytes + 1)],
   ["a cheat file", "cheats", { op: "import" }, /4 MB at most/, zeros(limits.cheatFileBytes + 1)],
