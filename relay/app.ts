@@ -8,7 +8,9 @@ import { explainError, limitBody } from "./calls/errors.ts";
 import { toolEndpoint } from "./calls/http.ts";
 import type { CallLog } from "./calls/log.ts";
 import type { RelayEnv } from "./env.ts";
+import { rootFolders } from "./files/root-folders.ts";
 import { mcpEndpoint } from "./mcp/endpoint.ts";
+import { ClientRoots } from "./mcp/roots.ts";
 import { referencePages } from "./pages/index.ts";
 import { ARCADE_SOCKET_PATH, arcadeSocket } from "./rooms/arcade-socket.ts";
 import { tabSocket } from "./rooms/tab-socket.ts";
@@ -48,7 +50,7 @@ export function createApp({
       c.set("dispatcher", dispatcher);
       return next();
     })
-    .route("/mcp", mcpEndpoint())
+    .route("/mcp", mcpEndpoint(new ClientRoots(rootFolders)))
     .route("/tool", toolEndpoint())
     .route("/", referencePages())
     .get(

@@ -1,6 +1,6 @@
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { CancelledNotificationSchema, ErrorCode } from "@modelcontextprotocol/sdk/types.js";
-import { createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
+import { createMcpHandler, inputRequired, isLegacyRequest } from "@modelcontextprotocol/server";
 import { type Context, Hono } from "hono";
 import { messageOf } from "../../worker/calls/errors.ts";
 import { narrowCatalog } from "../calls/categories.ts";
@@ -9,7 +9,8 @@ import { CALL_ID_META, identify, SESSION_HEADER } from "../calls/identity.ts";
 import { withMameNames } from "../calls/sessions/mame-calls.ts";
 import { newSessionId } from "../calls/sessions/whereabouts.ts";
 import type { RelayEnv } from "../env.ts";
-import { createModernServer } from "./modern-server.ts";
+import { createModernServer, type Prepare } from "./modern-server.ts";
+import { ClientRoots } from "./roots.ts";
 import { senderOf } from "./sender.ts";
 import { createMcpServer, type ToolCaller, toToolResult } from "./server.ts";
 
@@ -20,7 +21,7 @@ type Message = {
 } | null;
 
 /** Streamable HTTP with a stateless transport for each request, so that any session id works after a restart. */
-export function mcpEndpoint(): Hono<RelayEnv> {
+export function mcpEndpoint(roots = new ClientRoots()): Hono<RelayEnv> {
   /** A cancellation arrives in a request of its own, at another server than the call's. */
   const running = new Map<string, AbortController>();
 
@@ -30,25 +31,34 @@ export function mcpEndpoint(): Hono<RelayEnv> {
     const catalog = narrowCatalog(dispatcher.catalog, c.req.query("tools"));
     const isModern = !(await isLegacyRequest(c.req.raw, parsedBody));
     const sender = isModern ? await senderOf(c, parsedBody) : undefined;
-    const call: ToolCaller = async ({ name, arguments: args = {}, _meta }, { progress, signal }) => {
+    const call: ToolCaller = async (
+      { name, arguments: args = {}, _meta },
+      { progress, signal, directory },
+    ) => {
       const key = _meta?.[CALL_ID_META];
       const request = { tool: name, args, caller, sender, key: key === undefined ? undefined : String(key) };
+      if (directory) request.caller = { ...caller, directory };
       return toToolResult(await dispatcher.call(request, { progress, signal }));
     };
+    const wantsRoots = (params: unknown) => roots.areNeeded(caller, catalog, params);
     if (isModern) {
+      const prepare: Prepare = async (params, context) => {
+        // The client is asked to send the call again, which tells it from its twin.
+        if (sender?.retryWith) return { question: inputRequired({ requestState: sender.retryWith }) };
+        return wantsRoots(params) ? roots.askModern(context) : {};
+      };
       const listed = sender ? withMameNames(catalog) : catalog;
-      return createMcpHandler(() => createModernServer(listed, call, sender?.retryWith), {
-        legacy: "reject",
-      }).fetch(c.req.raw, {
-        parsedBody,
-      });
+      const handler = createMcpHandler(() => createModernServer(listed, call, prepare), { legacy: "reject" });
+      return handler.fetch(c.req.raw, { parsedBody });
     }
 
     const keyOf = (requestId: unknown) => JSON.stringify([caller.token, caller.session, requestId]);
-    const server = createMcpServer(catalog, (params, hooks) => {
+    const asksRoots = (params: unknown) => roots.wereDeclared(caller) && wantsRoots(params);
+    const server = createMcpServer(catalog, async (params, hooks) => {
       const abort = new AbortController();
       running.set(keyOf(hooks.requestId), abort);
-      return call(params, { ...hooks, signal: abort.signal }).finally(() =>
+      const directory = asksRoots(params) ? await roots.askLegacy(transport, hooks.requestId) : undefined;
+      return call(params, { ...hooks, directory, signal: abort.signal }).finally(() =>
         running.delete(keyOf(hooks.requestId)),
       );
     });
@@ -58,13 +68,15 @@ export function mcpEndpoint(): Hono<RelayEnv> {
 
     const messages = [parsedBody].flat();
     const wantsProgress = messages.some((message) => message?.params?._meta?.progressToken !== undefined);
-    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !wantsProgress });
+    for (const message of messages) roots.hear(message);
+    const needsStream = wantsProgress || messages.some((message) => asksRoots(message?.params));
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !needsStream });
     await server.connect(transport);
     const response = await transport.handleRequest(c.req.raw, { parsedBody });
 
     const initialize = messages.find((message) => message?.method === "initialize");
     if (initialize && response.ok) {
-      const session = newSessionId();
+      const session = newSessionId(roots.sessionPrefix(initialize));
       response.headers.set(SESSION_HEADER, session);
       dispatcher.openSession(
         { ...caller, session },

@@ -21,7 +21,7 @@ export class Sockets extends WebSocketServer {
     const path = request.url?.split("?")[0] ?? "";
     const isOwners = this.hasOwner && ["/tab", "/arcade"].includes(path);
     this.options.maxPayload = isOwners
-      ? limits.backupBytes + OVERHEAD
+      ? limits.tabMessageBytes + OVERHEAD
       : path.endsWith("/tab")
         ? hostingLimits.messageBytes
         : hostingLimits.guestMessageBytes;

@@ -11,6 +11,7 @@ import { mameIsOff } from "../calls/categories.ts";
 import { Dispatcher } from "../calls/dispatcher.ts";
 import { CallLog } from "../calls/log.ts";
 import type { Options } from "../cli/options.ts";
+import { inLibrary } from "../files/loaded-roms.ts";
 import { localFiles } from "../files/local-files.ts";
 import { MameHost } from "../mame/host.ts";
 import { TabRoom } from "../rooms/tab-room.ts";
@@ -76,11 +77,13 @@ export async function startRelay(
       dispatcher.call({ tool: "build", args, caller: { session, role: "owner" } }, {}),
   });
   const log = new CallLog(flags.verbose ?? false);
-  const mame = flags.mame ? new MameHost(options, (news) => room.showArcade(news)) : undefined;
+  const isLoadedRom = inLibrary(() => room.loadedRoms());
+  const mame = flags.mame ? new MameHost(options, (news) => room.showArcade(news), isLoadedRom) : undefined;
   if (mame) room.arcades.add((command) => mame.showcase.command(command));
   const workshop = new Workshop({
     mayBuild: flags.build ?? false,
     dist,
+    isLoadedRom,
     // A tab that comes back catches up by itself.
     call: async (request) => room.hasTab && dispatcher.call(request, {}),
   });
@@ -95,7 +98,7 @@ export async function startRelay(
     room,
     log,
     idleMs,
-    filesIn: localFiles,
+    filesIn: (directory) => localFiles(directory, isLoadedRom),
     workshopFor: (caller) => (request, signal) => workshop.serve(request, caller, signal),
   });
   const trust = {

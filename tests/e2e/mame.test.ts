@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterEach, expect, test } from "vitest";
 import { decodePng } from "../../worker/video/png.ts";
-import { rompath } from "../mame/support.ts";
+import { NES_PROBE, rompath } from "../mame/support.ts";
 import { button, playsPast, SLOW, setUp } from "../support/page.ts";
 import { COMMAND, connectAgent, connectClient, runCommand, startRelay, stopAll } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -118,3 +118,21 @@ slowTest(
     await button(page, /Play the demo/).waitFor();
   },
 );
+
+test.each(["mame_pause", "mame_resume"])("NVRAM outlives a relay that is killed after %s", async (last) => {
+  const cwd = scratchFolder();
+  const launch = async () => {
+    const relay = await startRelay(["--mame"]);
+    const { call } = await connectAgent(relay.url);
+    await call("mame_launch", { system: "nes", media: { cart: NES_PROBE }, cwd, paused: true });
+    await call("mame_run_frames", { n: 10 });
+    return { relay, call };
+  };
+  const { relay, call } = await launch();
+  await call("mame_write_memory", { addr: 0x14, hex: "42" });
+  await call("mame_run_frames", { n: 2 });
+  await call(last);
+  await relay.kill("SIGKILL");
+  await expect.poll(() => mamesIn(cwd), SLOW).toEqual([]);
+  expect((await (await launch()).call("mame_read_memory", { addr: 0x6000, len: 1 })).hex).toBe("42");
+});

@@ -132,3 +132,14 @@ test("a state that is saved over stays for 30 days", async () => {
   expect(() => readFileSync(kept[0])).toThrow(/ENOENT/);
   expect(kept.slice(1).map((copy) => readFileSync(copy, "utf8"))).toEqual(["b", "c"]);
 });
+
+test("mame_save_state names the state that it replaced, and that one loads", async () => {
+  const { call, run } = liveCaller();
+  await call("mame_launch", { system: "pacman", paused: true });
+  await run(5);
+  await call("mame_save_state", { name: "one" });
+  await run(5);
+  const { replaced } = await call("mame_save_state", { name: "one" });
+  await call("mame_load_state", { name: replaced });
+  expect((await call("mame_session_status")).frame).toBe(5);
+});

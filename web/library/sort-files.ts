@@ -23,7 +23,6 @@ const BY_NAME: [RegExp, Kind][] = [
 ];
 /** romtab's own zips, by the entry that marks each. */
 const BY_ENTRY: [RegExp, Kind][] = [
-  [/(^|\/)backup\.json$/, "backup"],
   [/^state\.json$/, "state"],
   [/^run\.json$|\.(fm2|bk2)$/i, "run"],
 ];
@@ -32,14 +31,15 @@ async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
   const named = BY_NAME.find(([pattern]) => pattern.test(file.name));
   if (named) return [{ kind: named[1], file }];
   if (!isAlone && SOURCE_FILE.test(file.name)) return [{ kind: "source", file }];
-  if (file.size > limits.backupBytes)
-    throw new Error(`"${file.name}" is larger than ${megabytes(limits.backupBytes)}.`);
+  if (/^PK/.test(await file.slice(0, 2).text())) {
+    const { isBackup } = await import("../../worker/library/backup.ts");
+    if (await isBackup(file)) return [{ kind: "backup", file }];
+  }
+  if (file.size > limits.fileBytes)
+    throw new Error(`"${file.name}" is larger than ${megabytes(limits.fileBytes)}.`);
   const whole: NamedFile = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
   if (/\.txt$/i.test(file.name) && unarmour(whole.bytes)) return [{ kind: "run", file }];
-  const entries = await openArchive(
-    whole,
-    Math.max(limits.unpackedBytes, Math.min(limits.backupBytes, file.size * 8)),
-  );
+  const entries = await openArchive(whole);
   const marked = BY_ENTRY.find(([pattern]) => entries?.some(({ name }) => pattern.test(name)));
   if (marked) return [{ kind: marked[1], file }];
   const roms = romsIn(entries ?? [whole], platforms);

@@ -1,6 +1,6 @@
 /** Adds a backup to the library. What is already there stays, and `overwrite` only decides what is current. */
 import { quote } from "../calls/errors.ts";
-import type { NamedFile } from "../media/identify.ts";
+import type { LargeFile } from "../calls/files.ts";
 import { putRow, type Row } from "../storage/database.ts";
 import {
   type Game,
@@ -92,7 +92,7 @@ async function restoreRun(
 
 export async function restore(
   context: RoomContext,
-  file: NamedFile,
+  file: LargeFile,
   overwrite: boolean,
 ): Promise<{ games: number; otherSaves?: OtherSave[] | undefined; notes: string[] }> {
   const { batch } = context;
@@ -114,8 +114,10 @@ export async function restore(
   for (const { theirs, game } of await matchGames(context, incoming)) {
     const { id, title } = game;
     games.put(batch, [id], game);
-    for (const { sha1 } of theirs.revisions)
-      if (!storedRoms.has(sha1)) roms.put(batch, [sha1], { bytes: backup.romFiles.get(sha1) as Uint8Array });
+    for (const { sha1 } of theirs.revisions) {
+      const bytes = backup.romFiles.get(sha1);
+      if (bytes && !storedRoms.has(sha1)) roms.put(batch, [sha1], { bytes });
+    }
     const own = byOwner.get(theirs.id) ?? [];
     const merged = await mergeRecords({ ...context, game: id, rows: own, label: "restored", overwrite });
     if (merged.otherSave) otherSaves.push({ game: id, title, id: merged.otherSave });

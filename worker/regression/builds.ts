@@ -26,7 +26,10 @@ export async function libraryRom(wanted: string): Promise<NamedFile> {
 /** A path or, where there is no such file, a game in the library. */
 export function namedRom(files: Files, wanted: string): Promise<RomFile> {
   return files.read(wanted).then(
-    (file) => ({ ...file, neighbours: { romPath: file.path, read: (path) => files.read(path) } }),
+    (file) => {
+      files.protect(file.path);
+      return { ...file, neighbours: { romPath: file.path, read: (path) => files.read(path) } };
+    },
     (error) => libraryRom(wanted).catch(() => Promise.reject(error)),
   );
 }

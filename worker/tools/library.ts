@@ -12,7 +12,6 @@ import { recover } from "../library/recover.ts";
 import { join, rename, split } from "../library/regroup.ts";
 import { removeGame, removeRun } from "../library/remove.ts";
 import { shelve } from "../library/shelve.ts";
-import { limits } from "../protocol/limits.ts";
 import { type Game, games } from "../storage/records.ts";
 import { findGame, libraryRom, readRomFile, romSource } from "./load-media.ts";
 import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
@@ -143,17 +142,15 @@ export const library: ConsoleTool = {
       await erase(batch, items);
       return { erased: items.length };
     }),
-    backup: roomOp(FOR_THE_OWNER, { path: path.optional(), overwrite }, async ({ files }, args) => {
-      const { bytes, games } = await (await import("../library/backup.ts")).backUp();
-      return { games, ...(await files.deliver(args.path, bytes)) };
-    }),
+    backup: roomOp(FOR_THE_OWNER, { path: path.optional(), overwrite }, async (context, args) =>
+      (await import("../library/backup.ts")).backUp(context, args.path),
+    ),
     restore: roomOp(
       FOR_THE_OWNER,
       { path: romSource.path, base64: romSource.base64, overwrite },
       async (context, args) => {
-        const bytes = await context.files.receive(args, limits.backupBytes);
         const { restore } = await import("../library/restore.ts");
-        return restore(context, { name: args.path ?? "backup", bytes }, args.overwrite ?? false);
+        return restore(context, await context.files.receiveLarge(args), args.overwrite ?? false);
       },
     ),
   },

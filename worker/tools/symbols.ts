@@ -182,10 +182,9 @@ export const symbols: ConsoleTool = {
     export: machineOp({ path, overwrite }, async (context, args) => {
       const { own } = context.timeline.symbols;
       const { exportSymbols } = await import("../symbols/export-symbols.ts");
-      const paths: string[] = [];
-      for (const [target, text] of exportSymbols(own, args.path, await cartridgeOf(context)))
-        paths.push(await context.files.write(target, new TextEncoder().encode(text)));
-      return { count: own.length, paths };
+      const texts = [...exportSymbols(own, args.path, await cartridgeOf(context))];
+      const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
+      return { count: own.length, paths: await context.files.writeAll(outputs) };
     }),
   },
 };

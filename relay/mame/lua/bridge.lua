@@ -55,7 +55,12 @@ local job = function() return commands.describe() end
 local function serve()
   while true do
     local line = io.stdin:read("l")
-    if not line then os.exit(0) end
+    if not line then
+      -- The relay has gone. MAME writes its NVRAM only if it ends by itself.
+      require("one-shot.ending").avoid_crash()
+      manager.machine:exit()
+      return function() end
+    end
     local ok, result = pcall(dispatch, line)
     if ok and type(result) == "function" then return result end
     reply(ok, result)
