@@ -56,9 +56,9 @@ const CLIENTS = {
     await client.connect(new StreamableHTTPClientTransport(new URL("/mcp", relay.url)));
     return client;
   },
-  async "2026"(listRoots) {
+  async "2026"(listRoots, name = "new") {
     const options = { capabilities: { roots: {} }, versionNegotiation: { mode: { pin: "2026-07-28" } } };
-    const client = new ModernClient({ name: "new", version: "1" }, options);
+    const client = new ModernClient({ name, version: "1" }, options);
     client.setRequestHandler("roots/list", listRoots);
     await client.connect(new ModernTransport(new URL("/mcp", relay.url)));
     return client;
@@ -95,6 +95,27 @@ test.each(Object.keys(CLIENTS))(
     expect(await shoot(`${era}.png`)).toBe(join(home, `${era}.png`));
   },
 );
+
+test("twins of revision 2026-07-28 that both have roots keep to their own folders and machines", async () => {
+  const twins = [];
+  for (const platform of ["nes", "gb"]) {
+    const { folder, at } = project(platform);
+    const client = await CLIENTS["2026"](() => ({ roots: [{ uri: pathToFileURL(folder).href }] }), "twin");
+    onStop(() => client.close());
+    const call = async (name, args) =>
+      JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
+    twins.push({ platform, at, call });
+  }
+  for (const { platform, call } of twins) await call("loadMedia", { path: `game.${platform}` });
+  for (const frame of [1, 2, 3])
+    for (const { platform, at, call } of twins) {
+      expect(await call("frame", { op: "stepAndShot", path: "a.png" })).toMatchObject({
+        frame,
+        path: at("a.png"),
+      });
+      expect((await call("host", {})).platform).toBe(platform);
+    }
+});
 
 test("romtab knows its own file, and the loaded ROM, after a restart and a reload", async () => {
   const { at } = project("gb");

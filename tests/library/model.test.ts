@@ -7,10 +7,11 @@ import { expect, test } from "vitest";
 import { currentSaves, plays } from "../../worker/storage/records.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
+import { isFull } from "../support/tier.ts";
 import { demoRom, hexOf, historyOf, rebuiltProbe, recover, savedValues, saveInGame } from "./support.ts";
 
 const STEPS = 150;
-const [FIRST_SEED, LAST_SEED] = (process.env.MODEL_SEEDS ?? "1-3").split("-").map(Number);
+const [FIRST_SEED, LAST_SEED] = (process.env.MODEL_SEEDS ?? (isFull ? "1-10" : "1-2")).split("-").map(Number);
 /** RAM that neither game uses, where a state's number is written. */
 const TAG = 0x7f0;
 

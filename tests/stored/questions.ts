@@ -51,7 +51,7 @@ export const ofFiles = (link) => [
 export async function answersTo(questions, call) {
   const answers = [];
   for (const [tool, args] of questions) {
-    const { images, notes, meanwhile, ms, ...answer } = await call(tool, args);
+    const { images, notes, meanwhile, ms, run, ...answer } = await call(tool, args);
     answers.push(answer);
   }
   return answers;

@@ -58,6 +58,8 @@ for (const [tool, args] of [
   ["romPatch", { op: "write", offset: 16, hex: "01" }],
   ["frame", { op: "step", frames: 2 }],
   ["timeline", { op: "export", path: "modded.romtab-run" }],
+  ["timeline", { op: "mark", name: "gone" }],
+  ["timeline", { op: "unmark", mark: "gone" }],
   ["breakpoint", { op: "add", on: "write", address: 0x10 }],
   ["playtest", { op: "open", prompt: "Try it" }],
   ["host", { op: "pause" }],

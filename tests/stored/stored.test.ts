@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FORMAT_VERSION } from "../../worker/storage/database.ts";
-import { gameTables, runTables } from "../../worker/storage/records.ts";
+import { binContents, binItems, gameTables, runTables } from "../../worker/storage/records.ts";
 import { useRoom } from "../support/room.ts";
 import { folderOf, openStored, recordsOf } from "./open.ts";
 
@@ -29,5 +29,7 @@ test.each(FORMATS)(
 
 test("the latest stored library has a record of every kind", () => {
   const kinds = recordsOf(FORMAT_VERSION).map(([[kind]]) => kind);
-  expect(kinds).toEqual(expect.arrayContaining([...gameTables, ...runTables].map(({ name }) => name)));
+  expect(kinds).toEqual(
+    expect.arrayContaining([...gameTables, ...runTables, binItems, binContents].map(({ name }) => name)),
+  );
 });

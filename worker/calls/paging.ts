@@ -8,7 +8,7 @@ const PAGE_CHARACTERS = limits.resultCharacters - 1000;
 export const paging = {
   skip: integer(0, 2 ** 31)
     .default(0)
-    .describe('"next" of the page before'),
+    .describe('The last "next"'),
   limit: integer(1, 1 << 20).optional(),
 };
 

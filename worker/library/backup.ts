@@ -203,7 +203,7 @@ export interface Backup {
   romFiles: Map<string, Uint8Array>;
 }
 
-export async function readBackup(file: LargeFile): Promise<Backup> {
+export async function readBackup(file: LargeFile, progress: (progress: Progress) => void): Promise<Backup> {
   const entries = await unlessBroken(listZip(file));
   if (!entries) throw holds(await file.read(0, 2), 0, "PK") ? damaged("the zip is cut off") : notABackup();
   const { checksum, lostRoms } = await readManifest(entries);
@@ -222,7 +222,9 @@ export async function readBackup(file: LargeFile): Promise<Backup> {
   }
   const wanted = romsOf(rows);
   const romFiles = new Map<string, Uint8Array>();
-  for (const entry of entries.filter(({ name }) => ROM.test(name))) {
+  const romEntries = entries.filter(({ name }) => ROM.test(name));
+  for (const [done, entry] of romEntries.entries()) {
+    progress({ done, total: romEntries.length });
     const bytes = await unlessBroken(bytesOf(entry));
     const id = bytes && sha1Hex(bytes);
     if (id && wanted.has(id)) romFiles.set(id, bytes);

@@ -96,7 +96,7 @@ export async function restore(
   overwrite: boolean,
 ): Promise<{ games: number; otherSaves?: OtherSave[] | undefined; notes: string[] }> {
   const { batch } = context;
-  const backup = await readBackup(file);
+  const backup = await readBackup(file, context.progress);
   const rows = migrateRows(backup.rows);
   const byOwner = rowsByOwner(rows);
   const incoming = games.among(rows).map(([, game]) => game);

@@ -17,7 +17,7 @@ import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 const MOST_REPORTED = 8;
 
 const code = z.string().optional().describe('Join several with "+"');
-const name = z.string().trim().min(1).max(MOST_NAME_CHARACTERS).optional().describe("A label");
+const name = z.string().trim().min(1).max(MOST_NAME_CHARACTERS).optional();
 const format = z.string().optional().describe("Such as gameGenie. Default: any");
 const number = integer(0, 0xffffffff);
 
@@ -85,20 +85,17 @@ export const cheats: ConsoleTool = {
         return { removed: removed.length, left: list.all.length, undo: await store(context, list, removed) };
       },
     ),
-    list: machineOp(
-      { query: z.string().default("").describe("Text to look for"), ...paging },
-      async (context, args) => {
-        const list = await listOn(context);
-        const query = args.query.toLowerCase();
-        const found = list.all
-          .filter((cheat) => `${cheat.name ?? ""}\n${cheat.code}`.toLowerCase().includes(query))
-          .sort((a, b) => Number(b.enabled) - Number(a.enabled));
-        const take = (skip: number, limit: number) =>
-          found.slice(skip, skip + limit).map((one) => list.describe(one));
-        const { items, position } = pageFrom(found.length, take, args);
-        return { ...position, cheats: items, formats: list.reader.examples };
-      },
-    ),
+    list: machineOp({ query: z.string().default(""), ...paging }, async (context, args) => {
+      const list = await listOn(context);
+      const query = args.query.toLowerCase();
+      const found = list.all
+        .filter((cheat) => `${cheat.name ?? ""}\n${cheat.code}`.toLowerCase().includes(query))
+        .sort((a, b) => Number(b.enabled) - Number(a.enabled));
+      const take = (skip: number, limit: number) =>
+        found.slice(skip, skip + limit).map((one) => list.describe(one));
+      const { items, position } = pageFrom(found.length, take, args);
+      return { ...position, cheats: items, formats: list.reader.examples };
+    }),
     make: machineOp(
       {
         address: address.describe("Or a symbol"),

@@ -5,7 +5,7 @@ export const guide = `romtab runs retro consoles in a browser tab, where a perso
 2. frame stepAndShot (most games need 120 frames or more to reach a title), then input press. input layout gives the button names.
 3. Use few calls: input sequence plays many steps, runUntil waits on memory, and "screenshot": true adds the picture. screenHash tells whether the picture changed; reading RAM is cheaper and surer than looking.
 4. To find a variable: memory search, change it in the game, memory searchNext, and repeat. Confirm it with memory write.
-5. state save before a risk, and state load to try again.
+5. state save before a risk, and state load to try again. library history lists a game's runs, battery saves and removed items.
 6. To find the code behind a change: watch lastWrite, then cpu stepBack and disasm. To play much in one call: script. To keep a test: regression.
 
 To make a game: platform doc, build scaffold, then build run with "frames" after each edit. To mod one: romPatch find, write and create. graphics grid reads the screen as text.

@@ -82,9 +82,8 @@ export const input: ConsoleTool = {
       const { platform } = timeline.emulator;
       return { platform: platform.id, ...describeControls(platform), held: timeline.held };
     }),
-    typeText: machineOp(
-      { text: z.string().min(1).max(MAX_TEXT).describe("What to type"), ...playing },
-      (context, args) => play(context, stepsToType(context.timeline.emulator.platform, args.text), args),
+    typeText: machineOp({ text: z.string().min(1).max(MAX_TEXT), ...playing }, (context, args) =>
+      play(context, stepsToType(context.timeline.emulator.platform, args.text), args),
     ),
   },
 };

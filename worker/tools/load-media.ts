@@ -18,14 +18,11 @@ export const romSource = {
   path: path.optional(),
   base64: base64Bytes.optional().describe('The file itself, with "name"'),
   name: z.string().max(255).optional().describe('The file\'s name, for "base64"'),
-  platform: z.string().optional().describe("Only for a ROM whose content does not tell its platform"),
+  platform: z.string().optional().describe("Only if the content does not tell"),
   entry: z.string().optional().describe("Which file of an archive"),
 };
 
-export const libraryRom = z
-  .string()
-  .min(1)
-  .describe("A game in the library: its id, title, file name or SHA-1");
+export const libraryRom = z.string().min(1).describe("A library game's id, title, file name or SHA-1");
 
 export async function readRomFile(
   files: Files,
@@ -124,10 +121,7 @@ export const loadMedia: ConsoleTool = {
           .default([])
           .describe("Paths of IPS, BPS or UPS patches, applied in order to a copy"),
         saveRam: path.optional().describe("Path of a battery save to start with"),
-        blankSave: z
-          .boolean()
-          .default(false)
-          .describe("Start without the game's stored battery save, and never replace it"),
+        blankSave: z.boolean().default(false).describe("Start without the stored save, and never replace it"),
         resume: z.boolean().default(false).describe('With "rom": go on from where the game was last played'),
         run: z.string().min(1).optional().describe("Open this run of the library's history"),
         coreOptions: z

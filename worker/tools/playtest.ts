@@ -76,22 +76,19 @@ export const playtest: ConsoleTool = {
 - stop: take the controls back.`,
   example: { op: "open", prompt: "Is the first jump too hard?" },
   ops: {
-    open: machineOp(
-      { prompt: z.string().min(1).max(2000).describe("What to try") },
-      (context, { prompt }) => {
-        const { timeline } = context;
-        const { journal, marks } = timeline;
-        // What the agent left down would play against the person.
-        for (const port of timeline.held.keys()) if (!timeline.isHeldByPerson(port)) timeline.hold(port, []);
-        const { playtest } = context.machine;
-        const { game, id: run } = timeline.run;
-        // Its notes are marks, which stay. A link may ask again, so this replaces nothing of anyone's.
-        const undo =
-          playtest?.remark && discard(context, game, { kind: "playtest", run, playtest }, context.session);
-        store(context, { prompt, start: journal.position, markSerial: marks.lastSerial });
-        return { state: "open", prompt, undo };
-      },
-    ),
+    open: machineOp({ prompt: z.string().min(1).max(2000) }, (context, { prompt }) => {
+      const { timeline } = context;
+      const { journal, marks } = timeline;
+      // What the agent left down would play against the person.
+      for (const port of timeline.held.keys()) if (!timeline.isHeldByPerson(port)) timeline.hold(port, []);
+      const { playtest } = context.machine;
+      const { game, id: run } = timeline.run;
+      // Its notes are marks, which stay. A link may ask again, so this replaces nothing of anyone's.
+      const undo =
+        playtest?.remark && discard(context, game, { kind: "playtest", run, playtest }, context.session);
+      store(context, { prompt, start: journal.position, markSerial: marks.lastSerial });
+      return { state: "open", prompt, undo };
+    }),
     status: machineOp(
       { screenshot: z.boolean().default(false).describe("Return the pictures"), ...paging },
       (context, args) => report(context, context.machine.playtest, args),

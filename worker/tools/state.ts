@@ -12,7 +12,7 @@ import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 import { screenshot } from "./running.ts";
 
-const name = z.string().min(1).max(100).describe("The state's name");
+const name = z.string().min(1).max(100);
 const savedBy = z.string().optional().describe("Which machine's, among states of one name");
 const source = { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") };
 

@@ -18,7 +18,7 @@ import { checkDefinition, type Definition, isSameDefinition } from "../symbols/v
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
-const name = z.string().min(1).max(200).describe("A symbol's name");
+const name = z.string().min(1).max(200);
 const place = address.describe('A number, "$C06C" or name+offset');
 
 function describe({ timeline }: MachineContext, symbol: KnownSymbol): Record<string, unknown> {
@@ -163,7 +163,7 @@ export const symbols: ConsoleTool = {
     ),
     list: machineOp(
       {
-        query: z.string().default("").describe("Text to look for"),
+        query: z.string().default(""),
         own: z.boolean().default(false).describe("Leave out symbol files' names"),
         ...paging,
       },

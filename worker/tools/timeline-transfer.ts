@@ -18,7 +18,7 @@ import { screenshot, timeBudget } from "./running.ts";
 
 const MAX_NOTES = 10;
 
-export const markName = z.string().min(1).max(100).describe("A mark's name");
+export const markName = z.string().min(1).max(100);
 
 function recordingOf({ timeline }: MachineContext, mark: string | undefined, isWhole: boolean): Recording {
   const marked = mark === undefined ? undefined : timeline.marks.named(mark);
@@ -104,7 +104,7 @@ export const transferOps: Record<string, ConsoleOp> = {
     {
       path: path.optional(),
       base64: base64Bytes.optional().describe("The file itself"),
-      link: z.string().optional().describe("A replay link"),
+      link: z.string().optional(),
       rom: z.string().min(1).optional().describe("A game in the library, or a ROM's path"),
       screenshot,
       timeBudget,
