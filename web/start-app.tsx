@@ -1,14 +1,13 @@
 import { render } from "preact";
 import { acceptFiles } from "./library/accept-files.ts";
-import { keepJournalsBounded } from "./library/storage.ts";
+import { lookAfterLibrary } from "./library/storage.ts";
 import { goOffline } from "./offline/service-worker.ts";
 import { keepWatches } from "./panels/build/keep-watches.ts";
-import { followAgents } from "./play/focus.ts";
+import { bindPersonToStage, followAgents } from "./play/focus.ts";
 import { listenToGamepads } from "./play/input/gamepads.ts";
 import { listenToKeyboard } from "./play/input/keyboard.ts";
 import { pauseWhenAway } from "./play/presence.ts";
 import { playSound } from "./play/sound/sound.ts";
-import { PlaytestApp, startPlaytestBuild } from "./playtest-build/playtest-app.tsx";
 import { thisBuild } from "./playtest-build/this-build.ts";
 import { broadcastToGuests } from "./sharing/broadcast.ts";
 import { App } from "./shell/app.tsx";
@@ -23,16 +22,19 @@ export function startApp(root: HTMLElement): void {
   listenToKeyboard();
   listenToGamepads();
   playSound();
-  keepJournalsBounded();
+  lookAfterLibrary();
+  bindPersonToStage();
   goOffline();
-  if (thisBuild) startPlaytestBuild(thisBuild);
-  else {
-    followAgents();
-    acceptFiles();
-    keepWatches();
-    openReplayLinks();
-    broadcastToGuests();
+  const build = thisBuild;
+  if (build) {
+    void import("./playtest-build/playtest-app.tsx").then((app) => app.startPlaytestBuild(build, root));
+    return;
   }
+  followAgents();
+  acceptFiles();
+  keepWatches();
+  openReplayLinks();
+  broadcastToGuests();
   if (location.hash.startsWith("#live=")) say("This live link is cut off. Ask for it again.", true);
-  render(thisBuild ? <PlaytestApp build={thisBuild} /> : <App />, root);
+  render(<App />, root);
 }

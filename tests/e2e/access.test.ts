@@ -47,11 +47,19 @@ test.each([{ colorScheme: "light" }, ...(isFull ? [DARK_PHONE] : [])])(
     await button(page, "Library").click();
     await page.getByText(/used of/).waitFor();
     await check();
+    await button(page, "History of Star Catcher").click();
+    await button(page, "Open").waitFor();
+    await check();
+    await button(page, "Library").click();
+    await button(page, "Delete Star Catcher").click();
+    await button(page, "Bin").click();
+    await button(page, "Bring back").waitFor();
+    await check();
     expect(findings).toEqual([]);
   },
 );
 
-test("the keyboard alone opens, plays, saves and deletes a game", async () => {
+test("the keyboard alone opens, plays, saves, deletes and brings back a game", async () => {
   const { page } = await setUp();
   const reach = async (target) => {
     await target.waitFor();
@@ -72,8 +80,13 @@ test("the keyboard alone opens, plays, saves and deletes a game", async () => {
   await button(page, "Load slot 3").waitFor();
   await use("Library");
   await use("Delete Star Catcher");
-  await use("Delete");
   await page.getByText("No games yet").waitFor();
+  await button(page, "Undo").waitFor();
+  await page.keyboard.press("F6");
+  await page.keyboard.press("Enter");
+  await use("History of Star Catcher");
+  await use("Open");
+  await button(page, /go on/).waitFor();
 });
 
 test("Firefox runs the cores, by call and in real time", async () => {

@@ -13,7 +13,6 @@ test("a person makes, imports and switches cheats, and the agent sees them", asy
   const lives = async () => (await call("memory", { op: "read", address: "lives", length: 1 })).hex;
   await page.getByRole("tab", { name: "Cheats" }).click();
   await page.getByText("SXIOPO").waitFor();
-  await page.screenshot({ path: "/tmp/cheats/1.png" });
 
   await page.getByLabel("Address to change").fill("lives");
   await page.getByLabel("Value to put there").fill("9");
@@ -31,10 +30,14 @@ test("a person makes, imports and switches cheats, and the agent sees them", asy
   await page.getByRole("checkbox", { name: "<b>Five</b> lives" }).click();
   await expect.poll(lives, SLOW).toBe("05");
   await page.getByText("0x0017 = 0x05").waitFor();
-  await page.screenshot({ path: "/tmp/cheats/2.png" });
   expect(await seriousFindings(page)).toEqual([]);
 
   await button(page, "Remove all").click();
   await page.getByText("No cheats yet").waitFor();
   expect((await call("cheats")).count).toBe(0);
+
+  await button(page, "Undo").click();
+  await page.getByText("Undone.").waitFor();
+  await page.getByRole("checkbox", { name: "<b>Five</b> lives", checked: true }).waitFor();
+  expect((await call("cheats")).count).toBe(3);
 });

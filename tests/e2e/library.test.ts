@@ -23,7 +23,7 @@ afterEach(stopAll);
 const text = (words) => new TextEncoder().encode(words);
 const cards = (page) => page.getByRole("list", { name: "Games" }).getByRole("listitem");
 
-test("files, archives and folders fill a library that can be searched, and deleting asks first", async () => {
+test("files, archives and folders fill a library that can be searched, and a deleted game comes back", async () => {
   const { page } = await setUp();
   await drop(page, { "notes.txt": text("Not a game.") });
   await page
@@ -49,11 +49,9 @@ test("files, archives and folders fill a library that can be searched, and delet
   await page.getByRole("searchbox").fill("pc engine");
   await expect.poll(() => cards(page).count()).toBe(1);
   await button(page, "Delete b").click();
-  await button(page, "Cancel").click();
-  expect(await cards(page).count()).toBe(1);
-  await button(page, "Delete b").click();
-  await button(page, "Delete").click();
   await page.getByText("No game matches.").waitFor();
+  await button(page, "Undo").click();
+  await button(page, "Play b").waitFor();
 });
 
 test("a game resumes where it stopped, here and from a backup in another browser", async () => {
@@ -84,9 +82,9 @@ test("a game resumes where it stopped, here and from a backup in another browser
   expect(battery.buffer[saved - 0x6000]).toBe(0x5a);
   battery.buffer[saved - 0x6000] = 0x77;
   await drop(page, { [battery.name]: battery.buffer });
-  await expect
-    .poll(async () => (await call("memory", { op: "read", address: saved, length: 1 })).hex, SLOW)
-    .toBe("77");
+  await button(page, "Restart with it").click();
+  await page.getByText("Restarted with that save.").waitFor();
+  expect((await call("memory", { op: "read", address: saved, length: 1 })).hex).toBe("77");
 });
 
 slowTest("a file that the system opens is played", async () => {

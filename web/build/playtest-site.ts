@@ -7,6 +7,7 @@ import { CallError } from "../../worker/calls/errors.ts";
 import { intake } from "../../worker/library/intake.ts";
 import { sha1Hex } from "../../worker/media/hash.ts";
 import type { NamedFile } from "../../worker/media/identify.ts";
+import { PACK_CACHE } from "../offline/cache-names.ts";
 import { BUILD_META, type PlaytestBuild } from "../playtest-build/build-info.ts";
 
 /** Marks a folder as one that may be replaced, and lists what was put there. */
@@ -23,12 +24,12 @@ export interface PackOptions {
 }
 
 function serviceWorker(files: string[], version: string): string {
-  return `const CACHE = \`romtab-pack \${registration.scope} ${version}\`;
+  return `const CACHE = \`${PACK_CACHE} \${registration.scope} ${version}\`;
 const FILES = ${JSON.stringify(["./", ...files.filter((file) => file !== "index.html")])};
 oninstall = (event) => event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES.map((file) => new Request(file, { cache: "reload" })))));
 onmessage = ({ data }) => data?.type === "SKIP_WAITING" && skipWaiting();
 onactivate = (event) => event.waitUntil((async () => {
-  for (const name of await caches.keys()) if (name !== CACHE && name.startsWith(\`romtab-pack \${registration.scope} \`)) await caches.delete(name);
+  for (const name of await caches.keys()) if (name !== CACHE && name.startsWith(\`${PACK_CACHE} \${registration.scope} \`)) await caches.delete(name);
   await clients.claim();
 })());
 onfetch = (event) => event.respondWith((async () =>

@@ -2,13 +2,17 @@
 import { effect, signal } from "@preact/signals";
 import { attempt } from "../shell/toasts.tsx";
 import { tab } from "../tab/tab.ts";
-import { openFiles } from "./open-files.ts";
 
 declare const launchQueue: {
   setConsumer(consumer: (launch: { files: FileSystemFileHandle[] }) => void): void;
 };
 
 export const isDragging = signal(false);
+
+/** The code for this is fetched with the first file. */
+export async function openFiles(files: File[]): Promise<void> {
+  await (await import("./open-files.ts")).openFiles(files);
+}
 
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {
   if (entry.isFile) {

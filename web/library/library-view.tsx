@@ -1,22 +1,29 @@
 import { useSignal } from "@preact/signals";
-import { Archive, ArchiveRestore, FilePlus, FolderOpen } from "lucide-preact";
+import { FilePlus, FolderOpen, Trash2 } from "lucide-preact";
+import { latestRevision } from "../../worker/library/games.ts";
 import { lastPlay } from "../../worker/library/runs.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import { games } from "../../worker/storage/records.ts";
+import { type Game, games } from "../../worker/storage/records.ts";
 import { WatchFileButton } from "../panels/build/watch-file-button.tsx";
-import { slots } from "../play/focus.ts";
 import { Button, chooseFiles } from "../shell/controls.tsx";
-import { useAsync } from "../shell/use-async.ts";
-import { callTool, currentRoom } from "../tab/person.ts";
+import { LoadError } from "../shell/lazy.tsx";
+import { view } from "../shell/view.ts";
+import { BackupButtons } from "./backup-buttons.tsx";
+import { openDemo } from "./demo.ts";
 import { GameCard, type Shelved } from "./game-card.tsx";
-import { OPENERS, openDemo, openFiles } from "./open-files.ts";
+import { openFiles } from "./open-files.ts";
 import { StorageMeter } from "./storage-meter.tsx";
+import { useLibrary } from "./use-library.ts";
 
 /** The last played first. */
 async function shelf(): Promise<Shelved[]> {
-  const all = (await games.values()).map(async (game) => {
+  const stored = await games.values();
+  const namesOf = (game: Game) => [`title ${game.title}`, `file ${latestRevision(game).name}`];
+  const uses = new Map<string, number>();
+  for (const name of stored.flatMap(namesOf)) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const all = stored.map(async (game) => {
     const { play, run } = (await lastPlay(game.id)) ?? {};
-    return { game, play, run };
+    return { game, play, run, hasNamesake: namesOf(game).some((name) => uses.get(name) !== 1) };
   });
   return (await Promise.all(all)).sort(
     (a, b) => (b.play?.at ?? 0) - (a.play?.at ?? 0) || a.game.title.localeCompare(b.game.title),
@@ -38,21 +45,12 @@ function matches({ game }: Shelved, query: string): boolean {
     .every((word) => text.includes(word));
 }
 
-function backUp(): Promise<unknown> {
-  return callTool("library", { op: "backup", path: `romtab ${new Date().toISOString().slice(0, 10)}.zip` });
-}
-
-async function restore(): Promise<void> {
-  for (const file of await chooseFiles()) await OPENERS.backup(file);
-}
-
 export function LibraryView() {
   const query = useSignal("");
-  const running = slots.value.filter((slot) => slot.status.value.running).length;
-  const { value: all, error } = useAsync(shelf, [currentRoom().changes.value, running]);
+  const { value: all, error } = useLibrary(shelf);
   const found = all?.filter((shelved) => matches(shelved, query.value)) ?? [];
   return (
-    <section class="page stack">
+    <>
       <div class="row spread">
         <h2>Library</h2>
         <input
@@ -76,19 +74,13 @@ export function LibraryView() {
             Add a folder
           </Button>
           <WatchFileButton />
-          <Button icon={Archive} onClick={backUp}>
-            Back up
-          </Button>
-          <Button icon={ArchiveRestore} onClick={restore}>
-            Restore
+          <BackupButtons />
+          <Button icon={Trash2} onClick={() => (view.value = "bin")}>
+            Bin
           </Button>
         </div>
       </div>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
+      <LoadError error={error} />
       {all?.length === 0 && (
         <div class="empty">
           <p>No games yet. Drop ROMs, archives or a folder anywhere on this page.</p>
@@ -102,6 +94,6 @@ export function LibraryView() {
         ))}
       </ul>
       <StorageMeter />
-    </section>
+    </>
   );
 }

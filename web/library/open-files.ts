@@ -1,145 +1,145 @@
 /** Does with each file what a person who opens it expects. */
 import { messageOf } from "../../worker/calls/errors.ts";
-import { siteUrl } from "../link/address.ts";
-import { play } from "../play/commands.ts";
-import { focus, focused } from "../play/focus.ts";
-import { counted } from "../shell/format.ts";
-import { say } from "../shell/toasts.tsx";
+import { hasRevision } from "../../worker/library/games.ts";
+import { intake } from "../../worker/library/intake.ts";
+import { gameOf } from "../../worker/library/shelve.ts";
+import { sha1Hex } from "../../worker/media/hash.ts";
+import { type Game, games } from "../../worker/storage/records.ts";
+import { decodeState } from "../../worker/timeline/state-file.ts";
+import { importCheats } from "../panels/cheats/import-cheats.ts";
+import { openSymbols } from "../panels/memory/open-symbols.ts";
+import { importState } from "../play/commands.ts";
+import { focused } from "../play/focus.ts";
+import type { Slot } from "../room/slot.ts";
 import { view } from "../shell/view.ts";
+import { plainError } from "../shell/wording.ts";
 import { callTool, currentRoom } from "../tab/person.ts";
 import { openRun } from "../timeline/open-run.tsx";
-import type { Kind, Sorted } from "./sort-files.ts";
-import { askToPersist } from "./storage.ts";
+import { addMany } from "./add-many.ts";
+import { restore } from "./backups.ts";
+import { importSave } from "./battery-saves.ts";
+import { type Kind, type Sorted, sortFiles } from "./sort-files.ts";
+import { goOnIn, playOwn, powerOn, requireGame, revisionOf } from "./start-game.ts";
+import { askWhichGame, gameNamedFor, isNamedFor } from "./which-game.tsx";
 
 const MAX_REPORTED = 3;
 
-interface Started {
-  machine: string;
-  notes?: string[];
-  symbolFiles?: string[];
+type ByKind = (kind: Kind) => File[];
+
+const bytesOf = async (file: File) => new Uint8Array(await file.arrayBuffer());
+const asNamed = async (file: File) => ({ name: file.name, path: file.name, bytes: await bytesOf(file) });
+
+/** The machine that the person can see. */
+const onStage = () => (view.peek() === "play" ? focused.peek() : undefined);
+
+async function stateOwner(file: File): Promise<Game | undefined> {
+  const { origin } = decodeState(await bytesOf(file));
+  const holders = (await games.values()).filter((game) => hasRevision(game, origin.sha1));
+  const staged = holders.find(({ id }) => id === onStage()?.run.game);
+  const game =
+    staged ?? holders.find(({ id }) => id === origin.game) ?? holders[0] ?? (await games.get(origin.game));
+  if (!game) throw new Error(`"${file.name}" is a state of ${origin.title}. Add that game first.`);
+  return game;
 }
 
-/** Calls `loadMedia`, and hands the machine to the person. Returns the names of the symbol files that it took. */
-async function loadGame(args: Record<string, unknown>, files: File[]): Promise<string[]> {
-  const { machine, notes = [], symbolFiles = [] } = await callTool<Started>("loadMedia", args, { files });
-  await turnTo(machine);
-  // The rest tell an agent about its own arguments.
-  const news = notes.filter((note) => !note.includes('"blankSave"'));
-  if (news.length > 0) say(news.join(" "));
-  askToPersist();
-  return symbolFiles;
+/** The machine that a file is to act on, which is brought into view first. Undefined if the person names no game. */
+async function stageFor(file: File, owner?: Game): Promise<Slot | undefined> {
+  const staged = onStage();
+  if (staged && (!owner || owner.id === staged.run.game)) return staged;
+  const game = owner ?? (await gameNamedFor(file)) ?? (await askWhichGame(file));
+  if (!game) return undefined;
+  await playOwn(game.id);
+  return onStage();
 }
 
-export async function startGame(args: Record<string, unknown>, files: File[] = []): Promise<void> {
-  await loadGame(args, files);
+/** Those that are named for the game, or else a lone one that is named for no other. */
+async function savesDroppedWith(game: Game, saves: File[]): Promise<File[]> {
+  const named = saves.filter(({ name }) => isNamedFor(name, game));
+  const [only, ...others] = saves;
+  if (named.length > 0 || !only || others.length > 0) return named;
+  return (await gameNamedFor(only)) ? [] : [only];
 }
 
-export async function turnTo(machine: string): Promise<void> {
-  focus(machine);
-  view.value = "play";
-  const slot = currentRoom().roster.named(machine);
-  if (slot) await play(slot);
-}
-
-async function useFile(tool: string, op: string, file: File, done: string): Promise<void> {
-  const args = { op, path: file.name, machine: focused.value?.name };
-  const { notes = [] } = await callTool<{ notes?: string[] }>(tool, args, { files: [file] });
-  say([done, ...notes].join(" "));
-}
-
-function forGame(file: File): File {
-  if (focused.value) return file;
-  throw new Error(`"${file.name}" belongs to a game. Open the game first.`);
-}
-
-export async function openSymbols(file: File, sources: File[], machine = focused.value?.name): Promise<void> {
-  const args = { op: "load", path: file.name, machine };
-  const { count, notes } = await callTool<{ count: number; notes: string[] }>("symbols", args, {
-    files: [file, ...sources],
-  });
-  say([`Loaded ${counted(count, "name")}.`, ...notes].join(" "));
-}
-
-type StandingAlone = Exclude<Kind, "rom" | "patch" | "symbols" | "source">;
-
-export const OPENERS: Record<StandingAlone, (file: File) => Promise<void>> = {
-  state: (file) => useFile("state", "import", forGame(file), "Loaded the state."),
-  battery: (file) =>
-    useFile("state", "importSram", forGame(file), "Imported the save. Most games read it after a reset."),
-  run: (file) => openRun({ file }),
-  async cheats(file) {
-    await (await import("../panels/cheats/import-cheats.ts")).importCheats(
-      forGame(file),
-      focused.value?.name,
-    );
-  },
-  async backup(file) {
-    await useFile("library", "restore", file, "Restored the backup.");
-    view.value = "library";
-    askToPersist();
-  },
-};
-
-async function shelveAll(roms: File[], failures: string[]): Promise<void> {
-  view.value = "library";
-  let added = 0;
-  for (const file of roms) {
-    await callTool("library", { op: "add", path: file.name }, { files: [file] }).then(
-      () => added++,
-      (error) => failures.push(`${file.name}: ${messageOf(error)}`),
-    );
-  }
-  say(`Added ${counted(added, "ROM")} to the library.`);
-  askToPersist();
-}
-
-async function openSorted(sorted: Sorted[], failures: string[]): Promise<void> {
-  const ofKind = (wanted: Kind) => sorted.filter(({ kind }) => kind === wanted).map(({ file }) => file);
-  const [roms, patches] = [ofKind("rom"), ofKind("patch")];
-  // Among many ROMs there is no telling which one a save or a patch is for.
-  if (roms.length > 1) return shelveAll(roms, failures);
-  const [rom] = roms;
-  const [symbols, sources] = [ofKind("symbols"), ofKind("source")];
+/** Returns the files that it has used besides the ROM and its patches. */
+async function openRom(rom: File, of: ByKind, failures: string[]): Promise<File[]> {
+  const patches = of("patch");
+  const source = { path: rom.name, patches: patches.map(({ name }) => name) };
+  const files = [rom, ...patches, ...of("symbols"), ...of("source")];
   let taken: string[] = [];
-  if (rom || patches[0]) {
-    const source = rom ? { path: rom.name } : { rom: forGame(patches[0] as File) && focused.value?.run.sha1 };
-    const files = [...roms, ...patches, ...symbols, ...sources];
-    taken = await loadGame({ ...source, patches: patches.map(({ name }) => name) }, files);
+  const afresh = async () => {
+    taken = (await powerOn(source, { files })).symbolFiles ?? [];
+  };
+  const arrival = await intake(await asNamed(rom), { patches: await Promise.all(patches.map(asNamed)) });
+  const sha1 = sha1Hex(arrival.rom.bytes);
+  const known = await gameOf(arrival, sha1);
+  const add = async () =>
+    requireGame((await callTool<{ id: string }>("library", { op: "add", path: rom.name }, { files })).id);
+  const start = async () => {
+    if (!known || !(await goOnIn(known.id, sha1, afresh))) return afresh();
+    // The library should know it by this name too, and take it for the latest revision.
+    if (patches.length === 0) await add();
+  };
+  // A save needs its game in the library before the game starts.
+  const game = of("battery").length > 0 ? await add() : undefined;
+  const saves = game ? await savesDroppedWith(game, of("battery")) : [];
+  let isStarted = false;
+  for (const save of saves) {
+    await importSave(game as Game, save, afresh).then(
+      () => (isStarted = true),
+      (error) => failures.push(messageOf(error)),
+    );
   }
-  for (const file of symbols.filter(({ name }) => !taken.includes(name.split("/").at(-1) ?? name)))
-    await openSymbols(forGame(file), sources).catch((error) => failures.push(messageOf(error)));
-  for (const { kind, file } of sorted) if (kind in OPENERS) await OPENERS[kind as StandingAlone](file);
+  if (!isStarted) await start();
+  return [...saves, ...of("symbols").filter(({ name }) => taken.includes(name.split("/").at(-1) ?? name))];
+}
+
+async function openPatches(patches: File[]): Promise<void> {
+  const [first] = patches;
+  if (!first) return;
+  const staged = onStage()?.run;
+  const game = staged
+    ? await requireGame(staged.game)
+    : ((await gameNamedFor(first)) ?? (await askWhichGame(first)));
+  if (!game) return;
+  const source = { ...revisionOf(game, staged?.sha1), patches: patches.map(({ name }) => name) };
+  await powerOn(source, { files: patches, text: "Started the patched game from power-on." });
+}
+
+async function openSave(file: File): Promise<void> {
+  const game = (await gameNamedFor(file)) ?? (await askWhichGame(file));
+  if (game) await importSave(game, file);
+}
+
+async function openWithOne(sorted: Sorted[], of: ByKind, failures: string[]): Promise<void> {
+  const [rom] = of("rom");
+  const used = rom ? await openRom(rom, of, failures) : [];
+  if (!rom) await openPatches(of("patch"));
+  const onItsMachine = async (file: File, use: (slot: Slot) => Promise<void>, owner?: Game) => {
+    const slot = await stageFor(file, owner);
+    if (slot) await use(slot);
+  };
+  const openers: Partial<Record<Kind, (file: File) => Promise<void>>> = {
+    symbols: (file) => onItsMachine(file, (slot) => openSymbols(slot, file, of("source"))),
+    cheats: (file) => onItsMachine(file, (slot) => importCheats(slot, file)),
+    state: async (file) => onItsMachine(file, (slot) => importState(slot, file), await stateOwner(file)),
+    battery: openSave,
+    run: (file) => openRun({ file }),
+  };
+  for (const { kind, file } of sorted.filter(({ file }) => !used.includes(file)))
+    await openers[kind]?.(file).catch((error) => failures.push(messageOf(error)));
 }
 
 export async function openFiles(files: File[]): Promise<void> {
   if (files.length === 0) return;
   currentRoom();
-  const { sorted, failures } = await (await import("./sort-files.ts")).sortFiles(files);
+  const { sorted, failures } = await sortFiles(files);
   if (failures.length === 0 && sorted.every(({ kind }) => kind === "source"))
     throw new Error("None of those files is a ROM that romtab knows.");
-  await openSorted(sorted, failures);
+  const of: ByKind = (wanted) => sorted.filter(({ kind }) => kind === wanted).map(({ file }) => file);
+  // A backup may bring the games that the other files are for.
+  for (const file of of("backup")) await restore(file).catch((error) => failures.push(messageOf(error)));
+  await (of("rom").length > 1 ? addMany(sorted, failures) : openWithOne(sorted, of, failures));
   const more =
     failures.length > MAX_REPORTED ? ` ${failures.length - MAX_REPORTED} more were left out too.` : "";
-  if (failures.length > 0) throw new Error(failures.slice(0, MAX_REPORTED).join(" ") + more);
-}
-
-async function demoFile(path: string, name = path): Promise<File> {
-  const response = await fetch(new URL(`demo/${path}`, siteUrl));
-  if (!response.ok) throw new Error(`The demo could not be fetched (status ${response.status}).`);
-  return new File([await response.blob()], name);
-}
-
-async function demoSymbols(): Promise<File[]> {
-  const symbols = await demoFile("demo.dbg", "Star Catcher.dbg");
-  const named = [...(await symbols.text()).matchAll(/^file\t.*?name="(.+?)"/gm)];
-  return [symbols, ...(await Promise.all(named.map(([, name = ""]) => demoFile(name))).catch(() => []))];
-}
-
-export async function openDemo(): Promise<void> {
-  // The game plays without its symbols, or their sources, where those cannot be fetched.
-  const [rom, symbols] = await Promise.all([
-    demoFile("demo.nes", "Star Catcher.nes"),
-    demoSymbols().catch(() => []),
-  ]);
-  await openFiles([rom, ...symbols]);
+  if (failures.length > 0) throw new Error(failures.slice(0, MAX_REPORTED).map(plainError).join(" ") + more);
 }

@@ -14,9 +14,13 @@ export interface Sorted {
   file: File;
 }
 
+const SAVE_FILE = /\.(sav|srm|sram|sra|sps|xps|gsv|eep|eeprom|fla)$/i;
+/** What macOS adds to an archive under each real file's name. */
+const RESOURCE_FORK = /(^|\/)(__MACOSX\/|\._)/;
+
 const BY_NAME: [RegExp, Kind][] = [
   [/\.(ips|bps|ups)$/i, "patch"],
-  [/\.(sav|srm)$/i, "battery"],
+  [SAVE_FILE, "battery"],
   [/\.(fm2|bk2)$/i, "run"],
   [/\.cht$/i, "cheats"],
   [SYMBOL_FILE, "symbols"],
@@ -42,14 +46,17 @@ async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
   );
   const marked = BY_ENTRY.find(([pattern]) => entries?.some(({ name }) => pattern.test(name)));
   if (marked) return [{ kind: marked[1], file }];
-  const roms = romsIn(entries ?? [whole], platforms);
-  if (roms.length > 1)
-    return roms.map(({ name, bytes }) => ({
-      kind: "rom",
-      file: new File([bytes as BlobPart], `${file.name}/${name}`),
-    }));
+  const unpacked = (kind: Kind, { name, bytes }: NamedFile): Sorted => ({
+    kind,
+    file: new File([bytes as BlobPart], `${file.name}/${name}`),
+  });
+  const saves = (entries ?? [])
+    .filter(({ name }) => SAVE_FILE.test(name) && !RESOURCE_FORK.test(name))
+    .map((entry) => unpacked("battery", entry));
+  const roms = romsIn(entries?.filter(({ name }) => !SAVE_FILE.test(name)) ?? [whole], platforms);
+  if (roms.length > 1) return [...roms.map((entry) => unpacked("rom", entry)), ...saves];
   // A file that was opened by itself goes on, so that the person hears what is wrong with it.
-  return roms.length === 1 || isAlone ? [{ kind: "rom", file }] : [];
+  return roms.length === 1 || (isAlone && saves.length === 0) ? [{ kind: "rom", file }, ...saves] : saves;
 }
 
 /** Tells what each file is, and leaves out the clutter of a folder. */

@@ -4,6 +4,8 @@ import { Button } from "../shell/controls.tsx";
 import { storageSize } from "../shell/format.ts";
 import { useAsync } from "../shell/use-async.ts";
 import { currentRoom } from "../tab/person.ts";
+import { expiresWhenIdle } from "./storage.ts";
+import { IDLE_WARNING } from "./storage-notices.tsx";
 
 async function measure() {
   const [{ usage = 0, quota = 0 }, isPersistent, journals] = await Promise.all([
@@ -26,13 +28,16 @@ export function StorageMeter() {
       );
     requests.value++;
   };
+  const outlook = isPersistent
+    ? "The browser will keep it all."
+    : "The browser may clear it when space runs low.";
   return (
     <div class="storage row">
       <meter value={usage} max={quota} aria-label="Storage used" />
       <p class="quiet">
         {storageSize(usage)} used of {storageSize(quota)}. Journals take {storageSize(journals)} of the{" "}
         {storageSize(journalBudget(quota))} that they may.{" "}
-        {isPersistent ? "The browser will keep it all." : "The browser may clear it when space runs low."}
+        {expiresWhenIdle ? `${IDLE_WARNING} Keep a backup.` : outlook}
       </p>
       {!isPersistent && <Button onClick={ask}>Ask it to keep the library</Button>}
     </div>

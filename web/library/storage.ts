@@ -1,26 +1,67 @@
-import { effect } from "@preact/signals";
+/** What the page does by itself to look after the library. */
+import { effect, signal } from "@preact/signals";
+import type { SaveNews } from "../../worker/library/saves.ts";
+import type { Overflow } from "../../worker/library/trim.ts";
 import { journalBudget } from "../../worker/library/trim.ts";
+import { slots } from "../play/focus.ts";
+import { attempt } from "../shell/toasts.tsx";
+import { currentRoom } from "../tab/person.ts";
 import { owner } from "../tab/tab.ts";
 
 const TRIM_MS = 5 * 60_000;
 
-let hasAsked = false;
+const isWebKit =
+  /AppleWebKit/.test(navigator.userAgent) && !/Chrom(e|ium)\/|Android/.test(navigator.userAgent);
+const isInstalled = matchMedia("(display-mode: standalone)").matches || Reflect.get(navigator, "standalone");
 
-/** So that the browser does not clear the library to make room. Firefox asks the person, so once is enough. */
-export function askToPersist(): void {
-  if (!hasAsked) void navigator.storage.persist();
-  hasAsked = true;
+/** Safari, and so every browser on iOS, deletes the storage of a site that has gone unused for seven days. */
+export const expiresWhenIdle = isWebKit && !isInstalled;
+
+/** The person's oldest runs, while there are too many. */
+export const overflow = signal<Overflow | undefined>(undefined);
+
+export async function trim(): Promise<void> {
+  overflow.value = await currentRoom().trim(journalBudget((await navigator.storage.estimate()).quota));
 }
 
-export function keepJournalsBounded(): void {
+function keepJournalsBounded(): void {
   effect(() => {
-    const room = owner.value?.room;
-    if (!room) return;
-    const trim = async () => room.trim(journalBudget((await navigator.storage.estimate()).quota));
+    if (!owner.value) return undefined;
     // If this fails, the next one does its work.
     const tryTrim = () => void trim().catch(() => {});
     const timer = setInterval(tryTrim, TRIM_MS);
     tryTrim();
-    return () => clearInterval(timer);
+    return () => {
+      clearInterval(timer);
+      overflow.value = undefined;
+    };
   });
+}
+
+/** So that the browser does not clear the library to make room. Firefox asks the person, so once is enough. */
+function persistOnceStored(): void {
+  let hasAsked = false;
+  effect(() => {
+    if (hasAsked) return;
+    hasAsked = !!owner.value?.room.changes.value || slots.value.some((slot) => slot.changes.value > 0);
+    if (hasAsked) void navigator.storage.persist();
+  });
+}
+
+function tellOfSaves(): void {
+  const told = new WeakSet<SaveNews>();
+  effect(() => {
+    for (const { run, saveNews } of slots.value) {
+      const news = saveNews.value;
+      if (!news || told.has(news)) continue;
+      told.add(news);
+      void attempt(async () => (await import("./save-news.ts")).tellOfSave(run, news));
+    }
+  });
+}
+
+export function lookAfterLibrary(): void {
+  keepJournalsBounded();
+  persistOnceStored();
+  tellOfSaves();
 }

@@ -2,25 +2,36 @@ import { FileDown, FileUp, Save, Trash2 } from "lucide-preact";
 import { NamedStates } from "../../worker/library/named-states.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { StateSummary } from "../../worker/storage/records.ts";
-import { OPENERS } from "../library/open-files.ts";
-import { loadState, STATE_SLOTS, saveState, slotName } from "../play/commands.ts";
+import { importSave } from "../library/battery-saves.ts";
+import { requireGame } from "../library/start-game.ts";
+import { sayDone, type Undoable } from "../library/undo.ts";
+import { importState, loadState, STATE_SLOTS, saveState, slotName } from "../play/commands.ts";
 import { Button, chooseFiles, Form, IconButton } from "../shell/controls.tsx";
-import { confirmed } from "../shell/dialog.tsx";
 import { ago } from "../shell/format.ts";
 import { Picture } from "../shell/picture.tsx";
-import { callOn } from "../tab/person.ts";
+import { callOn, currentRoom } from "../tab/person.ts";
+import { feed } from "../tab/tab.ts";
 import type { PanelProps } from "./panels.tsx";
 import { useLive } from "./use-live.ts";
 
-function StateCard({ slot, name, state }: PanelProps & { name: string; state: StateSummary | undefined }) {
-  const remove = async () => {
-    if (await confirmed(`Delete ${name}?`, "This cannot be undone.", "Delete"))
-      await callOn(slot, "state", { op: "delete", name });
-  };
+interface Card {
+  name: string;
+  state?: StateSummary;
+  /** Whether the name means another state on this machine. */
+  isNamesake?: boolean;
+}
+
+function StateCard({ slot, name, state, isNamesake }: PanelProps & Card) {
+  const savedBy = state?.savedBy;
+  const label = isNamesake ? `${name} (${savedBy})` : name;
+  const maker = state?.by === undefined || state.by === PERSON_SESSION ? "" : ` · ${feed.nameOf(state.by)}`;
+  const remove = async () =>
+    sayDone(`Deleted ${label}.`, await callOn<Undoable>(slot, "state", { op: "delete", name, savedBy }));
+  const path = `${slot.run.title} ${label}.state`;
   return (
     <li class="card">
       {state ? (
-        <Button class="thumbnail" aria-label={`Load ${name}`} onClick={() => loadState(slot, name)}>
+        <Button class="thumbnail" aria-label={`Load ${label}`} onClick={() => loadState(slot, name, savedBy)}>
           <Picture bytes={state.picture} alt="" />
         </Button>
       ) : (
@@ -28,43 +39,57 @@ function StateCard({ slot, name, state }: PanelProps & { name: string; state: St
           <span>empty</span>
         </div>
       )}
-      <h3 title={name}>{name}</h3>
+      <h3 title={label}>{label}</h3>
       <div class="row">
-        <p class="quiet grow">{state && ago(state.savedAt)}</p>
-        <IconButton icon={Save} label={`Save to ${name}`} onClick={() => saveState(slot, name)} />
+        <p class="quiet grow">{state && ago(state.savedAt) + maker}</p>
+        {!isNamesake && (
+          <IconButton icon={Save} label={`Save to ${name}`} onClick={() => saveState(slot, name)} />
+        )}
         {state && (
           <IconButton
             icon={FileDown}
-            label={`Export ${name}`}
-            onClick={() =>
-              callOn(slot, "state", { op: "export", name, path: `${slot.run.title} ${name}.state` })
-            }
+            label={`Export ${label}`}
+            onClick={() => callOn(slot, "state", { op: "export", name, savedBy, path })}
           />
         )}
-        {state && <IconButton icon={Trash2} label={`Delete ${name}`} onClick={remove} />}
+        {state && <IconButton icon={Trash2} label={`Delete ${label}`} onClick={remove} />}
       </div>
     </li>
   );
 }
 
+/** The numbered slots come first, used or not. */
+function cardsOf(byName: StateSummary[][]): Card[] {
+  const names = new Set([...STATE_SLOTS.map(slotName), ...byName.flat().map(({ name }) => name)]);
+  return [...names].flatMap((name): Card[] => {
+    const namesakes = byName.find(([first]) => first?.name === name);
+    return namesakes?.map((state, at) => ({ name, state, isNamesake: at > 0 })) ?? [{ name }];
+  });
+}
+
 export function Panel({ slot }: PanelProps) {
-  const { value: states = [] } = useLive(
+  const { value: byName = [] } = useLive(
     slot,
-    async () =>
-      (await new NamedStates(slot.run.game, slot.name, PERSON_SESSION).list()).map(([state]) => state),
-    [slot.changes.value],
+    () => new NamedStates(slot.run.game, slot.name, PERSON_SESSION).list(),
+    [slot.changes.value, currentRoom().changes.value],
     1000,
   );
-  const names = new Set([...STATE_SLOTS.map(slotName), ...states.map(({ name }) => name)]);
-  const importAs = async (kind: "state" | "battery") => {
-    for (const file of await chooseFiles()) await OPENERS[kind](file);
+  const chooseState = async () => {
+    for (const file of await chooseFiles()) await importState(slot, file);
+  };
+  const chooseSave = async () => {
+    for (const file of await chooseFiles()) await importSave(await requireGame(slot.run.game), file);
   };
   return (
     <>
       <h2 class="unseen">States</h2>
       <ul class="cards small" aria-label="States">
-        {[...names].map((name) => (
-          <StateCard key={name} slot={slot} name={name} state={states.find((state) => state.name === name)} />
+        {cardsOf(byName).map((card) => (
+          <StateCard
+            key={JSON.stringify([card.name, card.isNamesake ? card.state?.savedBy : ""])}
+            slot={slot}
+            {...card}
+          />
         ))}
       </ul>
       <Form clears onSubmit={({ name }) => saveState(slot, name)}>
@@ -78,10 +103,10 @@ export function Panel({ slot }: PanelProps) {
         <button type="submit">Save</button>
       </Form>
       <div class="row">
-        <Button icon={FileUp} onClick={() => importAs("state")}>
+        <Button icon={FileUp} onClick={chooseState}>
           Import a state
         </Button>
-        <Button icon={FileUp} onClick={() => importAs("battery")}>
+        <Button icon={FileUp} onClick={chooseSave}>
           Import a battery save
         </Button>
         <Button

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { FileDown, FileUp, Link, Trash2 } from "lucide-preact";
 import type { Overview } from "../../worker/timeline/overview.ts";
+import { sayDone, type Undoable } from "../library/undo.ts";
 import { Button, chooseFiles, type Fields, Form, IconButton } from "../shell/controls.tsx";
 import { Picture } from "../shell/picture.tsx";
 import { say } from "../shell/toasts.tsx";
@@ -13,6 +14,8 @@ import type { PanelProps } from "./panels.tsx";
 const MAX_BRANCHES = 30;
 
 function Marks({ slot, marks }: PanelProps & Pick<Overview, "marks">) {
+  const unmark = async (mark: string) =>
+    sayDone(`Removed ${mark}.`, await callOn<Undoable>(slot, "timeline", { op: "unmark", mark }));
   return (
     <>
       <h2>Marks</h2>
@@ -28,11 +31,7 @@ function Marks({ slot, marks }: PanelProps & Pick<Overview, "marks">) {
               </th>
               <td class="mono quiet">{frame}</td>
               <td>
-                <IconButton
-                  icon={Trash2}
-                  label={`Remove ${name}`}
-                  onClick={() => callOn(slot, "timeline", { op: "unmark", mark: name })}
-                />
+                <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => unmark(name)} />
               </td>
             </tr>
           ))}

@@ -2,8 +2,14 @@ import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../worker/calls/errors.ts";
 import type { Slot } from "../room/slot.ts";
 import type { Loaded } from "../shell/use-async.ts";
+import { owner } from "../tab/tab.ts";
 
 const REFRESH_MS = 200;
+
+/** Changes with all that is stored of a machine. An undo changes that through the library, and not through the machine. */
+export function storedVersion(slot: Slot): string {
+  return `${slot.changes.peek()} ${owner.peek()?.room.changes.peek()}`;
+}
 
 /** Reads a machine again whenever it has moved, a few times a second at most and one reading at a time. */
 export function useLive<Value>(
@@ -17,7 +23,7 @@ export function useLive<Value>(
     let isCurrent = true;
     const watch = async () => {
       for (let seen = ""; isCurrent; await new Promise((resolve) => setTimeout(resolve, refreshMs))) {
-        const moment = `${slot.status.peek().frame} ${slot.changes.peek()}`;
+        const moment = `${slot.status.peek().frame} ${storedVersion(slot)}`;
         if ((moment === seen && !slot.isRunning) || (seen !== "" && document.hidden)) continue;
         seen = moment;
         const next = await read().then(

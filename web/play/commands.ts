@@ -1,9 +1,13 @@
 /** What the toolbar's buttons and the keyboard's shortcuts both do. */
 import { signal } from "@preact/signals";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import { sayDone, type Undoable } from "../library/undo.ts";
 import type { Slot } from "../room/slot.ts";
 import { say } from "../shell/toasts.tsx";
+import { view } from "../shell/view.ts";
+import { withNotes } from "../shell/wording.ts";
 import { callOn } from "../tab/person.ts";
+import { focus, slots } from "./focus.ts";
 
 export const SPEEDS = { normal: 1, fast: 4, slow: 0.25, rewind: -2 };
 export const STATE_SLOTS = [1, 2, 3, 4];
@@ -23,6 +27,18 @@ export async function play(slot: Slot): Promise<void> {
     callOn(slot, "host", { op: "resume" }),
   ]);
   slot.driver.value = PERSON_SESSION;
+}
+
+export function putOnStage(machine: string): void {
+  focus(machine);
+  view.value = "play";
+}
+
+/** Puts a machine on the stage, and plays it unless it is a replay. */
+export async function turnTo(machine: string): Promise<void> {
+  putOnStage(machine);
+  const slot = slots.peek().find(({ name }) => name === machine);
+  if (slot && !slot.run.isReplay) await play(slot);
 }
 
 export async function pause(slot: Slot): Promise<void> {
@@ -58,13 +74,27 @@ export function rewind(slot: Slot): () => Promise<void> {
 }
 
 export async function saveState(slot: Slot, name = slotName(stateSlot.value)): Promise<void> {
-  await callOn(slot, "state", { op: "save", name });
-  say(`Saved ${name}.`);
+  const saved = await callOn<Undoable>(slot, "state", { op: "save", name });
+  // A state that an earlier machine saved comes back beside the new one, which would go on hiding it.
+  const dropNew = async ({ undo }: Undoable) =>
+    undo ??
+    (slots.peek().includes(slot) && callOn(slot, "state", { op: "delete", name, savedBy: slot.name }));
+  sayDone(saved.undo === undefined ? `Saved ${name}.` : `Saved over ${name}.`, saved, dropNew);
 }
 
-export async function loadState(slot: Slot, name = slotName(stateSlot.value)): Promise<void> {
-  const { notes } = await callOn<{ notes: string[] }>(slot, "state", { op: "load", name });
-  say([`Loaded ${name}.`, ...notes].join(" "));
+export async function loadState(
+  slot: Slot,
+  name = slotName(stateSlot.value),
+  savedBy?: string,
+): Promise<void> {
+  const { notes } = await callOn<{ notes: string[] }>(slot, "state", { op: "load", name, savedBy });
+  say(withNotes(`Loaded ${name}.`, notes));
+}
+
+export async function importState(slot: Slot, file: File): Promise<void> {
+  const args = { op: "import", path: file.name };
+  const { notes } = await callOn<{ notes: string[] }>(slot, "state", args, { files: [file] });
+  say(withNotes(`Loaded the state into ${slot.run.title}.`, notes));
 }
 
 export async function saveScreenshot(slot: Slot): Promise<void> {

@@ -1,6 +1,7 @@
 /** Which machines are on the stage. */
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import { Batch } from "../../worker/storage/database.ts";
 import type { Slot } from "../room/slot.ts";
 import { preference } from "../shell/preference.ts";
 import { owner } from "../tab/tab.ts";
@@ -9,11 +10,17 @@ import { owner } from "../tab/tab.ts";
 const DWELL_MS = 4000;
 
 export const followsAgents = preference("followsAgents", true);
-export const slots = computed(() => owner.value?.room.roster.slots.value ?? []);
+/** The machine that exists for a moment to read a battery save's file. The page never shows it. */
+export const SAVE_READER = "save-reader";
+export const slots = computed(() =>
+  (owner.value?.room.roster.slots.value ?? []).filter(({ name }) => name !== SAVE_READER),
+);
 
 const chosen = preference<string>("machine", "");
 const beside = signal<string[]>([]);
 let heldUntil = 0;
+/** The person's machines that have been on the stage, the latest last. */
+let visited: string[] = [];
 
 export const arcades = computed(() => owner.value?.arcades.machines.value ?? []);
 
@@ -41,6 +48,30 @@ export function focus(name: string): void {
   if (beside.value.includes(name)) beside.value = shown.value.map((slot) => slot.name);
   chosen.value = name;
   heldUntil = Date.now() + DWELL_MS;
+}
+
+/** The machine with the game that the person last played themselves. */
+export function lastOwn(): Slot | undefined {
+  const own = slots.value.filter(({ record, run }) => record.owner === PERSON_SESSION && !run.isReplay);
+  return own.sort((a, b) => visited.indexOf(a.name) - visited.indexOf(b.name)).at(-1);
+}
+
+/** An agent with no machine joins the one that the person is bound to, so that must be the last of theirs on the stage. */
+export function bindPersonToStage(): void {
+  const isUnbound = computed(
+    () => !slots.value.some((slot) => slot === owner.value?.room.roster.boundTo(PERSON_SESSION)),
+  );
+  effect(() => {
+    const [roster, staged, mustBind] = [owner.value?.room.roster, focused.value, isUnbound.value];
+    untracked(() => {
+      const isOwn = staged?.record.owner === PERSON_SESSION;
+      if (isOwn) visited = [...visited.filter((name) => name !== staged.name), staged.name];
+      const wanted = isOwn ? staged : mustBind ? lastOwn() : undefined;
+      if (!roster || !wanted || wanted === roster.boundTo(PERSON_SESSION)) return;
+      // If storage is full, the next call that needs it says so.
+      Batch.of((batch) => roster.bind(batch, PERSON_SESSION, wanted.name)).catch(() => {});
+    });
+  });
 }
 
 export function toggleBeside({ name }: Slot): void {

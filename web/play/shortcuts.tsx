@@ -48,12 +48,18 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: ["?"], label: "This list", run: showShortcuts },
 ];
 
+/** These work in every view, so the toasts listen for them. */
+const TOAST_KEYS = [
+  { keys: ["ctrl+Z"], label: "Undo, while a message offers it" },
+  { keys: ["f6"], label: "Go to the latest message's buttons" },
+];
+
 export function showShortcuts(): void {
   showDialog(
     "Shortcuts",
     <table class="list">
       <tbody>
-        {SHORTCUTS.map(({ keys, label }) => (
+        {[...SHORTCUTS, ...TOAST_KEYS].map(({ keys, label }) => (
           <tr key={label}>
             <th scope="row">{label}</th>
             <td>

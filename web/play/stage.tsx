@@ -12,6 +12,7 @@ import { type Seat, sitAt } from "./input/seat.ts";
 import { showsTouchPad, TouchPad } from "./input/touch-pad.tsx";
 import { driverOf, Machines } from "./machines.tsx";
 import { PlaytestBanner } from "./playtest-banner.tsx";
+import { ReplayNotice } from "./replay-notice.tsx";
 import { Screen } from "./screen.tsx";
 import { SHORTCUTS } from "./shortcuts.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -54,6 +55,7 @@ export function Stage({ slot }: { slot: Slot }) {
     <section class={showsTouchPad.value ? "stage touch" : "stage"} aria-label="Stage">
       <Machines />
       <PlaytestBanner slot={slot} />
+      <ReplayNotice slot={slot} />
       {fault && (
         <Notice isError action="Dismiss" onAction={() => (slot.fault.value = undefined)}>
           {fault}

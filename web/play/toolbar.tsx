@@ -4,6 +4,7 @@ import {
   Download,
   FastForward,
   Gamepad2,
+  History,
   Maximize,
   Pause,
   Play,
@@ -19,6 +20,7 @@ import {
 import { platformById } from "../../worker/platforms/index.ts";
 import type { Slot } from "../room/slot.ts";
 import { IconButton } from "../shell/controls.tsx";
+import { showHistory } from "../shell/view.ts";
 import { callOn } from "../tab/person.ts";
 import {
   advance,
@@ -98,6 +100,7 @@ export function Toolbar({ slot }: { slot: Slot }) {
           shortcut="F4"
           onClick={() => loadState(slot)}
         />
+        <IconButton icon={History} label="History and saves" onClick={() => showHistory(slot.run.game)} />
         <IconButton icon={RotateCcw} label="Reset" onClick={() => callOn(slot, "host", { op: "reset" })} />
         <IconButton
           icon={Power}

@@ -1,35 +1,46 @@
 /** The page as a tester gets it: one game, and a button to report a bug. */
-import { effect, untracked } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import { Bug, Settings } from "lucide-preact";
-import { startGame } from "../library/open-files.ts";
-import { siteUrl } from "../link/address.ts";
+import { render } from "preact";
+import { placeIn } from "../library/places.ts";
+import { goOnIn, playRevision, playRun, powerOn, requireGame } from "../library/start-game.ts";
+import { StorageNotices } from "../library/storage-notices.tsx";
+import { LibraryViews } from "../library/views.tsx";
 import { focus, focused, slots } from "../play/focus.ts";
 import { Stage } from "../play/stage.tsx";
 import { Button, IconButton } from "../shell/controls.tsx";
 import { Dialog } from "../shell/dialog.tsx";
-import { Notices } from "../shell/notices.tsx";
+import { Notice, Notices } from "../shell/notices.tsx";
 import { showSettings } from "../shell/settings-dialog.tsx";
 import { attempt, Toasts } from "../shell/toasts.tsx";
+import { historyGame, view } from "../shell/view.ts";
 import { owner } from "../tab/tab.ts";
 import type { PlaytestBuild } from "./build-info.ts";
 import { reportBug } from "./report-bug.tsx";
+import { shelveBuild } from "./shelve-build.ts";
+
+/** The id of this build's game, once it is on the stage. */
+const ownGame = signal<string | undefined>(undefined);
 
 /** Goes on where the tester stopped, unless this is a new build. That starts from power-on, with the battery save. */
-async function openGame({ title, file, platform, sha1 }: PlaytestBuild): Promise<void> {
-  const known = slots.value.findLast(({ run }) => run.sha1 === sha1);
-  if (known) return focus(known.name);
-  const response = await fetch(new URL(file, siteUrl));
-  if (!response.ok) throw new Error(`The game could not be fetched (${response.status}).`);
-  const path = `${title}.${file.split(".").at(-1)}`;
-  await startGame({ path, platform }, [new File([await response.blob()], path)]);
+async function openGame(build: PlaytestBuild): Promise<void> {
+  const { game, isNew } = await shelveBuild(build);
+  const place = await placeIn(game.id);
+  const loaded = slots.value.find(({ run }) => run.id === place?.id);
+  const text = "This is a new build, so it starts from power-on. Your battery save is kept.";
+  const afresh = () => powerOn({ rom: game.id }, { text, stays: true });
+  if (!place || isNew) {
+    if (!(await goOnIn(game.id, build.sha1, () => powerOn({ rom: game.id })))) await afresh();
+  } else if (loaded) focus(loaded.name);
+  else await playRun(place);
+  [ownGame.value, historyGame.value] = [game.id, game.id];
 }
 
-export function startPlaytestBuild(build: PlaytestBuild): void {
-  effect(() => void (owner.value && untracked(() => attempt(() => openGame(build)))));
-}
-
-export function PlaytestApp({ build }: { build: PlaytestBuild }) {
-  const slot = focused.value?.run.sha1 === build.sha1 ? focused.value : undefined;
+function PlaytestApp({ build }: { build: PlaytestBuild }) {
+  const game = owner.value && ownGame.value;
+  const slot = focused.value?.run.game === game ? focused.value : undefined;
+  const isStaged = view.value === "play";
+  const playNewest = async () => playRevision(await requireGame(game ?? ""), build.sha1);
   return (
     <>
       <header class="top">
@@ -43,10 +54,22 @@ export function PlaytestApp({ build }: { build: PlaytestBuild }) {
       </header>
       <main class="playtest-build">
         <Notices />
-        {slot && <Stage slot={slot} />}
+        {game && <StorageNotices />}
+        {game && isStaged && slot?.run.sha1 !== build.sha1 && (
+          <Notice action="Play the newest build" onAction={playNewest}>
+            {slot ? "You are playing an earlier build." : "The game is switched off."}
+          </Notice>
+        )}
+        {slot && isStaged && <Stage slot={slot} />}
+        {game && <LibraryViews />}
       </main>
       <Dialog />
       <Toasts />
     </>
   );
+}
+
+export function startPlaytestBuild(build: PlaytestBuild, root: HTMLElement): void {
+  effect(() => void (owner.value && untracked(() => attempt(() => openGame(build)))));
+  render(<PlaytestApp build={build} />, root);
 }

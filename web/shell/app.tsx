@@ -1,17 +1,20 @@
 import { ArcadeStage } from "../arcade/arcade-stage.tsx";
 import { FeedPanel } from "../feed/feed-panel.tsx";
 import { isDragging } from "../library/accept-files.ts";
-import { LibraryView } from "../library/library-view.tsx";
+import { StorageNotices } from "../library/storage-notices.tsx";
 import { Panels } from "../panels/panels.tsx";
 import { focused, focusedArcade } from "../play/focus.ts";
 import { Stage } from "../play/stage.tsx";
 import { feed, tab } from "../tab/tab.ts";
 import { Dialog } from "./dialog.tsx";
 import { Header } from "./header.tsx";
+import { lazy } from "./lazy.tsx";
 import { Notices } from "./notices.tsx";
 import { Toasts } from "./toasts.tsx";
 import { isLivestream, view } from "./view.ts";
 import { Welcome } from "./welcome.tsx";
+
+const LibraryViews = lazy(async () => (await import("../library/views.tsx")).LibraryViews);
 
 function WholeFeed() {
   return (
@@ -26,7 +29,7 @@ function Content() {
   const state = tab.value;
   if (state.kind === "watching") return <WholeFeed />;
   if (state.kind !== "owner") return null;
-  if (view.value === "library") return <LibraryView />;
+  if (view.value !== "play") return <LibraryViews />;
   if (focusedArcade.value) return <ArcadeStage arcades={state.owner.arcades} machine={focusedArcade.value} />;
   const slot = focused.value;
   if (slot) {
@@ -51,6 +54,7 @@ export function App() {
       <Header />
       <main>
         <Notices />
+        {tab.value.kind === "owner" && <StorageNotices />}
         <Content />
       </main>
       {isDragging.value && <div class="drop-hint">Drop to open</div>}

@@ -34,7 +34,7 @@ export function Header() {
               key={id}
               class="plain"
               icon={icon}
-              aria-current={view.value === id && "page"}
+              aria-current={(view.value === "play") === (id === "play") && "page"}
               onClick={() => (view.value = id)}
             >
               {label}

@@ -1,18 +1,22 @@
+import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { applyUpdate } from "../offline/service-worker.ts";
+import { update } from "../offline/service-worker.ts";
+import { thisBuild } from "../playtest-build/this-build.ts";
 import { owner, tab } from "../tab/tab.ts";
-import { Button } from "./controls.tsx";
+import { Button, IconButton } from "./controls.tsx";
 
 export function Notice(props: {
   children: ComponentChildren;
   action?: string;
   onAction?: () => unknown;
+  onDismiss?: () => unknown;
   isError?: boolean;
 }) {
   return (
     <div class={props.isError ? "notice error" : "notice"} role={props.isError ? "alert" : "status"}>
       <p>{props.children}</p>
       {props.action && <Button onClick={props.onAction}>{props.action}</Button>}
+      {props.onDismiss && <IconButton icon={X} label="Not now" onClick={props.onDismiss} />}
     </div>
   );
 }
@@ -26,7 +30,9 @@ export function Notices() {
       {state.kind === "failed" && <Notice isError>{state.reason}</Notice>}
       {state.kind === "watching" && (
         <Notice action="Take over" onAction={state.takeOver}>
-          Another tab is active. This one shows its feed.
+          {thisBuild
+            ? "A game from this site is open in another tab."
+            : "Another tab is active. This one shows its feed."}
         </Notice>
       )}
       {link?.state.value === "refused" && (
@@ -34,9 +40,11 @@ export function Notices() {
           Another browser has the relay, so agents' calls go there.
         </Notice>
       )}
-      {applyUpdate.value && (
-        <Notice action="Update" onAction={applyUpdate.value}>
-          A new version of romtab is ready. Your games go on where they are.
+      {update.value && (
+        <Notice action="Update" onAction={update.value.apply}>
+          {update.value.changesGame
+            ? "A new build of the game is ready. It starts from power-on with your battery save, and you can go back to your place in this one."
+            : "A new version of romtab is ready. Updating reloads the page, and your games wait, paused, where they are."}
         </Notice>
       )}
     </>

@@ -1,5 +1,5 @@
 import { Bot, FolderOpen, Play } from "lucide-preact";
-import { openDemo, openFiles } from "../library/open-files.ts";
+import { openFiles } from "../library/accept-files.ts";
 import { showConnect } from "../link/connect-dialog.tsx";
 import { Button, chooseFiles } from "./controls.tsx";
 
@@ -8,7 +8,7 @@ const OFFERS = [
     icon: Play,
     title: "Play the demo",
     text: "Star Catcher, a small NES game that comes with its source.",
-    act: openDemo,
+    act: async () => (await import("../library/demo.ts")).openDemo(),
   },
   {
     icon: FolderOpen,

@@ -1,11 +1,13 @@
 /** Opens a run from a file or a replay link, and asks for its ROM if the library lacks it. */
 import { effect } from "@preact/signals";
 import { CallError } from "../../worker/calls/errors.ts";
-import { focus, focused } from "../play/focus.ts";
+import { putOnStage } from "../play/commands.ts";
+import { focused } from "../play/focus.ts";
 import { Button, chooseFiles } from "../shell/controls.tsx";
 import { closeDialog, showDialog } from "../shell/dialog.tsx";
 import { attempt, say } from "../shell/toasts.tsx";
-import { openPanel, view } from "../shell/view.ts";
+import { openPanel } from "../shell/view.ts";
+import { withNotes } from "../shell/wording.ts";
 import { callTool } from "../tab/person.ts";
 import { owner } from "../tab/tab.ts";
 
@@ -19,10 +21,9 @@ async function replay(source: Source, rom?: string, romFiles: File[] = []): Prom
     { op: "import", ...args, rom, timeBudget: 600 },
     { files },
   );
-  focus(machine);
-  view.value = "play";
+  putOnStage(machine);
   openPanel.value = "timeline";
-  say([`Standing at frame ${frame}.`, ...notes].join(" "));
+  say(withNotes(`Standing at frame ${frame}.`, notes));
 }
 
 function askForRom(source: Source, need: string): void {

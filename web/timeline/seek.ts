@@ -1,6 +1,6 @@
-import { focus, slots } from "../play/focus.ts";
+import { putOnStage } from "../play/commands.ts";
+import { slots } from "../play/focus.ts";
 import type { Slot } from "../room/slot.ts";
-import { view } from "../shell/view.ts";
 import { callOn } from "../tab/person.ts";
 
 const NO_HURRY = 600;
@@ -19,8 +19,7 @@ export function jumpFor(callId: string): (() => Promise<void>) | undefined {
   const position = slot?.moments.get(callId);
   if (!slot || !position) return undefined;
   return () => {
-    focus(slot.name);
-    view.value = "play";
+    putOnStage(slot.name);
     return seek(slot, position);
   };
 }

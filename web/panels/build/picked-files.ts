@@ -4,7 +4,7 @@ import { messageOf } from "../../../worker/calls/errors.ts";
 import { NO_WORKSHOP, type WorkshopAccess } from "../../../worker/protocol/workshop.ts";
 import { Batch, Table } from "../../../worker/storage/database.ts";
 import { SOURCE_FILE, SYMBOL_FILE } from "../../../worker/symbols/file-names.ts";
-import { turnTo } from "../../library/open-files.ts";
+import { turnTo } from "../../play/commands.ts";
 import { say } from "../../shell/toasts.tsx";
 import { callTool } from "../../tab/person.ts";
 import { owner } from "../../tab/tab.ts";

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { platforms } from "../../../worker/platforms/index.ts";
-import { turnTo } from "../../library/open-files.ts";
+import { turnTo } from "../../play/commands.ts";
 import { type Fields, Form } from "../../shell/controls.tsx";
 import { buildOnRelay } from "./relay-builds.ts";
 

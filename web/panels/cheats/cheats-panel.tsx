@@ -1,6 +1,9 @@
 import { FileUp, Trash2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { CheatReport } from "../../../worker/cheats/describe.ts";
+import { sayDone, type Undoable } from "../../library/undo.ts";
+import { slots } from "../../play/focus.ts";
+import type { Slot } from "../../room/slot.ts";
 import { Button, chooseFiles, Form, IconButton } from "../../shell/controls.tsx";
 import { attempt } from "../../shell/toasts.tsx";
 import { callOn } from "../../tab/person.ts";
@@ -14,8 +17,30 @@ const REFRESH_MS = 400;
 
 interface Listed {
   count: number;
+  next?: number;
   cheats: CheatReport[];
   formats: Record<string, string>;
+}
+
+/** The list has them first. */
+async function codesOn(slot: Slot, skip = 0): Promise<string[]> {
+  const { cheats, next } = await callOn<Listed>(slot, "cheats", { skip, limit: PAGE });
+  const on = cheats.filter(({ status }) => status !== "off").map(({ code }) => code);
+  return next === undefined || on.length < cheats.length ? on : [...on, ...(await codesOn(slot, next))];
+}
+
+/** The bin gives cheats back switched off, so Undo switches on those that were. */
+async function remove(slot: Slot, what: string, only?: string): Promise<void> {
+  const wereOn = (await codesOn(slot)).filter((code) => only === undefined || code === only);
+  const which = only === undefined ? { all: true } : { code: only };
+  sayDone(
+    `Removed ${what}.`,
+    await callOn<Undoable>(slot, "cheats", { op: "remove", ...which }),
+    async () => {
+      for (const code of slots.peek().includes(slot) ? wereOn : [])
+        await callOn(slot, "cheats", { op: "apply", code });
+    },
+  );
 }
 
 function Row({
@@ -38,7 +63,7 @@ function Row({
       <IconButton
         icon={X}
         label={`Remove ${name ?? code}`}
-        onClick={() => callOn(slot, "cheats", { op: "remove", code })}
+        onClick={() => remove(slot, name ?? code, code)}
       />
       {name && <p class="mono quiet code">{code}</p>}
       {does.length > 0 && <p class="quiet">{does.join("; ")}</p>}
@@ -63,7 +88,7 @@ export function Panel({ slot }: PanelProps) {
   );
   const { count = 0, cheats = [], formats = {} } = value ?? {};
   const importFiles = async () => {
-    for (const file of await chooseFiles()) await importCheats(file, slot.name);
+    for (const file of await chooseFiles()) await importCheats(slot, file);
   };
   return (
     <>
@@ -86,7 +111,7 @@ export function Panel({ slot }: PanelProps) {
           Import a .cht file
         </Button>
         {count > 0 && query === "" && (
-          <Button icon={Trash2} onClick={() => callOn(slot, "cheats", { op: "remove", all: true })}>
+          <Button icon={Trash2} onClick={() => remove(slot, "all cheats")}>
             Remove all
           </Button>
         )}

@@ -1,8 +1,9 @@
 import type { BadLine } from "../../../worker/cheats/cht-file.ts";
+import type { Slot } from "../../room/slot.ts";
 import { counted } from "../../shell/format.ts";
 import { say } from "../../shell/toasts.tsx";
 import { openPanel } from "../../shell/view.ts";
-import { callTool } from "../../tab/person.ts";
+import { callOn } from "../../tab/person.ts";
 
 interface Imported {
   imported: number;
@@ -11,14 +12,14 @@ interface Imported {
   skipped?: BadLine[];
 }
 
-export async function importCheats(file: File, machine: string | undefined): Promise<void> {
-  const args = { op: "import", path: file.name, machine };
+export async function importCheats(slot: Slot, file: File): Promise<void> {
+  const args = { op: "import", path: file.name };
   const {
     imported,
     on,
     badLines = 0,
     skipped: [first] = [],
-  } = await callTool<Imported>("cheats", args, { files: [file] });
+  } = await callOn<Imported>(slot, "cheats", args, { files: [file] });
   openPanel.value = "cheats";
   const leftOut = first ? ` Left out ${counted(badLines, "line")}. Line ${first.line}: ${first.reason}` : "";
   say(`Imported ${counted(imported, "cheat")}, with ${on} on.${leftOut}`);

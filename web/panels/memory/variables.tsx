@@ -2,11 +2,12 @@ import { FileDown, FileUp, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { VALUE_TYPES } from "../../../worker/memory/reader.ts";
 import { SOURCE_FILE } from "../../../worker/symbols/file-names.ts";
-import { openSymbols } from "../../library/open-files.ts";
-import { Button, chooseFiles, Form, IconButton } from "../../shell/controls.tsx";
+import { sayDone, type Undoable } from "../../library/undo.ts";
+import { Button, chooseFiles, type Fields, Form, IconButton } from "../../shell/controls.tsx";
 import { callOn } from "../../tab/person.ts";
 import type { PanelProps } from "../panels.tsx";
 import { useLive } from "../use-live.ts";
+import { openSymbols } from "./open-symbols.ts";
 
 interface Listed {
   count: number;
@@ -19,7 +20,9 @@ function Forget({ slot, name }: PanelProps & { name: string }) {
     <IconButton
       icon={X}
       label={`Forget ${name}`}
-      onClick={() => callOn(slot, "symbols", { op: "remove", name })}
+      onClick={async () =>
+        sayDone(`Forgot ${name}.`, await callOn<Undoable>(slot, "symbols", { op: "remove", name }))
+      }
     />
   );
 }
@@ -69,10 +72,14 @@ function LoadedNames({ slot, files }: PanelProps & { files: string[] }) {
 
 export function Variables({ slot }: PanelProps) {
   const { value } = useLive(slot, () => callOn<Listed>(slot, "symbols", { op: "list", own: true }), []);
+  const define = async (fields: Fields) => {
+    const defined = await callOn<Undoable>(slot, "symbols", { op: "define", ...fields });
+    if (defined.undo !== undefined) sayDone(`Gave ${fields.name} a new meaning.`, defined);
+  };
   const load = async () => {
     const files = await chooseFiles({ multiple: true });
     const sources = files.filter(({ name }) => files.length > 1 && SOURCE_FILE.test(name));
-    for (const file of files) if (!sources.includes(file)) await openSymbols(file, sources, slot.name);
+    for (const file of files) if (!sources.includes(file)) await openSymbols(slot, file, sources);
   };
   return (
     <>
@@ -92,7 +99,7 @@ export function Variables({ slot }: PanelProps) {
           ))}
         </tbody>
       </table>
-      <Form clears onSubmit={(fields) => callOn(slot, "symbols", { op: "define", ...fields })}>
+      <Form clears onSubmit={define}>
         <input name="name" required aria-label="Variable name" placeholder="lives" autocomplete="off" />
         <input name="address" required aria-label="Variable address" placeholder="$17" autocomplete="off" />
         <select name="type" aria-label="Variable type">

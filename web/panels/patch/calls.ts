@@ -1,9 +1,9 @@
 import { useRef } from "preact/hooks";
+import { sayDone, type Undoable } from "../../library/undo.ts";
 import type { Slot } from "../../room/slot.ts";
-import { say } from "../../shell/toasts.tsx";
 import type { Loaded } from "../../shell/use-async.ts";
 import { callOn } from "../../tab/person.ts";
-import { useLive } from "../use-live.ts";
+import { storedVersion, useLive } from "../use-live.ts";
 
 /** A game's character set: a .tbl file, or what a relative search found. */
 export type Table = File | Record<string, number> | undefined;
@@ -17,23 +17,26 @@ export function callRomPatch<Result>(slot: Slot, args: Args) {
     name,
     value instanceof File ? value.name : value,
   ]);
-  return callOn<Result & { notes?: string[] }>(slot, "romPatch", Object.fromEntries(named), { files });
+  return callOn<Result & Undoable>(slot, "romPatch", Object.fromEntries(named), { files });
 }
 
-/** Tells the person of the result's notes, less the sentences about the tool's ops and arguments. */
+/** Says `done` with the result's notes. With no `done` it speaks only to offer Undo for edits that were lost. */
 export async function act(slot: Slot, args: Args, done?: string): Promise<void> {
-  const { notes = [] } = await callRomPatch(slot, args);
-  const sentences = notes
+  const { undo, notes = [] } = await callRomPatch(slot, args);
+  const lost = args.op === "revert" ? "Reverted the edits." : "That replaced earlier edits.";
+  const text = [done, undo && lost].filter(Boolean).join(" ");
+  // This tool's advice to agents often starts with an argument's name.
+  const kept = notes
     .flatMap((note) => note.split(/(?<=\.) /))
-    .filter((one) => !/^(Op )?"|"base"/.test(one));
-  if (done !== undefined) say([done, ...sentences].join(" "));
+    .filter((sentence) => !sentence.startsWith('"'));
+  if (text) sayDone(text, { undo, notes: done === undefined ? [] : kept });
 }
 
 /** Play never changes the working copy, so it is read again only after a call. */
 export function useRomPatch<Result>(slot: Slot, args: Args, inputs: unknown[]): Loaded<Result> {
   const last = useRef<{ key: unknown[]; result: Promise<Result> } | undefined>(undefined);
   const read = () => {
-    const key = [slot.changes.peek(), ...inputs];
+    const key = [storedVersion(slot), ...inputs];
     if (!last.current?.key.every((part, at) => part === key[at]))
       last.current = { key, result: callRomPatch<Result>(slot, args) };
     return last.current.result;

@@ -1,8 +1,7 @@
 import { FileDown, FileUp, Undo2 } from "lucide-preact";
 import type { RomOverview } from "../../../worker/patching/overview.ts";
-import { turnTo } from "../../library/open-files.ts";
+import { turnTo } from "../../play/commands.ts";
 import { Button, chooseFiles, IconButton } from "../../shell/controls.tsx";
-import { confirmed } from "../../shell/dialog.tsx";
 import { ago, counted } from "../../shell/format.ts";
 import { act, callRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";
@@ -26,12 +25,8 @@ export function Waiting({ slot, rom: { needs } }: Props) {
 
 export function Changes({ slot, cursor, rom }: Props) {
   const { changed, changes, count, otherCopies = [] } = rom;
-  const revertAll = async () => {
-    if (await confirmed("Revert every change?", "The working copy becomes the original ROM again.", "Revert"))
-      await act(slot, { op: "revert" });
-  };
   const apply = async () => {
-    for (const path of await chooseFiles()) await act(slot, { op: "apply", path }, "");
+    for (const path of await chooseFiles()) await act(slot, { op: "apply", path }, "Applied the patch.");
   };
   const save = (label: string, op: string, name: string) => (
     <Button
@@ -50,7 +45,12 @@ export function Changes({ slot, cursor, rom }: Props) {
         <Button icon={FileUp} onClick={apply}>
           Apply a patch
         </Button>
-        <IconButton icon={Undo2} label="Revert all" disabled={changed === 0} onClick={revertAll} />
+        <IconButton
+          icon={Undo2}
+          label="Revert all"
+          disabled={changed === 0}
+          onClick={() => act(slot, { op: "revert" })}
+        />
       </div>
       {count > 0 && (
         <ul class="rom-list" aria-label="Changes">

@@ -3,6 +3,7 @@ import { FileCheck, FileDown, FolderOpen, GitCompare, Square } from "lucide-prea
 import { Button, Check, chooseFiles, type Fields, Form } from "../../shell/controls.tsx";
 import { counted } from "../../shell/format.ts";
 import { say } from "../../shell/toasts.tsx";
+import { withNotes } from "../../shell/wording.ts";
 import { callOn } from "../../tab/person.ts";
 import type { PanelProps } from "../panels.tsx";
 import { useLive } from "../use-live.ts";
@@ -40,7 +41,7 @@ function Capture({ slot }: PanelProps) {
       .replace(/[\\/:*?"<>|]/g, "_")}.playtest.zip`;
     const args = { op: "capture", path, mark, expect: listOf(expect), invariants: listOf(invariants) };
     const { steps, notes } = await callOn<{ steps: number; notes: string[] }>(slot, "regression", args);
-    say([`Captured ${counted(steps, "step")}.`, ...notes].join(" "));
+    say(withNotes(`Captured ${counted(steps, "step")}.`, notes));
   };
   return (
     <Form class="stack" onSubmit={capture}>

@@ -1,0 +1,103 @@
+/** Importing, choosing and downloading a game's battery saves. None of it touches a game that is being played. */
+import { latestRevision, romOf } from "../../worker/library/games.ts";
+import { readSave } from "../../worker/library/saves.ts";
+import { batteryOf } from "../../worker/platforms/battery.ts";
+import { platformById } from "../../worker/platforms/index.ts";
+import { currentSaves, type Game, type Save } from "../../worker/storage/records.ts";
+import { focused, SAVE_READER } from "../play/focus.ts";
+import { offer, withdraw } from "../shell/toasts.tsx";
+import { withNotes } from "../shell/wording.ts";
+import { callTool, download } from "../tab/person.ts";
+import { pauseGame, powerOn, requireGame, revisionOf } from "./start-game.ts";
+import { recover } from "./undo.ts";
+
+export interface StoredSave {
+  id: string;
+  /** The save that was current before, if that was another. */
+  displaced: string | undefined;
+  /** Whether the game had this very save as its current one. */
+  isKnown: boolean;
+  notes: string[];
+}
+
+/** Each game has one toast about its chosen save, as a later choice makes the offers of the one before wrong. */
+const saveTopic = (game: string) => `save ${game}`;
+
+/** For the toast that says what play has done to a game's save. */
+export const newsTopic = (game: string) => `save news ${game}`;
+
+/** Makes a file the game's current save. Only a core can tell whether it fits, so a machine is started to read it. */
+export async function storeSave(game: Game, file: File): Promise<StoredSave> {
+  await pauseGame(game.id);
+  const machine = SAVE_READER;
+  const before = (await currentSaves.get(game.id))?.id;
+  const { run } = await callTool<{ run: string }>("loadMedia", { rom: game.id, machine });
+  try {
+    const args = { op: "importSram", path: file.name, machine };
+    const { notes } = await callTool<{ notes: string[] }>("state", args, { files: [file] });
+    const { id } = (await currentSaves.get(game.id)) ?? {};
+    if (id === undefined)
+      throw new Error(`${game.title} keeps no battery save, so "${file.name}" is not for it.`);
+    return { id, displaced: id === before ? undefined : before, isKnown: id === before, notes };
+  } finally {
+    await callTool("host", { op: "unload", machine });
+    await callTool("library", { op: "remove", run, permanently: true });
+  }
+}
+
+/** The save is made current again first, as play may have gone on and saved since it was offered. */
+export async function restartFrom(gameId: string, id: string): Promise<void> {
+  const game = await requireGame(gameId);
+  const staged = focused.peek()?.run;
+  await pauseGame(gameId);
+  await recover(id);
+  for (const topic of [saveTopic, newsTopic]) withdraw(topic(gameId));
+  const source = revisionOf(game, staged?.game === gameId ? staged.sha1 : undefined);
+  await powerOn(source, { text: "Restarted with that save." });
+}
+
+function undoing(game: string, displaced: string | undefined) {
+  return displaced === undefined ? undefined : () => bringBackSave(game, displaced);
+}
+
+function offerRestart(text: string, game: string, id: string, displaced: string | undefined): void {
+  withdraw(newsTopic(game));
+  const actions = { "Restart with it": () => restartFrom(game, id), Undo: undoing(game, displaced) };
+  offer(`${text} A game reads its save at power-on.`, actions, { topic: saveTopic(game), stays: true });
+}
+
+export async function chooseSave(game: string, id: string): Promise<void> {
+  await pauseGame(game);
+  offerRestart("That save is now the current one.", game, id, (await recover(id)).undo);
+}
+
+/** The game is paused, as it could otherwise save over this one again at once. */
+export async function bringBackSave(game: string, id: string): Promise<void> {
+  await pauseGame(game);
+  await recover(id);
+  offerRestart("The earlier save is the current one again.", game, id, undefined);
+}
+
+/** With `start`, the game is started with the save. Without, the person is offered that. */
+export async function importSave(game: Game, file: File, start?: () => Promise<unknown>): Promise<void> {
+  const { id, displaced, isKnown, notes } = await storeSave(game, file);
+  const done = isKnown
+    ? `${game.title} has this save already.`
+    : `Imported "${file.name}" as the save of ${game.title}.`;
+  const text = withNotes(done, notes);
+  if (!start) return offerRestart(text, game.id, id, displaced);
+  await start();
+  offer(text, { Undo: undoing(game.id, displaced) }, { topic: saveTopic(game.id) });
+}
+
+/** In the form that other emulators read, with any clock dated when it was saved. */
+export async function downloadSave(game: Game, save: Save): Promise<void> {
+  const { bytes, realTime = save.savedAt } = (await readSave(game.id, save.id)) ?? {};
+  if (!bytes) throw new Error("That save is no longer kept.");
+  const revision = game.revisions.find(({ sha1 }) => sha1 === save.sha1) ?? latestRevision(game);
+  const rom = await romOf({ game, revision });
+  download(
+    `${game.title}.sav`,
+    batteryOf(platformById(game.platform)).toFile?.(bytes, rom, realTime) ?? bytes,
+  );
+}

@@ -1,0 +1,65 @@
+import { Trash2 } from "lucide-preact";
+import { binOf } from "../../../worker/library/bin.ts";
+import { games } from "../../../worker/storage/records.ts";
+import { Button } from "../../shell/controls.tsx";
+import { confirmed } from "../../shell/dialog.tsx";
+import { counted } from "../../shell/format.ts";
+import { LoadError } from "../../shell/lazy.tsx";
+import { say, withdrawUndos } from "../../shell/toasts.tsx";
+import { callTool } from "../../tab/person.ts";
+import { StorageMeter } from "../storage-meter.tsx";
+import { useLibrary } from "../use-library.ts";
+import { Entries, ViewHeading } from "./entries.tsx";
+import { RemovedEntry } from "./removed.tsx";
+
+/** What was removed from a game that is itself in the bin comes back into view with that game. */
+async function read() {
+  const [items, all] = await Promise.all([binOf(), games.values()]);
+  const titles = new Map(all.map(({ id, title }) => [id, title]));
+  return {
+    titles,
+    removedGames: items.filter(({ kind }) => kind === "game"),
+    others: items.filter(({ game }) => titles.has(game)),
+  };
+}
+
+async function empty(gameCount: number, otherCount: number): Promise<void> {
+  const parts = [
+    gameCount > 0 && `${counted(gameCount, "game")}, with all saves, states and runs`,
+    otherCount > 0 && counted(otherCount, "removed item"),
+  ];
+  const detail = `This deletes ${parts.filter(Boolean).join(", and ")}. It cannot be undone.`;
+  if (!(await confirmed("Empty the bin?", detail, "Delete for good"))) return;
+  await callTool("library", { op: "empty" });
+  withdrawUndos();
+  say("The bin is empty.");
+}
+
+export function BinView() {
+  const { value, error } = useLibrary(read);
+  if (!value) return <LoadError error={error} />;
+  const { titles, removedGames, others } = value;
+  return (
+    <>
+      <ViewHeading title="Bin">
+        <Button
+          icon={Trash2}
+          disabled={removedGames.length + others.length === 0}
+          onClick={() => empty(removedGames.length, others.length)}
+        >
+          Empty
+        </Button>
+      </ViewHeading>
+      <p class="quiet">
+        Whatever is removed or replaced stays here for 30 days, and takes its space until then.
+      </p>
+      <Entries label="Removed games" empty="None." items={removedGames}>
+        {(item) => <RemovedEntry key={item.id} item={item} />}
+      </Entries>
+      <Entries label="Removed items" empty="None." items={others}>
+        {(item) => <RemovedEntry key={item.id} item={item} game={titles.get(item.game)} />}
+      </Entries>
+      <StorageMeter />
+    </>
+  );
+}

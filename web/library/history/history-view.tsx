@@ -1,0 +1,112 @@
+/** All that one game has kept: its runs, battery saves, removed items and revisions. */
+import { FileDown, FileUp, Merge, Pencil } from "lucide-preact";
+import { binOf } from "../../../worker/library/bin.ts";
+import { latestRevision } from "../../../worker/library/games.ts";
+import { savesOf } from "../../../worker/library/saves.ts";
+import { currentSaves, type Game, type Revision, type Save } from "../../../worker/storage/records.ts";
+import { thisBuild } from "../../playtest-build/this-build.ts";
+import { Button, chooseFiles, IconButton } from "../../shell/controls.tsx";
+import { ago } from "../../shell/format.ts";
+import { LoadError } from "../../shell/lazy.tsx";
+import { historyGame } from "../../shell/view.ts";
+import { BackupButtons } from "../backup-buttons.tsx";
+import { chooseSave, downloadSave, importSave, restartFrom } from "../battery-saves.ts";
+import { playRevision, requireGame } from "../start-game.ts";
+import { useLibrary } from "../use-library.ts";
+import { Entries, Entry, facts, nameOf, ViewHeading, when } from "./entries.tsx";
+import { askToJoin, askToRename, splitOff } from "./regroup.tsx";
+import { RemovedEntry } from "./removed.tsx";
+import { listRuns, RunEntry } from "./runs.tsx";
+
+async function read(id: string) {
+  const game = await requireGame(id);
+  const [runs, saves, current, removed] = await Promise.all([
+    listRuns(game),
+    savesOf(id),
+    currentSaves.get(id),
+    binOf(id),
+  ]);
+  const currentFirst = saves.toSorted((a, b) => Number(b.id === current?.id) - Number(a.id === current?.id));
+  return { game, runs, saves: currentFirst, current: current?.id, removed };
+}
+
+function SaveEntry({ game, save, isCurrent }: { game: Game; save: Save; isCurrent: boolean }) {
+  const how = save.source === "import" ? "imported from a file" : "saved in the game";
+  const at = save.source === "game" && save.frame ? ` at frame ${save.frame.toLocaleString("en")}` : "";
+  return (
+    <Entry
+      title={facts(nameOf(save.by), when(save.savedAt))}
+      tag={isCurrent && "Current"}
+      detail={facts(how + at, `revision ${save.sha1.slice(0, 6)}`)}
+    >
+      {isCurrent ? (
+        <Button onClick={() => restartFrom(game.id, save.id)}>Start from it</Button>
+      ) : (
+        <Button onClick={() => chooseSave(game.id, save.id)}>Use this one</Button>
+      )}
+      <IconButton icon={FileDown} label="Download" onClick={() => downloadSave(game, save)} />
+    </Entry>
+  );
+}
+
+function RevisionEntry({ game, revision }: { game: Game; revision: Revision }) {
+  const { name, path = name, sha1, addedAt, base } = revision;
+  const canSplit = !thisBuild && game.revisions.some((other) => ![other.sha1, other.base].includes(sha1));
+  return (
+    <Entry
+      title={`Revision ${sha1.slice(0, 6)}`}
+      tag={game.revisions.length > 1 && revision === latestRevision(game) && "Latest"}
+      detail={facts(path, `added ${ago(addedAt)}`, base && `patched from ${base.slice(0, 6)}`)}
+    >
+      <Button onClick={() => playRevision(game, sha1)}>Play</Button>
+      {canSplit && <Button onClick={() => splitOff(game, revision)}>Split off</Button>}
+    </Entry>
+  );
+}
+
+export function HistoryView() {
+  const { value, error } = useLibrary(() => read(historyGame.value), [historyGame.value]);
+  if (!value) return <LoadError error={error} />;
+  const { game, runs, saves, current, removed } = value;
+  const importOne = async () => {
+    for (const file of await chooseFiles()) await importSave(game, file);
+  };
+  return (
+    <>
+      <ViewHeading title={`History of ${game.title}`}>
+        <Button icon={FileUp} onClick={importOne}>
+          Import a save
+        </Button>
+        {thisBuild ? (
+          <BackupButtons />
+        ) : (
+          <>
+            <Button icon={Pencil} onClick={() => askToRename(game)}>
+              Rename
+            </Button>
+            <Button icon={Merge} onClick={() => askToJoin(game)}>
+              Join
+            </Button>
+          </>
+        )}
+      </ViewHeading>
+      <Entries label="Runs" empty="Nobody has played it yet." items={runs}>
+        {(listed) => <RunEntry key={listed.id} listed={listed} />}
+      </Entries>
+      <Entries
+        label="Battery saves"
+        empty="It has saved nothing yet."
+        items={saves}
+        isMinor={({ id, isStep }) => !!isStep && id !== current}
+      >
+        {(save) => <SaveEntry key={save.id} game={game} save={save} isCurrent={save.id === current} />}
+      </Entries>
+      <Entries label="Removed items" empty="Nothing has been removed or replaced lately." items={removed}>
+        {(item) => <RemovedEntry key={item.id} item={item} />}
+      </Entries>
+      <Entries label="Revisions" empty="" items={game.revisions.toReversed()}>
+        {(revision) => <RevisionEntry key={revision.sha1} game={game} revision={revision} />}
+      </Entries>
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import { type Binned, expiryOf, KIND_NAMES } from "../../../worker/library/bin.ts";
+import { Button } from "../../shell/controls.tsx";
+import { ago } from "../../shell/format.ts";
+import { recover, sayDone } from "../undo.ts";
+import { Entry, facts, nameOf } from "./entries.tsx";
+
+async function bringBack({ id, kind, name }: Binned): Promise<void> {
+  const recovered = await recover(id);
+  const what = kind === "run" ? "the run" : name;
+  const swap = recovered.undo === undefined ? "" : " What stood in its place is in the bin.";
+  sayDone(`Brought back ${what}.${swap}`, recovered);
+}
+
+/** `game` is the title of the game that it is from, for a list of several games. */
+export function RemovedEntry({ item, game }: { item: Binned; game?: string | undefined }) {
+  const keptUntil = new Date(expiryOf(item)).toLocaleDateString(undefined, { dateStyle: "medium" });
+  return (
+    <Entry
+      title={item.name}
+      tag={KIND_NAMES[item.kind]}
+      detail={facts(game, `${nameOf(item.by)}, ${ago(item.removedAt)}`, `kept until ${keptUntil}`)}
+    >
+      <Button onClick={() => bringBack(item)}>Bring back</Button>
+    </Entry>
+  );
+}

@@ -1,0 +1,53 @@
+import { Trash2 } from "lucide-preact";
+import { type History, historyOf } from "../../../worker/library/history.ts";
+import { runsOf } from "../../../worker/library/runs.ts";
+import { PERSON_SESSION } from "../../../worker/protocol/wire.ts";
+import { type Game, plays, type Run, thumbnails } from "../../../worker/storage/records.ts";
+import { Button, IconButton } from "../../shell/controls.tsx";
+import { counted } from "../../shell/format.ts";
+import { Picture } from "../../shell/picture.tsx";
+import { useAsync } from "../../shell/use-async.ts";
+import { removeRuns } from "../remove.ts";
+import { showRun } from "../start-game.ts";
+import { Entry, facts, nameOf, when } from "./entries.tsx";
+
+type ListedRun = History["runs"][number] & { run: Run };
+
+export async function listRuns(game: Game): Promise<ListedRun[]> {
+  const [history, all] = await Promise.all([historyOf(game, PERSON_SESSION), runsOf(game.id)]);
+  return history.runs.flatMap((listed) =>
+    all.filter(({ id }) => id === listed.id).map((run) => ({ ...listed, run })),
+  );
+}
+
+/** Where it was left, or as close before that as it has a picture. */
+async function pictureOf({ id, game }: Run, frame: number): Promise<Uint8Array | undefined> {
+  const play = (await plays.values(game)).find(({ run }) => run === id);
+  if (play) return play.picture;
+  const keys = (await thumbnails.keys(id)).sort((a, b) => a[2] - b[2]);
+  const key = keys.findLast(([, , at]) => at <= frame) ?? keys[0];
+  return key && (await thumbnails.get(...key))?.png;
+}
+
+export function RunEntry({ listed, namesGame }: { listed: ListedRun; namesGame?: boolean }) {
+  const { run, playedAt, frame, frames, marks, romEdits, resumes, machine, revision } = listed;
+  const { value: picture } = useAsync(() => pictureOf(run, frame), [run.id, playedAt]);
+  const who = run.isReplay ? "A replay" : nameOf(run.by);
+  return (
+    <Entry
+      picture={<div class="still">{picture && <Picture bytes={picture} alt="" />}</div>}
+      title={facts(namesGame ? run.title : who, when(Date.parse(playedAt)))}
+      tag={resumes ? "Your place" : machine && `Open on ${machine}`}
+      detail={facts(
+        counted(frames, "frame"),
+        frame < frames && `left at ${frame.toLocaleString("en")}`,
+        !!marks && counted(marks, "mark"),
+        !!romEdits && counted(romEdits, "ROM edit"),
+        `revision ${revision.slice(0, 6)}`,
+      )}
+    >
+      <Button onClick={() => showRun(run)}>Open</Button>
+      <IconButton icon={Trash2} label="Remove" onClick={() => removeRuns([run.id])} />
+    </Entry>
+  );
+}

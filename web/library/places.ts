@@ -1,0 +1,25 @@
+/** Where the person stopped in a game. */
+import { runsOf } from "../../worker/library/runs.ts";
+import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import { heads, plays, type Run, runs } from "../../worker/storage/records.ts";
+
+export async function placeIn(game: string): Promise<Run | undefined> {
+  const play = await plays.get(game, "person");
+  return play && runs.get(play.run);
+}
+
+/** The game's place if that is in this revision, and otherwise the person's last run of it. */
+export async function placeInRevision(game: string, sha1: string): Promise<Run | undefined> {
+  const place = await placeIn(game);
+  if (place?.sha1 === sha1) return place;
+  const own = (await runsOf(game)).filter(
+    (run) => run.sha1 === sha1 && run.by === PERSON_SESSION && !run.isScratch,
+  );
+  const played = await Promise.all(
+    own.map(async (run) => {
+      const head = await heads.get(run.id);
+      return head?.position.frame ? [{ run, at: head.savedAt }] : [];
+    }),
+  );
+  return played.flat().sort((a, b) => b.at - a.at)[0]?.run;
+}

@@ -1,0 +1,18 @@
+/** The tools word their notes and errors for agents. People are spared the parts about ops and arguments. */
+
+const ARGUMENTS = "base|base64|blankSave|copy|entry|header|id|machine|overwrite|path|platform|rom|saveRam";
+const FOR_AGENTS = new RegExp(`\\b[Oo]ps? "|\\bloadMedia\\b|"(${ARGUMENTS})"`);
+
+const sentencesOf = (text: string) => text.split(/(?<=\.) /);
+
+/** `first` is the page's own text, and goes before the notes. */
+export function withNotes(first: string, notes: string[] = []): string {
+  const kept = notes.flatMap(sentencesOf).filter((sentence) => !FOR_AGENTS.test(sentence));
+  return [first, ...kept].join(" ").trim();
+}
+
+/** An error's first sentence is its cause, so that always stays. */
+export function plainError(message: string): string {
+  const [cause = "", ...advice] = sentencesOf(message);
+  return withNotes(cause, advice);
+}
