@@ -189,11 +189,16 @@ test("two ROMs named game.nes are two cards, and a ROM that is dropped again goe
   expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
   await button(page, "Start from power-on").click();
   await page.getByText("Started from power-on.").waitFor();
-  expect(await pause(page)).toBeLessThan(stopped);
+  await playsPast(page, 5);
+  await pause(page);
   await button(page, "Back to where I was").click();
   await button(page, "Pause").waitFor();
   expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
   expect(await currentSaves(page)).toEqual({ game: PAD.ArrowUp });
+  await pause(page);
+  await button(page, "History and saves").click();
+  await counts(entries(page, "Runs"), 2);
+  expect(await entries(page, "Runs").first().textContent()).toContain("Your place");
 });
 
 test("a replay leaves the person's machine, place and save alone, and agents join the game on the stage", async () => {

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { afterEach, expect, test } from "vitest";
+import { demoRom } from "../support/demo-play.ts";
 import {
   button,
   choose,
@@ -16,6 +17,7 @@ import {
 import { probes } from "../support/probes.ts";
 import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
+import { pageAlone } from "../support/saving.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 
@@ -52,6 +54,32 @@ test("files, archives and folders fill a library that can be searched, and a del
   await page.getByText("No game matches.").waitFor();
   await button(page, "Undo").click();
   await button(page, "Play b").waitFor();
+});
+
+test("ROMs of one name stay apart, from two folders or one after another", async () => {
+  const page = await pageAlone();
+  const folder = scratchFolder();
+  for (const [name, rom] of Object.entries({ probe: probeRom("nes"), demo: demoRom() })) {
+    mkdirSync(join(folder, name));
+    writeFileSync(join(folder, name, "game.nes"), rom);
+  }
+  await button(page, "Library").click();
+  await choose(page, "Add a folder", folder);
+  await cards(page)
+    .getByText(/^probe\/game\.nes/)
+    .waitFor();
+  await cards(page)
+    .getByText(/^demo\/game\.nes/)
+    .waitFor();
+
+  const other = await openPage(page.context().browser(), page.url(), { serviceWorkers: "block" });
+  await drop(other, { "game.nes": demoRom() });
+  await playsPast(other, 5);
+  await drop(other, { "game.nes": probeRom("nes") });
+  await other.getByText(/so it is a game of its own/).waitFor();
+  await button(other, "Library").click();
+  await button(other, "Resume game").waitFor();
+  expect(await cards(other).count()).toBe(2);
 });
 
 test("a game resumes where it stopped, here and from a backup in another browser", async () => {

@@ -72,12 +72,13 @@ slowTest("an update is offered, and waits for the person", async () => {
     window.isSamePage = true;
     await (await navigator.serviceWorker.getRegistration()).update();
   });
-  await button(page, "Update").waitFor();
+  await page.getByText(/your games wait, paused, where they are/).waitFor();
   const frame = await frameShown(page);
   await playsPast(page, frame + 60);
   expect(await page.evaluate(() => window.isSamePage)).toBe(true);
   await Promise.all([page.waitForEvent("load"), button(page, "Update").click()]);
-  expect(await frameShown(page)).toBeGreaterThan(frame);
+  await button(page, /go on/).waitFor();
+  expect(await frameShown(page)).toBeGreaterThan(frame + 60);
 });
 
 slowTest("a copy on a static host can be pointed at a relay, and gets no files", async () => {

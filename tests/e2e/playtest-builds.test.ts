@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { packSite } from "../../web/build/playtest-site.ts";
-import { decodeRun } from "../../worker/timeline/run-file.ts";
+import { readRunFile } from "../../worker/movies/read-run-file.ts";
 import {
   button,
   downloaded,
@@ -113,11 +113,13 @@ test("an update says what will happen, keeps the save, and leaves a way back to 
   await pack(out, grownRom());
   const stopped = await update(/starts from power-on with your battery save/);
   await page.getByText("This is a new build").waitFor();
-  expect(await pause(page)).toBeLessThan(stopped);
+  await playsPast(page, 5);
   await button(page, "Report a bug").click();
   await page.getByLabel("What went wrong?").fill("Nothing");
   const report = await downloaded(page, () => button(page, "Download the report").click());
-  expect(decodeRun(report.buffer).battery[0]).toBe(PAD.ArrowUp);
+  expect((await readRunFile({ name: report.name, bytes: report.buffer })).recording.battery[0]).toBe(
+    PAD.ArrowUp,
+  );
 
   await button(page, "Back to where I was").click();
   await page.getByText("You are playing an earlier build.").waitFor();

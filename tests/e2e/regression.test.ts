@@ -122,7 +122,7 @@ test("the panel captures, checks, updates and compares, offline", async () => {
   await page.keyboard.down("Enter");
   await playsPast(page, (await frameShown(page)) + 30);
   await page.keyboard.up("Enter");
-  await pause(page);
+  const stopped = await pause(page);
   await page.getByRole("tab", { name: "Tests" }).click();
   await page.getByLabel("Expect at the end").fill("u8[0x17]; u8[0x16] == 1");
   const zip = await downloaded(page, () => button(page, "Capture this run").click());
@@ -148,4 +148,7 @@ test("the panel captures, checks, updates and compares, offline", async () => {
   const first = await results.getByText(/0x0017 is 05, not 03/).textContent();
   await button(page, "Open the replay").click();
   await expect.poll(() => frameShown(page), SLOW).toBe(Number(/Frame (\d+)/.exec(first)[1]));
+  await button(page, "Leave the replay").click();
+  await page.locator(".machine.focused").getByText("m1").waitFor();
+  await playsPast(page, stopped);
 });

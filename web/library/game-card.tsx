@@ -1,4 +1,4 @@
-import { History, RotateCcw, Trash2 } from "lucide-preact";
+import { FolderClock, RotateCcw, Trash2 } from "lucide-preact";
 import { latestRevision } from "../../worker/library/games.ts";
 import { platformById } from "../../worker/platforms/index.ts";
 import type { Game, Play, Run } from "../../worker/storage/records.ts";
@@ -47,7 +47,7 @@ export function GameCard({ game, play, run, hasNamesake }: Shelved) {
             onClick={() => powerOn({ rom: id })}
           />
         )}
-        <IconButton icon={History} label={`History of ${title}`} onClick={() => showHistory(id)} />
+        <IconButton icon={FolderClock} label={`History of ${title}`} onClick={() => showHistory(id)} />
         <IconButton icon={Trash2} label={`Delete ${title}`} onClick={() => removeGame(game)} />
       </div>
     </li>

@@ -100,7 +100,8 @@ export async function playOwn(game: string): Promise<void> {
 
 /** From a replay: to the machine that the person left, or else to their own play of the replay's game. */
 export function backToOwnGame(replay: Run): Promise<void> {
-  const left = lastOwn();
+  // On a playtest build, the other machines hold other builds' games.
+  const left = buildMachine ? undefined : lastOwn();
   return left ? turnTo(left.name) : playOwn(replay.game);
 }
 

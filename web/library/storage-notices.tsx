@@ -11,7 +11,7 @@ import { expiresWhenIdle, overflow } from "./storage.ts";
 const REMIND_MS = 7 * 86_400_000;
 
 export const IDLE_WARNING =
-  "This browser deletes a site's games and saves after seven days without a visit, unless the site is added to the Home Screen or the Dock.";
+  "This browser deletes your games and saves after seven days without a visit, unless the page is on your Home Screen or Dock.";
 
 const warnedAt = preference("warnedOfExpiryAt", 0);
 const isOverflowPutOff = signal(false);

@@ -18,12 +18,12 @@ export function recover(id: string): Promise<Recovered> {
 export function sayDone(
   text: string,
   { undo, notes }: Undoable,
-  afterwards?: (recovered: Recovered) => unknown,
+  { topic = text, afterwards }: { topic?: string; afterwards?(recovered: Recovered): unknown } = {},
 ): void {
   const takeBack = async (id: string) => {
     const recovered = await recover(id);
     await afterwards?.(recovered);
     say(withNotes("Undone.", recovered.notes));
   };
-  offer(withNotes(text, notes), { Undo: undo === undefined ? undefined : () => takeBack(undo) });
+  offer(withNotes(text, notes), { Undo: undo === undefined ? undefined : () => takeBack(undo) }, { topic });
 }

@@ -20,7 +20,7 @@ export function LibraryViews() {
   const View = VIEWS[view.value];
   return (
     <section class={View === LibraryView ? "page stack" : "page history stack"}>
-      <Alternatives />
+      {view.value === "library" && <Alternatives />}
       <View />
     </section>
   );

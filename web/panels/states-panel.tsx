@@ -6,6 +6,7 @@ import { importSave } from "../library/battery-saves.ts";
 import { requireGame } from "../library/start-game.ts";
 import { sayDone, type Undoable } from "../library/undo.ts";
 import { importState, loadState, STATE_SLOTS, saveState, slotName } from "../play/commands.ts";
+import { slots } from "../play/focus.ts";
 import { Button, chooseFiles, Form, IconButton } from "../shell/controls.tsx";
 import { ago } from "../shell/format.ts";
 import { Picture } from "../shell/picture.tsx";
@@ -68,10 +69,11 @@ function cardsOf(byName: StateSummary[][]): Card[] {
 }
 
 export function Panel({ slot }: PanelProps) {
+  const kin = slots.value.filter(({ run }) => run.game === slot.run.game);
   const { value: byName = [] } = useLive(
     slot,
     () => new NamedStates(slot.run.game, slot.name, PERSON_SESSION).list(),
-    [slot.changes.value, currentRoom().changes.value],
+    [kin.map(({ changes }) => changes.value).join(), currentRoom().changes.value],
     1000,
   );
   const chooseState = async () => {

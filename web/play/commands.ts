@@ -79,7 +79,10 @@ export async function saveState(slot: Slot, name = slotName(stateSlot.value)): P
   const dropNew = async ({ undo }: Undoable) =>
     undo ??
     (slots.peek().includes(slot) && callOn(slot, "state", { op: "delete", name, savedBy: slot.name }));
-  sayDone(saved.undo === undefined ? `Saved ${name}.` : `Saved over ${name}.`, saved, dropNew);
+  sayDone(saved.undo === undefined ? `Saved ${name}.` : `Saved over ${name}.`, saved, {
+    topic: `state ${name}`,
+    afterwards: dropNew,
+  });
 }
 
 export async function loadState(

@@ -3,8 +3,8 @@ import {
   CircleHelp,
   Download,
   FastForward,
+  FolderClock,
   Gamepad2,
-  History,
   Maximize,
   Pause,
   Play,
@@ -100,7 +100,7 @@ export function Toolbar({ slot }: { slot: Slot }) {
           shortcut="F4"
           onClick={() => loadState(slot)}
         />
-        <IconButton icon={History} label="History and saves" onClick={() => showHistory(slot.run.game)} />
+        <IconButton icon={FolderClock} label="History and saves" onClick={() => showHistory(slot.run.game)} />
         <IconButton icon={RotateCcw} label="Reset" onClick={() => callOn(slot, "host", { op: "reset" })} />
         <IconButton
           icon={Power}

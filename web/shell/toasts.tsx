@@ -91,10 +91,10 @@ function ShownToast({ toast }: { toast: Toast }) {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (ms === undefined) return undefined;
-    // An offer waits while the person is at it, or cannot see it.
+    // An offer waits while the person is at it, or cannot get at it behind a dialog or a full screen.
+    const isHidden = () => document.hidden || document.querySelector(":modal") !== null;
     const waits = () =>
-      hasActions(toast) &&
-      (element.current?.matches(":hover, :focus-within") || document.hidden || document.fullscreenElement);
+      hasActions(toast) && (element.current?.matches(":hover, :focus-within") || isHidden());
     const timer = setInterval(() => waits() || dismiss(toast), ms);
     return () => clearInterval(timer);
   }, [toast]);

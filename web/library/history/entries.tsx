@@ -5,7 +5,6 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { thisBuild } from "../../playtest-build/this-build.ts";
 import { Button, IconButton } from "../../shell/controls.tsx";
-import { ago } from "../../shell/format.ts";
 import { view } from "../../shell/view.ts";
 import { feed } from "../../tab/tab.ts";
 
@@ -16,8 +15,8 @@ const UNKNOWN_MAKER = "unknown";
 export const nameOf = (session: string) => (session === UNKNOWN_MAKER ? "Someone" : feed.nameOf(session));
 
 /** Saves can be seconds apart, so "2 days ago" alone would not tell them apart. */
-export function when(at: number): string {
-  return `${ago(at)}, ${new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}`;
+export function timeOf(at: number): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 }
 
 export const facts = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(" · ");

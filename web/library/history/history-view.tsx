@@ -13,7 +13,7 @@ import { BackupButtons } from "../backup-buttons.tsx";
 import { chooseSave, downloadSave, importSave, restartFrom } from "../battery-saves.ts";
 import { playRevision, requireGame } from "../start-game.ts";
 import { useLibrary } from "../use-library.ts";
-import { Entries, Entry, facts, nameOf, ViewHeading, when } from "./entries.tsx";
+import { Entries, Entry, facts, nameOf, timeOf, ViewHeading } from "./entries.tsx";
 import { askToJoin, askToRename, splitOff } from "./regroup.tsx";
 import { RemovedEntry } from "./removed.tsx";
 import { listRuns, RunEntry } from "./runs.tsx";
@@ -35,9 +35,9 @@ function SaveEntry({ game, save, isCurrent }: { game: Game; save: Save; isCurren
   const at = save.source === "game" && save.frame ? ` at frame ${save.frame.toLocaleString("en")}` : "";
   return (
     <Entry
-      title={facts(nameOf(save.by), when(save.savedAt))}
+      title={facts(nameOf(save.by), ago(save.savedAt))}
       tag={isCurrent && "Current"}
-      detail={facts(how + at, `revision ${save.sha1.slice(0, 6)}`)}
+      detail={facts(how + at, timeOf(save.savedAt), `revision ${save.sha1.slice(0, 6)}`)}
     >
       {isCurrent ? (
         <Button onClick={() => restartFrom(game.id, save.id)}>Start from it</Button>

@@ -18,7 +18,7 @@ export function RemovedEntry({ item, game }: { item: Binned; game?: string | und
     <Entry
       title={item.name}
       tag={KIND_NAMES[item.kind]}
-      detail={facts(game, `${nameOf(item.by)}, ${ago(item.removedAt)}`, `kept until ${keptUntil}`)}
+      detail={facts(game, nameOf(item.by), `removed ${ago(item.removedAt)}`, `kept until ${keptUntil}`)}
     >
       <Button onClick={() => bringBack(item)}>Bring back</Button>
     </Entry>

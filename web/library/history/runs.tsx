@@ -4,12 +4,12 @@ import { runsOf } from "../../../worker/library/runs.ts";
 import { PERSON_SESSION } from "../../../worker/protocol/wire.ts";
 import { type Game, plays, type Run, thumbnails } from "../../../worker/storage/records.ts";
 import { Button, IconButton } from "../../shell/controls.tsx";
-import { counted } from "../../shell/format.ts";
+import { ago, counted } from "../../shell/format.ts";
 import { Picture } from "../../shell/picture.tsx";
 import { useAsync } from "../../shell/use-async.ts";
 import { removeRuns } from "../remove.ts";
 import { showRun } from "../start-game.ts";
-import { Entry, facts, nameOf, when } from "./entries.tsx";
+import { Entry, facts, nameOf, timeOf } from "./entries.tsx";
 
 type ListedRun = History["runs"][number] & { run: Run };
 
@@ -36,13 +36,14 @@ export function RunEntry({ listed, namesGame }: { listed: ListedRun; namesGame?:
   return (
     <Entry
       picture={<div class="still">{picture && <Picture bytes={picture} alt="" />}</div>}
-      title={facts(namesGame ? run.title : who, when(Date.parse(playedAt)))}
+      title={facts(namesGame ? run.title : who, ago(Date.parse(playedAt)))}
       tag={resumes ? "Your place" : machine && `Open on ${machine}`}
       detail={facts(
         counted(frames, "frame"),
         frame < frames && `left at ${frame.toLocaleString("en")}`,
         !!marks && counted(marks, "mark"),
         !!romEdits && counted(romEdits, "ROM edit"),
+        timeOf(Date.parse(playedAt)),
         `revision ${revision.slice(0, 6)}`,
       )}
     >

@@ -33,14 +33,13 @@ async function codesOn(slot: Slot, skip = 0): Promise<string[]> {
 async function remove(slot: Slot, what: string, only?: string): Promise<void> {
   const wereOn = (await codesOn(slot)).filter((code) => only === undefined || code === only);
   const which = only === undefined ? { all: true } : { code: only };
-  sayDone(
-    `Removed ${what}.`,
-    await callOn<Undoable>(slot, "cheats", { op: "remove", ...which }),
-    async () => {
-      for (const code of slots.peek().includes(slot) ? wereOn : [])
-        await callOn(slot, "cheats", { op: "apply", code });
-    },
-  );
+  const afterwards = async () => {
+    if (!slots.peek().includes(slot)) return;
+    for (const code of wereOn) await callOn(slot, "cheats", { op: "apply", code });
+  };
+  sayDone(`Removed ${what}.`, await callOn<Undoable>(slot, "cheats", { op: "remove", ...which }), {
+    afterwards,
+  });
 }
 
 function Row({
