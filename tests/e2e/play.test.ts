@@ -136,7 +136,7 @@ test("pause, frame advance, rewind, states, reset and screenshot", async () => {
   await button(page, "Switch off and on").click();
   await expect.poll(async () => (await call("frame", { op: "screenshot" })).notes, SLOW).toBeDefined();
   await choose(page, "Import a state", state);
-  await page.getByText("Loaded the state.").waitFor();
+  await page.getByText("Loaded the state into probe.").waitFor();
   expect(await counter()).toBe(saved);
   const shot = await downloaded(page, () => button(page, "Screenshot").click());
   expect(decodePng(shot.buffer)).toMatchObject({ width: 256, height: 240 });

@@ -17,6 +17,7 @@ import { launchBrowser, openPage, stopAll } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
 import { currentSaves, entries, PAD, saveInGame, savingRom } from "../support/saving.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -78,22 +79,25 @@ function forgetAddresses() {
   });
 }
 
-test("a game that was stored by its title alone carries on, through a build that has changed much", async () => {
-  const { root, page, visit } = await twoBuilds(savingRom());
-  await playsPast(page, 10);
-  await saveInGame(page, "ArrowRight", "Zap");
-  const stopped = await pause(page);
-  await page.evaluate(forgetAddresses);
-  await pack(join(root, "a"), grownRom());
-  await visit("a");
-  await button(page, "Back to where I was").click();
-  await page.getByText("You are playing an earlier build.").waitFor();
-  expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
-  await button(page, "History and saves").click();
-  await entries(page, "Revisions").first().waitFor();
-  expect(await entries(page, "Revisions").count()).toBe(2);
-  expect(await currentSaves(page)).toEqual({ Zap: PAD.ArrowRight });
-});
+slowTest(
+  "a game that was stored by its title alone carries on, through a build that has changed much",
+  async () => {
+    const { root, page, visit } = await twoBuilds(savingRom());
+    await playsPast(page, 10);
+    await saveInGame(page, "ArrowRight", "Zap");
+    const stopped = await pause(page);
+    await page.evaluate(forgetAddresses);
+    await pack(join(root, "a"), grownRom());
+    await visit("a");
+    await button(page, "Back to where I was").click();
+    await page.getByText("You are playing an earlier build.").waitFor();
+    expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
+    await button(page, "History and saves").click();
+    await entries(page, "Revisions").first().waitFor();
+    expect(await entries(page, "Revisions").count()).toBe(2);
+    expect(await currentSaves(page)).toEqual({ Zap: PAD.ArrowRight });
+  },
+);
 
 test("an update says what will happen, keeps the save, and leaves a way back to the earlier build", async () => {
   const out = scratchFolder();

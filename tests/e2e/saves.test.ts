@@ -21,6 +21,7 @@ import {
   toast,
 } from "../support/saving.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -48,7 +49,7 @@ test("a save made after loading an older state is told, and can be undone", asyn
   expect(await batteryOnStage(page)).toBe(PAD.ArrowLeft);
 });
 
-test("a game that saves in every frame is told of once, however often it is rewound", async () => {
+slowTest("a game that saves in every frame is told of once, however often it is rewound", async () => {
   const page = await playing(restlessRom());
   await playsPast(page, 150);
   const rewind = async () => {

@@ -4,6 +4,7 @@ import { button, downloaded, drop, pause, playsPast, SLOW, setUp, staticHost } f
 import { folderUntilStop, openProfile, stopAll } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { entries, hasSaves, PAD, pageAlone, saveInGame, savingRom } from "../support/saving.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -74,7 +75,7 @@ test("the person's old runs are removed only when they say so, after the offer o
   await button(entries(page, "Runs"), "Open").waitFor();
 });
 
-test("with storage full, a game can still be removed", async () => {
+slowTest("with storage full, a game can still be removed", async () => {
   const host = await staticHost();
   const profile = folderUntilStop();
   const roomy = await openProfile(host.url, { profile, serviceWorkers: "block" });

@@ -22,13 +22,13 @@ async function claimEarlierGame(kin: Game[], build: PlaytestBuild): Promise<void
     ({ paths, revisions }) => paths.includes(fileNameOf(build)) && revisions.some(isEarlier),
   );
   if (!earlier) return;
+  const own = earlier.revisions.find((revision) => revision.sha1 === build.sha1 && isEarlier(revision));
   let claimed = earlier;
-  if (earlier.builds?.length) {
-    // Two builds of one title were one game then, and the other has claimed it. What was made on this ROM is this one's.
-    if (!earlier.revisions.some((revision) => revision.sha1 === build.sha1 && isEarlier(revision))) return;
+  // Two builds of one title were one game then. If another has been opened since, only this ROM's part is this one's.
+  if (own && own !== latestRevision(earlier)) {
     const { id } = await callTool<{ id: string }>("library", { op: "split", rom: build.sha1 });
     claimed = await requireGame(id);
-  }
+  } else if (earlier.builds?.length) return;
   await Batch.of((batch) => games.put(batch, [claimed.id], { ...claimed, builds: [{ project, output }] }));
 }
 
