@@ -41,6 +41,7 @@ test.each([{ colorScheme: "light" }, ...(isFull ? [DARK_PHONE] : [])])(
     }
     for (const dialog of ["Controls", "Settings", "Ready for agents"]) {
       await button(page, dialog).click();
+      await page.getByRole("dialog").waitFor();
       await check();
       await page.keyboard.press("Escape");
     }

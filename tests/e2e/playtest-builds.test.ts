@@ -1,8 +1,7 @@
 /** Packed builds as testers meet them: several on one host, and one after another at one address. */
-import { appendFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
-import { packSite } from "../../web/build/playtest-site.ts";
 import { readRunFile } from "../../worker/movies/read-run-file.ts";
 import {
   button,
@@ -13,16 +12,18 @@ import {
   playsPast,
   staticHost,
 } from "../support/page.ts";
-import { launchBrowser, openPage, stopAll } from "../support/relay.ts";
-import { ROOT } from "../support/roms.ts";
+import { launchBrowser, openPage, runCommand, stopAll } from "../support/relay.ts";
 import { currentSaves, entries, PAD, saveInGame, savingRom } from "../support/saving.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
-const pack = (out, bytes) =>
-  packSite({ name: "game.nes", bytes }, { page: join(ROOT, "dist/web"), out, title: "Zap" });
+async function pack(out, bytes) {
+  const rom = join(scratchFolder(), "game.nes");
+  writeFileSync(rom, bytes);
+  expect(await runCommand(["pack", rom, "--out", out, "--title", "Zap"]).exited).toBe(0);
+}
 
 /** The same program, with so much else in its spare bank that its content does not tell it for a rebuild. */
 function grownRom() {

@@ -1,10 +1,7 @@
-import { ArcadeStage } from "../arcade/arcade-stage.tsx";
 import { FeedPanel } from "../feed/feed-panel.tsx";
 import { isDragging } from "../library/accept-files.ts";
 import { StorageNotices } from "../library/storage-notices.tsx";
-import { Panels } from "../panels/panels.tsx";
 import { focused, focusedArcade } from "../play/focus.ts";
-import { Stage } from "../play/stage.tsx";
 import { feed, tab } from "../tab/tab.ts";
 import { Dialog } from "./dialog.tsx";
 import { Header } from "./header.tsx";
@@ -15,6 +12,7 @@ import { isLivestream, view } from "./view.ts";
 import { Welcome } from "./welcome.tsx";
 
 const LibraryViews = lazy(async () => (await import("../library/views.tsx")).LibraryViews);
+const Workbench = lazy(async () => (await import("./workbench.tsx")).Workbench);
 
 function WholeFeed() {
   return (
@@ -30,16 +28,7 @@ function Content() {
   if (state.kind === "watching") return <WholeFeed />;
   if (state.kind !== "owner") return null;
   if (view.value !== "play") return <LibraryViews />;
-  if (focusedArcade.value) return <ArcadeStage arcades={state.owner.arcades} machine={focusedArcade.value} />;
-  const slot = focused.value;
-  if (slot) {
-    return (
-      <div class="workbench">
-        <Stage slot={slot} />
-        <Panels slot={slot} />
-      </div>
-    );
-  }
+  if (focused.value || focusedArcade.value) return <Workbench />;
   return (
     <>
       {!isLivestream && <Welcome />}

@@ -3,13 +3,14 @@ import { linkState, showConnect } from "../link/connect-dialog.tsx";
 import { showShare } from "../sharing/show-share.tsx";
 import { owner, tab } from "../tab/tab.ts";
 import { Button, IconButton } from "./controls.tsx";
-import { showSettings } from "./settings-dialog.tsx";
 import { view } from "./view.ts";
 
 const VIEWS = [
   ["play", "Play", Gamepad2],
   ["library", "Library", LibraryBig],
 ] as const;
+
+const showSettings = async () => (await import("./settings-dialog.tsx")).showSettings();
 
 export function Brand() {
   return (

@@ -11,8 +11,9 @@ export function LoadError({ error }: { error: string | undefined }) {
 
 /** A component whose code is fetched when it is first shown, which keeps it out of the page's first load. */
 export function lazy(load: () => Promise<ComponentType>): ComponentType {
+  let Loaded: ComponentType | undefined;
   return () => {
-    const { value: Loaded, error } = useAsync(load, []);
+    const { error } = useAsync(async () => (Loaded ??= await load()), []);
     return Loaded ? <Loaded /> : <LoadError error={error} />;
   };
 }
