@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { afterEach, expect, test } from "vitest";
+import { demoRom } from "../support/demo-play.ts";
 import {
   button,
   choose,
@@ -16,6 +17,7 @@ import {
 import { probes } from "../support/probes.ts";
 import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
+import { pageAlone } from "../support/saving.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 
@@ -23,7 +25,7 @@ afterEach(stopAll);
 const text = (words) => new TextEncoder().encode(words);
 const cards = (page) => page.getByRole("list", { name: "Games" }).getByRole("listitem");
 
-test("files, archives and folders fill a library that can be searched, and deleting asks first", async () => {
+test("files, archives and folders fill a library that can be searched, and a deleted game comes back", async () => {
   const { page } = await setUp();
   await drop(page, { "notes.txt": text("Not a game.") });
   await page
@@ -49,11 +51,35 @@ test("files, archives and folders fill a library that can be searched, and delet
   await page.getByRole("searchbox").fill("pc engine");
   await expect.poll(() => cards(page).count()).toBe(1);
   await button(page, "Delete b").click();
-  await button(page, "Cancel").click();
-  expect(await cards(page).count()).toBe(1);
-  await button(page, "Delete b").click();
-  await button(page, "Delete").click();
   await page.getByText("No game matches.").waitFor();
+  await button(page, "Undo").click();
+  await button(page, "Play b").waitFor();
+});
+
+test("ROMs of one name stay apart, from two folders or one after another", async () => {
+  const page = await pageAlone();
+  const folder = scratchFolder();
+  for (const [name, rom] of Object.entries({ probe: probeRom("nes"), demo: demoRom() })) {
+    mkdirSync(join(folder, name));
+    writeFileSync(join(folder, name, "game.nes"), rom);
+  }
+  await button(page, "Library").click();
+  await choose(page, "Add a folder", folder);
+  await cards(page)
+    .getByText(/^probe\/game\.nes/)
+    .waitFor();
+  await cards(page)
+    .getByText(/^demo\/game\.nes/)
+    .waitFor();
+
+  const other = await openPage(page.context().browser(), page.url(), { serviceWorkers: "block" });
+  await drop(other, { "game.nes": demoRom() });
+  await playsPast(other, 5);
+  await drop(other, { "game.nes": probeRom("nes") });
+  await other.getByText(/so it is a game of its own/).waitFor();
+  await button(other, "Library").click();
+  await button(other, "Resume game").waitFor();
+  expect(await cards(other).count()).toBe(2);
 });
 
 test("a game resumes where it stopped, here and from a backup in another browser", async () => {
@@ -84,9 +110,9 @@ test("a game resumes where it stopped, here and from a backup in another browser
   expect(battery.buffer[saved - 0x6000]).toBe(0x5a);
   battery.buffer[saved - 0x6000] = 0x77;
   await drop(page, { [battery.name]: battery.buffer });
-  await expect
-    .poll(async () => (await call("memory", { op: "read", address: saved, length: 1 })).hex, SLOW)
-    .toBe("77");
+  await button(page, "Restart with it").click();
+  await page.getByText("Restarted with that save.").waitFor();
+  expect((await call("memory", { op: "read", address: saved, length: 1 })).hex).toBe("77");
 });
 
 slowTest("a file that the system opens is played", async () => {

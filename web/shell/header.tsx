@@ -3,13 +3,14 @@ import { linkState, showConnect } from "../link/connect-dialog.tsx";
 import { showShare } from "../sharing/show-share.tsx";
 import { owner, tab } from "../tab/tab.ts";
 import { Button, IconButton } from "./controls.tsx";
-import { showSettings } from "./settings-dialog.tsx";
 import { view } from "./view.ts";
 
 const VIEWS = [
   ["play", "Play", Gamepad2],
   ["library", "Library", LibraryBig],
 ] as const;
+
+const showSettings = async () => (await import("./settings-dialog.tsx")).showSettings();
 
 export function Brand() {
   return (
@@ -34,7 +35,7 @@ export function Header() {
               key={id}
               class="plain"
               icon={icon}
-              aria-current={view.value === id && "page"}
+              aria-current={(view.value === "play") === (id === "play") && "page"}
               onClick={() => (view.value = id)}
             >
               {label}
