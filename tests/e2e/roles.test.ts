@@ -11,7 +11,7 @@ import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const OWNERS_OPS = [
-  ...["remove", "backup", "restore"].map((op) => `library ${op}`),
+  ...["remove", "empty", "rename", "split", "join", "backup", "restore"].map((op) => `library ${op}`),
   ...["scaffold", "run", "reload", "watch", "unwatch", "status"].map((op) => `build ${op}`),
   "platform toolchains",
 ];
@@ -62,7 +62,9 @@ describe("an agent link", () => {
         const args = {
           op: op || undefined,
           machine: "none-such",
-          ...(op === "remove" && name === "library" && { rom: "probe" }),
+          ...(name === "library" && ["remove", "rename", "split", "join"].includes(op) && { rom: "probe" }),
+          ...(op === "rename" && { title: "Mine" }),
+          ...(op === "join" && { into: "probe" }),
           ...(op === "scaffold" && { path: folder, platform: "nes" }),
         };
         if ((await request(`${baseOf("agent")}/tool/${name}`, args)).status === 403)

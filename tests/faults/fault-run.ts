@@ -76,12 +76,15 @@ async function play(agent, random, isOver) {
   agent.end = await untilAnswered(() => standing(call, region));
 }
 
+/** An id in the bin is random, so only whether there is one can be compared. */
+const withoutIds = (answer) => ({ ...answer, undo: answer.undo !== undefined });
+
 async function compare({ platform, log, end }, url) {
   const { call, region } = await start(url, platform);
   const faults = [];
   for (const [at, { tool, args, answer, doubts }] of log.entries()) {
     const before = doubts.length > 0 && (await standing(call, region));
-    if (!isDeepStrictEqual(await call(tool, args), answer))
+    if (!isDeepStrictEqual(withoutIds(await call(tool, args)), withoutIds(answer)))
       return [`${platform}: the answer to call ${at} (${tool}) differs, so a call was lost or applied twice`];
     const after = before && (await standing(call, region));
     if (doubts.some((seen) => ![before, after].some((whole) => isDeepStrictEqual(whole, seen))))

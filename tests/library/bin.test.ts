@@ -49,6 +49,17 @@ test("an agent's state does not replace the one of that name that the person lef
   ]).toEqual([20, 30, 20]);
 });
 
+test("undoing a save over the state of an unloaded machine puts that state back in use", async () => {
+  const call = await tab.playing("person");
+  await call("state", { op: "save", name: "boss" });
+  await call("host", { op: "unload" });
+  await tab.playing("person", "nes", 30);
+  const swapped = await recover(call, (await call("state", { op: "save", name: "boss" })).undo);
+  expect(await stateFrame(call)).toBe(20);
+  await recover(call, swapped.undo);
+  expect(await stateFrame(call)).toBe(30);
+});
+
 test("marks, names, symbol files and a playtest's remark come back on a machine that is loaded", async () => {
   const call = await tab.playing();
   await call("timeline", { op: "mark", name: "bug", note: "First" });

@@ -57,7 +57,7 @@ test.for([
   await call("timeline", { op: "import", path: "run" });
   await step();
   expect(await seen()).toEqual(CHEATING);
-  expect((await call("cheats")).cheats.map(({ status }) => status)).toEqual(["on", "on", "off"]);
+  expect((await call("cheats")).cheats.map(({ status }) => status)).toEqual(["on", "on"]);
 
   await call("state", { op: "save", name: "cheating" });
   await call("cheats", { op: "remove", name: "signature" });

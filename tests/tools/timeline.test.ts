@@ -121,7 +121,7 @@ describe("a run travels", () => {
   });
 
   test.each([
-    [(run) => ({ ...run, format: 3 }), /newer romtab/],
+    [(run) => ({ ...run, format: 99 }), /newer romtab/],
     [(run) => ({ ...run, position: { ...run.position, index: 99 } }), /damaged/],
     [(run) => ({ ...run, branches: run.branches.map((branch) => ({ ...branch, parent: 1 })) }), /damaged/],
     [(run) => JSON.parse(JSON.stringify(run).replace('"ram"', '"rum"')), /region/],

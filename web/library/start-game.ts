@@ -28,9 +28,9 @@ function load(source: Source, files: File[] = []): Promise<Started> {
   return callTool<Started>("loadMedia", { ...source, machine: buildMachine }, { files });
 }
 
-/** The source for one revision. Two games can hold the same ROM, so the game's id is used wherever it will do. */
+/** The source for one revision. It names the game too, as two games can hold the same ROM. */
 export function revisionOf(game: Game, sha1: string | undefined): Source {
-  return { rom: sha1 === undefined || sha1 === latestRevision(game).sha1 ? game.id : sha1 };
+  return { rom: sha1 === undefined ? game.id : `${game.id}:${sha1}` };
 }
 
 /** Commits what is being played of a game, so that the library has its latest save and place. */

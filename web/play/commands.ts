@@ -75,13 +75,8 @@ export function rewind(slot: Slot): () => Promise<void> {
 
 export async function saveState(slot: Slot, name = slotName(stateSlot.value)): Promise<void> {
   const saved = await callOn<Undoable>(slot, "state", { op: "save", name });
-  // A state that an earlier machine saved comes back beside the new one, which would go on hiding it.
-  const dropNew = async ({ undo }: Undoable) =>
-    undo ??
-    (slots.peek().includes(slot) && callOn(slot, "state", { op: "delete", name, savedBy: slot.name }));
   sayDone(saved.undo === undefined ? `Saved ${name}.` : `Saved over ${name}.`, saved, {
     topic: `state ${name}`,
-    afterwards: dropNew,
   });
 }
 

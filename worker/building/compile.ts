@@ -64,7 +64,18 @@ export async function compile(
   const report = { ...built, notes: [...built.notes, ...notes] };
   // What was said of the ROM as it came may be untrue of it now.
   const mended = notes.length > 0 ? await intake({ ...file, bytes }, { platform: rom.platform.id }) : arrival;
-  return { report, product: { arrival: { ...mended, project: project.path }, path: file.path, report } };
+  return {
+    report,
+    product: {
+      arrival: {
+        ...mended,
+        project: project.path,
+        target: [project.target, project.output].join(" ").trim() || undefined,
+      },
+      path: file.path,
+      report,
+    },
+  };
 }
 
 export function noRom({ notes }: BuildReport): CallError {

@@ -17,11 +17,13 @@ export function hasRevision(game: Game, sha1: string | undefined): boolean {
   return game.revisions.some((revision) => revision.sha1 === sha1);
 }
 
-/** By a game's id or title, a file's name, or the start of a revision's SHA-1. */
+/** By a game's id or title, a file's name, the start of a revision's SHA-1, or an id and that start as `id:sha1`. */
 export function gamesNamed(all: Game[], wanted: string): Found[] {
   const text = wanted.toLowerCase();
-  const byId = all.find(({ id }) => id === text);
-  if (byId) return [{ game: byId, revision: latestRevision(byId) }];
+  const [id, hash = ""] = text.split(":");
+  const byId = all.find((game) => game.id === id);
+  const ofId = byId?.revisions.findLast(({ sha1 }) => sha1.startsWith(hash));
+  if (byId && ofId) return [{ game: byId, revision: ofId }];
   return all.flatMap((game) => {
     const revision = game.revisions.findLast(
       ({ sha1, name }) =>

@@ -56,11 +56,16 @@ export function putState(
 }
 
 /** Returns its id in the bin. */
-export async function discardState(remover: Remover, game: string, state: StateSummary): Promise<string> {
+export async function discardState(
+  remover: Remover,
+  game: string,
+  state: StateSummary,
+  replacedOn?: string,
+): Promise<string> {
   const key = [game, state.name, state.savedBy] as const;
   const stored = await stateFiles.get(...key);
   if (!stored) throw new CallError(`The state ${quote(state.name)} has just been deleted.`, 404);
-  const id = discard(remover, game, { kind: "state", state, file: stored.bytes }, state.by);
+  const id = discard(remover, game, { kind: "state", state, file: stored.bytes, replacedOn }, state.by);
   for (const table of [states, stateFiles]) table.delete(remover.batch, ...key);
   return id;
 }
@@ -109,7 +114,8 @@ export class NamedStates {
   ): Promise<string | undefined> {
     const replaced: string[] = [];
     for (const state of await this.#byPreference(name))
-      if (await this.#givesWay(remover, state)) replaced.push(await discardState(remover, this.game, state));
+      if (await this.#givesWay(remover, state))
+        replaced.push(await discardState(remover, this.game, state, this.machine));
     const { frame, sha1, core, coreVersion } = origin;
     const maker = { savedBy: this.machine, by: this.session, savedAt: Date.now() };
     putState(remover, this.game, { name, ...maker, frame, sha1, core, coreVersion, picture }, bytes);

@@ -111,9 +111,12 @@ async function putBack(context: RoomContext, { game }: Binned, content: Discarde
       runs.put(batch, [content.run.id], { ...content.run, title });
       return { run: content.run.id };
     case "state": {
-      const present = await states.get(game, content.state.name, content.state.savedBy);
-      const undo = present && (await discardState(context, game, present));
-      putState(context, game, content.state, content.file);
+      const { state, file, replacedOn } = content;
+      let undo: string | undefined;
+      for (const present of await states.values(game, state.name))
+        if ([state.savedBy, replacedOn].includes(present.savedBy))
+          undo = await discardState(context, game, present, state.savedBy);
+      putState(context, game, state, file);
       return { undo };
     }
     case "cheats":

@@ -32,6 +32,13 @@ export interface OtherSave {
   id: string;
 }
 
+/** Of two different places where the person stopped, the backup's, which is now only in its game's history. */
+export interface OtherPlace {
+  game: string;
+  title: string;
+  run: string;
+}
+
 /** Pairs each game of the backup with the one here that it is, which may be in the bin, or else with a free id. */
 async function matchGames({ batch }: RoomContext, incoming: Game[]): Promise<{ theirs: Game; game: Game }[]> {
   const [live, removed] = await Promise.all([games.values(), removedGames()]);
@@ -94,7 +101,12 @@ export async function restore(
   context: RoomContext,
   file: LargeFile,
   overwrite: boolean,
-): Promise<{ games: number; otherSaves?: OtherSave[] | undefined; notes: string[] }> {
+): Promise<{
+  games: number;
+  otherSaves?: OtherSave[] | undefined;
+  otherPlaces?: OtherPlace[] | undefined;
+  notes: string[];
+}> {
   const { batch } = context;
   const backup = await readBackup(file, context.progress);
   const rows = migrateRows(backup.rows);
@@ -111,6 +123,7 @@ export async function restore(
   const storedRoms = new Set((await roms.keys()).flat());
   const notes: string[] = [];
   const otherSaves: OtherSave[] = [];
+  const otherPlaces: OtherPlace[] = [];
   for (const { theirs, game } of await matchGames(context, incoming)) {
     const { id, title } = game;
     games.put(batch, [id], game);
@@ -129,8 +142,11 @@ export async function restore(
       );
     for (const [[, by], play] of plays.among(own)) {
       const ours = await plays.get(id, by);
-      if (!ours || overwrite) plays.put(batch, [id, by], { ...play, run: runIds.get(play.run) ?? play.run });
-      else if (by === "person" && play.at > ours.at)
+      const run = runIds.get(play.run) ?? play.run;
+      if (!ours || overwrite) plays.put(batch, [id, by], { ...play, run });
+      if (!ours || overwrite || by !== "person") continue;
+      if (run !== ours.run) otherPlaces.push({ game: id, title, run });
+      if (play.at > ours.at)
         merged.notes.push("resumes where it stopped here. The backup's later run is in its history.");
     }
     notes.push(...merged.notes.map((note) => `${quote(title)} ${note}`));
@@ -140,6 +156,7 @@ export async function restore(
   return {
     games: incoming.length,
     otherSaves: otherSaves.length > 0 ? otherSaves.slice(0, MAX_NOTES) : undefined,
+    otherPlaces: otherPlaces.length > 0 ? otherPlaces.slice(0, MAX_NOTES) : undefined,
     notes,
   };
 }

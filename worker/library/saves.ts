@@ -13,6 +13,10 @@ import { lineOf } from "./runs.ts";
 /** Some games write their battery RAM in every frame. The saves between those kept are still in the run's journal. */
 const KEPT_STEPS = 24;
 
+/** The note for a power-on whose revision cannot take the save that it was given. */
+export const SAVE_LEFT_OUT =
+  "This ROM cannot take the game's battery save, so it starts without it. The save is kept.";
+
 /** What someone must be told of a save: that it displaced one that it does not descend from, or is not the current one. */
 export interface SaveNews {
   id: string;

@@ -22,6 +22,8 @@ export interface Arrival {
   unpatched?: Pick<Arrival, "rom" | "name" | "file"> | undefined;
   /** The project that romtab has just built it from. */
   project?: string | undefined;
+  /** Which of that project's ROMs was asked for, where the build was told. */
+  target?: string | undefined;
   /** The id of a game that it may belong to, whatever its path: the one that it was taken from, or is to replace. */
   near?: string | undefined;
 }
@@ -58,11 +60,15 @@ function isAtSamePlace(game: Game, { path, near }: Arrival): boolean {
 
 /** The game that a ROM is, or would become, a revision of. */
 export async function gameOf(arrival: Arrival, sha1 = sha1Hex(arrival.rom.bytes)): Promise<Game | undefined> {
-  const { rom, path, project, unpatched, near } = arrival;
+  const { rom, path, project, target, unpatched, near } = arrival;
   const kin = (await games.values()).filter(({ platform }) => platform === rom.platform.id);
   const isOfProject = (game: Game) => !!game.builds?.some((build) => build.project === project);
   const built = kin.find(
-    (game) => project !== undefined && game.builds?.some(({ output }) => output === path),
+    (game) =>
+      project !== undefined &&
+      game.builds?.some(
+        (build) => build.output === path || (build.project === project && build.target === target),
+      ),
   );
   if (built) return built;
   // Two projects are two games, even while they build the same bytes, as two fresh starters do.
@@ -79,7 +85,7 @@ export async function gameOf(arrival: Arrival, sha1 = sha1Hex(arrival.rom.bytes)
 }
 
 export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
-  const { rom, path, project, unpatched } = arrival;
+  const { rom, path, project, target, unpatched } = arrival;
   const arrived = newRevision(arrival);
   const { sha1 } = arrived;
   const parent = unpatched && newRevision({ ...unpatched, path });
@@ -107,7 +113,7 @@ export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
   if (project !== undefined && path !== undefined)
     game.builds = [
       ...(before.builds ?? []).filter(({ output }) => output !== path),
-      { project, output: path },
+      { project, target, output: path },
     ];
   games.put(batch, [game.id], game);
   if (!stored) roms.put(batch, [sha1], { bytes: rom.bytes });

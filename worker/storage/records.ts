@@ -33,7 +33,7 @@ export interface Game {
   /** Where its revisions were read from. The page knows a file by its name alone. */
   paths: string[];
   /** The projects that romtab has built it from, and the ROM that each wrote. */
-  builds?: { project: string; output: string }[] | undefined;
+  builds?: { project: string; target?: string | undefined; output: string }[] | undefined;
   /** The one last loaded or added comes last. */
   revisions: Revision[];
 }
@@ -177,7 +177,8 @@ export type ListedCheat = Signed<Pick<Cheat, "code" | "format" | "name">>;
 
 /** What the bin can hold. A run or a game leaves its other records where they are until the bin lets it go. */
 export type Discarded =
-  | { kind: "state"; state: StateSummary; file: Uint8Array }
+  /** `replacedOn` is the machine that saved another state of its name. */
+  | { kind: "state"; state: StateSummary; file: Uint8Array; replacedOn?: string | undefined }
   | { kind: "mark"; run: string; mark: Mark }
   | { kind: "playtest"; run: string; playtest: Playtest }
   /** The edited bytes that a working copy lost, and its size then. */

@@ -1,3 +1,5 @@
+import { CallError } from "../calls/errors.ts";
+import { SAVE_LEFT_OUT } from "../library/saves.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import type { Bus } from "../memory/bus.ts";
 import type { Held } from "../platforms/controls.ts";
@@ -334,7 +336,7 @@ export class Timeline {
       return standing;
     }
     const start = keyframe?.position ?? EMPTY_HEAD.position;
-    if (!keyframe) this.bootNotes = this.emulator.powerOn(this.run);
+    if (!keyframe) this.bootNotes = this.#powerOn();
     else if (!(await this.keyframes.restore(keyframe, modsAt(this.journal, start))))
       return this.#restoreBefore(target);
     this.#held = this.emulator.platform.ports.map(
@@ -342,6 +344,17 @@ export class Timeline {
     );
     if (keyframe?.kind === "light") this.emulator.hold(this.#held);
     return start;
+  }
+
+  /** A revision that has lost its battery must still start. */
+  #powerOn(): string[] {
+    try {
+      return this.emulator.powerOn(this.run);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      this.emulator.powerOn({ battery: new Uint8Array(), clock: this.run.clock });
+      return [SAVE_LEFT_OUT];
+    }
   }
 
   #aheadOfCaches(ahead: number): number {

@@ -7,7 +7,7 @@ import { type Found, findInLibrary, romOf } from "../library/games.ts";
 import { intake } from "../library/intake.ts";
 import { findRun, openRun, resumeGame } from "../library/open-run.ts";
 import { newRun } from "../library/runs.ts";
-import { currentSave } from "../library/saves.ts";
+import { currentSave, SAVE_LEFT_OUT } from "../library/saves.ts";
 import { shelve } from "../library/shelve.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
@@ -150,6 +150,8 @@ export const loadMedia: ConsoleTool = {
         const run = { ...fresh, isScratch: args.blankSave };
         const beside = await symbolsBeside(context, run, file.path, arrival.rom);
         const started = await machines.start(run, arrival.rom.bytes);
+        if (args.saveRam !== undefined && started.notes.includes(SAVE_LEFT_OUT))
+          throw new CallError('This ROM cannot take that battery save. Leave out "saveRam".');
         const { platform, core, title, sha1 } = run;
         return {
           machine: started.machine,
