@@ -1,5 +1,4 @@
 /** Puts a game on the stage: from power-on, or where a run was left. */
-import { latestRevision } from "../../worker/library/games.ts";
 import { lastPlay } from "../../worker/library/runs.ts";
 import { type Game, games, type Run } from "../../worker/storage/records.ts";
 import { pause, putOnStage, turnTo } from "../play/commands.ts";
