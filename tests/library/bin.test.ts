@@ -139,7 +139,7 @@ test("a removed game comes back whole on its 29th day, beside the same ROM added
     ]);
   const fresh = await call("loadMedia", { path: "probe.nes" });
   expect(await savedValues(call, fresh.game)).toEqual([]);
-  await trimAfter(29);
+  await trimAfter(29, 0);
   expect((await recover(call, undo)).notes.join()).toMatch(/same ROM/);
   expect((await call("loadMedia", { rom: removed, resume: true })).frame).toBe(22);
   expect([await stateFrame(call), await savedAtPowerOn(tab, removed)]).toEqual([22, 9]);

@@ -5,6 +5,7 @@ import {
   blobs,
   currentSaves,
   eventChunks,
+  games,
   heads,
   type KeyframeKey,
   keyframes,
@@ -47,7 +48,11 @@ const sizeOf = (keys: KeyframeKey[]) => keys.reduce((sum, key) => sum + key[6], 
 
 /** From keys alone, which hold the sizes. Oldest run first. */
 async function measure(): Promise<RunUse[]> {
-  const oldestFirst = (await runs.values()).sort((a, b) => a.startedAt - b.startedAt);
+  const live = new Set((await games.keys()).flat());
+  // A removed game's runs wait in the bin with it, whole.
+  const oldestFirst = (await runs.values())
+    .filter(({ game }) => live.has(game))
+    .sort((a, b) => a.startedAt - b.startedAt);
   const uses = new Map<string, RunUse>(
     oldestFirst.map((run) => [
       run.id,
