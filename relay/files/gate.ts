@@ -1,12 +1,13 @@
 /**
- * The one gate for files. romtab replaces a file only if it wrote that file and it is unchanged since, or if the call
- * says "overwrite". It never replaces a loaded ROM that it did not make. `docs/files.md` has the rules in full.
+ * The one gate for files. romtab replaces a file only if it wrote that file, as the same sort of file, and it is
+ * unchanged since, or if the call says "overwrite". It never replaces a loaded ROM that it did not make. `docs/files.md` has the rules in full.
  */
 import { createHash } from "node:crypto";
 import { mkdir, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { CallError } from "../../worker/calls/errors.ts";
 import { Queue } from "../../worker/calls/queue.ts";
+import { holds } from "../../worker/media/bytes.ts";
 import type { FileOutput } from "../../worker/protocol/wire.ts";
 import { type DiskFile, findFile, followLinks } from "./disk-file.ts";
 import { Draft } from "./draft.ts";
@@ -17,12 +18,14 @@ import type { RomTest } from "./loaded-roms.ts";
 export interface GateOptions {
   overwrite?: boolean | undefined;
   isLoadedRom?: RomTest | undefined;
+  /** What sort of file the call writes. Its own file of another sort was not meant to be replaced. */
+  kind?: string | undefined;
   /** How this caller says "overwrite", for refusals. */
   overwriteSpelling?: string;
 }
 
 /** `sha1` is absent while the bytes are not known yet. */
-type Intent = Omit<FileOutput, "bytes"> & { sha1?: string };
+type Intent = Omit<FileOutput, "bytes"> & { sha1?: string; isPicture?: boolean };
 
 interface Permit {
   present: DiskFile | undefined;
@@ -30,17 +33,13 @@ interface Permit {
   isSame: boolean;
   /** The file will count as romtab's. An edit of someone's file, or a write that changes nothing, leaves it theirs. */
   isClaimed: boolean;
+  kind: string | undefined;
 }
 
 const ANY_WRITE_BIT = 0o222;
 
 /** A file and its entry in the ledger change together. */
 const turns = new Queue();
-
-async function isOwn(file: DiskFile): Promise<boolean> {
-  const written = await lastWritten(file.path);
-  return written !== undefined && written === (await file.sha1());
-}
 
 /** One call's leave to write. Every path that it takes is absolute. */
 export class Gate {
@@ -57,7 +56,8 @@ export class Gate {
       const planned = [];
       for (const { bytes, ...output } of outputs) {
         const sha1 = createHash("sha1").update(bytes).digest("hex");
-        planned.push({ path: output.path, bytes, sha1, ...(await this.#permit({ ...output, sha1 })) });
+        const permit = await this.#permit({ ...output, sha1, isPicture: holds(bytes, 1, "PNG") });
+        planned.push({ path: output.path, bytes, sha1, ...permit });
       }
       const drafts: [Draft, Permit][] = [];
       try {
@@ -72,8 +72,8 @@ export class Gate {
       } finally {
         for (const [draft] of drafts) await draft.discard();
       }
-      for (const { present, sha1, isSame, isClaimed } of planned)
-        if (present && isSame && isClaimed) await recordWritten(present.path, sha1);
+      for (const { present, sha1, isSame, isClaimed, kind } of planned)
+        if (present && isSame && isClaimed) await recordWritten(present.path, { sha1, kind });
     });
   }
 
@@ -108,7 +108,7 @@ export class Gate {
       return await run();
     } finally {
       const left = await findFile(path).catch(() => undefined);
-      if (left && left.stamp !== present?.stamp) await recordWritten(left.path, await left.sha1());
+      if (left && left.stamp !== present?.stamp) await recordWritten(left.path, { sha1: await left.sha1() });
     }
   }
 
@@ -119,16 +119,23 @@ export class Gate {
     });
   }
 
-  #permit({ path, sha1, isRom, editOf }: Intent): Promise<Permit> {
+  #permit({ path, sha1, isRom, isPicture, editOf }: Intent): Promise<Permit> {
     const { overwrite = false, isLoadedRom, overwriteSpelling = '"overwrite": true' } = this.options;
     const refusal = (why: string) =>
       new CallError(`${why}, so nothing was written. Give another path, or ${overwriteSpelling}`, 409);
     return naming("write", path, async () => {
       const present = await findFile(path);
-      if (!present) return { present, isSame: false, isClaimed: true };
-      const own = await isOwn(present);
+      const kind = isPicture ? "a picture" : this.options.kind;
+      if (!present) return { present, isSame: false, isClaimed: true, kind };
+      const written = await lastWritten(present.path);
+      const own = written !== undefined && written.sha1 === (await present.sha1());
       if (sha1 !== undefined && sha1 === (await present.sha1()))
-        return { present, isSame: true, isClaimed: own || (overwrite && !(await isLoadedRom?.(present))) };
+        return {
+          present,
+          isSame: true,
+          isClaimed: own || (overwrite && !(await isLoadedRom?.(present))),
+          kind,
+        };
       const isEdit = editOf === present.stamp;
       if (!isEdit && !(own && (isRom || overwrite)) && (await isLoadedRom?.(present))) {
         if (own) throw refusal("it is a loaded ROM");
@@ -139,18 +146,18 @@ export class Gate {
       }
       if (!overwrite && !isEdit && !own)
         throw refusal(
-          (await lastWritten(present.path))
-            ? "it has changed since romtab wrote it"
-            : "it exists and romtab did not write it",
+          written ? "it has changed since romtab wrote it" : "it exists and romtab did not write it",
         );
+      if (!overwrite && !isEdit && kind !== undefined && (written?.kind ?? kind) !== kind)
+        throw refusal(`romtab wrote it as ${written?.kind}, and this is ${kind}`);
       if (!overwrite && !(present.mode & ANY_WRITE_BIT)) throw refusal("it is read-only");
-      return { present, isSame: false, isClaimed: own || !isEdit };
+      return { present, isSame: false, isClaimed: own || !isEdit, kind: isEdit ? written?.kind : kind };
     });
   }
 }
 
-async function publish(draft: Draft, { present, isClaimed }: Permit): Promise<void> {
+async function publish(draft: Draft, { present, isClaimed, kind }: Permit): Promise<void> {
   await draft.publish(present?.mode);
   // On a disk that ignores case, only the file itself can tell how its name is spelt.
-  if (isClaimed) await recordWritten(await followLinks(draft.target), draft.sha1);
+  if (isClaimed) await recordWritten(await followLinks(draft.target), { sha1: draft.sha1, kind });
 }

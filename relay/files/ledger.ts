@@ -13,13 +13,18 @@ const WRITES_PER_PRUNE = 1000;
 /** A missing file may be on a drive that is unplugged, so its entry stays this long after it was written. */
 const KEPT_MS = 30 * 86_400_000;
 
-interface Entry {
-  path: string;
+export interface Written {
   sha1: string;
+  /** What sort of file it is, where the writer said. */
+  kind?: string | undefined;
+}
+
+interface Entry extends Written {
+  path: string;
 }
 
 /** Stands in where the folder cannot be written, as under a read-only home. */
-const unstored = new Map<string, string>();
+const unstored = new Map<string, Written>();
 
 const folder = () => join(envPaths("romtab", { suffix: "" }).data, "written");
 const entryFile = (path: string) => join(folder(), createHash("sha1").update(path).digest("hex"));
@@ -39,17 +44,17 @@ async function prune(): Promise<void> {
 }
 
 /** `path` has no symbolic link in it. */
-export async function lastWritten(path: string): Promise<string | undefined> {
-  return unstored.get(path) ?? (await readEntry(entryFile(path)))?.sha1;
+export async function lastWritten(path: string): Promise<Written | undefined> {
+  return unstored.get(path) ?? readEntry(entryFile(path));
 }
 
-export async function recordWritten(path: string, sha1: string): Promise<void> {
+export async function recordWritten(path: string, written: Written): Promise<void> {
   try {
     await mkdir(folder(), { recursive: true, mode: 0o700 });
-    await writeFile(entryFile(path), JSON.stringify({ path, sha1 } satisfies Entry));
+    await writeFile(entryFile(path), JSON.stringify({ path, ...written } satisfies Entry));
     unstored.delete(path);
   } catch {
-    unstored.set(path, sha1);
+    unstored.set(path, written);
   }
   if (Math.random() * WRITES_PER_PRUNE < 1) void prune().catch(() => {});
 }

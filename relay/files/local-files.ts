@@ -40,9 +40,10 @@ export function localFiles(directory: string | undefined, isLoadedRom?: RomTest)
   /** The one file that the call is writing in pieces. It is a promise so that `discard` can overtake `begin`. */
   let drafting: Promise<Draft> | undefined;
 
-  const gateFor = ({ overwrite, roms }: WriteLeave) =>
+  const gateFor = ({ overwrite, roms, kind }: WriteLeave) =>
     new Gate({
       overwrite,
+      kind,
       isLoadedRom: async (file) => (await isAmong(file, roms)) || ((await isLoadedRom?.(file)) ?? false),
     });
 

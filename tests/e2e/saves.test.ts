@@ -4,7 +4,17 @@ import { join } from "node:path";
 import { zipSync } from "fflate";
 import { afterEach, expect, test } from "vitest";
 import { demoRom } from "../support/demo-play.ts";
-import { button, choose, downloaded, drop, frameShown, pause, playsPast, SLOW } from "../support/page.ts";
+import {
+  button,
+  choose,
+  downloaded,
+  drop,
+  frameShown,
+  pause,
+  playsPast,
+  SLOW,
+  setUp,
+} from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
 import {
@@ -44,9 +54,31 @@ test("a save made after loading an older state is told, and can be undone", asyn
   await saveInGame(page, "ArrowUp");
   await button(toast(page, "saved over a save"), "Undo").click();
   await hasSaves(page, { game: PAD.ArrowLeft });
-  await button(page, "Restart with it").click();
+  await button(page, "Switch off and on").click();
+  await button(page, "Restart with the current save").click();
   await page.getByText("Restarted with that save.").waitFor();
   expect(await batteryOnStage(page)).toBe(PAD.ArrowLeft);
+});
+
+test("the person is told what an agent removes of theirs, and a double click deletes one game", async () => {
+  const { page, call } = await setUp();
+  await drop(page, { "game.nes": savingRom() });
+  await playsPast(page, 10);
+  await page.keyboard.press("F2");
+  await page.getByText("Saved slot 1.").waitFor();
+  await call("state", { op: "delete", name: "slot 1" });
+  await button(toast(page, "removed or replaced your state"), "Undo").click();
+  await expect.poll(async () => (await call("state", { op: "list" })).count, SLOW).toBe(1);
+
+  await drop(page, { "a.gb": probeRom("gb"), "b.nes": demoRom() });
+  const cards = page.getByRole("list", { name: "Games" }).getByRole("listitem");
+  await expect.poll(() => cards.count(), SLOW).toBe(3);
+  const remove = button(cards.nth(1), /^Delete/);
+  await remove.click();
+  await expect.poll(() => cards.count(), SLOW).toBe(2);
+  await remove.dispatchEvent("click", { detail: 2 });
+  await button(toast(page, "Deleted"), "Undo").click();
+  await expect.poll(() => cards.count(), SLOW).toBe(3);
 });
 
 slowTest("a game that saves in every frame is told of once, however often it is rewound", async () => {

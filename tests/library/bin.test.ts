@@ -104,6 +104,29 @@ test("reverted and overwritten ROM edits come back live, beside later edits", as
   expect(await live()).toBe("a1a2a3");
 });
 
+test("an edit that was written over comes back after a boot, and the run before keeps its edits and marks", async () => {
+  const call = await tab.playing();
+  const { run } = (await call("host", { op: "list" })).machines[0];
+  const edited = async () => (await call("romPatch", { op: "read", offset: 0x9000, length: 3 })).hex;
+  await call("romPatch", { op: "write", offset: 0x9000, hex: "112233" });
+  const { undo } = await call("romPatch", { op: "write", offset: 0x9000, hex: "aabb" });
+  await call("timeline", { op: "mark" });
+  expect((await call("romPatch", { op: "boot" })).notes.join()).toContain(run);
+  expect(await recover(call, undo)).toMatchObject({ live: true, undo: expect.any(String) });
+  expect(await edited()).toBe("112233");
+  await call("loadMedia", { run });
+  expect(await edited()).toBe("aabb33");
+});
+
+test("a save replaces only the state that its name meant", async () => {
+  const [ann, bob] = [await tab.playing("ann"), await tab.playing("bob", "nes", 30)];
+  for (const call of [ann, bob]) await call("state", { op: "save", name: "boss" });
+  await bob("host", { op: "unload" });
+  await ann("state", { op: "save", name: "boss" });
+  await bob("loadMedia", { rom: "probe" });
+  expect([await stateFrame(bob), (await historyOf(bob)).removed]).toMatchObject([30, [{ frame: 20 }]]);
+});
+
 test("the cheat list belongs to the game, and only switching is an event", async () => {
   const call = await tab.playing();
   const listed = async () => (await call("cheats")).cheats.map(({ name, status }) => `${name} ${status}`);
@@ -138,7 +161,10 @@ test("a removed game comes back whole on its 29th day, beside the same ROM added
       { id: undo, kind: "game" },
     ]);
   const fresh = await call("loadMedia", { path: "probe.nes" });
-  expect(await savedValues(call, fresh.game)).toEqual([]);
+  expect([await savedValues(call, fresh.game), fresh.notes.join()]).toEqual([
+    [],
+    expect.stringContaining(undo),
+  ]);
   await trimAfter(29, 0);
   expect((await recover(call, undo)).notes.join()).toMatch(/same ROM/);
   expect((await call("loadMedia", { rom: removed, resume: true })).frame).toBe(22);

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { demoRom } from "../support/demo-play.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
-import { demoRom, historyOf, rebuiltProbe, recover, savedAtPowerOn, saveInGame } from "./support.ts";
+import { historyOf, rebuiltProbe, recover, savedAtPowerOn, saveInGame } from "./support.ts";
 
 const tab = useRoom();
 const call = tab.session("agent");
@@ -35,6 +36,18 @@ test("a rebuild whose code has moved is a revision at its path, and another game
   tab.disk.set("/a/game.nes", moved).set("/b/game.nes", demoRom().with(-1, 7));
   expect((await call("library", { op: "add", path: "/a/game.nes" })).id).toBe(game);
   expect(await call("library", { op: "add", path: "/b/game.nes" })).toMatchObject({ title: "game (b)" });
+});
+
+test("a hack that was exported is a revision when it comes back as a file, under its own name", async () => {
+  const { game, sha1 } = await load("probe.nes", probeRom("nes"));
+  await saveInGame(call, 9);
+  await call("romPatch", { op: "write", offset: 0x9000, hex: "a1" });
+  await call("romPatch", { op: "export", path: "hack.nes" });
+  expect((await call("loadMedia", { path: "hack.nes" })).game).toBe(game);
+  expect([await peek(call, 0x6000), (await call("romPatch", { op: "create" })).changed]).toEqual([9, 1]);
+  expect((await call("loadMedia", { rom: game })).notes.join()).toContain(`${game}:${sha1.slice(0, 10)}`);
+  expect((await call("loadMedia", { rom: "probe.nes" })).sha1).toBe(sha1);
+  expect((await load("hack.nes", probeRom("gb"))).notes.join()).toMatch(/not a rebuild of "probe"/);
 });
 
 test("a state file of the game that used to be at a path is refused", async () => {

@@ -5,10 +5,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { currentSaves, plays } from "../../worker/storage/records.ts";
+import { demoRom } from "../support/demo-play.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { isFull } from "../support/tier.ts";
-import { demoRom, hexOf, historyOf, rebuiltProbe, recover, savedValues, saveInGame } from "./support.ts";
+import { hexOf, historyOf, rebuiltProbe, recover, savedValues, saveInGame } from "./support.ts";
 
 const STEPS = 150;
 const [FIRST_SEED, LAST_SEED] = (process.env.MODEL_SEEDS ?? (isFull ? "1-10" : "1-2")).split("-").map(Number);

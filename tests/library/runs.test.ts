@@ -35,6 +35,20 @@ test.each(["link", "file", "history"])(
   },
 );
 
+test("a state saved in a replay does not take the place of the person's own", async () => {
+  const { link } = await (await tab.playing("stranger", "nes", 100))("timeline", { op: "link" });
+  const person = await tab.playing("person");
+  const saveAndUnload = async () => {
+    await person("state", { op: "save", name: "slot 1" });
+    await person("host", { op: "unload" });
+  };
+  await saveAndUnload();
+  await person("timeline", { op: "import", link });
+  await saveAndUnload();
+  await person("loadMedia", { rom: "probe" });
+  expect((await person("state", { op: "load", name: "slot 1" })).savedAtFrame).toBe(20);
+});
+
 test("a place that a power-on left is listed with its marks, and opens where it was left", async () => {
   const person = await tab.playing("person", "nes", 50);
   await person("timeline", { op: "mark", name: "boss" });

@@ -51,7 +51,13 @@ test("a save made from an older state says what it displaced, which one call bri
   expect(batterySave).toMatchObject({ current: true, note: expect.stringMatching(/displaced/) });
   expect(personAt(tab).slot().saveNews.value).toMatchObject({ displaced: batterySave.displaced });
   expect((await saveInGame(person, 5)).batterySave).toBeUndefined();
+  expect((await person("host", { op: "reset" })).currentSave).toBeUndefined();
   const { undo } = await recover(person, batterySave.displaced);
+  for (const [tool, op] of [
+    ["host", "reset"],
+    ["state", "exportSram"],
+  ])
+    expect((await person(tool, { op })).currentSave).toBe(batterySave.displaced);
   expect(await savedAtPowerOn(tab)).toBe(9);
   await recover(person, undo);
   expect(await savedAtPowerOn(tab)).toBe(5);
@@ -128,6 +134,21 @@ test("a game that saves in every call keeps a thinned history, with its first an
     await call("memory", { op: "write", address: 0x6000, hex: hexOf(value) });
   const values = await savedValues(call);
   expect([values.length, values[0], values[1], values.at(-1)]).toEqual([25, 60, 59, 1]);
+});
+
+test("a save that the game wrote over at once is flagged, and is thinned before a whole one", async () => {
+  const call = await tab.playing();
+  for (const value of [1, 2]) {
+    await saveInGame(call, value);
+    await step(call, 100);
+  }
+  for (let value = 10; value < 40; value++) await saveInGame(call, value);
+  const flags = (await historyOf(call)).saves.map(({ mayBePartial }) => !!mayBePartial);
+  expect([(await savedValues(call)).slice(-2), flags.slice(0, 2), flags.slice(-2)]).toEqual([
+    [2, 1],
+    [false, true],
+    [false, false],
+  ]);
 });
 
 test("what an agent's game saves in real time is told at its next call", async () => {

@@ -1,12 +1,6 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { saveFiles } from "../../worker/storage/records.ts";
-import { DEMO } from "../support/demo.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek } from "../support/room.ts";
-
-/** Another NES game than the probe, and one with no battery. */
-export const demoRom = () => new Uint8Array(readFileSync(join(DEMO, "demo.nes")));
 
 /** The NES probe with another last byte, which it never reads. */
 export const rebuiltProbe = (byte = 1) => probeRom("nes").with(-1, byte);

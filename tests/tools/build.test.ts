@@ -115,7 +115,7 @@ test("two starters in two folders are two games, however either is rewritten", a
     expect((await call("state", { op: "list" })).states).toEqual([]);
     await call("state", { op: "save", name: path });
   }
-  expect(games[1].sha1).toBe(games[0].sha1);
+  expect(games[1].notes.join()).toMatch(/has the same ROM, but is another project's/);
   expect(games.map(({ title }) => title)).toEqual(["game", "game (two)"]);
   expect((await call("loadMedia", { path: games[1].rom })).game).toBe(games[1].game);
   save(join(folder, "one/Makefile"), `game.nes: FORCE\n\tcp ${probePath("nes")} $@\nFORCE:\n`);

@@ -14,6 +14,8 @@ import {
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { Batch } from "../../worker/storage/database.ts";
+import { STORAGE_ID, settings } from "../../worker/storage/records.ts";
 import { tools } from "../../worker/tools/index.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { useRoom } from "../support/room.ts";
@@ -132,13 +134,13 @@ test("a loaded ROM that romtab exported takes the next export, and nothing else 
 });
 
 test("a link is written through and stays a link, and its target is judged", async () => {
-  const { at, dump, shoot, text } = await playing();
+  const { at, shoot, text } = await playing();
   writeFileSync(at("main.c"), SOURCE);
   symlinkSync("main.c", at("to-source"));
   await expect(shoot("to-source")).rejects.toThrow(/did not write it/);
   symlinkSync("shots/new.png", at("dangling"));
   await shoot("dangling");
-  await dump("shots/new.png");
+  await shoot("shots/new.png", { scale: 3 });
   await shoot("dangling", { scale: 2 });
   expect([lstatSync(at("dangling")).isSymbolicLink(), text("shots/new.png").slice(1, 4)]).toEqual([
     true,
@@ -161,7 +163,7 @@ test("a read-only file needs overwrite, and keeps its mode", async () => {
   const { at, dump, shoot } = await playing();
   await shoot("a.png");
   chmodSync(at("a.png"), 0o400);
-  await expect(dump("a.png")).rejects.toThrow(/read-only/);
+  await expect(shoot("a.png", { scale: 2 })).rejects.toThrow(/read-only/);
   await dump("a.png", { overwrite: true });
   expect(statSync(at("a.png"))).toMatchObject({ size: 16, mode: 0o100400 });
 });
@@ -243,4 +245,25 @@ test("an error about a relative path names the folder where it started", async (
   await expect(call("loadMedia", { path: "../nowhere/a.nes" })).rejects.toThrow(hint);
   await expect(shoot("shots")).rejects.toThrow(`it is a folder. ${hint}`);
   await expect(shoot(at("shots"))).rejects.toThrow(/it is a folder\.$/);
+});
+
+test("romtab's own file is not replaced by another sort of file, nor a backup by another library's", async () => {
+  const { at, call, shoot } = await playing();
+  await call("state", { op: "exportSram", path: "game.sav" });
+  await expect(shoot("game.sav")).rejects.toThrow(
+    /wrote it as the output of state exportSram, and this is a picture/,
+  );
+  await expect(call("state", { op: "export", path: "game.sav" })).rejects.toMatchObject({ status: 409 });
+  await shoot("look.png");
+  await call("graphics", { op: "tiles", path: "look.png" });
+
+  const backUp = (more) => call("library", { op: "backup", path: "all.zip", ...more });
+  await backUp();
+  await call("frame", { op: "step" });
+  const { size } = await backUp();
+  await tab.wipe();
+  await Batch.of((batch) => settings.put(batch, [STORAGE_ID], { value: "another" }));
+  await expect(backUp()).rejects.toThrow(/wrote it as a backup of the library/);
+  expect(statSync(at("all.zip")).size).toBe(size);
+  expect((await backUp({ overwrite: true })).games).toBe(0);
 });

@@ -1,13 +1,14 @@
-/** Importing, choosing and downloading a game's battery saves. None of it touches a game that is being played. */
+/** Importing, choosing and downloading a game's battery saves. None of it changes a game that is being played, unasked. */
 import { latestRevision, romOf } from "../../worker/library/games.ts";
 import { readSave } from "../../worker/library/saves.ts";
 import { batteryOf } from "../../worker/platforms/battery.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import { currentSaves, type Game, type Save } from "../../worker/storage/records.ts";
+import { currentSaves, type Game, type Save, saves } from "../../worker/storage/records.ts";
 import { focused, SAVE_READER } from "../play/focus.ts";
+import type { Slot } from "../room/slot.ts";
 import { offer, withdraw } from "../shell/toasts.tsx";
 import { withNotes } from "../shell/wording.ts";
-import { callTool, download } from "../tab/person.ts";
+import { callOn, callTool, download } from "../tab/person.ts";
 import { pauseGame, powerOn, requireGame, revisionOf } from "./start-game.ts";
 import { recover } from "./undo.ts";
 
@@ -63,7 +64,10 @@ function undoing(game: string, displaced: string | undefined) {
 function offerRestart(text: string, game: string, id: string, displaced: string | undefined): void {
   withdraw(newsTopic(game));
   const actions = { "Restart with it": () => restartFrom(game, id), Undo: undoing(game, displaced) };
-  offer(`${text} A game reads its save at power-on.`, actions, { topic: saveTopic(game), stays: true });
+  offer(`${text} The game has it once it is restarted with it.`, actions, {
+    topic: saveTopic(game),
+    stays: true,
+  });
 }
 
 export async function chooseSave(game: string, id: string): Promise<void> {
@@ -100,4 +104,26 @@ export async function downloadSave(game: Game, save: Save): Promise<void> {
     `${game.title}.sav`,
     batteryOf(platformById(game.platform)).toFile?.(bytes, rom, realTime) ?? bytes,
   );
+}
+
+/** A reset keeps the machine's own battery RAM, which after a loaded state or an Undo is not the current save. */
+export async function resetMachine(slot: Slot, hard: boolean): Promise<void> {
+  const { currentSave } = await callOn<{ currentSave?: string }>(slot, "host", { op: "reset", hard });
+  if (currentSave === undefined) return;
+  const { game } = slot.run;
+  const text = "The cartridge holds another save than the game's current one, and has restarted with that.";
+  const actions = { "Restart with the current save": () => restartFrom(game, currentSave) };
+  offer(text, actions, { topic: saveTopic(game), stays: true });
+}
+
+export async function exportSave(slot: Slot): Promise<void> {
+  const { game, title } = slot.run;
+  const args = { op: "exportSram", path: `${title}.sav` };
+  const { currentSave } = await callOn<{ currentSave?: string }>(slot, "state", args);
+  const save = currentSave === undefined ? undefined : await saves.get(game, currentSave);
+  if (!save) return;
+  const actions = { "Download the current save": async () => downloadSave(await requireGame(game), save) };
+  offer("That file is what the cartridge holds now, which is not the game's current save.", actions, {
+    stays: true,
+  });
 }

@@ -48,7 +48,7 @@ export function GameCard({ game, play, run, hasNamesake }: Shelved) {
           />
         )}
         <IconButton icon={FolderClock} label={`History of ${title}`} onClick={() => showHistory(id)} />
-        <IconButton icon={Trash2} label={`Delete ${title}`} onClick={() => removeGame(game)} />
+        <IconButton once icon={Trash2} label={`Delete ${title}`} onClick={() => removeGame(game)} />
       </div>
     </li>
   );

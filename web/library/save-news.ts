@@ -36,7 +36,7 @@ async function tellDisplaced(run: Run, by: string, displacedId: string): Promise
   if (line.includes(displaced) && writesConstantly(line) && isRepeat("rewound", run)) return;
   const text =
     by === PERSON_SESSION
-      ? `${run.title} has saved over a save that this play did not come from. That one is kept in its history.`
+      ? `${run.title} has just saved over a save with other progress. The one before is kept in its history.`
       : `${feed.nameOf(by)} has replaced the save of ${run.title}. The one before is kept in its history.`;
   const actions = { Undo: () => bringBackSave(run.game, displacedId) };
   offer(text, actions, { topic: newsTopic(run.game), stays: true });
@@ -59,7 +59,18 @@ function tellKeptBeside(run: Run, id: string): void {
   offer(text, actions, { topic: newsTopic(run.game), stays: true });
 }
 
+/** An agent that plays the person's own run may have saved progress that the person wants. */
+function tellAgentsKeptBeside(run: Run, id: string, by: string): void {
+  const text = `${feed.nameOf(by)} has saved in ${run.title}. That is kept beside your save, which stays current.`;
+  offer(
+    text,
+    { "Make it my save": () => chooseLatestOf(run, id) },
+    { topic: newsTopic(run.game), stays: true },
+  );
+}
+
 export async function tellOfSave(run: Run, { id, by, current, displaced }: SaveNews): Promise<void> {
   if (displaced !== undefined) await tellDisplaced(run, by, displaced);
   else if (!current && by === PERSON_SESSION) tellKeptBeside(run, id);
+  else if (!current && run.by === PERSON_SESSION) tellAgentsKeptBeside(run, id, by);
 }

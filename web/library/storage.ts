@@ -1,9 +1,9 @@
 /** What the page does by itself to look after the library. */
 import { effect, signal } from "@preact/signals";
 import type { SaveNews } from "../../worker/library/saves.ts";
-import type { Overflow } from "../../worker/library/trim.ts";
-import { journalBudget } from "../../worker/library/trim.ts";
+import { journalBudget, type Overflow } from "../../worker/library/trim.ts";
 import { slots } from "../play/focus.ts";
+import type { Slot } from "../room/slot.ts";
 import { attempt } from "../shell/toasts.tsx";
 import { currentRoom } from "../tab/person.ts";
 import { owner } from "../tab/tab.ts";
@@ -60,8 +60,21 @@ function tellOfSaves(): void {
   });
 }
 
+function tellOfRemovals(): void {
+  const told = new WeakMap<Slot, string>();
+  effect(() => {
+    for (const slot of slots.value) {
+      const id = slot.binnedByAgent.value;
+      if (id === undefined || told.get(slot) === id) continue;
+      told.set(slot, id);
+      void attempt(async () => (await import("./undo.ts")).tellIfPersons(slot.run.game, id));
+    }
+  });
+}
+
 export function lookAfterLibrary(): void {
   keepJournalsBounded();
   persistOnceStored();
   tellOfSaves();
+  tellOfRemovals();
 }

@@ -1,8 +1,11 @@
 /** What a tool removes or replaces goes to the bin, so the page offers Undo where it would otherwise ask first. */
+import { KIND_NAMES } from "../../worker/library/bin.ts";
 import type { Recovered } from "../../worker/library/recover.ts";
+import { binItems } from "../../worker/storage/records.ts";
 import { offer, say } from "../shell/toasts.tsx";
 import { withNotes } from "../shell/wording.ts";
 import { callTool } from "../tab/person.ts";
+import { feed } from "../tab/tab.ts";
 
 /** Any tool's result. */
 export interface Undoable {
@@ -26,4 +29,12 @@ export function sayDone(
     say(withNotes("Undone.", recovered.notes));
   };
   offer(withNotes(text, notes), { Undo: undo === undefined ? undefined : () => takeBack(undo) }, { topic });
+}
+
+/** For an item of the bin that an agent has just put there. */
+export async function tellIfPersons(game: string, id: string): Promise<void> {
+  const item = await binItems.get(game, id);
+  if (!item?.wasPersons) return;
+  const what = `${KIND_NAMES[item.kind]} (${item.name})`;
+  sayDone(`${feed.nameOf(item.by)} has removed or replaced your ${what}.`, { undo: id });
 }

@@ -2,7 +2,7 @@ import { FileDown, FileUp, Save, Trash2 } from "lucide-preact";
 import { NamedStates } from "../../worker/library/named-states.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { StateSummary } from "../../worker/storage/records.ts";
-import { importSave } from "../library/battery-saves.ts";
+import { exportSave, importSave } from "../library/battery-saves.ts";
 import { requireGame } from "../library/start-game.ts";
 import { sayDone, type Undoable } from "../library/undo.ts";
 import { importState, loadState, STATE_SLOTS, saveState, slotName } from "../play/commands.ts";
@@ -72,7 +72,7 @@ export function Panel({ slot }: PanelProps) {
   const kin = slots.value.filter(({ run }) => run.game === slot.run.game);
   const { value: byName = [] } = useLive(
     slot,
-    () => new NamedStates(slot.run.game, slot.name, PERSON_SESSION).list(),
+    () => new NamedStates(slot.run.game, slot.name, PERSON_SESSION, slot.run.isReplay).list(),
     [kin.map(({ changes }) => changes.value).join(), currentRoom().changes.value],
     1000,
   );
@@ -111,10 +111,7 @@ export function Panel({ slot }: PanelProps) {
         <Button icon={FileUp} onClick={chooseSave}>
           Import a battery save
         </Button>
-        <Button
-          icon={FileDown}
-          onClick={() => callOn(slot, "state", { op: "exportSram", path: `${slot.run.title}.sav` })}
-        >
+        <Button icon={FileDown} onClick={() => exportSave(slot)}>
           Export the battery save
         </Button>
       </div>

@@ -37,7 +37,7 @@ function Machine({ slot }: { slot: Slot }) {
       <Name
         name={slot.name}
         title={slot.run.title}
-        detail={`${slot.name} · ${prompt === undefined ? driverOf(slot) : "waits for you"}`}
+        detail={`${slot.name} · ${slot.run.isReplay ? "replay · " : ""}${prompt === undefined ? driverOf(slot) : "waits for you"}`}
         isFocused={isFocused}
         isActive={running || slot.isAgentAtWork.value}
       />

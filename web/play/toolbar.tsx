@@ -18,10 +18,10 @@ import {
   VolumeX,
 } from "lucide-preact";
 import { platformById } from "../../worker/platforms/index.ts";
+import { resetMachine } from "../library/battery-saves.ts";
 import type { Slot } from "../room/slot.ts";
 import { IconButton } from "../shell/controls.tsx";
 import { showHistory } from "../shell/view.ts";
-import { callOn } from "../tab/person.ts";
 import {
   advance,
   loadState,
@@ -101,12 +101,8 @@ export function Toolbar({ slot }: { slot: Slot }) {
           onClick={() => loadState(slot)}
         />
         <IconButton icon={FolderClock} label="History and saves" onClick={() => showHistory(slot.run.game)} />
-        <IconButton icon={RotateCcw} label="Reset" onClick={() => callOn(slot, "host", { op: "reset" })} />
-        <IconButton
-          icon={Power}
-          label="Switch off and on"
-          onClick={() => callOn(slot, "host", { op: "reset", hard: true })}
-        />
+        <IconButton icon={RotateCcw} label="Reset" onClick={() => resetMachine(slot, false)} />
+        <IconButton icon={Power} label="Switch off and on" onClick={() => resetMachine(slot, true)} />
         <IconButton icon={Camera} label="Screenshot" shortcut="F8" onClick={() => saveScreenshot(slot)} />
         <IconButton
           icon={isMuted.value ? VolumeX : Volume2}

@@ -189,7 +189,7 @@ export class Room {
         await op.run(
           {
             batch,
-            files: new Files(caller.file, args.overwrite === true),
+            files: new Files(caller.file, { tool: call.tool, op: ticket.opName, args }),
             machines,
             session,
             role: call.role,

@@ -31,6 +31,8 @@ export class Slot implements Tenant {
   readonly fault = signal<string | undefined>(undefined);
   /** The latest battery save that displaced another, or was kept beside the current one. */
   readonly saveNews = signal<SaveNews | undefined>(undefined);
+  /** The id in the bin of what an agent last removed or replaced on it. */
+  readonly binnedByAgent = signal<string | undefined>(undefined);
   /** The session that last moved it. */
   readonly driver = signal<string | undefined>(undefined);
   /** Those under way. */
@@ -123,6 +125,8 @@ export class Slot implements Tenant {
       if (JSON.stringify(before) !== JSON.stringify(settled.status)) this.status.value = settled.status;
       if (call.session !== PERSON_SESSION) this.moments.set(call.id, settled.position);
       if (this.moments.size > KEPT_MOMENTS) this.moments.delete(this.moments.keys().next().value as string);
+      const undo = settled.outcome.ok && settled.outcome.value.undo;
+      if (undo && call.session !== PERSON_SESSION) this.binnedByAgent.value = String(undo);
       if (settled.changed) this.changes.value++;
       if (settled.broken) this.worker.peek()?.end("crashed");
       return settled;

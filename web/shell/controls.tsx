@@ -8,11 +8,14 @@ type ButtonProps = Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "onCli
   icon?: LucideIcon;
   /** A failure is shown to the person. */
   onClick?: () => unknown;
+  /** Ignores the second click of a double one, which lands on the next item's button once this item has gone. */
+  once?: boolean;
 };
 
-export function Button({ icon: Icon, onClick, children, ...rest }: ButtonProps) {
+export function Button({ icon: Icon, onClick, once, children, ...rest }: ButtonProps) {
+  const click = ({ detail: clicks }: MouseEvent) => onClick && !(once && clicks > 1) && attempt(onClick);
   return (
-    <button type="button" onClick={onClick && (() => attempt(onClick))} {...rest}>
+    <button type="button" onClick={click} {...rest}>
       {Icon && <Icon size={18} aria-hidden />}
       {children}
     </button>

@@ -3,7 +3,7 @@ import { nanoid } from "nanoid";
 import { loadedRoms } from "../../worker/library/loaded-roms.ts";
 import { type Spawn, spawned } from "../../worker/machine/machine-worker.ts";
 import { Batch } from "../../worker/storage/database.ts";
-import { settings } from "../../worker/storage/records.ts";
+import { STORAGE_ID, settings } from "../../worker/storage/records.ts";
 import { Arcades } from "../arcade/arcades.ts";
 import type { Feed } from "../feed/feed.ts";
 import { coresUrl, relayUrl, siteUrl, socketUrl } from "../link/address.ts";
@@ -13,8 +13,6 @@ import { thisBuild } from "../playtest-build/this-build.ts";
 import { Room } from "../room/room.ts";
 import { Grants } from "../sharing/grants.ts";
 import { Sharing } from "../sharing/sharing.ts";
-
-const STORAGE_ID = "storage";
 
 const spawn: Spawn = (onError) => {
   const worker = new Worker(

@@ -26,13 +26,16 @@ export class Files {
   /** Of the files that this call has read, by absolute path. */
   readonly #stamps = new Map<string, string>();
   readonly #leave: WriteLeave;
+  /** The call's own argument. */
+  readonly overwrite: boolean;
 
   constructor(
     private readonly access: FileAccess,
-    /** The call's own argument. */
-    readonly overwrite = false,
+    call?: { tool?: string; op?: string; args: Record<string, unknown> },
   ) {
-    this.#leave = { overwrite, roms: [] };
+    const kind = call?.tool && `the output of ${call.tool} ${call.op}`;
+    this.overwrite = call?.args.overwrite === true;
+    this.#leave = { overwrite: this.overwrite, roms: [], kind };
   }
 
   /** The absolute path. */
@@ -107,16 +110,17 @@ export class Files {
   /** For a file of any size. It takes its name only once `produce` has appended all of it. */
   async writeLarge(
     given: string,
+    kind: string,
     produce: (append: (piece: Uint8Array) => Promise<void>) => Promise<void>,
   ): Promise<{ path: string; size: number }> {
-    const { path } = await this.#ask({ op: "begin", path: given, ...this.#leave });
+    const { path } = await this.#ask({ op: "begin", path: given, ...this.#leave, kind });
     let size = 0;
     try {
       await produce(async (bytes) => {
         await this.#ask({ op: "append", path, offset: size, bytes });
         size += bytes.length;
       });
-      await this.#ask({ op: "finish", path, size, ...this.#leave });
+      await this.#ask({ op: "finish", path, size, ...this.#leave, kind });
     } catch (error) {
       await this.access({ op: "discard" });
       throw error;

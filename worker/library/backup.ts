@@ -1,7 +1,7 @@
 /** The whole library as one zip. `docs/storage.md` gives the format. */
 import { decodeArrayStream, encode } from "@msgpack/msgpack";
 import { sha1 } from "@noble/hashes/legacy.js";
-import { concatBytes } from "@noble/hashes/utils.js";
+import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import * as z from "zod";
 import type { Answer } from "../calls/declare.ts";
@@ -14,7 +14,19 @@ import { textOf } from "../media/text.ts";
 import { limits, megabytes } from "../protocol/limits.ts";
 import type { Progress } from "../protocol/wire.ts";
 import { FORMAT_VERSION, type Row, readTogether } from "../storage/database.ts";
-import { type Game, games, gameTables, heads, keyframes, roms, runs, runTables } from "../storage/records.ts";
+import {
+  binItems,
+  type Game,
+  games,
+  gameTables,
+  heads,
+  keyframes,
+  roms,
+  runs,
+  runTables,
+  STORAGE_ID,
+  settings,
+} from "../storage/records.ts";
 import { type Head, Journal } from "../timeline/journal.ts";
 import { checkRecords } from "./check-records.ts";
 import { type AddEntry, listZip, writeZip, type ZipEntry } from "./zip-stream.ts";
@@ -94,11 +106,18 @@ async function addAll(add: AddEntry, rows: Row[], progress: (progress: Progress)
   await add(MANIFEST, [new TextEncoder().encode(JSON.stringify(manifest, null, 2))]);
 }
 
+/** It names the library, so that a backup of an empty profile does not take the place of another's. */
+async function kindOfBackup(): Promise<string> {
+  const id = String((await settings.get(STORAGE_ID))?.value);
+  return `a backup of the library ${sha1Hex(utf8ToBytes(id)).slice(0, 6)}`;
+}
+
 /** Writes the zip to `path` in pieces, or without one returns it as base64. */
 export async function backUp(
   { files, signal, progress }: { files: Files; signal: AbortSignal; progress(progress: Progress): void },
   path: string | undefined,
 ): Promise<Answer> {
+  const notes = (await binItems.keys()).length > 0 ? ["What is in the bin is left out."] : undefined;
   let count = 0;
   const produce = async (append: (piece: Uint8Array) => Promise<void>) => {
     const rows = await readRecords();
@@ -109,15 +128,15 @@ export async function backUp(
     );
   };
   if (path !== undefined) {
-    const written = await files.writeLarge(path, produce);
-    return { games: count, ...written };
+    const written = await files.writeLarge(path, await kindOfBackup(), produce);
+    return { games: count, ...written, notes };
   }
   const pieces: Uint8Array[] = [];
   await produce(async (piece) => {
     if (pieces.push(piece) * limits.pieceBytes > MOST_INLINE_BYTES)
       throw new CallError(`This backup is over ${megabytes(MOST_INLINE_BYTES)}. Give "path".`, 413);
   });
-  return { games: count, ...(await files.deliver(undefined, concatBytes(...pieces))) };
+  return { games: count, ...(await files.deliver(undefined, concatBytes(...pieces))), notes };
 }
 
 function gamesIn(rows: Row[]): Game[] {

@@ -23,12 +23,18 @@ export type Binned = BinItem & { game: string };
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-function summarise(content: Discarded): Pick<BinItem, "name" | "run" | "sha1"> {
+function summarise(
+  content: Discarded,
+): Pick<BinItem, "name" | "frame" | "savedAt" | "note" | "run" | "sha1"> {
   switch (content.kind) {
-    case "state":
-      return { name: content.state.name, sha1: content.state.sha1 };
-    case "mark":
-      return { name: content.mark.name, run: content.run };
+    case "state": {
+      const { name, frame, savedAt, sha1 } = content.state;
+      return { name, frame, savedAt, sha1 };
+    }
+    case "mark": {
+      const { name, position, note } = content.mark;
+      return { name, frame: position.frame, note: note.slice(0, 80) || undefined, run: content.run };
+    }
     case "playtest":
       return { name: content.playtest.prompt.slice(0, 80), run: content.run };
     case "romEdits": {
@@ -77,13 +83,18 @@ export function discard(
 ): string {
   const { batch, session } = remover;
   const summary = summarise(content);
-  requireOwn(remover, maker, `The ${KIND_NAMES[content.kind]} ${quote(summary.name)}`);
+  const isCounted = content.kind === "romEdits" || (content.kind === "cheats" && content.cheats.length > 1);
+  const what = isCounted
+    ? `One of those ${summary.name}`
+    : `The ${KIND_NAMES[content.kind]} ${quote(summary.name)}`;
+  requireOwn(remover, maker, what);
   const isAgentsOwn = maker === session && session !== PERSON_SESSION;
   const spareBytes = isAgentsOwn && content.kind === "state" ? content.file.length : undefined;
   const item = {
     id: newId(),
     kind: content.kind,
     ...summary,
+    wasPersons: maker === PERSON_SESSION,
     removedAt: Date.now(),
     by: session,
     spareBytes,

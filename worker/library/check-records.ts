@@ -29,6 +29,7 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
       revisions: z
         .array(z.object({ sha1: text, name: text, extension: text, size: number, addedAt: time }))
         .min(1),
+      released: z.array(z.object({ sha1: text, base: text })).optional(),
       builds: z.array(z.object({ project: text, output: text })).optional(),
     }),
   ],

@@ -46,9 +46,9 @@ async function describeRun(run: Run, session: string) {
 }
 
 export function describeBinned(item: Binned, session: string) {
-  const { id, kind, name, removedAt, by, game, run } = item;
+  const { id, kind, name, frame, note, removedAt, by, game, run } = item;
   const times = { removedAt: timeOf(removedAt), keptUntil: timeOf(expiryOf(item)).slice(0, 10) };
-  return { id, kind, name, by: describeMaker(by, session), ...times, game, run };
+  return { id, kind, name, frame, note, by: describeMaker(by, session), ...times, game, run };
 }
 
 export async function historyOf(game: Game, session: string) {
@@ -63,7 +63,7 @@ export async function historyOf(game: Game, session: string) {
     runs: runs
       .flatMap(({ isUsed, ...run }) => (isUsed || run.machine !== undefined ? [run] : []))
       .sort((a, b) => b.playedAt.localeCompare(a.playedAt)),
-    saves: saves.map(({ id, by, savedAt, source, frame, sha1, size }) => ({
+    saves: saves.map(({ id, by, savedAt, source, frame, sha1, size, mayBePartial }) => ({
       id,
       current: id === current?.id || undefined,
       by: describeMaker(by, session),
@@ -72,6 +72,7 @@ export async function historyOf(game: Game, session: string) {
       frame,
       revision: shortHash(sha1),
       size,
+      mayBePartial,
     })),
     removed: removed.map((item) => describeBinned(item, session)),
     revisions: game.revisions

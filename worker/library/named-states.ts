@@ -85,6 +85,7 @@ export class NamedStates {
     private readonly game: string,
     private readonly machine: string,
     private readonly session: string,
+    private readonly inReplay?: boolean,
   ) {}
 
   /** For each name, newest first: the state that it means here, and then any others of that name. */
@@ -105,21 +106,21 @@ export class NamedStates {
     return file.bytes;
   }
 
-  /** Returns the id in the bin of the state that it replaced. */
+  /** Replaces at most the state that the name means here. Returns that one's id in the bin. */
   async write(
     remover: Remover,
     name: string,
     { origin, picture }: SavedState,
     bytes: Uint8Array,
   ): Promise<string | undefined> {
-    const replaced: string[] = [];
-    for (const state of await this.#byPreference(name))
-      if (await this.#givesWay(remover, state))
-        replaced.push(await discardState(remover, this.game, state, this.machine));
+    const namesakes = await this.#byPreference(name);
+    const meant = namesakes.find(({ savedBy }) => savedBy === this.machine) ?? namesakes[0];
+    const isReplaced = meant && (await this.#givesWay(remover, meant));
+    const undo = isReplaced ? await discardState(remover, this.game, meant, this.machine) : undefined;
     const { frame, sha1, core, coreVersion } = origin;
-    const maker = { savedBy: this.machine, by: this.session, savedAt: Date.now() };
+    const maker = { savedBy: this.machine, by: this.session, inReplay: this.inReplay, savedAt: Date.now() };
     putState(remover, this.game, { name, ...maker, frame, sha1, core, coreVersion, picture }, bytes);
-    return replaced[0];
+    return undo;
   }
 
   /** Returns its id in the bin. */
@@ -137,7 +138,7 @@ export class NamedStates {
   /** One that an unloaded machine left is replaced too, unless it may be the person's and the saver is an agent. */
   async #givesWay(remover: Remover, state: StateSummary): Promise<boolean> {
     if (state.savedBy === this.machine) return true;
-    if (await this.#isAnotherMachines(state)) return false;
+    if (state.inReplay !== this.inReplay || (await this.#isAnotherMachines(state))) return false;
     const isPersons = (state.by ?? PERSON_SESSION) === PERSON_SESSION;
     return isPersons === (this.session === PERSON_SESSION) && mayRemove(remover, state.by);
   }
@@ -151,15 +152,17 @@ export class NamedStates {
     const state = namesakes.find((other) => savedBy === undefined || other.savedBy === savedBy);
     if (state) return state;
     const savers = namesakes.map((other) => other.savedBy);
-    if (savers.length > 0) throw unknownName(`"savedBy" of ${quote(name)}`, savedBy ?? "", savers, 404);
+    if (savers.length > 0) throw unknownName('"savedBy"', savedBy ?? "", savers, 404);
     const names = (await this.list()).map(([known]) => known.name);
     throw unknownName("state", name, names, 404);
   }
 
-  /** This machine's own, then this session's, then the newest. */
+  /** This machine's own, then this session's, then the newest. Outside a replay, those saved in one come last. */
   async #byPreference(...name: [string?]): Promise<StateSummary[]> {
-    const rank = ({ savedBy, by }: StateSummary) =>
-      savedBy === this.machine ? 2 : Number(by === this.session);
+    const rank = ({ savedBy, by, inReplay }: StateSummary) => {
+      if (inReplay && !this.inReplay) return -1;
+      return savedBy === this.machine ? 2 : Number(by === this.session);
+    };
     const found = await states.values(...([this.game, ...name] as [string]));
     return found.sort((a, b) => rank(b) - rank(a) || b.savedAt - a.savedAt);
   }

@@ -16,6 +16,7 @@ import {
   runs,
   saves,
   states,
+  workingCopies,
 } from "../storage/records.ts";
 import type { RoomContext } from "../tools/ops.ts";
 import { requireOwn } from "./actor.ts";
@@ -33,10 +34,10 @@ export type Recovered = {
   run?: string | undefined;
   /** The id of what it took the place of. */
   undo?: string | undefined;
-  notes?: string[];
+  notes?: string[] | undefined;
 };
 
-type PutBack = Pick<Recovered, "run" | "undo" | "notes">;
+type PutBack = Pick<Recovered, "name" | "run" | "undo" | "notes">;
 
 async function requireGame(id: string): Promise<Game> {
   const game = await games.get(id);
@@ -52,10 +53,12 @@ async function suspendRun({ machines }: RoomContext, id: string) {
   return run;
 }
 
-/** Marks follow their run from build to build. */
-async function latestBuildOf(run: string): Promise<string> {
-  const next = (await heads.get(run))?.carriedTo;
-  return next !== undefined && (await runs.get(next)) ? latestBuildOf(next) : run;
+/** Marks follow their run from build to build, and ROM edits follow their machine through each boot. */
+async function latestRunFor(context: RoomContext, kind: Discarded["kind"], run: string): Promise<string> {
+  if (context.machines.list().some((machine) => machine.run === run)) return run;
+  const next =
+    kind === "romEdits" ? (await workingCopies.get(run))?.bootedAs : (await heads.get(run))?.carriedTo;
+  return next !== undefined && (await runs.get(next)) ? latestRunFor(context, kind, next) : run;
 }
 
 async function putBackInRun(
@@ -64,10 +67,7 @@ async function putBackInRun(
   content: Extract<Discarded, { run: string }>,
 ): Promise<PutBack> {
   const { batch } = context;
-  const run = await suspendRun(
-    context,
-    content.kind === "romEdits" ? content.run : await latestBuildOf(content.run),
-  );
+  const run = await suspendRun(context, await latestRunFor(context, content.kind, content.run));
   if (content.kind === "mark") {
     const mark = await marks.get(run.id, content.mark.name);
     marks.put(batch, [run.id, content.mark.name], content.mark);
@@ -88,7 +88,9 @@ async function putBackInRun(
   const rom = copy?.rom ?? ((await roms.get(run.sha1))?.bytes as Uint8Array);
   const before = copy?.bytes ?? rom;
   const after = withEdits(before, content.edits, Math.max(content.size, before.length));
-  return { run: run.id, undo: await storeCopy(context, run, { rom, base: rom, before, after }) };
+  const baseSha1 = (await games.get(game))?.revisions.find(({ sha1 }) => sha1 === run.sha1)?.base;
+  const base = (await roms.get(baseSha1 ?? run.sha1))?.bytes ?? rom;
+  return { run: run.id, undo: await storeCopy(context, run, { rom, base, before, after }) };
 }
 
 async function putBack(context: RoomContext, { game }: Binned, content: Discarded): Promise<PutBack> {
@@ -98,12 +100,12 @@ async function putBack(context: RoomContext, { game }: Binned, content: Discarde
     const twin = (await games.values()).find(
       (other) => other.platform === platform && revisions.some(({ sha1 }) => hasRevision(other, sha1)),
     );
-    games.put(
-      batch,
-      [game],
-      twin?.title === title ? { ...content.game, title: `${title} (recovered)` } : content.game,
-    );
-    return { notes: twin ? [`${quote(twin.title)} has the same ROM. The library can join the two.`] : [] };
+    const name = twin?.title === title ? `${title} (recovered)` : title;
+    games.put(batch, [game], { ...content.game, title: name });
+    const notes = twin
+      ? [`${quote(twin.title)} has the same ROM. Join, in either's history, makes them one game.`]
+      : [];
+    return { name, notes };
   }
   const { title } = await requireGame(game);
   switch (content.kind) {
@@ -171,5 +173,10 @@ export async function recover(context: RoomContext, id: string): Promise<Recover
   requireOwn(context, item.by, `The removed ${KIND_NAMES[item.kind]}`);
   const answer = await putBack(context, item, content);
   takeOut(context.batch, item);
-  return { recovered: item.kind, name: item.name, game: item.game, ...answer };
+  const { run } = answer;
+  const isUnloaded = run !== undefined && !context.machines.list().some((machine) => machine.run === run);
+  const notes = isUnloaded
+    ? [`No machine has that run. loadMedia with "run": "${run}" opens it.`]
+    : undefined;
+  return { recovered: item.kind, name: item.name, game: item.game, notes, ...answer };
 }

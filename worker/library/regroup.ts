@@ -127,6 +127,7 @@ export async function split(context: RoomContext, found: Found, title: string | 
     ...fresh,
     paths: game.paths.filter((path) => isLatestAt(path) || wasAt(leaving, path)),
     builds: game.builds?.filter(({ output }) => isLatestAt(output)),
+    released: game.released?.filter(({ base }) => base === revision.sha1),
     revisions: leaving,
   };
   games.put(batch, [apart.id], apart);
@@ -134,6 +135,7 @@ export async function split(context: RoomContext, found: Found, title: string | 
     ...game,
     paths: game.paths.filter((path) => !isLatestAt(path) || wasAt(staying, path)),
     builds: game.builds?.filter(({ output }) => !isLatestAt(output)),
+    released: game.released?.filter(({ base }) => base !== revision.sha1),
     revisions: staying,
   });
   const moves = (sha1?: string) => hasRevision(apart, sha1);
@@ -150,7 +152,7 @@ export async function split(context: RoomContext, found: Found, title: string | 
   return apart;
 }
 
-/** Makes all of one game's revisions part of another, whose title and current save stay. */
+/** Makes all of one game's revisions part of another, whose title, current save and place stay. */
 export async function join(
   context: RoomContext,
   from: Game,
@@ -169,6 +171,7 @@ export async function join(
   const game: Game = {
     ...into,
     paths: [...new Set([...into.paths, ...from.paths])],
+    released: [...(into.released ?? []), ...(from.released ?? [])],
     builds: [...(into.builds ?? []), ...(from.builds ?? [])],
     revisions: isNewer ? revisions.sort((a, b) => a.addedAt - b.addedAt) : revisions,
   };
@@ -181,7 +184,7 @@ export async function join(
     overwrite: false,
   });
   for (const [[, by], play] of plays.among(rows))
-    if (play.at > ((await plays.get(game.id, by))?.at ?? 0)) plays.put(batch, [game.id, by], play);
+    if (!(await plays.get(game.id, by))) plays.put(batch, [game.id, by], play);
   await moveRuns(context, from, game, () => true);
   for (const table of gameTables) table.delete(batch, from.id);
   games.put(batch, [game.id], game);

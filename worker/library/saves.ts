@@ -6,12 +6,15 @@ import { PERSON_SESSION } from "../protocol/wire.ts";
 import type { Batch } from "../storage/database.ts";
 import { type BatterySave, currentSaves, type Run, type Save, saveFiles, saves } from "../storage/records.ts";
 import type { SaveWrite } from "../timeline/save-writes.ts";
+import type { Timeline } from "../timeline/timeline.ts";
 import { mayRemove } from "./actor.ts";
 import { newId } from "./ids.ts";
 import { lineOf } from "./runs.ts";
 
 /** Some games write their battery RAM in every frame. The saves between those kept are still in the run's journal. */
 const KEPT_STEPS = 24;
+/** A game can take this many frames to write one save, and a commit can fall among them. */
+const SAVING_FRAMES = 90;
 
 /** The note for a power-on whose revision cannot take the save that it was given. */
 export const SAVE_LEFT_OUT =
@@ -42,17 +45,28 @@ export async function currentSave(game: string): Promise<BatterySave | undefined
   return current && readSave(game, current.id);
 }
 
+/** The id of the game's current save, if a machine's battery RAM holds something else. */
+export async function otherCurrentSave({ run, emulator }: Timeline): Promise<string | undefined> {
+  const id = (await currentSaves.get(run.game))?.id;
+  const save = id === undefined || run.isScratch ? undefined : await readSave(run.game, id);
+  const held = emulator.saveData();
+  return save && held.length > 0 && !equalBytes(saveDataOf(emulator.platform, save.bytes), held)
+    ? id
+    : undefined;
+}
+
 export function deleteSave(batch: Batch, game: string, id: string): void {
   for (const table of [saves, saveFiles]) table.delete(batch, game, id);
 }
 
-/** The step whose neighbours are closest for its age, so that those kept lie ever further apart into the past. */
+/** The step whose neighbours are closest for its age, so that those kept thin out into the past. Partial ones go first. */
 function leastMissed(steps: Save[], now: number): Save | undefined {
   const gaps = steps.slice(1, -1).map((step, at) => ({
     step,
     gap: ((steps[at] as Save).savedAt - (steps[at + 2] as Save).savedAt) / (now - step.savedAt),
   }));
-  return gaps.sort((a, b) => a.gap - b.gap)[0]?.step;
+  return gaps.sort((a, b) => Number(!a.step.mayBePartial) - Number(!b.step.mayBePartial) || a.gap - b.gap)[0]
+    ?.step;
 }
 
 /** Adds one machine's writes to its game's history. */
@@ -83,7 +97,7 @@ class SaveKeeper {
     const { id, by } = this.#add(write, !isCurrent && descends ? current?.id : undefined);
     const wasCurrent = previous === current;
     if (goesOn && previous?.source === "game" && previous.by === by && (isCurrent || !wasCurrent))
-      this.#markStep(previous);
+      this.#markStep(previous, write.frame);
     if (isCurrent) {
       this.current = this.all[0];
       if (!current || descends) return undefined;
@@ -97,7 +111,7 @@ class SaveKeeper {
       : mayRemove(write.author, current?.by)
         ? "this machine did not play on from that one"
         : "a link cannot replace someone else's";
-    const note = `This battery save is kept beside the game's current one, as ${why}. library op "history" lists it, and "recover" makes it current.`;
+    const note = `This battery save is kept beside the game's current one, as ${why}. library op "history" lists it, and the owner's "recover" makes it current.`;
     return { id, by, current: false, note };
   }
 
@@ -134,9 +148,14 @@ class SaveKeeper {
     return save;
   }
 
-  #markStep(save: Save): void {
+  #markStep(save: Save, nextFrame: number): void {
     const { batch, run } = this;
-    const step = { ...save, isStep: true };
+    const frames = nextFrame - (save.frame ?? nextFrame);
+    const step = {
+      ...save,
+      isStep: true,
+      mayBePartial: (frames > 0 && frames <= SAVING_FRAMES) || undefined,
+    };
     saves.put(batch, [run.game, step.id], step);
     this.all = this.all.map((other) => (other === save ? step : other));
     const steps = this.all.filter(({ line, isStep }) => isStep && line === step.line);

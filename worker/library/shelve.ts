@@ -5,6 +5,7 @@ import { sha1Hex } from "../media/hash.ts";
 import type { IdentifiedRom } from "../media/identify.ts";
 import type { Batch } from "../storage/database.ts";
 import { binItems, type Game, games, type Revision, roms } from "../storage/records.ts";
+import { removedGames } from "./bin.ts";
 import { type Found, hasRevision, latestRevision } from "./games.ts";
 import { rebuildLikeness } from "./likeness.ts";
 
@@ -81,7 +82,8 @@ export async function gameOf(arrival: Arrival, sha1 = sha1Hex(arrival.rom.bytes)
   // A patched ROM that someone has split off stays so, unless the game that it was made from holds it too.
   const parent = unpatched && holding(sha1Hex(unpatched.rom.bytes));
   if (parent && (hasRevision(parent, sha1) || parent.builds)) return parent;
-  return holding(sha1) ?? parent ?? likeliest(nearby, arrival);
+  const released = open.find((game) => game.released?.some((rom) => rom.sha1 === sha1));
+  return holding(sha1) ?? parent ?? released ?? likeliest(nearby, arrival);
 }
 
 export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
@@ -94,10 +96,13 @@ export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
   const shelvedParent = all
     .flatMap(({ revisions }) => revisions)
     .find((other) => other.sha1 === parent?.sha1);
-  const root = shelvedParent?.base ?? parent?.sha1;
+  const root =
+    shelvedParent?.base ?? parent?.sha1 ?? known?.released?.find((made) => made.sha1 === sha1)?.base;
   const revision = {
     ...(stored ?? arrived),
     path: path ?? stored?.path,
+    // A patched ROM goes by its original's name until it is a file of its own.
+    ...(path !== undefined && !unpatched && stored?.base && { name: arrival.name }),
     ...(root !== undefined && root !== sha1 && { base: root }),
   };
   const newParents = parent && !shelvedParent && parent.sha1 !== sha1 ? [parent] : [];
@@ -118,20 +123,38 @@ export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
   games.put(batch, [game.id], game);
   if (!stored) roms.put(batch, [sha1], { bytes: rom.bytes });
   if (known) return { game, revision, isNew: false, notes: stored ? [] : [revisionNote(game)] };
-  return { game, revision, isNew: true, notes: apartNotes(all, game, arrival) };
+  return {
+    game,
+    revision,
+    isNew: true,
+    notes: [...apartNotes(all, game, arrival), ...(await binNotes(game))],
+  };
 }
 
 function revisionNote({ title }: Game): string {
   return `This is a new revision of ${quote(title)}, and shares its states and battery save.`;
 }
 
+async function binNotes(game: Game): Promise<string[]> {
+  const { sha1 } = latestRevision(game);
+  const removed = (await removedGames()).find(({ content }) => hasRevision(content.game, sha1));
+  if (!removed) return [];
+  return [
+    `This starts afresh: the saves and states of ${quote(removed.item.name)}, which had the same ROM, are with it in the bin. library op "recover" with "id": "${removed.item.id}" brings it back.`,
+  ];
+}
+
 /** For a new game that someone might have taken for one that the library has. */
 function apartNotes(all: Game[], game: Game, arrival: Arrival): string[] {
-  const other = all.findLast((other) => other.platform === game.platform && isAtSamePlace(other, arrival));
+  const kin = all.filter(({ platform }) => platform === game.platform);
+  const twin = kin.findLast((other) => hasRevision(other, latestRevision(game).sha1));
+  const other = twin ?? all.findLast((other) => isAtSamePlace(other, arrival));
   if (!other) return [];
-  return [
-    `This is not a rebuild of ${quote(other.title)}, which was here before, so it is a game of its own, ${quote(game.title)}. The library can join the two.`,
-  ];
+  const why = twin
+    ? `${quote(other.title)} has the same ROM, but is another project's`
+    : `This is not a rebuild of ${quote(other.title)}, which was here before`;
+  const remedy = kin.includes(other) ? " The library can join the two." : "";
+  return [`${why}, so this is a game of its own, ${quote(game.title)}.${remedy}`];
 }
 
 function newRevision({ rom, name, file, path }: Arrival): Revision {

@@ -101,7 +101,9 @@ async function runsInUse(): Promise<Set<string | undefined>> {
     ...(await marks.keys()).flatMap(([run]) => run),
     ...(await playtests.keys()).flat(),
     ...(await binOf()).map(({ run }) => run),
-    ...(await workingCopies.entries()).filter(([, { edits }]) => edits.length > 0).map(([[run]]) => run),
+    ...(await workingCopies.entries())
+      .filter(([, { edits, bootedAs }]) => edits.length > 0 && bootedAs === undefined)
+      .map(([[run]]) => run),
   ]);
 }
 

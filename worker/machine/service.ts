@@ -88,7 +88,7 @@ export class MachineService {
     const op = toolByName(call.tool).ops[call.op];
     if (op?.on !== "machine") throw new Error(`${call.tool} ${call.op} does not run in a machine.`);
     const control = this.#control(call);
-    const files = new Files((request) => host.file(call.id, request), call.args.overwrite === true);
+    const files = new Files((request) => host.file(call.id, request), call);
     this.#controls.set(call.id, control);
     const crew = new Crew(() => new MachineWorker(this.spawn, limits.hangMs, () => {}));
     const { timeline } = machine;

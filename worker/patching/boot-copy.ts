@@ -11,6 +11,7 @@ import {
   games,
   loadedSymbols,
   machines as machineRecords,
+  marks,
   type Run,
   runs,
   workingCopies,
@@ -70,11 +71,16 @@ export async function bootCopy(context: RoomContext, machineName: string | undef
   const started = await machines.start(run, rom.bytes);
   // The revision now holds the edits, unless loading it left some out.
   if (started.machine === machine && equalBytes(rom.bytes, fixed.bytes))
-    workingCopies.delete(batch, before.id);
+    workingCopies.update(batch, [before.id], (stored) => stored && { ...stored, bootedAs: run.id });
+  const left = (await marks.keys(before.id)).length > 0 && started.machine === machine;
+  const notes = left
+    ? [`The marks stay with the run before. loadMedia with "run": "${before.id}" opens it.`]
+    : [];
   return {
     ...started,
     sha1: run.sha1,
     game: game.id,
-    notes: [...fixed.notes, ...rom.notes, ...started.notes],
+    run: run.id,
+    notes: [...fixed.notes, ...rom.notes, ...started.notes, ...notes],
   };
 }

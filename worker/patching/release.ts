@@ -12,12 +12,14 @@ import { applyPatch, COPIER_HEADER_SIZE } from "../media/patches/apply.ts";
 import { createBps } from "../media/patches/create-bps.ts";
 import { createIps } from "../media/patches/create-ips.ts";
 import { platforms } from "../platforms/index.ts";
+import { Batch } from "../storage/database.ts";
 import { games } from "../storage/records.ts";
 import { withFixedChecksums } from "./checksums.ts";
 import { countChanged, differences, totalLength } from "./differences.ts";
 import { hashesOf } from "./hashes.ts";
 import type { WorkingCopy } from "./working-copy.ts";
 
+const KEPT_RELEASES = 200;
 const WRITERS = { ips: createIps, bps: createBps };
 /** Loading repairs no more of a ROM than an iNES header, unless it reorders the whole. */
 const MOST_REPAIRED = 16;
@@ -57,8 +59,20 @@ export async function deliver(
   return files.deliver(path, bytes, { isRom });
 }
 
+/** So that the ROM is known as this game's when it comes back as a file. A full storage must not stop an export. */
+async function noteRelease({ timeline, base }: WorkingCopy, rom: Uint8Array): Promise<void> {
+  const sha1 = sha1Hex(rom);
+  const batch = new Batch();
+  games.update(batch, [timeline.run.game], (game) => {
+    const earlier = (game?.released ?? []).filter((other) => other.sha1 !== sha1);
+    return game && { ...game, released: [...earlier, { sha1, base: base.sha1 }].slice(-KEPT_RELEASES) };
+  });
+  await batch.commit().catch(() => {});
+}
+
 export async function exportRom(copy: WorkingCopy, files: Files, path: string | undefined): Promise<Answer> {
   const { bytes, notes } = await withFixedChecksums(copy.timeline.emulator.platform, copy.bytes);
+  await noteRelease(copy, bytes);
   return { ...(await deliver(copy, files, path, bytes, { isRom: true })), ...hashesOf(bytes), notes };
 }
 
@@ -136,6 +150,7 @@ export async function createPatch(
       "The patch did not give the working copy when it was tried, so it was not written.",
       500,
     );
+  await noteRelease(copy, fixed.bytes);
   return {
     format,
     ...(await deliver(copy, files, request.path, patch, { basePath: source.path })),

@@ -54,7 +54,7 @@ export async function otherCopies(run: Run): Promise<{ copy: string; edits: numb
   for (const [id] of await workingCopies.keys()) {
     const isKin = id !== run.id && (await runs.get(id))?.game === run.game;
     const stored = isKin ? await workingCopies.get(id) : undefined;
-    if (stored?.edits.length) found.push([id, stored]);
+    if (stored?.edits.length && stored.bootedAs === undefined) found.push([id, stored]);
   }
   return found
     .sort(([, a], [, b]) => b.savedAt - a.savedAt)

@@ -16,7 +16,12 @@ export const fileOutput = z.object({
 });
 
 /** `roms` are files that the call has loaded without the library. */
-export const writeLeave = z.object({ overwrite: z.boolean(), roms: z.array(path) });
+export const writeLeave = z.object({
+  /** What sort of file the call writes, in words that a refusal can use. */
+  kind: z.string().max(200).optional(),
+  overwrite: z.boolean(),
+  roms: z.array(path),
+});
 
 export const fileRequest = z.discriminatedUnion("op", [
   z.object({ op: z.literal("locate"), path }),

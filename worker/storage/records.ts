@@ -34,6 +34,8 @@ export interface Game {
   paths: string[];
   /** The projects that romtab has built it from, and the ROM that each wrote. */
   builds?: { project: string; target?: string | undefined; output: string }[] | undefined;
+  /** Patched ROMs that romtab has exported, or made a patch for, and each one's unpatched ROM. They join it when loaded. */
+  released?: { sha1: string; base: string }[] | undefined;
   /** The one last loaded or added comes last. */
   revisions: Revision[];
 }
@@ -63,6 +65,8 @@ export interface Save extends Omit<BatterySave, "bytes"> {
   descendsFrom?: string | undefined;
   /** The same run has saved over it, so it is only a step on the way to a later save. */
   isStep?: boolean | undefined;
+  /** The game wrote again so soon after this step that it may have been in the middle of saving. */
+  mayBePartial?: boolean | undefined;
 }
 
 /** All that a replay needs besides the ROM and the journal, none of which ever changes, and whose the run is. */
@@ -99,6 +103,8 @@ export interface StoredCopy {
   savedAt: number;
   /** The session that made its edits, if one made them all. */
   by?: string | undefined;
+  /** The run that its machine went on to with these edits, as a revision. */
+  bootedAs?: string | undefined;
 }
 
 export interface StateSummary {
@@ -107,6 +113,8 @@ export interface StateSummary {
   savedBy: string;
   /** The session that saved it. */
   by?: string | undefined;
+  /** It was saved in someone else's run, so it neither replaces nor hides a state of the game's own play. */
+  inReplay?: boolean | undefined;
   savedAt: number;
   frame: number;
   sha1: string;
@@ -193,6 +201,13 @@ export interface BinItem {
   id: string;
   kind: Discarded["kind"];
   name: string;
+  /** Where a state or a mark was made. */
+  frame?: number | undefined;
+  /** When a state was saved. */
+  savedAt?: number | undefined;
+  /** The start of a mark's note. */
+  note?: string | undefined;
+  wasPersons: boolean;
   removedAt: number;
   /** The session that removed or replaced it. */
   by: string;
@@ -269,6 +284,8 @@ export const bindings = new Table<[session: string], { machine: string }>("bindi
 /** The result of a call that changed something, committed with the change. */
 export const receipts = new Table<[call: string], { outcome: Outcome; at: number }>("receipt");
 export const settings = new Table<[name: string], { value: unknown }>("setting");
+/** The setting that names this library, and stays the same across reloads. */
+export const STORAGE_ID = "storage";
 
 /** The tables whose keys start with a game's id, the bin's aside. */
 export const gameTables = [

@@ -11,6 +11,7 @@ import { changeCheats } from "../library/cheat-lists.ts";
 import { addressOn } from "../machine/scope.ts";
 import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
 import { limits, megabytes } from "../protocol/limits.ts";
+import { PERSON_SESSION } from "../protocol/wire.ts";
 import { cheatLists } from "../storage/records.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
@@ -50,7 +51,8 @@ async function store(context: MachineContext, list: CheatList, removed: readonly
     cheats.map(({ code }) => code),
   );
   if (cheats.length === 0) return undefined;
-  const maker = cheats.every(({ by }) => by === session) ? session : undefined;
+  const others = cheats.map(({ by }) => by).filter((by) => by !== session);
+  const maker = others.length === 0 ? session : others.find((by) => by === PERSON_SESSION);
   return discard(context, game, { kind: "cheats", cheats }, maker);
 }
 

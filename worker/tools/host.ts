@@ -2,6 +2,7 @@ import * as z from "zod";
 import { pageOf, paging } from "../calls/paging.ts";
 import { resetOf } from "../timeline/perform.ts";
 import { type ConsoleTool, machineName, machineOp, roomOp } from "./ops.ts";
+import { unlessCurrentSave } from "./state.ts";
 
 const MAX_CHOICES = 16;
 
@@ -39,9 +40,9 @@ export const host: ConsoleTool = {
     }),
     reset: machineOp(
       { hard: z.boolean().default(false).describe("Cycle the power") },
-      ({ timeline }, { hard }) => {
+      async ({ timeline }, { hard }) => {
         timeline.apply(resetOf(timeline.emulator, hard));
-        return { reset: hard ? "hard" : "soft" };
+        return { reset: hard ? "hard" : "soft", ...(await unlessCurrentSave(timeline)) };
       },
     ),
     pause: machineOp({}, ({ machine, batch }) => {

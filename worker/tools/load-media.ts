@@ -145,6 +145,11 @@ export const loadMedia: ConsoleTool = {
         });
         const shelved = await shelve(batch, { ...arrival, near: stored?.game.id });
         const { game, notes } = shelved;
+        const { base } = stored?.revision ?? {};
+        if (base)
+          notes.push(
+            `This revision is patched. For the original, give "rom": "${game.id}:${base.slice(0, 10)}".`,
+          );
         const battery = await chooseBattery(files, game.id, arrival.rom, args);
         const fresh = newRun(shelved, context.session, battery.save, args.coreOptions);
         const run = { ...fresh, isScratch: args.blankSave };

@@ -5,8 +5,10 @@ import { base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
 import { requireOwn } from "../library/actor.ts";
 import { captureState, checkSameGame, checkStateFits, NamedStates } from "../library/named-states.ts";
+import { otherCurrentSave } from "../library/saves.ts";
 import { resetOf } from "../timeline/perform.ts";
 import { decodeState, encodeState, type SavedState } from "../timeline/state-file.ts";
+import type { Timeline } from "../timeline/timeline.ts";
 import { screenHash } from "../video/picture.ts";
 import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
@@ -19,7 +21,17 @@ const source = { path: path.optional(), base64: base64Bytes.optional().describe(
 const saveFiles = () => import("../saves/save-file.ts");
 
 function statesOf({ timeline, machine, session }: MachineContext): NamedStates {
-  return new NamedStates(timeline.run.game, machine.name, session);
+  return new NamedStates(timeline.run.game, machine.name, session, timeline.run.isReplay);
+}
+
+/** For an op that uses the machine's own battery RAM, which a loaded state or a seek may have parted from the game's save. */
+export async function unlessCurrentSave(timeline: Timeline): Promise<Answer> {
+  const currentSave = await otherCurrentSave(timeline);
+  if (currentSave === undefined) return {};
+  return {
+    currentSave,
+    notes: ["This machine's battery RAM is not the game's current save. loadMedia starts from that."],
+  };
 }
 
 function notesOnCapture({ timeline }: MachineContext): string[] | undefined {
@@ -107,7 +119,7 @@ export const state: ConsoleTool = {
         throw new CallError(
           'This cartridge has no battery RAM in use. To keep its progress, use op "export".',
         );
-      return files.deliver(args.path, save);
+      return { ...(await files.deliver(args.path, save)), ...(await unlessCurrentSave(timeline)) };
     }),
     importSram: machineOp({ ...source, reset: z.boolean().default(false) }, async (context, args) => {
       const { machine, timeline, files } = context;

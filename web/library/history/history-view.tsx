@@ -36,7 +36,7 @@ function SaveEntry({ game, save, isCurrent }: { game: Game; save: Save; isCurren
   return (
     <Entry
       title={facts(nameOf(save.by), ago(save.savedAt))}
-      tag={isCurrent && "Current"}
+      tag={isCurrent ? "Current" : save.mayBePartial && "May be half-written"}
       detail={facts(how + at, timeOf(save.savedAt), `revision ${save.sha1.slice(0, 6)}`)}
     >
       {isCurrent ? (

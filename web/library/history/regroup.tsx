@@ -58,8 +58,8 @@ export async function askToJoin(game: Game): Promise<void> {
     `Join ${game.title} to another game`,
     <Form class="stack" onSubmit={join}>
       <p>
-        Its revisions, runs, states and saves all move to the game that you choose, whose title and current
-        save stay. You can split a revision off again.
+        Its revisions, runs, states and saves all move to the game that you choose, whose title, current save
+        and place to resume stay. You can split a revision off again.
       </p>
       <GameChoice among={others} />
       <div class="row end">

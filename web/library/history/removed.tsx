@@ -2,11 +2,11 @@ import { type Binned, expiryOf, KIND_NAMES } from "../../../worker/library/bin.t
 import { Button } from "../../shell/controls.tsx";
 import { ago } from "../../shell/format.ts";
 import { recover, sayDone } from "../undo.ts";
-import { Entry, facts, nameOf } from "./entries.tsx";
+import { Entry, facts, nameOf, timeOf } from "./entries.tsx";
 
-async function bringBack({ id, kind, name }: Binned): Promise<void> {
+async function bringBack({ id, kind }: Binned): Promise<void> {
   const recovered = await recover(id);
-  const what = kind === "run" ? "the run" : name;
+  const what = kind === "run" ? "the run" : recovered.name;
   const swap = recovered.undo === undefined ? "" : " What stood in its place is in the bin.";
   sayDone(`Brought back ${what}.${swap}`, recovered);
 }
@@ -18,7 +18,15 @@ export function RemovedEntry({ item, game }: { item: Binned; game?: string | und
     <Entry
       title={item.name}
       tag={KIND_NAMES[item.kind]}
-      detail={facts(game, nameOf(item.by), `removed ${ago(item.removedAt)}`, `kept until ${keptUntil}`)}
+      detail={facts(
+        game,
+        item.note,
+        item.frame !== undefined && `frame ${item.frame.toLocaleString("en")}`,
+        item.savedAt !== undefined && `saved ${timeOf(item.savedAt)}`,
+        nameOf(item.by),
+        `removed ${ago(item.removedAt)}`,
+        `kept until ${keptUntil}`,
+      )}
     >
       <Button onClick={() => bringBack(item)}>Bring back</Button>
     </Entry>
