@@ -25,7 +25,7 @@ const STAYS_ON_TITLE = "u8[0x16] != 1";
 const [INES_HEADER, PRG_BANK, JAM] = [16, 0x4000, 0x02];
 const JAMMED = "read_pad";
 
-test("offline, the panel explores until it is stopped, and a finding leads to its frame", async () => {
+slowTest("offline, the panel explores until it is stopped, and a finding leads to its frame", async () => {
   const host = await staticHost();
   const page = await openPage(await launchBrowser(), host.url);
   await isInstalled(page);

@@ -1,4 +1,5 @@
 /** Files as users reach them: the built relay and commands, both SDKs' clients, Chromium and MAME. */
+
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -25,6 +26,7 @@ import {
   stopAll,
 } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 
 const SOURCE = "int main(void) {}\n";
 const FLAGS = ["--mame", "--build"];
@@ -131,24 +133,27 @@ test("romtab knows its own file, and the loaded ROM, after a restart and a reloa
   await expect(call("memory", dump)).rejects.toThrow(/loaded ROM/);
 });
 
-test("MAME's tools, in the relay or in a stdio beside it, leave a console's loaded ROM alone", async () => {
-  const { folder, at } = project("sms");
-  const agent = await connectAgent(relay.url);
-  await agent.call("library", { op: "add", path: at("game.sms") });
-  const args = [COMMAND, "stdio", "--mame", "--no-open", "--port", relay.port];
-  const stdio = await connectClient(
-    new StdioClientTransport({ command: process.execPath, args, cwd: folder, env: commandEnv() }),
-  );
-  const trace = {
-    ranges: [{ start: 0, end: 1 }],
-    dryRun: true,
-    cwd: folder,
-    logPath: "game.sms",
-    overwrite: true,
-  };
-  for (const { call } of [stdio, agent])
-    await expect(call("trace_memory_access", trace)).rejects.toThrow(/loaded ROM, which romtab never/);
-});
+slowTest(
+  "MAME's tools, in the relay or in a stdio beside it, leave a console's loaded ROM alone",
+  async () => {
+    const { folder, at } = project("sms");
+    const agent = await connectAgent(relay.url);
+    await agent.call("library", { op: "add", path: at("game.sms") });
+    const args = [COMMAND, "stdio", "--mame", "--no-open", "--port", relay.port];
+    const stdio = await connectClient(
+      new StdioClientTransport({ command: process.execPath, args, cwd: folder, env: commandEnv() }),
+    );
+    const trace = {
+      ranges: [{ start: 0, end: 1 }],
+      dryRun: true,
+      cwd: folder,
+      logPath: "game.sms",
+      overwrite: true,
+    };
+    for (const { call } of [stdio, agent])
+      await expect(call("trace_memory_access", trace)).rejects.toThrow(/loaded ROM, which romtab never/);
+  },
+);
 
 test("a build replaces its own ROM, and neither a linker's file nor a ROM that it did not build", async () => {
   const { at } = project();
@@ -186,7 +191,7 @@ test("a checksum is mended on disk only in a ROM that the build has just written
   }
 });
 
-test("the commands refuse before they write, and take --overwrite", async () => {
+slowTest("the commands refuse before they write, and take --overwrite", async () => {
   const { folder, at } = project();
   const run = async (...args) => {
     const command = runCommand(args, { cwd: folder });

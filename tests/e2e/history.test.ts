@@ -1,4 +1,5 @@
 /** A game's history, the bin, Undo, and the ways back to the person's own place. */
+
 import { afterEach, expect, test } from "vitest";
 import { demoRom } from "../support/demo-play.ts";
 import {
@@ -24,6 +25,7 @@ import {
   savingRom,
   toast,
 } from "../support/saving.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -104,7 +106,7 @@ test("the history opens and removes runs, chooses and downloads saves, and regro
   expect(await button(page, "Undo").count()).toBe(0);
 });
 
-test("each panel offers Undo for what it removes or replaces, and then shows it again", async () => {
+slowTest("each panel offers Undo for what it removes or replaces, and then shows it again", async () => {
   const { page, call } = await setUp();
   const open = (name) => page.getByRole("tab", { name, exact: true }).click();
   await button(page, /Play the demo/).click();

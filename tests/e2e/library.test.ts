@@ -76,13 +76,13 @@ test("ROMs of one name stay apart, from two folders or one after another", async
   await drop(other, { "game.nes": demoRom() });
   await playsPast(other, 5);
   await drop(other, { "game.nes": probeRom("nes") });
-  await other.getByText(/so it is a game of its own/).waitFor();
+  await other.getByText(/so this is a game of its own/).waitFor();
   await button(other, "Library").click();
   await button(other, "Resume game").waitFor();
   expect(await cards(other).count()).toBe(2);
 });
 
-test("a game resumes where it stopped, here and from a backup in another browser", async () => {
+slowTest("a game resumes where it stopped, here and from a backup in another browser", async () => {
   const { page, browser, relay, call } = await setUp();
   const { scratch, saved } = probes.find(({ platform }) => platform.id === "nes");
   await drop(page, { "probe.nes": probeRom("nes") });

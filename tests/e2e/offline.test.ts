@@ -37,7 +37,7 @@ test("load once, stop the server, reload, play, save, reload, resume", async () 
   await playsPast(page, stopped);
 });
 
-test("a core works offline after its first use, and one that was never used says why not", async () => {
+slowTest("a core works offline after its first use, and one that was never used says why not", async () => {
   const { page, goOffline } = await visit();
   await drop(page, { "probe.gb": probeRom("gb") });
   await playsPast(page, 10);

@@ -1,4 +1,5 @@
 /** A relay behind Debian's nginx, whose requests come from loopback with a loopback Host. */
+
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -19,6 +20,7 @@ import {
 } from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const NO_CACHE = { serviceWorkers: "block" };
@@ -73,18 +75,21 @@ test("a visitor is not the owner, and the owner's page, agent and links all work
   }
 });
 
-test("stdio joins a published relay with a hidden browser, and stays published when it takes its place", async () => {
-  const flags = ["--headless", "--profile", scratchFolder()];
-  const relay = await startRelay([...flags, "--public-url", "http://relay.test"]);
-  const { call } = await stdio("--port", relay.port, ...flags);
-  await call("loadMedia", { path: probePath("nes") });
-  await relay.kill();
-  expect((await call("frame", { op: "step" })).frame).toBe(1);
-  expect(await statusOf(`${relay.url}/healthz`)).toBe(401);
-  expect(await statusOf(`${relay.url}/healthz?token=${relay.token}`)).toBe(200);
-  const folder = join(commandEnv().XDG_DATA_HOME, "romtab");
-  expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600]);
-});
+slowTest(
+  "stdio joins a published relay with a hidden browser, and stays published when it takes its place",
+  async () => {
+    const flags = ["--headless", "--profile", scratchFolder()];
+    const relay = await startRelay([...flags, "--public-url", "http://relay.test"]);
+    const { call } = await stdio("--port", relay.port, ...flags);
+    await call("loadMedia", { path: probePath("nes") });
+    await relay.kill();
+    expect((await call("frame", { op: "step" })).frame).toBe(1);
+    expect(await statusOf(`${relay.url}/healthz`)).toBe(401);
+    expect(await statusOf(`${relay.url}/healthz?token=${relay.token}`)).toBe(200);
+    const folder = join(commandEnv().XDG_DATA_HOME, "romtab");
+    expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600]);
+  },
+);
 
 test("stdio starts a published relay", async () => {
   const port = await freePort();

@@ -77,7 +77,7 @@ test("the person is told what an agent removes of theirs, and a double click del
   await remove.click();
   await expect.poll(() => cards.count(), SLOW).toBe(2);
   await remove.dispatchEvent("click", { detail: 2 });
-  await button(toast(page, "Deleted"), "Undo").click();
+  await button(toast(page, "to the bin"), "Undo").click();
   await expect.poll(() => cards.count(), SLOW).toBe(3);
 });
 
@@ -156,34 +156,37 @@ test("a dropped file goes to the game that it is named for or came with, and oth
   await page.locator(".machine.focused").getByText("demo").waitFor();
 });
 
-test("a folder's saves go with their ROMs, and when it is added again they leave newer ones current", async () => {
-  const page = await pageAlone();
-  const folder = scratchFolder();
-  const files = {
-    "roms/game.nes": savingRom(),
-    "roms/other.gb": probeRom("gb"),
-    "saves/game.sav": saveFile(0x11),
-    "roms/other.sav": saveFile(0x22),
-    "roms/other.cht": "cheats = 0",
-  };
-  for (const name of ["roms", "saves"]) mkdirSync(join(folder, name));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  await button(page, "Library").click();
-  await choose(page, "Add a folder", folder);
-  await page.getByText("Added 2 ROMs and 2 battery saves").waitFor();
-  await button(toast(page, /Left out ".*other\.cht"/), "Dismiss").click();
-  expect(Object.values(await currentSaves(page)).sort()).toEqual([0x11, 0x22]);
+slowTest(
+  "a folder's saves go with their ROMs, and when it is added again they leave newer ones current",
+  async () => {
+    const page = await pageAlone();
+    const folder = scratchFolder();
+    const files = {
+      "roms/game.nes": savingRom(),
+      "roms/other.gb": probeRom("gb"),
+      "saves/game.sav": saveFile(0x11),
+      "roms/other.sav": saveFile(0x22),
+      "roms/other.cht": "cheats = 0",
+    };
+    for (const name of ["roms", "saves"]) mkdirSync(join(folder, name));
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+    await button(page, "Library").click();
+    await choose(page, "Add a folder", folder);
+    await page.getByText("Added 2 ROMs and 2 battery saves").waitFor();
+    await button(toast(page, /Left out ".*other\.cht"/), "Dismiss").click();
+    expect(Object.values(await currentSaves(page)).sort()).toEqual([0x11, 0x22]);
 
-  await button(page, "Play game").click();
-  await playsPast(page, 10);
-  await saveInGame(page, "ArrowUp");
-  await button(page, "Library").click();
-  await choose(page, "Add a folder", folder);
-  await button(page, "Use the file's save").waitFor();
-  expect(await currentSaves(page)).toMatchObject({ game: PAD.ArrowUp });
-  await button(page, "Use the file's save").click();
-  await expect.poll(() => currentSaves(page), SLOW).toMatchObject({ game: 0x11 });
-});
+    await button(page, "Play game").click();
+    await playsPast(page, 10);
+    await saveInGame(page, "ArrowUp");
+    await button(page, "Library").click();
+    await choose(page, "Add a folder", folder);
+    await button(page, "Use the file's save").waitFor();
+    expect(await currentSaves(page)).toMatchObject({ game: PAD.ArrowUp });
+    await button(page, "Use the file's save").click();
+    await expect.poll(() => currentSaves(page), SLOW).toMatchObject({ game: 0x11 });
+  },
+);
 
 test("a restore offers the backup's save and place where the ones here stay current", async () => {
   const page = await playing();

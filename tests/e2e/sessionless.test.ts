@@ -1,4 +1,5 @@
 /** Clients of MCP revision 2026-07-28, which has no sessions. Unless a test names them, they all give the same name. */
+
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { rompath } from "../mame/support.ts";
@@ -14,6 +15,7 @@ import {
 } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { isFull, slowTest } from "../support/tier.ts";
 
 const rom = (platform) => ({ base64: Buffer.from(probeRom(platform)).toString("base64") });
 const STEP = { op: "step" };
@@ -35,7 +37,7 @@ beforeAll(async () => {
 });
 afterAll(stopAll);
 
-describe.each(["HTTP", "an agent link"])("over %s", (way) => {
+describe.each(isFull ? ["HTTP", "an agent link"] : ["HTTP"])("over %s", (way) => {
   const connect = (name) => connectModern(urls[way], name);
 
   test("clients with different names each reach their own machine", async () => {
@@ -122,7 +124,7 @@ test("over HTTP each has its own live MAME, by name where the relay cannot tell"
   for (const { machine } of [first, second]) await a.call("mame_session_stop", { machine });
 });
 
-test("over stdio twins keep apart in step, on consoles and in MAME", async () => {
+slowTest("over stdio twins keep apart in step, on consoles and in MAME", async () => {
   const connect = () =>
     connectModern(
       new StdioClientTransport({

@@ -1,8 +1,10 @@
 /** Two browsers, each with a library of its own and a machine called m1, and one relay. */
+
 import { afterEach, expect, test } from "vitest";
 import { button, drop, frameShown, pause, playsPast, setUp } from "../support/page.ts";
 import { connectAgent, connectModern, openPage, startRelay, stopAll } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const STEP = { op: "step" };
@@ -70,7 +72,7 @@ test("no kind of agent drives the other person's machine, and each goes on with 
   await expect(idle.call("frame", STEP)).rejects.toThrow(TOOK_OVER);
 });
 
-test("a call that is under way, and is sent again, is not applied in the other browser", async () => {
+slowTest("a call that is under way, and is sent again, is not applied in the other browser", async () => {
   const { relay, browser, call } = await setUp();
   const other = await personPlaying(browser, relay.url);
   await call("loadMedia", { path: probePath("nes") });
@@ -87,15 +89,18 @@ test("a call that is under way, and is sent again, is not applied in the other b
   expect(await frameShown(other)).toBe(frame);
 });
 
-test("an agent is refused even where the first browser and its relay had gone before the second came", async () => {
-  const { relay, browser, page, call } = await setUp();
-  const agents = [call, (await connectModern(`${relay.url}/mcp`)).call];
-  for (const agent of agents) await agent("loadMedia", { path: probePath("nes") });
-  await page.context().close();
-  await relay.kill("SIGKILL");
-  await startRelay(["--port", relay.port]);
-  await personPlaying(browser, relay.url);
-  for (const agent of agents) await expect(agent("frame", STEP)).rejects.toThrow(TOOK_OVER);
-  for (const agent of [await connectAgent(relay.url), await connectModern(`${relay.url}/mcp`, "later")])
-    expect((await agent.call("host")).platform).toBe("gb");
-});
+slowTest(
+  "an agent is refused even where the first browser and its relay had gone before the second came",
+  async () => {
+    const { relay, browser, page, call } = await setUp();
+    const agents = [call, (await connectModern(`${relay.url}/mcp`)).call];
+    for (const agent of agents) await agent("loadMedia", { path: probePath("nes") });
+    await page.context().close();
+    await relay.kill("SIGKILL");
+    await startRelay(["--port", relay.port]);
+    await personPlaying(browser, relay.url);
+    for (const agent of agents) await expect(agent("frame", STEP)).rejects.toThrow(TOOK_OVER);
+    for (const agent of [await connectAgent(relay.url), await connectModern(`${relay.url}/mcp`, "later")])
+      expect((await agent.call("host")).platform).toBe("gb");
+  },
+);

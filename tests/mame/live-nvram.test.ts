@@ -4,6 +4,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { keepReplacedState } from "../../relay/mame/nvram/replaced-states.ts";
 import { mameTools } from "../../relay/mame/tools.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 import { liveCaller, SYSTEMS } from "./live-support.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
@@ -106,7 +107,7 @@ test("another ROM at the same path does not get it, and nor does a one-shot tool
   expect((await game.launch({ media, nvram: kept })).saved).toBe("41");
 });
 
-test("a DIP switch stays where it was put", async () => {
+slowTest("a DIP switch stays where it was put", async () => {
   const { call } = mameCaller(mameTools, liveCaller().context);
   const launch = (more) => call("mame_launch", { system: "pacman", paused: true, ...more });
   const lives = async () =>
