@@ -91,6 +91,26 @@ test("split gives a revision its own saves, states and runs, and join puts them 
   expect(await savedAtPowerOn(tab)).toBe(2);
 });
 
+test("a backup from before a split or a join is restored into the games as they are now", async () => {
+  const { game } = await load("probe.nes", probeRom("nes"));
+  const { sha1 } = await load("probe.nes", rebuiltProbe());
+  await saveInGame(call, 2);
+  await call("state", { op: "save", name: "new" });
+  const restore = (path) => call("library", { op: "restore", path });
+  await call("library", { op: "backup", path: "one.zip" });
+  await call("library", { op: "split", rom: sha1, title: "Sequel" });
+  await call("state", { op: "delete", name: "new" });
+  await restore("one.zip");
+  expect(await stateNames()).toEqual(["new"]);
+  expect(await historyOf(call, game)).toMatchObject({ saves: [], runs: [{ frame: 20 }], revisions: [{}] });
+
+  await call("library", { op: "backup", path: "two.zip" });
+  await call("library", { op: "join", rom: "Sequel", into: game });
+  await restore("two.zip");
+  expect([await titles(), await stateNames()]).toEqual([["probe"], ["new"]]);
+  expect(await historyOf(call)).toMatchObject({ saves: [{}], runs: [{}, {}] });
+});
+
 test("a game that is being played goes on through a rename, and only games of one platform join", async () => {
   const person = await tab.playing("person");
   await person("host", { op: "resume" });

@@ -4,7 +4,7 @@
  */
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { currentSaves, plays } from "../../worker/storage/records.ts";
+import { currentSaves, plays, states } from "../../worker/storage/records.ts";
 import { demoRom } from "../support/demo-play.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
@@ -144,6 +144,11 @@ async function play(seed) {
   // Trimming comes early, so that most of what agents make is still owed at the end.
   const names = (step) =>
     [...Object.keys(ACTIONS), ...OFTEN, ...OFTEN].filter((name) => name !== "trim" || step < STEPS / 3);
+  await tab.playing("person");
+  for (const name of ["saveInGame", "saveState", "mark"]) {
+    await ACTIONS[name]({ call: SESSIONS.person, pick, made });
+    made.makers.set(made.count, "person");
+  }
   for (let step = 0; step < STEPS; step++) {
     const [who, name] = [pick(Object.keys(SESSIONS)), step < 4 ? "load" : pick(names(step))];
     const call = SESSIONS[who];
@@ -180,12 +185,14 @@ async function findEverything() {
   const readMarks = async () => {
     for (const { note } of (await call("timeline")).marks) found.marks.add(note);
   };
-  const readStates = async (wanted) => {
-    for (const { name, savedBy, alsoSavedBy = [] } of (await call("state", { op: "list" })).states)
-      for (const saver of wanted === undefined || name === wanted ? [savedBy, ...alsoSavedBy] : []) {
-        await call("state", { op: "load", name, savedBy: saver });
-        found.states.add(await peek(call, TAG));
-      }
+  // Games that were joined at random may have revisions that refuse each other's states, so each loads on its own.
+  const readStates = async (game, ...name) => {
+    for (const { name: saved, savedBy, sha1 } of await states.values(game, ...name)) {
+      if ((await call("host")).sha1 !== sha1)
+        await call("loadMedia", { rom: `${game}:${sha1}`, blankSave: true });
+      await call("state", { op: "load", name: saved, savedBy });
+      found.states.add(await peek(call, TAG));
+    }
   };
   for (const kind of ["game", "run"])
     for (const item of await bin()) if (item.kind === kind) await recover(call, item.id);
@@ -202,10 +209,10 @@ async function findEverything() {
       await readMarks();
     }
     await call("loadMedia", { rom: id, blankSave: true });
-    await readStates();
+    await readStates(id);
     for (const item of removed.filter(({ kind }) => kind === "state")) {
       await recover(call, item.id);
-      await readStates(item.name);
+      await readStates(id, item.name);
     }
   }
   return found;

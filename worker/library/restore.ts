@@ -1,27 +1,32 @@
 /** Adds a backup to the library. What is already there stays, and `overwrite` only decides what is current. */
 import { quote } from "../calls/errors.ts";
 import type { LargeFile } from "../calls/files.ts";
-import { putRow, type Row } from "../storage/database.ts";
+import { type Batch, putRow, type Row } from "../storage/database.ts";
 import {
+  currentSaves,
   type Game,
   games,
   heads,
+  loadedSymbols,
   marks,
   plays,
   type Run,
   roms,
   runs,
   runTables,
+  saveFiles,
+  saves,
+  stateFiles,
+  states,
   workingCopies,
 } from "../storage/records.ts";
 import type { RoomContext } from "../tools/ops.ts";
 import { readBackup } from "./backup.ts";
-import { removedGames, removedRuns, takeOut } from "./bin.ts";
+import { removedRuns, takeOut } from "./bin.ts";
 import { rowsByOwner } from "./check-records.ts";
-import { hasRevision, latestRevision } from "./games.ts";
+import { matchGames } from "./match-games.ts";
 import { mergeRecords } from "./merge.ts";
 import { migrateRows } from "./migrate.ts";
-import { freeGameId } from "./shelve.ts";
 
 const MAX_NOTES = 20;
 
@@ -39,52 +44,47 @@ export interface OtherPlace {
   run: string;
 }
 
-/** Pairs each game of the backup with the one here that it is, which may be in the bin, or else with a free id. */
-async function matchGames({ batch }: RoomContext, incoming: Game[]): Promise<{ theirs: Game; game: Game }[]> {
-  const [live, removed] = await Promise.all([games.values(), removedGames()]);
-  const here = [...live, ...removed.map(({ content }) => content.game)];
-  const taken = [...here, ...incoming].map(({ id }) => id);
-  const unclaimed = new Set(live.filter(({ id }) => !incoming.some((theirs) => theirs.id === id)));
-  const pairs = [];
-  for (const theirs of incoming) {
-    const isKin = (game: Game) =>
-      game.platform === theirs.platform && theirs.revisions.some(({ sha1 }) => hasRevision(game, sha1));
-    const ours = here.find((game) => game.id === theirs.id && isKin(game)) ?? [...unclaimed].find(isKin);
-    if (!ours) {
-      const isFree = !here.some(({ id }) => id === theirs.id);
-      const id = isFree ? theirs.id : await freeGameId(latestRevision(theirs).sha1, taken);
-      taken.push(id);
-      pairs.push({ theirs, game: { ...theirs, id } });
-      continue;
-    }
-    unclaimed.delete(ours);
-    for (const { item } of removed) if (item.game === ours.id) takeOut(batch, item);
-    // A revision that has been split off since stays so.
-    const added = theirs.revisions.filter(
-      ({ sha1 }) => !here.some((game) => isKin(game) && hasRevision(game, sha1)),
-    );
-    pairs.push({ theirs, game: { ...theirs, ...ours, revisions: [...added, ...ours.revisions] } });
-  }
-  return pairs;
+/** Tells the revision that each of a game's records was made on, where it has one. */
+function revisionsIn(rows: Row[]): (row: Row) => string | undefined {
+  const made = [...states.among(rows), ...saves.among(rows)];
+  const byKey = new Map(made.map(([key, { sha1 }]) => [JSON.stringify(key), sha1]));
+  return ([table, key, value]) => {
+    if (table === loadedSymbols.name) return key[1] as string;
+    if (table === currentSaves.name) return byKey.get(JSON.stringify([...key, (value as { id: string }).id]));
+    const isMadeOnOne = [states, stateFiles, saves, saveFiles].some(({ name }) => name === table);
+    return isMadeOnOne ? byKey.get(JSON.stringify(key)) : undefined;
+  };
 }
 
-/** A run that has gone on since, here or there, cannot be joined, so the backup's becomes a copy. Returns its id here. */
+/** Takes the backup's runs out of the bin. Returns every run that is here, by its id. */
+async function runsHere(batch: Batch, theirRuns: Run[]): Promise<Map<string, Run>> {
+  const [removed, live] = await Promise.all([removedRuns(), runs.values()]);
+  for (const { item, content } of removed) {
+    if (!theirRuns.some(({ id }) => id === content.run.id)) continue;
+    runs.put(batch, [content.run.id], content.run);
+    takeOut(batch, item);
+  }
+  return new Map([...live, ...removed.map(({ content }) => content.run)].map((run) => [run.id, run]));
+}
+
+/** A run that has gone on since, here or there, cannot be joined, so the backup's becomes a copy. Returns it as it is here. */
 async function restoreRun(
   context: RoomContext,
   theirs: Run,
   rows: Row[],
-  known: Set<string>,
-): Promise<string> {
+  known: Map<string, Run>,
+): Promise<Run> {
   const { batch, machines } = context;
   const savedAt = heads.among(rows)[0]?.[1].savedAt;
   const hasParted =
     known.has(theirs.id) && savedAt !== undefined && (await heads.get(theirs.id))?.savedAt !== savedAt;
   const id = hasParted ? `${theirs.id}-${savedAt}` : theirs.id;
   const own = rows.filter(([table]) => runTables.some(({ name }) => name === table));
-  if (!known.has(id)) {
+  const ours = known.get(id);
+  if (!ours) {
     for (const [table, key, value] of own) putRow(batch, [table, key.with(0, id), value]);
     runs.put(batch, [id], { ...theirs, id });
-    return id;
+    return { ...theirs, id };
   }
   // Marks and edits change without the journal doing so.
   const missing: Row[] = [];
@@ -94,7 +94,7 @@ async function restoreRun(
     if (!(await workingCopies.get(id))) missing.push(workingCopies.row([id], copy));
   if (missing.length > 0) await machines.suspend((run) => run.id === id);
   for (const row of missing) putRow(batch, row);
-  return id;
+  return ours;
 }
 
 export async function restore(
@@ -113,42 +113,49 @@ export async function restore(
   const byOwner = rowsByOwner(rows);
   const incoming = games.among(rows).map(([, game]) => game);
   const theirRuns = runs.among(rows).map(([, run]) => run);
-  const [removed, live] = await Promise.all([removedRuns(), runs.keys()]);
-  const known = new Set([...live.flat(), ...removed.map(({ content }) => content.run.id)]);
-  for (const { item, content } of removed) {
-    if (!theirRuns.some(({ id }) => id === content.run.id)) continue;
-    runs.put(batch, [content.run.id], content.run);
-    takeOut(batch, item);
-  }
+  const known = await runsHere(batch, theirRuns);
+  const runsOf = (theirs: Game) => theirRuns.filter(({ game }) => game === theirs.id);
+  const homes = await matchGames(batch, incoming, (theirs) =>
+    runsOf(theirs).flatMap(({ id }) => known.get(id) ?? []),
+  );
   const storedRoms = new Set((await roms.keys()).flat());
+  for (const [sha1, bytes] of backup.romFiles) if (!storedRoms.has(sha1)) roms.put(batch, [sha1], { bytes });
+
   const notes: string[] = [];
-  const otherSaves: OtherSave[] = [];
   const otherPlaces: OtherPlace[] = [];
-  for (const { theirs, game } of await matchGames(context, incoming)) {
-    const { id, title } = game;
-    games.put(batch, [id], game);
-    for (const { sha1 } of theirs.revisions) {
-      const bytes = backup.romFiles.get(sha1);
-      if (bytes && !storedRoms.has(sha1)) roms.put(batch, [sha1], { bytes });
-    }
+  const rowsByHome = new Map<Game, Row[]>();
+  for (const [theirs, homeOf] of homes) {
     const own = byOwner.get(theirs.id) ?? [];
-    const merged = await mergeRecords({ ...context, game: id, rows: own, label: "restored", overwrite });
-    if (merged.otherSave) otherSaves.push({ game: id, title, id: merged.otherSave });
-    const runIds = new Map<string, string>();
-    for (const run of theirRuns.filter((other) => other.game === theirs.id))
-      runIds.set(
-        run.id,
-        await restoreRun(context, { ...run, game: id, title }, byOwner.get(run.id) ?? [], known),
-      );
-    for (const [[, by], play] of plays.among(own)) {
-      const ours = await plays.get(id, by);
-      const run = runIds.get(play.run) ?? play.run;
-      if (!ours || overwrite) plays.put(batch, [id, by], { ...play, run });
-      if (!ours || overwrite || by !== "person") continue;
-      if (run !== ours.run) otherPlaces.push({ game: id, title, run });
-      if (play.at > ours.at)
-        merged.notes.push("resumes where it stopped here. The backup's later run is in its history.");
+    const revisionOf = revisionsIn(own);
+    for (const row of own) {
+      const home = homeOf(revisionOf(row));
+      if (!rowsByHome.has(home)) rowsByHome.set(home, []);
+      rowsByHome.get(home)?.push(row);
     }
+    for (const run of runsOf(theirs)) {
+      const { id: home, title } = homeOf(run.sha1);
+      const { id, game } = await restoreRun(
+        context,
+        { ...run, game: home, title },
+        byOwner.get(run.id) ?? [],
+        known,
+      );
+      for (const [[, by], play] of plays.among(own).filter(([, play]) => play.run === run.id)) {
+        const ours = await plays.get(game, by);
+        if (!ours || overwrite) plays.put(batch, [game, by], { ...play, run: id });
+        if (!ours || overwrite || by !== "person") continue;
+        if (id !== ours.run) otherPlaces.push({ game, title, run: id });
+        if (play.at > ours.at)
+          notes.push(
+            `${quote(title)} resumes where it stopped here. The backup's later run is in its history.`,
+          );
+      }
+    }
+  }
+  const otherSaves: OtherSave[] = [];
+  for (const [{ id: game, title }, rows] of rowsByHome) {
+    const merged = await mergeRecords({ ...context, game, rows, label: "restored", overwrite });
+    if (merged.otherSave) otherSaves.push({ game, title, id: merged.otherSave });
     notes.push(...merged.notes.map((note) => `${quote(title)} ${note}`));
   }
   if (notes.length > MAX_NOTES)
