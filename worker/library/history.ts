@@ -3,8 +3,10 @@ import {
   currentSaves,
   type Game,
   heads,
+  type MachineRecord,
   machines,
   marks,
+  type Play,
   plays,
   type Run,
   workingCopies,
@@ -18,13 +20,11 @@ const timeOf = (ms: number) => new Date(ms).toISOString();
 /** Enough for `rom` to take. */
 const shortHash = (sha1: string) => sha1.slice(0, 10);
 
-async function describeRun(run: Run, session: string) {
-  const [head, marked, copy, place, loaded] = await Promise.all([
+async function describeRun(run: Run, session: string, place: Play | undefined, loaded: MachineRecord[]) {
+  const [head, marked, copy] = await Promise.all([
     heads.get(run.id),
     marks.keys(run.id),
     workingCopies.get(run.id),
-    plays.get(run.game, "person"),
-    machines.values(),
   ]);
   return {
     id: run.id,
@@ -45,6 +45,15 @@ async function describeRun(run: Run, session: string) {
   };
 }
 
+async function describeRuns(game: string, session: string) {
+  const [all, place, loaded] = await Promise.all([
+    runsOf(game),
+    plays.get(game, "person"),
+    machines.values(),
+  ]);
+  return Promise.all(all.map((run) => describeRun(run, session, place, loaded)));
+}
+
 export function describeBinned(item: Binned, session: string) {
   const { id, kind, name, frame, note, removedAt, by, game, run } = item;
   const times = { removedAt: timeOf(removedAt), keptUntil: timeOf(expiryOf(item)).slice(0, 10) };
@@ -53,7 +62,7 @@ export function describeBinned(item: Binned, session: string) {
 
 export async function historyOf(game: Game, session: string) {
   const [runs, saves, current, removed] = await Promise.all([
-    runsOf(game.id).then((all) => Promise.all(all.map((run) => describeRun(run, session)))),
+    describeRuns(game.id, session),
     savesOf(game.id),
     currentSaves.get(game.id),
     binOf(game.id),

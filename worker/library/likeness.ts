@@ -28,7 +28,7 @@ function tellingBlocks(rom: Uint8Array): number[] {
 const slotOf = (word: number) => Math.imul(word, 0x9e3779b1) >>> (32 - ANCHOR_BITS);
 
 /** The share of `rom`, from 0 to 1, that `other` holds too. */
-export function shareFoundIn(rom: Uint8Array, other: Uint8Array): number {
+function shareFoundIn(rom: Uint8Array, other: Uint8Array): number {
   const blocks = tellingBlocks(rom);
   const [words, otherWords] = [viewOf(rom), viewOf(other)];
   // Any four bytes that a block shares with the other ROM say where to compare it.

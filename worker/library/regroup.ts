@@ -2,7 +2,7 @@
 import { projects } from "../building/projects.ts";
 import { CallError, quote } from "../calls/errors.ts";
 import { platformById } from "../platforms/index.ts";
-import { type Key, readTogether, type Table } from "../storage/database.ts";
+import { type Key, putRow, readTogether, type Table } from "../storage/database.ts";
 import {
   binContents,
   binItems,
@@ -29,26 +29,26 @@ import { runsOf } from "./runs.ts";
 import { savesOf } from "./saves.ts";
 import { newGame, titleOf } from "./shelve.ts";
 
+type GameKey = [game: string, ...Key];
+
 async function copyRecords(
   { batch }: RoomContext,
-  tables: Table<[string, ...Key], object>[],
-  [from, ...rest]: [string, ...Key],
+  tables: { name: string }[],
+  prefix: GameKey,
   to: Game,
 ): Promise<void> {
-  for (const table of tables)
-    for (const [[, ...key], value] of await table.entries(from, ...rest))
-      table.put(batch, [to.id, ...key], value);
+  for (const [table, key, value] of await readTogether(tables, ...prefix))
+    putRow(batch, [table, key.with(0, to.id), value]);
 }
 
 async function moveRecords(
   context: RoomContext,
   tables: { name: string }[],
-  key: [string, ...Key],
+  prefix: GameKey,
   to: Game,
-) {
-  const typed = tables as Table<[string, ...Key], object>[];
-  await copyRecords(context, typed, key, to);
-  for (const table of typed) table.delete(context.batch, ...key);
+): Promise<void> {
+  await copyRecords(context, tables, prefix, to);
+  for (const table of tables as Table<GameKey, object>[]) table.delete(context.batch, ...prefix);
 }
 
 /** Gives a game's runs of some revisions to another game, with their machines, projects and items in the bin. */
@@ -147,8 +147,7 @@ export async function split(context: RoomContext, found: Found, title: string | 
     if (moves((await runs.get(play.run))?.sha1)) await moveRecords(context, [plays], key, apart);
   for (const { sha1 } of leaving) await moveRecords(context, [loadedSymbols], [game.id, sha1], apart);
   // Nothing says which revision these were made for, so both games get them.
-  const shared = [definitions, cheatLists] as unknown as Table<[string, ...Key], object>[];
-  await copyRecords(context, shared, [game.id], apart);
+  await copyRecords(context, [definitions, cheatLists], [game.id], apart);
   return apart;
 }
 

@@ -24,7 +24,7 @@ const SILENT_MS = 12 * 3_600_000;
 const MAX_COUNTERS = 32;
 const MAX_SESSIONS = 16;
 
-export const MACHINE_KINDS = ["console", "mame"] as const;
+const MACHINE_KINDS = ["console", "mame"] as const;
 export type MachineKind = (typeof MACHINE_KINDS)[number];
 
 export interface Counter {
