@@ -13,6 +13,7 @@ import { mcpEndpoint } from "./mcp/endpoint.ts";
 import { ClientRoots } from "./mcp/roots.ts";
 import { referencePages } from "./pages/index.ts";
 import { ARCADE_SOCKET_PATH, arcadeSocket } from "./rooms/arcade-socket.ts";
+import { answerProbe } from "./rooms/socket-probe.ts";
 import { tabSocket } from "./rooms/tab-socket.ts";
 import type { RoomDirectory } from "./sharing/room-directory.ts";
 import { sharingRoutes } from "./sharing/routes.ts";
@@ -56,6 +57,7 @@ export function createApp({
     .get(
       TAB_SOCKET_PATH,
       upgradeWebSocket((c) => tabSocket(dispatcher.consoles, !c.var.isForeignPage)),
+      answerProbe,
     )
     .get(
       ARCADE_SOCKET_PATH,

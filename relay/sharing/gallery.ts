@@ -7,8 +7,6 @@ import { Rate } from "./rate.ts";
 /** Casts that may be on their way to a guest: about half a second. */
 const WINDOW = 24;
 const JOIN_MS = 10_000;
-/** A hidden tab's timers may fire only once a minute. */
-const SILENT_MS = 150_000;
 
 export interface GuestSocket {
   send(bytes: Uint8Array<ArrayBuffer>): void;
@@ -23,7 +21,8 @@ interface Guest {
   /** The latest of each kind that it has missed. */
   owed: Map<CastKind, Uint8Array<ArrayBuffer>>;
   rate: Rate;
-  timer?: ReturnType<typeof setTimeout>;
+  /** Only until it is admitted, as a timer keeps a room on Cloudflare awake. */
+  timer: ReturnType<typeof setTimeout>;
 }
 
 /** A room's viewers and players. The tab sends each picture once, and a slow guest holds nobody up. */
@@ -47,8 +46,8 @@ export class Gallery {
       seen: 0,
       owed: new Map(),
       rate: new Rate(hostingLimits.guestMessagesPerSecond),
+      timer: setTimeout(() => this.#dismiss(id, "Joining took too long."), JOIN_MS),
     });
-    this.#expect(id, JOIN_MS);
     return id;
   }
 
@@ -58,14 +57,12 @@ export class Gallery {
     if (!guest.rate.allows())
       this.#dismiss(id, `A guest may send ${hostingLimits.guestMessagesPerSecond} messages a second.`);
     else if (message.type === "join") this.#join(id, guest, message);
-    else if (guest.state !== "admitted") this.#dismiss(id, "Join with a token first.");
+    else if (guest.state === "new") this.#dismiss(id, "Join with a token first.");
+    // The tab hears the `join` first, and ignores a guest whom it has refused.
+    else if (message.type !== "seen") this.tell({ type: "guest", guest: id, request: message });
     else {
-      this.#expect(id, SILENT_MS);
-      if (message.type !== "seen") this.tell({ type: "guest", guest: id, request: message });
-      else {
-        guest.seen = Math.min(message.count, guest.sent);
-        for (const [kind, bytes] of [...guest.owed]) this.#offer(guest, kind, bytes);
-      }
+      guest.seen = Math.min(message.count, guest.sent);
+      for (const [kind, bytes] of [...guest.owed]) this.#offer(guest, kind, bytes);
     }
   }
 
@@ -81,7 +78,7 @@ export class Gallery {
     guest?.socket.send(encode(reply));
     if (guest && reply.type === "admitted") {
       guest.state = "admitted";
-      this.#expect(id, SILENT_MS);
+      clearTimeout(guest.timer);
       for (const [kind, bytes] of this.#latest) this.#offer(guest, kind, bytes);
     } else if (reply.type === "dismissed") {
       this.leave(id);
@@ -120,12 +117,6 @@ export class Gallery {
       guest.sent++;
       guest.socket.send(bytes);
     } else if (kind !== "sound") guest.owed.set(kind, bytes);
-  }
-
-  #expect(id: number, ms: number): void {
-    const guest = this.#guests.get(id) as Guest;
-    clearTimeout(guest.timer);
-    guest.timer = setTimeout(() => this.#dismiss(id, "Nothing was heard for too long."), ms);
   }
 
   #dismiss(id: number, reason: string): void {

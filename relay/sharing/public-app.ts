@@ -3,6 +3,7 @@ import { CallError } from "../../worker/calls/errors.ts";
 import { NO_DEFAULT_ROOM, TAB_SOCKET_PATH } from "../../worker/protocol/wire.ts";
 import { explainError } from "../calls/errors.ts";
 import type { RelayEnv } from "../env.ts";
+import { answerProbe } from "../rooms/socket-probe.ts";
 import { version } from "../version.ts";
 import { type SharingOptions, sharingRoutes } from "./routes.ts";
 
@@ -39,6 +40,7 @@ export function createPublicApp(options: SharingOptions & { site: MiddlewareHand
     .get(
       TAB_SOCKET_PATH,
       options.upgradeWebSocket(() => ({ onOpen: (_, socket) => socket.close(NO_DEFAULT_ROOM) })),
+      answerProbe,
     )
     .get("/healthz", (c) => c.json({ ok: true, version, public: true }))
     .get("*", options.site);

@@ -3,7 +3,7 @@ import type { WSEvents } from "hono/ws";
 import { messageOf } from "../../worker/calls/errors.ts";
 import { guestMessage } from "../../worker/protocol/guests.ts";
 import { hostingLimits } from "../../worker/protocol/limits.ts";
-import { TRY_AGAIN_LATER } from "../../worker/protocol/wire.ts";
+import { KEEP_ALIVE, TRY_AGAIN_LATER } from "../../worker/protocol/wire.ts";
 import { INVALID_PAYLOAD, tabSocket } from "../rooms/tab-socket.ts";
 import { Rate } from "./rate.ts";
 import type { Visit } from "./room-directory.ts";
@@ -29,7 +29,8 @@ function visiting(begin: () => Visit, maxBytes: number, eventsFor: (room: Shared
       }
     },
     onMessage(event, socket) {
-      if ((event.data as ArrayBuffer).byteLength <= maxBytes) events?.onMessage?.(event, socket);
+      if (event.data === KEEP_ALIVE) socket.send(KEEP_ALIVE);
+      else if ((event.data as ArrayBuffer).byteLength <= maxBytes) events?.onMessage?.(event, socket);
       else socket.close(MESSAGE_TOO_BIG, `A message is binary, and ${maxBytes} bytes at most.`);
     },
     onClose(event, socket) {

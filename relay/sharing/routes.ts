@@ -7,6 +7,7 @@ import { toolEndpoint } from "../calls/http.ts";
 import type { RelayEnv } from "../env.ts";
 import { mcpEndpoint } from "../mcp/endpoint.ts";
 import { referencePages } from "../pages/index.ts";
+import { answerProbe } from "../rooms/socket-probe.ts";
 import { clientAddress, type PeerAddress } from "../trust/peer.ts";
 import type { RoomDirectory } from "./room-directory.ts";
 import { guestSocket, roomTabSocket } from "./room-sockets.ts";
@@ -49,10 +50,12 @@ export function sharingRoutes({ rooms, upgradeWebSocket, peerAddress }: SharingO
     .get(
       `${room}/tab`,
       upgradeWebSocket((c) => roomTabSocket(visitor(c))),
+      answerProbe,
     )
     .get(
       `${room}/guest`,
       upgradeWebSocket((c) => guestSocket(visitor(c))),
+      answerProbe,
     )
     .route(`${room}/:token{${TOKEN}}`, agents);
 }

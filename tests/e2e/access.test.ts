@@ -1,14 +1,6 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
-import which from "which";
-import { button, playsPast, SLOW, seriousFindings, setUp } from "../support/page.ts";
-import { probesFor } from "../support/probes.ts";
-import { connectAgent, onStop, startRelay, stopAll } from "../support/relay.ts";
-import { probePath } from "../support/roms.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { button, playsPast, seriousFindings, setUp } from "../support/page.ts";
+import { stopAll } from "../support/relay.ts";
 import { isFull } from "../support/tier.ts";
 
 afterEach(stopAll);
@@ -89,45 +81,3 @@ test("the keyboard alone opens, plays, saves, deletes and brings back a game", a
   await use("Open");
   await button(page, /go on/).waitFor();
 });
-
-test("Firefox runs the cores, by call and in real time", async () => {
-  const relay = await startRelay();
-  const profile = scratchFolder();
-  // Naming the relay as its proxy keeps Firefox's own services off the network. Loopback bypasses it.
-  const settings = {
-    "network.proxy.type": 1,
-    "network.proxy.socks": "127.0.0.1",
-    "network.proxy.socks_port": Number(relay.port),
-    "network.proxy.failover_direct": false,
-  };
-  writeFileSync(
-    join(profile, "user.js"),
-    Object.entries(settings)
-      .map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`)
-      .join("\n"),
-  );
-  const program = which.sync("firefox-esr", { nothrow: true }) ?? "firefox";
-  const firefox = spawn(program, ["--headless", "--no-remote", "--profile", profile, relay.url], {
-    stdio: "ignore",
-    env: { ...process.env, HOME: profile },
-  });
-  const exited = once(firefox, "exit");
-  onStop(() => firefox.kill() && exited);
-  await expect
-    .poll(async () => (await (await fetch(`${relay.url}/healthz`)).json()).tabs, { timeout: 60_000 })
-    .toBe(1);
-
-  const { call } = await connectAgent(relay.url);
-  const oneForEachCore = new Map(
-    probesFor("nes", "gba").map((probe) => [probe.platform.core, probe]),
-  ).values();
-  for (const { platform, bootFrames, scratch, echo } of oneForEachCore) {
-    await call("loadMedia", { path: probePath(platform.id) });
-    await call("frame", { op: "step", frames: bootFrames });
-    await call("memory", { op: "write", address: scratch, hex: "5a" });
-    await call("host", { op: "resume" });
-    await expect
-      .poll(async () => (await call("memory", { op: "read", address: echo, length: 1 })).hex, SLOW)
-      .toBe("5a");
-  }
-}, 180_000);

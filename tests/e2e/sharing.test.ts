@@ -116,6 +116,46 @@ test.each([
   },
 );
 
+slowTest(
+  "a room on Cloudflare hibernates with its tab and a guest, and loses nothing as it wakes",
+  async () => {
+    const relay = await startWorkerd();
+    const browser = await naming(relay.port);
+    const page = await openPage(browser, relay.url, NO_CACHE);
+    let [wakes, sockets] = [0, 0];
+    page.on("websocket", (socket) => {
+      sockets += Number(socket.url().includes("/r/"));
+      socket.on("framereceived", ({ payload }) => (wakes += Number(payload.includes("sayHello"))));
+    });
+    const { room, token } = await makeLink(page, "agent");
+    const { call } = await connectAgent(`${relay.url}/r/${room}/${token}`);
+    await call("loadMedia", { base64: Buffer.from(probeRom("nes")).toString("base64") });
+    await call("frame", { op: "step", frames: 20 });
+    const guest = await openPage(browser, (await makeLink(page, "viewer")).link);
+    await showsProbe(guest);
+    // workerd, like Cloudflare, drops a Durable Object after ten quiet seconds.
+    const hibernate = () => page.waitForTimeout(13_000);
+
+    await hibernate();
+    expect(await call("frame", { op: "step", frames: 5 })).toMatchObject({ frame: 25 });
+    await guest.getByText("frame 25, paused").waitFor();
+    expect(wakes).toBe(1);
+
+    await hibernate();
+    await guest.getByLabel("Note", { exact: true }).fill("Still here");
+    await guest.keyboard.press("Enter");
+    await guest.getByText("Pinned to frame 25.").waitFor();
+    await showsProbe(guest);
+
+    await hibernate();
+    await button(page, /^Share/).click();
+    await button(page, "Revoke the viewer link").click();
+    await guest.getByText(/expired or been revoked/).waitFor();
+    expect([wakes, sockets]).toEqual([3, 1]);
+  },
+  180_000,
+);
+
 slowTest("a local page shares through a hosted relay", async () => {
   const [{ page }, hosted] = [await setUp(), await startPublic()];
   await button(page, /^Share/).click();

@@ -38,6 +38,7 @@ const STATES = {
   connected: "This tab is connected to the relay, and ready for an agent's calls.",
   refused: "Another browser has the relay. Take over to bring agents' calls here.",
   hosted: "This is a hosted relay, where each agent comes through a link of its own.",
+  blocked: "This tab cannot reach the relay.",
   offline: "This tab cannot reach a relay. Playing works without one; an agent needs it.",
 };
 
@@ -82,7 +83,8 @@ function Connect({ first }: { first: Access }) {
     <div class="stack">
       <p role="status">
         <span class={state === "connected" ? "dot on" : "dot"} />{" "}
-        {access.kind === "locked" && state === "offline" ? LOCKED : STATES[state]}
+        {access.kind === "locked" && state === "offline" ? LOCKED : STATES[state]}{" "}
+        {state === "blocked" && owner.value?.link.value?.refusal.value}
       </p>
       <ClientSetUp url={url.href} />
       {url.searchParams.has("token") && (
@@ -90,7 +92,7 @@ function Connect({ first }: { first: Access }) {
           This address holds the relay's token, which opens your files. Give others a link from Share.
         </p>
       )}
-      <details open={state === "offline"}>
+      <details open={state === "offline" || state === "blocked"}>
         <summary>Use another relay</summary>
         <p class="quiet">Start one that lets this page in, then give its address.</p>
         <Copyable text={`romtab --no-open --allow-origin ${location.origin}`} label="the relay's command" />

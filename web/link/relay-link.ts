@@ -11,21 +11,20 @@ import type {
   RelayMessage,
   TabMessage,
 } from "../../worker/protocol/wire.ts";
-import { NO_DEFAULT_ROOM } from "../../worker/protocol/wire.ts";
+import { KEEP_ALIVE, NO_DEFAULT_ROOM } from "../../worker/protocol/wire.ts";
 import type { WorkshopReply } from "../../worker/protocol/workshop.ts";
 import type { Caller } from "../room/slot.ts";
 import { RelayNotes } from "./relay-notes.ts";
-
-const RETRY_MS = 500;
-/** With no relay at all, as on a static host, trying often would only cost battery. */
-const SLOWEST_RETRY_MS = 2500;
-const QUICK_RETRIES = 40;
+import { isLoopback, keepAlive, untilRelayAnswers, whyBlocked } from "./sockets.ts";
 
 /** Past this much unsent, pictures and sound would only arrive late. */
 const BEHIND_BYTES = 256 * 1024;
 
-/** `refused`: another browser holds the relay's room. `hosted`: the relay has only shared rooms. */
-export type LinkState = "offline" | "connected" | "refused" | "hosted";
+/**
+ * `refused`: another browser holds the relay's room. `hosted`: the relay has only shared rooms. `blocked`: this browser
+ * does not let the page reach it.
+ */
+export type LinkState = "offline" | "connected" | "refused" | "hosted" | "blocked";
 
 type Reply = FileReply | WorkshopReply | Outcome;
 
@@ -50,11 +49,10 @@ export class RelayLink {
   readonly urls = signal<string[]>([]);
   /** Whether the relay was started with `--build`. */
   readonly builds = signal(false);
-  /** What the relay last said as it closed the socket. */
+  /** What the relay last said as it closed the socket, or why the browser blocks it. */
   readonly refusal = signal("");
   #socket: WebSocket | undefined;
-  #retry: ReturnType<typeof setTimeout> | undefined;
-  #failures = 0;
+  #retry: AbortController | undefined;
   #isWaiting = false;
   readonly #notes: RelayNotes;
   #requests = 0;
@@ -75,37 +73,62 @@ export class RelayLink {
 
   connect({ takeOver = false } = {}): void {
     this.close();
+    const blocked = whyBlocked(this.url);
+    // Opening it would throw, but for loopback, which some later Safari may allow.
+    if (blocked && !isLoopback(this.url)) {
+      this.#show("blocked", blocked);
+      return;
+    }
     const socket = new WebSocket(this.url);
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () =>
-      this.send({
-        type: "hello",
-        ...this.identity,
-        takeOver,
-        isWaiting: this.#isWaiting,
-        notes: this.#notes.all,
-      });
-    let wasRefused = false;
+    if (this.identity.secret) keepAlive(socket);
+    let [wasOpen, wasRefused] = [false, false];
+    socket.onopen = () => {
+      wasOpen = true;
+      this.#sayHello(takeOver);
+    };
     socket.onmessage = ({ data }) => {
+      if (data === KEEP_ALIVE) return;
       const message = decode(data) as RelayMessage;
       wasRefused = message.type === "refused";
       void this.#receive(message);
     };
     socket.onclose = ({ code, reason }) => {
       this.close();
-      this.refusal.value = reason;
-      this.state.value = code === NO_DEFAULT_ROOM ? "hosted" : wasRefused ? "refused" : "offline";
-      if (code === NO_DEFAULT_ROOM) return;
-      this.#retry = setTimeout(
-        () => this.connect(),
-        ++this.#failures > QUICK_RETRIES ? SLOWEST_RETRY_MS : RETRY_MS,
-      );
+      if (code === NO_DEFAULT_ROOM) this.#show("hosted", reason);
+      else {
+        if (blocked && !wasOpen) this.#show("blocked", blocked);
+        else this.#show(wasRefused ? "refused" : "offline", reason);
+        void this.#reconnect();
+      }
     };
   }
 
+  #sayHello(takeOver: boolean): void {
+    this.send({
+      type: "hello",
+      ...this.identity,
+      takeOver,
+      isWaiting: this.#isWaiting,
+      notes: this.#notes.all,
+    });
+  }
+
+  #show(state: LinkState, refusal: string): void {
+    this.refusal.value = refusal;
+    this.state.value = state;
+  }
+
+  async #reconnect(): Promise<void> {
+    this.#retry = new AbortController();
+    const { signal } = this.#retry;
+    await untilRelayAnswers(this.url, signal);
+    if (!signal.aborted) this.connect();
+  }
+
   close(): void {
-    clearTimeout(this.#retry);
+    this.#retry?.abort();
     if (this.#socket) Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
     this.#socket = undefined;
     this.handlers.lost?.();
@@ -122,9 +145,11 @@ export class RelayLink {
       case "refused":
         this.#isWaiting = true;
         return;
+      case "sayHello":
+        handlers.lost?.();
+        return this.#sayHello(false);
       case "welcome":
         this.#isWaiting = false;
-        this.#failures = 0;
         this.urls.value = message.urls;
         this.builds.value = message.builds;
         this.state.value = "connected";

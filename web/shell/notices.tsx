@@ -1,5 +1,6 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { pointAtRelay } from "../link/address.ts";
 import { update } from "../offline/service-worker.ts";
 import { thisBuild } from "../playtest-build/this-build.ts";
 import { owner, tab } from "../tab/tab.ts";
@@ -38,6 +39,11 @@ export function Notices() {
       {link?.state.value === "refused" && (
         <Notice action="Take over" onAction={() => link.connect({ takeOver: true })}>
           Another browser has the relay, so agents' calls go there.
+        </Notice>
+      )}
+      {link?.state.value === "blocked" && (
+        <Notice action="Forget that relay" onAction={() => pointAtRelay("")}>
+          {link.refusal.value}
         </Notice>
       )}
       {update.value && (

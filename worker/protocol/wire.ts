@@ -17,6 +17,9 @@ export const TAB_SOCKET_PATH = "/tab";
 export const TRY_AGAIN_LATER = 1013;
 export const NO_DEFAULT_ROOM = 4404;
 
+/** The one text message. A page sends it on a shared room's socket now and then, and the relay sends it back. */
+export const KEEP_ALIVE = "alive";
+
 /** The session that callers without an `Mcp-Session-Id` share. */
 export const ANONYMOUS_SESSION = "anonymous";
 
@@ -84,6 +87,8 @@ export type RelayMessage =
   | { type: "welcome"; version: string; idleMs: number; urls: string[]; builds: boolean }
   /** Another browser holds the room, or has just taken it. The relay then closes the socket. */
   | { type: "refused" }
+  /** The relay has forgotten the room, as after a restart, though the socket stayed open. */
+  | { type: "sayHello" }
   | { type: "call"; call: Call }
   | { type: "cancel"; id: string }
   | { type: "notes"; notes: RelayNote[] }
