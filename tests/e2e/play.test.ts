@@ -45,18 +45,61 @@ test("the keyboard reaches the game, and a remapped key is remembered", async ()
   await holds([], ["a"]);
 });
 
-test("two gamepads are two players, under the console's own names", async () => {
+test("two gamepads are two players, and one that the browser does not know is set up first", async () => {
   const { page, holds } = await playing("genesis");
   await page.evaluate(() => {
     const pad = (id, down, axes) => ({
       id,
       axes,
+      mapping: "standard",
       buttons: Array.from({ length: 16 }, (_, at) => ({ pressed: at === down })),
     });
     navigator.getGamepads = () => [pad("One", 1, [0, 0]), null, pad("Two", 9, [-1, 0])];
     dispatchEvent(new Event("gamepadconnected"));
   });
   await holds(["c"], ["start", "left"]);
+
+  // A cheap USB pad: the D-pad is a hat on axis 2, the left shoulder is an axis that rests at -1, and Start is button 3.
+  const [REST, UP, RIGHT, DOWN, DOWN_LEFT, LEFT] = [9 / 7, -1, -3 / 7, 1 / 7, 3 / 7, 5 / 7];
+  const show = ({ down, hat = REST, trigger = -1 } = {}) =>
+    page.evaluate(
+      ([down, axes]) => {
+        const buttons = Array.from({ length: 10 }, (_, at) => ({ pressed: at === down }));
+        navigator.getGamepads = () => [{ id: "USB pad", mapping: "", buttons, axes }];
+      },
+      [down, [0, 0, hat, trigger]],
+    );
+  await show({ down: 9 });
+  await page.evaluate(() => dispatchEvent(new Event("gamepadconnected")));
+  await holds([], []);
+  await show();
+  await button(page, "Set it up").click();
+  await page.getByText("Step 1 of").waitFor();
+  const presses = [
+    ...[UP, DOWN, LEFT, RIGHT].map((hat) => ({ hat })),
+    ...[2, 1, 9, 0].map((down) => ({ down })),
+  ];
+  for (const [step, press] of [...presses, { trigger: 1 }].entries()) {
+    await show(press);
+    await page.getByText(`Step ${step + 2} of`).waitFor();
+    await show();
+  }
+  for (const _ of ["right shoulder", "Select"]) await button(page, "Skip").click();
+  await expect
+    .poll(async () => {
+      await show();
+      await page.waitForTimeout(50);
+      await show({ down: 3 });
+      await page.waitForTimeout(50);
+      return page.getByText("Step 13 of").count();
+    }, SLOW)
+    .toBe(1);
+  await button(page, "Finish").click();
+  await holds(["start"]);
+  await show({ down: 2, hat: DOWN_LEFT });
+  await holds(["b", "down", "left"]);
+  await show({ trigger: 1 });
+  await holds(["x"]);
 });
 
 slowTest("two thumbs play on a phone", async () => {

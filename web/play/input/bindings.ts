@@ -43,6 +43,10 @@ export function bindingsOf({ id, ports, switches }: Controls): Binding[] {
   );
 }
 
+export function hasOwnPadBindings({ id }: Controls): boolean {
+  return Object.keys(remapped.value[id] ?? {}).some((name) => name.endsWith(" pad"));
+}
+
 /** Takes the control from whatever had it. Each port has a gamepad of its own, but all share the keyboard. */
 export function rebind(platform: Controls, target: Binding, device: Device, control: string): void {
   const rivals = bindingsOf(platform).filter(

@@ -4,8 +4,9 @@ import { Button } from "../../shell/controls.tsx";
 import { showDialog } from "../../shell/dialog.tsx";
 import { Tabs } from "../../shell/tabs.tsx";
 import { type Binding, bindingsOf, type Device, rebind, resetBindings } from "./bindings.ts";
-import { gamepadNames, gamepadPorts, onNextControl } from "./gamepads.ts";
+import { gamepadPorts, gamepads, onNextControl, setUpPad } from "./gamepads.ts";
 import { buttonLabel, keyLabel, padLabel } from "./labels.ts";
+import { isStandard, needsSetUp } from "./pad-layouts.ts";
 import type { Controls } from "./seat.ts";
 
 const DEVICES = {
@@ -49,11 +50,15 @@ function Rebinder({ platform, binding, device }: { platform: Controls; binding: 
 }
 
 function GamepadPorts({ platform: { ports } }: { platform: Controls }) {
-  if (gamepadNames.value.length === 0) return <p class="quiet">Press a button on a gamepad to connect it.</p>;
-  return gamepadNames.value.map((name, order) => (
-    <label key={`${order} ${name}`} class="row spread">
-      {name}
+  if (gamepads.value.length === 0) return <p class="quiet">Press a button on a gamepad to connect it.</p>;
+  return gamepads.value.map((pad, order) => (
+    <div key={`${order} ${pad.id}`} class="row spread">
+      {pad.id}
+      {!isStandard(pad) && (
+        <Button onClick={() => setUpPad(pad.id)}>{needsSetUp(pad) ? "Set it up" : "Set it up again"}</Button>
+      )}
       <select
+        aria-label={`Port of ${pad.id}`}
         value={(gamepadPorts.value[order] ?? order) % ports.length}
         onChange={(event) =>
           (gamepadPorts.value = { ...gamepadPorts.value, [order]: Number(event.currentTarget.value) })
@@ -65,7 +70,7 @@ function GamepadPorts({ platform: { ports } }: { platform: Controls }) {
           </option>
         ))}
       </select>
-    </label>
+    </div>
   ));
 }
 

@@ -1,41 +1,42 @@
 import { signal } from "@preact/signals";
 import { preference } from "../../shell/preference.ts";
-import { say } from "../../shell/toasts.tsx";
-import { bindingsOf } from "./bindings.ts";
+import { offer, say, withdraw } from "../../shell/toasts.tsx";
+import { bindingsOf, hasOwnPadBindings } from "./bindings.ts";
+import { connectedPads, controlsDown, needsSetUp } from "./pad-layouts.ts";
 import { hold, seatControls } from "./seat.ts";
 
 const POLL_MS = 8;
-const AXIS_THRESHOLD = 0.5;
 /** The left stick always works as the D-pad. */
 const STICK: Record<string, string> = { "a0-": "left", "a0+": "right", "a1-": "up", "a1+": "down" };
 
-/** The names of those connected, in order. */
-export const gamepadNames = signal<string[]>([]);
+/** Those connected, in order. Their buttons are as they were at the last connection. */
+export const gamepads = signal<Gamepad[]>([]);
 /** The port of each, where that is not its place in the order. */
 export const gamepadPorts = preference<Record<number, number>>("gamepadPorts", {});
 
-function connected(): Gamepad[] {
-  return navigator.getGamepads().filter((pad) => pad !== null);
+export async function setUpPad(id: string): Promise<void> {
+  (await import("./pad-set-up.tsx")).showPadSetUp(id);
 }
 
-function controlsDown({ buttons, axes }: Gamepad): string[] {
-  return [
-    ...buttons.flatMap(({ pressed }, index) => (pressed ? [`b${index}`] : [])),
-    ...axes.flatMap((value, index) =>
-      Math.abs(value) > AXIS_THRESHOLD ? [`a${index}${value < 0 ? "-" : "+"}`] : [],
-    ),
-  ];
+function offerSetUp({ id }: Gamepad): void {
+  offer(
+    `This browser does not know the buttons of the gamepad "${id}".`,
+    { "Set it up": () => setUpPad(id) },
+    { topic: id, stays: true },
+  );
 }
 
 function poll(): void {
   const platform = seatControls.value;
   if (!platform) return;
-  const pads = document.querySelector("dialog") ? [] : connected();
+  const pads = document.querySelector("dialog") ? [] : connectedPads();
+  // The default bindings would press the wrong buttons, but the person's own may have been made with that pad.
+  const isUsable = (pad: Gamepad) => !needsSetUp(pad) || hasOwnPadBindings(platform);
   const bindings = bindingsOf(platform);
   for (const port of platform.ports.keys()) {
     const isOnPort = (_: Gamepad, order: number) =>
       (gamepadPorts.value[order] ?? order) % platform.ports.length === port;
-    const controls = pads.filter(isOnPort).flatMap(controlsDown);
+    const controls = pads.filter(isOnPort).filter(isUsable).flatMap(controlsDown);
     const pressed = bindings.filter(
       (binding) =>
         binding.port === port &&
@@ -51,9 +52,9 @@ function poll(): void {
 
 /** Calls back with the next control that goes down. Some triggers rest at one end of their axis. */
 export function onNextControl(callback: (control: string) => void): () => void {
-  let before = connected().flatMap(controlsDown);
+  let before = connectedPads().flatMap(controlsDown);
   const timer = setInterval(() => {
-    const now = connected().flatMap(controlsDown);
+    const now = connectedPads().flatMap(controlsDown);
     const fresh = now.find((control) => !before.includes(control));
     before = now;
     if (fresh) callback(fresh);
@@ -64,15 +65,17 @@ export function onNextControl(callback: (control: string) => void): () => void {
 export function listenToGamepads(): void {
   let timer: ReturnType<typeof setInterval> | undefined;
   const changed = ({ type }: Event) => {
-    gamepadNames.value = connected().map(({ id }) => id);
+    for (const { id } of gamepads.value) withdraw(id);
+    gamepads.value = connectedPads();
     clearInterval(timer);
-    if (gamepadNames.value.length > 0) timer = setInterval(poll, POLL_MS);
+    if (gamepads.value.length > 0) timer = setInterval(poll, POLL_MS);
     poll();
     say(
       type === "gamepadconnected"
-        ? `Gamepad ${gamepadNames.value.length} is connected.`
+        ? `Gamepad ${gamepads.value.length} is connected.`
         : "A gamepad was disconnected.",
     );
+    for (const pad of gamepads.value.filter(needsSetUp)) offerSetUp(pad);
   };
   addEventListener("gamepadconnected", changed);
   addEventListener("gamepaddisconnected", changed);

@@ -13,7 +13,11 @@ export function keyLabel(code: string): string {
   return code.replace(/^(Key|Digit|Arrow)/, "").replace(/(?<=[a-z])(?=[A-Z\d])/g, " ");
 }
 
-/** From "b3" or "a1-". */
+/** From "b3", "a1-", "h9up" or "xb7". */
 export function padLabel(control: string): string {
-  return control.replace(/^b/, "Button ").replace(/^a/, "Axis ");
+  return control
+    .replace(/^x/, "Extra ")
+    .replace(/\bb/, "Button ")
+    .replace(/\ba/, "Axis ")
+    .replace(/\bh(\d+)/, "Hat $1 ");
 }
