@@ -1,9 +1,8 @@
 /** Tells which ROM a Makefile makes: the one that it has just written, or else the one that it would write. */
-import { closeSync, openSync, readSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { CallError } from "../../worker/calls/errors.ts";
 import { holds } from "../../worker/media/bytes.ts";
-import { endingOf, isFile, shownPath } from "./tree.ts";
+import { endingOf, isFile, shownPath, startOf } from "./tree.ts";
 
 const MAX_LISTED = 12;
 
@@ -39,20 +38,13 @@ const ALL_ENDINGS = new Set(
 
 export const couldBeRom = (path: string) => ALL_ENDINGS.has(endingOf(path));
 
-function startOf(path: string): Uint8Array {
-  const bytes = new Uint8Array(0x110);
-  const file = openSync(path, "r");
-  readSync(file, bytes);
-  closeSync(file);
-  return bytes;
-}
-
 export function platformOfRom(path: string): string | undefined {
   const ending = endingOf(path);
   return (
     Object.keys(ENDINGS).find((id) => ENDINGS[id]?.includes(ending)) ??
-    SIGNATURES.find(({ endings, at, text }) => endings.includes(ending) && holds(startOf(path), at, text))
-      ?.platform
+    SIGNATURES.find(
+      ({ endings, at, text }) => endings.includes(ending) && holds(startOf(path, at + text.length), at, text),
+    )?.platform
   );
 }
 

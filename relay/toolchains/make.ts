@@ -7,6 +7,7 @@ import { resolvePath } from "../files/paths.ts";
 import { findProgram } from "./installed.ts";
 import { BuildFailure, type Job, type Product } from "./job.ts";
 import { couldBeRom, findRom, platformOfRom } from "./made-rom.ts";
+import { isSdccObjectListing, rankOf, symbolsByContent } from "./made-symbols.ts";
 import { roomOfMade } from "./room/made.ts";
 import { make } from "./toolchains.ts";
 import { endingOf, filesUnder, isFile, modifiedAt, shownPath, stemOf } from "./tree.ts";
@@ -14,6 +15,7 @@ import { endingOf, filesUnder, isFile, modifiedAt, shownPath, stemOf } from "./t
 const LINKER_ENDINGS = [...SYMBOL_EXTENSIONS, "map", "ihx"];
 /** Files of one link are written within this time of each other. */
 const ONE_LINK_MS = 10_000;
+const LAST_RANK = 100;
 const SDLD_ERROR = /^(\?ASlink-(Error|Warning-Undefined)|Multiple definition of)/m;
 const NO_ROOM =
   "The room left is not known. It is read from a map of ld65, SDCC or rgblink, an ELF file, or wlalink -v.";
@@ -25,14 +27,14 @@ function companionsOf(rom: string, files: string[], isOfThisLink: (path: string)
   const stems = [stemOf(rom), basename(rom)];
   const otherRoms = files.filter((path) => path !== rom && endingOf(path) === endingOf(rom)).map(stemOf);
   return LINKER_ENDINGS.flatMap((ending) => {
-    const ofKind = files.filter((path) => path !== rom && endingOf(path) === ending);
-    const beside = stems.map((stem) => join(dirname(rom), `${stem}.${ending}`)).filter(isFile);
+    const isUsable = (path: string) => isFile(path) && !(ending === "sym" && isSdccObjectListing(path));
+    const ofKind = files.filter((path) => path !== rom && endingOf(path) === ending && isUsable(path));
+    const beside = stems.map((stem) => join(dirname(rom), `${stem}.${ending}`)).filter(isUsable);
     const current = ofKind.filter(isOfThisLink);
     const choices = [
       beside.filter(isOfThisLink).slice(0, 1),
       current.filter((path) => stems.includes(stemOf(path))),
       beside.slice(0, 1),
-      // SDCC's assembler writes a .sym for each object, which holds no final addresses.
       current.filter((path) => !otherRoms.includes(stemOf(path))),
     ];
     return choices.find((paths) => paths.length === 1) ?? [];
@@ -76,8 +78,25 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
   const isOfThisLink = (path: string) =>
     written.has(path) || (!written.has(rom) && Math.abs((modifiedAt(path) ?? 0) - romTime) < ONE_LINK_MS);
   const companions = companionsOf(rom, files, isOfThisLink);
-  const symbols = companions.filter((path) => SYMBOL_EXTENSIONS.includes(endingOf(path)));
-  for (const path of symbols.filter((symbol) => !isOfThisLink(symbol)))
+  const byName = companions.filter((path) => SYMBOL_EXTENSIONS.includes(endingOf(path)));
+  const isOnlyRom = !files.some((path) => path !== rom && endingOf(path) === endingOf(rom));
+  const byContent = await symbolsByContent({
+    rom,
+    candidates: files.filter(
+      (path) =>
+        path !== rom &&
+        !SYMBOL_EXTENSIONS.includes(endingOf(path)) &&
+        Math.abs((modifiedAt(path) ?? 0) - romTime) < ONE_LINK_MS,
+    ),
+    isOnlyRom,
+    isNew: (path) => (modifiedAt(path) ?? 0) >= startedAt,
+    plan,
+  });
+  // Names that are sure to be of this ROM hide any that may be out of date.
+  const current = [...byName.filter(isOfThisLink), ...byContent];
+  if (byContent.length > 0) current.sort((a, b) => (rankOf(a) ?? LAST_RANK) - (rankOf(b) ?? LAST_RANK));
+  const symbols = [...current, ...byName.filter((path) => !isOfThisLink(path))];
+  for (const path of byName.filter((symbol) => !isOfThisLink(symbol)))
     job.notes.push(
       `${quote(shownPath(folder, path))} was not written with this ROM, so its addresses may be out of date.`,
     );

@@ -12,9 +12,6 @@ interface Starter {
   };
 }
 
-/** The symbols of cc65 and SDCC have an underscore before a name from C. */
-const cc65 = (target: string) => ({ target, underscore: "_" });
-
 /** GCC calls `memcpy` and its kin by itself. */
 const GCC_LAYERS = ["gcc", "../runtimes/gcc"];
 
@@ -30,7 +27,6 @@ const gameBoy = (name: string, makebin: string): Starter => ({
     code: "0x200",
     data: "0xC100",
     makebin,
-    underscore: "_",
   },
 });
 
@@ -46,14 +42,13 @@ const masterSystem = (name: string, screen: string, cflags: string, makebin: str
     code: "0x100",
     data: "0xC000",
     makebin,
-    underscore: "_",
   },
 });
 
 export const STARTERS: Record<string, Starter> = {
   nes: {
     layers: ["cc65", "planar", "nes", "screens/256x240"],
-    values: { name: "NES", header: "nes.h", isNot: "neslib, GBDK or SGDK", ...cc65("none") },
+    values: { name: "NES", header: "nes.h", isNot: "neslib, GBDK or SGDK", target: "none" },
   },
   gb: gameBoy("Game Boy", "-Z -yN -yj -yn GAME"),
   gbc: gameBoy("Game Boy Color", "-Z -yN -yj -yn GAME -yc"),
@@ -67,12 +62,11 @@ export const STARTERS: Record<string, Starter> = {
       cross: "arm-none-eabi-",
       cpu: "-mcpu=arm7tdmi -mthumb -mthumb-interwork",
       libraries: " -lgcc",
-      underscore: "",
     },
   },
   snes: {
     layers: ["cc65", "planar", "snes", "screens/256x224"],
-    values: { name: "SNES", header: "snes.h", isNot: "PVSnesLib, GBDK or SGDK", ...cc65("none") },
+    values: { name: "SNES", header: "snes.h", isNot: "PVSnesLib, GBDK or SGDK", target: "none" },
   },
   genesis: {
     layers: [...GCC_LAYERS, "genesis", "screens/320x224"],
@@ -84,13 +78,12 @@ export const STARTERS: Record<string, Starter> = {
       cross: "$(if $(shell command -v m68k-elf-gcc),m68k-elf-,m68k-linux-gnu-)",
       cpu: "-m68000",
       libraries: "",
-      underscore: "",
     },
   },
   sms: masterSystem("Master System", "256x192", "--debug", "-S -xj 4"),
   gg: masterSystem("Game Gear", "160x144", "--debug -DGAME_GEAR", "-S -xj 7"),
   pce: {
     layers: ["cc65", "planar", "pce", "screens/256x240"],
-    values: { name: "PC Engine", header: "pce.h", isNot: "HuC, GBDK or SGDK", ...cc65("pce") },
+    values: { name: "PC Engine", header: "pce.h", isNot: "HuC, GBDK or SGDK", target: "pce" },
   },
 };

@@ -1,5 +1,5 @@
 /** The files of a project's folder. */
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { extname, isAbsolute, join, parse, relative, sep } from "node:path";
 import { textOf } from "../../worker/media/text.ts";
@@ -28,6 +28,20 @@ export function modifiedAt(path: string): number | undefined {
     return stats.isFile() ? stats.mtimeMs : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** Its first bytes, or none if it cannot be read. */
+export function startOf(path: string, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    return bytes.subarray(0, readSync(file, bytes));
+  } catch {
+    return bytes.subarray(0, 0);
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 

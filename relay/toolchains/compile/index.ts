@@ -30,7 +30,7 @@ async function deliver(linked: Linked, rom: string, gate: Gate): Promise<Product
   const image = await readFile(linked.rom);
   if (image.length === 0)
     throw new BuildFailure("The linker wrote an empty ROM. No code is in a section that it keeps.");
-  const companions = [linked.map, linked.symbols].map(async (path) => ({
+  const companions = [linked.map, linked.types ?? [], linked.symbols].flat().map(async (path) => ({
     path: beside(path),
     bytes: await readFile(path),
   }));

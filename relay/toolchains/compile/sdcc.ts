@@ -61,7 +61,7 @@ export async function buildWithSdcc(work: Work, recipe: SdccRecipe): Promise<Lin
   // The linker reads its files' names from a script, in which they can have no spaces.
   const objects = stems.map((stem) => `${basename(stem)}.rel`);
   const linked = await job.run(
-    [...compiler, "--no-std-crt0", ...placements(work, recipe), "-o", basename(hex), ...objects],
+    [...compiler, "--no-std-crt0", "-Wl-y", ...placements(work, recipe), "-o", basename(hex), ...objects],
     scratch,
   );
   if (!linked || !isFile(hex)) throw new BuildFailure();
@@ -71,5 +71,12 @@ export async function buildWithSdcc(work: Work, recipe: SdccRecipe): Promise<Lin
   if (errors.length > 0) throw new BuildFailure();
   const image = imageOf(link, recipe);
   await writeFile(rom, image);
-  return { rom, symbols, map, room: sdldRoom(link, image.length, recipe.romEnd) };
+  const types = symbols.replace(/noi$/, "cdb");
+  return {
+    rom,
+    symbols,
+    map,
+    types: isFile(types) ? types : undefined,
+    room: sdldRoom(link, image.length, recipe.romEnd),
+  };
 }

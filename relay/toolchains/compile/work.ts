@@ -17,6 +17,8 @@ export interface Linked {
   /** In the scratch folder. */
   rom: string;
   symbols: string;
+  /** The types of the symbols, where they are in a file of their own. */
+  types?: string | undefined;
   map: string;
   room: Room[];
 }

@@ -25,7 +25,7 @@ enum {
     TILE_DIGITS = 28
 };
 
-/* Not static, so that the symbol file names them for romtab and game.playtest.json. */
+/* romtab and game.playtest.json read these by name. Not static, so that no optimiser removes one. */
 int16_t hero_x = 2 * CELL, hero_y = 4 * CELL;
 int16_t gem_x = 6 * CELL, gem_y = 4 * CELL;
 uint8_t score;

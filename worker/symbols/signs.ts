@@ -1,0 +1,34 @@
+/** How the format of a symbol file is told from its text. The relay looks for a build's files with this too. */
+
+/** Each matches its format's usual lines, and no other's. The richest format is first, as its names win. */
+const SIGNS = {
+  ca65: /^(version\s+major|[a-z]+\s+id)=\d/i,
+  SDCC: /^def\s+\S+\s+0x[\da-f]{1,8}\b/i,
+  VICE: /^(al|add_label)\s+(c:)?\$?[\da-f]{1,8}\s+[^\s;]/i,
+  FCEUX: /^\$[\da-f]{1,4}(\/[\da-f]{1,8})?#/i,
+  Mesen: /^[a-z]\w*:[\da-f]{1,8}(-[\da-f]{1,8})?:/i,
+  sym: /^([\da-f]{2,4}:[\da-f]{4,8}\s+[^\s:]|[\da-f]{4,8}(\s+[\da-f]{8})?(\s+[a-z])?\s+[a-z_.@])\S*\s*(;.*)?$/i,
+  PCEAS: /^\S+\s+[\da-f]{4}\s+[\da-f]{2}$/i,
+  DASM: /^\S+\s+[\da-f]{4,8}(\s+(\?{4}|str|eqm))*(\s+\([R ][S ]\))?(\s+".*")?$/i,
+};
+
+export type TextFormatName = keyof typeof SIGNS;
+export const TEXT_FORMAT_NAMES = Object.keys(SIGNS) as TextFormatName[];
+export const COMMENT = /^(;|#|\/\/|$)/;
+const SAMPLED_LINES = 2000;
+
+/** SDCC's assembler writes a .sym for each object, which holds no final addresses. Its maps start alike. */
+export function isObjectListing(lines: string[]): boolean {
+  return lines.slice(0, 3).some((line) => line.includes("ASxxxx "));
+}
+
+/** `share` is how much of the text fits, comments aside. The lines are trimmed. */
+export function textFormatOf(lines: string[]): { name: TextFormatName; share: number } | undefined {
+  const sample = lines.filter((line) => !COMMENT.test(line)).slice(0, SAMPLED_LINES);
+  if (isObjectListing(sample)) return undefined;
+  if (/^--- symbol list/i.test(sample[0] ?? "")) return { name: "DASM", share: 1 };
+  const scores = Object.values(SIGNS).map((sign) => sample.filter((line) => sign.test(line)).length);
+  const best = Math.max(...scores);
+  const name = TEXT_FORMAT_NAMES[scores.indexOf(best)] as TextFormatName;
+  return best > 0 ? { name, share: best / sample.length } : undefined;
+}
