@@ -64,7 +64,7 @@ test("a starter's regression file follows variables that move, and fails when th
   expect(await check(game)).toMatchObject({ failures: [{ kind: "wait", values: { gems: 0 } }] });
 
   tab.disk.delete(game.at("build/game.dbg"));
-  await expect(check(game)).rejects.toThrow('Unknown symbol "_hero_x"');
+  await expect(check(game)).rejects.toThrow('Unknown symbol "hero_x"');
 });
 
 test("the 68000 multiplies and divides as C does", async () => {

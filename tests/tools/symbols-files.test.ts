@@ -76,6 +76,9 @@ test("the demo's symbols and source load from beside it, and belong to that revi
   expect(loaded.notes).toEqual([expect.stringMatching(/^Loaded \d+ names from "demo.dbg"/)]);
   const lives = await call("symbols", { op: "resolve", name: "lives" });
   expect(lives).toMatchObject({ address: "0x0017", source: { file: "demo.s", text: "lives:      .res 1" } });
+  await call("memory", { op: "write", address: "lives", hex: "03" });
+  const watched = await call("memory", { op: "evaluate", expressions: ["lives", "&lives"] });
+  expect([watched.values, watched.notes]).toEqual([[3, 23], undefined]);
   const rom = Buffer.from(tab.disk.get("/demo/demo.nes"));
   const decrement = rom.indexOf(Buffer.from([0xc6, 0x17]));
   const line = textAt("/demo/demo.s").split("\n").indexOf("  dec lives") + 1;
@@ -191,6 +194,16 @@ test.each([
     "0xE014",
     "0x0014",
   ],
+  [
+    "atari2600",
+    "DASM",
+    '--- Symbol List (sorted by symbol)\nHEIGHT   0080   (R )\nlives    0080   (R )\nmsg   6869   str   "hi"\nnope   0000 ????   (R )\n--- End of Symbol List.',
+    "lives",
+    "0x0080",
+    undefined,
+  ],
+  ["sms", "sym", "0038 OnVBlank\nc000 lives ; in RAM", "OnVBlank", "0x0038", "0x0038"],
+  ["gb", "sym", "00:0150 Main\n0040 OnVBlank\n40 LIMIT", "OnVBlank", "0x0040", "0x0040"],
   ["lynx", "VICE", "al C:080d .start\nbreak 080d", "start", "0x080D", undefined],
   ["nes", "FCEUX", "$0300/10#buffer#one\n\\two\n$0310##a comment", "buffer", "0x0300", undefined],
   ["nes", "Mesen", "R:0017:lives\nG:2000:PPUCTRL", "PPUCTRL", "0x2000", undefined],

@@ -1,15 +1,13 @@
 /** Puts a build on a machine: from power-on, or in place of the build before. */
 
 import type { Answer } from "../calls/declare.ts";
-import { CallError } from "../calls/errors.ts";
 import { newRun } from "../library/runs.ts";
 import { currentSave } from "../library/saves.ts";
 import { shelve } from "../library/shelve.ts";
 import { sha1Hex } from "../media/hash.ts";
-import { limits } from "../protocol/limits.ts";
 import { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
-import { Cartridge, keepSymbols, loadBeside, readWithSources } from "../symbols/load-symbols.ts";
+import { Cartridge, loadBeside, loadFiles } from "../symbols/load-symbols.ts";
 import type { MachineSummary, RoomContext } from "../tools/ops.ts";
 import type { Product } from "./compile.ts";
 
@@ -26,19 +24,8 @@ async function loadSymbols(
 ): Promise<{ symbolFiles?: string[]; notes: string[] }> {
   const cartridge = new Cartridge(rom.platform, rom.bytes);
   if (!report?.symbols.length) return loadBeside({ batch, files }, revision, path, cartridge);
-  const attempts = await Promise.all(
-    report.symbols.map(async (symbols) => {
-      try {
-        return await readWithSources(files, await files.read(symbols, limits.symbolFileBytes), cartridge);
-      } catch (error) {
-        if (!(error instanceof CallError)) throw error;
-        return { file: undefined, notes: [`Left out a symbol file. ${error.message}`] };
-      }
-    }),
-  );
-  const found = attempts.flatMap(({ file }) => file ?? []);
-  await keepSymbols(batch, revision, found);
-  return { symbolFiles: found.map(({ name }) => name), notes: attempts.flatMap(({ notes }) => notes) };
+  const { loaded, notes } = await loadFiles({ batch, files }, revision, path, cartridge, report.symbols);
+  return { symbolFiles: loaded.map(({ name }) => name), notes };
 }
 
 /** A failure waits for the other half, so that no machine is still booting when the call is undone. */

@@ -13,15 +13,20 @@ export interface Names {
   names(): string[];
 }
 
-/** A number or a name, with an optional offset: `$C06C`, `lives`, `enemies+4`. */
-export function resolveAddress(address: number | string, symbols: Names): number {
-  if (typeof address === "number") return address;
+/** Parts `enemies+4` into its name or number, and its offset. */
+export function splitAddress(address: string): { name: string; offset: number } {
   const [, base = address, sign, offsetText = "0"] = /^(.+?)\s*([+-])\s*(\w+|\$\w+)\s*$/.exec(address) ?? [];
   const offset = parseNumber(offsetText);
   if (offset === undefined) throw new CallError(`The offset in ${quote(address)} is not a number.`);
-  const name = base.trim();
+  return { name: base.trim().replace(/^&/, ""), offset: sign === "-" ? -offset : offset };
+}
+
+/** A number or a name, with an optional offset: `$C06C`, `lives`, `enemies+4`. */
+export function resolveAddress(address: number | string, symbols: Names): number {
+  if (typeof address === "number") return address;
+  const { name, offset } = splitAddress(address);
   const start = parseNumber(name) ?? symbols.addressOf(name);
-  if (start !== undefined) return sign === "-" ? start - offset : start + offset;
+  if (start !== undefined) return start + offset;
   if (/^[\da-f]+h?$/i.test(name)) {
     throw new CallError(`${quote(name)} is not an address. For hex, write "0x${name.replace(/h$/i, "")}".`);
   }

@@ -37,6 +37,7 @@ test("changed sees every evaluation, even where it is short-circuited", () => {
 
 test.each([
   ["fram > 1", /Did you mean "frame"/],
+  ["&frame", /has no address/],
   ["u9[0]", /Unknown type/],
   ["u8(0)", /square brackets/],
   ["constructor[0]", /Unknown type/],

@@ -8,10 +8,12 @@ export interface Scope {
   /** Asked at each evaluation, as banks move. */
   memory(): MemoryReader;
   names(): string[];
-  /** The value of a register or variable, or the address of a label. */
+  /** The value of a register or of data, the address of code, or a constant's number. */
   lookup(name: string): Evaluator | undefined;
-  /** The address of a label or variable, which is what its name means between brackets. */
-  addressOf?(name: string): number | undefined;
+  /** What a name means after `&`, or as a part of the `address` that stands between brackets. */
+  addressOf?(name: string, address?: Node): number | undefined;
+  /** Sees each expression that compiled, so that it can warn of one that is likely to mislead. */
+  review?(text: string): void;
 }
 
 const shiftable = (bits: number) => bits >= 0 && bits < 32;
@@ -66,8 +68,9 @@ class Compiler {
     private readonly scope: Scope,
   ) {}
 
-  compile(node: Node, asAddress = false): Evaluator {
-    const child = (inner: unknown) => this.compile(inner as Node, asAddress);
+  /** `address` is all that stands between the brackets that `node` is in. */
+  compile(node: Node, address?: Node): Evaluator {
+    const child = (inner: unknown) => this.compile(inner as Node, address);
     switch (node.type) {
       case "Literal": {
         if (typeof node.value !== "number" && typeof node.value !== "boolean") break;
@@ -75,8 +78,9 @@ class Compiler {
         return () => value;
       }
       case "Identifier":
-        return this.#name(node.name, asAddress);
+        return this.#name(node.name, address);
       case "UnaryExpression": {
+        if (node.operator === "&") return this.#addressOf(this.#dottedName(node.argument as Node));
         const [apply, operand] = [own(UNARY, "operator", node.operator), child(node.argument)];
         return () => apply(operand());
       }
@@ -96,14 +100,14 @@ class Compiler {
         return () => (test() ? yes() : no());
       }
       case "MemberExpression": {
-        if (!node.computed) return this.#name(this.#dottedName(node), asAddress);
+        if (!node.computed) return this.#name(this.#dottedName(node), address);
         const { size, format } = own(
           VALUE_TYPES,
           "type",
           this.#dottedName(node.object as Node).toLowerCase(),
         );
-        const address = this.compile(node.property as Node, true);
-        return () => readValue(this.scope.memory(), address(), size, format);
+        const at = this.compile(node.property as Node, node.property as Node);
+        return () => readValue(this.scope.memory(), at(), size, format);
       }
       case "CallExpression":
         return this.#call(this.#dottedName(node.callee as Node), node.arguments as Node[]);
@@ -111,8 +115,16 @@ class Compiler {
     throw this.#unreadable();
   }
 
-  #name(name: string, asAddress: boolean): Evaluator {
-    const address = asAddress ? this.scope.addressOf?.(name) : undefined;
+  #addressOf(name: string): Evaluator {
+    const address = this.scope.addressOf?.(name);
+    if (address !== undefined) return () => address;
+    if (this.scope.lookup(name))
+      throw new CallError(`${quote(name)} is not in memory, so it has no address.`);
+    throw unknownName("name", name, this.scope.names());
+  }
+
+  #name(name: string, brackets: Node | undefined): Evaluator {
+    const address = brackets && this.scope.addressOf?.(name, brackets);
     const found = address === undefined ? this.scope.lookup(name) : () => address;
     if (found) return found;
     throw unknownName("name", name, this.scope.names());
@@ -158,6 +170,7 @@ class Compiler {
 export function compileExpression(text: string, scope: Scope): Evaluator {
   const compiler = new Compiler(text, scope);
   const evaluate = compiler.compile(parseExpression(text));
+  scope.review?.(text);
   const { samplers } = compiler;
   return () => {
     for (const sample of samplers) sample();

@@ -14,6 +14,7 @@ jsep.hooks.add("gobble-token", function (token) {
   token.node = { type: "Literal", value, raw };
 });
 jsep.addIdentifierChar("@");
+jsep.addUnaryOp("&");
 
 function nesting(text: string): number {
   let [depth, deepest] = [0, 0];

@@ -4,7 +4,10 @@ import { CallError, quote } from "../calls/errors.ts";
 import type { Files } from "../calls/files.ts";
 import { intake } from "../library/intake.ts";
 import { sha1Hex } from "../media/hash.ts";
+import { limits } from "../protocol/limits.ts";
 import { games, type Run, roms } from "../storage/records.ts";
+import { Cartridge, pathsBeside } from "../symbols/load-symbols.ts";
+import type { KnownSymbol } from "../symbols/variables.ts";
 import type { MachineContext } from "../tools/ops.ts";
 import { Draft, type Wishes } from "./draft.ts";
 import { FORMAT, SCHEMA_FILE, type Written } from "./format.ts";
@@ -12,6 +15,7 @@ import { toScenario } from "./parse.ts";
 import { printScenario } from "./print.ts";
 import { beside, SUFFIX, stemOf, zipped } from "./source.ts";
 import { DEFAULT_SITE } from "./verdict.ts";
+import { lastKnownOf } from "./write-names.ts";
 
 interface RomPlace {
   rom: string;
@@ -37,10 +41,28 @@ async function findRom(files: Files, run: Run, paths: string[]): Promise<RomPlac
   return rebuilt;
 }
 
-export async function capture(
+/** Where `check` can read each of these symbols, or undefined if one came from no file that is still there. */
+async function symbolPathsOf(
   { timeline, files }: MachineContext,
+  linked: KnownSymbol[],
+): Promise<string[] | undefined> {
+  const paths = new Set<string>();
+  for (const symbol of linked) {
+    const file = timeline.symbols.files.find(({ labels }) => labels.some(({ name }) => name === symbol.name));
+    if (!file?.origin) return undefined;
+    paths.add(file.origin.path);
+  }
+  const found = await Promise.all(
+    [...paths].map((path) => files.read(path, limits.symbolFileBytes).catch(() => undefined)),
+  );
+  return found.includes(undefined) ? undefined : [...paths];
+}
+
+export async function capture(
+  context: MachineContext,
   args: Wishes & { path?: string | undefined; rom?: string | undefined },
 ): Promise<Answer> {
+  const { timeline, files } = context;
   const { run } = timeline;
   const { path } = args;
   const isLoose = path !== undefined && !/\.zip$/i.test(path);
@@ -53,7 +75,15 @@ export async function capture(
   const { description, ...body } = await draft.write();
   const { companions, notes } = draft;
   const header = { $schema: DEFAULT_SITE + SCHEMA_FILE, format: FORMAT, description };
-  const fileWith = (rom: string, entry?: string): Written => ({ ...header, rom, entry, ...body });
+  const fromFiles = draft.linked.filter((symbol) => !symbol.isRegister || symbol.offset !== undefined);
+  const fileWith = (rom: string, entry?: string, symbols?: string[]): Written => ({
+    ...header,
+    rom,
+    entry,
+    symbols: symbols?.length ? symbols : undefined,
+    ...body,
+    lastKnown: symbols ? undefined : lastKnownOf(run.sha1, fromFiles),
+  });
   // A run can be past the limits of a file.
   toScenario(fileWith("rom"));
 
@@ -87,8 +117,14 @@ export async function capture(
   }
   const written = await files.locate(path);
   if (place) rom = relative(dirname(written), place.rom);
+  const foundAnyway = place
+    ? pathsBeside(place.rom, new Cartridge(timeline.emulator.platform, timeline.emulator.rom))
+    : [];
+  const symbols = (place && (await symbolPathsOf(context, fromFiles)))
+    ?.filter((each) => !foundAnyway.includes(each))
+    .map((each) => relative(dirname(written), each));
   await files.writeAll([
-    { path, bytes: printScenario(fileWith(rom, place?.entry)) },
+    { path, bytes: printScenario(fileWith(rom, place?.entry, symbols)) },
     ...[...companions].map(([name, bytes]) => ({ path: beside(written, name), bytes, isRom: name === rom })),
   ]);
   if (!SUFFIX.test(path)) notes.push("In a folder, romtab test finds only files that end in .playtest.json.");

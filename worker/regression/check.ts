@@ -29,6 +29,7 @@ export async function openGiven(
 }
 
 export async function romFor(files: Files, source: Source, rom: string | undefined): Promise<RomFile> {
+  // The symbol files that the file lists describe its own ROM, and no other.
   if (rom !== undefined) return namedRom(files, rom);
   const romPath = source.scenario.rom;
   const file = await source.read(romPath).catch((error) => {
@@ -36,7 +37,7 @@ export async function romFor(files: Files, source: Source, rom: string | undefin
     throw new CallError(`${error.message} Build the ROM, or correct "rom" in ${source.name}.`, 404);
   });
   files.protect(file.path);
-  return { ...file, neighbours: { romPath, read: source.read } };
+  return { ...file, neighbours: { romPath, symbolPaths: source.scenario.symbols, read: source.read } };
 }
 
 function countChecks({ invariants, steps }: Scenario): number {

@@ -1,6 +1,7 @@
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
 import { base64Bytes, toBase64 } from "../calls/fields.ts";
+import { namesIn } from "../expressions/terms.ts";
 import { type PortArguments, portArguments } from "../porting/arguments.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
 import type { RoomContext } from "../tools/ops.ts";
@@ -11,6 +12,7 @@ import type { Comparison } from "./divergence.ts";
 import { drive } from "./drive.ts";
 import type { Scenario } from "./format.ts";
 import { readCompanions } from "./source.ts";
+import { writeNames } from "./write-names.ts";
 
 export interface DivergeArguments extends FileArguments, Partial<Comparison>, Partial<PortArguments> {
   other?: string | undefined;
@@ -30,8 +32,9 @@ async function fromMachine({ call, files }: RoomContext, args: DivergeArguments)
   const { machine, mark } = args;
   const captured = await call("regression", { op: "capture", machine, mark, expect: [], picture: false });
   const source = await openGiven(files, { ...args, base64: base64Bytes.parse(captured.base64) });
-  const { defined } = await SymbolTable.open(String(captured.game));
-  source.scenario.variables = Object.fromEntries(defined.map(({ name, ...variable }) => [name, variable]));
+  const symbols = await SymbolTable.open(String(captured.game), String(captured.sha1));
+  const { variables } = writeNames(symbols, args.expressions?.flatMap(namesIn) ?? []);
+  source.scenario.variables = { ...source.scenario.variables, ...variables };
   const rom = await (args.rom === undefined ? libraryRom(String(captured.sha1)) : namedRom(files, args.rom));
   return { source, rom };
 }

@@ -9,9 +9,9 @@ import { readRegion } from "../memory/bus.ts";
 import { diffBytes } from "../memory/diff.ts";
 import { screenHash } from "../video/picture.ts";
 import { type Finding, Findings } from "./findings.ts";
+import { shown } from "./judge.ts";
 import { comparePictures, sideBySide } from "./pictures.ts";
 import type { Playback } from "./playback.ts";
-import { shown } from "./terms.ts";
 
 const MOST_PLACES = 8;
 

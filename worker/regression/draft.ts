@@ -1,8 +1,9 @@
 /** A machine's run as a regression file, but for where its ROM is. */
 import { CallError, quote } from "../calls/errors.ts";
+import { isCondition, namesIn } from "../expressions/terms.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
-import { formatAddress } from "../memory/reader.ts";
 import type { Mark } from "../storage/records.ts";
+import type { KnownSymbol } from "../symbols/variables.ts";
 import type { Position } from "../timeline/journal.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { encodePng } from "../video/png.ts";
@@ -10,8 +11,8 @@ import type { Written, WrittenStep } from "./format.ts";
 import { bugAt } from "./marked-bug.ts";
 import { expectation, pinVariables, startInvariants, valuesAt } from "./observe.ts";
 import type { Companions } from "./play-scenario.ts";
-import { isCondition, namesIn } from "./terms.ts";
 import { type Checkpoint, heldFields, transcribe } from "./transcribe.ts";
+import { namePoke, namesInPokes, writeNames } from "./write-names.ts";
 
 const MOST_MARKS = 20;
 const PATIENCE_FRAMES = 600;
@@ -27,6 +28,8 @@ export interface Wishes {
 export class Draft {
   readonly companions: Companions = new Map();
   readonly notes: string[] = [];
+  /** The build's symbols that the file uses, once it is written. */
+  linked: KnownSymbol[] = [];
   readonly target: Position;
   readonly #mark: Mark | undefined;
   readonly #invariants: string[];
@@ -53,15 +56,14 @@ export class Draft {
     const events = journal.eventsBetween({ frame: 0, index: 0 }, target);
     const steps = transcribe(events, checkpoints, (kind, blob) =>
       this.#keep(`${blob.slice(0, 8)}.${kind === "state" ? "state" : "sav"}`, timeline.blob(blob)),
-    );
+    ).map((step) => namePoke(step, timeline.symbols, emulator.bus));
     const expressions = [
       ...steps.flatMap((step) => ("expect" in step ? step.expect : [])),
       ...this.#invariants,
     ];
-    const variables = [...new Set(expressions.flatMap(namesIn))].flatMap((name) => {
-      const { address, type, endian, mask } = timeline.symbols.get(name) ?? {};
-      return address === undefined ? [] : [[name, { address: formatAddress(address), type, endian, mask }]];
-    });
+    const names = [...expressions.flatMap(namesIn), ...namesInPokes(steps)];
+    const { variables, linked } = writeNames(timeline.symbols, names);
+    this.linked = linked;
     const options = Object.entries(run.coreOptions).filter(
       ([name, value]) => emulator.platform.coreOptions[name] !== value,
     );
@@ -71,7 +73,7 @@ export class Draft {
       coreOptions: options.length > 0 ? Object.fromEntries(options) : undefined,
       battery: run.battery.length > 0 ? this.#keep("first.sav", run.battery) : undefined,
       clock: run.clock === BOOT_TIME ? undefined : run.clock,
-      variables: variables.length > 0 ? Object.fromEntries(variables) : undefined,
+      variables: Object.keys(variables).length > 0 ? variables : undefined,
       invariants,
       steps: steps.length > 0 ? steps : [{ note: "Power-on" }],
     };
@@ -96,7 +98,11 @@ export class Draft {
     const hasPictures = wishes.picture ?? !showsBug;
 
     const steps = expect.map((text, at) => expectation(text, values[at] as number));
-    if (!wishes.expect && !showsBug) steps.push(...pinVariables(timeline));
+    if (!wishes.expect && !showsBug) {
+      steps.push(...pinVariables(timeline));
+      for (const { name } of timeline.symbols.lost)
+        this.notes.push(`${quote(name)} is left out, as this build lacks the symbol that it follows.`);
+    }
     if (hasPictures) steps.push(this.#picture());
     if (responds) steps.push({ responds, ...heldFields(timeline.held) });
     if (finding === "frozen") steps.push({ moves: PATIENCE_FRAMES });

@@ -2,10 +2,12 @@
 import * as z from "zod";
 import { address, hexBytes, record } from "../calls/fields.ts";
 import { parseNumber } from "../expressions/address.ts";
+import { VALUE_TYPES } from "../memory/reader.ts";
 import { limits } from "../protocol/limits.ts";
 import { moment } from "../timeline/journal-schema.ts";
 
-export const FORMAT = 1;
+/** In format 1 a name with no type means its address, even if it is the name of data. */
+export const FORMAT = 2;
 export const SCHEMA_FILE = "playtest.schema.json";
 
 const file = z.string().trim().min(1);
@@ -99,9 +101,17 @@ export const STEPS = {
 
 const variable = record({
   address,
-  type: z.string().trim().toLowerCase().optional().describe("Such as u8, s16 or bcd. A label has none"),
+  type: z.string().trim().toLowerCase().optional().describe("Such as u8, s16 or bcd. Default: its symbol's"),
   endian: z.enum(["little", "big"]).optional(),
   mask: number.optional(),
+});
+
+const knownSymbol = record({
+  address: number,
+  is: z.enum(["code", "data", "block", "constant"]).optional(),
+  type: z.enum(Object.keys(VALUE_TYPES)).optional(),
+  size: z.int().min(0).optional(),
+  romOffset: number.optional(),
 });
 
 export const INVARIANT = record({
@@ -121,7 +131,11 @@ export const HEADER = {
   coreOptions: z.record(z.string(), z.string()).default({}),
   battery: file.optional().describe("The battery save at power-on"),
   clock: z.number().optional().describe("The machine's clock at power-on, in milliseconds since 1970"),
-  variables: z.record(z.string(), variable).default({}).describe("The names that expressions use"),
+  symbols: z.array(file).max(32).default([]).describe("The ROM's symbol files, besides those named after it"),
+  variables: z.record(z.string(), variable).default({}).describe("Names besides those of the symbol files"),
+  lastKnown: record({ sha1: z.string(), symbols: z.record(z.string(), knownSymbol) })
+    .optional()
+    .describe("Stands in for the symbol files of the ROM with this SHA-1, and of no other"),
 };
 
 const whole = record({

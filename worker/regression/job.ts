@@ -2,14 +2,13 @@
 
 import { quote } from "../calls/errors.ts";
 import { CheatList } from "../cheats/cheat-list.ts";
-import { resolveAddress } from "../expressions/address.ts";
 import type { CoreLoader } from "../machine/service.ts";
-import { SymbolTable } from "../symbols/symbol-table.ts";
-import { checkDefinition } from "../symbols/variables.ts";
 import { type Comparison, Divergence } from "./divergence.ts";
 import type { Findings, Report } from "./findings.ts";
 import type { Scenario } from "./format.ts";
 import { Judge } from "./judge.ts";
+import { symbolsOf } from "./names.ts";
+import { upgrade } from "./older-formats.ts";
 import { within } from "./parse.ts";
 import { type Companions, playScenario } from "./play-scenario.ts";
 import { type Build, CoreTrapped, Playback } from "./playback.ts";
@@ -22,15 +21,6 @@ export interface Trial {
   build: Build;
   /** For `diverge`. */
   against?: Comparison & { build: Build };
-}
-
-function symbolsOf({ variables }: Scenario, { symbolFiles }: Build): SymbolTable {
-  const linked = new SymbolTable([], symbolFiles);
-  const define = ([name, { address, ...rest }]: [string, Scenario["variables"][string]]) =>
-    within(`Variable ${quote(name)}`, () =>
-      checkDefinition({ name, address: resolveAddress(address, linked), ...rest }),
-    );
-  return new SymbolTable(Object.entries(variables).map(define), symbolFiles);
 }
 
 interface Started {
@@ -48,10 +38,13 @@ export class RegressionJob {
   constructor(private readonly loadCore: CoreLoader) {}
 
   async start({ scenario, companions, build, against }: Trial): Promise<void> {
-    const boot = (booted: Build) => Playback.boot(this.loadCore, booted, symbolsOf(scenario, booted));
+    const boot = async (booted: Build) =>
+      Playback.boot(this.loadCore, booted, await symbolsOf(scenario, booted));
     const playback = await boot(build);
-    const judge = new Judge(playback, scenario.invariants);
-    const frames = playScenario(playback, judge, scenario.steps, companions, await CheatList.on(playback));
+    const { steps, invariants, idle } = upgrade(scenario, playback);
+    const judge = new Judge(playback, invariants);
+    for (const finding of against ? [] : idle) judge.findings.add(finding);
+    const frames = playScenario(playback, judge, steps, companions, await CheatList.on(playback));
     const divergence = against && new Divergence(playback, await boot(against.build), against);
     this.#started = { playback, judge, frames, divergence, findings: (divergence ?? judge).findings };
   }
@@ -78,8 +71,9 @@ export class RegressionJob {
   }
 
   report(): Report {
-    const { judge, divergence, findings } = this.#started;
+    const { playback, judge, divergence, findings } = this.#started;
     const notes = [
+      ...playback.symbols.notes,
       ...judge.unchecked.map(({ holds }) => `The run ended before the invariant ${quote(holds)} began.`),
       ...(divergence
         ? judge.findings.all.map(({ message }) => `The first build stopped early. ${message}`)

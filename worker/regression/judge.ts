@@ -1,14 +1,20 @@
 import { CallError, quote } from "../calls/errors.ts";
 import { compileExpression, type Evaluator } from "../expressions/compile.ts";
+import { namesIn, termsOf } from "../expressions/terms.ts";
 import { scopeOf } from "../machine/scope.ts";
 import { screenHash } from "../video/picture.ts";
 import { encodePng } from "../video/png.ts";
 import { type Finding, Findings } from "./findings.ts";
 import type { Invariant, StepOf } from "./format.ts";
+import { doubtAbout } from "./names.ts";
 import { within } from "./parse.ts";
 import { comparePictures, readPng, sideBySide } from "./pictures.ts";
 import type { Playback } from "./playback.ts";
-import { shown, termsOf } from "./terms.ts";
+
+/** JSON has no NaN, which is what a BCD variable reads as when its digits are not decimal. */
+export function shown(value: number): number | string {
+  return Number.isFinite(value) ? value : "not a number";
+}
 
 /** Holds a playback to a file's expectations, and words each failure. */
 export class Judge {
@@ -53,8 +59,10 @@ export class Judge {
     if (equals === undefined) {
       if (!value) this.untrue("expect", expression, `${quote(expression)} does not hold`, note);
     } else if (value !== equals) {
-      const message = `${quote(expression)} is ${shown(value)}, and should be ${equals}.`;
-      const replacement = Number.isFinite(value) ? value : undefined;
+      const [doubt] = namesIn(expression).flatMap((name) => doubtAbout(this.playback, name) ?? []);
+      const message = `${quote(expression)} is ${shown(value)}, and should be ${equals}.${doubt ? ` ${doubt}` : ""}`;
+      // An update must not accept what was read from the wrong place.
+      const replacement = Number.isFinite(value) && !doubt ? value : undefined;
       this.fail({
         kind: "expect",
         message,

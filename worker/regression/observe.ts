@@ -1,11 +1,11 @@
 /** Looks along a machine's run for what a captured file should expect. All of this moves the timeline. */
 import { CallError, quote } from "../calls/errors.ts";
 import { compileExpression } from "../expressions/compile.ts";
+import { isCondition, looksBack } from "../expressions/terms.ts";
 import { scopeOf } from "../machine/scope.ts";
 import type { Position } from "../timeline/journal.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import type { Written, WrittenStep } from "./format.ts";
-import { isCondition, looksBack } from "./terms.ts";
 
 const BOOT_FRAMES = 600;
 const MOST_VARIABLES = 32;
@@ -56,7 +56,7 @@ export function expectation(expect: string, value: number): WrittenStep {
 
 /** The game's variables, as they are now. */
 export function pinVariables(timeline: Timeline): WrittenStep[] {
-  const variables = timeline.symbols.defined.filter(({ type }) => type).slice(0, MOST_VARIABLES);
+  const variables = timeline.symbols.own.filter(({ type }) => type).slice(0, MOST_VARIABLES);
   return variables.flatMap(({ name }) => {
     try {
       return [expectation(name, compileExpression(name, scopeOf(timeline))())];

@@ -1,6 +1,8 @@
 import { CallError, quote } from "../calls/errors.ts";
 import type { CheatList } from "../cheats/cheat-list.ts";
+import { resolveAddress } from "../expressions/address.ts";
 import type { Evaluator } from "../expressions/compile.ts";
+import { looksBack } from "../expressions/terms.ts";
 import { editRom } from "../machine/rom-edits.ts";
 import { addressOn } from "../machine/scope.ts";
 import type { Span } from "../memory/bus.ts";
@@ -11,7 +13,6 @@ import type { Step, StepOf } from "./format.ts";
 import type { Judge } from "./judge.ts";
 import { within } from "./parse.ts";
 import type { Playback } from "./playback.ts";
-import { looksBack } from "./terms.ts";
 
 const TAP_FRAMES = 4;
 
@@ -121,7 +122,7 @@ class Planner {
 
   #poking({ poke, region, hex }: StepOf<"poke">): () => void {
     const { playback } = this;
-    const start = addressOn(playback, poke);
+    const start = region ? resolveAddress(poke, playback.symbols) : addressOn(playback, poke);
     if (start < 0) throw new CallError("An address or offset cannot be negative.");
     return () => {
       const { bus } = playback.emulator;

@@ -20,6 +20,8 @@ export interface Build {
   rom: Uint8Array;
   /** Those that its linker left beside it. */
   symbolFiles: SymbolFile[];
+  /** Of the regression file that it is to play, if that says. */
+  format: number | undefined;
 }
 
 export class CoreTrapped extends Error {
@@ -39,14 +41,19 @@ export class Playback {
   #held: Held;
   #loadedPicture: Uint8Array | undefined;
 
-  static async boot(loadCore: CoreLoader, { run, rom }: Build, symbols: SymbolTable): Promise<Playback> {
-    return new Playback(run, await bootRun(loadCore, run, rom), symbols);
+  static async boot(
+    loadCore: CoreLoader,
+    { run, rom, format }: Build,
+    symbols: SymbolTable,
+  ): Promise<Playback> {
+    return new Playback(run, await bootRun(loadCore, run, rom), symbols, format);
   }
 
   private constructor(
     readonly run: Run,
     readonly emulator: Emulator,
     readonly symbols: SymbolTable,
+    readonly format: Build["format"],
     readonly blobs: Record<string, Uint8Array> = {},
   ) {
     this.notes = emulator.powerOn(run);

@@ -1,16 +1,20 @@
 import { quote } from "../calls/errors.ts";
 import { equalBytes } from "../media/bytes.ts";
+import { formatAddress } from "../memory/reader.ts";
 import type { Finding } from "./findings.ts";
 import type { Companions } from "./play-scenario.ts";
 import { printScenario } from "./print.ts";
 import type { Source } from "./source.ts";
-import { asHex } from "./terms.ts";
+
+function asHex(value: number): string {
+  return formatAddress(value).replace(/0x00(?=..$)/, "0x");
+}
 
 /** The files that make the findings go away, or why there are none. */
 export function planUpdate({ written, scenario, own }: Source, findings: Finding[]): Companions | string {
   // What a broken run shows must not become the thing to expect.
   if (findings.some(({ replacement }) => replacement === undefined))
-    return 'Only "equals" values and pictures are updated, and only once nothing else fails.';
+    return 'Only "equals" values and pictures are updated, and only once nothing else fails and no address is in doubt.';
   const replacements = new Map(findings.map(({ step = 0, replacement }) => [step - 1, replacement]));
   const changed: Companions = new Map();
   const pictures = scenario.steps.flatMap((step, at) =>

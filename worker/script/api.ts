@@ -37,6 +37,7 @@ export function scriptApi(timeline: Timeline, images: Image[]): Record<string, H
     const named = typeof place === "string" && type === undefined ? timeline.symbols.get(place) : undefined;
     const chosen = String(type ?? named?.type ?? "u8");
     if (!Object.hasOwn(VALUE_TYPES, chosen)) throw unknownName("type", chosen, Object.keys(VALUE_TYPES));
+    if (named && !named.isConstant) timeline.symbols.scopeOn(timeline).noteAssumedType(named.name, named);
     return { name: "", ...named, address: addressOf(place), type: chosen };
   };
   return {

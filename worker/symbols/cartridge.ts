@@ -1,5 +1,6 @@
 import type { Platform } from "../platforms/platform.ts";
 import { LAYOUTS, type Layout } from "./layouts.ts";
+import { REACH } from "./place-index.ts";
 import type { Place } from "./symbol-file.ts";
 
 /** The ROM that a symbol file describes. It turns each format's way of naming a place into a `Place`. */
@@ -8,7 +9,7 @@ export class Cartridge {
 
   constructor(
     readonly platform: Platform,
-    rom: Uint8Array,
+    readonly rom: Uint8Array,
   ) {
     const layoutOf = LAYOUTS[platform.id];
     if (!layoutOf) throw new Error(`The ${platform.name} has no layout for symbols.`);
@@ -39,8 +40,9 @@ export class Cartridge {
     return Math.floor((romOffset - this.layout.start) / this.layout.bankSize);
   }
 
-  bytesLeftInBank(romOffset: number): number {
+  /** How far a name in ROM reaches: to the end of its bank at most. */
+  reachAt(romOffset: number, size = REACH.rom): number {
     const { start, bankSize } = this.layout;
-    return start + (this.bankOf(romOffset) + 1) * bankSize - romOffset;
+    return Math.min(size, start + (this.bankOf(romOffset) + 1) * bankSize - romOffset);
   }
 }

@@ -2,8 +2,7 @@
 import { CallError } from "../calls/errors.ts";
 import type { Bus } from "../memory/bus.ts";
 import { formatAddress } from "../memory/reader.ts";
-import type { KnownSymbol } from "./symbol-table.ts";
-import { readVariable } from "./variables.ts";
+import { type KnownSymbol, readSymbol } from "./variables.ts";
 
 /** An address may be a register's, or in a bank that is switched out just now. */
 function ifReachable<Value>(read: () => Value): Value | undefined {
@@ -26,7 +25,7 @@ export function formatOffset(romOffset: number | undefined): string | undefined 
 }
 
 export function describeSymbol(bus: Bus, symbol: KnownSymbol): Record<string, unknown> {
-  const { name, address, type, romOffset, isConstant } = symbol;
+  const { name, address, type, romOffset, isConstant, kind, size } = symbol;
   const shown = romOffset === undefined ? undefined : romOffsetAt(bus, address);
   const isSwitchedOut = shown !== undefined && shown !== romOffset;
   return {
@@ -35,7 +34,9 @@ export function describeSymbol(bus: Bus, symbol: KnownSymbol): Record<string, un
     romOffset: formatOffset(romOffset),
     switchedOut: isSwitchedOut || undefined,
     constant: isConstant,
+    size: kind === "block" ? size : undefined,
     type,
-    value: type && !isSwitchedOut ? ifReachable(() => readVariable(bus, symbol)) : undefined,
+    value:
+      type && (kind === "data" || !isSwitchedOut) ? ifReachable(() => readSymbol(bus, symbol)) : undefined,
   };
 }

@@ -12,6 +12,8 @@ export interface Layout {
   hasLongAddresses?: boolean;
   /** Set where FCEUX, which keeps a name list for each bank, runs the platform. */
   hasNameLists?: boolean;
+  /** Set where programs are loaded into RAM, so that an address does not tell code from data. */
+  runsFromRam?: boolean;
   isRom(address: number): boolean;
   /** From `start`, for an address in ROM. Without `bank`, only where no other bank can be there. */
   offsetOf(address: number, bank?: number): number | undefined;
@@ -22,9 +24,13 @@ export interface Layout {
 const KB = 1024;
 const inBank = (size: number, bank: number, address: number) => bank * size + (address % size);
 
-/** For a platform whose banks no format counts. With no `isRom`, its programs are loaded into RAM. */
-function uncounted(rom: Uint8Array, isRom: Layout["isRom"] = () => false): Layout {
+/** For a platform whose banks no format counts. */
+function uncounted(rom: Uint8Array, isRom: Layout["isRom"]): Layout {
   return { start: 0, end: rom.length, bankSize: 2 ** 32, isRom, offsetOf: () => undefined };
+}
+
+function loadedIntoRam(rom: Uint8Array): Layout {
+  return { ...uncounted(rom, () => false), runsFromRam: true };
 }
 
 function flat(rom: Uint8Array, base: number, window: number, mirrors = 1): Layout {
@@ -126,6 +132,6 @@ export const LAYOUTS: Record<string, (rom: Uint8Array) => Layout> = {
     ...uncounted(rom, (address) => address >= 0x4000),
     start: holds(rom, 1, "ATARI7800") ? A78_HEADER_SIZE : 0,
   }),
-  lynx: uncounted,
-  c64: uncounted,
+  lynx: loadedIntoRam,
+  c64: loadedIntoRam,
 };

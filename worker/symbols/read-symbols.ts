@@ -7,43 +7,53 @@ import { linesOf } from "../media/text.ts";
 import { limits } from "../protocol/limits.ts";
 import type { Cartridge } from "./cartridge.ts";
 import { ca65 } from "./formats/ca65.ts";
+import { dasm } from "./formats/dasm.ts";
 import { ELF_SIGNATURE, readElf } from "./formats/elf.ts";
 import { fceux } from "./formats/fceux.ts";
-import type { Reading, TextFormat } from "./formats/format.ts";
+import { type Reading, type TextFormat, WorkingFile } from "./formats/format.ts";
 import { mesen } from "./formats/mesen.ts";
 import { noice } from "./formats/noice.ts";
 import { pceas } from "./formats/pceas.ts";
 import { sym } from "./formats/sym.ts";
 import { vice } from "./formats/vice.ts";
 import { REACH } from "./place-index.ts";
+import { COMMENT, isObjectListing, type TextFormatName, textFormatOf } from "./signs.ts";
 import type { Label, SymbolFile } from "./symbol-file.ts";
 
-const TEXT_FORMATS = [ca65, vice, noice, fceux, mesen, sym, pceas];
-const SAMPLED_LINES = 2000;
+const TEXT_FORMATS: Record<TextFormatName, TextFormat> = {
+  ca65,
+  SDCC: noice,
+  VICE: vice,
+  FCEUX: fceux,
+  Mesen: mesen,
+  sym,
+  PCEAS: pceas,
+  DASM: dasm,
+};
 const MAX_NAME = 200;
-const COMMENT = /^(;|#|\/\/|$)/;
+/** Every console's areas of RAM, ROM and registers start at a multiple of this. */
+const AREA_SIZE = 0x2000;
 
-export interface ReadSymbols {
+export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "modules"> {
   file: SymbolFile;
-  sourceSizes: number[];
   notes: string[];
 }
 
-function formatOf(lines: string[]): TextFormat | undefined {
-  const sample = lines.slice(0, SAMPLED_LINES);
-  const scores = TEXT_FORMATS.map(({ sign }) => sample.filter((line) => sign.test(line)).length);
-  const best = Math.max(...scores);
-  return best > 0 ? TEXT_FORMATS[scores.indexOf(best)] : undefined;
+function refusalOf(name: string, lines: string[]): CallError {
+  if (isObjectListing(lines) || /^M:\w+$/.test(lines[0] ?? ""))
+    return new WorkingFile(
+      `${quote(name)} is one of SDCC's working files. Give the .noi that its linker writes.`,
+    );
+  return new CallError(
+    `${quote(name)} ${lines.join("") === "" ? "is empty" : "is not a symbol file"}. Give a ca65 .dbg, VICE labels, a .sym, an SDCC .noi, a Mesen .mlb, an FCEUX .nl, an ELF file or a stable-retro data.json.`,
+  );
 }
 
 function readText(reading: Reading, bytes: Uint8Array, notes: string[]): string {
   const lines = linesOf(bytes);
-  const format = formatOf(lines);
-  if (!format)
-    throw new CallError(
-      `${quote(reading.name)} ${bytes.length === 0 ? "is empty" : "is not a symbol file"}. Give a ca65 .dbg, VICE labels, a .sym, an SDCC .noi, a Mesen .mlb, an FCEUX .nl, an ELF file or a stable-retro data.json.`,
-    );
-  const reader = format.reader(reading);
+  const format = textFormatOf(lines);
+  if (!format) throw refusalOf(reading.name, lines);
+  const reader = TEXT_FORMATS[format.name].reader(reading);
   const unused = lines.flatMap((line, index) => (COMMENT.test(line) || reader.take(line) ? [] : index));
   reader.finish?.();
   const [first] = unused;
@@ -54,28 +64,52 @@ function readText(reading: Reading, bytes: Uint8Array, notes: string[]): string 
   return format.name;
 }
 
-/** A name reaches no further than its bank. */
+/** A name reaches no further than its bank or, if its size is not known, its area of memory. */
 function bounded(label: Label, cartridge: Cartridge): Label {
-  if (label.romOffset === undefined) return label;
-  return { ...label, size: Math.min(label.size ?? REACH.rom, cartridge.bytesLeftInBank(label.romOffset)) };
+  const { address, romOffset, size, kind } = label;
+  if (label.isConstant || kind === "block") return label;
+  if (romOffset !== undefined) return { ...label, size: cartridge.reachAt(romOffset, size) };
+  return { ...label, size: size ?? Math.min(REACH.elsewhere, AREA_SIZE - (address % AREA_SIZE)) };
+}
+
+/** Where source files have private labels of one name, each is named with its file: `enemies::timer`. */
+function qualified(labels: Label[]): Label[] {
+  const firsts = new Map<string, Label>();
+  const shared = new Set<string>();
+  for (const label of labels.filter(({ isConstant }) => !isConstant)) {
+    const first = firsts.get(label.name);
+    if (!first) firsts.set(label.name, label);
+    else if (first.module !== label.module) shared.add(label.name);
+  }
+  return labels.map((label) =>
+    label.module && shared.has(label.name) ? { ...label, name: `${label.module}::${label.name}` } : label,
+  );
 }
 
 export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): ReadSymbols {
-  const reading: Reading = { name, cartridge, labels: [], lines: [], sources: [], sourceSizes: [] };
+  const reading: Reading = {
+    name,
+    cartridge,
+    labels: [],
+    lines: [],
+    sources: [],
+    sourceSizes: [],
+    modules: [],
+  };
   const notes: string[] = [];
   const isElf = holds(bytes, 0, ELF_SIGNATURE);
   if (isElf) readElf(reading, bytes);
   const format = isElf ? "ELF" : readText(reading, bytes, notes);
-  const { lines, sources, sourceSizes } = reading;
+  const { lines, sources, sourceSizes, modules } = reading;
   if (reading.labels.length > limits.symbols)
     throw new CallError(`${quote(name)} has more than ${limits.symbols} names, which is the limit.`, 413);
   if (reading.labels.length + lines.length === 0) {
-    const hint = format === ca65.name ? ['Assemble with "ca65 -g".'] : notes;
+    const hint = format === "ca65" ? ['Assemble with "ca65 -g".'] : notes;
     throw new CallError([`${quote(name)} holds no names.`, ...hint].join(" "));
   }
-  const labels = reading.labels
+  const labels = qualified(reading.labels)
     .map((label) => bounded({ ...label, name: label.name.slice(0, MAX_NAME) }, cartridge))
     // Of two with one name, the first is found.
     .sort((a, b) => Number(a.isConstant ?? false) - Number(b.isConstant ?? false));
-  return { file: { name, format, labels, lines, sources }, sourceSizes, notes };
+  return { file: { name, format, labels, lines, sources }, sourceSizes, modules, notes };
 }

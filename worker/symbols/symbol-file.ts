@@ -12,6 +12,14 @@ export interface Label extends Place {
   name: string;
   /** A number that the source gave a name to. It may be no address at all, so no listing shows it. */
   isConstant?: boolean | undefined;
+  /** Where the file tells. A `block` is data that is not one whole number, such as an array or a struct. */
+  kind?: "code" | "data" | "block" | undefined;
+  /** A key of `VALUE_TYPES`, for data whose size is known. */
+  type?: string | undefined;
+  /** Set where `type` comes from a size alone, so that it may really be signed, or a short array. */
+  isTypeAssumed?: boolean | undefined;
+  /** The source file that it is private to, without the ending. */
+  module?: string | undefined;
 }
 
 export interface SourceLine extends Place {
@@ -29,6 +37,8 @@ export interface Source {
 export interface SymbolFile {
   name: string;
   format: string;
+  /** Where it was read from, and the SHA-1 of its bytes then. */
+  origin?: { path: string; sha1: string } | undefined;
   labels: Label[];
   /** Of several at one place, the first is shown. */
   lines: SourceLine[];

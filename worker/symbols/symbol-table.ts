@@ -1,11 +1,16 @@
+import type { Answer } from "../calls/declare.ts";
+import { CallError, quote } from "../calls/errors.ts";
 import type { Names } from "../expressions/address.ts";
-import { definitions, games, loadedSymbols } from "../storage/records.ts";
+import { VALUE_TYPES } from "../memory/reader.ts";
+import { platformById } from "../platforms/index.ts";
+import type { Platform } from "../platforms/platform.ts";
+import { definitions, games, loadedSymbols, type Signed } from "../storage/records.ts";
 import { homeOn } from "./mirrors.ts";
 import { PlaceIndex } from "./place-index.ts";
+import { type Register, registersOf, standsFor } from "./registers.ts";
 import type { Label, Place, Source, SymbolFile } from "./symbol-file.ts";
-import type { Definition } from "./variables.ts";
-
-export type KnownSymbol = Definition & Label;
+import { type NamedMachine, SymbolScope } from "./symbol-scope.ts";
+import type { Definition, KnownSymbol } from "./variables.ts";
 
 export interface SourcePosition {
   file: string;
@@ -13,39 +18,137 @@ export interface SourcePosition {
   text?: string;
 }
 
+const MAX_NOTES = 5;
+
 type Line = Place & { file: string; line: number };
 
 /** A routine's own name says more than that of a label inside it, or one that a tool made up. */
 const isMinor = ({ name }: Label) => /[@.]|^__/.test(name);
 
+/** cc65 and SDCC put an underscore before a name from C, also where a file's name qualifies it. */
+function spellingsOf(name: string): string[] {
+  return [name, `_${name}`, name.replace("::", "::_")];
+}
+
+/** What a table knows besides its names. */
+interface Setting {
+  home?: (address: number) => number;
+  registers?: Register[];
+  /** The revision that the files describe. */
+  sha1?: string | undefined;
+}
+
 /** The names that a game's addresses have. Its indexes are built when they are first used. */
 export class SymbolTable implements Names {
-  #byName: Map<string, KnownSymbol> | undefined;
+  /** What was assumed of the names that a call used. Whoever answers the call takes them. */
+  readonly notes = new Set<string>();
+  /** The names that a person or an agent gave, at their places in this build. They hide those of `files`. */
+  readonly own: KnownSymbol[] = [];
+  /** Those of them that follow a symbol which this build lacks. */
+  readonly lost: Definition[] = [];
+  private readonly home: (address: number) => number;
+  readonly #registers: Map<string, Register>;
+  readonly #ownByName = new Map<string, KnownSymbol>();
+  #linkedByName: Map<string, KnownSymbol> | undefined;
   #labels: PlaceIndex<KnownSymbol> | undefined;
   #lines: PlaceIndex<Line> | undefined;
+  #withoutOwn: SymbolTable | undefined;
   readonly #sourceLines = new Map<string, string[] | undefined>();
 
-  /** Without `sha1`, it has only the names that hold for every revision. */
-  static async open(game: string, sha1?: string): Promise<SymbolTable> {
-    const loaded = sha1 === undefined ? undefined : await loadedSymbols.get(game, sha1);
-    const home = homeOn((await games.get(game))?.platform);
-    return new SymbolTable(await definitions.values(game), loaded?.files, home);
+  static async open(game: string, sha1: string): Promise<SymbolTable> {
+    const [stored, given, loaded] = await Promise.all([
+      games.get(game),
+      definitions.values(game),
+      loadedSymbols.get(game, sha1),
+    ]);
+    if (!stored) return new SymbolTable(given, loaded?.files, { sha1 });
+    return SymbolTable.on(platformById(stored.platform), sha1, given, loaded?.files);
   }
 
-  /** `own` are the names that a person or an agent gave. They hide those of `files`. */
+  static async on(platform: Platform, sha1: string, given: Definition[], files?: SymbolFile[]) {
+    return new SymbolTable(given, files, {
+      home: homeOn(platform.id),
+      registers: await registersOf(platform),
+      sha1,
+    });
+  }
+
   constructor(
-    readonly own: Definition[] = [],
-    readonly files: SymbolFile[] = [],
-    private readonly home = homeOn(),
-  ) {}
-
-  /** Every name, with `own` first. */
-  get defined(): KnownSymbol[] {
-    return [...this.#named.values()];
+    readonly given: Definition[] = [],
+    readonly files: Signed<SymbolFile>[] = [],
+    private readonly setting: Setting = {},
+  ) {
+    this.home = setting.home ?? homeOn();
+    this.#registers = new Map(setting.registers?.map((register) => [register.name, register]));
+    for (const definition of given) {
+      const symbol = this.place(definition);
+      if (symbol) this.#ownByName.set(symbol.name, symbol);
+      else this.lost.push(definition);
+    }
+    this.own = [...this.#ownByName.values()];
   }
 
+  /** The game's names, with `own` first. */
+  get listed(): KnownSymbol[] {
+    const hidden = new Set(this.given.map(({ name }) => name));
+    return [...this.own, ...[...this.#linked.values()].filter(({ name }) => !hidden.has(name))];
+  }
+
+  /** Every name, with the hardware's last. Another Worker can make a table of these alone. */
+  get defined(): KnownSymbol[] {
+    const hardware = [...this.#registers.values()].filter(
+      (register) => !this.#linked.has(register.name) && this.#known(register.name) === register,
+    );
+    return [...this.listed, ...hardware];
+  }
+
+  /** Throws for a name that has lost its symbol, as the address that it had is now something else's. */
   get(name: string): KnownSymbol | undefined {
-    return this.#named.get(name);
+    const lost = this.lost.find((definition) => definition.name === name);
+    if (!lost) return this.#known(name);
+    throw new CallError(
+      `${quote(name)} follows ${quote(lost.follows?.name ?? "")}, which this build's symbols do not have. Load its symbol file, or define ${quote(name)} again.`,
+      404,
+    );
+  }
+
+  /** As `get`, but only among the names of the files and the hardware. */
+  linked(name: string): KnownSymbol | undefined {
+    for (const spelling of spellingsOf(name)) {
+      const found = this.#linked.get(spelling);
+      if (found) return found;
+    }
+    return this.#registers.get(name);
+  }
+
+  /** The build's label of the same name as one that was given a number, where the two disagree. */
+  namesakeOf({ name, address }: KnownSymbol): Label | undefined {
+    const isNumbered = this.given.some((definition) => definition.name === name && !definition.follows);
+    const label = isNumbered ? this.linked(name) : undefined;
+    const isElsewhere = label && this.home(label.address) !== this.home(address);
+    return isElsewhere && !label.isConstant && !label.isRegister ? label : undefined;
+  }
+
+  /** Where a definition is in this build. Without a type of its own, it is whatever it follows. */
+  place({ follows, ...definition }: Definition): KnownSymbol | undefined {
+    const size = VALUE_TYPES[definition.type ?? ""]?.size;
+    const target = follows && this.linked(follows.name);
+    if (!target) {
+      const isCurrent = !follows || (definition.sha1 !== undefined && definition.sha1 === this.setting.sha1);
+      return isCurrent ? { ...definition, size: size ?? definition.size } : undefined;
+    }
+    const { offset } = follows;
+    const { name, type, endian, mask } = definition;
+    if (!type && offset === 0) return { ...target, name, endian, mask };
+    const isInside = offset >= 0 && offset < (target.size ?? 0);
+    return {
+      name,
+      address: target.address + offset,
+      romOffset: target.romOffset === undefined ? undefined : target.romOffset + offset,
+      size: size ?? (isInside ? (target.size as number) - offset : 1),
+      kind: !type && target.kind === "code" ? "code" : undefined,
+      ...{ type, endian, mask },
+    };
   }
 
   addressOf(name: string): number | undefined {
@@ -53,7 +156,25 @@ export class SymbolTable implements Names {
   }
 
   names(): string[] {
-    return [...this.#named.keys()];
+    return this.defined.map(({ name }) => name);
+  }
+
+  withNotes(answer: Answer): Answer {
+    if (this.notes.size === 0) return answer;
+    return {
+      ...answer,
+      notes: [...((answer.notes as string[]) ?? []), ...[...this.notes].slice(0, MAX_NOTES)],
+    };
+  }
+
+  scopeOn(machine: NamedMachine): SymbolScope {
+    return new SymbolScope(this, machine);
+  }
+
+  /** The label of a file that a byte belongs to, whatever own names it has. */
+  labelAt(address: number, romOffset?: number): { item: Label; distance: number } | undefined {
+    this.#withoutOwn ??= new SymbolTable([], this.files, this.setting);
+    return this.#withoutOwn.#labelIndex.find(address, romOffset);
   }
 
   /** `romOffset` is where the address leads now, if that is the ROM. */
@@ -88,18 +209,42 @@ export class SymbolTable implements Names {
     return this.files.flatMap(({ sources }) => sources).find(({ name }) => name === file)?.text;
   }
 
-  get #named(): Map<string, KnownSymbol> {
-    if (this.#byName) return this.#byName;
-    this.#byName = new Map();
-    for (const group of [this.own, ...this.files.map(({ labels }) => labels)])
-      for (const symbol of group) if (!this.#byName.has(symbol.name)) this.#byName.set(symbol.name, symbol);
-    return this.#byName;
+  #known(name: string): KnownSymbol | undefined {
+    const own = this.#ownByName;
+    // A table that was made of another's `defined` has the files' names among its own.
+    const respelt = () => spellingsOf(name).flatMap((spelling) => own.get(spelling) ?? [])[0];
+    return own.get(name) ?? this.#linked.get(name) ?? respelt() ?? this.linked(name);
+  }
+
+  #registerFor(label: Label): Register | undefined {
+    const register = this.#registers.get(label.name);
+    if (!register || !standsFor(register, label)) return undefined;
+    return label.address === register.address ? register : { ...register, offset: label.address };
+  }
+
+  get #linked(): Map<string, KnownSymbol> {
+    if (this.#linkedByName) return this.#linkedByName;
+    const byName = new Map<string, KnownSymbol>();
+    for (const { labels } of this.files)
+      for (const label of labels)
+        if (!byName.has(label.name)) byName.set(label.name, this.#registerFor(label) ?? label);
+    this.#linkedByName = byName;
+    return byName;
   }
 
   get #labelIndex(): PlaceIndex<KnownSymbol> {
     if (this.#labels) return this.#labels;
-    const loaded = this.files.flatMap(({ labels }) => labels.filter(({ isConstant }) => !isConstant));
-    const ranked = [...this.own, ...loaded.filter((label) => !isMinor(label)), ...loaded.filter(isMinor)];
+    // A file that does not mark its constants must not make a label of one that another file does mark.
+    const isPlace = (label: Label) =>
+      !label.isConstant &&
+      !this.#linked.get(label.name)?.isConstant &&
+      this.#registerFor(label)?.offset === undefined;
+    const loaded = this.files.flatMap(({ labels }) => labels.filter(isPlace));
+    const ranked = [
+      ...this.own.filter(({ isConstant }) => !isConstant),
+      ...loaded.filter((label) => !isMinor(label)),
+      ...loaded.filter(isMinor),
+    ];
     this.#labels = new PlaceIndex<KnownSymbol>(ranked, this.home);
     return this.#labels;
   }

@@ -1,7 +1,9 @@
 import { CallError, quote, unknownName } from "../calls/errors.ts";
+import type { Bus } from "../memory/bus.ts";
 import { type MemoryReader, readValue, VALUE_TYPES } from "../memory/reader.ts";
+import type { Register } from "./registers.ts";
 
-/** A name that a person or an agent gave to an address. With a `type` it is a variable, and without one a label. */
+/** A name that a person or an agent gave to an address. */
 export interface Definition {
   name: string;
   address: number;
@@ -12,7 +14,16 @@ export interface Definition {
   mask?: number | undefined;
   /** Where the address led when a label in the ROM was named, which tells its bank. */
   romOffset?: number | undefined;
+  /** How many bytes from here on can belong to it. */
+  size?: number | undefined;
+  /** The symbol that it was defined by. It is wherever each build puts that, and `address` holds only for `sha1`. */
+  follows?: { name: string; offset: number } | undefined;
+  /** The revision that it was defined on. Storage format 1 has neither this nor `follows`. */
+  sha1?: string | undefined;
 }
+
+/** A name of any origin, at its place in this build. */
+export type KnownSymbol = Definition & Register;
 
 const NAME = /^[A-Za-z_@][\w@]*((\.|::)[A-Za-z_@][\w@]*)*$/;
 const RESERVED = ["frame", "true", "false", "null", "this", ...Object.keys(VALUE_TYPES)];
@@ -29,9 +40,9 @@ export function checkDefinition(definition: Definition): Definition {
 }
 
 export function isSameDefinition(a: Definition, b: Definition): boolean {
-  return (["address", "type", "endian", "mask", "romOffset"] as const).every(
-    (field) => a[field] === b[field],
-  );
+  const placeOf = ({ follows, address, romOffset }: Definition) =>
+    follows ? `${follows.name} ${follows.offset}` : `${address} ${romOffset}`;
+  return placeOf(a) === placeOf(b) && a.type === b.type && a.endian === b.endian && a.mask === b.mask;
 }
 
 export function readVariable(
@@ -42,4 +53,13 @@ export function readVariable(
   const reader = endian ? { endian, readByte: (at: number) => memory.readByte(at) } : memory;
   const value = readValue(reader, address, size, format);
   return mask === undefined ? value : (value & mask) >>> 0;
+}
+
+/** Data that a symbol file places in ROM is read from its own bank, whichever is mapped. */
+export function readSymbol(bus: Bus, symbol: KnownSymbol): number {
+  const { romOffset, kind } = symbol;
+  if (romOffset === undefined || kind !== "data") return readVariable(bus, symbol);
+  const { bytes, wordSwapped } = bus.region("rom");
+  const readByte = (offset: number) => bytes[offset ^ Number(wordSwapped ?? false)] ?? Number.NaN;
+  return readVariable({ endian: bus.endian, readByte }, { ...symbol, address: romOffset });
 }

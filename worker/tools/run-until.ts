@@ -9,7 +9,7 @@ import { afterRunning, buttons, frameCount, port, screenshot, stepperFor, timeBu
 export const runUntil: ConsoleTool = {
   name: "runUntil",
   description:
-    'Run until "condition" holds, holding "buttons" meanwhile. It is checked now and after every frame; "met" is false if "maxFrames" pass first. A condition has C operators, numbers (10, 0x1F, $1F), frame, memory in the CPU\'s byte order (u8[addr], s8, u16, s16, u32, s32, bcd) and changed(expr), which is true when expr differs from the frame before.',
+    'Run until "condition" holds, holding "buttons" meanwhile. It is checked now and after every frame; "met" is false if "maxFrames" pass first. A condition has C operators, numbers (10, 0x1F, $1F), frame, names, memory in the CPU\'s byte order (u8[addr], s8, u16, s16, u32, s32, bcd) and changed(expr), which is true when expr differs from the frame before.',
   example: { condition: "changed(u8[0x10]) && frame > 100", maxFrames: 600 },
   ops: {
     [ONLY_OP]: machineOp(

@@ -3,6 +3,7 @@ import type { Answer } from "../calls/declare.ts";
 import { CallError, quote, unknownName } from "../calls/errors.ts";
 import { address, base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
 import { pageOf, paging } from "../calls/paging.ts";
+import { splitAddress } from "../expressions/address.ts";
 import { discard } from "../library/bin.ts";
 import { addressOn } from "../machine/scope.ts";
 import { textOf } from "../media/text.ts";
@@ -13,8 +14,12 @@ import type { Cartridge } from "../symbols/cartridge.ts";
 import { describeSymbol, formatOffset, romOffsetAt } from "../symbols/describe.ts";
 import { readStableRetro } from "../symbols/stable-retro.ts";
 import type { Place, SymbolFile } from "../symbols/symbol-file.ts";
-import type { KnownSymbol } from "../symbols/symbol-table.ts";
-import { checkDefinition, type Definition, isSameDefinition } from "../symbols/variables.ts";
+import {
+  checkDefinition,
+  type Definition,
+  isSameDefinition,
+  type KnownSymbol,
+} from "../symbols/variables.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
@@ -22,7 +27,8 @@ const name = z.string().min(1).max(200);
 const place = address.describe('A number, "$C06C" or name+offset');
 
 function describe({ timeline }: MachineContext, symbol: KnownSymbol): Record<string, unknown> {
-  return describeSymbol(timeline.emulator.bus, symbol);
+  const { follows } = timeline.symbols.given.find((given) => given.name === symbol.name) ?? {};
+  return { ...describeSymbol(timeline.emulator.bus, symbol), follows: follows?.name };
 }
 
 async function cartridgeOf({ timeline: { emulator } }: MachineContext): Promise<Cartridge> {
@@ -33,18 +39,32 @@ async function cartridgeOf({ timeline: { emulator } }: MachineContext): Promise<
 /** An address given by a name is in that name's bank, whichever is mapped now. */
 function placeOf({ timeline }: MachineContext, given: number | string): Place {
   const at = addressOn(timeline, given);
-  const base = timeline.symbols.get(String(given).split(/[+-]/, 1)[0]?.trim() ?? "");
+  const base = timeline.symbols.get(splitAddress(String(given)).name);
   if (base?.romOffset === undefined)
     return { address: at, romOffset: romOffsetAt(timeline.emulator.bus, at) };
   return { address: at, romOffset: base.romOffset + at - base.address };
 }
 
+/** The symbol of a file that an address is given by, directly or through an own name. */
+function followedBy(
+  { timeline: { symbols } }: MachineContext,
+  given: number | string,
+): Definition["follows"] {
+  const { name, offset } = splitAddress(String(given));
+  const base = symbols.get(name)?.name;
+  const own = symbols.given.find((definition) => definition.name === base);
+  if (own) return own.follows && { name: own.follows.name, offset: own.follows.offset + offset };
+  return base === undefined ? undefined : { name: base, offset };
+}
+
 /** Returns the id in the bin of the meaning that the name had, if that was another. */
 async function define(context: MachineContext, definition: Definition): Promise<string | undefined> {
-  const { game } = context.timeline.run;
+  const { game, sha1 } = context.timeline.run;
   const before = await definitions.get(game, definition.name);
-  if (before && isSameDefinition(before, definition)) return undefined;
-  definitions.put(context.batch, [game, definition.name], { ...definition, by: context.session });
+  const isSame = before && isSameDefinition(before, definition);
+  const by = isSame ? before.by : context.session;
+  definitions.put(context.batch, [game, definition.name], { ...definition, sha1, by });
+  if (isSame) return undefined;
   return before && discard(context, game, { kind: "symbol", definition: before }, before.by);
 }
 
@@ -88,7 +108,8 @@ async function remove(context: MachineContext, wanted: string): Promise<string> 
     return discardFile(context, file);
   }
   const symbol = named(context, wanted);
-  const from = table.files.find(({ labels }) => labels.includes(symbol))?.name ?? "";
+  const from = table.files.find(({ labels }) => labels.some(({ name }) => name === symbol.name))?.name;
+  if (from === undefined) throw new CallError(`${quote(wanted)} is the name of a hardware register.`);
   throw new CallError(
     `${quote(wanted)} comes from a symbol file. To forget the file, remove ${quote(from)}.`,
   );
@@ -119,8 +140,8 @@ function named({ timeline: { symbols } }: MachineContext, wanted: string): Known
 
 export const symbols: ConsoleTool = {
   name: "symbols",
-  description: `Names for addresses. They stay with the game, and work in every address and expression: a variable means its value, or between brackets its address; a label means its address.
-- define: name an "address". With "type" it is a variable. remove forgets it, or a loaded file.
+  description: `Names for every address and expression. The name of data means its value; as &name, between brackets or as an address, its address. Code means its address.
+- define: name an "address", or follow a build's symbol. remove forgets it, or a loaded file.
 - load: a ca65 .dbg, VICE labels, .sym, .noi, .mlb, .nl or ELF for this build, or a stable-retro data.json.
 - list: every name, or those that hold "query", with values.
 - resolve: a "name" or an "address", with its source line.
@@ -143,14 +164,19 @@ export const symbols: ConsoleTool = {
       },
       async (context, args) => {
         const { timeline } = context;
-        const symbol = checkDefinition({
+        const at = placeOf(context, args.address);
+        const definition = checkDefinition({
           name: args.name,
-          ...placeOf(context, args.address),
+          ...at,
+          size: at.romOffset === undefined ? undefined : (await cartridgeOf(context)).reachAt(at.romOffset),
+          follows: followedBy(context, args.address),
           type: args.type,
           endian: args.endian,
         });
-        if (symbol.type) timeline.emulator.bus.spansAt(symbol.address, VALUE_TYPES[symbol.type]?.size ?? 1);
-        return { ...describe(context, symbol), undo: await define(context, symbol) };
+        const symbol = timeline.symbols.place(definition) ?? definition;
+        if (args.type) timeline.emulator.bus.spansAt(symbol.address, VALUE_TYPES[args.type]?.size ?? 1);
+        const undo = await define(context, definition);
+        return { ...describe(context, symbol), follows: definition.follows?.name, undo };
       },
     ),
     remove: machineOp({ name }, async (context, args) => ({
@@ -170,21 +196,28 @@ export const symbols: ConsoleTool = {
       (context, args) => {
         const table = context.timeline.symbols;
         const query = args.query.toLowerCase();
-        const found = (args.own ? table.own : table.defined).filter((symbol) =>
+        const found = [...table.lost, ...(args.own ? table.own : table.listed)].filter((symbol) =>
           symbol.name.toLowerCase().includes(query),
         );
         const { items, position } = pageOf(found, { ...args, limit: args.limit ?? 30 });
+        const shown = (symbol: Definition) =>
+          table.lost.includes(symbol)
+            ? { name: symbol.name, type: symbol.type, follows: symbol.follows?.name, missing: true }
+            : describe(context, symbol);
         const files = table.files.length > 0 ? table.files.map((file) => file.name) : undefined;
-        return { ...position, files, symbols: items.map((symbol) => describe(context, symbol)) };
+        return { ...position, files, symbols: items.map(shown) };
       },
     ),
     resolve: machineOp({ name: name.optional(), address: place.optional() }, resolve),
     export: machineOp({ path, overwrite }, async (context, args) => {
-      const { own } = context.timeline.symbols;
+      const { own, lost } = context.timeline.symbols;
       const { exportSymbols } = await import("../symbols/export-symbols.ts");
       const texts = [...exportSymbols(own, args.path, await cartridgeOf(context))];
       const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
-      return { count: own.length, paths: await context.files.writeAll(outputs) };
+      const notes = lost[0] && [
+        `Left out ${lost.length} that this build lacks, such as ${quote(lost[0].name)}.`,
+      ];
+      return { count: own.length, paths: await context.files.writeAll(outputs), notes };
     }),
   },
 };

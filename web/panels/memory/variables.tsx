@@ -12,7 +12,7 @@ import { openSymbols } from "./open-symbols.ts";
 interface Listed {
   count: number;
   files?: string[];
-  symbols: { name: string; address: string; type?: string; value?: number | null }[];
+  symbols: { name: string; address?: string; type?: string; value?: number | null; follows?: string }[];
 }
 
 function Forget({ slot, name }: PanelProps & { name: string }) {
@@ -85,11 +85,11 @@ export function Variables({ slot }: PanelProps) {
     <>
       <table class="list" aria-label="Variables">
         <tbody>
-          {value?.symbols.map(({ name, address, type, value }) => (
+          {value?.symbols.map(({ name, address, type, value, follows }) => (
             <tr key={name}>
               <th scope="row">{name}</th>
               <td class="mono quiet">
-                {address} {type}
+                {address ?? `This build has no ${follows}`} {address && type}
               </td>
               <td class="mono">{value === null ? "invalid" : value}</td>
               <td>

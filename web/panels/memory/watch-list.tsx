@@ -9,9 +9,8 @@ import { useLive } from "../use-live.ts";
 /** Expressions, by game. */
 const watches = preference<Record<string, string[]>>("watches", {});
 
-async function evaluate(slot: Slot, expression: string): Promise<number> {
-  return (await callOn<{ values: [number] }>(slot, "memory", { op: "evaluate", expressions: [expression] }))
-    .values[0];
+function evaluate(slot: Slot, expression: string): Promise<{ values: [number]; notes?: string[] }> {
+  return callOn(slot, "memory", { op: "evaluate", expressions: [expression] });
 }
 
 function keep({ run: { game } }: Slot, change: (before: string[]) => string[]): void {
@@ -24,11 +23,13 @@ export async function addWatch(slot: Slot, expression: string): Promise<void> {
 }
 
 function Watch({ slot, expression }: PanelProps & { expression: string }) {
-  const { value, error } = useLive(slot, () => evaluate(slot, expression), [expression]);
+  const { value: result, error } = useLive(slot, () => evaluate(slot, expression), [expression]);
+  const value = result?.values[0];
   return (
     <tr>
       <th scope="row">
         <code>{expression}</code>
+        {result?.notes && <div class="quiet">{result.notes.join(" ")}</div>}
       </th>
       <td class={error ? "error" : "mono"}>{error ?? value}</td>
       <td class="mono quiet">{value !== undefined && `$${(value >>> 0).toString(16).toUpperCase()}`}</td>
@@ -58,7 +59,7 @@ export function WatchList({ slot }: PanelProps) {
           name="expression"
           required
           aria-label="An expression to watch"
-          placeholder="u8[$17], or any expression"
+          placeholder="lives, u8[$17], or any expression"
           autocomplete="off"
         />
         <button type="submit">Watch</button>

@@ -1,23 +1,23 @@
 /** The file of `ld65 --dbgfile`: a record a line, which refer to each other by `id`. */
 import type { Place } from "../symbol-file.ts";
-import type { Reading, TextFormat } from "./format.ts";
+import { Extents } from "./ca65-extents.ts";
+import { type Fields, KINDS, LineType, type Records } from "./ca65-records.ts";
+import { moduleName, type Reading, type TextFormat } from "./format.ts";
 
-type Fields = Record<string, string | undefined>;
-const KINDS = ["file", "seg", "span", "scope", "sym", "line"] as const;
-type Records = Record<(typeof KINDS)[number], Map<string | undefined, Fields>>;
 /** Gives the place of an address in a segment. */
 type Placer = (address: number) => Place;
 
 /** The numbers that a record of each kind is useless without. */
 const NUMBERS = {
   file: ["id"],
+  mod: ["id"],
+  type: ["id"],
   seg: ["id", "start", "size"],
   span: ["id", "start", "size"],
   scope: ["id"],
   sym: ["id"],
   line: ["id", "line"],
 };
-const LineType = { C: "1", MACRO: "2" } as const;
 const COPIER_HEADER_SIZE = 512;
 /** No mapper moves less than this, so an address and its offset in the ROM agree below it. */
 const SMALLEST_BANK = 0x400;
@@ -56,6 +56,8 @@ function fullName({ scope, sym }: Records, symbol: Fields): string {
 }
 
 function addLabels(reading: Reading, records: Records, placers: Map<unknown, Placer | undefined>): void {
+  const extents = new Extents(records, reading.cartridge.rom);
+  const exported = new Set([...records.sym.values()].map(({ exp }) => exp));
   for (const symbol of records.sym.values()) {
     const [name, value] = [fullName(records, symbol), Number(symbol.val)];
     // An import has no value, and the names that `.local` makes up have a hyphen.
@@ -64,9 +66,13 @@ function addLabels(reading: Reading, records: Records, placers: Map<unknown, Pla
     const place = segment
       ? placers.get(symbol.seg)?.(value)
       : symbol.type === "lab" && reading.cartridge.at(value);
-    // Not the symbol's own size, which for a plain label is that of one instruction.
-    const size = segment && Math.max(1, Number(segment.start) + Number(segment.size) - value);
-    reading.labels.push(place ? { name, ...place, size } : { name, address: value, isConstant: true });
+    const file = records.mod.get(records.scope.get(symbol.scope)?.mod)?.name;
+    const module = exported.has(symbol.id) ? undefined : file && moduleName(file);
+    reading.labels.push(
+      place
+        ? { name, ...place, ...extents.of(symbol, place), module }
+        : { name, address: value, isConstant: true },
+    );
   }
 }
 
@@ -95,8 +101,6 @@ function addLines(reading: Reading, records: Records, placers: Map<unknown, Plac
 }
 
 export const ca65: TextFormat = {
-  name: "ca65",
-  sign: /^(version\s+major|[a-z]+\s+id)=\d/i,
   reader(reading) {
     const records = Object.fromEntries(KINDS.map((kind) => [kind, new Map()])) as Records;
     return {

@@ -1,12 +1,10 @@
 /** FCEUX's name lists: `$address/size#name#comment`, in `game.nes.<bank in hex>.nl` and `game.nes.ram.nl`. */
 import type { Label } from "../symbol-file.ts";
-import { fromHex, type TextFormat, toHex } from "./format.ts";
+import { dataOfSize, fromHex, type TextFormat, toHex } from "./format.ts";
 
 const ENTRY = /^\$([\da-f]{1,4})(?:\/([\da-f]{1,8}))?#([^#]*)/i;
 
 export const fceux: TextFormat = {
-  name: "FCEUX",
-  sign: ENTRY,
   reader({ cartridge, labels, name: fileName }) {
     const bankDigits = /\.([\da-f]{1,3})\.nl$/i.exec(fileName)?.[1];
     const bank = bankDigits === undefined ? undefined : fromHex(bankDigits);
@@ -16,7 +14,7 @@ export const fceux: TextFormat = {
         // A backslash goes on with a comment.
         if (!address) return line.startsWith("\\");
         const place = cartridge.at(fromHex(address), bank);
-        if (name.trim()) labels.push({ name: name.trim(), ...place, size: size ? fromHex(size) : undefined });
+        if (name.trim()) labels.push({ name: name.trim(), ...place, ...dataOfSize(fromHex(size)) });
         return true;
       },
     };

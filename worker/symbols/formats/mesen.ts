@@ -2,7 +2,7 @@
 import type { Cartridge } from "../cartridge.ts";
 import { homeOn } from "../mirrors.ts";
 import type { Label, Place } from "../symbol-file.ts";
-import { fromHex, type TextFormat, toHex } from "./format.ts";
+import { dataOfSize, fromHex, type TextFormat, toHex } from "./format.ts";
 
 /** Each list of names starts with Mesen 2's, and goes on with those of Mesen and Mesen-S. */
 interface Memories {
@@ -76,14 +76,12 @@ function placeOf(cartridge: Cartridge, memory: string, offset: number): Place | 
 }
 
 export const mesen: TextFormat = {
-  name: "Mesen",
-  sign: ENTRY,
   reader: ({ cartridge, labels }) => ({
     take(line) {
       const [, memory, first, last, name = ""] = ENTRY.exec(line) ?? [];
       const place = memory && placeOf(cartridge, memory, fromHex(first));
       const size = last === undefined ? undefined : Math.max(1, fromHex(last) - fromHex(first) + 1);
-      if (place && name.trim()) labels.push({ name: name.trim(), ...place, size });
+      if (place && name.trim()) labels.push({ name: name.trim(), ...place, ...dataOfSize(size) });
       return Boolean(place);
     },
   }),

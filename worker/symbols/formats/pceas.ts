@@ -7,8 +7,6 @@ const HEADING = /^(label\s+addr\s+bank|[-\s]+)$/i;
 const NO_BANK = 0xf0;
 
 export const pceas: TextFormat = {
-  name: "PCEAS",
-  sign: ROW,
   reader({ cartridge, labels }) {
     let routine = "";
     return {

@@ -1,45 +1,95 @@
-/** `bank:address name` from RGBDS, WLA and no$gmb, and `address name` from no$gba, WLA's definitions and `nm`. */
+/** `bank:address name` from RGBDS, WLA and no$gmb, and `address name` from no$gba, `nm` and others. */
 import type { Cartridge } from "../cartridge.ts";
 import type { Label } from "../symbol-file.ts";
-import { fromHex, type Reading, type TextFormat, toHex } from "./format.ts";
+import { dataOfSize, fromHex, type Reading, type TextFormat, toHex } from "./format.ts";
 
 const BANKED = /^([\da-f]{1,4}):([\da-f]{1,8})\s+(\S+)$/i;
-const PLAIN = /^([\da-f]{1,8})\s+(?:([a-z])\s+)?(\S+)$/i;
+const PLAIN = /^([\da-f]{1,8})\s+(?:([\da-f]{8})\s+)?(?:([a-z])\s+)?(\S+)$/i;
 const WLA_SOURCE = /^([\da-f]{4}:[\da-f]{4})\s+[\da-f]{8}\s+(.+)$/i;
 const WLA_LINE = /^[\da-f]{8}\s+([\da-f]+):[\da-f]+\s+([\da-f]+)\s+([\da-f]+:[\da-f]+):([\da-f]+)$/i;
 /** no$ marks code and data with names such as these. */
 const DIRECTIVE = /^\.(arm|thumb|pool|code|text|data|(byt|wrd|dbl|asc):.*)$/i;
 const LABEL_SECTIONS = ["labels", "symbols", "definitions"];
 
-function takeLabel({ cartridge, labels }: Reading, line: string, areConstants: boolean): boolean {
-  const [, bank, address, name] = BANKED.exec(line) ?? [];
-  if (name) {
-    if (!DIRECTIVE.test(name)) labels.push({ name, ...cartridge.at(fromHex(address), fromHex(bank)) });
-    return true;
+/** The letters of `nm`. Its `t` also covers tables that the linker put among the code. */
+const NM_KINDS: Record<string, Label["kind"]> = {
+  t: "code",
+  b: "data",
+  d: "data",
+  s: "data",
+  g: "data",
+  r: "data",
+};
+const ELEMENT_SIZES: Record<string, number> = { byt: 1, wrd: 2, dbl: 4 };
+
+interface Row {
+  name: string;
+  digits: string;
+  bank?: string | undefined;
+  size?: string | undefined;
+  letter?: string | undefined;
+  isDefinition: boolean;
+}
+
+function rowOf(line: string, isDefinition: boolean): Row | undefined {
+  const [, bank, address = "", banked] = BANKED.exec(line) ?? [];
+  if (banked) return { name: banked, digits: address, bank, isDefinition };
+  const [, digits = "", size, letter, name] = PLAIN.exec(line) ?? [];
+  return name ? { name, digits, size, letter: letter?.toLowerCase(), isDefinition } : undefined;
+}
+
+/** Beside labels with banks, RGBDS writes each constant with no bank, and pads it to two digits only. */
+function isConstant({ digits, bank, letter, isDefinition }: Row, hasBanks: boolean): boolean {
+  if (bank !== undefined) return false;
+  if (isDefinition || letter === "a" || digits.length < 4) return true;
+  return hasBanks && digits.length < 6 && !digits.startsWith("0");
+}
+
+function markedAs(directive = ""): Partial<Label> {
+  const [, unit = "", length] = /^\.(\w+):([\da-f]+)$/i.exec(directive) ?? [];
+  if (length === undefined) return /^\.(arm|thumb|code)$/i.test(directive) ? { kind: "code" } : {};
+  const size = fromHex(length);
+  return size === ELEMENT_SIZES[unit.toLowerCase()] ? dataOfSize(size) : { kind: "block", size };
+}
+
+function addLabels({ cartridge, labels }: Reading, rows: Row[]): void {
+  const hasBanks = rows.some(({ bank }) => bank !== undefined);
+  const keyOf = ({ bank, digits }: Row) => `${bank}:${fromHex(digits)}`;
+  const marks = new Map(rows.filter(({ name }) => DIRECTIVE.test(name)).map((row) => [keyOf(row), row.name]));
+  const sizes = new Map(rows.filter((row) => row.isDefinition).map(({ name, digits }) => [name, digits]));
+  for (const row of rows) {
+    const { name, digits, bank, letter = "" } = row;
+    if (DIRECTIVE.test(name)) continue;
+    if (isConstant(row, hasBanks)) {
+      labels.push({ name, address: fromHex(digits), isConstant: true });
+      continue;
+    }
+    const place = cartridge.at(fromHex(digits), bank === undefined ? undefined : fromHex(bank));
+    // WLA gives a variable its own size, and a label in ROM the distance to the next.
+    const size = fromHex(row.size ?? sizes.get(`_sizeof_${name}`)) || undefined;
+    const isInRom = cartridge.layout.isRom(place.address);
+    const kind = isInRom && !size && letter !== "t" ? undefined : NM_KINDS[letter];
+    const data = (kind ? kind === "data" : !isInRom) && dataOfSize(size);
+    labels.push({ name, ...place, kind, size, ...data, ...markedAs(marks.get(keyOf(row))) });
   }
-  const [, digits = "", kind, plain] = PLAIN.exec(line) ?? [];
-  if (!plain) return false;
-  // RGBDS writes a constant with no bank, and `nm` calls it absolute.
-  const isConstant = areConstants || digits.length < 6 || kind?.toLowerCase() === "a";
-  const value = fromHex(digits);
-  if (!DIRECTIVE.test(plain))
-    labels.push({ name: plain, ...(isConstant ? { address: value, isConstant } : cartridge.at(value)) });
-  return true;
 }
 
 export const sym: TextFormat = {
-  name: "sym",
-  sign: /^([\da-f]{2,4}:[\da-f]{4,8}|[\da-f]{8}(\s+[a-z])?)\s+[^\s:]\S*\s*(;.*)?$/i,
   reader(reading) {
     let section = "labels";
     const sources = new Map<string | undefined, number>();
+    const rows: Row[] = [];
     const mapped: RegExpExecArray[] = [];
     return {
       take(whole) {
         const line = (whole.split(";", 1)[0] as string).trim();
         const heading = /^\[(.+)\]$/.exec(line)?.[1];
         if (heading) section = heading.toLowerCase();
-        else if (LABEL_SECTIONS.includes(section)) return takeLabel(reading, line, section === "definitions");
+        else if (LABEL_SECTIONS.includes(section)) {
+          const row = rowOf(line, section === "definitions");
+          if (row) rows.push(row);
+          return row !== undefined;
+        }
         const [, id, name] = (section === "source files v2" && WLA_SOURCE.exec(line)) || [];
         if (name) sources.set(id?.toLowerCase(), reading.sources.push({ name }) - 1);
         const mapping = section === "addr-to-line mapping v2" && WLA_LINE.exec(line);
@@ -47,6 +97,7 @@ export const sym: TextFormat = {
         return true;
       },
       finish() {
+        addLabels(reading, rows);
         for (const [, bank, address, id, line] of mapped) {
           const source = sources.get(id?.toLowerCase());
           const place = reading.cartridge.at(fromHex(address), fromHex(bank));

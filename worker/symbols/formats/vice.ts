@@ -7,8 +7,6 @@ const ADD_LABEL = /^(?:al|add_label)\s+(?:c:)?\$?([\da-f]{1,8})\s+\.?([^\s;]+)/i
 const LINKERS_OWN = /^__\w+__$/;
 
 export const vice: TextFormat = {
-  name: "VICE",
-  sign: ADD_LABEL,
   reader: ({ cartridge, labels }) => ({
     take(line) {
       const [, digits, name] = ADD_LABEL.exec(line) ?? [];

@@ -1,10 +1,9 @@
 /** What an expression is made of. */
-import { type Node, parseExpression } from "../expressions/parse.ts";
-import { formatAddress } from "../memory/reader.ts";
+import { type Node, parseExpression } from "./parse.ts";
 
 const COMPARISON = /^([=!]==?|[<>]=?|&&|\|\|)$/;
 
-function partsOf(node: Node): Node[] {
+export function partsOf(node: Node): Node[] {
   if (node.type === "UnaryExpression") return [node.argument] as Node[];
   if (node.type === "BinaryExpression") return [node.left, node.right] as Node[];
   if (node.type === "ConditionalExpression") return [node.test, node.consequent, node.alternate] as Node[];
@@ -12,10 +11,13 @@ function partsOf(node: Node): Node[] {
   return node.type === "MemberExpression" && node.computed ? [node.property as Node] : [];
 }
 
-function print(node: Node): string {
+/** The names in `addressed` get an `&`. */
+export function print(node: Node, addressed: string[] = []): string {
+  if (isAddressOf(node)) return `&${print(node.argument as Node)}`;
+  if (isName(node) && addressed.length > 0) return (addressed.includes(print(node)) ? "&" : "") + print(node);
   const parts = partsOf(node);
   const [a, b, c] = parts.map((part) =>
-    /^(Binary|Cond)/.test(part.type) ? `(${print(part)})` : print(part),
+    /^(Binary|Cond)/.test(part.type) ? `(${print(part, addressed)})` : print(part, addressed),
   );
   switch (node.type) {
     case "Identifier":
@@ -27,7 +29,7 @@ function print(node: Node): string {
     case "BinaryExpression":
       return `${a} ${node.operator} ${b}`;
     case "CallExpression":
-      return `${print(node.callee as Node)}(${parts.map(print).join(", ")})`;
+      return `${print(node.callee as Node)}(${parts.map((part) => print(part, addressed)).join(", ")})`;
     case "MemberExpression": {
       const [object, property] = [print(node.object as Node), print(node.property as Node)];
       return node.computed ? `${object}[${property}]` : `${object}.${property}`;
@@ -37,20 +39,26 @@ function print(node: Node): string {
   }
 }
 
-function isRead({ type }: Node): boolean {
-  return type === "Identifier" || type === "MemberExpression";
+export function isName(node: Node): boolean {
+  return node.type === "Identifier" || (node.type === "MemberExpression" && !node.computed);
+}
+
+export function isAddressOf(node: Node): boolean {
+  return node.type === "UnaryExpression" && node.operator === "&";
 }
 
 /** The variables and memory that it reads, each as an expression. */
 export function termsOf(text: string): string[] {
-  const reads = (node: Node): string[] => (isRead(node) ? [print(node)] : partsOf(node).flatMap(reads));
+  const reads = (node: Node): string[] => {
+    if (isName(node) || node.type === "MemberExpression") return [print(node)];
+    return isAddressOf(node) ? [] : partsOf(node).flatMap(reads);
+  };
   return [...new Set(reads(parseExpression(text)))];
 }
 
 /** Those between brackets too. */
 export function namesIn(text: string): string[] {
-  const names = (node: Node): string[] =>
-    isRead(node) && !node.computed ? [print(node)] : partsOf(node).flatMap(names);
+  const names = (node: Node): string[] => (isName(node) ? [print(node)] : partsOf(node).flatMap(names));
   return names(parseExpression(text));
 }
 
@@ -65,13 +73,4 @@ export function isCondition(text: string): boolean {
   if (node.type === "CallExpression") return print(node.callee as Node) === "changed";
   if (node.type === "BinaryExpression") return COMPARISON.test(node.operator);
   return node.type === "UnaryExpression" && node.operator === "!";
-}
-
-/** JSON has no NaN, which is what a BCD variable reads as when its digits are not decimal. */
-export function shown(value: number): number | string {
-  return Number.isFinite(value) ? value : "not a number";
-}
-
-export function asHex(value: number): string {
-  return formatAddress(value).replace(/0x00(?=..$)/, "0x");
 }
