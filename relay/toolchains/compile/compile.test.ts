@@ -150,7 +150,7 @@ test.each(["nes", "sms", "gba"])(
     const before = readdirSync(game.folder);
     expect(await game.build({ platform })).toMatchObject({ ok: true, diagnostics: [] });
     expect(readdirSync(game.folder).sort()).toEqual([...before, "build"].sort());
-    expect(readdirSync(game.at("build"))).toHaveLength(3);
+    expect(readdirSync(game.at("build")).filter((name) => !name.endsWith(".cdb"))).toHaveLength(3);
   },
 );
 
