@@ -27,14 +27,15 @@ export function compileCondition(
     value: () => now.value ?? Number.NaN,
     address: () => now.address,
   };
+  // The register `x` hides the C variable `_x`, but not a symbol that is itself spelt `x`.
+  const isOwn = (name: string) =>
+    Object.hasOwn(own, name.toLowerCase()) && timeline.symbols.get(name)?.name !== name;
   const evaluate = compileExpression(text, {
     ...scope,
     names: () => [...Object.keys(own), ...scope.names()],
+    addressOf: (name, brackets) => (brackets && isOwn(name) ? undefined : scope.addressOf?.(name, brackets)),
     lookup: (name) =>
-      Object.hasOwn(own, name)
-        ? own[name]
-        : (scope.lookup(name) ??
-          (Object.hasOwn(own, name.toLowerCase()) ? own[name.toLowerCase()] : undefined)),
+      Object.hasOwn(own, name) || isOwn(name) ? own[name.toLowerCase()] : scope.lookup(name),
   });
   return (cpu, access) => {
     now = { cpu, ...access };

@@ -48,7 +48,10 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
   ],
   stateFile: [[text, text, text], file],
   play: [[text, text], z.object({ run: text, at: time, picture: bytes })],
-  definition: [[text, text], z.object({ name: text, address: number })],
+  definition: [
+    [text, text],
+    z.object({ name: text, address: number, follows: z.object({ name: text, offset: number }).optional() }),
+  ],
   symbols: [
     [text, text],
     z.object({

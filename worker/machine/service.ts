@@ -100,7 +100,8 @@ export class MachineService {
         this.#symbolsRevision = call.symbolsRevision;
         if (timeline.journal.position.instruction) await timeline.emulator.loadLens();
         timeline.showInstruction();
-        return op.run(
+        timeline.symbols.notes.clear();
+        const answer = await op.run(
           {
             machine,
             timeline,
@@ -114,6 +115,7 @@ export class MachineService {
           },
           call.args as never,
         );
+        return timeline.symbols.withNotes(answer);
       });
     } finally {
       this.#controls.delete(call.id);
