@@ -2,12 +2,19 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { cores } from "../../worker/cores/index.ts";
+import { insertions } from "../../worker/cores/insertions.ts";
+import { FIRST_TAP_SLOT } from "../../worker/libretro/api.ts";
 import { CORE_VERSION, type CoreDescription } from "../../worker/libretro/description.ts";
 import { prepareBinary } from "../../worker/wasm/prepare.ts";
 import { unpackStockCore } from "./core-package.ts";
 
 const OUTPUT = new URL("../../public/cores/", import.meta.url);
-const RECIPE = ["./cores.ts", "../../worker/wasm/prepare.ts", "../../worker/wasm/encode.ts"];
+const RECIPE = [
+  "./cores.ts",
+  "../../worker/wasm/prepare.ts",
+  "../../worker/wasm/encode.ts",
+  "../../worker/wasm/taps.ts",
+];
 
 /** The parameters hide the globals of the same names: the host supplies time and randomness, and no network. */
 function asModule(glue: string, stackTop: number): string {
@@ -38,13 +45,14 @@ async function sameLicence(core: CoreDescription): Promise<Uint8Array | undefine
 
 async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   const output = (extension: string) => new URL(`${core.name}.${extension}`, OUTPUT);
+  const planted = insertions[core.name] ?? [];
   const stamp = createHash("sha1")
-    .update(JSON.stringify([CORE_VERSION, core.insertions, recipe]))
+    .update(JSON.stringify([CORE_VERSION, planted, core.taps, FIRST_TAP_SLOT, recipe]))
     .digest("hex");
   if ((await readFile(output("stamp"), "utf8").catch(() => "")) === stamp) return;
 
   const stock = await unpackStockCore(core.name);
-  const { wasm, stackTop } = prepareBinary(stock.wasm, core.insertions);
+  const { wasm, stackTop } = prepareBinary(stock.wasm, planted, core.taps);
   await writeFile(output("wasm"), wasm);
   await writeFile(output("js"), asModule(stock.glue, stackTop));
   await writeFile(output("licence.txt"), [noticeOf(core), stock.licence ?? (await sameLicence(core)) ?? ""]);

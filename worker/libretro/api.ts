@@ -35,6 +35,8 @@ export type RetroApi = Record<keyof typeof ENTRY_POINTS, (...args: number[]) => 
 export const FIRST_ENTRY_SLOT = 149;
 /** The table cannot grow, so callbacks take the slots of RetroArch's unused dummy core. */
 export const FIRST_CALLBACK_SLOT = 150;
+/** A core's taps follow its seven callbacks. */
+export const FIRST_TAP_SLOT = FIRST_CALLBACK_SLOT + 7;
 
 /** RETRO_DEVICE_ID_JOYPAD_* */
 export const Joypad = {
@@ -95,3 +97,5 @@ export const Environment = {
 export const PAD_READ_FLAG = 16;
 /** While the host has this byte set, the build makes a core leave out what only makes picture and sound. */
 export const UNSEEN_FLAG = 17;
+/** From here to the end of that kilobyte, a platform's quirks keep what a snapshot must hold. It starts as zeros. */
+export const QUIRK_STATE = 896;

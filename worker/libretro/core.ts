@@ -5,12 +5,13 @@ import {
   ENTRY_POINTS,
   FIRST_CALLBACK_SLOT,
   FIRST_ENTRY_SLOT,
+  FIRST_TAP_SLOT,
   JOYPAD_MASK,
   PAD_READ_FLAG,
   type RetroApi,
   UNSEEN_FLAG,
 } from "./api.ts";
-import type { CoreDescription } from "./description.ts";
+import type { CoreDescription, Tap } from "./description.ts";
 import { CoreEnvironment, formatLogLine, GAME_DIRECTORY, type MemoryDescriptor } from "./environment.ts";
 import { Heap } from "./heap.ts";
 import { type CoreBinary, type Runtime, startRuntime } from "./runtime.ts";
@@ -19,6 +20,7 @@ import { type CoreBinary, type Runtime, startRuntime } from "./runtime.ts";
 export const BOOT_TIME = Date.UTC(2020, 0, 1);
 const KEPT_LOG_LINES = 4;
 const LOG_LEVEL_WARN = 2;
+const HEARD_LINES_A_FRAME = 64;
 
 export interface Game {
   bytes: Uint8Array;
@@ -44,6 +46,16 @@ export interface FrameBuffer {
   pitch: number;
 }
 
+export interface CoreHooks {
+  beforeFrame?(): void;
+  /** What the core is shown in this frame in place of `input.pads`. */
+  pads?(): number[];
+  /** In the middle of a frame. `tap` is an index of the description's `taps`. */
+  tapped?(tap: number, address: number): void;
+  /** The first few warnings of a frame. */
+  logged?(line: string): void;
+}
+
 /** One libretro core with a game loaded. It knows nothing of platforms or journals. */
 export class Core {
   readonly heap: Heap;
@@ -54,7 +66,10 @@ export class Core {
   frameBuffer: FrameBuffer | undefined;
   /** Gets interleaved stereo samples, valid only during the call. */
   onAudio: ((samples: Int16Array) => void) | undefined;
+  hooks: CoreHooks = {};
   readonly #api: RetroApi;
+  #pads: number[] = [];
+  #linesHeard = 0;
   #nextSlot = FIRST_CALLBACK_SLOT;
   #isRunning = false;
 
@@ -81,8 +96,12 @@ export class Core {
     this.#api = findApi(description, runtime, heap);
     const logSlot = this.#install(3, 0, (level, format, args) => {
       // Lines explain a refusal. A game that makes the core complain thousands of times a frame must not pay for them.
-      if (level >= LOG_LEVEL_WARN && !this.#isRunning) keepLine(log, formatLogLine(heap, format, args));
+      if (level < LOG_LEVEL_WARN) return;
+      if (!this.#isRunning) keepLine(log, formatLogLine(heap, format, args));
+      else if (this.#linesHeard++ < HEARD_LINES_A_FRAME)
+        this.hooks.logged?.(formatLogLine(heap, format, args));
     });
+    for (const [index, tap] of description.taps?.entries() ?? []) this.#installTap(index, tap);
     this.environment = new CoreEnvironment(heap, options, logSlot);
   }
 
@@ -93,6 +112,9 @@ export class Core {
 
   /** Runs one frame, and says whether the game read a controller in it. An unseen one has no true picture or sound. */
   run(isUnseen = false): boolean {
+    this.hooks.beforeFrame?.();
+    this.#pads = this.hooks.pads?.() ?? this.input.pads;
+    this.#linesHeard = 0;
     this.heap.bytes[PAD_READ_FLAG] = 0;
     this.heap.bytes[UNSEEN_FLAG] = Number(isUnseen);
     this.#isRunning = true;
@@ -123,11 +145,20 @@ export class Core {
   hold(input: HeldInput): void {
     const before = this.input.keys;
     this.input = input;
+    for (const key of before) if (!input.keys.includes(key)) this.moveKey(key, false);
+    for (const key of input.keys) if (!before.includes(key)) this.moveKey(key, true);
+  }
+
+  moveKey(key: number, isDown: boolean): void {
     const { keyboardCallback } = this.environment.reported;
-    if (keyboardCallback === 0) return;
-    const notify = this.runtime.table.get(keyboardCallback);
-    for (const key of before) if (!input.keys.includes(key)) notify(0, key, 0, 0);
-    for (const key of input.keys) if (!before.includes(key)) notify(1, key, 0, 0);
+    if (keyboardCallback !== 0) this.runtime.table.get(keyboardCallback)(Number(isDown), key, 0, 0);
+  }
+
+  /** Lists options that the host carries out among the core's own, and checks the values that were chosen. */
+  addOptions(declared: Record<string, string[]>, chosen: Record<string, string>): void {
+    for (const [key, choices] of Object.entries(declared))
+      this.environment.options.set(key, { value: chosen[key] ?? choices[0] ?? "", choices, pointer: 0 });
+    this.#checkOptions(chosen);
   }
 
   /** Some cores run on a little to reach a point that they can save at. */
@@ -210,7 +241,7 @@ export class Core {
     const inputState: Callback = (port, device, _index, id) => {
       if (device === Device.KEYBOARD) return this.input.keys.includes(id);
       if ((device & 0xff) !== Device.JOYPAD) return 0;
-      const pad = this.input.pads[port] ?? 0;
+      const pad = this.#pads[port] ?? 0;
       // The result is an int16_t.
       return id === JOYPAD_MASK ? (pad << 16) >> 16 : (pad >> id) & 1;
     };
@@ -224,6 +255,18 @@ export class Core {
   #install(parameters: number, results: 0 | 1, callback: Callback): number {
     this.runtime.table.set(this.#nextSlot, toWasmFunction(callback, parameters, results));
     return this.#nextSlot++;
+  }
+
+  #installTap(index: number, { kind, address }: Tap): void {
+    const readOption = () => {
+      this.hooks.tapped?.(index, 0);
+      return this.heap.u8(address);
+    };
+    const callback =
+      kind === "oddAddress"
+        ? toWasmFunction((odd) => this.hooks.tapped?.(index, odd), 1, 0)
+        : toWasmFunction(readOption, 0, 1);
+    this.runtime.table.set(FIRST_TAP_SLOT + index, callback);
   }
 
   #checkOptions(chosen: Record<string, string>): void {

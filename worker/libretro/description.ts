@@ -1,7 +1,20 @@
-import type { Insertion } from "../wasm/insertions.ts";
+import type { CodeOffset } from "../wasm/insertions.ts";
 
 /** The version of the `@emulatorjs/core-*` packages. Function indices and heap addresses hold for it alone. */
 export const CORE_VERSION = "4.2.3";
+
+/** A call of the host that the build plants wherever a core may let pass what its console would not. */
+export interface Tap {
+  /**
+   * `oddAddress` gives the host each odd address for which the core has code that would store it at `address` and
+   * fault. `optionRead` stands in for each read of the option's byte at `address`.
+   */
+  kind: "oddAddress" | "optionRead";
+  address: number;
+  /** The index of the call's WASM type: `(i32) -> ()` for the first kind, and `() -> i32` for the second. */
+  type: number;
+  within?: [first: CodeOffset, last: CodeOffset];
+}
 
 export interface CoreDescription {
   /** As in `@emulatorjs/core-<name>`. */
@@ -10,8 +23,8 @@ export interface CoreDescription {
   libraryName: string;
   licence: { name: string; commercialUse: boolean };
   source: string;
-  /** What the build plants in the stock binary. A change moves the sites of the probes that come after it. */
-  insertions: Insertion[];
+  /** Unlike insertions, these move no probe outside their own functions. `CoreHooks.tapped` hears them by their index here. */
+  taps?: Tap[];
   /** Files that the core expects in its working directory. They start as zeros, and snapshots hold them. */
   workingFiles?: { name: string; size: number }[];
   /** The size of a frame, for a core that draws on into it after handing it over. */

@@ -2,6 +2,7 @@
 
 export const Section = { TYPE: 1, IMPORT: 2, FUNCTION: 3, GLOBAL: 6, EXPORT: 7, CODE: 10 } as const;
 export const Op = {
+  NOP: 0x01,
   BLOCK: 0x02,
   LOOP: 0x03,
   IF: 0x04,
@@ -33,6 +34,7 @@ export const Op = {
   I32_AND: 0x71,
   I32_OR: 0x72,
   I32_SHL: 0x74,
+  I32_SHR_U: 0x76,
 } as const;
 /** Each follows the byte `PREFIX`. */
 export const Simd = {

@@ -5,8 +5,10 @@ import {
   type IOperatorInformation,
   type ISectionInformation,
 } from "wasmparser";
+import type { Tap } from "../libretro/description.ts";
 import { Op, Section, unsignedLeb } from "./encode.ts";
 import type { Insertion } from "./insertions.ts";
+import { type Operator, plantTaps } from "./taps.ts";
 
 /** Asyncify's "am I unwinding?" global. Only RetroArch's main loop ever sets it. */
 const ASYNCIFY_STATE = 2;
@@ -18,8 +20,8 @@ export interface PreparedBinary {
   stackTop: number;
 }
 
-/** Turns the stock binary into the one that romtab runs: no Asyncify checks, and the insertions made. */
-export function prepareBinary(stock: Uint8Array, insertions: Insertion[]): PreparedBinary {
+/** Turns the stock binary into the one that romtab runs: no Asyncify checks, and the insertions and taps made. */
+export function prepareBinary(stock: Uint8Array, insertions: Insertion[], taps: Tap[] = []): PreparedBinary {
   const bytes = stock.slice();
   const reader = new BinaryReader();
   reader.setData(bytes.buffer, 0, bytes.length);
@@ -30,6 +32,7 @@ export function prepareBinary(stock: Uint8Array, insertions: Insertion[]): Prepa
   let stackTop: number | undefined;
   let pieces: Uint8Array[] = [];
   let pieceStart = 0;
+  let operators: Operator[] = [];
   /** The insertion that awaits its `after`, and how many blocks have opened since. */
   let open: { after: number[]; depth: number } | undefined;
   const insert = (at: number, inserted: number[]) => {
@@ -46,11 +49,14 @@ export function prepareBinary(stock: Uint8Array, insertions: Insertion[]): Prepa
       stackTop ??= (reader.result as { literal: number }).literal;
     } else if (reader.state === BinaryReaderState.BEGIN_FUNCTION_BODY) {
       pieces = [];
+      operators = [];
       // The reader takes the count of bodies together with the first one's size.
       pieceStart = afterLeb(bytes, bodies.length === 0 ? afterLeb(bytes, at) : at);
     } else if (reader.state === BinaryReaderState.CODE_OPERATOR) {
       // Two bytes for two: with the state a constant, the compiler drops every check.
       if (bytes[at] === Op.GLOBAL_GET && bytes[at + 1] === ASYNCIFY_STATE) bytes.set([Op.I32_CONST, 0], at);
+      const { code: opcode, localIndex, brDepth } = reader.result as IOperatorInformation;
+      if (taps.length > 0) operators.push({ at, code: opcode, index: localIndex ?? brDepth });
       for (const insertion of places.has(at) ? insertions.filter((other) => other.at === at) : []) {
         unplaced.delete(insertion);
         insert(at, insertion.before);
@@ -64,6 +70,8 @@ export function prepareBinary(stock: Uint8Array, insertions: Insertion[]): Prepa
       }
     } else if (reader.state === BinaryReaderState.END_FUNCTION_BODY) {
       code.end = reader.position;
+      // Taps move code within a function, which one with insertions has already been cut at.
+      if (pieces.length === 0) plantTaps(bytes, operators, taps);
       bodies.push(sized(concatBytes(...pieces, bytes.subarray(pieceStart, code.end))));
     }
   }
