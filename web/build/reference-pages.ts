@@ -9,6 +9,7 @@ import { platforms } from "../../worker/platforms/index.ts";
 import type { Platform } from "../../worker/platforms/platform.ts";
 import { jsonSchema, SCHEMA_FILE } from "../../worker/regression/format.ts";
 import { tools } from "../../worker/tools/index.ts";
+import { CAVEATS } from "./caveats-section.ts";
 import { limitsPage } from "./limits-page.ts";
 import { table } from "./markdown.ts";
 
@@ -75,6 +76,7 @@ export function referencePages(): Record<string, string> {
         ["Id", "Instructions", "Code", "Reads", "Hardware registers", "Switched banks", "Registers"],
         platforms.map(debuggerRow),
       ),
+      ...CAVEATS,
       "## Cores and their licences",
       `The cores are EmulatorJS's builds, version ${CORE_VERSION}. The build puts each one's licence beside it, as \`cores/<name>.licence.txt\`.`,
       table(

@@ -8,11 +8,13 @@ import { type Bus, writeRegion } from "../memory/bus.ts";
 import { batteryOf, saveDataOf } from "../platforms/battery.ts";
 import { type Held, toCoreInput } from "../platforms/controls.ts";
 import type { Platform } from "../platforms/platform.ts";
+import { type Caveat, isOwnOption } from "../platforms/quirks.ts";
 import { splitSave } from "../platforms/save-parts.ts";
 import type { Appointment, Lens, Watcher } from "../probes/lens.ts";
 import type { InsideChange } from "../timeline/journal.ts";
 import { blankPicture, type Picture, readPicture } from "../video/picture.ts";
-import { bootInstance, busOf, type Cartridge, type Instance } from "./instance.ts";
+import { bootWithQuirks, type HookedInstance } from "./hooked-instance.ts";
+import { busOf, type Cartridge } from "./instance.ts";
 import { type Mods, NO_MODS } from "./mods.ts";
 import { RomImage } from "./rom-image.ts";
 
@@ -33,8 +35,8 @@ export class Emulator {
   pending: InsideChange[] = [];
   /** Hears of the frames that run on the probed core. */
   watcher: Watcher | undefined;
-  #instance: Instance;
-  #probed: (Instance & { lens: Lens }) | undefined;
+  #instance: HookedInstance;
+  #probed: (HookedInstance & { lens: Lens }) | undefined;
   #bus: Bus | undefined;
   /** Of a moment in the middle of the next frame, which readers see until anything else happens. */
   #frozenBus: Bus | undefined;
@@ -43,24 +45,31 @@ export class Emulator {
   #image: RomImage | undefined;
   /** Of each cheat that has any. */
   #effects: Effect[][] = [];
+  #caveats: Caveat[] = [];
   /** From an unseen frame until enough whole ones have followed. `picture` is the last true one. */
   #unsettled: { picture: Picture; framesLeft: number } | undefined;
   /** What a core leaves out of an unseen frame is known only for the platform's own options. */
   readonly hasStockOptions: boolean;
 
   static async boot(platform: Platform, binary: CoreBinary, cartridge: Cartridge): Promise<Emulator> {
-    return new Emulator(platform, await bootInstance(platform, binary, cartridge), binary, cartridge);
+    const plain = await bootWithQuirks(platform, binary, cartridge, {
+      bus: () => emulator.bus,
+      tell: (caveat) => emulator.#caveats.push(caveat),
+    });
+    const emulator: Emulator = new Emulator(platform, plain, binary, cartridge);
+    plain.hooks.powerOn?.();
+    return emulator;
   }
 
   private constructor(
     readonly platform: Platform,
-    private readonly plain: Instance,
+    private readonly plain: HookedInstance,
     private readonly binary: CoreBinary,
     private readonly cartridge: Cartridge,
   ) {
     this.#instance = plain;
     this.hasStockOptions = Object.entries(cartridge.coreOptions).every(
-      ([name, value]) => platform.coreOptions[name] === value,
+      ([name, value]) => isOwnOption(name) || platform.coreOptions[name] === value,
     );
   }
 
@@ -142,10 +151,11 @@ export class Emulator {
     if (!this.#probed) {
       const { Lens, probedBinary, probesOf } = await import("../probes/probed-core.ts");
       const probes = await probesOf(this.platform);
-      const instance = await bootInstance(
+      const instance = await bootWithQuirks(
         this.platform,
         await probedBinary(this.platform.core.name, this.binary, probes),
         this.cartridge,
+        { bus: () => this.bus, tell: (caveat) => this.#caveats.push(caveat) },
       );
       this.#probed = { ...instance, lens: new Lens(instance.core, probes) };
     }
@@ -214,6 +224,7 @@ export class Emulator {
 
   #runCore(isUnseen: boolean): boolean {
     this.renewBus();
+    this.#caveats.length = 0;
     const wasPlain = this.#instance === this.plain;
     if (wasPlain && this.pending.length === 0) return this.core.run(isUnseen);
     const { onAudio } = this.core;
@@ -226,7 +237,7 @@ export class Emulator {
     return polled === true;
   }
 
-  get #withLens(): Instance & { lens: Lens } {
+  get #withLens(): HookedInstance & { lens: Lens } {
     if (!this.#probed) throw new Error("The probed core has not been loaded.");
     return this.#probed;
   }
@@ -259,7 +270,25 @@ export class Emulator {
 
   pressReset(): void {
     this.renewBus();
+    this.#caveats.length = 0;
     this.core.reset();
+    this.#instance.hooks.afterReset?.();
+  }
+
+  /** What did not go as on the console in the frame, or the reset, that has just been made. */
+  takeCaveats(): Caveat[] {
+    return this.#caveats.splice(0);
+  }
+
+  /** What would already have ended the game on a console. */
+  pastCrash(): Caveat | undefined {
+    return this.#instance.hooks.pastCrash?.();
+  }
+
+  /** For a result that counts the lag in frames that have just run. */
+  lagCaveats(): Caveat[] {
+    const message = this.#instance.hooks.doubtLag?.();
+    return message === undefined ? [] : [{ kind: "lagFrames", nature: "fact", message }];
   }
 
   /** Only the battery and the clock live through it. */
@@ -291,6 +320,7 @@ export class Emulator {
     this.renewBus();
     this.pending = [];
     this.#unsettled = undefined;
+    this.#caveats.length = 0;
     this.#instance.snapshots.restore(snapshot);
   }
 
@@ -335,11 +365,12 @@ export class Emulator {
     this.renewBus();
   }
 
-  /** Returns notes on how the battery save fitted. */
+  /** Returns notes on what the ROM needs and will not get, and on how the battery save fitted. */
   powerOn({ battery, clock }: Pick<PortableState, "battery" | "clock">): string[] {
     this.restore();
     this.assume(NO_MODS);
     this.core.clock = clock;
-    return battery.length > 0 ? this.writeBattery(battery) : [];
+    const notes = this.#instance.hooks.powerOn?.() ?? [];
+    return battery.length > 0 ? [...notes, ...this.writeBattery(battery)] : notes;
   }
 }

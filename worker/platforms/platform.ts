@@ -8,6 +8,7 @@ import type { Cpu } from "../memory/bus.ts";
 import type { MemoryMap, Region } from "../memory/map.ts";
 import type { RomLayout } from "../patching/rom-layout.ts";
 import type { Probes } from "../probes/description.ts";
+import type { Quirks } from "./quirks.ts";
 
 /**
  * How sure a file's content makes its platform: `certain` for a signature or a checksum, `likely` for
@@ -83,7 +84,10 @@ export interface Platform {
   id: string;
   name: string;
   core: CoreDescription;
-  /** Where the core's defaults are wrong for testing. A run stores those that it booted with. */
+  /**
+   * Where the core's defaults are wrong for testing. Regression files name only the options that differ from these, so
+   * they never change: a better default goes in `Quirks.defaults`.
+   */
   coreOptions: Record<string, string>;
   /** Lowercase, without the dot. */
   extensions: string[];
@@ -109,6 +113,8 @@ export interface Platform {
   codes?(): Promise<{ codes: CodeFormats }>;
   /** Its ROM's header and checksums, and where the CPU sees each byte. */
   romLayout(): Promise<{ romLayout: RomLayout }>;
+  /** What romtab puts right in its core, and what it tells of instead. */
+  quirks?(): Promise<{ quirks: Quirks }>;
   /** Where the core's RETRO_MEMORY_SAVE_RAM block is not the whole story. */
   battery?: Battery;
   /** Whether the core's own state holds all but the picture for this ROM under `coreOptions`, and saving disturbs nothing. */

@@ -38,6 +38,7 @@ export function afterRunning(
   args: { screenshot?: boolean },
 ): Answer {
   const picture = timeline.picture();
+  if (stepper.framesRun > 0) timeline.caveats.add(timeline.emulator.lagCaveats(), timeline.frame);
   return {
     ...stepper.summary,
     screenHash: screenHash(picture),

@@ -6,6 +6,7 @@ const STICK = ["up", "down", "left", "right"];
 export default {
   platform: atari7800,
   rom: new URL("probe.a78", import.meta.url),
+  coreOptions: { romtab_difficulty: "latched" },
   bootFrames: 5,
   counter: 0x50,
   signature: 0x52,
@@ -35,7 +36,11 @@ export default {
   buttons: [
     ...bits(0, 0x58, [null, null, null, null, ...STICK]),
     ...bits(1, 0x58, STICK),
-    ...bits(0, 0x59, ["reset", "select", null, "pause", null, null, "leftDifficultyB", "rightDifficultyB"]),
+    ...bits(0, 0x59, ["reset", "select", null, "pause"]),
+    { port: 0, name: "leftDifficultyB", after: "leftDifficultyA", address: 0x59, mask: 0x40 },
+    { port: 0, name: "rightDifficultyB", address: 0x59, mask: 0x80 },
+    { port: 0, name: "leftDifficultyA", after: "leftDifficultyB", address: 0x59, mask: 0x40 },
+    { port: 0, name: "rightDifficultyA", after: "rightDifficultyB", address: 0x59, mask: 0x80 },
     { port: 0, name: "button2", address: 0x5a, mask: 0x80 },
     { port: 0, name: "button1", address: 0x5b, mask: 0x80 },
     { port: 1, name: "button2", address: 0x5c, mask: 0x80 },

@@ -53,6 +53,7 @@ export const c64: Platform = {
   probes: () => import("./probes.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  quirks: () => import("./quirks.ts"),
   battery,
   screen: { width: 384, height: 272, aspect: (384 * 0.9365) / 272 },
   limitations: [
@@ -65,7 +66,7 @@ export const c64: Platform = {
     "The bus follows the banks of plain, Ocean, Magic Desk and EasyFlash cartridges, and shows the file's bytes. Other cartridges run with their ROM hidden.",
     "The KERNAL's keyboard scan reads CIA 1, so no frame is a lag frame while its interrupt handler runs.",
     'The machine is PAL unless core option vice_c64_model is "C64 NTSC auto". Its VIC-II is not cycle-exact, which some demos need.',
-    "Keys pressed in one frame reach the machine up to a frame apart, with modifiers last. Hold leftShift or commodore for a few frames before the key that it modifies.",
+    "Keys pressed in one frame reach the machine up to a frame apart, with modifiers first.",
     "A joystick cannot hold opposite directions. There is no SHIFT LOCK (hold leftShift), mouse or paddle.",
   ],
   sheet,

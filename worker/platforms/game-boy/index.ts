@@ -35,6 +35,7 @@ function gameBoy(model: Model, name: string, hardware: string, limitation: strin
     blackScreen: () => import("./black-screen.ts"),
     codes: () => import("./codes.ts"),
     romLayout: () => import("./rom-layout.ts"),
+    quirks: () => import("./quirks.ts"),
     battery,
     screen: { width: 160, height: 144, aspect: 160 / 144 },
     limitations: [

@@ -33,6 +33,7 @@ export const gba: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  quirks: () => import("./quirks.ts"),
   battery,
   screen: { width: 240, height: 160, aspect: 3 / 2 },
   limitations: [

@@ -10,7 +10,7 @@ import { sheet } from "./sheet.ts";
 const { A, B, X, Y, L, R, SELECT, START } = Joypad;
 const pad = {
   buttons: { a: Y, b: B, c: A, x: L, y: X, z: R, start: START, mode: SELECT, ...DIRECTIONS },
-  // The plain joypad has six buttons only where the header asks for them.
+  // Six buttons, from which `quirks.ts` takes three for a game that does not ask for them.
   device: deviceSubclass(Device.JOYPAD, 1),
 };
 
@@ -36,15 +36,16 @@ export const genesis: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  quirks: () => import("./quirks.ts"),
   battery: { ...segaBattery(SRAM_SIZE), fromFile: oddBytesToBus },
   screen: { width: 320, height: 224, aspect: (320 * 32) / 35 / 224 },
   limitations: [
-    'A word access at an odd address does not fault as on a console, unless the core option genesis_plus_gx_addr_error is "enabled".',
+    'A word access at an odd address, and any access that freezes a console, is told as a caveat and fails `verify`, and the game goes on. It stops as on a console with core option genesis_plus_gx_addr_error "enabled" and genesis_plus_gx_force_dtack "disabled". A jump to an odd address is not noticed.',
     'Ports cannot be read on the bus: see the regions "vdp", "psg" and "io". The core keeps no copy of what was written to the FM chip.',
     "The Z80's RAM can always be read at $A00000, though the 68000 has to request the bus first.",
     "The core caches tiles, colours, sprites and registers, so the picture may not show a write to them.",
     "The picture is 256 pixels wide in 32-column mode, and 240 high in 30-row mode.",
-    "Both pads have six buttons, which a few early games misread.",
+    'A pad has six buttons if the header lists "6". Otherwise it has three, since some games misread six, until x, y, z or mode is pressed. Core option romtab_pads fixes the number.',
     "An exported save is laid out as on the bus. One that holds only the odd bytes, as BlastEm's does, is converted on import.",
     "Sega CD and 32X software does not load.",
   ],

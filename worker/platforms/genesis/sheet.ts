@@ -18,7 +18,7 @@ Write $8000 + register * 256 + value to the control port to set a register. To w
 320x224 or 256x224, from 64 KB of VRAM. Tiles are 8x8 at 4 bits a pixel, 32 bytes each. Planes A and B scroll; the window does not. Register 12 is $81 for 320 wide. Tables' addresses go in registers 2 (plane A, / $400), 4 (B, / $2000), 5 (sprites, / $200) and 13 (horizontal scroll, / $400); 16 is the planes' size. Four palettes of 16 colours (0000BBB0GGG0RRR0), with colour 0 clear. 80 sprites (y + 128, size and link, tile, x + 128) of up to 32x32, 20 on a line; at 256 wide, 64 and 16.
 
 ## Input
-Write $40 to the pad's control port. With $40 written to the data port, bits 0 to 5 are Up, Down, Left, Right, B, C; with $00, bits 4 and 5 are A and Start. 0 is pressed. After the third quick change from $00 to $40, bits 0 to 3 are Z, Y, X, Mode.
+Write $40 to the pad's control port. With $40 written to the data port, bits 0 to 5 are Up, Down, Left, Right, B, C; with $00, bits 4 and 5 are A and Start. 0 is pressed. After the third quick change from $00 to $40, bits 0 to 3 are Z, Y, X, Mode, but on a pad of three buttons the directions again. For six from the start, put "J6" at $190.
 
 ## Black screen
 - Register 1 needs bit 6 (display) and bit 2 (mode 5); bit 5 is the vblank interrupt, and bit 4 allows DMA.
@@ -26,6 +26,6 @@ Write $40 to the pad's control port. With $40 written to the data port, bits 0 t
 - CRAM was never written, or register 15 (the address step) is not 2.
 - SR still masks interrupts: vblank is level 6.
 - The code has 68020 instructions: GCC was not given -m68000, or Debian's libgcc was linked.
-- On a console, a word or long at an odd address is an address error. By default the core does not check.
+- On a console, a word or long at an odd address is an address error. Here the game goes on, and the result tells of it.
 - On a console with TMSS, "SEGA" must be at $100 and be written to $A14000 before the VDP is used. The core does not check.
 `;

@@ -11,7 +11,7 @@ export const lynx: Platform = {
   id: "lynx",
   name: "Atari Lynx",
   core: handy,
-  // Turning the picture would turn the pad too, and coordinates would not be the game's.
+  // `quirks.ts` turns an upright game.
   coreOptions: { handy_rot: "None" },
   extensions: ["lnx", "lyx", "o"],
   detect: detectLynx,
@@ -34,6 +34,7 @@ export const lynx: Platform = {
   probes: () => import("./probes.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  quirks: () => import("./quirks.ts"),
   battery: {
     read: (core, rom) => eeprom(core, rom).slice(),
     write: (core, rom, file) => fillBattery(eeprom(core, rom), file),
@@ -43,8 +44,8 @@ export const lynx: Platform = {
     "A frame is 1/60 s whatever rate the game gives the display (see the core option handy_refresh_rate), so it can hold no vblank or two.",
     "The bus shows Suzy's words and maths, and Mikey's backup values, volumes and outputs, but not their other registers. The palette, timers and sound channels are regions in the core's own layout.",
     "The core imitates the boot ROM's loader and nothing else of it.",
-    "The CPU lacks BBR, BBS, RMB and SMB, so a program that uses them crashes.",
-    "Games that are held upright appear on their side, unless the core option handy_rot turns them.",
+    "The CPU lacks BBR, BBS, RMB and SMB. Running one is told as a caveat.",
+    "A game whose LNX header says that it is held upright is turned, with its directions. Core option handy_rot turns any other.",
     "An EEPROM is saved only if an LNX header declares it. There is no ComLynx.",
   ],
   sheet,

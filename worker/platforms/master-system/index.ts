@@ -15,7 +15,7 @@ const limitations = [
   'I/O ports cannot be read: see the regions "vdp", "psg" and "io". The registers of the FM chip are hidden.',
   "The core caches tiles, colours and registers, so the picture may not show a write to them.",
   "No header declares a battery, so there is a save only once the game has written to cartridge RAM.",
-  "The core knows other mappers than Sega's only by a game's checksum, and gives none to a ROM of 48 KB or less.",
+  "Sega's, Codemasters' and the Korean mapper at $A000 are told from a ROM's code, and core option romtab_mapper picks one. The core knows others only by a game's checksum.",
 ];
 
 function common(model: Model, name: string): Omit<Platform, "ports" | "screen" | "limitations"> {
@@ -35,6 +35,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     blackScreen: () => import("./black-screen.ts"),
     codes: () => import("./codes.ts"),
     romLayout: () => import("./rom-layout.ts"),
+    quirks: () => import("./quirks.ts"),
     battery: segaBattery(SRAM_SIZE),
     sheet: sheets[model],
   };

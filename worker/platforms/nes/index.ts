@@ -41,6 +41,7 @@ export const nes: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  quirks: () => import("./quirks.ts"),
   battery,
   hasExactStates: (rom) => MAPPERS_WITH_EXACT_STATES.includes(inesLayout(rom).mapper),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },

@@ -25,6 +25,7 @@ export const pce: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
+  quirks: () => import("./quirks.ts"),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [
     'Bank $FF holds only ports, which cannot be read on the bus. The regions "vdc", "palette" and "psg" show what is behind them.',
@@ -32,7 +33,8 @@ export const pce: Platform = {
     "The picture's width follows the dot clock, and is larger where a game changes that within a frame.",
     "Backup RAM is always there and always unlocked, so every game has a save of 2 KB.",
     "The console has no reset button, so a reset clears RAM. Most games restart on Run and Select together.",
-    "SuperGrafx games run only if the core knows their checksum, and their second VDC is hidden.",
+    "A SuperGrafx game is told by its checksum or its code, or by core option romtab_console. Its second VDC is hidden.",
+    "The multitap is taken out for a game that does not scan it.",
     "CD-ROM games need a BIOS and do not load. The pads have two buttons.",
   ],
   sheet,

@@ -1,0 +1,135 @@
+/** A call's own result says what did not go as on the console. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { nanoid } from "nanoid";
+import { expect, onTestFinished, test } from "vitest";
+import { Workshop } from "../../relay/building/workshop.ts";
+import { localFiles } from "../../relay/files/local-files.ts";
+import { answerOf } from "../../worker/calls/outcome.ts";
+import { FAULT_AT, faultingAlways, faultingOnStart } from "../support/faulty-roms.ts";
+import { probeRom, ROOT } from "../support/roms.ts";
+import { peek, useRoom } from "../support/room.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
+
+const tab = useRoom();
+const oddWrite = {
+  kind: "addressError",
+  pc: `0x${FAULT_AT.toString(16)}`,
+  romOffset: `0x${FAULT_AT.toString(16)}`,
+  bank: 0,
+  instruction: "move.w d0, ($ff1001).l",
+  address: "0xFF1001",
+};
+
+async function playing(rom, more = {}) {
+  const call = tab.session("agent");
+  tab.disk.set("game.gen", rom);
+  await call("loadMedia", { path: "game.gen", ...more });
+  expect((await call("frame", { op: "step", frames: 10 })).caveats).toBeUndefined();
+  return call;
+}
+
+test("an odd word access is told once, fails verify from then on, and is noted by a regression check", async () => {
+  const call = await playing(faultingOnStart());
+  expect((await call("frame", { op: "verify", frames: 4 })).verdict).not.toMatch(/crash/);
+  await call("input", { op: "set", buttons: ["start"] });
+  const ahead = await call("frame", { op: "verify", frames: 4 });
+  expect(ahead).toMatchObject({ caveats: [{ ...oddWrite, frame: 12 }], causes: [{ cause: "crashed" }] });
+  expect(ahead.verdict).toMatch(/^The game would crash on a console.*\$007012.*\$FF1001/);
+
+  expect((await call("frame", { op: "step", frames: 1 })).caveats).toBeUndefined();
+  expect((await call("frame", { op: "step", frames: 20 })).caveats).toMatchObject([
+    { ...oddWrite, frame: 12 },
+  ]);
+  await call("input", { op: "set", buttons: [] });
+  const counter = await peek(call, 0xff0010);
+  expect((await call("frame", { op: "step", frames: 5 })).caveats).toBeUndefined();
+  expect(await peek(call, 0xff0010)).toBe(counter + 5);
+
+  await call("regression", { op: "capture", path: "odd.json", picture: false, expect: ["u8[0xff0010]"] });
+  const checked = await call("regression", { op: "check", path: "odd.json" });
+  expect(checked).toMatchObject({
+    passed: true,
+    notes: [expect.stringMatching(/^Frame 12: .*\$007012.*\$FF1001/)],
+  });
+
+  await tab.reload();
+  expect(await call("frame", { op: "verify", frames: 2 })).toMatchObject({ caveats: [oddWrite] });
+  await call("timeline", { op: "seek", frame: 5 });
+  expect((await call("frame", { op: "verify", frames: 2 })).caveats).toBeUndefined();
+});
+
+slowTest("an address that freezes a console is told, to the page too", async () => {
+  // move.w d0, $800000
+  const call = await playing(faultingOnStart([0x33, 0xc0, 0x00, 0x80, 0x00, 0x00]));
+  const { caveats } = await call("input", { op: "press", buttons: ["start"] });
+  expect(caveats).toMatchObject([{ kind: "lockup", frame: 12, pc: oddWrite.pc }]);
+  expect(tab.room.roster.require("agent").status.value.caveat).toBe(caveats[0].message);
+});
+
+slowTest("the explorer goes on past an odd access, and leaves a branch that leads to it", async () => {
+  const call = await playing(faultingOnStart());
+  const { caveats, findings } = await call("explore", { frames: 120, buttons: ["start"], coverage: false });
+  expect([caveats, findings]).toMatchObject([[oddWrite], []]);
+  const [{ branch, frame }] = caveats;
+  expect((await call("timeline", { op: "seek", branch, frame: frame - 1 })).caveats).toBeUndefined();
+  expect((await call("timeline", { op: "seek", branch, frame })).caveats).toMatchObject([
+    { ...oddWrite, frame },
+  ]);
+});
+
+slowTest("a build that a console would not survive fails, run afresh or reloaded", async () => {
+  const folder = scratchFolder();
+  const caller = { session: "agent", role: "owner", directory: folder };
+  const workshop = new Workshop({ mayBuild: true, dist: pathToFileURL(join(ROOT, "relay/toolchains/")) });
+  onTestFinished(() => workshop.close());
+  const serve = (asked) => workshop.serve(asked, caller, new AbortController().signal);
+  async function build(rom, args) {
+    writeFileSync(join(folder, "linked.dat"), rom);
+    const call = { id: nanoid(), resend: false, tool: "build", args: { path: ".", ...args }, ...caller };
+    return answerOf(await tab.room.call(call, { file: localFiles(folder), workshop: serve }));
+  }
+  writeFileSync(join(folder, "Makefile"), "game.gen: FORCE\n\tcp linked.dat game.gen\nFORCE:\n");
+  expect((await build(faultingOnStart(), { op: "run", frames: 10 })).verdict).not.toMatch(/crash/);
+  expect(await build(faultingAlways(), { op: "reload" })).toMatchObject({ caveats: [oddWrite] });
+  expect(await build(faultingAlways(), { op: "run", frames: 10 })).toMatchObject({
+    verdict: expect.stringMatching(/would crash/),
+    caveats: [oddWrite],
+  });
+});
+
+test("a Genesis pad has three buttons until another is pressed, unless the header asks for six", async () => {
+  // The probe's third read of a pad: mode, x, y and z of six buttons, or the directions again of three.
+  const [EXTRA, NONE_DOWN, LOWEST_DOWN, X_DOWN] = [0xff001a, 0x0f, 0x0e, 0x0b];
+  async function seenWith(call, buttons) {
+    const { caveats } = await call("input", { op: "sequence", steps: [{ buttons, frames: 1 }] });
+    return [await peek(call, EXTRA), caveats?.map(({ kind }) => kind)];
+  }
+  const call = await playing(probeRom("genesis"));
+  expect(await seenWith(call, ["up"])).toEqual([LOWEST_DOWN, undefined]);
+  expect(await seenWith(call, ["x"])).toEqual([X_DOWN, ["padChanged"]]);
+  await call("host", { op: "reset" });
+  await call("frame", { op: "step", frames: 10 });
+  expect(await seenWith(call, ["up"])).toEqual([NONE_DOWN, undefined]);
+  await call("host", { op: "reset", hard: true });
+  await call("frame", { op: "step", frames: 10 });
+  expect(await seenWith(call, ["up"])).toEqual([LOWEST_DOWN, undefined]);
+
+  await playing(probeRom("genesis").with(0x191, 0x36));
+  expect(await seenWith(call, ["up"])).toEqual([NONE_DOWN, undefined]);
+  await playing(probeRom("genesis"), { coreOptions: { romtab_pads: "3 buttons" } });
+  for (const button of ["x", "z"])
+    expect(await seenWith(call, [button])).toEqual([NONE_DOWN, ["buttonUnseen"]]);
+  await expect(playing(probeRom("genesis"), { coreOptions: { romtab_pads: "6 button" } })).rejects.toThrow(
+    /6 buttons/,
+  );
+});
+
+slowTest("each reset of a PC Engine says that it cleared RAM", async () => {
+  const call = await tab.playing("agent", "pce", 2);
+  for (const _ of [1, 2])
+    expect((await call("host", { op: "reset" })).caveats).toMatchObject([{ kind: "resetClearedRam" }]);
+  expect((await call("host", { op: "reset", hard: true })).caveats).toBeUndefined();
+});

@@ -1,0 +1,19 @@
+import { effect } from "@preact/signals";
+import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import type { Slot } from "../room/slot.ts";
+import { offer } from "../shell/toasts.tsx";
+import { slots } from "./focus.ts";
+
+/** Tells the person what did not go as on the console in a game that they play. An agent reads it in its results. */
+export function tellOfCaveats(): void {
+  const told = new WeakMap<Slot, string>();
+  effect(() => {
+    for (const slot of slots.value) {
+      const { caveat } = slot.status.value;
+      const isPersons = (slot.driver.value ?? slot.record.owner) === PERSON_SESSION;
+      if (!caveat || !isPersons || told.get(slot) === caveat) continue;
+      told.set(slot, caveat);
+      offer(`${slot.run.title}: ${caveat}`, {}, { stays: true });
+    }
+  });
+}

@@ -1,0 +1,73 @@
+import { Joypad, MemoryId } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import { countOf } from "../byte-search.ts";
+import type { Quirks } from "../quirks.ts";
+
+/** Stella's `M6532` has its `Console` this far before the RAM. Then offsets in `Console` and in `Controller`. */
+const [CONSOLE_BEFORE_RAM, CONTROLLERS, TYPE] = [8, 268, 16];
+/** Of Stella's `Controller::Type`. It has other than a joystick only for the ROMs that it knows. */
+const Type = { KEYPAD: 2, JOYSTICK: 4, ATARIVOX: 8, SAVEKEY: 9 } as const;
+const [INPT0, INPT1, INPT4] = [0x08, 0x09, 0x0c];
+/** LDA, LDX, LDY and BIT from the zero page, and LDA and LDY with X. */
+const LOADS = [0xa5, 0xa6, 0xa4, 0x24, 0xb5, 0xb4];
+const [BPL, BMI] = [0x10, 0x30];
+const STICK_AND_FIRE = [Joypad.UP, Joypad.DOWN, Joypad.LEFT, Joypad.RIGHT, Joypad.B].reduce<number>(
+  (mask, bit) => mask | (1 << bit),
+  0,
+);
+/** How i2c.inc, which games use to reach a SaveKey, starts a transfer in two of its versions. */
+const I2C_STARTS = [
+  [0xa9, 0x08, 0x8d, 0x80, 0x02, 0xa9, 0x0c, 0x8d, 0x81],
+  [0xa9, 0x18, 0x8d, 0x80, 0x02, 0x4a, 0x8d, 0x81, 0x02],
+];
+/** Each ARM driver has its name in it at least this often. */
+const ARM_SCHEMES = { CDF: 3, BUS: 2 };
+const ARM_DRIVER_SIZE = 0x800;
+
+function controllerType(core: Core, port: number): number {
+  const { heap } = core;
+  const console = heap.u32(core.memory(MemoryId.SYSTEM_RAM).byteOffset - CONSOLE_BEFORE_RAM);
+  return heap.u32(heap.u32(console + CONTROLLERS + 4 * port) + TYPE);
+}
+
+/** Whether the code loads a TIA input, at $00 or $30, and at once branches on its top bit. */
+function tests(rom: Uint8Array, input: number): boolean {
+  const isInput = (operand = 0) => operand === input || operand === 0x30 + input;
+  return rom.some(
+    (byte, at) => isInput(rom[at + 1]) && LOADS.includes(byte) && [BPL, BMI].includes(rom[at + 2] ?? 0),
+  );
+}
+
+/** The core turns left and right into a paddle's movement for the ROMs that it knows. */
+function missingController(core: Core, rom: Uint8Array): string | undefined {
+  const type = controllerType(core, 0);
+  if (type === Type.KEYPAD) return "is played with a keypad";
+  const readsOnlyPaddles = (tests(rom, INPT0) || tests(rom, INPT1)) && !tests(rom, INPT4);
+  return type === Type.JOYSTICK && readsOnlyPaddles ? "seems to be played with paddles" : undefined;
+}
+
+export const quirks: Quirks = {
+  attach({ core, rom, tell }) {
+    const missing = missingController(core, rom);
+    return {
+      powerOn() {
+        const driver = rom.subarray(0, 2 * ARM_DRIVER_SIZE);
+        const scheme = Object.entries(ARM_SCHEMES).find(([name, least]) => countOf(driver, name) >= least);
+        const hasEeprom = ([Type.ATARIVOX, Type.SAVEKEY] as number[]).includes(controllerType(core, 1));
+        return [
+          ...(scheme
+            ? [`It is a ${scheme[0]} cartridge. The core lacks that scheme, so it will not run.`]
+            : []),
+          ...(!hasEeprom && I2C_STARTS.some((code) => countOf(rom, code) > 0)
+            ? ["It saves to a SaveKey or an AtariVox. The core plugs in neither for it, so nothing is saved."]
+            : []),
+        ];
+      },
+      beforeFrame() {
+        if (!missing || !((core.input.pads[0] ?? 0) & STICK_AND_FIRE)) return;
+        const message = `This game ${missing}. Only a joystick can be worked, so it may ignore these buttons or misread them.`;
+        tell({ kind: "wrongController", nature: "fact", message });
+      },
+    };
+  },
+};

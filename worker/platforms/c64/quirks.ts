@@ -1,0 +1,80 @@
+import { Joypad, MemoryId, QUIRK_STATE } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
+import type { Console, Quirks } from "../quirks.ts";
+import { hardwareType, isCrt } from "./crt.ts";
+import { keyboard } from "./keyboard.ts";
+
+const codeOf = (name: string) => (keyboard.keys[name] as { key: number }).key;
+const KEYS = Object.keys(keyboard.keys).map(codeOf);
+const MODIFIERS = ["leftShift", "rightShift", "commodore", "ctrl"].map(codeOf);
+/** Two flags, then a byte for each of `KEYS`: whether it was held in the frame before. */
+const [ORDERS_KEYS, IS_LATE, WAS_HELD] = [QUIRK_STATE, QUIRK_STATE + 1, QUIRK_STATE + 2];
+const OPPOSITES = [(1 << Joypad.UP) | (1 << Joypad.DOWN), (1 << Joypad.LEFT) | (1 << Joypad.RIGHT)];
+/** The 6510's PC in the heap, and the lowest byte of the clock that the KERNAL's interrupt handler advances. */
+const [PC, JIFFIES] = [5160176, 0xa2];
+/** By CRT hardware type. */
+const UNSAVED_FLASH: Record<number, string> = {
+  36: "Retro Replay",
+  37: "MMC64",
+  38: "MMC Replay",
+  39: "IDE64",
+  62: "GMod3",
+};
+
+/**
+ * The core takes a frame's keys in the order of their codes, so SHIFT would come after the key that it is for. From
+ * such a chord until all keys are up, the others therefore reach it a frame late.
+ */
+function putModifiersFirst(core: Core): void {
+  const { bytes } = core.heap;
+  if (!bytes[ORDERS_KEYS]) return;
+  const held = core.input.keys;
+  const before = KEYS.filter((_, at) => bytes[WAS_HELD + at]);
+  const pressed = held.filter((key) => !before.includes(key));
+  const modifiers = pressed.filter((key) => MODIFIERS.includes(key));
+  if (modifiers.length > 0 && modifiers.length < pressed.length) bytes[IS_LATE] = 1;
+  if (bytes[IS_LATE])
+    for (const key of KEYS) core.moveKey(key, before.includes(key) || modifiers.includes(key));
+  if (held.length + before.length === 0) bytes[IS_LATE] = 0;
+  for (const [at, key] of KEYS.entries()) bytes[WAS_HELD + at] = Number(held.includes(key));
+}
+
+function tellOfOpposites({ core, tell }: Console): void {
+  if (!core.input.pads.some((pad) => OPPOSITES.some((both) => (pad & both) === both))) return;
+  const message =
+    "A joystick cannot hold opposite directions. The game sees the one that was down first, or neither.";
+  tell({ kind: "buttonUnseen", nature: "event", message });
+}
+
+/** Not in BASIC or the KERNAL, which have no frames to lose. */
+function isInProgram({ heap }: Core): boolean {
+  const pc = heap.view.getUint16(PC, true);
+  return (pc >= 0x0400 && pc < 0xa000) || (pc >= 0xc000 && pc < 0xd000);
+}
+
+export const quirks: Quirks = {
+  options: { romtab_modifiers: ["last", "first"] },
+  defaults: () => ({ romtab_modifiers: "first" }),
+  attach(console) {
+    const { core, rom, options } = console;
+    const jiffies = () => core.memory(MemoryId.SYSTEM_RAM)[JIFFIES] ?? 0;
+    let jiffiesBefore = 0;
+    return {
+      powerOn() {
+        core.heap.bytes[ORDERS_KEYS] = Number(options.romtab_modifiers === "first");
+        const flash = isCrt(rom) && UNSAVED_FLASH[hardwareType(rom)];
+        return flash ? [`What is written to this ${flash} cartridge's flash is not saved.`] : [];
+      },
+      beforeFrame() {
+        jiffiesBefore = jiffies();
+        putModifiersFirst(core);
+        tellOfOpposites(console);
+      },
+      // The handler runs 60 times a second, so once or twice a frame.
+      doubtLag: () =>
+        isInProgram(core) && [1, 2].includes((jiffies() - jiffiesBefore) & 0xff)
+          ? "The KERNAL's interrupt handler scans the keyboard in every frame, so no frame counts as lag, however slowly the program runs and whether or not it reads input."
+          : undefined,
+    };
+  },
+};

@@ -1,0 +1,15 @@
+import { holds } from "../../media/bytes.ts";
+import type { Quirks } from "../quirks.ts";
+
+const GAME_CODE = 0xac;
+/** By the game code without its region, as in mGBA's own list of cartridges. */
+const SENSORS = { KYG: "tilt", KHP: "tilt", RZW: "rotation", U3I: "light", U32: "light", U33: "light" };
+
+export const quirks: Quirks = {
+  attach: ({ rom }) => ({
+    powerOn: () =>
+      Object.entries(SENSORS)
+        .filter(([code]) => holds(rom, GAME_CODE, code))
+        .map(([, sensor]) => `Its cartridge has a ${sensor} sensor, which no input reaches.`),
+  }),
+};

@@ -1,0 +1,56 @@
+import { dollars } from "../../diagnosis/black-screen.ts";
+import type { Console, Quirks } from "../quirks.ts";
+import { isLnx } from "./formats.ts";
+
+/** The core's `lynx_rot` and `lynx_rotation_pending`, and the values that make it follow the header. */
+const [ROTATION, ROTATION_PENDING] = [622736, 1118504];
+const [AS_THE_HEADER_SAYS, PENDING] = [255, 1];
+/** In an LNX header: 1 for left, 2 for right. */
+const HEADER_ROTATION = 58;
+/** The timers of the lines and of the frames count microseconds and lines down from these, through 0. */
+const [LINE_BACKUP, FRAME_BACKUP] = [0xfd00, 0xfd08];
+/** The usual settings give 50, 59.9 and 75 Hz. */
+const Hertz = { LEAST: 40, MOST: 90, TOLERANCE: 1 } as const;
+const ILLEGAL_OPCODE = /Illegal opcode \((\w+)\) at PC=\$(\w+)/;
+/** By the low four bits of the opcode, then by its top bit. */
+const BIT_INSTRUCTIONS: Record<number, string[]> = { 7: ["rmb", "smb"], 15: ["bbr", "bbs"] };
+
+function hearLog({ tell }: Console, line: string): void {
+  const [, opcode = 0, next] = ILLEGAL_OPCODE.exec(line)?.map((hex) => Number.parseInt(hex, 16)) ?? [];
+  const name = BIT_INSTRUCTIONS[opcode & 15]?.[opcode >> 7];
+  // The other undefined opcodes do nothing on the console either.
+  if (next === undefined || !name) return;
+  const instruction = { pc: (next - 1) & 0xffff, text: `${name}${(opcode >> 4) & 7}` };
+  const message = `The core lacks "${instruction.text}", at ${dollars(instruction.pc, 4)}. It skipped the opcode and ran the operands as code, so from here the game may not run as on a console.`;
+  tell({ kind: "missingOpcode", nature: "fault", message, instruction });
+}
+
+function doubtLag({ core, bus }: Console): string | undefined {
+  const shown = bus();
+  if (shown.find(LINE_BACKUP)?.region.kind !== "registers") return undefined;
+  const hertz = 1e6 / (shown.readByte(LINE_BACKUP) + 1) / (shown.readByte(FRAME_BACKUP) + 1);
+  const { fps } = core.environment.reported;
+  if (hertz < Hertz.LEAST || hertz > Hertz.MOST || Math.abs(hertz - fps) < Hertz.TOLERANCE) return undefined;
+  const rate = Math.round(hertz);
+  return `The game's display runs at ${rate} Hz and a frame is 1/${fps} s, so some frames hold ${hertz < fps ? "no vblank and count as lag" : "two vblanks and hide lag"}. Core option handy_refresh_rate sets a frame's length.`;
+}
+
+export const quirks: Quirks = {
+  options: { romtab_upright: ["on its side", "turned"] },
+  defaults: (rom, given) =>
+    isLnx(rom) && [1, 2].includes(rom[HEADER_ROTATION] ?? 0) && given.handy_rot === undefined
+      ? { romtab_upright: "turned" }
+      : undefined,
+  attach: (console) => ({
+    powerOn() {
+      if (console.options.romtab_upright !== "turned") return [];
+      console.core.heap.bytes[ROTATION] = AS_THE_HEADER_SAYS;
+      console.core.heap.setU32(ROTATION_PENDING, PENDING);
+      return [
+        'It is held upright, so the picture and the directions are turned with it. Core option handy_rot "None" gives the game\'s own coordinates.',
+      ];
+    },
+    logged: (line) => hearLog(console, line),
+    doubtLag: () => doubtLag(console),
+  }),
+};

@@ -1,0 +1,66 @@
+import { holds, viewOf } from "../../media/bytes.ts";
+import { countOf } from "../byte-search.ts";
+import { HeapAddress } from "../genesis/heap.ts";
+import type { Console, Quirks } from "../quirks.ts";
+
+/** The core's `cart_rom.mapper` and `cart_rom.pages`, and `Z80.cycles`. */
+const [MAPPER, PAGES, Z80_CYCLES] = [4659268, 4659270, 4100512];
+const NO_MAPPER = 0x00;
+const MAPPERS: Record<string, number> = { Sega: 0x10, Codemasters: 0x13, Korean: 0x15 };
+const BANK_SIZE = 0x4000;
+const LARGEST_UNBANKED = 3 * BANK_SIZE;
+const [SEGA_HEADER, CODEMASTERS_CHECKSUM] = [0x7ff0, 0x7fe6];
+const [SEGA_RAM_CONTROL, SEGA_SLOT_1, SEGA_SLOT_2, KOREAN_SLOT_2] = [0xfffc, 0xfffe, 0xffff, 0xa000];
+
+/** As `ld (address), a`, or as `ld hl, address` and then `ld (hl), n`. */
+function storesTo(rom: Uint8Array, address: number): number {
+  const operand = [address & 0xff, address >> 8];
+  return countOf(rom, [0x32, ...operand]) + countOf(rom, [0x21, ...operand, 0x36]);
+}
+
+/** Its header has a checksum, and then what that lacks of $10000. */
+function hasCodemastersHeader(rom: Uint8Array): boolean {
+  if (rom.length < 2 * BANK_SIZE) return false;
+  const word = (at: number) => viewOf(rom).getUint16(CODEMASTERS_CHECKSUM + at, true);
+  return word(0) + word(2) === 0x10000;
+}
+
+function mapperOf(rom: Uint8Array): string | undefined {
+  // Graphics are full of $FF, so only the banks that hold code are searched.
+  const code = rom.subarray(0, 2 * BANK_SIZE);
+  const pagesAsSega = storesTo(code, SEGA_SLOT_2) > 0;
+  if (hasCodemastersHeader(rom) && storesTo(code, 2 * BANK_SIZE) > storesTo(code, SEGA_SLOT_2))
+    return "Codemasters";
+  if (rom.length > LARGEST_UNBANKED)
+    return !pagesAsSega && storesTo(code, KOREAN_SLOT_2) > 1 ? "Korean" : undefined;
+  // Ports from the MSX write to $FFFF too, and have no header.
+  const usesSegas = pagesAsSega || [SEGA_RAM_CONTROL, SEGA_SLOT_1].some((at) => storesTo(code, at) > 0);
+  return usesSegas && holds(rom, SEGA_HEADER, "TMR SEGA") ? "Sega" : undefined;
+}
+
+/** A game that the core knows by its checksum keeps the mapper that it has. */
+function fitMapper({ core, rom }: Console, mapper: number): void {
+  const { heap } = core;
+  if (heap.u8(MAPPER) !== (rom.length > LARGEST_UNBANKED ? MAPPERS.Sega : NO_MAPPER)) return;
+  heap.bytes[MAPPER] = mapper;
+  heap.view.setUint16(PAGES, Math.ceil(rom.length / BANK_SIZE), true);
+  // Only a reset maps the cartridge again, and it starts the CPUs anywhere in the frame.
+  const clocks = [Z80_CYCLES, HeapAddress.M68K_CYCLES].map((at) => [at, heap.u32(at)] as const);
+  core.reset();
+  for (const [at, cycles] of clocks) heap.setU32(at, cycles);
+}
+
+export const quirks: Quirks = {
+  options: { romtab_mapper: ["by checksum", ...Object.keys(MAPPERS)] },
+  defaults(rom) {
+    const mapper = mapperOf(rom);
+    return mapper === undefined ? undefined : { romtab_mapper: mapper };
+  },
+  attach: (console) => ({
+    powerOn() {
+      const mapper = MAPPERS[console.options.romtab_mapper ?? ""];
+      if (mapper !== undefined) fitMapper(console, mapper);
+      return [];
+    },
+  }),
+};

@@ -1,0 +1,61 @@
+import { QUIRK_STATE } from "../../libretro/api.ts";
+import { holds } from "../../media/bytes.ts";
+import type { Console, Quirks } from "../quirks.ts";
+
+/** The core's `MultiTapEnabled`, and `read_index`, the pad that the tap is at. */
+const [HAS_MULTITAP, TAP_POSITION] = [2039005, 2623798];
+/** Set while the multitap may be taken out. */
+const TAP_IS_LOOSE = QUIRK_STATE;
+/** A game that knows the multitap goes back to the first pad before each scan, and so never steps this far. */
+const PAST_EVERY_PAD = 10;
+/** STA and STZ, absolute. */
+const STORES = [0x8d, 0x9c];
+/** Only a SuperGrafx has these: the two priority registers, and the second VDC's address and data. */
+const [PRIORITY_1, PRIORITY_2, VDC_2, VDC_2_DATA] = [0x08, 0x09, 0x10, 0x12];
+const NEARBY_BYTES = 24;
+
+/** Any three bytes turn up in graphics, so each store must have its partner close behind it. */
+function storesToBoth(rom: Uint8Array, first: number, second: number): boolean {
+  const isStore = (at: number, port: number) =>
+    rom[at + 1] === port && STORES.some((opcode) => holds(rom, at, [opcode, port, 0]));
+  const isFollowed = (at: number) =>
+    Array.from({ length: NEARBY_BYTES }, (_, after) => at + after).some((next) => isStore(next, second));
+  return rom.some((_, at) => isStore(at, first) && isFollowed(at));
+}
+
+function followMultitap({ core, tell }: Console): void {
+  const { bytes } = core.heap;
+  if (!bytes[TAP_IS_LOOSE] || (bytes[TAP_POSITION] ?? 0) < PAST_EVERY_PAD) return;
+  const isWanted = core.input.pads.slice(1).some((pad) => pad !== 0);
+  if (isWanted && bytes[HAS_MULTITAP]) {
+    const message =
+      "This game does not scan a multitap, so it sees no controller while a button of the second to fifth is down.";
+    tell({ kind: "buttonUnseen", nature: "event", message });
+  }
+  bytes[HAS_MULTITAP] = Number(isWanted);
+}
+
+export const quirks: Quirks = {
+  options: { romtab_multitap: ["always", "auto"], romtab_console: ["by checksum", "SuperGrafx"] },
+  defaults: (rom, given) => ({
+    ...(given.pce_multitap === undefined && { romtab_multitap: "auto" }),
+    ...(storesToBoth(rom, PRIORITY_1, PRIORITY_2) &&
+      storesToBoth(rom, VDC_2, VDC_2_DATA) && { romtab_console: "SuperGrafx" }),
+  }),
+  extension: (options) => (options.romtab_console === "SuperGrafx" ? "sgx" : undefined),
+  attach: (console) => ({
+    powerOn() {
+      const { core, options } = console;
+      core.heap.bytes[TAP_IS_LOOSE] = Number(options.romtab_multitap === "auto");
+      return options.romtab_console === "SuperGrafx"
+        ? ["It runs on a SuperGrafx, whose second VDC is in the picture but not in graphics or memory."]
+        : [];
+    },
+    beforeFrame: () => followMultitap(console),
+    afterReset() {
+      const message =
+        "The PC Engine has no reset button, so this cycled the power and cleared RAM. Most games restart on run and select together.";
+      console.tell({ kind: "resetClearedRam", nature: "event", message });
+    },
+  }),
+};
