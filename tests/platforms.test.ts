@@ -40,7 +40,7 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("%s", (_id, pro
 
   beforeAll(async () => {
     file = await readBytes(probe.rom);
-    emulator = await boot(platform, file);
+    emulator = await boot(platform, file, probe.coreOptions);
     runFrames(emulator, probe.bootFrames);
     booted = emulator.snapshot();
   });
@@ -128,7 +128,7 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("%s", (_id, pro
   test("plays the same from a second boot, and from a snapshot in another instance", async () => {
     const expected = play(emulator, 20);
     expect(new Set(expected).size).toBe(20);
-    const other = await boot(platform, file);
+    const other = await boot(platform, file, probe.coreOptions);
     expect(other.fingerprint).toBe(emulator.fingerprint);
     runFrames(other, probe.bootFrames);
     expect(play(other, 20)).toEqual(expected);

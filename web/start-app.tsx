@@ -3,6 +3,7 @@ import { acceptFiles } from "./library/accept-files.ts";
 import { lookAfterLibrary } from "./library/storage.ts";
 import { goOffline } from "./offline/service-worker.ts";
 import { keepWatches } from "./panels/build/keep-watches.ts";
+import { tellOfCaveats } from "./play/caveats.ts";
 import { bindPersonToStage, followAgents } from "./play/focus.ts";
 import { listenToGamepads } from "./play/input/gamepads.ts";
 import { listenToKeyboard } from "./play/input/keyboard.ts";
@@ -23,6 +24,7 @@ export function startApp(root: HTMLElement): void {
   listenToGamepads();
   playSound();
   lookAfterLibrary();
+  tellOfCaveats();
   bindPersonToStage();
   goOffline();
   const build = thisBuild;

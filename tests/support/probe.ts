@@ -3,6 +3,7 @@
  * which says what the source implies:
  *
  *   bootFrames      enough frames to reach the main loop
+ *   coreOptions     any that its buttons need
  *   counter         a byte that goes up by one in every frame
  *   signature       where the CPU stored the word 0x1234
  *   scratch, echo   the first byte is copied to the second in every frame

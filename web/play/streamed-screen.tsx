@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** A machine that runs somewhere else, and arrives as pictures. */
 export function StreamedScreen({
@@ -12,12 +12,16 @@ export function StreamedScreen({
 }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const order = useRef({ asked: 0, drawn: 0 }).current;
+  const [pixelShape, setPixelShape] = useState(aspect);
+  // A Lynx can be held upright.
+  const shown = Math.abs(pixelShape * aspect - 1) < 1e-6 ? pixelShape : aspect;
   useLayoutEffect(() => {
     if (!image) return;
     const turn = ++order.asked;
     void createImageBitmap(new Blob([image as BlobPart])).then((bitmap) => {
       if (turn > order.drawn && canvas.current) {
         order.drawn = turn;
+        setPixelShape(bitmap.width / bitmap.height);
         Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height })
           .getContext("2d")
           ?.drawImage(bitmap, 0, 0);
@@ -26,7 +30,7 @@ export function StreamedScreen({
     });
   }, [image]);
   return (
-    <div class="screen" role="img" aria-label={`The screen of ${title}`} style={{ "--aspect": aspect }}>
+    <div class="screen" role="img" aria-label={`The screen of ${title}`} style={{ "--aspect": shown }}>
       <canvas ref={canvas} />
     </div>
   );

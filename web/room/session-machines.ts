@@ -112,7 +112,7 @@ export class CallMachines implements SessionMachines {
     await booting;
     // As the person, so that no agent is taken to have seen what it has not.
     const target = { ...position, instruction: undefined, ...options };
-    const { screenHash, stopped, images } = await this.callOn(
+    const { screenHash, stopped, caveats, images } = await this.callOn(
       slot,
       "timeline",
       "seek",
@@ -129,7 +129,7 @@ export class CallMachines implements SessionMachines {
     heads.update(this.batch, [old.run.id], (head) => head && { ...head, carriedTo: run.id });
     slot.driver.value = old.driver.value;
     if (wasRunning && !stopped) slot.status.value = await slot.use((service) => service.resume());
-    return { machine: slot.name, frame, screenHash, stopped, images, notes };
+    return { machine: slot.name, frame, screenHash, stopped, caveats, images, notes };
   }
 
   async fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }> {

@@ -5,6 +5,7 @@ import { newRun } from "../library/runs.ts";
 import { currentSave } from "../library/saves.ts";
 import { shelve } from "../library/shelve.ts";
 import { sha1Hex } from "../media/hash.ts";
+import { optionsForNewRun } from "../platforms/new-options.ts";
 import { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
 import { Cartridge, loadBeside, loadFiles } from "../symbols/load-symbols.ts";
@@ -39,7 +40,7 @@ export async function loadAfresh(context: RoomContext, product: Product, frames 
   const { rom } = product.arrival;
   const shelved = await shelve(batch, product.arrival);
   const { game } = shelved;
-  const run = newRun(shelved, context.session, await currentSave(game.id));
+  const run = newRun(shelved, context.session, await currentSave(game.id), await optionsForNewRun(rom));
   // The Worker reads these from storage, and they are harmless if the rest fails.
   const names = new Batch();
   const [started, symbols] = await both(

@@ -1,4 +1,5 @@
 import { messageOf } from "../calls/errors.ts";
+import { CaveatLog, isFault } from "../machine/caveat-log.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { Appointment } from "../probes/lens.ts";
@@ -23,6 +24,8 @@ export class Trap extends Error {}
 /** One stretch of play on a scout's emulator. Expressions read it as they would a machine. */
 export class Drive {
   framesRun = 0;
+  /** Their frames are counted as `framesRun` is. */
+  readonly caveats = new CaveatLog();
   readonly #slicer = new TimeSlicer();
   #mask: number | undefined;
 
@@ -57,6 +60,7 @@ export class Drive {
       throw new Trap(messageOf(error));
     }
     this.framesRun++;
+    this.caveats.add(this.emulator.takeCaveats().filter(isFault), this.framesRun);
     if (code?.crash) throw new Crash(code.crash.fault);
     return polled;
   }

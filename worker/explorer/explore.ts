@@ -1,5 +1,6 @@
 /** One call of the explorer: from the machine as it stands, to marks on its timeline. */
 import { CallError, quote } from "../calls/errors.ts";
+import { describeCaveats } from "../diagnosis/caveats.ts";
 import { compileExpression } from "../expressions/compile.ts";
 import { scopeOf } from "../machine/scope.ts";
 import type { Interruption } from "../machine/stepper.ts";
@@ -28,7 +29,11 @@ function freeCores(): number {
 }
 
 /** Returns the position of the finding, which for a core that fails is the frame before, with the buttons down. */
-function graftFinding({ timeline }: MachineContext, pad: Pad, { cause, input }: Finding) {
+function graftFinding(
+  { timeline }: MachineContext,
+  pad: Pad,
+  { cause, input }: Partial<Finding> & Pick<Finding, "input">,
+) {
   const events: JournalEvent[] = [];
   let frame = timeline.frame;
   const steps = stepsOf(pad, input);
@@ -113,9 +118,13 @@ export async function exploreFrom(
     throw error;
   });
 
+  const places = search.caveats.map(({ input }) => graftFinding(context, pad, { input }));
+  const met = search.caveats.map(({ caveat }, at) => ({ ...caveat, frame: places[at]?.frame }));
+  const caveats = await describeCaveats(timeline, met);
   const gallery = search.screens.gallery();
   return {
     findings: await markFindings(context, pad, findings.all),
+    caveats: caveats?.map((caveat, at) => ({ ...caveat, branch: places[at]?.branch })),
     goalReached: goal === undefined ? undefined : findings.all.some(({ cause }) => cause.kind === "goal"),
     framesRun: search.framesRun,
     framesChecking: findings.framesChecking,

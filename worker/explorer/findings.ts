@@ -57,8 +57,8 @@ export function describeCause(cause: Cause): { kind: "crash" | "hang" | Check["k
   }
 }
 
-export function stopsCore({ kind }: Cause): boolean {
-  return kind === "trap" || kind === "coreHung";
+export function stopsCore(cause: Cause | undefined): boolean {
+  return cause?.kind === "trap" || cause?.kind === "coreHung";
 }
 
 export class Findings {

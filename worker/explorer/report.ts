@@ -1,6 +1,7 @@
 /** What `explore` answers, for the page and the command line. */
 
 import type { Place } from "../debugger/code.ts";
+import type { ReportedCaveat } from "../diagnosis/caveats.ts";
 
 export type ReportedFinding = {
   kind: "crash" | "hang" | "invariant" | "goal";
@@ -23,6 +24,8 @@ export type ReportedFinding = {
 
 export type Exploration = {
   findings: ReportedFinding[];
+  /** A seek to the `branch` and `frame` of one shows it. */
+  caveats?: (ReportedCaveat & { branch: number | undefined })[] | undefined;
   goalReached: boolean | undefined;
   framesRun: number;
   framesChecking: number;
@@ -46,7 +49,8 @@ export const DEFAULT_FRAMES = 60_000;
 /** A day, for callers that no client will give up on. */
 export const LONGEST_SECONDS = 86_400;
 
-export function summaryOf({ findings, framesRun, screens, stopped, goalReached, note }: Exploration): string {
+export function summaryOf(exploration: Exploration): string {
+  const { findings, framesRun, screens, stopped, goalReached, note, caveats = [] } = exploration;
   const counted = (count: number, noun: string) =>
     `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
   return [
@@ -54,6 +58,7 @@ export function summaryOf({ findings, framesRun, screens, stopped, goalReached, 
     goalReached === false && "The goal was not reached.",
     stopped && STOPPED[stopped],
     note,
+    ...caveats.map(({ frame, message }) => `Frame ${frame}: ${message}`),
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,6 +1,7 @@
 /** The explorer's job in a Worker. It keeps nothing between requests, so it does not matter which scout gets which. */
 import type { Snapshot } from "../libretro/snapshots.ts";
 import { bootRun } from "../machine/boot.ts";
+import type { Dated } from "../machine/caveat-log.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import type { Mods } from "../machine/mods.ts";
 import type { CoreLoader } from "../machine/service.ts";
@@ -76,6 +77,7 @@ export interface TrialReport extends Failure {
   legs: Leg[];
   /** For each check, after how many frames it was first hit. */
   hits: (number | undefined)[];
+  caveats: Dated[];
 }
 
 export interface ReplayReport extends Failure {
@@ -107,7 +109,7 @@ export class Scout {
     const cells = this.#briefing.cells.map((expression) => lenient(expression, drive));
     const cellNow = () => cells.map((evaluate) => evaluate() ?? Number.NaN);
     const ramChanges = watchRam(emulator);
-    const report: TrialReport = { legs: [], hits: [] };
+    const report: TrialReport = { legs: [], hits: [], caveats: drive.caveats.entries };
     let lastHash = screenHash(emulator.picture());
     const runChecks = () => {
       for (const [check, isHit] of watches.entries()) if (isHit()) report.hits[check] ??= drive.framesRun;

@@ -3,13 +3,14 @@
  * merged in order, so the outcome does not depend on which Worker ran what, or when.
  */
 import type { Snapshot } from "../libretro/snapshots.ts";
+import { CaveatLog, type Dated } from "../machine/caveat-log.ts";
 import { WorkerLost } from "../machine/machine-worker.ts";
 import { Archive } from "./archive.ts";
 import type { Check } from "./checks.ts";
 import { LEG_FRAMES } from "./drive.ts";
 import type { Cause, Findings } from "./findings.ts";
 import { Hangs, silentFor } from "./hangs.ts";
-import { joinInputs, randomInput } from "./input.ts";
+import { type Input, joinInputs, randomInput } from "./input.ts";
 import { Novelty } from "./novelty.ts";
 import { Random } from "./random.ts";
 import type { Briefing, Leg, Route, TrialReport } from "./scout.ts";
@@ -38,6 +39,9 @@ export class Search {
   readonly screens = new Screens();
   readonly hangs: Hangs;
   readonly novelty = new Novelty();
+  /** Each with the input from the start that leads to it. The game goes on past them, and so does the search. */
+  readonly caveats: { caveat: Dated; input: Input }[] = [];
+  readonly #caveatLog = new CaveatLog();
   readonly #random: Random;
   readonly #start: Place;
   /** Where each trial of the last round ended. */
@@ -109,11 +113,16 @@ export class Search {
   async #merge(
     from: Place,
     route: Route,
-    { legs, hits, trap, crash }: TrialReport,
+    { legs, hits, caveats, trap, crash }: TrialReport,
   ): Promise<Place | undefined> {
     const end = legs.reduce((place, leg) => this.#keep(place, leg), from);
     for (const [at, check] of route.checks.entries()) {
       if (hits[at] !== undefined) await this.#report(check, from, route, hits[at]);
+    }
+    for (const caveat of caveats) {
+      if (this.#caveatLog.add([caveat], 0).length === 0) continue;
+      const input = joinInputs([inputAlong(from.trail), route.input.subarray(0, caveat.frame)]);
+      this.caveats.push({ caveat, input });
     }
     const last = legs.at(-1);
     if (trap) await this.#report({ kind: "trap", message: trap.message }, from, route, trap.frames + 1);

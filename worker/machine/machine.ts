@@ -22,6 +22,8 @@ export interface MachineStatus {
   /** What an agent has asked the person to try, until they hand back. */
   prompt?: string | undefined;
   droppedFrames?: number;
+  /** The latest thing that did not go as on the console. */
+  caveat?: string | undefined;
 }
 
 export interface MachineListener {
@@ -92,6 +94,7 @@ export class Machine {
       frame: this.timeline.frame,
       running,
       droppedFrames,
+      caveat: this.timeline.caveats.latestMessage,
       prompt: this.playtest?.end ? undefined : this.playtest?.prompt,
     };
   }
@@ -133,6 +136,7 @@ export class Machine {
       };
       timeline.saveWrites.creditTo(call ? { session: call.session, role: call.role } : this.#driver);
       const forgetLaterWrites = timeline.saveWrites.checkpoint();
+      const forgetLaterCaveats = timeline.caveats.checkpoint();
       try {
         const batch = new Batch();
         const meanwhile = agent && this.witnesses.meanwhile(agent.session);
@@ -145,6 +149,7 @@ export class Machine {
           machine: this.name,
           frame: timeline.frame,
           ...answer,
+          caveats: answer.caveats ?? (call && (await this.#caveatsFor(call.session))),
           batterySave,
           meanwhile,
         });
@@ -158,6 +163,7 @@ export class Machine {
         return settle(outcome, { changed });
       } catch (error) {
         forgetLaterWrites();
+        forgetLaterCaveats();
         if (error instanceof CallError) {
           await timeline.revertTo(before);
           return settle(failure(error));
@@ -170,6 +176,12 @@ export class Machine {
         timeline.saveWrites.creditTo(this.#driver);
       }
     });
+  }
+
+  async #caveatsFor(session: string): Promise<unknown> {
+    const news = this.timeline.caveats.takeFor(session);
+    if (news.length === 0) return undefined;
+    return (await import("../diagnosis/caveats.ts")).describeCaveats(this.timeline, news);
   }
 
   async #commitPlay(): Promise<void> {

@@ -33,16 +33,17 @@ export async function verify(
   control: CallControl,
   { frames, timeBudget }: { frames: number; timeBudget?: number | undefined },
 ): Promise<Answer> {
+  const ahead = new (await import("../diagnosis/caveats.ts")).LookAhead(timeline);
   const report = await timeline.tryOut(async (emulator) => {
-    const stepperOf = (total: number) =>
-      new Stepper({ step: () => emulator.runFrame() }, control, total, timeBudget);
+    const stepperOf = (total: number) => new Stepper(ahead, control, total, timeBudget);
     const stepper = stepperOf(frames);
     const vitals = await checkVitals(emulator, stepper, frames);
     const { framesRun: framesChecked, lagFrames, stopped } = stepper;
     const further = stepperOf(PATIENCE_FRAMES);
     const diagnosis = stopped ? {} : await diagnose(timeline, vitals, further, timeline.frame + frames);
     const notes = ['It was stopped before it could find "causes".'];
-    return { ...vitals, ...(further.stopped ? { notes } : diagnosis), framesChecked, lagFrames, stopped };
+    const found = await ahead.amend({ ...vitals, ...(further.stopped ? { notes } : diagnosis) });
+    return { ...found, framesChecked, lagFrames, stopped };
   });
   return { ...report, screenHash: screenHash(timeline.picture()) };
 }

@@ -1,5 +1,6 @@
 import { CallError, messageOf } from "../calls/errors.ts";
 import { bootRun } from "../machine/boot.ts";
+import { CaveatLog } from "../machine/caveat-log.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import type { CoreLoader } from "../machine/service.ts";
 import { sha1Hex } from "../media/hash.ts";
@@ -38,6 +39,7 @@ export class Playback {
   frame = 0;
   readonly events: JournalEvent[] = [];
   readonly notes: string[];
+  readonly #caveats = new CaveatLog();
   #held: Held;
   #loadedPicture: Uint8Array | undefined;
 
@@ -68,6 +70,8 @@ export class Playback {
   step(): boolean {
     const polled = this.#guarded(() => this.emulator.runFrame());
     this.frame++;
+    for (const { message } of this.#caveats.add(this.emulator.takeCaveats(), this.frame))
+      this.notes.push(`Frame ${this.frame}: ${message}`);
     this.#loadedPicture = undefined;
     return polled;
   }

@@ -6,6 +6,7 @@ import { CallError } from "../calls/errors.ts";
 import { base64Bytes, hexBytes } from "../calls/fields.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { parseJson } from "../media/text.ts";
+import { isOwnOption } from "../platforms/quirks.ts";
 import { hasExtra } from "../platforms/save-parts.ts";
 import { checkJournal } from "./check-journal.ts";
 import type { JournalEvent } from "./journal.ts";
@@ -74,7 +75,9 @@ export function runToJson({ head, events, blobs, battery, picture, rom, ...rest 
   );
   return strToU8(
     JSON.stringify({
-      format: formatOf({ events, blobs, battery }),
+      format: Object.keys(rest.coreOptions).some(isOwnOption)
+        ? Format.WITH_CLOCK_OR_EXTRA
+        : formatOf({ events, blobs, battery }),
       ...rest,
       battery: base64.encode(battery),
       branches,

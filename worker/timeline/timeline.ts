@@ -1,5 +1,6 @@
 import { CallError } from "../calls/errors.ts";
 import { SAVE_LEFT_OUT } from "../library/saves.ts";
+import { CaveatLog, isFault } from "../machine/caveat-log.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import type { Bus } from "../memory/bus.ts";
 import type { Held } from "../platforms/controls.ts";
@@ -47,6 +48,7 @@ export class Timeline {
   readonly journal: Journal;
   readonly saveWrites: SaveWrites;
   bootNotes: string[] = [];
+  readonly caveats = new CaveatLog();
   symbols = new SymbolTable();
   #held: Held = [];
   /** Events share these arrays, which would be most of a long journal's memory. */
@@ -103,6 +105,7 @@ export class Timeline {
     const polled = this.emulator.runFrame(this.#aheadOfCaches(ahead));
     this.journal.countFrame();
     this.#standing = this.journal.position;
+    this.caveats.add(this.emulator.takeCaveats(), this.frame);
     this.#keepInCaches();
     return polled;
   }
@@ -114,6 +117,7 @@ export class Timeline {
     else this.saveWrites.beforePlay();
     const notes = this.#perform(change);
     this.journal.record(change);
+    if (change.kind === "reset") this.caveats.add(this.emulator.takeCaveats(), this.frame);
     if (change.kind === "inside" && change.instruction > 0)
       this.journal.moveTo({ ...this.journal.position, instruction: change.instruction });
     this.#standing = this.journal.position;
@@ -290,6 +294,7 @@ export class Timeline {
         const index = performDue();
         const polled = this.emulator.runFrame(leavesKeyframes ? this.#aheadOfCaches(ahead) : ahead);
         standAt({ branch: target.branch, frame: this.frame + 1, index });
+        this.caveats.add(this.emulator.takeCaveats().filter(isFault), this.frame);
         if (leavesKeyframes) this.#keepInCaches();
         return polled;
       },

@@ -11,6 +11,7 @@ import { currentSave, SAVE_LEFT_OUT } from "../library/saves.ts";
 import { shelve } from "../library/shelve.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
+import { optionsForNewRun } from "../platforms/new-options.ts";
 import type { BatterySave, Run } from "../storage/records.ts";
 import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
 
@@ -151,7 +152,8 @@ export const loadMedia: ConsoleTool = {
             `This revision is patched. For the original, give "rom": "${game.id}:${base.slice(0, 10)}".`,
           );
         const battery = await chooseBattery(files, game.id, arrival.rom, args);
-        const fresh = newRun(shelved, context.session, battery.save, args.coreOptions);
+        const options = await optionsForNewRun(arrival.rom, args.coreOptions);
+        const fresh = newRun(shelved, context.session, battery.save, options);
         const run = { ...fresh, isScratch: args.blankSave };
         const beside = await symbolsBeside(context, run, file.path, arrival.rom);
         const started = await machines.start(run, arrival.rom.bytes);
