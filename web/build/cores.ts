@@ -1,13 +1,20 @@
 /** Prepares every core into `public/cores/`, skipping those whose inputs have not changed. */
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { exposedBy, FIRST_EXPOSED_SLOT } from "../../worker/cores/exposed.ts";
 import { cores } from "../../worker/cores/index.ts";
 import { CORE_VERSION, type CoreDescription } from "../../worker/libretro/description.ts";
+import { expose } from "../../worker/wasm/expose.ts";
 import { prepareBinary } from "../../worker/wasm/prepare.ts";
 import { unpackStockCore } from "./core-package.ts";
 
 const OUTPUT = new URL("../../public/cores/", import.meta.url);
-const RECIPE = ["./cores.ts", "../../worker/wasm/prepare.ts", "../../worker/wasm/encode.ts"];
+const RECIPE = [
+  "./cores.ts",
+  "../../worker/wasm/prepare.ts",
+  "../../worker/wasm/expose.ts",
+  "../../worker/wasm/encode.ts",
+];
 
 /** The parameters hide the globals of the same names: the host supplies time and randomness, and no network. */
 function asModule(glue: string, stackTop: number): string {
@@ -39,12 +46,13 @@ async function sameLicence(core: CoreDescription): Promise<Uint8Array | undefine
 async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   const output = (extension: string) => new URL(`${core.name}.${extension}`, OUTPUT);
   const stamp = createHash("sha1")
-    .update(JSON.stringify([CORE_VERSION, core.insertions, recipe]))
+    .update(JSON.stringify([CORE_VERSION, core.insertions, FIRST_EXPOSED_SLOT, exposedBy(core.name), recipe]))
     .digest("hex");
   if ((await readFile(output("stamp"), "utf8").catch(() => "")) === stamp) return;
 
   const stock = await unpackStockCore(core.name);
   const { wasm, stackTop } = prepareBinary(stock.wasm, core.insertions);
+  expose(wasm, FIRST_EXPOSED_SLOT, exposedBy(core.name));
   await writeFile(output("wasm"), wasm);
   await writeFile(output("js"), asModule(stock.glue, stackTop));
   await writeFile(output("licence.txt"), [noticeOf(core), stock.licence ?? (await sameLicence(core)) ?? ""]);
