@@ -19,6 +19,7 @@ export interface Span {
 export class Bus implements MemoryReader {
   readonly regions: Region[];
   readonly endian: Cpu["endian"];
+  #reads: Span[] | undefined;
 
   constructor(
     private readonly map: MemoryMap,
@@ -46,7 +47,18 @@ export class Bus implements MemoryReader {
 
   readByte(address: number): number {
     const { region, offset } = this.#locate(address);
+    this.#reads?.push({ region, offset, length: 1 });
     return region.bytes[offset ^ swapOf(region)] as number;
+  }
+
+  /** Runs `action`, and gives the bytes that it read as well as its result. */
+  recordReads<Result>(action: () => Result): [result: Result, reads: Span[]] {
+    this.#reads = [];
+    try {
+      return [action(), this.#reads];
+    } finally {
+      this.#reads = undefined;
+    }
   }
 
   /** Where a run of addresses really is. */

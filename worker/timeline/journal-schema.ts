@@ -14,6 +14,7 @@ export const position = z.object({ branch: whole, ...point, instruction: whole.o
 
 /** Each container has its own way to say when an event happened, and to hold bytes. */
 export function eventSchema<Timed extends z.ZodRawShape>(timed: Timed, bytes: z.ZodType<Uint8Array>) {
+  const poke = { region: z.string(), offset: whole, bytes, acts: z.literal(true).optional() };
   return z.discriminatedUnion("kind", [
     z.object({
       ...timed,
@@ -22,7 +23,7 @@ export function eventSchema<Timed extends z.ZodRawShape>(timed: Timed, bytes: z.
       buttons: z.array(z.string()),
       byPerson: z.literal(true).optional(),
     }),
-    z.object({ ...timed, kind: z.literal("poke"), region: z.string(), offset: whole, bytes }),
+    z.object({ ...timed, kind: z.literal("poke"), ...poke }),
     z.object({
       ...timed,
       kind: z.literal("inside"),
@@ -36,7 +37,7 @@ export function eventSchema<Timed extends z.ZodRawShape>(timed: Timed, bytes: z.
             .max(2 ** 32 - 1),
         )
         .optional(),
-      poke: z.object({ region: z.string(), offset: whole, bytes }).optional(),
+      poke: z.object(poke).optional(),
     }),
     z.object({
       ...timed,

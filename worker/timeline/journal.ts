@@ -12,13 +12,14 @@
  * - Replaying the events of a branch on a fresh boot gives the same machine, to the bit.
  */
 import type { ModChange } from "../machine/mods.ts";
+import type { Poke } from "../memory/store.ts";
 
 /** A write that the debugger made before an instruction of the next frame. */
 export interface InsideChange {
   kind: "inside";
   instruction: number;
   registers?: Record<string, number> | undefined;
-  poke?: { region: string; offset: number; bytes: Uint8Array } | undefined;
+  poke?: Poke | undefined;
 }
 
 export type Change =
@@ -26,7 +27,7 @@ export type Change =
   | ModChange
   /** Every button that is down on the port from now on. */
   | { kind: "input"; port: number; buttons: string[]; byPerson?: true }
-  | { kind: "poke"; region: string; offset: number; bytes: Uint8Array }
+  | ({ kind: "poke" } & Poke)
   /** A hard reset keeps a save's extra part, such as a written disk, only with `keepsAll`. */
   | { kind: "reset"; hard: boolean; keepsAll?: true | undefined }
   /** Sets the machine's clock, and says which real moment that stands for. Both are milliseconds since 1970. */

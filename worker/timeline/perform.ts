@@ -1,7 +1,6 @@
 import type { Snapshot } from "../libretro/snapshots.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import { withChange } from "../machine/mods.ts";
-import { writeRegion } from "../memory/bus.ts";
 import type { Held } from "../platforms/controls.ts";
 import { hasExtra } from "../platforms/save-parts.ts";
 import type { Change } from "./journal.ts";
@@ -36,11 +35,9 @@ export function perform(
         change,
       ];
       return { held, notes: [] };
-    case "poke": {
-      const { region, offset } = emulator.bus.spanIn(change.region, change.offset, change.bytes.length);
-      writeRegion(region, offset, change.bytes);
+    case "poke":
+      emulator.poke(change);
       return { held, notes: [] };
-    }
     case "rom":
     case "cheats":
       emulator.modify(withChange(emulator.mods, change));

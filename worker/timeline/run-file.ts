@@ -4,6 +4,7 @@ import { strToU8, type Zippable, zipSync } from "fflate";
 import * as z from "zod";
 import { CallError } from "../calls/errors.ts";
 import { base64Bytes, hexBytes } from "../calls/fields.ts";
+import { acts } from "../cheats/effect.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { parseJson } from "../media/text.ts";
 import { hasExtra } from "../platforms/save-parts.ts";
@@ -15,7 +16,7 @@ import type { Recording } from "./recording.ts";
 import { decodeState } from "./state-file.ts";
 
 /** A run says the oldest format that holds it, so that one with no cheats or ROM edits opens in any romtab. */
-const Format = { PLAIN: 1, WITH_MODS: 2, WITH_CLOCK_OR_EXTRA: 3 } as const;
+const Format = { PLAIN: 1, WITH_MODS: 2, LATEST: 3 } as const;
 export const RUN_ENTRY = "run.json";
 const ROM_FOLDER = "rom/";
 const PICTURE = "picture.png";
@@ -23,7 +24,7 @@ const PICTURE = "picture.png";
 const event = eventSchema({ after: whole }, hexBytes);
 
 const schema = z.object({
-  format: z.int().max(Format.WITH_CLOCK_OR_EXTRA, "It is from a newer romtab. Update this one."),
+  format: z.int().max(Format.LATEST, "It is from a newer romtab. Update this one."),
   title: z.string().max(300),
   platform: z.string(),
   sha1: z.string(),
@@ -44,12 +45,15 @@ const schema = z.object({
 function formatOf({ events, blobs, battery }: Pick<Recording, "events" | "blobs" | "battery">): number {
   const needsLatest = (event: JournalEvent) => {
     if (event.kind === "reset") return event.keepsAll;
+    if (event.kind === "poke") return event.acts;
+    if (event.kind === "inside") return event.poke?.acts;
+    if (event.kind === "cheats") return event.set.some(acts);
     if (event.kind === "battery") return hasExtra(blobs[event.blob] as Uint8Array);
     if (event.kind === "state")
       return hasExtra(decodeState(blobs[event.blob] as Uint8Array).portable.battery);
     return event.kind === "clock";
   };
-  if (hasExtra(battery) || events.some((own) => own.some(needsLatest))) return Format.WITH_CLOCK_OR_EXTRA;
+  if (hasExtra(battery) || events.some((own) => own.some(needsLatest))) return Format.LATEST;
   return events.some((own) => own.some(isModChange)) ? Format.WITH_MODS : Format.PLAIN;
 }
 

@@ -7,7 +7,6 @@ import { compileExpression } from "../expressions/compile.ts";
 import { scopeOf } from "../machine/scope.ts";
 import { spansAt } from "../memory/areas.ts";
 import { readSpan } from "../memory/bus.ts";
-import { poke } from "../memory/poke.ts";
 import { formatAddress } from "../memory/reader.ts";
 import { placeArguments, placeFields, requirePlace } from "./memory-place.ts";
 import { searchOps } from "./memory-search.ts";
@@ -21,13 +20,13 @@ export const memory: ConsoleTool = {
   name: "memory",
   description: `Memory, by CPU "address" or by "region" and "offset". Reading has no side effects.
 - read: "length" bytes (default 16) as hex. Past 3072 it is cut: go on from "next", raise "limit", or give "path".
-- write: the bytes of "hex". For ROM, use romPatch.
+- write: the bytes of "hex"; hardware acts on them. For ROM, use romPatch.
 - evaluate: the values of "expressions" now.
 - regions: list them.
 - search: look for a variable in all RAM, or a part. Keeps the places that hold "value", or all.
 - searchNext: keep the places that pass "compare". eq, ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
-- matches: page through the places left.
-- snapshot, diff: remember RAM under "name", then list the bytes that differ.`,
+- matches: the places left.
+- snapshot, diff: remember RAM under "name", then list what differs.`,
   example: { op: "read", address: "0x0000", length: 32 },
   ops: {
     read: machineOp(
@@ -46,7 +45,8 @@ export const memory: ConsoleTool = {
         const length = args.path === undefined ? Math.min(wanted, args.limit ?? PAGE_BYTES) : wanted;
         const spans = spansAt(bus, place, length);
         const bytes = concatBytes(...spans.map(readSpan));
-        const read = { ...placeFields(place), length: bytes.length };
+        const { readNotes } = await import("../memory/notes.ts");
+        const read = { ...placeFields(place), length: bytes.length, ...readNotes(timeline.emulator, spans) };
         if (args.path !== undefined) return { ...read, path: await files.write(args.path, bytes) };
         const next = formatAddress(("address" in place ? place.address : place.offset) + length);
         return { ...read, hex: hex.encode(bytes), ...(length < wanted ? { truncated: true, next } : {}) };
@@ -54,7 +54,7 @@ export const memory: ConsoleTool = {
     ),
     write: machineOp(
       { ...placeArguments, hex: hexBytes.describe('Such as "a9ff"') },
-      ({ timeline }, args) => {
+      async ({ timeline }, args) => {
         const place = requirePlace(timeline, args);
         const { length } = args.hex;
         if (args.length !== undefined && args.length !== length) {
@@ -62,8 +62,8 @@ export const memory: ConsoleTool = {
             `"length" is ${args.length}, but "hex" holds ${length} bytes. Leave "length" out.`,
           );
         }
-        poke(timeline, place, args.hex);
-        return { ...placeFields(place), length };
+        const { pokeAndCheck } = await import("../memory/notes.ts");
+        return { ...placeFields(place), length, ...pokeAndCheck(timeline, place, args.hex) };
       },
     ),
     regions: machineOp({}, ({ timeline }) => {
@@ -81,9 +81,13 @@ export const memory: ConsoleTool = {
       });
       return { endian: bus.endian, regions, limitations: platform.limitations };
     }),
-    evaluate: machineOp({ expressions }, ({ timeline }, args) => ({
-      values: args.expressions.map((text) => compileExpression(text, scopeOf(timeline))()),
-    })),
+    evaluate: machineOp({ expressions }, async ({ timeline }, args) => {
+      const { readNotes } = await import("../memory/notes.ts");
+      const [values, reads] = timeline.emulator.bus.recordReads(() =>
+        args.expressions.map((text) => compileExpression(text, scopeOf(timeline))()),
+      );
+      return { values, ...readNotes(timeline.emulator, reads) };
+    }),
     ...searchOps,
   },
 };

@@ -73,7 +73,7 @@ function tiaRegions(heap: Heap, tia: number): Region[] {
   ];
 }
 
-function systemOf(core: Core): number {
+export function systemOf(core: Core): number {
   return core.heap.u32(core.memory(MemoryId.SYSTEM_RAM).byteOffset - SYSTEM_BEFORE_RAM);
 }
 

@@ -6,7 +6,7 @@ import { BANK_SIZE, bodyStart } from "./a78.ts";
 import { cartridgeOffset, Scheme } from "./banks.ts";
 
 /** ProSystem's `cartridge_type` and `cartridge_bank`. */
-const SCHEME = 957272;
+export const SCHEME = 957272;
 export const BANK = 957318;
 /** ProSystem's `tia_audc`, which `tia_audf` follows, and `tia_audv`. */
 const SOUND = 1347286;

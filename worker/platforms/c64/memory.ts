@@ -1,5 +1,6 @@
 import { MemoryId } from "../../libretro/api.ts";
 import type { Core } from "../../libretro/core.ts";
+import type { Heap } from "../../libretro/heap.ts";
 import { type Location, locateIn, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
 import { locateInCartridge } from "./cartridge.ts";
 
@@ -36,6 +37,11 @@ const RASTER = 0xd012;
 
 /** In VICE's `machine_context`: where each CIA is. Its registers come first. */
 const CIA_POINTERS = [5076932, 5076936];
+
+/** The mode in which a cartridge replaces most of RAM, and the processor port has no say. */
+export function isUltimax(heap: Heap): boolean {
+  return (heap.u8(BANKING) & (Line.GAME | Line.EXROM)) === Line.GAME;
+}
 
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
@@ -106,8 +112,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     const block = address >> 12;
     const isRoml = block === 0x8 || block === 0x9;
     if (address < port.bytes.length) return into(port);
-    if (has(Line.GAME) && !has(Line.EXROM)) {
-      // Ultimax mode, in which the processor port has no say.
+    if (isUltimax(heap)) {
       if (isRoml || block >= 0xe) return inCartridge(address);
       if (block === 0xd) return inIo(address);
       return block === 0 ? into(ram) : OPEN_BUS;

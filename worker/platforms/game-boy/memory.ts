@@ -15,11 +15,11 @@ const Field = {
   WAVE_IS_PLAYING: 3246,
 } as const;
 const OAM = 0xfe00;
-const WAVE_RAM = 0xff30;
+export const WAVE_RAM = 0xff30;
 const CGB_WRAM_SIZE = 0x8000;
 
 /** Registers that the core works out only when the game reads them, so that the stored byte is stale. */
-const COMPUTED: BusWindow[] = (
+export const COMPUTED: BusWindow[] = (
   [
     [0xff01, 0xff02, "the serial port"],
     [0xff04, 0xff05, "DIV or TIMA"],

@@ -4,6 +4,8 @@ import type { Core } from "../../libretro/core.ts";
 
 /** Fields of mGBA's `struct GBA`, as offsets from `memory.wram`. */
 const FIELDS = {
+  /** A pointer. */
+  cpu: -8,
   bios: -4,
   iwram: 4,
   rom: 8,

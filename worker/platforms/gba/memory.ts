@@ -5,8 +5,8 @@ import { boardField } from "./board.ts";
 import { type SaveChip, saveBytes, saveChip } from "./save.ts";
 
 const AREA_SIZE = 0x01000000;
-const IO = 0x04000000;
-const WAVE_RAM = IO + 0x90;
+export const IO = 0x04000000;
+export const WAVE_RAM = IO + 0x90;
 const VRAM = 0x06000000;
 const ROM = 0x08000000;
 const SAVE = 0x0e000000;
@@ -16,7 +16,7 @@ const SRAM_SIZE = 0x8000;
 const FLASH_BANK_SIZE = 0x10000;
 
 /** Registers that the core keeps elsewhere or works out when they are read, so that the stored one is stale. */
-const COMPUTED: BusWindow[] = (
+export const COMPUTED: BusWindow[] = (
   [
     ...[0x100, 0x104, 0x108, 0x10c].map((timer) => [timer, 2, "a timer's counter"] as const),
     [0x128, 2, "SIOCNT"],

@@ -16,7 +16,7 @@ const Suzy = { REGISTERS: 8, SPRITE: 50, MATHS: 60, PENS: 200 } as const;
 const [TIMER_SIZE, CHANNEL_SIZE, CHANNEL_VOLUME] = [44, 56, 44];
 const EEPROM_DATA = 4132;
 
-function partOf({ heap }: Core, part: number): number {
+export function partOf({ heap }: Core, part: number): number {
   return heap.u32(heap.u32(SYSTEM) + part);
 }
 

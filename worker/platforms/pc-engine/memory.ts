@@ -5,14 +5,20 @@ import { HeapAddress } from "./heap.ts";
 import { BANK_SIZE } from "./hucard.ts";
 
 /** Fields of the `VCE` object, which holds the VDC too. */
-const Vce = { PALETTE: 12384, VDC_REGISTERS: 17542, SPRITES: 17602, VRAM: 18114 } as const;
+export const Vce = { PALETTE: 12384, VDC_REGISTERS: 17542, SPRITES: 17602, VRAM: 18114 } as const;
 /** The part of the `PCE_PSG` object from its own registers to the end of its six channels. */
 const Psg = { START: 8, SIZE: 20 + 6 * 92 } as const;
-const Bank = { CARD_UPPER_HALF: 0x40, CARD_END: 0x80, BACKUP_RAM: 0xf7, RAM: 0xf8, HARDWARE: 0xff } as const;
+export const Bank = {
+  CARD_UPPER_HALF: 0x40,
+  CARD_END: 0x80,
+  BACKUP_RAM: 0xf7,
+  RAM: 0xf8,
+  HARDWARE: 0xff,
+} as const;
 const BACKUP_RAM_SIZE = 0x800;
 const SUPERGRAFX_RAM_SIZE = 0x8000;
 /** From this size up, the core gives a card Street Fighter II's mapper. */
-const SF2_ROM_SIZE = 0x200000;
+export const SF2_ROM_SIZE = 0x200000;
 const SF2_BANK_SIZE = 0x80000;
 const PAGES = [1, 0, 2, 3, 4, 5, 6, 7];
 

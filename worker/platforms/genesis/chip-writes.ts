@@ -1,0 +1,130 @@
+/** Writes to the chips that all Genesis Plus GX's consoles have. */
+import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import type { Core } from "../../libretro/core.ts";
+import { byUnits, call, keeping, type RegionWriter, type Target, WRITE_ONLY } from "../../memory/access.ts";
+import { type Span, writeRegion } from "../../memory/bus.ts";
+import { HeapAddress } from "./heap.ts";
+
+export const Slot = slotsOf(EXPOSED.genesis_plus_gx);
+
+/** The VDP's variables, by their names in the core. */
+const Vdp = {
+  border: 5913286,
+  satb: 5913330,
+  sat_base_mask: 5913342,
+  sat_addr_mask: 5913344,
+  bg_list_index: 5913346,
+  bg_name_dirty: 5913360,
+  bg_name_list: 5915408,
+  status: 5919504,
+  /** `bitmap.viewport.h` */
+  height: 5919968,
+  set_irq_line: 5846420,
+  set_irq_line_delay: 5846424,
+} as const;
+const IN_VBLANK = 0x08;
+/** `psg.latch`, and the amplitude of each of the 16 volumes. */
+const Psg = { LATCH: 4308664, AMPLITUDES: 923232, NOISE: 6 } as const;
+const [TILE_SIZE, ROW_SIZE] = [32, 4];
+/** The entry of the core's colours from which mode 4 draws its border. */
+const MODE_4_BORDER = 0x40;
+
+/** Makes the chips ready for a write that no instruction makes. */
+export function fromOutside({ core, stopped }: Target, action: () => void): void {
+  const { heap } = core;
+  keeping(core, [[Vdp.set_irq_line_delay, 4]], () => {
+    // The delay of an interrupt that the write enables would run the game's next instruction from here.
+    heap.setU32(Vdp.set_irq_line_delay, heap.u32(Vdp.set_irq_line));
+    if (stopped) return action();
+    // The CPUs' clocks are already the next frame's, which starts in vblank. The VDP's is still the last frame's.
+    const status = heap.u8(Vdp.status);
+    keeping(
+      core,
+      [
+        [HeapAddress.LINE, 2],
+        [HeapAddress.LINE_BEGAN, 4],
+      ],
+      () => {
+        heap.view.setUint16(HeapAddress.LINE, heap.u32(Vdp.height), true);
+        heap.setU32(HeapAddress.LINE_BEGAN, 0);
+        heap.bytes[Vdp.status] = status | IN_VBLANK;
+        action();
+      },
+    );
+    heap.bytes[Vdp.status] = (heap.u8(Vdp.status) & ~IN_VBLANK) | (status & IN_VBLANK);
+  });
+}
+
+const word = ({ heap }: Core, pointer: number) => heap.view.getUint16(pointer, true);
+const isMode5 = ({ heap }: Core) => (heap.u8(HeapAddress.VDP_REGISTERS + 1) & 4) !== 0;
+
+/** As the core's MARK_BG_DIRTY. */
+function markDirty(core: Core, address: number): void {
+  const { heap } = core;
+  const tile = Math.floor(address / TILE_SIZE);
+  const rows = heap.u8(Vdp.bg_name_dirty + tile);
+  if (rows === 0) {
+    const count = word(core, Vdp.bg_list_index);
+    heap.view.setUint16(Vdp.bg_name_list + count * 2, tile, true);
+    heap.view.setUint16(Vdp.bg_list_index, count + 1, true);
+  }
+  heap.bytes[Vdp.bg_name_dirty + tile] = rows | (1 << Math.floor((address % TILE_SIZE) / ROW_SIZE));
+}
+
+/** For any part of VRAM. The Genesis has a copy of the sprite table, which a write must reach too. */
+export function vramWriter({ hasSpriteCache }: { hasSpriteCache: boolean }): RegionWriter {
+  return ({ core }, region, offset, bytes) => {
+    writeRegion(region, offset, bytes);
+    const start = region.bytes.byteOffset - HeapAddress.VRAM + offset;
+    for (let address = start & ~1; address < start + bytes.length; address += 2) {
+      markDirty(core, address);
+      if (!hasSpriteCache || (address & word(core, Vdp.sat_base_mask)) !== word(core, Vdp.satb)) continue;
+      const cached = HeapAddress.SPRITE_CACHE + (address & word(core, Vdp.sat_addr_mask));
+      core.heap.view.setUint16(cached, word(core, HeapAddress.VRAM + address), true);
+    }
+  };
+}
+
+/** `mask` gives the bits that a colour has. */
+export function paletteWriter(
+  mask: (core: Core) => number,
+  { hasMode5 }: { hasMode5: boolean },
+): RegionWriter {
+  return byUnits(2, ({ core }, index, value) => {
+    const [colour, border] = [value & mask(core), core.heap.u8(Vdp.border)];
+    core.heap.view.setUint16(HeapAddress.CRAM + index * 2, colour, true);
+    if (hasMode5 && isMode5(core)) {
+      // The first colour of each palette is transparent, and entry 0 is the backdrop.
+      if (index % 16 !== 0) call(core, Slot.color_update_m5, index, colour);
+      if (index === border) call(core, Slot.color_update_m5, 0, colour);
+    } else if (index < 32) {
+      call(core, Slot.color_update_m4, index, colour);
+      if (index === 16 + (border % 16)) call(core, Slot.color_update_m4, MODE_4_BORDER, colour);
+    }
+  });
+}
+
+function nearestVolume(core: Core, amplitude: number): number {
+  const errors = Array.from({ length: 16 }, (_, at) =>
+    Math.abs(word(core, Psg.AMPLITUDES + at * 2) - amplitude),
+  );
+  return errors.indexOf(Math.min(...errors));
+}
+
+/** `cycles` is where the CPU's count is in the heap. */
+export function psgWriter(cycles: number): RegionWriter {
+  return byUnits(4, ({ core }, register, value) => {
+    const send = (byte: number) => call(core, Slot.psg_write, core.heap.u32(cycles), byte);
+    const isVolume = register % 2 === 1;
+    keeping(core, [[Psg.LATCH, 4]], () => {
+      send(0x80 | (register << 4) | (isVolume ? nearestVolume(core, value) : value & 0x0f));
+      if (!isVolume && register !== Psg.NOISE) send((value >> 4) & 0x3f);
+    });
+  });
+}
+
+export function readNote({ region }: Span): string | undefined {
+  if (region.name === "io")
+    return "These are the bytes last written. What a game reads at a data port is its controller.";
+  return region.name === "vdp" || region.name === "psg" ? WRITE_ONLY : undefined;
+}

@@ -1,0 +1,66 @@
+import type { Core } from "../../libretro/core.ts";
+import {
+  type Access,
+  byBytes,
+  byPorts,
+  byUnits,
+  call,
+  keeping,
+  type RegionWriter,
+} from "../../memory/access.ts";
+import { IO_SPACE } from "../../probes/description.ts";
+import { fromOutside, paletteWriter, psgWriter, readNote, Slot, vramWriter } from "../genesis/chip-writes.ts";
+
+/** The core's `z80_writemem` and `z80_writeport`, which hold slots, and `Z80.cycles`. */
+const Z80 = { WRITE_MEMORY: 4101072, WRITE_PORT: 4101080, CYCLES: 4100512 } as const;
+/** From the VDP's `addr` to its `pending`, which is set between the two bytes of a command. */
+const Command = { START: 5913280, SIZE: 6, PENDING: 5913285 } as const;
+const SET_REGISTER = 0x80;
+const [SYSTEM, GAME_GEAR] = [5919656, 0x40];
+const [RAM, SEGA_MAPPER] = [0xc000, 0xfffc];
+const LAST_GAME_GEAR_PORT = 6;
+/** By their offsets in the region "io". */
+const CONTROL_PORTS: Record<number, number> = { 14: 0x3e, 15: 0x3f };
+
+const isGameGear = ({ heap }: Core) => heap.u8(SYSTEM) === GAME_GEAR;
+
+const writePort = byBytes((target, address, value) => {
+  const { core } = target;
+  const handler = core.heap.u32(address >= IO_SPACE ? Z80.WRITE_PORT : Z80.WRITE_MEMORY);
+  fromOutside(target, () => call(core, handler, address % IO_SPACE, value));
+});
+
+const vdp = byUnits(1, (target, register, value) => {
+  const { core } = target;
+  keeping(core, [[Command.START, Command.SIZE]], () => {
+    core.heap.bytes[Command.PENDING] = 0;
+    for (const byte of [value, SET_REGISTER | register])
+      fromOutside(target, () => call(core, Slot.vdp_sms_ctrl_w, byte));
+  });
+});
+
+const io: RegionWriter = (target, ...write) =>
+  byPorts(writePort, (offset) => {
+    const port = offset <= LAST_GAME_GEAR_PORT && isGameGear(target.core) ? offset : CONTROL_PORTS[offset];
+    return port === undefined ? undefined : IO_SPACE + port;
+  })(target, ...write);
+
+const vram = vramWriter({ hasSpriteCache: false });
+
+export const access: Access = {
+  // Mappers other than Sega's have their registers over the ROM.
+  isPort: ({ bus }, address) =>
+    address < RAM
+      ? bus.find(address)?.region.kind === "rom"
+      : address >= SEGA_MAPPER && address < IO_SPACE + 0x100,
+  writePort,
+  writers: {
+    vram,
+    oam: vram,
+    palette: paletteWriter((core) => (isGameGear(core) ? 0xfff : 0x3f), { hasMode5: false }),
+    vdp,
+    psg: psgWriter(Z80.CYCLES),
+    io,
+  },
+  readNote,
+};

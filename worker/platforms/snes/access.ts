@@ -1,0 +1,153 @@
+import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import type { Core } from "../../libretro/core.ts";
+import {
+  type Access,
+  byBytes,
+  byPorts,
+  byUnits,
+  call,
+  keeping,
+  type RegionWriter,
+  touches,
+  WRITE_ONLY,
+} from "../../memory/access.ts";
+import { type Span, writeRegion } from "../../memory/bus.ts";
+import { Block, Field } from "./heap.ts";
+import { Cpu } from "./registers.ts";
+
+const Slot = slotsOf(EXPOSED.snes9x);
+/** `Memory.WriteMap`, which is laid out as `Field.MAP` is. */
+const WRITE_MAP = 2423040;
+/** `IPPU.PreviousLine`: how far the picture has been drawn. */
+const LINES_FLUSHED = 1127620;
+/** `IPPU.TileCached`: a pointer to the flags of each kind of tile. */
+const TILE_FLAGS = 1127580;
+/** Each kind's bytes a tile. The last four are for hi-res modes, where a tile is drawn from the next one too. */
+const TILE_SIZES = [16, 32, 64, 16, 16, 32, 32];
+const FIRST_HI_RES_KIND = 3;
+const VRAM_SIZE = 0x10000;
+/** In `PPU`: from `CGFLIP` to `CGSavedByte`, and from `OAMAddr` to `OAMWriteRegister`. */
+const Latch = { COLOUR: 1124438, COLOUR_SIZE: 4, OAM: 1126500, OAM_SIZE: 12, OAM_FLIP: 1126505 } as const;
+/** What the sound CPU last wrote to $F2. */
+const DSP_ADDRESS = 2453052;
+/** In the header. Its low digit is at least `WITH_COPROCESSOR` where the cartridge has one. */
+const [CARTRIDGE_TYPE, WITH_COPROCESSOR] = [0xffd6, 3];
+const [OAMDATA, CGADD, CGDATA] = [0x2104, 0x2121, 0x2122];
+/** The first and last address of each run of registers that take a write. */
+const PORTS = [
+  [0x2100, 0x2133],
+  [0x2140, 0x2183],
+  [0x4016, 0x4016],
+  [0x4200, 0x420d],
+  [0x4300, 0x437f],
+] as const;
+
+const blockAt = ({ heap }: Core, address: number) => heap.u32(WRITE_MAP + (address >> 12) * 4);
+const lastWritten = ({ heap }: Core, address: number) => heap.u32(Field.FILL_RAM) + address;
+
+/** Not all by S9xSetByte, which would spend the CPU's cycles and could so run into the next line. */
+const writePort = byBytes(({ core }, address, value) => {
+  const block = blockAt(core, address);
+  if (block === Block.PPU) call(core, Slot.S9xSetPPU, value, address & 0xffff);
+  else if (block === Block.CPU) call(core, Slot.S9xSetCPU, value, address & 0xffff);
+  else
+    keeping(core, [[Cpu.IS_IN_DMA, 1]], () => {
+      core.heap.bytes[Cpu.IS_IN_DMA] = 1;
+      call(core, Slot.S9xSetByte, value, address);
+    });
+});
+
+const vram: RegionWriter = ({ core }, region, offset, bytes) => {
+  const { heap } = core;
+  // The core draws lines late, and those that the beam has passed must not show the change.
+  if (heap.u32(LINES_FLUSHED) !== heap.u32(Field.LINES_DRAWN)) call(core, Slot.S9xUpdateScreen);
+  writeRegion(region, offset, bytes);
+  for (const [kind, size] of TILE_SIZES.entries()) {
+    const flags = heap.span(heap.u32(TILE_FLAGS + kind * 4), VRAM_SIZE / size);
+    const first = Math.floor(offset / size);
+    flags.fill(0, first, Math.ceil((offset + bytes.length) / size));
+    if (kind >= FIRST_HI_RES_KIND) flags[(first || flags.length) - 1] = 0;
+  }
+};
+
+function sendWord(core: Core, port: number, word: number): void {
+  for (const byte of [word & 0xff, word >> 8]) call(core, Slot.S9xSetPPU, byte, port);
+}
+
+const palette = byUnits(2, ({ core }, index, colour) =>
+  keeping(
+    core,
+    [
+      [Latch.COLOUR, Latch.COLOUR_SIZE],
+      [lastWritten(core, CGADD), 2],
+    ],
+    () => {
+      call(core, Slot.S9xSetPPU, index, CGADD);
+      sendWord(core, CGDATA, colour);
+    },
+  ),
+);
+
+const oam = byUnits(2, ({ core }, index, word) =>
+  keeping(
+    core,
+    [
+      [Latch.OAM, Latch.OAM_SIZE],
+      [Field.FIRST_SPRITE, 1],
+      [lastWritten(core, OAMDATA), 1],
+    ],
+    () => {
+      core.heap.view.setUint16(Latch.OAM, index, true);
+      core.heap.bytes[Latch.OAM_FLIP] = 0;
+      sendWord(core, OAMDATA, word);
+    },
+  ),
+);
+
+const dsp = byUnits(1, ({ core }, register, value) =>
+  keeping(core, [[DSP_ADDRESS, 4]], () => {
+    call(core, Slot.SMP_mmio_write, 0xf2, register);
+    call(core, Slot.SMP_mmio_write, 0xf3, value);
+  }),
+);
+
+/** The sound CPU's own registers, but for its four ports, which the core does keep in its RAM. */
+const isUnderRegisters = (span: Span) =>
+  span.region.name === "aram" && (touches(span, 0xf0, 0xf3) || touches(span, 0xf8, 0xff));
+
+export const access: Access = {
+  isPort({ core, bus }, address) {
+    if (address < 0 || address > 0xffffff) return false;
+    const [block, inBank] = [blockAt(core, address), address & 0xffff];
+    if (block === Block.PPU || block === Block.CPU) {
+      // The SA-1, the Super FX, the S-RTC, the S-DD1 and the SPC7110 have their registers here too.
+      const isCoprocessors = (inBank >= 0x2200 && inBank < 0x3300) || (inBank >= 0x4800 && inBank < 0x4850);
+      if (isCoprocessors)
+        return !bus.find(CARTRIDGE_TYPE) || bus.readByte(CARTRIDGE_TYPE) % 16 >= WITH_COPROCESSOR;
+      return PORTS.some(([first, last]) => inBank >= first && inBank <= last);
+    }
+    return block < Block.NONE && !bus.find(address);
+  },
+  writePort,
+  writers: {
+    vram,
+    palette,
+    oam,
+    dsp,
+    ppu: byPorts(writePort, (offset) => 0x2100 + offset),
+    io: byPorts(writePort, (offset) => 0x4200 + offset),
+  },
+  writeNote: (_, span) =>
+    span && isUnderRegisters(span)
+      ? `The sound CPU's registers at $F0-$FF did not take the write, only the RAM under them. Region "dsp" reaches the DSP.`
+      : undefined,
+  readNote(span) {
+    const { name } = span.region;
+    if (name === "ppu" || (name === "io" && touches(span, 0, 0x0d))) return WRITE_ONLY;
+    if (name === "io" && touches(span, 0x11, 0x12))
+      return "$4211 and $4212 are stale here: the core works them out as the game reads them.";
+    if (isUnderRegisters(span))
+      return "At $F0-$FF this is the RAM under the sound CPU's registers, and not what it reads there.";
+    return undefined;
+  },
+};
