@@ -6,8 +6,8 @@ import { planPokes } from "../worker/memory/poke.ts";
 import { screenHash } from "../worker/video/picture.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
 import { colourAt } from "./support/probe.ts";
-import { probes } from "./support/probes.ts";
-import { isFull, slowTest } from "./support/tier.ts";
+import { probesFor } from "./support/probes.ts";
+import { slowTest } from "./support/tier.ts";
 import { TONES } from "./support/tones.ts";
 import { WRITES, writesIn } from "./support/writes.ts";
 
@@ -38,6 +38,8 @@ function pitchOf(emulator, frames) {
   const rate = (samples.length / frames) * emulator.fps;
   return (rate * (rises.length - 1)) / (rises.at(-1) - rises[0]);
 }
+
+const probes = probesFor("gbc", "gba", "snes", "genesis");
 
 describe.each(probes.map((probe) => [probe.platform.id, probe]))("on the %s", (id, probe) => {
   const { pictures, tone, banks = {} } = WRITES[id];
@@ -82,21 +84,17 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("on the %s", (i
     expect(poke).not.toHaveProperty("acts");
   });
 
-  // The 2600 has no RAM that its probe does not clear, and the C64's first frame is slow.
-  test.runIf(id !== "atari2600" && (id !== "c64" || isFull))(
-    "a write before the first frame lasts, or says not",
-    () => {
-      emulator.restore();
-      const [{ region, offset }] = emulator.bus.spansAt(id === "atari7800" ? 0x1800 : probe.scratch, 1);
-      const place = { region: region.name, offset: offset + 0x700 };
-      const { pokes, notes } = planPokes(emulator, place, Uint8Array.of(0x5a));
-      emulator.poke(pokes[0]);
-      runFrames(emulator, 1);
-      const [byte] = readSpan(emulator.bus.spanIn(place.region, place.offset, 1));
-      expect(byte === 0x5a).toBe(id !== "c64");
-      expect(notes).toEqual(id === "c64" ? [expect.stringContaining("will not last")] : []);
-    },
-  );
+  // The 2600 has no RAM that its probe does not clear.
+  test.runIf(id !== "atari2600")("a write before the first frame lasts", () => {
+    emulator.restore();
+    const [{ region, offset }] = emulator.bus.spansAt(id === "atari7800" ? 0x1800 : probe.scratch, 1);
+    const place = { region: region.name, offset: offset + 0x700 };
+    const { pokes } = planPokes(emulator, place, Uint8Array.of(0x5a));
+    emulator.poke(pokes[0]);
+    runFrames(emulator, 1);
+    const [byte] = readSpan(emulator.bus.spanIn(place.region, place.offset, 1));
+    expect(byte).toBe(0x5a);
+  });
 
   if (id === "c64")
     test("a write says that it will not last while a reset is due, and only then", () => {

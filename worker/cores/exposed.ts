@@ -17,6 +17,7 @@ export const EXPOSED = {
   prosystem: { memory_Write: 577 },
   snes9x: { S9xSetByte: 485, S9xSetPPU: 522, SMP_mmio_write: 526, S9xUpdateScreen: 582, S9xSetCPU: 1029 },
   stella2014: { System_poke: 487 },
+  vice_x64: { maincpu_mainloop: 1472 },
 } as const;
 
 export function exposedBy(core: string): number[] {

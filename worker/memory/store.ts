@@ -18,7 +18,8 @@ export interface Poke {
 /** `busOf` gives the bus as it is at the time. Banks may have moved afterwards. */
 export function store(access: Access, core: Core, busOf: () => Bus, poke: Poke, stopped?: Stopped): void {
   const { offset, bytes, acts } = poke;
-  if (acts && access.setUp?.isDue(core)) access.setUp.run(core);
+  // Inside a frame the core is running, and sees to this itself.
+  if (acts && !stopped && access.setUp?.isDue(core)) access.setUp.run(core);
   const target = { core, bus: busOf(), stopped };
   if (acts && poke.region === BUS) {
     access.writePort(target, offset, bytes);

@@ -1,3 +1,4 @@
+import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
 import {
   type Access,
   byBytes,
@@ -16,8 +17,10 @@ const VIC_BANK = 5291808;
 /** A `mem_config` that has I/O at $D000. */
 const WITH_IO = 7;
 const [IO, SID, COLOUR_RAM, CIA_1, CIA_2, IO_END] = [0xd000, 0xd400, 0xd800, 0xdc00, 0xdd00, 0xe000];
-/** The core's `runstate` and `request_restart`. */
-const Restart = { RUN_STATE: 2265904, JUST_LOADED: 1, IS_REQUESTED: 2268630 } as const;
+/** `maincpu_int_status`, a pointer, and where that has its pending interrupts. */
+const Interrupts = { STATUS: 5160120, PENDING: 160232, RESET: 4 } as const;
+/** The core's `request_restart`, which its reset button sets. */
+const IS_RESTART_DUE = 2268630;
 const CARTRIDGE_IO = 0xde00;
 /** How many registers each has that take a write. */
 const [VIC_WRITABLE, SID_WRITABLE] = [0x2f, 0x19];
@@ -61,9 +64,15 @@ export const access: Access = {
     cia1: from(CIA_1),
     cia2: from(CIA_2),
   },
+  // A reset that is pending would undo the write. One turn of the main loop takes it.
+  setUp: {
+    isDue: ({ heap }) =>
+      (heap.u32(heap.u32(Interrupts.STATUS) + Interrupts.PENDING) & Interrupts.RESET) !== 0,
+    run: (core) => call(core, slotsOf(EXPOSED.vice_x64).maincpu_mainloop),
+  },
   underRom: ({ core }) => (isUltimax(core.heap) ? undefined : "ram"),
   writeNote: ({ core: { heap } }) =>
-    heap.u32(Restart.RUN_STATE) === Restart.JUST_LOADED || heap.u8(Restart.IS_REQUESTED)
+    heap.u8(IS_RESTART_DUE)
       ? "The write will not last: the core restarts the machine as the next frame ends, which clears RAM and the chips. Step a frame, and write again."
       : undefined,
   readNote(span) {
