@@ -22,7 +22,7 @@ export const memory: ConsoleTool = {
 - read: "length" bytes (default 16) as hex. Past 3072 it is cut: go on from "next", raise "limit", or give "path".
 - write: the bytes of "hex"; hardware acts on them. For ROM, use romPatch.
 - evaluate: the values of "expressions" now.
-- regions: list them.
+- regions: a list.
 - search: look for a variable in all RAM, or a part. Keeps the places that hold "value", or all.
 - searchNext: keep the places that pass "compare". eq, ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
 - matches: the places left.
