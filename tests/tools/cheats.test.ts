@@ -148,7 +148,8 @@ test("what cannot work is said, and what cannot be read changes nothing", async 
     /^no effect: The ROM has 0xB0 at 0x8000, not the compare byte 0xEE/,
   );
   expect(await told("0014:01+5000:01")).toMatch(/^partly on: There is no RAM at 0x5000/);
-  expect(await told("2000:01")).toMatch(/^no effect: .*"ppu"/);
+  expect(await told("2000:80")).toBe("on");
+  expect(await told("ppufinex@00:01")).toMatch(/^no effect: .*"ppufinex"/);
   expect(await told("0012?01:02")).toMatch(/^on: 0x0012 holds 0x34/);
   await apply("8000:01");
   await apply("8000:02");

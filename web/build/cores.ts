@@ -1,10 +1,12 @@
 /** Prepares every core into `public/cores/`, skipping those whose inputs have not changed. */
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { exposedBy, FIRST_EXPOSED_SLOT } from "../../worker/cores/exposed.ts";
 import { cores } from "../../worker/cores/index.ts";
 import { insertions } from "../../worker/cores/insertions.ts";
 import { FIRST_TAP_SLOT } from "../../worker/libretro/api.ts";
 import { CORE_VERSION, type CoreDescription } from "../../worker/libretro/description.ts";
+import { expose } from "../../worker/wasm/expose.ts";
 import { prepareBinary } from "../../worker/wasm/prepare.ts";
 import { unpackStockCore } from "./core-package.ts";
 
@@ -13,6 +15,7 @@ const RECIPE = [
   "./cores.ts",
   "../../worker/wasm/prepare.ts",
   "../../worker/wasm/encode.ts",
+  "../../worker/wasm/expose.ts",
   "../../worker/wasm/taps.ts",
 ];
 
@@ -47,12 +50,13 @@ async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   const output = (extension: string) => new URL(`${core.name}.${extension}`, OUTPUT);
   const planted = insertions[core.name] ?? [];
   const stamp = createHash("sha1")
-    .update(JSON.stringify([CORE_VERSION, planted, core.taps, FIRST_TAP_SLOT, recipe]))
+    .update(JSON.stringify([CORE_VERSION, planted, core.taps, FIRST_TAP_SLOT, FIRST_EXPOSED_SLOT, exposedBy(core.name), recipe]))
     .digest("hex");
   if ((await readFile(output("stamp"), "utf8").catch(() => "")) === stamp) return;
 
   const stock = await unpackStockCore(core.name);
   const { wasm, stackTop } = prepareBinary(stock.wasm, planted, core.taps);
+  expose(wasm, FIRST_EXPOSED_SLOT, exposedBy(core.name));
   await writeFile(output("wasm"), wasm);
   await writeFile(output("js"), asModule(stock.glue, stackTop));
   await writeFile(output("licence.txt"), [noticeOf(core), stock.licence ?? (await sameLicence(core)) ?? ""]);

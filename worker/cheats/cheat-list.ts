@@ -60,15 +60,16 @@ export class CheatList {
     return describeCheat(this.machine.emulator, cheat);
   }
 
-  /** Adds a code or, given only a name, finds one that is listed. */
-  apply(wanted: Wanted, enabled: boolean): CheatReport {
+  /** Adds a code or, given only a name, finds one that is listed. Without `acts`, its writes are plain stores. */
+  apply(wanted: Wanted, enabled: boolean, acts = true): CheatReport {
     const { code, format } = wanted;
     const listed = code === undefined ? this.find(wanted) : this.#withCode(code);
     const read = listed
       ? this.reader.read(listed.code, { format: format ?? listed.format })
       : this.#read(wanted);
     const name = (code && wanted.name) || (listed ?? this.#withCode(read.code))?.name;
-    const cheat = { ...(enabled ? read : switchedOff(read)), ...(name && { name }) };
+    const on = acts ? this.reader.acting(read) : read;
+    const cheat = { ...(enabled ? on : switchedOff(read)), ...(name && { name }) };
     this.#change([cheat], []);
     return this.describe(cheat);
   }
@@ -119,7 +120,7 @@ export class CheatList {
     for (const { line, code, name, enabled } of entries) {
       if (slicer.isDue) await slicer.yield();
       try {
-        const read = this.reader.read(code, { key });
+        const read = this.reader.acting(this.reader.read(code, { key }));
         key = this.reader.keyIn(read) ?? key;
         const known = found.get(read.code) ?? listed.get(read.code);
         const cheat = { ...read, ...(name && { name: name.slice(0, MOST_NAME_CHARACTERS) }) };

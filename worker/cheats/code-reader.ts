@@ -6,7 +6,7 @@ import type { Cheat, Effect, RomCode } from "./effect.ts";
 import { countWrites, MOST_CODE_CHARACTERS, MOST_WRITES } from "./effect-schema.ts";
 import { rawFormat } from "./raw-codes.ts";
 import { retroArchFormat } from "./retroarch-codes.ts";
-import { isWritable } from "./run-effects.ts";
+import { bytesOf, isWritable } from "./run-effects.ts";
 
 /** Lines of one format that follow each other. */
 interface Passage extends Decoded {
@@ -100,6 +100,14 @@ export class CodeReader {
     if (countWrites(cheat.effects) > MOST_WRITES)
       throw new CallError(`${quote(text)} makes more than ${MOST_WRITES} writes in a frame.`);
     return cheat;
+  }
+
+  /** Marks the writes for which a plain store is not enough. */
+  acting(cheat: Cheat): Cheat {
+    const { bus, access } = this.emulator;
+    const needsAct = (one: Effect) =>
+      one.kind === "write" && bytesOf(bus, one)?.some(({ region }) => region.name in access.writers);
+    return { ...cheat, effects: cheat.effects.map((one) => (needsAct(one) ? { ...one, acts: true } : one)) };
   }
 
   /** The line of a master code with which the game's other codes are encrypted. */

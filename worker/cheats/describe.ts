@@ -75,7 +75,7 @@ function checkEffect({ bus }: Emulator, effect: Effect, before: Effect | undefin
   if (!bytes) return { fails: true, text: `There is no RAM at ${place} now.` };
   if (effect.kind === "if") return undefined;
   const fixed = bytes.find((byte) => !isWritable(byte));
-  if (fixed && effect.pointerOffset === undefined)
+  if (fixed && !effect.acts && effect.pointerOffset === undefined)
     return { fails: true, text: `${place} is in "${fixed.region.name}", which a cheat cannot write.` };
   const found = before?.kind === "if" && before.test === "eq" ? readCell(bus, before) : undefined;
   if (before?.kind === "if" && found !== undefined && found !== before.value && found !== effect.value) {

@@ -26,6 +26,7 @@ const effect = z.discriminatedUnion("kind", [
     mask: word.optional(),
     repeat: z.object({ count: word, addressStep: word, valueStep: word }).optional(),
     pointerOffset: word.optional(),
+    acts: z.literal(true).optional(),
   }),
   z.object({ kind: z.literal("if"), ...cell, test: z.enum(TESTS), skip: word }),
   z.object({ kind: z.literal("pad"), among: word, down: word, negated: z.boolean().optional(), skip: word }),

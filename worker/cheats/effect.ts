@@ -25,6 +25,8 @@ export interface Write extends Cell {
   repeat?: { count: number; addressStep: number; valueStep: number } | undefined;
   /** Then it writes at this offset from the 32-bit pointer that `address` holds. */
   pointerOffset?: number | undefined;
+  /** As a poke's: the hardware acts on it. */
+  acts?: true | undefined;
 }
 
 /** One that does not hold jumps over the next `skip` effects. */
@@ -58,3 +60,5 @@ export interface Cheat {
   /** Run in order after every frame. */
   effects: Effect[];
 }
+
+export const acts = ({ effects }: Cheat): boolean => effects.some((one) => one.kind === "write" && one.acts);

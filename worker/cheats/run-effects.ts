@@ -1,3 +1,4 @@
+import type { Emulator } from "../machine/emulator.ts";
 import type { Bus } from "../memory/bus.ts";
 import type { Region } from "../memory/map.ts";
 import type { Cell, Condition, Effect, Write } from "./effect.ts";
@@ -33,7 +34,7 @@ export function readCell(bus: Bus, cell: Cell): number | undefined {
   return bytes && numberIn(bytes);
 }
 
-/** A core's registers are copies, or work only when written through the bus. */
+/** By a plain store. A core's registers are copies, or work only when written through the bus. */
 export const isWritable = ({ region }: Byte): boolean => region.kind === "ram" || region.kind === "video";
 
 /** Where a write lands now, in order. */
@@ -45,15 +46,39 @@ export function cellsOf(bus: Bus, { address, region, size, endian, pointerOffset
   });
 }
 
-function write(bus: Bus, effect: Write): void {
+type Machine = Pick<Emulator, "bus" | "poke">;
+
+/** Neighbours go together, as a register of 16 bits needs. */
+function act(machine: Machine, bytes: Byte[], value: number): void {
+  const inOrder = bytes
+    .map((byte, place) => ({ ...byte, value: value >>> (8 * place) }))
+    .sort((a, b) => a.offset - b.offset);
+  const isOneRun = inOrder.every(
+    ({ region, offset }, at) => region === inOrder[0]?.region && offset === inOrder[0].offset + at,
+  );
+  for (const run of isOneRun ? [inOrder] : inOrder.map((byte) => [byte])) {
+    const { region, offset } = run[0] as Byte;
+    machine.poke({
+      region: region.name,
+      offset,
+      bytes: Uint8Array.from(run, (byte) => byte.value),
+      acts: true,
+    });
+  }
+}
+
+function write(machine: Machine, effect: Write): void {
+  const { bus } = machine;
   const { operation = "set", mask = -1, repeat } = effect;
   for (const [step, cell] of cellsOf(bus, effect).entries()) {
     const bytes = bytesOf(bus, cell);
-    if (!bytes?.every(isWritable)) continue;
+    if (!bytes?.every((byte) => isWritable(byte) || (effect.acts && byte.region.kind !== "rom"))) continue;
     const [old, value] = [numberIn(bytes), effect.value + step * (repeat?.valueStep ?? 0)];
     const result = { set: value, add: old + value, or: old | value, and: old & value }[operation];
     const merged = (old & ~mask) | (result & mask);
-    for (const [place, byte] of bytes.entries()) byte.region.bytes[indexOf(byte)] = merged >>> (8 * place);
+    if (effect.acts) act(machine, bytes, merged);
+    else
+      for (const [place, byte] of bytes.entries()) byte.region.bytes[indexOf(byte)] = merged >>> (8 * place);
   }
 }
 
@@ -78,10 +103,10 @@ function holds(bus: Bus, pad: number, condition: Condition): boolean {
 }
 
 /** `pad` is what is held on port 0. */
-export function runEffects(bus: Bus, pad: number, effects: readonly Effect[]): void {
+export function runEffects(machine: Machine, pad: number, effects: readonly Effect[]): void {
   for (let at = 0; at < effects.length; at++) {
     const effect = effects[at] as Effect;
-    if (effect.kind === "write") write(bus, effect);
-    else if (!holds(bus, pad, effect)) at += effect.skip;
+    if (effect.kind === "write") write(machine, effect);
+    else if (!holds(machine.bus, pad, effect)) at += effect.skip;
   }
 }

@@ -1,5 +1,6 @@
 import { CallError } from "../calls/errors.ts";
 import { type Place, spansAt } from "../memory/areas.ts";
+import { BUS } from "../memory/store.ts";
 import type { JournalEvent } from "../timeline/journal.ts";
 import { type Access, Accesses, describeAccess, WHOLE_VALUE_BYTES } from "./accesses.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
@@ -30,6 +31,14 @@ function lastOutsider({ timeline, here }: Debugger, place: Place, length: number
       limit = event;
     }
     const poke = event.kind === "poke" ? event : event.kind === "inside" ? event.poke : undefined;
+    if (poke?.region === BUS) {
+      const starts =
+        "address" in place ? [place.address] : spans.map((at) => bus.addressOf(at.region, at.offset));
+      return starts.some(
+        (start) =>
+          start !== undefined && start < poke.offset + poke.bytes.length && poke.offset < start + length,
+      );
+    }
     if (poke)
       return spans.some(
         ({ region, offset, length }) =>

@@ -1,7 +1,7 @@
 import { hex } from "@scure/base";
-import { CallError } from "../calls/errors.ts";
 import { spansAt } from "../memory/areas.ts";
 import { readSpan } from "../memory/bus.ts";
+import { planPokes } from "../memory/poke.ts";
 import { formatAddress } from "../memory/reader.ts";
 import type { InsideChange } from "../timeline/journal.ts";
 import type { Call } from "./call-tracker.ts";
@@ -44,15 +44,9 @@ export async function callRoutine(
   const { here, code, timeline } = debug;
   const { emulator } = timeline;
   const change = { kind: "inside", instruction: here.instruction } as const;
-  const pokes = write.flatMap(({ address, bytes }): InsideChange[] => {
-    let at = 0;
-    return spansAt(emulator.bus, { address }, bytes.length).map(({ region, offset, length }) => {
-      if (region.kind === "rom")
-        throw new CallError(`${formatAddress(address)} is ROM, which cannot be written.`);
-      at += length;
-      return { ...change, poke: { region: region.name, offset, bytes: bytes.slice(at - length, at) } };
-    });
-  });
+  const pokes = write.flatMap(({ address, bytes }): InsideChange[] =>
+    planPokes(emulator, { address }, bytes).pokes.map((poke) => ({ ...change, poke })),
+  );
   const readAll = () =>
     read.map(({ address, length }) => ({
       address: formatAddress(address),

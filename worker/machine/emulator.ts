@@ -4,7 +4,9 @@ import { runEffects } from "../cheats/run-effects.ts";
 import type { Core } from "../libretro/core.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import type { Snapshot } from "../libretro/snapshots.ts";
-import { type Bus, writeRegion } from "../memory/bus.ts";
+import type { Access } from "../memory/access.ts";
+import type { Bus } from "../memory/bus.ts";
+import { type Poke, store } from "../memory/store.ts";
 import { batteryOf, saveDataOf } from "../platforms/battery.ts";
 import { type Held, toCoreInput } from "../platforms/controls.ts";
 import type { Platform } from "../platforms/platform.ts";
@@ -52,17 +54,21 @@ export class Emulator {
   readonly hasStockOptions: boolean;
 
   static async boot(platform: Platform, binary: CoreBinary, cartridge: Cartridge): Promise<Emulator> {
-    const plain = await bootWithQuirks(platform, binary, cartridge, {
-      bus: () => emulator.bus,
-      tell: (caveat) => emulator.#caveats.push(caveat),
-    });
-    const emulator: Emulator = new Emulator(platform, plain, binary, cartridge);
+    const [plain, { access }] = await Promise.all([
+      bootWithQuirks(platform, binary, cartridge, {
+        bus: () => emulator.bus,
+        tell: (caveat) => emulator.#caveats.push(caveat),
+      }),
+      platform.access(),
+    ]);
+    const emulator: Emulator = new Emulator(platform, access, plain, binary, cartridge);
     plain.hooks.powerOn?.();
     return emulator;
   }
 
   private constructor(
     readonly platform: Platform,
+    readonly access: Access,
     private readonly plain: HookedInstance,
     private readonly binary: CoreBinary,
     private readonly cartridge: Cartridge,
@@ -124,8 +130,14 @@ export class Emulator {
   runCheats(cheats = this.#effects): void {
     if (cheats.length === 0) return;
     this.renewBus();
-    for (const effects of cheats) runEffects(this.bus, this.core.input.pads[0] ?? 0, effects);
+    for (const effects of cheats) runEffects(this, this.core.input.pads[0] ?? 0, effects);
     this.renewBus();
+  }
+
+  /** Between frames. */
+  poke(poke: Poke): void {
+    store(this.access, this.core, () => this.bus, poke);
+    if (poke.acts) this.renewBus();
   }
 
   get fingerprint(): string {
@@ -244,13 +256,12 @@ export class Emulator {
 
   #appointments(): Appointment[] {
     const { core, lens } = this.#withLens;
+    const bus = () => busOf(this.platform, core, this.image);
     const writes = this.pending.map(({ instruction, registers = {}, poke }) => ({
       instruction,
       keep: () => {
         for (const [name, value] of Object.entries(registers)) lens.setRegister(name, value);
-        const span =
-          poke && busOf(this.platform, core, this.image).spanIn(poke.region, poke.offset, poke.bytes.length);
-        if (poke && span) writeRegion(span.region, span.offset, poke.bytes);
+        if (poke) lens.unwatched(() => store(this.access, core, bus, poke, lens.cpu));
       },
     }));
     return [...writes, ...(this.watcher?.appointments?.() ?? [])];

@@ -4,6 +4,7 @@ import type { BlackScreen } from "../diagnosis/black-screen.ts";
 import type { VideoChip } from "../graphics/video-chip.ts";
 import type { Core } from "../libretro/core.ts";
 import type { CoreDescription } from "../libretro/description.ts";
+import type { Access } from "../memory/access.ts";
 import type { Cpu } from "../memory/bus.ts";
 import type { MemoryMap, Region } from "../memory/map.ts";
 import type { RomLayout } from "../patching/rom-layout.ts";
@@ -101,6 +102,8 @@ export interface Platform {
   cpu: Cpu;
   /** Called afresh after the core has run, so it must be cheap. The host lists `rom` among the regions. */
   memory(core: Core, rom: Region): MemoryMap;
+  /** How its hardware answers writes from outside the game, fetched as a machine boots. */
+  access(): Promise<{ access: Access }>;
   /** What the debugger needs, fetched when it is first used. */
   probes?(): Promise<{ probes: Probes }>;
   /** How its tiles, layers and sprites decode. This and the next four are fetched on first use too. */

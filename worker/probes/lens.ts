@@ -113,6 +113,13 @@ export class Lens {
     this.#globals.callAt.value = this.#appointments[0]?.instruction;
   }
 
+  /** From a callback: runs the core's code for the host's own ends, which the watcher must not take for the game's. */
+  unwatched(action: () => void): void {
+    this.#arm({});
+    action();
+    this.#arm(this.#watcher);
+  }
+
   setRegister(name: string, value: number): void {
     this.probes.registers[name]?.write?.(this.#cpu, value);
     if (name !== "pc") return;

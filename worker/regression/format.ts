@@ -13,6 +13,10 @@ export const SCHEMA_FILE = "playtest.schema.json";
 const file = z.string().trim().min(1);
 const frames = z.int().min(1).max(limits.framesPerCall);
 const pixels = z.int().min(0);
+const acts = z
+  .boolean()
+  .optional()
+  .describe("The hardware acts on the write, as video memory and registers need");
 const note = z.string().optional().describe("For the reader. A failure of this step quotes it");
 const names = z
   .union([z.string(), z.array(z.union([z.string(), z.int()]))], 'Give a list such as ["right", "a"]')
@@ -72,6 +76,7 @@ export const STEPS = {
     poke: address.describe('An address or a variable to write at or, with "region", an offset'),
     region: z.string().optional(),
     hex: hexBytes.describe("The bytes"),
+    acts,
     note,
   }),
   editRom: record({
@@ -82,6 +87,7 @@ export const STEPS = {
   cheat: record({
     cheat: z.string().describe("A cheat code to switch on"),
     format: z.string().optional().describe("Such as gameGenie, for a code that fits several"),
+    acts,
     note,
   }),
   removeCheat: record({ removeCheat: z.string().describe("A cheat code to switch off"), note }),

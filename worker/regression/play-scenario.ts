@@ -6,6 +6,7 @@ import { looksBack } from "../expressions/terms.ts";
 import { editRom } from "../machine/rom-edits.ts";
 import { addressOn } from "../machine/scope.ts";
 import type { Span } from "../memory/bus.ts";
+import { planPokes } from "../memory/poke.ts";
 import { resolveButtons } from "../platforms/controls.ts";
 import { decodeState } from "../timeline/state-file.ts";
 import { screenHash } from "../video/picture.ts";
@@ -120,16 +121,30 @@ class Planner {
     });
   }
 
-  #poking({ poke, region, hex }: StepOf<"poke">): () => void {
+  #poking({ poke, region, hex, acts }: StepOf<"poke">): () => void {
     const { playback } = this;
     const start = region ? resolveAddress(poke, playback.symbols) : addressOn(playback, poke);
     if (start < 0) throw new CallError("An address or offset cannot be negative.");
     return () => {
-      const { bus } = playback.emulator;
+      const { bus, access } = playback.emulator;
+      if (acts) {
+        const { pokes, notes } = planPokes(
+          playback.emulator,
+          region ? { region, offset: start } : { address: start },
+          hex,
+        );
+        for (const piece of pokes) playback.apply({ kind: "poke", ...piece });
+        playback.notes.push(...notes);
+        return;
+      }
       const spans: Span[] = region ? [bus.spanIn(region, start, hex.length)] : bus.spansAt(start, hex.length);
       let done = 0;
       for (const { region, offset, length } of spans) {
         if (region.kind === "rom") throw new CallError('That is in the ROM. Use "patches" to change it.');
+        if (region.name in access.writers || access.setUp?.isDue(playback.emulator.core))
+          playback.notes.push(
+            `The poke to "${region.name}" is a plain store, which the hardware may ignore or undo. Give the step "acts": true.`,
+          );
         playback.apply({ kind: "poke", region: region.name, offset, bytes: hex.slice(done, done + length) });
         done += length;
       }
@@ -145,9 +160,9 @@ class Planner {
   }
 
   /** The code is read for this build, in which it may no longer fit. */
-  #cheating({ cheat: code, format }: StepOf<"cheat">): () => void {
+  #cheating({ cheat: code, format, acts = false }: StepOf<"cheat">): () => void {
     return () => {
-      const { status, notes = [] } = this.cheats.apply({ code, format }, true);
+      const { status, notes = [] } = this.cheats.apply({ code, format }, true, acts);
       if (status !== "on")
         this.playback.notes.push(
           `The cheat ${quote(code)} is ${status === "partly on" ? "only partly on" : "without effect"}. ${notes.join(" ")}`,

@@ -1,6 +1,6 @@
 import { hex } from "@scure/base";
 import { CallError } from "../calls/errors.ts";
-import type { Cheat } from "../cheats/effect.ts";
+import { acts, type Cheat } from "../cheats/effect.ts";
 import { formatAddress } from "../memory/reader.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { JournalEvent, Point } from "../timeline/journal.ts";
@@ -25,10 +25,11 @@ export function heldFields([buttons = [], ...others]: Held): {
 /** Cheats that are only listed leave no step. `on` is kept up to date. */
 function cheatSteps({ set, remove }: { set: Cheat[]; remove: string[] }, on: Set<string>): WrittenStep[] {
   const off = (code: string) => (on.delete(code) ? [{ removeCheat: code }] : []);
-  const changed = set.flatMap(({ code, format, name, enabled }): WrittenStep[] => {
+  const changed = set.flatMap((cheat): WrittenStep[] => {
+    const { code, format, name, enabled } = cheat;
     if (!enabled) return off(code);
     on.add(code);
-    return [{ cheat: code, format, ...(name && { note: name }) }];
+    return [{ cheat: code, format, ...(acts(cheat) && { acts: true }), ...(name && { note: name }) }];
   });
   return [...changed, ...remove.flatMap(off)];
 }
@@ -73,7 +74,12 @@ export function transcribe(
           steps.push({ editRom: formatAddress(offset), hex: hex.encode(bytes) });
       else if (event.kind === "cheats") steps.push(...cheatSteps(event, cheatsOn));
       else
-        steps.push({ poke: formatAddress(event.offset), region: event.region, hex: hex.encode(event.bytes) });
+        steps.push({
+          poke: formatAddress(event.offset),
+          region: event.region,
+          hex: hex.encode(event.bytes),
+          ...(event.acts && { acts: true }),
+        });
     }
     index = checkpoint.index;
     runTo(checkpoint.frame);

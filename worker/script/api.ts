@@ -27,7 +27,11 @@ export function whole(value: Argument, what: string, most = 2 ** 32 - 1): number
   throw new CallError(`${what} must be a whole number from 0 to ${most}, and is ${String(value)}.`);
 }
 
-export function scriptApi(timeline: Timeline, images: Image[]): Record<string, HostFunction> {
+export function scriptApi(
+  timeline: Timeline,
+  images: Image[],
+  notes: Set<string>,
+): Record<string, HostFunction> {
   const { emulator } = timeline;
   const checkpoints = new Checkpoints(timeline);
   const compiled = new Map<string, Evaluator>();
@@ -56,7 +60,7 @@ export function scriptApi(timeline: Timeline, images: Image[]): Record<string, H
         typeof value === "string"
           ? Uint8Array.from(value.split(","), (byte) => whole(Number(byte), "A byte", 255))
           : valueBytes(value, name, endian);
-      poke(timeline, { address }, bytes);
+      for (const note of poke(timeline, { address }, bytes)) notes.add(note);
     },
     evaluate(expression) {
       const text = String(expression);

@@ -32,7 +32,7 @@ export async function runScript(
   budgetSeconds: number | undefined,
 ): Promise<Answer> {
   const stepper = new Stepper(timeline, control, 0, budgetSeconds);
-  const [images, log] = [[] as Image[], new Log()];
+  const [images, log, notes] = [[] as Image[], new Log(), new Set<string>()];
   /** What ends the script, whatever it catches. */
   let fatal: unknown;
   const mustStop = () => fatal !== undefined || stepper.isOutOfTime();
@@ -48,7 +48,7 @@ export async function runScript(
       }
     };
   const functions: Record<string, HostFunction> = {
-    ...scriptApi(timeline, images),
+    ...scriptApi(timeline, images, notes),
     log: (text) => log.add(String(text)),
     step: (frames = 1) => stepper.runAtOnce(whole(frames, "A count of frames", limits.framesPerCall)),
   };
@@ -70,6 +70,7 @@ export async function runScript(
     truncated: isCut || undefined,
     log: log.lines,
     logLinesDropped: log.dropped || undefined,
+    notes: notes.size > 0 ? [...notes] : undefined,
     ...stepper.summary,
     images,
   };

@@ -28,9 +28,10 @@ function Rows({
   choose,
 }: PanelProps & { region: RegionInfo; start: number; chosen: number; choose(offset: number): void }) {
   const last = useRef({ place: "", bytes: [] as string[] });
+  const note = useSignal("");
   const read = async () => {
     const length = Math.min(PAGE, region.size - start);
-    const { hex } = await callOn<{ hex: string }>(slot, "memory", {
+    const { hex, notes = [] } = await callOn<{ hex: string; notes?: string[] }>(slot, "memory", {
       op: "read",
       region: region.name,
       offset: start,
@@ -39,12 +40,14 @@ function Rows({
     const now = { place: `${region.name} ${start}`, bytes: [...(hex.match(/../g) ?? [])] };
     const before = last.current.place === now.place ? last.current.bytes : now.bytes;
     last.current = now;
+    note.value = notes.join(" ");
     return now.bytes.map((byte, at) => ({ byte, offset: start + at, changed: byte !== before[at] }));
   };
   const { value: cells = [], error } = useLive(slot, read, [region.name, start]);
   if (error) return <p class="error">{error}</p>;
   return (
     <table class="hex" aria-label={region.description}>
+      {note.value && <caption class="quiet">{note.value}</caption>}
       <tbody>
         {cells
           .filter((_, at) => at % COLUMNS === 0)
@@ -81,6 +84,7 @@ export function HexView({ slot }: PanelProps) {
     [slot],
   );
   const place = useSignal({ name: "", offset: 0 });
+  const writeNote = useSignal("");
   const region = regions.find(({ name }) => name === place.value.name) ?? regions[0];
   if (!region) return null;
   const { offset } = place.value;
@@ -93,7 +97,9 @@ export function HexView({ slot }: PanelProps) {
     const found = [region, ...regions.filter((other) => other.address)].find(holds);
     if (!found) throw new Error(`"${address}" is not a hex address in any region here.`);
     const target = go(number - Number(found.address ?? 0), found.name);
-    if (hex) await callOn(slot, "memory", { op: "write", region: target.name, offset: target.offset, hex });
+    const write = { op: "write", region: target.name, offset: target.offset, hex };
+    const { notes = [] } = hex ? await callOn<{ notes?: string[] }>(slot, "memory", write) : {};
+    writeNote.value = notes.join(" ");
   };
   const start = offset - (offset % PAGE);
   return (
@@ -131,6 +137,7 @@ export function HexView({ slot }: PanelProps) {
         <button type="submit">Go or write</button>
         <Button onClick={() => goToWriter(slot, { region: region.name, offset })}>Who wrote this?</Button>
       </Form>
+      {writeNote.value && <p class="quiet">{writeNote.value}</p>}
     </>
   );
 }

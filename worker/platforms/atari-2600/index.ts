@@ -35,6 +35,7 @@ export const atari2600: Platform = {
   // The 6507 has 13 address lines, but programs and their symbols use mirrors such as $F000.
   cpu: { name: "6507", endian: "little", addressBits: 16 },
   memory,
+  access: () => import("./access.ts"),
   probes: () => import("./probes.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
@@ -42,7 +43,7 @@ export const atari2600: Platform = {
   battery,
   screen: { width: 160, height: 210, aspect: 4 / 3 },
   limitations: [
-    "The TIA and the RIOT's ports and timer are not on the bus. Between frames, the TIA's regions show how the last line left it.",
+    "The TIA and the RIOT's ports and timer can be written on the bus, but not read. Between frames, the TIA's regions show how the last line left it.",
     "The colour and difficulty switches stay where one press puts them. They start at colour and B.",
     "Only joysticks can be played, with no keypads or driving controllers. Left and right turn a paddle only in the games that the core knows.",
     "The core guesses the bank scheme from the ROM's size and code. CDF and ROMs of 96 KB or more do not run.",

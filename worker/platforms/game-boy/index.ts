@@ -29,6 +29,7 @@ function gameBoy(model: Model, name: string, hardware: string, limitation: strin
     ],
     cpu: { name: "SM83", endian: "little", addressBits: 16 },
     memory,
+    access: () => import("./access.ts"),
     probes: () => import("./probes.ts"),
     video: () => import("./video.ts"),
     sound: () => import("./sound.ts"),
@@ -41,7 +42,6 @@ function gameBoy(model: Model, name: string, hardware: string, limitation: strin
     limitations: [
       limitation,
       'DIV, TIMA, IF, STAT, LY, NR52 and the serial and palette data ports are hidden, and so is wave RAM while it plays (region "wave" has it).',
-      "Writing to a register or a palette changes the stored byte, but the hardware does not act on it.",
       "MMM01, MBC6, MBC7, TAMA5 and camera cartridges do not load, and there is no link cable.",
       "An MBC3's or HuC3's clock runs on emulated time, and follows real time only while a person plays their own game.",
     ],

@@ -28,6 +28,7 @@ export const gba: Platform = {
   ],
   cpu: { name: "ARM7TDMI", endian: "little", addressBits: 32 },
   memory,
+  access: () => import("./access.ts"),
   probes: () => import("./probes.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
@@ -39,8 +40,6 @@ export const gba: Platform = {
   limitations: [
     "The BIOS is mGBA's own stand-in, so the timing of BIOS calls is approximate.",
     "The timers' counters, KEYINPUT, SIOCNT and RCNT are hidden, and wave RAM is only in region \"wave\". The BIOS shows its code, which a game cannot read. Write-only registers show what was last written, and a cartridge's clock or sensor port shows the ROM under it.",
-    "The core resets in its first frame, which clears anything but the save that was written before it.",
-    "The hardware does not act on a write to a register, and the picture may not show one to video memory.",
     "There is no link cable, and no input for tilt or light sensors.",
     "mGBA fails test 235 of jsmolka's arm.gba.",
   ],

@@ -31,6 +31,7 @@ export const lynx: Platform = {
   ],
   cpu: { name: "65SC02", endian: "little", addressBits: 16 },
   memory,
+  access: () => import("./access.ts"),
   probes: () => import("./probes.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),

@@ -13,7 +13,7 @@ const device = deviceSubclass(Device.JOYPAD, 2);
 
 const limitations = [
   'I/O ports cannot be read: see the regions "vdp", "psg" and "io". The registers of the FM chip are hidden.',
-  "The core caches tiles, colours and registers, so the picture may not show a write to them.",
+    "An I/O port is written at 0x10000 plus its number.",
   "No header declares a battery, so there is a save only once the game has written to cartridge RAM.",
   "Sega's, Codemasters' and the Korean mapper at $A000 are told from a ROM's code, and core option romtab_mapper picks one. The core knows others only by a game's checksum.",
 ];
@@ -29,6 +29,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     clean: (file) => cleanSega8(file, model, name),
     cpu: { name: "Z80", endian: "little", addressBits: 16 },
     memory,
+    access: () => import("./access.ts"),
     probes: () => import("./probes.ts"),
     video: () => import("./video.ts"),
     sound: () => import("./sound.ts"),

@@ -35,6 +35,7 @@ export const nes: Platform = {
   ],
   cpu: { name: "2A03", endian: "little", addressBits: 16 },
   memory,
+  access: () => import("./access.ts"),
   probes: () => import("./probes.ts"),
   video: () => import("./video.ts"),
   sound: () => import("./sound.ts"),
@@ -46,8 +47,7 @@ export const nes: Platform = {
   hasExactStates: (rom) => MAPPERS_WITH_EXACT_STATES.includes(inesLayout(rom).mapper),
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [
-    "Mappers' registers, $2004-$2007 and $4014-$4017 are hidden on the bus. Regions hold the PPU's latches and what was written to $4015 and $4017.",
-    "Writing to an APU register changes the stored byte, but the sound may not follow.",
+    "Mappers' registers, $2004-$2007 and $4014-$4017 can be written but not read. Regions hold the PPU's latches and what was written to $4015 and $4017.",
     'Region "chr" shows the banks of this moment, though a game may switch them within a frame. It can be written only when it is one run of CHR RAM; otherwise write to "chrram".',
     "Famicom Disk System images need a BIOS and do not load.",
   ],

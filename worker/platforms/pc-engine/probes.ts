@@ -3,6 +3,7 @@ import { and, inHeap, inPage, local, u16 } from "../../probes/expressions.ts";
 import { namePorts } from "../../probes/port-names.ts";
 import { HeapAddress } from "./heap.ts";
 import { BANK_SIZE } from "./hucard.ts";
+import { PAGE_COUNT, setMpr } from "./mpr.ts";
 
 type Functions = [first: number, last: number];
 
@@ -18,7 +19,6 @@ const VDC: Functions[] = [
 ];
 const STACK_PAGE = 0x2100;
 const INTERRUPTS_OFF = 0x04;
-const PAGE_COUNT = 8;
 
 const status = inHeap(8, HeapAddress.P);
 const offsetInBank = and(local(0), BANK_SIZE - 1);
@@ -26,13 +26,7 @@ const offsetInBank = and(local(0), BANK_SIZE - 1);
 function mpr(page: number): Register {
   return {
     ...inHeap(8, HeapAddress.MPR + page),
-    write({ heap }, bank) {
-      const pointer = heap.getUint32(HeapAddress.BANKS + bank * 4, true);
-      for (const at of page === 0 ? [0, PAGE_COUNT] : [page]) {
-        heap.setUint8(HeapAddress.MPR + at, bank);
-        heap.setUint32(HeapAddress.PAGES + at * 4, pointer && pointer - at * BANK_SIZE, true);
-      }
-    },
+    write: ({ heap }, bank) => setMpr(heap, page, bank),
   };
 }
 
