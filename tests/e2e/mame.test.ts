@@ -131,8 +131,9 @@ test.each(["mame_pause", "mame_resume"])("NVRAM outlives a relay that is killed 
   const { relay, call } = await launch();
   await call("mame_write_memory", { addr: 0x14, hex: "42" });
   await call("mame_run_frames", { n: 2 });
+  // With frames this slow, the relay dies in the middle of one, and the next relay is up before MAME has gone.
+  await call("mame_exec_lua_live", { code: 'emu.register_frame_done(function() os.execute("sleep 1") end)' });
   await call(last);
   await relay.kill("SIGKILL");
-  await expect.poll(() => mamesIn(cwd), SLOW).toEqual([]);
   expect((await (await launch()).call("mame_read_memory", { addr: 0x6000, len: 1 })).hex).toBe("42");
 });

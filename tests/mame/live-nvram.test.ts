@@ -57,6 +57,19 @@ test("NVRAM outlives a stop, a launch in its place and its relay, and an old one
   await expect(later.launch({ nvram: "blnk" })).rejects.toThrow(/Did you mean "blank"/);
 });
 
+test("NVRAM outlives a stop in the middle of endless Lua that prints", async () => {
+  const { call, context, lua } = liveCaller();
+  const game = player(call);
+  await game.launch();
+  await game.save("41");
+  const code = 'io.open("looping", "w"):close() while true do print(1) end';
+  const ended = expect(lua(code)).rejects.toThrow(/was stopped/);
+  await expect.poll(() => readdirSync(context.directory), { timeout: 30_000 }).toContain("looping");
+  await game.stop();
+  await ended;
+  expect((await game.launch()).saved).toBe("41");
+});
+
 test("a second session's and a blank start's are kept beside, for 30 days", async () => {
   const { callWith } = liveCaller();
   const [a, b] = ["a", "b"].map((session) => player(callWith({ session })));

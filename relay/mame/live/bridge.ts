@@ -8,6 +8,8 @@ import { type Finished, killProgram, type Program, startProgram } from "../../su
 const MARKER = "\x01romtab";
 const KEPT_CHARACTERS = 8000;
 export const REQUEST_SECONDS = 30;
+/** MAME writes its NVRAM only as it exits. One that takes longer than this to do so is stuck, and is killed. */
+export const EXIT_MS = 15_000;
 
 interface Reply {
   frame: number;
@@ -29,7 +31,7 @@ export class Bridge {
   #cause: CallError | undefined;
 
   constructor(program: Program, explainExit: (finished: Finished) => CallError) {
-    this.#child = startProgram(program);
+    this.#child = startProgram({ ...program, command: ignoringSigpipe(program.command) });
     this.#child.stderr.setEncoding("utf8").on("data", (text) => this.#keep("stderr", text));
     createInterface({ input: this.#child.stdout }).on("line", (line) => this.#hear(line));
     this.#child.on("error", (error) => {
@@ -69,6 +71,16 @@ export class Bridge {
     await this.ended;
   }
 
+  /** As `end`, but MAME exits by itself and so writes its NVRAM. It sees what it would if the relay had died. */
+  async close(cause: CallError): Promise<void> {
+    this.#cause ??= cause;
+    this.#child.stdin.end();
+    this.#child.stdout.destroy();
+    const timer = setTimeout(() => killProgram(this.#child), EXIT_MS);
+    await this.ended;
+    clearTimeout(timer);
+  }
+
   async #reply<Value>(seconds: number, late: string): Promise<Value> {
     if (this.#cause) throw this.#cause;
     const timer = setTimeout(() => this.end(new CallError(late, 504)), seconds * 1000);
@@ -93,6 +105,16 @@ export class Bridge {
   #keep(stream: "stdout" | "stderr", text: string): void {
     this.#output[stream] = (this.#output[stream] + text).slice(-KEPT_CHARACTERS);
   }
+}
+
+/**
+ * Once the relay has gone, any write to a pipe would kill MAME before it has saved its NVRAM. Neither Node nor Lua can
+ * have a child ignore that signal, but a shell can. The command's words are arguments, which the shell does not parse.
+ */
+function ignoringSigpipe(command: string[]): string[] {
+  return process.platform === "win32"
+    ? command
+    : ["/bin/sh", "-c", 'trap "" PIPE; exec "$@"', "sh", ...command];
 }
 
 function parseReply(text: string): Reply | CallError {

@@ -7,8 +7,8 @@ import { copyFromWorkdir, LiveNvram } from "../nvram/live-nvram.ts";
 import { checkSetup, makeWorkdir } from "../setup/checks.ts";
 import { explainFailure, type MachineArguments, mameProgram, resolveSetup, type Setup } from "../setup.ts";
 import type { MameContext } from "../tool.ts";
-import { Bridge } from "./bridge.ts";
-import { type Description, EXIT_MS, LiveMame } from "./live-mame.ts";
+import { Bridge, EXIT_MS } from "./bridge.ts";
+import { type Description, LiveMame } from "./live-mame.ts";
 
 export const BOOT_SECONDS = 25;
 
@@ -66,6 +66,7 @@ export async function startMame(
       },
     );
     const description = await bridge.greeting<Description>(bootWait);
+    await nvram?.noteWriter(bridge.pid);
     return new LiveMame(
       bridge,
       { session, cwd, workdir, stateDirectory, scratch, debug, nvram },

@@ -12,9 +12,6 @@ import type { Bridge } from "./bridge.ts";
 const FREE_SLICE_MS = 5;
 /** Real time does not hurry to make up for a longer hold-up than this. */
 const MOST_LAG_MS = 100;
-/** MAME writes its NVRAM only as it exits. One that takes longer than this to do so is stuck, and is killed. */
-export const EXIT_MS = 5000;
-const EXIT = 'require("one-shot.ending").avoid_crash() manager.machine:exit()';
 
 export interface Description {
   system: string;
@@ -144,21 +141,8 @@ export class LiveMame implements Watchable {
 
   async stop(why = "The live MAME was stopped. Call mame_launch to start another."): Promise<void> {
     this.#stopCause ??= new CallError(why, 409);
-    if (this.launch.nvram) await this.#exit(this.#stopCause);
-    await this.bridge.end(this.#stopCause);
+    await (this.launch.nvram ? this.bridge.close(this.#stopCause) : this.bridge.end(this.#stopCause));
     await this.ended;
-  }
-
-  async #exit(cause: CallError): Promise<void> {
-    const { bridge } = this;
-    const timer = setTimeout(() => bridge.end(cause), EXIT_MS);
-    try {
-      await bridge.request("execute", { code: EXIT, seconds: EXIT_MS / 1000 });
-      // MAME acts on that only once it runs, and its exit fails the request.
-      for (;;) await bridge.request("run", { frames: 1, ms: FREE_SLICE_MS });
-    } catch {
-      clearTimeout(timer);
-    }
   }
 
   async #runFreely(): Promise<void> {

@@ -22,6 +22,8 @@ const aboutSchema = z.object({
   /** The version that was current then. */
   replaces: z.string().nullable(),
   mayReplace: z.boolean(),
+  /** The process id of its MAME, until that has ended. */
+  writer: z.number().optional(),
   /** From here on, these are set when its MAME has ended. */
   digest: z.string().optional(),
   keptAt: z.number().default(0),

@@ -2,10 +2,12 @@
 import { constants } from "node:fs";
 import { access, cp, mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import envPaths from "env-paths";
 import writeFileAtomic from "write-file-atomic";
 import { CallError, messageOf, unknownName } from "../../../worker/calls/errors.ts";
 import { Queue } from "../../../worker/calls/queue.ts";
+import { EXIT_MS } from "../live/bridge.ts";
 import type { Setup } from "../setup.ts";
 import { describeMedia, digestOf, NO_FILES } from "./contents.ts";
 import {
@@ -23,8 +25,11 @@ import {
 /** What `mame_launch` can start from, besides a version's id. */
 export const Start = { CURRENT: "current", BLANK: "blank", WORKDIR: "workdir" } as const;
 const MOST_LISTED = 10;
+const POLL_MS = 50;
 /** Of two MAMEs that end together, the second must see that the first has become current. */
 const keeping = new Queue();
+/** A launch must not start from an older version while another launch is still taking in an orphan. */
+const adopting = new Queue();
 
 type Standing = "current" | "replaced" | "beside" | "another build's";
 
@@ -66,6 +71,13 @@ function isRunning(pid: number): boolean {
   }
 }
 
+/** A killed relay's MAME may still be writing. After its time to exit, the id can only be another program's. */
+async function awaitWriter(folder: string): Promise<void> {
+  const writer = (await readAbout(folder))?.writer;
+  const deadline = performance.now() + EXIT_MS;
+  while (writer !== undefined && isRunning(writer) && performance.now() < deadline) await sleep(POLL_MS);
+}
+
 /** One-shot tools keep settings and battery RAM in the work directory, and people can put files there. */
 export async function copyFromWorkdir({ workdir }: Setup, to: string): Promise<void> {
   for (const folder of ["cfg", "nvram"])
@@ -96,7 +108,7 @@ export class LiveNvram {
   /** `start` is one of `Start`, or a version's id. */
   static async open(setup: Setup & { system: string }, start: string): Promise<LiveNvram> {
     const root = await openRoot(setup);
-    await LiveNvram.#keepOrphans(root);
+    await adopting.run(() => LiveNvram.#keepOrphans(root));
     await removeExpired(root);
     const versions = await versionsIn(root);
     const machine = { system: setup.system, ...(await describeMedia(setup)) };
@@ -134,6 +146,7 @@ export class LiveNvram {
     for (const name of await readdir(root)) {
       if (!name.startsWith(LIVE_PREFIX) || isRunning(Number.parseInt(name.slice(LIVE_PREFIX.length), 10)))
         continue;
+      await awaitWriter(join(root, name));
       // Of two relays that find it at once, only one can rename it.
       const folder = join(root, name.replace(/\d+/, `${process.pid}`));
       const about = await rename(join(root, name), folder).then(
@@ -150,6 +163,11 @@ export class LiveNvram {
     readonly folder: string,
     private readonly about: About,
   ) {}
+
+  /** Tells the next relay which process to wait for, if this one is killed. */
+  async noteWriter(pid: number | undefined): Promise<void> {
+    await writeFileAtomic(join(this.folder, ABOUT), JSON.stringify({ ...this.about, writer: pid }));
+  }
 
   /** Whether another MAME has left a new current version since this one started. */
   async isOutdated(): Promise<boolean> {
@@ -185,7 +203,10 @@ export class LiveNvram {
     const keptAt = Math.max(Date.now(), (current?.keptAt ?? 0) + 1);
     const day = new Date(keptAt).toISOString().slice(0, 10).replaceAll("-", "");
     const id = `${about.system}-${day}-${folder.slice(folder.lastIndexOf("-") + 1)}`;
-    await writeFileAtomic(join(folder, ABOUT), JSON.stringify({ ...about, digest, keptAt, becameCurrent }));
+    await writeFileAtomic(
+      join(folder, ABOUT),
+      JSON.stringify({ ...about, writer: undefined, digest, keptAt, becameCurrent }),
+    );
     await rename(folder, join(this.root, id));
     const recover = (version: string) => `For 30 days, mame_launch with "nvram": "${version}" starts from`;
     const beside = about.mayReplace

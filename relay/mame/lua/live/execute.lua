@@ -4,14 +4,22 @@ local machine = require("live.machine")
 local commands = {}
 
 local INSTRUCTIONS_PER_CHECK = 10000
+local HEARTBEAT_SECONDS = 0.5
 
 -- Its globals last from call to call, which also keeps its taps from being collected.
 local globals = setmetatable({}, { __index = _ENV })
 
-local deadline, expired
+local deadline, expired, next_heartbeat
+
+-- Input cannot be polled, but a write fails once the relay has gone or wants MAME to exit.
+local function is_abandoned()
+  if machine.clock() < next_heartbeat then return false end
+  next_heartbeat = machine.clock() + HEARTBEAT_SECONDS
+  return not (io.stdout:write("\n") and io.stdout:flush())
+end
 
 local function watchdog()
-  if not deadline or machine.clock() < deadline then return end
+  if not deadline or not (expired or machine.clock() >= deadline or is_abandoned()) then return end
   expired = true
   -- From now on every instruction of the caller's fails, so that no pcall of theirs can keep a loop going.
   debug.sethook(watchdog, "", 1)
@@ -37,6 +45,7 @@ function commands.execute(params)
   if not chunk then machine.fail("The Lua does not compile: " .. problem) end
 
   deadline, expired = machine.clock() + params.seconds, false
+  next_heartbeat = machine.clock() + HEARTBEAT_SECONDS
   local ok, result = pcall(watched(chunk))
   deadline = nil
   debug.sethook()
