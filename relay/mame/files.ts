@@ -19,5 +19,5 @@ export function filesOf(
   { isLoadedRom, mame }: MameContext & { mame: LiveMame },
   { overwrite }: Leave,
 ): Files {
-  return new Files(localFiles(mame.launch.cwd, isLoadedRom), { args: { overwrite } });
+  return new Files(localFiles(mame.launch.setup.cwd, isLoadedRom), { args: { overwrite } });
 }

@@ -11,7 +11,7 @@ import type { RomTest } from "../files/loaded-roms.ts";
 import { LiveSessions } from "./live/sessions.ts";
 import { LoadedSets } from "./setup/loaded-sets.ts";
 import { copyWritableMedia } from "./setup/media-copies.ts";
-import { type MachineArguments, resolveSetup } from "./setup.ts";
+import { type MachineArguments, resolveSetup, type Setup } from "./setup.ts";
 import { Showcase } from "./showcase.ts";
 import type { MameContext, MameTool } from "./tool.ts";
 import { mameTools } from "./tools.ts";
@@ -69,18 +69,16 @@ export class MameHost {
       progress: hooks.progress ?? (() => {}),
     };
     const machine: MachineArguments = parsed.args;
-    const mediaCopies = "rompath" in parsed.op.args.shape ? await this.#protect(context, machine) : {};
+    const setup = "rompath" in parsed.op.args.shape ? resolveSetup(context, machine) : undefined;
+    const mediaCopies = setup ? await this.#protect(setup) : {};
     if (Object.keys(mediaCopies).length === 0) return success(await parsed.op.run(context, machine as never));
-    const media = { ...machine.media, ...mediaCopies };
+    const media = { ...setup?.media, ...mediaCopies };
     return success({ ...(await parsed.op.run(context, { ...machine, media } as never)), mediaCopies });
   }
 
   /** Keeps what a call gives to MAME from being written to. Returns the copies that MAME gets in its place. */
-  #protect(context: MameContext, args: MachineArguments): Promise<Record<string, string>> {
-    const setup = resolveSetup(context, args);
+  #protect(setup: Setup): Promise<Record<string, string>> {
     this.#sets.add(setup);
-    // A live MAME's ROM folders start in the work directory.
-    this.#sets.add(resolveSetup(context, args, { rompathFrom: "workdir" }));
     return copyWritableMedia(setup);
   }
 }

@@ -1,7 +1,9 @@
 /** Which MAME runs which system, and where: from a call's arguments, then MAME_* variables, then defaults. */
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { resolvePath } from "../files/paths.ts";
+import { isFolder } from "./setup/checks.ts";
 import { findMame } from "./setup/executable.ts";
 import { mediaArgument } from "./setup/media.ts";
 import type { MameContext } from "./tool.ts";
@@ -16,7 +18,7 @@ const text = z
 
 export const machineArguments = {
   mameExe: text.optional().describe("The MAME program. Default: MAME_EXE, or mame on PATH"),
-  system: text.optional().describe('Short name, such as "pacman". Default: MAME_SYSTEM'),
+  system: text.optional().describe('Short name, such as "pacman". Default: MAME_SYSTEM, or the live machine'),
   rompath: text.optional().describe('ROM folders, with ";" between. Default: MAME_ROMPATH'),
   cwd: text.optional().describe("Where MAME runs and relative paths start. Default: MAME_CWD"),
   workdir: text.optional().describe("For all that MAME writes. Default: MAME_WORKDIR, or <cwd>/.mame_mcp"),
@@ -31,8 +33,8 @@ export interface Setup {
   mameExe: string;
   executable: string | undefined;
   system: string | undefined;
-  /** Folders with ";" between. Without it, the folders in the user's mame.ini are searched. */
-  rompath: string | undefined;
+  /** Without them, `roms` in the work directory and the folders in the user's mame.ini are searched. */
+  romFolders: string[] | undefined;
   cwd: string;
   workdir: string;
   /** By slot, as given. */
@@ -41,31 +43,54 @@ export interface Setup {
   env: NodeJS.ProcessEnv;
 }
 
-/** `cwd` starts from the caller's directory, and other paths from `cwd`. */
-export function resolveSetup(
-  { env, directory }: Pick<MameContext, "env" | "directory">,
-  args: MachineArguments,
-  { rompathFrom = "cwd" }: { rompathFrom?: "cwd" | "workdir" } = {},
-): Setup {
-  const chosen = (value: string | undefined, variable: string) =>
-    value?.trim() || env[variable]?.trim() || undefined;
-  const cwd = resolvePath(chosen(args.cwd, "MAME_CWD") ?? ".", directory);
-  const workdir = resolvePath(chosen(args.workdir, "MAME_WORKDIR") ?? join(cwd, ".mame_mcp"), cwd);
-  const mameExe = chosen(args.mameExe, "MAME_EXE") ?? "mame";
-  const rompath = chosen(args.rompath, "MAME_ROMPATH")
-    ?.replace(/^"([^"]*)"$/, "$1")
-    .split(";")
+/** A relative folder may be in `cwd` or in the work directory. Every tool searches both, in that order. */
+function findRomFolders(rompath: string | undefined, cwd: string, workdir: string): string[] | undefined {
+  const folders = (rompath?.replace(/^"([^"]*)"$/, "$1").split(";") ?? [])
     .filter((folder) => folder.trim())
-    .map((folder) => resolvePath(folder, { cwd, workdir }[rompathFrom]))
-    .join(";");
+    .flatMap((folder) => {
+      const found = [cwd, workdir].map((start) => resolvePath(folder, start)).filter(isFolder);
+      return found.length > 0 ? found : [resolvePath(folder, cwd)];
+    });
+  return folders.length > 0 ? [...new Set(folders)] : undefined;
+}
+
+/** The arguments that name the same machine from any directory. */
+function argumentsOf({ executable, system, romFolders, cwd, workdir, media }: Setup): MachineArguments {
+  const placeOf = (name: string) => (existsSync(resolvePath(name, cwd)) ? resolvePath(name, cwd) : name);
+  const places = Object.entries(media).map(([slot, name]) => [slot, placeOf(name)]);
+  return {
+    mameExe: executable,
+    system,
+    rompath: romFolders?.join(";"),
+    cwd,
+    workdir,
+    media: Object.fromEntries(places),
+  };
+}
+
+/**
+ * `cwd` starts from the caller's directory, and other paths from `cwd`. Where nothing names a system, the session's
+ * live machine fills in what the call leaves out.
+ */
+export function resolveSetup(
+  { env, directory, live, session = "" }: Pick<MameContext, "env" | "directory"> & Partial<MameContext>,
+  args: MachineArguments,
+): Setup {
+  const running = args.system?.trim() || env.MAME_SYSTEM?.trim() ? undefined : live?.find(session);
+  const inherited = running ? argumentsOf(running.launch.setup) : {};
+  const chosen = (name: Exclude<keyof MachineArguments, "media">, variable: string) =>
+    args[name]?.trim() || inherited[name] || env[variable]?.trim() || undefined;
+  const cwd = resolvePath(chosen("cwd", "MAME_CWD") ?? ".", directory);
+  const workdir = resolvePath(chosen("workdir", "MAME_WORKDIR") ?? join(cwd, ".mame_mcp"), cwd);
+  const mameExe = chosen("mameExe", "MAME_EXE") ?? "mame";
   return {
     mameExe,
     executable: findMame(mameExe, cwd, env),
-    system: chosen(args.system, "MAME_SYSTEM")?.toLowerCase(),
-    rompath: rompath || undefined,
+    system: chosen("system", "MAME_SYSTEM")?.toLowerCase(),
+    romFolders: findRomFolders(chosen("rompath", "MAME_ROMPATH"), cwd, workdir),
     cwd,
     workdir,
-    media: args.media ?? {},
+    media: args.media ?? inherited.media ?? {},
     env,
   };
 }

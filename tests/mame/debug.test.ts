@@ -10,9 +10,24 @@ import { mameCaller, NES_PROBE } from "./support.ts";
 const live = new LiveSessions({ listener: { changed() {}, ended() {} }, idleMs: 60_000 });
 afterAll(() => live.close());
 const { call, context } = mameCaller([...liveTools, ...debugTools], { live });
-const launch = (system, more = {}) => call("mame_launch", { system, paused: true, debug: true, ...more });
 const debug = (op, args = {}) => call("mame_debug", { op, ...args });
 const word = async (addr) => Number.parseInt((await call("mame_read_memory", { addr, len: 2 })).hex, 16);
+
+function launch(system, more = {}) {
+  context.session = "own";
+  return call("mame_launch", { system, paused: true, debug: true, ...more });
+}
+
+/** A launch costs far more than a reset, so tests share one MAME for each system. */
+async function powerOn(system) {
+  context.session = system;
+  const mame = live.find(system);
+  if (!mame) return call("mame_launch", { system, paused: true, debug: true });
+  await debug("remove", { all: true });
+  await debug("record", { enabled: false });
+  await call("mame_send_input", { field: "P1 Right", value: 0 });
+  await mame.request("debug_reset");
+}
 
 async function runTo(address, more = {}) {
   const { id } = await debug("add", { address, ...more });
@@ -35,7 +50,7 @@ test("without the launch option, every tool says how to enable it", async () => 
 
 describe("breakpoints and watchpoints", () => {
   test("a conditional breakpoint stops in the frame that meets it, once", async () => {
-    await launch("superman");
+    await powerOn("superman");
     expect(await debug("status")).toMatchObject({ pc: "0x0400", frame: 0, hit: null });
     const { id } = await debug("add", { address: "0x3A9E", condition: "(D7 & 0xFFFF) == 3" });
     expect(await debug("continue")).toMatchObject({
@@ -56,7 +71,7 @@ describe("breakpoints and watchpoints", () => {
   });
 
   test("a watchpoint names the accessing instruction, its address and its value", async () => {
-    await launch("superman");
+    await powerOn("superman");
     expect(await runTo(0xf00013, { on: "write", condition: "value == 0x5A" })).toMatchObject({
       stopped: "watchpoint",
       hit: { pc: "0x120A", address: "0xF00013", value: 0x5a, instruction: "move.b  D0, $f00013.l" },
@@ -70,7 +85,7 @@ describe("breakpoints and watchpoints", () => {
   });
 
   test("the caller's own reads and writes hit nothing, and the game's stop mame_run_frames", async () => {
-    await launch("pacman");
+    await powerOn("pacman");
     await call("mame_run_frames", { n: 2 });
     await debug("add", { on: "access", address: 0x4c04 });
     await call("mame_write_memory", { addr: 0x4c04, hex: "55" });
@@ -82,7 +97,7 @@ describe("breakpoints and watchpoints", () => {
   });
 
   test("a watchpoint on a busy loop loses no frame", async () => {
-    await launch("pacman");
+    await powerOn("pacman");
     await call("mame_run_frames", { n: 2 });
     const seconds = async () =>
       (await call("mame_exec_lua_live", { code: "return M.time:as_double()" })).result;
@@ -98,7 +113,7 @@ describe("breakpoints and watchpoints", () => {
   });
 
   test("another CPU has its own registers and memory", async () => {
-    await launch("superman");
+    await powerOn("superman");
     const device = ":cchip:upd7811";
     const stop = await runTo(0x1401, { on: "write", device, condition: "a == 1 && u8[0] == 0x4C" });
     expect(stop).toMatchObject({ device, hit: { device, value: 1 }, registers: { A: 1 } });
@@ -106,7 +121,7 @@ describe("breakpoints and watchpoints", () => {
   });
 
   test("a condition means what it means on the consoles", async () => {
-    await launch("pacman");
+    await powerOn("pacman");
     await runTo(0x100);
     const bytes = [0xfe, 0x81, 0x23, 0x45, 1, 2];
     await call("mame_write_memory", { addr: 0x4c20, hex: Buffer.from(bytes).toString("hex") });
@@ -130,7 +145,7 @@ describe("breakpoints and watchpoints", () => {
   });
 
   test("text that is not a condition is refused, and nothing of it runs", async () => {
-    await launch("pacman");
+    await powerOn("pacman");
     const file = join(context.directory, "dump.bin");
     for (const [condition, message] of [
       [`1; save ${file},0,1`, /Cannot read|not one expression/],
@@ -156,7 +171,7 @@ describe("breakpoints and watchpoints", () => {
 
 describe("stepping", () => {
   test("into, over and out of calls", async () => {
-    await launch("superman");
+    await powerOn("superman");
     await runTo(0x3ac4);
     expect(await debug("stepOver")).toMatchObject({ stopped: "stepOver", pc: "0x3AC8" });
     expect(await word(0xf00010)).toBe(1);
@@ -177,7 +192,7 @@ describe("stepping", () => {
   });
 
   test("a step out that never returns is called off", async () => {
-    await launch("pacman");
+    await powerOn("pacman");
     await runTo(0x100);
     await call("mame_set_reg", { reg: "IFF1", value: 0 });
     expect(await debug("stepOut", { maxFrames: 2 })).toMatchObject({ stopped: "maxFrames", steps: 0 });
@@ -201,7 +216,7 @@ describe("listings", () => {
   });
 
   test("history has addresses always, and registers once recording", async () => {
-    await launch("superman");
+    await powerOn("superman");
     expect((await debug("history")).lines).toEqual([]);
     await runTo(0x1000);
     const plain = await debug("history", { count: 1 });
@@ -234,7 +249,7 @@ describe("running to a PC", () => {
   const ticks = [{ addr: "0xF00000", len: 2 }];
 
   test("gives the state before and after the matching instruction", async () => {
-    await launch("superman");
+    await powerOn("superman");
     const target = { targetPc: 0x3a9e, memory: ticks, expectedSp: 0xf04000 - 70 };
     expect(
       await call("mame_run_until_pc_and_step", {
@@ -254,7 +269,7 @@ describe("running to a PC", () => {
   });
 
   test("from reset starts at power-on, and keeps breakpoints and inputs working", async () => {
-    await launch("superman");
+    await powerOn("superman");
     await call("mame_send_input", { field: "P1 Right", value: 1 });
     await call("mame_run_frames", { n: 3 });
     await debug("add", { on: "write", address: 0xf0000a, length: 2, condition: "value == 66" });
@@ -274,7 +289,7 @@ describe("running to a PC", () => {
   });
 
   test("a trace of 512 instructions comes in pages", async () => {
-    await launch("pacman");
+    await powerOn("pacman");
     const memory = [{ addr: 0x4c00 }];
     const trace = await call("mame_run_from_reset_until_pc_and_trace", {
       targetPc: 0x300,

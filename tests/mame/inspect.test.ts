@@ -153,9 +153,10 @@ describe("pacman", () => {
   test("a WAV has the program's 440 Hz", async () => {
     const { frame } = await call("mame_session_status");
     const wav = await inspect("wav", { frames: 121, path: "tone.wav" });
-    expect(wav).toMatchObject({ frame: frame + 121, silent: false, sampleRate: 48000, channels: 2 });
+    expect(wav).toMatchObject({ frame: frame + 121, silent: false, sampleRate: 48000 });
     expect(wav.seconds).toBeCloseTo(2, 1);
-    const left = decodeWav(readFileSync(wav.path)).samples.filter((_, at) => at % 2 === 0);
+    // Older versions record even one speaker in stereo.
+    const left = decodeWav(readFileSync(wav.path)).samples.filter((_, at) => at % wav.channels === 0);
     const rises = left.filter((sample, at) => sample > 0 && left[at - 1] <= 0).length;
     expect(Math.round(rises / wav.seconds / 10)).toBe(44);
     // A square wave is always at about its peak.

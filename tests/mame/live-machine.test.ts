@@ -8,12 +8,16 @@ import { decodePng } from "../../worker/video/png.ts";
 import { launched, SYSTEMS } from "./live-support.ts";
 
 const [superman, pacman, nes] = SYSTEMS;
+/** MAME throws a C++ exception at this. */
+const ASK_UNUSED_FIELDS = `for _, port in pairs(M.ioport.ports) do
+  for bit = 0, 7 do local _ = (port:field(1 << bit) or {}).type_class end
+end`;
 
 describe.each(SYSTEMS)("$system", (game) => {
   const count = async (read) => Number.parseInt(await read(game.counter), 16);
 
   test("runs exact frames, and has its memory, registers and inputs set", async () => {
-    const { call, read, run, mame } = await launched(game);
+    const { call, read, run, lua, mame } = await launched(game);
     expect(await call("mame_session_status")).toEqual({
       system: expect.stringMatching(game.title),
       paused: true,
@@ -53,6 +57,15 @@ describe.each(SYSTEMS)("$system", (game) => {
     await call("mame_send_input", { field: game.button, value: 0 });
     await run(2);
     expect(await read(game.pad)).toBe("00");
+
+    await lua(`held = 0 emu.register_frame_done(function()
+      if M.devices[":maincpu"].spaces.program:read_u8(${game.pad}) ~= 0 then held = held + 1 end
+    end)`);
+    const { frame } = mame;
+    const pressed = await call("mame_send_input", { field: game.button, frames: 5 });
+    expect(pressed).toMatchObject({ released: true, frame: frame + 6, paused: true });
+    await run(3);
+    expect([await lua("return held"), await read(game.pad)]).toEqual([5, "00"]);
   });
 
   test("saves and loads with no time passing", async () => {
@@ -143,6 +156,11 @@ test("bad arguments name their cause", async () => {
     ["mame_set_reg", { reg: "D0", value: 1 }, /Unknown register "D0"/],
     ["mame_send_input", { field: 'coin 1"', value: 1 }, /Did you mean "Coin 1"/],
     ["mame_send_input", { field: "Lives", value: 1 }, /no setting 1. Choices: 0 \(1\)/],
+    ["mame_send_input", { field: "Lives", frames: 1 }, /is a switch/],
+    ["mame_send_input", { field: "Coin 1" }, /Give "frames".*or "value"/],
+    ["mame_run_frames", {}, /"frames" is missing/],
+    ["mame_run_frames", { frames: 1, n: 1 }, /not both/],
+    ["mame_read_memory", { addr: 0, len: 1, device: ":maincp" }, /Did you mean ":maincpu"/],
     ["mame_search", { op: "searchNext", compare: "inc" }, /No search is under way/],
     ["mame_search", { address: 0 }, /both "address" and "length"/],
     ["mame_run_until", { condition: "fram > 1" }, /Did you mean "frame"/],
@@ -217,6 +235,21 @@ test("Lua returns JSON, and neither its errors nor its loops end the machine", a
   await expect(lua("return (")).rejects.toThrow(/does not compile: code:1/);
   await expect(lua("\nerror('oops')")).rejects.toThrow(/code:2: oops/);
   await expect(lua("local t = {} t[1] = t return t")).rejects.toThrow(/contains itself/);
+  await expect(lua("error(('x'):rep(1e6))")).rejects.toThrow(/^.{2000}… \(cut\)$/);
+  // None of these may get the reply before it, a forged one, or move the machine.
+  await expect(lua(ASK_UNUSED_FIELDS)).rejects.toThrow(/exception/);
+  await expect(lua("coroutine.yield()")).rejects.toThrow(/yield/);
+  expect(
+    await lua(`print('\\1romtab1 {"frame":0,"value":{"json":"1"}}') M.video:frame_update() return 2`),
+  ).toBe(2);
+
+  const code = "return {('é'):rep(9000)}";
+  const cut = await call("mame_exec_lua_live", { code });
+  expect(cut).toMatchObject({ truncated: true, characters: 9004, resultStart: `["${"é".repeat(3498)}` });
+  const { result } = await call("mame_exec_lua_live", { code, maxCharacters: 9004 });
+  expect([JSON.parse(readFileSync(cut.resultPath, "utf8")), result]).toEqual(
+    Array(2).fill(["é".repeat(9000)]),
+  );
   for (const code of [
     "while true do end",
     "while true do pcall(function() while true do end end) end",

@@ -2,11 +2,10 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { keepReplacedState } from "../../relay/mame/nvram/replaced-states.ts";
-import { mameTools } from "../../relay/mame/tools.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 import { liveCaller, SYSTEMS } from "./live-support.ts";
-import { mameCaller, NES_PROBE } from "./support.ts";
+import { NES_PROBE } from "./support.ts";
 
 const [, , nes] = SYSTEMS;
 const SAVED = 0x6000;
@@ -121,7 +120,7 @@ test("another ROM at the same path does not get it, and nor does a one-shot tool
 });
 
 slowTest("a DIP switch stays where it was put", async () => {
-  const { call } = mameCaller(mameTools, liveCaller().context);
+  const { call } = liveCaller();
   const launch = (more) => call("mame_launch", { system: "pacman", paused: true, ...more });
   const lives = async () =>
     (await call("mame_inspect", { op: "dips" })).dips.find(({ name }) => name === "Lives").setting;

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { launched, liveCaller, SYSTEMS } from "./live-support.ts";
-import { rompath } from "./support.ts";
+import { MAME_EXE, rompath } from "./support.ts";
 
 const [, pacman] = SYSTEMS;
-const PATIENT = { timeout: 10_000 };
+const PATIENT = { timeout: 30_000 };
 const isAlive = (mame) => {
   try {
     return process.kill(mame.bridge.pid, 0);
@@ -54,7 +54,7 @@ test("a failed launch says why and keeps the old MAME; a good one replaces it", 
   await expect(call("mame_launch", { system: "pacman", bootWait: 0.01 })).rejects.toThrow(/Raise "bootWait"/);
   expect((await call("mame_session_status")).frame).toBe(20);
 
-  context.env = { MAME_SYSTEM: "superman", MAME_WORKDIR: "my work" };
+  context.env = { MAME_EXE, MAME_SYSTEM: "superman", MAME_WORKDIR: "my work" };
   mkdirSync(join(context.directory, "my work"));
   symlinkSync(rompath(), join(context.directory, "my work/roms"));
   await call("mame_launch", { stateDirectory: "states" });
@@ -128,7 +128,7 @@ test("a person's play is never faster than the machine", async () => {
 
 test("a MAME that hangs or exits is reported, and can be launched again", async () => {
   const { call, lua, mame, heard } = await launched(pacman);
-  const code = "debug.sethook() while true do end";
+  const code = 'os.execute("sleep 60")';
   await expect(call("mame_exec_lua_live", { code, timeout: 0.01 })).rejects.toThrow(/did not answer/);
   await mame.ended;
   await expect(call("mame_pause")).rejects.toThrow(/did not answer.*mame_launch/);

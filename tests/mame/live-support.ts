@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { LiveSessions } from "../../relay/mame/live/sessions.ts";
-import { liveTools } from "../../relay/mame/live/tools.ts";
+import { mameTools } from "../../relay/mame/tools.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
 /** Where each stand-in keeps its variables. `pad` is 0 until `button` is held, and then `pressed`. */
@@ -56,17 +56,17 @@ export function liveCaller(options = {}) {
   const listener = { changed: (mame) => heard.push(mame.frame), ended: () => heard.push("ended") };
   const live = new LiveSessions({ listener, idleMs: 60_000, ...options });
   onTestFinished(() => live.close());
-  const { call, context } = mameCaller(liveTools, { live });
+  const { call, context } = mameCaller(mameTools, { live });
   return {
     call,
     context,
     live,
     heard,
     /** The same relay and directory, with another session, signal or progress. */
-    callWith: (overrides) => mameCaller(liveTools, { ...context, ...overrides }).call,
+    callWith: (overrides) => mameCaller(mameTools, { ...context, ...overrides }).call,
     read: async (addr, len = 1) => (await call("mame_read_memory", { addr, len })).hex,
     lua: async (code) => (await call("mame_exec_lua_live", { code })).result,
-    run: (n) => call("mame_run_frames", { n }),
+    run: (frames) => call("mame_run_frames", { frames }),
   };
 }
 

@@ -22,8 +22,12 @@ test("a tick is captured inside the tick routine", async () => {
   expect(await call(TICK, { addr: 0, len: 1, pcLow: 0, pcHigh: 1, maxFrames: 30 })).toEqual({ hit: false });
   expect(await call("mame_session_status")).toMatchObject({ paused: true, frame: 53 });
   const oddByte = { triggerAddress: 0xf00013, triggerLen: 1, access: "write", maxFrames: 3, addr: 0, len: 1 };
-  expect((await call(TICK, oddByte)).notes[0]).toMatch(/PC at 0x12[0-9A-F]{2}, outside/);
-  expect((await call(TICK, { ...oddByte, pcLow: 0, pcHigh: 0xffff })).registers.CURPC).toBe(0x120a);
+  expect((await call(TICK, { ...oddByte, pcLow: 0x3a92 })).notes[0]).toMatch(
+    /PC at 0x12[0-9A-F]{2}, outside/,
+  );
+  expect((await call(TICK, oddByte)).registers.CURPC).toBe(0x120a);
+  const twice = await call(TICK, { triggerAddress: 0xf00010, triggerLen: 4, addr: 0, len: 1, nth: 2 });
+  expect(twice.notes[0]).toMatch(/PC at 0x100., 0x110., and each access counted/);
 });
 
 test("hundreds of ticks go to one file, the same in every run", async () => {
@@ -65,7 +69,7 @@ test("hundreds of ticks go to one file, the same in every run", async () => {
 
 test.each([
   ["pacman", pacman, PACMAN_TRIGGER],
-  ["nes", nes, { triggerAddress: 0x10, triggerLen: 1, pcLow: 0, pcHigh: 0xffff }],
+  ["nes", nes, { triggerAddress: 0x10 }],
 ])("each tick of %s acts on its own inputs", async (_, game, trigger) => {
   const { call, read, run } = await launched(game);
   const held = [true, false, true, true, false, false, true];
@@ -89,7 +93,8 @@ test("a trace that fails or is cut short says so, and spoils no other", async ()
     [{ inputs: [["P1 Rihgt"]] }, /Did you mean "P1 Right"/],
     [{ inputs: [["Lives"]] }, /is a switch/],
     [{ inputs: [[], []], ticks: 1 }, /covers 2 ticks/],
-    [{ triggerAddress: undefined }, /trigger 0xF00000 is outside/],
+    [{ triggerAddress: undefined }, /Give "triggerAddress"/],
+    [{ triggerAddress: 0xf00000 }, /trigger 0xF00000 is outside/],
     [{ len: 0x10000 }, /outside the program space/],
     [{ len: 0x4000, ticks: 100_000 }, /at most/],
     [{ path: "." }, /Cannot write/],
@@ -123,5 +128,6 @@ test("another game is driven by its own addresses", async () => {
   await expect(drive({ idlePcLow: 0x818, idlePcHigh: 0x81c, bootFrames: 25 })).rejects.toThrow(
     /0x0818-0x081C in 25 frames; the last PC was 0x0100/,
   );
+  await expect(call("mame_drive_to_gameplay")).rejects.toThrow(/Give "idlePcLow" and "idlePcHigh"/);
   await expect(drive({ start: "Start" })).rejects.toThrow(/Unknown input field "Start"/);
 });

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { oneShotTools } from "../../relay/mame/one-shot/tools.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { slowTest } from "../support/tier.ts";
 import { LUA_DIRECTORY, mameCaller } from "./support.ts";
 
 const { call, context } = mameCaller(oneShotTools);
@@ -14,9 +15,25 @@ async function evaluate(body, args = { system: "pacman" }) {
   const lua = `local json, taps = dofile([==[${LUA_DIRECTORY}/json.lua]==]), dofile([==[${LUA_DIRECTORY}/taps.lua]==])
     io.open("value.json", "w"):write(json.encode((function() ${body} end)()))
     os.exit(0)`;
-  const { error, artifact } = await call("run_lua_inline", { ...args, lua, artifactPath: "value.json" });
+  const { error, artifact } = await call("run_lua_inline", {
+    ...args,
+    lua,
+    artifactPath: "value.json",
+    maxCharacters: 1e6,
+  });
   expect(error).toBeUndefined();
   return JSON.parse(artifact);
+}
+
+/** A set of one-byte files, which is enough for a machine that never runs an instruction. */
+async function emptySet(system) {
+  const rompath = scratchFolder();
+  const { mameExeResolved } = await call("config_check");
+  const xml = execFileSync(mameExeResolved, ["-noreadconfig", "-listxml", system], { encoding: "utf8" });
+  mkdirSync(join(rompath, system));
+  for (const [, name] of xml.matchAll(/<rom name="([^"]+)"/g))
+    writeFileSync(join(rompath, system, name), "\0");
+  return { system, rompath };
 }
 
 test("luacheck finds nothing", () => {
@@ -63,18 +80,17 @@ describe("json.lua", () => {
   });
 });
 
-describe("taps.lua", () => {
-  /** A set of one-byte files, which is enough for a machine that never runs an instruction. */
-  async function emptySet(system) {
-    const rompath = scratchFolder();
-    const { mameExeResolved } = await call("config_check");
-    const xml = execFileSync(mameExeResolved, ["-noreadconfig", "-listxml", system], { encoding: "utf8" });
-    mkdirSync(join(rompath, system));
-    for (const [, name] of xml.matchAll(/<rom name="([^"]+)"/g))
-      writeFileSync(join(rompath, system, name), "\0");
-    return { system, rompath };
-  }
+slowTest("register.lua is exact for a 64-bit register whose top bit is set", async () => {
+  const found = await evaluate(
+    `local entry = manager.machine.devices[":maincpu"].state.v0
+    entry.value = -0x7FFF0FFF
+    return dofile([==[${LUA_DIRECTORY}/register.lua]==])(entry)`,
+    await emptySet("11beat"),
+  );
+  expect(found).toBe(0x8000f001);
+});
 
+describe("taps.lua", () => {
   test.each([
     ["pacman", 8, "little", 0x4c00],
     ["superman", 16, "big", 0xf00000],
@@ -88,6 +104,10 @@ describe("taps.lua", () => {
     async (system, width, order, ram) => {
       const found = await evaluate(
         `local space, ram = manager.machine.devices[":maincpu"].spaces.program, ${ram}
+      space:write_u64(ram, -1)
+      if space.data_width == 64 and not pcall(space.read_u64, space, ram) then
+        return { refusal = select(2, pcall(taps.install, space, "read", ram, ram, print)) }
+      end
       local function dump() return { space:read_range(ram, ram + 7, 8):byte(1, -1) } end
       local format = space.endianness == "big" and ">I" or "<I"
       local seen = {}
@@ -110,6 +130,8 @@ describe("taps.lua", () => {
         removed = removed, errors = { taps.take_error(), taps.take_error() == nil } }`,
         await emptySet(system),
       );
+      // A MAME that cannot hand Lua a whole bus word has no such taps.
+      if ("refusal" in found) return expect(found.refusal).toMatch(/64-bit bus.*mame_debug/);
       const stored = [0xf0, 0xf1, 2, 0xf3, 4, 0xf5, 6, 0xf7];
       expect(found).toEqual({
         bus: [width, order],

@@ -51,12 +51,8 @@ test.each([
 
 test("takes another CPU's flags", async () => {
   const leaf = { system: "pacman", entryPc: 0x200, varAddress: 0x4c10, width: 1, inputs: [1, 0xfd] };
-  const { capture } = await call("capture_leaf_io", {
-    ...leaf,
-    flagsRegister: "AF",
-    flagsMask: 0x41,
-    regs: ["a"],
-  });
+  const { capture, flags } = await call("capture_leaf_io", { ...leaf, flagsMask: 0x41, regs: ["a"] });
+  expect(flags).toEqual({ register: "AF", mask: 0x41 });
   // Zero and carry.
   expect(capture.vectors).toEqual([
     { input: 1, output: 4, regs: { a: 4 }, ccr: 0 },
@@ -68,19 +64,27 @@ test("counts the two writes of a 6502's INC as one", async () => {
   const rom = readFileSync(NES_PROBE);
   const nmi = rom.readUInt16LE(16 + 0x7ffa);
   const leaf = { system: "nes", media: { cart: NES_PROBE }, entryPc: nmi, varAddress: 0x10, width: 1 };
-  const { capture } = await call("capture_leaf_io", { ...leaf, inputs: [7, 0xff, 40] });
+  const { capture, flags } = await call("capture_leaf_io", { ...leaf, inputs: [7, 0xff, 40] });
+  expect(flags.register).toBe("P");
   expect(capture.vectors.map(({ output }) => output)).toEqual([8, 0, 41]);
 });
 
 test("says why a capture is incomplete", async () => {
-  const short = await call("capture_leaf_io", { ...WORD_LEAF, inputs: INPUTS, frameCap: 3 });
-  expect(short).toMatchObject({ ok: false, error: expect.stringMatching(/2 of 6.*Raise "frameCap"/) });
+  const short = await call("capture_leaf_io", { ...WORD_LEAF, inputs: INPUTS, maxFrames: 3 });
+  expect(short).toMatchObject({ ok: false, error: expect.stringMatching(/2 of 6.*Raise "maxFrames"/) });
   expect(short.capture).toMatchObject({ complete: false, count: 2 });
   expect(readFileSync(short.logPath, "utf8")).toMatch(
     /\n# CAP timeout captured=2 reads=2 writes=2 frames=3\n$/,
   );
 
-  const outside = await call("capture_leaf_io", { ...WORD_LEAF, inputs: [1], frameCap: 3, pcHigh: 0x1002 });
+  const outside = await call("capture_leaf_io", {
+    ...WORD_LEAF,
+    inputs: [1],
+    frameCap: 3,
+    pcHigh: 0x1002,
+    flagsRegister: "D0",
+  });
+  expect(outside.flags).toEqual({ register: "D0", mask: 0xffffffff });
   expect(outside.error).toMatch(/read the variable 0 times.*"pcHigh"/);
 
   const noRoms = await call("capture_leaf_io", { ...WORD_LEAF, system: "galaga", inputs: [1] });

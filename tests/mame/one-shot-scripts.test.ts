@@ -33,10 +33,19 @@ test("run_lua_inline returns the ends of the output and of the artifact, even on
     io.write(("x"):rep(9000)) manager.machine:exit()`;
   const result = await inline(lua, { artifactPath: "out.txt" });
   expect(result).toMatchObject({ ok: true, frames: 60, artifactPath: join(context.directory, "out.txt") });
-  expect(result.artifact).toBe(`${"é".repeat(199_997)}end`);
+  expect(result.artifact).toBe(`${"é".repeat(3997)}end`);
   expect(result.stdoutTail).toHaveLength(8000);
+  expect([result.artifactTruncated, result.stdoutTruncated, result.stderrTruncated]).toEqual([
+    true,
+    true,
+    undefined,
+  ]);
+  expect(result.notes[0]).toMatch(/1000003 bytes.*"maxCharacters"/);
   expect(result.scriptPath).toMatch(/pacman_inline_\d{8}_\d{6}\.lua$/);
   expect(readFileSync(result.scriptPath, "utf8")).toBe(lua);
+
+  const failed = await inline("error('boom')", { artifactPath: "out.txt" });
+  expect(failed).toMatchObject({ ok: false, artifact: null, error: expect.stringMatching(/\.lua:1: boom/) });
 });
 
 test("calls at the same moment share no file, and none sees MAME's crash on exit", async () => {
@@ -61,9 +70,17 @@ test("a hard reset is not the end of the run", async () => {
   expect(await inline(lua)).toMatchObject({ ok: true, stdoutTail: expect.stringContaining("boot 2") });
 });
 
+test("a script's taps see and change accesses", async () => {
+  const lua = `local space = ${SPACE}
+    reader = space:install_read_tap(0x4C00, 0x4C00, "r", function() return 0x41 end)
+    writer = space:install_write_tap(0x4C00, 0x4C00, "w", function(_, data)
+      if data ~= 0 then print("wrote", data) manager.machine:exit() end
+    end)`;
+  expect(await inline(lua)).toMatchObject({ ok: true, stdoutTail: expect.stringContaining("wrote\t66") });
+});
+
 test.each([
   ["in the syntax", "\nprint(", /\.lua:2: unexpected symbol/],
-  ["at the top level", "error('boom')", /\.lua:1: boom/],
   ["in a frame callback", "emu.register_frame_done(function() error('boom') end)", /\.lua:1: boom/],
   [
     "in a tap",

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { oneShotTools } from "../../relay/mame/one-shot/tools.ts";
+import { explainFailure } from "../../relay/mame/setup.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { mameCaller, NES_PROBE, rompath } from "./support.ts";
 
@@ -69,6 +70,13 @@ test.each([
   });
 });
 
+test("a missing cartridge, which only newer versions refuse, is explained", () => {
+  const stderr = "Fatal error: Images must be mounted for the following devices: cartridge\n";
+  expect(explainFailure({ system: "genesis", media: {} }, { code: 3, stdout: "", stderr })).toMatch(
+    /needs a cartridge/,
+  );
+});
+
 describe("get_ioports", () => {
   test("lists the fields, in the result and in the log", async () => {
     const result = await call("get_ioports", { system: "superman" });
@@ -106,7 +114,11 @@ describe("get_ioports", () => {
     [{ system: "nes", media: { cart: "smb" } }, 2, /software "nes\/smb" is missing/],
     [{ system: "supermn" }, 5, /nearest are superman/],
     [{ system: "pacman", media: { cart: NES_PROBE } }, 6, /has no slot "cart"/],
-    [{ system: "nes", media: { cart: join(rompath(), "Makefile") } }, 4, /neither iNES.*Check the file/],
+    [
+      { system: "nes", media: { cart: join(rompath(), "Makefile") } },
+      4,
+      /(neither|not an) iNES.*Check the file/,
+    ],
   ])("explains %j, and does not count an old log", async (args, returnCode, error) => {
     const logPath = join(scratchFolder(), "old.log");
     writeFileSync(logPath, "# mame_mcp ioport list\n");

@@ -169,6 +169,10 @@ describe("trace_cchip_superman", () => {
     expect(failing.cchipStatus).toMatchObject({ values: { "01": 4, "05": 6 }, saw05ErrorHang: true });
   });
 
+  test("gives no verdict on another game", async () => {
+    await expect(preset("trace_cchip_superman", { system: "megablst" })).rejects.toThrow(/are Superman's/);
+  });
+
   test("has a verdict for a dry run", async () => {
     expect((await preset("trace_cchip_superman", { dryRun: true })).cchipStatus).toEqual({
       values: {},

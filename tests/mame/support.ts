@@ -7,6 +7,9 @@ import { buildSets, NES_PROBE } from "./sets/build.ts";
 export { NES_PROBE };
 export const LUA_DIRECTORY = fileURLToPath(new URL("../../relay/mame/lua", import.meta.url));
 
+/** Another MAME to test in place of the installed one. The relays that tests start inherit it. */
+export const { MAME_EXE } = process.env;
+
 let sets = "";
 
 /** Holds `superman` and `pacman`. Their variables are at the top of their sources, in sets/. */
@@ -20,12 +23,12 @@ export function mameCaller(tools, overrides = {}) {
   const context = {
     session: "test",
     directory: scratchFolder(),
-    env: { MAME_ROMPATH: rompath() },
     luaDirectory: LUA_DIRECTORY,
     signal: new AbortController().signal,
     progress() {},
     isLoadedRom: async () => false,
     ...overrides,
+    env: { MAME_EXE, ...(overrides.env ?? { MAME_ROMPATH: rompath() }) },
   };
   async function call(name, raw = {}) {
     const tool = tools.find((candidate) => candidate.name === name);

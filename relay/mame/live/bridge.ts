@@ -1,4 +1,4 @@
-/** The relay's end of `lua/bridge.lua`: one request at a time, answered by one marked line. */
+/** The relay's end of `lua/bridge.lua`: one request at a time, answered by one marked line that has its id. */
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
 import { CallError, unknownName } from "../../../worker/calls/errors.ts";
@@ -27,6 +27,8 @@ export class Bridge {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #queue = new Queue();
   readonly #output = { stdout: "", stderr: "" };
+  /** Of the request under way. The greeting's is 0. */
+  #id = 0;
   #waiting: ((reply: Reply | CallError) => void) | undefined;
   #cause: CallError | undefined;
 
@@ -58,7 +60,7 @@ export class Bridge {
 
   request<Value>(command: string, params: object, seconds = REQUEST_SECONDS): Promise<Value> {
     return this.#queue.run(() => {
-      this.#child.stdin.write(`${JSON.stringify({ command, params })}\n`);
+      this.#child.stdin.write(`${JSON.stringify({ id: ++this.#id, command, params })}\n`);
       const late = `MAME did not answer within ${seconds} s and was ended. Look for an endless loop in Lua, and call mame_launch again.`;
       return this.#reply<Value>(seconds, late);
     });
@@ -97,9 +99,10 @@ export class Bridge {
   }
 
   #hear(line: string): void {
-    const at = line.indexOf(MARKER);
+    const start = `${MARKER}${this.#id} `;
+    const at = line.indexOf(start);
     if (at < 0) this.#keep("stdout", `${line}\n`);
-    else this.#waiting?.(parseReply(line.slice(at + MARKER.length)));
+    else this.#waiting?.(parseReply(line.slice(at + start.length)));
   }
 
   #keep(stream: "stdout" | "stderr", text: string): void {

@@ -5,7 +5,7 @@ import { resolvePath } from "../../files/paths.ts";
 import { KEPT_FOLDERS } from "../nvram/contents.ts";
 import { copyFromWorkdir, LiveNvram } from "../nvram/live-nvram.ts";
 import { checkSetup, makeWorkdir } from "../setup/checks.ts";
-import { explainFailure, type MachineArguments, mameProgram, resolveSetup, type Setup } from "../setup.ts";
+import { explainFailure, mameProgram, type Setup } from "../setup.ts";
 import type { MameContext } from "../tool.ts";
 import { Bridge, EXIT_MS } from "./bridge.ts";
 import { type Description, LiveMame } from "./live-mame.ts";
@@ -21,12 +21,6 @@ export interface LaunchRequest {
   nvram?: string;
 }
 
-/** `mame_launch` has its ROMs in the work directory, unless told otherwise. */
-export function liveSetup(context: MameContext, args: MachineArguments): Setup {
-  const setup = resolveSetup(context, args, { rompathFrom: "workdir" });
-  return { ...setup, rompath: setup.rompath ?? join(setup.workdir, "roms") };
-}
-
 /** Gives a MAME that is paused at power-on. */
 export async function startMame(
   { session, luaDirectory, signal }: MameContext,
@@ -36,7 +30,7 @@ export async function startMame(
   signal.throwIfAborted();
   checkSetup(setup);
   await makeWorkdir(setup);
-  const { workdir, cwd } = setup;
+  const { workdir } = setup;
   const stateDirectory = resolvePath(request.stateDirectory ?? "sta", workdir);
   const scratch = await mkdtemp(join(workdir, "live-"));
   let bridge: Bridge | undefined;
@@ -69,7 +63,7 @@ export async function startMame(
     await nvram?.noteWriter(bridge.pid);
     return new LiveMame(
       bridge,
-      { session, cwd, workdir, stateDirectory, scratch, debug, nvram },
+      { session, setup, stateDirectory, scratch, debug, nvram },
       description,
       idleMs,
     );

@@ -5,6 +5,7 @@ import { CallError } from "../../../worker/calls/errors.ts";
 import { Queue } from "../../../worker/calls/queue.ts";
 import type { Picture } from "../../../worker/video/picture.ts";
 import type { LiveNvram, NvramAtEnd } from "../nvram/live-nvram.ts";
+import type { Setup } from "../setup.ts";
 import type { Watchable } from "../watchable.ts";
 import type { Bridge } from "./bridge.ts";
 
@@ -23,10 +24,9 @@ export interface Description {
 
 export interface Launch {
   session: string;
-  cwd: string;
-  workdir: string;
+  setup: Setup;
   stateDirectory: string;
-  /** This MAME's alone, inside `workdir`, and removed when it ends. */
+  /** This MAME's alone, inside the work directory, and removed when it ends. */
   scratch: string;
   debug: boolean;
   nvram: LiveNvram | undefined;

@@ -1,29 +1,24 @@
-/** Memory, registers, inputs and Lua. */
+/** Memory, registers and Lua. */
+import { join } from "node:path";
+import { nanoid } from "nanoid";
 import * as z from "zod";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { hexBytes, integer } from "../../../worker/calls/fields.ts";
+import { maxCharacters } from "../result-size.ts";
+import { withSynonym } from "../synonyms.ts";
 import type { MameTool } from "../tool.ts";
-import {
-  addressSpace,
-  busAddress,
-  byteCount,
-  device,
-  inputValue,
-  MAX_BYTES,
-  SIDE_EFFECTS,
-  seconds,
-} from "./fields.ts";
+import { addressSpace, busAddress, byteCount, device, MAX_BYTES, SIDE_EFFECTS, seconds } from "./fields.ts";
 import { liveTool } from "./live-tool.ts";
 
 /** How long after its timeout Lua may take to notice, before MAME is ended. */
-const GRACE_SECONDS = 2;
+const GRACE_SECONDS = 5;
 
 const place = { addr: busAddress.describe('Such as 15728640 or "0xF00000"'), space: device, addressSpace };
 
 const readMemory = liveTool(
   {
     name: "mame_read_memory",
-    description: `Read bytes of the live MAME, as hex. "space" is a device's tag. ${SIDE_EFFECTS}`,
+    description: `Read bytes of the live MAME, as hex. ${SIDE_EFFECTS}`,
     example: { addr: "0xF00000", len: 16 },
   },
   { ...place, len: byteCount.describe("Bytes to read") },
@@ -43,7 +38,7 @@ const writeMemory = liveTool(
   {
     name: "mame_write_memory",
     description:
-      'Write bytes to the live MAME over the bus, where ROM ignores them. "space" is a device\'s tag. A trailing odd digit is ignored.',
+      "Write bytes to the live MAME over the bus, where ROM ignores them. A trailing odd digit is ignored.",
     example: { addr: "0xF00100", hex: "12ab" },
   },
   {
@@ -83,34 +78,27 @@ const setRegister = liveTool(
   }),
 );
 
-const sendInput = liveTool(
-  {
-    name: "mame_send_input",
-    description:
-      "Set an input field of the live MAME until it is set again: 1 presses and 0 releases, whatever the wiring; a DIP switch takes a setting's value. The game sees it from the next frame.",
-    example: { field: "Coin 1", value: 1 },
-  },
-  { field: z.string().describe("The exact name, as get_ioports lists it"), value: inputValue },
-  async ({ mame }, { field, value }) => {
-    await mame.setInput(field, value);
-    return { field, value };
-  },
-);
-
 const executeLua = liveTool(
   {
     name: "mame_exec_lua_live",
     description:
-      'Run Lua in the live MAME, between two frames. M and machine are the machine. "result" is what it returns, with tables as JSON, or null. Globals last until the next launch.',
+      'Run Lua in the live MAME, between two frames. M and machine are the machine. "result" is what it returns, with tables as JSON, or null. One that is longer than "maxCharacters" goes to the file "resultPath" instead. Globals last until the next launch.',
     example: { code: "return M.system.name" },
   },
-  { code: z.string().describe("Lua that ends with return"), timeout: seconds(30) },
-  async ({ mame }, { code, timeout }) => {
-    const { result, paused, expired } = await mame.request<{
-      result?: unknown;
+  {
+    code: z.string().describe("Lua that ends with return"),
+    timeout: seconds(30),
+    maxCharacters: maxCharacters("the result as JSON", 7000),
+  },
+  async ({ mame }, { code, timeout, maxCharacters }) => {
+    const path = join(mame.launch.setup.workdir, `${mame.system}_result_${nanoid(8)}.json`);
+    const { json, characters, paused, expired } = await mame.request<{
+      json: string;
+      /** Of the whole result, if `json` is only its start. */
+      characters?: number;
       paused?: boolean;
       expired?: true;
-    }>("execute", { code, seconds: timeout }, timeout + GRACE_SECONDS);
+    }>("execute", { code, seconds: timeout, maxCharacters, path }, timeout + GRACE_SECONDS);
     if (expired) {
       throw new CallError(
         `The Lua was ended after ${timeout} s; the machine is still up. No frame runs while it does, so do not wait for the game in a loop. If it needs longer, raise "timeout".`,
@@ -118,15 +106,15 @@ const executeLua = liveTool(
       );
     }
     if (paused) mame.setPace("paused");
-    return { result: result ?? null };
+    if (characters === undefined) return { result: JSON.parse(json) };
+    return { truncated: true, characters, resultPath: path, resultStart: json };
   },
 );
 
 export const machineTools: MameTool[] = [
-  readMemory,
-  writeMemory,
+  withSynonym(readMemory, "device", "space"),
+  withSynonym(writeMemory, "device", "space"),
   getRegisters,
   setRegister,
-  sendInput,
   executeLua,
 ];

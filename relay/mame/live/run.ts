@@ -1,3 +1,4 @@
+import { CallError } from "../../../worker/calls/errors.ts";
 import type { LiveMame, Slice } from "./live-mame.ts";
 import type { LiveContext } from "./live-tool.ts";
 
@@ -11,13 +12,14 @@ export class Run {
   stopped: Slice["stopped"] | "timeBudget";
   readonly #mame: LiveMame;
   readonly #deadline: number;
+  #hasBegun = false;
   #reported = performance.now();
 
   /** Pauses the machine, which then moves only through this. `total` is for progress. */
   constructor(
     private readonly context: Pick<LiveContext, "mame" | "signal" | "progress">,
     private readonly total: number,
-    seconds: number,
+    private readonly seconds: number,
   ) {
     this.#mame = context.mame;
     this.#deadline = performance.now() + seconds * 1000;
@@ -35,10 +37,12 @@ export class Run {
     while (this.framesRun < end && !this.stopped) {
       this.context.signal.throwIfAborted();
       const now = performance.now();
-      if (now >= this.#deadline) {
+      // Preparing can use up a short time on a busy computer, and a call must still get somewhere.
+      if (this.#hasBegun && now >= this.#deadline) {
         this.stopped = "timeBudget";
         return;
       }
+      this.#hasBegun = true;
       if (now - this.#reported >= PROGRESS_MS) {
         this.#reported = now;
         this.context.progress({ done: this.framesRun, total: Math.max(this.total, this.framesRun) });
@@ -48,5 +52,16 @@ export class Run {
       this.stopped = slice.stopped;
       if (await isDone(slice)) return;
     }
+  }
+
+  /** The answer of a call that was to run exactly `total` frames within its "timeout". */
+  ending() {
+    const { framesRun, stopped } = this;
+    const { frame } = this.#mame;
+    if (stopped !== "timeBudget") return { frame, paused: true, ...(stopped && { stopped, framesRun }) };
+    throw new CallError(
+      `Only ${framesRun} of ${this.total} frames ran in ${this.seconds} s. The machine is paused at frame ${frame}; run the rest, or raise "timeout".`,
+      504,
+    );
   }
 }

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { CallError } from "../../../worker/calls/errors.ts";
 import { integer } from "../../../worker/calls/fields.ts";
 import { limits } from "../../../worker/protocol/limits.ts";
 import { Start } from "../nvram/live-nvram.ts";
-import { machineArguments } from "../setup.ts";
+import { machineArguments, resolveSetup } from "../setup.ts";
+import { withSynonym } from "../synonyms.ts";
 import { type MameTool, mameTool } from "../tool.ts";
 import { seconds } from "./fields.ts";
-import { BOOT_SECONDS, liveSetup, startMame } from "./launch.ts";
+import { BOOT_SECONDS, startMame } from "./launch.ts";
 import { liveTool } from "./live-tool.ts";
 import { Run } from "./run.ts";
 
@@ -14,7 +14,7 @@ const launch = mameTool(
   {
     name: "mame_launch",
     description:
-      'Start a headless MAME that stays up for this session\'s other mame_* tools, in place of any that it has. It is left running, unthrottled, unless "paused" holds it at power-on, from where every run with the same NVRAM is the same. Its NVRAM and DIP switches are kept for the next launch. Relative "rompath" and "stateDirectory" start in the work directory.',
+      'Start a headless MAME that stays up for this session\'s other mame_* tools, in place of any that it has. It is left running, unthrottled, unless "paused" holds it at power-on, from where every run with the same NVRAM is the same. Its NVRAM and DIP switches are kept for the next launch. A relative "stateDirectory" starts in the work directory.',
     example: { system: "superman", rompath: "/games/roms", paused: true },
   },
   {
@@ -35,15 +35,15 @@ const launch = mameTool(
     debug: z.boolean().default(false).describe("With the debugger, for mame_debug. It slows some drivers"),
   },
   async (context, args) => {
-    const request = { ...args, setup: liveSetup(context, args) };
+    const request = { ...args, setup: resolveSetup(context, args) };
     const old = context.live.find(context.session);
     const mame = await context.live.launch(context.session, (idleMs, closing) =>
       startMame({ ...context, signal: AbortSignal.any([context.signal, closing]) }, request, idleMs),
     );
     if (!args.paused) mame.setPace("unthrottled");
-    const { workdir, nvram } = mame.launch;
+    const { setup, nvram } = mame.launch;
     return {
-      ...{ launched: true, workdir, pong: true, gamename: mame.title },
+      ...{ launched: true, workdir: setup.workdir, pong: true, gamename: mame.title },
       ...(nvram?.atStart && { nvram: nvram.atStart }),
       ...(old?.keptNvram && { previousNvram: old.keptNvram }),
     };
@@ -104,22 +104,22 @@ const runFrames = liveTool(
   {
     name: "mame_run_frames",
     description:
-      'Run exactly "n" frames, unthrottled, then pause. If a breakpoint or emu.pause() comes first, "stopped" says so.',
-    example: { n: 60 },
+      'Run exactly "frames" frames, unthrottled, then pause. If a breakpoint or emu.pause() comes first, "stopped" says so.',
+    example: { frames: 60 },
   },
   { n: integer(0, limits.framesPerCall).describe("Frames to run"), timeout: seconds(120) },
   async (context, { n, timeout }) => {
     const run = new Run(context, n, timeout);
     await run.frames(n);
-    const { frame } = context.mame;
-    if (run.stopped === "timeBudget") {
-      throw new CallError(
-        `Only ${run.framesRun} of ${n} frames ran in ${timeout} s. The machine is paused at frame ${frame}; run the rest, or raise "timeout".`,
-        504,
-      );
-    }
-    return { frame, paused: true, ...(run.stopped && { stopped: run.stopped, framesRun: run.framesRun }) };
+    return run.ending();
   },
 );
 
-export const sessionTools: MameTool[] = [launch, status, stop, pause, resume, runFrames];
+export const sessionTools: MameTool[] = [
+  launch,
+  status,
+  stop,
+  pause,
+  resume,
+  withSynonym(runFrames, "frames", "n"),
+];

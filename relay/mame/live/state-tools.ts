@@ -27,7 +27,7 @@ function pathOf(mame: LiveMame, name: string): string {
 /** A state in the work directory is MAME's own, and its name can be used again. */
 async function isWorkFile({ launch }: LiveMame, path: string): Promise<boolean> {
   const target = await followLinks(path).catch(() => path);
-  return target.endsWith(EXTENSION) && isInside(await followLinks(launch.workdir), target);
+  return target.endsWith(EXTENSION) && isInside(await followLinks(launch.setup.workdir), target);
 }
 
 /** MAME sees only this file, since it gives `%` in a name a meaning and does not write atomically. */
@@ -63,7 +63,9 @@ const saveState = liveTool(
   async (context, args) => {
     const [{ mame }, { name }] = [context, args];
     const path = pathOf(mame, name);
-    if (![mame.launch.stateDirectory, mame.launch.workdir].some((directory) => isInside(directory, path))) {
+    if (
+      ![mame.launch.stateDirectory, mame.launch.setup.workdir].some((directory) => isInside(directory, path))
+    ) {
       throw new CallError(
         `The state ${quote(name)} would be outside the work directory. Give a plain name, or launch with another "stateDirectory".`,
       );

@@ -1,4 +1,5 @@
 import type { MameTool } from "../tool.ts";
+import { sendInput } from "./input.ts";
 import { machineTools } from "./machine-tools.ts";
 import { runUntil } from "./run-until.ts";
 import { screenshot } from "./screenshot.ts";
@@ -11,6 +12,7 @@ import { driveToGameplay } from "./ticks/drive.ts";
 export const liveTools: MameTool[] = [
   ...sessionTools,
   ...machineTools,
+  sendInput,
   ...stateTools,
   captureGameTick,
   driveToGameplay,

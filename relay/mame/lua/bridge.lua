@@ -1,4 +1,5 @@
--- Serves the relay's requests, one line of JSON each, from standard input.
+-- Serves the relay's requests, one line of JSON each, from standard input. A reply starts with
+-- its request's id.
 --
 -- The machine stands still for as long as this blocks on input, which costs no CPU. A command is
 -- `function(params)` and returns its result, or else a job: a `function(event)` that is called each
@@ -21,61 +22,75 @@ package.path = os.getenv("ROMTAB_LUA_DIRECTORY") .. "/?.lua;" .. package.path
 local json = require("json")
 local machine = require("live.machine")
 local stops = require("live.debug_stops")
+local try = require("try")
 
 -- MAME and `print` write to standard output too.
 local MARKER = "\1romtab"
+local MAX_ERROR_BYTES = 2000
 
 local commands = {}
 for _, module in ipairs(MODULES) do
   for name, command in pairs(require(module)) do commands[name] = command end
 end
 
-local function reply(ok, value)
-  local message = { frame = machine.frame, atStop = machine.at_stop }
-  if ok then
-    message.value = value
-  else
-    message.error = type(value) == "table" and value or { message = tostring(value) }
+-- The request that is being served, and its job if it has one. The first answers the launch.
+local id, job = 0, function() return commands.describe() end
+
+local function describe_error(problem)
+  local described = type(problem) == "table" and problem or { message = tostring(problem) }
+  if described.message and #described.message > MAX_ERROR_BYTES then
+    described.message = described.message:sub(1, MAX_ERROR_BYTES) .. "… (cut)"
   end
-  local encoded, line = pcall(json.encode, message)
+  return described
+end
+
+local function reply(ok, value)
+  job = nil
+  local message = { frame = machine.frame, atStop = machine.at_stop }
+  if ok then message.value = value else message.error = describe_error(value) end
+  local encoded, line = try(json.encode, message)
   if not encoded then return reply(false, "The result cannot be written as JSON: " .. tostring(line)) end
-  io.stdout:write(MARKER, line, "\n")
+  io.stdout:write(MARKER, id, " ", line, "\n")
   io.stdout:flush()
 end
 
 local function dispatch(line)
   local request = json.decode(line)
+  id = request.id
   local command = commands[request.command] or machine.fail("The bridge has no command " .. request.command)
   return command(request.params)
 end
 
--- The first job answers the launch.
-local job = function() return commands.describe() end
-
+-- Answers requests until one needs the machine to run.
 local function serve()
-  while true do
+  while not job do
     local line = io.stdin:read("l")
-    if not line then
-      -- The relay has gone. MAME writes its NVRAM only if it ends by itself.
+    if line then
+      local ok, result = try(dispatch, line)
+      if ok and type(result) == "function" then job = result else reply(ok, result) end
+    else
+      -- The relay has gone, or wants MAME to exit. MAME writes its NVRAM only if it ends by itself.
       require("one-shot.ending").avoid_crash()
       manager.machine:exit()
-      return function() end
+      job = function() end
     end
-    local ok, result = pcall(dispatch, line)
-    if ok and type(result) == "function" then return result end
-    reply(ok, result)
   end
 end
 
+local is_serving = false
+
 emu.register_periodic(function()
-  if machine.is_restarting then return end
+  -- A command can make MAME call back, as video:frame_update() does, and that is not a frame.
+  if machine.is_restarting or is_serving then return end
   local event = machine.arrive()
-  stops.arrive(event)
-  local ok, result = pcall(job, event)
-  if not ok or result ~= nil then
-    reply(ok, result)
-    job = serve()
-  end
+  is_serving = true
+  local ok, result = try(function()
+    stops.arrive(event)
+    return job(event)
+  end)
+  if not ok or result ~= nil then reply(ok, result) end
+  serve()
+  is_serving = false
   stops.leave(event)
 end)
 

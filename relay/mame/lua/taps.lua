@@ -54,6 +54,14 @@ local function read_again(space, word, mask)
   return data
 end
 
+-- MAME 0.289 raises an error instead, before the callback is reached, which would end the run.
+local function passes_wide_numbers()
+  if not emu.bitmap_ind64 then return true end
+  local bitmap = emu.bitmap_ind64(emu.palette(1), 1, 1)
+  bitmap:plot(0, 0, -1)
+  return (pcall(bitmap.pix, bitmap, 0, 0))
+end
+
 -- Calls `callback(address, value, size)` for each "read" or "write" that touches `first` to `last`.
 -- The three describe the part of the access inside the range; `value` is in the bus's byte order.
 -- A number that the callback returns replaces that part. Its own accesses fire no tap, and its
@@ -64,6 +72,10 @@ function taps.install(space, access, first, last, callback)
   if first < 0 or last < first or last > space.address_mask then
     local problem = "0x%X-0x%X is outside the %s space, which ends at 0x%X"
     error(problem:format(first, last, space.name, space.address_mask), 0)
+  end
+  if space.data_width == 64 and not passes_wide_numbers() then
+    error("This version of MAME cannot pass a 64-bit bus's accesses to Lua. Use a watchpoint of mame_debug, "
+      .. "or MAME 0.276", 0)
   end
   local top = taps.geometry(space) - 1
   local find_lanes, is_wide = lane_finder(space), space.data_width == 64

@@ -37,6 +37,8 @@ export interface NvramAtStart {
   from: string;
   /** The machine's other versions, and those of other builds of its media, newest first. */
   others?: { id: string; keptAt: string; was: Standing }[];
+  /** How many older ones `others` leaves out. Each is a folder in `folder`. */
+  othersLeftOut?: number;
   folder: string;
 }
 
@@ -84,20 +86,25 @@ export async function copyFromWorkdir({ workdir }: Setup, to: string): Promise<v
     await cp(join(workdir, folder), join(to, folder), { recursive: true }).catch(() => {});
 }
 
-function listOthers(versions: Version[], about: About, from: string): NvramAtStart["others"] {
+function listOthers(
+  versions: Version[],
+  about: About,
+  from: string,
+): Pick<NvramAtStart, "others" | "othersLeftOut"> | undefined {
   const own = versionsOf(versions, about);
   const standingOf = ({ id, becameCurrent }: Version): Standing =>
     id === about.replaces ? "current" : becameCurrent ? "replaced" : "beside";
   const others = versions
     .filter((version) => version.id !== from && version.system === about.system)
     .filter((version) => own.includes(version) || version.media === about.media)
-    .slice(0, MOST_LISTED)
     .map((version) => ({
       id: version.id,
       keptAt: new Date(version.keptAt).toISOString(),
       was: own.includes(version) ? standingOf(version) : ("another build's" as const),
     }));
-  return others.length > 0 ? others : undefined;
+  if (others.length === 0) return undefined;
+  const othersLeftOut = others.length - MOST_LISTED;
+  return { others: others.slice(0, MOST_LISTED), ...(othersLeftOut > 0 && { othersLeftOut }) };
 }
 
 export class LiveNvram {
@@ -137,7 +144,7 @@ export class LiveNvram {
     await writeFileAtomic(join(folder, ABOUT), JSON.stringify(about));
     const nvram = new LiveNvram(root, folder, about);
     const others = listOthers(versions, about, from);
-    if (others || from !== Start.WORKDIR) nvram.atStart = { from, ...(others && { others }), folder: root };
+    if (others || from !== Start.WORKDIR) nvram.atStart = { from, ...others, folder: root };
     return nvram;
   }
 

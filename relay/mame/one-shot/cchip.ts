@@ -1,3 +1,4 @@
+import { CallError, quote } from "../../../worker/calls/errors.ts";
 import { mameTool } from "../tool.ts";
 import { traceAccesses, traceArguments } from "./trace.ts";
 
@@ -17,12 +18,19 @@ export const traceCchipSuperman = mameTool(
     example: { frames: 600, injectPreset: "coin_start" },
   },
   { ...traceArguments, ranges: traceArguments.ranges.optional().describe("In place of the C-Chip's") },
-  async (context, { system, ranges = RANGES, trackReads = STATUS_BYTES, ...args }) => {
+  async (context, { ranges, trackReads, ...args }) => {
+    const system = args.system?.trim() || "superman";
+    // Its clones have the same board.
+    if (!/^superman/i.test(system) && !(ranges && trackReads)) {
+      throw new CallError(
+        `These addresses are Superman's. For ${quote(system)}, give "ranges" and "trackReads", or call trace_memory_access.`,
+      );
+    }
     const run = await traceAccesses(context, {
       ...args,
-      system: system?.trim() || "superman",
-      ranges,
-      trackReads,
+      system,
+      ranges: ranges ?? RANGES,
+      trackReads: trackReads ?? STATUS_BYTES,
     });
     const values: Record<string, number> = {};
     for (const tracked of Object.values("trace" in run ? run.trace.trackReads : {})) {

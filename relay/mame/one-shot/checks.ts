@@ -1,11 +1,12 @@
 /** The tools that say what is installed and what a machine has. */
-import { existsSync } from "node:fs";
 import * as z from "zod";
 import { ONLY_OP } from "../../../worker/calls/declare.ts";
 import { messageOf } from "../../../worker/calls/errors.ts";
+import { pageFrom, paging } from "../../../worker/calls/paging.ts";
 import { overwrite } from "../files.ts";
 import { isFolder, setupProblems } from "../setup/checks.ts";
 import { mediaOptions } from "../setup/media.ts";
+import { defaultRomFolder } from "../setup/search-paths.ts";
 import { machineArguments, resolveSetup, type Setup } from "../setup.ts";
 import { type MameTool, mameTool } from "../tool.ts";
 import { logPath, timeoutSec } from "./fields.ts";
@@ -25,7 +26,7 @@ export const ping: MameTool = {
   },
 };
 
-function mediaNotes({ media, cwd }: Setup): string[] {
+function mediaProblems({ media, cwd }: Setup): string[] {
   try {
     mediaOptions(media, cwd);
     return [];
@@ -44,9 +45,9 @@ export const configCheck = mameTool(
   machineArguments,
   (context, args) => {
     const setup = resolveSetup(context, args);
-    const { mameExe, executable, system = null, rompath = null, cwd, workdir } = setup;
-    const problems = setupProblems(setup);
-    const absent = rompath?.split(";").filter((folder) => !existsSync(folder));
+    const { mameExe, executable, system = null, romFolders, cwd, workdir } = setup;
+    const problems = [...setupProblems(setup), ...mediaProblems(setup)];
+    const absent = romFolders?.filter((folder) => !isFolder(folder));
     const romNotes = absent?.map(
       (folder) => `There is no ROM folder ${folder}. Check "rompath" and MAME_ROMPATH.`,
     );
@@ -55,7 +56,7 @@ export const configCheck = mameTool(
       mameExeResolved: executable ?? null,
       mameExeExists: executable !== undefined,
       system,
-      rompath,
+      rompath: romFolders?.join(";") ?? null,
       rompathExists: absent?.length === 0,
       cwd,
       cwdExists: isFolder(cwd),
@@ -64,9 +65,8 @@ export const configCheck = mameTool(
       notes: [
         ...problems,
         ...(romNotes ?? [
-          'No "rompath" or MAME_ROMPATH is set, so one-shot tools search the folders in mame.ini.',
+          `No "rompath" or MAME_ROMPATH is set, so ${defaultRomFolder(setup)} and the folders in mame.ini are searched.`,
         ]),
-        ...mediaNotes(setup),
       ],
     };
   },
@@ -101,6 +101,7 @@ export const getIoports = mameTool(
     logPath,
     overwrite,
     timeoutSec: timeoutSec.describe("Wall-clock limit. Default 30"),
+    ...paging,
   },
   async (context, args) => {
     const { fields, result, error } = await runJob<{ fields: { port: string; field: string }[] }>(
@@ -115,6 +116,9 @@ export const getIoports = mameTool(
       },
     );
     const inputs = result?.fields.map(({ port, field }) => ({ port, field })) ?? [];
-    return { ...fields, fields: inputs, ...verdict(error) };
+    // A page holds as many as fit, which is all of an arcade machine's.
+    const take = (skip: number) => inputs.slice(skip, skip + (args.limit ?? inputs.length));
+    const { items, position } = pageFrom(inputs.length, take, args);
+    return { ...fields, fields: items, ...position, ...verdict(error) };
   },
 );

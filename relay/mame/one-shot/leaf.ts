@@ -2,6 +2,7 @@ import * as z from "zod";
 import { CallError, quote } from "../../../worker/calls/errors.ts";
 import { integer } from "../../../worker/calls/fields.ts";
 import { resolveSetup } from "../setup.ts";
+import { withSynonym } from "../synonyms.ts";
 import { mameTool } from "../tool.ts";
 import { busAddress, inputParameters, label, MAX_FRAMES, tapArguments } from "./fields.ts";
 import { runJob } from "./job.ts";
@@ -14,6 +15,7 @@ interface Captured {
   reads: number;
   writes: number;
   unknownRegisters: string[];
+  flags: { register: string; mask: number };
 }
 
 const shape = {
@@ -31,8 +33,10 @@ const shape = {
   pcLow: busAddress.optional().describe("The lowest PC inside the function. Default entryPc - 2"),
   pcHigh: busAddress.optional().describe("The highest. Default entryPc + 0x40"),
   regs: z.array(label).max(64).default([]).describe('Registers to record, such as ["D0"]'),
-  flagsRegister: label.default("SR").describe('The source of "ccr". Default "SR"'),
-  flagsMask: integer(0, 0xffffffff).default(0x1f).describe("Its bits to keep. Default 0x1F"),
+  flagsRegister: label.optional().describe(`The source of "ccr". Default: the CPU's flags`),
+  flagsMask: integer(0, 0xffffffff)
+    .optional()
+    .describe("Its bits to keep. Default: all the flags, or 0x1F of a 68000's SR"),
   frameCap: integer(1, MAX_FRAMES).default(1500).describe("Give up after this many frames. Default 1500"),
   ...tapArguments,
 };
@@ -45,12 +49,12 @@ function whyIncomplete(
   if (vectors.length === wanted) return undefined;
   const fix =
     vectors.length > 0
-      ? 'Raise "frameCap".'
+      ? 'Raise "maxFrames".'
       : 'Check "varAddress", "width", "pcLow" and "pcHigh", and that the game calls the function: it may need "injectPreset" or "inputSchedule".';
   return `Only ${vectors.length} of ${wanted} inputs were captured in ${frames} frames; the function read the variable ${reads} times and wrote it ${writes} times. ${fix}`;
 }
 
-export const captureLeafIo = mameTool(
+const captureLeaf = mameTool(
   {
     name: "capture_leaf_io",
     description:
@@ -98,8 +102,11 @@ export const captureLeafIo = mameTool(
       ...fields,
       ...target,
       ...outcome,
+      flags: result?.flags,
       capture: { logExists, complete: outcome.ok, ...(logExists && { count: vectors.length }), vectors },
       ...(notes?.length && { notes }),
     };
   },
 );
+
+export const captureLeafIo = withSynonym(captureLeaf, "maxFrames", "frameCap");

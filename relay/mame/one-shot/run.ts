@@ -18,6 +18,8 @@ export interface Run {
     returnCode: number | null;
     stdoutTail: string;
     stderrTail: string;
+    stdoutTruncated?: true;
+    stderrTruncated?: true;
   };
   /** Its cause and fix, if the run failed. */
   error: string | undefined;
@@ -44,12 +46,14 @@ export async function runMame(
     .finally(() => clearInterval(reporter));
   const error = explainFailure(setup, finished);
   if (finished.timedOut) throw new CallError(`${error} The limit, "timeoutSec", was ${timeoutSec}.`, 504);
-  const fields = {
+  const fields: Run["fields"] = {
     command: program.command,
     cwd: program.cwd,
     returnCode: exitCode(finished),
     stdoutTail: finished.stdout.slice(-TAIL_CHARACTERS),
     stderrTail: finished.stderr.slice(-TAIL_CHARACTERS),
+    ...(finished.stdout.length > TAIL_CHARACTERS && { stdoutTruncated: true }),
+    ...(finished.stderr.length > TAIL_CHARACTERS && { stderrTruncated: true }),
   };
   return { fields, error };
 }

@@ -5,8 +5,10 @@ import { text } from "node:stream/consumers";
 import * as z from "zod";
 import { CallError } from "../../../worker/calls/errors.ts";
 import { integer, path } from "../../../worker/calls/fields.ts";
+import { findFile } from "../../files/disk-file.ts";
 import { resolvePath } from "../../files/paths.ts";
 import { gateOf, overwrite } from "../files.ts";
+import { maxCharacters } from "../result-size.ts";
 import { checkSetup } from "../setup/checks.ts";
 import { machineArguments, resolveSetup, type Setup } from "../setup.ts";
 import { type MameContext, mameTool } from "../tool.ts";
@@ -14,7 +16,6 @@ import { MAX_FRAMES, timeoutSec } from "./fields.ts";
 import { claimStem, writeScript } from "./files.ts";
 import { runScript, secondsFor, verdict } from "./run.ts";
 
-const ARTIFACT_CHARACTERS = 200_000;
 const MAX_BYTES_PER_CHARACTER = 4;
 
 const HOW_IT_ENDS =
@@ -30,11 +31,26 @@ async function fileSize(file: string): Promise<number | undefined> {
   return found?.isFile() ? found.size : undefined;
 }
 
-async function readArtifact(file: string): Promise<string | null> {
+async function stampOf(file: string): Promise<string | undefined> {
+  return (await findFile(file).catch(() => undefined))?.stamp;
+}
+
+/** `before` is the file's stamp from before the run. What an earlier run left is not this one's artifact. */
+async function readArtifact(file: string, before: string | undefined, characters: number) {
   const size = await fileSize(file);
-  if (size === undefined) return null;
-  const start = Math.max(0, size - ARTIFACT_CHARACTERS * MAX_BYTES_PER_CHARACTER);
-  return (await text(createReadStream(file, { start }))).slice(-ARTIFACT_CHARACTERS);
+  if (size === undefined || (await stampOf(file)) === before)
+    return { artifact: null, notes: [`The script did not write ${file}.`] };
+  // One more character is read, as the first may be cut in the middle.
+  const start = Math.max(0, size - (characters + 1) * MAX_BYTES_PER_CHARACTER);
+  const end = await text(createReadStream(file, { start }));
+  if (end.length <= characters) return { artifact: end };
+  return {
+    artifact: end.slice(-characters),
+    artifactTruncated: true,
+    notes: [
+      `"artifact" is only the end of the file's ${size} bytes. Read the file, or raise "maxCharacters".`,
+    ],
+  };
 }
 
 async function runCallersScript(
@@ -80,7 +96,8 @@ export const runLuaInline = mameTool(
     lua: z.string().refine((lua) => lua.trim() !== "", "Give some Lua"),
     artifactPath: path
       .optional()
-      .describe("A file that the script writes. Its last 200,000 characters are returned"),
+      .describe('A file that the script writes. Its end is returned as "artifact"'),
+    maxCharacters: maxCharacters("the artifact", 4000),
     overwrite,
     ...limits,
     ...machineArguments,
@@ -94,7 +111,8 @@ export const runLuaInline = mameTool(
     const run = () => runCallersScript(context, setup, { scriptPath, runnerStem: `${stem}.runner` }, args);
     if (args.artifactPath === undefined) return { ...(await run()), artifactPath: null, artifact: null };
     const artifactPath = resolvePath(args.artifactPath, setup.cwd);
+    const before = await stampOf(artifactPath);
     const result = await gateOf(context, args).lend(artifactPath, run);
-    return { ...result, artifactPath, artifact: await readArtifact(artifactPath) };
+    return { ...result, artifactPath, ...(await readArtifact(artifactPath, before, args.maxCharacters)) };
   },
 );

@@ -1,5 +1,6 @@
-import { statSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
 import { CallError, messageOf, quote } from "../../../worker/calls/errors.ts";
 import type { Setup } from "../setup.ts";
 
@@ -11,6 +12,22 @@ export function isFolder(path: string): boolean {
   }
 }
 
+/** Whether it is a folder that can be written in, or one could be made there. */
+function canHoldFiles(path: string): boolean {
+  if (!existsSync(path) && dirname(path) !== path) return canHoldFiles(dirname(path));
+  try {
+    accessSync(path, constants.W_OK);
+    return isFolder(path);
+  } catch {
+    return false;
+  }
+}
+
+function spellingProblem(folder: string, argument: string): string | undefined {
+  if (!/;|\$[\w{]/.test(folder)) return undefined;
+  return `MAME reads ";" in a path as a separator and "$" as a variable, so it cannot use ${folder}. Give another "${argument}".`;
+}
+
 export function systemProblem(system: string | undefined): string | undefined {
   if (system === undefined) return 'No system is set. Give "system", such as "pacman", or set MAME_SYSTEM.';
   if (/^[a-z\d_]{1,32}$/.test(system)) return undefined;
@@ -18,14 +35,22 @@ export function systemProblem(system: string | undefined): string | undefined {
 }
 
 /** All that keeps MAME from starting, each with its fix. */
-export function setupProblems({ mameExe, executable, system, cwd, workdir }: Setup): string[] {
+export function setupProblems({
+  mameExe,
+  executable,
+  system,
+  romFolders = [],
+  cwd,
+  workdir,
+}: Setup): string[] {
   return [
     !executable &&
       `MAME was not found as ${quote(mameExe)}. Install it (Debian: apt-get install mame; macOS: brew install mame), or give its path as "mameExe" or MAME_EXE.`,
     systemProblem(system),
     !isFolder(cwd) && `There is no folder ${cwd}. Check "cwd" and MAME_CWD.`,
-    /;|\$[\w{]/.test(workdir) &&
-      `MAME reads ";" in a path as a separator and "$" as a variable, so it cannot work in ${workdir}. Give another "workdir".`,
+    !canHoldFiles(workdir) && `No folder can be written at ${workdir}. Give another "workdir".`,
+    spellingProblem(workdir, "workdir"),
+    ...romFolders.filter(isFolder).map((folder) => spellingProblem(folder, "rompath")),
   ].filter((problem) => typeof problem === "string");
 }
 

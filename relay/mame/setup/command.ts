@@ -3,7 +3,7 @@ import type { Program } from "../../subprocess/program.ts";
 import type { Setup } from "../setup.ts";
 import { checkSetup, makeWorkdir } from "./checks.ts";
 import { mediaOptions } from "./media.ts";
-import { configuredPaths } from "./search-paths.ts";
+import { searchOptions } from "./search-paths.ts";
 
 const HEADLESS = "-noreadconfig -noplugins -video none -sound none -nothrottle -skip_gameinfo".split(" ");
 
@@ -44,17 +44,13 @@ export async function mameProgram(setup: Setup, options: string[]): Promise<Prog
   checkSetup(setup);
   const media = mediaOptions(setup.media, setup.cwd);
   await makeWorkdir(setup);
-  const searched = await configuredPaths(setup, [
-    ...(setup.rompath ? [] : ["rompath" as const]),
-    ...(media.usesSoftwareList ? ["hashpath" as const] : []),
-  ]);
+  const searched = await searchOptions(setup, media.usesSoftwareList);
   const folders = Object.entries(OUTPUT_FOLDERS)
     .filter(([option]) => !options.includes(`-${option}`))
     .flatMap(([option, folder]) => [`-${option}`, join(setup.workdir, folder)]);
   const command = [
     setup.executable,
     setup.system,
-    ...(setup.rompath ? ["-rompath", setup.rompath] : []),
     ...searched,
     ...media.options,
     ...HEADLESS,

@@ -1,6 +1,7 @@
 /** Turns what MAME printed into a cause and a fix. */
 import type { Finished } from "../../subprocess/program.ts";
 import type { Setup } from "../setup.ts";
+import { defaultRomFolder } from "./search-paths.ts";
 
 const MAX_NAMED = 8;
 const MAX_DETAIL = 1500;
@@ -9,6 +10,10 @@ const HARMLESS = /^(ALSA lib|error: XDG_RUNTIME_DIR|Warning: -video none|Average
 
 function captures(text: string, pattern: RegExp): string[] {
   return [...text.matchAll(pattern)].map((match) => match[1] ?? "");
+}
+
+function cut(text: string): string {
+  return text.length > MAX_DETAIL ? `${text.slice(0, MAX_DETAIL)}… (cut)` : text;
 }
 
 function listed(names: string[]): string {
@@ -23,11 +28,12 @@ function unknownSystem({ system }: Setup, output: string): string | undefined {
   return `MAME has no system "${system}".${hint} Give a short name from \`mame -listfull\` as "system".`;
 }
 
-function missingRoms({ system, rompath }: Setup, output: string): string | undefined {
+function missingRoms(setup: Setup, output: string): string | undefined {
+  const { system, romFolders } = setup;
   if (!/Required files are missing|^romset "\w+" not found/m.test(output)) return undefined;
   const files = captures(output, /^(\S+) NOT FOUND/gm);
   const which = files.length > 0 ? ` (${listed(files)})` : "";
-  const where = rompath ?? "the folders that mame.ini names";
+  const where = romFolders?.join(" or ") ?? `${defaultRomFolder(setup)} or a folder that mame.ini names`;
   const software = /NOT FOUND \(tried in (\w+\/\w+)/.exec(output)?.[1];
   if (software)
     return `The software "${software}" is missing or incomplete${which}. Put ${software}.zip in ${where}, or give a file's path in "media".`;
@@ -40,14 +46,14 @@ function badMedia({ system, media }: Setup, output: string): string | undefined 
   if (Object.keys(media).some((slot) => slot.toLowerCase() === unknown))
     return `"${system}" has no slot "${unknown}". Check "media": ${slots}`;
   const failed = /Device (.+ load .*failed.*)/.exec(output)?.[1];
-  if (failed) return `${failed.trim()}. Check the file in "media": ${slots}`;
-  if (/must have an image|requires that device/.test(output))
+  if (failed) return `${cut(failed.trim())}. Check the file in "media": ${slots}`;
+  if (/must have an image|Images must be mounted|requires that device/.test(output))
     return `"${system}" needs a cartridge or disk. Give "media", such as {"cart": "game.bin"}: ${slots}`;
   return undefined;
 }
 
 function explainLuaError(message: string): string {
-  return `Lua error: ${message.trim().slice(0, MAX_DETAIL)}\nFix the script at that line.`;
+  return `Lua error: ${cut(message.trim())}\nFix the script at that line.`;
 }
 
 function luaError(output: string): string | undefined {

@@ -4,6 +4,7 @@ import type { DiskFile } from "../../files/disk-file.ts";
 import { isAmong } from "../../files/loaded-roms.ts";
 import { isInside, resolvePath } from "../../files/paths.ts";
 import type { Setup } from "../setup.ts";
+import { defaultRomFolder } from "./search-paths.ts";
 
 /** A set may need its parent, a BIOS or a device, so every archive in a ROM folder counts. */
 const SET = /\.(zip|7z|chd)$/i;
@@ -14,9 +15,10 @@ export class LoadedSets {
   readonly #romFolders = new Set<string>();
   readonly #setFolders = new Set<string>();
 
-  add({ rompath, workdir, system, media, cwd }: Setup): void {
+  add(setup: Setup): void {
+    const { romFolders, system, media, cwd } = setup;
     for (const name of Object.values(media)) this.#files.add(resolvePath(name, cwd));
-    for (const folder of rompath?.split(";") ?? [join(workdir, "roms")]) {
+    for (const folder of romFolders ?? [defaultRomFolder(setup)]) {
       this.#romFolders.add(folder);
       if (!system) continue;
       this.#setFolders.add(join(folder, system));

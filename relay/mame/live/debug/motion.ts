@@ -73,6 +73,7 @@ export async function report(
     stopped: hit ? point : ending === "debugger" ? unexplained : ending,
     hit,
     ...(others.length > 0 && { otherHits: others }),
+    ...(position.hits.length > hits.length && { truncated: true, hitCount: position.hits.length }),
     frame: cpu.mame.frame,
     device,
     pc: formatAddress(pc),

@@ -1,5 +1,6 @@
 import { CallError } from "../../../../worker/calls/errors.ts";
 import { pageOf, paging } from "../../../../worker/calls/paging.ts";
+import { withSynonym } from "../../synonyms.ts";
 import type { MameTool } from "../../tool.ts";
 import type { LiveMame } from "../live-mame.ts";
 import { liveOp, liveTool } from "../live-tool.ts";
@@ -39,6 +40,7 @@ const trace = liveTool(
   },
   { ...targetArguments, count: count(512, 1), limit: paging.limit },
   async (context, args) => {
+    lastRows.delete(context.mame);
     const { rows, outcome } = await transcribe(context, args, { fromReset: true, count: args.count });
     lastRows.set(context.mame, rows);
     const { items, position } = pageOf(rows, { skip: 0, limit: args.limit });
@@ -58,4 +60,4 @@ export const transcriptTools = [
   stepTool("mame_run_until_pc_and_step", false),
   stepTool("mame_run_from_reset_until_pc_and_step", true),
   trace,
-];
+].map((tool) => withSynonym(tool, "device", "cpuTag"));

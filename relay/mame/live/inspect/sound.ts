@@ -22,7 +22,7 @@ export const wavOp = liveOp(
   async (context, { frames, path, ...leave }) => {
     const { mame } = context;
     // A live MAME cannot take back its frames, so a refusal comes first.
-    await gateOf(context, leave).check(resolvePath(path, mame.launch.cwd));
+    await gateOf(context, leave).check(resolvePath(path, mame.launch.setup.cwd));
     const recording = join(mame.launch.scratch, "sound.wav");
     const run = new Run(context, frames, limits.timeBudgetMs / 1000);
     if (!(await mame.request("inspect_start_recording", { path: recording })))

@@ -3,7 +3,6 @@ import { nanoid } from "nanoid";
 import * as z from "zod";
 import { CallError } from "../../../../worker/calls/errors.ts";
 import { integer, path, record } from "../../../../worker/calls/fields.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
 import { limits, megabytes } from "../../../../worker/protocol/limits.ts";
 import { TICK_TRACE_FORMAT, TICK_TRACE_VERSION } from "../../../../worker/protocol/tick-trace.ts";
 import { resolvePath } from "../../../files/paths.ts";
@@ -22,7 +21,9 @@ import { Run } from "../run.ts";
 import { TraceFile } from "./trace-file.ts";
 import {
   captureTicks,
-  SUPERMAN_TRIGGER,
+  isSupermansTrigger,
+  listPcs,
+  noteSeveralPcs,
   type Tick,
   type Trigger,
   triggerArguments,
@@ -63,8 +64,8 @@ async function createTrace(
   });
   const { system, launch } = mame;
   const file = path
-    ? resolvePath(path, launch.cwd)
-    : join(launch.workdir, `${system}_ticks_${nanoid(8)}.jsonl`);
+    ? resolvePath(path, launch.setup.cwd)
+    : join(launch.setup.workdir, `${system}_ticks_${nanoid(8)}.jsonl`);
   const format = { format: TICK_TRACE_FORMAT, version: TICK_TRACE_VERSION } as const;
   return TraceFile.create(gateOf(context, leave), file, {
     ...format,
@@ -77,16 +78,16 @@ async function createTrace(
   });
 }
 
-function explainMiss(trigger: Trigger, strays: number[]): object | undefined {
-  if (strays.length === 0 || trigger.address === SUPERMAN_TRIGGER) return undefined;
-  const seen = strays.map(formatAddress).join(", ");
-  return { notes: [`The trigger was touched with PC at ${seen}, outside "pcLow" to "pcHigh".`] };
+function explainMiss({ pcLow, pcHigh }: Trigger, pcs: number[]): object | undefined {
+  const strays = pcs.filter((pc) => pc < pcLow || pc > pcHigh);
+  if (strays.length === 0) return undefined;
+  return { notes: [`The trigger was touched with PC at ${listPcs(strays)}, outside "pcLow" to "pcHigh".`] };
 }
 
 export const captureGameTick = liveTool(
   {
     name: "mame_capture_game_tick",
-    description: `Run the live MAME to the "nth" tick of its game logic, copy the registers and "len" bytes at "addr" at that very moment, and pause at the end of the frame. A tick is an access to the trigger while PC is in a window; the defaults are Superman's. The result is {"hit": false} if none comes. With "ticks", "inputs" or "path", it writes a trace of consecutive ticks as JSON Lines (a header, then index, frame, inputs, registers and hex for each) and returns the last. A tick's inputs are set at the tick before and reach the game with the next frame. Launch paused, or load a state, for a trace that repeats. ${SIDE_EFFECTS}`,
+    description: `Run the live MAME to the "nth" tick of its game logic, copy the registers and "len" bytes at "addr" at that very moment, and pause at the end of the frame. A tick is an access to the trigger while PC is in a window, if one is given; superman needs neither. The result is {"hit": false} if none comes. With "ticks", "inputs" or "path", it writes a trace of consecutive ticks as JSON Lines (a header, then index, frame, inputs, registers and hex for each) and returns the last. A tick's inputs are set at the tick before and reach the game with the next frame. Launch paused, or load a state, for a trace that repeats. ${SIDE_EFFECTS}`,
     example: {
       addr: "0xF00000",
       len: 64,
@@ -116,7 +117,7 @@ export const captureGameTick = liveTool(
   async (context, args) => {
     const { mame } = context;
     const { device, inputs: steps = [], maxFrames } = args;
-    const [trigger, memory] = [triggerOf(args), { address: args.addr, length: args.len }];
+    const [trigger, memory] = [triggerOf(mame, args), { address: args.addr, length: args.len }];
     const planned = steps.reduce((sum, { ticks }) => sum + ticks, 0);
     const count = args.ticks ?? Math.max(planned, 1);
     if (planned > count)
@@ -132,7 +133,7 @@ export const captureGameTick = liveTool(
     const run = new Run(context, args.nth - 1 + count, args.timeout);
     const request = { device, trigger, memory, steps, skip: args.nth - 1, count, maxFrames };
     let last: Tick | undefined;
-    const strays = await captureTicks(mame, run, request, (ticks) => {
+    const pcs = await captureTicks(mame, run, request, (ticks) => {
       last = ticks.at(-1) ?? last;
       return trace?.append(ticks);
     }).catch(async (error) => {
@@ -147,12 +148,15 @@ export const captureGameTick = liveTool(
         504,
       );
     }
-    if (!last)
-      return { hit: false, ...(run.stopped && { stopped: run.stopped }), ...explainMiss(trigger, strays) };
+    if (!last) {
+      // With mame_mcp's own trigger, its result is kept to the letter.
+      const why = isSupermansTrigger(mame, device, trigger.address) ? undefined : explainMiss(trigger, pcs);
+      return { hit: false, ...(run.stopped && { stopped: run.stopped }), ...why };
+    }
     const { registers, hex, frame, pc, index } = last;
     const complete = index + 1 === count;
     const ending = complete ? undefined : { stopped: run.stopped ?? "maxFrames" };
     const written = trace && { path: trace.path, ticks: index + 1, complete, ...ending };
-    return { hit: true, ...written, registers, hex, frame, pc };
+    return { hit: true, ...written, registers, hex, frame, pc, ...noteSeveralPcs(trigger, pcs) };
   },
 );

@@ -3,9 +3,19 @@ import { CallError } from "../../../../worker/calls/errors.ts";
 import { integer } from "../../../../worker/calls/fields.ts";
 import { formatAddress } from "../../../../worker/memory/reader.ts";
 import { busAddress, frameCount, seconds } from "../fields.ts";
+import { holding } from "../input.ts";
 import { liveTool } from "../live-tool.ts";
 import { Run } from "../run.ts";
-import { captureTicks, type Tick, triggerArguments, triggerOf } from "./trigger.ts";
+import {
+  captureTicks,
+  isSuperman,
+  noteSeveralPcs,
+  type Tick,
+  triggerArguments,
+  triggerOf,
+} from "./trigger.ts";
+
+const SUPERMAN_IDLE = { low: 0x818, high: 0x81c };
 
 function frames(byDefault: number, meaning: string) {
   return frameCount.default(byDefault).describe(`${meaning}. Default ${byDefault}`);
@@ -15,15 +25,15 @@ export const driveToGameplay = liveTool(
   {
     name: "mame_drive_to_gameplay",
     description:
-      "Run the live MAME until its CPU idles, insert coins, press start, wait for the game's tick, and pause. \"gameplay\" says that the tick routine runs, which does not prove that a game has started. The defaults are Superman's; the trigger is as in mame_capture_game_tick.",
+      'Run the live MAME until its CPU idles, insert coins, press start, wait for the game\'s tick, and pause. "gameplay" says that the tick routine runs, which does not prove that a game has started. Any game but superman needs its idle loop, and a trigger as in mame_capture_game_tick.',
     example: { credits: 2 },
   },
   {
     coin: z.string().default("Coin 1").describe('The field. Default "Coin 1"'),
     start: z.string().default("1 Player Start").describe('The field. Default "1 Player Start"'),
     credits: integer(0, 99).default(1).describe("Coins to insert. Default 1"),
-    idlePcLow: busAddress.default(0x818).describe("The idle loop's first address. Default 0x818"),
-    idlePcHigh: busAddress.default(0x81c).describe("Its last. Default 0x81C"),
+    idlePcLow: busAddress.optional().describe("The idle loop's first address. For superman, 0x818"),
+    idlePcHigh: busAddress.optional().describe("Its last. For superman, 0x81C"),
     bootFrames: frames(1200, "Frames to wait for the idle loop"),
     pollFrames: frames(10, "Frames between looks at PC"),
     pressFrames: frames(6, "Frames that a press lasts"),
@@ -35,8 +45,16 @@ export const driveToGameplay = liveTool(
   },
   async (context, args) => {
     const { mame } = context;
-    const { device, idlePcLow, idlePcHigh } = args;
-    const trigger = triggerOf(args);
+    const { device } = args;
+    const idle = isSuperman(mame, device) ? SUPERMAN_IDLE : undefined;
+    const { idlePcLow = idle?.low, idlePcHigh = idle?.high } = args;
+    if (idlePcLow === undefined || idlePcHigh === undefined) {
+      throw new CallError(
+        `Give "idlePcLow" and "idlePcHigh": the loop where ${mame.system} waits once it has booted, which mame_get_regs shows. Or press the buttons with mame_send_input.`,
+      );
+    }
+    if (idlePcLow > idlePcHigh) throw new CallError('"idlePcLow" is above "idlePcHigh". Give both.');
+    const trigger = triggerOf(mame, args);
     const presses: string[] = [...Array(args.credits).fill(args.coin), args.start];
     await mame.request("check_inputs", { fields: presses });
     await mame.request("check_trigger", { device, trigger });
@@ -53,11 +71,12 @@ export const driveToGameplay = liveTool(
       throw new CallError(`The machine is paused at frame ${mame.frame}, short of gameplay: ${why}.`, 409);
     };
 
-    const readPc = () => mame.request<number>("get_pc", { device });
-    for (let pc = await readPc(); pc < idlePcLow || pc > idlePcHigh; pc = await readPc()) {
+    const readPcs = () => mame.request<[number, number]>("get_pcs", { device });
+    const isIdle = (pc: number) => pc >= idlePcLow && pc <= idlePcHigh;
+    for (let pcs = await readPcs(); !pcs.some(isIdle); pcs = await readPcs()) {
       if (run.framesRun >= args.bootFrames) {
         throw new CallError(
-          `The game did not reach its idle loop at ${formatAddress(idlePcLow)}-${formatAddress(idlePcHigh)} in ${run.framesRun} frames; the last PC was ${formatAddress(pc)}. Set "idlePcLow" and "idlePcHigh" for this game, or raise "bootFrames".`,
+          `The game did not reach its idle loop at ${formatAddress(idlePcLow)}-${formatAddress(idlePcHigh)} in ${run.framesRun} frames; the last PC was ${formatAddress(pcs[0])}. Set "idlePcLow" and "idlePcHigh" for this game, or raise "bootFrames".`,
           409,
         );
       }
@@ -65,14 +84,13 @@ export const driveToGameplay = liveTool(
     }
 
     for (const field of presses) {
-      await mame.setInput(field, 1);
-      await advance(args.pressFrames).finally(() => mame.setInput(field, 0));
+      await holding(mame, field, 1, () => advance(args.pressFrames));
       await advance(args.settleFrames);
     }
 
     let tick: Tick | undefined;
     const request = { device, trigger, skip: args.confirmTicks - 1, count: 1, maxFrames: args.confirmFrames };
-    await captureTicks(mame, run, request, ([found]) => {
+    const pcs = await captureTicks(mame, run, request, ([found]) => {
       tick = found;
     });
     if (!tick) await advance(0);
@@ -81,6 +99,7 @@ export const driveToGameplay = liveTool(
       gameplay: tick !== undefined,
       tick_pc: tick?.pc ?? null,
       frame: tick?.frame ?? null,
+      ...noteSeveralPcs(trigger, pcs),
     };
   },
 );

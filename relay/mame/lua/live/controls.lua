@@ -1,4 +1,5 @@
 -- Input fields by name.
+local fields = require("fields")
 local machine = require("live.machine")
 
 local controls = {
@@ -6,28 +7,35 @@ local controls = {
   held = {},
 }
 
-local fields, fields_of
+local by_name, known_at
 
 -- Where ports share a name the first tag has it, so that the choice is the same in every run.
 local function all()
   local ioport = manager.machine.ioport
-  if fields and fields_of == machine.resets then return fields end
+  if by_name and known_at == machine.resets then return by_name end
   local tags = {}
   for tag in pairs(ioport.ports) do tags[#tags + 1] = tag end
   table.sort(tags)
-  fields, fields_of = {}, machine.resets
+  by_name, known_at = {}, machine.resets
   for _, tag in ipairs(tags) do
-    for name, field in pairs(ioport.ports[tag].fields) do fields[name] = fields[name] or field end
+    for name, field in pairs(ioport.ports[tag].fields) do by_name[name] = by_name[name] or field end
   end
-  return fields
+  return by_name
 end
 
 function controls.is_switch(field)
-  return field.type_class == "dipswitch" or field.type_class == "config"
+  return fields.switch_kind(field) ~= nil
 end
 
 function controls.find(name)
   return all()[name] or machine.unknown("input field", name, all())
+end
+
+-- For what is held for a while and then let go.
+function controls.check_releasable(name)
+  if not controls.is_switch(controls.find(name)) then return end
+  machine.fail(string.format('"%s" is a switch, which stays as it is set. Give it to mame_send_input with a "value" '
+    .. 'and no "frames".', name))
 end
 
 function controls.check(name, value)
@@ -63,7 +71,7 @@ function controls.digital()
   local list = {}
   for name, field in pairs(all()) do
     if not controls.is_switch(field) and not field.is_analog then
-      list[#list + 1] = { name = name, type = manager.machine.ioport:input_type_to_token(field.type, field.player) }
+      list[#list + 1] = { name = name, type = fields.token(field) }
     end
   end
   table.sort(list, function(a, b) return a.name < b.name end)

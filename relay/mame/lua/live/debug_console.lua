@@ -1,5 +1,6 @@
 -- MAME's debugger console. A command acts on the "visible" CPU, so no tag is ever written into one.
 local machine = require("live.machine")
+local register = require("register")
 
 local console = {}
 
@@ -45,7 +46,8 @@ end
 function console.symbols(tag)
   local names = {}
   for name, entry in pairs(console.cpu(tag).state) do
-    if name:find("^%a[%w_]*$") and math.type(entry.value) == "integer" and #console.run(tag, "do " .. name) == 0 then
+    if name:find("^%a[%w_]*$") and math.type(register(entry)) == "integer"
+      and #console.run(tag, "do " .. name) == 0 then
       names[#names + 1] = name
     end
   end

@@ -8,16 +8,15 @@ local listing = {}
 local LONGEST = 16
 
 local function dump(params, address, length, with_bytes)
-  -- Between quotes only another quote means anything to the console.
-  if params.path:find('["%c]') then
-    machine.fail("MAME's debugger cannot write to a path with a double quote in it. Launch with another \"workdir\".")
-  end
-  os.remove(params.path)
+  -- Between quotes only another quote means anything to the console, and it cannot be escaped.
+  local path = params.path:find('["%c]') and os.tmpname() or params.path
   local said = console.run(params.device,
-    string.format('dasm "%s",0x%X,0x%X,%d', params.path, address, length, with_bytes and 1 or 0))
-  local file = io.open(params.path) or machine.fail("MAME could not disassemble: " .. table.concat(said, " "))
-  local text = file:read("a")
-  file:close()
+    string.format('dasm "%s",0x%X,0x%X,%d', path, address, length, with_bytes and 1 or 0))
+  local file = io.open(path)
+  local text = file and file:read("a") or ""
+  if file then file:close() end
+  os.remove(path)
+  if text == "" then machine.fail("MAME could not disassemble: " .. table.concat(said, " ")) end
   return text:gmatch("(%x+): ([^\r\n]-)%s*\n")
 end
 

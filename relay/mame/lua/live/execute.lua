@@ -1,5 +1,7 @@
 -- The caller's own Lua.
+local json = require("json")
 local machine = require("live.machine")
+local try = require("try")
 
 local commands = {}
 
@@ -18,12 +20,15 @@ local function is_abandoned()
   return not (io.stdout:write("\n") and io.stdout:flush())
 end
 
+-- The code that ends a call must be able to finish.
+local SPARED = { [debug.getinfo(1, "S").source] = true, [debug.getinfo(try, "S").source] = true }
+
 local function watchdog()
   if not deadline or not (expired or machine.clock() >= deadline or is_abandoned()) then return end
   expired = true
   -- From now on every instruction of the caller's fails, so that no pcall of theirs can keep a loop going.
   debug.sethook(watchdog, "", 1)
-  if debug.getinfo(2, "S").source ~= debug.getinfo(1, "S").source then error("timeout", 0) end
+  if not SPARED[debug.getinfo(2, "S").source] then error("timeout", 0) end
 end
 
 -- A hook belongs to one coroutine.
@@ -39,6 +44,17 @@ globals.coroutine = setmetatable({
   wrap = function(body) return coroutine.wrap(watched(body)) end,
 }, { __index = coroutine })
 
+-- A result that is too long goes to a file whole, and only its start is returned.
+local function bounded(result, params)
+  local text = json.encode(result)
+  local characters = utf8.len(text)
+  if characters <= params.maxCharacters then return { json = text } end
+  local file = assert(io.open(params.path, "wb"))
+  assert(file:write(text))
+  assert(file:close())
+  return { json = text:sub(1, utf8.offset(text, params.maxCharacters // 2 + 1) - 1), characters = characters }
+end
+
 function commands.execute(params)
   globals.M, globals.machine = manager.machine, manager.machine
   local chunk, problem = load(params.code, "=code", "t", globals)
@@ -46,7 +62,7 @@ function commands.execute(params)
 
   deadline, expired = machine.clock() + params.seconds, false
   next_heartbeat = machine.clock() + HEARTBEAT_SECONDS
-  local ok, result = pcall(watched(chunk))
+  local ok, result = try(watched(chunk))
   deadline = nil
   debug.sethook()
 
@@ -54,7 +70,9 @@ function commands.execute(params)
   if paused then emu.unpause() end
   if expired then return { expired = true } end
   if not ok then machine.fail("Lua error: " .. tostring(result)) end
-  return { result = result, paused = paused }
+  local answer = bounded(result, params)
+  answer.paused = paused
+  return answer
 end
 
 return commands

@@ -1,18 +1,14 @@
 -- DIP switches and configuration settings. They go by port and mask, as many share a name such as "Unused".
+local fields = require("fields")
+
 local switches = {}
 
 local function describe(tag, field)
   local settings = {}
   for value, name in pairs(field.settings) do settings[#settings + 1] = { value = value, name = name } end
   table.sort(settings, function(a, b) return a.value < b.value end)
-  return { name = field.name, port = tag, mask = field.mask, kind = field.type_class, value = field.user_value,
-    default = field.defvalue, settings = settings }
-end
-
--- Asking the class of an unused field raises an error.
-local function is_switch(field)
-  local _, class = pcall(function() return field.type_class end)
-  return class == "dipswitch" or class == "config"
+  return { name = field.name, port = tag, mask = field.mask, kind = fields.switch_kind(field),
+    value = field.user_value, default = field.defvalue, settings = settings }
 end
 
 function switches.list()
@@ -21,7 +17,7 @@ function switches.list()
     local seen = 0
     for bit = 0, 31 do
       local field = seen & (1 << bit) == 0 and port:field(1 << bit)
-      if field and is_switch(field) then
+      if field and fields.switch_kind(field) then
         seen = seen | field.mask
         list[#list + 1] = describe(tag, field)
       end

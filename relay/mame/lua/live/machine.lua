@@ -1,4 +1,6 @@
 -- What the bridge's commands share: where the machine stands, and its parts by name.
+local register = require("register")
+
 local machine = {
   -- Frames since power-on. The screen's own number lags by one on some drivers.
   frame = 0,
@@ -81,10 +83,7 @@ end
 
 function machine.values(entries)
   local values = {}
-  for name, entry in pairs(entries) do
-    local value = entry.value
-    values[name] = math.type(value) == "integer" and value & 0xFFFFFFFF or value
-  end
+  for name, entry in pairs(entries) do values[name] = register(entry) end
   return values
 end
 

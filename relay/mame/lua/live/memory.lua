@@ -1,6 +1,7 @@
 -- Memory and registers.
 local bytes = require("live.bytes")
 local machine = require("live.machine")
+local register = require("register")
 local slice = require("live.slice")
 
 local commands = {}
@@ -21,8 +22,11 @@ function commands.get_registers(params)
   return machine.values(machine.registers(params.device))
 end
 
-function commands.get_pc(params)
-  return machine.pc(machine.registers(params.device)).value & machine.space(params.device, "program").address_mask
+-- The instruction that ran last, and the PC register, which may have run ahead of it.
+function commands.get_pcs(params)
+  local entries, mask = machine.registers(params.device), machine.space(params.device, "program").address_mask
+  local pc = machine.pc(entries)
+  return { register(entries.CURPC or pc) & mask, register(pc) & mask }
 end
 
 function commands.set_register(params)

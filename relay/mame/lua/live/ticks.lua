@@ -8,7 +8,7 @@ local taps = require("taps")
 
 local commands = {}
 
-local MAX_STRAYS = 8
+local MAX_PCS = 9
 
 -- The request that is armed, and how far it has got.
 local watch
@@ -46,12 +46,10 @@ end
 local function on_access(address)
   if not watch.latched or watch.captured == watch.count then return end
   local pc = watch.pc.value & watch.space.address_mask
-  if pc < watch.trigger.pcLow or pc > watch.trigger.pcHigh then
-    if #watch.strays < MAX_STRAYS and not watch.is_stray[pc] then
-      watch.strays[#watch.strays + 1], watch.is_stray[pc] = pc, true
-    end
-    return
+  if #watch.pcs < MAX_PCS and not watch.is_listed[pc] then
+    watch.pcs[#watch.pcs + 1], watch.is_listed[pc] = pc, true
   end
+  if pc < watch.trigger.pcLow or pc > watch.trigger.pcHigh then return end
 
   -- A trigger wider than the bus takes one instruction several accesses.
   local last = watch.last
@@ -69,7 +67,7 @@ function commands.check_trigger(params)
   local space, trigger = machine.space(params.device, "program"), params.trigger
   if trigger.address + trigger.length - 1 > space.address_mask then
     machine.fail(string.format('The trigger 0x%X is outside the program space, which ends at 0x%X. '
-      .. 'Give this game\'s "triggerAddress", "pcLow" and "pcHigh".', trigger.address, space.address_mask))
+      .. 'Check "triggerAddress".', trigger.address, space.address_mask))
   end
 end
 
@@ -80,9 +78,7 @@ function commands.arm_ticks(params)
   local registers, held_before = machine.registers(params.device), {}
   for _, step in ipairs(params.steps or {}) do
     for name in pairs(step.values) do
-      if controls.is_switch(controls.find(name)) then
-        machine.fail(string.format('"%s" is a switch. Set it with mame_send_input beforehand.', name))
-      end
+      controls.check_releasable(name)
       held_before[name] = controls.held[name] or false
     end
   end
@@ -92,7 +88,7 @@ function commands.arm_ticks(params)
     trigger = trigger, memory = params.memory, skip = params.skip, count = params.count,
     max_frames = params.maxFrames, since = machine.frame,
     steps = params.steps or {}, step = 1, in_step = 0, held_before = held_before,
-    captured = 0, ticks = {}, strays = {}, is_stray = {},
+    captured = 0, ticks = {}, pcs = {}, is_listed = {},
   }
   watch.tap = taps.install(space, trigger.access, trigger.address, trigger.address + trigger.length - 1, on_access)
   if watch.skip == 0 then follow_plan() end
@@ -119,7 +115,7 @@ end
 function commands.disarm_ticks()
   watch.tap.remove()
   for name, value in pairs(watch.held_before) do controls.set_or_release(name, value) end
-  return watch.strays
+  return watch.pcs
 end
 
 return commands

@@ -11,6 +11,7 @@
 local ending = require("one-shot.ending")
 local json = require("json")
 local taps = require("taps")
+local try = require("try")
 
 local job = {}
 
@@ -54,7 +55,7 @@ local function conclude(steps)
   is_over = true
   taps.remove_all()
   if steps then
-    local ok, result = pcall(steps.conclude, report.frames)
+    local ok, result = try(steps.conclude, report.frames)
     local flushed, problem = log_file:close()
     report.result = ok and result or nil
     report.error = report.error or (not ok and tostring(result)) or (not flushed and problem) or nil
@@ -74,7 +75,7 @@ function job.run(start)
   report.secondsNeeded = seconds_needed(parameters.frames)
   if report.secondsNeeded then return conclude() end
 
-  local started, steps = pcall(function()
+  local started, steps = try(function()
     log_file = open(parameters.logPath, "wb")
     return start(parameters)
   end)
@@ -85,7 +86,7 @@ function job.run(start)
   save_report()
 
   local function advance()
-    local ok, is_done = pcall(steps.advance, report.frames)
+    local ok, is_done = try(steps.advance, report.frames)
     report.error = not ok and tostring(is_done) or taps.take_error()
     report.finished = not report.error and (is_done or report.frames >= parameters.frames)
     if report.error or report.finished then conclude(steps) end

@@ -3,22 +3,38 @@
 local job = require("one-shot.job")
 local lookup = require("one-shot.lookup")
 local schedule = require("one-shot.schedule")
+local value_of = require("register")
 local vectors = require("one-shot.vectors")
 
+-- What CPUs call their flags. Names that mean something else on some CPU come last, and so does
+-- MAME's own CURFLAGS, which some cores do not keep up to date.
+local FLAGS_REGISTERS = { "CC", "AF", "CPSR", "PSW", "EFLAGS", "FLAGS", "SR", "P", "F" }
+local M68000_CONDITION_CODES = 0x1F
+
+-- The register that "ccr" comes from, and its bits.
+local function choose_flags(device, parameters)
+  local register, mask = parameters.flagsRegister, 0xFFFFFFFF
+  for _, name in ipairs(FLAGS_REGISTERS) do register = register or lookup.register(device, name) and name end
+  register = register or "CURFLAGS"
+  if register:upper() == "AF" then mask = 0xFF end
+  if register:upper() == "SR" and lookup.register(device, "D7") then mask = M68000_CONDITION_CODES end
+  return { register = register, mask = parameters.flagsMask or mask }
+end
+
 -- Returns `sample()`, which gives the registers in order and the flags, and the names that the CPU lacks.
-local function sampler(device, parameters)
+local function sampler(device, names, flags)
   local entries, unknown = {}, {}
   local function find(name)
     local entry = lookup.register(device, name)
     if not entry then unknown[#unknown + 1] = name end
     return entry or { value = 0 }
   end
-  for index, name in ipairs(parameters.regs) do entries[index] = find(name) end
-  local flags = find(parameters.flagsRegister)
+  for index, name in ipairs(names) do entries[index] = find(name) end
+  local status = find(flags.register)
   return function()
     local values = {}
-    for index, entry in ipairs(entries) do values[index] = entry.value & 0xFFFFFFFF end
-    return values, flags.value & parameters.flagsMask
+    for index, entry in ipairs(entries) do values[index] = value_of(entry) end
+    return values, value_of(status) & flags.mask
   end, unknown
 end
 
@@ -30,7 +46,8 @@ end
 
 job.run(function(parameters)
   local device, space, pc = lookup.processor(parameters.device, "program")
-  local sample, unknown = sampler(device, parameters)
+  local flags = choose_flags(device, parameters)
+  local sample, unknown = sampler(device, parameters.regs, flags)
   job.log("# entry=%06X var=%06X width=%d", parameters.entryPc, parameters.varAddress, parameters.width)
   job.log("# input output %sccr", table.concat(parameters.regs, " ") .. (#parameters.regs > 0 and " " or ""))
   local presses = schedule.new(parameters)
@@ -53,7 +70,7 @@ job.run(function(parameters)
       else
         job.log("# CAP timeout %s frames=%d", counts, frames)
       end
-      captured.unknownRegisters = unknown
+      captured.unknownRegisters, captured.flags = unknown, flags
       return captured
     end,
   }

@@ -20,15 +20,32 @@ local function reporting(callback)
   end
 end
 
--- MAME 0.251 drops the errors of a tap's callback without a word.
+local function any_space()
+  for _, device in pairs(manager.machine.devices) do
+    local _, space = next(device.spaces)
+    if space then return space end
+  end
+end
+
+-- MAME drops the errors of a tap's callback without a word. This wraps the lookup of the two methods,
+-- because assigning to one frees the original in newer versions, and a call to that crashes.
 local function report_tap_errors()
-  local methods = debug.getregistry().addr_space or {}
+  local sample = any_space()
+  if not sample then return end
+  local wrapped = {}
   for _, name in ipairs({ "install_read_tap", "install_write_tap" }) do
-    local install = methods[name]
-    methods[name] = install and function(space, first, last, label, callback)
+    local install = sample[name]
+    wrapped[name] = function(space, first, last, label, callback)
       return install(space, first, last, label, type(callback) == "function" and reporting(callback) or callback)
     end
   end
+  local metatable = debug.getmetatable(sample)
+  local index = rawget(metatable, "__index")
+  rawset(metatable, "__index", function(space, name)
+    if wrapped[name] then return wrapped[name] end
+    if type(index) == "table" then return index[name] end
+    return index(space, name)
+  end)
 end
 
 -- After a reset MAME runs this file again, and so the caller's script too.

@@ -2,6 +2,7 @@
 
 local job = require("one-shot.job")
 local lookup = require("one-shot.lookup")
+local switch_kind = require("fields").switch_kind
 
 local schedule = {}
 
@@ -15,13 +16,9 @@ local COIN_START = {
   { 490, "start", 0, "START1 up" },
 }
 
-local function is_setting(field)
-  return field.type_class == "dipswitch" or field.type_class == "config"
-end
-
 local function containing(inputs, text)
   for _, input in ipairs(inputs) do
-    if input.name:find(text, 1, true) and not is_setting(input.field) then return input.field end
+    if input.name:find(text, 1, true) and not switch_kind(input.field) then return input.field end
   end
 end
 
@@ -41,7 +38,7 @@ function schedule.new(parameters)
   local function add(frame, field, value, words)
     changes[frame] = changes[frame] or {}
     table.insert(changes[frame], { field = field, value = value, words = words })
-    if is_setting(field) then settings[field] = field.user_value end
+    if switch_kind(field) then settings[field] = field.user_value end
   end
 
   if parameters.injectPreset == "coin_start" then
@@ -61,7 +58,7 @@ function schedule.new(parameters)
 
   local function apply(frame)
     for _, change in ipairs(changes[frame] or {}) do
-      if is_setting(change.field) then
+      if switch_kind(change.field) then
         change.field.user_value = change.value
       else
         change.field:set_value(change.value)

@@ -1,0 +1,16 @@
+-- What kind of input a field is. Its `type_class` cannot be asked, as that throws for an unused one.
+local fields = {}
+
+local SWITCH_KINDS = { DIPSWITCH = "dipswitch", CONFIG = "config" }
+
+-- MAME's name for the type, such as "P1_BUTTON1".
+function fields.token(field)
+  return manager.machine.ioport:input_type_to_token(field.type, field.player)
+end
+
+-- "dipswitch" or "config", or nil if it is not a switch.
+function fields.switch_kind(field)
+  return SWITCH_KINDS[manager.machine.ioport:input_type_to_token(field.type, 0)]
+end
+
+return fields
