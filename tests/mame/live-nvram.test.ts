@@ -2,11 +2,10 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { keepReplacedState } from "../../relay/mame/nvram/replaced-states.ts";
-import { mameTools } from "../../relay/mame/tools.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 import { liveCaller, SYSTEMS } from "./live-support.ts";
-import { mameCaller, NES_PROBE } from "./support.ts";
+import { NES_PROBE } from "./support.ts";
 
 const [, , nes] = SYSTEMS;
 const SAVED = 0x6000;
@@ -55,6 +54,19 @@ test("NVRAM outlives a stop, a launch in its place and its relay, and an old one
   expect((await later.launch({ nvram: first.kept })).saved).toBe("41");
   expect((await later.launch()).saved).toBe("41");
   await expect(later.launch({ nvram: "blnk" })).rejects.toThrow(/Did you mean "blank"/);
+});
+
+test("NVRAM outlives a stop in the middle of endless Lua that prints", async () => {
+  const { call, context, lua } = liveCaller();
+  const game = player(call);
+  await game.launch();
+  await game.save("41");
+  const code = 'io.open("looping", "w"):close() while true do print(1) end';
+  const ended = expect(lua(code)).rejects.toThrow(/was stopped/);
+  await expect.poll(() => readdirSync(context.directory), { timeout: 30_000 }).toContain("looping");
+  await game.stop();
+  await ended;
+  expect((await game.launch()).saved).toBe("41");
 });
 
 test("a second session's and a blank start's are kept beside, for 30 days", async () => {
@@ -108,7 +120,7 @@ test("another ROM at the same path does not get it, and nor does a one-shot tool
 });
 
 slowTest("a DIP switch stays where it was put", async () => {
-  const { call } = mameCaller(mameTools, liveCaller().context);
+  const { call } = liveCaller();
   const launch = (more) => call("mame_launch", { system: "pacman", paused: true, ...more });
   const lives = async () =>
     (await call("mame_inspect", { op: "dips" })).dips.find(({ name }) => name === "Lives").setting;

@@ -1,4 +1,4 @@
-/** The relay's end of `lua/bridge.lua`: one request at a time, answered by one marked line. */
+/** The relay's end of `lua/bridge.lua`: one request at a time, answered by one marked line that has its id. */
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
 import { CallError, unknownName } from "../../../worker/calls/errors.ts";
@@ -8,6 +8,8 @@ import { type Finished, killProgram, type Program, startProgram } from "../../su
 const MARKER = "\x01romtab";
 const KEPT_CHARACTERS = 8000;
 export const REQUEST_SECONDS = 30;
+/** MAME writes its NVRAM only as it exits. One that takes longer than this to do so is stuck, and is killed. */
+export const EXIT_MS = 15_000;
 
 interface Reply {
   frame: number;
@@ -25,11 +27,13 @@ export class Bridge {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #queue = new Queue();
   readonly #output = { stdout: "", stderr: "" };
+  /** Of the request under way. The greeting's is 0. */
+  #id = 0;
   #waiting: ((reply: Reply | CallError) => void) | undefined;
   #cause: CallError | undefined;
 
   constructor(program: Program, explainExit: (finished: Finished) => CallError) {
-    this.#child = startProgram(program);
+    this.#child = startProgram({ ...program, command: ignoringSigpipe(program.command) });
     this.#child.stderr.setEncoding("utf8").on("data", (text) => this.#keep("stderr", text));
     createInterface({ input: this.#child.stdout }).on("line", (line) => this.#hear(line));
     this.#child.on("error", (error) => {
@@ -56,7 +60,7 @@ export class Bridge {
 
   request<Value>(command: string, params: object, seconds = REQUEST_SECONDS): Promise<Value> {
     return this.#queue.run(() => {
-      this.#child.stdin.write(`${JSON.stringify({ command, params })}\n`);
+      this.#child.stdin.write(`${JSON.stringify({ id: ++this.#id, command, params })}\n`);
       const late = `MAME did not answer within ${seconds} s and was ended. Look for an endless loop in Lua, and call mame_launch again.`;
       return this.#reply<Value>(seconds, late);
     });
@@ -67,6 +71,16 @@ export class Bridge {
     this.#cause ??= cause;
     killProgram(this.#child);
     await this.ended;
+  }
+
+  /** As `end`, but MAME exits by itself and so writes its NVRAM. It sees what it would if the relay had died. */
+  async close(cause: CallError): Promise<void> {
+    this.#cause ??= cause;
+    this.#child.stdin.end();
+    this.#child.stdout.destroy();
+    const timer = setTimeout(() => killProgram(this.#child), EXIT_MS);
+    await this.ended;
+    clearTimeout(timer);
   }
 
   async #reply<Value>(seconds: number, late: string): Promise<Value> {
@@ -85,14 +99,25 @@ export class Bridge {
   }
 
   #hear(line: string): void {
-    const at = line.indexOf(MARKER);
+    const start = `${MARKER}${this.#id} `;
+    const at = line.indexOf(start);
     if (at < 0) this.#keep("stdout", `${line}\n`);
-    else this.#waiting?.(parseReply(line.slice(at + MARKER.length)));
+    else this.#waiting?.(parseReply(line.slice(at + start.length)));
   }
 
   #keep(stream: "stdout" | "stderr", text: string): void {
     this.#output[stream] = (this.#output[stream] + text).slice(-KEPT_CHARACTERS);
   }
+}
+
+/**
+ * Once the relay has gone, any write to a pipe would kill MAME before it has saved its NVRAM. Neither Node nor Lua can
+ * have a child ignore that signal, but a shell can. The command's words are arguments, which the shell does not parse.
+ */
+function ignoringSigpipe(command: string[]): string[] {
+  return process.platform === "win32"
+    ? command
+    : ["/bin/sh", "-c", 'trap "" PIPE; exec "$@"', "sh", ...command];
 }
 
 function parseReply(text: string): Reply | CallError {
