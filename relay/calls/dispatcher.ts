@@ -100,8 +100,11 @@ export class Dispatcher {
     const { tools } = this.catalog;
     if (caller.role === "owner" && subprocess?.has(tool)) {
       const run = (seated: CallRequest) => subprocess.call(seated, hooks);
-      const isLive = tools.some(({ name, category }) => name === tool && category === "live");
-      return sender && isLive ? this.#mame.call(request, sender, run) : run(request);
+      const described = tools.find(({ name }) => name === tool);
+      const isLive = described?.category === "live";
+      // A one-shot tool that is given no system takes that of the caller's live MAME.
+      const mayInherit = "system" in (described?.inputSchema.properties ?? {}) && !args.system;
+      return sender && (isLive || mayInherit) ? this.#mame.call(request, sender, run, isLive) : run(request);
     }
     if (!tools.some(({ name }) => name === tool))
       throw unknownName(

@@ -111,12 +111,15 @@ test("over HTTP each has its own live MAME, by name where the relay cannot tell"
   const second = await b.call("mame_launch", { system: "superman", paused: true });
   expect((await b.call("mame_session_status")).system).toMatch(/Superman/);
   expect((await a.call("mame_session_status")).system).toMatch(/Pac-Man/);
+  expect((await b.call("config_check")).system).toBe("superman");
+  expect((await a.call("config_check")).system).toBe("pacman");
   await b.client.listTools(undefined, { cacheMode: "refresh" });
   await expect(a.call("mame_session_stop")).rejects.toThrow(`${first.machine} (pacman)`);
   expect(await a.call("mame_session_status", { machine: first.machine })).toMatchObject({
     system: expect.stringMatching(/Pac-Man/),
     frame: 2,
   });
+  expect((await b.call("config_check", { machine: second.machine })).system).toBe("superman");
   expect((await b.call("mame_run_frames", { n: 1, machine: second.machine })).frame).toBe(1);
   await expect(b.call("mame_pause", { machine: "m1" })).rejects.toThrow(/Unknown live MAME/);
   const { tools } = await a.client.listTools();

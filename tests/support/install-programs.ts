@@ -22,7 +22,7 @@ const PACKAGES = {
   sdcc: has("sdcc"),
   "gcc-m68k-linux-gnu": has("m68k-linux-gnu-gcc"),
   "gcc-arm-none-eabi": has("arm-none-eabi-gcc"),
-  mame: Boolean(findMame("mame", process.cwd(), process.env)),
+  mame: Boolean(findMame(process.env.MAME_EXE || "mame", process.cwd(), process.env)),
   "lua-check": has("luacheck"),
   nginx: Boolean(findNginx()),
 };

@@ -30,6 +30,7 @@ export class MameCalls {
     request: CallRequest,
     sender: Sender,
     run: (request: CallRequest) => Promise<Outcome>,
+    needsMachine: boolean,
   ): Promise<Outcome> {
     const { tool, caller } = request;
     const { machine, ...args } = request.args;
@@ -51,7 +52,7 @@ export class MameCalls {
       isNamed: () => false,
     });
     try {
-      if (rivals.length === 0 || tool === LAUNCH) return await runIn(session);
+      if (rivals.length === 0 || tool === LAUNCH || !needsMachine) return await runIn(session);
       const listed = rivals.filter(hasMachine).map((name) => `${name} (${this.#launched.get(name)})`);
       throw new CallError(
         `Several clients look alike to this relay, so it cannot tell which live MAME is yours. In each call, give "machine" as ${LAUNCH} gave it. Running: ${listed.join(", ") || "none yet"}.`,
