@@ -33,10 +33,15 @@ export async function verify(
   control: CallControl,
   { frames, timeBudget }: { frames: number; timeBudget?: number | undefined },
 ): Promise<Answer> {
+  const stepperOf = (total: number, step = () => timeline.emulator.runFrame()) =>
+    new Stepper({ step }, control, total, timeBudget);
+  const polls: boolean[] = [];
   const report = await timeline.tryOut(async (emulator) => {
-    const stepperOf = (total: number) =>
-      new Stepper({ step: () => emulator.runFrame() }, control, total, timeBudget);
-    const stepper = stepperOf(frames);
+    const stepper = stepperOf(frames, () => {
+      const polled = emulator.runFrame();
+      polls.push(polled);
+      return polled;
+    });
     const vitals = await checkVitals(emulator, stepper, frames);
     const { framesRun: framesChecked, lagFrames, stopped } = stepper;
     const further = stepperOf(PATIENCE_FRAMES);
@@ -44,7 +49,16 @@ export async function verify(
     const notes = ['It was stopped before it could find "causes".'];
     return { ...vitals, ...(further.stopped ? { notes } : diagnosis), framesChecked, lagFrames, stopped };
   });
-  return { ...report, screenHash: screenHash(timeline.picture()) };
+  const pace =
+    report.pollingInput && report.lagFrames > 0
+      ? await (await import("./slowdown.ts")).paceOf(timeline, polls, stepperOf(frames))
+      : undefined;
+  return {
+    ...report,
+    slowdown: pace?.slowdown,
+    verdict: pace ? `${report.verdict} ${pace.sentence}` : report.verdict,
+    screenHash: screenHash(timeline.picture()),
+  };
 }
 
 /** The emulator is at `frame`, ahead of the timeline. */

@@ -36,11 +36,11 @@ async function shoot(
 
 export const frame: ConsoleTool = {
   name: "frame",
-  description: `Run frames and see the screen. About 60 are one second of play, and they run far faster.
-- step: run "frames" with the held buttons. "screenHash" is the same for the same picture, so compare it to save a screenshot. "lagFrames" counts frames in which the game read no controller.
+  description: `Run frames and see the screen. 60 are about a second of play, and run far faster.
+- step: run "frames" with the held buttons. "screenHash" is equal for equal pictures, which can save a screenshot. "lagFrames" counts frames in which the game read no controller.
 - screenshot: a PNG at native size. Runs nothing.
 - stepAndShot: both at once.
-- verify: is the game drawing, moving and reading input? "causes" says why a screen is blank. Looks "frames" ahead, then goes back.`,
+- verify: is the game drawing, moving and reading input, with no slowdown? "causes" says why a screen is blank. Looks "frames" ahead, then goes back.`,
   example: { op: "stepAndShot", frames: 60 },
   ops: {
     step: machineOp(stepping, async (context, args) => {
