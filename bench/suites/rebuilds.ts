@@ -10,6 +10,7 @@ import { scratchFolder } from "../../tests/support/scratch.ts";
 import { rebuildLikeness } from "../../worker/library/likeness.ts";
 import { identify } from "../../worker/media/identify.ts";
 import { platforms } from "../../worker/platforms/index.ts";
+import { shareOfSketchIn, sketchOf } from "../../worker/timeline/rom-sketch.ts";
 import { report } from "../measure.ts";
 
 const dist = new URL("../../relay/toolchains/", import.meta.url);
@@ -24,6 +25,7 @@ const newFunction = (_, n) =>
 
 async function rebuiltStarters() {
   const told = new Map([1, 10, 40].map((functions) => [functions, 0]));
+  const leastShares = new Map();
   for (const platform of STARTER_PLATFORMS) {
     const directory = scratchFolder();
     await scaffold(platform, directory, dist);
@@ -32,13 +34,18 @@ async function rebuiltStarters() {
     const source = readFileSync(main, "utf8");
     for (const [length, count] of told) {
       writeFileSync(main, Array.from({ length }, newFunction).join("") + source);
-      if (rebuildLikeness(first, await build()) > 0) told.set(length, count + 1);
+      const rebuilt = await build();
+      if (rebuildLikeness(first, rebuilt) > 0) told.set(length, count + 1);
+      const share = shareOfSketchIn(sketchOf(first.bytes), rebuilt.bytes);
+      leastShares.set(length, Math.min(share, leastShares.get(length) ?? 1));
     }
   }
   for (const [functions, count] of told)
     report(`starters told as rebuilt, with ${functions} more functions`, count, {
       detail: `of ${STARTER_PLATFORMS.length}`,
     });
+  for (const [functions, share] of leastShares)
+    report(`least percent of a starter's sketch found, with ${functions} more functions`, share * 100);
 }
 
 function differentGames(folder) {

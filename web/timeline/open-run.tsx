@@ -7,18 +7,24 @@ import { Button, chooseFiles } from "../shell/controls.tsx";
 import { closeDialog, showDialog } from "../shell/dialog.tsx";
 import { attempt, say } from "../shell/toasts.tsx";
 import { openPanel } from "../shell/view.ts";
-import { withNotes } from "../shell/wording.ts";
+import { plainError, withNotes } from "../shell/wording.ts";
 import { callTool } from "../tab/person.ts";
 import { owner } from "../tab/tab.ts";
 
 type Source = { link: string } | { file: File };
 
-async function replay(source: Source, rom?: string, romFiles: File[] = []): Promise<void> {
+interface Choice {
+  rom?: string;
+  files?: File[];
+  sameGame?: true;
+}
+
+async function replay(source: Source, { files: romFiles = [], ...choice }: Choice): Promise<void> {
   const [args, files] =
     "link" in source ? [source, romFiles] : [{ path: source.file.name }, [source.file, ...romFiles]];
   const { machine, frame, notes } = await callTool<{ machine: string; frame: number; notes: string[] }>(
     "timeline",
-    { op: "import", ...args, rom, timeBudget: 600 },
+    { op: "import", ...args, ...choice, timeBudget: 600 },
     { files },
   );
   putOnStage(machine);
@@ -26,18 +32,25 @@ async function replay(source: Source, rom?: string, romFiles: File[] = []): Prom
   say(withNotes(`Standing at frame ${frame}.`, notes));
 }
 
-function askForRom(source: Source, need: string): void {
+/** The run holds too little to compare the ROMs by, so the person may know better. */
+const IS_GUESS = /seems to be another game/;
+
+function askForRom(source: Source, need: string, doubted?: Choice): void {
   const onStage = focused.value?.run;
-  const use = (rom: string, files?: File[]) => replay(source, rom, files).then(closeDialog);
+  const use = (choice: Choice) => openRun(source, choice);
   const choose = async () => {
-    for (const file of await chooseFiles()) await use(`./${file.name}`, [new File([file], `./${file.name}`)]);
+    for (const file of await chooseFiles())
+      await use({ rom: `./${file.name}`, files: [new File([file], `./${file.name}`)] });
   };
   showDialog(
     "This run needs its ROM",
     <>
-      <p>{need}</p>
+      <p role="alert">{need}</p>
       <div class="row end">
-        {onStage && <Button onClick={() => use(onStage.sha1)}>Replay it on {onStage.title}</Button>}
+        {doubted && <Button onClick={() => use({ ...doubted, sameGame: true })}>It is the same game</Button>}
+        {onStage && !doubted && (
+          <Button onClick={() => use({ rom: onStage.sha1 })}>Replay it on {onStage.title}</Button>
+        )}
         <Button class="primary" onClick={choose}>
           Choose the ROM
         </Button>
@@ -46,12 +59,15 @@ function askForRom(source: Source, need: string): void {
   );
 }
 
-export async function openRun(source: Source): Promise<void> {
+export async function openRun(source: Source, choice: Choice = {}): Promise<void> {
   try {
-    await replay(source);
+    await replay(source, choice);
+    if (Object.keys(choice).length > 0) closeDialog();
   } catch (error) {
-    if (!(error instanceof CallError && error.status === 404)) throw error;
-    askForRom(source, error.message.replace(/ Add it.*/, ""));
+    if (!(error instanceof CallError)) throw error;
+    const { status, message } = error;
+    if (status !== 404 && !(status === 409 && message.startsWith("This run is of "))) throw error;
+    askForRom(source, plainError(message), IS_GUESS.test(message) ? choice : undefined);
   }
 }
 

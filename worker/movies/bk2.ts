@@ -4,7 +4,15 @@ import { linesOf } from "../media/text.ts";
 import { controlsOf } from "../platforms/controls.ts";
 import { platformById, platforms } from "../platforms/index.ts";
 import type { Platform } from "../platforms/platform.ts";
-import { FROM_FOREIGN_STATE, headerOf, isSet, MovieBuilder, type ReadRun } from "./movie.ts";
+import {
+  checksumOf,
+  FROM_FOREIGN_STATE,
+  headerOf,
+  isSet,
+  MovieBuilder,
+  type ReadRun,
+  UNTITLED,
+} from "./movie.ts";
 
 /** BizHawk's names, where they are not romtab's. */
 const SYSTEMS: Record<string, string> = { gen: "genesis", a26: "atari2600", a78: "atari7800", sgx: "pce" };
@@ -77,6 +85,6 @@ export function readBk2(headerFile: Uint8Array, logFile: Uint8Array): ReadRun {
     }
     movie.addFrame(held, reset);
   }
-  const sha1 = /^[\da-f]{40}$/i.exec(header.get("sha1") ?? "")?.[0].toLowerCase() ?? "";
-  return movie.finish("BizHawk", { title: header.get("gamename") ?? "a game", sha1, coreOptions: {} });
+  const checksum = checksumOf(header.get("sha1") ?? header.get("md5"));
+  return movie.finish("BizHawk", { title: header.get("gamename") ?? UNTITLED, ...checksum, coreOptions: {} });
 }

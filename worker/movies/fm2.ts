@@ -2,7 +2,15 @@
 import { CallError } from "../calls/errors.ts";
 import { linesOf } from "../media/text.ts";
 import { nes } from "../platforms/nes/index.ts";
-import { FROM_FOREIGN_STATE, headerOf, isSet, MovieBuilder, type ReadRun } from "./movie.ts";
+import {
+  checksumOf,
+  FROM_FOREIGN_STATE,
+  headerOf,
+  isSet,
+  MovieBuilder,
+  type ReadRun,
+  UNTITLED,
+} from "./movie.ts";
 
 /** A text record's columns, which are a binary record's bits from the highest. */
 const COLUMNS = ["right", "left", "down", "up", "start", "select", "b", "a"];
@@ -76,5 +84,9 @@ export function readFm2(bytes: Uint8Array): ReadRun {
     );
   }
   const coreOptions: Record<string, string> = isSet(header.get("palflag")) ? { fceumm_region: "PAL" } : {};
-  return movie.finish("FCEUX", { title: header.get("romfilename") ?? "a game", sha1: "", coreOptions });
+  return movie.finish("FCEUX", {
+    title: header.get("romfilename") ?? UNTITLED,
+    ...checksumOf(header.get("romchecksum")),
+    coreOptions,
+  });
 }

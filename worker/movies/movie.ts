@@ -1,3 +1,4 @@
+import { base64, hex } from "@scure/base";
 import { BOOT_TIME } from "../libretro/core.ts";
 import { resolveButtons } from "../platforms/controls.ts";
 import type { Platform } from "../platforms/platform.ts";
@@ -8,6 +9,9 @@ export interface ReadRun {
   recording: Recording;
   notes: string[];
 }
+
+/** The title of a movie that names no ROM. */
+export const UNTITLED = "a game";
 
 export const FROM_FOREIGN_STATE =
   "This movie starts from another emulator's saved state or save RAM, which romtab cannot load. Only movies that start at power-on can be imported.";
@@ -40,7 +44,7 @@ export class MovieBuilder {
     }
   }
 
-  finish(emulator: string, about: Pick<Recording, "title" | "sha1" | "coreOptions">): ReadRun {
+  finish(emulator: string, about: Pick<Recording, "title" | "sha1" | "md5" | "coreOptions">): ReadRun {
     const head = straightHead({ frame: this.#frame, index: this.#events.length });
     const drift = `This movie was made with ${emulator}. Another emulator's timing may differ, so the replay can drift from the original.`;
     return {
@@ -58,6 +62,19 @@ export class MovieBuilder {
       notes: [drift, ...[...this.notes].slice(0, 5)],
     };
   }
+}
+
+/** A header's checksum of the ROM: hex, or FCEUX's "base64:…". Some tools write zeros for none. */
+export function checksumOf(value = ""): Pick<Recording, "sha1" | "md5"> {
+  const encoded = /^base64:([A-Za-z\d+/]{21}[AQgw]==)$/.exec(value.trim())?.[1];
+  const digits = encoded
+    ? hex.encode(base64.decode(encoded))
+    : value
+        .trim()
+        .toLowerCase()
+        .replace(/^(0x|sha1:|md5:)/, "");
+  const has = (length: number) => digits.length === length && /^(?!0+$)[\da-f]+$/.test(digits);
+  return { sha1: has(40) ? digits : "", md5: has(32) ? digits : undefined };
 }
 
 /** Lines of "key value", by key in lower case. */

@@ -91,6 +91,8 @@ export interface Run {
   isScratch?: boolean | undefined;
   /** Someone else played it, so it never becomes the place where the game resumes. It is a scratch run too. */
   isReplay?: boolean | undefined;
+  /** The checksum of the ROM that a replay was recorded on, where that is not this one. Empty if it gave none. */
+  recordedOn?: string | undefined;
   /** The first of the runs that it was carried over from, build by build. */
   continues?: string | undefined;
 }
@@ -167,6 +169,8 @@ export interface Breakpoint {
 export interface Sighting {
   position: Position;
   markSerial: number;
+  /** The ports whose buttons it was the last agent to set. They come up when it ends. */
+  ports?: number[] | undefined;
 }
 
 export interface Playtest {
@@ -176,6 +180,14 @@ export interface Playtest {
   markSerial: number;
   end?: Position;
   remark?: string;
+}
+
+/** The result of a call that changed something, committed with the change. */
+export interface Receipt {
+  outcome: Outcome;
+  at: number;
+  /** Of the call's tool and arguments. Receipts of storage format 1 have none. */
+  fingerprint?: string | undefined;
 }
 
 /** A record that says which session made it, where that is known. */
@@ -281,8 +293,7 @@ export const memorySnapshots = new Table<
 
 export const machines = new Table<[name: string], MachineRecord>("machine");
 export const bindings = new Table<[session: string], { machine: string }>("binding");
-/** The result of a call that changed something, committed with the change. */
-export const receipts = new Table<[call: string], { outcome: Outcome; at: number }>("receipt");
+export const receipts = new Table<[call: string], Receipt>("receipt");
 export const settings = new Table<[name: string], { value: unknown }>("setting");
 /** The setting that names this library, and stays the same across reloads. */
 export const STORAGE_ID = "storage";

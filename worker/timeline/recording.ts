@@ -1,6 +1,7 @@
 import type { NamedFile } from "../media/identify.ts";
 import type { Mark, Run } from "../storage/records.ts";
 import type { Head, JournalEvent, Point, Position } from "./journal.ts";
+import { sketchOf } from "./rom-sketch.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** All that it takes to replay a run somewhere else, given the ROM. */
@@ -12,6 +13,10 @@ export interface Recording
   /** The states and saves that events load, by SHA-1. */
   blobs: Record<string, Uint8Array>;
   marks: Pick<Mark, "name" | "position" | "note">[];
+  /** Of the ROM, by which a rebuild of it is known. Movies and older runs have none. */
+  sketch?: Uint8Array | undefined;
+  /** Of the ROM, from a movie that has no SHA-1. */
+  md5?: string | undefined;
   /** A PNG of where it stands. */
   picture?: Uint8Array | undefined;
   /** Only where someone chose to include it. */
@@ -39,6 +44,7 @@ function assemble(
     .flatMap((event) => ("blob" in event ? [[event.blob, timeline.blob(event.blob)]] : []));
   return {
     ...{ title, platform, sha1, coreVersion, coreOptions, battery, clock, head, events },
+    sketch: sketchOf(timeline.emulator.rom),
     blobs: Object.fromEntries(loaded),
     marks: marks.map(({ name, position, note }) => ({ name, position, note })),
   };

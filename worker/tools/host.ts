@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { pageOf, paging } from "../calls/paging.ts";
+import { otherRomNotes } from "../timeline/other-rom.ts";
 import { resetOf } from "../timeline/perform.ts";
 import { type ConsoleTool, machineName, machineOp, roomOp } from "./ops.ts";
 import { unlessCurrentSave } from "./state.ts";
@@ -22,6 +23,7 @@ export const host: ConsoleTool = {
     status: machineOp({}, ({ machine, timeline }) => {
       const { platform, core, coreVersion, title, sha1, game } = timeline.run;
       const { running } = machine.status;
+      const notes = otherRomNotes(timeline.run);
       return {
         platform,
         core,
@@ -32,6 +34,7 @@ export const host: ConsoleTool = {
         running,
         fps: timeline.emulator.fps,
         held: timeline.held,
+        notes: notes.length > 0 ? notes : undefined,
       };
     }),
     list: roomOp({ changes: false }, paging, ({ machines }, args) => {

@@ -22,9 +22,7 @@ const BOOT_FRAMES = 10;
 
 export const frameNumber = integer(0, limits.runFrames);
 const span = {
-  from: frameNumber
-    .optional()
-    .describe("First frame. Default: a minute (chart) or ten seconds (clip) before the last"),
+  from: frameNumber.optional().describe("First frame. Default: 60 s (chart) or 10 s (clip) before the last"),
   to: frameNumber.optional().describe("Last frame. Default: the present one"),
   timeBudget,
 };

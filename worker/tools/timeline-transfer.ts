@@ -2,13 +2,14 @@
 import * as z from "zod";
 import { CallError, quote } from "../calls/errors.ts";
 import { base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
-import { type Found, findInLibrary } from "../library/games.ts";
+import { type Found, findInLibrary, romOf } from "../library/games.ts";
 import { storeRecording } from "../library/imported-runs.ts";
 import { intake } from "../library/intake.ts";
 import { shelve } from "../library/shelve.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { readRunFile } from "../movies/read-run-file.ts";
 import { limits } from "../protocol/limits.ts";
+import { otherRomNotes } from "../timeline/other-rom.ts";
 import { type Recording, wayTo, wholeRun } from "../timeline/recording.ts";
 import { replayLink, runFromLink } from "../timeline/replay-link.ts";
 import { encodeRun } from "../timeline/run-file.ts";
@@ -45,13 +46,19 @@ async function romFor(
   { batch, files, machines }: RoomContext,
   recording: Recording,
   wanted: string | undefined,
-): Promise<Found> {
+): Promise<Found & { rom: Uint8Array }> {
   const loaded = machines.list().find(({ bound }) => bound);
-  const find = (name: string) => inLibrary(name, recording.platform, loaded?.game);
-  const add = async (file: NamedFile) => shelve(batch, await intake(file, { platform: recording.platform }));
+  const find = async (name: string) => {
+    const found = await inLibrary(name, recording.platform, loaded?.game);
+    return found && { ...found, rom: await romOf(found) };
+  };
+  const add = async (file: NamedFile) => {
+    const arrival = await intake(file, { platform: recording.platform });
+    return { ...(await shelve(batch, arrival)), rom: arrival.rom.bytes };
+  };
   if (wanted !== undefined) return (await find(wanted)) ?? add(await files.read(wanted));
   if (recording.rom) return add(recording.rom);
-  // A movie does not say which ROM it is for in a way that the library knows.
+  // A movie's checksum is seldom of the bytes that the library hashes.
   const current = recording.coreVersion === "" ? loaded?.sha1 : undefined;
   const found =
     (await find(recording.sha1 || "?")) ?? (current === undefined ? undefined : await find(current));
@@ -69,7 +76,7 @@ export const transferOps: Record<string, ConsoleOp> = {
       path: path.optional(),
       mark: markName.optional(),
       overwrite,
-      includeRom: z.boolean().default(false).describe("Bundle the ROM. Only if you may share it"),
+      includeRom: z.boolean().default(false).describe("Only if you may share it"),
     },
     (context, args) => {
       const { run, emulator } = context.timeline;
@@ -87,7 +94,7 @@ export const transferOps: Record<string, ConsoleOp> = {
       site: z
         .url({ protocol: /^https?$/ })
         .optional()
-        .describe("The romtab page for the link to open. Default: this one"),
+        .describe("The page for the link to open. Default: this one"),
     },
     async (context, args) => {
       const recording = recordingOf(context, args.mark, false);
@@ -106,6 +113,7 @@ export const transferOps: Record<string, ConsoleOp> = {
       base64: base64Bytes.optional().describe("The file itself"),
       link: z.string().optional(),
       rom: z.string().min(1).optional().describe("A game in the library, or a ROM's path"),
+      sameGame: z.boolean().default(false).describe("Though it looks like another"),
       screenshot,
       timeBudget,
     },
@@ -116,7 +124,14 @@ export const transferOps: Record<string, ConsoleOp> = {
         : await readRunFile({ name: args.path ?? "run", bytes: await context.files.receive(args) });
       const { recording } = read;
       const shelved = await romFor(context, recording, args.rom);
-      const { run, notes } = storeRecording(context.batch, recording, shelved, context.session);
+      const { requireSameGame } = await import("../timeline/same-game.ts");
+      const recordedOn = await requireSameGame(recording, shelved, args.sameGame);
+      const { run, notes } = storeRecording(
+        context.batch,
+        recording,
+        { ...shelved, recordedOn },
+        context.session,
+      );
       await context.batch.commitSoFar();
       await context.machines.start(run);
       const target = { ...recording.head.position, screenshot: args.screenshot, timeBudget: args.timeBudget };
@@ -132,7 +147,7 @@ export const transferOps: Record<string, ConsoleOp> = {
         game: run.game,
         run: run.id,
         marks,
-        notes: [...read.notes, ...notes],
+        notes: [...read.notes, ...otherRomNotes(run), ...notes],
       };
     },
   ),
