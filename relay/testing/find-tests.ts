@@ -3,7 +3,8 @@ import { join, relative, sep } from "node:path";
 import { CallError, quote } from "../../worker/calls/errors.ts";
 import { resolvePath } from "../files/paths.ts";
 
-const TEST_FILE = /\.playtest\.(json|zip)$/i;
+/** A browser calls a second download "x.playtest (1).zip". */
+const TEST_FILE = /\.playtest ?(\(\d+\))?\.(json|zip)$/i;
 
 export interface TestFile {
   path: string;

@@ -1,9 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
+import { captureName } from "../../web/panels/regression/capture-name.ts";
+import { testsAmong } from "../../web/panels/regression/chosen-files.ts";
 import { Archive } from "../../worker/explorer/archive.ts";
 import { Novelty } from "../../worker/explorer/novelty.ts";
 import { Random } from "../../worker/explorer/random.ts";
+import { captureOf } from "../../worker/explorer/report.ts";
 import { Core } from "../../worker/libretro/core.ts";
 import { decodePng } from "../../worker/video/png.ts";
 import { readBytes } from "../support/cores.ts";
@@ -232,4 +235,29 @@ test("a full archive keeps the most promising cells", () => {
   const random = new Random(1);
   const chosen = Array.from({ length: 50 }, () => archive.choose(random).trail.frames);
   expect(new Set(chosen)).toEqual(new Set([8, 9, 10]));
+});
+
+test("a finding's regression file checks its invariant from where the search began", async () => {
+  const call = await maze("none");
+  for (const hex of ["01", "00"]) {
+    await call("frame", { op: "step", frames: 5 });
+    await call("memory", { op: "write", address: ROOM, hex });
+  }
+  const search = { invariants: [`u8[${ROOM}] == 0`], frames: 960, maxFindings: 1, coverage: false };
+  const [finding] = (await call("explore", { ...search, shrink: false, workers: 1 })).findings;
+  const path = captureName("Maze: 1/2", finding.mark);
+  const failsAtFinding = async () => {
+    await call("regression", { ...captureOf(finding), path });
+    const { failures } = await call("regression", { op: "check", path });
+    expect(failures).toMatchObject([{ kind: "invariant", frame: finding.frame }]);
+  };
+  await failsAtFinding();
+  const chosen = [path, "renamed.zip"].map((name) => new File([tab.disk.get(path)], name));
+  expect(await testsAmong(chosen)).toHaveLength(2);
+  // A link has one branch, from power-on.
+  await call("timeline", {
+    op: "import",
+    link: (await call("timeline", { op: "link", mark: finding.mark })).link,
+  });
+  await failsAtFinding();
 });

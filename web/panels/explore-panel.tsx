@@ -8,6 +8,7 @@ import { callOn } from "../tab/person.ts";
 import { seek } from "../timeline/seek.ts";
 import { searchOn, startSearch, stopSearch } from "./explore-searches.ts";
 import type { PanelProps } from "./panels.tsx";
+import { captureName } from "./regression/capture-name.ts";
 
 const EXPRESSIONS = [
   ["invariants", "Must always hold, one a line", "u8[0x17] <= 3"],
@@ -69,7 +70,7 @@ function FindingRow({ slot, finding }: PanelProps & { finding: ReportedFinding }
   const { mark, detail, frame } = finding;
   const listing = listingOf(finding, { withSource: false });
   const save = () =>
-    callOn(slot, "regression", { ...captureOf(finding), path: `${slot.run.title} ${mark}.zip` });
+    callOn(slot, "regression", { ...captureOf(finding), path: captureName(slot.run.title, mark) });
   return (
     <tr>
       <th scope="row">

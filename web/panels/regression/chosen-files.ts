@@ -1,5 +1,7 @@
 /** A browser gives files without their folders, so a regression file's paths are matched by their last part. */
 import { basename } from "pathe";
+import { openArchive } from "../../../worker/media/archive-formats.ts";
+import { limits } from "../../../worker/protocol/limits.ts";
 import { companionsOf, parseScenario } from "../../../worker/regression/parse.ts";
 import { beside, SUFFIX } from "../../../worker/regression/source.ts";
 
@@ -29,13 +31,22 @@ async function withCompanions(test: File, chosen: File[]): Promise<ChosenTest> {
   }
 }
 
-export async function testsAmong(chosen: File[]): Promise<ChosenTest[]> {
-  const tests = chosen.filter(
-    ({ name }) =>
-      // A second download is called "x.playtest (1).zip".
-      !basename(name).startsWith("._") &&
-      (SUFFIX.test(name) || /\.playtest ?(\(\d+\))?\.(zip|json)$/i.test(name)),
+/** A zip is told by what it holds, whatever its name. */
+async function isTest(file: File): Promise<boolean> {
+  const { name } = file;
+  if (basename(name).startsWith("._")) return false;
+  // A second download is called "x.playtest (1).zip".
+  if (/\.playtest ?(\(\d+\))?\.(zip|json)$/i.test(name)) return true;
+  if (!/\.zip$/i.test(name) || file.size > limits.fileBytes) return false;
+  const entries = await openArchive({ name, bytes: new Uint8Array(await file.arrayBuffer()) }).catch(
+    () => [],
   );
+  return !!entries?.some((entry) => SUFFIX.test(entry.name));
+}
+
+export async function testsAmong(chosen: File[]): Promise<ChosenTest[]> {
+  const tests: File[] = [];
+  for (const file of chosen) if (await isTest(file)) tests.push(file);
   if (tests.length === 0 && chosen.length > 0)
     throw new Error("None of those files is a *.playtest.json or a *.playtest.zip.");
   return Promise.all(

@@ -3,8 +3,9 @@ import { FileDown, Play, RefreshCw } from "lucide-preact";
 import type { Image } from "../../../worker/protocol/wire.ts";
 import { stemOf } from "../../../worker/regression/source.ts";
 import { captionOf, headline, type Verdict } from "../../../worker/regression/verdict.ts";
-import { focus } from "../../play/focus.ts";
+import { putOnStage } from "../../play/commands.ts";
 import { Button } from "../../shell/controls.tsx";
+import { closeDialog } from "../../shell/dialog.tsx";
 import { Picture } from "../../shell/picture.tsx";
 import { callTool, download } from "../../tab/person.ts";
 
@@ -28,7 +29,8 @@ function wordFor({ verdict }: Outcome): string {
 async function watch(run: string, rom: Outcome["rom"]): Promise<void> {
   const [name, files] = rom instanceof File ? [rom.name, [rom]] : [rom, []];
   const args = { op: "import", base64: run, rom: name };
-  focus((await callTool<{ machine: string }>("timeline", args, { files })).machine);
+  putOnStage((await callTool<{ machine: string }>("timeline", args, { files })).machine);
+  closeDialog();
 }
 
 export function OutcomeView({ outcome }: { outcome: Outcome }) {

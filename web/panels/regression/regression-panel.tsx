@@ -7,6 +7,7 @@ import { withNotes } from "../../shell/wording.ts";
 import { callOn } from "../../tab/person.ts";
 import type { PanelProps } from "../panels.tsx";
 import { useLive } from "../use-live.ts";
+import { captureName } from "./capture-name.ts";
 import { testsAmong } from "./chosen-files.ts";
 import { OutcomeView } from "./outcome.tsx";
 import { busy, checking, comparing, outcomes, runTrials } from "./trials.ts";
@@ -35,10 +36,7 @@ function Capture({ slot }: PanelProps) {
     2000,
   );
   const capture = async ({ mark, expect, invariants }: Fields) => {
-    const path = `${[slot.run.title, mark]
-      .filter(Boolean)
-      .join(" ")
-      .replace(/[\\/:*?"<>|]/g, "_")}.playtest.zip`;
+    const path = captureName(slot.run.title, mark);
     const args = { op: "capture", path, mark, expect: listOf(expect), invariants: listOf(invariants) };
     const { steps, notes } = await callOn<{ steps: number; notes: string[] }>(slot, "regression", args);
     say(withNotes(`Captured ${counted(steps, "step")}.`, notes));
