@@ -10,6 +10,7 @@ import type { CallLog } from "./log.ts";
 import { ConsoleCalls } from "./sessions/console-calls.ts";
 import { MameCalls } from "./sessions/mame-calls.ts";
 import type { Sender } from "./sessions/sessionless.ts";
+import { UsedKeys } from "./used-keys.ts";
 
 const MAX_SESSIONS = 10_000;
 
@@ -49,6 +50,13 @@ export interface DispatcherOptions {
   workshopFor?(caller: Caller): NonNullable<Privileges["workshop"]>;
 }
 
+/** A key is its caller's own, so two callers can use the same one. */
+function idOf({ key, caller, sender }: CallRequest): string | undefined {
+  return key === undefined
+    ? undefined
+    : `${caller.token ?? ""}${sender?.family.key ?? caller.session} ${key}`;
+}
+
 /** Takes a call, however it arrived, to where its tool runs. */
 export class Dispatcher {
   readonly catalog: Catalog;
@@ -56,6 +64,7 @@ export class Dispatcher {
   /** Tabs connect here, and not to the room itself. */
   readonly consoles: ConsoleCalls;
   readonly #mame: MameCalls;
+  readonly #keys = new UsedKeys();
   /** When each session last called, the least recent first. Only `/healthz` depends on it. */
   readonly #lastSeen = new Map<string, number>();
 
@@ -74,7 +83,9 @@ export class Dispatcher {
   async call(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
     const started = performance.now();
     this.#see(request.caller.session);
-    const outcome = await this.#route(request, hooks).catch(failure);
+    const outcome = await this.#keys
+      .guard(idOf(request), request, () => this.#route(request, hooks))
+      .catch(failure);
     this.options.log?.add(request, outcome, performance.now() - started);
     return outcome;
   }
@@ -112,7 +123,7 @@ export class Dispatcher {
       );
     const { session, role, directory, token } = caller;
     const call = {
-      id: key === undefined ? nanoid() : `${token ?? ""}${sender?.family.key ?? session} ${key}`,
+      id: idOf(request) ?? nanoid(),
       resend: key !== undefined,
       tool,
       args,

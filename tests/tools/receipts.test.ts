@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Batch } from "../../worker/storage/database.ts";
 import { receipts } from "../../worker/storage/records.ts";
 import { useRoom } from "../support/room.ts";
 
@@ -14,4 +15,25 @@ test("old receipts go, but a busy agent does not push out a quiet one's last", a
   expect((await receipts.entries()).length).toBeLessThan(550);
   expect(await quiet("frame", STEP, { id: "quiet", resend: true })).toEqual(answer);
   expect(await busy("frame", STEP, { id: "busy 400", resend: true })).toMatchObject({ frame: 421 });
+});
+
+test("an id that comes again with another call is refused, while the first runs and from its receipt", async () => {
+  const call = await tab.playing();
+  const keyed = { id: "key", resend: true };
+  const refusal = { status: 409, message: expect.stringMatching(/already used/) };
+  const first = call("frame", STEP, keyed);
+  await expect(call("frame", { ...STEP, frames: 2 }, keyed)).rejects.toMatchObject(refusal);
+  const answer = await first;
+  await tab.reload();
+  await expect(call("frame", { ...STEP, frames: 2 }, keyed)).rejects.toMatchObject(refusal);
+  await expect(call("host", { op: "fork" }, keyed)).rejects.toMatchObject(refusal);
+  expect(await call("frame", { frames: 1, timeBudget: null, op: "step" }, keyed)).toEqual(answer);
+
+  const { fingerprint, ...older } = await receipts.get("key");
+  await Batch.of((batch) => receipts.put(batch, ["key"], older));
+  expect(await call("frame", STEP, keyed)).toEqual({
+    ...answer,
+    notes: [expect.stringMatching(/earlier romtab/)],
+  });
+  expect((await call("host")).frame).toBe(21);
 });
