@@ -23,11 +23,11 @@ test("the person's buttons reach a running game, add up across holders, and are 
   expect((await person.call("host")).held).toEqual([[], []]);
 });
 
-test("a tap shorter than a frame counts, and a port that the agent holds is left alone", async () => {
+test("a tap shorter than a frame counts, and a port that the agent sets during play is left alone", async () => {
   const agent = await tab.playing();
   const person = personAt(tab);
-  await agent("input", { op: "set", buttons: ["b"], port: 1 });
   await person.call("host", { op: "resume" });
+  await agent("input", { op: "set", buttons: ["b"], port: 1 });
   await Promise.all([person.hold(["a"]), person.hold([])]);
   await person.watch(3);
   await person.call("host", { op: "pause" });

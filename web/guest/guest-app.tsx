@@ -108,7 +108,7 @@ function GuestStage({ visit }: { visit: Visit }) {
 
 function GuestApp({ visit }: { visit: Visit }) {
   const pin = ({ text = "" }: Fields) => {
-    if (!visit.send({ type: "note", text }))
+    if (!visit.send({ type: "note", text, serial: visit.casts.stage.value?.serial }))
       throw new Error("There is no connection, so the note was not sent.");
   };
   return (

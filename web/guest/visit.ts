@@ -53,7 +53,7 @@ export class Visit {
 
   send(message: GuestMessage): boolean {
     const isOpen = this.problem.peek() === undefined && this.#socket?.readyState === WebSocket.OPEN;
-    if (isOpen) this.#socket?.send(encode(message));
+    if (isOpen) this.#socket?.send(encode(message, { ignoreUndefined: true }));
     return isOpen;
   }
 

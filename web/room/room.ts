@@ -11,6 +11,7 @@ import { type Overflow, trimLibrary } from "../../worker/library/trim.ts";
 import { Crew } from "../../worker/machine/jobs.ts";
 import { WorkerLost } from "../../worker/machine/machine-worker.ts";
 import { cancelled } from "../../worker/machine/stepper.ts";
+import type { OnScreen } from "../../worker/play/display.ts";
 import { type Call, type Outcome, PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import { Batch } from "../../worker/storage/database.ts";
 import { heads, receipts } from "../../worker/storage/records.ts";
@@ -27,13 +28,16 @@ interface Ticket extends ParsedCall<ConsoleOp> {
   machine: string | undefined;
   arrivedAt: number;
   signal: AbortSignal;
+  /** Of the call that came in, which its parts share. */
+  fingerprint: string;
+  seen?: Promise<OnScreen | undefined> | undefined;
 }
 
 /** One tab's machines and library, and the one way in for calls, whether an agent's or the page's own. */
 export class Room {
   /** Counts changes to the library, for views of it. */
   readonly changes = state(0);
-  readonly #inFlight = new Map<string, { outcome: Promise<Outcome>; abort: AbortController }>();
+  readonly #inFlight = new Map<string, { call: Call; outcome: Promise<Outcome>; abort: AbortController }>();
   /** A session's last call that changes the set of machines. Its later calls wait for it. */
   readonly #gates = new Map<string, Promise<unknown>>();
   readonly #machineQueues = new KeyedQueue();
@@ -57,12 +61,12 @@ export class Room {
   /** Never rejects. */
   call(call: Call, caller: Caller): Promise<Outcome> {
     const known = this.#inFlight.get(call.id);
-    if (known) return known.outcome;
+    if (known) return this.#repeat(call, known).catch(failure);
     const abort = new AbortController();
     const outcome = this.#admit(call, caller, abort.signal)
       .catch(failure)
       .finally(() => this.#inFlight.delete(call.id));
-    this.#inFlight.set(call.id, { outcome, abort });
+    this.#inFlight.set(call.id, { call, outcome, abort });
     return outcome;
   }
 
@@ -70,7 +74,7 @@ export class Room {
     this.#inFlight.get(id)?.abort.abort();
   }
 
-  /** Ends the machines that a session loaded. Their runs stay in the library. */
+  /** Ends the machines that a session loaded, and lets go of its buttons on others. Their runs stay in the library. */
   async endSession(session: string): Promise<void> {
     await this.#gates.get(session);
     await endWatchesOf(session);
@@ -84,6 +88,15 @@ export class Room {
       });
     }
     await Batch.of((batch) => roster.unbind(batch, session));
+    await this.releaseButtonsOf((other) => other === session);
+  }
+
+  /** Lets go of what those sessions have set, once their calls have ended. */
+  async releaseButtonsOf(hasEnded: (session: string) => boolean): Promise<void> {
+    const calls = [...this.#inFlight.values()].filter(({ call }) => hasEnded(call.session));
+    await Promise.all(calls.map(({ outcome }) => outcome));
+    // A machine that cannot wake says why at its next call.
+    await Promise.allSettled(this.roster.slots.peek().map((slot) => slot.releaseButtonsOf(hasEnded)));
   }
 
   /** Resolves after the calls that the machine has now. */
@@ -102,10 +115,21 @@ export class Room {
     this.pool.close();
   }
 
-  async #admit(call: Call, caller: Caller, signal: AbortSignal): Promise<Outcome> {
-    // Every call waits on the same promise, so they keep their order.
+  /** Every call waits on the same promise, so they keep their order. */
+  #loadTools(): Promise<typeof import("../../worker/tools/checked-call.ts")> {
     this.#tools ??= import("../../worker/tools/checked-call.ts");
-    const parsed = (await this.#tools).checkCall(call);
+    return this.#tools;
+  }
+
+  async #repeat(call: Call, first: { call: Call; outcome: Promise<Outcome> }): Promise<Outcome> {
+    const { fingerprintOf, requireSameCall } = await this.#loadTools();
+    requireSameCall(fingerprintOf(first.call), fingerprintOf(call));
+    return first.outcome;
+  }
+
+  async #admit(call: Call, caller: Caller, signal: AbortSignal, partOf?: Ticket): Promise<Outcome> {
+    const { checkCall, fingerprintOf } = await this.#loadTools();
+    const parsed = checkCall(call);
     const { op, opName, args } = parsed;
     if (op.role === "owner" && call.role !== "owner") {
       throw new CallError(
@@ -113,13 +137,16 @@ export class Room {
         403,
       );
     }
+    const machine = args.machine as string | undefined;
     const ticket = {
       ...parsed,
       call,
       caller,
       signal,
-      machine: args.machine as string | undefined,
+      machine,
       arrivedAt: performance.now(),
+      fingerprint: partOf?.fingerprint ?? fingerprintOf(call),
+      seen: "pins" in op ? this.#seenBy(call, caller, machine) : undefined,
     };
     const outcome = Promise.resolve(this.#gates.get(call.session)).then(() => this.#dispatch(ticket));
     if (op.on === "room" && op.changes) {
@@ -131,12 +158,19 @@ export class Room {
     return outcome;
   }
 
+  /** Asked at once, as the call may have to wait while an agent's moves the machine on. */
+  async #seenBy({ session }: Call, { seen }: Caller, machine?: string): Promise<OnScreen | undefined> {
+    const slot = this.roster.addressed(session, machine);
+    if (session !== PERSON_SESSION || !slot?.agentCalls.peek()) return seen;
+    return slot.use((service) => service.onScreen()).catch(() => undefined);
+  }
+
   #dispatch(ticket: Ticket): Promise<Outcome> {
     const { op, call, machine, signal } = ticket;
     const name = this.roster.addressed(call.session, machine)?.name ?? machine;
     const run = async () => {
       const stored = call.resend ? await receipts.get(call.id) : undefined;
-      if (stored) return stored.outcome;
+      if (stored) return (await this.#loadTools()).storedOutcome(stored, ticket.fingerprint);
       if (signal.aborted) throw cancelled();
       return op.on === "room"
         ? this.#runHere(ticket, op)
@@ -174,7 +208,9 @@ export class Room {
     // Ids that follow from the call's own, so that a resend finds their stored results too.
     let nestedCalls = 0;
     const nested = async (tool: string, args: Record<string, unknown>) =>
-      answerOf(await this.#admit({ ...call, id: `${call.id} ${++nestedCalls}`, tool, args }, caller, signal));
+      answerOf(
+        await this.#admit({ ...call, id: `${call.id} ${++nestedCalls}`, tool, args }, caller, signal, ticket),
+      );
     const change: RoomContext["change"] = async (run, machine) => {
       const part = { ...call, id: `${call.id} ${++nestedCalls}` };
       return answerOf(
@@ -207,7 +243,7 @@ export class Room {
       );
       if (signal.aborted) throw cancelled();
       if (!batch.isEmpty && call.session !== PERSON_SESSION) {
-        receipts.put(batch, [call.id], { outcome, at: Date.now() });
+        receipts.put(batch, [call.id], { outcome, at: Date.now(), fingerprint: ticket.fingerprint });
         batch.onCommit(() => this.#pruner.count());
       }
       await batch.commit();
@@ -222,7 +258,7 @@ export class Room {
   }
 
   async #runOnMachine(
-    { call, caller, op, opName, args, machine, arrivedAt, signal }: Ticket,
+    { call, caller, op, opName, args, machine, arrivedAt, signal, fingerprint, seen }: Ticket,
     slot: Slot,
   ): Promise<Outcome> {
     const { id, tool, session, role } = call;
@@ -241,6 +277,8 @@ export class Room {
           waitedMs: performance.now() - arrivedAt,
           symbolsRevision: this.changes.peek(),
           site: this.site,
+          fingerprint,
+          seen: seen && (await seen),
         },
         caller,
         "blocks" in op,

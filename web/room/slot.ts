@@ -6,9 +6,10 @@ import type { SaveNews } from "../../worker/library/saves.ts";
 import type { MachineStatus, Settled } from "../../worker/machine/machine.ts";
 import { type MachineWorker, WorkerLost } from "../../worker/machine/machine-worker.ts";
 import type { MachineCall, MachineHost, MachineService, Opened } from "../../worker/machine/service.ts";
+import type { OnScreen } from "../../worker/play/display.ts";
 import { PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
 import type { WorkshopAccess } from "../../worker/protocol/workshop.ts";
-import type { MachineRecord, Run } from "../../worker/storage/records.ts";
+import { type MachineRecord, type Run, sightings } from "../../worker/storage/records.ts";
 import type { Position } from "../../worker/timeline/journal.ts";
 import type { Pool, Tenant } from "./pool.ts";
 
@@ -21,6 +22,8 @@ export interface Caller {
   file: FileAccess;
   workshop?: WorkshopAccess;
   progress?(progress: Progress): void;
+  /** What a guest had on their screen as they made the call. */
+  seen?: OnScreen | undefined;
 }
 
 /** A machine as the tab knows it: always its record, and a Worker unless it is parked. */
@@ -110,6 +113,16 @@ export class Slot implements Tenant {
   yieldToPerson(): void {
     if (this.#blocking) this.worker.peek()?.end("was stopped, as the person took the controls");
     this.tell((service) => service.yieldToPerson());
+  }
+
+  /** Lets go of the buttons that sessions which have ended left set. It stays parked if there are none. */
+  async releaseButtonsOf(hasEnded: (session: string) => boolean): Promise<void> {
+    for (const [[, session], { ports = [] }] of await sightings.entries(this.run.id)) {
+      if (ports.length === 0 || !hasEnded(session)) continue;
+      const { changed, broken } = await this.use((service) => service.releaseButtonsOf(session));
+      if (changed) this.changes.value++;
+      if (broken) this.worker.peek()?.end("crashed");
+    }
   }
 
   async call(call: MachineCall, caller: Caller, blocks: boolean): Promise<Settled> {

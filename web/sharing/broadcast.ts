@@ -1,9 +1,12 @@
 import { encode } from "@msgpack/msgpack";
 import { computed, effect } from "@preact/signals";
 import { transfer } from "comlink";
+import type { MachineStatus } from "../../worker/machine/machine.ts";
+import type { Cast } from "../../worker/play/display.ts";
 import type { SoundPiece } from "../../worker/play/speaker.ts";
 import type { CAST_KINDS } from "../../worker/protocol/guests.ts";
 import { focused } from "../play/focus.ts";
+import type { Slot } from "../room/slot.ts";
 import { feed, owner } from "../tab/tab.ts";
 import type { Casts } from "./casts.ts";
 import { GuestFeeds } from "./guest-feeds.ts";
@@ -24,6 +27,14 @@ function cast<Kind extends CastKind>(kind: Kind, content: Casts[Kind], { isUrgen
   if (isUrgent || !link?.isBehind)
     link?.send({ type: "cast", kind, body: encode(content, { ignoreUndefined: true }) });
   else if (kind !== "sound") unsent.set(kind, content);
+}
+
+/** During a call the machine's status stands still, so the frame is the picture's. */
+function stageOf(slot: Slot, { frame, running }: MachineStatus): Casts["stage"] {
+  const { title, platform } = slot.run;
+  const latest = owner.peek()?.sharing.guests.shown.latest;
+  const shown = latest?.slot === slot ? latest : undefined;
+  return { title, platform, frame: shown?.seen.position.frame ?? frame, running, serial: shown?.serial };
 }
 
 /** Averages a machine's sound down to mono at one rate, and sends it in batches. */
@@ -59,28 +70,23 @@ export function broadcastToGuests(): void {
     const shown = hasGuests.value ? (slot?.name ?? "") : undefined;
     const isNew = shown !== pictured;
     pictured = shown;
+    if (isNew) owner.peek()?.sharing.guests.shown.clear();
     if (shown === undefined) return;
     // The relay gives each newcomer the latest picture, which may be of another machine, or older than their link.
     if (isNew) cast("picture", null, { isUrgent: true });
-    cast(
-      "stage",
-      slot
-        ? {
-            title: slot.run.title,
-            platform: slot.run.platform,
-            frame: slot.status.value.frame,
-            running: slot.status.value.running,
-          }
-        : null,
-      { isUrgent: isNew },
-    );
+    cast("stage", slot ? stageOf(slot, slot.status.value) : null, { isUrgent: isNew });
   });
   effect(() => {
-    const worker = hasGuests.value && focused.value?.worker.value;
-    if (!worker) return;
+    const slot = hasGuests.value ? focused.value : undefined;
+    const worker = slot?.worker.value;
+    if (!slot || !worker) return;
     const [pictures, sound] = [new MessageChannel(), new MessageChannel()];
     const castSound = soundCaster();
-    pictures.port1.onmessage = ({ data }) => cast("picture", data);
+    pictures.port1.onmessage = ({ data }: MessageEvent<Cast>) => {
+      owner.peek()?.sharing.guests.shown.add(slot, data);
+      if (data.png) cast("picture", data.png);
+      cast("stage", stageOf(slot, slot.status.peek()));
+    };
     sound.port1.onmessage = ({ data }) => castSound(data);
     worker.tell((service) => service.attachViewers(transfer(pictures.port2, [pictures.port2])));
     worker.tell((service) => service.attachSpeaker(LISTENER, transfer(sound.port2, [sound.port2])));

@@ -2,7 +2,14 @@
 import type { FeedEntry } from "../feed/entry.ts";
 
 export interface Casts {
-  stage: { title: string; platform: string; frame: number; running: boolean } | null;
+  /** `frame` is that of the picture, and a note names it by `serial`. */
+  stage: {
+    title: string;
+    platform: string;
+    frame: number;
+    running: boolean;
+    serial?: number | undefined;
+  } | null;
   /** A PNG, or null until the machine on the stage has sent one. */
   picture: Uint8Array | null;
   /** Mono, as little-endian 16-bit samples. */

@@ -8,6 +8,7 @@ import type { Room } from "../room/room.ts";
 import type { Slot } from "../room/slot.ts";
 import type { Grant } from "./grants.ts";
 import type { Sharing } from "./sharing.ts";
+import { ShownFrames } from "./shown-frames.ts";
 
 /** A player repeats its buttons more often than this. */
 const RELEASE_MS = 2500;
@@ -39,6 +40,7 @@ export class Guests {
   readonly all = signal<Guest[]>([]);
   /** The machine that they see and play: the one on the owner's stage. */
   slot: Slot | undefined;
+  readonly shown = new ShownFrames();
 
   constructor(
     private readonly sharing: Sharing,
@@ -53,7 +55,7 @@ export class Guests {
     else if (!guest) return;
     else if (!request) this.#drop(guest);
     else if (request.type === "buttons") this.#press(guest, request);
-    else void this.#pin(guest, request.text);
+    else void this.#pin(guest, request);
   }
 
   dismissAllBut(grants: string[]): void {
@@ -89,13 +91,16 @@ export class Guests {
     slot.tell((service) => service.setButtons(port, known, `guest ${guest.id}`));
   }
 
-  async #pin(guest: Guest, text: string): Promise<void> {
+  async #pin(guest: Guest, { text, serial }: GuestRequest & { type: "note" }): Promise<void> {
     const say = (text: string) => this.#reply(guest.id, { type: "said", text });
-    if (!this.slot) return say("There is no game to pin that to.");
+    const { slot } = this;
+    if (!slot) return say("There is no game to pin that to.");
     if (Date.now() - guest.notedAt < NOTE_APART_MS)
       return say("One note a second, please. That one was not pinned.");
     guest.notedAt = Date.now();
-    const args = { op: "mark", machine: this.slot.name, note: `${guest.name}: ${text}`.slice(0, 2000) };
+    const shown = this.shown.find(serial);
+    const seen = shown?.slot === slot ? shown.seen : undefined;
+    const args = { op: "mark", machine: slot.name, note: `${guest.name}: ${text}`.slice(0, 2000) };
     const call = {
       id: nanoid(),
       resend: false,
@@ -106,7 +111,7 @@ export class Guests {
     } as const;
     const outcome = await this.feed.follow(
       call,
-      this.room.call(call, { file: () => Promise.reject(new Error("A note needs no file.")) }),
+      this.room.call(call, { file: () => Promise.reject(new Error("A note needs no file.")), seen }),
     );
     say(outcome.ok ? `Pinned to frame ${outcome.value.frame}.` : "The note could not be pinned.");
   }

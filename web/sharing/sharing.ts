@@ -13,6 +13,8 @@ import { Guests } from "./guests.ts";
 
 const EXPIRY_CHECK_MS = 1000;
 const MAX_LISTED = 100;
+/** The session of an agent link ends in its grant's id. */
+const LINK_SESSION = / via ([\w-]{6})$/;
 const refusal = () =>
   failure(
     new CallError(
@@ -89,6 +91,11 @@ export class Sharing {
     for (const [call, grant] of this.#calls) if (!valid.includes(grant)) this.room.cancel(call);
     for (const [session, grant] of this.agents.value)
       if (!valid.includes(grant)) void this.#endSession(session);
+    // After a reload, `agents` lacks the sessions that have not called since.
+    void this.room.releaseButtonsOf((session) => {
+      const grant = LINK_SESSION.exec(session)?.[1];
+      return grant !== undefined && !valid.includes(grant);
+    });
   }
 
   async #endSession(session: string): Promise<void> {

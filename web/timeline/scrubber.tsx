@@ -55,7 +55,9 @@ export function Scrubber({ slot }: { slot: Slot }) {
     isSeeking.current = true;
     for (let reached: number | undefined; reached !== wanted.value; ) {
       reached = wanted.value;
-      await attempt(() => seek(slot, { frame: reached }));
+      // The right edge is the branch's very end, after the pokes of its last frame.
+      const isEnd = value && reached !== undefined && reached >= Math.max(endFrame, frame);
+      await attempt(() => seek(slot, isEnd ? { branch: value.position.branch } : { frame: reached }));
     }
     [wanted.value, isSeeking.current] = [undefined, false];
   };

@@ -15,6 +15,7 @@ import { type Pad, padOf, stepsOf } from "./input.ts";
 import { nameInstructions } from "./last-instructions.ts";
 import type { Exploration } from "./report.ts";
 import { Search } from "./search.ts";
+import { withSearchStart } from "./search-start.ts";
 import { Interrupted, Team } from "./team.ts";
 
 const MOST_STEPS_LISTED = 6;
@@ -31,12 +32,14 @@ function freeCores(): number {
 function graftFinding({ timeline }: MachineContext, pad: Pad, { cause, input }: Finding) {
   const events: JournalEvent[] = [];
   let frame = timeline.frame;
-  const steps = stepsOf(pad, input);
-  for (const { buttons, frames } of stopsCore(cause) ? steps : [...steps, { buttons: [], frames: 0 }]) {
-    events.push({ kind: "input", port: pad.port, buttons, frame });
+  const played = stepsOf(pad, input);
+  const steps = stopsCore(cause) ? played : [...played, { buttons: [], frames: 0 }];
+  for (const [at, { buttons, frames }] of steps.entries()) {
+    const isPress = buttons.length > 0 && at < steps.length - 1;
+    events.push({ kind: "input", port: pad.port, buttons, ...(isPress && { set: [] }), frame });
     frame += frames;
   }
-  return timeline.graft(timeline.journal.position, events, frame - Number(stopsCore(cause)));
+  return timeline.graft(events, frame - Number(stopsCore(cause)));
 }
 
 async function markFindings(
@@ -54,7 +57,8 @@ async function markFindings(
   const drafts = findings.map((finding) => {
     const { kind, detail } = describeCause(finding.cause);
     const position = graftFinding(context, pad, finding);
-    return { prefix: kind, position, note: detail, by: context.session, picture: encodePng(finding.picture) };
+    const note = kind === "invariant" ? withSearchStart(detail, context.timeline.frame) : detail;
+    return { prefix: kind, position, note, by: context.session, picture: encodePng(finding.picture) };
   });
   return context.timeline.marks.add(context.batch, drafts).map(({ name, position }, at) => {
     const { cause, input, foundAfter } = findings[at] as Finding;

@@ -14,7 +14,7 @@ export function totalFrames(steps: InputStep[]): number {
   return steps.reduce((sum, { frames }) => sum + frames, 0);
 }
 
-/** Plays each step on top of the buttons that are held, and leaves only those down. Says whether `until` was met. */
+/** Plays each step on top of the buttons that are set, and leaves only those down. Says whether `until` was met. */
 export async function playSteps(
   timeline: Timeline,
   stepper: Stepper,
@@ -22,20 +22,21 @@ export async function playSteps(
   until?: () => boolean,
 ): Promise<boolean> {
   const { platform } = timeline.emulator;
-  const base = timeline.held;
+  const { set } = timeline.buttons;
   // Every name is checked before the first frame runs.
   const plan = steps.map(({ port, buttons, frames }) => ({
     port,
-    buttons: resolveButtons(platform, port, [...(base[port] ?? []), ...buttons]),
+    buttons: resolveButtons(platform, port, [...(set[port] ?? []), ...buttons]),
     frames,
   }));
   let ending = "done";
-  for (const step of plan) {
-    for (const [port, down] of base.entries()) timeline.hold(port, port === step.port ? step.buttons : down);
+  for (const step of plan.filter(({ frames }) => frames > 0)) {
+    timeline.buttons.endPresses({ except: step.port });
+    timeline.buttons.press(step.port, step.buttons);
     ending = await stepper.run(step.frames, until);
     if (ending !== "done") break;
   }
-  for (const [port, down] of base.entries()) timeline.hold(port, down);
+  timeline.buttons.endPresses();
   return ending === "met";
 }
 

@@ -96,24 +96,35 @@ export class Machine {
     };
   }
 
-  resume(driver = this.#driver): void {
+  /** With no `caller`, it goes on for whoever had it running. */
+  resume(caller?: Actor): void {
     const { run, journal } = this.timeline;
+    const driver = caller ?? this.#driver;
     const isPersons = driver.session === PERSON_SESSION && this.owner === PERSON_SESSION;
     this.#driver = driver;
     this.player.start({ followsRealTime: isPersons && !run.isScratch && journal.isAtEnd });
+    if (caller?.session === PERSON_SESSION) this.player.takeControls();
   }
 
   pause(batch: Batch): void {
     if (this.player.isRunning) {
       this.player.stop();
-      if (this.timeline.journal.isAtEnd) this.timeline.releasePersonsButtons();
+      if (this.timeline.journal.isAtEnd) this.timeline.buttons.releaseUnset();
     }
     this.resumePoint.save(batch, { now: true });
   }
 
+  /** Lets go of what a session that has ended left set. */
+  releaseButtonsOf(session: string): Promise<Settled> {
+    return this.transact(undefined, (batch) => {
+      this.timeline.buttons.releaseSet(this.witnesses.takePortsOf(batch, session));
+      return {};
+    });
+  }
+
   /** Runs `work` and commits what it did, with its result under the call's id; or undoes it all. */
   transact(
-    call: (Actor & { id: string }) | undefined,
+    call: (Actor & { id: string; fingerprint?: string }) | undefined,
     work: (batch: Batch) => Answer | Promise<Answer>,
   ): Promise<Settled> {
     return this.#queue.run(async () => {
@@ -136,7 +147,10 @@ export class Machine {
       try {
         const batch = new Batch();
         const meanwhile = agent && this.witnesses.meanwhile(agent.session);
+        const setBefore = timeline.buttons.set;
         const answer = await work(batch);
+        // A script that runs out of time can stop in the middle of a press.
+        timeline.buttons.endPresses();
         const untold = this.#untold?.by === call?.session ? this.#untold : undefined;
         if (untold) batch.onCommit(() => (this.#untold = undefined));
         const news = (await this.#keepSaves(batch)) ?? untold;
@@ -151,9 +165,10 @@ export class Machine {
         const moved = timeline.journal.position !== before.position;
         // While the machine runs, the page's reads have no need to wait for the disk.
         if (moved || !call || agent || !batch.isEmpty) this.#save(batch);
-        if (agent) this.witnesses.record(batch, agent.session, meanwhile !== undefined);
+        if (agent) this.witnesses.record(batch, agent.session, meanwhile !== undefined, setBefore);
         const changed = !batch.isEmpty;
-        if (agent && changed) receipts.put(batch, [agent.id], { outcome, at: Date.now() });
+        if (agent && changed)
+          receipts.put(batch, [agent.id], { outcome, at: Date.now(), fingerprint: agent.fingerprint });
         await batch.commit();
         return settle(outcome, { changed });
       } catch (error) {

@@ -1,6 +1,8 @@
+import type { Held } from "../platforms/controls.ts";
 import { PERSON_SESSION } from "../protocol/wire.ts";
 import type { Batch } from "../storage/database.ts";
 import { type Sighting, sightings } from "../storage/records.ts";
+import { setBy } from "../timeline/held-buttons.ts";
 import { EMPTY_HEAD, type Journal, type Position } from "../timeline/journal.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
@@ -15,6 +17,16 @@ export interface Span {
   /** How many times the person pressed each button. */
   personPressed?: Record<string, number>;
   events?: { frame: number; kind: string }[];
+}
+
+interface Meanwhile extends Span {
+  /** Buttons that were set when the session left, and are up now. */
+  released?: string[];
+  notes?: { frame: number; note: string }[];
+}
+
+function nameOn(port: number, button: string): string {
+  return port === 0 ? button : `${button} (port ${port})`;
 }
 
 /** The last position on the way to both. */
@@ -44,7 +56,7 @@ export function describeSpan(journal: Journal, from: Position, to: Position): Sp
     else {
       const before = down[event.port] ?? journal.lastInput(start, event.port)?.buttons;
       for (const button of event.buttons.filter((name) => event.byPerson && !before?.includes(name))) {
-        const name = event.port === 0 ? button : `${button} (port ${event.port})`;
+        const name = nameOn(event.port, button);
         presses.set(name, (presses.get(name) ?? 0) + 1);
       }
       down[event.port] = event.buttons;
@@ -81,8 +93,8 @@ export class Witnesses {
     private readonly seen: Map<string, Sighting>,
   ) {}
 
-  meanwhile(session: string): (Span & { notes?: { frame: number; note: string }[] }) | undefined {
-    const { journal, marks } = this.timeline;
+  meanwhile(session: string): Meanwhile | undefined {
+    const { journal, marks, buttons } = this.timeline;
     const last = this.seen.get(session);
     if (!last) return undefined;
     const notes = marks.all.filter(
@@ -94,15 +106,26 @@ export class Witnesses {
     const listed = notes
       .slice(-MAX_NOTES)
       .map(({ position, note }) => ({ frame: position.frame, note: note.slice(0, 200) }));
+    const released = buttons.set.flatMap((now, port) =>
+      setBy(journal.lastInput(last.position, port))
+        .filter((button) => !now.includes(button))
+        .map((button) => nameOn(port, button)),
+    );
     return {
       ...describeSpan(journal, last.position, journal.position),
+      ...(released.length > 0 && { released }),
       ...(listed.length > 0 && { notes: listed }),
     };
   }
 
   /** A call that only reads, and had nothing to tell, is not worth a write: its sighting waits for `save`. */
-  record(batch: Batch, session: string, wasTold: boolean): void {
-    const sighting = this.#now();
+  record(batch: Batch, session: string, wasTold: boolean, setBefore: Held): void {
+    const taken = this.timeline.buttons.set.flatMap((now, port) =>
+      now.length > 0 && now.join() !== setBefore[port]?.join() ? [port] : [],
+    );
+    for (const other of this.seen.keys()) if (other !== session) this.#takePorts(batch, other, taken);
+    const ports = [...new Set([...(this.seen.get(session)?.ports ?? []), ...taken])];
+    const sighting = { ...this.#now(), ...(ports.length > 0 && { ports }) };
     const isSaved = wasTold || !batch.isEmpty;
     if (isSaved) sightings.put(batch, [this.timeline.run.id, session], sighting);
     batch.onCommit(() => {
@@ -112,12 +135,28 @@ export class Witnesses {
     });
   }
 
+  /** The ports whose buttons the session was the last to set. They stop being its own. */
+  takePortsOf(batch: Batch, session: string): number[] {
+    const ports = this.seen.get(session)?.ports ?? [];
+    this.#takePorts(batch, session, ports);
+    return ports;
+  }
+
   /** Call with every change, so that who has missed it is still known after a reload. */
   save(batch: Batch): void {
     for (const session of this.#unsaved) {
       sightings.put(batch, [this.timeline.run.id, session], this.seen.get(session) as Sighting);
       batch.onCommit(() => this.#unsaved.delete(session));
     }
+  }
+
+  #takePorts(batch: Batch, session: string, taken: number[]): void {
+    const last = this.seen.get(session);
+    if (!last?.ports?.some((port) => taken.includes(port))) return;
+    const sighting = { ...last, ports: last.ports.filter((port) => !taken.includes(port)) };
+    this.#unsaved.delete(session);
+    sightings.put(batch, [this.timeline.run.id, session], sighting);
+    batch.onCommit(() => this.seen.set(session, sighting));
   }
 
   #now(): Sighting {

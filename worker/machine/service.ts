@@ -5,6 +5,7 @@ import type { Finding, Spot, ViewRequest } from "../graphics/inspector/boards.ts
 import type { Shown } from "../graphics/inspector/inspector.ts";
 import type { Actor } from "../library/actor.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
+import type { OnScreen } from "../play/display.ts";
 import { limits } from "../protocol/limits.ts";
 import type { FileReply, FileRequest, Progress } from "../protocol/wire.ts";
 import type { MachineRecord, Run } from "../storage/records.ts";
@@ -38,6 +39,9 @@ export interface MachineCall extends Actor {
   /** Goes up whenever any game's names may have changed. */
   symbolsRevision: number;
   site: string;
+  /** Of the tool and arguments that the caller sent, for the receipt. */
+  fingerprint: string;
+  seen?: OnScreen | undefined;
 }
 
 export type Opened = MachineStatus | { refusal: string; status: CallError["status"] };
@@ -109,6 +113,7 @@ export class MachineService {
             hire: crew.hire,
             site: call.site,
             control,
+            seen: call.seen,
             session: call.session,
             role: call.role,
           },
@@ -170,6 +175,10 @@ export class MachineService {
     this.#open.machine.player.display.attach(canvas);
   }
 
+  onScreen(): OnScreen | undefined {
+    return this.#open.machine.player.display.onScreen;
+  }
+
   attachViewers(port: MessagePort | null): void {
     this.#open.machine.player.display.attachViewers(port);
   }
@@ -181,6 +190,10 @@ export class MachineService {
   /** `holder` tells apart people who share a port. */
   setButtons(port: number, buttons: string[], holder = ""): void {
     this.#open.machine.player.hands.set(port, buttons, holder);
+  }
+
+  releaseButtonsOf(session: string): Promise<Settled> {
+    return this.#open.machine.releaseButtonsOf(session);
   }
 
   setSpeed(speed: number): void {

@@ -14,6 +14,7 @@ export class Hands {
     const names = resolveButtons(this.timeline.emulator.platform, port, buttons);
     this.#down.set(port, (this.#down.get(port) ?? new Map()).set(holder, names));
     this.#tapped.set(port, [...new Set([...(this.#tapped.get(port) ?? []), ...names])]);
+    if (this.#heldOn(port).length === 0) this.timeline.buttons.personLeft(port);
   }
 
   /** What was tapped while nothing ran was not meant for the next frame. */
@@ -28,12 +29,17 @@ export class Hands {
 
   /** Call before each frame. A port that nobody touches is left alone, as an agent may be holding it. */
   press(): void {
-    const { timeline } = this;
-    for (const port of timeline.held.keys()) {
-      const down = [...(this.#down.get(port)?.values() ?? []), this.#tapped.get(port) ?? []].flat();
-      if (down.length === 0 && !timeline.isHeldByPerson(port)) continue;
-      timeline.hold(port, resolveButtons(timeline.emulator.platform, port, down), { byPerson: true });
+    const { buttons, emulator } = this.timeline;
+    for (const port of emulator.platform.ports.keys()) {
+      const down = [...this.#heldOn(port), ...(this.#tapped.get(port) ?? [])];
+      if (down.length === 0) buttons.personLeft(port);
+      else buttons.hold(port, resolveButtons(emulator.platform, port, down), { byPerson: true });
     }
+    buttons.releaseAbandoned();
     this.forgetTaps();
+  }
+
+  #heldOn(port: number): string[] {
+    return [...(this.#down.get(port)?.values() ?? [])].flat();
   }
 }

@@ -1,5 +1,6 @@
 import type { Queue } from "../calls/queue.ts";
 import { followRealTime } from "../saves/real-time.ts";
+import { arrivalAt } from "../timeline/held-buttons.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { Display } from "./display.ts";
 import { Hands } from "./hands.ts";
@@ -28,13 +29,14 @@ export class Player {
   /** 1 is the console's own rate. Below 0 is rewinding. */
   #speed = 1;
   #followsRealTime = false;
+  #hasRewound = false;
   #clockCheckedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly timeline: Timeline,
     private readonly hooks: PlayerHooks,
   ) {
-    this.display = new Display(() => timeline.picture());
+    this.display = new Display(timeline);
     this.hands = new Hands(timeline);
     this.#pacer = new Pacer({
       frameMs: () => 1000 / timeline.emulator.fps / Math.abs(this.#speed),
@@ -62,12 +64,19 @@ export class Player {
     if (!this.isRunning) {
       this.hands.forgetTaps();
       this.#followsRealTime = false;
+      this.#hasRewound = false;
     }
     if (followsRealTime) {
       this.#followsRealTime = true;
       followRealTime(this.timeline, CLOCK_LAG_MS.AT_START);
     }
     this.#pacer.start();
+  }
+
+  /** What an agent has set would play against the person. A rewind only looks, so it waits until play goes on. */
+  takeControls(): void {
+    this.#hasRewound = this.#speed < 0;
+    if (!this.#hasRewound) this.timeline.buttons.releaseSet();
   }
 
   stop(): void {
@@ -80,13 +89,15 @@ export class Player {
     if (!hooks.queue.isIdle) return false;
     if (this.#speed < 0) {
       const { branch, frame } = timeline.journal.position;
-      const target = timeline.journal.positionAt(branch, Math.max(0, frame - frames));
+      const target = arrivalAt(timeline.journal, branch, Math.max(0, frame - frames));
+      this.#hasRewound = true;
       hooks.queue
         .run(() => timeline.seek(target, { isRewinding: true }))
         .then(() => this.#show(), hooks.crashed);
       return true;
     }
     try {
+      if (this.#hasRewound) this.takeControls();
       this.#checkClock();
       if (this.#speed > 1) this.#advance(frames, performance.now() + LONGEST_TICK_MS);
       else

@@ -29,7 +29,12 @@ export const guestRequest = z.discriminatedUnion("type", [
     port: z.int().min(0).max(15),
     buttons: z.array(z.string().max(40)).max(32),
   }),
-  z.object({ type: z.literal("note"), text: z.string().min(1).max(2000) }),
+  z.object({
+    type: z.literal("note"),
+    text: z.string().min(1).max(2000),
+    /** The `serial` of the stage that the guest has on their screen. */
+    serial: z.int().optional(),
+  }),
 ]);
 export type GuestRequest = z.infer<typeof guestRequest>;
 

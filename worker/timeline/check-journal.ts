@@ -2,8 +2,17 @@ import { CallError } from "../calls/errors.ts";
 import { sha1Hex } from "../media/hash.ts";
 import { resolveButtons } from "../platforms/controls.ts";
 import { platformById } from "../platforms/index.ts";
-import { isAtOrBefore, Journal, type Position } from "./journal.ts";
+import { isAtOrBefore, isWithin, Journal, type Position } from "./journal.ts";
 import type { Recording } from "./recording.ts";
+
+export function holdsPosition(journal: Journal, position: Position, head = journal.head): boolean {
+  const { branch, frame, index } = position;
+  return (
+    isWithin(head, position) &&
+    (index === 0 || (journal.eventAt(branch, index - 1)?.frame ?? 0) <= frame) &&
+    (journal.eventAt(branch, index)?.frame ?? frame) >= frame
+  );
+}
 
 /** A journal from outside is replayed only if it keeps the journal's invariants. */
 export function checkJournal<Run extends Pick<Recording, "platform" | "head" | "events" | "blobs" | "marks">>(
@@ -26,26 +35,20 @@ export function checkJournal<Run extends Pick<Recording, "platform" | "head" | "
     );
   }
   const journal = new Journal(head, events);
-  const exists = (position: Position) => {
-    const { branch, frame, index } = position;
-    const end = head.branches[branch]?.end;
-    if (!end || !isAtOrBefore(position, end)) return false;
-    return (
-      (index === 0 || (journal.eventAt(branch, index - 1)?.frame ?? 0) <= frame) &&
-      (journal.eventAt(branch, index)?.frame ?? frame) >= frame
-    );
-  };
   const starts = head.branches.flatMap(({ parent, start }) =>
     parent === null ? [] : [{ branch: parent, ...start }],
   );
   need(
-    [...starts, head.position, ...marks.map(({ position }) => position)].every(exists),
+    [...starts, head.position, ...marks.map(({ position }) => position)].every((position) =>
+      holdsPosition(journal, position, head),
+    ),
     "it names a moment that it does not hold",
   );
   for (const [sha1, bytes] of Object.entries(blobs))
     need(sha1Hex(bytes) === sha1, "a state or save in it has been changed");
   for (const event of events.flat()) {
     if (event.kind === "input") event.buttons = resolveButtons(platform, event.port, event.buttons);
+    if (event.kind === "input" && event.set) event.set = resolveButtons(platform, event.port, event.set);
     if ("blob" in event) need(Object.hasOwn(blobs, event.blob), "a state or save that it loads is missing");
   }
   return recording;

@@ -8,6 +8,7 @@ import type { Run } from "../storage/records.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
 import type { Picture } from "../video/picture.ts";
 import { decodePng } from "../video/png.ts";
+import { HeldButtons } from "./held-buttons.ts";
 import {
   type Change,
   EMPTY_HEAD,
@@ -46,15 +47,15 @@ export interface Replay {
 export class Timeline {
   readonly journal: Journal;
   readonly saveWrites: SaveWrites;
+  readonly buttons = new HeldButtons(this);
   bootNotes: string[] = [];
   symbols = new SymbolTable();
-  #held: Held = [];
-  /** Events share these arrays, which would be most of a long journal's memory. */
-  readonly #chords = new Map<string, string[]>();
   /** Where the emulator stands, or undefined while that is nowhere in the journal. */
   #standing: Position | undefined;
   /** Where the probed core was last frozen. */
   #shown: Position | undefined;
+  /** Where the emulator last had a true picture. */
+  #lastSettled: Position | undefined;
 
   /** Replays to where the run was last committed. */
   static async open(run: Run, emulator: Emulator): Promise<Timeline> {
@@ -88,8 +89,14 @@ export class Timeline {
     return this.journal.position.frame;
   }
 
+  /** The buttons that the next new frame will have down. */
   get held(): Held {
-    return this.#held;
+    return this.buttons.next;
+  }
+
+  /** Where `picture` is from. That is behind the journal while frames run unseen. */
+  get picturedAt(): Position {
+    return (!this.emulator.isSettled && this.#lastSettled) || this.journal.position;
   }
 
   get hasUnsaved(): boolean {
@@ -100,15 +107,17 @@ export class Timeline {
   step(ahead = 0): boolean {
     this.#standing = undefined;
     this.saveWrites.beforePlay();
-    const polled = this.emulator.runFrame(this.#aheadOfCaches(ahead));
+    const polled = this.#runFrame(this.#aheadOfCaches(ahead));
     this.journal.countFrame();
     this.#standing = this.journal.position;
     this.#keepInCaches();
+    this.buttons.releaseAbandoned();
     return polled;
   }
 
   /** Returns notes on what did not fit. */
   apply(change: Change): string[] {
+    if (change.kind !== "input" && change.kind !== "inside") this.buttons.releaseAbandoned();
     this.#standing = undefined;
     if (isJump(change)) this.saveWrites.beforeJump();
     else this.saveWrites.beforePlay();
@@ -120,24 +129,9 @@ export class Timeline {
     return notes;
   }
 
-  /** `buttons` must be in the platform's order, as `resolveButtons` gives them. */
-  hold(port: number, buttons: string[], by: { byPerson?: true } = {}): void {
-    const chord = buttons.join();
-    if (chord === this.#held[port]?.join()) return;
-    const shared = this.#chords.get(chord) ?? buttons;
-    this.#chords.set(chord, shared);
-    this.apply({ kind: "input", port, buttons: shared, ...by });
-  }
-
-  /** What an agent has set stays down, but a person who stops playing has let go. */
-  releasePersonsButtons(): void {
-    for (const port of this.#held.keys()) {
-      if (this.isHeldByPerson(port)) this.hold(port, [], { byPerson: true });
-    }
-  }
-
-  isHeldByPerson(port: number): boolean {
-    return !!this.#held[port]?.length && !!this.journal.lastInput(this.journal.position, port)?.byPerson;
+  /** Sets the port's buttons, which must be in the platform's order, as `resolveButtons` gives them. */
+  hold(port: number, buttons: string[]): void {
+    this.buttons.hold(port, buttons);
   }
 
   /** `frozen` is the bus at that position, which must be in the frame that is next. */
@@ -186,6 +180,7 @@ export class Timeline {
   async tryOut<Result>(experiment: (emulator: Emulator) => Promise<Result>): Promise<Result> {
     const before = this.holdMoment();
     this.#standing = undefined;
+    if (this.buttons.dueReleases.length > 0) this.emulator.hold(this.held);
     const result = await experiment(this.emulator);
     before.restore();
     return result;
@@ -193,15 +188,16 @@ export class Timeline {
 
   /** Remembers the emulator as it is, and returns how to put it back, once the journal is there again. */
   holdMoment(): { size: number; restore(): void } {
-    const [snapshot, held, pending] = [this.emulator.snapshot(), this.#held, this.emulator.pending];
-    const { mods } = this.emulator;
+    const snapshot = this.emulator.snapshot();
+    const { mods, pending } = this.emulator;
+    const restoreButtons = this.buttons.checkpoint();
     const forgetLaterWrites = this.saveWrites.checkpoint();
     const restore = () => {
       forgetLaterWrites();
       this.emulator.restore(snapshot);
       this.emulator.assume(mods);
       this.emulator.pending = pending;
-      this.#held = held;
+      restoreButtons();
       this.#standing = this.journal.position;
     };
     return { size: snapshot.data.length, restore };
@@ -224,13 +220,15 @@ export class Timeline {
     return keyframe ? keyframe.position.frame + Number(keyframe.kind === "light") : 0;
   }
 
-  /** Adds what was played on another emulator from `start` as a branch, without going there. Returns where it ends. */
-  graft(start: Position, events: JournalEvent[], endFrame: number): Position {
+  /** Adds what was played on another emulator from here as a branch, without going there. Returns where it ends. */
+  graft(events: JournalEvent[], endFrame: number): Position {
     const { journal } = this;
     const here = { ...journal.position };
-    journal.moveTo(start);
+    const releases = this.buttons.dueReleases
+      .filter(({ port }) => !events.some((event) => event.kind === "input" && event.port === port))
+      .map((release) => ({ ...release, frame: here.frame }));
     journal.startBranch();
-    journal.append(events, endFrame);
+    journal.append([...releases, ...events], endFrame);
     const end = journal.position;
     journal.moveTo(here);
     this.#standing = here;
@@ -269,6 +267,7 @@ export class Timeline {
   replayOn(target: Position, leavesKeyframes = false): Replay {
     const { journal } = this;
     this.saveWrites.beforeJump();
+    this.buttons.abandonPresses();
     const performDue = (): number => {
       this.#standing = undefined;
       let { index } = journal.position;
@@ -288,7 +287,7 @@ export class Timeline {
       frames: target.frame - this.frame,
       step: (ahead = 0) => {
         const index = performDue();
-        const polled = this.emulator.runFrame(leavesKeyframes ? this.#aheadOfCaches(ahead) : ahead);
+        const polled = this.#runFrame(leavesKeyframes ? this.#aheadOfCaches(ahead) : ahead);
         standAt({ branch: target.branch, frame: this.frame + 1, index });
         if (leavesKeyframes) this.#keepInCaches();
         return polled;
@@ -339,10 +338,8 @@ export class Timeline {
     if (!keyframe) this.bootNotes = this.#powerOn();
     else if (!(await this.keyframes.restore(keyframe, modsAt(this.journal, start))))
       return this.#restoreBefore(target);
-    this.#held = this.emulator.platform.ports.map(
-      (_, port) => this.journal.lastInput(start, port)?.buttons ?? [],
-    );
-    if (keyframe?.kind === "light") this.emulator.hold(this.#held);
+    this.buttons.restoredTo(start);
+    if (keyframe?.kind === "light") this.emulator.hold(this.buttons.down);
     return start;
   }
 
@@ -357,6 +354,11 @@ export class Timeline {
     }
   }
 
+  #runFrame(ahead: number): boolean {
+    if (this.emulator.isSettled) this.#lastSettled = this.journal.position;
+    return this.emulator.runFrame(ahead);
+  }
+
   #aheadOfCaches(ahead: number): number {
     return this.keyframes.isExactDue ? 0 : Math.min(ahead, this.thumbnails.framesToNext(this.frame + 1));
   }
@@ -367,12 +369,12 @@ export class Timeline {
   }
 
   #perform(change: Change): string[] {
-    const { held, notes } = perform(
+    const { notes } = perform(
       { emulator: this.emulator, sha1: this.run.sha1, blob: (sha1) => this.blob(sha1) },
       change,
-      this.#held,
+      this.buttons.down,
     );
-    this.#held = held;
+    if (change.kind === "input") this.buttons.performed(change);
     return notes;
   }
 }

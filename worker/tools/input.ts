@@ -44,7 +44,9 @@ export const input: ConsoleTool = {
       async (context, args) => {
         const { timeline } = context;
         const pressed = resolveButtons(timeline.emulator.platform, args.port, args.buttons);
-        timeline.hold(args.port, timeline.held[args.port]?.filter((name) => !pressed.includes(name)) ?? []);
+        const before = timeline.buttons.set[args.port] ?? [];
+        const set = before.filter((name) => !pressed.includes(name));
+        if (set.length < before.length) timeline.buttons.hold(args.port, set, { set });
         return {
           pressed,
           ...(await play(context, [args, { port: args.port, buttons: [], frames: 1 }], args)),
@@ -52,7 +54,8 @@ export const input: ConsoleTool = {
       },
     ),
     set: machineOp({ buttons, port, screenshot }, ({ timeline }, args) => {
-      timeline.hold(args.port, resolveButtons(timeline.emulator.platform, args.port, args.buttons));
+      const set = resolveButtons(timeline.emulator.platform, args.port, args.buttons);
+      timeline.buttons.hold(args.port, set, { set });
       return { held: timeline.held, images: args.screenshot ? [pngOf(timeline.picture())] : [] };
     }),
     sequence: machineOp(

@@ -6,6 +6,7 @@ import type { Actor } from "../library/actor.ts";
 import type { Hire } from "../machine/jobs.ts";
 import type { Machine, MachineStatus } from "../machine/machine.ts";
 import type { CallControl } from "../machine/stepper.ts";
+import type { OnScreen } from "../play/display.ts";
 import type { Progress } from "../protocol/wire.ts";
 import type { WorkshopAccess } from "../protocol/workshop.ts";
 import type { Batch } from "../storage/database.ts";
@@ -26,6 +27,8 @@ export interface MachineContext extends CallContext {
   machine: Machine;
   timeline: Timeline;
   control: CallControl;
+  /** For an op that `pins`: what the person who called it had on their screen. */
+  seen?: OnScreen | undefined;
 }
 
 export interface MachineSummary {
@@ -88,8 +91,8 @@ export interface RoomContext extends CallContext {
 }
 
 export type ConsoleOp = { role: "agent" | "owner" } & (
-  | /** One that `blocks` its Worker can be interrupted only by ending that. */
-  (Op<MachineContext> & { on: "machine"; blocks?: true })
+  | /** One that `blocks` its Worker can be interrupted only by ending that. One that `pins` is given `seen`. */
+  (Op<MachineContext> & { on: "machine"; blocks?: true; pins?: true })
   | (Op<RoomContext> & { on: "room"; changes: boolean })
 );
 
@@ -105,7 +108,7 @@ const everyOp = { machine: machineName.optional() };
 export function machineOp<S extends Shape>(
   shape: S,
   run: Handler<MachineContext, S>,
-  traits: { blocks?: true } = {},
+  traits: { blocks?: true; pins?: true } = {},
 ): ConsoleOp {
   return { ...traits, on: "machine", role: "agent", args: opArguments({ ...shape, ...everyOp }), run };
 }

@@ -7,8 +7,9 @@ import { describeSpan } from "../machine/meanwhile.ts";
 import { limits } from "../protocol/limits.ts";
 import { PERSON_SESSION } from "../protocol/wire.ts";
 import { machines as machineRecords, type Playtest, playtests } from "../storage/records.ts";
-import { encodePng, pngOf } from "../video/png.ts";
+import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp, roomOp } from "./ops.ts";
+import { pinningOp, placeToPin } from "./pinning.ts";
 import { timeBudget } from "./running.ts";
 
 const MAX_PICTURES = 6;
@@ -80,7 +81,7 @@ export const playtest: ConsoleTool = {
       const { timeline } = context;
       const { journal, marks } = timeline;
       // What the agent left down would play against the person.
-      for (const port of timeline.held.keys()) if (!timeline.isHeldByPerson(port)) timeline.hold(port, []);
+      timeline.buttons.releaseSet();
       const { playtest } = context.machine;
       const { game, id: run } = timeline.run;
       // Its notes are marks, which stay. A link may ask again, so this replaces nothing of anyone's.
@@ -105,15 +106,10 @@ export const playtest: ConsoleTool = {
       const answer = await call("playtest", { op: "status", machine, screenshot: true });
       return { ...answer, stopped: ended || answer.state === "done" ? undefined : "timeBudget" };
     }),
-    note: machineOp({ note: noteText.min(1) }, ({ timeline, batch, session }, { note }) => {
-      const draft = {
-        prefix: "note",
-        position: timeline.journal.position,
-        note,
-        by: session,
-        picture: encodePng(timeline.picture()),
-      };
-      return { mark: timeline.marks.add(batch, [draft])[0]?.name };
+    note: pinningOp({ note: noteText.min(1) }, (context, { note }) => {
+      const { timeline, batch, session } = context;
+      const draft = { ...placeToPin(context), prefix: "note", note, by: session };
+      return { frame: draft.position.frame, mark: timeline.marks.add(batch, [draft])[0]?.name };
     }),
     stop: machineOp({ note: noteText.optional() }, (context, { note }) => {
       const { machine, timeline, batch } = context;

@@ -5,10 +5,13 @@ import { discard } from "../library/bin.ts";
 import { Stepper } from "../machine/stepper.ts";
 import { limits } from "../protocol/limits.ts";
 import type { Mark } from "../storage/records.ts";
+import { arrivalAt } from "../timeline/held-buttons.ts";
 import type { Journal, Position } from "../timeline/journal.ts";
+import { otherRomNotes } from "../timeline/other-rom.ts";
 import { screenHash } from "../video/picture.ts";
-import { encodePng, pngOf } from "../video/png.ts";
+import { pngOf } from "../video/png.ts";
 import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
+import { pinningOp, placeToPin } from "./pinning.ts";
 import { noteText } from "./playtest.ts";
 import { screenshot, timeBudget } from "./running.ts";
 import { frameNumber, reviewOps } from "./timeline-review.ts";
@@ -30,7 +33,7 @@ function positionOf(
     frame === end.frame ? end : journal.positionAt(branch, frame + 1),
   ];
   // An instruction comes after all the events of its frame.
-  if (index === undefined) return frame === end.frame || instruction ? { ...last, frame } : first;
+  if (index === undefined) return instruction ? { ...last, frame } : arrivalAt(journal, branch, frame);
   if (index < first.index || index > last.index)
     throw new CallError(`At frame ${frame} "index" is from ${first.index} to ${last.index}.`);
   return { branch, frame, index };
@@ -43,21 +46,22 @@ function discardMark(context: MachineContext, mark: Mark): string {
 
 export const timeline: ConsoleTool = {
   name: "timeline",
-  description: `The machine's history. Every frame that anyone played can be reached again; acting in the past starts a branch and keeps the old one.
+  description: `The machine's history. Every frame played can be reached again; acting in the past starts a branch and keeps the old one.
 - status: the position, the branch's end, and the marks.
-- seek: go to a "frame" (before the pokes and presses made at it), a "mark", or the end of a "branch".
+- seek: go to a "frame" (before the pokes and presses made at it), a "mark", or with "branch" alone its very end.
 - mark: name the present position, with a "note". unmark removes one.
 - branches: where each forks and ends.
 - chart: "expressions" over a span, as a plot and a list of changes.
-- clip: a span as one contact sheet to look at, or as a GIF or a WebM with sound, to "path".
+- clip: a span as a contact sheet, or as a GIF or a WebM with sound, to "path".
 - export: the run as a small file with no ROM, unless "includeRom".
 - link: a URL that opens at this frame or "mark"; a run too long for one becomes a file.
-- import: replay a run file, a "link", or an FCEUX .fm2 or BizHawk .bk2 movie on a new machine. "rom" replays it on another ROM, such as a newer build.
+- import: replay a run file, a "link", or an FCEUX .fm2 or BizHawk .bk2 movie on a new machine. "rom" gives another build of its game.
 chart and clip replay the span, and leave the machine where it is.`,
   example: { op: "seek", frame: 120, screenshot: true },
   defaultOp: "status",
   ops: {
-    status: machineOp(paging, ({ timeline: { journal, marks } }, args) => {
+    status: machineOp(paging, ({ timeline: { journal, marks, run } }, args) => {
+      const notes = otherRomNotes(run);
       const { branch, index } = journal.position;
       const { items, position } = pageOf(
         marks.all.map(({ name, note, position }) => ({
@@ -75,6 +79,7 @@ chart and clip replay the span, and leave the machine where it is.`,
         branches: journal.head.branches.length,
         ...position,
         marks: items,
+        notes: notes.length > 0 ? notes : undefined,
       };
     }),
     seek: machineOp(
@@ -86,7 +91,7 @@ chart and clip replay the span, and leave the machine where it is.`,
           .describe("Default: the present one"),
         index: integer(0, 2 ** 31)
           .optional()
-          .describe("Events applied since power-on, to stand between those of one frame"),
+          .describe("Events since power-on, to stand between those of a frame"),
         instruction: integer(0, 2 ** 31)
           .optional()
           .describe("To stand inside the next frame"),
@@ -100,11 +105,15 @@ chart and clip replay the span, and leave the machine where it is.`,
             args.mark === undefined ? ["frame", "mark"] : ["frame", "mark", "branch", "index"],
           );
         const mark = args.mark === undefined ? undefined : timeline.marks.named(args.mark);
-        const target = mark?.position ?? {
-          ...positionOf(timeline.journal, args),
-          instruction: args.instruction || undefined,
-        };
+        const locate = () =>
+          mark?.position ?? {
+            ...positionOf(timeline.journal, args),
+            instruction: args.instruction || undefined,
+          };
+        // A bad target must not stop play, and a pause can move the branch's end, by letting go of buttons.
+        locate();
         machine.pause(batch);
+        const target = locate();
         const replay = await timeline.replayTo(target);
         const stepper = new Stepper(
           replay,
@@ -114,26 +123,37 @@ chart and clip replay the span, and leave the machine where it is.`,
         );
         if ((await stepper.run(replay.frames)) === "done") replay.finish();
         const picture = timeline.picture();
-        const endFrame = timeline.journal.endOf(target.branch).frame;
+        const { journal, held } = timeline;
+        const endFrame = journal.endOf(target.branch).frame;
+        const isShortOfEnd =
+          args.frame === endFrame && args.index === undefined && !stepper.stopped && !journal.isAtEnd;
+        const notes = [
+          ...(isShortOfEnd
+            ? [
+                `This is before the pokes and presses made at this frame. Seek with only "branch": ${target.branch} to stand after them.`,
+              ]
+            : []),
+          ...otherRomNotes(timeline.run),
+        ];
         return {
           branch: target.branch,
           endFrame,
           note: mark?.note || undefined,
+          held: held.flat().length > 0 ? held : undefined,
+          notes: notes.length > 0 ? notes : undefined,
           stopped: stepper.stopped,
           screenHash: screenHash(picture),
           images: args.screenshot ? [pngOf(picture)] : [],
         };
       },
     ),
-    mark: machineOp({ name: markName.optional(), note: noteText.default("") }, (context, { name, note }) => {
+    mark: pinningOp({ name: markName.optional(), note: noteText.default("") }, (context, { name, note }) => {
       const { timeline, batch, session } = context;
-      const { position } = timeline.journal;
+      const { position, picture } = placeToPin(context);
       const replaced = timeline.marks.all.find((other) => other.name === name);
       const undo = replaced && discardMark(context, replaced);
-      const [mark] = timeline.marks.add(batch, [
-        { name, note, position, by: session, picture: encodePng(timeline.picture()) },
-      ]);
-      return { mark: mark?.name, branch: position.branch, undo };
+      const [mark] = timeline.marks.add(batch, [{ name, note, position, by: session, picture }]);
+      return { frame: position.frame, mark: mark?.name, branch: position.branch, undo };
     }),
     unmark: machineOp({ mark: markName }, (context, { mark }) => {
       const { marks } = context.timeline;
