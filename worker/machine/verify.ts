@@ -34,9 +34,15 @@ export async function verify(
   { frames, timeBudget }: { frames: number; timeBudget?: number | undefined },
 ): Promise<Answer> {
   const ahead = new (await import("../diagnosis/caveats.ts")).LookAhead(timeline);
+  const stepperOf = (total: number, step = () => ahead.step()) =>
+    new Stepper({ step }, control, total, timeBudget);
+  const polls: boolean[] = [];
   const report = await timeline.tryOut(async (emulator) => {
-    const stepperOf = (total: number) => new Stepper(ahead, control, total, timeBudget);
-    const stepper = stepperOf(frames);
+    const stepper = stepperOf(frames, () => {
+      const polled = ahead.step();
+      polls.push(polled);
+      return polled;
+    });
     const vitals = await checkVitals(emulator, stepper, frames);
     const { framesRun: framesChecked, lagFrames, stopped } = stepper;
     const further = stepperOf(PATIENCE_FRAMES);
@@ -45,7 +51,16 @@ export async function verify(
     const found = await ahead.amend({ ...vitals, ...(further.stopped ? { notes } : diagnosis) });
     return { ...found, framesChecked, lagFrames, stopped };
   });
-  return { ...report, screenHash: screenHash(timeline.picture()) };
+  const pace =
+    report.pollingInput && report.lagFrames > 0
+      ? await (await import("./slowdown.ts")).paceOf(timeline, polls, stepperOf(frames))
+      : undefined;
+  return {
+    ...report,
+    slowdown: pace?.slowdown,
+    verdict: pace ? `${report.verdict} ${pace.sentence}` : report.verdict,
+    screenHash: screenHash(timeline.picture()),
+  };
 }
 
 /** The emulator is at `frame`, ahead of the timeline. */
