@@ -13,7 +13,7 @@ import { requireGame } from "./start-game.ts";
 import { recover } from "./undo.ts";
 import { askWhichGame, gameNamedFor, isNamedFor, stemOf } from "./which-game.tsx";
 
-const FOR_ONE_GAME: Kind[] = ["patch", "state", "run", "cheats", "symbols"];
+const FOR_ONE_GAME: Kind[] = ["patch", "state", "run", "test", "cheats", "symbols"];
 const MAX_NAMED = 5;
 
 interface Added {

@@ -127,6 +127,9 @@ async function openWithOne(sorted: Sorted[], of: ByKind, failures: string[]): Pr
   };
   for (const { kind, file } of sorted.filter(({ file }) => !used.includes(file)))
     await openers[kind]?.(file).catch((error) => failures.push(messageOf(error)));
+  // Beside a ROM, tests are only part of its folder.
+  if (!rom && of("test").length > 0)
+    await (await import("../panels/regression/open-tests.tsx")).openTests(of("test"));
 }
 
 export async function openFiles(files: File[]): Promise<void> {

@@ -7,7 +7,8 @@ import { limits, megabytes } from "../../worker/protocol/limits.ts";
 import { SOURCE_FILE, SYMBOL_FILE } from "../../worker/symbols/file-names.ts";
 import { unarmour } from "../../worker/timeline/armour.ts";
 
-export type Kind = "rom" | "patch" | "state" | "battery" | "backup" | "run" | "cheats" | "symbols" | "source";
+export type Kind =
+  "rom" | "patch" | "state" | "battery" | "backup" | "run" | "test" | "cheats" | "symbols" | "source";
 
 export interface Sorted {
   kind: Kind;
@@ -22,6 +23,7 @@ const BY_NAME: [RegExp, Kind][] = [
   [/\.(ips|bps|ups)$/i, "patch"],
   [SAVE_FILE, "battery"],
   [/\.(fm2|bk2)$/i, "run"],
+  [/\.playtest ?(\(\d+\))?\.zip$/i, "test"],
   [/\.cht$/i, "cheats"],
   [SYMBOL_FILE, "symbols"],
 ];

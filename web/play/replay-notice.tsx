@@ -1,3 +1,4 @@
+import { otherRomNotes } from "../../worker/timeline/other-rom.ts";
 import type { Slot } from "../room/slot.ts";
 import { Notice } from "../shell/notices.tsx";
 
@@ -6,7 +7,7 @@ export function ReplayNotice({ slot: { run } }: { slot: Slot }) {
   const leave = async () => (await import("../library/start-game.ts")).backToOwnGame(run);
   return (
     <Notice action="Leave the replay" onAction={leave}>
-      This is a replay. Your own place and save stay as they are.
+      This is a replay. Your own place and save stay as they are. <strong>{otherRomNotes(run)}</strong>
     </Notice>
   );
 }

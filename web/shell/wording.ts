@@ -1,6 +1,7 @@
 /** The tools word their notes and errors for agents. People are spared the parts about ops and arguments. */
 
-const ARGUMENTS = "base|base64|blankSave|copy|entry|header|id|machine|overwrite|path|platform|rom|saveRam";
+const ARGUMENTS =
+  "base|base64|blankSave|copy|entry|header|id|machine|overwrite|path|platform|rom|sameGame|saveRam";
 const FOR_AGENTS = new RegExp(`\\b[Oo]ps? "|\\bloadMedia\\b|"(${ARGUMENTS})"`);
 
 const sentencesOf = (text: string) => text.split(/(?<=\.) /);

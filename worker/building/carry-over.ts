@@ -34,8 +34,20 @@ export async function carryOver(
   await batch.commit();
   risks.delete(undefined);
   const warning = `This run ${[...risks].join(" and ")}, which may not suit a build whose code or variables have moved.`;
+  const recordedOn = isReplay ? (from.recordedOn ?? from.sha1) : undefined;
   return {
-    run: { ...to, battery, clock, realTime, coreOptions, by, isScratch, isReplay, continues: lineOf(from) },
+    run: {
+      ...to,
+      recordedOn,
+      battery,
+      clock,
+      realTime,
+      coreOptions,
+      by,
+      isScratch,
+      isReplay,
+      continues: lineOf(from),
+    },
     position,
     notes: risks.size > 0 ? [warning] : [],
   };

@@ -1,4 +1,3 @@
-import { CallError, quote } from "../calls/errors.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
 import type { Batch } from "../storage/database.ts";
 import { marks, type Run, runs } from "../storage/records.ts";
@@ -13,19 +12,15 @@ import { newRun } from "./runs.ts";
 export function storeRecording(
   batch: Batch,
   recording: Recording,
-  { game, revision }: Found,
+  { game, revision, recordedOn }: Found & Pick<Run, "recordedOn">,
   by: string,
 ): { run: Run; notes: string[] } {
-  const { platform, title, sha1, coreVersion, battery, clock } = recording;
-  if (game.platform !== platform)
-    throw new CallError(
-      `This run is of ${quote(title)} on the ${platform}, and ${quote(game.title)} is for the ${game.platform}.`,
-      409,
-    );
+  const { coreVersion, battery, clock } = recording;
   const run = {
     ...newRun({ game, revision }, by, { bytes: battery, clock }, recording.coreOptions),
     isScratch: true,
     isReplay: true,
+    recordedOn,
   };
   runs.put(batch, [run.id], run);
   JournalStore.store(batch, run.id, recording);
@@ -33,9 +28,6 @@ export function storeRecording(
   for (const [at, mark] of recording.marks.entries())
     marks.put(batch, [run.id, mark.name], { ...mark, serial: at + 1, by: "import", picture });
   const notes = [
-    sha1 !== "" &&
-      sha1 !== revision.sha1 &&
-      `It was recorded on another ROM (${sha1.slice(0, 8)}), so the same inputs may lead somewhere else.`,
     coreVersion !== "" &&
       coreVersion !== CORE_VERSION &&
       `It was recorded on core version ${coreVersion}, and may drift on ${CORE_VERSION}.`,

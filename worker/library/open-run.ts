@@ -2,6 +2,7 @@
 import { CallError, quote, unknownName } from "../calls/errors.ts";
 import { PERSON_SESSION } from "../protocol/wire.ts";
 import { type Game, games, plays, type Run, runs } from "../storage/records.ts";
+import { otherRomNotes } from "../timeline/other-rom.ts";
 import type { RoomContext } from "../tools/ops.ts";
 import { mayRemove } from "./actor.ts";
 import { latestRevision } from "./games.ts";
@@ -24,7 +25,7 @@ async function start(context: RoomContext, game: Game, stored: Run, copy: Partia
   await batch.commitSoFar();
   const started = await machines.start(run);
   const { platform, core, title, sha1 } = run;
-  const notes = [...started.notes];
+  const notes = [...started.notes, ...otherRomNotes(run)];
   if (sha1 !== latestRevision(game).sha1) notes.push("This run is of an earlier revision of the game.");
   if (run.isScratch)
     notes.push(

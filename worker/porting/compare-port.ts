@@ -26,7 +26,7 @@ async function planOf({ debug, timeline, files }: DebugContext, args: Arguments)
       `The trace has ${trace.ticks.length} ticks, so there is no tick ${firstTick}. Record a longer one with mame_capture_game_tick.`,
     );
   }
-  timeline.releasePersonsButtons();
+  timeline.buttons.releaseUnset();
   const buttons = new ButtonMap(timeline.emulator.platform, args.buttons, timeline.held);
   buttons.requireAll(trace.ticks.slice(Math.max(0, firstTick + Math.min(-1, inputLead))));
   const fields = resolveFields(timeline, trace.header, args.fields);

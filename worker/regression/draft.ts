@@ -1,6 +1,7 @@
 /** A machine's run as a regression file, but for where its ROM is. */
 import { CallError, quote } from "../calls/errors.ts";
 import { isCondition, namesIn } from "../expressions/terms.ts";
+import { fromSearchStart } from "../explorer/search-start.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import type { Mark } from "../storage/records.ts";
 import type { KnownSymbol } from "../symbols/variables.ts";
@@ -74,7 +75,7 @@ export class Draft {
       battery: run.battery.length > 0 ? this.#keep("first.sav", run.battery) : undefined,
       clock: run.clock === BOOT_TIME ? undefined : run.clock,
       variables: Object.keys(variables).length > 0 ? variables : undefined,
-      invariants,
+      invariants: fromSearchStart(invariants, journal, this.#mark),
       steps: steps.length > 0 ? steps : [{ note: "Power-on" }],
     };
   }

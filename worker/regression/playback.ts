@@ -11,6 +11,7 @@ import type { SymbolTable } from "../symbols/symbol-table.ts";
 import type { Change, JournalEvent, Position } from "../timeline/journal.ts";
 import { perform } from "../timeline/perform.ts";
 import { type Recording, straightHead } from "../timeline/recording.ts";
+import { sketchOf } from "../timeline/rom-sketch.ts";
 import { decodeState } from "../timeline/state-file.ts";
 import type { Picture } from "../video/picture.ts";
 import { decodePng } from "../video/png.ts";
@@ -123,6 +124,7 @@ export class Playback {
     return {
       ...{ title, platform, sha1, coreVersion, coreOptions, battery, clock },
       ...{ head, marks, events: [[...this.events]], blobs: this.blobs },
+      sketch: sketchOf(this.emulator.rom),
     };
   }
 

@@ -72,7 +72,11 @@ export function scriptApi(
       const at = whole(port, "A port");
       timeline.hold(at, resolveButtons(emulator.platform, at, String(names).split(",").filter(Boolean)));
     },
-    held: (port) => timeline.held[whole(port, "A port")]?.join() ?? "",
+    press(names, port) {
+      const at = whole(port, "A port");
+      const down = [...(timeline.buttons.set[at] ?? []), ...String(names).split(",").filter(Boolean)];
+      timeline.buttons.press(at, resolveButtons(emulator.platform, at, down));
+    },
     reset: (hard) => void timeline.apply(resetOf(emulator, hard === 1)),
     save(name = checkpoints.count) {
       checkpoints.save(name);

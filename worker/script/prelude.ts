@@ -22,10 +22,9 @@ export const PRELUDE = `(host) => {
     write: (address, value, type) => host.write(address, typeof value === "object" ? Array.from(value).join() : value, type),
     reset: (hard) => host.reset(hard ? 1 : 0),
     press(buttons, frames = 2, port = 0) {
-      const before = host.held(port);
-      host.hold(before + "," + list(buttons), port);
+      host.press(list(buttons), port);
       step(frames);
-      host.hold(before, port);
+      host.press("", port);
       step();
     },
     until(condition, maxFrames = 600) {

@@ -21,6 +21,7 @@ export function eventSchema<Timed extends z.ZodRawShape>(timed: Timed, bytes: z.
       kind: z.literal("input"),
       port: whole,
       buttons: z.array(z.string()),
+      set: z.array(z.string()).optional(),
       byPerson: z.literal(true).optional(),
     }),
     z.object({ ...timed, kind: z.literal("poke"), ...poke }),

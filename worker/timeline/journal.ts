@@ -25,8 +25,8 @@ export interface InsideChange {
 export type Change =
   | InsideChange
   | ModChange
-  /** Every button that is down on the port from now on. */
-  | { kind: "input"; port: number; buttons: string[]; byPerson?: true }
+  /** Every button that is down on the port from now on. A call gives in `set` those that stay down when it ends. */
+  | { kind: "input"; port: number; buttons: string[]; set?: string[] | undefined; byPerson?: true }
   | ({ kind: "poke" } & Poke)
   /** A hard reset keeps a save's extra part, such as a written disk, only with `keepsAll`. */
   | { kind: "reset"; hard: boolean; keepsAll?: true | undefined }

@@ -14,6 +14,7 @@ import type { JournalEvent } from "./journal.ts";
 import { eventSchema, point, position, whole } from "./journal-schema.ts";
 import { isModChange } from "./mods-at.ts";
 import type { Recording } from "./recording.ts";
+import { MOST_SKETCH_BYTES } from "./rom-sketch.ts";
 import { decodeState } from "./state-file.ts";
 
 /** A run says the oldest format that holds it, so that one with no cheats or ROM edits opens in any romtab. */
@@ -29,6 +30,7 @@ const schema = z.object({
   title: z.string().max(300),
   platform: z.string(),
   sha1: z.string(),
+  sketch: base64Bytes.refine(({ length }) => length <= MOST_SKETCH_BYTES, "It is too long").optional(),
   coreVersion: z.string(),
   coreOptions: z.record(z.string(), z.string()),
   battery: base64Bytes,
@@ -83,6 +85,7 @@ export function runToJson({ head, events, blobs, battery, picture, rom, ...rest 
         ? Format.WITH_CLOCK_OR_EXTRA
         : formatOf({ events, blobs, battery }),
       ...rest,
+      sketch: rest.sketch?.length ? base64.encode(rest.sketch) : undefined,
       battery: base64.encode(battery),
       branches,
       position: head.position,

@@ -27,7 +27,7 @@ export function stepperFor(
 ): Stepper {
   // A frame that the person steps has their buttons down, and an agent's has not.
   if (session === PERSON_SESSION) machine.player.hands.pressHeld();
-  else timeline.releasePersonsButtons();
+  else timeline.buttons.releaseUnset();
   return new Stepper(timeline, control, total, args.timeBudget);
 }
 

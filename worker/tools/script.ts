@@ -28,7 +28,7 @@ What it leaves is journalled. If it throws, runs out of its 64 MB or is interrup
       async ({ timeline, control, files }, args) => {
         exactlyOne(args, ["code", "path"]);
         const code = args.code ?? textOf((await files.read(args.path ?? "", limits.scriptCharacters)).bytes);
-        timeline.releasePersonsButtons();
+        timeline.buttons.releaseUnset();
         return (await import("../script/run-script.ts")).runScript(timeline, control, code, args.timeBudget);
       },
       { blocks: true },

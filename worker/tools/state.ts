@@ -53,6 +53,8 @@ function load(
   return {
     savedAtFrame: state.origin.frame,
     screenHash: screenHash(picture),
+    // A state holds no buttons, so those that are set go on playing.
+    held: timeline.held.flat().length > 0 ? timeline.held : undefined,
     notes,
     images: args.screenshot ? [pngOf(picture)] : [],
   };

@@ -29,7 +29,8 @@ function offerSetUp({ id }: Gamepad): void {
 function poll(): void {
   const platform = seatControls.value;
   if (!platform) return;
-  const pads = document.querySelector("dialog") ? [] : connectedPads();
+  // A browser stops updating a hidden page's gamepads, so their buttons would stay down.
+  const pads = document.hidden || document.querySelector("dialog") ? [] : connectedPads();
   // The default bindings would press the wrong buttons, but the person's own may have been made with that pad.
   const isUsable = (pad: Gamepad) => !needsSetUp(pad) || hasOwnPadBindings(platform);
   const bindings = bindingsOf(platform);

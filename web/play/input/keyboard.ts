@@ -60,7 +60,8 @@ function release(codes: string[]): void {
 
 export function listenToKeyboard(): void {
   addEventListener("keydown", onKeyDown);
-  addEventListener("keyup", ({ code }) => release([code]));
+  // macOS sends no keyup for a key that comes up while Command is down.
+  addEventListener("keyup", ({ code, key }) => release(key === "Meta" ? [...down.keys()] : [code]));
   addEventListener("blur", () => release([...down.keys()]));
   // After a click, Enter should be the console's Start and not that button again.
   addEventListener("click", ({ target, detail }) => {
