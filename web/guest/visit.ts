@@ -1,13 +1,19 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
 import type { GuestMessage, ToGuest } from "../../worker/protocol/guests.ts";
+import { KEEP_ALIVE } from "../../worker/protocol/wire.ts";
 import { siteUrl, socketUrl } from "../link/address.ts";
+import { keepAlive, untilRelayAnswers } from "../link/sockets.ts";
 import type { Casts } from "../sharing/casts.ts";
 import { preference } from "../shell/preference.ts";
 import { say } from "../shell/toasts.tsx";
 import { playCastSound } from "./guest-sound.ts";
 
-const RETRY_MS = 1000;
+/** While the owner is away, each try costs a hosted relay two requests. */
+const QUICK_RETRIES = 60;
+const SLOW_RETRY_MS = 20_000;
+/** A new picture follows at once unless the machine has none, so the screen need not blink. */
+const BLANK_MS = 500;
 const REPEAT_MS = 800;
 const CASTS_PER_RECEIPT = 4;
 
@@ -27,6 +33,10 @@ export class Visit {
   readonly #held = new Map<number, string[]>();
   #socket: WebSocket | undefined;
   #seen = 0;
+  /** The count in the last receipt. */
+  #reported = 0;
+  #failures = 0;
+  #blanking: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly room: string,
@@ -34,7 +44,7 @@ export class Visit {
   ) {
     this.#connect();
     setInterval(() => {
-      this.send({ type: "seen", count: this.#seen });
+      if (this.#seen !== this.#reported) this.#report();
       for (const [port, buttons] of this.#held)
         if (buttons.length > 0) this.send({ type: "buttons", port, buttons });
     }, REPEAT_MS);
@@ -58,32 +68,49 @@ export class Visit {
   }
 
   #connect(): void {
-    const socket = Object.assign(new WebSocket(socketUrl(siteUrl, `/r/${this.room}/guest`)), {
-      binaryType: "arraybuffer",
-    });
+    const url = socketUrl(siteUrl, `/r/${this.room}/guest`);
+    const socket = Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
+    keepAlive(socket);
     let dismissal: { reason: string; final: boolean } | undefined;
-    [this.#socket, this.#seen] = [socket, 0];
+    this.#socket = socket;
     socket.onopen = () => socket.send(encode({ type: "join", token: this.token, name: guestName.value }));
     socket.onmessage = ({ data }) => {
+      if (data === KEEP_ALIVE) return;
       const message = decode(data) as ToGuest;
       if (message.type === "dismissed") dismissal = message;
       else if (message.type === "said") say(message.text);
-      else if (message.type === "admitted")
+      else if (message.type === "admitted") {
+        [this.#seen, this.#reported, this.#failures] = [0, 0, 0];
         [this.ports.value, this.problem.value] = [message.ports, undefined];
-      else this.#show(message);
+      } else this.#show(message);
     };
     socket.onclose = ({ reason }) => {
       this.problem.value = dismissal?.final
         ? dismissal.reason
         : `${dismissal?.reason || reason || "The connection was lost."} Trying again…`;
       if (dismissal?.final) this.casts.stage.value = null;
-      else setTimeout(() => this.#connect(), RETRY_MS);
+      else
+        setTimeout(
+          () => untilRelayAnswers(url).then(() => this.#connect()),
+          ++this.#failures > QUICK_RETRIES ? SLOW_RETRY_MS : 0,
+        );
     };
   }
 
   #show({ kind, body }: ToGuest & { type: "cast" }): void {
     if (kind === "sound") playCastSound(decode(body) as Casts["sound"]);
+    else if (kind === "picture") this.#showPicture(decode(body) as Casts["picture"]);
     else this.casts[kind].value = decode(body) as never;
-    if (++this.#seen % CASTS_PER_RECEIPT === 0) this.send({ type: "seen", count: this.#seen });
+    if (++this.#seen % CASTS_PER_RECEIPT === 0) this.#report();
+  }
+
+  #showPicture(picture: Casts["picture"]): void {
+    clearTimeout(this.#blanking);
+    if (picture) this.casts.picture.value = picture;
+    else this.#blanking = setTimeout(() => (this.casts.picture.value = null), BLANK_MS);
+  }
+
+  #report(): void {
+    if (this.send({ type: "seen", count: this.#seen })) this.#reported = this.#seen;
   }
 }

@@ -4,14 +4,13 @@ import type { SaveNews } from "../../worker/library/saves.ts";
 import { journalBudget, type Overflow } from "../../worker/library/trim.ts";
 import { slots } from "../play/focus.ts";
 import type { Slot } from "../room/slot.ts";
+import { isWebKit } from "../shell/browser.ts";
 import { attempt } from "../shell/toasts.tsx";
 import { currentRoom } from "../tab/person.ts";
 import { owner } from "../tab/tab.ts";
 
 const TRIM_MS = 5 * 60_000;
 
-const isWebKit =
-  /AppleWebKit/.test(navigator.userAgent) && !/Chrom(e|ium)\/|Android/.test(navigator.userAgent);
 const isInstalled = matchMedia("(display-mode: standalone)").matches || Reflect.get(navigator, "standalone");
 
 /** Safari, and so every browser on iOS, deletes the storage of a site that has gone unused for seven days. */
