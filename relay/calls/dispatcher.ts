@@ -83,8 +83,9 @@ export class Dispatcher {
   async call(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
     const started = performance.now();
     this.#see(request.caller.session);
+    const runsHere = this.options.subprocess?.has(request.tool) ?? false;
     const outcome = await this.#keys
-      .guard(idOf(request), request, () => this.#route(request, hooks))
+      .guard(idOf(request), request, () => this.#route(request, hooks), runsHere)
       .catch(failure);
     this.options.log?.add(request, outcome, performance.now() - started);
     return outcome;

@@ -61,6 +61,10 @@ test("each session has its own MAME with no tab, and none outlives a killed rela
   await second.call("mame_launch", { system: "superman", paused: true });
   await third.call("mame_launch", { system: "pacman", paused: true });
   expect((await first.call("mame_session_status")).system).toMatch(/Pac-Man/);
+  const runOnce = () => first.call("mame_run_frames", { frames: 3 }, { _meta: { "romtab/callId": "k" } });
+  await Promise.all([runOnce(), runOnce()]);
+  await runOnce();
+  expect((await first.call("mame_session_status")).frame).toBe(3);
   await third.transport.terminateSession();
   await expect.poll(() => mamesIn(cwd).length, SLOW).toBe(2);
 

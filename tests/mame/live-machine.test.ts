@@ -269,4 +269,9 @@ test("Lua returns JSON, and neither its errors nor its loops end the machine", a
     "tap = M.devices[':maincpu'].spaces.program:install_write_tap(0x4c00, 0x4c00, 't', function() emu.pause() end)",
   );
   expect(await run(100)).toMatchObject({ stopped: "pause" });
+
+  await lua(
+    "tap:remove() tap = M.devices[':maincpu'].spaces.program:install_write_tap(0x4c00, 0x4c00, 't', function() error('oops') end)",
+  );
+  expect([(await run(5)).tapError, (await run(5)).tapError]).toEqual(["code:1: oops", undefined]);
 });

@@ -50,7 +50,17 @@ async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   const output = (extension: string) => new URL(`${core.name}.${extension}`, OUTPUT);
   const planted = insertions[core.name] ?? [];
   const stamp = createHash("sha1")
-    .update(JSON.stringify([CORE_VERSION, planted, core.taps, FIRST_TAP_SLOT, FIRST_EXPOSED_SLOT, exposedBy(core.name), recipe]))
+    .update(
+      JSON.stringify([
+        CORE_VERSION,
+        planted,
+        core.taps,
+        FIRST_TAP_SLOT,
+        FIRST_EXPOSED_SLOT,
+        exposedBy(core.name),
+        recipe,
+      ]),
+    )
     .digest("hex");
   if ((await readFile(output("stamp"), "utf8").catch(() => "")) === stamp) return;
 

@@ -1,7 +1,7 @@
 /** A machine's run as a regression file, but for where its ROM is. */
 import { CallError, quote } from "../calls/errors.ts";
-import { isCondition, namesIn } from "../expressions/terms.ts";
 import { fromSearchStart } from "../explorer/search-start.ts";
+import { isCondition, namesIn } from "../expressions/terms.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import type { Mark } from "../storage/records.ts";
 import type { KnownSymbol } from "../symbols/variables.ts";

@@ -45,6 +45,8 @@ function describeError(thrown: unknown, lineOffset: number): string {
 }
 
 class Sandbox {
+  /** Until a script runs, nothing may interrupt the prelude. */
+  #host: Host = { functions: {}, mustStop: () => false };
   readonly #toJson: QuickJSHandle;
   /** As it is before any script. Putting it back is far quicker than compiling QuickJS again, and disposes of everything. */
   readonly #pristine: Uint8Array;
@@ -52,14 +54,14 @@ class Sandbox {
   constructor(
     private readonly context: QuickJSContext,
     private readonly memory: WebAssembly.Memory,
-    private host: Host,
+    names: string[],
   ) {
     context.runtime.setMaxStackSize(STACK_BYTES);
-    context.runtime.setInterruptHandler(() => this.host.mustStop());
+    context.runtime.setInterruptHandler(() => this.#host.mustStop());
     const functions = context.newObject();
-    for (const name of Object.keys(host.functions)) {
+    for (const name of names) {
       const wrapped = context.newFunction(name, (...handles) => {
-        const result = this.host.functions[name]?.(...handles.map((handle) => fromScript(context, handle)));
+        const result = this.#host.functions[name]?.(...handles.map((handle) => fromScript(context, handle)));
         return typeof result === "number"
           ? context.newNumber(result)
           : typeof result === "string"
@@ -76,7 +78,7 @@ class Sandbox {
 
   run(code: string, host: Host): Ending {
     const { context } = this;
-    this.host = host;
+    this.#host = host;
     new Uint8Array(this.memory.buffer).set(this.#pristine);
     // A script may end in an expression, or use return.
     const isBody = context.evalCode(code, FILE, { compileOnly: true, type: "global" }).error !== undefined;
@@ -100,7 +102,7 @@ async function newSandbox(host: Host): Promise<Sandbox> {
   const module = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory })).catch((error) => {
     throw new CallError(`QuickJS could not be started (${messageOf(error)}).`, 503);
   });
-  return new Sandbox(module.newContext(), wasmMemory, host);
+  return new Sandbox(module.newContext(), wasmMemory, Object.keys(host.functions));
 }
 
 export async function runInSandbox(code: string, host: Host): Promise<Ending> {

@@ -14,6 +14,7 @@ export const EXIT_MS = 15_000;
 interface Reply {
   frame: number;
   atStop: boolean;
+  tapError?: string;
   value?: unknown;
   error?: { message: string } | { kind: string; name: string; known: string[] };
 }
@@ -22,6 +23,8 @@ export class Bridge {
   /** Where the machine stood at the last reply. */
   frame = 0;
   atStop = false;
+  /** What a caller's own tap has raised, until a call's result has told of it. */
+  tapError: string | undefined;
   /** Settles when MAME has gone, with what to tell a caller. */
   readonly ended: Promise<CallError>;
   readonly #child: ChildProcessWithoutNullStreams;
@@ -93,6 +96,7 @@ export class Bridge {
     if (reply instanceof CallError) throw reply;
     this.frame = reply.frame;
     this.atStop = reply.atStop;
+    this.tapError ??= reply.tapError;
     const { error } = reply;
     if (!error) return reply.value as Value;
     throw "kind" in error ? unknownName(error.kind, error.name, error.known) : new CallError(error.message);

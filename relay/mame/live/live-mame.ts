@@ -139,6 +139,12 @@ export class LiveMame implements Watchable {
     });
   }
 
+  takeTapError(): string | undefined {
+    const { tapError } = this.bridge;
+    this.bridge.tapError = undefined;
+    return tapError;
+  }
+
   async stop(why = "The live MAME was stopped. Call mame_launch to start another."): Promise<void> {
     this.#stopCause ??= new CallError(why, 409);
     await (this.launch.nvram ? this.bridge.close(this.#stopCause) : this.bridge.end(this.#stopCause));

@@ -13,9 +13,9 @@ type LiveHandler<S extends Shape> = (
 export function withLive<S extends Shape>(run: LiveHandler<S>) {
   return (context: MameContext, args: z.output<z.ZodObject<S>>): Promise<Answer> => {
     const mame = context.live.require(context.session);
-    return mame.call(() => {
+    return mame.call(async () => {
       context.signal.throwIfAborted();
-      return run({ ...context, mame }, args);
+      return { ...(await run({ ...context, mame }, args)), tapError: mame.takeTapError() };
     });
   };
 }

@@ -82,7 +82,7 @@ const executeLua = liveTool(
   {
     name: "mame_exec_lua_live",
     description:
-      'Run Lua in the live MAME, between two frames. M and machine are the machine. "result" is what it returns, with tables as JSON, or null. One that is longer than "maxCharacters" goes to the file "resultPath" instead. Globals last until the next launch.',
+      'Run Lua in the live MAME, between two frames. M and machine are the machine. "result" is what it returns, with tables as JSON, or null. One that is longer than "maxCharacters" goes to the file "resultPath" instead. Globals last until the next launch. An error inside one of your taps comes as "tapError" in the next result.',
     example: { code: "return M.system.name" },
   },
   {

@@ -47,6 +47,7 @@ end
 local function reply(ok, value)
   job = nil
   local message = { frame = machine.frame, atStop = machine.at_stop }
+  message.tapError, machine.tap_error = machine.tap_error and describe_error(machine.tap_error).message, nil
   if ok then message.value = value else message.error = describe_error(value) end
   local encoded, line = try(json.encode, message)
   if not encoded then return reply(false, "The result cannot be written as JSON: " .. tostring(line)) end

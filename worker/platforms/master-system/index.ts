@@ -13,7 +13,7 @@ const device = deviceSubclass(Device.JOYPAD, 2);
 
 const limitations = [
   'I/O ports cannot be read: see the regions "vdp", "psg" and "io". The registers of the FM chip are hidden.',
-    "An I/O port is written at 0x10000 plus its number.",
+  "An I/O port is written at 0x10000 plus its number.",
   "No header declares a battery, so there is a save only once the game has written to cartridge RAM.",
   "Sega's, Codemasters' and the Korean mapper at $A000 are told from a ROM's code, and core option romtab_mapper picks one. The core knows others only by a game's checksum.",
 ];

@@ -1,6 +1,7 @@
 -- The caller's own Lua.
 local json = require("json")
 local machine = require("live.machine")
+local on_tap_errors = require("tap_errors")
 local try = require("try")
 
 local commands = {}
@@ -55,7 +56,13 @@ local function bounded(result, params)
   return { json = text:sub(1, utf8.offset(text, params.maxCharacters // 2 + 1) - 1), characters = characters }
 end
 
+local is_watching_taps = false
+
 function commands.execute(params)
+  if not is_watching_taps then
+    on_tap_errors(function(message) machine.tap_error = machine.tap_error or message end)
+    is_watching_taps = true
+  end
   globals.M, globals.machine = manager.machine, manager.machine
   local chunk, problem = load(params.code, "=code", "t", globals)
   if not chunk then machine.fail("The Lua does not compile: " .. problem) end

@@ -10,6 +10,8 @@ local machine = {
   resets = 0,
   -- Whether a frame has been drawn since power-on or the last load.
   is_drawn = false,
+  -- What a caller's own tap has raised since the last reply.
+  tap_error = nil,
   has_debugger = manager.machine.debugger ~= nil,
 }
 
