@@ -97,6 +97,36 @@ test("a patch sets the checksum, and loads on a dump with or without a copier he
   expect((await rom("info")).checksums.map(({ isRight }) => isRight)).toEqual([true, true]);
 });
 
+test("a read stops at the end of its bank, and text at the end of the old text", async () => {
+  const rom = await editing("gb", 1);
+  await rom("write", { offset: 0x8000, hex: "ff", length: 0x8000 });
+  for (const place of [{ address: 0x7ffc }, { address: 0x7ffc, bank: 2 }, { address: 0x7ffc, path: "a.bin" }])
+    expect((await rom("read", { ...place, length: 8 })).notes).toEqual([
+      expect.stringMatching(/ends after 4 bytes/),
+    ]);
+  expect(tab.disk.get("a.bin")).toHaveLength(4);
+  expect((await rom("read", { offset: 0x7ffc, length: 8 })).length).toBe(8);
+  await expect(rom("revert", { address: 0x7ffc, length: 8 })).rejects.toThrow(/end of the bank/);
+
+  const offset = 0x2000;
+  const overruns = async (old, args) => {
+    await rom("write", { offset, hex: old });
+    return (await rom("write", { offset, ...args })).notes.filter((note) => note.includes("replaced"));
+  };
+  // "HI", its terminator, and code.
+  await expect(overruns("484900c3500101", { text: "HELLO" })).rejects.toThrow(
+    /\[00\], after 2 bytes.*"length": 5/,
+  );
+  expect((await rom("read", { offset, length: 5 })).hex).toBe("484900c350");
+  expect(await overruns("484900c3500101", { text: "HELLO", length: 5 })).toEqual([
+    expect.stringMatching(/2 bytes beyond/),
+  ]);
+  for (const text of ["YO", "Y[00]", "YO[00]"]) expect(await overruns("484900c3", { text })).toEqual([]);
+  expect(await overruns("484900000000c3", { text: "HELLO[00]" })).toHaveLength(1);
+  tab.disk.set("end.tbl", Buffer.from("0A=A\n0B=B\nFF=[END]\n"));
+  await expect(overruns("0aff0b0b", { text: "BBB", table: "end.tbl" })).rejects.toThrow(/\[END\], after 1/);
+});
+
 test("text is found by its letters' distances, and written through a table", async () => {
   const rom = await editing("nes", 1);
   const table = { A: 0x8a, a: 0x24, " ": 0xfe };

@@ -21,6 +21,9 @@ export type RomPlace = {
   symbol?: string | undefined;
 };
 
+/** No mapper's window is smaller. */
+const SMALLEST_BANK = 0x400;
+
 export class Places {
   readonly #timeline: Timeline;
   readonly #size: number;
@@ -89,21 +92,33 @@ export class Places {
     throw new CallError('Give "offset" in the file, or the CPU\'s "address".');
   }
 
-  /** The file goes on past a bank's end, where the CPU sees something else. */
-  checkUnbroken(
-    { offset, address }: { offset: number; address?: number },
-    length: number,
-    bank?: number,
-  ): void {
+  /**
+   * How many of `length` bytes the CPU sees side by side. The file goes on past a bank's end, where the CPU sees
+   * something else.
+   */
+  unbroken({ offset, address }: { offset: number; address?: number }, length: number, bank?: number): number {
+    if (address === undefined) return length;
+    const first = this.#banking.placeOf(offset);
+    const isMapped = bank === undefined && this.#mappedAt(address) === offset;
+    const follows = (at: number) => {
+      // A mapper may switch less than what the layout calls a bank.
+      const mapped = isMapped ? this.#mappedAt(address + at) : undefined;
+      if (mapped !== undefined) return mapped === offset + at;
+      const next = offset + at < this.#size ? this.#banking.placeOf(offset + at) : undefined;
+      const isOneBank = first && next && first.bank === next.bank && next.address - first.address === at;
+      return isOneBank || this.#offsetOf(address + at, bank) === offset + at;
+    };
+    for (let at = SMALLEST_BANK - (address % SMALLEST_BANK); at < length; at += SMALLEST_BANK)
+      if (!follows(at)) return at;
+    return length;
+  }
+
+  checkUnbroken(place: { offset: number; address?: number }, length: number, bank?: number): void {
+    const { offset, address } = place;
     if (address === undefined) return;
-    const [first, last] = [offset, offset + length - 1].map((at) =>
-      at < this.#size ? this.#banking.placeOf(at) : undefined,
-    );
-    const isOneBank =
-      first && last && first.bank === last.bank && last.address - first.address === length - 1;
-    if (isOneBank || this.#offsetOf(address + length - 1, bank) === offset + length - 1) return;
+    if (offset + length <= this.#size && this.unbroken(place, length, bank) === length) return;
     throw new CallError(
-      `${length} bytes at ${formatAddress(address)} run past the end of the bank. To write on through the file, give "offset": "${formatAddress(offset)}".`,
+      `${length} bytes at ${formatAddress(address)} run past the end of the bank. To go on through the file, give "offset": "${formatAddress(offset)}".`,
     );
   }
 
@@ -124,10 +139,10 @@ export class Places {
     return found?.region.name === "rom" ? found.offset : undefined;
   }
 
-  /** Where a mapper shows a byte now, on a bus of 64 KB. No mapper's window is under 1 KB. */
+  /** Where a mapper shows a byte now, on a bus of 64 KB. */
   #searchBus(offset: number, usual: number): number | undefined {
     if (this.#timeline.emulator.platform.cpu.addressBits > 16) return undefined;
-    for (let address = 0xfc00 + (usual % 0x400); address >= 0; address -= 0x400)
+    for (let address = 0xfc00 + (usual % SMALLEST_BANK); address >= 0; address -= SMALLEST_BANK)
       if (this.#mappedAt(address) === offset) return address;
     return undefined;
   }

@@ -11,7 +11,11 @@ export const ALPHABETS = ["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvw
 interface Entry {
   text: string;
   bytes: number[];
+  isEnd?: boolean;
 }
+
+/** Many tables name a terminator, such as "[END]", without marking it as one. */
+const END_NAME = /^[<[{(].*\b(end|eos|stop|null)\b.*[>\]})]/i;
 
 export class TextTable {
   static readonly ASCII = new TextTable(
@@ -49,7 +53,7 @@ export class TextTable {
         const meaning = text || { "*": "\n", "/": "<end>" }[mark ?? ""];
         // An editor that trims lines leaves the space's entry empty.
         if (digits !== undefined && (meaning ?? text) !== undefined)
-          return [{ text: meaning ?? " ", bytes: [...hex.decode(digits)] }];
+          return [{ text: meaning ?? " ", bytes: [...hex.decode(digits)], isEnd: mark === "/" }];
         throw new CallError(`Line ${at + 1} of the table ${quote(name)} is not like "0A=A": ${quote(line)}.`);
       });
     if (entries.length === 0) throw new CallError(`The table ${quote(name)} has no lines like "0A=A".`);
@@ -82,6 +86,14 @@ export class TextTable {
       at += entry.text.length;
     }
     return concatBytes(...pieces);
+  }
+
+  /** How many bytes the entry at an offset has, and whether it ends a text. Undefined where the table has none. */
+  entryAt(bytes: Uint8Array, at: number): { length: number; isEnd: boolean } | undefined {
+    const [entry] = this.#entries
+      .filter((one) => holds(bytes, at, one.bytes))
+      .sort((a, b) => b.bytes.length - a.bytes.length);
+    return entry && { length: entry.bytes.length, isEnd: entry.isEnd || END_NAME.test(entry.text) };
   }
 
   decode(bytes: Uint8Array): string {

@@ -10,6 +10,7 @@ import { applyToRom } from "../patching/apply-to-rom.ts";
 import { withEdits } from "../patching/differences.ts";
 import { Places } from "../patching/places.ts";
 import { readOtherCopy } from "../patching/stored-copies.ts";
+import { checkTextFits } from "../patching/text-room.ts";
 import { tileLayoutNamed, tilesFromPng } from "../patching/tile-sheet.ts";
 import { WorkingCopy } from "../patching/working-copy.ts";
 import { limits, megabytes } from "../protocol/limits.ts";
@@ -89,11 +90,9 @@ export const write = machineOp(
     }
     const place = places.require(args);
     const { offset } = place;
+    const characters = args.text === undefined ? undefined : await readTable(files, args.table);
     const given =
-      args.hex ??
-      (args.text === undefined
-        ? await files.receive(args, limits.romBytes)
-        : (await readTable(files, args.table)).encode(args.text));
+      args.hex ?? characters?.encode(args.text ?? "") ?? (await files.receive(args, limits.romBytes));
     const isPng = ["path", "base64"].includes(source) && holds(given, 0, PNG_SIGNATURE);
     if (
       !isPng &&
@@ -118,6 +117,9 @@ export const write = machineOp(
     if (offset + bytes.length > limits.romBytes)
       throw new CallError(`A ROM can be ${megabytes(limits.romBytes)} at most.`, 413);
     places.checkUnbroken(place, bytes.length, args.bank);
+    const overrun = characters
+      ? checkTextFits(characters, copy.bytes.subarray(offset), bytes, args.length !== undefined)
+      : [];
     const before = copy.bytes.subarray(offset, offset + bytes.length);
     const { notes, ...result } = await copy.replace(context, withEdits(copy.bytes, [{ offset, bytes }]));
     return {
@@ -126,7 +128,7 @@ export const write = machineOp(
       tiles: drawn?.tiles,
       was: bytes.length > SHOWN_BYTES ? undefined : hex.encode(before),
       ...result,
-      notes: [...(drawn?.notes ?? []), ...notes],
+      notes: [...(drawn?.notes ?? []), ...overrun, ...notes],
     };
   },
 );
@@ -135,11 +137,13 @@ export const revert = machineOp(romPlace, async (context, args) => {
   const { timeline } = context;
   const copy = await WorkingCopy.open(timeline);
   const { bytes: base } = copy.base;
-  const place = new Places(copy).find(args);
+  const places = new Places(copy);
+  const place = places.find(args);
   if (!place && args.length === undefined) return copy.replace(context, base);
   if (!place || args.length === undefined)
     throw new CallError('Give a place and a "length", or neither to revert everything.');
   const { offset } = place;
+  places.checkUnbroken(place, Math.min(args.length, copy.bytes.length - offset), args.bank);
   const end = offset + args.length;
   // What the base lacks can only be cut off the end.
   const size =

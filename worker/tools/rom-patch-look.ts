@@ -47,15 +47,20 @@ export const read = machineOp(
     const isTiles = args.format !== undefined || extensionOf(args.path ?? "") === "png";
     const layout = isTiles ? tileLayoutNamed(args.format ?? copy.tileFormat) : undefined;
     const wanted = args.length ?? (layout ? (DEFAULT_TILES * layout.increment) / 8 : DEFAULT_LENGTH);
-    const whole = copy.bytes.subarray(offset, offset + wanted);
+    const inFile = Math.min(wanted, copy.bytes.length - offset);
+    const whole = copy.bytes.subarray(
+      offset,
+      offset + places.unbroken({ offset, address }, inFile, args.bank),
+    );
     if (whole.length === 0) throw new CallError(`The ROM ends at offset ${formatAddress(offset)}.`);
-    const place = places.describe(offset, address);
+    const cut = `The bank ends after ${whole.length} bytes. To go on through the file, give "offset": "${formatAddress(offset + whole.length)}".`;
+    const place = { ...places.describe(offset, address), notes: whole.length < inFile ? [cut] : undefined };
     if (layout) {
       const { png, tiles } = tilesToPng(whole, layout);
       const written = args.path === undefined ? {} : await deliver(copy, files, args.path, png);
       return { ...place, tiles, path: written.path, images: [{ mimeType: "image/png", bytes: png }] };
     }
-    if (args.path !== undefined) return { ...place, ...(await deliver(copy, files, args.path, whole)) };
+    if (args.path !== undefined) return { ...(await deliver(copy, files, args.path, whole)), ...place };
     const bytes = whole.subarray(0, PAGE_BYTES);
     const original = copy.base.bytes.subarray(offset, offset + bytes.length);
     const decoded = (await readTable(files, args.table)).decode(bytes);

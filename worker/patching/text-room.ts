@@ -1,0 +1,38 @@
+/** Keeps new text from running over the end of the text that it replaces. */
+import { CallError } from "../calls/errors.ts";
+import { equalBytes } from "../media/bytes.ts";
+import type { TextTable } from "./text-table.ts";
+
+/**
+ * `old` starts where `text` is to go. A text ends at the table's terminator, or at a byte that the table lacks, and
+ * a write that changes that byte is refused unless it `isAllowed`. Returns notes.
+ */
+export function checkTextFits(
+  table: TextTable,
+  old: Uint8Array,
+  text: Uint8Array,
+  isAllowed: boolean,
+): string[] {
+  const covered = old.subarray(0, text.length);
+  const isFiller = (bytes: Uint8Array) => bytes.every((byte) => byte === bytes[0]);
+  if (isFiller(covered) && (covered.length > 1 || !table.entryAt(old, 0))) return [];
+  for (let at = 0; at < covered.length; ) {
+    const entry = table.entryAt(old, at);
+    const end = at + (entry?.length ?? 1);
+    const isKept = equalBytes(covered.subarray(at, end), text.subarray(at, Math.min(end, covered.length)));
+    if ((entry && !entry.isEnd) || isKept) {
+      at = end;
+      continue;
+    }
+    if (at === 0) return ["What it replaced does not read as text."];
+    const ending = table.decode(old.subarray(at, end));
+    const overrun = `the old text's end (${ending}, after ${at} bytes) and ${Math.max(0, text.length - end)} bytes beyond`;
+    // Padding that repeats the terminator is room, for a text that brings a terminator of its own.
+    const isInPadding = isFiller(covered.subarray(at)) && text.at(-1) === old[at];
+    if (isAllowed || isInPadding) return [`It replaced ${overrun}.`];
+    throw new CallError(
+      `Those ${text.length} bytes would overwrite ${overrun}. Shorten the text, or move it to free space and change its pointer. To overwrite them anyway, give "length": ${text.length}.`,
+    );
+  }
+  return [];
+}
