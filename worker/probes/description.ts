@@ -1,5 +1,9 @@
 /** What is particular to one CPU of one core, for the rewriter and the debugger. */
 import type { InstructionSet, Mode } from "../disassembly/instruction.ts";
+import type { Bus } from "../memory/bus.ts";
+import type { Region } from "../memory/map.ts";
+
+export type Direction = "read" | "write";
 
 /** WASM that leaves one i32 on the stack and has no effects. `expressions.ts` makes it. */
 export type Expression = number[];
@@ -12,6 +16,11 @@ export interface Site {
   expect: string;
 }
 
+/** The start of the function with this index. */
+export interface Entry {
+  entry: number;
+}
+
 /** Passed exactly once before each instruction of the game, and after any interrupt has been taken. */
 export interface InstructionSite extends Site {
   /** The address of that instruction. */
@@ -21,11 +30,40 @@ export interface InstructionSite extends Site {
 }
 
 /** Where the CPU reaches a hardware register, or anything else that is not a plain load or store of a region. */
-export type PortSite = { on: "read" | "write"; size: 1 | 2 | 4 } & (
-  | (Site & { address: Expression; value?: Expression })
+export type PortSite = { on: Direction; size: 1 | 2 | 4 } & (
+  | ((Site | Entry) & { address: Expression; value?: Expression })
   /** Each `call_indirect` of this type in these functions. Its first argument is the address and its second the value. */
   | { functions: number[]; callType: number }
 );
+
+/** Whatever reaches memory other than the instruction that is running, such as DMA or a second CPU. */
+export interface BusMaster {
+  /** As results give it. Left out for a write of the CPU's own that the hardware makes later. */
+  name?: string;
+  /** It has the bus while one of these functions runs. */
+  functions?: number[];
+  /** Tells its channels apart, at the start of those functions. */
+  channel?: Expression;
+  /** It has the bus for each of these loads, stores, copies and calls. They are watched in any function. */
+  sites?: Site[];
+  /** For one that shows in the core's own state. */
+  isActive?(heap: DataView, pc: number): boolean;
+  /**
+   * Where an instruction sets it going, if `when` is not zero. Left out where it works within that instruction, and
+   * empty where no instruction is the cause.
+   */
+  starts?: ((Site | Entry) & { channel?: Expression; when?: Expression })[];
+}
+
+/** Accesses, or code, that the probes miss. A result that may be wrong for it carries the note. */
+export interface BlindSpot {
+  on: (Direction | "pc")[];
+  /** `port` is the usual address of a hardware register. */
+  covers(place: { region: Region | undefined; port: number | undefined }, bus: Bus): boolean;
+  note: string;
+  /** Set where a result may mislead even though it found something. */
+  always?: true;
+}
 
 /** The core, stopped at an instruction site. */
 export interface Stopped {
@@ -57,19 +95,33 @@ export interface Probes {
   mode?(cpu: Stopped): Mode;
   /**
    * Ranges of function indices, inclusive. Their loads and stores of 1, 2 or 4 bytes are watched by heap address, which
-   * covers every region with its mirrors and banks. `stores` takes in DMA and video ports too. `loads` is the CPU's alone.
+   * covers every region with its mirrors and banks. `stores` takes in DMA and video ports too. `loads` leaves out the video chip's.
    */
   stores: [first: number, last: number][];
   loads: [first: number, last: number][];
+  /** These functions skip a store that would change nothing, so their loads from these regions count as stores. */
+  comparisons?: { functions: number[]; regions: string[] };
   ports: PortSite[];
-  /** Whether an address is a hardware register's. Only then does a port site count, so no access is seen twice. */
-  isPort(address: number, on: "read" | "write"): boolean;
+  /** Whether a port site counts at an address: that of a hardware register, or of memory that no load or store shows. */
+  isPort(address: number, on: Direction): boolean;
+  /** The usual address of a register that has mirrors. Those of memory are known from the platform's `locate`. */
+  homeOfPort?(address: number, on: Direction, machine: { platform: { id: string }; bus: Bus }): number;
+  /** Where the registers can move on the bus: what port sites call the one that is at an address now, if any is. */
+  portAt?(address: number, bus: Bus): number | undefined;
+  masters?: BusMaster[];
+  /** Set for a 6502 whose core also makes reads that the program did not ask for. */
+  hasDummyReads?: true;
+  /** Set where an instruction can go on into the next frame. */
+  runsAcrossFrames?: true;
+  blindSpots?: BlindSpot[];
   /** Differs whenever the ROM banks on the bus do. It is called for each instruction, so it must be very cheap. */
   bankKey?(cpu: Stopped): number;
   /** The bank that a byte of the ROM file is in, as this platform's assemblers count. */
   bankOf?(romOffset: number, rom: Uint8Array): number;
   /** Hardware registers by bus address, such as 0x2001 for PPUMASK. */
   portNames?: Record<number, string>;
+  /** Those that are something else when they are read. */
+  readPortNames?: Record<number, string>;
   /** What the debugger cannot see or do here, a sentence each. */
   limitations?: string[];
 }

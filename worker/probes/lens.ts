@@ -1,13 +1,14 @@
 import type { Core } from "../libretro/core.ts";
 import { toWasmFunction } from "../wasm/callback.ts";
-import type { Probes, Stopped } from "./description.ts";
-import { type GlobalName, HOOK_SLOT, Hook } from "./probe-code.ts";
+import type { BusMaster, Direction, Probes, Stopped } from "./description.ts";
+import { CHANNEL_SHIFT, Events, type GlobalName, HOOK_SLOT, Hook } from "./probe-code.ts";
 import { STACK_POINTER } from "./rewrite.ts";
 
 /** Both ends are inside it. */
 export type Interval = readonly [low: number, high: number];
 export const EVERYWHERE: Interval = [0, 2 ** 32 - 2];
 const NEVER = -1;
+const ALL_BITS = -1;
 /** An access that starts this far below a watched byte can still cover it. */
 const WIDEST_REACH = 3;
 const FREEZE = Symbol("freeze");
@@ -15,6 +16,8 @@ const FREEZE = Symbol("freeze");
 /** Hears of what one frame does. Instructions count from 0 in each frame. */
 export interface Watcher {
   pcs?: Interval | undefined;
+  /** Only these bits of an instruction's address are tested against `pcs`, which then takes in mirrors. */
+  pcMask?: number | undefined;
   /** Of heap addresses. */
   stores?: Interval | undefined;
   loads?: Interval | undefined;
@@ -22,8 +25,14 @@ export interface Watcher {
   appointments?(): Appointment[];
   /** Before each instruction that is in `pcs`. */
   instruction?(cpu: Stopped, index: number): void;
-  heap?(on: "read" | "write", address: number, size: number): void;
-  port?(on: "read" | "write", address: number, size: number, value: number): void;
+  heap?(on: Direction, address: number, size: number): void;
+  /** Of a load in `stores` that one of the core's `comparisons` makes. */
+  comparison?(address: number, size: number): void;
+  port?(on: Direction, address: number, size: number, value: number): void;
+  /** Spares `port` the reads, of which some cores have very many. */
+  skipsPortReads?: boolean;
+  /** An instruction has set a bus master going. `id` is as `Lens.master` gives it. */
+  start?(id: number): void;
 }
 
 /** Something to do before one instruction. */
@@ -74,6 +83,19 @@ export class Lens {
     return this.#globals.pc.value >>> 0;
   }
 
+  /** Who has the bus: 0 for the CPU, and else a number for each channel of each master. */
+  get master(): number {
+    const { masters = [] } = this.probes;
+    return (
+      this.#globals.master.value ||
+      masters.findIndex(({ isActive }) => isActive?.(this.#freshHeap(), this.pc)) + 1
+    );
+  }
+
+  masterOf(id: number): BusMaster | undefined {
+    return this.probes.masters?.[(id % 2 ** CHANNEL_SHIFT) - 1];
+  }
+
   /** Where it is frozen, or has last called the watcher. */
   get cpu(): Stopped {
     return this.#cpu;
@@ -86,6 +108,7 @@ export class Lens {
     this.#watcher = watcher;
     this.#appointments = appointments.toSorted((a, b) => a.instruction - b.instruction);
     globals.count.value = 0;
+    globals.master.value = 0;
     globals.callAt.value = this.#appointments[0]?.instruction ?? NEVER;
     this.#arm(watcher);
     try {
@@ -120,39 +143,51 @@ export class Lens {
     this.#globals.pc.value = value | 0;
   }
 
-  #arm({ pcs, stores, loads, port }: Watcher): void {
+  #arm({ pcs, pcMask = ALL_BITS, stores, loads, port, skipsPortReads, start }: Watcher): void {
     const set = (low: GlobalName, span: GlobalName, interval: Interval | undefined, reach: number) => {
       const from = Math.max(0, (interval?.[0] ?? 0) - reach);
       this.#globals[low].value = from | 0;
       this.#globals[span].value = interval ? (interval[1] - from + 1) | 0 : 0;
     };
     set("pcLow", "pcSpan", pcs, 0);
+    this.#globals.pcMask.value = pcMask;
     set("storeLow", "storeSpan", stores, WIDEST_REACH);
     set("loadLow", "loadSpan", loads, WIDEST_REACH);
-    this.#globals.ports.value = Number(port !== undefined);
+    const ports = port ? Events.write | (skipsPortReads ? 0 : Events.read) : 0;
+    this.#globals.events.value = ports | (start ? Events.start : 0);
   }
 
   #hear(kind: number, a: number, b: number, c: number): void {
     if (kind === Hook.INSTRUCTION) this.#beforeInstruction(a, b, c >>> 0);
     else if (kind === Hook.STORE || kind === Hook.LOAD)
       this.#watcher.heap?.(kind === Hook.STORE ? "write" : "read", a, b);
+    else if (kind === Hook.COMPARISON) this.#watcher.comparison?.(a, b);
+    else if (kind === Hook.START) this.#watcher.start?.(a);
     else {
       const on = kind === Hook.PORT_WRITE ? "write" : "read";
       if (this.probes.isPort(a >>> 0, on)) this.#watcher.port?.(on, a >>> 0, b, (c >>> 0) % 256 ** b);
     }
   }
 
+  /** Memory that grows detaches its views. */
+  #freshHeap(): DataView {
+    const { buffer } = this.core.heap.bytes;
+    if (this.#cpu.heap.buffer !== buffer) this.#cpu.heap = new DataView(buffer);
+    return this.#cpu.heap;
+  }
+
   #beforeInstruction(site: number, index: number, pc: number): void {
     const cpu = this.#cpu;
     cpu.site = site;
     cpu.pc = pc;
-    if (cpu.heap.buffer !== this.core.heap.bytes.buffer) cpu.heap = new DataView(this.core.heap.bytes.buffer);
+    this.#freshHeap();
     const appointments = this.#appointments;
     if (appointments[0]?.instruction === index) {
       while (appointments[0]?.instruction === index) appointments.shift()?.keep(cpu);
       this.#globals.callAt.value = appointments[0]?.instruction ?? NEVER;
     }
-    const { pcs } = this.#watcher;
-    if (pcs && cpu.pc >= pcs[0] && cpu.pc <= pcs[1]) this.#watcher.instruction?.(cpu, index);
+    const { pcs, pcMask = ALL_BITS } = this.#watcher;
+    const masked = (cpu.pc & pcMask) >>> 0;
+    if (pcs && masked >= pcs[0] && masked <= pcs[1]) this.#watcher.instruction?.(cpu, index);
   }
 }

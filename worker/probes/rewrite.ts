@@ -4,14 +4,20 @@ import { hex } from "@scure/base";
 import { BinaryReader, BinaryReaderState } from "wasmparser";
 import { CallError } from "../calls/errors.ts";
 import { holds } from "../media/bytes.ts";
-import { constant, I32, Kind, MODULE_HEADER, Op, Section, unsignedLeb } from "../wasm/encode.ts";
-import type { Probes, Site } from "./description.ts";
+import { constant, I32, Kind, MODULE_HEADER, NO_RESULT, Op, Section, unsignedLeb } from "../wasm/encode.ts";
+import type { Entry, Probes, Site } from "./description.ts";
 import { type Outline, outlineOf, readLeb } from "./outline.ts";
 import { GLOBALS, ProbeCode } from "./probe-code.ts";
 
 type Piece = ArrayLike<number>;
 
-const SPARE_LOCALS = 6;
+/** Locals for an instruction's operands. Two more keep who had the bus: before the function, and before a site. */
+const OPERAND_LOCALS = 6;
+/** `memory.copy` and `memory.fill`. */
+const BULK_STORES = [
+  [0xfc, 0x0a],
+  [0xfc, 0x0b],
+];
 const MUTABLE = 1;
 export const STACK_POINTER = "stackPointer";
 
@@ -65,6 +71,10 @@ class Rewriter {
   readonly outline: Outline;
   readonly #code: ProbeCode;
   readonly #unplaced = new Map<number, number[]>();
+  /** By function. */
+  readonly #atEntries = new Map<number, number[]>();
+  /** By offset, an index of `masters`. */
+  readonly #masterSites = new Map<number, number>();
 
   constructor(
     private readonly wasm: Uint8Array,
@@ -78,7 +88,14 @@ class Rewriter {
     for (const [index, site] of probes.instructions.entries())
       this.#plan(site, this.#code.instruction(site, index));
     for (const port of probes.ports)
-      if ("at" in port) this.#plan(port, this.#code.port(port.on, port.size, port.address, port.value));
+      if ("address" in port) this.#plan(port, this.#code.port(port.on, port.size, port.address, port.value));
+    for (const [index, { sites = [], starts = [] }] of (probes.masters ?? []).entries()) {
+      for (const start of starts) this.#plan(start, this.#code.start(index, start.channel, start.when));
+      for (const site of sites) {
+        this.#plan(site, []);
+        this.#masterSites.set(site.at, index);
+      }
+    }
   }
 
   codeSection(): Piece[] {
@@ -88,7 +105,12 @@ class Rewriter {
     return [unsignedLeb(bodies.length), join(bodies)];
   }
 
-  #plan({ at, expect }: Site, code: number[]): void {
+  #plan(site: Site | Entry, code: number[]): void {
+    if ("entry" in site) {
+      this.#atEntries.set(site.entry, [...(this.#atEntries.get(site.entry) ?? []), ...code]);
+      return;
+    }
+    const { at, expect } = site;
     if (!holds(this.wasm, at, [...hex.decode(expect.replaceAll(" ", ""))])) throw mismatch(at);
     this.#unplaced.set(at, [...(this.#unplaced.get(at) ?? []), ...code]);
   }
@@ -102,9 +124,14 @@ class Rewriter {
     const calls = probes.ports.flatMap((port) =>
       "functions" in port && port.functions.includes(index) ? [port] : [],
     );
+    const compares = probes.comparisons?.functions.includes(index);
+    const master = probes.masters?.findIndex(({ functions }) => functions?.includes(index)) ?? -1;
     if (
       !hasStores &&
       !hasLoads &&
+      !compares &&
+      master < 0 &&
+      !this.#atEntries.has(index) &&
       calls.length === 0 &&
       ![...this.#unplaced.keys()].some((at) => at >= start && at < end)
     )
@@ -113,18 +140,35 @@ class Rewriter {
     const { starts, locals } = parseBody(body);
     const spare = (outline.types[type]?.parameters ?? 0) + locals;
     let copied = starts[0] ?? body.length - 1;
-    const pieces = extended(body.subarray(0, copied), [[SPARE_LOCALS, I32]]);
+    const pieces = extended(body.subarray(0, copied), [[OPERAND_LOCALS + 2, I32]]);
     const insert = (at: number, code: number[] | undefined) => {
       if (!code) return;
       pieces.push(body.subarray(copied, at), code);
       copied = at;
     };
-    for (const at of starts) {
+    const [beforeFunction, beforeSite] = [spare + OPERAND_LOCALS, spare + OPERAND_LOCALS + 1];
+    insert(copied, this.#atEntries.get(index));
+    if (master >= 0) {
+      // The body goes in a block, so that a branch out of it passes the release too.
+      const claim = this.#code.claim(master, beforeFunction, probes.masters?.[master]?.channel);
+      insert(copied, [...claim, Op.BLOCK, outline.types[type]?.results ? I32 : NO_RESULT]);
+    }
+    for (const [nth, at] of starts.entries()) {
       insert(at, this.#unplaced.get(start + at));
       this.#unplaced.delete(start + at);
       const opcode = body[at] as number;
-      const size = (hasStores && STORE_SIZES[opcode]) || (hasLoads && LOAD_SIZES[opcode]);
-      if (size) insert(at, this.#code.access(opcode in STORE_SIZES, readLeb(body, at + 2)[0], size, spare));
+      const siteOf = this.#masterSites.get(start + at);
+      const isSite = siteOf !== undefined;
+      if (isSite) insert(at, this.#code.claim(siteOf, beforeSite));
+      const watch = (kind: "LOAD" | "STORE" | "COMPARISON", size: number | undefined) =>
+        insert(at, size ? this.#code.access(kind, readLeb(body, at + 2)[0], size, spare) : undefined);
+      if (hasLoads || isSite) watch("LOAD", LOAD_SIZES[opcode]);
+      if (compares) watch("COMPARISON", LOAD_SIZES[opcode]);
+      if (hasStores || isSite) {
+        watch("STORE", STORE_SIZES[opcode]);
+        if (BULK_STORES.some((bytes) => opcode === bytes[0] && holds(body, at, bytes)))
+          insert(at, this.#code.bulkStore(spare));
+      }
       const call =
         opcode === Op.CALL_INDIRECT && calls.find(({ callType }) => callType === readLeb(body, at + 1)[0]);
       if (call)
@@ -132,7 +176,10 @@ class Rewriter {
           at,
           this.#code.portCall(call.on, call.size, outline.types[call.callType]?.parameters ?? 0, spare),
         );
+      if (master >= 0 && opcode === Op.RETURN) insert(at, this.#code.release(beforeFunction));
+      if (isSite) insert(starts[nth + 1] as number, this.#code.release(beforeSite));
     }
+    if (master >= 0) insert(body.length - 1, [Op.END, ...this.#code.release(beforeFunction)]);
     return [join([...pieces, body.subarray(copied)])];
   }
 }

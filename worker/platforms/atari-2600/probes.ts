@@ -1,4 +1,4 @@
-import type { Probes, Stopped } from "../../probes/description.ts";
+import type { Direction, Probes, Stopped } from "../../probes/description.ts";
 import { inHeap, inPage, local, u16 } from "../../probes/expressions.ts";
 import { namePorts } from "../../probes/port-names.ts";
 import { splitStatus } from "../../probes/split-status.ts";
@@ -15,8 +15,6 @@ const ZERO_FLAG = 0x02;
 const BANK_SIZE = 0x1000;
 /** No scheme switches less than 1 KB of ROM. These pages are clear of Superchip RAM and of the hotspots. */
 const SLICES = [0x13c0, 0x17c0, 0x1bc0, 0x1f80].map(romOffsetField);
-/** From here up a cartridge has its bank switches, and never RAM. */
-const HOTSPOTS = 0x1f00;
 
 const field = (offset: number) => (cpu: Stopped) => cpu.local(CPU_LOCAL) + offset;
 
@@ -28,10 +26,15 @@ function bankKey(cpu: Stopped): number {
   return key;
 }
 
-/** The core reads its own copy of the ROM, so every read of the cartridge counts. */
-function isPort(address: number, on: "read" | "write"): boolean {
-  if (address & 0x1000) return on === "read" || (address & 0x1fff) >= HOTSPOTS;
-  return (address & 0x280) !== 0x80;
+/** The core reads its own copy of the ROM, and any write to a cartridge may be to a register of its own. */
+const isPort = (address: number) => (address & 0x1280) !== 0x80;
+
+/** The 6507 has 13 address lines. The TIA decodes six of them for a write and four for a read, and the RIOT up to four. */
+function homeOfPort(address: number, on: Direction): number {
+  if (address & 0x1000 || !isPort(address)) return address & 0x1fff;
+  if ((address & 0x80) === 0) return on === "read" ? 0x30 | (address & 0x0f) : address & 0x3f;
+  if ((address & 0x04) === 0) return 0x280 | (address & 0x03);
+  return 0x280 | (address & (on === "read" ? 0x05 : 0x17));
 }
 
 export const probes: Probes = {
@@ -62,6 +65,8 @@ export const probes: Probes = {
     { on: "read", size: 1, at: 0xd243, expect: "200320003a", address: local(1), value: local(0) },
   ],
   isPort,
+  homeOfPort,
+  hasDummyReads: true,
   bankKey,
   bankOf: (romOffset) => Math.floor(romOffset / BANK_SIZE),
   portNames: namePorts(
@@ -77,8 +82,6 @@ export const probes: Probes = {
   ),
   limitations: [
     "A bank is 4 KB of ROM, whatever the cartridge switches.",
-    "The CPU's dummy reads and writes are seen too, as the hardware sees them.",
-    "Addresses $00 to $0D are named for what a write does. The TIA's readable registers have their names at $30 to $3D.",
-    "Writes to a DPC's registers and the ARM code of a DPC+ are not seen.",
+    "The ARM code of a DPC+ is not followed.",
   ],
 };

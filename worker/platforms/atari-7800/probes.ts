@@ -62,6 +62,20 @@ export const probes: Probes = {
     address < 0x40 ||
     (address >= 0x280 && address < 0x300) ||
     (address >= 0x4000 && address !== NO_PORT),
+  // With a Souper cartridge, MARIA reads through the CPU's handler.
+  hasDummyReads: true,
+  blindSpots: [
+    {
+      on: ["read"],
+      covers: ({ region }) => region?.kind === "ram" || region?.kind === "rom",
+      note: "Reads by MARIA, of display lists and graphics, are not seen.",
+    },
+    {
+      on: ["read"],
+      covers: ({ region }) => region?.name === "souper",
+      note: "Reads of a Souper cartridge's RAM are not seen.",
+    },
+  ],
   bankKey: ({ heap }) => heap.getUint8(BANK),
   bankOf: (romOffset, rom) => Math.floor((romOffset - bodyStart(rom)) / BANK_SIZE),
   portNames: namePorts(
@@ -80,6 +94,6 @@ export const probes: Probes = {
   ),
   limitations: [
     "A bank is 16 KB of ROM.",
-    "Reads by MARIA are not seen, except with a Souper cartridge, where they count as the CPU's. Reads of that cartridge's RAM are not seen.",
+    "Reads by MARIA are not seen, nor are reads of a Souper cartridge's RAM.",
   ],
 };

@@ -47,9 +47,9 @@ const WRITERS = [
   1315, 1914, 2507,
   // RAM under a cartridge.
   2009, 4978, 4979, 4980, 4982, 4984,
-  // Autostart and the KERNAL's tape traps.
-  1685, 2773, 2777, 2778, 3922, 3923,
 ];
+/** Autostart and the KERNAL's tape traps. */
+const LOADERS = [1685, 2773, 2777, 2778, 3922, 3923];
 
 const alone = (index: number): [number, number] => [index, index];
 const handler = (on: "read" | "write", at: number, addressMask = 0xffff): PortSite => ({
@@ -95,6 +95,13 @@ function bankOf(romOffset: number, rom: Uint8Array): number {
   return (isCrt(rom) && chipsOf(rom).findLast(({ offset }) => offset <= romOffset)?.bank) || 0;
 }
 
+/** The VIC-II repeats every 64 bytes, the SID every 32, and each CIA every 16. */
+function homeOfPort(address: number): number {
+  if (address >= 0xd000 && address < 0xd400) return address & 0xd03f;
+  if (address >= 0xd400 && address < 0xd800) return address & 0xd41f;
+  return address >= 0xdc00 && address < 0xde00 ? address & 0xdd0f : address;
+}
+
 const CIA = "PRA PRB DDRA DDRB TALO TAHI TBLO TBHI TOD10 TODSEC TODMIN TODHR SDR ICR CRA CRB";
 const VOICE = "FRELO FREHI PWLO PWHI VCREG ATDCY SUREL";
 const SPRITES = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -114,7 +121,7 @@ export const probes: Probes = {
     p,
     raster: { bits: 16, read: rasterLine },
   },
-  stores: WRITERS.map(alone),
+  stores: [...WRITERS, ...LOADERS].map(alone),
   loads: READERS.map(alone),
   ports: [
     ...[...IO_READS, ...CARTRIDGE_READS].map((at) => handler("read", at)),
@@ -123,6 +130,16 @@ export const probes: Probes = {
   ],
   // The sites know the banking, so this only has to leave out the rest of the zero page.
   isPort: (address, on) => (on === "read" ? address >= 0x8000 : address < 2 || address >> 12 === 0xd),
+  homeOfPort,
+  masters: [{ name: "the core's loader", functions: LOADERS, starts: [] }],
+  hasDummyReads: true,
+  blindSpots: [
+    {
+      on: ["read"],
+      covers: ({ region }) => ["ram", "colour", "characters"].includes(region?.name ?? ""),
+      note: "Reads by the VIC-II are not seen.",
+    },
+  ],
   bankKey: ({ heap }) =>
     heap.getUint8(BANKING) | (heap.getUint8(BANK) << 8) | (heap.getUint8(EASYFLASH_BANK) << 16),
   bankOf,
@@ -141,9 +158,7 @@ export const probes: Probes = {
     1,
   ),
   limitations: [
-    "The 6510's dummy accesses count, so INC and the like write twice, the old value first.",
-    "An opcode fetch may count as a read near the end of a bank, and from a change of pc until the next jump.",
     "Reads by the VIC-II are not seen, and the disk drive's CPU cannot be debugged.",
-    "What the core itself puts in RAM, as it does to start a program, is missed or put down to the last instruction.",
+    "Some of what the core itself puts in RAM, as it does to start a program, is not seen.",
   ],
 };

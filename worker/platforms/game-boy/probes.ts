@@ -101,7 +101,8 @@ export const probes: Probes = {
     f,
     f,
   ]),
-  loads: [Func.READ, Func.PROCESS].map((f) => [f, f]),
+  loads: [Func.READ, Func.OAM_DMA, Func.PROCESS].map((f) => [f, f]),
+  comparisons: { functions: [Func.WRITE_REGISTER], regions: ["palette"] },
   // These are at the callers, because the core also reads and writes registers for its own ends.
   ports: [
     // `ldh a, [n]`, `ldh a, [c]`, and any other read.
@@ -117,11 +118,41 @@ export const probes: Probes = {
   ],
   isPort: (address, on) =>
     (address >= IO && address < 0xff80) || (on === "write" && (address < 0x8000 || address === 0xffff)),
+  masters: [
+    // It also goes on during an HDMA, inside `Memory::event`. A write to $FF46 starts it.
+    {
+      name: "DMA",
+      functions: [Func.OAM_DMA],
+      sites: [{ at: 0x0efc2d, expect: "3a0000" }],
+      starts: [{ at: 0x0627ae, expect: "200020033602b0" }],
+    },
+    // Its read of plain memory, its other read, and its write. A write to $FF55 starts it.
+    {
+      name: "HDMA",
+      sites: [
+        { at: 0x0efb51, expect: "2d0000" },
+        { at: 0x0efb6b, expect: "10e703" },
+        { at: 0x0efcb1, expect: "10f703" },
+      ],
+      starts: [{ at: 0x062fac, expect: "2000200241ff00" }],
+    },
+  ],
+  blindSpots: [
+    {
+      on: ["read", "write"],
+      covers: ({ region }) => region?.kind === "video",
+      note: "An access that the hardware blocks while it draws has no effect, and is not seen.",
+    },
+    {
+      on: ["read", "write"],
+      covers: ({ region }) => region?.name === "sram",
+      note: "Accesses to a cartridge's clock, or to its RAM while that is switched off, are not seen.",
+    },
+  ],
   bankKey: (cpu) => ((lowBank.read(cpu) >>> BANK_BITS) << 16) ^ (highBank.read(cpu) >>> BANK_BITS),
   bankOf: (romOffset) => romOffset >> BANK_BITS,
   portNames,
   limitations: [
     "Accesses to a cartridge's clock, and those that the hardware blocks while it draws, are not seen.",
-    "A write that leaves a palette as it was is seen only at its port.",
   ],
 };

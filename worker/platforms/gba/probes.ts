@@ -8,6 +8,13 @@ import { CORE, Field, isThumb, registers } from "./registers.ts";
 const Load = { BYTE: 683, HALF: 1345, WORD: 1344, MULTIPLE: 3065, EEPROM: 1782 } as const;
 const Store = { BYTE: 850, HALF: 1168, WORD: 3062, MULTIPLE: 3063, EEPROM: 1783 } as const;
 
+/** `_dmaEvent`, `GBADMAWriteCNT_HI` and `GBASwi16`, which holds the calls that the core does not run as ARM code. */
+const Func = { DMA: 3060, DMA_CONTROL: 1164, BIOS_CALL: 1761 } as const;
+/** Where `struct GBA` has `memory.activeDMA`. */
+const ACTIVE_DMA = 2928;
+const DMA_ENABLE = 0x8000;
+const BIOS_SIZE = 0x4000;
+
 const IO_AREA = 0x04;
 /** The local that holds the address: in a single access, and as a multiple one goes along. */
 const [ADDRESS, CURSOR] = [1, 5];
@@ -59,8 +66,12 @@ export const probes: Probes = {
   instructions: [fetch(0x19a648, 4), fetch(0x19a751, 2)],
   registers,
   mode: (cpu) => ({ thumb: isThumb(cpu) }),
-  stores: Object.values(Store).map((index) => [index, index]),
+  stores: [...Object.values(Store), Func.BIOS_CALL].map((index) => [index, index]),
   loads: Object.values(Load).map((index) => [index, index]),
+  comparisons: {
+    functions: [Store.BYTE, Store.HALF, Store.WORD, Store.MULTIPLE],
+    regions: ["palette", "vram", "oam"],
+  },
   // These are at the callers, because the core's handlers of registers call one another.
   ports: [
     port("read", 1, "0c07")(0x06a89a, local(6)),
@@ -74,10 +85,15 @@ export const probes: Probes = {
     ...STM_PC_SITES.map((at) => storeMultiple(at, local(3))),
   ],
   isPort: (address) => address >>> 24 === IO_AREA,
-  portNames,
-  limitations: [
-    "What DMA and the BIOS's built-in calls read and write is put down to the instruction that ran last.",
-    "A write that leaves palette, video or sprite memory as it was may not be seen, nor is memory that RegisterRamReset or a flash erase clears.",
-    "Changing the T bit of `cpsr` costs one step, which stays at the same address.",
+  masters: [
+    {
+      name: "DMA",
+      functions: [Func.DMA],
+      channel: u32(local(1), ACTIVE_DMA),
+      starts: [{ entry: Func.DMA_CONTROL, channel: local(1), when: and(local(2), DMA_ENABLE) }],
+    },
+    { name: "BIOS", functions: [Func.BIOS_CALL], isActive: (_, pc) => pc < BIOS_SIZE },
   ],
+  portNames,
+  limitations: ["Changing the T bit of `cpsr` costs one step, which stays at the same address."],
 };

@@ -124,7 +124,8 @@ describe("the Z80", async () => {
 
   test("a read of ROM is seen, and no fetch is", () => {
     expect(seen.ports.map(([, address]) => address).filter((address) => address < IO_SPACE)).toEqual([
-      0x4000,
+      // The write to the mapper comes first.
+      0xfffe, 0x4000,
     ]);
   });
 

@@ -3,7 +3,7 @@ import type { PortSite, Probes } from "../../probes/description.ts";
 import { and, u32 } from "../../probes/expressions.ts";
 import { HeapAddress } from "./heap.ts";
 import { ADDRESS_MASK, PC, registers } from "./m68000.ts";
-import { CHIP_STORES, type Functions, hashPointers } from "./shared-probes.ts";
+import { CHIP_STORES, comparisons, type Functions, hashPointers } from "./shared-probes.ts";
 
 /** A function for each form of each instruction, and the routines for longs and exceptions that they call. */
 const INSTRUCTIONS: Functions = [
@@ -28,10 +28,17 @@ const HANDLERS: Functions = [
   [2416, 2419],
   [4366, 4369],
 ];
+/** z80_run, and the handlers through which the Z80 writes and reads. */
+const Z80 = { RUN: 642, WRITE: 2361, READ: 2362 } as const;
+/** The VDP's copy, its fill, and its transfers from the 68000's bus. */
+const DMA: Functions = [[2364, 2368]];
+/** Where the VDP's ports call vdp_dma_update, having been told to start. */
+const DMA_STARTS = [0xd455f, 0xd4628, 0x2176a5, 0x218a96, 0x218d44];
 /** The WASM types of the handlers in the core's map. */
 const HandlerType = { READ: 1, WRITE: 2 } as const;
 
 const Hardware = { START: 0xa04000, END: 0xe00000 } as const;
+const PSG = 0xc00011;
 /** Sega's mapper has eight slots of 512 KB. Each is eight entries of the core's map, of 20 bytes each. */
 const Mapper = { BANK_SIZE: 0x80000, SLOTS: 8, SLOT_STRIDE: 8 * 20 } as const;
 
@@ -45,6 +52,17 @@ const handlerCalls = (size: 1 | 2, functions: number[]): PortSite[] => [
   { on: "write", size, functions, callType: HandlerType.WRITE },
 ];
 
+/** The VDP, the YM2612, the Z80's bank register and the I/O chip each decode only some of the address. */
+function homeOfPort(address: number): number {
+  if ((address & 0xe700e0) === 0xc00000) {
+    const port = address & 0x1f;
+    return 0xc00000 | (port < 0x08 ? port & 0x05 : port < 0x18 ? port & 0x19 : port);
+  }
+  if ((address & 0xff6000) === 0xa04000) return 0xa04000 | (address & 3);
+  if ((address & 0xff7f00) === 0xa06000) return 0xa06000;
+  return (address & 0xffffe0) === 0xa10000 ? address | 1 : address;
+}
+
 const fetchAt = (at: number) => ({ at, expect: "41bcd0fa01", pc: and(u32(PC), ADDRESS_MASK) });
 
 export const probes: Probes = {
@@ -52,10 +70,29 @@ export const probes: Probes = {
   // The loop of m68k_run, and m68k_set_irq_delay, which runs one more instruction before an interrupt.
   instructions: [fetchAt(0x7d6ca), fetchAt(0x3f4b97)],
   registers,
-  stores: [...INSTRUCTIONS, [RUN, RUN], ...HANDLERS, ...CHIP_STORES],
-  loads: [...INSTRUCTIONS, ...HANDLERS],
+  stores: [...INSTRUCTIONS, [RUN, RUN], ...HANDLERS, ...CHIP_STORES, [Z80.WRITE, Z80.WRITE]],
+  loads: [...INSTRUCTIONS, ...HANDLERS, ...DMA, [Z80.READ, Z80.READ]],
+  comparisons,
   ports: [...handlerCalls(1, [...byBytes]), ...handlerCalls(2, byWords)],
   isPort: (address) => address >= Hardware.START && address < Hardware.END,
+  homeOfPort,
+  masters: [
+    { name: "DMA", functions: listed(DMA), starts: DMA_STARTS.map((at) => ({ at, expect: "10ab05" })) },
+    { name: "Z80", functions: [Z80.RUN], starts: [] },
+  ],
+  blindSpots: [
+    {
+      on: ["pc"],
+      covers: ({ region }) => region?.name === "z80ram",
+      note: "Only the 68000's instructions are followed, and not the Z80's.",
+    },
+    {
+      on: ["read", "write"],
+      covers: ({ port }) => port !== undefined && (port < 0xa10000 || port === PSG),
+      note: "The Z80's accesses to the sound chips and to its bank register are not seen.",
+      always: true,
+    },
+  ],
   bankKey: ({ heap }) => hashPointers(heap, HeapAddress.M68K_MAP, Mapper.SLOT_STRIDE, Mapper.SLOTS),
   bankOf: (offset, rom) =>
     rom.length > Mapper.SLOTS * Mapper.BANK_SIZE ? Math.floor(offset / Mapper.BANK_SIZE) : 0,
@@ -84,9 +121,6 @@ export const probes: Probes = {
     12582929: "PSG",
   },
   limitations: [
-    "Only the 68000 is debugged. The Z80's instructions, and its writes to RAM, are not seen.",
-    "An access to a long is seen as two words, as on the bus.",
-    "Reads by DMA are not seen.",
-    "A DMA that goes on after the instruction that started it is put down to whichever instruction ran last.",
+    "Only the 68000 is stepped. The Z80's accesses to memory are seen, but not its instructions or its accesses to registers.",
   ],
 };

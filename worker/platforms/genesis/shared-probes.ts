@@ -14,6 +14,12 @@ export const CHIP_STORES: Functions = [
   [2364, 2380],
 ];
 
+/** The VDP's writes to its memories: by the 68000, by a fill, and by the Z80 of each model. */
+export const comparisons: Probes["comparisons"] = {
+  functions: [1118, 2365, 2373, 2374, 2376, 2377, 2380],
+  regions: ["vram", "palette", "oam"],
+};
+
 const FNV_PRIME = 0x01000193;
 
 /** The core banks by pointers, so a hash of one from each slot tells its mappings apart. */

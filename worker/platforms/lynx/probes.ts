@@ -61,6 +61,14 @@ export const probes: Probes = {
     { on: "read", size: 1, at: 0x1ef278, expect: "20000f", address, value: local(0) },
   ],
   isPort: (port) => port >= 0xfc00 && port !== NO_PORT,
+  masters: [{ name: "Suzy", functions: [PLOT_PIXEL] }],
+  blindSpots: [
+    {
+      on: ["read"],
+      covers: ({ region }) => region?.name === "ram",
+      note: "Reads by Suzy and by the display are not seen.",
+    },
+  ],
   portNames: namePorts(
     {
       64512: words(
@@ -90,6 +98,6 @@ export const probes: Probes = {
   ),
   limitations: [
     "Code runs from RAM, so there are no banks and no coverage of the cartridge.",
-    "What Suzy draws is put down to the write to CPUSLEEP that let her. Her reads and the display's are not seen, nor are the timers' own changes.",
+    "Suzy's reads and the display's are not seen, nor are the timers' own changes.",
   ],
 };

@@ -1,5 +1,6 @@
 /** The Z80 of Genesis Plus GX, for the debugger. */
 import {
+  type Direction,
   type Expression,
   IO_SPACE,
   type PortSite,
@@ -9,7 +10,7 @@ import {
 } from "../../probes/description.ts";
 import { and, inHeap, local, or, u8 } from "../../probes/expressions.ts";
 import { HeapAddress } from "../genesis/heap.ts";
-import { CHIP_STORES, type Functions, hashPointers } from "../genesis/shared-probes.ts";
+import { CHIP_STORES, comparisons, type Functions, hashPointers } from "../genesis/shared-probes.ts";
 
 /** The fields of `Z80_Regs`. */
 const Z80 = {
@@ -50,6 +51,14 @@ const READ_HANDLERS: Site[] = [
   { at: 0x22630d, expect: "41c4a3fa01" },
 ];
 
+/** Those that write, which take the address and the value. A mapper's registers lie over ROM. */
+// biome-ignore format: a table
+const WRITE_HANDLERS = [
+  2453, 2455, 2456, 2457, 2458, 2459, 2460, 2461, 2462, 2463, 2464, 2465, 2466, 2467, 2468, 2470, 2472, 2473, 2474,
+  2476, 2478,
+];
+const [RAM_START, SEGA_MAPPER] = [0xc000, 0xfffc];
+
 /** The entry of the port handler of each model, which takes the port and the value. */
 const OUT_HANDLERS = [0x215f32, 0x2163ab, 0x2168a4, 0x216e93, 0x21731e];
 const C = u8(Z80.BC);
@@ -77,6 +86,15 @@ const INS: [at: number, port: Expression, value: number][] = [
 /** The console decodes only the low byte of a port's address. */
 function portSite(on: PortSite["on"], at: number, port: Expression, value: number): PortSite {
   return { on, size: 1, at, expect: "4100", address: or(and(port, 0xff), IO_SPACE), value: local(value) };
+}
+
+/** Only bits 7, 6 and 0 of a port are decoded, but for the Game Gear's own ports and the FM chip's. */
+function homeOfPort(address: number, on: Direction, { platform }: { platform: { id: string } }): number {
+  const port = address - IO_SPACE;
+  if (port < 0 || (port <= 6 && platform.id === "gg") || (port >= 0xc0 && on === "write") || port === 0xf2)
+    return address;
+  const home = ([0x3e, 0x7e, 0xbe, 0xdc][port >> 6] as number) | (port & 1);
+  return IO_SPACE + (home === 0x7e && on === "write" ? 0x7f : home);
 }
 
 const pc: Register = {
@@ -141,18 +159,24 @@ export const probes: Probes = {
   },
   stores: [...MAPPERS, ...CHIP_STORES],
   loads: [],
+  comparisons,
   ports: [
     ...READ_HANDLERS.map((site): PortSite => ({ ...site, on: "read", size: 1, address: local(0) })),
+    ...WRITE_HANDLERS.map(
+      (entry): PortSite => ({ entry, on: "write", size: 1, address: local(0), value: local(1) }),
+    ),
     ...OUT_HANDLERS.map((at) => portSite("write", at, local(0), 1)),
     ...INS.map((site) => portSite("read", ...site)),
   ],
-  isPort: (address, on) => on === "read" || address >= IO_SPACE,
+  isPort: (address, on) => on === "read" || address < RAM_START || address >= SEGA_MAPPER,
+  homeOfPort,
   bankKey: ({ heap }) => hashPointers(heap, Slots.FIRST, Slots.STRIDE, Slots.COUNT),
   bankOf: (offset) => Math.floor(offset / BANK_SIZE),
   portNames: Object.fromEntries(Object.entries(PORT_NAMES).map(([port, name]) => [IO_SPACE + +port, name])),
+  readPortNames: { [IO_SPACE + 0x7f]: "H_COUNTER" },
   limitations: [
     "Each round of LDIR, OTIR and the like, and of a HALT that waits, counts as an instruction.",
-    "An I/O port is watched at 0x10000 plus its number, and its mirrors are watched apart.",
-    "A write to Sega's mapper is seen as one to the RAM beneath it. Writes to other mappers are not seen.",
+    "An I/O port is watched at 0x10000 plus its number.",
+    "A write to Sega's mapper is also one to the RAM beneath it, as on the console.",
   ],
 };

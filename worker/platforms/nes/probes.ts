@@ -4,6 +4,10 @@ import { inesLayout } from "./ines.ts";
 
 /** X6502_Run, which reaches the bus through the handlers of ARead and BWrite. */
 const RUN = 674;
+/** B4014, which copies a page to the PPU, and X6502_DMW and X6502_DMR, through which DMA reaches those handlers. */
+const [SPRITE_DMA, DMA_WRITE, DMA_READ] = [4624, 865, 969];
+/** Where X6502_Run fetches a byte of a sample. */
+const SAMPLE_READS = [0x6a037, 0x6a069, 0x6a09b, 0x6a0cd];
 const [WRITE_TYPE, READ_TYPE] = [0, 3];
 const [P_LOCAL, PC_LOCAL] = [0, 1];
 /** In FCEUmm's X6502: A, X, Y, S and P. */
@@ -16,10 +20,10 @@ const status = inHeap(8, REGISTERS + 4);
 const named = (start: number, names: string) =>
   names.split(" ").flatMap((name, at) => (name === "-" ? [] : [[start + at, name]]));
 
-/** Mappers switch 8 KB or more, but for a few that switch 4. */
+/** Mappers switch 8 KB or more, but for a few that switch 4. Some have ROM at $6000 too. */
 function bankKey({ heap }: Stopped): number {
   let key = 0;
-  for (let page = 0; page < 16; page += 2)
+  for (let page = -4; page < 16; page += 2)
     key = (Math.imul(key, 31) + (heap.getInt32(ROM_PAGES + page * 4, true) >> 11)) | 0;
   return key;
 }
@@ -47,11 +51,17 @@ export const probes: Probes = {
   stores: [[0, Number.POSITIVE_INFINITY]],
   loads: [[RUN, RUN]],
   ports: [
-    { on: "write", size: 1, functions: [RUN], callType: WRITE_TYPE },
-    { on: "read", size: 1, functions: [RUN], callType: READ_TYPE },
+    { on: "write", size: 1, functions: [RUN, DMA_WRITE], callType: WRITE_TYPE },
+    { on: "read", size: 1, functions: [RUN, DMA_READ], callType: READ_TYPE },
   ],
   // The handlers' own loads are not watched, so every read through one counts.
   isPort: (address, on) => on === "read" || (address >= 0x2000 && (address < 0x6000 || address >= 0x8000)),
+  homeOfPort: (address) => (address >= 0x2000 && address < 0x4000 ? address & 0x2007 : address),
+  masters: [
+    { name: "DMA", functions: [SPRITE_DMA] },
+    { name: "sample DMA", sites: SAMPLE_READS.map((at) => ({ at, expect: "10c907" })), starts: [] },
+  ],
+  hasDummyReads: true,
   bankKey,
   bankOf: (romOffset, rom) => Math.floor((romOffset - inesLayout(rom).prgStart) / BANK_BYTES),
   portNames: Object.fromEntries([
@@ -62,9 +72,5 @@ export const probes: Probes = {
     ),
     ...named(0x4010, "DMC_FREQ DMC_RAW DMC_START DMC_LEN OAMDMA SND_CHN JOY1 JOY2"),
   ]),
-  limitations: [
-    "A bank is 16 KB of PRG ROM, whatever the mapper switches.",
-    "The CPU's dummy reads count, such as the one before an indexed store.",
-    "Reads by sprite and sample DMA are not seen.",
-  ],
+  limitations: ["A bank is 16 KB of PRG ROM, whatever the mapper switches."],
 };

@@ -1,3 +1,4 @@
+import type { Bus } from "../../memory/bus.ts";
 import type { Probes, Register, Stopped } from "../../probes/description.ts";
 import { and, inHeap, inPage, local, u16 } from "../../probes/expressions.ts";
 import { namePorts } from "../../probes/port-names.ts";
@@ -16,6 +17,16 @@ const VDC: Functions[] = [
   [1652, 1656],
   [1306, 1306],
 ];
+/** Each copy of the store that ends a write to VRAM, which may have had to wait for the VDC. */
+// biome-ignore format: a table
+const VRAM_STORES = [
+  0x07423b, 0x0742eb, 0x0744e7, 0x074b18, 0x0756eb, 0x0f44c0, 0x0f455d, 0x179cdd, 0x179f73, 0x17a000, 0x17a683, 0x17a7bd,
+];
+const HARDWARE_BANK = 0xff;
+/** By each 1 KB of that bank, the bits of an address that its chip decodes: VDC, VCE, PSG, timer, pad and interrupts. */
+const DECODED = [0x03, 0x07, 0x0f, 0x01, 0x00, 0x03];
+/** A SuperGrafx has a second VDC and their mixer there too. */
+const DECODED_BY_SUPERGRAFX = 0x1f;
 const STACK_PAGE = 0x2100;
 const INTERRUPTS_OFF = 0x04;
 const PAGE_COUNT = 8;
@@ -34,6 +45,17 @@ function mpr(page: number): Register {
       }
     },
   };
+}
+
+function homeOfPort(port: number, _on: unknown, { bus }: { bus: Bus }): number {
+  const isWide = port < 0x400 && bus.region("ram").bytes.length > BANK_SIZE;
+  return port & (~0x3ff | (isWide ? DECODED_BY_SUPERGRAFX : (DECODED[port >> 10] ?? 0x3ff)));
+}
+
+/** Games put the hardware in page 0, so that page stands for it before they have, too. */
+function portAt(address: number, bus: Bus): number | undefined {
+  const page = Math.floor(address / BANK_SIZE);
+  return page === 0 || bus.region("mpr").bytes[page] === HARDWARE_BANK ? address % BANK_SIZE : undefined;
 }
 
 function bankKey({ heap }: Stopped): number {
@@ -69,6 +91,27 @@ export const probes: Probes = {
     { on: "read", size: 1, at: 0x210411, expect: "200041ff3f", address: offsetInBank },
   ],
   isPort: (address) => address < BANK_SIZE,
+  homeOfPort,
+  portAt,
+  // VDC::Write starts each: by the data port, by LENR and by DVSSR.
+  masters: [
+    {
+      sites: VRAM_STORES.map((at) => ({ at, expect: "3b01" })),
+      starts: [{ at: 0x179870, expect: "20004101" }],
+    },
+    {
+      name: "DMA",
+      sites: [{ at: 0x17a5d4, expect: "3b0100" }],
+      starts: [{ at: 0x179ad5, expect: "20004101" }],
+    },
+    {
+      name: "DMA",
+      sites: [{ at: 0x0743a7, expect: "fc0a" }],
+      starts: [{ at: 0x179ae6, expect: "20004101" }],
+    },
+  ],
+  hasDummyReads: true,
+  runsAcrossFrames: true,
   bankKey,
   bankOf: (romOffset) => Math.floor(romOffset / BANK_SIZE),
   portNames: namePorts(
@@ -86,10 +129,8 @@ export const probes: Probes = {
     1,
   ),
   limitations: [
-    "A hardware register's access is given as if bank $FF were at $0000, where games put it. A read has no value.",
-    "The CPU's dummy reads count, such as that of the byte after a short instruction.",
-    "A write to VRAM that has to wait for the VDC, and its DMA, are put down to the instruction that ran last.",
+    "A hardware register is watched wherever bank $FF is mapped, and always at $0000, where games put it. A read has no value.",
     "A block move is one instruction, and can go on into the next frame.",
-    "A change of the MPRs is not seen as a write.",
+    "The MPRs cannot be watched, but a breakpoint's condition can name them.",
   ],
 };
