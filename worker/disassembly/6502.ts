@@ -19,16 +19,27 @@ const FLOWS: FlowPatterns = [
   [/^b.*R$/, "branch"],
 ];
 
+/** Those that write their operand, whether or not they read it first. */
+const WRITERS = /^(st[axyz]|sax|sh[axy]|tas|inc|dec|asl|lsr|rol|ror|t[sr]b|[rs]mb|slo|rla|sre|rra|dcp|isc)/;
+
+interface Form {
+  flow: Instruction["flow"];
+  isRead: boolean;
+}
+
 const [REP, SEP] = [0xc2, 0xe2];
 const [FLAG_M, FLAG_X] = [0x20, 0x10];
 
 /** Reads the operand that a capital stands for in the tables. */
-function operandText(kind: string, reader: Reader, cpu: Cpu, mode: Mode, flow: Instruction["flow"]): string {
+function operandText(kind: string, reader: Reader, cpu: Cpu, mode: Mode, { flow, isRead }: Form): string {
   const bank = cpu.wide ? reader.address & 0xff0000 : 0;
   const number = (size: number) => hex(reader.take(size), size * 2);
   const address = (role: "operand" | "target", size: number, base = 0) => {
     const value = reader.take(size);
-    return reader[role](base + value, hex(value, size * 2));
+    // The direct page wraps within bank 0.
+    const whole = size === 1 ? (base + value) & 0xffff : base + value;
+    const text = hex(value, size * 2);
+    return role === "target" ? reader.target(whole, text) : reader.operand(whole, text, isRead);
   };
   const relative = (size: number) => {
     const offset = signed(reader.take(size), size * 8);
@@ -39,9 +50,10 @@ function operandText(kind: string, reader: Reader, cpu: Cpu, mode: Mode, flow: I
   };
   switch (kind) {
     case "Z":
-      return address("operand", 1, cpu.zeroPage);
+      return address("operand", 1, cpu.zeroPage ?? mode.directPage);
     case "W":
-      return address("operand", 2);
+      // A jump's pointer is in bank 0.
+      return address("operand", 2, flow === "next" ? (mode.dataBank ?? 0) << 16 : 0);
     case "L":
       return address("operand", 3);
     case "P":
@@ -76,19 +88,19 @@ function widthChange(reader: Reader, mode: Mode, short: boolean): Pick<Instructi
 
 function decoderOf(cpu: Cpu): Decoder {
   const syntaxes = Array.from({ length: 256 }, (_, opcode) => cpu.opcodes[opcode] ?? "nop");
-  const flows = syntaxes.map((syntax) => flowOf(syntax, FLOWS));
+  const forms = syntaxes.map((syntax) => ({ flow: flowOf(syntax, FLOWS), isRead: !WRITERS.test(syntax) }));
   return decoder((reader, mode) => {
     const opcode = reader.take();
-    const flow = flows[opcode] ?? "next";
+    const form = forms[opcode] as Form;
+    const { flow } = form;
     if (cpu.wide && (opcode === REP || opcode === SEP))
       return { flow, ...widthChange(reader, mode, opcode === SEP) };
     const syntax = syntaxes[opcode] as string;
-    return { flow, text: syntax.replace(/[A-Z]/g, (kind) => operandText(kind, reader, cpu, mode, flow)) };
+    return { flow, text: syntax.replace(/[A-Z]/g, (kind) => operandText(kind, reader, cpu, mode, form)) };
   });
 }
 
 export const decode6502 = decoderOf({ opcodes: NMOS });
 export const decode65c02 = decoderOf({ opcodes: WDC_65C02 });
 export const decodeHuc6280 = decoderOf({ opcodes: HUC6280, zeroPage: 0x2000 });
-/** Direct and absolute operands are given as written: the D and DB registers are not in the instruction. */
 export const decode65816 = decoderOf({ opcodes: WDC_65816, wide: true });

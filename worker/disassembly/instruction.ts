@@ -5,6 +5,9 @@ export interface Mode {
   thumb?: boolean;
   shortA?: boolean;
   shortIndex?: boolean;
+  /** The 65816's DB and D, which decide what its operands mean. Zero where they are not known. */
+  dataBank?: number;
+  directPage?: number;
 }
 
 export interface Instruction {
@@ -21,12 +24,10 @@ export interface Instruction {
   nextMode?: Mode;
 }
 
+/** `isRead` tells apart the hardware registers that share an address. */
+export type NameOf = (address: number, isRead?: boolean) => string | undefined;
+
 /** `bytes` starts at `address`, and holds `LONGEST_INSTRUCTION` bytes unless memory ends first. It never throws. */
-export type Decoder = (
-  bytes: Uint8Array,
-  address: number,
-  mode: Mode,
-  nameOf?: (address: number) => string | undefined,
-) => Instruction;
+export type Decoder = (bytes: Uint8Array, address: number, mode: Mode, nameOf?: NameOf) => Instruction;
 
 export const LONGEST_INSTRUCTION = 10;

@@ -1,4 +1,4 @@
-import type { Decoder, Instruction, Mode } from "./instruction.ts";
+import type { Decoder, Instruction, Mode, NameOf } from "./instruction.ts";
 
 export const hex = (value: number, digits = 1, prefix = "$") =>
   prefix + value.toString(16).padStart(digits, "0");
@@ -16,7 +16,7 @@ export class Reader {
   constructor(
     readonly bytes: Uint8Array,
     readonly address: number,
-    readonly nameOf: (address: number) => string | undefined,
+    readonly nameOf: NameOf,
   ) {}
 
   /** The address of the first byte not yet taken. */
@@ -44,9 +44,9 @@ export class Reader {
   }
 
   /** Notes what the instruction accesses (of two, the last), and returns its name or else `number`. */
-  operand(address: number, number: string): string {
+  operand(address: number, number: string, isRead = false): string {
     this.addresses.operand = address;
-    return this.nameOf(address) ?? number;
+    return this.nameOf(address, isRead) ?? number;
   }
 }
 

@@ -2,6 +2,7 @@
  * The Z80's opcodes in Zilog's syntax and the SM83's in that of RGBDS, with a capital for each operand:
  *   B, D a number of one or two bytes   S a signed byte   O the same, with its sign always written
  *   W an address   H an address in page $FF   J, R absolute and relative target   T a restart's target
+ *   P an I/O port
  */
 import { listed, type Opcodes } from "./opcodes.ts";
 
@@ -58,7 +59,7 @@ export const Z80: Opcodes = {
   ...conditionals(CONDITIONS),
   ...listed(`
     08 ex af, af' | 10 djnz R | 22 ld (W), hl | 2a ld hl, (W) | 32 ld (W), a | 3a ld a, (W)
-    d3 out (B), a | db in a, (B) | d9 exx | e3 ex (sp), hl | e9 jp (hl) | eb ex de, hl`),
+    d3 out (P), a | db in a, (P) | d9 exx | e3 ex (sp), hl | e9 jp (hl) | eb ex de, hl`),
 };
 
 export const Z80_AFTER_CB = afterCb("sll");

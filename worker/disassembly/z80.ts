@@ -1,3 +1,4 @@
+import { IO_SPACE } from "../probes/description.ts";
 import { type FlowPatterns, flowOf } from "./opcodes.ts";
 import { type Decoded, decoder, hex, type Reader, signed, signedHex } from "./reader.ts";
 import { SM83, SM83_AFTER_CB, Z80, Z80_AFTER_CB, Z80_AFTER_ED } from "./z80-opcodes.ts";
@@ -21,6 +22,11 @@ function operandText(kind: string, reader: Reader, opcode: number): string {
       return address("operand", reader.take(2));
     case "H":
       return address("operand", 0xff00 + reader.take());
+    case "P": {
+      const port = reader.take();
+      reader.addresses.operand = IO_SPACE + port;
+      return hex(port, 2);
+    }
     case "J":
       return address("target", reader.take(2));
     case "R":
