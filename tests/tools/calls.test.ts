@@ -121,6 +121,8 @@ describe.for(probesFor("nes", "sms", "pce", "genesis", "gba").map((probe) => [pr
         (await calls()).map((pc) => [pc, "call", 3]),
       );
       expect((await call("disasm", { op: "xrefs", address: entry, frames: 1 })).xrefs).toMatchObject([
+        // The ARM loads the address first.
+        ...(routine.thumb ? [{ kind: "data" }] : []),
         { kind: "call" },
       ]);
       const { frame } = await cpu("read");

@@ -102,11 +102,8 @@ test("a read of ROM counts though its instruction lies in the same range", async
   const call = await tab.playing();
   const ranges = [{ address: 0xc000, length: 0x1000, on: "read" }];
   const { accesses } = await call("watch", { op: "log", ranges, frames: 1 });
-  // An indexed store reads its address first.
-  expect(accesses.map(({ instruction, count }) => [instruction.slice(0, 3), count])).toEqual([
-    ["lda", 1],
-    ["sta", 1],
-  ]);
+  // The indexed store reads its address too, but only as a dummy.
+  expect(accesses.map(({ instruction, count }) => [instruction.slice(0, 3), count])).toEqual([["lda", 1]]);
 });
 
 test("a cancelled or failed call leaves the machine and its core as they were", async () => {

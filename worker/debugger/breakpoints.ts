@@ -4,8 +4,10 @@ import { formatAddress } from "../memory/reader.ts";
 import type { Stopped } from "../probes/description.ts";
 import type { Watcher } from "../probes/lens.ts";
 import type { Breakpoint } from "../storage/records.ts";
-import { Accesses, describeAccess, type Target } from "./accesses.ts";
+import { byteAt, byteIn } from "../symbols/mirrors.ts";
+import { Accesses, type Target } from "./accesses.ts";
 import type { Debugger, Moment } from "./debugger.ts";
+import { describeAccess } from "./describe-access.ts";
 import { checkIsOnBus } from "./watched-bytes.ts";
 
 export interface Hit {
@@ -43,6 +45,16 @@ export function compileCondition(
   };
 }
 
+/** Mirrors of ROM lie a multiple of this apart: on a bus of 16 bits, and on a wider one. */
+const ROM_PERIODS = { narrow: 0x800, wide: 0x8000 };
+
+/** The low bits that an instruction's address shares with all its mirrors. */
+function mirrorMask({ timeline: { emulator } }: Debugger, address: number): number {
+  const size = emulator.bus.find(address)?.region.bytes.length ?? Number.POSITIVE_INFINITY;
+  const period = emulator.platform.cpu.addressBits > 16 ? ROM_PERIODS.wide : ROM_PERIODS.narrow;
+  return Math.min(period, 2 ** Math.floor(Math.log2(size))) - 1;
+}
+
 /** `isWanted` is asked first, so that a hit which cannot count costs no condition. */
 export function watchBreakpoints(
   debug: Debugger,
@@ -60,33 +72,39 @@ export function watchBreakpoints(
     (breakpoint): breakpoint is typeof breakpoint & Target => breakpoint.on !== "pc",
   );
   const accesses = new Accesses(debug, targets, (access, cpu) => {
-    const { target, offset, value, moment } = access;
-    const address = ("address" in target.place ? target.place.address : target.place.offset) + offset;
-    if (isWanted(moment) && target.holds(cpu, { value, address }))
+    const { target, reached, shown, moment } = access;
+    const address =
+      ("address" in target.place ? target.place.address : target.place.offset) + reached.first.offset;
+    if (isWanted(moment) && target.holds(cpu, { value: shown.value, address }))
       report({ moment, describe: () => ({ breakpoint: target.id, ...describeAccess(debug, access) }) });
   });
   const atCode = armed.flatMap(({ on, place, ...rest }) =>
-    on === "pc" && "address" in place
-      ? [{ ...rest, low: place.address, high: place.address + rest.length - 1 }]
-      : [],
+    on === "pc" && "address" in place ? [{ ...rest, low: place.address }] : [],
   );
+  const pcMask = Math.min(...atCode.map(({ low }) => mirrorMask(debug, low)));
+  const lowest = Math.min(...atCode.map(({ low }) => low & pcMask));
+  const highest = Math.max(...atCode.map(({ low, length }) => (low & pcMask) + length - 1));
+  /** A name keeps to its own bank. A number means whatever is at that address when the code runs. */
+  const covers = ({ low, length, romOffset }: (typeof atCode)[number], cpu: Stopped) => {
+    for (let at = (cpu.pc - low) & pcMask; at < length; at += pcMask + 1) {
+      const wanted = romOffset === undefined ? undefined : byteIn("rom", romOffset + at);
+      if (wanted === undefined && cpu.pc === low + at) return true;
+      timeline.emulator.renewBus();
+      const running = byteAt(timeline.emulator.bus, cpu.pc);
+      if (running !== undefined && running === (wanted ?? byteAt(timeline.emulator.bus, low + at)))
+        return true;
+    }
+    return false;
+  };
   return {
     ...accesses.watcher,
-    pcs:
-      atCode.length > 0
-        ? [Math.min(...atCode.map(({ low }) => low)), Math.max(...atCode.map(({ high }) => high))]
-        : undefined,
+    ...(atCode.length > 0 && { pcMask, pcs: [highest > pcMask ? 0 : lowest, highest] as const }),
     instruction(cpu, instruction) {
-      for (const { id, low, high, romOffset, holds } of atCode) {
+      for (const breakpoint of atCode) {
+        const { id, holds } = breakpoint;
         const moment = { frame: debug.frame, instruction };
-        if (cpu.pc < low || cpu.pc > high || !isWanted(moment)) continue;
-        timeline.emulator.renewBus();
+        if (!isWanted(moment) || !covers(breakpoint, cpu) || !holds(cpu, { address: cpu.pc })) continue;
         const line = code.running(cpu);
-        if (
-          (romOffset !== undefined && line.romOffset !== romOffset + cpu.pc - low) ||
-          !holds(cpu, { address: cpu.pc })
-        )
-          continue;
         report({
           moment,
           describe: () => ({

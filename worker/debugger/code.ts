@@ -5,9 +5,12 @@ import {
   LONGEST_INSTRUCTION,
   type Mode,
 } from "../disassembly/instruction.ts";
+import type { RomImage } from "../machine/rom-image.ts";
 import { formatAddress } from "../memory/reader.ts";
 import type { Probes, Stopped } from "../probes/description.ts";
 import type { Timeline } from "../timeline/timeline.ts";
+import { portOf } from "./identity.ts";
+import { rememberMode } from "./known-modes.ts";
 
 /** The bytes at an address, with the banks as they were. */
 export interface Fetched {
@@ -26,11 +29,16 @@ export interface Place {
   source?: string | undefined;
 }
 
+/** Spreads the 65816's DB and D over a bank key. */
+const BASES_HASH = 0x9e3779b1;
+
 /** Reads and names the game's code. */
 export class Code {
   /** By bank key, then by address and mode. */
   readonly #inRom = new Map<number, Map<number, Decoded>>();
   readonly #inRam = new Map<number, Decoded>();
+  /** That which `#inRom` was read from. An edit or a cheat replaces it. */
+  #image: RomImage | undefined;
 
   constructor(
     private readonly timeline: Timeline,
@@ -57,7 +65,7 @@ export class Code {
     return {
       ...fetched,
       mode,
-      ...this.decoder(fetched.bytes, fetched.pc, mode, (address) => this.nameAt(address)),
+      ...this.decoder(fetched.bytes, fetched.pc, mode, (address, isRead) => this.nameAt(address, isRead)),
     };
   }
 
@@ -66,38 +74,54 @@ export class Code {
   }
 
   /** From a watcher, for each of millions of instructions: the same one is the same object. */
-  running(cpu: Stopped): Decoded {
+  running(cpu: Stopped, pc = cpu.pc): Decoded {
     const { emulator } = this.timeline;
     const mode = this.modeOf(cpu);
     const key =
-      cpu.pc * 2 +
-      Number(mode.thumb ?? false) +
-      (mode.shortA ? 2 ** 26 : 0) +
-      (mode.shortIndex ? 2 ** 27 : 0);
-    const banks = this.probes.bankKey?.(cpu) ?? 0;
+      pc * 2 + Number(mode.thumb ?? false) + (mode.shortA ? 2 ** 26 : 0) + (mode.shortIndex ? 2 ** 27 : 0);
+    const bases = ((mode.dataBank ?? 0) << 16) | (mode.directPage ?? 0);
+    const banks = (this.probes.bankKey?.(cpu) ?? 0) ^ Math.imul(bases, BASES_HASH);
+    if (emulator.image !== this.#image) this.#inRom.clear();
+    this.#image = emulator.image;
     const inBanks = this.#inRom.get(banks) ?? this.#inRom.set(banks, new Map()).get(banks);
     const known = inBanks?.get(key);
     if (known) return known;
     const before = this.#inRam.get(key);
-    if (before && this.#isStill(before)) return before;
+    const hasSameBases =
+      before?.mode.dataBank === mode.dataBank && before?.mode.directPage === mode.directPage;
+    if (before && hasSameBases && this.#isStill(before)) return before;
     emulator.renewBus();
-    const decoded = this.decode(this.fetch(cpu.pc), mode);
+    const decoded = this.decode(this.fetch(pc), mode);
+    if (this.probes.mode) rememberMode(emulator, decoded);
     (decoded.romOffset === undefined ? this.#inRam : inBanks)?.set(key, decoded);
     return decoded;
   }
 
-  nameAt(address: number): string | undefined {
+  /** A hardware register has its name at each of its mirrors. */
+  nameAt(address: number, isRead = false, romOffset = this.romOffsetOf(address)): string | undefined {
+    const { symbols, emulator } = this.timeline;
+    const { portNames, readPortNames } = this.probes;
+    const own = symbols.nameAt(address, romOffset);
+    const port = own ? undefined : portOf(this.probes, emulator, address, isRead ? "read" : "write");
+    if (port === undefined) return own ?? portNames?.[address];
     return (
-      this.timeline.symbols.nameAt(address, this.romOffsetOf(address)) ?? this.probes.portNames?.[address]
+      symbols.nameAt(port) ??
+      (isRead ? readPortNames?.[port] : undefined) ??
+      portNames?.[port] ??
+      portNames?.[address]
     );
   }
 
+  bankOf(romOffset: number): number {
+    return this.probes.bankOf?.(romOffset, this.timeline.emulator.rom) ?? 0;
+  }
+
   place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): Place {
-    const { symbols, emulator } = this.timeline;
+    const { symbols } = this.timeline;
     const source = symbols.sourceAt(pc, romOffset);
     return {
       pc: formatAddress(pc),
-      bank: romOffset === undefined ? undefined : (this.probes.bankOf?.(romOffset, emulator.rom) ?? 0),
+      bank: romOffset === undefined ? undefined : this.bankOf(romOffset),
       romOffset: romOffset === undefined ? undefined : formatAddress(romOffset),
       symbol: symbols.nearest(pc, romOffset),
       source: source && `${source.file}:${source.line}`,

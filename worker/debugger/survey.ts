@@ -1,8 +1,11 @@
+import type { Bus } from "../memory/bus.ts";
+import { readValue } from "../memory/reader.ts";
 import type { Watcher } from "../probes/lens.ts";
 import type { Call, CallTracker } from "./call-tracker.ts";
 import type { Decoded } from "./code.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { follow, trackerFor } from "./following.ts";
+import { identityOf } from "./identity.ts";
 
 interface Routine {
   entry: Decoded;
@@ -15,6 +18,12 @@ interface Routine {
 const AFTER_ROM = 2 ** 32;
 /** The same code can be decoded afresh, as when other banks move. */
 const keyOf = ({ pc, romOffset }: Decoded) => romOffset ?? AFTER_ROM + pc;
+
+const DIRECTIONS = ["read", "write"] as const;
+
+function wordAt(bus: Bus, address: number): number | undefined {
+  return bus.find(address) && bus.find(address + 3) ? readValue(bus, address, 4, "unsigned") : undefined;
+}
 
 /** What really ran over a span of frames. */
 export class Survey {
@@ -131,22 +140,37 @@ export class Survey {
     return { bytes: ranges.reduce((sum, { length }) => sum + length, 0), ranges };
   }
 
-  /** The instructions that went to an address, or that name it or a mirror of it. */
-  references(address: number): Record<string, unknown>[] {
+  /**
+   * The instructions that went to an address, or that name it, in any of its mirrors. With `romOffset`, only those that
+   * went to that bank.
+   */
+  references(address: number, romOffset?: number): Record<string, unknown>[] {
     const { code, timeline } = this.debug;
-    const { bus } = timeline.emulator;
-    const wanted = bus.find(address);
-    const isWanted = (other: number | undefined) => {
-      const at = other === undefined ? undefined : bus.find(other);
-      return other === address || (at && at.region === wanted?.region && at.offset === wanted.offset);
-    };
+    const { emulator } = timeline;
+    const { bus } = emulator;
+    const identities = (at: number) => DIRECTIONS.map((on) => identityOf(code.probes, emulator, at, on));
+    const wanted = identities(address);
+    const isWanted = (other: number | undefined) =>
+      other !== undefined && identities(other).some((identity, way) => identity === wanted[way]);
+    // A 65816's operand is as good as its written digits where those lead nowhere in bank 0.
+    const isBare = address <= 0xffff && !bus.find(address) && code.nameAt(address) === undefined;
+    const names = ({ operand, mode }: Decoded) =>
+      isWanted(operand) ||
+      (isBare && mode.dataBank !== undefined && operand === mode.dataBank * 0x10000 + address) ||
+      // The ARM loads an address from a word near the code.
+      (mode.thumb !== undefined && operand !== undefined && isWanted(wordAt(bus, operand)));
+    const inRom = romOffset ?? code.romOffsetOf(address);
+    const arrivesAt = (to: Decoded, plus: number) =>
+      to.romOffset === undefined || inRom === undefined
+        ? isWanted(to.pc + plus)
+        : to.romOffset + plus === inRom || (romOffset === undefined && to.pc + plus === address);
     const found = new Map<number, { line: Decoded; kind: string; count: number }>();
     const add = (line: Decoded, kind: string, count: number) =>
       found.set(keyOf(line), { line, kind, count: count + (found.get(keyOf(line))?.count ?? 0) });
-    for (const [line, runs] of this.#runs) if (isWanted(line.operand)) add(line, "data", runs);
+    for (const [line, runs] of this.#runs) if (names(line)) add(line, "data", runs);
     for (const [line, arrivals] of this.#arrivals)
       for (const [to, count] of arrivals)
-        if (isWanted(to.pc) || (to.mode.thumb && isWanted(to.pc + 1)))
+        if (arrivesAt(to, 0) || (to.mode.thumb && arrivesAt(to, 1)))
           add(line, this.#callers.has(line) ? "call" : line.flow, count);
     return [...found.values()]
       .sort((a, b) => keyOf(a.line) - keyOf(b.line))

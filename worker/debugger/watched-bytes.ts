@@ -2,12 +2,12 @@ import { CallError } from "../calls/errors.ts";
 import type { Place } from "../memory/areas.ts";
 import type { Region } from "../memory/map.ts";
 import { formatAddress } from "../memory/reader.ts";
-import { IO_SPACE } from "../probes/description.ts";
+import { type Direction, IO_SPACE } from "../probes/description.ts";
 import type { Interval } from "../probes/lens.ts";
+import { byteAt, byteIn } from "../symbols/mirrors.ts";
 import type { Debugger } from "./debugger.ts";
+import { type Identity, isMemory, portOf } from "./identity.ts";
 import { romCopies } from "./rom-copies.ts";
-
-export type Direction = "read" | "write";
 
 /** By the memory that is at its addresses now, so that it takes in mirrors and keeps to its bank. */
 export interface Target {
@@ -16,15 +16,24 @@ export interface Target {
   length: number;
 }
 
-export interface WatchedByte<T> {
-  target: T;
-  offset: number;
+/** What a byte of a target was when it was armed. */
+export interface Located {
+  address: number | undefined;
+  found: { region: Region; offset: number } | undefined;
+  /** The usual address, for a hardware register. */
+  port: number | undefined;
+  identity: Identity | undefined;
 }
 
-type Found = { region: Region; offset: number } | undefined;
+export interface WatchedByte<T = Target> extends Located {
+  target: T;
+  offset: number;
+  /** Left out for a hardware register. */
+  read?: () => number | undefined;
+}
 
-/** Banks and mirrors of memory lie a multiple of this apart, and those of registers a multiple of the second. */
-const [MEMORY_PERIOD, REGISTER_PERIOD] = [128, 8];
+/** Banks and mirrors of memory lie a multiple of this apart. */
+const MEMORY_PERIOD = 128;
 const Z80_PORTS = 256;
 const NONE: never[] = [];
 
@@ -34,11 +43,15 @@ function add<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
   (map.get(key) ?? map.set(key, []).get(key))?.push(value);
 }
 
-/** A write to ROM is one to a mapper, which goes by the address alone. */
-function portKey(on: Direction, address: number | undefined, found: Found): number | string | undefined {
-  return found && !(on === "write" && found.region.kind === "rom")
-    ? `${found.region.name} ${found.offset}`
-    : address;
+export function locate({ timeline, lens }: Debugger, { on, place }: Target, offset: number): Located {
+  const { emulator } = timeline;
+  const { bus } = emulator;
+  const found =
+    "region" in place ? bus.spanIn(place.region, place.offset + offset, 1) : bus.find(place.address + offset);
+  const address =
+    "address" in place ? place.address + offset : found && bus.addressOf(found.region, found.offset);
+  const port = address === undefined ? undefined : portOf(lens.probes, emulator, address, on);
+  return { address, found, port, identity: port ?? (found && byteIn(found.region.name, found.offset)) };
 }
 
 export function checkIsOnBus({ timeline, lens }: Debugger, { place, length }: Omit<Target, "on">): void {
@@ -52,13 +65,23 @@ export function checkIsOnBus({ timeline, lens }: Debugger, { place, length }: Om
     );
 }
 
+export class UnseenError extends CallError {
+  constructor({ on, place }: Target) {
+    const where = "address" in place ? `at ${formatAddress(place.address)}` : `of "${place.region}"`;
+    super(
+      `A ${on} ${where} cannot be seen on this core. Watch RAM, or the address of the hardware register that the CPU goes through. platform op "capabilities" says more.`,
+    );
+  }
+}
+
 /** Where an access to each byte of some targets shows: in the core's heap, at a port, or both. */
 export class WatchedBytes<T extends Target> {
   readonly #inHeap = eachWay(() => new Map<number, WatchedByte<T>[]>());
-  readonly #atPorts = eachWay(() => new Map<number | string | undefined, WatchedByte<T>[]>());
-  /** By an address's low bits, whether it could be watched. Some cores send every read through a port. */
+  readonly #atPorts = eachWay(() => new Map<Identity | undefined, WatchedByte<T>[]>());
+  /** By an address's low bits, whether it could be watched memory. Some cores send every read through a port. */
   readonly #sieve = eachWay(() => new Uint8Array(MEMORY_PERIOD));
-  readonly #readers = new Map<T, (() => number | undefined)[]>();
+  readonly #bytes = new Map<T, WatchedByte<T>[]>();
+  readonly #hasRegisters = eachWay(() => false);
   #banks: number | undefined;
   /** Its banks can move with no change of the ROM's. */
   #watchesCartridgeRam = false;
@@ -70,19 +93,23 @@ export class WatchedBytes<T extends Target> {
   ) {
     for (const target of targets) {
       checkIsOnBus(debug, target);
-      this.#readers.set(target, []);
-      const seen = Array.from({ length: target.length }, (_, offset) => this.#watch({ target, offset }));
-      if (seen.includes(true)) continue;
-      const { on, place } = target;
-      const where = "address" in place ? `at ${formatAddress(place.address)}` : `of "${place.region}"`;
-      throw new CallError(
-        `A ${on} ${where} cannot be seen on this core. Watch RAM, or the address of the hardware register that the CPU goes through. platform op "capabilities" says more.`,
-      );
+      const bytes = Array.from({ length: target.length }, (_, offset) => ({
+        target,
+        offset,
+        ...locate(debug, target, offset),
+      }));
+      this.#bytes.set(target, bytes);
+      const seen = bytes.flatMap((byte) => [this.#watchPort(byte), this.#watchHeap(byte)]);
+      if (!seen.includes(true)) throw new UnseenError(target);
     }
   }
 
-  get needsPorts(): boolean {
-    return this.#atPorts.read.size + this.#atPorts.write.size > 0;
+  of(target: T): WatchedByte<T>[] {
+    return this.#bytes.get(target) ?? NONE;
+  }
+
+  needsPorts(on: Direction): boolean {
+    return this.#atPorts[on].size > 0;
   }
 
   heapRange(on: Direction): Interval | undefined {
@@ -96,65 +123,67 @@ export class WatchedBytes<T extends Target> {
     return this.#inHeap[on].get(address) ?? NONE;
   }
 
+  /** Of a target that holds several mirrors of a register, only the one that was used. */
   atPort(on: Direction, address: number): WatchedByte<T>[] {
+    const { lens, timeline } = this.debug;
+    const { emulator } = timeline;
+    const mirrors =
+      this.#hasRegisters[on] &&
+      this.#atPorts[on].get(lens.probes.homeOfPort?.(address, on, emulator) ?? address);
+    if (mirrors) {
+      const chosen = new Map<T, WatchedByte<T>>();
+      for (const byte of mirrors)
+        if (byte.address === address || !chosen.has(byte.target)) chosen.set(byte.target, byte);
+      return [...chosen.values(), ...this.#inMemory(on, address)];
+    }
+    return this.#inMemory(on, address);
+  }
+
+  #inMemory(on: Direction, address: number): WatchedByte<T>[] {
     if (!this.#sieve[on][address % MEMORY_PERIOD]) return NONE;
     const { lens, timeline } = this.debug;
     const banks = lens.probes.bankKey?.(lens.cpu);
     if (banks !== this.#banks || this.#watchesCartridgeRam) timeline.emulator.renewBus();
     this.#banks = banks;
-    return this.#atPorts[on].get(portKey(on, address, timeline.emulator.bus.find(address))) ?? NONE;
+    return this.#atPorts[on].get(byteAt(timeline.emulator.bus, address)) ?? NONE;
   }
 
-  /** Undefined for a hardware register. */
-  read(target: T, offset: number): number | undefined {
-    return this.#readers.get(target)?.[offset]?.();
-  }
-
-  /** Says whether it can be seen. */
-  #watch(byte: WatchedByte<T>): boolean {
-    const { place } = byte.target;
-    const { bus } = this.debug.timeline.emulator;
-    const found =
-      "region" in place
-        ? bus.spanIn(place.region, place.offset + byte.offset, 1)
-        : bus.find(place.address + byte.offset);
-    const address =
-      "address" in place ? place.address + byte.offset : found && bus.addressOf(found.region, found.offset);
-    return [this.#watchPort(byte, address, found), this.#watchHeap(byte, address, found)].includes(true);
-  }
-
-  #watchPort(byte: WatchedByte<T>, address: number | undefined, found: Found): boolean {
-    const { on } = byte.target;
-    // A bank that is switched out now may be read at any address later.
-    const isSwitchedOut = on === "read" && (found?.region.name === "rom" || found?.region.name === "sram");
-    if (!(address === undefined ? isSwitchedOut : this.debug.lens.probes.isPort(address, on))) return false;
-    add(this.#atPorts[on], portKey(on, address, found), byte);
-    this.#watchesCartridgeRam ||= found?.region.name === "sram";
-    const period =
-      address === undefined ? 1 : found?.region.kind === "registers" ? REGISTER_PERIOD : MEMORY_PERIOD;
-    for (let low = (address ?? 0) % period; low < MEMORY_PERIOD; low += period) this.#sieve[on][low] = 1;
+  /** Says whether it can be seen there. */
+  #watchPort(byte: WatchedByte<T>): boolean {
+    const { address, found, port, identity, target } = byte;
+    const { on } = target;
+    const { probes } = this.debug.lens;
+    if (port === undefined) {
+      // A bank that is switched out now may be read at any address later.
+      const isSwitchedOut = on === "read" && (found?.region.name === "rom" || found?.region.name === "sram");
+      const isHeard = address === undefined ? isSwitchedOut : !probes.portAt && probes.isPort(address, on);
+      if (!found || !isHeard) return false;
+      if (address === undefined) this.#sieve[on].fill(1);
+      else this.#sieve[on][address % MEMORY_PERIOD] = 1;
+      this.#watchesCartridgeRam ||= found.region.name === "sram";
+    } else this.#hasRegisters[on] = true;
+    add(this.#atPorts[on], identity, byte);
     return true;
   }
 
-  #watchHeap(byte: WatchedByte<T>, address: number | undefined, found: Found): boolean {
-    const { on } = byte.target;
+  #watchHeap(byte: WatchedByte<T>): boolean {
+    const { address, found, target } = byte;
+    const { on } = target;
     const { emulator } = this.debug.timeline;
-    if (!found || found.region.kind === "registers" || (found.region.kind === "rom" && on === "write"))
-      return false;
+    if (!found || !isMemory(found.region, on)) return false;
     const { region, offset } = found;
-    const readers = this.#readers.get(byte.target) ?? [];
     if (region.name === "rom") {
       const { heap } = emulator.core;
       const copies = romCopies(emulator.image.bytes, heap.span(0, heap.top));
       for (const { base, swap } of copies) add(this.#inHeap.read, base + (offset ^ swap), byte);
-      readers[byte.offset] = () => region.bytes[offset];
+      byte.read = () => region.bytes[offset];
       return copies.length > 0;
     }
     const isOffTheBus = address === undefined && region.address === undefined;
     if (!emulator.isInHeap(region.bytes) || (on === "read" && isOffTheBus)) return false;
     const inHeap = region.bytes.byteOffset + (region.wordSwapped ? offset ^ 1 : offset);
     add(this.#inHeap[on], inHeap, byte);
-    readers[byte.offset] = () => emulator.core.heap.bytes[inHeap];
+    byte.read = () => emulator.core.heap.bytes[inHeap];
     return true;
   }
 }

@@ -1,19 +1,38 @@
-/** RAM that a CPU sees at several addresses has one name at all of them. */
+/** Which addresses show the same byte. The platform's `locate` is the only judge. */
+import type { Bus } from "../memory/bus.ts";
 
-type Home = (address: number) => number;
+/** Gives the addresses under which to look for a byte's name. The first is the one under which to file it. */
+export type Homes = (address: number) => Iterable<number>;
 
-const sega8: Home = (address) => (address >= 0xe000 && address < 0xfffc ? address - 0x2000 : address);
+export const NO_MIRRORS: Homes = (address) => [address];
 
-const HOMES: Record<string, Home> = {
-  nes: (address) => (address < 0x2000 ? address % 0x800 : address),
-  snes: (address) => ((address & 0x40e000) === 0 ? 0x7e0000 | (address & 0x1fff) : address),
-  genesis: (address) => (address >= 0xe00000 ? 0xff0000 | (address & 0xffff) : address),
-  sms: sega8,
-  gg: sega8,
-  atari2600: (address) => address & 0x1fff,
-};
+/** ROM repeats by three address lines: the top ones of a 16-bit or a 24-bit bus, or the GBA's wait states. */
+const ROM_MIRROR_SHIFTS = [13, 21, 25];
 
-/** Gives the one address that stands for all of a byte's mirrors. */
-export function homeOn(platform = ""): Home {
-  return HOMES[platform] ?? ((address) => address);
+/** The same for all of a byte's mirrors, and undefined where the bus shows no memory. */
+export function byteAt(bus: Bus, address: number): string | undefined {
+  const found = bus.find(address);
+  return found && byteIn(found.region.name, found.offset);
+}
+
+export function byteIn(region: string, offset: number): string {
+  return `${region} ${offset}`;
+}
+
+/** RAM has one usual address. What mirrors ROM or a register can change with the banks, so each keeps its own. */
+export function homesOn(machine: { bus: Bus }): Homes {
+  return function* (address) {
+    const { bus } = machine;
+    const found = bus.find(address);
+    const usual = (found && bus.addressOf(found.region, found.offset)) ?? address;
+    if (found?.region.kind === "registers" && usual !== address) yield address;
+    yield usual;
+    if (found?.region.name !== "rom") return;
+    for (const shift of ROM_MIRROR_SHIFTS) {
+      for (let lines = 1; lines < 8; lines++) {
+        const other = address ^ (lines << shift);
+        if (byteAt(bus, other) === byteIn("rom", found.offset)) yield other;
+      }
+    }
+  };
 }

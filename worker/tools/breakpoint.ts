@@ -28,9 +28,11 @@ async function required(context: DebugContext): Promise<Breakpoint[]> {
   return all;
 }
 
-function report({ debug, timeline }: DebugContext, hit: Hit | undefined, withPicture: boolean) {
+function report(context: DebugContext, armed: Breakpoint[], hit: Hit | undefined, withPicture: boolean) {
+  const { debug, timeline, asNotes, blindSpots } = context;
   return {
     hit: hit?.describe() ?? null,
+    notes: asNotes(armed.flatMap((breakpoint) => blindSpots(debug, breakpoint, hit !== undefined))),
     ...(hit && whereNow(debug)),
     images: withPicture ? [pngOf(timeline.picture())] : [],
   };
@@ -106,16 +108,17 @@ export const breakpoint: ConsoleTool = {
       const { debug, compare } = context;
       const { here } = debug;
       let hit: Hit | undefined;
+      const all = await required(context);
       const watcher = context.watchBreakpoints(
         debug,
-        await required(context),
+        all,
         (moment) => !hit && compare(moment, here) > 0,
         (found) => {
           hit = found;
         },
       );
       const framesRun = await debug.sweep(watcher, args.maxFrames, () => hit?.moment);
-      return { framesRun, ...report(context, hit, args.screenshot) };
+      return { framesRun, ...report(context, all, hit, args.screenshot) };
     }),
     reverse: debugOp(
       { moves: true },
@@ -132,7 +135,10 @@ export const breakpoint: ConsoleTool = {
           { includesHere: false },
         );
         if (found) await debug.goTo(found.moment);
-        return { searchedTo: found ? undefined : searchedTo, ...report(context, found, args.screenshot) };
+        return {
+          searchedTo: found ? undefined : searchedTo,
+          ...report(context, all, found, args.screenshot),
+        };
       },
     ),
   },

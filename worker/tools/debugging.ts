@@ -41,6 +41,14 @@ export function whereNow(debug: Debugger): Answer {
   };
 }
 
+/** For a result about what ran. */
+export function notesOnCode(
+  { debug, asNotes, blindSpotsOfCode }: DebugContext,
+  ...more: string[]
+): string[] | undefined {
+  return asNotes([...blindSpotsOfCode(debug), ...more]);
+}
+
 export const observed = {
   frames: frameCount.optional().describe("New frames to run and watch"),
   from: integer(0, limits.runFrames).optional().describe("Or look back to this frame. Default: 600 back"),

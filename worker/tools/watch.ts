@@ -5,7 +5,7 @@ import type { Place } from "../memory/areas.ts";
 import { VALUE_TYPES } from "../memory/reader.ts";
 import { limits } from "../protocol/limits.ts";
 import type { Timeline } from "../timeline/timeline.ts";
-import { debugOp, maxFrames, observe, observed, whereNow } from "./debugging.ts";
+import { debugOp, maxFrames, notesOnCode, observe, observed, whereNow } from "./debugging.ts";
 import { placeArguments, requirePlace } from "./memory-place.ts";
 import type { ConsoleTool } from "./ops.ts";
 
@@ -31,11 +31,11 @@ export function watchedPlace(
 export const watch: ConsoleTool = {
   name: "watch",
   description: `Ask what the code did, with no breakpoint set beforehand. The past is replayed to find out.
-- lastWrite: the instruction that last wrote "address", however long ago. "changed" skips writes of the same value, and "goto" stands there. "setBy" says if it was a call and not the game.
-- log: the accesses to "ranges", hardware registers included, with one entry for each instruction.
+- lastWrite: the instruction that last wrote "address", however long ago. "changed" skips writes of the same value, and "goto" stands there. "setBy" names a call or a cheat that set it.
+- log: the accesses to "ranges", hardware registers included, with each instruction's last access and count.
 - coverage: the stretches of the ROM that ran.
 - profile: instructions by routine, and in each frame.
-An instruction counts once for each range that it reaches. An interrupt's pushes, and most DMA, are put down to the instruction before.
+"via" marks DMA, an interrupt or another chip; pc is then what started it, or null.
 The last three run "frames" new frames, or else look back.`,
   example: { op: "lastWrite", address: "0x17", changed: true },
   ops: {
@@ -83,7 +83,7 @@ The last three run "frames" new frames, or else look back.`,
           (moments) => new context.AccessLog(context.debug, targets, moments),
         );
         const { items, position } = pageOf(observer.list(), args);
-        return { ...span, ...position, accesses: items };
+        return { ...span, ...position, accesses: items, notes: context.asNotes(observer.notes()) };
       },
     ),
     coverage: debugOp(LOOKS, { ...observed, ...paging }, async (context, args) => {
@@ -94,7 +94,19 @@ The last three run "frames" new frames, or else look back.`,
       );
       const { bytes, ranges } = observer.coverage();
       const { items, position } = pageOf(ranges, args);
-      return { ...span, bytes, romBytes: context.timeline.emulator.rom.length, ...position, ranges: items };
+      const isAllInRam = bytes === 0 && observer.instructions > 0;
+      const notes = notesOnCode(
+        context,
+        ...(isAllInRam ? ['No code ran from the ROM file. op "profile" lists what ran.'] : []),
+      );
+      return {
+        ...span,
+        bytes,
+        romBytes: context.timeline.emulator.rom.length,
+        ...position,
+        ranges: items,
+        notes,
+      };
     }),
     profile: debugOp(LOOKS, { ...observed, ...paging }, async (context, args) => {
       const { observer, span } = await observe(
@@ -114,6 +126,7 @@ The last three run "frames" new frames, or else look back.`,
         lastFrames: counts.slice(-MAX_FRAME_COUNTS),
         ...position,
         functions: items,
+        notes: notesOnCode(context),
       };
     }),
   },

@@ -10,9 +10,14 @@ export interface Place {
   source?: string;
 }
 
-export interface Access extends Place {
+export interface Access extends Omit<Place, "pc"> {
   on: string;
-  instruction: string;
+  /** Null where no instruction made it or is known to have started it. */
+  pc: string | null;
+  instruction: string | null;
+  via?: string;
+  region?: string;
+  offset?: string;
   address?: string;
   name?: string;
   value: number | null;
@@ -26,12 +31,17 @@ export function describeAccess({
   symbol,
   instruction,
   on,
-  address = "",
+  via,
+  region,
+  offset,
+  address = `${region} ${offset}`,
   name = address,
   value,
 }: Access): string {
   if (on === "pc") return `Stopped at ${symbol ?? pc}.`;
-  return `"${instruction}" at ${symbol ?? pc} ${on === "write" ? "wrote" : "read"} ${value ?? "a value"} ${on === "write" ? "to" : "from"} ${name}.`;
+  const code = pc === null ? undefined : `"${instruction}" at ${symbol ?? pc}`;
+  const who = via && code ? `${code} (${via})` : (code ?? `No instruction, but ${via ?? "the hardware"},`);
+  return `${who} ${on === "write" ? "wrote" : "read"} ${value ?? "a value"} ${on === "write" ? "to" : "from"} ${name}.`;
 }
 
 async function move(slot: Slot, tool: string, op: string): Promise<void> {
@@ -55,15 +65,18 @@ export const MOVES = [
 /** Goes back to the last instruction that changed a byte, or failing that, that wrote it. */
 export async function goToWriter(slot: Slot, place: { region: string; offset: number }): Promise<void> {
   const ask = (changed: boolean) =>
-    callOn<{ write: Access | null; setBy?: string }>(slot, "watch", {
+    callOn<{ write: Access | null; setBy?: string; notes?: string[] }>(slot, "watch", {
       op: "lastWrite",
       ...place,
       changed,
       goto: true,
     });
   const first = await ask(true);
-  const { write, setBy } = first.write || first.setBy ? first : await ask(false);
-  if (!write) return say(setBy ? `It was set by ${setBy}.` : "No write to it was found.");
-  arrival.value = describeAccess(write);
+  const { write, setBy, notes = [] } = first.write || first.setBy ? first : await ask(false);
+  if (!write)
+    return say([setBy ? `It was set by ${setBy}.` : "No write to it was found.", ...notes].join(" "));
+  arrival.value = [describeAccess(write), ...(setBy ? [`It was then set by ${setBy}.`] : []), ...notes].join(
+    " ",
+  );
   openPanel.value = "debugger";
 }

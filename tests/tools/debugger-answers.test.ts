@@ -1,0 +1,497 @@
+/** Who made an access, and to what, for small programs that run from RAM. */
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { hex } from "@scure/base";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { formatAddress } from "../../worker/memory/reader.ts";
+import { IO_SPACE } from "../../worker/probes/description.ts";
+import { armWords, CPUS, little } from "../support/machine-code.ts";
+import { probesFor } from "../support/probes.ts";
+import { openRoom, peek } from "../support/room.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+const tab = openRoom();
+const io = (port) => IO_SPACE + port;
+
+/** Where each program goes. */
+const ORIGINS = {
+  ...{ nes: 0x400, gb: 0xc400, gbc: 0xc400, sms: 0xc400, gg: 0xc400, pce: 0x2400, snes: 0x7e1000 },
+  ...{ genesis: 0xff1000, gba: 0x03001000, atari2600: 0xa8, atari7800: 0x2400, lynx: 0x3000, c64: 0xc000 },
+};
+
+const [VDP_DATA, VDP_CONTROL] = [0xc00000, 0xc00004];
+const vdpRegisters = (...words) => words.map((word) => [VDP_CONTROL, word, 2]);
+const snesDma = (port, mode = 0) =>
+  [mode, port, 0x00, 0x80, 0x00, 2, 0].map((value, at) => [0x4300 + at, value]).concat([[0x420b, 1]]);
+const vdc = (register, word) => [
+  [0, register],
+  [2, word & 0xff],
+  [3, word >> 8],
+];
+const gbaDma = (to, control) => [
+  [0x040000d4, 0x08000000, 4],
+  [0x040000d8, to, 4],
+  [0x040000dc, control, 4],
+];
+const SCREEN_OFF = {
+  nes: [
+    [0x2000, 0],
+    [0x2001, 0],
+  ],
+  gb: [[0xff40, 0]],
+  gbc: [[0xff40, 0]],
+  snes: [[0x2100, 0x80]],
+};
+const gameBoyVideo = [
+  ["vram", 0x1700, [[0x9700, 5]]],
+  ["oam", 0x90, [[0xfe90, 5]]],
+];
+const sega8Video = [
+  [
+    "vram",
+    0x2000,
+    [
+      [io(0xbf), 0],
+      [io(0xbf), 0x60],
+      [io(0xbe), 5],
+    ],
+  ],
+  [
+    "oam",
+    0x10,
+    [
+      [io(0xbf), 0xff],
+      [io(0xbf), 0x85],
+      [io(0xbf), 0x10],
+      [io(0xbf), 0x7f],
+      [io(0xbe), 5],
+    ],
+  ],
+];
+
+/** By platform: [region, offset, stores, via]. The last of the stores writes there, or starts the DMA that does. */
+// biome-ignore format: a table
+const VIDEO = {
+  nes: [
+    ["nametables", 0x40, [[0x2006, 0x20], [0x2006, 0x40], [0x2007, 5]]],
+    ["palette", 0x11, [[0x2006, 0x3f], [0x2006, 0x11], [0x2007, 5]]],
+    ["oam", 0x41, [[0x2003, 0], [0x4014, 3]], "DMA"],
+    ["oam", 0x01, [[0x2003, 0x01], [0x2004, 5]]],
+  ],
+  gb: gameBoyVideo,
+  gbc: [
+    ...gameBoyVideo,
+    ["palette", 0x12, [[0xff68, 0x12], [0xff69, 5]]],
+    ["palette", 0x52, [[0xff6a, 0x12], [0xff6b, 5]]],
+    ["vram", 0x1601, [[0xff51, 1], [0xff52, 0], [0xff53, 0x16], [0xff54, 0], [0xff55, 0]], "HDMA"],
+  ],
+  gba: [
+    ...[["palette", 5], ["vram", 6], ["oam", 7]].flatMap(([region, area]) => [
+      [region, 0x300, [[(area << 24) + 0x300, 5, 2]]],
+      [region, 0x312, [[(area << 24) + 0x310, 5, 4]]],
+      [region, 0x320, gbaDma((area << 24) + 0x320, 0x84000001), "DMA"],
+    ]),
+    ["vram", 0x330, [[0x06000330, 5]]],
+  ],
+  snes: [
+    ["vram", 0x8000, [[0x2116, 0], [0x2117, 0x40], [0x2118, 5]]],
+    ["palette", 0x80, [[0x2121, 0x40], [0x2122, 5], [0x2122, 5]]],
+    ["oam", 0x40, [[0x2102, 0x20], [0x2103, 0], [0x2104, 5], [0x2104, 5]]],
+    ["oam", 0x204, [[0x2102, 2], [0x2103, 1], [0x2104, 5]]],
+    ["vram", 0x8010, [[0x2116, 8], [0x2117, 0x40], ...snesDma(0x18, 1)], "DMA"],
+    ["palette", 0x90, [[0x2121, 0x48], ...snesDma(0x22)], "DMA"],
+    ["oam", 0x51, [[0x2102, 0x28], [0x2103, 0], ...snesDma(0x04)], "DMA"],
+  ],
+  genesis: [
+    ["vram", 0x2000, [[VDP_CONTROL, 0x60000000, 4], [VDP_DATA, 5, 2]]],
+    ["palette", 0x20, [[VDP_CONTROL, 0xc0200000, 4], [VDP_DATA, 6, 2]]],
+    ["vsram", 0x10, [[VDP_CONTROL, 0x40100010, 4], [VDP_DATA, 5, 2]]],
+    ["vram", 0x2102, [...vdpRegisters(0x8154, 0x8f02, 0x9304, 0x9400, 0x9580, 0x9600, 0x9700), [VDP_CONTROL, 0x61000080, 4]], "DMA"],
+    ["palette", 0x32, [...vdpRegisters(0x9304, 0x9400, 0x9580, 0x9600, 0x9700), [VDP_CONTROL, 0xc0300080, 4]], "DMA"],
+  ],
+  sms: [...sega8Video, ["palette", 0x0a, [[io(0xbf), 5], [io(0xbf), 0xc0], [io(0xbe), 5]]]],
+  gg: [...sega8Video, ["palette", 0x0a, [[io(0xbf), 10], [io(0xbf), 0xc0], [io(0xbe), 5], [io(0xbe), 5]]]],
+  pce: [
+    ["vram", 0x8000, [...vdc(0, 0x4000), ...vdc(2, 5)]],
+    ["palette", 0x41, [[0x402, 0x20], [0x403, 0], [0x404, 5], [0x405, 1]]],
+  ],
+};
+
+/** By platform: [region, offset, stores, via], for a write that comes some instructions after the last of the stores. */
+// biome-ignore format: a table
+const LATER = {
+  gb: [["oam", 0x9f, [[0xff46, 0x01]], "DMA"]],
+  gba: [["vram", 0x400, gbaDma(0x06000400, 0x94000001), "DMA"]],
+  genesis: [
+    ["vram", 0x3f00, [...vdpRegisters(0x8154, 0x8f01, 0x9300, 0x9410, 0x9780), [VDP_CONTROL, 0x70000080, 4], [VDP_DATA, 0x500, 2]], "DMA"],
+  ],
+  pce: [
+    ["oam", 0x10, [...vdc(0x0f, 0), ...vdc(0x13, 0x4000)], "DMA"],
+    ["vram", 0xa000, [...vdc(0x0f, 0), ...vdc(0x10, 0), ...vdc(0x11, 0x5000), ...vdc(0x12, 4)], "DMA"],
+  ],
+};
+
+/** By platform: [direction, usual address, mirror, name] of a hardware register. */
+// biome-ignore format: a table
+const REGISTERS = {
+  nes: [["write", 0x2005, 0x3ffd, "PPUSCROLL"], ["read", 0x2007, 0x200f, "PPUDATA"]],
+  snes: [["write", 0x2121, 0x802121, "CGADD"], ["write", 0x2141, 0x3f217d, "APUIO1"], ["read", 0x213f, 0x80213f, "STAT78"]],
+  genesis: [["write", 0xc00011, 0xc00017, "PSG"], ["read", 0xc00008, 0xc0010c, "VDP_HV_COUNTER"]],
+  sms: [["write", io(0xbe), io(0x80), "VDP_DATA"], ["write", io(0x7f), io(0x40), "PSG"], ["read", io(0xdc), io(0xc0), "IO_PORT_A"]],
+  gg: [["read", io(0x7f), io(0x41), "H_COUNTER"]],
+  pce: [["write", 0x0402, 0x07fa, "VCE_ADDRESS_LO"], ["read", 0x1000, 0x13ff, "JOYPAD"]],
+  atari2600: [["write", 0x09, 0x0149, "COLUBK"], ["read", 0x3c, 0x0c, "INPT4"], ["read", 0x284, 0x38c, "INTIM"]],
+  c64: [["write", 0xd020, 0xd3e0, "EXTCOL"], ["read", 0xdc04, 0xdcf4, "CIA1_TALO"]],
+};
+
+/** By platform, what to add to an address of its probe's code for a mirror. */
+const ROM_MIRRORS = { snes: 0x800000, gba: 0x02000000, atari2600: -0xe000 };
+
+describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))("$platform.id", (probe) => {
+  const { platform, bootFrames, scratch, scratchMirrors, counter, debug } = probe;
+  const { id } = platform;
+  const [cpu, origin, START] = [CPUS[id], ORIGINS[id], bootFrames + 4];
+  const only = (...ids) => test.runIf(ids.includes(id));
+  const puts = (stores = []) => stores.flatMap((store) => cpu.put(...store));
+  let call;
+  const lastWrite = (place, more) => call("watch", { op: "lastWrite", ...place, ...more });
+  const log = async (range) => (await call("watch", { op: "log", ranges: [range], from: START })).accesses;
+  const poke = (address, bytes) =>
+    call("memory", { op: "write", address, hex: hex.encode(Uint8Array.from(bytes)) });
+
+  /** Runs the pieces in turn. Gives for each a test of whether an access is by the last instruction of that piece. */
+  async function run(pieces, frames = 2) {
+    const prelude = [...cpu.quiet, ...puts(SCREEN_OFF[id])];
+    await poke(origin, [...prelude, ...pieces.flat(), ...cpu.stop]);
+    if (id === "gba") await call("cpu", { op: "setReg", reg: "cpsr", value: 0x9f });
+    await call("cpu", { op: "setReg", reg: "pc", value: origin });
+    if (frames > 0) await call("frame", { op: "step", frames });
+    let end = origin + prelude.length;
+    return pieces.map(({ length }) => {
+      end += length;
+      const address = end;
+      return async ({ pc }) =>
+        pc !== null && Number((await call("disasm", { address: pc, count: 1 })).next) === address;
+    });
+  }
+  const ours = (rows) => rows.filter(({ pc }) => pc >= origin && pc < origin + 0x50);
+
+  beforeAll(async () => {
+    await tab.wipe();
+    // With frames to spare, each test starts a branch of its own.
+    call = await tab.playing("agent", id, START + 2);
+  });
+  beforeEach(() => call("timeline", { op: "seek", branch: 0, frame: START }));
+  afterAll(() => tab.room.close());
+
+  test.runIf(VIDEO[id])("a write that leaves video memory as it was is seen, and DMA is marked", async () => {
+    const twice = VIDEO[id].flatMap(([, , stores]) => [puts(stores), puts(stores)]);
+    // The SNES's colours are read again when its brightness changes.
+    const isLastOf = await run([...twice, id === "snes" ? puts([[0x2100, 0x83]]) : []]);
+    for (const [at, [region, offset, , via]] of VIDEO[id].entries()) {
+      const { write, notes } = await lastWrite({ region, offset });
+      const value = await peek(call, undefined, { region, offset });
+      const answer = [write?.via, write?.value, write && (await isLastOf[2 * at + 1](write)), notes];
+      expect(answer, `${region} ${offset}`).toEqual([via, value, true, undefined]);
+    }
+  });
+
+  test.each(LATER[id] ?? [])(
+    "DMA into %s is put down to the instruction that started it",
+    async (region, offset, stores, via) => {
+      // The Game Boy's CPU can only run from high RAM meanwhile.
+      if (id === "gb") await poke(0xff90, [...puts(stores), ...cpu.stop]);
+      const [isLast] = await run([id === "gb" ? [0xc3, 0x90, 0xff] : puts(stores)], 3);
+      const { write } = await lastWrite({ region, offset });
+      expect([write.via, id === "gb" ? write.pc === "0xFF92" : await isLast(write)]).toEqual([via, true]);
+    },
+  );
+
+  test("a byte of RAM is the same in every mirror", async () => {
+    const all = [scratch, ...scratchMirrors.filter((address) => id !== "pce" || address < 0x4000)];
+    await call("symbols", { op: "define", name: "spare", address: all.at(-1) + 8 });
+    const [isLast] = await run([cpu.put(all.at(-1) + 8, 7)]);
+    for (const address of all.map((one) => one + 8)) {
+      const { write } = await lastWrite({ address });
+      expect([write.value, write.name, await isLast(write)]).toEqual([7, "spare", true]);
+      const { xrefs } = await call("disasm", { op: "xrefs", address, from: START });
+      expect(xrefs.filter(({ pc }) => pc >= origin && pc <= write.pc * 1)).toHaveLength(1);
+    }
+  });
+
+  test.runIf(REGISTERS[id])("a hardware register is the same in every mirror", async () => {
+    const access = (on, address) => (on === "write" ? cpu.put(address, 0x9f) : cpu.get(address));
+    await run(REGISTERS[id].flatMap(([on, usual, mirror]) => [access(on, usual), access(on, mirror)]));
+    for (const [on, usual, mirror, name] of REGISTERS[id]) {
+      for (const address of [usual, mirror]) {
+        const row = {
+          name,
+          address: formatAddress(address),
+          count: 1,
+          ...(on === "write" && { value: 0x9f }),
+        };
+        expect(ours(await log({ address, on }))).toMatchObject([row, row]);
+        expect(ours((await call("disasm", { op: "xrefs", address, from: START })).xrefs)).toHaveLength(2);
+      }
+    }
+  });
+
+  test.runIf(ROM_MIRRORS[id])("code is the same in every mirror", async () => {
+    const { inner } = debug.routine;
+    const address = inner + ROM_MIRRORS[id];
+    await call("symbols", { op: "define", name: "inner", address });
+    const { id: added } = await call("breakpoint", { op: "add", on: "pc", address });
+    const { hit } = await call("breakpoint", { op: "continue", maxFrames: 2 });
+    await call("breakpoint", { op: "remove", id: added });
+    expect(hit).toMatchObject({ pc: formatAddress(inner), symbol: "inner" });
+    expect((await call("disasm", { op: "xrefs", address, from: START - 2 })).xrefs).toHaveLength(2);
+    expect(await log({ address, length: 2, on: "read" })).toEqual([]);
+  });
+
+  test("lastWrite names a cheat that holds the byte, in any mirror and after its removal", async () => {
+    const mirror = id === "pce" ? counter : (scratchMirrors[0] ?? scratch) - scratch + counter;
+    const code = `${mirror.toString(16)}:63`;
+    await call("cheats", { op: "apply", code });
+    await call("frame", { op: "step", frames: 2 });
+    const setBy = expect.stringMatching(new RegExp(`^the cheat "0*${code}" at frame ${START + 2}$`, "i"));
+    const held = await lastWrite({ address: counter });
+    expect(held).toMatchObject({
+      setBy,
+      write: { value: 0x64 },
+      notes: [expect.stringMatching(/held by the cheat/)],
+    });
+    await poke(counter, [1]);
+    expect((await lastWrite({ address: counter })).setBy).toMatch(/memory write call/);
+
+    await call("timeline", { op: "seek", branch: (await call("timeline")).branch, frame: START + 1 });
+    await call("frame", { op: "step" });
+    await call("cheats", { op: "remove", code });
+    const removed = await lastWrite({ address: counter });
+    expect([removed.setBy, removed.notes]).toEqual([setBy, undefined]);
+    await call("frame", { op: "step", frames: 2 });
+    expect((await lastWrite({ address: counter })).setBy).toBeUndefined();
+  });
+
+  only(
+    "nes",
+    "snes",
+    "gba",
+  )("lastWrite names an edit or a cheat that has changed the ROM", async () => {
+    const address = debug.routine.address - 1;
+    await call("romPatch", { op: "write", address, hex: "5a" });
+    expect(await lastWrite({ address })).toMatchObject({
+      write: null,
+      setBy: `an edit of the ROM at frame ${START}`,
+    });
+    await call("romPatch", { op: "revert" });
+    await call("cheats", { op: "apply", code: `${address.toString(16)}:63` });
+    expect((await lastWrite({ address })).setBy).toMatch(/^the cheat/);
+    await call("cheats", { op: "remove", all: true });
+  });
+
+  only("nes")("a log's row has the address, value and bank of one access", async () => {
+    // ldx #3, then lda $c000,x and dex until it is negative.
+    await run([[0xa2, 3, 0xbd, 0x00, 0xc0, 0xca, 0x10, 0xfa], [0xce, 0x00, 0x03], cpu.put(0x311, 9)]);
+    expect(await log({ address: 0xc000, length: 4, on: "read" })).toMatchObject([
+      {
+        address: "0xC000",
+        value: await peek(call, 0xc000),
+        dataBank: 1,
+        dataRomOffset: "0x4010",
+        span: ["0xC000", "0xC003"],
+      },
+    ]);
+    const before = ((await peek(call, 0x300)) + 1) & 0xff;
+    expect(await log({ address: 0x300, on: "read" })).toMatchObject([{ value: before }]);
+    expect(await log({ address: 0x310, length: 2 })).toMatchObject([{ address: "0x0311", value: 9 }]);
+    expect((await lastWrite({ address: 0x310, length: 2 })).write).toMatchObject({
+      address: "0x0310",
+      length: 2,
+    });
+  });
+
+  only(
+    "nes",
+    "pce",
+    "atari2600",
+    "atari7800",
+    "c64",
+  )("only the reads that the program asked for count", async () => {
+    const at = scratch + 10;
+    // With X at 1: two indexed stores and a load, then a store and a load through a pointer.
+    const zero = at & 0xff;
+    const isLastOf = await run([
+      [0xa2, 1, 0x9d, ...little(at - 1, 2), 0x95, zero],
+      [0xb5, zero],
+      [...cpu.put(at + 2, zero), ...cpu.put(at + 3, at >> 8), 0xa0, 0, 0x91, zero + 2],
+      [0xb1, zero + 2],
+    ]);
+    const rows = ours(await log({ address: at, on: "read" }));
+    expect([rows.length, await isLastOf[3](rows[0])]).toEqual([1, true]);
+    expect(ours(await log({ address: at + 1, on: "read" }))).toHaveLength(1);
+    expect(ours(await log({ address: at + 2, length: 2, on: "read" }))).toMatchObject([
+      { length: 2 },
+      { length: 2 },
+    ]);
+    expect(await log({ address: origin, length: 0x30, on: "read" })).toEqual([]);
+  });
+
+  only("nes")("a dummy read of a register is marked, and so are DMA's reads", async () => {
+    await run([
+      [0xa2, 0, 0x9d, 0x07, 0x20],
+      puts([
+        [0x4014, 3],
+        [0x4010, 15],
+        [0x4012, 0x40],
+        [0x4013, 0],
+        [0x4015, 0x10],
+      ]),
+    ]);
+    expect(await log({ address: 0x2007, on: "read" })).toMatchObject([{ via: "dummy read" }]);
+    expect(await log({ address: 0x380, on: "read" })).toMatchObject([
+      { via: "DMA", instruction: "sta OAMDMA" },
+    ]);
+    expect(await log({ address: 0xd000, on: "read" })).toMatchObject([{ via: "sample DMA", pc: null }]);
+    expect((await lastWrite({ address: 0x8000 })).notes.join()).toMatch(/mapper's register/);
+  });
+
+  only(
+    "nes",
+    "gb",
+    "sms",
+    "genesis",
+    "pce",
+  )("an interrupt's pushes are no instruction's", async () => {
+    const ranges = [{ address: Number((await call("cpu")).registers.sp) - 0x18, length: 0x1c }];
+    const { accesses } = await call("watch", { op: "log", ranges, from: START - 2 });
+    expect(accesses.filter(({ via }) => via)).toMatchObject([{ via: "interrupt", pc: null }]);
+    for (const { instruction } of accesses.filter(({ via }) => !via))
+      expect(instruction).toMatch(/^(jsr|ph|call|push|bsr|movem?)/);
+  });
+
+  only("gb")("lastWrite names a reset that has cleared the byte", async () => {
+    await run([cpu.put(0xc700, 0x5b)]);
+    await call("host", { op: "reset" });
+    await call("frame", { op: "step" });
+    expect((await lastWrite({ address: 0xc700 })).setBy).toBe(`a reset at frame ${START + 2}`);
+  });
+
+  only("sms")("a write to a mapper over ROM is seen", async () => {
+    const [isLast] = await run([cpu.put(0x8000, 1)]);
+    expect(await isLast((await lastWrite({ address: 0x8000 })).write)).toBe(true);
+  });
+
+  only("genesis")("the Z80's writes are its own", async () => {
+    const program = [...CPUS.sms.put(0x1000, 0x42), ...CPUS.sms.stop].map((byte, at) => [
+      0xa00000 + at,
+      byte,
+    ]);
+    const control = (...pairs) => pairs.map(([address, value]) => [0xa11000 + address, value, 2]);
+    await run([
+      puts([
+        ...control([0x100, 0x100], [0x200, 0x100]),
+        ...program,
+        ...control([0x200, 0], [0x100, 0], [0x200, 0x100]),
+      ]),
+    ]);
+    expect((await lastWrite({ address: 0xa01000 })).write).toMatchObject({
+      via: "Z80",
+      pc: null,
+      value: 0x42,
+    });
+    expect((await lastWrite({ address: 0xa04001 }, { maxFrames: 1 })).notes.join()).toMatch(/Z80/);
+  });
+
+  only("snes")("an operand is in the data bank and the direct page", async () => {
+    // DB becomes $7E and then $7F, and D becomes $1F00.
+    const inBank = (bank) => [0xa9, bank, 0x48, 0xab, 0xad, 0xa9, 0x37, 0xad, 0x17, 0x1f];
+    await run([inBank(0x7e), inBank(0x7f), [0xf4, 0x00, 0x1f, 0x2b, 0xa5, 0x17]]);
+    const xrefs = async (address) =>
+      ours((await call("disasm", { op: "xrefs", address, from: START })).xrefs).map(
+        ({ instruction }) => instruction,
+      );
+    expect(await xrefs(0x7e37a9)).toEqual(["lda $37a9"]);
+    expect(await xrefs(0x37a9)).toHaveLength(2);
+    expect(await xrefs(0x801f17)).toEqual(["lda $1f17", "lda $17"]);
+    expect(await xrefs(0x17)).toEqual([]);
+  });
+
+  only("snes")("HDMA's writes to a register are its own", async () => {
+    await poke(0x7e1800, [0x10, 0x55, 0]);
+    await run(
+      [
+        puts([
+          [0x4370, 0],
+          [0x4371, 0x26],
+          [0x4372, 0],
+          [0x4373, 0x18],
+          [0x4374, 0x7e],
+          [0x420c, 0x80],
+        ]),
+      ],
+      3,
+    );
+    expect((await lastWrite({ address: 0x2126 })).write).toMatchObject({
+      via: "HDMA",
+      pc: null,
+      value: 0x55,
+    });
+  });
+
+  only("snes")("disasm takes the widths from what has run, and says when it guesses", async () => {
+    // rep #$20, lda #$1234, sep #$20, lda #$56, and then a loop that nothing leaves.
+    await run([[0xc2, 0x20, 0xa9, 0x34, 0x12, 0xe2, 0x20, 0xa9, 0x56]], 12);
+    const ran = await call("disasm", { address: origin + cpu.quiet.length + 8, count: 3 });
+    expect(ran).toMatchObject({ modeFrom: "ran", mode: { shortA: false } });
+    expect(ran.notes).toBeUndefined();
+    expect(ran.lines.map(({ text }) => text)).toEqual(["lda #$1234", "sep #$20", "lda #$56"]);
+    await poke(0x7e1900, [0xa9, 0x01, 0x00, 0x8d, 0x00, 0x10, 0x60]);
+    const unrun = await call("disasm", { address: 0x7e1900, count: 2 });
+    expect(unrun).toMatchObject({ modeFrom: "guess", lines: [{ text: "lda #$0001", guess: true }, {}] });
+    expect(unrun.notes.join()).toMatch(/guess/);
+    expect((await call("disasm", { address: 0x7efffe, count: 8 })).notes.join()).toMatch(/end of the bank/);
+  });
+
+  only("gba")("disasm tells Thumb by what has run, by alignment and by the symbols", async () => {
+    const { address, inner } = debug.routine;
+    expect(await call("disasm", { address, count: 1 })).toMatchObject({
+      mode: { thumb: true },
+      modeFrom: "ran",
+    });
+    expect((await call("disasm", { address: inner, count: 1 })).lines[0].bytes).toHaveLength(4);
+    expect(await call("disasm", { address: 0x02000002, count: 1 })).toMatchObject({ modeFrom: "address" });
+
+    const folder = scratchFolder();
+    writeFileSync(join(folder, "a.s"), ".arm\nmov r0, #1\n.thumb\nmovs r1, #2\nbx lr\n.word 0x12345678\n");
+    const tools = "as -o a.o a.s,ld -Ttext=0x02001000 -e 0 -o a.elf a.o,objcopy -O binary a.elf a.bin";
+    for (const [tool, ...args] of tools.split(",").map((line) => line.split(" ")))
+      execFileSync(`arm-none-eabi-${tool}`, args, { cwd: folder });
+    await poke(0x02001000, readFileSync(join(folder, "a.bin")));
+    const at = { address: 0x02001000, count: 4 };
+    expect(await call("disasm", at)).toMatchObject({
+      modeFrom: "guess",
+      notes: [expect.stringMatching(/guess/)],
+    });
+    tab.disk.set("a.elf", readFileSync(join(folder, "a.elf")));
+    await call("symbols", { op: "load", path: "a.elf" });
+    const { lines, modeFrom, notes } = await call("disasm", at);
+    expect([modeFrom, notes, lines[1].mode]).toEqual(["symbols", undefined, { thumb: true }]);
+    expect(lines.map(({ text }) => text)).toEqual(["mov r0, #1", "movs r1, #2", "bx lr", ".word 0x12345678"]);
+  });
+
+  only("gba")("what the BIOS writes is marked", async () => {
+    // RegisterRamReset of the palette, and CpuSet of two halfwords.
+    const reset = [...cpu.load(0, 4), ...armWords(0xef010000)];
+    const copy = [
+      ...cpu.load(0, 0x08000000),
+      ...cpu.load(1, 0x02002000),
+      ...cpu.load(2, 2),
+      ...armWords(0xef0b0000),
+    ];
+    const [isReset] = await run([reset, copy]);
+    const { write } = await lastWrite({ address: 0x05000100 });
+    expect([write.via, await isReset(write)]).toEqual(["BIOS", true]);
+    expect((await lastWrite({ address: 0x02002000 })).write.via).toBe("BIOS");
+  });
+});
