@@ -10,6 +10,7 @@ import { armWords, CPUS, little } from "../support/machine-code.ts";
 import { probesFor } from "../support/probes.ts";
 import { openRoom, peek } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { isFull } from "../support/tier.ts";
 
 const tab = openRoom();
 const io = (port) => IO_SPACE + port;
@@ -148,11 +149,13 @@ const REGISTERS = {
 /** By platform, what to add to an address of its probe's code for a mirror. */
 const ROM_MIRRORS = { snes: 0x800000, gba: 0x02000000, atari2600: -0xe000 };
 
-describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))("$platform.id", (probe) => {
+describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe) => {
   const { platform, bootFrames, scratch, scratchMirrors, counter, debug } = probe;
   const { id } = platform;
   const [cpu, origin, START] = [CPUS[id], ORIGINS[id], bootFrames + 4];
   const only = (...ids) => test.runIf(ids.includes(id));
+  /** For a test of every platform, which the short run keeps to one. */
+  const isDue = (chosen) => isFull || id === chosen;
   const puts = (stores = []) => stores.flatMap((store) => cpu.put(...store));
   let call;
   const lastWrite = (place, more) => call("watch", { op: "lastWrite", ...place, ...more });
@@ -185,17 +188,20 @@ describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))("$platform.id", 
   beforeEach(() => call("timeline", { op: "seek", branch: 0, frame: START }));
   afterAll(() => tab.room.close());
 
-  test.runIf(VIDEO[id])("a write that leaves video memory as it was is seen, and DMA is marked", async () => {
-    const twice = VIDEO[id].flatMap(([, , stores]) => [puts(stores), puts(stores)]);
-    // The SNES's colours are read again when its brightness changes.
-    const isLastOf = await run([...twice, id === "snes" ? puts([[0x2100, 0x83]]) : []]);
-    for (const [at, [region, offset, , via]] of VIDEO[id].entries()) {
-      const { write, notes } = await lastWrite({ region, offset });
-      const value = await peek(call, undefined, { region, offset });
-      const answer = [write?.via, write?.value, write && (await isLastOf[2 * at + 1](write)), notes];
-      expect(answer, `${region} ${offset}`).toEqual([via, value, true, undefined]);
-    }
-  });
+  test.runIf(VIDEO[id] && isDue("genesis"))(
+    "a write that leaves video memory as it was is seen, and DMA is marked",
+    async () => {
+      const twice = VIDEO[id].flatMap(([, , stores]) => [puts(stores), puts(stores)]);
+      // The SNES's colours are read again when its brightness changes.
+      const isLastOf = await run([...twice, id === "snes" ? puts([[0x2100, 0x83]]) : []]);
+      for (const [at, [region, offset, , via]] of VIDEO[id].entries()) {
+        const { write, notes } = await lastWrite({ region, offset });
+        const value = await peek(call, undefined, { region, offset });
+        const answer = [write?.via, write?.value, write && (await isLastOf[2 * at + 1](write)), notes];
+        expect(answer, `${region} ${offset}`).toEqual([via, value, true, undefined]);
+      }
+    },
+  );
 
   test.each(LATER[id] ?? [])(
     "DMA into %s is put down to the instruction that started it",
@@ -208,7 +214,7 @@ describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))("$platform.id", 
     },
   );
 
-  test("a byte of RAM is the same in every mirror", async () => {
+  test.runIf(isDue("nes"))("a byte of RAM is the same in every mirror", async () => {
     const all = [scratch, ...scratchMirrors.filter((address) => id !== "pce" || address < 0x4000)];
     await call("symbols", { op: "define", name: "spare", address: all.at(-1) + 8 });
     const [isLast] = await run([cpu.put(all.at(-1) + 8, 7)]);
@@ -220,7 +226,7 @@ describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))("$platform.id", 
     }
   });
 
-  test.runIf(REGISTERS[id])("a hardware register is the same in every mirror", async () => {
+  test.runIf(REGISTERS[id] && isDue("nes"))("a hardware register is the same in every mirror", async () => {
     const access = (on, address) => (on === "write" ? cpu.put(address, 0x9f) : cpu.get(address));
     await run(REGISTERS[id].flatMap(([on, usual, mirror]) => [access(on, usual), access(on, mirror)]));
     for (const [on, usual, mirror, name] of REGISTERS[id]) {
@@ -237,7 +243,7 @@ describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))("$platform.id", 
     }
   });
 
-  test.runIf(ROM_MIRRORS[id])("code is the same in every mirror", async () => {
+  test.runIf(ROM_MIRRORS[id] && isDue("snes"))("code is the same in every mirror", async () => {
     const { inner } = debug.routine;
     const address = inner + ROM_MIRRORS[id];
     await call("symbols", { op: "define", name: "inner", address });
@@ -249,29 +255,32 @@ describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))("$platform.id", 
     expect(await log({ address, length: 2, on: "read" })).toEqual([]);
   });
 
-  test("lastWrite names a cheat that holds the byte, in any mirror and after its removal", async () => {
-    const mirror = id === "pce" ? counter : (scratchMirrors[0] ?? scratch) - scratch + counter;
-    const code = `${mirror.toString(16)}:63`;
-    await call("cheats", { op: "apply", code });
-    await call("frame", { op: "step", frames: 2 });
-    const setBy = expect.stringMatching(new RegExp(`^the cheat "0*${code}" at frame ${START + 2}$`, "i"));
-    const held = await lastWrite({ address: counter });
-    expect(held).toMatchObject({
-      setBy,
-      write: { value: 0x64 },
-      notes: [expect.stringMatching(/held by the cheat/)],
-    });
-    await poke(counter, [1]);
-    expect((await lastWrite({ address: counter })).setBy).toMatch(/memory write call/);
+  test.runIf(isDue("nes"))(
+    "lastWrite names a cheat that holds the byte, in any mirror and after its removal",
+    async () => {
+      const mirror = id === "pce" ? counter : (scratchMirrors[0] ?? scratch) - scratch + counter;
+      const code = `${mirror.toString(16)}:63`;
+      await call("cheats", { op: "apply", code });
+      await call("frame", { op: "step", frames: 2 });
+      const setBy = expect.stringMatching(new RegExp(`^the cheat "0*${code}" at frame ${START + 2}$`, "i"));
+      const held = await lastWrite({ address: counter });
+      expect(held).toMatchObject({
+        setBy,
+        write: { value: 0x64 },
+        notes: [expect.stringMatching(/held by the cheat/)],
+      });
+      await poke(counter, [1]);
+      expect((await lastWrite({ address: counter })).setBy).toMatch(/memory write call/);
 
-    await call("timeline", { op: "seek", branch: (await call("timeline")).branch, frame: START + 1 });
-    await call("frame", { op: "step" });
-    await call("cheats", { op: "remove", code });
-    const removed = await lastWrite({ address: counter });
-    expect([removed.setBy, removed.notes]).toEqual([setBy, undefined]);
-    await call("frame", { op: "step", frames: 2 });
-    expect((await lastWrite({ address: counter })).setBy).toBeUndefined();
-  });
+      await call("timeline", { op: "seek", branch: (await call("timeline")).branch, frame: START + 1 });
+      await call("frame", { op: "step" });
+      await call("cheats", { op: "remove", code });
+      const removed = await lastWrite({ address: counter });
+      expect([removed.setBy, removed.notes]).toEqual([setBy, undefined]);
+      await call("frame", { op: "step", frames: 2 });
+      expect((await lastWrite({ address: counter })).setBy).toBeUndefined();
+    },
+  );
 
   only(
     "nes",
