@@ -120,9 +120,10 @@ export async function lastWrite(
     );
   const target = { on: "write", place, length } as const;
   checkIsOnBus(debug, target);
-  const bytes = [...Array(length).keys()].flatMap((offset) => locate(debug, target, offset).found ?? []);
+  const located = Array.from({ length }, (_, offset) => locate(debug, target, offset));
+  const bytes = located.flatMap(({ found }) => found ?? []);
   const [event, held, inRom] = [
-    lastEventOn(debug, bytes),
+    lastEventOn(debug, located),
     lastCheatOn(debug, bytes),
     changeOfRom(debug, bytes),
   ];

@@ -4,8 +4,11 @@ import type { Cheat } from "../cheats/effect.ts";
 import { type Byte, bytesOf, cellsOf, isWritable } from "../cheats/run-effects.ts";
 import { type ModChange, type Mods, NO_MODS, withChange } from "../machine/mods.ts";
 import type { Bus } from "../memory/bus.ts";
+import { BUS } from "../memory/store.ts";
 import type { JournalEvent } from "../timeline/journal.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
+import { identityOf } from "./identity.ts";
+import type { Located } from "./watched-bytes.ts";
 
 /** Instructions after `moment` came later. */
 export interface OutsideWrite {
@@ -36,7 +39,12 @@ function overlapTest(bytes: Byte[]): (first: Byte, length?: number) => boolean {
 }
 
 /** The last event of the journal that set any of those bytes. */
-export function lastEventOn({ timeline, here }: Debugger, bytes: Byte[]): OutsideWrite | undefined {
+export function lastEventOn(
+  { timeline, here, lens }: Debugger,
+  located: Located[],
+): OutsideWrite | undefined {
+  const bytes = located.flatMap(({ found }) => found ?? []);
+  const identities = new Set(located.map(({ identity }) => identity));
   const { journal, emulator } = timeline;
   const overlaps = overlapTest(bytes);
   const isSaved = bytes.some(({ region }) => region.name === "sram" || region.name === "eeprom");
@@ -48,6 +56,10 @@ export function lastEventOn({ timeline, here }: Debugger, bytes: Byte[]): Outsid
       limit = event;
     }
     const poke = event.kind === "poke" ? event : event.kind === "inside" ? event.poke : undefined;
+    if (poke?.region === BUS)
+      return poke.bytes.some((_, at) =>
+        identities.has(identityOf(lens.probes, emulator, poke.offset + at, "write")),
+      );
     const region = emulator.bus.regions.find(({ name }) => name === poke?.region);
     if (poke && region) return overlaps({ region, offset: poke.offset }, poke.bytes.length);
     return (
@@ -87,7 +99,7 @@ function writesTo(bus: Bus, overlaps: (byte: Byte) => boolean, { effects }: Chea
     (effect) =>
       effect.kind === "write" &&
       cellsOf(bus, effect).some((cell) =>
-        bytesOf(bus, cell)?.some((byte) => isWritable(byte) && overlaps(byte)),
+        bytesOf(bus, cell)?.some((byte) => (effect.acts || isWritable(byte)) && overlaps(byte)),
       ),
   );
 }

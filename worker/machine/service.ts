@@ -9,6 +9,7 @@ import type { OnScreen } from "../play/display.ts";
 import { limits } from "../protocol/limits.ts";
 import type { FileReply, FileRequest, Progress } from "../protocol/wire.ts";
 import type { MachineRecord, Run } from "../storage/records.ts";
+import { homesOn } from "../symbols/mirrors.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
 import { type Overview, overview } from "../timeline/overview.ts";
 import { Timeline } from "../timeline/timeline.ts";
@@ -101,6 +102,7 @@ export class MachineService {
         if (control.cancelled) throw cancelled();
         if (call.symbolsRevision !== this.#symbolsRevision)
           timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
+        timeline.symbols.homes = homesOn(timeline.emulator);
         this.#symbolsRevision = call.symbolsRevision;
         if (timeline.journal.position.instruction) await timeline.emulator.loadLens();
         timeline.showInstruction();

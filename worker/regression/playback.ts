@@ -6,6 +6,7 @@ import type { CoreLoader } from "../machine/service.ts";
 import { sha1Hex } from "../media/hash.ts";
 import type { Held } from "../platforms/controls.ts";
 import type { Run } from "../storage/records.ts";
+import { homesOn } from "../symbols/mirrors.ts";
 import type { SymbolFile } from "../symbols/symbol-file.ts";
 import type { SymbolTable } from "../symbols/symbol-table.ts";
 import type { Change, JournalEvent, Position } from "../timeline/journal.ts";
@@ -59,6 +60,7 @@ export class Playback {
     readonly format: Build["format"],
     readonly blobs: Record<string, Uint8Array> = {},
   ) {
+    symbols.homes = homesOn(emulator);
     this.notes = emulator.powerOn(run);
     this.#held = emulator.platform.ports.map(() => []);
   }

@@ -6,10 +6,11 @@ import { nameListLine, nameListPath } from "./formats/fceux.ts";
 import { mesenLine } from "./formats/mesen.ts";
 import { symLine } from "./formats/sym.ts";
 import { viceLine } from "./formats/vice.ts";
+import type { Homes } from "./mirrors.ts";
 import type { Label } from "./symbol-file.ts";
 import type { Definition } from "./variables.ts";
 
-type Writer = (label: Label, cartridge: Cartridge) => string | undefined;
+type Writer = (label: Label, cartridge: Cartridge, homes: Homes) => string | undefined;
 
 const WRITERS = new Map<string, Writer>([
   ["sym", symLine],
@@ -19,7 +20,12 @@ const WRITERS = new Map<string, Writer>([
 ]);
 
 /** The text of each file, by its path. */
-export function exportSymbols(own: Definition[], path: string, cartridge: Cartridge): Map<string, string> {
+export function exportSymbols(
+  own: Definition[],
+  path: string,
+  cartridge: Cartridge,
+  homes: Homes,
+): Map<string, string> {
   const ending = path.split(".").at(-1)?.toLowerCase() ?? "";
   const write = WRITERS.get(ending);
   if (!write)
@@ -31,7 +37,7 @@ export function exportSymbols(own: Definition[], path: string, cartridge: Cartri
   const texts = new Map<string, string>();
   for (const symbol of own.toSorted((a, b) => a.address - b.address)) {
     const { type, romOffset } = symbol;
-    const line = write({ ...symbol, size: type ? VALUE_TYPES[type]?.size : undefined }, cartridge);
+    const line = write({ ...symbol, size: type ? VALUE_TYPES[type]?.size : undefined }, cartridge, homes);
     if (line === undefined)
       throw new CallError(`No ${cartridge.platform.name} debugger reads .${ending} files. Use .sym.`);
     const bank = romOffset === undefined ? undefined : cartridge.bankOf(romOffset);

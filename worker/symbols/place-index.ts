@@ -1,3 +1,4 @@
+import type { Homes } from "./mirrors.ts";
 import type { Place } from "./symbol-file.ts";
 
 /** How far something of unknown size reaches. A routine is longer than a variable. */
@@ -7,6 +8,8 @@ export interface Found<Item> {
   item: Item;
   distance: number;
 }
+
+const first = ([home]: Iterable<number>) => home;
 
 /** Items in the order of a key. Those that share one keep the order that they came in. */
 class Sorted<Item extends Place> {
@@ -48,12 +51,13 @@ export class PlaceIndex<Item extends Place> {
   readonly #unbanked: Sorted<Item>;
   readonly #everywhere: Sorted<Item>;
 
-  /** `home` gives the one address that stands for all of a byte's mirrors. */
   constructor(
     items: Item[],
-    private readonly home: (address: number) => number,
+    private readonly homes: Homes,
   ) {
-    const byAddress = ({ address }: Item) => home(address);
+    // Taken once, as the banks that they depend on can move.
+    const keys = new Map(items.map((item) => [item, first(homes(item.address))]));
+    const byAddress = (item: Item) => keys.get(item) ?? item.address;
     const inRom = items.filter(({ romOffset }) => romOffset !== undefined);
     const unbanked = items.filter(({ romOffset }) => romOffset === undefined);
     this.#inRom = new Sorted(inRom, ({ romOffset }) => romOffset as number);
@@ -62,7 +66,9 @@ export class PlaceIndex<Item extends Place> {
   }
 
   find(address: number, romOffset?: number): Found<Item> | undefined {
-    const [unbanked] = this.#unbanked.before(this.home(address), REACH.elsewhere);
+    const [unbanked] = [...this.homes(address)]
+      .flatMap((home) => this.#unbanked.before(home, REACH.elsewhere))
+      .sort((a, b) => a.distance - b.distance);
     const banked =
       romOffset === undefined ? this.#inOnlyBank(address) : this.#inRom.before(romOffset, REACH.rom)[0];
     return unbanked && (!banked || unbanked.distance < banked.distance) ? unbanked : (banked ?? unbanked);
@@ -70,7 +76,7 @@ export class PlaceIndex<Item extends Place> {
 
   /** For code that was copied to RAM, and for a caller that does not know the bank. */
   #inOnlyBank(address: number): Found<Item> | undefined {
-    const found = this.#everywhere.before(this.home(address), REACH.elsewhere);
+    const found = this.#everywhere.before(first(this.homes(address)) ?? address, REACH.elsewhere);
     return new Set(found.map(({ item }) => item.romOffset)).size === 1 ? found[0] : undefined;
   }
 }

@@ -95,12 +95,13 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
     sources: [],
     sourceSizes: [],
     modules: [],
+    marks: [],
   };
   const notes: string[] = [];
   const isElf = holds(bytes, 0, ELF_SIGNATURE);
   if (isElf) readElf(reading, bytes);
   const format = isElf ? "ELF" : readText(reading, bytes, notes);
-  const { lines, sources, sourceSizes, modules } = reading;
+  const { lines, sources, sourceSizes, modules, marks } = reading;
   if (reading.labels.length > limits.symbols)
     throw new CallError(`${quote(name)} has more than ${limits.symbols} names, which is the limit.`, 413);
   if (reading.labels.length + lines.length === 0) {
@@ -111,5 +112,10 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
     .map((label) => bounded({ ...label, name: label.name.slice(0, MAX_NAME) }, cartridge))
     // Of two with one name, the first is found.
     .sort((a, b) => Number(a.isConstant ?? false) - Number(b.isConstant ?? false));
-  return { file: { name, format, labels, lines, sources }, sourceSizes, modules, notes };
+  return {
+    file: { name, format, labels, lines, sources, ...(marks.length > 0 && { marks }) },
+    sourceSizes,
+    modules,
+    notes,
+  };
 }

@@ -22,6 +22,11 @@ export interface Label extends Place {
   module?: string | undefined;
 }
 
+/** From here on, an ARM program has code of one kind, or data. */
+export interface CodeMark extends Place {
+  kind: "arm" | "thumb" | "data";
+}
+
 export interface SourceLine extends Place {
   /** An index of `SymbolFile.sources`. */
   source: number;
@@ -43,4 +48,5 @@ export interface SymbolFile {
   /** Of several at one place, the first is shown. */
   lines: SourceLine[];
   sources: Source[];
+  marks?: CodeMark[] | undefined;
 }

@@ -5,7 +5,7 @@ import { VALUE_TYPES } from "../memory/reader.ts";
 import { platformById } from "../platforms/index.ts";
 import type { Platform } from "../platforms/platform.ts";
 import { definitions, games, loadedSymbols, type Signed } from "../storage/records.ts";
-import { homeOn } from "./mirrors.ts";
+import { NO_MIRRORS } from "./mirrors.ts";
 import { PlaceIndex } from "./place-index.ts";
 import { type Register, registersOf, standsFor } from "./registers.ts";
 import type { Label, Place, Source, SymbolFile } from "./symbol-file.ts";
@@ -32,7 +32,6 @@ function spellingsOf(name: string): string[] {
 
 /** What a table knows besides its names. */
 interface Setting {
-  home?: (address: number) => number;
   registers?: Register[];
   /** The revision that the files describe. */
   sha1?: string | undefined;
@@ -46,7 +45,8 @@ export class SymbolTable implements Names {
   readonly own: KnownSymbol[] = [];
   /** Those of them that follow a symbol which this build lacks. */
   readonly lost: Definition[] = [];
-  private readonly home: (address: number) => number;
+  /** The machine that uses the table sets this first, from its bus. */
+  homes = NO_MIRRORS;
   readonly #registers: Map<string, Register>;
   readonly #ownByName = new Map<string, KnownSymbol>();
   #linkedByName: Map<string, KnownSymbol> | undefined;
@@ -67,7 +67,6 @@ export class SymbolTable implements Names {
 
   static async on(platform: Platform, sha1: string, given: Definition[], files?: SymbolFile[]) {
     return new SymbolTable(given, files, {
-      home: homeOn(platform.id),
       registers: await registersOf(platform),
       sha1,
     });
@@ -78,7 +77,6 @@ export class SymbolTable implements Names {
     readonly files: Signed<SymbolFile>[] = [],
     private readonly setting: Setting = {},
   ) {
-    this.home = setting.home ?? homeOn();
     this.#registers = new Map(setting.registers?.map((register) => [register.name, register]));
     for (const definition of given) {
       const symbol = this.place(definition);
@@ -125,7 +123,8 @@ export class SymbolTable implements Names {
   namesakeOf({ name, address }: KnownSymbol): Label | undefined {
     const isNumbered = this.given.some((definition) => definition.name === name && !definition.follows);
     const label = isNumbered ? this.linked(name) : undefined;
-    const isElsewhere = label && this.home(label.address) !== this.home(address);
+    const homes = [...this.homes(address)];
+    const isElsewhere = label && ![...this.homes(label.address)].some((home) => homes.includes(home));
     return isElsewhere && !label.isConstant && !label.isRegister ? label : undefined;
   }
 
@@ -174,6 +173,7 @@ export class SymbolTable implements Names {
   /** The label of a file that a byte belongs to, whatever own names it has. */
   labelAt(address: number, romOffset?: number): { item: Label; distance: number } | undefined {
     this.#withoutOwn ??= new SymbolTable([], this.files, this.setting);
+    this.#withoutOwn.homes = this.homes;
     return this.#withoutOwn.#labelIndex.find(address, romOffset);
   }
 
@@ -194,7 +194,7 @@ export class SymbolTable implements Names {
       this.files.flatMap(({ lines, sources }) =>
         lines.map((line) => ({ ...line, file: (sources[line.source] as Source).name })),
       ),
-      this.home,
+      this.homes,
     );
     const found = this.#lines.find(address, romOffset);
     if (!found) return undefined;
@@ -245,7 +245,7 @@ export class SymbolTable implements Names {
       ...loaded.filter((label) => !isMinor(label)),
       ...loaded.filter(isMinor),
     ];
-    this.#labels = new PlaceIndex<KnownSymbol>(ranked, this.home);
+    this.#labels = new PlaceIndex<KnownSymbol>(ranked, this.homes);
     return this.#labels;
   }
 }

@@ -212,7 +212,9 @@ export const symbols: ConsoleTool = {
     export: machineOp({ path, overwrite }, async (context, args) => {
       const { own, lost } = context.timeline.symbols;
       const { exportSymbols } = await import("../symbols/export-symbols.ts");
-      const texts = [...exportSymbols(own, args.path, await cartridgeOf(context))];
+      const texts = [
+        ...exportSymbols(own, args.path, await cartridgeOf(context), context.timeline.symbols.homes),
+      ];
       const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
       const notes = lost[0] && [
         `Left out ${lost.length} that this build lacks, such as ${quote(lost[0].name)}.`,

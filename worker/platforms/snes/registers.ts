@@ -10,7 +10,8 @@ export const Cpu = {
   FETCH_CYCLES: 1124280,
   WORD_FETCH_CYCLES: 1124284,
   FAST_ROM_CYCLES: 1124288,
-  IS_IN_DMA: 1124294,
+  IS_IN_DMA: 1124292,
+  IS_IN_HDMA: 1124293,
   OPCODES: 1124324,
   OPCODE_LENGTHS: 1124328,
   CARRY: 1124332,
@@ -46,7 +47,12 @@ const isEmulating = ({ heap }: Stopped) => (heap.getUint8(Cpu.E) & 1) === 1;
 
 export function mode(cpu: Stopped): Mode {
   const flags = isEmulating(cpu) ? SHORT : cpu.heap.getUint8(Cpu.P);
-  return { shortA: (flags & Flag.M) !== 0, shortIndex: (flags & Flag.X) !== 0 };
+  return {
+    shortA: (flags & Flag.M) !== 0,
+    shortIndex: (flags & Flag.X) !== 0,
+    dataBank: cpu.heap.getUint8(Cpu.DB),
+    directPage: cpu.heap.getUint16(Cpu.D, true),
+  };
 }
 
 /** Narrows the registers as the flags demand, and picks the handlers for those widths. */

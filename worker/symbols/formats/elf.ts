@@ -2,7 +2,7 @@
 import { CallError, quote } from "../../calls/errors.ts";
 import { viewOf } from "../../media/bytes.ts";
 import { textOf } from "../../media/text.ts";
-import type { Label } from "../symbol-file.ts";
+import type { CodeMark, Label } from "../symbol-file.ts";
 import { variablesOf } from "./dwarf.ts";
 import { dataOfSize, dataOfType, moduleName, type Reading } from "./format.ts";
 
@@ -22,6 +22,7 @@ const Entry = { NAME: 0, VALUE: 4, SIZE: 8, INFO: 12, SECTION: 14, LENGTH: 16 } 
 const [ELFCLASS32, ELFDATA2LSB, ET_REL, EM_ARM] = [1, 1, 1, 40];
 const [SHT_SYMTAB, SHN_UNDEF, SHN_ABS, SHF_ALLOC, SHF_EXECINSTR] = [2, 0, 0xfff1, 2, 4];
 const [STT_OBJECT, STT_FUNC, STT_FILE, STB_LOCAL] = [1, 2, 4, 0];
+const MAPPING_SYMBOLS: Record<string, CodeMark["kind"]> = { $a: "arm", $t: "thumb", $d: "data" };
 const LONGEST_NAME = 1000;
 /** Linker scripts mark where sections start and end. These are not the names of what follows. */
 const BOUNDARY = /^(_(edata|etext|end|stack)|__\w+_(start|end)_*|__end__)$/;
@@ -41,6 +42,7 @@ interface ElfSymbol {
   value: number;
   size: number;
   type: number;
+  isThumb: boolean;
   isLocal: boolean;
   section: number;
 }
@@ -94,6 +96,18 @@ function addLabels(
   }
 }
 
+/** A mapping symbol holds until the next, and a function's Thumb bit for its length. */
+function addMarks({ cartridge, marks }: Reading, symbols: ElfSymbol[], sections: ElfSection[]): void {
+  for (const { name, value, size, type, isThumb, section: index } of symbols) {
+    const section = sections[index];
+    if (!section || !(section.flags & SHF_ALLOC)) continue;
+    const kind = name.startsWith("$") ? MAPPING_SYMBOLS[name.slice(0, 2)] : undefined;
+    if (kind) marks.push({ kind, ...cartridge.at(value), size: section.address + section.size - value });
+    else if (type === STT_FUNC)
+      marks.push({ kind: isThumb ? "thumb" : "arm", ...cartridge.at(value), size: size || 1 });
+  }
+}
+
 function readTable(reading: Reading, bytes: Uint8Array): void {
   const view = viewOf(bytes);
   const isLittle = view.getUint8(Header.DATA) === ELFDATA2LSB;
@@ -131,10 +145,12 @@ function readTable(reading: Reading, bytes: Uint8Array): void {
       value: value - thumbBit,
       size: u32(entry + Entry.SIZE),
       type,
+      isThumb: thumbBit === 1,
       isLocal: info >> 4 === STB_LOCAL,
       section: u16(entry + Entry.SECTION),
     });
   }
+  if (u16(Header.MACHINE) === EM_ARM) addMarks(reading, symbols, sections);
   const contentOf = (wanted: string) => {
     const { offset = 0, size = 0 } = sections.find(({ name }) => name === wanted) ?? {};
     return bytes.subarray(offset, offset + size);

@@ -1,10 +1,11 @@
 import { CallError } from "../../calls/errors.ts";
 import type { Cartridge } from "../cartridge.ts";
-import type { Label, SymbolFile } from "../symbol-file.ts";
+import type { CodeMark, Label, SymbolFile } from "../symbol-file.ts";
 
 /** What a reader adds to. */
 export interface Reading extends Omit<SymbolFile, "format"> {
   cartridge: Cartridge;
+  marks: CodeMark[];
   /** The size that each source had when it was built, by its index, where the format says. */
   sourceSizes: number[];
   /** The objects that SDCC compiled with `--debug`, and so wrote the types of. */

@@ -1,6 +1,6 @@
 /** Mesen's labels: `memory:offset[-last]:name[:comment]`. */
 import type { Cartridge } from "../cartridge.ts";
-import { homeOn } from "../mirrors.ts";
+import type { Homes } from "../mirrors.ts";
 import type { Label, Place } from "../symbol-file.ts";
 import { dataOfSize, fromHex, type TextFormat, toHex } from "./format.ts";
 
@@ -91,13 +91,14 @@ export const mesen: TextFormat = {
 export function mesenLine(
   { name, address, romOffset, size = 1 }: Label,
   cartridge: Cartridge,
+  homes: Homes,
 ): string | undefined {
   const memories = MEMORIES[cartridge.platform.id];
   if (!memories) return undefined;
   const line = ([memory]: string[], offset: number) =>
     `${memory}:${toHex(offset, 4)}${size > 1 ? `-${toHex(offset + size - 1, 4)}` : ""}:${name.replace(/[^\w@]/g, "_")}`;
   if (romOffset !== undefined) return line(memories.rom, romOffset - cartridge.layout.start);
-  const home = homeOn(cartridge.platform.id)(address);
+  const [home = address] = homes(address);
   const window = memories.windows.find((near) => home >= near.address && home < near.address + near.size);
   return window ? line(window.names, home - window.address) : line(memories.bus, address);
 }

@@ -1,5 +1,6 @@
 /** `bank:address name` from RGBDS, WLA and no$gmb, and `address name` from no$gba, `nm` and others. */
 import type { Cartridge } from "../cartridge.ts";
+import { REACH } from "../place-index.ts";
 import type { Label } from "../symbol-file.ts";
 import { dataOfSize, fromHex, type Reading, type TextFormat, toHex } from "./format.ts";
 
@@ -52,13 +53,19 @@ function markedAs(directive = ""): Partial<Label> {
   return size === ELEMENT_SIZES[unit.toLowerCase()] ? dataOfSize(size) : { kind: "block", size };
 }
 
-function addLabels({ cartridge, labels }: Reading, rows: Row[]): void {
+function addLabels({ cartridge, labels, marks: codeMarks }: Reading, rows: Row[]): void {
   const hasBanks = rows.some(({ bank }) => bank !== undefined);
   const keyOf = ({ bank, digits }: Row) => `${bank}:${fromHex(digits)}`;
   const marks = new Map(rows.filter(({ name }) => DIRECTIVE.test(name)).map((row) => [keyOf(row), row.name]));
   const sizes = new Map(rows.filter((row) => row.isDefinition).map(({ name, digits }) => [name, digits]));
   for (const row of rows) {
     const { name, digits, bank, letter = "" } = row;
+    if (name === ".arm" || name === ".thumb")
+      codeMarks.push({
+        kind: name === ".arm" ? "arm" : "thumb",
+        ...cartridge.at(fromHex(digits)),
+        size: REACH.rom,
+      });
     if (DIRECTIVE.test(name)) continue;
     if (isConstant(row, hasBanks)) {
       labels.push({ name, address: fromHex(digits), isConstant: true });
