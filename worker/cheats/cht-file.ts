@@ -1,21 +1,12 @@
-/** RetroArch's `.cht` files: lines of `cheatN_key = value`. */
-import { quote } from "../calls/errors.ts";
+/** Reads `.cht` files. RetroArch's are lines of `cheatN_key = value`. */
+import { CallError, quote } from "../calls/errors.ts";
 import { parseNumber } from "../expressions/address.ts";
 import { linesOf } from "../media/text.ts";
+import type { BadLine, ChtEntry } from "./cht-entry.ts";
 import { RETROARCH_KEYS, type RetroArchCheat, RetroArchType, spellRetroArch } from "./retroarch-codes.ts";
+import { readSnes9x, startsCheat } from "./snes9x-file.ts";
 
-export interface ChtEntry {
-  /** Of its code, from 1. */
-  line: number;
-  code: string;
-  name: string | undefined;
-  enabled: boolean;
-}
-
-export interface BadLine {
-  line: number;
-  reason: string;
-}
+export type { BadLine };
 
 type Settings = Map<string, { line: number; value: string }>;
 
@@ -38,10 +29,10 @@ function numberIn(settings: Settings, key: string, bad: BadLine[]): number | und
 }
 
 /** An entry with no code is a heading, and one that only shakes the controller has nothing to do here. */
-export function readCht(bytes: Uint8Array): { entries: ChtEntry[]; bad: BadLine[] } {
+function readRetroArch(lines: string[]): { entries: ChtEntry[]; bad: BadLine[] } {
   const byIndex = new Map<number, Settings>();
   const bad: BadLine[] = [];
-  for (const [at, text] of linesOf(bytes).entries()) {
+  for (const [at, text] of lines.entries()) {
     if (IGNORED.test(text)) continue;
     const [, index, key = "", value = ""] = SETTING.exec(text) ?? [];
     if (index === undefined) {
@@ -67,11 +58,21 @@ export function readCht(bytes: Uint8Array): { entries: ChtEntry[]; bad: BadLine[
       RETROARCH_KEYS.map((key) => [key, numberIn(settings, key, bad)]),
     );
     if (cheat.cheat_type === RetroArchType.RUMBLE_ONLY) continue;
-    const lines = [...tests, spellRetroArch(cheat)];
+    const codes = [...tests, spellRetroArch(cheat)];
     // A test governs the next entry, so the two are one cheat.
-    tests = (cheat.cheat_type ?? 0) >= RetroArchType.FIRST_TEST ? lines : [];
+    tests = (cheat.cheat_type ?? 0) >= RetroArchType.FIRST_TEST ? codes : [];
     if (tests.length === 0 && bad.length === faults)
-      entries.push({ line: settings.get("address")?.line ?? line, code: lines.join("+"), name, enabled });
+      entries.push({ line: settings.get("address")?.line ?? line, code: codes.join("+"), name, enabled });
   }
   return { entries, bad };
+}
+
+export function readCht(bytes: Uint8Array): { entries: ChtEntry[]; bad: BadLine[] } {
+  const lines = linesOf(bytes);
+  if (lines.some(startsCheat)) return readSnes9x(lines);
+  if (lines.some((line) => SETTING.test(line)) || lines.every((line) => IGNORED.test(line)))
+    return readRetroArch(lines);
+  throw new CallError(
+    'This is not a cheat file that romtab reads. Those are RetroArch\'s (cheat0_code = "…") and the text files of Snes9x and bsnes ("cheat", then "code: …"). Another program\'s codes can be applied one by one.',
+  );
 }

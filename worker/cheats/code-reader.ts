@@ -18,10 +18,17 @@ interface Passage extends Decoded {
 /** Lists print a value that the player chooses as ?? or XX. */
 const PLACEHOLDER = /\?\?|\?$|XX|YY|\d[XY]$|[*#]/;
 
+/** ADDRESS=VALUE or ADDRESS=COMPARE?VALUE, which older versions of Snes9x and bsnes write with slashes. */
+const SNES9X_CODE = /\b([\dA-F]{1,8}) ?[=/] ?(?:([\dA-F]{1,2}) ?[?/] ?)?([\dA-F]{1,2})\b/g;
+
 function separated(text: string): string {
   return text
     .toUpperCase()
     .replace(/[‐-―]/g, "-")
+    .replace(
+      SNES9X_CODE,
+      (_, address, compare, value) => `${address}${compare ? `?${compare}` : ""}:${value}`,
+    )
     .replace(/[\s+,;]+/g, "+")
     .replace(/\+?([-:?@])\+?(?=.)/g, "$1")
     .replace(/(^|[+:?@])\$/g, "$1")
