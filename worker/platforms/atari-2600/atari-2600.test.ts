@@ -17,13 +17,13 @@ async function started(rom) {
 
 describe("files", () => {
   test("the right size without the right code needs the extension", () => {
-    const bytes = new Uint8Array(4096);
+    const bytes = new Uint8Array(4096).fill(1, 0, 8);
     expect(() => identify({ name: "a.bin", bytes }, [atari2600])).toThrow(/no header/);
     expect(identify({ name: "a.A26", bytes }, [atari2600]).notes.join()).toMatch(/reset vector/);
   });
 
   test.each([
-    [probe.slice(0, 5000), /5000 bytes.*cut off/],
+    [probe.slice(0, 3000), /3000 bytes.*cut off/],
     [new Uint8Array(4098), /-f3/],
     [new Uint8Array(0x20000), /96 KB or more/],
   ])("a bad ROM is refused with its cause (%#)", (bytes, message) => {

@@ -2,10 +2,12 @@
 import { CallError } from "../../calls/errors.ts";
 import { holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { padded, padding } from "../short-rom.ts";
 
 const KB = 1024;
 const BANK_SIZE = 4 * KB;
 const SIZES = [0.125, 0.25, 0.5, 1, 2, 4, 8, 12, 16, 24, 28, 29, 32, 64].map((size) => size * KB);
+const USUAL_SIZES = [2, 4, 8, 16, 32, 64].map((size) => size * KB);
 /** The core refuses anything from this size up. */
 const TOO_LARGE = 96 * KB;
 const SUPERCHARGER_LOAD = 8448;
@@ -57,6 +59,14 @@ export function detectCartridge(file: Uint8Array): Confidence {
   return starts && drivesTheTia(file) ? "likely" : "possible";
 }
 
+/** The next size up, if the ROM starts at that. Two bytes too many are the load address that dasm adds without -f3. */
+function completed(file: Uint8Array): Uint8Array | undefined {
+  const size = USUAL_SIZES.find((usual) => usual > file.length);
+  if (size === undefined || SIZES.includes(file.length - 2)) return undefined;
+  const bytes = padded(file, size);
+  return hasResetVector(bytes) ? bytes : undefined;
+}
+
 export function cleanCartridge(file: Uint8Array): CleanRom {
   if (holds(file, 1, "ATARI7800")) {
     throw new CallError('This ROM has an Atari 7800 header. Give the platform "atari7800".');
@@ -67,6 +77,8 @@ export function cleanCartridge(file: Uint8Array): CleanRom {
     );
   }
   if (!hasCartridgeSize(file)) {
+    const bytes = completed(file);
+    if (bytes) return { bytes, extension: "a26", ...padding(file.length, bytes.length) };
     throw new CallError(
       `This Atari 2600 ROM has ${file.length} bytes, which is no cartridge's size (usually 2, 4, 8, 12, 16, 32 or 64 KB). It is cut off, or it was not assembled as a raw image (dasm needs -f3) that ends with the vectors.`,
     );

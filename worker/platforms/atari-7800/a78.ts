@@ -1,7 +1,9 @@
 /** The A78 file format, and the bare ROMs that it wraps. */
 import { CallError } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
+import { limits } from "../../protocol/limits.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { padded, roundedUp, shortfall } from "../short-rom.ts";
 
 const SIGNATURE = "ATARI7800";
 const HEADER_SIZE = 128;
@@ -43,6 +45,16 @@ export function detectA78(file: Uint8Array): Confidence {
 }
 
 function cleanBare(file: Uint8Array): CleanRom {
+  if (file.length < LARGEST_FLAT && !hasCartridgeSize(file.length) && passesTheBios(file)) {
+    // The vectors must stay at the end.
+    const bytes = new Uint8Array(roundedUp(file.length, SIZE_UNIT)).fill(0xff);
+    bytes.set(file, bytes.length - file.length);
+    return {
+      bytes,
+      extension: "a78",
+      notes: [`Padded the ROM's start, from ${file.length} to ${bytes.length} bytes.`],
+    };
+  }
   if (!hasCartridgeSize(file.length)) {
     throw new CallError(
       `This Atari 7800 ROM has no header, and ${file.length} bytes is no cartridge's size (usually 16, 32, 48, 128 or 144 KB). It is cut off, or it does not end with the vectors.`,
@@ -75,16 +87,19 @@ function cleanHeadered(file: Uint8Array): CleanRom {
   const present = file.length - HEADER_SIZE;
   const notes: string[] = [];
   let bytes = file;
+  let isShort = false;
   const sizeIsWrong =
-    declared === 0 || declared === file.length || (declared < present && hasCartridgeSize(present));
+    declared === 0 ||
+    declared === file.length ||
+    declared > limits.romBytes ||
+    (declared !== present && hasCartridgeSize(present) && (declared < present || passesTheBios(file)));
   if (sizeIsWrong) {
     bytes = file.slice();
     viewOf(bytes).setUint32(Field.SIZE, present);
     notes.push(`Corrected the size in the A78 header from ${declared} to ${present} bytes.`);
   } else if (present < declared) {
-    throw new CallError(
-      `This Atari 7800 ROM is shorter than its header says: ${present} bytes after the header, not ${declared}. It is cut off, or the header's size is wrong.`,
-    );
+    [bytes, isShort] = [padded(file, HEADER_SIZE + declared), true];
+    notes.push(...shortfall(present, declared).notes);
   } else if (present > declared) {
     // The core puts the file's last byte at $FFFF, so anything after the vectors would shift them.
     bytes = file.slice(0, HEADER_SIZE + declared);
@@ -96,7 +111,7 @@ function cleanHeadered(file: Uint8Array): CleanRom {
       `The core cannot map cartridge type $${type.toString(16).toUpperCase()} at this size, so the ROM starts only if the core knows it by checksum.`,
     );
   }
-  return { bytes, extension: "a78", title: headerText(bytes, Field.TITLE, 32) || undefined, notes };
+  return { bytes, extension: "a78", title: headerText(bytes, Field.TITLE, 32) || undefined, notes, isShort };
 }
 
 export function cleanA78(file: Uint8Array): CleanRom {

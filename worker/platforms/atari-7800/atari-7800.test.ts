@@ -61,7 +61,6 @@ describe("files", () => {
 
   test.each([
     [probe.slice(0, 60), /cut off/],
-    [probe.slice(0, 128 + 0x8000), /32768 bytes after the header, not 65536/],
     [fixedBank.slice(0, 9000), /9000 bytes is no cartridge's size/],
   ])("a cut-off ROM is refused (%#)", (bytes, message) => {
     expect(() => atari7800.clean(bytes)).toThrow(message);

@@ -71,15 +71,22 @@ describe("files", () => {
   test.each([
     ["prg", probe, [1, 5, 14]],
     ["prg", remark, [7, 8]],
-    ["crt", plain, [0x20, 0x48, 0x1000]],
-    ["crt", cartridge(19, [0, 1], banks([0x80])), [0x2058]],
+    ["crt", plain, [0x20, 0x48]],
     ["d64", disk(probe), [0x4000, 0x12000, 0x20000]],
-    ["t64", tape([probe, remark]), [0x20, 0x50, 0x100, -1]],
+    ["t64", tape([probe, remark]), [0x20, 0x50, 0x100]],
   ])("a %s that is cut off is refused", (extension, file, lengths) => {
     for (const length of lengths) {
       const bytes = file.slice(0, length);
       expect(() => identify({ name: `a.${extension}`, bytes }, [c64]), `${length}`).toThrow(/cut off/);
     }
+  });
+
+  test.each([
+    ["crt", plain.slice(0, 0x1000)],
+    ["crt", cartridge(19, [0, 1], banks([0x80])).slice(0, 0x2058)],
+    ["t64", tape([probe, remark]).slice(0, -1)],
+  ])("a %s that lacks only its end is noted as short", (extension, bytes) => {
+    expect(identify({ name: `a.${extension}`, bytes }, [c64]).isShort).toBe(true);
   });
 
   test("a tape of one program is that program, even with the well-known false end address", () => {

@@ -2,9 +2,11 @@
 import { CallError } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom } from "../platform.ts";
+import { padded, shortfall } from "../short-rom.ts";
 
 const HEADER_SIZE = 0x40;
 const PACKET_HEADER_SIZE = 0x10;
+const [ROML, WINDOW_SIZE] = [0x8000, 0x2000];
 
 export interface Chip {
   bank: number;
@@ -39,17 +41,41 @@ export function chipsOf(file: Uint8Array): Chip[] {
 
 export function cleanCrt(file: Uint8Array): CleanRom {
   const last = file.length > HEADER_SIZE ? chipsOf(file).at(-1) : undefined;
-  const end = last ? last.offset + last.size : Number.POSITIVE_INFINITY;
-  if (end > file.length || holds(file, end, "CHIP")) {
+  if (!last) {
     throw new CallError(
-      `This C64 cartridge is cut off: its ${file.length} bytes end before a CHIP packet is complete.`,
+      `This C64 cartridge is cut off: its ${file.length} bytes end before its first CHIP packet.`,
     );
   }
+  const end = last.offset + last.size;
   const notes = end < file.length ? [`Left out ${file.length - end} bytes after the last CHIP packet.`] : [];
   return {
-    bytes: file.slice(0, end),
+    bytes: padded(file.subarray(0, end), end),
     extension: "crt",
     title: headerText(file, 0x20, 32) || undefined,
-    notes,
+    ...shortfall(file.length, holds(file, end, "CHIP") ? end + PACKET_HEADER_SIZE : end, notes),
   };
+}
+
+/** The chip alone, as it is burnt. The KERNAL starts one that has "CBM80" after its two vectors. */
+export function isBareCartridge(file: Uint8Array): boolean {
+  return holds(file, 4, "\xc3\xc2\xcd80") && file.length <= 2 * WINDOW_SIZE;
+}
+
+export function cleanBareCartridge(file: Uint8Array): CleanRom {
+  const size = file.length > WINDOW_SIZE ? 2 * WINDOW_SIZE : WINDOW_SIZE;
+  const bytes = padded(
+    new Uint8Array(HEADER_SIZE + PACKET_HEADER_SIZE),
+    HEADER_SIZE + PACKET_HEADER_SIZE + size,
+  );
+  const [view, ascii] = [viewOf(bytes), new TextEncoder()];
+  bytes.set(ascii.encode("C64 CARTRIDGE   "));
+  view.setUint32(0x10, HEADER_SIZE);
+  // Version 1.0, plain hardware, EXROM low, and GAME low only for 16 KB.
+  bytes.set([1, 0, 0, 0, 0, size > WINDOW_SIZE ? 0 : 1], 0x14);
+  bytes.set(ascii.encode("CHIP"), HEADER_SIZE);
+  view.setUint32(HEADER_SIZE + 4, PACKET_HEADER_SIZE + size);
+  view.setUint16(HEADER_SIZE + 12, ROML);
+  view.setUint16(HEADER_SIZE + 14, size);
+  bytes.set(file, HEADER_SIZE + PACKET_HEADER_SIZE);
+  return { bytes, extension: "crt", notes: [`Added a CRT header for a plain ${size / 1024} KB cartridge.`] };
 }

@@ -2,6 +2,7 @@
 import { CallError } from "../../calls/errors.ts";
 import { headerText, holds } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { filesOf, isProgram } from "./disk-files.ts";
 
 const SECTOR_SIZE = 256;
 const USUAL_SIZE = 683 * SECTOR_SIZE;
@@ -49,5 +50,8 @@ export function cleanD64(file: Uint8Array): CleanRom {
     throw new CallError(`This C64 disk image is cut off: it has ${file.length} bytes, not ${USUAL_SIZE}.`);
   }
   const title = headerText(file, BAM + 0x90, 16) || undefined;
-  return { bytes: file.slice(), extension: "d64", title, notes: [] };
+  const notes = filesOf(file).some(isProgram)
+    ? []
+    : ["The disk has no program to start. It may be a game's second disk."];
+  return { bytes: file.slice(), extension: "d64", title, notes };
 }

@@ -11,6 +11,7 @@ const Entry = { TYPE: 0, START: 1, NAME: 3, SIDE_SECTORS: 19 } as const;
 export const ENTRY_SIZE = 30;
 const SLOT_SIZE = 32;
 const NAME_SIZE = 16;
+const PROGRAM_FILE = 2;
 const RELATIVE_FILE = 4;
 
 export interface DiskFile {
@@ -67,6 +68,8 @@ function slotsOf(disk: Uint8Array): Uint8Array[] {
 }
 
 const isRelative = (entry: Uint8Array) => ((entry[Entry.TYPE] as number) & 7) === RELATIVE_FILE;
+
+export const isProgram = ({ entry }: DiskFile) => ((entry[Entry.TYPE] as number) & 7) === PROGRAM_FILE;
 
 export const isDeleted = (entry: Uint8Array) => entry[Entry.TYPE] === 0;
 

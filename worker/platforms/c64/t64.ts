@@ -3,6 +3,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { CallError } from "../../calls/errors.ts";
 import { headerText, viewOf } from "../../media/bytes.ts";
 import type { CleanRom } from "../platform.ts";
+import { shortfall } from "../short-rom.ts";
 import { cleanPrg } from "./prg.ts";
 
 const DIRECTORY = 0x40;
@@ -42,7 +43,7 @@ function entriesOf(file: Uint8Array): Entry[] {
 
 function programOf(file: Uint8Array, { name, start, end, offset }: Entry): Uint8Array {
   const data = file.subarray(offset, offset + end - start);
-  if (data.length < (end === FALSE_END ? 1 : end - start)) throw cutOff(file, `the program "${name}"`);
+  if (data.length === 0 && (end > start || end === FALSE_END)) throw cutOff(file, `the program "${name}"`);
   return concatBytes(Uint8Array.of(start & 0xff, start >> 8), data);
 }
 
@@ -51,8 +52,11 @@ export function cleanT64(file: Uint8Array): CleanRom {
   const [first, ...others] = entries.map((entry) => programOf(file, entry));
   if (!first) throw new CallError("This C64 tape image holds no program.");
   const title = entries[0]?.name || undefined;
-  if (others.length > 0) return { bytes: file.slice(), extension: "t64", title, notes: [] };
+  const ends = entries.map(({ start, end, offset }) => (end === FALSE_END ? 0 : offset + end - start));
+  const short = shortfall(file.length, Math.max(...ends));
+  if (others.length > 0) return { bytes: file.slice(), extension: "t64", title, ...short };
   // A PRG starts sooner, and is then the same game however it arrived.
   const program = cleanPrg(first);
-  return { ...program, title, notes: ["Took the tape image's one program out as a PRG.", ...program.notes] };
+  const notes = ["Took the tape image's one program out as a PRG.", ...short.notes, ...program.notes];
+  return { ...program, ...short, title, notes };
 }

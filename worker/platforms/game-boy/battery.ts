@@ -6,8 +6,8 @@ import { viewOf } from "../../media/bytes.ts";
 import { checkSaveSize, fillBattery } from "../battery.ts";
 import type { Battery, ImportedSave } from "../platform.ts";
 import { joinSave, splitSave } from "../save-parts.ts";
-import { hasMapper } from "./header.ts";
 import * as huc3 from "./huc3-clock.ts";
+import { hasMapper } from "./mapper.ts";
 import * as mbc3 from "./mbc3-clock.ts";
 
 const MBC2_RAM_SIZE = 512;

@@ -50,7 +50,6 @@ describe("files", () => {
 
   test.each([
     [mono.slice(0, 0x120), /cut off: it has 288 bytes/],
-    [mono.slice(0, 0x8000), /32768 bytes, not 65536/],
     [mono.with(0x147, 0x22), /cannot run cartridge type/],
   ])("a bad ROM is refused with its cause (%#)", (bytes, message) => {
     expect(() => gb.clean(bytes)).toThrow(message);

@@ -5,16 +5,16 @@ import { CallError } from "../../calls/errors.ts";
 import { headerText, holds } from "../../media/bytes.ts";
 import { formatAddress } from "../../memory/reader.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { padded, roundedUp, shortfall } from "../short-rom.ts";
+import { CARTRIDGE_TYPE, fittingMapper, HEADER_END, MAPPERS } from "./mapper.ts";
 
 const LOGO_SHA256 = "daf4cabdc852baa0291849203f0b41fd0b4ecd58e0d7aff4a509f5de4d7f9a2e";
 const ENTRY = 0x100;
 const LOGO = 0x104;
 const TITLE = 0x134;
 export const CGB_FLAG = 0x143;
-export const CARTRIDGE_TYPE = 0x147;
 export const ROM_SIZE = 0x148;
 export const CHECKSUM = 0x14d;
-export const HEADER_END = 0x150;
 export const CGB_ONLY = 0xc0;
 const LARGEST_SIZE_CODE = 8;
 const BANK_SIZE = 0x4000;
@@ -22,21 +22,6 @@ const BANK_SIZE = 0x4000;
 const ENTRY_JUMPS = [0xc3, 0x18].flatMap((jump) => [[jump], [0x00, jump], [0xf3, jump]]);
 
 export type Model = "gb" | "gbc";
-
-/** The cartridge types that Gambatte runs. */
-export const MAPPERS = {
-  none: [0x00, 0x08, 0x09],
-  MBC1: [0x01, 0x02, 0x03, 0xea],
-  MBC2: [0x05, 0x06],
-  MBC3: [0x0f, 0x10, 0x11, 0x12, 0x13],
-  MBC5: [0x19, 0x1a, 0x1b, 0x1c, 0x1d, 0x1e],
-  HuC1: [0xff],
-  HuC3: [0xfe],
-};
-
-export function hasMapper(rom: Uint8Array, mapper: keyof typeof MAPPERS): boolean {
-  return MAPPERS[mapper].some((type) => type === rom[CARTRIDGE_TYPE]);
-}
 
 function modelOf(rom: Uint8Array): Model {
   return (rom[CGB_FLAG] ?? 0) & 0x80 ? "gbc" : "gb";
@@ -72,23 +57,20 @@ function checkHeader(file: Uint8Array): void {
       `Gambatte cannot run cartridge type ${formatAddress(type)} (the header's byte at $0147). Its mappers are: ${Object.keys(MAPPERS).join(", ")}.`,
     );
   }
-  // A code of 0 is also what a header holds before rgbfix has filled it in and padded the ROM.
+}
+
+/** A code of 0 is also what a header holds before rgbfix has filled it in and padded the ROM. */
+function declaredSize(file: Uint8Array): number {
   const code = file[ROM_SIZE] ?? 0;
-  const declared = (2 * BANK_SIZE) << code;
-  if (code > 0 && code <= LARGEST_SIZE_CODE && file.length < declared) {
-    throw new CallError(
-      `This Game Boy ROM is shorter than its header says: ${file.length} bytes, not ${declared}. It is cut off, or the size at $0148 is wrong.`,
-    );
-  }
+  return code > 0 && code <= LARGEST_SIZE_CODE ? (2 * BANK_SIZE) << code : 0;
 }
 
 export function cleanGameBoy(file: Uint8Array, model: Model): CleanRom {
   checkHeader(file);
-  const notes: string[] = [];
+  const { notes, isShort } = shortfall(file.length, declaredSize(file));
   // The core drops a last bank that is not whole.
-  const bytes = new Uint8Array(Math.max(2, Math.ceil(file.length / BANK_SIZE)) * BANK_SIZE).fill(0xff);
-  bytes.set(file);
-  if (bytes.length > file.length) {
+  const bytes = padded(file, Math.max(2 * BANK_SIZE, roundedUp(file.length, BANK_SIZE)));
+  if (bytes.length > file.length && !isShort) {
     notes.push(`Padded the ROM from ${file.length} to ${bytes.length} bytes; it may be cut off.`);
   }
   if (!checksumFits(file)) notes.push("The header's checksum is wrong, so a real console would not start.");
@@ -99,5 +81,5 @@ export function cleanGameBoy(file: Uint8Array, model: Model): CleanRom {
     notes.push("This ROM has no CGB flag at $0143, so it runs as on the original Game Boy.");
   }
   const title = headerText(file, TITLE, modelOf(file) === "gbc" ? 15 : 16);
-  return { bytes, extension: model, ...(title && { title }), notes };
+  return { bytes, extension: model, ...(title && { title }), notes, isShort, assumed: fittingMapper(bytes) };
 }

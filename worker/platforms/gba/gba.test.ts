@@ -37,7 +37,7 @@ describe("files", () => {
   test.each([
     [probe.slice(0, 100), /cut off: it has 100 bytes/],
     [probe.slice(0, 0xc0), /code starts at byte 192/],
-    [probe.with(3, 0x46), /no GBA header/],
+    [probe.slice().fill(0x46, 0, 8), /no GBA header/],
   ])("a bad ROM is refused with its cause (%#)", (bytes, message) => {
     expect(() => gba.clean(bytes)).toThrow(message);
   });

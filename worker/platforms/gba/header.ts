@@ -1,7 +1,7 @@
 /** The 192-byte cartridge header, as GBATEK describes it. */
 import { CallError } from "../../calls/errors.ts";
-import { headerText, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
+import { headerText, holds, viewOf } from "../../media/bytes.ts";
+import type { CleanRom, Confidence, StandIn } from "../platform.ts";
 
 const LOGO = 0x04;
 const TITLE = 0xa0;
@@ -11,6 +11,9 @@ export const CHECKSUM = 0xbd;
 const HEADER_SIZE = 0xc0;
 /** The top byte of an ARM `b` instruction. */
 const BRANCH = 0xea;
+/** The top four bits of an ARM instruction that has no condition. */
+const ALWAYS = 0xe;
+const LOGO_START = [0x24, 0xff, 0xae, 0x51, 0x69, 0x9a, 0xa2, 0x21];
 
 /** mGBA's own test. A ROM that gbafix has not seen lacks the fixed value, and has zeros for a logo. */
 export function hasHeader(file: Uint8Array): boolean {
@@ -27,8 +30,15 @@ function isFixed(file: Uint8Array): boolean {
 }
 
 export function detectGba(file: Uint8Array): Confidence {
-  if (!hasHeader(file)) return "no";
-  return isFixed(file) ? "certain" : "likely";
+  if (hasHeader(file)) return isFixed(file) ? "certain" : "likely";
+  if (holds(file, LOGO, LOGO_START)) return "likely";
+  return file.length >= HEADER_SIZE && (file[3] ?? 0) >> 4 === ALWAYS ? "possible" : "no";
+}
+
+/** Early homebrew has code or nothing where the header goes, which only the BIOS and mGBA's loader mind. */
+export function standIn(rom: Uint8Array): StandIn {
+  if (hasHeader(rom)) return {};
+  return { header: rom.slice(0, HEADER_SIZE).with(3, BRANCH).with(FIXED_BYTE, FIXED_VALUE) };
 }
 
 export function cleanGba(file: Uint8Array): CleanRom {
@@ -37,16 +47,21 @@ export function cleanGba(file: Uint8Array): CleanRom {
       `This GBA ROM is cut off: it has ${file.length} bytes, and its header alone has ${HEADER_SIZE}.`,
     );
   }
-  if (!hasHeader(file)) {
+  if (detectGba(file) === "no") {
     throw new CallError(
-      'This file has no GBA header, which starts with an ARM branch and has $96 at $B2. Turn an ELF into a ROM with "objcopy -O binary", then run gbafix on it.',
+      'This file has no GBA header, and does not start with ARM code. Turn an ELF into a ROM with "objcopy -O binary", then run gbafix on it.',
     );
   }
   const entry = 8 + ((viewOf(file).getInt32(0, true) << 8) >> 6);
-  if (entry >= file.length) {
+  if (file[3] === BRANCH && entry >= file.length) {
     throw new CallError(
       `This GBA ROM is cut off: it has ${file.length} bytes, and its code starts at byte ${entry}.`,
     );
+  }
+  if (!hasHeader(file)) {
+    const note =
+      "The ROM has no valid header (a branch, then $96 at $B2), so a real console would not start.";
+    return { bytes: file, extension: "gba", notes: [note] };
   }
   const notes = isFixed(file)
     ? []

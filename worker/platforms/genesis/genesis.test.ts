@@ -45,11 +45,14 @@ describe("files", () => {
   });
 
   test.each([
-    ["the header", probe.slice(0, 0x180)],
     ["the code", probe.slice(0, 0x5000)],
     ["an SMD block", joined(copierHeader, interleaved(probe)).slice(0, 0x5000)],
-  ])("a file that ends within %s is refused", (_name, file) => {
-    expect(() => genesis.clean(file)).toThrow(/cut off/);
+  ])("a file that ends within %s is noted as short", (_name, file) => {
+    expect(genesis.clean(file).isShort).toBe(true);
+  });
+
+  test("a file that ends within the header is refused", () => {
+    expect(() => genesis.clean(probe.slice(0, 0x180))).toThrow(/cut off/);
   });
 
   test("homebrew with no checksum may declare more than it has", () => {

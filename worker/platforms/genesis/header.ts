@@ -3,6 +3,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { CallError } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { padded, padding, roundedUp, shortfall } from "../short-rom.ts";
 
 export const Field = {
   STACK: 0,
@@ -60,7 +61,10 @@ function vectorsFit(rom: Uint8Array): boolean {
 
 export function detectGenesis(file: Uint8Array): Confidence {
   if (findFormat(file)) return "certain";
-  return file.length > HEADER_END && vectorsFit(file) ? "likely" : "no";
+  if (file.length <= HEADER_END) return "no";
+  const reset = addressAt(file, Field.RESET);
+  const couldStart = reset % 2 === 0 && reset > Field.RESET && reset < file.length;
+  return vectorsFit(file) ? "likely" : couldStart ? "possible" : "no";
 }
 
 export function checksumOf(rom: Uint8Array): number {
@@ -70,14 +74,14 @@ export function checksumOf(rom: Uint8Array): number {
 }
 
 /** Homebrew often declares more than it has, so only a checksum that was filled in shows a loss. */
-function checkSize(rom: Uint8Array): string[] {
+function checkSize(rom: Uint8Array, notes: string[]): Pick<CleanRom, "notes" | "isShort"> {
   const declared = addressAt(rom, Field.ROM_END) + 1;
   const checksum = viewOf(rom).getUint16(Field.CHECKSUM);
   // Some headers give the address after the last byte.
-  if (rom.length >= declared - 1 || checksum === 0 || checksum === checksumOf(rom)) return [];
-  const sizes = `shorter than its header says: ${rom.length} bytes, not ${declared}`;
-  if (rom.length % SGDK_UNIT === 0) return [`The ROM is ${sizes}. That is usual for one built with SGDK.`];
-  throw new CallError(`This Genesis ROM is ${sizes}. It is cut off, or the end address at $1A4 is wrong.`);
+  if (rom.length >= declared - 1 || checksum === 0 || checksum === checksumOf(rom)) return { notes };
+  if (rom.length % SGDK_UNIT !== 0) return shortfall(rom.length, declared, notes);
+  const note = `The ROM is shorter than its header says: ${rom.length} bytes, not ${declared}. That is usual for one built with SGDK.`;
+  return { notes: [...notes, note] };
 }
 
 function checkStart(rom: Uint8Array): void {
@@ -86,8 +90,8 @@ function checkStart(rom: Uint8Array): void {
       `This Genesis ROM is cut off: it has ${rom.length} bytes, and its header alone ends at ${HEADER_END}.`,
     );
   }
-  if (holds(rom, Field.CONSOLE, "SEGA 32X") || holds(rom, 0, "SEGADISCSYSTEM")) {
-    throw new CallError("This is a 32X ROM or a Sega CD disc. Only plain Genesis cartridges load.");
+  if (holds(rom, Field.CONSOLE, "SEGA 32X")) {
+    throw new CallError("This is a Sega 32X ROM. Only plain Genesis cartridges load.");
   }
   if (addressAt(rom, Field.RESET) >= rom.length) {
     throw new CallError(
@@ -98,17 +102,21 @@ function checkStart(rom: Uint8Array): void {
 
 export function cleanGenesis(file: Uint8Array): CleanRom {
   const format = findFormat(file);
-  const rom = format ? format.decode(file.subarray(format.start)) : file.slice();
-  if (format && rom.length % format.unit !== 0) {
-    throw new CallError(`This Genesis ROM is cut off: it ends within a block of ${format.unit} bytes.`);
-  }
+  const body = file.subarray(format?.start);
+  const rom = format ? format.decode(padded(body, roundedUp(body.length, format.unit))) : file.slice();
   checkStart(rom);
   if (!format) return cleanHeaderless(rom);
   const copier = format.start > 0 ? ["Left out a 512-byte copier header."] : [];
   const title =
     headerText(rom, Field.OVERSEAS_TITLE, TITLE_SIZE) || headerText(rom, Field.DOMESTIC_TITLE, TITLE_SIZE);
-  const notes = [...copier, ...format.notes, ...checkSize(rom)];
-  return { bytes: unlikeSmd(rom), extension: "md", ...(title && { title }), notes };
+  const decoded = padding(body.length, rom.length, [...copier, ...format.notes]);
+  return {
+    bytes: unlikeSmd(rom),
+    extension: "md",
+    ...(title && { title }),
+    ...decoded,
+    ...checkSize(rom, decoded.notes),
+  };
 }
 
 function cleanHeaderless(rom: Uint8Array): CleanRom {

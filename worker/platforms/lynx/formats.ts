@@ -2,6 +2,7 @@
 import { CallError } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { padded, shortfall } from "../short-rom.ts";
 
 export const LNX_HEADER_SIZE = 64;
 export const Lnx = { BLOCK_SIZES: 4, VERSION: 8, TITLE: 10, EEPROM: 60 } as const;
@@ -87,7 +88,7 @@ function cleanBare(file: Uint8Array): CleanRom {
 function cleanBs93(file: Uint8Array): CleanRom {
   const start = viewOf(file).getUint16(Bs93.ADDRESS) - BS93_HEADER_SIZE;
   const size = viewOf(file).getUint16(Bs93.SIZE);
-  if (file.length < size) {
+  if (file.length <= BS93_HEADER_SIZE) {
     throw new CallError(
       `This Lynx program is cut off: it has ${file.length} bytes, and its header says ${size}.`,
     );
@@ -97,7 +98,11 @@ function cleanBs93(file: Uint8Array): CleanRom {
       `This Lynx program does not fit in RAM: its header puts ${size} bytes at address ${start + BS93_HEADER_SIZE}.`,
     );
   }
-  return { bytes: file, extension: "o", notes: [] };
+  return {
+    bytes: padded(file, Math.max(size, file.length)),
+    extension: "o",
+    ...shortfall(file.length, size),
+  };
 }
 
 export function cleanLynx(file: Uint8Array): CleanRom {

@@ -41,7 +41,7 @@ describe("files", () => {
   });
 
   test.each([
-    [probe.slice(0, 50), /cut off: it has 50 bytes/],
+    [probe.slice(0, 10), /cut off: it has 10 bytes/],
     [probe.with(2, 0xff).with(3, 0xf0), /does not fit in RAM/],
     [lnx(bare(500)).slice(0, 20), /cut off/],
     [lnx(bare(30)), /inside the boot loader/],

@@ -2,6 +2,7 @@
 import { CallError } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { padded, roundedUp, shortfall } from "../short-rom.ts";
 
 export type Model = "sms" | "gg";
 
@@ -49,31 +50,29 @@ function bodyOf(file: Uint8Array): Uint8Array {
   );
 }
 
-export function detectSega8(file: Uint8Array, model: Model): Confidence {
+/** Toolchains write either console's region code, so it decides only where the extension does not. */
+export function detectSega8(file: Uint8Array, model: Model, extension = ""): Confidence {
   const rom = bodyOf(file);
   const code = regionAndSize(rom);
   if (code === undefined) return startsLikeAGame(rom) ? "likely" : "possible";
+  if (extension === "sms" || extension === "gg") return extension === model ? "certain" : "possible";
   if (GAME_GEAR_REGIONS.includes(code >> 4)) return model === "gg" ? "certain" : "possible";
-  // Toolchains write the Master System's region by default, so Game Gear code leaves it to the extension.
   return model === "sms" || READS_OF_START.some((read) => contains(rom, read)) ? "certain" : "possible";
 }
 
 /** Some released games declare more than they have, but none ends within a bank. */
-function checkSize(rom: Uint8Array, name: string): string[] {
+function checkSize(rom: Uint8Array, name: string): Pick<CleanRom, "notes" | "isShort"> {
   if (rom.length <= NMI_VECTOR) {
     throw new CallError(`This ${name} ROM is cut off: its ${rom.length} bytes end before the vector at $66.`);
   }
   const code = regionAndSize(rom);
   if (code === undefined) {
-    return [
-      'The ROM has no "TMR SEGA" header at $7FF0, which a console with a BIOS needs. It may be cut off.',
-    ];
+    const note =
+      'The ROM has no "TMR SEGA" header at $7FF0, which a console with a BIOS needs. It may be cut off.';
+    return { notes: [note] };
   }
-  const declared = (SIZES[code & 0xf] ?? 0) * KB;
-  if (rom.length >= declared) return [];
-  const sizes = `shorter than its header says: ${rom.length} bytes, not ${declared}`;
-  if (rom.length % BANK_SIZE === 0) return [`The ROM is ${sizes}.`];
-  throw new CallError(`This ${name} ROM is ${sizes}. It is cut off, or the size at $7FFF is wrong.`);
+  const { notes, isShort } = shortfall(rom.length, (SIZES[code & 0xf] ?? 0) * KB);
+  return { notes, isShort: isShort && rom.length % BANK_SIZE !== 0 };
 }
 
 function titleOf(rom: Uint8Array): string {
@@ -84,11 +83,11 @@ function titleOf(rom: Uint8Array): string {
 
 export function cleanSega8(file: Uint8Array, model: Model, name: string): CleanRom {
   const rom = bodyOf(file);
-  const notes = [...(rom === file ? [] : ["Left out a 512-byte copier header."]), ...checkSize(rom, name)];
+  const { notes, isShort } = checkSize(rom, name);
+  if (rom !== file) notes.unshift("Left out a 512-byte copier header.");
   // The core would take an odd 512 bytes for a copier's header.
-  const bytes = new Uint8Array(Math.ceil(rom.length / KB) * KB).fill(0xff);
-  bytes.set(rom);
+  const bytes = padded(rom, roundedUp(rom.length, KB));
   if (bytes.length > rom.length) notes.push(`Padded the ROM from ${rom.length} to ${bytes.length} bytes.`);
   const title = titleOf(rom);
-  return { bytes, extension: model, ...(title && { title }), notes };
+  return { bytes, extension: model, ...(title && { title }), notes, isShort };
 }

@@ -26,15 +26,15 @@ describe("files", () => {
     expect(rom.notes.join()).toMatch(/copier/);
   });
 
-  test("the region code picks the console, whatever the name", () => {
-    expect(platformOf("a.gg", probe)).toBe(sms);
-    expect(platformOf("a.sms", handheld)).toBe(gg);
+  test("the extension picks the console, and otherwise the region code does", () => {
+    expect([platformOf("a.gg", probe), platformOf("a.sms", handheld)]).toEqual([gg, sms]);
+    expect([platformOf("a.bin", probe), platformOf("a.bin", handheld)]).toEqual([sms, gg]);
   });
 
   test("Game Gear code under a Master System's region leaves it to the name", () => {
     const bytes = handheld.with(REGION_AND_SIZE, 0x4c);
     bytes.set([0xdb, 0x00, 0xe6, 0x80], 0x1000);
-    expect([platformOf("a.gg", bytes), platformOf("a.sms", bytes)]).toEqual([gg, sms]);
+    expect(() => platformOf("a.bin", bytes)).toThrow(/more than one platform/);
   });
 
   test("a ROM straight from the assembler keeps its first 512 bytes, and runs", async () => {
@@ -45,7 +45,6 @@ describe("files", () => {
 
   test("a cut-off ROM is refused", () => {
     expect(() => sms.clean(probe.slice(0, 50))).toThrow(/cut off/);
-    expect(() => sms.clean(probe.with(REGION_AND_SIZE, 0x4e).slice(0, 40000))).toThrow(/cut off/);
   });
 
   test("the title comes from an SDSC header", () => {

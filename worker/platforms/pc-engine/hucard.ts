@@ -2,6 +2,7 @@
 import { CallError } from "../../calls/errors.ts";
 import { holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { padded, padding, roundedUp } from "../short-rom.ts";
 
 export const BANK_SIZE = 0x2000;
 const COPIER_HEADER_SIZE = 512;
@@ -27,8 +28,16 @@ function rate(bank: Uint8Array): Confidence {
   return mapsBanks ? "likely" : "possible";
 }
 
+/** Where a file is no whole number of banks either way, only its content shows a copier's header. */
+function bodyOf(file: Uint8Array): Uint8Array {
+  const [stripped, over] = [file.subarray(COPIER_HEADER_SIZE), file.length % BANK_SIZE];
+  if (over === 0 || over === COPIER_HEADER_SIZE) return over === 0 ? file : stripped;
+  const isBlank = file.subarray(16, COPIER_HEADER_SIZE).every((byte) => byte === 0);
+  return isBlank && rate(stripped.subarray(0, BANK_SIZE)) === "likely" ? stripped : file;
+}
+
 function examine(file: Uint8Array): { body: Uint8Array; isReversed: boolean; confidence: Confidence } {
-  const body = file.length % BANK_SIZE === COPIER_HEADER_SIZE ? file.subarray(COPIER_HEADER_SIZE) : file;
+  const body = bodyOf(file);
   const bank = body.subarray(0, BANK_SIZE);
   const plain = rate(bank);
   const isReversed = plain !== "likely" && rate(reverseBits(bank)) === "likely";
@@ -41,9 +50,9 @@ export function detectHuCard(file: Uint8Array): Confidence {
 
 export function cleanHuCard(file: Uint8Array): CleanRom {
   const { body, isReversed, confidence } = examine(file);
-  if (body.length === 0 || body.length % BANK_SIZE !== 0) {
+  if (body.length < BANK_SIZE) {
     throw new CallError(
-      `This PC Engine ROM has ${file.length} bytes, which is not a whole number of 8 KB banks. It is cut off, or the linker did not pad it.`,
+      `This PC Engine ROM is cut off: it has ${file.length} bytes, and its first bank, which ends with the vectors, needs ${BANK_SIZE}.`,
     );
   }
   if (confidence === "no") {
@@ -55,5 +64,6 @@ export function cleanHuCard(file: Uint8Array): CleanRom {
     ...(body === file ? [] : ["Left out a 512-byte copier header."]),
     ...(isReversed ? ["Reversed the bits of each byte, which were in a TurboGrafx-16 card's order."] : []),
   ];
-  return { bytes: isReversed ? reverseBits(body) : body.slice(), extension: "pce", notes };
+  const bytes = padded(isReversed ? reverseBits(body) : body, roundedUp(body.length, BANK_SIZE));
+  return { bytes, extension: "pce", ...padding(body.length, bytes.length, notes) };
 }

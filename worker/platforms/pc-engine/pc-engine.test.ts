@@ -43,7 +43,7 @@ describe("files", () => {
     expect(rom.notes.length).toBe(1);
   });
 
-  test.each([512, 5000, 12000])("a ROM cut to %i bytes is refused", (size) => {
+  test.each([512, 5000])("a ROM cut to %i bytes is refused", (size) => {
     expect(() => pce.clean(probe.slice(0, size))).toThrow(/cut off/);
   });
 

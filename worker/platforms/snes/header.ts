@@ -2,6 +2,7 @@
 import { CallError } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence } from "../platform.ts";
+import { shortfall } from "../short-rom.ts";
 
 const COPIER_HEADER_SIZE = 512;
 const BANK_SIZE = 0x8000;
@@ -77,23 +78,18 @@ export function detectSnes(file: Uint8Array): Confidence {
   return findHeader(file)?.confidence ?? "no";
 }
 
-/** Notes on a ROM that is smaller than its header says. Throws where its checksum shows that it was larger. */
-function checkSize({ body, fields, confidence }: Header): string[] {
+/** Many whole ROMs are smaller than their header says, so only a filled-in checksum shows a loss. */
+function checkSize({ body, fields, confidence }: Header): Pick<CleanRom, "notes" | "isShort"> {
   const view = viewOf(fields);
   const code = view.getUint8(Field.ROM_SIZE);
   const declared = 1024 << code;
-  if (code > LARGEST_SIZE_CODE || body.length >= declared) return [];
-  const sizes = `shorter than its header says: ${body.length} bytes, not ${declared}`;
+  if (code > LARGEST_SIZE_CODE || body.length >= declared) return { notes: [] };
+  const { notes } = shortfall(body.length, declared);
   // The header rounds the size up to a power of two.
-  if (body.length > declared / 2) {
-    return body.length % BANK_SIZE === 0 ? [] : [`The ROM ends within a bank, and is ${sizes}.`];
-  }
+  if (body.length > declared / 2) return { notes: body.length % BANK_SIZE === 0 ? [] : notes };
   const checksum = view.getUint16(Field.CHECKSUM, true);
   const isFilledIn = confidence === "certain" && checksum !== 0 && checksum !== 0xffff;
-  if (isFilledIn && body.reduce((sum, byte) => (sum + byte) & 0xffff, 0) !== checksum) {
-    throw new CallError(`This SNES ROM is ${sizes}. It is cut off, or the size at $FFD7 is wrong.`);
-  }
-  return [`The ROM is ${sizes}.`];
+  return { notes, isShort: isFilledIn && body.reduce((sum, byte) => (sum + byte) & 0xffff, 0) !== checksum };
 }
 
 export function cleanSnes(file: Uint8Array): CleanRom {
@@ -106,7 +102,8 @@ export function cleanSnes(file: Uint8Array): CleanRom {
     );
   }
   const { body, fields } = header;
-  const notes = [...(body === file ? [] : ["Left out a 512-byte copier header."]), ...checkSize(header)];
+  const { notes, isShort } = checkSize(header);
+  if (body !== file) notes.unshift("Left out a 512-byte copier header.");
   const title = headerText(fields, 0, TITLE_SIZE);
-  return { bytes: body.slice(), extension: "sfc", ...(title && { title }), notes };
+  return { bytes: body.slice(), extension: "sfc", ...(title && { title }), notes, isShort };
 }

@@ -87,11 +87,12 @@ test("a blank header is told by the code at the reset vector", () => {
   expect(snes.detect(new Uint8Array(0x8000).fill(0xff))).toBe("possible");
 });
 
-test("a short ROM is refused where its checksum shows the loss, and noted where it is blank", () => {
+test("a short ROM is noted, and counts as cut off where its checksum shows the loss", () => {
   const half = probe.slice(0, 0x8000);
   expect(snes.clean(half).notes.join()).toMatch(/32768 bytes, not 65536/);
+  expect(snes.clean(half).isShort).toBe(false);
   half.set([0xcb, 0xed, 0x34, 0x12], 0x7fdc);
-  expect(() => snes.clean(half)).toThrow(/32768 bytes, not 65536. It is cut off/);
+  expect(snes.clean(half).isShort).toBe(true);
   expect(() => snes.clean(probe.slice(0, 0x4000))).toThrow(/cut off: it has 16384 bytes/);
   expect(() => snes.clean(new Uint8Array(0x8000))).toThrow(/no SNES reset vector/);
 });

@@ -1,0 +1,29 @@
+/**
+ * A core may refuse or misread a ROM whose header is wrong. It is then shown a mended header while it loads, and gets
+ * the true one back before the game starts, so that the ROM keeps its hash and the game reads its own bytes.
+ */
+import { Core, type Game } from "../libretro/core.ts";
+import type { CoreBinary } from "../libretro/runtime.ts";
+import { equalBytes, viewOf } from "../media/bytes.ts";
+import type { Platform } from "../platforms/platform.ts";
+
+/** A core keeps several copies of a ROM, each at an aligned address. */
+function replaceAll(heap: Uint8Array, shown: Uint8Array, real: Uint8Array): void {
+  const words = new Int32Array(heap.buffer);
+  const anchor = shown.findIndex((byte, at) => byte !== real[at]) & ~3;
+  const word = viewOf(shown).getInt32(anchor, true);
+  for (let found = words.indexOf(word); found >= 0; found = words.indexOf(word, found + 1)) {
+    const copy = heap.subarray(4 * found - anchor).subarray(0, shown.length);
+    if (equalBytes(copy, shown)) copy.set(real);
+  }
+}
+
+export async function bootCore(platform: Platform, binary: CoreBinary, game: Game): Promise<Core> {
+  const { header, options = game.options } = platform.standIn?.(game.bytes, game.options) ?? {};
+  if (!header) return Core.boot(platform.core, binary, { ...game, options });
+  const bytes = new Uint8Array(game.bytes);
+  bytes.set(header);
+  const core = await Core.boot(platform.core, binary, { ...game, bytes, options });
+  replaceAll(core.heap.bytes, header, game.bytes.subarray(0, header.length));
+  return core;
+}
