@@ -106,7 +106,7 @@ test.each([
   ["page.nes", strToU8("\ufeff\n<!DOCTYPE html><html>"), /HTML page/],
   ["lfs.gb", strToU8("version https://git-lfs.github.com/spec/v1\noid sha256:0"), /Git LFS/],
   ["bare.nes", nes.subarray(16), /no iNES header/],
-  ["short.nes", nes.subarray(0, 20_000), /shorter than its header/],
+  ["header.nes", nes.subarray(0, 16), /16 bytes.*cut off/],
   ["cut.zip", zipSync({ "a.nes": nes }).subarray(0, 100), /damaged/],
   ["cut.7z", (await sevenZip({ "game.nes": nes })).subarray(0, 100), /damaged/],
   ["none.zip", zipSync({ "readme.txt": readme }), /no ROM.*readme/],

@@ -18,7 +18,7 @@ import { openRun } from "../timeline/open-run.tsx";
 import { addMany } from "./add-many.ts";
 import { restore } from "./backups.ts";
 import { importSave } from "./battery-saves.ts";
-import { type Kind, type Sorted, sortFiles } from "./sort-files.ts";
+import { type Kind, type Sorted, severalPatches, sortFiles } from "./sort-files.ts";
 import { goOnIn, playOwn, powerOn, requireGame, revisionOf } from "./start-game.ts";
 import { askWhichGame, gameNamedFor, isNamedFor } from "./which-game.tsx";
 
@@ -60,9 +60,27 @@ async function savesDroppedWith(game: Game, saves: File[]): Promise<File[]> {
   return (await gameNamedFor(only)) ? [] : [only];
 }
 
+/** A patch that merely came along with a ROM, which may have it already, must not keep the game from opening. */
+async function patchesFor(rom: File, sorted: Sorted[], failures: string[]): Promise<File[]> {
+  const patches = sorted.filter(({ kind }) => kind === "patch");
+  const loose = patches.filter(({ isBundled }) => !isBundled).map(({ file }) => file);
+  const bundled = patches.filter(({ isBundled }) => isBundled).map(({ file }) => file);
+  if (bundled.length === 0) return loose;
+  if (patches.length > 1) {
+    failures.push(severalPatches(bundled));
+    return loose;
+  }
+  try {
+    await intake(await asNamed(rom), { patches: await Promise.all(bundled.map(asNamed)) });
+    return bundled;
+  } catch (error) {
+    failures.push(messageOf(error));
+    return [];
+  }
+}
+
 /** Returns the files that it has used besides the ROM and its patches. */
-async function openRom(rom: File, of: ByKind, failures: string[]): Promise<File[]> {
-  const patches = of("patch");
+async function openRom(rom: File, patches: File[], of: ByKind, failures: string[]): Promise<File[]> {
   const source = { path: rom.name, patches: patches.map(({ name }) => name) };
   const files = [rom, ...patches, ...of("symbols"), ...of("source")];
   let taken: string[] = [];
@@ -112,7 +130,7 @@ async function openSave(file: File): Promise<void> {
 
 async function openWithOne(sorted: Sorted[], of: ByKind, failures: string[]): Promise<void> {
   const [rom] = of("rom");
-  const used = rom ? await openRom(rom, of, failures) : [];
+  const used = rom ? await openRom(rom, await patchesFor(rom, sorted, failures), of, failures) : [];
   if (!rom) await openPatches(of("patch"));
   const onItsMachine = async (file: File, use: (slot: Slot) => Promise<void>, owner?: Game) => {
     const slot = await stageFor(file, owner);

@@ -1,7 +1,9 @@
 import { messageOf } from "../../worker/calls/errors.ts";
 import { romsIn } from "../../worker/media/archive.ts";
 import { openArchive } from "../../worker/media/archive-formats.ts";
+import { listed, PATCH_FILE, SAVE_FILE } from "../../worker/media/companions.ts";
 import type { NamedFile } from "../../worker/media/identify.ts";
+import { otherSystemOf } from "../../worker/media/other-systems.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import { limits, megabytes } from "../../worker/protocol/limits.ts";
 import { SOURCE_FILE, SYMBOL_FILE } from "../../worker/symbols/file-names.ts";
@@ -12,14 +14,12 @@ export type Kind = "rom" | "patch" | "state" | "battery" | "backup" | "run" | "c
 export interface Sorted {
   kind: Kind;
   file: File;
+  /** It came in an archive beside a ROM, so the person may not know that it is there. */
+  isBundled?: boolean;
 }
 
-const SAVE_FILE = /\.(sav|srm|sram|sra|sps|xps|gsv|eep|eeprom|fla)$/i;
-/** What macOS adds to an archive under each real file's name. */
-const RESOURCE_FORK = /(^|\/)(__MACOSX\/|\._)/;
-
 const BY_NAME: [RegExp, Kind][] = [
-  [/\.(ips|bps|ups)$/i, "patch"],
+  [PATCH_FILE, "patch"],
   [SAVE_FILE, "battery"],
   [/\.(fm2|bk2)$/i, "run"],
   [/\.cht$/i, "cheats"],
@@ -31,9 +31,42 @@ const BY_ENTRY: [RegExp, Kind][] = [
   [/^run\.json$|\.(fm2|bk2)$/i, "run"],
 ];
 
+const kindByName = (name: string) => BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
+
+/** An archive is as a folder. With one ROM it stands for that itself, so that the game is known by the archive's name. */
+function sortArchive(file: File, entries: NamedFile[]): Sorted[] {
+  const roms = romsIn(
+    entries.filter(({ name }) => !kindByName(name)),
+    platforms,
+  );
+  const unpacked = (kind: Kind, { name, bytes }: NamedFile): Sorted => ({
+    kind,
+    file: new File([bytes as BlobPart], `${file.name}/${name}`),
+    isBundled: roms.length > 0,
+  });
+  const hasSymbols = entries.some(({ name }) => SYMBOL_FILE.test(name));
+  const others = entries.flatMap((entry) => {
+    const kind =
+      kindByName(entry.name) ?? (hasSymbols && SOURCE_FILE.test(entry.name) ? "source" : undefined);
+    return kind ? [unpacked(kind, entry)] : [];
+  });
+  const patches = others.filter(({ kind }) => kind === "patch");
+  // A release's patches are as often alternatives as a series.
+  if (roms.length === 0 && patches.length > 1)
+    throw new Error(severalPatches(patches.map((patch) => patch.file)));
+  return [
+    ...(roms.length === 1 ? [{ kind: "rom" as const, file }] : roms.map((rom) => unpacked("rom", rom))),
+    ...others,
+  ];
+}
+
+export function severalPatches(patches: File[]): string {
+  return `Left out the patches ${listed(patches)}. Take the ones that you want out of the archive, and drop those.`;
+}
+
 async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
-  const named = BY_NAME.find(([pattern]) => pattern.test(file.name));
-  if (named) return [{ kind: named[1], file }];
+  const named = kindByName(file.name);
+  if (named) return [{ kind: named, file }];
   if (!isAlone && SOURCE_FILE.test(file.name)) return [{ kind: "source", file }];
   if (/^PK/.test(await file.slice(0, 2).text())) {
     const { isBackup } = await import("../../worker/library/backup.ts");
@@ -46,17 +79,15 @@ async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
   const entries = await openArchive(whole);
   const marked = BY_ENTRY.find(([pattern]) => entries?.some(({ name }) => pattern.test(name)));
   if (marked) return [{ kind: marked[1], file }];
-  const unpacked = (kind: Kind, { name, bytes }: NamedFile): Sorted => ({
-    kind,
-    file: new File([bytes as BlobPart], `${file.name}/${name}`),
-  });
-  const saves = (entries ?? [])
-    .filter(({ name }) => SAVE_FILE.test(name) && !RESOURCE_FORK.test(name))
-    .map((entry) => unpacked("battery", entry));
-  const roms = romsIn(entries?.filter(({ name }) => !SAVE_FILE.test(name)) ?? [whole], platforms);
-  if (roms.length > 1) return [...roms.map((entry) => unpacked("rom", entry)), ...saves];
+  const found = entries
+    ? sortArchive(file, entries)
+    : romsIn([whole], platforms).map((): Sorted => ({ kind: "rom", file }));
+  if (found.length > 0) return found;
   // A file that was opened by itself goes on, so that the person hears what is wrong with it.
-  return roms.length === 1 || (isAlone && saves.length === 0) ? [{ kind: "rom", file }, ...saves] : saves;
+  if (isAlone) return [{ kind: "rom", file }];
+  const other = otherSystemOf(whole, platforms);
+  if (other?.isSure) throw new Error(`"${file.name}" is ${other.kind}, which romtab does not run.`);
+  return [];
 }
 
 /** Tells what each file is, and leaves out the clutter of a folder. */

@@ -16,7 +16,7 @@ import {
 } from "../storage/records.ts";
 import { type Actor, requireOwn } from "./actor.ts";
 import { newId } from "./ids.ts";
-import { deleteRun } from "./runs.ts";
+import { deleteRun } from "./upkeep.ts";
 
 export type Remover = Actor & { batch: Batch };
 export type Binned = BinItem & { game: string };

@@ -1,6 +1,7 @@
 import { unpack } from "../media/archive.ts";
 import { equalBytes } from "../media/bytes.ts";
 import { identify, type NamedFile } from "../media/identify.ts";
+import { refuseOtherSystem } from "../media/other-systems.ts";
 import { formatCrc } from "../media/patches/apply.ts";
 import { crc32 } from "../media/patches/checked.ts";
 import { applyToRom } from "../patching/apply-to-rom.ts";
@@ -11,29 +12,45 @@ export interface IntakeOptions {
   platform?: string | undefined;
   entry?: string | undefined;
   patches?: NamedFile[];
+  knownAs?: string | undefined;
+}
+
+export interface Intake extends Arrival {
+  /** Where it came in an archive: its own entry, and the other files. */
+  archive?: { entry: string; beside: NamedFile[] } | undefined;
 }
 
 /** From a file as someone has it to a clean ROM: out of its archive, told by its content, then patched. */
-export async function intake(file: NamedFile & { path?: string }, options: IntakeOptions): Promise<Arrival> {
+export async function intake(file: NamedFile & { path?: string }, options: IntakeOptions): Promise<Intake> {
   const platform = options.platform === undefined ? undefined : platformById(options.platform);
   const unpacked = await unpack(file, platforms, { entry: options.entry, platform });
   const { entry } = unpacked;
   const name = unpacked.name.split("/").at(-1) ?? unpacked.name;
-  const original = identify(unpacked, platforms, platform);
+  // A collection often tags the archive with the region, and not the file in it.
+  const knownAs = options.knownAs ?? (entry === undefined ? name : `${file.name}#${name}`);
+  const archive = entry === undefined ? undefined : { entry, beside: unpacked.beside };
+  refuseOtherSystem(unpacked, platforms, platform);
+  const original = identify({ ...unpacked, knownAs }, platforms, platform);
   const path = file.path !== undefined && entry !== undefined ? `${file.path}#${entry}` : file.path;
   const notes = [...unpacked.notes];
   let { bytes } = unpacked;
   const asFile = equalBytes(bytes, original.bytes)
     ? undefined
     : { size: bytes.length, crc32: formatCrc(crc32(bytes)) };
-  const unpatched = { rom: { ...original, notes: [...notes, ...original.notes] }, name, path, file: asFile };
-  if (!options.patches?.length) return unpatched;
+  const unpatched = {
+    rom: { ...original, notes: [...notes, ...original.notes] },
+    name,
+    knownAs,
+    path,
+    file: asFile,
+  };
+  if (!options.patches?.length) return { ...unpatched, archive };
 
   for (const patch of options.patches) {
     const patched = await applyToRom(original.platform, bytes, patch);
     bytes = patched.bytes;
     notes.push(...patched.notes);
   }
-  const rom = identify({ name, bytes }, platforms, original.platform);
-  return { rom: { ...rom, notes: [...notes, ...rom.notes] }, name, path, unpatched };
+  const rom = identify({ name, knownAs, bytes }, platforms, original.platform);
+  return { rom: { ...rom, notes: [...notes, ...rom.notes] }, name, knownAs, path, unpatched, archive };
 }

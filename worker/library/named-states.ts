@@ -11,10 +11,10 @@ import { hasRevision } from "./games.ts";
 
 export function captureState(timeline: Timeline): SavedState {
   const { game, title, platform, sha1, core, coreVersion } = timeline.run;
-  const { fingerprint } = timeline.emulator;
+  const { fingerprint, fps } = timeline.emulator;
   const picture = encodePng(timeline.picture());
   const { portable, exact } = timeline.emulator.saveState();
-  const origin = { game, title, platform, sha1, core, coreVersion, fingerprint, frame: timeline.frame };
+  const origin = { game, title, platform, sha1, core, coreVersion, fingerprint, fps, frame: timeline.frame };
   return { origin, picture, portable, exact: pack(exact) };
 }
 
@@ -32,17 +32,20 @@ export async function checkSameGame({ origin }: SavedState, run: Run): Promise<v
 }
 
 /** Refuses a state from another core, and returns a note for one from another revision. */
-export function checkStateFits({ origin }: SavedState, run: Run): string[] {
+export function checkStateFits({ origin }: SavedState, { run, emulator }: Timeline): string[] {
   if (origin.core !== run.core || origin.coreVersion !== run.coreVersion) {
     throw new CallError(
       `This state is from the core ${origin.core} ${origin.coreVersion}, and the machine runs ${run.core} ${run.coreVersion}. Move the progress with a battery save instead.`,
       409,
     );
   }
-  if (origin.sha1 === run.sha1) return [];
+  const [then, now] = [Math.round(origin.fps ?? emulator.fps), Math.round(emulator.fps)];
   return [
-    `The state was saved on another revision (${origin.sha1.slice(0, 8)}). If code or variables have moved, the game may misbehave.`,
-  ];
+    origin.sha1 !== run.sha1 &&
+      `The state was saved on another revision (${origin.sha1.slice(0, 8)}). If code or variables have moved, the game may misbehave.`,
+    then !== now &&
+      `The state was saved at ${then} frames a second, and this machine was started at ${now}. To keep its speed, load the game with that region first.`,
+  ].filter((note) => note !== false);
 }
 
 export function putState(

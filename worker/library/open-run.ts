@@ -5,7 +5,8 @@ import { type Game, games, plays, type Run, runs } from "../storage/records.ts";
 import type { RoomContext } from "../tools/ops.ts";
 import { mayRemove } from "./actor.ts";
 import { latestRevision } from "./games.ts";
-import { copyRun, lastPlay, runsOf } from "./runs.ts";
+import { lastPlay, runsOf } from "./runs.ts";
+import { copyRun } from "./upkeep.ts";
 
 export async function findRun(id: string, game: Game | undefined): Promise<{ game: Game; run: Run }> {
   const run = await runs.get(id);

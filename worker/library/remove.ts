@@ -3,7 +3,7 @@ import { CallError, quote } from "../calls/errors.ts";
 import { type Game, games, type Run, runs } from "../storage/records.ts";
 import type { MachineSummary, RoomContext } from "../tools/ops.ts";
 import { discard, eraseGames } from "./bin.ts";
-import { deleteRun } from "./runs.ts";
+import { deleteRun } from "./upkeep.ts";
 
 function requireUnloaded(
   { machines }: RoomContext,

@@ -1,7 +1,7 @@
 import { BOOT_TIME } from "../libretro/core.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
 import { platformById } from "../platforms/index.ts";
-import { type Batch, putRow, readTogether } from "../storage/database.ts";
+import type { CleanRom } from "../platforms/platform.ts";
 import {
   type BatterySave,
   type Game,
@@ -10,7 +10,6 @@ import {
   type Revision,
   type Run,
   runs,
-  runTables,
 } from "../storage/records.ts";
 import { newId } from "./ids.ts";
 
@@ -44,18 +43,6 @@ export function lineOf(run: Run): string {
   return run.continues ?? run.id;
 }
 
-export async function copyRun(
-  batch: Batch,
-  original: Run,
-  changes: Pick<Run, "by" | "isScratch" | "isReplay">,
-): Promise<Run> {
-  const copy = { ...original, ...changes, id: newId(), startedAt: Date.now(), continues: undefined };
-  for (const [table, key, value] of await readTogether(runTables, original.id))
-    putRow(batch, [table, key.with(0, copy.id), value]);
-  runs.put(batch, [copy.id], copy);
-  return copy;
-}
-
 export async function runsOf(game: string): Promise<Run[]> {
   return (await runs.values()).filter((run) => run.game === game);
 }
@@ -70,6 +57,14 @@ export async function lastPlay(game: string): Promise<{ play: Play; run: Run } |
   return undefined;
 }
 
-export function deleteRun(batch: Batch, run: string): void {
-  for (const table of runTables) table.delete(batch, run);
+/** The options of a power-on: what the ROM needs, unless the caller has chosen otherwise. */
+export function startingOptions(
+  { assumed }: CleanRom,
+  chosen: Record<string, string> = {},
+): { coreOptions: Record<string, string>; notes: string[] } {
+  const isOverruled = Object.keys(chosen).some((name) => assumed?.coreOptions[name] !== undefined);
+  return {
+    coreOptions: { ...assumed?.coreOptions, ...chosen },
+    notes: assumed && !isOverruled ? [assumed.note] : [],
+  };
 }

@@ -10,6 +10,7 @@ import type { Timeline } from "../timeline/timeline.ts";
 import { mayRemove } from "./actor.ts";
 import { newId } from "./ids.ts";
 import { lineOf } from "./runs.ts";
+import { deleteSave } from "./upkeep.ts";
 
 /** Some games write their battery RAM in every frame. The saves between those kept are still in the run's journal. */
 const KEPT_STEPS = 24;
@@ -53,10 +54,6 @@ export async function otherCurrentSave({ run, emulator }: Timeline): Promise<str
   return save && held.length > 0 && !equalBytes(saveDataOf(emulator.platform, save.bytes), held)
     ? id
     : undefined;
-}
-
-export function deleteSave(batch: Batch, game: string, id: string): void {
-  for (const table of [saves, saveFiles]) table.delete(batch, game, id);
 }
 
 /** The step whose neighbours are closest for its age, so that those kept thin out into the past. Partial ones go first. */

@@ -3,6 +3,7 @@ import { dirname } from "pathe";
 import { quote } from "../calls/errors.ts";
 import { sha1Hex } from "../media/hash.ts";
 import type { IdentifiedRom } from "../media/identify.ts";
+import { platformById } from "../platforms/index.ts";
 import type { Batch } from "../storage/database.ts";
 import { binItems, type Game, games, type Revision, roms } from "../storage/records.ts";
 import { removedGames } from "./bin.ts";
@@ -16,11 +17,12 @@ const PLAIN_FOLDER = /^(\.?|build|out|bin|obj|dist|release|debug|roms?)$/i;
 export interface Arrival {
   rom: IdentifiedRom;
   name: string;
+  knownAs?: string | undefined;
   /** Absolute, with the entry where it is an archive. On the page it is the file's name. */
   path?: string | undefined;
   file?: Revision["file"];
   /** The ROM that this was patched from. It joins the library too, as patches are made against it. */
-  unpatched?: Pick<Arrival, "rom" | "name" | "file"> | undefined;
+  unpatched?: Pick<Arrival, "rom" | "name" | "knownAs" | "file"> | undefined;
   /** The project that romtab has just built it from. */
   project?: string | undefined;
   /** Which of that project's ROMs was asked for, where the build was told. */
@@ -101,6 +103,7 @@ export async function shelve(batch: Batch, arrival: Arrival): Promise<Shelved> {
   const revision = {
     ...(stored ?? arrived),
     path: path ?? stored?.path,
+    ...(path !== undefined && arrival.knownAs !== undefined && { knownAs: arrival.knownAs }),
     // A patched ROM goes by its original's name until it is a file of its own.
     ...(path !== undefined && !unpatched && stored?.base && { name: arrival.name }),
     ...(root !== undefined && root !== sha1 && { base: root }),
@@ -148,6 +151,13 @@ async function binNotes(game: Game): Promise<string[]> {
 function apartNotes(all: Game[], game: Game, arrival: Arrival): string[] {
   const kin = all.filter(({ platform }) => platform === game.platform);
   const twin = kin.findLast((other) => hasRevision(other, latestRevision(game).sha1));
+  const elsewhere = all.find(
+    (other) => !kin.includes(other) && hasRevision(other, latestRevision(game).sha1),
+  );
+  if (elsewhere && !twin)
+    return [
+      `The library has the same ROM as ${quote(elsewhere.title)} for the ${platformById(elsewhere.platform).name}, which keeps its own saves and states.`,
+    ];
   const other = twin ?? all.findLast((other) => isAtSamePlace(other, arrival));
   if (!other) return [];
   const why = twin
@@ -157,7 +167,7 @@ function apartNotes(all: Game[], game: Game, arrival: Arrival): string[] {
   return [`${why}, so this is a game of its own, ${quote(game.title)}.${remedy}`];
 }
 
-function newRevision({ rom, name, file, path }: Arrival): Revision {
+function newRevision({ rom, name, knownAs, file, path }: Arrival): Revision {
   const { extension, bytes } = rom;
   return {
     sha1: sha1Hex(bytes),
@@ -166,6 +176,7 @@ function newRevision({ rom, name, file, path }: Arrival): Revision {
     size: bytes.length,
     addedAt: Date.now(),
     path,
+    ...(knownAs !== undefined && { knownAs }),
     ...(file && { file }),
   };
 }

@@ -20,8 +20,7 @@ import {
   workingCopies,
 } from "../storage/records.ts";
 import { type Binned, binOf, erase, expiryOf } from "./bin.ts";
-import { deleteRun } from "./runs.ts";
-import { deleteSave } from "./saves.ts";
+import { deleteRun, deleteSave } from "./upkeep.ts";
 
 const SHARE_OF_QUOTA = 0.2;
 /** About what 64 events take. */

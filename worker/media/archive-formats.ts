@@ -1,41 +1,44 @@
 /** Zip, gzip and 7z, each opened to a list of files under one cap on the unpacked size. */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { Gunzip, unzipSync } from "fflate";
+import { Gunzip } from "fflate";
 import { CallError, messageOf, quote } from "../calls/errors.ts";
 import { limits, megabytes } from "../protocol/limits.ts";
-import { holds } from "./bytes.ts";
+import { holds, viewOf } from "./bytes.ts";
 import type { NamedFile } from "./identify.ts";
+import { crc32 } from "./patches/checked.ts";
 
 /** Deflate packs about 1,000 to 1 at best, so this bounds what one piece unpacks to. */
 const GZIP_PIECE = 16 * 1024;
+/** What macOS adds to an archive under each real file's name. */
+const RESOURCE_FORK = /(^|\/)(__MACOSX\/|\._)/;
 
 type Opener = (file: NamedFile, checkSize: (size: number) => void) => NamedFile[] | Promise<NamedFile[]>;
 
-const openZip: Opener = ({ bytes }, checkSize) => {
-  let total = 0;
-  unzipSync(bytes, {
-    filter: ({ originalSize }) => {
-      total += originalSize;
-      return false;
-    },
-  });
-  checkSize(total);
-  const entries = unzipSync(bytes, { filter: ({ name }) => !name.endsWith("/") });
-  return Object.entries(entries).map(([name, bytes]) => ({ name: name.replaceAll("\\", "/"), bytes }));
-};
+const openZip: Opener = async (file, checkSize) => (await import("./zip.ts")).openZip(file, checkSize);
+
+/** A member of a gzip file ends with its CRC and size. Padding may follow, so they are searched for. */
+function hasTrailerOf(file: Uint8Array, member: Uint8Array): boolean {
+  const [view, crc] = [viewOf(file), crc32(member)];
+  for (let at = file.length - 8; at >= 0; at--)
+    if (view.getUint32(at, true) === crc && view.getUint32(at + 4, true) === member.length) return true;
+  return false;
+}
 
 const openGzip: Opener = ({ name, bytes }, checkSize) => {
-  const pieces: Uint8Array[] = [];
+  const members: Uint8Array[][] = [[]];
   let total = 0;
   const stream = new Gunzip((piece) => {
     total += piece.length;
     checkSize(total);
-    pieces.push(piece);
+    members.at(-1)?.push(piece);
   });
+  stream.onmember = () => members.push([]);
   for (let at = 0; at < bytes.length; at += GZIP_PIECE) {
     stream.push(bytes.subarray(at, at + GZIP_PIECE), at + GZIP_PIECE >= bytes.length);
   }
-  return [{ name: name.replace(/\.gz$/i, ""), bytes: concatBytes(...pieces) }];
+  const contents = members.map((pieces) => concatBytes(...pieces));
+  if (!contents.every((member) => hasTrailerOf(bytes, member))) throw new Error("its CRC is wrong");
+  return [{ name: name.replace(/\.gz$/i, ""), bytes: concatBytes(...contents) }];
 };
 
 const openSevenZip: Opener = async ({ bytes }, checkSize) => {
@@ -67,7 +70,7 @@ export async function openArchive(
     );
   };
   try {
-    return await format?.open(file, checkSize);
+    return (await format?.open(file, checkSize))?.filter(({ name }) => !RESOURCE_FORK.test(name));
   } catch (error) {
     if (error instanceof CallError) throw error;
     throw new CallError(

@@ -32,7 +32,7 @@ function impostor(bytes: Uint8Array): string | undefined {
 /** The platforms that a file could be for. The content decides, and the extension only breaks a tie. */
 export function candidatesFor({ name, bytes }: NamedFile, platforms: Platform[]): Platform[] {
   if (impostor(bytes)) return [];
-  const verdicts = platforms.map((platform) => platform.detect(bytes));
+  const verdicts = platforms.map((platform) => platform.detect(bytes, extensionOf(name)));
   const rated = (confidence: Confidence) => platforms.filter((_, at) => verdicts[at] === confidence);
   const named = (platform: Platform) => platform.extensions.includes(extensionOf(name));
   const fitting = [rated("certain"), rated("likely")].find((found) => found.length > 0);
@@ -40,15 +40,29 @@ export function candidatesFor({ name, bytes }: NamedFile, platforms: Platform[])
   return fitting.some(named) ? fitting.filter(named) : fitting;
 }
 
+/** Files of many systems end so. */
+const SHARED_EXTENSIONS = ["bin", "tap"];
+
+/** The platforms whose own extension a file has. */
+export function namedBy(name: string, platforms: Platform[]): Platform[] {
+  const extension = extensionOf(name);
+  return SHARED_EXTENSIONS.includes(extension)
+    ? []
+    : platforms.filter(({ extensions }) => extensions.includes(extension));
+}
+
 function choosePlatform(file: NamedFile, platforms: Platform[]): Platform {
   const candidates = candidatesFor(file, platforms);
   // Where the content fits nothing, the one platform that the extension names can say what is wrong.
-  const named = platforms.filter(({ extensions }) => extensions.includes(extensionOf(file.name)));
-  const [only, ...others] = candidates.length > 0 ? candidates : named;
+  const [only, ...others] = candidates.length > 0 ? candidates : namedBy(file.name, platforms);
   if (only && others.length === 0) return only;
+  if (file.bytes.every((byte) => byte === 0))
+    throw new CallError(`${quote(file.name)} holds nothing but zeros. Download or build it again.`);
   const ids = (candidates.length > 0 ? candidates : platforms).map(({ id }) => id).join(", ");
   const problem =
-    candidates.length > 0 ? "fits more than one platform" : "has no header that says what it is for";
+    candidates.length > 0
+      ? "fits more than one platform"
+      : "has no header that says what it is for, and may be for a system that romtab lacks";
   throw new CallError(`${quote(file.name)} ${problem}. If it is a ROM, give "platform", one of: ${ids}.`);
 }
 
@@ -64,7 +78,12 @@ function checkChoice(file: NamedFile, platforms: Platform[], chosen: Platform): 
   );
 }
 
-export function identify(file: NamedFile, platforms: Platform[], chosen?: Platform): IdentifiedRom {
+/** `knownAs` is a fuller name for the file, where it has one. It may tell the game's region. */
+export function identify(
+  file: NamedFile & { knownAs?: string },
+  platforms: Platform[],
+  chosen?: Platform,
+): IdentifiedRom {
   const problem = impostor(file.bytes);
   if (problem) throw new CallError(`${quote(file.name)} ${problem}.`);
   if (file.bytes.length > limits.romBytes) {
@@ -73,5 +92,5 @@ export function identify(file: NamedFile, platforms: Platform[], chosen?: Platfo
   }
   if (chosen) checkChoice(file, platforms, chosen);
   const platform = chosen ?? choosePlatform(file, platforms);
-  return { ...platform.clean(file.bytes), platform };
+  return { ...platform.clean(file.bytes, file.knownAs ?? file.name), platform };
 }

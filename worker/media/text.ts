@@ -7,6 +7,11 @@ export function textOf(bytes: Uint8Array): string {
   return legacyHookDecode(bytes);
 }
 
+/** Whether decoded bytes were text: valid, and with no control character but white space. */
+export function isPrintable(text: string): boolean {
+  return !/[^\P{C}\t\r\n]|\ufffd/u.test(text);
+}
+
 /** Trimmed, and with the blank ones kept, so that an index is a line's number less one. */
 export function linesOf(bytes: Uint8Array): string[] {
   return textOf(bytes)

@@ -1,6 +1,6 @@
 import { holds } from "../media/bytes.ts";
 import { extensionOf, type NamedFile } from "../media/identify.ts";
-import { textOf } from "../media/text.ts";
+import { isPrintable, textOf } from "../media/text.ts";
 import { platforms } from "../platforms/index.ts";
 
 const SIGNATURES: [kind: string, ...marks: string[]][] = [
@@ -23,13 +23,12 @@ const SIGNATURES: [kind: string, ...marks: string[]][] = [
 ];
 /** The smallest chip, a 1 Kbit EEPROM, has this many bytes. */
 const SMALLEST_CHIP = 128;
-const UNPRINTABLE = /[^\P{C}\t\r\n]|\ufffd/u;
 
 function textKind(bytes: Uint8Array): string | undefined {
   // A chip that is filled with one byte is a blank save, even where that byte is a letter.
   if (bytes.length % SMALLEST_CHIP === 0 && bytes.every((byte) => byte === bytes[0])) return undefined;
   const text = textOf(bytes);
-  if (UNPRINTABLE.test(text)) return undefined;
+  if (!isPrintable(text)) return undefined;
   return /^\s*<(!doctype html|html|head)/i.test(text) ? "an HTML page" : "a text file";
 }
 

@@ -2,7 +2,8 @@
 import { CallError, quote } from "../calls/errors.ts";
 import type { Emulator } from "../machine/emulator.ts";
 import { openArchive } from "../media/archive-formats.ts";
-import { extensionOf, type NamedFile } from "../media/identify.ts";
+import { listed, SAVE_FILE } from "../media/companions.ts";
+import type { NamedFile } from "../media/identify.ts";
 import { batteryOf, checkSaveSize } from "../platforms/battery.ts";
 import type { ImportedSave, Platform } from "../platforms/platform.ts";
 import { splitSave } from "../platforms/save-parts.ts";
@@ -12,22 +13,8 @@ import { otherKindOf } from "./not-a-save.ts";
 import { realTimeOf } from "./real-time.ts";
 import { isRzip, unpackRzip } from "./rzip.ts";
 
-const SAVE_EXTENSIONS = [
-  "sav",
-  "srm",
-  "sram",
-  "sra",
-  "sps",
-  "xps",
-  "gsv",
-  "eep",
-  "eeprom",
-  "fla",
-  "ram",
-  "d64",
-];
-/** What macOS adds to an archive under each real file's name. */
-const RESOURCE_FORK = /(^|\/)(__MACOSX\/|\._)/;
+/** These are saves only where nothing else could be meant. */
+const OTHER_SAVE_FILE = /\.(ram|d64)$/i;
 const OWN_ARCHIVES = {
   "state.json": 'a romtab state, not a battery save. Load it with state op "import"',
   "run.json": 'a romtab run, not a battery save. Load it with timeline op "import"',
@@ -36,14 +23,15 @@ const OWN_ARCHIVES = {
 function onlySave(archive: string, entries: NamedFile[]): NamedFile {
   const own = Object.entries(OWN_ARCHIVES).find(([entry]) => entries.some(({ name }) => name === entry));
   if (own) throw new CallError(`${quote(archive)} is ${own[1]}.`);
-  const files = entries.filter(({ name }) => !RESOURCE_FORK.test(name));
-  const named = files.filter(({ name }) => SAVE_EXTENSIONS.includes(extensionOf(name)));
-  const [only, ...others] = named.length > 0 ? named : files.filter((file) => !otherKindOf(file));
+  const kinds = [SAVE_FILE, OTHER_SAVE_FILE].map((pattern) =>
+    entries.filter(({ name }) => pattern.test(name)),
+  );
+  const [only, ...others] =
+    kinds.find(({ length }) => length > 0) ?? entries.filter((file) => !otherKindOf(file));
   if (!only) throw new CallError(`${quote(archive)} holds no battery save.`);
   if (others.length === 0) return only;
-  const names = [only, ...others].slice(0, 20).map(({ name }) => quote(name));
   throw new CallError(
-    `${quote(archive)} holds ${others.length + 1} saves: ${names.join(", ")}. Take out the one that you need.`,
+    `${quote(archive)} holds ${others.length + 1} saves: ${listed([only, ...others])}. Take out the one that you need.`,
   );
 }
 

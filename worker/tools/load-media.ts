@@ -4,13 +4,15 @@ import { CallError } from "../calls/errors.ts";
 import { base64Bytes, exactlyOne, path } from "../calls/fields.ts";
 import type { Files } from "../calls/files.ts";
 import { type Found, findInLibrary, romOf } from "../library/games.ts";
-import { intake } from "../library/intake.ts";
+import { type Intake, intake } from "../library/intake.ts";
 import { findRun, openRun, resumeGame } from "../library/open-run.ts";
-import { newRun } from "../library/runs.ts";
+import { newRun, startingOptions } from "../library/runs.ts";
 import { currentSave, SAVE_LEFT_OUT } from "../library/saves.ts";
 import { shelve } from "../library/shelve.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
+import { readFileOrEntry, symbolsInArchive, unusedNotes } from "../media/companions.ts";
 import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
+import { PERSON_SESSION } from "../protocol/wire.ts";
 import type { BatterySave, Run } from "../storage/records.ts";
 import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
 
@@ -57,7 +59,7 @@ async function chooseBattery(
   const { unwrapSaveFile } = await import("../saves/save-file.ts");
   const { bytes, notes, realTime } = await unwrapSaveFile(
     rom.platform,
-    await files.read(args.saveRam),
+    await readFileOrEntry(files, args.saveRam),
     rom.bytes,
   );
   return { save: { bytes, clock: BOOT_TIME, realTime }, notes };
@@ -66,12 +68,16 @@ async function chooseBattery(
 async function symbolsBeside(
   context: RoomContext,
   run: Run,
-  romPath: string | undefined,
-  { platform, bytes }: IdentifiedRom,
+  path: string | undefined,
+  { rom, archive }: Intake,
 ): Promise<{ notes: string[] }> {
+  const { files, romPath } = (archive && symbolsInArchive(context.files, path, archive)) ?? {
+    files: context.files,
+    romPath: path,
+  };
   if (romPath === undefined) return { notes: [] };
   const { Cartridge, loadBeside } = await import("../symbols/load-symbols.ts");
-  return loadBeside(context, run, romPath, new Cartridge(platform, bytes));
+  return loadBeside({ ...context, files }, run, romPath, new Cartridge(rom.platform, rom.bytes));
 }
 
 const FOR_A_POWER_ON = [
@@ -137,11 +143,12 @@ export const loadMedia: ConsoleTool = {
         const file: NamedFile & { path?: string } = stored
           ? { name: stored.revision.name, bytes: await romOf(stored) }
           : await readRomFile(files, args);
-        const patches = await Promise.all(args.patches.map((patch) => files.read(patch)));
+        const patches = await Promise.all(args.patches.map((patch) => readFileOrEntry(files, patch)));
         const arrival = await intake(file, {
           platform: args.platform ?? stored?.game.platform,
           entry: args.entry,
           patches,
+          knownAs: stored?.revision.knownAs,
         });
         const shelved = await shelve(batch, { ...arrival, near: stored?.game.id });
         const { game, notes } = shelved;
@@ -151,12 +158,16 @@ export const loadMedia: ConsoleTool = {
             `This revision is patched. For the original, give "rom": "${game.id}:${base.slice(0, 10)}".`,
           );
         const battery = await chooseBattery(files, game.id, arrival.rom, args);
-        const fresh = newRun(shelved, context.session, battery.save, args.coreOptions);
+        const options = startingOptions(arrival.rom, args.coreOptions);
+        const fresh = newRun(shelved, context.session, battery.save, options.coreOptions);
         const run = { ...fresh, isScratch: args.blankSave };
-        const beside = await symbolsBeside(context, run, file.path, arrival.rom);
+        const beside = await symbolsBeside(context, run, file.path, arrival);
         const started = await machines.start(run, arrival.rom.bytes);
         if (args.saveRam !== undefined && started.notes.includes(SAVE_LEFT_OUT))
           throw new CallError('This ROM cannot take that battery save. Leave out "saveRam".');
+        // The page opens an archive's other files by itself.
+        const others = context.session === PERSON_SESSION ? undefined : arrival.archive?.beside;
+        notes.push(...unusedNotes(others ?? [], file.path, args));
         const { platform, core, title, sha1 } = run;
         return {
           machine: started.machine,
@@ -168,7 +179,14 @@ export const loadMedia: ConsoleTool = {
           game: game.id,
           run: run.id,
           ...beside,
-          notes: [...arrival.rom.notes, ...notes, ...battery.notes, ...started.notes, ...beside.notes],
+          notes: [
+            ...arrival.rom.notes,
+            ...options.notes,
+            ...notes,
+            ...battery.notes,
+            ...started.notes,
+            ...beside.notes,
+          ],
         };
       },
     ),

@@ -47,7 +47,7 @@ function load(
   file: Uint8Array,
   args: { screenshot: boolean },
 ): Answer {
-  const notes = checkStateFits(state, timeline.run);
+  const notes = checkStateFits(state, timeline);
   timeline.loadFile("state", file);
   const picture = timeline.picture();
   return {
