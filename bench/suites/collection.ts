@@ -77,7 +77,7 @@ export async function run() {
     const { rom, error } = await openFile(path);
     let result = { outcome: rom ? "taken for another platform" : "refused", detail: error };
     if (platforms.includes(rom?.platform.id)) {
-      const key = `${rom.platform.id} ${createHash("sha1").update(rom.bytes).digest("hex")}`;
+      const key = `${rom.platform.id} ${createHash("sha1").update(rom.bytes).digest("hex")}${rom.assumed ? JSON.stringify(rom.assumed.coreOptions) : ""}`;
       if (PASSED.includes(known.get(key))) result = { outcome: known.get(key) };
       else {
         result = await play(rom).catch(({ message }) => ({ outcome: "failed in the core", detail: message }));

@@ -8,6 +8,7 @@ import { sha1Hex } from "../../worker/media/hash.ts";
 import { c64 } from "../../worker/platforms/c64/index.ts";
 import { gb } from "../../worker/platforms/game-boy/index.ts";
 import { gba } from "../../worker/platforms/gba/index.ts";
+import { sms } from "../../worker/platforms/master-system/index.ts";
 import { ascii, disk } from "../support/c64-media.ts";
 import { tapeOf } from "../support/c64-tape.ts";
 import { boot, runFrames } from "../support/cores.ts";
@@ -125,6 +126,23 @@ describe("a header that the core would not take", () => {
     expect([0, 1, 2, 3].map((at) => emulator.bus.readByte(0x03000000 + at))).toEqual([1, 2, 3, 4]);
   });
 
+  test("a GBA ROM that only looks like a multiboot program runs from the cartridge", async () => {
+    // A branch over some text, then: mov r0, #0x03000000; str pc, [r0]; b .
+    const file = withAt(
+      new Uint8Array(0x400),
+      [0, words(0xea00002e)],
+      [0xc0, words(0xea00000e)],
+      [0x100, words(0xe3a00403, 0xe580f000, 0xeafffffe)],
+    );
+    const { assumed } = await open("a.gba", file);
+    const ranFrom = async (options) => {
+      const emulator = await boot(gba, file, options);
+      runFrames(emulator, 2);
+      return emulator.bus.readByte(0x03000003);
+    };
+    expect([await ranFrom(assumed.coreOptions), await ranFrom({})]).toEqual([8, 2]);
+  });
+
   test.each([
     ["no mapper", 0x00, 4, 0],
     ["an MBC2", 0x06, 32, 512],
@@ -175,6 +193,23 @@ describe("a header that the core would not take", () => {
     expect(await seen(assumed.coreOptions)).toEqual([0x77, type, 0x77, saveSize]);
     // A run that was stored without the option replays as it was played.
     expect(await seen({})).toEqual([0, type, 0, saveSize]);
+  });
+
+  test("a Master System ROM that ends within its third bank can read that bank", async () => {
+    // ld a, ($8000); ld ($C000), a; halt
+    const file = withAt(
+      new Uint8Array(0xb000),
+      [0, [0xf3, 0x3a, 0, 0x80, 0x32, 0, 0xc0, 0x76]],
+      [0x8000, [0x77]],
+    );
+    const { bytes, assumed } = await open("a.sms", file);
+    expect(bytes.length).toBe(file.length);
+    const seen = async (options) => {
+      const emulator = await boot(sms, bytes, options);
+      runFrames(emulator, 2);
+      return emulator.bus.readByte(0xc000);
+    };
+    expect([await seen(assumed.coreOptions), await seen({})]).toEqual([0x77, 0]);
   });
 
   slowTest("a bare C64 cartridge runs", async () => {

@@ -6,6 +6,7 @@ import { Core, type Game } from "../libretro/core.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import { equalBytes, viewOf } from "../media/bytes.ts";
 import type { Platform } from "../platforms/platform.ts";
+import { padded } from "../platforms/short-rom.ts";
 
 /** A core keeps several copies of a ROM, each at an aligned address. */
 function replaceAll(heap: Uint8Array, shown: Uint8Array, real: Uint8Array): void {
@@ -19,11 +20,10 @@ function replaceAll(heap: Uint8Array, shown: Uint8Array, real: Uint8Array): void
 }
 
 export async function bootCore(platform: Platform, binary: CoreBinary, game: Game): Promise<Core> {
-  const { header, options = game.options } = platform.standIn?.(game.bytes, game.options) ?? {};
-  if (!header) return Core.boot(platform.core, binary, { ...game, options });
-  const bytes = new Uint8Array(game.bytes);
-  bytes.set(header);
+  const { header, size, options = game.options } = platform.standIn?.(game.bytes, game.options) ?? {};
+  const bytes = header || size ? padded(game.bytes, size ?? game.bytes.length) : game.bytes;
+  if (header) bytes.set(header);
   const core = await Core.boot(platform.core, binary, { ...game, bytes, options });
-  replaceAll(core.heap.bytes, header, game.bytes.subarray(0, header.length));
+  if (header) replaceAll(core.heap.bytes, header, game.bytes.subarray(0, header.length));
   return core;
 }

@@ -1,7 +1,8 @@
 /** The 192-byte cartridge header, as GBATEK describes it. */
-import { CallError } from "../../calls/errors.ts";
+import { CallError, unknownName } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence, StandIn } from "../platform.ts";
+import { BOOT_OPTION, bootFromCartridge, MULTIBOOT_ENTRY } from "./multiboot.ts";
 
 const LOGO = 0x04;
 const TITLE = 0xa0;
@@ -13,6 +14,8 @@ const HEADER_SIZE = 0xc0;
 const BRANCH = 0xea;
 /** The top four bits of an ARM instruction that has no condition. */
 const ALWAYS = 0xe;
+/** No multiboot program starts with this, so mGBA loads the ROM as a cartridge. */
+const ENDLESS_LOOP = [0xfe, 0xff, 0xff, BRANCH];
 const LOGO_START = [0x24, 0xff, 0xae, 0x51, 0x69, 0x9a, 0xa2, 0x21];
 
 /** mGBA's own test. A ROM that gbafix has not seen lacks the fixed value, and has zeros for a logo. */
@@ -36,9 +39,16 @@ export function detectGba(file: Uint8Array): Confidence {
 }
 
 /** Early homebrew has code or nothing where the header goes, which only the BIOS and mGBA's loader mind. */
-export function standIn(rom: Uint8Array): StandIn {
-  if (hasHeader(rom)) return {};
-  return { header: rom.slice(0, HEADER_SIZE).with(3, BRANCH).with(FIXED_BYTE, FIXED_VALUE) };
+export function standIn(
+  rom: Uint8Array,
+  { [BOOT_OPTION]: boot = "guess", ...options }: Record<string, string>,
+): StandIn {
+  if (boot !== "guess" && boot !== "cartridge")
+    throw unknownName(`value of ${BOOT_OPTION}`, boot, ["guess", "cartridge"]);
+  const header = rom.slice(0, MULTIBOOT_ENTRY + 4);
+  if (!hasHeader(rom)) [header[3], header[FIXED_BYTE]] = [BRANCH, FIXED_VALUE];
+  if (boot === "cartridge" && header.length > MULTIBOOT_ENTRY + 3) header.set(ENDLESS_LOOP, MULTIBOOT_ENTRY);
+  return { header: holds(rom, 0, [...header]) ? undefined : header, options };
 }
 
 export function cleanGba(file: Uint8Array): CleanRom {
@@ -61,11 +71,11 @@ export function cleanGba(file: Uint8Array): CleanRom {
   if (!hasHeader(file)) {
     const note =
       "The ROM has no valid header (a branch, then $96 at $B2), so a real console would not start.";
-    return { bytes: file, extension: "gba", notes: [note] };
+    return { bytes: file, extension: "gba", notes: [note], assumed: bootFromCartridge(file) };
   }
   const notes = isFixed(file)
     ? []
     : ["The header is not valid, so a real console would not start. Run gbafix."];
   const title = headerText(file, TITLE, 12);
-  return { bytes: file, extension: "gba", ...(title && { title }), notes };
+  return { bytes: file, extension: "gba", ...(title && { title }), notes, assumed: bootFromCartridge(file) };
 }

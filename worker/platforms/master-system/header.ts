@@ -1,7 +1,7 @@
 /** Sega's header, which ends the first 32 KB, and the SDSC header that homebrew puts before it. */
-import { CallError } from "../../calls/errors.ts";
+import { CallError, unknownName } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
+import type { CleanRom, Confidence, StandIn } from "../platform.ts";
 import { padded, roundedUp, shortfall } from "../short-rom.ts";
 
 export type Model = "sms" | "gg";
@@ -17,6 +17,8 @@ export const SIZES = [256, 512, 1024, 0, 0, 0, 0, 0, 0, 0, 8, 16, 32, 48, 64, 12
 const Sdsc = { SIGNATURE: 0x7fe0, NAME: 0x7fec, NO_NAME: 0xffff } as const;
 const LONGEST_TITLE = 64;
 const NMI_VECTOR = 0x66;
+/** romtab's own option, which the core never sees. It is an option so that a run records it. */
+const PADDING_OPTION = "sms_padding";
 const DI = 0xf3;
 const IM_1 = [0xed, 0x56];
 /** IN A,(0), then AND $80, BIT 7,A or CPL. Only the Game Gear has that port. */
@@ -89,5 +91,22 @@ export function cleanSega8(file: Uint8Array, model: Model, name: string): CleanR
   const bytes = padded(rom, roundedUp(rom.length, KB));
   if (bytes.length > rom.length) notes.push(`Padded the ROM from ${rom.length} to ${bytes.length} bytes.`);
   const title = titleOf(rom);
-  return { bytes, extension: model, ...(title && { title }), notes, isShort };
+  const assumed =
+    bytes.length > BANK_SIZE && bytes.length % BANK_SIZE !== 0
+      ? {
+          coreOptions: { [PADDING_OPTION]: "banks" },
+          note: "It ends within a bank of 16 KB, whose rest reads as $FF.",
+        }
+      : undefined;
+  return { bytes, extension: model, ...(title && { title }), notes, isShort, assumed };
+}
+
+/** The core maps a ROM wrongly whose last bank is not whole. */
+export function standIn(
+  rom: Uint8Array,
+  { [PADDING_OPTION]: padding = "none", ...options }: Record<string, string>,
+): StandIn {
+  if (padding !== "none" && padding !== "banks")
+    throw unknownName(`value of ${PADDING_OPTION}`, padding, ["none", "banks"]);
+  return { size: padding === "banks" ? roundedUp(rom.length, BANK_SIZE) : undefined, options };
 }
