@@ -5,10 +5,9 @@ const REFUSED = {
   "Atari 2600/Bad Apple.a26": /96 KB or more/,
   "Sega Master System/Super Uwol.sg": /SG-1000/,
 };
-/** These are filed under another system, but are for one of romtab's. */
+/** This is filed under another system, but is for one of romtab's. */
 const MISFILED = {
   "Sega 32X/Wolfenstein 3D.32x": "genesis",
-  "Commodore Plus-4/Hugohunt.d64": "c64",
 };
 /** A word that the error must have, where that is not the last of the folder's name. */
 const NAMED_AS = {

@@ -4,6 +4,7 @@ import { isWholeD64 } from "./d64.ts";
 import { contentOf, filesOf, isProgram } from "./disk-files.ts";
 import { isTap, TAP_MACHINE } from "./tap.ts";
 
+const C64_BASIC_START = 0x0801;
 const BASIC_STARTS: [address: number, model: string][] = [
   [0x1001, "Commodore 16, Plus/4 or VIC-20"],
   [0x1201, "VIC-20"],
@@ -18,7 +19,9 @@ export function commodoreModelOf(file: Uint8Array): string | undefined {
         .filter(isProgram)
         .map((program) => contentOf(file, program))
     : [file];
-  const [first] = programs;
-  if (!first || programs.some((program) => holds(program, 0, [0x01, 0x08]))) return undefined;
-  return BASIC_STARTS.find(([address]) => holds(first, 0, [address & 0xff, address >> 8]))?.[1];
+  const hasProgramAt = (address: number) =>
+    programs.some((program) => holds(program, 0, [address & 0xff, address >> 8]));
+  return hasProgramAt(C64_BASIC_START)
+    ? undefined
+    : BASIC_STARTS.find(([address]) => hasProgramAt(address))?.[1];
 }
