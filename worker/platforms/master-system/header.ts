@@ -1,7 +1,8 @@
 /** Sega's header, which ends the first 32 KB, and the SDSC header that homebrew puts before it. */
-import { CallError } from "../../calls/errors.ts";
+import { CallError, unknownName } from "../../calls/errors.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
+import type { CleanRom, Confidence, StandIn } from "../platform.ts";
+import { padded, roundedUp, shortfall } from "../short-rom.ts";
 
 export type Model = "sms" | "gg";
 
@@ -16,6 +17,8 @@ export const SIZES = [256, 512, 1024, 0, 0, 0, 0, 0, 0, 0, 8, 16, 32, 48, 64, 12
 const Sdsc = { SIGNATURE: 0x7fe0, NAME: 0x7fec, NO_NAME: 0xffff } as const;
 const LONGEST_TITLE = 64;
 const NMI_VECTOR = 0x66;
+/** romtab's own option, which the core never sees. It is an option so that a run records it. */
+const PADDING_OPTION = "sms_padding";
 const DI = 0xf3;
 const IM_1 = [0xed, 0x56];
 /** IN A,(0), then AND $80, BIT 7,A or CPL. Only the Game Gear has that port. */
@@ -49,31 +52,29 @@ function bodyOf(file: Uint8Array): Uint8Array {
   );
 }
 
-export function detectSega8(file: Uint8Array, model: Model): Confidence {
+/** Toolchains write either console's region code, so it decides only where the extension does not. */
+export function detectSega8(file: Uint8Array, model: Model, extension = ""): Confidence {
   const rom = bodyOf(file);
   const code = regionAndSize(rom);
   if (code === undefined) return startsLikeAGame(rom) ? "likely" : "possible";
+  if (extension === "sms" || extension === "gg") return extension === model ? "certain" : "possible";
   if (GAME_GEAR_REGIONS.includes(code >> 4)) return model === "gg" ? "certain" : "possible";
-  // Toolchains write the Master System's region by default, so Game Gear code leaves it to the extension.
   return model === "sms" || READS_OF_START.some((read) => contains(rom, read)) ? "certain" : "possible";
 }
 
 /** Some released games declare more than they have, but none ends within a bank. */
-function checkSize(rom: Uint8Array, name: string): string[] {
+function checkSize(rom: Uint8Array, name: string): Pick<CleanRom, "notes" | "isShort"> {
   if (rom.length <= NMI_VECTOR) {
     throw new CallError(`This ${name} ROM is cut off: its ${rom.length} bytes end before the vector at $66.`);
   }
   const code = regionAndSize(rom);
   if (code === undefined) {
-    return [
-      'The ROM has no "TMR SEGA" header at $7FF0, which a console with a BIOS needs. It may be cut off.',
-    ];
+    const note =
+      'The ROM has no "TMR SEGA" header at $7FF0, which a console with a BIOS needs. It may be cut off.';
+    return { notes: [note] };
   }
-  const declared = (SIZES[code & 0xf] ?? 0) * KB;
-  if (rom.length >= declared) return [];
-  const sizes = `shorter than its header says: ${rom.length} bytes, not ${declared}`;
-  if (rom.length % BANK_SIZE === 0) return [`The ROM is ${sizes}.`];
-  throw new CallError(`This ${name} ROM is ${sizes}. It is cut off, or the size at $7FFF is wrong.`);
+  const { notes, isShort } = shortfall(rom.length, (SIZES[code & 0xf] ?? 0) * KB);
+  return { notes, isShort: isShort && rom.length % BANK_SIZE !== 0 };
 }
 
 function titleOf(rom: Uint8Array): string {
@@ -84,11 +85,28 @@ function titleOf(rom: Uint8Array): string {
 
 export function cleanSega8(file: Uint8Array, model: Model, name: string): CleanRom {
   const rom = bodyOf(file);
-  const notes = [...(rom === file ? [] : ["Left out a 512-byte copier header."]), ...checkSize(rom, name)];
+  const { notes, isShort } = checkSize(rom, name);
+  if (rom !== file) notes.unshift("Left out a 512-byte copier header.");
   // The core would take an odd 512 bytes for a copier's header.
-  const bytes = new Uint8Array(Math.ceil(rom.length / KB) * KB).fill(0xff);
-  bytes.set(rom);
+  const bytes = padded(rom, roundedUp(rom.length, KB));
   if (bytes.length > rom.length) notes.push(`Padded the ROM from ${rom.length} to ${bytes.length} bytes.`);
   const title = titleOf(rom);
-  return { bytes, extension: model, ...(title && { title }), notes };
+  const assumed =
+    bytes.length > BANK_SIZE && bytes.length % BANK_SIZE !== 0
+      ? {
+          coreOptions: { [PADDING_OPTION]: "banks" },
+          note: "It ends within a bank of 16 KB, whose rest reads as $FF.",
+        }
+      : undefined;
+  return { bytes, extension: model, ...(title && { title }), notes, isShort, assumed };
+}
+
+/** The core maps a ROM wrongly whose last bank is not whole. */
+export function standIn(
+  rom: Uint8Array,
+  { [PADDING_OPTION]: padding = "none", ...options }: Record<string, string>,
+): StandIn {
+  if (padding !== "none" && padding !== "banks")
+    throw unknownName(`value of ${PADDING_OPTION}`, padding, ["none", "banks"]);
+  return { size: padding === "banks" ? roundedUp(rom.length, BANK_SIZE) : undefined, options };
 }
