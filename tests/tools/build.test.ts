@@ -180,6 +180,16 @@ test("a watched ROM is followed through a half-written file, a removal and a ren
   await expect(call("build", { op: "unwatch" })).rejects.toThrow(/Nothing is being watched/);
 });
 
+test("a watch takes a short ROM where the one before it was short too", async () => {
+  const { folder, call, status } = setUp({ mayBuild: false });
+  const path = join(folder, "game.nes");
+  writeFileSync(path, probeRom("nes").with(-101, 1).subarray(0, -100));
+  const { sha1 } = await call("loadMedia", { path });
+  await call("build", { op: "watch" });
+  save(path, probeRom("nes").with(-101, 2).subarray(0, -100));
+  await expect.poll(async () => (await status()).sha1, SOON).not.toBe(sha1);
+});
+
 test("a watch ends with its machine, and with its session", async () => {
   const { folder, call, status, watchCalls } = setUp();
   const path = join(folder, "game.nes");

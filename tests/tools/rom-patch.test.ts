@@ -56,7 +56,6 @@ test("a ROM that grows is booted as a revision, and its patch is still against t
   const rom = await editing();
   await rom("write", { offset: OPERAND, hex: "12" });
   await rom("write", { offset: 5, hex: (nes[5] + 1).toString(16).padStart(2, "0") });
-  await expect(rom("boot")).rejects.toThrow(/shorter than its header says/);
   expect(await rom("write", { offset: nes.length, hex: "ff", length: 0x2000 })).toMatchObject({
     needs: "boot",
   });

@@ -7,7 +7,7 @@ import { platforms } from "../../worker/platforms/index.ts";
 import { CORE_CACHE } from "../offline/cache-names.ts";
 
 /** An installed app would take these over from the programs that most people mean by them. */
-const AMBIGUOUS_EXTENSIONS = ["bin", "md", "o", "rom", "crt"];
+const AMBIGUOUS_EXTENSIONS = ["bin", "md", "o", "rom", "crt", "tap"];
 
 export function coresBuild(): string {
   const stamps = cores.map(({ name }) => readFileSync(`public/cores/${name}.stamp`, "utf8"));

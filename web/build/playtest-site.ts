@@ -42,10 +42,16 @@ onfetch = (event) => event.respondWith((async () =>
 }
 
 export async function packSite(file: NamedFile, options: PackOptions): Promise<PackedSite> {
-  const { rom, name } = await intake(file, { platform: options.platform });
+  const { rom, name, knownAs } = await intake(file, { platform: options.platform });
   const { core } = rom.platform;
   const title = options.title ?? (rom.title || name.replace(/(?<=.)\.[^.]*$/, ""));
-  const build = { title, file: `game.${rom.extension}`, platform: rom.platform.id, sha1: sha1Hex(rom.bytes) };
+  const build = {
+    title,
+    file: `game.${rom.extension}`,
+    platform: rom.platform.id,
+    sha1: sha1Hex(rom.bytes),
+    ...(rom.assumed && { knownAs }),
+  };
   const read = (path: string) => readFile(join(options.page, path));
   const copied = [
     ...(await readdir(options.page)).filter((path) => path.startsWith("icon") || path === "licences.md"),

@@ -5,6 +5,8 @@ export interface PlaytestBuild {
   file: string;
   platform: string;
   sha1: string;
+  /** Set where the ROM's own name gives its region. */
+  knownAs?: string | undefined;
 }
 
 export const BUILD_META = "romtab-playtest";

@@ -45,7 +45,7 @@ export async function shelveBuild(build: PlaytestBuild): Promise<{ game: Game; i
   if (!response.ok) throw new Error(`The game could not be fetched (${response.status}).`);
   const file = { name: fileNameOf(build), bytes: new Uint8Array(await response.arrayBuffer()) };
   const batch = new Batch();
-  const arrival = await intake(file, { platform: build.platform });
+  const arrival = await intake(file, { platform: build.platform, knownAs: build.knownAs });
   const { game } = await shelve(batch, { ...arrival, path: output, project });
   await batch.commit();
   return { game, isNew: latest?.sha1 !== build.sha1 };

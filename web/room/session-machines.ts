@@ -2,7 +2,7 @@ import { effect } from "@preact/signals";
 import type { Answer } from "../../worker/calls/declare.ts";
 import { CallError } from "../../worker/calls/errors.ts";
 import { type Actor, describeMaker, requireOwn } from "../../worker/library/actor.ts";
-import { copyRun, deleteRun } from "../../worker/library/runs.ts";
+import { copyRun, deleteRun } from "../../worker/library/upkeep.ts";
 import type { MachineStatus } from "../../worker/machine/machine.ts";
 import { limits } from "../../worker/protocol/limits.ts";
 import { PERSON_SESSION } from "../../worker/protocol/wire.ts";

@@ -1,7 +1,6 @@
 import { signal } from "@preact/signals";
 import { nanoid } from "nanoid";
 import { controlsOf } from "../../worker/platforms/controls.ts";
-import { platformById } from "../../worker/platforms/index.ts";
 import type { GuestReply, GuestRequest } from "../../worker/protocol/guests.ts";
 import type { Feed } from "../feed/feed.ts";
 import type { Room } from "../room/room.ts";
@@ -54,7 +53,7 @@ export class Guests {
     if (request?.type === "join") this.#join(id, request);
     else if (!guest) return;
     else if (!request) this.#drop(guest);
-    else if (request.type === "buttons") this.#press(guest, request);
+    else if (request.type === "buttons") void this.#press(guest, request);
     else void this.#pin(guest, request);
   }
 
@@ -80,8 +79,10 @@ export class Guests {
     this.#reply(id, isGuests ? { type: "admitted", ports: grant.ports } : REVOKED);
   }
 
-  #press(guest: Guest, { port, buttons }: GuestRequest & { type: "buttons" }): void {
-    const { slot } = this;
+  async #press(guest: Guest, { port, buttons }: GuestRequest & { type: "buttons" }): Promise<void> {
+    // Imported here, the platforms stay out of the page's first load.
+    const { platformById } = await import("../../worker/platforms/index.ts");
+    const slot = this.all.value.includes(guest) ? this.slot : undefined;
     const platform = slot && platformById(slot.run.platform);
     if (!slot || !platform?.ports[port] || !guest.grant.ports.includes(port)) return;
     const known = buttons.filter((button) => Object.hasOwn(controlsOf(platform, port), button));

@@ -3,6 +3,7 @@ import type { Answer } from "../calls/declare.ts";
 import { CallError, messageOf, quote } from "../calls/errors.ts";
 import type { PageRequest } from "../calls/paging.ts";
 import { KeyedQueue } from "../calls/queue.ts";
+import { refuseHalfWritten } from "../library/half-written.ts";
 import { gameOf } from "../library/shelve.ts";
 import { games } from "../storage/records.ts";
 import type { MachineSummary, RoomContext } from "../tools/ops.ts";
@@ -111,6 +112,8 @@ function refresh(
     const name = own?.machine ?? args.machine;
     try {
       const product = await produce(context, project, own?.platform);
+      if (context.watch !== undefined && project.kind === "rom")
+        await refuseHalfWritten(product.arrival, own);
       const loaded = await context.change(async (inner) => {
         const current = addressedMachine(inner, name);
         const isMeant = current && (machineOf(inner, project) || (await hasSameName(current, product)));

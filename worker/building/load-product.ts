@@ -5,7 +5,7 @@ import { newRun } from "../library/runs.ts";
 import { currentSave } from "../library/saves.ts";
 import { shelve } from "../library/shelve.ts";
 import { sha1Hex } from "../media/hash.ts";
-import { optionsForNewRun } from "../platforms/new-options.ts";
+import { startingOptions } from "../platforms/starting-options.ts";
 import { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
 import { Cartridge, loadBeside, loadFiles } from "../symbols/load-symbols.ts";
@@ -40,7 +40,8 @@ export async function loadAfresh(context: RoomContext, product: Product, frames 
   const { rom } = product.arrival;
   const shelved = await shelve(batch, product.arrival);
   const { game } = shelved;
-  const run = newRun(shelved, context.session, await currentSave(game.id), await optionsForNewRun(rom));
+  const options = await startingOptions(rom);
+  const run = newRun(shelved, context.session, await currentSave(game.id), options.coreOptions);
   // The Worker reads these from storage, and they are harmless if the rest fails.
   const names = new Batch();
   const [started, symbols] = await both(
@@ -50,6 +51,7 @@ export async function loadAfresh(context: RoomContext, product: Product, frames 
   await names.commit();
   const { platform, title, sha1 } = run;
   const notes = [...rom.notes, ...(shelved.isNew ? shelved.notes : []), ...started.notes, ...symbols.notes];
+  notes.push(...options.notes);
   const loaded = { ...started, platform, title, sha1, game: game.id, ...symbols, notes };
   if (frames === 0) return loaded;
   const shot = await machines.callStarted("frame", "stepAndShot", { frames, scale: 1 });

@@ -1,7 +1,6 @@
 import { BOOT_TIME } from "../libretro/core.ts";
 import { CORE_VERSION } from "../libretro/description.ts";
 import { platformById } from "../platforms/index.ts";
-import type { CleanRom } from "../platforms/platform.ts";
 import {
   type BatterySave,
   type Game,
@@ -55,16 +54,4 @@ export async function lastPlay(game: string): Promise<{ play: Play; run: Run } |
     if (play && run) return { play, run };
   }
   return undefined;
-}
-
-/** The options of a power-on: what the ROM needs, unless the caller has chosen otherwise. */
-export function startingOptions(
-  { assumed }: CleanRom,
-  chosen: Record<string, string> = {},
-): { coreOptions: Record<string, string>; notes: string[] } {
-  const isOverruled = Object.keys(chosen).some((name) => assumed?.coreOptions[name] !== undefined);
-  return {
-    coreOptions: { ...assumed?.coreOptions, ...chosen },
-    notes: assumed && !isOverruled ? [assumed.note] : [],
-  };
 }

@@ -16,8 +16,10 @@ export async function bootWithQuirks(
 ): Promise<HookedInstance> {
   const { quirks } = (await platform.quirks?.()) ?? {};
   const { bytes: rom, coreOptions: options } = cartridge;
-  const ofKind = (isOwn: boolean) =>
-    Object.fromEntries(Object.entries(options).filter(([name]) => isOwnOption(name) === isOwn));
+  // Those of `Platform.standIn` take effect as the core loads the ROM.
+  const isForHooks = (name: string) => isOwnOption(name) && !name.startsWith("romtab_load_");
+  const ofKind = (forHooks: boolean) =>
+    Object.fromEntries(Object.entries(options).filter(([name]) => isForHooks(name) === forHooks));
   const instance = await bootInstance(platform, binary, {
     ...cartridge,
     extension: quirks?.extension?.(options) ?? cartridge.extension,

@@ -1,11 +1,12 @@
 import { Device } from "../libretro/api.ts";
-import { Core } from "../libretro/core.ts";
+import type { Core } from "../libretro/core.ts";
 import type { CoreBinary } from "../libretro/runtime.ts";
 import { Snapshots } from "../libretro/snapshots.ts";
 import { Bus } from "../memory/bus.ts";
 import type { MemoryMap, Region } from "../memory/map.ts";
 import type { Platform } from "../platforms/platform.ts";
 import type { RomImage } from "./rom-image.ts";
+import { bootCore } from "./stand-in.ts";
 
 export interface Cartridge {
   bytes: Uint8Array;
@@ -25,7 +26,7 @@ export async function bootInstance(
   { bytes, extension, coreOptions: options }: Cartridge,
 ): Promise<Instance> {
   const devices = platform.ports.map(({ device }) => device ?? Device.JOYPAD);
-  const core = await Core.boot(platform.core, binary, { bytes, extension, options, devices });
+  const core = await bootCore(platform, binary, { bytes, extension, options, devices });
   return { core, snapshots: new Snapshots(core) };
 }
 

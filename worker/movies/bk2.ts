@@ -66,7 +66,9 @@ export function readBk2(headerFile: Uint8Array, logFile: Uint8Array): ReadRun {
     .map((name) => ({ name, target: buttonFor(platform, name) }));
 
   const movie = new MovieBuilder(platform);
-  if (isSet(header.get("pal")))
+  const isPal = isSet(header.get("pal"));
+  const coreOptions: Record<string, string> = isPal && platform.id === "nes" ? { fceumm_region: "PAL" } : {};
+  if (isPal && !coreOptions.fceumm_region)
     movie.notes.add("It was made on a PAL console; romtab takes the region from the ROM.");
   for (const [at, line] of lines.entries()) {
     if (!line.startsWith("|")) continue;
@@ -86,5 +88,5 @@ export function readBk2(headerFile: Uint8Array, logFile: Uint8Array): ReadRun {
     movie.addFrame(held, reset);
   }
   const checksum = checksumOf(header.get("sha1") ?? header.get("md5"));
-  return movie.finish("BizHawk", { title: header.get("gamename") ?? UNTITLED, ...checksum, coreOptions: {} });
+  return movie.finish("BizHawk", { title: header.get("gamename") ?? UNTITLED, ...checksum, coreOptions });
 }

@@ -2,6 +2,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { CallError } from "../calls/errors.ts";
 import { equalBytes, holds } from "../media/bytes.ts";
+import { unpackPatch } from "../media/companions.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { applyPatch, COPIER_HEADER_SIZE, type Patched } from "../media/patches/apply.ts";
 import { IPS_SIGNATURE } from "../media/patches/ips.ts";
@@ -51,9 +52,10 @@ async function placeIps(
 export async function applyToRom(
   platform: Platform,
   file: Uint8Array,
-  patch: NamedFile,
+  given: NamedFile,
   header?: boolean,
 ): Promise<Patched> {
+  const patch = await unpackPatch(given);
   const rom = unlessRefused(() => platform.clean(file).bytes) ?? file;
   if (holds(patch.bytes, 0, IPS_SIGNATURE)) {
     if (header === undefined) return placeIps(platform, file, rom, patch);

@@ -26,6 +26,23 @@ export interface CleanRom {
   title?: string;
   /** What was repaired or assumed, a sentence each. */
   notes: string[];
+  /** Its file lacked bytes, as one does that is still being written. */
+  isShort?: boolean | undefined;
+  assumed?: Assumption | undefined;
+}
+
+/** Options that a new run of a ROM needs, and a sentence that says why. They are no part of its hash. */
+export interface Assumption {
+  coreOptions: Record<string, string>;
+  note: string;
+}
+
+/** What a core is given in place of a ROM's first bytes while it loads, and in place of the run's options. */
+export interface StandIn {
+  header?: Uint8Array | undefined;
+  /** To pad the ROM to. */
+  size?: number | undefined;
+  options?: Record<string, string>;
 }
 
 /** A RETRO_DEVICE_ID_JOYPAD_* button, or a RETROK_* key. */
@@ -92,9 +109,11 @@ export interface Platform {
   coreOptions: Record<string, string>;
   /** Lowercase, without the dot. */
   extensions: string[];
-  detect(file: Uint8Array): Confidence;
+  detect(file: Uint8Array, extension?: string): Confidence;
   /** Throws a `CallError` that says what is wrong with a file. Cleaning a clean ROM changes nothing. */
-  clean(file: Uint8Array): CleanRom;
+  clean(file: Uint8Array, name?: string): CleanRom;
+  /** For a ROM whose header the core would refuse or misread. Its options start with `romtab_load_`. */
+  standIn?(rom: Uint8Array, coreOptions: Record<string, string>): StandIn;
   ports: Port[];
   /** On the console itself. They are pressed through port 0, and so is the keyboard. */
   switches?: Record<string, Signal>;

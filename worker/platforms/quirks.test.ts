@@ -9,9 +9,10 @@ import { slowTest } from "../../tests/support/tier.ts";
 import { ADDRESS_ERRORS_ARE_ON } from "../cores/genesis-plus-gx.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import { platformById } from "./index.ts";
-import { optionsForNewRun } from "./new-options.ts";
+import { startingOptions } from "./starting-options.ts";
 
-const defaultsOf = (id, bytes, given) => optionsForNewRun({ platform: platformById(id), bytes }, given);
+const defaultsOf = async (id, bytes, given) =>
+  (await startingOptions({ platform: platformById(id), bytes }, given)).coreOptions;
 const peek = (emulator, address) => emulator.bus.readByte(address);
 const notesOf = (emulator) => emulator.powerOn({ battery: new Uint8Array(), clock: BOOT_TIME }).join(" ");
 

@@ -1,11 +1,13 @@
 import type { Files } from "../calls/files.ts";
 import { findInLibrary, romOf } from "../library/games.ts";
-import { intake } from "../library/intake.ts";
+import { type Intake, intake } from "../library/intake.ts";
 import { newRun } from "../library/runs.ts";
 import { titleOf } from "../library/shelve.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
+import { byEntry } from "../media/companions.ts";
 import { sha1Hex } from "../media/hash.ts";
 import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
+import { startingOptions } from "../platforms/starting-options.ts";
 import { loadedSymbols } from "../storage/records.ts";
 import { Cartridge, pathsBeside, readEach } from "../symbols/load-symbols.ts";
 import { openSymbols } from "../symbols/open-symbols.ts";
@@ -40,24 +42,51 @@ export function namedRom(files: Files, wanted: string): Promise<RomFile> {
 async function symbolsBeside(
   { neighbours, symbolFiles = [] }: RomFile,
   rom: IdentifiedRom,
+  archive: Intake["archive"],
 ): Promise<SymbolFile[]> {
   if (!neighbours) return symbolFiles;
   const { romPath, symbolPaths = [], read } = neighbours;
   const cartridge = new Cartridge(rom.platform, rom.bytes);
-  const open = async (path: string) => openSymbols({ ...(await read(path)), path }, cartridge, read);
-  const listed = await Promise.all(symbolPaths.map(open));
-  const { found } = await readEach(pathsBeside(romPath, cartridge), open);
+  const opener = (read: (path: string) => Promise<NamedFile>) => async (path: string) =>
+    openSymbols({ ...(await read(path)), path }, cartridge, read);
+  const listed = await Promise.all(symbolPaths.map(opener(read)));
+  const packed =
+    archive &&
+    (await readEach(
+      pathsBeside(archive.entry, cartridge),
+      opener(async (path) => byEntry(archive.beside, path)),
+    ));
+  const { found } = packed?.found.length
+    ? packed
+    : await readEach(pathsBeside(romPath, cartridge), opener(read));
   return [...listed.map(({ file }) => file), ...found];
 }
 
+/** A file from before format 2 plays with the options that it was written for, and not with today's. */
+async function optionsOf(rom: IdentifiedRom, { format = 1, exactOptions, coreOptions }: Scenario) {
+  if (exactOptions) return { coreOptions, notes: [] };
+  const usual = await startingOptions(rom, coreOptions);
+  if (format > 1) return usual;
+  const missing = Object.entries(usual.coreOptions).filter(([name]) => !(name in coreOptions));
+  const note = `This file plays without ${JSON.stringify(Object.fromEntries(missing))}, which loadMedia would give this ROM. To play as loadMedia does, set "format": 2.`;
+  return { coreOptions, notes: missing.length > 0 ? [note] : [] };
+}
+
 export async function buildOf(file: RomFile, scenario: Scenario, companions: Companions): Promise<Build> {
-  const { platform, entry, coreOptions, clock = BOOT_TIME } = scenario;
+  const { platform, entry, clock = BOOT_TIME } = scenario;
   const patches = scenario.patches.map((name) => ({ name, bytes: companions.get(name) as Uint8Array }));
-  const { rom, name } = await intake(file, { platform, entry, patches });
+  const { rom, name, archive } = await intake(file, { platform, entry, patches });
+  const { coreOptions, notes } = await optionsOf(rom, scenario);
   const { bytes, extension } = rom;
   const game = { id: "", title: titleOf({ rom, name }), platform: rom.platform.id, paths: [], revisions: [] };
   const revision = { sha1: sha1Hex(bytes), name, extension, size: bytes.length, addedAt: 0 };
   const battery = companions.get(scenario.battery ?? "") ?? new Uint8Array();
   const run = newRun({ game, revision }, "", { bytes: battery, clock }, coreOptions);
-  return { run, rom: bytes, symbolFiles: await symbolsBeside(file, rom), format: scenario.format };
+  return {
+    run,
+    rom: bytes,
+    symbolFiles: await symbolsBeside(file, rom, archive),
+    format: scenario.format,
+    notes,
+  };
 }

@@ -72,6 +72,7 @@ export class Draft {
       description: this.#mark?.note || undefined,
       platform: run.platform,
       coreOptions: options.length > 0 ? Object.fromEntries(options) : undefined,
+      exactOptions: true,
       battery: run.battery.length > 0 ? this.#keep("first.sav", run.battery) : undefined,
       clock: run.clock === BOOT_TIME ? undefined : run.clock,
       variables: Object.keys(variables).length > 0 ? variables : undefined,

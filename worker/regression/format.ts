@@ -135,6 +135,10 @@ export const HEADER = {
   entry: z.string().optional().describe("Which file of an archive"),
   patches: z.array(file).max(32).default([]).describe("IPS, BPS or UPS files, applied in order"),
   coreOptions: z.record(z.string(), z.string()).default({}),
+  exactOptions: z
+    .boolean()
+    .optional()
+    .describe("Play with coreOptions alone, and not with those that loadMedia would pick for the ROM"),
   battery: file.optional().describe("The battery save at power-on"),
   clock: z.number().optional().describe("The machine's clock at power-on, in milliseconds since 1970"),
   symbols: z.array(file).max(32).default([]).describe("The ROM's symbol files, besides those named after it"),

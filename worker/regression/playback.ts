@@ -25,6 +25,7 @@ export interface Build {
   symbolFiles: SymbolFile[];
   /** Of the regression file that it is to play, if that says. */
   format: number | undefined;
+  notes: string[];
 }
 
 export class CoreTrapped extends Error {
@@ -47,10 +48,12 @@ export class Playback {
 
   static async boot(
     loadCore: CoreLoader,
-    { run, rom, format }: Build,
+    { run, rom, format, notes }: Build,
     symbols: SymbolTable,
   ): Promise<Playback> {
-    return new Playback(run, await bootRun(loadCore, run, rom), symbols, format);
+    const playback = new Playback(run, await bootRun(loadCore, run, rom), symbols, format);
+    playback.notes.push(...notes);
+    return playback;
   }
 
   private constructor(

@@ -14,6 +14,8 @@ export interface Revision {
   sha1: string;
   /** Of the file that it came from. */
   name: string;
+  /** The name that it was last read under, with its archive's. A tag in it may give the game's region. */
+  knownAs?: string | undefined;
   extension: string;
   size: number;
   addedAt: number;

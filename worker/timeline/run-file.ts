@@ -82,7 +82,7 @@ export function runToJson({ head, events, blobs, battery, picture, rom, ...rest 
   return strToU8(
     JSON.stringify({
       format: Object.keys(rest.coreOptions).some(isOwnOption)
-        ? Format.WITH_CLOCK_OR_EXTRA
+        ? Format.LATEST
         : formatOf({ events, blobs, battery }),
       ...rest,
       sketch: rest.sketch?.length ? base64.encode(rest.sketch) : undefined,

@@ -23,6 +23,8 @@ const originSchema = z.object({
   coreVersion: z.string(),
   /** Of the booted core in which `exact` restores. */
   fingerprint: z.string(),
+  /** It tells the region that the machine had. */
+  fps: z.number().optional(),
   frame: z.int().min(0),
 });
 const manifestSchema = z.object({

@@ -62,7 +62,7 @@ export const cheats: ConsoleTool = {
 - apply: a Game Genie, Action Replay, GameShark, CodeBreaker or raw "code" (hex ADDRESS:VALUE or ADDRESS?COMPARE:VALUE), or a listed "name". Says if it cannot take effect.
 - remove: a "code", a "name" or "all".
 - make: the codes that put "value" at "address".
-- import: a libretro .cht file.`,
+- import: a libretro or Snes9x .cht.`,
   example: { op: "apply", code: "SXIOPO" },
   defaultOp: "list",
   ops: {

@@ -6,12 +6,13 @@ import type { Files } from "../calls/files.ts";
 import { type Found, findInLibrary, romOf } from "../library/games.ts";
 import { type Intake, intake } from "../library/intake.ts";
 import { findRun, openRun, resumeGame } from "../library/open-run.ts";
-import { newRun, startingOptions } from "../library/runs.ts";
+import { newRun } from "../library/runs.ts";
 import { currentSave, SAVE_LEFT_OUT } from "../library/saves.ts";
 import { shelve } from "../library/shelve.ts";
 import { BOOT_TIME } from "../libretro/core.ts";
 import { readFileOrEntry, symbolsInArchive, unusedNotes } from "../media/companions.ts";
 import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
+import { startingOptions } from "../platforms/starting-options.ts";
 import { PERSON_SESSION } from "../protocol/wire.ts";
 import type { BatterySave, Run } from "../storage/records.ts";
 import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
@@ -158,7 +159,7 @@ export const loadMedia: ConsoleTool = {
             `This revision is patched. For the original, give "rom": "${game.id}:${base.slice(0, 10)}".`,
           );
         const battery = await chooseBattery(files, game.id, arrival.rom, args);
-        const options = startingOptions(arrival.rom, args.coreOptions);
+        const options = await startingOptions(arrival.rom, args.coreOptions);
         const fresh = newRun(shelved, context.session, battery.save, options.coreOptions);
         const run = { ...fresh, isScratch: args.blankSave };
         const beside = await symbolsBeside(context, run, file.path, arrival);

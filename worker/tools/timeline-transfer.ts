@@ -8,6 +8,8 @@ import { intake } from "../library/intake.ts";
 import { shelve } from "../library/shelve.ts";
 import type { NamedFile } from "../media/identify.ts";
 import { readRunFile } from "../movies/read-run-file.ts";
+import { platformById } from "../platforms/index.ts";
+import { startingOptions } from "../platforms/starting-options.ts";
 import { limits } from "../protocol/limits.ts";
 import { otherRomNotes } from "../timeline/other-rom.ts";
 import { type Recording, wayTo, wholeRun } from "../timeline/recording.ts";
@@ -70,6 +72,13 @@ async function romFor(
   );
 }
 
+/** A movie from another emulator has none of romtab's options, so it gets those of a new run. Its region is its own. */
+async function optionsOf({ coreVersion, coreOptions, platform: id }: Recording, rom: Uint8Array) {
+  if (coreVersion !== "") return coreOptions;
+  const platform = platformById(id);
+  return (await startingOptions({ platform, ...platform.clean(rom) }, coreOptions)).coreOptions;
+}
+
 export const transferOps: Record<string, ConsoleOp> = {
   export: machineOp(
     {
@@ -128,7 +137,7 @@ export const transferOps: Record<string, ConsoleOp> = {
       const recordedOn = await requireSameGame(recording, shelved, args.sameGame);
       const { run, notes } = storeRecording(
         context.batch,
-        recording,
+        { ...recording, coreOptions: await optionsOf(recording, shelved.rom) },
         { ...shelved, recordedOn },
         context.session,
       );

@@ -3,19 +3,22 @@ import { Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
 import type { Confidence, Platform } from "../platform.ts";
 import { battery } from "./battery.ts";
-import { cleanCrt, isCrt } from "./crt.ts";
+import { cleanBareCartridge, cleanCrt, isBareCartridge, isCrt } from "./crt.ts";
 import { cleanD64, detectD64 } from "./d64.ts";
 import { keyboard } from "./keyboard.ts";
 import { memory } from "./memory.ts";
 import { cleanPrg, detectPrg } from "./prg.ts";
 import { sheet } from "./sheet.ts";
 import { cleanT64, isT64 } from "./t64.ts";
+import { cleanTap, isTap } from "./tap.ts";
 
 const buttons = { fire: Joypad.B, ...DIRECTIONS };
 
 function formatOf(file: Uint8Array): [Confidence, Platform["clean"]] {
   if (isCrt(file)) return ["certain", cleanCrt];
   if (isT64(file)) return ["certain", cleanT64];
+  if (isTap(file)) return ["certain", cleanTap];
+  if (isBareCartridge(file)) return ["certain", cleanBareCartridge];
   const program = detectPrg(file);
   const disk = detectD64(file);
   const startsWithBasic = program === "certain" || program === "likely";
@@ -40,8 +43,10 @@ export const c64: Platform = {
     vice_mapper_statusbar: "---",
     vice_mapper_select: "---",
   },
-  extensions: ["prg", "crt", "d64", "t64"],
-  detect: (file) => formatOf(file)[0],
+  extensions: ["prg", "crt", "d64", "t64", "tap"],
+  // Other computers' tapes end in ".tap" too, and any small file could be a PRG.
+  detect: (file, extension) =>
+    extension === "tap" && formatOf(file)[0] === "possible" ? "no" : formatOf(file)[0],
   clean: (file) => formatOf(file)[1](file),
   ports: [
     { name: "Joystick port 2", buttons },
@@ -60,7 +65,8 @@ export const c64: Platform = {
   limitations: [
     "A PRG starts about 150 frames after power-on, when BASIC is ready. One that is cut off inside its machine code cannot be told from a whole one.",
     'A disk runs its first file, at a real 1541\'s speed of about 30 frames a block. Core option vice_drive_true_emulation "disabled" loads at once, but breaks fast loaders.',
-    "There is one disk and no swapping. What a game writes to it, or to an EasyFlash or GMod2 cartridge, is its battery save. Other cartridges' flash is lost with the power.",
+    "A TAP loads at a real tape's speed, which takes some thousands of frames.",
+    "There is one disk or tape and no swapping, and nothing is saved to a tape. What a game writes to the disk, or to an EasyFlash or GMod2 cartridge, is its battery save. Other cartridges' flash is lost with the power.",
     "What the CIAs give when read (inputs, timers, clocks and interrupt flags), the SID's readable registers and the drive's memory are hidden. So is $D012, but the debugger gives the raster line as a register.",
     "VIC-II and SID registers show what was last written, so bit 7 of $D011 is not the raster's.",
     "A reset takes effect as the next frame ends, and clears what was written in between.",

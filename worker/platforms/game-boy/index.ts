@@ -4,10 +4,11 @@ import { DIRECTIONS } from "../controls.ts";
 import type { Platform } from "../platform.ts";
 import { battery } from "./battery.ts";
 import { cleanGameBoy, detectGameBoy, type Model } from "./header.ts";
+import { standIn } from "./mapper.ts";
 import { memory } from "./memory.ts";
 import { sheets } from "./sheet.ts";
 
-function gameBoy(model: Model, name: string, hardware: string, limitation: string): Platform {
+function gameBoy(model: Model, name: string, hardware: string, ...limitations: string[]): Platform {
   return {
     id: model,
     name,
@@ -21,6 +22,7 @@ function gameBoy(model: Model, name: string, hardware: string, limitation: strin
     extensions: [model],
     detect: (file) => detectGameBoy(file, model),
     clean: (file) => cleanGameBoy(file, model),
+    standIn,
     ports: [
       {
         name: "Buttons",
@@ -40,7 +42,7 @@ function gameBoy(model: Model, name: string, hardware: string, limitation: strin
     battery,
     screen: { width: 160, height: 144, aspect: 160 / 144 },
     limitations: [
-      limitation,
+      ...limitations,
       'DIV, TIMA, IF, STAT, LY, NR52 and the serial and palette data ports are hidden, and so is wave RAM while it plays (region "wave" has it).',
       "MMM01, MBC6, MBC7, TAMA5 and camera cartridges do not load, and there is no link cable.",
       "An MBC3's or HuC3's clock runs on emulated time, and follows real time only while a person plays their own game.",
@@ -55,4 +57,5 @@ export const gbc = gameBoy(
   "Game Boy Color",
   "GBC",
   "A ROM with no CGB flag runs as on the original Game Boy, in grey.",
+  'A few ROMs have the CGB flag but were written for the original Game Boy, and stay blank: give "platform": "gb".',
 );

@@ -28,7 +28,7 @@ const REACH: [Mapper, bytes: number][] = [
   ["MBC3", 2048 * KB],
 ];
 /** romtab's own option, which the core never sees. It is an option so that a run records it. */
-const OPTION = "gb_mapper";
+const OPTION = "romtab_load_mapper";
 /** The type of each with RAM. Whether that has a battery is still read from the ROM's own header. */
 const STAND_INS = new Map([
   ["MBC3", 0x12],

@@ -1,15 +1,7 @@
 import { formatAddress } from "../../memory/reader.ts";
 import { bankingOfSymbols, byteSum, type RomLayout } from "../../patching/rom-layout.ts";
-import {
-  CARTRIDGE_TYPE,
-  CGB_FLAG,
-  CGB_ONLY,
-  CHECKSUM,
-  HEADER_END,
-  headerChecksum,
-  MAPPERS,
-  ROM_SIZE,
-} from "./header.ts";
+import { CGB_FLAG, CGB_ONLY, CHECKSUM, headerChecksum, ROM_SIZE } from "./header.ts";
+import { CARTRIDGE_TYPE, HEADER_END, MAPPERS } from "./mapper.ts";
 
 const Field = {
   SGB_FLAG: 0x146,

@@ -2,7 +2,7 @@ import { mgba } from "../../cores/mgba.ts";
 import { Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
 import type { Platform } from "../platform.ts";
-import { cleanGba, detectGba } from "./header.ts";
+import { cleanGba, detectGba, standIn } from "./header.ts";
 import { memory } from "./memory.ts";
 import { battery } from "./save.ts";
 import { sheet } from "./sheet.ts";
@@ -23,6 +23,7 @@ export const gba: Platform = {
   extensions: ["gba", "agb"],
   detect: detectGba,
   clean: cleanGba,
+  standIn,
   ports: [
     { name: "Buttons", buttons: { a: A, b: B, l: L, r: R, select: SELECT, start: START, ...DIRECTIONS } },
   ],

@@ -3,7 +3,7 @@ import { viewOf } from "../../media/bytes.ts";
 import type { Assumption } from "../platform.ts";
 
 /** romtab's own option, which the core never sees. It is an option so that a run records it. */
-export const BOOT_OPTION = "gba_boot";
+export const BOOT_OPTION = "romtab_load_boot";
 /** Where the BIOS starts a multiboot program. */
 export const MULTIBOOT_ENTRY = 0xc0;
 const [EWRAM, EWRAM_SIZE, CARTRIDGE] = [0x02000000, 0x40000, 0x08000000];

@@ -18,7 +18,7 @@ const Sdsc = { SIGNATURE: 0x7fe0, NAME: 0x7fec, NO_NAME: 0xffff } as const;
 const LONGEST_TITLE = 64;
 const NMI_VECTOR = 0x66;
 /** romtab's own option, which the core never sees. It is an option so that a run records it. */
-const PADDING_OPTION = "sms_padding";
+const PADDING_OPTION = "romtab_load_padding";
 const DI = 0xf3;
 const IM_1 = [0xed, 0x56];
 /** IN A,(0), then AND $80, BIT 7,A or CPL. Only the Game Gear has that port. */

@@ -3,7 +3,7 @@ import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
 import { DIRECTIONS } from "../controls.ts";
 import { segaBattery } from "../genesis/battery.ts";
 import type { Platform } from "../platform.ts";
-import { cleanSega8, detectSega8, type Model } from "./header.ts";
+import { cleanSega8, detectSega8, type Model, standIn } from "./header.ts";
 import { memory, SRAM_SIZE } from "./memory.ts";
 import { sheets } from "./sheet.ts";
 
@@ -25,8 +25,9 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     core: genesisPlusGx,
     coreOptions: {},
     extensions: [model],
-    detect: (file) => detectSega8(file, model),
+    detect: (file, extension) => detectSega8(file, model, extension),
     clean: (file) => cleanSega8(file, model, name),
+    standIn,
     cpu: { name: "Z80", endian: "little", addressBits: 16 },
     memory,
     access: () => import("./access.ts"),
@@ -57,9 +58,5 @@ export const gg: Platform = {
   ...common("gg", "Game Gear"),
   ports: [{ name: "Buttons", buttons: { ...buttons, start: Joypad.START }, device }],
   screen: { width: 160, height: 144, aspect: 4 / 3 },
-  limitations: [
-    ...limitations,
-    "There is no link cable.",
-    'A Game Gear ROM with a Master System region code may be taken for "sms": give "platform".',
-  ],
+  limitations: [...limitations, "There is no link cable."],
 };

@@ -26,7 +26,7 @@ export const nes: Platform = {
     fceumm_overscan_v_bottom: "0",
     fceumm_up_down_allowed: "enabled",
   },
-  extensions: ["nes"],
+  extensions: ["nes", "unf", "unif"],
   detect: detectInes,
   clean: cleanInes,
   ports: [

@@ -6,9 +6,9 @@ import { inesLayout } from "./ines.ts";
 const [PRG_POINTER, CHR_POINTER] = [2183344, 2183216];
 
 export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
-  const { prgStart, prgSize, chrSize } = inesLayout(rom);
+  const { prgStart, prgSize, chrStart, chrSize } = inesLayout(rom);
   return [
     { offset: prgStart, bytes: heap.span(heap.u32(PRG_POINTER), prgSize) },
-    { offset: prgStart + prgSize, bytes: heap.span(heap.u32(CHR_POINTER), chrSize) },
+    { offset: chrStart, bytes: heap.span(heap.u32(CHR_POINTER), chrSize) },
   ];
 }

@@ -1,5 +1,6 @@
 import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
 import { HEADER_SIZE, inesLayout, isNes2 } from "./ines.ts";
+import { isUnif, unifLayout } from "./unif.ts";
 
 const FLAGS = 6;
 const Flag = { VERTICAL: 1, BATTERY: 2, TRAINER: 4, FOUR_SCREEN: 8 } as const;
@@ -8,6 +9,7 @@ export const romLayout: RomLayout = {
   tiles: "nes",
   facts(rom) {
     const { mapper, prgSize, chrSize } = inesLayout(rom);
+    if (isUnif(rom)) return { format: "UNIF", board: unifLayout(rom).board, prgSize, chrSize };
     const has = (flag: number) => ((rom[FLAGS] ?? 0) & flag) !== 0;
     return {
       format: isNes2(rom) ? "NES 2.0" : "iNES",
@@ -22,12 +24,13 @@ export const romLayout: RomLayout = {
   },
   readAtBoot: (rom) => [{ offset: 0, length: inesLayout(rom).prgStart }],
   parts(rom) {
-    const { prgStart, prgSize, chrSize } = inesLayout(rom);
+    const { prgStart, prgSize, chrStart, chrSize } = inesLayout(rom);
+    const headerSize = isUnif(rom) ? prgStart : HEADER_SIZE;
     return {
-      header: { offset: 0, length: HEADER_SIZE },
-      trainer: { offset: HEADER_SIZE, length: prgStart - HEADER_SIZE },
+      header: { offset: 0, length: headerSize },
+      trainer: { offset: headerSize, length: prgStart - headerSize },
       prg: { offset: prgStart, length: prgSize },
-      chr: { offset: prgStart + prgSize, length: chrSize },
+      chr: { offset: chrStart, length: chrSize },
     };
   },
   banking: (rom) => bankingOfSymbols("nes", rom),
