@@ -156,6 +156,18 @@ slowTest(
   180_000,
 );
 
+slowTest("links stay on their relay when the page is pointed at another", async () => {
+  const { relay, page } = await setUp();
+  const other = await startRelay(["--allow-origin", relay.url]);
+  const { link } = await makeLink(page, "agent");
+  await button(page, "Ready for agents").click();
+  await page.getByText("Use another relay").click();
+  await page.getByLabel("The relay's address").fill(other.url);
+  await button(page, "Connect").click();
+  for (const agent of [await connectAgent(other.url), await connectAgent(link, { path: "" })])
+    expect((await agent.call("library")).games).toEqual([]);
+});
+
 slowTest("a local page shares through a hosted relay", async () => {
   const [{ page }, hosted] = [await setUp(), await startPublic()];
   await button(page, /^Share/).click();

@@ -31,7 +31,7 @@ async function playing(rom, more = {}) {
   return call;
 }
 
-test("an odd word access is told once, fails verify from then on, and is noted by a regression check", async () => {
+test("an odd word access is told once, fails verify from then on, and fails a regression check that does not allow it", async () => {
   const call = await playing(faultingOnStart());
   expect((await call("frame", { op: "verify", frames: 4 })).verdict).not.toMatch(/crash/);
   await call("input", { op: "set", buttons: ["start"] });
@@ -53,6 +53,17 @@ test("an odd word access is told once, fails verify from then on, and is noted b
   expect(checked).toMatchObject({
     passed: true,
     notes: [expect.stringMatching(/^Frame 12: .*\$007012.*\$FF1001/)],
+  });
+
+  const check = (header) => {
+    const steps = [{ frames: 10 }, { frames: 5, buttons: ["start"] }];
+    tab.disk.set("own.json", Buffer.from(JSON.stringify({ rom: "game.gen", steps, ...header })));
+    return call("regression", { op: "check", path: "own.json" });
+  };
+  expect((await check({ format: 2 })).failures).toMatchObject([{ kind: "crash", frame: 12, step: 2 }]);
+  expect(await check({ format: 1 })).toMatchObject({
+    passed: true,
+    notes: expect.arrayContaining([expect.stringMatching(/plays without .*romtab_pads/)]),
   });
 
   await tab.reload();

@@ -29,6 +29,6 @@ export const CAVEATS = [
       ["`resetClearedRam`", "A PC Engine's reset cycled the power", "Each time"],
     ],
   ),
-  "`frame` op `verify` gives all that hold in the frames that it checks. Its verdict fails a game that has met an address error or a lockup since power-on. A regression check lists caveats in its `notes`, and they do not fail it. `explore` gives each fault a `branch` that leads to it. Hardware that a ROM asks for and will not get, such as a light gun or a SaveKey, is in the `notes` of `loadMedia`.",
+  "`frame` op `verify` gives all that hold in the frames that it checks. Its verdict fails a game that has met an address error or a lockup since power-on. So does a regression check, unless its file has `allowFaults`. It lists the other caveats in its `notes`. `explore` gives each fault a `branch` that leads to it. Hardware that a ROM asks for and will not get, such as a light gun or a SaveKey, is in the `notes` of `loadMedia`.",
   "Core options that start with `romtab_` are carried out by romtab, and `host` op `options` lists them. A new run gets those that suit its ROM. A run, a link or a regression file plays with those that it names, and with the first choice of any that it leaves out. A state keeps the ones that it was saved with, when it is loaded into the same ROM.",
 ];

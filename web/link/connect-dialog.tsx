@@ -5,7 +5,7 @@ import { Copyable, Form } from "../shell/controls.tsx";
 import { showDialog } from "../shell/dialog.tsx";
 import { Tabs } from "../shell/tabs.tsx";
 import { owner } from "../tab/tab.ts";
-import { pointAtRelay, relayUrl, siteUrl } from "./address.ts";
+import { parseRelayAddress, pointAtRelay, relayUrl, siteUrl } from "./address.ts";
 
 export const linkState = computed(() => owner.value?.link.value?.state.value ?? "offline");
 
@@ -72,6 +72,13 @@ async function askForAccess(): Promise<Access> {
   return typeof token === "string" ? { kind: "token", token } : { kind: "open" };
 }
 
+async function switchRelay(address: string): Promise<void> {
+  const sharing = owner.value?.sharing;
+  if (parseRelayAddress(address).href !== relayUrl.value.href)
+    await sharing?.grants.stayOn(sharing.relay.value);
+  pointAtRelay(address);
+}
+
 function Connect({ first }: { first: Access }) {
   const state = linkState.value;
   const relay = relayUrl.value;
@@ -96,7 +103,7 @@ function Connect({ first }: { first: Access }) {
         <summary>Use another relay</summary>
         <p class="quiet">Start one that lets this page in, then give its address.</p>
         <Copyable text={`romtab --no-open --allow-origin ${location.origin}`} label="the relay's command" />
-        <Form onSubmit={({ address = "" }) => pointAtRelay(address)}>
+        <Form onSubmit={({ address = "" }) => switchRelay(address)}>
           <input
             name="address"
             aria-label="The relay's address"

@@ -73,6 +73,11 @@ export class Grants {
     return this.#change(() => ({ relay, grants: [] }));
   }
 
+  /** Keeps the links on the relay that they name, though the page's own is about to change. */
+  stayOn(relay: string): Promise<void> {
+    return this.#change(({ grants }) => (grants.length > 0 ? { relay } : {}));
+  }
+
   /** In memory first: a revoked link must stop working even if the disk is full. */
   #change(change: (stored: Stored) => Partial<Stored>): Promise<void> {
     const value = { ...this.stored.peek(), ...change(this.stored.peek()) };

@@ -112,8 +112,8 @@ export class Code {
     );
   }
 
-  bankOf(romOffset: number): number {
-    return this.probes.bankOf?.(romOffset, this.timeline.emulator.rom) ?? 0;
+  bankOf(romOffset: number, address?: number): number {
+    return this.probes.bankOf?.(romOffset, this.timeline.emulator.rom, address) ?? 0;
   }
 
   place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): Place {
@@ -121,7 +121,7 @@ export class Code {
     const source = symbols.sourceAt(pc, romOffset);
     return {
       pc: formatAddress(pc),
-      bank: romOffset === undefined ? undefined : this.bankOf(romOffset),
+      bank: romOffset === undefined ? undefined : this.bankOf(romOffset, pc),
       romOffset: romOffset === undefined ? undefined : formatAddress(romOffset),
       symbol: symbols.nearest(pc, romOffset),
       source: source && `${source.file}:${source.line}`,

@@ -14,7 +14,7 @@ function describeDatum({ code }: Debugger, { first, length, value }: Datum): Rec
     name: address === undefined ? undefined : code.nameAt(address, target.on === "read", romOffset),
     region: inRegion?.region.name,
     offset: inRegion && formatAddress(inRegion.offset),
-    dataBank: romOffset === undefined ? undefined : code.bankOf(romOffset),
+    dataBank: romOffset === undefined ? undefined : code.bankOf(romOffset, address),
     dataRomOffset: romOffset === undefined ? undefined : formatAddress(romOffset),
     length: length > 1 ? length : undefined,
     value: value ?? null,

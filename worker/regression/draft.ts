@@ -65,6 +65,12 @@ export class Draft {
     const names = [...expressions.flatMap(namesIn), ...namesInPokes(steps)];
     const { variables, linked } = writeNames(timeline.symbols, names);
     this.linked = linked;
+    const crashes = [emulator.pastCrash(), ...timeline.caveats.entries];
+    const allowFaults = crashes.some((caveat) => caveat?.nature === "crash") || undefined;
+    if (allowFaults)
+      this.notes.push(
+        'This run has done what would crash a console, so the file has "allowFaults". Take that out to have it fail until the game is mended.',
+      );
     const options = Object.entries(run.coreOptions).filter(
       ([name, value]) => emulator.platform.coreOptions[name] !== value,
     );
@@ -73,6 +79,7 @@ export class Draft {
       platform: run.platform,
       coreOptions: options.length > 0 ? Object.fromEntries(options) : undefined,
       exactOptions: true,
+      allowFaults,
       battery: run.battery.length > 0 ? this.#keep("first.sav", run.battery) : undefined,
       clock: run.clock === BOOT_TIME ? undefined : run.clock,
       variables: Object.keys(variables).length > 0 ? variables : undefined,

@@ -139,6 +139,10 @@ export const HEADER = {
     .boolean()
     .optional()
     .describe("Play with coreOptions alone, and not with those that loadMedia would pick for the ROM"),
+  allowFaults: z
+    .boolean()
+    .optional()
+    .describe("Pass though the game does what would crash a console, such as a Genesis address error"),
   battery: file.optional().describe("The battery save at power-on"),
   clock: z.number().optional().describe("The machine's clock at power-on, in milliseconds since 1970"),
   symbols: z.array(file).max(32).default([]).describe("The ROM's symbol files, besides those named after it"),

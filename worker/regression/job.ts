@@ -44,6 +44,12 @@ export class RegressionJob {
     const { steps, invariants, idle } = upgrade(scenario, playback);
     const judge = new Judge(playback, invariants);
     for (const finding of against ? [] : idle) judge.findings.add(finding);
+    if ((scenario.format ?? 1) > 1 && !scenario.allowFaults && !against)
+      playback.onCrash = (message) =>
+        judge.fail({
+          kind: "crash",
+          message: `${message} To accept that, give the file "allowFaults": true.`,
+        });
     const frames = playScenario(playback, judge, steps, companions, await CheatList.on(playback));
     const divergence = against && new Divergence(playback, await boot(against.build), against);
     this.#started = { playback, judge, frames, divergence, findings: (divergence ?? judge).findings };

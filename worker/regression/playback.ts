@@ -42,6 +42,8 @@ export class Playback {
   frame = 0;
   readonly events: JournalEvent[] = [];
   readonly notes: string[];
+  /** Given what would crash a console, which is otherwise only noted. */
+  onCrash: ((message: string) => void) | undefined;
   readonly #caveats = new CaveatLog();
   #held: Held;
   #loadedPicture: Uint8Array | undefined;
@@ -76,9 +78,10 @@ export class Playback {
   step(): boolean {
     const polled = this.#guarded(() => this.emulator.runFrame());
     this.frame++;
-    for (const { message } of this.#caveats.add(this.emulator.takeCaveats(), this.frame))
-      this.notes.push(`Frame ${this.frame}: ${message}`);
     this.#loadedPicture = undefined;
+    for (const { message, nature } of this.#caveats.add(this.emulator.takeCaveats(), this.frame))
+      if (nature === "crash" && this.onCrash) this.onCrash(message);
+      else this.notes.push(`Frame ${this.frame}: ${message}`);
     return polled;
   }
 

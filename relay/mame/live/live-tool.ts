@@ -15,7 +15,9 @@ export function withLive<S extends Shape>(run: LiveHandler<S>) {
     const mame = context.live.require(context.session);
     return mame.call(async () => {
       context.signal.throwIfAborted();
-      return { ...(await run({ ...context, mame }, args)), tapError: mame.takeTapError() };
+      const answer = await run({ ...context, mame }, args);
+      const tapError = mame.takeTapError();
+      return tapError === undefined ? answer : { ...answer, tapError };
     });
   };
 }
