@@ -40,7 +40,9 @@ export function resolveFields(
     throw new CallError(`"fields" can hold ${MAX_VALUES} values in all. Lower a "count".`);
   const { bus } = timeline.emulator;
   return given.flatMap(({ count = 1, endian = bus.endian, ...entry }, index) => {
-    const type = typeof entry.port === "string" ? timeline.symbols.get(entry.port)?.type : undefined;
+    const symbol = typeof entry.port === "string" ? timeline.symbols.get(entry.port) : undefined;
+    // A port may reserve more room for a variable than the original has.
+    const type = symbol?.isTypeAssumed ? undefined : symbol?.type;
     const size = entry.size ?? VALUE_TYPES[type ?? ""]?.size ?? 1;
     const mame = typeof entry.mame === "number" ? entry.mame : parseNumber(entry.mame);
     if (mame === undefined)
