@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from "vitest";
 import { button, playsPast, seriousFindings, setUp } from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";
-import { isFull } from "../support/tier.ts";
+import { isFull, slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -52,7 +52,7 @@ test.each([{ colorScheme: "light" }, ...(isFull ? [DARK_PHONE] : [])])(
   },
 );
 
-test("the keyboard alone opens, plays, saves, deletes and brings back a game", async () => {
+slowTest("the keyboard alone opens, plays, saves, deletes and brings back a game", async () => {
   const { page } = await setUp();
   const reach = async (target) => {
     await target.waitFor();

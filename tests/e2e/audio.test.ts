@@ -1,12 +1,13 @@
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect } from "vitest";
 import { decodeWav } from "../../worker/audio/wav.ts";
 import { button, downloaded, drop, pause, playsPast, seriousFindings, setUp } from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";
+import { slowTest } from "../support/tier.ts";
 import { toneRom } from "../support/tones.ts";
 
 afterEach(stopAll);
 
-test("the Sound panel shows each channel, and records a WAV", async () => {
+slowTest("the Sound panel shows each channel, and records a WAV", async () => {
   const { page, call } = await setUp();
   await drop(page, { "tone.nes": toneRom("nes") });
   await playsPast(page, 20);

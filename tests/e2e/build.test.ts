@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect } from "vitest";
 import { sha1Hex } from "../../worker/media/hash.ts";
 import {
   button,
@@ -21,37 +21,40 @@ afterEach(stopAll);
 
 const latestReload = (page) => page.getByRole("list", { name: "Reloads" }).locator("p").first().textContent();
 
-test("the panel writes a starter, shows an error at a save, and keeps its watch when the relay is restarted", async () => {
-  const folder = join(scratchFolder(), "my game");
-  const edit = (from, to) =>
-    writeFileSync(join(folder, "main.c"), readFileSync(join(folder, "main.c"), "utf8").replace(from, to));
-  const relay = await startRelay(["--build"]);
-  const page = await openProfile(relay.url, { serviceWorkers: "block" });
-  await drop(page, { "probe.nes": probeRom("nes") });
-  await page.getByRole("tab", { name: "Build" }).click();
-  await page.getByLabel("The project's path").fill(folder);
-  await page.getByLabel("Console").selectOption("nes");
-  await button(page, "Write a starter there").click();
-  await page.getByRole("table", { name: "Bytes left" }).waitFor();
-  await expect.poll(() => latestReload(page), SLOW).toMatch(/at frame 0$/);
-  await playsPast(page, 10);
-  const frame = await pause(page);
+slowTest(
+  "the panel writes a starter, shows an error at a save, and keeps its watch when the relay is restarted",
+  async () => {
+    const folder = join(scratchFolder(), "my game");
+    const edit = (from, to) =>
+      writeFileSync(join(folder, "main.c"), readFileSync(join(folder, "main.c"), "utf8").replace(from, to));
+    const relay = await startRelay(["--build"]);
+    const page = await openProfile(relay.url, { serviceWorkers: "block" });
+    await drop(page, { "probe.nes": probeRom("nes") });
+    await page.getByRole("tab", { name: "Build" }).click();
+    await page.getByLabel("The project's path").fill(folder);
+    await page.getByLabel("Console").selectOption("nes");
+    await button(page, "Write a starter there").click();
+    await page.getByRole("table", { name: "Bytes left" }).waitFor();
+    await expect.poll(() => latestReload(page), SLOW).toMatch(/at frame 0$/);
+    await playsPast(page, 10);
+    const frame = await pause(page);
 
-  edit("++ticks;", "++tocks;");
-  await expect
-    .poll(() => page.getByRole("list", { name: "Diagnostics" }).textContent(), SLOW)
-    .toMatch(/main\.c:\d+.*tocks/);
-  expect(await seriousFindings(page)).toEqual([]);
+    edit("++ticks;", "++tocks;");
+    await expect
+      .poll(() => page.getByRole("list", { name: "Diagnostics" }).textContent(), SLOW)
+      .toMatch(/main\.c:\d+.*tocks/);
+    expect(await seriousFindings(page)).toEqual([]);
 
-  await relay.kill("SIGKILL");
-  await page.getByText("The relay is not connected").waitFor();
-  edit("++tocks;", "ticks += 2;");
-  await startRelay(["--build", "--port", relay.port]);
-  await expect.poll(() => latestReload(page), SLOW).toMatch(new RegExp(`at frame ${frame}$`));
-  expect(await frameShown(page)).toBe(frame);
-  await button(page, "Stop watching").click();
-  await page.getByText("Not watching").waitFor();
-});
+    await relay.kill("SIGKILL");
+    await page.getByText("The relay is not connected").waitFor();
+    edit("++tocks;", "ticks += 2;");
+    await startRelay(["--build", "--port", relay.port]);
+    await expect.poll(() => latestReload(page), SLOW).toMatch(new RegExp(`at frame ${frame}$`));
+    expect(await frameShown(page)).toBe(frame);
+    await button(page, "Stop watching").click();
+    await page.getByText("Not watching").waitFor();
+  },
+);
 
 slowTest("with no relay the page follows a picked file while it is played, and after a reload", async () => {
   const page = await openProfile((await staticHost()).url, { serviceWorkers: "block" });

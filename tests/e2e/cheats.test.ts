@@ -1,12 +1,13 @@
 import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect } from "vitest";
 import { button, drop, SLOW, seriousFindings, setUp } from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
-test("a person makes, imports and switches cheats, and the agent sees them", async () => {
+slowTest("a person makes, imports and switches cheats, and the agent sees them", async () => {
   const { page, call } = await setUp();
   await call("loadMedia", { path: join(ROOT, "public/demo/demo.nes") });
   await call("frame", { op: "step", frames: 30 });

@@ -16,6 +16,7 @@ import {
 } from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 
@@ -38,7 +39,7 @@ test.each([
   expect(command.output).not.toMatch(/\/mcp/);
 });
 
-test.each(["SIGINT", "SIGTERM"])(
+test.each(casesOf(["SIGINT"], ["SIGTERM"]))(
   "a flag beats PORT, a busy port is refused, and %s ends the relay cleanly",
   async (signal) => {
     const relay = await startRelay([], { env: { PORT: "nonsense" } });
@@ -91,21 +92,24 @@ test("a body past the limit gets a JSON-RPC 413 before it is sent", async () => 
   });
 });
 
-test("stdio joins a relay, keeps its own directory, and takes the relay's place when that goes", async () => {
-  const [profile, cwd] = [scratchFolder(), scratchFolder()];
-  copyFileSync(probePath("nes"), join(cwd, "mine.nes"));
-  const flags = ["--headless", "--profile", profile];
-  const relay = await startRelay(flags);
-  const args = [COMMAND, "stdio", "--build", "--port", relay.port, ...flags];
-  const { call } = await connectClient(
-    new StdioClientTransport({ command: process.execPath, args, cwd, env: commandEnv() }),
-  );
-  await call("loadMedia", { path: "mine.nes" });
-  await call("frame", { op: "step", frames: 5 });
-  const scaffold = () => call("build", { op: "scaffold", platform: "nes", path: "game" });
-  await expect(scaffold()).rejects.toThrow("--build");
-  await relay.kill();
-  expect((await call("frame", { op: "stepAndShot" })).frame).toBe(6);
-  await scaffold();
-  expect((await call("build", { op: "run", path: "game" })).rom).toBe(join(cwd, "game/build/game.nes"));
-});
+slowTest(
+  "stdio joins a relay, keeps its own directory, and takes the relay's place when that goes",
+  async () => {
+    const [profile, cwd] = [scratchFolder(), scratchFolder()];
+    copyFileSync(probePath("nes"), join(cwd, "mine.nes"));
+    const flags = ["--headless", "--profile", profile];
+    const relay = await startRelay(flags);
+    const args = [COMMAND, "stdio", "--build", "--port", relay.port, ...flags];
+    const { call } = await connectClient(
+      new StdioClientTransport({ command: process.execPath, args, cwd, env: commandEnv() }),
+    );
+    await call("loadMedia", { path: "mine.nes" });
+    await call("frame", { op: "step", frames: 5 });
+    const scaffold = () => call("build", { op: "scaffold", platform: "nes", path: "game" });
+    await expect(scaffold()).rejects.toThrow("--build");
+    await relay.kill();
+    expect((await call("frame", { op: "stepAndShot" })).frame).toBe(6);
+    await scaffold();
+    expect((await call("build", { op: "run", path: "game" })).rom).toBe(join(cwd, "game/build/game.nes"));
+  },
+);

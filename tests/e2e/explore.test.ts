@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect } from "vitest";
 import { buildDemo, demoLabels } from "../support/demo.ts";
 import {
   button,
@@ -57,7 +57,7 @@ slowTest("offline, the panel explores until it is stopped, and a finding leads t
   await expect.poll(() => frameShown(page), SLOW).toBe(frame);
 });
 
-test("romtab explore exits 1 on a finding, and its regression file fails", async () => {
+slowTest("romtab explore exits 1 on a finding, and its regression file fails", async () => {
   const [rom, out] = [join(ROOT, "public/demo/demo.nes"), scratchFolder()];
   const command = runCommand(["explore", rom, "--frames=960", "--invariant", STAYS_ON_TITLE, "--out", out]);
   expect(await command.exited, command.output).toBe(1);

@@ -98,26 +98,29 @@ test.each(Object.keys(CLIENTS))(
   },
 );
 
-test("twins of revision 2026-07-28 that both have roots keep to their own folders and machines", async () => {
-  const twins = [];
-  for (const platform of ["nes", "gb"]) {
-    const { folder, at } = project(platform);
-    const client = await CLIENTS["2026"](() => ({ roots: [{ uri: pathToFileURL(folder).href }] }), "twin");
-    onStop(() => client.close());
-    const call = async (name, args) =>
-      JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
-    twins.push({ platform, at, call });
-  }
-  for (const { platform, call } of twins) await call("loadMedia", { path: `game.${platform}` });
-  for (const frame of [1, 2, 3])
-    for (const { platform, at, call } of twins) {
-      expect(await call("frame", { op: "stepAndShot", path: "a.png" })).toMatchObject({
-        frame,
-        path: at("a.png"),
-      });
-      expect((await call("host", {})).platform).toBe(platform);
+slowTest(
+  "twins of revision 2026-07-28 that both have roots keep to their own folders and machines",
+  async () => {
+    const twins = [];
+    for (const platform of ["nes", "gb"]) {
+      const { folder, at } = project(platform);
+      const client = await CLIENTS["2026"](() => ({ roots: [{ uri: pathToFileURL(folder).href }] }), "twin");
+      onStop(() => client.close());
+      const call = async (name, args) =>
+        JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
+      twins.push({ platform, at, call });
     }
-});
+    for (const { platform, call } of twins) await call("loadMedia", { path: `game.${platform}` });
+    for (const frame of [1, 2, 3])
+      for (const { platform, at, call } of twins) {
+        expect(await call("frame", { op: "stepAndShot", path: "a.png" })).toMatchObject({
+          frame,
+          path: at("a.png"),
+        });
+        expect((await call("host", {})).platform).toBe(platform);
+      }
+  },
+);
 
 test("romtab knows its own file, and the loaded ROM, after a restart and a reload", async () => {
   const { at } = project("gb");
@@ -174,7 +177,7 @@ test("a build replaces its own ROM, and neither a linker's file nor a ROM that i
   expect((await build(2, { output: "new.nes" })).sha1).not.toBe(first.sha1);
 });
 
-test("a checksum is mended on disk only in a ROM that the build has just written", async () => {
+slowTest("a checksum is mended on disk only in a ROM that the build has just written", async () => {
   const { folder, at } = project("gb");
   const wrong = probeRom("gb").with(0x14e, ~probeRom("gb")[0x14e]);
   writeFileSync(at("game.gb"), wrong);
@@ -223,7 +226,7 @@ slowTest("the commands refuse before they write, and take --overwrite", async ()
   expect(readdirSync(at("found"))).toEqual(["screens.png"]);
 });
 
-test("after npm start, relative paths start outside the checkout", async () => {
+slowTest("after npm start, relative paths start outside the checkout", async () => {
   const folder = folderUntilStop();
   for (const [INIT_CWD, expected] of [
     [ROOT, join(folder, "romtab-files")],

@@ -37,74 +37,77 @@ async function undo(page, text) {
   await button(toast(page, text), "Undo").click();
 }
 
-test("the history opens and removes runs, chooses and downloads saves, and regroups revisions", async () => {
-  const page = await pageAlone();
-  await drop(page, { "game.nes": savingRom() });
-  await playsPast(page, 10);
-  await saveInGame(page, "ArrowRight");
-  await playsPast(page, 125);
-  const stopped = await pause(page);
-  await page.getByRole("tab", { name: "Timeline" }).click();
-  await button(page, "Mark").click();
-  await button(page, "mark-1").waitFor();
-  await drop(page, { "game.nes": savingRom().with(0x100, 1) });
-  await page.getByText(/new revision/).waitFor();
-  await saveInGame(page, "ArrowLeft");
+slowTest(
+  "the history opens and removes runs, chooses and downloads saves, and regroups revisions",
+  async () => {
+    const page = await pageAlone();
+    await drop(page, { "game.nes": savingRom() });
+    await playsPast(page, 10);
+    await saveInGame(page, "ArrowRight");
+    await playsPast(page, 125);
+    const stopped = await pause(page);
+    await page.getByRole("tab", { name: "Timeline" }).click();
+    await button(page, "Mark").click();
+    await button(page, "mark-1").waitFor();
+    await drop(page, { "game.nes": savingRom().with(0x100, 1) });
+    await page.getByText(/new revision/).waitFor();
+    await saveInGame(page, "ArrowLeft");
 
-  await button(page, "History and saves").click();
-  const [runs, saves] = [entries(page, "Runs"), entries(page, "Battery saves")];
-  await counts(runs, 2);
-  const marked = runs.filter({ hasText: `${stopped} frames · 1 mark` });
-  await marked.locator("img").waitFor();
-  expect(await runs.first().textContent()).toMatch(/^You · just now.*Your place/);
-  await button(marked, "Remove").click();
-  await button(entries(page, "Removed items"), "Bring back").click();
-  await counts(runs, 2);
+    await button(page, "History and saves").click();
+    const [runs, saves] = [entries(page, "Runs"), entries(page, "Battery saves")];
+    await counts(runs, 2);
+    const marked = runs.filter({ hasText: `${stopped} frames · 1 mark` });
+    await marked.locator("img").waitFor();
+    expect(await runs.first().textContent()).toMatch(/^You · just now.*Your place/);
+    await button(marked, "Remove").click();
+    await button(entries(page, "Removed items"), "Bring back").click();
+    await counts(runs, 2);
 
-  const earlier = await downloaded(page, () => button(saves.last(), "Download").click());
-  expect([earlier.name, earlier.buffer.length, earlier.buffer[0]]).toEqual([
-    "game.sav",
-    8192,
-    PAD.ArrowRight,
-  ]);
-  await button(saves.last(), "Use this one").click();
-  await hasSaves(page, { game: PAD.ArrowRight });
-  await undo(page, "now the current one");
-  await hasSaves(page, { game: PAD.ArrowLeft });
-  await button(toast(page, "current one again"), "Dismiss").click();
+    const earlier = await downloaded(page, () => button(saves.last(), "Download").click());
+    expect([earlier.name, earlier.buffer.length, earlier.buffer[0]]).toEqual([
+      "game.sav",
+      8192,
+      PAD.ArrowRight,
+    ]);
+    await button(saves.last(), "Use this one").click();
+    await hasSaves(page, { game: PAD.ArrowRight });
+    await undo(page, "now the current one");
+    await hasSaves(page, { game: PAD.ArrowLeft });
+    await button(toast(page, "current one again"), "Dismiss").click();
 
-  await button(page, "Rename").click();
-  await page.getByLabel("Title").fill("Quest");
-  await page.keyboard.press("Enter");
-  await page.getByRole("heading", { name: "History of Quest" }).waitFor();
-  await button(entries(page, "Revisions").last(), "Split off").click();
-  await hasSaves(page, { Quest: PAD.ArrowLeft, game: PAD.ArrowRight });
-  await counts(runs, 1);
-  await button(page, "Join").click();
-  await page.getByRole("combobox", { name: "Game" }).selectOption({ label: "game · NES" });
-  await button(page, "Join them").click();
-  await page.getByRole("heading", { name: "History of game" }).waitFor();
-  await counts(entries(page, "Revisions"), 2);
-  await button(marked, "Open").click();
-  await button(page, "mark-1").waitFor();
-  expect(await frameShown(page)).toBe(stopped);
+    await button(page, "Rename").click();
+    await page.getByLabel("Title").fill("Quest");
+    await page.keyboard.press("Enter");
+    await page.getByRole("heading", { name: "History of Quest" }).waitFor();
+    await button(entries(page, "Revisions").last(), "Split off").click();
+    await hasSaves(page, { Quest: PAD.ArrowLeft, game: PAD.ArrowRight });
+    await counts(runs, 1);
+    await button(page, "Join").click();
+    await page.getByRole("combobox", { name: "Game" }).selectOption({ label: "game · NES" });
+    await button(page, "Join them").click();
+    await page.getByRole("heading", { name: "History of game" }).waitFor();
+    await counts(entries(page, "Revisions"), 2);
+    await button(marked, "Open").click();
+    await button(page, "mark-1").waitFor();
+    expect(await frameShown(page)).toBe(stopped);
 
-  await button(page, "Library").click();
-  await button(page, "Delete game").click();
-  await button(page, "Bin").click();
-  await button(page, "Empty").click();
-  await button(page, "Cancel").click();
-  await button(entries(page, "Removed games"), "Bring back").click();
-  await hasSaves(page, { game: PAD.ArrowRight });
-  await button(page, "Library").click();
-  await button(page, "Delete game").click();
-  await button(page, "Bin").click();
-  await button(page, "Empty").click();
-  await button(page, "Delete for good").click();
-  await page.getByText("The bin is empty.").waitFor();
-  await counts(entries(page, "Removed games"), 0);
-  expect(await button(page, "Undo").count()).toBe(0);
-});
+    await button(page, "Library").click();
+    await button(page, "Delete game").click();
+    await button(page, "Bin").click();
+    await button(page, "Empty").click();
+    await button(page, "Cancel").click();
+    await button(entries(page, "Removed games"), "Bring back").click();
+    await hasSaves(page, { game: PAD.ArrowRight });
+    await button(page, "Library").click();
+    await button(page, "Delete game").click();
+    await button(page, "Bin").click();
+    await button(page, "Empty").click();
+    await button(page, "Delete for good").click();
+    await page.getByText("The bin is empty.").waitFor();
+    await counts(entries(page, "Removed games"), 0);
+    expect(await button(page, "Undo").count()).toBe(0);
+  },
+);
 
 slowTest("each panel offers Undo for what it removes or replaces, and then shows it again", async () => {
   const { page, call } = await setUp();
@@ -167,41 +170,44 @@ slowTest("each panel offers Undo for what it removes or replaces, and then shows
   await expect.poll(edited, SLOW).toBe("5a");
 });
 
-test("two ROMs named game.nes are two cards, and a ROM that is dropped again goes on from its place", async () => {
-  const page = await pageAlone();
-  await button(page, "Library").click();
-  await choose(page, "Add files", [asFile("game.nes", savingRom()), asFile("game.nes", demoRom())]);
-  await counts(entries(page, "Games"), 2);
-  const files = await entries(page, "Games")
-    .getByText(/^game\.nes · /)
-    .allTextContents();
-  expect(new Set(files).size).toBe(2);
-  await button(page, "Play game").click();
-  await playsPast(page, 10);
-  await saveInGame(page, "ArrowUp");
-  await playsPast(page, 150);
-  const stopped = await pause(page);
-  await button(page, "Library").click();
-  await button(page, "Play game (2)").click();
-  await page.locator(".machine.focused").getByText("game (2)").waitFor();
-  await playsPast(page, 10);
+slowTest(
+  "two ROMs named game.nes are two cards, and a ROM that is dropped again goes on from its place",
+  async () => {
+    const page = await pageAlone();
+    await button(page, "Library").click();
+    await choose(page, "Add files", [asFile("game.nes", savingRom()), asFile("game.nes", demoRom())]);
+    await counts(entries(page, "Games"), 2);
+    const files = await entries(page, "Games")
+      .getByText(/^game\.nes · /)
+      .allTextContents();
+    expect(new Set(files).size).toBe(2);
+    await button(page, "Play game").click();
+    await playsPast(page, 10);
+    await saveInGame(page, "ArrowUp");
+    await playsPast(page, 150);
+    const stopped = await pause(page);
+    await button(page, "Library").click();
+    await button(page, "Play game (2)").click();
+    await page.locator(".machine.focused").getByText("game (2)").waitFor();
+    await playsPast(page, 10);
 
-  await drop(page, { "game.nes": savingRom() });
-  await page.getByText("Going on from where you stopped.").waitFor();
-  expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
-  await button(page, "Start from power-on").click();
-  await page.getByText("Started from power-on.").waitFor();
-  await playsPast(page, 5);
-  await pause(page);
-  await button(page, "Back to where I was").click();
-  await button(page, "Pause").waitFor();
-  expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
-  expect(await currentSaves(page)).toEqual({ game: PAD.ArrowUp });
-  await pause(page);
-  await button(page, "History and saves").click();
-  await counts(entries(page, "Runs"), 2);
-  expect(await entries(page, "Runs").first().textContent()).toContain("Your place");
-});
+    await drop(page, { "game.nes": savingRom() });
+    await page.getByText("Going on from where you stopped.").waitFor();
+    expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
+    await button(page, "Start from power-on").click();
+    await page.getByText("Started from power-on.").waitFor();
+    await playsPast(page, 5);
+    await pause(page);
+    await button(page, "Back to where I was").click();
+    await button(page, "Pause").waitFor();
+    expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
+    expect(await currentSaves(page)).toEqual({ game: PAD.ArrowUp });
+    await pause(page);
+    await button(page, "History and saves").click();
+    await counts(entries(page, "Runs"), 2);
+    expect(await entries(page, "Runs").first().textContent()).toContain("Your place");
+  },
+);
 
 test("a replay leaves the person's machine, place and save alone, and agents join the game on the stage", async () => {
   const { page, call, relay } = await setUp();

@@ -56,7 +56,7 @@ test("files, archives and folders fill a library that can be searched, and a del
   await button(page, "Play b").waitFor();
 });
 
-test("ROMs of one name stay apart, from two folders or one after another", async () => {
+slowTest("ROMs of one name stay apart, from two folders or one after another", async () => {
   const page = await pageAlone();
   const folder = scratchFolder();
   for (const [name, rom] of Object.entries({ probe: probeRom("nes"), demo: demoRom() })) {

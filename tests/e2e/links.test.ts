@@ -6,6 +6,7 @@ import { joinAs, makeLink, startPublic } from "../support/hosting.ts";
 import { button, SLOW, setUp } from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const castsTo = (guest, wanted) =>
@@ -59,32 +60,35 @@ test("a viewer sees only the stage, from when its link was made", async () => {
   await expect.poll(() => widthsSeenBy(next), SLOW).toEqual([256]);
 });
 
-test("Use it keeps the links for any spelling of the same relay, and asks before it revokes them", async () => {
-  const [{ page, relay }, hosted] = [await setUp(), await startPublic()];
-  const links = page.getByRole("list", { name: "Links" }).getByRole("listitem");
-  const use = async (address) => {
-    await page.getByLabel("The hosted relay's address").fill(address);
-    await button(page, "Use it").click();
-  };
-  const keepsLinks = async (addresses) => {
-    for (const address of addresses) {
-      await use(address);
-      expect([await links.count(), await button(page, "Revoke and move").count()], address).toEqual([1, 0]);
-    }
-  };
-  await makeLink(page, "viewer");
-  await button(page, /^Share/).click();
-  await page.getByText("Share through a hosted relay").click();
-  await keepsLinks(["", " ", relay.url, `localhost:${relay.port}/mcp`]);
-  await use(hosted.url);
-  await page.getByText(/revokes your link/).waitFor();
-  await button(page, "Stay here").click();
-  expect(await links.count()).toBe(1);
-  await use(hosted.url);
-  await button(page, "Revoke and move").click();
-  await expect.poll(() => links.count(), SLOW).toBe(0);
+slowTest(
+  "Use it keeps the links for any spelling of the same relay, and asks before it revokes them",
+  async () => {
+    const [{ page, relay }, hosted] = [await setUp(), await startPublic()];
+    const links = page.getByRole("list", { name: "Links" }).getByRole("listitem");
+    const use = async (address) => {
+      await page.getByLabel("The hosted relay's address").fill(address);
+      await button(page, "Use it").click();
+    };
+    const keepsLinks = async (addresses) => {
+      for (const address of addresses) {
+        await use(address);
+        expect([await links.count(), await button(page, "Revoke and move").count()], address).toEqual([1, 0]);
+      }
+    };
+    await makeLink(page, "viewer");
+    await button(page, /^Share/).click();
+    await page.getByText("Share through a hosted relay").click();
+    await keepsLinks(["", " ", relay.url, `localhost:${relay.port}/mcp`]);
+    await use(hosted.url);
+    await page.getByText(/revokes your link/).waitFor();
+    await button(page, "Stay here").click();
+    expect(await links.count()).toBe(1);
+    await use(hosted.url);
+    await button(page, "Revoke and move").click();
+    await expect.poll(() => links.count(), SLOW).toBe(0);
 
-  await button(page, "New viewer link").click();
-  await page.getByText(/^http:\/\/relay\.test/).waitFor();
-  await keepsLinks([hosted.url, `${hosted.url}/`, `HTTP://LOCALHOST:${hosted.port}`, "relay.test:80"]);
-});
+    await button(page, "New viewer link").click();
+    await page.getByText(/^http:\/\/relay\.test/).waitFor();
+    await keepsLinks([hosted.url, `${hosted.url}/`, `HTTP://LOCALHOST:${hosted.port}`, "relay.test:80"]);
+  },
+);

@@ -8,7 +8,7 @@ import { NES_PROBE, rompath } from "../mame/support.ts";
 import { button, playsPast, SLOW, setUp } from "../support/page.ts";
 import { COMMAND, connectAgent, connectClient, runCommand, startRelay, stopAll } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { slowTest } from "../support/tier.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const names = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
@@ -123,21 +123,26 @@ slowTest(
   },
 );
 
-test.each(["mame_pause", "mame_resume"])("NVRAM outlives a relay that is killed after %s", async (last) => {
-  const cwd = scratchFolder();
-  const launch = async () => {
-    const relay = await startRelay(["--mame"]);
-    const { call } = await connectAgent(relay.url);
-    await call("mame_launch", { system: "nes", media: { cart: NES_PROBE }, cwd, paused: true });
-    await call("mame_run_frames", { n: 10 });
-    return { relay, call };
-  };
-  const { relay, call } = await launch();
-  await call("mame_write_memory", { addr: 0x14, hex: "42" });
-  await call("mame_run_frames", { n: 2 });
-  // With frames this slow, the relay dies in the middle of one, and the next relay is up before MAME has gone.
-  await call("mame_exec_lua_live", { code: 'emu.register_frame_done(function() os.execute("sleep 1") end)' });
-  await call(last);
-  await relay.kill("SIGKILL");
-  expect((await (await launch()).call("mame_read_memory", { addr: 0x6000, len: 1 })).hex).toBe("42");
-});
+test.each(casesOf(["mame_resume"], ["mame_pause"]))(
+  "NVRAM outlives a relay that is killed after %s",
+  async (last) => {
+    const cwd = scratchFolder();
+    const launch = async () => {
+      const relay = await startRelay(["--mame"]);
+      const { call } = await connectAgent(relay.url);
+      await call("mame_launch", { system: "nes", media: { cart: NES_PROBE }, cwd, paused: true });
+      await call("mame_run_frames", { n: 10 });
+      return { relay, call };
+    };
+    const { relay, call } = await launch();
+    await call("mame_write_memory", { addr: 0x14, hex: "42" });
+    await call("mame_run_frames", { n: 2 });
+    // With frames this slow, the relay dies in the middle of one, and the next relay is up before MAME has gone.
+    await call("mame_exec_lua_live", {
+      code: 'emu.register_frame_done(function() os.execute("sleep 1") end)',
+    });
+    await call(last);
+    await relay.kill("SIGKILL");
+    expect((await (await launch()).call("mame_read_memory", { addr: 0x6000, len: 1 })).hex).toBe("42");
+  },
+);

@@ -203,7 +203,7 @@ slowTest(
   },
 );
 
-test("the demo sounds through a worklet, and runs as well when sound is blocked", async () => {
+slowTest("the demo sounds through a worklet, and runs as well when sound is blocked", async () => {
   const { page } = await setUp();
   await page.addInitScript(() => {
     const { connect } = AudioWorkletNode.prototype;

@@ -1,7 +1,7 @@
 /** Packed builds as testers meet them: several on one host, and one after another at one address. */
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect } from "vitest";
 import { readRunFile } from "../../worker/movies/read-run-file.ts";
 import {
   button,
@@ -45,22 +45,25 @@ async function twoBuilds(second) {
   return { root, page, visit };
 }
 
-test("two builds on one host keep their own places and saves, even with one title and one ROM", async () => {
-  const { page, visit } = await twoBuilds(savingRom());
-  await playsPast(page, 10);
-  await saveInGame(page, "ArrowRight", "Zap");
-  const inFirst = await pause(page);
-  await visit("b");
-  await playsPast(page, 10);
-  expect(await currentSaves(page)).toEqual({ Zap: PAD.ArrowRight });
-  await saveInGame(page, "ArrowLeft", "Zap (b)");
-  const inSecond = await pause(page);
-  await visit("a");
-  expect(await frameShown(page)).toBe(inFirst);
-  await visit("b");
-  expect(await frameShown(page)).toBe(inSecond);
-  expect(await currentSaves(page)).toEqual({ Zap: PAD.ArrowRight, "Zap (b)": PAD.ArrowLeft });
-});
+slowTest(
+  "two builds on one host keep their own places and saves, even with one title and one ROM",
+  async () => {
+    const { page, visit } = await twoBuilds(savingRom());
+    await playsPast(page, 10);
+    await saveInGame(page, "ArrowRight", "Zap");
+    const inFirst = await pause(page);
+    await visit("b");
+    await playsPast(page, 10);
+    expect(await currentSaves(page)).toEqual({ Zap: PAD.ArrowRight });
+    await saveInGame(page, "ArrowLeft", "Zap (b)");
+    const inSecond = await pause(page);
+    await visit("a");
+    expect(await frameShown(page)).toBe(inFirst);
+    await visit("b");
+    expect(await frameShown(page)).toBe(inSecond);
+    expect(await currentSaves(page)).toEqual({ Zap: PAD.ArrowRight, "Zap (b)": PAD.ArrowLeft });
+  },
+);
 
 /** Takes from each game what format 1 lacked. It knew a build by its title, and one machine served them all. */
 function forgetAddresses() {
@@ -100,40 +103,45 @@ slowTest(
   },
 );
 
-test("an update says what will happen, keeps the save, and leaves a way back to the earlier build", async () => {
-  const out = scratchFolder();
-  await pack(out, savingRom());
-  const page = await openPage(await launchBrowser(), (await staticHost(out)).url);
-  await isInstalled(page);
-  await playsPast(page, 10);
-  await saveInGame(page, "ArrowUp", "Zap");
-  const update = async (promise) => {
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.getRegistration()).update()));
-    await page.getByText(promise).waitFor();
-    const frame = await frameShown(page);
-    await Promise.all([page.waitForEvent("load"), button(page, "Update").click()]);
-    return frame;
-  };
-  await playsPast(page, 150);
-  await pack(out, grownRom());
-  const stopped = await update(/starts from power-on with your battery save/);
-  await page.getByText("This is a new build").waitFor();
-  await playsPast(page, 5);
-  await button(page, "Report a bug").click();
-  await page.getByLabel("What went wrong?").fill("Nothing");
-  const report = await downloaded(page, () => button(page, "Download the report").click());
-  expect((await readRunFile({ name: report.name, bytes: report.buffer })).recording.battery[0]).toBe(
-    PAD.ArrowUp,
-  );
+slowTest(
+  "an update says what will happen, keeps the save, and leaves a way back to the earlier build",
+  async () => {
+    const out = scratchFolder();
+    await pack(out, savingRom());
+    const page = await openPage(await launchBrowser(), (await staticHost(out)).url);
+    await isInstalled(page);
+    await playsPast(page, 10);
+    await saveInGame(page, "ArrowUp", "Zap");
+    const update = async (promise) => {
+      await page.evaluate(
+        async () => void (await (await navigator.serviceWorker.getRegistration()).update()),
+      );
+      await page.getByText(promise).waitFor();
+      const frame = await frameShown(page);
+      await Promise.all([page.waitForEvent("load"), button(page, "Update").click()]);
+      return frame;
+    };
+    await playsPast(page, 150);
+    await pack(out, grownRom());
+    const stopped = await update(/starts from power-on with your battery save/);
+    await page.getByText("This is a new build").waitFor();
+    await playsPast(page, 5);
+    await button(page, "Report a bug").click();
+    await page.getByLabel("What went wrong?").fill("Nothing");
+    const report = await downloaded(page, () => button(page, "Download the report").click());
+    expect((await readRunFile({ name: report.name, bytes: report.buffer })).recording.battery[0]).toBe(
+      PAD.ArrowUp,
+    );
 
-  await button(page, "Back to where I was").click();
-  await page.getByText("You are playing an earlier build.").waitFor();
-  expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
-  await button(page, "Play the newest build").click();
-  await page.getByText("Going on from where you stopped.").waitFor();
+    await button(page, "Back to where I was").click();
+    await page.getByText("You are playing an earlier build.").waitFor();
+    expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
+    await button(page, "Play the newest build").click();
+    await page.getByText("Going on from where you stopped.").waitFor();
 
-  appendFileSync(join(out, "sw.js"), "\n// A later romtab, with the same game.");
-  const frame = await update(/your games wait, paused, where they are/);
-  await button(page, /go on/).waitFor();
-  expect(await frameShown(page)).toBeGreaterThanOrEqual(frame);
-});
+    appendFileSync(join(out, "sw.js"), "\n// A later romtab, with the same game.");
+    const frame = await update(/your games wait, paused, where they are/);
+    await button(page, /go on/).waitFor();
+    expect(await frameShown(page)).toBeGreaterThanOrEqual(frame);
+  },
+);

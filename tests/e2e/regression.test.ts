@@ -109,7 +109,7 @@ slowTest("shards split the files, and --update makes a failing one pass", async 
   });
 });
 
-test("the panel captures, checks, updates and compares, offline", async () => {
+slowTest("the panel captures, checks, updates and compares, offline", async () => {
   const host = await staticHost();
   const schema = await (await fetch(`${host.url}playtest.schema.json`)).json();
   const isValid = (json) => new AjvJsonSchemaValidator().getValidator(schema)(JSON.parse(json)).valid;

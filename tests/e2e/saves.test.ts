@@ -42,7 +42,7 @@ async function playing(rom = savingRom()) {
   return page;
 }
 
-test("a save made after loading an older state is told, and can be undone", async () => {
+slowTest("a save made after loading an older state is told, and can be undone", async () => {
   const page = await playing();
   await saveInGame(page, "ArrowRight");
   await page.keyboard.press("F2");
@@ -60,26 +60,29 @@ test("a save made after loading an older state is told, and can be undone", asyn
   expect(await batteryOnStage(page)).toBe(PAD.ArrowLeft);
 });
 
-test("the person is told what an agent removes of theirs, and a double click deletes one game", async () => {
-  const { page, call } = await setUp();
-  await drop(page, { "game.nes": savingRom() });
-  await playsPast(page, 10);
-  await page.keyboard.press("F2");
-  await page.getByText("Saved slot 1.").waitFor();
-  await call("state", { op: "delete", name: "slot 1" });
-  await button(toast(page, "removed or replaced your state"), "Undo").click();
-  await expect.poll(async () => (await call("state", { op: "list" })).count, SLOW).toBe(1);
+slowTest(
+  "the person is told what an agent removes of theirs, and a double click deletes one game",
+  async () => {
+    const { page, call } = await setUp();
+    await drop(page, { "game.nes": savingRom() });
+    await playsPast(page, 10);
+    await page.keyboard.press("F2");
+    await page.getByText("Saved slot 1.").waitFor();
+    await call("state", { op: "delete", name: "slot 1" });
+    await button(toast(page, "removed or replaced your state"), "Undo").click();
+    await expect.poll(async () => (await call("state", { op: "list" })).count, SLOW).toBe(1);
 
-  await drop(page, { "a.gb": probeRom("gb"), "b.nes": demoRom() });
-  const cards = page.getByRole("list", { name: "Games" }).getByRole("listitem");
-  await expect.poll(() => cards.count(), SLOW).toBe(3);
-  const remove = button(cards.nth(1), /^Delete/);
-  await remove.click();
-  await expect.poll(() => cards.count(), SLOW).toBe(2);
-  await remove.dispatchEvent("click", { detail: 2 });
-  await button(toast(page, "to the bin"), "Undo").click();
-  await expect.poll(() => cards.count(), SLOW).toBe(3);
-});
+    await drop(page, { "a.gb": probeRom("gb"), "b.nes": demoRom() });
+    const cards = page.getByRole("list", { name: "Games" }).getByRole("listitem");
+    await expect.poll(() => cards.count(), SLOW).toBe(3);
+    const remove = button(cards.nth(1), /^Delete/);
+    await remove.click();
+    await expect.poll(() => cards.count(), SLOW).toBe(2);
+    await remove.dispatchEvent("click", { detail: 2 });
+    await button(toast(page, "to the bin"), "Undo").click();
+    await expect.poll(() => cards.count(), SLOW).toBe(3);
+  },
+);
 
 slowTest("a game that saves in every frame is told of once, however often it is rewound", async () => {
   const page = await playing(restlessRom());
@@ -122,39 +125,42 @@ test("an import in mid-game pauses, restarts with that save though play went on,
   expect(await entries(page, "Machines").count()).toBe(1);
 });
 
-test("a dropped file goes to the game that it is named for or came with, and otherwise the page asks", async () => {
-  const page = await pageAlone();
-  await drop(page, { "first.zip": zipSync({ "game.nes": savingRom(), "slot a.sav": saveFile(0x11) }) });
-  await playsPast(page, 10);
-  expect(await batteryOnStage(page)).toBe(0x11);
-  await page.getByRole("tab", { name: "States" }).click();
-  await button(page, "Save to slot 1").click();
-  const state = await downloaded(page, () => button(page, "Export slot 1").click());
-  await drop(page, { "demo.nes": demoRom() });
-  await entries(page, "Machines").getByText("demo").waitFor();
+slowTest(
+  "a dropped file goes to the game that it is named for or came with, and otherwise the page asks",
+  async () => {
+    const page = await pageAlone();
+    await drop(page, { "first.zip": zipSync({ "game.nes": savingRom(), "slot a.sav": saveFile(0x11) }) });
+    await playsPast(page, 10);
+    expect(await batteryOnStage(page)).toBe(0x11);
+    await page.getByRole("tab", { name: "States" }).click();
+    await button(page, "Save to slot 1").click();
+    const state = await downloaded(page, () => button(page, "Export slot 1").click());
+    await drop(page, { "demo.nes": demoRom() });
+    await entries(page, "Machines").getByText("demo").waitFor();
 
-  await drop(page, { "game.sav": saveFile(0x22) });
-  await hasSaves(page, { game: 0x22 });
-  await toast(page, "game.sav").waitFor();
-  await button(page, "Library").click();
-  await drop(page, { "mystery.sav": saveFile(0x33) });
-  await button(page, "Cancel").click();
-  await drop(page, { "mystery.sav": saveFile(0x44) });
-  await page.getByRole("combobox", { name: "Game" }).selectOption({ label: "game · NES" });
-  await button(page, "Use it for this game").click();
-  await toast(page, "mystery.sav").waitFor();
-  expect(await currentSaves(page)).toEqual({ game: 0x44 });
+    await drop(page, { "game.sav": saveFile(0x22) });
+    await hasSaves(page, { game: 0x22 });
+    await toast(page, "game.sav").waitFor();
+    await button(page, "Library").click();
+    await drop(page, { "mystery.sav": saveFile(0x33) });
+    await button(page, "Cancel").click();
+    await drop(page, { "mystery.sav": saveFile(0x44) });
+    await page.getByRole("combobox", { name: "Game" }).selectOption({ label: "game · NES" });
+    await button(page, "Use it for this game").click();
+    await toast(page, "mystery.sav").waitFor();
+    expect(await currentSaves(page)).toEqual({ game: 0x44 });
 
-  await drop(page, { "any name.state": state.buffer });
-  await page.getByText("Loaded the state into game.").waitFor();
-  await page.locator(".machine.focused").getByText("game").waitFor();
-  await button(page, "Library").click();
-  await drop(page, { "codes.cht": Buffer.from('cheat0_code = "0017:05"\n') });
-  await page.getByRole("combobox", { name: "Game" }).selectOption({ label: "demo · NES" });
-  await button(page, "Use it for this game").click();
-  await entries(page, "Cheats").getByText("0017:05").waitFor();
-  await page.locator(".machine.focused").getByText("demo").waitFor();
-});
+    await drop(page, { "any name.state": state.buffer });
+    await page.getByText("Loaded the state into game.").waitFor();
+    await page.locator(".machine.focused").getByText("game").waitFor();
+    await button(page, "Library").click();
+    await drop(page, { "codes.cht": Buffer.from('cheat0_code = "0017:05"\n') });
+    await page.getByRole("combobox", { name: "Game" }).selectOption({ label: "demo · NES" });
+    await button(page, "Use it for this game").click();
+    await entries(page, "Cheats").getByText("0017:05").waitFor();
+    await page.locator(".machine.focused").getByText("demo").waitFor();
+  },
+);
 
 slowTest(
   "a folder's saves go with their ROMs, and when it is added again they leave newer ones current",
@@ -188,7 +194,7 @@ slowTest(
   },
 );
 
-test("a restore offers the backup's save and place where the ones here stay current", async () => {
+slowTest("a restore offers the backup's save and place where the ones here stay current", async () => {
   const page = await playing();
   await saveInGame(page, "ArrowRight");
   await playsPast(page, 120);

@@ -87,21 +87,24 @@ describe.each(isFull ? ["HTTP", "an agent link"] : ["HTTP"])("over %s", (way) =>
     }
   });
 
-  test("twins whose counts differ each reach their own machine, and a lone client's second game replaces its first, through a restart", async () => {
-    const [a, b, lone] = [await connect("apart"), await connect("apart"), await connect("lone")];
-    const first = await a.call("loadMedia", rom("nes"));
-    const steps = await Promise.all(Array.from({ length: 24 }, () => a.call("frame", STEP)));
-    expect(new Set(steps.map(({ machine }) => machine))).toEqual(new Set([first.machine]));
-    await expect(b.call("frame", STEP)).rejects.toThrow(/No ROM loaded/);
-    const second = await b.call("loadMedia", rom("gb"));
-    const own = await lone.call("loadMedia", rom("nes"));
-    await restart();
-    expect(await a.call("frame", STEP)).toMatchObject({ machine: first.machine, frame: 25 });
-    expect(await b.call("frame", STEP)).toMatchObject({ machine: second.machine, frame: 1 });
-    expect(await lone.call("frame", STEP)).toMatchObject({ machine: own.machine, frame: 1 });
-    expect(await lone.call("loadMedia", rom("gb"))).toMatchObject({ machine: own.machine });
-    expect(await lone.call("host")).toMatchObject({ machine: own.machine, platform: "gb" });
-  });
+  slowTest(
+    "twins whose counts differ each reach their own machine, and a lone client's second game replaces its first, through a restart",
+    async () => {
+      const [a, b, lone] = [await connect("apart"), await connect("apart"), await connect("lone")];
+      const first = await a.call("loadMedia", rom("nes"));
+      const steps = await Promise.all(Array.from({ length: 24 }, () => a.call("frame", STEP)));
+      expect(new Set(steps.map(({ machine }) => machine))).toEqual(new Set([first.machine]));
+      await expect(b.call("frame", STEP)).rejects.toThrow(/No ROM loaded/);
+      const second = await b.call("loadMedia", rom("gb"));
+      const own = await lone.call("loadMedia", rom("nes"));
+      await restart();
+      expect(await a.call("frame", STEP)).toMatchObject({ machine: first.machine, frame: 25 });
+      expect(await b.call("frame", STEP)).toMatchObject({ machine: second.machine, frame: 1 });
+      expect(await lone.call("frame", STEP)).toMatchObject({ machine: own.machine, frame: 1 });
+      expect(await lone.call("loadMedia", rom("gb"))).toMatchObject({ machine: own.machine });
+      expect(await lone.call("host")).toMatchObject({ machine: own.machine, platform: "gb" });
+    },
+  );
 });
 
 test("over HTTP each has its own live MAME, by name where the relay cannot tell", async () => {

@@ -20,7 +20,7 @@ import { colourAt } from "../support/probe.ts";
 import { connectAgent, launchBrowser, openPage, runCommand, startRelay, stopAll } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { slowTest } from "../support/tier.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const NO_CACHE = { serviceWorkers: "block" };
@@ -87,10 +87,7 @@ slowTest("a link says when it works only here, and expires", async () => {
   await expect.poll(() => page.getByRole("img", { name: /QR/ }).count(), SLOW).toBe(0);
 });
 
-test.each([
-  ["Node", startPublic],
-  ["workerd", startWorkerd],
-])(
+test.each(casesOf([["workerd", startWorkerd]], [["Node", startPublic]]))(
   "on a hosted relay on %s, under its security policy, an agent plays and a viewer sees and hears",
   async (_, start) => {
     const relay = await start();
@@ -180,57 +177,62 @@ slowTest("a local page shares through a hosted relay", async () => {
   expect((await (await connectAgent(`${hosted.url}/r/${room}/${token}`)).call("library")).games).toEqual([]);
 });
 
-test("a tester plays a packed build offline and reports a bug; the developer and their agent stand at it", async () => {
-  const [out, title] = [join(scratchFolder(), "site"), 'Zap "<2>" $&'];
-  for (const _ of ["first", "again"])
-    expect(await runCommand(["pack", probePath("gb"), "--out", out, "--title", title]).exited).toBe(0);
-  expect(readdirSync(join(out, "cores")).filter((name) => name.endsWith(".wasm"))).toEqual(["gambatte.wasm"]);
-  expect(await runCommand(["pack", probePath("gb"), "--out", join(out, "cores")]).exited).toBe(1);
+slowTest(
+  "a tester plays a packed build offline and reports a bug; the developer and their agent stand at it",
+  async () => {
+    const [out, title] = [join(scratchFolder(), "site"), 'Zap "<2>" $&'];
+    for (const _ of ["first", "again"])
+      expect(await runCommand(["pack", probePath("gb"), "--out", out, "--title", title]).exited).toBe(0);
+    expect(readdirSync(join(out, "cores")).filter((name) => name.endsWith(".wasm"))).toEqual([
+      "gambatte.wasm",
+    ]);
+    expect(await runCommand(["pack", probePath("gb"), "--out", join(out, "cores")]).exited).toBe(1);
 
-  const { page: developer, browser, call } = await setUp();
-  const host = await staticHost(out);
-  const phone = await openPage(browser, host.url, {
-    viewport: { width: 390, height: 760 },
-    hasTouch: true,
-    isMobile: true,
-  });
-  await isInstalled(phone);
-  await playsPast(phone, 10);
-  host.stop();
-  await phone.addInitScript(() =>
-    Object.assign(navigator, {
-      canShare: () => true,
-      share: async ({ files }) => Object.assign(window, { shared: await files[0].text() }),
-    }),
-  );
-  await phone.reload();
-  expect(await phone.title()).toBe(title);
-  await button(phone, /go on/).tap();
-  await phone.keyboard.press("x", { delay: 200 });
-  const report = async (way) => {
-    await button(phone, "Report a bug").tap();
-    await phone.getByLabel("What went wrong?").fill("I fell through the floor");
-    await button(phone, way).tap();
-    await phone.getByRole("dialog").waitFor({ state: "detached" });
-  };
-  const file = await downloaded(phone, () => report("Download the report"));
-  await report("Send it");
-  const frame = Number(file.name.match(/bug at frame (\d+)/)[1]);
-  await expect.poll(() => frameShown(phone), SLOW).toBe(frame);
+    const { page: developer, browser, call } = await setUp();
+    const host = await staticHost(out);
+    const phone = await openPage(browser, host.url, {
+      viewport: { width: 390, height: 760 },
+      hasTouch: true,
+      isMobile: true,
+    });
+    await isInstalled(phone);
+    await playsPast(phone, 10);
+    host.stop();
+    await phone.addInitScript(() =>
+      Object.assign(navigator, {
+        canShare: () => true,
+        share: async ({ files }) => Object.assign(window, { shared: await files[0].text() }),
+      }),
+    );
+    await phone.reload();
+    expect(await phone.title()).toBe(title);
+    await button(phone, /go on/).tap();
+    await phone.keyboard.press("x", { delay: 200 });
+    const report = async (way) => {
+      await button(phone, "Report a bug").tap();
+      await phone.getByLabel("What went wrong?").fill("I fell through the floor");
+      await button(phone, way).tap();
+      await phone.getByRole("dialog").waitFor({ state: "detached" });
+    };
+    const file = await downloaded(phone, () => report("Download the report"));
+    await report("Send it");
+    const frame = Number(file.name.match(/bug at frame (\d+)/)[1]);
+    await expect.poll(() => frameShown(phone), SLOW).toBe(frame);
 
-  await drop(developer, { [file.name]: file.buffer });
-  await choose(developer, "Choose the ROM", probePath("gb"));
-  await developer.getByRole("table", { name: "Marks" }).getByText("I fell through the floor").waitFor();
-  await expect.poll(() => frameShown(developer), SLOW).toBe(frame);
+    await drop(developer, { [file.name]: file.buffer });
+    await choose(developer, "Choose the ROM", probePath("gb"));
+    await developer.getByRole("table", { name: "Marks" }).getByText("I fell through the floor").waitFor();
+    await expect.poll(() => frameShown(developer), SLOW).toBe(frame);
 
-  const newer = Buffer.from(probeRom("gb").with(0x3000, 1)).toString("base64");
-  const { sha1 } = await call("library", { op: "add", base64: newer, name: "newer.gb" });
-  const text = (await phone.evaluate(() => window.shared)).replaceAll("\n", "\r\n");
-  const stood = await call("timeline", {
-    op: "import",
-    base64: Buffer.from(text).toString("base64"),
-    rom: sha1,
-  });
-  expect(stood).toMatchObject({ frame, sha1, notes: [expect.stringMatching(/another ROM/)] });
-  expect(stood.marks.at(-1)).toMatchObject({ frame, note: "I fell through the floor" });
-});
+    const newer = Buffer.from(probeRom("gb").with(0x3000, 1)).toString("base64");
+    const { sha1 } = await call("library", { op: "add", base64: newer, name: "newer.gb" });
+    const text = (await phone.evaluate(() => window.shared)).replaceAll("\n", "\r\n");
+    const stood = await call("timeline", {
+      op: "import",
+      base64: Buffer.from(text).toString("base64"),
+      rom: sha1,
+    });
+    expect(stood).toMatchObject({ frame, sha1, notes: [expect.stringMatching(/another ROM/)] });
+    expect(stood.marks.at(-1)).toMatchObject({ frame, note: "I fell through the floor" });
+  },
+);

@@ -12,6 +12,7 @@ import { probesFor } from "../support/probes.ts";
 import { connectAgent, openPage, startRelay, stopAll, USUAL_BROWSER } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { casesOf } from "../support/tier.ts";
 
 afterEach(stopAll);
 const counter = async (call) => (await call("memory", { op: "read", address: 0x10, length: 1 })).hex;
@@ -113,10 +114,9 @@ test("a headless browser that is killed loses nothing, and dies with its relay",
 });
 
 const [UNREACHABLE, NOP] = [0x00, 0x01];
-test.each([
-  ["traps", [UNREACHABLE, NOP, NOP, NOP, NOP], /crashed.*back at frame 1,/],
-  ["hangs", [0x03, 0x40, 0x0c, 0, 0x0b], /hung.*back at frame 1,/],
-])("a core that %s costs one call", async (_, code, message) => {
+const TRAP = ["traps", [UNREACHABLE, NOP, NOP, NOP, NOP], /crashed.*back at frame 1,/];
+const HANG = ["hangs", [0x03, 0x40, 0x0c, 0, 0x0b], /hung.*back at frame 1,/];
+test.each(casesOf([TRAP], [HANG]))("a core that %s costs one call", async (_, code, message) => {
   const { page, call } = await setUp({ serviceWorkers: "block" });
   // The real core, with the fault planted where the game first reads a pad.
   const body = readFileSync(join(ROOT, "public/cores/fceumm.wasm"));

@@ -1,5 +1,5 @@
 /** What the page does and says when the browser could clear the library, or has no room for it. */
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect } from "vitest";
 import { button, downloaded, drop, pause, playsPast, SLOW, setUp, staticHost } from "../support/page.ts";
 import { folderUntilStop, openProfile, stopAll } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
@@ -11,7 +11,7 @@ afterEach(stopAll);
 const CHROME_ON_IOS =
   "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) CriOS/126.0.6478.54 Mobile/15E148 Safari/604.1";
 
-test("persistent storage is asked for when an agent stores the first game", async () => {
+slowTest("persistent storage is asked for when an agent stores the first game", async () => {
   const { page, call } = await setUp();
   await page.evaluate(() => {
     const persist = navigator.storage.persist.bind(navigator.storage);
@@ -28,30 +28,33 @@ test("persistent storage is asked for when an agent stores the first game", asyn
   expect(await page.getByText(/seven days/).count()).toBe(0);
 });
 
-test("a browser on iOS is warned of the seven days and offered a backup, unless the page is installed", async () => {
-  const page = await pageAlone({ userAgent: CHROME_ON_IOS });
-  const warning = page.getByRole("status").getByText(/seven days/);
-  await button(page, "Library").click();
-  await page.getByText(/seven days.*Keep a backup/).waitFor();
-  expect(await warning.count()).toBe(0);
-  await drop(page, { "a.nes": probeRom("nes"), "b.gb": probeRom("gb") });
-  await warning.waitFor();
-  expect((await downloaded(page, () => button(page, "Save a backup").click())).name).toMatch(
-    /^romtab .*\.zip$/,
-  );
-  await warning.waitFor({ state: "detached" });
+slowTest(
+  "a browser on iOS is warned of the seven days and offered a backup, unless the page is installed",
+  async () => {
+    const page = await pageAlone({ userAgent: CHROME_ON_IOS });
+    const warning = page.getByRole("status").getByText(/seven days/);
+    await button(page, "Library").click();
+    await page.getByText(/seven days.*Keep a backup/).waitFor();
+    expect(await warning.count()).toBe(0);
+    await drop(page, { "a.nes": probeRom("nes"), "b.gb": probeRom("gb") });
+    await warning.waitFor();
+    expect((await downloaded(page, () => button(page, "Save a backup").click())).name).toMatch(
+      /^romtab .*\.zip$/,
+    );
+    await warning.waitFor({ state: "detached" });
 
-  await page.addInitScript(() => {
-    localStorage.clear();
-    Object.assign(navigator, { standalone: true });
-  });
-  await page.reload();
-  await button(page, "Library").click();
-  await page.getByText(/used of/).waitFor();
-  expect(await page.getByText(/seven days/).count()).toBe(0);
-});
+    await page.addInitScript(() => {
+      localStorage.clear();
+      Object.assign(navigator, { standalone: true });
+    });
+    await page.reload();
+    await button(page, "Library").click();
+    await page.getByText(/used of/).waitFor();
+    expect(await page.getByText(/seven days/).count()).toBe(0);
+  },
+);
 
-test("the person's old runs are removed only when they say so, after the offer of a backup", async () => {
+slowTest("the person's old runs are removed only when they say so, after the offer of a backup", async () => {
   const page = await pageAlone();
   await drop(page, { "game.nes": savingRom() });
   await playsPast(page, 10);

@@ -91,7 +91,7 @@ test("a playtest brings back the person's notes, frames and pictures", async () 
   expect(result.images).toHaveLength(2);
 });
 
-test("the memory panel shows changes, finds a variable, watches it and writes", async () => {
+slowTest("the memory panel shows changes, finds a variable, watches it and writes", async () => {
   const { page, call } = await withAgent();
   await page.getByRole("tab", { name: "Memory" }).click();
   await page.locator(".hex td").first().waitFor();

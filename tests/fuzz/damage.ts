@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { strToU8 } from "fflate";
 import { expect } from "vitest";
 import { CallError } from "../../worker/calls/errors.ts";
+import { isFull } from "../support/tier.ts";
 
 const EDGE_BYTES = [0, 1, 0x7f, 0x80, 0xfe, 0xff];
 const WORDS = ["", "-1", "0", "ffffffff", "99999999999999999999", "1e999", "__proto__", "constructor", "é\0"];
@@ -62,7 +63,9 @@ const UNCLEAR = /\[object |\bNaN\b|Cannot read prop|is not a function|is not ite
 /** `npm run fuzz` tries more, from a new seed. `share` is for a parser that is slow to reach. */
 export async function fuzz(inputs, parse, share = 1) {
   const isLong = process.env.TIER === "long";
-  const { FUZZ_RUNS = isLong ? 10_000 : 300, FUZZ_SEED = isLong ? Date.now() : 1 } = process.env;
+  const usualRuns = isFull ? 300 : 100;
+  const { FUZZ_RUNS = isLong ? 10_000 : usualRuns, FUZZ_SEED = isLong ? Date.now() : 1 } =
+    process.env;
   const outcomes = { accepted: 0, refused: 0 };
   const property = fc.asyncProperty(inputs, async (input) => {
     try {

@@ -11,7 +11,7 @@ import { peek, useRoom } from "../support/room.ts";
 import { isFull } from "../support/tier.ts";
 import { hexOf, historyOf, rebuiltProbe, recover, savedValues, saveInGame } from "./support.ts";
 
-const STEPS = 150;
+const STEPS = isFull || process.env.MODEL_SEEDS ? 150 : 60;
 const [FIRST_SEED, LAST_SEED] = (process.env.MODEL_SEEDS ?? (isFull ? "1-10" : "1-1")).split("-").map(Number);
 /** RAM that neither game uses, where a state's number is written. */
 const TAG = 0x7f0;

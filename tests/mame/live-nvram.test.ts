@@ -69,7 +69,7 @@ test("NVRAM outlives a stop in the middle of endless Lua that prints", async () 
   expect((await game.launch()).saved).toBe("41");
 });
 
-test("a second session's and a blank start's are kept beside, for 30 days", async () => {
+slowTest("a second session's and a blank start's are kept beside, for 30 days", async () => {
   const { callWith } = liveCaller();
   const [a, b] = ["a", "b"].map((session) => player(callWith({ session })));
   const { saved: blank } = await a.launch();
@@ -100,7 +100,7 @@ test("a second session's and a blank start's are kept beside, for 30 days", asyn
   expect(readdirSync(process.env.ROMTAB_NVRAM_DIR).length).toBe(1);
 });
 
-test("another ROM at the same path does not get it, and nor does a one-shot tool", async () => {
+slowTest("another ROM at the same path does not get it, and nor does a one-shot tool", async () => {
   const { call } = liveCaller();
   const game = player(call);
   const media = { cart: join(scratchFolder(), "game.nes") };

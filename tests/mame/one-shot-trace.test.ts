@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { oneShotTools } from "../../relay/mame/one-shot/tools.ts";
+import { slowTest } from "../support/tier.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
 // The stand-ins tick once in every frame but the first.
@@ -74,7 +75,7 @@ W   00110E   F00012   even byte           10   $1E
     expect(logOf(result)).toMatch(/^W {3}\w{6} {3}F00009 {3}playing +1 {3}\$01$/m);
   });
 
-  test("follows a schedule on a cartridge, for all of its frames at 50 Hz", async () => {
+  slowTest("follows a schedule on a cartridge, for all of its frames at 50 Hz", async () => {
     const result = await trace({
       system: "nespal",
       media: { cart: NES_PROBE },

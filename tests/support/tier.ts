@@ -3,3 +3,6 @@ import { test } from "vitest";
 
 export const isFull = process.env.TIER === "full";
 export const slowTest = test.runIf(isFull);
+
+/** A test's cases, of which `npm test` takes only the quick ones. */
+export const casesOf = (quick, slow) => (isFull ? [...quick, ...slow] : quick);

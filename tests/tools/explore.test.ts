@@ -14,7 +14,7 @@ import { buildDemo, demoLabels } from "../support/demo.ts";
 import { probePath, ROOT } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { slowTest } from "../support/tier.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 
 const tab = useRoom();
 afterEach(() => vi.restoreAllMocks());
@@ -62,11 +62,12 @@ test("a goal is reached, shrunk and marked, and the machine stays where it was",
   expect(await peek(call, ROOM)).toBe(3);
 });
 
-test.for([
-  ["astray", "crash", /holds nothing, 0x4c4c/i],
+const ASTRAY = ["astray", "crash", /holds nothing, 0x4c4c/i];
+const HANGS = [
   ["deaf", "hang", /stops reading/],
   ["frozen", "hang", /never changes/],
-])("a game that goes %s is one %s", async ([fault, kind, detail]) => {
+];
+test.for(casesOf([ASTRAY], HANGS))("a game that goes %s is one %s", async ([fault, kind, detail]) => {
   const call = await maze(fault);
   const { findings } = await call("explore", { frames: 2880, patience: 1, shrink: false, workers: 1 });
   expect(findings).toMatchObject([{ kind, detail: expect.stringMatching(detail) }]);

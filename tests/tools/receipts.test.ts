@@ -2,11 +2,12 @@ import { expect, test } from "vitest";
 import { Batch } from "../../worker/storage/database.ts";
 import { receipts } from "../../worker/storage/records.ts";
 import { useRoom } from "../support/room.ts";
+import { slowTest } from "../support/tier.ts";
 
 const tab = useRoom();
 const STEP = { op: "step", frames: 1 };
 
-test("old receipts go, but a busy agent does not push out a quiet one's last", async () => {
+slowTest("old receipts go, but a busy agent does not push out a quiet one's last", async () => {
   const [quiet, busy] = [await tab.playing("quiet"), await tab.playing("busy")];
   const answer = await quiet("frame", STEP, { id: "quiet" });
   for (let call = 0; call < 760; call++) await busy("frame", STEP, { id: `busy ${call}` });
