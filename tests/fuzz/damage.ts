@@ -64,8 +64,7 @@ const UNCLEAR = /\[object |\bNaN\b|Cannot read prop|is not a function|is not ite
 export async function fuzz(inputs, parse, share = 1) {
   const isLong = process.env.TIER === "long";
   const usualRuns = isFull ? 300 : 100;
-  const { FUZZ_RUNS = isLong ? 10_000 : usualRuns, FUZZ_SEED = isLong ? Date.now() : 1 } =
-    process.env;
+  const { FUZZ_RUNS = isLong ? 10_000 : usualRuns, FUZZ_SEED = isLong ? Date.now() : 1 } = process.env;
   const outcomes = { accepted: 0, refused: 0 };
   const property = fc.asyncProperty(inputs, async (input) => {
     try {

@@ -1,6 +1,6 @@
 /** What a name means, on the real toolchains' output. */
 import { execSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { nanoid } from "nanoid";
@@ -49,6 +49,7 @@ unsigned short score = 513;
 unsigned char table[3] = {7, 8, 9}, slot = 2, *cursor = table + 1;
 struct { char a, b; } pair = {1, 2};
 const unsigned char limit = 99;
+const signed char gravity = -2;
 static volatile unsigned short timer = 1000;
 unsigned short other(void);
 void first(void) { if (score == 1) slot = 0; }
@@ -90,10 +91,37 @@ async function checkTypes(platform, noInline) {
   return game;
 }
 
-test("SDCC: a name from C means its value, by the compiler's type", () => checkTypes("gb"));
+test("SDCC: a name from C means its value, by the compiler's type", async () => {
+  const { evaluate } = await checkTypes("gb");
+  expect(await evaluate("gravity")).toMatchObject({ notes: [expect.stringContaining("s8[_gravity]")] });
+});
 
-test("GCC: a name from C means its value, by the compiler's type", () =>
-  checkTypes("gba", "__attribute__((noinline))"));
+test("GCC: a name from C means its value, by the compiler's type", async () => {
+  const { call, evaluate, values, read, at } = await checkTypes("gba", "__attribute__((noinline))");
+  await expect(evaluate("table[1]")).rejects.toThrow("as in u8[table + 3]");
+  await expect(evaluate("table[1].x")).rejects.toThrow("takes an element or a field");
+  const condition = { op: "add", on: "write", address: "depth", condition: "value < 0" };
+  await expect(call("breakpoint", condition)).rejects.toThrow('"value" is never below 0');
+  expect(
+    (await call("watch", { op: "profile", frames: 2 })).functions.map(({ symbol }) => symbol),
+  ).toContainEqual(expect.stringMatching(/^main\+/));
+
+  const withStatic = async (routine, value) => {
+    const code = `void ${routine}(void) { static volatile short phase = ${value}; phase += 0; }\n`;
+    writeFileSync(at("main.c"), code + read("main.c").replace("first();", `first(); ${routine}();`));
+    await call("build", { op: "reload" });
+  };
+  await withStatic("aging", -11);
+  await call("symbols", { op: "define", name: "age", address: "aging::phase" });
+  await withStatic("wobble", 22);
+  expect(await values("age", "wobble::phase")).toEqual([-11, 22]);
+  expect((await call("watch", { op: "lastWrite", address: "age" })).write).toMatchObject({ signed: -11 });
+
+  await call("regression", { op: "capture", path: "a.playtest.json", picture: false });
+  writeFileSync(at("main.c"), "broken");
+  await expect(call("build", { op: "reload" })).rejects.toThrow("The build failed");
+  expect((await call("regression", { op: "check", path: "a.playtest.json" })).notes[0]).toMatch("older than");
+});
 
 slowTest("a name means its value in breakpoints, charts, searches, scripts and comparisons", async () => {
   const { call, at } = await checkTypes("gb");

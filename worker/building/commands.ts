@@ -3,6 +3,7 @@ import type { Answer } from "../calls/declare.ts";
 import { CallError, messageOf, quote } from "../calls/errors.ts";
 import type { PageRequest } from "../calls/paging.ts";
 import { KeyedQueue } from "../calls/queue.ts";
+import type { ReportedCaveat } from "../diagnosis/caveats.ts";
 import { refuseHalfWritten } from "../library/half-written.ts";
 import { gameOf } from "../library/shelve.ts";
 import { games } from "../storage/records.ts";
@@ -29,6 +30,7 @@ import { describeBuild, describeWatch } from "./report.ts";
 import { ask } from "./workshop.ts";
 
 const KEPT_RELOADS = 5;
+const KEPT_CAVEATS = 2;
 const ERROR_CHARACTERS = 300;
 /** No client is waiting for the replay that a changed file starts. */
 const WATCH_BUDGET_SECONDS = 600;
@@ -119,12 +121,23 @@ function refresh(
         const isMeant = current && (machineOf(inner, project) || (await hasSameName(current, product)));
         const arrival = { ...product.arrival, near: isMeant ? current.game : undefined };
         // Inputs that were meant for another game would only bury this one's title screen.
-        if (!current || (await gameOf(arrival))?.id !== current.game) return loadAfresh(inner, product);
-        return loadInPlace(inner, { ...product, arrival }, current, options);
+        if (current && (await gameOf(arrival))?.id === current.game)
+          return loadInPlace(inner, { ...product, arrival }, current, options);
+        const fresh = await loadAfresh(inner, product);
+        if (fresh.machine === current?.machine)
+          fresh.notes.push(
+            `This is another game than ${quote(current.title)}, so it started from power-on in its place. That run stays in the library.`,
+          );
+        return fresh;
       }, name);
       await adopt(context, project, loaded);
+      const caveats = (loaded.caveats as ReportedCaveat[] | undefined)?.map(({ message }) => message);
       if (loaded.changed !== false || reloads[0]?.error !== undefined)
-        await logReload(project, { frame: loaded.frame, sha1: loaded.sha1 });
+        await logReload(project, {
+          frame: loaded.frame,
+          sha1: loaded.sha1,
+          caveats: caveats?.slice(0, KEPT_CAVEATS),
+        });
       const isUnseen = options.screenshot && !loaded.images?.length;
       const shot = isUnseen && (await context.call("frame", { op: "screenshot", machine: loaded.machine }));
       return { ...shot, ...answerWith(product, loaded), ...(shot && { images: shot.images }) };

@@ -1,16 +1,21 @@
 /** What the tab remembers of each thing that it builds or watches. The relay remembers none of it. */
+import { dirname, relative } from "pathe";
 import { Queue } from "../calls/queue.ts";
 import type { BuildReport, BuildRequest } from "../protocol/build.ts";
 import type { Keeper, Located } from "../protocol/workshop.ts";
 import { Batch, Table } from "../storage/database.ts";
 
 const KEPT_PROJECTS = 50;
+/** A project's path is its folder, or else its Makefile or a source. */
+const NAMES_A_FILE = /(makefile|\.(mk|c|s|asm))$/i;
 
 export interface Reload {
   at: number;
   frame?: number;
   sha1?: string;
   error?: string;
+  /** What did not go as on the console while the inputs were replayed. */
+  caveats?: string[] | undefined;
 }
 
 export interface Project extends Located, Omit<BuildRequest, "path"> {
@@ -68,4 +73,11 @@ export function markUnwatched(project: Project): Promise<Project> {
 export async function endWatchesOf(session: string): Promise<void> {
   for (const project of await projects.values())
     if (project.watching && project.session === session) await markUnwatched(project);
+}
+
+/** Whether a file is in a project whose last build failed, and so may be older than its sources. */
+export async function isLeftByFailedBuild(file: string): Promise<boolean> {
+  const failed = (await projects.values()).filter(({ lastBuild }) => lastBuild?.ok === false);
+  const folders = failed.map(({ path }) => (NAMES_A_FILE.test(path) ? dirname(path) : path));
+  return folders.some((folder) => !relative(folder, file).startsWith(".."));
 }

@@ -1,3 +1,4 @@
+import { CallError, quote } from "../calls/errors.ts";
 import { compileExpression, type Evaluator } from "../expressions/compile.ts";
 import { scopeOf } from "../machine/scope.ts";
 import { formatAddress } from "../memory/reader.ts";
@@ -15,11 +16,17 @@ export interface Hit {
   describe(): Record<string, unknown>;
 }
 
+const NEGATIVE_VALUE = /\bvalue\s*((<|>=)\s*0\b|[<>=!]=?\s*-)/i;
+
 /** A condition can also name the registers, and the `value` and `address` of the access. */
 export function compileCondition(
   { timeline, lens }: Debugger,
   text: string,
 ): (cpu: Stopped, access: { value?: number | undefined; address: number }) => boolean {
+  if (NEGATIVE_VALUE.test(text))
+    throw new CallError(
+      `In ${quote(text)}, "value" is never below 0. For a signed value, use the variable's name, or s8[address] and the like.`,
+    );
   const scope = scopeOf(timeline);
   let now: { cpu: Stopped; value?: number | undefined; address: number };
   const own: Record<string, Evaluator> = {

@@ -37,7 +37,7 @@ export class Survey {
   /** On the ARM a jump can be a call. */
   readonly #callers = new Set<Decoded>();
   /** What ran in routines that were entered before the span. */
-  #outside = 0;
+  readonly #outside = new Map<Decoded, number>();
   readonly #tracker: CallTracker;
   readonly #from: Moment;
 
@@ -63,7 +63,7 @@ export class Survey {
       this.perFrame[at] = (this.perFrame[at] ?? 0) + 1;
       const call = tracker.calls.at(-1);
       if (call) this.#routineOf(call).own++;
-      else this.#outside++;
+      else this.#outside.set(line, (this.#outside.get(line) ?? 0) + 1);
     });
   }
 
@@ -108,9 +108,22 @@ export class Survey {
       interrupt: isInterrupt || undefined,
       ...share(own),
     }));
-    const outside =
-      this.#outside > 0 ? [{ symbol: "(entered before these frames)", ...share(this.#outside) }] : [];
+    const outside = this.#outsideByLabel().map(({ busiest, own }) => {
+      const place = this.debug.code.place(busiest);
+      return { ...place, symbol: place.symbol ?? "(entered before these frames)", calls: 0, ...share(own) };
+    });
     return [...rows, ...outside].sort((a, b) => b.instructions - a.instructions);
+  }
+
+  /** Nothing tells where such a routine starts, so each label's code is given by the instruction that ran most. */
+  #outsideByLabel(): { busiest: Decoded; own: number }[] {
+    const groups = new Map<string | undefined, { busiest: Decoded; own: number }>();
+    for (const [line, count] of [...this.#outside].sort((a, b) => b[1] - a[1])) {
+      const label = this.debug.timeline.symbols.labelAt(line.pc, line.romOffset)?.item.name;
+      const { busiest = line, own = 0 } = groups.get(label) ?? {};
+      groups.set(label, { busiest, own: own + count });
+    }
+    return [...groups.values()];
   }
 
   functions(): Record<string, unknown>[] {

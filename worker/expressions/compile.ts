@@ -101,11 +101,10 @@ class Compiler {
       }
       case "MemberExpression": {
         if (!node.computed) return this.#name(this.#dottedName(node), address);
-        const { size, format } = own(
-          VALUE_TYPES,
-          "type",
-          this.#dottedName(node.object as Node).toLowerCase(),
-        );
+        const type = this.#dottedName(node.object as Node);
+        if (!Object.hasOwn(VALUE_TYPES, type.toLowerCase()) && this.scope.addressOf?.(type) !== undefined)
+          throw this.#indexed(type);
+        const { size, format } = own(VALUE_TYPES, "type", type.toLowerCase());
         const at = this.compile(node.property as Node, node.property as Node);
         return () => readValue(this.scope.memory(), at(), size, format);
       }
@@ -132,7 +131,8 @@ class Compiler {
 
   #dottedName(node: Node): string {
     if (node.type === "Identifier") return node.name;
-    if (node.type !== "MemberExpression" || node.computed) throw this.#unreadable();
+    if (node.type !== "MemberExpression") throw this.#unreadable();
+    if (node.computed) throw this.#indexed(this.#dottedName(node.object as Node));
     return `${this.#dottedName(node.object as Node)}.${this.#dottedName(node.property as Node)}`;
   }
 
@@ -157,6 +157,12 @@ class Compiler {
       [before, now] = [now ?? value, value];
     });
     return name === "prev" ? () => before as number : () => Number(!Object.is(before, now));
+  }
+
+  #indexed(name: string): CallError {
+    return new CallError(
+      `${quote(this.text)} takes an element or a field, which an expression cannot do. Read it by its type and its offset in bytes, as in u8[${name} + 3].`,
+    );
   }
 
   #unreadable(): CallError {

@@ -18,6 +18,7 @@ import type { Build } from "./playback.ts";
 
 /** A ROM from the library has no neighbours, but the symbols that were loaded for it. */
 export interface RomFile extends NamedFile {
+  path?: string | undefined;
   neighbours?: { romPath: string; symbolPaths?: string[]; read(path: string): Promise<NamedFile> };
   symbolFiles?: SymbolFile[] | undefined;
 }

@@ -1,3 +1,4 @@
+import { isLeftByFailedBuild } from "../building/projects.ts";
 import type { Answer } from "../calls/declare.ts";
 import { CallError } from "../calls/errors.ts";
 import { exactlyOne } from "../calls/fields.ts";
@@ -56,9 +57,12 @@ export async function check(
   const source = await openGiven(files, args);
   const { scenario } = source;
   const companions = await readCompanions(source);
-  const build = await buildOf(await romFor(files, source, args.rom), scenario, companions);
+  const rom = await romFor(files, source, args.rom);
+  const build = await buildOf(rom, scenario, companions);
   const report = await drive(context, { scenario, companions, build }, deadline);
 
+  if (rom.path !== undefined && (await isLeftByFailedBuild(rom.path)))
+    report.notes.unshift("The project's last build here failed, so this ROM may be older than its sources.");
   const checks = countChecks(scenario);
   if (checks === 0) report.notes.push("This file expects nothing, so only a crash of the core can fail it.");
   let updated: string[] | undefined;

@@ -22,6 +22,9 @@ export interface Label extends Place {
   module?: string | undefined;
 }
 
+/** A function's static as GCC names it. The next build may give its number to another. */
+export const NUMBERED_STATIC = /^(\w+)\.\d+$/;
+
 /** From here on, an ARM program has code of one kind, or data. */
 export interface CodeMark extends Place {
   kind: "arm" | "thumb" | "data";

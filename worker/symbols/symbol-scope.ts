@@ -71,7 +71,13 @@ export class SymbolScope implements Scope {
       );
     if (meaning !== "data") return () => symbol.address;
     this.noteAssumedType(name, symbol);
-    return () => readSymbol(this.memory(), symbol);
+    // In C a byte is often signed, which matters only from 128 up.
+    const maySign = symbol.isTypeAssumed && symbol.type === "u8" && /(^|::)_/.test(symbol.name);
+    return () => {
+      const value = readSymbol(this.memory(), symbol);
+      if (maySign && value > 127) this.#noteSign(symbol);
+      return value;
+    };
   };
 
   readonly addressOf = (name: string, brackets?: Node): number | undefined => {
@@ -100,10 +106,7 @@ export class SymbolScope implements Scope {
         `${quote(text)} reads no memory, as ${quote(first.name)} is ${first.isConstant ? "a constant" : "an address"}. For the byte there, write u8[${first.name}].`,
       );
     const unsure = symbols.find((symbol) => symbol?.isTypeAssumed && symbol.type === "u8");
-    if (unsure && NEGATIVE.test(text))
-      notes.add(
-        `The symbols do not tell whether ${quote(unsure.name)} is signed, so it is never below 0. If it is, write s8[${unsure.name}].`,
-      );
+    if (unsure && NEGATIVE.test(text)) this.#noteSign(unsure);
   };
 
   /** Undefined where it could be code or data. */
@@ -133,6 +136,12 @@ export class SymbolScope implements Scope {
       this.table.notes.add(
         `The symbols give ${quote(name)} ${size} bytes and no type, so it was taken as a ${type}. ${advice}`,
       );
+  }
+
+  #noteSign({ name }: KnownSymbol): void {
+    this.table.notes.add(
+      `The symbols do not tell whether ${quote(name)} is signed, so it is never below 0. If it is, write s8[${name}].`,
+    );
   }
 
   get #cartridge(): Cartridge {

@@ -8,7 +8,7 @@ import { definitions, games, loadedSymbols, type Signed } from "../storage/recor
 import { NO_MIRRORS } from "./mirrors.ts";
 import { PlaceIndex } from "./place-index.ts";
 import { type Register, registersOf, standsFor } from "./registers.ts";
-import type { Label, Place, Source, SymbolFile } from "./symbol-file.ts";
+import { type Label, NUMBERED_STATIC, type Place, type Source, type SymbolFile } from "./symbol-file.ts";
 import { type NamedMachine, SymbolScope } from "./symbol-scope.ts";
 import type { Definition, KnownSymbol } from "./variables.ts";
 
@@ -131,11 +131,11 @@ export class SymbolTable implements Names {
   /** Where a definition is in this build. Without a type of its own, it is whatever it follows. */
   place({ follows, ...definition }: Definition): KnownSymbol | undefined {
     const size = VALUE_TYPES[definition.type ?? ""]?.size;
-    const target = follows && this.linked(follows.name);
-    if (!target) {
-      const isCurrent = !follows || (definition.sha1 !== undefined && definition.sha1 === this.setting.sha1);
-      return isCurrent ? { ...definition, size: size ?? definition.size } : undefined;
-    }
+    const isCurrent = definition.sha1 !== undefined && definition.sha1 === this.setting.sha1;
+    const isRenumbered =
+      definition.sha1 !== undefined && !isCurrent && NUMBERED_STATIC.test(follows?.name ?? "");
+    const target = follows && !isRenumbered && this.linked(follows.name);
+    if (!target) return !follows || isCurrent ? { ...definition, size: size ?? definition.size } : undefined;
     const { offset } = follows;
     const { name, type, endian, mask } = definition;
     if (!type && offset === 0) return { ...target, name, endian, mask };

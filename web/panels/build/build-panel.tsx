@@ -65,11 +65,12 @@ function Reloads({ reloads }: { reloads: Reload[] }) {
     <>
       <h2>Reloads</h2>
       <ul class="reloads" aria-label="Reloads">
-        {reloads.map(({ at, frame, sha1, error }) => (
+        {reloads.map(({ at, frame, sha1, error, caveats }) => (
           <li key={at}>
             <time class="mono quiet">{new Date(at).toLocaleTimeString("en-GB")}</time>
-            <p class={error ? "error" : undefined}>
+            <p class={error || caveats ? "error" : undefined}>
               {error ?? `Revision ${sha1?.slice(0, 8)} at frame ${frame?.toLocaleString("en")}`}
+              {caveats && `. ${caveats.join(" ")}`}
             </p>
           </li>
         ))}

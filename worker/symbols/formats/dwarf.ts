@@ -1,21 +1,28 @@
-/** Of DWARF 2 to 5, only what tells a signed variable from an unsigned one, and either from an array or a struct. */
+/** Of DWARF 2 to 5, only whether a variable is signed, unsigned or no number, and which function it is a static of. */
 import { viewOf } from "../../media/bytes.ts";
 
-const Tag = { ENUMERATION: 0x04, POINTER: 0x0f, REFERENCE: 0x10, VARIABLE: 0x34 } as const;
+const Tag = { ENUMERATION: 0x04, POINTER: 0x0f, REFERENCE: 0x10, SUBPROGRAM: 0x2e, VARIABLE: 0x34 } as const;
 /** typedef, const, volatile, restrict and _Atomic. */
 const TRANSPARENT_TAGS = [0x16, 0x26, 0x35, 0x37, 0x47];
-const Attribute = { LOCATION: 0x02, ORIGIN: 0x31, ENCODING: 0x3e, SPECIFICATION: 0x47, TYPE: 0x49 } as const;
+const Attribute = {
+  LOCATION: 0x02,
+  NAME: 0x03,
+  ORIGIN: 0x31,
+  ENCODING: 0x3e,
+  SPECIFICATION: 0x47,
+  TYPE: 0x49,
+} as const;
 const TYPE_ATTRIBUTES: number[] = [Attribute.TYPE, Attribute.SPECIFICATION, Attribute.ORIGIN];
 /** Whether each integer encoding is signed: boolean, signed, signed char, unsigned, unsigned char and UTF. */
 const SIGNED: Record<number, boolean> = { 2: false, 5: true, 6: true, 7: false, 8: false, 16: false };
-const Form = { STRING: 0x08, REF_ADDR: 0x10, IMPLICIT_CONST: 0x21 } as const;
+const Form = { STRING: 0x08, STRP: 0x0e, REF_ADDR: 0x10, IMPLICIT_CONST: 0x21 } as const;
 /** The forms that are a number, by its size in bytes on a 32-bit target. */
 const FIXED_FORMS: [size: number, forms: number[]][] = [
   [0, [0x19, Form.IMPLICIT_CONST]],
   [1, [0x0b, 0x0c, 0x11, 0x25, 0x29]],
   [2, [0x05, 0x12, 0x26, 0x2a]],
   [3, [0x27, 0x2b]],
-  [4, [0x01, 0x06, 0x0e, Form.REF_ADDR, 0x13, 0x17, 0x1c, 0x1d, 0x1f, 0x28, 0x2c]],
+  [4, [0x01, 0x06, Form.STRP, Form.REF_ADDR, 0x13, 0x17, 0x1c, 0x1d, 0x1f, 0x28, 0x2c]],
   [8, [0x07, 0x14, 0x20, 0x24]],
   [16, [0x1e]],
 ];
@@ -28,6 +35,7 @@ const DEEPEST_TYPE = 32;
 
 interface Abbreviation {
   tag: number;
+  hasChildren: boolean;
   fields: { attribute: number; form: number; constant: number }[];
 }
 
@@ -37,6 +45,16 @@ interface Entry {
   next?: number;
   encoding?: number;
   address?: number | undefined;
+  /** Where its name starts, in `.debug_info` or else in `.debug_str`. */
+  name?: { isInline: boolean; offset: number };
+  /** The function that it is inside. */
+  routine: Entry | undefined;
+}
+
+export interface Variable {
+  /** Undefined for what is no integer, enum or pointer. */
+  isSigned: boolean | undefined;
+  routine: Entry["name"];
 }
 
 /** Throws a `RangeError` at the end of its bytes. */
@@ -89,9 +107,7 @@ class Cursor {
 function readAbbreviations(cursor: Cursor): Map<number, Abbreviation> {
   const table = new Map<number, Abbreviation>();
   for (let code = cursor.leb(); code !== 0; code = cursor.leb()) {
-    const abbreviation: Abbreviation = { tag: cursor.leb(), fields: [] };
-    // Whether it has children does not matter, as entries are found by their offsets.
-    cursor.at++;
+    const abbreviation: Abbreviation = { tag: cursor.leb(), hasChildren: cursor.fixed(1) !== 0, fields: [] };
     for (
       let attribute = cursor.leb(), form = cursor.leb();
       attribute !== 0;
@@ -119,16 +135,28 @@ function readUnit(
   cursor.at += isVersion5 ? 2 : 0;
   const table = readAbbreviations(abbreviationsAt(cursor.fixed(4)));
   cursor.at += isVersion5 ? 0 : 1;
+  const parents: Entry[] = [];
   while (cursor.at < end) {
     const offset = cursor.at;
     const code = cursor.leb();
-    if (code === 0) continue;
+    if (code === 0) {
+      parents.pop();
+      continue;
+    }
     const abbreviation = table.get(code);
     if (!abbreviation) throw new RangeError(`Unknown abbreviation ${code}`);
-    const entry: Entry = { tag: abbreviation.tag };
+    const parent = parents.at(-1);
+    const entry: Entry = {
+      tag: abbreviation.tag,
+      routine: parent?.tag === Tag.SUBPROGRAM ? parent : parent?.routine,
+    };
+    if (abbreviation.hasChildren) parents.push(entry);
     for (const { attribute, form, constant } of abbreviation.fields) {
+      const fieldStart = cursor.at;
       const value = cursor.field(form);
       if (attribute === Attribute.LOCATION && form in BLOCK_FORMS) entry.address = value;
+      else if (attribute === Attribute.NAME && (form === Form.STRING || form === Form.STRP))
+        entry.name = { isInline: form === Form.STRING, offset: value ?? fieldStart };
       else if (attribute === Attribute.ENCODING) entry.encoding = value || constant;
       else if (TYPE_ATTRIBUTES.includes(attribute))
         entry.next = (value ?? 0) + (form === Form.REF_ADDR ? 0 : start);
@@ -147,12 +175,12 @@ function typeOf(variable: Entry, entries: Map<number, Entry>): Entry | undefined
   return undefined;
 }
 
-/** By address. `isSigned` is undefined for what is no integer, enum or pointer. */
+/** By address. */
 export function variablesOf(
   info: Uint8Array,
   abbreviations: Uint8Array,
   isLittle: boolean,
-): Map<number, { isSigned: boolean | undefined }> {
+): Map<number, Variable> {
   const entries = new Map<number, Entry>();
   try {
     for (const cursor = new Cursor(info, isLittle); cursor.at < info.length; )
@@ -161,13 +189,14 @@ export function variablesOf(
     // The symbol table still gives the sizes of the rest, and results then say that their types are assumed.
     if (!(error instanceof RangeError)) throw error;
   }
-  const variables = new Map<number, { isSigned: boolean | undefined }>();
+  const variables = new Map<number, Variable>();
   for (const entry of entries.values()) {
     const type = entry.tag === Tag.VARIABLE ? typeOf(entry, entries) : undefined;
     if (!type || entry.address === undefined) continue;
     const isUnsigned = type.tag === Tag.POINTER || type.tag === Tag.REFERENCE || type.tag === Tag.ENUMERATION;
     variables.set(entry.address, {
       isSigned: SIGNED[type.encoding ?? 0] ?? (isUnsigned ? false : undefined),
+      routine: entry.routine?.name,
     });
   }
   return variables;

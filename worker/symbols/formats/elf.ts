@@ -2,7 +2,7 @@
 import { CallError, quote } from "../../calls/errors.ts";
 import { viewOf } from "../../media/bytes.ts";
 import { textOf } from "../../media/text.ts";
-import type { CodeMark, Label } from "../symbol-file.ts";
+import { type CodeMark, type Label, NUMBERED_STATIC } from "../symbol-file.ts";
 import { variablesOf } from "./dwarf.ts";
 import { dataOfSize, dataOfType, moduleName, type Reading } from "./format.ts";
 
@@ -61,6 +61,18 @@ function untypedKind(
   if (!(flags & SHF_EXECINSTR)) return "data";
   const mark = marks.findLast((each) => each.section === section && each.value <= value);
   return mark?.name.startsWith("$d") ? "data" : "code";
+}
+
+/** GCC numbers a function's statics afresh in each build, as in `phase.0`. This gives them names that last. */
+function nameStatics(symbols: ElfSymbol[], routineAt: (address: number) => string | undefined): void {
+  const lasting = symbols.map(({ name, type, value }) => {
+    const [, plain] = (type === STT_OBJECT && NUMBERED_STATIC.exec(name)) || [];
+    return plain === undefined ? name : [routineAt(value) ?? [], plain].flat().join("::");
+  });
+  const counts = new Map<string, number>();
+  for (const name of lasting) counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const [at, symbol] of symbols.entries())
+    if (counts.get(lasting[at] as string) === 1) symbol.name = lasting[at] as string;
 }
 
 function addLabels(
@@ -155,12 +167,12 @@ function readTable(reading: Reading, bytes: Uint8Array): void {
     const { offset = 0, size = 0 } = sections.find(({ name }) => name === wanted) ?? {};
     return bytes.subarray(offset, offset + size);
   };
-  addLabels(
-    reading,
-    symbols,
-    sections,
-    variablesOf(contentOf(".debug_info"), contentOf(".debug_abbrev"), isLittle),
-  );
+  const variables = variablesOf(contentOf(".debug_info"), contentOf(".debug_abbrev"), isLittle);
+  nameStatics(symbols, (address) => {
+    const name = variables.get(address)?.routine;
+    return name && textAt(contentOf(name.isInline ? ".debug_info" : ".debug_str"), name.offset);
+  });
+  addLabels(reading, symbols, sections, variables);
 }
 
 export function readElf(reading: Reading, bytes: Uint8Array): void {

@@ -2,7 +2,7 @@
 CC      = sdcc -m{{port}}
 AS      = {{assembler}}
 CFLAGS  = {{cflags}}
-LDFLAGS = --no-std-crt0 --code-loc {{code}} --data-loc {{data}}
+LDFLAGS = --debug --no-std-crt0 --code-loc {{code}} --data-loc {{data}}
 HEADER  = {{makebin}}
 
 # crt0 goes first, as it sets the order of the areas.
