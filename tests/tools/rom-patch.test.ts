@@ -197,3 +197,37 @@ test("tiles go to a PNG and come back, however a paint program saves it", async 
   await expect(rom("write", { offset: CHR, path: "tile.png", format: "1bpp" })).rejects.toThrow(/4 colours/);
   await expect(rom("write", { offset: nes.length - 8, path: "tile.png" })).rejects.toThrow(/room for 0/);
 });
+
+test("a regression file tells a ROM with an edit from one without", async () => {
+  const rom = await editing();
+  const { call } = rom;
+  await rom("write", { offset: OPERAND, hex: "12" });
+  await echo(call);
+  const regression = (op, args) => call("regression", { op, ...args });
+  expect(await regression("diverge", { other: "probe.nes" })).toMatchObject({ diverged: true, frame: 13 });
+  const capture = { path: "hack.playtest.json", expect: [`u8[${ECHO}] == 0x34`], picture: false };
+  await regression("capture", capture);
+  expect((await regression("check", { path: capture.path })).notes.join()).toMatch(
+    "edits the ROM as it plays",
+  );
+
+  await call("timeline", { op: "seek", frame: 11 });
+  expect(await rom("read", { offset: OPERAND, length: 1 })).toMatchObject({ hex: "12", live: false });
+  await rom("boot");
+  await echo(call, 14);
+  expect((await regression("capture", capture)).files).toContain("hack.bps");
+  expect(await regression("check", { path: capture.path })).toMatchObject({ passed: true });
+});
+
+test("shorter text tells of what it leaves, and a SNES bank is the top of the address", async () => {
+  const rom = await editing("snes");
+  const place = { address: "0xF000", bank: 0x80 };
+  expect(await rom("write", { ...place, text: "HIGH SCORE" })).toMatchObject({
+    address: "0x80F000",
+    notes: [],
+  });
+  expect((await rom("write", { ...place, text: "LOW" })).notes).toEqual([
+    expect.stringContaining('"H SCORE"'),
+  ]);
+  expect((await rom("write", { ...place, text: "LOW[00]" })).notes).toEqual([]);
+});

@@ -80,7 +80,11 @@ export class Places {
     });
     const found =
       bank === undefined && labelShift !== undefined ? resolved + labelShift : this.#offsetOf(resolved, bank);
-    if (found !== undefined && found >= 0 && found < this.#size) return { offset: found, address: resolved };
+    if (found !== undefined && found >= 0 && found < this.#size) {
+      // Where the ROM has no banks, a bank is the top of a long address.
+      const top = resolved <= 0xffff && this.#banking.placeOf(found)?.bank === undefined ? (bank ?? 0) : 0;
+      return { offset: found, address: top * 0x10000 + resolved };
+    }
     const where =
       bank === undefined ? 'now. Give its "bank", or an "offset"; for RAM, use memory' : `in bank ${bank}`;
     throw new CallError(`There is no ROM at ${formatAddress(resolved)} ${where}.`);

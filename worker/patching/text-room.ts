@@ -1,7 +1,9 @@
 /** Keeps new text from running over the end of the text that it replaces. */
-import { CallError } from "../calls/errors.ts";
+import { CallError, quote } from "../calls/errors.ts";
 import { equalBytes } from "../media/bytes.ts";
 import type { TextTable } from "./text-table.ts";
+
+const SHOWN_REST = 24;
 
 /**
  * `old` starts where `text` is to go. A text ends at the table's terminator, or at a byte that the table lacks, and
@@ -34,5 +36,20 @@ export function checkTextFits(
       `Those ${text.length} bytes would overwrite ${overrun}. Shorten the text, or move it to free space and change its pointer. To overwrite them anyway, give "length": ${text.length}.`,
     );
   }
-  return [];
+  return notesOnRest(table, old.subarray(text.length, text.length + SHOWN_REST), text);
+}
+
+/** A shorter text that brings no terminator runs on into what is left of the old one. */
+function notesOnRest(table: TextTable, after: Uint8Array, text: Uint8Array): string[] {
+  const lengthOfText = (bytes: Uint8Array) => {
+    let at = 0;
+    for (let entry = table.entryAt(bytes, 0); entry && !entry.isEnd; entry = table.entryAt(bytes, at))
+      at += entry.length;
+    return at;
+  };
+  const rest = table.decode(after.subarray(0, lengthOfText(after)));
+  if (rest.trim() === "" || lengthOfText(text) < text.length) return [];
+  return [
+    `The old text goes on after it, with ${quote(rest)}. To hide that, pad with spaces or add the terminator.`,
+  ];
 }

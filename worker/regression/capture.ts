@@ -4,6 +4,7 @@ import { CallError, quote } from "../calls/errors.ts";
 import type { Files } from "../calls/files.ts";
 import { intake } from "../library/intake.ts";
 import { sha1Hex } from "../media/hash.ts";
+import { createBps } from "../media/patches/create-bps.ts";
 import { limits } from "../protocol/limits.ts";
 import { games, type Run, roms } from "../storage/records.ts";
 import { Cartridge, pathsBeside } from "../symbols/load-symbols.ts";
@@ -20,13 +21,14 @@ import { lastKnownOf } from "./write-names.ts";
 interface RomPlace {
   rom: string;
   entry?: string | undefined;
+  bytes: Uint8Array;
   isPlayed: boolean;
 }
 
 async function inspect(files: Files, run: Run, path: string, entry?: string): Promise<RomPlace> {
   const file = await files.read(path);
   const { rom } = await intake(file, { platform: run.platform, entry });
-  return { rom: file.path, entry, isPlayed: sha1Hex(rom.bytes) === run.sha1 };
+  return { rom: file.path, entry, bytes: rom.bytes, isPlayed: sha1Hex(rom.bytes) === run.sha1 };
 }
 
 /** The file that the run's ROM came from, or else another that holds its game. */
@@ -76,10 +78,12 @@ export async function capture(
   const { companions, notes } = draft;
   const header = { $schema: DEFAULT_SITE + SCHEMA_FILE, format: FORMAT, description };
   const fromFiles = draft.linked.filter((symbol) => !symbol.isRegister || symbol.offset !== undefined);
+  let patches: string[] | undefined;
   const fileWith = (rom: string, entry?: string, symbols?: string[]): Written => ({
     ...header,
     rom,
     entry,
+    patches,
     symbols: symbols?.length ? symbols : undefined,
     ...body,
     lastKnown: symbols ? undefined : lastKnownOf(run.sha1, fromFiles),
@@ -91,11 +95,14 @@ export async function capture(
   const given = args.rom === undefined ? undefined : await inspect(files, run, args.rom);
   const place = given ?? (isLoose ? await findRom(files, run, game?.paths ?? []) : undefined);
   files.protect(place?.rom);
-  if (place && !place.isPlayed)
-    notes.push(
-      `${quote(place.rom)} is not the ROM that was played. If that was patched, add "patches" to the file.`,
-    );
   const revision = game?.revisions.find(({ sha1 }) => sha1 === run.sha1);
+  if (place && !place.isPlayed && revision?.base === sha1Hex(place.bytes)) {
+    patches = [`${stem}.bps`];
+    companions.set(`${stem}.bps`, await createBps(place.bytes, timeline.emulator.rom));
+    notes.push(
+      `The ROM that was played is patched, so the patch goes with the file. Point "patches" at your own to test the next one.`,
+    );
+  } else if (place && !place.isPlayed) notes.push(`${quote(place.rom)} is not the ROM that was played.`);
   let rom = isLoose ? `${stem}.rom.${run.extension}` : basename(place?.rom ?? revision?.name ?? "game");
   if (path === undefined) notes.push('The zip holds no ROM. Give "rom" when you check it.');
   else if (!isLoose || !place) {

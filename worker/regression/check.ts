@@ -63,6 +63,10 @@ export async function check(
 
   if (rom.path !== undefined && (await isLeftByFailedBuild(rom.path)))
     report.notes.unshift("The project's last build here failed, so this ROM may be older than its sources.");
+  if (scenario.steps.some((step) => "editRom" in step))
+    report.notes.push(
+      'This file edits the ROM as it plays, so it tests the ROM with those edits. To test the ROM as it is, take out the "editRom" steps.',
+    );
   const checks = countChecks(scenario);
   if (checks === 0) report.notes.push("This file expects nothing, so only a crash of the core can fail it.");
   let updated: string[] | undefined;

@@ -78,7 +78,9 @@ export async function diverge(context: RoomContext, args: DivergeArguments): Pro
   const against = { build: other, compare, expressions };
   const report = await drive(context, { scenario, companions, build, against }, deadline);
 
-  if (build.run.sha1 === other.run.sha1) report.notes.push("The two ROMs are the same, byte for byte.");
+  if (scenario.steps.some((step) => "editRom" in step))
+    report.notes.push('The edits of the ROM were made in the first build alone, and not in "other".');
+  else if (build.run.sha1 === other.run.sha1) report.notes.push("The two ROMs are the same, byte for byte.");
   if (report.framesRun === 0 && !report.stopped) report.notes.push("The inputs have no frames to run.");
   if (!hasFile) for (const finding of report.findings) finding.step = undefined;
   const [first] = report.findings;

@@ -46,6 +46,8 @@ export class Playback {
   onCrash: ((message: string) => void) | undefined;
   readonly #caveats = new CaveatLog();
   #held: Held;
+  /** How many of a leader's events it has come past. */
+  #followed = 0;
   #loadedPicture: Uint8Array | undefined;
 
   static async boot(
@@ -111,13 +113,14 @@ export class Playback {
     this.apply({ kind, blob });
   }
 
-  /** Does all that was done to `leader`, up to its frame. */
+  /** Does all that was done to `leader`, up to its frame, but for edits of the ROM, which are part of that build. */
   follow(leader: Playback): void {
     Object.assign(this.blobs, leader.blobs);
-    for (const event of leader.events.slice(this.events.length)) {
+    for (const event of leader.events.slice(this.#followed)) {
       while (this.frame < event.frame) this.step();
-      this.apply(event);
+      if (event.kind !== "rom") this.apply(event);
     }
+    this.#followed = leader.events.length;
     while (this.frame < leader.frame) this.step();
   }
 

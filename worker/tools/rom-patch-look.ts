@@ -54,7 +54,14 @@ export const read = machineOp(
     );
     if (whole.length === 0) throw new CallError(`The ROM ends at offset ${formatAddress(offset)}.`);
     const cut = `The bank ends after ${whole.length} bytes. To go on through the file, give "offset": "${formatAddress(offset + whole.length)}".`;
-    const place = { ...places.describe(offset, address), notes: whole.length < inFile ? [cut] : undefined };
+    const isLive = equalBytes(whole, timeline.emulator.image.edited.subarray(offset, offset + whole.length));
+    const { notes: lag = [], ...liveness } = isLive ? {} : copy.liveness();
+    const notes = [...(whole.length < inFile ? [cut] : []), ...lag];
+    const place = {
+      ...places.describe(offset, address),
+      ...liveness,
+      notes: notes.length > 0 ? notes : undefined,
+    };
     if (layout) {
       const { png, tiles } = tilesToPng(whole, layout);
       const written = args.path === undefined ? {} : await deliver(copy, files, args.path, png);

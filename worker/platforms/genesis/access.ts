@@ -1,5 +1,6 @@
 import type { Core } from "../../libretro/core.ts";
 import { type Access, byPorts, byUnits, call, type PortWriter } from "../../memory/access.ts";
+import type { Span } from "../../memory/bus.ts";
 import { fromOutside, paletteWriter, psgWriter, readNote, Slot, vramWriter } from "./chip-writes.ts";
 import { HeapAddress } from "./heap.ts";
 
@@ -41,6 +42,11 @@ const writePort: PortWriter = (target, start, bytes) =>
     }
   });
 
+const PACKED_COLOURS =
+  "This region packs a colour as BBBGGGRRR, so red is 0007 and blue 01C0. A game gives the VDP 0000BBB0GGG0RRR0, as graphics shows it.";
+const packingNote = (span: Span | undefined) =>
+  span?.region.name === "palette" ? PACKED_COLOURS : undefined;
+
 const vram = vramWriter({ hasSpriteCache: true });
 
 export const access: Access = {
@@ -59,5 +65,6 @@ export const access: Access = {
     psg: psgWriter(HeapAddress.M68K_CYCLES),
     io: byPorts(writePort, (offset) => IO + offset * 2),
   },
-  readNote,
+  readNote: (span) => packingNote(span) ?? readNote(span),
+  writeNote: (_, span) => packingNote(span),
 };
