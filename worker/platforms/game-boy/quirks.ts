@@ -1,9 +1,27 @@
+import { QUIRK_STATE } from "../../libretro/api.ts";
+import type { Core } from "../../libretro/core.ts";
 import type { Quirks } from "../quirks.ts";
 
 const Header = { CGB: 0x143, SGB: 0x146, LICENSEE: 0x14b } as const;
 const [USES_COLOUR, NEEDS_COLOUR] = [0x80, 0xc0];
 /** A Super Game Boy listens only to a game that has both. */
 const [USES_SGB, NEW_LICENSEE] = [0x03, 0x33];
+/** Set while a start or a reset gets the registers that the Game Boy Color's boot ROM leaves. */
+const HAS_COLOUR_REGISTERS = QUIRK_STATE;
+const OAM = 0xfe00;
+/** Fields of Gambatte's `CPU`, as offsets from its OAM. D, E, H and L follow C. */
+const Cpu = { HALF_CARRY: 3412, CARRY: 3420, C: 3426 } as const;
+/** From Pan Docs' "Console state after boot ROM hand-off". */
+const COLOUR_C_TO_L = [0x00, 0xff, 0x56, 0x00, 0x0d];
+
+/** Gambatte starts a Game Boy Color with the original Game Boy's values in all but A and B. */
+function handOff(core: Core): void {
+  const { bytes } = core.heap;
+  if (!bytes[HAS_COLOUR_REGISTERS]) return;
+  const oam = core.mapped(OAM).byteOffset;
+  bytes.set(COLOUR_C_TO_L, oam + Cpu.C);
+  for (const flag of [Cpu.HALF_CARRY, Cpu.CARRY]) bytes.fill(0, oam + flag, oam + flag + 4);
+}
 
 function missingHardware(rom: Uint8Array, isColour: boolean): string[] {
   const flags = rom[Header.CGB] ?? 0;
@@ -16,7 +34,15 @@ function missingHardware(rom: Uint8Array, isColour: boolean): string[] {
 }
 
 export const quirks: Quirks = {
-  attach: ({ rom, options }) => ({
-    powerOn: () => missingHardware(rom, options.gambatte_gb_hwmode !== "GB"),
+  options: { romtab_registers: ["core", "boot ROM"] },
+  defaults: (rom) => ((rom[Header.CGB] ?? 0) & USES_COLOUR ? { romtab_registers: "boot ROM" } : undefined),
+  attach: ({ core, rom, options }) => ({
+    powerOn() {
+      const isColour = options.gambatte_gb_hwmode === "GBC" && ((rom[Header.CGB] ?? 0) & USES_COLOUR) !== 0;
+      core.heap.bytes[HAS_COLOUR_REGISTERS] = Number(isColour && options.romtab_registers === "boot ROM");
+      handOff(core);
+      return missingHardware(rom, options.gambatte_gb_hwmode !== "GB");
+    },
+    afterReset: () => handOff(core),
   }),
 };
