@@ -1,11 +1,11 @@
 /** The 192-byte cartridge header, as GBATEK describes it. */
 import { CallError, unknownName } from "../../calls/errors.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
+import { headerText, holds } from "../../media/bytes.ts";
 import type { CleanRom, Confidence, StandIn } from "../platform.ts";
-import { BOOT_OPTION, bootFromCartridge, MULTIBOOT_ENTRY } from "./multiboot.ts";
+import { BOOT_OPTION, bootFromCartridge, entryOf, MULTIBOOT_ENTRY } from "./multiboot.ts";
 
-const LOGO = 0x04;
-const TITLE = 0xa0;
+export const LOGO = 0x04;
+export const TITLE = 0xa0;
 const FIXED_BYTE = 0xb2;
 const FIXED_VALUE = 0x96;
 export const CHECKSUM = 0xbd;
@@ -16,7 +16,7 @@ const BRANCH = 0xea;
 const ALWAYS = 0xe;
 /** No multiboot program starts with this, so mGBA loads the ROM as a cartridge. */
 const ENDLESS_LOOP = [0xfe, 0xff, 0xff, BRANCH];
-const LOGO_START = [0x24, 0xff, 0xae, 0x51, 0x69, 0x9a, 0xa2, 0x21];
+export const LOGO_START = [0x24, 0xff, 0xae, 0x51, 0x69, 0x9a, 0xa2, 0x21];
 
 /** mGBA's own test. A ROM that gbafix has not seen lacks the fixed value, and has zeros for a logo. */
 export function hasHeader(file: Uint8Array): boolean {
@@ -62,8 +62,8 @@ export function cleanGba(file: Uint8Array): CleanRom {
       'This file has no GBA header, and does not start with ARM code. Turn an ELF into a ROM with "objcopy -O binary", then run gbafix on it.',
     );
   }
-  const entry = 8 + ((viewOf(file).getInt32(0, true) << 8) >> 6);
-  if (file[3] === BRANCH && entry >= file.length) {
+  const entry = entryOf(file);
+  if (entry >= file.length) {
     throw new CallError(
       `This GBA ROM is cut off: it has ${file.length} bytes, and its code starts at byte ${entry}.`,
     );

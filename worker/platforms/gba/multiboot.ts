@@ -6,7 +6,7 @@ import type { Assumption } from "../platform.ts";
 export const BOOT_OPTION = "romtab_load_boot";
 /** Where the BIOS starts a multiboot program. */
 export const MULTIBOOT_ENTRY = 0xc0;
-const [EWRAM, EWRAM_SIZE, CARTRIDGE] = [0x02000000, 0x40000, 0x08000000];
+export const [EWRAM, EWRAM_SIZE, CARTRIDGE] = [0x02000000, 0x40000, 0x08000000];
 /** An ARM `b`, to which its distance is added. */
 const BRANCH = 0xea000000;
 const START_UP_END = 0x400;
@@ -14,25 +14,39 @@ const START_UP_END = 0x400;
 const [GUESS_END, GUESS_REACH] = [0x2c4, 0x20000];
 /** In words. mGBA knows these two branches from the start-up code of cartridges. */
 const KNOWN_BRANCHES = [6, 7];
+/** The top bits of an ARM instruction. mGBA minds a branch whatever its condition. */
+const CONDITION_BITS = 4;
+
+/** Where the first instruction branches to, or 0 if it is no branch. */
+export function entryOf(rom: Uint8Array): number {
+  return rom[3] === BRANCH >>> 24 ? 8 + ((viewOf(rom).getInt32(0, true) << 8) >> 6) : 0;
+}
+
+/** The words after the header, where start-up code and its pointers are. */
+export function startUpWords(rom: Uint8Array, end = START_UP_END): number[] {
+  const length = (Math.min(end, rom.length) - MULTIBOOT_ENTRY) >> 2;
+  return Array.from({ length }, (_, at) => viewOf(rom).getUint32(MULTIBOOT_ENTRY + 4 * at, true));
+}
 
 /** For a ROM that mGBA would take for a multiboot program, though its start-up code has no pointer to itself in EWRAM. */
 export function bootFromCartridge(rom: Uint8Array): Assumption | undefined {
-  if (rom.length > EWRAM_SIZE || rom.length < START_UP_END) return undefined;
-  const wordAt = (offset: number) => viewOf(rom).getUint32(offset, true);
-  const count = (from: number, to: number, end = START_UP_END) =>
-    Array.from({ length: (end - MULTIBOOT_ENTRY) / 4 }, (_, at) => wordAt(MULTIBOOT_ENTRY + 4 * at)).filter(
-      (word) => word >= from && word < to,
-    ).length;
+  if (rom.length > EWRAM_SIZE) return undefined;
+  const count = (from: number, to: number, end?: number) =>
+    startUpWords(rom, end).filter((word) => word >= from && word < to).length;
   if (count(EWRAM + MULTIBOOT_ENTRY, EWRAM + rom.length + 1) > 0) return undefined;
-  const distance = wordAt(MULTIBOOT_ENTRY) - BRANCH;
+  const [entry, [first = 0]] = [entryOf(rom), startUpWords(rom)];
+  const distance = ((first - BRANCH) << CONDITION_BITS) >> CONDITION_BITS;
+  const isOddBranch = distance > 0 && distance < EWRAM_SIZE / 4 && !KNOWN_BRANCHES.includes(distance);
+  // mGBA starts a multiboot program after the header, and so would skip any code that is in it.
+  const wouldSkipCode =
+    entry < MULTIBOOT_ENTRY && (isOddBranch || count(EWRAM, EWRAM + GUESS_REACH, GUESS_END) > 0);
   // A ROM that is both has another entry for the cartridge.
-  const hasOneEntry = wordAt(0) === BRANCH + (MULTIBOOT_ENTRY - 8) / 4;
-  const hasOddBranch =
-    hasOneEntry && distance > 0 && distance < EWRAM_SIZE / 4 && !KNOWN_BRANCHES.includes(distance);
+  const hasOddEntry = entry === MULTIBOOT_ENTRY && isOddBranch && first === BRANCH + distance;
   const hasOnlyFarPointers =
     count(CARTRIDGE + GUESS_REACH, CARTRIDGE + rom.length + 1) > 1 &&
     count(CARTRIDGE, CARTRIDGE + GUESS_REACH, GUESS_END) <= 2;
-  if (!hasOddBranch && !hasOnlyFarPointers) return undefined;
+  const isMistakable = wouldSkipCode || (rom.length >= START_UP_END && (hasOddEntry || hasOnlyFarPointers));
+  if (!isMistakable) return undefined;
   return {
     coreOptions: { [BOOT_OPTION]: "cartridge" },
     note: "It runs as a cartridge, though the core might have taken it for a multiboot program.",

@@ -1,5 +1,6 @@
 import { holds } from "../../media/bytes.ts";
 import type { Quirks } from "../quirks.ts";
+import { damageOf } from "./damage.ts";
 
 const GAME_CODE = 0xac;
 /** By the game code without its region, as in mGBA's own list of cartridges. */
@@ -7,9 +8,11 @@ const SENSORS = { KYG: "tilt", KHP: "tilt", RZW: "rotation", U3I: "light", U32: 
 
 export const quirks: Quirks = {
   attach: ({ rom }) => ({
-    powerOn: () =>
-      Object.entries(SENSORS)
+    powerOn: () => [
+      ...damageOf(rom),
+      ...Object.entries(SENSORS)
         .filter(([code]) => holds(rom, GAME_CODE, code))
         .map(([, sensor]) => `Its cartridge has a ${sensor} sensor, which no input reaches.`),
+    ],
   }),
 };
