@@ -1,6 +1,7 @@
 import { type BlackScreen, dollars, when } from "../../diagnosis/black-screen.ts";
 
-const [LCDC, STAT, LY] = [0x40, 0xff41, 0xff44];
+const [LCDC, STAT, LY, INFRARED] = [0x40, 0xff41, 0xff44, 0xff56];
+const [BGP, BGP_AT_BOOT, BACKGROUND_PALETTES] = [0x47, 0xfc, 64];
 const [LCD_ON, INTERRUPTS] = [0x80, 0x1f];
 
 export const blackScreen: BlackScreen = {
@@ -12,6 +13,19 @@ export const blackScreen: BlackScreen = {
       "Set bit 7 of LCDC once video memory is filled: $91 shows the background with tiles from $8000.",
     ),
   ],
+  contents({ bus, byte }) {
+    const colours = bus.region("palette").bytes.subarray(0, BACKGROUND_PALETTES);
+    // The boot ROM leaves them white, whose top bit is not used.
+    const isWhite = colours.length > 0 && colours.every((value, at) => (value | ((at % 2) << 7)) === 0xff);
+    return [
+      when(
+        isWhite && byte("io", BGP) !== BGP_AT_BOOT,
+        "videoSetup",
+        `BGP ($FF47) is ${dollars(byte("io", BGP))}, but the header's CGB flag selects colour mode, where it does nothing and the background's colours are still white.`,
+        'If it was written for the original Game Boy, load it with "platform": "gb", or clear the flag at $0143.',
+      ),
+    ];
+  },
   waits({ byte, reads, count }) {
     const pollsDisplay = reads.has(LY) || reads.has(STAT);
     return [
@@ -22,7 +36,13 @@ export const blackScreen: BlackScreen = {
         "Do not wait for vblank while bit 7 of LCDC is clear. Video memory is free then.",
       ),
       when(
-        !(byte("ie", 0) & INTERRUPTS) && !pollsDisplay,
+        reads.has(INFRARED),
+        "neverReady",
+        "The CPU polls the infrared port, RP ($FF56), and no light ever reaches it here.",
+        "It needs another device, which romtab does not emulate.",
+      ),
+      when(
+        !(byte("ie", 0) & INTERRUPTS) && reads.size === 0,
         "interruptsOff",
         "IE ($FFFF) enables no interrupt, so no handler runs and HALT never ends.",
         "Write 1 to $FFFF for vblank, and run EI.",

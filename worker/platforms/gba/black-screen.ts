@@ -1,5 +1,13 @@
-import { type BlackScreen, dollars, type Evidence, when } from "../../diagnosis/black-screen.ts";
+import type { Visit } from "../../diagnosis/activity.ts";
+import {
+  type BlackScreen,
+  dollars,
+  type Evidence,
+  type Findings,
+  when,
+} from "../../diagnosis/black-screen.ts";
 import { bit, bits } from "../../graphics/scene-parts.ts";
+import { damageOf } from "./damage.ts";
 
 /** From $04000000. */
 const Io = {
@@ -17,11 +25,46 @@ const [FIRST_BITMAP_MODE, LAST_MODE] = [3, 5];
 const [LAYERS_IN_TWO_WINDOWS, BRIGHTEN, FULL_FADE] = [0x1f1f, 2, 16];
 const [VBLANK, VBLANK_RAISES] = [0, 3];
 const [HANDLER, ENTRY] = [0x7ffc, 0x08000000];
+const [UNDEFINED_VECTOR, IRQ_VECTOR, UNDEFINED_MODE] = [0x04, 0x18, 0x1b];
+const [BIOS_SIZE, EWRAM] = [0x4000, 0x02000000];
+/** A cartridge's clock or sensor is written to below this. */
+const GPIO_END = ENTRY + 0xca;
+const [STORE, LOAD] = [/^(str|stm|push)/, /^ldr/];
+/** A store whose address is a register, with or without a constant. */
+const PLAIN_STORE = /^str[bh]? \w+, \[(\w+)(?:, #(-?\w+))?\]/;
 
 const ioOf =
   ({ byte }: Evidence) =>
   (offset: number) =>
     byte("io", offset) | (byte("io", offset + 1) << 8);
+
+/** Where an instruction stored when it first ran. */
+function storedAt({ instruction, registers }: Visit): number | undefined {
+  const [, base = "", offset = "0"] = PLAIN_STORE.exec(instruction.text) ?? [];
+  const distance = offset.startsWith("-") ? -Number(offset.slice(1)) : Number(offset);
+  return registers[base] === undefined ? undefined : (registers[base] + distance) >>> 0;
+}
+
+/** Early emulators let a program write to ROM, so some were linked with their variables there. */
+function lostStores({ visits, bus }: Evidence): Findings {
+  const romEnd = ENTRY + bus.region("rom").bytes.length;
+  for (const visit of visits.values()) {
+    const address = storedAt(visit) ?? EWRAM;
+    const isInRom = address >= GPIO_END && address < romEnd;
+    if (!isInRom && (address < BIOS_SIZE || address >= EWRAM)) continue;
+    const seen = `At ${dollars(visit.instruction.pc, 8)} "${visit.instruction.text}" writes to ${dollars(address, 8)}, ${isInRom ? "which is ROM" : "where there is no memory"}, so the value is lost.`;
+    const fix = "Link the variables into IWRAM, from $03000000, or into EWRAM, from $02000000.";
+    return [{ cause: "memoryMap", seen, fix }];
+  }
+  return [];
+}
+
+/** A loop that stores is at work, and one that reads nothing and has no handler is the program's end. */
+function mayAwaitInterrupt({ visits, reads }: Evidence, hasHandler: boolean): boolean {
+  const own = [...visits.values()].map(({ instruction }) => instruction).filter(({ pc }) => pc >= BIOS_SIZE);
+  const has = (kind: RegExp) => own.some(({ text }) => kind.test(text));
+  return reads.size === 0 && !has(STORE) && (own.length === 0 || hasHandler || has(LOAD));
+}
 
 export const blackScreen: BlackScreen = {
   settings(evidence) {
@@ -66,25 +109,47 @@ export const blackScreen: BlackScreen = {
       ),
     ];
   },
+  contents: lostStores,
+  crash({ visits }) {
+    const { lr = 0, cpsr = 0 } = visits.get(UNDEFINED_VECTOR)?.registers ?? {};
+    return when(
+      bits(cpsr, 0, 5) === UNDEFINED_MODE,
+      "crashed",
+      `The CPU met an undefined instruction, just before ${dollars(lr, 8)}.`,
+      "Look for a jump into data, or a BX whose bit 0 does not say whether the code is Thumb. If neither is there, the file may be damaged.",
+    );
+  },
+  derailed: ({ bus }) =>
+    damageOf(bus.region("rom").bytes).map((seen) => ({
+      cause: "damagedRom",
+      seen,
+      fix: "Get another copy of the ROM, or build it again with its first 192 bytes left for the header.",
+    })),
   waits(evidence) {
     const io = ioOf(evidence);
     const handler = evidence.bus.region("iwram").bytes.subarray(HANDLER, HANDLER + 4);
+    const hasHandler = handler.some((byte) => byte !== 0);
     const missing = [
       !bit(io(Io.DISPSTAT), VBLANK_RAISES) && "bit 3 of DISPSTAT ($04000004)",
       !bit(io(Io.IE), VBLANK) && "bit 0 of IE ($04000200)",
       !bit(io(Io.IME), 0) && "IME ($04000208)",
-      handler.every((byte) => byte === 0) && "a handler's address at $03007FFC",
+      !hasHandler && "a handler's address at $03007FFC",
     ].filter(Boolean);
     return [
       when(
-        missing.length > 0 && evidence.reads.size === 0,
+        missing.length > 0 && mayAwaitInterrupt(evidence, hasHandler),
         "interruptsOff",
         `The vblank interrupt lacks ${missing.join(", ")}.`,
         "Set those before waiting. For VBlankIntrWait the handler must write the bit to both IF and $03007FF8.",
       ),
     ];
   },
+  stackUse: /^(push|pop)|\[sp|sp!/,
   entry: () => ENTRY,
+  interrupt: {
+    handlers: () => [IRQ_VECTOR],
+    fix: "The handler must acknowledge each interrupt, by writing its bit to IF ($04000202).",
+  },
   fixes: {
     layers: "Set bits 8 to 11 of DISPCNT for the backgrounds that its mode has.",
     palette: "Write BGR555 colours from $05000000, and for sprites from $05000200, 16 or 32 bits at a time.",
