@@ -14,9 +14,11 @@ export const blackScreen: BlackScreen = {
     ),
   ],
   contents({ bus, byte }) {
-    const colours = bus.region("palette").bytes.subarray(0, BACKGROUND_PALETTES);
+    const palette = bus.regions.find(({ name }) => name === "palette");
+    if (!palette) return [];
+    const colours = palette.bytes.subarray(0, BACKGROUND_PALETTES);
     // The boot ROM leaves them white, whose top bit is not used.
-    const isWhite = colours.length > 0 && colours.every((value, at) => (value | ((at % 2) << 7)) === 0xff);
+    const isWhite = colours.every((value, at) => (value | ((at % 2) << 7)) === 0xff);
     return [
       when(
         isWhite && byte("io", BGP) !== BGP_AT_BOOT,
