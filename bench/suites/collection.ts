@@ -7,12 +7,15 @@ import { createHash } from "node:crypto";
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { COLLECTION, collectionFiles, openFile } from "../../tests/corpus/collection.ts";
-import { loadCore } from "../../tests/support/cores.ts";
+import { boot, loadCore, runFrames } from "../../tests/support/cores.ts";
 import { scratchFolder } from "../../tests/support/scratch.ts";
 import { isBlank } from "../../worker/diagnosis/blank.ts";
+import { causesOfBlankScreen } from "../../worker/diagnosis/diagnose.ts";
 import { Device } from "../../worker/libretro/api.ts";
 import { bootCore } from "../../worker/machine/stand-in.ts";
 import { toCoreInput } from "../../worker/platforms/controls.ts";
+import { startingOptions } from "../../worker/platforms/starting-options.ts";
+import { SymbolTable } from "../../worker/symbols/symbol-table.ts";
 import { contactSheet } from "../../worker/video/contact-sheet.ts";
 import { blankPicture, readPicture, shrink } from "../../worker/video/picture.ts";
 import { encodePng } from "../../worker/video/png.ts";
@@ -34,16 +37,7 @@ function hasDrawn(picture, platform) {
   return !isBlank(picture) && (!platform.keyboard || new Set(picture.pixels).size > PROMPT_COLOURS);
 }
 
-/** On the bare core, which boots in a fraction of the time that a machine with snapshots takes. */
-async function play({ platform, bytes, extension, assumed }) {
-  const options = { ...platform.coreOptions, ...assumed?.coreOptions };
-  const devices = platform.ports.map(({ device }) => device ?? Device.JOYPAD);
-  const core = await bootCore(platform, await loadCore(platform.core.name), {
-    bytes,
-    extension,
-    options,
-    devices,
-  });
+async function play(core, { platform, extension }) {
   const picture = () =>
     core.frameBuffer
       ? readPicture(core.heap.bytes.buffer, core.frameBuffer, core.environment.reported.pixelFormat)
@@ -53,11 +47,33 @@ async function play({ platform, bytes, extension, assumed }) {
     const isPressed = frame >= FIRST_PRESS && frame % (3 * FRAMES_A_LOOK) === 0;
     const held = isPressed ? [buttons[(frame / FRAMES_A_LOOK) % 2] ?? buttons[0]] : [];
     core.hold(toCoreInput(platform, [held]));
-    for (let left = FRAMES_A_LOOK; left > 0; left--) core.run(left > DRAWN_FRAMES);
+    for (let left = FRAMES_A_LOOK; left > 1; left--) core.run(left > DRAWN_FRAMES);
     if (SLOW_MEDIA.includes(extension)) return { outcome: "only booted" };
-    if (hasDrawn(picture(), platform)) return { outcome: "drew" };
+    // Some games draw only in every other frame.
+    const drewBefore = hasDrawn(picture(), platform);
+    core.run();
+    if (drewBefore || hasDrawn(picture(), platform)) return { outcome: "drew" };
   }
   return { outcome: "stayed blank", picture: shrink(picture(), 136) };
+}
+
+/**
+ * The bare core boots in a fraction of the time that a machine with snapshots takes. A game that stays blank on it is
+ * played again as `loadMedia` would start it, and gets the causes that `verify` would name.
+ */
+async function examine(rom) {
+  const { platform, bytes, extension, assumed } = rom;
+  const options = { ...platform.coreOptions, ...assumed?.coreOptions };
+  const devices = platform.ports.map(({ device }) => device ?? Device.JOYPAD);
+  const binary = await loadCore(platform.core.name);
+  const quick = await play(await bootCore(platform, binary, { bytes, extension, options, devices }), rom);
+  if (!quick.picture) return quick;
+  const emulator = await boot(platform, bytes, (await startingOptions(rom)).coreOptions);
+  const result = await play(emulator.core, rom);
+  if (!result.picture) return result;
+  const stepper = { run: (frames) => runFrames(emulator, frames) };
+  const causes = await causesOfBlankScreen({ emulator, symbols: new SymbolTable() }, stepper);
+  return { ...result, detail: `${causes.map(({ cause }) => cause).join(", ")}: ${causes[0].seen}` };
 }
 
 export async function run() {
@@ -80,7 +96,10 @@ export async function run() {
       const key = `${rom.platform.id} ${createHash("sha1").update(rom.bytes).digest("hex")}${rom.assumed ? JSON.stringify(rom.assumed.coreOptions) : ""}`;
       if (PASSED.includes(known.get(key))) result = { outcome: known.get(key) };
       else {
-        result = await play(rom).catch(({ message }) => ({ outcome: "failed in the core", detail: message }));
+        result = await examine(rom).catch(({ message }) => ({
+          outcome: "failed in the core",
+          detail: message,
+        }));
         appendFileSync(log, `${key}\t${result.outcome}\t${path}\t${result.detail ?? ""}\n`);
       }
     }
