@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { decode } from "@msgpack/msgpack";
 import { gunzipSync } from "fflate";
 import { createStore, setMany } from "idb-keyval";
-import { answersTo, OF_BACKUP, OF_LIBRARY, ofFiles } from "./questions.ts";
+import { answersTo, OF_BACKUP, OF_HARDWARE_RUN, OF_LIBRARY, ofFiles } from "./questions.ts";
 
 export const folderOf = (format) => join(import.meta.dirname, `format-${format}`);
 
@@ -25,5 +25,6 @@ export async function openStored(tab, format) {
   const backup = await answersTo(OF_BACKUP, call);
   await tab.wipe();
   const files = await answersTo(ofFiles(readFileSync(join(folder, "link.txt"), "utf8")), call);
-  return { library, backup, files };
+  const hardware = format > 1 ? await answersTo(OF_HARDWARE_RUN, call) : undefined;
+  return { library, backup, files, hardware };
 }

@@ -47,6 +47,13 @@ export const ofFiles = (link) => [
   ["regression", { op: "check", path: "nes.playtest.json" }],
 ];
 
+/** Run format 3, with a write that acts and an option of romtab's own. Format 1 has no such file. */
+export const OF_HARDWARE_RUN = [
+  ["timeline", { op: "import", machine: "genesis", path: "hardware.romtab-run" }],
+  step("genesis"),
+  ram("genesis"),
+];
+
 /** Without what differs from one run to the next. */
 export async function answersTo(questions, call) {
   const answers = [];

@@ -35,6 +35,11 @@ for (const [platform, save] of [
   await call("host", { op: "pause" });
 }
 
+const genesis = tab.session("genesis");
+await genesis("memory", { op: "write", region: "palette", offset: 2, hex: "01c0" });
+await genesis("input", { op: "press", buttons: ["x"], frames: 4 });
+await genesis("timeline", { op: "export", path: "hardware.romtab-run", includeRom: true });
+
 const call = await load("nes");
 tab.disk.set("names.mlb", strToU8(SYMBOL_FILES["mesen.mlb"]));
 for (const [tool, args] of [

@@ -74,7 +74,7 @@ export const MISTAKES = [
   ],
   ["gb", "the background off", "layersOff", /No background/, { "ld a, #0x91": "ld a, #0x90" }],
   ["gb", "BGP at 0", "emptyPalette", /colours/, { "ld a, #0xE4": "xor a" }],
-  ["gbc", "only BGP written", "emptyPalette", /colours/, skip("ldh (BCPD), a")],
+  ["gbc", "only BGP written", "videoSetup emptyPalette", /CGB flag/, skip("ldh (BCPD), a")],
   ["gb", "signed tile numbers", "noTiles", /different tiles/, { "ld a, #0x91": "ld a, #0x81" }],
   [
     "gb",
@@ -82,6 +82,20 @@ export const MISTAKES = [
     "neverReady cpuStuck renderingOff",
     /LY/,
     gb("6$: ldh a, (LY) / cp #144 / jr nz, 6$"),
+  ],
+  [
+    "gb",
+    "a wait for STAT with the stack in the sprite table",
+    "neverReady cpuStuck renderingOff",
+    /display/,
+    gb("ld sp, #0xFEA0 / 6$: ldh a, (0x41) / and #2 / jr z, 6$"),
+  ],
+  [
+    "gbc",
+    "a wait for infrared light",
+    "neverReady cpuStuck renderingOff",
+    /infrared/,
+    gb("6$: ldh a, (0x56) / and #2 / jr nz, 6$"),
   ],
   ["gb", "HALT with IE at 0", "interruptsOff cpuStuck renderingOff", /IE/, gb("halt / nop")],
   ["gb", "a jump into empty ROM", "crashed renderingOff", /rst/, gb("jp 0x1000")],
@@ -206,6 +220,59 @@ export const MISTAKES = [
     gba("swi 0x50000"),
   ],
   ["gba", "a jump into empty RAM", "crashed renderingOff layersOff", /empty/, gba("mov pc, #0x02000000")],
+  [
+    "gba",
+    "a handler that does not write IF",
+    "interruptStorm renderingOff layersOff",
+    /times a frame/,
+    gba(
+      "adr r0, 3f / str r0, [r5, #-4] / mov r0, #8 / strh r0, [r5, #4] / mov r0, #1 / str r0, [r5, #0x200] / str r0, [r5, #0x208] / 2: b 2b / 3: bx lr",
+    ),
+  ],
+  [
+    "gba",
+    "an end before any picture",
+    "cpuStuck renderingOff layersOff",
+    /only this/,
+    gba("mov sp, pc / 2: b 2b"),
+  ],
+  [
+    "gba",
+    "a stack in ROM",
+    "badStack renderingOff layersOff",
+    /not in RAM/,
+    gba("2: mov sp, pc / push {r0} / b 2b"),
+  ],
+  ["gba", "an undefined instruction", "crashed renderingOff layersOff", /undefined/, gba(".word 0xE7F000F0")],
+  [
+    "gba",
+    "a counter in ROM",
+    "cpuStuck memoryMap emptyMap",
+    /only this/,
+    gba(
+      "mov r0, #0x100 / strh r0, [r5] / ldr r1, =0x08000200 / 2: ldr r0, [r1, #4] / add r0, #1 / str r0, [r1, #4] / cmp r0, #9 / bne 2b",
+    ),
+  ],
+  [
+    "gba",
+    "a frame buffer where there is no memory",
+    "memoryMap nothingDrawn",
+    /\$00600002, where/,
+    {
+      "ldr r0, =0x0101": "mov r0, #0",
+      "ldrb r0, [r4, #SCRATCH]": "mov r1, #0x00600000 / strh r0, [r1, #2] / &&",
+    },
+  ],
+  [
+    "gba",
+    "its data cut off",
+    "damagedRom crashed renderingOff layersOff",
+    /from byte 36864/,
+    {
+      ...gba("mov pc, #0x03000000"),
+      ".org 0x200": ".word 0x08008000, 0x03000000, 0x03001000, 0x08009000, 0x03001000, 0x03001100 / &&",
+    },
+  ],
 
   ["pce", "both layers off", "renderingOff", /register 5/, { "vdc 5, $0088": "vdc 5, 8" }],
   [

@@ -90,7 +90,7 @@ test("no clock moves for an agent, on an agent's machine, in the past, in a repl
 
   const other = await tab.playing("other", "gbc");
   await play(person, { machine: (await other("host")).machine });
-  expect(await exportedRun(other)).toMatchObject({ format: 1, clocks: [] });
+  expect(await exportedRun(other)).toMatchObject({ clocks: [] });
   for (const platform of ["nes", "gba", "snes"]) {
     await play(await tab.playing(PERSON_SESSION, platform));
     expect(await exportedRun(person)).toMatchObject({ format: 1, clocks: [] });

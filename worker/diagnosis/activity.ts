@@ -16,7 +16,7 @@ export interface Visit {
   /** How often it ran straight after a return. */
   afterReturn: number;
   /** When it first ran. */
-  sp: number;
+  registers: Record<string, number>;
 }
 
 export interface Activity {
@@ -44,7 +44,7 @@ export async function watchActivity(emulator: Emulator, code: Code, stepper: Ste
   const firstVisit = (cpu: Stopped): Visit | undefined => {
     if (visits.size === MOST_DECODED) return undefined;
     for (const [name, { read }] of Object.entries(code.probes.registers)) registers[name] = read(cpu);
-    const visit = { instruction: code.running(cpu), count: 0, afterReturn: 0, sp: registers.sp as number };
+    const visit = { instruction: code.running(cpu), count: 0, afterReturn: 0, registers: { ...registers } };
     visits.set(cpu.pc, visit);
     return visit;
   };

@@ -4,6 +4,7 @@ import type { Activity } from "./activity.ts";
 
 /** `docs/debugging.md` says what each means. */
 export type CauseName =
+  | "damagedRom"
   | "crashed"
   | "restarting"
   | "badStack"
@@ -47,8 +48,12 @@ export interface BlackScreen {
   contents?(evidence: Evidence): Findings;
   /** Why the CPU waits in vain. It is asked when the CPU is halted or in a short loop. */
   waits?(evidence: Evidence): Findings;
+  /** A crash that only this console's exceptions show. It is always asked. */
+  crash?(evidence: Evidence): Cause | false;
   /** Why the CPU has lost its way. It is asked when the CPU has crashed, restarts or is stuck. */
   derailed?(evidence: Evidence): Findings;
+  /** For a CPU whose calls need no stack, so that its stack pointer is free for other uses: the instructions that do. */
+  stackUse?: RegExp;
   /** Where the CPU starts after a reset. */
   entry?(bus: Bus): number | undefined;
   /** For an interrupt that fires again until it is acknowledged. */

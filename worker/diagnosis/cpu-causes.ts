@@ -52,10 +52,13 @@ function crash(code: Code, { visits }: Evidence): Cause | undefined {
   );
 }
 
-function badStack({ visits, bus }: Evidence): Cause | false {
-  const pointers = [...visits.values()].map(({ sp }) => sp);
+function badStack({ stackUse }: BlackScreen, { visits, bus }: Evidence): Cause | false {
+  const pointers = [...visits.values()]
+    .filter(({ instruction }) => stackUse?.test(instruction.text) ?? true)
+    .map(({ registers }) => registers.sp as number);
+  // A program may point its stack at video memory, to fill that with pushes.
   const isInRam = (sp: number) =>
-    [sp, sp - 1, (sp - 1) & 0xffff].some((at) => bus.find(at)?.region.kind === "ram");
+    [sp, sp - 1, (sp - 1) & 0xffff].some((at) => ["ram", "video"].includes(bus.find(at)?.region.kind ?? ""));
   return when(
     pointers.length > 0 && !pointers.some(isInRam),
     "badStack",
@@ -110,9 +113,10 @@ function stuck(code: Code, { visits, count }: Evidence): Cause | undefined {
 export function cpuCauses(code: Code, platform: BlackScreen, evidence: Evidence): CpuCauses {
   const fault =
     crash(code, evidence) ||
+    platform.crash?.(evidence) ||
     restarting(code, platform, evidence) ||
     storm(code, platform, evidence) ||
-    badStack(evidence);
+    badStack(platform, evidence);
   const loop = fault ? undefined : stuck(code, evidence);
   const reasons = fault || loop ? found(platform.derailed?.(evidence)) : [];
   return {

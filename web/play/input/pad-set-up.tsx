@@ -64,7 +64,7 @@ function SetUp({ id }: { id: string }) {
   const isRepeat = useSignal(false);
   const finish = () => {
     const layout: Layout = Object.fromEntries(
-      answers.value.flatMap((own, step) => (own ? [[own, STEPS[step]?.[0]]] : [])),
+      STEPS.flatMap(([control], step) => (answers.value[step] ? [[answers.value[step], control]] : [])),
     );
     padLayouts.value = { ...padLayouts.value, [id]: layout };
     closeDialog();

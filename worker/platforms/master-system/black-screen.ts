@@ -38,7 +38,7 @@ export const blackScreen: BlackScreen = {
   },
   derailed: ({ visits }) => [
     when(
-      visits.size > 0 && [...visits.values()].every(({ sp }) => sp === 0 || sp > MAPPER),
+      visits.size > 0 && [...visits.values()].every(({ registers: { sp = 0 } }) => sp === 0 || sp > MAPPER),
       "badStack",
       "The stack is at $FFFC to $FFFF, where each push switches a bank.",
       "Set SP to $DFF0 before the first call.",
