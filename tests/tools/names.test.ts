@@ -12,7 +12,7 @@ import { answerOf } from "../../worker/calls/outcome.ts";
 import { Batch } from "../../worker/storage/database.ts";
 import { definitions } from "../../worker/storage/records.ts";
 import { project } from "../support/projects.ts";
-import { ROOT } from "../support/roms.ts";
+import { probePath, ROOT } from "../support/roms.ts";
 import { useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
 
@@ -357,3 +357,16 @@ slowTest(
     expect((await evaluate("loop")).notes[0]).toMatch('whether "loop" is code or data');
   },
 );
+
+slowTest("a reload keeps word of an address error, and says when it replaces another game", async () => {
+  const source = (at) => `void main(void) { for (;;) *(volatile short *)${at} = 1; }\n`;
+  const { call, at } = setUp({ "main.c": source("0xFF1000") });
+  await call("loadMedia", { path: probePath("nes") });
+  const first = await call("build", { op: "reload", path: ".", platform: "genesis" });
+  expect(first.notes.join()).toMatch("This is another game");
+  await call("frame", { op: "step", frames: 30 });
+  writeFileSync(at("main.c"), source("(0xFF1000 | *(volatile char *)0x1F0 | 1)"));
+  await call("build", { op: "reload" });
+  const [latest, earlier] = (await call("build", { op: "status" })).reloads;
+  expect([latest.caveats, earlier.caveats]).toEqual([[expect.stringContaining("address error")], undefined]);
+});
