@@ -61,11 +61,18 @@ export async function startRuntime({ glue, module }: CoreBinary, world: World): 
   const memory = Object.values(exports).find((value) => value instanceof WebAssembly.Memory);
   const table = Object.values(exports).find((value) => value instanceof WebAssembly.Table);
   if (!memory || !table) throw new Error("The core exports no memory or no function table.");
-  return { emscripten, memory, table, exports, breakAddress: findBreak(emscripten, memory, glue.stackTop) };
+  return { emscripten, memory, table, exports, breakAddress: findBreak(emscripten, memory, glue) };
 }
 
 /** libc does not export its program break: it is the static word that a large allocation moves past. */
-function findBreak(emscripten: EmscriptenModule, memory: WebAssembly.Memory, stackTop: number): number {
+function findBreak(emscripten: EmscriptenModule, memory: WebAssembly.Memory, glue: Glue): number {
+  const { stackTop } = glue;
+  const known = knownBreaks.get(glue);
+  if (known !== undefined) {
+    // The heap must be the same whether or not the search is made.
+    emscripten._free(emscripten._malloc(BREAK_PROBE_BYTES));
+    return known;
+  }
   const statics = new Uint32Array(memory.buffer, 0, stackTop / 4);
   const initialised = statics.slice(0, INITIALISED_WORDS);
   const pointer = emscripten._malloc(BREAK_PROBE_BYTES);
@@ -75,9 +82,11 @@ function findBreak(emscripten: EmscriptenModule, memory: WebAssembly.Memory, sta
   while (index < initialised.length && (initialised[index] === statics[index] || !hasMoved(index))) index++;
   emscripten._free(pointer);
   if (index === initialised.length) throw new Error("The core's heap has no program break.");
+  knownBreaks.set(glue, index * 4);
   return index * 4;
 }
 
+const knownBreaks = new WeakMap<Glue, number>();
 const BREAK_PROBE_BYTES = 64 * 1024;
 /** The break is initialised data, which every core keeps in its first 4 MB. */
 const INITIALISED_WORDS = 1 << 20;
