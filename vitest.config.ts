@@ -8,6 +8,8 @@ const config = defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 2,
+    // Cores' heaps and snapshots make much short-lived garbage, which a larger young generation collects less often.
+    execArgv: ["--max-semi-space-size=64"],
     setupFiles: ["tests/support/tidy.ts", "tests/support/mame-nvram.ts"],
     // Node loads the prepared cores itself, as the browser does.
     server: { deps: { external: [/public\/cores/], inline: ["gifenc"] } },

@@ -14,7 +14,7 @@ import { encodeState } from "../worker/timeline/state-file.ts";
 import { Timeline } from "../worker/timeline/timeline.ts";
 import { screenHash } from "../worker/video/picture.ts";
 import { loadCore } from "./support/cores.ts";
-import { quickProbes } from "./support/probes.ts";
+import { probesFor } from "./support/probes.ts";
 import { probeRom } from "./support/roms.ts";
 
 const FOLLOWED_FRAMES = 6;
@@ -43,7 +43,7 @@ function look(timeline) {
   return [...ram, sha1Hex(emulator.readBattery()), screenHash(timeline.picture())].join();
 }
 
-test.each(quickProbes)(
+test.each(probesFor("nes", "gb", "snes", "genesis", "gba"))(
   "$platform.id: a seek equals straight play, and so does each frame after it",
   async ({ platform, scratch, bootFrames }) => {
     const { bytes, extension } = platform.clean(probeRom(platform.id));

@@ -6,7 +6,7 @@ import { platformById } from "../worker/platforms/index.ts";
 import { nes } from "../worker/platforms/nes/index.ts";
 import { screenHash } from "../worker/video/picture.ts";
 import { boot, bootStock, runFrames } from "./support/cores.ts";
-import { quickProbes } from "./support/probes.ts";
+import { probesFor } from "./support/probes.ts";
 import { probeRom } from "./support/roms.ts";
 import { useRoom } from "./support/room.ts";
 import { toneRom } from "./support/tones.ts";
@@ -15,7 +15,7 @@ import { variantRom } from "./support/variants.ts";
 
 const tab = useRoom();
 
-test.for(quickProbes.map((probe) => [probe.platform.id, probe]))(
+test.for(probesFor("nes", "gb", "snes", "genesis", "gba").map((probe) => [probe.platform.id, probe]))(
   "on %s, frames that nobody sees change no memory, and no later picture or sound",
   async ([id, { platform, bootFrames }]) => {
     const rom = toneRom(id);

@@ -50,7 +50,7 @@ test.each(casesOf(["SIGINT"], ["SIGTERM"]))(
   },
 );
 
-test("with no tab the tools are listed, and a call says how to open one", async () => {
+slowTest("with no tab the tools are listed, and a call says how to open one", async () => {
   const relay = await startRelay();
   const { client, call } = await connectAgent(relay.url);
   expect((await client.listTools()).tools.map(({ name }) => name)).toContain("loadMedia");

@@ -1,6 +1,6 @@
 /** A game's history, the bin, Undo, and the ways back to the person's own place. */
 
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect } from "vitest";
 import { demoRom } from "../support/demo-play.ts";
 import {
   button,
@@ -209,48 +209,51 @@ slowTest(
   },
 );
 
-test("a replay leaves the person's machine, place and save alone, and agents join the game on the stage", async () => {
-  const { page, call, relay } = await setUp();
-  const joined = async () =>
-    (await (await connectAgent(relay.url)).call("host", { op: "list" })).machines.find(({ bound }) => bound)
-      ?.machine;
-  const joins = (machine) => expect.poll(joined, SLOW).toBe(machine);
-  await call("loadMedia", { base64: base64(savingRom()), name: "game.nes", machine: "theirs" });
-  await call("frame", { op: "step", frames: 20 });
-  const { link } = await call("timeline", { op: "link" });
-  await button(page, "Library").click();
-  await button(page, "History of game").click();
-  await call("host", { op: "unload" });
-  await button(entries(page, "Revisions"), "Play").click();
-  await playsPast(page, 10);
-  await saveInGame(page, "ArrowRight");
-  await playsPast(page, 100);
-  const stopped = await pause(page);
+slowTest(
+  "a replay leaves the person's machine, place and save alone, and agents join the game on the stage",
+  async () => {
+    const { page, call, relay } = await setUp();
+    const joined = async () =>
+      (await (await connectAgent(relay.url)).call("host", { op: "list" })).machines.find(({ bound }) => bound)
+        ?.machine;
+    const joins = (machine) => expect.poll(joined, SLOW).toBe(machine);
+    await call("loadMedia", { base64: base64(savingRom()), name: "game.nes", machine: "theirs" });
+    await call("frame", { op: "step", frames: 20 });
+    const { link } = await call("timeline", { op: "link" });
+    await button(page, "Library").click();
+    await button(page, "History of game").click();
+    await call("host", { op: "unload" });
+    await button(entries(page, "Revisions"), "Play").click();
+    await playsPast(page, 10);
+    await saveInGame(page, "ArrowRight");
+    await playsPast(page, 100);
+    const stopped = await pause(page);
 
-  await page.goto(link);
-  await page.getByText("This is a replay.").waitFor();
-  await joins("m2");
-  await button(page, /go on/).click();
-  await page.keyboard.down("ArrowLeft");
-  await toast(page, "The stage holds a replay").waitFor();
-  await page.keyboard.up("ArrowLeft");
-  expect(await currentSaves(page)).toEqual({ game: PAD.ArrowRight });
-  await button(page, "Back to my game").click();
-  await page.locator(".machine.focused").getByText("m1").waitFor();
-  expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
-  await joins("m1");
+    await page.goto(link);
+    await page.getByText("This is a replay.").waitFor();
+    await joins("m2");
+    await button(page, /go on/).click();
+    await page.keyboard.down("ArrowLeft");
+    await toast(page, "The stage holds a replay").waitFor();
+    await page.keyboard.up("ArrowLeft");
+    expect(await currentSaves(page)).toEqual({ game: PAD.ArrowRight });
+    await button(page, "Back to my game").click();
+    await page.locator(".machine.focused").getByText("m1").waitFor();
+    expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
+    await joins("m1");
 
-  await button(page, /^game m2/).click();
-  await joins("m2");
-  await button(page, "Close m2").click();
-  await joins("m1");
-  await page.goto(link);
-  await page.getByText("This is a replay.").waitFor();
-  await button(page, "Close m1").click();
-  await button(page, "Library").click();
-  await button(page, "Resume game").click();
-  await button(page, "Pause").waitFor();
-  expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
-  expect(await batteryOnStage(page)).toBe(PAD.ArrowRight);
-  expect(await page.getByText("This is a replay.").count()).toBe(0);
-});
+    await button(page, /^game m2/).click();
+    await joins("m2");
+    await button(page, "Close m2").click();
+    await joins("m1");
+    await page.goto(link);
+    await page.getByText("This is a replay.").waitFor();
+    await button(page, "Close m1").click();
+    await button(page, "Library").click();
+    await button(page, "Resume game").click();
+    await button(page, "Pause").waitFor();
+    expect(await frameShown(page)).toBeGreaterThanOrEqual(stopped);
+    expect(await batteryOnStage(page)).toBe(PAD.ArrowRight);
+    expect(await page.getByText("This is a replay.").count()).toBe(0);
+  },
+);

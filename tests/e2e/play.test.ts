@@ -45,7 +45,7 @@ test("the keyboard reaches the game, and a remapped key is remembered", async ()
   await holds([], ["a"]);
 });
 
-test("two gamepads are two players, and one that the browser does not know is set up first", async () => {
+slowTest("two gamepads are two players, and one that the browser does not know is set up first", async () => {
   const { page, holds } = await playing("genesis");
   await page.evaluate(() => {
     const pad = (id, down, axes) => ({

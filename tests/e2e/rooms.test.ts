@@ -5,6 +5,7 @@ import { hostingLimits } from "../../worker/protocol/limits.ts";
 import { joinAs, openSocket, simulatedTab, startPublic, startWorkerd } from "../support/hosting.ts";
 import { SLOW } from "../support/page.ts";
 import { COMMAND, connectAgent, connectModern, runCommand, stopAll } from "../support/relay.ts";
+import { slowTest } from "../support/tier.ts";
 
 afterAll(stopAll);
 const post = (url, body = "{}", headers = {}) => fetch(url, { method: "POST", body, headers });
@@ -108,7 +109,7 @@ describe.each([
   });
 });
 
-test("a relay has only so many rooms, forgets empty ones, and logs no token", async () => {
+slowTest("a relay has only so many rooms, forgets empty ones, and logs no token", async () => {
   const relay = await startPublic(["--max-rooms", "2", "--verbose"]);
   const [first] = [await simulatedTab(relay.url), await simulatedTab(relay.url)];
   await post(`${first.base}/tool/host`);

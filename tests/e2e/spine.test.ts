@@ -12,7 +12,7 @@ import { probesFor } from "../support/probes.ts";
 import { connectAgent, openPage, startRelay, stopAll, USUAL_BROWSER } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { casesOf } from "../support/tier.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 
 afterEach(stopAll);
 const counter = async (call) => (await call("memory", { op: "read", address: 0x10, length: 1 })).hex;
@@ -130,7 +130,7 @@ test.each(casesOf([TRAP], [HANG]))("a core that %s costs one call", async (_, co
   expect((await call("frame", { op: "step" })).frame).toBe(2);
 });
 
-test("a second tab, and a second browser, each wait until they take over", async () => {
+slowTest("a second tab, and a second browser, each wait until they take over", async () => {
   const { relay, browser, page, call } = await setUp();
   await call("loadMedia", { path: probePath("nes") });
   await call("frame", { op: "step", frames: 9 });

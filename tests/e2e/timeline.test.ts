@@ -92,7 +92,7 @@ slowTest("a GIF and a WebM play in the browser, the WebM with sound", async () =
   expect(found).toEqual({ pictures: 40, width: 512, seconds: 2, isAudible: true });
 });
 
-test("a replay link opens on a static host, asking for the ROM only once", async () => {
+slowTest("a replay link opens on a static host, asking for the ROM only once", async () => {
   const { browser, call, standsAt } = await played();
   const host = await staticHost();
   const { link } = await call("timeline", { op: "link", site: host.url });

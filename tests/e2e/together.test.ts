@@ -70,7 +70,7 @@ test("the person takes the controls in the middle of a call, and the agent hears
   });
 });
 
-test("a playtest brings back the person's notes, frames and pictures", async () => {
+slowTest("a playtest brings back the person's notes, frames and pictures", async () => {
   const { page, call } = await withAgent();
   await call("playtest", { op: "open", prompt: "Is <b>this</b> fun?" });
   const waiting = call("playtest", { op: "wait" });

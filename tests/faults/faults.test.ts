@@ -1,11 +1,16 @@
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect } from "vitest";
 import { stopAll } from "../support/relay.ts";
+import { slowTest } from "../support/tier.ts";
 import { faultRun } from "./fault-run.ts";
 
 afterAll(stopAll);
 
-test("no call is lost, halved or repeated when the relay, a Worker, the tab and the browser are killed", async () => {
-  const { unanswered, faults } = await faultRun(4, 1);
-  expect(faults).toEqual([]);
-  expect(unanswered).toBeGreaterThan(0);
-}, 240_000);
+slowTest(
+  "no call is lost, halved or repeated when the relay, a Worker, the tab and the browser are killed",
+  async () => {
+    const { unanswered, faults } = await faultRun(4, 1);
+    expect(faults).toEqual([]);
+    expect(unanswered).toBeGreaterThan(0);
+  },
+  240_000,
+);

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { slowTest } from "../support/tier.ts";
 import { launched, liveCaller, SYSTEMS } from "./live-support.ts";
 import { MAME_EXE, rompath } from "./support.ts";
 
@@ -126,7 +127,7 @@ test("a person's play is never faster than the machine", async () => {
   expect(mame.isRunning).toBe(false);
 });
 
-test("a MAME that hangs or exits is reported, and can be launched again", async () => {
+slowTest("a MAME that hangs or exits is reported, and can be launched again", async () => {
   const { call, lua, mame, heard } = await launched(pacman);
   const code = 'os.execute("sleep 60")';
   await expect(call("mame_exec_lua_live", { code, timeout: 0.01 })).rejects.toThrow(/did not answer/);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { decodeWav, levels } from "../../worker/audio/wav.ts";
 import { useRoom } from "../support/room.ts";
+import { platformsOf } from "../support/tier.ts";
 import { gbWrites, nesWrites, psg, smsWrites, TONES, toneRom } from "../support/tones.ts";
 import { variantRom } from "../support/variants.ts";
 
@@ -15,17 +16,20 @@ async function running(platform, rom, frames = platform === "c64" ? 180 : 20) {
   return call;
 }
 
-test.each(Object.keys(TONES))("a known tone on the %s gives its pitch", async (platform) => {
-  const call = await running(platform, toneRom(platform));
-  const heard = await call("audio", { op: "record", frames: 12, picture: false });
-  expect(heard).toMatchObject({
-    silent: false,
-    silentFrames: 0,
-    clippedSamples: 0,
-    melody: [{ frames: 12 }],
-  });
-  expect(cents(heard.pitch.hz, TONES[platform].hz)).toBeLessThan(5);
-});
+test.each(platformsOf(Object.keys(TONES), "nes", "gb", "snes", "genesis", "gba"))(
+  "a known tone on the %s gives its pitch",
+  async (platform) => {
+    const call = await running(platform, toneRom(platform));
+    const heard = await call("audio", { op: "record", frames: 12, picture: false });
+    expect(heard).toMatchObject({
+      silent: false,
+      silentFrames: 0,
+      clippedSamples: 0,
+      melody: [{ frames: 12 }],
+    });
+    expect(cents(heard.pitch.hz, TONES[platform].hz)).toBeLessThan(5);
+  },
+);
 
 const nesPulse = (base, control, period, sweep = 8) =>
   nesWrites(

@@ -4,10 +4,11 @@ import { Batch } from "../../worker/storage/database.ts";
 import { machines } from "../../worker/storage/records.ts";
 import { EXCESS } from "../support/excess.ts";
 import { useRoom } from "../support/room.ts";
+import { isFull } from "../support/tier.ts";
 
 const tab = useRoom();
 
-test.each(EXCESS)(
+test.each(EXCESS.filter(([what]) => isFull || !what.includes("gzip")))(
   "past the limit of %s, a call is refused and changes nothing",
   async (_, tool, args, says, make) => {
     const call = await tab.playing();

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { STARTER_PLATFORMS, scaffold } from "../../relay/toolchains/scaffold.ts";
 import { project } from "../support/projects.ts";
 import { peek, useRoom } from "../support/room.ts";
+import { platformsOf } from "../support/tier.ts";
 
 const dist = new URL("../../relay/toolchains/", import.meta.url);
 const tab = useRoom();
@@ -28,31 +29,34 @@ async function starter(platform) {
 /** For PAD_A, PAD_B and PAD_START. The regression file tries the directions. */
 const BUTTONS = { sms: ["1", "2", "pause"], gg: ["1", "2", "start"], pce: ["i", "ii", "run"] };
 
-test.each(STARTER_PLATFORMS)("the %s starter builds, plays and chimes", async (platform) => {
-  const game = await starter(platform);
-  for (const name of readdirSync(game.folder)) expect(read(game, name)).not.toMatch(/\{\{\w/);
-  const { rom } = await build(game);
-  expect(await check(game)).toMatchObject({ passed: true, failures: [] });
+test.each(platformsOf(STARTER_PLATFORMS, "snes", "gb", "genesis"))(
+  "the %s starter builds, plays and chimes",
+  async (platform) => {
+    const game = await starter(platform);
+    for (const name of readdirSync(game.folder)) expect(read(game, name)).not.toMatch(/\{\{\w/);
+    const { rom } = await build(game);
+    expect(await check(game)).toMatchObject({ passed: true, failures: [] });
 
-  const loaded = await call("loadMedia", { path: rom });
-  expect(loaded.platform).toBe(platform);
-  expect(loaded.notes.join()).not.toMatch(/would not start|shorter/);
-  await call("frame", { op: "step", frames: 60 });
-  const listen = (frames, buttons) => call("audio", { op: "record", frames, buttons, picture: false });
-  expect(await listen(4, [])).toMatchObject({ silent: true });
-  const heard = await listen(40, ["right"]);
-  expect(heard.melody.map(({ note }) => note)).toEqual(["C6", "G6"]);
+    const loaded = await call("loadMedia", { path: rom });
+    expect(loaded.platform).toBe(platform);
+    expect(loaded.notes.join()).not.toMatch(/would not start|shorter/);
+    await call("frame", { op: "step", frames: 60 });
+    const listen = (frames, buttons) => call("audio", { op: "record", frames, buttons, picture: false });
+    expect(await listen(4, [])).toMatchObject({ silent: true });
+    const heard = await listen(40, ["right"]);
+    expect(heard.melody.map(({ note }) => note)).toEqual(["C6", "G6"]);
 
-  const pad = ["gba", "genesis"].includes(platform) ? "pad" : "_pad";
-  for (const [index, button] of (BUTTONS[platform] ?? ["a", "b", "start"]).entries()) {
-    const seen = [];
-    for (let frame = 0; frame < 3; frame++) {
-      await call("input", { op: "sequence", steps: [{ buttons: [button], frames: 1 }] });
-      seen.push(await peek(call, pad));
+    const pad = ["gba", "genesis"].includes(platform) ? "pad" : "_pad";
+    for (const [index, button] of (BUTTONS[platform] ?? ["a", "b", "start"]).entries()) {
+      const seen = [];
+      for (let frame = 0; frame < 3; frame++) {
+        await call("input", { op: "sequence", steps: [{ buttons: [button], frames: 1 }] });
+        seen.push(await peek(call, pad));
+      }
+      expect(seen).toContain(0x10 << index);
     }
-    expect(seen).toContain(0x10 << index);
-  }
-});
+  },
+);
 
 test("a starter's regression file follows variables that move, and fails when the game breaks", async () => {
   const game = await starter("nes");

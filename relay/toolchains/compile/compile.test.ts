@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { freeIn, listed, project } from "../../../tests/support/projects.ts";
 import { probePath, probeRom, ROOT } from "../../../tests/support/roms.ts";
 import { peek, useRoom } from "../../../tests/support/room.ts";
+import { platformsOf } from "../../../tests/support/tier.ts";
 import { platforms } from "../../../worker/platforms/index.ts";
 import { decodePng } from "../../../worker/video/png.ts";
 import { RECIPES } from "../recipes.ts";
@@ -37,24 +38,29 @@ describe("in the cores", () => {
     return call;
   }
 
-  test.each(platforms.map(({ id }) => id))(
-    "C written from the sheet of %s adds, draws and reads the pad",
-    async (platform) => {
-      const files = {
-        "main.c": sheetFile("main.c"),
-        "console.h": sheetFile(`${SAME_SHEET[platform] ?? platform}.h`),
-      };
-      const report = await project(files).build({ path: "main.c", platform });
-      expect(report.room.some(({ size, free }) => free > 0 && free < size)).toBe(true);
-      const call = await boot(report, platform);
-      const variable = (name) => peek(call, RECIPES[platform].kind === "gcc" ? name : `_${name}`);
-      expect([await variable("answer"), await variable("right")]).toEqual([ANSWER, 0]);
-      await call("input", { op: "set", buttons: ["right"] });
-      const { images } = await call("input", { op: "sequence", steps: [{ frames: 3 }], screenshot: true });
-      expect(await variable("right")).toBe(1);
-      expect(stripesIn(images[0])).toBeGreaterThanOrEqual(8);
-    },
-  );
+  test.each(
+    platformsOf(
+      platforms.map(({ id }) => id),
+      "nes",
+      "gb",
+      "genesis",
+      "gba",
+    ),
+  )("C written from the sheet of %s adds, draws and reads the pad", async (platform) => {
+    const files = {
+      "main.c": sheetFile("main.c"),
+      "console.h": sheetFile(`${SAME_SHEET[platform] ?? platform}.h`),
+    };
+    const report = await project(files).build({ path: "main.c", platform });
+    expect(report.room.some(({ size, free }) => free > 0 && free < size)).toBe(true);
+    const call = await boot(report, platform);
+    const variable = (name) => peek(call, RECIPES[platform].kind === "gcc" ? name : `_${name}`);
+    expect([await variable("answer"), await variable("right")]).toEqual([ANSWER, 0]);
+    await call("input", { op: "set", buttons: ["right"] });
+    const { images } = await call("input", { op: "sequence", steps: [{ frames: 3 }], screenshot: true });
+    expect(await variable("right")).toBe(1);
+    expect(stripesIn(images[0])).toBeGreaterThanOrEqual(8);
+  });
 
   test("C that uses cc65's PC Engine library gets that library's start-up code", async () => {
     const source = '#include <conio.h>\nvoid main(void) { cputs("Hello"); for (;;) {} }\n';

@@ -2,7 +2,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { describe, expect, test } from "vitest";
 import { ascii, cartridge, disk, SEEN } from "../../../tests/support/c64-media.ts";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
-import { isFull, slowTest } from "../../../tests/support/tier.ts";
+import { slowTest } from "../../../tests/support/tier.ts";
 import { stepsToType } from "../../machine/input-steps.ts";
 import { identify } from "../../media/identify.ts";
 import { screenHash } from "../../video/picture.ts";
@@ -177,7 +177,7 @@ describe("disks", SLOW, () => {
     });
   const image = (emulator) => Buffer.from(emulator.core.runtime.emscripten.FS.readFile("/game/game.d64"));
 
-  test.each(isFull ? ["enabled", "disabled"] : ["enabled"])(
+  slowTest.each(["enabled", "disabled"])(
     "a load replays in another instance (true drive %s)",
     async (drive) => {
       const file = disk(concatBytes(probe, new Uint8Array(1500).fill(0x55)));
