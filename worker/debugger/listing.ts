@@ -162,11 +162,11 @@ class Lister {
     return isFirst && fetched.pc % 4 === 2 ? { mode: { thumb: true }, source: "address" } : undefined;
   }
 
-  /** Replays the past, so that the modes of the lines that ran in it become known. */
-  async learn(lines: Line[]): Promise<void> {
+  /** Replays the past, so that the modes of the lines that ran in it become known. Says whether any was in doubt. */
+  async learn(lines: Line[]): Promise<boolean> {
     const { debug } = this;
     const doubted = lines.find(({ isGuess }) => isGuess);
-    if (!doubted) return;
+    if (!doubted) return false;
     const frames = lines[0]?.source === "guess" ? LOOK_BACK.start : LOOK_BACK.rest;
     // The low bits alone take in the mirrors.
     const pcMask = 0x7fff;
@@ -182,6 +182,7 @@ class Lister {
       },
     });
     await lookBack(debug, Math.max(0, debug.here.frame - frames), watch, { includesHere: true });
+    return true;
   }
 }
 
@@ -211,8 +212,8 @@ function notesOn(code: Code, lines: Line[], count: number): string[] {
 export async function listing(debug: Debugger, request: ListingRequest) {
   const { code, timeline } = debug;
   const lister = new Lister(debug, request);
-  await lister.learn(lister.lines());
-  const lines = lister.lines();
+  const unaided = lister.lines();
+  const lines = (await lister.learn(unaided)) ? lister.lines() : unaided;
   const flags = flagsOf(code);
   const modeOf = (line: Line | undefined) =>
     line && flags.length > 0

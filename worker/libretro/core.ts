@@ -14,6 +14,7 @@ import {
 import type { CoreDescription, Tap } from "./description.ts";
 import { CoreEnvironment, formatLogLine, GAME_DIRECTORY, type MemoryDescriptor } from "./environment.ts";
 import { Heap } from "./heap.ts";
+import { checkOptionValue } from "./option-value.ts";
 import { type CoreBinary, type Runtime, startRuntime } from "./runtime.ts";
 
 /** Every core boots at this moment, so that a ROM always boots to the same heap. */
@@ -274,7 +275,7 @@ export class Core {
     for (const [key, value] of Object.entries(chosen)) {
       const option = options.get(key);
       if (!option) throw unknownName("core option", key, [...options.keys()]);
-      if (!option.choices.includes(value)) throw unknownName(`value of ${key}`, value, option.choices);
+      checkOptionValue(key, value, option.choices);
     }
   }
 

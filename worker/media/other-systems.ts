@@ -47,10 +47,12 @@ const LARGEST_INTELLIVISION_ROM = 1 << 20;
 
 /** Its instructions have ten bits, and are stored as big-endian words. */
 function isIntellivision(bytes: Uint8Array): boolean {
-  const isIntellicart = bytes[0] === 0xa8 && bytes[2] === 0xff - (bytes[1] ?? 0);
   if (bytes.length > LARGEST_INTELLIVISION_ROM) return false;
+  const isIntellicart = bytes[0] === 0xa8 && bytes[2] === 0xff - (bytes[1] ?? 0);
+  if (isIntellicart) return true;
   const narrow = (first: number) => bytes.filter((byte, index) => index % 2 === first && byte < 4).length;
-  return isIntellicart || (narrow(0) > bytes.length * 0.3 && narrow(0) > narrow(1) * 1.25);
+  const narrowHighBytes = narrow(0);
+  return narrowHighBytes > bytes.length * 0.3 && narrowHighBytes > narrow(1) * 1.25;
 }
 
 const SYSTEMS: System[] = [

@@ -15,7 +15,7 @@ export interface Target {
 export type RegionWriter = (target: Target, region: Region, offset: number, bytes: Uint8Array) => void;
 export type PortWriter = (target: Target, address: number, bytes: Uint8Array) => void;
 
-/** Stored journals replay through `prepare`, `writePort` and `writers`, so what they do must never change. */
+/** Stored journals replay through `setUp`, `writePort` and `writers`, so what they do must never change. */
 export interface Access {
   /** Whether hardware answers a write at a bus address. It may lie over ROM, as a mapper does. */
   isPort(target: Target, address: number): boolean;

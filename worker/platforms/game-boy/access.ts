@@ -1,6 +1,7 @@
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
 import { type Access, byBytes, byPorts, call, type Target, touches } from "../../memory/access.ts";
 import { writeRegion } from "../../memory/bus.ts";
+import { CARTRIDGE_TYPE } from "./mapper.ts";
 import { COMPUTED, WAVE_RAM } from "./memory.ts";
 import { IO } from "./ports.ts";
 import { Local } from "./probes.ts";
@@ -13,7 +14,6 @@ const Field = { SRAM_WRITE_BANK: 4784, LCD: 5560, CYCLES: 8304 } as const;
 /** Offsets in `LCD` of `oamram`, and of the background's colours as it draws them, which the sprites' follow. */
 const Lcd = { COLOURS: 0, OAM_SOURCE: 1936 } as const;
 const [P1, LY, HRAM, IE] = [IO, 0xff44, 0xff80, 0xffff];
-const CARTRIDGE_TYPE = 0x147;
 
 const cpuOf = ({ core }: Target) => core.heap.u32(CPU);
 /** While the CPU runs, its count is in a local. */

@@ -1,5 +1,5 @@
 /** Some homebrew declares no mapper, or one that cannot reach all its banks, and ran so on flash cartridges. */
-import { unknownName } from "../../calls/errors.ts";
+import { checkOptionValue } from "../../libretro/option-value.ts";
 import type { Assumption, StandIn } from "../platform.ts";
 
 export const CARTRIDGE_TYPE = 0x147;
@@ -55,9 +55,9 @@ export function standIn(
   rom: Uint8Array,
   { [OPTION]: mapper = "header", ...options }: Record<string, string>,
 ): StandIn {
-  if (mapper === "header") return { options };
+  checkOptionValue(OPTION, mapper, ["header", ...STAND_INS.keys()]);
   const type = STAND_INS.get(mapper);
-  if (type === undefined) throw unknownName(`value of ${OPTION}`, mapper, ["header", ...STAND_INS.keys()]);
+  if (type === undefined) return { options };
   if (type === rom[CARTRIDGE_TYPE]) return { options };
   const header = rom.slice(0, HEADER_END);
   header[CARTRIDGE_TYPE] = type;

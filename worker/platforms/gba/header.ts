@@ -1,5 +1,7 @@
 /** The 192-byte cartridge header, as GBATEK describes it. */
-import { CallError, unknownName } from "../../calls/errors.ts";
+
+import { CallError } from "../../calls/errors.ts";
+import { checkOptionValue } from "../../libretro/option-value.ts";
 import { headerText, holds } from "../../media/bytes.ts";
 import type { CleanRom, Confidence, StandIn } from "../platform.ts";
 import { BOOT_OPTION, bootFromCartridge, entryOf, MULTIBOOT_ENTRY } from "./multiboot.ts";
@@ -43,8 +45,7 @@ export function standIn(
   rom: Uint8Array,
   { [BOOT_OPTION]: boot = "guess", ...options }: Record<string, string>,
 ): StandIn {
-  if (boot !== "guess" && boot !== "cartridge")
-    throw unknownName(`value of ${BOOT_OPTION}`, boot, ["guess", "cartridge"]);
+  checkOptionValue(BOOT_OPTION, boot, ["guess", "cartridge"]);
   const header = rom.slice(0, MULTIBOOT_ENTRY + 4);
   if (!hasHeader(rom)) [header[3], header[FIXED_BYTE]] = [BRANCH, FIXED_VALUE];
   if (boot === "cartridge" && header.length > MULTIBOOT_ENTRY + 3) header.set(ENDLESS_LOOP, MULTIBOOT_ENTRY);

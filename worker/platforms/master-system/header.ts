@@ -1,5 +1,7 @@
 /** Sega's header, which ends the first 32 KB, and the SDSC header that homebrew puts before it. */
-import { CallError, unknownName } from "../../calls/errors.ts";
+
+import { CallError } from "../../calls/errors.ts";
+import { checkOptionValue } from "../../libretro/option-value.ts";
 import { headerText, holds, viewOf } from "../../media/bytes.ts";
 import type { CleanRom, Confidence, StandIn } from "../platform.ts";
 import { padded, roundedUp, shortfall } from "../short-rom.ts";
@@ -106,7 +108,6 @@ export function standIn(
   rom: Uint8Array,
   { [PADDING_OPTION]: padding = "none", ...options }: Record<string, string>,
 ): StandIn {
-  if (padding !== "none" && padding !== "banks")
-    throw unknownName(`value of ${PADDING_OPTION}`, padding, ["none", "banks"]);
+  checkOptionValue(PADDING_OPTION, padding, ["none", "banks"]);
   return { size: padding === "banks" ? roundedUp(rom.length, BANK_SIZE) : undefined, options };
 }
