@@ -1,6 +1,6 @@
 /** A core and a loop, with no journal, keyframes or messages. */
-import { Device } from "../worker/libretro/api.ts";
-import { Core } from "../worker/libretro/core.ts";
+import { Device } from "../worker/cores/libretro/api.ts";
+import { Core } from "../worker/cores/libretro/core.ts";
 import { platformById } from "../worker/platforms/index.ts";
 
 let core;

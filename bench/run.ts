@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { stopAll } from "../tests/support/relay.ts";
-import { unknownName } from "../worker/calls/errors.ts";
+import { unknownName } from "../worker/base/errors.ts";
 
 const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(".ts", ""));
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : suites;

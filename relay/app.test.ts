@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { version } from "../package.json";
-import { describeTool } from "../worker/calls/describe.ts";
+import { describeTool } from "../worker/base/calls/describe.ts";
 import { guide } from "../worker/tools/guide.ts";
 import { tools } from "../worker/tools/index.ts";
 import { createApp } from "./app.ts";

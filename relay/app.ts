@@ -1,8 +1,8 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import type { UpgradeWebSocket } from "hono/ws";
-import { CallError, quote } from "../worker/calls/errors.ts";
-import { limits } from "../worker/protocol/limits.ts";
-import { TAB_SOCKET_PATH } from "../worker/protocol/wire.ts";
+import { CallError, quote } from "../worker/base/errors.ts";
+import { limits } from "../worker/base/limits.ts";
+import { TAB_SOCKET_PATH } from "../worker/base/protocol/wire.ts";
 import type { Dispatcher } from "./calls/dispatcher.ts";
 import { explainError, limitBody } from "./calls/errors.ts";
 import { toolEndpoint } from "./calls/http.ts";

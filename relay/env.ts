@@ -1,4 +1,4 @@
-import type { Role } from "../worker/protocol/wire.ts";
+import type { Role } from "../worker/base/protocol/wire.ts";
 import type { Dispatcher } from "./calls/dispatcher.ts";
 
 /** What the middleware has settled about a request by the time that a route sees it. */

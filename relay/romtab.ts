@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { messageOf } from "../worker/calls/errors.ts";
+import { messageOf } from "../worker/base/errors.ts";
 import { runCommand } from "./cli/commands.ts";
 
 try {

@@ -1,11 +1,11 @@
 /** What cartridges keep without power, and that only the game's own writes count as a change to it. */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { describe, expect, test } from "vitest";
-import { BOOT_TIME } from "../worker/libretro/core.ts";
-import { sha1Hex } from "../worker/media/hash.ts";
-import { writeRegion } from "../worker/memory/bus.ts";
+import { sha1Hex } from "../worker/base/hash.ts";
+import { writeRegion } from "../worker/base/memory/bus.ts";
+import { BOOT_TIME } from "../worker/cores/libretro/core.ts";
+import { readSaveFile } from "../worker/engine/saves/save-file.ts";
 import { platformById } from "../worker/platforms/index.ts";
-import { readSaveFile } from "../worker/saves/save-file.ts";
 import * as atari from "./support/atari-2600-storage.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
 import { probes } from "./support/probes.ts";

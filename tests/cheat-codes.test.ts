@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { CheatList } from "../worker/cheats/cheat-list.ts";
-import { makeCodes } from "../worker/cheats/make-codes.ts";
-import { NO_MODS, withChange } from "../worker/machine/mods.ts";
+import { NO_MODS, withChange } from "../worker/engine/journal/mods.ts";
+import { CheatList } from "../worker/features/cheats/cheat-list.ts";
+import { makeCodes } from "../worker/features/cheats/make-codes.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
 import { probes } from "./support/probes.ts";
 

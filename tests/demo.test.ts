@@ -1,9 +1,9 @@
 /** Plays the demo with buttons alone, as the planted bugs must be within a player's reach. */
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { recordSound } from "../worker/engine/play/speaker.ts";
+import { screenHash } from "../worker/formats/pictures/picture.ts";
 import { nes } from "../worker/platforms/nes/index.ts";
-import { recordSound } from "../worker/play/speaker.ts";
-import { screenHash } from "../worker/video/picture.ts";
 import { boot, readBytes } from "./support/cores.ts";
 import { buildDemo, DEMO, demoLabels } from "./support/demo.ts";
 

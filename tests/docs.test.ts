@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { referencePages } from "../web/build/reference-pages.ts";
-import { parseCall } from "../worker/calls/declare.ts";
+import { parseCall } from "../worker/base/calls/declare.ts";
 import { tools } from "../worker/tools/index.ts";
 import { ROOT } from "./support/roms.ts";
 

@@ -1,7 +1,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { expect, test } from "vitest";
-import { withChange } from "../worker/machine/mods.ts";
-import { editRom } from "../worker/machine/rom-edits.ts";
+import { editRom } from "../worker/engine/emulator/rom-edits.ts";
+import { withChange } from "../worker/engine/journal/mods.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
 import { probes } from "./support/probes.ts";
 

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { identify } from "../worker/media/identify.ts";
-import { readRegion, writeRegion } from "../worker/memory/bus.ts";
-import { readValue } from "../worker/memory/reader.ts";
-import { controlsOf } from "../worker/platforms/controls.ts";
-import { screenHash } from "../worker/video/picture.ts";
+import { readRegion, writeRegion } from "../worker/base/memory/bus.ts";
+import { readValue } from "../worker/base/memory/reader.ts";
+import { identify } from "../worker/engine/media/identify.ts";
+import { screenHash } from "../worker/formats/pictures/picture.ts";
+import { controlsOf } from "../worker/platforms/contract/controls.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
 import { colourAt } from "./support/probe.ts";
 import { probes } from "./support/probes.ts";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { MemoryId } from "../worker/libretro/api.ts";
-import { SETTLING_FRAMES } from "../worker/machine/emulator.ts";
+import { MemoryId } from "../worker/cores/libretro/api.ts";
+import { SETTLING_FRAMES } from "../worker/engine/emulator/emulator.ts";
+import { screenHash } from "../worker/formats/pictures/picture.ts";
 import { platformById } from "../worker/platforms/index.ts";
 import { nes } from "../worker/platforms/nes/index.ts";
-import { screenHash } from "../worker/video/picture.ts";
 import { boot, bootStock, runFrames } from "./support/cores.ts";
 import { probesFor } from "./support/probes.ts";
 import { probeRom } from "./support/roms.ts";

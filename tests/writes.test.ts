@@ -1,9 +1,9 @@
 import { hex } from "@scure/base";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { MemoryId } from "../worker/libretro/api.ts";
-import { readSpan } from "../worker/memory/bus.ts";
-import { planPokes } from "../worker/memory/poke.ts";
-import { screenHash } from "../worker/video/picture.ts";
+import { readSpan } from "../worker/base/memory/bus.ts";
+import { MemoryId } from "../worker/cores/libretro/api.ts";
+import { planPokes } from "../worker/engine/timeline/poke.ts";
+import { screenHash } from "../worker/formats/pictures/picture.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
 import { colourAt } from "./support/probe.ts";
 import { probesFor } from "./support/probes.ts";
@@ -122,8 +122,8 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("on the %s", (i
       expect(colourAt(emulator.picture(), 68, 68)).toBe("blue");
     });
 
-  slowTest("the probed core makes the same writes, between frames and inside one", async () => {
-    await emulator.loadLens();
+  slowTest("the instrumented core makes the same writes, between frames and inside one", async () => {
+    await emulator.loadTracer();
     for (const [writes, ...points] of Object.values(pictures)) {
       emulator.restore(running);
       const pokes = write(emulator, writes);
@@ -131,10 +131,10 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("on the %s", (i
       const plain = screenHash(emulator.picture());
 
       emulator.restore(running);
-      emulator.useProbes(true);
+      emulator.useInstrumented(true);
       for (const poke of pokes) emulator.poke(poke);
       runFrames(emulator, 2);
-      emulator.useProbes(false);
+      emulator.useInstrumented(false);
       expect(screenHash(emulator.picture()), writes).toBe(plain);
 
       emulator.restore(running);

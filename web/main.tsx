@@ -1,5 +1,5 @@
 import "./style/index.css";
-import { ROOM_ID, TOKEN } from "../worker/protocol/guests.ts";
+import { ROOM_ID, TOKEN } from "../worker/base/protocol/guests.ts";
 import { startApp } from "./start-app.tsx";
 
 const root = document.getElementById("app") as HTMLElement;

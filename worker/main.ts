@@ -1,8 +1,8 @@
 /** The entry point of a machine's Worker, whose name is the URL of the cores. */
 import { expose } from "comlink";
-import { fetchCore } from "./libretro/fetch-core.ts";
-import { spawned } from "./machine/machine-worker.ts";
-import { MachineService } from "./machine/service.ts";
+import { fetchCore } from "./cores/libretro/fetch-core.ts";
+import { spawned } from "./engine/machine/watched-worker.ts";
+import { MachineService } from "./service.ts";
 
 const { name, location } = self;
 

@@ -64,7 +64,7 @@ export async function run() {
     const from = found.write?.frame ?? found.searchedTo;
     await call("timeline", { op: "seek", frame: from });
     const replayMs = await timeOf(() => runTo(start + FRAMES_BACK, "breakpoint", armed));
-    report(`${id}: lastWrite against one probed replay`, lookMs / replayMs, {
+    report(`${id}: lastWrite against one instrumented replay`, lookMs / replayMs, {
       most: 1,
       detail: `${start + FRAMES_BACK - from} frames back, in ${Math.round(lookMs)} ms`,
     });

@@ -10,10 +10,10 @@ import { corpusPath, GAMES } from "../../tests/corpus/files.ts";
 import { boot, loadCore, readBytes, runFrames } from "../../tests/support/cores.ts";
 import { onStop } from "../../tests/support/relay.ts";
 import { ROOT } from "../../tests/support/roms.ts";
-import { CodeWatch } from "../../worker/explorer/code-watch.ts";
-import { LEG_FRAMES } from "../../worker/explorer/drive.ts";
-import { Random } from "../../worker/explorer/random.ts";
-import { CORE_VERSION } from "../../worker/libretro/description.ts";
+import { CORE_VERSION } from "../../worker/cores/libretro/description.ts";
+import { CodeWatch } from "../../worker/features/explorer/code-watch.ts";
+import { LEG_FRAMES } from "../../worker/features/explorer/drive.ts";
+import { Random } from "../../worker/features/explorer/random.ts";
 import { nes } from "../../worker/platforms/nes/index.ts";
 import { chosenPlatforms, medians, report, romFor, stage } from "../measure.ts";
 

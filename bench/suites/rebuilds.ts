@@ -7,10 +7,10 @@ import { join } from "node:path";
 import { buildProject } from "../../relay/toolchains/build.ts";
 import { STARTER_PLATFORMS, scaffold } from "../../relay/toolchains/scaffold.ts";
 import { scratchFolder } from "../../tests/support/scratch.ts";
-import { rebuildLikeness } from "../../worker/library/likeness.ts";
-import { identify } from "../../worker/media/identify.ts";
+import { identify } from "../../worker/engine/media/identify.ts";
+import { shareOfSketchIn, sketchOf } from "../../worker/engine/timeline/rom-sketch.ts";
 import { platforms } from "../../worker/platforms/index.ts";
-import { shareOfSketchIn, sketchOf } from "../../worker/timeline/rom-sketch.ts";
+import { rebuildLikeness } from "../../worker/workspace/library/likeness.ts";
 import { report } from "../measure.ts";
 
 const dist = new URL("../../relay/toolchains/", import.meta.url);

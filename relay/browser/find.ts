@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import which from "which";
-import { CallError, quote } from "../../worker/calls/errors.ts";
+import { CallError, quote } from "../../worker/base/errors.ts";
 
 const ON_PATH = [
   "chromium",

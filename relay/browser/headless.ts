@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import envPaths from "env-paths";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
 import { findBrowser } from "./find.ts";
 
 const RESTART_MS = 500;

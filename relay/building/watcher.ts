@@ -5,8 +5,8 @@ import type { Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, parse, relative, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import type { Located } from "../../worker/protocol/workshop.ts";
-import { SYMBOL_FILE } from "../../worker/symbols/file-names.ts";
+import type { Located } from "../../worker/base/protocol/workshop.ts";
+import { SYMBOL_FILE } from "../../worker/formats/symbols/file-names.ts";
 import { couldBeRom } from "../toolchains/made-rom.ts";
 
 /** How long a file's size must stand still. A linker writes in bursts, and an editor at once. */

@@ -1,13 +1,13 @@
 /** The relay's side of the `build` tool. Only an owner's call reaches it. */
 import { stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
 import type {
   Located,
   WorkshopAnswers,
   WorkshopReply,
   WorkshopRequest,
-} from "../../worker/protocol/workshop.ts";
+} from "../../worker/base/protocol/workshop.ts";
 import type { CallRequest } from "../calls/dispatcher.ts";
 import type { Caller } from "../calls/identity.ts";
 import type { RomTest } from "../files/loaded-roms.ts";

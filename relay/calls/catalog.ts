@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
 import { describeMameTools, mameTools } from "../mame/tools.ts";
 import { mameGuide } from "./categories.ts";
 

@@ -1,5 +1,5 @@
-import { CallError, unknownName } from "../../worker/calls/errors.ts";
-import type { Catalog, CatalogTool } from "../../worker/protocol/catalog.ts";
+import { CallError, unknownName } from "../../worker/base/errors.ts";
+import type { Catalog, CatalogTool } from "../../worker/base/protocol/catalog.ts";
 
 const CATEGORIES: Record<string, CatalogTool["category"][]> = {
   console: [undefined],

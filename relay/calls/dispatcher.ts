@@ -1,9 +1,9 @@
 import { nanoid } from "nanoid";
-import { unknownName } from "../../worker/calls/errors.ts";
-import type { FileAccess } from "../../worker/calls/files.ts";
-import { failure } from "../../worker/calls/outcome.ts";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
-import type { Outcome, Progress } from "../../worker/protocol/wire.ts";
+import type { FileAccess } from "../../worker/base/calls/files.ts";
+import { failure } from "../../worker/base/calls/outcome.ts";
+import { unknownName } from "../../worker/base/errors.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
+import type { Outcome, Progress } from "../../worker/base/protocol/wire.ts";
 import type { Privileges, TabRoom } from "../rooms/tab-room.ts";
 import type { Caller } from "./identity.ts";
 import type { CallLog } from "./log.ts";

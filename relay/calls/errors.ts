@@ -1,8 +1,8 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
-import { megabytes } from "../../worker/protocol/limits.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
+import { megabytes } from "../../worker/base/limits.ts";
 
 const SERVER_ERROR = -32000;
 

@@ -1,6 +1,6 @@
 import { base64 } from "@scure/base";
 import { Hono } from "hono";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
 import type { RelayEnv } from "../env.ts";
 import { identify } from "./identity.ts";
 

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
-import { CallError } from "../../worker/calls/errors.ts";
-import { ANONYMOUS_SESSION, PERSON_SESSION, type Role } from "../../worker/protocol/wire.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { ANONYMOUS_SESSION, PERSON_SESSION, type Role } from "../../worker/base/protocol/wire.ts";
 import type { RelayEnv } from "../env.ts";
 
 export const SESSION_HEADER = "Mcp-Session-Id";

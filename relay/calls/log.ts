@@ -1,4 +1,4 @@
-import type { Outcome } from "../../worker/protocol/wire.ts";
+import type { Outcome } from "../../worker/base/protocol/wire.ts";
 import type { CallRequest } from "./dispatcher.ts";
 
 const CAPACITY = 1000;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CallError } from "../../worker/calls/errors.ts";
+import { CallError } from "../../worker/base/errors.ts";
 import { UsedKeys } from "./used-keys.ts";
 
 test("a key serves one call, unless that fails", async () => {

@@ -1,6 +1,6 @@
-import { failure } from "../../worker/calls/outcome.ts";
-import { digestOf, fingerprintOf, requireSameCall } from "../../worker/calls/repeats.ts";
-import type { Call, Outcome } from "../../worker/protocol/wire.ts";
+import { failure } from "../../worker/base/calls/outcome.ts";
+import { digestOf, fingerprintOf, requireSameCall } from "../../worker/base/calls/repeats.ts";
+import type { Call, Outcome } from "../../worker/base/protocol/wire.ts";
 
 const KEPT = 1000;
 

@@ -1,4 +1,4 @@
-import { unknownName } from "../../worker/calls/errors.ts";
+import { unknownName } from "../../worker/base/errors.ts";
 import { version } from "../version.ts";
 import { help } from "./help.ts";
 import { type Options, parseOptions } from "./options.ts";

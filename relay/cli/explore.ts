@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import { CallError } from "../../worker/calls/errors.ts";
-import type { FileAccess } from "../../worker/calls/files.ts";
+import type { FileAccess } from "../../worker/base/calls/files.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { limits } from "../../worker/base/limits.ts";
+import type { FileOutput, Image, Progress } from "../../worker/base/protocol/wire.ts";
 import {
   captureOf,
   type Exploration,
   LONGEST_SECONDS,
   listingOf,
   summaryOf,
-} from "../../worker/explorer/report.ts";
-import { limits } from "../../worker/protocol/limits.ts";
-import type { FileOutput, Image, Progress } from "../../worker/protocol/wire.ts";
+} from "../../worker/features/explorer/report.ts";
 import type { Gate } from "../files/gate.ts";
 import { isAmong } from "../files/loaded-roms.ts";
 import { localFiles } from "../files/local-files.ts";

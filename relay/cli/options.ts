@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { CallError, quote, unknownName } from "../../worker/calls/errors.ts";
-import { limits } from "../../worker/protocol/limits.ts";
+import { CallError, quote, unknownName } from "../../worker/base/errors.ts";
+import { limits } from "../../worker/base/limits.ts";
 import { FLAGS } from "./flags.ts";
 
 const DEFAULT_PORT = 7331;

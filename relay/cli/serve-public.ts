@@ -1,5 +1,5 @@
 import { upgradeWebSocket } from "@hono/node-server";
-import { CallError } from "../../worker/calls/errors.ts";
+import { CallError } from "../../worker/base/errors.ts";
 import { readCatalog } from "../calls/catalog.ts";
 import { CallLog } from "../calls/log.ts";
 import { listen, peerAddress } from "../server/listen.ts";

@@ -1,8 +1,8 @@
 import type { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
-import { failure } from "../../worker/calls/outcome.ts";
-import { limits } from "../../worker/protocol/limits.ts";
+import { failure } from "../../worker/base/calls/outcome.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
+import { limits } from "../../worker/base/limits.ts";
 import { isMameTool, readCatalog } from "../calls/catalog.ts";
 import { mameIsOff, narrowCatalog } from "../calls/categories.ts";
 import { StdioMame } from "../mame/stdio-mame.ts";

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
-import { CallError, messageOf, quote } from "../../worker/calls/errors.ts";
-import { limits } from "../../worker/protocol/limits.ts";
-import { DEFAULT_SITE, type Verdict } from "../../worker/regression/verdict.ts";
+import { CallError, messageOf, quote } from "../../worker/base/errors.ts";
+import { limits } from "../../worker/base/limits.ts";
+import { DEFAULT_SITE, type Verdict } from "../../worker/features/regression/verdict.ts";
 import { resolvePath } from "../files/paths.ts";
 import { ConsoleProgress } from "../testing/console-progress.ts";
 import { findTests, shardFilter, type TestFile } from "../testing/find-tests.ts";

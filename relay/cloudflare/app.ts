@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { UpgradeWebSocket } from "hono/ws";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
 import { createPublicApp } from "../sharing/public-app.ts";
 import { RoomDirectory } from "../sharing/room-directory.ts";
 

@@ -1,6 +1,6 @@
 import { decode, encode } from "@msgpack/msgpack";
 import type { WSContext, WSEvents } from "hono/ws";
-import { KEEP_ALIVE, type RelayMessage, TAB_SOCKET_PATH } from "../../worker/protocol/wire.ts";
+import { KEEP_ALIVE, type RelayMessage, TAB_SOCKET_PATH } from "../../worker/base/protocol/wire.ts";
 import { guestSocket, roomTabSocket } from "../sharing/room-sockets.ts";
 import { clientAddress } from "../trust/peer.ts";
 import { createApp, type Env, peerAddress } from "./app.ts";

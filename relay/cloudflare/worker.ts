@@ -1,5 +1,5 @@
 /** The public relay on Cloudflare Workers. Each room is a Durable Object that runs the same app, and stores nothing. */
-import { ROOM_ID } from "../../worker/protocol/guests.ts";
+import { ROOM_ID } from "../../worker/base/protocol/guests.ts";
 import { createApp, type Env } from "./app.ts";
 import { openSocket, upgradeWith } from "./sockets.ts";
 

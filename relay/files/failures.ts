@@ -1,4 +1,4 @@
-import { CallError, type FailureStatus, messageOf } from "../../worker/calls/errors.ts";
+import { CallError, type FailureStatus, messageOf } from "../../worker/base/errors.ts";
 
 const CAUSES: Record<string, [string, FailureStatus]> = {
   ENOENT: ["there is no such file", 404],

@@ -5,10 +5,10 @@
 import { createHash } from "node:crypto";
 import { mkdir, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { CallError } from "../../worker/calls/errors.ts";
-import { Queue } from "../../worker/calls/queue.ts";
-import { holds } from "../../worker/media/bytes.ts";
-import type { FileOutput } from "../../worker/protocol/wire.ts";
+import { holds } from "../../worker/base/bytes.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import type { FileOutput } from "../../worker/base/protocol/wire.ts";
+import { Queue } from "../../worker/base/queue.ts";
 import { type DiskFile, findFile, followLinks } from "./disk-file.ts";
 import { Draft } from "./draft.ts";
 import { naming } from "./failures.ts";

@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import type { LoadedRoms } from "../../worker/protocol/wire.ts";
+import type { LoadedRoms } from "../../worker/base/protocol/wire.ts";
 import { type DiskFile, inodeOf } from "./disk-file.ts";
 
 export type RomTest = (file: DiskFile) => Promise<boolean>;

@@ -1,9 +1,9 @@
 /** The owner's disk, as one call may use it. */
 import { open, readFile } from "node:fs/promises";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
-import type { FileAccess } from "../../worker/calls/files.ts";
-import { limits, megabytes } from "../../worker/protocol/limits.ts";
-import type { FileContent, FileRequest, WriteLeave } from "../../worker/protocol/wire.ts";
+import type { FileAccess } from "../../worker/base/calls/files.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
+import { limits, megabytes } from "../../worker/base/limits.ts";
+import type { FileContent, FileRequest, WriteLeave } from "../../worker/base/protocol/wire.ts";
 import { stampOf, statPlainFile } from "./disk-file.ts";
 import type { Draft } from "./draft.ts";
 import { naming } from "./failures.ts";

@@ -1,6 +1,6 @@
 /** How the MAME tools write to a caller's path. */
-import { overwrite as plainOverwrite } from "../../worker/calls/fields.ts";
-import { Files } from "../../worker/calls/files.ts";
+import { overwrite as plainOverwrite } from "../../worker/base/calls/fields.ts";
+import { Files } from "../../worker/base/calls/files.ts";
 import { Gate } from "../files/gate.ts";
 import { localFiles } from "../files/local-files.ts";
 import type { LiveMame } from "./live/live-mame.ts";

@@ -1,10 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { nanoid } from "nanoid";
-import { parseCall } from "../../worker/calls/declare.ts";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
-import { failure, success } from "../../worker/calls/outcome.ts";
-import type { ArcadeNews } from "../../worker/protocol/arcade.ts";
-import type { Outcome } from "../../worker/protocol/wire.ts";
+import { parseCall } from "../../worker/base/calls/declare.ts";
+import { failure, success } from "../../worker/base/calls/outcome.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
+import type { ArcadeNews } from "../../worker/base/protocol/arcade.ts";
+import type { Outcome } from "../../worker/base/protocol/wire.ts";
 import type { CallHooks, CallRequest } from "../calls/dispatcher.ts";
 import type { Options } from "../cli/options.ts";
 import type { RomTest } from "../files/loaded-roms.ts";

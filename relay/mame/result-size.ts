@@ -1,4 +1,4 @@
-import { integer } from "../../worker/calls/fields.ts";
+import { integer } from "../../worker/base/calls/fields.ts";
 
 const MOST_CHARACTERS = 16 * 1024 * 1024;
 

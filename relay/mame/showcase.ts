@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { nanoid } from "nanoid";
-import type { ArcadeCommand, ArcadeNews } from "../../worker/protocol/arcade.ts";
-import { encodePng } from "../../worker/video/png.ts";
+import type { ArcadeCommand, ArcadeNews } from "../../worker/base/protocol/arcade.ts";
+import { encodePng } from "../../worker/formats/pictures/png.ts";
 import type { LiveListener, Watchable } from "./watchable.ts";
 
 const PLAY_MS = 25;

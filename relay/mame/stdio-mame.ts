@@ -2,14 +2,14 @@ import { decode, encode } from "@msgpack/msgpack";
 import { nanoid } from "nanoid";
 import { WebSocket } from "ws";
 import type * as z from "zod";
-import { CallError } from "../../worker/calls/errors.ts";
+import { CallError } from "../../worker/base/errors.ts";
 import {
   type ArcadeNews,
   arcadeCommand,
   romsAnswer,
   type romsQuestion,
-} from "../../worker/protocol/arcade.ts";
-import type { LoadedRoms, Outcome } from "../../worker/protocol/wire.ts";
+} from "../../worker/base/protocol/arcade.ts";
+import type { LoadedRoms, Outcome } from "../../worker/base/protocol/wire.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import type { Options } from "../cli/options.ts";
 import { inLibrary } from "../files/loaded-roms.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { ONLY_OP } from "../../worker/calls/declare.ts";
-import { CallError } from "../../worker/calls/errors.ts";
+import { ONLY_OP } from "../../worker/base/calls/declare.ts";
+import { CallError } from "../../worker/base/errors.ts";
 import { type MameOp, type MameTool, mameOp } from "./tool.ts";
 
 /**

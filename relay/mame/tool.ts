@@ -5,8 +5,8 @@ import {
   opArguments,
   type Shape,
   type Tool,
-} from "../../worker/calls/declare.ts";
-import type { Progress } from "../../worker/protocol/wire.ts";
+} from "../../worker/base/calls/declare.ts";
+import type { Progress } from "../../worker/base/protocol/wire.ts";
 import type { RomTest } from "../files/loaded-roms.ts";
 import type { LiveSessions } from "./live/sessions.ts";
 

@@ -1,5 +1,5 @@
-import { describeTool } from "../../worker/calls/describe.ts";
-import type { CatalogTool } from "../../worker/protocol/catalog.ts";
+import { describeTool } from "../../worker/base/calls/describe.ts";
+import type { CatalogTool } from "../../worker/base/protocol/catalog.ts";
 import { debugTools } from "./live/debug/tools.ts";
 import { inspectTools } from "./live/inspect/tools.ts";
 import { liveTools } from "./live/tools.ts";

@@ -1,4 +1,4 @@
-import type { Picture } from "../../worker/video/picture.ts";
+import type { Picture } from "../../worker/formats/pictures/picture.ts";
 
 /** A live MAME, as the page needs it. None of this waits for an agent's call to end, and none of it runs a frame unasked. */
 export interface Watchable {

@@ -2,7 +2,7 @@ import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/
 import { CancelledNotificationSchema, ErrorCode } from "@modelcontextprotocol/sdk/types.js";
 import { createMcpHandler, inputRequired, isLegacyRequest } from "@modelcontextprotocol/server";
 import { type Context, Hono } from "hono";
-import { messageOf } from "../../worker/calls/errors.ts";
+import { messageOf } from "../../worker/base/errors.ts";
 import { narrowCatalog } from "../calls/categories.ts";
 import { jsonRpcError } from "../calls/errors.ts";
 import { CALL_ID_META, identify, SESSION_HEADER } from "../calls/identity.ts";

@@ -1,6 +1,6 @@
 /** For clients of MCP revision 2026-07-28, which has no `initialize` and no sessions. On stdio it serves older ones too. */
 import { Server, type ServerContext } from "@modelcontextprotocol/server";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
 import type { Rooted } from "./roots.ts";
 import { instructionsOf, listTools, progressTo, SERVER_INFO, type ToolCaller } from "./server.ts";
 

@@ -11,7 +11,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { nanoid } from "nanoid";
 import * as z from "zod";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
 import type { Caller } from "../calls/identity.ts";
 import type { rootFolders } from "../files/root-folders.ts";
 

@@ -9,8 +9,8 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { base64 } from "@scure/base";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
-import type { Outcome } from "../../worker/protocol/wire.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
+import type { Outcome } from "../../worker/base/protocol/wire.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { version } from "../version.ts";
 

@@ -1,5 +1,5 @@
 import { html, raw } from "hono/html";
-import type { Catalog, CatalogTool } from "../../worker/protocol/catalog.ts";
+import type { Catalog, CatalogTool } from "../../worker/base/protocol/catalog.ts";
 import { version } from "../version.ts";
 import { argumentRows } from "./reference.ts";
 

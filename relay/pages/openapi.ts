@@ -1,4 +1,4 @@
-import type { Catalog } from "../../worker/protocol/catalog.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
 import { SESSION_HEADER } from "../calls/identity.ts";
 import { version } from "../version.ts";
 

@@ -1,4 +1,4 @@
-import type { CatalogTool } from "../../worker/protocol/catalog.ts";
+import type { CatalogTool } from "../../worker/base/protocol/catalog.ts";
 
 interface Schema {
   type?: string | string[];

@@ -1,9 +1,9 @@
 import { nanoid } from "nanoid";
-import { CallError } from "../../worker/calls/errors.ts";
-import type { FileAccess } from "../../worker/calls/files.ts";
-import { failure } from "../../worker/calls/outcome.ts";
-import type { ArcadeCommand, ArcadeNews } from "../../worker/protocol/arcade.ts";
-import { loadedRoms } from "../../worker/protocol/file-requests.ts";
+import type { FileAccess } from "../../worker/base/calls/files.ts";
+import { failure } from "../../worker/base/calls/outcome.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import type { ArcadeCommand, ArcadeNews } from "../../worker/base/protocol/arcade.ts";
+import { loadedRoms } from "../../worker/base/protocol/file-requests.ts";
 import type {
   Call,
   FileReply,
@@ -11,8 +11,12 @@ import type {
   Outcome,
   RelayMessage,
   TabMessage,
-} from "../../worker/protocol/wire.ts";
-import { NO_WORKSHOP, type WorkshopReply, type WorkshopRequest } from "../../worker/protocol/workshop.ts";
+} from "../../worker/base/protocol/wire.ts";
+import {
+  NO_WORKSHOP,
+  type WorkshopReply,
+  type WorkshopRequest,
+} from "../../worker/base/protocol/workshop.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { version } from "../version.ts";
 

@@ -1,6 +1,6 @@
 import { decode, encode } from "@msgpack/msgpack";
 import type { WSEvents } from "hono/ws";
-import { tabMessage } from "../../worker/protocol/tab-messages.ts";
+import { tabMessage } from "../../worker/base/protocol/tab-messages.ts";
 import type { Tab, TabRoom } from "./tab-room.ts";
 
 /** RFC 6455: the message did not fit its type. */

@@ -3,7 +3,7 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
 import { getConnInfo } from "@hono/node-server/conninfo";
-import { CallError, messageOf, quote } from "../../worker/calls/errors.ts";
+import { CallError, messageOf, quote } from "../../worker/base/errors.ts";
 import type { PeerAddress } from "../trust/peer.ts";
 import { Sockets } from "./sockets.ts";
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
-import { hostingLimits, limits } from "../../worker/protocol/limits.ts";
+import { hostingLimits, limits } from "../../worker/base/limits.ts";
 
 const OVERHEAD = 1 << 20;
 const PING_MS = 30_000;

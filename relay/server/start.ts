@@ -2,7 +2,7 @@ import { networkInterfaces } from "node:os";
 import { upgradeWebSocket } from "@hono/node-server";
 import { nanoid } from "nanoid";
 import open from "open";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
 import { createApp } from "../app.ts";
 import { defaultProfile, HeadlessBrowser } from "../browser/headless.ts";
 import { Workshop } from "../building/workshop.ts";

@@ -1,7 +1,7 @@
 import { encode } from "@msgpack/msgpack";
-import type { CastKind, GuestMessage, GuestReply, ToGuest } from "../../worker/protocol/guests.ts";
-import { hostingLimits } from "../../worker/protocol/limits.ts";
-import type { RelayMessage } from "../../worker/protocol/wire.ts";
+import { hostingLimits } from "../../worker/base/limits.ts";
+import type { CastKind, GuestMessage, GuestReply, ToGuest } from "../../worker/base/protocol/guests.ts";
+import type { RelayMessage } from "../../worker/base/protocol/wire.ts";
 import { Rate } from "./rate.ts";
 
 /** Casts that may be on their way to a guest: about half a second. */

@@ -1,6 +1,6 @@
 import { Hono, type MiddlewareHandler } from "hono";
-import { CallError } from "../../worker/calls/errors.ts";
-import { NO_DEFAULT_ROOM, TAB_SOCKET_PATH } from "../../worker/protocol/wire.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { NO_DEFAULT_ROOM, TAB_SOCKET_PATH } from "../../worker/base/protocol/wire.ts";
 import { explainError } from "../calls/errors.ts";
 import type { RelayEnv } from "../env.ts";
 import { answerProbe } from "../rooms/socket-probe.ts";

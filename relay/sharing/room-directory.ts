@@ -1,5 +1,5 @@
-import { CallError } from "../../worker/calls/errors.ts";
-import { hostingLimits } from "../../worker/protocol/limits.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { hostingLimits } from "../../worker/base/limits.ts";
 import { SharedRoom, type SharedRoomOptions } from "./shared-room.ts";
 
 export interface Visit {

@@ -1,9 +1,9 @@
 import { decode, encode } from "@msgpack/msgpack";
 import type { WSEvents } from "hono/ws";
-import { messageOf } from "../../worker/calls/errors.ts";
-import { guestMessage } from "../../worker/protocol/guests.ts";
-import { hostingLimits } from "../../worker/protocol/limits.ts";
-import { KEEP_ALIVE, TRY_AGAIN_LATER } from "../../worker/protocol/wire.ts";
+import { messageOf } from "../../worker/base/errors.ts";
+import { hostingLimits } from "../../worker/base/limits.ts";
+import { guestMessage } from "../../worker/base/protocol/guests.ts";
+import { KEEP_ALIVE, TRY_AGAIN_LATER } from "../../worker/base/protocol/wire.ts";
 import { INVALID_PAYLOAD, tabSocket } from "../rooms/tab-socket.ts";
 import { Rate } from "./rate.ts";
 import type { Visit } from "./room-directory.ts";

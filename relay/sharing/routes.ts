@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import type { UpgradeWebSocket } from "hono/ws";
-import { ROOM_ID, TOKEN } from "../../worker/protocol/guests.ts";
-import { hostingLimits } from "../../worker/protocol/limits.ts";
+import { hostingLimits } from "../../worker/base/limits.ts";
+import { ROOM_ID, TOKEN } from "../../worker/base/protocol/guests.ts";
 import { limitBody } from "../calls/errors.ts";
 import { toolEndpoint } from "../calls/http.ts";
 import type { RelayEnv } from "../env.ts";

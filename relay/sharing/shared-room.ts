@@ -1,8 +1,8 @@
-import { CallError } from "../../worker/calls/errors.ts";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
-import { type CastKind, roomIdOf } from "../../worker/protocol/guests.ts";
-import { hostingLimits, limits } from "../../worker/protocol/limits.ts";
-import type { TabMessage } from "../../worker/protocol/wire.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { hostingLimits, limits } from "../../worker/base/limits.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
+import { type CastKind, roomIdOf } from "../../worker/base/protocol/guests.ts";
+import type { TabMessage } from "../../worker/base/protocol/wire.ts";
 import { Dispatcher } from "../calls/dispatcher.ts";
 import type { CallLog } from "../calls/log.ts";
 import { type Tab, TabRoom } from "../rooms/tab-room.ts";

@@ -1,4 +1,4 @@
-import type { Progress } from "../../worker/protocol/wire.ts";
+import type { Progress } from "../../worker/base/protocol/wire.ts";
 import { detailsOf, printable, type TestResult } from "./results.ts";
 
 const LABELS = { passed: "ok   ", failed: "FAIL ", error: "ERROR" };

@@ -1,6 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
-import { CallError, quote } from "../../worker/calls/errors.ts";
+import { CallError, quote } from "../../worker/base/errors.ts";
 import { resolvePath } from "../files/paths.ts";
 
 /** A browser calls a second download "x.playtest (1).zip". */

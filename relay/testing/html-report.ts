@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { html, raw } from "hono/html";
-import { toBase64 } from "../../worker/calls/fields.ts";
-import type { Image } from "../../worker/protocol/wire.ts";
-import { captionOf, type Failure, headline } from "../../worker/regression/verdict.ts";
+import { toBase64 } from "../../worker/base/calls/fields.ts";
+import type { Image } from "../../worker/base/protocol/wire.ts";
+import { captionOf, type Failure, headline } from "../../worker/features/regression/verdict.ts";
 import { detailsOf, summaryOf, type TestResult } from "./results.ts";
 
 const STYLE = `

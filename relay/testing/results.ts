@@ -1,5 +1,5 @@
-import type { Image } from "../../worker/protocol/wire.ts";
-import { headline, type Verdict } from "../../worker/regression/verdict.ts";
+import type { Image } from "../../worker/base/protocol/wire.ts";
+import { headline, type Verdict } from "../../worker/features/regression/verdict.ts";
 
 export type TestResult = { name: string; seconds: number } & (
   | { status: "passed" | "failed"; verdict: Verdict & { images: Image[] } }

@@ -1,6 +1,6 @@
 /** Builds a project with the installed compilers. A request that makes no sense throws; code that does not build is reported. */
-import { unknownName } from "../../worker/calls/errors.ts";
-import type { BuildReport, BuildRequest, Diagnostic } from "../../worker/protocol/build.ts";
+import { unknownName } from "../../worker/base/errors.ts";
+import type { BuildReport, BuildRequest, Diagnostic } from "../../worker/base/protocol/build.ts";
 import { Gate } from "../files/gate.ts";
 import type { RomTest } from "../files/loaded-roms.ts";
 import { buildSources } from "./compile/index.ts";

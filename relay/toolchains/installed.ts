@@ -2,8 +2,8 @@
 import { tmpdir } from "node:os";
 import { basename } from "node:path";
 import which from "which";
-import { CallError } from "../../worker/calls/errors.ts";
-import type { ToolchainStatus } from "../../worker/protocol/build.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import type { ToolchainStatus } from "../../worker/base/protocol/build.ts";
 import { runProgram } from "../subprocess/program.ts";
 import { RECIPES } from "./recipes.ts";
 import { make, OTHER_SOURCES, TOOLCHAINS, type Toolchain } from "./toolchains.ts";

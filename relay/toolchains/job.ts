@@ -3,7 +3,7 @@ import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { Diagnostic, Room } from "../../worker/protocol/build.ts";
+import type { Diagnostic, Room } from "../../worker/base/protocol/build.ts";
 import { runProgram } from "../subprocess/program.ts";
 import { readDiagnostics } from "./diagnostics/read.ts";
 

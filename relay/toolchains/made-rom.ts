@@ -1,7 +1,7 @@
 /** Tells which ROM a Makefile makes: the one that it has just written, or else the one that it would write. */
 import { basename, resolve } from "node:path";
-import { CallError } from "../../worker/calls/errors.ts";
-import { holds } from "../../worker/media/bytes.ts";
+import { holds } from "../../worker/base/bytes.ts";
+import { CallError } from "../../worker/base/errors.ts";
 import { endingOf, isFile, shownPath, startOf } from "./tree.ts";
 
 const MAX_LISTED = 12;

@@ -1,7 +1,7 @@
 /** Finds the symbol files that a Makefile writes under names of its own, such as `-Ln labels.txt`. */
-import { holds } from "../../worker/media/bytes.ts";
-import { linesOf } from "../../worker/media/text.ts";
-import { isObjectListing, TEXT_FORMAT_NAMES, textFormatOf } from "../../worker/symbols/signs.ts";
+import { holds } from "../../worker/base/bytes.ts";
+import { linesOf } from "../../worker/base/text.ts";
+import { isObjectListing, TEXT_FORMAT_NAMES, textFormatOf } from "../../worker/formats/symbols/signs.ts";
 import { mentions } from "./made-rom.ts";
 import { startOf } from "./tree.ts";
 

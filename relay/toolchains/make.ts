@@ -1,8 +1,8 @@
 /** Builds a project with its own Makefile. */
 import { basename, dirname, join } from "node:path";
-import { CallError, quote } from "../../worker/calls/errors.ts";
-import type { BuildRequest } from "../../worker/protocol/build.ts";
-import { SYMBOL_EXTENSIONS } from "../../worker/symbols/file-names.ts";
+import { CallError, quote } from "../../worker/base/errors.ts";
+import type { BuildRequest } from "../../worker/base/protocol/build.ts";
+import { SYMBOL_EXTENSIONS } from "../../worker/formats/symbols/file-names.ts";
 import { resolvePath } from "../files/paths.ts";
 import { findProgram } from "./installed.ts";
 import { BuildFailure, type Job, type Product } from "./job.ts";

@@ -1,8 +1,8 @@
 /** Works out what a request's path is. */
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { CallError, quote } from "../../worker/calls/errors.ts";
-import type { BuildRequest } from "../../worker/protocol/build.ts";
+import { CallError, quote } from "../../worker/base/errors.ts";
+import type { BuildRequest } from "../../worker/base/protocol/build.ts";
 import { resolvePath, whereRelativePathsStart } from "../files/paths.ts";
 
 /** In the order in which GNU make looks. */

@@ -1,7 +1,7 @@
 /** Writes a starter: a small game with all that it needs to be built and tested. */
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { CallError, messageOf, quote } from "../../worker/calls/errors.ts";
+import { CallError, messageOf, quote } from "../../worker/base/errors.ts";
 import { RECIPES } from "./recipes.ts";
 import { STARTERS } from "./starter-list.ts";
 

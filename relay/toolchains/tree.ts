@@ -2,7 +2,7 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { extname, isAbsolute, join, parse, relative, sep } from "node:path";
-import { textOf } from "../../worker/media/text.ts";
+import { textOf } from "../../worker/base/text.ts";
 
 const MAX_FILES = 50_000;
 const SKIPPED = /^(\.|node_modules$)/;

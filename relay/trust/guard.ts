@@ -1,9 +1,9 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { timingSafeEqual } from "hono/utils/buffer";
-import { CallError, quote } from "../../worker/calls/errors.ts";
-import { ROOM_ID, TOKEN } from "../../worker/protocol/guests.ts";
-import { TAB_SOCKET_PATH } from "../../worker/protocol/wire.ts";
+import { CallError, quote } from "../../worker/base/errors.ts";
+import { ROOM_ID, TOKEN } from "../../worker/base/protocol/guests.ts";
+import { TAB_SOCKET_PATH } from "../../worker/base/protocol/wire.ts";
 import type { RelayEnv } from "../env.ts";
 import { isDirect, type PeerAddress } from "./peer.ts";
 

@@ -1,10 +1,10 @@
-/** Every platform needs its probed core here, which makes this too slow for `npm test`. */
+/** Every platform needs its instrumented core here, which makes this too slow for `npm test`. */
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { isBlank } from "../../worker/diagnosis/blank.ts";
-import { causesOfBlankScreen } from "../../worker/diagnosis/diagnose.ts";
+import { SymbolTable } from "../../worker/engine/symbols/symbol-table.ts";
+import { isBlank } from "../../worker/features/diagnosis/blank.ts";
+import { causesOfBlankScreen } from "../../worker/features/diagnosis/diagnose.ts";
 import { platformById, platforms } from "../../worker/platforms/index.ts";
-import { SymbolTable } from "../../worker/symbols/symbol-table.ts";
 import { boot, runFrames } from "../support/cores.ts";
 import { MISTAKES } from "../support/mistakes.ts";
 import { probePath } from "../support/roms.ts";

@@ -1,8 +1,8 @@
 /** A checkout of Sterophonick/Homebrew-Hub, which has a folder for each system. `ROMTAB_COLLECTION` says where it is. */
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
-import { CallError } from "../../worker/calls/errors.ts";
-import { intake } from "../../worker/library/intake.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { intake } from "../../worker/workspace/library/intake.ts";
 
 export const COLLECTION = process.env.ROMTAB_COLLECTION;
 

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sha1Hex } from "../../worker/media/hash.ts";
-import { applyPatch } from "../../worker/media/patches/apply.ts";
-import { createBps } from "../../worker/media/patches/create-bps.ts";
-import { createIps } from "../../worker/media/patches/create-ips.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
+import { applyPatch } from "../../worker/formats/patches/apply.ts";
+import { createBps } from "../../worker/formats/patches/create-bps.ts";
+import { createIps } from "../../worker/formats/patches/create-ips.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { useAgent } from "./agent.ts";
 import { corpusPath, GAMES } from "./files.ts";

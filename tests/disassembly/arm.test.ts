@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadDecoder } from "../../worker/disassembly/decoders.ts";
+import { loadDecoder } from "../../worker/formats/instructions/decoders.ts";
 import { gasArm } from "./assemblers.ts";
 import { changed, counts, listing, range, roundTrip } from "./round-trip.ts";
 

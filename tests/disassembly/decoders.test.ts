@@ -3,8 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { build } from "vite";
 import { afterAll, expect, test } from "vitest";
-import { loadDecoder } from "../../worker/disassembly/decoders.ts";
-import { LONGEST_INSTRUCTION } from "../../worker/disassembly/instruction.ts";
+import { loadDecoder } from "../../worker/formats/instructions/decoders.ts";
+import { LONGEST_INSTRUCTION } from "../../worker/formats/instructions/instruction.ts";
 import { staticHost } from "../support/page.ts";
 import { launchBrowser, stopAll } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
@@ -36,7 +36,7 @@ test("Capstone loads in a bundled Worker whose policy forbids eval", async () =>
     "index.html": '<script type="module" src="./page.js"></script>',
     "page.js": `new Worker(new URL("./worker.js", import.meta.url), { type: "module" })
       .onmessage = ({ data }) => { document.title = data; };`,
-    "worker.js": `import { loadDecoder } from ${JSON.stringify(join(ROOT, "worker/disassembly/decoders.ts"))};
+    "worker.js": `import { loadDecoder } from ${JSON.stringify(join(ROOT, "worker/formats/instructions/decoders.ts"))};
       const evaluates = () => { try { return Function("return true")(); } catch { return false; } };
       loadDecoder("arm")
         .then((decode) => decode(Uint8Array.of(0x70, 0x47), 0, { thumb: true }).text, String)

@@ -1,4 +1,4 @@
-import { LONGEST_INSTRUCTION } from "../../worker/disassembly/instruction.ts";
+import { LONGEST_INSTRUCTION } from "../../worker/formats/instructions/instruction.ts";
 
 export const range = (count) => Array.from({ length: count }, (_, i) => i);
 export const hexOf = (bytes) => Buffer.from(bytes).toString("hex");

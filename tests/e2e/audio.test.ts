@@ -1,5 +1,5 @@
 import { afterEach, expect } from "vitest";
-import { decodeWav } from "../../worker/audio/wav.ts";
+import { decodeWav } from "../../worker/formats/sound/wav.ts";
 import { button, downloaded, drop, pause, playsPast, seriousFindings, setUp } from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";
 import { slowTest } from "../support/tier.ts";

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect } from "vitest";
-import { sha1Hex } from "../../worker/media/hash.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
 import {
   button,
   drop,

@@ -2,7 +2,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect } from "vitest";
-import { readRunFile } from "../../worker/movies/read-run-file.ts";
+import { readRunFile } from "../../worker/engine/timeline/files/read-run-file.ts";
 import {
   button,
   downloaded,

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect } from "vitest";
-import { replayLink, runFromLink } from "../../worker/timeline/replay-link.ts";
+import { replayLink, runFromLink } from "../../worker/engine/timeline/files/replay-link.ts";
 import { makeLink } from "../support/hosting.ts";
 import { button, choose, downloaded, drop, frameShown, SLOW, setUp, staticHost } from "../support/page.ts";
 import { connectAgent, openPage, runCommand, stopAll } from "../support/relay.ts";

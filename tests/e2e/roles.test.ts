@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { mameTools } from "../../relay/mame/tools.ts";
-import { schemaOf } from "../../worker/calls/describe.ts";
+import { schemaOf } from "../../worker/base/calls/describe.ts";
 import { tools } from "../../worker/tools/index.ts";
 import { joinAs, makeLink, openSocket } from "../support/hosting.ts";
 import { SLOW, setUp } from "../support/page.ts";

@@ -1,7 +1,7 @@
 /** What a hosted relay does by itself, the same on Node and on Cloudflare's runtime. */
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { hostingLimits } from "../../worker/protocol/limits.ts";
+import { hostingLimits } from "../../worker/base/limits.ts";
 import { joinAs, openSocket, simulatedTab, startPublic, startWorkerd } from "../support/hosting.ts";
 import { SLOW } from "../support/page.ts";
 import { COMMAND, connectAgent, connectModern, runCommand, stopAll } from "../support/relay.ts";

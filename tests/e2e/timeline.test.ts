@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
-import { limits } from "../../worker/protocol/limits.ts";
+import { limits } from "../../worker/base/limits.ts";
 import {
   button,
   choose,

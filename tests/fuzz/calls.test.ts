@@ -4,7 +4,7 @@ import { base64urlnopad } from "@scure/base";
 import fc from "fast-check";
 import { deflateSync, inflateSync, strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { sha1Hex } from "../../worker/media/hash.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
 import { useRoom } from "../support/room.ts";
 import { CHEATS, VARIABLES } from "../support/samples.ts";
 import { damagedBytes, damagedJson, damagedText, damagedValue, fuzz } from "./damage.ts";

@@ -3,7 +3,7 @@
 import fc from "fast-check";
 import { strToU8 } from "fflate";
 import { expect } from "vitest";
-import { CallError } from "../../worker/calls/errors.ts";
+import { CallError } from "../../worker/base/errors.ts";
 import { isFull } from "../support/tier.ts";
 
 const EDGE_BYTES = [0, 1, 0x7f, 0x80, 0xfe, 0xff];

@@ -2,8 +2,8 @@
 import { encode } from "@msgpack/msgpack";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { CallError } from "../../worker/calls/errors.ts";
-import { roomIdOf } from "../../worker/protocol/guests.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { roomIdOf } from "../../worker/base/protocol/guests.ts";
 import { openSocket } from "../support/hosting.ts";
 import { startRelay, stopAll } from "../support/relay.ts";
 import { damagedBytes, damagedJson, damagedText, damagedValue, fuzz } from "./damage.ts";

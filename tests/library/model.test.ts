@@ -4,7 +4,7 @@
  */
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { currentSaves, plays, states } from "../../worker/storage/records.ts";
+import { currentSaves, plays, states } from "../../worker/engine/storage/records.ts";
 import { demoRom } from "../support/demo-play.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runs } from "../../worker/storage/records.ts";
+import { runs } from "../../worker/engine/storage/records.ts";
 import { personAt } from "../support/person.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { historyOf, recover, savedAtPowerOn, savedValues, saveInGame } from "./support.ts";

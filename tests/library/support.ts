@@ -1,4 +1,4 @@
-import { saveFiles } from "../../worker/storage/records.ts";
+import { saveFiles } from "../../worker/engine/storage/records.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek } from "../support/room.ts";
 

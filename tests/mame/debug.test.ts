@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { debugTools } from "../../relay/mame/live/debug/tools.ts";
 import { LiveSessions } from "../../relay/mame/live/sessions.ts";
 import { liveTools } from "../../relay/mame/live/tools.ts";
-import { compileExpression } from "../../worker/expressions/compile.ts";
+import { compileExpression } from "../../worker/base/expressions/compile.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
 const live = new LiveSessions({ listener: { changed() {}, ended() {} }, idleMs: 60_000 });

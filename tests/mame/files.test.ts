@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, expect, test } from "vitest";
 import { MameHost } from "../../relay/mame/host.ts";
-import { answerOf } from "../../worker/calls/outcome.ts";
+import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { NES_PROBE, rompath } from "./support.ts";

@@ -4,8 +4,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { inspectTools } from "../../relay/mame/live/inspect/tools.ts";
 import { LiveSessions } from "../../relay/mame/live/sessions.ts";
 import { liveTools } from "../../relay/mame/live/tools.ts";
-import { decodeWav } from "../../worker/audio/wav.ts";
-import { decodePng } from "../../worker/video/png.ts";
+import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodeWav } from "../../worker/formats/sound/wav.ts";
 import { mameCaller, rompath } from "./support.ts";
 
 const live = new LiveSessions({ listener: { changed() {}, ended() {} }, idleMs: 60_000 });

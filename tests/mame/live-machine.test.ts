@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { liveTools } from "../../relay/mame/live/tools.ts";
-import { describeTool } from "../../worker/calls/describe.ts";
-import { formatAddress } from "../../worker/memory/reader.ts";
-import { decodePng } from "../../worker/video/png.ts";
+import { describeTool } from "../../worker/base/calls/describe.ts";
+import { formatAddress } from "../../worker/base/hex.ts";
+import { decodePng } from "../../worker/formats/pictures/png.ts";
 import { launched, SYSTEMS } from "./live-support.ts";
 
 const [superman, pacman, nes] = SYSTEMS;

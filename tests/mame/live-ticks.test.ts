@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { parseTickTrace } from "../../worker/protocol/tick-trace.ts";
+import { parseTickTrace } from "../../worker/base/protocol/tick-trace.ts";
 import { launched, liveCaller, SYSTEMS } from "./live-support.ts";
 
 const [superman, pacman, nes] = SYSTEMS;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { parseCall } from "../../worker/calls/declare.ts";
+import { parseCall } from "../../worker/base/calls/declare.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { buildSets, NES_PROBE } from "./sets/build.ts";
 

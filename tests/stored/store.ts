@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { encode } from "@msgpack/msgpack";
 import { gzipSync, strToU8 } from "fflate";
 import { createStore, entries } from "idb-keyval";
-import { FORMAT_VERSION } from "../../worker/storage/database.ts";
+import { FORMAT_VERSION } from "../../worker/engine/storage/database.ts";
 import { probeRom } from "../support/roms.ts";
 import { openRoom } from "../support/room.ts";
 import { SYMBOL_FILES } from "../support/samples.ts";
@@ -74,7 +74,7 @@ for (const [tool, args] of [
 tab.disk.set("link.txt", (await call("timeline", { op: "link", mark: "forked" })).link);
 await tab.room.close();
 
-// A probed core is a cache, and not the project's to commit.
+// An instrumented core is a cache, and not the project's to commit.
 const records = (await entries(createStore("romtab", "records"))).filter(([[kind]]) => kind !== "probedCore");
 tab.disk.set("indexeddb.msgpack.gz", gzipSync(encode(records, { ignoreUndefined: true })));
 for (const name of ["probe.gb", "probe.genesis", "names.mlb"]) tab.disk.delete(name);

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { FORMAT_VERSION } from "../../worker/storage/database.ts";
-import { binContents, binItems, gameTables, runTables } from "../../worker/storage/records.ts";
+import { FORMAT_VERSION } from "../../worker/engine/storage/database.ts";
+import { binContents, binItems, gameTables, runTables } from "../../worker/engine/storage/records.ts";
 import { useRoom } from "../support/room.ts";
 import { folderOf, openStored, recordsOf } from "./open.ts";
 

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { unpackStockCore } from "../../web/build/core-package.ts";
-import { Emulator } from "../../worker/machine/emulator.ts";
+import { Emulator } from "../../worker/engine/emulator/emulator.ts";
 
 const CORES = new URL("../../public/cores/", import.meta.url);
 const loaded = new Map();

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { crc32 } from "node:zlib";
 import { gzipSync, strToU8, zipSync } from "fflate";
-import { limits } from "../../worker/protocol/limits.ts";
+import { limits } from "../../worker/base/limits.ts";
 import { probeRom } from "./roms.ts";
 
 const MB = 2 ** 20;

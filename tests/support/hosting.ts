@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { decode, encode } from "@msgpack/msgpack";
 import { nanoid } from "nanoid";
 import { WebSocket } from "ws";
-import { roomIdOf } from "../../worker/protocol/guests.ts";
+import { roomIdOf } from "../../worker/base/protocol/guests.ts";
 import { staticHost } from "./page.ts";
 import { onStop, startRelay } from "./relay.ts";
 import { ROOT } from "./roms.ts";

@@ -1,5 +1,5 @@
 /** Just enough of each CPU's machine code to run a few stores and loads from RAM. Each piece is a list of bytes. */
-import { IO_SPACE } from "../../worker/probes/description.ts";
+import { IO_SPACE } from "../../worker/formats/instructions/instruction.ts";
 
 export const little = (number, count) =>
   Array.from({ length: count }, (_, at) => (number >>> (8 * at)) & 0xff);

@@ -7,9 +7,9 @@ import { afterEach, beforeEach } from "vitest";
 import { inLibrary } from "../../relay/files/loaded-roms.ts";
 import { localFiles } from "../../relay/files/local-files.ts";
 import { Room } from "../../web/room/room.ts";
-import { blobFiles } from "../../worker/calls/blob-files.ts";
-import { loadedRoms } from "../../worker/library/loaded-roms.ts";
-import { MachineService } from "../../worker/machine/service.ts";
+import { blobFiles } from "../../worker/base/calls/blob-files.ts";
+import { MachineService } from "../../worker/service.ts";
+import { loadedRoms } from "../../worker/workspace/library/loaded-roms.ts";
 import { loadCore } from "./cores.ts";
 import { probeRom } from "./roms.ts";
 

@@ -1,11 +1,11 @@
 import "fake-indexeddb/auto";
 import { crc32 } from "node:zlib";
 import { nanoid } from "nanoid";
-import { BOOT_TIME } from "../../worker/libretro/core.ts";
+import { BOOT_TIME } from "../../worker/cores/libretro/core.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { keyframes } from "../../worker/engine/storage/records.ts";
+import { Timeline } from "../../worker/engine/timeline/timeline.ts";
 import { nes } from "../../worker/platforms/nes/index.ts";
-import { Batch } from "../../worker/storage/database.ts";
-import { keyframes } from "../../worker/storage/records.ts";
-import { Timeline } from "../../worker/timeline/timeline.ts";
 import { boot } from "./cores.ts";
 
 const FRAMES = 270;

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { expect } from "vitest";
-import { readRegion } from "../../worker/memory/bus.ts";
+import { readRegion } from "../../worker/base/memory/bus.ts";
 
 const HEARD_FRAMES = 4;
 /** Of 32,768. A filter that blocks DC has not quite forgotten the gap. */

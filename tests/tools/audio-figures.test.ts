@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { listenTo } from "../../worker/audio/loudness.ts";
-import { pitchOf } from "../../worker/audio/notes.ts";
-import { notesIn, tonesIn } from "../../worker/audio/pitch.ts";
+import { listenTo } from "../../worker/features/audio/loudness.ts";
+import { pitchOf } from "../../worker/features/audio/notes.ts";
+import { notesIn, tonesIn } from "../../worker/features/audio/pitch.ts";
 
 const [RATE, FRAME] = [48_000, 800];
 const sine = (hz, seconds) => Math.sin(2 * Math.PI * hz * seconds);

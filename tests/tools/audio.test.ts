@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decodeWav, levels } from "../../worker/audio/wav.ts";
+import { decodeWav, levels } from "../../worker/formats/sound/wav.ts";
 import { useRoom } from "../support/room.ts";
 import { platformsOf } from "../support/tier.ts";
 import { gbWrites, nesWrites, psg, smsWrites, TONES, toneRom } from "../support/tones.ts";

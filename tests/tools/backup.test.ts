@@ -1,6 +1,6 @@
 import { unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { runs, states } from "../../worker/storage/records.ts";
+import { runs, states } from "../../worker/engine/storage/records.ts";
 import { peek, useRoom } from "../support/room.ts";
 
 const tab = useRoom();

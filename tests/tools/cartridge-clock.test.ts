@@ -1,6 +1,6 @@
 import { unzipSync } from "fflate";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { Saver, SEEN, savingEasyFlash } from "../support/c64-media.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";

@@ -6,7 +6,7 @@ import { nanoid } from "nanoid";
 import { expect, onTestFinished, test } from "vitest";
 import { Workshop } from "../../relay/building/workshop.ts";
 import { localFiles } from "../../relay/files/local-files.ts";
-import { answerOf } from "../../worker/calls/outcome.ts";
+import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { FAULT_AT, faultingAlways, faultingOnStart } from "../support/faulty-roms.ts";
 import { probeRom, ROOT } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";

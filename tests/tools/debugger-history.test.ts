@@ -1,12 +1,12 @@
 /** What the debugger does to a machine's history, and what it refuses. These do not depend on the core. */
 import { expect, test, vi } from "vitest";
-import { probedBinary, probesOf } from "../../worker/probes/probed-core.ts";
-import { withProbes } from "../../worker/probes/rewrite.ts";
+import { instrument } from "../../worker/cores/instrumentation/rewrite.ts";
+import { instrumentationOf, instrumentedBinary } from "../../worker/engine/emulator/instrumented-core.ts";
 import nes from "../probes/nes/probe.ts";
 import { loadCore } from "../support/cores.ts";
 import { peek, useRoom } from "../support/room.ts";
 
-vi.mock("../../worker/probes/rewrite.ts", { spy: true });
+vi.mock("../../worker/cores/instrumentation/rewrite.ts", { spy: true });
 
 const tab = useRoom();
 const { counter, scratch, echo } = nes;
@@ -174,11 +174,12 @@ test("what cannot be done is refused, with the reason", async () => {
 
 test("a core is rewritten once for all Workers, and again when its description changes", async () => {
   const { name } = nes.platform.core;
-  const [plain, probes] = [await loadCore(name), await probesOf(nes.platform)];
-  withProbes.mockClear();
+  const [plain, instrumentation] = [await loadCore(name), await instrumentationOf(nes.platform)];
+  instrument.mockClear();
   // Each Worker has its own copy of the description.
-  for (const copy of [{ ...probes }, { ...probes }]) await probedBinary(name, plain, copy);
-  expect(withProbes).toHaveBeenCalledTimes(1);
-  await probedBinary(name, plain, { ...probes, ports: [] });
-  expect(withProbes).toHaveBeenCalledTimes(2);
+  for (const copy of [{ ...instrumentation }, { ...instrumentation }])
+    await instrumentedBinary(name, plain, copy);
+  expect(instrument).toHaveBeenCalledTimes(1);
+  await instrumentedBinary(name, plain, { ...instrumentation, ports: [] });
+  expect(instrument).toHaveBeenCalledTimes(2);
 });

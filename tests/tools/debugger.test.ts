@@ -1,8 +1,8 @@
-/** The debugger through its tools. tests/probes.test.ts says what a probe's `debug` holds. */
+/** The debugger through its tools. tests/instrumentation.test.ts says what a probe's `debug` holds. */
 import { hex } from "@scure/base";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { sha1Hex } from "../../worker/media/hash.ts";
-import { formatAddress } from "../../worker/memory/reader.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
+import { formatAddress } from "../../worker/base/hex.ts";
 import { probesFor } from "../support/probes.ts";
 import { openRoom, peek } from "../support/room.ts";
 

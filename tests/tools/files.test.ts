@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import SevenZip from "7z-wasm";
 import { gzipSync, strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { sha1Hex } from "../../worker/media/hash.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import { inesLayout } from "../../worker/platforms/nes/ines.ts";
 import { probePath, probeRom } from "../support/roms.ts";

@@ -14,8 +14,8 @@ import {
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { Batch } from "../../worker/storage/database.ts";
-import { STORAGE_ID, settings } from "../../worker/storage/records.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { STORAGE_ID, settings } from "../../worker/engine/storage/records.ts";
 import { tools } from "../../worker/tools/index.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { useRoom } from "../support/room.ts";

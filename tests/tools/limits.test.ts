@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { limits } from "../../worker/protocol/limits.ts";
-import { Batch } from "../../worker/storage/database.ts";
-import { machines } from "../../worker/storage/records.ts";
+import { limits } from "../../worker/base/limits.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { machines } from "../../worker/engine/storage/records.ts";
 import { EXCESS } from "../support/excess.ts";
 import { useRoom } from "../support/room.ts";
 import { isFull } from "../support/tier.ts";

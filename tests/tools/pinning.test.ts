@@ -1,8 +1,8 @@
 import { transfer } from "comlink";
 import { expect, test } from "vitest";
-import { marks } from "../../worker/storage/records.ts";
-import { screenHash } from "../../worker/video/picture.ts";
-import { decodePng } from "../../worker/video/png.ts";
+import { marks } from "../../worker/engine/storage/records.ts";
+import { screenHash } from "../../worker/formats/pictures/picture.ts";
+import { decodePng } from "../../worker/formats/pictures/png.ts";
 import { eventually, personAt } from "../support/person.ts";
 import { useRoom } from "../support/room.ts";
 import { variantRom } from "../support/variants.ts";

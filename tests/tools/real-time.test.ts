@@ -1,6 +1,6 @@
 import { transfer } from "comlink";
 import { expect, test, vi } from "vitest";
-import { Pacer } from "../../worker/play/pacer.ts";
+import { Pacer } from "../../worker/engine/play/pacer.ts";
 import { eventually, personAt } from "../support/person.ts";
 import { peek, useRoom } from "../support/room.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Batch } from "../../worker/storage/database.ts";
-import { receipts } from "../../worker/storage/records.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { receipts } from "../../worker/engine/storage/records.ts";
 import { useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
 

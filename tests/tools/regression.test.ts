@@ -1,14 +1,14 @@
 import { decode, encode } from "fast-png";
 import { describe, expect, test, vi } from "vitest";
-import { Emulator } from "../../worker/machine/emulator.ts";
-import { WorkerLost } from "../../worker/machine/machine-worker.ts";
+import { Emulator } from "../../worker/engine/emulator/emulator.ts";
+import { WorkerLost } from "../../worker/engine/machine/watched-worker.ts";
+import { RegressionJob } from "../../worker/features/regression/job.ts";
+import { toScenario } from "../../worker/features/regression/parse.ts";
+import { readPng } from "../../worker/features/regression/pictures.ts";
+import { decodePng } from "../../worker/formats/pictures/png.ts";
 import { platforms } from "../../worker/platforms/index.ts";
-import { buildOf } from "../../worker/regression/builds.ts";
-import { drive } from "../../worker/regression/drive.ts";
-import { RegressionJob } from "../../worker/regression/job.ts";
-import { toScenario } from "../../worker/regression/parse.ts";
-import { readPng } from "../../worker/regression/pictures.ts";
-import { decodePng } from "../../worker/video/png.ts";
+import { buildOf } from "../../worker/workspace/regression/builds.ts";
+import { drive } from "../../worker/workspace/regression/drive.ts";
 import { loadCore } from "../support/cores.ts";
 import { buildDemo, demoLabels } from "../support/demo.ts";
 import { demoRom, generousRom, startingGame } from "../support/demo-play.ts";
@@ -293,7 +293,7 @@ describe("check", () => {
     const scenario = toScenario(JSON.parse(startingGame([{ expect: "lives == 0" }, { frames: 900 }])));
     const companions = new Map();
     const build = await buildOf({ name: "demo.nes", bytes: demoRom() }, scenario, companions);
-    const hire = async () => {
+    const startJob = async () => {
       const job = new RegressionJob(loadCore);
       const ask = async (request) => {
         const answer = structuredClone(await request(job));
@@ -302,7 +302,7 @@ describe("check", () => {
       };
       return { ask, end() {} };
     };
-    const driver = { hire, signal: new AbortController().signal, progress() {} };
+    const driver = { startJob, signal: new AbortController().signal, progress() {} };
     const { findings, recording } = await drive(driver, { scenario, companions, build }, Infinity);
     expect(findings).toMatchObject([{ kind: "expect" }, { kind: "hang", frame: 300 }]);
     expect(recording.head.branches[0].end.frame).toBe(299);

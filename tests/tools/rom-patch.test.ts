@@ -1,8 +1,8 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { decode, encode } from "fast-png";
 import { expect, test } from "vitest";
-import { sha1Hex } from "../../worker/media/hash.ts";
-import { applyPatch } from "../../worker/media/patches/apply.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
+import { applyPatch } from "../../worker/formats/patches/apply.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { journalBudget, journalBytes } from "../../worker/library/trim.ts";
-import { keyframes, runs } from "../../worker/storage/records.ts";
+import { keyframes, runs } from "../../worker/engine/storage/records.ts";
+import { journalBudget, journalBytes } from "../../worker/engine/storage/trim.ts";
 import { personAt } from "../support/person.ts";
 import { peek, useRoom } from "../support/room.ts";
 

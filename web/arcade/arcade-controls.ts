@@ -1,5 +1,5 @@
-import { Joypad } from "../../worker/libretro/api.ts";
-import type { ArcadeMachine } from "../../worker/protocol/arcade.ts";
+import type { ArcadeMachine } from "../../worker/base/protocol/arcade.ts";
+import { Joypad } from "../../worker/cores/libretro/api.ts";
 import type { Controls } from "../play/input/seat.ts";
 
 const { UP, DOWN, LEFT, RIGHT, B, A, Y, X, L, R, START, SELECT } = Joypad;

@@ -1,6 +1,6 @@
 import { Gamepad2, Pause, Play } from "lucide-preact";
 import { useEffect, useMemo } from "preact/hooks";
-import type { ArcadeMachine } from "../../worker/protocol/arcade.ts";
+import type { ArcadeMachine } from "../../worker/base/protocol/arcade.ts";
 import { FeedPanel } from "../feed/feed-panel.tsx";
 import { showControls } from "../play/input/controls-dialog.tsx";
 import { type Seat, sitAt } from "../play/input/seat.ts";

@@ -1,7 +1,7 @@
 /** The live MAMEs that the relay reports. */
 import { computed, effect, signal } from "@preact/signals";
-import type { ArcadeCommand, ArcadeMachine, ArcadeNews } from "../../worker/protocol/arcade.ts";
-import type { Outcome } from "../../worker/protocol/wire.ts";
+import type { ArcadeCommand, ArcadeMachine, ArcadeNews } from "../../worker/base/protocol/arcade.ts";
+import type { Outcome } from "../../worker/base/protocol/wire.ts";
 import type { Feed } from "../feed/feed.ts";
 import type { RelayLink } from "../link/relay-link.ts";
 

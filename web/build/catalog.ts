@@ -1,7 +1,7 @@
 /** Writes the catalog that the relay serves, so that it holds no emulator code. */
 import { mkdir, writeFile } from "node:fs/promises";
-import { describeTool } from "../../worker/calls/describe.ts";
-import type { Catalog } from "../../worker/protocol/catalog.ts";
+import { describeTool } from "../../worker/base/calls/describe.ts";
+import type { Catalog } from "../../worker/base/protocol/catalog.ts";
 import { guide } from "../../worker/tools/guide.ts";
 import { tools } from "../../worker/tools/index.ts";
 

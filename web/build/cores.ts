@@ -4,19 +4,19 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { exposedBy, FIRST_EXPOSED_SLOT } from "../../worker/cores/exposed.ts";
 import { cores } from "../../worker/cores/index.ts";
 import { insertions } from "../../worker/cores/insertions.ts";
-import { FIRST_TAP_SLOT } from "../../worker/libretro/api.ts";
-import { CORE_VERSION, type CoreDescription } from "../../worker/libretro/description.ts";
-import { expose } from "../../worker/wasm/expose.ts";
-import { prepareBinary } from "../../worker/wasm/prepare.ts";
+import { FIRST_TAP_SLOT } from "../../worker/cores/libretro/api.ts";
+import { CORE_VERSION, type CoreDescription } from "../../worker/cores/libretro/description.ts";
+import { expose } from "../../worker/cores/wasm/expose.ts";
+import { prepareBinary } from "../../worker/cores/wasm/prepare.ts";
 import { unpackStockCore } from "./core-package.ts";
 
 const OUTPUT = new URL("../../public/cores/", import.meta.url);
 const RECIPE = [
   "./cores.ts",
-  "../../worker/wasm/prepare.ts",
-  "../../worker/wasm/encode.ts",
-  "../../worker/wasm/expose.ts",
-  "../../worker/wasm/taps.ts",
+  "../../worker/cores/wasm/prepare.ts",
+  "../../worker/cores/wasm/encode.ts",
+  "../../worker/cores/wasm/expose.ts",
+  "../../worker/cores/wasm/taps.ts",
 ];
 
 /** The parameters hide the globals of the same names: the host supplies time and randomness, and no network. */
@@ -35,7 +35,7 @@ function noticeOf({ name, libraryName, licence, source }: CoreDescription): stri
 
 This is EmulatorJS's build, @emulatorjs/core-${name} ${CORE_VERSION}, which links the core with RetroArch.
 RetroArch. Licence: GPL-3.0 (https://www.gnu.org/licenses/gpl-3.0.txt). Source: https://github.com/EmulatorJS/RetroArch
-romtab has rewritten the binary, as worker/wasm/prepare.ts in its own source describes.
+romtab has rewritten the binary, as worker/cores/wasm/prepare.ts in its own source describes.
 
 `;
 }

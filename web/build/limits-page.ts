@@ -1,5 +1,5 @@
 /** `docs/limits.md`. A limit with no words here fails the type check. */
-import { hostingLimits, limits, megabytes } from "../../worker/protocol/limits.ts";
+import { hostingLimits, limits, megabytes } from "../../worker/base/limits.ts";
 import { table } from "./markdown.ts";
 
 const OF_CALLS: Record<keyof typeof limits, string> = {

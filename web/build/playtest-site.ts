@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { html } from "hono/html";
-import { intake } from "../../worker/library/intake.ts";
-import { sha1Hex } from "../../worker/media/hash.ts";
-import type { NamedFile } from "../../worker/media/identify.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
+import type { NamedFile } from "../../worker/base/named-file.ts";
+import { intake } from "../../worker/workspace/library/intake.ts";
 import { PACK_CACHE } from "../offline/cache-names.ts";
 import { BUILD_META, type PlaytestBuild } from "../playtest-build/build-info.ts";
 

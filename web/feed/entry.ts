@@ -1,6 +1,6 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { sha1Hex } from "../../worker/media/hash.ts";
-import type { Call, Image, Outcome } from "../../worker/protocol/wire.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
+import type { Call, Image, Outcome } from "../../worker/base/protocol/wire.ts";
 
 const LONGEST_VALUE = 60;
 const LONGEST_RESULT = 4000;

@@ -1,6 +1,11 @@
 import { signal } from "@preact/signals";
 import { nanoid } from "nanoid";
-import { ANONYMOUS_SESSION, type Call, type Outcome, PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import {
+  ANONYMOUS_SESSION,
+  type Call,
+  type Outcome,
+  PERSON_SESSION,
+} from "../../worker/base/protocol/wire.ts";
 import { describeCall, describeOutcome, type FeedEntry } from "./entry.ts";
 
 const KEPT = 200;

@@ -1,7 +1,7 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
-import type { GuestMessage, ToGuest } from "../../worker/protocol/guests.ts";
-import { KEEP_ALIVE } from "../../worker/protocol/wire.ts";
+import type { GuestMessage, ToGuest } from "../../worker/base/protocol/guests.ts";
+import { KEEP_ALIVE } from "../../worker/base/protocol/wire.ts";
 import { siteUrl, socketUrl } from "../link/address.ts";
 import { keepAlive, untilRelayAnswers } from "../link/sockets.ts";
 import type { Casts } from "../sharing/casts.ts";

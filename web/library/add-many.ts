@@ -1,7 +1,7 @@
 /** Adds several ROMs at once, as from a folder, with the battery saves beside them. */
 import { dirname } from "pathe";
-import { messageOf } from "../../worker/calls/errors.ts";
-import type { Game } from "../../worker/storage/records.ts";
+import { messageOf } from "../../worker/base/errors.ts";
+import type { Game } from "../../worker/engine/storage/records.ts";
 import { counted } from "../shell/format.ts";
 import { say } from "../shell/toasts.tsx";
 import { view } from "../shell/view.ts";

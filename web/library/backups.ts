@@ -1,4 +1,4 @@
-import type { OtherSave } from "../../worker/library/restore.ts";
+import type { OtherSave } from "../../worker/workspace/library/restore.ts";
 import { slots } from "../play/focus.ts";
 import { counted } from "../shell/format.ts";
 import { say } from "../shell/toasts.tsx";

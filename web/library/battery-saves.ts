@@ -1,9 +1,10 @@
 /** Importing, choosing and downloading a game's battery saves. None of it changes a game that is being played, unasked. */
-import { latestRevision, romOf } from "../../worker/library/games.ts";
-import { readSave } from "../../worker/library/saves.ts";
-import { batteryOf } from "../../worker/platforms/battery.ts";
+
+import { readSave } from "../../worker/engine/saves/saves.ts";
+import { latestRevision, romOf } from "../../worker/engine/storage/games.ts";
+import { currentSaves, type Game, type Save, saves } from "../../worker/engine/storage/records.ts";
+import { batteryOf } from "../../worker/platforms/contract/battery.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import { currentSaves, type Game, type Save, saves } from "../../worker/storage/records.ts";
 import { focused, SAVE_READER } from "../play/focus.ts";
 import type { Slot } from "../room/slot.ts";
 import { offer, withdraw } from "../shell/toasts.tsx";

@@ -1,7 +1,7 @@
 import { FolderClock, RotateCcw, Trash2 } from "lucide-preact";
-import { latestRevision } from "../../worker/library/games.ts";
+import { latestRevision } from "../../worker/engine/storage/games.ts";
+import type { Game, Play, Run } from "../../worker/engine/storage/records.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import type { Game, Play, Run } from "../../worker/storage/records.ts";
 import { Button, IconButton } from "../shell/controls.tsx";
 import { ago } from "../shell/format.ts";
 import { Picture } from "../shell/picture.tsx";

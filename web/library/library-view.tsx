@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { FilePlus, FolderOpen, Trash2 } from "lucide-preact";
-import { latestRevision } from "../../worker/library/games.ts";
-import { lastPlay } from "../../worker/library/runs.ts";
+import { latestRevision } from "../../worker/engine/storage/games.ts";
+import { type Game, games } from "../../worker/engine/storage/records.ts";
+import { lastPlay } from "../../worker/engine/storage/runs.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import { type Game, games } from "../../worker/storage/records.ts";
 import { WatchFileButton } from "../panels/build/watch-file-button.tsx";
 import { Button, chooseFiles } from "../shell/controls.tsx";
 import { LoadError } from "../shell/lazy.tsx";

@@ -1,11 +1,11 @@
 /** Does with each file what a person who opens it expects. */
-import { messageOf } from "../../worker/calls/errors.ts";
-import { hasRevision } from "../../worker/library/games.ts";
-import { intake } from "../../worker/library/intake.ts";
-import { gameOf } from "../../worker/library/shelve.ts";
-import { sha1Hex } from "../../worker/media/hash.ts";
-import { type Game, games } from "../../worker/storage/records.ts";
-import { decodeState } from "../../worker/timeline/state-file.ts";
+import { messageOf } from "../../worker/base/errors.ts";
+import { sha1Hex } from "../../worker/base/hash.ts";
+import { decodeState } from "../../worker/engine/journal/state-file.ts";
+import { hasRevision } from "../../worker/engine/storage/games.ts";
+import { type Game, games } from "../../worker/engine/storage/records.ts";
+import { intake } from "../../worker/workspace/library/intake.ts";
+import { gameOf } from "../../worker/workspace/library/shelve.ts";
 import { importCheats } from "../panels/cheats/import-cheats.ts";
 import { openSymbols } from "../panels/memory/open-symbols.ts";
 import { importState } from "../play/commands.ts";

@@ -1,7 +1,8 @@
 /** Where the person stopped in a game. */
-import { runsOf } from "../../worker/library/runs.ts";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
-import { heads, plays, type Run, runs } from "../../worker/storage/records.ts";
+
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
+import { heads, plays, type Run, runs } from "../../worker/engine/storage/records.ts";
+import { runsOf } from "../../worker/engine/storage/runs.ts";
 
 export async function placeIn(game: string): Promise<Run | undefined> {
   const play = await plays.get(game, "person");

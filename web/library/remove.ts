@@ -1,6 +1,6 @@
 /** Removes games and runs. They go to the bin, unless storage is too full even for that. */
-import { CallError } from "../../worker/calls/errors.ts";
-import type { Game, Run } from "../../worker/storage/records.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import type { Game, Run } from "../../worker/engine/storage/records.ts";
 import { confirmed } from "../shell/dialog.tsx";
 import { counted } from "../shell/format.ts";
 import { offer, say } from "../shell/toasts.tsx";

@@ -1,8 +1,9 @@
 /** Tells the person when a battery save displaces one of theirs, or when theirs is only kept beside the current one. */
-import { lineOf } from "../../worker/library/runs.ts";
-import { type SaveNews, savesOf } from "../../worker/library/saves.ts";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
-import type { Run, Save } from "../../worker/storage/records.ts";
+
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
+import { type SaveNews, savesOf } from "../../worker/engine/saves/saves.ts";
+import type { Run, Save } from "../../worker/engine/storage/records.ts";
+import { lineOf } from "../../worker/engine/storage/runs.ts";
 import { offer } from "../shell/toasts.tsx";
 import { feed } from "../tab/tab.ts";
 import { bringBackSave, chooseSave, newsTopic } from "./battery-saves.ts";

@@ -1,13 +1,13 @@
-import { messageOf } from "../../worker/calls/errors.ts";
-import { romsIn } from "../../worker/media/archive.ts";
-import { openArchive } from "../../worker/media/archive-formats.ts";
-import { listed, PATCH_FILE, SAVE_FILE } from "../../worker/media/companions.ts";
-import type { NamedFile } from "../../worker/media/identify.ts";
-import { otherSystemOf } from "../../worker/media/other-systems.ts";
+import { messageOf } from "../../worker/base/errors.ts";
+import { limits, megabytes } from "../../worker/base/limits.ts";
+import type { NamedFile } from "../../worker/base/named-file.ts";
+import { romsIn } from "../../worker/engine/media/archive.ts";
+import { listed, PATCH_FILE, SAVE_FILE } from "../../worker/engine/media/companions.ts";
+import { otherSystemOf } from "../../worker/engine/media/other-systems.ts";
+import { unarmour } from "../../worker/engine/timeline/files/armour.ts";
+import { openArchive } from "../../worker/formats/archives/archive-formats.ts";
+import { SOURCE_FILE, SYMBOL_FILE } from "../../worker/formats/symbols/file-names.ts";
 import { platforms } from "../../worker/platforms/index.ts";
-import { limits, megabytes } from "../../worker/protocol/limits.ts";
-import { SOURCE_FILE, SYMBOL_FILE } from "../../worker/symbols/file-names.ts";
-import { unarmour } from "../../worker/timeline/armour.ts";
 
 export type Kind =
   "rom" | "patch" | "state" | "battery" | "backup" | "run" | "test" | "cheats" | "symbols" | "source";
@@ -71,7 +71,7 @@ async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
   if (named) return [{ kind: named, file }];
   if (!isAlone && SOURCE_FILE.test(file.name)) return [{ kind: "source", file }];
   if (/^PK/.test(await file.slice(0, 2).text())) {
-    const { isBackup } = await import("../../worker/library/backup.ts");
+    const { isBackup } = await import("../../worker/workspace/library/backup.ts");
     if (await isBackup(file)) return [{ kind: "backup", file }];
   }
   if (file.size > limits.fileBytes)

@@ -1,6 +1,7 @@
 /** Puts a game on the stage: from power-on, or where a run was left. */
-import { lastPlay } from "../../worker/library/runs.ts";
-import { type Game, games, type Run } from "../../worker/storage/records.ts";
+
+import { type Game, games, type Run } from "../../worker/engine/storage/records.ts";
+import { lastPlay } from "../../worker/engine/storage/runs.ts";
 import { pause, putOnStage, turnTo } from "../play/commands.ts";
 import { isPersonPlaying, lastOwn, slots } from "../play/focus.ts";
 import { buildMachine } from "../playtest-build/this-build.ts";

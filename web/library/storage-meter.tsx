@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { journalBudget, journalBytes } from "../../worker/library/trim.ts";
+import { journalBudget, journalBytes } from "../../worker/engine/storage/trim.ts";
 import { Button } from "../shell/controls.tsx";
 import { storageSize } from "../shell/format.ts";
 import { useAsync } from "../shell/use-async.ts";

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { games } from "../../worker/storage/records.ts";
+import { games } from "../../worker/engine/storage/records.ts";
 import { counted } from "../shell/format.ts";
 import { Notice } from "../shell/notices.tsx";
 import { preference } from "../shell/preference.ts";

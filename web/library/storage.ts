@@ -1,7 +1,7 @@
 /** What the page does by itself to look after the library. */
 import { effect, signal } from "@preact/signals";
-import type { SaveNews } from "../../worker/library/saves.ts";
-import { journalBudget, type Overflow } from "../../worker/library/trim.ts";
+import type { SaveNews } from "../../worker/engine/saves/saves.ts";
+import { journalBudget, type Overflow } from "../../worker/engine/storage/trim.ts";
 import { slots } from "../play/focus.ts";
 import type { Slot } from "../room/slot.ts";
 import { isWebKit } from "../shell/browser.ts";

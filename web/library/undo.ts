@@ -1,7 +1,7 @@
 /** What a tool removes or replaces goes to the bin, so the page offers Undo where it would otherwise ask first. */
-import { KIND_NAMES } from "../../worker/library/bin.ts";
-import type { Recovered } from "../../worker/library/recover.ts";
-import { binItems } from "../../worker/storage/records.ts";
+import { KIND_NAMES } from "../../worker/engine/storage/bin.ts";
+import { binItems } from "../../worker/engine/storage/records.ts";
+import type { Recovered } from "../../worker/workspace/library/recover.ts";
 import { offer, say } from "../shell/toasts.tsx";
 import { withNotes } from "../shell/wording.ts";
 import { callTool } from "../tab/person.ts";

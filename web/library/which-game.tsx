@@ -1,7 +1,7 @@
 /** Finds the game that a save, a state, a patch, a cheat file or a symbol file is for. */
 import { basename } from "pathe";
+import { type Game, games } from "../../worker/engine/storage/records.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import { type Game, games } from "../../worker/storage/records.ts";
 import { focused } from "../play/focus.ts";
 import { Form } from "../shell/controls.tsx";
 import { closeDialog, showDialog } from "../shell/dialog.tsx";

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { TAB_SOCKET_PATH } from "../../worker/protocol/wire.ts";
+import { TAB_SOCKET_PATH } from "../../worker/base/protocol/wire.ts";
 
 const STORED = "romtab.relay";
 const SCHEME = /^\w+:\/\//;

@@ -1,7 +1,7 @@
-import { failure } from "../../worker/calls/outcome.ts";
-import { HERE } from "../../worker/protocol/sessions.ts";
-import type { Call, Outcome } from "../../worker/protocol/wire.ts";
-import { Batch } from "../../worker/storage/database.ts";
+import { failure } from "../../worker/base/calls/outcome.ts";
+import { HERE } from "../../worker/base/protocol/sessions.ts";
+import type { Call, Outcome } from "../../worker/base/protocol/wire.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
 import type { Room } from "../room/room.ts";
 import type { Caller } from "../room/slot.ts";
 

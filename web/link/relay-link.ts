@@ -1,8 +1,8 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
-import { failure, success } from "../../worker/calls/outcome.ts";
-import type { ArcadeNews } from "../../worker/protocol/arcade.ts";
-import type { GuestRequest } from "../../worker/protocol/guests.ts";
+import { failure, success } from "../../worker/base/calls/outcome.ts";
+import type { ArcadeNews } from "../../worker/base/protocol/arcade.ts";
+import type { GuestRequest } from "../../worker/base/protocol/guests.ts";
 import type {
   Call,
   FileReply,
@@ -10,9 +10,9 @@ import type {
   Outcome,
   RelayMessage,
   TabMessage,
-} from "../../worker/protocol/wire.ts";
-import { KEEP_ALIVE, NO_DEFAULT_ROOM } from "../../worker/protocol/wire.ts";
-import type { WorkshopReply } from "../../worker/protocol/workshop.ts";
+} from "../../worker/base/protocol/wire.ts";
+import { KEEP_ALIVE, NO_DEFAULT_ROOM } from "../../worker/base/protocol/wire.ts";
+import type { WorkshopReply } from "../../worker/base/protocol/workshop.ts";
 import type { Caller } from "../room/slot.ts";
 import { RelayNotes } from "./relay-notes.ts";
 import { isLoopback, keepAlive, untilRelayAnswers, whyBlocked } from "./sockets.ts";

@@ -1,4 +1,4 @@
-import { mergeNotes, type RelayNote } from "../../worker/protocol/sessions.ts";
+import { mergeNotes, type RelayNote } from "../../worker/base/protocol/sessions.ts";
 
 /** Keeps what a relay knows of a room's callers, to give it back when the relay has restarted. */
 export class RelayNotes {

@@ -1,5 +1,5 @@
 /** What the tab's and a guest's sockets to a relay have in common. */
-import { KEEP_ALIVE } from "../../worker/protocol/wire.ts";
+import { KEEP_ALIVE } from "../../worker/base/protocol/wire.ts";
 import { isWebKit } from "../shell/browser.ts";
 
 const RETRY_MS = 500;

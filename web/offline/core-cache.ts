@@ -1,6 +1,6 @@
 /** The service worker serves cores from this cache. The page fills it, so that it knows what is there. */
 import { cores } from "../../worker/cores/index.ts";
-import { coreUrl } from "../../worker/libretro/fetch-core.ts";
+import { coreUrl } from "../../worker/cores/libretro/fetch-core.ts";
 import { coresUrl } from "../link/address.ts";
 import { CORE_CACHE } from "./cache-names.ts";
 

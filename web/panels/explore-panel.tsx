@@ -1,6 +1,11 @@
 import { FileDown } from "lucide-preact";
-import { captureOf, listingOf, type ReportedFinding, summaryOf } from "../../worker/explorer/report.ts";
-import { limits } from "../../worker/protocol/limits.ts";
+import { limits } from "../../worker/base/limits.ts";
+import {
+  captureOf,
+  listingOf,
+  type ReportedFinding,
+  summaryOf,
+} from "../../worker/features/explorer/report.ts";
 import { Button, type Fields, Form, IconButton } from "../shell/controls.tsx";
 import { counted } from "../shell/format.ts";
 import { Picture } from "../shell/picture.tsx";

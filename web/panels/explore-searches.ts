@@ -1,8 +1,8 @@
 /** Each machine's latest search, which goes on while another panel is open. */
 import { type Signal, signal } from "@preact/signals";
-import { messageOf } from "../../worker/calls/errors.ts";
-import { DEFAULT_FRAMES, type Exploration, LONGEST_SECONDS } from "../../worker/explorer/report.ts";
-import type { Image, Progress } from "../../worker/protocol/wire.ts";
+import { messageOf } from "../../worker/base/errors.ts";
+import type { Image, Progress } from "../../worker/base/protocol/wire.ts";
+import { DEFAULT_FRAMES, type Exploration, LONGEST_SECONDS } from "../../worker/features/explorer/report.ts";
 import { pause } from "../play/commands.ts";
 import type { Slot } from "../room/slot.ts";
 import type { Fields } from "../shell/controls.tsx";

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { Image } from "../../worker/protocol/wire.ts";
+import type { Image } from "../../worker/base/protocol/wire.ts";
 import { Picture } from "../shell/picture.tsx";
 import { preference } from "../shell/preference.ts";
 import { callOn } from "../tab/person.ts";

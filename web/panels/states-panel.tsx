@@ -1,7 +1,7 @@
 import { FileDown, FileUp, Save, Trash2 } from "lucide-preact";
-import { NamedStates } from "../../worker/library/named-states.ts";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
-import type { StateSummary } from "../../worker/storage/records.ts";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
+import { NamedStates } from "../../worker/engine/saves/named-states.ts";
+import type { StateSummary } from "../../worker/engine/storage/records.ts";
 import { exportSave, importSave } from "../library/battery-saves.ts";
 import { requireGame } from "../library/start-game.ts";
 import { sayDone, type Undoable } from "../library/undo.ts";

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { FileDown, FileUp, Link, Trash2 } from "lucide-preact";
-import type { Overview } from "../../worker/timeline/overview.ts";
+import type { Overview } from "../../worker/engine/timeline/overview.ts";
 import { sayDone, type Undoable } from "../library/undo.ts";
 import { Button, chooseFiles, type Fields, Form, IconButton } from "../shell/controls.tsx";
 import { Picture } from "../shell/picture.tsx";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../worker/calls/errors.ts";
+import { messageOf } from "../../worker/base/errors.ts";
 import type { Slot } from "../room/slot.ts";
 import type { Loaded } from "../shell/use-async.ts";
 import { owner } from "../tab/tab.ts";

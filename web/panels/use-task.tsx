@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { messageOf } from "../../worker/calls/errors.ts";
+import { messageOf } from "../../worker/base/errors.ts";
 import { Button } from "../shell/controls.tsx";
 
 /** A button that starts something long and then cancels it, with any error beside it. */

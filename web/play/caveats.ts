@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import type { Slot } from "../room/slot.ts";
 import { offer } from "../shell/toasts.tsx";
 import { slots } from "./focus.ts";

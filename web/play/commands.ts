@@ -1,6 +1,6 @@
 /** What the toolbar's buttons and the keyboard's shortcuts both do. */
 import { signal } from "@preact/signals";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { sayDone, type Undoable } from "../library/undo.ts";
 import type { Slot } from "../room/slot.ts";
 import { say } from "../shell/toasts.tsx";

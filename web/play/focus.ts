@@ -1,7 +1,7 @@
 /** Which machines are on the stage. */
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
-import { Batch } from "../../worker/storage/database.ts";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
 import type { Slot } from "../room/slot.ts";
 import { preference } from "../shell/preference.ts";
 import { owner } from "../tab/tab.ts";

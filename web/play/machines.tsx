@@ -1,6 +1,6 @@
 import { Columns2, X } from "lucide-preact";
-import type { ArcadeMachine } from "../../worker/protocol/arcade.ts";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
+import type { ArcadeMachine } from "../../worker/base/protocol/arcade.ts";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import type { Slot } from "../room/slot.ts";
 import { Button, IconButton } from "../shell/controls.tsx";
 import { confirmed } from "../shell/dialog.tsx";

@@ -1,4 +1,4 @@
-import { otherRomNotes } from "../../worker/timeline/other-rom.ts";
+import { otherRomNotes } from "../../worker/engine/timeline/other-rom.ts";
 import type { Slot } from "../room/slot.ts";
 import { Notice } from "../shell/notices.tsx";
 

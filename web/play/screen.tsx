@@ -1,7 +1,7 @@
 import { transfer } from "comlink";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Platform } from "../../worker/platforms/contract/platform.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import type { Platform } from "../../worker/platforms/platform.ts";
 import type { Slot } from "../room/slot.ts";
 import { preference } from "../shell/preference.ts";
 import { attempt } from "../shell/toasts.tsx";

@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { platformById } from "../../worker/platforms/index.ts";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
 import type { Slot } from "../room/slot.ts";
 import { Button } from "../shell/controls.tsx";
 import { Notice } from "../shell/notices.tsx";

@@ -1,5 +1,5 @@
 import { base64 } from "@scure/base";
-import { armour } from "../../worker/timeline/armour.ts";
+import { armour } from "../../worker/engine/timeline/files/armour.ts";
 import { pause } from "../play/commands.ts";
 import type { Slot } from "../room/slot.ts";
 import { type Fields, Form } from "../shell/controls.tsx";

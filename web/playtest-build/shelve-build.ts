@@ -1,9 +1,10 @@
 /** A build's game is told by its address: whatever is published there is the same game, and nothing else is. */
-import { latestRevision } from "../../worker/library/games.ts";
-import { intake } from "../../worker/library/intake.ts";
-import { shelve } from "../../worker/library/shelve.ts";
-import { Batch } from "../../worker/storage/database.ts";
-import { type Game, games } from "../../worker/storage/records.ts";
+
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { latestRevision } from "../../worker/engine/storage/games.ts";
+import { type Game, games } from "../../worker/engine/storage/records.ts";
+import { intake } from "../../worker/workspace/library/intake.ts";
+import { shelve } from "../../worker/workspace/library/shelve.ts";
 import { requireGame } from "../library/start-game.ts";
 import { siteUrl } from "../link/address.ts";
 import { callTool } from "../tab/person.ts";

@@ -1,6 +1,7 @@
-import { Queue } from "../../worker/calls/queue.ts";
-import { MachineWorker, type Spawn, type WorkerLost } from "../../worker/machine/machine-worker.ts";
-import { limits } from "../../worker/protocol/limits.ts";
+import { limits } from "../../worker/base/limits.ts";
+import { Queue } from "../../worker/base/queue.ts";
+import { type Spawn, WatchedWorker, type WorkerLost } from "../../worker/engine/machine/watched-worker.ts";
+import type { MachineService, MachineWorker } from "../../worker/service.ts";
 
 const LONGEST_IDLE_CHECK_MS = 30_000;
 
@@ -90,12 +91,16 @@ export class Pool {
   }
 
   #spawn(): MachineWorker {
-    return new MachineWorker(this.options.spawn, this.options.hangMs ?? limits.hangMs, (ended, lost) => {
-      const tenant = this.#tenants.get(ended);
-      this.#tenants.delete(ended);
-      tenant?.workerEnded(ended, lost);
-      this.released();
-    });
+    return new WatchedWorker<MachineService>(
+      this.options.spawn,
+      this.options.hangMs ?? limits.hangMs,
+      (ended, lost) => {
+        const tenant = this.#tenants.get(ended);
+        this.#tenants.delete(ended);
+        tenant?.workerEnded(ended, lost);
+        this.released();
+      },
+    );
   }
 
   async #makeRoom(): Promise<void> {

@@ -1,5 +1,5 @@
-import { Batch } from "../../worker/storage/database.ts";
-import { receipts } from "../../worker/storage/records.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { receipts } from "../../worker/engine/storage/records.ts";
 
 /** A call is sent again within moments, so only the latest results are worth their space. */
 const KEPT = 500;

@@ -1,21 +1,22 @@
 import { signal as state } from "@preact/signals";
 import { nanoid } from "nanoid";
-import { endWatchesOf } from "../../worker/building/projects.ts";
-import type { ParsedCall } from "../../worker/calls/declare.ts";
-import { CallError } from "../../worker/calls/errors.ts";
-import { Files } from "../../worker/calls/files.ts";
-import { answerOf, failure, success } from "../../worker/calls/outcome.ts";
-import { KeyedQueue, Queue } from "../../worker/calls/queue.ts";
-import { migrateLibrary } from "../../worker/library/migrate.ts";
-import { type Overflow, trimLibrary } from "../../worker/library/trim.ts";
-import { Crew } from "../../worker/machine/jobs.ts";
-import { WorkerLost } from "../../worker/machine/machine-worker.ts";
-import { cancelled } from "../../worker/machine/stepper.ts";
-import type { OnScreen } from "../../worker/play/display.ts";
-import { type Call, type Outcome, PERSON_SESSION } from "../../worker/protocol/wire.ts";
-import { Batch } from "../../worker/storage/database.ts";
-import { heads, receipts } from "../../worker/storage/records.ts";
-import type { ConsoleOp, RoomContext } from "../../worker/tools/ops.ts";
+import type { ParsedCall } from "../../worker/base/calls/declare.ts";
+import { Files } from "../../worker/base/calls/files.ts";
+import { answerOf, failure, success } from "../../worker/base/calls/outcome.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { type Call, type Outcome, PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
+import { KeyedQueue, Queue } from "../../worker/base/queue.ts";
+import { JobWorkers } from "../../worker/engine/machine/jobs.ts";
+import { WorkerLost } from "../../worker/engine/machine/watched-worker.ts";
+import type { OnScreen } from "../../worker/engine/play/display.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { heads, receipts } from "../../worker/engine/storage/records.ts";
+import { type Overflow, trimLibrary } from "../../worker/engine/storage/trim.ts";
+import { cancelled } from "../../worker/engine/timeline/stepper.ts";
+import type { ConsoleOp } from "../../worker/tools/ops.ts";
+import { endWatchesOf } from "../../worker/workspace/building/projects.ts";
+import type { WorkspaceContext } from "../../worker/workspace/context.ts";
+import { migrateLibrary } from "../../worker/workspace/library/migrate.ts";
 import { HIRED, Pool, type PoolOptions } from "./pool.ts";
 import { ReceiptPruner } from "./receipts.ts";
 import { Roster } from "./roster.ts";
@@ -149,7 +150,7 @@ export class Room {
       seen: "pins" in op ? this.#seenBy(call, caller, machine) : undefined,
     };
     const outcome = Promise.resolve(this.#gates.get(call.session)).then(() => this.#dispatch(ticket));
-    if (op.on === "room" && op.changes) {
+    if (op.on === "workspace" && op.changes) {
       const gate: Promise<unknown> = outcome
         .catch(() => {})
         .then(() => this.#gates.get(call.session) === gate && this.#gates.delete(call.session));
@@ -172,7 +173,7 @@ export class Room {
       const stored = call.resend ? await receipts.get(call.id) : undefined;
       if (stored) return (await this.#loadTools()).storedOutcome(stored, ticket.fingerprint);
       if (signal.aborted) throw cancelled();
-      return op.on === "room"
+      return op.on === "workspace"
         ? this.#runHere(ticket, op)
         : this.#runOnMachine(ticket, this.roster.require(call.session, name));
     };
@@ -185,7 +186,7 @@ export class Room {
     return this.#machineQueues.run(machine ?? "", () => this.#libraryQueue.run(task));
   }
 
-  async #runHere(ticket: Ticket, op: ConsoleOp & { on: "room" }): Promise<Outcome> {
+  async #runHere(ticket: Ticket, op: ConsoleOp & { on: "workspace" }): Promise<Outcome> {
     const { call, caller, args, machine, signal } = ticket;
     const batch = new Batch();
     const machines = new CallMachines(
@@ -203,7 +204,7 @@ export class Room {
         ),
     );
     const { session } = call;
-    const crew = new Crew(() => this.pool.acquire(HIRED));
+    const jobWorkers = new JobWorkers(() => this.pool.acquire(HIRED));
     const progress = caller.progress ?? (() => {});
     // Ids that follow from the call's own, so that a resend finds their stored results too.
     let nestedCalls = 0;
@@ -211,7 +212,7 @@ export class Room {
       answerOf(
         await this.#admit({ ...call, id: `${call.id} ${++nestedCalls}`, tool, args }, caller, signal, ticket),
       );
-    const change: RoomContext["change"] = async (run, machine) => {
+    const change: WorkspaceContext["change"] = async (run, machine) => {
       const part = { ...call, id: `${call.id} ${++nestedCalls}` };
       return answerOf(
         await this.#dispatch({ ...ticket, call: part, machine, op: { ...op, changes: true, run } }),
@@ -233,7 +234,7 @@ export class Room {
             change,
             workshop: caller.workshop,
             watch: call.watch,
-            hire: crew.hire,
+            startJob: jobWorkers.startJob,
             site: this.site,
             signal,
             progress,
@@ -253,7 +254,7 @@ export class Room {
       await machines.abandon();
       throw error;
     } finally {
-      crew.dismiss();
+      jobWorkers.endAll();
     }
   }
 

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
-import { CallError, unknownName } from "../../worker/calls/errors.ts";
-import { type Doubt, HERE } from "../../worker/protocol/sessions.ts";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
-import { type Batch, Table } from "../../worker/storage/database.ts";
-import { bindings, heads, machines, playtests, runs, settings } from "../../worker/storage/records.ts";
+import { CallError, unknownName } from "../../worker/base/errors.ts";
+import { type Doubt, HERE } from "../../worker/base/protocol/sessions.ts";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
+import { type Batch, Table } from "../../worker/engine/storage/database.ts";
+import { bindings, heads, machines, playtests, runs, settings } from "../../worker/engine/storage/records.ts";
 import type { Pool } from "./pool.ts";
 import { Slot } from "./slot.ts";
 

@@ -1,14 +1,14 @@
 import { effect } from "@preact/signals";
-import type { Answer } from "../../worker/calls/declare.ts";
-import { CallError } from "../../worker/calls/errors.ts";
-import { type Actor, describeMaker, requireOwn } from "../../worker/library/actor.ts";
-import { copyRun, deleteRun } from "../../worker/library/upkeep.ts";
-import type { MachineStatus } from "../../worker/machine/machine.ts";
-import { limits } from "../../worker/protocol/limits.ts";
-import { PERSON_SESSION } from "../../worker/protocol/wire.ts";
-import { Batch } from "../../worker/storage/database.ts";
-import { heads, machines, marks, type Run, runs } from "../../worker/storage/records.ts";
-import type { MachineSummary, SessionMachines } from "../../worker/tools/ops.ts";
+import type { Answer } from "../../worker/base/calls/declare.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { limits } from "../../worker/base/limits.ts";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
+import type { MachineStatus } from "../../worker/engine/machine/machine.ts";
+import { type Actor, describeMaker, requireOwn } from "../../worker/engine/storage/actor.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { heads, machines, marks, type Run, runs } from "../../worker/engine/storage/records.ts";
+import { copyRun, deleteRun } from "../../worker/engine/storage/upkeep.ts";
+import type { MachineSummary, SessionMachines } from "../../worker/workspace/context.ts";
 import type { Pool } from "./pool.ts";
 import type { Roster } from "./roster.ts";
 import { Slot } from "./slot.ts";
@@ -103,7 +103,7 @@ export class CallMachines implements SessionMachines {
       this.#undoing.push(async () => (old.status.value = await old.use((service) => service.resume())));
     }
     this.#undoing.push(() => Batch.of((batch) => deleteRun(batch, fresh.id)));
-    const { carryOver } = await import("../../worker/building/carry-over.ts");
+    const { carryOver } = await import("../../worker/workspace/building/carry-over.ts");
     const { run, position, notes } = await carryOver(old.run, fresh);
     const slot = this.#newSlot(old.name, run, 0, old.record.owner);
     this.#booted.push(slot);

@@ -1,16 +1,22 @@
 import { signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
-import { CallError, messageOf } from "../../worker/calls/errors.ts";
-import type { FileAccess } from "../../worker/calls/files.ts";
-import type { SaveNews } from "../../worker/library/saves.ts";
-import type { MachineStatus, Settled } from "../../worker/machine/machine.ts";
-import { type MachineWorker, WorkerLost } from "../../worker/machine/machine-worker.ts";
-import type { MachineCall, MachineHost, MachineService, Opened } from "../../worker/machine/service.ts";
-import type { OnScreen } from "../../worker/play/display.ts";
-import { PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
-import type { WorkshopAccess } from "../../worker/protocol/workshop.ts";
-import { type MachineRecord, type Run, sightings } from "../../worker/storage/records.ts";
-import type { Position } from "../../worker/timeline/journal.ts";
+import type { FileAccess } from "../../worker/base/calls/files.ts";
+import { CallError, messageOf } from "../../worker/base/errors.ts";
+import { PERSON_SESSION, type Progress } from "../../worker/base/protocol/wire.ts";
+import type { WorkshopAccess } from "../../worker/base/protocol/workshop.ts";
+import type { Position } from "../../worker/engine/journal/journal.ts";
+import type { MachineStatus, Settled } from "../../worker/engine/machine/machine.ts";
+import { WorkerLost } from "../../worker/engine/machine/watched-worker.ts";
+import type { OnScreen } from "../../worker/engine/play/display.ts";
+import type { SaveNews } from "../../worker/engine/saves/saves.ts";
+import { type MachineRecord, type Run, sightings } from "../../worker/engine/storage/records.ts";
+import type {
+  MachineCall,
+  MachineHost,
+  MachineService,
+  MachineWorker,
+  Opened,
+} from "../../worker/service.ts";
 import type { Pool, Tenant } from "./pool.ts";
 
 /** As many as the feed shows. */

@@ -1,10 +1,10 @@
 import { encode } from "@msgpack/msgpack";
 import { computed, effect } from "@preact/signals";
 import { transfer } from "comlink";
-import type { MachineStatus } from "../../worker/machine/machine.ts";
-import type { Cast } from "../../worker/play/display.ts";
-import type { SoundPiece } from "../../worker/play/speaker.ts";
-import type { CAST_KINDS } from "../../worker/protocol/guests.ts";
+import type { CAST_KINDS } from "../../worker/base/protocol/guests.ts";
+import type { MachineStatus } from "../../worker/engine/machine/machine.ts";
+import type { Cast } from "../../worker/engine/play/display.ts";
+import type { SoundPiece } from "../../worker/engine/play/speaker.ts";
 import { focused } from "../play/focus.ts";
 import type { Slot } from "../room/slot.ts";
 import { feed, owner } from "../tab/tab.ts";

@@ -1,7 +1,7 @@
 import "fake-indexeddb/auto";
 import { expect, test } from "vitest";
-import { Batch } from "../../worker/storage/database.ts";
-import { settings } from "../../worker/storage/records.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { settings } from "../../worker/engine/storage/records.ts";
 import { Grants } from "./grants.ts";
 
 test("a link that was stored without the time of its making works, and shows no earlier call", async () => {

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { nanoid } from "nanoid";
-import { Batch } from "../../worker/storage/database.ts";
-import { settings } from "../../worker/storage/records.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { settings } from "../../worker/engine/storage/records.ts";
 
 const SETTING = "sharing";
 const TOKEN_LENGTH = 24;

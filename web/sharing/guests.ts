@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { nanoid } from "nanoid";
-import { controlsOf } from "../../worker/platforms/controls.ts";
-import type { GuestReply, GuestRequest } from "../../worker/protocol/guests.ts";
+import type { GuestReply, GuestRequest } from "../../worker/base/protocol/guests.ts";
+import { controlsOf } from "../../worker/platforms/contract/controls.ts";
 import type { Feed } from "../feed/feed.ts";
 import type { Room } from "../room/room.ts";
 import type { Slot } from "../room/slot.ts";

@@ -1,8 +1,8 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { CallError } from "../../worker/calls/errors.ts";
-import { failure } from "../../worker/calls/outcome.ts";
-import { roomIdOf } from "../../worker/protocol/guests.ts";
-import type { Outcome } from "../../worker/protocol/wire.ts";
+import { failure } from "../../worker/base/calls/outcome.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { roomIdOf } from "../../worker/base/protocol/guests.ts";
+import type { Outcome } from "../../worker/base/protocol/wire.ts";
 import type { Feed } from "../feed/feed.ts";
 import { relayUrl, socketUrl } from "../link/address.ts";
 import { callFromRelay } from "../link/addressed-call.ts";

@@ -1,4 +1,4 @@
-import type { Cast, OnScreen } from "../../worker/play/display.ts";
+import type { Cast, OnScreen } from "../../worker/engine/play/display.ts";
 import type { Slot } from "../room/slot.ts";
 
 /** Ten seconds of play, which is further than a guest's screen falls behind. */

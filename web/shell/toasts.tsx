@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { messageOf } from "../../worker/calls/errors.ts";
+import { messageOf } from "../../worker/base/errors.ts";
 import { plainError } from "./wording.ts";
 
 const SHOWN_MS = 5000;

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../worker/calls/errors.ts";
+import { messageOf } from "../../worker/base/errors.ts";
 
 export interface Loaded<Value> {
   value?: Value;

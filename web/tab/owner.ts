@@ -1,9 +1,9 @@
 import { effect, signal } from "@preact/signals";
 import { nanoid } from "nanoid";
-import { loadedRoms } from "../../worker/library/loaded-roms.ts";
-import { type Spawn, spawned } from "../../worker/machine/machine-worker.ts";
-import { Batch } from "../../worker/storage/database.ts";
-import { STORAGE_ID, settings } from "../../worker/storage/records.ts";
+import { type Spawn, spawned } from "../../worker/engine/machine/watched-worker.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { STORAGE_ID, settings } from "../../worker/engine/storage/records.ts";
+import { loadedRoms } from "../../worker/workspace/library/loaded-roms.ts";
 import { Arcades } from "../arcade/arcades.ts";
 import type { Feed } from "../feed/feed.ts";
 import { coresUrl, relayUrl, siteUrl, socketUrl } from "../link/address.ts";

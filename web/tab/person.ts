@@ -1,10 +1,10 @@
 /** The page's buttons call the same tools as an agent, as the person's session. */
 import { nanoid } from "nanoid";
-import { blobFiles } from "../../worker/calls/blob-files.ts";
-import { CallError } from "../../worker/calls/errors.ts";
-import type { FileAccess } from "../../worker/calls/files.ts";
-import { type Image, PERSON_SESSION, type Progress } from "../../worker/protocol/wire.ts";
-import type { WorkshopAccess } from "../../worker/protocol/workshop.ts";
+import { blobFiles } from "../../worker/base/calls/blob-files.ts";
+import type { FileAccess } from "../../worker/base/calls/files.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { type Image, PERSON_SESSION, type Progress } from "../../worker/base/protocol/wire.ts";
+import type { WorkshopAccess } from "../../worker/base/protocol/workshop.ts";
 import type { Room } from "../room/room.ts";
 import type { Slot } from "../room/slot.ts";
 import { tab } from "./tab.ts";

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { messageOf } from "../../worker/calls/errors.ts";
+import { messageOf } from "../../worker/base/errors.ts";
 import { Feed } from "../feed/feed.ts";
 import { Owner } from "./owner.ts";
 import { Ownership } from "./ownership.ts";

@@ -1,6 +1,6 @@
 /** Opens a run from a file or a replay link, and asks for its ROM if the library lacks it. */
 import { effect } from "@preact/signals";
-import { CallError } from "../../worker/calls/errors.ts";
+import { CallError } from "../../worker/base/errors.ts";
 import { putOnStage } from "../play/commands.ts";
 import { focused } from "../play/focus.ts";
 import { Button, chooseFiles } from "../shell/controls.tsx";

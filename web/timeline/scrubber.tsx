@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import type { Overview } from "../../worker/timeline/overview.ts";
+import type { Overview } from "../../worker/engine/timeline/overview.ts";
 import { useLive } from "../panels/use-live.ts";
 import { buttonLabel } from "../play/input/labels.ts";
 import type { Slot } from "../room/slot.ts";

@@ -1,4 +1,8 @@
 /** What the build plants in each stock binary. A change moves the sites of the probes that come after it. */
+
+import { ADDRESS_ERRORS_ARE_ON } from "./genesis-plus-gx/index.ts";
+import { refundByte, refundLine } from "./prosystem/dma.ts";
+import { drawLine, IS_SOUPER } from "./prosystem/line.ts";
 import {
   callDirectly,
   clearLine,
@@ -9,10 +13,7 @@ import {
   setLocal,
   skipFunction,
   skipLoop,
-} from "../wasm/insertions.ts";
-import { ADDRESS_ERRORS_ARE_ON } from "./genesis-plus-gx.ts";
-import { refundByte, refundLine } from "./prosystem-dma.ts";
-import { drawLine, IS_SOUPER } from "./prosystem-line.ts";
+} from "./wasm/insertions.ts";
 
 /** The heap address of the first pixel in Genesis Plus GX's `linebuf`. */
 const LINE = 4663424;

@@ -1,9 +1,9 @@
 /** Random tiles, maps, palettes and sprites on each chip, drawn by the core and again from the decoded scene. */
 import { beforeAll, describe, expect, test } from "vitest";
 import { bootWriter, dice, differences, expectCoresPicture } from "../../tests/support/writers/writer.ts";
-import { composeBands, followBeam } from "../graphics/beam.ts";
-import { times } from "../graphics/scene-parts.ts";
+import { composeBands, followBeam } from "../features/graphics/beam.ts";
 import { platformById } from "./index.ts";
+import { times } from "./shared/scene-parts.ts";
 
 const ROUNDS = Number(process.env.ROMTAB_SCENE_ROUNDS ?? 1);
 const to = (address, bytes) => Array.from(bytes, (byte) => [address, byte]);
@@ -212,7 +212,7 @@ describe.each([
     chip.show(machine, dice(2), Object.values(chip.scenes)[0]);
     machine.scene(3);
     machine.queue(chip.split());
-    await emulator.loadLens();
+    await emulator.loadTracer();
     const bands = followBeam(emulator, video, video.raster);
     emulator.runFrame();
     expect(bands.length).toBeGreaterThan(1);

@@ -1,7 +1,8 @@
-import { unknownName } from "../calls/errors.ts";
+import { unknownName } from "../base/errors.ts";
 import { atari2600 } from "./atari-2600/index.ts";
 import { atari7800 } from "./atari-7800/index.ts";
 import { c64 } from "./c64/index.ts";
+import type { Platform } from "./contract/platform.ts";
 import { gb, gbc } from "./game-boy/index.ts";
 import { gba } from "./gba/index.ts";
 import { genesis } from "./genesis/index.ts";
@@ -9,7 +10,6 @@ import { lynx } from "./lynx/index.ts";
 import { gg, sms } from "./master-system/index.ts";
 import { nes } from "./nes/index.ts";
 import { pce } from "./pc-engine/index.ts";
-import type { Platform } from "./platform.ts";
 import { snes } from "./snes/index.ts";
 
 export const platforms: Platform[] = [

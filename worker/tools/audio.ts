@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { integer, overwrite, path } from "../calls/fields.ts";
-import { paging } from "../calls/paging.ts";
-import { limits } from "../protocol/limits.ts";
+import { integer, overwrite, path } from "../base/calls/fields.ts";
+import { paging } from "../base/calls/paging.ts";
+import { limits } from "../base/limits.ts";
+import { buttons, port, timeBudget } from "../engine/calls/running.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
-import { buttons, port, timeBudget } from "./running.ts";
 
 const frames = integer(1, limits.audioFrames).describe("record: default 120");
 const listening = { buttons: buttons.default([]).describe("Held meanwhile"), port, ...paging, timeBudget };
@@ -25,10 +25,10 @@ export const audio: ConsoleTool = {
         picture: z.boolean().default(true).describe("Default true"),
         ...listening,
       },
-      async (context, args) => (await import("../audio/record.ts")).record(context, args),
+      async (context, args) => (await import("../features/audio/record.ts")).record(context, args),
     ),
     inspect: machineOp({ frames: frames.optional(), ...listening }, async (context, args) =>
-      (await import("../audio/inspect.ts")).inspect(context, args),
+      (await import("../features/audio/inspect.ts")).inspect(context, args),
     ),
   },
 };

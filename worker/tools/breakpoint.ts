@@ -1,16 +1,17 @@
 import * as z from "zod";
-import { CallError } from "../calls/errors.ts";
-import { integer } from "../calls/fields.ts";
-import type { Hit } from "../debugger/breakpoints.ts";
-import type { Moment } from "../debugger/debugger.ts";
-import { requireOwn } from "../library/actor.ts";
-import { limits } from "../protocol/limits.ts";
-import { type Breakpoint, breakpoints } from "../storage/records.ts";
-import { pngOf } from "../video/png.ts";
-import { type DebugContext, debugOp, maxFrames, whereNow } from "./debugging.ts";
+import { integer } from "../base/calls/fields.ts";
+import { CallError } from "../base/errors.ts";
+import { limits } from "../base/limits.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { screenshot } from "../engine/calls/running.ts";
+import { requireOwn } from "../engine/storage/actor.ts";
+import { type Breakpoint, breakpoints } from "../engine/storage/records.ts";
+import type { Hit } from "../features/debugger/breakpoints.ts";
+import type { Moment } from "../features/debugger/debugger.ts";
+import { type DebugContext, maxFrames, whereNow } from "../features/debugger/debugging.ts";
+import { pngOf } from "../formats/pictures/png.ts";
 import { placeFields } from "./memory-place.ts";
-import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
-import { screenshot } from "./running.ts";
+import { type ConsoleTool, debugOp, machineOp } from "./ops.ts";
 import { watchedPlace, watchedRange } from "./watch.ts";
 
 function describe({ id, on, place, length, condition }: Breakpoint) {

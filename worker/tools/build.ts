@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { ask } from "../building/workshop.ts";
-import { overwrite } from "../calls/fields.ts";
-import { paging } from "../calls/paging.ts";
+import { overwrite } from "../base/calls/fields.ts";
+import { paging } from "../base/calls/paging.ts";
+import { frameCount, screenshot } from "../engine/calls/running.ts";
 import { platformById } from "../platforms/index.ts";
-import { type ConsoleTool, roomOp } from "./ops.ts";
-import { frameCount, screenshot } from "./running.ts";
+import { ask } from "../workspace/building/workshop.ts";
+import { type ConsoleTool, workspaceOp } from "./ops.ts";
 
-const commands = () => import("../building/commands.ts");
+const commands = () => import("../workspace/building/commands.ts");
 
 /** A compiler may take long, so each op holds the machine only for the moment in which it loads. */
 const owners = { changes: false, role: "owner" } as const;
@@ -34,23 +34,23 @@ export const build: ConsoleTool = {
 - status: the watch and the last build.`,
   example: { op: "run", path: "my-game", frames: 60 },
   ops: {
-    scaffold: roomOp(owners, { path, platform }, async (context, args) => {
+    scaffold: workspaceOp(owners, { path, platform }, async (context, args) => {
       const { id } = platformById(args.platform);
       return { platform: id, ...(await ask(context, { op: "scaffold", platform: id, path: args.path })) };
     }),
-    run: roomOp(
+    run: workspaceOp(
       owners,
       { ...project, load: z.boolean().default(true).describe("Default true"), frames: frameCount.optional() },
       async (context, args) => (await commands()).run(context, args),
     ),
-    reload: roomOp(owners, { ...project, screenshot }, async (context, args) =>
+    reload: workspaceOp(owners, { ...project, screenshot }, async (context, args) =>
       (await commands()).reload(context, args),
     ),
-    watch: roomOp(owners, project, async (context, args) => (await commands()).watch(context, args)),
-    unwatch: roomOp(owners, { path: path.optional() }, async (context, args) =>
+    watch: workspaceOp(owners, project, async (context, args) => (await commands()).watch(context, args)),
+    unwatch: workspaceOp(owners, { path: path.optional() }, async (context, args) =>
       (await commands()).unwatch(context, args),
     ),
-    status: roomOp(owners, { path: path.optional(), ...paging }, async (context, args) =>
+    status: workspaceOp(owners, { path: path.optional(), ...paging }, async (context, args) =>
       (await commands()).status(context, args),
     ),
   },

@@ -1,19 +1,21 @@
 import * as z from "zod";
-import { CallError } from "../calls/errors.ts";
-import { address, base64Bytes, exactlyOne, integer, path } from "../calls/fields.ts";
-import { pageFrom, paging } from "../calls/paging.ts";
-import type { CheatList } from "../cheats/cheat-list.ts";
-import type { Cheat } from "../cheats/effect.ts";
-import { MOST_NAME_CHARACTERS } from "../cheats/effect-schema.ts";
-import { mayRemove } from "../library/actor.ts";
-import { discard } from "../library/bin.ts";
-import { changeCheats } from "../library/cheat-lists.ts";
-import { addressOn } from "../machine/scope.ts";
-import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
-import { limits, megabytes } from "../protocol/limits.ts";
-import { PERSON_SESSION } from "../protocol/wire.ts";
-import { cheatLists } from "../storage/records.ts";
-import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
+import { address, base64Bytes, exactlyOne, integer, path } from "../base/calls/fields.ts";
+import { pageFrom, paging } from "../base/calls/paging.ts";
+import { CallError } from "../base/errors.ts";
+import { formatAddress } from "../base/hex.ts";
+import { limits, megabytes } from "../base/limits.ts";
+import { VALUE_TYPES } from "../base/memory/reader.ts";
+import { PERSON_SESSION } from "../base/protocol/wire.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { mayRemove } from "../engine/storage/actor.ts";
+import { discard } from "../engine/storage/bin.ts";
+import { changeCheats } from "../engine/storage/cheat-lists.ts";
+import { cheatLists } from "../engine/storage/records.ts";
+import { addressOn } from "../engine/timeline/scope.ts";
+import type { CheatList } from "../features/cheats/cheat-list.ts";
+import type { Cheat } from "../formats/cheats/effect.ts";
+import { MOST_NAME_CHARACTERS } from "../formats/cheats/effect-schema.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
 
 const MOST_REPORTED = 8;
 
@@ -24,7 +26,7 @@ const number = integer(0, 0xffffffff);
 
 async function listOn({ timeline }: MachineContext): Promise<CheatList> {
   const [{ CheatList }, stored] = await Promise.all([
-    import("../cheats/cheat-list.ts"),
+    import("../features/cheats/cheat-list.ts"),
     cheatLists.get(timeline.run.game),
   ]);
   return CheatList.on(timeline, stored?.cheats);
@@ -118,7 +120,7 @@ export const cheats: ConsoleTool = {
         if (at < 0) throw new CallError("An address cannot be negative.");
         const romOffset =
           symbol?.romOffset === undefined ? undefined : symbol.romOffset + at - symbol.address;
-        const { makeCodes } = await import("../cheats/make-codes.ts");
+        const { makeCodes } = await import("../features/cheats/make-codes.ts");
         const { reader } = await listOn(context);
         const made = makeCodes(reader, { address: at, size, value, compare }, romOffset, args.format);
         return { address: formatAddress(at), size, ...made };

@@ -1,13 +1,15 @@
 import * as z from "zod";
-import { CallError, unknownName } from "../calls/errors.ts";
-import { address, hexBytes, integer, overwrite, path, record } from "../calls/fields.ts";
-import { pageOf } from "../calls/paging.ts";
-import type { Debugger } from "../debugger/debugger.ts";
-import type { TraceLine } from "../debugger/stepping.ts";
-import { addressOn } from "../machine/scope.ts";
-import { debugOp, maxFrames, whereNow } from "./debugging.ts";
+import { address, hexBytes, integer, overwrite, path, record } from "../base/calls/fields.ts";
+import { pageOf } from "../base/calls/paging.ts";
+import { CallError, unknownName } from "../base/errors.ts";
+import { hexDigits } from "../base/hex.ts";
+import { frameCount } from "../engine/calls/running.ts";
+import { addressOn } from "../engine/timeline/scope.ts";
+import type { Debugger } from "../features/debugger/debugger.ts";
+import { maxFrames, whereNow } from "../features/debugger/debugging.ts";
+import type { TraceLine } from "../features/debugger/stepping.ts";
 import type { ConsoleTool } from "./ops.ts";
-import { frameCount } from "./running.ts";
+import { debugOp } from "./ops.ts";
 
 const MAX_STEPS = 1_000_000;
 const Trace = { USUAL: 20, MOST_LISTED: 1000, MOST: 200_000 } as const;
@@ -18,10 +20,10 @@ const count = integer(1, MAX_STEPS)
 const value = address.describe("A number, or a name for its address");
 
 function checkedRegisters(
-  { lens, timeline }: Debugger,
+  { tracer, timeline }: Debugger,
   given: Record<string, number | string>,
 ): Record<string, number> {
-  const { registers } = lens.probes;
+  const { registers } = tracer.instrumentation;
   const checked = Object.entries(given).map(([asked, text]) => {
     const name = asked.toLowerCase();
     const register = Object.hasOwn(registers, name) ? registers[name] : undefined;
@@ -39,7 +41,7 @@ function logLine({ code }: Debugger, { line, registers }: TraceLine): string {
   const { pc, symbol = "" } = code.place(line);
   const values = Object.entries(registers)
     .filter(([name]) => name !== "pc")
-    .map(([name, value]) => `${name}:${Number(value).toString(16).toUpperCase().padStart(2, "0")}`);
+    .map(([name, value]) => `${name}:${hexDigits(Number(value))}`);
   return `${pc.slice(2)}  ${line.text.padEnd(28)} ${values.join(" ")}  ${symbol}`.trimEnd();
 }
 

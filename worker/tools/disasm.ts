@@ -1,9 +1,10 @@
 import * as z from "zod";
-import { address, integer, record } from "../calls/fields.ts";
-import { pageOf, paging } from "../calls/paging.ts";
-import { addressOn } from "../machine/scope.ts";
-import { debugOp, notesOnCode, observe, observed } from "./debugging.ts";
+import { address, integer, record } from "../base/calls/fields.ts";
+import { pageOf, paging } from "../base/calls/paging.ts";
+import { addressOn } from "../engine/timeline/scope.ts";
+import { notesOnCode, observe, observed } from "../features/debugger/debugging.ts";
 import type { ConsoleTool } from "./ops.ts";
+import { debugOp } from "./ops.ts";
 
 const LOOKS = { moves: false };
 const flag = z.boolean().optional();

@@ -1,10 +1,11 @@
-import type { Answer } from "../calls/declare.ts";
-import { integer, overwrite, path } from "../calls/fields.ts";
-import { verify } from "../machine/verify.ts";
-import { screenHash } from "../video/picture.ts";
-import { pngOf } from "../video/png.ts";
-import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
-import { afterRunning, frameCount, stepperFor, timeBudget } from "./running.ts";
+import type { Answer } from "../base/calls/declare.ts";
+import { integer, overwrite, path } from "../base/calls/fields.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { afterRunning, frameCount, stepperFor, timeBudget } from "../engine/calls/running.ts";
+import { verify } from "../features/diagnosis/verify.ts";
+import { screenHash } from "../formats/pictures/picture.ts";
+import { pngOf } from "../formats/pictures/png.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
 
 const VERIFY_FRAMES = 60;
 

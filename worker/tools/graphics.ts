@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { integer, overwrite, path } from "../calls/fields.ts";
-import { paging } from "../calls/paging.ts";
-import { limits } from "../protocol/limits.ts";
+import { integer, overwrite, path } from "../base/calls/fields.ts";
+import { paging } from "../base/calls/paging.ts";
+import { limits } from "../base/limits.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
 
-const answers = () => import("../graphics/answers.ts");
+const answers = () => import("../features/graphics/answers.ts");
 
 const coordinate = integer(0, 2 ** 16);
 const name = z.string().optional();
@@ -51,7 +51,7 @@ export const graphics: ConsoleTool = {
         ...looking,
         ...paging,
       },
-      async (context, args) => (await import("../graphics/tile-answer.ts")).tiles(context, args),
+      async (context, args) => (await import("../features/graphics/tile-answer.ts")).tiles(context, args),
     ),
     palette: machineOp({ ...looking, ...paging }, async (context, args) =>
       (await answers()).palette(context, args),

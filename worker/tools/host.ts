@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { pageOf, paging } from "../calls/paging.ts";
-import { otherRomNotes } from "../timeline/other-rom.ts";
-import { resetOf } from "../timeline/perform.ts";
-import { type ConsoleTool, machineName, machineOp, roomOp } from "./ops.ts";
+import { pageOf, paging } from "../base/calls/paging.ts";
+import { otherRomNotes } from "../engine/timeline/other-rom.ts";
+import { resetOf } from "../engine/timeline/perform.ts";
+import { type ConsoleTool, machineName, machineOp, workspaceOp } from "./ops.ts";
 import { unlessCurrentSave } from "./state.ts";
 
 const MAX_CHOICES = 16;
@@ -37,7 +37,7 @@ export const host: ConsoleTool = {
         notes: notes.length > 0 ? notes : undefined,
       };
     }),
-    list: roomOp({ changes: false }, paging, ({ machines }, args) => {
+    list: workspaceOp({ changes: false }, paging, ({ machines }, args) => {
       const { items, position } = pageOf(machines.list(), args);
       return { ...position, machines: items };
     }),
@@ -56,12 +56,12 @@ export const host: ConsoleTool = {
       machine.resume({ session, role });
       return { running: true };
     }),
-    fork: roomOp(
+    fork: workspaceOp(
       { changes: true },
       { name: machineName.optional().describe("For the copy") },
       ({ machines }, { name }) => machines.fork(name),
     ),
-    unload: roomOp({ changes: true }, {}, async ({ machines }) => ({
+    unload: workspaceOp({ changes: true }, {}, async ({ machines }) => ({
       ...(await machines.unload()),
       unloaded: true,
     })),

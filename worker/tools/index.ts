@@ -1,4 +1,4 @@
-import { unknownName } from "../calls/errors.ts";
+import { unknownName } from "../base/errors.ts";
 import { audio } from "./audio.ts";
 import { breakpoint } from "./breakpoint.ts";
 import { build } from "./build.ts";

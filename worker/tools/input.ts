@@ -1,12 +1,21 @@
 import * as z from "zod";
-import type { Answer } from "../calls/declare.ts";
-import { integer, record } from "../calls/fields.ts";
-import { type InputStep, playSteps, stepsToType, totalFrames } from "../machine/input-steps.ts";
-import { describeControls, resolveButtons } from "../platforms/controls.ts";
-import { limits } from "../protocol/limits.ts";
-import { pngOf } from "../video/png.ts";
-import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
-import { afterRunning, buttons, frameCount, port, screenshot, stepperFor, timeBudget } from "./running.ts";
+import type { Answer } from "../base/calls/declare.ts";
+import { integer, record } from "../base/calls/fields.ts";
+import { limits } from "../base/limits.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import {
+  afterRunning,
+  buttons,
+  frameCount,
+  port,
+  screenshot,
+  stepperFor,
+  timeBudget,
+} from "../engine/calls/running.ts";
+import { type InputStep, playSteps, stepsToType, totalFrames } from "../engine/timeline/input-steps.ts";
+import { pngOf } from "../formats/pictures/png.ts";
+import { describeControls, resolveButtons } from "../platforms/contract/controls.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
 
 /** Some games read the pad only in every other frame. */
 const PRESS_FRAMES = 2;

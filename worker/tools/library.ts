@@ -1,20 +1,21 @@
 import * as z from "zod";
-import type { Answer } from "../calls/declare.ts";
-import { CallError } from "../calls/errors.ts";
-import { exactlyOne, overwrite, path } from "../calls/fields.ts";
-import { type PageRequest, pageOf, paging } from "../calls/paging.ts";
-import { binOf, erase, removedGames } from "../library/bin.ts";
-import { findInLibrary, gamesNamed, latestRevision } from "../library/games.ts";
-import { describeBinned, historyOf } from "../library/history.ts";
-import { intake } from "../library/intake.ts";
-import { findRun } from "../library/open-run.ts";
-import { recover } from "../library/recover.ts";
-import { join, rename, split } from "../library/regroup.ts";
-import { removeGame, removeRun } from "../library/remove.ts";
-import { shelve } from "../library/shelve.ts";
-import { type Game, games } from "../storage/records.ts";
+import type { Answer } from "../base/calls/declare.ts";
+import { exactlyOne, overwrite, path } from "../base/calls/fields.ts";
+import { type PageRequest, pageOf, paging } from "../base/calls/paging.ts";
+import { CallError } from "../base/errors.ts";
+import { binOf, erase, removedGames } from "../engine/storage/bin.ts";
+import { findInLibrary, gamesNamed, latestRevision } from "../engine/storage/games.ts";
+import { type Game, games } from "../engine/storage/records.ts";
+import type { WorkspaceContext } from "../workspace/context.ts";
+import { describeBinned, historyOf } from "../workspace/library/history.ts";
+import { intake } from "../workspace/library/intake.ts";
+import { findRun } from "../workspace/library/open-run.ts";
+import { recover } from "../workspace/library/recover.ts";
+import { join, rename, split } from "../workspace/library/regroup.ts";
+import { removeGame, removeRun } from "../workspace/library/remove.ts";
+import { shelve } from "../workspace/library/shelve.ts";
 import { findGame, libraryRom, readRomFile, romSource } from "./load-media.ts";
-import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
+import { type ConsoleTool, workspaceOp } from "./ops.ts";
 
 const FOR_THE_OWNER = { changes: true, role: "owner" } as const;
 
@@ -46,7 +47,7 @@ function pageOfEach(lists: Record<string, object[]>, request: PageRequest): Answ
 }
 
 /** With no `rom`, or one that is itself in the bin, there is only the bin to list. */
-async function history(context: RoomContext, args: PageRequest & { rom?: string }): Promise<Answer> {
+async function history(context: WorkspaceContext, args: PageRequest & { rom?: string }): Promise<Answer> {
   const { rom } = args;
   if (rom !== undefined && gamesNamed(await games.values(), rom).length > 0) {
     const { game } = await findGame(context, rom);
@@ -74,21 +75,21 @@ export const library: ConsoleTool = {
   example: { op: "history", rom: "game.nes" },
   defaultOp: "list",
   ops: {
-    list: roomOp({ changes: false }, { query: z.string().default(""), ...paging }, async (_, args) => {
+    list: workspaceOp({ changes: false }, { query: z.string().default(""), ...paging }, async (_, args) => {
       const wanted = (game: Game) =>
         `${game.title} ${game.platform}`.toLowerCase().includes(args.query.toLowerCase());
       const found = (await games.values()).filter(wanted).sort((a, b) => a.title.localeCompare(b.title));
       const { items, position } = pageOf(found.map(describeGame), args);
       return { ...position, games: items };
     }),
-    add: roomOp({ changes: true }, romSource, async ({ batch, files }, args) => {
+    add: workspaceOp({ changes: true }, romSource, async ({ batch, files }, args) => {
       exactlyOne(args, ["path", "base64"]);
       const arrival = await intake(await readRomFile(files, args), args);
       const { game, notes } = await shelve(batch, arrival);
       return { ...describeGame(game), notes: [...arrival.rom.notes, ...notes] };
     }),
-    history: roomOp({ changes: false }, { rom: libraryRom.optional(), ...paging }, history),
-    recover: roomOp(
+    history: workspaceOp({ changes: false }, { rom: libraryRom.optional(), ...paging }, history),
+    recover: workspaceOp(
       { changes: false },
       { id: z.string().min(1), rom: libraryRom.optional() },
       async (context, args) => {
@@ -103,20 +104,20 @@ export const library: ConsoleTool = {
         };
       },
     ),
-    rename: roomOp(FOR_THE_OWNER, { rom: libraryRom, title }, async (context, args) => {
+    rename: workspaceOp(FOR_THE_OWNER, { rom: libraryRom, title }, async (context, args) => {
       const { game } = await findInLibrary(args.rom);
       return { ...describeGame(await rename(context, game, args.title)), was: game.title };
     }),
-    split: roomOp(FOR_THE_OWNER, { rom: libraryRom, title: title.optional() }, async (context, args) => {
+    split: workspaceOp(FOR_THE_OWNER, { rom: libraryRom, title: title.optional() }, async (context, args) => {
       const found = await findGame(context, args.rom);
       return { ...describeGame(await split(context, found, args.title)), from: found.game.id };
     }),
-    join: roomOp(FOR_THE_OWNER, { rom: libraryRom, into: z.string().min(1) }, async (context, args) => {
+    join: workspaceOp(FOR_THE_OWNER, { rom: libraryRom, into: z.string().min(1) }, async (context, args) => {
       const [from, into] = await Promise.all([findInLibrary(args.rom), findInLibrary(args.into)]);
       const { game, notes } = await join(context, from.game, into.game);
       return { ...describeGame(game), notes };
     }),
-    remove: roomOp(
+    remove: workspaceOp(
       FOR_THE_OWNER,
       {
         rom: libraryRom.optional(),
@@ -137,19 +138,19 @@ export const library: ConsoleTool = {
         };
       },
     ),
-    empty: roomOp(FOR_THE_OWNER, {}, async ({ batch }) => {
+    empty: workspaceOp(FOR_THE_OWNER, {}, async ({ batch }) => {
       const items = await binOf();
       await erase(batch, items);
       return { erased: items.length };
     }),
-    backup: roomOp(FOR_THE_OWNER, { path: path.optional(), overwrite }, async (context, args) =>
-      (await import("../library/backup.ts")).backUp(context, args.path),
+    backup: workspaceOp(FOR_THE_OWNER, { path: path.optional(), overwrite }, async (context, args) =>
+      (await import("../workspace/library/backup.ts")).backUp(context, args.path),
     ),
-    restore: roomOp(
+    restore: workspaceOp(
       FOR_THE_OWNER,
       { path: romSource.path, base64: romSource.base64, overwrite },
       async (context, args) => {
-        const { restore } = await import("../library/restore.ts");
+        const { restore } = await import("../workspace/library/restore.ts");
         return restore(context, await context.files.receiveLarge(args), args.overwrite ?? false);
       },
     ),

@@ -1,21 +1,23 @@
 import * as z from "zod";
-import { type Answer, ONLY_OP } from "../calls/declare.ts";
-import { CallError } from "../calls/errors.ts";
-import { base64Bytes, exactlyOne, path } from "../calls/fields.ts";
-import type { Files } from "../calls/files.ts";
-import { type Found, findInLibrary, romOf } from "../library/games.ts";
-import { type Intake, intake } from "../library/intake.ts";
-import { findRun, openRun, resumeGame } from "../library/open-run.ts";
-import { newRun } from "../library/runs.ts";
-import { currentSave, SAVE_LEFT_OUT } from "../library/saves.ts";
-import { shelve } from "../library/shelve.ts";
-import { BOOT_TIME } from "../libretro/core.ts";
-import { readFileOrEntry, symbolsInArchive, unusedNotes } from "../media/companions.ts";
-import type { IdentifiedRom, NamedFile } from "../media/identify.ts";
-import { startingOptions } from "../platforms/starting-options.ts";
-import { PERSON_SESSION } from "../protocol/wire.ts";
-import type { BatterySave, Run } from "../storage/records.ts";
-import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
+import { type Answer, ONLY_OP } from "../base/calls/declare.ts";
+import { base64Bytes, exactlyOne, path } from "../base/calls/fields.ts";
+import type { Files } from "../base/calls/files.ts";
+import { CallError } from "../base/errors.ts";
+import type { NamedFile } from "../base/named-file.ts";
+import { PERSON_SESSION } from "../base/protocol/wire.ts";
+import { BOOT_TIME } from "../cores/libretro/core.ts";
+import { readFileOrEntry, symbolsInArchive, unusedNotes } from "../engine/media/companions.ts";
+import type { IdentifiedRom } from "../engine/media/identify.ts";
+import { currentSave, SAVE_LEFT_OUT } from "../engine/saves/saves.ts";
+import { type Found, findInLibrary, romOf } from "../engine/storage/games.ts";
+import type { BatterySave, Run } from "../engine/storage/records.ts";
+import { newRun } from "../engine/storage/runs.ts";
+import { startingOptions } from "../platforms/contract/starting-options.ts";
+import type { WorkspaceContext } from "../workspace/context.ts";
+import { type Intake, intake } from "../workspace/library/intake.ts";
+import { findRun, openRun, resumeGame } from "../workspace/library/open-run.ts";
+import { shelve } from "../workspace/library/shelve.ts";
+import { type ConsoleTool, workspaceOp } from "./ops.ts";
 
 export const romSource = {
   path: path.optional(),
@@ -38,7 +40,7 @@ export async function readRomFile(
 }
 
 /** Of two games that hold the same ROM, the one on the session's machine is meant. */
-export function findGame({ machines }: RoomContext, wanted: string): Promise<Found> {
+export function findGame({ machines }: WorkspaceContext, wanted: string): Promise<Found> {
   const loaded = machines.list().find(({ bound }) => bound)?.game;
   return findInLibrary(wanted, (found) => found.find(({ game }) => game.id === loaded));
 }
@@ -57,7 +59,7 @@ async function chooseBattery(
     };
   }
   if (args.blankSave) throw new CallError('Give "saveRam" or "blankSave", not both.');
-  const { unwrapSaveFile } = await import("../saves/save-file.ts");
+  const { unwrapSaveFile } = await import("../engine/saves/save-file.ts");
   const { bytes, notes, realTime } = await unwrapSaveFile(
     rom.platform,
     await readFileOrEntry(files, args.saveRam),
@@ -67,7 +69,7 @@ async function chooseBattery(
 }
 
 async function symbolsBeside(
-  context: RoomContext,
+  context: WorkspaceContext,
   run: Run,
   path: string | undefined,
   { rom, archive }: Intake,
@@ -77,7 +79,7 @@ async function symbolsBeside(
     romPath: path,
   };
   if (romPath === undefined) return { notes: [] };
-  const { Cartridge, loadBeside } = await import("../symbols/load-symbols.ts");
+  const { Cartridge, loadBeside } = await import("../features/symbols/load-symbols.ts");
   return loadBeside({ ...context, files }, run, romPath, new Cartridge(rom.platform, rom.bytes));
 }
 
@@ -93,7 +95,7 @@ const FOR_A_POWER_ON = [
 ];
 
 async function goOn(
-  context: RoomContext,
+  context: WorkspaceContext,
   args: Record<string, unknown> & { rom?: string; run?: string; resume: boolean },
 ): Promise<Answer> {
   const isGiven = (name: string) =>
@@ -117,7 +119,7 @@ export const loadMedia: ConsoleTool = {
     'Load a ROM and power it on, paused at frame 0, and make it this session\'s machine. Give one of "path", "base64" or "rom". The platform is told from the content; zip, 7z and gzip archives and copier headers are handled, and "notes" says what was repaired or assumed. A symbol file beside the ROM is loaded too. It replaces only a machine that this session loaded. To run several games, give each a new "machine" name.',
   example: { path: "game.nes" },
   ops: {
-    [ONLY_OP]: roomOp(
+    [ONLY_OP]: workspaceOp(
       { changes: true },
       {
         ...romSource,

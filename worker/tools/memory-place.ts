@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { CallError } from "../calls/errors.ts";
-import { address, integer } from "../calls/fields.ts";
-import { addressOn } from "../machine/scope.ts";
-import type { Place } from "../memory/areas.ts";
-import { formatAddress } from "../memory/reader.ts";
-import { limits } from "../protocol/limits.ts";
-import type { Timeline } from "../timeline/timeline.ts";
+import { address, integer } from "../base/calls/fields.ts";
+import { CallError } from "../base/errors.ts";
+import { formatAddress } from "../base/hex.ts";
+import { limits } from "../base/limits.ts";
+import type { Place } from "../base/memory/areas.ts";
+import { addressOn } from "../engine/timeline/scope.ts";
+import type { Timeline } from "../engine/timeline/timeline.ts";
 
 export const placeArguments = {
   address: address.optional().describe('A number, "$C06C" or name+offset'),

@@ -1,15 +1,14 @@
 /** The ops of `memory` that remember earlier readings. What they remember is stored with the run. */
 import { hex } from "@scure/base";
 import * as z from "zod";
-import type { Answer } from "../calls/declare.ts";
-import { CallError, quote, unknownName } from "../calls/errors.ts";
-import { integer } from "../calls/fields.ts";
-import { type PageRequest, pageFrom, pageOf, paging } from "../calls/paging.ts";
-import { requireOwn } from "../library/actor.ts";
-import { copyAreas, describePlace } from "../memory/areas.ts";
-import { type Bus, readSpan } from "../memory/bus.ts";
-import { diffBytes } from "../memory/diff.ts";
-import { VALUE_FORMATS } from "../memory/reader.ts";
+import type { Answer } from "../base/calls/declare.ts";
+import { integer } from "../base/calls/fields.ts";
+import { type PageRequest, pageFrom, pageOf, paging } from "../base/calls/paging.ts";
+import { CallError, quote, unknownName } from "../base/errors.ts";
+import { copyAreas, describePlace } from "../base/memory/areas.ts";
+import { type Bus, readSpan } from "../base/memory/bus.ts";
+import { diffBytes } from "../base/memory/diff.ts";
+import { VALUE_FORMATS } from "../base/memory/reader.ts";
 import {
   COMPARISONS,
   countMatches,
@@ -17,10 +16,12 @@ import {
   narrowSearch,
   type Search,
   startSearch,
-} from "../memory/search.ts";
-import { memorySnapshots, searches } from "../storage/records.ts";
+} from "../base/memory/search.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { requireOwn } from "../engine/storage/actor.ts";
+import { memorySnapshots, searches } from "../engine/storage/records.ts";
 import { optionalPlace, placeArguments } from "./memory-place.ts";
-import { type ConsoleOp, type MachineContext, machineOp } from "./ops.ts";
+import { type ConsoleOp, machineOp } from "./ops.ts";
 
 const value = integer(-(2 ** 31), 2 ** 32 - 1)
   .optional()

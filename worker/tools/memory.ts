@@ -1,13 +1,13 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
-import { CallError } from "../calls/errors.ts";
-import { expressions, hexBytes, overwrite, path } from "../calls/fields.ts";
-import { paging } from "../calls/paging.ts";
-import { compileExpression } from "../expressions/compile.ts";
-import { scopeOf } from "../machine/scope.ts";
-import { spansAt } from "../memory/areas.ts";
-import { readSpan } from "../memory/bus.ts";
-import { formatAddress } from "../memory/reader.ts";
+import { expressions, hexBytes, overwrite, path } from "../base/calls/fields.ts";
+import { paging } from "../base/calls/paging.ts";
+import { CallError } from "../base/errors.ts";
+import { compileExpression } from "../base/expressions/compile.ts";
+import { formatAddress } from "../base/hex.ts";
+import { spansAt } from "../base/memory/areas.ts";
+import { readSpan } from "../base/memory/bus.ts";
+import { scopeOf } from "../engine/timeline/scope.ts";
 import { placeArguments, placeFields, requirePlace } from "./memory-place.ts";
 import { searchOps } from "./memory-search.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
@@ -45,7 +45,7 @@ export const memory: ConsoleTool = {
         const length = args.path === undefined ? Math.min(wanted, args.limit ?? PAGE_BYTES) : wanted;
         const spans = spansAt(bus, place, length);
         const bytes = concatBytes(...spans.map(readSpan));
-        const { readNotes } = await import("../memory/notes.ts");
+        const { readNotes } = await import("../engine/timeline/notes.ts");
         const read = { ...placeFields(place), length: bytes.length, ...readNotes(timeline.emulator, spans) };
         if (args.path !== undefined) return { ...read, path: await files.write(args.path, bytes) };
         const next = formatAddress(("address" in place ? place.address : place.offset) + length);
@@ -62,7 +62,7 @@ export const memory: ConsoleTool = {
             `"length" is ${args.length}, but "hex" holds ${length} bytes. Leave "length" out.`,
           );
         }
-        const { pokeAndCheck } = await import("../memory/notes.ts");
+        const { pokeAndCheck } = await import("../engine/timeline/notes.ts");
         return { ...placeFields(place), length, ...pokeAndCheck(timeline, place, args.hex) };
       },
     ),
@@ -82,7 +82,7 @@ export const memory: ConsoleTool = {
       return { endian: bus.endian, regions, limitations: platform.limitations };
     }),
     evaluate: machineOp({ expressions }, async ({ timeline }, args) => {
-      const { readNotes } = await import("../memory/notes.ts");
+      const { readNotes } = await import("../engine/timeline/notes.ts");
       const [values, reads] = timeline.emulator.bus.recordReads(() =>
         args.expressions.map((text) => compileExpression(text, scopeOf(timeline))()),
       );

@@ -1,9 +1,10 @@
 /** For the ops that pin a note or a mark to a frame. */
-import type { Handler, Shape } from "../calls/declare.ts";
-import type { Mark } from "../storage/records.ts";
-import { holdsPosition } from "../timeline/check-journal.ts";
-import { encodePng } from "../video/png.ts";
-import { type ConsoleOp, type MachineContext, machineOp } from "./ops.ts";
+import type { Handler, Shape } from "../base/calls/declare.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { holdsPosition } from "../engine/journal/check-journal.ts";
+import type { Mark } from "../engine/storage/records.ts";
+import { encodePng } from "../formats/pictures/png.ts";
+import { type ConsoleOp, machineOp } from "./ops.ts";
 
 export function pinningOp<S extends Shape>(shape: S, run: Handler<MachineContext, S>): ConsoleOp {
   return machineOp(shape, run, { pins: true });

@@ -1,16 +1,17 @@
 import * as z from "zod";
-import { ask } from "../building/workshop.ts";
-import { CallError, unknownName } from "../calls/errors.ts";
-import { abilitiesOf } from "../debugger/abilities.ts";
-import { CORE_VERSION } from "../libretro/description.ts";
-import { describeControls } from "../platforms/controls.ts";
+import { CallError, unknownName } from "../base/errors.ts";
+import { CORE_VERSION } from "../cores/libretro/description.ts";
+import { abilitiesOf } from "../features/debugger/abilities.ts";
+import { describeControls } from "../platforms/contract/controls.ts";
+import type { Platform } from "../platforms/contract/platform.ts";
 import { platformById, platforms } from "../platforms/index.ts";
-import type { Platform } from "../platforms/platform.ts";
-import { type ConsoleTool, type RoomContext, roomOp } from "./ops.ts";
+import { ask } from "../workspace/building/workshop.ts";
+import type { WorkspaceContext } from "../workspace/context.ts";
+import { type ConsoleTool, workspaceOp } from "./ops.ts";
 
 const which = { platform: z.string().optional().describe("An id from list. Default: the machine's") };
 
-function chosen({ machines }: RoomContext, args: { platform?: string; machine?: string }): Platform {
+function chosen({ machines }: WorkspaceContext, args: { platform?: string; machine?: string }): Platform {
   const all = machines.list();
   const current = all.find(({ machine, bound }) =>
     args.machine === undefined ? bound : machine === args.machine,
@@ -38,7 +39,7 @@ export const platform: ConsoleTool = {
   example: { op: "doc", platform: "nes" },
   defaultOp: "list",
   ops: {
-    list: roomOp({ changes: false }, {}, () => ({
+    list: workspaceOp({ changes: false }, {}, () => ({
       platforms: platforms.map(({ id, name, core, extensions }) => ({
         id,
         name,
@@ -46,7 +47,7 @@ export const platform: ConsoleTool = {
         extensions,
       })),
     })),
-    capabilities: roomOp({ changes: false }, which, async (context, args) => {
+    capabilities: workspaceOp({ changes: false }, which, async (context, args) => {
       const found = chosen(context, args);
       const { id, name, cpu, screen, core, limitations } = found;
       const { licence, source } = core;
@@ -64,11 +65,11 @@ export const platform: ConsoleTool = {
         debugger: await abilitiesOf(found),
       };
     }),
-    doc: roomOp({ changes: false }, which, (context, args) => {
+    doc: workspaceOp({ changes: false }, which, (context, args) => {
       const { id, sheet } = chosen(context, args);
       return { platform: id, doc: sheet };
     }),
-    toolchains: roomOp({ changes: false, role: "owner" }, which, async (context, args) => {
+    toolchains: workspaceOp({ changes: false, role: "owner" }, which, async (context, args) => {
       const id = args.platform === undefined ? undefined : platformById(args.platform).id;
       const all = await ask(context, { op: "toolchains" });
       return { toolchains: all.filter(({ platforms }) => id === undefined || platforms.includes(id)) };

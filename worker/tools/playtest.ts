@@ -1,16 +1,17 @@
 import * as z from "zod";
-import type { Answer } from "../calls/declare.ts";
-import { CallError } from "../calls/errors.ts";
-import { type PageRequest, pageOf, paging } from "../calls/paging.ts";
-import { discard } from "../library/bin.ts";
-import { describeSpan } from "../machine/meanwhile.ts";
-import { limits } from "../protocol/limits.ts";
-import { PERSON_SESSION } from "../protocol/wire.ts";
-import { machines as machineRecords, type Playtest, playtests } from "../storage/records.ts";
-import { pngOf } from "../video/png.ts";
-import { type ConsoleTool, type MachineContext, machineOp, roomOp } from "./ops.ts";
+import type { Answer } from "../base/calls/declare.ts";
+import { type PageRequest, pageOf, paging } from "../base/calls/paging.ts";
+import { CallError } from "../base/errors.ts";
+import { limits } from "../base/limits.ts";
+import { PERSON_SESSION } from "../base/protocol/wire.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { timeBudget } from "../engine/calls/running.ts";
+import { describeSpan } from "../engine/machine/session-positions.ts";
+import { discard } from "../engine/storage/bin.ts";
+import { machines as machineRecords, type Playtest, playtests } from "../engine/storage/records.ts";
+import { pngOf } from "../formats/pictures/png.ts";
+import { type ConsoleTool, machineOp, workspaceOp } from "./ops.ts";
 import { pinningOp, placeToPin } from "./pinning.ts";
-import { timeBudget } from "./running.ts";
 
 const MAX_PICTURES = 6;
 /** Left free in a report, for the `meanwhile` that comes with it. */
@@ -94,7 +95,7 @@ export const playtest: ConsoleTool = {
       { screenshot: z.boolean().default(false).describe("Return the pictures"), ...paging },
       (context, args) => report(context, context.machine.playtest, args),
     ),
-    wait: roomOp({ changes: false }, { timeBudget }, async ({ machines, call }, args) => {
+    wait: workspaceOp({ changes: false }, { timeBudget }, async ({ machines, call }, args) => {
       const { machine, ended } = await machines.until(
         ({ prompt }) => prompt === undefined,
         (args.timeBudget ?? limits.timeBudgetMs / 1000) * 1000,

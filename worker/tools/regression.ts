@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { base64Bytes, expressions, overwrite } from "../calls/fields.ts";
-import { portArguments } from "../porting/arguments.ts";
-import { debugOp } from "./debugging.ts";
-import { type ConsoleTool, machineOp, roomOp } from "./ops.ts";
-import { frameCount } from "./running.ts";
+import { base64Bytes, expressions, overwrite } from "../base/calls/fields.ts";
+import { frameCount } from "../engine/calls/running.ts";
+import { portArguments } from "../features/porting/arguments.ts";
+import { type ConsoleTool, debugOp, machineOp, workspaceOp } from "./ops.ts";
 
 const DAY_SECONDS = 86_400;
 
@@ -48,14 +47,14 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
         picture: z.boolean().optional().describe("Expect it at the end and at marks"),
         responds: frameCount.optional().describe("Frames within which it must then read input"),
       },
-      async (context, args) => (await import("../regression/capture.ts")).capture(context, args),
+      async (context, args) => (await import("../workspace/regression/capture.ts")).capture(context, args),
     ),
-    check: roomOp(
+    check: workspaceOp(
       { changes: false },
       { ...playing, update: z.boolean().default(false) },
-      async (context, args) => (await import("../regression/check.ts")).check(context, args),
+      async (context, args) => (await import("../workspace/regression/check.ts")).check(context, args),
     ),
-    diverge: roomOp(
+    diverge: workspaceOp(
       { changes: false },
       {
         ...playing,
@@ -68,10 +67,10 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
         expressions: expressions.optional(),
         ...z.object(portArguments).partial().shape,
       },
-      async (context, args) => (await import("../regression/diverge.ts")).diverge(context, args),
+      async (context, args) => (await import("../workspace/regression/diverge.ts")).diverge(context, args),
     ),
     lockstep: debugOp({ moves: true }, { ...portArguments, base64: playing.base64 }, async (context, args) =>
-      (await import("../porting/compare-port.ts")).comparePort(context, args),
+      (await import("../features/porting/compare-port.ts")).comparePort(context, args),
     ),
   },
 };

@@ -1,19 +1,19 @@
 /** The ops of `romPatch` that change the working copy. */
 import { hex } from "@scure/base";
 import * as z from "zod";
-import { CallError, quote, unknownName } from "../calls/errors.ts";
-import { base64Bytes, exactlyOne, hexBytes } from "../calls/fields.ts";
-import type { RomEdit } from "../machine/mods.ts";
-import { equalBytes, holds } from "../media/bytes.ts";
-import { formatAddress } from "../memory/reader.ts";
-import { applyToRom } from "../patching/apply-to-rom.ts";
-import { withEdits } from "../patching/differences.ts";
-import { Places } from "../patching/places.ts";
-import { readOtherCopy } from "../patching/stored-copies.ts";
-import { checkTextFits } from "../patching/text-room.ts";
-import { tileLayoutNamed, tilesFromPng } from "../patching/tile-sheet.ts";
-import { WorkingCopy } from "../patching/working-copy.ts";
-import { limits, megabytes } from "../protocol/limits.ts";
+import { equalBytes, holds } from "../base/bytes.ts";
+import { base64Bytes, exactlyOne, hexBytes } from "../base/calls/fields.ts";
+import { CallError, quote, unknownName } from "../base/errors.ts";
+import { formatAddress } from "../base/hex.ts";
+import { limits, megabytes } from "../base/limits.ts";
+import type { RomEdit } from "../engine/journal/mods.ts";
+import { applyToRom } from "../engine/media/apply-to-rom.ts";
+import { withEdits } from "../features/patching/differences.ts";
+import { Places } from "../features/patching/places.ts";
+import { readOtherCopy } from "../features/patching/stored-copies.ts";
+import { WorkingCopy } from "../features/patching/working-copy.ts";
+import { checkTextFits } from "../formats/patches/text-room.ts";
+import { tileLayoutNamed, tilesFromPng } from "../formats/pictures/tile-sheet.ts";
 import { machineOp } from "./ops.ts";
 import { readTable, romFields, romPlace } from "./rom-patch-fields.ts";
 

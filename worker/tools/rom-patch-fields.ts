@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { address, integer } from "../calls/fields.ts";
-import type { Files } from "../calls/files.ts";
-import { TextTable } from "../patching/text-table.ts";
-import { limits } from "../protocol/limits.ts";
+import { address, integer } from "../base/calls/fields.ts";
+import type { Files } from "../base/calls/files.ts";
+import { limits } from "../base/limits.ts";
+import { TextTable } from "../formats/patches/text-table.ts";
 
 /** The tool's description explains these, which is shorter than a line for each. */
 export const romFields = {

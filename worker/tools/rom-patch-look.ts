@@ -1,15 +1,14 @@
 /** The ops of `romPatch` that change nothing. */
 import { hex } from "@scure/base";
 import * as z from "zod";
-import { CallError } from "../calls/errors.ts";
-import { exactlyOne, overwrite } from "../calls/fields.ts";
-import { pageFrom, paging } from "../calls/paging.ts";
-import { equalBytes } from "../media/bytes.ts";
-import { extensionOf } from "../media/identify.ts";
-import { formatAddress } from "../memory/reader.ts";
-import { overviewOf } from "../patching/overview.ts";
-import { Places } from "../patching/places.ts";
-import { deliver } from "../patching/release.ts";
+import { equalBytes } from "../base/bytes.ts";
+import { exactlyOne, overwrite } from "../base/calls/fields.ts";
+import { pageFrom, paging } from "../base/calls/paging.ts";
+import { CallError } from "../base/errors.ts";
+import { formatAddress } from "../base/hex.ts";
+import { extensionOf } from "../base/named-file.ts";
+import { overviewOf } from "../features/patching/overview.ts";
+import { Places } from "../features/patching/places.ts";
 import {
   exactPattern,
   lettersOf,
@@ -18,10 +17,11 @@ import {
   parseWildHex,
   relativePatterns,
   search,
-} from "../patching/search.ts";
-import { TextTable } from "../patching/text-table.ts";
-import { tileLayoutNamed, tilesToPng } from "../patching/tile-sheet.ts";
-import { WorkingCopy } from "../patching/working-copy.ts";
+} from "../features/patching/search.ts";
+import { WorkingCopy } from "../features/patching/working-copy.ts";
+import { TextTable } from "../formats/patches/text-table.ts";
+import { tileLayoutNamed, tilesToPng } from "../formats/pictures/tile-sheet.ts";
+import { deliver } from "../workspace/patching/release.ts";
 import { machineOp } from "./ops.ts";
 import { readTable, romFields, romPlace } from "./rom-patch-fields.ts";
 

@@ -1,8 +1,8 @@
-import { overwrite } from "../calls/fields.ts";
-import { bootCopy } from "../patching/boot-copy.ts";
-import { createPatch, exportRom } from "../patching/release.ts";
-import { WorkingCopy } from "../patching/working-copy.ts";
-import { type ConsoleTool, machineOp, roomOp } from "./ops.ts";
+import { overwrite } from "../base/calls/fields.ts";
+import { WorkingCopy } from "../features/patching/working-copy.ts";
+import { bootCopy } from "../workspace/patching/boot-copy.ts";
+import { createPatch, exportRom } from "../workspace/patching/release.ts";
+import { type ConsoleTool, machineOp, workspaceOp } from "./ops.ts";
 import { apply, revert, tryLive, write } from "./rom-patch-edit.ts";
 import { romFields } from "./rom-patch-fields.ts";
 import { find, info, read } from "./rom-patch-look.ts";
@@ -31,7 +31,7 @@ export const romPatch: ConsoleTool = {
     revert,
     apply,
     try: tryLive,
-    boot: roomOp({ changes: true }, {}, (context, args) =>
+    boot: workspaceOp({ changes: true }, {}, (context, args) =>
       bootCopy(context, (args as { machine?: string }).machine),
     ),
     create: machineOp({ path, format, base: path, overwrite }, async ({ timeline, files }, args) =>

@@ -1,10 +1,18 @@
 import * as z from "zod";
-import { ONLY_OP } from "../calls/declare.ts";
-import { compileExpression } from "../expressions/compile.ts";
-import { playSteps } from "../machine/input-steps.ts";
-import { scopeOf } from "../machine/scope.ts";
+import { ONLY_OP } from "../base/calls/declare.ts";
+import { compileExpression } from "../base/expressions/compile.ts";
+import {
+  afterRunning,
+  buttons,
+  frameCount,
+  port,
+  screenshot,
+  stepperFor,
+  timeBudget,
+} from "../engine/calls/running.ts";
+import { playSteps } from "../engine/timeline/input-steps.ts";
+import { scopeOf } from "../engine/timeline/scope.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
-import { afterRunning, buttons, frameCount, port, screenshot, stepperFor, timeBudget } from "./running.ts";
 
 export const runUntil: ConsoleTool = {
   name: "runUntil",

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { ONLY_OP } from "../calls/declare.ts";
-import { exactlyOne, path } from "../calls/fields.ts";
-import { textOf } from "../media/text.ts";
-import { limits } from "../protocol/limits.ts";
+import { ONLY_OP } from "../base/calls/declare.ts";
+import { exactlyOne, path } from "../base/calls/fields.ts";
+import { limits } from "../base/limits.ts";
+import { textOf } from "../base/text.ts";
+import { timeBudget } from "../engine/calls/running.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
-import { timeBudget } from "./running.ts";
 
 export const script: ConsoleTool = {
   name: "script",
@@ -29,7 +29,12 @@ What it leaves is journalled. If it throws, runs out of its 64 MB or is interrup
         exactlyOne(args, ["code", "path"]);
         const code = args.code ?? textOf((await files.read(args.path ?? "", limits.scriptCharacters)).bytes);
         timeline.buttons.releaseUnset();
-        return (await import("../script/run-script.ts")).runScript(timeline, control, code, args.timeBudget);
+        return (await import("../features/script/run-script.ts")).runScript(
+          timeline,
+          control,
+          code,
+          args.timeBudget,
+        );
       },
       { blocks: true },
     ),

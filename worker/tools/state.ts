@@ -1,24 +1,25 @@
 import * as z from "zod";
-import type { Answer } from "../calls/declare.ts";
-import { CallError } from "../calls/errors.ts";
-import { base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
-import { pageOf, paging } from "../calls/paging.ts";
-import { requireOwn } from "../library/actor.ts";
-import { captureState, checkSameGame, checkStateFits, NamedStates } from "../library/named-states.ts";
-import { otherCurrentSave } from "../library/saves.ts";
-import { resetOf } from "../timeline/perform.ts";
-import { decodeState, encodeState, type SavedState } from "../timeline/state-file.ts";
-import type { Timeline } from "../timeline/timeline.ts";
-import { screenHash } from "../video/picture.ts";
-import { pngOf } from "../video/png.ts";
-import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
-import { screenshot } from "./running.ts";
+import type { Answer } from "../base/calls/declare.ts";
+import { base64Bytes, exactlyOne, overwrite, path } from "../base/calls/fields.ts";
+import { pageOf, paging } from "../base/calls/paging.ts";
+import { CallError } from "../base/errors.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { screenshot } from "../engine/calls/running.ts";
+import { decodeState, encodeState, type SavedState } from "../engine/journal/state-file.ts";
+import { captureState, checkSameGame, checkStateFits, NamedStates } from "../engine/saves/named-states.ts";
+import { otherCurrentSave } from "../engine/saves/saves.ts";
+import { requireOwn } from "../engine/storage/actor.ts";
+import { resetOf } from "../engine/timeline/perform.ts";
+import type { Timeline } from "../engine/timeline/timeline.ts";
+import { screenHash } from "../formats/pictures/picture.ts";
+import { pngOf } from "../formats/pictures/png.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
 
 const name = z.string().min(1).max(100);
 const savedBy = z.string().optional().describe("Which machine's, among states of one name");
 const source = { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") };
 
-const saveFiles = () => import("../saves/save-file.ts");
+const saveFiles = () => import("../engine/saves/save-file.ts");
 
 function statesOf({ timeline, machine, session }: MachineContext): NamedStates {
   return new NamedStates(timeline.run.game, machine.name, session, timeline.run.isReplay);

@@ -1,26 +1,28 @@
 import * as z from "zod";
-import type { Answer } from "../calls/declare.ts";
-import { CallError, quote, unknownName } from "../calls/errors.ts";
-import { address, base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
-import { pageOf, paging } from "../calls/paging.ts";
-import { splitAddress } from "../expressions/address.ts";
-import { discard } from "../library/bin.ts";
-import { addressOn } from "../machine/scope.ts";
-import { textOf } from "../media/text.ts";
-import { formatAddress, VALUE_TYPES } from "../memory/reader.ts";
-import { limits } from "../protocol/limits.ts";
-import { definitions, loadedSymbols, type Signed } from "../storage/records.ts";
-import type { Cartridge } from "../symbols/cartridge.ts";
-import { describeSymbol, formatOffset, romOffsetAt } from "../symbols/describe.ts";
-import { readStableRetro } from "../symbols/stable-retro.ts";
-import type { Place, SymbolFile } from "../symbols/symbol-file.ts";
+import type { Answer } from "../base/calls/declare.ts";
+import { address, base64Bytes, exactlyOne, overwrite, path } from "../base/calls/fields.ts";
+import { pageOf, paging } from "../base/calls/paging.ts";
+import { CallError, quote, unknownName } from "../base/errors.ts";
+import { splitAddress } from "../base/expressions/address.ts";
+import { formatAddress } from "../base/hex.ts";
+import { limits } from "../base/limits.ts";
+import { VALUE_TYPES } from "../base/memory/reader.ts";
+import { textOf } from "../base/text.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { discard } from "../engine/storage/bin.ts";
+import { definitions, loadedSymbols, type Signed } from "../engine/storage/records.ts";
+import type { Cartridge } from "../engine/symbols/cartridge.ts";
 import {
   checkDefinition,
   type Definition,
   isSameDefinition,
   type KnownSymbol,
-} from "../symbols/variables.ts";
-import { type ConsoleTool, type MachineContext, machineOp } from "./ops.ts";
+} from "../engine/symbols/variables.ts";
+import { addressOn } from "../engine/timeline/scope.ts";
+import { describeSymbol, formatOffset, romOffsetAt } from "../features/symbols/describe.ts";
+import { readStableRetro } from "../features/symbols/stable-retro.ts";
+import type { Place, SymbolFile } from "../formats/symbols/symbol-file.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
 const name = z.string().min(1).max(200);
@@ -32,7 +34,7 @@ function describe({ timeline }: MachineContext, symbol: KnownSymbol): Record<str
 }
 
 async function cartridgeOf({ timeline: { emulator } }: MachineContext): Promise<Cartridge> {
-  const { Cartridge } = await import("../symbols/cartridge.ts");
+  const { Cartridge } = await import("../engine/symbols/cartridge.ts");
   return new Cartridge(emulator.platform, emulator.bus.region("rom").bytes);
 }
 
@@ -84,7 +86,7 @@ async function load(context: MachineContext, args: { path?: string; base64?: Uin
     for (const symbol of found) await define(context, symbol);
     return { count: found.length, notes: notes.slice(0, MAX_NOTES) };
   }
-  const { keepSymbols, readWithSources } = await import("../symbols/load-symbols.ts");
+  const { keepSymbols, readWithSources } = await import("../features/symbols/load-symbols.ts");
   const { file, notes } = await readWithSources(files, given, await cartridgeOf(context));
   const replaced = timeline.symbols.files.find(({ name }) => name === file.name);
   const undo = replaced && discardFile(context, replaced);
@@ -211,7 +213,7 @@ export const symbols: ConsoleTool = {
     resolve: machineOp({ name: name.optional(), address: place.optional() }, resolve),
     export: machineOp({ path, overwrite }, async (context, args) => {
       const { own, lost } = context.timeline.symbols;
-      const { exportSymbols } = await import("../symbols/export-symbols.ts");
+      const { exportSymbols } = await import("../features/symbols/export-symbols.ts");
       const texts = [
         ...exportSymbols(own, args.path, await cartridgeOf(context), context.timeline.symbols.homes),
       ];

@@ -1,18 +1,19 @@
 /** The ops of `timeline` that replay a span to look at it, and leave the machine where it was. */
 import * as z from "zod";
-import { CallError } from "../calls/errors.ts";
-import { expressions, integer, overwrite, path } from "../calls/fields.ts";
-import type { ClipSource, ClipWriter } from "../clips/clip.ts";
-import { sheetWriter } from "../clips/sheet.ts";
-import { compileExpression } from "../expressions/compile.ts";
-import { scopeOf } from "../machine/scope.ts";
-import { Stepper } from "../machine/stepper.ts";
-import { recordSound } from "../play/speaker.ts";
-import { limits } from "../protocol/limits.ts";
-import { drawChart, Series } from "../timeline/chart.ts";
-import { pngOf } from "../video/png.ts";
-import { type ConsoleOp, type MachineContext, machineOp } from "./ops.ts";
-import { timeBudget } from "./running.ts";
+import { expressions, integer, overwrite, path } from "../base/calls/fields.ts";
+import { CallError } from "../base/errors.ts";
+import { compileExpression } from "../base/expressions/compile.ts";
+import { limits } from "../base/limits.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { timeBudget } from "../engine/calls/running.ts";
+import { recordSound } from "../engine/play/speaker.ts";
+import { scopeOf } from "../engine/timeline/scope.ts";
+import { Stepper } from "../engine/timeline/stepper.ts";
+import { drawChart, Series } from "../formats/pictures/chart.ts";
+import type { ClipSource, ClipWriter } from "../formats/pictures/clip.ts";
+import { sheetWriter } from "../formats/pictures/clip-sheet.ts";
+import { pngOf } from "../formats/pictures/png.ts";
+import { type ConsoleOp, machineOp } from "./ops.ts";
 
 const CHART = { frames: 3600, expressions: 8, changes: 240 };
 const CLIP = { frames: 600, mostFrames: 18_000, pictures: 12, framesAtOnce: 8 };
@@ -70,8 +71,8 @@ async function writerFor(
       `A ${format} clip has ${CLIP.mostFrames} frames at most, and this span has ${source.frames}.`,
     );
   return format === "gif"
-    ? (await import("../clips/gif.ts")).gifWriter(source)
-    : (await import("../clips/webm.ts")).webmWriter(source);
+    ? (await import("../formats/pictures/gif.ts")).gifWriter(source)
+    : (await import("../formats/pictures/webm.ts")).webmWriter(source);
 }
 
 export const reviewOps: Record<string, ConsoleOp> = {

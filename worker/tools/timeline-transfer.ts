@@ -1,23 +1,25 @@
 /** The ops of `timeline` that take a run out of the library, or bring one in. */
 import * as z from "zod";
-import { CallError, quote } from "../calls/errors.ts";
-import { base64Bytes, exactlyOne, overwrite, path } from "../calls/fields.ts";
-import { type Found, findInLibrary, romOf } from "../library/games.ts";
-import { storeRecording } from "../library/imported-runs.ts";
-import { intake } from "../library/intake.ts";
-import { shelve } from "../library/shelve.ts";
-import type { NamedFile } from "../media/identify.ts";
-import { readRunFile } from "../movies/read-run-file.ts";
+import { base64Bytes, exactlyOne, overwrite, path } from "../base/calls/fields.ts";
+import { CallError, quote } from "../base/errors.ts";
+import { limits } from "../base/limits.ts";
+import type { NamedFile } from "../base/named-file.ts";
+import type { MachineContext } from "../engine/calls/context.ts";
+import { screenshot, timeBudget } from "../engine/calls/running.ts";
+import { type Found, findInLibrary, romOf } from "../engine/storage/games.ts";
+import { readRunFile } from "../engine/timeline/files/read-run-file.ts";
+import { replayLink, runFromLink } from "../engine/timeline/files/replay-link.ts";
+import { encodeRun } from "../engine/timeline/files/run-file.ts";
+import { otherRomNotes } from "../engine/timeline/other-rom.ts";
+import { type Recording, wayTo, wholeRun } from "../engine/timeline/recording.ts";
+import { encodePng } from "../formats/pictures/png.ts";
+import { startingOptions } from "../platforms/contract/starting-options.ts";
 import { platformById } from "../platforms/index.ts";
-import { startingOptions } from "../platforms/starting-options.ts";
-import { limits } from "../protocol/limits.ts";
-import { otherRomNotes } from "../timeline/other-rom.ts";
-import { type Recording, wayTo, wholeRun } from "../timeline/recording.ts";
-import { replayLink, runFromLink } from "../timeline/replay-link.ts";
-import { encodeRun } from "../timeline/run-file.ts";
-import { encodePng } from "../video/png.ts";
-import { type ConsoleOp, type MachineContext, machineOp, type RoomContext, roomOp } from "./ops.ts";
-import { screenshot, timeBudget } from "./running.ts";
+import type { WorkspaceContext } from "../workspace/context.ts";
+import { storeRecording } from "../workspace/library/imported-runs.ts";
+import { intake } from "../workspace/library/intake.ts";
+import { shelve } from "../workspace/library/shelve.ts";
+import { type ConsoleOp, machineOp, workspaceOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
 
@@ -45,7 +47,7 @@ async function inLibrary(wanted: string, platform: string, loaded?: string): Pro
 }
 
 async function romFor(
-  { batch, files, machines }: RoomContext,
+  { batch, files, machines }: WorkspaceContext,
   recording: Recording,
   wanted: string | undefined,
 ): Promise<Found & { rom: Uint8Array }> {
@@ -115,7 +117,7 @@ export const transferOps: Record<string, ConsoleOp> = {
       return { link: null, notes, ...(await context.files.deliver(args.path, encodeRun(recording))) };
     },
   ),
-  import: roomOp(
+  import: workspaceOp(
     { changes: true },
     {
       path: path.optional(),
@@ -133,7 +135,7 @@ export const transferOps: Record<string, ConsoleOp> = {
         : await readRunFile({ name: args.path ?? "run", bytes: await context.files.receive(args) });
       const { recording } = read;
       const shelved = await romFor(context, recording, args.rom);
-      const { requireSameGame } = await import("../timeline/same-game.ts");
+      const { requireSameGame } = await import("../engine/timeline/files/same-game.ts");
       const recordedOn = await requireSameGame(recording, shelved, args.sameGame);
       const { run, notes } = storeRecording(
         context.batch,

@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { integer, record } from "../calls/fields.ts";
-import { pageOf, paging } from "../calls/paging.ts";
-import type { Place } from "../memory/areas.ts";
-import { VALUE_TYPES } from "../memory/reader.ts";
-import { limits } from "../protocol/limits.ts";
-import type { Timeline } from "../timeline/timeline.ts";
-import { debugOp, maxFrames, notesOnCode, observe, observed, whereNow } from "./debugging.ts";
+import { integer, record } from "../base/calls/fields.ts";
+import { pageOf, paging } from "../base/calls/paging.ts";
+import { limits } from "../base/limits.ts";
+import type { Place } from "../base/memory/areas.ts";
+import { VALUE_TYPES } from "../base/memory/reader.ts";
+import type { Timeline } from "../engine/timeline/timeline.ts";
+import { maxFrames, notesOnCode, observe, observed, whereNow } from "../features/debugger/debugging.ts";
 import { placeArguments, requirePlace } from "./memory-place.ts";
 import type { ConsoleTool } from "./ops.ts";
+import { debugOp } from "./ops.ts";
 
 const MAX_WATCHED_BYTES = 1 << 16;
 const MAX_FRAME_COUNTS = 120;

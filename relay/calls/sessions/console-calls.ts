@@ -1,11 +1,11 @@
-import { type Doubt, HERE } from "../../../worker/protocol/sessions.ts";
+import { type Doubt, HERE } from "../../../worker/base/protocol/sessions.ts";
 import {
   type Call,
   type Outcome,
   PERSON_SESSION,
   type RelayMessage,
   type TabMessage,
-} from "../../../worker/protocol/wire.ts";
+} from "../../../worker/base/protocol/wire.ts";
 import type { Tab, TabRoom } from "../../rooms/tab-room.ts";
 import { Notes } from "./notes.ts";
 import { type Seat, type Sender, SessionlessClients } from "./sessionless.ts";

@@ -1,6 +1,6 @@
-import { CallError, unknownName } from "../../../worker/calls/errors.ts";
-import type { Catalog } from "../../../worker/protocol/catalog.ts";
-import type { Outcome } from "../../../worker/protocol/wire.ts";
+import { CallError, unknownName } from "../../../worker/base/errors.ts";
+import type { Catalog } from "../../../worker/base/protocol/catalog.ts";
+import type { Outcome } from "../../../worker/base/protocol/wire.ts";
 import type { CallRequest } from "../dispatcher.ts";
 import type { Sender, SessionlessClients } from "./sessionless.ts";
 

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { mergeNotes, type RelayNote } from "../../../worker/protocol/sessions.ts";
+import { mergeNotes, type RelayNote } from "../../../worker/base/protocol/sessions.ts";
 
 /** What a room knows of its callers. Tabs keep a copy, so that a restarted relay knows it too. */
 export class Notes {

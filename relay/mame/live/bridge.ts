@@ -1,8 +1,8 @@
 /** The relay's end of `lua/bridge.lua`: one request at a time, answered by one marked line that has its id. */
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
-import { CallError, unknownName } from "../../../worker/calls/errors.ts";
-import { Queue } from "../../../worker/calls/queue.ts";
+import { CallError, unknownName } from "../../../worker/base/errors.ts";
+import { Queue } from "../../../worker/base/queue.ts";
 import { type Finished, killProgram, type Program, startProgram } from "../../subprocess/program.ts";
 
 const MARKER = "\x01romtab";

@@ -5,9 +5,9 @@
  * registers that one evaluation used come back with the next frame, and only a byte that is new costs
  * a request of its own.
  */
-import { CallError } from "../../../worker/calls/errors.ts";
-import { compileExpression, type Evaluator, type Scope } from "../../../worker/expressions/compile.ts";
-import { formatAddress } from "../../../worker/memory/reader.ts";
+import { CallError } from "../../../worker/base/errors.ts";
+import { compileExpression, type Evaluator, type Scope } from "../../../worker/base/expressions/compile.ts";
+import { formatAddress } from "../../../worker/base/hex.ts";
 import type { SpaceDescription } from "./fields.ts";
 import type { LiveMame } from "./live-mame.ts";
 

@@ -1,7 +1,7 @@
 /** Arguments that several live tools share. */
 import * as z from "zod";
-import { integer } from "../../../worker/calls/fields.ts";
-import { limits } from "../../../worker/protocol/limits.ts";
+import { integer } from "../../../worker/base/calls/fields.ts";
+import { limits } from "../../../worker/base/limits.ts";
 
 export const MAX_BYTES = 4 * 1024 * 1024;
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { CallError } from "../../../worker/calls/errors.ts";
+import { CallError } from "../../../worker/base/errors.ts";
 import { frameCount, inputValue, seconds } from "./fields.ts";
 import type { LiveMame } from "./live-mame.ts";
 import { liveTool } from "./live-tool.ts";

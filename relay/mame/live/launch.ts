@@ -1,6 +1,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { CallError } from "../../../worker/calls/errors.ts";
+import { CallError } from "../../../worker/base/errors.ts";
 import { resolvePath } from "../../files/paths.ts";
 import { KEPT_FOLDERS } from "../nvram/contents.ts";
 import { copyFromWorkdir, LiveNvram } from "../nvram/live-nvram.ts";

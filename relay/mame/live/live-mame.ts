@@ -1,9 +1,9 @@
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CallError } from "../../../worker/calls/errors.ts";
-import { Queue } from "../../../worker/calls/queue.ts";
-import type { Picture } from "../../../worker/video/picture.ts";
+import { CallError } from "../../../worker/base/errors.ts";
+import { Queue } from "../../../worker/base/queue.ts";
+import type { Picture } from "../../../worker/formats/pictures/picture.ts";
 import type { LiveNvram, NvramAtEnd } from "../nvram/live-nvram.ts";
 import type { Setup } from "../setup.ts";
 import type { Watchable } from "../watchable.ts";

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Answer, Shape } from "../../../worker/calls/declare.ts";
+import type { Answer, Shape } from "../../../worker/base/calls/declare.ts";
 import { type MameContext, type MameOp, type MameTool, mameOp, mameTool } from "../tool.ts";
 import type { LiveMame } from "./live-mame.ts";
 

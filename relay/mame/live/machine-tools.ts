@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { nanoid } from "nanoid";
 import * as z from "zod";
-import { CallError } from "../../../worker/calls/errors.ts";
-import { hexBytes, integer } from "../../../worker/calls/fields.ts";
+import { hexBytes, integer } from "../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../worker/base/errors.ts";
 import { maxCharacters } from "../result-size.ts";
 import { withSynonym } from "../synonyms.ts";
 import type { MameTool } from "../tool.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { limits } from "../../../worker/protocol/limits.ts";
-import { pngOf } from "../../../worker/video/png.ts";
+import { limits } from "../../../worker/base/limits.ts";
+import { pngOf } from "../../../worker/formats/pictures/png.ts";
 import { Condition } from "./condition.ts";
 import { addressSpace, device, frameCount, SIDE_EFFECTS, seconds } from "./fields.ts";
 import type { Slice } from "./live-mame.ts";

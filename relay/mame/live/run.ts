@@ -1,4 +1,4 @@
-import { CallError } from "../../../worker/calls/errors.ts";
+import { CallError } from "../../../worker/base/errors.ts";
 import type { LiveMame, Slice } from "./live-mame.ts";
 import type { LiveContext } from "./live-tool.ts";
 

@@ -1,8 +1,8 @@
-import type { Answer } from "../../../worker/calls/declare.ts";
-import { CallError } from "../../../worker/calls/errors.ts";
-import { integer, path } from "../../../worker/calls/fields.ts";
-import { screenHash } from "../../../worker/video/picture.ts";
-import { pngOf } from "../../../worker/video/png.ts";
+import type { Answer } from "../../../worker/base/calls/declare.ts";
+import { integer, path } from "../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../worker/base/errors.ts";
+import { screenHash } from "../../../worker/formats/pictures/picture.ts";
+import { pngOf } from "../../../worker/formats/pictures/png.ts";
 import { filesOf, overwrite } from "../files.ts";
 import { machineArguments, resolveSetup } from "../setup.ts";
 import { mameTool } from "../tool.ts";

@@ -1,9 +1,10 @@
 import * as z from "zod";
-import type { Answer } from "../../../worker/calls/declare.ts";
-import { CallError } from "../../../worker/calls/errors.ts";
-import { integer } from "../../../worker/calls/fields.ts";
-import { type PageRequest, pageFrom, paging } from "../../../worker/calls/paging.ts";
-import { formatAddress, VALUE_FORMATS } from "../../../worker/memory/reader.ts";
+import type { Answer } from "../../../worker/base/calls/declare.ts";
+import { integer } from "../../../worker/base/calls/fields.ts";
+import { type PageRequest, pageFrom, paging } from "../../../worker/base/calls/paging.ts";
+import { CallError } from "../../../worker/base/errors.ts";
+import { formatAddress } from "../../../worker/base/hex.ts";
+import { VALUE_FORMATS } from "../../../worker/base/memory/reader.ts";
 import {
   type Area,
   COMPARISONS,
@@ -12,7 +13,7 @@ import {
   narrowSearch,
   type Search,
   startSearch,
-} from "../../../worker/memory/search.ts";
+} from "../../../worker/base/memory/search.ts";
 import type { MameTool } from "../tool.ts";
 import {
   addressSpace,

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { integer } from "../../../worker/calls/fields.ts";
-import { limits } from "../../../worker/protocol/limits.ts";
+import { integer } from "../../../worker/base/calls/fields.ts";
+import { limits } from "../../../worker/base/limits.ts";
 import { Start } from "../nvram/live-nvram.ts";
 import { machineArguments, resolveSetup } from "../setup.ts";
 import { withSynonym } from "../synonyms.ts";

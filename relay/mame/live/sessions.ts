@@ -1,5 +1,5 @@
-import { CallError } from "../../../worker/calls/errors.ts";
-import { KeyedQueue } from "../../../worker/calls/queue.ts";
+import { CallError } from "../../../worker/base/errors.ts";
+import { KeyedQueue } from "../../../worker/base/queue.ts";
 import type { LiveListener } from "../watchable.ts";
 import type { LiveMame } from "./live-mame.ts";
 

@@ -1,8 +1,8 @@
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod";
-import { CallError, quote, unknownName } from "../../../worker/calls/errors.ts";
-import { limits } from "../../../worker/protocol/limits.ts";
+import { CallError, quote, unknownName } from "../../../worker/base/errors.ts";
+import { limits } from "../../../worker/base/limits.ts";
 import { followLinks } from "../../files/disk-file.ts";
 import { isInside } from "../../files/paths.ts";
 import { gateOf, overwrite } from "../files.ts";

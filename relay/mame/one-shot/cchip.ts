@@ -1,4 +1,4 @@
-import { CallError, quote } from "../../../worker/calls/errors.ts";
+import { CallError, quote } from "../../../worker/base/errors.ts";
 import { mameTool } from "../tool.ts";
 import { traceAccesses, traceArguments } from "./trace.ts";
 

@@ -1,8 +1,8 @@
 /** The tools that say what is installed and what a machine has. */
 import * as z from "zod";
-import { ONLY_OP } from "../../../worker/calls/declare.ts";
-import { messageOf } from "../../../worker/calls/errors.ts";
-import { pageFrom, paging } from "../../../worker/calls/paging.ts";
+import { ONLY_OP } from "../../../worker/base/calls/declare.ts";
+import { pageFrom, paging } from "../../../worker/base/calls/paging.ts";
+import { messageOf } from "../../../worker/base/errors.ts";
 import { overwrite } from "../files.ts";
 import { isFolder, setupProblems } from "../setup/checks.ts";
 import { mediaOptions } from "../setup/media.ts";

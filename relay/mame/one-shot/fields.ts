@@ -1,7 +1,7 @@
 /** Arguments that several one-shot tools take. */
 import * as z from "zod";
-import { CallError } from "../../../worker/calls/errors.ts";
-import { integer, path, record } from "../../../worker/calls/fields.ts";
+import { integer, path, record } from "../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../worker/base/errors.ts";
 import { overwrite } from "../files.ts";
 import { machineArguments } from "../setup.ts";
 

@@ -1,7 +1,7 @@
 /** The files of one run, in the work directory. */
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { CallError, messageOf } from "../../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../../worker/base/errors.ts";
 import { resolvePath } from "../../files/paths.ts";
 import { isFolder, makeWorkdir, systemProblem } from "../setup/checks.ts";
 import type { Setup } from "../setup.ts";

@@ -1,6 +1,6 @@
 /** A run of one of our own scripts. The other half is lua/one-shot/job.lua. */
 import { readFile, rm } from "node:fs/promises";
-import { CallError, unknownName } from "../../../worker/calls/errors.ts";
+import { CallError, unknownName } from "../../../worker/base/errors.ts";
 import { gateOf } from "../files.ts";
 import { checkSetup } from "../setup/checks.ts";
 import type { Setup } from "../setup.ts";

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { CallError, quote } from "../../../worker/calls/errors.ts";
-import { integer } from "../../../worker/calls/fields.ts";
+import { integer } from "../../../worker/base/calls/fields.ts";
+import { CallError, quote } from "../../../worker/base/errors.ts";
+import { hexDigits } from "../../../worker/base/hex.ts";
 import { resolveSetup } from "../setup.ts";
 import { withSynonym } from "../synonyms.ts";
 import { mameTool } from "../tool.ts";
@@ -80,7 +81,7 @@ const captureLeaf = mameTool(
       resolveSetup(context, args),
       {
         script: "leaf",
-        kind: `leaf_${entryPc.toString(16).toUpperCase().padStart(6, "0")}`,
+        kind: `leaf_${hexDigits(entryPc, 6)}`,
         frames: frameCap,
         parameters: { ...target, ...sampling, inputs, ...inputParameters(args, frameCap) },
         logPath: args.logPath,

@@ -1,5 +1,5 @@
 /** Runs MAME to its end. */
-import { CallError, messageOf } from "../../../worker/calls/errors.ts";
+import { CallError, messageOf } from "../../../worker/base/errors.ts";
 import { runProgram } from "../../subprocess/program.ts";
 import { exitCode } from "../setup/failures.ts";
 import { explainFailure, mameProgram, type Setup } from "../setup.ts";

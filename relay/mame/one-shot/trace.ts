@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { CallError, quote } from "../../../worker/calls/errors.ts";
-import { integer, record } from "../../../worker/calls/fields.ts";
+import { integer, record } from "../../../worker/base/calls/fields.ts";
+import { CallError, quote } from "../../../worker/base/errors.ts";
 import { gateOf } from "../files.ts";
 import { resolveSetup } from "../setup.ts";
 import { type MameContext, mameTool } from "../tool.ts";

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { CallError, messageOf, quote } from "../../../worker/calls/errors.ts";
+import { CallError, messageOf, quote } from "../../../worker/base/errors.ts";
 import type { Setup } from "../setup.ts";
 
 export function isFolder(path: string): boolean {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
-import { CallError, quote, unknownName } from "../../../worker/calls/errors.ts";
+import { CallError, quote, unknownName } from "../../../worker/base/errors.ts";
 import { resolvePath } from "../../files/paths.ts";
 
 /**

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { holds } from "../../../worker/media/bytes.ts";
+import { holds } from "../../../worker/base/bytes.ts";
 import { isFile, readText } from "../tree.ts";
 import type { Work } from "./work.ts";
 

@@ -5,8 +5,8 @@ import { freeIn, listed, project } from "../../../tests/support/projects.ts";
 import { probePath, probeRom, ROOT } from "../../../tests/support/roms.ts";
 import { peek, useRoom } from "../../../tests/support/room.ts";
 import { platformsOf } from "../../../tests/support/tier.ts";
+import { decodePng } from "../../../worker/formats/pictures/png.ts";
 import { platforms } from "../../../worker/platforms/index.ts";
-import { decodePng } from "../../../worker/video/png.ts";
 import { RECIPES } from "../recipes.ts";
 
 const EMPTY = "void main(void) {}\n";

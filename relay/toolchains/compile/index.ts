@@ -2,8 +2,8 @@
 import { readFile } from "node:fs/promises";
 import { basename, dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CallError, quote } from "../../../worker/calls/errors.ts";
-import type { BuildRequest } from "../../../worker/protocol/build.ts";
+import { CallError, quote } from "../../../worker/base/errors.ts";
+import type { BuildRequest } from "../../../worker/base/protocol/build.ts";
 import type { Gate } from "../../files/gate.ts";
 import { resolvePath } from "../../files/paths.ts";
 import { BuildFailure, type Job, type Product } from "../job.ts";

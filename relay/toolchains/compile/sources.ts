@@ -1,6 +1,6 @@
 /** Picks what to compile from a folder with no Makefile. */
 import { basename, dirname, join, relative } from "node:path";
-import { CallError } from "../../../worker/calls/errors.ts";
+import { CallError } from "../../../worker/base/errors.ts";
 import { SOURCE } from "../project.ts";
 import type { Recipe } from "../recipes.ts";
 import { endingOf, filesUnder, isFile, readText, shownPath, stemOf } from "../tree.ts";

@@ -1,6 +1,6 @@
 /** What each kind of compiler is given, and gives back. */
 import { isAbsolute, join } from "node:path";
-import type { Room } from "../../../worker/protocol/build.ts";
+import type { Room } from "../../../worker/base/protocol/build.ts";
 import { BuildFailure, type Job } from "../job.ts";
 import { stemOf } from "../tree.ts";
 import type { Source, Sources } from "./sources.ts";

@@ -1,6 +1,6 @@
 /** Points each diagnostic at a file that the user can open. */
 import { basename, normalize, resolve, sep } from "node:path";
-import type { Diagnostic } from "../../../worker/protocol/build.ts";
+import type { Diagnostic } from "../../../worker/base/protocol/build.ts";
 import { filesUnder, isFile, readText, shownPath, stemOf } from "../tree.ts";
 import type { Printed } from "./read.ts";
 

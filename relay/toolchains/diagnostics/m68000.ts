@@ -1,6 +1,6 @@
 /** GCC for m68k builds for the 68020 unless told otherwise, and links such code for a Genesis without a word. */
-import { holds, viewOf } from "../../../worker/media/bytes.ts";
-import type { Diagnostic } from "../../../worker/protocol/build.ts";
+import { holds, viewOf } from "../../../worker/base/bytes.ts";
+import type { Diagnostic } from "../../../worker/base/protocol/build.ts";
 
 const E_FLAGS = 36;
 /** From binutils' elf/m68k.h. It is set if any one object was built for the 68000. */

@@ -1,5 +1,5 @@
 /** Turns what compilers print into diagnostics. */
-import type { Diagnostic } from "../../../worker/protocol/build.ts";
+import type { Diagnostic } from "../../../worker/base/protocol/build.ts";
 import { explainMissing } from "../installed.ts";
 import { FORMATS } from "./formats.ts";
 

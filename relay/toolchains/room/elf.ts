@@ -1,6 +1,6 @@
 /** An ELF file's sections, counted against the regions of GNU ld's map. Offsets are those of the System V ABI. */
-import { holds, viewOf } from "../../../worker/media/bytes.ts";
-import type { Room } from "../../../worker/protocol/build.ts";
+import { holds, viewOf } from "../../../worker/base/bytes.ts";
+import type { Room } from "../../../worker/base/protocol/build.ts";
 
 export interface Region {
   name: string;

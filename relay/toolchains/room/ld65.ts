@@ -1,6 +1,6 @@
 /** ld65 writes where each segment went. Only its configuration says how large the memory areas are. */
-import { compileExpression } from "../../../worker/expressions/compile.ts";
-import type { Room } from "../../../worker/protocol/build.ts";
+import { compileExpression } from "../../../worker/base/expressions/compile.ts";
+import type { Room } from "../../../worker/base/protocol/build.ts";
 
 /** Smaller areas of the file are headers and vectors. */
 const SMALLEST_ROM = 0x100;

@@ -1,6 +1,6 @@
 /** The room left in a ROM that a Makefile made, as far as the linker's files tell. */
 import { readFileSync, statSync } from "node:fs";
-import type { Room } from "../../../worker/protocol/build.ts";
+import type { Room } from "../../../worker/base/protocol/build.ts";
 import { stockConfig } from "../compile/cc65.ts";
 import { laterCpuWarnings } from "../diagnostics/m68000.ts";
 import { readDiagnostics } from "../diagnostics/read.ts";

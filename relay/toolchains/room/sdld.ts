@@ -1,5 +1,7 @@
 /** SDCC's linker knows nothing of the console's memory, so what it laid out is checked and counted here. */
-import type { Room } from "../../../worker/protocol/build.ts";
+
+import { dollars } from "../../../worker/base/hex.ts";
+import type { Room } from "../../../worker/base/protocol/build.ts";
 
 const BANK = 0x4000;
 const Record = { DATA: 0, LINEAR_ADDRESS: 4 } as const;
@@ -41,7 +43,6 @@ export function readLink(map: string, intelHex = ""): Link {
 export const romOffset = (address: number) =>
   address > 0xffff ? (address >> 16) * BANK + (address % BANK) : address;
 
-const hex = (address: number) => `$${address.toString(16).toUpperCase().padStart(4, "0")}`;
 const endOf = ({ start, size }: Area) => start + size;
 
 /** The linker puts one area after another, so what follows an area that overflows is no better placed. */
@@ -54,7 +55,7 @@ function overflow(areas: Area[], from: number, limit: number, memory: string): s
   const first = areas.find((area) => area.start >= from && area.start < limit && endOf(area) > limit);
   if (!first) return [];
   const excess = Math.max(...chainFrom(first, areas).map(endOf)) - limit;
-  return [`${memory} overflows by ${excess} bytes: area ${first.name} runs past ${hex(limit - 1)}.`];
+  return [`${memory} overflows by ${excess} bytes: area ${first.name} runs past ${dollars(limit - 1, 4)}.`];
 }
 
 function overlap({ chunks }: Link): string[] {
@@ -66,7 +67,7 @@ function overlap({ chunks }: Link): string[] {
   );
   if (!clash) return [];
   return [
-    `Two parts of the program were both put at ROM offset ${hex(clash.start)}. The code has outgrown its place, or two .org addresses clash.`,
+    `Two parts of the program were both put at ROM offset ${dollars(clash.start, 4)}. The code has outgrown its place, or two .org addresses clash.`,
   ];
 }
 
@@ -91,7 +92,7 @@ export function linkErrors(link: Link, romEnd: number): string[] {
   return [
     ...stranded.map(
       ({ name, start }) =>
-        `Area ${name} holds code or data but was put in RAM, at ${hex(start)}, where nothing loads it. List it before _DATA in the start-up code, or give it an address.`,
+        `Area ${name} holds code or data but was put in RAM, at ${dollars(start, 4)}, where nothing loads it. List it before _DATA in the start-up code, or give it an address.`,
     ),
     ...overlap(link),
   ];

@@ -1,5 +1,5 @@
 /** Linkers that count the room themselves. */
-import type { Room } from "../../../worker/protocol/build.ts";
+import type { Room } from "../../../worker/base/protocol/build.ts";
 
 /** From the top of its map. */
 export function rgblinkRoom(map: string): Room[] {

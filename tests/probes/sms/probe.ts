@@ -1,5 +1,5 @@
+import { IO_SPACE } from "../../../worker/formats/instructions/instruction.ts";
 import { sms } from "../../../worker/platforms/master-system/index.ts";
-import { IO_SPACE } from "../../../worker/probes/description.ts";
 import { bits } from "../../support/probe.ts";
 
 const PAD = ["up", "down", "left", "right", "1", "2"];

@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { Random } from "../../../worker/explorer/random.ts";
-import { composeBands, followBeam } from "../../../worker/graphics/beam.ts";
-import { compose } from "../../../worker/graphics/compositor.ts";
-import { writeRegion } from "../../../worker/memory/bus.ts";
+import { writeRegion } from "../../../worker/base/memory/bus.ts";
+import { Random } from "../../../worker/features/explorer/random.ts";
+import { composeBands, followBeam } from "../../../worker/features/graphics/beam.ts";
+import { compose } from "../../../worker/platforms/shared/compositor.ts";
 import { boot, readBytes, runFrames } from "../cores.ts";
 import { scratchFolder } from "../scratch.ts";
 
@@ -102,7 +102,7 @@ export function expectCoresPicture(scene, emulator, leastColours = 8) {
 /** Bands must give the next frame's picture, and no one scene may. */
 export async function expectFollowed({ emulator }) {
   const { video } = await emulator.platform.video();
-  await emulator.loadLens();
+  await emulator.loadTracer();
   const bands = followBeam(emulator, video, video.raster);
   emulator.runFrame();
   expect(differences(composeBands(bands), emulator.picture())).toBeUndefined();

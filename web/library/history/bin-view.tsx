@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide-preact";
-import { binOf } from "../../../worker/library/bin.ts";
-import { games } from "../../../worker/storage/records.ts";
+import { binOf } from "../../../worker/engine/storage/bin.ts";
+import { games } from "../../../worker/engine/storage/records.ts";
 import { Button } from "../../shell/controls.tsx";
 import { confirmed } from "../../shell/dialog.tsx";
 import { counted } from "../../shell/format.ts";

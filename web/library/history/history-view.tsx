@@ -1,9 +1,9 @@
 /** All that one game has kept: its runs, battery saves, removed items and revisions. */
 import { FileDown, FileUp, Merge, Pencil } from "lucide-preact";
-import { binOf } from "../../../worker/library/bin.ts";
-import { latestRevision } from "../../../worker/library/games.ts";
-import { savesOf } from "../../../worker/library/saves.ts";
-import { currentSaves, type Game, type Revision, type Save } from "../../../worker/storage/records.ts";
+import { savesOf } from "../../../worker/engine/saves/saves.ts";
+import { binOf } from "../../../worker/engine/storage/bin.ts";
+import { latestRevision } from "../../../worker/engine/storage/games.ts";
+import { currentSaves, type Game, type Revision, type Save } from "../../../worker/engine/storage/records.ts";
 import { thisBuild } from "../../playtest-build/this-build.ts";
 import { Button, chooseFiles, IconButton } from "../../shell/controls.tsx";
 import { ago } from "../../shell/format.ts";

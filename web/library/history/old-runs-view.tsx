@@ -1,6 +1,6 @@
 /** The person's oldest runs, when recorded play has outgrown its share of storage. */
 import { Archive, Trash2 } from "lucide-preact";
-import { games, type Run } from "../../../worker/storage/records.ts";
+import { games, type Run } from "../../../worker/engine/storage/records.ts";
 import { Button } from "../../shell/controls.tsx";
 import { storageSize } from "../../shell/format.ts";
 import { LoadError } from "../../shell/lazy.tsx";

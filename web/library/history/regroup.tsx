@@ -1,5 +1,5 @@
 /** Renaming, splitting and joining games. */
-import { currentSaves, type Game, games, type Revision } from "../../../worker/storage/records.ts";
+import { currentSaves, type Game, games, type Revision } from "../../../worker/engine/storage/records.ts";
 import { type Fields, Form } from "../../shell/controls.tsx";
 import { closeDialog, showDialog } from "../../shell/dialog.tsx";
 import { offer, say } from "../../shell/toasts.tsx";

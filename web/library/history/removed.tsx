@@ -1,4 +1,4 @@
-import { type Binned, expiryOf, KIND_NAMES } from "../../../worker/library/bin.ts";
+import { type Binned, expiryOf, KIND_NAMES } from "../../../worker/engine/storage/bin.ts";
 import { Button } from "../../shell/controls.tsx";
 import { ago } from "../../shell/format.ts";
 import { recover, sayDone } from "../undo.ts";

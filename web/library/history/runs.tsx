@@ -1,8 +1,8 @@
 import { Trash2 } from "lucide-preact";
-import { type History, historyOf } from "../../../worker/library/history.ts";
-import { runsOf } from "../../../worker/library/runs.ts";
-import { PERSON_SESSION } from "../../../worker/protocol/wire.ts";
-import { type Game, plays, type Run, thumbnails } from "../../../worker/storage/records.ts";
+import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
+import { type Game, plays, type Run, thumbnails } from "../../../worker/engine/storage/records.ts";
+import { runsOf } from "../../../worker/engine/storage/runs.ts";
+import { type History, historyOf } from "../../../worker/workspace/library/history.ts";
 import { Button, IconButton } from "../../shell/controls.tsx";
 import { ago, counted } from "../../shell/format.ts";
 import { Picture } from "../../shell/picture.tsx";

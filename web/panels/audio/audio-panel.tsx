@@ -1,6 +1,6 @@
-import type { ChannelReport } from "../../../worker/audio/inspect.ts";
-import { FLOOR_DB, type Loudness } from "../../../worker/audio/loudness.ts";
-import type { Pitch } from "../../../worker/audio/notes.ts";
+import type { ChannelReport } from "../../../worker/features/audio/inspect.ts";
+import { FLOOR_DB, type Loudness } from "../../../worker/features/audio/loudness.ts";
+import type { Pitch } from "../../../worker/features/audio/notes.ts";
 import { callOn } from "../../tab/person.ts";
 import type { PanelProps } from "../panels.tsx";
 import { useLive } from "../use-live.ts";

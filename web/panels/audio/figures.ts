@@ -1,4 +1,4 @@
-import type { Pitch } from "../../../worker/audio/notes.ts";
+import type { Pitch } from "../../../worker/features/audio/notes.ts";
 
 export function describeLevel(decibels: number): string {
   return `${decibels.toFixed(1)} dB`;

@@ -1,5 +1,5 @@
-import type { Project } from "../../../worker/building/projects.ts";
-import type { Diagnostic, Room } from "../../../worker/protocol/build.ts";
+import type { Diagnostic, Room } from "../../../worker/base/protocol/build.ts";
+import type { Project } from "../../../worker/workspace/building/projects.ts";
 import { ago, counted } from "../../shell/format.ts";
 
 const MAX_DIAGNOSTICS = 100;

@@ -1,9 +1,10 @@
 /** Watches a ROM and its symbol files through the File System Access API, with no relay. */
-import { markUnwatched, type Project, updateProject } from "../../../worker/building/projects.ts";
-import { messageOf } from "../../../worker/calls/errors.ts";
-import { NO_WORKSHOP, type WorkshopAccess } from "../../../worker/protocol/workshop.ts";
-import { Batch, Table } from "../../../worker/storage/database.ts";
-import { SOURCE_FILE, SYMBOL_FILE } from "../../../worker/symbols/file-names.ts";
+
+import { messageOf } from "../../../worker/base/errors.ts";
+import { NO_WORKSHOP, type WorkshopAccess } from "../../../worker/base/protocol/workshop.ts";
+import { Batch, Table } from "../../../worker/engine/storage/database.ts";
+import { SOURCE_FILE, SYMBOL_FILE } from "../../../worker/formats/symbols/file-names.ts";
+import { markUnwatched, type Project, updateProject } from "../../../worker/workspace/building/projects.ts";
 import { turnTo } from "../../play/commands.ts";
 import { say } from "../../shell/toasts.tsx";
 import { callTool } from "../../tab/person.ts";

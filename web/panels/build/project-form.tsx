@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { CallError } from "../../../worker/calls/errors.ts";
+import { CallError } from "../../../worker/base/errors.ts";
 import { platforms } from "../../../worker/platforms/index.ts";
 import { turnTo } from "../../play/commands.ts";
 import { type Fields, Form } from "../../shell/controls.tsx";

@@ -1,8 +1,9 @@
 /** The page's calls of `build` on the relay's files. */
-import { markUnwatched, type Project, updateProject } from "../../../worker/building/projects.ts";
-import { CallError } from "../../../worker/calls/errors.ts";
-import { answerOf } from "../../../worker/calls/outcome.ts";
-import { type Outcome, PERSON_SESSION } from "../../../worker/protocol/wire.ts";
+
+import { answerOf } from "../../../worker/base/calls/outcome.ts";
+import { CallError } from "../../../worker/base/errors.ts";
+import { type Outcome, PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
+import { markUnwatched, type Project, updateProject } from "../../../worker/workspace/building/projects.ts";
 import { owner } from "../../tab/tab.ts";
 import { hasLostMachine } from "./use-project.ts";
 

@@ -1,6 +1,10 @@
 import { signal } from "@preact/signals";
-import { type Project, projectListeners, projectsByRecency } from "../../../worker/building/projects.ts";
-import { PERSON_SESSION } from "../../../worker/protocol/wire.ts";
+import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
+import {
+  type Project,
+  projectListeners,
+  projectsByRecency,
+} from "../../../worker/workspace/building/projects.ts";
 import { slots } from "../../play/focus.ts";
 import type { Slot } from "../../room/slot.ts";
 import { type Loaded, useAsync } from "../../shell/use-async.ts";

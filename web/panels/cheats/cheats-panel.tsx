@@ -1,6 +1,6 @@
 import { FileUp, Trash2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { CheatReport } from "../../../worker/cheats/describe.ts";
+import type { CheatReport } from "../../../worker/features/cheats/describe.ts";
 import { sayDone, type Undoable } from "../../library/undo.ts";
 import { slots } from "../../play/focus.ts";
 import type { Slot } from "../../room/slot.ts";

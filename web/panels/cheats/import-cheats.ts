@@ -1,4 +1,4 @@
-import type { BadLine } from "../../../worker/cheats/cht-file.ts";
+import type { BadLine } from "../../../worker/formats/cheats/cht-file.ts";
 import type { Slot } from "../../room/slot.ts";
 import { counted } from "../../shell/format.ts";
 import { say } from "../../shell/toasts.tsx";

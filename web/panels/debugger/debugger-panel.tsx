@@ -1,3 +1,4 @@
+import { hexDigits } from "../../../worker/base/hex.ts";
 import type { Slot } from "../../room/slot.ts";
 import { Button, Form } from "../../shell/controls.tsx";
 import { attempt } from "../../shell/toasts.tsx";
@@ -53,13 +54,7 @@ function Registers({ slot, registers }: PanelProps & Pick<Stack, "registers">) {
           }
         >
           <label>
-            {reg}{" "}
-            <input
-              name="text"
-              class="mono"
-              autocomplete="off"
-              value={Number(value).toString(16).toUpperCase().padStart(2, "0")}
-            />
+            {reg} <input name="text" class="mono" autocomplete="off" value={hexDigits(Number(value))} />
           </label>
         </Form>
       ))}

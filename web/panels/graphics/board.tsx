@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Board, Box, Spot } from "../../../worker/graphics/inspector/boards.ts";
-import type { Picture } from "../../../worker/video/picture.ts";
+import type { Board, Box, Spot } from "../../../worker/features/graphics/inspector/boards.ts";
+import type { Picture } from "../../../worker/formats/pictures/picture.ts";
 
 const ARROWS: Record<string, [x: number, y: number]> = {
   ArrowLeft: [-1, 0],

@@ -1,4 +1,5 @@
-import type { Facts, Finding } from "../../../worker/graphics/inspector/boards.ts";
+import { dollars } from "../../../worker/base/hex.ts";
+import type { Facts, Finding } from "../../../worker/features/graphics/inspector/boards.ts";
 import type { Slot } from "../../room/slot.ts";
 import { Button } from "../../shell/controls.tsx";
 import { goToWriter } from "../debugger/moves.ts";
@@ -6,7 +7,7 @@ import { Pixels } from "./board.tsx";
 
 function Fact({ slot, value }: { slot: Slot; value: NonNullable<Facts[string]> }) {
   if (typeof value !== "object") return <>{value}</>;
-  const text = `${value.region}+$${value.offset.toString(16).toUpperCase().padStart(4, "0")}`;
+  const text = `${value.region}+${dollars(value.offset, 4)}`;
   return (
     <Button class="link" title="Who wrote this?" onClick={() => goToWriter(slot, value)}>
       {text}

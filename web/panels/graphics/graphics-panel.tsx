@@ -1,7 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { Download, Grid3x3 } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import type { Spot, ViewName } from "../../../worker/graphics/inspector/boards.ts";
+import type { Spot, ViewName } from "../../../worker/features/graphics/inspector/boards.ts";
 import { IconButton } from "../../shell/controls.tsx";
 import { preference } from "../../shell/preference.ts";
 import { Tabs } from "../../shell/tabs.tsx";

@@ -1,7 +1,8 @@
 import type { Signal } from "@preact/signals";
 import { ChevronDown, ChevronUp } from "lucide-preact";
-import type { Menu, ViewRequest } from "../../../worker/graphics/inspector/boards.ts";
-import type { Shown } from "../../../worker/graphics/inspector/inspector.ts";
+import { hexDigits } from "../../../worker/base/hex.ts";
+import type { Menu, ViewRequest } from "../../../worker/features/graphics/inspector/boards.ts";
+import type { Shown } from "../../../worker/features/graphics/inspector/inspector.ts";
 import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
 
 export type Settings = Omit<ViewRequest, "view">;
@@ -50,18 +51,12 @@ function Pager({
 }) {
   const submit = ({ offset: text = "0" }: Fields) => {
     const number = Number(`0x${text.trim().replace(/^(\$|0x)/i, "")}`);
-    if (!(number < total))
-      throw new Error(`"${text}" is not a hex offset below ${total.toString(16).toUpperCase()}.`);
+    if (!(number < total)) throw new Error(`"${text}" is not a hex offset below ${hexDigits(total, 1)}.`);
     go(number);
   };
   return (
     <Form onSubmit={submit}>
-      <input
-        key={offset}
-        name="offset"
-        aria-label="Offset in hex"
-        defaultValue={offset.toString(16).toUpperCase()}
-      />
+      <input key={offset} name="offset" aria-label="Offset in hex" defaultValue={hexDigits(offset, 1)} />
       <IconButton
         icon={ChevronUp}
         label="Previous page"

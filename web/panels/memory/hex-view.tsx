@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import { useRef } from "preact/hooks";
+import { hexDigits } from "../../../worker/base/hex.ts";
 import { Button, type Fields, Form, IconButton } from "../../shell/controls.tsx";
 import { useAsync } from "../../shell/use-async.ts";
 import { callOn } from "../../tab/person.ts";
@@ -17,8 +18,6 @@ interface RegionInfo {
   address?: string;
   description: string;
 }
-
-const hexOf = (number: number) => number.toString(16).toUpperCase().padStart(4, "0");
 
 function Rows({
   slot,
@@ -53,7 +52,7 @@ function Rows({
           .filter((_, at) => at % COLUMNS === 0)
           .map(({ offset: first }) => (
             <tr key={first}>
-              <th scope="row">{hexOf(Number(region.address ?? 0) + first)}</th>
+              <th scope="row">{hexDigits(Number(region.address ?? 0) + first, 4)}</th>
               {cells
                 .filter(({ offset }) => offset >= first && offset < first + COLUMNS)
                 .map(({ byte, offset, changed }) => (
@@ -132,7 +131,7 @@ export function HexView({ slot }: PanelProps) {
       </div>
       <Rows slot={slot} region={region} start={start} chosen={offset} choose={go} />
       <Form onSubmit={submit}>
-        <input name="address" aria-label="Address in hex" value={hexOf(base + offset)} />
+        <input name="address" aria-label="Address in hex" value={hexDigits(base + offset, 4)} />
         <input name="hex" aria-label="Bytes to write" placeholder="Bytes to write" autocomplete="off" />
         <button type="submit">Go or write</button>
         <Button onClick={() => goToWriter(slot, { region: region.name, offset })}>Who wrote this?</Button>

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Eye } from "lucide-preact";
-import { VALUE_TYPES } from "../../../worker/memory/reader.ts";
-import type { Comparison } from "../../../worker/memory/search.ts";
+import { VALUE_TYPES } from "../../../worker/base/memory/reader.ts";
+import type { Comparison } from "../../../worker/base/memory/search.ts";
 import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
 import { counted } from "../../shell/format.ts";
 import { callOn } from "../../tab/person.ts";

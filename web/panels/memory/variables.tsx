@@ -1,7 +1,7 @@
 import { FileDown, FileUp, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { VALUE_TYPES } from "../../../worker/memory/reader.ts";
-import { SOURCE_FILE } from "../../../worker/symbols/file-names.ts";
+import { VALUE_TYPES } from "../../../worker/base/memory/reader.ts";
+import { SOURCE_FILE } from "../../../worker/formats/symbols/file-names.ts";
 import { sayDone, type Undoable } from "../../library/undo.ts";
 import { Button, chooseFiles, type Fields, Form, IconButton } from "../../shell/controls.tsx";
 import { callOn } from "../../tab/person.ts";

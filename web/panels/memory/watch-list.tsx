@@ -1,4 +1,5 @@
 import { X } from "lucide-preact";
+import { dollars } from "../../../worker/base/hex.ts";
 import type { Slot } from "../../room/slot.ts";
 import { Form, IconButton } from "../../shell/controls.tsx";
 import { preference } from "../../shell/preference.ts";
@@ -32,7 +33,7 @@ function Watch({ slot, expression }: PanelProps & { expression: string }) {
         {result?.notes && <div class="quiet">{result.notes.join(" ")}</div>}
       </th>
       <td class={error ? "error" : "mono"}>{error ?? value}</td>
-      <td class="mono quiet">{value !== undefined && `$${(value >>> 0).toString(16).toUpperCase()}`}</td>
+      <td class="mono quiet">{value !== undefined && dollars(value, 1)}</td>
       <td>
         <IconButton
           icon={X}

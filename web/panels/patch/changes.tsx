@@ -1,5 +1,5 @@
 import { FileDown, FileUp, Undo2 } from "lucide-preact";
-import type { RomOverview } from "../../../worker/patching/overview.ts";
+import type { RomOverview } from "../../../worker/features/patching/overview.ts";
 import { turnTo } from "../../play/commands.ts";
 import { Button, chooseFiles, IconButton } from "../../shell/controls.tsx";
 import { ago, counted } from "../../shell/format.ts";

@@ -1,4 +1,4 @@
-import type { RomOverview } from "../../../worker/patching/overview.ts";
+import type { RomOverview } from "../../../worker/features/patching/overview.ts";
 import { Copyable } from "../../shell/controls.tsx";
 import { counted } from "../../shell/format.ts";
 

@@ -1,5 +1,5 @@
 import { type Signal, useSignal } from "@preact/signals";
-import type { RomPlace } from "../../../worker/patching/places.ts";
+import type { RomPlace } from "../../../worker/features/patching/places.ts";
 import { Button, chooseFiles, type Fields, Form } from "../../shell/controls.tsx";
 import { counted } from "../../shell/format.ts";
 import type { PanelProps } from "../panels.tsx";

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { RomOverview } from "../../../worker/patching/overview.ts";
+import type { RomOverview } from "../../../worker/features/patching/overview.ts";
 import type { PanelProps } from "../panels.tsx";
 import { type Table, useRomPatch } from "./calls.ts";
 import { Changes, Waiting } from "./changes.tsx";

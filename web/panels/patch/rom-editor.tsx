@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
-import { formatAddress } from "../../../worker/memory/reader.ts";
-import type { RomPlace } from "../../../worker/patching/places.ts";
+import { formatAddress } from "../../../worker/base/hex.ts";
+import type { RomPlace } from "../../../worker/features/patching/places.ts";
 import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
 import { act, callRomPatch, useRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";

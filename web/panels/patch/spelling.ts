@@ -1,4 +1,4 @@
-import type { RomPlace } from "../../../worker/patching/places.ts";
+import type { RomPlace } from "../../../worker/features/patching/places.ts";
 
 /** Such as "$C06C in bank 1, reset+4". */
 export function describePlace({ address, bank, part, symbol }: RomPlace): string {

@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { FileDown, FileUp } from "lucide-preact";
-import { TILE_LAYOUTS, type TileLayoutName } from "../../../worker/graphics/tile-layouts.ts";
-import type { Image } from "../../../worker/protocol/wire.ts";
+import { hexDigits } from "../../../worker/base/hex.ts";
+import type { Image } from "../../../worker/base/protocol/wire.ts";
+import { TILE_LAYOUTS, type TileLayoutName } from "../../../worker/formats/pictures/tile-layouts.ts";
 import { Button, Choice, chooseFiles } from "../../shell/controls.tsx";
 import { Picture } from "../../shell/picture.tsx";
 import { download } from "../../tab/person.ts";
@@ -37,7 +38,9 @@ export function TileSwap({ slot, cursor, usual }: EditorProps & { usual: TileLay
         <Button
           icon={FileDown}
           disabled={!sheet}
-          onClick={() => sheet && download(`${slot.run.title} ${place.offset.toString(16)}.png`, sheet)}
+          onClick={() =>
+            sheet && download(`${slot.run.title} ${hexDigits(place.offset, 1).toLowerCase()}.png`, sheet)
+          }
         >
           Save as PNG
         </Button>

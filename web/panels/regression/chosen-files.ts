@@ -1,9 +1,9 @@
 /** A browser gives files without their folders, so a regression file's paths are matched by their last part. */
 import { basename } from "pathe";
-import { openArchive } from "../../../worker/media/archive-formats.ts";
-import { limits } from "../../../worker/protocol/limits.ts";
-import { companionsOf, parseScenario } from "../../../worker/regression/parse.ts";
-import { beside, SUFFIX } from "../../../worker/regression/source.ts";
+import { limits } from "../../../worker/base/limits.ts";
+import { companionsOf, parseScenario } from "../../../worker/features/regression/parse.ts";
+import { openArchive } from "../../../worker/formats/archives/archive-formats.ts";
+import { beside, SUFFIX } from "../../../worker/workspace/regression/source.ts";
 
 export interface ChosenTest {
   path: string;

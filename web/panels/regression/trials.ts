@@ -1,10 +1,10 @@
 /** Checks and comparisons that the person starts. They outlive the panel, as a replay opens another machine. */
 import { signal } from "@preact/signals";
 import { basename } from "pathe";
-import { messageOf } from "../../../worker/calls/errors.ts";
-import { Files } from "../../../worker/calls/files.ts";
-import type { Progress } from "../../../worker/protocol/wire.ts";
-import { openSource } from "../../../worker/regression/source.ts";
+import { Files } from "../../../worker/base/calls/files.ts";
+import { messageOf } from "../../../worker/base/errors.ts";
+import type { Progress } from "../../../worker/base/protocol/wire.ts";
+import { openSource } from "../../../worker/workspace/regression/source.ts";
 import type { Slot } from "../../room/slot.ts";
 import { callTool } from "../../tab/person.ts";
 import type { ChosenTest } from "./chosen-files.ts";

@@ -1,5 +1,5 @@
 /** Which key and which gamepad control press each button. */
-import { Joypad } from "../../../worker/libretro/api.ts";
+import { Joypad } from "../../../worker/cores/libretro/api.ts";
 import { preference } from "../../shell/preference.ts";
 import type { Controls } from "./seat.ts";
 

@@ -1,4 +1,4 @@
-import type { Keyboard } from "../../../worker/platforms/platform.ts";
+import type { Keyboard } from "../../../worker/platforms/contract/platform.ts";
 
 /** The RETROK_* codes of the keys that type no character. */
 const SPECIAL: Record<string, number> = {

@@ -1,6 +1,6 @@
 /** Where this page's keyboard, gamepads and fingers send their buttons. */
 import { computed, signal } from "@preact/signals";
-import type { Platform } from "../../../worker/platforms/platform.ts";
+import type { Platform } from "../../../worker/platforms/contract/platform.ts";
 
 export type Controls = Pick<Platform, "id" | "name" | "ports" | "switches" | "keyboard">;
 

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { Joypad } from "../../../worker/libretro/api.ts";
-import type { Port } from "../../../worker/platforms/platform.ts";
+import { Joypad } from "../../../worker/cores/libretro/api.ts";
+import type { Port } from "../../../worker/platforms/contract/platform.ts";
 import { preference } from "../../shell/preference.ts";
 import { hasTouchScreen } from "../presence.ts";
 import { buttonLabel } from "./labels.ts";

@@ -1,4 +1,4 @@
-import type { SoundPiece } from "../../../worker/play/speaker.ts";
+import type { SoundPiece } from "../../../worker/engine/play/speaker.ts";
 
 /** Enough to ride out a late timer or a snapshot, and too little to hear as lag. */
 const TARGET_SECONDS = 0.08;

@@ -7,7 +7,7 @@ import {
   call,
   type RegionWriter,
   type Route,
-} from "../../memory/access.ts";
+} from "../contract/access.ts";
 import { systemOf } from "./memory.ts";
 
 const Slot = slotsOf(EXPOSED.stella2014);

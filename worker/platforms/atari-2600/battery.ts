@@ -1,12 +1,12 @@
 /** A save is an FA2 cartridge's flash. Its extra part is the EEPROM of an AtariVox. Each is empty until it is written. */
-import { CallError } from "../../calls/errors.ts";
-import { FA2_FLASH } from "../../cores/stella2014.ts";
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { GAME_DIRECTORY } from "../../libretro/environment.ts";
-import { noBattery } from "../battery.ts";
-import type { Battery } from "../platform.ts";
-import { joinSave, splitSave } from "../save-parts.ts";
+import { CallError } from "../../base/errors.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { GAME_DIRECTORY } from "../../cores/libretro/environment.ts";
+import { FA2_FLASH } from "../../cores/stella2014/index.ts";
+import { joinSave, splitSave } from "../../formats/saves/save-parts.ts";
+import { noBattery } from "../contract/battery.ts";
+import type { Battery } from "../contract/platform.ts";
 import { cartridgeOf } from "./memory.ts";
 
 /** Stella's `M6532` has a pointer to the `Console` this far before its RAM. */

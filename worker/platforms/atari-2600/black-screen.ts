@@ -1,12 +1,12 @@
+import { dollars } from "../../base/hex.ts";
 import {
   type BlackScreen,
-  dollars,
   type Evidence,
   isUniform,
   RESET_VECTOR,
   vectorAt,
   when,
-} from "../../diagnosis/black-screen.ts";
+} from "../contract/black-screen.ts";
 
 const [VSYNC, VBLANK, SYNC_BIT] = [0, 1, 0x02];
 const COLOURS = [0x06, 0x07, 0x08, 0x09];

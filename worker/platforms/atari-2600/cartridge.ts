@@ -1,8 +1,9 @@
 /** A 2600 ROM has no header: only its size, its reset vector and its code say what it is. */
-import { CallError } from "../../calls/errors.ts";
-import { holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
-import { padded, padding } from "../short-rom.ts";
+
+import { holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
+import { padded, padding } from "../shared/short-rom.ts";
 
 const KB = 1024;
 const BANK_SIZE = 4 * KB;

@@ -1,7 +1,7 @@
-import { stella2014 } from "../../cores/stella2014.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import { stella2014 } from "../../cores/stella2014/index.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { battery } from "./battery.ts";
 import { cleanCartridge, detectCartridge } from "./cartridge.ts";
 import { memory } from "./memory.ts";
@@ -36,7 +36,7 @@ export const atari2600: Platform = {
   cpu: { name: "6507", endian: "little", addressBits: 16 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),

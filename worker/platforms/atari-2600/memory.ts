@@ -1,8 +1,8 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import type { Heap } from "../../libretro/heap.ts";
-import { equalBytes } from "../../media/bytes.ts";
-import { type Location, locatePointer, type MemoryMap, type Region } from "../../memory/map.ts";
+import { equalBytes } from "../../base/bytes.ts";
+import { type Location, locatePointer, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
 import { PAGE_SIZE, PAGE_TABLE, pageAt } from "./pages.ts";
 
 /** Stella's `M6532` object holds the RAM, and a pointer to the `System` this far before it. */

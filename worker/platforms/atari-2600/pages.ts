@@ -1,5 +1,5 @@
 /** Stella's table of what answers in each 64 bytes of the bus. */
-import type { Heap } from "../../libretro/heap.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
 
 /** Where `System` keeps its pointer to the table. */
 export const PAGE_TABLE = 12;

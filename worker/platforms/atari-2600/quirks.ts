@@ -1,7 +1,7 @@
-import { Joypad, MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { countOf } from "../byte-search.ts";
-import type { Quirks } from "../quirks.ts";
+import { Joypad, MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import type { Quirks } from "../contract/quirks.ts";
+import { countOf } from "../shared/byte-search.ts";
 
 /** Stella's `M6532` has its `Console` this far before the RAM. Then offsets in `Console` and in `Controller`. */
 const [CONSOLE_BEFORE_RAM, CONTROLLERS, TYPE] = [8, 268, 16];

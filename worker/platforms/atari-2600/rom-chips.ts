@@ -1,7 +1,7 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { equalBytes } from "../../media/bytes.ts";
-import type { RomChip } from "../../memory/rom-chip.ts";
+import { equalBytes } from "../../base/bytes.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { PAGE_SIZE, PAGE_TABLE, pageAt } from "./pages.ts";
 
 /** Stella's `M6532` object holds the RAM, and a pointer to the `System` this far before it. */

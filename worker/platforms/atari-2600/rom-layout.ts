@@ -1,6 +1,6 @@
-import { viewOf } from "../../media/bytes.ts";
-import { formatAddress } from "../../memory/reader.ts";
-import type { RomLayout } from "../../patching/rom-layout.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { formatAddress } from "../../base/hex.ts";
+import type { RomLayout } from "../contract/rom-layout.ts";
 
 const BANK_SIZE = 0x1000;
 /** The cartridge answers wherever this address bit is set. */

@@ -1,9 +1,11 @@
 /** The A78 file format, and the bare ROMs that it wraps. */
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import { limits } from "../../protocol/limits.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
-import { padded, roundedUp, shortfall } from "../short-rom.ts";
+
+import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import { dollars } from "../../base/hex.ts";
+import { limits } from "../../base/limits.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
+import { padded, roundedUp, shortfall } from "../shared/short-rom.ts";
 
 const SIGNATURE = "ATARI7800";
 const HEADER_SIZE = 128;
@@ -108,7 +110,7 @@ function cleanHeadered(file: Uint8Array): CleanRom {
   const type = viewOf(bytes).getUint16(Field.TYPE);
   if (!coreCanMap(type, bytes.length - HEADER_SIZE)) {
     notes.push(
-      `The core cannot map cartridge type $${type.toString(16).toUpperCase()} at this size, so the ROM starts only if the core knows it by checksum.`,
+      `The core cannot map cartridge type ${dollars(type, 1)} at this size, so the ROM starts only if the core knows it by checksum.`,
     );
   }
   return { bytes, extension: "a78", title: headerText(bytes, Field.TITLE, 32) || undefined, notes, isShort };

@@ -7,7 +7,7 @@ import {
   type RegionWriter,
   touches,
   WRITE_ONLY,
-} from "../../memory/access.ts";
+} from "../contract/access.ts";
 import { Scheme } from "./banks.ts";
 import { SCHEME } from "./memory.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
-import { identify } from "../../media/identify.ts";
+import { identify } from "../../engine/media/identify.ts";
 import { atari2600 } from "../atari-2600/index.ts";
 import { atari7800 } from "./index.ts";
 

@@ -1,14 +1,14 @@
+import { dollars } from "../../base/hex.ts";
+import type { Bus } from "../../base/memory/bus.ts";
 import {
   type BlackScreen,
-  dollars,
   type Evidence,
   isUniform,
   RESET_VECTOR,
   vectorAt,
   when,
-} from "../../diagnosis/black-screen.ts";
-import { times } from "../../graphics/scene-parts.ts";
-import type { Bus } from "../../memory/bus.ts";
+} from "../contract/black-screen.ts";
+import { times } from "../shared/scene-parts.ts";
 
 const MARIA = 0x20;
 const [BACKGRND, DPPH, DPPL, CTRL] = [0x20, 0x2c, 0x30, 0x3c];

@@ -1,7 +1,7 @@
-import { prosystem } from "../../cores/prosystem.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import { prosystem } from "../../cores/prosystem/index.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { cleanA78, detectA78 } from "./a78.ts";
 import { memory } from "./memory.ts";
 import { sheet } from "./sheet.ts";
@@ -33,7 +33,7 @@ export const atari7800: Platform = {
   cpu: { name: "6502C", endian: "little", addressBits: 16 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),

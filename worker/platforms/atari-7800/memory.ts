@@ -1,7 +1,7 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import type { Heap } from "../../libretro/heap.ts";
-import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
+import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
 import { BANK_SIZE, bodyStart } from "./a78.ts";
 import { cartridgeOffset, Scheme } from "./banks.ts";
 

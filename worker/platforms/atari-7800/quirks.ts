@@ -1,8 +1,8 @@
-import { CARTRIDGE_FLAGS, CartridgeFlag } from "../../cores/prosystem-dma.ts";
-import { Joypad, QUIRK_STATE } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { viewOf } from "../../media/bytes.ts";
-import type { Quirks } from "../quirks.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { Joypad, QUIRK_STATE } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { CARTRIDGE_FLAGS, CartridgeFlag } from "../../cores/prosystem/dma.ts";
+import type { Quirks } from "../contract/quirks.ts";
 import { bodyStart, Field } from "./a78.ts";
 
 /** Whether the difficulty switches stay where they are put, and the pad's bits for those that are at B. */

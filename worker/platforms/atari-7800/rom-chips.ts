@@ -1,7 +1,7 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { equalBytes } from "../../media/bytes.ts";
-import type { RomChip } from "../../memory/rom-chip.ts";
+import { equalBytes } from "../../base/bytes.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { bodyStart } from "./a78.ts";
 import { cartridgeOffset } from "./banks.ts";
 import { BANK } from "./memory.ts";

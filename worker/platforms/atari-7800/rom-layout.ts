@@ -1,6 +1,6 @@
-import { viewOf } from "../../media/bytes.ts";
-import { formatAddress } from "../../memory/reader.ts";
-import { type Bank, bankingOfList, type RomLayout } from "../../patching/rom-layout.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { type Bank, bankingOfList, type RomLayout } from "../contract/rom-layout.ts";
 import { BANK_SIZE, bodyStart, Field, LARGEST_FLAT } from "./a78.ts";
 import { cartridgeOffset, Scheme } from "./banks.ts";
 

@@ -1,13 +1,5 @@
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
-import {
-  type Access,
-  byBytes,
-  byPorts,
-  call,
-  type Target,
-  touches,
-  WRITE_ONLY,
-} from "../../memory/access.ts";
+import { type Access, byBytes, byPorts, call, type Target, touches, WRITE_ONLY } from "../contract/access.ts";
 import { isCrt } from "./crt.ts";
 import { BANKING, isUltimax } from "./memory.ts";
 

@@ -3,8 +3,8 @@ import { Saver, SEEN, savingDisk, savingEasyFlash, savingGmod2 } from "../../../
 import { boot, runFrames } from "../../../tests/support/cores.ts";
 import { probeRom } from "../../../tests/support/roms.ts";
 import { isFull } from "../../../tests/support/tier.ts";
-import { equalBytes } from "../../media/bytes.ts";
-import { readSaveFile } from "../../saves/save-file.ts";
+import { equalBytes } from "../../base/bytes.ts";
+import { readSaveFile } from "../../engine/saves/save-file.ts";
 import { battery } from "./battery.ts";
 import { filesOf } from "./disk-files.ts";
 import { c64 } from "./index.ts";

@@ -3,9 +3,9 @@
  * its first byte says which of the two it is. As a file it is the whole disk or cartridge, or a GMod2's EEPROM.
  */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { CallError } from "../../calls/errors.ts";
-import type { Core } from "../../libretro/core.ts";
-import { equalBytes } from "../../media/bytes.ts";
+import { equalBytes } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import {
   BLOCK_SIZE,
   blockAt,
@@ -14,9 +14,9 @@ import {
   encodeBlocks,
   fitsBase,
   withBlocks,
-} from "../changed-blocks.ts";
-import type { Battery, ImportedSave } from "../platform.ts";
-import { joinSave, splitSave } from "../save-parts.ts";
+} from "../../formats/saves/changed-blocks.ts";
+import { joinSave, splitSave } from "../../formats/saves/save-parts.ts";
+import type { Battery, ImportedSave } from "../contract/platform.ts";
 import { isCrt } from "./crt.ts";
 import { isWholeD64 } from "./d64.ts";
 import { changesOf, hasSameFirstFile, isWritten, withChanges } from "./disk-changes.ts";

@@ -1,14 +1,14 @@
+import { dollars } from "../../base/hex.ts";
 import {
   type BlackScreen,
-  dollars,
   type Evidence,
   IRQ_MASKED,
   IRQ_VECTOR,
   isUniform,
   vectorAt,
   when,
-} from "../../diagnosis/black-screen.ts";
-import { bit, bits } from "../../graphics/scene-parts.ts";
+} from "../contract/black-screen.ts";
+import { bit, bits } from "../shared/scene-parts.ts";
 
 /** From $D000. */
 const [CONTROL_1, CONTROL_2, MEMORY, BACKGROUND] = [0x11, 0x16, 0x18, 0x21];

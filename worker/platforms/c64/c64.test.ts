@@ -3,9 +3,9 @@ import { describe, expect, test } from "vitest";
 import { ascii, cartridge, disk, SEEN } from "../../../tests/support/c64-media.ts";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
 import { slowTest } from "../../../tests/support/tier.ts";
-import { stepsToType } from "../../machine/input-steps.ts";
-import { identify } from "../../media/identify.ts";
-import { screenHash } from "../../video/picture.ts";
+import { identify } from "../../engine/media/identify.ts";
+import { stepsToType } from "../../engine/timeline/input-steps.ts";
+import { screenHash } from "../../formats/pictures/picture.ts";
 import { c64 } from "./index.ts";
 
 const probe = await readBytes(new URL("../../../tests/probes/c64/probe.prg", import.meta.url));
@@ -146,17 +146,17 @@ describe("banking", SLOW, () => {
   test("the debugger sees a cartridge's reads and banks", async () => {
     const file = cartridge(19, [0, 1], banks([0x80]), 2);
     const emulator = await boot(c64, file, { vice_sid_engine: "FastSID" });
-    const { probes } = await emulator.loadLens();
-    emulator.useProbes(true);
+    const { instrumentation } = await emulator.loadTracer();
+    emulator.useInstrumented(true);
     const [reads, keys] = [new Set(), new Set()];
     emulator.watcher = {
       pcs: [0x8000, 0x9fff],
-      instruction: (cpu) => keys.add(probes.bankKey(cpu)),
+      instruction: (cpu) => keys.add(instrumentation.bankKey(cpu)),
       port: (on, address) => on === "read" && reads.add(address),
     };
     runFrames(emulator, 20);
     const [{ offset }] = emulator.bus.spansAt(0x9000, 1);
-    expect([reads.has(0x9000), keys.size, probes.bankOf(offset, file)]).toEqual([true, 2, 2]);
+    expect([reads.has(0x9000), keys.size, instrumentation.bankOf(offset, file)]).toEqual([true, 2, 2]);
   });
 });
 

@@ -1,5 +1,5 @@
-import type { Heap } from "../../libretro/heap.ts";
-import type { Location, Region } from "../../memory/map.ts";
+import type { Location, Region } from "../../base/memory/map.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
 
 /** VICE's `roml_bank`, and EasyFlash's own bank register. */

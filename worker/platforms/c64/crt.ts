@@ -1,8 +1,9 @@
 /** The CRT cartridge format: a header, then a CHIP packet for each ROM bank. Its numbers are big-endian. */
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom } from "../platform.ts";
-import { padded, shortfall } from "../short-rom.ts";
+
+import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom } from "../contract/platform.ts";
+import { padded, shortfall } from "../shared/short-rom.ts";
 
 const HEADER_SIZE = 0x40;
 const PACKET_HEADER_SIZE = 0x10;

@@ -1,7 +1,8 @@
 /** A D64 is the sectors of a 1541 disk in order, and sometimes an error code for each. */
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
+
+import { headerText, holds } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
 import { filesOf, isProgram } from "./disk-files.ts";
 
 const SECTOR_SIZE = 256;

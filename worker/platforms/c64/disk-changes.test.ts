@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ascii, disk } from "../../../tests/support/c64-media.ts";
-import { equalBytes } from "../../media/bytes.ts";
-import { blockAt } from "../changed-blocks.ts";
+import { equalBytes } from "../../base/bytes.ts";
+import { blockAt } from "../../formats/saves/changed-blocks.ts";
 import { changesOf, withChanges } from "./disk-changes.ts";
 import { blockOf, contentOf, copyFile, deleteFile, filesOf, setFree } from "./disk-files.ts";
 

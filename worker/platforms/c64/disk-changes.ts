@@ -3,9 +3,9 @@
  * file its directory entry and the checksum that the file had before (32 bits, and 0 for a new file).
  */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { quote } from "../../calls/errors.ts";
-import { viewOf } from "../../media/bytes.ts";
-import { crc32 } from "../../media/patches/checked.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { quote } from "../../base/errors.ts";
+import { crc32 } from "../../formats/patches/checked.ts";
 import {
   blockAt,
   type ChangedBlock,
@@ -15,8 +15,8 @@ import {
   encodeBlocks,
   fitsBase,
   withBlocks,
-} from "../changed-blocks.ts";
-import { littleEndian } from "../save-parts.ts";
+} from "../../formats/saves/changed-blocks.ts";
+import { littleEndian } from "../../formats/saves/save-parts.ts";
 import { blockCountOf } from "./d64.ts";
 import {
   contentOf,

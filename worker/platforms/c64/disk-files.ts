@@ -1,6 +1,6 @@
 /** The files on a 1541 disk. A block is a sector, by its index in a D64. */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { BLOCK_SIZE, blockAt } from "../changed-blocks.ts";
+import { BLOCK_SIZE, blockAt } from "../../formats/saves/changed-blocks.ts";
 
 export const DIRECTORY_TRACK = 18;
 const MOST_TRACKS = 42;

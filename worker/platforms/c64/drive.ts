@@ -2,9 +2,9 @@
  * The disk in VICE's drive 8. It is there twice: as a D64 file, and as tracks of GCR in the heap, which the emulated
  * 1541 reads and writes. A written track reaches the file only when the head leaves it.
  */
-import type { Core } from "../../libretro/core.ts";
-import { GAME_DIRECTORY } from "../../libretro/environment.ts";
-import { blockAt, differingBlocks } from "../changed-blocks.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { GAME_DIRECTORY } from "../../cores/libretro/environment.ts";
+import { blockAt, differingBlocks } from "../../formats/saves/changed-blocks.ts";
 import { blockCountOf } from "./d64.ts";
 import { blockOf, PLACES } from "./disk-files.ts";
 import { readSectors, writeSector } from "./gcr.ts";

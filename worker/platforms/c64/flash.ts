@@ -3,9 +3,9 @@
  * or a GMod2's EEPROM.
  */
 import { concatBytes } from "@noble/hashes/utils.js";
-import type { Core } from "../../libretro/core.ts";
-import { holds, viewOf } from "../../media/bytes.ts";
-import { BLOCK_SIZE, differingBlocks } from "../changed-blocks.ts";
+import { holds, viewOf } from "../../base/bytes.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { BLOCK_SIZE, differingBlocks } from "../../formats/saves/changed-blocks.ts";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
 import { ROMH_POINTER, ROML_POINTER } from "./rom-chips.ts";
 

@@ -1,7 +1,7 @@
-import { viceX64 } from "../../cores/vice-x64.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Confidence, Platform } from "../platform.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import { viceX64 } from "../../cores/vice-x64/index.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Confidence, Platform } from "../contract/platform.ts";
 import { battery } from "./battery.ts";
 import { cleanBareCartridge, cleanCrt, isBareCartridge, isCrt } from "./crt.ts";
 import { cleanD64, detectD64 } from "./d64.ts";
@@ -56,7 +56,7 @@ export const c64: Platform = {
   cpu: { name: "6510", endian: "little", addressBits: 16 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),

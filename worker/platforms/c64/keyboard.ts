@@ -1,4 +1,4 @@
-import type { Keyboard } from "../platform.ts";
+import type { Keyboard } from "../contract/platform.ts";
 
 /** The RETROK_* code of the PC key that the core's positional keymap puts in each C64 key's place. */
 const CODES: Record<string, number> = {

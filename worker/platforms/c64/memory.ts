@@ -1,7 +1,7 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import type { Heap } from "../../libretro/heap.ts";
-import { type Location, locateIn, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
+import { type Location, locateIn, type MemoryMap, OPEN_BUS, type Region } from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
 import { locateInCartridge } from "./cartridge.ts";
 
 /** VICE's `mem_config`: the lines that decide the banking, as the bits of `Line`. */

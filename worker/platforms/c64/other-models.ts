@@ -1,5 +1,5 @@
 /** Commodore's other computers share the C64's PRG, D64 and TAP formats, but start BASIC elsewhere. */
-import { holds } from "../../media/bytes.ts";
+import { holds } from "../../base/bytes.ts";
 import { isWholeD64 } from "./d64.ts";
 import { contentOf, filesOf, isProgram } from "./disk-files.ts";
 import { isTap, TAP_MACHINE } from "./tap.ts";

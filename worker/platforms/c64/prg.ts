@@ -1,8 +1,9 @@
 /** A PRG is a load address and the bytes that go there. It has no signature and no length. */
-import { CallError } from "../../calls/errors.ts";
-import { viewOf } from "../../media/bytes.ts";
-import { formatAddress } from "../../memory/reader.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
+
+import { viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import { formatAddress } from "../../base/hex.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
 
 const BASIC_START = 0x0801;
 const BASIC_END = 0xa000;

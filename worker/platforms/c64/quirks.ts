@@ -1,6 +1,6 @@
-import { Joypad, MemoryId, QUIRK_STATE } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import type { Console, Quirks } from "../quirks.ts";
+import { Joypad, MemoryId, QUIRK_STATE } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import type { Console, Quirks } from "../contract/quirks.ts";
 import { hardwareType, isCrt } from "./crt.ts";
 import { keyboard } from "./keyboard.ts";
 

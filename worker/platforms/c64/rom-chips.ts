@@ -1,6 +1,6 @@
-import type { Core } from "../../libretro/core.ts";
-import { equalBytes } from "../../media/bytes.ts";
-import type { RomChip } from "../../memory/rom-chip.ts";
+import { equalBytes } from "../../base/bytes.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { chipsOf, isCrt } from "./crt.ts";
 
 /** VICE's `roml_banks` and `romh_banks`. */

@@ -1,5 +1,5 @@
-import { formatAddress } from "../../memory/reader.ts";
-import { type Bank, bankingOfList, type RomLayout } from "../../patching/rom-layout.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { type Bank, bankingOfList, type RomLayout } from "../contract/rom-layout.ts";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
 import { c64 } from "./index.ts";
 import { ADDRESS_SIZE, loadAddress, sysTarget } from "./prg.ts";

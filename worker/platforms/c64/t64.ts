@@ -1,9 +1,9 @@
 /** A T64 is a directory of programs and their bytes. Despite its name, it holds no tape signal. */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { CallError } from "../../calls/errors.ts";
-import { headerText, viewOf } from "../../media/bytes.ts";
-import type { CleanRom } from "../platform.ts";
-import { shortfall } from "../short-rom.ts";
+import { headerText, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom } from "../contract/platform.ts";
+import { shortfall } from "../shared/short-rom.ts";
 import { cleanPrg } from "./prg.ts";
 
 const DIRECTORY = 0x40;

@@ -1,8 +1,9 @@
 /** A TAP is the lengths of a tape's pulses, which the KERNAL or the game's own loader reads at the tape's speed. */
-import { CallError } from "../../calls/errors.ts";
-import { holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom } from "../platform.ts";
-import { shortfall } from "../short-rom.ts";
+
+import { holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom } from "../contract/platform.ts";
+import { shortfall } from "../shared/short-rom.ts";
 
 export const TAP_MACHINE = 13;
 const [DATA_SIZE, HEADER_SIZE] = [16, 20];

@@ -1,10 +1,10 @@
+import { writeRegion } from "../../base/memory/bus.ts";
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
-import { type Access, byBytes, byPorts, call, type Target, touches } from "../../memory/access.ts";
-import { writeRegion } from "../../memory/bus.ts";
+import { type Access, byBytes, byPorts, call, type Target, touches } from "../contract/access.ts";
+import { Local } from "./instrumentation.ts";
 import { CARTRIDGE_TYPE } from "./mapper.ts";
 import { COMPUTED, WAVE_RAM } from "./memory.ts";
 import { IO } from "./ports.ts";
-import { Local } from "./probes.ts";
 
 const Slot = slotsOf(EXPOSED.gambatte);
 /** A pointer to Gambatte's `CPU`, which starts with its `Memory`. */

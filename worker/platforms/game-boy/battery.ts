@@ -1,11 +1,11 @@
 /** A save is the cartridge's RAM. An MBC3's clock follows it as a footer, and a HuC3's is its extra part. */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { viewOf } from "../../media/bytes.ts";
-import { checkSaveSize, fillBattery } from "../battery.ts";
-import type { Battery, ImportedSave } from "../platform.ts";
-import { joinSave, splitSave } from "../save-parts.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { joinSave, splitSave } from "../../formats/saves/save-parts.ts";
+import { checkSaveSize, fillBattery } from "../contract/battery.ts";
+import type { Battery, ImportedSave } from "../contract/platform.ts";
 import * as huc3 from "./huc3-clock.ts";
 import { hasMapper } from "./mapper.ts";
 import * as mbc3 from "./mbc3-clock.ts";

@@ -1,4 +1,5 @@
-import { type BlackScreen, dollars, when } from "../../diagnosis/black-screen.ts";
+import { dollars } from "../../base/hex.ts";
+import { type BlackScreen, when } from "../contract/black-screen.ts";
 
 const [LCDC, STAT, LY, INFRARED] = [0x40, 0xff41, 0xff44, 0xff56];
 const [BGP, BGP_AT_BOOT, BACKGROUND_PALETTES] = [0x47, 0xfc, 64];

@@ -1,14 +1,14 @@
-import { CallError } from "../../calls/errors.ts";
+import { CallError } from "../../base/errors.ts";
+import { hexDigits } from "../../base/hex.ts";
 import {
   type CodeFormats,
   eachLine,
-  hexDigits,
   inEveryBank,
   joinedBy,
   numberAt,
   type Poke,
-} from "../../cheats/code-format.ts";
-import { hexGameGenie } from "../../cheats/game-genie.ts";
+} from "../contract/code-format.ts";
+import { hexGameGenie } from "../shared/game-genie.ts";
 
 const BANK_SIZE = 0x4000;
 const [SRAM, SRAM_BANK_SIZE] = [0xa000, 0x2000];

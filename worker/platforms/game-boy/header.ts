@@ -1,11 +1,11 @@
 /** The cartridge header, from $0100 to $014F, as Pan Docs describes it. */
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds } from "../../media/bytes.ts";
-import { formatAddress } from "../../memory/reader.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
-import { padded, roundedUp, shortfall } from "../short-rom.ts";
+import { headerText, holds } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import { formatAddress } from "../../base/hex.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
+import { padded, roundedUp, shortfall } from "../shared/short-rom.ts";
 import { CARTRIDGE_TYPE, fittingMapper, HEADER_END, MAPPERS } from "./mapper.ts";
 
 const LOGO_SHA256 = "daf4cabdc852baa0291849203f0b41fd0b4ecd58e0d7aff4a509f5de4d7f9a2e";

@@ -2,8 +2,8 @@
  * A HuC3's clock in a save: the seconds that it has counted, then the machine's time, each as 32 bits. In a file it is
  * SameBoy's footer: a Unix time of 64 bits, the minute of the day and the days as 16 bits each, and an alarm.
  */
-import { viewOf } from "../../media/bytes.ts";
-import { littleEndian } from "../save-parts.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { littleEndian } from "../../formats/saves/save-parts.ts";
 
 export const CLOCK_SIZE = 8;
 export const FOOTER_SIZE = 17;

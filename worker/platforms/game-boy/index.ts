@@ -1,7 +1,7 @@
-import { gambatte } from "../../cores/gambatte.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { gambatte } from "../../cores/gambatte/index.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { battery } from "./battery.ts";
 import { cleanGameBoy, detectGameBoy, type Model } from "./header.ts";
 import { standIn } from "./mapper.ts";
@@ -32,7 +32,7 @@ function gameBoy(model: Model, name: string, hardware: string, ...limitations: s
     cpu: { name: "SM83", endian: "little", addressBits: 16 },
     memory,
     access: () => import("./access.ts"),
-    probes: () => import("./probes.ts"),
+    instrumentation: () => import("./instrumentation.ts"),
     video: () => import("./video.ts"),
     sound: () => import("./sound.ts"),
     blackScreen: () => import("./black-screen.ts"),

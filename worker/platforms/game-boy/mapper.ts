@@ -1,6 +1,6 @@
 /** Some homebrew declares no mapper, or one that cannot reach all its banks, and ran so on flash cartridges. */
-import { checkOptionValue } from "../../libretro/option-value.ts";
-import type { Assumption, StandIn } from "../platform.ts";
+import { checkOptionValue } from "../../cores/libretro/option-value.ts";
+import type { Assumption, StandIn } from "../contract/platform.ts";
 
 export const CARTRIDGE_TYPE = 0x147;
 export const RAM_SIZE = 0x149;

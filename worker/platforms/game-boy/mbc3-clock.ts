@@ -2,8 +2,8 @@
  * An MBC3's clock follows its RAM as the footer of VBA, BGB, SameBoy and mGBA: the clock's five registers, their
  * five latched copies, each as 32 bits, and a Unix time of 32 or 64 bits.
  */
-import { viewOf } from "../../media/bytes.ts";
-import { littleEndian } from "../save-parts.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { littleEndian } from "../../formats/saves/save-parts.ts";
 
 export const FOOTER_SIZES = [44, 48];
 export const STAMP = 40;

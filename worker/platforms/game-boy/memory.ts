@@ -1,6 +1,12 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { type BusWindow, locateIn, locatePointer, type MemoryMap, type Region } from "../../memory/map.ts";
+import {
+  type BusWindow,
+  locateIn,
+  locatePointer,
+  type MemoryMap,
+  type Region,
+} from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 
 /** Fields of Gambatte's `MemPtrs`, `LCD` and `PSG`, as offsets from its OAM, which lies in the same object. */
 const Field = {

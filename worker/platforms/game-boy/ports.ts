@@ -1,4 +1,4 @@
-import { namePorts } from "../../probes/port-names.ts";
+import { namePorts } from "../../cores/instrumentation/port-names.ts";
 
 export const IO = 0xff00;
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { boot, runFrames } from "../../../tests/support/cores.ts";
 import { probeRom } from "../../../tests/support/roms.ts";
-import { startingOptions } from "../starting-options.ts";
+import { startingOptions } from "../contract/starting-options.ts";
 import { gb, gbc } from "./index.ts";
 
 /** ld sp, $C008; push af; push bc; push de; push hl; jr @ */

@@ -1,6 +1,6 @@
-import { QUIRK_STATE } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import type { Quirks } from "../quirks.ts";
+import { QUIRK_STATE } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import type { Quirks } from "../contract/quirks.ts";
 
 const Header = { CGB: 0x143, SGB: 0x146, LICENSEE: 0x14b } as const;
 const [USES_COLOUR, NEEDS_COLOUR] = [0x80, 0xc0];

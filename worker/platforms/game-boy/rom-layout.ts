@@ -1,5 +1,5 @@
-import { formatAddress } from "../../memory/reader.ts";
-import { bankingOfSymbols, byteSum, type RomLayout } from "../../patching/rom-layout.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { bankingOfSymbols, byteSum, type RomLayout } from "../contract/rom-layout.ts";
 import { CGB_FLAG, CGB_ONLY, CHECKSUM, headerChecksum, ROM_SIZE } from "./header.ts";
 import { CARTRIDGE_TYPE, HEADER_END, MAPPERS } from "./mapper.ts";
 

@@ -1,4 +1,4 @@
-import { type Channel, DUTIES, firstOf, panning, type SoundChip } from "../../audio/sound-chip.ts";
+import { type Channel, DUTIES, firstOf, panning, type SoundChip } from "../contract/sound-chip.ts";
 
 /** Fields of Gambatte's four channels, as offsets from its OAM. Sweeps, envelopes and lengths change no register. */
 const Field = {

@@ -1,9 +1,10 @@
 /** The state that Gambatte's PPU draws from. It catches up with the CPU only when it must. */
-import { memoryDigest } from "../../graphics/memory-digest.ts";
-import type { Raster } from "../../graphics/raster.ts";
-import type { Point } from "../../graphics/video-chip.ts";
-import type { Core } from "../../libretro/core.ts";
-import { Local } from "./probes.ts";
+
+import type { Core } from "../../cores/libretro/core.ts";
+import type { Raster } from "../contract/raster.ts";
+import type { Point } from "../contract/video-chip.ts";
+import { memoryDigest } from "../shared/memory-digest.ts";
+import { Local } from "./instrumentation.ts";
 
 /** Fields of `PPUPriv`, as offsets from OAM, which lies in the same object. */
 const Field = {

@@ -1,8 +1,9 @@
 /** The PPU of the Game Boy and the Game Boy Color. */
-import { fromPixel, lineLimit, times } from "../../graphics/scene-parts.ts";
-import type { Palette, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../../graphics/video-chip.ts";
-import { viewOf } from "../../media/bytes.ts";
-import type { Bus } from "../../memory/bus.ts";
+
+import { viewOf } from "../../base/bytes.ts";
+import type { Bus } from "../../base/memory/bus.ts";
+import type { Palette, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
+import { fromPixel, lineLimit, times } from "../shared/scene-parts.ts";
 import { HEIGHT, Lcdc, type PpuState, raster, readPpu, WIDTH } from "./video-state.ts";
 
 /** Of a sprite, and in colour of a map's cell too. */

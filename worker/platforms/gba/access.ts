@@ -1,4 +1,4 @@
-import { ENTRY_POINTS, FIRST_ENTRY_SLOT } from "../../libretro/api.ts";
+import { ENTRY_POINTS, FIRST_ENTRY_SLOT } from "../../cores/libretro/api.ts";
 import {
   type Access,
   byUnits,
@@ -7,7 +7,7 @@ import {
   type Target,
   touches,
   WRITE_ONLY,
-} from "../../memory/access.ts";
+} from "../contract/access.ts";
 import { boardField } from "./board.ts";
 import { COMPUTED, IO, WAVE_RAM } from "./memory.ts";
 

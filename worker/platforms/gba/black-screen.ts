@@ -1,12 +1,7 @@
-import type { Visit } from "../../diagnosis/activity.ts";
-import {
-  type BlackScreen,
-  dollars,
-  type Evidence,
-  type Findings,
-  when,
-} from "../../diagnosis/black-screen.ts";
-import { bit, bits } from "../../graphics/scene-parts.ts";
+import { dollars } from "../../base/hex.ts";
+import type { Visit } from "../contract/black-screen.ts";
+import { type BlackScreen, type Evidence, type Findings, when } from "../contract/black-screen.ts";
+import { bit, bits } from "../shared/scene-parts.ts";
 import { damageOf } from "./damage.ts";
 
 /** From $04000000. */

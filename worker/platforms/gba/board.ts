@@ -1,6 +1,6 @@
-import { CallError } from "../../calls/errors.ts";
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
+import { CallError } from "../../base/errors.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 
 /** Fields of mGBA's `struct GBA`, as offsets from `memory.wram`. */
 const FIELDS = {

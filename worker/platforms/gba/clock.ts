@@ -1,5 +1,5 @@
-import type { Core } from "../../libretro/core.ts";
-import { holds } from "../../media/bytes.ts";
+import { holds } from "../../base/bytes.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { boardField } from "./board.ts";
 
 const GAME_CODE = 0xac;

@@ -1,6 +1,7 @@
 /** The CodeBreaker, whose codes the GameShark SP and the Xploder take too. */
-import { CallError } from "../../calls/errors.ts";
-import { type CodeFormat, hexDigits, joinedBy } from "../../cheats/code-format.ts";
+import { CallError } from "../../base/errors.ts";
+import { hexDigits } from "../../base/hex.ts";
+import { type CodeFormat, joinedBy } from "../contract/code-format.ts";
 import { expectSense, type Line, linesOf, Program, ROM, ROM_SIZE } from "./code-program.ts";
 
 const Type = {

@@ -1,9 +1,9 @@
 /** What the GBA's cheat devices have in common: their codes are short programs. */
-import { CallError } from "../../calls/errors.ts";
-import type { Decoded, Poke } from "../../cheats/code-format.ts";
-import type { Cell, Condition, Effect, TESTS, Write } from "../../cheats/effect.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { formatAddress } from "../../memory/reader.ts";
+import { CallError } from "../../base/errors.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import type { Cell, Condition, Effect, TESTS, Write } from "../../formats/cheats/effect.ts";
+import type { Decoded, Poke } from "../contract/code-format.ts";
 
 export const ROM = 0x08000000;
 export const ROM_SIZE = 0x02000000;

@@ -1,4 +1,4 @@
-import type { CodeFormats } from "../../cheats/code-format.ts";
+import type { CodeFormats } from "../contract/code-format.ts";
 import { codeBreaker } from "./code-breaker.ts";
 import { actionReplay, datelFormat, gameShark } from "./game-shark.ts";
 

@@ -1,5 +1,5 @@
 /** Harm to a file that no emulator can undo. A GBA header gives no size or checksum of the program, so its code must tell. */
-import { holds, viewOf } from "../../media/bytes.ts";
+import { holds, viewOf } from "../../base/bytes.ts";
 import { LOGO, LOGO_START, TITLE } from "./header.ts";
 import { CARTRIDGE, EWRAM, EWRAM_SIZE, entryOf, startUpWords } from "./multiboot.ts";
 

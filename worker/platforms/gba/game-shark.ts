@@ -1,7 +1,8 @@
 /** Datel's two devices: the GameShark (sold as Action Replay versions 1 and 2), and Action Replay version 3. */
-import { CallError } from "../../calls/errors.ts";
-import { type CodeFormat, type Decoded, hexDigits, joinedBy, type Poke } from "../../cheats/code-format.ts";
-import type { Condition } from "../../cheats/effect.ts";
+import { CallError } from "../../base/errors.ts";
+import { hexDigits } from "../../base/hex.ts";
+import type { Condition } from "../../formats/cheats/effect.ts";
+import { type CodeFormat, type Decoded, joinedBy, type Poke } from "../contract/code-format.ts";
 import { expectSense, type Line, linesOf, needsButton, Program, ROM, ROM_SIZE } from "./code-program.ts";
 
 type Key = readonly [number, number, number, number];

@@ -1,9 +1,9 @@
 /** The 192-byte cartridge header, as GBATEK describes it. */
 
-import { CallError } from "../../calls/errors.ts";
-import { checkOptionValue } from "../../libretro/option-value.ts";
-import { headerText, holds } from "../../media/bytes.ts";
-import type { CleanRom, Confidence, StandIn } from "../platform.ts";
+import { headerText, holds } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import { checkOptionValue } from "../../cores/libretro/option-value.ts";
+import type { CleanRom, Confidence, StandIn } from "../contract/platform.ts";
 import { BOOT_OPTION, bootFromCartridge, entryOf, MULTIBOOT_ENTRY } from "./multiboot.ts";
 
 export const LOGO = 0x04;

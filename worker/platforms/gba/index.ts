@@ -1,7 +1,7 @@
-import { mgba } from "../../cores/mgba.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import { mgba } from "../../cores/mgba/index.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { cleanGba, detectGba, standIn } from "./header.ts";
 import { memory } from "./memory.ts";
 import { battery } from "./save.ts";
@@ -30,7 +30,7 @@ export const gba: Platform = {
   cpu: { name: "ARM7TDMI", endian: "little", addressBits: 32 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),

@@ -1,6 +1,6 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
+import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { boardField } from "./board.ts";
 import { type SaveChip, saveBytes, saveChip } from "./save.ts";
 

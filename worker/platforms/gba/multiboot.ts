@@ -1,6 +1,6 @@
 /** mGBA guesses whether a small ROM is a multiboot program, which it loads into EWRAM. A cartridge's code crashes there. */
-import { viewOf } from "../../media/bytes.ts";
-import type { Assumption } from "../platform.ts";
+import { viewOf } from "../../base/bytes.ts";
+import type { Assumption } from "../contract/platform.ts";
 
 /** romtab's own option, which the core never sees. It is an option so that a run records it. */
 export const BOOT_OPTION = "romtab_load_boot";

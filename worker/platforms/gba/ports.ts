@@ -1,4 +1,4 @@
-import { namePorts } from "../../probes/port-names.ts";
+import { namePorts } from "../../cores/instrumentation/port-names.ts";
 
 const IO = 0x04000000;
 

@@ -1,5 +1,5 @@
-import { holds } from "../../media/bytes.ts";
-import type { Quirks } from "../quirks.ts";
+import { holds } from "../../base/bytes.ts";
+import type { Quirks } from "../contract/quirks.ts";
 import { damageOf } from "./damage.ts";
 
 const GAME_CODE = 0xac;

@@ -1,6 +1,6 @@
 /** The ARM7TDMI's registers in mGBA's `struct ARMCore`. */
-import type { Probes, Register, Stopped } from "../../probes/description.ts";
-import { inHeap } from "../../probes/expressions.ts";
+import type { Instrumentation, Register, Stopped } from "../../cores/instrumentation/description.ts";
+import { inHeap } from "../../cores/instrumentation/expressions.ts";
 
 /** The local of `ARMRunLoop` that points at the struct. */
 export const CORE = 0;
@@ -92,7 +92,7 @@ const cpsr: Register = {
   },
 };
 
-export const registers: Probes["registers"] = {
+export const registers: Instrumentation["registers"] = {
   ...Object.fromEntries(Array.from({ length: 13 }, (_, number) => [`r${number}`, word(4 * number)])),
   sp: word(4 * 13),
   lr: word(4 * 14),

@@ -1,5 +1,5 @@
-import { headerText } from "../../media/bytes.ts";
-import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
+import { headerText } from "../../base/bytes.ts";
+import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
 import { CHECKSUM, complementCheck, hasHeader } from "./header.ts";
 
 const Field = { GAME_CODE: 0xac, MAKER: 0xb0, VERSION: 0xbc } as const;

@@ -1,7 +1,8 @@
 /** The two files in which GameShark tools keep a save, as mGBA's `sharkport.c` reads them. */
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import type { ImportedSave } from "../platform.ts";
+
+import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { ImportedSave } from "../contract/platform.ts";
 
 const SHARKPORT = "\x0d\0\0\0SharkPortSave";
 /** A title, a date and a note come before the payload, each after its length. */

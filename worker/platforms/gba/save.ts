@@ -2,11 +2,12 @@
  * No header says which chip a cartridge saves to. mGBA finds out when the game first uses it, and until then
  * the name of the save library in the ROM is the best guide. Whatever the chip, its bytes start one buffer.
  */
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { holds } from "../../media/bytes.ts";
-import { checkSaveSize, fillBattery } from "../battery.ts";
-import type { Battery } from "../platform.ts";
+
+import { holds } from "../../base/bytes.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { checkSaveSize, fillBattery } from "../contract/battery.ts";
+import type { Battery } from "../contract/platform.ts";
 import { boardField } from "./board.ts";
 import { hasClock } from "./clock.ts";
 import { unwrapGameShark } from "./save-wrappers.ts";

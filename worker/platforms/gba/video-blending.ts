@@ -1,6 +1,7 @@
 /** Alpha blending, and fades to white and black. */
-import { bit, bits, byChannel, GREEN } from "../../graphics/scene-parts.ts";
-import type { Dot, Layer, Scene } from "../../graphics/video-chip.ts";
+
+import type { Dot, Layer, Scene } from "../contract/video-chip.ts";
+import { bit, bits, byChannel, GREEN } from "../shared/scene-parts.ts";
 import { type Lcd, Register } from "./video-state.ts";
 import { SPRITES, type Windows } from "./video-windows.ts";
 

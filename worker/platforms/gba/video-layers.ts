@@ -1,5 +1,5 @@
 /** The backgrounds: text and affine maps, and bitmaps. */
-import { bit, bits, inVram, signed, times } from "../../graphics/scene-parts.ts";
+
 import type {
   BitmapLayer,
   Layer,
@@ -8,7 +8,8 @@ import type {
   Point,
   TileLayer,
   TileSet,
-} from "../../graphics/video-chip.ts";
+} from "../contract/video-chip.ts";
+import { bit, bits, inVram, signed, times } from "../shared/scene-parts.ts";
 import { depthOf, HEIGHT, type Lcd, Register, shown, WIDTH } from "./video-state.ts";
 import type { Windows } from "./video-windows.ts";
 

@@ -1,5 +1,5 @@
-import { bit, bits, inVram, SpriteCuts, signed, tileRows, times } from "../../graphics/scene-parts.ts";
-import type { Matrix, Palette, Sprite, TileSet } from "../../graphics/video-chip.ts";
+import type { Matrix, Palette, Sprite, TileSet } from "../contract/video-chip.ts";
+import { bit, bits, inVram, SpriteCuts, signed, tileRows, times } from "../shared/scene-parts.ts";
 import { depthOf, HEIGHT, type Lcd, WIDTH } from "./video-state.ts";
 
 /** By shape (square, wide, tall), then size. The fourth shape draws nothing. */

@@ -1,10 +1,11 @@
 /** A copy of what the LCD controller draws from. */
-import type { Raster } from "../../graphics/raster.ts";
-import { bit, bits, paletteCutter, signed, times, wordsOf } from "../../graphics/scene-parts.ts";
-import type { Palette, Point } from "../../graphics/video-chip.ts";
-import type { Core } from "../../libretro/core.ts";
-import { type Bus, readRegion } from "../../memory/bus.ts";
-import { fromRgb565 } from "../../video/picture.ts";
+
+import { type Bus, readRegion } from "../../base/memory/bus.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
+import type { Raster } from "../contract/raster.ts";
+import type { Palette, Point } from "../contract/video-chip.ts";
+import { bit, bits, paletteCutter, signed, times, wordsOf } from "../shared/scene-parts.ts";
 import { boardField } from "./board.ts";
 
 export const [WIDTH, HEIGHT] = [240, 160];

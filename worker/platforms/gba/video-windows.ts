@@ -1,7 +1,8 @@
 /** The two rectangular windows, and the one that sprites cut out. */
-import { drawSprite } from "../../graphics/compositor.ts";
-import { bit, bits } from "../../graphics/scene-parts.ts";
-import type { Sprite } from "../../graphics/video-chip.ts";
+
+import type { Sprite } from "../contract/video-chip.ts";
+import { drawSprite } from "../shared/compositor.ts";
+import { bit, bits } from "../shared/scene-parts.ts";
 import { HEIGHT, type Lcd, Register, WIDTH } from "./video-state.ts";
 
 /** Layers 0 to 3 are the backgrounds, in the registers that have a bit for each. */

@@ -5,7 +5,7 @@ import {
   expectCoresPicture,
   expectFollowed,
 } from "../../../tests/support/writers/writer.ts";
-import { times } from "../../graphics/scene-parts.ts";
+import { times } from "../shared/scene-parts.ts";
 import { gba } from "./index.ts";
 
 const IO = 0x04000000;

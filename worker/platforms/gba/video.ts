@@ -1,5 +1,5 @@
-import { bit } from "../../graphics/scene-parts.ts";
-import type { Sprite, VideoChip } from "../../graphics/video-chip.ts";
+import type { Sprite, VideoChip } from "../contract/video-chip.ts";
+import { bit } from "../shared/scene-parts.ts";
 import { mixOf } from "./video-blending.ts";
 import { backgrounds } from "./video-layers.ts";
 import { cutsOf, spriteSets, spritesOf } from "./video-sprites.ts";

@@ -1,6 +1,6 @@
-import type { Core } from "../../libretro/core.ts";
-import { type Access, byPorts, byUnits, call, type PortWriter } from "../../memory/access.ts";
-import type { Span } from "../../memory/bus.ts";
+import type { Span } from "../../base/memory/bus.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { type Access, byPorts, byUnits, call, type PortWriter } from "../contract/access.ts";
 import { fromOutside, paletteWriter, psgWriter, readNote, Slot, vramWriter } from "./chip-writes.ts";
 import { HeapAddress } from "./heap.ts";
 

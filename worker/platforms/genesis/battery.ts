@@ -1,8 +1,9 @@
 /** Once Genesis Plus GX has run, the size it reports for save RAM ends at the last byte written. */
-import type { Core } from "../../libretro/core.ts";
-import { holds, viewOf } from "../../media/bytes.ts";
-import { checkSaveSize, fillBattery } from "../battery.ts";
-import type { Battery, ImportedSave } from "../platform.ts";
+
+import { holds, viewOf } from "../../base/bytes.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { checkSaveSize, fillBattery } from "../contract/battery.ts";
+import type { Battery, ImportedSave } from "../contract/platform.ts";
 import { HeapAddress } from "./heap.ts";
 
 const ERASED = 0xff;

@@ -1,6 +1,7 @@
-import { type BlackScreen, dollars, type Evidence, when } from "../../diagnosis/black-screen.ts";
-import type { Bus } from "../../memory/bus.ts";
-import { readValue } from "../../memory/reader.ts";
+import { dollars } from "../../base/hex.ts";
+import type { Bus } from "../../base/memory/bus.ts";
+import { readValue } from "../../base/memory/reader.ts";
+import { type BlackScreen, type Evidence, when } from "../contract/black-screen.ts";
 import { ADDRESS_MASK } from "./m68000.ts";
 
 const [MODE_2, STEP] = [1, 15];

@@ -1,8 +1,9 @@
 /** Writes to the chips that all Genesis Plus GX's consoles have. */
+
+import { type Span, writeRegion } from "../../base/memory/bus.ts";
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
-import type { Core } from "../../libretro/core.ts";
-import { byUnits, call, keeping, type RegionWriter, type Target, WRITE_ONLY } from "../../memory/access.ts";
-import { type Span, writeRegion } from "../../memory/bus.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { byUnits, call, keeping, type RegionWriter, type Target, WRITE_ONLY } from "../contract/access.ts";
 import { HeapAddress } from "./heap.ts";
 
 export const Slot = slotsOf(EXPOSED.genesis_plus_gx);

@@ -1,6 +1,7 @@
 /** The registers of the chips that all Genesis Plus GX's consoles have. */
-import type { Core } from "../../libretro/core.ts";
-import type { Region } from "../../memory/map.ts";
+
+import type { Region } from "../../base/memory/map.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { HeapAddress } from "./heap.ts";
 
 export function chipRegisters({ heap }: Core, ioLayout: string): Region[] {

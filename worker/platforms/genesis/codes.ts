@@ -1,5 +1,6 @@
-import { type CodeFormats, eachLine, hexDigits, numberAt, type Poke } from "../../cheats/code-format.ts";
-import { inHalves, shuffledBits } from "../../cheats/game-genie.ts";
+import { hexDigits } from "../../base/hex.ts";
+import { type CodeFormats, eachLine, numberAt, type Poke } from "../contract/code-format.ts";
+import { inHalves, shuffledBits } from "../shared/game-genie.ts";
 
 const LETTERS = "ABCDEFGHJKLMNPRSTVWXYZ0123456789";
 const WORK_RAM = 0xe00000;

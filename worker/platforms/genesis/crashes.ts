@@ -1,11 +1,12 @@
 /** What would end a game on a console, and the core lets pass: homebrew that only ever ran in emulators relies on that. */
-import { ADDRESS_ERRORS_ARE_ON, GenesisTap, NEVER_LOCKS_UP } from "../../cores/genesis-plus-gx.ts";
-import { dollars } from "../../diagnosis/black-screen.ts";
-import { decode68000 } from "../../disassembly/68000.ts";
-import { LONGEST_INSTRUCTION } from "../../disassembly/instruction.ts";
-import { QUIRK_STATE } from "../../libretro/api.ts";
-import type { Heap } from "../../libretro/heap.ts";
-import type { Caveat, Console, Hooks } from "../quirks.ts";
+
+import { dollars } from "../../base/hex.ts";
+import { ADDRESS_ERRORS_ARE_ON, GenesisTap, NEVER_LOCKS_UP } from "../../cores/genesis-plus-gx/index.ts";
+import { QUIRK_STATE } from "../../cores/libretro/api.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
+import { decode68000 } from "../../formats/instructions/68000.ts";
+import { LONGEST_INSTRUCTION } from "../../formats/instructions/instruction.ts";
+import type { Caveat, Console, Hooks } from "../contract/quirks.ts";
 import { HeapAddress } from "./heap.ts";
 import { ADDRESS_MASK, PC } from "./m68000.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
-import { identify } from "../../media/identify.ts";
-import { readRegion } from "../../memory/bus.ts";
+import { readRegion } from "../../base/memory/bus.ts";
+import { identify } from "../../engine/media/identify.ts";
 import { genesis } from "./index.ts";
 
 const probe = await readBytes(new URL("../../../tests/probes/genesis/probe.gen", import.meta.url));

@@ -1,9 +1,9 @@
 /** The 68000's vectors, the cartridge header from $100 to $1FF, and the ways that copiers stored them. */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
-import { padded, padding, roundedUp, shortfall } from "../short-rom.ts";
+import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
+import { padded, padding, roundedUp, shortfall } from "../shared/short-rom.ts";
 
 export const Field = {
   STACK: 0,

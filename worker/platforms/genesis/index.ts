@@ -1,7 +1,7 @@
-import { genesisPlusGx } from "../../cores/genesis-plus-gx.ts";
-import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { genesisPlusGx } from "../../cores/genesis-plus-gx/index.ts";
+import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { oddBytesToBus, segaBattery } from "./battery.ts";
 import { cleanGenesis, detectGenesis } from "./header.ts";
 import { memory, SRAM_SIZE } from "./memory.ts";
@@ -32,7 +32,7 @@ export const genesis: Platform = {
   cpu: { name: "68000", endian: "big", addressBits: 24 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),

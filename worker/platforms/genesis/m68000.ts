@@ -1,6 +1,6 @@
 /** The 68000's registers, as Musashi keeps them in Genesis Plus GX. */
-import type { Probes, Register, Stopped } from "../../probes/description.ts";
-import { inHeap } from "../../probes/expressions.ts";
+import type { Instrumentation, Register, Stopped } from "../../cores/instrumentation/description.ts";
+import { inHeap } from "../../cores/instrumentation/expressions.ts";
 
 export const PC = 4106300;
 export const ADDRESS_MASK = 0xffffff;
@@ -67,7 +67,7 @@ const sr: Register = {
 const eight = (letter: string, first: number): Record<string, Register> =>
   Object.fromEntries(Array.from({ length: 8 }, (_, n) => [`${letter}${n}`, inHeap(32, first + n * 4)]));
 
-export const registers: Probes["registers"] = {
+export const registers: Instrumentation["registers"] = {
   pc: onBus(pc),
   ...eight("d", D0),
   ...eight("a", A0),

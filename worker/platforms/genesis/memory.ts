@@ -1,6 +1,6 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
+import { locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { saveRam } from "./battery.ts";
 import { chipRegisters } from "./chips.ts";
 import { HeapAddress } from "./heap.ts";

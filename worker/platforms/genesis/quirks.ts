@@ -1,5 +1,5 @@
-import { Joypad } from "../../libretro/api.ts";
-import type { Console, Quirks } from "../quirks.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import type { Console, Quirks } from "../contract/quirks.ts";
 import { watchCrashes } from "./crashes.ts";
 
 /** The core's `input.dev` for each port, and its values. */

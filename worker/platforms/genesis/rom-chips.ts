@@ -1,5 +1,5 @@
-import type { Core } from "../../libretro/core.ts";
-import type { RomChip } from "../../memory/rom-chip.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { HeapAddress } from "./heap.ts";
 
 export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {

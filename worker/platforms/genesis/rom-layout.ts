@@ -1,6 +1,6 @@
-import { headerText } from "../../media/bytes.ts";
-import { formatAddress } from "../../memory/reader.ts";
-import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
+import { headerText } from "../../base/bytes.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
 import { addressAt, checksumOf, Field, HEADER_END } from "./header.ts";
 
 const Text = { COPYRIGHT: 0x110, SERIAL: 0x180, DEVICES: 0x190, SAVE_RAM: 0x1b0, REGIONS: 0x1f0 } as const;

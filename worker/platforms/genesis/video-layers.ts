@@ -1,6 +1,7 @@
 /** Planes A and B, and the window, which takes the place of a part of A. */
-import { bit, bits, inVram, scrollsBy, times } from "../../graphics/scene-parts.ts";
-import type { Point, TileLayer } from "../../graphics/video-chip.ts";
+
+import type { Point, TileLayer } from "../contract/video-chip.ts";
+import { bit, bits, inVram, scrollsBy, times } from "../shared/scene-parts.ts";
 import { Depth, Register, stampOf, type Vdp } from "./video-state.ts";
 
 /** Which bits of a line's number choose its entry in the scroll table: none, the lowest three, its tile's, or all. */

@@ -1,7 +1,8 @@
 /** Shadow and highlight. */
-import { layerPoint } from "../../graphics/compositor.ts";
-import { bits } from "../../graphics/scene-parts.ts";
-import type { Scene, TileLayer } from "../../graphics/video-chip.ts";
+
+import type { Scene, TileLayer } from "../contract/video-chip.ts";
+import { layerPoint } from "../shared/compositor.ts";
+import { bits } from "../shared/scene-parts.ts";
 import { fromLevels } from "./video-state.ts";
 
 /** In the last palette, a sprite's last two colours light or darken what is behind them. */

@@ -1,5 +1,5 @@
-import { bits, SpriteCuts, tileRows, times } from "../../graphics/scene-parts.ts";
-import type { Scene, Sprite } from "../../graphics/video-chip.ts";
+import type { Scene, Sprite } from "../contract/video-chip.ts";
+import { bits, SpriteCuts, tileRows, times } from "../shared/scene-parts.ts";
 import { Depth, Register, stampOf, tileCount, type Vdp } from "./video-state.ts";
 
 /** The table's position for the screen's top left corner. */

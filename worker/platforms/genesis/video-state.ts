@@ -1,9 +1,10 @@
 /** A copy of what the VDP draws from. */
-import type { Raster } from "../../graphics/raster.ts";
-import { bit, bits, heapOf, inVram, paletteCutter, times, wordsOf } from "../../graphics/scene-parts.ts";
-import type { Palette, Place, Stamp, TileSet } from "../../graphics/video-chip.ts";
-import { type Bus, readRegion } from "../../memory/bus.ts";
-import { fromRgb565 } from "../../video/picture.ts";
+
+import { type Bus, readRegion } from "../../base/memory/bus.ts";
+import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
+import type { Raster } from "../contract/raster.ts";
+import type { Palette, Place, Stamp, TileSet } from "../contract/video-chip.ts";
+import { bit, bits, heapOf, inVram, paletteCutter, times, wordsOf } from "../shared/scene-parts.ts";
 import { HeapAddress } from "./heap.ts";
 
 export const Register = {

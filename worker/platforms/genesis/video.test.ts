@@ -5,7 +5,7 @@ import {
   expectCoresPicture,
   expectFollowed,
 } from "../../../tests/support/writers/writer.ts";
-import { times } from "../../graphics/scene-parts.ts";
+import { times } from "../shared/scene-parts.ts";
 import { genesis } from "./index.ts";
 
 const [DATA, CONTROL] = [0xc00000, 0xc00004];

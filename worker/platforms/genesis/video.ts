@@ -1,5 +1,5 @@
-import { bit, bits } from "../../graphics/scene-parts.ts";
-import type { VideoChip } from "../../graphics/video-chip.ts";
+import type { VideoChip } from "../contract/video-chip.ts";
+import { bit, bits } from "../shared/scene-parts.ts";
 import { layersOf } from "./video-layers.ts";
 import { shadingOf } from "./video-shading.ts";
 import { spritesOf } from "./video-sprites.ts";

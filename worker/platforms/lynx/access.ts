@@ -1,7 +1,7 @@
-import type { Core } from "../../libretro/core.ts";
-import { type Access, byBytes, byPorts, call, WRITE_ONLY } from "../../memory/access.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { type Access, byBytes, byPorts, call, WRITE_ONLY } from "../contract/access.ts";
+import { instrumentation } from "./instrumentation.ts";
 import { Part, partOf } from "./memory.ts";
-import { probes } from "./probes.ts";
 
 /** Where `CSystem` keeps a pointer for each address, to the part that answers there. */
 const HANDLERS = 8;
@@ -28,7 +28,7 @@ const writeSuzy = byBytes(({ core }, address, value) =>
 
 export const access: Access = {
   isPort: ({ core }, address) =>
-    probes.portNames?.[address] !== undefined &&
+    instrumentation.portNames?.[address] !== undefined &&
     !READ_ONLY.includes(address) &&
     partAt(core, address) !== partOf(core, Part.RAM),
   writePort: byBytes(({ core }, address, value) => pokePart(core, partAt(core, address), address, value)),

@@ -1,12 +1,12 @@
+import { dollars } from "../../base/hex.ts";
 import {
   type BlackScreen,
-  dollars,
   type Evidence,
   IRQ_VECTOR,
   isUniform,
   vectorAt,
   when,
-} from "../../diagnosis/black-screen.ts";
+} from "../contract/black-screen.ts";
 
 /** Offsets from Handy's first timer: DISPCTL's DMA bit, which lies before it, and each timer's count flag. */
 const [DISPLAY_DMA, TIMER_SIZE, IS_COUNTING] = [-16, 44, 8];

@@ -1,8 +1,9 @@
 /** The Lynx's three kinds of file: LNX, a bare cartridge (LYX), and a BS93 program that loads into RAM. */
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
-import { padded, shortfall } from "../short-rom.ts";
+
+import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
+import { padded, shortfall } from "../shared/short-rom.ts";
 
 export const LNX_HEADER_SIZE = 64;
 export const Lnx = { BLOCK_SIZES: 4, VERSION: 8, TITLE: 10, EEPROM: 60 } as const;

@@ -1,8 +1,8 @@
-import { handy } from "../../cores/handy.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { fillBattery } from "../battery.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { handy } from "../../cores/handy/index.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import { fillBattery } from "../contract/battery.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { cleanLynx, detectLynx } from "./formats.ts";
 import { eeprom, memory } from "./memory.ts";
 import { sheet } from "./sheet.ts";
@@ -32,7 +32,7 @@ export const lynx: Platform = {
   cpu: { name: "65SC02", endian: "little", addressBits: 16 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),

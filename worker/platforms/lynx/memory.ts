@@ -1,6 +1,6 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
+import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { eepromSize } from "./formats.ts";
 
 /** Handy's `lynx`: a pointer to its `CSystem`. */

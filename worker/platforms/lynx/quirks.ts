@@ -1,5 +1,5 @@
-import { dollars } from "../../diagnosis/black-screen.ts";
-import type { Console, Quirks } from "../quirks.ts";
+import { dollars } from "../../base/hex.ts";
+import type { Console, Quirks } from "../contract/quirks.ts";
 import { isLnx } from "./formats.ts";
 
 /** The core's `lynx_rot` and `lynx_rotation_pending`, and the values that make it follow the header. */

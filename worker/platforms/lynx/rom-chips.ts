@@ -1,6 +1,6 @@
-import type { Core } from "../../libretro/core.ts";
-import { holds, viewOf } from "../../media/bytes.ts";
-import type { RomChip } from "../../memory/rom-chip.ts";
+import { holds, viewOf } from "../../base/bytes.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { SYSTEM } from "./memory.ts";
 
 /** Where `CSystem` keeps its pointer to `CCart`, and where that keeps those to its two banks. */

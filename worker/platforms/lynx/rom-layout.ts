@@ -1,6 +1,6 @@
-import { headerText, viewOf } from "../../media/bytes.ts";
-import { formatAddress } from "../../memory/reader.ts";
-import { bankingOfList, type RomLayout } from "../../patching/rom-layout.ts";
+import { headerText, viewOf } from "../../base/bytes.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { bankingOfList, type RomLayout } from "../contract/rom-layout.ts";
 import {
   BLOCKS,
   BS93_HEADER_SIZE,

@@ -1,4 +1,5 @@
-import type { Core } from "../../libretro/core.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import { IO_SPACE } from "../../formats/instructions/instruction.ts";
 import {
   type Access,
   byBytes,
@@ -7,8 +8,7 @@ import {
   call,
   keeping,
   type RegionWriter,
-} from "../../memory/access.ts";
-import { IO_SPACE } from "../../probes/description.ts";
+} from "../contract/access.ts";
 import { fromOutside, paletteWriter, psgWriter, readNote, Slot, vramWriter } from "../genesis/chip-writes.ts";
 
 /** The core's `z80_writemem` and `z80_writeport`, which hold slots, and `Z80.cycles`. */

@@ -1,5 +1,6 @@
-import { type BlackScreen, dollars, when } from "../../diagnosis/black-screen.ts";
-import { IO_SPACE } from "../../probes/description.ts";
+import { dollars } from "../../base/hex.ts";
+import { IO_SPACE } from "../../formats/instructions/instruction.ts";
+import { type BlackScreen, when } from "../contract/black-screen.ts";
 
 const [MODE_4, DISPLAY_ON, VBLANK_INTERRUPT] = [0x04, 0x40, 0x20];
 const [VDP_STATUS, MAPPER] = [IO_SPACE + 0xbf, 0xfffc];

@@ -1,6 +1,6 @@
-import { byteActionReplay } from "../../cheats/action-replay.ts";
-import { type CodeFormats, inEveryBank } from "../../cheats/code-format.ts";
-import { hexGameGenie } from "../../cheats/game-genie.ts";
+import { type CodeFormats, inEveryBank } from "../contract/code-format.ts";
+import { byteActionReplay } from "../shared/action-replay.ts";
+import { hexGameGenie } from "../shared/game-genie.ts";
 
 const BANK_SIZE = 0x4000;
 const SLOTS = 3;

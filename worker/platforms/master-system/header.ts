@@ -1,10 +1,10 @@
 /** Sega's header, which ends the first 32 KB, and the SDSC header that homebrew puts before it. */
 
-import { CallError } from "../../calls/errors.ts";
-import { checkOptionValue } from "../../libretro/option-value.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence, StandIn } from "../platform.ts";
-import { padded, roundedUp, shortfall } from "../short-rom.ts";
+import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import { checkOptionValue } from "../../cores/libretro/option-value.ts";
+import type { CleanRom, Confidence, StandIn } from "../contract/platform.ts";
+import { padded, roundedUp, shortfall } from "../shared/short-rom.ts";
 
 export type Model = "sms" | "gg";
 

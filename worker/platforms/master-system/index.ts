@@ -1,8 +1,8 @@
-import { genesisPlusGx } from "../../cores/genesis-plus-gx.ts";
-import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
+import { genesisPlusGx } from "../../cores/genesis-plus-gx/index.ts";
+import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { segaBattery } from "../genesis/battery.ts";
-import type { Platform } from "../platform.ts";
 import { cleanSega8, detectSega8, type Model, standIn } from "./header.ts";
 import { memory, SRAM_SIZE } from "./memory.ts";
 import { sheets } from "./sheet.ts";
@@ -31,7 +31,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     cpu: { name: "Z80", endian: "little", addressBits: 16 },
     memory,
     access: () => import("./access.ts"),
-    probes: () => import("./probes.ts"),
+    instrumentation: () => import("./instrumentation.ts"),
     video: () => import("./video.ts"),
     sound: () => import("./sound.ts"),
     blackScreen: () => import("./black-screen.ts"),

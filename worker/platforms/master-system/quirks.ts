@@ -1,7 +1,7 @@
-import { holds, viewOf } from "../../media/bytes.ts";
-import { countOf } from "../byte-search.ts";
+import { holds, viewOf } from "../../base/bytes.ts";
+import type { Console, Quirks } from "../contract/quirks.ts";
 import { HeapAddress } from "../genesis/heap.ts";
-import type { Console, Quirks } from "../quirks.ts";
+import { countOf } from "../shared/byte-search.ts";
 
 /** The core's `cart_rom.mapper` and `cart_rom.pages`, and `Z80.cycles`. */
 const [MAPPER, PAGES, Z80_CYCLES] = [4659268, 4659270, 4100512];

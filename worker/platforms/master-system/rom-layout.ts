@@ -1,5 +1,6 @@
-import { viewOf } from "../../media/bytes.ts";
-import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { hexDigits } from "../../base/hex.ts";
+import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
 import { headerOffset, REGION_AND_SIZE, SIZES } from "./header.ts";
 
 const Field = { CHECKSUM: 10, PRODUCT: 12, VERSION: 14 } as const;
@@ -43,10 +44,7 @@ export const romLayout: RomLayout = {
     const header = wholeHeader(rom);
     if (header === undefined) return { hasHeader: false };
     const version = rom[header + Field.VERSION] ?? 0;
-    const digits = viewOf(rom)
-      .getUint16(header + Field.PRODUCT, true)
-      .toString(16)
-      .padStart(4, "0");
+    const digits = hexDigits(viewOf(rom).getUint16(header + Field.PRODUCT, true), 4).toLowerCase();
     return {
       hasHeader: true,
       productCode: `${version >> 4 || ""}${digits}`,

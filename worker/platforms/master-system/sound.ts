@@ -1,4 +1,4 @@
-import { type Channel, panning, type SoundChip } from "../../audio/sound-chip.ts";
+import { type Channel, panning, type SoundChip } from "../contract/sound-chip.ts";
 
 const CLOCK_HZ = { ntsc: 3_579_545, pal: 3_546_893 };
 /** What Genesis Plus GX keeps for an attenuation of 0. Each step takes 2 dB off. */

@@ -1,18 +1,11 @@
 /** The VDP of the Master System and the Game Gear in mode 4, as Genesis Plus GX keeps it. */
-import { memoryDigest } from "../../graphics/memory-digest.ts";
-import { fromPixel, lineLimit, times } from "../../graphics/scene-parts.ts";
-import type {
-  Palette,
-  Point,
-  Scene,
-  Sprite,
-  TileLayer,
-  TileSet,
-  VideoChip,
-} from "../../graphics/video-chip.ts";
-import type { Heap } from "../../libretro/heap.ts";
-import { viewOf } from "../../media/bytes.ts";
-import type { Bus } from "../../memory/bus.ts";
+
+import { viewOf } from "../../base/bytes.ts";
+import type { Bus } from "../../base/memory/bus.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
+import type { Palette, Point, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
+import { memoryDigest } from "../shared/memory-digest.ts";
+import { fromPixel, lineLimit, times } from "../shared/scene-parts.ts";
 
 const HeapAddress = {
   /** `vscroll`: register 9 as it was when the frame began. */

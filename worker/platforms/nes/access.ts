@@ -1,12 +1,4 @@
-import {
-  type Access,
-  byBytes,
-  byPorts,
-  call,
-  type Target,
-  touches,
-  WRITE_ONLY,
-} from "../../memory/access.ts";
+import { type Access, byBytes, byPorts, call, type Target, touches, WRITE_ONLY } from "../contract/access.ts";
 
 /** FCEUmm's `BWrite`: the handler of each address. */
 const HANDLERS = 2451104;

@@ -4,11 +4,11 @@
  * ROM's code is not hidden by the old build's.
  */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { MemoryId } from "../../libretro/api.ts";
-import { equalBytes } from "../../media/bytes.ts";
-import { fillBattery } from "../battery.ts";
-import type { Battery } from "../platform.ts";
-import { joinSave, splitSave } from "../save-parts.ts";
+import { equalBytes } from "../../base/bytes.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import { joinSave, splitSave } from "../../formats/saves/save-parts.ts";
+import { fillBattery } from "../contract/battery.ts";
+import type { Battery } from "../contract/platform.ts";
 import { inesLayout } from "./ines.ts";
 
 const NAMCO_163 = 19;

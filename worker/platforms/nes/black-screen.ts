@@ -1,11 +1,5 @@
-import {
-  type BlackScreen,
-  dollars,
-  IRQ_VECTOR,
-  RESET_VECTOR,
-  vectorAt,
-  when,
-} from "../../diagnosis/black-screen.ts";
+import { dollars } from "../../base/hex.ts";
+import { type BlackScreen, IRQ_VECTOR, RESET_VECTOR, vectorAt, when } from "../contract/black-screen.ts";
 
 const [PPUCTRL, PPUMASK, PPUSTATUS] = [0, 1, 0x2002];
 const [NMI_ON, RENDERING] = [0x80, 0x18];

@@ -1,5 +1,5 @@
-import type { Heap } from "../../libretro/heap.ts";
-import { locatePointer, type Region } from "../../memory/map.ts";
+import { locatePointer, type Region } from "../../base/memory/map.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
 
 /** FCEUmm's `VPage`: for each 1 KB of the pattern tables, what to add to an address to find it in the heap. */
 const PAGE_TABLE = 2174848;

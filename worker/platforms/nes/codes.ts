@@ -1,6 +1,6 @@
-import { byteActionReplay } from "../../cheats/action-replay.ts";
-import { type CodeFormats, eachLine, inEveryBank, joinedBy } from "../../cheats/code-format.ts";
-import { shuffledBits } from "../../cheats/game-genie.ts";
+import { type CodeFormats, eachLine, inEveryBank, joinedBy } from "../contract/code-format.ts";
+import { byteActionReplay } from "../shared/action-replay.ts";
+import { shuffledBits } from "../shared/game-genie.ts";
 import { inesLayout } from "./ines.ts";
 
 const LETTERS = "APZLGITYEOXUKSVN";

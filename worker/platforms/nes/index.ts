@@ -1,7 +1,7 @@
-import { fceumm } from "../../cores/fceumm.ts";
-import { Device, deviceSubclass, Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { fceumm } from "../../cores/fceumm/index.ts";
+import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { battery } from "./battery.ts";
 import { cleanInes, detectInes, inesLayout } from "./ines.ts";
 import { memory } from "./memory.ts";
@@ -36,7 +36,7 @@ export const nes: Platform = {
   cpu: { name: "2A03", endian: "little", addressBits: 16 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   sound: () => import("./sound.ts"),
   blackScreen: () => import("./black-screen.ts"),

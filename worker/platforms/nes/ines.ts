@@ -1,9 +1,10 @@
 /** The iNES and NES 2.0 file formats, and the way in for UNIF. */
-import { CallError } from "../../calls/errors.ts";
-import { holds } from "../../media/bytes.ts";
-import { limits } from "../../protocol/limits.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
-import { padded, shortfall } from "../short-rom.ts";
+
+import { holds } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
+import { padded, shortfall } from "../shared/short-rom.ts";
 import { regionOf } from "./region.ts";
 import { cleanUnif, isUnif, unifLayout } from "./unif.ts";
 

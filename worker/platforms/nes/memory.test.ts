@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { boot, runFrames } from "../../../tests/support/cores.ts";
-import { screenHash } from "../../video/picture.ts";
+import { screenHash } from "../../formats/pictures/picture.ts";
 import { nes } from "./index.ts";
 
 const Mapper = { NROM: 0, CNROM: 3, MMC3: 4, TQROM: 119 };

@@ -1,5 +1,5 @@
-import { holds } from "../../media/bytes.ts";
-import type { Quirks } from "../quirks.ts";
+import { holds } from "../../base/bytes.ts";
+import type { Quirks } from "../contract/quirks.ts";
 
 const Header = { FORMAT: 7, DEVICE: 15 } as const;
 const [FORMAT_BITS, NES_2, DEVICE_BITS] = [0x0c, 0x08, 0x3f];

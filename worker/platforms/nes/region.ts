@@ -1,5 +1,5 @@
 /** Only NES 2.0 headers reliably say which console a game is for. Emulators take the rest from the file's name. */
-import type { Assumption } from "../platform.ts";
+import type { Assumption } from "../contract/platform.ts";
 
 /** GoodNES's letters, and No-Intro's words. A game that is also for the USA or Japan runs as theirs. */
 const PAL_LETTERS = /\((?:[EeAFGIS]|Sw)\)/;

@@ -1,5 +1,5 @@
-import type { Core } from "../../libretro/core.ts";
-import type { RomChip } from "../../memory/rom-chip.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { inesLayout } from "./ines.ts";
 
 /** FCEUmm's `PRGptr[0]` and `CHRptr[0]`. */

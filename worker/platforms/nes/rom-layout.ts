@@ -1,4 +1,4 @@
-import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
+import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
 import { HEADER_SIZE, inesLayout, isNes2 } from "./ines.ts";
 import { isUnif, unifLayout } from "./unif.ts";
 

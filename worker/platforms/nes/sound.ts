@@ -1,4 +1,5 @@
-import { type Channel, DUTIES, firstOf, type SoundChip } from "../../audio/sound-chip.ts";
+import { dollars } from "../../base/hex.ts";
+import { type Channel, DUTIES, firstOf, type SoundChip } from "../contract/sound-chip.ts";
 
 /** FCEUmm's `curfreq`, `TriCount`, `lengthcount`, `DMCSize` and `EnvUnits[0].decvolume`: what the APU counts by itself. */
 const Heap = {
@@ -26,7 +27,7 @@ export const sound: SoundChip = {
         [!(latch("apuchannels") & (1 << channel)), `Bit ${channel} of $4015 is clear.`],
         [
           channel < 4 && heap.getInt32(Heap.LENGTHS + 4 * channel, true) === 0,
-          `Its length counter is 0; writing $${(0x4003 + 4 * channel).toString(16).toUpperCase()} starts a note.`,
+          `Its length counter is 0; writing ${dollars(0x4003 + 4 * channel)} starts a note.`,
         ],
       );
     const volumeOf = (control: number, envelope: number) =>

@@ -1,10 +1,10 @@
 /** UNIF: a 32-byte header, then chunks that each have a four-letter name and a length. It names a board, not a mapper. */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import { limits } from "../../protocol/limits.ts";
-import type { CleanRom } from "../platform.ts";
-import { padded, shortfall } from "../short-rom.ts";
+import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
+import type { CleanRom } from "../contract/platform.ts";
+import { padded, shortfall } from "../shared/short-rom.ts";
 
 const HEADER_SIZE = 32;
 const CHUNK_HEADER_SIZE = 8;

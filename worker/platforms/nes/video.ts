@@ -1,17 +1,10 @@
 /** The PPU, as FCEUmm keeps it. */
-import { fromPixel, lineLimit, times } from "../../graphics/scene-parts.ts";
-import type {
-  Palette,
-  Point,
-  Scene,
-  Sprite,
-  TileLayer,
-  TileSet,
-  VideoChip,
-} from "../../graphics/video-chip.ts";
-import type { Heap } from "../../libretro/heap.ts";
-import { viewOf } from "../../media/bytes.ts";
-import type { Bus } from "../../memory/bus.ts";
+
+import { viewOf } from "../../base/bytes.ts";
+import type { Bus } from "../../base/memory/bus.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
+import type { Palette, Point, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
+import { fromPixel, lineLimit, times } from "../shared/scene-parts.ts";
 import { inesLayout } from "./ines.ts";
 
 const HeapAddress = {

@@ -1,5 +1,7 @@
+import { hexDigits } from "../../base/hex.ts";
+import { type Span, writeRegion } from "../../base/memory/bus.ts";
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
-import type { Core } from "../../libretro/core.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import {
   type Access,
   byBytes,
@@ -9,8 +11,7 @@ import {
   type RegionWriter,
   type Target,
   WRITE_ONLY,
-} from "../../memory/access.ts";
-import { type Span, writeRegion } from "../../memory/bus.ts";
+} from "../contract/access.ts";
 import { HeapAddress } from "./heap.ts";
 import { BANK_SIZE } from "./hucard.ts";
 import { Bank, SF2_ROM_SIZE, Vce } from "./memory.ts";
@@ -100,7 +101,7 @@ const psg = byUnits(1, ({ core }, offset, value, { bytes }) => {
 function writeNote({ core }: Target, span: Span | undefined): string | undefined {
   const source = span?.region.name === "oam" ? spriteSource(core) : undefined;
   if (source === undefined) return undefined;
-  return `The VDC is about to load its sprite table from "vram" at offset 0x${source.toString(16).toUpperCase()}, so the bytes went there too.`;
+  return `The VDC is about to load its sprite table from "vram" at offset 0x${hexDigits(source, 1)}, so the bytes went there too.`;
 }
 
 export const access: Access = {

@@ -1,11 +1,5 @@
-import {
-  type BlackScreen,
-  dollars,
-  type Evidence,
-  IRQ_MASKED,
-  vectorAt,
-  when,
-} from "../../diagnosis/black-screen.ts";
+import { dollars } from "../../base/hex.ts";
+import { type BlackScreen, type Evidence, IRQ_MASKED, vectorAt, when } from "../contract/black-screen.ts";
 
 /** Offsets in the region "vdc". */
 const [CR, HDR, VDR] = [4, 18, 22];

@@ -1,5 +1,5 @@
-import { CallError } from "../../calls/errors.ts";
-import { type CodeFormats, eachLine, joinedBy, numberAt, type Poke } from "../../cheats/code-format.ts";
+import { CallError } from "../../base/errors.ts";
+import { type CodeFormats, eachLine, joinedBy, numberAt, type Poke } from "../contract/code-format.ts";
 
 /** Of the HuC6280's 21-bit bus. */
 const [CARD_END, RAM, RAM_END] = [0x100000, 0x1f0000, 0x1f8000];

@@ -1,8 +1,9 @@
 /** A HuCard has no header: all that marks one is the first bank, which the CPU starts with at $E000. */
-import { CallError } from "../../calls/errors.ts";
-import { holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
-import { padded, padding, roundedUp } from "../short-rom.ts";
+
+import { holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
+import { padded, padding, roundedUp } from "../shared/short-rom.ts";
 
 export const BANK_SIZE = 0x2000;
 const COPIER_HEADER_SIZE = 512;

@@ -1,7 +1,7 @@
-import { mednafenPce } from "../../cores/mednafen-pce.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import { mednafenPce } from "../../cores/mednafen-pce/index.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { cleanHuCard, detectHuCard } from "./hucard.ts";
 import { memory } from "./memory.ts";
 import { sheet } from "./sheet.ts";
@@ -21,7 +21,7 @@ export const pce: Platform = {
   cpu: { name: "HuC6280", endian: "little", addressBits: 16 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),

@@ -1,6 +1,6 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
+import { locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { HeapAddress } from "./heap.ts";
 import { BANK_SIZE } from "./hucard.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
-import { identify } from "../../media/identify.ts";
+import { identify } from "../../engine/media/identify.ts";
 import { pce } from "./index.ts";
 
 const probe = await readBytes(new URL("../../../tests/probes/pce/probe.pce", import.meta.url));

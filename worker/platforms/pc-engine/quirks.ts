@@ -1,6 +1,6 @@
-import { QUIRK_STATE } from "../../libretro/api.ts";
-import { holds } from "../../media/bytes.ts";
-import type { Console, Quirks } from "../quirks.ts";
+import { holds } from "../../base/bytes.ts";
+import { QUIRK_STATE } from "../../cores/libretro/api.ts";
+import type { Console, Quirks } from "../contract/quirks.ts";
 
 /** The core's `MultiTapEnabled`, and `read_index`, the pad that the tap is at. */
 const [HAS_MULTITAP, TAP_POSITION] = [2039005, 2623798];

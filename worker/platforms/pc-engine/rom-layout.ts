@@ -1,6 +1,6 @@
-import { viewOf } from "../../media/bytes.ts";
-import { formatAddress } from "../../memory/reader.ts";
-import { bankingOfSymbols, type RomLayout } from "../../patching/rom-layout.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
 import { BANK_SIZE } from "./hucard.ts";
 
 export const romLayout: RomLayout = {

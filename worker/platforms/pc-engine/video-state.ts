@@ -1,10 +1,10 @@
 /** What Beetle PCE's VDC has latched for the line that it draws, and where its display lies in the picture. */
 
-import { memoryDigest } from "../../graphics/memory-digest.ts";
-import type { Raster } from "../../graphics/raster.ts";
-import { fromPixel } from "../../graphics/scene-parts.ts";
-import type { Point } from "../../graphics/video-chip.ts";
-import type { Core } from "../../libretro/core.ts";
+import type { Core } from "../../cores/libretro/core.ts";
+import type { Raster } from "../contract/raster.ts";
+import type { Point } from "../contract/video-chip.ts";
+import { memoryDigest } from "../shared/memory-digest.ts";
+import { fromPixel } from "../shared/scene-parts.ts";
 import { HeapAddress } from "./heap.ts";
 
 /** Fields of the `VCE` object, which holds the VDC too. */

@@ -1,7 +1,8 @@
 /** The HuC6270 VDC and the HuC6260 colour encoder. */
-import { lineLimit, times } from "../../graphics/scene-parts.ts";
-import type { Palette, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../../graphics/video-chip.ts";
-import { viewOf } from "../../media/bytes.ts";
+
+import { viewOf } from "../../base/bytes.ts";
+import type { Palette, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
+import { lineLimit, times } from "../shared/scene-parts.ts";
 import { raster, readVdc, type VdcState } from "./video-state.ts";
 
 const Control = { SPRITES: 0x40, BACKGROUND: 0x80 } as const;

@@ -1,5 +1,6 @@
+import { type Span, writeRegion } from "../../base/memory/bus.ts";
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
-import type { Core } from "../../libretro/core.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import {
   type Access,
   byBytes,
@@ -10,8 +11,7 @@ import {
   type RegionWriter,
   touches,
   WRITE_ONLY,
-} from "../../memory/access.ts";
-import { type Span, writeRegion } from "../../memory/bus.ts";
+} from "../contract/access.ts";
 import { Block, Field } from "./heap.ts";
 import { Cpu } from "./registers.ts";
 

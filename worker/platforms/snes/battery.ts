@@ -3,11 +3,11 @@
  * machine's time (32 bits), and 1 for an S-RTC. In a file the 20 bytes, which are also Snes9x's `.rtc`, follow the RAM.
  */
 import { concatBytes } from "@noble/hashes/utils.js";
-import { MemoryId } from "../../libretro/api.ts";
-import { viewOf } from "../../media/bytes.ts";
-import { fillBattery } from "../battery.ts";
-import type { Battery } from "../platform.ts";
-import { joinSave, littleEndian, splitSave } from "../save-parts.ts";
+import { viewOf } from "../../base/bytes.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import { joinSave, littleEndian, splitSave } from "../../formats/saves/save-parts.ts";
+import { fillBattery } from "../contract/battery.ts";
+import type { Battery } from "../contract/platform.ts";
 import { hasSrtc } from "./header.ts";
 
 /** Sixteen digits, which the core brings up to date only when the game reads them, and the time at which it did. */

@@ -1,11 +1,5 @@
-import {
-  type BlackScreen,
-  dollars,
-  IRQ_VECTOR,
-  RESET_VECTOR,
-  vectorAt,
-  when,
-} from "../../diagnosis/black-screen.ts";
+import { dollars } from "../../base/hex.ts";
+import { type BlackScreen, IRQ_VECTOR, RESET_VECTOR, vectorAt, when } from "../contract/black-screen.ts";
 
 /** From $2100, and from $4200. */
 const [INIDISP, TM, TS, CGWSEL, NMITIMEN] = [0x00, 0x2c, 0x2d, 0x30, 0x00];

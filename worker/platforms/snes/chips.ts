@@ -1,6 +1,7 @@
 /** The registers of the PPU, the CPU and DMA, and the sound unit. */
-import type { Heap } from "../../libretro/heap.ts";
-import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../memory/map.ts";
+
+import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import type { Heap } from "../../cores/libretro/heap.ts";
 import { Field } from "./heap.ts";
 
 const [PPU, CPU, DMA] = [0x2100, 0x4200, 0x4300];

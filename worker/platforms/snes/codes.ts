@@ -1,5 +1,6 @@
-import { type CodeFormats, eachLine, hexDigits, joinedBy, numberAt } from "../../cheats/code-format.ts";
-import { inHalves, shuffledBits } from "../../cheats/game-genie.ts";
+import { hexDigits } from "../../base/hex.ts";
+import { type CodeFormats, eachLine, joinedBy, numberAt } from "../contract/code-format.ts";
+import { inHalves, shuffledBits } from "../shared/game-genie.ts";
 
 const genie = shuffledBits("DF4709156BC8A23E", "abcd efgh IJKL QRST OPAB CDUV WXEF GHMN");
 

@@ -1,8 +1,9 @@
 /** The cartridge header and the vectors, which the CPU sees from $00:FFC0. */
-import { CallError } from "../../calls/errors.ts";
-import { headerText, holds, viewOf } from "../../media/bytes.ts";
-import type { CleanRom, Confidence } from "../platform.ts";
-import { shortfall } from "../short-rom.ts";
+
+import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import type { CleanRom, Confidence } from "../contract/platform.ts";
+import { shortfall } from "../shared/short-rom.ts";
 
 const COPIER_HEADER_SIZE = 512;
 const BANK_SIZE = 0x8000;

@@ -1,7 +1,7 @@
-import { snes9x } from "../../cores/snes9x.ts";
-import { Joypad } from "../../libretro/api.ts";
-import { DIRECTIONS } from "../controls.ts";
-import type { Platform } from "../platform.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
+import { snes9x } from "../../cores/snes9x/index.ts";
+import { DIRECTIONS } from "../contract/controls.ts";
+import type { Platform } from "../contract/platform.ts";
 import { battery } from "./battery.ts";
 import { cleanSnes, detectSnes } from "./header.ts";
 import { memory } from "./memory.ts";
@@ -29,7 +29,7 @@ export const snes: Platform = {
   cpu: { name: "65816", endian: "little", addressBits: 24 },
   memory,
   access: () => import("./access.ts"),
-  probes: () => import("./probes.ts"),
+  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),

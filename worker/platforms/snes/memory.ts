@@ -1,6 +1,12 @@
-import { MemoryId } from "../../libretro/api.ts";
-import type { Core } from "../../libretro/core.ts";
-import { type Location, locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../memory/map.ts";
+import {
+  type Location,
+  locatePointer,
+  type MemoryMap,
+  OPEN_BUS,
+  type Region,
+} from "../../base/memory/map.ts";
+import { MemoryId } from "../../cores/libretro/api.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import { chips } from "./chips.ts";
 import { Block, Field, mapEntry } from "./heap.ts";
 

@@ -1,4 +1,4 @@
-import { namePorts } from "../../probes/port-names.ts";
+import { namePorts } from "../../cores/instrumentation/port-names.ts";
 
 const CHANNEL = "DMAP# BBAD# A1T#L A1T#H A1B# DAS#L DAS#H DASB# A2A#L A2A#H NLTR#";
 

@@ -1,7 +1,8 @@
 /** The 65816's registers, with all that Snes9x derives from them. */
-import type { Mode } from "../../disassembly/instruction.ts";
-import type { Probes, Register, Stopped } from "../../probes/description.ts";
-import { inHeap } from "../../probes/expressions.ts";
+
+import type { Instrumentation, Register, Stopped } from "../../cores/instrumentation/description.ts";
+import { inHeap } from "../../cores/instrumentation/expressions.ts";
+import type { Mode } from "../../formats/instructions/instruction.ts";
 import { Block, mapEntry } from "./heap.ts";
 
 /** Fields of `CPU`, `ICPU` and `Registers`. */
@@ -115,7 +116,7 @@ const p: Register = {
   },
 };
 
-export const registers: Probes["registers"] = {
+export const registers: Instrumentation["registers"] = {
   pc,
   a: inHeap(16, Cpu.A),
   x: followedBy(inHeap(16, Cpu.X), applyWidths),

@@ -1,6 +1,7 @@
 /** The backgrounds of modes 0 to 6. */
-import { bit, bits, inVram, scrollsBy, tileRows, times } from "../../graphics/scene-parts.ts";
-import type { Palette, Point, TileLayer, TileSet } from "../../graphics/video-chip.ts";
+
+import type { Palette, Point, TileLayer, TileSet } from "../contract/video-chip.ts";
+import { bit, bits, inVram, scrollsBy, tileRows, times } from "../shared/scene-parts.ts";
 import { mosaicOf, reachOf } from "./video-screens.ts";
 import { fullPalette, type Ppu, Register, vramFrom } from "./video-state.ts";
 

@@ -1,6 +1,7 @@
 /** Colour maths: the sub screen or a fixed colour, added to the main screen or taken from it. */
-import { bit, bits, byChannel, GREEN, times } from "../../graphics/scene-parts.ts";
-import type { Dot, Layer, Scene } from "../../graphics/video-chip.ts";
+
+import type { Dot, Layer, Scene } from "../contract/video-chip.ts";
+import { bit, bits, byChannel, GREEN, times } from "../shared/scene-parts.ts";
 import { columnsOn, hasColourMaths, isInWindows, type Screen } from "./video-screens.ts";
 import { type Ppu, Register, SPRITES } from "./video-state.ts";
 

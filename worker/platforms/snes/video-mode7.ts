@@ -1,6 +1,7 @@
 /** Mode 7: one map of 128 by 128 tiles, turned and scaled. */
-import { bit, bits, inVram, signed, times } from "../../graphics/scene-parts.ts";
-import type { Palette, Point, TileLayer, TileSet } from "../../graphics/video-chip.ts";
+
+import type { Palette, Point, TileLayer, TileSet } from "../contract/video-chip.ts";
+import { bit, bits, inVram, signed, times } from "../shared/scene-parts.ts";
 import { mosaicOf, reachOf } from "./video-screens.ts";
 import { fullPalette, type LineValues, type Ppu, Register } from "./video-state.ts";
 

@@ -1,5 +1,5 @@
 /** Which layers reach which columns of the picture: the main and sub screens, and the two windows. */
-import { bit, bits, times } from "../../graphics/scene-parts.ts";
+import { bit, bits, times } from "../shared/scene-parts.ts";
 import { type Ppu, Register } from "./video-state.ts";
 
 export function isInWindows({ register }: Ppu, layer: number, x: number): boolean {

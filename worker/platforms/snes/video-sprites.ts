@@ -1,5 +1,5 @@
-import { bit, bits, inVram, SpriteCuts, signed, tileRows, times } from "../../graphics/scene-parts.ts";
-import type { Palette, Scene, Sprite, TileSet } from "../../graphics/video-chip.ts";
+import type { Palette, Scene, Sprite, TileSet } from "../contract/video-chip.ts";
+import { bit, bits, inVram, SpriteCuts, signed, tileRows, times } from "../shared/scene-parts.ts";
 import { reachOf } from "./video-screens.ts";
 import { type Ppu, Register, SPRITES, vramFrom } from "./video-state.ts";
 

@@ -5,7 +5,7 @@ import {
   expectCoresPicture,
   expectFollowed,
 } from "../../../tests/support/writers/writer.ts";
-import { times } from "../../graphics/scene-parts.ts";
+import { times } from "../shared/scene-parts.ts";
 import { snes } from "./index.ts";
 
 const [INIDISP, OBSEL, BGMODE, MOSAIC, BG2SC, M7SEL] = [0x2100, 0x2101, 0x2105, 0x2106, 0x2108, 0x211a];

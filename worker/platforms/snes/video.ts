@@ -1,5 +1,5 @@
-import { bit, bits, times } from "../../graphics/scene-parts.ts";
-import type { VideoChip } from "../../graphics/video-chip.ts";
+import type { VideoChip } from "../contract/video-chip.ts";
+import { bit, bits, times } from "../shared/scene-parts.ts";
 import { backgrounds } from "./video-layers.ts";
 import { mixOf } from "./video-maths.ts";
 import { mode7 } from "./video-mode7.ts";

@@ -1,7 +1,7 @@
 /** The code that is there, and the code that ran. */
 import * as z from "zod";
-import { pageOf, paging } from "../../../../worker/calls/paging.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
+import { pageOf, paging } from "../../../../worker/base/calls/paging.ts";
+import { formatAddress } from "../../../../worker/base/hex.ts";
 import { busAddress, device } from "../fields.ts";
 import { liveOp } from "../live-tool.ts";
 import { Cpu, type Registers } from "./cpu.ts";

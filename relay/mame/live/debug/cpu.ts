@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { CallError, unknownName } from "../../../../worker/calls/errors.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
+import { CallError, unknownName } from "../../../../worker/base/errors.ts";
+import { formatAddress } from "../../../../worker/base/hex.ts";
 import type { LiveMame } from "../live-mame.ts";
 import { translateCondition } from "./expression.ts";
 

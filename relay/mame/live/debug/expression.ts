@@ -2,10 +2,10 @@
  * Conditions, from the expression language of every tool to that of MAME's debugger. MAME's text is
  * written afresh from the parsed tree, so nothing that a caller typed reaches its console.
  */
-import { CallError, quote } from "../../../../worker/calls/errors.ts";
-import { compileExpression } from "../../../../worker/expressions/compile.ts";
-import { type Node, parseExpression } from "../../../../worker/expressions/parse.ts";
-import { VALUE_TYPES, type ValueType } from "../../../../worker/memory/reader.ts";
+import { CallError, quote } from "../../../../worker/base/errors.ts";
+import { compileExpression } from "../../../../worker/base/expressions/compile.ts";
+import { type Node, parseExpression } from "../../../../worker/base/expressions/parse.ts";
+import { VALUE_TYPES, type ValueType } from "../../../../worker/base/memory/reader.ts";
 
 const MAX_LENGTH = 3000;
 const READS: Record<number, string> = { 1: "b", 2: "w", 4: "d" };

@@ -1,5 +1,5 @@
-import { integer } from "../../../../worker/calls/fields.ts";
-import { limits } from "../../../../worker/protocol/limits.ts";
+import { integer } from "../../../../worker/base/calls/fields.ts";
+import { limits } from "../../../../worker/base/limits.ts";
 
 export const maxFrames = integer(1, limits.framesPerCall)
   .default(600)

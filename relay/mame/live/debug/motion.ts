@@ -1,6 +1,6 @@
-import type { Answer } from "../../../../worker/calls/declare.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
-import { limits } from "../../../../worker/protocol/limits.ts";
+import type { Answer } from "../../../../worker/base/calls/declare.ts";
+import { formatAddress } from "../../../../worker/base/hex.ts";
+import { limits } from "../../../../worker/base/limits.ts";
 import type { LiveContext } from "../live-tool.ts";
 import { Run } from "../run.ts";
 import type { Cpu, Hit, Position } from "./cpu.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { CallError, unknownName } from "../../../../worker/calls/errors.ts";
-import { integer } from "../../../../worker/calls/fields.ts";
-import { pageOf, paging } from "../../../../worker/calls/paging.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
+import { integer } from "../../../../worker/base/calls/fields.ts";
+import { pageOf, paging } from "../../../../worker/base/calls/paging.ts";
+import { CallError, unknownName } from "../../../../worker/base/errors.ts";
+import { formatAddress } from "../../../../worker/base/hex.ts";
 import { addressSpace, busAddress, device } from "../fields.ts";
 import type { LiveMame } from "../live-mame.ts";
 import { liveOp } from "../live-tool.ts";

@@ -1,9 +1,9 @@
 /** Runs to one instruction, then notes the state on both sides of it and of those that follow. */
 import * as z from "zod";
-import type { Answer } from "../../../../worker/calls/declare.ts";
-import { CallError } from "../../../../worker/calls/errors.ts";
-import { integer, record } from "../../../../worker/calls/fields.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
+import type { Answer } from "../../../../worker/base/calls/declare.ts";
+import { integer, record } from "../../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../../worker/base/errors.ts";
+import { formatAddress } from "../../../../worker/base/hex.ts";
 import { busAddress, device, inputValue } from "../fields.ts";
 import type { LiveContext } from "../live-tool.ts";
 import { Cpu, type Span } from "./cpu.ts";

@@ -1,5 +1,5 @@
-import { CallError } from "../../../../worker/calls/errors.ts";
-import { pageOf, paging } from "../../../../worker/calls/paging.ts";
+import { pageOf, paging } from "../../../../worker/base/calls/paging.ts";
+import { CallError } from "../../../../worker/base/errors.ts";
 import { withSynonym } from "../../synonyms.ts";
 import type { MameTool } from "../../tool.ts";
 import type { LiveMame } from "../live-mame.ts";

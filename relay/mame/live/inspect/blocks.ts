@@ -1,9 +1,9 @@
 /** Regions, which hold ROMs, and shares, which are RAM with a name. */
 import { hex } from "@scure/base";
 import * as z from "zod";
-import { CallError, unknownName } from "../../../../worker/calls/errors.ts";
-import { exactlyOne, integer, path } from "../../../../worker/calls/fields.ts";
-import { pageOf, paging } from "../../../../worker/calls/paging.ts";
+import { exactlyOne, integer, path } from "../../../../worker/base/calls/fields.ts";
+import { pageOf, paging } from "../../../../worker/base/calls/paging.ts";
+import { CallError, unknownName } from "../../../../worker/base/errors.ts";
 import { filesOf, overwrite } from "../../files.ts";
 import type { LiveMame } from "../live-mame.ts";
 import { type LiveContext, liveOp } from "../live-tool.ts";

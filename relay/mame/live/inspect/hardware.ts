@@ -1,6 +1,6 @@
 /** Devices and their address maps. */
-import { pageOf, paging } from "../../../../worker/calls/paging.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
+import { pageOf, paging } from "../../../../worker/base/calls/paging.ts";
+import { formatAddress } from "../../../../worker/base/hex.ts";
 import { addressSpace, device } from "../fields.ts";
 import { liveOp } from "../live-tool.ts";
 

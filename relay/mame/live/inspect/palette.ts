@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { CallError } from "../../../../worker/calls/errors.ts";
-import { pageFrom, paging } from "../../../../worker/calls/paging.ts";
-import { drawSheet } from "../../../../worker/graphics/tiles.ts";
-import { encodePng } from "../../../../worker/video/png.ts";
+import { pageFrom, paging } from "../../../../worker/base/calls/paging.ts";
+import { CallError } from "../../../../worker/base/errors.ts";
+import { hexDigits } from "../../../../worker/base/hex.ts";
+import { encodePng } from "../../../../worker/formats/pictures/png.ts";
+import { drawSheet } from "../../../../worker/formats/pictures/tiles.ts";
 import type { LiveMame } from "../live-mame.ts";
 import { liveOp } from "../live-tool.ts";
 import { findTagged } from "./blocks.ts";
@@ -62,7 +63,7 @@ export const paletteOp = liveOp(
       throw new CallError(`"skip" is ${skip}, but ${palette.tag} has ${palette.size} colours.`);
     const count = Math.min(palette.size - skip, limit ?? MOST_SWATCHES, MOST_SWATCHES);
     const colours = await readColours(mame, palette, skip, count);
-    const values = colours.slice(0, limit ?? PAGE).map((rgb) => `#${rgb.toString(16).padStart(6, "0")}`);
+    const values = colours.slice(0, limit ?? PAGE).map((rgb) => `#${hexDigits(rgb, 6).toLowerCase()}`);
     const { position } = pageFrom(palette.size, () => values, { skip, limit: values.length });
     const { image, columns } = swatches(colours);
     return {

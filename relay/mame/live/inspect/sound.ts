@@ -1,9 +1,9 @@
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { decodeWav, levels } from "../../../../worker/audio/wav.ts";
-import { CallError, messageOf } from "../../../../worker/calls/errors.ts";
-import { integer } from "../../../../worker/calls/fields.ts";
-import { limits } from "../../../../worker/protocol/limits.ts";
+import { integer } from "../../../../worker/base/calls/fields.ts";
+import { CallError, messageOf } from "../../../../worker/base/errors.ts";
+import { limits } from "../../../../worker/base/limits.ts";
+import { decodeWav, levels } from "../../../../worker/formats/sound/wav.ts";
 import { resolvePath } from "../../../files/paths.ts";
 import { filesOf, gateOf, overwrite } from "../../files.ts";
 import { liveOp } from "../live-tool.ts";

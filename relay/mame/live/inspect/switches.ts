@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { CallError, quote, unknownName } from "../../../../worker/calls/errors.ts";
-import { exactlyOne, integer } from "../../../../worker/calls/fields.ts";
-import { pageOf, paging } from "../../../../worker/calls/paging.ts";
+import { exactlyOne, integer } from "../../../../worker/base/calls/fields.ts";
+import { pageOf, paging } from "../../../../worker/base/calls/paging.ts";
+import { CallError, quote, unknownName } from "../../../../worker/base/errors.ts";
 import { liveOp } from "../live-tool.ts";
 
 interface Switch {

@@ -1,6 +1,8 @@
 import * as z from "zod";
-import { CallError } from "../../../../worker/calls/errors.ts";
-import { exactlyOne, integer, record } from "../../../../worker/calls/fields.ts";
+import { exactlyOne, integer, record } from "../../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../../worker/base/errors.ts";
+import { limits } from "../../../../worker/base/limits.ts";
+import { encodePng } from "../../../../worker/formats/pictures/png.ts";
 import {
   decodeTile,
   drawSheet,
@@ -11,9 +13,7 @@ import {
   tileFormat,
   tileSpans,
   turnTile,
-} from "../../../../worker/graphics/tiles.ts";
-import { limits } from "../../../../worker/protocol/limits.ts";
-import { encodePng } from "../../../../worker/video/png.ts";
+} from "../../../../worker/formats/pictures/tiles.ts";
 import { filesOf, overwrite } from "../../files.ts";
 import type { LiveMame } from "../live-mame.ts";
 import { liveOp } from "../live-tool.ts";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { nanoid } from "nanoid";
 import * as z from "zod";
-import { CallError } from "../../../../worker/calls/errors.ts";
-import { integer, path, record } from "../../../../worker/calls/fields.ts";
-import { limits, megabytes } from "../../../../worker/protocol/limits.ts";
-import { TICK_TRACE_FORMAT, TICK_TRACE_VERSION } from "../../../../worker/protocol/tick-trace.ts";
+import { integer, path, record } from "../../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../../worker/base/errors.ts";
+import { limits, megabytes } from "../../../../worker/base/limits.ts";
+import { TICK_TRACE_FORMAT, TICK_TRACE_VERSION } from "../../../../worker/base/protocol/tick-trace.ts";
 import { resolvePath } from "../../../files/paths.ts";
 import { gateOf, overwrite } from "../../files.ts";
 import {

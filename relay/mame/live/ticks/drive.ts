@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { CallError } from "../../../../worker/calls/errors.ts";
-import { integer } from "../../../../worker/calls/fields.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
+import { integer } from "../../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../../worker/base/errors.ts";
+import { formatAddress } from "../../../../worker/base/hex.ts";
 import { busAddress, frameCount, seconds } from "../fields.ts";
 import { holding } from "../input.ts";
 import { liveTool } from "../live-tool.ts";

@@ -1,4 +1,4 @@
-import type { TickRecord, TickTraceHeader } from "../../../../worker/protocol/tick-trace.ts";
+import type { TickRecord, TickTraceHeader } from "../../../../worker/base/protocol/tick-trace.ts";
 import type { Draft } from "../../../files/draft.ts";
 import type { Gate } from "../../../files/gate.ts";
 

@@ -1,10 +1,10 @@
 /** Waiting for the ticks of a game's logic. */
 import * as z from "zod";
-import { CallError } from "../../../../worker/calls/errors.ts";
-import { integer } from "../../../../worker/calls/fields.ts";
-import { formatAddress } from "../../../../worker/memory/reader.ts";
-import { limits } from "../../../../worker/protocol/limits.ts";
-import type { TickRecord, TickTraceHeader } from "../../../../worker/protocol/tick-trace.ts";
+import { integer } from "../../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../../worker/base/errors.ts";
+import { formatAddress } from "../../../../worker/base/hex.ts";
+import { limits } from "../../../../worker/base/limits.ts";
+import type { TickRecord, TickTraceHeader } from "../../../../worker/base/protocol/tick-trace.ts";
 import { busAddress, device } from "../fields.ts";
 import type { LiveMame, Slice } from "../live-mame.ts";
 import type { Run } from "../run.ts";

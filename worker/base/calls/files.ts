@@ -1,0 +1,151 @@
+import { CallError } from "../errors.ts";
+import { limits } from "../limits.ts";
+import type { NamedFile } from "../named-file.ts";
+import type { FileContent, FileReply, FileRequest, WriteLeave } from "../protocol/wire.ts";
+import { exactlyOne, toBase64 } from "./fields.ts";
+
+export type FileAccess = (request: FileRequest) => Promise<FileReply>;
+
+export interface Output {
+  path: string;
+  bytes: Uint8Array;
+  /** A whole ROM, which may replace a loaded ROM that romtab made. */
+  isRom?: boolean;
+  /** A new version of a file that this call has read. It may replace that file, whoever wrote it. */
+  isEdit?: boolean;
+}
+
+/** A file that is too large to hold at once. */
+export interface LargeFile {
+  size: number;
+  read(offset: number, length: number): Promise<Uint8Array>;
+}
+
+/** The caller's files, which the relay reads and writes. Its gate decides what a write may replace. */
+export class Files {
+  /** Of the files that this call has read, by absolute path. */
+  readonly #stamps = new Map<string, string>();
+  readonly #leave: WriteLeave;
+  /** The call's own argument. */
+  readonly overwrite: boolean;
+
+  constructor(
+    private readonly access: FileAccess,
+    call?: { tool?: string; op?: string; args: Record<string, unknown> },
+  ) {
+    const kind = call?.tool && `the output of ${call.tool} ${call.op}`;
+    this.overwrite = call?.args.overwrite === true;
+    this.#leave = { overwrite: this.overwrite, roms: [], kind };
+  }
+
+  /** The absolute path. */
+  async locate(path: string): Promise<string> {
+    return (await this.#ask({ op: "locate", path })).path;
+  }
+
+  async read(path: string, maxBytes: number = limits.fileBytes): Promise<NamedFile & { path: string }> {
+    const file = await this.#read({ op: "read", path, maxBytes });
+    this.#stamps.set(file.path, file.stamp);
+    return { path: file.path, bytes: file.bytes, name: file.path.split(/[\\/]/).at(-1) ?? path };
+  }
+
+  /** From whichever of the two arguments was given. */
+  async receive(args: { path?: string; base64?: Uint8Array }, maxBytes?: number): Promise<Uint8Array> {
+    exactlyOne(args, ["path", "base64"]);
+    return args.base64 ?? (await this.read(args.path ?? "", maxBytes)).bytes;
+  }
+
+  /** As `receive`, for a file of any size. Its bytes are fetched a piece at a time, as they are read. */
+  async receiveLarge(args: { path?: string; base64?: Uint8Array }): Promise<LargeFile> {
+    exactlyOne(args, ["path", "base64"]);
+    const { base64: whole } = args;
+    if (whole) return { size: whole.length, read: async (at, length) => whole.slice(at, at + length) };
+    const { path, size, stamp, bytes } = await this.#read({
+      op: "readPiece",
+      path: args.path ?? "",
+      offset: 0,
+    });
+    let latest = { offset: 0, bytes };
+    const bytesFrom = async (offset: number) => {
+      if (offset >= latest.offset && offset < latest.offset + latest.bytes.length)
+        return latest.bytes.subarray(offset - latest.offset);
+      const piece = await this.#read({ op: "readPiece", path, offset });
+      if (piece.stamp !== stamp || piece.bytes.length === 0)
+        throw new CallError(`${JSON.stringify(path)} changed while it was being read. Call again.`, 409);
+      latest = { offset, bytes: piece.bytes };
+      return piece.bytes;
+    };
+    const read = async (offset: number, length: number) => {
+      const wanted = new Uint8Array(Math.max(0, Math.min(length, size - offset)));
+      for (let filled = 0; filled < wanted.length; ) {
+        const part = (await bytesFrom(offset + filled)).subarray(0, wanted.length - filled);
+        wanted.set(part, filled);
+        filled += part.length;
+      }
+      return wanted;
+    };
+    return { size, read };
+  }
+
+  /** Makes a ROM that the call plays without the library count as a loaded one. */
+  protect(path: string | undefined): void {
+    if (path !== undefined) this.#leave.roms.push(path);
+  }
+
+  /** Returns the absolute path. */
+  async write(path: string, bytes: Uint8Array, traits?: Pick<Output, "isRom" | "isEdit">): Promise<string> {
+    return (await this.writeAll([{ path, bytes, ...traits }]))[0] as string;
+  }
+
+  /** Writes none if any is refused. Returns the absolute paths. */
+  async writeAll(files: Output[]): Promise<string[]> {
+    if (files.length === 0) return [];
+    const outputs = files.map(({ isEdit, ...output }) => ({
+      ...output,
+      editOf: isEdit ? this.#stamps.get(output.path) : undefined,
+    }));
+    return (await this.#ask({ op: "write", outputs, ...this.#leave })).paths;
+  }
+
+  /** For a file of any size. It takes its name only once `produce` has appended all of it. */
+  async writeLarge(
+    given: string,
+    kind: string,
+    produce: (append: (piece: Uint8Array) => Promise<void>) => Promise<void>,
+  ): Promise<{ path: string; size: number }> {
+    const { path } = await this.#ask({ op: "begin", path: given, ...this.#leave, kind });
+    let size = 0;
+    try {
+      await produce(async (bytes) => {
+        await this.#ask({ op: "append", path, offset: size, bytes });
+        size += bytes.length;
+      });
+      await this.#ask({ op: "finish", path, size, ...this.#leave, kind });
+    } catch (error) {
+      await this.access({ op: "discard" });
+      throw error;
+    }
+    return { path, size };
+  }
+
+  /** To a file, or else as fields of the result. */
+  async deliver(
+    path: string | undefined,
+    bytes: Uint8Array,
+    traits?: Pick<Output, "isRom">,
+  ): Promise<Record<string, unknown>> {
+    if (path === undefined) return { size: bytes.length, base64: toBase64(bytes) };
+    return { size: bytes.length, path: await this.write(path, bytes, traits) };
+  }
+
+  async #read(request: FileRequest & { op: "read" | "readPiece" }): Promise<FileContent & { path: string }> {
+    const { path, content } = await this.#ask(request);
+    return { ...(content as FileContent), path };
+  }
+
+  async #ask(request: FileRequest): Promise<FileReply & { ok: true; path: string }> {
+    const reply = await this.access(request);
+    if (!reply.ok) throw new CallError(reply.error, reply.status);
+    return { ...reply, path: reply.paths[0] ?? "" };
+  }
+}

@@ -1,0 +1,165 @@
+/** The code that the rewriter inserts. Each probe is an inline test, and calls the host only on a hit. */
+import { constant, NO_RESULT, Op, unsignedLeb } from "../wasm/encode.ts";
+import type { Direction, Expression, InstructionSite } from "./description.ts";
+import { add, and, local, or, shiftLeft, subtract } from "./expressions.ts";
+
+/** A slot of RetroArch's dummy core, past those of the libretro callbacks. */
+export const HOOK_SLOT = 170;
+/** The hook's first argument. */
+export const Hook = {
+  INSTRUCTION: 0,
+  STORE: 1,
+  LOAD: 2,
+  PORT_READ: 3,
+  PORT_WRITE: 4,
+  COMPARISON: 5,
+  START: 6,
+} as const;
+/** Bits of the global `events`, which says what the host is to hear of. */
+export const Events = { read: 1, write: 2, start: 4 } as const;
+/** The global `master` is 0 for the CPU, and else one more than an index of `masters`, with its channel above it. */
+export const CHANNEL_SHIFT = 8;
+
+const SPILLS = ["spill0", "spill1", "spill2", "spill3", "spill4", "spill5", "spill6", "spill7"] as const;
+/** The globals that an instrumented core gains and exports. A range holds `x` if `x - low` is below `span`, unsigned. */
+export const GLOBALS = [
+  ...SPILLS,
+  "count",
+  "callAt",
+  "pc",
+  "pcMask",
+  "pcLow",
+  "pcSpan",
+  "storeLow",
+  "storeSpan",
+  "loadLow",
+  "loadSpan",
+  "events",
+  "master",
+] as const;
+export type GlobalName = (typeof GLOBALS)[number];
+
+const setLocal = (index: number) => [Op.LOCAL_SET, ...unsignedLeb(index)];
+const when = (test: Expression, body: number[]) => [...test, Op.IF, NO_RESULT, ...body, Op.END];
+const masterId = (index: number, channel: Expression | number = 0) =>
+  or(index + 1, shiftLeft(channel, CHANNEL_SHIFT));
+
+export class InjectedCode {
+  constructor(
+    private readonly firstGlobal: number,
+    /** The index of the type that takes four integers. */
+    private readonly hookType: number,
+  ) {}
+
+  instruction({ pc, locals = [] }: InstructionSite, site: number): number[] {
+    const spill = locals.flatMap((index, at) => [...local(index), ...this.#set(SPILLS[at] as GlobalName)]);
+    const reload = locals.flatMap((index, at) => [
+      ...this.#get(SPILLS[at] as GlobalName),
+      ...setLocal(index),
+    ]);
+    const isDue = [
+      ...this.#get("count"),
+      ...this.#get("callAt"),
+      Op.I32_EQ,
+      ...this.#within(and(this.#get("pc"), this.#get("pcMask")), "pcLow", "pcSpan"),
+      Op.I32_OR,
+    ];
+    return [
+      ...[...pc, ...this.#set("pc")],
+      ...when(isDue, [
+        ...spill,
+        ...this.#call(Hook.INSTRUCTION, constant(site), this.#get("count"), this.#get("pc")),
+        ...reload,
+      ]),
+      ...[...add(this.#get("count"), 1), ...this.#set("count")],
+    ];
+  }
+
+  /** Before a load or a store, whose operands it puts back. `spare` is the first of two free locals. */
+  access(kind: "LOAD" | "STORE" | "COMPARISON", offset: number, size: number, spare: number): number[] {
+    const address = offset === 0 ? local(spare) : add(local(spare), offset);
+    const isWatched =
+      kind === "LOAD"
+        ? this.#within(address, "loadLow", "loadSpan")
+        : this.#within(address, "storeLow", "storeSpan");
+    return this.#withOperands(
+      kind === "STORE" ? 2 : 1,
+      spare,
+      when(isWatched, this.#call(Hook[kind], address, constant(size), constant(0))),
+    );
+  }
+
+  /** Before a `memory.copy` or a `memory.fill`. */
+  bulkStore(spare: number): number[] {
+    const [address, size] = [local(spare), local(spare + 2)];
+    const coversStart = [...subtract(this.#get("storeLow"), address), ...size, Op.I32_LT_U];
+    return this.#withOperands(
+      3,
+      spare,
+      when(
+        or(this.#within(address, "storeLow", "storeSpan"), coversStart),
+        this.#call(Hook.STORE, address, size, constant(0)),
+      ),
+    );
+  }
+
+  port(on: Direction, size: number, address: Expression, value = constant(0)): number[] {
+    return when(
+      and(this.#get("events"), Events[on]),
+      this.#call(on === "read" ? Hook.PORT_READ : Hook.PORT_WRITE, address, constant(size), value),
+    );
+  }
+
+  start(master: number, channel?: Expression, test = constant(1)): number[] {
+    return when(
+      and(this.#get("events"), Events.start),
+      when(test, this.#call(Hook.START, masterId(master, channel), constant(0), constant(0))),
+    );
+  }
+
+  /** Gives a master the bus. The local `saved` keeps who had it, for `release`. */
+  claim(master: number, saved: number, channel?: Expression): number[] {
+    return [...this.#get("master"), ...setLocal(saved), ...masterId(master, channel), ...this.#set("master")];
+  }
+
+  release(saved: number): number[] {
+    return [...local(saved), ...this.#set("master")];
+  }
+
+  /** Before a `call_indirect`, under whose slot lie its arguments. */
+  portCall(on: Direction, size: number, parameters: number, spare: number): number[] {
+    return this.#withOperands(
+      parameters + 1,
+      spare,
+      this.port(on, size, local(spare), on === "write" ? local(spare + 1) : undefined),
+    );
+  }
+
+  #withOperands(count: number, spare: number, body: number[]): number[] {
+    const locals = Array.from({ length: count }, (_, at) => spare + at);
+    return [...locals.toReversed().flatMap(setLocal), ...body, ...locals.flatMap(local)];
+  }
+
+  #within(value: Expression, low: GlobalName, span: GlobalName): Expression {
+    return [...subtract(value, this.#get(low)), ...this.#get(span), Op.I32_LT_U];
+  }
+
+  #call(kind: number, ...args: Expression[]): number[] {
+    return [
+      ...constant(kind),
+      ...args.flat(),
+      ...constant(HOOK_SLOT),
+      Op.CALL_INDIRECT,
+      ...unsignedLeb(this.hookType),
+      0,
+    ];
+  }
+
+  #get(name: GlobalName): Expression {
+    return [Op.GLOBAL_GET, ...unsignedLeb(this.firstGlobal + GLOBALS.indexOf(name))];
+  }
+
+  #set(name: GlobalName): number[] {
+    return [Op.GLOBAL_SET, ...unsignedLeb(this.firstGlobal + GLOBALS.indexOf(name))];
+  }
+}

@@ -1,0 +1,201 @@
+import type { Core } from "../libretro/core.ts";
+import { toWasmFunction } from "../wasm/callback.ts";
+import type { BusMaster, Direction, Instrumentation, Stopped } from "./description.ts";
+import { CHANNEL_SHIFT, Events, type GlobalName, HOOK_SLOT, Hook } from "./injected-code.ts";
+import { STACK_POINTER } from "./rewrite.ts";
+
+/** Both ends are inside it. */
+export type Interval = readonly [low: number, high: number];
+export const EVERYWHERE: Interval = [0, 2 ** 32 - 2];
+const NEVER = -1;
+const ALL_BITS = -1;
+/** An access that starts this far below a watched byte can still cover it. */
+const WIDEST_REACH = 3;
+const FREEZE = Symbol("freeze");
+
+/** Hears of what one frame does. Instructions count from 0 in each frame. */
+export interface Watcher {
+  pcs?: Interval | undefined;
+  /** Only these bits of an instruction's address are tested against `pcs`, which then takes in mirrors. */
+  pcMask?: number | undefined;
+  /** Of heap addresses. */
+  stores?: Interval | undefined;
+  loads?: Interval | undefined;
+  /** Asked as each frame starts. */
+  callbacks?(): InstructionCallback[];
+  /** Before each instruction that is in `pcs`. */
+  instruction?(cpu: Stopped, index: number): void;
+  heap?(on: Direction, address: number, size: number): void;
+  /** Of a load in `stores` that one of the core's `comparisons` makes. */
+  comparison?(address: number, size: number): void;
+  port?(on: Direction, address: number, size: number, value: number): void;
+  /** Spares `port` the reads, of which some cores have very many. */
+  skipsPortReads?: boolean;
+  /** An instruction has set a bus master going. `id` is as `Tracer.master` gives it. */
+  start?(id: number): void;
+}
+
+/** Something to do before one instruction. */
+export interface InstructionCallback {
+  instruction: number;
+  run(cpu: Stopped): void;
+}
+
+/** A core with probes in it. */
+export class Tracer {
+  readonly #globals: Record<GlobalName | typeof STACK_POINTER, WebAssembly.Global>;
+  readonly #cpu: Stopped;
+  #watcher: Watcher = {};
+  /** The soonest first. */
+  #callbacks: InstructionCallback[] = [];
+
+  constructor(
+    private readonly core: Core,
+    readonly instrumentation: Instrumentation,
+  ) {
+    this.#globals = core.runtime.exports as never;
+    const spill = (index: number) => {
+      const at = instrumentation.instructions[this.#cpu.site]?.locals?.indexOf(index) ?? -1;
+      if (at < 0) throw new Error(`Local ${index} is not among those of instruction site ${this.#cpu.site}.`);
+      return this.#globals[`spill${at}` as GlobalName];
+    };
+    this.#cpu = {
+      heap: new DataView(core.heap.bytes.buffer),
+      site: 0,
+      pc: 0,
+      local: (index) => spill(index).value,
+      setLocal: (index, value) => Object.assign(spill(index), { value: value | 0 }),
+      callIndirect: (slot, ...args) => core.runtime.table.get(slot)(...args),
+    };
+    core.runtime.table.set(
+      HOOK_SLOT,
+      toWasmFunction((kind, a, b, c) => this.#hear(kind, a, b, c), 4, 0),
+    );
+  }
+
+  /** The instructions begun in this frame. */
+  get count(): number {
+    return this.#globals.count.value;
+  }
+
+  /** Of the last one begun. */
+  get pc(): number {
+    return this.#globals.pc.value >>> 0;
+  }
+
+  /** Who has the bus: 0 for the CPU, and else a number for each channel of each master. */
+  get master(): number {
+    const { masters = [] } = this.instrumentation;
+    return (
+      this.#globals.master.value ||
+      masters.findIndex(({ isActive }) => isActive?.(this.#freshHeap(), this.pc)) + 1
+    );
+  }
+
+  masterOf(id: number): BusMaster | undefined {
+    return this.instrumentation.masters?.[(id % 2 ** CHANNEL_SHIFT) - 1];
+  }
+
+  /** Where it is frozen, or has last called the watcher. */
+  get cpu(): Stopped {
+    return this.#cpu;
+  }
+
+  /** Says whether the game read a controller, or "frozen". */
+  runFrame(watcher: Watcher, callbacks: InstructionCallback[]): boolean | "frozen" {
+    const globals = this.#globals;
+    const stackPointer = globals[STACK_POINTER].value;
+    this.#watcher = watcher;
+    this.#callbacks = callbacks.toSorted((a, b) => a.instruction - b.instruction);
+    globals.count.value = 0;
+    globals.master.value = 0;
+    globals.callAt.value = this.#callbacks[0]?.instruction ?? NEVER;
+    this.#arm(watcher);
+    try {
+      return this.core.run();
+    } catch (error) {
+      globals[STACK_POINTER].value = stackPointer;
+      if (error !== FREEZE) throw error;
+      return "frozen";
+    } finally {
+      // Saving a state and the like run the core's code too.
+      globals.callAt.value = NEVER;
+      this.#arm({});
+    }
+  }
+
+  /** From a callback: leaves the heap as it is, in the middle of the frame. Only a restore makes the core good again. */
+  freeze(): never {
+    throw FREEZE;
+  }
+
+  /** From a callback. It comes before the journal's writes at that instruction, and so sees what the game did. */
+  schedule(callback: InstructionCallback): void {
+    const later = this.#callbacks.findIndex(({ instruction }) => instruction >= callback.instruction);
+    this.#callbacks.splice(later < 0 ? this.#callbacks.length : later, 0, callback);
+    this.#globals.callAt.value = this.#callbacks[0]?.instruction;
+  }
+
+  /** From a callback: runs the core's code for the host's own ends, which the watcher must not take for the game's. */
+  unwatched(action: () => void): void {
+    this.#arm({});
+    action();
+    this.#arm(this.#watcher);
+  }
+
+  setRegister(name: string, value: number): void {
+    this.instrumentation.registers[name]?.write?.(this.#cpu, value);
+    if (name !== "pc") return;
+    this.#cpu.pc = value;
+    this.#globals.pc.value = value | 0;
+  }
+
+  #arm({ pcs, pcMask = ALL_BITS, stores, loads, port, skipsPortReads, start }: Watcher): void {
+    const set = (low: GlobalName, span: GlobalName, interval: Interval | undefined, reach: number) => {
+      const from = Math.max(0, (interval?.[0] ?? 0) - reach);
+      this.#globals[low].value = from | 0;
+      this.#globals[span].value = interval ? (interval[1] - from + 1) | 0 : 0;
+    };
+    set("pcLow", "pcSpan", pcs, 0);
+    this.#globals.pcMask.value = pcMask;
+    set("storeLow", "storeSpan", stores, WIDEST_REACH);
+    set("loadLow", "loadSpan", loads, WIDEST_REACH);
+    const ports = port ? Events.write | (skipsPortReads ? 0 : Events.read) : 0;
+    this.#globals.events.value = ports | (start ? Events.start : 0);
+  }
+
+  #hear(kind: number, a: number, b: number, c: number): void {
+    if (kind === Hook.INSTRUCTION) this.#beforeInstruction(a, b, c >>> 0);
+    else if (kind === Hook.STORE || kind === Hook.LOAD)
+      this.#watcher.heap?.(kind === Hook.STORE ? "write" : "read", a, b);
+    else if (kind === Hook.COMPARISON) this.#watcher.comparison?.(a, b);
+    else if (kind === Hook.START) this.#watcher.start?.(a);
+    else {
+      const on = kind === Hook.PORT_WRITE ? "write" : "read";
+      if (this.instrumentation.isPort(a >>> 0, on))
+        this.#watcher.port?.(on, a >>> 0, b, (c >>> 0) % 256 ** b);
+    }
+  }
+
+  /** Memory that grows detaches its views. */
+  #freshHeap(): DataView {
+    const { buffer } = this.core.heap.bytes;
+    if (this.#cpu.heap.buffer !== buffer) this.#cpu.heap = new DataView(buffer);
+    return this.#cpu.heap;
+  }
+
+  #beforeInstruction(site: number, index: number, pc: number): void {
+    const cpu = this.#cpu;
+    cpu.site = site;
+    cpu.pc = pc;
+    this.#freshHeap();
+    const callbacks = this.#callbacks;
+    if (callbacks[0]?.instruction === index) {
+      while (callbacks[0]?.instruction === index) callbacks.shift()?.run(cpu);
+      this.#globals.callAt.value = callbacks[0]?.instruction ?? NEVER;
+    }
+    const { pcs, pcMask = ALL_BITS } = this.#watcher;
+    const masked = (cpu.pc & pcMask) >>> 0;
+    if (pcs && masked >= pcs[0] && masked <= pcs[1]) this.#watcher.instruction?.(cpu, index);
+  }
+}

@@ -1,0 +1,302 @@
+import { CallError, unknownName } from "../../base/errors.ts";
+import { type Callback, toWasmFunction } from "../wasm/callback.ts";
+import {
+  Device,
+  ENTRY_POINTS,
+  FIRST_CALLBACK_SLOT,
+  FIRST_ENTRY_SLOT,
+  FIRST_TAP_SLOT,
+  JOYPAD_MASK,
+  PAD_READ_FLAG,
+  type RetroApi,
+  UNSEEN_FLAG,
+} from "./api.ts";
+import type { CoreDescription, Tap } from "./description.ts";
+import { CoreEnvironment, formatLogLine, GAME_DIRECTORY, type MemoryDescriptor } from "./environment.ts";
+import type { FrameBuffer } from "./frame-buffer.ts";
+import { Heap } from "./heap.ts";
+import { checkOptionValue } from "./option-value.ts";
+import { type CoreBinary, type Runtime, startRuntime } from "./runtime.ts";
+
+/** Every core boots at this moment, so that a ROM always boots to the same heap. */
+export const BOOT_TIME = Date.UTC(2020, 0, 1);
+const KEPT_LOG_LINES = 4;
+const LOG_LEVEL_WARN = 2;
+const HEARD_LINES_A_FRAME = 64;
+
+export interface Game {
+  bytes: Uint8Array;
+  /** Without the dot. Several cores choose the console or the format by it. */
+  extension: string;
+  options: Record<string, string>;
+  /** The RETRO_DEVICE_* plugged into each port. */
+  devices: number[];
+}
+
+export interface HeldInput {
+  /** One RETRO_DEVICE_ID_JOYPAD_* mask a port. */
+  pads: number[];
+  /** RETROK_* codes. */
+  keys: number[];
+}
+
+export interface CoreHooks {
+  beforeFrame?(): void;
+  /** What the core is shown in this frame in place of `input.pads`. */
+  pads?(): number[];
+  /** In the middle of a frame. `tap` is an index of the description's `taps`. */
+  tapped?(tap: number, address: number): void;
+  /** The first few warnings of a frame. */
+  logged?(line: string): void;
+}
+
+/** One libretro core with a game loaded. It knows nothing of platforms or journals. */
+export class Core {
+  readonly heap: Heap;
+  readonly environment: CoreEnvironment;
+  /** What the core's `time()` returns, in milliseconds since 1970. */
+  clock = BOOT_TIME;
+  input: HeldInput = { pads: [], keys: [] };
+  frameBuffer: FrameBuffer | undefined;
+  /** Gets interleaved stereo samples, valid only during the call. */
+  onAudio: ((samples: Int16Array) => void) | undefined;
+  hooks: CoreHooks = {};
+  readonly #api: RetroApi;
+  #pads: number[] = [];
+  #linesHeard = 0;
+  #nextSlot = FIRST_CALLBACK_SLOT;
+  #isRunning = false;
+
+  static async boot(description: CoreDescription, binary: CoreBinary, game: Game): Promise<Core> {
+    let core: Core | undefined;
+    const log: string[] = [];
+    const runtime = await startRuntime(binary, {
+      now: () => Math.floor(core?.clock ?? BOOT_TIME),
+      log: (line) => keepLine(log, line),
+    });
+    core = new Core(description, runtime, game.options, log);
+    core.#load(game);
+    return core;
+  }
+
+  private constructor(
+    readonly description: CoreDescription,
+    readonly runtime: Runtime,
+    options: Record<string, string>,
+    private readonly log: string[],
+  ) {
+    const heap = new Heap(runtime);
+    this.heap = heap;
+    this.#api = findApi(description, runtime, heap);
+    const logSlot = this.#install(3, 0, (level, format, args) => {
+      // Lines explain a refusal. A game that makes the core complain thousands of times a frame must not pay for them.
+      if (level < LOG_LEVEL_WARN) return;
+      if (!this.#isRunning) keepLine(log, formatLogLine(heap, format, args));
+      else if (this.#linesHeard++ < HEARD_LINES_A_FRAME)
+        this.hooks.logged?.(formatLogLine(heap, format, args));
+    });
+    for (const [index, tap] of description.taps?.entries() ?? []) this.#installTap(index, tap);
+    this.environment = new CoreEnvironment(heap, options, logSlot);
+  }
+
+  /** The clock as a Unix time. */
+  get seconds(): number {
+    return Math.floor(this.clock / 1000);
+  }
+
+  /** Runs one frame, and says whether the game read a controller in it. An unseen one has no true picture or sound. */
+  run(isUnseen = false): boolean {
+    this.hooks.beforeFrame?.();
+    this.#pads = this.hooks.pads?.() ?? this.input.pads;
+    this.#linesHeard = 0;
+    this.heap.bytes[PAD_READ_FLAG] = 0;
+    this.heap.bytes[UNSEEN_FLAG] = Number(isUnseen);
+    this.#isRunning = true;
+    try {
+      this.#api.run();
+    } finally {
+      this.#isRunning = false;
+    }
+    this.clock += 1000 / this.environment.reported.fps;
+    return this.heap.bytes[PAD_READ_FLAG] === 1;
+  }
+
+  reset(): void {
+    this.#api.reset();
+  }
+
+  /** Replaces the core's own cheats. They live in its heap, and so in snapshots. */
+  setCheats(codes: string[]): void {
+    this.#api.cheatReset();
+    for (const [index, code] of codes.entries()) {
+      const text = this.heap.allocateString(code);
+      this.#api.cheatSet(index, 1, text);
+      this.heap.free(text);
+    }
+  }
+
+  /** Changes the held input, and tells a core that listens for keys which ones moved. */
+  hold(input: HeldInput): void {
+    const before = this.input.keys;
+    this.input = input;
+    for (const key of before) if (!input.keys.includes(key)) this.moveKey(key, false);
+    for (const key of input.keys) if (!before.includes(key)) this.moveKey(key, true);
+  }
+
+  moveKey(key: number, isDown: boolean): void {
+    const { keyboardCallback } = this.environment.reported;
+    if (keyboardCallback !== 0) this.runtime.table.get(keyboardCallback)(Number(isDown), key, 0, 0);
+  }
+
+  /** Lists options that the host carries out among the core's own, and checks the values that were chosen. */
+  addOptions(declared: Record<string, string[]>, chosen: Record<string, string>): void {
+    for (const [key, choices] of Object.entries(declared))
+      this.environment.options.set(key, { value: chosen[key] ?? choices[0] ?? "", choices, pointer: 0 });
+    this.#checkOptions(chosen);
+  }
+
+  /** Some cores run on a little to reach a point that they can save at. */
+  serialize(): Uint8Array {
+    const size = this.#api.serializeSize();
+    const buffer = this.heap.allocate(size);
+    const state = this.#api.serialize(buffer, size) ? this.heap.span(buffer, size).slice() : undefined;
+    this.heap.free(buffer);
+    if (!state)
+      throw new CallError(`${this.description.libraryName} could not save a state.${this.#said()}`, 500);
+    return state;
+  }
+
+  unserialize(state: Uint8Array): boolean {
+    const buffer = this.heap.allocateCopy(state);
+    const accepted = this.#api.unserialize(buffer, state.length) !== 0;
+    this.heap.free(buffer);
+    return accepted;
+  }
+
+  /** A live view of a RETRO_MEMORY_* block, empty where the core has none. */
+  memory(id: number): Uint8Array {
+    const pointer = this.#api.getMemoryData(id);
+    return this.heap.span(pointer, pointer === 0 ? 0 : this.#api.getMemorySize(id));
+  }
+
+  /** The entry of the core's memory map that starts at a bus address. */
+  descriptorAt(start: number): MemoryDescriptor | undefined {
+    return this.environment.reported.descriptors.find((descriptor) => descriptor.start === start);
+  }
+
+  /** A live view of what the core's memory map puts at a bus address, empty where it puts nothing. */
+  mapped(start: number): Uint8Array {
+    const descriptor = this.descriptorAt(start);
+    return descriptor?.pointer ? this.heap.span(descriptor.pointer, descriptor.length) : new Uint8Array();
+  }
+
+  #load(game: Game): void {
+    const { heap } = this;
+    const api = this.#api;
+    const path = `${GAME_DIRECTORY}/game.${game.extension}`;
+    const [{ FS }, { workingFiles }] = [this.runtime.emscripten, this.description];
+    FS.mkdir(GAME_DIRECTORY);
+    FS.writeFile(path, game.bytes);
+    if (workingFiles) FS.chdir(GAME_DIRECTORY);
+    for (const { name, size } of workingFiles ?? []) FS.writeFile(name, new Uint8Array(size));
+
+    api.setEnvironment(this.#install(2, 1, (command, data) => this.environment.answer(command, data)));
+    this.#installCallbacks();
+    api.init();
+
+    // A `retro_game_info`, then room for a `retro_system_av_info`.
+    const info = heap.allocate(64);
+    heap.setU32(info, heap.allocateString(path));
+    heap.setU32(info + 4, heap.allocateCopy(game.bytes));
+    heap.setU32(info + 8, game.bytes.length);
+    const loaded = api.loadGame(info);
+    if (!loaded) throw new CallError(`${this.description.libraryName} refused this ROM.${this.#said()}`);
+    this.#checkOptions(game.options);
+    for (const [port, device] of game.devices.entries()) api.setControllerPortDevice(port, device);
+    api.getSystemAvInfo(info + 16);
+    this.environment.readTiming(info + 16);
+  }
+
+  #installCallbacks(): void {
+    const api = this.#api;
+    const { frameCopyBytes = 0 } = this.description;
+    const copy = frameCopyBytes && this.heap.allocate(frameCopyBytes);
+    const videoRefresh: Callback = (pointer, width, height, pitch) => {
+      // A null pointer repeats the last frame.
+      if (pointer === 0) return;
+      if (copy !== 0)
+        this.heap.bytes.copyWithin(copy, pointer, pointer + Math.min(frameCopyBytes, height * pitch));
+      this.frameBuffer = { pointer: copy || pointer, width, height, pitch };
+    };
+    const audioBatch: Callback = (pointer, frames) => {
+      this.onAudio?.(new Int16Array(this.heap.bytes.buffer, pointer, frames * 2));
+      return frames;
+    };
+    const inputState: Callback = (port, device, _index, id) => {
+      if (device === Device.KEYBOARD) return this.input.keys.includes(id);
+      if ((device & 0xff) !== Device.JOYPAD) return 0;
+      const pad = this.#pads[port] ?? 0;
+      // The result is an int16_t.
+      return id === JOYPAD_MASK ? (pad << 16) >> 16 : (pad >> id) & 1;
+    };
+    api.setVideoRefresh(this.#install(4, 0, videoRefresh));
+    api.setAudioSample(this.#install(2, 0, (left, right) => this.onAudio?.(Int16Array.of(left, right))));
+    api.setAudioSampleBatch(this.#install(2, 1, audioBatch));
+    api.setInputPoll(this.#install(0, 0, () => {}));
+    api.setInputState(this.#install(4, 1, inputState));
+  }
+
+  #install(parameters: number, results: 0 | 1, callback: Callback): number {
+    this.runtime.table.set(this.#nextSlot, toWasmFunction(callback, parameters, results));
+    return this.#nextSlot++;
+  }
+
+  #installTap(index: number, { kind, address }: Tap): void {
+    const readOption = () => {
+      this.hooks.tapped?.(index, 0);
+      return this.heap.u8(address);
+    };
+    const callback =
+      kind === "oddAddress"
+        ? toWasmFunction((odd) => this.hooks.tapped?.(index, odd), 1, 0)
+        : toWasmFunction(readOption, 0, 1);
+    this.runtime.table.set(FIRST_TAP_SLOT + index, callback);
+  }
+
+  #checkOptions(chosen: Record<string, string>): void {
+    const { options } = this.environment;
+    for (const [key, value] of Object.entries(chosen)) {
+      const option = options.get(key);
+      if (!option) throw unknownName("core option", key, [...options.keys()]);
+      checkOptionValue(key, value, option.choices);
+    }
+  }
+
+  #said(): string {
+    return this.log.length > 0 ? ` It said: ${this.log.join(" ")}` : "";
+  }
+}
+
+function keepLine(log: string[], line: string): void {
+  if (log.push(line.trim()) > KEPT_LOG_LINES) log.shift();
+}
+
+function findApi(description: CoreDescription, { table }: Runtime, heap: Heap): RetroApi {
+  const differs = (what: string) =>
+    new CallError(
+      `The ${description.name} core is not the build that romtab knows: ${what}. Run "npm run setup".`,
+      500,
+    );
+  const entries = Object.entries(ENTRY_POINTS).map(([name, arity], index) => {
+    const entry = table.get(FIRST_ENTRY_SLOT - index);
+    if (entry?.length !== arity) throw differs(`${name} is not in its slot`);
+    return [name, entry];
+  });
+  const api = Object.fromEntries(entries) as RetroApi;
+  if (api.apiVersion() !== 1) throw differs("its API version is not 1");
+  const info = heap.allocate(16);
+  api.getSystemInfo(info);
+  const libraryName = heap.string(heap.u32(info));
+  if (libraryName !== description.libraryName) throw differs(`it calls itself "${libraryName}"`);
+  return api;
+}

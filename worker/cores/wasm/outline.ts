@@ -1,0 +1,73 @@
+import {
+  BinaryReader,
+  BinaryReaderState,
+  type IFunctionEntry,
+  type IImportEntry,
+  type ISectionInformation,
+  type ITypeEntry,
+} from "wasmparser";
+import { Kind, Section } from "./encode.ts";
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/** Where things are in a module. A section's range is that of its contents, and `at` is its id's place. */
+export interface Outline {
+  sections: Map<number, Range & { at: number }>;
+  types: { parameters: number; isAllIntegers: boolean; results: number }[];
+  /** Those with a body. */
+  functions: (Range & { index: number; type: number })[];
+  globals: number;
+}
+
+const I32_KIND = -1;
+
+export function readLeb(bytes: Uint8Array, at: number): [value: number, next: number] {
+  let value = 0;
+  for (let next = at, scale = 1; ; scale *= 128) {
+    const byte = bytes[next++] as number;
+    value += (byte & 0x7f) * scale;
+    if (byte < 0x80) return [value, next];
+  }
+}
+
+export function outlineOf(bytes: Uint8Array): Outline {
+  const outline: Outline = { sections: new Map(), types: [], functions: [], globals: 0 };
+  for (let at = 8; at < bytes.length; ) {
+    const [size, start] = readLeb(bytes, at + 1);
+    outline.sections.set(bytes[at] as number, { at, start, end: start + size });
+    at = start + size;
+  }
+  const reader = new BinaryReader();
+  reader.setData(bytes.buffer as ArrayBuffer, 0, bytes.length);
+  const types: number[] = [];
+  let imported = 0;
+  while (reader.read()) {
+    const { state, result } = reader;
+    if (state === BinaryReaderState.BEGIN_SECTION && (result as ISectionInformation).id === Section.CODE)
+      break;
+    if (state === BinaryReaderState.FUNCTION_SECTION_ENTRY) types.push((result as IFunctionEntry).typeIndex);
+    const importKind =
+      state === BinaryReaderState.IMPORT_SECTION_ENTRY ? (result as IImportEntry).kind : undefined;
+    if (importKind === Kind.FUNCTION) imported++;
+    if (importKind === Kind.GLOBAL || state === BinaryReaderState.BEGIN_GLOBAL_SECTION_ENTRY)
+      outline.globals++;
+    if (state === BinaryReaderState.TYPE_SECTION_ENTRY) {
+      const { params = [], returns = [] } = result as ITypeEntry;
+      outline.types.push({
+        parameters: params.length,
+        isAllIntegers: params.every(({ kind }) => kind === I32_KIND),
+        results: returns.length,
+      });
+    }
+  }
+  let [, at] = readLeb(bytes, outline.sections.get(Section.CODE)?.start ?? 0);
+  for (const type of types) {
+    const [size, start] = readLeb(bytes, at);
+    at = start + size;
+    outline.functions.push({ index: imported + outline.functions.length, type, start, end: at });
+  }
+  return outline;
+}

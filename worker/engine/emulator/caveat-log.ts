@@ -1,0 +1,52 @@
+import type { Caveat } from "../../platforms/contract/quirks.ts";
+
+/** A game that has lost its way faults at thousands of instructions. */
+const MOST_OF_A_KIND = 4;
+
+/** `frame` is the machine's once the frame in which it happened has run. */
+export type Dated = Caveat & { frame?: number | undefined };
+
+export const isFault = ({ nature }: Caveat): boolean => nature === "crash" || nature === "fault";
+
+/** The first time that each caveat came up, and which sessions have yet to hear of it. */
+export class CaveatLog {
+  entries: Dated[] = [];
+  /** For the page, which shows a person only the first of each kind. */
+  latestMessage: string | undefined;
+  readonly #shownKinds = new Set<string>();
+  readonly #toldTo = new WeakMap<Dated, Set<string>>();
+
+  /** Returns those that are new. */
+  add(caveats: readonly Caveat[], frame: number): Dated[] {
+    const before = this.entries.length;
+    for (const caveat of caveats) {
+      const { kind, message } = caveat;
+      if (this.find(caveat) || this.entries.filter((old) => old.kind === kind).length >= MOST_OF_A_KIND)
+        continue;
+      this.entries.push({ ...caveat, frame });
+      if (kind !== "lagFrames" && !this.#shownKinds.has(kind)) this.latestMessage = message;
+      this.#shownKinds.add(kind);
+    }
+    return this.entries.slice(before);
+  }
+
+  find({ kind, instruction }: Caveat): Dated | undefined {
+    return this.entries.find((old) => old.kind === kind && old.instruction?.pc === instruction?.pc);
+  }
+
+  /** What the session has not been told. An event goes to whoever asks first. */
+  takeFor(session: string): Dated[] {
+    const news = this.entries.filter((entry) => !this.#toldTo.get(entry)?.has(session));
+    for (const entry of news) this.#toldTo.set(entry, new Set(this.#toldTo.get(entry)).add(session));
+    this.entries = this.entries.filter(({ nature }) => nature !== "event");
+    return news;
+  }
+
+  /** Returns how to forget what is added from now on, for a call that is undone. */
+  checkpoint(): () => void {
+    const entries = [...this.entries];
+    return () => {
+      this.entries = entries;
+    };
+  }
+}

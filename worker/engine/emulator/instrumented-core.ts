@@ -1,0 +1,59 @@
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { CallError } from "../../base/errors.ts";
+import { hashWords, sha1Hex } from "../../base/hash.ts";
+import type { Instrumentation } from "../../cores/instrumentation/description.ts";
+import { instrument } from "../../cores/instrumentation/rewrite.ts";
+import type { CoreBinary } from "../../cores/libretro/runtime.ts";
+import type { Platform } from "../../platforms/contract/platform.ts";
+import { Batch, Table } from "../storage/database.ts";
+
+export { Tracer } from "../../cores/instrumentation/tracer.ts";
+
+const instrumentedCores = new Table<
+  [core: string, cpu: string],
+  { madeFrom: string; bytes: Uint8Array<ArrayBuffer> }
+>("probedCore");
+const made = new WeakMap<Instrumentation, Promise<CoreBinary>>();
+
+export async function instrumentationOf(platform: Platform): Promise<Instrumentation> {
+  if (!platform.instrumentation)
+    throw new CallError(
+      `The debugger cannot look into the ${platform.name} yet. memory ops "search" and "diff", and timeline op "chart", find what changes and when.`,
+    );
+  return (await platform.instrumentation()).instrumentation;
+}
+
+/** Rewriting takes seconds, so the result is stored for other Workers. Without storage it is only slower. */
+async function rewritten(
+  core: string,
+  plain: Uint8Array,
+  instrumentation: Instrumentation,
+): Promise<Uint8Array<ArrayBuffer>> {
+  // This module's URL holds a hash of the rewriter's code.
+  const recipe = sha1Hex(utf8ToBytes(JSON.stringify([import.meta.url, instrumentation])));
+  const madeFrom = `${hashWords(new Int32Array(Uint8Array.from(plain).buffer, 0, plain.length >> 2))} ${recipe}`;
+  const stored = await instrumentedCores.get(core, instrumentation.instructionSet).catch(() => undefined);
+  if (stored?.madeFrom === madeFrom) return stored.bytes;
+  const bytes = instrument(plain, instrumentation);
+  await Batch.of((batch) =>
+    instrumentedCores.put(batch, [core, instrumentation.instructionSet], { madeFrom, bytes }),
+  ).catch(() => {});
+  return bytes;
+}
+
+/** Made when it is first needed, and then kept for as long as the Worker lives. */
+export function instrumentedBinary(
+  core: string,
+  plain: CoreBinary,
+  instrumentation: Instrumentation,
+): Promise<CoreBinary> {
+  const binary =
+    made.get(instrumentation) ??
+    plain.bytes().then(async (bytes) => ({
+      ...plain,
+      module: await WebAssembly.compile(await rewritten(core, bytes, instrumentation)),
+    }));
+  made.set(instrumentation, binary);
+  binary.catch(() => made.delete(instrumentation));
+  return binary;
+}

@@ -1,0 +1,269 @@
+import type { Answer } from "../../base/calls/declare.ts";
+import { failure, success } from "../../base/calls/outcome.ts";
+import { CallError, messageOf } from "../../base/errors.ts";
+import { type Outcome, PERSON_SESSION } from "../../base/protocol/wire.ts";
+import { Queue } from "../../base/queue.ts";
+import type { Dated } from "../emulator/caveat-log.ts";
+import type { Position } from "../journal/journal.ts";
+import { Player } from "../play/player.ts";
+import { keepWrites, type SaveNews } from "../saves/saves.ts";
+import type { Actor } from "../storage/actor.ts";
+import { Batch } from "../storage/database.ts";
+import { type MachineRecord, type Playtest, playtests, receipts } from "../storage/records.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+import { ResumePoint } from "./resume-point.ts";
+import { SessionPositions } from "./session-positions.ts";
+
+/** Play is committed this often, which is the most that closing the tab can lose of it. */
+const COMMIT_MS = 500;
+
+export interface MachineStatus {
+  frame: number;
+  running: boolean;
+  /** What an agent has asked the person to try, until they hand back. */
+  prompt?: string | undefined;
+  droppedFrames?: number;
+  /** The latest thing that did not go as on the console. */
+  caveat?: string | undefined;
+}
+
+export interface MachineListener {
+  changed(status: MachineStatus): void;
+  saved(news: SaveNews): void;
+  /** Something went wrong while the machine ran by itself. If `broken`, its Worker must be ended. */
+  failed(message: string, broken: boolean): void;
+}
+
+/** Words caveats for a result. That can need the disassembler, which is in a layer above. */
+type DescribeCaveats = (timeline: Timeline, caveats: Dated[]) => Promise<unknown>;
+
+export interface Settled {
+  outcome: Outcome;
+  status: MachineStatus;
+  position: Position;
+  /** Whether anything was committed. */
+  changed: boolean;
+  /** The core cannot be trusted any more, so its Worker must be ended. */
+  broken: boolean;
+}
+
+/** One game in one Worker. It makes each call all or nothing, and runs in real time between calls. */
+export class Machine {
+  readonly player: Player;
+  readonly #queue = new Queue();
+  #committedAt = 0;
+  /** Who set it running, and so answers for what the game saves between calls. */
+  #driver: Actor;
+  /** News of a save that an agent's real-time play made, for that agent's next result. */
+  #untold: SaveNews | undefined;
+
+  static async open(
+    { name, owner }: MachineRecord,
+    timeline: Timeline,
+    listener: MachineListener,
+    describeCaveats: DescribeCaveats,
+  ): Promise<Machine> {
+    const [sessionPositions, playtest] = await Promise.all([
+      SessionPositions.open(timeline, owner),
+      playtests.get(timeline.run.id),
+    ]);
+    const resumePoint = new ResumePoint(timeline, owner === PERSON_SESSION ? "person" : "agent");
+    return new Machine(
+      name,
+      owner,
+      timeline,
+      listener,
+      describeCaveats,
+      sessionPositions,
+      resumePoint,
+      playtest,
+    );
+  }
+
+  private constructor(
+    readonly name: string,
+    /** The session that loaded it. */
+    readonly owner: string,
+    readonly timeline: Timeline,
+    private readonly listener: MachineListener,
+    private readonly describeCaveats: DescribeCaveats,
+    private readonly sessionPositions: SessionPositions,
+    private readonly resumePoint: ResumePoint,
+    public playtest: Playtest | undefined,
+  ) {
+    this.#driver = { session: owner, role: owner === PERSON_SESSION ? "owner" : "agent" };
+    timeline.saveWrites.creditTo(this.#driver);
+    this.player = new Player(timeline, {
+      queue: this.#queue,
+      played: () => performance.now() - this.#committedAt >= COMMIT_MS && void this.#commitPlay(),
+      crashed: (error) => {
+        const crash = this.#describeCrash(error, timeline.frame);
+        void this.#salvage().then(() => listener.failed(crash, true));
+      },
+    });
+  }
+
+  get status(): MachineStatus {
+    const { isRunning: running, droppedFrames } = this.player;
+    return {
+      frame: this.timeline.frame,
+      running,
+      droppedFrames,
+      caveat: this.timeline.caveats.latestMessage,
+      prompt: this.playtest?.end ? undefined : this.playtest?.prompt,
+    };
+  }
+
+  /** With no `caller`, it goes on for whoever had it running. */
+  resume(caller?: Actor): void {
+    const { run, journal } = this.timeline;
+    const driver = caller ?? this.#driver;
+    const isPersons = driver.session === PERSON_SESSION && this.owner === PERSON_SESSION;
+    this.#driver = driver;
+    this.player.start({ followsRealTime: isPersons && !run.isScratch && journal.isAtEnd });
+    if (caller?.session === PERSON_SESSION) this.player.takeControls();
+  }
+
+  pause(batch: Batch): void {
+    if (this.player.isRunning) {
+      this.player.stop();
+      if (this.timeline.journal.isAtEnd) this.timeline.buttons.releaseUnset();
+    }
+    this.resumePoint.save(batch, { now: true });
+  }
+
+  /** Lets go of what a session that has ended left set. */
+  releaseButtonsOf(session: string): Promise<Settled> {
+    return this.transact(undefined, (batch) => {
+      this.timeline.buttons.releaseSet(this.sessionPositions.takePortsOf(batch, session));
+      return {};
+    });
+  }
+
+  /** Runs `work` and commits what it did, with its result under the call's id; or undoes it all. */
+  transact(
+    call: (Actor & { id: string; fingerprint?: string }) | undefined,
+    work: (batch: Batch) => Answer | Promise<Answer>,
+  ): Promise<Settled> {
+    return this.#queue.run(async () => {
+      const { timeline } = this;
+      const before = timeline.journal.head;
+      const agent = call?.session === PERSON_SESSION ? undefined : call;
+      const settle = (outcome: Outcome, flags: Partial<Settled> = {}): Settled => {
+        if (timeline.journal.position !== before.position || !outcome.ok) this.player.display.drawSoon();
+        return {
+          outcome,
+          status: this.status,
+          position: timeline.journal.position,
+          changed: false,
+          broken: false,
+          ...flags,
+        };
+      };
+      timeline.saveWrites.creditTo(call ? { session: call.session, role: call.role } : this.#driver);
+      const forgetLaterWrites = timeline.saveWrites.checkpoint();
+      const forgetLaterCaveats = timeline.caveats.checkpoint();
+      try {
+        const batch = new Batch();
+        const meanwhile = agent && this.sessionPositions.meanwhile(agent.session);
+        const setBefore = timeline.buttons.set;
+        const answer = await work(batch);
+        // A script that runs out of time can stop in the middle of a press.
+        timeline.buttons.endPresses();
+        const untold = this.#untold?.by === call?.session ? this.#untold : undefined;
+        if (untold) batch.onCommit(() => (this.#untold = undefined));
+        const news = (await this.#keepSaves(batch)) ?? untold;
+        const batterySave = news && { ...news, by: undefined };
+        const outcome = success({
+          machine: this.name,
+          frame: timeline.frame,
+          ...answer,
+          caveats: answer.caveats ?? (call && (await this.#caveatsFor(call.session))),
+          batterySave,
+          meanwhile,
+        });
+        const moved = timeline.journal.position !== before.position;
+        // While the machine runs, the page's reads have no need to wait for the disk.
+        if (moved || !call || agent || !batch.isEmpty) this.#save(batch);
+        if (agent) this.sessionPositions.record(batch, agent.session, meanwhile !== undefined, setBefore);
+        const changed = !batch.isEmpty;
+        if (agent && changed)
+          receipts.put(batch, [agent.id], { outcome, at: Date.now(), fingerprint: agent.fingerprint });
+        await batch.commit();
+        return settle(outcome, { changed });
+      } catch (error) {
+        forgetLaterWrites();
+        forgetLaterCaveats();
+        if (error instanceof CallError) {
+          await timeline.revertTo(before);
+          return settle(failure(error));
+        }
+        const crash = this.#describeCrash(error, before.position.frame);
+        timeline.journal.revertTo(before);
+        await this.#salvage();
+        return settle(failure(new CallError(crash, 500)), { broken: true });
+      } finally {
+        timeline.saveWrites.creditTo(this.#driver);
+      }
+    });
+  }
+
+  async #caveatsFor(session: string): Promise<unknown> {
+    const news = this.timeline.caveats.takeFor(session);
+    if (news.length === 0) return undefined;
+    return this.describeCaveats(this.timeline, news);
+  }
+
+  async #commitPlay(): Promise<void> {
+    this.#committedAt = performance.now();
+    try {
+      if (this.timeline.saveWrites.pending().length === 0) await this.#commitFrames();
+      // The game's saves are read first, and no frame or call may come between that and the commit.
+      else await this.#queue.run(() => this.#commitFramesAndSaves());
+    } catch (error) {
+      this.player.stop();
+      this.listener.failed(messageOf(error), false);
+    }
+    this.listener.changed(this.status);
+  }
+
+  #commitFrames(batch = new Batch()): Promise<void> {
+    this.#save(batch);
+    return batch.commit();
+  }
+
+  async #commitFramesAndSaves(): Promise<void> {
+    const batch = new Batch();
+    const news = await this.#keepSaves(batch);
+    await this.#commitFrames(batch);
+    if (news && news.by !== PERSON_SESSION) this.#untold = news;
+  }
+
+  async #keepSaves(batch: Batch): Promise<SaveNews | undefined> {
+    const { run, saveWrites } = this.timeline;
+    const writes = saveWrites.take(batch);
+    if (writes.length === 0) return undefined;
+    const news = await keepWrites(batch, run, this.owner, writes);
+    if (news) batch.onCommit(() => this.listener.saved(news));
+    return news;
+  }
+
+  #save(batch: Batch): void {
+    if (this.timeline.hasUnsaved) {
+      this.timeline.save(batch);
+      this.resumePoint.save(batch);
+    }
+    if (!batch.isEmpty) this.sessionPositions.save(batch);
+  }
+
+  /** After a crash the journal still holds every good frame, though nothing in the core can be believed. */
+  async #salvage(): Promise<void> {
+    this.player.stop();
+    await Batch.of((batch) => this.timeline.saveJournal(batch)).catch(() => {});
+  }
+
+  #describeCrash(error: unknown, goodFrame: number): string {
+    const { frame, emulator } = this.timeline;
+    return `${emulator.platform.core.libraryName} crashed after frame ${frame} (${messageOf(error)}). The machine is back at frame ${goodFrame}, its last good one; go on from there with other input, or load a state.`;
+  }
+}

@@ -1,0 +1,332 @@
+/** Everything that romtab stores. `docs/storage.md` describes the same records for people. */
+
+import type { Place } from "../../base/memory/areas.ts";
+import type { Search } from "../../base/memory/search.ts";
+import type { Outcome } from "../../base/protocol/wire.ts";
+import type { Cheat } from "../../formats/cheats/effect.ts";
+import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import type { Head, JournalEvent, Position } from "../journal/journal.ts";
+import type { RomEdit } from "../journal/mods.ts";
+import type { Definition } from "../symbols/variables.ts";
+import type { Thumbnail } from "../timeline/thumbnails.ts";
+import { type Key, Table } from "./database.ts";
+
+export interface Revision {
+  sha1: string;
+  /** Of the file that it came from. */
+  name: string;
+  /** The name that it was last read under, with its archive's. A tag in it may give the game's region. */
+  knownAs?: string | undefined;
+  extension: string;
+  size: number;
+  addedAt: number;
+  /** The SHA-1 of the unpatched ROM that it comes from. */
+  base?: string | undefined;
+  /** Set where its file had other bytes, such as a copier header. */
+  file?: { size: number; crc32: string } | undefined;
+  /** Where it was last read from. */
+  path?: string | undefined;
+}
+
+/** ROMs that share saves and states, because one was made from another. */
+export interface Game {
+  id: string;
+  title: string;
+  platform: string;
+  /** Where its revisions were read from. The page knows a file by its name alone. */
+  paths: string[];
+  /** The projects that romtab has built it from, and the ROM that each wrote. */
+  builds?: { project: string; target?: string | undefined; output: string }[] | undefined;
+  /** Patched ROMs that romtab has exported, or made a patch for, and each one's unpatched ROM. They join it when loaded. */
+  released?: { sha1: string; base: string }[] | undefined;
+  /** The one last loaded or added comes last. */
+  revisions: Revision[];
+}
+
+export interface BatterySave {
+  bytes: Uint8Array;
+  /** The machine's clock when this was written, so that a cartridge's clock goes on from there. */
+  clock: number;
+  /** The real moment that `clock` stands for, where a person's play has tied the two together. */
+  realTime?: number | undefined;
+}
+
+/** One battery save in a game's history. Its bytes are a record of their own. */
+export interface Save extends Omit<BatterySave, "bytes"> {
+  id: string;
+  savedAt: number;
+  /** Who wrote it: the game as it ran, or someone who imported a file. */
+  source: "game" | "import";
+  /** The session that was playing or importing. */
+  by: string;
+  /** The run's `lineOf`, and the frame that it had reached. */
+  line?: string | undefined;
+  frame?: number | undefined;
+  sha1: string;
+  size: number;
+  /** Of one that was kept beside the current save: the save that was current, if it descends from that. */
+  descendsFrom?: string | undefined;
+  /** The same run has saved over it, so it is only a step on the way to a later save. */
+  isStep?: boolean | undefined;
+  /** The game wrote again so soon after this step that it may have been in the middle of saving. */
+  mayBePartial?: boolean | undefined;
+}
+
+/** All that a replay needs besides the ROM and the journal, none of which ever changes, and whose the run is. */
+export interface Run {
+  id: string;
+  game: string;
+  title: string;
+  platform: string;
+  sha1: string;
+  extension: string;
+  core: string;
+  coreVersion: string;
+  coreOptions: Record<string, string>;
+  battery: Uint8Array;
+  clock: number;
+  /** Of the battery save that it started from. */
+  realTime?: number | undefined;
+  startedAt: number;
+  /** The session that started, copied or imported it. */
+  by: string;
+  /** What it saves is kept beside the game's save, and never replaces it. */
+  isScratch?: boolean | undefined;
+  /** Someone else played it, so it never becomes the place where the game resumes. It is a scratch run too. */
+  isReplay?: boolean | undefined;
+  /** The checksum of the ROM that a replay was recorded on, where that is not this one. Empty if it gave none. */
+  recordedOn?: string | undefined;
+  /** The first of the runs that it was carried over from, build by build. */
+  continues?: string | undefined;
+}
+
+/** A run's ROM as it has been edited. Unlike the journal's edits it can have any size, and no rewind takes it back. */
+export interface StoredCopy {
+  size: number;
+  /** Over the run's own ROM. */
+  edits: RomEdit[];
+  savedAt: number;
+  /** The session that made its edits, if one made them all. */
+  by?: string | undefined;
+  /** The run that its machine went on to with these edits, as a revision. */
+  bootedAs?: string | undefined;
+}
+
+export interface StateSummary {
+  name: string;
+  /** The machine that saved it. Another machine's state of the same name is a different state. */
+  savedBy: string;
+  /** The session that saved it. */
+  by?: string | undefined;
+  /** It was saved in someone else's run, so it neither replaces nor hides a state of the game's own play. */
+  inReplay?: boolean | undefined;
+  savedAt: number;
+  frame: number;
+  sha1: string;
+  core: string;
+  coreVersion: string;
+  /** A PNG. */
+  picture: Uint8Array;
+}
+
+export interface MachineRecord {
+  name: string;
+  game: string;
+  run: string;
+  /** The session that loaded it. */
+  owner: string;
+}
+
+export interface Play {
+  run: string;
+  at: number;
+  /** A PNG. */
+  picture: Uint8Array;
+}
+
+export interface Mark {
+  name: string;
+  /** Counts up within a run. */
+  serial: number;
+  position: Position;
+  note: string;
+  /** The session that made it. */
+  by: string;
+  /** A PNG. */
+  picture: Uint8Array;
+}
+
+export interface Breakpoint {
+  id: number;
+  on: "write" | "read" | "pc";
+  place: Place;
+  length: number;
+  condition?: string | undefined;
+  /** Keeps one on a label to that label's bank. */
+  romOffset?: number | undefined;
+  /** The session that set it. */
+  by?: string | undefined;
+}
+
+/** Where a session last saw a run. */
+export interface Sighting {
+  position: Position;
+  markSerial: number;
+  /** The ports whose buttons it was the last agent to set. They come up when it ends. */
+  ports?: number[] | undefined;
+}
+
+export interface Playtest {
+  prompt: string;
+  start: Position;
+  /** The marks after this one are its notes. */
+  markSerial: number;
+  end?: Position;
+  remark?: string;
+}
+
+/** The result of a call that changed something, committed with the change. */
+export interface Receipt {
+  outcome: Outcome;
+  at: number;
+  /** Of the call's tool and arguments. Receipts of storage format 1 have none. */
+  fingerprint?: string | undefined;
+}
+
+/** A record that says which session made it, where that is known. */
+export type Signed<Value> = Value & { by?: string | undefined };
+
+export type ListedCheat = Signed<Pick<Cheat, "code" | "format" | "name">>;
+
+/** What the bin can hold. A run or a game leaves its other records where they are until the bin lets it go. */
+export type Discarded =
+  /** `replacedOn` is the machine that saved another state of its name. */
+  | { kind: "state"; state: StateSummary; file: Uint8Array; replacedOn?: string | undefined }
+  | { kind: "mark"; run: string; mark: Mark }
+  | { kind: "playtest"; run: string; playtest: Playtest }
+  /** The edited bytes that a working copy lost, and its size then. */
+  | { kind: "romEdits"; run: string; edits: RomEdit[]; size: number }
+  | { kind: "cheats"; cheats: ListedCheat[] }
+  | { kind: "symbol"; definition: Signed<Definition> }
+  | { kind: "symbolFile"; sha1: string; file: Signed<SymbolFile> }
+  | { kind: "run"; run: Run }
+  | { kind: "game"; game: Game };
+
+export interface BinItem {
+  id: string;
+  kind: Discarded["kind"];
+  name: string;
+  /** Where a state or a mark was made. */
+  frame?: number | undefined;
+  /** When a state was saved. */
+  savedAt?: number | undefined;
+  /** The start of a mark's note. */
+  note?: string | undefined;
+  wasPersons: boolean;
+  removedAt: number;
+  /** The session that removed or replaced it. */
+  by: string;
+  /** The run that it belongs to, which is not trimmed meanwhile. */
+  run?: string | undefined;
+  /** The revision that it belongs to, which it follows when the game is split. */
+  sha1?: string | undefined;
+  /** The size of a state that an agent saved over its own. These go early if they outgrow their share of storage. */
+  spareBytes?: number | undefined;
+}
+
+/** Keys hold sizes, so that storage can be measured without reading it. */
+export type KeyframeKey = [
+  run: string,
+  fingerprint: string,
+  branch: number,
+  frame: number,
+  index: number,
+  kind: "exact" | "light",
+  size: number,
+];
+
+interface Bytes {
+  bytes: Uint8Array;
+}
+
+type StateKey = [game: string, name: string, savedBy: string];
+
+export const roms = new Table<[sha1: string], Bytes>("rom");
+export const games = new Table<[game: string], Game>("game");
+export const saves = new Table<[game: string, id: string], Save>("save");
+export const saveFiles = new Table<[game: string, id: string], Bytes>("saveFile");
+/** The save that the next power-on starts from. */
+export const currentSaves = new Table<[game: string], { id: string }>("currentSave");
+export const cheatLists = new Table<[game: string], { cheats: ListedCheat[] }>("cheats");
+export const states = new Table<StateKey, StateSummary>("state");
+export const stateFiles = new Table<StateKey, Bytes>("stateFile");
+export const plays = new Table<[game: string, by: "person" | "agent"], Play>("play");
+
+export const definitions = new Table<[game: string, name: string], Signed<Definition>>("definition");
+/** Another build has other addresses, so these belong to one revision. */
+export const loadedSymbols = new Table<[game: string, sha1: string], { files: Signed<SymbolFile>[] }>(
+  "symbols",
+);
+
+export const binItems = new Table<[game: string, id: string], BinItem>("binItem");
+export const binContents = new Table<[game: string, id: string], Discarded>("binContent");
+
+export const runs = new Table<[run: string], Run>("run");
+/** `carriedTo` is the run of a newer build that has all of this one's journal, until this one is played again. */
+export const heads = new Table<[run: string], Head & { savedAt: number; carriedTo?: string }>("head");
+export const eventChunks = new Table<
+  [run: string, branch: number, chunk: number],
+  { events: JournalEvent[] }
+>("events");
+/** The states and battery saves that a run's events load. */
+export const blobs = new Table<[run: string, sha1: string, size: number], Bytes>("blob");
+/** `fingerprint` names the booted core that a keyframe restores in, and so covers the core's version. */
+export const keyframes = new Table<KeyframeKey, Bytes>("keyframe");
+export const thumbnails = new Table<[run: string, branch: number, frame: number], Thumbnail>("thumbnail");
+export const breakpoints = new Table<[run: string, id: number], Breakpoint>("breakpoint");
+export const marks = new Table<[run: string, name: string], Mark>("mark");
+export const playtests = new Table<[run: string], Playtest>("playtest");
+export const sightings = new Table<[run: string, session: string], Sighting>("sighting");
+export const workingCopies = new Table<[run: string], StoredCopy>("workingCopy");
+export const searches = new Table<[run: string], Search>("search");
+export const memorySnapshots = new Table<
+  [run: string, name: string],
+  Signed<{ frame: number; areas: { name: string; offset: number; bytes: Uint8Array }[] }>
+>("memorySnapshot");
+
+export const machines = new Table<[name: string], MachineRecord>("machine");
+export const bindings = new Table<[session: string], { machine: string }>("binding");
+export const receipts = new Table<[call: string], Receipt>("receipt");
+export const settings = new Table<[name: string], { value: unknown }>("setting");
+/** The setting that names this library, and stays the same across reloads. */
+export const STORAGE_ID = "storage";
+
+/** The tables whose keys start with a game's id, the bin's aside. */
+export const gameTables = [
+  games,
+  saves,
+  saveFiles,
+  currentSaves,
+  cheatLists,
+  states,
+  stateFiles,
+  plays,
+  definitions,
+  loadedSymbols,
+] as unknown as Table<[string, ...Key], object>[];
+/** The tables whose keys start with a run's id. */
+export const runTables = [
+  runs,
+  heads,
+  eventChunks,
+  blobs,
+  keyframes,
+  thumbnails,
+  breakpoints,
+  marks,
+  playtests,
+  sightings,
+  searches,
+  memorySnapshots,
+  workingCopies,
+] as Table<[string, ...Key], object>[];

@@ -1,0 +1,257 @@
+import type { Answer } from "../../base/calls/declare.ts";
+import { CallError, quote } from "../../base/errors.ts";
+import type { Names } from "../../base/expressions/address.ts";
+import { VALUE_TYPES } from "../../base/memory/reader.ts";
+import { NO_MIRRORS } from "../../formats/symbols/mirrors.ts";
+import { PlaceIndex } from "../../formats/symbols/place-index.ts";
+import {
+  type Label,
+  NUMBERED_STATIC,
+  type Place,
+  type Source,
+  type SymbolFile,
+} from "../../formats/symbols/symbol-file.ts";
+import type { Platform } from "../../platforms/contract/platform.ts";
+import { platformById } from "../../platforms/index.ts";
+import { definitions, games, loadedSymbols, type Signed } from "../storage/records.ts";
+import { type Register, registersOf, standsFor } from "./registers.ts";
+import { type NamedMachine, SymbolScope } from "./symbol-scope.ts";
+import type { Definition, KnownSymbol } from "./variables.ts";
+
+export interface SourcePosition {
+  file: string;
+  line: number;
+  text?: string;
+}
+
+const MAX_NOTES = 5;
+
+type Line = Place & { file: string; line: number };
+
+/** A routine's own name says more than that of a label inside it, or one that a tool made up. */
+const isMinor = ({ name }: Label) => /[@.]|^__/.test(name);
+
+/** cc65 and SDCC put an underscore before a name from C, also where a file's name qualifies it. */
+function spellingsOf(name: string): string[] {
+  return [name, `_${name}`, name.replace("::", "::_")];
+}
+
+/** What a table knows besides its names. */
+interface Setting {
+  registers?: Register[];
+  /** The revision that the files describe. */
+  sha1?: string | undefined;
+}
+
+/** The names that a game's addresses have. Its indexes are built when they are first used. */
+export class SymbolTable implements Names {
+  /** What was assumed of the names that a call used. Whoever answers the call takes them. */
+  readonly notes = new Set<string>();
+  /** The names that a person or an agent gave, at their places in this build. They hide those of `files`. */
+  readonly own: KnownSymbol[] = [];
+  /** Those of them that follow a symbol which this build lacks. */
+  readonly lost: Definition[] = [];
+  /** The machine that uses the table sets this first, from its bus. */
+  homes = NO_MIRRORS;
+  readonly #registers: Map<string, Register>;
+  readonly #ownByName = new Map<string, KnownSymbol>();
+  #linkedByName: Map<string, KnownSymbol> | undefined;
+  #labels: PlaceIndex<KnownSymbol> | undefined;
+  #lines: PlaceIndex<Line> | undefined;
+  #withoutOwn: SymbolTable | undefined;
+  readonly #sourceLines = new Map<string, string[] | undefined>();
+
+  static async open(game: string, sha1: string): Promise<SymbolTable> {
+    const [stored, given, loaded] = await Promise.all([
+      games.get(game),
+      definitions.values(game),
+      loadedSymbols.get(game, sha1),
+    ]);
+    if (!stored) return new SymbolTable(given, loaded?.files, { sha1 });
+    return SymbolTable.on(platformById(stored.platform), sha1, given, loaded?.files);
+  }
+
+  static async on(platform: Platform, sha1: string, given: Definition[], files?: SymbolFile[]) {
+    return new SymbolTable(given, files, {
+      registers: await registersOf(platform),
+      sha1,
+    });
+  }
+
+  constructor(
+    readonly given: Definition[] = [],
+    readonly files: Signed<SymbolFile>[] = [],
+    private readonly setting: Setting = {},
+  ) {
+    this.#registers = new Map(setting.registers?.map((register) => [register.name, register]));
+    for (const definition of given) {
+      const symbol = this.place(definition);
+      if (symbol) this.#ownByName.set(symbol.name, symbol);
+      else this.lost.push(definition);
+    }
+    this.own = [...this.#ownByName.values()];
+  }
+
+  /** The game's names, with `own` first. */
+  get listed(): KnownSymbol[] {
+    const hidden = new Set(this.given.map(({ name }) => name));
+    return [...this.own, ...[...this.#linked.values()].filter(({ name }) => !hidden.has(name))];
+  }
+
+  /** Every name, with the hardware's last. Another Worker can make a table of these alone. */
+  get defined(): KnownSymbol[] {
+    const hardware = [...this.#registers.values()].filter(
+      (register) => !this.#linked.has(register.name) && this.#known(register.name) === register,
+    );
+    return [...this.listed, ...hardware];
+  }
+
+  /** Throws for a name that has lost its symbol, as the address that it had is now something else's. */
+  get(name: string): KnownSymbol | undefined {
+    const lost = this.lost.find((definition) => definition.name === name);
+    if (!lost) return this.#known(name);
+    throw new CallError(
+      `${quote(name)} follows ${quote(lost.follows?.name ?? "")}, which this build's symbols do not have. Load its symbol file, or define ${quote(name)} again.`,
+      404,
+    );
+  }
+
+  /** As `get`, but only among the names of the files and the hardware. */
+  linked(name: string): KnownSymbol | undefined {
+    for (const spelling of spellingsOf(name)) {
+      const found = this.#linked.get(spelling);
+      if (found) return found;
+    }
+    return this.#registers.get(name);
+  }
+
+  /** The build's label of the same name as one that was given a number, where the two disagree. */
+  namesakeOf({ name, address }: KnownSymbol): Label | undefined {
+    const isNumbered = this.given.some((definition) => definition.name === name && !definition.follows);
+    const label = isNumbered ? this.linked(name) : undefined;
+    const homes = [...this.homes(address)];
+    const isElsewhere = label && ![...this.homes(label.address)].some((home) => homes.includes(home));
+    return isElsewhere && !label.isConstant && !label.isRegister ? label : undefined;
+  }
+
+  /** Where a definition is in this build. Without a type of its own, it is whatever it follows. */
+  place({ follows, ...definition }: Definition): KnownSymbol | undefined {
+    const size = VALUE_TYPES[definition.type ?? ""]?.size;
+    const isCurrent = definition.sha1 !== undefined && definition.sha1 === this.setting.sha1;
+    const isRenumbered =
+      definition.sha1 !== undefined && !isCurrent && NUMBERED_STATIC.test(follows?.name ?? "");
+    const target = follows && !isRenumbered && this.linked(follows.name);
+    if (!target) return !follows || isCurrent ? { ...definition, size: size ?? definition.size } : undefined;
+    const { offset } = follows;
+    const { name, type, endian, mask } = definition;
+    if (!type && offset === 0) return { ...target, name, endian, mask };
+    const isInside = offset >= 0 && offset < (target.size ?? 0);
+    return {
+      name,
+      address: target.address + offset,
+      romOffset: target.romOffset === undefined ? undefined : target.romOffset + offset,
+      size: size ?? (isInside ? (target.size as number) - offset : 1),
+      kind: !type && target.kind === "code" ? "code" : undefined,
+      ...{ type, endian, mask },
+    };
+  }
+
+  addressOf(name: string): number | undefined {
+    return this.get(name)?.address;
+  }
+
+  names(): string[] {
+    return this.defined.map(({ name }) => name);
+  }
+
+  withNotes(answer: Answer): Answer {
+    if (this.notes.size === 0) return answer;
+    return {
+      ...answer,
+      notes: [...((answer.notes as string[]) ?? []), ...[...this.notes].slice(0, MAX_NOTES)],
+    };
+  }
+
+  scopeOn(machine: NamedMachine): SymbolScope {
+    return new SymbolScope(this, machine);
+  }
+
+  /** The label of a file that a byte belongs to, whatever own names it has. */
+  labelAt(address: number, romOffset?: number): { item: Label; distance: number } | undefined {
+    this.#withoutOwn ??= new SymbolTable([], this.files, this.setting);
+    this.#withoutOwn.homes = this.homes;
+    return this.#withoutOwn.#labelIndex.find(address, romOffset);
+  }
+
+  /** `romOffset` is where the address leads now, if that is the ROM. */
+  nameAt(address: number, romOffset?: number): string | undefined {
+    const found = this.#labelIndex.find(address, romOffset);
+    return found?.distance === 0 ? found.item.name : undefined;
+  }
+
+  /** Such as "update+3". */
+  nearest(address: number, romOffset?: number): string | undefined {
+    const found = this.#labelIndex.find(address, romOffset);
+    return found && (found.distance === 0 ? found.item.name : `${found.item.name}+${found.distance}`);
+  }
+
+  sourceAt(address: number, romOffset?: number): SourcePosition | undefined {
+    this.#lines ??= new PlaceIndex<Line>(
+      this.files.flatMap(({ lines, sources }) =>
+        lines.map((line) => ({ ...line, file: (sources[line.source] as Source).name })),
+      ),
+      this.homes,
+    );
+    const found = this.#lines.find(address, romOffset);
+    if (!found) return undefined;
+    const { file, line } = found.item;
+    if (!this.#sourceLines.has(file)) this.#sourceLines.set(file, this.sourceText(file)?.split("\n"));
+    const text = this.#sourceLines.get(file)?.[line - 1]?.trim();
+    return text === undefined ? { file, line } : { file, line, text };
+  }
+
+  /** Its lines end with "\n" alone. */
+  sourceText(file: string): string | undefined {
+    return this.files.flatMap(({ sources }) => sources).find(({ name }) => name === file)?.text;
+  }
+
+  #known(name: string): KnownSymbol | undefined {
+    const own = this.#ownByName;
+    // A table that was made of another's `defined` has the files' names among its own.
+    const respelt = () => spellingsOf(name).flatMap((spelling) => own.get(spelling) ?? [])[0];
+    return own.get(name) ?? this.#linked.get(name) ?? respelt() ?? this.linked(name);
+  }
+
+  #registerFor(label: Label): Register | undefined {
+    const register = this.#registers.get(label.name);
+    if (!register || !standsFor(register, label)) return undefined;
+    return label.address === register.address ? register : { ...register, offset: label.address };
+  }
+
+  get #linked(): Map<string, KnownSymbol> {
+    if (this.#linkedByName) return this.#linkedByName;
+    const byName = new Map<string, KnownSymbol>();
+    for (const { labels } of this.files)
+      for (const label of labels)
+        if (!byName.has(label.name)) byName.set(label.name, this.#registerFor(label) ?? label);
+    this.#linkedByName = byName;
+    return byName;
+  }
+
+  get #labelIndex(): PlaceIndex<KnownSymbol> {
+    if (this.#labels) return this.#labels;
+    // A file that does not mark its constants must not make a label of one that another file does mark.
+    const isPlace = (label: Label) =>
+      !label.isConstant &&
+      !this.#linked.get(label.name)?.isConstant &&
+      this.#registerFor(label)?.offset === undefined;
+    const loaded = this.files.flatMap(({ labels }) => labels.filter(isPlace));
+    const ranked = [
+      ...this.own.filter(({ isConstant }) => !isConstant),
+      ...loaded.filter((label) => !isMinor(label)),
+      ...loaded.filter(isMinor),
+    ];
+    this.#labels = new PlaceIndex<KnownSymbol>(ranked, this.homes);
+    return this.#labels;
+  }
+}

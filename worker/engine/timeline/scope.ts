@@ -1,0 +1,13 @@
+import type { Scope } from "../../base/expressions/compile.ts";
+import type { Timeline } from "./timeline.ts";
+
+export type Named = Pick<Timeline, "emulator" | "frame" | "symbols">;
+
+/** What an expression can name on a machine. The table does the work, which keeps it out of the page's first load. */
+export function scopeOf(machine: Named): Scope {
+  return machine.symbols.scopeOn(machine);
+}
+
+export function addressOn(machine: Named, address: number | string): number {
+  return machine.symbols.scopeOn(machine).resolve(address);
+}

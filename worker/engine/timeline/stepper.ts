@@ -1,0 +1,96 @@
+import { CallError } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
+import type { Progress } from "../../base/protocol/wire.ts";
+import { TimeSlicer } from "../../base/time-slicer.ts";
+import { SETTLING_FRAMES } from "../emulator/emulator.ts";
+import type { Timeline } from "./timeline.ts";
+
+/** Why a call ran fewer frames than it was asked to. */
+export type Interruption = "timeBudget" | "person";
+
+export interface CallControl {
+  /** When the call reached the tab, on this Worker's `performance.now()`. Its budget counts from then. */
+  arrivedAt: number;
+  cancelled: boolean;
+  /** The person wants the controls. */
+  yieldToPerson: boolean;
+  onProgress(progress: Progress): void;
+}
+
+/** The one loop in which a call runs frames. It can be cancelled, reports progress and keeps to a budget. */
+export class Stepper {
+  framesRun = 0;
+  lagFrames = 0;
+  stopped: Interruption | undefined;
+  #framesOwed = 0;
+  readonly #slicer = new TimeSlicer();
+  readonly #deadline: number;
+
+  /** `total` is the most frames that the whole call will run. */
+  constructor(
+    private readonly timeline: Pick<Timeline, "step">,
+    private readonly control: CallControl,
+    private readonly total: number,
+    budgetSeconds = limits.timeBudgetMs / 1000,
+  ) {
+    if (total > limits.framesPerCall) {
+      throw new CallError(
+        `One call runs ${limits.framesPerCall} frames at most, and this asks for ${total}.`,
+      );
+    }
+    this.#deadline = control.arrivedAt + budgetSeconds * 1000;
+  }
+
+  get summary(): { framesRun: number; lagFrames: number; stopped: Interruption | undefined } {
+    return { framesRun: this.framesRun, lagFrames: this.lagFrames, stopped: this.stopped };
+  }
+
+  /** `until` is asked after each frame. */
+  async run(frames: number, until?: () => boolean): Promise<"done" | "met" | Interruption> {
+    for (let left = frames - 1; left >= 0; left--) {
+      if (this.#slicer.isDue) await this.#takeBreak();
+      if (this.stopped) break;
+      // With a condition, any frame may be the last.
+      this.#step(until ? 0 : left);
+      if (until?.()) return "met";
+    }
+    return this.#finish();
+  }
+
+  /** For a caller that cannot wait. It hears no cancellation, so its op must be one that `blocks`. */
+  runAtOnce(frames: number): void {
+    for (let left = frames - 1; left >= 0 && !this.isOutOfTime(); left--) this.#step(left);
+    this.#finish();
+  }
+
+  /** Reports progress too, which tells the page that the Worker is alive. */
+  isOutOfTime(): boolean {
+    this.control.onProgress({ done: this.framesRun, total: this.total });
+    if (performance.now() >= this.#deadline) this.stopped = "timeBudget";
+    return this.stopped !== undefined;
+  }
+
+  /** An interrupted run still ends with a true picture. */
+  #finish(): "done" | Interruption {
+    while (this.#framesOwed > 0) this.#step(0);
+    return this.stopped ?? "done";
+  }
+
+  #step(ahead: number): void {
+    this.#framesOwed = ahead >= SETTLING_FRAMES ? SETTLING_FRAMES : this.#framesOwed - 1;
+    if (!this.timeline.step(ahead)) this.lagFrames++;
+    this.framesRun++;
+  }
+
+  async #takeBreak(): Promise<void> {
+    this.control.onProgress({ done: this.framesRun, total: this.total });
+    await this.#slicer.yield();
+    if (this.control.cancelled) throw cancelled();
+    if (this.control.yieldToPerson) this.stopped = "person";
+    else if (performance.now() >= this.#deadline) this.stopped = "timeBudget";
+  }
+}
+
+export function cancelled(): CallError {
+  return new CallError("The call was cancelled, and none of it was applied.", 409);
+}

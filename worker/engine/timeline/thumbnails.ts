@@ -1,0 +1,62 @@
+import { type Picture, shrink } from "../../formats/pictures/picture.ts";
+import { encodePng } from "../../formats/pictures/png.ts";
+import { type Head, isWithin, type Position } from "../journal/journal.ts";
+import type { Batch } from "../storage/database.ts";
+import { thumbnails } from "../storage/records.ts";
+
+const HEIGHT = 56;
+/** A short run still fills the scrubber, and a long one costs little. */
+const EARLY = { untilFrame: 3600, apart: 120 };
+const LATER_APART = 600;
+
+export interface Thumbnail {
+  position: Position;
+  png: Uint8Array;
+}
+
+/** Small pictures along a run, taken as it is played, so that the scrubber needs no replay. */
+export class Thumbnails {
+  #unsaved: Thumbnail[] = [];
+
+  static async open(run: string): Promise<Thumbnails> {
+    return new Thumbnails(run, await thumbnails.values(run));
+  }
+
+  private constructor(
+    private readonly run: string,
+    private readonly stored: Thumbnail[],
+  ) {}
+
+  get all(): Thumbnail[] {
+    return [...this.stored, ...this.#unsaved];
+  }
+
+  get isEmpty(): boolean {
+    return this.stored.length + this.#unsaved.length === 0;
+  }
+
+  /** From `frame` to the next that gets one, which may be itself. */
+  framesToNext(frame: number): number {
+    const apart = frame <= EARLY.untilFrame ? EARLY.apart : LATER_APART;
+    return Math.ceil(frame / apart) * apart - frame;
+  }
+
+  offer(position: Position, picture: () => Picture): void {
+    if (this.framesToNext(position.frame) > 0) return;
+    this.#unsaved.push({ position, png: encodePng(shrink(picture(), HEIGHT)) });
+  }
+
+  revertTo(head: Head): void {
+    this.#unsaved = this.#unsaved.filter(({ position }) => isWithin(head, position));
+  }
+
+  save(batch: Batch): void {
+    const saving = new Set(this.#unsaved);
+    for (const thumbnail of saving)
+      thumbnails.put(batch, [this.run, thumbnail.position.branch, thumbnail.position.frame], thumbnail);
+    batch.onCommit(() => {
+      for (const thumbnail of this.#unsaved) if (saving.has(thumbnail)) this.stored.push(thumbnail);
+      this.#unsaved = this.#unsaved.filter((thumbnail) => !saving.has(thumbnail));
+    });
+  }
+}

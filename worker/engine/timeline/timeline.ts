@@ -1,0 +1,385 @@
+import { CallError } from "../../base/errors.ts";
+import type { Bus } from "../../base/memory/bus.ts";
+import { TimeSlicer } from "../../base/time-slicer.ts";
+import type { Picture } from "../../formats/pictures/picture.ts";
+import { decodePng } from "../../formats/pictures/png.ts";
+import type { Held } from "../../platforms/contract/controls.ts";
+import { CaveatLog, isFault } from "../emulator/caveat-log.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import {
+  type Change,
+  EMPTY_HEAD,
+  type Head,
+  isAtOrBefore,
+  type Journal,
+  type JournalEvent,
+  type Position,
+} from "../journal/journal.ts";
+import { modsAt } from "../journal/mods-at.ts";
+import { decodeState } from "../journal/state-file.ts";
+import { SAVE_LEFT_OUT } from "../saves/saves.ts";
+import type { Batch } from "../storage/database.ts";
+import type { Run } from "../storage/records.ts";
+import { SymbolTable } from "../symbols/symbol-table.ts";
+import { HeldButtons } from "./held-buttons.ts";
+import { JournalStore } from "./journal-store.ts";
+import { Keyframes } from "./keyframes.ts";
+import { Marks } from "./marks.ts";
+import { perform } from "./perform.ts";
+import { isJump, SaveWrites } from "./save-writes.ts";
+import { Thumbnails } from "./thumbnails.ts";
+
+/** A rewind leaves snapshots this close together, this far behind it, for its next steps. */
+const PASSING_FRAMES_APART = 8;
+const REWIND_FRAMES = 320;
+
+const UNCHARTED_FRAMES = 3600;
+
+/** The way to a position. It can be left after any frame. */
+export interface Replay {
+  frames: number;
+  /** As `Emulator.runFrame`. */
+  step(ahead?: number): boolean;
+  /** After the last frame. */
+  finish(): void;
+}
+
+/** An emulator and its history. Every change to a machine goes through here, and so into the journal. */
+export class Timeline {
+  readonly journal: Journal;
+  readonly saveWrites: SaveWrites;
+  readonly buttons = new HeldButtons(this);
+  bootNotes: string[] = [];
+  readonly caveats = new CaveatLog();
+  symbols = new SymbolTable();
+  /** Where the emulator stands, or undefined while that is nowhere in the journal. */
+  #standing: Position | undefined;
+  /** Where the instrumented core was last frozen. */
+  #shown: Position | undefined;
+  /** Where the emulator last had a true picture. */
+  #lastSettled: Position | undefined;
+
+  /** Replays to where the run was last committed. */
+  static async open(run: Run, emulator: Emulator): Promise<Timeline> {
+    const [store, keyframes, thumbnails, marks] = await Promise.all([
+      JournalStore.open(run.id),
+      Keyframes.open(run, emulator),
+      Thumbnails.open(run.id),
+      Marks.open(run.id),
+    ]);
+    const timeline = new Timeline(run, emulator, store, keyframes, thumbnails, marks);
+    const { branches } = store.journal.head;
+    if (branches.some((_, branch) => store.journal.eventsOf(branch).some(({ kind }) => kind === "inside")))
+      await emulator.loadTracer();
+    await timeline.seek(store.journal.position);
+    return timeline;
+  }
+
+  private constructor(
+    readonly run: Run,
+    readonly emulator: Emulator,
+    private readonly store: JournalStore,
+    private readonly keyframes: Keyframes,
+    readonly thumbnails: Thumbnails,
+    readonly marks: Marks,
+  ) {
+    this.journal = store.journal;
+    this.saveWrites = new SaveWrites(this);
+  }
+
+  get frame(): number {
+    return this.journal.position.frame;
+  }
+
+  /** The buttons that the next new frame will have down. */
+  get held(): Held {
+    return this.buttons.next;
+  }
+
+  /** Where `picture` is from. That is behind the journal while frames run unseen. */
+  get picturedAt(): Position {
+    return (!this.emulator.isSettled && this.#lastSettled) || this.journal.position;
+  }
+
+  get hasUnsaved(): boolean {
+    return this.store.hasUnsaved;
+  }
+
+  /** Runs one new frame, as `Emulator.runFrame`. */
+  step(ahead = 0): boolean {
+    this.#standing = undefined;
+    this.saveWrites.beforePlay();
+    const polled = this.#runFrame(this.#aheadOfCaches(ahead));
+    this.journal.countFrame();
+    this.#standing = this.journal.position;
+    this.caveats.add(this.emulator.takeCaveats(), this.frame);
+    this.#keepInCaches();
+    this.buttons.releaseAbandoned();
+    return polled;
+  }
+
+  /** Returns notes on what did not fit. */
+  apply(change: Change): string[] {
+    if (change.kind !== "input" && change.kind !== "inside") this.buttons.releaseAbandoned();
+    this.#standing = undefined;
+    if (isJump(change)) this.saveWrites.beforeJump();
+    else this.saveWrites.beforePlay();
+    const notes = this.#perform(change);
+    this.journal.record(change);
+    if (change.kind === "reset") this.caveats.add(this.emulator.takeCaveats(), this.frame);
+    if (change.kind === "inside" && change.instruction > 0)
+      this.journal.moveTo({ ...this.journal.position, instruction: change.instruction });
+    this.#standing = this.journal.position;
+    return notes;
+  }
+
+  /** Sets the port's buttons, which must be in the platform's order, as `resolveButtons` gives them. */
+  hold(port: number, buttons: string[]): void {
+    this.buttons.hold(port, buttons);
+  }
+
+  /** `frozen` is the bus at that position, which must be in the frame that is next. */
+  standInside(position: Position, frozen: Bus): void {
+    this.journal.moveTo(position);
+    [this.#standing, this.#shown] = [position, position];
+    if (position.instruction) this.emulator.showFrozen(frozen);
+    else this.emulator.renewBus();
+  }
+
+  /** Makes the bus that of the position, which may be inside a frame. The instrumented core must then be loaded. */
+  showInstruction(): void {
+    const { position } = this.journal;
+    const { emulator } = this;
+    if (emulator.isFrozen ? this.#shown === position : !position.instruction) return;
+    const frozen = position.instruction ? emulator.freezeAt(position.instruction) : undefined;
+    if (frozen) this.standInside(position, frozen);
+    else emulator.renewBus();
+  }
+
+  /** A snapshot that is kept only in memory, for a seek that is likely to follow. */
+  keepInPassing(): void {
+    if (this.emulator.pending.length === 0) this.keyframes.keepInPassing(this.journal.position);
+  }
+
+  blob(sha1: string): Uint8Array {
+    return this.store.blob(sha1);
+  }
+
+  loadFile(kind: "state" | "battery", file: Uint8Array): string[] {
+    return this.apply({ kind, blob: this.store.addBlob(file) });
+  }
+
+  picture(): Picture {
+    const { position } = this.journal;
+    const replacesPicture = (change: Change) =>
+      change.kind === "state" || (change.kind === "reset" && change.hard);
+    const latest = this.journal.lastEvent(position, replacesPicture, position.frame);
+    // A core's own state holds no picture.
+    return latest?.kind === "state"
+      ? decodePng(decodeState(this.store.blob(latest.blob)).picture)
+      : this.emulator.picture();
+  }
+
+  /** Runs `experiment` on the emulator, and then puts the emulator back. Nothing is recorded. */
+  async tryOut<Result>(experiment: (emulator: Emulator) => Promise<Result>): Promise<Result> {
+    const before = this.holdMoment();
+    this.#standing = undefined;
+    if (this.buttons.dueReleases.length > 0) this.emulator.hold(this.held);
+    const result = await experiment(this.emulator);
+    before.restore();
+    return result;
+  }
+
+  /** Remembers the emulator as it is, and returns how to put it back, once the journal is there again. */
+  holdMoment(): { size: number; restore(): void } {
+    const snapshot = this.emulator.snapshot();
+    const { mods, pending } = this.emulator;
+    const restoreButtons = this.buttons.checkpoint();
+    const forgetLaterWrites = this.saveWrites.checkpoint();
+    const restore = () => {
+      forgetLaterWrites();
+      this.emulator.restore(snapshot);
+      this.emulator.assume(mods);
+      this.emulator.pending = pending;
+      restoreButtons();
+      this.#standing = this.journal.position;
+    };
+    return { size: snapshot.data.length, restore };
+  }
+
+  /** Lets `action` seek and replay, and then stands where it stood. */
+  async aside<Result>(action: () => Promise<Result>): Promise<Result> {
+    const [moment, position] = [this.holdMoment(), this.journal.position];
+    try {
+      return await action();
+    } finally {
+      this.journal.moveTo(position);
+      moment.restore();
+    }
+  }
+
+  /** The latest frame on the way to `target` that a seek reaches with next to no replay. */
+  nearestFrame(target: Position): number {
+    const keyframe = this.keyframes.nearest(this.journal, target);
+    return keyframe ? keyframe.position.frame + Number(keyframe.kind === "light") : 0;
+  }
+
+  /** Adds what was played on another emulator from here as a branch, without going there. Returns where it ends. */
+  graft(events: JournalEvent[], endFrame: number): Position {
+    const { journal } = this;
+    const here = { ...journal.position };
+    const releases = this.buttons.dueReleases
+      .filter(({ port }) => !events.some((event) => event.kind === "input" && event.port === port))
+      .map((release) => ({ ...release, frame: here.frame }));
+    journal.startBranch();
+    journal.append([...releases, ...events], endFrame);
+    const end = journal.position;
+    journal.moveTo(here);
+    this.#standing = here;
+    return end;
+  }
+
+  async seek(target: Position, { isRewinding = false } = {}): Promise<void> {
+    const replay = await this.replayTo(target);
+    const slicer = new TimeSlicer();
+    for (let left = replay.frames - 1; left >= 0; left--) {
+      replay.step(isRewinding ? left - REWIND_FRAMES : left);
+      const { position } = this.journal;
+      if (isRewinding && left < REWIND_FRAMES && position.frame % PASSING_FRAMES_APART === 0)
+        this.keyframes.keepInPassing(position);
+      if (slicer.isDue) await slicer.yield();
+    }
+    replay.finish();
+  }
+
+  /** From the last keyframe on the way. */
+  async replayTo(target: Position): Promise<Replay> {
+    this.saveWrites.beforeJump();
+    this.journal.moveTo({
+      ...(await this.#restoreBefore(target)),
+      branch: target.branch,
+      instruction: undefined,
+    });
+    // A run that was imported, trimmed or carried over to a new build gets its caches as it is crossed.
+    const uncharted = this.thumbnails.isEmpty
+      ? this.thumbnails.framesToNext(this.frame + 1)
+      : UNCHARTED_FRAMES;
+    return this.replayOn(target, target.frame - this.frame > uncharted);
+  }
+
+  /** From where it stands, which must be on the way. */
+  replayOn(target: Position, leavesKeyframes = false): Replay {
+    const { journal } = this;
+    this.saveWrites.beforeJump();
+    this.buttons.abandonPresses();
+    const performDue = (): number => {
+      this.#standing = undefined;
+      let { index } = journal.position;
+      for (; index < target.index; index++) {
+        const event = journal.eventAt(target.branch, index);
+        if (event?.frame !== this.frame) break;
+        this.#perform(event);
+      }
+      return index;
+    };
+    const standAt = (position: Position) => {
+      journal.moveTo(position);
+      this.#standing = position;
+    };
+    standAt(journal.position);
+    return {
+      frames: target.frame - this.frame,
+      step: (ahead = 0) => {
+        const index = performDue();
+        const polled = this.#runFrame(leavesKeyframes ? this.#aheadOfCaches(ahead) : ahead);
+        standAt({ branch: target.branch, frame: this.frame + 1, index });
+        this.caveats.add(this.emulator.takeCaveats().filter(isFault), this.frame);
+        if (leavesKeyframes) this.#keepInCaches();
+        return polled;
+      },
+      finish() {
+        performDue();
+        standAt(target);
+      },
+    };
+  }
+
+  /** Takes back what was recorded since `head`, and leaves the emulator as it is. */
+  forget(head: Head): void {
+    this.#standing = undefined;
+    for (const part of [this.journal, this.keyframes, this.thumbnails]) part.revertTo(head);
+  }
+
+  /** Undoes all that was done since `head` was read, none of which may have been committed. */
+  async revertTo(head: Head): Promise<void> {
+    if (this.#standing === head.position && this.journal.position === head.position) return;
+    this.forget(head);
+    await this.seek(head.position);
+  }
+
+  saveJournal(batch: Batch): void {
+    this.store.save(batch);
+  }
+
+  save(batch: Batch): void {
+    this.saveJournal(batch);
+    this.keyframes.save(batch);
+    this.thumbnails.save(batch);
+  }
+
+  /** Puts the emulator at the latest point on the way to `target` that costs no replay. */
+  async #restoreBefore(target: Position): Promise<Position> {
+    const standing = this.#standing;
+    this.#standing = undefined;
+    const keyframe = this.keyframes.nearest(this.journal, target);
+    if (
+      standing &&
+      this.journal.leadsTo(standing, target) &&
+      (!keyframe || isAtOrBefore(keyframe.position, standing))
+    ) {
+      return standing;
+    }
+    const start = keyframe?.position ?? EMPTY_HEAD.position;
+    if (!keyframe) this.bootNotes = this.#powerOn();
+    else if (!(await this.keyframes.restore(keyframe, modsAt(this.journal, start))))
+      return this.#restoreBefore(target);
+    this.buttons.restoredTo(start);
+    if (keyframe?.kind === "light") this.emulator.hold(this.buttons.down);
+    return start;
+  }
+
+  /** A revision that has lost its battery must still start. */
+  #powerOn(): string[] {
+    try {
+      return this.emulator.powerOn(this.run);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      this.emulator.powerOn({ battery: new Uint8Array(), clock: this.run.clock });
+      return [SAVE_LEFT_OUT];
+    }
+  }
+
+  #runFrame(ahead: number): boolean {
+    if (this.emulator.isSettled) this.#lastSettled = this.journal.position;
+    return this.emulator.runFrame(ahead);
+  }
+
+  #aheadOfCaches(ahead: number): number {
+    return this.keyframes.isExactDue ? 0 : Math.min(ahead, this.thumbnails.framesToNext(this.frame + 1));
+  }
+
+  #keepInCaches(): void {
+    this.keyframes.offer(this.journal.position);
+    this.thumbnails.offer(this.journal.position, () => this.emulator.picture());
+  }
+
+  #perform(change: Change): string[] {
+    const { notes } = perform(
+      { emulator: this.emulator, sha1: this.run.sha1, blob: (sha1) => this.blob(sha1) },
+      change,
+      this.buttons.down,
+    );
+    if (change.kind === "input") this.buttons.performed(change);
+    return notes;
+  }
+}

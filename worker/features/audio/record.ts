@@ -1,0 +1,56 @@
+import type { Answer } from "../../base/calls/declare.ts";
+import { toBase64 } from "../../base/calls/fields.ts";
+import { pageOf } from "../../base/calls/paging.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import { stepperFor } from "../../engine/calls/running.ts";
+import { playSteps } from "../../engine/timeline/input-steps.ts";
+import { pngOf } from "../../formats/pictures/png.ts";
+import { encodeWav } from "../../formats/sound/wav.ts";
+import { capture } from "./capture.ts";
+import { listenTo } from "./loudness.ts";
+import { notesIn, tonesIn } from "./pitch.ts";
+import { soundPicture } from "./sound-picture.ts";
+
+/** For the figures beside the list of notes. */
+const OTHER_CHARACTERS = 600;
+
+export interface RecordRequest {
+  frames: number;
+  buttons: string[];
+  port: number;
+  path?: string | undefined;
+  base64: boolean;
+  picture: boolean;
+  skip: number;
+  limit?: number | undefined;
+  timeBudget?: number;
+}
+
+export async function record(context: MachineContext, args: RecordRequest): Promise<Answer> {
+  const { timeline, files } = context;
+  const firstFrame = timeline.frame;
+  const stepper = stepperFor(context, args.frames, args);
+  const take = await capture(timeline.emulator.core, (endFrame) =>
+    playSteps(timeline, stepper, [args], endFrame),
+  );
+  const heard = listenTo(take);
+  const { pitch, notes } = notesIn(take, heard, firstFrame);
+  const page = pageOf(notes, args, OTHER_CHARACTERS);
+  const wav = encodeWav(take);
+  const firstSound = heard.sounding.indexOf(true);
+  return {
+    ...stepper.summary,
+    seconds: Number((heard.mono.length / take.sampleRate).toFixed(3)),
+    sampleRate: take.sampleRate,
+    ...heard.loudness,
+    firstSound: firstSound < 0 ? undefined : firstFrame + firstSound,
+    lastSound: firstSound < 0 ? undefined : firstFrame + heard.sounding.lastIndexOf(true),
+    pitch,
+    tones: tonesIn(take, heard),
+    melody: page.items,
+    ...page.position,
+    path: args.path === undefined ? undefined : await files.write(args.path, wav),
+    base64: args.base64 ? toBase64(wav) : undefined,
+    images: args.picture ? [pngOf(soundPicture(take, heard, firstFrame))] : [],
+  };
+}

@@ -1,0 +1,60 @@
+/** Notes for a result that may mislead, because the probes miss some accesses to the place that was asked about. */
+
+import { formatAddress } from "../../base/hex.ts";
+import type { Place } from "../../base/memory/areas.ts";
+import type { Direction } from "../../cores/instrumentation/description.ts";
+import type { Debugger } from "./debugger.ts";
+import { type Located, locate } from "./watched-bytes.ts";
+
+export interface Watched {
+  on: Direction | "pc";
+  place: Place;
+  length: number;
+}
+
+/** Hardware registers lie close together, and a long range's ends tell what memory it has. */
+const BYTES_CHECKED = 256;
+
+function notesOnRom({ code, timeline }: Debugger, { on, place }: Watched, { found }: Located): string[] {
+  if (found?.region.name !== "rom" || !("address" in place)) return [];
+  const at = formatAddress(place.address);
+  if (on === "write")
+    return [
+      `A mapper's register often answers over a range of addresses. Only those given from ${at} were watched.`,
+    ];
+  const hasOtherBanks = code.bankOf(timeline.emulator.rom.length - 1) > 1;
+  return on === "read" && hasOtherBanks
+    ? [
+        `${at} was watched in bank ${code.bankOf(found.offset)} alone. For another, give region "rom" and an offset.`,
+      ]
+    : [];
+}
+
+export function blindSpots(debug: Debugger, watched: Watched, hasFound: boolean): string[] {
+  const { on, place, length } = watched;
+  const offsets = [...Array(Math.min(length, BYTES_CHECKED)).keys(), length - 1];
+  const bytes = offsets.map((offset) =>
+    locate(debug, { on: on === "pc" ? "read" : on, place, length }, offset),
+  );
+  const { bus } = debug.timeline.emulator;
+  const spots = (debug.tracer.instrumentation.blindSpots ?? []).filter(
+    (spot) =>
+      (spot.always || !hasFound) &&
+      spot.on.includes(on) &&
+      bytes.some(({ found, port }) => spot.covers({ region: found?.region, port }, bus)),
+  );
+  return [
+    ...spots.map(({ note }) => note),
+    ...(hasFound ? [] : notesOnRom(debug, watched, bytes[0] as Located)),
+  ];
+}
+
+/** For a survey of what ran. */
+export function blindSpotsOfCode(debug: Debugger): string[] {
+  return blindSpots(debug, { on: "pc", place: { region: "rom", offset: 0 }, length: 1 }, true);
+}
+
+/** A result has `notes` only if there are any. */
+export function asNotes(notes: string[]): string[] | undefined {
+  return notes.length > 0 ? [...new Set(notes)] : undefined;
+}

@@ -1,0 +1,60 @@
+import { hex } from "@scure/base";
+import { expect, test } from "vitest";
+import { loadDecoder } from "../../formats/instructions/decoders.ts";
+import { trackerFor } from "./following.ts";
+
+const registers = Object.fromEntries(
+  ["sp", "lr", "ssp", "usp"].map((name) => [name, { read: (cpu) => cpu[name] ?? 0 }]),
+);
+
+/**
+ * Each step is "pc bytes sp [lr]", where a `t` after pc means Thumb, and then what is open at it: each call's address,
+ * with `!` before an interrupt's, and `left` once the first routine has returned.
+ */
+// biome-ignore format: a table
+const CASES = [
+  ["6502", "an interrupt after a call, and after a return",
+    "8000 200090 1ff = | a000 40 1fa = !a000 | 9000 60 1fd = 9000 | a000 40 1fc = !a000 | 8003 ea 1ff ="],
+  ["6502", "an interrupt after a jump, whose vector is the next address",
+    "8000 4c0080 1ff = | 8003 40 1fc = !8003 | 8000 4c0080 1ff ="],
+  ["6502", "interrupts back to back after a call",
+    "8000 200090 1ff = | a000 40 1fa = !a000 | b000 40 1fa = !b000 | 9000 ea 1fd = 9000"],
+  ["6502", "a return through a pushed address, and a stack that wraps",
+    "8000 200090 101 = | 9000 48 1ff = 9000 | 9001 48 1fe = 9000 | 9002 60 1fd = 9000 | 9100 60 1ff = 9000 | 8003 60 101 = | 7000 ea 103 = left"],
+  ["6502", "a routine that drops its return address",
+    "8000 200090 1ff = | 9000 68 1fd = 9000 | 9001 68 1fe = 9000 | 9002 4c0081 1ff = 9000 | 8100 00 1ff = | a000 40 1fc = a000 | 8102 ea 1ff ="],
+  ["65816", "wide pushes, and an interrupt after a long call",
+    "8000 0b 1fff = | 8001 22009001 1ffd = | a000 40 1ff6 = !a000 | 19000 6b 1ffa = 19000 | 8005 ea 1ffd ="],
+  ["z80", "an interrupt after a call that was not made, and after one that was",
+    "100 cc0002 dff0 = | 38 ed4d dfee = !38 | 103 c40002 dff0 = | 38 ed4d dfec = !38 | 200 00 dfee = 200"],
+  ["z80", "an interrupt after a return that was not made, and after one that was",
+    "100 cd0002 dff0 = | 200 c8 dfee = 200 | 38 ed4d dfec = 200 !38 | 201 c0 dfee = 200 | 38 ed4d dfee = !38 | 103 00 dff0 ="],
+  ["z80", "a block move, and a return by a jump",
+    "100 cf dff0 = | 8 edb0 dfee = 8 | 8 edb0 dfee = 8 | a e1 dfee = 8 | b e9 dff0 = 8 | 101 00 dff0 ="],
+  ["sm83", "an interrupt after a push whose next address is the vector",
+    "3f c5 d000 = | 40 d9 cffc = !40 | 40 d9 cffe ="],
+  ["68000", "a frame on a stack that starts at 0, with an interrupt after the link",
+    "200 4eb80400 0 = | 400 4e56fe00 fffffc = 400 | 600 4e73 fffdf2 = 400 !600 | 404 4e5e fffdf8 = 400 | 406 4e75 fffffc = 400 | 204 4e40 0 = | 700 4e73 fffffa = 700 | 206 4e71 0 ="],
+  ["arm", "an interrupt between the halves of a call, and after a return",
+    "1000t 00f07ef8 7f00 0 = | 18 04f05ee2 7fa0 1006 = !18 | 1002t 7ef8 7f00 1004 = | 1100t 7047 7f00 1005 = 1100 | 18 04f05ee2 7fa0 1008 = !18 | 1004t c046 7f00 1005 ="],
+  ["arm", "an SWI that the core handles, and one that the BIOS does",
+    "1000t 06df 7f00 0 = | 1002t 05df 7f00 0 = | 8 0ef0b0e1 7fe0 1004 = 8 | 1004t c046 7f00 0 ="],
+  ["arm", "a jump through a register, and a return through one",
+    "1000t 1847 7ef0 0 = | 1100t 08bc 7ef0 0 = | 1102t 02b0 7ef4 0 = | 1104t 1847 7efc 0 = | 2000t c046 7efc 0 = left"],
+];
+
+test.for(CASES)("%s: %s", async ([instructionSet, , script]) => {
+  const decode = await loadDecoder(instructionSet);
+  const tracker = trackerFor({ tracer: { instrumentation: { instructionSet, registers } } });
+  for (const step of script.split(" | ")) {
+    const [state, expected] = step.split("=").map((part) => part.trim());
+    const words = state.split(" ");
+    const [pc, , sp, lr] = words.map((word) => Number.parseInt(word, 16));
+    const bytes = hex.decode(words[1].padEnd(20, "0"));
+    tracker.see({ pc, ...decode(bytes, pc, { thumb: words[0].endsWith("t") }) }, { sp, ssp: sp, lr });
+    const open = tracker.calls.map(
+      ({ entry, isInterrupt }) => (isInterrupt ? "!" : "") + entry.line.pc.toString(16),
+    );
+    expect([...open, ...(tracker.hasLeft ? ["left"] : [])].join(" "), step).toBe(expected);
+  }
+});

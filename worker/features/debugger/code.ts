@@ -1,0 +1,151 @@
+import { CallError } from "../../base/errors.ts";
+import { formatAddress } from "../../base/hex.ts";
+import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
+import type { RomImage } from "../../engine/emulator/rom-image.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
+import type { Decoded, Fetched } from "../../formats/instructions/instruction.ts";
+import { type Decoder, LONGEST_INSTRUCTION, type Mode } from "../../formats/instructions/instruction.ts";
+import { portOf } from "./identity.ts";
+import { rememberMode } from "./known-modes.ts";
+
+export interface Place {
+  pc: string;
+  bank?: number | undefined;
+  romOffset?: string | undefined;
+  symbol?: string | undefined;
+  source?: string | undefined;
+}
+
+/** Spreads the 65816's DB and D over a bank key. */
+const BASES_HASH = 0x9e3779b1;
+
+/** Reads and names the game's code. */
+export class Code {
+  /** By bank key, then by address and mode. */
+  readonly #inRom = new Map<number, Map<number, Decoded>>();
+  readonly #inRam = new Map<number, Decoded>();
+  /** That which `#inRom` was read from. An edit or a cheat replaces it. */
+  #image: RomImage | undefined;
+
+  constructor(
+    private readonly timeline: Timeline,
+    readonly instrumentation: Instrumentation,
+    private readonly decoder: Decoder,
+  ) {}
+
+  romOffsetOf(address: number): number | undefined {
+    const found = this.timeline.emulator.bus.find(address);
+    return found?.region.name === "rom" ? found.offset : undefined;
+  }
+
+  fetch(pc: number): Fetched {
+    const { bus } = this.timeline.emulator;
+    const bytes: number[] = [];
+    while (bytes.length < LONGEST_INSTRUCTION && bus.find(pc + bytes.length))
+      bytes.push(bus.readByte(pc + bytes.length));
+    return { pc, bytes: Uint8Array.from(bytes), romOffset: this.romOffsetOf(pc) };
+  }
+
+  decode(fetched: Fetched, mode: Mode): Decoded {
+    if (fetched.bytes.length === 0)
+      return { ...fetched, mode, length: 1, text: "(not readable)", flow: "invalid" };
+    return {
+      ...fetched,
+      mode,
+      ...this.decoder(fetched.bytes, fetched.pc, mode, (address, isRead) => this.nameAt(address, isRead)),
+    };
+  }
+
+  modeOf(cpu: Stopped): Mode {
+    return this.instrumentation.mode?.(cpu) ?? {};
+  }
+
+  /** From a watcher, for each of millions of instructions: the same one is the same object. */
+  running(cpu: Stopped, pc = cpu.pc): Decoded {
+    const { emulator } = this.timeline;
+    const mode = this.modeOf(cpu);
+    const key =
+      pc * 2 + Number(mode.thumb ?? false) + (mode.shortA ? 2 ** 26 : 0) + (mode.shortIndex ? 2 ** 27 : 0);
+    const bases = ((mode.dataBank ?? 0) << 16) | (mode.directPage ?? 0);
+    const banks = (this.instrumentation.bankKey?.(cpu) ?? 0) ^ Math.imul(bases, BASES_HASH);
+    if (emulator.image !== this.#image) this.#inRom.clear();
+    this.#image = emulator.image;
+    const inBanks = this.#inRom.get(banks) ?? this.#inRom.set(banks, new Map()).get(banks);
+    const known = inBanks?.get(key);
+    if (known) return known;
+    const before = this.#inRam.get(key);
+    const hasSameBases =
+      before?.mode.dataBank === mode.dataBank && before?.mode.directPage === mode.directPage;
+    if (before && hasSameBases && this.#isStill(before)) return before;
+    emulator.renewBus();
+    const decoded = this.decode(this.fetch(pc), mode);
+    if (this.instrumentation.mode) rememberMode(emulator, decoded);
+    (decoded.romOffset === undefined ? this.#inRam : inBanks)?.set(key, decoded);
+    return decoded;
+  }
+
+  /** A hardware register has its name at each of its mirrors. */
+  nameAt(address: number, isRead = false, romOffset = this.romOffsetOf(address)): string | undefined {
+    const { symbols, emulator } = this.timeline;
+    const { portNames, readPortNames } = this.instrumentation;
+    const own = symbols.nameAt(address, romOffset);
+    const port = own ? undefined : portOf(this.instrumentation, emulator, address, isRead ? "read" : "write");
+    if (port === undefined) return own ?? portNames?.[address];
+    return (
+      symbols.nameAt(port) ??
+      (isRead ? readPortNames?.[port] : undefined) ??
+      portNames?.[port] ??
+      portNames?.[address]
+    );
+  }
+
+  bankOf(romOffset: number, address?: number): number {
+    return this.instrumentation.bankOf?.(romOffset, this.timeline.emulator.rom, address) ?? 0;
+  }
+
+  place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): Place {
+    const { symbols } = this.timeline;
+    const source = symbols.sourceAt(pc, romOffset);
+    return {
+      pc: formatAddress(pc),
+      bank: romOffset === undefined ? undefined : this.bankOf(romOffset, pc),
+      romOffset: romOffset === undefined ? undefined : formatAddress(romOffset),
+      symbol: symbols.nearest(pc, romOffset),
+      source: source && `${source.file}:${source.line}`,
+    };
+  }
+
+  registers(cpu: Stopped): Record<string, number | string> {
+    const entries = Object.entries(this.instrumentation.registers).map(([name, register]) => {
+      const value = name === "pc" ? cpu.pc : register.read(cpu);
+      return [name, name === "pc" || name === "sp" ? formatAddress(value) : value];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  listing(address: number, count: number, start: Mode): Decoded[] {
+    this.timeline.emulator.bus.readByte(address);
+    const lines: Decoded[] = [];
+    for (let [pc, mode] = [address, start]; lines.length < count; ) {
+      const line = this.decode(this.fetch(pc), mode);
+      if (line.bytes.length === 0) break;
+      lines.push(line);
+      [pc, mode] = [pc + line.length, { ...mode, ...line.nextMode }];
+    }
+    return lines;
+  }
+
+  #isStill({ pc, bytes, length }: Decoded): boolean {
+    const { bus } = this.timeline.emulator;
+    for (let at = 0; at < Math.min(length, bytes.length); at++)
+      if (!bus.find(pc + at) || bus.readByte(pc + at) !== bytes[at]) return false;
+    return true;
+  }
+}
+
+export function noInstruction(frames: number): CallError {
+  return new CallError(
+    `The CPU runs no instruction in the next ${frames === 1 ? "frame" : `${frames} frames`}: it is halted or jammed. cpu op "stepBack" goes to its last one.`,
+    409,
+  );
+}

@@ -1,0 +1,209 @@
+import { CallError } from "../../base/errors.ts";
+import type { Stopped } from "../../cores/instrumentation/description.ts";
+import type { Tracer, Watcher } from "../../cores/instrumentation/tracer.ts";
+import type { Position } from "../../engine/journal/journal.ts";
+import { type CallControl, Stepper } from "../../engine/timeline/stepper.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
+import { loadDecoder } from "../../formats/instructions/decoders.ts";
+import type { Decoded } from "../../formats/instructions/instruction.ts";
+import { Code, noInstruction } from "./code.ts";
+
+const MAX_IDLE_FRAMES = 300;
+/** Going back to a hit replays this many frames at most. */
+const FRAMES_APART = 30;
+const NO_INSTRUCTION = 2 ** 31 - 1;
+
+/** Just before an instruction of the frame that follows `frame` frames. */
+export interface Moment {
+  frame: number;
+  instruction: number;
+}
+
+export function compare(a: Moment, b: Moment): number {
+  return a.frame - b.frame || a.instruction - b.instruction;
+}
+
+/**
+ * One call's view of a machine, instruction by instruction. The machine itself is always between frames; a position
+ * inside one is shown by an instrumented core that has been frozen there.
+ */
+export class Debugger {
+  /** That which the instrumented core is running. Watchers stamp what they see with it. */
+  frame = 0;
+  stopped: Stepper["stopped"];
+
+  static async open(timeline: Timeline, control: CallControl, budgetSeconds?: number): Promise<Debugger> {
+    const tracer = await timeline.emulator.loadTracer();
+    const code = new Code(
+      timeline,
+      tracer.instrumentation,
+      await loadDecoder(tracer.instrumentation.instructionSet),
+    );
+    return new Debugger(timeline, tracer, code, control, budgetSeconds);
+  }
+
+  private constructor(
+    readonly timeline: Timeline,
+    readonly tracer: Tracer,
+    readonly code: Code,
+    private readonly control: CallControl,
+    private readonly budgetSeconds: number | undefined,
+  ) {}
+
+  get here(): Moment {
+    return { frame: this.timeline.frame, instruction: this.timeline.journal.position.instruction ?? 0 };
+  }
+
+  /** Valid until the instrumented core next runs. */
+  cpu(): Stopped {
+    const { instruction } = this.here;
+    const { emulator } = this.timeline;
+    if (instruction === 0 && !emulator.freezeAt(0)) throw noInstruction(1);
+    this.timeline.showInstruction();
+    if (instruction > 0 && !emulator.isFrozen)
+      throw new CallError(
+        `This frame has ${this.tracer.count} instructions, so there is none at ${instruction}. Seek to an earlier one.`,
+        409,
+      );
+    return this.tracer.cpu;
+  }
+
+  current(): Decoded {
+    const cpu = this.cpu();
+    return this.code.decode(this.code.fetch(cpu.pc), this.code.modeOf(cpu));
+  }
+
+  /** `instruction` counts from the start of the present frame, and may lie before it or beyond its end. */
+  async standAt(instruction: number): Promise<void> {
+    const { timeline, tracer } = this;
+    const { emulator, journal } = timeline;
+    let left = instruction;
+    while (left < 0 && timeline.frame > 0) {
+      await timeline.seek(this.#frameStart(timeline.frame - 1), { isRewinding: true });
+      emulator.freezeAt(NO_INSTRUCTION);
+      left += tracer.count;
+    }
+    left = Math.max(0, left);
+    for (let idle = 0; ; ) {
+      this.#arrive();
+      const bus = emulator.freezeAt(left);
+      if (bus) return timeline.standInside({ ...journal.position, instruction: left || undefined }, bus);
+      idle = tracer.count === 0 ? idle + 1 : 0;
+      if (idle === MAX_IDLE_FRAMES) throw noInstruction(idle);
+      left -= tracer.count;
+      this.#runFrame();
+    }
+  }
+
+  async goTo({ frame, instruction }: Moment): Promise<void> {
+    await this.timeline.seek(this.#frameStart(frame));
+    await this.standAt(instruction);
+  }
+
+  /**
+   * Runs on from the start of this frame, along the recorded future if there is one, until `found` gives a moment in
+   * the frame just run. It then stands there. Returns the frames that it completed.
+   */
+  async sweep(
+    watcher: Watcher,
+    frames: number,
+    found: () => Moment | undefined = () => undefined,
+    /** Asked between frames, until something is found. True ends the sweep there. */
+    isOver: () => boolean = () => false,
+  ): Promise<number> {
+    const { timeline } = this;
+    const first = timeline.frame;
+    let head = timeline.journal.head;
+    const step = () => {
+      this.#arrive();
+      if ((timeline.frame - first) % FRAMES_APART === 0) timeline.keepInPassing();
+      head = timeline.journal.head;
+      return this.#runFrame();
+    };
+    await this.#watching(watcher, () => this.#run(step, frames, () => found() !== undefined || isOver()));
+    const moment = found();
+    if (moment) {
+      // The rest of that frame has not happened yet.
+      timeline.forget(head);
+      await this.goTo(moment);
+    }
+    return timeline.frame - first;
+  }
+
+  /** Replays from the start of frame `from` to the end of frame `to`, which need not have been recorded, and comes back. */
+  async review(watcher: Watcher, from: number, to: number): Promise<void> {
+    const { timeline } = this;
+    await timeline.aside(async () => {
+      await timeline.seek(this.#frameStart(from));
+      const step = () => {
+        this.#arrive();
+        return timeline.frame < to ? this.#runFrame() : this.#runUnrecorded();
+      };
+      await this.#watching(watcher, () => this.#run(step, to - from + 1));
+    });
+    timeline.showInstruction();
+  }
+
+  /** The latest frame up to `frame` from which a review starts with no replay. */
+  nearestStart(frame: number): number {
+    return this.timeline.nearestFrame(this.#frameStart(frame));
+  }
+
+  /** On a scratch copy, from the start of this frame. */
+  async rehearse(
+    prepare: () => void,
+    watcher: Watcher,
+    frames: number,
+    isDone: () => boolean,
+  ): Promise<void> {
+    await this.timeline.aside(async () => {
+      prepare();
+      let ahead = 0;
+      await this.#watching(watcher, () => this.#run(() => this.#runUnrecorded(ahead++), frames, isDone));
+    });
+  }
+
+  async #run(step: () => boolean, frames: number, until?: () => boolean): Promise<void> {
+    const stepper = new Stepper({ step }, this.control, frames, this.budgetSeconds);
+    await stepper.run(frames, until);
+    this.stopped ??= stepper.stopped;
+  }
+
+  async #watching(watcher: Watcher, action: () => Promise<void>): Promise<void> {
+    const { emulator } = this.timeline;
+    emulator.useInstrumented(true);
+    emulator.watcher = watcher;
+    try {
+      await action();
+    } finally {
+      emulator.watcher = undefined;
+      emulator.useInstrumented(false);
+    }
+  }
+
+  /** After the events that come before that frame runs. */
+  #frameStart(frame: number): Position {
+    const { journal } = this.timeline;
+    const end = journal.endOf(journal.position.branch);
+    return frame >= end.frame ? end : { ...journal.positionAt(end.branch, frame + 1), frame };
+  }
+
+  #arrive(): void {
+    const start = this.#frameStart(this.timeline.frame);
+    if (start.index !== this.timeline.journal.position.index) this.timeline.replayOn(start).finish();
+  }
+
+  #runFrame(): boolean {
+    const { timeline } = this;
+    const { journal } = timeline;
+    this.frame = timeline.frame;
+    return journal.isAtEnd
+      ? timeline.step()
+      : timeline.replayOn(journal.positionAt(journal.position.branch, timeline.frame + 1)).step();
+  }
+
+  #runUnrecorded(ahead = 0): boolean {
+    this.frame = this.timeline.frame + ahead;
+    return this.timeline.emulator.runFrame();
+  }
+}

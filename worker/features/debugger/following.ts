@@ -1,0 +1,40 @@
+import type { Stopped } from "../../cores/instrumentation/description.ts";
+import { EVERYWHERE, type Watcher } from "../../cores/instrumentation/tracer.ts";
+import type { Decoded } from "../../formats/instructions/instruction.ts";
+import { CallTracker } from "./call-tracker.ts";
+import { compare, type Debugger, type Moment } from "./debugger.ts";
+import { LinkConvention } from "./link-convention.ts";
+import { StackConvention } from "./stack-convention.ts";
+
+const END_OF_TIME: Moment = { frame: Number.POSITIVE_INFINITY, instruction: 0 };
+
+export function trackerFor({ tracer }: Debugger, { beginsAtEntry = false } = {}): CallTracker {
+  const { instructionSet, registers } = tracer.instrumentation;
+  const convention =
+    instructionSet === "arm" ? new LinkConvention(registers) : new StackConvention(instructionSet, registers);
+  return new CallTracker(convention, beginsAtEntry);
+}
+
+/** Gives `visit` each instruction from one moment to another, both included, after `tracker` has seen it. */
+export function follow(
+  debug: Debugger,
+  tracker: CallTracker | undefined,
+  [from, to = END_OF_TIME]: [Moment, Moment?],
+  visit: (line: Decoded, cpu: Stopped, instruction: number) => void,
+): Watcher {
+  const { code } = debug;
+  return {
+    pcs: EVERYWHERE,
+    instruction(cpu, instruction) {
+      const { frame } = debug;
+      if (
+        (frame === from.frame || frame >= to.frame) &&
+        (compare({ frame, instruction }, from) < 0 || compare({ frame, instruction }, to) > 0)
+      )
+        return;
+      const line = code.running(cpu);
+      tracker?.see(line, cpu);
+      visit(line, cpu, instruction);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+/** The modes of a machine's instructions: as any call of the debugger saw them run, and as the symbols mark them. */
+
+import { equalBytes } from "../../base/bytes.ts";
+import type { Emulator } from "../../engine/emulator/emulator.ts";
+import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
+import type { Decoded, Fetched, Mode } from "../../formats/instructions/instruction.ts";
+import { byteAt } from "../../formats/symbols/mirrors.ts";
+import type { CodeMark } from "../../formats/symbols/symbol-file.ts";
+
+const known = new WeakMap<Emulator, Map<string | undefined, Decoded>>();
+
+export function rememberMode(emulator: Emulator, line: Decoded): void {
+  if (!known.has(emulator)) known.set(emulator, new Map());
+  known.get(emulator)?.set(byteAt(emulator.bus, line.pc), line);
+}
+
+/** Undefined if it has not been seen to run, or if its bytes have changed since. */
+export function modeRunIn(emulator: Emulator, { pc, bytes }: Fetched): Mode | undefined {
+  const line = known.get(emulator)?.get(byteAt(emulator.bus, pc));
+  return line && equalBytes(line.bytes.subarray(0, line.length), bytes.subarray(0, line.length))
+    ? line.mode
+    : undefined;
+}
+
+/** By the nearest mark before it, if that reaches so far. */
+export function kindAt({ files }: SymbolTable, { pc, romOffset }: Fetched): CodeMark["kind"] | undefined {
+  let nearest: { mark: CodeMark; distance: number } | undefined;
+  for (const { marks = [] } of files) {
+    for (const mark of marks) {
+      const distance =
+        romOffset !== undefined && mark.romOffset !== undefined
+          ? romOffset - mark.romOffset
+          : pc - mark.address;
+      const reaches = distance >= 0 && distance < (mark.size ?? Number.POSITIVE_INFINITY);
+      if (reaches && distance <= (nearest?.distance ?? distance)) nearest = { mark, distance };
+    }
+  }
+  return nearest?.mark.kind;
+}

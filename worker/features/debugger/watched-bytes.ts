@@ -1,0 +1,195 @@
+import { CallError } from "../../base/errors.ts";
+import { formatAddress } from "../../base/hex.ts";
+import type { Place } from "../../base/memory/areas.ts";
+import type { Region } from "../../base/memory/map.ts";
+import type { Direction } from "../../cores/instrumentation/description.ts";
+import type { Interval } from "../../cores/instrumentation/tracer.ts";
+import { IO_SPACE } from "../../formats/instructions/instruction.ts";
+import { byteAt, byteIn } from "../../formats/symbols/mirrors.ts";
+import type { Debugger } from "./debugger.ts";
+import { type Identity, isMemory, portOf } from "./identity.ts";
+import { romCopies } from "./rom-copies.ts";
+
+/** By the memory that is at its addresses now, so that it takes in mirrors and keeps to its bank. */
+export interface Target {
+  on: Direction;
+  place: Place;
+  length: number;
+}
+
+/** What a byte of a target was when it was armed. */
+export interface Located {
+  address: number | undefined;
+  found: { region: Region; offset: number } | undefined;
+  /** The usual address, for a hardware register. */
+  port: number | undefined;
+  identity: Identity | undefined;
+}
+
+export interface WatchedByte<T = Target> extends Located {
+  target: T;
+  offset: number;
+  /** Left out for a hardware register. */
+  read?: () => number | undefined;
+}
+
+/** Banks and mirrors of memory lie a multiple of this apart. */
+const MEMORY_PERIOD = 128;
+const Z80_PORTS = 256;
+const NONE: never[] = [];
+
+const eachWay = <Value>(make: () => Value): Record<Direction, Value> => ({ read: make(), write: make() });
+
+function add<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+  (map.get(key) ?? map.set(key, []).get(key))?.push(value);
+}
+
+export function locate({ timeline, tracer }: Debugger, { on, place }: Target, offset: number): Located {
+  const { emulator } = timeline;
+  const { bus } = emulator;
+  const found =
+    "region" in place ? bus.spanIn(place.region, place.offset + offset, 1) : bus.find(place.address + offset);
+  const address =
+    "address" in place ? place.address + offset : found && bus.addressOf(found.region, found.offset);
+  const port = address === undefined ? undefined : portOf(tracer.instrumentation, emulator, address, on);
+  return { address, found, port, identity: port ?? (found && byteIn(found.region.name, found.offset)) };
+}
+
+export function checkIsOnBus({ timeline, tracer }: Debugger, { place, length }: Omit<Target, "on">): void {
+  if (!("address" in place)) return;
+  const last = place.address + length - 1;
+  const isInIoSpace =
+    tracer.instrumentation.instructionSet === "z80" &&
+    place.address >= IO_SPACE &&
+    last < IO_SPACE + Z80_PORTS;
+  if (!isInIoSpace && (place.address < 0 || last >= 2 ** timeline.emulator.platform.cpu.addressBits))
+    throw new CallError(
+      `${formatAddress(last)} is outside the CPU's bus. memory op "regions" lists what is on it.`,
+    );
+}
+
+export class UnseenError extends CallError {
+  constructor({ on, place }: Target) {
+    const where = "address" in place ? `at ${formatAddress(place.address)}` : `of "${place.region}"`;
+    super(
+      `A ${on} ${where} cannot be seen on this core. Watch RAM, or the address of the hardware register that the CPU goes through. platform op "capabilities" says more.`,
+    );
+  }
+}
+
+/** Where an access to each byte of some targets shows: in the core's heap, at a port, or both. */
+export class WatchedBytes<T extends Target> {
+  readonly #inHeap = eachWay(() => new Map<number, WatchedByte<T>[]>());
+  readonly #atPorts = eachWay(() => new Map<Identity | undefined, WatchedByte<T>[]>());
+  /** By an address's low bits, whether it could be watched memory. Some cores send every read through a port. */
+  readonly #sieve = eachWay(() => new Uint8Array(MEMORY_PERIOD));
+  readonly #bytes = new Map<T, WatchedByte<T>[]>();
+  readonly #hasRegisters = eachWay(() => false);
+  #banks: number | undefined;
+  /** Its banks can move with no change of the ROM's. */
+  #watchesCartridgeRam = false;
+
+  /** Refuses a target of which nothing can be seen. */
+  constructor(
+    private readonly debug: Debugger,
+    targets: T[],
+  ) {
+    for (const target of targets) {
+      checkIsOnBus(debug, target);
+      const bytes = Array.from({ length: target.length }, (_, offset) => ({
+        target,
+        offset,
+        ...locate(debug, target, offset),
+      }));
+      this.#bytes.set(target, bytes);
+      const seen = bytes.flatMap((byte) => [this.#watchPort(byte), this.#watchHeap(byte)]);
+      if (!seen.includes(true)) throw new UnseenError(target);
+    }
+  }
+
+  of(target: T): WatchedByte<T>[] {
+    return this.#bytes.get(target) ?? NONE;
+  }
+
+  needsPorts(on: Direction): boolean {
+    return this.#atPorts[on].size > 0;
+  }
+
+  heapRange(on: Direction): Interval | undefined {
+    let [low, high] = [Number.POSITIVE_INFINITY, -1];
+    for (const address of this.#inHeap[on].keys())
+      [low, high] = [Math.min(low, address), Math.max(high, address)];
+    return high < 0 ? undefined : [low, high];
+  }
+
+  inHeap(on: Direction, address: number): WatchedByte<T>[] {
+    return this.#inHeap[on].get(address) ?? NONE;
+  }
+
+  /** Of a target that holds several mirrors of a register, only the one that was used. */
+  atPort(on: Direction, address: number): WatchedByte<T>[] {
+    const { tracer, timeline } = this.debug;
+    const { emulator } = timeline;
+    const mirrors =
+      this.#hasRegisters[on] &&
+      this.#atPorts[on].get(tracer.instrumentation.homeOfPort?.(address, on, emulator) ?? address);
+    if (mirrors) {
+      const chosen = new Map<T, WatchedByte<T>>();
+      for (const byte of mirrors)
+        if (byte.address === address || !chosen.has(byte.target)) chosen.set(byte.target, byte);
+      return [...chosen.values(), ...this.#inMemory(on, address)];
+    }
+    return this.#inMemory(on, address);
+  }
+
+  #inMemory(on: Direction, address: number): WatchedByte<T>[] {
+    if (!this.#sieve[on][address % MEMORY_PERIOD]) return NONE;
+    const { tracer, timeline } = this.debug;
+    const banks = tracer.instrumentation.bankKey?.(tracer.cpu);
+    if (banks !== this.#banks || this.#watchesCartridgeRam) timeline.emulator.renewBus();
+    this.#banks = banks;
+    return this.#atPorts[on].get(byteAt(timeline.emulator.bus, address)) ?? NONE;
+  }
+
+  /** Says whether it can be seen there. */
+  #watchPort(byte: WatchedByte<T>): boolean {
+    const { address, found, port, identity, target } = byte;
+    const { on } = target;
+    const { instrumentation } = this.debug.tracer;
+    if (port === undefined) {
+      // A bank that is switched out now may be read at any address later.
+      const isSwitchedOut = on === "read" && (found?.region.name === "rom" || found?.region.name === "sram");
+      const isHeard =
+        address === undefined
+          ? isSwitchedOut
+          : !instrumentation.portAt && instrumentation.isPort(address, on);
+      if (!found || !isHeard) return false;
+      if (address === undefined) this.#sieve[on].fill(1);
+      else this.#sieve[on][address % MEMORY_PERIOD] = 1;
+      this.#watchesCartridgeRam ||= found.region.name === "sram";
+    } else this.#hasRegisters[on] = true;
+    add(this.#atPorts[on], identity, byte);
+    return true;
+  }
+
+  #watchHeap(byte: WatchedByte<T>): boolean {
+    const { address, found, target } = byte;
+    const { on } = target;
+    const { emulator } = this.debug.timeline;
+    if (!found || !isMemory(found.region, on)) return false;
+    const { region, offset } = found;
+    if (region.name === "rom") {
+      const { heap } = emulator.core;
+      const copies = romCopies(emulator.image.bytes, heap.span(0, heap.top));
+      for (const { base, swap } of copies) add(this.#inHeap.read, base + (offset ^ swap), byte);
+      byte.read = () => region.bytes[offset];
+      return copies.length > 0;
+    }
+    const isOffTheBus = address === undefined && region.address === undefined;
+    if (!emulator.isInHeap(region.bytes) || (on === "read" && isOffTheBus)) return false;
+    const inHeap = region.bytes.byteOffset + (region.wordSwapped ? offset ^ 1 : offset);
+    add(this.#inHeap[on], inHeap, byte);
+    byte.read = () => emulator.core.heap.bytes[inHeap];
+    return true;
+  }
+}

@@ -1,0 +1,119 @@
+/**
+ * Tells slowdown from a game that reads its pad less often on purpose. Both show as lag frames. But a game that keeps
+ * up is waiting for the next frame as each one ends, and one that has fallen behind is still at work.
+ */
+
+import { EVERYWHERE } from "../../cores/instrumentation/tracer.ts";
+import type { Stepper } from "../../engine/timeline/stepper.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
+import { loadDecoder } from "../../formats/instructions/decoders.ts";
+import { Code } from "../debugger/code.ts";
+
+/** A longer silence is a load or a change of scene, and not a slow pass of the main loop. */
+const LONGEST_PASS = 8;
+const PASSES_EXAMINED = 3;
+/** Enough for a wait loop to come round twice. */
+const LAST_INSTRUCTIONS = 32;
+const NO_INSTRUCTION = 2 ** 31 - 1;
+const SLEEPS = /^(halt|wai|stop|swi|svc)\b/i;
+/** A loop that counts in memory leaves the registers as they were, and is still at work. */
+const COUNTS = /^(dec|inc|addq?|subq?)\b/i;
+
+/** From a frame in which the game read a controller to the next, where lag frames come between. */
+interface Pass {
+  start: number;
+  frames: number;
+}
+
+interface FrameEnd {
+  pcs: number[];
+  /** It is asleep, or in a loop that changes nothing. */
+  isIdle: boolean;
+}
+
+export interface Pace {
+  /** Undefined where the game has no slow passes, or there was no time to examine them. */
+  slowdown?: boolean;
+  sentence: string;
+}
+
+function slowPasses(polls: boolean[]): Pass[] {
+  const reads = polls.flatMap((polled, frame) => (polled ? [frame] : []));
+  return reads
+    .map((start, at) => ({ start, frames: (reads[at + 1] ?? start) - start }))
+    .filter(({ frames }) => frames > 1 && frames <= LONGEST_PASS);
+}
+
+/** Of the next frame. The emulator stays where it is. */
+function endOfFrame({ emulator }: Timeline, code: Code, count: () => number): FrameEnd {
+  emulator.freezeAt(NO_INSTRUCTION);
+  const total = count();
+  const last: { pc: number; text: string; registers: string }[] = [];
+  emulator.previewFrame(() => ({
+    pcs: EVERYWHERE,
+    instruction(cpu, index) {
+      if (index < total - LAST_INSTRUCTIONS) return;
+      last.push({ pc: cpu.pc, text: code.running(cpu).text, registers: JSON.stringify(code.registers(cpu)) });
+    },
+  }));
+  const final = last.at(-1);
+  if (!final || SLEEPS.test(final.text)) return { pcs: final ? [final.pc] : [], isIdle: true };
+  const loopStart = last.slice(0, -1).findLastIndex(({ registers }) => registers === final.registers);
+  return {
+    pcs: last.map(({ pc }) => pc),
+    isIdle: loopStart >= 0 && !last.slice(loopStart).some(({ text }) => COUNTS.test(text)),
+  };
+}
+
+/** A wait that stirs a random number does not look idle, but then every frame ends in it. */
+function keepsUp(ends: FrameEnd[]): boolean {
+  const isInAll = (pc: number) => ends.every(({ pcs }) => pcs.includes(pc));
+  return ends.every(({ isIdle }) => isIdle) || ends.every(({ pcs }) => isInAll(pcs.at(-1) ?? -1));
+}
+
+/** Plays the passes again from where the timeline stands. Undefined if time runs out. */
+async function fallsBehind(
+  timeline: Timeline,
+  passes: Pass[],
+  stepper: Stepper,
+): Promise<boolean | undefined> {
+  const tracer = await timeline.emulator.loadTracer();
+  const code = new Code(
+    timeline,
+    tracer.instrumentation,
+    await loadDecoder(tracer.instrumentation.instructionSet),
+  );
+  return timeline.tryOut(async () => {
+    let late = 0;
+    for (const { start, frames } of passes) {
+      const ends: FrameEnd[] = [];
+      for (let frame = start; frame < start + frames; frame++) {
+        if ((await stepper.run(frame - stepper.framesRun)) !== "done") return undefined;
+        ends.push(endOfFrame(timeline, code, () => tracer.count));
+      }
+      if (!keepsUp(ends)) late++;
+    }
+    return late * 2 >= passes.length;
+  });
+}
+
+/** `polls` says for each of the next frames whether the game reads a controller in it. Some do, and some do not. */
+export async function paceOf(timeline: Timeline, polls: boolean[], stepper: Stepper): Promise<Pace> {
+  const passes = slowPasses(polls);
+  const lag = `${polls.filter((polled) => !polled).length} of ${polls.length} frames lag`;
+  if (passes.length === 0) return { sentence: `${lag}, in a row, as they do while a game starts or loads.` };
+  const length = Math.min(passes.length, PASSES_EXAMINED);
+  const sample = Array.from(
+    { length },
+    (_, at) => passes[Math.floor(((at + 0.5) * passes.length) / length)] as Pass,
+  );
+  const slowdown = await fallsBehind(timeline, sample, stepper);
+  if (slowdown === undefined)
+    return { sentence: `${lag}, which may be slowdown. There was no time to tell.` };
+  return {
+    slowdown,
+    sentence: slowdown
+      ? `It has slowdown: ${lag}, as the CPU is still at work when a frame ends. watch op "profile" shows on what.`
+      : `${lag}, but the CPU is waiting as each ends, so that looks like the game's own pace and not slowdown. Hold a button for ${passes.reduce((most, { frames }) => Math.max(most, frames), 0)} frames or more.`,
+  };
+}

@@ -1,0 +1,43 @@
+import { CallError } from "../../base/errors.ts";
+import { compileExpression, type Evaluator } from "../../base/expressions/compile.ts";
+import { type Named, scopeOf } from "../../engine/timeline/scope.ts";
+
+export interface Check {
+  kind: "invariant" | "goal";
+  expression: string;
+}
+
+/** RAM holds rubbish until a game has set itself up. */
+const BOOT_FRAMES = 120;
+
+/** Gives undefined while the expression reads what is not there, such as a bank that is switched out. */
+export function lenient(expression: string, machine: Named): () => number | undefined {
+  const evaluate: Evaluator = compileExpression(expression, scopeOf(machine));
+  return () => {
+    try {
+      return evaluate();
+    } catch (error) {
+      if (error instanceof CallError) return undefined;
+      throw error;
+    }
+  };
+}
+
+/**
+ * Ask after each frame whether the invariant is broken or the goal is met. In a search `fromPowerOn`,
+ * what was so already in the frame before does not count while the game boots.
+ */
+export function watchCheck({ kind, expression }: Check, machine: Named, fromPowerOn: boolean): () => boolean {
+  const evaluate = lenient(expression, machine);
+  const isHit = () => {
+    const value = evaluate();
+    return value !== undefined && Boolean(value) === (kind === "goal");
+  };
+  // This also gives `changed` and `prev` their first value.
+  let wasHit = isHit();
+  return () => {
+    const isExcused = wasHit && fromPowerOn && machine.frame < BOOT_FRAMES;
+    wasHit = isHit();
+    return wasHit && !isExcused;
+  };
+}

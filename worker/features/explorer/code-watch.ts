@@ -1,0 +1,157 @@
+/** Which code runs, and whether any of it cannot be meant to. */
+
+import type { Bus } from "../../base/memory/bus.ts";
+import { type MemoryMap, OPEN_BUS } from "../../base/memory/map.ts";
+import type { Stopped } from "../../cores/instrumentation/description.ts";
+import type { InstructionCallback } from "../../cores/instrumentation/tracer.ts";
+import type { CoreLoader } from "../../cores/libretro/runtime.ts";
+import type { Snapshot } from "../../cores/libretro/snapshots.ts";
+import { bootRun } from "../../engine/emulator/boot.ts";
+import type { Emulator } from "../../engine/emulator/emulator.ts";
+import { instrumentationOf, instrumentedBinary, Tracer } from "../../engine/emulator/instrumented-core.ts";
+import type { Run } from "../../engine/storage/records.ts";
+import { loadDecoder } from "../../formats/instructions/decoders.ts";
+import { type Decoder, LONGEST_INSTRUCTION, type Mode } from "../../formats/instructions/instruction.ts";
+import { platformById } from "../../platforms/index.ts";
+import { TRIPPED, Tripwires, withTripwires } from "./tripwires.ts";
+
+export interface Fault {
+  why: "jam" | "invalid" | "nothing";
+  pc: number;
+  romOffset: number | undefined;
+}
+
+/** An instruction as it ran, with the banks as they were. */
+export interface Ran {
+  pc: number;
+  romOffset: number | undefined;
+  bytes: Uint8Array;
+  mode: Mode;
+  /** Of the addresses that it names. */
+  romOffsets: Map<number, number | undefined>;
+  registers: Record<string, number>;
+}
+
+/** More than this, and the code surely lives where the bus cannot be read. */
+const MOST_STRAYS = 4096;
+
+export class CodeWatch {
+  /** The first since the restore, with its index in its frame. */
+  crash: { fault: Fault; instruction: number } | undefined;
+  /** What ran where the bus has either nothing or something that it cannot show, in order. */
+  readonly strays = new Set<number>();
+  /** What ran since `renew`: offsets in the ROM, and the complements of other addresses. */
+  covered: number[] = [];
+  /** A stray that is known to end badly. */
+  #suspect: number | undefined;
+  #banks: number | undefined;
+  #map: { bus: Bus; locate: MemoryMap["locate"] } | undefined;
+  /** Instructions in the ROM that have been decoded, by offset and mode. */
+  readonly #sound = new Set<number>();
+  readonly #wires: Tripwires;
+
+  /** Its emulator has no other core, so it must be run from here. */
+  static async boot(loadCore: CoreLoader, run: Run, rom: Uint8Array): Promise<CodeWatch> {
+    const instrumentation = withTripwires(await instrumentationOf(platformById(run.platform)));
+    const loadInstrumented: CoreLoader = async (name) =>
+      instrumentedBinary(`${name} with tripwires`, await loadCore(name), instrumentation);
+    const emulator = await bootRun(loadInstrumented, run, rom);
+    return new CodeWatch(
+      emulator,
+      new Tracer(emulator.core, instrumentation),
+      await loadDecoder(instrumentation.instructionSet),
+    );
+  }
+
+  private constructor(
+    readonly emulator: Emulator,
+    readonly tracer: Tracer,
+    private readonly decoder: Decoder,
+  ) {
+    this.#wires = new Tripwires(emulator.core.heap, tracer.instrumentation);
+  }
+
+  restore(snapshot: Snapshot, suspect?: number): void {
+    this.#wires.makeRoom(snapshot.top);
+    this.emulator.restore(snapshot);
+    this.#suspect = suspect;
+    this.crash = undefined;
+    this.strays.clear();
+  }
+
+  /** Every address counts as new again. */
+  renew(): void {
+    this.#wires.reset();
+    this.covered = [];
+  }
+
+  runFrame(callbacks: InstructionCallback[]): boolean {
+    this.emulator.renewBus();
+    const instruction = (cpu: Stopped, index: number) => this.#hear(cpu, index);
+    const polled = this.tracer.runFrame({ pcs: TRIPPED, instruction }, callbacks);
+    this.emulator.renewBus();
+    this.emulator.runCheats();
+    return polled === true;
+  }
+
+  /** From an appointment. */
+  describe(cpu: Stopped): Ran {
+    this.emulator.renewBus();
+    const { instrumentation } = this.tracer;
+    const pc = this.#wires.addressOf(cpu.pc);
+    const [bytes, mode] = [this.#fetch(pc), instrumentation.mode?.(cpu) ?? {}];
+    const romOffsets: Ran["romOffsets"] = new Map();
+    this.decoder(bytes, pc, mode, (address) => void romOffsets.set(address, this.#romOffsetOf(address)));
+    const registers = Object.entries(instrumentation.registers).map(([name, { read }]) => [
+      name,
+      name === "pc" ? pc : read(cpu),
+    ]);
+    const ran = { pc, romOffset: this.#romOffsetOf(pc), bytes, mode, romOffsets };
+    return { ...ran, registers: Object.fromEntries(registers) };
+  }
+
+  #hear(cpu: Stopped, instruction: number): void {
+    const pc = this.#wires.addressOf(cpu.pc);
+    this.#wires.disarm(pc);
+    if (this.crash) return;
+    const banks = this.tracer.instrumentation.bankKey?.(cpu);
+    if (banks !== this.#banks) this.emulator.renewBus();
+    this.#banks = banks;
+    const romOffset = this.#romOffsetOf(pc);
+    this.covered.push(romOffset ?? ~pc);
+    const mode = this.tracer.instrumentation.mode?.(cpu) ?? {};
+    const key = romOffset === undefined ? undefined : romOffset * 2 + Number(mode.thumb ?? false);
+    if (key !== undefined && this.#sound.has(key)) return;
+    const why = this.#faultAt(pc, mode);
+    if (why) this.crash = { fault: { why, pc, romOffset }, instruction };
+    else if (key !== undefined) this.#sound.add(key);
+  }
+
+  #faultAt(pc: number, mode: Mode): Fault["why"] | undefined {
+    if (!this.emulator.bus.find(pc)) return this.#isNothing(pc) ? "nothing" : undefined;
+    const { flow } = this.decoder(this.#fetch(pc), pc, mode);
+    return flow === "halt" ? "jam" : flow === "invalid" ? "invalid" : undefined;
+  }
+
+  #isNothing(pc: number): boolean {
+    const { bus, platform, core } = this.emulator;
+    if (this.#map?.bus !== bus) this.#map = { bus, locate: platform.memory(core, bus.region("rom")).locate };
+    const found = this.#map.locate(pc);
+    if (found === OPEN_BUS || pc === this.#suspect) return true;
+    const mayBeNothing = !("hidden" in found) || /\bnothing\b/.test(found.hidden);
+    if (mayBeNothing && this.strays.size < MOST_STRAYS) this.strays.add(pc);
+    return false;
+  }
+
+  /** Padded, so that the end of a region does not make an instruction invalid. Empty where nothing can be read. */
+  #fetch(pc: number): Uint8Array {
+    const { bus } = this.emulator;
+    const bytes = new Uint8Array(bus.find(pc) ? LONGEST_INSTRUCTION : 0);
+    return bytes.map((_, at) => (bus.find(pc + at) ? bus.readByte(pc + at) : 0));
+  }
+
+  #romOffsetOf(address: number): number | undefined {
+    const found = this.emulator.bus.find(address);
+    return found?.region.name === "rom" ? found.offset : undefined;
+  }
+}

@@ -1,0 +1,80 @@
+/** Tells screens apart by their coarse look, so that sprites on the move do not make a new one. */
+import type { Picture } from "../../formats/pictures/picture.ts";
+import { decodePng, encodePng } from "../../formats/pictures/png.ts";
+
+/** The mean brightness of each square of a grid over the picture. */
+export type Look = Uint8Array;
+
+const GRID = 16;
+/** Of 255. */
+const VISIBLE_CHANGE = 12;
+/** The share of the squares in which two screens differ. */
+const ANOTHER_SCREEN = 0.2;
+/** Finer, as a few lines of text on the same background make a screen that is worth showing. */
+const ANOTHER_VIEW = 0.08;
+const MOST_SCREENS = 256;
+const GALLERY_SCREENS = 12;
+
+export function lookOf({ width, height, pixels }: Picture): Look {
+  const sums = new Uint32Array(GRID * GRID);
+  for (let y = 0, at = 0; y < height; y++) {
+    const row = Math.floor((y * GRID) / height) * GRID;
+    for (let x = 0; x < width; x++) {
+      const pixel = pixels[at++] as number;
+      const square = row + Math.floor((x * GRID) / width);
+      const brightness = (pixel & 0xff) + 2 * ((pixel >> 8) & 0xff) + ((pixel >> 16) & 0xff);
+      sums[square] = (sums[square] as number) + brightness;
+    }
+  }
+  return Uint8Array.from(sums, (sum) => Math.min(255, (sum * sums.length) / (4 * pixels.length)));
+}
+
+function difference(a: Look, b: Look): number {
+  let squares = 0;
+  for (let at = 0; at < a.length; at++)
+    if (Math.abs((a[at] as number) - (b[at] as number)) > VISIBLE_CHANGE) squares++;
+  return squares / a.length;
+}
+
+export function isSameScreen(a: Look, b: Look): boolean {
+  return difference(a, b) < ANOTHER_SCREEN;
+}
+
+interface Screen {
+  look: Look;
+  png: Uint8Array;
+  frame: number;
+}
+
+/** The screens that a search has found. */
+export class Screens {
+  readonly #kinds: Look[] = [];
+  readonly #found: Screen[] = [];
+
+  get count(): number {
+    return this.#kinds.length;
+  }
+
+  /** Returns the screen's number, or undefined for a new one when there is no room for more. */
+  add(look: Look, picture: Picture, frame: number): number | undefined {
+    const known = this.#kinds.findIndex((kind) => isSameScreen(kind, look));
+    const isNew = known < 0 && this.#kinds.length < MOST_SCREENS;
+    const isNewView = () => this.#found.every((screen) => difference(screen.look, look) >= ANOTHER_VIEW);
+    if (isNew || (this.#found.length < MOST_SCREENS && isNewView()))
+      this.#found.push({ look, png: encodePng(picture), frame });
+    if (isNew) return this.#kinds.push(look) - 1;
+    return known < 0 ? undefined : known;
+  }
+
+  /** Those that differ most from each other, in the order in which they were found. */
+  gallery(): { picture: Picture; label: string }[] {
+    const shown = this.#found.slice(0, 1);
+    while (shown.length < Math.min(GALLERY_SCREENS, this.#found.length)) {
+      const gaps = this.#found.map(({ look }) => Math.min(...shown.map((one) => difference(one.look, look))));
+      shown.push(this.#found[gaps.indexOf(Math.max(...gaps))] as Screen);
+    }
+    return this.#found
+      .filter((screen) => shown.includes(screen))
+      .map(({ png, frame }) => ({ picture: decodePng(png), label: String(frame) }));
+  }
+}

@@ -1,0 +1,88 @@
+/** Answers the page's Graphics panel. It keeps the last view, so that what is pointed at is what was shown. */
+
+import { answerOf } from "../../../base/calls/outcome.ts";
+import { CallError, messageOf } from "../../../base/errors.ts";
+import { PERSON_SESSION } from "../../../base/protocol/wire.ts";
+import type { Machine } from "../../../engine/machine/machine.ts";
+import type { VideoChip } from "../../../platforms/contract/video-chip.ts";
+import { wholeScreen } from "../beam.ts";
+import { look, type Sight } from "../sight.ts";
+import type { Finding, Spot, View, ViewName, ViewRequest } from "./boards.ts";
+import { backgroundView, gridView } from "./layers.ts";
+import { paletteView } from "./palette.ts";
+import { spritesView } from "./sprites.ts";
+import { tilesView } from "./tiles.ts";
+
+export interface Shown extends Omit<View, "find"> {
+  view: ViewName;
+  /** Left out where the console has no tile hardware. */
+  chip?: { mode: string; lines: number; followsBeam: boolean } | undefined;
+  notes: string[];
+}
+
+const lastViews = new WeakMap<Machine, View>();
+
+/** Real-time play has no time for a replay, or even to compare the scene with the screen. */
+function glance({ timeline }: Machine, chip: VideoChip): Sight {
+  const scene = chip.read(timeline.emulator);
+  const picture = timeline.picture();
+  return { scene, bands: [wholeScreen(scene)], picture, wrongPixels: 0, notes: scene.notes };
+}
+
+async function viewOf(machine: Machine, request: ViewRequest): Promise<Shown> {
+  const { timeline, player } = machine;
+  const { emulator } = timeline;
+  if (timeline.journal.position.instruction) await emulator.loadTracer();
+  timeline.showInstruction();
+  const chip = (await emulator.platform.video?.())?.video;
+  const line = chip?.raster ? request.line : undefined;
+  const sight = chip && (player.isRunning ? glance(machine, chip) : await look(machine, line));
+  // Searching a large ROM for a tile would make play stutter too.
+  const rom = player.isRunning ? new Uint8Array() : emulator.rom;
+  const sources = { scene: sight?.scene, bus: emulator.bus, rom, romFormat: chip?.romFormat ?? "1bpp" };
+  const views: Record<ViewName, () => View | undefined> = {
+    sprites: () => sight && spritesView(sight, rom),
+    tiles: () => tilesView(sources, request),
+    palette: () => sight && paletteView(sight.scene),
+    background: () => sight && backgroundView(sight, request, rom),
+    grid: () => sight && gridView(sight, request, rom),
+  };
+  const view = views[request.view]() ?? {
+    summary: `The ${emulator.platform.name} has no tile hardware to show here. Tiles draws any of its memory.`,
+    boards: [],
+    find: () => [],
+  };
+  lastViews.set(machine, view);
+  const { find: _, ...shown } = view;
+  return {
+    ...shown,
+    view: request.view,
+    chip: sight && { mode: sight.scene.mode, lines: sight.picture.height, followsBeam: !!chip?.raster },
+    notes: [
+      ...(sight?.scene.enabled === false ? ["The display is switched off."] : []),
+      ...(sight?.notes ?? []),
+    ],
+  };
+}
+
+/** It waits its turn among the calls, as a look may replay a frame. */
+export async function showGraphics(machine: Machine, request: ViewRequest): Promise<Shown> {
+  let shown: Shown | undefined;
+  const { outcome } = await machine.transact(
+    { id: "graphics", session: PERSON_SESSION, role: "owner" },
+    async () => {
+      // A view that cannot be drawn is no sign that the core has crashed.
+      shown = await viewOf(machine, request).catch((error) =>
+        Promise.reject(new CallError(messageOf(error))),
+      );
+      return {};
+    },
+  );
+  answerOf(outcome);
+  return shown as Shown;
+}
+
+export function findGraphics(machine: Machine, spot: Spot): Finding[] {
+  const view = lastViews.get(machine);
+  return view?.boards.some(({ name }) => name === spot.board) ? view.find(spot) : [];
+}

@@ -1,0 +1,60 @@
+/** Colour memory, a palette a row. */
+
+import { hexDigits } from "../../../base/hex.ts";
+import { Drawing } from "../../../formats/pictures/drawing.ts";
+import type { Palette, Place, Scene } from "../../../platforms/contract/video-chip.ts";
+import { times } from "../../../platforms/shared/scene-parts.ts";
+import { rgbText } from "../palette-view.ts";
+import { cellBox, type View } from "./boards.ts";
+
+const BOARD = "Colours";
+const COLUMNS = 16;
+const SWATCH = { width: 16, height: 16 };
+/** The swatches' worth of room for names. */
+const MARGIN = 3;
+
+/** Palettes that follow one another in memory show how many bytes a colour has. */
+function placeOf({ palettes }: Scene, { place, raw }: Palette, index: number): Place | undefined {
+  const [first, second] = palettes;
+  const stride = (second?.place?.offset ?? 0) - (first?.place?.offset ?? 0);
+  const offset = Math.floor((index * Math.max(stride, 0)) / raw.length);
+  return place && { ...place, offset: place.offset + offset };
+}
+
+export function paletteView(scene: Scene): View {
+  const rows = scene.palettes.flatMap((palette) =>
+    times(Math.ceil(palette.colours.length / COLUMNS), (row) => ({ palette, first: row * COLUMNS })),
+  );
+  const { width, height } = SWATCH;
+  const picture = new Drawing((MARGIN + COLUMNS) * width, rows.length * height, 0);
+  rows.forEach(({ palette, first }, row) => {
+    for (const [column, colour] of palette.colours.subarray(first, first + COLUMNS).entries())
+      picture.fill((MARGIN + column) * width, row * height, width - 1, height - 1, colour);
+  });
+  const labels = rows.map(({ palette }, row) => ({ text: palette.name, x: 3, y: row * height + 3 }));
+  return {
+    summary: `${scene.palettes.length} palettes. The backdrop is #${rgbText(scene.backdrop)}.`,
+    boards: [{ name: BOARD, picture, step: SWATCH, labels, labelSize: 8 }],
+    find({ x, y }) {
+      const row = rows[Math.floor(y / height)];
+      const column = Math.max(0, Math.floor(x / width) - MARGIN);
+      const colour = row?.palette.colours[row.first + column];
+      if (!row || colour === undefined) return [];
+      const { palette } = row;
+      const index = row.first + column;
+      const digits = palette.raw.some((value) => value > 0xff) ? 4 : 2;
+      return [
+        {
+          title: `Colour ${index} of ${palette.name}`,
+          picture: new Drawing(1, 1, colour),
+          facts: {
+            Value: `$${hexDigits(palette.raw[index] ?? 0, digits)}`,
+            "Shown as": `#${rgbText(colour)}`,
+            Entry: placeOf(scene, palette, index),
+          },
+          boxes: { [BOARD]: cellBox({ x: (MARGIN + column) * width, y }, SWATCH) },
+        },
+      ];
+    },
+  };
+}

@@ -1,0 +1,80 @@
+/** The screen with a box round each sprite, and the whole table as small pictures. */
+import { Drawing } from "../../../formats/pictures/drawing.ts";
+import { resize } from "../../../formats/pictures/picture.ts";
+import type { Scene, Sprite } from "../../../platforms/contract/video-chip.ts";
+import { drawSprite } from "../../../platforms/shared/compositor.ts";
+import { bandAt } from "../beam.ts";
+import { describePixel } from "../pixel-view.ts";
+import type { Sight } from "../sight.ts";
+import { spritesOnScreen } from "../sprite-view.ts";
+import { type Board, type Box, type Finding, ruled, type Spot, type View, wholeOf } from "./boards.ts";
+import { spriteFinding } from "./findings.ts";
+
+const [SCREEN, TABLE] = ["Screen", "Sprite table"];
+const COLUMNS = 12;
+const [SIDE, MARGIN] = [32, 2];
+const CELL = { width: SIDE + MARGIN * 2, height: SIDE + MARGIN * 2 };
+/** Keeps a pixel's colour, and a quarter of its opacity. */
+const FADED = 0x40ffffff;
+
+const boxOf = ({ x, y, width, height }: Sprite): Box => ({ x, y, width, height });
+
+function cellOf({ index }: Sprite): Box {
+  return { x: (index % COLUMNS) * CELL.width, y: Math.floor(index / COLUMNS) * CELL.height, ...CELL };
+}
+
+/** Small sprites are all enlarged alike, so that their sizes can be compared. */
+function tableOf({ sprites }: Scene, shown: Sprite[]): Board {
+  const table = new Drawing(COLUMNS * CELL.width, Math.ceil(sprites.length / COLUMNS) * CELL.height, 0);
+  const longer = ({ width, height }: Sprite) => Math.max(width, height);
+  const zoom = Math.max(1, Math.floor(SIDE / Math.max(...sprites.map(longer))));
+  for (const sprite of sprites) {
+    const scale = Math.min(zoom, SIDE / longer(sprite));
+    const small = resize(
+      drawSprite(sprite),
+      Math.ceil(sprite.width * scale),
+      Math.ceil(sprite.height * scale),
+    );
+    if (!shown.includes(sprite)) small.pixels = small.pixels.map((pixel) => pixel & FADED);
+    const { x, y, width, height } = cellOf(sprite);
+    table.paste(small, x + ((width - small.width) >> 1), y + ((height - small.height) >> 1));
+  }
+  return { name: TABLE, picture: table, step: CELL, rules: ruled(wholeOf(table), CELL) };
+}
+
+/** Those whose boxes hold a pixel of the screen, with the scene that drew its line. */
+export function spritesAt({ bands }: Sight, spot: Spot): { scene: Scene; sprites: Sprite[] } {
+  const { scene } = bandAt(bands, spot.y);
+  const isInside = spot.x < scene.width && spot.y < scene.height;
+  const found = isInside ? describePixel(bands, spot, new Uint8Array()) : [];
+  return { scene, sprites: found.flatMap((it) => ("sprite" in it && scene.sprites[it.sprite]) || []) };
+}
+
+export function spritesView(sight: Sight, rom: Uint8Array): View {
+  const { scene, picture } = sight;
+  const shown = spritesOnScreen(scene);
+  const findingOf = (sprite: Sprite, its: Scene): Finding => {
+    const cell = cellOf(sprite);
+    return {
+      ...spriteFinding(sprite, its, rom),
+      boxes: { [SCREEN]: boxOf(sprite), [TABLE]: cell },
+      anchor: { board: TABLE, x: cell.x, y: cell.y },
+    };
+  };
+  return {
+    summary: `${shown.length} of ${scene.sprites.length} sprites are on the screen${scene.spritesEnabled ? "" : ", but sprites are switched off"}.`,
+    boards: [
+      { name: SCREEN, picture, step: { width: 8, height: 8 }, marks: shown.map(boxOf) },
+      tableOf(scene, shown),
+    ],
+    find(spot) {
+      if (spot.board === SCREEN) {
+        const found = spritesAt(sight, spot);
+        return found.sprites.map((sprite) => findingOf(sprite, found.scene));
+      }
+      const sprite =
+        scene.sprites[Math.floor(spot.y / CELL.height) * COLUMNS + Math.floor(spot.x / CELL.width)];
+      return sprite ? [findingOf(sprite, scene)] : [];
+    },
+  };
+}

@@ -1,0 +1,54 @@
+/** What the views of a scene have in common. */
+import { unknownName } from "../../base/errors.ts";
+import { formatAddress, hexDigits } from "../../base/hex.ts";
+import { Drawing, GLYPH_HEIGHT, INK, PAPER } from "../../formats/pictures/drawing.ts";
+import { enlarge, type Picture } from "../../formats/pictures/picture.ts";
+import { checkScale } from "../../formats/pictures/png.ts";
+import type { Place, Stamp } from "../../platforms/contract/video-chip.ts";
+
+export interface Style {
+  scale: number;
+  /** False for the bare pixels, with no numbers, lines or boxes. */
+  labels: boolean;
+}
+
+/** Such as "vram+0x1800". */
+export const placeText = ({ region, offset }: Place) => `${region}+${formatAddress(offset)}`;
+
+export function named<Item extends { name: string }>(kind: string, items: Item[], name: string): Item {
+  const item = items.find((candidate) => candidate.name === name.toLowerCase());
+  if (item) return item;
+  throw unknownName(
+    kind,
+    name,
+    items.map((known) => known.name),
+  );
+}
+
+export function stampFields({ tile, set, palette, flipX, flipY, priority, place }: Stamp) {
+  return {
+    tile: `0x${hexDigits(tile)}`,
+    set: set.name,
+    palette: palette.name,
+    flip: `${flipX ? "x" : ""}${flipY ? "y" : ""}` || undefined,
+    priority,
+    entry: placeText(place),
+  };
+}
+
+/** A larger copy to draw on. */
+export function enlarged(picture: Picture, scale: number): Drawing {
+  checkScale(picture, scale);
+  const drawing = new Drawing(picture.width * scale, picture.height * scale);
+  drawing.paste(enlarge(picture, scale), 0, 0);
+  return drawing;
+}
+
+export const tagWidth = (text: string, scale: number) => (text.length * 4 + 1) * scale;
+export const tagHeight = (scale: number) => (GLYPH_HEIGHT + 2) * scale;
+
+/** Text on a patch of its own, so that it can be read over any picture. */
+export function tag(drawing: Drawing, text: string, x: number, y: number, scale: number, ink = INK): void {
+  drawing.fill(x, y, tagWidth(text, scale), tagHeight(scale), PAPER);
+  drawing.text(text, x + scale, y + scale, { ink, scale });
+}

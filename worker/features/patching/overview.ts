@@ -1,0 +1,50 @@
+import { hex } from "@scure/base";
+import { type PageRequest, pageFrom } from "../../base/calls/paging.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { reportChecksums } from "../../engine/media/checksums.ts";
+import { hashesOf } from "../../formats/patches/hashes.ts";
+import { countChanged, differences } from "./differences.ts";
+import { Places } from "./places.ts";
+import { otherCopies } from "./stored-copies.ts";
+import type { WorkingCopy } from "./working-copy.ts";
+
+const SHOWN_BYTES = 16;
+/** A word of which one letter stays is still one change. */
+const CHANGE_GAP = 2;
+/** For all but the changes. */
+const RESERVED_CHARACTERS = 1500;
+
+/** What `romPatch` op "info" answers. */
+export async function overviewOf(copy: WorkingCopy, page: PageRequest) {
+  const { bytes, base, layout, timeline } = copy;
+  const places = new Places(copy);
+  const changes = differences(base.bytes, bytes, CHANGE_GAP);
+  const take = (skip: number, limit: number) =>
+    changes.slice(skip, skip + limit).map(({ offset, length }) => {
+      const shown = (rom: Uint8Array) =>
+        hex.encode(rom.subarray(offset, offset + Math.min(length, SHOWN_BYTES)));
+      return { ...places.describe(offset), length, hex: shown(bytes), was: shown(base.bytes) };
+    });
+  const { items, position } = pageFrom(changes.length, take, page, RESERVED_CHARACTERS);
+  const parts = Object.entries(layout.parts?.(bytes) ?? {}).filter(([, { length }]) => length > 0);
+  const others = await otherCopies(timeline.run);
+  return {
+    title: timeline.run.title,
+    size: bytes.length,
+    header: layout.facts(bytes),
+    parts:
+      parts.length > 0
+        ? parts.map(([name, { offset, length }]) => ({ name, offset: formatAddress(offset), length }))
+        : undefined,
+    tileFormat: copy.tileFormat,
+    checksums: reportChecksums(layout, bytes),
+    base: { ...hashesOf(base.bytes), file: base.file },
+    changed: countChanged(base.bytes, bytes),
+    ...position,
+    changes: items,
+    otherCopies: others.length > 0 ? others : undefined,
+    ...copy.liveness(),
+  };
+}
+
+export type RomOverview = Awaited<ReturnType<typeof overviewOf>>;

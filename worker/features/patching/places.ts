@@ -1,0 +1,153 @@
+/** From a CPU address to an offset in the ROM file, and back. */
+import { CallError } from "../../base/errors.ts";
+import { resolveAddress } from "../../base/expressions/address.ts";
+import { formatAddress } from "../../base/hex.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
+import type { Banking, Extent } from "../../platforms/contract/rom-layout.ts";
+import type { WorkingCopy } from "./working-copy.ts";
+
+export interface PlaceRequest {
+  offset?: number | undefined;
+  address?: number | string | undefined;
+  bank?: number | undefined;
+}
+
+export type RomPlace = {
+  offset: string;
+  address?: string | undefined;
+  bank?: number | undefined;
+  /** The stretch of the file, and the offset in that, such as "chr+0x0010". */
+  part?: string | undefined;
+  symbol?: string | undefined;
+};
+
+/** No mapper's window is smaller. */
+const SMALLEST_BANK = 0x400;
+
+export class Places {
+  readonly #timeline: Timeline;
+  readonly #size: number;
+  readonly #banking: Banking;
+  readonly #parts: [string, Extent][];
+
+  constructor({ timeline, layout, bytes }: WorkingCopy) {
+    this.#timeline = timeline;
+    this.#size = bytes.length;
+    this.#banking = layout.banking(bytes);
+    this.#parts = Object.entries(layout.parts?.(bytes) ?? {});
+  }
+
+  /** `address` is for a byte that was asked for by one, since a bank can show in several places. */
+  describe(offset: number, address?: number): RomPlace {
+    const { emulator, symbols } = this.#timeline;
+    const usual = offset < this.#size ? this.#banking.placeOf(offset) : undefined;
+    const mapped =
+      usual && this.#mappedAt(usual.address) !== offset ? this.#searchBus(offset, usual.address) : undefined;
+    const seenAt = address ?? mapped ?? usual?.address;
+    const [name, part] =
+      this.#parts.find(([, one]) => offset >= one.offset && offset < one.offset + one.length) ?? [];
+    return {
+      offset: formatAddress(offset),
+      address: seenAt === undefined ? undefined : formatAddress(seenAt),
+      bank: usual?.bank,
+      part: part && `${name}+${formatAddress(offset - part.offset)}`,
+      symbol:
+        seenAt === undefined || offset >= emulator.rom.length ? undefined : symbols.nearest(seenAt, offset),
+    };
+  }
+
+  /** Undefined where the request names no place. */
+  find({ offset, address, bank }: PlaceRequest): { offset: number; address?: number } | undefined {
+    if (address === undefined) {
+      if (bank !== undefined) throw new CallError('"bank" goes with "address".');
+      if (offset === undefined || offset <= this.#size) return offset === undefined ? undefined : { offset };
+      throw new CallError(
+        `Offset ${formatAddress(offset)} is past the end of the ROM, which has ${formatAddress(this.#size)} bytes.`,
+      );
+    }
+    if (offset !== undefined)
+      throw new CallError('Give "offset" in the file or the CPU\'s "address", not both.');
+    const { symbols } = this.#timeline;
+    let labelShift: number | undefined;
+    const resolved = resolveAddress(address, {
+      names: () => symbols.names(),
+      addressOf(name) {
+        const label = symbols.get(name);
+        // A label knows its bank, whether or not that is mapped.
+        if (label?.romOffset !== undefined) labelShift = label.romOffset - label.address;
+        return label?.address;
+      },
+    });
+    const found =
+      bank === undefined && labelShift !== undefined ? resolved + labelShift : this.#offsetOf(resolved, bank);
+    if (found !== undefined && found >= 0 && found < this.#size) {
+      // Where the ROM has no banks, a bank is the top of a long address.
+      const top = resolved <= 0xffff && this.#banking.placeOf(found)?.bank === undefined ? (bank ?? 0) : 0;
+      return { offset: found, address: top * 0x10000 + resolved };
+    }
+    const where =
+      bank === undefined ? 'now. Give its "bank", or an "offset"; for RAM, use memory' : `in bank ${bank}`;
+    throw new CallError(`There is no ROM at ${formatAddress(resolved)} ${where}.`);
+  }
+
+  require(request: PlaceRequest): { offset: number; address?: number } {
+    const place = this.find(request);
+    if (place) return place;
+    throw new CallError('Give "offset" in the file, or the CPU\'s "address".');
+  }
+
+  /**
+   * How many of `length` bytes the CPU sees side by side. The file goes on past a bank's end, where the CPU sees
+   * something else.
+   */
+  unbroken({ offset, address }: { offset: number; address?: number }, length: number, bank?: number): number {
+    if (address === undefined) return length;
+    const first = this.#banking.placeOf(offset);
+    const isMapped = bank === undefined && this.#mappedAt(address) === offset;
+    const follows = (at: number) => {
+      // A mapper may switch less than what the layout calls a bank.
+      const mapped = isMapped ? this.#mappedAt(address + at) : undefined;
+      if (mapped !== undefined) return mapped === offset + at;
+      const next = offset + at < this.#size ? this.#banking.placeOf(offset + at) : undefined;
+      const isOneBank = first && next && first.bank === next.bank && next.address - first.address === at;
+      return isOneBank || this.#offsetOf(address + at, bank) === offset + at;
+    };
+    for (let at = SMALLEST_BANK - (address % SMALLEST_BANK); at < length; at += SMALLEST_BANK)
+      if (!follows(at)) return at;
+    return length;
+  }
+
+  checkUnbroken(place: { offset: number; address?: number }, length: number, bank?: number): void {
+    const { offset, address } = place;
+    if (address === undefined) return;
+    if (offset + length <= this.#size && this.unbroken(place, length, bank) === length) return;
+    throw new CallError(
+      `${length} bytes at ${formatAddress(address)} run past the end of the bank. To go on through the file, give "offset": "${formatAddress(offset)}".`,
+    );
+  }
+
+  #offsetOf(address: number, bank: number | undefined): number | undefined {
+    if (address < 0 || address >= 2 ** this.#timeline.emulator.platform.cpu.addressBits) return undefined;
+    const offset = this.#banking.offsetOf(address, bank ?? 0);
+    const hasBanks =
+      offset !== undefined && offset < this.#size && this.#banking.placeOf(offset)?.bank !== undefined;
+    if (bank === undefined) return this.#mappedAt(address) ?? (hasBanks ? undefined : offset);
+    const { addressBits } = this.#timeline.emulator.platform.cpu;
+    // Where the ROM has no banks, one can only be the top of a long address.
+    const fits = hasBanks || bank === 0 || (addressBits === 24 && [0, bank].includes(address >> 16));
+    return fits ? offset : undefined;
+  }
+
+  #mappedAt(address: number): number | undefined {
+    const found = this.#timeline.emulator.bus.find(address);
+    return found?.region.name === "rom" ? found.offset : undefined;
+  }
+
+  /** Where a mapper shows a byte now, on a bus of 64 KB. */
+  #searchBus(offset: number, usual: number): number | undefined {
+    if (this.#timeline.emulator.platform.cpu.addressBits > 16) return undefined;
+    for (let address = 0xfc00 + (usual % SMALLEST_BANK); address >= 0; address -= SMALLEST_BANK)
+      if (this.#mappedAt(address) === offset) return address;
+    return undefined;
+  }
+}

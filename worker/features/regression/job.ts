@@ -1,0 +1,90 @@
+/** The Worker's side of `check` and `diverge`. The tab asks for one slice of frames at a time. */
+
+import { quote } from "../../base/errors.ts";
+import type { CoreLoader } from "../../cores/libretro/runtime.ts";
+import { CheatList } from "../cheats/cheat-list.ts";
+import { type Comparison, Divergence } from "./divergence.ts";
+import type { Findings, Report } from "./findings.ts";
+import type { Scenario } from "./format.ts";
+import { Judge } from "./judge.ts";
+import { symbolsOf } from "./names.ts";
+import { upgrade } from "./older-formats.ts";
+import { within } from "./parse.ts";
+import { type Companions, playScenario } from "./play-scenario.ts";
+import { type Build, CoreTrapped, Playback } from "./playback.ts";
+
+const SLICE_MS = 100;
+
+export interface Trial {
+  scenario: Scenario;
+  companions: Companions;
+  build: Build;
+  /** For `diverge`. */
+  against?: Comparison & { build: Build };
+}
+
+interface Started {
+  playback: Playback;
+  judge: Judge;
+  frames: Generator<void, void>;
+  divergence: Divergence | undefined;
+  findings: Findings;
+}
+
+export class RegressionJob {
+  #started!: Started;
+  #isOver = false;
+
+  constructor(private readonly loadCore: CoreLoader) {}
+
+  async start({ scenario, companions, build, against }: Trial): Promise<void> {
+    const boot = async (booted: Build) =>
+      Playback.boot(this.loadCore, booted, await symbolsOf(scenario, booted));
+    const playback = await boot(build);
+    const { steps, invariants, idle } = upgrade(scenario, playback);
+    const judge = new Judge(playback, invariants);
+    for (const finding of against ? [] : idle) judge.findings.add(finding);
+    if ((scenario.format ?? 1) > 1 && !scenario.allowFaults && !against)
+      playback.onCrash = (message) =>
+        judge.fail({
+          kind: "crash",
+          message: `${message} To accept that, give the file "allowFaults": true.`,
+        });
+    const frames = playScenario(playback, judge, steps, companions, await CheatList.on(playback));
+    const divergence = against && new Divergence(playback, await boot(against.build), against);
+    this.#started = { playback, judge, frames, divergence, findings: (divergence ?? judge).findings };
+  }
+
+  /** Plays for a moment, and not past `lastFrame`. */
+  advance(lastFrame: number): { frame: number; isOver: boolean } {
+    const { playback, judge, frames, divergence, findings } = this.#started;
+    const until = performance.now() + SLICE_MS;
+    const playFrame = () => {
+      const { done } = frames.next();
+      this.#isOver = divergence?.keepUp(judge.step) === false || done === true;
+    };
+    try {
+      while (!this.#isOver && playback.frame < lastFrame && performance.now() < until)
+        within(() => `Step ${judge.step}, at frame ${playback.frame}`, playFrame);
+    } catch (error) {
+      if (!(error instanceof CoreTrapped)) throw error;
+      const which = error.playback === playback ? "On the first build, " : "On the other build, ";
+      const message = (divergence ? which : "") + error.message;
+      findings.add({ kind: "crash", frame: error.playback.frame + 1, step: judge.step, message });
+      this.#isOver = true;
+    }
+    return { frame: playback.frame, isOver: this.#isOver };
+  }
+
+  report(): Report {
+    const { playback, judge, divergence, findings } = this.#started;
+    const notes = [
+      ...playback.symbols.notes,
+      ...judge.unchecked.map(({ holds }) => `The run ended before the invariant ${quote(holds)} began.`),
+      ...(divergence
+        ? judge.findings.all.map(({ message }) => `The first build stopped early. ${message}`)
+        : []),
+    ];
+    return findings.report(notes);
+  }
+}

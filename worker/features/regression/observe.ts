@@ -1,0 +1,69 @@
+/** Looks along a machine's run for what a captured file should expect. All of this moves the timeline. */
+import { CallError, quote } from "../../base/errors.ts";
+import { compileExpression } from "../../base/expressions/compile.ts";
+import { isCondition, looksBack } from "../../base/expressions/terms.ts";
+import type { Position } from "../../engine/journal/journal.ts";
+import { scopeOf } from "../../engine/timeline/scope.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
+import type { Written, WrittenStep } from "./format.ts";
+
+const BOOT_FRAMES = 600;
+const MOST_VARIABLES = 32;
+
+/** RAM is arbitrary until a game has set itself up, so an invariant that is false at first starts later. */
+export async function startInvariants(
+  timeline: Timeline,
+  target: Position,
+  texts: string[],
+): Promise<Written["invariants"]> {
+  if (texts.length === 0) return undefined;
+  const watched = texts.map((holds) => ({
+    holds,
+    evaluate: compileExpression(holds, scopeOf(timeline)),
+    from: 0,
+  }));
+  await timeline.seek({ branch: target.branch, frame: 0, index: 0 });
+  const replay = timeline.replayOn(target);
+  let [pending, hasPolled] = [watched, false];
+  while (pending.length > 0 && timeline.frame < Math.min(target.frame, BOOT_FRAMES)) {
+    hasPolled = replay.step() || hasPolled;
+    pending = pending.filter((invariant) => {
+      if (invariant.evaluate()) return !hasPolled;
+      invariant.from = timeline.frame + 1;
+      return true;
+    });
+  }
+  // One that has not held yet is simply broken.
+  return watched.map(({ holds, from }) => (from > 0 && from <= timeline.frame ? { holds, from } : holds));
+}
+
+/** The values of `texts` at `target`. They are taken a frame earlier too, for `changed` and `prev`. */
+export async function valuesAt(timeline: Timeline, target: Position, texts: string[]): Promise<number[]> {
+  const evaluators = texts.map((text) => compileExpression(text, scopeOf(timeline)));
+  if (target.frame > 0 && texts.some(looksBack)) {
+    await timeline.seek(timeline.journal.positionAt(target.branch, target.frame - 1));
+    for (const evaluate of evaluators) evaluate();
+  }
+  await timeline.seek(target);
+  return evaluators.map((evaluate) => evaluate());
+}
+
+export function expectation(expect: string, value: number): WrittenStep {
+  if (isCondition(expect)) return { expect };
+  if (Number.isFinite(value)) return { expect, equals: value };
+  throw new CallError(`${quote(expect)} is not a number there, so there is no value to expect.`);
+}
+
+/** The game's variables, as they are now. */
+export function pinVariables(timeline: Timeline): WrittenStep[] {
+  const variables = timeline.symbols.own.filter(({ type }) => type).slice(0, MOST_VARIABLES);
+  return variables.flatMap(({ name }) => {
+    try {
+      return [expectation(name, compileExpression(name, scopeOf(timeline))())];
+    } catch (error) {
+      // Its bank may be switched out, or its digits not set yet.
+      if (error instanceof CallError) return [];
+      throw error;
+    }
+  });
+}

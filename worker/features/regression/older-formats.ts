@@ -1,0 +1,66 @@
+/** Before format 2, the name of data meant its address unless the file gave it a type. */
+import { quote } from "../../base/errors.ts";
+import { parseExpression } from "../../base/expressions/parse.ts";
+import { print, termsOf } from "../../base/expressions/terms.ts";
+import type { Finding } from "./findings.ts";
+import type { Scenario } from "./format.ts";
+import { within } from "./parse.ts";
+import type { Playback } from "./playback.ts";
+
+export interface Upgraded extends Pick<Scenario, "steps" | "invariants"> {
+  /** The checks that look only at an address, and so could never have failed. */
+  idle: Omit<Finding, "frame">[];
+}
+
+/**
+ * A file that says it is of format 1 keeps its meaning. One that says nothing may be old or new, so only what
+ * could not be a value keeps it. Either is told in the playback's notes.
+ */
+export function upgrade(scenario: Scenario, playback: Playback): Upgraded {
+  const { format } = scenario;
+  const { symbols, notes } = playback;
+  const idle: Upgraded["idle"] = [];
+  if (format !== undefined && format >= 2) return { ...scenario, idle };
+  const scope = symbols.scopeOn(playback);
+  const meaningOf = (name: string) => {
+    const symbol = name === "frame" || scenario.variables[name]?.type ? undefined : symbols.get(name);
+    return symbol && scope.meaningOf(symbol);
+  };
+
+  const rewrite = (text: string, place: string, step: number | undefined) => {
+    const terms = within(place, () => termsOf(text));
+    const data = terms.filter((name) => ["data", "block"].includes(meaningOf(name) ?? ""));
+    const addressed = data.filter((name) => format === 1 || meaningOf(name) === "block");
+    const [name] = addressed;
+    const [valued] = data.filter((each) => !addressed.includes(each));
+    if (valued !== undefined)
+      notes.push(
+        `${quote(valued)} means its value, and an older romtab took it as its address. If that is meant, write &${valued}. Then add "format": 2 to the file.`,
+      );
+    if (name === undefined) return text;
+    const advice = `Give the file "format": 2, in which data means its value, and write &${name} where its address is meant.`;
+    const isIdle =
+      data.length === 1 && terms.every((term) => term === name || meaningOf(term) === "constant");
+    const message = `${quote(text)} relies on the address of ${quote(name)}`;
+    if (isIdle)
+      idle.push({
+        kind: "expect",
+        step,
+        expression: text,
+        message: `${message}, and so tests nothing. ${advice}`,
+      });
+    else notes.push(`${place}: ${message}. ${advice}`);
+    return print(parseExpression(text), addressed);
+  };
+
+  const invariants = scenario.invariants.map((invariant, at) => ({
+    ...invariant,
+    holds: rewrite(invariant.holds, `Invariant ${at + 1}`, undefined),
+  }));
+  const steps = scenario.steps.map((step, at) => {
+    const upgraded = (text: string) => rewrite(text, `Step ${at + 1}`, at + 1);
+    if ("until" in step) return { ...step, until: upgraded(step.until) };
+    return "expect" in step ? { ...step, expect: upgraded(step.expect) } : step;
+  });
+  return { steps, invariants, idle };
+}

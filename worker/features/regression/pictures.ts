@@ -1,0 +1,100 @@
+import { decode } from "fast-png";
+import { holds, viewOf } from "../../base/bytes.ts";
+import { CallError, quote } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
+import { blankPicture, type Picture, shrink } from "../../formats/pictures/picture.ts";
+import { encodePng } from "../../formats/pictures/png.ts";
+import type { StepOf } from "./format.ts";
+
+const OPAQUE = 0xff000000;
+const MAGENTA = 0xffff00ff;
+const GREY = 0xff808080;
+const GAP = 4;
+const IHDR = { name: 12, width: 16, height: 20, end: 24 };
+
+/** In any colour type and depth, as editors and optimisers change those. Transparency is left out. */
+export function readPng(name: string, bytes: Uint8Array): Picture {
+  const refusal = (problem: string) =>
+    new CallError(`${quote(name)} ${problem}. Restore it, or delete it and update the file.`);
+  if (bytes.length < IHDR.end || !holds(bytes, IHDR.name, "IHDR")) throw refusal("is not a PNG");
+  if ([IHDR.width, IHDR.height].some((at) => viewOf(bytes).getUint32(at) > limits.imageSide))
+    throw refusal("is larger than any screen");
+  let png: ReturnType<typeof decode>;
+  try {
+    png = decode(bytes);
+  } catch {
+    throw refusal("is damaged");
+  }
+  const { width, height, depth, channels, data, palette } = png;
+  const most = 2 ** depth - 1;
+  const sample = (pixel: number, channel: number): number => {
+    if (depth >= 8) return data[pixel * channels + channel] as number;
+    const bit = (pixel % width) * depth;
+    const byte = data[Math.floor(pixel / width) * Math.ceil((width * depth) / 8) + (bit >> 3)] as number;
+    return (byte >> (8 - depth - (bit & 7))) & most;
+  };
+  const isIndexed = palette !== undefined && channels === 1;
+  const level = (pixel: number, channel: number): number =>
+    isIndexed
+      ? (palette[sample(pixel, 0)]?.[channel] ?? 0)
+      : Math.round((sample(pixel, channels < 3 ? 0 : channel) * 255) / most);
+  const pixels = new Uint32Array(width * height).map(
+    (_, at) => OPAQUE | (level(at, 2) << 16) | (level(at, 1) << 8) | level(at, 0),
+  );
+  return { width, height, pixels };
+}
+
+export interface Mismatch {
+  pixels: number;
+  /** Where, as a phrase. */
+  summary: string;
+  /** The actual picture, dimmed, with the pixels that differ lit. */
+  diff?: Picture;
+}
+
+export function comparePictures(
+  expected: Picture,
+  actual: Picture,
+  ignore: StepOf<"picture">["ignore"] = [],
+): Mismatch | undefined {
+  const { width, height } = actual;
+  if (expected.width !== width || expected.height !== height)
+    return {
+      pixels: width * height,
+      summary: `it is ${width}×${height}, not ${expected.width}×${expected.height}`,
+    };
+  const differing: number[] = [];
+  let [left, top, right, bottom] = [width, height, 0, 0];
+  for (let at = 0; at < actual.pixels.length; at++) {
+    if (actual.pixels[at] === expected.pixels[at]) continue;
+    const [x, y] = [at % width, Math.floor(at / width)];
+    if (ignore.some((box) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height))
+      continue;
+    differing.push(at);
+    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), y];
+  }
+  if (differing.length === 0) return undefined;
+  const pixels = actual.pixels.map((pixel) => OPAQUE | ((pixel >> 2) & 0x3f3f3f));
+  for (const at of differing) pixels[at] = MAGENTA;
+  const count = differing.length === 1 ? "1 pixel differs" : `${differing.length} pixels differ`;
+  return {
+    pixels: differing.length,
+    summary: `${count}, within x ${left} to ${right} and y ${top} to ${bottom}`,
+    diff: { width, height, pixels },
+  };
+}
+
+/** As one PNG, from left to right. */
+export function sideBySide(...given: (Picture | undefined)[]): Uint8Array {
+  const pictures = given.filter((picture) => picture !== undefined);
+  const width = pictures.reduce((sum, picture) => sum + picture.width + GAP, -GAP);
+  const sheet = blankPicture(width, Math.max(...pictures.map(({ height }) => height)));
+  sheet.pixels.fill(GREY);
+  let left = 0;
+  for (const picture of pictures) {
+    for (let y = 0; y < picture.height; y++)
+      sheet.pixels.set(picture.pixels.subarray(y * picture.width, (y + 1) * picture.width), y * width + left);
+    left += picture.width + GAP;
+  }
+  return encodePng(shrink(sheet, Math.floor((sheet.height * limits.imageSide) / width)));
+}

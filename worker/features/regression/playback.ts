@@ -1,0 +1,149 @@
+import { CallError, messageOf } from "../../base/errors.ts";
+import { sha1Hex } from "../../base/hash.ts";
+import type { CoreLoader } from "../../cores/libretro/runtime.ts";
+import { bootRun } from "../../engine/emulator/boot.ts";
+import { CaveatLog } from "../../engine/emulator/caveat-log.ts";
+import type { Emulator } from "../../engine/emulator/emulator.ts";
+import type { Change, JournalEvent, Position } from "../../engine/journal/journal.ts";
+import { decodeState } from "../../engine/journal/state-file.ts";
+import type { Run } from "../../engine/storage/records.ts";
+import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
+import { perform } from "../../engine/timeline/perform.ts";
+import { type Recording, straightHead } from "../../engine/timeline/recording.ts";
+import { sketchOf } from "../../engine/timeline/rom-sketch.ts";
+import type { Picture } from "../../formats/pictures/picture.ts";
+import { decodePng } from "../../formats/pictures/png.ts";
+import { homesOn } from "../../formats/symbols/mirrors.ts";
+import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import type { Held } from "../../platforms/contract/controls.ts";
+
+/** A ROM with all that it takes to power it on. It is in no library. */
+export interface Build {
+  run: Run;
+  rom: Uint8Array;
+  /** Those that its linker left beside it. */
+  symbolFiles: SymbolFile[];
+  /** Of the regression file that it is to play, if that says. */
+  format: number | undefined;
+  notes: string[];
+}
+
+export class CoreTrapped extends Error {
+  constructor(
+    readonly playback: Playback,
+    cause: unknown,
+  ) {
+    super(`${playback.emulator.platform.core.libraryName} crashed (${messageOf(cause)}).`);
+  }
+}
+
+/** An emulator that only goes forwards. Unlike a `Timeline` it keeps no keyframes and touches no storage. */
+export class Playback {
+  frame = 0;
+  readonly events: JournalEvent[] = [];
+  readonly notes: string[];
+  /** Given what would crash a console, which is otherwise only noted. */
+  onCrash: ((message: string) => void) | undefined;
+  readonly #caveats = new CaveatLog();
+  #held: Held;
+  /** How many of a leader's events it has come past. */
+  #followed = 0;
+  #loadedPicture: Uint8Array | undefined;
+
+  static async boot(
+    loadCore: CoreLoader,
+    { run, rom, format, notes }: Build,
+    symbols: SymbolTable,
+  ): Promise<Playback> {
+    const playback = new Playback(run, await bootRun(loadCore, run, rom), symbols, format);
+    playback.notes.push(...notes);
+    return playback;
+  }
+
+  private constructor(
+    readonly run: Run,
+    readonly emulator: Emulator,
+    readonly symbols: SymbolTable,
+    readonly format: Build["format"],
+    readonly blobs: Record<string, Uint8Array> = {},
+  ) {
+    symbols.homes = homesOn(emulator);
+    this.notes = emulator.powerOn(run);
+    this.#held = emulator.platform.ports.map(() => []);
+  }
+
+  get position(): Position {
+    return { branch: 0, frame: this.frame, index: this.events.length };
+  }
+
+  /** Says whether the game read a controller in the frame. */
+  step(): boolean {
+    const polled = this.#guarded(() => this.emulator.runFrame());
+    this.frame++;
+    this.#loadedPicture = undefined;
+    for (const { message, nature } of this.#caveats.add(this.emulator.takeCaveats(), this.frame))
+      if (nature === "crash" && this.onCrash) this.onCrash(message);
+      else this.notes.push(`Frame ${this.frame}: ${message}`);
+    return polled;
+  }
+
+  apply(change: Change): void {
+    const blob = (sha1: string) => this.blobs[sha1] as Uint8Array;
+    const { held, notes } = this.#guarded(() =>
+      perform({ emulator: this.emulator, sha1: this.run.sha1, blob }, change, this.#held),
+    );
+    this.#held = held;
+    this.notes.push(...notes);
+    this.events.push({ ...change, frame: this.frame });
+    // A core's own state holds no picture.
+    if (change.kind === "state") this.#loadedPicture = decodeState(blob(change.blob)).picture;
+    if (change.kind === "reset" && change.hard) this.#loadedPicture = undefined;
+  }
+
+  hold(held: Held): void {
+    for (const [port, before] of this.#held.entries()) {
+      const buttons = held[port] ?? [];
+      if (buttons.join() !== before.join()) this.apply({ kind: "input", port, buttons });
+    }
+  }
+
+  load(kind: "state" | "battery", file: Uint8Array): void {
+    const blob = sha1Hex(file);
+    this.blobs[blob] = file;
+    this.apply({ kind, blob });
+  }
+
+  /** Does all that was done to `leader`, up to its frame, but for edits of the ROM, which are part of that build. */
+  follow(leader: Playback): void {
+    Object.assign(this.blobs, leader.blobs);
+    for (const event of leader.events.slice(this.#followed)) {
+      while (this.frame < event.frame) this.step();
+      if (event.kind !== "rom") this.apply(event);
+    }
+    this.#followed = leader.events.length;
+    while (this.frame < leader.frame) this.step();
+  }
+
+  picture(): Picture {
+    return this.#loadedPicture ? decodePng(this.#loadedPicture) : this.emulator.picture();
+  }
+
+  /** It stands at its first mark. */
+  recording(marks: Recording["marks"]): Recording {
+    const { title, platform, sha1, coreVersion, coreOptions, battery, clock } = this.run;
+    const head = { ...straightHead(this.position), position: marks[0]?.position ?? this.position };
+    return {
+      ...{ title, platform, sha1, coreVersion, coreOptions, battery, clock },
+      ...{ head, marks, events: [[...this.events]], blobs: this.blobs },
+      sketch: sketchOf(this.emulator.rom),
+    };
+  }
+
+  #guarded<Result>(action: () => Result): Result {
+    try {
+      return action();
+    } catch (error) {
+      throw error instanceof CallError ? error : new CoreTrapped(this, error);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { convertIndexedToRgb, decode, encode, type ImageData } from "fast-png";
+import { CallError } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
+import type { Image } from "../../base/protocol/wire.ts";
+import { enlarge, type Picture } from "./picture.ts";
+
+const MAX_PALETTE = 256;
+
+/** A copy, since the library gives a view of a larger buffer, all of which would be stored or sent. */
+const encodeFast = (image: ImageData) => encode(image, { zlib: { level: 1 } }).slice();
+
+/** Indexed where the colours allow, which is a quarter of the bytes to compress. */
+export function encodePng({ width, height, pixels }: Picture): Uint8Array {
+  const indices = new Map<number, number>();
+  const data = new Uint8Array(pixels.length);
+  for (let at = 0, last = -1, index = 0; at < pixels.length && indices.size <= MAX_PALETTE; at++) {
+    const colour = (pixels[at] as number) & 0xffffff;
+    if (colour !== last) {
+      index = indices.get(colour) ?? indices.size;
+      indices.set(colour, index);
+      last = colour;
+    }
+    data[at] = index;
+  }
+  if (indices.size > MAX_PALETTE) return encodeFast({ width, height, data: new Uint8Array(pixels.buffer) });
+  const palette = [...indices.keys()].map((colour) => [colour & 0xff, (colour >> 8) & 0xff, colour >> 16]);
+  return encodeFast({ width, height, data, channels: 1, palette });
+}
+
+/** Reads what `encodePng` wrote. */
+export function decodePng(bytes: Uint8Array): Picture {
+  const png = decode(bytes);
+  const data = png.palette ? convertIndexedToRgb(png) : png.data;
+  const channels = data.length / (png.width * png.height);
+  const channel = (pixel: number, index: number) => (data[pixel * channels + index] as number) << (8 * index);
+  const pixels = new Uint32Array(png.width * png.height).map(
+    (_, at) => 0xff000000 | channel(at, 2) | channel(at, 1) | channel(at, 0),
+  );
+  return { width: png.width, height: png.height, pixels };
+}
+
+export function checkScale({ width, height }: Omit<Picture, "pixels">, scale: number): void {
+  const most = Math.floor(limits.imageSide / Math.max(width, height));
+  if (scale > most) {
+    throw new CallError(
+      `At scale ${scale} the picture would pass ${limits.imageSide} pixels a side. Use ${most} or less.`,
+    );
+  }
+}
+
+export function pngOf(picture: Picture, scale = 1): Image {
+  checkScale(picture, scale);
+  return { mimeType: "image/png", bytes: encodePng(enlarge(picture, scale)) };
+}

@@ -1,5 +1,0 @@
-import { unknownName } from "../calls/errors.ts";
-
-export function checkOptionValue(option: string, value: string, choices: string[]): void {
-  if (!choices.includes(value)) throw unknownName(`value of ${option}`, value, choices);
-}

@@ -1,0 +1,87 @@
+import type { Direction, Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
+import { inHeap, inPage, local, u16 } from "../../cores/instrumentation/expressions.ts";
+import { namePorts } from "../../cores/instrumentation/port-names.ts";
+import { splitStatus } from "../../cores/instrumentation/split-status.ts";
+import { PAGE_TABLE, romOffsetField } from "./pages.ts";
+
+/** Stella's functions: System::poke, the TIA's drawing and its poke, and the RIOT's poke and peek. */
+const [SYSTEM_POKE, TIA_DRAW, TIA_POKE, RIOT_POKE, RIOT_PEEK] = [487, 1013, 2938, 2988, 2989];
+/** The methods of every kind of cartridge. Reading the write port of their RAM changes it. */
+const CARTRIDGES: [number, number] = [2648, 2889];
+const CPU_LOCAL = 2;
+/** Offsets in `M6502`. */
+const Cpu = { A: 4, X: 5, Y: 6, SP: 7, PC: 10, FLAGS: 12, SYSTEM: 20 } as const;
+const ZERO_FLAG = 0x02;
+const BANK_SIZE = 0x1000;
+/** No scheme switches less than 1 KB of ROM. These pages are clear of Superchip RAM and of the hotspots. */
+const SLICES = [0x13c0, 0x17c0, 0x1bc0, 0x1f80].map(romOffsetField);
+
+const field = (offset: number) => (cpu: Stopped) => cpu.local(CPU_LOCAL) + offset;
+
+function bankKey(cpu: Stopped): number {
+  const { heap } = cpu;
+  const table = heap.getUint32(heap.getUint32(cpu.local(CPU_LOCAL) + Cpu.SYSTEM, true) + PAGE_TABLE, true);
+  let key = 0;
+  for (const slice of SLICES) key = (key << 8) | (heap.getUint32(table + slice, true) >> 10);
+  return key;
+}
+
+/** The core reads its own copy of the ROM, and any write to a cartridge may be to a register of its own. */
+const isPort = (address: number) => (address & 0x1280) !== 0x80;
+
+/** The 6507 has 13 address lines. The TIA decodes six of them for a write and four for a read, and the RIOT up to four. */
+function homeOfPort(address: number, on: Direction): number {
+  if (address & 0x1000 || !isPort(address)) return address & 0x1fff;
+  if ((address & 0x80) === 0) return on === "read" ? 0x30 | (address & 0x0f) : address & 0x3f;
+  if ((address & 0x04) === 0) return 0x280 | (address & 0x03);
+  return 0x280 | (address & (on === "read" ? 0x05 : 0x17));
+}
+
+export const instrumentation: Instrumentation = {
+  instructionSet: "6502",
+  // The head of M6502::execute's loop, which is inside TIA::update.
+  instructions: [
+    { at: 0x4f0f2, expect: "200241003b01c408", pc: u16(local(CPU_LOCAL), Cpu.PC), locals: [CPU_LOCAL] },
+  ],
+  registers: {
+    pc: inHeap(16, field(Cpu.PC)),
+    a: inHeap(8, field(Cpu.A)),
+    x: inHeap(8, field(Cpu.X)),
+    y: inHeap(8, field(Cpu.Y)),
+    sp: inPage(0x100, inHeap(8, field(Cpu.SP))),
+    p: splitStatus(8, field(Cpu.FLAGS), ZERO_FLAG),
+  },
+  stores: [
+    [SYSTEM_POKE, SYSTEM_POKE],
+    [TIA_DRAW, TIA_DRAW],
+    CARTRIDGES,
+    [TIA_POKE, TIA_POKE],
+    [RIOT_POKE, RIOT_POKE],
+  ],
+  loads: [[RIOT_PEEK, RIOT_PEEK]],
+  // The start of System::poke, and the end of System::peek.
+  ports: [
+    { on: "write", size: 1, at: 0x4aea2, expect: "200028020c", address: local(1), value: local(2) },
+    { on: "read", size: 1, at: 0xd243, expect: "200320003a", address: local(1), value: local(0) },
+  ],
+  isPort,
+  homeOfPort,
+  hasDummyReads: true,
+  bankKey,
+  bankOf: (romOffset) => Math.floor(romOffset / BANK_SIZE),
+  portNames: namePorts(
+    {
+      0: "VSYNC VBLANK WSYNC RSYNC NUSIZ0 NUSIZ1 COLUP0 COLUP1 COLUPF COLUBK CTRLPF REFP0 REFP1 PF0 PF1 PF2",
+      16: "RESP0 RESP1 RESM0 RESM1 RESBL AUDC0 AUDC1 AUDF0 AUDF1 AUDV0 AUDV1 GRP0 GRP1 ENAM0 ENAM1 ENABL",
+      32: "HMP0 HMP1 HMM0 HMM1 HMBL VDELP0 VDELP1 VDELBL RESMP0 RESMP1 HMOVE HMCLR CXCLR",
+      48: "CXM0P CXM1P CXP0FB CXP1FB CXM0FB CXM1FB CXBLPF CXPPMM INPT0 INPT1 INPT2 INPT3 INPT4 INPT5",
+      640: "SWCHA SWACNT SWCHB SWBCNT INTIM TIMINT",
+      660: "TIM1T TIM8T TIM64T T1024T",
+    },
+    1,
+  ),
+  limitations: [
+    "A bank is 4 KB of ROM, whatever the cartridge switches.",
+    "The ARM code of a DPC+ is not followed.",
+  ],
+};

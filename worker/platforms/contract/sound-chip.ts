@@ -1,0 +1,32 @@
+import type { Bus } from "../../base/memory/bus.ts";
+
+/** One voice of a sound chip, at one moment. */
+export interface Channel {
+  name: string;
+  /** As it is heard, after any envelope: 0 to 15. */
+  volume: number;
+  /** Of the note. Noise and samples have none. */
+  hz?: number | undefined;
+  /** Why it makes no sound, where its volume is not the reason. */
+  muted?: string | undefined;
+  /** What else shapes the sound, such as its duty. */
+  settings?: Record<string, string | number>;
+}
+
+export interface SoundChip {
+  name: string;
+  /** `isPal` picks the clock. */
+  channels(bus: Bus, isPal: boolean): Channel[];
+}
+
+export const DUTIES = ["12.5%", "25%", "50%", "75%"];
+
+/** The first reason that holds. */
+export function firstOf(...reasons: [holds: boolean, reason: string][]): string | undefined {
+  return reasons.find(([holds]) => holds)?.[1];
+}
+
+export function panning(left: boolean, right: boolean): string {
+  if (left === right) return left ? "both" : "none";
+  return left ? "left" : "right";
+}

@@ -1,0 +1,104 @@
+import { hexDigits } from "../../base/hex.ts";
+import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
+import { add, and, inHeap, inPage, local, shiftLeft, u32 } from "../../cores/instrumentation/expressions.ts";
+import { equal, NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
+import { namePorts } from "../../cores/instrumentation/port-names.ts";
+import { splitStatus } from "../../cores/instrumentation/split-status.ts";
+import { Part, SYSTEM } from "./memory.ts";
+
+/** Handy's functions. Mikey's Poke holds the sprite engine, which runs when the CPU goes to sleep. */
+const [EEPROM_UPDATE, CPU_UPDATE, PLOT_PIXEL, MIKEY_POKE, SUZY_POKE, RAM_PEEK, RAM_POKE] = [
+  1064, 1513, 1526, 2159, 2166, 2171, 2172,
+];
+const [CPU_LOCAL, PC_LOCAL] = [0, 1];
+/** Offsets in `C65C02`, whose fields have 32 bits. */
+const Cpu = { A: 4, X: 8, Y: 12, SP: 16, PC: 28, FLAGS: 32 } as const;
+/** Where `CSystem` keeps a pointer for each address, to the part that answers there. */
+const HANDLERS = 8;
+
+const field = (offset: number) => (cpu: Stopped) => cpu.local(CPU_LOCAL) + offset;
+const pc = inHeap(32, field(Cpu.PC));
+/** MAPCTL can put RAM in place of any chip. */
+const handler = u32(add(u32(SYSTEM), shiftLeft(local(1), 2)), HANDLERS);
+const address = portUnless(equal(handler, u32(u32(SYSTEM), Part.RAM)), local(1));
+const words = (names: string) => names.replace(/\w+/g, "$&L $&H");
+const numbered = (count: number, names: string) =>
+  Array.from({ length: count }, (_, at) => names.replaceAll("#", hexDigits(at, 1))).join(" ");
+
+export const instrumentation: Instrumentation = {
+  instructionSet: "65c02",
+  // In C65C02::Update, after the checks for an interrupt and for sleep.
+  instructions: [
+    {
+      at: 0x15b56a,
+      expect: "2002200141fff703",
+      pc: and(local(PC_LOCAL), 0xffff),
+      locals: [CPU_LOCAL, PC_LOCAL],
+    },
+  ],
+  registers: {
+    pc: {
+      bits: 16,
+      read: (cpu) => pc.read(cpu) & 0xffff,
+      write(cpu, value) {
+        pc.write(cpu, value);
+        cpu.setLocal(PC_LOCAL, value);
+      },
+    },
+    a: inHeap(8, field(Cpu.A)),
+    x: inHeap(8, field(Cpu.X)),
+    y: inHeap(8, field(Cpu.Y)),
+    sp: inPage(0x100, inHeap(8, field(Cpu.SP))),
+    p: splitStatus(32, field(Cpu.FLAGS)),
+  },
+  stores: [EEPROM_UPDATE, CPU_UPDATE, PLOT_PIXEL, MIKEY_POKE, SUZY_POKE, RAM_POKE].map((index) => [
+    index,
+    index,
+  ]),
+  loads: [CPU_UPDATE, RAM_PEEK].map((index) => [index, index]),
+  // In CSystem's Poke_CPU and Peek_CPU, which the CPU uses from $FC00 up.
+  ports: [
+    { on: "write", size: 1, at: 0x1ef341, expect: "200020012002", address, value: local(2) },
+    { on: "read", size: 1, at: 0x1ef278, expect: "20000f", address, value: local(0) },
+  ],
+  isPort: (port) => port >= 0xfc00 && port !== NO_PORT,
+  masters: [{ name: "Suzy", functions: [PLOT_PIXEL] }],
+  blindSpots: [
+    {
+      on: ["read"],
+      covers: ({ region }) => region?.name === "ram",
+      note: "Reads by Suzy and by the display are not seen.",
+    },
+  ],
+  portNames: namePorts(
+    {
+      64512: words(
+        "TMPADR TILTACUM HOFF VOFF VIDBAS COLLBAS VIDADR COLLADR SCBNEXT SPRDLINE HPOSSTRT VPOSSTRT",
+      ),
+      64536: words(
+        "SPRHSIZ SPRVSIZ STRETCH TILT SPRDOFF SPRVPOS COLLOFF VSIZACUM HSIZOFF VSIZOFF SCBADR PROCADR",
+      ),
+      64594: "MATHD MATHC MATHB MATHA MATHP MATHN",
+      64608: "MATHH MATHG MATHF MATHE",
+      64620: "MATHM MATHL MATHK MATHJ",
+      64640: "SPRCTL0 SPRCTL1 SPRCOLL SPRINIT",
+      64648: "SUZYHREV",
+      64656: "SUZYBUSEN SPRGO SPRSYS",
+      64688: "JOYSTICK SWITCHES RCART0 RCART1",
+      64768: numbered(8, "TIM#BKUP TIM#CTLA TIM#CNT TIM#CTLB"),
+      64800: numbered(4, "AUD#VOL AUD#SHFTFB AUD#OUTVAL AUD#L8SHFT AUD#TBACK AUD#CTL AUD#COUNT AUD#MISC"),
+      64832: "ATTEN_A ATTEN_B ATTEN_C ATTEN_D MPAN",
+      64848: "MSTEREO",
+      64896: "INTRST INTSET",
+      64900: "MAGRDY0 MAGRDY1 AUDIN SYSCTL1 MIKEYHREV MIKEYSREV IODIR IODAT SERCTL SERDAT",
+      64912: "SDONEACK CPUSLEEP DISPCTL PBKUP DISPADRL DISPADRH",
+      64928: `${numbered(16, "GREEN#")} ${numbered(16, "BLUERED#")}`,
+      65529: "MAPCTL",
+    },
+    1,
+  ),
+  limitations: [
+    "Code runs from RAM, so there are no banks and no coverage of the cartridge.",
+    "Suzy's reads and the display's are not seen, nor are the timers' own changes.",
+  ],
+};

@@ -1,0 +1,184 @@
+/** Draws a scene, or one part of it, from its decoded tiles. A pixel of 0 is transparent. */
+import type { Picture } from "../../formats/pictures/picture.ts";
+import {
+  decodeTile,
+  TILE_LAYOUTS,
+  type Tile,
+  type TileFormat,
+  tileFormat,
+} from "../../formats/pictures/tiles.ts";
+import type { Dot, Layer, Point, Scene, Sprite, Stamp, TileSet } from "../contract/video-chip.ts";
+
+/** In front of the backdrop, and behind any stamp. */
+const COLOUR_ZERO_DEPTH = Number.MIN_VALUE;
+const OUTSIDE_TILES = -1;
+
+const decoded = new WeakMap<TileSet, { format: TileFormat; tiles: Tile[] }>();
+
+/** A tile past the end of its set is blank. */
+export function tileOf(set: TileSet, number: number): Tile {
+  const known = decoded.get(set) ?? {
+    format: tileFormat(TILE_LAYOUTS[set.format], set.bytes.length),
+    tiles: [],
+  };
+  decoded.set(set, known);
+  known.tiles[number] ??= decodeTile(set.bytes, known.format, number);
+  return known.tiles[number];
+}
+
+/** A cell's or a sprite's tiles, joined and flipped. */
+export function stampTile({ set, tile, tiles = [[tile]], flipX, flipY }: Stamp): Tile {
+  const [[first = tile, second] = [], below] = tiles;
+  if (second === undefined && !below && !flipX && !flipY) return tileOf(set, first);
+  const { width: across, height: down } = TILE_LAYOUTS[set.format];
+  const [width, height] = [across * (tiles[0]?.length ?? 0), down * tiles.length];
+  const indices = new Uint8Array(width * height);
+  tiles.forEach((numbers, row) => {
+    numbers.forEach((number, column) => {
+      const part = tileOf(set, number).indices;
+      for (let at = 0; at < part.length; at++) {
+        const x = column * across + (at % across);
+        const y = row * down + Math.floor(at / across);
+        indices[(flipY ? height - 1 - y : y) * width + (flipX ? width - 1 - x : x)] = part[at] as number;
+      }
+    });
+  });
+  return { width, height, indices };
+}
+
+const wrap = (value: number, size: number) => ((value % size) + size) % size;
+
+/** The pixel of a layer that falls on a pixel of the screen, if any. */
+export function layerPoint(layer: Layer, x: number, y: number): Point | undefined {
+  const point = layer.pointAt ? layer.pointAt(x, y) : { x: x + layer.scroll.x, y: y + layer.scroll.y };
+  return point && { x: wrap(point.x, layer.width), y: wrap(point.y, layer.height) };
+}
+
+export function isOnScreen(
+  { x, y, width, height, wrapsAt = Infinity }: Sprite,
+  screen: Pick<Scene, "width" | "height">,
+): boolean {
+  const isInLines = (y < screen.height && y + height > 0) || y + height > wrapsAt;
+  return x < screen.width && x + width > 0 && isInLines;
+}
+
+/** Gives a function that finds one of the layer's pixels, unless it is transparent. It reuses its `Dot`. */
+function layerReader(layer: Layer): (x: number, y: number) => Dot | undefined {
+  const dot: Dot = { colour: 0, index: 0, depth: 0, layer, sprite: undefined };
+  if (layer.kind === "bitmap") {
+    return (x, y) => {
+      dot.colour = layer.colourAt(x, y);
+      dot.depth = layer.depth;
+      return dot.colour ? dot : undefined;
+    };
+  }
+  const { cellWidth, cellHeight } = layer;
+  const columns = layer.width / cellWidth;
+  const cells = new Array<{ stamp: Stamp; tile: Tile }>(columns * Math.ceil(layer.height / cellHeight));
+  const load = (stamp: Stamp) => ({ stamp, tile: stampTile(stamp) });
+  return (x, y) => {
+    const column = Math.floor(x / cellWidth);
+    const row = Math.floor(y / cellHeight);
+    const number = row * columns + column;
+    cells[number] ??= load(layer.cell(column, row));
+    const { stamp, tile } = cells[number];
+    dot.index = tile.indices[(y % cellHeight) * cellWidth + (x % cellWidth)] as number;
+    dot.colour = stamp.palette.colours[dot.index] as number;
+    dot.depth = dot.index ? stamp.depth : COLOUR_ZERO_DEPTH;
+    return dot.colour && (dot.index || layer.drawsColourZero) ? dot : undefined;
+  };
+}
+
+/** The whole map or bitmap, unscrolled. */
+export function drawLayer(layer: Layer, background = 0): Picture {
+  const { width, height } = layer;
+  const pixels = new Uint32Array(width * height);
+  const read = layerReader(layer);
+  for (let y = 0; y < height; y++)
+    for (let x = 0; x < width; x++) pixels[y * width + x] = read(x, y)?.colour ?? background;
+  return { width, height, pixels };
+}
+
+/** The colour index of each pixel of a sprite's box, as it is flipped, zoomed or turned. */
+function spriteIndices(sprite: Sprite): ArrayLike<number> {
+  const { width, height, pointAt } = sprite;
+  const tile = stampTile(sprite);
+  if (!pointAt) return tile.indices;
+  return new Int16Array(width * height).map((_, at) => {
+    const point = pointAt(at % width, Math.floor(at / width));
+    return point ? (tile.indices[point.y * tile.width + point.x] as number) : OUTSIDE_TILES;
+  });
+}
+
+/** A sprite's box. */
+export function drawSprite(sprite: Sprite, background = 0): Picture {
+  const { width, height, palette } = sprite;
+  const indices = spriteIndices(sprite);
+  const pixels = new Uint32Array(width * height).fill(background);
+  for (let at = 0; at < pixels.length; at++) {
+    const index = indices[at] as number;
+    if (index > 0) pixels[at] = palette.colours[index] as number;
+  }
+  return { width, height, pixels };
+}
+
+/** Sprites settle among themselves before they meet the layers. The first dot is at the left of line `top`. */
+function spriteDots(scene: Scene, top: number, bottom: number): (Dot | undefined)[] {
+  const dots = new Array<Dot | undefined>((bottom - top) * scene.width);
+  const shown = scene.sprites.filter(
+    (sprite) => scene.spritesEnabled && sprite.enabled && isOnScreen(sprite, scene),
+  );
+  for (const sprite of shown.sort((a, b) => (a.rank ?? a.index) - (b.rank ?? b.index))) {
+    const { depth, palette } = sprite;
+    let indices: ArrayLike<number> | undefined;
+    for (let row = 0; row < sprite.height; row++) {
+      const y = (sprite.y + row) % (sprite.wrapsAt ?? Infinity);
+      if (y < top || y >= bottom) continue;
+      indices ??= spriteIndices(sprite);
+      for (let x = Math.max(0, sprite.x); x < Math.min(scene.width, sprite.x + sprite.width); x++) {
+        const at = (y - top) * scene.width + x;
+        const index = indices[row * sprite.width + x - sprite.x] as number;
+        const other = dots[at];
+        const wins = other ? scene.spritesCompeteByDepth && depth > other.depth && index >= 0 : index > 0;
+        if (!wins || scene.showsSprite?.(sprite, x, y) === false) continue;
+        if (other && index === 0) Object.assign(other, { depth, depthFrom: sprite });
+        else dots[at] = { colour: palette.colours[index] as number, index, depth, layer: undefined, sprite };
+      }
+    }
+  }
+  return dots;
+}
+
+/**
+ * The screen, which is the core's own picture unless the scene has notes or the game changed something in
+ * mid-frame. Lines outside `top` up to `bottom` show only the backdrop.
+ */
+export function compose(scene: Scene, top = 0, bottom = scene.height): Picture {
+  const { width, height, mix } = scene;
+  const pixels = new Uint32Array(width * height).fill(scene.backdrop);
+  if (!scene.enabled) return { width, height, pixels };
+  const sprites = spriteDots(scene, top, bottom);
+  const layers = scene.layers
+    .filter(({ enabled }) => enabled)
+    .map((layer) => ({ layer, read: layerReader(layer) }));
+  for (let y = top; y < bottom; y++) {
+    for (let x = 0; x < width; x++) {
+      const sprite = sprites[(y - top) * width + x];
+      const dots = sprite ? [sprite] : [];
+      for (const { layer, read } of layers) {
+        const point = layerPoint(layer, x, y);
+        const dot = point && read(point.x, point.y);
+        if (dot) insertByDepth(dots, dot);
+      }
+      pixels[y * width + x] = mix ? mix(dots, x, y) : (dots[0]?.colour ?? scene.backdrop);
+    }
+  }
+  return { width, height, pixels };
+}
+
+/** Behind those of the same depth. */
+function insertByDepth(dots: Dot[], dot: Dot): void {
+  let at = dots.length;
+  for (; at > 0 && (dots[at - 1] as Dot).depth < dot.depth; at--) dots[at] = dots[at - 1] as Dot;
+  dots[at] = dot;
+}

@@ -1,0 +1,114 @@
+/** Small things that video chips build their scenes from. */
+import type { Bus } from "../../base/memory/bus.ts";
+import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
+import type { Layer, Palette, Place, Sprite } from "../contract/video-chip.ts";
+
+export const bit = (value: number, number: number) => ((value >> number) & 1) === 1;
+
+export const bits = (value: number, lowest: number, count: number) => (value >> lowest) & ((1 << count) - 1);
+
+/** The low `count` bits, as two's complement. */
+export const signed = (value: number, count: number) => (value << (32 - count)) >> (32 - count);
+
+export function times<T>(count: number, make: (index: number) => T): T[] {
+  return Array.from({ length: count }, (_, index) => make(index));
+}
+
+/** For `Stamp.tiles`. */
+export function tileRows(
+  columns: number,
+  rows: number,
+  tile: (column: number, row: number) => number,
+): number[][] {
+  return times(rows, (row) => times(columns, (column) => tile(column, row)));
+}
+
+/** A copy of the core's own 16-bit numbers. */
+export function wordsOf(bytes: Uint8Array): Uint16Array {
+  return new Uint16Array(bytes.slice().buffer);
+}
+
+/** The heap that the bus is in. While the debugger holds the machine in mid-frame, that is not the usual core's. */
+export function heapOf(bus: Bus): DataView {
+  return new DataView(bus.region("vram").bytes.buffer);
+}
+
+/** Cuts palettes out of the region "palette", which has a word a colour. */
+export function paletteCutter(raw: Uint16Array, shown: (raw: number) => number) {
+  const colours = Uint32Array.from(raw, shown);
+  return (name: string, number: number, first: number, count: number): Palette => ({
+    name,
+    number,
+    place: { region: "palette", offset: first * 2 },
+    raw: [...raw.subarray(first, first + count)],
+    colours: colours.subarray(first, first + count),
+  });
+}
+
+/** Combines two of a 16-bit core's colours. `blend` gets 5 bits of red (channel 0), 6 of green, and 5 of blue. */
+export function byChannel(
+  first: number,
+  second: number,
+  blend: (first: number, second: number, channel: number) => number,
+): number {
+  const one = (channel: number, lowest: number, count: number) =>
+    blend(bits(first, lowest, count), bits(second, lowest, count), channel);
+  return fromRgb565(one(0, 3, 5), one(1, 10, 6), one(2, 19, 5));
+}
+
+export const GREEN = 1;
+
+export function scrollsBy(byLine: boolean, byColumn = false): Layer["scrollsBy"] {
+  if (byColumn) return byLine ? "line and column" : "column";
+  return byLine ? "line" : undefined;
+}
+
+export const inVram = (offset: number): Place => ({ region: "vram", offset });
+
+/** Where a chip runs out of time on a line: the x from which each sprite is missing there. */
+export class SpriteCuts {
+  readonly #cuts = new Map<Sprite, Map<number, number>>();
+
+  constructor(private readonly screenWidth: number) {}
+
+  /** The sprite's `details` count the lines on which it loses some of the screen. */
+  cut(sprite: Sprite, line: number, fromX = sprite.x): void {
+    if (Math.max(fromX, 0) >= Math.min(sprite.x + sprite.width, this.screenWidth)) return;
+    const lines = this.#cuts.get(sprite) ?? new Map<number, number>();
+    this.#cuts.set(sprite, lines.set(line, fromX));
+    sprite.details = { ...sprite.details, linesCut: lines.size };
+  }
+
+  shows(sprite: Sprite, x: number, line: number): boolean {
+    return x < (this.#cuts.get(sprite)?.get(line) ?? Infinity);
+  }
+}
+
+/** As a core's 16-bit pixel appears in a `Picture`. */
+export const fromPixel = (pixel: number) => fromRgb565(pixel >> 11, (pixel >> 5) & 63, pixel & 31);
+
+/**
+ * A chip takes the sprites that cross a line in the table's order, wherever they are along it, until it has `most`.
+ * The function returned says how many of those places a sprite got on a line.
+ */
+export function lineLimit(
+  sprites: Sprite[],
+  most: number,
+  placesOf: (sprite: Sprite) => number = () => 1,
+): (sprite: Sprite, line: number) => number {
+  const lines = new Map<number, number[]>();
+  const share = (line: number) => {
+    let left = most;
+    return sprites.map((sprite) => {
+      const crosses = sprite.enabled && line >= sprite.y && line < sprite.y + sprite.height;
+      const taken = crosses ? Math.min(left, placesOf(sprite)) : 0;
+      left -= taken;
+      return taken;
+    });
+  };
+  return ({ index }, line) => {
+    const places = lines.get(line) ?? share(line);
+    lines.set(line, places);
+    return places[index] ?? 0;
+  };
+}

@@ -1,0 +1,31 @@
+/** A ROM that is shorter than it should be runs with a note, as many were released so. */
+import type { CleanRom } from "../contract/platform.ts";
+
+type Findings = Pick<CleanRom, "notes" | "isShort">;
+
+/** `notes`, and one more if the ROM has fewer bytes than its header declares. */
+export function shortfall(size: number, declared: number, notes: string[] = []): Findings {
+  if (size >= declared) return { notes };
+  const note = `The ROM is shorter than its header says: ${size} bytes, not ${declared}. It may be cut off.`;
+  return { notes: [...notes, note], isShort: true };
+}
+
+/** `notes`, and one more if a ROM that declares no size had to be padded. */
+export function padding(size: number, whole: number, notes: string[] = []): Findings {
+  if (size >= whole) return { notes };
+  return {
+    notes: [...notes, `Padded the ROM from ${size} to ${whole} bytes. It may be cut off.`],
+    isShort: true,
+  };
+}
+
+/** A copy that is filled up with $FF, as an unwritten chip reads. */
+export function padded(rom: Uint8Array, size: number): Uint8Array {
+  const bytes = new Uint8Array(size).fill(0xff);
+  bytes.set(rom);
+  return bytes;
+}
+
+export function roundedUp(size: number, unit: number): number {
+  return Math.ceil(size / unit) * unit;
+}

@@ -1,0 +1,99 @@
+import type { Bus } from "../../base/memory/bus.ts";
+import type { Instrumentation, PortSite, Stopped } from "../../cores/instrumentation/description.ts";
+import { and, local, u32 } from "../../cores/instrumentation/expressions.ts";
+import { mapEntry } from "./heap.ts";
+import { portNames } from "./ports.ts";
+import { Cpu, mode, registers } from "./registers.ts";
+
+/** Snes9x's functions of these names. */
+const Func = {
+  /** S9xDoHEventProcessing, which holds HDMA. */
+  LINE_EVENT: 463,
+  GET_BYTE: 465,
+  GET_WORD: 467,
+  SET_BYTE: 485,
+  SET_WORD: 495,
+  SET_PPU: 522,
+  GET_PPU: 566,
+  DO_DMA: 920,
+  SET_CPU: 1029,
+  GET_CPU: 1237,
+} as const;
+const CARTRIDGE_TYPE = 0x00ffd6;
+/** The ports to OAM, VRAM, CGRAM and work RAM, which the core's DMA goes around. */
+const DATA_PORTS = [0x2104, 0x2118, 0x2119, 0x2122, 0x2180];
+
+/** The start of each window that the SA-1, the S-DD1 or the SPC7110 can switch. */
+const SWITCHED = [0x008000, 0x208000, 0x808000, 0xa08000, 0xc00000, 0xd00000, 0xe00000, 0xf00000].map(
+  mapEntry,
+);
+
+const only = (index: number): [number, number] => [index, index];
+const reader = (entry: number): PortSite => ({ entry, on: "read", size: 1, address: local(0) });
+const writer = (entry: number): PortSite => ({
+  entry,
+  on: "write",
+  size: 1,
+  address: local(1),
+  value: local(0),
+});
+
+/** The registers are in banks $00-$3F and $80-$BF, and the sound CPU's four ports repeat. */
+function homeOfPort(address: number): number {
+  const inBank = address & 0xffff;
+  if (address & 0x400000 || inBank < 0x2000 || inBank >= 0x6000) return address;
+  return inBank >= 0x2140 && inBank < 0x2180 ? inBank & 0x2143 : inBank;
+}
+
+/** The header's cartridge type says whether there is a Super FX or an SA-1, which run the game's own code. */
+function hasSecondCpu(bus: Bus): boolean {
+  const type = bus.find(CARTRIDGE_TYPE) ? bus.readByte(CARTRIDGE_TYPE) : 0;
+  return (type & 0xf) >= 3 && [1, 3].includes(type >> 4);
+}
+
+function bankKey({ heap }: Stopped): number {
+  let key = 0;
+  for (const entry of SWITCHED) key = (Math.imul(key, 31) + (heap.getInt32(entry, true) >> 15)) | 0;
+  return key;
+}
+
+export const instrumentation: Instrumentation = {
+  instructionSet: "65816",
+  // In S9xMainLoop, where it loads the base from which to fetch the opcode.
+  instructions: [{ at: 0x3107f7, expect: "41a8cfc400280200", pc: and(u32(Cpu.PC), 0xffffff) }],
+  registers,
+  mode,
+  stores: [Func.SET_BYTE, Func.SET_WORD, Func.SET_PPU, Func.DO_DMA, Func.SET_CPU].map(only),
+  loads: [Func.GET_BYTE, Func.GET_WORD, Func.DO_DMA, Func.LINE_EVENT].map(only),
+  comparisons: { functions: [Func.SET_PPU, Func.DO_DMA], regions: ["palette", "oam"] },
+  ports: [writer(Func.SET_PPU), writer(Func.SET_CPU), reader(Func.GET_PPU), reader(Func.GET_CPU)],
+  // Between them is the SA-1's RAM.
+  isPort: (address) => (address >= 0x2000 && address < 0x3000) || (address >= 0x4000 && address < 0x5000),
+  homeOfPort,
+  masters: [
+    { name: "HDMA", isActive: (heap) => heap.getUint8(Cpu.IS_IN_HDMA) !== 0, starts: [] },
+    { name: "DMA", isActive: (heap) => heap.getUint8(Cpu.IS_IN_DMA) !== 0 },
+  ],
+  blindSpots: [
+    {
+      on: ["read", "write", "pc"],
+      covers: ({ region }, bus) => ["rom", "sram", "iram"].includes(region?.name ?? "") && hasSecondCpu(bus),
+      note: "What this cartridge's own CPU runs, reads and writes is not seen.",
+      always: true,
+    },
+    {
+      on: ["write"],
+      covers: ({ port }) => DATA_PORTS.includes(port ?? 0),
+      note: "What DMA sends through this port may not be seen. Watch the memory behind it, by its region.",
+      always: true,
+    },
+  ],
+  bankKey,
+  bankOf: (_offset, _rom, address = 0) => address >> 16,
+  portNames,
+  limitations: [
+    "Only the 65816 is followed: what the SPC700, the SA-1, the Super FX and other coprocessors run, read and write is not seen.",
+    "A read of a hardware register has no value. What DMA sends through a data port is seen in the memory behind it.",
+    "Each byte of MVN and MVP, and each round of a WAI that waits, counts as an instruction.",
+  ],
+};

@@ -1,0 +1,241 @@
+import { proxy } from "comlink";
+import { Files } from "./base/calls/files.ts";
+import { CallError } from "./base/errors.ts";
+import { limits } from "./base/limits.ts";
+import type { FileReply, FileRequest, Progress } from "./base/protocol/wire.ts";
+import type { CoreLoader } from "./cores/libretro/runtime.ts";
+import { bootRun } from "./engine/emulator/boot.ts";
+import { JobWorkers } from "./engine/machine/jobs.ts";
+import { Machine, type MachineListener, type MachineStatus, type Settled } from "./engine/machine/machine.ts";
+import { type Spawn, WatchedWorker } from "./engine/machine/watched-worker.ts";
+import type { OnScreen } from "./engine/play/display.ts";
+import type { Actor } from "./engine/storage/actor.ts";
+import type { MachineRecord, Run } from "./engine/storage/records.ts";
+import { SymbolTable } from "./engine/symbols/symbol-table.ts";
+import { type Overview, overview } from "./engine/timeline/overview.ts";
+import { type CallControl, cancelled } from "./engine/timeline/stepper.ts";
+import { Timeline } from "./engine/timeline/timeline.ts";
+import { explorerJob } from "./features/explorer/job-kind.ts";
+import type { Finding, Spot, ViewRequest } from "./features/graphics/inspector/boards.ts";
+import type { Shown } from "./features/graphics/inspector/inspector.ts";
+import { regressionJob } from "./features/regression/job-kind.ts";
+import { homesOn } from "./formats/symbols/mirrors.ts";
+import { toolByName } from "./tools/index.ts";
+
+const PROGRESS_MS = 250;
+
+const inspector = () => import("./features/graphics/inspector/inspector.ts");
+
+/** The tab, as a machine's Worker sees it. */
+export interface MachineHost extends MachineListener {
+  progress(callId: string, progress: Progress): void;
+  file(callId: string, request: FileRequest): Promise<FileReply>;
+}
+
+/** A call whose arguments the tab has already checked. */
+export interface MachineCall extends Actor {
+  id: string;
+  tool: string;
+  op: string;
+  args: Record<string, unknown>;
+  waitedMs: number;
+  /** Goes up whenever any game's names may have changed. */
+  symbolsRevision: number;
+  site: string;
+  /** Of the tool and arguments that the caller sent, for the receipt. */
+  fingerprint: string;
+  seen?: OnScreen | undefined;
+}
+
+export type Opened = MachineStatus | { refusal: string; status: CallError["status"] };
+
+export type MachineWorker = WatchedWorker<MachineService>;
+
+/** What a Worker exposes through comlink. */
+export class MachineService {
+  #opened: { machine: Machine; host: MachineHost } | undefined;
+  readonly #controls = new Map<string, CallControl>();
+
+  #symbolsRevision: number | undefined;
+
+  constructor(
+    private readonly loadCore: CoreLoader,
+    private readonly spawn: Spawn,
+  ) {}
+
+  /** For a Worker that waits for its machine. If this fails, `open` tries again and says why. */
+  async preload(core: string): Promise<void> {
+    await this.loadCore(core).catch(() => {});
+  }
+
+  /** For a Worker that runs a job and holds no machine. */
+  async job(name: string): Promise<object> {
+    const kind = [explorerJob, regressionJob].find((known) => known.name === name);
+    if (!kind) throw new Error(`There is no job called ${name}.`);
+    return proxy(await kind.load(this.loadCore));
+  }
+
+  /** `rom` is for a run that is not stored yet. A refusal is returned, as comlink drops an error's class. */
+  async open(record: MachineRecord, run: Run, host: MachineHost, rom?: Uint8Array): Promise<Opened> {
+    try {
+      const machine = await Machine.open(
+        record,
+        await Timeline.open(run, await bootRun(this.loadCore, run, rom)),
+        host,
+        async (...args) => (await import("./features/diagnosis/caveats.ts")).describeCaveats(...args),
+      );
+      this.#opened = { machine, host };
+      return machine.status;
+    } catch (error) {
+      if (error instanceof CallError) return { refusal: error.message, status: error.status };
+      throw error;
+    }
+  }
+
+  async call(call: MachineCall): Promise<Settled> {
+    const { machine, host } = this.#open;
+    const op = toolByName(call.tool).ops[call.op];
+    if (op?.on !== "machine") throw new Error(`${call.tool} ${call.op} does not run in a machine.`);
+    const control = this.#control(call);
+    const files = new Files((request) => host.file(call.id, request), call);
+    this.#controls.set(call.id, control);
+    const jobWorkers = new JobWorkers(
+      () => new WatchedWorker<MachineService>(this.spawn, limits.hangMs, () => {}),
+    );
+    const { timeline } = machine;
+    try {
+      return await machine.transact(call, async (batch) => {
+        if (control.cancelled) throw cancelled();
+        if (call.symbolsRevision !== this.#symbolsRevision)
+          timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
+        timeline.symbols.homes = homesOn(timeline.emulator);
+        this.#symbolsRevision = call.symbolsRevision;
+        if (timeline.journal.position.instruction) await timeline.emulator.loadTracer();
+        timeline.showInstruction();
+        timeline.symbols.notes.clear();
+        const answer = await op.run(
+          {
+            machine,
+            timeline,
+            batch,
+            files,
+            startJob: jobWorkers.startJob,
+            site: call.site,
+            control,
+            seen: call.seen,
+            session: call.session,
+            role: call.role,
+          },
+          call.args as never,
+        );
+        return timeline.symbols.withNotes(answer);
+      });
+    } finally {
+      this.#controls.delete(call.id);
+      jobWorkers.endAll();
+    }
+  }
+
+  cancel(callId: string): void {
+    const control = this.#controls.get(callId);
+    if (control) control.cancelled = true;
+  }
+
+  /** On how the run's first battery save fitted. */
+  bootNotes(): string[] {
+    return this.#open.machine.timeline.bootNotes;
+  }
+
+  commit(): Promise<Settled> {
+    return this.#open.machine.transact(undefined, () => ({}));
+  }
+
+  resume(): MachineStatus {
+    const { machine } = this.#open;
+    machine.resume();
+    return machine.status;
+  }
+
+  /** Stops the machine and commits it, after which its Worker can be ended. */
+  close(): Promise<Settled> {
+    const { machine } = this.#open;
+    return machine.transact(undefined, (batch) => {
+      machine.pause(batch);
+      return {};
+    });
+  }
+
+  sourceText(file: string): string | undefined {
+    return this.#open.machine.timeline.symbols.sourceText(file);
+  }
+
+  overview(): Overview {
+    return overview(this.#open.machine.timeline);
+  }
+
+  async showGraphics(request: ViewRequest): Promise<Shown> {
+    return (await inspector()).showGraphics(this.#open.machine, request);
+  }
+
+  async findGraphics(spot: Spot): Promise<Finding[]> {
+    return (await inspector()).findGraphics(this.#open.machine, spot);
+  }
+
+  attachCanvas(canvas: OffscreenCanvas | null): void {
+    this.#open.machine.player.display.attach(canvas);
+  }
+
+  onScreen(): OnScreen | undefined {
+    return this.#open.machine.player.display.onScreen;
+  }
+
+  attachViewers(port: MessagePort | null): void {
+    this.#open.machine.player.display.attachViewers(port);
+  }
+
+  attachSpeaker(listener: string, port: MessagePort | null): void {
+    this.#open.machine.player.speaker.attach(listener, port);
+  }
+
+  /** `holder` tells apart people who share a port. */
+  setButtons(port: number, buttons: string[], holder = ""): void {
+    this.#open.machine.player.liveInput.set(port, buttons, holder);
+  }
+
+  releaseButtonsOf(session: string): Promise<Settled> {
+    return this.#open.machine.releaseButtonsOf(session);
+  }
+
+  setSpeed(speed: number): void {
+    this.#open.machine.player.setSpeed(speed);
+  }
+
+  /** Ends agents' calls early, with the frames that they have run. */
+  yieldToPerson(): void {
+    for (const control of this.#controls.values()) control.yieldToPerson = true;
+  }
+
+  /** Any answer shows that the Worker is not stuck. */
+  ping(): void {}
+
+  get #open(): { machine: Machine; host: MachineHost } {
+    if (!this.#opened) throw new Error("The machine is not open yet.");
+    return this.#opened;
+  }
+
+  #control(call: MachineCall): CallControl {
+    const { machine, host } = this.#open;
+    let reportedAt = performance.now();
+    return {
+      arrivedAt: performance.now() - call.waitedMs,
+      cancelled: false,
+      yieldToPerson: false,
+      onProgress(progress) {
+        machine.player.display.drawSoon();
+        if (performance.now() - reportedAt < PROGRESS_MS) return;
+        reportedAt = performance.now();
+        host.progress(call.id, progress);
+      },
+    };
+  }
+}

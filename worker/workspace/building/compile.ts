@@ -1,0 +1,103 @@
+/** From a project to a ROM that is fit to load. */
+
+import { equalBytes } from "../../base/bytes.ts";
+import { CallError, quote } from "../../base/errors.ts";
+import type { BuildReport } from "../../base/protocol/build.ts";
+import { withFixedChecksums } from "../../engine/media/checksums.ts";
+import type { WorkspaceContext } from "../context.ts";
+import { intake } from "../library/intake.ts";
+import type { Arrival } from "../library/shelve.ts";
+import { type Project, updateProject } from "./projects.ts";
+import { buildFailure } from "./report.ts";
+import { ask } from "./workshop.ts";
+
+const PROGRESS_MS = 2000;
+
+export interface Product {
+  arrival: Arrival;
+  /** Of the ROM. */
+  path: string;
+  /** Only where it was built here. */
+  report?: BuildReport;
+}
+
+async function runCompiler(context: WorkspaceContext, project: Project): Promise<BuildReport> {
+  const { path, platform, target, output } = project;
+  const { overwrite } = context.files;
+  let ticks = 0;
+  // Progress must only rise, and a count of frames may follow.
+  const ticker = setInterval(() => context.progress({ done: 1 - 1 / ++ticks, total: 1 }), PROGRESS_MS);
+  const report = await ask(context, { op: "build", path, platform, target, output, overwrite }).finally(() =>
+    clearInterval(ticker),
+  );
+  await updateProject(project, () => ({
+    platform,
+    target,
+    output,
+    lastBuild: { ...report, at: Date.now() },
+  }));
+  if (!report.ok) throw buildFailure(report);
+  return report;
+}
+
+/** Returns no product where the build names no ROM, as after `make clean`. */
+export async function compile(
+  context: WorkspaceContext,
+  project: Project,
+): Promise<{ report: BuildReport; product?: Product }> {
+  const built = await runCompiler(context, project);
+  if (built.rom === undefined) return { report: built };
+  const file = await context.files.read(built.rom);
+  const arrival = await intake(file, { platform: project.platform });
+  const { rom } = arrival;
+  const { bytes, notes } = await withFixedChecksums(rom.platform, rom.bytes);
+  if (notes.length > 0) {
+    // A copier's header stays where it is.
+    const start = file.bytes.length - bytes.length;
+    if (!built.isRomNew)
+      notes.push(`This build did not write ${quote(file.name)}, so its checksums are right only as loaded.`);
+    else if (start >= 0 && equalBytes(file.bytes.subarray(start), rom.bytes)) {
+      const mended = new Uint8Array(file.bytes);
+      mended.set(bytes, start);
+      await context.files.write(file.path, mended, { isRom: true, isEdit: true });
+    } else notes.push(`${quote(file.name)} is not a plain image, so its checksums are right only as loaded.`);
+  }
+  const report = { ...built, notes: [...built.notes, ...notes] };
+  // What was said of the ROM as it came may be untrue of it now.
+  const mended = notes.length > 0 ? await intake({ ...file, bytes }, { platform: rom.platform.id }) : arrival;
+  return {
+    report,
+    product: {
+      arrival: {
+        ...mended,
+        project: project.path,
+        target: [project.target, project.output].join(" ").trim() || undefined,
+      },
+      path: file.path,
+      report,
+    },
+  };
+}
+
+export function noRom({ notes }: BuildReport): CallError {
+  const advice = 'Name it in "output", or give "load": false.';
+  return new CallError(
+    ["The build ended well, but no ROM of it was found.", ...notes, advice].join(" "),
+    404,
+  );
+}
+
+/** Builds sources, and takes a ROM as it is. `platform` is for a ROM whose content does not tell. */
+export async function produce(
+  context: WorkspaceContext,
+  project: Project,
+  platform?: string,
+): Promise<Product> {
+  if (project.kind === "rom") {
+    const file = await context.files.read(project.path);
+    return { arrival: await intake(file, { platform: project.platform ?? platform }), path: file.path };
+  }
+  const { report, product } = await compile(context, project);
+  if (!product) throw noRom(report);
+  return product;
+}

@@ -1,0 +1,71 @@
+/** Which project a call means. */
+import { nanoid } from "nanoid";
+import { CallError, quote } from "../../base/errors.ts";
+import type { BuildRequest } from "../../base/protocol/build.ts";
+import { games } from "../../engine/storage/records.ts";
+import type { MachineSummary, WorkspaceContext } from "../context.ts";
+import { type Project, projectsByRecency } from "./projects.ts";
+import { ask } from "./workshop.ts";
+
+export type ProjectArgs = Partial<BuildRequest> & { machine?: string };
+
+export function addressedMachine(
+  { machines }: WorkspaceContext,
+  name: string | undefined,
+): MachineSummary | undefined {
+  return machines.list().find(({ machine, bound }) => (name === undefined ? bound : machine === name));
+}
+
+/** Its machine may since have been unloaded, or given another game. */
+export function machineOf({ machines }: WorkspaceContext, project: Project): MachineSummary | undefined {
+  return machines.list().find(({ machine, game }) => machine === project.machine && game === project.game);
+}
+
+/** The machine's, or one that this session has not yet got as far as loading, whichever was used last. */
+export async function knownProject(
+  context: WorkspaceContext,
+  args: { machine?: string },
+  path?: string,
+): Promise<Project | undefined> {
+  const addressed = addressedMachine(context, args.machine);
+  return (await projectsByRecency()).find((project) => {
+    if (path !== undefined && project.path !== path) return false;
+    const machine = machineOf(context, project)?.machine;
+    if (machine !== undefined) return machine === addressed?.machine;
+    const mayBeMeant = path !== undefined || args.machine === undefined;
+    return mayBeMeant && project.session === context.session;
+  });
+}
+
+async function pathOfGame(context: WorkspaceContext, name: string | undefined): Promise<string> {
+  const game = await games.get(addressedMachine(context, name)?.game ?? "");
+  const path = game?.paths.at(-1);
+  if (path !== undefined) return path;
+  throw new CallError('Give "path": a project\'s folder, its Makefile, a source file or a ROM.');
+}
+
+/** With the settings that the call gives, and otherwise those of the last time. */
+export async function chooseProject(context: WorkspaceContext, args: ProjectArgs): Promise<Project> {
+  const last = args.path === undefined ? await knownProject(context, args) : undefined;
+  if (last?.keeper === "page")
+    throw new CallError(
+      `${quote(last.path)} was opened on the page, so only the page can read it. Give "path".`,
+    );
+  const given = args.path ?? last?.path;
+  const located = await ask(context, {
+    op: "locate",
+    path: given ?? (await pathOfGame(context, args.machine)),
+  });
+  const known = await knownProject(context, args, located.path);
+  const { platform, target, output } = args.path === undefined ? { ...known, ...args } : args;
+  const { session } = context;
+  const isLoaded = known && machineOf(context, known);
+  return {
+    ...(known ?? { id: nanoid(), session, usedAt: Date.now(), watching: false, reloads: [] }),
+    ...(!isLoaded && { machine: undefined, game: undefined }),
+    ...located,
+    platform,
+    target,
+    output,
+  };
+}

@@ -1,0 +1,86 @@
+/** Puts a build on a machine: from power-on, or in place of the build before. */
+
+import type { Answer } from "../../base/calls/declare.ts";
+import { sha1Hex } from "../../base/hash.ts";
+import { currentSave } from "../../engine/saves/saves.ts";
+import { Batch } from "../../engine/storage/database.ts";
+import type { Run } from "../../engine/storage/records.ts";
+import { newRun } from "../../engine/storage/runs.ts";
+import { Cartridge, loadBeside, loadFiles } from "../../features/symbols/load-symbols.ts";
+import { startingOptions } from "../../platforms/contract/starting-options.ts";
+import type { MachineSummary, WorkspaceContext } from "../context.ts";
+import { shelve } from "../library/shelve.ts";
+import type { Product } from "./compile.ts";
+
+/** As `frame` op `verify` has by default. */
+const VERIFY_FRAMES = 60;
+
+export type Loaded = Answer & { machine: string; game: string; frame: number; sha1: string; notes: string[] };
+
+async function loadSymbols(
+  { files }: WorkspaceContext,
+  batch: Batch,
+  revision: Pick<Run, "game" | "sha1">,
+  { arrival: { rom }, path, report }: Product,
+): Promise<{ symbolFiles?: string[]; notes: string[] }> {
+  const cartridge = new Cartridge(rom.platform, rom.bytes);
+  if (!report?.symbols.length) return loadBeside({ batch, files }, revision, path, cartridge);
+  const { loaded, notes } = await loadFiles({ batch, files }, revision, path, cartridge, report.symbols);
+  return { symbolFiles: loaded.map(({ name }) => name), notes };
+}
+
+/** A failure waits for the other half, so that no machine is still booting when the call is undone. */
+async function both<First, Second>(first: Promise<First>, second: Promise<Second>): Promise<[First, Second]> {
+  await Promise.allSettled([first, second]);
+  return Promise.all([first, second]);
+}
+
+export async function loadAfresh(context: WorkspaceContext, product: Product, frames = 0): Promise<Loaded> {
+  const { batch, machines } = context;
+  const { rom } = product.arrival;
+  const shelved = await shelve(batch, product.arrival);
+  const { game } = shelved;
+  const options = await startingOptions(rom);
+  const run = newRun(shelved, context.session, await currentSave(game.id), options.coreOptions);
+  // The Worker reads these from storage, and they are harmless if the rest fails.
+  const names = new Batch();
+  const [started, symbols] = await both(
+    machines.start(run, rom.bytes),
+    loadSymbols(context, names, run, product),
+  );
+  await names.commit();
+  const { platform, title, sha1 } = run;
+  const notes = [...rom.notes, ...(shelved.isNew ? shelved.notes : []), ...started.notes, ...symbols.notes];
+  notes.push(...options.notes);
+  const loaded = { ...started, platform, title, sha1, game: game.id, ...symbols, notes };
+  if (frames === 0) return loaded;
+  const shot = await machines.callStarted("frame", "stepAndShot", { frames, scale: 1 });
+  const { machine, frame, images, screenHash, ...verify } = await machines.callStarted("frame", "verify", {
+    frames: VERIFY_FRAMES,
+  });
+  return { ...loaded, ...shot, verdict: verify.verdict, verify: { ...verify, verdict: undefined }, notes };
+}
+
+export async function loadInPlace(
+  context: WorkspaceContext,
+  product: Product,
+  { machine, game, sha1: previous, frame }: MachineSummary,
+  options: { screenshot: boolean; timeBudget?: number | undefined },
+): Promise<Loaded> {
+  const { batch, machines } = context;
+  const { rom } = product.arrival;
+  const sha1 = sha1Hex(rom.bytes);
+  const shelved = await shelve(batch, product.arrival);
+  if (sha1 === previous) {
+    // A comment moves the lines of a source, and no byte of the ROM.
+    const symbols = await loadSymbols(context, batch, { game, sha1 }, product);
+    return { machine, frame, game, sha1, changed: false, ...symbols };
+  }
+  const run = newRun(shelved, context.session, undefined);
+  const [replayed, symbols] = await both(
+    machines.revise(run, rom.bytes, options),
+    loadSymbols(context, batch, run, product),
+  );
+  const notes = [...rom.notes, ...replayed.notes, ...symbols.notes];
+  return { ...replayed, game: run.game, sha1, changed: true, previous, ...symbols, notes };
+}

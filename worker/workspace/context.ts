@@ -1,0 +1,65 @@
+import type { Answer } from "../base/calls/declare.ts";
+import type { Progress } from "../base/protocol/wire.ts";
+import type { WorkshopAccess } from "../base/protocol/workshop.ts";
+import type { CallContext } from "../engine/calls/context.ts";
+import type { MachineStatus } from "../engine/machine/machine.ts";
+import type { Run } from "../engine/storage/records.ts";
+
+export interface MachineSummary {
+  machine: string;
+  title: string;
+  platform: string;
+  game: string;
+  run: string;
+  sha1: string;
+  frame: number;
+  state: "running" | "paused" | "parked";
+  owner: "you" | "the person" | "another session";
+  /** Whether this session's calls go to it when they name no machine. */
+  bound: boolean;
+}
+
+/** The room's machines, as one call of one session may use them. */
+export interface SessionMachines {
+  list(): MachineSummary[];
+  /**
+   * Boots a new run on the machine that the call names, the session's own, or a new one, and binds to it. A replay
+   * takes the place of no game but another replay, unless the call names that machine.
+   */
+  start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }>;
+  /** Makes the next `start` or `revise` on the machine's core quicker. */
+  prepare(machine: string): void;
+  /** Runs an op on the machine that `start` has just booted, before the call commits. */
+  callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer>;
+  /** Boots a new run in place of the addressed machine's, whoever's that is, and replays its journal to where it stood. */
+  revise(
+    run: Run,
+    rom: Uint8Array,
+    options: { screenshot: boolean; timeBudget?: number | undefined },
+  ): Promise<Answer & { machine: string; frame: number; notes: string[] }>;
+  fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }>;
+  /** Waits for the addressed machine's status to pass `test`, for `ms` at most. */
+  until(test: (status: MachineStatus) => boolean, ms: number): Promise<{ machine: string; ended: boolean }>;
+  unload(): Promise<{ machine: string; frame: number }>;
+  /** Parks the machines of some runs until the call ends, so that it can change what their Workers have read. */
+  suspend(isAffected: (run: Run) => boolean): Promise<void>;
+  /** Stores a run under another game or title. Its machine must be suspended. */
+  reassign(run: Run): void;
+}
+
+export interface WorkspaceContext extends CallContext {
+  machines: SessionMachines;
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+  /** Another call as the same caller, with a commit of its own. Only for an op that itself changes nothing. */
+  call(tool: string, args: Record<string, unknown>): Promise<Answer>;
+  /** For such an op too: a part of it that `changes` things, and so holds the library and `machine` while it runs. */
+  change<Result extends Answer>(
+    part: (context: WorkspaceContext) => Promise<Result>,
+    machine: string | undefined,
+  ): Promise<Result>;
+  /** Only where the caller may build or watch. */
+  workshop: WorkshopAccess | undefined;
+  /** The watch that made the call. */
+  watch: string | undefined;
+}

@@ -1,0 +1,161 @@
+/** A checksum shows only that a backup is as it was written. One bad record would break a library for good. */
+import * as z from "zod";
+import { CallError, quote } from "../../base/errors.ts";
+import { bytes } from "../../base/protocol/outcome-schema.ts";
+import { checkJournal } from "../../engine/journal/check-journal.ts";
+import { EMPTY_HEAD, type Head, Journal, type JournalEvent } from "../../engine/journal/journal.ts";
+import { eventSchema, point, position, whole } from "../../engine/journal/journal-schema.ts";
+import type { Row } from "../../engine/storage/database.ts";
+import type { Mark, Run } from "../../engine/storage/records.ts";
+import { checkDefinition, type Definition } from "../../engine/symbols/variables.ts";
+import { platforms } from "../../platforms/index.ts";
+
+const [text, number] = [z.string(), z.number()];
+const time = number.min(0).max(8.64e15);
+const platform = z.enum(platforms.map(({ id }) => id));
+const file = z.object({ bytes });
+const placed = z.array(z.object({ address: number }));
+const areas = z.array(z.object({ name: text, offset: number, bytes }));
+
+/** The types of each kind's key, and the fields that are read without a second look. */
+const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
+  game: [
+    [text],
+    z.object({
+      id: text,
+      title: text,
+      platform,
+      paths: z.array(text),
+      revisions: z
+        .array(z.object({ sha1: text, name: text, extension: text, size: number, addedAt: time }))
+        .min(1),
+      released: z.array(z.object({ sha1: text, base: text })).optional(),
+      builds: z.array(z.object({ project: text, output: text })).optional(),
+    }),
+  ],
+  // Format 1 alone has this kind.
+  battery: [[text], z.object({ bytes, clock: number })],
+  save: [[text, text], z.object({ id: text, savedAt: time, by: text, sha1: text, clock: number })],
+  saveFile: [[text, text], file],
+  currentSave: [[text], z.object({ id: text })],
+  cheats: [
+    [text],
+    z.object({ cheats: z.array(z.object({ code: text, format: text, name: text.optional() })) }),
+  ],
+  state: [
+    [text, text, text],
+    z.object({ name: text, savedBy: text, savedAt: time, frame: whole, sha1: text, picture: bytes }),
+  ],
+  stateFile: [[text, text, text], file],
+  play: [[text, text], z.object({ run: text, at: time, picture: bytes })],
+  definition: [
+    [text, text],
+    z.object({ name: text, address: number, follows: z.object({ name: text, offset: number }).optional() }),
+  ],
+  symbols: [
+    [text, text],
+    z.object({
+      files: z.array(
+        z.object({
+          name: text,
+          labels: z.array(z.object({ name: text, address: number })),
+          lines: placed,
+          sources: z.array(z.object({ name: text })),
+        }),
+      ),
+    }),
+  ],
+  run: [
+    [text],
+    z.object({
+      id: text,
+      game: text,
+      title: text,
+      platform,
+      sha1: text,
+      extension: text,
+      core: text,
+      coreVersion: text,
+      coreOptions: z.record(text, text),
+      battery: bytes,
+      clock: number,
+      startedAt: time,
+    }),
+  ],
+  head: [
+    [text],
+    z.object({
+      branches: z
+        .array(z.object({ parent: whole.nullable(), start: z.object(point), end: z.object(point) }))
+        .min(1),
+      position,
+      savedAt: time,
+    }),
+  ],
+  events: [[text, whole, whole], z.object({ events: z.array(eventSchema({ frame: whole }, bytes)) })],
+  blob: [[text, text, number], file],
+  keyframe: [[text, text, whole, whole, whole, z.enum(["exact", "light"]), number], file],
+  thumbnail: [[text, whole, whole], z.object({ position, png: bytes })],
+  breakpoint: [[text, number], z.object({ id: number, on: text, place: z.object({}), length: number })],
+  mark: [[text, text], z.object({ name: text, serial: number, position, note: text, picture: bytes })],
+  playtest: [[text], z.object({ prompt: text, start: position, end: position.optional() })],
+  sighting: [[text, text], z.object({ position, markSerial: number })],
+  search: [[text], z.object({ areas })],
+  memorySnapshot: [[text, text], z.object({ frame: whole, areas })],
+  workingCopy: [
+    [text],
+    z.object({ size: whole, edits: z.array(z.object({ offset: whole, bytes })), savedAt: time }),
+  ],
+};
+
+function checkRow(row: unknown): Row {
+  const [kind, key, value] = Array.isArray(row) ? row : [];
+  const [keyParts, schema] = (Object.hasOwn(KINDS, kind) && KINDS[kind]) || [];
+  if (!keyParts || !schema) throw new CallError("it has a record of no known kind");
+  const isKeyed =
+    Array.isArray(key) &&
+    key.length === keyParts.length &&
+    keyParts.every((part, at) => part.safeParse(key[at]).success);
+  const issue = schema.safeParse(value).error?.issues[0];
+  if (!isKeyed || issue || (["game", "run"].includes(kind) && value.id !== key[0]))
+    throw new CallError(
+      `a record of kind ${quote(kind)} has a bad ${issue ? quote(issue.path.join(".")) : "key"}`,
+    );
+  if (kind === "definition") checkDefinition(value as Definition);
+  return [kind, key, value];
+}
+
+function checkRun({ platform }: Run, rows: Row[]): void {
+  const ofKind = <Value>(wanted: string) =>
+    rows.flatMap(([kind, key, value]) => (kind === wanted ? [{ key, value: value as Value }] : []));
+  const head = ofKind<Head>("head")[0]?.value ?? EMPTY_HEAD;
+  const stored: JournalEvent[][] = head.branches.map(() => []);
+  for (const { key, value } of ofKind<{ events: JournalEvent[] }>("events"))
+    stored[key[1] as number]?.push(...value.events);
+  const journal = new Journal(head, stored);
+  const events = head.branches.map((_, branch) => [...journal.eventsOf(branch)]);
+  if (head.branches.some(({ start, end }, branch) => events[branch]?.length !== end.index - start.index))
+    throw new CallError("a run lacks some of its events");
+  const blobs = Object.fromEntries(
+    ofKind<{ bytes: Uint8Array }>("blob").map(({ key, value }) => [key[1], value.bytes]),
+  );
+  checkJournal({ platform, head, events, blobs, marks: ofKind<Mark>("mark").map(({ value }) => value) });
+}
+
+/** By the game or the run that their keys start with. */
+export function rowsByOwner(rows: Row[]): Map<unknown, Row[]> {
+  const byOwner = new Map<unknown, Row[]>();
+  for (const row of rows) {
+    if (!byOwner.has(row[1][0])) byOwner.set(row[1][0], []);
+    byOwner.get(row[1][0])?.push(row);
+  }
+  return byOwner;
+}
+
+export function checkRecords(decoded: unknown): Row[] {
+  if (!Array.isArray(decoded)) throw new CallError("its records are not a list");
+  const rows = decoded.map(checkRow);
+  const byOwner = rowsByOwner(rows);
+  for (const [kind, [id], run] of rows) if (kind === "run") checkRun(run as Run, byOwner.get(id) ?? []);
+  return rows;
+}

@@ -1,0 +1,52 @@
+/** Puts a stored run on a machine, where it was left. */
+import { CallError, quote, unknownName } from "../../base/errors.ts";
+import { PERSON_SESSION } from "../../base/protocol/wire.ts";
+import { mayRemove } from "../../engine/storage/actor.ts";
+import { latestRevision } from "../../engine/storage/games.ts";
+import { type Game, games, plays, type Run, runs } from "../../engine/storage/records.ts";
+import { lastPlay, runsOf } from "../../engine/storage/runs.ts";
+import { copyRun } from "../../engine/storage/upkeep.ts";
+import { otherRomNotes } from "../../engine/timeline/other-rom.ts";
+import type { WorkspaceContext } from "../context.ts";
+
+export async function findRun(id: string, game: Game | undefined): Promise<{ game: Game; run: Run }> {
+  const run = await runs.get(id);
+  const own = run && (await games.get(run.game));
+  if (run && own && (!game || own.id === game.id)) return { game: own, run };
+  if (own) throw new CallError(`That run is of ${quote(own.title)}, whose id is ${own.id}.`, 409);
+  const known = game ? (await runsOf(game.id)).map((other) => other.id) : [];
+  throw new CallError(`${unknownName("run", id, known).message} library op "history" lists them.`, 404);
+}
+
+async function start(context: WorkspaceContext, game: Game, stored: Run, copy: Partial<Run> | undefined) {
+  const { batch, machines, session } = context;
+  // Two machines cannot write one journal.
+  const isTaken = machines.list().some(({ run }) => run === stored.id);
+  const run = copy || isTaken ? await copyRun(batch, stored, { ...copy, by: session }) : stored;
+  await batch.commitSoFar();
+  const started = await machines.start(run);
+  const { platform, core, title, sha1 } = run;
+  const notes = [...started.notes, ...otherRomNotes(run)];
+  if (sha1 !== latestRevision(game).sha1) notes.push("This run is of an earlier revision of the game.");
+  if (run.isScratch)
+    notes.push(
+      `${run.isReplay ? "This is a replay" : 'This run began with "blankSave"'}, so what it saves is kept beside the game's own save.`,
+    );
+  return { ...started, platform, core, title, sha1, game: game.id, run: run.id, notes };
+}
+
+/** Someone else's run stays as they left it, and for the person its copy is a replay. */
+export function openRun(context: WorkspaceContext, game: Game, run: Run) {
+  const { session } = context;
+  const asReplay = session === PERSON_SESSION ? { isReplay: true, isScratch: true } : {};
+  return start(context, game, run, run.by === session ? undefined : asReplay);
+}
+
+export async function resumeGame(context: WorkspaceContext, game: Game) {
+  const { run } = (await lastPlay(game.id)) ?? {};
+  if (!run) throw new CallError(`${quote(game.title)} has not been played yet. Leave out "resume".`, 404);
+  const isPersons = run.by === PERSON_SESSION || (await plays.get(game.id, "person"))?.run === run.id;
+  // No agent may move the place where the person stopped, nor the person an agent's.
+  const isOwn = isPersons === (context.session === PERSON_SESSION) && mayRemove(context, run.by);
+  return start(context, game, run, isOwn ? undefined : {});
+}
