@@ -10,7 +10,6 @@ import { corpusPath, GAMES } from "../../tests/corpus/files.ts";
 import { boot, loadCore, readBytes, runFrames } from "../../tests/support/cores.ts";
 import { onStop } from "../../tests/support/relay.ts";
 import { ROOT } from "../../tests/support/roms.ts";
-import { CORE_VERSION } from "../../worker/cores/libretro/description.ts";
 import { CodeWatch } from "../../worker/features/explorer/code-watch.ts";
 import { LEG_FRAMES } from "../../worker/features/explorer/drive.ts";
 import { Random } from "../../worker/features/explorer/random.ts";
@@ -86,7 +85,7 @@ async function reportCost(platform) {
     ...plain.cartridge,
     platform: platform.id,
     core: platform.core.name,
-    coreVersion: CORE_VERSION,
+    coreVersion: platform.core.version,
   };
   const code = await CodeWatch.boot(loadCore, run, plain.rom);
   runFrames(plain, 4 * LEG_FRAMES);

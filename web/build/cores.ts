@@ -5,10 +5,10 @@ import { exposedBy, FIRST_EXPOSED_SLOT } from "../../worker/cores/exposed.ts";
 import { cores } from "../../worker/cores/index.ts";
 import { insertions } from "../../worker/cores/insertions.ts";
 import { FIRST_TAP_SLOT } from "../../worker/cores/libretro/api.ts";
-import { CORE_VERSION, type CoreDescription } from "../../worker/cores/libretro/description.ts";
+import type { CoreDescription } from "../../worker/cores/libretro/description.ts";
 import { expose } from "../../worker/cores/wasm/expose.ts";
 import { prepareBinary } from "../../worker/cores/wasm/prepare.ts";
-import { unpackStockCore } from "./core-package.ts";
+import { requireInstalled, unpackStockCore } from "./core-package.ts";
 
 const OUTPUT = new URL("../../public/cores/", import.meta.url);
 const RECIPE = [
@@ -30,10 +30,10 @@ function asModule(glue: string, stackTop: number): string {
   ].join("\n");
 }
 
-function noticeOf({ name, libraryName, licence, source }: CoreDescription): string {
+function noticeOf({ name, version, libraryName, licence, source }: CoreDescription): string {
   return `${libraryName}. Licence: ${licence.name}. Source: ${source}
 
-This is EmulatorJS's build, @emulatorjs/core-${name} ${CORE_VERSION}, which links the core with RetroArch.
+This is EmulatorJS's build, @emulatorjs/core-${name} ${version}, which links the core with RetroArch.
 RetroArch. Licence: GPL-3.0 (https://www.gnu.org/licenses/gpl-3.0.txt). Source: https://github.com/EmulatorJS/RetroArch
 romtab has rewritten the binary, as worker/cores/wasm/prepare.ts in its own source describes.
 
@@ -47,12 +47,13 @@ async function sameLicence(core: CoreDescription): Promise<Uint8Array | undefine
 }
 
 async function prepare(core: CoreDescription, recipe: string): Promise<void> {
+  requireInstalled(core);
   const output = (extension: string) => new URL(`${core.name}.${extension}`, OUTPUT);
   const planted = insertions[core.name] ?? [];
   const stamp = createHash("sha1")
     .update(
       JSON.stringify([
-        CORE_VERSION,
+        core.version,
         planted,
         core.taps,
         FIRST_TAP_SLOT,

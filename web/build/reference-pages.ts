@@ -2,7 +2,6 @@ import { describeMameTools } from "../../relay/mame/tools.ts";
 import { toolAsMarkdown } from "../../relay/pages/reference.ts";
 import { describeTool } from "../../worker/base/calls/describe.ts";
 import { cores } from "../../worker/cores/index.ts";
-import { CORE_VERSION } from "../../worker/cores/libretro/description.ts";
 import { abilitiesOf } from "../../worker/features/debugger/abilities.ts";
 import { jsonSchema, SCHEMA_FILE } from "../../worker/features/regression/format.ts";
 import { describeControls } from "../../worker/platforms/contract/controls.ts";
@@ -78,11 +77,12 @@ export function referencePages(): Record<string, string> {
       ),
       ...CAVEATS,
       "## Cores and their licences",
-      `The cores are EmulatorJS's builds, version ${CORE_VERSION}. The build puts each one's licence beside it, as \`cores/<name>.licence.txt\`.`,
+      "The cores are EmulatorJS's builds. The build puts each one's licence beside it, as `cores/<name>.licence.txt`.",
       table(
-        ["Core", "Licence", "Commercial use", "Source"],
-        cores.map(({ name, licence, source }) => [
+        ["Core", "Version", "Licence", "Commercial use", "Source"],
+        cores.map(({ name, version, licence, source }) => [
           name,
+          version,
           licence.name,
           licence.commercialUse ? "allowed" : "**forbidden**",
           `<${source}>`,

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { CallError, unknownName } from "../base/errors.ts";
-import { CORE_VERSION } from "../cores/libretro/description.ts";
 import { abilitiesOf } from "../features/debugger/abilities.ts";
 import { describeControls } from "../platforms/contract/controls.ts";
 import type { Platform } from "../platforms/contract/platform.ts";
@@ -58,7 +57,7 @@ export const platform: ConsoleTool = {
         screen,
         ...describeControls(found),
         core: core.name,
-        coreVersion: CORE_VERSION,
+        coreVersion: core.version,
         licence,
         source,
         limitations,

@@ -5,6 +5,7 @@ const hex = (value: number, digits: number) => hexDigits(value, digits).toLowerC
 
 export const fceumm: CoreDescription = {
   name: "fceumm",
+  version: "4.2.3",
   libraryName: "FCEUmm",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/libretro-fceumm",

@@ -2,6 +2,7 @@ import type { CoreDescription } from "../libretro/description.ts";
 
 export const gambatte: CoreDescription = {
   name: "gambatte",
+  version: "4.2.3",
   libraryName: "Gambatte",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/gambatte-libretro",

@@ -10,6 +10,7 @@ export const GenesisTap = { ODD_ADDRESS: 0, LOCKUP: 1, Z80_LOCKUP: 2 } as const;
 
 export const genesisPlusGx: CoreDescription = {
   name: "genesis_plus_gx",
+  version: "4.2.3",
   libraryName: "Genesis Plus GX",
   licence: { name: "Genesis Plus GX licence", commercialUse: false },
   source: "https://github.com/EmulatorJS/Genesis-Plus-GX",

@@ -1,8 +1,5 @@
 import type { CodeOffset } from "../wasm/insertions.ts";
 
-/** The version of the `@emulatorjs/core-*` packages. Function indices and heap addresses hold for it alone. */
-export const CORE_VERSION = "4.2.3";
-
 /** A call of the host that the build plants wherever a core may let pass what its console would not. */
 export interface Tap {
   /**
@@ -19,6 +16,8 @@ export interface Tap {
 export interface CoreDescription {
   /** As in `@emulatorjs/core-<name>`. */
   name: string;
+  /** That package's version. The core's function indices, code offsets and heap addresses hold for it alone. */
+  version: string;
   /** What `retro_get_system_info` must report. */
   libraryName: string;
   licence: { name: string; commercialUse: boolean };

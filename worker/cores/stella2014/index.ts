@@ -5,6 +5,7 @@ export const FA2_FLASH = { name: ".Untitled_flash.dat", size: 256 };
 
 export const stella2014: CoreDescription = {
   name: "stella2014",
+  version: "4.2.3",
   libraryName: "Stella 2014",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/stella2014-libretro",

@@ -1,5 +1,4 @@
 import { CallError } from "../../base/errors.ts";
-import { CORE_VERSION } from "../../cores/libretro/description.ts";
 import type { CoreLoader } from "../../cores/libretro/runtime.ts";
 import { platformById } from "../../platforms/index.ts";
 import { type Run, roms } from "../storage/records.ts";
@@ -8,9 +7,9 @@ import { Emulator } from "./emulator.ts";
 /** `rom` is for a run whose ROM is not in the library. */
 export async function bootRun(loadCore: CoreLoader, run: Run, rom?: Uint8Array): Promise<Emulator> {
   const platform = platformById(run.platform);
-  if (run.core !== platform.core.name || run.coreVersion !== CORE_VERSION) {
+  if (run.core !== platform.core.name || run.coreVersion !== platform.core.version) {
     throw new CallError(
-      `This run was played on ${run.core} ${run.coreVersion}, and cannot replay on ${platform.core.name} ${CORE_VERSION}. Load the game again.`,
+      `This run was played on ${run.core} ${run.coreVersion}, and cannot replay on ${platform.core.name} ${platform.core.version}. Load the game again.`,
       409,
     );
   }

@@ -1,5 +1,4 @@
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
-import { CORE_VERSION } from "../../cores/libretro/description.ts";
 import { platformById } from "../../platforms/index.ts";
 import { newId } from "./ids.ts";
 import { type BatterySave, type Game, type Play, plays, type Revision, type Run, runs } from "./records.ts";
@@ -19,7 +18,7 @@ export function newRun(
     sha1: revision.sha1,
     extension: revision.extension,
     core: platform.core.name,
-    coreVersion: CORE_VERSION,
+    coreVersion: platform.core.version,
     coreOptions: { ...platform.coreOptions, ...coreOptions },
     battery: battery?.bytes ?? new Uint8Array(),
     clock: battery?.clock ?? BOOT_TIME,

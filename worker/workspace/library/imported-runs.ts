@@ -1,4 +1,3 @@
-import { CORE_VERSION } from "../../cores/libretro/description.ts";
 import type { Batch } from "../../engine/storage/database.ts";
 import type { Found } from "../../engine/storage/games.ts";
 import { marks, type Run, runs } from "../../engine/storage/records.ts";
@@ -29,8 +28,8 @@ export function storeRecording(
     marks.put(batch, [run.id, mark.name], { ...mark, serial: at + 1, by: "import", picture });
   const notes = [
     coreVersion !== "" &&
-      coreVersion !== CORE_VERSION &&
-      `It was recorded on core version ${coreVersion}, and may drift on ${CORE_VERSION}.`,
+      coreVersion !== run.coreVersion &&
+      `It was recorded on core version ${coreVersion}, and may drift on ${run.coreVersion}.`,
   ];
   return { run, notes: notes.filter((note) => note !== false) };
 }
