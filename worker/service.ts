@@ -16,8 +16,8 @@ import { type Overview, overview } from "./engine/timeline/overview.ts";
 import { type CallControl, cancelled } from "./engine/timeline/stepper.ts";
 import { Timeline } from "./engine/timeline/timeline.ts";
 import { explorerJob } from "./features/explorer/job-kind.ts";
-import type { Finding, Spot, ViewRequest } from "./features/graphics/inspector/boards.ts";
-import type { Shown } from "./features/graphics/inspector/inspector.ts";
+import type { FigurePoint, GraphicsItem, ViewRequest } from "./features/graphics/inspector/figures.ts";
+import type { ShownView } from "./features/graphics/inspector/inspector.ts";
 import { regressionJob } from "./features/regression/job-kind.ts";
 import { homesOn } from "./formats/symbols/mirrors.ts";
 import { toolByName } from "./tools/index.ts";
@@ -82,7 +82,7 @@ export class MachineService {
         record,
         await Timeline.open(run, await bootRun(this.loadCore, run, rom)),
         host,
-        async (...args) => (await import("./features/diagnosis/caveats.ts")).describeCaveats(...args),
+        async (...args) => (await import("./features/verify/caveats.ts")).describeCaveats(...args),
       );
       this.#opened = { machine, host };
       return machine.status;
@@ -173,11 +173,11 @@ export class MachineService {
     return overview(this.#open.machine.timeline);
   }
 
-  async showGraphics(request: ViewRequest): Promise<Shown> {
+  async showGraphics(request: ViewRequest): Promise<ShownView> {
     return (await inspector()).showGraphics(this.#open.machine, request);
   }
 
-  async findGraphics(spot: Spot): Promise<Finding[]> {
+  async findGraphics(spot: FigurePoint): Promise<GraphicsItem[]> {
     return (await inspector()).findGraphics(this.#open.machine, spot);
   }
 

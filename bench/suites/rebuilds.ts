@@ -10,7 +10,7 @@ import { scratchFolder } from "../../tests/support/scratch.ts";
 import { identify } from "../../worker/engine/media/identify.ts";
 import { shareOfSketchIn, sketchOf } from "../../worker/engine/timeline/rom-sketch.ts";
 import { platforms } from "../../worker/platforms/index.ts";
-import { rebuildLikeness } from "../../worker/workspace/library/likeness.ts";
+import { rebuildSimilarity } from "../../worker/workspace/library/similarity.ts";
 import { report } from "../measure.ts";
 
 const dist = new URL("../../relay/toolchains/", import.meta.url);
@@ -35,7 +35,7 @@ async function rebuiltStarters() {
     for (const [length, count] of told) {
       writeFileSync(main, Array.from({ length }, newFunction).join("") + source);
       const rebuilt = await build();
-      if (rebuildLikeness(first, rebuilt) > 0) told.set(length, count + 1);
+      if (rebuildSimilarity(first, rebuilt) > 0) told.set(length, count + 1);
       const share = shareOfSketchIn(sketchOf(first.bytes), rebuilt.bytes);
       leastShares.set(length, Math.min(share, leastShares.get(length) ?? 1));
     }
@@ -65,7 +65,7 @@ function differentGames(folder) {
     const games = all.slice(0, GAMES_A_PLATFORM);
     return games.flatMap((a, at) => games.slice(0, at).map((b) => [a, b]));
   });
-  const joined = pairs.filter(([a, b]) => rebuildLikeness(a, b) > 0 || rebuildLikeness(b, a) > 0);
+  const joined = pairs.filter(([a, b]) => rebuildSimilarity(a, b) > 0 || rebuildSimilarity(b, a) > 0);
   report("pairs of files taken for one game", joined.length, { detail: `of ${pairs.length}` });
   for (const [a, b] of joined) console.log(`  ${a.path} and ${b.path}`);
 }

@@ -5,7 +5,7 @@ import type { Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, parse, relative, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import type { Located } from "../../worker/base/protocol/workshop.ts";
+import type { Located } from "../../worker/base/protocol/builder.ts";
 import { SYMBOL_FILE } from "../../worker/formats/symbols/file-names.ts";
 import { couldBeRom } from "../toolchains/made-rom.ts";
 

@@ -47,7 +47,7 @@ export interface DispatcherOptions {
   /** The owner's files, with relative paths resolved in a directory. */
   filesIn?(directory: string | undefined): FileAccess;
   /** Compilers and watches, for the owner. A shared room has none. */
-  workshopFor?(caller: Caller): NonNullable<Privileges["workshop"]>;
+  builderFor?(caller: Caller): NonNullable<Privileges["builder"]>;
 }
 
 /** A key is its caller's own, so two callers can use the same one. */
@@ -108,7 +108,7 @@ export class Dispatcher {
 
   async #route(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
     const { tool, args, caller, sender, key, watch } = request;
-    const { subprocess, workshopFor } = this.options;
+    const { subprocess, builderFor } = this.options;
     const { tools } = this.catalog;
     if (caller.role === "owner" && subprocess?.has(tool)) {
       const run = (seated: CallRequest) => subprocess.call(seated, hooks);
@@ -139,10 +139,10 @@ export class Dispatcher {
     return this.consoles.call(call, sender, {
       ...hooks,
       files: role === "owner" ? this.options.filesIn?.(directory) : undefined,
-      workshop:
-        role === "owner" && workshopFor
+      builder:
+        role === "owner" && builderFor
           ? (asked, signal) =>
-              workshopFor({ ...caller, session: this.consoles.sessionOf(call) })(asked, signal)
+              builderFor({ ...caller, session: this.consoles.sessionOf(call) })(asked, signal)
           : undefined,
     });
   }

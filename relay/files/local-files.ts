@@ -3,7 +3,7 @@ import { open, readFile } from "node:fs/promises";
 import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { CallError, messageOf } from "../../worker/base/errors.ts";
 import { limits, megabytes } from "../../worker/base/limits.ts";
-import type { FileContent, FileRequest, WriteLeave } from "../../worker/base/protocol/wire.ts";
+import type { FileContent, FileRequest, WritePermission } from "../../worker/base/protocol/wire.ts";
 import { stampOf, statPlainFile } from "./disk-file.ts";
 import type { Draft } from "./draft.ts";
 import { naming } from "./failures.ts";
@@ -40,7 +40,7 @@ export function localFiles(directory: string | undefined, isLoadedRom?: RomTest)
   /** The one file that the call is writing in pieces. It is a promise so that `discard` can overtake `begin`. */
   let drafting: Promise<Draft> | undefined;
 
-  const gateFor = ({ overwrite, roms, kind }: WriteLeave) =>
+  const gateFor = ({ overwrite, roms, kind }: WritePermission) =>
     new Gate({
       overwrite,
       kind,

@@ -3,6 +3,7 @@ import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { failure } from "../../worker/base/calls/outcome.ts";
 import { CallError } from "../../worker/base/errors.ts";
 import type { ArcadeCommand, ArcadeNews } from "../../worker/base/protocol/arcade.ts";
+import { type BuilderReply, type BuilderRequest, NO_BUILDER } from "../../worker/base/protocol/builder.ts";
 import { loadedRoms } from "../../worker/base/protocol/file-requests.ts";
 import type {
   Call,
@@ -12,11 +13,6 @@ import type {
   RelayMessage,
   TabMessage,
 } from "../../worker/base/protocol/wire.ts";
-import {
-  NO_WORKSHOP,
-  type WorkshopReply,
-  type WorkshopRequest,
-} from "../../worker/base/protocol/workshop.ts";
 import type { CallHooks } from "../calls/dispatcher.ts";
 import { version } from "../version.ts";
 
@@ -51,7 +47,7 @@ export interface TabRoomOptions {
 /** What an owner's call lets the tab ask for, until it is answered. */
 export interface Privileges {
   files?: FileAccess | undefined;
-  workshop?: ((request: WorkshopRequest, signal: AbortSignal) => Promise<WorkshopReply>) | undefined;
+  builder?: ((request: BuilderRequest, signal: AbortSignal) => Promise<BuilderReply>) | undefined;
 }
 
 interface Pending extends CallHooks, Privileges {
@@ -148,7 +144,7 @@ export class TabRoom {
     else if (message.type === "result") this.#pending.get(message.id)?.settle(message.outcome);
     else if (message.type === "progress") this.#pending.get(message.id)?.progress?.(message.progress);
     else if (message.type === "file") void this.#serveFile(tab, message);
-    else if (message.type === "workshop") void this.#serveWorkshop(tab, message);
+    else if (message.type === "workshop") void this.#serveBuilder(tab, message);
     else if (message.type === "build") void this.#serveBuild(tab, message);
     else if (message.type === "arcade" && tab.mayUseFiles)
       for (const obey of this.arcades) obey(message.command);
@@ -275,14 +271,14 @@ export class TabRoom {
 
   async #serveBuild(tab: Tab, { request, session, args }: TabMessage & { type: "build" }): Promise<void> {
     const outcome = tab.mayUseFiles ? await this.options.callBuild?.(session, args) : undefined;
-    tab.send({ type: "buildReply", request, reply: outcome ?? NO_WORKSHOP });
+    tab.send({ type: "buildReply", request, reply: outcome ?? NO_BUILDER });
   }
 
-  async #serveWorkshop(tab: Tab, { id, request, asked }: TabMessage & { type: "workshop" }): Promise<void> {
+  async #serveBuilder(tab: Tab, { id, request, asked }: TabMessage & { type: "workshop" }): Promise<void> {
     const pending = tab.mayUseFiles ? this.#pending.get(id) : undefined;
     if (pending) pending.work ??= new AbortController();
-    const reply = pending?.work && (await pending.workshop?.(asked, pending.work.signal));
-    tab.send({ type: "workshopReply", request, reply: reply ?? NO_WORKSHOP });
+    const reply = pending?.work && (await pending.builder?.(asked, pending.work.signal));
+    tab.send({ type: "workshopReply", request, reply: reply ?? NO_BUILDER });
   }
 }
 

@@ -5,7 +5,7 @@ import open from "open";
 import { CallError, messageOf } from "../../worker/base/errors.ts";
 import { createApp } from "../app.ts";
 import { defaultProfile, HeadlessBrowser } from "../browser/headless.ts";
-import { Workshop } from "../building/workshop.ts";
+import { Builder } from "../building/builder.ts";
 import { isMameTool, readCatalog } from "../calls/catalog.ts";
 import { mameIsOff } from "../calls/categories.ts";
 import { Dispatcher } from "../calls/dispatcher.ts";
@@ -80,7 +80,7 @@ export async function startRelay(
   const isLoadedRom = inLibrary(() => room.loadedRoms());
   const mame = flags.mame ? new MameHost(options, (news) => room.showArcade(news), isLoadedRom) : undefined;
   if (mame) room.arcades.add((command) => mame.showcase.command(command));
-  const workshop = new Workshop({
+  const builder = new Builder({
     mayBuild: flags.build ?? false,
     dist,
     isLoadedRom,
@@ -93,13 +93,13 @@ export async function startRelay(
       has: isMameTool,
       call: (request, hooks) => mame?.call(request, hooks) ?? Promise.reject(mameIsOff()),
       endSession: async (session) =>
-        void (await Promise.all([mame?.endSession(session), workshop.endSession(session)])),
+        void (await Promise.all([mame?.endSession(session), builder.endSession(session)])),
     },
     room,
     log,
     idleMs,
     filesIn: (directory) => localFiles(directory, isLoadedRom),
-    workshopFor: (caller) => (request, signal) => workshop.serve(request, caller, signal),
+    builderFor: (caller) => (request, signal) => builder.serve(request, caller, signal),
   });
   const trust = {
     token,
@@ -144,7 +144,7 @@ export async function startRelay(
     dispatcher,
     openPage,
     async close() {
-      await Promise.all([browser?.close(), mame?.close(), workshop.close()]);
+      await Promise.all([browser?.close(), mame?.close(), builder.close()]);
       close();
     },
   };

@@ -3,7 +3,7 @@ import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { Diagnostic, Room } from "../../worker/base/protocol/build.ts";
+import type { Diagnostic, FreeSpace } from "../../worker/base/protocol/build.ts";
 import { runProgram } from "../subprocess/program.ts";
 import { readDiagnostics } from "./diagnostics/read.ts";
 
@@ -21,7 +21,7 @@ export interface Product {
   rom: string;
   isRomNew: boolean;
   symbols: string[];
-  room: Room[];
+  room: FreeSpace[];
 }
 
 /** Ends a build whose report says that it failed. The message, if any, is one of its errors. */

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { SymbolTable } from "../../worker/engine/symbols/symbol-table.ts";
-import { isBlank } from "../../worker/features/diagnosis/blank.ts";
-import { causesOfBlankScreen } from "../../worker/features/diagnosis/diagnose.ts";
+import { causesOfBlankScreen } from "../../worker/features/verify/blank-screen/diagnose.ts";
+import { isBlank } from "../../worker/features/verify/blank-screen/is-blank.ts";
 import { platformById, platforms } from "../../worker/platforms/index.ts";
 import { boot, runFrames } from "../support/cores.ts";
 import { MISTAKES } from "../support/mistakes.ts";

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { CallError } from "../../worker/base/errors.ts";
-import { intake } from "../../worker/workspace/library/intake.ts";
+import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 
 export const COLLECTION = process.env.ROMTAB_COLLECTION;
 
@@ -35,7 +35,7 @@ export function collectionFiles() {
 /** What `loadMedia` makes of a file: `rom`, or the `error` that it gives. */
 export async function openFile(path) {
   const bytes = new Uint8Array(readFileSync(join(COLLECTION, path)));
-  return intake({ name: basename(path), bytes }, {}).catch((error) => {
+  return prepareRom({ name: basename(path), bytes }, {}).catch((error) => {
     if (!(error instanceof CallError)) throw error;
     return { error: error.message };
   });

@@ -9,15 +9,15 @@ import { describe, expect, test } from "vitest";
 import { equalBytes } from "../../worker/base/bytes.ts";
 import { checkJournal } from "../../worker/engine/journal/check-journal.ts";
 import { withFixedChecksums } from "../../worker/engine/media/checksums.ts";
+import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 import { Cartridge } from "../../worker/engine/symbols/cartridge.ts";
 import { readRunFile } from "../../worker/engine/timeline/files/read-run-file.ts";
+import { TextTable } from "../../worker/features/patching/text-table.ts";
 import { parseScenario } from "../../worker/features/regression/parse.ts";
 import { applyPatch } from "../../worker/formats/patches/apply.ts";
 import { createBps } from "../../worker/formats/patches/create-bps.ts";
-import { TextTable } from "../../worker/formats/patches/text-table.ts";
 import { readSymbols } from "../../worker/formats/symbols/read-symbols.ts";
 import { platformById, platforms } from "../../worker/platforms/index.ts";
-import { intake } from "../../worker/workspace/library/intake.ts";
 import { probeRom } from "../support/roms.ts";
 import { BK2, bk2Of, FM2, IPS, REGRESSION, SYMBOL_FILES, TABLE } from "../support/samples.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -33,7 +33,10 @@ test.for(platforms)("the header of a $id ROM", async (platform) => {
   await fuzz(
     fc.tuple(damagedBytes(rom, hot), fc.constantFrom(undefined, platform.id)),
     async ([bytes, id]) => {
-      const { rom: clean } = await intake({ name: `a.${platform.extensions[0]}`, bytes }, { platform: id });
+      const { rom: clean } = await prepareRom(
+        { name: `a.${platform.extensions[0]}`, bytes },
+        { platform: id },
+      );
       if (clean.platform !== platform) return;
       expect(equalBytes(platform.clean(clean.bytes).bytes, clean.bytes)).toBe(true);
       expect(`${Object.values(romLayout.facts(clean.bytes))} ${clean.notes}`).not.toMatch(/NaN|undefined/);
@@ -48,7 +51,7 @@ test.for([
   ["zip", zipSync({ "readme.txt": strToU8("Hello"), "a/a.nes": nes }, { mtime: new Date(2020, 0) })],
   ["gzip", gzipSync(nes, { mtime: 0 })],
 ])("a %s archive", async ([, archive]) => {
-  await fuzz(damagedBytes(archive), (bytes) => intake({ name: "a", bytes }, {}));
+  await fuzz(damagedBytes(archive), (bytes) => prepareRom({ name: "a", bytes }, {}));
 });
 
 describe("a patch", async () => {

@@ -1,6 +1,6 @@
 /** `tests/corpus/black-screen.test.ts` has every mistake on every platform. */
 import { expect, test } from "vitest";
-import { isBlank } from "../../worker/features/diagnosis/blank.ts";
+import { isBlank } from "../../worker/features/verify/blank-screen/is-blank.ts";
 import { MISTAKES } from "../support/mistakes.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { variantRom } from "../support/variants.ts";

@@ -1,11 +1,11 @@
-/** The tool in a real room, with the relay's real workshop, compilers and disk. */
+/** The tool in a real room, with the relay's real builder, compilers and disk. */
 import { appendFileSync, copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { nanoid } from "nanoid";
 import { afterEach, expect, test } from "vitest";
-import { Workshop } from "../../relay/building/workshop.ts";
+import { Builder } from "../../relay/building/builder.ts";
 import { localFiles } from "../../relay/files/local-files.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { sha1Hex } from "../../worker/base/hash.ts";
@@ -15,8 +15,8 @@ import { scratchFolder } from "../support/scratch.ts";
 
 const SOON = { timeout: 30_000, interval: 50 };
 const tab = useRoom();
-let workshop;
-afterEach(() => workshop.close());
+let builder;
+afterEach(() => builder.close());
 
 function setUp({ mayBuild = true } = {}) {
   const folder = scratchFolder();
@@ -27,11 +27,11 @@ function setUp({ mayBuild = true } = {}) {
       { id: nanoid(), resend: false, tool, args, watch, ...caller },
       {
         file: localFiles(folder),
-        workshop: (asked) => workshop.serve(asked, caller, new AbortController().signal),
+        builder: (asked) => builder.serve(asked, caller, new AbortController().signal),
       },
     );
   const dist = pathToFileURL(join(ROOT, "relay/toolchains/"));
-  workshop = new Workshop({
+  builder = new Builder({
     mayBuild,
     dist,
     call: async (request) => watchCalls.push(await send(request)),

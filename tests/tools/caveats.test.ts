@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { nanoid } from "nanoid";
 import { expect, onTestFinished, test } from "vitest";
-import { Workshop } from "../../relay/building/workshop.ts";
+import { Builder } from "../../relay/building/builder.ts";
 import { localFiles } from "../../relay/files/local-files.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { FAULT_AT, faultingAlways, faultingOnStart } from "../support/faulty-roms.ts";
@@ -94,13 +94,13 @@ slowTest("the explorer goes on past an odd access, and leaves a branch that lead
 slowTest("a build that a console would not survive fails, run afresh or reloaded", async () => {
   const folder = scratchFolder();
   const caller = { session: "agent", role: "owner", directory: folder };
-  const workshop = new Workshop({ mayBuild: true, dist: pathToFileURL(join(ROOT, "relay/toolchains/")) });
-  onTestFinished(() => workshop.close());
-  const serve = (asked) => workshop.serve(asked, caller, new AbortController().signal);
+  const builder = new Builder({ mayBuild: true, dist: pathToFileURL(join(ROOT, "relay/toolchains/")) });
+  onTestFinished(() => builder.close());
+  const serve = (asked) => builder.serve(asked, caller, new AbortController().signal);
   async function build(rom, args) {
     writeFileSync(join(folder, "linked.dat"), rom);
     const call = { id: nanoid(), resend: false, tool: "build", args: { path: ".", ...args }, ...caller };
-    return answerOf(await tab.room.call(call, { file: localFiles(folder), workshop: serve }));
+    return answerOf(await tab.room.call(call, { file: localFiles(folder), builder: serve }));
   }
   writeFileSync(join(folder, "Makefile"), "game.gen: FORCE\n\tcp linked.dat game.gen\nFORCE:\n");
   expect((await build(faultingOnStart(), { op: "run", frames: 10 })).verdict).not.toMatch(/crash/);

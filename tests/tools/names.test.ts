@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { nanoid } from "nanoid";
 import { expect, test } from "vitest";
-import { Workshop } from "../../relay/building/workshop.ts";
+import { Builder } from "../../relay/building/builder.ts";
 import { localFiles } from "../../relay/files/local-files.ts";
 import { scaffold } from "../../relay/toolchains/scaffold.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
@@ -22,10 +22,10 @@ const dist = pathToFileURL(join(ROOT, "relay/toolchains/"));
 function setUp(files = {}) {
   const game = project({ "notes.txt": "", ...files });
   const caller = { session: "agent", role: "owner", directory: game.folder };
-  const workshop = new Workshop({ mayBuild: true, dist, call: async () => {} });
+  const builder = new Builder({ mayBuild: true, dist, call: async () => {} });
   const access = {
     file: localFiles(game.folder),
-    workshop: (asked) => workshop.serve(asked, caller, new AbortController().signal),
+    builder: (asked) => builder.serve(asked, caller, new AbortController().signal),
   };
   const call = async (tool, args = {}) =>
     answerOf(await tab.room.call({ id: nanoid(), resend: false, tool, args, ...caller }, access));

@@ -4,11 +4,11 @@ import SevenZip from "7z-wasm";
 import { gzipSync, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { sha1Hex } from "../../worker/base/hash.ts";
+import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 import { c64 } from "../../worker/platforms/c64/index.ts";
 import { gb } from "../../worker/platforms/game-boy/index.ts";
 import { gba } from "../../worker/platforms/gba/index.ts";
 import { sms } from "../../worker/platforms/master-system/index.ts";
-import { intake } from "../../worker/workspace/library/intake.ts";
 import { ascii, disk } from "../support/c64-media.ts";
 import { tapeOf } from "../support/c64-tape.ts";
 import { boot, runFrames } from "../support/cores.ts";
@@ -18,7 +18,7 @@ import { IPS, SYMBOL_FILES } from "../support/samples.ts";
 import { slowTest } from "../support/tier.ts";
 
 const nes = probeRom("nes");
-const open = async (name, bytes, options = {}) => (await intake({ name, bytes }, options)).rom;
+const open = async (name, bytes, options = {}) => (await prepareRom({ name, bytes }, options)).rom;
 const words = (...values) => new Uint8Array(Uint32Array.from(values).buffer);
 
 function withAt(rom, ...edits) {
@@ -110,7 +110,10 @@ describe("archives", () => {
 
   test.each(["LZMA", "BZip2", "Deflate"])("a zip packed with %s loads by its UTF-8 name", async (method) => {
     const entry = "ゲーム é.nes";
-    const { rom, name } = await intake({ name: "a.zip", bytes: await packedWith(method, entry) }, { entry });
+    const { rom, name } = await prepareRom(
+      { name: "a.zip", bytes: await packedWith(method, entry) },
+      { entry },
+    );
     expect([name, sha1Hex(rom.bytes)]).toEqual([entry, sha1Hex(nes)]);
   });
 });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { html } from "hono/html";
 import { sha1Hex } from "../../worker/base/hash.ts";
 import type { NamedFile } from "../../worker/base/named-file.ts";
-import { intake } from "../../worker/workspace/library/intake.ts";
+import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 import { PACK_CACHE } from "../offline/cache-names.ts";
 import { BUILD_META, type PlaytestBuild } from "../playtest-build/build-info.ts";
 
@@ -42,7 +42,7 @@ onfetch = (event) => event.respondWith((async () =>
 }
 
 export async function packSite(file: NamedFile, options: PackOptions): Promise<PackedSite> {
-  const { rom, name, knownAs } = await intake(file, { platform: options.platform });
+  const { rom, name, knownAs } = await prepareRom(file, { platform: options.platform });
   const { core } = rom.platform;
   const title = options.title ?? (rom.title || name.replace(/(?<=.)\.[^.]*$/, ""));
   const build = {

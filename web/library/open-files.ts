@@ -2,10 +2,10 @@
 import { messageOf } from "../../worker/base/errors.ts";
 import { sha1Hex } from "../../worker/base/hash.ts";
 import { decodeState } from "../../worker/engine/journal/state-file.ts";
+import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 import { hasRevision } from "../../worker/engine/storage/games.ts";
 import { type Game, games } from "../../worker/engine/storage/records.ts";
-import { intake } from "../../worker/workspace/library/intake.ts";
-import { gameOf } from "../../worker/workspace/library/shelve.ts";
+import { gameOf } from "../../worker/workspace/library/add-rom.ts";
 import { importCheats } from "../panels/cheats/import-cheats.ts";
 import { openSymbols } from "../panels/memory/open-symbols.ts";
 import { importState } from "../play/commands.ts";
@@ -71,7 +71,7 @@ async function patchesFor(rom: File, sorted: Sorted[], failures: string[]): Prom
     return loose;
   }
   try {
-    await intake(await asNamed(rom), { patches: await Promise.all(bundled.map(asNamed)) });
+    await prepareRom(await asNamed(rom), { patches: await Promise.all(bundled.map(asNamed)) });
     return bundled;
   } catch (error) {
     failures.push(messageOf(error));
@@ -87,9 +87,9 @@ async function openRom(rom: File, patches: File[], of: ByKind, failures: string[
   const afresh = async () => {
     taken = (await powerOn(source, { files })).symbolFiles ?? [];
   };
-  const arrival = await intake(await asNamed(rom), { patches: await Promise.all(patches.map(asNamed)) });
-  const sha1 = sha1Hex(arrival.rom.bytes);
-  const known = await gameOf(arrival, sha1);
+  const prepared = await prepareRom(await asNamed(rom), { patches: await Promise.all(patches.map(asNamed)) });
+  const sha1 = sha1Hex(prepared.rom.bytes);
+  const known = await gameOf(prepared, sha1);
   const add = async () =>
     requireGame((await callTool<{ id: string }>("library", { op: "add", path: rom.name }, { files })).id);
   const start = async () => {

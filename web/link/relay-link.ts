@@ -2,6 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
 import { failure, success } from "../../worker/base/calls/outcome.ts";
 import type { ArcadeNews } from "../../worker/base/protocol/arcade.ts";
+import type { BuilderReply } from "../../worker/base/protocol/builder.ts";
 import type { GuestRequest } from "../../worker/base/protocol/guests.ts";
 import type {
   Call,
@@ -12,7 +13,6 @@ import type {
   TabMessage,
 } from "../../worker/base/protocol/wire.ts";
 import { KEEP_ALIVE, NO_DEFAULT_ROOM } from "../../worker/base/protocol/wire.ts";
-import type { WorkshopReply } from "../../worker/base/protocol/workshop.ts";
 import type { Caller } from "../room/slot.ts";
 import { RelayNotes } from "./relay-notes.ts";
 import { isLoopback, keepAlive, untilRelayAnswers, whyBlocked } from "./sockets.ts";
@@ -26,7 +26,7 @@ const BEHIND_BYTES = 256 * 1024;
  */
 export type LinkState = "offline" | "connected" | "refused" | "hosted" | "blocked";
 
-type Reply = FileReply | WorkshopReply | Outcome;
+type Reply = FileReply | BuilderReply | Outcome;
 
 export interface LinkHandlers {
   call(call: Call, caller: Caller): Promise<Outcome>;
@@ -158,7 +158,7 @@ export class RelayLink {
         const { id } = message.call;
         const caller: Caller = {
           file: (file) => this.#ask({ type: "file", id, request: ++this.#requests, file }),
-          workshop: (asked) => this.#ask({ type: "workshop", id, request: ++this.#requests, asked }),
+          builder: (asked) => this.#ask({ type: "workshop", id, request: ++this.#requests, asked }),
           progress: (progress) => this.send({ type: "progress", id, progress }),
         };
         this.send({ type: "result", id, outcome: await handlers.call(message.call, caller) });

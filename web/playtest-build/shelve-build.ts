@@ -1,10 +1,10 @@
 /** A build's game is told by its address: whatever is published there is the same game, and nothing else is. */
 
+import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { latestRevision } from "../../worker/engine/storage/games.ts";
 import { type Game, games } from "../../worker/engine/storage/records.ts";
-import { intake } from "../../worker/workspace/library/intake.ts";
-import { shelve } from "../../worker/workspace/library/shelve.ts";
+import { addRom } from "../../worker/workspace/library/add-rom.ts";
 import { requireGame } from "../library/start-game.ts";
 import { siteUrl } from "../link/address.ts";
 import { callTool } from "../tab/person.ts";
@@ -46,8 +46,8 @@ export async function shelveBuild(build: PlaytestBuild): Promise<{ game: Game; i
   if (!response.ok) throw new Error(`The game could not be fetched (${response.status}).`);
   const file = { name: fileNameOf(build), bytes: new Uint8Array(await response.arrayBuffer()) };
   const batch = new Batch();
-  const arrival = await intake(file, { platform: build.platform, knownAs: build.knownAs });
-  const { game } = await shelve(batch, { ...arrival, path: output, project });
+  const prepared = await prepareRom(file, { platform: build.platform, knownAs: build.knownAs });
+  const { game } = await addRom(batch, { ...prepared, path: output, project });
   await batch.commit();
   return { game, isNew: latest?.sha1 !== build.sha1 };
 }

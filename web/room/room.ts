@@ -14,9 +14,9 @@ import { heads, receipts } from "../../worker/engine/storage/records.ts";
 import { type Overflow, trimLibrary } from "../../worker/engine/storage/trim.ts";
 import { cancelled } from "../../worker/engine/timeline/stepper.ts";
 import type { ConsoleOp } from "../../worker/tools/ops.ts";
-import { endWatchesOf } from "../../worker/workspace/building/projects.ts";
 import type { WorkspaceContext } from "../../worker/workspace/context.ts";
 import { migrateLibrary } from "../../worker/workspace/library/migrate.ts";
+import { endWatchesOf } from "../../worker/workspace/projects.ts";
 import { HIRED, Pool, type PoolOptions } from "./pool.ts";
 import { ReceiptPruner } from "./receipts.ts";
 import { Roster } from "./roster.ts";
@@ -232,7 +232,7 @@ export class Room {
             role: call.role,
             call: nested,
             change,
-            workshop: caller.workshop,
+            builder: caller.builder,
             watch: call.watch,
             startJob: jobWorkers.startJob,
             site: this.site,

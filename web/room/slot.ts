@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
 import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { CallError, messageOf } from "../../worker/base/errors.ts";
+import type { BuilderAccess } from "../../worker/base/protocol/builder.ts";
 import { PERSON_SESSION, type Progress } from "../../worker/base/protocol/wire.ts";
-import type { WorkshopAccess } from "../../worker/base/protocol/workshop.ts";
 import type { Position } from "../../worker/engine/journal/journal.ts";
 import type { MachineStatus, Settled } from "../../worker/engine/machine/machine.ts";
 import { WorkerLost } from "../../worker/engine/machine/watched-worker.ts";
@@ -26,7 +26,7 @@ const AT_WORK_MS = 500;
 /** How a call reaches back to whoever made it. */
 export interface Caller {
   file: FileAccess;
-  workshop?: WorkshopAccess;
+  builder?: BuilderAccess;
   progress?(progress: Progress): void;
   /** What a guest had on their screen as they made the call. */
   seen?: OnScreen | undefined;

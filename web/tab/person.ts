@@ -3,8 +3,8 @@ import { nanoid } from "nanoid";
 import { blobFiles } from "../../worker/base/calls/blob-files.ts";
 import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { CallError } from "../../worker/base/errors.ts";
+import type { BuilderAccess } from "../../worker/base/protocol/builder.ts";
 import { type Image, PERSON_SESSION, type Progress } from "../../worker/base/protocol/wire.ts";
-import type { WorkshopAccess } from "../../worker/base/protocol/workshop.ts";
 import type { Room } from "../room/room.ts";
 import type { Slot } from "../room/slot.ts";
 import { tab } from "./tab.ts";
@@ -35,7 +35,7 @@ export function currentRoom(): Room {
 export interface CallOptions {
   files?: File[];
   /** For `build`, on files that the page holds, and the watch that makes the call. */
-  workshop?: WorkshopAccess;
+  builder?: BuilderAccess;
   watch?: string | undefined;
   signal?: AbortSignal;
   progress?(progress: Progress): void;
@@ -44,14 +44,14 @@ export interface CallOptions {
 export async function callTool<Result = unknown>(
   tool: string,
   args: Record<string, unknown>,
-  { files = [], workshop, watch, signal, progress }: CallOptions = {},
+  { files = [], builder, watch, signal, progress }: CallOptions = {},
 ): Promise<Result & { images: Image[] }> {
   const room = currentRoom();
   const id = nanoid();
   signal?.addEventListener("abort", () => room.cancel(id));
   const outcome = await room.call(
     { id, resend: false, tool, args, session: PERSON_SESSION, role: "owner", watch },
-    { file: pageFiles(files), workshop, progress },
+    { file: pageFiles(files), builder, progress },
   );
   if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
   return { ...(outcome.value as Result), images: outcome.images };

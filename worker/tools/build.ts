@@ -3,7 +3,7 @@ import { overwrite } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { frameCount, screenshot } from "../engine/calls/running.ts";
 import { platformById } from "../platforms/index.ts";
-import { ask } from "../workspace/building/workshop.ts";
+import { askBuilder } from "../workspace/building/ask-builder.ts";
 import { type ConsoleTool, workspaceOp } from "./ops.ts";
 
 const commands = () => import("../workspace/building/commands.ts");
@@ -36,7 +36,10 @@ export const build: ConsoleTool = {
   ops: {
     scaffold: workspaceOp(owners, { path, platform }, async (context, args) => {
       const { id } = platformById(args.platform);
-      return { platform: id, ...(await ask(context, { op: "scaffold", platform: id, path: args.path })) };
+      return {
+        platform: id,
+        ...(await askBuilder(context, { op: "scaffold", platform: id, path: args.path })),
+      };
     }),
     run: workspaceOp(
       owners,

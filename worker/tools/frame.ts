@@ -2,7 +2,7 @@ import type { Answer } from "../base/calls/declare.ts";
 import { integer, overwrite, path } from "../base/calls/fields.ts";
 import type { MachineContext } from "../engine/calls/context.ts";
 import { afterRunning, frameCount, stepperFor, timeBudget } from "../engine/calls/running.ts";
-import { verify } from "../features/diagnosis/verify.ts";
+import { verify } from "../features/verify/verify.ts";
 import { screenHash } from "../formats/pictures/picture.ts";
 import { pngOf } from "../formats/pictures/png.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";

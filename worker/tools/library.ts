@@ -3,17 +3,17 @@ import type { Answer } from "../base/calls/declare.ts";
 import { exactlyOne, overwrite, path } from "../base/calls/fields.ts";
 import { type PageRequest, pageOf, paging } from "../base/calls/paging.ts";
 import { CallError } from "../base/errors.ts";
+import { prepareRom } from "../engine/media/prepare-rom.ts";
 import { binOf, erase, removedGames } from "../engine/storage/bin.ts";
 import { findInLibrary, gamesNamed, latestRevision } from "../engine/storage/games.ts";
 import { type Game, games } from "../engine/storage/records.ts";
 import type { WorkspaceContext } from "../workspace/context.ts";
+import { addRom } from "../workspace/library/add-rom.ts";
 import { describeBinned, historyOf } from "../workspace/library/history.ts";
-import { intake } from "../workspace/library/intake.ts";
-import { findRun } from "../workspace/library/open-run.ts";
 import { recover } from "../workspace/library/recover.ts";
-import { join, rename, split } from "../workspace/library/regroup.ts";
 import { removeGame, removeRun } from "../workspace/library/remove.ts";
-import { shelve } from "../workspace/library/shelve.ts";
+import { join, rename, split } from "../workspace/library/split-and-join.ts";
+import { findRun } from "../workspace/loading/open-run.ts";
 import { findGame, libraryRom, readRomFile, romSource } from "./load-media.ts";
 import { type ConsoleTool, workspaceOp } from "./ops.ts";
 
@@ -84,9 +84,9 @@ export const library: ConsoleTool = {
     }),
     add: workspaceOp({ changes: true }, romSource, async ({ batch, files }, args) => {
       exactlyOne(args, ["path", "base64"]);
-      const arrival = await intake(await readRomFile(files, args), args);
-      const { game, notes } = await shelve(batch, arrival);
-      return { ...describeGame(game), notes: [...arrival.rom.notes, ...notes] };
+      const prepared = await prepareRom(await readRomFile(files, args), args);
+      const { game, notes } = await addRom(batch, prepared);
+      return { ...describeGame(game), notes: [...prepared.rom.notes, ...notes] };
     }),
     history: workspaceOp({ changes: false }, { rom: libraryRom.optional(), ...paging }, history),
     recover: workspaceOp(

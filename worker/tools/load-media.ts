@@ -8,15 +8,15 @@ import { PERSON_SESSION } from "../base/protocol/wire.ts";
 import { BOOT_TIME } from "../cores/libretro/core.ts";
 import { readFileOrEntry, symbolsInArchive, unusedNotes } from "../engine/media/companions.ts";
 import type { IdentifiedRom } from "../engine/media/identify.ts";
+import { type PreparedRom, prepareRom } from "../engine/media/prepare-rom.ts";
 import { currentSave, SAVE_LEFT_OUT } from "../engine/saves/saves.ts";
 import { type Found, findInLibrary, romOf } from "../engine/storage/games.ts";
 import type { BatterySave, Run } from "../engine/storage/records.ts";
 import { newRun } from "../engine/storage/runs.ts";
 import { startingOptions } from "../platforms/contract/starting-options.ts";
 import type { WorkspaceContext } from "../workspace/context.ts";
-import { type Intake, intake } from "../workspace/library/intake.ts";
-import { findRun, openRun, resumeGame } from "../workspace/library/open-run.ts";
-import { shelve } from "../workspace/library/shelve.ts";
+import { addRom } from "../workspace/library/add-rom.ts";
+import { findRun, openRun, resumeGame } from "../workspace/loading/open-run.ts";
 import { type ConsoleTool, workspaceOp } from "./ops.ts";
 
 export const romSource = {
@@ -72,7 +72,7 @@ async function symbolsBeside(
   context: WorkspaceContext,
   run: Run,
   path: string | undefined,
-  { rom, archive }: Intake,
+  { rom, archive }: PreparedRom,
 ): Promise<{ notes: string[] }> {
   const { files, romPath } = (archive && symbolsInArchive(context.files, path, archive)) ?? {
     files: context.files,
@@ -147,29 +147,29 @@ export const loadMedia: ConsoleTool = {
           ? { name: stored.revision.name, bytes: await romOf(stored) }
           : await readRomFile(files, args);
         const patches = await Promise.all(args.patches.map((patch) => readFileOrEntry(files, patch)));
-        const arrival = await intake(file, {
+        const prepared = await prepareRom(file, {
           platform: args.platform ?? stored?.game.platform,
           entry: args.entry,
           patches,
           knownAs: stored?.revision.knownAs,
         });
-        const shelved = await shelve(batch, { ...arrival, near: stored?.game.id });
-        const { game, notes } = shelved;
+        const added = await addRom(batch, { ...prepared, near: stored?.game.id });
+        const { game, notes } = added;
         const { base } = stored?.revision ?? {};
         if (base)
           notes.push(
             `This revision is patched. For the original, give "rom": "${game.id}:${base.slice(0, 10)}".`,
           );
-        const battery = await chooseBattery(files, game.id, arrival.rom, args);
-        const options = await startingOptions(arrival.rom, args.coreOptions);
-        const fresh = newRun(shelved, context.session, battery.save, options.coreOptions);
+        const battery = await chooseBattery(files, game.id, prepared.rom, args);
+        const options = await startingOptions(prepared.rom, args.coreOptions);
+        const fresh = newRun(added, context.session, battery.save, options.coreOptions);
         const run = { ...fresh, isScratch: args.blankSave };
-        const beside = await symbolsBeside(context, run, file.path, arrival);
-        const started = await machines.start(run, arrival.rom.bytes);
+        const beside = await symbolsBeside(context, run, file.path, prepared);
+        const started = await machines.start(run, prepared.rom.bytes);
         if (args.saveRam !== undefined && started.notes.includes(SAVE_LEFT_OUT))
           throw new CallError('This ROM cannot take that battery save. Leave out "saveRam".');
         // The page opens an archive's other files by itself.
-        const others = context.session === PERSON_SESSION ? undefined : arrival.archive?.beside;
+        const others = context.session === PERSON_SESSION ? undefined : prepared.archive?.beside;
         notes.push(...unusedNotes(others ?? [], file.path, args));
         const { platform, core, title, sha1 } = run;
         return {
@@ -183,7 +183,7 @@ export const loadMedia: ConsoleTool = {
           run: run.id,
           ...beside,
           notes: [
-            ...arrival.rom.notes,
+            ...prepared.rom.notes,
             ...options.notes,
             ...notes,
             ...battery.notes,

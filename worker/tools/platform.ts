@@ -4,7 +4,7 @@ import { abilitiesOf } from "../features/debugger/abilities.ts";
 import { describeControls } from "../platforms/contract/controls.ts";
 import type { Platform } from "../platforms/contract/platform.ts";
 import { platformById, platforms } from "../platforms/index.ts";
-import { ask } from "../workspace/building/workshop.ts";
+import { askBuilder } from "../workspace/building/ask-builder.ts";
 import type { WorkspaceContext } from "../workspace/context.ts";
 import { type ConsoleTool, workspaceOp } from "./ops.ts";
 
@@ -70,7 +70,7 @@ export const platform: ConsoleTool = {
     }),
     toolchains: workspaceOp({ changes: false, role: "owner" }, which, async (context, args) => {
       const id = args.platform === undefined ? undefined : platformById(args.platform).id;
-      const all = await ask(context, { op: "toolchains" });
+      const all = await askBuilder(context, { op: "toolchains" });
       return { toolchains: all.filter(({ platforms }) => id === undefined || platforms.includes(id)) };
     }),
   },

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { base64Bytes, expressions, overwrite } from "../base/calls/fields.ts";
 import { frameCount } from "../engine/calls/running.ts";
-import { portArguments } from "../features/porting/arguments.ts";
+import { portArguments } from "../features/regression/arcade-trace/arguments.ts";
 import { type ConsoleTool, debugOp, machineOp, workspaceOp } from "./ops.ts";
 
 const DAY_SECONDS = 86_400;
@@ -47,7 +47,7 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
         picture: z.boolean().optional().describe("Expect it at the end and at marks"),
         responds: frameCount.optional().describe("Frames within which it must then read input"),
       },
-      async (context, args) => (await import("../workspace/regression/capture.ts")).capture(context, args),
+      async (context, args) => (await import("../features/regression/capture.ts")).capture(context, args),
     ),
     check: workspaceOp(
       { changes: false },
@@ -70,7 +70,7 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
       async (context, args) => (await import("../workspace/regression/diverge.ts")).diverge(context, args),
     ),
     lockstep: debugOp({ moves: true }, { ...portArguments, base64: playing.base64 }, async (context, args) =>
-      (await import("../features/porting/compare-port.ts")).comparePort(context, args),
+      (await import("../features/regression/arcade-trace/compare-port.ts")).comparePort(context, args),
     ),
   },
 };

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { address, integer } from "../base/calls/fields.ts";
 import type { Files } from "../base/calls/files.ts";
 import { limits } from "../base/limits.ts";
-import { TextTable } from "../formats/patches/text-table.ts";
+import { TextTable } from "../features/patching/text-table.ts";
 
 /** The tool's description explains these, which is shorter than a line for each. */
 export const romFields = {

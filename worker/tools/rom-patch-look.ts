@@ -9,6 +9,7 @@ import { formatAddress } from "../base/hex.ts";
 import { extensionOf } from "../base/named-file.ts";
 import { overviewOf } from "../features/patching/overview.ts";
 import { Places } from "../features/patching/places.ts";
+import { deliver } from "../features/patching/release.ts";
 import {
   exactPattern,
   lettersOf,
@@ -18,10 +19,9 @@ import {
   relativePatterns,
   search,
 } from "../features/patching/search.ts";
+import { TextTable } from "../features/patching/text-table.ts";
 import { WorkingCopy } from "../features/patching/working-copy.ts";
-import { TextTable } from "../formats/patches/text-table.ts";
 import { tileLayoutNamed, tilesToPng } from "../formats/pictures/tile-sheet.ts";
-import { deliver } from "../workspace/patching/release.ts";
 import { machineOp } from "./ops.ts";
 import { readTable, romFields, romPlace } from "./rom-patch-fields.ts";
 

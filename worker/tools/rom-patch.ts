@@ -1,7 +1,7 @@
 import { overwrite } from "../base/calls/fields.ts";
+import { createPatch, exportRom } from "../features/patching/release.ts";
 import { WorkingCopy } from "../features/patching/working-copy.ts";
-import { bootCopy } from "../workspace/patching/boot-copy.ts";
-import { createPatch, exportRom } from "../workspace/patching/release.ts";
+import { bootCopy } from "../workspace/loading/boot-copy.ts";
 import { type ConsoleTool, machineOp, workspaceOp } from "./ops.ts";
 import { apply, revert, tryLive, write } from "./rom-patch-edit.ts";
 import { romFields } from "./rom-patch-fields.ts";

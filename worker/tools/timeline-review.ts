@@ -9,9 +9,9 @@ import { timeBudget } from "../engine/calls/running.ts";
 import { recordSound } from "../engine/play/speaker.ts";
 import { scopeOf } from "../engine/timeline/scope.ts";
 import { Stepper } from "../engine/timeline/stepper.ts";
-import { drawChart, Series } from "../formats/pictures/chart.ts";
+import { drawChart, Series } from "../features/clips/draw-chart.ts";
+import { sheetWriter } from "../features/clips/sheet-writer.ts";
 import type { ClipSource, ClipWriter } from "../formats/pictures/clip.ts";
-import { sheetWriter } from "../formats/pictures/clip-sheet.ts";
 import { pngOf } from "../formats/pictures/png.ts";
 import { type ConsoleOp, machineOp } from "./ops.ts";
 

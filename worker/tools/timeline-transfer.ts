@@ -6,6 +6,7 @@ import { limits } from "../base/limits.ts";
 import type { NamedFile } from "../base/named-file.ts";
 import type { MachineContext } from "../engine/calls/context.ts";
 import { screenshot, timeBudget } from "../engine/calls/running.ts";
+import { prepareRom } from "../engine/media/prepare-rom.ts";
 import { type Found, findInLibrary, romOf } from "../engine/storage/games.ts";
 import { readRunFile } from "../engine/timeline/files/read-run-file.ts";
 import { replayLink, runFromLink } from "../engine/timeline/files/replay-link.ts";
@@ -16,9 +17,8 @@ import { encodePng } from "../formats/pictures/png.ts";
 import { startingOptions } from "../platforms/contract/starting-options.ts";
 import { platformById } from "../platforms/index.ts";
 import type { WorkspaceContext } from "../workspace/context.ts";
+import { addRom } from "../workspace/library/add-rom.ts";
 import { storeRecording } from "../workspace/library/imported-runs.ts";
-import { intake } from "../workspace/library/intake.ts";
-import { shelve } from "../workspace/library/shelve.ts";
 import { type ConsoleOp, machineOp, workspaceOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
@@ -57,8 +57,8 @@ async function romFor(
     return found && { ...found, rom: await romOf(found) };
   };
   const add = async (file: NamedFile) => {
-    const arrival = await intake(file, { platform: recording.platform });
-    return { ...(await shelve(batch, arrival)), rom: arrival.rom.bytes };
+    const prepared = await prepareRom(file, { platform: recording.platform });
+    return { ...(await addRom(batch, prepared)), rom: prepared.rom.bytes };
   };
   if (wanted !== undefined) return (await find(wanted)) ?? add(await files.read(wanted));
   if (recording.rom) return add(recording.rom);
@@ -134,13 +134,13 @@ export const transferOps: Record<string, ConsoleOp> = {
         ? { recording: runFromLink(args.link ?? ""), notes: [] }
         : await readRunFile({ name: args.path ?? "run", bytes: await context.files.receive(args) });
       const { recording } = read;
-      const shelved = await romFor(context, recording, args.rom);
+      const added = await romFor(context, recording, args.rom);
       const { requireSameGame } = await import("../engine/timeline/files/same-game.ts");
-      const recordedOn = await requireSameGame(recording, shelved, args.sameGame);
+      const recordedOn = await requireSameGame(recording, added, args.sameGame);
       const { run, notes } = storeRecording(
         context.batch,
-        { ...recording, coreOptions: await optionsOf(recording, shelved.rom) },
-        { ...shelved, recordedOn },
+        { ...recording, coreOptions: await optionsOf(recording, added.rom) },
+        { ...added, recordedOn },
         context.session,
       );
       await context.batch.commitSoFar();

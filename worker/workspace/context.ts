@@ -1,6 +1,6 @@
 import type { Answer } from "../base/calls/declare.ts";
+import type { BuilderAccess } from "../base/protocol/builder.ts";
 import type { Progress } from "../base/protocol/wire.ts";
-import type { WorkshopAccess } from "../base/protocol/workshop.ts";
 import type { CallContext } from "../engine/calls/context.ts";
 import type { MachineStatus } from "../engine/machine/machine.ts";
 import type { Run } from "../engine/storage/records.ts";
@@ -59,7 +59,7 @@ export interface WorkspaceContext extends CallContext {
     machine: string | undefined,
   ): Promise<Result>;
   /** Only where the caller may build or watch. */
-  workshop: WorkshopAccess | undefined;
+  builder: BuilderAccess | undefined;
   /** The watch that made the call. */
   watch: string | undefined;
 }

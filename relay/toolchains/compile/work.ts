@@ -1,6 +1,6 @@
 /** What each kind of compiler is given, and gives back. */
 import { isAbsolute, join } from "node:path";
-import type { Room } from "../../../worker/base/protocol/build.ts";
+import type { FreeSpace } from "../../../worker/base/protocol/build.ts";
 import { BuildFailure, type Job } from "../job.ts";
 import { stemOf } from "../tree.ts";
 import type { Source, Sources } from "./sources.ts";
@@ -20,7 +20,7 @@ export interface Linked {
   /** The types of the symbols, where they are in a file of their own. */
   types?: string | undefined;
   map: string;
-  room: Room[];
+  room: FreeSpace[];
 }
 
 /** romtab's own sources get no line numbers, as the debugger reads no text outside the project. */

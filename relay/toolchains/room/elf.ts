@@ -1,12 +1,12 @@
 /** An ELF file's sections, counted against the regions of GNU ld's map. Offsets are those of the System V ABI. */
 import { holds, viewOf } from "../../../worker/base/bytes.ts";
-import type { Room } from "../../../worker/base/protocol/build.ts";
+import type { FreeSpace } from "../../../worker/base/protocol/build.ts";
 
 export interface Region {
   name: string;
   start: number;
   size: number;
-  kind: Room["kind"];
+  kind: FreeSpace["kind"];
 }
 
 const Header = { DATA: 5, PROGRAM: 28, SECTIONS: 32, PROGRAM_COUNT: 44, SECTION_COUNT: 48 } as const;
@@ -50,7 +50,7 @@ function regionsOf(map: string, hardware: Region[]): Region[] {
 }
 
 /** `hardware` stands in where the linker script names no regions, or there is no map. */
-export function elfRoom(elf: Uint8Array, map: string, hardware: Region[]): Room[] {
+export function elfRoom(elf: Uint8Array, map: string, hardware: Region[]): FreeSpace[] {
   if (!holds(elf, 0, "\x7fELF\x01")) return [];
   const spans = spansOf(elf).sort((a, b) => a.start - b.start);
   const named = regionsOf(map, hardware);

@@ -1,6 +1,6 @@
 /** ld65 writes where each segment went. Only its configuration says how large the memory areas are. */
 import { compileExpression } from "../../../worker/base/expressions/compile.ts";
-import type { Room } from "../../../worker/base/protocol/build.ts";
+import type { FreeSpace } from "../../../worker/base/protocol/build.ts";
 
 /** Smaller areas of the file are headers and vectors. */
 const SMALLEST_ROM = 0x100;
@@ -97,11 +97,15 @@ class Layout {
 }
 
 /** `defined` has the symbols of the command line. There are no rows unless the configuration fits the link. */
-export function ld65Room(config: string, segments: Segments, defined: Record<string, string> = {}): Room[] {
+export function ld65Room(
+  config: string,
+  segments: Segments,
+  defined: Record<string, string> = {},
+): FreeSpace[] {
   const layout = new Layout(config, segments, defined);
   if (segments.size === 0 || !layout.placesAll()) return [];
   const starts = [...layout.areas.values()].map(({ start }) => start).join(" ");
-  const rooms: Room[] = [];
+  const rooms: FreeSpace[] = [];
   for (const [name, area] of layout.areas) {
     const contents = layout.contents(name);
     let start: number, size: number;

@@ -1,6 +1,6 @@
 /** The room left in a ROM that a Makefile made, as far as the linker's files tell. */
 import { readFileSync, statSync } from "node:fs";
-import type { Room } from "../../../worker/base/protocol/build.ts";
+import type { FreeSpace } from "../../../worker/base/protocol/build.ts";
 import { stockConfig } from "../compile/cc65.ts";
 import { laterCpuWarnings } from "../diagnostics/m68000.ts";
 import { readDiagnostics } from "../diagnostics/read.ts";
@@ -25,7 +25,11 @@ export interface Made {
 const LINKS = /^.*\b(?:ld|cl)65\b.*$/gm;
 
 /** The command that links says which configuration it uses, and may set its symbols. */
-async function configuredRoom(job: Job, { rom, files, plan }: Made, segments: Segments): Promise<Room[]> {
+async function configuredRoom(
+  job: Job,
+  { rom, files, plan }: Made,
+  segments: Segments,
+): Promise<FreeSpace[]> {
   const linksIn = (text: string) =>
     (text.replace(/\\\r?\n/g, " ").match(LINKS) ?? []).filter((line) => !/\s-[cS]\s/.test(line));
   const echoed = linksIn(job.log).filter((line) => mentions(line, rom));
@@ -53,7 +57,7 @@ async function configuredRoom(job: Job, { rom, files, plan }: Made, segments: Se
 }
 
 /** Also finds the faults that the linkers let through. */
-export async function roomOfMade(job: Job, made: Made): Promise<Room[]> {
+export async function roomOfMade(job: Job, made: Made): Promise<FreeSpace[]> {
   const companion = (ending: string) => made.companions.find((path) => endingOf(path) === ending);
   const textOf = (ending: string) => {
     const path = companion(ending);

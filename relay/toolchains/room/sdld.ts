@@ -1,7 +1,7 @@
 /** SDCC's linker knows nothing of the console's memory, so what it laid out is checked and counted here. */
 
 import { dollars } from "../../../worker/base/hex.ts";
-import type { Room } from "../../../worker/base/protocol/build.ts";
+import type { FreeSpace } from "../../../worker/base/protocol/build.ts";
 
 const BANK = 0x4000;
 const Record = { DATA: 0, LINEAR_ADDRESS: 4 } as const;
@@ -98,7 +98,7 @@ export function linkErrors(link: Link, romEnd: number): string[] {
   ];
 }
 
-export function sdldRoom({ areas, chunks }: Link, romSize: number, romEnd: number): Room[] {
+export function sdldRoom({ areas, chunks }: Link, romSize: number, romEnd: number): FreeSpace[] {
   const isInRom = ({ start }: Area) => (start & 0xffff) < romEnd;
   const inRom = areas.filter(isInRom);
   if (inRom.length === 0) return [];

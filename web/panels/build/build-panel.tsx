@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Eye, EyeOff, Hammer } from "lucide-preact";
 import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
-import type { Project, Reload } from "../../../worker/workspace/building/projects.ts";
+import type { Project, Reload } from "../../../worker/workspace/projects.ts";
 import { Button, Copyable } from "../../shell/controls.tsx";
 import { owner } from "../../tab/tab.ts";
 import type { PanelProps } from "../panels.tsx";

@@ -1,5 +1,5 @@
-import type { Diagnostic, Room } from "../../../worker/base/protocol/build.ts";
-import type { Project } from "../../../worker/workspace/building/projects.ts";
+import type { Diagnostic, FreeSpace } from "../../../worker/base/protocol/build.ts";
+import type { Project } from "../../../worker/workspace/projects.ts";
 import { ago, counted } from "../../shell/format.ts";
 
 const MAX_DIAGNOSTICS = 100;
@@ -17,7 +17,7 @@ function DiagnosticRow({ severity, file, line, column, message }: Diagnostic) {
   );
 }
 
-function RoomRow({ name, kind, size, free }: Room) {
+function RoomRow({ name, kind, size, free }: FreeSpace) {
   const label = name.toLowerCase().includes(kind) ? name : `${name} (${kind.toUpperCase()})`;
   return (
     <tr>

@@ -1,10 +1,10 @@
 /** Watches a ROM and its symbol files through the File System Access API, with no relay. */
 
 import { messageOf } from "../../../worker/base/errors.ts";
-import { NO_WORKSHOP, type WorkshopAccess } from "../../../worker/base/protocol/workshop.ts";
+import { type BuilderAccess, NO_BUILDER } from "../../../worker/base/protocol/builder.ts";
 import { Batch, Table } from "../../../worker/engine/storage/database.ts";
 import { SOURCE_FILE, SYMBOL_FILE } from "../../../worker/formats/symbols/file-names.ts";
-import { markUnwatched, type Project, updateProject } from "../../../worker/workspace/building/projects.ts";
+import { markUnwatched, type Project, updateProject } from "../../../worker/workspace/projects.ts";
 import { turnTo } from "../../play/commands.ts";
 import { say } from "../../shell/toasts.tsx";
 import { callTool } from "../../tab/person.ts";
@@ -53,7 +53,7 @@ async function follow(id: string, handles: Handles, loaded: File[]): Promise<voi
 }
 
 function callBuild(args: Record<string, unknown>, handles: Handles, files: File[], watch?: string) {
-  const workshop: WorkshopAccess = async (request) => {
+  const builder: BuilderAccess = async (request) => {
     if (request.op === "locate")
       return { ok: true, value: { path: request.path, kind: "rom", keeper: "page" } };
     if (request.op === "watch") {
@@ -62,10 +62,10 @@ function callBuild(args: Record<string, unknown>, handles: Handles, files: File[
     } else if (request.op === "unwatch") {
       followed.delete(request.id);
       await Batch.of((batch) => storedHandles.delete(batch, request.id));
-    } else return NO_WORKSHOP;
+    } else return NO_BUILDER;
     return { ok: true, value: null };
   };
-  return callTool<{ machine: string; changed?: boolean }>("build", args, { files, workshop, watch });
+  return callTool<{ machine: string; changed?: boolean }>("build", args, { files, builder, watch });
 }
 
 async function watch(handles: Handles, machine?: string) {

@@ -3,7 +3,7 @@
 import { answerOf } from "../../../worker/base/calls/outcome.ts";
 import { CallError } from "../../../worker/base/errors.ts";
 import { type Outcome, PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
-import { markUnwatched, type Project, updateProject } from "../../../worker/workspace/building/projects.ts";
+import { markUnwatched, type Project, updateProject } from "../../../worker/workspace/projects.ts";
 import { owner } from "../../tab/tab.ts";
 import { hasLostMachine } from "./use-project.ts";
 

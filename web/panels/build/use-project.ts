@@ -1,10 +1,6 @@
 import { signal } from "@preact/signals";
 import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
-import {
-  type Project,
-  projectListeners,
-  projectsByRecency,
-} from "../../../worker/workspace/building/projects.ts";
+import { type Project, projectListeners, projectsByRecency } from "../../../worker/workspace/projects.ts";
 import { slots } from "../../play/focus.ts";
 import type { Slot } from "../../room/slot.ts";
 import { type Loaded, useAsync } from "../../shell/use-async.ts";

@@ -1,9 +1,9 @@
 import { dollars } from "../../../worker/base/hex.ts";
-import type { Facts, Finding } from "../../../worker/features/graphics/inspector/boards.ts";
+import type { Facts, GraphicsItem } from "../../../worker/features/graphics/inspector/figures.ts";
 import type { Slot } from "../../room/slot.ts";
 import { Button } from "../../shell/controls.tsx";
 import { goToWriter } from "../debugger/moves.ts";
-import { Pixels } from "./board.tsx";
+import { Pixels } from "./figure.tsx";
 
 function Fact({ slot, value }: { slot: Slot; value: NonNullable<Facts[string]> }) {
   if (typeof value !== "object") return <>{value}</>;
@@ -15,7 +15,7 @@ function Fact({ slot, value }: { slot: Slot; value: NonNullable<Facts[string]> }
   );
 }
 
-export function Details({ slot, findings }: { slot: Slot; findings: Finding[] | undefined }) {
+export function Details({ slot, findings }: { slot: Slot; findings: GraphicsItem[] | undefined }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="findings" aria-label="Details" tabIndex={0}>

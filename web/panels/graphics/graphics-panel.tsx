@@ -1,7 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { Download, Grid3x3 } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import type { Spot, ViewName } from "../../../worker/features/graphics/inspector/boards.ts";
+import type { FigurePoint, ViewName } from "../../../worker/features/graphics/inspector/figures.ts";
 import { IconButton } from "../../shell/controls.tsx";
 import { preference } from "../../shell/preference.ts";
 import { Tabs } from "../../shell/tabs.tsx";
@@ -9,8 +9,8 @@ import { useAsync } from "../../shell/use-async.ts";
 import { download } from "../../tab/person.ts";
 import type { PanelProps } from "../panels.tsx";
 import { useLive } from "../use-live.ts";
-import { BoardView } from "./board.tsx";
 import { Details } from "./details.tsx";
+import { FigureView } from "./figure.tsx";
 import { Options, Select, type Settings, USUAL_SETTINGS } from "./options.tsx";
 
 const VIEWS: Record<ViewName, string> = {
@@ -32,24 +32,24 @@ function Viewer({ slot, view, settings }: PanelProps & { view: ViewName; setting
   const read = () => slot.use((service) => service.showGraphics(request));
   const { value: shown, error } = useLive(slot, read, [settings.value, isRunning]);
 
-  const pointed = useSignal<Spot | undefined>(undefined);
-  const chosen = useSignal<Spot | undefined>(undefined);
+  const pointed = useSignal<FigurePoint | undefined>(undefined);
+  const chosen = useSignal<FigurePoint | undefined>(undefined);
   const spot = pointed.value ?? chosen.value;
-  const find = (at: Spot) => slot.use((service) => service.findGraphics(at));
+  const find = (at: FigurePoint) => slot.use((service) => service.findGraphics(at));
   const { value: findings } = useAsync(
     async () => spot && find(spot),
-    [shown, spot?.board, spot?.x, spot?.y],
+    [shown, spot?.figure, spot?.x, spot?.y],
   );
-  const choose = async (at: Spot | undefined, by: "pointer" | "keyboard") => {
+  const choose = async (at: FigurePoint | undefined, by: "pointer" | "keyboard") => {
     [chosen.value, pointed.value] = [at, undefined];
     // A click keeps hold of a sprite as it moves.
     const anchor = at && by === "pointer" && (await find(at))[0]?.anchor;
     if (anchor) chosen.value = anchor;
   };
 
-  const boards = useRef<HTMLDivElement>(null);
+  const figures = useRef<HTMLDivElement>(null);
   const save = () =>
-    [...(boards.current?.querySelectorAll("canvas") ?? [])]
+    [...(figures.current?.querySelectorAll("canvas") ?? [])]
       .at(-1)
       ?.toBlob((png) => png && download(`${view}.png`, png));
 
@@ -68,22 +68,22 @@ function Viewer({ slot, view, settings }: PanelProps & { view: ViewName; setting
           aria-pressed={hasRules.value}
           onClick={() => (hasRules.value = !hasRules.value)}
         />
-        <IconButton icon={Download} label="Save as PNG" disabled={!shown?.boards.length} onClick={save} />
+        <IconButton icon={Download} label="Save as PNG" disabled={!shown?.figures.length} onClick={save} />
       </div>
       {error && (
         <p class="error" role="alert">
           {error}
         </p>
       )}
-      <div class="boards" ref={boards}>
-        {shown?.boards.map((board) => (
-          <BoardView
-            key={board.name}
-            board={board}
+      <div class="graphics-figures" ref={figures}>
+        {shown?.figures.map((figure) => (
+          <FigureView
+            key={figure.name}
+            figure={figure}
             zoom={Number(zoom.value) || undefined}
             hasRules={hasRules.value}
             chosen={chosen.value}
-            highlight={findings?.[0]?.boxes[board.name]}
+            highlight={findings?.[0]?.boxes[figure.name]}
             point={(at) => (pointed.value = at)}
             choose={choose}
           />

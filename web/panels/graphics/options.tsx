@@ -1,8 +1,8 @@
 import type { Signal } from "@preact/signals";
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import { hexDigits } from "../../../worker/base/hex.ts";
-import type { Menu, ViewRequest } from "../../../worker/features/graphics/inspector/boards.ts";
-import type { Shown } from "../../../worker/features/graphics/inspector/inspector.ts";
+import type { Menu, ViewRequest } from "../../../worker/features/graphics/inspector/figures.ts";
+import type { ShownView } from "../../../worker/features/graphics/inspector/inspector.ts";
 import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
 
 export type Settings = Omit<ViewRequest, "view">;
@@ -79,7 +79,7 @@ export function Options({
   settings,
   isRunning,
 }: {
-  shown: Shown;
+  shown: ShownView;
   settings: Signal<Settings>;
   isRunning: boolean;
 }) {

@@ -2,8 +2,8 @@
 import { basename } from "pathe";
 import { limits } from "../../../worker/base/limits.ts";
 import { companionsOf, parseScenario } from "../../../worker/features/regression/parse.ts";
+import { beside, SUFFIX } from "../../../worker/features/regression/source.ts";
 import { openArchive } from "../../../worker/formats/archives/archive-formats.ts";
-import { beside, SUFFIX } from "../../../worker/workspace/regression/source.ts";
 
 export interface ChosenTest {
   path: string;

@@ -1,8 +1,8 @@
 import { base64 } from "@scure/base";
 import { FileDown, Play, RefreshCw } from "lucide-preact";
 import type { Image } from "../../../worker/base/protocol/wire.ts";
+import { stemOf } from "../../../worker/features/regression/source.ts";
 import { captionOf, headline, type Verdict } from "../../../worker/features/regression/verdict.ts";
-import { stemOf } from "../../../worker/workspace/regression/source.ts";
 import { putOnStage } from "../../play/commands.ts";
 import { Button } from "../../shell/controls.tsx";
 import { closeDialog } from "../../shell/dialog.tsx";

@@ -1,7 +1,7 @@
 import { CallError } from "../errors.ts";
 import { limits } from "../limits.ts";
 import type { NamedFile } from "../named-file.ts";
-import type { FileContent, FileReply, FileRequest, WriteLeave } from "../protocol/wire.ts";
+import type { FileContent, FileReply, FileRequest, WritePermission } from "../protocol/wire.ts";
 import { exactlyOne, toBase64 } from "./fields.ts";
 
 export type FileAccess = (request: FileRequest) => Promise<FileReply>;
@@ -25,7 +25,7 @@ export interface LargeFile {
 export class Files {
   /** Of the files that this call has read, by absolute path. */
   readonly #stamps = new Map<string, string>();
-  readonly #leave: WriteLeave;
+  readonly #permission: WritePermission;
   /** The call's own argument. */
   readonly overwrite: boolean;
 
@@ -35,7 +35,7 @@ export class Files {
   ) {
     const kind = call?.tool && `the output of ${call.tool} ${call.op}`;
     this.overwrite = call?.args.overwrite === true;
-    this.#leave = { overwrite: this.overwrite, roms: [], kind };
+    this.#permission = { overwrite: this.overwrite, roms: [], kind };
   }
 
   /** The absolute path. */
@@ -89,7 +89,7 @@ export class Files {
 
   /** Makes a ROM that the call plays without the library count as a loaded one. */
   protect(path: string | undefined): void {
-    if (path !== undefined) this.#leave.roms.push(path);
+    if (path !== undefined) this.#permission.roms.push(path);
   }
 
   /** Returns the absolute path. */
@@ -104,7 +104,7 @@ export class Files {
       ...output,
       editOf: isEdit ? this.#stamps.get(output.path) : undefined,
     }));
-    return (await this.#ask({ op: "write", outputs, ...this.#leave })).paths;
+    return (await this.#ask({ op: "write", outputs, ...this.#permission })).paths;
   }
 
   /** For a file of any size. It takes its name only once `produce` has appended all of it. */
@@ -113,14 +113,14 @@ export class Files {
     kind: string,
     produce: (append: (piece: Uint8Array) => Promise<void>) => Promise<void>,
   ): Promise<{ path: string; size: number }> {
-    const { path } = await this.#ask({ op: "begin", path: given, ...this.#leave, kind });
+    const { path } = await this.#ask({ op: "begin", path: given, ...this.#permission, kind });
     let size = 0;
     try {
       await produce(async (bytes) => {
         await this.#ask({ op: "append", path, offset: size, bytes });
         size += bytes.length;
       });
-      await this.#ask({ op: "finish", path, size, ...this.#leave, kind });
+      await this.#ask({ op: "finish", path, size, ...this.#permission, kind });
     } catch (error) {
       await this.access({ op: "discard" });
       throw error;

@@ -10,7 +10,7 @@ export interface Diagnostic {
 }
 
 /** In bytes. */
-export interface Room {
+export interface FreeSpace {
   name: string;
   kind: "rom" | "ram";
   size: number;
@@ -37,7 +37,7 @@ export interface BuildReport {
   diagnostics: Diagnostic[];
   /** The end of what the programs printed, for a failure that the diagnostics do not explain. */
   log?: string;
-  room: Room[];
+  room: FreeSpace[];
   /** Absolute, as are `rom` and `symbols`. */
   folder: string;
   rom?: string;

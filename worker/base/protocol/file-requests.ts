@@ -16,7 +16,7 @@ export const fileOutput = z.object({
 });
 
 /** `roms` are files that the call has loaded without the library. */
-export const writeLeave = z.object({
+export const writePermission = z.object({
   /** What sort of file the call writes, in words that a refusal can use. */
   kind: z.string().max(200).optional(),
   overwrite: z.boolean(),
@@ -28,11 +28,11 @@ export const fileRequest = z.discriminatedUnion("op", [
   z.object({ op: z.literal("read"), path, maxBytes: z.number().max(limits.fileBytes) }),
   /** Reads `limits.pieceBytes` at most. */
   z.object({ op: z.literal("readPiece"), path, offset }),
-  writeLeave.extend({ op: z.literal("write"), outputs: z.array(fileOutput) }),
+  writePermission.extend({ op: z.literal("write"), outputs: z.array(fileOutput) }),
   /** A call writes one file at a time in pieces. Nothing at `path` changes before `finish`. */
-  writeLeave.extend({ op: z.literal("begin"), path }),
+  writePermission.extend({ op: z.literal("begin"), path }),
   z.object({ op: z.literal("append"), path, offset, bytes }),
-  writeLeave.extend({ op: z.literal("finish"), path, size: offset }),
+  writePermission.extend({ op: z.literal("finish"), path, size: offset }),
   z.object({ op: z.literal("discard") }),
 ]);
 

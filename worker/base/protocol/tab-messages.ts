@@ -11,7 +11,7 @@ const id = z.string();
 const path = z.string();
 const setting = z.string().optional();
 
-export const workshopRequest = z.discriminatedUnion("op", [
+export const builderRequest = z.discriminatedUnion("op", [
   z.object({ op: z.literal("toolchains") }),
   z.object({ op: z.literal("scaffold"), platform: z.string(), path }),
   z.object({ op: z.literal("locate"), path }),
@@ -23,7 +23,7 @@ export const workshopRequest = z.discriminatedUnion("op", [
     output: setting,
     overwrite: z.boolean().optional(),
   }),
-  /** At each change the keeper calls `build` op `reload` as the same caller, with `id` as the call's `watch`. */
+  /** At each change the builder calls `build` op `reload` as the same caller, with `id` as the call's `watch`. */
   z.object({ op: z.literal("watch"), id, path }),
   z.object({ op: z.literal("unwatch"), id }),
 ]);
@@ -43,8 +43,8 @@ export const tabMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("progress"), id, progress: z.object({ done: z.number(), total: z.number() }) }),
   /** Honoured only while the owner's call `id` is unanswered. */
   z.object({ type: z.literal("file"), id, request: z.int(), file: fileRequest }),
-  /** The same. */
-  z.object({ type: z.literal("workshop"), id, request: z.int(), asked: workshopRequest }),
+  /** A request for the builder, honoured on the same terms as `file`. */
+  z.object({ type: z.literal("workshop"), id, request: z.int(), asked: builderRequest }),
   /** Has the relay call the `build` tool: for the Build panel, and to take a watch up again. */
   z.object({
     type: z.literal("build"),

@@ -5,11 +5,11 @@
 import type * as z from "zod";
 import type { FailureStatus } from "../errors.ts";
 import type { ArcadeNews } from "./arcade.ts";
-import type { fileOutput, fileRequest, loadedRoms, writeLeave } from "./file-requests.ts";
+import type { BuilderReply } from "./builder.ts";
+import type { fileOutput, fileRequest, loadedRoms, writePermission } from "./file-requests.ts";
 import type { GuestRequest } from "./guests.ts";
 import type { Doubt, RelayNote } from "./sessions.ts";
 import type { tabMessage } from "./tab-messages.ts";
-import type { WorkshopReply } from "./workshop.ts";
 
 export const TAB_SOCKET_PATH = "/tab";
 
@@ -67,7 +67,7 @@ export interface Progress {
 
 export type FileRequest = z.infer<typeof fileRequest>;
 export type FileOutput = z.infer<typeof fileOutput>;
-export type WriteLeave = z.infer<typeof writeLeave>;
+export type WritePermission = z.infer<typeof writePermission>;
 export type LoadedRoms = z.infer<typeof loadedRoms>;
 
 /** `size` is of the whole file, and `stamp` changes when the file does. */
@@ -103,7 +103,7 @@ export type RelayMessage =
   | { type: "sessionEnded"; id: string; session: string; token?: string | undefined }
   | { type: "arcade"; news: ArcadeNews }
   | { type: "fileReply"; request: number; reply: FileReply }
-  | { type: "workshopReply"; request: number; reply: WorkshopReply }
+  | { type: "workshopReply"; request: number; reply: BuilderReply }
   | { type: "buildReply"; request: number; reply: Outcome };
 
 export type TabMessage = z.infer<typeof tabMessage>;

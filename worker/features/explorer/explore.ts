@@ -8,7 +8,8 @@ import { scopeOf } from "../../engine/timeline/scope.ts";
 import type { Interruption } from "../../engine/timeline/stepper.ts";
 import { contactSheet } from "../../formats/pictures/contact-sheet.ts";
 import { encodePng, pngOf } from "../../formats/pictures/png.ts";
-import { describeCaveats } from "../diagnosis/caveats.ts";
+import { withSearchStart } from "../regression/marked-bug.ts";
+import { describeCaveats } from "../verify/caveats.ts";
 import type { ExploreArguments } from "./arguments.ts";
 import type { Check } from "./checks.ts";
 import { describeCause, type Finding, Findings, stopsCore } from "./findings.ts";
@@ -16,7 +17,6 @@ import { type Pad, padOf, stepsOf } from "./input.ts";
 import { nameInstructions } from "./last-instructions.ts";
 import type { Exploration } from "./report.ts";
 import { Search } from "./search.ts";
-import { withSearchStart } from "./search-start.ts";
 import { Interrupted, Team } from "./team.ts";
 
 const MOST_STEPS_LISTED = 6;

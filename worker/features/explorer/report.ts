@@ -1,7 +1,7 @@
 /** What `explore` answers, for the page and the command line. */
 
 import type { Place } from "../debugger/code.ts";
-import type { ReportedCaveat } from "../diagnosis/caveats.ts";
+import type { ReportedCaveat } from "../verify/caveats.ts";
 
 export type ReportedFinding = {
   kind: "crash" | "hang" | "invariant" | "goal";

@@ -10,7 +10,7 @@ import { deliver, type ImageRequest } from "./images.ts";
 import { describeLayer, drawScrollWindow, shownLayer } from "./layer-view.ts";
 import { describePalette, drawPalettes, rgbText } from "./palette-view.ts";
 import { describePixel } from "./pixel-view.ts";
-import { look, type Sight } from "./sight.ts";
+import { snapshotVideo, type VideoSnapshot } from "./snapshot.ts";
 import { describeSprite, drawSpriteBoxes, spritesInBands, spritesOnScreen } from "./sprite-view.ts";
 import { named, type Style } from "./view.ts";
 
@@ -20,7 +20,7 @@ const MOST_LINES_NAMED = 12;
 /** For the mode and the notes beside a list. */
 const OTHER_CHARACTERS = 500;
 
-function splitNote({ scene, bands }: Sight): string | false {
+function splitNote({ scene, bands }: VideoSnapshot): string | false {
   const changes = bands.slice(1).map(({ top }) => top);
   const own = bands.find((band) => band.scene === scene);
   if (!own || changes.length === 0) return false;
@@ -29,13 +29,13 @@ function splitNote({ scene, bands }: Sight): string | false {
   return `The game changes the chip at line ${lines}. Settings are those of lines ${own.top} to ${own.bottom - 1}; "line" picks others.`;
 }
 
-function summary(sight: Sight, ...more: (string | false)[]) {
-  const { scene, wrongPixels } = sight;
+function summary(snapshot: VideoSnapshot, ...more: (string | false)[]) {
+  const { scene, wrongPixels } = snapshot;
   const matchesScreen = wrongPixels === 0;
   const notes = [
-    ...sight.notes,
+    ...snapshot.notes,
     !scene.enabled && "The display is switched off.",
-    splitNote(sight),
+    splitNote(snapshot),
     !matchesScreen &&
       "The screen differs from what this draws: something changed while it was drawn, or since.",
     ...more,
@@ -52,8 +52,8 @@ export async function sprites(
   { machine, files }: MachineContext,
   args: Request & PageRequest & { all: boolean },
 ): Promise<Answer> {
-  const sight = await look(machine, args.line);
-  const { scene, bands, picture } = sight;
+  const snapshot = await snapshotVideo(machine, args.line);
+  const { scene, bands, picture } = snapshot;
   const inScene = (table: Sprite[]) => table.map((sprite) => ({ sprite, scene }));
   const isAcrossBands =
     args.line === undefined && bands.some((band) => band.scene.enabled && band.scene.spritesEnabled);
@@ -67,7 +67,7 @@ export async function sprites(
       style,
     );
   return {
-    ...summary(sight, !isAcrossBands && !scene.spritesEnabled && "Sprites are switched off."),
+    ...summary(snapshot, !isAcrossBands && !scene.spritesEnabled && "Sprites are switched off."),
     onScreen: shown.length,
     sprites: page.items,
     ...page.position,
@@ -79,11 +79,11 @@ export async function palette(
   { machine, files }: MachineContext,
   args: Request & PageRequest,
 ): Promise<Answer> {
-  const sight = await look(machine, args.line);
-  const { palettes, backdrop } = sight.scene;
+  const snapshot = await snapshotVideo(machine, args.line);
+  const { palettes, backdrop } = snapshot.scene;
   const page = pageOf(palettes.map(describePalette), args, OTHER_CHARACTERS);
   return {
-    ...summary(sight),
+    ...summary(snapshot),
     backdrop: rgbText(backdrop),
     palettes: page.items,
     ...page.position,
@@ -92,7 +92,7 @@ export async function palette(
 }
 
 /** The one that is named, or else those that are on anywhere on the screen. */
-function chosenLayers({ scene, bands }: Sight, name: string | undefined): Layer[] {
+function chosenLayers({ scene, bands }: VideoSnapshot, name: string | undefined): Layer[] {
   if (name !== undefined) return [named("layer", scene.layers, name)];
   return scene.layers.filter((layer) => bands.some((band) => shownLayer(band, layer.name)));
 }
@@ -101,16 +101,16 @@ export async function background(
   { machine, files }: MachineContext,
   args: Request & { layer?: string | undefined },
 ): Promise<Answer> {
-  const sight = await look(machine, args.line);
-  const { scene, bands } = sight;
-  const chosen = chosenLayers(sight, args.layer);
+  const snapshot = await snapshotVideo(machine, args.line);
+  const { scene, bands } = snapshot;
+  const chosen = chosenLayers(snapshot, args.layer);
   // One who has a blank screen still wants to see what the maps hold.
   const drawn = chosen.length > 0 ? chosen : scene.layers;
   const painters = drawn.map(
     (layer) => [layer.name, drawScrollWindow.bind(undefined, layer, scene, bands)] as const,
   );
   return {
-    ...summary(sight),
+    ...summary(snapshot),
     screen: { width: scene.width, height: scene.height },
     layers: (args.layer === undefined ? scene.layers : chosen).map((layer) => describeLayer(layer, bands)),
     ...(await deliver(files, args, 1, Object.fromEntries(painters))),
@@ -121,13 +121,13 @@ export async function grid(
   { machine, timeline, files }: MachineContext,
   args: Request & PageRequest & { layer?: string | undefined; at?: number[] | undefined },
 ): Promise<Answer> {
-  const sight = await look(machine, args.line);
-  const { bands, picture } = sight;
+  const snapshot = await snapshotVideo(machine, args.line);
+  const { bands, picture } = snapshot;
   const [x, y] = args.at ?? [];
   if (x !== undefined && y !== undefined)
-    return { ...summary(sight), found: describePixel(bands, { x, y }, timeline.emulator.image.edited) };
+    return { ...summary(snapshot), found: describePixel(bands, { x, y }, timeline.emulator.image.edited) };
 
-  const chosen = chosenLayers(sight, args.layer);
+  const chosen = chosenLayers(snapshot, args.layer);
   const bitmaps = chosen.filter(({ kind }) => kind === "bitmap").map(({ name }) => name);
   const hasNoTiles =
     bitmaps.length > 0 && `${bitmaps.join(", ")} is a bitmap, which has no tiles. Op "background" draws it.`;
@@ -147,7 +147,7 @@ export async function grid(
   const page = pageFrom(lines.length, take, args, OTHER_CHARACTERS);
   const painters = grids.map((grid) => [grid.layer, drawGrid.bind(undefined, picture, grid)] as const);
   return {
-    ...summary(sight, hasNoTiles),
+    ...summary(snapshot, hasNoTiles),
     grid: page.items,
     ...page.position,
     ...(await deliver(files, args, 3, Object.fromEntries(painters), picture.width)),

@@ -10,7 +10,7 @@ import { decodeTile, TILE_LAYOUTS, type TileLayoutName, tileFormat } from "../..
 import type { Scene, TileSet } from "../../platforms/contract/video-chip.ts";
 import { times } from "../../platforms/shared/scene-parts.ts";
 import { deliver, type ImageRequest } from "./images.ts";
-import { look, videoChipOf } from "./sight.ts";
+import { snapshotVideo, videoChipOf } from "./snapshot.ts";
 import { colouringInUse, colouringNamed, drawTiles, GREY, rangesInUse, tileText } from "./tile-view.ts";
 import { named, placeText } from "./view.ts";
 
@@ -45,7 +45,7 @@ async function sourceOf({ machine, timeline }: MachineContext, args: TileRequest
   const format = args.format === undefined ? undefined : formatNamed(args.format);
   if (args.region === undefined) {
     if (offset > 0) throw new CallError('"offset" goes with "region". In a set, "skip" is the first tile.');
-    const { scene } = await look(machine, args.line);
+    const { scene } = await snapshotVideo(machine, args.line);
     const set = named("set", scene.tileSets, args.set ?? scene.tileSets[0]?.name ?? "");
     return { ...set, format: format ?? set.format, set, scene };
   }
@@ -57,7 +57,7 @@ async function sourceOf({ machine, timeline }: MachineContext, args: TileRequest
     bytes,
     format: format ?? (await videoChipOf(timeline)).romFormat,
     place: { region: region.name, offset },
-    scene: needsScene ? (await look(machine, args.line)).scene : undefined,
+    scene: needsScene ? (await snapshotVideo(machine, args.line)).scene : undefined,
   };
 }
 

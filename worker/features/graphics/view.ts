@@ -4,7 +4,7 @@ import { formatAddress, hexDigits } from "../../base/hex.ts";
 import { Drawing, GLYPH_HEIGHT, INK, PAPER } from "../../formats/pictures/drawing.ts";
 import { enlarge, type Picture } from "../../formats/pictures/picture.ts";
 import { checkScale } from "../../formats/pictures/png.ts";
-import type { Place, Stamp } from "../../platforms/contract/video-chip.ts";
+import type { RegionOffset, Stamp } from "../../platforms/contract/video-chip.ts";
 
 export interface Style {
   scale: number;
@@ -13,7 +13,7 @@ export interface Style {
 }
 
 /** Such as "vram+0x1800". */
-export const placeText = ({ region, offset }: Place) => `${region}+${formatAddress(offset)}`;
+export const placeText = ({ region, offset }: RegionOffset) => `${region}+${formatAddress(offset)}`;
 
 export function named<Item extends { name: string }>(kind: string, items: Item[], name: string): Item {
   const item = items.find((candidate) => candidate.name === name.toLowerCase());

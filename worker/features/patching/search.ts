@@ -1,8 +1,8 @@
 /** Finds bytes in a ROM, or a run of bytes that differ from each other as the letters of a word do. */
 import { CallError } from "../../base/errors.ts";
 import { TimeSlicer } from "../../base/time-slicer.ts";
-import { ALPHABETS } from "../../formats/patches/text-table.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
+import { ALPHABETS } from "./text-table.ts";
 
 export const MOST_MATCHES = 10_000;
 const LONGEST_PATTERN = 256;

@@ -33,7 +33,7 @@ export interface Cause {
 }
 
 /** Each is false where it does not hold. */
-export type Findings = (Cause | false)[];
+export type PossibleCauses = (Cause | false)[];
 
 /** A machine after its CPU has been watched for some frames. */
 export interface Evidence extends Activity {
@@ -44,15 +44,15 @@ export interface Evidence extends Activity {
 
 export interface BlackScreen {
   /** Registers that hide the picture, whatever video memory holds. */
-  settings(evidence: Evidence): Findings;
+  settings(evidence: Evidence): PossibleCauses;
   /** Why there is nothing to show. It is asked when `settings` finds nothing, before what the video chip's scene tells. */
-  contents?(evidence: Evidence): Findings;
+  contents?(evidence: Evidence): PossibleCauses;
   /** Why the CPU waits in vain. It is asked when the CPU is halted or in a short loop. */
-  waits?(evidence: Evidence): Findings;
+  waits?(evidence: Evidence): PossibleCauses;
   /** A crash that only this console's exceptions show. It is always asked. */
   crash?(evidence: Evidence): Cause | false;
   /** Why the CPU has lost its way. It is asked when the CPU has crashed, restarts or is stuck. */
-  derailed?(evidence: Evidence): Findings;
+  derailed?(evidence: Evidence): PossibleCauses;
   /** For a CPU whose calls need no stack, so that its stack pointer is free for other uses: the instructions that do. */
   stackUse?: RegExp;
   /** Where the CPU starts after a reset. */
@@ -67,7 +67,7 @@ export function when(holds: boolean, cause: CauseName, seen: string, fix: string
   return holds && { cause, seen, fix };
 }
 
-export function found(findings: Findings = []): Cause[] {
+export function found(findings: PossibleCauses = []): Cause[] {
   return findings.filter((finding) => finding !== false);
 }
 

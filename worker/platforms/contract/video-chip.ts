@@ -20,7 +20,7 @@ export interface Point {
 }
 
 /** Where something is kept, as the `memory` tool names it. */
-export interface Place {
+export interface RegionOffset {
   region: string;
   offset: number;
 }
@@ -30,7 +30,7 @@ export interface Palette {
   name: string;
   /** As a map or the sprite table refers to it. */
   number: number;
-  place?: Place;
+  place?: RegionOffset;
   /** As the game wrote them. */
   raw: number[];
   /** As the core shows them, in `Picture`'s form. In a cell's own palette, 0 makes a colour transparent. */
@@ -44,7 +44,7 @@ export interface TileSet {
   /** From tile 0 on, in the console's own byte order. */
   bytes: Uint8Array;
   /** Of tile 0. */
-  place: Place;
+  place: RegionOffset;
   /** To draw it in when none is asked for. */
   palette: Palette;
 }
@@ -65,7 +65,7 @@ export interface Stamp {
   /** What that comes to: above 0, and the greater is in front. On a tie a sprite wins, then the earlier layer. */
   depth: number;
   /** Of its entry in the map or the sprite table. */
-  place: Place;
+  place: RegionOffset;
 }
 
 /** A step right on the screen moves (a, c) in the source, and a step down moves (b, d). */
@@ -79,7 +79,7 @@ interface LayerBase {
   width: number;
   height: number;
   /** Of the map or bitmap. */
-  place: Place;
+  place: RegionOffset;
   /** The layer's pixel at the screen's top left corner. Negative for a window that starts further in. */
   scroll: Point;
   /** Set where `scroll` does not hold for the whole screen. `pointAt` then has the detail. */

@@ -1,6 +1,6 @@
 import { dollars } from "../../base/hex.ts";
 import type { Visit } from "../contract/black-screen.ts";
-import { type BlackScreen, type Evidence, type Findings, when } from "../contract/black-screen.ts";
+import { type BlackScreen, type Evidence, type PossibleCauses, when } from "../contract/black-screen.ts";
 import { bit, bits } from "../shared/scene-parts.ts";
 import { damageOf } from "./damage.ts";
 
@@ -41,7 +41,7 @@ function storedAt({ instruction, registers }: Visit): number | undefined {
 }
 
 /** Early emulators let a program write to ROM, so some were linked with their variables there. */
-function lostStores({ visits, bus }: Evidence): Findings {
+function lostStores({ visits, bus }: Evidence): PossibleCauses {
   const romEnd = ENTRY + bus.region("rom").bytes.length;
   for (const visit of visits.values()) {
     const address = storedAt(visit) ?? EWRAM;

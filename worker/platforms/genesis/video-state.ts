@@ -3,7 +3,7 @@
 import { type Bus, readRegion } from "../../base/memory/bus.ts";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
 import type { Raster } from "../contract/raster.ts";
-import type { Palette, Place, Stamp, TileSet } from "../contract/video-chip.ts";
+import type { Palette, RegionOffset, Stamp, TileSet } from "../contract/video-chip.ts";
 import { bit, bits, heapOf, inVram, paletteCutter, times, wordsOf } from "../shared/scene-parts.ts";
 import { HeapAddress } from "./heap.ts";
 
@@ -113,7 +113,7 @@ export const raster: Raster = {
 export const tileCount = ({ rowsALine }: Vdp) => 2048 / rowsALine;
 
 /** Cells and sprites have the same word: priority, palette, two flips and tile. */
-export function stampOf(vdp: Vdp, entry: number, depth: number, place: Place): Stamp {
+export function stampOf(vdp: Vdp, entry: number, depth: number, place: RegionOffset): Stamp {
   return {
     set: vdp.set,
     tile: entry % tileCount(vdp),

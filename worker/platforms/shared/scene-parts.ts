@@ -1,7 +1,7 @@
 /** Small things that video chips build their scenes from. */
 import type { Bus } from "../../base/memory/bus.ts";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
-import type { Layer, Palette, Place, Sprite } from "../contract/video-chip.ts";
+import type { Layer, Palette, RegionOffset, Sprite } from "../contract/video-chip.ts";
 
 export const bit = (value: number, number: number) => ((value >> number) & 1) === 1;
 
@@ -63,7 +63,7 @@ export function scrollsBy(byLine: boolean, byColumn = false): Layer["scrollsBy"]
   return byLine ? "line" : undefined;
 }
 
-export const inVram = (offset: number): Place => ({ region: "vram", offset });
+export const inVram = (offset: number): RegionOffset => ({ region: "vram", offset });
 
 /** Where a chip runs out of time on a line: the x from which each sprite is missing there. */
 export class SpriteCuts {

@@ -1,17 +1,17 @@
 /** A ROM that is shorter than it should be runs with a note, as many were released so. */
 import type { CleanRom } from "../contract/platform.ts";
 
-type Findings = Pick<CleanRom, "notes" | "isShort">;
+type PossibleCauses = Pick<CleanRom, "notes" | "isShort">;
 
 /** `notes`, and one more if the ROM has fewer bytes than its header declares. */
-export function shortfall(size: number, declared: number, notes: string[] = []): Findings {
+export function shortfall(size: number, declared: number, notes: string[] = []): PossibleCauses {
   if (size >= declared) return { notes };
   const note = `The ROM is shorter than its header says: ${size} bytes, not ${declared}. It may be cut off.`;
   return { notes: [...notes, note], isShort: true };
 }
 
 /** `notes`, and one more if a ROM that declares no size had to be padded. */
-export function padding(size: number, whole: number, notes: string[] = []): Findings {
+export function padding(size: number, whole: number, notes: string[] = []): PossibleCauses {
   if (size >= whole) return { notes };
   return {
     notes: [...notes, `Padded the ROM from ${size} to ${whole} bytes. It may be cut off.`],

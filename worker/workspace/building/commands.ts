@@ -4,19 +4,9 @@ import type { PageRequest } from "../../base/calls/paging.ts";
 import { CallError, messageOf, quote } from "../../base/errors.ts";
 import { KeyedQueue } from "../../base/queue.ts";
 import { games } from "../../engine/storage/records.ts";
-import type { ReportedCaveat } from "../../features/diagnosis/caveats.ts";
+import type { ReportedCaveat } from "../../features/verify/caveats.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
-import { refuseHalfWritten } from "../library/half-written.ts";
-import { gameOf } from "../library/shelve.ts";
-import { compile, noRom, type Product, produce } from "./compile.ts";
-import {
-  addressedMachine,
-  chooseProject,
-  knownProject,
-  machineOf,
-  type ProjectArgs,
-} from "./find-project.ts";
-import { type Loaded, loadAfresh, loadInPlace } from "./load-product.ts";
+import { gameOf } from "../library/add-rom.ts";
 import {
   forgetProject,
   markUnwatched,
@@ -25,9 +15,19 @@ import {
   projectsByRecency,
   type Reload,
   updateProject,
-} from "./projects.ts";
+} from "../projects.ts";
+import { askBuilder } from "./ask-builder.ts";
+import { compile, noRom, type Product, produce } from "./compile.ts";
+import {
+  addressedMachine,
+  chooseProject,
+  knownProject,
+  machineOf,
+  type ProjectArgs,
+} from "./find-project.ts";
+import { refuseHalfWritten } from "./half-written.ts";
+import { type Loaded, loadAfresh, loadInPlace } from "./load-product.ts";
 import { describeBuild, describeWatch } from "./report.ts";
-import { ask } from "./workshop.ts";
 
 const KEPT_RELOADS = 5;
 const KEPT_CAVEATS = 2;
@@ -40,7 +40,7 @@ const turns = new KeyedQueue();
 
 async function stopWatching(context: WorkspaceContext, project: Project): Promise<Project> {
   // A keeper that this caller cannot reach hears of it at the next change.
-  await context.workshop?.({ op: "unwatch", id: project.id });
+  await context.builder?.({ op: "unwatch", id: project.id });
   return markUnwatched(project);
 }
 
@@ -86,7 +86,10 @@ export async function run(
 }
 
 /** The page knows a file by its name alone. Between two paths a name says nothing: many are "game.nes". */
-async function hasSameName({ game }: MachineSummary, { arrival: { name, path } }: Product): Promise<boolean> {
+async function hasSameName(
+  { game }: MachineSummary,
+  { prepared: { name, path } }: Product,
+): Promise<boolean> {
   const { paths = [], revisions = [] } = (await games.get(game)) ?? {};
   return (path === name || paths.includes(name)) && revisions.some((revision) => revision.name === name);
 }
@@ -115,14 +118,14 @@ function refresh(
     try {
       const product = await produce(context, project, own?.platform);
       if (context.watch !== undefined && project.kind === "rom")
-        await refuseHalfWritten(product.arrival, own);
+        await refuseHalfWritten(product.prepared, own);
       const loaded = await context.change(async (inner) => {
         const current = addressedMachine(inner, name);
         const isMeant = current && (machineOf(inner, project) || (await hasSameName(current, product)));
-        const arrival = { ...product.arrival, near: isMeant ? current.game : undefined };
+        const prepared = { ...product.prepared, near: isMeant ? current.game : undefined };
         // Inputs that were meant for another game would only bury this one's title screen.
-        if (current && (await gameOf(arrival))?.id === current.game)
-          return loadInPlace(inner, { ...product, arrival }, current, options);
+        if (current && (await gameOf(prepared))?.id === current.game)
+          return loadInPlace(inner, { ...product, prepared }, current, options);
         const fresh = await loadAfresh(inner, product);
         if (fresh.machine === current?.machine)
           fresh.notes.push(
@@ -157,7 +160,9 @@ export async function reload(
   const project = await projects.get(context.watch);
   if (project?.watching && (project.machine === undefined || machineOf(context, project)))
     return refresh(context, project, {});
-  await (project ? stopWatching(context, project) : ask(context, { op: "unwatch", id: context.watch }));
+  await (project
+    ? stopWatching(context, project)
+    : askBuilder(context, { op: "unwatch", id: context.watch }));
   return { watching: false, notes: ["The watch has ended: it was stopped, or its machine has gone."] };
 }
 
@@ -165,7 +170,7 @@ export async function watch(context: WorkspaceContext, args: ProjectArgs): Promi
   const chosen = await chooseProject(context, args);
   const { id, path, keeper, platform, target, output, machine, game } = chosen;
   // First, so that no save falls between the build and the watch.
-  await ask(context, { op: "watch", id, path });
+  await askBuilder(context, { op: "watch", id, path });
   const settings = { keeper, platform, target, output, machine, game, session: context.session };
   const project = await updateProject(chosen, () => ({ ...settings, watching: true, stalled: undefined }));
   try {
@@ -190,7 +195,9 @@ async function requireKnown(context: WorkspaceContext, args: ProjectArgs): Promi
     await context.call("host", { machine: args.machine });
   if (args.path === undefined) return knownProject(context, args);
   const byName = await knownProject(context, args, args.path);
-  return byName ?? knownProject(context, args, (await ask(context, { op: "locate", path: args.path })).path);
+  return (
+    byName ?? knownProject(context, args, (await askBuilder(context, { op: "locate", path: args.path })).path)
+  );
 }
 
 export async function unwatch(context: WorkspaceContext, args: ProjectArgs): Promise<Answer> {

@@ -4,17 +4,17 @@ import { equalBytes } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import type { BuildReport } from "../../base/protocol/build.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
+import { prepareRom } from "../../engine/media/prepare-rom.ts";
 import type { WorkspaceContext } from "../context.ts";
-import { intake } from "../library/intake.ts";
-import type { Arrival } from "../library/shelve.ts";
-import { type Project, updateProject } from "./projects.ts";
+import type { RomToAdd } from "../library/add-rom.ts";
+import { type Project, updateProject } from "../projects.ts";
+import { askBuilder } from "./ask-builder.ts";
 import { buildFailure } from "./report.ts";
-import { ask } from "./workshop.ts";
 
 const PROGRESS_MS = 2000;
 
 export interface Product {
-  arrival: Arrival;
+  prepared: RomToAdd;
   /** Of the ROM. */
   path: string;
   /** Only where it was built here. */
@@ -27,9 +27,14 @@ async function runCompiler(context: WorkspaceContext, project: Project): Promise
   let ticks = 0;
   // Progress must only rise, and a count of frames may follow.
   const ticker = setInterval(() => context.progress({ done: 1 - 1 / ++ticks, total: 1 }), PROGRESS_MS);
-  const report = await ask(context, { op: "build", path, platform, target, output, overwrite }).finally(() =>
-    clearInterval(ticker),
-  );
+  const report = await askBuilder(context, {
+    op: "build",
+    path,
+    platform,
+    target,
+    output,
+    overwrite,
+  }).finally(() => clearInterval(ticker));
   await updateProject(project, () => ({
     platform,
     target,
@@ -48,8 +53,8 @@ export async function compile(
   const built = await runCompiler(context, project);
   if (built.rom === undefined) return { report: built };
   const file = await context.files.read(built.rom);
-  const arrival = await intake(file, { platform: project.platform });
-  const { rom } = arrival;
+  const prepared = await prepareRom(file, { platform: project.platform });
+  const { rom } = prepared;
   const { bytes, notes } = await withFixedChecksums(rom.platform, rom.bytes);
   if (notes.length > 0) {
     // A copier's header stays where it is.
@@ -64,11 +69,12 @@ export async function compile(
   }
   const report = { ...built, notes: [...built.notes, ...notes] };
   // What was said of the ROM as it came may be untrue of it now.
-  const mended = notes.length > 0 ? await intake({ ...file, bytes }, { platform: rom.platform.id }) : arrival;
+  const mended =
+    notes.length > 0 ? await prepareRom({ ...file, bytes }, { platform: rom.platform.id }) : prepared;
   return {
     report,
     product: {
-      arrival: {
+      prepared: {
         ...mended,
         project: project.path,
         target: [project.target, project.output].join(" ").trim() || undefined,
@@ -95,7 +101,7 @@ export async function produce(
 ): Promise<Product> {
   if (project.kind === "rom") {
     const file = await context.files.read(project.path);
-    return { arrival: await intake(file, { platform: project.platform ?? platform }), path: file.path };
+    return { prepared: await prepareRom(file, { platform: project.platform ?? platform }), path: file.path };
   }
   const { report, product } = await compile(context, project);
   if (!product) throw noRom(report);

@@ -4,8 +4,8 @@ import { CallError, quote } from "../../base/errors.ts";
 import type { BuildRequest } from "../../base/protocol/build.ts";
 import { games } from "../../engine/storage/records.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
-import { type Project, projectsByRecency } from "./projects.ts";
-import { ask } from "./workshop.ts";
+import { type Project, projectsByRecency } from "../projects.ts";
+import { askBuilder } from "./ask-builder.ts";
 
 export type ProjectArgs = Partial<BuildRequest> & { machine?: string };
 
@@ -52,7 +52,7 @@ export async function chooseProject(context: WorkspaceContext, args: ProjectArgs
       `${quote(last.path)} was opened on the page, so only the page can read it. Give "path".`,
     );
   const given = args.path ?? last?.path;
-  const located = await ask(context, {
+  const located = await askBuilder(context, {
     op: "locate",
     path: given ?? (await pathOfGame(context, args.machine)),
   });

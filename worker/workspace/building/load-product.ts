@@ -9,7 +9,7 @@ import { newRun } from "../../engine/storage/runs.ts";
 import { Cartridge, loadBeside, loadFiles } from "../../features/symbols/load-symbols.ts";
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
-import { shelve } from "../library/shelve.ts";
+import { addRom } from "../library/add-rom.ts";
 import type { Product } from "./compile.ts";
 
 /** As `frame` op `verify` has by default. */
@@ -21,7 +21,7 @@ async function loadSymbols(
   { files }: WorkspaceContext,
   batch: Batch,
   revision: Pick<Run, "game" | "sha1">,
-  { arrival: { rom }, path, report }: Product,
+  { prepared: { rom }, path, report }: Product,
 ): Promise<{ symbolFiles?: string[]; notes: string[] }> {
   const cartridge = new Cartridge(rom.platform, rom.bytes);
   if (!report?.symbols.length) return loadBeside({ batch, files }, revision, path, cartridge);
@@ -37,11 +37,11 @@ async function both<First, Second>(first: Promise<First>, second: Promise<Second
 
 export async function loadAfresh(context: WorkspaceContext, product: Product, frames = 0): Promise<Loaded> {
   const { batch, machines } = context;
-  const { rom } = product.arrival;
-  const shelved = await shelve(batch, product.arrival);
-  const { game } = shelved;
+  const { rom } = product.prepared;
+  const added = await addRom(batch, product.prepared);
+  const { game } = added;
   const options = await startingOptions(rom);
-  const run = newRun(shelved, context.session, await currentSave(game.id), options.coreOptions);
+  const run = newRun(added, context.session, await currentSave(game.id), options.coreOptions);
   // The Worker reads these from storage, and they are harmless if the rest fails.
   const names = new Batch();
   const [started, symbols] = await both(
@@ -50,7 +50,7 @@ export async function loadAfresh(context: WorkspaceContext, product: Product, fr
   );
   await names.commit();
   const { platform, title, sha1 } = run;
-  const notes = [...rom.notes, ...(shelved.isNew ? shelved.notes : []), ...started.notes, ...symbols.notes];
+  const notes = [...rom.notes, ...(added.isNew ? added.notes : []), ...started.notes, ...symbols.notes];
   notes.push(...options.notes);
   const loaded = { ...started, platform, title, sha1, game: game.id, ...symbols, notes };
   if (frames === 0) return loaded;
@@ -68,15 +68,15 @@ export async function loadInPlace(
   options: { screenshot: boolean; timeBudget?: number | undefined },
 ): Promise<Loaded> {
   const { batch, machines } = context;
-  const { rom } = product.arrival;
+  const { rom } = product.prepared;
   const sha1 = sha1Hex(rom.bytes);
-  const shelved = await shelve(batch, product.arrival);
+  const added = await addRom(batch, product.prepared);
   if (sha1 === previous) {
     // A comment moves the lines of a source, and no byte of the ROM.
     const symbols = await loadSymbols(context, batch, { game, sha1 }, product);
     return { machine, frame, game, sha1, changed: false, ...symbols };
   }
-  const run = newRun(shelved, context.session, undefined);
+  const run = newRun(added, context.session, undefined);
   const [replayed, symbols] = await both(
     machines.revise(run, rom.bytes, options),
     loadSymbols(context, batch, run, product),

@@ -3,7 +3,7 @@ import type { Answer } from "../../base/calls/declare.ts";
 import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
 import type { BuildReport, Diagnostic } from "../../base/protocol/build.ts";
-import type { Project } from "./projects.ts";
+import type { Project } from "../projects.ts";
 
 const MESSAGE_CHARACTERS = 400;
 const LOG_CHARACTERS = 1500;

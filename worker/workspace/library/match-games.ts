@@ -4,7 +4,7 @@ import { removedGames, takeOut } from "../../engine/storage/bin.ts";
 import type { Batch } from "../../engine/storage/database.ts";
 import { hasRevision, latestRevision } from "../../engine/storage/games.ts";
 import { type Game, games, type Run } from "../../engine/storage/records.ts";
-import { freeGameId } from "./shelve.ts";
+import { freeGameId } from "./add-rom.ts";
 
 /** The game here that takes what was made on one revision, or with no SHA-1, all else of the backup's game. */
 export type HomeOf = (sha1?: string) => Game;

@@ -4,6 +4,7 @@ import type { NamedFile } from "../../base/named-file.ts";
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
 import { byEntry } from "../../engine/media/companions.ts";
 import type { IdentifiedRom } from "../../engine/media/identify.ts";
+import { type PreparedRom, prepareRom } from "../../engine/media/prepare-rom.ts";
 import { findInLibrary, romOf } from "../../engine/storage/games.ts";
 import { loadedSymbols } from "../../engine/storage/records.ts";
 import { newRun } from "../../engine/storage/runs.ts";
@@ -14,8 +15,7 @@ import { Cartridge, pathsBeside, readEach } from "../../features/symbols/load-sy
 import { openSymbols } from "../../features/symbols/open-symbols.ts";
 import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
-import { type Intake, intake } from "../library/intake.ts";
-import { titleOf } from "../library/shelve.ts";
+import { titleOf } from "../library/add-rom.ts";
 
 /** A ROM from the library has no neighbours, but the symbols that were loaded for it. */
 export interface RomFile extends NamedFile {
@@ -44,7 +44,7 @@ export function namedRom(files: Files, wanted: string): Promise<RomFile> {
 async function symbolsBeside(
   { neighbours, symbolFiles = [] }: RomFile,
   rom: IdentifiedRom,
-  archive: Intake["archive"],
+  archive: PreparedRom["archive"],
 ): Promise<SymbolFile[]> {
   if (!neighbours) return symbolFiles;
   const { romPath, symbolPaths = [], read } = neighbours;
@@ -77,7 +77,7 @@ async function optionsOf(rom: IdentifiedRom, { format = 1, exactOptions, coreOpt
 export async function buildOf(file: RomFile, scenario: Scenario, companions: Companions): Promise<Build> {
   const { platform, entry, clock = BOOT_TIME } = scenario;
   const patches = scenario.patches.map((name) => ({ name, bytes: companions.get(name) as Uint8Array }));
-  const { rom, name, archive } = await intake(file, { platform, entry, patches });
+  const { rom, name, archive } = await prepareRom(file, { platform, entry, patches });
   const { coreOptions, notes } = await optionsOf(rom, scenario);
   const { bytes, extension } = rom;
   const game = { id: "", title: titleOf({ rom, name }), platform: rom.platform.id, paths: [], revisions: [] };

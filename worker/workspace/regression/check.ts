@@ -3,12 +3,12 @@ import { exactlyOne } from "../../base/calls/fields.ts";
 import type { Files } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
 import type { Scenario } from "../../features/regression/format.ts";
-import { isLeftByFailedBuild } from "../building/projects.ts";
+import { beside, openSource, readCompanions, type Source, stemOf } from "../../features/regression/source.ts";
 import type { WorkspaceContext } from "../context.ts";
+import { isLeftByFailedBuild } from "../projects.ts";
 import { answerWith, deadlineOf, type Reporting } from "./answer.ts";
 import { buildOf, namedRom, type RomFile } from "./builds.ts";
 import { drive } from "./drive.ts";
-import { beside, openSource, readCompanions, type Source, stemOf } from "./source.ts";
 import { planUpdate } from "./update.ts";
 
 export interface FileArguments extends Reporting {

@@ -3,16 +3,16 @@ import { base64Bytes, toBase64 } from "../../base/calls/fields.ts";
 import { CallError } from "../../base/errors.ts";
 import { namesIn } from "../../base/expressions/terms.ts";
 import { SymbolTable } from "../../engine/symbols/symbol-table.ts";
-import { type PortArguments, portArguments } from "../../features/porting/arguments.ts";
+import { type PortArguments, portArguments } from "../../features/regression/arcade-trace/arguments.ts";
 import type { Comparison } from "../../features/regression/divergence.ts";
 import type { Scenario } from "../../features/regression/format.ts";
+import { readCompanions } from "../../features/regression/source.ts";
 import { writeNames } from "../../features/regression/write-names.ts";
 import type { WorkspaceContext } from "../context.ts";
 import { answerWith, deadlineOf } from "./answer.ts";
 import { buildOf, libraryRom, namedRom } from "./builds.ts";
 import { type FileArguments, openGiven, romFor } from "./check.ts";
 import { drive } from "./drive.ts";
-import { readCompanions } from "./source.ts";
 
 export interface DivergeArguments extends FileArguments, Partial<Comparison>, Partial<PortArguments> {
   other?: string | undefined;

@@ -4,7 +4,7 @@ import { formatAddress } from "../../base/hex.ts";
 import type { Finding } from "../../features/regression/findings.ts";
 import type { Companions } from "../../features/regression/play-scenario.ts";
 import { printScenario } from "../../features/regression/print.ts";
-import type { Source } from "./source.ts";
+import type { Source } from "../../features/regression/source.ts";
 
 function asHex(value: number): string {
   return formatAddress(value).replace(/0x00(?=..$)/, "0x");

@@ -6,14 +6,14 @@ import { PERSON_SESSION } from "../../../base/protocol/wire.ts";
 import type { Machine } from "../../../engine/machine/machine.ts";
 import type { VideoChip } from "../../../platforms/contract/video-chip.ts";
 import { wholeScreen } from "../beam.ts";
-import { look, type Sight } from "../sight.ts";
-import type { Finding, Spot, View, ViewName, ViewRequest } from "./boards.ts";
+import { snapshotVideo, type VideoSnapshot } from "../snapshot.ts";
+import type { FigurePoint, GraphicsItem, View, ViewName, ViewRequest } from "./figures.ts";
 import { backgroundView, gridView } from "./layers.ts";
 import { paletteView } from "./palette.ts";
 import { spritesView } from "./sprites.ts";
 import { tilesView } from "./tiles.ts";
 
-export interface Shown extends Omit<View, "find"> {
+export interface ShownView extends Omit<View, "find"> {
   view: ViewName;
   /** Left out where the console has no tile hardware. */
   chip?: { mode: string; lines: number; followsBeam: boolean } | undefined;
@@ -23,33 +23,34 @@ export interface Shown extends Omit<View, "find"> {
 const lastViews = new WeakMap<Machine, View>();
 
 /** Real-time play has no time for a replay, or even to compare the scene with the screen. */
-function glance({ timeline }: Machine, chip: VideoChip): Sight {
+function quickSnapshot({ timeline }: Machine, chip: VideoChip): VideoSnapshot {
   const scene = chip.read(timeline.emulator);
   const picture = timeline.picture();
   return { scene, bands: [wholeScreen(scene)], picture, wrongPixels: 0, notes: scene.notes };
 }
 
-async function viewOf(machine: Machine, request: ViewRequest): Promise<Shown> {
+async function viewOf(machine: Machine, request: ViewRequest): Promise<ShownView> {
   const { timeline, player } = machine;
   const { emulator } = timeline;
   if (timeline.journal.position.instruction) await emulator.loadTracer();
   timeline.showInstruction();
   const chip = (await emulator.platform.video?.())?.video;
   const line = chip?.raster ? request.line : undefined;
-  const sight = chip && (player.isRunning ? glance(machine, chip) : await look(machine, line));
+  const snapshot =
+    chip && (player.isRunning ? quickSnapshot(machine, chip) : await snapshotVideo(machine, line));
   // Searching a large ROM for a tile would make play stutter too.
   const rom = player.isRunning ? new Uint8Array() : emulator.rom;
-  const sources = { scene: sight?.scene, bus: emulator.bus, rom, romFormat: chip?.romFormat ?? "1bpp" };
+  const sources = { scene: snapshot?.scene, bus: emulator.bus, rom, romFormat: chip?.romFormat ?? "1bpp" };
   const views: Record<ViewName, () => View | undefined> = {
-    sprites: () => sight && spritesView(sight, rom),
+    sprites: () => snapshot && spritesView(snapshot, rom),
     tiles: () => tilesView(sources, request),
-    palette: () => sight && paletteView(sight.scene),
-    background: () => sight && backgroundView(sight, request, rom),
-    grid: () => sight && gridView(sight, request, rom),
+    palette: () => snapshot && paletteView(snapshot.scene),
+    background: () => snapshot && backgroundView(snapshot, request, rom),
+    grid: () => snapshot && gridView(snapshot, request, rom),
   };
   const view = views[request.view]() ?? {
     summary: `The ${emulator.platform.name} has no tile hardware to show here. Tiles draws any of its memory.`,
-    boards: [],
+    figures: [],
     find: () => [],
   };
   lastViews.set(machine, view);
@@ -57,17 +58,21 @@ async function viewOf(machine: Machine, request: ViewRequest): Promise<Shown> {
   return {
     ...shown,
     view: request.view,
-    chip: sight && { mode: sight.scene.mode, lines: sight.picture.height, followsBeam: !!chip?.raster },
+    chip: snapshot && {
+      mode: snapshot.scene.mode,
+      lines: snapshot.picture.height,
+      followsBeam: !!chip?.raster,
+    },
     notes: [
-      ...(sight?.scene.enabled === false ? ["The display is switched off."] : []),
-      ...(sight?.notes ?? []),
+      ...(snapshot?.scene.enabled === false ? ["The display is switched off."] : []),
+      ...(snapshot?.notes ?? []),
     ],
   };
 }
 
 /** It waits its turn among the calls, as a look may replay a frame. */
-export async function showGraphics(machine: Machine, request: ViewRequest): Promise<Shown> {
-  let shown: Shown | undefined;
+export async function showGraphics(machine: Machine, request: ViewRequest): Promise<ShownView> {
+  let shown: ShownView | undefined;
   const { outcome } = await machine.transact(
     { id: "graphics", session: PERSON_SESSION, role: "owner" },
     async () => {
@@ -79,10 +84,10 @@ export async function showGraphics(machine: Machine, request: ViewRequest): Prom
     },
   );
   answerOf(outcome);
-  return shown as Shown;
+  return shown as ShownView;
 }
 
-export function findGraphics(machine: Machine, spot: Spot): Finding[] {
+export function findGraphics(machine: Machine, spot: FigurePoint): GraphicsItem[] {
   const view = lastViews.get(machine);
-  return view?.boards.some(({ name }) => name === spot.board) ? view.find(spot) : [];
+  return view?.figures.some(({ name }) => name === spot.figure) ? view.find(spot) : [];
 }

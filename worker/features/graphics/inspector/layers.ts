@@ -8,21 +8,21 @@ import { type Band, bandAt, composeBands } from "../beam.ts";
 import { cellAt } from "../grid-view.ts";
 import { shownLayer, windowEdge } from "../layer-view.ts";
 import { rgbText } from "../palette-view.ts";
-import type { Sight } from "../sight.ts";
+import type { VideoSnapshot } from "../snapshot.ts";
 import { placeText } from "../view.ts";
 import {
-  type Board,
   type Box,
   cellBox,
-  type Finding,
+  type Figure,
+  type GraphicsItem,
   menuOf,
   ruled,
   type Size,
   type View,
   type ViewRequest,
   wholeOf,
-} from "./boards.ts";
-import { cellFinding, matrixText, pointText, sizeText, spriteFinding } from "./findings.ts";
+} from "./figures.ts";
+import { cellItem, matrixText, pointText, sizeText, spriteItem } from "./items.ts";
 import { spritesAt } from "./sprites.ts";
 
 const [MAP, SCREEN] = ["Layer", "Screen"];
@@ -39,7 +39,7 @@ function chooseLayer({ layers }: Scene, wanted: string) {
   return { menus: { layer: menu }, layer: layers.find(({ name }) => name === menu.chosen) };
 }
 
-const NO_LAYERS: View = { summary: "This mode has no layers.", boards: [], find: () => [] };
+const NO_LAYERS: View = { summary: "This mode has no layers.", figures: [], find: () => [] };
 
 function summaryOf(layer: Layer): string {
   const { scroll, scrollsBy, matrix, place } = layer;
@@ -50,8 +50,8 @@ function summaryOf(layer: Layer): string {
 }
 
 /** `point` is a pixel of the layer. */
-function findingIn(layer: Layer, point: Point, rom: Uint8Array): Omit<Finding, "boxes"> {
-  if (layer.kind === "tiles") return cellFinding(layer, point, rom);
+function itemIn(layer: Layer, point: Point, rom: Uint8Array): Omit<GraphicsItem, "boxes"> {
+  if (layer.kind === "tiles") return cellItem(layer, point, rom);
   const colour = layer.colourAt(point.x, point.y);
   const offset = layer.place.offset + ((point.y * layer.width + point.x) * layer.bitsPerPixel) / 8;
   return {
@@ -61,7 +61,7 @@ function findingIn(layer: Layer, point: Point, rom: Uint8Array): Omit<Finding, "
   };
 }
 
-export function backgroundView({ scene, bands }: Sight, request: ViewRequest, rom: Uint8Array): View {
+export function backgroundView({ scene, bands }: VideoSnapshot, request: ViewRequest, rom: Uint8Array): View {
   const { layer, menus } = chooseLayer(scene, request.layer);
   if (!layer) return NO_LAYERS;
   const step = cellSize(layer);
@@ -75,10 +75,10 @@ export function backgroundView({ scene, bands }: Sight, request: ViewRequest, ro
   return {
     summary: summaryOf(layer),
     menus,
-    boards: [{ name: MAP, picture: drawLayer(layer, scene.backdrop), step, marks, rules }],
+    figures: [{ name: MAP, picture: drawLayer(layer, scene.backdrop), step, marks, rules }],
     find: (spot) =>
       spot.x < layer.width && spot.y < layer.height
-        ? [{ ...findingIn(layer, spot, rom), boxes: { [MAP]: cellBox(spot, step) } }]
+        ? [{ ...itemIn(layer, spot, rom), boxes: { [MAP]: cellBox(spot, step) } }]
         : [],
   };
 }
@@ -90,7 +90,7 @@ function boxOnScreen(layer: Layer, screen: Point, { x, y }: Point): Box {
 }
 
 /** Lines that move with the layer, and each cell's tile. */
-function gridOver(bands: Band[], name: string): Required<Pick<Board, "rules" | "labels">> {
+function gridOver(bands: Band[], name: string): Required<Pick<Figure, "rules" | "labels">> {
   const first = bandAt(bands, 0);
   const parts = bands.length > MOST_BANDS ? [{ ...first, bottom: first.scene.height }] : bands;
   const grids = parts.flatMap((band) => {
@@ -120,8 +120,8 @@ function onlyLayer({ scene, ...lines }: Band, name: string): Band {
   return { ...lines, scene: { ...scene, layers, spritesEnabled: false } };
 }
 
-export function gridView(sight: Sight, request: ViewRequest, rom: Uint8Array): View {
-  const { scene, bands } = sight;
+export function gridView(snapshot: VideoSnapshot, request: ViewRequest, rom: Uint8Array): View {
+  const { scene, bands } = snapshot;
   const { layer, menus } = chooseLayer(scene, request.layer);
   if (!layer) return NO_LAYERS;
   const { name } = layer;
@@ -130,9 +130,9 @@ export function gridView(sight: Sight, request: ViewRequest, rom: Uint8Array): V
   for (const { text } of labels) counts.set(text, (counts.get(text) ?? 0) + 1);
   const [commonest] = [...counts].sort(([, a], [, b]) => b - a);
   const step = cellSize(layer);
-  const board: Board = {
+  const figure: Figure = {
     name: SCREEN,
-    picture: request.alone ? composeBands(bands.map((band) => onlyLayer(band, name))) : sight.picture,
+    picture: request.alone ? composeBands(bands.map((band) => onlyLayer(band, name))) : snapshot.picture,
     step,
     rules,
     labels: labels.filter(({ text }) => text !== commonest?.[0]),
@@ -143,7 +143,7 @@ export function gridView(sight: Sight, request: ViewRequest, rom: Uint8Array): V
       ? `Cells with no number have tile $${commonest[0]}.`
       : `No tile of ${name} is on the screen.`,
     menus,
-    boards: [board],
+    figures: [figure],
     find(spot) {
       const band = bandAt(bands, spot.y);
       if (spot.x >= band.scene.width || spot.y >= band.scene.height) return [];
@@ -152,14 +152,11 @@ export function gridView(sight: Sight, request: ViewRequest, rom: Uint8Array): V
         const shown = shownLayer(band, each.name);
         const point = shown && layerPoint(shown, spot.x, spot.y);
         return point
-          ? { ...findingIn(shown, point, rom), boxes: { [SCREEN]: boxOnScreen(shown, spot, point) } }
+          ? { ...itemIn(shown, point, rom), boxes: { [SCREEN]: boxOnScreen(shown, spot, point) } }
           : [];
       });
-      const { sprites } = request.alone ? { sprites: [] } : spritesAt(sight, spot);
-      return [
-        ...cells,
-        ...sprites.map((sprite) => ({ ...spriteFinding(sprite, band.scene, rom), boxes: {} })),
-      ];
+      const { sprites } = request.alone ? { sprites: [] } : spritesAt(snapshot, spot);
+      return [...cells, ...sprites.map((sprite) => ({ ...spriteItem(sprite, band.scene, rom), boxes: {} }))];
     },
   };
 }

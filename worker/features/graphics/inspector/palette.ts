@@ -2,19 +2,19 @@
 
 import { hexDigits } from "../../../base/hex.ts";
 import { Drawing } from "../../../formats/pictures/drawing.ts";
-import type { Palette, Place, Scene } from "../../../platforms/contract/video-chip.ts";
+import type { Palette, RegionOffset, Scene } from "../../../platforms/contract/video-chip.ts";
 import { times } from "../../../platforms/shared/scene-parts.ts";
 import { rgbText } from "../palette-view.ts";
-import { cellBox, type View } from "./boards.ts";
+import { cellBox, type View } from "./figures.ts";
 
-const BOARD = "Colours";
+const FIGURE = "Colours";
 const COLUMNS = 16;
 const SWATCH = { width: 16, height: 16 };
 /** The swatches' worth of room for names. */
 const MARGIN = 3;
 
 /** Palettes that follow one another in memory show how many bytes a colour has. */
-function placeOf({ palettes }: Scene, { place, raw }: Palette, index: number): Place | undefined {
+function placeOf({ palettes }: Scene, { place, raw }: Palette, index: number): RegionOffset | undefined {
   const [first, second] = palettes;
   const stride = (second?.place?.offset ?? 0) - (first?.place?.offset ?? 0);
   const offset = Math.floor((index * Math.max(stride, 0)) / raw.length);
@@ -34,7 +34,7 @@ export function paletteView(scene: Scene): View {
   const labels = rows.map(({ palette }, row) => ({ text: palette.name, x: 3, y: row * height + 3 }));
   return {
     summary: `${scene.palettes.length} palettes. The backdrop is #${rgbText(scene.backdrop)}.`,
-    boards: [{ name: BOARD, picture, step: SWATCH, labels, labelSize: 8 }],
+    figures: [{ name: FIGURE, picture, step: SWATCH, labels, labelSize: 8 }],
     find({ x, y }) {
       const row = rows[Math.floor(y / height)];
       const column = Math.max(0, Math.floor(x / width) - MARGIN);
@@ -52,7 +52,7 @@ export function paletteView(scene: Scene): View {
             "Shown as": `#${rgbText(colour)}`,
             Entry: placeOf(scene, palette, index),
           },
-          boxes: { [BOARD]: cellBox({ x: (MARGIN + column) * width, y }, SWATCH) },
+          boxes: { [FIGURE]: cellBox({ x: (MARGIN + column) * width, y }, SWATCH) },
         },
       ];
     },

@@ -5,10 +5,18 @@ import type { Scene, Sprite } from "../../../platforms/contract/video-chip.ts";
 import { drawSprite } from "../../../platforms/shared/compositor.ts";
 import { bandAt } from "../beam.ts";
 import { describePixel } from "../pixel-view.ts";
-import type { Sight } from "../sight.ts";
+import type { VideoSnapshot } from "../snapshot.ts";
 import { spritesOnScreen } from "../sprite-view.ts";
-import { type Board, type Box, type Finding, ruled, type Spot, type View, wholeOf } from "./boards.ts";
-import { spriteFinding } from "./findings.ts";
+import {
+  type Box,
+  type Figure,
+  type FigurePoint,
+  type GraphicsItem,
+  ruled,
+  type View,
+  wholeOf,
+} from "./figures.ts";
+import { spriteItem } from "./items.ts";
 
 const [SCREEN, TABLE] = ["Screen", "Sprite table"];
 const COLUMNS = 12;
@@ -24,7 +32,7 @@ function cellOf({ index }: Sprite): Box {
 }
 
 /** Small sprites are all enlarged alike, so that their sizes can be compared. */
-function tableOf({ sprites }: Scene, shown: Sprite[]): Board {
+function tableOf({ sprites }: Scene, shown: Sprite[]): Figure {
   const table = new Drawing(COLUMNS * CELL.width, Math.ceil(sprites.length / COLUMNS) * CELL.height, 0);
   const longer = ({ width, height }: Sprite) => Math.max(width, height);
   const zoom = Math.max(1, Math.floor(SIDE / Math.max(...sprites.map(longer))));
@@ -43,38 +51,38 @@ function tableOf({ sprites }: Scene, shown: Sprite[]): Board {
 }
 
 /** Those whose boxes hold a pixel of the screen, with the scene that drew its line. */
-export function spritesAt({ bands }: Sight, spot: Spot): { scene: Scene; sprites: Sprite[] } {
+export function spritesAt({ bands }: VideoSnapshot, spot: FigurePoint): { scene: Scene; sprites: Sprite[] } {
   const { scene } = bandAt(bands, spot.y);
   const isInside = spot.x < scene.width && spot.y < scene.height;
   const found = isInside ? describePixel(bands, spot, new Uint8Array()) : [];
   return { scene, sprites: found.flatMap((it) => ("sprite" in it && scene.sprites[it.sprite]) || []) };
 }
 
-export function spritesView(sight: Sight, rom: Uint8Array): View {
-  const { scene, picture } = sight;
+export function spritesView(snapshot: VideoSnapshot, rom: Uint8Array): View {
+  const { scene, picture } = snapshot;
   const shown = spritesOnScreen(scene);
-  const findingOf = (sprite: Sprite, its: Scene): Finding => {
+  const itemOf = (sprite: Sprite, its: Scene): GraphicsItem => {
     const cell = cellOf(sprite);
     return {
-      ...spriteFinding(sprite, its, rom),
+      ...spriteItem(sprite, its, rom),
       boxes: { [SCREEN]: boxOf(sprite), [TABLE]: cell },
-      anchor: { board: TABLE, x: cell.x, y: cell.y },
+      anchor: { figure: TABLE, x: cell.x, y: cell.y },
     };
   };
   return {
     summary: `${shown.length} of ${scene.sprites.length} sprites are on the screen${scene.spritesEnabled ? "" : ", but sprites are switched off"}.`,
-    boards: [
+    figures: [
       { name: SCREEN, picture, step: { width: 8, height: 8 }, marks: shown.map(boxOf) },
       tableOf(scene, shown),
     ],
     find(spot) {
-      if (spot.board === SCREEN) {
-        const found = spritesAt(sight, spot);
-        return found.sprites.map((sprite) => findingOf(sprite, found.scene));
+      if (spot.figure === SCREEN) {
+        const found = spritesAt(snapshot, spot);
+        return found.sprites.map((sprite) => itemOf(sprite, found.scene));
       }
       const sprite =
         scene.sprites[Math.floor(spot.y / CELL.height) * COLUMNS + Math.floor(spot.x / CELL.width)];
-      return sprite ? [findingOf(sprite, scene)] : [];
+      return sprite ? [itemOf(sprite, scene)] : [];
     },
   };
 }

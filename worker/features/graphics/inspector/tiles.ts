@@ -14,10 +14,10 @@ import { times } from "../../../platforms/shared/scene-parts.ts";
 import { spritesOnScreen } from "../sprite-view.ts";
 import { colouringInUse, colouringNamed, GREY } from "../tile-view.ts";
 import { placeText } from "../view.ts";
-import { cellBox, menuOf, ruled, type View, type ViewRequest, wholeOf } from "./boards.ts";
-import { paint, sizeText, tileFacts } from "./findings.ts";
+import { cellBox, menuOf, ruled, type View, type ViewRequest, wholeOf } from "./figures.ts";
+import { paint, sizeText, tileFacts } from "./items.ts";
 
-const BOARD = "Tiles";
+const FIGURE = "Tiles";
 const REGION = "region:";
 const AS_USED = "as used";
 const PAGE_TILES = 512;
@@ -98,7 +98,7 @@ export function tilesView({ scene, bus, rom, romFormat }: TileSources, request: 
     summary: `${format.total} tiles of ${sizeText(step)} and ${format.planes.length} bits a pixel, from ${placeText(place)}.`,
     menus: { source, palette, ...(!set && { format: formats }) },
     pages,
-    boards: [{ name: BOARD, picture, step, rules: ruled(wholeOf(picture), step) }],
+    figures: [{ name: FIGURE, picture, step, rules: ruled(wholeOf(picture), step) }],
     find(spot) {
       const tile = numberAt(Math.floor(spot.x / step.width), Math.floor(spot.y / step.height));
       if (tile >= format.total || spot.x >= picture.width) return [];
@@ -111,7 +111,7 @@ export function tilesView({ scene, bus, rom, romFormat }: TileSources, request: 
           title: `Tile $${hexDigits(tile)}`,
           picture: draw(tile),
           facts,
-          boxes: { [BOARD]: cellBox(spot, step) },
+          boxes: { [FIGURE]: cellBox(spot, step) },
         },
       ];
     },

@@ -1,0 +1,82 @@
+/** Sprites and cells, in words for a person. */
+
+import { hexDigits } from "../../../base/hex.ts";
+import type { Picture } from "../../../formats/pictures/picture.ts";
+import { TILE_LAYOUTS, type Tile } from "../../../formats/pictures/tiles.ts";
+import type {
+  Matrix,
+  Point,
+  Scene,
+  Sprite,
+  Stamp,
+  TileLayer,
+  TileSet,
+} from "../../../platforms/contract/video-chip.ts";
+import { drawSprite, stampTile } from "../../../platforms/shared/compositor.ts";
+import { copiesIn } from "../pixel-view.ts";
+import { describeSprite } from "../sprite-view.ts";
+import type { Facts, GraphicsItem, Size } from "./figures.ts";
+
+export const pointText = ({ x, y }: Point) => `${x}, ${y}`;
+export const sizeText = ({ width, height }: Size) => `${width} × ${height}`;
+export const matrixText = (matrix: Matrix) => matrix.map((value) => Number(value.toFixed(3))).join(", ");
+
+export function paint({ width, height, indices }: Tile, colours: ArrayLike<number>): Picture {
+  return { width, height, pixels: Uint32Array.from(indices, (index) => colours[index] ?? 0) };
+}
+
+/** Where a tile is kept. `rom` is searched for the same bytes. */
+export function tileFacts({ format, place, bytes }: TileSet, tile: number, rom: Uint8Array): Facts {
+  const size = TILE_LAYOUTS[format].increment / 8;
+  return {
+    "Tile data": { ...place, offset: place.offset + tile * size },
+    "In the ROM": copiesIn(rom, bytes.subarray(tile * size, (tile + 1) * size))?.join(" ") || undefined,
+  };
+}
+
+function stampFacts(stamp: Stamp, rom: Uint8Array): Facts {
+  const { tile, tiles, set, palette, priority, flipX, flipY, place } = stamp;
+  return {
+    Tile: `$${hexDigits(tile)} of ${set.name}`,
+    Palette: palette.name,
+    Priority: priority,
+    Flipped: [flipX && "across", flipY && "down"].filter(Boolean).join(" and ") || undefined,
+    Entry: place,
+    ...tileFacts(set, tiles?.[0]?.[0] ?? tile, rom),
+  };
+}
+
+/** From "linesCut" to "Lines cut". */
+const wordsOf = (name: string) =>
+  name.charAt(0).toUpperCase() + name.slice(1).replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+
+export function spriteItem(sprite: Sprite, scene: Scene, rom: Uint8Array): Omit<GraphicsItem, "boxes"> {
+  const { hidden, linesLost } = describeSprite(sprite, scene);
+  const details = Object.entries({ ...sprite.details, linesLost }).map(([name, value]) => [
+    wordsOf(name),
+    typeof value === "boolean" ? (value ? "yes" : "no") : value,
+  ]);
+  return {
+    title: `Sprite ${sprite.index}${hidden ? `, ${hidden}` : ""}`,
+    picture: drawSprite(sprite),
+    facts: {
+      Position: pointText(sprite),
+      Size: sizeText(sprite),
+      ...stampFacts(sprite, rom),
+      Matrix: sprite.matrix && matrixText(sprite.matrix),
+      ...Object.fromEntries(details),
+    },
+  };
+}
+
+/** `point` is a pixel of the layer. */
+export function cellItem(layer: TileLayer, point: Point, rom: Uint8Array): Omit<GraphicsItem, "boxes"> {
+  const [column, row] = [Math.floor(point.x / layer.cellWidth), Math.floor(point.y / layer.cellHeight)];
+  const stamp = layer.cell(column, row);
+  const colours = stamp.palette.colours.map((colour, index) => (index || layer.drawsColourZero ? colour : 0));
+  return {
+    title: `Layer ${layer.name}, column ${column}, row ${row}`,
+    picture: paint(stampTile(stamp), colours),
+    facts: stampFacts(stamp, rom),
+  };
+}

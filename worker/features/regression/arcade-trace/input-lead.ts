@@ -1,0 +1,36 @@
+import type { Position } from "../../../engine/journal/journal.ts";
+import type { Debugger } from "../../debugger/debugger.ts";
+import { type Lockstep, type Plan, runLockstep } from "./lockstep.ts";
+
+const LEADS = [-1, 1];
+
+/**
+ * A trace says when an input reached the board, not when the game acted on it: Superman's come through the C-Chip, a tick
+ * later. A port may read its pad ahead, too. So a run that differed is tried with the buttons a tick to either side.
+ * The machine is left where the better run ended, or else where it was.
+ */
+export async function betterLead(
+  debug: Debugger,
+  given: Plan,
+  { entries, differences }: Lockstep,
+  start: Position,
+): Promise<{ plan: Plan; run: Lockstep } | undefined> {
+  const { timeline, here } = debug;
+  const { firstTick, trace, buttons } = given;
+  const fed = trace.ticks.slice(Math.max(0, firstTick - 1), firstTick + entries.length + 1);
+  const hasEdges = new Set(fed.map((tick) => JSON.stringify(buttons.heldAt(tick)))).size > 1;
+  if (differences.length === 0 || entries.length === 0 || !hasEdges) return undefined;
+
+  const { head } = timeline.journal;
+  for (const inputLead of LEADS) {
+    if (debug.stopped) break;
+    await timeline.seek(start);
+    const plan = { ...given, inputLead };
+    const run = await runLockstep(debug, plan);
+    // One more tick proves nothing: late buttons put off by as much any bug that they set off.
+    if (run.entries.length > entries.length + 1) return { plan, run };
+    await timeline.revertTo(head);
+    await debug.goTo(here);
+  }
+  return undefined;
+}

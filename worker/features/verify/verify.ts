@@ -1,0 +1,120 @@
+import { equalBytes } from "../../base/bytes.ts";
+import type { Answer } from "../../base/calls/declare.ts";
+import { readRegion } from "../../base/memory/bus.ts";
+import type { Emulator } from "../../engine/emulator/emulator.ts";
+import { type CallControl, Stepper } from "../../engine/timeline/stepper.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
+import { screenHash } from "../../formats/pictures/picture.ts";
+import type { Cause } from "../../platforms/contract/black-screen.ts";
+import { isBlank } from "./blank-screen/is-blank.ts";
+
+/** A healthy game may be blank while it starts or loads, so a blank screen gets ten seconds to end. */
+const PATIENCE_FRAMES = 600;
+/** Reading a picture costs as much as a frame. It is odd, for a game that draws every other frame. */
+const LOOKS_APART = 9;
+
+interface Vitals {
+  drawing: boolean;
+  moving: boolean;
+  pollingInput: boolean;
+  ramChanging: boolean;
+  verdict: string;
+}
+
+interface Diagnosis {
+  causes?: Cause[];
+  /** When a screen that is blank for now shows something. */
+  drawsByFrame?: number;
+}
+
+/** Looks ahead and goes back, so the machine does not move. */
+export async function verify(
+  timeline: Timeline,
+  control: CallControl,
+  { frames, timeBudget }: { frames: number; timeBudget?: number | undefined },
+): Promise<Answer> {
+  const ahead = new (await import("./caveats.ts")).LookAhead(timeline);
+  const stepperOf = (total: number, step = () => ahead.step()) =>
+    new Stepper({ step }, control, total, timeBudget);
+  const polls: boolean[] = [];
+  const report = await timeline.tryOut(async (emulator) => {
+    const stepper = stepperOf(frames, () => {
+      const polled = ahead.step();
+      polls.push(polled);
+      return polled;
+    });
+    const vitals = await checkVitals(emulator, stepper, frames);
+    const { framesRun: framesChecked, lagFrames, stopped } = stepper;
+    const further = stepperOf(PATIENCE_FRAMES);
+    const diagnosis = stopped ? {} : await diagnose(timeline, vitals, further, timeline.frame + frames);
+    const notes = ['It was stopped before it could find "causes".'];
+    const found = await ahead.amend({ ...vitals, ...(further.stopped ? { notes } : diagnosis) });
+    return { ...found, framesChecked, lagFrames, stopped };
+  });
+  const pace =
+    report.pollingInput && report.lagFrames > 0
+      ? await (await import("./slowdown.ts")).paceOf(timeline, polls, stepperOf(frames))
+      : undefined;
+  return {
+    ...report,
+    slowdown: pace?.slowdown,
+    verdict: pace ? `${report.verdict} ${pace.sentence}` : report.verdict,
+    screenHash: screenHash(timeline.picture()),
+  };
+}
+
+/** The emulator is at `frame`, ahead of the timeline. */
+async function diagnose(
+  timeline: Timeline,
+  vitals: Vitals,
+  stepper: Stepper,
+  frame: number,
+): Promise<Diagnosis> {
+  const isDrawn = () => !isBlank(timeline.emulator.picture());
+  const load = () => import("./blank-screen/diagnose.ts");
+  if (isDrawn()) {
+    const isAlive = vitals.moving || vitals.pollingInput;
+    return { causes: isAlive ? [] : await (await load()).causesOfFreeze(timeline, stepper) };
+  }
+  const ending = await stepper.run(PATIENCE_FRAMES, () => stepper.framesRun % LOOKS_APART === 1 && isDrawn());
+  if (ending === "met") return { causes: [], drawsByFrame: frame + stepper.framesRun };
+  return ending === "done" ? { causes: await (await load()).causesOfBlankScreen(timeline, stepper) } : {};
+}
+
+/** Watches the frames that `stepper` runs on `emulator` for signs of life. */
+async function checkVitals(emulator: Emulator, stepper: Stepper, frames: number): Promise<Vitals> {
+  const readRam = () => emulator.bus.regions.filter(({ kind }) => kind === "ram").map(readRegion);
+  const ramBefore = readRam();
+  const pictures = new Set<string>();
+  let drawing = false;
+  let ramChanging = false;
+  await stepper.run(frames, () => {
+    if (!drawing || pictures.size < 2) {
+      const picture = emulator.picture();
+      pictures.add(screenHash(picture));
+      drawing ||= picture.pixels.some((pixel) => pixel !== picture.pixels[0]);
+    }
+    ramChanging ||= readRam().some((bytes, at) => !equalBytes(bytes, ramBefore[at] ?? bytes));
+    return false;
+  });
+  const signs = {
+    drawing,
+    moving: pictures.size > 1,
+    pollingInput: stepper.lagFrames < stepper.framesRun,
+    ramChanging,
+  };
+  return { ...signs, verdict: verdictOn(signs) };
+}
+
+function verdictOn({ drawing, moving, pollingInput, ramChanging }: Omit<Vitals, "verdict">): string {
+  if (!moving && !pollingInput && !ramChanging) {
+    return `The game looks stuck${drawing ? "" : " on a blank screen"}: nothing moves, RAM stands still and no controller is read.`;
+  }
+  if (!drawing) {
+    return 'The game runs, but the screen is one flat colour. It may still be starting; platform op "doc" lists the usual causes.';
+  }
+  if (!pollingInput) return "The game runs and draws, but reads no controller, so buttons do nothing now.";
+  return moving
+    ? "The game draws, moves and reads input."
+    : "The game draws a still picture and reads input: it may be waiting for a button.";
+}
