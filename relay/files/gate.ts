@@ -1,6 +1,7 @@
 /**
  * The one gate for files. romtab replaces a file only if it wrote that file, as the same sort of file, and it is
- * unchanged since, or if the call says "overwrite". It never replaces a loaded ROM that it did not make. `docs/files.md` has the rules in full.
+ * unchanged since, or if the call says "overwrite". It never replaces a loaded ROM that it did not make.
+ * `docs/reference/files.md` has the rules in full.
  */
 import { createHash } from "node:crypto";
 import { mkdir, rm, stat } from "node:fs/promises";

@@ -7,28 +7,34 @@ const EXAMPLE = `\`\`\`json
 }]
 \`\`\``;
 
-/** Of `docs/platforms.md`. */
+/** A section of `docs/reference/platforms.md`. */
 export const CAVEATS = [
   "## Caveats",
-  "When something does not go as it would on the console, the result of that call has `caveats`, and the page tells the person who is playing.",
+  "A caveat is a warning that the emulation has just differed from a real console. It appears in the result of the call during which it happened, and the page shows it to the person who is playing.",
   EXAMPLE,
   table(
-    ["Kind", "Means", "Told"],
+    ["Kind", "What happened", "When it is reported"],
     [
       [
         "`addressError`",
         "A Genesis game accessed a word at an odd address",
-        "Once for each of the first four instructions",
+        "Once for each instruction that does it, for the first four",
       ],
-      ["`lockup`, `z80Lockup`", "A Genesis game reached an address that freezes a console", "The same"],
-      ["`missingOpcode`", "A Lynx game ran an instruction that the core lacks", "The same"],
+      [
+        "`lockup`, `z80Lockup`",
+        "A Genesis game reached an address that freezes a console",
+        "As for `addressError`",
+      ],
+      ["`missingOpcode`", "A Lynx game ran an instruction that the core lacks", "As for `addressError`"],
       ["`wrongController`", "A 2600 game wants paddles or a keypad", "At the first press"],
-      ["`lagFrames`", "The count of lag frames is false for this C64 or Lynx game", "Once"],
-      ["`padChanged`", "A Genesis pad of six buttons was plugged in", "Each time"],
+      ["`lagFrames`", "The count of lag frames cannot be trusted for this C64 or Lynx game", "Once"],
+      ["`padChanged`", "A six-button Genesis pad was plugged in", "Each time"],
       ["`buttonUnseen`", "The game could not see a button that was down", "Each time"],
       ["`resetClearedRam`", "A PC Engine's reset cycled the power", "Each time"],
     ],
   ),
-  "`frame` op `verify` gives all that hold in the frames that it checks. Its verdict fails a game that has met an address error or a lockup since power-on. So does a regression check, unless its file has `allowFaults`. It lists the other caveats in its `notes`. `explore` gives each fault a `branch` that leads to it. Hardware that a ROM asks for and will not get, such as a light gun or a SaveKey, is in the `notes` of `loadMedia`.",
-  "Core options that start with `romtab_` are carried out by romtab, and `host` op `options` lists them. A new run gets those that suit its ROM. A run, a link or a regression file plays with those that it names, and with the first choice of any that it leaves out. A state keeps the ones that it was saved with, when it is loaded into the same ROM.",
+  "`frame` `verify` reports every caveat that applies to the frames that it checks. Address errors and lockups are faults, which a console would not survive, so its verdict fails a game that has had one since power-on. A regression check fails on a fault too, unless its file has `allowFaults`, and lists other caveats in `notes`. `explore` gives each fault a `branch` that leads to it.",
+  "If a ROM asks for hardware that romtab lacks, such as a light gun or a SaveKey, `loadMedia` says so in `notes`.",
+  "## Core options",
+  "`host` `options` lists a core's options, and `loadMedia` sets them through `coreOptions`. Those whose names start with `romtab_` are romtab's own additions, and a new run gets the ones that suit its ROM. A stored run, a link or a regression file plays with the `romtab_` options that it names, and with the first choice of any that it leaves out. A state that is loaded into the same ROM keeps the ones that it was saved with.",
 ];

@@ -1,4 +1,4 @@
-/** `docs/limits.md`. A limit with no words here fails the type check. */
+/** `docs/reference/limits.md`. A limit with no label here fails the type check. */
 import { hostingLimits, limits, megabytes } from "../../worker/base/limits.ts";
 import { table } from "./markdown.ts";
 
@@ -7,52 +7,52 @@ const OF_CALLS: Record<keyof typeof limits, string> = {
   fileBytes: "A file read by path, such as an archive",
   unpackedBytes: "An archive, unpacked",
   romBytes: "A ROM, patched or not",
-  pieceBytes: "A piece of a backup on its way to or from disk. The whole has no limit",
-  tabMessageBytes: "The files that any other call writes",
+  pieceBytes: "One piece of a backup on its way to or from disk. The whole backup has no limit",
+  tabMessageBytes: "All the files that one call writes, unless it is a backup",
   batteryBytes: "A battery save",
   symbolFileBytes: "A symbol file",
-  symbols: "Names in it",
+  symbols: "Names in a symbol file",
   cheatFileBytes: "A cheat file",
   cheats: "Cheats on a machine",
-  tableFileBytes: "A text table",
+  tableFileBytes: "A text table (`.tbl`)",
   regressionBytes: "A regression file",
-  regressionSteps: "Steps in it",
+  regressionSteps: "Steps in a regression file",
   framesPerCall: "Frames in a call or a regression file",
   inputSteps: "Steps in an input sequence",
   audioFrames: "Frames in a recording of sound",
   runFrames: "Frames in a run that is imported",
-  linkCharacters: "Characters in a replay link that is made. A longer one becomes a file",
+  linkCharacters: "Characters in a new replay link. A longer run is written as a file",
   longestLink: "Characters in a replay link that is opened",
   expressionLength: "Characters in an expression",
-  expressionDepth: "Levels of brackets in it",
+  expressionDepth: "Levels of brackets in an expression",
   scriptCharacters: "Characters in a script",
   scriptBytes: "A script's memory",
-  checkpointBytes: "All that a script has saved",
+  checkpointBytes: "All the snapshots that a script takes with `save`",
   breakpoints: "Breakpoints on a machine",
   imageSide: "Pixels along a picture's side",
   resultCharacters: "Characters in a result, by default. The rest is paged",
-  timeBudgetMs: "A long call, by default. It keeps the frames that it ran",
+  timeBudgetMs: "Time for one call, by default. It then stops, and keeps the frames that it ran",
   machines: "Machines",
-  liveWorkers: "Machines with a live Worker. The rest are parked",
-  idleMs: "A machine's idleness, before it is parked",
-  hangMs: "A Worker's silence, before it is ended",
+  liveWorkers: "Machines that have a Worker at once. The rest are [parked](calls.md#sessions-and-machines)",
+  idleMs: "Time that a machine is idle before it is parked",
+  hangMs: "Time that a Worker may go without answering before it is ended",
   journalBytes: "All runs and their keyframes, before they are [trimmed](library.md#what-is-trimmed)",
   binMs: "Time in the [bin](library.md#the-bin)",
 };
 
 const OF_SHARED_ROOMS: Record<keyof typeof hostingLimits, string> = {
   rooms: "Rooms, unless `--max-rooms` says otherwise. Cloudflare has no limit",
-  connectionsPerAddress: "Sockets and calls from one address; on Cloudflare, in each room",
+  connectionsPerAddress: "Sockets and calls from one address. Cloudflare counts them for each room",
   guests: "Guests in a room",
   pendingCalls: "Calls under way in a room",
   callsPerSecond: "Requests a second to a room",
-  knocksPerSecond: "Requests a second with a token that the tab has not vouched for",
-  messageBytes: "A tab's message. A request may be 1 MB less",
-  tabMessagesPerSecond: "A tab's messages a second",
+  knocksPerSecond: "Requests a second with a token that the tab has not yet accepted",
+  messageBytes: "One message from a tab. The limit for a request is 1 MB less",
+  tabMessagesPerSecond: "Messages a second from a tab",
   castBytes: "One picture or piece of sound for guests",
   castBytesPerSecond: "Picture and sound a second",
-  guestMessageBytes: "A guest's message",
-  guestMessagesPerSecond: "A guest's messages a second",
+  guestMessageBytes: "One message from a guest",
+  guestMessagesPerSecond: "Messages a second from a guest",
 };
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -72,10 +72,11 @@ function tableOf<Name extends string>(words: Record<Name, string>, values: Recor
 export function limitsPage(): string[] {
   return [
     "# Limits",
-    "A call past a limit is refused before its work starts, and changes nothing. [Tools](tools.md) gives each argument's own range, and [Development](development.md#figures) the costs at ten times the usual sizes.",
+    "A call that is past one of these limits is refused before its work starts, and changes nothing. Many arguments also have a range of their own, which is in the tool's schema. [Measured figures](figures.md#calls-start-up-memory-and-scale) gives the cost of large ROMs, libraries and runs.",
     tableOf(OF_CALLS, limits),
     "The library is bounded only by the browser's quota. When that is full, a call fails with status 507.",
     "## Shared rooms",
+    "A shared room is one tab and the people and agents who reach it through [its links](../share.md). These limits protect a relay that serves strangers.",
     tableOf(OF_SHARED_ROOMS, hostingLimits),
   ];
 }

@@ -48,17 +48,18 @@ export function referencePages(): Record<string, string> {
   const pages = {
     "tools.md": [
       "# Tools",
-      "[Calls](calls.md) has the rules that every tool follows.",
+      "These are the tools for console games, described as an agent sees them. [Calls](calls.md) has the rules that they all follow.",
       ...tools.map(describeTool).map(toolAsMarkdown),
     ],
     "mame-tools.md": [
       "# MAME tools",
-      "[MAME](mame.md) says how to turn them on.",
+      "These tools drive MAME. [Arcade games](../arcade.md) explains how to turn them on and use them.",
       ...describeMameTools().map(toolAsMarkdown),
     ],
     "limits.md": limitsPage(),
     "platforms.md": [
       "# Platforms",
+      "These are the consoles that romtab runs. Tools take the id as `platform`. A core is the emulator that runs a console, and each console's section below lists its buttons and where its core differs from the hardware.",
       table(
         ["Id", "Console", "CPU", "Files", "Core"],
         platforms.map(({ id, name, cpu, extensions, core }) => [
@@ -70,7 +71,7 @@ export function referencePages(): Record<string, string> {
         ]),
       ),
       "## What the debugger sees",
-      "Code covers stepping both ways, breakpoints on pc, call stacks, traces, coverage, profiles and `call`, and with it come write breakpoints and `lastWrite`. Each console's section gives its limits.",
+      "The Code column says that the debugger can step both ways, stop at an instruction or a write, and give `lastWrite`, call stacks, traces, coverage, profiles and `call`. The next three say whether it also sees reads, accesses to hardware registers, and which bank is switched in. Each console's own section below lists the exceptions.",
       table(
         ["Id", "Instructions", "Code", "Reads", "Hardware registers", "Switched banks", "Registers"],
         platforms.map(debuggerRow),
@@ -96,5 +97,5 @@ export function referencePages(): Record<string, string> {
     `${[GENERATED, ...parts].join("\n\n")}\n`,
   ]);
   // The schema is served with the site.
-  return { ...Object.fromEntries(joined), [`../public/${SCHEMA_FILE}`]: jsonSchema() };
+  return { ...Object.fromEntries(joined), [`../../public/${SCHEMA_FILE}`]: jsonSchema() };
 }

@@ -1,6 +1,6 @@
-/** Writes the pages of `docs/` that come from declarations. A test fails while one is stale. */
+/** Writes the pages of `docs/reference/` that come from declarations. A test fails while one is stale. */
 import { writeFile } from "node:fs/promises";
 import { referencePages } from "./reference-pages.ts";
 
 for (const [name, text] of Object.entries(referencePages()))
-  await writeFile(new URL(`../../docs/${name}`, import.meta.url), text);
+  await writeFile(new URL(`../../docs/reference/${name}`, import.meta.url), text);

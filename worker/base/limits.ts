@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** The limits of a call. `docs/limits.md` is written from these. */
+/** The limits of a call. `docs/reference/limits.md` is written from these. */
 export const limits = {
   bodyBytes: 64 * MB,
   /** A file read through the relay: a ROM, an archive or a state. */

@@ -1,4 +1,4 @@
-/** Everything that romtab stores. `docs/storage.md` describes the same records for people. */
+/** Everything that romtab stores. `docs/reference/storage.md` describes the same records for people. */
 
 import type { Place } from "../../base/memory/areas.ts";
 import type { Search } from "../../base/memory/search.ts";

@@ -1,4 +1,4 @@
-/** What each name means in an expression and as an address. `docs/symbols.md` gives the rules. */
+/** What each name means in an expression and as an address. `docs/reference/symbols.md` gives the rules. */
 import { CallError, quote } from "../../base/errors.ts";
 import { resolveAddress } from "../../base/expressions/address.ts";
 import type { Evaluator, Scope } from "../../base/expressions/compile.ts";

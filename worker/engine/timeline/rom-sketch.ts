@@ -17,7 +17,7 @@ const MOST_BLOCKS = 4096;
 /** A changed byte changes its bit half the time. Unrelated blocks come this close once in 600 million. */
 const MOST_WRONG_BITS = 9;
 
-/** How much of a sketch another build of its game holds. `docs/timeline.md` has the measurements behind these. */
+/** How much of a sketch another build of its game holds. `docs/reference/figures.md` has the measurements behind these. */
 export const LEAST_SHARE = { sameName: 0.5, otherName: 0.8 };
 
 const BIT_OF = Uint8Array.from({ length: 256 }, (_, byte) => Math.imul((byte + 1) ** 3, 0x9e3779b1) >>> 31);

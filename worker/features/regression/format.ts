@@ -1,4 +1,4 @@
-/** The `*.playtest.json` format. Its JSON Schema is made from this, and `docs/regression.md` explains it. */
+/** The `*.playtest.json` format. Its JSON Schema is made from this, and `docs/reference/testing.md` explains it. */
 import * as z from "zod";
 import { address, hexBytes, record } from "../../base/calls/fields.ts";
 import { parseNumber } from "../../base/expressions/address.ts";

@@ -3,7 +3,7 @@ import type { Bus } from "../../base/memory/bus.ts";
 
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 
-/** `docs/debugging.md` says what each means. */
+/** `docs/reference/debugger.md` says what each means. */
 export type CauseName =
   | "damagedRom"
   | "crashed"

@@ -5,7 +5,7 @@ import type { Core, CoreHooks } from "../../cores/libretro/core.ts";
 
 /** Something that did not go as on the console. */
 export interface Caveat {
-  /** `docs/platforms.md` lists them. */
+  /** `docs/reference/platforms.md` lists them. */
   kind: string;
   /** Whole sentences, for an agent or a person. */
   message: string;

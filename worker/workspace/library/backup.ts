@@ -1,4 +1,4 @@
-/** The whole library as one zip. `docs/storage.md` gives the format. */
+/** The whole library as one zip. `docs/reference/storage.md` gives the format. */
 import { decodeArrayStream, encode } from "@msgpack/msgpack";
 import { sha1 } from "@noble/hashes/legacy.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";

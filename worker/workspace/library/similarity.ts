@@ -13,7 +13,7 @@ const LEAST_VALUES = 8;
 const MOST_BLOCKS = 4096;
 const ANCHOR_BITS = 22;
 
-/** `docs/library.md` has the measurements behind these. */
+/** `docs/reference/figures.md` has the measurements behind these. */
 const LEAST_KEPT = { sameTitle: 0.85, otherTitle: 0.97 };
 const LEAST_INHERITED = 0.3;
 

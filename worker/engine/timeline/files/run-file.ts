@@ -1,4 +1,4 @@
-/** A run outside the library: as a file, and in a link. `docs/storage.md` gives the format. */
+/** A run outside the library: as a file, and in a link. `docs/reference/storage.md` gives the format. */
 import { base64, hex } from "@scure/base";
 import { strToU8, type Zippable, zipSync } from "fflate";
 import * as z from "zod";
