@@ -1,5 +1,4 @@
 /** What makes the page installable, and lets it work offline. */
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { VitePWAOptions } from "vite-plugin-pwa";
 import { cores } from "../../worker/cores/index.ts";
@@ -9,9 +8,10 @@ import { CORE_CACHE } from "../offline/cache-names.ts";
 /** An installed app would take these over from the programs that most people mean by them. */
 const AMBIGUOUS_EXTENSIONS = ["bin", "md", "o", "rom", "crt", "tap"];
 
+/** A query that names each core's build, so that upgrading one core leaves the others in browsers' caches. */
 export function coresBuild(): string {
-  const stamps = cores.map(({ name }) => readFileSync(`public/cores/${name}.stamp`, "utf8"));
-  return createHash("sha1").update(stamps.join()).digest("hex").slice(0, 10);
+  const stampOf = (name: string) => readFileSync(`public/cores/${name}.stamp`, "utf8").slice(0, 10);
+  return cores.map(({ name }) => `${name}=${stampOf(name)}`).join("&");
 }
 
 const extensions = new Set(

@@ -15,7 +15,7 @@ if (opened.searchParams.has("token")) {
 }
 
 /** The query keeps one build's cores apart from another's in caches. */
-export const coresUrl = new URL(`cores/?v=${import.meta.env.CORES_BUILD}`, siteUrl).href;
+export const coresUrl = new URL(`cores/?${import.meta.env.CORES_BUILD}`, siteUrl).href;
 
 /** The page's own address, unless a copy on a static host has been pointed at a relay. */
 export const relayUrl = signal(new URL(localStorage.getItem(STORED) ?? siteUrl));

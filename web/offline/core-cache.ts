@@ -4,8 +4,7 @@ import { coreUrl } from "../../worker/cores/libretro/fetch-core.ts";
 import { coresUrl } from "../link/address.ts";
 import { CORE_CACHE } from "./cache-names.ts";
 
-const filesOf = (core: string) =>
-  ["js", "wasm"].map((extension) => coreUrl(coresUrl, `${core}.${extension}`));
+const filesOf = (core: string) => ["js", "wasm"].map((extension) => coreUrl(coresUrl, core, extension));
 
 export const coreNames = cores.map(({ name }) => name);
 
