@@ -8,6 +8,9 @@ const sources = ["worker", "web", "relay"]
     readdirSync(root, { recursive: true }).map((file) => `${root}/${file}`.replaceAll("\\", "/")),
   )
   .filter((file) => /(?<!\.test)\.tsx?$/.test(file));
-const faults = importFaults(sources.flatMap((file) => importsOf(file)));
+const faults = importFaults(
+  sources,
+  sources.flatMap((file) => importsOf(file)),
+);
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

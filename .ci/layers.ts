@@ -2,28 +2,64 @@
 import { dirname } from "node:path/posix";
 import type { Import } from "./imports.ts";
 
-/** Each stack from the top. A file imports from its own layer and from those after it, and from nothing else. */
-const STACKS = [
-  [
-    "worker/tools/",
-    "worker/workspace/",
-    "worker/features/",
-    "worker/engine/",
-    "worker/platforms/",
-    "worker/cores/",
-    "worker/formats/",
-    "worker/base/",
-  ],
+/** Each stack lists its layers from the top. A file may import from its own layer and from those after it. */
+const WORKER = [
+  "worker/main.ts",
+  "worker/service.ts",
+  "worker/tools/",
+  "worker/workspace/",
+  "worker/features/",
+  "worker/engine/",
+  "worker/platforms/",
+  "worker/cores/",
+  "worker/formats/",
+  "worker/base/",
+];
+const RELAY = [
+  "relay/vite.config.ts",
+  "relay/romtab.ts",
+  "relay/cli/",
+  "relay/local/",
+  "relay/server/",
+  "relay/rooms/",
+];
+const PAGE = [
+  "web/main.tsx",
+  "web/app/",
+  "web/screens/",
+  "web/panels/",
+  "web/actions/",
+  "web/tab/",
+  "web/link/",
+  "web/workspace/",
 ];
 
-function layerFaults(imports: Import[]): string[] {
-  return imports.flatMap(({ from, to }) => {
-    const stack = STACKS.find((layers) => layers.some((layer) => from.startsWith(layer)));
-    const allowed = stack?.slice(stack.findIndex((layer) => from.startsWith(layer)));
-    return !allowed || allowed.some((layer) => to.startsWith(layer))
-      ? []
-      : [`${from} imports ${to}, which is not below it.`];
-  });
+/** `below` is what a stack may import besides its own layers. */
+const STACKS = [
+  { layers: WORKER, below: [] },
+  { layers: RELAY, below: ["worker/formats/", "worker/base/", "package.json"] },
+  { layers: PAGE, below: ["web/ui/", ...WORKER] },
+  { layers: ["web/ui/"], below: ["worker/base/errors.ts"] },
+  // These scripts run under Node while building, and no part of the product imports them.
+  { layers: ["web/build/"], below: [...PAGE, ...RELAY, ...WORKER] },
+];
+
+/** The layers that a file may import from, or undefined if it is in no layer. */
+function allowedFor(file: string): string[] | undefined {
+  for (const { layers, below } of STACKS) {
+    const own = layers.findIndex((layer) => file.startsWith(layer));
+    if (own >= 0) return [...layers.slice(own), ...below];
+  }
+  return undefined;
+}
+
+function layerFaults(files: string[], imports: Import[]): string[] {
+  return [
+    ...files.filter((file) => !allowedFor(file)).map((file) => `${file} is in no layer of .ci/layers.ts.`),
+    ...imports
+      .filter(({ from, to }) => allowedFor(from)?.every((layer) => !to.startsWith(layer)))
+      .map(({ from, to }) => `${from} imports ${to}, which is not below it.`),
+  ];
 }
 
 /** The two children of the deepest folder that holds both ends. */
@@ -57,9 +93,9 @@ function cycleFaults(imports: Import[], endsOf: (edge: Import) => [string, strin
 }
 
 /** No two files import each other, however indirectly. Nor do two folders, with or without their subfolders. */
-export function importFaults(imports: Import[]): string[] {
+export function importFaults(files: string[], imports: Import[]): string[] {
   return [
-    ...layerFaults(imports),
+    ...layerFaults(files, imports),
     ...cycleFaults(imports, siblings),
     ...cycleFaults(imports, ({ from, to }) => [dirname(from), dirname(to)]),
   ];

@@ -6,14 +6,14 @@ export default defineConfig({
   publicDir: false,
   logLevel: "warn",
   plugins: [
-    { name: "mame-lua", writeBundle: () => cpSync("relay/mame/lua", "dist/lua", { recursive: true }) },
+    { name: "mame-lua", writeBundle: () => cpSync("relay/local/mame/lua", "dist/lua", { recursive: true }) },
     {
       name: "toolchain-files",
       writeBundle() {
         for (const name of ["starters", "runtimes"]) {
           // A file left from an older build would be written into every new project.
           rmSync(`dist/${name}`, { recursive: true, force: true });
-          cpSync(`relay/toolchains/${name}`, `dist/${name}`, { recursive: true });
+          cpSync(`relay/local/building/${name}`, `dist/${name}`, { recursive: true });
         }
       },
     },

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
-import { STARTER_PLATFORMS } from "../../relay/toolchains/scaffold.ts";
+import { STARTER_PLATFORMS } from "../../relay/local/building/scaffold.ts";
 import { folderUntilStop } from "../../tests/support/relay.ts";
 import { chosenPlatforms, median, report, stage, timeOf, wholeFrames } from "../measure.ts";
 

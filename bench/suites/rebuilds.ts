@@ -4,8 +4,8 @@
  */
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildProject } from "../../relay/toolchains/build.ts";
-import { STARTER_PLATFORMS, scaffold } from "../../relay/toolchains/scaffold.ts";
+import { buildProject } from "../../relay/local/building/build.ts";
+import { STARTER_PLATFORMS, scaffold } from "../../relay/local/building/scaffold.ts";
 import { scratchFolder } from "../../tests/support/scratch.ts";
 import { identify } from "../../worker/engine/media/identify.ts";
 import { shareOfSketchIn, sketchOf } from "../../worker/engine/timeline/rom-sketch.ts";
@@ -13,7 +13,7 @@ import { platforms } from "../../worker/platforms/index.ts";
 import { rebuildSimilarity } from "../../worker/workspace/library/similarity.ts";
 import { report } from "../measure.ts";
 
-const dist = new URL("../../relay/toolchains/", import.meta.url);
+const dist = new URL("../../relay/local/building/", import.meta.url);
 const GAMES_A_PLATFORM = 24;
 const LARGEST_BYTES = 600_000;
 

@@ -1,5 +1,5 @@
-import { Gate } from "../files/gate.ts";
-import type { RomTest } from "../files/loaded-roms.ts";
+import { Gate } from "../local/files/gate.ts";
+import type { RomTest } from "../local/files/loaded-roms.ts";
 import type { Options } from "./options.ts";
 
 export function commandGate({ flags }: Options, isLoadedRom: RomTest): Gate {

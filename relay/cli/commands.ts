@@ -1,5 +1,5 @@
 import { unknownName } from "../../worker/base/errors.ts";
-import { version } from "../version.ts";
+import { version } from "../rooms/version.ts";
 import { help } from "./help.ts";
 import { type Options, parseOptions } from "./options.ts";
 

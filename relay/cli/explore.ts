@@ -10,10 +10,10 @@ import {
   listingOf,
   summaryOf,
 } from "../../worker/features/explorer/report.ts";
-import type { Gate } from "../files/gate.ts";
-import { isAmong } from "../files/loaded-roms.ts";
-import { localFiles } from "../files/local-files.ts";
-import { resolvePath } from "../files/paths.ts";
+import type { Gate } from "../local/files/gate.ts";
+import { isAmong } from "../local/files/loaded-roms.ts";
+import { localFiles } from "../local/files/local-files.ts";
+import { resolvePath } from "../local/files/paths.ts";
 import { commandGate } from "./command-gate.ts";
 import { type Options, wholeNumber } from "./options.ts";
 import { type TabCall, withPrivateTab } from "./private-tab.ts";

@@ -1,12 +1,12 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { packSite } from "../../web/build/playtest-site.ts";
 import { Files } from "../../worker/base/calls/files.ts";
 import { CallError } from "../../worker/base/errors.ts";
-import { isAmong } from "../files/loaded-roms.ts";
-import { localFiles } from "../files/local-files.ts";
-import { isInside, resolvePath } from "../files/paths.ts";
+import type { PackSite } from "../../worker/base/protocol/playtest-build.ts";
+import { isAmong } from "../local/files/loaded-roms.ts";
+import { localFiles } from "../local/files/local-files.ts";
+import { isInside, resolvePath } from "../local/files/paths.ts";
 import { commandGate } from "./command-gate.ts";
 import type { Options } from "./options.ts";
 
@@ -29,7 +29,7 @@ export async function run(options: Options): Promise<void> {
   const [rom, ...others] = operands;
   if (rom === undefined || others.length > 0) throw new CallError("Give one ROM: romtab pack game.gb");
   // The page's own packer, built apart, so that the relay holds no emulator logic.
-  const packer: { packSite: typeof packSite } = await import(
+  const packer: { packSite: PackSite } = await import(
     /* @vite-ignore */ new URL("relay/playtest-site.js", dist).href
   );
   const out = resolvePath(flags.out ?? "playtest");

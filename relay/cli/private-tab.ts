@@ -5,8 +5,8 @@ import { nanoid } from "nanoid";
 import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { CallError } from "../../worker/base/errors.ts";
 import type { Image } from "../../worker/base/protocol/wire.ts";
-import type { CallHooks } from "../calls/dispatcher.ts";
-import { startRelay } from "../server/start.ts";
+import { startRelay } from "../local/start.ts";
+import type { CallHooks } from "../rooms/call.ts";
 import { exitCleanly } from "./lifetime.ts";
 import type { Options } from "./options.ts";
 

@@ -1,12 +1,12 @@
 import { upgradeWebSocket } from "@hono/node-server";
 import { CallError } from "../../worker/base/errors.ts";
-import { readCatalog } from "../calls/catalog.ts";
-import { CallLog } from "../calls/log.ts";
-import { listen, peerAddress } from "../server/listen.ts";
-import { site } from "../server/site.ts";
-import { createPublicApp } from "../sharing/public-app.ts";
-import { RoomDirectory } from "../sharing/room-directory.ts";
-import { version } from "../version.ts";
+import { readCatalog } from "../local/catalog.ts";
+import { CallLog } from "../rooms/calls/log.ts";
+import { RoomDirectory } from "../rooms/shared/room-directory.ts";
+import { version } from "../rooms/version.ts";
+import { listen, peerAddress } from "../server/node/listen.ts";
+import { site } from "../server/node/site.ts";
+import { createPublicApp } from "../server/public-app.ts";
 import { exitCleanly } from "./lifetime.ts";
 import { type Options, wholeNumber } from "./options.ts";
 

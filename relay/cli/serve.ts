@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { leaveCheckout } from "../files/start-folder.ts";
-import { type RunningRelay, startRelay } from "../server/start.ts";
-import { version } from "../version.ts";
+import { leaveCheckout } from "../local/files/start-folder.ts";
+import { type RunningRelay, startRelay } from "../local/start.ts";
+import { version } from "../rooms/version.ts";
 import { exitCleanly } from "./lifetime.ts";
 import type { Options } from "./options.ts";
 import { servePublic } from "./serve-public.ts";

@@ -3,12 +3,12 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { failure } from "../../worker/base/calls/outcome.ts";
 import { CallError, messageOf } from "../../worker/base/errors.ts";
 import { limits } from "../../worker/base/limits.ts";
-import { isMameTool, readCatalog } from "../calls/catalog.ts";
-import { mameIsOff, narrowCatalog } from "../calls/categories.ts";
-import { StdioMame } from "../mame/stdio-mame.ts";
-import { createModernServer } from "../mcp/modern-server.ts";
-import { RelayClient } from "../mcp/relay-client.ts";
-import { type ToolCaller, toToolResult } from "../mcp/server.ts";
+import { isMameTool, readCatalog } from "../local/catalog.ts";
+import { StdioMame } from "../local/mame/stdio-mame.ts";
+import { RelayClient } from "../local/relay-client.ts";
+import { mameIsOff, narrowCatalog } from "../server/mcp/categories.ts";
+import { createModernServer } from "../server/mcp/modern-server.ts";
+import { type ToolCaller, toToolResult } from "../server/mcp/server.ts";
 import { exitCleanly } from "./lifetime.ts";
 import type { Options } from "./options.ts";
 

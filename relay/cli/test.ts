@@ -1,17 +1,17 @@
 import { availableParallelism } from "node:os";
 import { CallError, messageOf, quote } from "../../worker/base/errors.ts";
 import { limits } from "../../worker/base/limits.ts";
-import { DEFAULT_SITE, type Verdict } from "../../worker/features/regression/verdict.ts";
-import { resolvePath } from "../files/paths.ts";
-import { ConsoleProgress } from "../testing/console-progress.ts";
-import { findTests, shardFilter, type TestFile } from "../testing/find-tests.ts";
-import { htmlReport } from "../testing/html-report.ts";
-import { junitReport } from "../testing/junit.ts";
-import { summaryOf, type TestResult } from "../testing/results.ts";
-import { couldBeRom } from "../toolchains/made-rom.ts";
+import { DEFAULT_SITE, type Verdict } from "../../worker/base/protocol/verdict.ts";
+import { couldBeRom } from "../local/building/project/made-rom.ts";
+import { resolvePath } from "../local/files/paths.ts";
 import { commandGate } from "./command-gate.ts";
 import { type Options, wholeNumber } from "./options.ts";
 import { type TabCall, withPrivateTab } from "./private-tab.ts";
+import { ConsoleProgress } from "./testing/console-progress.ts";
+import { findTests, shardFilter, type TestFile } from "./testing/find-tests.ts";
+import { htmlReport } from "./testing/html-report.ts";
+import { junitReport } from "./testing/junit.ts";
+import { summaryOf, type TestResult } from "./testing/results.ts";
 
 const TIMEOUT_SECONDS = { usual: "600", most: 86_400 };
 

@@ -1,5 +1,5 @@
-import { readCatalog } from "../calls/catalog.ts";
-import { narrowCatalog } from "../calls/categories.ts";
+import { readCatalog } from "../local/catalog.ts";
+import { narrowCatalog } from "../server/mcp/categories.ts";
 import type { Options } from "./options.ts";
 
 export async function run({ dist, flags }: Options): Promise<void> {

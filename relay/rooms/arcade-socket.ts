@@ -2,7 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import type { WSEvents } from "hono/ws";
 import { type ArcadeCommand, arcadeNews, romsQuestion } from "../../worker/base/protocol/arcade.ts";
 import type { LoadedRoms } from "../../worker/base/protocol/wire.ts";
-import type { TabRoom } from "./tab-room.ts";
+import type { TabRoom } from "./room.ts";
 import { INVALID_PAYLOAD } from "./tab-socket.ts";
 
 export const ARCADE_SOCKET_PATH = "/arcade";

@@ -1,7 +1,7 @@
 import { decode, encode } from "@msgpack/msgpack";
 import type { WSEvents } from "hono/ws";
 import { tabMessage } from "../../worker/base/protocol/tab-messages.ts";
-import type { Tab, TabRoom } from "./tab-room.ts";
+import type { Tab, TabRoom } from "./room.ts";
 
 /** RFC 6455: the message did not fit its type. */
 export const INVALID_PAYLOAD = 1007;

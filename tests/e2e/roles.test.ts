@@ -1,7 +1,7 @@
 /** Every role against every tool, route and socket message, with a real tab to check the tokens. */
 import { readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { mameTools } from "../../relay/mame/tools.ts";
+import { mameTools } from "../../relay/local/mame/tools.ts";
 import { schemaOf } from "../../worker/base/calls/describe.ts";
 import { tools } from "../../worker/tools/index.ts";
 import { joinAs, makeLink, openSocket } from "../support/hosting.ts";

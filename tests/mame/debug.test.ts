@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { debugTools } from "../../relay/mame/live/debug/tools.ts";
-import { LiveSessions } from "../../relay/mame/live/sessions.ts";
-import { liveTools } from "../../relay/mame/live/tools.ts";
+import { debugTools } from "../../relay/local/mame/live/debug/tools.ts";
+import { LiveSessions } from "../../relay/local/mame/session/sessions.ts";
+import { mameTools } from "../../relay/local/mame/tools.ts";
 import { compileExpression } from "../../worker/base/expressions/compile.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
 const live = new LiveSessions({ listener: { changed() {}, ended() {} }, idleMs: 60_000 });
 afterAll(() => live.close());
-const { call, context } = mameCaller([...liveTools, ...debugTools], { live });
+const { call, context } = mameCaller(mameTools, { live });
 const debug = (op, args = {}) => call("mame_debug", { op, ...args });
 const word = async (addr) => Number.parseInt((await call("mame_read_memory", { addr, len: 2 })).hex, 16);
 

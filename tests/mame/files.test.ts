@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, expect, test } from "vitest";
-import { MameHost } from "../../relay/mame/host.ts";
+import { MameHost } from "../../relay/local/mame/host.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -16,7 +16,7 @@ afterEach(() => host.close());
 function setUp() {
   const directory = scratchFolder();
   const at = (name) => join(directory, name);
-  const dist = pathToFileURL(join(ROOT, "relay/mame/"));
+  const dist = pathToFileURL(join(ROOT, "relay/local/mame/"));
   host = new MameHost(
     { dist, idleMs: 60_000 },
     () => {},

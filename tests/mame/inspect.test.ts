@@ -1,16 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { inspectTools } from "../../relay/mame/live/inspect/tools.ts";
-import { LiveSessions } from "../../relay/mame/live/sessions.ts";
-import { liveTools } from "../../relay/mame/live/tools.ts";
+import { LiveSessions } from "../../relay/local/mame/session/sessions.ts";
+import { mameTools } from "../../relay/local/mame/tools.ts";
 import { decodePng } from "../../worker/formats/pictures/png.ts";
 import { decodeWav } from "../../worker/formats/sound/wav.ts";
 import { mameCaller, rompath } from "./support.ts";
 
 const live = new LiveSessions({ listener: { changed() {}, ended() {} }, idleMs: 60_000 });
 afterAll(() => live.close());
-const { call, context } = mameCaller([...liveTools, ...inspectTools], { live });
+const { call, context } = mameCaller(mameTools, { live });
 
 async function boot(system) {
   await call("mame_launch", { system, paused: true });

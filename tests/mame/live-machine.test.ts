@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { liveTools } from "../../relay/mame/live/tools.ts";
+import { mameTools } from "../../relay/local/mame/tools.ts";
 import { describeTool } from "../../worker/base/calls/describe.ts";
 import { formatAddress } from "../../worker/base/hex.ts";
 import { decodePng } from "../../worker/formats/pictures/png.ts";
@@ -175,7 +175,7 @@ test("bad arguments name their cause", async () => {
 });
 
 test("the schema requires neither of two spellings", () => {
-  const schema = (name) => describeTool(liveTools.find((tool) => tool.name === name)).inputSchema;
+  const schema = (name) => describeTool(mameTools.find((tool) => tool.name === name)).inputSchema;
   const { required, properties } = schema("mame_write_memory");
   expect(required).toEqual(["hex"]);
   expect(properties.address.description).toMatch(/one of the two is required/);

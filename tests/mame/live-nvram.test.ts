@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { keepReplacedState } from "../../relay/mame/nvram/replaced-states.ts";
+import { keepReplacedState } from "../../relay/local/mame/nvram/replaced-states.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 import { liveCaller, SYSTEMS } from "./live-support.ts";

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { LiveSessions } from "../../relay/mame/live/sessions.ts";
-import { mameTools } from "../../relay/mame/tools.ts";
+import { LiveSessions } from "../../relay/local/mame/session/sessions.ts";
+import { mameTools } from "../../relay/local/mame/tools.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
 /** Where each stand-in keeps its variables. `pad` is 0 until `button` is held, and then `pressed`. */

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { oneShotTools } from "../../relay/mame/one-shot/tools.ts";
+import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 import { LUA_DIRECTORY, mameCaller } from "./support.ts";

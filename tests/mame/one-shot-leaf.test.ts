@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { oneShotTools } from "../../relay/mame/one-shot/tools.ts";
+import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
 const { call } = mameCaller(oneShotTools);

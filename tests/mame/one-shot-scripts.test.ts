@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { oneShotTools } from "../../relay/mame/one-shot/tools.ts";
+import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { mameCaller } from "./support.ts";
 
 const { call, context } = mameCaller(oneShotTools);

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { oneShotTools } from "../../relay/mame/one-shot/tools.ts";
-import { explainFailure } from "../../relay/mame/setup.ts";
+import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
+import { explainFailure } from "../../relay/local/mame/setup/failures.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { mameCaller, NES_PROBE, rompath } from "./support.ts";
 

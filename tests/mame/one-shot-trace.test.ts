@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { oneShotTools } from "../../relay/mame/one-shot/tools.ts";
+import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { slowTest } from "../support/tier.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 

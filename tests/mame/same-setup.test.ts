@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findMame } from "../../relay/mame/setup/executable.ts";
+import { findMame } from "../../relay/local/mame/setup/executable.ts";
 import { slowTest } from "../support/tier.ts";
 import { liveCaller } from "./live-support.ts";
 import { MAME_EXE, rompath } from "./support.ts";

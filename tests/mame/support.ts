@@ -5,7 +5,7 @@ import { scratchFolder } from "../support/scratch.ts";
 import { buildSets, NES_PROBE } from "./sets/build.ts";
 
 export { NES_PROBE };
-export const LUA_DIRECTORY = fileURLToPath(new URL("../../relay/mame/lua", import.meta.url));
+export const LUA_DIRECTORY = fileURLToPath(new URL("../../relay/local/mame/lua", import.meta.url));
 
 /** Another MAME to test in place of the installed one. The relays that tests start inherit it. */
 export const { MAME_EXE } = process.env;

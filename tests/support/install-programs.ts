@@ -1,8 +1,8 @@
 /** Makes sure that the programs which the tests drive are there. As root on Debian it installs them. */
 import { execFileSync } from "node:child_process";
 import which from "which";
-import { findBrowser } from "../../relay/browser/find.ts";
-import { findMame } from "../../relay/mame/setup/executable.ts";
+import { findBrowser } from "../../relay/local/browser/find.ts";
+import { findMame } from "../../relay/local/mame/setup/executable.ts";
 import { findNginx } from "./nginx.ts";
 
 function hasBrowser() {

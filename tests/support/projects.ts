@@ -1,10 +1,10 @@
 /** Projects written to a scratch folder, and built with the real compilers. */
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { buildProject } from "../../relay/toolchains/build.ts";
+import { buildProject } from "../../relay/local/building/build.ts";
 import { scratchFolder } from "./scratch.ts";
 
-const dist = new URL("../../relay/toolchains/", import.meta.url);
+const dist = new URL("../../relay/local/building/", import.meta.url);
 
 export function project(files, name = "game") {
   const folder = join(realpathSync(scratchFolder()), name);

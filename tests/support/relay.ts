@@ -12,8 +12,8 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { chromium } from "playwright-core";
 import which from "which";
-import { findBrowser } from "../../relay/browser/find.ts";
-import { BROWSER_FLAGS } from "../../relay/browser/headless.ts";
+import { findBrowser } from "../../relay/local/browser/find.ts";
+import { BROWSER_FLAGS } from "../../relay/local/browser/headless.ts";
 import { ROOT } from "./roms.ts";
 
 export const COMMAND = join(ROOT, "dist/relay/romtab.js");

@@ -4,7 +4,7 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { localFiles } from "../../relay/files/local-files.ts";
+import { localFiles } from "../../relay/local/files/local-files.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { sha1Hex } from "../../worker/base/hash.ts";
 import { limits } from "../../worker/base/limits.ts";

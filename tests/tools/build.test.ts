@@ -5,8 +5,8 @@ import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { nanoid } from "nanoid";
 import { afterEach, expect, test } from "vitest";
-import { Builder } from "../../relay/building/builder.ts";
-import { localFiles } from "../../relay/files/local-files.ts";
+import { Builder } from "../../relay/local/building/builder.ts";
+import { localFiles } from "../../relay/local/files/local-files.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { sha1Hex } from "../../worker/base/hash.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
@@ -30,7 +30,7 @@ function setUp({ mayBuild = true } = {}) {
         builder: (asked) => builder.serve(asked, caller, new AbortController().signal),
       },
     );
-  const dist = pathToFileURL(join(ROOT, "relay/toolchains/"));
+  const dist = pathToFileURL(join(ROOT, "relay/local/building/"));
   builder = new Builder({
     mayBuild,
     dist,

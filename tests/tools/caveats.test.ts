@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { nanoid } from "nanoid";
 import { expect, onTestFinished, test } from "vitest";
-import { Builder } from "../../relay/building/builder.ts";
-import { localFiles } from "../../relay/files/local-files.ts";
+import { Builder } from "../../relay/local/building/builder.ts";
+import { localFiles } from "../../relay/local/files/local-files.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { FAULT_AT, faultingAlways, faultingOnStart } from "../support/faulty-roms.ts";
 import { probeRom, ROOT } from "../support/roms.ts";
@@ -94,7 +94,7 @@ slowTest("the explorer goes on past an odd access, and leaves a branch that lead
 slowTest("a build that a console would not survive fails, run afresh or reloaded", async () => {
   const folder = scratchFolder();
   const caller = { session: "agent", role: "owner", directory: folder };
-  const builder = new Builder({ mayBuild: true, dist: pathToFileURL(join(ROOT, "relay/toolchains/")) });
+  const builder = new Builder({ mayBuild: true, dist: pathToFileURL(join(ROOT, "relay/local/building/")) });
   onTestFinished(() => builder.close());
   const serve = (asked) => builder.serve(asked, caller, new AbortController().signal);
   async function build(rom, args) {

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { nanoid } from "nanoid";
 import { expect, test } from "vitest";
-import { Builder } from "../../relay/building/builder.ts";
-import { localFiles } from "../../relay/files/local-files.ts";
-import { scaffold } from "../../relay/toolchains/scaffold.ts";
+import { Builder } from "../../relay/local/building/builder.ts";
+import { scaffold } from "../../relay/local/building/scaffold.ts";
+import { localFiles } from "../../relay/local/files/local-files.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { definitions } from "../../worker/engine/storage/records.ts";
@@ -17,7 +17,7 @@ import { useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
 
 const tab = useRoom();
-const dist = pathToFileURL(join(ROOT, "relay/toolchains/"));
+const dist = pathToFileURL(join(ROOT, "relay/local/building/"));
 
 function setUp(files = {}) {
   const game = project({ "notes.txt": "", ...files });

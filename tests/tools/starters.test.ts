@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { STARTER_PLATFORMS, scaffold } from "../../relay/toolchains/scaffold.ts";
+import { STARTER_PLATFORMS, scaffold } from "../../relay/local/building/scaffold.ts";
 import { project } from "../support/projects.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { platformsOf } from "../support/tier.ts";
 
-const dist = new URL("../../relay/toolchains/", import.meta.url);
+const dist = new URL("../../relay/local/building/", import.meta.url);
 const tab = useRoom();
 const call = (...args) => tab.session("agent")(...args);
 const read = (game, name) => readFileSync(game.at(name), "utf8");

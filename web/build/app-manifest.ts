@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import type { VitePWAOptions } from "vite-plugin-pwa";
 import { cores } from "../../worker/cores/index.ts";
 import { platforms } from "../../worker/platforms/index.ts";
-import { CORE_CACHE } from "../offline/cache-names.ts";
+import { CORE_CACHE } from "../app/offline/cache-names.ts";
 
 /** An installed app would take these over from the programs that most people mean by them. */
 const AMBIGUOUS_EXTENSIONS = ["bin", "md", "o", "rom", "crt", "tap"];

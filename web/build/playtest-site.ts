@@ -4,28 +4,12 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { html } from "hono/html";
 import { sha1Hex } from "../../worker/base/hash.ts";
-import type { NamedFile } from "../../worker/base/named-file.ts";
+import { BUILD_META, type PackSite } from "../../worker/base/protocol/playtest-build.ts";
 import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
-import { PACK_CACHE } from "../offline/cache-names.ts";
-import { BUILD_META, type PlaytestBuild } from "../playtest-build/build-info.ts";
+import { PACK_CACHE } from "../app/offline/cache-names.ts";
 
 /** A tester opens no archive, runs no script and reads no code. */
 const NOT_NEEDED = /^(7zz|capstone|emscripten-module).*\.wasm$/;
-
-export interface PackOptions {
-  /** The built page. */
-  page: string;
-  title?: string | undefined;
-  platform?: string | undefined;
-}
-
-export interface PackedSite extends PlaytestBuild {
-  core: string;
-  licence: string;
-  commercialUse: boolean;
-  /** By path within the site. */
-  files: Map<string, Uint8Array | string>;
-}
 
 function serviceWorker(files: string[], version: string): string {
   return `const CACHE = \`${PACK_CACHE} \${registration.scope} ${version}\`;
@@ -41,7 +25,7 @@ onfetch = (event) => event.respondWith((async () =>
 `;
 }
 
-export async function packSite(file: NamedFile, options: PackOptions): Promise<PackedSite> {
+export const packSite: PackSite = async (file, options) => {
   const { rom, name, knownAs } = await prepareRom(file, { platform: options.platform });
   const { core } = rom.platform;
   const title = options.title ?? (rom.title || name.replace(/(?<=.)\.[^.]*$/, ""));
@@ -88,4 +72,4 @@ export async function packSite(file: NamedFile, options: PackOptions): Promise<P
     licence: core.licence.name,
     commercialUse: core.licence.commercialUse,
   };
-}
+};

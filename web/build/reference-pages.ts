@@ -1,5 +1,5 @@
-import { describeMameTools } from "../../relay/mame/tools.ts";
-import { toolAsMarkdown } from "../../relay/pages/reference.ts";
+import { describeMameTools } from "../../relay/local/mame/tools.ts";
+import { toolAsMarkdown } from "../../relay/server/pages/reference.ts";
 import { describeTool } from "../../worker/base/calls/describe.ts";
 import { cores } from "../../worker/cores/index.ts";
 import { abilitiesOf } from "../../worker/features/debugger/abilities.ts";

@@ -2,8 +2,8 @@ import { failure } from "../../worker/base/calls/outcome.ts";
 import { HERE } from "../../worker/base/protocol/sessions.ts";
 import type { Call, Outcome } from "../../worker/base/protocol/wire.ts";
 import { Batch } from "../../worker/engine/storage/database.ts";
-import type { Room } from "../room/room.ts";
-import type { Caller } from "../room/slot.ts";
+import type { Caller } from "../workspace/machine-handle.ts";
+import type { Room } from "../workspace/workspace.ts";
 
 /** Runs a call from a relay, which says whether its session may be mistaken about the machines. */
 export function callFromRelay(room: Room, call: Call, caller: Caller): Promise<Outcome> {

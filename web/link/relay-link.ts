@@ -13,7 +13,7 @@ import type {
   TabMessage,
 } from "../../worker/base/protocol/wire.ts";
 import { KEEP_ALIVE, NO_DEFAULT_ROOM } from "../../worker/base/protocol/wire.ts";
-import type { Caller } from "../room/slot.ts";
+import type { Caller } from "../workspace/machine-handle.ts";
 import { RelayNotes } from "./relay-notes.ts";
 import { isLoopback, keepAlive, untilRelayAnswers, whyBlocked } from "./sockets.ts";
 

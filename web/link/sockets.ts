@@ -1,6 +1,6 @@
 /** What the tab's and a guest's sockets to a relay have in common. */
 import { KEEP_ALIVE } from "../../worker/base/protocol/wire.ts";
-import { isWebKit } from "../shell/browser.ts";
+import { isWebKit } from "../ui/browser.ts";
 
 const RETRY_MS = 500;
 /** With no relay at all, as on a static host, trying often would only cost battery. */

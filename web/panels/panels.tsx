@@ -1,23 +1,19 @@
 import type { ComponentType } from "preact";
-import { FeedPanel } from "../feed/feed-panel.tsx";
-import type { Slot } from "../room/slot.ts";
-import { Tabs } from "../shell/tabs.tsx";
-import { useAsync } from "../shell/use-async.ts";
-import { openPanel } from "../shell/view.ts";
 import { feed } from "../tab/tab.ts";
-
-export interface PanelProps {
-  slot: Slot;
-}
+import { openPanel } from "../tab/view.ts";
+import { Tabs } from "../ui/tabs.tsx";
+import { useAsync } from "../ui/use-async.ts";
+import type { PanelProps } from "./common/panel-props.ts";
+import { FeedPanel } from "./feed/feed-panel.tsx";
 
 /** A panel is one line here. Its code is fetched when it is first opened. */
 const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: ComponentType<PanelProps> }>]> = {
   feed: ["Feed", async () => ({ Panel: () => <FeedPanel entries={feed.entries} /> })],
-  states: ["States", () => import("./states-panel.tsx")],
-  timeline: ["Timeline", () => import("./timeline-panel.tsx")],
-  script: ["Script", () => import("./script-panel.tsx")],
+  states: ["States", () => import("./states/states-panel.tsx")],
+  timeline: ["Timeline", () => import("./timeline/timeline-panel.tsx")],
+  script: ["Script", () => import("./script/script-panel.tsx")],
   regression: ["Tests", () => import("./regression/regression-panel.tsx")],
-  explore: ["Explore", () => import("./explore-panel.tsx")],
+  explore: ["Explore", () => import("./explore/explore-panel.tsx")],
   debugger: ["Debug", () => import("./debugger/debugger-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],
   graphics: ["Graphics", () => import("./graphics/graphics-panel.tsx")],

@@ -4,15 +4,15 @@ import { type Spawn, spawned } from "../../worker/engine/machine/watched-worker.
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { STORAGE_ID, settings } from "../../worker/engine/storage/records.ts";
 import { loadedRoms } from "../../worker/workspace/library/loaded-roms.ts";
-import { Arcades } from "../arcade/arcades.ts";
-import type { Feed } from "../feed/feed.ts";
 import { coresUrl, relayUrl, siteUrl, socketUrl } from "../link/address.ts";
 import { callFromRelay } from "../link/addressed-call.ts";
+import { Arcades } from "../link/arcades.ts";
+import type { Feed } from "../link/feed/feed.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
-import { thisBuild } from "../playtest-build/this-build.ts";
-import { Room } from "../room/room.ts";
-import { Grants } from "../sharing/grants.ts";
-import { Sharing } from "../sharing/sharing.ts";
+import { Grants } from "../link/sharing/grants.ts";
+import { Sharing } from "../link/sharing/sharing.ts";
+import { Room } from "../workspace/workspace.ts";
+import { thisBuild } from "./this-build.ts";
 
 const spawn: Spawn = (onError) => {
   const worker = new Worker(

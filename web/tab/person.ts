@@ -5,8 +5,8 @@ import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { CallError } from "../../worker/base/errors.ts";
 import type { BuilderAccess } from "../../worker/base/protocol/builder.ts";
 import { type Image, PERSON_SESSION, type Progress } from "../../worker/base/protocol/wire.ts";
-import type { Room } from "../room/room.ts";
-import type { Slot } from "../room/slot.ts";
+import type { Slot } from "../workspace/machine-handle.ts";
+import type { Room } from "../workspace/workspace.ts";
 import { tab } from "./tab.ts";
 
 const DOWNLOAD_MS = 60_000;

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { messageOf } from "../../worker/base/errors.ts";
-import { Feed } from "../feed/feed.ts";
+import { Feed } from "../link/feed/feed.ts";
 import { Owner } from "./owner.ts";
 import { Ownership } from "./ownership.ts";
 

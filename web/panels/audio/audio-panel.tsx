@@ -2,8 +2,8 @@ import type { ChannelReport } from "../../../worker/features/audio/inspect.ts";
 import { FLOOR_DB, type Loudness } from "../../../worker/features/audio/loudness.ts";
 import type { Pitch } from "../../../worker/features/audio/notes.ts";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
-import { useLive } from "../use-live.ts";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useLive } from "../common/use-live.ts";
 import { describeLevel, describePitch } from "./figures.ts";
 import { Recorder } from "./recorder.tsx";
 

@@ -7,11 +7,11 @@ import type { Loudness } from "../../../worker/features/audio/loudness.ts";
 import type { Pitch } from "../../../worker/features/audio/notes.ts";
 import type { Note } from "../../../worker/features/audio/pitch.ts";
 import { platformById } from "../../../worker/platforms/index.ts";
-import { Button, Choice } from "../../shell/controls.tsx";
-import { Picture } from "../../shell/picture.tsx";
 import { callOn, download } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
-import { useTask } from "../use-task.tsx";
+import { Button, Choice } from "../../ui/controls.tsx";
+import { Picture } from "../../ui/picture.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useTask } from "../common/use-task.tsx";
 import { describeLevel, describePitch } from "./figures.ts";
 
 const LENGTHS = { "60": "60 frames", "180": "180 frames", "600": "600 frames", "1800": "1,800 frames" };

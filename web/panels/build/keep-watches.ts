@@ -1,8 +1,8 @@
 /** The relay stores nothing and a page forgets its timers, so the tab takes its watches up again. */
 import { effect } from "@preact/signals";
 import { type Project, projects } from "../../../worker/workspace/projects.ts";
-import { attempt } from "../../shell/toasts.tsx";
 import { owner } from "../../tab/tab.ts";
+import { attempt } from "../../ui/toasts.tsx";
 
 type Keeper = { resume(project: Project): Promise<void> };
 

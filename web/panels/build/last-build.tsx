@@ -1,6 +1,6 @@
 import type { Diagnostic, FreeSpace } from "../../../worker/base/protocol/build.ts";
 import type { Project } from "../../../worker/workspace/projects.ts";
-import { ago, counted } from "../../shell/format.ts";
+import { ago, counted } from "../../ui/format.ts";
 
 const MAX_DIAGNOSTICS = 100;
 /** Of a bank. Past it the meter turns to a warning. */

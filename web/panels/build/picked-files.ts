@@ -5,10 +5,10 @@ import { type BuilderAccess, NO_BUILDER } from "../../../worker/base/protocol/bu
 import { Batch, Table } from "../../../worker/engine/storage/database.ts";
 import { SOURCE_FILE, SYMBOL_FILE } from "../../../worker/formats/symbols/file-names.ts";
 import { markUnwatched, type Project, updateProject } from "../../../worker/workspace/projects.ts";
-import { turnTo } from "../../play/commands.ts";
-import { say } from "../../shell/toasts.tsx";
+import { turnTo } from "../../actions/commands.ts";
 import { callTool } from "../../tab/person.ts";
 import { owner } from "../../tab/tab.ts";
+import { say } from "../../ui/toasts.tsx";
 import { hasLostMachine } from "./use-project.ts";
 
 /** A file is taken once it has stood still from one look to the next. */

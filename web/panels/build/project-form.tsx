@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { CallError } from "../../../worker/base/errors.ts";
 import { platforms } from "../../../worker/platforms/index.ts";
-import { turnTo } from "../../play/commands.ts";
-import { type Fields, Form } from "../../shell/controls.tsx";
+import { turnTo } from "../../actions/commands.ts";
+import { type Fields, Form } from "../../ui/controls.tsx";
 import { buildOnRelay } from "./relay-builds.ts";
 
 /** The panel shows a compiler's complaints in full, so only other failures are passed on. */

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
 import { type Project, projectListeners, projectsByRecency } from "../../../worker/workspace/projects.ts";
-import { slots } from "../../play/focus.ts";
-import type { Slot } from "../../room/slot.ts";
-import { type Loaded, useAsync } from "../../shell/use-async.ts";
+import { slots } from "../../tab/focus.ts";
+import { type Loaded, useAsync } from "../../ui/use-async.ts";
+import type { Slot } from "../../workspace/machine-handle.ts";
 
 const changes = signal(0);
 projectListeners.add(() => changes.value++);

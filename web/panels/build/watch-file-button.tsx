@@ -1,5 +1,5 @@
 import { Eye } from "lucide-preact";
-import { Button } from "../../shell/controls.tsx";
+import { Button } from "../../ui/controls.tsx";
 
 /** Firefox and Safari hand a page a copy of a file, which never changes. */
 export const canWatchFiles = "showOpenFilePicker" in window;

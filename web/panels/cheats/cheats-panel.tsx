@@ -1,14 +1,14 @@
 import { FileUp, Trash2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { CheatReport } from "../../../worker/features/cheats/describe.ts";
-import { sayDone, type Undoable } from "../../library/undo.ts";
-import { slots } from "../../play/focus.ts";
-import type { Slot } from "../../room/slot.ts";
-import { Button, chooseFiles, Form, IconButton } from "../../shell/controls.tsx";
-import { attempt } from "../../shell/toasts.tsx";
+import { sayDone, type Undoable } from "../../actions/undo.ts";
+import { slots } from "../../tab/focus.ts";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
-import { useLive } from "../use-live.ts";
+import { Button, chooseFiles, Form, IconButton } from "../../ui/controls.tsx";
+import { attempt } from "../../ui/toasts.tsx";
+import type { Slot } from "../../workspace/machine-handle.ts";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useLive } from "../common/use-live.ts";
 import { importCheats } from "./import-cheats.ts";
 import { labelOf, MakeCode } from "./make-code.tsx";
 

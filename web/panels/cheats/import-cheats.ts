@@ -1,9 +1,9 @@
 import type { BadLine } from "../../../worker/formats/cheats/cht-file.ts";
-import type { Slot } from "../../room/slot.ts";
-import { counted } from "../../shell/format.ts";
-import { say } from "../../shell/toasts.tsx";
-import { openPanel } from "../../shell/view.ts";
 import { callOn } from "../../tab/person.ts";
+import { openPanel } from "../../tab/view.ts";
+import { counted } from "../../ui/format.ts";
+import { say } from "../../ui/toasts.tsx";
+import type { Slot } from "../../workspace/machine-handle.ts";
 
 interface Imported {
   imported: number;

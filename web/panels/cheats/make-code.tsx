@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
-import { Button, Form } from "../../shell/controls.tsx";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
+import { Button, Form } from "../../ui/controls.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
 
 interface Made {
   target: string;

@@ -1,7 +1,7 @@
 import { X } from "lucide-preact";
-import { Form, IconButton } from "../../shell/controls.tsx";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
+import { Form, IconButton } from "../../ui/controls.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
 
 export interface Breakpoint {
   id: number;

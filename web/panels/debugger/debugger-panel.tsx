@@ -1,10 +1,10 @@
 import { hexDigits } from "../../../worker/base/hex.ts";
-import type { Slot } from "../../room/slot.ts";
-import { Button, Form } from "../../shell/controls.tsx";
-import { attempt } from "../../shell/toasts.tsx";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
-import { useLive } from "../use-live.ts";
+import { Button, Form } from "../../ui/controls.tsx";
+import { attempt } from "../../ui/toasts.tsx";
+import type { Slot } from "../../workspace/machine-handle.ts";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useLive } from "../common/use-live.ts";
 import { type Breakpoint, Breakpoints } from "./breakpoints.tsx";
 import { type Line, Listing, Source } from "./listing.tsx";
 import { arrival, MOVES, type Place } from "./moves.ts";

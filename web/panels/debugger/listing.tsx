@@ -1,7 +1,7 @@
-import { Button } from "../../shell/controls.tsx";
-import { useAsync } from "../../shell/use-async.ts";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
+import { Button } from "../../ui/controls.tsx";
+import { useAsync } from "../../ui/use-async.ts";
+import type { PanelProps } from "../common/panel-props.ts";
 import type { Breakpoint } from "./breakpoints.tsx";
 
 const SOURCE_LINES_AROUND = 4;

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
-import type { Slot } from "../../room/slot.ts";
-import { say } from "../../shell/toasts.tsx";
-import { openPanel } from "../../shell/view.ts";
 import { callOn } from "../../tab/person.ts";
+import { openPanel } from "../../tab/view.ts";
+import { say } from "../../ui/toasts.tsx";
+import type { Slot } from "../../workspace/machine-handle.ts";
 
 export interface Place {
   pc: string;

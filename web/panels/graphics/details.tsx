@@ -1,7 +1,7 @@
 import { dollars } from "../../../worker/base/hex.ts";
 import type { Facts, GraphicsItem } from "../../../worker/features/graphics/inspector/figures.ts";
-import type { Slot } from "../../room/slot.ts";
-import { Button } from "../../shell/controls.tsx";
+import { Button } from "../../ui/controls.tsx";
+import type { Slot } from "../../workspace/machine-handle.ts";
 import { goToWriter } from "../debugger/moves.ts";
 import { Pixels } from "./figure.tsx";
 

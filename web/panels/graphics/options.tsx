@@ -3,7 +3,7 @@ import { ChevronDown, ChevronUp } from "lucide-preact";
 import { hexDigits } from "../../../worker/base/hex.ts";
 import type { Menu, ViewRequest } from "../../../worker/features/graphics/inspector/figures.ts";
 import type { ShownView } from "../../../worker/features/graphics/inspector/inspector.ts";
-import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
+import { type Fields, Form, IconButton } from "../../ui/controls.tsx";
 
 export type Settings = Omit<ViewRequest, "view">;
 

@@ -2,12 +2,12 @@ import { useSignal } from "@preact/signals";
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { hexDigits } from "../../../worker/base/hex.ts";
-import { Button, type Fields, Form, IconButton } from "../../shell/controls.tsx";
-import { useAsync } from "../../shell/use-async.ts";
 import { callOn } from "../../tab/person.ts";
+import { Button, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { useAsync } from "../../ui/use-async.ts";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useLive } from "../common/use-live.ts";
 import { goToWriter } from "../debugger/moves.ts";
-import type { PanelProps } from "../panels.tsx";
-import { useLive } from "../use-live.ts";
 
 const COLUMNS = 16;
 const PAGE = COLUMNS * 12;

@@ -1,4 +1,4 @@
-import type { PanelProps } from "../panels.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
 import { HexView } from "./hex-view.tsx";
 import { RamSearch } from "./ram-search.tsx";
 import { Variables } from "./variables.tsx";

@@ -1,7 +1,7 @@
-import { sayDone, type Undoable } from "../../library/undo.ts";
-import type { Slot } from "../../room/slot.ts";
-import { counted } from "../../shell/format.ts";
+import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { callOn } from "../../tab/person.ts";
+import { counted } from "../../ui/format.ts";
+import type { Slot } from "../../workspace/machine-handle.ts";
 
 export async function openSymbols(slot: Slot, file: File, sources: File[]): Promise<void> {
   const [args, files] = [{ op: "load", path: file.name }, [file, ...sources]];

@@ -2,10 +2,10 @@ import { useSignal } from "@preact/signals";
 import { Eye } from "lucide-preact";
 import { VALUE_TYPES } from "../../../worker/base/memory/reader.ts";
 import type { Comparison } from "../../../worker/base/memory/search.ts";
-import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
-import { counted } from "../../shell/format.ts";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
+import { type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { counted } from "../../ui/format.ts";
+import type { PanelProps } from "../common/panel-props.ts";
 import { addWatch } from "./watch-list.tsx";
 
 const LISTED = 20;

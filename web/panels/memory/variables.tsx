@@ -2,11 +2,11 @@ import { FileDown, FileUp, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { VALUE_TYPES } from "../../../worker/base/memory/reader.ts";
 import { SOURCE_FILE } from "../../../worker/formats/symbols/file-names.ts";
-import { sayDone, type Undoable } from "../../library/undo.ts";
-import { Button, chooseFiles, type Fields, Form, IconButton } from "../../shell/controls.tsx";
+import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
-import { useLive } from "../use-live.ts";
+import { Button, chooseFiles, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useLive } from "../common/use-live.ts";
 import { openSymbols } from "./open-symbols.ts";
 
 interface Listed {

@@ -1,11 +1,11 @@
 import { X } from "lucide-preact";
 import { dollars } from "../../../worker/base/hex.ts";
-import type { Slot } from "../../room/slot.ts";
-import { Form, IconButton } from "../../shell/controls.tsx";
-import { preference } from "../../shell/preference.ts";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
-import { useLive } from "../use-live.ts";
+import { Form, IconButton } from "../../ui/controls.tsx";
+import { preference } from "../../ui/preference.ts";
+import type { Slot } from "../../workspace/machine-handle.ts";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useLive } from "../common/use-live.ts";
 
 /** Expressions, by game. */
 const watches = preference<Record<string, string[]>>("watches", {});

@@ -1,9 +1,9 @@
 import { useRef } from "preact/hooks";
-import { sayDone, type Undoable } from "../../library/undo.ts";
-import type { Slot } from "../../room/slot.ts";
-import type { Loaded } from "../../shell/use-async.ts";
+import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { callOn } from "../../tab/person.ts";
-import { storedVersion, useLive } from "../use-live.ts";
+import type { Loaded } from "../../ui/use-async.ts";
+import type { Slot } from "../../workspace/machine-handle.ts";
+import { storedVersion, useLive } from "../common/use-live.ts";
 
 /** A game's character set: a .tbl file, or what a relative search found. */
 export type Table = File | Record<string, number> | undefined;

@@ -1,8 +1,8 @@
 import { FileDown, FileUp, Undo2 } from "lucide-preact";
 import type { RomOverview } from "../../../worker/features/patching/overview.ts";
-import { turnTo } from "../../play/commands.ts";
-import { Button, chooseFiles, IconButton } from "../../shell/controls.tsx";
-import { ago, counted } from "../../shell/format.ts";
+import { turnTo } from "../../actions/commands.ts";
+import { Button, chooseFiles, IconButton } from "../../ui/controls.tsx";
+import { ago, counted } from "../../ui/format.ts";
 import { act, callRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";
 import { bare, spaced } from "./spelling.ts";

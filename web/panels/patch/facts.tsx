@@ -1,6 +1,6 @@
 import type { RomOverview } from "../../../worker/features/patching/overview.ts";
-import { Copyable } from "../../shell/controls.tsx";
-import { counted } from "../../shell/format.ts";
+import { Copyable } from "../../ui/controls.tsx";
+import { counted } from "../../ui/format.ts";
 
 const inWords = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 

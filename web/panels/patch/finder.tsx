@@ -1,8 +1,8 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { RomPlace } from "../../../worker/features/patching/places.ts";
-import { Button, chooseFiles, type Fields, Form } from "../../shell/controls.tsx";
-import { counted } from "../../shell/format.ts";
-import type { PanelProps } from "../panels.tsx";
+import { Button, chooseFiles, type Fields, Form } from "../../ui/controls.tsx";
+import { counted } from "../../ui/format.ts";
+import type { PanelProps } from "../common/panel-props.ts";
 import { callRomPatch, type Table } from "./calls.ts";
 import { bare, spaced } from "./spelling.ts";
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { RomOverview } from "../../../worker/features/patching/overview.ts";
-import type { PanelProps } from "../panels.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
 import { type Table, useRomPatch } from "./calls.ts";
 import { Changes, Waiting } from "./changes.tsx";
 import { Facts } from "./facts.tsx";

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import { formatAddress } from "../../../worker/base/hex.ts";
 import type { RomPlace } from "../../../worker/features/patching/places.ts";
-import { type Fields, Form, IconButton } from "../../shell/controls.tsx";
+import { type Fields, Form, IconButton } from "../../ui/controls.tsx";
 import { act, callRomPatch, useRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";
 import { bare, describePlace } from "./spelling.ts";

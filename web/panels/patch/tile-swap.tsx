@@ -3,9 +3,9 @@ import { FileDown, FileUp } from "lucide-preact";
 import { hexDigits } from "../../../worker/base/hex.ts";
 import type { Image } from "../../../worker/base/protocol/wire.ts";
 import { TILE_LAYOUTS, type TileLayoutName } from "../../../worker/formats/pictures/tile-layouts.ts";
-import { Button, Choice, chooseFiles } from "../../shell/controls.tsx";
-import { Picture } from "../../shell/picture.tsx";
 import { download } from "../../tab/person.ts";
+import { Button, Choice, chooseFiles } from "../../ui/controls.tsx";
+import { Picture } from "../../ui/picture.tsx";
 import { act, useRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";
 

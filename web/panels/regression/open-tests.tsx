@@ -1,4 +1,4 @@
-import { showDialog } from "../../shell/dialog.tsx";
+import { showDialog } from "../../ui/dialog.tsx";
 import { OutcomeView } from "./outcome.tsx";
 import { busy, checking, outcomes, runTrials } from "./trials.ts";
 

@@ -1,13 +1,13 @@
 import { base64 } from "@scure/base";
 import { FileDown, Play, RefreshCw } from "lucide-preact";
+import { captionOf, headline, type Verdict } from "../../../worker/base/protocol/verdict.ts";
 import type { Image } from "../../../worker/base/protocol/wire.ts";
 import { stemOf } from "../../../worker/features/regression/source.ts";
-import { captionOf, headline, type Verdict } from "../../../worker/features/regression/verdict.ts";
-import { putOnStage } from "../../play/commands.ts";
-import { Button } from "../../shell/controls.tsx";
-import { closeDialog } from "../../shell/dialog.tsx";
-import { Picture } from "../../shell/picture.tsx";
+import { putOnStage } from "../../actions/commands.ts";
 import { callTool, download } from "../../tab/person.ts";
+import { Button } from "../../ui/controls.tsx";
+import { closeDialog } from "../../ui/dialog.tsx";
+import { Picture } from "../../ui/picture.tsx";
 
 export interface Outcome {
   name: string;

@@ -1,12 +1,12 @@
 import { signal, useSignal } from "@preact/signals";
 import { FileCheck, FileDown, FolderOpen, GitCompare, Square } from "lucide-preact";
-import { Button, Check, chooseFiles, type Fields, Form } from "../../shell/controls.tsx";
-import { counted } from "../../shell/format.ts";
-import { say } from "../../shell/toasts.tsx";
-import { withNotes } from "../../shell/wording.ts";
+import { withNotes } from "../../actions/wording.ts";
 import { callOn } from "../../tab/person.ts";
-import type { PanelProps } from "../panels.tsx";
-import { useLive } from "../use-live.ts";
+import { Button, Check, chooseFiles, type Fields, Form } from "../../ui/controls.tsx";
+import { counted } from "../../ui/format.ts";
+import { say } from "../../ui/toasts.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useLive } from "../common/use-live.ts";
 import { captureName } from "./capture-name.ts";
 import { testsAmong } from "./chosen-files.ts";
 import { OutcomeView } from "./outcome.tsx";

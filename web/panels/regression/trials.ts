@@ -5,8 +5,8 @@ import { Files } from "../../../worker/base/calls/files.ts";
 import { messageOf } from "../../../worker/base/errors.ts";
 import type { Progress } from "../../../worker/base/protocol/wire.ts";
 import { openSource } from "../../../worker/features/regression/source.ts";
-import type { Slot } from "../../room/slot.ts";
 import { callTool } from "../../tab/person.ts";
+import type { Slot } from "../../workspace/machine-handle.ts";
 import type { ChosenTest } from "./chosen-files.ts";
 import type { Outcome } from "./outcome.tsx";
 

@@ -4,6 +4,7 @@ import type { Files } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { limits } from "../../base/limits.ts";
+import { DEFAULT_SITE } from "../../base/protocol/verdict.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { prepareRom } from "../../engine/media/prepare-rom.ts";
 import { games, type Run, roms } from "../../engine/storage/records.ts";
@@ -15,7 +16,6 @@ import { FORMAT, SCHEMA_FILE, type Written } from "./format.ts";
 import { toScenario } from "./parse.ts";
 import { printScenario } from "./print.ts";
 import { beside, SUFFIX, stemOf, zipped } from "./source.ts";
-import { DEFAULT_SITE } from "./verdict.ts";
 import { lastKnownOf } from "./write-names.ts";
 
 interface RomPlace {

@@ -1,6 +1,6 @@
+import type { Failure } from "../../base/protocol/verdict.ts";
 import type { Recording } from "../../engine/timeline/recording.ts";
 import type { Playback } from "./playback.ts";
-import type { Failure } from "./verdict.ts";
 
 const MOST_PICTURES = 20;
 const MOST_MARKS = 10;

@@ -3,11 +3,11 @@ import type { Answer } from "../../base/calls/declare.ts";
 import { toBase64 } from "../../base/calls/fields.ts";
 import { messageOf } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
+import type { Verdict } from "../../base/protocol/verdict.ts";
 import type { Image } from "../../base/protocol/wire.ts";
 import { replayLink } from "../../engine/timeline/files/replay-link.ts";
 import { encodeRun } from "../../engine/timeline/files/run-file.ts";
 import type { Recording } from "../../engine/timeline/recording.ts";
-import type { Verdict } from "../../features/regression/verdict.ts";
 import type { WorkspaceContext } from "../context.ts";
 import type { Driven } from "./drive.ts";
 

@@ -1,0 +1,59 @@
+/** Finds the symbol files that a Makefile writes under names of its own, such as `-Ln labels.txt`. */
+import { holds } from "../../../../worker/base/bytes.ts";
+import { linesOf } from "../../../../worker/base/text.ts";
+import {
+  isObjectListing,
+  TEXT_FORMAT_NAMES,
+  textFormatOf,
+} from "../../../../worker/formats/symbols/signs.ts";
+import { mentions } from "../project/made-rom.ts";
+import { startOf } from "../project/tree.ts";
+
+const SAMPLE_BYTES = 4096;
+const MAX_CANDIDATES = 2000;
+const MAX_FOUND = 8;
+/** The type of an ELF file is a 16-bit number here, in either byte order. */
+const [ELF_TYPE, ET_EXEC] = [16, 2];
+
+export function isSdccObjectListing(path: string): boolean {
+  return isObjectListing(linesOf(startOf(path, SAMPLE_BYTES)));
+}
+
+/** Undefined for what is no symbol file. The richest format has the lowest rank. */
+export function rankOf(path: string): number | undefined {
+  const bytes = startOf(path, SAMPLE_BYTES);
+  if (holds(bytes, 0, "\x7fELF\x01"))
+    return bytes[ELF_TYPE] === ET_EXEC || bytes[ELF_TYPE + 1] === ET_EXEC ? 0 : undefined;
+  const format = textFormatOf(linesOf(bytes));
+  return format && format.share > 0.5 ? TEXT_FORMAT_NAMES.indexOf(format.name) : undefined;
+}
+
+interface Evidence {
+  rom: string;
+  /** Files that are as new as the ROM, and were not taken by their names. */
+  candidates: string[];
+  isOnlyRom: boolean;
+  /** Whether this build wrote the file. */
+  isNew(path: string): boolean;
+  plan(): Promise<string>;
+}
+
+export async function symbolsByContent({
+  rom,
+  candidates,
+  isOnlyRom,
+  isNew,
+  plan,
+}: Evidence): Promise<string[]> {
+  const found: string[] = [];
+  for (const path of candidates.slice(0, MAX_CANDIDATES)) {
+    if (found.length === MAX_FOUND || rankOf(path) === undefined) continue;
+    // Where there is one ROM, the link may write another file that the ROM is then made from.
+    const isLinkedWith = (command: string) =>
+      mentions(command, path) && (isOnlyRom || mentions(command, rom));
+    // A Makefile's command can go on over several lines.
+    if ((isOnlyRom && isNew(path)) || (await plan()).replaceAll("\\\n", " ").split("\n").some(isLinkedWith))
+      found.push(path);
+  }
+  return found;
+}

@@ -1,0 +1,27 @@
+/** Linkers that count the room themselves. */
+import type { FreeSpace } from "../../../../worker/base/protocol/build.ts";
+
+/** From the top of its map. */
+export function rgblinkRoom(map: string): FreeSpace[] {
+  return [...map.matchAll(/^\s+(ROM[0X]|WRAM[0X]|SRAM|HRAM): (\d+) bytes? used \/ (\d+) free/gm)].map(
+    ([, name = "", used, free]) => ({
+      name,
+      kind: name.startsWith("ROM") ? "rom" : "ram",
+      size: Number(used) + Number(free),
+      free: Number(free),
+    }),
+  );
+}
+
+/** From what it prints when given -v. */
+export function wlalinkRoom(log: string): FreeSpace[] {
+  const rows = [...log.matchAll(/^(ROM|RAM): (\d+) bytes \(.*\) free of total (\d+)/gm)];
+  // Of several links, there is no telling which made the ROM.
+  if (rows.filter(([, name]) => name === "ROM").length > 1) return [];
+  return rows.map(([, name = "", free, size]) => ({
+    name,
+    kind: name === "ROM" ? "rom" : "ram",
+    size: Number(size),
+    free: Number(free),
+  }));
+}

@@ -1,0 +1,164 @@
+/**
+ * The one gate for files. romtab replaces a file only if it wrote that file, as the same sort of file, and it is
+ * unchanged since, or if the call says "overwrite". It never replaces a loaded ROM that it did not make.
+ * `docs/reference/files.md` has the rules in full.
+ */
+import { createHash } from "node:crypto";
+import { mkdir, rm, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { holds } from "../../../worker/base/bytes.ts";
+import { CallError } from "../../../worker/base/errors.ts";
+import type { FileOutput } from "../../../worker/base/protocol/wire.ts";
+import { Queue } from "../../../worker/base/queue.ts";
+import { type DiskFile, findFile, followLinks } from "./disk-file.ts";
+import { Draft } from "./draft.ts";
+import { naming } from "./failures.ts";
+import { lastWritten, recordWritten } from "./ledger.ts";
+import type { RomTest } from "./loaded-roms.ts";
+
+export interface GateOptions {
+  overwrite?: boolean | undefined;
+  isLoadedRom?: RomTest | undefined;
+  /** What sort of file the call writes. Its own file of another sort was not meant to be replaced. */
+  kind?: string | undefined;
+  /** How this caller says "overwrite", for refusals. */
+  overwriteSpelling?: string;
+}
+
+/** `sha1` is absent while the bytes are not known yet. */
+type Intent = Omit<FileOutput, "bytes"> & { sha1?: string; isPicture?: boolean };
+
+interface Permit {
+  present: DiskFile | undefined;
+  /** The file holds these bytes already. */
+  isSame: boolean;
+  /** The file will count as romtab's. An edit of someone's file, or a write that changes nothing, leaves it theirs. */
+  isClaimed: boolean;
+  kind: string | undefined;
+}
+
+const ANY_WRITE_BIT = 0o222;
+
+/** A file and its entry in the ledger change together. */
+const turns = new Queue();
+
+/** One call's leave to write. Every path that it takes is absolute. */
+export class Gate {
+  constructor(private readonly options: GateOptions = {}) {}
+
+  /** Throws the refusal that a write would get, for a caller that has long work to do first. */
+  async check(path: string): Promise<void> {
+    await turns.run(() => this.#permit({ path }));
+  }
+
+  /** Writes all of the files in their order, or none if any is refused. */
+  write(outputs: FileOutput[]): Promise<void> {
+    return turns.run(async () => {
+      const planned = [];
+      for (const { bytes, ...output } of outputs) {
+        const sha1 = createHash("sha1").update(bytes).digest("hex");
+        const permit = await this.#permit({ ...output, sha1, isPicture: holds(bytes, 1, "PNG") });
+        planned.push({ path: output.path, bytes, sha1, ...permit });
+      }
+      const drafts: [Draft, Permit][] = [];
+      try {
+        // A full disk or a closed folder must show before the first file is replaced.
+        for (const plan of planned.filter(({ isSame }) => !isSame)) {
+          const draft = await Draft.create(plan.path);
+          drafts.push([draft, plan]);
+          await draft.append(plan.bytes);
+          await draft.flush();
+        }
+        for (const [draft, permit] of drafts) await publish(draft, permit);
+      } finally {
+        for (const [draft] of drafts) await draft.discard();
+      }
+      for (const { present, sha1, isSame, isClaimed, kind } of planned)
+        if (present && isSame && isClaimed) await recordWritten(present.path, { sha1, kind });
+    });
+  }
+
+  /** Starts a file that is written in pieces. Give it to `finish`, or discard it. */
+  async begin(path: string): Promise<Draft> {
+    await this.check(path);
+    const draft = await Draft.create(path);
+    await draft.sweepFolder();
+    return draft;
+  }
+
+  /** The path is judged again, as a file may have come or changed there in the meantime. */
+  async finish(draft: Draft): Promise<void> {
+    try {
+      await draft.flush();
+      await turns.run(async () => {
+        const permit = await this.#permit({ path: draft.target, sha1: draft.sha1 });
+        if (!permit.isSame || permit.isClaimed) await publish(draft, permit);
+      });
+    } finally {
+      await draft.discard();
+    }
+  }
+
+  /** Lets another program write `path` during `run`. What it leaves there counts as romtab's. */
+  async lend<Result>(path: string, run: () => Promise<Result>): Promise<Result> {
+    // Writing to a device such as /dev/null replaces nothing.
+    if ((await stat(path).catch(() => undefined))?.isCharacterDevice()) return run();
+    const { present } = await turns.run(() => this.#permit({ path }));
+    await naming("write", path, async () => mkdir(dirname(await followLinks(path)), { recursive: true }));
+    try {
+      return await run();
+    } finally {
+      const left = await findFile(path).catch(() => undefined);
+      if (left && left.stamp !== present?.stamp) await recordWritten(left.path, { sha1: await left.sha1() });
+    }
+  }
+
+  /** Deletes a file that this gate would replace, and leaves any other. */
+  async remove(path: string): Promise<void> {
+    await turns.run(async () => {
+      if (await this.#permit({ path }).catch(() => undefined)) await rm(path, { force: true });
+    });
+  }
+
+  #permit({ path, sha1, isRom, isPicture, editOf }: Intent): Promise<Permit> {
+    const { overwrite = false, isLoadedRom, overwriteSpelling = '"overwrite": true' } = this.options;
+    const refusal = (why: string) =>
+      new CallError(`${why}, so nothing was written. Give another path, or ${overwriteSpelling}`, 409);
+    return naming("write", path, async () => {
+      const present = await findFile(path);
+      const kind = isPicture ? "a picture" : this.options.kind;
+      if (!present) return { present, isSame: false, isClaimed: true, kind };
+      const written = await lastWritten(present.path);
+      const own = written !== undefined && written.sha1 === (await present.sha1());
+      if (sha1 !== undefined && sha1 === (await present.sha1()))
+        return {
+          present,
+          isSame: true,
+          isClaimed: own || (overwrite && !(await isLoadedRom?.(present))),
+          kind,
+        };
+      const isEdit = editOf === present.stamp;
+      if (!isEdit && !(own && (isRom || overwrite)) && (await isLoadedRom?.(present))) {
+        if (own) throw refusal("it is a loaded ROM");
+        throw new CallError(
+          `it is a loaded ROM, which romtab never replaces, even with ${overwriteSpelling}. Give another path, or move that file away`,
+          409,
+        );
+      }
+      if (!overwrite && !isEdit && !own)
+        throw refusal(
+          written ? "it has changed since romtab wrote it" : "it exists and romtab did not write it",
+        );
+      if (!overwrite && !isEdit && kind !== undefined && (written?.kind ?? kind) !== kind)
+        throw refusal(`romtab wrote it as ${written?.kind}, and this is ${kind}`);
+      if (!overwrite && !(present.mode & ANY_WRITE_BIT)) throw refusal("it is read-only");
+      return { present, isSame: false, isClaimed: own || !isEdit, kind: isEdit ? written?.kind : kind };
+    });
+  }
+}
+
+async function publish(draft: Draft, { present, isClaimed, kind }: Permit): Promise<void> {
+  await draft.publish(present?.mode);
+  // On a disk that ignores case, only the file itself can tell how its name is spelt.
+  if (isClaimed) await recordWritten(await followLinks(draft.target), { sha1: draft.sha1, kind });
+}

@@ -1,0 +1,119 @@
+/** Runs to one instruction, then notes the state on both sides of it and of those that follow. */
+import * as z from "zod";
+import type { Answer } from "../../../../../worker/base/calls/declare.ts";
+import { integer, record } from "../../../../../worker/base/calls/fields.ts";
+import { CallError } from "../../../../../worker/base/errors.ts";
+import { formatAddress } from "../../../../../worker/base/hex.ts";
+import { busAddress, device, inputValue } from "../fields.ts";
+import type { LiveContext } from "../live-tool.ts";
+import { Cpu, type Span } from "./cpu.ts";
+import { literal } from "./expression.ts";
+import { maxFrames } from "./fields.ts";
+import { type Ending, Motion, report } from "./motion.ts";
+
+/** So that the states before and after fit in one result. */
+const MAX_MEMORY_BYTES = 1024;
+
+export const registerValues = z.record(z.string(), inputValue).default({});
+
+export const targetArguments = {
+  targetPc: busAddress.describe("The instruction's address"),
+  memory: z
+    .array(record({ addr: busAddress, len: integer(1, MAX_MEMORY_BYTES).default(1) }))
+    .max(16)
+    .default([])
+    .describe(`Bytes to note with each state, ${MAX_MEMORY_BYTES} at most in all. "len" is 1 by default`),
+  expectedSp: busAddress.optional().describe("Stop only when SP is this"),
+  expectedRegs: registerValues.describe('Stop only when these registers match, such as {"D0": 3}'),
+  cpuTag: device,
+  maxFrames,
+};
+
+type Target = z.output<z.ZodObject<typeof targetArguments>> & { preStepRegs?: Record<string, number> };
+
+export interface Transcript {
+  /** The state at the target, then after each instruction. Empty if the target did not come. */
+  rows: Answer[];
+  /** `hit`, and why it stopped short if it did. */
+  outcome: Answer;
+}
+
+function spansOf(cpu: Cpu, { memory }: Target): Span[] {
+  const spans = memory.map(({ addr, len }) => ({ address: addr, length: len }));
+  for (const span of spans) cpu.checkSpan(span);
+  if (spans.reduce((sum, { length }) => sum + length, 0) <= MAX_MEMORY_BYTES) return spans;
+  throw new CallError(`"memory" can have ${MAX_MEMORY_BYTES} bytes in all. Read more with mame_read_memory.`);
+}
+
+function filterOf(cpu: Cpu, { targetPc, expectedRegs, expectedSp }: Target): string {
+  const expected = Object.entries(expectedRegs);
+  if (expectedSp !== undefined) expected.push(["SP", expectedSp]);
+  const tests = expected.map(
+    ([name, value]) => `(${cpu.register(name)} & 0xFFFFFFFF) == ${literal(value >>> 0)}`,
+  );
+  return cpu.expression([`pc == ${targetPc}`, ...tests].join(" && "));
+}
+
+async function reach(
+  cpu: Cpu,
+  motion: Motion,
+  address: number,
+  expression: string,
+): Promise<Ending | "target"> {
+  const isThere = async () =>
+    (await cpu.position()).isStopped && cpu.request<boolean>("debug_holds", { expression });
+  if (await isThere()) return "target";
+  const id = await cpu.request<number>("debug_add", { on: "pc", address, expression });
+  try {
+    const ending = await motion.resume();
+    return (await isThere()) ? "target" : ending;
+  } finally {
+    await cpu.request("debug_remove", { ids: [id] });
+  }
+}
+
+async function state(cpu: Cpu, spans: Span[]): Promise<Answer> {
+  const { pc, registers, memory } = await cpu.position(spans);
+  const [instruction] = await cpu.texts([pc]);
+  return {
+    pc: formatAddress(pc),
+    instruction,
+    registers,
+    memory: spans.map(({ address, length }, index) => ({ addr: address, len: length, hex: memory[index] })),
+  };
+}
+
+export async function transcribe(
+  context: LiveContext,
+  target: Target,
+  { fromReset, count }: { fromReset: boolean; count: number },
+): Promise<Transcript> {
+  const cpu = await Cpu.find(context.mame, target.cpuTag);
+  // Every argument is checked before the machine moves.
+  cpu.checkSpan({ address: target.targetPc, length: 1 });
+  const [spans, filter] = [spansOf(cpu, target), filterOf(cpu, target)];
+  const changes = Object.entries(target.preStepRegs ?? {}).map(([name, value]) => ({
+    name: cpu.register(name),
+    value,
+  }));
+
+  const motion = new Motion(context, cpu, target.maxFrames);
+  if (fromReset) await cpu.request("debug_reset");
+  const rows: Answer[] = [];
+  let ending = await reach(cpu, motion, target.targetPc, filter);
+  const hit = ending === "target";
+  if (hit) {
+    for (const change of changes) await cpu.request("set_register", change);
+    rows.push(await state(cpu, spans));
+  }
+  while (hit && rows.length <= count) {
+    const moved = await motion.moves("step", 1);
+    ending = moved.ending;
+    if (moved.steps === 0) break;
+    rows.push(await state(cpu, spans));
+  }
+  const outcome = { hit, frame: cpu.mame.frame, framesRun: motion.framesRun };
+  if (rows.length > count) return { rows, outcome };
+  const { stopped, hit: stoppedBy, device, pc } = await report(cpu, ending as Ending);
+  return { rows, outcome: { ...outcome, stopped, stoppedBy: stoppedBy ?? undefined, device, pc } };
+}

@@ -1,0 +1,30 @@
+/** Arguments that several live tools share. */
+import * as z from "zod";
+import { integer } from "../../../../worker/base/calls/fields.ts";
+import { limits } from "../../../../worker/base/limits.ts";
+
+export const MAX_BYTES = 4 * 1024 * 1024;
+
+export const busAddress = integer(0, 0xffffffff);
+export const byteCount = integer(1, MAX_BYTES);
+export const frameCount = integer(1, limits.framesPerCall);
+export const inputValue = integer(-(2 ** 31), 2 ** 32 - 1);
+
+export const device = z.string().default(":maincpu").describe('A device tag. Default ":maincpu"');
+export const addressSpace = z
+  .string()
+  .default("program")
+  .describe('Of the device: "program" (default), "io", "data" or "opcodes"');
+
+export function seconds(byDefault: number, meaning = "Wall-clock seconds") {
+  return z.number().min(0.01).max(3600).default(byDefault).describe(`${meaning}. Default ${byDefault}`);
+}
+
+export const SIDE_EFFECTS =
+  "Reads go over the bus, so reading a device's register can have side effects, as it would for the game.";
+
+export interface SpaceDescription {
+  endian: "little" | "big";
+  mask: number;
+  ram: { first: number; last: number }[];
+}

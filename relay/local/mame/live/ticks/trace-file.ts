@@ -1,0 +1,39 @@
+import type { TickRecord, TickTraceHeader } from "../../../../../worker/base/protocol/tick-trace.ts";
+import type { Draft } from "../../../files/draft.ts";
+import type { Gate } from "../../../files/gate.ts";
+
+/** A trace on its way to disk. It takes its name only when kept, so that a failed call spoils no earlier one. */
+export class TraceFile {
+  private constructor(
+    private readonly gate: Gate,
+    private readonly draft: Draft,
+  ) {}
+
+  static async create(gate: Gate, path: string, header: TickTraceHeader): Promise<TraceFile> {
+    const draft = await gate.begin(path);
+    await draft.append(Buffer.from(`${JSON.stringify(header)}\n`));
+    return new TraceFile(gate, draft);
+  }
+
+  get path(): string {
+    return this.draft.path;
+  }
+
+  async append(ticks: TickRecord[]): Promise<void> {
+    const lines = ticks.map(({ index, frame, inputs, registers, hex }) =>
+      JSON.stringify({ index, frame, inputs: sorted(inputs), registers: sorted(registers), hex }).concat(
+        "\n",
+      ),
+    );
+    await this.draft.append(Buffer.from(lines.join("")));
+  }
+
+  async close(isKept: boolean): Promise<void> {
+    await (isKept ? this.gate.finish(this.draft) : this.draft.discard());
+  }
+}
+
+/** So that the same run gives the same file. */
+function sorted(values: Record<string, number>): Record<string, number> {
+  return Object.fromEntries(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

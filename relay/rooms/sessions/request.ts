@@ -1,0 +1,14 @@
+import type { Caller } from "../call.ts";
+import type { Sender } from "./sessionless.ts";
+
+export interface CallRequest {
+  tool: string;
+  args: Record<string, unknown>;
+  caller: Caller;
+  /** Of a client that has no session. It is given one on the way. */
+  sender?: Sender | undefined;
+  /** The caller's own id for the call, if it may send it again. */
+  key?: string | undefined;
+  /** The watch that makes the call. */
+  watch?: string | undefined;
+}

@@ -1,0 +1,67 @@
+import { nanoid } from "nanoid";
+import * as z from "zod";
+import type { Caller } from "../call.ts";
+import type { Notes } from "./notes.ts";
+
+/** Ends the id of a session that the relay takes a note of as it opens. With no note, it opened under another browser. */
+const NOTED = ".rt";
+const ID_LENGTH = 21;
+const KEPT_MACHINES = 16;
+
+const place = z.object({
+  /** The library in which it last used a machine. */
+  storage: z.string().optional(),
+  /** It came there from another browser, and has not yet named a machine with `HERE`. */
+  isNewcomer: z.boolean(),
+  /** Those that it loaded or joined, each as its library and its name. */
+  machines: z.array(z.string()),
+});
+
+type Session = Pick<Caller, "session" | "token">;
+
+export function newSessionId(prefix = ""): string {
+  return `${prefix}${nanoid(ID_LENGTH - NOTED.length)}${NOTED}`;
+}
+
+const keyOf = ({ session, token }: Session) => `session ${token ?? ""} ${session}`;
+
+/** In which browser each session has worked, and on which machines. */
+export class Whereabouts {
+  constructor(private readonly notes: Notes) {}
+
+  open(session: Session): void {
+    this.notes.set(keyOf(session), { isNewcomer: false, machines: [] });
+  }
+
+  isNewcomerTo(storage: string, session: Session): boolean {
+    const known = this.#placeOf(session);
+    if (!known) return session.session.endsWith(NOTED);
+    return known.isNewcomer || (known.storage ?? storage) !== storage;
+  }
+
+  hasWorkedElsewhere(storage: string, session: Session): boolean {
+    return (this.#placeOf(session)?.storage ?? storage) !== storage;
+  }
+
+  hasAnyMachine(session: Session): boolean {
+    return (this.#placeOf(session)?.machines.length ?? 0) > 0;
+  }
+
+  hasMachine(session: Session, storage: string, machine: unknown): boolean {
+    return this.#placeOf(session)?.machines.includes(`${storage} ${machine}`) ?? false;
+  }
+
+  record(
+    session: Session,
+    storage: string,
+    { isNewcomer, took }: { isNewcomer: boolean; took?: string | undefined },
+  ): void {
+    const machines = new Set(this.#placeOf(session)?.machines);
+    if (took !== undefined) machines.add(`${storage} ${took}`);
+    this.notes.set(keyOf(session), { storage, isNewcomer, machines: [...machines].slice(-KEPT_MACHINES) });
+  }
+
+  #placeOf(session: Session): z.infer<typeof place> | undefined {
+    return this.notes.get(keyOf(session), place);
+  }
+}

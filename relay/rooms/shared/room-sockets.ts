@@ -1,0 +1,88 @@
+import { decode, encode } from "@msgpack/msgpack";
+import type { WSEvents } from "hono/ws";
+import { messageOf } from "../../../worker/base/errors.ts";
+import { hostingLimits } from "../../../worker/base/limits.ts";
+import { guestMessage } from "../../../worker/base/protocol/guests.ts";
+import { KEEP_ALIVE, TRY_AGAIN_LATER } from "../../../worker/base/protocol/wire.ts";
+import { INVALID_PAYLOAD, tabSocket } from "../tab-socket.ts";
+import { Rate } from "./rate.ts";
+import type { Visit } from "./room-directory.ts";
+import type { SharedRoom } from "./shared-room.ts";
+
+const MAX_REASON = 120;
+/** RFC 6455. */
+const MESSAGE_TOO_BIG = 1009;
+const HELLO_MS = 10_000;
+
+/** The visit starts only once the socket is open, so a failed upgrade leaves nothing. A page can read a refusal only from a close. */
+function visiting(begin: () => Visit, maxBytes: number, eventsFor: (room: SharedRoom) => WSEvents): WSEvents {
+  let visit: Visit | undefined;
+  let events: WSEvents | undefined;
+  return {
+    onOpen(event, socket) {
+      try {
+        visit = begin();
+        events = eventsFor(visit.room);
+        events.onOpen?.(event, socket);
+      } catch (error) {
+        socket.close(TRY_AGAIN_LATER, messageOf(error).slice(0, MAX_REASON));
+      }
+    },
+    onMessage(event, socket) {
+      if (event.data === KEEP_ALIVE) socket.send(KEEP_ALIVE);
+      else if ((event.data as ArrayBuffer).byteLength <= maxBytes) events?.onMessage?.(event, socket);
+      else socket.close(MESSAGE_TOO_BIG, `A message is binary, and ${maxBytes} bytes at most.`);
+    },
+    onClose(event, socket) {
+      events?.onClose?.(event, socket);
+      visit?.end();
+      [visit, events] = [undefined, undefined];
+    },
+  };
+}
+
+export function roomTabSocket(begin: () => Visit): WSEvents {
+  return visiting(begin, hostingLimits.messageBytes, (room) => {
+    const events = tabSocket(room, false);
+    const rate = new Rate(hostingLimits.tabMessagesPerSecond);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    return {
+      ...events,
+      onOpen(_, socket) {
+        timer = setTimeout(() => socket.close(INVALID_PAYLOAD, "A tab says hello first."), HELLO_MS);
+      },
+      onMessage(event, socket) {
+        clearTimeout(timer);
+        if (rate.allows()) events.onMessage?.(event, socket);
+        else
+          socket.close(
+            TRY_AGAIN_LATER,
+            `A tab may send ${hostingLimits.tabMessagesPerSecond} messages a second.`,
+          );
+      },
+    };
+  });
+}
+
+export function guestSocket(begin: () => Visit): WSEvents {
+  return visiting(begin, hostingLimits.guestMessageBytes, ({ gallery }) => {
+    let id = 0;
+    return {
+      onOpen(_, socket) {
+        id = gallery.enter({
+          send: (bytes) => socket.readyState === 1 && socket.send(bytes),
+          close: () => socket.close(1000),
+        });
+      },
+      onMessage({ data }, socket) {
+        try {
+          gallery.receive(id, guestMessage.parse(decode(data as ArrayBuffer)));
+        } catch {
+          socket.send(encode({ type: "dismissed", reason: "That is not a guest's message.", final: true }));
+          socket.close(INVALID_PAYLOAD);
+        }
+      },
+      onClose: () => gallery.leave(id),
+    };
+  });
+}

@@ -1,0 +1,23 @@
+/** For clients of MCP revision 2026-07-28, which has no `initialize` and no sessions. On stdio it serves older ones too. */
+import { Server, type ServerContext } from "@modelcontextprotocol/server";
+import type { Catalog } from "../../../worker/base/protocol/catalog.ts";
+import type { Rooted } from "./roots.ts";
+import { instructionsOf, listTools, progressTo, SERVER_INFO, type ToolCaller } from "./server.ts";
+
+/** Runs before each call, and may answer it with a question, after which the client sends it again. */
+export type Prepare = (params: unknown, context: ServerContext) => Promise<Rooted>;
+
+export function createModernServer(catalog: Catalog, call: ToolCaller, prepare?: Prepare): Server {
+  const server = new Server(SERVER_INFO, {
+    capabilities: { tools: {} },
+    instructions: instructionsOf(catalog),
+  });
+  server.setRequestHandler("tools/list", () => listTools(catalog) as never);
+  server.setRequestHandler("tools/call", async ({ params }, context) => {
+    const { question, directory } = (await prepare?.(params, context)) ?? {};
+    const { signal, id, notify } = context.mcpReq;
+    const progress = progressTo(notify, params._meta?.progressToken);
+    return (question ?? call(params as never, { signal, requestId: id, progress, directory })) as never;
+  });
+  return server;
+}

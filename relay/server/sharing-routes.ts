@@ -1,0 +1,61 @@
+import { type Context, Hono } from "hono";
+import type { UpgradeWebSocket } from "hono/ws";
+import { hostingLimits } from "../../worker/base/limits.ts";
+import { ROOM_ID, TOKEN } from "../../worker/base/protocol/guests.ts";
+import type { RoomDirectory } from "../rooms/shared/room-directory.ts";
+import { guestSocket, roomTabSocket } from "../rooms/shared/room-sockets.ts";
+import type { RelayEnv } from "./http/env.ts";
+import { limitBody } from "./http/errors.ts";
+import { answerProbe } from "./http/reachability.ts";
+import { toolEndpoint } from "./http/tool-endpoint.ts";
+import { mcpEndpoint } from "./mcp/endpoint.ts";
+import { referencePages } from "./pages/index.ts";
+import { clientAddress, type PeerAddress } from "./trust/peer.ts";
+
+export interface SharingOptions {
+  rooms: RoomDirectory;
+  upgradeWebSocket: UpgradeWebSocket;
+  peerAddress: PeerAddress;
+}
+
+/** All that a link can reach. Whoever comes this way is never the owner. */
+export function sharingRoutes({ rooms, upgradeWebSocket, peerAddress }: SharingOptions): Hono<RelayEnv> {
+  const visitor = (c: Context) => {
+    const [id, address] = [c.req.param("room") as string, clientAddress(c, peerAddress)];
+    return () => rooms.visit(id, address);
+  };
+  const agents = new Hono<RelayEnv>()
+    .use(
+      async (c, next) => {
+        const { room, end } = visitor(c)();
+        const token = c.req.param("token") as string;
+        try {
+          await room.admitAgent(token);
+          c.set("dispatcher", room.dispatcher);
+          c.set("role", "agent");
+          c.set("token", token);
+          await next();
+        } finally {
+          // An answer that streams outlasts this handler, and its room must too.
+          void room.dispatcher.settled().then(end);
+        }
+      },
+      limitBody(hostingLimits.messageBytes - hostingLimits.castBytes),
+    )
+    .route("/mcp", mcpEndpoint())
+    .route("/tool", toolEndpoint())
+    .route("/", referencePages());
+  const room = `/r/:room{${ROOM_ID}}`;
+  return new Hono<RelayEnv>()
+    .get(
+      `${room}/tab`,
+      upgradeWebSocket((c) => roomTabSocket(visitor(c))),
+      answerProbe,
+    )
+    .get(
+      `${room}/guest`,
+      upgradeWebSocket((c) => guestSocket(visitor(c))),
+      answerProbe,
+    )
+    .route(`${room}/:token{${TOKEN}}`, agents);
+}

@@ -1,0 +1,28 @@
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { isPersonPlaying, shown, slots } from "../tab/focus.ts";
+import { callTool } from "../tab/person.ts";
+import { view } from "../tab/view.ts";
+import { preference } from "../ui/preference.ts";
+import { attempt } from "../ui/toasts.tsx";
+import type { Slot } from "../workspace/machine-handle.ts";
+
+export const hasTouchScreen = matchMedia("(pointer: coarse)").matches;
+export const pausesWhenHidden = preference("pausesWhenHidden", hasTouchScreen);
+
+/** A game that the person is playing does not go on where they cannot see it. */
+export function pauseWhenAway(): void {
+  const isHidden = signal(document.hidden);
+  document.addEventListener("visibilitychange", () => {
+    isHidden.value = document.hidden;
+  });
+  const watched = computed<Slot[]>(() =>
+    view.value !== "play" || (isHidden.value && pausesWhenHidden.value) ? [] : shown.value,
+  );
+  effect(() => {
+    const inSight = watched.value;
+    untracked(() => {
+      for (const slot of slots.value.filter((other) => !inSight.includes(other) && isPersonPlaying(other)))
+        void attempt(() => callTool("host", { op: "pause", machine: slot.name }));
+    });
+  });
+}

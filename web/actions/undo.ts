@@ -1,0 +1,40 @@
+/** What a tool removes or replaces goes to the bin, so the page offers Undo where it would otherwise ask first. */
+import { KIND_NAMES } from "../../worker/engine/storage/bin.ts";
+import { binItems } from "../../worker/engine/storage/records.ts";
+import type { Recovered } from "../../worker/workspace/library/recover.ts";
+import { callTool } from "../tab/person.ts";
+import { feed } from "../tab/tab.ts";
+import { offer, say } from "../ui/toasts.tsx";
+import { withNotes } from "./wording.ts";
+
+/** Any tool's result. */
+export interface Undoable {
+  undo?: string | undefined;
+  notes?: string[] | undefined;
+}
+
+export function recover(id: string): Promise<Recovered> {
+  return callTool<Recovered>("library", { op: "recover", id });
+}
+
+/** Says what was done, with Undo if it removed or replaced something. `afterwards` finishes the undoing. */
+export function sayDone(
+  text: string,
+  { undo, notes }: Undoable,
+  { topic = text, afterwards }: { topic?: string; afterwards?(recovered: Recovered): unknown } = {},
+): void {
+  const takeBack = async (id: string) => {
+    const recovered = await recover(id);
+    await afterwards?.(recovered);
+    say(withNotes("Undone.", recovered.notes));
+  };
+  offer(withNotes(text, notes), { Undo: undo === undefined ? undefined : () => takeBack(undo) }, { topic });
+}
+
+/** For an item of the bin that an agent has just put there. */
+export async function tellIfPersons(game: string, id: string): Promise<void> {
+  const item = await binItems.get(game, id);
+  if (!item?.wasPersons) return;
+  const what = `${KIND_NAMES[item.kind]} (${item.name})`;
+  sayDone(`${feed.nameOf(item.by)} has removed or replaced your ${what}.`, { undo: id });
+}

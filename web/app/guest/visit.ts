@@ -1,0 +1,116 @@
+import { decode, encode } from "@msgpack/msgpack";
+import { signal } from "@preact/signals";
+import type { GuestMessage, ToGuest } from "../../../worker/base/protocol/guests.ts";
+import { KEEP_ALIVE } from "../../../worker/base/protocol/wire.ts";
+import { siteUrl, socketUrl } from "../../link/address.ts";
+import type { Casts } from "../../link/sharing/casts.ts";
+import { keepAlive, untilRelayAnswers } from "../../link/sockets.ts";
+import { preference } from "../../ui/preference.ts";
+import { say } from "../../ui/toasts.tsx";
+import { playCastSound } from "./guest-sound.ts";
+
+/** While the owner is away, each try costs a hosted relay two requests. */
+const QUICK_RETRIES = 60;
+const SLOW_RETRY_MS = 20_000;
+/** A new picture follows at once unless the machine has none, so the screen need not blink. */
+const BLANK_MS = 500;
+const REPEAT_MS = 800;
+const CASTS_PER_RECEIPT = 4;
+
+export const guestName = preference("guestName", "");
+
+/** A guest's place in someone's room. It needs no secure context, and comes back by itself. */
+export class Visit {
+  /** Why the room cannot be seen, if it cannot. */
+  readonly problem = signal<string | undefined>("Connecting…");
+  readonly ports = signal<number[]>([]);
+  readonly casts = {
+    stage: signal<Casts["stage"]>(null),
+    picture: signal<Casts["picture"]>(null),
+    feed: signal<Casts["feed"]>([]),
+  };
+  /** By port. */
+  readonly #held = new Map<number, string[]>();
+  #socket: WebSocket | undefined;
+  #seen = 0;
+  /** The count in the last receipt. */
+  #reported = 0;
+  #failures = 0;
+  #blanking: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly room: string,
+    private readonly token: string,
+  ) {
+    this.#connect();
+    setInterval(() => {
+      if (this.#seen !== this.#reported) this.#report();
+      for (const [port, buttons] of this.#held)
+        if (buttons.length > 0) this.send({ type: "buttons", port, buttons });
+    }, REPEAT_MS);
+  }
+
+  press(port: number, buttons: string[]): void {
+    this.#held.set(port, buttons);
+    this.send({ type: "buttons", port, buttons });
+  }
+
+  /** The owner learns a name when a guest joins. */
+  rename(name: string): void {
+    guestName.value = name;
+    this.#socket?.close();
+  }
+
+  send(message: GuestMessage): boolean {
+    const isOpen = this.problem.peek() === undefined && this.#socket?.readyState === WebSocket.OPEN;
+    if (isOpen) this.#socket?.send(encode(message, { ignoreUndefined: true }));
+    return isOpen;
+  }
+
+  #connect(): void {
+    const url = socketUrl(siteUrl, `/r/${this.room}/guest`);
+    const socket = Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
+    keepAlive(socket);
+    let dismissal: { reason: string; final: boolean } | undefined;
+    this.#socket = socket;
+    socket.onopen = () => socket.send(encode({ type: "join", token: this.token, name: guestName.value }));
+    socket.onmessage = ({ data }) => {
+      if (data === KEEP_ALIVE) return;
+      const message = decode(data) as ToGuest;
+      if (message.type === "dismissed") dismissal = message;
+      else if (message.type === "said") say(message.text);
+      else if (message.type === "admitted") {
+        [this.#seen, this.#reported, this.#failures] = [0, 0, 0];
+        [this.ports.value, this.problem.value] = [message.ports, undefined];
+      } else this.#show(message);
+    };
+    socket.onclose = ({ reason }) => {
+      this.problem.value = dismissal?.final
+        ? dismissal.reason
+        : `${dismissal?.reason || reason || "The connection was lost."} Trying again…`;
+      if (dismissal?.final) this.casts.stage.value = null;
+      else
+        setTimeout(
+          () => untilRelayAnswers(url).then(() => this.#connect()),
+          ++this.#failures > QUICK_RETRIES ? SLOW_RETRY_MS : 0,
+        );
+    };
+  }
+
+  #show({ kind, body }: ToGuest & { type: "cast" }): void {
+    if (kind === "sound") playCastSound(decode(body) as Casts["sound"]);
+    else if (kind === "picture") this.#showPicture(decode(body) as Casts["picture"]);
+    else this.casts[kind].value = decode(body) as never;
+    if (++this.#seen % CASTS_PER_RECEIPT === 0) this.#report();
+  }
+
+  #showPicture(picture: Casts["picture"]): void {
+    clearTimeout(this.#blanking);
+    if (picture) this.casts.picture.value = picture;
+    else this.#blanking = setTimeout(() => (this.casts.picture.value = null), BLANK_MS);
+  }
+
+  #report(): void {
+    if (this.send({ type: "seen", count: this.#seen })) this.#reported = this.#seen;
+  }
+}

@@ -1,0 +1,60 @@
+import { effect, signal } from "@preact/signals";
+import { siteUrl } from "../../link/address.ts";
+import { focused, slots } from "../../tab/focus.ts";
+import { tab } from "../../tab/tab.ts";
+import { buildOf, thisBuild } from "../../tab/this-build.ts";
+import { PACK_CACHE } from "./cache-names.ts";
+import { cacheCore, renewCores } from "./core-cache.ts";
+
+const CHECK_MS = 60 * 60_000;
+/** An update that is found this soon after opening interrupts nothing. */
+const JUST_OPENED_MS = 4000;
+
+/** Set while an update waits. `changesGame` is for a playtest build that comes with another ROM. */
+export const update = signal<{ changesGame: boolean; apply(): Promise<void> } | undefined>(undefined);
+
+/** The relay's hidden browser must always run the relay's own version of the page. */
+export const canGoOffline =
+  "serviceWorker" in navigator && !new URLSearchParams(location.search).has("headless");
+
+/** The service worker that waits has stored its page in the newest of this address's caches. */
+async function bringsAnotherRom(): Promise<boolean> {
+  if (!thisBuild) return false;
+  const cacheName = (await caches.keys()).findLast((name) => name.startsWith(`${PACK_CACHE} ${siteUrl} `));
+  const page = await (await caches.match(siteUrl, { cacheName }))?.text();
+  return buildOf(new DOMParser().parseFromString(page ?? "", "text/html"))?.sha1 !== thisBuild.sha1;
+}
+
+async function register(): Promise<void> {
+  const { Workbox } = await import("workbox-window");
+  const workbox = new Workbox("sw.js");
+  const apply = async () => {
+    // Play is committed only twice a second, and parking commits the rest.
+    await Promise.all(slots.value.map((slot) => slot.park()));
+    // Another tab may have let the update in already.
+    if (!(await navigator.serviceWorker.getRegistration())?.waiting) return location.reload();
+    workbox.addEventListener("controlling", () => location.reload());
+    workbox.messageSkipWaiting();
+  };
+  workbox.addEventListener("waiting", async () => {
+    update.value = { changesGame: await bringsAnotherRom(), apply };
+    const isIdle =
+      tab.value.kind === "owner" && !slots.value.some((slot) => slot.isRunning || slot.agentCalls.value > 0);
+    if (isIdle && performance.now() < JUST_OPENED_MS && !navigator.userActivation.hasBeenActive)
+      await apply();
+  });
+  await workbox.register();
+  setInterval(() => workbox.update().catch(() => {}), CHECK_MS);
+  // A playtest build's own service worker holds its one core.
+  if (!thisBuild) await renewCores();
+}
+
+/** Each step may fail for want of a network, and is tried again at the next visit. */
+export function goOffline(): void {
+  if (!canGoOffline) return;
+  register().catch(() => {});
+  effect(() => {
+    const slot = focused.value;
+    if (!thisBuild && slot?.worker.value) cacheCore(slot.run.core).catch(() => {});
+  });
+}

@@ -1,0 +1,55 @@
+import { base64 } from "@scure/base";
+import { armour } from "../../../worker/engine/timeline/files/armour.ts";
+import { pause } from "../../actions/commands.ts";
+import { callOn, download } from "../../tab/person.ts";
+import { type Fields, Form } from "../../ui/controls.tsx";
+import { closeDialog, showDialog } from "../../ui/dialog.tsx";
+import { Picture } from "../../ui/picture.tsx";
+import { say } from "../../ui/toasts.tsx";
+import type { Slot } from "../../workspace/machine-handle.ts";
+
+async function send(slot: Slot, { note = "", way }: Fields): Promise<void> {
+  const { mark, frame } = await callOn<{ mark: string; frame: number }>(slot, "timeline", {
+    op: "mark",
+    note,
+  });
+  const run = base64.decode(
+    (await callOn<{ base64: string }>(slot, "timeline", { op: "export", mark })).base64,
+  );
+  const name = `${slot.run.title} bug at frame ${frame}`;
+  // Chrome shares only a few kinds of file, and a zip is not one of them.
+  if (way === "share")
+    await navigator.share({ files: [new File([armour(note, run)], `${name}.txt`, { type: "text/plain" })] });
+  else download(`${name}.romtab-run`, run);
+  closeDialog();
+  say("Thank you. The report holds your note, the picture and every button that led there.");
+}
+
+export async function reportBug(slot: Slot): Promise<void> {
+  await pause(slot);
+  const [picture] = (await callOn(slot, "frame", { op: "screenshot" })).images;
+  showDialog(
+    "Report a bug",
+    <Form class="stack" onSubmit={(fields) => send(slot, fields)}>
+      <div class="figure">{picture && <Picture bytes={picture.bytes} alt="The screen now" />}</div>
+      <textarea
+        name="note"
+        required
+        rows={3}
+        maxLength={2000}
+        aria-label="What went wrong?"
+        placeholder="What went wrong?"
+      />
+      <div class="row end">
+        <button type="submit" name="way" value="download">
+          Download the report
+        </button>
+        {"canShare" in navigator && (
+          <button type="submit" class="primary" name="way" value="share">
+            Send it
+          </button>
+        )}
+      </div>
+    </Form>,
+  );
+}

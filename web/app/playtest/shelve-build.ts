@@ -1,0 +1,53 @@
+/** A build's game is told by its address: whatever is published there is the same game, and nothing else is. */
+
+import type { PlaytestBuild } from "../../../worker/base/protocol/playtest-build.ts";
+import { prepareRom } from "../../../worker/engine/media/prepare-rom.ts";
+import { Batch } from "../../../worker/engine/storage/database.ts";
+import { latestRevision } from "../../../worker/engine/storage/games.ts";
+import { type Game, games } from "../../../worker/engine/storage/records.ts";
+import { addRom } from "../../../worker/workspace/library/add-rom.ts";
+import { requireGame } from "../../actions/start-game.ts";
+import { siteUrl } from "../../link/address.ts";
+import { callTool } from "../../tab/person.ts";
+
+const project = siteUrl.href;
+/** The same for every build, whatever its file's ending. */
+const output = `${siteUrl.pathname}game`;
+
+const fileNameOf = ({ title, file }: PlaytestBuild) => `${title}.${file.split(".").at(-1)}`;
+
+/** Storage of format 1 knew a build by its title alone, and its revisions have no path. */
+async function claimEarlierGame(kin: Game[], build: PlaytestBuild): Promise<void> {
+  const isEarlier = ({ path }: { path?: string | undefined }) => path === undefined;
+  const earlier = kin.find(
+    ({ paths, revisions }) => paths.includes(fileNameOf(build)) && revisions.some(isEarlier),
+  );
+  if (!earlier) return;
+  const own = earlier.revisions.find((revision) => revision.sha1 === build.sha1 && isEarlier(revision));
+  let claimed = earlier;
+  // Two builds of one title were one game then. If another has been opened since, only this ROM's part is this one's.
+  if (own && own !== latestRevision(earlier)) {
+    const { id } = await callTool<{ id: string }>("library", { op: "split", rom: build.sha1 });
+    claimed = await requireGame(id);
+  } else if (earlier.builds?.length) return;
+  await Batch.of((batch) => games.put(batch, [claimed.id], { ...claimed, builds: [{ project, output }] }));
+}
+
+/** `isNew` says that this is not the ROM that the tester had here last. */
+export async function shelveBuild(build: PlaytestBuild): Promise<{ game: Game; isNew: boolean }> {
+  const kin = async () => (await games.values()).filter(({ platform }) => platform === build.platform);
+  const own = async () =>
+    (await kin()).find(({ builds }) => builds?.some((other) => other.output === output));
+  if (!(await own())) await claimEarlierGame(await kin(), build);
+  const known = await own();
+  const latest = known && latestRevision(known);
+  if (known && latest?.sha1 === build.sha1 && latest.path === output) return { game: known, isNew: false };
+  const response = await fetch(new URL(build.file, siteUrl));
+  if (!response.ok) throw new Error(`The game could not be fetched (${response.status}).`);
+  const file = { name: fileNameOf(build), bytes: new Uint8Array(await response.arrayBuffer()) };
+  const batch = new Batch();
+  const prepared = await prepareRom(file, { platform: build.platform, knownAs: build.knownAs });
+  const { game } = await addRom(batch, { ...prepared, path: output, project });
+  await batch.commit();
+  return { game, isNew: latest?.sha1 !== build.sha1 };
+}

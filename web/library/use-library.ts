@@ -1,9 +1,0 @@
-import { slots } from "../play/focus.ts";
-import { type Loaded, useAsync } from "../shell/use-async.ts";
-import { currentRoom } from "../tab/person.ts";
-
-/** Reads the library again when it changes, and when a machine stops or an agent has rested, as their runs are in it. */
-export function useLibrary<Value>(read: () => Promise<Value>, inputs: unknown[] = []): Loaded<Value> {
-  const activity = slots.value.map((slot) => (slot.isAgentAtWork.value ? "at work" : slot.changes.value));
-  return useAsync(read, [currentRoom().changes.value, activity.join(), ...inputs]);
-}

@@ -1,0 +1,5 @@
+import type { Slot } from "../../workspace/machine-handle.ts";
+
+export interface PanelProps {
+  slot: Slot;
+}

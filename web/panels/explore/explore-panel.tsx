@@ -1,0 +1,153 @@
+import { FileDown } from "lucide-preact";
+import { limits } from "../../../worker/base/limits.ts";
+import {
+  captureOf,
+  listingOf,
+  type ReportedFinding,
+  summaryOf,
+} from "../../../worker/features/explorer/report.ts";
+import { seek } from "../../actions/seek.ts";
+import { callOn } from "../../tab/person.ts";
+import { Button, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { counted } from "../../ui/format.ts";
+import { Picture } from "../../ui/picture.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
+import { captureName } from "../regression/capture-name.ts";
+import { searchOn, startSearch, stopSearch } from "./searches.ts";
+
+const EXPRESSIONS = [
+  ["invariants", "Must always hold, one a line", "u8[0x17] <= 3"],
+  ["cells", "What tells places apart, one a line", "By default, RAM, code and the picture"],
+] as const;
+
+function Settings({ fields }: { fields: Fields }) {
+  return (
+    <>
+      {EXPRESSIONS.map(([name, label, hint]) => (
+        <label key={name}>
+          {label}
+          <textarea
+            class="mono"
+            name={name}
+            rows={2}
+            spellcheck={false}
+            placeholder={hint}
+            defaultValue={fields[name]}
+          />
+        </label>
+      ))}
+      <label>
+        Goal
+        <input
+          class="mono"
+          name="goal"
+          spellcheck={false}
+          placeholder="u8[0x19] == 3"
+          defaultValue={fields.goal}
+        />
+      </label>
+      <div class="row">
+        <label>
+          Frames
+          <input
+            name="frames"
+            type="number"
+            required
+            min={1}
+            max={limits.framesPerCall}
+            defaultValue={fields.frames}
+          />
+        </label>
+        <label>
+          Seed
+          <input name="seed" type="number" min={0} defaultValue={fields.seed} />
+        </label>
+      </div>
+      <label class="option">
+        <input name="coverage" type="checkbox" defaultChecked={fields.coverage !== undefined} />
+        Watch which code runs
+      </label>
+    </>
+  );
+}
+
+function FindingRow({ slot, finding }: PanelProps & { finding: ReportedFinding }) {
+  const { mark, detail, frame } = finding;
+  const listing = listingOf(finding, { withSource: false });
+  const save = () =>
+    callOn(slot, "regression", { ...captureOf(finding), path: captureName(slot.run.title, mark) });
+  return (
+    <tr>
+      <th scope="row">
+        <Button class="link" onClick={() => seek(slot, { mark })}>
+          {mark}
+        </Button>{" "}
+        {detail}
+        {listing.length > 0 && (
+          <details open class="last-instructions">
+            <summary>Last instructions</summary>
+            <pre class="mono">{listing.join("\n")}</pre>
+          </details>
+        )}
+      </th>
+      <td class="mono quiet">{frame}</td>
+      <td>
+        <IconButton icon={FileDown} label={`Save ${mark} as a regression file`} onClick={save} />
+      </td>
+    </tr>
+  );
+}
+
+export function Panel({ slot }: PanelProps) {
+  const search = searchOn(slot).value;
+  const result = search.kind === "done" ? search.result : undefined;
+  return (
+    <>
+      <p class="quiet">
+        Plays on from this frame by itself, looking for crashes and hangs. The game stays where it is.
+      </p>
+      <Form class="stack explore" onSubmit={(fields) => startSearch(slot, fields)}>
+        <Settings fields={search.fields} />
+        <div class="row">
+          <button type="submit" class="primary" disabled={search.kind === "running"}>
+            Explore
+          </button>
+          {search.kind === "running" && (
+            <>
+              <progress
+                class="grow"
+                aria-label="Frames explored"
+                value={search.progress.done}
+                max={search.progress.total}
+              />
+              <span class="quiet">{counted(search.progress.done, "frame")}</span>
+              <Button onClick={() => stopSearch(slot)}>Stop</Button>
+            </>
+          )}
+        </div>
+      </Form>
+      {search.kind === "failed" && (
+        <p class="error" role="alert">
+          {search.error}
+        </p>
+      )}
+      {result && (
+        <>
+          <p role="status">{summaryOf(result)}</p>
+          <table class="list" aria-label="Findings">
+            <tbody>
+              {result.findings.map((finding) => (
+                <FindingRow key={finding.mark} slot={slot} finding={finding} />
+              ))}
+            </tbody>
+          </table>
+          {result.images.map(({ bytes }, at) => (
+            <div key={at} class="gallery">
+              <Picture bytes={bytes} alt="The screens found, each under its frame" />
+            </div>
+          ))}
+        </>
+      )}
+    </>
+  );
+}

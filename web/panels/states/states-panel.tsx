@@ -1,0 +1,120 @@
+import { FileDown, FileUp, Save, Trash2 } from "lucide-preact";
+import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
+import { NamedStates } from "../../../worker/engine/saves/named-states.ts";
+import type { StateSummary } from "../../../worker/engine/storage/records.ts";
+import { exportSave, importSave } from "../../actions/battery-saves.ts";
+import { importState, loadState, STATE_SLOTS, saveState, slotName } from "../../actions/commands.ts";
+import { requireGame } from "../../actions/start-game.ts";
+import { sayDone, type Undoable } from "../../actions/undo.ts";
+import { slots } from "../../tab/focus.ts";
+import { callOn, currentRoom } from "../../tab/person.ts";
+import { feed } from "../../tab/tab.ts";
+import { Button, chooseFiles, Form, IconButton } from "../../ui/controls.tsx";
+import { ago } from "../../ui/format.ts";
+import { Picture } from "../../ui/picture.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useLive } from "../common/use-live.ts";
+
+interface Card {
+  name: string;
+  state?: StateSummary;
+  /** Whether the name means another state on this machine. */
+  isNamesake?: boolean;
+}
+
+function StateCard({ slot, name, state, isNamesake }: PanelProps & Card) {
+  const savedBy = state?.savedBy;
+  const label = isNamesake ? `${name} (${savedBy})` : name;
+  const maker = state?.by === undefined || state.by === PERSON_SESSION ? "" : ` · ${feed.nameOf(state.by)}`;
+  const remove = async () =>
+    sayDone(`Deleted ${label}.`, await callOn<Undoable>(slot, "state", { op: "delete", name, savedBy }));
+  const path = `${slot.run.title} ${label}.state`;
+  return (
+    <li class="card">
+      {state ? (
+        <Button class="thumbnail" aria-label={`Load ${label}`} onClick={() => loadState(slot, name, savedBy)}>
+          <Picture bytes={state.picture} alt="" />
+        </Button>
+      ) : (
+        <div class="thumbnail">
+          <span>empty</span>
+        </div>
+      )}
+      <h3 title={label}>{label}</h3>
+      <div class="row">
+        <p class="quiet grow">{state && ago(state.savedAt) + maker}</p>
+        {!isNamesake && (
+          <IconButton icon={Save} label={`Save to ${name}`} onClick={() => saveState(slot, name)} />
+        )}
+        {state && (
+          <IconButton
+            icon={FileDown}
+            label={`Export ${label}`}
+            onClick={() => callOn(slot, "state", { op: "export", name, savedBy, path })}
+          />
+        )}
+        {state && <IconButton icon={Trash2} label={`Delete ${label}`} onClick={remove} />}
+      </div>
+    </li>
+  );
+}
+
+/** The numbered slots come first, used or not. */
+function cardsOf(byName: StateSummary[][]): Card[] {
+  const names = new Set([...STATE_SLOTS.map(slotName), ...byName.flat().map(({ name }) => name)]);
+  return [...names].flatMap((name): Card[] => {
+    const namesakes = byName.find(([first]) => first?.name === name);
+    return namesakes?.map((state, at) => ({ name, state, isNamesake: at > 0 })) ?? [{ name }];
+  });
+}
+
+export function Panel({ slot }: PanelProps) {
+  const kin = slots.value.filter(({ run }) => run.game === slot.run.game);
+  const { value: byName = [] } = useLive(
+    slot,
+    () => new NamedStates(slot.run.game, slot.name, PERSON_SESSION, slot.run.isReplay).list(),
+    [kin.map(({ changes }) => changes.value).join(), currentRoom().changes.value],
+    1000,
+  );
+  const chooseState = async () => {
+    for (const file of await chooseFiles()) await importState(slot, file);
+  };
+  const chooseSave = async () => {
+    for (const file of await chooseFiles()) await importSave(await requireGame(slot.run.game), file);
+  };
+  return (
+    <>
+      <h2 class="unseen">States</h2>
+      <ul class="cards small" aria-label="States">
+        {cardsOf(byName).map((card) => (
+          <StateCard
+            key={JSON.stringify([card.name, card.isNamesake ? card.state?.savedBy : ""])}
+            slot={slot}
+            {...card}
+          />
+        ))}
+      </ul>
+      <Form clears onSubmit={({ name }) => saveState(slot, name)}>
+        <input
+          name="name"
+          required
+          maxLength={100}
+          aria-label="A new state's name"
+          placeholder="A new state's name"
+        />
+        <button type="submit">Save</button>
+      </Form>
+      <div class="row">
+        <Button icon={FileUp} onClick={chooseState}>
+          Import a state
+        </Button>
+        <Button icon={FileUp} onClick={chooseSave}>
+          Import a battery save
+        </Button>
+        <Button icon={FileDown} onClick={() => exportSave(slot)}>
+          Export the battery save
+        </Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,184 @@
+import { useSignal } from "@preact/signals";
+import { FileDown, FileUp, Link, Trash2 } from "lucide-preact";
+import type { Overview } from "../../../worker/engine/timeline/overview.ts";
+import { openRun } from "../../actions/open-run.tsx";
+import { seek } from "../../actions/seek.ts";
+import { sayDone, type Undoable } from "../../actions/undo.ts";
+import { callOn } from "../../tab/person.ts";
+import { Button, chooseFiles, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { Picture } from "../../ui/picture.tsx";
+import { say } from "../../ui/toasts.tsx";
+import type { PanelProps } from "../common/panel-props.ts";
+import { useOverview } from "./scrubber.tsx";
+
+const MAX_BRANCHES = 30;
+
+function Marks({ slot, marks }: PanelProps & Pick<Overview, "marks">) {
+  const unmark = async (mark: string) =>
+    sayDone(`Removed ${mark}.`, await callOn<Undoable>(slot, "timeline", { op: "unmark", mark }));
+  return (
+    <>
+      <h2>Marks</h2>
+      <table class="list" aria-label="Marks">
+        <tbody>
+          {marks.map(({ name, frame, note }) => (
+            <tr key={name}>
+              <th scope="row">
+                <Button class="link" onClick={() => seek(slot, { mark: name })}>
+                  {name}
+                </Button>{" "}
+                {note}
+              </th>
+              <td class="mono quiet">{frame}</td>
+              <td>
+                <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => unmark(name)} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Form clears onSubmit={({ note }) => callOn(slot, "timeline", { op: "mark", note })}>
+        <input
+          name="note"
+          aria-label="A note for this frame"
+          placeholder="A note for this frame"
+          autocomplete="off"
+        />
+        <button type="submit">Mark</button>
+      </Form>
+    </>
+  );
+}
+
+function Branches({ slot, branches, position }: PanelProps & Pick<Overview, "branches" | "position">) {
+  const longest = branches.reduce((most, { end }) => Math.max(most, end.frame), 1);
+  const listed = [...branches.entries()].filter(
+    ([branch]) => branch === 0 || branch === position.branch || branch >= branches.length - MAX_BRANCHES,
+  );
+  return (
+    <>
+      <h2>Branches</h2>
+      <div class="branches">
+        {listed.map(([branch, { start, end }]) => (
+          <Button
+            key={branch}
+            class="plain"
+            aria-pressed={branch === position.branch}
+            onClick={() => seek(slot, { branch })}
+          >
+            <span class="mono">
+              <span class="unseen">Branch </span>
+              {branch}
+            </span>
+            <span class="track">
+              <i
+                style={{
+                  marginLeft: `${(start.frame / longest) * 100}%`,
+                  width: `${((end.frame - start.frame) / longest) * 100}%`,
+                }}
+              />
+            </span>
+            <span class="mono">
+              <span class="unseen">, frames {start.frame} to </span>
+              {end.frame}
+            </span>
+          </Button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Review({ slot }: PanelProps) {
+  const chart = useSignal<Uint8Array | undefined>(undefined);
+  const submit = async ({ expressions = "", from, to, format }: Fields) => {
+    const span = { from, to, timeBudget: 600 };
+    if (format) return callOn(slot, "timeline", { op: "clip", ...span, path: `${slot.run.title}.${format}` });
+    const listed = expressions.split(";").filter((text) => text.trim() !== "");
+    if (listed.length === 0) throw new Error("Give an expression to chart, such as u8[$17].");
+    chart.value = (
+      await callOn(slot, "timeline", { op: "chart", ...span, expressions: listed })
+    ).images[0]?.bytes;
+    return undefined;
+  };
+  return (
+    <>
+      <h2>Charts and clips</h2>
+      <Form class="stack" onSubmit={submit}>
+        <div class="row">
+          <input
+            name="expressions"
+            aria-label="Expressions to chart"
+            placeholder="lives; u8[$1B]"
+            autocomplete="off"
+          />
+          <button type="submit">Chart</button>
+        </div>
+        <div class="row">
+          <input name="from" inputMode="numeric" aria-label="First frame" placeholder="From frame" />
+          <input name="to" inputMode="numeric" aria-label="Last frame" placeholder="To frame" />
+          <button type="submit" name="format" value="gif">
+            GIF
+          </button>
+          <button type="submit" name="format" value="webm">
+            WebM
+          </button>
+        </div>
+      </Form>
+      {chart.value && (
+        <div class="figure">
+          <Picture bytes={chart.value} alt="The chart" />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Transfer({ slot }: PanelProps) {
+  const path = `${slot.run.title}.romtab-run`;
+  const copyLink = async () => {
+    const { link, notes = [] } = await callOn<{ link: string | null; notes?: string[] }>(slot, "timeline", {
+      op: "link",
+      path,
+    });
+    if (link) await navigator.clipboard.writeText(link);
+    say(link ? "Copied a link to this frame. It holds no ROM." : notes.join(" "));
+  };
+  const importRun = async () => {
+    for (const file of await chooseFiles()) await openRun({ file });
+  };
+  return (
+    <>
+      <h2>The run</h2>
+      <div class="row">
+        <Button icon={Link} onClick={copyLink}>
+          Copy a replay link
+        </Button>
+        <Button icon={FileDown} onClick={() => callOn(slot, "timeline", { op: "export", path })}>
+          Export
+        </Button>
+        <Button
+          icon={FileDown}
+          onClick={() => callOn(slot, "timeline", { op: "export", path, includeRom: true })}
+        >
+          Export with the ROM
+        </Button>
+        <Button icon={FileUp} onClick={importRun}>
+          Import a run or movie
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function Panel({ slot }: PanelProps) {
+  const { value } = useOverview(slot);
+  return (
+    <>
+      {value && <Marks slot={slot} marks={value.marks} />}
+      {value && <Branches slot={slot} branches={value.branches} position={value.position} />}
+      <Review slot={slot} />
+      <Transfer slot={slot} />
+    </>
+  );
+}

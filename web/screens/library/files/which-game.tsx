@@ -1,0 +1,71 @@
+/** Finds the game that a save, a state, a patch, a cheat file or a symbol file is for. */
+import { basename } from "pathe";
+import { type Game, games } from "../../../../worker/engine/storage/records.ts";
+import { platformById } from "../../../../worker/platforms/index.ts";
+import { focused } from "../../../tab/focus.ts";
+import { Form } from "../../../ui/controls.tsx";
+import { closeDialog, showDialog } from "../../../ui/dialog.tsx";
+
+/** A path without its ending, in the form in which names are compared. */
+export const stemOf = (path: string) =>
+  path
+    .replace(/\.[^./]*$/, "")
+    .normalize()
+    .toLowerCase();
+
+/** By a ROM's file, with or without its ending, or by the title that romtab names its exports after. */
+export function isNamedFor(file: string, game: Game): boolean {
+  const names = game.revisions.flatMap(({ name, path = name }) => [name, basename(path)]);
+  const stem = stemOf(basename(file));
+  return [`${game.title}.`, ...names, ...names.map((name) => `${name}.`)].some(
+    (name) => stemOf(name) === stem,
+  );
+}
+
+export function GameChoice({ among, first }: { among: Game[]; first?: string | undefined }) {
+  return (
+    <select name="game" aria-label="Game" required>
+      <option value="">Choose a game</option>
+      {among
+        .toSorted((a, b) => a.title.localeCompare(b.title))
+        .map(({ id, title, platform }) => (
+          <option key={id} value={id} selected={id === first}>
+            {title} · {platformById(platform).name}
+          </option>
+        ))}
+    </select>
+  );
+}
+
+/** Undefined if the person closes the question. */
+export async function askWhichGame(file: File): Promise<Game | undefined> {
+  const all = await games.values();
+  if (all.length === 0) throw new Error(`"${file.name}" belongs to a game. Add the game first.`);
+  return new Promise((resolve) => {
+    let chosen: Game | undefined;
+    const choose = (id: string | undefined) => {
+      chosen = all.find((game) => game.id === id);
+      closeDialog();
+    };
+    const content = (
+      <Form class="stack" onSubmit={({ game }) => choose(game)}>
+        <GameChoice among={all} first={focused.peek()?.run.game} />
+        <div class="row end">
+          <button type="button" onClick={closeDialog}>
+            Cancel
+          </button>
+          <button type="submit" class="primary">
+            Use it for this game
+          </button>
+        </div>
+      </Form>
+    );
+    showDialog(`Which game is "${file.name}" for?`, content, () => resolve(chosen));
+  });
+}
+
+/** Undefined unless exactly one game fits. */
+export async function gameNamedFor(file: File): Promise<Game | undefined> {
+  const [only, ...others] = (await games.values()).filter((game) => isNamedFor(file.name, game));
+  return others.length === 0 ? only : undefined;
+}

@@ -1,0 +1,62 @@
+/** Which key and which gamepad control press each button. */
+import { Joypad } from "../../../../worker/cores/libretro/api.ts";
+import { preference } from "../../../ui/preference.ts";
+import type { Controls } from "./seat.ts";
+
+export type Device = "key" | "pad";
+
+export interface Binding {
+  port: number;
+  button: string;
+  /** A `KeyboardEvent.code`. */
+  key: string;
+  /** "b3" for a button, "a1-" for one side of an axis. */
+  pad: string;
+}
+
+/** The pad's numbers are those of the Gamepad API's standard mapping. */
+const DEFAULTS: Record<number, [key: string, pad: string]> = {
+  [Joypad.UP]: ["ArrowUp", "b12"],
+  [Joypad.DOWN]: ["ArrowDown", "b13"],
+  [Joypad.LEFT]: ["ArrowLeft", "b14"],
+  [Joypad.RIGHT]: ["ArrowRight", "b15"],
+  [Joypad.B]: ["KeyZ", "b0"],
+  [Joypad.A]: ["KeyX", "b1"],
+  [Joypad.Y]: ["KeyA", "b2"],
+  [Joypad.X]: ["KeyS", "b3"],
+  [Joypad.L]: ["KeyQ", "b4"],
+  [Joypad.R]: ["KeyW", "b5"],
+  [Joypad.SELECT]: ["ShiftRight", "b8"],
+  [Joypad.START]: ["Enter", "b9"],
+};
+
+/** By platform, then by "port button device". An empty string unbinds. */
+const remapped = preference<Record<string, Record<string, string>>>("bindings", {});
+
+export function bindingsOf({ id, ports, switches }: Controls): Binding[] {
+  return ports.flatMap(({ buttons }, port) =>
+    Object.entries({ ...buttons, ...(port === 0 && switches) }).map(([button, signal]) => {
+      const [key = "", pad = ""] = DEFAULTS[signal as number] ?? [];
+      const chosen = (device: Device) => remapped.value[id]?.[`${port} ${button} ${device}`];
+      return { port, button, key: chosen("key") ?? (port === 0 ? key : ""), pad: chosen("pad") ?? pad };
+    }),
+  );
+}
+
+export function hasOwnPadBindings({ id }: Controls): boolean {
+  return Object.keys(remapped.value[id] ?? {}).some((name) => name.endsWith(" pad"));
+}
+
+/** Takes the control from whatever had it. Each port has a gamepad of its own, but all share the keyboard. */
+export function rebind(platform: Controls, target: Binding, device: Device, control: string): void {
+  const rivals = bindingsOf(platform).filter(
+    (other) => other[device] === control && (device === "key" || other.port === target.port),
+  );
+  const entry = ({ port, button }: Binding, value: string) => [`${port} ${button} ${device}`, value];
+  const changes = Object.fromEntries([...rivals.map((rival) => entry(rival, "")), entry(target, control)]);
+  remapped.value = { ...remapped.value, [platform.id]: { ...remapped.value[platform.id], ...changes } };
+}
+
+export function resetBindings({ id }: Controls): void {
+  remapped.value = { ...remapped.value, [id]: {} };
+}

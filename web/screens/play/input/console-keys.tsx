@@ -1,0 +1,53 @@
+import { platformById } from "../../../../worker/platforms/index.ts";
+import { buttonLabel } from "../../../panels/common/button-labels.ts";
+import { callOn } from "../../../tab/person.ts";
+import { Button, Form } from "../../../ui/controls.tsx";
+import type { Slot } from "../../../workspace/machine-handle.ts";
+import { isTyping } from "./keyboard.ts";
+import { hold } from "./seat.ts";
+import { useHold } from "./use-hold.ts";
+
+function Switch({ name }: { name: string }) {
+  const handlers = useHold(() => {
+    hold("switch", 0, [name]);
+    return () => hold("switch", 0, []);
+  });
+  return <Button {...handlers}>{buttonLabel(name)}</Button>;
+}
+
+/** The switches and the keyboard that are on the console itself. */
+export function ConsoleKeys({ slot }: { slot: Slot }) {
+  const { switches, keyboard } = platformById(slot.run.platform);
+  if (!switches && !keyboard) return null;
+  return (
+    <div class="console-keys row">
+      {Object.keys(switches ?? {}).map((name) => (
+        <Switch key={name} name={name} />
+      ))}
+      {keyboard && (
+        <>
+          <Button
+            class="desktop-only"
+            aria-pressed={isTyping.value}
+            onClick={() => (isTyping.value = !isTyping.value)}
+          >
+            Use my keys as its keyboard
+          </Button>
+          <Form
+            clears
+            onSubmit={({ line = "" }) => callOn(slot, "input", { op: "typeText", text: `${line}\n` })}
+          >
+            <input
+              name="line"
+              aria-label="A line to type"
+              placeholder="A line to type"
+              autocomplete="off"
+              autocapitalize="off"
+            />
+            <button type="submit">Type it</button>
+          </Form>
+        </>
+      )}
+    </div>
+  );
+}

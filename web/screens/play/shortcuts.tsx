@@ -1,0 +1,75 @@
+import {
+  advance,
+  loadState,
+  rewind,
+  SPEEDS,
+  STATE_SLOTS,
+  saveScreenshot,
+  saveState,
+  slotName,
+  stateSlot,
+  toggleFullScreen,
+  togglePlay,
+  toggleSpeed,
+} from "../../actions/commands.ts";
+import { MOVES } from "../../panels/debugger/moves.ts";
+import { showDialog } from "../../ui/dialog.tsx";
+import { say } from "../../ui/toasts.tsx";
+import type { Slot } from "../../workspace/machine-handle.ts";
+import { toggleMute } from "./sound/sound.ts";
+
+export interface Shortcut {
+  /** As `KeyboardEvent.key`, in lower case. */
+  keys: string[];
+  label: string;
+  repeats?: boolean;
+  /** If it returns a function, that is called when the key comes up. */
+  run(slot: Slot, key: string): unknown;
+}
+
+function chooseSlot(_: Slot, key: string): void {
+  stateSlot.value = Number(key);
+  say(`F2 saves and F4 loads ${slotName(stateSlot.value)}.`);
+}
+
+export const SHORTCUTS: Shortcut[] = [
+  { keys: ["p"], label: "Play or pause", run: togglePlay },
+  { keys: ["."], label: "Advance one frame", repeats: true, run: advance },
+  { keys: ["="], label: "Fast-forward", run: (slot) => toggleSpeed(slot, SPEEDS.fast) },
+  { keys: ["-"], label: "Slow motion", run: (slot) => toggleSpeed(slot, SPEEDS.slow) },
+  { keys: ["backspace"], label: "Rewind, while held", run: rewind },
+  { keys: STATE_SLOTS.map(String), label: "Choose a state slot", run: chooseSlot },
+  { keys: ["f2"], label: "Save to the slot", run: (slot) => saveState(slot) },
+  { keys: ["f4"], label: "Load the slot", run: (slot) => loadState(slot) },
+  { keys: ["f8"], label: "Screenshot", run: saveScreenshot },
+  ...MOVES.map(({ key, label, run }) => ({ keys: [key], label: `Debugger: ${label.toLowerCase()}`, run })),
+  { keys: ["f"], label: "Full screen", run: toggleFullScreen },
+  { keys: ["m"], label: "Mute", run: toggleMute },
+  { keys: ["?"], label: "This list", run: showShortcuts },
+];
+
+/** These work in every view, so the toasts listen for them. */
+const TOAST_KEYS = [
+  { keys: ["ctrl+Z"], label: "Undo, while a message offers it" },
+  { keys: ["f6"], label: "Go to the latest message's buttons" },
+];
+
+export function showShortcuts(): void {
+  showDialog(
+    "Shortcuts",
+    <table class="list">
+      <tbody>
+        {[...SHORTCUTS, ...TOAST_KEYS].map(({ keys, label }) => (
+          <tr key={label}>
+            <th scope="row">{label}</th>
+            <td>
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>,
+  );
+}

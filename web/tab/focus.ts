@@ -1,0 +1,102 @@
+/** Which machines are on the stage. */
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { preference } from "../ui/preference.ts";
+import type { Slot } from "../workspace/machine-handle.ts";
+import { owner } from "./tab.ts";
+
+/** Two busy agents would otherwise make the stage flicker between them. */
+const DWELL_MS = 4000;
+
+export const followsAgents = preference("followsAgents", true);
+/** The machine that exists for a moment to read a battery save's file. The page never shows it. */
+export const SAVE_READER = "save-reader";
+export const slots = computed(() =>
+  (owner.value?.room.roster.slots.value ?? []).filter(({ name }) => name !== SAVE_READER),
+);
+
+const chosen = preference<string>("machine", "");
+const beside = signal<string[]>([]);
+let heldUntil = 0;
+/** The person's machines that have been on the stage, the latest last. */
+let visited: string[] = [];
+
+export const arcades = computed(() => owner.value?.arcades.machines.value ?? []);
+
+/** A live MAME that has the stage in place of the consoles. */
+export const focusedArcade = computed(
+  () =>
+    arcades.value.find(({ id }) => id === chosen.value) ??
+    (slots.value.length > 0 ? undefined : arcades.value.at(-1)),
+);
+/** The one that gets the person's buttons and the panels. */
+export const focused = computed(() =>
+  focusedArcade.value
+    ? undefined
+    : (slots.value.find(({ name }) => name === chosen.value) ?? slots.value.at(-1)),
+);
+export const shown = computed(() =>
+  slots.value.filter((slot) => focused.value && (slot === focused.value || beside.value.includes(slot.name))),
+);
+
+export function isPersonPlaying(slot: Slot | undefined): boolean {
+  return slot?.status.value.running === true && slot.driver.value === PERSON_SESSION;
+}
+
+export function focus(name: string): void {
+  if (beside.value.includes(name)) beside.value = shown.value.map((slot) => slot.name);
+  chosen.value = name;
+  heldUntil = Date.now() + DWELL_MS;
+}
+
+/** The machine with the game that the person last played themselves. */
+export function lastOwn(): Slot | undefined {
+  const own = slots.value.filter(({ record, run }) => record.owner === PERSON_SESSION && !run.isReplay);
+  return own.sort((a, b) => visited.indexOf(a.name) - visited.indexOf(b.name)).at(-1);
+}
+
+/** An agent with no machine joins the one that the person is bound to, so that must be the last of theirs on the stage. */
+export function bindPersonToStage(): void {
+  const isUnbound = computed(
+    () => !slots.value.some((slot) => slot === owner.value?.room.roster.boundTo(PERSON_SESSION)),
+  );
+  effect(() => {
+    const [roster, staged, mustBind] = [owner.value?.room.roster, focused.value, isUnbound.value];
+    untracked(() => {
+      const isOwn = staged?.record.owner === PERSON_SESSION;
+      if (isOwn) visited = [...visited.filter((name) => name !== staged.name), staged.name];
+      const wanted = isOwn ? staged : mustBind ? lastOwn() : undefined;
+      if (!roster || !wanted || wanted === roster.boundTo(PERSON_SESSION)) return;
+      // If storage is full, the next call that needs it says so.
+      Batch.of((batch) => roster.bind(batch, PERSON_SESSION, wanted.name)).catch(() => {});
+    });
+  });
+}
+
+export function toggleBeside({ name }: Slot): void {
+  beside.value = beside.value.includes(name)
+    ? beside.value.filter((other) => other !== name)
+    : [...beside.value, name];
+}
+
+function follow(busy: string[]): void {
+  const current = focused.value;
+  const onStage = [...shown.value.map(({ name }) => name), focusedArcade.value?.id];
+  // A machine that an agent adds must not take the place of the one on the stage.
+  if (current) chosen.value = current.name;
+  if (busy.some((name) => onStage.includes(name))) heldUntil = Date.now() + DWELL_MS;
+  const isEngaged = isPersonPlaying(current) || current?.status.value.prompt !== undefined;
+  if (busy[0] && followsAgents.value && !isEngaged && Date.now() >= heldUntil) focus(busy[0]);
+}
+
+export function followAgents(): void {
+  effect(() => {
+    const busy = slots.value.filter((slot) => slot.agentCalls.value > 0).map(({ name }) => name);
+    untracked(() => follow(busy));
+  });
+  effect(() => {
+    const driven = owner.value?.arcades.driven.value;
+    if (driven) untracked(() => follow([driven.id]));
+  });
+}

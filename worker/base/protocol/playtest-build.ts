@@ -1,0 +1,31 @@
+import type { NamedFile } from "../named-file.ts";
+
+/** What `romtab pack` tells the page, in a meta element. */
+export interface PlaytestBuild {
+  title: string;
+  /** Beside the page. */
+  file: string;
+  platform: string;
+  sha1: string;
+  /** Set where the ROM's own name gives its region. */
+  knownAs?: string | undefined;
+}
+
+export const BUILD_META = "romtab-playtest";
+
+interface PackOptions {
+  /** The built page. */
+  page: string;
+  title?: string | undefined;
+  platform?: string | undefined;
+}
+
+interface PackedSite extends PlaytestBuild {
+  core: string;
+  licence: string;
+  commercialUse: boolean;
+  /** By path within the site. */
+  files: Map<string, Uint8Array | string>;
+}
+
+export type PackSite = (file: NamedFile, options: PackOptions) => Promise<PackedSite>;
