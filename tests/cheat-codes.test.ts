@@ -39,8 +39,7 @@ async function running(id) {
 async function operandPoke({ probe, emulator }) {
   const reader = Buffer.from(probe.debug.scratchReader, "hex");
   const offset = Buffer.from(emulator.rom).indexOf(reader) + reader.indexOf(probe.scratch & 0xff);
-  const { romLayout } = await probe.platform.romLayout();
-  const { address } = romLayout.banking(emulator.rom).placeOf(offset);
+  const address = probe.platform.addressMap(emulator.rom).addressOf(offset);
   return { address, size: 1, value: probe.signature & 0xff };
 }
 

@@ -11,6 +11,7 @@ import { type Spawn, WatchedWorker } from "./engine/machine/watched-worker.ts";
 import type { OnScreen } from "./engine/play/display.ts";
 import type { Actor } from "./engine/storage/actor.ts";
 import type { MachineRecord, Run } from "./engine/storage/records.ts";
+import { homesOn } from "./engine/symbols/homes.ts";
 import { SymbolTable } from "./engine/symbols/symbol-table.ts";
 import { type Overview, overview } from "./engine/timeline/overview.ts";
 import { type CallControl, cancelled } from "./engine/timeline/stepper.ts";
@@ -19,7 +20,6 @@ import { explorerJob } from "./features/explorer/job-kind.ts";
 import type { FigurePoint, GraphicsItem, ViewRequest } from "./features/graphics/inspector/figures.ts";
 import type { ShownView } from "./features/graphics/inspector/inspector.ts";
 import { regressionJob } from "./features/regression/job-kind.ts";
-import { homesOn } from "./formats/symbols/mirrors.ts";
 import { toolByName } from "./tools/index.ts";
 
 const PROGRESS_MS = 250;

@@ -10,7 +10,7 @@ import { equalBytes } from "../../worker/base/bytes.ts";
 import { checkJournal } from "../../worker/engine/journal/check-journal.ts";
 import { withFixedChecksums } from "../../worker/engine/media/checksums.ts";
 import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
-import { Cartridge } from "../../worker/engine/symbols/cartridge.ts";
+import { cartridgeOf } from "../../worker/engine/symbols/cartridge.ts";
 import { readRunFile } from "../../worker/engine/timeline/files/read-run-file.ts";
 import { TextTable } from "../../worker/features/patching/text-table.ts";
 import { parseScenario } from "../../worker/features/regression/parse.ts";
@@ -40,7 +40,7 @@ test.for(platforms)("the header of a $id ROM", async (platform) => {
       if (clean.platform !== platform) return;
       expect(equalBytes(platform.clean(clean.bytes).bytes, clean.bytes)).toBe(true);
       expect(`${Object.values(romLayout.facts(clean.bytes))} ${clean.notes}`).not.toMatch(/NaN|undefined/);
-      romLayout.banking(clean.bytes);
+      platform.addressMap(clean.bytes);
       expect((await withFixedChecksums(platform, clean.bytes)).bytes.length).toBe(clean.bytes.length);
     },
     0.5,
@@ -76,7 +76,7 @@ describe("a patch", async () => {
 describe("symbols", () => {
   function check(name, bytes, platform) {
     const rom = probeRom(platform);
-    const { file } = readSymbols({ name, bytes }, new Cartridge(platformById(platform), rom));
+    const { file } = readSymbols({ name, bytes }, cartridgeOf(platformById(platform), rom));
     for (const { address, romOffset = 0, size = 0 } of [...file.labels, ...file.lines]) {
       expect([address, romOffset, size].filter((number) => !Number.isSafeInteger(number))).toEqual([]);
       expect(romOffset >= 0 && romOffset < rom.length).toBe(true);

@@ -2,8 +2,6 @@ import { execSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { LAYOUTS } from "../../worker/engine/symbols/layouts.ts";
-import { platforms } from "../../worker/platforms/index.ts";
 import { ROOT } from "../support/roms.ts";
 import { useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -65,10 +63,6 @@ async function started(path) {
   await call("frame", { op: "step", frames: 5 });
   return [call, loaded];
 }
-
-test("every platform has a layout", () => {
-  expect(Object.keys(LAYOUTS).sort()).toEqual(platforms.map(({ id }) => id).sort());
-});
 
 test("the demo's symbols and source load from beside it, and belong to that revision", async () => {
   copyFolder(join(ROOT, "public/demo"), "/demo/");

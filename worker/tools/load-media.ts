@@ -79,8 +79,8 @@ async function symbolsBeside(
     romPath: path,
   };
   if (romPath === undefined) return { notes: [] };
-  const { Cartridge, loadBeside } = await import("../features/symbols/load-symbols.ts");
-  return loadBeside({ ...context, files }, run, romPath, new Cartridge(rom.platform, rom.bytes));
+  const { cartridgeOf, loadBeside } = await import("../features/symbols/load-symbols.ts");
+  return loadBeside({ ...context, files }, run, romPath, cartridgeOf(rom.platform, rom.bytes));
 }
 
 const FOR_A_POWER_ON = [

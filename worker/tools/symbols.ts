@@ -11,17 +11,12 @@ import { textOf } from "../base/text.ts";
 import type { MachineContext } from "../engine/calls/context.ts";
 import { discard } from "../engine/storage/bin.ts";
 import { definitions, loadedSymbols, type Signed } from "../engine/storage/records.ts";
-import type { Cartridge } from "../engine/symbols/cartridge.ts";
-import {
-  checkDefinition,
-  type Definition,
-  isSameDefinition,
-  type KnownSymbol,
-} from "../engine/symbols/variables.ts";
+import type { PlatformCartridge } from "../engine/symbols/cartridge.ts";
+import { checkDefinition, isSameDefinition, type KnownSymbol } from "../engine/symbols/variables.ts";
 import { addressOn } from "../engine/timeline/scope.ts";
 import { describeSymbol, formatOffset, romOffsetAt } from "../features/symbols/describe.ts";
 import { readStableRetro } from "../features/symbols/stable-retro.ts";
-import type { Place, SymbolFile } from "../formats/symbols/symbol-file.ts";
+import type { Definition, Place, SymbolFile } from "../formats/symbols/symbol-file.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
 
 const MAX_NOTES = 10;
@@ -33,9 +28,9 @@ function describe({ timeline }: MachineContext, symbol: KnownSymbol): Record<str
   return { ...describeSymbol(timeline.emulator.bus, symbol), follows: follows?.name };
 }
 
-async function cartridgeOf({ timeline: { emulator } }: MachineContext): Promise<Cartridge> {
-  const { Cartridge } = await import("../engine/symbols/cartridge.ts");
-  return new Cartridge(emulator.platform, emulator.bus.region("rom").bytes);
+async function openCartridge({ timeline: { emulator } }: MachineContext): Promise<PlatformCartridge> {
+  const { cartridgeOf } = await import("../engine/symbols/cartridge.ts");
+  return cartridgeOf(emulator.platform, emulator.bus.region("rom").bytes);
 }
 
 /** An address given by a name is in that name's bank, whichever is mapped now. */
@@ -87,7 +82,7 @@ async function load(context: MachineContext, args: { path?: string; base64?: Uin
     return { count: found.length, notes: notes.slice(0, MAX_NOTES) };
   }
   const { keepSymbols, readWithSources } = await import("../features/symbols/load-symbols.ts");
-  const { file, notes } = await readWithSources(files, given, await cartridgeOf(context));
+  const { file, notes } = await readWithSources(files, given, await openCartridge(context));
   const replaced = timeline.symbols.files.find(({ name }) => name === file.name);
   const undo = replaced && discardFile(context, replaced);
   await keepSymbols(batch, timeline.run, [{ ...file, by: context.session }]);
@@ -170,7 +165,7 @@ export const symbols: ConsoleTool = {
         const definition = checkDefinition({
           name: args.name,
           ...at,
-          size: at.romOffset === undefined ? undefined : (await cartridgeOf(context)).reachAt(at.romOffset),
+          size: at.romOffset === undefined ? undefined : (await openCartridge(context)).reachAt(at.romOffset),
           follows: followedBy(context, args.address),
           type: args.type,
           endian: args.endian,
@@ -215,7 +210,7 @@ export const symbols: ConsoleTool = {
       const { own, lost } = context.timeline.symbols;
       const { exportSymbols } = await import("../features/symbols/export-symbols.ts");
       const texts = [
-        ...exportSymbols(own, args.path, await cartridgeOf(context), context.timeline.symbols.homes),
+        ...exportSymbols(own, args.path, await openCartridge(context), context.timeline.symbols.homes),
       ];
       const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
       const notes = lost[0] && [

@@ -108,6 +108,16 @@ export class Bus implements MemoryReader {
   }
 }
 
+/** A key that is the same for all of a byte's mirrors, and undefined where the bus shows no memory. */
+export function byteAt(bus: Bus, address: number): string | undefined {
+  const found = bus.find(address);
+  return found && byteIn(found.region.name, found.offset);
+}
+
+export function byteIn(region: string, offset: number): string {
+  return `${region} ${offset}`;
+}
+
 function swapOf(region: Region): number {
   return region.wordSwapped ? 1 : 0;
 }

@@ -117,8 +117,6 @@ export interface Instrumentation {
   blindSpots?: BlindSpot[];
   /** Differs whenever the ROM banks on the bus do. It is called for each instruction, so it must be very cheap. */
   bankKey?(cpu: Stopped): number;
-  /** The bank that a byte of the ROM file is in, as this platform's assemblers count. `address` is where it was reached. */
-  bankOf?(romOffset: number, rom: Uint8Array, address?: number): number;
   /** Hardware registers by bus address, such as 0x2001 for PPUMASK. */
   portNames?: Record<number, string>;
   /** Those that are something else when they are read. */

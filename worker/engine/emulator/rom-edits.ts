@@ -1,4 +1,3 @@
-import { romChipsOf } from "../../platforms/rom-chips.ts";
 import type { ModChange, RomEdit } from "../journal/mods.ts";
 import type { Emulator } from "./emulator.ts";
 
@@ -13,7 +12,7 @@ export interface Moddable {
  * what the core has rearranged, or a program that it has loaded into RAM.
  */
 export function liveBytes({ platform, core, image }: Emulator): (offset: number) => boolean {
-  const chips = romChipsOf(platform)(core, image.bytes);
+  const chips = platform.romChips(core, image.bytes);
   return (offset) =>
     offset < image.bytes.length &&
     chips.some(({ offset: start, bytes, wordSwapped }) => {

@@ -2,7 +2,6 @@ import type { Core } from "../../cores/libretro/core.ts";
 import type { CoreDescription } from "../../cores/libretro/description.ts";
 import type { RomCode } from "../../formats/cheats/effect.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
-import { romChipsOf } from "../../platforms/rom-chips.ts";
 import type { Mods, RomEdit } from "../journal/mods.ts";
 
 /** A ROM as a machine's mods leave it. The file itself is never written. */
@@ -58,7 +57,7 @@ export class RomImage {
 
   /** Makes a core that holds `before` hold this. */
   replace(before: RomImage, platform: Platform, core: Core): void {
-    const chips = romChipsOf(platform)(core, before.bytes);
+    const chips = platform.romChips(core, before.bytes);
     for (const { offset, bytes } of [...before.#touched, ...this.#touched]) {
       for (const chip of chips) {
         const end = Math.min(offset + bytes.length, chip.offset + chip.bytes.length);

@@ -4,10 +4,9 @@ import type { Place } from "../../base/memory/areas.ts";
 import type { Search } from "../../base/memory/search.ts";
 import type { Outcome } from "../../base/protocol/wire.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
-import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import type { Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Head, JournalEvent, Position } from "../journal/journal.ts";
 import type { RomEdit } from "../journal/mods.ts";
-import type { Definition } from "../symbols/variables.ts";
 import type { Thumbnail } from "../timeline/thumbnails.ts";
 import { type Key, Table } from "./database.ts";
 

@@ -1,48 +1,44 @@
+import type { Cartridge } from "../../formats/symbols/format.ts";
 import { REACH } from "../../formats/symbols/place-index.ts";
-import type { Place } from "../../formats/symbols/symbol-file.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
-import { LAYOUTS, type Layout } from "./layouts.ts";
 
-/** The ROM that a symbol file describes. It turns each format's way of naming a place into a `Place`. */
-export class Cartridge {
-  readonly layout: Layout;
+export interface PlatformCartridge extends Cartridge {
+  platform: Platform;
+}
 
-  constructor(
-    readonly platform: Platform,
-    readonly rom: Uint8Array,
-  ) {
-    const layoutOf = LAYOUTS[platform.id];
-    if (!layoutOf) throw new Error(`The ${platform.name} has no layout for symbols.`);
-    this.layout = layoutOf(rom);
-  }
+/** A platform's address map, in the terms of symbol files. */
+export function cartridgeOf(platform: Platform, rom: Uint8Array): PlatformCartridge {
+  const map = platform.addressMap(rom);
+  const { start, end, bankSize, hasLongAddresses, isRom } = map;
+  const { addressBits } = platform.cpu;
+  const busSize = 2 ** addressBits;
 
-  /** Linkers put a bank's number above the bits of the bus, and extend the sign of a 68000's addresses. */
-  at(value: number, bank?: number): Place {
-    const { layout } = this;
-    const busSize = 2 ** this.platform.cpu.addressBits;
-    const address = (layout.hasLongAddresses ? value + (bank ?? 0) * 0x10000 : value) % busSize;
-    const offset = layout.isRom(address)
-      ? layout.offsetOf(address, bank ?? (Math.floor(value / busSize) || undefined))
-      : undefined;
-    const romOffset = offset === undefined ? layout.end : layout.start + offset;
-    return romOffset < layout.end ? { address, romOffset } : { address };
-  }
+  const offsetOf = (address: number, written: number | undefined) => {
+    if (!isRom(address)) return undefined;
+    // A linker that knows of no banks calls them all bank 0.
+    const bank = written === 0 && map.usualBankAt ? map.usualBankAt(address) : written;
+    return map.offsetOf(address, bank) ?? map.offsetOf(address);
+  };
 
-  /** By an offset that leaves out the file's header. */
-  atOffset(offset: number): Place | undefined {
-    const { start, end, addressOf } = this.layout;
-    return addressOf && start + offset < end
-      ? { address: addressOf(offset), romOffset: start + offset }
-      : undefined;
-  }
-
-  bankOf(romOffset: number): number {
-    return Math.floor((romOffset - this.layout.start) / this.layout.bankSize);
-  }
-
-  /** How far a name in ROM reaches: to the end of its bank at most. */
-  reachAt(romOffset: number, size = REACH.rom): number {
-    const { start, bankSize } = this.layout;
-    return Math.min(size, start + (this.bankOf(romOffset) + 1) * bankSize - romOffset);
-  }
+  return {
+    ...{ platform, rom, addressBits, start, end, isRom },
+    platformName: platform.name,
+    mesen: platform.otherEmulators?.mesen,
+    // Linkers put a bank's number above the bits of the bus, and extend the sign of a 68000's addresses.
+    at(value, bank) {
+      const address = (hasLongAddresses ? value + (bank ?? 0) * 0x10000 : value) % busSize;
+      const written = bank ?? (Math.floor(value / busSize) || undefined);
+      const romOffset = offsetOf(address, hasLongAddresses ? undefined : written);
+      return romOffset === undefined ? { address } : { address, romOffset };
+    },
+    atOffset(offset) {
+      const address = map.addressOf(start + offset);
+      return address === undefined ? undefined : { address, romOffset: start + offset };
+    },
+    bankOf({ address, romOffset }) {
+      if (hasLongAddresses) return address >> 16;
+      return romOffset === undefined ? 0 : (map.bankOf(romOffset) ?? 0);
+    },
+    reachAt: (romOffset, size = REACH.rom) => Math.min(size, bankSize - ((romOffset - start) % bankSize)),
+  };
 }

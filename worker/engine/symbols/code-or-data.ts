@@ -1,7 +1,7 @@
 /** Tells what a name is where its symbol file does not, as most formats hold only names and addresses. */
 
 import type { Label } from "../../formats/symbols/symbol-file.ts";
-import type { Cartridge } from "./cartridge.ts";
+import type { AddressMap } from "../../platforms/contract/address-map.ts";
 
 /** The 6502's JSR and JMP. */
 const JUMPS = [0x20, 0x4c];
@@ -21,12 +21,12 @@ function isOperand(program: Uint8Array, opcodes: number[], address: number): boo
 }
 
 /** A label in ROM counts as code, since a table's name can only mean its address too. */
-export function kindOf(label: Label, { layout, rom }: Cartridge): Label["kind"] {
+export function kindOf(label: Label, map: AddressMap, rom: Uint8Array): Label["kind"] {
   const { kind, type, address, romOffset } = label;
   if (type) return "data";
   if (kind) return kind;
-  if (romOffset !== undefined || layout.isRom(address)) return "code";
-  if (!layout.runsFromRam || address < LOW_PAGES_END) return "data";
+  if (romOffset !== undefined || map.isRom(address)) return "code";
+  if (!map.runsFromRam || address < LOW_PAGES_END) return "data";
   if (isOperand(rom, JUMPS, address)) return "code";
   return isOperand(rom, ACCESSES, address) ? "data" : undefined;
 }

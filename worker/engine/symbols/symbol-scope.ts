@@ -6,8 +6,8 @@ import { type Node, parseExpression } from "../../base/expressions/parse.ts";
 import { isAddressOf, isName, partsOf, print, termsOf } from "../../base/expressions/terms.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Bus } from "../../base/memory/bus.ts";
+import type { AddressMap } from "../../platforms/contract/address-map.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
-import { Cartridge } from "./cartridge.ts";
 import { kindOf } from "./code-or-data.ts";
 import "../../formats/symbols/scoped-names.ts";
 import type { Label } from "../../formats/symbols/symbol-file.ts";
@@ -44,7 +44,7 @@ function isScaled(node: Node, name: string): boolean {
 }
 
 export class SymbolScope implements Scope {
-  #knownCartridge: Cartridge | undefined;
+  #knownMap: AddressMap | undefined;
 
   constructor(
     private readonly table: Table,
@@ -111,7 +111,7 @@ export class SymbolScope implements Scope {
 
   /** Undefined where it could be code or data. */
   meaningOf(symbol: KnownSymbol): Label["kind"] | "constant" {
-    return symbol.isConstant ? "constant" : kindOf(symbol, this.#cartridge);
+    return symbol.isConstant ? "constant" : kindOf(symbol, this.#addressMap, this.machine.emulator.rom);
   }
 
   /** For an `address` argument. */
@@ -144,10 +144,10 @@ export class SymbolScope implements Scope {
     );
   }
 
-  get #cartridge(): Cartridge {
+  get #addressMap(): AddressMap {
     const { platform, rom } = this.machine.emulator;
-    this.#knownCartridge ??= new Cartridge(platform, rom);
-    return this.#knownCartridge;
+    this.#knownMap ??= platform.addressMap(rom);
+    return this.#knownMap;
   }
 
   #find(name: string): KnownSymbol | undefined {
@@ -172,7 +172,7 @@ export class SymbolScope implements Scope {
 
   #refuseOffset({ name, address }: KnownSymbol): void {
     if (address >= SMALL_CONSTANT) return;
-    if (this.#cartridge.layout.isRom(address) || this.memory().find(address)?.region.kind === "rom")
+    if (this.#addressMap.isRom(address) || this.memory().find(address)?.region.kind === "rom")
       throw new CallError(
         `${quote(name)} is the constant ${formatAddress(address)}, and not an address. Add the address that it counts from or, for the ROM there, give the number.`,
       );

@@ -2,8 +2,8 @@ import type { Answer } from "../../base/calls/declare.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import type { Names } from "../../base/expressions/address.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
-import { NO_MIRRORS } from "../../formats/symbols/mirrors.ts";
-import { PlaceIndex } from "../../formats/symbols/place-index.ts";
+import { NO_MIRRORS, PlaceIndex } from "../../formats/symbols/place-index.ts";
+import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import {
   type Label,
   NUMBERED_STATIC,
@@ -16,7 +16,7 @@ import { platformById } from "../../platforms/index.ts";
 import { definitions, games, loadedSymbols, type Signed } from "../storage/records.ts";
 import { type Register, registersOf, standsFor } from "./registers.ts";
 import { type NamedMachine, SymbolScope } from "./symbol-scope.ts";
-import type { Definition, KnownSymbol } from "./variables.ts";
+import type { KnownSymbol } from "./variables.ts";
 
 export interface SourcePosition {
   file: string;

@@ -1,26 +1,8 @@
 import { CallError, quote, unknownName } from "../../base/errors.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import { type MemoryReader, readValue, VALUE_TYPES } from "../../base/memory/reader.ts";
+import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import type { Register } from "./registers.ts";
-
-/** A name that a person or an agent gave to an address. */
-export interface Definition {
-  name: string;
-  address: number;
-  /** A key of `VALUE_TYPES`. */
-  type?: string | undefined;
-  /** Where that is not the CPU's. */
-  endian?: "little" | "big" | undefined;
-  mask?: number | undefined;
-  /** Where the address led when a label in the ROM was named, which tells its bank. */
-  romOffset?: number | undefined;
-  /** How many bytes from here on can belong to it. */
-  size?: number | undefined;
-  /** The symbol that it was defined by. It is wherever each build puts that, and `address` holds only for `sha1`. */
-  follows?: { name: string; offset: number } | undefined;
-  /** The revision that it was defined on. Storage format 1 has neither this nor `follows`. */
-  sha1?: string | undefined;
-}
 
 /** A name of any origin, at its place in this build. */
 export type KnownSymbol = Definition & Register;

@@ -47,7 +47,7 @@ export class CodeReader {
 
   private constructor(
     readonly emulator: Emulator,
-    private readonly codes: CodeFormats,
+    codes: CodeFormats,
   ) {
     this.formats = {
       ...codes.formats,
@@ -150,11 +150,17 @@ export class CodeReader {
     return { rom: [], effects: [...test, { kind: "write", ...cell, value }] };
   }
 
-  #romOffsets(poke: Poke): number[] {
-    const found = this.emulator.bus.find(poke.address);
+  /** A code is for every bank that can be at its address, unless it fits the bank that is usually there. */
+  #romOffsets({ address, compare }: Poke): number[] {
+    const { bus, platform, rom } = this.emulator;
+    const found = bus.find(address);
     if (found && isWritable(found)) return [];
-    const now = found?.region.name === "rom" ? [found.offset] : [];
-    return this.codes.romOffsets?.(poke, this.emulator.rom) ?? now;
+    const map = platform.addressMap(rom);
+    const switched = map.switchedOffsets?.(address);
+    if (!switched) return found?.region.name === "rom" ? [found.offset] : [];
+    const usual = map.offsetOf(address, map.usualBankAt?.(address));
+    const fitsUsual = map.usualBankAt && usual !== undefined && (compare ?? rom[usual]) === rom[usual];
+    return fitsUsual ? [usual] : switched;
   }
 
   #passagesOf(code: string, names: string[]): Passage[] {

@@ -1,7 +1,7 @@
+import { byteAt } from "../../base/memory/bus.ts";
 import type { Direction, Stopped } from "../../cores/instrumentation/description.ts";
 import type { InstructionCallback, Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
-import { byteAt } from "../../formats/symbols/mirrors.ts";
 import { type Cause, causesAfter } from "./causes.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { type Target, type WatchedByte, WatchedBytes } from "./watched-bytes.ts";

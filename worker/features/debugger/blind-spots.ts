@@ -15,14 +15,14 @@ export interface Watched {
 /** Hardware registers lie close together, and a long range's ends tell what memory it has. */
 const BYTES_CHECKED = 256;
 
-function notesOnRom({ code, timeline }: Debugger, { on, place }: Watched, { found }: Located): string[] {
+function notesOnRom({ code }: Debugger, { on, place }: Watched, { found }: Located): string[] {
   if (found?.region.name !== "rom" || !("address" in place)) return [];
   const at = formatAddress(place.address);
   if (on === "write")
     return [
       `A mapper's register often answers over a range of addresses. Only those given from ${at} were watched.`,
     ];
-  const hasOtherBanks = code.bankOf(timeline.emulator.rom.length - 1) > 1;
+  const hasOtherBanks = code.bankOf(code.addressMap.end - 1) > 1;
   return on === "read" && hasOtherBanks
     ? [
         `${at} was watched in bank ${code.bankOf(found.offset)} alone. For another, give region "rom" and an offset.`,

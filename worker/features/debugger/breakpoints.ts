@@ -1,11 +1,11 @@
 import { CallError, quote } from "../../base/errors.ts";
 import { compileExpression, type Evaluator } from "../../base/expressions/compile.ts";
 import { formatAddress } from "../../base/hex.ts";
+import { byteAt, byteIn } from "../../base/memory/bus.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { Breakpoint } from "../../engine/storage/records.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
-import { byteAt, byteIn } from "../../formats/symbols/mirrors.ts";
 import { Accesses, type Target } from "./accesses.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { describeAccess } from "./describe-access.ts";

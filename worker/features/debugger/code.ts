@@ -5,6 +5,7 @@ import type { RomImage } from "../../engine/emulator/rom-image.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Decoded, Fetched } from "../../formats/instructions/instruction.ts";
 import { type Decoder, LONGEST_INSTRUCTION, type Mode } from "../../formats/instructions/instruction.ts";
+import type { AddressMap } from "../../platforms/contract/address-map.ts";
 import { portOf } from "./identity.ts";
 import { rememberMode } from "./known-modes.ts";
 
@@ -26,12 +27,15 @@ export class Code {
   readonly #inRam = new Map<number, Decoded>();
   /** That which `#inRom` was read from. An edit or a cheat replaces it. */
   #image: RomImage | undefined;
+  readonly addressMap: AddressMap;
 
   constructor(
     private readonly timeline: Timeline,
     readonly instrumentation: Instrumentation,
     private readonly decoder: Decoder,
-  ) {}
+  ) {
+    this.addressMap = timeline.emulator.platform.addressMap(timeline.emulator.rom);
+  }
 
   romOffsetOf(address: number): number | undefined {
     const found = this.timeline.emulator.bus.find(address);
@@ -100,7 +104,7 @@ export class Code {
   }
 
   bankOf(romOffset: number, address?: number): number {
-    return this.instrumentation.bankOf?.(romOffset, this.timeline.emulator.rom, address) ?? 0;
+    return this.addressMap.bankOf(romOffset, address) ?? 0;
   }
 
   place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): Place {

@@ -1,9 +1,9 @@
 /** What is at an address, in a form that is the same for all its mirrors. */
 
+import { byteIn } from "../../base/memory/bus.ts";
 import type { Region } from "../../base/memory/map.ts";
 import type { Direction, Instrumentation } from "../../cores/instrumentation/description.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
-import { byteIn } from "../../formats/symbols/mirrors.ts";
 
 /** A hardware register's usual address, or a byte of a region. */
 export type Identity = number | string;

@@ -1,10 +1,10 @@
 /** The modes of a machine's instructions: as any call of the debugger saw them run, and as the symbols mark them. */
 
 import { equalBytes } from "../../base/bytes.ts";
+import { byteAt } from "../../base/memory/bus.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import type { Decoded, Fetched, Mode } from "../../formats/instructions/instruction.ts";
-import { byteAt } from "../../formats/symbols/mirrors.ts";
 import type { CodeMark } from "../../formats/symbols/symbol-file.ts";
 
 const known = new WeakMap<Emulator, Map<string | undefined, Decoded>>();

@@ -1,11 +1,11 @@
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Place } from "../../base/memory/areas.ts";
+import { byteAt, byteIn } from "../../base/memory/bus.ts";
 import type { Region } from "../../base/memory/map.ts";
 import type { Direction } from "../../cores/instrumentation/description.ts";
 import type { Interval } from "../../cores/instrumentation/tracer.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
-import { byteAt, byteIn } from "../../formats/symbols/mirrors.ts";
 import type { Debugger } from "./debugger.ts";
 import { type Identity, isMemory, portOf } from "./identity.ts";
 import { romCopies } from "./rom-copies.ts";

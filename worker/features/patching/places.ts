@@ -3,7 +3,8 @@ import { CallError } from "../../base/errors.ts";
 import { resolveAddress } from "../../base/expressions/address.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
-import type { Banking, Extent } from "../../platforms/contract/rom-layout.ts";
+import type { AddressMap } from "../../platforms/contract/address-map.ts";
+import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { WorkingCopy } from "./working-copy.ts";
 
 export interface PlaceRequest {
@@ -27,29 +28,28 @@ const SMALLEST_BANK = 0x400;
 export class Places {
   readonly #timeline: Timeline;
   readonly #size: number;
-  readonly #banking: Banking;
+  readonly #map: AddressMap;
   readonly #parts: [string, Extent][];
 
   constructor({ timeline, layout, bytes }: WorkingCopy) {
     this.#timeline = timeline;
     this.#size = bytes.length;
-    this.#banking = layout.banking(bytes);
+    this.#map = timeline.emulator.platform.addressMap(bytes);
     this.#parts = Object.entries(layout.parts?.(bytes) ?? {});
   }
 
   /** `address` is for a byte that was asked for by one, since a bank can show in several places. */
   describe(offset: number, address?: number): RomPlace {
     const { emulator, symbols } = this.#timeline;
-    const usual = offset < this.#size ? this.#banking.placeOf(offset) : undefined;
-    const mapped =
-      usual && this.#mappedAt(usual.address) !== offset ? this.#searchBus(offset, usual.address) : undefined;
-    const seenAt = address ?? mapped ?? usual?.address;
+    const usual = this.#map.addressOf(offset);
+    const isElsewhere = usual !== undefined && this.#mappedAt(usual) !== offset;
+    const seenAt = address ?? (isElsewhere ? this.#searchBus(offset, usual) : undefined) ?? usual;
     const [name, part] =
       this.#parts.find(([, one]) => offset >= one.offset && offset < one.offset + one.length) ?? [];
     return {
       offset: formatAddress(offset),
       address: seenAt === undefined ? undefined : formatAddress(seenAt),
-      bank: usual?.bank,
+      bank: this.#map.bankOf(offset),
       part: part && `${name}+${formatAddress(offset - part.offset)}`,
       symbol:
         seenAt === undefined || offset >= emulator.rom.length ? undefined : symbols.nearest(seenAt, offset),
@@ -82,7 +82,7 @@ export class Places {
       bank === undefined && labelShift !== undefined ? resolved + labelShift : this.#offsetOf(resolved, bank);
     if (found !== undefined && found >= 0 && found < this.#size) {
       // Where the ROM has no banks, a bank is the top of a long address.
-      const top = resolved <= 0xffff && this.#banking.placeOf(found)?.bank === undefined ? (bank ?? 0) : 0;
+      const top = resolved <= 0xffff && this.#map.bankOf(found) === undefined ? (bank ?? 0) : 0;
       return { offset: found, address: top * 0x10000 + resolved };
     }
     const where =
@@ -102,14 +102,17 @@ export class Places {
    */
   unbroken({ offset, address }: { offset: number; address?: number }, length: number, bank?: number): number {
     if (address === undefined) return length;
-    const first = this.#banking.placeOf(offset);
+    const map = this.#map;
+    const first = map.addressOf(offset);
     const isMapped = bank === undefined && this.#mappedAt(address) === offset;
     const follows = (at: number) => {
       // A mapper may switch less than what the layout calls a bank.
       const mapped = isMapped ? this.#mappedAt(address + at) : undefined;
       if (mapped !== undefined) return mapped === offset + at;
-      const next = offset + at < this.#size ? this.#banking.placeOf(offset + at) : undefined;
-      const isOneBank = first && next && first.bank === next.bank && next.address - first.address === at;
+      const isOneBank =
+        first !== undefined &&
+        map.addressOf(offset + at) === first + at &&
+        map.bankOf(offset + at) === map.bankOf(offset);
       return isOneBank || this.#offsetOf(address + at, bank) === offset + at;
     };
     for (let at = SMALLEST_BANK - (address % SMALLEST_BANK); at < length; at += SMALLEST_BANK)
@@ -127,15 +130,15 @@ export class Places {
   }
 
   #offsetOf(address: number, bank: number | undefined): number | undefined {
+    const map = this.#map;
     if (address < 0 || address >= 2 ** this.#timeline.emulator.platform.cpu.addressBits) return undefined;
-    const offset = this.#banking.offsetOf(address, bank ?? 0);
-    const hasBanks =
-      offset !== undefined && offset < this.#size && this.#banking.placeOf(offset)?.bank !== undefined;
-    if (bank === undefined) return this.#mappedAt(address) ?? (hasBanks ? undefined : offset);
-    const { addressBits } = this.#timeline.emulator.platform.cpu;
+    const inBank = map.offsetOf(address, bank ?? 0);
+    const hasBanks = map.bankOf(inBank ?? map.start) !== undefined;
+    if (bank === undefined) return this.#mappedAt(address) ?? (hasBanks ? undefined : inBank);
+    if (hasBanks || bank === 0) return inBank;
     // Where the ROM has no banks, one can only be the top of a long address.
-    const fits = hasBanks || bank === 0 || (addressBits === 24 && [0, bank].includes(address >> 16));
-    return fits ? offset : undefined;
+    const isTop = map.hasLongAddresses && [0, bank].includes(address >> 16);
+    return isTop ? map.offsetOf(bank * 0x10000 + (address & 0xffff)) : undefined;
   }
 
   #mappedAt(address: number): number | undefined {

@@ -10,7 +10,7 @@ import { prepareRom } from "../../engine/media/prepare-rom.ts";
 import { games, type Run, roms } from "../../engine/storage/records.ts";
 import type { KnownSymbol } from "../../engine/symbols/variables.ts";
 import { createBps } from "../../formats/patches/create-bps.ts";
-import { Cartridge, pathsBeside } from "../symbols/load-symbols.ts";
+import { cartridgeOf, pathsBeside } from "../symbols/load-symbols.ts";
 import { Draft, type Wishes } from "./draft.ts";
 import { FORMAT, SCHEMA_FILE, type Written } from "./format.ts";
 import { toScenario } from "./parse.ts";
@@ -125,7 +125,7 @@ export async function capture(
   const written = await files.locate(path);
   if (place) rom = relative(dirname(written), place.rom);
   const foundAnyway = place
-    ? pathsBeside(place.rom, new Cartridge(timeline.emulator.platform, timeline.emulator.rom))
+    ? pathsBeside(place.rom, cartridgeOf(timeline.emulator.platform, timeline.emulator.rom))
     : [];
   const symbols = (place && (await symbolPathsOf(context, fromFiles)))
     ?.filter((each) => !foundAnyway.includes(each))

@@ -7,13 +7,13 @@ import type { Emulator } from "../../engine/emulator/emulator.ts";
 import type { Change, JournalEvent, Position } from "../../engine/journal/journal.ts";
 import { decodeState } from "../../engine/journal/state-file.ts";
 import type { Run } from "../../engine/storage/records.ts";
+import { homesOn } from "../../engine/symbols/homes.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import { perform } from "../../engine/timeline/perform.ts";
 import { type Recording, straightHead } from "../../engine/timeline/recording.ts";
 import { sketchOf } from "../../engine/timeline/rom-sketch.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
 import { decodePng } from "../../formats/pictures/png.ts";
-import { homesOn } from "../../formats/symbols/mirrors.ts";
 import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 

@@ -5,7 +5,7 @@ import { spansAt } from "../../base/memory/areas.ts";
 import { readSpan } from "../../base/memory/bus.ts";
 import { VALUE_TYPES, valueBytes } from "../../base/memory/reader.ts";
 import type { Image } from "../../base/protocol/wire.ts";
-import { type Definition, readVariable } from "../../engine/symbols/variables.ts";
+import { readVariable } from "../../engine/symbols/variables.ts";
 import { Checkpoints } from "../../engine/timeline/checkpoints.ts";
 import { resetOf } from "../../engine/timeline/perform.ts";
 import { poke } from "../../engine/timeline/poke.ts";
@@ -13,6 +13,7 @@ import { addressOn, scopeOf } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { pngOf } from "../../formats/pictures/png.ts";
+import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
 
 const MAX_PICTURES = 8;

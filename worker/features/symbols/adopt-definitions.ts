@@ -1,8 +1,7 @@
 /** Storage format 1 kept only the number of a name that was defined by a symbol. This finds the symbol again. */
 import type { Batch } from "../../engine/storage/database.ts";
 import { definitions, loadedSymbols } from "../../engine/storage/records.ts";
-import type { Definition } from "../../engine/symbols/variables.ts";
-import type { Label, SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import type { Definition, Label, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 
 /** The label of its own name if any build had that there, or else the one that every build has there. */
 function symbolOf({ name, address, romOffset }: Definition, builds: SymbolFile[][]): Label | undefined {

@@ -1,21 +1,20 @@
 /** Writes a person's or an agent's names for other debuggers. */
 import { CallError, quote } from "../../base/errors.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
-import type { Cartridge } from "../../engine/symbols/cartridge.ts";
-import type { Definition } from "../../engine/symbols/variables.ts";
+import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import { nameListLine, nameListPath } from "../../formats/symbols/fceux.ts";
 import { mesenLine } from "../../formats/symbols/mesen.ts";
-import type { Homes } from "../../formats/symbols/mirrors.ts";
+import type { Homes } from "../../formats/symbols/place-index.ts";
 import { symLine } from "../../formats/symbols/sym.ts";
-import type { Label } from "../../formats/symbols/symbol-file.ts";
+import type { Definition, Label } from "../../formats/symbols/symbol-file.ts";
 import { viceLine } from "../../formats/symbols/vice.ts";
 
-type Writer = (label: Label, cartridge: Cartridge, homes: Homes) => string | undefined;
+type Writer = (label: Label, cartridge: PlatformCartridge, homes: Homes) => string | undefined;
 
 const WRITERS = new Map<string, Writer>([
   ["sym", symLine],
   ["mlb", mesenLine],
-  ["nl", (label, { layout }) => (layout.hasNameLists ? nameListLine(label) : undefined)],
+  ["nl", (label, { platform }) => (platform.otherEmulators?.fceux ? nameListLine(label) : undefined)],
   ["lbl", viceLine],
 ]);
 
@@ -23,7 +22,7 @@ const WRITERS = new Map<string, Writer>([
 export function exportSymbols(
   own: Definition[],
   path: string,
-  cartridge: Cartridge,
+  cartridge: PlatformCartridge,
   homes: Homes,
 ): Map<string, string> {
   const ending = path.split(".").at(-1)?.toLowerCase() ?? "";
@@ -40,7 +39,7 @@ export function exportSymbols(
     const line = write({ ...symbol, size: type ? VALUE_TYPES[type]?.size : undefined }, cartridge, homes);
     if (line === undefined)
       throw new CallError(`No ${cartridge.platform.name} debugger reads .${ending} files. Use .sym.`);
-    const bank = romOffset === undefined ? undefined : cartridge.bankOf(romOffset);
+    const bank = romOffset === undefined ? undefined : cartridge.bankOf(symbol);
     const target =
       ending === "nl" ? nameListPath(path.replace(/(\.(ram|[\da-f]{1,2}))?\.nl$/i, ""), bank) : path;
     texts.set(target, `${texts.get(target) ?? ""}${line}\n`);

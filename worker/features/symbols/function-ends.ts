@@ -1,6 +1,6 @@
 /** A file that lists only global names would give a static function the name of the one before it. */
 
-import type { Cartridge } from "../../engine/symbols/cartridge.ts";
+import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import { type Decoder, LONGEST_INSTRUCTION } from "../../formats/instructions/instruction.ts";
 import type { Label } from "../../formats/symbols/symbol-file.ts";
@@ -39,7 +39,7 @@ function calledAmong(addresses: Set<number>, rom: Uint8Array, decode: Decoder): 
 }
 
 /** Ends each function from C where its own code ends. What nothing calls may be a table, and names one byte. */
-export async function endFunctions(labels: Label[], { platform, rom }: Cartridge): Promise<void> {
+export async function endFunctions(labels: Label[], { platform, rom }: PlatformCartridge): Promise<void> {
   const inRom = labels.filter(
     (label): label is Label & { romOffset: number } => label.romOffset !== undefined,
   );

@@ -6,7 +6,7 @@ import { limits } from "../../base/limits.ts";
 import type { NamedFile } from "../../base/named-file.ts";
 import type { Batch } from "../../engine/storage/database.ts";
 import { games, loadedSymbols, type Run, type Signed } from "../../engine/storage/records.ts";
-import type { Cartridge } from "../../engine/symbols/cartridge.ts";
+import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import { nameListPath } from "../../formats/symbols/fceux.ts";
 import { SYMBOL_EXTENSIONS } from "../../formats/symbols/file-names.ts";
 import { WorkingFile } from "../../formats/symbols/format.ts";
@@ -15,7 +15,7 @@ import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { adoptDefinitions } from "./adopt-definitions.ts";
 import { addSourceText } from "./sources.ts";
 
-export { Cartridge } from "../../engine/symbols/cartridge.ts";
+export { cartridgeOf } from "../../engine/symbols/cartridge.ts";
 
 const MAX_NAME_LISTS = 64;
 
@@ -24,7 +24,7 @@ type Revision = Pick<Run, "game" | "sha1">;
 export async function readWithSources(
   files: Files,
   given: NamedFile & { path?: string },
-  cartridge: Cartridge,
+  cartridge: PlatformCartridge,
 ): Promise<ReadSymbols> {
   const { openSymbols } = await import("./open-symbols.ts");
   const read = await openSymbols(given, cartridge, (path) => files.read(path, limits.symbolFileBytes));
@@ -44,16 +44,21 @@ export async function keepSymbols(
   await adoptDefinitions(batch, game, sha1);
 }
 
-export function pathsBeside(romPath: string, cartridge: Cartridge): string[] {
+/** FCEUX keeps one list for RAM, and one for each bank. */
+function nameListsBeside(romPath: string, { platform, rom }: PlatformCartridge): string[] {
+  if (!platform.otherEmulators?.fceux) return [];
+  const { start, end, bankSize } = platform.addressMap(rom);
+  const banks = Array(Math.min(MAX_NAME_LISTS, Math.floor((end - start) / bankSize))).keys();
+  return [undefined, ...banks].map((bank) => nameListPath(romPath, bank));
+}
+
+export function pathsBeside(romPath: string, cartridge: PlatformCartridge): string[] {
   const stem = romPath.replace(/\.[^.\\/]*$/, "");
   // What has an upper-case extension came from a system that gave its neighbours one too.
   const isUpper = /\.[A-Z\d]+$/.test(romPath);
   const endings = SYMBOL_EXTENSIONS.flatMap((ending) => (isUpper ? [ending, ending.toUpperCase()] : ending));
-  const { hasNameLists, end } = cartridge.layout;
-  const banks = Array.from({ length: Math.min(MAX_NAME_LISTS, cartridge.bankOf(end)) }, (_, bank) => bank);
-  const lists = hasNameLists ? [undefined, ...banks].map((bank) => nameListPath(romPath, bank)) : [];
   const named = endings.flatMap((ending) => [`${stem}.${ending}`, `${romPath}.${ending}`]);
-  return [...new Set([...named, ...lists])].filter((path) => path !== romPath);
+  return [...new Set([...named, ...nameListsBeside(romPath, cartridge)])].filter((path) => path !== romPath);
 }
 
 /** A file that cannot be used gives a note, as the game can run without it. */
@@ -128,7 +133,7 @@ export async function loadFiles(
   context: Loading,
   revision: Revision,
   romPath: string,
-  cartridge: Cartridge,
+  cartridge: PlatformCartridge,
   paths: string[],
 ): Promise<{ loaded: SymbolFile[]; found: SymbolFile[]; notes: string[] }> {
   const { batch, files } = context;
@@ -153,7 +158,7 @@ export async function loadBeside(
   context: Loading,
   revision: Revision,
   romPath: string,
-  cartridge: Cartridge,
+  cartridge: PlatformCartridge,
 ): Promise<{ symbolFiles?: string[]; notes: string[] }> {
   const { loaded, found, notes } = await loadFiles(
     context,

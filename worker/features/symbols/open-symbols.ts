@@ -3,7 +3,7 @@ import { CallError } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import type { NamedFile } from "../../base/named-file.ts";
 import { linesOf } from "../../base/text.ts";
-import type { Cartridge } from "../../engine/symbols/cartridge.ts";
+import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import { type ReadSymbols, readSymbols } from "../../formats/symbols/read-symbols.ts";
 import { addSdccTypes } from "../../formats/symbols/sdcc-types.ts";
 import { endFunctions } from "./function-ends.ts";
@@ -30,7 +30,7 @@ async function sdccRecords(path: string, modules: string[], read: ReadFile): Pro
 
 export async function openSymbols(
   given: NamedFile & { path?: string },
-  cartridge: Cartridge,
+  cartridge: PlatformCartridge,
   read: ReadFile,
 ): Promise<ReadSymbols> {
   const opened = readSymbols(given, cartridge);

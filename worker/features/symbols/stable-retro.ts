@@ -3,7 +3,8 @@ import * as z from "zod";
 import { CallError, messageOf, quote } from "../../base/errors.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import { parseJson } from "../../base/text.ts";
-import { checkDefinition, type Definition } from "../../engine/symbols/variables.ts";
+import { checkDefinition } from "../../engine/symbols/variables.ts";
+import type { Definition } from "../../formats/symbols/symbol-file.ts";
 
 const variable = z.object({ address: z.int().min(0), type: z.string(), mask: z.int().optional() });
 const schema = z.object({ info: z.record(z.string(), variable) });

@@ -26,22 +26,23 @@ const DEEPEST_SCOPE = 32;
 
 /** Undefined for what the CPU never sees, such as the file's header and an NES's CHR. */
 function placerOf({ cartridge }: Reading, segment: Fields, hasOneOutput: boolean): Placer | undefined {
-  const { layout } = cartridge;
   const start = Number(segment.start);
   if (segment.ooffs === undefined) return (address) => ({ address: cartridge.at(address).address });
   const written = Number(segment.ooffs);
   const first = cartridge.at(start);
-  if (!layout.isRom(first.address))
-    return written < layout.start || written >= layout.end ? undefined : (address) => cartridge.at(address);
+  if (!cartridge.isRom(first.address))
+    return written < cartridge.start || written >= cartridge.end
+      ? undefined
+      : (address) => cartridge.at(address);
   // A header may have been added or left out since the link.
-  const romOffset = [written, written + layout.start, written - COPIER_HEADER_SIZE].find(
-    (offset) => offset >= layout.start && (offset - layout.start - start) % SMALLEST_BANK === 0,
+  const romOffset = [written, written + cartridge.start, written - COPIER_HEADER_SIZE].find(
+    (offset) => offset >= cartridge.start && (offset - cartridge.start - start) % SMALLEST_BANK === 0,
   );
   if (!hasOneOutput || romOffset === undefined) return (address) => cartridge.at(address);
-  if (romOffset >= layout.end) return undefined;
+  if (romOffset >= cartridge.end) return undefined;
   return (address) => {
     const offset = romOffset + address - start;
-    const isInRom = offset >= layout.start && offset < layout.end;
+    const isInRom = offset >= cartridge.start && offset < cartridge.end;
     return { address: cartridge.at(address).address, ...(isInRom && { romOffset: offset }) };
   };
 }

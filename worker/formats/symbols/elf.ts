@@ -102,7 +102,7 @@ function addLabels(
     else if (type === STT_OBJECT && size > 0)
       labels.push({ ...label, ...(variable ? dataOfType(size, variable.isSigned) : dataOfSize(size)) });
     else {
-      const isInRom = cartridge.layout.isRom(place.address);
+      const isInRom = cartridge.isRom(place.address);
       const kind = isInRom ? undefined : untypedKind(symbol, section, marks);
       labels.push({ ...label, kind, ...(kind === "data" && dataOfSize(size)) });
     }

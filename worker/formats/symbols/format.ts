@@ -1,6 +1,34 @@
 import { CallError } from "../../base/errors.ts";
-import type { Cartridge } from "../../engine/symbols/cartridge.ts";
-import type { CodeMark, Label, SymbolFile } from "./symbol-file.ts";
+import type { CodeMark, Label, Place, SymbolFile } from "./symbol-file.ts";
+
+/** Mesen's names for a console's memories. Each list starts with Mesen 2's, and goes on with Mesen's and Mesen-S's. */
+export interface MesenMemories {
+  rom: string[];
+  /** Its offsets are addresses. */
+  bus: string[];
+  /** Past `size`, each `bankSize` bytes are another bank at the window's end. */
+  windows: { names: string[]; address: number; size: number; bankSize?: number }[];
+}
+
+/** The ROM that a symbol file describes. It turns each format's way of naming a place into a `Place`, and back. */
+export interface Cartridge {
+  rom: Uint8Array;
+  platformName: string;
+  addressBits: number;
+  mesen: MesenMemories | undefined;
+  /** The part of the file that the CPU can see. */
+  start: number;
+  end: number;
+  isRom(address: number): boolean;
+  /** `value` is an address as a linker writes it. */
+  at(value: number, bank?: number): Place;
+  /** `offset` leaves out the file's header. */
+  atOffset(offset: number): Place | undefined;
+  /** The bank that `at` takes to give this place. */
+  bankOf(place: Place): number;
+  /** How far a name in ROM reaches, which is to the end of its bank at most. */
+  reachAt(romOffset: number, size?: number): number;
+}
 
 /** What a reader adds to. */
 export interface Reading extends Omit<SymbolFile, "format"> {

@@ -57,7 +57,7 @@ function addLabels({ cartridge, labels }: Reading, entries: Entry[]): void {
     if (symbol.includes("$") && !fromC?.module) continue;
     const { name = symbol, module } = fromC ?? {};
     const place = cartridge.at(value);
-    const isInRom = cartridge.layout.isRom(place.address);
+    const isInRom = cartridge.isRom(place.address);
     // C can put a variable at a fixed address.
     const isVariable = name.startsWith("_") && !isInRom;
     if (LINKERS_OWN.test(name) || (at < absolutes && !isVariable)) {

@@ -1,8 +1,12 @@
-import type { Homes } from "./mirrors.ts";
 import type { Place } from "./symbol-file.ts";
 
 /** How far something of unknown size reaches. A routine is longer than a variable. */
 export const REACH = { rom: 0x1000, elsewhere: 0x100 };
+
+/** Gives the addresses under which to look for a byte's name. The first is the one under which to file it. */
+export type Homes = (address: number) => Iterable<number>;
+
+export const NO_MIRRORS: Homes = (address) => [address];
 
 export interface Found<Item> {
   item: Item;

@@ -5,12 +5,11 @@ import { CallError, quote } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { NamedFile } from "../../base/named-file.ts";
 import { linesOf } from "../../base/text.ts";
-import type { Cartridge } from "../../engine/symbols/cartridge.ts";
 import { ca65 } from "./ca65.ts";
 import { dasm } from "./dasm.ts";
 import { ELF_SIGNATURE, readElf } from "./elf.ts";
 import { fceux } from "./fceux.ts";
-import { type Reading, type TextFormat, WorkingFile } from "./format.ts";
+import { type Cartridge, type Reading, type TextFormat, WorkingFile } from "./format.ts";
 import { mesen } from "./mesen.ts";
 import { noice } from "./noice.ts";
 import { pceas } from "./pceas.ts";
@@ -59,7 +58,7 @@ function readText(reading: Reading, bytes: Uint8Array, notes: string[]): string 
   const [first] = unused;
   if (first !== undefined)
     notes.push(
-      `Left out ${unused.length} of the lines of ${quote(reading.name)}, which name no place on this ${reading.cartridge.platform.name} game's bus. The first is line ${first + 1}: ${quote(lines[first] ?? "")}.`,
+      `Left out ${unused.length} of the lines of ${quote(reading.name)}, which name no place on this ${reading.cartridge.platformName} game's bus. The first is line ${first + 1}: ${quote(lines[first] ?? "")}.`,
     );
   return format.name;
 }

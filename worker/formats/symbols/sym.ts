@@ -1,8 +1,7 @@
 /** `bank:address name` from RGBDS, WLA and no$gmb, and `address name` from no$gba, `nm` and others. */
 
 import { hexDigits } from "../../base/hex.ts";
-import type { Cartridge } from "../../engine/symbols/cartridge.ts";
-import { dataOfSize, fromHex, type Reading, type TextFormat } from "./format.ts";
+import { type Cartridge, dataOfSize, fromHex, type Reading, type TextFormat } from "./format.ts";
 import { REACH } from "./place-index.ts";
 import type { Label } from "./symbol-file.ts";
 
@@ -76,7 +75,7 @@ function addLabels({ cartridge, labels, marks: codeMarks }: Reading, rows: Row[]
     const place = cartridge.at(fromHex(digits), bank === undefined ? undefined : fromHex(bank));
     // WLA gives a variable its own size, and a label in ROM the distance to the next.
     const size = fromHex(row.size ?? sizes.get(`_sizeof_${name}`)) || undefined;
-    const isInRom = cartridge.layout.isRom(place.address);
+    const isInRom = cartridge.isRom(place.address);
     const kind = isInRom && !size && letter !== "t" ? undefined : NM_KINDS[letter];
     const data = (kind ? kind === "data" : !isInRom) && dataOfSize(size);
     labels.push({ name, ...place, kind, size, ...data, ...markedAs(marks.get(keyOf(row))) });
@@ -117,9 +116,8 @@ export const sym: TextFormat = {
   },
 };
 
-export function symLine({ name, address, romOffset }: Label, cartridge: Cartridge): string {
-  if (cartridge.platform.cpu.addressBits > 24) return `${hexDigits(address, 8)} ${name}`;
-  const counted = romOffset === undefined ? 0 : cartridge.bankOf(romOffset);
-  const bank = cartridge.layout.hasLongAddresses ? address >> 16 : counted;
-  return `${hexDigits(bank, 2)}:${hexDigits(address & 0xffff, 4)} ${name}`;
+export function symLine(label: Label, cartridge: Cartridge): string {
+  const { name, address } = label;
+  if (cartridge.addressBits > 24) return `${hexDigits(address, 8)} ${name}`;
+  return `${hexDigits(cartridge.bankOf(label), 2)}:${hexDigits(address & 0xffff, 4)} ${name}`;
 }

@@ -2,9 +2,11 @@ import { Joypad } from "../../cores/libretro/api.ts";
 import { stella2014 } from "../../cores/stella2014/index.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
+import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
 import { cleanCartridge, detectCartridge } from "./cartridge.ts";
 import { memory } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 const buttons = { fire: Joypad.B, ...DIRECTIONS };
@@ -35,6 +37,8 @@ export const atari2600: Platform = {
   // The 6507 has 13 address lines, but programs and their symbols use mirrors such as $F000.
   cpu: { name: "6507", endian: "little", addressBits: 16 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),

@@ -12,7 +12,6 @@ const CPU_LOCAL = 2;
 /** Offsets in `M6502`. */
 const Cpu = { A: 4, X: 5, Y: 6, SP: 7, PC: 10, FLAGS: 12, SYSTEM: 20 } as const;
 const ZERO_FLAG = 0x02;
-const BANK_SIZE = 0x1000;
 /** No scheme switches less than 1 KB of ROM. These pages are clear of Superchip RAM and of the hotspots. */
 const SLICES = [0x13c0, 0x17c0, 0x1bc0, 0x1f80].map(romOffsetField);
 
@@ -68,7 +67,6 @@ export const instrumentation: Instrumentation = {
   homeOfPort,
   hasDummyReads: true,
   bankKey,
-  bankOf: (romOffset) => Math.floor(romOffset / BANK_SIZE),
   portNames: namePorts(
     {
       0: "VSYNC VBLANK WSYNC RSYNC NUSIZ0 NUSIZ1 COLUP0 COLUP1 COLUPF COLUBK CTRLPF REFP0 REFP1 PF0 PF1 PF2",

@@ -12,7 +12,7 @@ export const Scheme = {
   SOUPER: 7,
 } as const;
 
-const HALF_BANK = BANK_SIZE / 2;
+export const HALF_BANK = BANK_SIZE / 2;
 
 /** The banks at $4000, $8000 and $C000. */
 function banksOf(scheme: number, size: number, current: number): (number | undefined)[] {

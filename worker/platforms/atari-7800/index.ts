@@ -3,7 +3,9 @@ import { prosystem } from "../../cores/prosystem/index.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { cleanA78, detectA78 } from "./a78.ts";
+import { addressMap } from "./address-map.ts";
 import { memory } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 const buttons = { button1: Joypad.B, button2: Joypad.A, ...DIRECTIONS };
@@ -32,6 +34,8 @@ export const atari7800: Platform = {
   },
   cpu: { name: "6502C", endian: "little", addressBits: 16 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),

@@ -2,7 +2,6 @@ import type { Instrumentation, PortSite } from "../../cores/instrumentation/desc
 import { and, inHeap, inPage, local, u8, u16 } from "../../cores/instrumentation/expressions.ts";
 import { equal, NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-import { BANK_SIZE, bodyStart } from "./a78.ts";
 import { BANK } from "./memory.ts";
 
 /** ProSystem's `sally_a`, which X, Y, P, S and the PC follow. */
@@ -77,7 +76,6 @@ export const instrumentation: Instrumentation = {
     },
   ],
   bankKey: ({ heap }) => heap.getUint8(BANK),
-  bankOf: (romOffset, rom) => Math.floor((romOffset - bodyStart(rom)) / BANK_SIZE),
   portNames: namePorts(
     {
       1: "INPTCTRL",

@@ -156,7 +156,7 @@ describe("banking", SLOW, () => {
     };
     runFrames(emulator, 20);
     const [{ offset }] = emulator.bus.spansAt(0x9000, 1);
-    expect([reads.has(0x9000), keys.size, instrumentation.bankOf(offset, file)]).toEqual([true, 2, 2]);
+    expect([reads.has(0x9000), keys.size, c64.addressMap(file).bankOf(offset)]).toEqual([true, 2, 2]);
   });
 });
 

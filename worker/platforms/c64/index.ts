@@ -1,29 +1,16 @@
 import { Joypad } from "../../cores/libretro/api.ts";
 import { viceX64 } from "../../cores/vice-x64/index.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
-import type { Confidence, Platform } from "../contract/platform.ts";
+import type { Platform } from "../contract/platform.ts";
+import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
-import { cleanBareCartridge, cleanCrt, isBareCartridge, isCrt } from "./crt.ts";
-import { cleanD64, detectD64 } from "./d64.ts";
+import { cleanC64, detectC64 } from "./formats.ts";
 import { keyboard } from "./keyboard.ts";
 import { memory } from "./memory.ts";
-import { cleanPrg, detectPrg } from "./prg.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
-import { cleanT64, isT64 } from "./t64.ts";
-import { cleanTap, isTap } from "./tap.ts";
 
 const buttons = { fire: Joypad.B, ...DIRECTIONS };
-
-function formatOf(file: Uint8Array): [Confidence, Platform["clean"]] {
-  if (isCrt(file)) return ["certain", cleanCrt];
-  if (isT64(file)) return ["certain", cleanT64];
-  if (isTap(file)) return ["certain", cleanTap];
-  if (isBareCartridge(file)) return ["certain", cleanBareCartridge];
-  const program = detectPrg(file);
-  const disk = detectD64(file);
-  const startsWithBasic = program === "certain" || program === "likely";
-  return startsWithBasic || disk === "no" ? [program, cleanPrg] : [disk, cleanD64];
-}
 
 export const c64: Platform = {
   id: "c64",
@@ -44,10 +31,8 @@ export const c64: Platform = {
     vice_mapper_select: "---",
   },
   extensions: ["prg", "crt", "d64", "t64", "tap"],
-  // Other computers' tapes end in ".tap" too, and any small file could be a PRG.
-  detect: (file, extension) =>
-    extension === "tap" && formatOf(file)[0] === "possible" ? "no" : formatOf(file)[0],
-  clean: (file) => formatOf(file)[1](file),
+  detect: detectC64,
+  clean: cleanC64,
   ports: [
     { name: "Joystick port 2", buttons },
     { name: "Joystick port 1", buttons },
@@ -55,6 +40,8 @@ export const c64: Platform = {
   keyboard,
   cpu: { name: "6510", endian: "little", addressBits: 16 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),

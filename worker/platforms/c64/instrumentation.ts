@@ -7,7 +7,6 @@ import type {
 import { and, inHeap, inPage, local } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { BANK, EASYFLASH_BANK } from "./cartridge.ts";
-import { chipsOf, isCrt } from "./crt.ts";
 import { BANKING } from "./memory.ts";
 
 /** The statics of VICE's `maincpu_mainloop`, which runs one instruction a call. P holds neither N nor Z. */
@@ -96,10 +95,6 @@ function rasterLine({ heap }: Stopped): number {
   return Math.floor(clock / heap.getUint32(Beam.CYCLES, true)) % heap.getUint32(Beam.LINES, true);
 }
 
-function bankOf(romOffset: number, rom: Uint8Array): number {
-  return (isCrt(rom) && chipsOf(rom).findLast(({ offset }) => offset <= romOffset)?.bank) || 0;
-}
-
 /** The VIC-II repeats every 64 bytes, the SID every 32, and each CIA every 16. */
 function homeOfPort(address: number): number {
   if (address >= 0xd000 && address < 0xd400) return address & 0xd03f;
@@ -147,7 +142,6 @@ export const instrumentation: Instrumentation = {
   ],
   bankKey: ({ heap }) =>
     heap.getUint8(BANKING) | (heap.getUint8(BANK) << 8) | (heap.getUint8(EASYFLASH_BANK) << 16),
-  bankOf,
   portNames: namePorts(
     {
       0: "D6510 R6510",

@@ -1,20 +1,12 @@
 import { formatAddress } from "../../base/hex.ts";
-import { type Bank, bankingOfList, type RomLayout } from "../contract/rom-layout.ts";
+import type { RomLayout } from "../contract/rom-layout.ts";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
-import { c64 } from "./index.ts";
-import { ADDRESS_SIZE, loadAddress, sysTarget } from "./prg.ts";
-
-const formatOf = (rom: Uint8Array) => c64.clean(rom).extension;
-
-function banksOf(rom: Uint8Array): Bank[] {
-  if (isCrt(rom)) return chipsOf(rom).map(({ size, ...chip }) => ({ ...chip, length: size }));
-  if (formatOf(rom) !== "prg") return [];
-  return [{ offset: ADDRESS_SIZE, length: rom.length - ADDRESS_SIZE, address: loadAddress(rom) }];
-}
+import { cleanC64 } from "./formats.ts";
+import { loadAddress, sysTarget } from "./prg.ts";
 
 export const romLayout: RomLayout = {
   facts(rom) {
-    const format = formatOf(rom).toUpperCase();
+    const format = cleanC64(rom).extension.toUpperCase();
     if (isCrt(rom)) return { format, hardwareType: hardwareType(rom), chips: chipsOf(rom).length };
     if (format !== "PRG") return { format };
     const entry = sysTarget(rom);
@@ -33,5 +25,4 @@ export const romLayout: RomLayout = {
       return { offset: start, length: offset - start };
     });
   },
-  banking: (rom) => bankingOfList(banksOf(rom)),
 };

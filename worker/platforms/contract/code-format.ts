@@ -35,8 +35,6 @@ export type RetroArchRam = [region: string, start?: number, end?: number][];
 export interface CodeFormats {
   /** By the name that journals store. Where a code fits several, the first wins. */
   formats: Record<string, CodeFormat>;
-  /** Every byte of the file that a switched bank can show at an address. Undefined for just what is there now. */
-  romOffsets?(poke: Poke, rom: Uint8Array): number[] | undefined;
   /** The blocks that the core marks RETRO_MEMDESC_SYSTEM_RAM, where those are not its RETRO_MEMORY_SYSTEM_RAM. */
   retroArchRam?: RetroArchRam;
 }
@@ -51,11 +49,4 @@ export const joinedBy = (separator: string) => (groups: string[]) => groups.filt
 /** The `decode` of a format whose every line is one poke. */
 export function eachLine(decode: (line: string) => Poke): CodeFormat["decode"] {
   return (lines) => ({ pokes: lines.map(decode), effects: [] });
-}
-
-/** The same place in each bank from `start` to `end`. */
-export function inEveryBank(address: number, bankSize: number, start: number, end: number): number[] {
-  const offsets: number[] = [];
-  for (let at = start + (address % bankSize); at < end; at += bankSize) offsets.push(at);
-  return offsets;
 }

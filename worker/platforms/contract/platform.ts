@@ -1,9 +1,12 @@
 import type { Cpu } from "../../base/memory/bus.ts";
 import type { MemoryMap, Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import type { Instrumentation } from "../../cores/instrumentation/description.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { CoreDescription } from "../../cores/libretro/description.ts";
+import type { MesenMemories } from "../../formats/symbols/format.ts";
 import type { Access } from "./access.ts";
+import type { AddressMap } from "./address-map.ts";
 import type { BlackScreen } from "./black-screen.ts";
 import type { CodeFormats } from "./code-format.ts";
 import type { Quirks } from "./quirks.ts";
@@ -97,6 +100,13 @@ export interface Battery {
   checkSize?(core: Core, rom: Uint8Array, save: Uint8Array): void;
 }
 
+/** What is needed to read and write the files of other emulators that run a console. */
+export interface OtherEmulators {
+  mesen?: MesenMemories;
+  /** Set where FCEUX runs the console, so that its name lists and movies apply. */
+  fceux?: true;
+}
+
 /** One console. Tools never ask which: whatever differs between consoles is said here. */
 export interface Platform {
   id: string;
@@ -121,6 +131,9 @@ export interface Platform {
   cpu: Cpu;
   /** Called afresh after the core has run, so it must be cheap. The host lists `rom` among the regions. */
   memory(core: Core, rom: Region): MemoryMap;
+  addressMap(rom: Uint8Array): AddressMap;
+  /** Where the core keeps the ROM, so that edits and cheats can change it while it runs. */
+  romChips(core: Core, rom: Uint8Array): RomChip[];
   /** How its hardware answers writes from outside the game, fetched as a machine boots. */
   access(): Promise<{ access: Access }>;
   /** What the debugger needs, fetched when it is first used. */
@@ -133,7 +146,7 @@ export interface Platform {
   blackScreen(): Promise<{ blackScreen: BlackScreen }>;
   /** Its cheat devices' codes. Raw codes work everywhere. */
   codes?(): Promise<{ codes: CodeFormats }>;
-  /** Its ROM's header and checksums, and where the CPU sees each byte. */
+  /** Its ROM's header and checksums. */
   romLayout(): Promise<{ romLayout: RomLayout }>;
   /** What romtab puts right in its core, and what it tells of instead. */
   quirks?(): Promise<{ quirks: Quirks }>;
@@ -141,6 +154,7 @@ export interface Platform {
   battery?: Battery;
   /** Whether the core's own state holds all but the picture for this ROM under `coreOptions`, and saving disturbs nothing. */
   hasExactStates?(rom: Uint8Array): boolean;
+  otherEmulators?: OtherEmulators;
   /** The usual size of the picture, and its width over its height on the console's own display. */
   screen: { width: number; height: number; aspect: number };
   /** What this core hides or gets wrong, a sentence each. */

@@ -1,13 +1,6 @@
 import { CallError } from "../../base/errors.ts";
 import { hexDigits } from "../../base/hex.ts";
-import {
-  type CodeFormats,
-  eachLine,
-  inEveryBank,
-  joinedBy,
-  numberAt,
-  type Poke,
-} from "../contract/code-format.ts";
+import { type CodeFormats, eachLine, joinedBy, numberAt, type Poke } from "../contract/code-format.ts";
 import { hexGameGenie } from "../shared/game-genie.ts";
 
 const BANK_SIZE = 0x4000;
@@ -52,8 +45,4 @@ export const codes: CodeFormats = {
   },
   // The core counts the interrupt enable register with high RAM.
   retroArchRam: [["ram", 0, 0x2000], ["hram"], ["ie"], ["ram", 0x2000]],
-  romOffsets: ({ address }, rom) =>
-    address >= BANK_SIZE && address < 2 * BANK_SIZE
-      ? inEveryBank(address, BANK_SIZE, BANK_SIZE, rom.length)
-      : undefined,
 };

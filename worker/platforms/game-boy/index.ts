@@ -2,10 +2,12 @@ import { gambatte } from "../../cores/gambatte/index.ts";
 import { Joypad } from "../../cores/libretro/api.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
+import { slotted } from "../shared/address-maps.ts";
 import { battery } from "./battery.ts";
 import { cleanGameBoy, detectGameBoy, type Model } from "./header.ts";
 import { standIn } from "./mapper.ts";
 import { memory } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheets } from "./sheet.ts";
 
 function gameBoy(model: Model, name: string, hardware: string, ...limitations: string[]): Platform {
@@ -31,6 +33,8 @@ function gameBoy(model: Model, name: string, hardware: string, ...limitations: s
     ],
     cpu: { name: "SM83", endian: "little", addressBits: 16 },
     memory,
+    addressMap: (rom) => slotted(rom, 2),
+    romChips,
     access: () => import("./access.ts"),
     instrumentation: () => import("./instrumentation.ts"),
     video: () => import("./video.ts"),
@@ -40,6 +44,17 @@ function gameBoy(model: Model, name: string, hardware: string, ...limitations: s
     romLayout: () => import("./rom-layout.ts"),
     quirks: () => import("./quirks.ts"),
     battery,
+    otherEmulators: {
+      mesen: {
+        rom: ["GbPrgRom", "GBPRG"],
+        bus: ["GameboyMemory", "GBREG"],
+        windows: [
+          { names: ["GbWorkRam", "GBWRAM"], address: 0xc000, size: 0x2000, bankSize: 0x1000 },
+          { names: ["GbCartRam", "GBSRAM"], address: 0xa000, size: 0x2000 },
+          { names: ["GbHighRam", "GBHRAM"], address: 0xff80, size: 0x7f },
+        ],
+      },
+    },
     screen: { width: 160, height: 144, aspect: 160 / 144 },
     limitations: [
       ...limitations,

@@ -156,7 +156,6 @@ export const instrumentation: Instrumentation = {
     },
   ],
   bankKey: (cpu) => ((lowBank.read(cpu) >>> BANK_BITS) << 16) ^ (highBank.read(cpu) >>> BANK_BITS),
-  bankOf: (romOffset) => romOffset >> BANK_BITS,
   portNames,
   limitations: [
     "Accesses to a cartridge's clock, and those that the hardware blocks while it draws, are not seen.",

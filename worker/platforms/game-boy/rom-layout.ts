@@ -1,5 +1,5 @@
 import { formatAddress } from "../../base/hex.ts";
-import { bankingOfSymbols, byteSum, type RomLayout } from "../contract/rom-layout.ts";
+import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
 import { CGB_FLAG, CGB_ONLY, CHECKSUM, headerChecksum, ROM_SIZE } from "./header.ts";
 import { CARTRIDGE_TYPE, HEADER_END, MAPPERS } from "./mapper.ts";
 
@@ -47,5 +47,4 @@ export const romLayout: RomLayout = {
             compute: globalChecksum,
           },
         ],
-  banking: (rom) => bankingOfSymbols("gb", rom),
 };

@@ -2,8 +2,10 @@ import { Joypad } from "../../cores/libretro/api.ts";
 import { mgba } from "../../cores/mgba/index.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
+import { addressMap } from "./address-map.ts";
 import { cleanGba, detectGba, standIn } from "./header.ts";
 import { memory } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { battery } from "./save.ts";
 import { sheet } from "./sheet.ts";
 
@@ -29,6 +31,8 @@ export const gba: Platform = {
   ],
   cpu: { name: "ARM7TDMI", endian: "little", addressBits: 32 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
@@ -37,6 +41,17 @@ export const gba: Platform = {
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
   battery,
+  otherEmulators: {
+    mesen: {
+      rom: ["GbaPrgRom"],
+      bus: ["GbaMemory"],
+      windows: [
+        { names: ["GbaExtWorkRam"], address: 0x02000000, size: 0x40000 },
+        { names: ["GbaIntWorkRam"], address: 0x03000000, size: 0x8000 },
+        { names: ["GbaSaveRam"], address: 0x0e000000, size: 0x10000 },
+      ],
+    },
+  },
   screen: { width: 240, height: 160, aspect: 3 / 2 },
   limitations: [
     "The BIOS is mGBA's own stand-in, so the timing of BIOS calls is approximate.",

@@ -1,5 +1,5 @@
 import { headerText } from "../../base/bytes.ts";
-import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
+import type { RomLayout } from "../contract/rom-layout.ts";
 import { CHECKSUM, complementCheck, hasHeader } from "./header.ts";
 
 const Field = { GAME_CODE: 0xac, MAKER: 0xb0, VERSION: 0xbc } as const;
@@ -17,5 +17,4 @@ export const romLayout: RomLayout = {
     hasHeader(rom)
       ? [{ name: "complement check", offset: CHECKSUM, length: 1, endian: "big", compute: complementCheck }]
       : [],
-  banking: (rom) => bankingOfSymbols("gba", rom),
 };

@@ -2,9 +2,11 @@ import { genesisPlusGx } from "../../cores/genesis-plus-gx/index.ts";
 import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
+import { addressMap } from "./address-map.ts";
 import { oddBytesToBus, segaBattery } from "./battery.ts";
 import { cleanGenesis, detectGenesis } from "./header.ts";
 import { memory, SRAM_SIZE } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 const { A, B, X, Y, L, R, SELECT, START } = Joypad;
@@ -31,6 +33,8 @@ export const genesis: Platform = {
   ],
   cpu: { name: "68000", endian: "big", addressBits: 24 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),

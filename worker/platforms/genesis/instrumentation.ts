@@ -40,7 +40,7 @@ const HandlerType = { READ: 1, WRITE: 2 } as const;
 const Hardware = { START: 0xa04000, END: 0xe00000 } as const;
 const PSG = 0xc00011;
 /** Sega's mapper has eight slots of 512 KB. Each is eight entries of the core's map, of 20 bytes each. */
-const Mapper = { BANK_SIZE: 0x80000, SLOTS: 8, SLOT_STRIDE: 8 * 20 } as const;
+const Mapper = { SLOTS: 8, SLOT_STRIDE: 8 * 20 } as const;
 
 const listed = (ranges: Functions): number[] =>
   ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n));
@@ -94,8 +94,6 @@ export const instrumentation: Instrumentation = {
     },
   ],
   bankKey: ({ heap }) => hashPointers(heap, HeapAddress.M68K_MAP, Mapper.SLOT_STRIDE, Mapper.SLOTS),
-  bankOf: (offset, rom) =>
-    rom.length > Mapper.SLOTS * Mapper.BANK_SIZE ? Math.floor(offset / Mapper.BANK_SIZE) : 0,
   portNames: {
     10502144: "YM2612_ADDRESS_0",
     10502145: "YM2612_DATA_0",

@@ -110,3 +110,8 @@ export function cleanLynx(file: Uint8Array): CleanRom {
   if (isBs93(file)) return cleanBs93(file);
   return isLnx(file) ? cleanLnx(file) : cleanBare(file);
 }
+
+/** Where a BS93 program is loaded. */
+export function loadAddress(rom: Uint8Array): number {
+  return viewOf(rom).getUint16(Bs93.ADDRESS);
+}

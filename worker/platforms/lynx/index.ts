@@ -3,8 +3,10 @@ import { Joypad } from "../../cores/libretro/api.ts";
 import { fillBattery } from "../contract/battery.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
+import { addressMap } from "./address-map.ts";
 import { cleanLynx, detectLynx } from "./formats.ts";
 import { eeprom, memory } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 export const lynx: Platform = {
@@ -31,6 +33,8 @@ export const lynx: Platform = {
   ],
   cpu: { name: "65SC02", endian: "little", addressBits: 16 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),

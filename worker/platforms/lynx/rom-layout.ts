@@ -1,20 +1,19 @@
 import { headerText, viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
-import { bankingOfList, type RomLayout } from "../contract/rom-layout.ts";
+import type { RomLayout } from "../contract/rom-layout.ts";
 import {
   BLOCKS,
   BS93_HEADER_SIZE,
-  Bs93,
   eepromSize,
   isBs93,
   isLnx,
   LNX_HEADER_SIZE,
   Lnx,
+  loadAddress,
 } from "./formats.ts";
 
 const [MAKER, ROTATION] = [42, 58];
 
-const loadAddress = (rom: Uint8Array) => viewOf(rom).getUint16(Bs93.ADDRESS);
 const headerSize = (rom: Uint8Array) => (isBs93(rom) ? BS93_HEADER_SIZE : isLnx(rom) ? LNX_HEADER_SIZE : 0);
 
 export const romLayout: RomLayout = {
@@ -35,10 +34,4 @@ export const romLayout: RomLayout = {
     header: { offset: 0, length: headerSize(rom) },
     data: { offset: headerSize(rom), length: rom.length - headerSize(rom) },
   }),
-  banking: (rom) =>
-    bankingOfList(
-      isBs93(rom)
-        ? [{ offset: BS93_HEADER_SIZE, length: rom.length - BS93_HEADER_SIZE, address: loadAddress(rom) }]
-        : [],
-    ),
 };

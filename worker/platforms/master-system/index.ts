@@ -3,8 +3,10 @@ import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { segaBattery } from "../genesis/battery.ts";
+import { slotted } from "../shared/address-maps.ts";
 import { cleanSega8, detectSega8, type Model, standIn } from "./header.ts";
 import { memory, SRAM_SIZE } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheets } from "./sheet.ts";
 
 const buttons = { 1: Joypad.B, 2: Joypad.A, ...DIRECTIONS };
@@ -30,6 +32,8 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     standIn,
     cpu: { name: "Z80", endian: "little", addressBits: 16 },
     memory,
+    addressMap: (rom) => slotted(rom, 3),
+    romChips,
     access: () => import("./access.ts"),
     instrumentation: () => import("./instrumentation.ts"),
     video: () => import("./video.ts"),
@@ -39,6 +43,13 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     romLayout: () => import("./rom-layout.ts"),
     quirks: () => import("./quirks.ts"),
     battery: segaBattery(SRAM_SIZE),
+    otherEmulators: {
+      mesen: {
+        rom: ["SmsPrgRom"],
+        bus: ["SmsMemory"],
+        windows: [{ names: ["SmsWorkRam"], address: 0xc000, size: 0x2000 }],
+      },
+    },
     sheet: sheets[model],
   };
 }

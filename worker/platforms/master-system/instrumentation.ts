@@ -37,7 +37,6 @@ const Z80 = {
   I: 4100506,
 } as const;
 const PC_LOCAL = 1;
-const BANK_SIZE = 0x4000;
 /** The smallest banks are 8 KB, or eight pointers. The first 1 KB never moves, so each slot's second is used. */
 const Slots = { FIRST: HeapAddress.Z80_READ_MAP + 4, STRIDE: 8 * 4, COUNT: 6 } as const;
 /** Each mapper's handlers, through which every access but a fetch goes. */
@@ -171,7 +170,6 @@ export const instrumentation: Instrumentation = {
   isPort: (address, on) => on === "read" || address < RAM_START || address >= SEGA_MAPPER,
   homeOfPort,
   bankKey: ({ heap }) => hashPointers(heap, Slots.FIRST, Slots.STRIDE, Slots.COUNT),
-  bankOf: (offset) => Math.floor(offset / BANK_SIZE),
   portNames: Object.fromEntries(Object.entries(PORT_NAMES).map(([port, name]) => [IO_SPACE + +port, name])),
   readPortNames: { [IO_SPACE + 0x7f]: "H_COUNTER" },
   limitations: [

@@ -1,6 +1,6 @@
 import { viewOf } from "../../base/bytes.ts";
 import { hexDigits } from "../../base/hex.ts";
-import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
+import type { RomLayout } from "../contract/rom-layout.ts";
 import { headerOffset, REGION_AND_SIZE, SIZES } from "./header.ts";
 
 const Field = { CHECKSUM: 10, PRODUCT: 12, VERSION: 14 } as const;
@@ -63,5 +63,4 @@ export const romLayout: RomLayout = {
     const compute = (bytes: Uint8Array) => checksum(bytes, header);
     return [{ name: "checksum", offset: header + Field.CHECKSUM, length: 2, endian: "little", compute }];
   },
-  banking: (rom) => bankingOfSymbols("sms", rom),
 };

@@ -1,13 +1,9 @@
-import { type CodeFormats, eachLine, inEveryBank, joinedBy } from "../contract/code-format.ts";
+import { type CodeFormats, eachLine, joinedBy } from "../contract/code-format.ts";
 import { byteActionReplay } from "../shared/action-replay.ts";
 import { shuffledBits } from "../shared/game-genie.ts";
-import { inesLayout } from "./ines.ts";
 
 const LETTERS = "APZLGITYEOXUKSVN";
 const PRG = 0x8000;
-/** The smallest that mappers switch, but for the 4 KB of music cartridges. */
-const BANK_SIZE = 0x2000;
-const NROM = 0;
 
 const short = shuffledBits(LETTERS, "afgh Hbcd .IJK LABC DMNO eEFG");
 const long = shuffledBits(LETTERS, "afgh Hbcd !IJK LABC DMNO 5EFG 1678 e234");
@@ -25,10 +21,5 @@ export const codes: CodeFormats = {
       encode: (poke) => (poke.compare === undefined ? short : long).encode(poke),
     },
     actionReplay: byteActionReplay("0007-5A09"),
-  },
-  romOffsets({ address }, rom) {
-    const { mapper, prgStart, prgSize } = inesLayout(rom);
-    if (address < PRG || mapper === NROM) return undefined;
-    return inEveryBank(address, BANK_SIZE, prgStart, prgStart + prgSize);
   },
 };

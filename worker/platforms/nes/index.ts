@@ -2,9 +2,11 @@ import { fceumm } from "../../cores/fceumm/index.ts";
 import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
+import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
 import { cleanInes, detectInes, inesLayout } from "./ines.ts";
 import { memory } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 /** NROM, MMC1, UxROM, CNROM and MMC3. Other mappers' states have not been checked. */
@@ -35,6 +37,8 @@ export const nes: Platform = {
   ],
   cpu: { name: "2A03", endian: "little", addressBits: 16 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
@@ -45,6 +49,17 @@ export const nes: Platform = {
   quirks: () => import("./quirks.ts"),
   battery,
   hasExactStates: (rom) => MAPPERS_WITH_EXACT_STATES.includes(inesLayout(rom).mapper),
+  otherEmulators: {
+    fceux: true,
+    mesen: {
+      rom: ["NesPrgRom", "P"],
+      bus: ["NesMemory", "G"],
+      windows: [
+        { names: ["NesInternalRam", "R"], address: 0, size: 0x800 },
+        { names: ["NesSaveRam", "S", "NesWorkRam", "W"], address: 0x6000, size: 0x2000 },
+      ],
+    },
+  },
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [
     "Mappers' registers, $2004-$2007 and $4014-$4017 can be written but not read. Regions hold the PPU's latches and what was written to $4015 and $4017.",

@@ -1,6 +1,5 @@
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inLocal, inPage, local } from "../../cores/instrumentation/expressions.ts";
-import { inesLayout } from "./ines.ts";
 
 /** X6502_Run, which reaches the bus through the handlers of ARead and BWrite. */
 const RUN = 674;
@@ -14,7 +13,6 @@ const [P_LOCAL, PC_LOCAL] = [0, 1];
 const REGISTERS = 4664810;
 /** FCEUmm's `Page`, at $8000: what to add to an address to find it in the heap, for each 2 KB. */
 const ROM_PAGES = 2183088 + 16 * 4;
-const BANK_BYTES = 0x4000;
 
 const status = inHeap(8, REGISTERS + 4);
 const named = (start: number, names: string) =>
@@ -63,7 +61,6 @@ export const instrumentation: Instrumentation = {
   ],
   hasDummyReads: true,
   bankKey,
-  bankOf: (romOffset, rom) => Math.floor((romOffset - inesLayout(rom).prgStart) / BANK_BYTES),
   portNames: Object.fromEntries([
     ...named(0x2000, "PPUCTRL PPUMASK PPUSTATUS OAMADDR OAMDATA PPUSCROLL PPUADDR PPUDATA"),
     ...named(

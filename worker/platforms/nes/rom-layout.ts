@@ -1,4 +1,4 @@
-import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
+import type { RomLayout } from "../contract/rom-layout.ts";
 import { HEADER_SIZE, inesLayout, isNes2 } from "./ines.ts";
 import { isUnif, unifLayout } from "./unif.ts";
 
@@ -33,5 +33,4 @@ export const romLayout: RomLayout = {
       chr: { offset: chrStart, length: chrSize },
     };
   },
-  banking: (rom) => bankingOfSymbols("nes", rom),
 };

@@ -2,8 +2,10 @@ import { Joypad } from "../../cores/libretro/api.ts";
 import { mednafenPce } from "../../cores/mednafen-pce/index.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
+import { addressMap } from "./address-map.ts";
 import { cleanHuCard, detectHuCard } from "./hucard.ts";
 import { memory } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 const buttons = { i: Joypad.A, ii: Joypad.B, select: Joypad.SELECT, run: Joypad.START, ...DIRECTIONS };
@@ -20,6 +22,8 @@ export const pce: Platform = {
   ports: [1, 2, 3, 4, 5].map((number) => ({ name: `Controller ${number}`, buttons })),
   cpu: { name: "HuC6280", endian: "little", addressBits: 16 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
@@ -27,6 +31,13 @@ export const pce: Platform = {
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
+  otherEmulators: {
+    mesen: {
+      rom: ["PcePrgRom"],
+      bus: ["PceMemory"],
+      windows: [{ names: ["PceWorkRam"], address: 0x2000, size: 0x2000 }],
+    },
+  },
   screen: { width: 256, height: 240, aspect: (256 * 8) / 7 / 240 },
   limitations: [
     'Bank $FF holds only ports, which cannot be read on the bus. The regions "vdc", "palette" and "psg" show what is behind them.',

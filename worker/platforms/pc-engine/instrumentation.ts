@@ -107,7 +107,6 @@ export const instrumentation: Instrumentation = {
   hasDummyReads: true,
   runsAcrossFrames: true,
   bankKey,
-  bankOf: (romOffset) => Math.floor(romOffset / BANK_SIZE),
   portNames: namePorts(
     Object.fromEntries([
       [0x0000, "VDC_SELECT"],

@@ -1,6 +1,6 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
-import { bankingOfSymbols, type RomLayout } from "../contract/rom-layout.ts";
+import type { RomLayout } from "../contract/rom-layout.ts";
 import { BANK_SIZE } from "./hucard.ts";
 
 export const romLayout: RomLayout = {
@@ -12,5 +12,4 @@ export const romLayout: RomLayout = {
     reset: formatAddress(viewOf(rom).getUint16(BANK_SIZE - 2, true)),
   }),
   readAtBoot: () => [],
-  banking: (rom) => bankingOfSymbols("pce", rom),
 };

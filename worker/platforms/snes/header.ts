@@ -24,10 +24,10 @@ const START_UP_BYTES = 32;
 
 /** LoROM, HiROM, ExHiROM and ExLoROM: where $00:8000 is in the file, and the map modes that put it there. */
 const LAYOUTS = [
-  { bankStart: 0x000000, modes: [0x20, 0x22, 0x23] },
-  { bankStart: 0x008000, modes: [0x21, 0x2a] },
-  { bankStart: 0x408000, modes: [0x25] },
-  { bankStart: 0x400000, modes: [0x20, 0x22] },
+  { bankStart: 0x000000, isLoRom: true, modes: [0x20, 0x22, 0x23] },
+  { bankStart: 0x008000, isLoRom: false, modes: [0x21, 0x2a] },
+  { bankStart: 0x408000, isLoRom: false, modes: [0x25] },
+  { bankStart: 0x400000, isLoRom: true, modes: [0x20, 0x22] },
 ];
 export const FAST_ROM = 0x10;
 const SRTC_CHIPS = 0x55;
@@ -38,9 +38,12 @@ export interface Header {
   /** The file without its copier header. */
   body: Uint8Array;
   fields: Uint8Array;
+  /** Whether the ROM fills only the upper half of each bank. */
+  isLoRom: boolean;
 }
 
-function readHeader(body: Uint8Array, { bankStart, modes }: (typeof LAYOUTS)[number]): Header | undefined {
+function readHeader(body: Uint8Array, layout: (typeof LAYOUTS)[number]): Header | undefined {
+  const { bankStart, isLoRom, modes } = layout;
   const bank = body.subarray(bankStart, bankStart + BANK_SIZE);
   if (bank.length < BANK_SIZE) return undefined;
   const fields = bank.subarray(-HEADER_SIZE);
@@ -49,7 +52,7 @@ function readHeader(body: Uint8Array, { bankStart, modes }: (typeof LAYOUTS)[num
   if (entry < 0) return undefined;
   const modeFits = modes.includes(view.getUint8(Field.MAP_MODE) & ~FAST_ROM);
   const sumsPair = view.getUint16(Field.CHECKSUM, true) + view.getUint16(Field.COMPLEMENT, true) === 0xffff;
-  if (modeFits && sumsPair) return { confidence: "certain", body, fields };
+  if (modeFits && sumsPair) return { confidence: "certain", body, fields, isLoRom };
   const startUp = bank.subarray(entry, entry + START_UP_BYTES);
   const goesNative = startUp.some((_, at) => holds(startUp, at, ENTER_NATIVE_MODE));
   const hasTitle = fields.subarray(0, TITLE_SIZE).every((byte) => byte >= 0x20 && byte < 0x7f);
@@ -58,6 +61,7 @@ function readHeader(body: Uint8Array, { bankStart, modes }: (typeof LAYOUTS)[num
     confidence: goesNative || (modeFits && hasTitle && sizeFits) ? "likely" : "possible",
     body,
     fields,
+    isLoRom,
   };
 }
 
@@ -69,6 +73,11 @@ export function findHeader(file: Uint8Array): Header | undefined {
   return bodies
     .flatMap((body) => LAYOUTS.flatMap((layout) => readHeader(body, layout) ?? []))
     .sort((a, b) => RANKS.indexOf(a.confidence) - RANKS.indexOf(b.confidence))[0];
+}
+
+/** `chips` is the header's cartridge type. Its high digit tells which coprocessor. */
+export function hasCoprocessor(chips: number): boolean {
+  return (chips & 0xf) >= 3;
 }
 
 export function hasSrtc(rom: Uint8Array): boolean {

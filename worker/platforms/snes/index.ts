@@ -2,9 +2,11 @@ import { Joypad } from "../../cores/libretro/api.ts";
 import { snes9x } from "../../cores/snes9x/index.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
+import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
 import { cleanSnes, detectSnes } from "./header.ts";
 import { memory } from "./memory.ts";
+import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 const { A, B, X, Y, L, R, SELECT, START } = Joypad;
@@ -28,6 +30,8 @@ export const snes: Platform = {
   ],
   cpu: { name: "65816", endian: "little", addressBits: 24 },
   memory,
+  addressMap,
+  romChips,
   access: () => import("./access.ts"),
   instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
@@ -35,6 +39,13 @@ export const snes: Platform = {
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   battery,
+  otherEmulators: {
+    mesen: {
+      rom: ["SnesPrgRom", "PRG"],
+      bus: ["SnesRegister", "REG", "SnesMemory"],
+      windows: [{ names: ["SnesWorkRam", "WORK"], address: 0x7e0000, size: 0x20000 }],
+    },
+  },
   screen: { width: 256, height: 224, aspect: (256 * 8) / 7 / 224 },
   limitations: [
     "A write-only register shows the last byte written to it.",

@@ -89,7 +89,6 @@ export const instrumentation: Instrumentation = {
     },
   ],
   bankKey,
-  bankOf: (_offset, _rom, address = 0) => address >> 16,
   portNames,
   limitations: [
     "Only the 65816 is followed: what the SPC700, the SA-1, the Super FX and other coprocessors run, read and write is not seen.",

@@ -1,6 +1,6 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
-import { bankingOfSymbols, byteSum, type RomLayout } from "../contract/rom-layout.ts";
+import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
 import { FAST_ROM, Field, findHeader, type Header } from "./header.ts";
 
 const Extra = { CHIPS: 0x16, RAM_SIZE: 0x18, REGION: 0x19, VERSION: 0x1b } as const;
@@ -78,5 +78,4 @@ export const romLayout: RomLayout = {
       },
     ];
   },
-  banking: (rom) => bankingOfSymbols("snes", rom),
 };

@@ -6,7 +6,7 @@ import { currentSave } from "../../engine/saves/saves.ts";
 import { Batch } from "../../engine/storage/database.ts";
 import type { Run } from "../../engine/storage/records.ts";
 import { newRun } from "../../engine/storage/runs.ts";
-import { Cartridge, loadBeside, loadFiles } from "../../features/symbols/load-symbols.ts";
+import { cartridgeOf, loadBeside, loadFiles } from "../../features/symbols/load-symbols.ts";
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
 import { addRom } from "../library/add-rom.ts";
@@ -23,7 +23,7 @@ async function loadSymbols(
   revision: Pick<Run, "game" | "sha1">,
   { prepared: { rom }, path, report }: Product,
 ): Promise<{ symbolFiles?: string[]; notes: string[] }> {
-  const cartridge = new Cartridge(rom.platform, rom.bytes);
+  const cartridge = cartridgeOf(rom.platform, rom.bytes);
   if (!report?.symbols.length) return loadBeside({ batch, files }, revision, path, cartridge);
   const { loaded, notes } = await loadFiles({ batch, files }, revision, path, cartridge, report.symbols);
   return { symbolFiles: loaded.map(({ name }) => name), notes };

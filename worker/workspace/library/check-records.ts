@@ -7,7 +7,8 @@ import { EMPTY_HEAD, type Head, Journal, type JournalEvent } from "../../engine/
 import { eventSchema, point, position, whole } from "../../engine/journal/journal-schema.ts";
 import type { Row } from "../../engine/storage/database.ts";
 import type { Mark, Run } from "../../engine/storage/records.ts";
-import { checkDefinition, type Definition } from "../../engine/symbols/variables.ts";
+import { checkDefinition } from "../../engine/symbols/variables.ts";
+import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import { platforms } from "../../platforms/index.ts";
 
 const [text, number] = [z.string(), z.number()];

@@ -11,7 +11,7 @@ import { newRun } from "../../engine/storage/runs.ts";
 import type { Scenario } from "../../features/regression/format.ts";
 import type { Companions } from "../../features/regression/play-scenario.ts";
 import type { Build } from "../../features/regression/playback.ts";
-import { Cartridge, pathsBeside, readEach } from "../../features/symbols/load-symbols.ts";
+import { cartridgeOf, pathsBeside, readEach } from "../../features/symbols/load-symbols.ts";
 import { openSymbols } from "../../features/symbols/open-symbols.ts";
 import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
@@ -48,7 +48,7 @@ async function symbolsBeside(
 ): Promise<SymbolFile[]> {
   if (!neighbours) return symbolFiles;
   const { romPath, symbolPaths = [], read } = neighbours;
-  const cartridge = new Cartridge(rom.platform, rom.bytes);
+  const cartridge = cartridgeOf(rom.platform, rom.bytes);
   const opener = (read: (path: string) => Promise<NamedFile>) => async (path: string) =>
     openSymbols({ ...(await read(path)), path }, cartridge, read);
   const listed = await Promise.all(symbolPaths.map(opener(read)));

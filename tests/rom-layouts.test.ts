@@ -1,19 +1,9 @@
 import { expect, test } from "vitest";
-import { probeRom } from "../../../tests/support/roms.ts";
-import { reportChecksums, withFixedChecksums } from "../../engine/media/checksums.ts";
-import { platformById, platforms } from "../index.ts";
+import { reportChecksums, withFixedChecksums } from "../worker/engine/media/checksums.ts";
+import { platformById } from "../worker/platforms/index.ts";
+import { probeRom } from "./support/roms.ts";
 
 const layoutOf = async (id) => (await platformById(id).romLayout()).romLayout;
-
-test.for(platforms.map(({ id }) => id))("an offset of a %s ROM maps to an address and back", async (id) => {
-  const rom = probeRom(id);
-  const banking = (await layoutOf(id)).banking(rom);
-  const offsets = Array.from({ length: 64 }, (_, at) => Math.floor(((rom.length - 1) * at) / 63));
-  const seen = offsets.filter((offset) => banking.placeOf(offset));
-  expect(seen.length).toBeGreaterThan(32);
-  const back = seen.map(banking.placeOf).map(({ address, bank }) => banking.offsetOf(address, bank ?? 0));
-  expect(back).toEqual(seen);
-});
 
 test.for([
   ["gb", 0x134],

@@ -1,0 +1,21 @@
+import { type Bus, byteAt, byteIn } from "../../base/memory/bus.ts";
+import type { Homes } from "../../formats/symbols/place-index.ts";
+import type { Platform } from "../../platforms/contract/platform.ts";
+
+/** RAM has one usual address. What mirrors ROM or a register can change with the banks, so each keeps its own. */
+export function homesOn(machine: { bus: Bus; platform: Platform; rom: Uint8Array }): Homes {
+  const { mirrorLines } = machine.platform.addressMap(machine.rom);
+  return function* (address) {
+    const { bus } = machine;
+    const found = bus.find(address);
+    const usual = (found && bus.addressOf(found.region, found.offset)) ?? address;
+    if (found?.region.kind === "registers" && usual !== address) yield address;
+    yield usual;
+    if (found?.region.name !== "rom") return;
+    // This steps through every combination of the lines.
+    for (let lines = mirrorLines; lines > 0; lines = (lines - 1) & mirrorLines) {
+      const other = (address ^ lines) >>> 0;
+      if (byteAt(bus, other) === byteIn("rom", found.offset)) yield other;
+    }
+  };
+}
