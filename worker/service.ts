@@ -126,7 +126,7 @@ export class MachineService {
             session: call.session,
             role: call.role,
           },
-          call.args as never,
+          call.args,
         );
         return timeline.symbols.withNotes(answer);
       });

@@ -239,7 +239,7 @@ export class Room {
             signal,
             progress,
           },
-          args as never,
+          args,
         ),
       );
       if (signal.aborted) throw cancelled();

@@ -3,7 +3,7 @@ import { integer, overwrite, path } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { limits } from "../base/limits.ts";
 import { buttons, port, timeBudget } from "../engine/calls/running.ts";
-import { type ConsoleTool, machineOp } from "./ops.ts";
+import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
 
 const frames = integer(1, limits.audioFrames).describe("record: default 120");
 const listening = { buttons: buttons.default([]).describe("Held meanwhile"), port, ...paging, timeBudget };
@@ -25,10 +25,11 @@ export const audio: ConsoleTool = {
         picture: z.boolean().default(true).describe("Default true"),
         ...listening,
       },
-      async (context, args) => (await import("../features/audio/record.ts")).record(context, args),
+      lazy(() => import("../features/audio/record.ts"), "record"),
     ),
-    inspect: machineOp({ frames: frames.optional(), ...listening }, async (context, args) =>
-      (await import("../features/audio/inspect.ts")).inspect(context, args),
+    inspect: machineOp(
+      { frames: frames.optional(), ...listening },
+      lazy(() => import("../features/audio/inspect.ts"), "inspect"),
     ),
   },
 };

@@ -9,8 +9,8 @@ import { type Breakpoint, breakpoints } from "../engine/storage/records.ts";
 import type { Hit } from "../features/debugger/breakpoints.ts";
 import type { Moment } from "../features/debugger/debugger.ts";
 import { type DebugContext, maxFrames, whereNow } from "../features/debugger/debugging.ts";
+import { placeFields } from "../features/memory/place.ts";
 import { pngOf } from "../formats/pictures/png.ts";
-import { placeFields } from "./memory-place.ts";
 import { type ConsoleTool, debugOp, machineOp } from "./ops.ts";
 import { watchedPlace, watchedRange } from "./watch.ts";
 

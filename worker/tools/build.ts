@@ -2,13 +2,11 @@ import * as z from "zod";
 import { overwrite } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { frameCount, screenshot } from "../engine/calls/running.ts";
-import { platformById } from "../platforms/index.ts";
-import { askBuilder } from "../workspace/building/ask-builder.ts";
-import { type ConsoleTool, workspaceOp } from "./ops.ts";
+import { type ConsoleTool, lazy, workspaceOp } from "./ops.ts";
 
 const commands = () => import("../workspace/building/commands.ts");
 
-/** A compiler may take long, so each op holds the machine only for the moment in which it loads. */
+/** A compiler may take long, so these ops lock the library and the machine only while they load the result. */
 const owners = { changes: false, role: "owner" } as const;
 
 const path = z
@@ -34,27 +32,15 @@ export const build: ConsoleTool = {
 - status: the watch and the last build.`,
   example: { op: "run", path: "my-game", frames: 60 },
   ops: {
-    scaffold: workspaceOp(owners, { path, platform }, async (context, args) => {
-      const { id } = platformById(args.platform);
-      return {
-        platform: id,
-        ...(await askBuilder(context, { op: "scaffold", platform: id, path: args.path })),
-      };
-    }),
+    scaffold: workspaceOp(owners, { path, platform }, lazy(commands, "scaffold")),
     run: workspaceOp(
       owners,
       { ...project, load: z.boolean().default(true).describe("Default true"), frames: frameCount.optional() },
-      async (context, args) => (await commands()).run(context, args),
+      lazy(commands, "run"),
     ),
-    reload: workspaceOp(owners, { ...project, screenshot }, async (context, args) =>
-      (await commands()).reload(context, args),
-    ),
-    watch: workspaceOp(owners, project, async (context, args) => (await commands()).watch(context, args)),
-    unwatch: workspaceOp(owners, { path: path.optional() }, async (context, args) =>
-      (await commands()).unwatch(context, args),
-    ),
-    status: workspaceOp(owners, { path: path.optional(), ...paging }, async (context, args) =>
-      (await commands()).status(context, args),
-    ),
+    reload: workspaceOp(owners, { ...project, screenshot }, lazy(commands, "reload")),
+    watch: workspaceOp(owners, project, lazy(commands, "watch")),
+    unwatch: workspaceOp(owners, { path: path.optional() }, lazy(commands, "unwatch")),
+    status: workspaceOp(owners, { path: path.optional(), ...paging }, lazy(commands, "status")),
   },
 };

@@ -1,62 +1,16 @@
 import * as z from "zod";
-import { address, base64Bytes, exactlyOne, integer, path } from "../base/calls/fields.ts";
-import { pageFrom, paging } from "../base/calls/paging.ts";
-import { CallError } from "../base/errors.ts";
-import { formatAddress } from "../base/hex.ts";
-import { limits, megabytes } from "../base/limits.ts";
-import { VALUE_TYPES } from "../base/memory/reader.ts";
-import { PERSON_SESSION } from "../base/protocol/wire.ts";
-import type { MachineContext } from "../engine/calls/context.ts";
-import { mayRemove } from "../engine/storage/actor.ts";
-import { discard } from "../engine/storage/bin.ts";
-import { changeCheats } from "../engine/storage/cheat-lists.ts";
-import { cheatLists } from "../engine/storage/records.ts";
-import { addressOn } from "../engine/timeline/scope.ts";
-import type { CheatList } from "../features/cheats/cheat-list.ts";
-import type { Cheat } from "../formats/cheats/effect.ts";
+import { address, integer } from "../base/calls/fields.ts";
+import { paging } from "../base/calls/paging.ts";
 import { MOST_NAME_CHARACTERS } from "../formats/cheats/effect-schema.ts";
-import { type ConsoleTool, machineOp } from "./ops.ts";
+import { fileInput } from "./fields.ts";
+import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
 
-const MOST_REPORTED = 8;
+const commands = () => import("../features/cheats/commands.ts");
 
 const code = z.string().optional().describe('Join several with "+"');
 const name = z.string().trim().min(1).max(MOST_NAME_CHARACTERS).optional();
 const format = z.string().optional().describe("Such as gameGenie. Default: any");
 const number = integer(0, 0xffffffff);
-
-async function listOn({ timeline }: MachineContext): Promise<CheatList> {
-  const [{ CheatList }, stored] = await Promise.all([
-    import("../features/cheats/cheat-list.ts"),
-    cheatLists.get(timeline.run.game),
-  ]);
-  return CheatList.on(timeline, stored?.cheats);
-}
-
-/** Stores what a call has done to the game's list. Returns the id in the bin of the entries that it removed. */
-async function store(context: MachineContext, list: CheatList, removed: readonly Cheat[] = []) {
-  const { batch, timeline, machine, session } = context;
-  const { game } = timeline.run;
-  if (list.changed.length + removed.length === 0) return undefined;
-  const before = new Map((await cheatLists.get(game))?.cheats.map((cheat) => [cheat.code, cheat]));
-  const set = list.changed.flatMap((cheat) => {
-    const { by } = before.get(cheat.code) ?? { by: session };
-    // A link may switch someone else's cheat, but the list keeps that one's name.
-    return mayRemove(context, by) ? [{ ...cheat, by }] : [];
-  });
-  const cheats = removed.map(
-    ({ code, format, name }) => before.get(code) ?? { code, format, name, by: machine.owner },
-  );
-  changeCheats(
-    batch,
-    game,
-    set,
-    cheats.map(({ code }) => code),
-  );
-  if (cheats.length === 0) return undefined;
-  const others = cheats.map(({ by }) => by).filter((by) => by !== session);
-  const maker = others.length === 0 ? session : others.find((by) => by === PERSON_SESSION);
-  return discard(context, game, { kind: "cheats", cheats }, maker);
-}
 
 export const cheats: ConsoleTool = {
   name: "cheats",
@@ -70,36 +24,13 @@ export const cheats: ConsoleTool = {
   ops: {
     apply: machineOp(
       { code, name, format, enabled: z.boolean().default(true).describe("false lists it, off") },
-      async (context, args) => {
-        if (args.code === undefined && args.name === undefined)
-          throw new CallError('Give a "code", or the "name" of a listed cheat.');
-        const list = await listOn(context);
-        const report = list.apply(args, args.enabled);
-        await store(context, list);
-        return { ...report };
-      },
+      lazy(commands, "apply"),
     ),
     remove: machineOp(
       { code, name, all: z.boolean().optional().describe("Every cheat") },
-      async (context, args) => {
-        exactlyOne({ ...args, all: args.all || undefined }, ["code", "name", "all"]);
-        const list = await listOn(context);
-        const removed = args.all ? list.all : [list.find(args)];
-        list.remove(removed);
-        return { removed: removed.length, left: list.all.length, undo: await store(context, list, removed) };
-      },
+      lazy(commands, "remove"),
     ),
-    list: machineOp({ query: z.string().default(""), ...paging }, async (context, args) => {
-      const list = await listOn(context);
-      const query = args.query.toLowerCase();
-      const found = list.all
-        .filter((cheat) => `${cheat.name ?? ""}\n${cheat.code}`.toLowerCase().includes(query))
-        .sort((a, b) => Number(b.enabled) - Number(a.enabled));
-      const take = (skip: number, limit: number) =>
-        found.slice(skip, skip + limit).map((one) => list.describe(one));
-      const { items, position } = pageFrom(found.length, take, args);
-      return { ...position, cheats: items, formats: list.reader.examples };
-    }),
+    list: machineOp({ query: z.string().default(""), ...paging }, lazy(commands, "list")),
     make: machineOp(
       {
         address: address.describe("Or a symbol"),
@@ -108,43 +39,8 @@ export const cheats: ConsoleTool = {
         compare: number.optional().describe("Only where this is"),
         format,
       },
-      async (context, { value, compare, ...args }) => {
-        const { timeline } = context;
-        const at = addressOn(timeline, args.address);
-        const symbol = timeline.symbols.get(String(args.address).split(/[+-]/, 1)[0]?.trim() ?? "");
-        const largest = Math.max(value, compare ?? 0);
-        const typed = symbol?.address === at ? VALUE_TYPES[symbol.type ?? ""]?.size : undefined;
-        const size = args.size ?? typed ?? (largest > 0xffff ? 4 : largest > 0xff ? 2 : 1);
-        if (size !== 1 && size !== 2 && size !== 4) throw new CallError('Give a "size" of 1, 2 or 4.');
-        if (largest >= 256 ** size) throw new CallError(`${largest} does not fit in ${8 * size} bits.`);
-        if (at < 0) throw new CallError("An address cannot be negative.");
-        const romOffset =
-          symbol?.romOffset === undefined ? undefined : symbol.romOffset + at - symbol.address;
-        const { makeCodes } = await import("../features/cheats/make-codes.ts");
-        const { reader } = await listOn(context);
-        const made = makeCodes(reader, { address: at, size, value, compare }, romOffset, args.format);
-        return { address: formatAddress(at), size, ...made };
-      },
+      lazy(commands, "make"),
     ),
-    import: machineOp(
-      { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") },
-      async (context, args) => {
-        const file = await context.files.receive(args, limits.cheatFileBytes);
-        if (file.length > limits.cheatFileBytes)
-          throw new CallError(`A cheat file is ${megabytes(limits.cheatFileBytes)} at most.`, 413);
-        const list = await listOn(context);
-        const { cheats: found, bad } = await list.import(file);
-        await store(context, list);
-        const on = found.filter(({ enabled }) => enabled);
-        return {
-          imported: found.length,
-          on: on.length,
-          cheats: [...on, ...found.filter(({ enabled }) => !enabled)]
-            .slice(0, MOST_REPORTED)
-            .map((one) => list.describe(one)),
-          ...(bad.length > 0 && { badLines: bad.length, skipped: bad.slice(0, MOST_REPORTED) }),
-        };
-      },
-    ),
+    import: machineOp(fileInput, lazy(commands, "importFile")),
   },
 };

@@ -8,8 +8,7 @@ import { addressOn } from "../engine/timeline/scope.ts";
 import type { Debugger } from "../features/debugger/debugger.ts";
 import { maxFrames, whereNow } from "../features/debugger/debugging.ts";
 import type { TraceLine } from "../features/debugger/stepping.ts";
-import type { ConsoleTool } from "./ops.ts";
-import { debugOp } from "./ops.ts";
+import { type ConsoleTool, debugOp } from "./ops.ts";
 
 const MAX_STEPS = 1_000_000;
 const Trace = { USUAL: 20, MOST_LISTED: 1000, MOST: 200_000 } as const;

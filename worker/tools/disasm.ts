@@ -3,8 +3,7 @@ import { address, integer, record } from "../base/calls/fields.ts";
 import { pageOf, paging } from "../base/calls/paging.ts";
 import { addressOn } from "../engine/timeline/scope.ts";
 import { notesOnCode, observe, observed } from "../features/debugger/debugging.ts";
-import type { ConsoleTool } from "./ops.ts";
-import { debugOp } from "./ops.ts";
+import { type ConsoleTool, debugOp } from "./ops.ts";
 
 const LOOKS = { moves: false };
 const flag = z.boolean().optional();

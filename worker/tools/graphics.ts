@@ -2,7 +2,7 @@ import * as z from "zod";
 import { integer, overwrite, path } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { limits } from "../base/limits.ts";
-import { type ConsoleTool, machineOp } from "./ops.ts";
+import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
 
 const answers = () => import("../features/graphics/answers.ts");
 
@@ -35,11 +35,9 @@ export const graphics: ConsoleTool = {
         picture: z.boolean().default(false),
         ...paging,
       },
-      async (context, args) => (await answers()).grid(context, args),
+      lazy(answers, "grid"),
     ),
-    sprites: machineOp({ all: z.boolean().default(false), ...looking, ...paging }, async (context, args) =>
-      (await answers()).sprites(context, args),
-    ),
+    sprites: machineOp({ all: z.boolean().default(false), ...looking, ...paging }, lazy(answers, "sprites")),
     tiles: machineOp(
       {
         set: name,
@@ -51,13 +49,9 @@ export const graphics: ConsoleTool = {
         ...looking,
         ...paging,
       },
-      async (context, args) => (await import("../features/graphics/tile-answer.ts")).tiles(context, args),
+      lazy(() => import("../features/graphics/tile-answer.ts"), "tiles"),
     ),
-    palette: machineOp({ ...looking, ...paging }, async (context, args) =>
-      (await answers()).palette(context, args),
-    ),
-    background: machineOp({ layer: name, ...looking }, async (context, args) =>
-      (await answers()).background(context, args),
-    ),
+    palette: machineOp({ ...looking, ...paging }, lazy(answers, "palette")),
+    background: machineOp({ layer: name, ...looking }, lazy(answers, "background")),
   },
 };

@@ -1,11 +1,7 @@
 import * as z from "zod";
-import { pageOf, paging } from "../base/calls/paging.ts";
-import { otherRomNotes } from "../engine/timeline/other-rom.ts";
-import { resetOf } from "../engine/timeline/perform.ts";
+import { pageAs, paging } from "../base/calls/paging.ts";
+import { describeMachine, listCoreOptions, reset } from "../features/control/machine.ts";
 import { type ConsoleTool, machineName, machineOp, workspaceOp } from "./ops.ts";
-import { unlessCurrentSave } from "./state.ts";
-
-const MAX_CHOICES = 16;
 
 export const host: ConsoleTool = {
   name: "host",
@@ -20,34 +16,11 @@ export const host: ConsoleTool = {
   example: { op: "status" },
   defaultOp: "status",
   ops: {
-    status: machineOp({}, ({ machine, timeline }) => {
-      const { platform, core, coreVersion, title, sha1, game } = timeline.run;
-      const { running } = machine.status;
-      const notes = otherRomNotes(timeline.run);
-      return {
-        platform,
-        core,
-        coreVersion,
-        title,
-        sha1,
-        game,
-        running,
-        fps: timeline.emulator.fps,
-        held: timeline.held,
-        notes: notes.length > 0 ? notes : undefined,
-      };
-    }),
-    list: workspaceOp({ changes: false }, paging, ({ machines }, args) => {
-      const { items, position } = pageOf(machines.list(), args);
-      return { ...position, machines: items };
-    }),
-    reset: machineOp(
-      { hard: z.boolean().default(false).describe("Cycle the power") },
-      async ({ timeline }, { hard }) => {
-        timeline.apply(resetOf(timeline.emulator, hard));
-        return { reset: hard ? "hard" : "soft", ...(await unlessCurrentSave(timeline)) };
-      },
+    status: machineOp({}, describeMachine),
+    list: workspaceOp({ changes: false }, paging, ({ machines }, args) =>
+      pageAs("machines", machines.list(), args),
     ),
+    reset: machineOp({ hard: z.boolean().default(false).describe("Cycle the power") }, reset),
     pause: machineOp({}, ({ machine, batch }) => {
       machine.pause(batch);
       return { running: false };
@@ -65,17 +38,6 @@ export const host: ConsoleTool = {
       ...(await machines.unload()),
       unloaded: true,
     })),
-    options: machineOp(paging, ({ timeline }, args) => {
-      const all = [...timeline.emulator.core.environment.options].map(([name, { value, choices }]) => ({
-        name,
-        value,
-        choices:
-          choices.length > MAX_CHOICES
-            ? [...choices.slice(0, MAX_CHOICES), `… ${choices.length} in all`]
-            : choices,
-      }));
-      const { items, position } = pageOf(all, args);
-      return { ...position, options: items };
-    }),
+    options: machineOp(paging, listCoreOptions),
   },
 };

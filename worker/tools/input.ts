@@ -1,20 +1,9 @@
 import * as z from "zod";
-import type { Answer } from "../base/calls/declare.ts";
 import { integer, record } from "../base/calls/fields.ts";
 import { limits } from "../base/limits.ts";
-import type { MachineContext } from "../engine/calls/context.ts";
-import {
-  afterRunning,
-  buttons,
-  frameCount,
-  port,
-  screenshot,
-  stepperFor,
-  timeBudget,
-} from "../engine/calls/running.ts";
-import { type InputStep, playSteps, stepsToType, totalFrames } from "../engine/timeline/input-steps.ts";
-import { pngOf } from "../formats/pictures/png.ts";
-import { describeControls, resolveButtons } from "../platforms/contract/controls.ts";
+import { buttons, frameCount, port, screenshot, timeBudget } from "../engine/calls/running.ts";
+import { playSequence, press, setButtons, typeText } from "../features/control/input.ts";
+import { describeControls } from "../platforms/contract/controls.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
 
 /** Some games read the pad only in every other frame. */
@@ -22,16 +11,6 @@ const PRESS_FRAMES = 2;
 const MAX_TEXT = 10_000;
 
 const playing = { screenshot, timeBudget };
-
-async function play(
-  context: MachineContext,
-  steps: InputStep[],
-  args: { screenshot: boolean; timeBudget?: number },
-): Promise<Answer> {
-  const stepper = stepperFor(context, totalFrames(steps), args);
-  await playSteps(context.timeline, stepper, steps);
-  return afterRunning(context, stepper, args);
-}
 
 export const input: ConsoleTool = {
   name: "input",
@@ -50,23 +29,9 @@ export const input: ConsoleTool = {
         port,
         ...playing,
       },
-      async (context, args) => {
-        const { timeline } = context;
-        const pressed = resolveButtons(timeline.emulator.platform, args.port, args.buttons);
-        const before = timeline.buttons.set[args.port] ?? [];
-        const set = before.filter((name) => !pressed.includes(name));
-        if (set.length < before.length) timeline.buttons.hold(args.port, set, { set });
-        return {
-          pressed,
-          ...(await play(context, [args, { port: args.port, buttons: [], frames: 1 }], args)),
-        };
-      },
+      press,
     ),
-    set: machineOp({ buttons, port, screenshot }, ({ timeline }, args) => {
-      const set = resolveButtons(timeline.emulator.platform, args.port, args.buttons);
-      timeline.buttons.hold(args.port, set, { set });
-      return { held: timeline.held, images: args.screenshot ? [pngOf(timeline.picture())] : [] };
-    }),
+    set: machineOp({ buttons, port, screenshot }, setButtons),
     sequence: machineOp(
       {
         steps: z
@@ -83,19 +48,12 @@ export const input: ConsoleTool = {
         port,
         ...playing,
       },
-      (context, args) =>
-        play(
-          context,
-          args.steps.map((step) => ({ ...step, port: step.port ?? args.port })),
-          args,
-        ),
+      playSequence,
     ),
     layout: machineOp({}, ({ timeline }) => {
       const { platform } = timeline.emulator;
       return { platform: platform.id, ...describeControls(platform), held: timeline.held };
     }),
-    typeText: machineOp({ text: z.string().min(1).max(MAX_TEXT), ...playing }, (context, args) =>
-      play(context, stepsToType(context.timeline.emulator.platform, args.text), args),
-    ),
+    typeText: machineOp({ text: z.string().min(1).max(MAX_TEXT), ...playing }, typeText),
   },
 };

@@ -1,20 +1,17 @@
-import { concatBytes } from "@noble/hashes/utils.js";
-import { hex } from "@scure/base";
-import { expressions, hexBytes, overwrite, path } from "../base/calls/fields.ts";
+import * as z from "zod";
+import { expressions, hexBytes, integer, overwrite, path } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
-import { CallError } from "../base/errors.ts";
-import { compileExpression } from "../base/expressions/compile.ts";
-import { formatAddress } from "../base/hex.ts";
-import { spansAt } from "../base/memory/areas.ts";
-import { readSpan } from "../base/memory/bus.ts";
-import { scopeOf } from "../engine/timeline/scope.ts";
-import { placeArguments, placeFields, requirePlace } from "./memory-place.ts";
-import { searchOps } from "./memory-search.ts";
+import { VALUE_FORMATS } from "../base/memory/reader.ts";
+import { COMPARISONS } from "../base/memory/search.ts";
+import { evaluate, listRegions, read, write } from "../features/memory/access.ts";
+import { diff, matches, search, searchNext, snapshot } from "../features/memory/search.ts";
+import { placeArguments } from "./fields.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
 
-const DEFAULT_LENGTH = 16;
-/** As hex, this keeps a result under the size of a page. */
-const PAGE_BYTES = 3072;
+const value = integer(-(2 ** 31), 2 ** 32 - 1)
+  .optional()
+  .describe("The number to look for or compare with");
+const name = z.string().min(1).max(100).default("default").describe("Of the snapshot");
 
 export const memory: ConsoleTool = {
   name: "memory",
@@ -36,58 +33,30 @@ export const memory: ConsoleTool = {
         path: path.optional().describe("Write the bytes here"),
         overwrite,
       },
-      async ({ timeline, files }, args) => {
-        const place = requirePlace(timeline, args);
-        const { bus } = timeline.emulator;
-        const left =
-          "region" in place ? bus.region(place.region).bytes.length - place.offset : DEFAULT_LENGTH;
-        const wanted = args.length ?? Math.max(1, Math.min(DEFAULT_LENGTH, left));
-        const length = args.path === undefined ? Math.min(wanted, args.limit ?? PAGE_BYTES) : wanted;
-        const spans = spansAt(bus, place, length);
-        const bytes = concatBytes(...spans.map(readSpan));
-        const { readNotes } = await import("../engine/timeline/notes.ts");
-        const read = { ...placeFields(place), length: bytes.length, ...readNotes(timeline.emulator, spans) };
-        if (args.path !== undefined) return { ...read, path: await files.write(args.path, bytes) };
-        const next = formatAddress(("address" in place ? place.address : place.offset) + length);
-        return { ...read, hex: hex.encode(bytes), ...(length < wanted ? { truncated: true, next } : {}) };
-      },
+      read,
     ),
-    write: machineOp(
-      { ...placeArguments, hex: hexBytes.describe('Such as "a9ff"') },
-      async ({ timeline }, args) => {
-        const place = requirePlace(timeline, args);
-        const { length } = args.hex;
-        if (args.length !== undefined && args.length !== length) {
-          throw new CallError(
-            `"length" is ${args.length}, but "hex" holds ${length} bytes. Leave "length" out.`,
-          );
-        }
-        const { pokeAndCheck } = await import("../engine/timeline/notes.ts");
-        return { ...placeFields(place), length, ...pokeAndCheck(timeline, place, args.hex) };
+    write: machineOp({ ...placeArguments, hex: hexBytes.describe('Such as "a9ff"') }, write),
+    regions: machineOp({}, listRegions),
+    evaluate: machineOp({ expressions }, evaluate),
+    search: machineOp(
+      {
+        ...placeArguments,
+        value,
+        size: integer(1, 8).default(1).describe("Bytes in the variable. Default 1"),
+        as: z
+          .enum(VALUE_FORMATS)
+          .default("unsigned")
+          .describe('How it is stored; "digits" is one decimal digit a byte'),
+        limit: paging.limit,
       },
+      search,
     ),
-    regions: machineOp({}, ({ timeline }) => {
-      const { bus, platform } = timeline.emulator;
-      const regions = bus.regions.map((region) => {
-        const { name, kind, description, bytes } = region;
-        const address = bus.addressOf(region, 0);
-        return {
-          name,
-          kind,
-          size: bytes.length,
-          address: address === undefined ? undefined : formatAddress(address),
-          description,
-        };
-      });
-      return { endian: bus.endian, regions, limitations: platform.limitations };
-    }),
-    evaluate: machineOp({ expressions }, async ({ timeline }, args) => {
-      const { readNotes } = await import("../engine/timeline/notes.ts");
-      const [values, reads] = timeline.emulator.bus.recordReads(() =>
-        args.expressions.map((text) => compileExpression(text, scopeOf(timeline))()),
-      );
-      return { values, ...readNotes(timeline.emulator, reads) };
-    }),
-    ...searchOps,
+    searchNext: machineOp(
+      { compare: z.enum(COMPARISONS).default("eq").describe("Default eq"), value, limit: paging.limit },
+      searchNext,
+    ),
+    matches: machineOp(paging, matches),
+    snapshot: machineOp({ ...placeArguments, name }, snapshot),
+    diff: machineOp({ name, ...paging }, diff),
   },
 };

@@ -44,17 +44,29 @@ export function workspaceOp<S extends Shape>(
   return { on: "workspace", role, changes, args: opArguments({ ...shape, ...everyOp }), run };
 }
 
+/**
+ * A handler that fetches its module when it is first called. The tab and every Worker load all the declarations, so
+ * they name heavy code this way instead of importing it.
+ */
+export function lazy<Name extends string, Context, Args>(
+  load: () => Promise<NoInfer<Record<Name, (context: Context, args: Args) => Answer | Promise<Answer>>>>,
+  name: Name,
+): (context: Context, args: Args) => Promise<Answer> {
+  return async (context, args) => (await load())[name](context, args);
+}
+
 /** One that `moves` the machine pauses it first. */
 export function debugOp<S extends Shape>(
   { moves }: { moves: boolean },
   shape: S,
-  run: (context: DebugContext, args: z.output<z.ZodObject<S>>) => Answer | Promise<Answer>,
+  run: Handler<DebugContext, S>,
 ): ConsoleOp {
+  const inner: Pick<Op<DebugContext>, "run"> = { run };
   return machineOp({ ...shape, timeBudget }, async (context, args) => {
     const { machine, timeline, batch, control } = context;
     if (moves) machine.pause(batch);
     const parts = await import("../features/debugger/index.ts");
     const debug = await parts.Debugger.open(timeline, control, (args as { timeBudget?: number }).timeBudget);
-    return { ...(await run({ ...context, ...parts, debug }, args as never)), stopped: debug.stopped };
+    return { ...(await inner.run({ ...context, ...parts, debug }, args)), stopped: debug.stopped };
   });
 }

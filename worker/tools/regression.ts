@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { base64Bytes, expressions, overwrite } from "../base/calls/fields.ts";
+import { expressions, overwrite } from "../base/calls/fields.ts";
 import { frameCount } from "../engine/calls/running.ts";
 import { portArguments } from "../features/regression/arcade-trace/arguments.ts";
-import { type ConsoleTool, debugOp, machineOp, workspaceOp } from "./ops.ts";
+import { fileInput, siteUrl } from "./fields.ts";
+import { type ConsoleTool, debugOp, lazy, machineOp, workspaceOp } from "./ops.ts";
 
 const DAY_SECONDS = 86_400;
 
@@ -14,14 +15,11 @@ const conditions = z.array(z.string()).max(64).optional();
 
 const playing = {
   path,
-  base64: base64Bytes.optional().describe("The file itself"),
+  base64: fileInput.base64,
   rom,
   replay: text.optional().describe("Path for the failing run"),
   overwrite,
-  site: z
-    .url({ protocol: /^https?$/ })
-    .optional()
-    .describe("The page that a replay link opens"),
+  site: siteUrl.describe("The page that a replay link opens"),
   full: z.boolean().default(false).describe("Cut nothing"),
   timeBudget: z.number().min(0.05).max(DAY_SECONDS).optional().describe("Seconds. Default 50"),
 };
@@ -47,12 +45,12 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
         picture: z.boolean().optional().describe("Expect it at the end and at marks"),
         responds: frameCount.optional().describe("Frames within which it must then read input"),
       },
-      async (context, args) => (await import("../features/regression/capture.ts")).capture(context, args),
+      lazy(() => import("../features/regression/capture.ts"), "capture"),
     ),
     check: workspaceOp(
       { changes: false },
       { ...playing, update: z.boolean().default(false) },
-      async (context, args) => (await import("../workspace/regression/check.ts")).check(context, args),
+      lazy(() => import("../workspace/regression/check.ts"), "check"),
     ),
     diverge: workspaceOp(
       { changes: false },
@@ -67,10 +65,12 @@ A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": [
         expressions: expressions.optional(),
         ...z.object(portArguments).partial().shape,
       },
-      async (context, args) => (await import("../workspace/regression/diverge.ts")).diverge(context, args),
+      lazy(() => import("../workspace/regression/diverge.ts"), "diverge"),
     ),
-    lockstep: debugOp({ moves: true }, { ...portArguments, base64: playing.base64 }, async (context, args) =>
-      (await import("../features/regression/arcade-trace/compare-port.ts")).comparePort(context, args),
+    lockstep: debugOp(
+      { moves: true },
+      { ...portArguments, base64: playing.base64 },
+      lazy(() => import("../features/regression/arcade-trace/compare-port.ts"), "comparePort"),
     ),
   },
 };

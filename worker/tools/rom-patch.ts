@@ -1,13 +1,34 @@
-import { overwrite } from "../base/calls/fields.ts";
-import { createPatch, exportRom } from "../features/patching/release.ts";
-import { WorkingCopy } from "../features/patching/working-copy.ts";
-import { bootCopy } from "../workspace/loading/boot-copy.ts";
-import { type ConsoleTool, machineOp, workspaceOp } from "./ops.ts";
-import { apply, revert, tryLive, write } from "./rom-patch-edit.ts";
-import { romFields } from "./rom-patch-fields.ts";
-import { find, info, read } from "./rom-patch-look.ts";
+import * as z from "zod";
+import { address, base64Bytes, hexBytes, integer, overwrite } from "../base/calls/fields.ts";
+import { paging } from "../base/calls/paging.ts";
+import { limits } from "../base/limits.ts";
+import { type ConsoleTool, lazy, machineOp, workspaceOp } from "./ops.ts";
 
-const { path, format } = romFields;
+const reading = () => import("../features/patching/read.ts");
+const editing = () => import("../features/patching/edit.ts");
+const releasing = () => import("../features/patching/release.ts");
+
+// The tool's description explains these arguments, which is shorter than a description for each.
+const path = z.string().min(1).optional();
+const base64 = base64Bytes.optional();
+const text = z.string().min(1).max(4096).optional();
+const format = z.string().optional();
+const table = z
+  .union(
+    [z.string().min(1), z.record(z.string(), integer(0, 255))],
+    'Give the path of a .tbl file, or characters and their bytes, such as {"A": 10, " ": 255}',
+  )
+  .optional();
+const palette = z
+  .array(z.string().regex(/^#?[\da-f]{6}$/i, 'Give a colour as "#rrggbb"'))
+  .min(1)
+  .optional();
+const romPlace = {
+  offset: integer(0, limits.romBytes).optional(),
+  address: address.optional(),
+  bank: integer(0, 2 ** 16).optional(),
+  length: integer(1, limits.romBytes).optional(),
+};
 
 export const romPatch: ConsoleTool = {
   name: "romPatch",
@@ -24,21 +45,45 @@ export const romPatch: ConsoleTool = {
 - export: the ROM. boot, create and export fix checksums.`,
   example: { op: "find", text: "GAME OVER", relative: true },
   ops: {
-    info,
-    read,
-    find,
-    write,
-    revert,
-    apply,
-    try: tryLive,
-    boot: workspaceOp({ changes: true }, {}, (context, args) =>
-      bootCopy(context, (args as { machine?: string }).machine),
+    info: machineOp(
+      paging,
+      lazy(() => import("../features/patching/overview.ts"), "overviewOf"),
     ),
-    create: machineOp({ path, format, base: path, overwrite }, async ({ timeline, files }, args) =>
-      createPatch(await WorkingCopy.open(timeline), files, args),
+    read: machineOp({ ...romPlace, table, format, path, overwrite }, lazy(reading, "read")),
+    find: machineOp(
+      {
+        hex: z.string().optional(),
+        text,
+        table,
+        relative: z.boolean().default(false),
+        ...romPlace,
+        ...paging,
+      },
+      lazy(reading, "find"),
     ),
-    export: machineOp({ path, overwrite }, async ({ timeline, files }, args) =>
-      exportRom(await WorkingCopy.open(timeline), files, args.path),
+    write: machineOp(
+      {
+        ...romPlace,
+        hex: hexBytes.optional(),
+        text,
+        table,
+        path,
+        base64,
+        format,
+        palette,
+        code: z.string().optional(),
+      },
+      lazy(editing, "write"),
     ),
+    revert: machineOp(romPlace, lazy(editing, "revert")),
+    apply: machineOp({ path, base64, header: z.boolean().optional() }, lazy(editing, "apply")),
+    try: machineOp({ copy: z.string().optional() }, lazy(editing, "tryLive")),
+    boot: workspaceOp(
+      { changes: true },
+      {},
+      lazy(() => import("../workspace/loading/boot-copy.ts"), "bootCopy"),
+    ),
+    create: machineOp({ path, format, base: path, overwrite }, lazy(releasing, "createPatch")),
+    export: machineOp({ path, overwrite }, lazy(releasing, "exportRom")),
   },
 };

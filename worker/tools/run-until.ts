@@ -1,17 +1,7 @@
 import * as z from "zod";
 import { ONLY_OP } from "../base/calls/declare.ts";
-import { compileExpression } from "../base/expressions/compile.ts";
-import {
-  afterRunning,
-  buttons,
-  frameCount,
-  port,
-  screenshot,
-  stepperFor,
-  timeBudget,
-} from "../engine/calls/running.ts";
-import { playSteps } from "../engine/timeline/input-steps.ts";
-import { scopeOf } from "../engine/timeline/scope.ts";
+import { buttons, frameCount, port, screenshot, timeBudget } from "../engine/calls/running.ts";
+import { stepUntil } from "../features/control/frames.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
 
 export const runUntil: ConsoleTool = {
@@ -29,15 +19,7 @@ export const runUntil: ConsoleTool = {
         screenshot,
         timeBudget,
       },
-      async (context, args) => {
-        const evaluate = compileExpression(args.condition, scopeOf(context.timeline));
-        const holds = () => Boolean(evaluate());
-        const stepper = stepperFor(context, args.maxFrames, args);
-        const already = holds();
-        const step = { port: args.port, buttons: args.buttons, frames: already ? 0 : args.maxFrames };
-        const met = (await playSteps(context.timeline, stepper, [step], holds)) || already;
-        return { met, ...afterRunning(context, stepper, args) };
-      },
+      stepUntil,
     ),
   },
 };

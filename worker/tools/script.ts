@@ -1,10 +1,9 @@
 import * as z from "zod";
 import { ONLY_OP } from "../base/calls/declare.ts";
-import { exactlyOne, path } from "../base/calls/fields.ts";
+import { path } from "../base/calls/fields.ts";
 import { limits } from "../base/limits.ts";
-import { textOf } from "../base/text.ts";
 import { timeBudget } from "../engine/calls/running.ts";
-import { type ConsoleTool, machineOp } from "./ops.ts";
+import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
 
 export const script: ConsoleTool = {
   name: "script",
@@ -25,17 +24,7 @@ What it leaves is journalled. If it throws, runs out of its 64 MB or is interrup
         path: path.optional().describe("A file that holds the code"),
         timeBudget,
       },
-      async ({ timeline, control, files }, args) => {
-        exactlyOne(args, ["code", "path"]);
-        const code = args.code ?? textOf((await files.read(args.path ?? "", limits.scriptCharacters)).bytes);
-        timeline.buttons.releaseUnset();
-        return (await import("../features/script/run-script.ts")).runScript(
-          timeline,
-          control,
-          code,
-          args.timeBudget,
-        );
-      },
+      lazy(() => import("../features/script/run-script.ts"), "runScript"),
       { blocks: true },
     ),
   },

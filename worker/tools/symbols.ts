@@ -1,139 +1,13 @@
 import * as z from "zod";
-import type { Answer } from "../base/calls/declare.ts";
-import { address, base64Bytes, exactlyOne, overwrite, path } from "../base/calls/fields.ts";
-import { pageOf, paging } from "../base/calls/paging.ts";
-import { CallError, quote, unknownName } from "../base/errors.ts";
-import { splitAddress } from "../base/expressions/address.ts";
-import { formatAddress } from "../base/hex.ts";
-import { limits } from "../base/limits.ts";
-import { VALUE_TYPES } from "../base/memory/reader.ts";
-import { textOf } from "../base/text.ts";
-import type { MachineContext } from "../engine/calls/context.ts";
-import { discard } from "../engine/storage/bin.ts";
-import { definitions, loadedSymbols, type Signed } from "../engine/storage/records.ts";
-import type { PlatformCartridge } from "../engine/symbols/cartridge.ts";
-import { checkDefinition, isSameDefinition, type KnownSymbol } from "../engine/symbols/variables.ts";
-import { addressOn } from "../engine/timeline/scope.ts";
-import { describeSymbol, formatOffset, romOffsetAt } from "../features/symbols/describe.ts";
-import { readStableRetro } from "../features/symbols/stable-retro.ts";
-import type { Definition, Place, SymbolFile } from "../formats/symbols/symbol-file.ts";
-import { type ConsoleTool, machineOp } from "./ops.ts";
+import { address, overwrite, path } from "../base/calls/fields.ts";
+import { paging } from "../base/calls/paging.ts";
+import { fileInput } from "./fields.ts";
+import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
 
-const MAX_NOTES = 10;
+const commands = () => import("../features/symbols/commands.ts");
+
 const name = z.string().min(1).max(200);
 const place = address.describe('A number, "$C06C" or name+offset');
-
-function describe({ timeline }: MachineContext, symbol: KnownSymbol): Record<string, unknown> {
-  const { follows } = timeline.symbols.given.find((given) => given.name === symbol.name) ?? {};
-  return { ...describeSymbol(timeline.emulator.bus, symbol), follows: follows?.name };
-}
-
-async function openCartridge({ timeline: { emulator } }: MachineContext): Promise<PlatformCartridge> {
-  const { cartridgeOf } = await import("../engine/symbols/cartridge.ts");
-  return cartridgeOf(emulator.platform, emulator.bus.region("rom").bytes);
-}
-
-/** An address given by a name is in that name's bank, whichever is mapped now. */
-function placeOf({ timeline }: MachineContext, given: number | string): Place {
-  const at = addressOn(timeline, given);
-  const base = timeline.symbols.get(splitAddress(String(given)).name);
-  if (base?.romOffset === undefined)
-    return { address: at, romOffset: romOffsetAt(timeline.emulator.bus, at) };
-  return { address: at, romOffset: base.romOffset + at - base.address };
-}
-
-/** The symbol of a file that an address is given by, directly or through an own name. */
-function followedBy(
-  { timeline: { symbols } }: MachineContext,
-  given: number | string,
-): Definition["follows"] {
-  const { name, offset } = splitAddress(String(given));
-  const base = symbols.get(name)?.name;
-  const own = symbols.given.find((definition) => definition.name === base);
-  if (own) return own.follows && { name: own.follows.name, offset: own.follows.offset + offset };
-  return base === undefined ? undefined : { name: base, offset };
-}
-
-/** Returns the id in the bin of the meaning that the name had, if that was another. */
-async function define(context: MachineContext, definition: Definition): Promise<string | undefined> {
-  const { game, sha1 } = context.timeline.run;
-  const before = await definitions.get(game, definition.name);
-  const isSame = before && isSameDefinition(before, definition);
-  const by = isSame ? before.by : context.session;
-  definitions.put(context.batch, [game, definition.name], { ...definition, sha1, by });
-  if (isSame) return undefined;
-  return before && discard(context, game, { kind: "symbol", definition: before }, before.by);
-}
-
-function discardFile(context: MachineContext, file: Signed<SymbolFile>): string {
-  const { game, sha1 } = context.timeline.run;
-  return discard(context, game, { kind: "symbolFile", sha1, file }, file.by);
-}
-
-async function load(context: MachineContext, args: { path?: string; base64?: Uint8Array }): Promise<Answer> {
-  const { timeline, batch, files } = context;
-  exactlyOne(args, ["path", "base64"]);
-  const given = args.base64
-    ? { name: "Untitled", bytes: args.base64 }
-    : await files.read(args.path ?? "", limits.symbolFileBytes);
-  if (textOf(given.bytes.subarray(0, 100)).trimStart().startsWith("{")) {
-    const { found, notes } = readStableRetro(given.bytes, timeline.emulator.bus);
-    for (const symbol of found) await define(context, symbol);
-    return { count: found.length, notes: notes.slice(0, MAX_NOTES) };
-  }
-  const { keepSymbols, readWithSources } = await import("../features/symbols/load-symbols.ts");
-  const { file, notes } = await readWithSources(files, given, await openCartridge(context));
-  const replaced = timeline.symbols.files.find(({ name }) => name === file.name);
-  const undo = replaced && discardFile(context, replaced);
-  await keepSymbols(batch, timeline.run, [{ ...file, by: context.session }]);
-  const { labels, lines } = file;
-  return { file: file.name, format: file.format, count: labels.length, lines: lines.length, undo, notes };
-}
-
-/** Returns its id in the bin. */
-async function remove(context: MachineContext, wanted: string): Promise<string> {
-  const { run, symbols: table } = context.timeline;
-  const definition = await definitions.get(run.game, wanted);
-  if (definition) {
-    definitions.delete(context.batch, run.game, wanted);
-    return discard(context, run.game, { kind: "symbol", definition }, definition.by);
-  }
-  const file = table.files.find(({ name }) => name === wanted);
-  if (file) {
-    const files = table.files.filter((other) => other !== file);
-    loadedSymbols.put(context.batch, [run.game, run.sha1], { files });
-    return discardFile(context, file);
-  }
-  const symbol = named(context, wanted);
-  const from = table.files.find(({ labels }) => labels.some(({ name }) => name === symbol.name))?.name;
-  if (from === undefined) throw new CallError(`${quote(wanted)} is the name of a hardware register.`);
-  throw new CallError(
-    `${quote(wanted)} comes from a symbol file. To forget the file, remove ${quote(from)}.`,
-  );
-}
-
-function resolve(context: MachineContext, args: { name?: string; address?: number | string }): Answer {
-  const { symbols: table } = context.timeline;
-  exactlyOne(args, ["name", "address"]);
-  if (args.name !== undefined) {
-    const symbol = named(context, args.name);
-    const source = symbol.isConstant ? undefined : table.sourceAt(symbol.address, symbol.romOffset);
-    return { ...describe(context, symbol), source };
-  }
-  const { address: at, romOffset } = placeOf(context, args.address ?? 0);
-  return {
-    name: table.nearest(at, romOffset) ?? null,
-    address: formatAddress(at),
-    romOffset: formatOffset(romOffset),
-    source: table.sourceAt(at, romOffset),
-  };
-}
-
-function named({ timeline: { symbols } }: MachineContext, wanted: string): KnownSymbol {
-  const symbol = symbols.get(wanted);
-  if (!symbol) throw unknownName("symbol", wanted, symbols.names(), 404);
-  return symbol;
-}
 
 export const symbols: ConsoleTool = {
   name: "symbols",
@@ -159,64 +33,19 @@ export const symbols: ConsoleTool = {
           ),
         endian: z.enum(["little", "big"]).optional().describe("Default: the CPU's"),
       },
-      async (context, args) => {
-        const { timeline } = context;
-        const at = placeOf(context, args.address);
-        const definition = checkDefinition({
-          name: args.name,
-          ...at,
-          size: at.romOffset === undefined ? undefined : (await openCartridge(context)).reachAt(at.romOffset),
-          follows: followedBy(context, args.address),
-          type: args.type,
-          endian: args.endian,
-        });
-        const symbol = timeline.symbols.place(definition) ?? definition;
-        if (args.type) timeline.emulator.bus.spansAt(symbol.address, VALUE_TYPES[args.type]?.size ?? 1);
-        const undo = await define(context, definition);
-        return { ...describe(context, symbol), follows: definition.follows?.name, undo };
-      },
+      lazy(commands, "define"),
     ),
-    remove: machineOp({ name }, async (context, args) => ({
-      removed: args.name,
-      undo: await remove(context, args.name),
-    })),
-    load: machineOp(
-      { path: path.optional(), base64: base64Bytes.optional().describe("The file itself") },
-      load,
-    ),
+    remove: machineOp({ name }, lazy(commands, "remove")),
+    load: machineOp(fileInput, lazy(commands, "load")),
     list: machineOp(
       {
         query: z.string().default(""),
         own: z.boolean().default(false).describe("Leave out symbol files' names"),
         ...paging,
       },
-      (context, args) => {
-        const table = context.timeline.symbols;
-        const query = args.query.toLowerCase();
-        const found = [...table.lost, ...(args.own ? table.own : table.listed)].filter((symbol) =>
-          symbol.name.toLowerCase().includes(query),
-        );
-        const { items, position } = pageOf(found, { ...args, limit: args.limit ?? 30 });
-        const shown = (symbol: Definition) =>
-          table.lost.includes(symbol)
-            ? { name: symbol.name, type: symbol.type, follows: symbol.follows?.name, missing: true }
-            : describe(context, symbol);
-        const files = table.files.length > 0 ? table.files.map((file) => file.name) : undefined;
-        return { ...position, files, symbols: items.map(shown) };
-      },
+      lazy(commands, "list"),
     ),
-    resolve: machineOp({ name: name.optional(), address: place.optional() }, resolve),
-    export: machineOp({ path, overwrite }, async (context, args) => {
-      const { own, lost } = context.timeline.symbols;
-      const { exportSymbols } = await import("../features/symbols/export-symbols.ts");
-      const texts = [
-        ...exportSymbols(own, args.path, await openCartridge(context), context.timeline.symbols.homes),
-      ];
-      const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
-      const notes = lost[0] && [
-        `Left out ${lost.length} that this build lacks, such as ${quote(lost[0].name)}.`,
-      ];
-      return { count: own.length, paths: await context.files.writeAll(outputs), notes };
-    }),
+    resolve: machineOp({ name: name.optional(), address: place.optional() }, lazy(commands, "resolve")),
+    export: machineOp({ path, overwrite }, lazy(commands, "exportNames")),
   },
 };

@@ -6,9 +6,9 @@ import type { Place } from "../base/memory/areas.ts";
 import { VALUE_TYPES } from "../base/memory/reader.ts";
 import type { Timeline } from "../engine/timeline/timeline.ts";
 import { maxFrames, notesOnCode, observe, observed, whereNow } from "../features/debugger/debugging.ts";
-import { placeArguments, requirePlace } from "./memory-place.ts";
-import type { ConsoleTool } from "./ops.ts";
-import { debugOp } from "./ops.ts";
+import { requirePlace } from "../features/memory/place.ts";
+import { placeArguments } from "./fields.ts";
+import { type ConsoleTool, debugOp } from "./ops.ts";
 
 const MAX_WATCHED_BYTES = 1 << 16;
 const MAX_FRAME_COUNTS = 120;

@@ -8,7 +8,8 @@ export type Shape = Record<string, z.ZodType>;
 
 export interface Op<Context> {
   args: z.ZodObject;
-  run(context: Context, args: never): Answer | Promise<Answer>;
+  /** Takes what `args` has parsed. */
+  run(context: Context, args: Record<string, unknown>): Answer | Promise<Answer>;
 }
 
 export type Handler<Context, S extends Shape> = (

@@ -15,6 +15,12 @@ export interface Output {
   isEdit?: boolean;
 }
 
+/** A file that a call gives in one of two ways. */
+export interface FileInput {
+  path?: string;
+  base64?: Uint8Array;
+}
+
 /** A file that is too large to hold at once. */
 export interface LargeFile {
   size: number;
@@ -49,14 +55,22 @@ export class Files {
     return { path: file.path, bytes: file.bytes, name: file.path.split(/[\\/]/).at(-1) ?? path };
   }
 
-  /** From whichever of the two arguments was given. */
-  async receive(args: { path?: string; base64?: Uint8Array }, maxBytes?: number): Promise<Uint8Array> {
+  /** Reads whichever of the two arguments was given. A file that came as base64 is called `name`. */
+  async receiveNamed(
+    args: FileInput,
+    name: string,
+    maxBytes?: number,
+  ): Promise<NamedFile & { path?: string }> {
     exactlyOne(args, ["path", "base64"]);
-    return args.base64 ?? (await this.read(args.path ?? "", maxBytes)).bytes;
+    return args.base64 ? { name, bytes: args.base64 } : this.read(args.path ?? "", maxBytes);
+  }
+
+  async receive(args: FileInput, maxBytes?: number): Promise<Uint8Array> {
+    return (await this.receiveNamed(args, "", maxBytes)).bytes;
   }
 
   /** As `receive`, for a file of any size. Its bytes are fetched a piece at a time, as they are read. */
-  async receiveLarge(args: { path?: string; base64?: Uint8Array }): Promise<LargeFile> {
+  async receiveLarge(args: FileInput): Promise<LargeFile> {
     exactlyOne(args, ["path", "base64"]);
     const { base64: whole } = args;
     if (whole) return { size: whole.length, read: async (at, length) => whole.slice(at, at + length) };

@@ -47,3 +47,14 @@ export function pageFrom<Item>(
 export function pageOf<Item>(all: Item[], request: PageRequest, reserved = 0): Page<Item> {
   return pageFrom(all.length, (skip, limit) => all.slice(skip, skip + limit), request, reserved);
 }
+
+/** One page of a list as fields of a result, with the items under `field`. */
+export function pageAs(
+  field: string,
+  all: unknown[],
+  request: PageRequest,
+  reserved = 0,
+): Record<string, unknown> {
+  const { items, position } = pageOf(all, request, reserved);
+  return { ...position, [field]: items };
+}

@@ -1,5 +1,7 @@
 /** Shapes the views of a scene into the answers of the `graphics` tool. */
+
 import type { Answer } from "../../base/calls/declare.ts";
+import { notesIfAny } from "../../base/calls/notes.ts";
 import { type PageRequest, pageFrom, pageOf } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
 import { hexDigits } from "../../base/hex.ts";
@@ -32,19 +34,19 @@ function splitNote({ scene, bands }: VideoSnapshot): string | false {
 function summary(snapshot: VideoSnapshot, ...more: (string | false)[]) {
   const { scene, wrongPixels } = snapshot;
   const matchesScreen = wrongPixels === 0;
-  const notes = [
+  const notes = notesIfAny([
     ...snapshot.notes,
     !scene.enabled && "The display is switched off.",
     splitNote(snapshot),
     !matchesScreen &&
       "The screen differs from what this draws: something changed while it was drawn, or since.",
     ...more,
-  ].filter(Boolean);
+  ]);
   return {
     mode: scene.mode,
     matchesScreen,
     wrongPixels: wrongPixels || undefined,
-    notes: notes.length > 0 ? notes : undefined,
+    notes,
   };
 }
 

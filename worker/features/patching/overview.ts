@@ -1,12 +1,13 @@
 import { hex } from "@scure/base";
 import { type PageRequest, pageFrom } from "../../base/calls/paging.ts";
 import { formatAddress } from "../../base/hex.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
 import { reportChecksums } from "../../engine/media/checksums.ts";
 import { countChanged, differences } from "./differences.ts";
 import { hashesOf } from "./hashes.ts";
 import { Places } from "./places.ts";
 import { otherCopies } from "./stored-copies.ts";
-import type { WorkingCopy } from "./working-copy.ts";
+import { WorkingCopy } from "./working-copy.ts";
 
 const SHOWN_BYTES = 16;
 /** A word of which one letter stays is still one change. */
@@ -15,8 +16,9 @@ const CHANGE_GAP = 2;
 const RESERVED_CHARACTERS = 1500;
 
 /** What `romPatch` op "info" answers. */
-export async function overviewOf(copy: WorkingCopy, page: PageRequest) {
-  const { bytes, base, layout, timeline } = copy;
+export async function overviewOf({ timeline }: MachineContext, page: PageRequest) {
+  const copy = await WorkingCopy.open(timeline);
+  const { bytes, base, layout } = copy;
   const places = new Places(copy);
   const changes = differences(base.bytes, bytes, CHANGE_GAP);
   const take = (skip: number, limit: number) =>

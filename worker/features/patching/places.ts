@@ -11,6 +11,7 @@ export interface PlaceRequest {
   offset?: number | undefined;
   address?: number | string | undefined;
   bank?: number | undefined;
+  length?: number | undefined;
 }
 
 export type RomPlace = {

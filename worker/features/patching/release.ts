@@ -1,4 +1,5 @@
 /** The working copy as files to hand on: a patch, or the whole ROM. */
+
 import { concatBytes } from "@noble/hashes/utils.js";
 import { equalBytes } from "../../base/bytes.ts";
 import type { Answer } from "../../base/calls/declare.ts";
@@ -6,6 +7,7 @@ import type { Files } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { extensionOf } from "../../base/named-file.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
 import { unpack } from "../../engine/media/archive.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
 import { identify } from "../../engine/media/identify.ts";
@@ -18,7 +20,7 @@ import { createIps } from "../../formats/patches/create-ips.ts";
 import { platforms } from "../../platforms/index.ts";
 import { countChanged, differences, totalLength } from "./differences.ts";
 import { hashesOf } from "./hashes.ts";
-import type { WorkingCopy } from "./working-copy.ts";
+import { WorkingCopy } from "./working-copy.ts";
 
 const KEPT_RELEASES = 200;
 const WRITERS = { ips: createIps, bps: createBps };
@@ -71,8 +73,12 @@ async function noteRelease({ timeline, base }: WorkingCopy, rom: Uint8Array): Pr
   await batch.commit().catch(() => {});
 }
 
-export async function exportRom(copy: WorkingCopy, files: Files, path: string | undefined): Promise<Answer> {
-  const { bytes, notes } = await withFixedChecksums(copy.timeline.emulator.platform, copy.bytes);
+export async function exportRom(
+  { timeline, files }: MachineContext,
+  { path }: { path?: string },
+): Promise<Answer> {
+  const copy = await WorkingCopy.open(timeline);
+  const { bytes, notes } = await withFixedChecksums(timeline.emulator.platform, copy.bytes);
   await noteRelease(copy, bytes);
   return { ...(await deliver(copy, files, path, bytes, { isRom: true })), ...hashesOf(bytes), notes };
 }
@@ -128,11 +134,11 @@ async function baseFromFile({ timeline, layout }: WorkingCopy, files: Files, pat
 }
 
 export async function createPatch(
-  copy: WorkingCopy,
-  files: Files,
+  { timeline, files }: MachineContext,
   request: { path?: string; format?: string; base?: string },
 ): Promise<Answer> {
-  const { platform, mods } = copy.timeline.emulator;
+  const copy = await WorkingCopy.open(timeline);
+  const { platform, mods } = timeline.emulator;
   const format = chooseFormat(request.path, request.format);
   const source = request.base === undefined ? ownBase(copy) : await baseFromFile(copy, files, request.base);
   const cheats = mods.cheats.some(({ enabled }) => enabled)

@@ -1,8 +1,11 @@
 /** A game's own character set: a .tbl file, as hex editors keep it, or a few characters and their bytes. */
+
 import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import { holds } from "../../base/bytes.ts";
+import type { Files } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
 import { textOf } from "../../base/text.ts";
 
 /** Each is known by its first character. */
@@ -106,4 +109,14 @@ export class TextTable {
     }
     return text;
   }
+}
+
+/** The path of a .tbl file, or characters and their bytes. */
+export type TableArgument = string | Record<string, number>;
+
+export async function readTable(files: Files, table: TableArgument | undefined): Promise<TextTable> {
+  if (table === undefined) return TextTable.ASCII;
+  if (typeof table !== "string") return TextTable.of(table);
+  const { bytes, name } = await files.read(table, limits.tableFileBytes);
+  return TextTable.parse(bytes, name);
 }

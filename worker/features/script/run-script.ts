@@ -1,9 +1,12 @@
 import type { Answer } from "../../base/calls/declare.ts";
+import { exactlyOne } from "../../base/calls/fields.ts";
+import { notesIfAny } from "../../base/calls/notes.ts";
 import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { Image } from "../../base/protocol/wire.ts";
-import { type CallControl, Stepper } from "../../engine/timeline/stepper.ts";
-import type { Timeline } from "../../engine/timeline/timeline.ts";
+import { textOf } from "../../base/text.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import { Stepper } from "../../engine/timeline/stepper.ts";
 import { type HostFunction, scriptApi, whole } from "./api.ts";
 import { runInSandbox } from "./sandbox.ts";
 
@@ -26,12 +29,13 @@ class Log {
 }
 
 export async function runScript(
-  timeline: Timeline,
-  control: CallControl,
-  code: string,
-  budgetSeconds: number | undefined,
+  { timeline, control, files }: MachineContext,
+  args: { code?: string; path?: string; timeBudget?: number },
 ): Promise<Answer> {
-  const stepper = new Stepper(timeline, control, 0, budgetSeconds);
+  exactlyOne(args, ["code", "path"]);
+  const code = args.code ?? textOf((await files.read(args.path ?? "", limits.scriptCharacters)).bytes);
+  timeline.buttons.releaseUnset();
+  const stepper = new Stepper(timeline, control, 0, args.timeBudget);
   const [images, log, notes] = [[] as Image[], new Log(), new Set<string>()];
   /** What ends the script, whatever it catches. */
   let fatal: unknown;
@@ -70,7 +74,7 @@ export async function runScript(
     truncated: isCut || undefined,
     log: log.lines,
     logLinesDropped: log.dropped || undefined,
-    notes: notes.size > 0 ? [...notes] : undefined,
+    notes: notesIfAny(notes),
     ...stepper.summary,
     images,
   };

@@ -1,12 +1,16 @@
 import { equalBytes } from "../../base/bytes.ts";
 import type { Answer } from "../../base/calls/declare.ts";
 import { readRegion } from "../../base/memory/bus.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
-import { type CallControl, Stepper } from "../../engine/timeline/stepper.ts";
+import { Stepper } from "../../engine/timeline/stepper.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import type { Cause } from "../../platforms/contract/black-screen.ts";
+import { causesOfBlankScreen, causesOfFreeze } from "./blank-screen/diagnose.ts";
 import { isBlank } from "./blank-screen/is-blank.ts";
+import { LookAhead } from "./caveats.ts";
+import { paceOf } from "./slowdown.ts";
 
 /** A healthy game may be blank while it starts or loads, so a blank screen gets ten seconds to end. */
 const PATIENCE_FRAMES = 600;
@@ -29,11 +33,10 @@ interface Diagnosis {
 
 /** Looks ahead and goes back, so the machine does not move. */
 export async function verify(
-  timeline: Timeline,
-  control: CallControl,
+  { timeline, control }: MachineContext,
   { frames, timeBudget }: { frames: number; timeBudget?: number | undefined },
 ): Promise<Answer> {
-  const ahead = new (await import("./caveats.ts")).LookAhead(timeline);
+  const ahead = new LookAhead(timeline);
   const stepperOf = (total: number, step = () => ahead.step()) =>
     new Stepper({ step }, control, total, timeBudget);
   const polls: boolean[] = [];
@@ -53,7 +56,7 @@ export async function verify(
   });
   const pace =
     report.pollingInput && report.lagFrames > 0
-      ? await (await import("./slowdown.ts")).paceOf(timeline, polls, stepperOf(frames))
+      ? await paceOf(timeline, polls, stepperOf(frames))
       : undefined;
   return {
     ...report,
@@ -71,14 +74,13 @@ async function diagnose(
   frame: number,
 ): Promise<Diagnosis> {
   const isDrawn = () => !isBlank(timeline.emulator.picture());
-  const load = () => import("./blank-screen/diagnose.ts");
   if (isDrawn()) {
     const isAlive = vitals.moving || vitals.pollingInput;
-    return { causes: isAlive ? [] : await (await load()).causesOfFreeze(timeline, stepper) };
+    return { causes: isAlive ? [] : await causesOfFreeze(timeline, stepper) };
   }
   const ending = await stepper.run(PATIENCE_FRAMES, () => stepper.framesRun % LOOKS_APART === 1 && isDrawn());
   if (ending === "met") return { causes: [], drawsByFrame: frame + stepper.framesRun };
-  return ending === "done" ? { causes: await (await load()).causesOfBlankScreen(timeline, stepper) } : {};
+  return ending === "done" ? { causes: await causesOfBlankScreen(timeline, stepper) } : {};
 }
 
 /** Watches the frames that `stepper` runs on `emulator` for signs of life. */

@@ -1,12 +1,15 @@
 /** What the ops of `build` do. The tool fetches this when it is first called. */
+
 import type { Answer } from "../../base/calls/declare.ts";
 import type { PageRequest } from "../../base/calls/paging.ts";
 import { CallError, messageOf, quote } from "../../base/errors.ts";
 import { KeyedQueue } from "../../base/queue.ts";
 import { games } from "../../engine/storage/records.ts";
 import type { ReportedCaveat } from "../../features/verify/caveats.ts";
+import { platformById } from "../../platforms/index.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
 import { gameOf } from "../library/add-rom.ts";
+import { addressedMachine } from "../machines.ts";
 import {
   forgetProject,
   markUnwatched,
@@ -18,13 +21,7 @@ import {
 } from "../projects.ts";
 import { askBuilder } from "./ask-builder.ts";
 import { compile, noRom, type Product, produce } from "./compile.ts";
-import {
-  addressedMachine,
-  chooseProject,
-  knownProject,
-  machineOf,
-  type ProjectArgs,
-} from "./find-project.ts";
+import { chooseProject, knownProject, machineOf, type ProjectArgs } from "./find-project.ts";
 import { refuseHalfWritten } from "./half-written.ts";
 import { type Loaded, loadAfresh, loadInPlace } from "./load-product.ts";
 import { describeBuild, describeWatch } from "./report.ts";
@@ -62,6 +59,20 @@ function answerWith({ report }: Product, loaded: Loaded): Answer {
     ...loaded,
     notes: [...(report?.notes ?? []), ...loaded.notes],
   };
+}
+
+export async function scaffold(
+  context: WorkspaceContext,
+  args: { path: string; platform: string },
+): Promise<Answer> {
+  const { id } = platformById(args.platform);
+  return { platform: id, ...(await askBuilder(context, { op: "scaffold", platform: id, path: args.path })) };
+}
+
+export async function toolchains(context: WorkspaceContext, args: { platform?: string }): Promise<Answer> {
+  const id = args.platform === undefined ? undefined : platformById(args.platform).id;
+  const all = await askBuilder(context, { op: "toolchains" });
+  return { toolchains: all.filter(({ platforms }) => id === undefined || platforms.includes(id)) };
 }
 
 export async function run(

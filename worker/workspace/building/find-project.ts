@@ -1,20 +1,15 @@
 /** Which project a call means. */
+
 import { nanoid } from "nanoid";
 import { CallError, quote } from "../../base/errors.ts";
 import type { BuildRequest } from "../../base/protocol/build.ts";
 import { games } from "../../engine/storage/records.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
+import { addressedMachine } from "../machines.ts";
 import { type Project, projectsByRecency } from "../projects.ts";
 import { askBuilder } from "./ask-builder.ts";
 
 export type ProjectArgs = Partial<BuildRequest> & { machine?: string };
-
-export function addressedMachine(
-  { machines }: WorkspaceContext,
-  name: string | undefined,
-): MachineSummary | undefined {
-  return machines.list().find(({ machine, bound }) => (name === undefined ? bound : machine === name));
-}
 
 /** Its machine may since have been unloaded, or given another game. */
 export function machineOf({ machines }: WorkspaceContext, project: Project): MachineSummary | undefined {

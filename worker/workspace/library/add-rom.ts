@@ -1,7 +1,10 @@
 /** Adds ROMs to the library. A game is told by its content: a name or a path alone never joins two. */
+
 import { dirname } from "pathe";
-import { quote } from "../../base/errors.ts";
+import type { FileInput, Files } from "../../base/calls/files.ts";
+import { CallError, quote } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
+import type { NamedFile } from "../../base/named-file.ts";
 import type { PreparedRom } from "../../engine/media/prepare-rom.ts";
 import { removedGames } from "../../engine/storage/bin.ts";
 import type { Batch } from "../../engine/storage/database.ts";
@@ -27,6 +30,20 @@ interface AddedRom extends Found {
   /** Whether it became a game of its own. */
   isNew: boolean;
   notes: string[];
+}
+
+/** A ROM's file as a call gives it. */
+export interface RomInput extends FileInput {
+  name?: string;
+  platform?: string;
+  entry?: string;
+}
+
+export async function readRomFile(files: Files, args: RomInput): Promise<NamedFile & { path?: string }> {
+  if (args.base64) return { name: args.name ?? "Untitled", bytes: args.base64 };
+  if (args.name !== undefined)
+    throw new CallError('"name" goes with "base64". To name the machine, give "machine".');
+  return files.read(args.path ?? "");
 }
 
 async function similarityTo(game: Game, { rom, path, unpatched }: RomToAdd): Promise<number> {

@@ -1,4 +1,5 @@
 /** The whole library as one zip. `docs/reference/storage.md` gives the format. */
+
 import { decodeArrayStream, encode } from "@msgpack/msgpack";
 import { sha1 } from "@noble/hashes/legacy.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
@@ -6,7 +7,7 @@ import { hex } from "@scure/base";
 import * as z from "zod";
 import { holds } from "../../base/bytes.ts";
 import type { Answer } from "../../base/calls/declare.ts";
-import type { Files, LargeFile } from "../../base/calls/files.ts";
+import type { LargeFile } from "../../base/calls/files.ts";
 import { CallError, messageOf } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { limits, megabytes } from "../../base/limits.ts";
@@ -29,6 +30,7 @@ import {
 } from "../../engine/storage/records.ts";
 import { cancelled } from "../../engine/timeline/stepper.ts";
 import { type AddEntry, listZip, writeZip, type ZipEntry } from "../../formats/archives/zip-stream.ts";
+import type { WorkspaceContext } from "../context.ts";
 import { checkRecords } from "./check-records.ts";
 
 const MANIFEST = "backup.json";
@@ -114,8 +116,8 @@ async function kindOfBackup(): Promise<string> {
 
 /** Writes the zip to `path` in pieces, or without one returns it as base64. */
 export async function backUp(
-  { files, signal, progress }: { files: Files; signal: AbortSignal; progress(progress: Progress): void },
-  path: string | undefined,
+  { files, signal, progress }: WorkspaceContext,
+  { path }: { path?: string },
 ): Promise<Answer> {
   const notes = (await binItems.keys()).length > 0 ? ["What is in the bin is left out."] : undefined;
   let count = 0;

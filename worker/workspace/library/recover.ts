@@ -160,7 +160,7 @@ async function recoverSave(context: WorkspaceContext, key: [game: string, id: st
   return { recovered: "save", game, undo, notes };
 }
 
-export async function recover(context: WorkspaceContext, id: string): Promise<Recovered> {
+export async function recoverItem(context: WorkspaceContext, id: string): Promise<Recovered> {
   const save = (await saves.keys()).find(([, other]) => other === id);
   if (save) return recoverSave(context, save);
   const item = (await binOf()).find((other) => other.id === id);

@@ -1,6 +1,6 @@
 /** Adds a backup to the library. What is already there stays, and `overwrite` only decides what is current. */
 
-import type { LargeFile } from "../../base/calls/files.ts";
+import type { FileInput } from "../../base/calls/files.ts";
 import { quote } from "../../base/errors.ts";
 import { removedRuns, takeOut } from "../../engine/storage/bin.ts";
 import { type Batch, putRow, type Row } from "../../engine/storage/database.ts";
@@ -100,8 +100,7 @@ async function restoreRun(
 
 export async function restore(
   context: WorkspaceContext,
-  file: LargeFile,
-  overwrite: boolean,
+  { overwrite = false, ...file }: FileInput & { overwrite?: boolean },
 ): Promise<{
   games: number;
   otherSaves?: OtherSave[] | undefined;
@@ -109,7 +108,7 @@ export async function restore(
   notes: string[];
 }> {
   const { batch } = context;
-  const backup = await readBackup(file, context.progress);
+  const backup = await readBackup(await context.files.receiveLarge(file), context.progress);
   const rows = migrateRows(backup.rows);
   const byOwner = rowsByOwner(rows);
   const incoming = games.among(rows).map(([, game]) => game);

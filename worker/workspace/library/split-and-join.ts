@@ -70,7 +70,7 @@ async function moveRuns(context: WorkspaceContext, from: Game, to: Game, moves: 
   }
 }
 
-export async function rename(context: WorkspaceContext, game: Game, title: string): Promise<Game> {
+export async function renameGame(context: WorkspaceContext, game: Game, title: string): Promise<Game> {
   const { batch, machines } = context;
   await machines.suspend((run) => run.game === game.id);
   for (const run of await runsOf(game.id)) machines.reassign({ ...run, title });
@@ -95,7 +95,7 @@ async function splitSaves(context: WorkspaceContext, from: Game, to: Game): Prom
 }
 
 /** Makes a revision, with those patched from it, a game of its own. What was made on them goes with them. */
-export async function split(
+export async function splitGame(
   context: WorkspaceContext,
   found: Found,
   title: string | undefined,
@@ -157,7 +157,7 @@ export async function split(
 }
 
 /** Makes all of one game's revisions part of another, whose title, current save and place stay. */
-export async function join(
+export async function joinGames(
   context: WorkspaceContext,
   from: Game,
   into: Game,

@@ -1,6 +1,6 @@
 import { equalBytes } from "../../base/bytes.ts";
 import type { Answer } from "../../base/calls/declare.ts";
-import { CallError, unknownName } from "../../base/errors.ts";
+import { CallError } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
 import { identify } from "../../engine/media/identify.ts";
@@ -10,7 +10,6 @@ import {
   loadedSymbols,
   machines as machineRecords,
   marks,
-  type Run,
   runs,
   workingCopies,
 } from "../../engine/storage/records.ts";
@@ -19,29 +18,14 @@ import { readStoredCopy } from "../../features/patching/stored-copies.ts";
 import { platformById, platforms } from "../../platforms/index.ts";
 import type { WorkspaceContext } from "../context.ts";
 import { addRom } from "../library/add-rom.ts";
-
-async function runOf(
-  { machines }: WorkspaceContext,
-  name: string | undefined,
-): Promise<{ machine: string; run: Run }> {
-  const all = machines.list();
-  const machine = all.find((one) => (name === undefined ? one.bound : one.machine === name))?.machine;
-  const run =
-    machine === undefined ? undefined : await runs.get((await machineRecords.get(machine))?.run ?? "");
-  if (machine !== undefined && run) return { machine, run };
-  if (name === undefined) throw new CallError("No game is loaded. Call loadMedia first.", 409);
-  throw unknownName(
-    "machine",
-    name,
-    all.map((one) => one.machine),
-    404,
-  );
-}
+import { checkedMachine } from "../machines.ts";
 
 /** Powers on a machine's working copy as a revision of its game, with right checksums, as a player would get it. */
-export async function bootCopy(context: WorkspaceContext, machineName: string | undefined): Promise<Answer> {
+export async function bootCopy(context: WorkspaceContext, args: { machine?: string }): Promise<Answer> {
   const { batch, machines } = context;
-  const { machine, run: before } = await runOf(context, machineName);
+  const { machine = "" } = checkedMachine(context, args.machine) ?? {};
+  const before = await runs.get((await machineRecords.get(machine))?.run ?? "");
+  if (!before) throw new CallError("No game is loaded. Call loadMedia first.", 409);
   const copy = await readStoredCopy(before);
   if (!copy)
     throw new CallError(

@@ -1,22 +1,13 @@
 /** Puts a stored run on a machine, where it was left. */
-import { CallError, quote, unknownName } from "../../base/errors.ts";
+import { CallError, quote } from "../../base/errors.ts";
 import { PERSON_SESSION } from "../../base/protocol/wire.ts";
 import { mayRemove } from "../../engine/storage/actor.ts";
 import { latestRevision } from "../../engine/storage/games.ts";
-import { type Game, games, plays, type Run, runs } from "../../engine/storage/records.ts";
-import { lastPlay, runsOf } from "../../engine/storage/runs.ts";
+import { type Game, plays, type Run } from "../../engine/storage/records.ts";
+import { lastPlay } from "../../engine/storage/runs.ts";
 import { copyRun } from "../../engine/storage/upkeep.ts";
 import { otherRomNotes } from "../../engine/timeline/other-rom.ts";
 import type { WorkspaceContext } from "../context.ts";
-
-export async function findRun(id: string, game: Game | undefined): Promise<{ game: Game; run: Run }> {
-  const run = await runs.get(id);
-  const own = run && (await games.get(run.game));
-  if (run && own && (!game || own.id === game.id)) return { game: own, run };
-  if (own) throw new CallError(`That run is of ${quote(own.title)}, whose id is ${own.id}.`, 409);
-  const known = game ? (await runsOf(game.id)).map((other) => other.id) : [];
-  throw new CallError(`${unknownName("run", id, known).message} library op "history" lists them.`, 404);
-}
 
 async function start(context: WorkspaceContext, game: Game, stored: Run, copy: Partial<Run> | undefined) {
   const { batch, machines, session } = context;

@@ -1,28 +1,21 @@
-import * as z from "zod";
-import { address, integer } from "../base/calls/fields.ts";
-import { CallError } from "../base/errors.ts";
-import { formatAddress } from "../base/hex.ts";
-import { limits } from "../base/limits.ts";
-import type { Place } from "../base/memory/areas.ts";
-import { addressOn } from "../engine/timeline/scope.ts";
-import type { Timeline } from "../engine/timeline/timeline.ts";
+/** Reads and reports the place in memory that a call names. */
 
-export const placeArguments = {
-  address: address.optional().describe('A number, "$C06C" or name+offset'),
-  region: z.string().optional().describe('A name from op "regions"'),
-  offset: integer(0, limits.romBytes).optional().describe("In the region. Default 0"),
-  length: integer(1, limits.romBytes).optional().describe("In bytes"),
-};
+import { CallError } from "../../base/errors.ts";
+import { formatAddress } from "../../base/hex.ts";
+import type { Place } from "../../base/memory/areas.ts";
+import { addressOn } from "../../engine/timeline/scope.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
 
-interface PlaceArguments {
+export interface PlaceRequest {
   address?: number | string;
   region?: string;
   offset?: number;
+  length?: number;
 }
 
 export function optionalPlace(
   timeline: Timeline,
-  { address, region, offset }: PlaceArguments,
+  { address, region, offset }: PlaceRequest,
 ): Place | undefined {
   if (address !== undefined && (region !== undefined || offset !== undefined)) {
     throw new CallError('Give "address", or "region" and "offset", but not both.');
@@ -34,7 +27,7 @@ export function optionalPlace(
   return undefined;
 }
 
-export function requirePlace(timeline: Timeline, args: PlaceArguments): Place {
+export function requirePlace(timeline: Timeline, args: PlaceRequest): Place {
   const place = optionalPlace(timeline, args);
   if (!place) throw new CallError('Give "address", or "region" with an optional "offset".');
   return place;

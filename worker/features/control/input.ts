@@ -1,0 +1,52 @@
+/** Presses buttons and keys. */
+import type { Answer } from "../../base/calls/declare.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import { afterRunning, stepperFor } from "../../engine/calls/running.ts";
+import { type InputStep, playSteps, stepsToType, totalFrames } from "../../engine/timeline/input-steps.ts";
+import { pngOf } from "../../formats/pictures/png.ts";
+import { resolveButtons } from "../../platforms/contract/controls.ts";
+
+export interface Playing {
+  screenshot: boolean;
+  timeBudget?: number;
+}
+
+async function play(context: MachineContext, steps: InputStep[], args: Playing): Promise<Answer> {
+  const stepper = stepperFor(context, totalFrames(steps), args);
+  await playSteps(context.timeline, stepper, steps);
+  return afterRunning(context, stepper, args);
+}
+
+export async function press(context: MachineContext, args: InputStep & Playing): Promise<Answer> {
+  const { timeline } = context;
+  const pressed = resolveButtons(timeline.emulator.platform, args.port, args.buttons);
+  const before = timeline.buttons.set[args.port] ?? [];
+  const set = before.filter((name) => !pressed.includes(name));
+  if (set.length < before.length) timeline.buttons.hold(args.port, set, { set });
+  return {
+    pressed,
+    ...(await play(context, [args, { port: args.port, buttons: [], frames: 1 }], args)),
+  };
+}
+
+export function setButtons(
+  { timeline }: MachineContext,
+  args: { port: number; buttons: string[]; screenshot: boolean },
+): Answer {
+  const set = resolveButtons(timeline.emulator.platform, args.port, args.buttons);
+  timeline.buttons.hold(args.port, set, { set });
+  return { held: timeline.held, images: args.screenshot ? [pngOf(timeline.picture())] : [] };
+}
+
+/** A step that names no port of its own takes the call's. */
+export function playSequence(
+  context: MachineContext,
+  args: { steps: { buttons: string[]; frames: number; port?: number }[]; port: number } & Playing,
+): Promise<Answer> {
+  const steps = args.steps.map((step) => ({ ...step, port: step.port ?? args.port }));
+  return play(context, steps, args);
+}
+
+export function typeText(context: MachineContext, args: { text: string } & Playing): Promise<Answer> {
+  return play(context, stepsToType(context.timeline.emulator.platform, args.text), args);
+}

@@ -1,0 +1,45 @@
+/** Describes and resets the machine itself. */
+
+import type { Answer } from "../../base/calls/declare.ts";
+import { notesIfAny } from "../../base/calls/notes.ts";
+import { type PageRequest, pageAs } from "../../base/calls/paging.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import { otherRomNotes } from "../../engine/timeline/other-rom.ts";
+import { resetOf } from "../../engine/timeline/perform.ts";
+import { warnOfOtherSave } from "../states/battery-save.ts";
+
+const MAX_CHOICES = 16;
+
+export function describeMachine({ machine, timeline }: MachineContext): Answer {
+  const { platform, core, coreVersion, title, sha1, game } = timeline.run;
+  const { running } = machine.status;
+  return {
+    platform,
+    core,
+    coreVersion,
+    title,
+    sha1,
+    game,
+    running,
+    fps: timeline.emulator.fps,
+    held: timeline.held,
+    notes: notesIfAny(otherRomNotes(timeline.run)),
+  };
+}
+
+export async function reset({ timeline }: MachineContext, { hard }: { hard: boolean }): Promise<Answer> {
+  timeline.apply(resetOf(timeline.emulator, hard));
+  return { reset: hard ? "hard" : "soft", ...(await warnOfOtherSave(timeline)) };
+}
+
+export function listCoreOptions({ timeline }: MachineContext, args: PageRequest): Answer {
+  const all = [...timeline.emulator.core.environment.options].map(([name, { value, choices }]) => ({
+    name,
+    value,
+    choices:
+      choices.length > MAX_CHOICES
+        ? [...choices.slice(0, MAX_CHOICES), `… ${choices.length} in all`]
+        : choices,
+  }));
+  return pageAs("options", all, args);
+}

@@ -1,0 +1,91 @@
+/** Reads and writes memory, with a note wherever the hardware does not act as plain memory would. */
+
+import { concatBytes } from "@noble/hashes/utils.js";
+import { hex } from "@scure/base";
+import { equalBytes } from "../../base/bytes.ts";
+import type { Answer } from "../../base/calls/declare.ts";
+import { notesIfAny } from "../../base/calls/notes.ts";
+import { CallError } from "../../base/errors.ts";
+import { compileExpression } from "../../base/expressions/compile.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { type Place, spansAt } from "../../base/memory/areas.ts";
+import { type Bus, readSpan, type Span } from "../../base/memory/bus.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import type { Emulator } from "../../engine/emulator/emulator.ts";
+import { addressOf, poke } from "../../engine/timeline/poke.ts";
+import { scopeOf } from "../../engine/timeline/scope.ts";
+import { type PlaceRequest, placeFields, requirePlace } from "./place.ts";
+
+const DEFAULT_LENGTH = 16;
+/** As hex, this keeps a result under the size of a page. */
+const PAGE_BYTES = 3072;
+const MOST_SHOWN_BYTES = 64;
+const READS_BACK =
+  "A read there now gives other bytes: the hardware drops bits, ignores the write, or reads as something else.";
+
+function readNotes({ access }: Emulator, spans: Span[]): string[] | undefined {
+  return notesIfAny(spans.map((span) => access.readNote?.(span)));
+}
+
+export async function read(
+  { timeline, files }: MachineContext,
+  args: PlaceRequest & { limit?: number; path?: string },
+): Promise<Answer> {
+  const place = requirePlace(timeline, args);
+  const { bus } = timeline.emulator;
+  const left = "region" in place ? bus.region(place.region).bytes.length - place.offset : DEFAULT_LENGTH;
+  const wanted = args.length ?? Math.max(1, Math.min(DEFAULT_LENGTH, left));
+  const length = args.path === undefined ? Math.min(wanted, args.limit ?? PAGE_BYTES) : wanted;
+  const spans = spansAt(bus, place, length);
+  const bytes = concatBytes(...spans.map(readSpan));
+  const read = { ...placeFields(place), length: bytes.length, notes: readNotes(timeline.emulator, spans) };
+  if (args.path !== undefined) return { ...read, path: await files.write(args.path, bytes) };
+  const next = formatAddress(("address" in place ? place.address : place.offset) + length);
+  return { ...read, hex: hex.encode(bytes), ...(length < wanted ? { truncated: true, next } : {}) };
+}
+
+/** Returns undefined if any of the bytes is ROM, or a port that cannot be read. */
+function readBack(bus: Bus, place: Place, length: number): Uint8Array | undefined {
+  const address = addressOf(place);
+  for (let at = 0; address !== undefined && at < length; at++)
+    if ((bus.find(address + at)?.region.kind ?? "rom") === "rom") return undefined;
+  return concatBytes(...spansAt(bus, address === undefined ? place : { address }, length).map(readSpan));
+}
+
+export function write({ timeline }: MachineContext, args: PlaceRequest & { hex: Uint8Array }): Answer {
+  const place = requirePlace(timeline, args);
+  const { length } = args.hex;
+  if (args.length !== undefined && args.length !== length) {
+    throw new CallError(`"length" is ${args.length}, but "hex" holds ${length} bytes. Leave "length" out.`);
+  }
+  const notes = poke(timeline, place, args.hex);
+  timeline.showInstruction();
+  const found = readBack(timeline.emulator.bus, place, length);
+  const written = { ...placeFields(place), length };
+  if (!found || equalBytes(found, args.hex)) return { ...written, notes: notesIfAny(notes) };
+  const readsBack = hex.encode(found.subarray(0, MOST_SHOWN_BYTES)) + (length > MOST_SHOWN_BYTES ? "…" : "");
+  return { ...written, readsBack, notes: notesIfAny([...notes, READS_BACK]) };
+}
+
+export function listRegions({ timeline }: MachineContext): Answer {
+  const { bus, platform } = timeline.emulator;
+  const regions = bus.regions.map((region) => {
+    const { name, kind, description, bytes } = region;
+    const address = bus.addressOf(region, 0);
+    return {
+      name,
+      kind,
+      size: bytes.length,
+      address: address === undefined ? undefined : formatAddress(address),
+      description,
+    };
+  });
+  return { endian: bus.endian, regions, limitations: platform.limitations };
+}
+
+export function evaluate({ timeline }: MachineContext, args: { expressions: string[] }): Answer {
+  const [values, reads] = timeline.emulator.bus.recordReads(() =>
+    args.expressions.map((text) => compileExpression(text, scopeOf(timeline))()),
+  );
+  return { values, notes: readNotes(timeline.emulator, reads) };
+}

@@ -1,0 +1,109 @@
+/** RAM search and snapshots. Each keeps its earlier readings with the run. */
+
+import { hex } from "@scure/base";
+import type { Answer } from "../../base/calls/declare.ts";
+import { type PageRequest, pageAs, pageFrom } from "../../base/calls/paging.ts";
+import { CallError, quote, unknownName } from "../../base/errors.ts";
+import { copyAreas, describePlace } from "../../base/memory/areas.ts";
+import { type Bus, readSpan } from "../../base/memory/bus.ts";
+import { diffBytes } from "../../base/memory/diff.ts";
+import type { ValueFormat } from "../../base/memory/reader.ts";
+import {
+  type Comparison,
+  countMatches,
+  listMatches,
+  narrowSearch,
+  type Search,
+  startSearch,
+} from "../../base/memory/search.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import { requireOwn } from "../../engine/storage/actor.ts";
+import { memorySnapshots, searches } from "../../engine/storage/records.ts";
+import { optionalPlace, type PlaceRequest } from "./place.ts";
+
+function report(bus: Bus, search: Search, request: PageRequest): Answer {
+  const take = (skip: number, limit: number) =>
+    listMatches(search, skip, limit).map((match) => ({
+      ...describePlace(bus, match.name, match.offset),
+      value: match.value,
+    }));
+  const { items, position } = pageFrom(countMatches(search), take, request);
+  return { ...position, matches: items };
+}
+
+async function storedSearch({ timeline }: MachineContext): Promise<Search> {
+  const search = await searches.get(timeline.run.id);
+  if (!search)
+    throw new CallError('No search is under way on this machine. Start one with op "search".', 409);
+  return search;
+}
+
+export function search(
+  { timeline, batch }: MachineContext,
+  args: PlaceRequest & { value?: number; size: number; as: ValueFormat; limit?: number },
+): Answer {
+  const { bus } = timeline.emulator;
+  const areas = copyAreas(bus, optionalPlace(timeline, args), args.length);
+  const search = startSearch(areas, {
+    size: args.size,
+    as: args.as,
+    endian: bus.endian,
+    value: args.value,
+  });
+  searches.put(batch, [timeline.run.id], search);
+  return report(bus, search, { skip: 0, limit: args.limit });
+}
+
+export async function searchNext(
+  context: MachineContext,
+  args: { compare: Comparison; value?: number; limit?: number },
+): Promise<Answer> {
+  const before = await storedSearch(context);
+  const { bus } = context.timeline.emulator;
+  const search = narrowSearch(before, (...place) => readSpan(bus.spanIn(...place)), args.compare, args.value);
+  searches.put(context.batch, [context.timeline.run.id], search);
+  return report(bus, search, { skip: 0, limit: args.limit });
+}
+
+export async function matches(context: MachineContext, args: PageRequest): Promise<Answer> {
+  return report(context.timeline.emulator.bus, await storedSearch(context), args);
+}
+
+export async function snapshot(
+  context: MachineContext,
+  args: PlaceRequest & { name: string },
+): Promise<Answer> {
+  const { timeline, batch, session } = context;
+  const before = await memorySnapshots.get(timeline.run.id, args.name);
+  if (before) requireOwn(context, before.by, `The snapshot ${quote(args.name)}`);
+  const areas = copyAreas(timeline.emulator.bus, optionalPlace(timeline, args), args.length);
+  memorySnapshots.put(batch, [timeline.run.id, args.name], { frame: timeline.frame, areas, by: session });
+  return { snapshot: args.name, length: areas.reduce((sum, { bytes }) => sum + bytes.length, 0) };
+}
+
+export async function diff(
+  { timeline }: MachineContext,
+  args: PageRequest & { name: string },
+): Promise<Answer> {
+  const snapshot = await memorySnapshots.get(timeline.run.id, args.name);
+  if (!snapshot) {
+    const known = (await memorySnapshots.keys(timeline.run.id)).map(([, other]) => other);
+    throw new CallError(
+      `${unknownName("snapshot", args.name, known).message} Take one with op "snapshot".`,
+      404,
+    );
+  }
+  const { bus } = timeline.emulator;
+  let changedBytes = 0;
+  const changes = snapshot.areas.flatMap((area) => {
+    const now = readSpan(bus.spanIn(area.name, area.offset, area.bytes.length));
+    return diffBytes(area.bytes, now).map(({ offset, length }) => {
+      changedBytes += length;
+      const [before, after] = [area.bytes, now].map((bytes) =>
+        hex.encode(bytes.subarray(offset, offset + length)),
+      );
+      return { ...describePlace(bus, area.name, area.offset + offset), before, after };
+    });
+  });
+  return { sinceFrame: snapshot.frame, changedBytes, ...pageAs("changes", changes, args) };
+}

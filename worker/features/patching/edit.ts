@@ -1,0 +1,185 @@
+/** The ops of `romPatch` that change the working copy. */
+
+import { hex } from "@scure/base";
+import { equalBytes, holds } from "../../base/bytes.ts";
+import type { Answer } from "../../base/calls/declare.ts";
+import { exactlyOne } from "../../base/calls/fields.ts";
+import type { FileInput } from "../../base/calls/files.ts";
+import { CallError, quote, unknownName } from "../../base/errors.ts";
+import { formatAddress } from "../../base/hex.ts";
+import { limits, megabytes } from "../../base/limits.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import type { RomEdit } from "../../engine/journal/mods.ts";
+import { applyToRom } from "../../engine/media/apply-to-rom.ts";
+import { tileLayoutNamed, tilesFromPng } from "../../formats/pictures/tile-sheet.ts";
+import { withEdits } from "./differences.ts";
+import { type PlaceRequest, Places } from "./places.ts";
+import { readOtherCopy } from "./stored-copies.ts";
+import { checkTextFits } from "./text-fit.ts";
+import { readTable, type TableArgument } from "./text-table.ts";
+import { WorkingCopy } from "./working-copy.ts";
+
+const PNG_SIGNATURE = "\x89PNG";
+const SHOWN_BYTES = 64;
+const SHOWN_PLACES = 16;
+
+interface WriteRequest extends PlaceRequest, FileInput {
+  hex?: Uint8Array;
+  text?: string;
+  table?: TableArgument;
+  format?: string;
+  palette?: string[];
+  code?: string;
+}
+
+/** What a cheat that the machine has does to the ROM. */
+function editsOfCheat({ timeline, bytes }: WorkingCopy, code: string): RomEdit[] {
+  const { cheats } = timeline.emulator.mods;
+  const bare = (text: string) => text.replace(/[\s-]/g, "").toLowerCase();
+  const cheat = cheats.find((one) =>
+    [one.code, one.name ?? one.code].some((name) => bare(name) === bare(code)),
+  );
+  if (!cheat)
+    throw unknownName(
+      "cheat on this machine",
+      code,
+      cheats.map((one) => one.code),
+      404,
+    );
+  const edits = cheat.rom.flatMap(({ offsets, value, compare }) =>
+    offsets
+      .filter((offset) => offset < bytes.length && (compare === undefined || bytes[offset] === compare))
+      .map((offset) => ({ offset, bytes: Uint8Array.of(value) })),
+  );
+  if (edits.length > 0 && cheat.effects.length === 0) return edits;
+  const why =
+    cheat.effects.length > 0
+      ? 'writes to RAM, which a patch cannot. watch op "lastWrite" finds the code to edit'
+      : "is off, or its compare byte is not in the working copy";
+  throw new CallError(`The cheat ${quote(cheat.code)} ${why}.`);
+}
+
+function repeated(bytes: Uint8Array, length = bytes.length): Uint8Array {
+  if (length < bytes.length)
+    throw new CallError(`That is ${bytes.length} bytes, and "length" leaves room for ${length}.`);
+  const filled = new Uint8Array(length);
+  filled.set(bytes);
+  for (let done = bytes.length; done < length; done *= 2) filled.copyWithin(done, 0, done);
+  return filled;
+}
+
+export async function write(context: MachineContext, args: WriteRequest): Promise<Answer> {
+  const { timeline, files } = context;
+  const source = exactlyOne(args, ["hex", "text", "path", "base64", "code"]);
+  const copy = await WorkingCopy.open(timeline);
+  const places = new Places(copy);
+  if (args.code !== undefined) {
+    if (places.find(args))
+      throw new CallError('A "code" has its own place, so leave out "offset" and "address".');
+    const edits = editsOfCheat(copy, args.code);
+    const written = edits.slice(0, SHOWN_PLACES).map(({ offset }) => places.describe(offset));
+    return { places: written, ...(await copy.replace(context, withEdits(copy.bytes, edits))) };
+  }
+  const place = places.require(args);
+  const { offset } = place;
+  const characters = args.text === undefined ? undefined : await readTable(files, args.table);
+  const given =
+    args.hex ?? characters?.encode(args.text ?? "") ?? (await files.receive(args, limits.romBytes));
+  const isPng = ["path", "base64"].includes(source) && holds(given, 0, PNG_SIGNATURE);
+  if (!isPng && (args.format !== undefined || args.palette !== undefined || /\.png$/i.test(args.path ?? "")))
+    throw new CallError('That is not a PNG, which is what tiles, "format" and "palette" need.');
+  if (given.length === 0) throw new CallError("That file is empty.");
+  const drawn = isPng
+    ? tilesFromPng(
+        copy.bytes.subarray(offset),
+        given,
+        tileLayoutNamed(args.format ?? copy.tileFormat),
+        args.palette,
+      )
+    : undefined;
+  const content = drawn?.bytes ?? given;
+  // Only hex fills its room: for the others "length" is a limit.
+  const bytes = repeated(
+    content,
+    source === "hex" ? args.length : Math.min(content.length, args.length ?? content.length),
+  );
+  if (offset + bytes.length > limits.romBytes)
+    throw new CallError(`A ROM can be ${megabytes(limits.romBytes)} at most.`, 413);
+  places.checkUnbroken(place, bytes.length, args.bank);
+  const overrun = characters
+    ? checkTextFits(characters, copy.bytes.subarray(offset), bytes, args.length !== undefined)
+    : [];
+  const before = copy.bytes.subarray(offset, offset + bytes.length);
+  const { notes, ...result } = await copy.replace(context, withEdits(copy.bytes, [{ offset, bytes }]));
+  return {
+    ...places.describe(offset, place.address),
+    length: bytes.length,
+    tiles: drawn?.tiles,
+    was: bytes.length > SHOWN_BYTES ? undefined : hex.encode(before),
+    ...result,
+    notes: [...(drawn?.notes ?? []), ...overrun, ...notes],
+  };
+}
+
+export async function revert(context: MachineContext, args: PlaceRequest): Promise<Answer> {
+  const { timeline } = context;
+  const copy = await WorkingCopy.open(timeline);
+  const { bytes: base } = copy.base;
+  const places = new Places(copy);
+  const place = places.find(args);
+  if (!place && args.length === undefined) return copy.replace(context, base);
+  if (!place || args.length === undefined)
+    throw new CallError('Give a place and a "length", or neither to revert everything.');
+  const { offset } = place;
+  places.checkUnbroken(place, Math.min(args.length, copy.bytes.length - offset), args.bank);
+  const end = offset + args.length;
+  // What the base lacks can only be cut off the end.
+  const size =
+    end >= copy.bytes.length ? Math.min(copy.bytes.length, Math.max(offset, base.length)) : copy.bytes.length;
+  if (offset >= base.length && size === copy.bytes.length)
+    throw new CallError(
+      `The base ROM ends at ${formatAddress(base.length)}. To cut the working copy, give a "length" that reaches its end.`,
+    );
+  return copy.replace(
+    context,
+    withEdits(copy.bytes, [{ offset, bytes: base.subarray(offset, Math.min(end, size)) }], size),
+  );
+}
+
+export async function apply(
+  context: MachineContext,
+  args: FileInput & { header?: boolean },
+): Promise<Answer> {
+  const { timeline, files } = context;
+  const copy = await WorkingCopy.open(timeline);
+  const patch = { name: args.path?.split(/[\\/]/).at(-1) ?? "base64", bytes: await files.receive(args) };
+  const { platform } = timeline.emulator;
+  if (args.header && !copy.layout.hasCopiers)
+    throw new CallError(`${platform.name} ROMs have no copier header. Leave "header" out.`);
+  const patched = await applyToRom(platform, copy.bytes, patch, args.header).catch((error) => {
+    if (
+      !(error instanceof CallError) ||
+      !error.message.includes("CRC-32") ||
+      equalBytes(copy.bytes, copy.base.bytes)
+    )
+      throw error;
+    throw new CallError(
+      `${error.message} The working copy has changes; op "revert" takes them back.`,
+      error.status,
+    );
+  });
+  const { notes, ...result } = await copy.replace(context, patched.bytes);
+  return { size: patched.bytes.length, ...result, notes: [...patched.notes, ...notes] };
+}
+
+export async function tryLive(context: MachineContext, args: { copy?: string }): Promise<Answer> {
+  const { timeline } = context;
+  const copy = await WorkingCopy.open(timeline);
+  const bytes = args.copy === undefined ? copy.bytes : await readOtherCopy(timeline.run, args.copy);
+  if (![bytes, timeline.emulator.rom, copy.base.bytes].some((kept) => equalBytes(kept, copy.bytes)))
+    throw new CallError(
+      'This working copy has edits of its own. Op "revert" moves them to the bin first.',
+      409,
+    );
+  return copy.replace(context, bytes);
+}

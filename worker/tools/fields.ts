@@ -1,0 +1,30 @@
+/** Arguments that several of the console tools take. */
+import * as z from "zod";
+import { address, base64Bytes, integer, path } from "../base/calls/fields.ts";
+import { limits } from "../base/limits.ts";
+
+export const fileInput = {
+  path: path.optional(),
+  base64: base64Bytes.optional().describe("The file itself"),
+};
+
+export const romSource = {
+  path: path.optional(),
+  base64: base64Bytes.optional().describe('The file itself, with "name"'),
+  name: z.string().max(255).optional().describe('The file\'s name, for "base64"'),
+  platform: z.string().optional().describe("Only if the content does not tell"),
+  entry: z.string().optional().describe("Which file of an archive"),
+};
+
+export const libraryRom = z.string().min(1).describe("A library game's id, title, file name or SHA-1");
+
+export const placeArguments = {
+  address: address.optional().describe('A number, "$C06C" or name+offset'),
+  region: z.string().optional().describe('A name from op "regions"'),
+  offset: integer(0, limits.romBytes).optional().describe("In the region. Default 0"),
+  length: integer(1, limits.romBytes).optional().describe("In bytes"),
+};
+
+export const noteText = z.string().max(2000).describe("Kept with the frame");
+
+export const siteUrl = z.url({ protocol: /^https?$/ }).optional();

@@ -1,0 +1,50 @@
+/** Describes a platform: the one that a call names, or else that of its machine. */
+
+import type { Answer } from "../base/calls/declare.ts";
+import { CallError } from "../base/errors.ts";
+import { abilitiesOf } from "../features/debugger/abilities.ts";
+import { describeControls } from "../platforms/contract/controls.ts";
+import type { Platform } from "../platforms/contract/platform.ts";
+import { platformById, platforms } from "../platforms/index.ts";
+import type { WorkspaceContext } from "./context.ts";
+import { checkedMachine } from "./machines.ts";
+
+interface PlatformRequest {
+  platform?: string;
+  machine?: string;
+}
+
+function chosen(context: WorkspaceContext, args: PlatformRequest): Platform {
+  const current = checkedMachine(context, args.machine);
+  const id = args.platform ?? current?.platform;
+  if (id === undefined)
+    throw new CallError(`Give "platform", one of: ${platforms.map((known) => known.id).join(", ")}.`);
+  return platformById(id);
+}
+
+export async function describeCapabilities(
+  context: WorkspaceContext,
+  args: PlatformRequest,
+): Promise<Answer> {
+  const found = chosen(context, args);
+  const { id, name, cpu, screen, core, limitations } = found;
+  const { licence, source } = core;
+  return {
+    platform: id,
+    name,
+    cpu,
+    screen,
+    ...describeControls(found),
+    core: core.name,
+    coreVersion: core.version,
+    licence,
+    source,
+    limitations,
+    debugger: await abilitiesOf(found),
+  };
+}
+
+export function programmersSheet(context: WorkspaceContext, args: PlatformRequest): Answer {
+  const { id, sheet } = chosen(context, args);
+  return { platform: id, doc: sheet };
+}
