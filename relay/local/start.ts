@@ -5,7 +5,7 @@ import open from "open";
 import { CallError, messageOf } from "../../worker/base/errors.ts";
 import { Dispatcher } from "../rooms/calls/dispatcher.ts";
 import { CallLog } from "../rooms/calls/log.ts";
-import { TabRoom } from "../rooms/room.ts";
+import { Room } from "../rooms/room.ts";
 import { RoomDirectory } from "../rooms/shared/room-directory.ts";
 import { createApp } from "../server/app.ts";
 import { mameIsOff } from "../server/mcp/categories.ts";
@@ -81,7 +81,7 @@ export async function startRelay(
       console.error(`romtab: no browser could be opened. Open ${addressOf("/")} yourself.`),
     );
   };
-  const room: TabRoom = new TabRoom({
+  const room: Room = new Room({
     idleMs,
     waitMs: flags.headless || (opensPageOnDemand && mayOpenPage) ? BROWSER_WAIT_MS : TAB_WAIT_MS,
     howToOpen: () => `Open ${addressOf("/")} in a browser, or start romtab with --headless; then call again.`,
@@ -93,7 +93,7 @@ export async function startRelay(
   const log = new CallLog(flags.verbose ?? false);
   const isLoadedRom = inLibrary(() => room.loadedRoms());
   const mame = flags.mame ? new MameHost(options, (news) => room.showArcade(news), isLoadedRom) : undefined;
-  if (mame) room.arcades.add((command) => mame.showcase.command(command));
+  if (mame) room.arcades.add((command) => mame.screens.command(command));
   const builder = new Builder({
     mayBuild: flags.build ?? false,
     dist,

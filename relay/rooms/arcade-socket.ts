@@ -2,7 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import type { WSEvents } from "hono/ws";
 import { type ArcadeCommand, arcadeNews, romsQuestion } from "../../worker/base/protocol/arcade.ts";
 import type { LoadedRoms } from "../../worker/base/protocol/wire.ts";
-import type { TabRoom } from "./room.ts";
+import type { Room } from "./room.ts";
 import { INVALID_PAYLOAD } from "./tab-socket.ts";
 
 export const ARCADE_SOCKET_PATH = "/arcade";
@@ -10,7 +10,7 @@ export const ARCADE_SOCKET_PATH = "/arcade";
 const message = arcadeNews.or(romsQuestion);
 
 /** Where a `romtab stdio --mame` shows its MAME. It runs that itself, with its client's variables. */
-export function arcadeSocket(room: TabRoom): WSEvents {
+export function arcadeSocket(room: Room): WSEvents {
   const machines = new Set<string>();
   let obey: (command: ArcadeCommand) => void;
   return {

@@ -30,7 +30,7 @@ export interface Tab {
   mayUseFiles: boolean;
 }
 
-export interface TabRoomOptions {
+export interface RoomOptions {
   idleMs: number;
   /** How long a call waits for a tab. */
   waitMs: number;
@@ -62,7 +62,7 @@ interface Pending extends CallHooks, Privileges {
 }
 
 /** One tab and the calls that are on their way to it. It holds nothing that must outlive the relay. */
-export class TabRoom {
+export class Room {
   /** Those that run live MAMEs, and take the page's commands for them. */
   readonly arcades = new Set<(command: ArcadeCommand) => void>();
   #tab: Tab | undefined;
@@ -73,7 +73,7 @@ export class TabRoom {
   /** What happened to sessions while there was no tab to tell. */
   #news: RelayMessage[] = [];
 
-  constructor(private readonly options: TabRoomOptions) {}
+  constructor(private readonly options: RoomOptions) {}
 
   get hasTab(): boolean {
     return this.#tab !== undefined;

@@ -1,12 +1,12 @@
 import { decode, encode } from "@msgpack/msgpack";
 import type { WSEvents } from "hono/ws";
 import { tabMessage } from "../../worker/base/protocol/tab-messages.ts";
-import type { Tab, TabRoom } from "./room.ts";
+import type { Room, Tab } from "./room.ts";
 
 /** RFC 6455: the message did not fit its type. */
 export const INVALID_PAYLOAD = 1007;
 
-export function tabSocket(room: Pick<TabRoom, "receive" | "leave">, mayUseFiles: boolean): WSEvents {
+export function tabSocket(room: Pick<Room, "receive" | "leave">, mayUseFiles: boolean): WSEvents {
   let tab: Tab | undefined;
   return {
     onMessage({ data }, socket) {

@@ -5,7 +5,7 @@ import { guide } from "../../worker/tools/guide.ts";
 import { tools } from "../../worker/tools/index.ts";
 import { Dispatcher } from "../rooms/calls/dispatcher.ts";
 import { CallLog } from "../rooms/calls/log.ts";
-import { TabRoom } from "../rooms/room.ts";
+import { Room } from "../rooms/room.ts";
 import { RoomDirectory } from "../rooms/shared/room-directory.ts";
 import { createApp } from "./app.ts";
 
@@ -14,7 +14,7 @@ const MCP_HEADERS = { "Content-Type": "application/json", Accept: "application/j
 
 /** The app, with a tab that keeps what it is sent and answers each call with its arguments. */
 function relay({ peer = "127.0.0.1", answers = true } = {}) {
-  const room = new TabRoom({ idleMs: 1000, waitMs: 10, howToOpen: () => "" });
+  const room = new Room({ idleMs: 1000, waitMs: 10, howToOpen: () => "" });
   const log = new CallLog(false);
   const filesIn =
     () =>

@@ -11,7 +11,7 @@ import { tabSocket } from "../rooms/tab-socket.ts";
 import { version } from "../rooms/version.ts";
 import type { RelayEnv } from "./http/env.ts";
 import { explainError, limitBody } from "./http/errors.ts";
-import { answerProbe } from "./http/reachability.ts";
+import { confirmReachable } from "./http/reachability.ts";
 import { toolEndpoint } from "./http/tool-endpoint.ts";
 import { mcpEndpoint } from "./mcp/endpoint.ts";
 import { ClientRoots, type RootFolders } from "./mcp/roots.ts";
@@ -58,7 +58,7 @@ export function createApp({
     .get(
       TAB_SOCKET_PATH,
       upgradeWebSocket((c) => tabSocket(dispatcher.consoles, !c.var.isForeignPage)),
-      answerProbe,
+      confirmReachable,
     )
     .get(
       ARCADE_SOCKET_PATH,

@@ -4,7 +4,7 @@ import { NO_DEFAULT_ROOM, TAB_SOCKET_PATH } from "../../worker/base/protocol/wir
 import { version } from "../rooms/version.ts";
 import type { RelayEnv } from "./http/env.ts";
 import { explainError } from "./http/errors.ts";
-import { answerProbe } from "./http/reachability.ts";
+import { confirmReachable } from "./http/reachability.ts";
 import { type SharingOptions, sharingRoutes } from "./sharing-routes.ts";
 
 /** Cores and QuickJS are compiled from WASM. Pictures and clips are blobs. */
@@ -40,7 +40,7 @@ export function createPublicApp(options: SharingOptions & { site: MiddlewareHand
     .get(
       TAB_SOCKET_PATH,
       options.upgradeWebSocket(() => ({ onOpen: (_, socket) => socket.close(NO_DEFAULT_ROOM) })),
-      answerProbe,
+      confirmReachable,
     )
     .get("/healthz", (c) => c.json({ ok: true, version, public: true }))
     .get("*", options.site);

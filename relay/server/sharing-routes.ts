@@ -6,7 +6,7 @@ import type { RoomDirectory } from "../rooms/shared/room-directory.ts";
 import { guestSocket, roomTabSocket } from "../rooms/shared/room-sockets.ts";
 import type { RelayEnv } from "./http/env.ts";
 import { limitBody } from "./http/errors.ts";
-import { answerProbe } from "./http/reachability.ts";
+import { confirmReachable } from "./http/reachability.ts";
 import { toolEndpoint } from "./http/tool-endpoint.ts";
 import { mcpEndpoint } from "./mcp/endpoint.ts";
 import { referencePages } from "./pages/index.ts";
@@ -22,7 +22,7 @@ export interface SharingOptions {
 export function sharingRoutes({ rooms, upgradeWebSocket, peerAddress }: SharingOptions): Hono<RelayEnv> {
   const visitor = (c: Context) => {
     const [id, address] = [c.req.param("room") as string, clientAddress(c, peerAddress)];
-    return () => rooms.visit(id, address);
+    return () => rooms.connect(id, address);
   };
   const agents = new Hono<RelayEnv>()
     .use(
@@ -50,12 +50,12 @@ export function sharingRoutes({ rooms, upgradeWebSocket, peerAddress }: SharingO
     .get(
       `${room}/tab`,
       upgradeWebSocket((c) => roomTabSocket(visitor(c))),
-      answerProbe,
+      confirmReachable,
     )
     .get(
       `${room}/guest`,
       upgradeWebSocket((c) => guestSocket(visitor(c))),
-      answerProbe,
+      confirmReachable,
     )
     .route(`${room}/:token{${TOKEN}}`, agents);
 }

@@ -45,9 +45,9 @@ slowTest("offline, the panel explores until it is stopped, and a finding leads t
   await button(page, "Stop").click();
   await page.getByText(/^1 finding .* It was stopped\./).waitFor();
   expect(await frameShown(page)).toBe(start);
-  const gallery = page.getByAltText(/The screens found/);
-  await gallery.scrollIntoViewIfNeeded();
-  await expect.poll(() => gallery.evaluate((image) => image.naturalWidth), SLOW).toBeGreaterThan(256);
+  const guests = page.getByAltText(/The screens found/);
+  await guests.scrollIntoViewIfNeeded();
+  await expect.poll(() => guests.evaluate((image) => image.naturalWidth), SLOW).toBeGreaterThan(256);
   expect(await seriousFindings(page)).toEqual([]);
 
   const findings = page.getByRole("table", { name: "Findings" });

@@ -65,11 +65,11 @@ async function play(agent, random, isOver) {
   const { call, region, log } = agent;
   while (!isOver()) {
     const [tool, args] = nextCall(agent, random);
-    const entry = { tool, args, doubts: [] };
+    const entry = { tool, args, ambiguities: [] };
     const _meta = { "romtab/callId": log.length };
     entry.answer = await untilAnswered(
       () => call(tool, entry.args, { _meta }),
-      async () => entry.doubts.push(await untilAnswered(() => standing(call, region))),
+      async () => entry.ambiguities.push(await untilAnswered(() => standing(call, region))),
     );
     log.push(entry);
   }
@@ -82,12 +82,12 @@ const withoutIds = (answer) => ({ ...answer, undo: answer.undo !== undefined });
 async function compare({ platform, log, end }, url) {
   const { call, region } = await start(url, platform);
   const faults = [];
-  for (const [at, { tool, args, answer, doubts }] of log.entries()) {
-    const before = doubts.length > 0 && (await standing(call, region));
+  for (const [at, { tool, args, answer, ambiguities }] of log.entries()) {
+    const before = ambiguities.length > 0 && (await standing(call, region));
     if (!isDeepStrictEqual(withoutIds(await call(tool, args)), withoutIds(answer)))
       return [`${platform}: the answer to call ${at} (${tool}) differs, so a call was lost or applied twice`];
     const after = before && (await standing(call, region));
-    if (doubts.some((seen) => ![before, after].some((whole) => isDeepStrictEqual(whole, seen))))
+    if (ambiguities.some((seen) => ![before, after].some((whole) => isDeepStrictEqual(whole, seen))))
       faults.push(`${platform}: call ${at} (${tool}) was applied in part`);
   }
   if (!isDeepStrictEqual(await standing(call, region), end)) faults.push(`${platform}: it ends differently`);
@@ -127,6 +127,8 @@ export async function faultRun(kills, seed) {
 
   const { url } = await startRig();
   const faults = (await Promise.all(agents.map((agent) => compare(agent, url)))).flat();
-  const unanswered = agents.flatMap(({ log }) => log).filter(({ doubts }) => doubts.length > 0).length;
+  const unanswered = agents
+    .flatMap(({ log }) => log)
+    .filter(({ ambiguities }) => ambiguities.length > 0).length;
   return { calls: answered(), unanswered, faults };
 }

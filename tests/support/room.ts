@@ -6,7 +6,7 @@ import { nanoid } from "nanoid";
 import { afterEach, beforeEach } from "vitest";
 import { inLibrary } from "../../relay/local/files/loaded-roms.ts";
 import { localFiles } from "../../relay/local/files/local-files.ts";
-import { Room } from "../../web/workspace/workspace.ts";
+import { Workspace } from "../../web/workspace/workspace.ts";
 import { blobFiles } from "../../worker/base/calls/blob-files.ts";
 import { MachineService } from "../../worker/service.ts";
 import { loadedRoms } from "../../worker/workspace/library/loaded-roms.ts";
@@ -32,7 +32,7 @@ export function openRoom() {
 
     async reload() {
       await tab.room?.close();
-      tab.room = await Room.open({ spawn, hangMs: 60_000, site: "https://romtab.test/" });
+      tab.room = await Workspace.open({ spawn, hangMs: 60_000, site: "https://romtab.test/" });
     },
 
     async wipe() {

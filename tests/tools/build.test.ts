@@ -90,7 +90,7 @@ test("a starter is built, broken, mended and edited in place", async () => {
   expect(await peek(call, "_hero_y")).toBe(start + 8);
   expect((await call("timeline")).marks.map(({ name }) => name)).toEqual(["walked"]);
   expect((await call("library", { op: "list" })).games).toMatchObject([{ id: first.game, revisions: 2 }]);
-  const { pictures } = await tab.room.roster.named(first.machine).use((service) => service.overview());
+  const { pictures } = await tab.room.registry.named(first.machine).use((service) => service.overview());
   expect(pictures.filter(Boolean), "the scrubber has its pictures again").not.toEqual([]);
 
   expect(await call("build", { op: "reload", screenshot: true })).toMatchObject({
@@ -198,7 +198,7 @@ test("a watch ends with its machine, and with its session", async () => {
   await call("host", { op: "unload" });
   save(path, variant(2));
   await expect.poll(() => watchCalls.at(-1)?.value.watching, SOON).toBe(false);
-  expect(tab.room.roster.slots.value).toEqual([]);
+  expect(tab.room.registry.handles.value).toEqual([]);
 
   const person = await tab.playing("person");
   tab.disk.clear();

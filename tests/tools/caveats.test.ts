@@ -77,7 +77,7 @@ slowTest("an address that freezes a console is told, to the page too", async () 
   const call = await playing(faultingOnStart([0x33, 0xc0, 0x00, 0x80, 0x00, 0x00]));
   const { caveats } = await call("input", { op: "press", buttons: ["start"] });
   expect(caveats).toMatchObject([{ kind: "lockup", frame: 12, pc: oddWrite.pc }]);
-  expect(tab.room.roster.require("agent").status.value.caveat).toBe(caveats[0].message);
+  expect(tab.room.registry.require("agent").status.value.caveat).toBe(caveats[0].message);
 });
 
 slowTest("the explorer goes on past an odd access, and leaves a branch that leads to it", async () => {

@@ -208,7 +208,7 @@ test("it stops at the time budget and for the person, and a cancellation leaves 
   await expect(call("explore", long, cancelling)).rejects.toThrow(/cancelled/);
   expect((await call("timeline")).marks).toEqual([]);
 
-  const stop = () => tab.room.roster.named("m1").tell((service) => service.yieldToPerson());
+  const stop = () => tab.room.registry.named("m1").tell((service) => service.yieldToPerson());
   expect(await call("explore", long, once(stop))).toMatchObject({
     stopped: "person",
     findings: [{ frame: 12 }],

@@ -8,7 +8,7 @@ import { platformById } from "../../worker/platforms/index.ts";
 import { focused, SAVE_READER } from "../tab/focus.ts";
 import { callOn, callTool, download } from "../tab/person.ts";
 import { offer, withdraw } from "../ui/toasts.tsx";
-import type { Slot } from "../workspace/machine-handle.ts";
+import type { MachineHandle } from "../workspace/machine-handle.ts";
 import { pauseGame, powerOn, requireGame, revisionOf } from "./start-game.ts";
 import { recover } from "./undo.ts";
 import { withNotes } from "./wording.ts";
@@ -31,18 +31,17 @@ export const newsTopic = (game: string) => `save news ${game}`;
 /** Makes a file the game's current save. Only a core can tell whether it fits, so a machine is started to read it. */
 export async function storeSave(game: Game, file: File): Promise<StoredSave> {
   await pauseGame(game.id);
-  const machine = SAVE_READER;
   const before = (await currentSaves.get(game.id))?.id;
-  const { run } = await callTool<{ run: string }>("loadMedia", { rom: game.id, machine });
+  const { run } = await callTool<{ run: string }>("loadMedia", { rom: game.id, machine: SAVE_READER });
   try {
-    const args = { op: "importSram", path: file.name, machine };
+    const args = { op: "importSram", path: file.name, machine: SAVE_READER };
     const { notes } = await callTool<{ notes: string[] }>("state", args, { files: [file] });
     const { id } = (await currentSaves.get(game.id)) ?? {};
     if (id === undefined)
       throw new Error(`${game.title} keeps no battery save, so "${file.name}" is not for it.`);
     return { id, displaced: id === before ? undefined : before, isKnown: id === before, notes };
   } finally {
-    await callTool("host", { op: "unload", machine });
+    await callTool("host", { op: "unload", machine: SAVE_READER });
     await callTool("library", { op: "remove", run, permanently: true });
   }
 }
@@ -108,19 +107,19 @@ export async function downloadSave(game: Game, save: Save): Promise<void> {
 }
 
 /** A reset keeps the machine's own battery RAM, which after a loaded state or an Undo is not the current save. */
-export async function resetMachine(slot: Slot, hard: boolean): Promise<void> {
-  const { currentSave } = await callOn<{ currentSave?: string }>(slot, "host", { op: "reset", hard });
+export async function resetMachine(machine: MachineHandle, hard: boolean): Promise<void> {
+  const { currentSave } = await callOn<{ currentSave?: string }>(machine, "host", { op: "reset", hard });
   if (currentSave === undefined) return;
-  const { game } = slot.run;
+  const { game } = machine.run;
   const text = "The cartridge holds another save than the game's current one, and has restarted with that.";
   const actions = { "Restart with the current save": () => restartFrom(game, currentSave) };
   offer(text, actions, { topic: saveTopic(game), stays: true });
 }
 
-export async function exportSave(slot: Slot): Promise<void> {
-  const { game, title } = slot.run;
+export async function exportSave(machine: MachineHandle): Promise<void> {
+  const { game, title } = machine.run;
   const args = { op: "exportSram", path: `${title}.sav` };
-  const { currentSave } = await callOn<{ currentSave?: string }>(slot, "state", args);
+  const { currentSave } = await callOn<{ currentSave?: string }>(machine, "state", args);
   const save = currentSave === undefined ? undefined : await saves.get(game, currentSave);
   if (!save) return;
   const actions = { "Download the current save": async () => downloadSave(await requireGame(game), save) };

@@ -1,10 +1,10 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { isPersonPlaying, shown, slots } from "../tab/focus.ts";
+import { isPersonPlaying, machines, shown } from "../tab/focus.ts";
 import { callTool } from "../tab/person.ts";
 import { view } from "../tab/view.ts";
 import { preference } from "../ui/preference.ts";
 import { attempt } from "../ui/toasts.tsx";
-import type { Slot } from "../workspace/machine-handle.ts";
+import type { MachineHandle } from "../workspace/machine-handle.ts";
 
 export const hasTouchScreen = matchMedia("(pointer: coarse)").matches;
 export const pausesWhenHidden = preference("pausesWhenHidden", hasTouchScreen);
@@ -15,14 +15,16 @@ export function pauseWhenAway(): void {
   document.addEventListener("visibilitychange", () => {
     isHidden.value = document.hidden;
   });
-  const watched = computed<Slot[]>(() =>
+  const watched = computed<MachineHandle[]>(() =>
     view.value !== "play" || (isHidden.value && pausesWhenHidden.value) ? [] : shown.value,
   );
   effect(() => {
     const inSight = watched.value;
     untracked(() => {
-      for (const slot of slots.value.filter((other) => !inSight.includes(other) && isPersonPlaying(other)))
-        void attempt(() => callTool("host", { op: "pause", machine: slot.name }));
+      for (const machine of machines.value.filter(
+        (other) => !inSight.includes(other) && isPersonPlaying(other),
+      ))
+        void attempt(() => callTool("host", { op: "pause", machine: machine.name }));
     });
   });
 }

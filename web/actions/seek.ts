@@ -1,25 +1,25 @@
-import { slots } from "../tab/focus.ts";
+import { machines } from "../tab/focus.ts";
 import { callOn } from "../tab/person.ts";
-import type { Slot } from "../workspace/machine-handle.ts";
+import type { MachineHandle } from "../workspace/machine-handle.ts";
 import { putOnStage } from "./commands.ts";
 
 const NO_HURRY = 600;
 
 export async function seek(
-  slot: Slot,
+  machine: MachineHandle,
   target: { frame?: number | undefined; branch?: number; mark?: string },
 ): Promise<void> {
-  slot.yieldToPerson();
-  await callOn(slot, "timeline", { op: "seek", ...target, timeBudget: NO_HURRY });
+  machine.yieldToPerson();
+  await callOn(machine, "timeline", { op: "seek", ...target, timeBudget: NO_HURRY });
 }
 
 /** How to stand where a call of the feed ended, if its run is still on a machine. */
 export function jumpFor(callId: string): (() => Promise<void>) | undefined {
-  const slot = slots.peek().find(({ moments }) => moments.has(callId));
-  const position = slot?.moments.get(callId);
-  if (!slot || !position) return undefined;
+  const machine = machines.peek().find(({ callEnds }) => callEnds.has(callId));
+  const position = machine?.callEnds.get(callId);
+  if (!machine || !position) return undefined;
   return () => {
-    putOnStage(slot.name);
-    return seek(slot, position);
+    putOnStage(machine.name);
+    return seek(machine, position);
   };
 }

@@ -2,7 +2,7 @@
 
 import { type Game, games, type Run } from "../../worker/engine/storage/records.ts";
 import { lastPlay } from "../../worker/engine/storage/runs.ts";
-import { isPersonPlaying, lastOwn, slots } from "../tab/focus.ts";
+import { isPersonPlaying, lastOwn, machines } from "../tab/focus.ts";
 import { callTool } from "../tab/person.ts";
 import { buildMachine } from "../tab/this-build.ts";
 import { offer, withdraw } from "../ui/toasts.tsx";
@@ -35,13 +35,14 @@ export function revisionOf(game: Game, sha1: string | undefined): Source {
 
 /** Commits what is being played of a game, so that the library has its latest save and place. */
 export async function pauseGame(game: string): Promise<void> {
-  for (const slot of slots.peek()) if (slot.run.game === game && isPersonPlaying(slot)) await pause(slot);
+  for (const machine of machines.peek())
+    if (machine.run.game === game && isPersonPlaying(machine)) await pause(machine);
 }
 
 /** Returns the machine that has the run. Someone else's is copied to a replay, unless it is loaded. */
 async function machineWith({ id, game }: RunName): Promise<string> {
   withdraw(START);
-  const loaded = slots.peek().find(({ run }) => run.id === id);
+  const loaded = machines.peek().find(({ run }) => run.id === id);
   const isPlace = (await placeIn(game))?.id === id;
   return loaded?.name ?? (await load(isPlace ? { rom: game, resume: true } : { run: id })).machine;
 }
@@ -88,7 +89,7 @@ export async function resume(game: string): Promise<void> {
   const { run } = (await lastPlay(game)) ?? {};
   if (!run) return void (await powerOn({ rom: game }));
   withdraw(START);
-  const loaded = slots.peek().find((slot) => slot.run.id === run.id);
+  const loaded = machines.peek().find((machine) => machine.run.id === run.id);
   await turnTo(loaded?.name ?? (await load({ rom: game, resume: true })).machine);
 }
 

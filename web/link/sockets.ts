@@ -6,9 +6,9 @@ const RETRY_MS = 500;
 /** With no relay at all, as on a static host, trying often would only cost battery. */
 const SLOWEST_RETRY_MS = 2500;
 const QUICK_RETRIES = 40;
-/** After this many the socket is tried in any case, as a proxy may pass it and not the probe. */
-const MAX_PROBES = 100;
-const PROBE_MS = 5000;
+/** After this many the socket is tried in any case, as a proxy may pass it and not the check. */
+const MAX_CHECKS = 100;
+const CHECK_MS = 5000;
 /** Cloudflare and nginx close a socket that has been silent for 100 and 60 seconds. */
 const KEEP_ALIVE_MS = 45_000;
 
@@ -30,10 +30,10 @@ export function whyBlocked(socket: URL): string | undefined {
  */
 export async function untilRelayAnswers(socket: URL, signal?: AbortSignal): Promise<void> {
   const url = socket.href.replace(/^ws/, "http");
-  for (let probes = 0; probes < MAX_PROBES; probes++) {
-    await new Promise((done) => setTimeout(done, probes < QUICK_RETRIES ? RETRY_MS : SLOWEST_RETRY_MS));
+  for (let checks = 0; checks < MAX_CHECKS; checks++) {
+    await new Promise((done) => setTimeout(done, checks < QUICK_RETRIES ? RETRY_MS : SLOWEST_RETRY_MS));
     if (signal?.aborted) return;
-    const answer = await fetch(url, { signal: AbortSignal.timeout(PROBE_MS) }).catch(() => undefined);
+    const answer = await fetch(url, { signal: AbortSignal.timeout(CHECK_MS) }).catch(() => undefined);
     if (answer?.status === 204) return;
   }
 }

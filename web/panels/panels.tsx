@@ -25,7 +25,7 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
 
 const LABELS = Object.fromEntries(Object.entries(PANELS).map(([id, [label]]) => [id, label]));
 
-export function Panels({ slot }: PanelProps) {
+export function Panels({ machine }: PanelProps) {
   const { value, error } = useAsync(
     async () => (PANELS[openPanel.value] ?? PANELS.feed)?.[1](),
     [openPanel.value],
@@ -38,7 +38,7 @@ export function Panels({ slot }: PanelProps) {
             {error}
           </p>
         )}
-        {value && <value.Panel key={slot.run.id} slot={slot} />}
+        {value && <value.Panel key={machine.run.id} machine={machine} />}
       </Tabs>
     </section>
   );

@@ -5,9 +5,9 @@ import type { CAST_KINDS } from "../../worker/base/protocol/guests.ts";
 import type { MachineStatus } from "../../worker/engine/machine/machine.ts";
 import type { Cast } from "../../worker/engine/play/display.ts";
 import type { SoundPiece } from "../../worker/engine/play/speaker.ts";
-import type { Casts } from "../link/sharing/casts.ts";
+import type { Broadcasts } from "../link/sharing/casts.ts";
 import { GuestFeeds } from "../link/sharing/guest-feeds.ts";
-import type { Slot } from "../workspace/machine-handle.ts";
+import type { MachineHandle } from "../workspace/machine-handle.ts";
 import { focused } from "./focus.ts";
 import { feed, owner } from "./tab.ts";
 
@@ -21,7 +21,7 @@ type CastKind = (typeof CAST_KINDS)[number];
 /** The latest of each kind that a slow uplink has held back. */
 const unsent = new Map<CastKind, unknown>();
 
-function cast<Kind extends CastKind>(kind: Kind, content: Casts[Kind], { isUrgent = false } = {}): void {
+function cast<Kind extends CastKind>(kind: Kind, content: Broadcasts[Kind], { isUrgent = false } = {}): void {
   const link = owner.peek()?.sharing.link.peek();
   unsent.delete(kind);
   if (isUrgent || !link?.isBehind)
@@ -30,10 +30,10 @@ function cast<Kind extends CastKind>(kind: Kind, content: Casts[Kind], { isUrgen
 }
 
 /** During a call the machine's status stands still, so the frame is the picture's. */
-function stageOf(slot: Slot, { frame, running }: MachineStatus): Casts["stage"] {
-  const { title, platform } = slot.run;
+function stageOf(machine: MachineHandle, { frame, running }: MachineStatus): Broadcasts["stage"] {
+  const { title, platform } = machine.run;
   const latest = owner.peek()?.sharing.guests.shown.latest;
-  const shown = latest?.slot === slot ? latest : undefined;
+  const shown = latest?.machine === machine ? latest : undefined;
   return { title, platform, frame: shown?.seen.position.frame ?? frame, running, serial: shown?.serial };
 }
 
@@ -64,28 +64,28 @@ export function broadcastToGuests(): void {
   /** The machine whose pictures the relay has. */
   let pictured: string | undefined;
   effect(() => {
-    const slot = focused.value;
-    if (owner.value) owner.value.sharing.guests.slot = slot;
-    feeds.showMachine(slot?.name);
-    const shown = hasGuests.value ? (slot?.name ?? "") : undefined;
+    const machine = focused.value;
+    if (owner.value) owner.value.sharing.guests.machine = machine;
+    feeds.showMachine(machine?.name);
+    const shown = hasGuests.value ? (machine?.name ?? "") : undefined;
     const isNew = shown !== pictured;
     pictured = shown;
     if (isNew) owner.peek()?.sharing.guests.shown.clear();
     if (shown === undefined) return;
     // The relay gives each newcomer the latest picture, which may be of another machine, or older than their link.
     if (isNew) cast("picture", null, { isUrgent: true });
-    cast("stage", slot ? stageOf(slot, slot.status.value) : null, { isUrgent: isNew });
+    cast("stage", machine ? stageOf(machine, machine.status.value) : null, { isUrgent: isNew });
   });
   effect(() => {
-    const slot = hasGuests.value ? focused.value : undefined;
-    const worker = slot?.worker.value;
-    if (!slot || !worker) return;
+    const machine = hasGuests.value ? focused.value : undefined;
+    const worker = machine?.worker.value;
+    if (!machine || !worker) return;
     const [pictures, sound] = [new MessageChannel(), new MessageChannel()];
     const castSound = soundCaster();
     pictures.port1.onmessage = ({ data }: MessageEvent<Cast>) => {
-      owner.peek()?.sharing.guests.shown.add(slot, data);
+      owner.peek()?.sharing.guests.shown.add(machine, data);
       if (data.png) cast("picture", data.png);
-      cast("stage", stageOf(slot, slot.status.peek()));
+      cast("stage", stageOf(machine, machine.status.peek()));
     };
     sound.port1.onmessage = ({ data }) => castSound(data);
     worker.tell((service) => service.attachViewers(transfer(pictures.port2, [pictures.port2])));

@@ -3,7 +3,7 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { preference } from "../ui/preference.ts";
-import type { Slot } from "../workspace/machine-handle.ts";
+import type { MachineHandle } from "../workspace/machine-handle.ts";
 import { owner } from "./tab.ts";
 
 /** Two busy agents would otherwise make the stage flicker between them. */
@@ -12,8 +12,8 @@ const DWELL_MS = 4000;
 export const followsAgents = preference("followsAgents", true);
 /** The machine that exists for a moment to read a battery save's file. The page never shows it. */
 export const SAVE_READER = "save-reader";
-export const slots = computed(() =>
-  (owner.value?.room.roster.slots.value ?? []).filter(({ name }) => name !== SAVE_READER),
+export const machines = computed(() =>
+  (owner.value?.workspace.registry.handles.value ?? []).filter(({ name }) => name !== SAVE_READER),
 );
 
 const chosen = preference<string>("machine", "");
@@ -28,53 +28,56 @@ export const arcades = computed(() => owner.value?.arcades.machines.value ?? [])
 export const focusedArcade = computed(
   () =>
     arcades.value.find(({ id }) => id === chosen.value) ??
-    (slots.value.length > 0 ? undefined : arcades.value.at(-1)),
+    (machines.value.length > 0 ? undefined : arcades.value.at(-1)),
 );
 /** The one that gets the person's buttons and the panels. */
 export const focused = computed(() =>
   focusedArcade.value
     ? undefined
-    : (slots.value.find(({ name }) => name === chosen.value) ?? slots.value.at(-1)),
+    : (machines.value.find(({ name }) => name === chosen.value) ?? machines.value.at(-1)),
 );
 export const shown = computed(() =>
-  slots.value.filter((slot) => focused.value && (slot === focused.value || beside.value.includes(slot.name))),
+  machines.value.filter(
+    (machine) => focused.value && (machine === focused.value || beside.value.includes(machine.name)),
+  ),
 );
 
-export function isPersonPlaying(slot: Slot | undefined): boolean {
-  return slot?.status.value.running === true && slot.driver.value === PERSON_SESSION;
+export function isPersonPlaying(machine: MachineHandle | undefined): boolean {
+  return machine?.status.value.running === true && machine.driver.value === PERSON_SESSION;
 }
 
 export function focus(name: string): void {
-  if (beside.value.includes(name)) beside.value = shown.value.map((slot) => slot.name);
+  if (beside.value.includes(name)) beside.value = shown.value.map((machine) => machine.name);
   chosen.value = name;
   heldUntil = Date.now() + DWELL_MS;
 }
 
 /** The machine with the game that the person last played themselves. */
-export function lastOwn(): Slot | undefined {
-  const own = slots.value.filter(({ record, run }) => record.owner === PERSON_SESSION && !run.isReplay);
+export function lastOwn(): MachineHandle | undefined {
+  const own = machines.value.filter(({ record, run }) => record.owner === PERSON_SESSION && !run.isReplay);
   return own.sort((a, b) => visited.indexOf(a.name) - visited.indexOf(b.name)).at(-1);
 }
 
 /** An agent with no machine joins the one that the person is bound to, so that must be the last of theirs on the stage. */
 export function bindPersonToStage(): void {
   const isUnbound = computed(
-    () => !slots.value.some((slot) => slot === owner.value?.room.roster.boundTo(PERSON_SESSION)),
+    () =>
+      !machines.value.some((machine) => machine === owner.value?.workspace.registry.boundTo(PERSON_SESSION)),
   );
   effect(() => {
-    const [roster, staged, mustBind] = [owner.value?.room.roster, focused.value, isUnbound.value];
+    const [registry, staged, mustBind] = [owner.value?.workspace.registry, focused.value, isUnbound.value];
     untracked(() => {
       const isOwn = staged?.record.owner === PERSON_SESSION;
       if (isOwn) visited = [...visited.filter((name) => name !== staged.name), staged.name];
       const wanted = isOwn ? staged : mustBind ? lastOwn() : undefined;
-      if (!roster || !wanted || wanted === roster.boundTo(PERSON_SESSION)) return;
+      if (!registry || !wanted || wanted === registry.boundTo(PERSON_SESSION)) return;
       // If storage is full, the next call that needs it says so.
-      Batch.of((batch) => roster.bind(batch, PERSON_SESSION, wanted.name)).catch(() => {});
+      Batch.of((batch) => registry.bind(batch, PERSON_SESSION, wanted.name)).catch(() => {});
     });
   });
 }
 
-export function toggleBeside({ name }: Slot): void {
+export function toggleBeside({ name }: MachineHandle): void {
   beside.value = beside.value.includes(name)
     ? beside.value.filter((other) => other !== name)
     : [...beside.value, name];
@@ -92,7 +95,7 @@ function follow(busy: string[]): void {
 
 export function followAgents(): void {
   effect(() => {
-    const busy = slots.value.filter((slot) => slot.agentCalls.value > 0).map(({ name }) => name);
+    const busy = machines.value.filter((machine) => machine.agentCalls.value > 0).map(({ name }) => name);
     untracked(() => follow(busy));
   });
   effect(() => {

@@ -11,7 +11,7 @@ import type { Feed } from "../link/feed/feed.ts";
 import { type LinkHandlers, RelayLink } from "../link/relay-link.ts";
 import { Grants } from "../link/sharing/grants.ts";
 import { Sharing } from "../link/sharing/sharing.ts";
-import { Room } from "../workspace/workspace.ts";
+import { Workspace } from "../workspace/workspace.ts";
 import { thisBuild } from "./this-build.ts";
 
 const spawn: Spawn = (onError) => {
@@ -37,16 +37,16 @@ export class Owner {
   readonly #unlink: () => void;
 
   static async start(feed: Feed): Promise<Owner> {
-    const [room, storage, grants] = await Promise.all([
-      Room.open({ spawn, site: siteUrl.href }),
+    const [workspace, storage, grants] = await Promise.all([
+      Workspace.open({ spawn, site: siteUrl.href }),
       storageId(),
       Grants.open(),
     ]);
-    return new Owner(room, storage, feed, new Sharing(grants, room, feed, storage));
+    return new Owner(workspace, storage, feed, new Sharing(grants, workspace, feed, storage));
   }
 
   private constructor(
-    readonly room: Room,
+    readonly workspace: Workspace,
     storage: string,
     feed: Feed,
     readonly sharing: Sharing,
@@ -54,12 +54,12 @@ export class Owner {
     this.arcades = new Arcades(this.link, feed);
     const handlers: LinkHandlers = {
       arcade: (news) => this.arcades.receive(news),
-      call: (call, caller) => feed.follow(call, callFromRelay(room, call, caller)),
+      call: (call, caller) => feed.follow(call, callFromRelay(workspace, call, caller)),
       loadedRoms,
-      cancel: (id) => room.cancel(id),
-      welcome: (idleMs) => room.pool.parkAfter(idleMs),
+      cancel: (id) => workspace.cancel(id),
+      welcome: (idleMs) => workspace.pool.parkAfter(idleMs),
       sessionOpened: (session, client) => feed.sessionOpened(session, client),
-      sessionEnded: (session) => room.endSession(session).then(() => feed.sessionEnded(session)),
+      sessionEnded: (session) => workspace.endSession(session).then(() => feed.sessionEnded(session)),
     };
     this.#unlink = effect(() => {
       if (thisBuild) return undefined;
@@ -72,6 +72,6 @@ export class Owner {
   async stop(): Promise<void> {
     this.#unlink();
     this.sharing.stop();
-    await this.room.close();
+    await this.workspace.close();
   }
 }

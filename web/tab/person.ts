@@ -5,8 +5,8 @@ import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { CallError } from "../../worker/base/errors.ts";
 import type { BuilderAccess } from "../../worker/base/protocol/builder.ts";
 import { type Image, PERSON_SESSION, type Progress } from "../../worker/base/protocol/wire.ts";
-import type { Slot } from "../workspace/machine-handle.ts";
-import type { Room } from "../workspace/workspace.ts";
+import type { MachineHandle } from "../workspace/machine-handle.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { tab } from "./tab.ts";
 
 const DOWNLOAD_MS = 60_000;
@@ -26,9 +26,9 @@ function pageFiles(given: File[]): FileAccess {
   });
 }
 
-export function currentRoom(): Room {
+export function currentWorkspace(): Workspace {
   const state = tab.value;
-  if (state.kind === "owner") return state.owner.room;
+  if (state.kind === "owner") return state.owner.workspace;
   throw new CallError("Another tab is active. Take over to use this one.", 409);
 }
 
@@ -46,10 +46,10 @@ export async function callTool<Result = unknown>(
   args: Record<string, unknown>,
   { files = [], builder, watch, signal, progress }: CallOptions = {},
 ): Promise<Result & { images: Image[] }> {
-  const room = currentRoom();
+  const workspace = currentWorkspace();
   const id = nanoid();
-  signal?.addEventListener("abort", () => room.cancel(id));
-  const outcome = await room.call(
+  signal?.addEventListener("abort", () => workspace.cancel(id));
+  const outcome = await workspace.call(
     { id, resend: false, tool, args, session: PERSON_SESSION, role: "owner", watch },
     { file: pageFiles(files), builder, progress },
   );
@@ -58,10 +58,10 @@ export async function callTool<Result = unknown>(
 }
 
 export function callOn<Result = unknown>(
-  slot: Slot,
+  machine: MachineHandle,
   tool: string,
   args: Record<string, unknown>,
   options?: CallOptions,
 ): Promise<Result & { images: Image[] }> {
-  return callTool<Result>(tool, { ...args, machine: slot.name }, options);
+  return callTool<Result>(tool, { ...args, machine: machine.name }, options);
 }

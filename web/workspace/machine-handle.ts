@@ -17,10 +17,10 @@ import type {
   MachineWorker,
   Opened,
 } from "../../worker/service.ts";
-import type { Pool, Tenant } from "./worker-pool.ts";
+import type { WorkerHolder, WorkerPool } from "./worker-pool.ts";
 
 /** As many as the feed shows. */
-const KEPT_MOMENTS = 200;
+const KEPT_CALL_ENDS = 200;
 const AT_WORK_MS = 500;
 
 /** How a call reaches back to whoever made it. */
@@ -33,7 +33,7 @@ export interface Caller {
 }
 
 /** A machine as the tab knows it: always its record, and a Worker unless it is parked. */
-export class Slot implements Tenant {
+export class MachineHandle implements WorkerHolder {
   readonly status;
   readonly worker = signal<MachineWorker | undefined>(undefined);
   /** What went wrong while the machine ran by itself. */
@@ -51,7 +51,7 @@ export class Slot implements Tenant {
   /** Counts its commits, for views that show what is stored. */
   readonly changes = signal(0);
   /** Where agents' latest calls ended, by id. */
-  readonly moments = new Map<string, Position>();
+  readonly callEnds = new Map<string, Position>();
   lastUsed = Date.now();
   readonly #callers = new Map<string, Caller>();
   #users = 0;
@@ -64,7 +64,7 @@ export class Slot implements Tenant {
   #parking: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly pool: Pool,
+    private readonly pool: WorkerPool,
     public record: MachineRecord,
     public run: Run,
     status: Omit<MachineStatus, "running">,
@@ -142,8 +142,9 @@ export class Slot implements Tenant {
       if (running !== before.running || (!running && frame !== before.frame))
         this.driver.value = call.session;
       if (JSON.stringify(before) !== JSON.stringify(settled.status)) this.status.value = settled.status;
-      if (call.session !== PERSON_SESSION) this.moments.set(call.id, settled.position);
-      if (this.moments.size > KEPT_MOMENTS) this.moments.delete(this.moments.keys().next().value as string);
+      if (call.session !== PERSON_SESSION) this.callEnds.set(call.id, settled.position);
+      if (this.callEnds.size > KEPT_CALL_ENDS)
+        this.callEnds.delete(this.callEnds.keys().next().value as string);
       const undo = settled.outcome.ok && settled.outcome.value.undo;
       if (undo && call.session !== PERSON_SESSION) this.binnedByAgent.value = String(undo);
       if (settled.changed) this.changes.value++;

@@ -4,8 +4,8 @@ import { type Doubt, HERE } from "../../worker/base/protocol/sessions.ts";
 import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { type Batch, Table } from "../../worker/engine/storage/database.ts";
 import { bindings, heads, machines, playtests, runs, settings } from "../../worker/engine/storage/records.ts";
-import { Slot } from "./machine-handle.ts";
-import type { Pool } from "./worker-pool.ts";
+import { MachineHandle } from "./machine-handle.ts";
+import type { WorkerPool } from "./worker-pool.ts";
 
 const MACHINES_MADE = "machinesMade";
 const MAX_LISTED = 12;
@@ -14,16 +14,16 @@ const MAX_LISTED = 12;
 const lostMachines = new Table<[session: string], { machine: string }>("lostMachine");
 
 /** The machines of a room, and which one each session is bound to. A change shows once its batch commits. */
-export class Roster {
-  readonly slots = signal<Slot[]>([]);
+export class MachineRegistry {
+  readonly handles = signal<MachineHandle[]>([]);
   readonly bindings = signal(new Map<string, string>());
   #made = 0;
   #lost = new Map<string, string>();
   readonly #doubts = new Map<string, Doubt>();
 
-  static async open(pool: Pool): Promise<Roster> {
-    const roster = new Roster();
-    const slots = (await machines.values()).map(async (record) => {
+  static async open(pool: WorkerPool): Promise<MachineRegistry> {
+    const registry = new MachineRegistry();
+    const handles = (await machines.values()).map(async (record) => {
       const [run, head, playtest] = await Promise.all([
         runs.get(record.run),
         heads.get(record.run),
@@ -31,29 +31,31 @@ export class Roster {
       ]);
       return run
         ? [
-            new Slot(pool, record, run, {
+            new MachineHandle(pool, record, run, {
               frame: head?.position.frame ?? 0,
               prompt: playtest?.end ? undefined : playtest?.prompt,
             }),
           ]
         : [];
     });
-    roster.slots.value = (await Promise.all(slots)).flat().sort((a, b) => a.run.startedAt - b.run.startedAt);
-    roster.bindings.value = new Map(
+    registry.handles.value = (await Promise.all(handles))
+      .flat()
+      .sort((a, b) => a.run.startedAt - b.run.startedAt);
+    registry.bindings.value = new Map(
       (await bindings.entries()).map(([[session], { machine }]) => [session, machine]),
     );
-    roster.#lost = new Map(
+    registry.#lost = new Map(
       (await lostMachines.entries()).map(([[session], { machine }]) => [session, machine]),
     );
-    roster.#made = Number((await settings.get(MACHINES_MADE))?.value ?? 0);
-    return roster;
+    registry.#made = Number((await settings.get(MACHINES_MADE))?.value ?? 0);
+    return registry;
   }
 
-  named(name: string | undefined): Slot | undefined {
-    return this.slots.value.find((slot) => slot.name === name);
+  named(name: string | undefined): MachineHandle | undefined {
+    return this.handles.value.find((handle) => handle.name === name);
   }
 
-  boundTo(session: string): Slot | undefined {
+  boundTo(session: string): MachineHandle | undefined {
     return this.named(this.bindings.value.get(session));
   }
 
@@ -66,24 +68,24 @@ export class Roster {
    * Where a session's call goes. With no machine of its own it joins the person's, and never another session's. One
    * that may be mistaken about the machines reaches only its own, and a name that may mean another machine to it throws.
    */
-  addressed(session: string, name: string | undefined): Slot | undefined {
+  addressed(session: string, name: string | undefined): MachineHandle | undefined {
     const doubt = this.#doubts.get(session);
-    const slot = name === undefined ? this.boundTo(session) : this.named(name);
-    if (slot?.record.owner === session) return slot;
+    const handle = name === undefined ? this.boundTo(session) : this.named(name);
+    if (handle?.record.owner === session) return handle;
     if (name !== undefined) {
-      if (slot && (doubt === "otherBrowser" || this.#lost.get(session) === name))
+      if (handle && (doubt === "otherBrowser" || this.#lost.get(session) === name))
         throw this.#noMachine(session);
-      return slot;
+      return handle;
     }
     if (doubt || this.#lost.has(session)) return undefined;
     const persons = this.boundTo(PERSON_SESSION);
-    return slot ?? (persons?.record.owner === PERSON_SESSION ? persons : undefined);
+    return handle ?? (persons?.record.owner === PERSON_SESSION ? persons : undefined);
   }
 
-  require(session: string, name: string | undefined): Slot {
-    const slot = this.addressed(session, name);
-    if (slot) return slot;
-    const all = this.slots.value;
+  require(session: string, name: string | undefined): MachineHandle {
+    const handle = this.addressed(session, name);
+    if (handle) return handle;
+    const all = this.handles.value;
     const isExplained = this.#doubts.get(session) === "otherBrowser" || this.#lost.get(session) === name;
     if (name !== undefined && !isExplained)
       throw unknownName(
@@ -104,27 +106,29 @@ export class Roster {
   }
 
   /** In place of the machine of that name, if there is one. */
-  put(batch: Batch, slot: Slot): void {
-    machines.put(batch, [slot.name], slot.record);
+  put(batch: Batch, handle: MachineHandle): void {
+    machines.put(batch, [handle.name], handle.record);
     batch.onCommit(() => {
-      const replaced = this.named(slot.name);
-      const all = this.slots.value;
-      this.slots.value = replaced ? all.map((other) => (other === replaced ? slot : other)) : [...all, slot];
+      const replaced = this.named(handle.name);
+      const all = this.handles.value;
+      this.handles.value = replaced
+        ? all.map((other) => (other === replaced ? handle : other))
+        : [...all, handle];
     });
   }
 
   /** `by` is the session that asked for it. Those that had joined the person's game go on to the person's next. */
-  remove(batch: Batch, slot: Slot, by = slot.record.owner): void {
-    machines.delete(batch, slot.name);
+  remove(batch: Batch, handle: MachineHandle, by = handle.record.owner): void {
+    machines.delete(batch, handle.name);
     for (const [session, name] of this.bindings.value) {
-      if (name !== slot.name) continue;
+      if (name !== handle.name) continue;
       this.unbind(batch, session);
-      if ([session, slot.record.owner].includes(PERSON_SESSION) || session === by) continue;
+      if ([session, handle.record.owner].includes(PERSON_SESSION) || session === by) continue;
       lostMachines.put(batch, [session], { machine: name });
       batch.onCommit(() => this.#lost.set(session, name));
     }
     batch.onCommit(() => {
-      this.slots.value = this.slots.value.filter((other) => other !== slot);
+      this.handles.value = this.handles.value.filter((other) => other !== handle);
     });
   }
 
@@ -153,18 +157,18 @@ export class Roster {
   #noMachine(session: string): CallError {
     const [doubt, lost] = [this.#doubts.get(session), this.#lost.get(session)];
     const choices = (prefix: string) =>
-      this.slots.value
+      this.handles.value
         .slice(-MAX_LISTED)
         .map(({ name, run }) => `${prefix}${name} (${run.title.slice(0, 40)})`)
         .join(", ");
     const wayOn = (prefix: string) =>
-      `Call loadMedia${this.slots.value.length > 0 ? `, or give "machine" to use one of: ${choices(prefix)}` : ""}.`;
+      `Call loadMedia${this.handles.value.length > 0 ? `, or give "machine" to use one of: ${choices(prefix)}` : ""}.`;
     const refusal = (text: string) => new CallError(text, 409);
     if (doubt === "otherBrowser")
       return refusal(
         `No ROM loaded for this call: another browser took over the relay, and it has machines of its own. What you used before is in the other browser, and goes on when someone presses "Take over" there. To work in this one: ${wayOn(HERE)}`,
       );
-    if (doubt === "unknownClient" && this.slots.value.length > 0)
+    if (doubt === "unknownClient" && this.handles.value.length > 0)
       return refusal(
         `Several clients look alike to this relay, so it cannot tell which machine is yours. In each call, give "machine" as loadMedia gave it. The machines are: ${choices("")}.`,
       );

@@ -9,24 +9,28 @@ import { Batch } from "../../worker/engine/storage/database.ts";
 import { heads, machines, marks, type Run, runs } from "../../worker/engine/storage/records.ts";
 import { copyRun, deleteRun } from "../../worker/engine/storage/upkeep.ts";
 import type { MachineSummary, SessionMachines } from "../../worker/workspace/context.ts";
-import { Slot } from "./machine-handle.ts";
-import type { Roster } from "./machine-registry.ts";
-import type { Pool } from "./worker-pool.ts";
+import { MachineHandle } from "./machine-handle.ts";
+import type { MachineRegistry } from "./machine-registry.ts";
+import type { WorkerPool } from "./worker-pool.ts";
 
 /** What one call of one session may do to the room's machines. */
 export class CallMachines implements SessionMachines {
   /** Booted by this call, and to be ended if it does not commit. */
-  readonly #booted: Slot[] = [];
+  readonly #booted: MachineHandle[] = [];
   readonly #undoing: (() => Promise<unknown>)[] = [];
 
   constructor(
-    private readonly room: { roster: Roster; pool: Pool; afterCallsOn(machine: string): Promise<void> },
+    private readonly workspace: {
+      registry: MachineRegistry;
+      pool: WorkerPool;
+      afterCallsOn(machine: string): Promise<void>;
+    },
     private readonly batch: Batch,
     private readonly actor: Actor,
     private readonly name: string | undefined,
     private readonly signal: AbortSignal,
     private readonly callOn: (
-      slot: Slot,
+      handle: MachineHandle,
       tool: string,
       op: string,
       args: Record<string, unknown>,
@@ -39,30 +43,30 @@ export class CallMachines implements SessionMachines {
   }
 
   list(): MachineSummary[] {
-    const { roster } = this.room;
-    const bound = roster.addressed(this.session, undefined);
-    return roster.slots.value.map((slot) => {
-      const { title, platform, game, sha1 } = slot.run;
-      const { frame, running } = slot.status.value;
-      const { owner } = slot.record;
+    const { registry } = this.workspace;
+    const bound = registry.addressed(this.session, undefined);
+    return registry.handles.value.map((handle) => {
+      const { title, platform, game, sha1 } = handle.run;
+      const { frame, running } = handle.status.value;
+      const { owner } = handle.record;
       return {
-        machine: slot.name,
+        machine: handle.name,
         title,
         platform,
         game,
-        run: slot.run.id,
+        run: handle.run.id,
         sha1,
         frame,
-        state: running ? "running" : slot.worker.value ? "paused" : "parked",
+        state: running ? "running" : handle.worker.value ? "paused" : "parked",
         owner: describeMaker(owner, this.session),
-        bound: slot === bound,
+        bound: handle === bound,
       };
     });
   }
 
   async start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }> {
-    const { roster } = this.room;
-    const addressed = roster.addressed(this.session, this.name);
+    const { registry } = this.workspace;
+    const addressed = registry.addressed(this.session, this.name);
     const replaced = addressed && this.#mayReplace(addressed, run) ? addressed : undefined;
     if (addressed && !replaced && this.name !== undefined) {
       throw new CallError(
@@ -70,25 +74,25 @@ export class CallMachines implements SessionMachines {
         409,
       );
     }
-    const slot = this.#newSlot(replaced?.name ?? this.name, run, 0);
-    this.#booted.push(slot);
-    const booting = slot.boot(rom);
+    const handle = this.#newHandle(replaced?.name ?? this.name, run, 0);
+    this.#booted.push(handle);
+    const booting = handle.boot(rom);
     // A paused machine loses nothing by parking meanwhile, even if the new one fails to boot.
     if (replaced && !replaced.isRunning) void replaced.park();
     const notes = await booting;
     await replaced?.park();
     runs.put(this.batch, [run.id], run);
-    roster.bind(this.batch, this.session, slot.name);
-    return { machine: slot.name, frame: slot.status.value.frame, notes };
+    registry.bind(this.batch, this.session, handle.name);
+    return { machine: handle.name, frame: handle.status.value.frame, notes };
   }
 
   prepare(machine: string): void {
-    const slot = this.room.roster.named(machine);
-    if (slot) this.room.pool.prepare(slot.run.core);
+    const handle = this.workspace.registry.named(machine);
+    if (handle) this.workspace.pool.prepare(handle.run.core);
   }
 
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer> {
-    return this.callOn(this.#booted.at(-1) as Slot, tool, op, args);
+    return this.callOn(this.#booted.at(-1) as MachineHandle, tool, op, args);
   }
 
   async revise(
@@ -96,7 +100,7 @@ export class CallMachines implements SessionMachines {
     rom: Uint8Array,
     options: { screenshot: boolean; timeBudget?: number | undefined },
   ): ReturnType<SessionMachines["revise"]> {
-    const old = this.room.roster.require(this.session, this.name);
+    const old = this.workspace.registry.require(this.session, this.name);
     const wasRunning = old.isRunning;
     if (wasRunning) {
       old.status.value = (await old.use((service) => service.close())).status;
@@ -105,21 +109,21 @@ export class CallMachines implements SessionMachines {
     this.#undoing.push(() => Batch.of((batch) => deleteRun(batch, fresh.id)));
     const { carryOver } = await import("../../worker/workspace/building/carry-over.ts");
     const { run, position, notes } = await carryOver(old.run, fresh);
-    const slot = this.#newSlot(old.name, run, 0, old.record.owner);
-    this.#booted.push(slot);
-    const booting = slot.boot(rom);
+    const handle = this.#newHandle(old.name, run, 0, old.record.owner);
+    this.#booted.push(handle);
+    const booting = handle.boot(rom);
     if (!wasRunning) void old.park();
     await booting;
     // As the person, so that no agent is taken to have seen what it has not.
     const target = { ...position, instruction: undefined, ...options };
     const { screenHash, stopped, caveats, images } = await this.callOn(
-      slot,
+      handle,
       "timeline",
       "seek",
       target,
       PERSON_SESSION,
     );
-    const { frame } = slot.status.value;
+    const { frame } = handle.status.value;
     if (stopped)
       notes.push(`The replay stopped short of frame ${position.frame}. timeline op "seek" goes on with it.`);
     await old.park();
@@ -127,15 +131,15 @@ export class CallMachines implements SessionMachines {
     // They have moved to the new run, and would keep every old one from being trimmed.
     marks.delete(this.batch, old.run.id);
     heads.update(this.batch, [old.run.id], (head) => head && { ...head, carriedTo: run.id });
-    slot.driver.value = old.driver.value;
-    if (wasRunning && !stopped) slot.status.value = await slot.use((service) => service.resume());
-    return { machine: slot.name, frame, screenHash, stopped, caveats, images, notes };
+    handle.driver.value = old.driver.value;
+    if (wasRunning && !stopped) handle.status.value = await handle.use((service) => service.resume());
+    return { machine: handle.name, frame, screenHash, stopped, caveats, images, notes };
   }
 
   async fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }> {
-    const { roster } = this.room;
-    const original = roster.require(this.session, this.name);
-    if (roster.named(name))
+    const { registry } = this.workspace;
+    const original = registry.require(this.session, this.name);
+    if (registry.named(name))
       throw new CallError(`There is already a machine ${name}. Give another "name".`, 409);
     // A running machine would be copied at a later frame than the answer gives.
     const wasRunning = original.isRunning;
@@ -143,42 +147,42 @@ export class CallMachines implements SessionMachines {
     const { frame } = original.status.value;
     const run = await copyRun(this.batch, original.run, { by: this.session });
     if (wasRunning) original.status.value = await original.use((service) => service.resume());
-    return { machine: this.#newSlot(name, run, frame).name, from: original.name, frame };
+    return { machine: this.#newHandle(name, run, frame).name, from: original.name, frame };
   }
 
   async unload(): Promise<{ machine: string; frame: number }> {
-    const { roster } = this.room;
-    const slot = roster.require(this.session, this.name);
-    requireOwn(this.actor, slot.record.owner, `Machine ${slot.name}`);
-    if (this.name === undefined && slot.record.owner !== this.session) {
+    const { registry } = this.workspace;
+    const handle = registry.require(this.session, this.name);
+    requireOwn(this.actor, handle.record.owner, `Machine ${handle.name}`);
+    if (this.name === undefined && handle.record.owner !== this.session) {
       throw new CallError(
-        `Machine ${slot.name} is the person's. To unload it all the same, name it in "machine".`,
+        `Machine ${handle.name} is the person's. To unload it all the same, name it in "machine".`,
         409,
       );
     }
-    await slot.park();
-    roster.remove(this.batch, slot, this.session);
-    return { machine: slot.name, frame: slot.status.value.frame };
+    await handle.park();
+    registry.remove(this.batch, handle, this.session);
+    return { machine: handle.name, frame: handle.status.value.frame };
   }
 
   async suspend(isAffected: (run: Run) => boolean): Promise<void> {
-    for (const slot of this.room.roster.slots.value.filter(({ run }) => isAffected(run))) {
-      const release = await slot.suspend();
+    for (const handle of this.workspace.registry.handles.value.filter(({ run }) => isAffected(run))) {
+      const release = await handle.suspend();
       this.batch.onCommit(release);
       this.#undoing.push(async () => release());
     }
   }
 
   reassign(run: Run): void {
-    const { slots } = this.room.roster;
+    const { handles } = this.workspace.registry;
     runs.put(this.batch, [run.id], run);
-    const slot = slots.value.find((other) => other.run.id === run.id);
-    if (!slot) return;
-    const record = { ...slot.record, game: run.game };
-    machines.put(this.batch, [slot.name], record);
+    const handle = handles.value.find((other) => other.run.id === run.id);
+    if (!handle) return;
+    const record = { ...handle.record, game: run.game };
+    machines.put(this.batch, [handle.name], record);
     this.batch.onCommit(() => {
-      [slot.record, slot.run] = [record, run];
-      slots.value = [...slots.value];
+      [handle.record, handle.run] = [record, run];
+      handles.value = [...handles.value];
     });
   }
 
@@ -186,11 +190,11 @@ export class CallMachines implements SessionMachines {
     test: (status: MachineStatus) => boolean,
     ms: number,
   ): Promise<{ machine: string; ended: boolean }> {
-    const { roster } = this.room;
-    const slot = roster.require(this.session, this.name);
+    const { registry } = this.workspace;
+    const handle = registry.require(this.session, this.name);
     const deadline = performance.now() + ms;
     // A call sent just before this one may be what there is to wait for.
-    await this.room.afterCallsOn(slot.name);
+    await this.workspace.afterCallsOn(handle.name);
     let stopWatching = () => {};
     let timer: ReturnType<typeof setTimeout> | undefined;
     const ended = await new Promise<boolean>((resolve) => {
@@ -198,45 +202,45 @@ export class CallMachines implements SessionMachines {
       this.signal.addEventListener("abort", () => resolve(false));
       timer = setTimeout(resolve, deadline - performance.now(), false);
       stopWatching = effect(
-        () => void ((test(slot.status.value) || roster.named(slot.name) !== slot) && resolve(true)),
+        () => void ((test(handle.status.value) || registry.named(handle.name) !== handle) && resolve(true)),
       );
     });
     clearTimeout(timer);
     stopWatching();
-    return { machine: slot.name, ended };
+    return { machine: handle.name, ended };
   }
 
   async abandon(): Promise<void> {
-    await Promise.all(this.#booted.map((slot) => slot.park()));
+    await Promise.all(this.#booted.map((handle) => handle.park()));
     for (const undo of this.#undoing) await undo().catch(() => {});
   }
 
   /** The person's game stays while an agent is playing it. */
-  #mayReplace({ name, record, run }: Slot, next: Run): boolean {
+  #mayReplace({ name, record, run }: MachineHandle, next: Run): boolean {
     if (record.owner !== this.session) return false;
     if (this.name === undefined && next.isReplay && !run.isReplay) return false;
-    const joined = [...this.room.roster.bindings.value].some(
+    const joined = [...this.workspace.registry.bindings.value].some(
       ([session, machine]) => machine === name && session !== this.session,
     );
     return this.name !== undefined || !joined;
   }
 
-  #newSlot(name: string | undefined, run: Run, frame: number, owner = this.session): Slot {
-    const { roster, pool } = this.room;
-    if (!roster.named(name) && roster.slots.value.length >= limits.machines) {
+  #newHandle(name: string | undefined, run: Run, frame: number, owner = this.session): MachineHandle {
+    const { registry, pool } = this.workspace;
+    if (!registry.named(name) && registry.handles.value.length >= limits.machines) {
       throw new CallError(
         `The tab has ${limits.machines} machines, which is the most. End some with host op "unload".`,
         409,
       );
     }
     const record = {
-      name: name ?? roster.newName(this.batch),
+      name: name ?? registry.newName(this.batch),
       game: run.game,
       run: run.id,
       owner,
     };
-    const slot = new Slot(pool, record, run, { frame });
-    roster.put(this.batch, slot);
-    return slot;
+    const handle = new MachineHandle(pool, record, run, { frame });
+    registry.put(this.batch, handle);
+    return handle;
   }
 }

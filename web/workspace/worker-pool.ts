@@ -6,7 +6,7 @@ import type { MachineService, MachineWorker } from "../../worker/service.ts";
 const LONGEST_IDLE_CHECK_MS = 30_000;
 
 /** Whoever holds a Worker. */
-export interface Tenant {
+export interface WorkerHolder {
   readonly isBusy: boolean;
   readonly isRunning: boolean;
   readonly lastUsed: number;
@@ -15,7 +15,7 @@ export interface Tenant {
 }
 
 /** A call's Worker for a job, which only that call ends. */
-export const HIRED: Tenant = {
+export const JOB_HOLDER: WorkerHolder = {
   isBusy: true,
   isRunning: true,
   lastUsed: 0,
@@ -23,44 +23,44 @@ export const HIRED: Tenant = {
   workerEnded() {},
 };
 
-export interface PoolOptions {
+export interface WorkerPoolOptions {
   spawn: Spawn;
   hangMs?: number;
 }
 
 /** Keeps the number of live Workers within its limit, and parks those that nobody uses. */
-export class Pool {
-  readonly #tenants = new Map<MachineWorker, Tenant>();
+export class WorkerPool {
+  readonly #holders = new Map<MachineWorker, WorkerHolder>();
   readonly #arrivals = new Queue();
   #spare: MachineWorker | undefined;
   #onRelease: (() => void) | undefined;
   #idleCheck: ReturnType<typeof setInterval> | undefined;
 
-  constructor(private readonly options: PoolOptions) {
+  constructor(private readonly options: WorkerPoolOptions) {
     this.parkAfter(limits.idleMs);
   }
 
   get size(): number {
-    return this.#tenants.size;
+    return this.#holders.size;
   }
 
   parkAfter(idleMs: number): void {
     clearInterval(this.#idleCheck);
     const parkIdle = () => {
-      for (const tenant of this.#tenants.values()) {
-        if (!tenant.isBusy && !tenant.isRunning && Date.now() - tenant.lastUsed >= idleMs) void tenant.park();
+      for (const holder of this.#holders.values()) {
+        if (!holder.isBusy && !holder.isRunning && Date.now() - holder.lastUsed >= idleMs) void holder.park();
       }
     };
     this.#idleCheck = setInterval(parkIdle, Math.min(idleMs / 2, LONGEST_IDLE_CHECK_MS));
   }
 
-  acquire(tenant: Tenant): Promise<MachineWorker> {
+  acquire(holder: WorkerHolder): Promise<MachineWorker> {
     return this.#arrivals.run(async () => {
       const spare = this.#spare;
       this.#spare = undefined;
-      if (!spare) while (this.size >= limits.liveWorkers) await this.#makeRoom();
+      if (!spare) while (this.size >= limits.liveWorkers) await this.#freeWorker();
       const worker = spare ?? this.#spawn();
-      this.#tenants.set(worker, tenant);
+      this.#holders.set(worker, holder);
       return worker;
     });
   }
@@ -71,7 +71,7 @@ export class Pool {
     const worker = this.#spare ?? this.#spawn();
     this.#spare = worker;
     worker.tell((service) => service.preload(core));
-    this.#tenants.set(worker, {
+    this.#holders.set(worker, {
       isBusy: false,
       isRunning: false,
       lastUsed: Date.now(),
@@ -87,7 +87,7 @@ export class Pool {
 
   close(): void {
     clearInterval(this.#idleCheck);
-    for (const worker of this.#tenants.keys()) worker.end();
+    for (const worker of this.#holders.keys()) worker.end();
   }
 
   #spawn(): MachineWorker {
@@ -95,16 +95,16 @@ export class Pool {
       this.options.spawn,
       this.options.hangMs ?? limits.hangMs,
       (ended, lost) => {
-        const tenant = this.#tenants.get(ended);
-        this.#tenants.delete(ended);
-        tenant?.workerEnded(ended, lost);
+        const holder = this.#holders.get(ended);
+        this.#holders.delete(ended);
+        holder?.workerEnded(ended, lost);
         this.released();
       },
     );
   }
 
-  async #makeRoom(): Promise<void> {
-    const [leastUsed] = [...this.#tenants.values()]
+  async #freeWorker(): Promise<void> {
+    const [leastUsed] = [...this.#holders.values()]
       .filter(({ isBusy }) => !isBusy)
       .sort((a, b) => Number(a.isRunning) - Number(b.isRunning) || a.lastUsed - b.lastUsed);
     if (leastUsed) return leastUsed.park();

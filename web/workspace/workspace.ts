@@ -17,13 +17,13 @@ import type { ConsoleOp } from "../../worker/tools/ops.ts";
 import type { WorkspaceContext } from "../../worker/workspace/context.ts";
 import { migrateLibrary } from "../../worker/workspace/library/migrate.ts";
 import { endWatchesOf } from "../../worker/workspace/projects.ts";
-import type { Caller, Slot } from "./machine-handle.ts";
-import { Roster } from "./machine-registry.ts";
+import type { Caller, MachineHandle } from "./machine-handle.ts";
+import { MachineRegistry } from "./machine-registry.ts";
 import { ReceiptPruner } from "./receipts.ts";
 import { CallMachines } from "./session-machines.ts";
-import { HIRED, Pool, type PoolOptions } from "./worker-pool.ts";
+import { JOB_HOLDER, WorkerPool, type WorkerPoolOptions } from "./worker-pool.ts";
 
-interface Ticket extends ParsedCall<ConsoleOp> {
+interface QueuedCall extends ParsedCall<ConsoleOp> {
   call: Call;
   caller: Caller;
   machine: string | undefined;
@@ -35,7 +35,7 @@ interface Ticket extends ParsedCall<ConsoleOp> {
 }
 
 /** One tab's machines and library, and the one way in for calls, whether an agent's or the page's own. */
-export class Room {
+export class Workspace {
   /** Counts changes to the library, for views of it. */
   readonly changes = state(0);
   readonly #inFlight = new Map<string, { call: Call; outcome: Promise<Outcome>; abort: AbortController }>();
@@ -47,15 +47,15 @@ export class Room {
 
   #tools: Promise<typeof import("../../worker/tools/checked-call.ts")> | undefined;
 
-  static async open(options: PoolOptions & { site: string }): Promise<Room> {
+  static async open(options: WorkerPoolOptions & { site: string }): Promise<Workspace> {
     await migrateLibrary();
-    const pool = new Pool(options);
-    return new Room(pool, await Roster.open(pool), options.site);
+    const pool = new WorkerPool(options);
+    return new Workspace(pool, await MachineRegistry.open(pool), options.site);
   }
 
   private constructor(
-    readonly pool: Pool,
-    readonly roster: Roster,
+    readonly pool: WorkerPool,
+    readonly registry: MachineRegistry,
     private readonly site: string,
   ) {}
 
@@ -79,16 +79,16 @@ export class Room {
   async endSession(session: string): Promise<void> {
     await this.#gates.get(session);
     await endWatchesOf(session);
-    const { roster } = this;
-    for (const { name } of roster.slots.value.filter(({ record }) => record.owner === session)) {
+    const { registry } = this;
+    for (const { name } of registry.handles.value.filter(({ record }) => record.owner === session)) {
       await this.#exclusively(name, async () => {
-        const slot = roster.named(name);
-        if (slot?.record.owner !== session) return;
-        await slot.park();
-        await Batch.of((batch) => roster.remove(batch, slot));
+        const handle = registry.named(name);
+        if (handle?.record.owner !== session) return;
+        await handle.park();
+        await Batch.of((batch) => registry.remove(batch, handle));
       });
     }
-    await Batch.of((batch) => roster.unbind(batch, session));
+    await Batch.of((batch) => registry.unbind(batch, session));
     await this.releaseButtonsOf((other) => other === session);
   }
 
@@ -97,7 +97,7 @@ export class Room {
     const calls = [...this.#inFlight.values()].filter(({ call }) => hasEnded(call.session));
     await Promise.all(calls.map(({ outcome }) => outcome));
     // A machine that cannot wake says why at its next call.
-    await Promise.allSettled(this.roster.slots.peek().map((slot) => slot.releaseButtonsOf(hasEnded)));
+    await Promise.allSettled(this.registry.handles.peek().map((handle) => handle.releaseButtonsOf(hasEnded)));
   }
 
   /** Resolves after the calls that the machine has now. */
@@ -112,7 +112,7 @@ export class Room {
 
   async close(): Promise<void> {
     for (const { abort } of this.#inFlight.values()) abort.abort();
-    await Promise.all(this.roster.slots.value.map((slot) => slot.park()));
+    await Promise.all(this.registry.handles.value.map((handle) => handle.park()));
     this.pool.close();
   }
 
@@ -128,7 +128,7 @@ export class Room {
     return first.outcome;
   }
 
-  async #admit(call: Call, caller: Caller, signal: AbortSignal, partOf?: Ticket): Promise<Outcome> {
+  async #admit(call: Call, caller: Caller, signal: AbortSignal, partOf?: QueuedCall): Promise<Outcome> {
     const { checkCall, fingerprintOf } = await this.#loadTools();
     const parsed = checkCall(call);
     const { op, opName, args } = parsed;
@@ -139,7 +139,7 @@ export class Room {
       );
     }
     const machine = args.machine as string | undefined;
-    const ticket = {
+    const queued = {
       ...parsed,
       call,
       caller,
@@ -149,7 +149,7 @@ export class Room {
       fingerprint: partOf?.fingerprint ?? fingerprintOf(call),
       seen: "pins" in op ? this.#seenBy(call, caller, machine) : undefined,
     };
-    const outcome = Promise.resolve(this.#gates.get(call.session)).then(() => this.#dispatch(ticket));
+    const outcome = Promise.resolve(this.#gates.get(call.session)).then(() => this.#dispatch(queued));
     if (op.on === "workspace" && op.changes) {
       const gate: Promise<unknown> = outcome
         .catch(() => {})
@@ -161,21 +161,21 @@ export class Room {
 
   /** Asked at once, as the call may have to wait while an agent's moves the machine on. */
   async #seenBy({ session }: Call, { seen }: Caller, machine?: string): Promise<OnScreen | undefined> {
-    const slot = this.roster.addressed(session, machine);
-    if (session !== PERSON_SESSION || !slot?.agentCalls.peek()) return seen;
-    return slot.use((service) => service.onScreen()).catch(() => undefined);
+    const handle = this.registry.addressed(session, machine);
+    if (session !== PERSON_SESSION || !handle?.agentCalls.peek()) return seen;
+    return handle.use((service) => service.onScreen()).catch(() => undefined);
   }
 
-  #dispatch(ticket: Ticket): Promise<Outcome> {
-    const { op, call, machine, signal } = ticket;
-    const name = this.roster.addressed(call.session, machine)?.name ?? machine;
+  #dispatch(queued: QueuedCall): Promise<Outcome> {
+    const { op, call, machine, signal } = queued;
+    const name = this.registry.addressed(call.session, machine)?.name ?? machine;
     const run = async () => {
       const stored = call.resend ? await receipts.get(call.id) : undefined;
-      if (stored) return (await this.#loadTools()).storedOutcome(stored, ticket.fingerprint);
+      if (stored) return (await this.#loadTools()).storedOutcome(stored, queued.fingerprint);
       if (signal.aborted) throw cancelled();
       return op.on === "workspace"
-        ? this.#runHere(ticket, op)
-        : this.#runOnMachine(ticket, this.roster.require(call.session, name));
+        ? this.#runHere(queued, op)
+        : this.#runOnMachine(queued, this.registry.require(call.session, name));
     };
     if (op.on === "machine") return this.#machineQueues.run(name ?? "", run);
     return op.changes ? this.#exclusively(name, run) : run();
@@ -186,8 +186,8 @@ export class Room {
     return this.#machineQueues.run(machine ?? "", () => this.#libraryQueue.run(task));
   }
 
-  async #runHere(ticket: Ticket, op: ConsoleOp & { on: "workspace" }): Promise<Outcome> {
-    const { call, caller, args, machine, signal } = ticket;
+  async #runHere(queued: QueuedCall, op: ConsoleOp & { on: "workspace" }): Promise<Outcome> {
+    const { call, caller, args, machine, signal } = queued;
     const batch = new Batch();
     const machines = new CallMachines(
       this,
@@ -195,38 +195,38 @@ export class Room {
       call,
       machine,
       signal,
-      async (slot, tool, opName, args, session = call.session) =>
+      async (handle, tool, opName, args, session = call.session) =>
         answerOf(
           await this.#runOnMachine(
-            { ...ticket, call: { ...call, id: nanoid(), tool, session }, opName, args, machine: slot.name },
-            slot,
+            { ...queued, call: { ...call, id: nanoid(), tool, session }, opName, args, machine: handle.name },
+            handle,
           ),
         ),
     );
     const { session } = call;
-    const jobWorkers = new JobWorkers(() => this.pool.acquire(HIRED));
+    const jobWorkers = new JobWorkers(() => this.pool.acquire(JOB_HOLDER));
     const progress = caller.progress ?? (() => {});
     // Ids that follow from the call's own, so that a resend finds their stored results too.
     let nestedCalls = 0;
     const nested = async (tool: string, args: Record<string, unknown>) =>
       answerOf(
-        await this.#admit({ ...call, id: `${call.id} ${++nestedCalls}`, tool, args }, caller, signal, ticket),
+        await this.#admit({ ...call, id: `${call.id} ${++nestedCalls}`, tool, args }, caller, signal, queued),
       );
     const change: WorkspaceContext["change"] = async (run, machine) => {
       const part = { ...call, id: `${call.id} ${++nestedCalls}` };
       return answerOf(
-        await this.#dispatch({ ...ticket, call: part, machine, op: { ...op, changes: true, run } }),
+        await this.#dispatch({ ...queued, call: part, machine, op: { ...op, changes: true, run } }),
       ) as never;
     };
     try {
-      const playing = op.changes ? this.roster.addressed(call.session, machine) : undefined;
+      const playing = op.changes ? this.registry.addressed(call.session, machine) : undefined;
       // Its battery save may be about to start another machine.
       if (playing?.isRunning) await playing.use((service) => service.commit());
       const outcome = success(
         await op.run(
           {
             batch,
-            files: new Files(caller.file, { tool: call.tool, op: ticket.opName, args }),
+            files: new Files(caller.file, { tool: call.tool, op: queued.opName, args }),
             machines,
             session,
             role: call.role,
@@ -244,7 +244,7 @@ export class Room {
       );
       if (signal.aborted) throw cancelled();
       if (!batch.isEmpty && call.session !== PERSON_SESSION) {
-        receipts.put(batch, [call.id], { outcome, at: Date.now(), fingerprint: ticket.fingerprint });
+        receipts.put(batch, [call.id], { outcome, at: Date.now(), fingerprint: queued.fingerprint });
         batch.onCommit(() => this.#pruner.count());
       }
       await batch.commit();
@@ -259,15 +259,15 @@ export class Room {
   }
 
   async #runOnMachine(
-    { call, caller, op, opName, args, machine, arrivedAt, signal, fingerprint, seen }: Ticket,
-    slot: Slot,
+    { call, caller, op, opName, args, machine, arrivedAt, signal, fingerprint, seen }: QueuedCall,
+    handle: MachineHandle,
   ): Promise<Outcome> {
     const { id, tool, session, role } = call;
-    if (machine === undefined && !this.roster.boundTo(session))
-      await Batch.of((batch) => this.roster.bind(batch, session, slot.name));
-    signal.addEventListener("abort", () => slot.cancel(id));
+    if (machine === undefined && !this.registry.boundTo(session))
+      await Batch.of((batch) => this.registry.bind(batch, session, handle.name));
+    signal.addEventListener("abort", () => handle.cancel(id));
     try {
-      const settled = await slot.call(
+      const settled = await handle.call(
         {
           id,
           session,
@@ -292,8 +292,8 @@ export class Room {
       // The Worker may have committed the call and then been lost before it could answer.
       const stored = await receipts.get(id);
       if (stored) return stored.outcome;
-      const frame = (await heads.get(slot.run.id))?.position.frame ?? 0;
-      slot.status.value = { ...slot.status.value, frame, running: false };
+      const frame = (await heads.get(handle.run.id))?.position.frame ?? 0;
+      handle.status.value = { ...handle.status.value, frame, running: false };
       throw new CallError(
         `${error.message} None of this call was applied: the machine is back at frame ${frame}, its last good one.`,
         500,

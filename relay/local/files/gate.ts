@@ -11,10 +11,10 @@ import { CallError } from "../../../worker/base/errors.ts";
 import type { FileOutput } from "../../../worker/base/protocol/wire.ts";
 import { Queue } from "../../../worker/base/queue.ts";
 import { type DiskFile, findFile, followLinks } from "./disk-file.ts";
-import { Draft } from "./draft.ts";
 import { naming } from "./failures.ts";
 import { lastWritten, recordWritten } from "./ledger.ts";
 import type { RomTest } from "./loaded-roms.ts";
+import { PartialFile } from "./partial-file.ts";
 
 export interface GateOptions {
   overwrite?: boolean | undefined;
@@ -26,9 +26,9 @@ export interface GateOptions {
 }
 
 /** `sha1` is absent while the bytes are not known yet. */
-type Intent = Omit<FileOutput, "bytes"> & { sha1?: string; isPicture?: boolean };
+type PlannedWrite = Omit<FileOutput, "bytes"> & { sha1?: string; isPicture?: boolean };
 
-interface Permit {
+interface ApprovedWrite {
   present: DiskFile | undefined;
   /** The file holds these bytes already. */
   isSame: boolean;
@@ -48,7 +48,7 @@ export class Gate {
 
   /** Throws the refusal that a write would get, for a caller that has long work to do first. */
   async check(path: string): Promise<void> {
-    await turns.run(() => this.#permit({ path }));
+    await turns.run(() => this.#approve({ path }));
   }
 
   /** Writes all of the files in their order, or none if any is refused. */
@@ -57,21 +57,21 @@ export class Gate {
       const planned = [];
       for (const { bytes, ...output } of outputs) {
         const sha1 = createHash("sha1").update(bytes).digest("hex");
-        const permit = await this.#permit({ ...output, sha1, isPicture: holds(bytes, 1, "PNG") });
-        planned.push({ path: output.path, bytes, sha1, ...permit });
+        const approved = await this.#approve({ ...output, sha1, isPicture: holds(bytes, 1, "PNG") });
+        planned.push({ path: output.path, bytes, sha1, ...approved });
       }
-      const drafts: [Draft, Permit][] = [];
+      const partials: [PartialFile, ApprovedWrite][] = [];
       try {
         // A full disk or a closed folder must show before the first file is replaced.
         for (const plan of planned.filter(({ isSame }) => !isSame)) {
-          const draft = await Draft.create(plan.path);
-          drafts.push([draft, plan]);
-          await draft.append(plan.bytes);
-          await draft.flush();
+          const partial = await PartialFile.create(plan.path);
+          partials.push([partial, plan]);
+          await partial.append(plan.bytes);
+          await partial.flush();
         }
-        for (const [draft, permit] of drafts) await publish(draft, permit);
+        for (const [partial, approved] of partials) await publish(partial, approved);
       } finally {
-        for (const [draft] of drafts) await draft.discard();
+        for (const [partial] of partials) await partial.discard();
       }
       for (const { present, sha1, isSame, isClaimed, kind } of planned)
         if (present && isSame && isClaimed) await recordWritten(present.path, { sha1, kind });
@@ -79,23 +79,23 @@ export class Gate {
   }
 
   /** Starts a file that is written in pieces. Give it to `finish`, or discard it. */
-  async begin(path: string): Promise<Draft> {
+  async begin(path: string): Promise<PartialFile> {
     await this.check(path);
-    const draft = await Draft.create(path);
-    await draft.sweepFolder();
-    return draft;
+    const partial = await PartialFile.create(path);
+    await partial.sweepFolder();
+    return partial;
   }
 
   /** The path is judged again, as a file may have come or changed there in the meantime. */
-  async finish(draft: Draft): Promise<void> {
+  async finish(partial: PartialFile): Promise<void> {
     try {
-      await draft.flush();
+      await partial.flush();
       await turns.run(async () => {
-        const permit = await this.#permit({ path: draft.target, sha1: draft.sha1 });
-        if (!permit.isSame || permit.isClaimed) await publish(draft, permit);
+        const approved = await this.#approve({ path: partial.target, sha1: partial.sha1 });
+        if (!approved.isSame || approved.isClaimed) await publish(partial, approved);
       });
     } finally {
-      await draft.discard();
+      await partial.discard();
     }
   }
 
@@ -103,7 +103,7 @@ export class Gate {
   async lend<Result>(path: string, run: () => Promise<Result>): Promise<Result> {
     // Writing to a device such as /dev/null replaces nothing.
     if ((await stat(path).catch(() => undefined))?.isCharacterDevice()) return run();
-    const { present } = await turns.run(() => this.#permit({ path }));
+    const { present } = await turns.run(() => this.#approve({ path }));
     await naming("write", path, async () => mkdir(dirname(await followLinks(path)), { recursive: true }));
     try {
       return await run();
@@ -116,11 +116,11 @@ export class Gate {
   /** Deletes a file that this gate would replace, and leaves any other. */
   async remove(path: string): Promise<void> {
     await turns.run(async () => {
-      if (await this.#permit({ path }).catch(() => undefined)) await rm(path, { force: true });
+      if (await this.#approve({ path }).catch(() => undefined)) await rm(path, { force: true });
     });
   }
 
-  #permit({ path, sha1, isRom, isPicture, editOf }: Intent): Promise<Permit> {
+  #approve({ path, sha1, isRom, isPicture, editOf }: PlannedWrite): Promise<ApprovedWrite> {
     const { overwrite = false, isLoadedRom, overwriteSpelling = '"overwrite": true' } = this.options;
     const refusal = (why: string) =>
       new CallError(`${why}, so nothing was written. Give another path, or ${overwriteSpelling}`, 409);
@@ -157,8 +157,8 @@ export class Gate {
   }
 }
 
-async function publish(draft: Draft, { present, isClaimed, kind }: Permit): Promise<void> {
-  await draft.publish(present?.mode);
+async function publish(partial: PartialFile, { present, isClaimed, kind }: ApprovedWrite): Promise<void> {
+  await partial.publish(present?.mode);
   // On a disk that ignores case, only the file itself can tell how its name is spelt.
-  if (isClaimed) await recordWritten(await followLinks(draft.target), { sha1: draft.sha1, kind });
+  if (isClaimed) await recordWritten(await followLinks(partial.target), { sha1: partial.sha1, kind });
 }

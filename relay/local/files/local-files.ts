@@ -5,10 +5,10 @@ import { CallError, messageOf } from "../../../worker/base/errors.ts";
 import { limits, megabytes } from "../../../worker/base/limits.ts";
 import type { FileContent, FileRequest, WritePermission } from "../../../worker/base/protocol/wire.ts";
 import { stampOf, statPlainFile } from "./disk-file.ts";
-import type { Draft } from "./draft.ts";
 import { naming } from "./failures.ts";
 import { Gate } from "./gate.ts";
 import { isAmong, type RomTest } from "./loaded-roms.ts";
+import type { PartialFile } from "./partial-file.ts";
 import { resolvePath, whereRelativePathsStart } from "./paths.ts";
 
 async function read(path: string, maxBytes: number): Promise<FileContent> {
@@ -38,7 +38,7 @@ function pathsIn(request: FileRequest): string[] {
 
 export function localFiles(directory: string | undefined, isLoadedRom?: RomTest): FileAccess {
   /** The one file that the call is writing in pieces. It is a promise so that `discard` can overtake `begin`. */
-  let drafting: Promise<Draft> | undefined;
+  let pendingPartial: Promise<PartialFile> | undefined;
 
   const gateFor = ({ overwrite, roms, kind }: WritePermission) =>
     new Gate({
@@ -48,14 +48,14 @@ export function localFiles(directory: string | undefined, isLoadedRom?: RomTest)
     });
 
   async function discard(): Promise<void> {
-    const abandoned = drafting;
-    drafting = undefined;
-    await abandoned?.then((draft) => draft.discard()).catch(() => {});
+    const abandoned = pendingPartial;
+    pendingPartial = undefined;
+    await abandoned?.then((partial) => partial.discard()).catch(() => {});
   }
 
-  async function draftAt(path: string, offset: number): Promise<Draft> {
-    const draft = await drafting;
-    if (draft?.path === path && draft.size === offset) return draft;
+  async function partialAt(path: string, offset: number): Promise<PartialFile> {
+    const partial = await pendingPartial;
+    if (partial?.path === path && partial.size === offset) return partial;
     throw new CallError("the relay was restarted part of the way through. Call again", 503);
   }
 
@@ -74,14 +74,16 @@ export function localFiles(directory: string | undefined, isLoadedRom?: RomTest)
         );
         return undefined;
       case "begin":
-        drafting = discard().then(() => gateFor(request).begin(path));
-        await drafting;
+        pendingPartial = discard().then(() => gateFor(request).begin(path));
+        await pendingPartial;
         return undefined;
       case "append":
-        await naming("write", path, async () => (await draftAt(path, request.offset)).append(request.bytes));
+        await naming("write", path, async () =>
+          (await partialAt(path, request.offset)).append(request.bytes),
+        );
         return undefined;
       case "finish":
-        await naming("write", path, async () => gateFor(request).finish(await draftAt(path, request.size)));
+        await naming("write", path, async () => gateFor(request).finish(await partialAt(path, request.size)));
         return undefined;
       case "discard":
         await discard();

@@ -8,13 +8,13 @@ import type { Outcome } from "../../../worker/base/protocol/wire.ts";
 import type { CallHooks } from "../../rooms/call.ts";
 import type { CallRequest } from "../../rooms/sessions/request.ts";
 import type { RomTest } from "../files/loaded-roms.ts";
+import { ArcadeScreens } from "./arcade-screens.ts";
 import type { MameContext, MameTool } from "./declare/tool.ts";
 import { LiveSessions } from "./session/sessions.ts";
 import { LoadedSets } from "./setup/loaded-sets.ts";
 import { copyWritableMedia } from "./setup/media-copies.ts";
 import { type MachineArguments, resolveSetup } from "./setup/resolve.ts";
 import type { Setup } from "./setup/setup.ts";
-import { Showcase } from "./showcase.ts";
 import { mameTools } from "./tools.ts";
 
 export interface MameOptions {
@@ -24,7 +24,7 @@ export interface MameOptions {
 
 /** Runs the MAME tools in this process, with its environment. They need no tab. */
 export class MameHost {
-  readonly showcase: Showcase;
+  readonly screens: ArcadeScreens;
   readonly #live: LiveSessions;
   readonly #luaDirectory: string;
   readonly #sets = new LoadedSets();
@@ -35,8 +35,8 @@ export class MameHost {
     /** Knows the consoles' ROMs. */
     private readonly isInLibrary: RomTest,
   ) {
-    this.showcase = new Showcase(report, (session) => this.endSession(session));
-    this.#live = new LiveSessions({ listener: this.showcase, idleMs });
+    this.screens = new ArcadeScreens(report, (session) => this.endSession(session));
+    this.#live = new LiveSessions({ listener: this.screens, idleMs });
     this.#luaDirectory = fileURLToPath(new URL("lua", dist));
   }
 

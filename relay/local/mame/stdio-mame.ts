@@ -51,17 +51,17 @@ export class StdioMame {
   }
 
   #connect(): void {
-    const { showcase } = this.#host;
+    const { screens } = this.#host;
     this.#socket = new WebSocket(this.relayAddressOf(ARCADE_SOCKET_PATH))
-      .on("open", () => showcase.command({ kind: "watch" }))
+      .on("open", () => screens.command({ kind: "watch" }))
       .on("message", (data) => {
         const heard = message.parse(decode(data as Buffer));
         if (heard.kind === "roms") this.#awaitedRoms.get(heard.id)?.(heard.roms);
-        else showcase.command(heard);
+        else screens.command(heard);
       })
       .on("error", () => {})
       .on("close", () => {
-        showcase.command({ kind: "watch" });
+        screens.command({ kind: "watch" });
         for (const settle of this.#awaitedRoms.values()) settle();
         setTimeout(() => this.#connect(), RETRY_MS).unref();
       });

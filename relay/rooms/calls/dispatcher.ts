@@ -5,7 +5,7 @@ import { unknownName } from "../../../worker/base/errors.ts";
 import type { Catalog } from "../../../worker/base/protocol/catalog.ts";
 import type { Outcome } from "../../../worker/base/protocol/wire.ts";
 import type { Caller, CallHooks } from "../call.ts";
-import type { Privileges, TabRoom } from "../room.ts";
+import type { Privileges, Room } from "../room.ts";
 import { ConsoleCalls } from "../sessions/console-calls.ts";
 import { MameCalls } from "../sessions/mame-calls.ts";
 import type { CallRequest } from "../sessions/request.ts";
@@ -22,7 +22,7 @@ export interface Subprocess {
 
 export interface DispatcherOptions {
   catalog: Catalog;
-  room: TabRoom;
+  room: Room;
   log?: CallLog | undefined;
   idleMs: number;
   /** The tools that run in the relay. A shared room has none. */
@@ -35,15 +35,13 @@ export interface DispatcherOptions {
 
 /** A key is its caller's own, so two callers can use the same one. */
 function idOf({ key, caller, sender }: CallRequest): string | undefined {
-  return key === undefined
-    ? undefined
-    : `${caller.token ?? ""}${sender?.family.key ?? caller.session} ${key}`;
+  return key === undefined ? undefined : `${caller.token ?? ""}${sender?.group.key ?? caller.session} ${key}`;
 }
 
 /** Takes a call, however it arrived, to where its tool runs. */
 export class Dispatcher {
   readonly catalog: Catalog;
-  readonly room: TabRoom;
+  readonly room: Room;
   /** Tabs connect here, and not to the room itself. */
   readonly consoles: ConsoleCalls;
   readonly #mame: MameCalls;
@@ -81,7 +79,7 @@ export class Dispatcher {
   openSession({ session, token }: Caller, client: string): void {
     this.#see(session);
     this.room.openSession(session, client, token);
-    this.consoles.whereabouts.open({ session, token });
+    this.consoles.history.open({ session, token });
   }
 
   async endSession({ session, token }: Caller): Promise<void> {
@@ -94,7 +92,7 @@ export class Dispatcher {
     const { subprocess, builderFor } = this.options;
     const { tools } = this.catalog;
     if (caller.role === "owner" && subprocess?.has(tool)) {
-      const run = (seated: CallRequest) => subprocess.call(seated, hooks);
+      const run = (assigned: CallRequest) => subprocess.call(assigned, hooks);
       const described = tools.find(({ name }) => name === tool);
       const isLive = described?.category === "live";
       // A one-shot tool that is given no system takes that of the caller's live MAME.

@@ -4,7 +4,7 @@ import type { Call, Outcome } from "../../../worker/base/protocol/wire.ts";
 
 const KEPT = 1000;
 
-interface Use {
+interface KeyUse {
   fingerprint: string;
   outcome: Promise<Outcome> | undefined;
 }
@@ -15,7 +15,7 @@ interface Use {
  */
 export class UsedKeys {
   /** By the id's digest, as a key can have any length. The oldest comes first. */
-  readonly #uses = new Map<string, Use>();
+  readonly #uses = new Map<string, KeyUse>();
 
   /** `keepsOutcome` is for a call that no tab has a receipt for. A repeat then gets its first outcome from here. */
   async guard(

@@ -6,18 +6,18 @@ import {
   type RelayMessage,
   type TabMessage,
 } from "../../../worker/base/protocol/wire.ts";
-import type { Tab, TabRoom } from "../room.ts";
-import { Notes } from "./notes.ts";
-import { type Seat, type Sender, SessionlessClients } from "./sessionless.ts";
-import { Whereabouts } from "./whereabouts.ts";
+import type { Room, Tab } from "../room.ts";
+import { NoteStore } from "./note-store.ts";
+import { SessionHistory } from "./session-history.ts";
+import { type Assignment, type Sender, SessionlessClients } from "./sessionless.ts";
 
 const MOVED =
   "Another browser has the relay now. This is the machine that you had in it, and not the one that you used last.";
 
-interface Passage {
+interface PendingCall {
   sender: Sender | undefined;
   /** Once a tab has been sent the call. */
-  sent?: { call: Call; storage: string; seat: Seat | undefined };
+  sent?: { call: Call; storage: string; assignment: Assignment | undefined };
 }
 
 /**
@@ -26,35 +26,31 @@ interface Passage {
  */
 export class ConsoleCalls {
   readonly clients: SessionlessClients;
-  readonly whereabouts: Whereabouts;
-  readonly #notes: Notes;
-  readonly #passages = new Map<string, Passage>();
+  readonly history: SessionHistory;
+  readonly #notes: NoteStore;
+  readonly #pending = new Map<string, PendingCall>();
   /** Each tab, as the room sees it. */
-  readonly #fronts = new WeakMap<Tab, Tab>();
+  readonly #wrappedTabs = new WeakMap<Tab, Tab>();
 
-  constructor(private readonly room: TabRoom) {
-    this.#notes = new Notes((notes) => room.tell({ type: "notes", notes }));
+  constructor(private readonly room: Room) {
+    this.#notes = new NoteStore((notes) => room.tell({ type: "notes", notes }));
     this.clients = new SessionlessClients(this.#notes);
-    this.whereabouts = new Whereabouts(this.#notes);
+    this.history = new SessionHistory(this.#notes);
   }
 
-  async call(
-    call: Call,
-    sender: Sender | undefined,
-    hooks: Parameters<TabRoom["call"]>[1],
-  ): Promise<Outcome> {
+  async call(call: Call, sender: Sender | undefined, hooks: Parameters<Room["call"]>[1]): Promise<Outcome> {
     // The person of one browser is not the person of another.
-    if (call.session === PERSON_SESSION || this.#passages.has(call.id)) return this.room.call(call, hooks);
-    const passage: Passage = { sender };
-    this.#passages.set(call.id, passage);
+    if (call.session === PERSON_SESSION || this.#pending.has(call.id)) return this.room.call(call, hooks);
+    const pending: PendingCall = { sender };
+    this.#pending.set(call.id, pending);
     const outcome = await this.room.call(call, hooks);
-    this.#passages.delete(call.id);
-    return passage.sent ? this.#learn(passage.sent, outcome) : outcome;
+    this.#pending.delete(call.id);
+    return pending.sent ? this.#learn(pending.sent, outcome) : outcome;
   }
 
   /** The session in which a call that is under way runs. */
   sessionOf({ id, session }: Call): string {
-    return this.#passages.get(id)?.sent?.call.session ?? session;
+    return this.#pending.get(id)?.sent?.call.session ?? session;
   }
 
   receive(tab: Tab, message: TabMessage): void {
@@ -65,68 +61,67 @@ export class ConsoleCalls {
       this.clients.restore();
       const send = (sent: RelayMessage) =>
         tab.send(sent.type === "call" ? { ...sent, call: this.#address(sent.call, message.storage) } : sent);
-      if (!this.#fronts.has(tab)) this.#fronts.set(tab, { ...tab, send });
+      if (!this.#wrappedTabs.has(tab)) this.#wrappedTabs.set(tab, { ...tab, send });
     }
-    this.room.receive(this.#frontOf(tab), message);
+    this.room.receive(this.#wrapped(tab), message);
   }
 
   leave(tab: Tab): void {
-    this.room.leave(this.#frontOf(tab));
+    this.room.leave(this.#wrapped(tab));
   }
 
   isHeldBy(tab: Tab): boolean {
-    return this.room.isHeldBy(this.#frontOf(tab));
+    return this.room.isHeldBy(this.#wrapped(tab));
   }
 
-  #frontOf(tab: Tab): Tab {
-    return this.#fronts.get(tab) ?? tab;
+  #wrapped(tab: Tab): Tab {
+    return this.#wrappedTabs.get(tab) ?? tab;
   }
 
   #address(asked: Call, storage: string): Call {
-    const passage = this.#passages.get(asked.id);
-    if (!passage) return asked;
-    if (passage.sent) return { ...passage.sent.call, resend: asked.resend };
-    const { whereabouts } = this;
+    const pending = this.#pending.get(asked.id);
+    if (!pending) return asked;
+    if (pending.sent) return { ...pending.sent.call, resend: asked.resend };
+    const { history } = this;
     const { token, args } = asked;
-    const seat =
-      passage.sender &&
-      this.clients.seat(passage.sender, "console", {
+    const assignment =
+      pending.sender &&
+      this.clients.assign(pending.sender, "console", {
         hasMachine: (session) =>
-          whereabouts.hasAnyMachine({ session, token }) ||
-          whereabouts.isNewcomerTo(storage, { session, token }),
-        isNamed: (session) => whereabouts.hasMachine({ session, token }, storage, args.machine),
+          history.hasAnyMachine({ session, token }) || history.isNewcomerTo(storage, { session, token }),
+        isNamed: (session) => history.hasMachine({ session, token }, storage, args.machine),
       });
-    const { session, rivals } = seat ?? { session: asked.session, rivals: [] };
-    let doubt: Doubt | undefined = rivals.length > 0 ? "unknownClient" : undefined;
-    if ([session, ...rivals].some((session) => whereabouts.isNewcomerTo(storage, { session, token })))
+    const { session, candidates } = assignment ?? { session: asked.session, candidates: [] };
+    let doubt: Doubt | undefined = candidates.length > 0 ? "unknownClient" : undefined;
+    if ([session, ...candidates].some((session) => history.isNewcomerTo(storage, { session, token })))
       doubt = "otherBrowser";
-    passage.sent = { call: { ...asked, session, doubt }, storage, seat };
-    return passage.sent.call;
+    pending.sent = { call: { ...asked, session, doubt }, storage, assignment };
+    return pending.sent.call;
   }
 
-  #learn({ call, storage, seat }: NonNullable<Passage["sent"]>, outcome: Outcome): Outcome {
-    const { whereabouts } = this;
+  #learn({ call, storage, assignment }: NonNullable<PendingCall["sent"]>, outcome: Outcome): Outcome {
+    const { history } = this;
     const { tool, args, doubt } = call;
     const isNewcomer = doubt === "otherBrowser";
     const isChoice = String(args.machine).startsWith(HERE);
-    const hasMoved = whereabouts.hasWorkedElsewhere(storage, call);
+    const hasMoved = history.hasWorkedElsewhere(storage, call);
     if (!outcome.ok) {
       // A call that a tab took and never answered may have been applied there.
       const isUnanswered = outcome.status === 503;
-      if (isUnanswered && !hasMoved) whereabouts.record(call, storage, { isNewcomer });
-      seat?.leave(isUnanswered || isChoice ? "maybe" : "no");
+      if (isUnanswered && !hasMoved) history.record(call, storage, { isNewcomer });
+      assignment?.leave(isUnanswered || isChoice ? "maybe" : "no");
       return outcome;
     }
     const { machine: answered, notes } = outcome.value;
     const machine = isChoice && answered === undefined ? String(args.machine).slice(HERE.length) : answered;
     const took =
       typeof machine === "string" && (tool === "loadMedia" || machine !== args.machine) ? machine : undefined;
-    const isBack = hasMoved && tool !== "loadMedia" && whereabouts.hasMachine(call, storage, machine);
-    const isSpare = took === undefined && seat !== undefined && seat.rivals.length > 0;
+    const isBack = hasMoved && tool !== "loadMedia" && history.hasMachine(call, storage, machine);
+    const isSpare = took === undefined && assignment !== undefined && assignment.candidates.length > 0;
     if (typeof machine === "string" && !isSpare)
-      whereabouts.record(call, storage, { isNewcomer: isNewcomer && !isChoice, took });
+      history.record(call, storage, { isNewcomer: isNewcomer && !isChoice, took });
     const isBound = tool === "loadMedia" || isChoice;
-    seat?.leave(isBound ? "yes" : took === undefined ? "no" : "maybe");
+    assignment?.leave(isBound ? "yes" : took === undefined ? "no" : "maybe");
     if (!isBack) return outcome;
     return {
       ...outcome,

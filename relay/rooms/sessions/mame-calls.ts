@@ -47,13 +47,13 @@ export class MameCalls {
       throw unknownName("live MAME", String(machine), [...this.#launched.keys()], 404);
     }
     const hasMachine = (session: string) => this.#launched.has(session);
-    const { session, rivals, leave } = this.clients.seat(sender, "mame", {
+    const { session, candidates, leave } = this.clients.assign(sender, "mame", {
       hasMachine,
       isNamed: () => false,
     });
     try {
-      if (rivals.length === 0 || tool === LAUNCH || !needsMachine) return await runIn(session);
-      const listed = rivals.filter(hasMachine).map((name) => `${name} (${this.#launched.get(name)})`);
+      if (candidates.length === 0 || tool === LAUNCH || !needsMachine) return await runIn(session);
+      const listed = candidates.filter(hasMachine).map((name) => `${name} (${this.#launched.get(name)})`);
       throw new CallError(
         `Several clients look alike to this relay, so it cannot tell which live MAME is yours. In each call, give "machine" as ${LAUNCH} gave it. Running: ${listed.join(", ") || "none yet"}.`,
         409,

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { Notes } from "./notes.ts";
+import { NoteStore } from "./note-store.ts";
 import { SessionlessClients } from "./sessionless.ts";
 
 afterEach(() => vi.useRealTimers());
 
 /** Look-alike clients of a relay that can be restarted. `loaders` says which client loaded each session's machine. */
 function lookAlikes() {
-  const notes = new Notes(() => {});
+  const notes = new NoteStore(() => {});
   const loaders = new Map();
   let clients = new SessionlessClients(notes);
   clients.restore();
@@ -16,11 +16,14 @@ function lookAlikes() {
     await vi.advanceTimersByTimeAsync(request.state ? 0 : 250);
     return sender;
   };
-  const seat = (sender) =>
-    clients.seat(sender, "console", { hasMachine: (session) => loaders.has(session), isNamed: () => false });
+  const assignment = (sender) =>
+    clients.assignment(sender, "console", {
+      hasMachine: (session) => loaders.has(session),
+      isNamed: () => false,
+    });
   return {
     loaders,
-    seat,
+    assignment,
     identify,
     identifyAtOnce: (number) => clients.identify("key", "twin", { number, isFirst: false }),
     restart() {
@@ -39,7 +42,7 @@ test("however look-alike clients take turns, none is given the session in which 
       fc.array(action, { maxLength: 60, size: "max" }),
       fc.boolean(),
       async (actions, isNumbered) => {
-        const { loaders, identify, seat, restart } = lookAlikes();
+        const { loaders, identify, assignment, restart } = lookAlikes();
         const next = [];
         for (const [client, kind] of actions) {
           if (next[client] === undefined) await identify({ number: undefined, isFirst: true });
@@ -52,7 +55,7 @@ test("however look-alike clients take turns, none is given the session in which 
             sender = await identify({ number, isFirst: false, call, state: sender?.retryWith });
           } while (sender.retryWith);
           if (!call) continue;
-          const { session, leave } = seat(sender);
+          const { session, leave } = assignment(sender);
           expect(loaders.get(session) ?? client).toBe(client);
           if (loaders.has(session)) reached++;
           if (kind === "load") loaders.set(session, client);
@@ -67,13 +70,13 @@ test("however look-alike clients take turns, none is given the session in which 
 
 test("a request that overtakes its client's last is not taken for another client's", async () => {
   vi.useFakeTimers();
-  const { loaders, identify, identifyAtOnce, seat } = lookAlikes();
+  const { loaders, identify, identifyAtOnce, assignment } = lookAlikes();
   for (const [client, numbers] of [[0, 1], [0]].entries()) {
     let sender;
     for (const number of numbers) sender = await identify({ number, isFirst: false });
-    loaders.set(seat(sender).session, client);
+    loaders.set(assignment(sender).session, client);
   }
   const [early, late] = await Promise.all([identifyAtOnce(2), identifyAtOnce(1)]);
-  expect(seat(early).rivals).toHaveLength(2);
-  expect(loaders.get(seat(late).session)).not.toBe(0);
+  expect(assignment(early).candidates).toHaveLength(2);
+  expect(loaders.get(assignment(late).session)).not.toBe(0);
 });

@@ -11,15 +11,15 @@ import {
   type Numbered,
   pin,
 } from "./counters.ts";
-import type { Notes } from "./notes.ts";
-import { newSessionId } from "./whereabouts.ts";
+import type { NoteStore } from "./note-store.ts";
+import { newSessionId } from "./session-history.ts";
 
 /** How long a request waits for those that it may have overtaken. */
 const OVERTAKEN_MS = 200;
 /** The TypeScript SDK retries after 250 ms, and ten times at most. */
 const RETRY_MS = 2000;
 const MAX_ROUNDS = 8;
-const MAX_FAMILIES = 500;
+const MAX_GROUPS = 500;
 const MAX_EARLY = 5000;
 
 const storedCounters = z.array(
@@ -33,7 +33,7 @@ const storedCounters = z.array(
 );
 
 /** Clients whose requests look the same but for their numbers. */
-interface Family {
+interface ClientGroup {
   key: string;
   /** Starts their sessions' ids, which the page shows. */
   label: string;
@@ -56,47 +56,46 @@ export interface ClientRequest extends Numbered {
 export interface Sender extends ClientRequest {
   /** The call must not run, but be sent back with this as its `requestState`. */
   retryWith?: string;
-  family: Family;
+  group: ClientGroup;
   counter: Counter;
   turn: number;
 }
 
-export interface Seat {
+export interface Assignment {
   session: string;
   /** The sessions that the client may be, if the call runs in none of them because that is not known. */
-  rivals: string[];
+  candidates: string[];
   /** Once the call has ended, with whether it bound the session to a machine. */
   leave(tookMachine: "yes" | "no" | "maybe"): void;
 }
 
 /** Gives a session to each client that has none. */
 export class SessionlessClients {
-  readonly #families = new Map<string, Family>();
+  readonly #groups = new Map<string, ClientGroup>();
   /** The requests that came before any tab had brought its notes. They are counted again then. */
   #early: Sender[] | undefined = [];
   /** One for each call under way, which may be about to give its session a machine. */
-  readonly #seats = new Set<Seat>();
+  readonly #assignments = new Set<Assignment>();
 
-  constructor(private readonly notes: Notes) {}
+  constructor(private readonly notes: NoteStore) {}
 
   /** Every request must come here, and not only calls. `key` stands for all that it says of its client. */
   identify(key: string, name: string, request: ClientRequest): Promise<Sender> {
-    const family = this.#family(key, name);
+    const group = this.#group(key, name);
     return new Promise((resolve) => {
-      const { retry } = family;
+      const { retry } = group;
       if (retry && retry.state === request.state) {
-        family.retry = undefined;
+        group.retry = undefined;
         const counter = advance(retry.counter, request.number);
-        resolve(this.#admit({ ...request, family, counter, turn: ++counter.turn }, retry.round));
+        resolve(this.#admit({ ...request, group, counter, turn: ++counter.turn }, retry.round));
       } else {
         const waiter = { request, resolve, isOverdue: false };
-        family.waiting.push(waiter);
-        family.waiting.sort((a, b) => (a.request.number ?? -1) - (b.request.number ?? -1));
-        this.#countWaiting(family);
-        if (family.waiting.includes(waiter))
-          this.#after(OVERTAKEN_MS, family, () => (waiter.isOverdue = true));
+        group.waiting.push(waiter);
+        group.waiting.sort((a, b) => (a.request.number ?? -1) - (b.request.number ?? -1));
+        this.#countWaiting(group);
+        if (group.waiting.includes(waiter)) this.#after(OVERTAKEN_MS, group, () => (waiter.isOverdue = true));
       }
-      this.#countWaiting(family);
+      this.#countWaiting(group);
     });
   }
 
@@ -105,125 +104,125 @@ export class SessionlessClients {
     const early = this.#early;
     this.#early = undefined;
     if (!early) return;
-    for (const family of this.#families.values()) {
-      const counters = this.#stored(family.key);
+    for (const group of this.#groups.values()) {
+      const counters = this.#stored(group.key);
       if (counters.length > 0)
         this.#recount(
-          family,
+          group,
           counters,
-          early.filter((sender) => sender.family === family),
+          early.filter((sender) => sender.group === group),
         );
-      this.#store(family);
+      this.#store(group);
     }
   }
 
   /** The session in which a call runs. `isNamed` says whether the call names a session's machine. */
-  seat(
+  assign(
     sender: Sender,
     kind: MachineKind,
     { hasMachine, isNamed }: Record<"hasMachine" | "isNamed", (session: string) => boolean>,
-  ): Seat {
-    const { family, counter } = sender;
+  ): Assignment {
+    const { group, counter } = sender;
     const possible = counter.sessions[kind];
     const isLatest = () => counter.turn === sender.turn;
     const known =
       [...possible, ...counter.former].find(isNamed) ?? (possible.length === 1 ? possible[0] : undefined);
     if (known !== undefined)
-      return this.#sit(known, [], (tookMachine) => {
+      return this.#begin(known, [], (tookMachine) => {
         if (tookMachine === "yes" && isLatest()) pin(counter, kind, known);
-        this.#store(family);
+        this.#store(group);
       });
 
-    const session = family.spare[kind] ?? `${family.label}${nanoid()}`;
-    family.spare[kind] = undefined;
-    const isBusy = (other: string) => [...this.#seats].some((seat) => seat.session === other);
-    const hasRivals = possible.some((other) => hasMachine(other) || isBusy(other));
-    if (!hasRivals && isLatest()) {
+    const session = group.spare[kind] ?? `${group.label}${nanoid()}`;
+    group.spare[kind] = undefined;
+    const isBusy = (other: string) =>
+      [...this.#assignments].some((assignment) => assignment.session === other);
+    const isAmbiguous = possible.some((other) => hasMachine(other) || isBusy(other));
+    if (!isAmbiguous && isLatest()) {
       counter.sessions[kind] = [session];
-      this.#store(family);
-      return this.#sit(session, []);
+      this.#store(group);
+      return this.#begin(session, []);
     }
-    for (const { sessions } of isLatest() ? [counter] : family.counters)
+    for (const { sessions } of isLatest() ? [counter] : group.counters)
       if (sessions[kind].some((other) => possible.includes(other)))
         sessions[kind] = [...sessions[kind], session];
-    return this.#sit(session, possible, (tookMachine) => {
+    return this.#begin(session, possible, (tookMachine) => {
       // Whichever client it was, it now has this machine.
       if (tookMachine === "yes" && isLatest()) pin(counter, kind, session);
       if (tookMachine === "no") {
-        for (const { sessions } of family.counters)
+        for (const { sessions } of group.counters)
           sessions[kind] = sessions[kind].filter((other) => other !== session);
-        family.spare[kind] = session;
+        group.spare[kind] = session;
       }
-      this.#store(family);
+      this.#store(group);
     });
   }
 
-  #sit(session: string, rivals: string[], leave?: Seat["leave"]): Seat {
-    const seat: Seat = {
+  #begin(session: string, candidates: string[], leave?: Assignment["leave"]): Assignment {
+    const assignment: Assignment = {
       session,
-      rivals,
+      candidates,
       leave: (tookMachine) => {
-        this.#seats.delete(seat);
+        this.#assignments.delete(assignment);
         leave?.(tookMachine);
       },
     };
-    this.#seats.add(seat);
-    return seat;
+    this.#assignments.add(assignment);
+    return assignment;
   }
 
-  #family(key: string, name: string): Family {
-    const family = this.#families.get(key) ?? {
+  #group(key: string, name: string): ClientGroup {
+    const group = this.#groups.get(key) ?? {
       key,
       label: `${name.replace(/[^\w-]/g, "").slice(0, 11) || "agent"}-`,
       counters: this.#stored(key),
       waiting: [],
       spare: {},
     };
-    this.#families.delete(key);
-    this.#families.set(key, family);
-    if (this.#families.size > MAX_FAMILIES)
-      this.#families.delete(this.#families.keys().next().value as string);
-    return family;
+    this.#groups.delete(key);
+    this.#groups.set(key, group);
+    if (this.#groups.size > MAX_GROUPS) this.#groups.delete(this.#groups.keys().next().value as string);
+    return group;
   }
 
   /** In the order of their numbers, and not while a retry is awaited, which will move its counter. */
-  #countWaiting(family: Family): void {
-    const { waiting } = family;
-    for (let next = waiting[0]; next && !family.retry; next = waiting[0]) {
+  #countWaiting(group: ClientGroup): void {
+    const { waiting } = group;
+    for (let next = waiting[0]; next && !group.retry; next = waiting[0]) {
       const { request, resolve } = next;
-      if (mayBeEarly(family.counters, request) && !waiting.some(({ isOverdue }) => isOverdue)) return;
+      if (mayBeEarly(group.counters, request) && !waiting.some(({ isOverdue }) => isOverdue)) return;
       waiting.shift();
-      resolve(this.#admit({ ...request, family, ...this.#take(family, request) }, 0));
+      resolve(this.#admit({ ...request, group, ...this.#take(group, request) }, 0));
     }
   }
 
-  #after(ms: number, family: Family, change: () => void): void {
+  #after(ms: number, group: ClientGroup, change: () => void): void {
     setTimeout(() => {
       change();
-      this.#countWaiting(family);
+      this.#countWaiting(group);
     }, ms);
   }
 
   /** A call that leaves its client level with another is sent back, as its retry uses up a number. */
   #admit(sender: Sender, round: number): Sender {
-    const { family, counter, call, number } = sender;
+    const { group, counter, call, number } = sender;
     if (this.#early && this.#early.length < MAX_EARLY) this.#early.push(sender);
-    this.#store(family);
+    this.#store(group);
     const isDistinct = (other: Counter) =>
       JSON.stringify(other.sessions) !== JSON.stringify(counter.sessions);
-    const level = levelWith(family.counters, counter).filter(
+    const level = levelWith(group.counters, counter).filter(
       (other) => call === "unnamed" || isDistinct(other),
     );
     if (!call || number !== counter.last || level.length === 0 || round === MAX_ROUNDS) return sender;
     const retry = { state: nanoid(), counter, round: round + 1 };
-    family.retry = retry;
-    this.#after(RETRY_MS, family, () => {
-      if (family.retry === retry) family.retry = undefined;
+    group.retry = retry;
+    this.#after(RETRY_MS, group, () => {
+      if (group.retry === retry) group.retry = undefined;
     });
     return Object.assign(sender, { retryWith: retry.state });
   }
 
-  #take({ counters, label }: Family, request: Numbered): Pick<Sender, "counter" | "turn"> {
+  #take({ counters, label }: ClientGroup, request: Numbered): Pick<Sender, "counter" | "turn"> {
     // A client that is first heard in the middle of its count began under a relay whose notes are elsewhere.
     const isUnderWay = !request.isFirst && (request.number ?? 0) > Math.min(1, counters.length);
     const counter = count(counters, request, () =>
@@ -232,14 +231,14 @@ export class SessionlessClients {
     return { counter, turn: counter.turn };
   }
 
-  #recount(family: Family, counters: Counter[], early: Sender[]): void {
-    family.counters = counters;
-    family.retry = undefined;
+  #recount(group: ClientGroup, counters: Counter[], early: Sender[]): void {
+    group.counters = counters;
+    group.retry = undefined;
     // MAME needs no tab, so these clients may have launched one already.
     const launched = new Map<Counter, string[]>();
     for (const sender of early) {
       const { mame } = sender.counter.sessions;
-      Object.assign(sender, this.#take(family, sender));
+      Object.assign(sender, this.#take(group, sender));
       launched.set(sender.counter, [...new Set([...(launched.get(sender.counter) ?? []), ...mame])]);
     }
     for (const [{ sessions }, mame] of launched) sessions.mame = mame;
@@ -260,7 +259,7 @@ export class SessionlessClients {
     );
   }
 
-  #store({ key, counters }: Family): void {
+  #store({ key, counters }: ClientGroup): void {
     if (this.#early) return;
     this.notes.set(
       `clients ${key}`,

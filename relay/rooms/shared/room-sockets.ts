@@ -6,7 +6,7 @@ import { guestMessage } from "../../../worker/base/protocol/guests.ts";
 import { KEEP_ALIVE, TRY_AGAIN_LATER } from "../../../worker/base/protocol/wire.ts";
 import { INVALID_PAYLOAD, tabSocket } from "../tab-socket.ts";
 import { Rate } from "./rate.ts";
-import type { Visit } from "./room-directory.ts";
+import type { RoomConnection } from "./room-directory.ts";
 import type { SharedRoom } from "./shared-room.ts";
 
 const MAX_REASON = 120;
@@ -15,14 +15,18 @@ const MESSAGE_TOO_BIG = 1009;
 const HELLO_MS = 10_000;
 
 /** The visit starts only once the socket is open, so a failed upgrade leaves nothing. A page can read a refusal only from a close. */
-function visiting(begin: () => Visit, maxBytes: number, eventsFor: (room: SharedRoom) => WSEvents): WSEvents {
-  let visit: Visit | undefined;
+function connectedEvents(
+  begin: () => RoomConnection,
+  maxBytes: number,
+  eventsFor: (room: SharedRoom) => WSEvents,
+): WSEvents {
+  let connection: RoomConnection | undefined;
   let events: WSEvents | undefined;
   return {
     onOpen(event, socket) {
       try {
-        visit = begin();
-        events = eventsFor(visit.room);
+        connection = begin();
+        events = eventsFor(connection.room);
         events.onOpen?.(event, socket);
       } catch (error) {
         socket.close(TRY_AGAIN_LATER, messageOf(error).slice(0, MAX_REASON));
@@ -35,14 +39,14 @@ function visiting(begin: () => Visit, maxBytes: number, eventsFor: (room: Shared
     },
     onClose(event, socket) {
       events?.onClose?.(event, socket);
-      visit?.end();
-      [visit, events] = [undefined, undefined];
+      connection?.end();
+      [connection, events] = [undefined, undefined];
     },
   };
 }
 
-export function roomTabSocket(begin: () => Visit): WSEvents {
-  return visiting(begin, hostingLimits.messageBytes, (room) => {
+export function roomTabSocket(begin: () => RoomConnection): WSEvents {
+  return connectedEvents(begin, hostingLimits.messageBytes, (room) => {
     const events = tabSocket(room, false);
     const rate = new Rate(hostingLimits.tabMessagesPerSecond);
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -64,25 +68,25 @@ export function roomTabSocket(begin: () => Visit): WSEvents {
   });
 }
 
-export function guestSocket(begin: () => Visit): WSEvents {
-  return visiting(begin, hostingLimits.guestMessageBytes, ({ gallery }) => {
+export function guestSocket(begin: () => RoomConnection): WSEvents {
+  return connectedEvents(begin, hostingLimits.guestMessageBytes, ({ guests }) => {
     let id = 0;
     return {
       onOpen(_, socket) {
-        id = gallery.enter({
+        id = guests.enter({
           send: (bytes) => socket.readyState === 1 && socket.send(bytes),
           close: () => socket.close(1000),
         });
       },
       onMessage({ data }, socket) {
         try {
-          gallery.receive(id, guestMessage.parse(decode(data as ArrayBuffer)));
+          guests.receive(id, guestMessage.parse(decode(data as ArrayBuffer)));
         } catch {
           socket.send(encode({ type: "dismissed", reason: "That is not a guest's message.", final: true }));
           socket.close(INVALID_PAYLOAD);
         }
       },
-      onClose: () => gallery.leave(id),
+      onClose: () => guests.leave(id),
     };
   });
 }

@@ -5,8 +5,8 @@ import { type CastKind, roomIdOf } from "../../../worker/base/protocol/guests.ts
 import type { TabMessage } from "../../../worker/base/protocol/wire.ts";
 import { Dispatcher } from "../calls/dispatcher.ts";
 import type { CallLog } from "../calls/log.ts";
-import { type Tab, TabRoom } from "../room.ts";
-import { Gallery } from "./gallery.ts";
+import { Room, type Tab } from "../room.ts";
+import { GuestHub } from "./guest-hub.ts";
 import { Rate } from "./rate.ts";
 
 const TAB_WAIT_MS = 5000;
@@ -21,12 +21,12 @@ export interface SharedRoomOptions {
 /** One tab that has made links, and whoever has followed them. */
 export class SharedRoom {
   readonly dispatcher: Dispatcher;
-  readonly gallery: Gallery;
-  readonly #tabRoom: TabRoom;
+  readonly guests: GuestHub;
+  readonly #room: Room;
   /** Agents' tokens that the present tab has vouched for. It checks each call again itself. */
   readonly #vouched = new Set<string>();
   readonly #calls = new Rate(hostingLimits.callsPerSecond);
-  readonly #knocks = new Rate(hostingLimits.knocksPerSecond);
+  readonly #unknownTokenCalls = new Rate(hostingLimits.knocksPerSecond);
   readonly #castBytes = new Rate(hostingLimits.castBytesPerSecond);
 
   constructor(
@@ -35,24 +35,24 @@ export class SharedRoom {
   ) {
     const { idleMs } = limits;
     const howToOpen = () => "The link's owner must have theirs open; then call again.";
-    this.#tabRoom = new TabRoom({
+    this.#room = new Room({
       idleMs,
       waitMs: TAB_WAIT_MS,
       howToOpen,
       urls,
       maxPending: hostingLimits.pendingCalls,
     });
-    this.dispatcher = new Dispatcher({ catalog, room: this.#tabRoom, log, idleMs });
-    this.gallery = new Gallery((message) => this.#tabRoom.tell(message));
+    this.dispatcher = new Dispatcher({ catalog, room: this.#room, log, idleMs });
+    this.guests = new GuestHub((message) => this.#room.tell(message));
   }
 
   async admitAgent(token: string): Promise<void> {
     // A stranger's guesses draw on a rate of their own, and so cannot starve the room's agents.
     const isKnown = this.#vouched.has(token);
-    if (!(isKnown ? this.#calls : this.#knocks).allows())
+    if (!(isKnown ? this.#calls : this.#unknownTokenCalls).allows())
       throw new CallError("This room is getting too many requests. Wait a moment, and try again.", 429);
     if (isKnown) return;
-    const outcome = await this.#tabRoom.vouch(token);
+    const outcome = await this.#room.vouch(token);
     if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
     this.#vouched.add(token);
   }
@@ -68,7 +68,7 @@ export class SharedRoom {
     else if (message.type !== "toGuest") this.dispatcher.consoles.receive(tab, message);
     else if (message.reply.type === "feed")
       this.#cast("feed", message.reply.body, [message.guest, ...message.reply.alsoFor]);
-    else this.gallery.reply(message.guest, message.reply);
+    else this.guests.reply(message.guest, message.reply);
   }
 
   leave(tab: Tab): void {
@@ -79,11 +79,11 @@ export class SharedRoom {
 
   #cast(kind: CastKind, body: Uint8Array, only?: number[]): void {
     if (body.length <= hostingLimits.castBytes && this.#castBytes.allows(body.length))
-      this.gallery.cast(kind, body, only);
+      this.guests.cast(kind, body, only);
   }
 
   #forgetTab(): void {
     this.#vouched.clear();
-    this.gallery.dismissAll();
+    this.guests.dismissAll();
   }
 }

@@ -34,7 +34,7 @@ const attachmentOf = (server: ServerSocket) => server.deserializeAttachment() as
  * it, but keeps its sockets open. Waking is then like a restart of the relay that nobody notices: the tab is asked to say
  * hello again, and each guest's `join` is repeated for it.
  */
-export class Room {
+export class RoomObject {
   #relay: ReturnType<typeof createApp> | undefined;
   readonly #open = new WeakMap<ServerSocket, { events: WSEvents; socket: WSContext }>();
   /** The tab that has been asked to say hello again, and has not yet. */
@@ -94,7 +94,7 @@ export class Room {
   #reopen(server: ServerSocket, onClose?: () => void): void {
     const { origin, room, address, isTab } = attachmentOf(server);
     const { rooms } = this.#relayAt(origin);
-    const events = (isTab ? roomTabSocket : guestSocket)(() => rooms.visit(room, address));
+    const events = (isTab ? roomTabSocket : guestSocket)(() => rooms.connect(room, address));
     this.#listen(server, {
       ...events,
       onClose(event, socket) {

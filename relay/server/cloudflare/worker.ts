@@ -3,7 +3,8 @@ import { ROOM_ID } from "../../../worker/base/protocol/guests.ts";
 import { createApp, type Env } from "./app.ts";
 import { openSocket, upgradeWith } from "./sockets.ts";
 
-export { Room } from "./durable-object.ts";
+// Deployments know the class by this name, from wrangler.json.
+export { RoomObject as Room } from "./durable-object.ts";
 
 const ROOM_PATH = new RegExp(`^/r/(${ROOM_ID})/`);
 

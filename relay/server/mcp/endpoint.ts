@@ -4,7 +4,7 @@ import { createMcpHandler, inputRequired, isLegacyRequest } from "@modelcontextp
 import { type Context, Hono } from "hono";
 import { messageOf } from "../../../worker/base/errors.ts";
 import { withMameNames } from "../../rooms/sessions/mame-calls.ts";
-import { newSessionId } from "../../rooms/sessions/whereabouts.ts";
+import { newSessionId } from "../../rooms/sessions/session-history.ts";
 import type { RelayEnv } from "../http/env.ts";
 import { jsonRpcError } from "../http/errors.ts";
 import { CALL_ID_META, identify, SESSION_HEADER } from "../http/identity.ts";

@@ -34,7 +34,7 @@ export interface RootFolders {
   first(uris: string[]): Promise<string | undefined>;
 }
 
-export interface Rooted {
+export interface RootsAnswer {
   /** The call's result for now, if the client has yet to name its roots. */
   question?: InputRequiredResult;
   directory?: string | undefined;
@@ -60,7 +60,7 @@ export class ClientRoots {
   }
 
   /** Revision 2026-07-28 has no requests to the client. A call ends with a question, and comes again with the answer. */
-  async askModern({ mcpReq: { envelope, inputResponses } }: ServerContext): Promise<Rooted> {
+  async askModern({ mcpReq: { envelope, inputResponses } }: ServerContext): Promise<RootsAnswer> {
     const capabilities = (envelope as Record<string, unknown> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
     if (!withRoots.safeParse(capabilities).success) return {};
     if (inputResponses) return { directory: await this.#folderIn(inputResponses.roots) };

@@ -8,8 +8,8 @@ import { toggleFullScreen } from "../../actions/commands.ts";
 import { FeedPanel } from "../../panels/feed/feed-panel.tsx";
 import { showControls } from "../../screens/play/input/controls-dialog.tsx";
 import { listenToGamepads } from "../../screens/play/input/gamepads.ts";
+import { type Controls, sendInputTo } from "../../screens/play/input/input-target.ts";
 import { listenToKeyboard } from "../../screens/play/input/keyboard.ts";
-import { type Controls, sitAt } from "../../screens/play/input/seat.ts";
 import { showsTouchPad, TouchPad } from "../../screens/play/input/touch-pad.tsx";
 import { StreamedScreen } from "../../screens/play/streamed-screen.tsx";
 import { Button, Choice, type Fields, Form, IconButton } from "../../ui/controls.tsx";
@@ -17,11 +17,19 @@ import { Dialog } from "../../ui/dialog.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Toasts } from "../../ui/toasts.tsx";
 import { Brand } from "../layout/header.tsx";
+import { GuestConnection, guestName } from "./guest-connection.ts";
 import { isListening, toggleListening } from "./guest-sound.ts";
-import { guestName, Visit } from "./visit.ts";
 
 /** To its own keyboard and pad, a guest is player one. */
-function Pad({ visit, platform, port }: { visit: Visit; platform: Platform; port: number }) {
+function Pad({
+  connection,
+  platform,
+  port,
+}: {
+  connection: GuestConnection;
+  platform: Platform;
+  port: number;
+}) {
   const controls: Controls = {
     id: platform.id,
     name: platform.name,
@@ -30,9 +38,9 @@ function Pad({ visit, platform, port }: { visit: Visit; platform: Platform; port
   };
   useLayoutEffect(() => {
     const held = new Map<string, string[]>();
-    return sitAt({
+    return sendInputTo({
       controls,
-      send: (_, buttons, holder) => visit.press(port, [...held.set(holder, buttons).values()].flat()),
+      send: (_, buttons, holder) => connection.press(port, [...held.set(holder, buttons).values()].flat()),
     });
   }, [platform, port]);
   return (
@@ -48,30 +56,30 @@ function Pad({ visit, platform, port }: { visit: Visit; platform: Platform; port
   );
 }
 
-function GuestStage({ visit }: { visit: Visit }) {
-  const stage = visit.casts.stage.value;
+function GuestStage({ connection }: { connection: GuestConnection }) {
+  const stage = connection.casts.stage.value;
   const chosen = useSignal("");
   if (!stage)
     return (
       <p class="page empty">
-        {visit.problem.value === undefined && "The owner has no game on the stage yet."}
+        {connection.problem.value === undefined && "The owner has no game on the stage yet."}
       </p>
     );
   const platform = platformById(stage.platform);
-  const ports = visit.ports.value.filter((port) => platform.ports[port]);
+  const ports = connection.ports.value.filter((port) => platform.ports[port]);
   const port = ports.find((granted) => String(granted) === chosen.value) ?? ports[0];
   return (
     <section class={showsTouchPad.value && port !== undefined ? "stage touch" : "stage"} aria-label="Stage">
       <div class="monitors">
         <StreamedScreen
-          key={visit.casts.picture.value === null}
+          key={connection.casts.picture.value === null}
           title={stage.title}
           aspect={platform.screen.aspect}
-          image={visit.casts.picture.value ?? undefined}
+          image={connection.casts.picture.value ?? undefined}
         />
       </div>
-      {port !== undefined && <Pad visit={visit} platform={platform} port={port} />}
-      {port === undefined && visit.ports.value.length > 0 && (
+      {port !== undefined && <Pad connection={connection} platform={platform} port={port} />}
+      {port === undefined && connection.ports.value.length > 0 && (
         <Notice>The {platform.name} has no second controller for you.</Notice>
       )}
       <div class="toolbar">
@@ -106,24 +114,24 @@ function GuestStage({ visit }: { visit: Visit }) {
   );
 }
 
-function GuestApp({ visit }: { visit: Visit }) {
+function GuestApp({ connection }: { connection: GuestConnection }) {
   const pin = ({ text = "" }: Fields) => {
-    if (!visit.send({ type: "note", text, serial: visit.casts.stage.value?.serial }))
+    if (!connection.send({ type: "note", text, serial: connection.casts.stage.value?.serial }))
       throw new Error("There is no connection, so the note was not sent.");
   };
   return (
     <>
       <header class="top">
         <Brand />
-        <p class="quiet">You are a guest, {visit.ports.value.length > 0 ? "playing" : "watching"}.</p>
+        <p class="quiet">You are a guest, {connection.ports.value.length > 0 ? "playing" : "watching"}.</p>
       </header>
       <main>
-        {visit.problem.value && <Notice>{visit.problem.value}</Notice>}
+        {connection.problem.value && <Notice>{connection.problem.value}</Notice>}
         <div class="workbench">
-          <GuestStage visit={visit} />
+          <GuestStage connection={connection} />
           <section class="panels" aria-label="Notes and feed">
             <div class="tab-panel">
-              <Form onSubmit={({ name = "" }) => visit.rename(name)}>
+              <Form onSubmit={({ name = "" }) => connection.rename(name)}>
                 <input
                   name="name"
                   aria-label="Your name"
@@ -144,7 +152,7 @@ function GuestApp({ visit }: { visit: Visit }) {
                 />
                 <button type="submit">Pin note</button>
               </Form>
-              <FeedPanel entries={visit.casts.feed} />
+              <FeedPanel entries={connection.casts.feed} />
             </div>
           </section>
         </div>
@@ -158,5 +166,5 @@ function GuestApp({ visit }: { visit: Visit }) {
 export function startGuest(root: HTMLElement, room: string, token: string): void {
   listenToKeyboard();
   listenToGamepads();
-  render(<GuestApp visit={new Visit(room, token)} />, root);
+  render(<GuestApp connection={new GuestConnection(room, token)} />, root);
 }

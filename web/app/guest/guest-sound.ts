@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Casts } from "../../link/sharing/casts.ts";
+import type { Broadcasts } from "../../link/sharing/casts.ts";
 
 const LEAD_SECONDS = 0.15;
 const MOST_LEAD_SECONDS = 0.6;
@@ -15,7 +15,7 @@ export function toggleListening(): void {
 }
 
 /** Piece after piece on the context's clock, since a page on plain HTTP has no AudioWorklet. */
-export function playCastSound({ samples, rate }: Casts["sound"]): void {
+export function playCastSound({ samples, rate }: Broadcasts["sound"]): void {
   if (!context || !isListening.peek() || nextAt > context.currentTime + MOST_LEAD_SECONDS) return;
   const wave = Float32Array.from(new Int16Array(samples.slice().buffer), (sample) => sample / 32768);
   const buffer = new AudioBuffer({ length: wave.length, sampleRate: rate });

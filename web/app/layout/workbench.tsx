@@ -6,13 +6,13 @@ import { owner } from "../../tab/tab.ts";
 
 /** The machine in focus: a live MAME, or a console with its panels. */
 export function Workbench() {
-  const [arcades, arcade, slot] = [owner.value?.arcades, focusedArcade.value, focused.value];
+  const [arcades, arcade, machine] = [owner.value?.arcades, focusedArcade.value, focused.value];
   if (arcades && arcade) return <ArcadeStage arcades={arcades} machine={arcade} />;
-  if (!slot) return null;
+  if (!machine) return null;
   return (
     <div class="workbench">
-      <Stage slot={slot} />
-      <Panels slot={slot} />
+      <Stage machine={machine} />
+      <Panels machine={machine} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { siteUrl } from "../../link/address.ts";
-import { focused, slots } from "../../tab/focus.ts";
+import { focused, machines } from "../../tab/focus.ts";
 import { tab } from "../../tab/tab.ts";
 import { buildOf, thisBuild } from "../../tab/this-build.ts";
 import { PACK_CACHE } from "./cache-names.ts";
@@ -30,7 +30,7 @@ async function register(): Promise<void> {
   const workbox = new Workbox("sw.js");
   const apply = async () => {
     // Play is committed only twice a second, and parking commits the rest.
-    await Promise.all(slots.value.map((slot) => slot.park()));
+    await Promise.all(machines.value.map((machine) => machine.park()));
     // Another tab may have let the update in already.
     if (!(await navigator.serviceWorker.getRegistration())?.waiting) return location.reload();
     workbox.addEventListener("controlling", () => location.reload());
@@ -39,7 +39,8 @@ async function register(): Promise<void> {
   workbox.addEventListener("waiting", async () => {
     update.value = { changesGame: await bringsAnotherRom(), apply };
     const isIdle =
-      tab.value.kind === "owner" && !slots.value.some((slot) => slot.isRunning || slot.agentCalls.value > 0);
+      tab.value.kind === "owner" &&
+      !machines.value.some((machine) => machine.isRunning || machine.agentCalls.value > 0);
     if (isIdle && performance.now() < JUST_OPENED_MS && !navigator.userActivation.hasBeenActive)
       await apply();
   });
@@ -54,7 +55,7 @@ export function goOffline(): void {
   if (!canGoOffline) return;
   register().catch(() => {});
   effect(() => {
-    const slot = focused.value;
-    if (!thisBuild && slot?.worker.value) cacheCore(slot.run.core).catch(() => {});
+    const machine = focused.value;
+    if (!thisBuild && machine?.worker.value) cacheCore(machine.run.core).catch(() => {});
   });
 }

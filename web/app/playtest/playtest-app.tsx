@@ -8,7 +8,7 @@ import { goOnIn, playRevision, playRun, powerOn, requireGame } from "../../actio
 import { StorageNotices } from "../../screens/library/storage/storage-notices.tsx";
 import { LibraryViews } from "../../screens/library/views.tsx";
 import { Stage } from "../../screens/play/stage.tsx";
-import { focus, focused, slots } from "../../tab/focus.ts";
+import { focus, focused, machines } from "../../tab/focus.ts";
 import { owner } from "../../tab/tab.ts";
 import { historyGame, view } from "../../tab/view.ts";
 import { Button, IconButton } from "../../ui/controls.tsx";
@@ -27,7 +27,7 @@ const ownGame = signal<string | undefined>(undefined);
 async function openGame(build: PlaytestBuild): Promise<void> {
   const { game, isNew } = await shelveBuild(build);
   const place = await placeIn(game.id);
-  const loaded = slots.value.find(({ run }) => run.id === place?.id);
+  const loaded = machines.value.find(({ run }) => run.id === place?.id);
   const text = "This is a new build, so it starts from power-on. Your battery save is kept.";
   const afresh = () => powerOn({ rom: game.id }, { text, stays: true });
   if (!place || isNew) {
@@ -39,15 +39,15 @@ async function openGame(build: PlaytestBuild): Promise<void> {
 
 function PlaytestApp({ build }: { build: PlaytestBuild }) {
   const game = owner.value && ownGame.value;
-  const slot = focused.value?.run.game === game ? focused.value : undefined;
+  const machine = focused.value?.run.game === game ? focused.value : undefined;
   const isStaged = view.value === "play";
   const playNewest = async () => playRevision(await requireGame(game ?? ""), build.sha1);
   return (
     <>
       <header class="top">
         <h1 class="build-title">{build.title}</h1>
-        {slot && (
-          <Button class="primary" icon={Bug} onClick={() => reportBug(slot)}>
+        {machine && (
+          <Button class="primary" icon={Bug} onClick={() => reportBug(machine)}>
             Report a bug
           </Button>
         )}
@@ -56,12 +56,12 @@ function PlaytestApp({ build }: { build: PlaytestBuild }) {
       <main class="playtest-build">
         <Notices />
         {game && <StorageNotices />}
-        {game && isStaged && slot?.run.sha1 !== build.sha1 && (
+        {game && isStaged && machine?.run.sha1 !== build.sha1 && (
           <Notice action="Play the newest build" onAction={playNewest}>
-            {slot ? "You are playing an earlier build." : "The game is switched off."}
+            {machine ? "You are playing an earlier build." : "The game is switched off."}
           </Notice>
         )}
-        {slot && isStaged && <Stage slot={slot} />}
+        {machine && isStaged && <Stage machine={machine} />}
         {game && <LibraryViews />}
       </main>
       <Dialog />

@@ -6,17 +6,17 @@ import { type Fields, Form } from "../../ui/controls.tsx";
 import { closeDialog, showDialog } from "../../ui/dialog.tsx";
 import { Picture } from "../../ui/picture.tsx";
 import { say } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
-async function send(slot: Slot, { note = "", way }: Fields): Promise<void> {
-  const { mark, frame } = await callOn<{ mark: string; frame: number }>(slot, "timeline", {
+async function send(machine: MachineHandle, { note = "", way }: Fields): Promise<void> {
+  const { mark, frame } = await callOn<{ mark: string; frame: number }>(machine, "timeline", {
     op: "mark",
     note,
   });
   const run = base64.decode(
-    (await callOn<{ base64: string }>(slot, "timeline", { op: "export", mark })).base64,
+    (await callOn<{ base64: string }>(machine, "timeline", { op: "export", mark })).base64,
   );
-  const name = `${slot.run.title} bug at frame ${frame}`;
+  const name = `${machine.run.title} bug at frame ${frame}`;
   // Chrome shares only a few kinds of file, and a zip is not one of them.
   if (way === "share")
     await navigator.share({ files: [new File([armour(note, run)], `${name}.txt`, { type: "text/plain" })] });
@@ -25,12 +25,12 @@ async function send(slot: Slot, { note = "", way }: Fields): Promise<void> {
   say("Thank you. The report holds your note, the picture and every button that led there.");
 }
 
-export async function reportBug(slot: Slot): Promise<void> {
-  await pause(slot);
-  const [picture] = (await callOn(slot, "frame", { op: "screenshot" })).images;
+export async function reportBug(machine: MachineHandle): Promise<void> {
+  await pause(machine);
+  const [picture] = (await callOn(machine, "frame", { op: "screenshot" })).images;
   showDialog(
     "Report a bug",
-    <Form class="stack" onSubmit={(fields) => send(slot, fields)}>
+    <Form class="stack" onSubmit={(fields) => send(machine, fields)}>
       <div class="figure">{picture && <Picture bytes={picture.bytes} alt="The screen now" />}</div>
       <textarea
         name="note"

@@ -1,7 +1,7 @@
 /** What the tab sends to its guests. */
 import type { FeedEntry } from "../feed/entry.ts";
 
-export interface Casts {
+export interface Broadcasts {
   /** `frame` is that of the picture, and a note names it by `serial`. */
   stage: {
     title: string;

@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import { nanoid } from "nanoid";
 import type { GuestReply, GuestRequest } from "../../../worker/base/protocol/guests.ts";
 import { controlsOf } from "../../../worker/platforms/contract/controls.ts";
-import type { Slot } from "../../workspace/machine-handle.ts";
-import type { Room } from "../../workspace/workspace.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Feed } from "../feed/feed.ts";
 import type { Grant, Grants } from "./grants.ts";
 import { ShownFrames } from "./shown-frames.ts";
@@ -23,27 +23,27 @@ export interface Guest {
   grant: Grant;
   notedAt: number;
   /** By port. */
-  holds: Map<number, { slot: Slot; timer: ReturnType<typeof setTimeout> }>;
+  holds: Map<number, { machine: MachineHandle; timer: ReturnType<typeof setTimeout> }>;
 }
 
 function release({ id, holds }: Guest, port: number): void {
   const hold = holds.get(port);
   holds.delete(port);
   clearTimeout(hold?.timer);
-  hold?.slot.tell((service) => service.setButtons(port, [], `guest ${id}`));
+  hold?.machine.tell((service) => service.setButtons(port, [], `guest ${id}`));
 }
 
 /** The viewers and players who are connected. The tab, and not the relay, decides what each may do. */
 export class Guests {
   readonly all = signal<Guest[]>([]);
   /** The machine that they see and play: the one on the owner's stage. */
-  slot: Slot | undefined;
+  machine: MachineHandle | undefined;
   readonly shown = new ShownFrames();
 
   constructor(
     private readonly grants: Grants,
     private readonly reply: (guest: number, reply: GuestReply) => void,
-    private readonly room: Room,
+    private readonly workspace: Workspace,
     private readonly feed: Feed,
   ) {}
 
@@ -82,26 +82,26 @@ export class Guests {
   async #press(guest: Guest, { port, buttons }: GuestRequest & { type: "buttons" }): Promise<void> {
     // Imported here, the platforms stay out of the page's first load.
     const { platformById } = await import("../../../worker/platforms/index.ts");
-    const slot = this.all.value.includes(guest) ? this.slot : undefined;
-    const platform = slot && platformById(slot.run.platform);
-    if (!slot || !platform?.ports[port] || !guest.grant.ports.includes(port)) return;
+    const machine = this.all.value.includes(guest) ? this.machine : undefined;
+    const platform = machine && platformById(machine.run.platform);
+    if (!machine || !platform?.ports[port] || !guest.grant.ports.includes(port)) return;
     const known = buttons.filter((button) => Object.hasOwn(controlsOf(platform, port), button));
-    if (guest.holds.get(port)?.slot !== slot) release(guest, port);
+    if (guest.holds.get(port)?.machine !== machine) release(guest, port);
     clearTimeout(guest.holds.get(port)?.timer);
-    guest.holds.set(port, { slot, timer: setTimeout(() => release(guest, port), RELEASE_MS) });
-    slot.tell((service) => service.setButtons(port, known, `guest ${guest.id}`));
+    guest.holds.set(port, { machine, timer: setTimeout(() => release(guest, port), RELEASE_MS) });
+    machine.tell((service) => service.setButtons(port, known, `guest ${guest.id}`));
   }
 
   async #pin(guest: Guest, { text, serial }: GuestRequest & { type: "note" }): Promise<void> {
     const say = (text: string) => this.reply(guest.id, { type: "said", text });
-    const { slot } = this;
-    if (!slot) return say("There is no game to pin that to.");
+    const { machine } = this;
+    if (!machine) return say("There is no game to pin that to.");
     if (Date.now() - guest.notedAt < NOTE_APART_MS)
       return say("One note a second, please. That one was not pinned.");
     guest.notedAt = Date.now();
     const shown = this.shown.find(serial);
-    const seen = shown?.slot === slot ? shown.seen : undefined;
-    const args = { op: "mark", machine: slot.name, note: `${guest.name}: ${text}`.slice(0, 2000) };
+    const seen = shown?.machine === machine ? shown.seen : undefined;
+    const args = { op: "mark", machine: machine.name, note: `${guest.name}: ${text}`.slice(0, 2000) };
     const call = {
       id: nanoid(),
       resend: false,
@@ -112,7 +112,7 @@ export class Guests {
     } as const;
     const outcome = await this.feed.follow(
       call,
-      this.room.call(call, { file: () => Promise.reject(new Error("A note needs no file.")), seen }),
+      this.workspace.call(call, { file: () => Promise.reject(new Error("A note needs no file.")), seen }),
     );
     say(outcome.ok ? `Pinned to frame ${outcome.value.frame}.` : "The note could not be pinned.");
   }

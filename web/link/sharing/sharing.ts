@@ -3,7 +3,7 @@ import { failure } from "../../../worker/base/calls/outcome.ts";
 import { CallError } from "../../../worker/base/errors.ts";
 import { roomIdOf } from "../../../worker/base/protocol/guests.ts";
 import type { Outcome } from "../../../worker/base/protocol/wire.ts";
-import type { Room } from "../../workspace/workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { relayUrl, socketUrl } from "../address.ts";
 import { callFromRelay } from "../addressed-call.ts";
 import type { Feed } from "../feed/feed.ts";
@@ -39,14 +39,14 @@ export class Sharing {
 
   constructor(
     readonly grants: Grants,
-    private readonly room: Room,
+    private readonly workspace: Workspace,
     private readonly feed: Feed,
     storage: string,
   ) {
     this.guests = new Guests(
       grants,
       (guest, reply) => this.link.peek()?.send({ type: "toGuest", guest, reply }),
-      room,
+      workspace,
       feed,
     );
     const hasExpired = ({ token }: Grant) => !grants.find(token);
@@ -78,9 +78,9 @@ export class Sharing {
 
   /** `base` is one of the relay's addresses. A guest's token is in the fragment, which no server or Referer sees. */
   urlOf({ role, token }: Grant, base: string): string {
-    const room = roomIdOf(this.#secret.value ?? "");
+    const workspace = roomIdOf(this.#secret.value ?? "");
     return new URL(
-      role === "agent" ? `r/${room}/${token}/mcp` : `./#live=${room}.${token}`,
+      role === "agent" ? `r/${workspace}/${token}/mcp` : `./#live=${workspace}.${token}`,
       base.replace(/\/?(\?.*)?$/, "/"),
     ).href;
   }
@@ -93,11 +93,11 @@ export class Sharing {
   #disconnectAllBut(valid: string[]): void {
     this.link.value?.send({ type: "revoked" });
     this.guests.dismissAllBut(valid);
-    for (const [call, grant] of this.#calls) if (!valid.includes(grant)) this.room.cancel(call);
+    for (const [call, grant] of this.#calls) if (!valid.includes(grant)) this.workspace.cancel(call);
     for (const [session, grant] of this.agents.value)
       if (!valid.includes(grant)) void this.#endSession(session);
     // After a reload, `agents` lacks the sessions that have not called since.
-    void this.room.releaseButtonsOf((session) => {
+    void this.workspace.releaseButtonsOf((session) => {
       const grant = LINK_SESSION.exec(session)?.[1];
       return grant !== undefined && !valid.includes(grant);
     });
@@ -105,13 +105,13 @@ export class Sharing {
 
   async #endSession(session: string): Promise<void> {
     this.agents.value = new Map([...this.agents.value].filter(([other]) => other !== session));
-    await this.room.endSession(session);
+    await this.workspace.endSession(session);
     this.feed.sessionEnded(session);
   }
 
   /** Whatever the relay says, such a caller is an agent, has no files, and cannot take another link's or a local session's name. */
   #handlers(): LinkHandlers {
-    const { room, feed } = this;
+    const { workspace, feed } = this;
     const sessionOf = (session: string, token: string | undefined) => {
       const grant = this.grants.find(token);
       if (grant?.role !== "agent") return undefined;
@@ -132,11 +132,11 @@ export class Sharing {
         if (session === undefined) return refusal();
         const call = { ...asked, id: `link ${asked.id}`, session, role: "agent" } as const;
         this.#calls.set(call.id, this.agents.value.get(session) as string);
-        const outcome = await feed.follow(call, callFromRelay(room, call, { progress, file: noFiles }));
+        const outcome = await feed.follow(call, callFromRelay(workspace, call, { progress, file: noFiles }));
         this.#calls.delete(call.id);
         return this.grants.find(asked.token) ? outcome : refusal();
       },
-      cancel: (id) => room.cancel(`link ${id}`),
+      cancel: (id) => workspace.cancel(`link ${id}`),
       vouch: (token) =>
         this.grants.find(token)?.role === "agent" ? { ok: true, value: {}, images: [] } : refusal(),
       sessionOpened(session, client, token) {

@@ -1,12 +1,12 @@
 import type { Cast, OnScreen } from "../../../worker/engine/play/display.ts";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 /** Ten seconds of play, which is further than a guest's screen falls behind. */
 const KEPT = 300;
 
 export interface ShownFrame {
   serial: number;
-  slot: Slot;
+  machine: MachineHandle;
   seen: OnScreen;
 }
 
@@ -20,11 +20,11 @@ export class ShownFrames {
     return this.#frames.at(-1);
   }
 
-  add(slot: Slot, { position, png = this.latest?.seen.png }: Cast): void {
+  add(machine: MachineHandle, { position, png = this.latest?.seen.png }: Cast): void {
     if (!png) return;
     this.#frames = [
       ...this.#frames.slice(1 - KEPT),
-      { serial: ++this.#serial, slot, seen: { position, png } },
+      { serial: ++this.#serial, machine, seen: { position, png } },
     ];
   }
 

@@ -65,8 +65,8 @@ function Levels({ heard }: { heard: Inspected }) {
   );
 }
 
-export function Panel({ slot }: PanelProps) {
-  const { value, error } = useLive(slot, () => callOn<Inspected>(slot, "audio", { op: "inspect" }), []);
+export function Panel({ machine }: PanelProps) {
+  const { value, error } = useLive(machine, () => callOn<Inspected>(machine, "audio", { op: "inspect" }), []);
   return (
     <>
       <h2>Now</h2>
@@ -78,7 +78,7 @@ export function Panel({ slot }: PanelProps) {
       {value && <Levels heard={value} />}
       {value?.chip && value.channels && <Channels chip={value.chip} channels={value.channels} />}
       <h2>Record</h2>
-      <Recorder slot={slot} />
+      <Recorder machine={machine} />
     </>
   );
 }

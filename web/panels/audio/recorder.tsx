@@ -65,14 +65,14 @@ function Recording({ take }: { take: Recorded }) {
   );
 }
 
-export function Recorder({ slot }: PanelProps) {
+export function Recorder({ machine }: PanelProps) {
   const frames = useSignal<keyof typeof LENGTHS>("180");
   const button = useSignal("");
   const take = useSignal<Recorded | undefined>(undefined);
-  const buttons = Object.keys(platformById(slot.run.platform).ports[0]?.buttons ?? {});
+  const buttons = Object.keys(platformById(machine.run.platform).ports[0]?.buttons ?? {});
   const task = useTask("Record", async (signal) => {
     const args = { op: "record", frames: frames.value, buttons: button.value || [], base64: true };
-    take.value = await callOn<Recorded>(slot, "audio", args, { signal });
+    take.value = await callOn<Recorded>(machine, "audio", args, { signal });
   });
   return (
     <>

@@ -100,12 +100,12 @@ function ProjectView({ project, isConnected }: { project: Project; isConnected: 
   );
 }
 
-export function Panel({ slot }: PanelProps) {
-  const { value: project, error } = useProject(slot);
+export function Panel({ machine }: PanelProps) {
+  const { value: project, error } = useProject(machine);
   const link = owner.value?.link.value;
   const isConnected = link?.state.value === "connected";
   // Another game may take the place of the person's, and not of an agent's.
-  const machine = slot.record.owner === PERSON_SESSION ? slot.name : undefined;
+  const ownMachine = machine.record.owner === PERSON_SESSION ? machine.name : undefined;
   return (
     <>
       {error && (
@@ -118,9 +118,9 @@ export function Panel({ slot }: PanelProps) {
       ) : (
         <p class="quiet">Save a change, and the game is replayed to the frame that you are looking at.</p>
       )}
-      <h2>{project && isOn(project, slot) ? "Another project" : "A project"}</h2>
+      <h2>{project && isOn(project, machine) ? "Another project" : "A project"}</h2>
       {isConnected && link.builds.value ? (
-        <ProjectForm machine={machine} />
+        <ProjectForm machine={ownMachine} />
       ) : (
         <>
           <p class="quiet">To run compilers from here, start the relay like this and open its page.</p>
@@ -134,7 +134,7 @@ export function Panel({ slot }: PanelProps) {
           : "This browser cannot watch a file. Chrome and Edge can, and so can the relay."}
       </p>
       <div class="row">
-        <WatchFileButton machine={machine} />
+        <WatchFileButton machine={ownMachine} />
       </div>
     </>
   );

@@ -4,9 +4,9 @@ import { type Project, projects } from "../../../worker/workspace/projects.ts";
 import { owner } from "../../tab/tab.ts";
 import { attempt } from "../../ui/toasts.tsx";
 
-type Keeper = { resume(project: Project): Promise<void> };
+type WatchResumer = { resume(project: Project): Promise<void> };
 
-function resumeAll(keeper: Project["keeper"], load: () => Promise<Keeper>): void {
+function resumeAll(keeper: Project["keeper"], load: () => Promise<WatchResumer>): void {
   void attempt(async () => {
     for (const project of await projects.values())
       if (project.watching && project.keeper === keeper) await (await load()).resume(project);

@@ -2,11 +2,11 @@ import { FileUp, Trash2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { CheatReport } from "../../../worker/features/cheats/describe.ts";
 import { sayDone, type Undoable } from "../../actions/undo.ts";
-import { slots } from "../../tab/focus.ts";
+import { machines } from "../../tab/focus.ts";
 import { callOn } from "../../tab/person.ts";
 import { Button, chooseFiles, Form, IconButton } from "../../ui/controls.tsx";
 import { attempt } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { importCheats } from "./import-cheats.ts";
@@ -23,27 +23,27 @@ interface Listed {
 }
 
 /** The list has them first. */
-async function codesOn(slot: Slot, skip = 0): Promise<string[]> {
-  const { cheats, next } = await callOn<Listed>(slot, "cheats", { skip, limit: PAGE });
+async function codesOn(machine: MachineHandle, skip = 0): Promise<string[]> {
+  const { cheats, next } = await callOn<Listed>(machine, "cheats", { skip, limit: PAGE });
   const on = cheats.filter(({ status }) => status !== "off").map(({ code }) => code);
-  return next === undefined || on.length < cheats.length ? on : [...on, ...(await codesOn(slot, next))];
+  return next === undefined || on.length < cheats.length ? on : [...on, ...(await codesOn(machine, next))];
 }
 
 /** The bin gives cheats back switched off, so Undo switches on those that were. */
-async function remove(slot: Slot, what: string, only?: string): Promise<void> {
-  const wereOn = (await codesOn(slot)).filter((code) => only === undefined || code === only);
+async function remove(machine: MachineHandle, what: string, only?: string): Promise<void> {
+  const wereOn = (await codesOn(machine)).filter((code) => only === undefined || code === only);
   const which = only === undefined ? { all: true } : { code: only };
   const afterwards = async () => {
-    if (!slots.peek().includes(slot)) return;
-    for (const code of wereOn) await callOn(slot, "cheats", { op: "apply", code });
+    if (!machines.peek().includes(machine)) return;
+    for (const code of wereOn) await callOn(machine, "cheats", { op: "apply", code });
   };
-  sayDone(`Removed ${what}.`, await callOn<Undoable>(slot, "cheats", { op: "remove", ...which }), {
+  sayDone(`Removed ${what}.`, await callOn<Undoable>(machine, "cheats", { op: "remove", ...which }), {
     afterwards,
   });
 }
 
 function Row({
-  slot,
+  machine,
   cheat: { code, name, status, does = [], notes = [] },
 }: PanelProps & { cheat: CheatReport }) {
   const fails = status === "no effect" || status === "partly on";
@@ -54,7 +54,7 @@ function Row({
           type="checkbox"
           checked={status !== "off"}
           onChange={({ currentTarget: { checked } }) =>
-            attempt(() => callOn(slot, "cheats", { op: "apply", code, enabled: checked }))
+            attempt(() => callOn(machine, "cheats", { op: "apply", code, enabled: checked }))
           }
         />
         <span class={name ? "" : "mono"}>{name ?? code}</span>
@@ -62,7 +62,7 @@ function Row({
       <IconButton
         icon={X}
         label={`Remove ${name ?? code}`}
-        onClick={() => remove(slot, name ?? code, code)}
+        onClick={() => remove(machine, name ?? code, code)}
       />
       {name && <p class="mono quiet code">{code}</p>}
       {does.length > 0 && <p class="quiet">{does.join("; ")}</p>}
@@ -76,22 +76,22 @@ function Row({
   );
 }
 
-export function Panel({ slot }: PanelProps) {
+export function Panel({ machine }: PanelProps) {
   const [query, setQuery] = useState("");
   const [limit, setLimit] = useState(PAGE);
   const { value, error } = useLive(
-    slot,
-    () => callOn<Listed>(slot, "cheats", { query, limit }),
+    machine,
+    () => callOn<Listed>(machine, "cheats", { query, limit }),
     [query, limit],
     REFRESH_MS,
   );
   const { count = 0, cheats = [], formats = {} } = value ?? {};
   const importFiles = async () => {
-    for (const file of await chooseFiles()) await importCheats(slot, file);
+    for (const file of await chooseFiles()) await importCheats(machine, file);
   };
   return (
     <>
-      <Form clears onSubmit={(fields) => callOn(slot, "cheats", { op: "apply", ...fields })}>
+      <Form clears onSubmit={(fields) => callOn(machine, "cheats", { op: "apply", ...fields })}>
         <input
           name="code"
           required
@@ -110,7 +110,7 @@ export function Panel({ slot }: PanelProps) {
           Import a .cht file
         </Button>
         {count > 0 && query === "" && (
-          <Button icon={Trash2} onClick={() => remove(slot, "all cheats")}>
+          <Button icon={Trash2} onClick={() => remove(machine, "all cheats")}>
             Remove all
           </Button>
         )}
@@ -146,12 +146,12 @@ export function Panel({ slot }: PanelProps) {
       {count > 0 && (
         <ul class="cheat-list" aria-label="Cheats">
           {cheats.map((cheat) => (
-            <Row key={cheat.code} slot={slot} cheat={cheat} />
+            <Row key={cheat.code} machine={machine} cheat={cheat} />
           ))}
         </ul>
       )}
       {count > cheats.length && <Button onClick={() => setLimit(limit + PAGE)}>Show more of {count}</Button>}
-      <MakeCode slot={slot} />
+      <MakeCode machine={machine} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import { callOn } from "../../tab/person.ts";
 import { openPanel } from "../../tab/view.ts";
 import { counted } from "../../ui/format.ts";
 import { say } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 interface Imported {
   imported: number;
@@ -12,14 +12,14 @@ interface Imported {
   skipped?: BadLine[];
 }
 
-export async function importCheats(slot: Slot, file: File): Promise<void> {
+export async function importCheats(machine: MachineHandle, file: File): Promise<void> {
   const args = { op: "import", path: file.name };
   const {
     imported,
     on,
     badLines = 0,
     skipped: [first] = [],
-  } = await callOn<Imported>(slot, "cheats", args, { files: [file] });
+  } = await callOn<Imported>(machine, "cheats", args, { files: [file] });
   openPanel.value = "cheats";
   const leftOut = first ? ` Left out ${counted(badLines, "line")}. Line ${first.line}: ${first.reason}` : "";
   say(`Imported ${counted(imported, "cheat")}, with ${on} on.${leftOut}`);

@@ -22,7 +22,7 @@ const LABELS: Record<string, string> = {
 
 export const labelOf = (format: string): string => LABELS[format] ?? format;
 
-export function MakeCode({ slot }: PanelProps) {
+export function MakeCode({ machine }: PanelProps) {
   const [made, setMade] = useState<Made>();
   return (
     <>
@@ -30,7 +30,7 @@ export function MakeCode({ slot }: PanelProps) {
       <Form
         onSubmit={async (fields) => {
           setMade(undefined);
-          setMade(await callOn<Made>(slot, "cheats", { op: "make", ...fields }));
+          setMade(await callOn<Made>(machine, "cheats", { op: "make", ...fields }));
         }}
       >
         <input
@@ -62,7 +62,7 @@ export function MakeCode({ slot }: PanelProps) {
                 <td>
                   <Button
                     aria-label={`Use ${code}`}
-                    onClick={() => callOn(slot, "cheats", { op: "apply", code, format })}
+                    onClick={() => callOn(machine, "cheats", { op: "apply", code, format })}
                   >
                     Use
                   </Button>

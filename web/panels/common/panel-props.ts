@@ -1,5 +1,5 @@
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 export interface PanelProps {
-  slot: Slot;
+  machine: MachineHandle;
 }

@@ -2,18 +2,18 @@ import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../worker/base/errors.ts";
 import { owner } from "../../tab/tab.ts";
 import type { Loaded } from "../../ui/use-async.ts";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 const REFRESH_MS = 200;
 
 /** Changes with all that is stored of a machine. An undo changes that through the library, and not through the machine. */
-export function storedVersion(slot: Slot): string {
-  return `${slot.changes.peek()} ${owner.peek()?.room.changes.peek()}`;
+export function storedVersion(machine: MachineHandle): string {
+  return `${machine.changes.peek()} ${owner.peek()?.workspace.changes.peek()}`;
 }
 
 /** Reads a machine again whenever it has moved, a few times a second at most and one reading at a time. */
 export function useLive<Value>(
-  slot: Slot,
+  machine: MachineHandle,
   read: () => Promise<Value>,
   inputs: unknown[],
   refreshMs = REFRESH_MS,
@@ -23,8 +23,8 @@ export function useLive<Value>(
     let isCurrent = true;
     const watch = async () => {
       for (let seen = ""; isCurrent; await new Promise((resolve) => setTimeout(resolve, refreshMs))) {
-        const moment = `${slot.status.peek().frame} ${storedVersion(slot)}`;
-        if ((moment === seen && !slot.isRunning) || (seen !== "" && document.hidden)) continue;
+        const moment = `${machine.status.peek().frame} ${storedVersion(machine)}`;
+        if ((moment === seen && !machine.isRunning) || (seen !== "" && document.hidden)) continue;
         seen = moment;
         const next = await read().then(
           (value) => ({ value }),
@@ -37,6 +37,6 @@ export function useLive<Value>(
     return () => {
       isCurrent = false;
     };
-  }, [slot, ...inputs]);
+  }, [machine, ...inputs]);
   return loaded;
 }

@@ -12,7 +12,7 @@ export interface Breakpoint {
   condition?: string;
 }
 
-export function Breakpoints({ slot, breakpoints }: PanelProps & { breakpoints: Breakpoint[] }) {
+export function Breakpoints({ machine, breakpoints }: PanelProps & { breakpoints: Breakpoint[] }) {
   return (
     <>
       <table class="list" aria-label="Breakpoints">
@@ -26,14 +26,14 @@ export function Breakpoints({ slot, breakpoints }: PanelProps & { breakpoints: B
                 <IconButton
                   icon={X}
                   label={`Remove breakpoint ${id}`}
-                  onClick={() => callOn(slot, "breakpoint", { op: "remove", id })}
+                  onClick={() => callOn(machine, "breakpoint", { op: "remove", id })}
                 />
               </td>
             </tr>
           ))}
         </tbody>
       </table>
-      <Form clears onSubmit={(fields) => callOn(slot, "breakpoint", { op: "add", ...fields })}>
+      <Form clears onSubmit={(fields) => callOn(machine, "breakpoint", { op: "add", ...fields })}>
         <select name="on" aria-label="Break on">
           {["write", "read", "pc"].map((on) => (
             <option key={on}>{on}</option>

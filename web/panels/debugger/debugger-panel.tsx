@@ -2,7 +2,7 @@ import { hexDigits } from "../../../worker/base/hex.ts";
 import { callOn } from "../../tab/person.ts";
 import { Button, Form } from "../../ui/controls.tsx";
 import { attempt } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { type Breakpoint, Breakpoints } from "./breakpoints.tsx";
@@ -20,16 +20,16 @@ interface Stack {
   registers: Record<string, number | string>;
 }
 
-async function look(slot: Slot) {
-  const { breakpoints } = await callOn<{ breakpoints: Breakpoint[] }>(slot, "breakpoint", { op: "list" });
-  if (slot.isRunning) return { breakpoints };
-  const stack = await callOn<Stack>(slot, "cpu", { op: "callStack" });
-  const behind = await callOn<{ lines: (Place & { text: string })[] }>(slot, "cpu", {
+async function look(machine: MachineHandle) {
+  const { breakpoints } = await callOn<{ breakpoints: Breakpoint[] }>(machine, "breakpoint", { op: "list" });
+  if (machine.isRunning) return { breakpoints };
+  const stack = await callOn<Stack>(machine, "cpu", { op: "callStack" });
+  const behind = await callOn<{ lines: (Place & { text: string })[] }>(machine, "cpu", {
     op: "trace",
     back: true,
     count: LINES_BEHIND,
   });
-  const ahead = await callOn<{ lines: Line[] }>(slot, "disasm", { op: "at", count: LINES_AHEAD });
+  const ahead = await callOn<{ lines: Line[] }>(machine, "disasm", { op: "at", count: LINES_AHEAD });
   return {
     breakpoints,
     paused: {
@@ -42,7 +42,7 @@ async function look(slot: Slot) {
 
 const nameOf = (place: Place | undefined) => place?.symbol ?? place?.pc;
 
-function Registers({ slot, registers }: PanelProps & Pick<Stack, "registers">) {
+function Registers({ machine, registers }: PanelProps & Pick<Stack, "registers">) {
   return (
     <div class="registers">
       {Object.entries(registers).map(([reg, value]) => (
@@ -50,7 +50,7 @@ function Registers({ slot, registers }: PanelProps & Pick<Stack, "registers">) {
           key={reg}
           class="register"
           onSubmit={({ text = "" }) =>
-            callOn(slot, "cpu", { op: "setReg", reg, value: `0x${text.trim().replace(/^(\$|0x)/i, "")}` })
+            callOn(machine, "cpu", { op: "setReg", reg, value: `0x${text.trim().replace(/^(\$|0x)/i, "")}` })
           }
         >
           <label>
@@ -62,19 +62,19 @@ function Registers({ slot, registers }: PanelProps & Pick<Stack, "registers">) {
   );
 }
 
-export function Panel({ slot }: PanelProps) {
-  const { running } = slot.status.value;
-  const { value, error } = useLive(slot, () => look(slot), [running], running ? 1000 : REFRESH_MS);
+export function Panel({ machine }: PanelProps) {
+  const { running } = machine.status.value;
+  const { value, error } = useLive(machine, () => look(machine), [running], running ? 1000 : REFRESH_MS);
   const { breakpoints = [], paused } = value ?? {};
   const onKeyDown = ({ key, target }: KeyboardEvent) =>
     !(target as Element).closest("input, select") &&
-    attempt(() => MOVES.find((move) => move.key === key)?.run(slot));
+    attempt(() => MOVES.find((move) => move.key === key)?.run(machine));
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the shortcuts of the buttons inside it
     <div class="stack debugger" tabIndex={-1} onKeyDown={onKeyDown}>
       <div class="row">
         {MOVES.map(({ key, label, run }) => (
-          <Button key={key} title={`${label} (${key})`} onClick={() => run(slot)}>
+          <Button key={key} title={`${label} (${key})`} onClick={() => run(machine)}>
             {label}
           </Button>
         ))}
@@ -84,10 +84,10 @@ export function Panel({ slot }: PanelProps) {
       </p>
       {paused && (
         <>
-          <Registers slot={slot} registers={paused.registers} />
+          <Registers machine={machine} registers={paused.registers} />
           <h2>Code, at instruction {paused.instructionIndex} of the frame</h2>
-          <Listing slot={slot} behind={paused.behind} ahead={paused.ahead} breakpoints={breakpoints} />
-          {paused.next.source && <Source slot={slot} at={paused.next.source} />}
+          <Listing machine={machine} behind={paused.behind} ahead={paused.ahead} breakpoints={breakpoints} />
+          {paused.next.source && <Source machine={machine} at={paused.next.source} />}
           <h2>Call stack</h2>
           <ol class="mono" aria-label="Call stack">
             {paused.calls.map(({ routine, calledFrom, interrupted }) => (
@@ -103,7 +103,7 @@ export function Panel({ slot }: PanelProps) {
         </>
       )}
       <h2>Breakpoints</h2>
-      <Breakpoints slot={slot} breakpoints={breakpoints} />
+      <Breakpoints machine={machine} breakpoints={breakpoints} />
     </div>
   );
 }

@@ -15,7 +15,7 @@ export interface Line {
 
 /** `behind` is what really ran last, and `ahead` starts with what runs next. */
 export function Listing({
-  slot,
+  machine,
   behind,
   ahead,
   breakpoints,
@@ -23,7 +23,7 @@ export function Listing({
   const row = ({ address, text, label }: Line, at: number) => {
     const set = breakpoints.find((breakpoint) => breakpoint.on === "pc" && breakpoint.address === address);
     const toggle = () =>
-      callOn(slot, "breakpoint", set ? { op: "remove", id: set.id } : { op: "add", on: "pc", address });
+      callOn(machine, "breakpoint", set ? { op: "remove", id: set.id } : { op: "add", on: "pc", address });
     return (
       <tr key={at} class={at < behind.length ? "quiet" : ""} aria-current={at === behind.length}>
         <td>
@@ -48,9 +48,9 @@ export function Listing({
 }
 
 /** `at` is "file:line". */
-export function Source({ slot, at }: PanelProps & { at: string }) {
+export function Source({ machine, at }: PanelProps & { at: string }) {
   const [, file = "", number] = /^(.*):(\d+)$/.exec(at) ?? [];
-  const { value: text } = useAsync(() => slot.use((service) => service.sourceText(file)), [file]);
+  const { value: text } = useAsync(() => machine.use((service) => service.sourceText(file)), [file]);
   const line = Number(number);
   const first = Math.max(1, line - SOURCE_LINES_AROUND);
   return (

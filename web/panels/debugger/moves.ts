@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { callOn } from "../../tab/person.ts";
 import { openPanel } from "../../tab/view.ts";
 import { say } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 export interface Place {
   pc: string;
@@ -44,10 +44,10 @@ export function describeAccess({
   return `${who} ${on === "write" ? "wrote" : "read"} ${value ?? "a value"} ${on === "write" ? "to" : "from"} ${name}.`;
 }
 
-async function move(slot: Slot, tool: string, op: string): Promise<void> {
+async function move(machine: MachineHandle, tool: string, op: string): Promise<void> {
   openPanel.value = "debugger";
-  slot.yieldToPerson();
-  const { hit, reached } = await callOn<{ hit?: Access | null; reached?: boolean }>(slot, tool, { op });
+  machine.yieldToPerson();
+  const { hit, reached } = await callOn<{ hit?: Access | null; reached?: boolean }>(machine, tool, { op });
   arrival.value = hit ? describeAccess(hit) : "";
   if (hit === null) say("No breakpoint was hit.");
   if (reached === false) say("The routine did not return in ten seconds of play.");
@@ -60,12 +60,19 @@ export const MOVES = [
   { key: "o", label: "Step over", tool: "cpu", op: "stepOver" },
   { key: "u", label: "Step out", tool: "cpu", op: "stepOut" },
   { key: "c", label: "Continue", tool: "breakpoint", op: "continue" },
-].map(({ key, label, tool, op }) => ({ key, label, run: (slot: Slot) => move(slot, tool, op) }));
+].map(({ key, label, tool, op }) => ({
+  key,
+  label,
+  run: (machine: MachineHandle) => move(machine, tool, op),
+}));
 
 /** Goes back to the last instruction that changed a byte, or failing that, that wrote it. */
-export async function goToWriter(slot: Slot, place: { region: string; offset: number }): Promise<void> {
+export async function goToWriter(
+  machine: MachineHandle,
+  place: { region: string; offset: number },
+): Promise<void> {
   const ask = (changed: boolean) =>
-    callOn<{ write: Access | null; setBy?: string; notes?: string[] }>(slot, "watch", {
+    callOn<{ write: Access | null; setBy?: string; notes?: string[] }>(machine, "watch", {
       op: "lastWrite",
       ...place,
       changed,

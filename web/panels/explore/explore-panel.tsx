@@ -71,15 +71,15 @@ function Settings({ fields }: { fields: Fields }) {
   );
 }
 
-function FindingRow({ slot, finding }: PanelProps & { finding: ReportedFinding }) {
+function FindingRow({ machine, finding }: PanelProps & { finding: ReportedFinding }) {
   const { mark, detail, frame } = finding;
   const listing = listingOf(finding, { withSource: false });
   const save = () =>
-    callOn(slot, "regression", { ...captureOf(finding), path: captureName(slot.run.title, mark) });
+    callOn(machine, "regression", { ...captureOf(finding), path: captureName(machine.run.title, mark) });
   return (
     <tr>
       <th scope="row">
-        <Button class="link" onClick={() => seek(slot, { mark })}>
+        <Button class="link" onClick={() => seek(machine, { mark })}>
           {mark}
         </Button>{" "}
         {detail}
@@ -98,15 +98,15 @@ function FindingRow({ slot, finding }: PanelProps & { finding: ReportedFinding }
   );
 }
 
-export function Panel({ slot }: PanelProps) {
-  const search = searchOn(slot).value;
+export function Panel({ machine }: PanelProps) {
+  const search = searchOn(machine).value;
   const result = search.kind === "done" ? search.result : undefined;
   return (
     <>
       <p class="quiet">
         Plays on from this frame by itself, looking for crashes and hangs. The game stays where it is.
       </p>
-      <Form class="stack explore" onSubmit={(fields) => startSearch(slot, fields)}>
+      <Form class="stack explore" onSubmit={(fields) => startSearch(machine, fields)}>
         <Settings fields={search.fields} />
         <div class="row">
           <button type="submit" class="primary" disabled={search.kind === "running"}>
@@ -121,7 +121,7 @@ export function Panel({ slot }: PanelProps) {
                 max={search.progress.total}
               />
               <span class="quiet">{counted(search.progress.done, "frame")}</span>
-              <Button onClick={() => stopSearch(slot)}>Stop</Button>
+              <Button onClick={() => stopSearch(machine)}>Stop</Button>
             </>
           )}
         </div>
@@ -137,7 +137,7 @@ export function Panel({ slot }: PanelProps) {
           <table class="list" aria-label="Findings">
             <tbody>
               {result.findings.map((finding) => (
-                <FindingRow key={finding.mark} slot={slot} finding={finding} />
+                <FindingRow key={finding.mark} machine={machine} finding={finding} />
               ))}
             </tbody>
           </table>

@@ -10,7 +10,7 @@ import {
 import { pause } from "../../actions/commands.ts";
 import { callOn } from "../../tab/person.ts";
 import type { Fields } from "../../ui/controls.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 export type Search = { fields: Fields } & (
   | { kind: "none" }
@@ -19,20 +19,20 @@ export type Search = { fields: Fields } & (
   | { kind: "done"; result: Exploration & { images: Image[] } }
 );
 
-const searches = new WeakMap<Slot, Signal<Search>>();
+const searches = new WeakMap<MachineHandle, Signal<Search>>();
 
-export function searchOn(slot: Slot): Signal<Search> {
+export function searchOn(machine: MachineHandle): Signal<Search> {
   const search =
-    searches.get(slot) ??
+    searches.get(machine) ??
     signal<Search>({ kind: "none", fields: { frames: String(DEFAULT_FRAMES), seed: "1", coverage: "on" } });
-  searches.set(slot, search);
+  searches.set(machine, search);
   return search;
 }
 
 const linesOf = (text = "") => text.split("\n").filter((line) => line.trim() !== "");
 
-export async function startSearch(slot: Slot, fields: Fields): Promise<void> {
-  const search = searchOn(slot);
+export async function startSearch(machine: MachineHandle, fields: Fields): Promise<void> {
+  const search = searchOn(machine);
   const progress = (now: Progress) => {
     if (search.peek().kind === "running") search.value = { kind: "running", fields, progress: now };
   };
@@ -46,11 +46,11 @@ export async function startSearch(slot: Slot, fields: Fields): Promise<void> {
     timeBudget: LONGEST_SECONDS,
   };
   try {
-    await pause(slot);
+    await pause(machine);
     search.value = {
       kind: "done",
       fields,
-      result: await callOn<Exploration>(slot, "explore", args, { progress }),
+      result: await callOn<Exploration>(machine, "explore", args, { progress }),
     };
   } catch (error) {
     search.value = { kind: "failed", fields, error: messageOf(error) };
@@ -58,6 +58,6 @@ export async function startSearch(slot: Slot, fields: Fields): Promise<void> {
 }
 
 /** Unlike a cancellation, this keeps what was found. */
-export function stopSearch(slot: Slot): void {
-  slot.tell((service) => service.yieldToPerson());
+export function stopSearch(machine: MachineHandle): void {
+  machine.tell((service) => service.yieldToPerson());
 }

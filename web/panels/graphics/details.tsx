@@ -1,21 +1,27 @@
 import { dollars } from "../../../worker/base/hex.ts";
 import type { Facts, GraphicsItem } from "../../../worker/features/graphics/inspector/figures.ts";
 import { Button } from "../../ui/controls.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { goToWriter } from "../debugger/moves.ts";
 import { Pixels } from "./figure.tsx";
 
-function Fact({ slot, value }: { slot: Slot; value: NonNullable<Facts[string]> }) {
+function Fact({ machine, value }: { machine: MachineHandle; value: NonNullable<Facts[string]> }) {
   if (typeof value !== "object") return <>{value}</>;
   const text = `${value.region}+${dollars(value.offset, 4)}`;
   return (
-    <Button class="link" title="Who wrote this?" onClick={() => goToWriter(slot, value)}>
+    <Button class="link" title="Who wrote this?" onClick={() => goToWriter(machine, value)}>
       {text}
     </Button>
   );
 }
 
-export function Details({ slot, findings }: { slot: Slot; findings: GraphicsItem[] | undefined }) {
+export function Details({
+  machine,
+  findings,
+}: {
+  machine: MachineHandle;
+  findings: GraphicsItem[] | undefined;
+}) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="findings" aria-label="Details" tabIndex={0}>
@@ -35,7 +41,7 @@ export function Details({ slot, findings }: { slot: Slot; findings: GraphicsItem
                   <div key={name}>
                     <dt>{name}</dt>
                     <dd>
-                      <Fact slot={slot} value={value} />
+                      <Fact machine={machine} value={value} />
                     </dd>
                   </div>
                 ),

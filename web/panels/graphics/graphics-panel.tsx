@@ -26,16 +26,16 @@ const openView = preference<string>("graphicsView", "sprites");
 const zoom = preference("graphicsZoom", "0");
 const hasRules = preference("graphicsLines", true);
 
-function Viewer({ slot, view, settings }: PanelProps & { view: ViewName; settings: Signal<Settings> }) {
+function Viewer({ machine, view, settings }: PanelProps & { view: ViewName; settings: Signal<Settings> }) {
   const request = { view, ...settings.value };
-  const isRunning = slot.status.value.running;
-  const read = () => slot.use((service) => service.showGraphics(request));
-  const { value: shown, error } = useLive(slot, read, [settings.value, isRunning]);
+  const isRunning = machine.status.value.running;
+  const read = () => machine.use((service) => service.showGraphics(request));
+  const { value: shown, error } = useLive(machine, read, [settings.value, isRunning]);
 
   const pointed = useSignal<FigurePoint | undefined>(undefined);
   const chosen = useSignal<FigurePoint | undefined>(undefined);
   const spot = pointed.value ?? chosen.value;
-  const find = (at: FigurePoint) => slot.use((service) => service.findGraphics(at));
+  const find = (at: FigurePoint) => machine.use((service) => service.findGraphics(at));
   const { value: findings } = useAsync(
     async () => spot && find(spot),
     [shown, spot?.figure, spot?.x, spot?.y],
@@ -94,18 +94,18 @@ function Viewer({ slot, view, settings }: PanelProps & { view: ViewName; setting
           </p>
         )}
       </div>
-      <Details slot={slot} findings={findings} />
+      <Details machine={machine} findings={findings} />
     </>
   );
 }
 
-export function Panel({ slot }: PanelProps) {
+export function Panel({ machine }: PanelProps) {
   const settings = useSignal(USUAL_SETTINGS);
   const view = (openView.value in VIEWS ? openView.value : "sprites") as ViewName;
   return (
     <div class="graphics">
       <Tabs label="View" tabs={VIEWS} chosen={openView}>
-        <Viewer key={view} slot={slot} view={view} settings={settings} />
+        <Viewer key={view} machine={machine} view={view} settings={settings} />
       </Tabs>
     </div>
   );

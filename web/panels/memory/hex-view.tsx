@@ -20,7 +20,7 @@ interface RegionInfo {
 }
 
 function Rows({
-  slot,
+  machine,
   region,
   start,
   chosen,
@@ -30,7 +30,7 @@ function Rows({
   const note = useSignal("");
   const read = async () => {
     const length = Math.min(PAGE, region.size - start);
-    const { hex, notes = [] } = await callOn<{ hex: string; notes?: string[] }>(slot, "memory", {
+    const { hex, notes = [] } = await callOn<{ hex: string; notes?: string[] }>(machine, "memory", {
       op: "read",
       region: region.name,
       offset: start,
@@ -42,7 +42,7 @@ function Rows({
     note.value = notes.join(" ");
     return now.bytes.map((byte, at) => ({ byte, offset: start + at, changed: byte !== before[at] }));
   };
-  const { value: cells = [], error } = useLive(slot, read, [region.name, start]);
+  const { value: cells = [], error } = useLive(machine, read, [region.name, start]);
   if (error) return <p class="error">{error}</p>;
   return (
     <table class="hex" aria-label={region.description}>
@@ -74,13 +74,13 @@ function Rows({
   );
 }
 
-export function HexView({ slot }: PanelProps) {
+export function HexView({ machine }: PanelProps) {
   const { value: regions = [] } = useAsync(
     async () =>
-      (await callOn<{ regions: RegionInfo[] }>(slot, "memory", { op: "regions" })).regions.filter(
+      (await callOn<{ regions: RegionInfo[] }>(machine, "memory", { op: "regions" })).regions.filter(
         ({ size }) => size > 0,
       ),
-    [slot],
+    [machine],
   );
   const place = useSignal({ name: "", offset: 0 });
   const writeNote = useSignal("");
@@ -97,7 +97,7 @@ export function HexView({ slot }: PanelProps) {
     if (!found) throw new Error(`"${address}" is not a hex address in any region here.`);
     const target = go(number - Number(found.address ?? 0), found.name);
     const write = { op: "write", region: target.name, offset: target.offset, hex };
-    const { notes = [] } = hex ? await callOn<{ notes?: string[] }>(slot, "memory", write) : {};
+    const { notes = [] } = hex ? await callOn<{ notes?: string[] }>(machine, "memory", write) : {};
     writeNote.value = notes.join(" ");
   };
   const start = offset - (offset % PAGE);
@@ -129,12 +129,12 @@ export function HexView({ slot }: PanelProps) {
           onClick={() => go(start + PAGE)}
         />
       </div>
-      <Rows slot={slot} region={region} start={start} chosen={offset} choose={go} />
+      <Rows machine={machine} region={region} start={start} chosen={offset} choose={go} />
       <Form onSubmit={submit}>
         <input name="address" aria-label="Address in hex" value={hexDigits(base + offset, 4)} />
         <input name="hex" aria-label="Bytes to write" placeholder="Bytes to write" autocomplete="off" />
         <button type="submit">Go or write</button>
-        <Button onClick={() => goToWriter(slot, { region: region.name, offset })}>Who wrote this?</Button>
+        <Button onClick={() => goToWriter(machine, { region: region.name, offset })}>Who wrote this?</Button>
       </Form>
       {writeNote.value && <p class="quiet">{writeNote.value}</p>}
     </>

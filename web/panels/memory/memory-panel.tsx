@@ -4,16 +4,16 @@ import { RamSearch } from "./ram-search.tsx";
 import { Variables } from "./variables.tsx";
 import { WatchList } from "./watch-list.tsx";
 
-export function Panel({ slot }: PanelProps) {
+export function Panel({ machine }: PanelProps) {
   return (
     <>
-      <HexView slot={slot} />
+      <HexView machine={machine} />
       <h2>Variables</h2>
-      <Variables slot={slot} />
+      <Variables machine={machine} />
       <h2>Watch</h2>
-      <WatchList slot={slot} />
+      <WatchList machine={machine} />
       <h2>Search RAM</h2>
-      <RamSearch slot={slot} />
+      <RamSearch machine={machine} />
     </>
   );
 }

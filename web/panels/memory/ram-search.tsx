@@ -25,7 +25,7 @@ interface Found {
   matches: { address?: string; region?: string; offset?: string; value: number }[];
 }
 
-export function RamSearch({ slot }: PanelProps) {
+export function RamSearch({ machine }: PanelProps) {
   const search = useSignal<(Found & { type: string }) | undefined>(undefined);
   const submit = async ({ type = "u8", value, compare }: Fields) => {
     const { size, format } = VALUE_TYPES[type] ?? {};
@@ -33,7 +33,7 @@ export function RamSearch({ slot }: PanelProps) {
       ? { op: "searchNext", compare, value: compare.endsWith("changed") ? undefined : value }
       : { op: "search", size, as: format, value };
     search.value = {
-      ...(await callOn<Found>(slot, "memory", { ...args, limit: LISTED })),
+      ...(await callOn<Found>(machine, "memory", { ...args, limit: LISTED })),
       type: (compare && search.value?.type) || type,
     };
   };
@@ -76,7 +76,7 @@ export function RamSearch({ slot }: PanelProps) {
                   <IconButton
                     icon={Eye}
                     label={`Watch ${address}`}
-                    onClick={() => addWatch(slot, `${found.type}[${address}]`)}
+                    onClick={() => addWatch(machine, `${found.type}[${address}]`)}
                   />
                 )}
               </td>

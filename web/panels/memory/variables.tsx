@@ -15,24 +15,24 @@ interface Listed {
   symbols: { name: string; address?: string; type?: string; value?: number | null; follows?: string }[];
 }
 
-function Forget({ slot, name }: PanelProps & { name: string }) {
+function Forget({ machine, name }: PanelProps & { name: string }) {
   return (
     <IconButton
       icon={X}
       label={`Forget ${name}`}
       onClick={async () =>
-        sayDone(`Forgot ${name}.`, await callOn<Undoable>(slot, "symbols", { op: "remove", name }))
+        sayDone(`Forgot ${name}.`, await callOn<Undoable>(machine, "symbols", { op: "remove", name }))
       }
     />
   );
 }
 
 /** A build has too many names to list, so they are searched. */
-function LoadedNames({ slot, files }: PanelProps & { files: string[] }) {
+function LoadedNames({ machine, files }: PanelProps & { files: string[] }) {
   const [query, setQuery] = useState("");
   const { value: found } = useLive(
-    slot,
-    async () => (query === "" ? undefined : callOn<Listed>(slot, "symbols", { op: "list", query })),
+    machine,
+    async () => (query === "" ? undefined : callOn<Listed>(machine, "symbols", { op: "list", query })),
     [query],
     2000,
   );
@@ -41,7 +41,7 @@ function LoadedNames({ slot, files }: PanelProps & { files: string[] }) {
       {files.map((name) => (
         <div class="row" key={name}>
           <span class="mono quiet">{name}</span>
-          <Forget slot={slot} name={name} />
+          <Forget machine={machine} name={name} />
         </div>
       ))}
       <input
@@ -70,16 +70,16 @@ function LoadedNames({ slot, files }: PanelProps & { files: string[] }) {
   );
 }
 
-export function Variables({ slot }: PanelProps) {
-  const { value } = useLive(slot, () => callOn<Listed>(slot, "symbols", { op: "list", own: true }), []);
+export function Variables({ machine }: PanelProps) {
+  const { value } = useLive(machine, () => callOn<Listed>(machine, "symbols", { op: "list", own: true }), []);
   const define = async (fields: Fields) => {
-    const defined = await callOn<Undoable>(slot, "symbols", { op: "define", ...fields });
+    const defined = await callOn<Undoable>(machine, "symbols", { op: "define", ...fields });
     if (defined.undo !== undefined) sayDone(`Gave ${fields.name} a new meaning.`, defined);
   };
   const load = async () => {
     const files = await chooseFiles({ multiple: true });
     const sources = files.filter(({ name }) => files.length > 1 && SOURCE_FILE.test(name));
-    for (const file of files) if (!sources.includes(file)) await openSymbols(slot, file, sources);
+    for (const file of files) if (!sources.includes(file)) await openSymbols(machine, file, sources);
   };
   return (
     <>
@@ -93,7 +93,7 @@ export function Variables({ slot }: PanelProps) {
               </td>
               <td class="mono">{value === null ? "invalid" : value}</td>
               <td>
-                <Forget slot={slot} name={name} />
+                <Forget machine={machine} name={name} />
               </td>
             </tr>
           ))}
@@ -109,14 +109,14 @@ export function Variables({ slot }: PanelProps) {
         </select>
         <button type="submit">Define</button>
       </Form>
-      {value?.files && <LoadedNames slot={slot} files={value.files} />}
+      {value?.files && <LoadedNames machine={machine} files={value.files} />}
       <div class="row">
         <Button icon={FileUp} onClick={load}>
           Load names from a file
         </Button>
         <Button
           icon={FileDown}
-          onClick={() => callOn(slot, "symbols", { op: "export", path: `${slot.run.title}.sym` })}
+          onClick={() => callOn(machine, "symbols", { op: "export", path: `${machine.run.title}.sym` })}
         >
           Export my names
         </Button>

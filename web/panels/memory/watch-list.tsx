@@ -3,28 +3,31 @@ import { dollars } from "../../../worker/base/hex.ts";
 import { callOn } from "../../tab/person.ts";
 import { Form, IconButton } from "../../ui/controls.tsx";
 import { preference } from "../../ui/preference.ts";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 
 /** Expressions, by game. */
 const watches = preference<Record<string, string[]>>("watches", {});
 
-function evaluate(slot: Slot, expression: string): Promise<{ values: [number]; notes?: string[] }> {
-  return callOn(slot, "memory", { op: "evaluate", expressions: [expression] });
+function evaluate(
+  machine: MachineHandle,
+  expression: string,
+): Promise<{ values: [number]; notes?: string[] }> {
+  return callOn(machine, "memory", { op: "evaluate", expressions: [expression] });
 }
 
-function keep({ run: { game } }: Slot, change: (before: string[]) => string[]): void {
+function keep({ run: { game } }: MachineHandle, change: (before: string[]) => string[]): void {
   watches.value = { ...watches.value, [game]: [...new Set(change(watches.value[game] ?? []))] };
 }
 
-export async function addWatch(slot: Slot, expression: string): Promise<void> {
-  await evaluate(slot, expression);
-  keep(slot, (before) => [...before, expression]);
+export async function addWatch(machine: MachineHandle, expression: string): Promise<void> {
+  await evaluate(machine, expression);
+  keep(machine, (before) => [...before, expression]);
 }
 
-function Watch({ slot, expression }: PanelProps & { expression: string }) {
-  const { value: result, error } = useLive(slot, () => evaluate(slot, expression), [expression]);
+function Watch({ machine, expression }: PanelProps & { expression: string }) {
+  const { value: result, error } = useLive(machine, () => evaluate(machine, expression), [expression]);
   const value = result?.values[0];
   return (
     <tr>
@@ -38,24 +41,24 @@ function Watch({ slot, expression }: PanelProps & { expression: string }) {
         <IconButton
           icon={X}
           label={`Stop watching ${expression}`}
-          onClick={() => keep(slot, (before) => before.filter((other) => other !== expression))}
+          onClick={() => keep(machine, (before) => before.filter((other) => other !== expression))}
         />
       </td>
     </tr>
   );
 }
 
-export function WatchList({ slot }: PanelProps) {
+export function WatchList({ machine }: PanelProps) {
   return (
     <>
       <table class="list" aria-label="Watches">
         <tbody>
-          {watches.value[slot.run.game]?.map((expression) => (
-            <Watch key={expression} slot={slot} expression={expression} />
+          {watches.value[machine.run.game]?.map((expression) => (
+            <Watch key={expression} machine={machine} expression={expression} />
           ))}
         </tbody>
       </table>
-      <Form clears onSubmit={({ expression = "" }) => addWatch(slot, expression)}>
+      <Form clears onSubmit={({ expression = "" }) => addWatch(machine, expression)}>
         <input
           name="expression"
           required

@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { callOn } from "../../tab/person.ts";
 import type { Loaded } from "../../ui/use-async.ts";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { storedVersion, useLive } from "../common/use-live.ts";
 
 /** A game's character set: a .tbl file, or what a relative search found. */
@@ -11,18 +11,18 @@ export type Table = File | Record<string, number> | undefined;
 type Args = Record<string, unknown> & { table?: Table; path?: File | string };
 
 /** Takes files where the tool takes their paths. */
-export function callRomPatch<Result>(slot: Slot, args: Args) {
+export function callRomPatch<Result>(machine: MachineHandle, args: Args) {
   const files = Object.values(args).filter((value) => value instanceof File);
   const named = Object.entries(args).map(([name, value]) => [
     name,
     value instanceof File ? value.name : value,
   ]);
-  return callOn<Result & Undoable>(slot, "romPatch", Object.fromEntries(named), { files });
+  return callOn<Result & Undoable>(machine, "romPatch", Object.fromEntries(named), { files });
 }
 
 /** Says `done` with the result's notes. With no `done` it speaks only to offer Undo for edits that were lost. */
-export async function act(slot: Slot, args: Args, done?: string): Promise<void> {
-  const { undo, notes = [] } = await callRomPatch(slot, args);
+export async function act(machine: MachineHandle, args: Args, done?: string): Promise<void> {
+  const { undo, notes = [] } = await callRomPatch(machine, args);
   const lost = args.op === "revert" ? "Reverted the edits." : "That replaced earlier edits.";
   const text = [done, undo && lost].filter(Boolean).join(" ");
   // This tool's advice to agents often starts with an argument's name.
@@ -33,13 +33,13 @@ export async function act(slot: Slot, args: Args, done?: string): Promise<void> 
 }
 
 /** Play never changes the working copy, so it is read again only after a call. */
-export function useRomPatch<Result>(slot: Slot, args: Args, inputs: unknown[]): Loaded<Result> {
+export function useRomPatch<Result>(machine: MachineHandle, args: Args, inputs: unknown[]): Loaded<Result> {
   const last = useRef<{ key: unknown[]; result: Promise<Result> } | undefined>(undefined);
   const read = () => {
-    const key = [storedVersion(slot), ...inputs];
+    const key = [storedVersion(machine), ...inputs];
     if (!last.current?.key.every((part, at) => part === key[at]))
-      last.current = { key, result: callRomPatch<Result>(slot, args) };
+      last.current = { key, result: callRomPatch<Result>(machine, args) };
     return last.current.result;
   };
-  return useLive(slot, read, inputs);
+  return useLive(machine, read, inputs);
 }

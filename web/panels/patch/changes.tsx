@@ -9,35 +9,35 @@ import { bare, spaced } from "./spelling.ts";
 
 type Props = EditorProps & { rom: RomOverview };
 
-export function Waiting({ slot, rom: { needs } }: Props) {
+export function Waiting({ machine, rom: { needs } }: Props) {
   if (!needs) return null;
-  const boot = async () => turnTo((await callRomPatch<{ machine: string }>(slot, { op: "boot" })).machine);
+  const boot = async () => turnTo((await callRomPatch<{ machine: string }>(machine, { op: "boot" })).machine);
   return (
     <div class="row rom-waiting" role="status">
       <p class="grow">
         {needs === "boot" ? "Some changes need a restart." : "The game has not got all the changes."}
       </p>
-      {needs === "try" && <Button onClick={() => act(slot, { op: "try" })}>Put them in</Button>}
+      {needs === "try" && <Button onClick={() => act(machine, { op: "try" })}>Put them in</Button>}
       <Button onClick={boot}>Restart with them</Button>
     </div>
   );
 }
 
-export function Changes({ slot, cursor, rom }: Props) {
+export function Changes({ machine, cursor, rom }: Props) {
   const { changed, changes, count, otherCopies = [] } = rom;
   const apply = async () => {
-    for (const path of await chooseFiles()) await act(slot, { op: "apply", path }, "Applied the patch.");
+    for (const path of await chooseFiles()) await act(machine, { op: "apply", path }, "Applied the patch.");
   };
   const save = (label: string, op: string, name: string) => (
     <Button
       icon={FileDown}
       disabled={changed === 0}
-      onClick={() => act(slot, { op, path: name }, `Saved ${name}.`)}
+      onClick={() => act(machine, { op, path: name }, `Saved ${name}.`)}
     >
       {label}
     </Button>
   );
-  const { title, extension } = slot.run;
+  const { title, extension } = machine.run;
   return (
     <>
       <div class="row">
@@ -49,7 +49,7 @@ export function Changes({ slot, cursor, rom }: Props) {
           icon={Undo2}
           label="Revert all"
           disabled={changed === 0}
-          onClick={() => act(slot, { op: "revert" })}
+          onClick={() => act(machine, { op: "revert" })}
         />
       </div>
       {count > 0 && (
@@ -63,7 +63,7 @@ export function Changes({ slot, cursor, rom }: Props) {
               <IconButton
                 icon={Undo2}
                 label={`Revert ${bare(offset)}`}
-                onClick={() => act(slot, { op: "revert", offset, length })}
+                onClick={() => act(machine, { op: "revert", offset, length })}
               />
             </li>
           ))}
@@ -76,7 +76,7 @@ export function Changes({ slot, cursor, rom }: Props) {
             <p class="quiet grow">
               {counted(edits, "edit")} from another run, {ago(Date.parse(savedAt))}
             </p>
-            <Button onClick={() => act(slot, { op: "try", copy })}>Take up</Button>
+            <Button onClick={() => act(machine, { op: "try", copy })}>Take up</Button>
           </div>
         ))}
       <div class="row">

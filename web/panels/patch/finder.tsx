@@ -29,13 +29,13 @@ function TableChoice({ table }: Pick<EditorProps, "table">) {
   );
 }
 
-export function Finder({ slot, cursor, table }: EditorProps) {
+export function Finder({ machine, cursor, table }: EditorProps) {
   const found = useSignal<Found | undefined>(undefined);
   const isRelative = useSignal(false);
   const find = async ({ query, kind }: Fields) => {
     isRelative.value = kind === "relative";
     const args = { hex: { hex: query }, relative: { text: query, relative: true } }[kind ?? ""];
-    found.value = await callRomPatch<Found>(slot, {
+    found.value = await callRomPatch<Found>(machine, {
       op: "find",
       ...(args ?? { text: query, table: table.value }),
     });

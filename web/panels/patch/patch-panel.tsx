@@ -8,10 +8,10 @@ import { Finder } from "./finder.tsx";
 import { RomEditor } from "./rom-editor.tsx";
 import { TileSwap } from "./tile-swap.tsx";
 
-export function Panel({ slot }: PanelProps) {
-  const editor = { slot, cursor: useSignal(0), table: useSignal<Table>(undefined) };
+export function Panel({ machine }: PanelProps) {
+  const editor = { machine, cursor: useSignal(0), table: useSignal<Table>(undefined) };
   const showsTiles = useSignal(false);
-  const { value: rom, error } = useRomPatch<RomOverview>(slot, { op: "info" }, []);
+  const { value: rom, error } = useRomPatch<RomOverview>(machine, { op: "info" }, []);
   if (!rom)
     return (
       <p class="error" role="alert">

@@ -12,9 +12,9 @@ const TEXT_BYTES = 24;
 
 type Read = RomPlace & { hex: string; was?: string; text?: string };
 
-function Bytes({ slot, cursor }: EditorProps) {
+function Bytes({ machine, cursor }: EditorProps) {
   const first = cursor.value - (cursor.value % PAGE);
-  const { value } = useRomPatch<Read>(slot, { op: "read", offset: first, length: PAGE }, [first]);
+  const { value } = useRomPatch<Read>(machine, { op: "read", offset: first, length: PAGE }, [first]);
   if (!value) return null;
   const { hex, was = hex } = value;
   const start = Number(value.offset);
@@ -57,19 +57,19 @@ function parsePlace(text: string): Record<string, string> {
 }
 
 export function RomEditor(props: EditorProps & { size: number }) {
-  const { slot, cursor, table, size } = props;
+  const { machine, cursor, table, size } = props;
   const offset = cursor.value;
   const { value: here, error } = useRomPatch<Read>(
-    slot,
+    machine,
     { op: "read", offset, length: TEXT_BYTES, table: table.value },
     [offset, table.value],
   );
   const go = async ({ place = "" }: Fields) => {
-    const found = await callRomPatch<Read>(slot, { op: "read", ...parsePlace(place.trim()) });
+    const found = await callRomPatch<Read>(machine, { op: "read", ...parsePlace(place.trim()) });
     cursor.value = Number(found.offset);
   };
   const write = ({ content, kind }: Fields) =>
-    act(slot, {
+    act(machine, {
       op: "write",
       offset,
       ...(kind === "text" ? { text: content, table: table.value } : { hex: content }),

@@ -16,18 +16,18 @@ const FORMATS = Object.fromEntries(Object.keys(TILE_LAYOUTS).map((name) => [name
 >;
 
 /** The tiles from the editor's cursor on. */
-export function TileSwap({ slot, cursor, usual }: EditorProps & { usual: TileLayoutName }) {
+export function TileSwap({ machine, cursor, usual }: EditorProps & { usual: TileLayoutName }) {
   const format = useSignal(usual);
   const place = { offset: cursor.value, format: format.value };
   const length = (TILES * TILE_LAYOUTS[format.value].increment) / 8;
-  const { value, error } = useRomPatch<{ images: Image[] }>(slot, { op: "read", ...place, length }, [
+  const { value, error } = useRomPatch<{ images: Image[] }>(machine, { op: "read", ...place, length }, [
     place.offset,
     place.format,
   ]);
   const sheet = value?.images[0]?.bytes;
   const replace = async () => {
     for (const path of await chooseFiles())
-      await act(slot, { op: "write", ...place, path }, "Replaced the tiles.");
+      await act(machine, { op: "write", ...place, path }, "Replaced the tiles.");
   };
   return (
     <div class="stack">
@@ -39,7 +39,7 @@ export function TileSwap({ slot, cursor, usual }: EditorProps & { usual: TileLay
           icon={FileDown}
           disabled={!sheet}
           onClick={() =>
-            sheet && download(`${slot.run.title} ${hexDigits(place.offset, 1).toLowerCase()}.png`, sheet)
+            sheet && download(`${machine.run.title} ${hexDigits(place.offset, 1).toLowerCase()}.png`, sheet)
           }
         >
           Save as PNG

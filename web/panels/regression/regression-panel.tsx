@@ -28,17 +28,17 @@ function Field({ label, name, example }: { label: string; name: string; example:
   );
 }
 
-function Capture({ slot }: PanelProps) {
+function Capture({ machine }: PanelProps) {
   const { value: status } = useLive(
-    slot,
-    () => callOn<{ marks: { name: string }[] }>(slot, "timeline", { limit: 200 }),
-    [slot.changes.value],
+    machine,
+    () => callOn<{ marks: { name: string }[] }>(machine, "timeline", { limit: 200 }),
+    [machine.changes.value],
     2000,
   );
   const capture = async ({ mark, expect, invariants }: Fields) => {
-    const path = captureName(slot.run.title, mark);
+    const path = captureName(machine.run.title, mark);
     const args = { op: "capture", path, mark, expect: listOf(expect), invariants: listOf(invariants) };
-    const { steps, notes } = await callOn<{ steps: number; notes: string[] }>(slot, "regression", args);
+    const { steps, notes } = await callOn<{ steps: number; notes: string[] }>(machine, "regression", args);
     say(withNotes(`Captured ${counted(steps, "step")}.`, notes));
   };
   return (
@@ -63,11 +63,11 @@ function Capture({ slot }: PanelProps) {
   );
 }
 
-export function Panel({ slot }: PanelProps) {
+export function Panel({ machine }: PanelProps) {
   const usesFile = useSignal(false);
   const chosenBuild = useSignal<File | undefined>(undefined);
   const running = busy.value;
-  const rom = usesOpenBuild.value ? slot.run.sha1 : undefined;
+  const rom = usesOpenBuild.value ? machine.run.sha1 : undefined;
   const check = async (options: Parameters<typeof chooseFiles>[0]) =>
     runTrials((await testsAmong(await chooseFiles(options))).map((test) => checking(test, rom)));
   const chooseBuild = async () => {
@@ -76,7 +76,7 @@ export function Panel({ slot }: PanelProps) {
   const compare = async ({ expressions }: Fields) => {
     const tests = usesFile.value ? await testsAmong(await chooseFiles({ multiple: true })) : [undefined];
     const args = { rom, expressions: listOf(expressions) };
-    await runTrials(tests.map((test) => comparing(slot, test, chosenBuild.value as File, args)));
+    await runTrials(tests.map((test) => comparing(machine, test, chosenBuild.value as File, args)));
   };
   return (
     <>
@@ -110,7 +110,7 @@ export function Panel({ slot }: PanelProps) {
         ))}
       </ul>
       <h2>Capture</h2>
-      <Capture slot={slot} />
+      <Capture machine={machine} />
       <h2>Compare two builds</h2>
       <Form class="stack" onSubmit={compare}>
         <Field

@@ -6,7 +6,7 @@ import { messageOf } from "../../../worker/base/errors.ts";
 import type { Progress } from "../../../worker/base/protocol/wire.ts";
 import { openSource } from "../../../worker/features/regression/source.ts";
 import { callTool } from "../../tab/person.ts";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { ChosenTest } from "./chosen-files.ts";
 import type { Outcome } from "./outcome.tsx";
 
@@ -16,7 +16,7 @@ const BUDGET_SECONDS = 3600;
 export const outcomes = signal<Outcome[]>([]);
 export const busy = signal<{ abort: AbortController; progress?: Progress } | undefined>(undefined);
 
-type Trial = (abort: AbortController) => Promise<Outcome>;
+type TestRun = (abort: AbortController) => Promise<Outcome>;
 
 async function play(
   name: string,
@@ -35,7 +35,7 @@ async function play(
   }
 }
 
-export async function runTrials(trials: Trial[], kept: Outcome[] = []): Promise<void> {
+export async function runTrials(trials: TestRun[], kept: Outcome[] = []): Promise<void> {
   if (trials.length === 0 || busy.value) return;
   const abort = new AbortController();
   outcomes.value = kept;
@@ -62,7 +62,7 @@ async function romInZip(zip: File): Promise<File> {
 }
 
 /** `rom` is the SHA-1 of a build in the library, to test in place of the file's own. */
-export function checking(test: ChosenTest, rom: string | undefined, update = false): Trial {
+export function checking(test: ChosenTest, rom: string | undefined, update = false): TestRun {
   return async (abort) => {
     const { path, files } = test;
     const outcome = await play(path, { op: "check", path, rom, update }, files, abort);
@@ -78,14 +78,14 @@ export function checking(test: ChosenTest, rom: string | undefined, update = fal
 
 /** On a file's inputs or, without one, on those of the machine. */
 export function comparing(
-  slot: Slot,
+  machine: MachineHandle,
   test: ChosenTest | undefined,
   build: File,
   args: { rom: string | undefined; expressions: string[] | undefined },
-): Trial {
+): TestRun {
   // Two builds often have the same name.
   const other = new File([build], `other build/${basename(build.name)}`);
-  const inputs = test ? { path: test.path, rom: args.rom } : { machine: slot.name };
+  const inputs = test ? { path: test.path, rom: args.rom } : { machine: machine.name };
   const call = { op: "diverge", ...inputs, other: other.name, expressions: args.expressions };
   return async (abort) => ({
     ...(await play(build.name, call, [...(test?.files ?? []), other], abort)),

@@ -11,10 +11,10 @@ const code = preference(
   'press("start");\nhold("right");\nstep(60);\nhold([]);\nscreenshot();\nreturn read(0x10);',
 );
 
-export function Panel({ slot }: PanelProps) {
+export function Panel({ machine }: PanelProps) {
   const outcome = useSignal<{ result: unknown; log: string[]; images: Image[] } | undefined>(undefined);
   const task = useTask("Run", async (signal) => {
-    outcome.value = await callOn(slot, "script", { code: code.value }, { signal });
+    outcome.value = await callOn(machine, "script", { code: code.value }, { signal });
   });
   const { result, log = [], images = [] } = outcome.value ?? {};
   return (

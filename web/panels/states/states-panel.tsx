@@ -6,8 +6,8 @@ import { exportSave, importSave } from "../../actions/battery-saves.ts";
 import { importState, loadState, STATE_SLOTS, saveState, slotName } from "../../actions/commands.ts";
 import { requireGame } from "../../actions/start-game.ts";
 import { sayDone, type Undoable } from "../../actions/undo.ts";
-import { slots } from "../../tab/focus.ts";
-import { callOn, currentRoom } from "../../tab/person.ts";
+import { machines } from "../../tab/focus.ts";
+import { callOn, currentWorkspace } from "../../tab/person.ts";
 import { feed } from "../../tab/tab.ts";
 import { Button, chooseFiles, Form, IconButton } from "../../ui/controls.tsx";
 import { ago } from "../../ui/format.ts";
@@ -22,17 +22,21 @@ interface Card {
   isNamesake?: boolean;
 }
 
-function StateCard({ slot, name, state, isNamesake }: PanelProps & Card) {
+function StateCard({ machine, name, state, isNamesake }: PanelProps & Card) {
   const savedBy = state?.savedBy;
   const label = isNamesake ? `${name} (${savedBy})` : name;
   const maker = state?.by === undefined || state.by === PERSON_SESSION ? "" : ` · ${feed.nameOf(state.by)}`;
   const remove = async () =>
-    sayDone(`Deleted ${label}.`, await callOn<Undoable>(slot, "state", { op: "delete", name, savedBy }));
-  const path = `${slot.run.title} ${label}.state`;
+    sayDone(`Deleted ${label}.`, await callOn<Undoable>(machine, "state", { op: "delete", name, savedBy }));
+  const path = `${machine.run.title} ${label}.state`;
   return (
     <li class="card">
       {state ? (
-        <Button class="thumbnail" aria-label={`Load ${label}`} onClick={() => loadState(slot, name, savedBy)}>
+        <Button
+          class="thumbnail"
+          aria-label={`Load ${label}`}
+          onClick={() => loadState(machine, name, savedBy)}
+        >
           <Picture bytes={state.picture} alt="" />
         </Button>
       ) : (
@@ -44,13 +48,13 @@ function StateCard({ slot, name, state, isNamesake }: PanelProps & Card) {
       <div class="row">
         <p class="quiet grow">{state && ago(state.savedAt) + maker}</p>
         {!isNamesake && (
-          <IconButton icon={Save} label={`Save to ${name}`} onClick={() => saveState(slot, name)} />
+          <IconButton icon={Save} label={`Save to ${name}`} onClick={() => saveState(machine, name)} />
         )}
         {state && (
           <IconButton
             icon={FileDown}
             label={`Export ${label}`}
-            onClick={() => callOn(slot, "state", { op: "export", name, savedBy, path })}
+            onClick={() => callOn(machine, "state", { op: "export", name, savedBy, path })}
           />
         )}
         {state && <IconButton icon={Trash2} label={`Delete ${label}`} onClick={remove} />}
@@ -68,19 +72,19 @@ function cardsOf(byName: StateSummary[][]): Card[] {
   });
 }
 
-export function Panel({ slot }: PanelProps) {
-  const kin = slots.value.filter(({ run }) => run.game === slot.run.game);
+export function Panel({ machine }: PanelProps) {
+  const kin = machines.value.filter(({ run }) => run.game === machine.run.game);
   const { value: byName = [] } = useLive(
-    slot,
-    () => new NamedStates(slot.run.game, slot.name, PERSON_SESSION, slot.run.isReplay).list(),
-    [kin.map(({ changes }) => changes.value).join(), currentRoom().changes.value],
+    machine,
+    () => new NamedStates(machine.run.game, machine.name, PERSON_SESSION, machine.run.isReplay).list(),
+    [kin.map(({ changes }) => changes.value).join(), currentWorkspace().changes.value],
     1000,
   );
   const chooseState = async () => {
-    for (const file of await chooseFiles()) await importState(slot, file);
+    for (const file of await chooseFiles()) await importState(machine, file);
   };
   const chooseSave = async () => {
-    for (const file of await chooseFiles()) await importSave(await requireGame(slot.run.game), file);
+    for (const file of await chooseFiles()) await importSave(await requireGame(machine.run.game), file);
   };
   return (
     <>
@@ -89,12 +93,12 @@ export function Panel({ slot }: PanelProps) {
         {cardsOf(byName).map((card) => (
           <StateCard
             key={JSON.stringify([card.name, card.isNamesake ? card.state?.savedBy : ""])}
-            slot={slot}
+            machine={machine}
             {...card}
           />
         ))}
       </ul>
-      <Form clears onSubmit={({ name }) => saveState(slot, name)}>
+      <Form clears onSubmit={({ name }) => saveState(machine, name)}>
         <input
           name="name"
           required
@@ -111,7 +115,7 @@ export function Panel({ slot }: PanelProps) {
         <Button icon={FileUp} onClick={chooseSave}>
           Import a battery save
         </Button>
-        <Button icon={FileDown} onClick={() => exportSave(slot)}>
+        <Button icon={FileDown} onClick={() => exportSave(machine)}>
           Export the battery save
         </Button>
       </div>

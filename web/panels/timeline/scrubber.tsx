@@ -6,15 +6,15 @@ import { Button } from "../../ui/controls.tsx";
 import { Picture } from "../../ui/picture.tsx";
 import { attempt } from "../../ui/toasts.tsx";
 import type { Loaded } from "../../ui/use-async.ts";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { buttonLabel } from "../common/button-labels.ts";
 import { useLive } from "../common/use-live.ts";
 
 const REFRESH_MS = 400;
 const percent = (part: number) => `${part * 100}%`;
 
-export function useOverview(slot: Slot): Loaded<Overview> {
-  return useLive(slot, () => slot.use((service) => service.overview()), [], REFRESH_MS);
+export function useOverview(machine: MachineHandle): Loaded<Overview> {
+  return useLive(machine, () => machine.use((service) => service.overview()), [], REFRESH_MS);
 }
 
 function Lanes({ lanes }: Pick<Overview, "lanes">) {
@@ -41,12 +41,12 @@ function Lanes({ lanes }: Pick<Overview, "lanes">) {
   );
 }
 
-export function Scrubber({ slot }: { slot: Slot }) {
-  const { value } = useOverview(slot);
+export function Scrubber({ machine }: { machine: MachineHandle }) {
+  const { value } = useOverview(machine);
   /** Where the person has dragged to. Seeks go one at a time, each to the latest place. */
   const wanted = useSignal<number | undefined>(undefined);
   const isSeeking = useRef(false);
-  const { frame } = slot.status.value;
+  const { frame } = machine.status.value;
   const { pictures = [], lanes = [], marks = [], events = [], endFrame = 0 } = value ?? {};
   const length = Math.max(1, endFrame, frame);
   const dragTo = async (target: number) => {
@@ -57,7 +57,7 @@ export function Scrubber({ slot }: { slot: Slot }) {
       reached = wanted.value;
       // The right edge is the branch's very end, after the pokes of its last frame.
       const isEnd = value && reached !== undefined && reached >= Math.max(endFrame, frame);
-      await attempt(() => seek(slot, isEnd ? { branch: value.position.branch } : { frame: reached }));
+      await attempt(() => seek(machine, isEnd ? { branch: value.position.branch } : { frame: reached }));
     }
     [wanted.value, isSeeking.current] = [undefined, false];
   };
@@ -94,7 +94,7 @@ export function Scrubber({ slot }: { slot: Slot }) {
             style={{ left: percent(frame / length) }}
             title={`${name} ${note}`}
             aria-label={`Mark ${name}`}
-            onClick={() => seek(slot, { mark: name })}
+            onClick={() => seek(machine, { mark: name })}
           />
         ))}
     </div>

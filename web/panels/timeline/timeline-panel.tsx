@@ -13,9 +13,9 @@ import { useOverview } from "./scrubber.tsx";
 
 const MAX_BRANCHES = 30;
 
-function Marks({ slot, marks }: PanelProps & Pick<Overview, "marks">) {
+function Marks({ machine, marks }: PanelProps & Pick<Overview, "marks">) {
   const unmark = async (mark: string) =>
-    sayDone(`Removed ${mark}.`, await callOn<Undoable>(slot, "timeline", { op: "unmark", mark }));
+    sayDone(`Removed ${mark}.`, await callOn<Undoable>(machine, "timeline", { op: "unmark", mark }));
   return (
     <>
       <h2>Marks</h2>
@@ -24,7 +24,7 @@ function Marks({ slot, marks }: PanelProps & Pick<Overview, "marks">) {
           {marks.map(({ name, frame, note }) => (
             <tr key={name}>
               <th scope="row">
-                <Button class="link" onClick={() => seek(slot, { mark: name })}>
+                <Button class="link" onClick={() => seek(machine, { mark: name })}>
                   {name}
                 </Button>{" "}
                 {note}
@@ -37,7 +37,7 @@ function Marks({ slot, marks }: PanelProps & Pick<Overview, "marks">) {
           ))}
         </tbody>
       </table>
-      <Form clears onSubmit={({ note }) => callOn(slot, "timeline", { op: "mark", note })}>
+      <Form clears onSubmit={({ note }) => callOn(machine, "timeline", { op: "mark", note })}>
         <input
           name="note"
           aria-label="A note for this frame"
@@ -50,7 +50,7 @@ function Marks({ slot, marks }: PanelProps & Pick<Overview, "marks">) {
   );
 }
 
-function Branches({ slot, branches, position }: PanelProps & Pick<Overview, "branches" | "position">) {
+function Branches({ machine, branches, position }: PanelProps & Pick<Overview, "branches" | "position">) {
   const longest = branches.reduce((most, { end }) => Math.max(most, end.frame), 1);
   const listed = [...branches.entries()].filter(
     ([branch]) => branch === 0 || branch === position.branch || branch >= branches.length - MAX_BRANCHES,
@@ -64,7 +64,7 @@ function Branches({ slot, branches, position }: PanelProps & Pick<Overview, "bra
             key={branch}
             class="plain"
             aria-pressed={branch === position.branch}
-            onClick={() => seek(slot, { branch })}
+            onClick={() => seek(machine, { branch })}
           >
             <span class="mono">
               <span class="unseen">Branch </span>
@@ -89,15 +89,16 @@ function Branches({ slot, branches, position }: PanelProps & Pick<Overview, "bra
   );
 }
 
-function Review({ slot }: PanelProps) {
+function Review({ machine }: PanelProps) {
   const chart = useSignal<Uint8Array | undefined>(undefined);
   const submit = async ({ expressions = "", from, to, format }: Fields) => {
     const span = { from, to, timeBudget: 600 };
-    if (format) return callOn(slot, "timeline", { op: "clip", ...span, path: `${slot.run.title}.${format}` });
+    if (format)
+      return callOn(machine, "timeline", { op: "clip", ...span, path: `${machine.run.title}.${format}` });
     const listed = expressions.split(";").filter((text) => text.trim() !== "");
     if (listed.length === 0) throw new Error("Give an expression to chart, such as u8[$17].");
     chart.value = (
-      await callOn(slot, "timeline", { op: "chart", ...span, expressions: listed })
+      await callOn(machine, "timeline", { op: "chart", ...span, expressions: listed })
     ).images[0]?.bytes;
     return undefined;
   };
@@ -134,13 +135,17 @@ function Review({ slot }: PanelProps) {
   );
 }
 
-function Transfer({ slot }: PanelProps) {
-  const path = `${slot.run.title}.romtab-run`;
+function Transfer({ machine }: PanelProps) {
+  const path = `${machine.run.title}.romtab-run`;
   const copyLink = async () => {
-    const { link, notes = [] } = await callOn<{ link: string | null; notes?: string[] }>(slot, "timeline", {
-      op: "link",
-      path,
-    });
+    const { link, notes = [] } = await callOn<{ link: string | null; notes?: string[] }>(
+      machine,
+      "timeline",
+      {
+        op: "link",
+        path,
+      },
+    );
     if (link) await navigator.clipboard.writeText(link);
     say(link ? "Copied a link to this frame. It holds no ROM." : notes.join(" "));
   };
@@ -154,12 +159,12 @@ function Transfer({ slot }: PanelProps) {
         <Button icon={Link} onClick={copyLink}>
           Copy a replay link
         </Button>
-        <Button icon={FileDown} onClick={() => callOn(slot, "timeline", { op: "export", path })}>
+        <Button icon={FileDown} onClick={() => callOn(machine, "timeline", { op: "export", path })}>
           Export
         </Button>
         <Button
           icon={FileDown}
-          onClick={() => callOn(slot, "timeline", { op: "export", path, includeRom: true })}
+          onClick={() => callOn(machine, "timeline", { op: "export", path, includeRom: true })}
         >
           Export with the ROM
         </Button>
@@ -171,14 +176,14 @@ function Transfer({ slot }: PanelProps) {
   );
 }
 
-export function Panel({ slot }: PanelProps) {
-  const { value } = useOverview(slot);
+export function Panel({ machine }: PanelProps) {
+  const { value } = useOverview(machine);
   return (
     <>
-      {value && <Marks slot={slot} marks={value.marks} />}
-      {value && <Branches slot={slot} branches={value.branches} position={value.position} />}
-      <Review slot={slot} />
-      <Transfer slot={slot} />
+      {value && <Marks machine={machine} marks={value.marks} />}
+      {value && <Branches machine={machine} branches={value.branches} position={value.position} />}
+      <Review machine={machine} />
+      <Transfer machine={machine} />
     </>
   );
 }

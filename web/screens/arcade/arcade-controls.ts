@@ -1,6 +1,6 @@
 import type { ArcadeMachine } from "../../../worker/base/protocol/arcade.ts";
 import { Joypad } from "../../../worker/cores/libretro/api.ts";
-import type { Controls } from "../play/input/seat.ts";
+import type { Controls } from "../play/input/input-target.ts";
 
 const { UP, DOWN, LEFT, RIGHT, B, A, Y, X, L, R, START, SELECT } = Joypad;
 const SIGNALS: Record<string, number> = {

@@ -6,7 +6,7 @@ import { FeedPanel } from "../../panels/feed/feed-panel.tsx";
 import { feed } from "../../tab/tab.ts";
 import { Button, IconButton } from "../../ui/controls.tsx";
 import { showControls } from "../play/input/controls-dialog.tsx";
-import { type Seat, sitAt } from "../play/input/seat.ts";
+import { type InputTarget, sendInputTo } from "../play/input/input-target.ts";
 import { useHold } from "../play/input/use-hold.ts";
 import { Machines } from "../play/machines.tsx";
 import { StreamedScreen } from "../play/streamed-screen.tsx";
@@ -25,7 +25,7 @@ function Input({ field, press }: { field: string; press(field: string, isDown: b
   return <Button {...handlers}>{field}</Button>;
 }
 
-function seatAt(machine: ArcadeMachine, press: (field: string, isDown: boolean) => void): Seat {
+function inputTargetOf(machine: ArcadeMachine, press: (field: string, isDown: boolean) => void): InputTarget {
   const held = new Map<string, string[]>();
   const down = () => new Set([...held.values()].flat());
   return {
@@ -44,8 +44,8 @@ export function ArcadeStage({ arcades, machine }: Props) {
   const { id, title, frame, isRunning, aspect, inputs } = machine;
   const press = (field: string, isDown: boolean) => arcades.command({ kind: "input", id, field, isDown });
   const run = (isRunning: boolean) => arcades.command({ kind: "run", id, isRunning });
-  const seat = useMemo(() => seatAt(machine, press), [id]);
-  useEffect(() => sitAt(seat), [seat]);
+  const inputTarget = useMemo(() => inputTargetOf(machine, press), [id]);
+  useEffect(() => sendInputTo(inputTarget), [inputTarget]);
   useEffect(() => {
     arcades.watched.value = id;
     return () => (arcades.watched.value = undefined);
@@ -77,7 +77,7 @@ export function ArcadeStage({ arcades, machine }: Props) {
             />
             <span class="frame-counter quiet">frame {frame}</span>
           </div>
-          <IconButton icon={Gamepad2} label="Controls" onClick={() => showControls(seat.controls)} />
+          <IconButton icon={Gamepad2} label="Controls" onClick={() => showControls(inputTarget.controls)} />
         </div>
       </section>
       <section class="panels" aria-label="Feed">

@@ -10,7 +10,7 @@ import { ClientSetUp } from "./client-set-up.tsx";
 
 const HOUR_MS = 3_600_000;
 const LIFETIMES = { "1": "in an hour", "24": "in a day", "168": "in a week", never: "never" };
-const SEATS = {
+const PLAYER_PORTS = {
   "1": "player 2",
   "0": "player 1",
   "2": "player 3",
@@ -40,13 +40,14 @@ function Link({ sharing, grant, base }: { sharing: Sharing; grant: Grant; base: 
     ...sharing.guests.all.value.filter((guest) => guest.grant.id === id).map(({ name }) => name),
     ...[...sharing.agents.value].filter(([, other]) => other === id).map(([session]) => feed.nameOf(session)),
   ];
-  const seat = role === "player" ? ` (${SEATS[ports.join() as keyof typeof SEATS]})` : "";
+  const whichPlayer =
+    role === "player" ? ` (${PLAYER_PORTS[ports.join() as keyof typeof PLAYER_PORTS]})` : "";
   return (
     <li class="grant">
       <div class="stack">
         <div class="row spread">
           <h3>
-            {role} link{seat}
+            {role} link{whichPlayer}
           </h3>
           <Button
             aria-label={`Revoke the ${role} link`}
@@ -149,14 +150,17 @@ function HostedRelay({ sharing }: { sharing: Sharing }) {
 
 export function Share({ sharing }: { sharing: Sharing }) {
   const { grants } = sharing;
-  const [lifetime, seat] = [useSignal<keyof typeof LIFETIMES>("24"), useSignal<keyof typeof SEATS>("1")];
+  const [lifetime, playerPorts] = [
+    useSignal<keyof typeof LIFETIMES>("24"),
+    useSignal<keyof typeof PLAYER_PORTS>("1"),
+  ];
   const urls = sharing.link.value?.urls.value ?? [];
   const address = useSignal("");
   const base = urls.find((url) => url === address.value) ?? urls[0] ?? sharing.relay.value;
   const make = (role: Grant["role"]) =>
     grants.add(sharing.relay.value, {
       role,
-      ports: role === "player" ? seat.value.split(",").map(Number) : [],
+      ports: role === "player" ? playerPorts.value.split(",").map(Number) : [],
       expiresAt: lifetime.value === "never" ? null : Date.now() + Number(lifetime.value) * HOUR_MS,
     });
   return (
@@ -174,7 +178,7 @@ export function Share({ sharing }: { sharing: Sharing }) {
       </div>
       <div class="row spread">
         <Choice label="A new link expires" state={lifetime} options={LIFETIMES} />
-        <Choice label="A player is" state={seat} options={SEATS} />
+        <Choice label="A player is" state={playerPorts} options={PLAYER_PORTS} />
       </div>
       <Reach sharing={sharing} />
       {urls.length > 1 && (

@@ -9,7 +9,7 @@ import { ago } from "../../ui/format.ts";
 import { Picture } from "../../ui/picture.tsx";
 import { removeGame } from "./storage/remove.ts";
 
-export interface Shelved {
+export interface ListedGame {
   game: Game;
   play: Play | undefined;
   run: Run | undefined;
@@ -17,7 +17,7 @@ export interface Shelved {
   hasNamesake: boolean;
 }
 
-export function GameCard({ game, play, run, hasNamesake }: Shelved) {
+export function GameCard({ game, play, run, hasNamesake }: ListedGame) {
   const { id, title } = game;
   const { sha1, name, path = name } = latestRevision(game);
   const file = `${path.split("/").slice(-2).join("/")} · ${sha1.slice(0, 6)}`;

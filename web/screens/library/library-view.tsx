@@ -10,13 +10,13 @@ import { Button, chooseFiles } from "../../ui/controls.tsx";
 import { LoadError } from "../../ui/lazy.tsx";
 import { openDemo } from "./files/demo.ts";
 import { openFiles } from "./files/open-files.ts";
-import { GameCard, type Shelved } from "./game-card.tsx";
+import { GameCard, type ListedGame } from "./game-card.tsx";
 import { BackupButtons } from "./storage/backup-buttons.tsx";
 import { StorageMeter } from "./storage/storage-meter.tsx";
 import { useLibrary } from "./storage/use-library.ts";
 
 /** The last played first. */
-async function shelf(): Promise<Shelved[]> {
+async function shelf(): Promise<ListedGame[]> {
   const stored = await games.values();
   const namesOf = (game: Game) => [`title ${game.title}`, `file ${latestRevision(game).name}`];
   const uses = new Map<string, number>();
@@ -30,7 +30,7 @@ async function shelf(): Promise<Shelved[]> {
   );
 }
 
-function matches({ game }: Shelved, query: string): boolean {
+function matches({ game }: ListedGame, query: string): boolean {
   const text = [
     game.title,
     game.platform,

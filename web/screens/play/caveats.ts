@@ -1,19 +1,19 @@
 import { effect } from "@preact/signals";
 import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
-import { slots } from "../../tab/focus.ts";
+import { machines } from "../../tab/focus.ts";
 import { offer } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 /** Tells the person what did not go as on the console in a game that they play. An agent reads it in its results. */
 export function tellOfCaveats(): void {
-  const told = new WeakMap<Slot, string>();
+  const told = new WeakMap<MachineHandle, string>();
   effect(() => {
-    for (const slot of slots.value) {
-      const { caveat } = slot.status.value;
-      const isPersons = (slot.driver.value ?? slot.record.owner) === PERSON_SESSION;
-      if (!caveat || !isPersons || told.get(slot) === caveat) continue;
-      told.set(slot, caveat);
-      offer(`${slot.run.title}: ${caveat}`, {}, { stays: true });
+    for (const machine of machines.value) {
+      const { caveat } = machine.status.value;
+      const isPersons = (machine.driver.value ?? machine.record.owner) === PERSON_SESSION;
+      if (!caveat || !isPersons || told.get(machine) === caveat) continue;
+      told.set(machine, caveat);
+      offer(`${machine.run.title}: ${caveat}`, {}, { stays: true });
     }
   });
 }

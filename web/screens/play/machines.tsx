@@ -1,22 +1,22 @@
 import { Columns2, X } from "lucide-preact";
 import type { ArcadeMachine } from "../../../worker/base/protocol/arcade.ts";
 import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
-import { arcades, focus, focused, focusedArcade, shown, slots, toggleBeside } from "../../tab/focus.ts";
+import { arcades, focus, focused, focusedArcade, machines, shown, toggleBeside } from "../../tab/focus.ts";
 import { callOn } from "../../tab/person.ts";
 import { feed, owner } from "../../tab/tab.ts";
 import { Button, IconButton } from "../../ui/controls.tsx";
 import { confirmed } from "../../ui/dialog.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
-export function driverOf(slot: Slot): string {
-  return feed.nameOf(slot.driver.value ?? slot.record.owner);
+export function driverOf(machine: MachineHandle): string {
+  return feed.nameOf(machine.driver.value ?? machine.record.owner);
 }
 
-async function close(slot: Slot): Promise<void> {
-  const { owner: session } = slot.record;
+async function close(machine: MachineHandle): Promise<void> {
+  const { owner: session } = machine.record;
   const detail = `${feed.nameOf(session)} loaded it, and will have to load it again.`;
-  if (session !== PERSON_SESSION && !(await confirmed(`Close ${slot.name}?`, detail, "Close it"))) return;
-  await callOn(slot, "host", { op: "unload" });
+  if (session !== PERSON_SESSION && !(await confirmed(`Close ${machine.name}?`, detail, "Close it"))) return;
+  await callOn(machine, "host", { op: "unload" });
 }
 
 function Name(props: { name: string; title: string; detail: string; isFocused: boolean; isActive: boolean }) {
@@ -29,27 +29,27 @@ function Name(props: { name: string; title: string; detail: string; isFocused: b
   );
 }
 
-function Machine({ slot }: { slot: Slot }) {
-  const isFocused = slot === focused.value;
-  const { running, prompt } = slot.status.value;
+function Machine({ machine }: { machine: MachineHandle }) {
+  const isFocused = machine === focused.value;
+  const { running, prompt } = machine.status.value;
   return (
     <li class={isFocused ? "machine focused" : "machine"}>
       <Name
-        name={slot.name}
-        title={slot.run.title}
-        detail={`${slot.name} · ${slot.run.isReplay ? "replay · " : ""}${prompt === undefined ? driverOf(slot) : "waits for you"}`}
+        name={machine.name}
+        title={machine.run.title}
+        detail={`${machine.name} · ${machine.run.isReplay ? "replay · " : ""}${prompt === undefined ? driverOf(machine) : "waits for you"}`}
         isFocused={isFocused}
-        isActive={running || slot.isAgentAtWork.value}
+        isActive={running || machine.isAgentAtWork.value}
       />
       {!isFocused && (
         <IconButton
           icon={Columns2}
-          label={`Watch ${slot.name} side by side`}
-          aria-pressed={shown.value.includes(slot)}
-          onClick={() => toggleBeside(slot)}
+          label={`Watch ${machine.name} side by side`}
+          aria-pressed={shown.value.includes(machine)}
+          onClick={() => toggleBeside(machine)}
         />
       )}
-      <IconButton icon={X} label={`Close ${slot.name}`} onClick={() => close(slot)} />
+      <IconButton icon={X} label={`Close ${machine.name}`} onClick={() => close(machine)} />
     </li>
   );
 }
@@ -77,11 +77,11 @@ function Arcade({ id, title, session, isRunning }: ArcadeMachine) {
 export function Machines() {
   return (
     <ul class="machines" aria-label="Machines">
-      {slots.value.map((slot) => (
-        <Machine key={slot.name} slot={slot} />
+      {machines.value.map((machine) => (
+        <Machine key={machine.name} machine={machine} />
       ))}
-      {arcades.value.map((machine) => (
-        <Arcade key={machine.id} {...machine} />
+      {arcades.value.map((arcade) => (
+        <Arcade key={arcade.id} {...arcade} />
       ))}
     </ul>
   );

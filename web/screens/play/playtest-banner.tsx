@@ -2,14 +2,14 @@ import { pause } from "../../actions/commands.ts";
 import { callOn } from "../../tab/person.ts";
 import { type Fields, Form } from "../../ui/controls.tsx";
 import { say } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
-export function PlaytestBanner({ slot }: { slot: Slot }) {
-  const { prompt } = slot.status.value;
+export function PlaytestBanner({ machine }: { machine: MachineHandle }) {
+  const { prompt } = machine.status.value;
   if (prompt === undefined) return null;
   const submit = async ({ note, op }: Fields) => {
     if (op === "note" && note === undefined) throw new Error("Write the note first.");
-    const { frame } = await callOn<{ frame: number }>(slot, "playtest", { op, note });
+    const { frame } = await callOn<{ frame: number }>(machine, "playtest", { op, note });
     say(op === "note" ? `Pinned to frame ${frame}.` : "The agent has the controls again.");
     (document.activeElement as HTMLElement | null)?.blur();
   };
@@ -26,7 +26,7 @@ export function PlaytestBanner({ slot }: { slot: Slot }) {
           placeholder="What did you notice?"
           maxLength={2000}
           autocomplete="off"
-          onFocus={() => slot.isRunning && pause(slot)}
+          onFocus={() => machine.isRunning && pause(machine)}
         />
         <button type="submit" name="op" value="note">
           Pin note

@@ -1,8 +1,8 @@
 import { otherRomNotes } from "../../../worker/engine/timeline/other-rom.ts";
 import { Notice } from "../../ui/notice.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
-export function ReplayNotice({ slot: { run } }: { slot: Slot }) {
+export function ReplayNotice({ machine: { run } }: { machine: MachineHandle }) {
   if (!run.isReplay) return null;
   const leave = async () => (await import("../../actions/start-game.ts")).backToOwnGame(run);
   return (

@@ -4,7 +4,7 @@ import type { Platform } from "../../../worker/platforms/contract/platform.ts";
 import { platformById } from "../../../worker/platforms/index.ts";
 import { preference } from "../../ui/preference.ts";
 import { attempt } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 export const scaling = preference<"fit" | "integer">("scaling", "fit");
 export const shape = preference<"console" | "square">("shape", "console");
@@ -22,12 +22,12 @@ function aspectOf({ width, height }: Size, usual: Platform["screen"]): number {
 }
 
 /** The machine's Worker draws here itself. A canvas can be handed over only once, so each Worker gets a new one. */
-export function Screen({ slot }: { slot: Slot }) {
+export function Screen({ machine }: { machine: MachineHandle }) {
   const holder = useRef<HTMLDivElement>(null);
-  const worker = slot.worker.value;
-  const usual = platformById(slot.run.platform).screen;
+  const worker = machine.worker.value;
+  const usual = platformById(machine.run.platform).screen;
   const [size, setSize] = useState<Size>(usual);
-  useEffect(() => void attempt(() => slot.use((service) => service.ping())), [slot]);
+  useEffect(() => void attempt(() => machine.use((service) => service.ping())), [machine]);
   useLayoutEffect(() => {
     if (!worker) return;
     const canvas = Object.assign(document.createElement("canvas"), {
@@ -49,7 +49,7 @@ export function Screen({ slot }: { slot: Slot }) {
       ref={holder}
       class={`screen ${scaling.value}`}
       role="img"
-      aria-label={`The screen of ${slot.run.title}`}
+      aria-label={`The screen of ${machine.run.title}`}
       style={{ "--aspect": aspectOf(size, usual), "--lines": `${size.height / devicePixelRatio}px` }}
     />
   );

@@ -15,7 +15,7 @@ import {
 import { MOVES } from "../../panels/debugger/moves.ts";
 import { showDialog } from "../../ui/dialog.tsx";
 import { say } from "../../ui/toasts.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { toggleMute } from "./sound/sound.ts";
 
 export interface Shortcut {
@@ -24,10 +24,10 @@ export interface Shortcut {
   label: string;
   repeats?: boolean;
   /** If it returns a function, that is called when the key comes up. */
-  run(slot: Slot, key: string): unknown;
+  run(machine: MachineHandle, key: string): unknown;
 }
 
-function chooseSlot(_: Slot, key: string): void {
+function chooseSlot(_: MachineHandle, key: string): void {
   stateSlot.value = Number(key);
   say(`F2 saves and F4 loads ${slotName(stateSlot.value)}.`);
 }
@@ -35,12 +35,12 @@ function chooseSlot(_: Slot, key: string): void {
 export const SHORTCUTS: Shortcut[] = [
   { keys: ["p"], label: "Play or pause", run: togglePlay },
   { keys: ["."], label: "Advance one frame", repeats: true, run: advance },
-  { keys: ["="], label: "Fast-forward", run: (slot) => toggleSpeed(slot, SPEEDS.fast) },
-  { keys: ["-"], label: "Slow motion", run: (slot) => toggleSpeed(slot, SPEEDS.slow) },
+  { keys: ["="], label: "Fast-forward", run: (machine) => toggleSpeed(machine, SPEEDS.fast) },
+  { keys: ["-"], label: "Slow motion", run: (machine) => toggleSpeed(machine, SPEEDS.slow) },
   { keys: ["backspace"], label: "Rewind, while held", run: rewind },
   { keys: STATE_SLOTS.map(String), label: "Choose a state slot", run: chooseSlot },
-  { keys: ["f2"], label: "Save to the slot", run: (slot) => saveState(slot) },
-  { keys: ["f4"], label: "Load the slot", run: (slot) => loadState(slot) },
+  { keys: ["f2"], label: "Save to the slot", run: (machine) => saveState(machine) },
+  { keys: ["f4"], label: "Load the slot", run: (machine) => loadState(machine) },
   { keys: ["f8"], label: "Screenshot", run: saveScreenshot },
   ...MOVES.map(({ key, label, run }) => ({ keys: [key], label: `Debugger: ${label.toLowerCase()}`, run })),
   { keys: ["f"], label: "Full screen", run: toggleFullScreen },

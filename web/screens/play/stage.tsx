@@ -6,9 +6,9 @@ import { Scrubber } from "../../panels/timeline/scrubber.tsx";
 import { focus, isPersonPlaying, shown } from "../../tab/focus.ts";
 import { Button } from "../../ui/controls.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { ConsoleKeys } from "./input/console-keys.tsx";
-import { type Seat, sitAt } from "./input/seat.ts";
+import { type InputTarget, sendInputTo } from "./input/input-target.ts";
 import { showsTouchPad, TouchPad } from "./input/touch-pad.tsx";
 import { driverOf, Machines } from "./machines.tsx";
 import { PlaytestBanner } from "./playtest-banner.tsx";
@@ -17,18 +17,27 @@ import { Screen } from "./screen.tsx";
 import { SHORTCUTS } from "./shortcuts.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
-function Monitor({ slot, isFocused, isAlone }: { slot: Slot; isFocused: boolean; isAlone: boolean }) {
-  const isAgents = slot.isAgentAtWork.value || (slot.driver.value ?? slot.record.owner) !== PERSON_SESSION;
+function Monitor({
+  machine,
+  isFocused,
+  isAlone,
+}: {
+  machine: MachineHandle;
+  isFocused: boolean;
+  isAlone: boolean;
+}) {
+  const isAgents =
+    machine.isAgentAtWork.value || (machine.driver.value ?? machine.record.owner) !== PERSON_SESSION;
   return (
     <div class={isFocused && !isAlone ? "monitor focused" : "monitor"}>
-      <Screen slot={slot} />
+      <Screen machine={machine} />
       {!isFocused && (
-        <Button class="overlay" onClick={() => focus(slot.name)}>
-          {slot.name} · {driverOf(slot)}
+        <Button class="overlay" onClick={() => focus(machine.name)}>
+          {machine.name} · {driverOf(machine)}
         </Button>
       )}
-      {isFocused && !isPersonPlaying(slot) && (
-        <Button class="overlay" onClick={() => play(slot)}>
+      {isFocused && !isPersonPlaying(machine) && (
+        <Button class="overlay" onClick={() => play(machine)}>
           {isAgents ? "Take the controls" : "Paused · go on"}
         </Button>
       )}
@@ -36,40 +45,47 @@ function Monitor({ slot, isFocused, isAlone }: { slot: Slot; isFocused: boolean;
   );
 }
 
-function seatAt(slot: Slot): Seat {
+function inputTargetOf(machine: MachineHandle): InputTarget {
   return {
-    controls: platformById(slot.run.platform),
-    send: (port, buttons, holder) => slot.tell((service) => service.setButtons(port, buttons, holder)),
+    controls: platformById(machine.run.platform),
+    send: (port, buttons, holder) => machine.tell((service) => service.setButtons(port, buttons, holder)),
     shortcut(key) {
       const found = SHORTCUTS.find(({ keys }) => keys.includes(key));
-      return found && { repeats: found.repeats, run: () => found.run(slot, key) };
+      return found && { repeats: found.repeats, run: () => found.run(machine, key) };
     },
   };
 }
 
-export function Stage({ slot }: { slot: Slot }) {
-  useLayoutEffect(() => sitAt(seatAt(slot)), [slot]);
+export function Stage({ machine }: { machine: MachineHandle }) {
+  useLayoutEffect(() => sendInputTo(inputTargetOf(machine)), [machine]);
   const all = shown.value;
-  const fault = slot.fault.value;
+  const fault = machine.fault.value;
   return (
     <section class={showsTouchPad.value ? "stage touch" : "stage"} aria-label="Stage">
       <Machines />
-      <PlaytestBanner slot={slot} />
-      <ReplayNotice slot={slot} />
+      <PlaytestBanner machine={machine} />
+      <ReplayNotice machine={machine} />
       {fault && (
-        <Notice isError action="Dismiss" onAction={() => (slot.fault.value = undefined)}>
+        <Notice isError action="Dismiss" onAction={() => (machine.fault.value = undefined)}>
           {fault}
         </Notice>
       )}
       <div class="monitors" style={{ "--columns": Math.ceil(Math.sqrt(all.length)) }}>
         {all.map((other) => (
-          <Monitor key={other.run.id} slot={other} isFocused={other === slot} isAlone={all.length === 1} />
+          <Monitor
+            key={other.run.id}
+            machine={other}
+            isFocused={other === machine}
+            isAlone={all.length === 1}
+          />
         ))}
       </div>
-      {showsTouchPad.value && <TouchPad buttons={platformById(slot.run.platform).ports[0]?.buttons ?? {}} />}
-      <ConsoleKeys slot={slot} />
-      <Scrubber key={slot.run.id} slot={slot} />
-      <Toolbar slot={slot} />
+      {showsTouchPad.value && (
+        <TouchPad buttons={platformById(machine.run.platform).ports[0]?.buttons ?? {}} />
+      )}
+      <ConsoleKeys machine={machine} />
+      <Scrubber key={machine.run.id} machine={machine} />
+      <Toolbar machine={machine} />
     </section>
   );
 }

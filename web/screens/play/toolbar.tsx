@@ -34,14 +34,14 @@ import {
 } from "../../actions/commands.ts";
 import { showHistory } from "../../tab/view.ts";
 import { IconButton } from "../../ui/controls.tsx";
-import type { Slot } from "../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { showControls } from "./input/controls-dialog.tsx";
 import { useHold } from "./input/use-hold.ts";
 import { showShortcuts } from "./shortcuts.tsx";
 import { isMuted, toggleMute, underruns } from "./sound/sound.ts";
 
-function FrameCounter({ slot }: { slot: Slot }) {
-  const { frame, droppedFrames = 0 } = slot.status.value;
+function FrameCounter({ machine }: { machine: MachineHandle }) {
+  const { frame, droppedFrames = 0 } = machine.status.value;
   const health = `${droppedFrames} frames dropped, ${underruns.value} sound underruns`;
   return (
     <span class="frame-counter quiet" title={health}>
@@ -50,9 +50,9 @@ function FrameCounter({ slot }: { slot: Slot }) {
   );
 }
 
-export function Toolbar({ slot }: { slot: Slot }) {
-  const { running } = slot.status.value;
-  const rewinding = useHold(() => rewind(slot));
+export function Toolbar({ machine }: { machine: MachineHandle }) {
+  const { running } = machine.status.value;
+  const rewinding = useHold(() => rewind(machine));
   return (
     <div class="toolbar">
       <div class="row">
@@ -68,42 +68,51 @@ export function Toolbar({ slot }: { slot: Slot }) {
           icon={running ? Pause : Play}
           label={running ? "Pause" : "Play"}
           shortcut="P"
-          onClick={() => togglePlay(slot)}
+          onClick={() => togglePlay(machine)}
         />
-        <IconButton icon={StepForward} label="Advance one frame" shortcut="." onClick={() => advance(slot)} />
+        <IconButton
+          icon={StepForward}
+          label="Advance one frame"
+          shortcut="."
+          onClick={() => advance(machine)}
+        />
         <IconButton
           icon={FastForward}
           label="Fast-forward"
           shortcut="="
           aria-pressed={speed.value === SPEEDS.fast}
-          onClick={() => toggleSpeed(slot, SPEEDS.fast)}
+          onClick={() => toggleSpeed(machine, SPEEDS.fast)}
         />
         <IconButton
           icon={Snail}
           label="Slow motion"
           shortcut="-"
           aria-pressed={speed.value === SPEEDS.slow}
-          onClick={() => toggleSpeed(slot, SPEEDS.slow)}
+          onClick={() => toggleSpeed(machine, SPEEDS.slow)}
         />
-        <FrameCounter slot={slot} />
+        <FrameCounter machine={machine} />
       </div>
       <div class="row">
         <IconButton
           icon={Save}
           label={`Quick save to slot ${stateSlot.value}`}
           shortcut="F2"
-          onClick={() => saveState(slot)}
+          onClick={() => saveState(machine)}
         />
         <IconButton
           icon={Download}
           label={`Quick load from slot ${stateSlot.value}`}
           shortcut="F4"
-          onClick={() => loadState(slot)}
+          onClick={() => loadState(machine)}
         />
-        <IconButton icon={FolderClock} label="History and saves" onClick={() => showHistory(slot.run.game)} />
-        <IconButton icon={RotateCcw} label="Reset" onClick={() => resetMachine(slot, false)} />
-        <IconButton icon={Power} label="Switch off and on" onClick={() => resetMachine(slot, true)} />
-        <IconButton icon={Camera} label="Screenshot" shortcut="F8" onClick={() => saveScreenshot(slot)} />
+        <IconButton
+          icon={FolderClock}
+          label="History and saves"
+          onClick={() => showHistory(machine.run.game)}
+        />
+        <IconButton icon={RotateCcw} label="Reset" onClick={() => resetMachine(machine, false)} />
+        <IconButton icon={Power} label="Switch off and on" onClick={() => resetMachine(machine, true)} />
+        <IconButton icon={Camera} label="Screenshot" shortcut="F8" onClick={() => saveScreenshot(machine)} />
         <IconButton
           icon={isMuted.value ? VolumeX : Volume2}
           label="Mute"
@@ -114,7 +123,7 @@ export function Toolbar({ slot }: { slot: Slot }) {
         <IconButton
           icon={Gamepad2}
           label="Controls"
-          onClick={() => showControls(platformById(slot.run.platform))}
+          onClick={() => showControls(platformById(machine.run.platform))}
         />
         {document.fullscreenEnabled && (
           <IconButton icon={Maximize} label="Full screen" shortcut="F" onClick={toggleFullScreen} />

@@ -4,7 +4,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { holds } from "../../../../worker/base/bytes.ts";
 import { isFile, readText } from "../project/tree.ts";
-import type { Work } from "./work.ts";
+import type { Compilation } from "./compilation.ts";
 
 const MARK = "\xef\xbb\xbf";
 const INCBIN = /\.incbin\s+"(.+?)"/gi;
@@ -17,10 +17,10 @@ function binariesOf(folder: string, path: string): string[] {
 }
 
 /** The copies have the same relative paths, so diagnostics and symbols name the user's own files. */
-export async function withoutMarks(work: Work): Promise<Work> {
-  const { job, scratch, textFiles, includes } = work;
+export async function withoutMarks(compilation: Compilation): Promise<Compilation> {
+  const { job, scratch, textFiles, includes } = compilation;
   const files = textFiles.map((path) => ({ path, bytes: readFileSync(path) }));
-  if (!files.some(({ bytes }) => holds(bytes, 0, MARK))) return work;
+  if (!files.some(({ bytes }) => holds(bytes, 0, MARK))) return compilation;
   job.workingFolder = join(scratch, "project.copy");
   const copy = async (path: string, bytes: Uint8Array) => {
     const target = join(job.workingFolder, relative(job.folder, path));
@@ -32,5 +32,5 @@ export async function withoutMarks(work: Work): Promise<Work> {
     for (const binary of binariesOf(job.folder, path)) await copy(binary, readFileSync(binary));
   }
   // What was not copied is found where it is.
-  return { ...work, includes: [...includes, ...includes.map((path) => resolve(job.folder, path))] };
+  return { ...compilation, includes: [...includes, ...includes.map((path) => resolve(job.folder, path))] };
 }

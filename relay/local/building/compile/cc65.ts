@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from "node:path";
 import type { Job } from "../job/job.ts";
 import { readText } from "../project/tree.ts";
-import { ld65Room, readSegments } from "../space/ld65.ts";
+import { ld65FreeSpace, readSegments } from "../space/ld65.ts";
 import { findProgram } from "../toolchains/installed.ts";
 import type { Cc65Recipe, Cc65Setup } from "../toolchains/recipes.ts";
 import { cc65 } from "../toolchains/toolchains.ts";
-import { compileEach, isShipped, type Linked, type Work } from "./work.ts";
+import { type Compilation, compileEach, isShipped, type Linked } from "./compilation.ts";
 
 /** cc65 ignores `volatile`, and that step would drop the read of a port that has just been written. */
 const OPTIMISE = ["-Oirs", "--disable-opt", "OptStoreLoad"];
@@ -17,25 +17,28 @@ export async function stockConfig(job: Job, name: string): Promise<string> {
   return join(targets.trim().replaceAll("\\ ", " "), "..", "cfg", name);
 }
 
-function setupFor({ job, sources, script, needsStart }: Work, recipe: Cc65Recipe): Cc65Setup {
+function setupFor({ job, sources, script, needsStart }: Compilation, recipe: Cc65Recipe): Cc65Setup {
   const texts = [...sources.map(({ text }) => text), script ? readText(resolve(job.folder, script)) : ""];
   const choices: Cc65Recipe["bare"] = needsStart || script ? recipe.variants : recipe.bare;
   return choices?.find(({ when }) => !when || texts.some((text) => when.test(text))) ?? recipe;
 }
 
-export async function buildWithCc65(work: Work, recipe: Cc65Recipe): Promise<Linked> {
-  const { job, scratch, shipped, script, needsStart } = work;
+export async function buildWithCc65(compilation: Compilation, recipe: Cc65Recipe): Promise<Linked> {
+  const { job, scratch, shipped, script, needsStart } = compilation;
   const [compiler = "", assembler = "", linker = ""] = ["cc65", "ca65", "ld65"].map((name) =>
     findProgram(cc65, name),
   );
-  const setup = setupFor(work, recipe);
+  const setup = setupFor(compilation, recipe);
   const start = setup.start && shipped(setup.start);
-  const includes = [...work.includes, ...(start ? [dirname(start)] : [])].flatMap((path) => ["-I", path]);
-  const binaries = work.includes.flatMap((path) => ["--bin-include-dir", path]);
+  const includes = [...compilation.includes, ...(start ? [dirname(start)] : [])].flatMap((path) => [
+    "-I",
+    path,
+  ]);
+  const binaries = compilation.includes.flatMap((path) => ["--bin-include-dir", path]);
   const target = ["-t", setup.target];
   const ours = [needsStart && start, (needsStart || !script) && setup.padding && shipped(setup.padding)];
-  const sources = [...ours.flatMap((path) => (path ? { path, isC: false } : [])), ...work.sources];
-  const stems = await compileEach(work, sources, async ({ path, isC }, stem) => {
+  const sources = [...ours.flatMap((path) => (path ? { path, isC: false } : [])), ...compilation.sources];
+  const stems = await compileEach(compilation, sources, async ({ path, isC }, stem) => {
     // cc65 writes the file's name into its assembly between quotes, unescaped.
     const debug = path.includes('"') || isShipped(path) ? [] : ["-g"];
     if (
@@ -73,6 +76,6 @@ export async function buildWithCc65(work: Work, recipe: Cc65Recipe): Promise<Lin
     rom,
     symbols,
     map,
-    room: ld65Room(readText(resolve(job.folder, config)), readSegments(readText(map))),
+    room: ld65FreeSpace(readText(resolve(job.folder, config)), readSegments(readText(map))),
   };
 }

@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { readText } from "../project/tree.ts";
-import { elfRoom } from "../space/elf.ts";
+import { elfFreeSpace } from "../space/elf.ts";
 import { findProgram } from "../toolchains/installed.ts";
 import type { GccRecipe } from "../toolchains/recipes.ts";
-import { compileEach, isShipped, type Linked, type Work } from "./work.ts";
+import { type Compilation, compileEach, isShipped, type Linked } from "./compilation.ts";
 
 /** A compiler for Linux would otherwise count on a loader and a C library. */
 const BARE_METAL = ["-ffreestanding", "-fno-pic", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"];
@@ -24,19 +24,19 @@ function languageOf(path: string, isC: boolean): string {
   return isC ? "c" : path.endsWith(".S") ? "assembler-with-cpp" : "assembler";
 }
 
-export async function buildWithGcc(work: Work, recipe: GccRecipe): Promise<Linked> {
-  const { job, scratch, shipped, script, needsStart } = work;
+export async function buildWithGcc(compilation: Compilation, recipe: GccRecipe): Promise<Linked> {
+  const { job, scratch, shipped, script, needsStart } = compilation;
   const [gcc = "", ar = "", objcopy = ""] = ["gcc", "ar", "objcopy"].map((name) =>
     findProgram(recipe.toolchain, name),
   );
   const start = shipped(recipe.start ?? "");
-  const includes = [...work.includes, dirname(start), shipped("runtimes/include")].flatMap((path) => [
+  const includes = [...compilation.includes, dirname(start), shipped("runtimes/include")].flatMap((path) => [
     "-I",
     path,
   ]);
   const helpers = recipe.helpers.map((path) => ({ path: shipped(path), isC: path.endsWith(".c") }));
-  const sources = [...(needsStart ? [{ path: start, isC: false }] : []), ...work.sources];
-  const stems = await compileEach(work, [...sources, ...helpers], ({ path, isC }, stem) => {
+  const sources = [...(needsStart ? [{ path: start, isC: false }] : []), ...compilation.sources];
+  const stems = await compileEach(compilation, [...sources, ...helpers], ({ path, isC }, stem) => {
     const flags = [
       ...recipe.flags,
       ...(isShipped(path) ? [] : ["-g"]),
@@ -58,5 +58,5 @@ export async function buildWithGcc(work: Work, recipe: GccRecipe): Promise<Linke
     ...[...objects.slice(0, sources.length), ...recipe.libraries, library],
   ]);
   await job.runOrFail([objcopy, "-O", "binary", symbols, rom]);
-  return { rom, symbols, map, room: elfRoom(await readFile(symbols), readText(map), recipe.regions) };
+  return { rom, symbols, map, room: elfFreeSpace(await readFile(symbols), readText(map), recipe.regions) };
 }

@@ -12,16 +12,16 @@ import { endingOf, stemOf } from "../project/tree.ts";
 import { RECIPES, type Recipe } from "../toolchains/recipes.ts";
 import { withoutMarks } from "./byte-order-marks.ts";
 import { buildWithCc65 } from "./cc65.ts";
+import type { Compilation, Linked } from "./compilation.ts";
 import { buildWithGcc } from "./gcc.ts";
 import { buildWithSdcc } from "./sdcc.ts";
 import { findSources, OUTPUT_FOLDER } from "./sources.ts";
-import type { Linked, Work } from "./work.ts";
 
 const MISSING = /undefined reference|Undefined Global|Unresolved external|\.h(: No such file|' not found)/;
 
-function link(work: Work, recipe: Recipe): Promise<Linked> {
-  if (recipe.kind === "cc65") return buildWithCc65(work, recipe);
-  return recipe.kind === "sdcc" ? buildWithSdcc(work, recipe) : buildWithGcc(work, recipe);
+function link(compilation: Compilation, recipe: Recipe): Promise<Linked> {
+  if (recipe.kind === "cc65") return buildWithCc65(compilation, recipe);
+  return recipe.kind === "sdcc" ? buildWithSdcc(compilation, recipe) : buildWithGcc(compilation, recipe);
 }
 
 /** The ROM goes last, so that whoever watches it finds its symbols in place. */
@@ -67,8 +67,8 @@ export async function buildSources(
   const sources = await findSources(folder, only, platform, recipe);
   if (sources.script) job.notes.push(`Linked with ${quote(sources.script)}.`);
   const shipped = (path: string) => fileURLToPath(new URL(path, dist));
-  const work = await withoutMarks({ ...sources, job, scratch: await job.makeScratch(), shipped });
-  const linked = await link(work, recipe).finally(() => {
+  const compilation = await withoutMarks({ ...sources, job, scratch: await job.makeScratch(), shipped });
+  const linked = await link(compilation, recipe).finally(() => {
     if (MISSING.test(job.log)) job.notes.push(recipe.lacks);
   });
   // SDCC's preprocessor and linker can report an error and still exit with 0.

@@ -2,11 +2,11 @@ import { writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { BuildFailure } from "../job/job.ts";
 import { isFile, readText } from "../project/tree.ts";
-import { type Link, linkErrors, readLink, romOffset, sdldRoom } from "../space/sdld.ts";
+import { type Link, linkErrors, readLink, romOffset, sdldFreeSpace } from "../space/sdld.ts";
 import { findProgram } from "../toolchains/installed.ts";
 import type { SdccRecipe } from "../toolchains/recipes.ts";
 import { sdcc } from "../toolchains/toolchains.ts";
-import { compileEach, type Linked, type Work } from "./work.ts";
+import { type Compilation, compileEach, type Linked } from "./compilation.ts";
 
 const SMALLEST_ROM = 0x8000;
 const LARGEST_ROM = 8 * 2 ** 20;
@@ -28,7 +28,7 @@ function imageOf({ chunks }: Link, recipe: SdccRecipe): Uint8Array {
 }
 
 /** Of a linker script, the lines that place areas and set symbols. The rest names the files of some other build. */
-function placements({ job, script }: Work, recipe: SdccRecipe): string[] {
+function placements({ job, script }: Compilation, recipe: SdccRecipe): string[] {
   const lines = script
     ? [...readText(resolve(job.folder, script)).matchAll(/^(-[bg])\s*(\S+?)\s*=\s*(\w+)/gm)]
     : [];
@@ -41,15 +41,17 @@ function placements({ job, script }: Work, recipe: SdccRecipe): string[] {
   ];
 }
 
-export async function buildWithSdcc(work: Work, recipe: SdccRecipe): Promise<Linked> {
-  const { job, scratch, shipped, needsStart } = work;
+export async function buildWithSdcc(compilation: Compilation, recipe: SdccRecipe): Promise<Linked> {
+  const { job, scratch, shipped, needsStart } = compilation;
   const compiler = [findProgram(sdcc, "sdcc"), `-m${recipe.port}`];
   const assembler = findProgram(sdcc, recipe.assembler);
   const start = shipped(recipe.start ?? "");
-  const includes = [...work.includes, dirname(start)].map((path) => `-I${path}`);
+  const includes = [...compilation.includes, dirname(start)].map((path) => `-I${path}`);
   const padding = { path: shipped("runtimes/sdcc/padding.s"), isC: false };
-  const sources = needsStart ? [{ path: start, isC: false }, ...work.sources] : [...work.sources, padding];
-  const stems = await compileEach(work, sources, ({ path, isC }, stem) => {
+  const sources = needsStart
+    ? [{ path: start, isC: false }, ...compilation.sources]
+    : [...compilation.sources, padding];
+  const stems = await compileEach(compilation, sources, ({ path, isC }, stem) => {
     if (!isC) return job.run([assembler, ...includes, "-g", "-a", "-o", `${stem}.rel`, path]);
     const debug = FIT_FOR_A_SYMBOL.test(basename(path)) ? ["--debug"] : [];
     return job.run([...compiler, ...recipe.flags, ...debug, ...includes, "-c", "-o", `${stem}.rel`, path]);
@@ -61,7 +63,15 @@ export async function buildWithSdcc(work: Work, recipe: SdccRecipe): Promise<Lin
   // The linker reads its files' names from a script, in which they can have no spaces.
   const objects = stems.map((stem) => `${basename(stem)}.rel`);
   const linked = await job.run(
-    [...compiler, "--no-std-crt0", "-Wl-y", ...placements(work, recipe), "-o", basename(hex), ...objects],
+    [
+      ...compiler,
+      "--no-std-crt0",
+      "-Wl-y",
+      ...placements(compilation, recipe),
+      "-o",
+      basename(hex),
+      ...objects,
+    ],
     scratch,
   );
   if (!linked || !isFile(hex)) throw new BuildFailure();
@@ -77,6 +87,6 @@ export async function buildWithSdcc(work: Work, recipe: SdccRecipe): Promise<Lin
     symbols,
     map,
     types: isFile(types) ? types : undefined,
-    room: sdldRoom(link, image.length, recipe.romEnd),
+    room: sdldFreeSpace(link, image.length, recipe.romEnd),
   };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listed } from "../../../../tests/support/projects.ts";
-import { rgblinkRoom, wlalinkRoom } from "../space/summaries.ts";
+import { rgblinkFreeSpace, wlalinkFreeSpace } from "../space/summaries.ts";
 import { readDiagnostics } from "./read.ts";
 
 /** The installed compilers are tested by running them. These are other programs, versions and systems. */
@@ -113,7 +113,7 @@ test("an error is kept after any number of warnings", () => {
 
 test("rgblink's summary gives the room", () => {
   const map = "SUMMARY:\n\tROMX: 20000 bytes used / 12768 free in 2 banks\n\tHRAM: 1 byte used / 126 free\n";
-  expect(rgblinkRoom(map)).toEqual([
+  expect(rgblinkFreeSpace(map)).toEqual([
     { name: "ROMX", kind: "rom", size: 32768, free: 12768 },
     { name: "HRAM", kind: "ram", size: 127, free: 126 },
   ]);
@@ -121,5 +121,5 @@ test("rgblink's summary gives the room", () => {
 
 test("wlalink's summary gives the room", () => {
   const log = "ROM bank 0 (16380 bytes (99.98%) free)\nROM: 32764 bytes (99.99%) free of total 32768.\n";
-  expect(wlalinkRoom(log)).toEqual([{ name: "ROM", kind: "rom", size: 32768, free: 32764 }]);
+  expect(wlalinkFreeSpace(log)).toEqual([{ name: "ROM", kind: "rom", size: 32768, free: 32764 }]);
 });

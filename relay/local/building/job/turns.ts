@@ -10,7 +10,7 @@ const overlap = (a: string, b: string) => (a + sep).startsWith(b + sep) || (b + 
 export async function inTurn<Result>(
   folder: string,
   signal: AbortSignal | undefined,
-  work: () => Promise<Result>,
+  compilation: () => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
   const earlier = [...waiting].filter((other) => overlap(other.folder, folder)).map(({ done }) => done);
@@ -21,7 +21,7 @@ export async function inTurn<Result>(
       signal?.removeEventListener("abort", cancel);
       resolve();
     });
-  }).then(work);
+  }).then(compilation);
   const turn = { folder, done };
   waiting.add(turn);
   try {

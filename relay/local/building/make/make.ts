@@ -10,14 +10,14 @@ import { endingOf, filesUnder, isFile, modifiedAt, shownPath, stemOf } from "../
 import { findProgram } from "../toolchains/installed.ts";
 import { make } from "../toolchains/toolchains.ts";
 import { isSdccObjectListing, rankOf, symbolsByContent } from "./made-symbols.ts";
-import { roomOfMade } from "./space.ts";
+import { freeSpaceAfterMake } from "./space.ts";
 
 const LINKER_ENDINGS = [...SYMBOL_EXTENSIONS, "map", "ihx"];
 /** Files of one link are written within this time of each other. */
 const ONE_LINK_MS = 10_000;
 const LAST_RANK = 100;
 const SDLD_ERROR = /^(\?ASlink-(Error|Warning-Undefined)|Multiple definition of)/m;
-const NO_ROOM =
+const FREE_SPACE_UNKNOWN =
   "The room left is not known. It is read from a map of ld65, SDCC or rgblink, an ELF file, or wlalink -v.";
 
 const isProduct = (path: string) => couldBeRom(path) || LINKER_ENDINGS.includes(endingOf(path));
@@ -100,7 +100,7 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
     job.notes.push(
       `${quote(shownPath(folder, path))} was not written with this ROM, so its addresses may be out of date.`,
     );
-  const room = await roomOfMade(job, {
+  const room = await freeSpaceAfterMake(job, {
     rom,
     platform: platformOfRom(rom) ?? platform,
     companions: companions.filter(isOfThisLink),
@@ -110,7 +110,7 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
   // SDCC's linker can exit with 0 after these. Any other error is one that the Makefile chose to go on from.
   if (job.diagnostics.some(({ severity }) => severity === "error") || SDLD_ERROR.test(job.log))
     throw new BuildFailure();
-  if (room.length === 0) job.notes.push(NO_ROOM);
+  if (room.length === 0) job.notes.push(FREE_SPACE_UNKNOWN);
   // A ROM that the Makefile puts outside its folder was not seen before the build.
   const isRomNew = before.has(rom) ? romTime !== before.get(rom) : written.has(rom) || romTime >= startedAt;
   return { rom, isRomNew, symbols, room };

@@ -7,13 +7,13 @@ import { readDiagnostics } from "../diagnostics/read.ts";
 import type { Job } from "../job/job.ts";
 import { mentions } from "../project/made-rom.ts";
 import { endingOf, isFile, readText } from "../project/tree.ts";
-import { elfRoom } from "../space/elf.ts";
-import { ld65Room, readSegments, type Segments } from "../space/ld65.ts";
-import { linkErrors, readLink, sdldRoom } from "../space/sdld.ts";
-import { rgblinkRoom, wlalinkRoom } from "../space/summaries.ts";
+import { elfFreeSpace } from "../space/elf.ts";
+import { ld65FreeSpace, readSegments, type Segments } from "../space/ld65.ts";
+import { linkErrors, readLink, sdldFreeSpace } from "../space/sdld.ts";
+import { rgblinkFreeSpace, wlalinkFreeSpace } from "../space/summaries.ts";
 import { RECIPES } from "../toolchains/recipes.ts";
 
-export interface Made {
+export interface MakeOutput {
   rom: string;
   platform?: string;
   /** What the linker wrote with the ROM. */
@@ -25,9 +25,9 @@ export interface Made {
 const LINKS = /^.*\b(?:ld|cl)65\b.*$/gm;
 
 /** The command that links says which configuration it uses, and may set its symbols. */
-async function configuredRoom(
+async function configuredFreeSpace(
   job: Job,
-  { rom, files, plan }: Made,
+  { rom, files, plan }: MakeOutput,
   segments: Segments,
 ): Promise<FreeSpace[]> {
   const linksIn = (text: string) =>
@@ -51,13 +51,13 @@ async function configuredRoom(
   const own = (quoted ?? bare) ? files.filter((path) => mentions(name, path)) : [];
   const configs = own.length > 0 ? own : [await stockConfig(job, name).catch(() => "")].filter(isFile);
   const answers = configs
-    .map((path) => ld65Room(readText(path), segments, defined))
+    .map((path) => ld65FreeSpace(readText(path), segments, defined))
     .filter((rooms) => rooms.length > 0);
   return new Set(answers.map((rooms) => JSON.stringify(rooms))).size === 1 ? (answers[0] ?? []) : [];
 }
 
 /** Also finds the faults that the linkers let through. */
-export async function roomOfMade(job: Job, made: Made): Promise<FreeSpace[]> {
+export async function freeSpaceAfterMake(job: Job, made: MakeOutput): Promise<FreeSpace[]> {
   const companion = (ending: string) => made.companions.find((path) => endingOf(path) === ending);
   const textOf = (ending: string) => {
     const path = companion(ending);
@@ -67,7 +67,7 @@ export async function roomOfMade(job: Job, made: Made): Promise<FreeSpace[]> {
   const [map, elfPath] = [textOf("map"), companion("elf")];
   const elf = elfPath === undefined ? undefined : readFileSync(elfPath);
   if (made.platform === "genesis") job.diagnostics.push(...laterCpuWarnings(elf, map));
-  if (elf && recipe?.kind === "gcc") return elfRoom(elf, map, recipe.regions);
+  if (elf && recipe?.kind === "gcc") return elfFreeSpace(elf, map, recipe.regions);
   if (recipe?.kind === "sdcc" && /ASxxxx Linker/.test(map)) {
     const link = readLink(map, textOf("ihx"));
     // The map repeats the linker's complaints, which a ROM that is up to date would not print again.
@@ -77,11 +77,11 @@ export async function roomOfMade(job: Job, made: Made): Promise<FreeSpace[]> {
       ...complaints,
       ...linkErrors(link, recipe.romEnd).map((message) => ({ severity: "error" as const, message })),
     );
-    return sdldRoom(link, statSync(made.rom).size, recipe.romEnd);
+    return sdldFreeSpace(link, statSync(made.rom).size, recipe.romEnd);
   }
   const fromMap = readSegments(map);
   const segments = fromMap.size > 0 ? fromMap : readSegments(textOf("dbg"));
   return segments.size > 0
-    ? configuredRoom(job, made, segments)
-    : [...rgblinkRoom(map), ...wlalinkRoom(job.log)];
+    ? configuredFreeSpace(job, made, segments)
+    : [...rgblinkFreeSpace(map), ...wlalinkFreeSpace(job.log)];
 }

@@ -50,7 +50,7 @@ function regionsOf(map: string, hardware: Region[]): Region[] {
 }
 
 /** `hardware` stands in where the linker script names no regions, or there is no map. */
-export function elfRoom(elf: Uint8Array, map: string, hardware: Region[]): FreeSpace[] {
+export function elfFreeSpace(elf: Uint8Array, map: string, hardware: Region[]): FreeSpace[] {
   if (!holds(elf, 0, "\x7fELF\x01")) return [];
   const spans = spansOf(elf).sort((a, b) => a.start - b.start);
   const named = regionsOf(map, hardware);

@@ -97,7 +97,7 @@ class Layout {
 }
 
 /** `defined` has the symbols of the command line. There are no rows unless the configuration fits the link. */
-export function ld65Room(
+export function ld65FreeSpace(
   config: string,
   segments: Segments,
   defined: Record<string, string> = {},

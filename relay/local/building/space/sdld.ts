@@ -98,7 +98,7 @@ export function linkErrors(link: Link, romEnd: number): string[] {
   ];
 }
 
-export function sdldRoom({ areas, chunks }: Link, romSize: number, romEnd: number): FreeSpace[] {
+export function sdldFreeSpace({ areas, chunks }: Link, romSize: number, romEnd: number): FreeSpace[] {
   const isInRom = ({ start }: Area) => (start & 0xffff) < romEnd;
   const inRom = areas.filter(isInRom);
   if (inRom.length === 0) return [];

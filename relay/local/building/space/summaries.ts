@@ -2,7 +2,7 @@
 import type { FreeSpace } from "../../../../worker/base/protocol/build.ts";
 
 /** From the top of its map. */
-export function rgblinkRoom(map: string): FreeSpace[] {
+export function rgblinkFreeSpace(map: string): FreeSpace[] {
   return [...map.matchAll(/^\s+(ROM[0X]|WRAM[0X]|SRAM|HRAM): (\d+) bytes? used \/ (\d+) free/gm)].map(
     ([, name = "", used, free]) => ({
       name,
@@ -14,7 +14,7 @@ export function rgblinkRoom(map: string): FreeSpace[] {
 }
 
 /** From what it prints when given -v. */
-export function wlalinkRoom(log: string): FreeSpace[] {
+export function wlalinkFreeSpace(log: string): FreeSpace[] {
   const rows = [...log.matchAll(/^(ROM|RAM): (\d+) bytes \(.*\) free of total (\d+)/gm)];
   // Of several links, there is no telling which made the ROM.
   if (rows.filter(([, name]) => name === "ROM").length > 1) return [];

@@ -2,7 +2,7 @@
 import type { Region } from "../space/elf.ts";
 import { armGcc, cc65, m68kGcc, sdcc, type Toolchain } from "./toolchains.ts";
 
-interface Basics {
+interface RecipeBase {
   toolchain: Toolchain;
   ending: string;
   /** Start-up code that calls main(). Its folder is on the include path. */
@@ -23,7 +23,7 @@ export interface Cc65Setup {
   linkFlags?: string[];
 }
 
-export interface Cc65Recipe extends Basics, Cc65Setup {
+export interface Cc65Recipe extends RecipeBase, Cc65Setup {
   kind: "cc65";
   /** For the assembler. The compiler keeps to its target's. */
   cpu?: string;
@@ -33,7 +33,7 @@ export interface Cc65Recipe extends Basics, Cc65Setup {
   bare?: (Cc65Setup & { when?: RegExp })[];
 }
 
-export interface SdccRecipe extends Basics {
+export interface SdccRecipe extends RecipeBase {
   kind: "sdcc";
   port: string;
   flags: string[];
@@ -46,7 +46,7 @@ export interface SdccRecipe extends Basics {
   header(size: number): Record<number, number[]>;
 }
 
-export interface GccRecipe extends Basics {
+export interface GccRecipe extends RecipeBase {
   kind: "gcc";
   flags: string[];
   assemblyFlags: string[];

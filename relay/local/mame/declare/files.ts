@@ -8,16 +8,16 @@ import type { MameContext } from "./tool.ts";
 
 export const overwrite = plainOverwrite.describe("Replace a file that romtab did not write");
 
-type Leave = { overwrite?: boolean | undefined };
+type OverwriteArgument = { overwrite?: boolean | undefined };
 
-export function gateOf({ isLoadedRom }: MameContext, { overwrite }: Leave): Gate {
+export function gateOf({ isLoadedRom }: MameContext, { overwrite }: OverwriteArgument): Gate {
   return new Gate({ overwrite, isLoadedRom });
 }
 
 /** Relative paths start where that MAME runs. */
 export function filesOf(
   { isLoadedRom, mame }: MameContext & { mame: LiveMame },
-  { overwrite }: Leave,
+  { overwrite }: OverwriteArgument,
 ): Files {
   return new Files(localFiles(mame.launch.setup.cwd, isLoadedRom), { args: { overwrite } });
 }

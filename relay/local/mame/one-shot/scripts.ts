@@ -69,7 +69,7 @@ export const runLuaScript = mameTool(
   {
     name: "run_lua_script",
     description: `Starts MAME, headless and unthrottled, with a Lua file as its autoboot script. ${HOW_IT_ENDS}`,
-    example: { system: "pacman", scriptPath: "probe.lua", frames: 600 },
+    example: { system: "pacman", scriptPath: "script.lua", frames: 600 },
   },
   { scriptPath: path, ...limits, ...machineArguments },
   async (context, args) => {

@@ -7,7 +7,7 @@ import type { Picture } from "../../../../worker/formats/pictures/picture.ts";
 import type { LiveNvram, NvramAtEnd } from "../nvram/live-nvram.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Bridge } from "./bridge.ts";
-import type { Watchable } from "./watchable.ts";
+import type { ShowableMame } from "./showable.ts";
 
 /** A call that arrives while the machine runs freely waits for this long at most, and one frame. */
 const FREE_SLICE_MS = 5;
@@ -19,7 +19,7 @@ export interface Description {
   title: string;
   frameSeconds: number;
   aspect: number;
-  inputs: Watchable["inputs"];
+  inputs: ShowableMame["inputs"];
 }
 
 export interface Launch {
@@ -41,12 +41,12 @@ export interface Slice {
 type Pace = "paused" | "unthrottled" | "realTime";
 
 /** One MAME that stays up between calls. */
-export class LiveMame implements Watchable {
+export class LiveMame implements ShowableMame {
   readonly session: string;
   readonly system: string;
   readonly title: string;
   readonly aspect: number;
-  readonly inputs: Watchable["inputs"];
+  readonly inputs: ShowableMame["inputs"];
   /** Settles once MAME and its scratch directory have gone. */
   readonly ended: Promise<CallError>;
   /** Set by then, if MAME changed its NVRAM. */

@@ -1,7 +1,7 @@
 import { CallError } from "../../../../worker/base/errors.ts";
 import { KeyedQueue } from "../../../../worker/base/queue.ts";
 import type { LiveMame } from "./live-mame.ts";
-import type { LiveListener } from "./watchable.ts";
+import type { LiveListener } from "./showable.ts";
 
 const MAX_LIVE = 8;
 const REMEMBERED_ENDS = 100;

@@ -14,9 +14,9 @@ import { plainError } from "../../../actions/wording.ts";
 import { importCheats } from "../../../panels/cheats/import-cheats.ts";
 import { openSymbols } from "../../../panels/memory/open-symbols.ts";
 import { focused } from "../../../tab/focus.ts";
-import { callTool, currentRoom } from "../../../tab/person.ts";
+import { callTool, currentWorkspace } from "../../../tab/person.ts";
 import { view } from "../../../tab/view.ts";
-import type { Slot } from "../../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../../workspace/machine-handle.ts";
 import { restore } from "../storage/backups.ts";
 import { addMany } from "./add-many.ts";
 import { type Kind, type Sorted, severalPatches, sortFiles } from "./sort-files.ts";
@@ -43,7 +43,7 @@ async function stateOwner(file: File): Promise<Game | undefined> {
 }
 
 /** The machine that a file is to act on, which is brought into view first. Undefined if the person names no game. */
-async function stageFor(file: File, owner?: Game): Promise<Slot | undefined> {
+async function stageFor(file: File, owner?: Game): Promise<MachineHandle | undefined> {
   const staged = onStage();
   if (staged && (!owner || owner.id === staged.run.game)) return staged;
   const game = owner ?? (await gameNamedFor(file)) ?? (await askWhichGame(file));
@@ -132,14 +132,15 @@ async function openWithOne(sorted: Sorted[], of: ByKind, failures: string[]): Pr
   const [rom] = of("rom");
   const used = rom ? await openRom(rom, await patchesFor(rom, sorted, failures), of, failures) : [];
   if (!rom) await openPatches(of("patch"));
-  const onItsMachine = async (file: File, use: (slot: Slot) => Promise<void>, owner?: Game) => {
-    const slot = await stageFor(file, owner);
-    if (slot) await use(slot);
+  const onItsMachine = async (file: File, use: (machine: MachineHandle) => Promise<void>, owner?: Game) => {
+    const machine = await stageFor(file, owner);
+    if (machine) await use(machine);
   };
   const openers: Partial<Record<Kind, (file: File) => Promise<void>>> = {
-    symbols: (file) => onItsMachine(file, (slot) => openSymbols(slot, file, of("source"))),
-    cheats: (file) => onItsMachine(file, (slot) => importCheats(slot, file)),
-    state: async (file) => onItsMachine(file, (slot) => importState(slot, file), await stateOwner(file)),
+    symbols: (file) => onItsMachine(file, (machine) => openSymbols(machine, file, of("source"))),
+    cheats: (file) => onItsMachine(file, (machine) => importCheats(machine, file)),
+    state: async (file) =>
+      onItsMachine(file, (machine) => importState(machine, file), await stateOwner(file)),
     battery: openSave,
     run: (file) => openRun({ file }),
   };
@@ -152,7 +153,7 @@ async function openWithOne(sorted: Sorted[], of: ByKind, failures: string[]): Pr
 
 export async function openFiles(files: File[]): Promise<void> {
   if (files.length === 0) return;
-  currentRoom();
+  currentWorkspace();
   const { sorted, failures } = await sortFiles(files);
   if (failures.length === 0 && sorted.every(({ kind }) => kind === "source"))
     throw new Error("None of those files is a ROM that romtab knows.");

@@ -2,7 +2,7 @@ import type { OtherSave } from "../../../../worker/workspace/library/restore.ts"
 import { chooseSave } from "../../../actions/battery-saves.ts";
 import { pauseGame, playRun } from "../../../actions/start-game.ts";
 import { withNotes } from "../../../actions/wording.ts";
-import { slots } from "../../../tab/focus.ts";
+import { machines } from "../../../tab/focus.ts";
 import { callTool } from "../../../tab/person.ts";
 import { view } from "../../../tab/view.ts";
 import { counted } from "../../../ui/format.ts";
@@ -28,7 +28,7 @@ function callRestore(file: File, overwrite: boolean): Promise<Restored> {
 }
 
 async function preferBackup(file: File): Promise<void> {
-  for (const slot of slots.peek()) await pauseGame(slot.run.game);
+  for (const machine of machines.peek()) await pauseGame(machine.run.game);
   await callRestore(file, true);
   say("The backup's saves and places are now the current ones. Those from here are in each game's history.");
 }

@@ -2,7 +2,7 @@
 import { CallError } from "../../../../worker/base/errors.ts";
 import type { Game, Run } from "../../../../worker/engine/storage/records.ts";
 import { recover, type Undoable } from "../../../actions/undo.ts";
-import { callOn, callTool, currentRoom } from "../../../tab/person.ts";
+import { callOn, callTool, currentWorkspace } from "../../../tab/person.ts";
 import { confirmed } from "../../../ui/dialog.tsx";
 import { counted } from "../../../ui/format.ts";
 import { offer, say } from "../../../ui/toasts.tsx";
@@ -14,10 +14,10 @@ type Target = { rom: string } | { run: string };
 
 /** Returns the machines that it closed. */
 async function unload(holds: (run: Run) => boolean): Promise<string[]> {
-  const loaded = currentRoom()
-    .roster.slots.peek()
+  const loaded = currentWorkspace()
+    .registry.handles.peek()
     .filter(({ run }) => holds(run));
-  for (const slot of loaded) await callOn(slot, "host", { op: "unload" });
+  for (const machine of loaded) await callOn(machine, "host", { op: "unload" });
   return loaded.map(({ name }) => name);
 }
 

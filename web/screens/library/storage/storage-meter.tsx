@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { journalBudget, journalBytes } from "../../../../worker/engine/storage/trim.ts";
-import { currentRoom } from "../../../tab/person.ts";
+import { currentWorkspace } from "../../../tab/person.ts";
 import { Button } from "../../../ui/controls.tsx";
 import { storageSize } from "../../../ui/format.ts";
 import { useAsync } from "../../../ui/use-async.ts";
@@ -18,7 +18,7 @@ async function measure() {
 
 export function StorageMeter() {
   const requests = useSignal(0);
-  const { value } = useAsync(measure, [currentRoom().changes.value, requests.value]);
+  const { value } = useAsync(measure, [currentWorkspace().changes.value, requests.value]);
   if (!value) return null;
   const { usage, quota, isPersistent, journals } = value;
   const ask = async () => {

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { games } from "../../../../worker/engine/storage/records.ts";
-import { currentRoom } from "../../../tab/person.ts";
+import { currentWorkspace } from "../../../tab/person.ts";
 import { view } from "../../../tab/view.ts";
 import { counted } from "../../../ui/format.ts";
 import { Notice } from "../../../ui/notice.tsx";
@@ -19,7 +19,7 @@ const isOverflowPutOff = signal(false);
 const backUp = async () => (await import("./backups.ts")).backUp();
 
 function ExpiryNotice() {
-  const { value: stored } = useAsync(() => games.keys(), [currentRoom().changes.value]);
+  const { value: stored } = useAsync(() => games.keys(), [currentWorkspace().changes.value]);
   if (!stored?.length) return null;
   const heard = () => (warnedAt.value = Date.now());
   return (

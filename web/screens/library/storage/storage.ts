@@ -2,12 +2,12 @@
 import { effect, signal } from "@preact/signals";
 import type { SaveNews } from "../../../../worker/engine/saves/saves.ts";
 import { journalBudget, type Overflow } from "../../../../worker/engine/storage/trim.ts";
-import { slots } from "../../../tab/focus.ts";
-import { currentRoom } from "../../../tab/person.ts";
+import { machines } from "../../../tab/focus.ts";
+import { currentWorkspace } from "../../../tab/person.ts";
 import { owner } from "../../../tab/tab.ts";
 import { isWebKit } from "../../../ui/browser.ts";
 import { attempt } from "../../../ui/toasts.tsx";
-import type { Slot } from "../../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../../workspace/machine-handle.ts";
 
 const TRIM_MS = 5 * 60_000;
 
@@ -20,7 +20,7 @@ export const expiresWhenIdle = isWebKit && !isInstalled;
 export const overflow = signal<Overflow | undefined>(undefined);
 
 export async function trim(): Promise<void> {
-  overflow.value = await currentRoom().trim(journalBudget((await navigator.storage.estimate()).quota));
+  overflow.value = await currentWorkspace().trim(journalBudget((await navigator.storage.estimate()).quota));
 }
 
 function keepJournalsBounded(): void {
@@ -42,7 +42,8 @@ function persistOnceStored(): void {
   let hasAsked = false;
   effect(() => {
     if (hasAsked) return;
-    hasAsked = !!owner.value?.room.changes.value || slots.value.some((slot) => slot.changes.value > 0);
+    hasAsked =
+      !!owner.value?.workspace.changes.value || machines.value.some((machine) => machine.changes.value > 0);
     if (hasAsked) void navigator.storage.persist();
   });
 }
@@ -50,7 +51,7 @@ function persistOnceStored(): void {
 function tellOfSaves(): void {
   const told = new WeakSet<SaveNews>();
   effect(() => {
-    for (const { run, saveNews } of slots.value) {
+    for (const { run, saveNews } of machines.value) {
       const news = saveNews.value;
       if (!news || told.has(news)) continue;
       told.add(news);
@@ -60,13 +61,15 @@ function tellOfSaves(): void {
 }
 
 function tellOfRemovals(): void {
-  const told = new WeakMap<Slot, string>();
+  const told = new WeakMap<MachineHandle, string>();
   effect(() => {
-    for (const slot of slots.value) {
-      const id = slot.binnedByAgent.value;
-      if (id === undefined || told.get(slot) === id) continue;
-      told.set(slot, id);
-      void attempt(async () => (await import("../../../actions/undo.ts")).tellIfPersons(slot.run.game, id));
+    for (const machine of machines.value) {
+      const id = machine.binnedByAgent.value;
+      if (id === undefined || told.get(machine) === id) continue;
+      told.set(machine, id);
+      void attempt(async () =>
+        (await import("../../../actions/undo.ts")).tellIfPersons(machine.run.game, id),
+      );
     }
   });
 }

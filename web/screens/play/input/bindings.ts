@@ -1,7 +1,7 @@
 /** Which key and which gamepad control press each button. */
 import { Joypad } from "../../../../worker/cores/libretro/api.ts";
 import { preference } from "../../../ui/preference.ts";
-import type { Controls } from "./seat.ts";
+import type { Controls } from "./input-target.ts";
 
 export type Device = "key" | "pad";
 

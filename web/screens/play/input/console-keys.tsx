@@ -2,9 +2,9 @@ import { platformById } from "../../../../worker/platforms/index.ts";
 import { buttonLabel } from "../../../panels/common/button-labels.ts";
 import { callOn } from "../../../tab/person.ts";
 import { Button, Form } from "../../../ui/controls.tsx";
-import type { Slot } from "../../../workspace/machine-handle.ts";
+import type { MachineHandle } from "../../../workspace/machine-handle.ts";
+import { hold } from "./input-target.ts";
 import { isTyping } from "./keyboard.ts";
-import { hold } from "./seat.ts";
 import { useHold } from "./use-hold.ts";
 
 function Switch({ name }: { name: string }) {
@@ -16,8 +16,8 @@ function Switch({ name }: { name: string }) {
 }
 
 /** The switches and the keyboard that are on the console itself. */
-export function ConsoleKeys({ slot }: { slot: Slot }) {
-  const { switches, keyboard } = platformById(slot.run.platform);
+export function ConsoleKeys({ machine }: { machine: MachineHandle }) {
+  const { switches, keyboard } = platformById(machine.run.platform);
   if (!switches && !keyboard) return null;
   return (
     <div class="console-keys row">
@@ -35,7 +35,7 @@ export function ConsoleKeys({ slot }: { slot: Slot }) {
           </Button>
           <Form
             clears
-            onSubmit={({ line = "" }) => callOn(slot, "input", { op: "typeText", text: `${line}\n` })}
+            onSubmit={({ line = "" }) => callOn(machine, "input", { op: "typeText", text: `${line}\n` })}
           >
             <input
               name="line"

@@ -6,8 +6,8 @@ import { showDialog } from "../../../ui/dialog.tsx";
 import { Tabs } from "../../../ui/tabs.tsx";
 import { type Binding, bindingsOf, type Device, rebind, resetBindings } from "./bindings.ts";
 import { gamepadPorts, gamepads, onNextControl, setUpPad } from "./gamepads.ts";
+import type { Controls } from "./input-target.ts";
 import { isStandard, needsSetUp } from "./pad-layouts.ts";
-import type { Controls } from "./seat.ts";
 
 const DEVICES = {
   key: { name: "Keyboard", label: keyLabel },

@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import { preference } from "../../../ui/preference.ts";
 import { offer, say, withdraw } from "../../../ui/toasts.tsx";
 import { bindingsOf, hasOwnPadBindings } from "./bindings.ts";
+import { hold, targetControls } from "./input-target.ts";
 import { connectedPads, controlsDown, needsSetUp } from "./pad-layouts.ts";
-import { hold, seatControls } from "./seat.ts";
 
 const POLL_MS = 8;
 /** The left stick always works as the D-pad. */
@@ -27,7 +27,7 @@ function offerSetUp({ id }: Gamepad): void {
 }
 
 function poll(): void {
-  const platform = seatControls.value;
+  const platform = targetControls.value;
   if (!platform) return;
   // A browser stops updating a hidden page's gamepads, so their buttons would stay down.
   const pads = document.hidden || document.querySelector("dialog") ? [] : connectedPads();

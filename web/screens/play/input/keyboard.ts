@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { attempt } from "../../../ui/toasts.tsx";
 import { bindingsOf } from "./bindings.ts";
 import { chordOf } from "./computer-keys.ts";
-import { type Controls, hold, seat, seatControls } from "./seat.ts";
+import { type Controls, hold, inputTarget, targetControls } from "./input-target.ts";
 
 /** Whether keys go to the console's own keyboard, and not to its joystick or the shortcuts. */
 export const isTyping = signal(false);
@@ -28,7 +28,7 @@ function pressesOf(platform: Controls, event: KeyboardEvent): { port: number; bu
 
 function publish(): void {
   const presses = [...down.values()].flatMap((key) => key.presses);
-  for (const port of seatControls.value?.ports.keys() ?? [])
+  for (const port of targetControls.value?.ports.keys() ?? [])
     hold(
       "keyboard",
       port,
@@ -37,10 +37,10 @@ function publish(): void {
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  const platform = seatControls.value;
+  const platform = targetControls.value;
   if (!platform || isForPage(event)) return;
   const presses = pressesOf(platform, event);
-  const shortcut = presses.length === 0 ? seat.value?.shortcut?.(event.key.toLowerCase()) : undefined;
+  const shortcut = presses.length === 0 ? inputTarget.value?.shortcut?.(event.key.toLowerCase()) : undefined;
   if (presses.length === 0 && !shortcut) return;
   event.preventDefault();
   if (event.repeat && !shortcut?.repeats) return;

@@ -5,7 +5,7 @@ import type { Port } from "../../../../worker/platforms/contract/platform.ts";
 import { hasTouchScreen } from "../../../actions/presence.ts";
 import { buttonLabel } from "../../../panels/common/button-labels.ts";
 import { preference } from "../../../ui/preference.ts";
-import { hold } from "./seat.ts";
+import { hold } from "./input-target.ts";
 
 export const showsTouchPad = preference("touchPad", hasTouchScreen);
 

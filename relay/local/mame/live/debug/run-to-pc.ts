@@ -7,9 +7,9 @@ import { formatAddress } from "../../../../../worker/base/hex.ts";
 import { busAddress, device, inputValue } from "../fields.ts";
 import type { LiveContext } from "../live-tool.ts";
 import { Cpu, type Span } from "./cpu.ts";
+import { DebugRun, type Ending, report } from "./debug-run.ts";
 import { literal } from "./expression.ts";
 import { maxFrames } from "./fields.ts";
-import { type Ending, Motion, report } from "./motion.ts";
 
 /** So that the states before and after fit in one result. */
 const MAX_MEMORY_BYTES = 1024;
@@ -56,7 +56,7 @@ function filterOf(cpu: Cpu, { targetPc, expectedRegs, expectedSp }: Target): str
 
 async function reach(
   cpu: Cpu,
-  motion: Motion,
+  debugRun: DebugRun,
   address: number,
   expression: string,
 ): Promise<Ending | "target"> {
@@ -65,7 +65,7 @@ async function reach(
   if (await isThere()) return "target";
   const id = await cpu.request<number>("debug_add", { on: "pc", address, expression });
   try {
-    const ending = await motion.resume();
+    const ending = await debugRun.resume();
     return (await isThere()) ? "target" : ending;
   } finally {
     await cpu.request("debug_remove", { ids: [id] });
@@ -97,22 +97,22 @@ export async function transcribe(
     value,
   }));
 
-  const motion = new Motion(context, cpu, target.maxFrames);
+  const debugRun = new DebugRun(context, cpu, target.maxFrames);
   if (fromReset) await cpu.request("debug_reset");
   const rows: Answer[] = [];
-  let ending = await reach(cpu, motion, target.targetPc, filter);
+  let ending = await reach(cpu, debugRun, target.targetPc, filter);
   const hit = ending === "target";
   if (hit) {
     for (const change of changes) await cpu.request("set_register", change);
     rows.push(await state(cpu, spans));
   }
   while (hit && rows.length <= count) {
-    const moved = await motion.moves("step", 1);
+    const moved = await debugRun.moves("step", 1);
     ending = moved.ending;
     if (moved.steps === 0) break;
     rows.push(await state(cpu, spans));
   }
-  const outcome = { hit, frame: cpu.mame.frame, framesRun: motion.framesRun };
+  const outcome = { hit, frame: cpu.mame.frame, framesRun: debugRun.framesRun };
   if (rows.length > count) return { rows, outcome };
   const { stopped, hit: stoppedBy, device, pc } = await report(cpu, ending as Ending);
   return { rows, outcome: { ...outcome, stopped, stoppedBy: stoppedBy ?? undefined, device, pc } };

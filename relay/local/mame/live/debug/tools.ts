@@ -3,28 +3,28 @@ import { device } from "../fields.ts";
 import { type LiveContext, liveOp } from "../live-tool.ts";
 import { codeOps } from "./code-ops.ts";
 import { Cpu } from "./cpu.ts";
+import { DebugRun, type Move, report } from "./debug-run.ts";
 import { count, maxFrames } from "./fields.ts";
-import { Motion, type Move, report } from "./motion.ts";
 import { pointOps } from "./point-ops.ts";
 import { rowsOp, transcriptTools } from "./transcript-tools.ts";
 
 function moveOp(move: Move) {
   return liveOp({ count: count(100_000, 1), maxFrames, device }, async (context: LiveContext, args) => {
     const cpu = await Cpu.find(context.mame, args.device);
-    const motion = new Motion(context, cpu, args.maxFrames);
-    const { ending, steps } = await motion.moves(move, args.count);
+    const debugRun = new DebugRun(context, cpu, args.maxFrames);
+    const { ending, steps } = await debugRun.moves(move, args.count);
     return {
       ...(await report(cpu, ending, steps === args.count ? move : undefined)),
       steps,
-      framesRun: motion.framesRun,
+      framesRun: debugRun.framesRun,
     };
   });
 }
 
 const resume = liveOp({ maxFrames, device }, async (context, args) => {
   const cpu = await Cpu.find(context.mame, args.device);
-  const motion = new Motion(context, cpu, args.maxFrames);
-  return { ...(await report(cpu, await motion.resume())), framesRun: motion.framesRun };
+  const debugRun = new DebugRun(context, cpu, args.maxFrames);
+  return { ...(await report(cpu, await debugRun.resume())), framesRun: debugRun.framesRun };
 });
 
 const status = liveOp({ device }, async ({ mame }, args) =>

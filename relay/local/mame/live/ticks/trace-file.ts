@@ -1,22 +1,22 @@
 import type { TickRecord, TickTraceHeader } from "../../../../../worker/base/protocol/tick-trace.ts";
-import type { Draft } from "../../../files/draft.ts";
 import type { Gate } from "../../../files/gate.ts";
+import type { PartialFile } from "../../../files/partial-file.ts";
 
 /** A trace on its way to disk. It takes its name only when kept, so that a failed call spoils no earlier one. */
 export class TraceFile {
   private constructor(
     private readonly gate: Gate,
-    private readonly draft: Draft,
+    private readonly partial: PartialFile,
   ) {}
 
   static async create(gate: Gate, path: string, header: TickTraceHeader): Promise<TraceFile> {
-    const draft = await gate.begin(path);
-    await draft.append(Buffer.from(`${JSON.stringify(header)}\n`));
-    return new TraceFile(gate, draft);
+    const partial = await gate.begin(path);
+    await partial.append(Buffer.from(`${JSON.stringify(header)}\n`));
+    return new TraceFile(gate, partial);
   }
 
   get path(): string {
-    return this.draft.path;
+    return this.partial.path;
   }
 
   async append(ticks: TickRecord[]): Promise<void> {
@@ -25,11 +25,11 @@ export class TraceFile {
         "\n",
       ),
     );
-    await this.draft.append(Buffer.from(lines.join("")));
+    await this.partial.append(Buffer.from(lines.join("")));
   }
 
   async close(isKept: boolean): Promise<void> {
-    await (isKept ? this.gate.finish(this.draft) : this.draft.discard());
+    await (isKept ? this.gate.finish(this.partial) : this.partial.discard());
   }
 }
 

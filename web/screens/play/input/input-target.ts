@@ -4,7 +4,7 @@ import type { Platform } from "../../../../worker/platforms/contract/platform.ts
 
 export type Controls = Pick<Platform, "id" | "name" | "ports" | "switches" | "keyboard">;
 
-export interface Seat {
+export interface InputTarget {
   controls: Controls;
   /** `holder` is the device, so that letting go on one leaves another's buttons down. */
   send(port: number, buttons: string[], holder: string): void;
@@ -12,8 +12,8 @@ export interface Seat {
   shortcut?(key: string): { repeats?: boolean | undefined; run(): unknown } | undefined;
 }
 
-export const seat = signal<Seat | undefined>(undefined);
-export const seatControls = computed(() => seat.value?.controls);
+export const inputTarget = signal<InputTarget | undefined>(undefined);
+export const targetControls = computed(() => inputTarget.value?.controls);
 
 const held = new Map<string, { port: number; holder: string; buttons: string[] }>();
 
@@ -21,15 +21,15 @@ export function hold(holder: string, port: number, buttons: string[]): void {
   const key = `${port} ${holder}`;
   if (buttons.join() === (held.get(key)?.buttons.join() ?? "")) return;
   held.set(key, { port, holder, buttons });
-  seat.value?.send(port, buttons, holder);
+  inputTarget.value?.send(port, buttons, holder);
 }
 
 /** Returns how to get up, which lets go of every button. */
-export function sitAt(taken: Seat): () => void {
-  seat.value = taken;
+export function sendInputTo(taken: InputTarget): () => void {
+  inputTarget.value = taken;
   return () => {
     for (const { port, holder } of held.values()) taken.send(port, [], holder);
     held.clear();
-    if (seat.peek() === taken) seat.value = undefined;
+    if (inputTarget.peek() === taken) inputTarget.value = undefined;
   };
 }

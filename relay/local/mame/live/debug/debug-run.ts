@@ -12,7 +12,7 @@ export type Ending = "debugger" | "maxFrames" | "timeBudget" | "pause";
 const MAX_HITS_SHOWN = 8;
 
 /** All that one call runs, within one limit on frames and one on time. */
-export class Motion {
+export class DebugRun {
   readonly #run: Run;
 
   constructor(

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import type { GuestMessage, ToGuest } from "../../../worker/base/protocol/guests.ts";
 import { KEEP_ALIVE } from "../../../worker/base/protocol/wire.ts";
 import { siteUrl, socketUrl } from "../../link/address.ts";
-import type { Casts } from "../../link/sharing/casts.ts";
+import type { Broadcasts } from "../../link/sharing/casts.ts";
 import { keepAlive, untilRelayAnswers } from "../../link/sockets.ts";
 import { preference } from "../../ui/preference.ts";
 import { say } from "../../ui/toasts.tsx";
@@ -20,14 +20,14 @@ const CASTS_PER_RECEIPT = 4;
 export const guestName = preference("guestName", "");
 
 /** A guest's place in someone's room. It needs no secure context, and comes back by itself. */
-export class Visit {
+export class GuestConnection {
   /** Why the room cannot be seen, if it cannot. */
   readonly problem = signal<string | undefined>("Connecting…");
   readonly ports = signal<number[]>([]);
   readonly casts = {
-    stage: signal<Casts["stage"]>(null),
-    picture: signal<Casts["picture"]>(null),
-    feed: signal<Casts["feed"]>([]),
+    stage: signal<Broadcasts["stage"]>(null),
+    picture: signal<Broadcasts["picture"]>(null),
+    feed: signal<Broadcasts["feed"]>([]),
   };
   /** By port. */
   readonly #held = new Map<number, string[]>();
@@ -98,13 +98,13 @@ export class Visit {
   }
 
   #show({ kind, body }: ToGuest & { type: "cast" }): void {
-    if (kind === "sound") playCastSound(decode(body) as Casts["sound"]);
-    else if (kind === "picture") this.#showPicture(decode(body) as Casts["picture"]);
+    if (kind === "sound") playCastSound(decode(body) as Broadcasts["sound"]);
+    else if (kind === "picture") this.#showPicture(decode(body) as Broadcasts["picture"]);
     else this.casts[kind].value = decode(body) as never;
     if (++this.#seen % CASTS_PER_RECEIPT === 0) this.#report();
   }
 
-  #showPicture(picture: Casts["picture"]): void {
+  #showPicture(picture: Broadcasts["picture"]): void {
     clearTimeout(this.#blanking);
     if (picture) this.casts.picture.value = picture;
     else this.#blanking = setTimeout(() => (this.casts.picture.value = null), BLANK_MS);

@@ -22,7 +22,7 @@ function isRunning(pid: number): boolean {
 }
 
 /** A file on its way to disk. It has another name until it is whole, so that a failure spoils no earlier file. */
-export class Draft {
+export class PartialFile {
   size = 0;
   readonly #hash = createHash("sha1");
 
@@ -35,14 +35,14 @@ export class Draft {
     private readonly file: FileHandle,
   ) {}
 
-  static create(path: string): Promise<Draft> {
+  static create(path: string): Promise<PartialFile> {
     return naming("write", path, async () => {
       const target = await followLinks(path);
       await mkdir(dirname(target), { recursive: true });
       const partial = join(dirname(target), `.romtab-${process.pid}-${nanoid(8)}.partial`);
       const file = await open(partial, "ax");
       unfinished.add(partial);
-      return new Draft(path, target, partial, file);
+      return new PartialFile(path, target, partial, file);
     });
   }
 

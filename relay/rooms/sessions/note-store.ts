@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { mergeNotes, type RelayNote } from "../../../worker/base/protocol/sessions.ts";
 
 /** What a room knows of its callers. Tabs keep a copy, so that a restarted relay knows it too. */
-export class Notes {
+export class NoteStore {
   #all: RelayNote[] = [];
 
   constructor(private readonly tellTab: (notes: RelayNote[]) => void) {}

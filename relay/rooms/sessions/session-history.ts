@@ -1,7 +1,7 @@
 import { nanoid } from "nanoid";
 import * as z from "zod";
 import type { Caller } from "../call.ts";
-import type { Notes } from "./notes.ts";
+import type { NoteStore } from "./note-store.ts";
 
 /** Ends the id of a session that the relay takes a note of as it opens. With no note, it opened under another browser. */
 const NOTED = ".rt";
@@ -26,8 +26,8 @@ export function newSessionId(prefix = ""): string {
 const keyOf = ({ session, token }: Session) => `session ${token ?? ""} ${session}`;
 
 /** In which browser each session has worked, and on which machines. */
-export class Whereabouts {
-  constructor(private readonly notes: Notes) {}
+export class SessionHistory {
+  constructor(private readonly notes: NoteStore) {}
 
   open(session: Session): void {
     this.notes.set(keyOf(session), { isNewcomer: false, machines: [] });

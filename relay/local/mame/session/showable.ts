@@ -1,7 +1,7 @@
 import type { Picture } from "../../../../worker/formats/pictures/picture.ts";
 
 /** A live MAME, as the page needs it. None of this waits for an agent's call to end, and none of it runs a frame unasked. */
-export interface Watchable {
+export interface ShowableMame {
   readonly session: string;
   readonly system: string;
   readonly title: string;
@@ -20,6 +20,6 @@ export interface Watchable {
 
 export interface LiveListener {
   /** It was launched, ran frames, loaded a state, paused or resumed. Called often, so it must be cheap. */
-  changed(mame: Watchable): void;
-  ended(mame: Watchable): void;
+  changed(mame: ShowableMame): void;
+  ended(mame: ShowableMame): void;
 }

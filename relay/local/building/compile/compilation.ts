@@ -5,7 +5,7 @@ import { BuildFailure, type Job } from "../job/job.ts";
 import { stemOf } from "../project/tree.ts";
 import type { Source, Sources } from "./sources.ts";
 
-export interface Work extends Sources {
+export interface Compilation extends Sources {
   job: Job;
   /** A temporary folder for all that the compilers write. */
   scratch: string;
@@ -31,7 +31,7 @@ export const isShipped = (path: string) => isAbsolute(path);
  * It goes on after an error, so that one build shows those of every file.
  */
 export async function compileEach(
-  { scratch }: Work,
+  { scratch }: Compilation,
   sources: Pick<Source, "path" | "isC">[],
   compile: (source: Pick<Source, "path" | "isC">, stem: string) => Promise<boolean>,
 ): Promise<string[]> {

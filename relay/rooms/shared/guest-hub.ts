@@ -26,7 +26,7 @@ interface Guest {
 }
 
 /** A room's viewers and players. The tab sends each picture once, and a slow guest holds nobody up. */
-export class Gallery {
+export class GuestHub {
   readonly #guests = new Map<number, Guest>();
   readonly #latest = new Map<CastKind, Uint8Array<ArrayBuffer>>();
   #lastId = 0;
