@@ -1,6 +1,6 @@
 /** What the build plants in each stock binary. A change moves the sites of the probes that come after it. */
 
-import { ADDRESS_ERRORS_ARE_ON } from "./genesis-plus-gx/index.ts";
+import { statics } from "./genesis-plus-gx/layout.json";
 import { refundByte, refundLine } from "./prosystem/dma.ts";
 import { drawLine, IS_SOUPER } from "./prosystem/line.ts";
 import {
@@ -60,7 +60,7 @@ export const insertions: Record<string, Insertion[]> = {
     skipFunction(0xc766c),
     skipFunction(0x871ce),
     // The call of each instruction in m68k_run, which only an address error jumps out of.
-    callDirectly(0x7d760, ADDRESS_ERRORS_ARE_ON, [5, 0]),
+    callDirectly(0x7d760, statics.m68k.aerr_enabled, [5, 0]),
   ],
   mednafen_pce: [
     // The end of INPUT_Read, within IORead.

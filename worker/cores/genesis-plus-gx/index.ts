@@ -1,9 +1,5 @@
 import type { CoreDescription } from "../libretro/description.ts";
-
-/** The heap addresses of `m68k.aerr_enabled`, `m68k.aerr_address` and `config.force_dtack`. */
-export const ADDRESS_ERRORS_ARE_ON = 4106420;
-const BAD_ADDRESS = 4106580;
-export const NEVER_LOCKS_UP = 16551664;
+import { statics } from "./layout.json";
 
 /** Indices of `taps`. */
 export const GenesisTap = { ODD_ADDRESS: 0, LOCKUP: 1, Z80_LOCKUP: 2 } as const;
@@ -15,9 +11,9 @@ export const genesisPlusGx: CoreDescription = {
   licence: { name: "Genesis Plus GX licence", commercialUse: false },
   source: "https://github.com/EmulatorJS/Genesis-Plus-GX",
   taps: [
-    { kind: "oddAddress", address: BAD_ADDRESS, type: 5 },
+    { kind: "oddAddress", address: statics.m68k.aerr_address, type: 5 },
     // The 68000's handlers of the bus, then the Z80's.
-    { kind: "optionRead", address: NEVER_LOCKS_UP, type: 11, within: [0x17fb8f, 0x221521] },
-    { kind: "optionRead", address: NEVER_LOCKS_UP, type: 11, within: [0x3020d4, 0x302773] },
+    { kind: "optionRead", address: statics.config.force_dtack, type: 11, within: [0x17fb8f, 0x221521] },
+    { kind: "optionRead", address: statics.config.force_dtack, type: 11, within: [0x3020d4, 0x302773] },
   ],
 };

@@ -1,13 +1,22 @@
 /** MARIA's line RAM to colours, eight cells at a time. The core takes a branch and a call for each cell. */
 import { constant, Op, Simd, unsignedLeb } from "../wasm/encode.ts";
+import { cpuStatics, mariaStatics } from "./code.json";
+import { statics } from "./layout.json";
 
-/** The heap addresses of `cartridge_type`, `maria_lineRAM`, and BACKGRND in `memory_ram`. */
-const [CARTRIDGE_TYPE, LINE_RAM, PALETTES] = [957272, 1050800, 1051008];
+/** MARIA's colour registers, from BACKGRND on. */
+const PALETTES = cpuStatics.memory_ram + 0x20;
 const SOUPER = 7;
 const CELLS = 160;
 
 /** MARIA reads that cartridge through the CPU's bus, where the debugger sees it. */
-export const IS_SOUPER = [...constant(CARTRIDGE_TYPE), Op.I32_LOAD8_U, 0, 0, ...constant(SOUPER), Op.I32_EQ];
+export const IS_SOUPER = [
+  ...constant(statics.cartridge_type),
+  Op.I32_LOAD8_U,
+  0,
+  0,
+  ...constant(SOUPER),
+  Op.I32_EQ,
+];
 
 const simd = (op: number, ...operands: number[][]) => [...operands.flat(), Simd.PREFIX, ...unsignedLeb(op)];
 const load = (op: number, address: number) => [...simd(op, constant(address)), 0, 0];
@@ -15,7 +24,11 @@ const bytesOf = (value: number) => simd(Simd.I8X16_SPLAT, constant(value));
 
 function coloursFrom(firstCell: number): number[] {
   // Times $0101, since a cell is two pixels wide.
-  const cells = simd(Simd.I16X8_MUL, load(Simd.LOAD8X8_U, LINE_RAM + firstCell), bytesOf(1));
+  const cells = simd(
+    Simd.I16X8_MUL,
+    load(Simd.LOAD8X8_U, mariaStatics.maria_lineRAM + firstCell),
+    bytesOf(1),
+  );
   // Colour 0 of every palette is the background.
   const isOpaque = simd(Simd.I8X16_NE, simd(Simd.AND, cells, bytesOf(3)), bytesOf(0));
   const registers = simd(Simd.AND, cells, isOpaque);

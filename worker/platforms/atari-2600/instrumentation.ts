@@ -2,15 +2,16 @@ import type { Direction, Instrumentation, Stopped } from "../../cores/instrument
 import { inHeap, inPage, local, u16 } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { splitStatus } from "../../cores/instrumentation/split-status.ts";
-import { PAGE_TABLE, romOffsetField } from "./pages.ts";
+import { cpuFields } from "../../cores/stella2014/code.json";
+import { fields } from "../../cores/stella2014/layout.json";
+import { romOffsetField } from "./pages.ts";
 
 /** Stella's functions: System::poke, the TIA's drawing and its poke, and the RIOT's poke and peek. */
 const [SYSTEM_POKE, TIA_DRAW, TIA_POKE, RIOT_POKE, RIOT_PEEK] = [487, 1013, 2938, 2988, 2989];
 /** The methods of every kind of cartridge. Reading the write port of their RAM changes it. */
 const CARTRIDGES: [number, number] = [2648, 2889];
 const CPU_LOCAL = 2;
-/** Offsets in `M6502`. */
-const Cpu = { A: 4, X: 5, Y: 6, SP: 7, PC: 10, FLAGS: 12, SYSTEM: 20 } as const;
+const { M6502 } = cpuFields;
 const ZERO_FLAG = 0x02;
 /** No scheme switches less than 1 KB of ROM. These pages are clear of Superchip RAM and of the hotspots. */
 const SLICES = [0x13c0, 0x17c0, 0x1bc0, 0x1f80].map(romOffsetField);
@@ -19,7 +20,10 @@ const field = (offset: number) => (cpu: Stopped) => cpu.local(CPU_LOCAL) + offse
 
 function bankKey(cpu: Stopped): number {
   const { heap } = cpu;
-  const table = heap.getUint32(heap.getUint32(cpu.local(CPU_LOCAL) + Cpu.SYSTEM, true) + PAGE_TABLE, true);
+  const table = heap.getUint32(
+    heap.getUint32(cpu.local(CPU_LOCAL) + M6502.mySystem, true) + fields.System.myPageAccessTable,
+    true,
+  );
   let key = 0;
   for (const slice of SLICES) key = (key << 8) | (heap.getUint32(table + slice, true) >> 10);
   return key;
@@ -40,15 +44,15 @@ export const instrumentation: Instrumentation = {
   instructionSet: "6502",
   // The head of M6502::execute's loop, which is inside TIA::update.
   instructions: [
-    { at: 0x4f0f2, expect: "200241003b01c408", pc: u16(local(CPU_LOCAL), Cpu.PC), locals: [CPU_LOCAL] },
+    { at: 0x4f0f2, expect: "200241003b01c408", pc: u16(local(CPU_LOCAL), M6502.PC), locals: [CPU_LOCAL] },
   ],
   registers: {
-    pc: inHeap(16, field(Cpu.PC)),
-    a: inHeap(8, field(Cpu.A)),
-    x: inHeap(8, field(Cpu.X)),
-    y: inHeap(8, field(Cpu.Y)),
-    sp: inPage(0x100, inHeap(8, field(Cpu.SP))),
-    p: splitStatus(8, field(Cpu.FLAGS), ZERO_FLAG),
+    pc: inHeap(16, field(M6502.PC)),
+    a: inHeap(8, field(M6502.A)),
+    x: inHeap(8, field(M6502.X)),
+    y: inHeap(8, field(M6502.Y)),
+    sp: inPage(0x100, inHeap(8, field(M6502.SP))),
+    p: splitStatus(8, field(M6502.N), ZERO_FLAG),
   },
   stores: [
     [SYSTEM_POKE, SYSTEM_POKE],

@@ -3,30 +3,23 @@ import { type Location, locatePointer, type MemoryMap, type Region } from "../..
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
-import { PAGE_SIZE, PAGE_TABLE, pageAt } from "./pages.ts";
+import { fields, vtables } from "../../cores/stella2014/layout.json";
+import { PAGE_SIZE, pageAt } from "./pages.ts";
 
-/** Stella's `M6532` object holds the RAM, and a pointer to the `System` this far before it. */
-const SYSTEM_BEFORE_RAM = 12;
-/** The ports' registers follow the RAM and the timer. */
-const PORTS_AFTER_RAM = 140;
-/** Where `System` keeps its pointer to the TIA. */
-const TIA = 432;
-/** Offsets in `TIA`. */
-const Tia = { SYNC: 88, COLOURS: 605, OBJECTS: 628, POSITIONS: 660, SOUND: 744 } as const;
 const CARTRIDGE = 0x1000;
 const CARTRIDGE_SIZE = 0x1000;
 const LAST_PAGE = CARTRIDGE + CARTRIDGE_SIZE - PAGE_SIZE;
 /** The mirror that programs are usually assembled for. */
 const USUAL_ORIGIN = 0xf000;
 
-/** By the address of a cartridge's virtual table, where in it its RAM is: 3E, CommaVid and E7. */
+/** Where a cartridge object has its RAM, by the address of its virtual table. */
 const LARGE_RAM: Record<number, [offset: number, size: number]> = {
-  898568: [40, 0x8000],
-  930952: [2092, 0x400],
-  931404: [16424, 0x800],
+  [vtables.Cartridge3E]: [fields.Cartridge3E.myRAM, 0x8000],
+  [vtables.CartridgeCV]: [fields.CartridgeCV.myRAM, 0x400],
+  [vtables.CartridgeE7]: [fields.CartridgeE7.myRAM, 0x800],
 };
-/** The virtual table of an FE cartridge, whose first bank is wherever this address bit is set. */
-const [FE, FE_FIRST_BANK] = [933068, 0x2000];
+/** An FE cartridge shows its first bank wherever this address bit is set. */
+const FE_FIRST_BANK = 0x2000;
 
 /** The Superchip and its kin have a write port at $1000, then a read port. */
 function cartridgeRam(heap: Heap, table: number, cartridge: number): Pick<Region, "bytes" | "address"> {
@@ -57,28 +50,41 @@ function tiaRegions(heap: Heap, tia: number): Region[] {
     bytes: heap.span(tia + offset, length),
   });
   return [
-    part("tia", Tia.SYNC, 4, "VSYNC, VBLANK, NUSIZ0 and NUSIZ1"),
+    part("tia", fields.TIA.myVSYNC, 4, "VSYNC, VBLANK, NUSIZ0 and NUSIZ1"),
     {
-      ...part("palette", Tia.COLOURS, 7, "The colours of the background, playfield, P0, P1, M0, M1 and ball"),
+      ...part(
+        "palette",
+        fields.TIA.myColor,
+        7,
+        "The colours of the background, playfield, P0, P1, M0, M1 and ball",
+      ),
       kind: "video",
     },
     part(
       "objects",
-      Tia.OBJECTS,
+      fields.TIA.myCTRLPF,
       28,
       "CTRLPF, REFP0, REFP1; at 4 the playfield's 20 bits, leftmost lowest; at 8 GRP0, GRP1 and their delayed copies; at 12 ENAM0, ENAM1, ENABL and its copy; at 16 HMP0 to HMBL; at 21 VDELP0 to RESMP1; at 26 the collision bits",
     ),
-    part("positions", Tia.POSITIONS, 10, "The x of P0, P1, M0, M1 and the ball, a word each"),
-    part("sound", Tia.SOUND, 6, "AUDV0, AUDV1, AUDC0, AUDC1, AUDF0 and AUDF1"),
+    part("positions", fields.TIA.myPOSP0, 10, "The x of P0, P1, M0, M1 and the ball, a word each"),
+    part("sound", fields.TIA.myAUDV0, 6, "AUDV0, AUDV1, AUDC0, AUDC1, AUDF0 and AUDF1"),
   ];
 }
 
+/** Stella's `M6532` object holds the RAM, and leads to all the others. */
+const riotOf = (core: Core) => core.memory(MemoryId.SYSTEM_RAM).byteOffset - fields.M6532.myRAM;
+
+export function controllerOf(core: Core, port: number): number {
+  const console = core.heap.u32(riotOf(core) + fields.M6532.myConsole);
+  return core.heap.u32(console + fields.Console.myControllers + 4 * port);
+}
+
 export function systemOf(core: Core): number {
-  return core.heap.u32(core.memory(MemoryId.SYSTEM_RAM).byteOffset - SYSTEM_BEFORE_RAM);
+  return core.heap.u32(riotOf(core) + fields.M6532.mySystem);
 }
 
 export function cartridgeOf(core: Core): number {
-  return pageAt(core.heap, core.heap.u32(systemOf(core) + PAGE_TABLE), LAST_PAGE).device;
+  return pageAt(core.heap, core.heap.u32(systemOf(core) + fields.System.myPageAccessTable), LAST_PAGE).device;
 }
 
 export function memory(core: Core, rom: Region): MemoryMap {
@@ -91,7 +97,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     address: 0x80,
   };
   const system = systemOf(core);
-  const table = heap.u32(system + PAGE_TABLE);
+  const table = heap.u32(system + fields.System.myPageAccessTable);
   const cartridge = cartridgeOf(core);
   const sram: Region = {
     name: "sram",
@@ -103,7 +109,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     name: "riot",
     description: "SWACNT, SWBCNT, and what was written to SWCHA and SWCHB",
     kind: "registers",
-    bytes: heap.span(ram.bytes.byteOffset + PORTS_AFTER_RAM, 4),
+    bytes: heap.span(riotOf(core) + fields.M6532.myDDRA, 4),
   };
 
   const inCartridge = (address: number): Location => {
@@ -122,9 +128,9 @@ export function memory(core: Core, rom: Region): MemoryMap {
   };
 
   return {
-    regions: [ram, sram, riot, ...tiaRegions(heap, heap.u32(system + TIA))],
+    regions: [ram, sram, riot, ...tiaRegions(heap, heap.u32(system + fields.System.myTIA))],
     locate(address) {
-      if (address & CARTRIDGE && heap.u32(cartridge) === FE) {
+      if (address & CARTRIDGE && heap.u32(cartridge) === vtables.CartridgeFE) {
         return {
           region: rom,
           offset: (address & FE_FIRST_BANK ? 0 : CARTRIDGE_SIZE) + (address % CARTRIDGE_SIZE),

@@ -1,10 +1,10 @@
-import { Joypad, MemoryId } from "../../cores/libretro/api.ts";
+import { Joypad } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { fields } from "../../cores/stella2014/layout.json";
 import type { Quirks } from "../contract/quirks.ts";
 import { countOf } from "../shared/byte-search.ts";
+import { controllerOf } from "./memory.ts";
 
-/** Stella's `M6532` has its `Console` this far before the RAM. Then offsets in `Console` and in `Controller`. */
-const [CONSOLE_BEFORE_RAM, CONTROLLERS, TYPE] = [8, 268, 16];
 /** Of Stella's `Controller::Type`. It has other than a joystick only for the ROMs that it knows. */
 const Type = { KEYPAD: 2, JOYSTICK: 4, ATARIVOX: 8, SAVEKEY: 9 } as const;
 const [INPT0, INPT1, INPT4] = [0x08, 0x09, 0x0c];
@@ -24,11 +24,8 @@ const I2C_STARTS = [
 const ARM_SCHEMES = { CDF: 3, BUS: 2 };
 const ARM_DRIVER_SIZE = 0x800;
 
-function controllerType(core: Core, port: number): number {
-  const { heap } = core;
-  const console = heap.u32(core.memory(MemoryId.SYSTEM_RAM).byteOffset - CONSOLE_BEFORE_RAM);
-  return heap.u32(heap.u32(console + CONTROLLERS + 4 * port) + TYPE);
-}
+const controllerType = (core: Core, port: number) =>
+  core.heap.u32(controllerOf(core, port) + fields.Controller.myType);
 
 /** Whether the code loads a TIA input, at $00 or $30, and at once branches on its top bit. */
 function tests(rom: Uint8Array, input: number): boolean {

@@ -1,11 +1,10 @@
 import { equalBytes } from "../../base/bytes.ts";
 import type { RomChip } from "../../base/memory/rom-chip.ts";
-import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
-import { PAGE_SIZE, PAGE_TABLE, pageAt } from "./pages.ts";
+import { fields } from "../../cores/stella2014/layout.json";
+import { systemOf } from "./memory.ts";
+import { PAGE_SIZE, pageAt } from "./pages.ts";
 
-/** Stella's `M6532` object holds the RAM, and a pointer to the `System` this far before it. */
-const SYSTEM_BEFORE_RAM = 12;
 const [CARTRIDGE, CARTRIDGE_SIZE] = [0x1000, 0x1000];
 /** A cartridge object that holds its image does so within this many bytes of its start. */
 const FIELDS_BEFORE_IMAGE = 64;
@@ -15,9 +14,9 @@ const [DPC_SIZES, DPC_PROGRAM_SIZE] = [[0x2800, 0x28ff, 0x2900], 0x2000];
 /** Each kind of cartridge keeps its image in its own place, which its pages or its first fields lead to. */
 export function romChips(core: Core, rom: Uint8Array): RomChip[] {
   const { heap } = core;
-  const system = heap.u32(core.memory(MemoryId.SYSTEM_RAM).byteOffset - SYSTEM_BEFORE_RAM);
+  const system = systemOf(core);
   const pages = Array.from({ length: CARTRIDGE_SIZE / PAGE_SIZE }, (_, page) =>
-    pageAt(heap, heap.u32(system + PAGE_TABLE), CARTRIDGE + page * PAGE_SIZE),
+    pageAt(heap, heap.u32(system + fields.System.myPageAccessTable), CARTRIDGE + page * PAGE_SIZE),
   );
   const cartridge = pages.at(-1)?.device ?? 0;
   const program = DPC_SIZES.includes(rom.length) ? rom.subarray(0, DPC_PROGRAM_SIZE) : rom;

@@ -1,4 +1,5 @@
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import { statics } from "../../cores/prosystem/layout.json";
 import {
   type Access,
   byBytes,
@@ -9,7 +10,6 @@ import {
   WRITE_ONLY,
 } from "../contract/access.ts";
 import { Scheme } from "./banks.ts";
-import { SCHEME } from "./memory.ts";
 
 const Slot = slotsOf(EXPOSED.prosystem);
 const [INPTCTRL, AUDC0, AUDV0, AUDV1, SWCHA, CTLSWB, TIM1T, T1024T] = [
@@ -31,7 +31,7 @@ export const access: Access = {
   isPort({ core, bus }, address) {
     const isIn = (first: number, last: number) => address >= first && address <= last;
     if (isIn(POKEY, AUDCTL)) return bus.regions.some(({ name }) => name === "pokey");
-    if (isIn(0x8000, 0xffff)) return core.heap.u8(SCHEME) !== Scheme.FLAT;
+    if (isIn(0x8000, 0xffff)) return core.heap.u8(statics.cartridge_type) !== Scheme.FLAT;
     return address === INPTCTRL || isIn(AUDC0, AUDV1) || isIn(SWCHA, CTLSWB) || isIn(TIM1T, T1024T);
   },
   writePort,

@@ -2,13 +2,9 @@ import type { Instrumentation, PortSite } from "../../cores/instrumentation/desc
 import { and, inHeap, inPage, local, u8, u16 } from "../../cores/instrumentation/expressions.ts";
 import { equal, NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-import { BANK } from "./memory.ts";
+import { cpuStatics } from "../../cores/prosystem/code.json";
+import { statics } from "../../cores/prosystem/layout.json";
 
-/** ProSystem's `sally_a`, which X, Y, P, S and the PC follow. */
-const REGISTERS = 1346641;
-const PC = REGISTERS + 5;
-/** `memory_ram`, and `memory_rom`, which holds 1 for each address that is ROM. */
-const [FLAT, IS_ROM] = [1050976, 1116512];
 /** memory_Write, pokey_SetRegister and tia_SetRegister. */
 const WRITERS = [577, 777, 904];
 const [INTIM, TIMINT] = [0x284, 0x285];
@@ -23,20 +19,20 @@ const read = (at: number, expect: string, value: number[]): PortSite => ({
   value,
 });
 /** The cartridge's RAM and its POKEY are both at $4000, but the core counts the POKEY as ROM. */
-const isCartridgeRam = and(equal(and(ADDRESS, 0xc000), 0x4000), equal(u8(ADDRESS, IS_ROM), 0));
+const isCartridgeRam = and(equal(and(ADDRESS, 0xc000), 0x4000), equal(u8(ADDRESS, cpuStatics.memory_rom), 0));
 const palette = (number: number) => `P${number}C1 P${number}C2 P${number}C3`;
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
   // The start of sally_ExecuteInstruction.
-  instructions: [{ at: 0x158ce8, expect: "41d698d200", pc: u16(PC) }],
+  instructions: [{ at: 0x158ce8, expect: "41d698d200", pc: u16(cpuStatics.sally_pc) }],
   registers: {
-    pc: inHeap(16, PC),
-    a: inHeap(8, REGISTERS),
-    x: inHeap(8, REGISTERS + 1),
-    y: inHeap(8, REGISTERS + 2),
-    sp: inPage(0x100, inHeap(8, REGISTERS + 4)),
-    p: inHeap(8, REGISTERS + 3),
+    pc: inHeap(16, cpuStatics.sally_pc),
+    a: inHeap(8, cpuStatics.sally_a),
+    x: inHeap(8, cpuStatics.sally_x),
+    y: inHeap(8, cpuStatics.sally_y),
+    sp: inPage(0x100, inHeap(8, cpuStatics.sally_s)),
+    p: inHeap(8, cpuStatics.sally_p),
   },
   stores: WRITERS.map((index) => [index, index]),
   // The core reads copies of the ROM and of mirrored RAM, so every read counts as a port's.
@@ -52,9 +48,9 @@ export const instrumentation: Instrumentation = {
       value: local(1),
     },
     // The cases of memory_Read: the timer, its flag, and the rest.
-    read(0x4a116, "41e597c000", u8(FLAT + INTIM)),
-    read(0x4a137, "41e597c000", and(u8(FLAT + TIMINT), 0x7f)),
-    read(0x4a1cb, "2000", u8(ADDRESS, FLAT)),
+    read(0x4a116, "41e597c000", u8(cpuStatics.memory_ram + INTIM)),
+    read(0x4a137, "41e597c000", and(u8(cpuStatics.memory_ram + TIMINT), 0x7f)),
+    read(0x4a1cb, "2000", u8(ADDRESS, cpuStatics.memory_ram)),
   ],
   isPort: (address, on) =>
     on === "read" ||
@@ -75,7 +71,7 @@ export const instrumentation: Instrumentation = {
       note: "Reads of a Souper cartridge's RAM are not seen.",
     },
   ],
-  bankKey: ({ heap }) => heap.getUint8(BANK),
+  bankKey: ({ heap }) => heap.getUint8(statics.cartridge_bank),
   portNames: namePorts(
     {
       1: "INPTCTRL",

@@ -2,26 +2,20 @@ import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../bas
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
+import { statics } from "../../cores/prosystem/layout.json";
 import { BANK_SIZE, bodyStart } from "./a78.ts";
 import { cartridgeOffset, Scheme } from "./banks.ts";
 
-/** ProSystem's `cartridge_type` and `cartridge_bank`. */
-export const SCHEME = 957272;
-export const BANK = 957318;
-/** ProSystem's `tia_audc`, which `tia_audf` follows, and `tia_audv`. */
-const SOUND = 1347286;
-const VOLUME = 1347304;
-/** `pokey_audc`, which `pokey_audf` and `pokey_audctl` follow, and `cartridge_pokey`. */
-const [POKEY, HAS_POKEY] = [1346608, 957314];
-/** `memory_souper_ram`, and `cartridge_souper_mode`, which the pages at $6000 and $7000 follow. */
-const [SOUPER_RAM, SOUPER_MODE] = [1182048, 957326];
 const SOUPER_PAGING = 4;
 const SOUPER_PAGE_SIZE = 0x1000;
 
-/** Its four pages from $4000, of which the last two can be switched. */
+/** Its four pages from $4000, of which the last two are switched by the bytes after `cartridge_souper_mode`. */
 function souperWindows(heap: Heap, region: Region): BusWindow[] {
   return [0, 1, 2, 3].map((slot) => {
-    const page = slot >= 2 && heap.u8(SOUPER_MODE) & SOUPER_PAGING ? heap.u8(SOUPER_MODE + slot - 1) : slot;
+    const page =
+      slot >= 2 && heap.u8(statics.cartridge_souper_mode) & SOUPER_PAGING
+        ? heap.u8(statics.cartridge_souper_mode + slot - 1)
+        : slot;
     const start = 0x4000 + slot * SOUPER_PAGE_SIZE;
     return { start, end: start + SOUPER_PAGE_SIZE - 1, region, offset: page * SOUPER_PAGE_SIZE };
   });
@@ -31,7 +25,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
   // The core keeps all 64 KB as the CPU sees them, and copies banks in.
   const flat = core.memory(MemoryId.SYSTEM_RAM);
-  const scheme = heap.u8(SCHEME);
+  const scheme = heap.u8(statics.cartridge_type);
   const part = (name: string, kind: Region["kind"], address: number, size: number, description: string) => ({
     name,
     description,
@@ -71,7 +65,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     name: "souper",
     description: "The Souper cartridge's RAM",
     kind: "ram",
-    bytes: heap.span(SOUPER_RAM, isSouper ? 0x8000 : 0),
+    bytes: heap.span(statics.memory_souper_ram, isSouper ? 0x8000 : 0),
   };
   const inConsole = locateIn([
     ...(isSouper ? souperWindows(heap, souper) : []),
@@ -92,23 +86,28 @@ export function memory(core: Core, rom: Region): MemoryMap {
         name: "pokey",
         description: "The POKEY's AUDC1 to AUDC4, AUDF1 to AUDF4 and AUDCTL",
         kind: "registers",
-        bytes: heap.span(POKEY, heap.u8(HAS_POKEY) ? 9 : 0),
+        bytes: heap.span(statics.pokey_audc, heap.u8(statics.cartridge_pokey) ? 9 : 0),
       },
       {
         name: "sound",
         description: "AUDC0, AUDC1, AUDF0 and AUDF1",
         kind: "registers",
-        bytes: heap.span(SOUND, 4),
+        bytes: heap.span(statics.tia_audc, 4),
       },
       {
         name: "volume",
         description: "AUDV0 and AUDV1, times four",
         kind: "registers",
-        bytes: heap.span(VOLUME, 2),
+        bytes: heap.span(statics.tia_audv, 2),
       },
     ],
     locate(address) {
-      const offset = cartridgeOffset(scheme, rom.bytes.length - start, heap.u8(BANK), address);
+      const offset = cartridgeOffset(
+        scheme,
+        rom.bytes.length - start,
+        heap.u8(statics.cartridge_bank),
+        address,
+      );
       if (offset === undefined) return inConsole(address);
       if (rom.bytes[start + offset] === flat[address]) return { region: rom, offset: start + offset };
       return { hidden: "no bank until the game selects one" };

@@ -1,7 +1,8 @@
 import { viewOf } from "../../base/bytes.ts";
 import { Joypad, QUIRK_STATE } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
-import { CARTRIDGE_FLAGS, CartridgeFlag } from "../../cores/prosystem/dma.ts";
+import { CartridgeFlag } from "../../cores/prosystem/dma.ts";
+import { statics } from "../../cores/prosystem/layout.json";
 import type { Quirks } from "../contract/quirks.ts";
 import { bodyStart, Field } from "./a78.ts";
 
@@ -62,7 +63,7 @@ export const quirks: Quirks = {
       }
       const counted = CartridgeFlag.STEALS_CYCLES | CartridgeFlag.COUNTS_TRULY;
       if (options.romtab_maria_cycles === "counted")
-        heap.setU32(CARTRIDGE_FLAGS, heap.u32(CARTRIDGE_FLAGS) | counted);
+        heap.setU32(statics.cartridge_flags, heap.u32(statics.cartridge_flags) | counted);
       return missingHardware(rom);
     },
     pads: () => holdSwitches(core),

@@ -1,34 +1,33 @@
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import { fields, sizes, statics } from "../../cores/vice-x64/layout.json";
 import { type Access, byBytes, byPorts, call, type Target, touches, WRITE_ONLY } from "../contract/access.ts";
 import { isCrt } from "./crt.ts";
-import { BANKING, isUltimax } from "./memory.ts";
+import { isUltimax } from "./memory.ts";
 
-/** VICE's `mem_write_tab`: for each of the VIC-II's banks and each `mem_config`, a handler for each page. */
-const Handlers = { START: 5295936, BANK_SIZE: 32896, CONFIG_SIZE: 1028 } as const;
-const VIC_BANK = 5291808;
 /** A `mem_config` that has I/O at $D000. */
 const WITH_IO = 7;
 const [IO, SID, COLOUR_RAM, CIA_1, CIA_2, IO_END] = [0xd000, 0xd400, 0xd800, 0xdc00, 0xdd00, 0xe000];
-/** `maincpu_int_status`, a pointer, and where that has its pending interrupts. */
-const Interrupts = { STATUS: 5160120, PENDING: 160232, RESET: 4 } as const;
-/** The core's `request_restart`, which its reset button sets. */
-const IS_RESTART_DUE = 2268630;
+/** VICE's `IK_RESET`. */
+const PENDING_RESET = 4;
 const CARTRIDGE_IO = 0xde00;
 /** How many registers each has that take a write. */
 const [VIC_WRITABLE, SID_WRITABLE] = [0x2f, 0x19];
 /** In the region "vic", the registers that the chip sets itself. */
 const VIC_STATUS = [0x12, 0x13, 0x14, 0x19, 0x1e, 0x1f];
 
+/** VICE has a handler for each page, in a table for each of the VIC-II's banks and each `mem_config`. */
 function writeIn(config: (target: Target) => number) {
   return byBytes((target, address, value) => {
     const { heap } = target.core;
     const table =
-      Handlers.START + heap.u32(VIC_BANK) * Handlers.BANK_SIZE + config(target) * Handlers.CONFIG_SIZE;
+      statics.mem_write_tab +
+      heap.u32(statics.vbank) * sizes.mem_write_tab.bank +
+      config(target) * sizes.mem_write_tab.config;
     call(target.core, heap.u32(table + (address >> 8) * 4), address, value);
   });
 }
 
-const writePort = writeIn(({ core }) => core.heap.u8(BANKING));
+const writePort = writeIn(({ core }) => core.heap.u8(statics.mem_config));
 /** A chip's region reaches it even while it is banked out. */
 const from = (start: number) =>
   byPorts(
@@ -59,12 +58,14 @@ export const access: Access = {
   // A reset that is pending would undo the write. One turn of the main loop takes it.
   setUp: {
     isDue: ({ heap }) =>
-      (heap.u32(heap.u32(Interrupts.STATUS) + Interrupts.PENDING) & Interrupts.RESET) !== 0,
+      (heap.u32(heap.u32(statics.maincpu_int_status) + fields.interrupt_cpu_status.global_pending_int) &
+        PENDING_RESET) !==
+      0,
     run: (core) => call(core, slotsOf(EXPOSED.vice_x64).maincpu_mainloop),
   },
   underRom: ({ core }) => (isUltimax(core.heap) ? undefined : "ram"),
   writeNote: ({ core: { heap } }) =>
-    heap.u8(IS_RESTART_DUE)
+    heap.u8(statics.request_restart)
       ? "The write will not last: the core restarts the machine as the next frame ends, which clears RAM and the chips. Step a frame, and write again."
       : undefined,
   readNote(span) {

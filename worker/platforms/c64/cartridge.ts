@@ -1,10 +1,8 @@
 import type { Location, Region } from "../../base/memory/map.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
+import { statics } from "../../cores/vice-x64/layout.json";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
 
-/** VICE's `roml_bank`, and EasyFlash's own bank register. */
-export const BANK = 5488392;
-export const EASYFLASH_BANK = 5530392;
 const WINDOW_SIZE = 0x2000;
 const ROML = 0x8000;
 /** The CRT hardware types whose banking is followed. */
@@ -17,7 +15,7 @@ const UNKNOWN: Location = {
 export function locateInCartridge(heap: Heap, rom: Region): (address: number) => Location {
   const type = isCrt(rom.bytes) ? hardwareType(rom.bytes) : undefined;
   if (!Object.values(Type).some((known) => known === type)) return () => UNKNOWN;
-  const bank = heap.u8(type === Type.EASYFLASH ? EASYFLASH_BANK : BANK);
+  const bank = heap.u8(type === Type.EASYFLASH ? statics.easyflash_register_00 : statics.roml_bank);
   const chips = chipsOf(rom.bytes).filter((chip) => chip.bank === bank);
 
   return (address) => {

@@ -4,32 +4,29 @@
  */
 import type { Core } from "../../cores/libretro/core.ts";
 import { GAME_DIRECTORY } from "../../cores/libretro/environment.ts";
+import { fields, statics } from "../../cores/vice-x64/layout.json";
 import { blockAt, differingBlocks } from "../../formats/saves/changed-blocks.ts";
 import { blockCountOf } from "./d64.ts";
 import { blockOf, PLACES } from "./disk-files.ts";
 import { readSectors, writeSector } from "./gcr.ts";
 
 const PATH = `${GAME_DIRECTORY}/game.d64`;
-/** `diskunit_context[0]`, and its pointer to its first drive. */
-const [DISK_UNIT, FIRST_DRIVE] = [5773744, 8];
-/** Fields of `drive_t`. */
-const Drive = { HALF_TRACK: 48, IS_TRACK_DIRTY: 80, IMAGE: 280, GCR: 284 } as const;
 /** `gcr_t` has a pointer and a size for each half track. */
 const BYTES_PER_TRACK = 16;
 
 function fieldOf({ heap }: Core, field: number): number {
-  return heap.u32(heap.u32(heap.u32(DISK_UNIT) + FIRST_DRIVE) + field);
+  return heap.u32(heap.u32(heap.u32(statics.diskunit_context) + fields.diskunit_context.drives) + field);
 }
 
 function trackOf(core: Core, track: number): Uint8Array {
-  const entry = fieldOf(core, Drive.GCR) + (track - 1) * BYTES_PER_TRACK;
+  const entry = fieldOf(core, fields.drive.gcr) + (track - 1) * BYTES_PER_TRACK;
   return core.heap.span(core.heap.u32(entry), core.heap.u32(entry + 4));
 }
 
 export function readDisk(core: Core): Uint8Array {
   const disk = core.runtime.emscripten.FS.readFile(PATH);
-  if (fieldOf(core, Drive.IS_TRACK_DIRTY) === 0) return disk;
-  const track = fieldOf(core, Drive.HALF_TRACK) >> 1;
+  if (fieldOf(core, fields.drive.GCR_dirty_track) === 0) return disk;
+  const track = fieldOf(core, fields.drive.current_half_track) >> 1;
   for (const [sector, bytes] of readSectors(trackOf(core, track))) {
     const block = blockOf(track, sector);
     if (block !== undefined && block < blockCountOf(disk)) blockAt(disk, block).set(bytes);

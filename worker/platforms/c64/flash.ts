@@ -5,9 +5,9 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { holds, viewOf } from "../../base/bytes.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { statics } from "../../cores/vice-x64/layout.json";
 import { BLOCK_SIZE, differingBlocks } from "../../formats/saves/changed-blocks.ts";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
-import { ROMH_POINTER, ROML_POINTER } from "./rom-chips.ts";
 
 const Type = { EASYFLASH: 32, GMOD2: 60 } as const;
 const FLASH_SIZE = 0x80000;
@@ -17,8 +17,6 @@ const ERASED = 0xff;
 const CRT_HEADER_SIZE = 0x40;
 const FLASH_CHIP = 2;
 export const EEPROM_SIZE = 2048;
-/** VICE's `m93c86_data`, which starts as zeros. */
-const EEPROM = 5530992;
 /** VICE puts its own flash driver over the one that an EasyFlash image has here. */
 const Driver = { START: FLASH_SIZE + 0x1800, END: FLASH_SIZE + 0x1b00 } as const;
 
@@ -33,8 +31,8 @@ export function flashKindOf(file: Uint8Array): keyof typeof Type | undefined {
 export function flashChips({ heap }: Core, rom: Uint8Array): [Uint8Array, Uint8Array] {
   const flashAt = (pointer: number) => heap.span(heap.u32(pointer), FLASH_SIZE);
   return [
-    flashAt(ROML_POINTER),
-    flashKindOf(rom) === "GMOD2" ? heap.span(EEPROM, EEPROM_SIZE) : flashAt(ROMH_POINTER),
+    flashAt(statics.roml_banks),
+    flashKindOf(rom) === "GMOD2" ? heap.span(statics.m93c86_data, EEPROM_SIZE) : flashAt(statics.romh_banks),
   ];
 }
 

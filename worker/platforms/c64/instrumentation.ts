@@ -6,26 +6,11 @@ import type {
 } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inPage, local } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-import { BANK, EASYFLASH_BANK } from "./cartridge.ts";
-import { BANKING } from "./memory.ts";
+import { cpuStatics } from "../../cores/vice-x64/code.json";
+import { statics } from "../../cores/vice-x64/layout.json";
 
-/** The statics of VICE's `maincpu_mainloop`, which runs one instruction a call. P holds neither N nor Z. */
-const Cpu = {
-  PC: 5160176,
-  A: 5160192,
-  X: 5160193,
-  Y: 5160194,
-  P: 5160195,
-  S: 5160196,
-  N: 5160197,
-  Z: 5160198,
-} as const;
 const PC_LOCAL = 0;
-/** `bank_limit`: below it, opcodes are fetched straight from the memory that the last jump went to. */
-const FETCH_LIMIT = 5160188;
 const Flag = { Z: 0x02, UNUSED: 0x20, N: 0x80 } as const;
-/** `maincpu_clk`, which has 64 bits, and the VIC-II's `cycles_per_line` and `screen_height`. */
-const Beam = { CLOCK: 5160136, CYCLES: 27746572, LINES: 27746536 } as const;
 
 // The starts of VICE's handlers, which run only while what they handle is banked in.
 /** Those of $D000-$D7FF and $DC00-$DFFF, a page each. */
@@ -67,32 +52,38 @@ const handler = (on: "read" | "write", at: number, addressMask = 0xffff): PortSi
 
 const pc: Register = {
   bits: 16,
-  read: ({ heap }) => heap.getUint16(Cpu.PC, true),
+  read: ({ heap }) => heap.getUint16(statics.reg_pc, true),
   write(cpu, value) {
-    cpu.heap.setUint32(Cpu.PC, value, true);
-    cpu.heap.setUint32(FETCH_LIMIT, 0, true);
+    cpu.heap.setUint32(statics.reg_pc, value, true);
+    // Below this limit, opcodes are fetched straight from the memory that the last jump went to.
+    cpu.heap.setUint32(cpuStatics.bank_limit, 0, true);
     cpu.setLocal(PC_LOCAL, value);
   },
 };
 
+/** The core keeps N and Z apart from the rest. */
 const p: Register = {
   bits: 8,
   read: ({ heap }) =>
-    heap.getUint8(Cpu.P) |
-    (heap.getUint8(Cpu.N) & Flag.N) |
-    (heap.getUint8(Cpu.Z) ? 0 : Flag.Z) |
+    heap.getUint8(cpuStatics.reg_p) |
+    (heap.getUint8(cpuStatics.flag_n) & Flag.N) |
+    (heap.getUint8(cpuStatics.flag_z) ? 0 : Flag.Z) |
     Flag.UNUSED,
   write({ heap }, value) {
-    heap.setUint8(Cpu.P, value & ~(Flag.N | Flag.Z));
-    heap.setUint8(Cpu.N, value);
+    heap.setUint8(cpuStatics.reg_p, value & ~(Flag.N | Flag.Z));
+    heap.setUint8(cpuStatics.flag_n, value);
     // The last result, so zero means that Z is set.
-    heap.setUint8(Cpu.Z, value & Flag.Z ? 0 : 1);
+    heap.setUint8(cpuStatics.flag_z, value & Flag.Z ? 0 : 1);
   },
 };
 
 function rasterLine({ heap }: Stopped): number {
-  const clock = heap.getUint32(Beam.CLOCK, true) + heap.getUint32(Beam.CLOCK + 4, true) * 2 ** 32;
-  return Math.floor(clock / heap.getUint32(Beam.CYCLES, true)) % heap.getUint32(Beam.LINES, true);
+  const clock =
+    heap.getUint32(cpuStatics.maincpu_clk, true) + heap.getUint32(cpuStatics.maincpu_clk + 4, true) * 2 ** 32;
+  return (
+    Math.floor(clock / heap.getUint32(cpuStatics.vicii.cycles_per_line, true)) %
+    heap.getUint32(cpuStatics.vicii.screen_height, true)
+  );
 }
 
 /** The VIC-II repeats every 64 bytes, the SID every 32, and each CIA every 16. */
@@ -114,10 +105,10 @@ export const instrumentation: Instrumentation = {
   ],
   registers: {
     pc,
-    a: inHeap(8, Cpu.A),
-    x: inHeap(8, Cpu.X),
-    y: inHeap(8, Cpu.Y),
-    sp: inPage(0x100, inHeap(8, Cpu.S)),
+    a: inHeap(8, cpuStatics.reg_a),
+    x: inHeap(8, cpuStatics.reg_x),
+    y: inHeap(8, cpuStatics.reg_y),
+    sp: inPage(0x100, inHeap(8, cpuStatics.reg_sp)),
     p,
     raster: { bits: 16, read: rasterLine },
   },
@@ -141,7 +132,9 @@ export const instrumentation: Instrumentation = {
     },
   ],
   bankKey: ({ heap }) =>
-    heap.getUint8(BANKING) | (heap.getUint8(BANK) << 8) | (heap.getUint8(EASYFLASH_BANK) << 16),
+    heap.getUint8(statics.mem_config) |
+    (heap.getUint8(statics.roml_bank) << 8) |
+    (heap.getUint8(statics.easyflash_register_00) << 16),
   portNames: namePorts(
     {
       0: "D6510 R6510",

@@ -2,32 +2,37 @@ import { type Location, locateIn, type MemoryMap, OPEN_BUS, type Region } from "
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
+import { statics } from "../../cores/vice-x64/layout.json";
 import { locateInCartridge } from "./cartridge.ts";
 
-/** VICE's `mem_config`: the lines that decide the banking, as the bits of `Line`. */
-export const BANKING = 5160420;
-/** The first three come from the processor port. The others are set while a cartridge pulls them low. */
+/** The bits of `mem_config`, the lines that decide the banking. The first three come from the processor port. The others are set while a cartridge pulls them low. */
 const Line = { LORAM: 1, HIRAM: 2, CHAREN: 4, EXROM: 8, GAME: 16 } as const;
 
 /** Each static array of VICE: description, kind, heap address, size and bus address. */
 const ARRAYS = {
-  port: ["The processor port's direction and data, as they read", "registers", 5488154, 2, 0x0000],
-  colour: ["Colour RAM, four bits a character", "video", 5460416, 0x400, 0xd800],
-  vic: ["The VIC-II's registers, as last written", "registers", 27745812, 0x2f, 0xd000],
-  sid: ["The SID's registers, as last written", "registers", 27722416, 0x19, 0xd400],
-  basic: ["The BASIC ROM", "rom", 5471728, 0x2000, 0xa000],
-  characters: ["The character ROM", "rom", 5291824, 0x1000, 0xd000],
-  kernal: ["The KERNAL ROM", "rom", 5463536, 0x2000, 0xe000],
+  port: [
+    "The processor port's direction and data, as they read",
+    "registers",
+    statics.pport.dir_read,
+    2,
+    0x0000,
+  ],
+  colour: ["Colour RAM, four bits a character", "video", statics.mem_color_ram, 0x400, 0xd800],
+  vic: ["The VIC-II's registers, as last written", "registers", statics.vicii.regs, 0x2f, 0xd000],
+  sid: ["The SID's registers, as last written", "registers", statics.siddata, 0x19, 0xd400],
+  basic: ["The BASIC ROM", "rom", statics.c64memrom_basic64_rom, 0x2000, 0xa000],
+  characters: ["The character ROM", "rom", statics.mem_chargen_rom, 0x1000, 0xd000],
+  kernal: ["The KERNAL ROM", "rom", statics.c64memrom_kernal64_rom, 0x2000, 0xe000],
 } as const;
 
 /** VIC-II registers that the chip sets itself, which the core keeps apart from those that the game writes. */
 const VIC_STATUS = {
-  penx: ["The light pen's X", 27746392, 1, 0xd013],
-  peny: ["The light pen's Y", 27746396, 1, 0xd014],
-  vicirq: ["The VIC-II's interrupt flags", 27746180, 1, 0xd019],
+  penx: ["The light pen's X", statics.vicii.light_pen.x, 1, 0xd013],
+  peny: ["The light pen's Y", statics.vicii.light_pen.y, 1, 0xd014],
+  vicirq: ["The VIC-II's interrupt flags", statics.vicii.irq_status, 1, 0xd019],
   collisions: [
     "The sprites that have hit another, then those that have hit the background",
-    27746324,
+    statics.vicii.sprite_sprite_collisions,
     2,
     0xd01e,
   ],
@@ -35,12 +40,12 @@ const VIC_STATUS = {
 const VIC_START = 0xd000;
 const RASTER = 0xd012;
 
-/** In VICE's `machine_context`: where each CIA is. Its registers come first. */
-const CIA_POINTERS = [5076932, 5076936];
+/** Each points to a CIA, whose registers come first. */
+const CIA_POINTERS = [statics.machine_context.cia1, statics.machine_context.cia2];
 
 /** The mode in which a cartridge replaces most of RAM, and the processor port has no say. */
 export function isUltimax(heap: Heap): boolean {
-  return (heap.u8(BANKING) & (Line.GAME | Line.EXROM)) === Line.GAME;
+  return (heap.u8(statics.mem_config) & (Line.GAME | Line.EXROM)) === Line.GAME;
 }
 
 export function memory(core: Core, rom: Region): MemoryMap {
@@ -107,7 +112,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
   };
 
   const locate: MemoryMap["locate"] = (address) => {
-    const has = (lines: number) => (heap.u8(BANKING) & lines) === lines;
+    const has = (lines: number) => (heap.u8(statics.mem_config) & lines) === lines;
     const into = (region: Region): Location => ({ region, offset: address % region.bytes.length });
     const block = address >> 12;
     const isRoml = block === 0x8 || block === 0x9;

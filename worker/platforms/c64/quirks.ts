@@ -1,5 +1,6 @@
 import { Joypad, MemoryId, QUIRK_STATE } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { statics } from "../../cores/vice-x64/layout.json";
 import type { Console, Quirks } from "../contract/quirks.ts";
 import { hardwareType, isCrt } from "./crt.ts";
 import { keyboard } from "./keyboard.ts";
@@ -10,8 +11,8 @@ const MODIFIERS = ["leftShift", "rightShift", "commodore", "ctrl"].map(codeOf);
 /** Two flags, then a byte for each of `KEYS`: whether it was held in the frame before. */
 const [ORDERS_KEYS, IS_LATE, WAS_HELD] = [QUIRK_STATE, QUIRK_STATE + 1, QUIRK_STATE + 2];
 const OPPOSITES = [(1 << Joypad.UP) | (1 << Joypad.DOWN), (1 << Joypad.LEFT) | (1 << Joypad.RIGHT)];
-/** The 6510's PC in the heap, and the lowest byte of the clock that the KERNAL's interrupt handler advances. */
-const [PC, JIFFIES] = [5160176, 0xa2];
+/** The lowest byte of the clock that the KERNAL's interrupt handler advances. */
+const JIFFIES = 0xa2;
 /** By CRT hardware type. */
 const UNSAVED_FLASH: Record<number, string> = {
   36: "Retro Replay",
@@ -48,7 +49,7 @@ function tellOfOpposites({ core, tell }: Console): void {
 
 /** Not in BASIC or the KERNAL, which have no frames to lose. */
 function isInProgram({ heap }: Core): boolean {
-  const pc = heap.view.getUint16(PC, true);
+  const pc = heap.view.getUint16(statics.reg_pc, true);
   return (pc >= 0x0400 && pc < 0xa000) || (pc >= 0xc000 && pc < 0xd000);
 }
 

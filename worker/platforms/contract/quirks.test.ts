@@ -6,7 +6,8 @@ import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
 import { probeRom } from "../../../tests/support/roms.ts";
 import { scratchFolder } from "../../../tests/support/scratch.ts";
 import { slowTest } from "../../../tests/support/tier.ts";
-import { ADDRESS_ERRORS_ARE_ON } from "../../cores/genesis-plus-gx/index.ts";
+import { cpuStatics } from "../../cores/genesis-plus-gx/code.json";
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
 import { platformById } from "../index.ts";
 import { startingOptions } from "./starting-options.ts";
@@ -37,33 +38,34 @@ function hold(emulator, held, frames = 2) {
 }
 
 test("every 68000 instruction tells just the odd addresses at which the core would fault", async () => {
-  const [HANDLERS, REGISTERS, PC, OPCODE, SUPERVISOR, BAD_ADDRESS] = [
-    656704, 4106236, 4106300, 4106360, 4106368, 4106580,
-  ];
   const { core } = await started("genesis", probeRom("genesis"));
   const { heap, runtime } = core;
   const operands = new Uint16Array(heap.bytes.buffer, core.memory(2).byteOffset + 0x1000, 4);
   const opcodes = new Map(
-    Array.from({ length: 0x10000 }, (_, opcode) => [heap.u32(HANDLERS + 4 * opcode), opcode]),
+    Array.from({ length: 0x10000 }, (_, opcode) => [
+      heap.u32(cpuStatics.m68ki_instruction_jump_table + 4 * opcode),
+      opcode,
+    ]),
   );
   let heard;
   core.hooks = { tapped: (tap, address) => tap === 0 && heard.push(address >>> 0) };
-  heap.setU32(ADDRESS_ERRORS_ARE_ON, 1);
+  heap.setU32(statics.m68k.aerr_enabled, 1);
   const wrong = new Set();
   let faults = 0;
   // The source is in A0 where the instruction allows, so that it and the destination can be odd in turn.
   for (const [handler, last] of opcodes) {
-    const opcode = heap.u32(HANDLERS + 4 * (last & ~7)) === handler ? last & ~7 : last;
+    const opcode =
+      heap.u32(cpuStatics.m68ki_instruction_jump_table + 4 * (last & ~7)) === handler ? last & ~7 : last;
     for (let variant = 0; variant < 8; variant++) {
       for (const at of [0, 1, 2, 3]) operands[at] = 0x80fe | (variant === 4 + at ? 1 : 0);
       for (let n = 0; n < 16; n++) {
         const isOdd = variant < 4 && variant & (n === 8 ? 1 : 2);
-        heap.setU32(REGISTERS + 4 * n, n < 8 ? 2 : 0xff8000 + 64 * n + (isOdd ? 1 : 0));
+        heap.setU32(cpuStatics.m68k.dar + 4 * n, n < 8 ? 2 : 0xff8000 + 64 * n + (isOdd ? 1 : 0));
       }
       for (const [at, value] of [
-        [PC, 0xff1000],
-        [OPCODE, opcode],
-        [SUPERVISOR, 4],
+        [statics.m68k.pc, 0xff1000],
+        [statics.m68k.ir, opcode],
+        [cpuStatics.m68k.s_flag, 4],
       ])
         heap.setU32(at, value);
       heard = [];
@@ -71,7 +73,7 @@ test("every 68000 instruction tells just the odd addresses at which the core wou
       try {
         runtime.table.get(handler)();
       } catch {
-        expected = [heap.u32(BAD_ADDRESS)];
+        expected = [heap.u32(statics.m68k.aerr_address)];
         faults++;
       }
       if (heard.join() !== expected.join()) wrong.add(opcode.toString(16));

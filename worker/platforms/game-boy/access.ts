@@ -1,33 +1,31 @@
 import { writeRegion } from "../../base/memory/bus.ts";
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import { fields } from "../../cores/gambatte/layout.json";
 import { type Access, byBytes, byPorts, call, type Target, touches } from "../contract/access.ts";
 import { Local } from "./instrumentation.ts";
 import { CARTRIDGE_TYPE } from "./mapper.ts";
-import { COMPUTED, WAVE_RAM } from "./memory.ts";
+import { COMPUTED, cpuOf, lcdOf, WAVE_RAM } from "./memory.ts";
 import { IO } from "./ports.ts";
 
 const Slot = slotsOf(EXPOSED.gambatte);
-/** A pointer to Gambatte's `CPU`, which starts with its `Memory`. */
-const CPU = 1580256;
-/** Offsets in the `CPU` object. `SRAM_WRITE_BANK` is null while a clock's register is in the bank's place. */
-const Field = { SRAM_WRITE_BANK: 4784, LCD: 5560, CYCLES: 8304 } as const;
-/** Offsets in `LCD` of `oamram`, and of the background's colours as it draws them, which the sprites' follow. */
-const Lcd = { COLOURS: 0, OAM_SOURCE: 1936 } as const;
 const [P1, LY, HRAM, IE] = [IO, 0xff44, 0xff80, 0xffff];
 
-const cpuOf = ({ core }: Target) => core.heap.u32(CPU);
 /** While the CPU runs, its count is in a local. */
 const cyclesOf = (target: Target) =>
-  target.stopped?.local(Local.CYCLES) ?? target.core.heap.u32(cpuOf(target) + Field.CYCLES);
+  target.stopped?.local(Local.CYCLES) ?? target.core.heap.u32(cpuOf(target.core) + fields.CPU.cycleCounter);
 
 const writePort = byBytes((target, address, value) =>
-  call(target.core, Slot.nontrivial_write, cpuOf(target), address, value, cyclesOf(target)),
+  call(target.core, Slot.nontrivial_write, cpuOf(target.core), address, value, cyclesOf(target)),
 );
 
 function isPort(target: Target, address: number): boolean {
   if (address < 0x8000) return address >= 0 && target.bus.region("rom").bytes[CARTRIDGE_TYPE] !== 0;
+  // The pointer is null while a clock's register is in the bank's place.
   if (address >= 0xa000 && address < 0xc000)
-    return !target.bus.find(address) && target.core.heap.u32(cpuOf(target) + Field.SRAM_WRITE_BANK) === 0;
+    return (
+      !target.bus.find(address) &&
+      target.core.heap.u32(cpuOf(target.core) + fields.MemPtrs.wsrambankptr) === 0
+    );
   return (
     address === IE || (address >= IO && address < HRAM && address !== LY && (address & ~0xf) !== WAVE_RAM)
   );
@@ -41,22 +39,14 @@ export const access: Access = {
     ie: byPorts(writePort, () => IE),
     // Not by the CPU's write, which the hardware blocks while it draws.
     oam(target, region, offset, bytes) {
-      const lcd = cpuOf(target) + Field.LCD;
-      call(target.core, Slot.oamChange, lcd, target.core.heap.u32(lcd + Lcd.OAM_SOURCE), cyclesOf(target));
+      const lcd = lcdOf(target.core);
+      call(target.core, Slot.oamChange, lcd, target.core.heap.u32(lcd + fields.LCD.oamram), cyclesOf(target));
       writeRegion(region, offset, bytes);
     },
     palette(target, region, offset, bytes) {
-      const lcd = cpuOf(target) + Field.LCD;
+      const lcd = lcdOf(target.core);
       for (const [at, byte] of bytes.entries())
-        call(
-          target.core,
-          Slot.doCgbColorChange,
-          lcd,
-          region.bytes.byteOffset,
-          lcd + Lcd.COLOURS,
-          offset + at,
-          byte,
-        );
+        call(target.core, Slot.doCgbColorChange, lcd, region.bytes.byteOffset, lcd, offset + at, byte);
     },
   },
   readNote(span) {

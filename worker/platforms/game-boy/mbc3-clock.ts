@@ -3,6 +3,7 @@
  * five latched copies, each as 32 bits, and a Unix time of 32 or 64 bits.
  */
 import { viewOf } from "../../base/bytes.ts";
+import { fields } from "../../cores/gambatte/layout.json";
 import { littleEndian } from "../../formats/saves/save-parts.ts";
 
 export const FOOTER_SIZES = [44, 48];
@@ -11,7 +12,12 @@ const DAY = 86400;
 /** The bits of the last register, DH. */
 const Dh = { DAY_HIGH: 0x01, HALT: 0x40, CARRY: 0x80 } as const;
 /** Gambatte's `Rtc`, from the time at which the clock read zero. The latched registers run from DH down. */
-export const Rtc = { BASE_TIME: 0, HALT_TIME: 8, LATCHED: 17, SIZE: 22 } as const;
+export const Rtc = {
+  BASE_TIME: 0,
+  HALT_TIME: fields.Rtc.haltTime,
+  LATCHED: fields.Rtc.dataDh,
+  SIZE: fields.Rtc.dataDh + 5,
+} as const;
 
 export function readFooter(rtc: Uint8Array, now: number): Uint8Array {
   const time = (field: number) => Number(viewOf(rtc).getBigInt64(field, true));

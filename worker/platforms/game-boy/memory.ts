@@ -5,21 +5,10 @@ import {
   type MemoryMap,
   type Region,
 } from "../../base/memory/map.ts";
+import { fields, statics } from "../../cores/gambatte/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 
-/** Fields of Gambatte's `MemPtrs`, `LCD` and `PSG`, as offsets from its OAM, which lies in the same object. */
-const Field = {
-  ROM_BANK_0: -272,
-  ROM_BANK_1: -268,
-  WRAM_BANK: -260,
-  VRAM_BANK: -128,
-  SRAM_READ_BANK: -124,
-  SRAM: -112,
-  PALETTES: 2692,
-  WAVE_RAM: 3176,
-  WAVE_IS_PLAYING: 3246,
-} as const;
 const OAM = 0xfe00;
 export const WAVE_RAM = 0xff30;
 const CGB_WRAM_SIZE = 0x8000;
@@ -38,10 +27,14 @@ export const COMPUTED: BusWindow[] = (
   ] as const
 ).map(([start, end, name]) => ({ start, end, hidden: `${name}, which only the game can read` }));
 
+/** Gambatte's `CPU` object. All its fields but those of `LCD` and `Rtc` are offsets from here. */
+export const cpuOf = ({ heap }: Core) => heap.u32(statics.gb);
+/** Its `LCD` object, which starts with the colours as it draws them: eight background palettes, then eight for sprites. */
+export const lcdOf = (core: Core) => cpuOf(core) + fields.Memory.lcd;
+
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
-  const oamBytes = core.mapped(OAM);
-  const base = oamBytes.byteOffset;
+  const base = cpuOf(core);
   const field = (offset: number) => heap.u32(base + offset);
   const wram = core.memory(MemoryId.SYSTEM_RAM);
   const isColour = wram.length === CGB_WRAM_SIZE;
@@ -53,7 +46,13 @@ export function memory(core: Core, rom: Region): MemoryMap {
     size: number,
   ) => {
     // OAM, the registers and HRAM are one array, laid out as on the bus.
-    return { name, description, kind, bytes: heap.span(base + address - OAM, size), address };
+    return {
+      name,
+      description,
+      kind,
+      bytes: heap.span(base + fields.Memory.ioamhram + address - OAM, size),
+      address,
+    };
   };
 
   const ram: Region = {
@@ -68,7 +67,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     description: "Cartridge RAM, in banks of 8 KB",
     kind: "ram",
     // The core lists it only where it has a battery, but it always ends where work RAM starts.
-    bytes: heap.bytes.subarray(field(Field.SRAM), wram.byteOffset),
+    bytes: heap.bytes.subarray(field(fields.MemPtrs.rambankdata), wram.byteOffset),
     address: (offset) => 0xa000 + (offset % 0x2000),
   };
   const vram: Region = {
@@ -82,13 +81,13 @@ export function memory(core: Core, rom: Region): MemoryMap {
     name: "palette",
     description: "Eight background palettes, then eight for sprites, of four BGR555 colours",
     kind: "video",
-    bytes: heap.span(base + Field.PALETTES, isColour ? 128 : 0),
+    bytes: heap.span(base + fields.Memory.lcd + fields.LCD.bgpData, isColour ? 128 : 0),
   };
   const wave: Region = {
     name: "wave",
     description: "Wave RAM: 32 samples of 4 bits for sound channel 3",
     kind: "registers",
-    bytes: heap.span(base + Field.WAVE_RAM, 16),
+    bytes: heap.span(base + fields.PSG.ch3.waveRam, 16),
     address: WAVE_RAM,
   };
   const oam = unbanked("oam", "The sprite table", "video", OAM, 0xa0);
@@ -111,22 +110,22 @@ export function memory(core: Core, rom: Region): MemoryMap {
   const locate: MemoryMap["locate"] = (address) => {
     const pointerVia = (bank: number, offset = address) => (field(bank) + offset) >>> 0;
     if (address < 0x8000) {
-      const pointer = pointerVia(address < 0x4000 ? Field.ROM_BANK_0 : Field.ROM_BANK_1);
+      const pointer = pointerVia(address < 0x4000 ? fields.MemPtrs.romdata0 : fields.MemPtrs.romdata1);
       return { region: rom, offset: pointer - core.mapped(0).byteOffset };
     }
     if (address < 0xa000)
-      return { region: vram, offset: pointerVia(Field.VRAM_BANK) - vram.bytes.byteOffset };
+      return { region: vram, offset: pointerVia(fields.MemPtrs.vrambankptr) - vram.bytes.byteOffset };
     if (address < 0xc000) {
       const hidden =
         sram.bytes.length > 0
           ? 'a clock register, or cartridge RAM that the game has switched off (region "sram" has it)'
           : "nothing (this cartridge has no RAM)";
-      return locatePointer([sram], pointerVia(Field.SRAM_READ_BANK)) ?? { hidden };
+      return locatePointer([sram], pointerVia(fields.MemPtrs.rsrambankptr)) ?? { hidden };
     }
-    if ((address & ~0xf) === WAVE_RAM && heap.bytes[base + Field.WAVE_IS_PLAYING])
+    if ((address & ~0xf) === WAVE_RAM && heap.bytes[base + fields.PSG.ch3.master])
       return { hidden: 'wave RAM, which is playing (region "wave" has it)' };
     if (address >= OAM || (address & 0x1000) === 0) return locateFixed(address);
-    return { region: ram, offset: pointerVia(Field.WRAM_BANK, address % 0x1000) - wram.byteOffset };
+    return { region: ram, offset: pointerVia(fields.MemPtrs.wramdata1, address % 0x1000) - wram.byteOffset };
   };
 
   return { regions: [ram, hram, sram, vram, oam, palette, io, ie, wave], locate };

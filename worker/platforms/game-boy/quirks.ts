@@ -1,6 +1,8 @@
+import { fields } from "../../cores/gambatte/layout.json";
 import { QUIRK_STATE } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Quirks } from "../contract/quirks.ts";
+import { cpuOf } from "./memory.ts";
 
 const Header = { CGB: 0x143, SGB: 0x146, LICENSEE: 0x14b } as const;
 const [USES_COLOUR, NEEDS_COLOUR] = [0x80, 0xc0];
@@ -8,9 +10,6 @@ const [USES_COLOUR, NEEDS_COLOUR] = [0x80, 0xc0];
 const [USES_SGB, NEW_LICENSEE] = [0x03, 0x33];
 /** Set while a start or a reset gets the registers that the Game Boy Color's boot ROM leaves. */
 const HAS_COLOUR_REGISTERS = QUIRK_STATE;
-const OAM = 0xfe00;
-/** Fields of Gambatte's `CPU`, as offsets from its OAM. D, E, H and L follow C. */
-const Cpu = { HALF_CARRY: 3412, CARRY: 3420, C: 3426 } as const;
 /** From Pan Docs' "Console state after boot ROM hand-off". */
 const COLOUR_C_TO_L = [0x00, 0xff, 0x56, 0x00, 0x0d];
 
@@ -18,9 +17,9 @@ const COLOUR_C_TO_L = [0x00, 0xff, 0x56, 0x00, 0x0d];
 function handOff(core: Core): void {
   const { bytes } = core.heap;
   if (!bytes[HAS_COLOUR_REGISTERS]) return;
-  const oam = core.mapped(OAM).byteOffset;
-  bytes.set(COLOUR_C_TO_L, oam + Cpu.C);
-  for (const flag of [Cpu.HALF_CARRY, Cpu.CARRY]) bytes.fill(0, oam + flag, oam + flag + 4);
+  const cpu = cpuOf(core);
+  bytes.set(COLOUR_C_TO_L, cpu + fields.CPU.c);
+  for (const flag of [fields.CPU.hf2, fields.CPU.cf]) bytes.fill(0, cpu + flag, cpu + flag + 4);
 }
 
 function missingHardware(rom: Uint8Array, isColour: boolean): string[] {

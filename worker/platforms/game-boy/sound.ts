@@ -1,13 +1,10 @@
+import { fields } from "../../cores/gambatte/layout.json";
 import { type Channel, DUTIES, firstOf, panning, type SoundChip } from "../contract/sound-chip.ts";
 
-/** Fields of Gambatte's four channels, as offsets from its OAM. Sweeps, envelopes and lengths change no register. */
-const Field = {
-  NR33: 3241,
-  NR34: 3242,
-  PERIODS: [3012, 3132],
-  VOLUMES: [3033, 3153, 0, 3301],
-  IS_ON: [3077, 3173, 3246, 3319],
-} as const;
+/** Sweeps, envelopes and lengths change no register, so their effects are read from the core's own channels. */
+const { ch1, ch2, ch3, ch4 } = fields.PSG;
+const CHANNELS = [ch1, ch2, ch3, ch4] as const;
+const VOLUMES = [ch1.volume, ch2.volume, 0, ch4.volume] as const;
 /** From $FF00. Each channel has five registers, NRx0 to NRx4. */
 const [NR10, NR51, NR52] = [0x10, 0x25, 0x26];
 const [POWER, WAVE_DAC, DAC, SHORT_NOISE] = [0x80, 0x80, 0xf8, 0x08];
@@ -31,7 +28,7 @@ export const sound: SoundChip = {
   channels(bus) {
     const io = bus.region("io").bytes;
     const { buffer, byteOffset } = bus.region("oam").bytes;
-    const fields = new DataView(buffer, byteOffset);
+    const cpu = new DataView(buffer, byteOffset - fields.Memory.ioamhram);
     const register = (channel: number, at: number) => io[NR10 + 5 * channel + at] as number;
     const routing = io[NR51] as number;
     const voice = (channel: 0 | 1 | 2 | 3, name: string, settings: Channel["settings"]): Channel => {
@@ -42,24 +39,24 @@ export const sound: SoundChip = {
         volume:
           channel === WAVE
             ? (WAVE_VOLUMES[(register(WAVE, 2) >> 5) & 3] as number)
-            : fields.getUint8(Field.VOLUMES[channel]),
+            : cpu.getUint8(VOLUMES[channel]),
         muted: firstOf(
           [!((io[NR52] as number) & POWER), "Bit 7 of NR52 is clear, so all sound is off."],
           channel === WAVE
             ? [!(register(WAVE, 0) & WAVE_DAC), "Bit 7 of NR30 is clear."]
             : [!(register(channel, 2) & DAC), `The top five bits of ${nr}2 are 0, so its DAC is off.`],
-          [!fields.getUint8(Field.IS_ON[channel]), `It has ended or was never started by bit 7 of ${nr}4.`],
+          [!cpu.getUint8(CHANNELS[channel].master), `It has ended or was never started by bit 7 of ${nr}4.`],
           [pan === "none", "NR51 sends it to neither side."],
         ),
         settings: { ...settings, pan },
       };
     };
     const pulse = (channel: 0 | 1): Channel => {
-      const period = 2048 - fields.getUint16(Field.PERIODS[channel], true) / 2;
+      const period = 2048 - cpu.getUint16(CHANNELS[channel].period, true) / 2;
       const duty = DUTIES[register(channel, 1) >> 6] as string;
       return { ...voice(channel, `pulse${channel + 1}`, { period, duty }), hz: 131_072 / (2048 - period) };
     };
-    const period = fields.getUint8(Field.NR33) | ((fields.getUint8(Field.NR34) & 7) << 8);
+    const period = cpu.getUint8(ch3.nr3) | ((cpu.getUint8(ch3.nr4) & 7) << 8);
     const wave = voice(WAVE, "wave", { period });
     const repeats = repeatsIn(bus.region("wave").bytes);
     const noise = register(3, 3);

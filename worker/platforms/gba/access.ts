@@ -1,4 +1,5 @@
 import { ENTRY_POINTS, FIRST_ENTRY_SLOT } from "../../cores/libretro/api.ts";
+import { slots, statics } from "../../cores/mgba/layout.json";
 import {
   type Access,
   byUnits,
@@ -11,10 +12,7 @@ import {
 import { boardField } from "./board.ts";
 import { COMPUTED, IO, WAVE_RAM } from "./memory.ts";
 
-/** The slots of `GBAStore8`, `GBAStore16` and `GBAStore32`, by width. */
-const STORES = { 1: 4694, 2: 4695, 4: 4696 } as const;
-/** The core's `deferredSetup`. It resets the console when it is first run, or asked for the size of a state. */
-const IS_SET_UP_DUE = 1606096;
+const STORES = { 1: slots.GBAStore8, 2: slots.GBAStore16, 4: slots.GBAStore32 };
 const SERIALIZE_SIZE = FIRST_ENTRY_SLOT - Object.keys(ENTRY_POINTS).indexOf("serializeSize");
 const IO_SIZE = 0x400;
 const KEYINPUT = IO + 0x130;
@@ -52,7 +50,7 @@ const byHalfwords = (start: number) =>
 export const access: Access = {
   isPort({ core }, address) {
     if (address >= GPIO.START && address <= GPIO.END)
-      return (core.heap.u8(boardField(core, "cartridgeDevices")) & GPIO.DEVICES) !== 0;
+      return (core.heap.u8(boardField(core, "devices")) & GPIO.DEVICES) !== 0;
     return address >= IO && address < IO + IO_SIZE && (address & ~1) !== KEYINPUT;
   },
   writePort,
@@ -62,7 +60,11 @@ export const access: Access = {
     vram: byHalfwords(0x06000000),
     oam: byHalfwords(0x07000000),
   },
-  setUp: { isDue: ({ heap }) => heap.u8(IS_SET_UP_DUE) !== 0, run: (core) => call(core, SERIALIZE_SIZE) },
+  // The core resets the console when it is first run, or first asked for the size of a state.
+  setUp: {
+    isDue: ({ heap }) => heap.u8(statics.deferredSetup) !== 0,
+    run: (core) => call(core, SERIALIZE_SIZE),
+  },
   readNote(span) {
     if (span.region.name !== "io") return undefined;
     const stale = [...COMPUTED, { start: WAVE_RAM, end: WAVE_RAM + 0xf }];

@@ -10,5 +10,5 @@ const HW_RTC = 1;
 /** The core fits a cartridge's devices in its first frame, and then gives Pokémon hacks a clock as well. */
 export function hasClock(core: Core, rom: Uint8Array): boolean {
   if (!core.frameBuffer) return CODES_WITH_CLOCK.some((code) => holds(rom, GAME_CODE, code));
-  return (core.heap.u32(boardField(core, "cartridgeDevices")) & HW_RTC) !== 0;
+  return (core.heap.u32(boardField(core, "devices")) & HW_RTC) !== 0;
 }

@@ -33,7 +33,7 @@ function saveWindow(core: Core, { kind }: SaveChip, region: Region): BusWindow {
   const area = { start: SAVE, end: SAVE + 2 * AREA_SIZE - 1 };
   if (kind === "eeprom") return { ...area, hidden: 'nothing (the save is an EEPROM; region "sram" has it)' };
   if (kind !== "flash") return { ...area, region };
-  const bank = core.heap.u32(boardField(core, "flashBank"));
+  const bank = core.heap.u32(boardField(core, "currentBank"));
   return { ...area, region, offset: bank && bank - region.bytes.byteOffset, size: FLASH_BANK_SIZE };
 }
 
@@ -72,7 +72,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     name: "wave",
     description: "Wave RAM: two banks of 32 samples of 4 bits, which rotate as they play",
     kind: "registers",
-    bytes: heap.span(boardField(core, "wave"), 32),
+    bytes: heap.span(boardField(core, "wavedata32"), 32),
   };
   const chip = saveChip(core, rom.bytes);
   const sram: Region = {

@@ -61,7 +61,7 @@ function findLibrary(rom: Uint8Array): SaveChip {
 export function saveChip(core: Core, rom: Uint8Array): SaveChip {
   const named = namedChips.get(rom) ?? findLibrary(rom);
   namedChips.set(rom, named);
-  const found = CORE_CHIPS[core.heap.view.getInt32(boardField(core, "saveType"), true)];
+  const found = CORE_CHIPS[core.heap.view.getInt32(boardField(core, "savedataType"), true)];
   return !found || (found === FLASH && named === LARGE_FLASH) ? named : found;
 }
 

@@ -3,6 +3,7 @@
 import { type Bus, readRegion } from "../../base/memory/bus.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
+import { fields } from "../../cores/mgba/layout.json";
 import type { Raster } from "../contract/raster.ts";
 import type { Palette, Point } from "../contract/video-chip.ts";
 import { bit, bits, paletteCutter, signed, times, wordsOf } from "../shared/scene-parts.ts";
@@ -27,9 +28,6 @@ export const Register = {
   BLDALPHA: 0x52,
   BLDY: 0x54,
 } as const;
-
-/** `bg[2].sx` and `sy` in mGBA's software renderer, and the size of each of its `bg`. */
-const [BG2_POSITION, BACKGROUND_SIZE] = [6864, 232];
 
 /** Half of colour memory, as sixteen palettes for tiles of 4 bits and as one for tiles of 8. */
 export interface Colours {
@@ -69,7 +67,8 @@ function originOf(core: Core, layer: number): Point {
   const { heap } = core;
   const matrix = boardField(core, "io") + Register.BG2PA + (layer - 2) * 16;
   const lines = linesDrawn(core);
-  const reached = heap.u32(boardField(core, "renderer")) + BG2_POSITION + (layer - 2) * BACKGROUND_SIZE;
+  const reached =
+    heap.u32(boardField(core, "renderer")) + (fields.GBAVideoSoftwareRenderer.sx[layer - 2] ?? 0);
   const axis = (at: number) =>
     lines === 0
       ? signed(heap.u32(matrix + 8 + at), 28)

@@ -1,13 +1,9 @@
 import type { Span } from "../../base/memory/bus.ts";
+import { fields, sizes, slots, statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import { type Access, byPorts, byUnits, call, type PortWriter } from "../contract/access.ts";
 import { fromOutside, paletteWriter, psgWriter, readNote, Slot, vramWriter } from "./chip-writes.ts";
-import { HeapAddress } from "./heap.ts";
 
-/** An entry of the core's map. */
-const Entry = { WRITE_BYTE: 12, WRITE_WORD: 16, SIZE: 20 } as const;
-/** The slot of `z80_memory_w`. The 68000's own handler would drop a write unless it holds the Z80's bus. */
-const Z80_WRITE = 8462;
 const Z80_BUS = 0xa00000;
 const IO = 0xa10001;
 /** The first and last address of each run of registers. A write between them could lock the console up. */
@@ -24,7 +20,12 @@ const PORTS = [
 ] as const;
 
 function storeAt(core: Core, address: number, handler: number, value: number): void {
-  call(core, core.heap.u32(HeapAddress.M68K_MAP + (address >> 16) * Entry.SIZE + handler), address, value);
+  call(
+    core,
+    core.heap.u32(statics.m68k.memory_map + (address >> 16) * sizes.cpu_memory_map + handler),
+    address,
+    value,
+  );
 }
 
 /** By words where it can, as the VDP's ports need. */
@@ -33,10 +34,12 @@ const writePort: PortWriter = (target, start, bytes) =>
     const { core } = target;
     for (let at = 0; at < bytes.length; at++) {
       const [address, byte, next] = [start + at, bytes[at] as number, bytes[at + 1]];
-      if ((address & ~0xffff) === Z80_BUS) call(core, Z80_WRITE, address - Z80_BUS, byte);
-      else if (address % 2 === 1 || next === undefined) storeAt(core, address, Entry.WRITE_BYTE, byte);
+      // The 68000's own handler would drop this write unless it held the Z80's bus.
+      if ((address & ~0xffff) === Z80_BUS) call(core, slots.z80_memory_w, address - Z80_BUS, byte);
+      else if (address % 2 === 1 || next === undefined)
+        storeAt(core, address, fields.cpu_memory_map.write8, byte);
       else {
-        storeAt(core, address, Entry.WRITE_WORD, (byte << 8) | next);
+        storeAt(core, address, fields.cpu_memory_map.write16, (byte << 8) | next);
         at++;
       }
     }
@@ -59,10 +62,10 @@ export const access: Access = {
     vdp: byUnits(1, (target, register, value) => {
       const { core } = target;
       fromOutside(target, () =>
-        call(core, Slot.vdp_reg_w, register, value, core.heap.u32(HeapAddress.M68K_CYCLES)),
+        call(core, Slot.vdp_reg_w, register, value, core.heap.u32(statics.m68k.cycles)),
       );
     }),
-    psg: psgWriter(HeapAddress.M68K_CYCLES),
+    psg: psgWriter(statics.m68k.cycles),
     io: byPorts(writePort, (offset) => IO + offset * 2),
   },
   readNote: (span) => packingNote(span) ?? readNote(span),

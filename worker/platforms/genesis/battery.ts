@@ -1,10 +1,10 @@
 /** Once Genesis Plus GX has run, the size it reports for save RAM ends at the last byte written. */
 
 import { holds, viewOf } from "../../base/bytes.ts";
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import { checkSaveSize, fillBattery } from "../contract/battery.ts";
 import type { Battery, ImportedSave } from "../contract/platform.ts";
-import { HeapAddress } from "./heap.ts";
 
 const ERASED = 0xff;
 /** The header's "RA" entry: the kind of memory, then its first and last address. */
@@ -13,7 +13,7 @@ const SERIAL_EEPROM = 0x40;
 const MOST_ODD_BYTES = 0x8000;
 
 export function saveRam(core: Core, size: number): Uint8Array {
-  return core.heap.span(HeapAddress.SRAM, core.heap.u8(HeapAddress.SRAM_ON) ? size : 0);
+  return core.heap.span(statics.sram.sram, core.heap.u8(statics.sram.on) ? size : 0);
 }
 
 export function segaBattery(size: number): Battery {
@@ -21,7 +21,7 @@ export function segaBattery(size: number): Battery {
     read(core) {
       const ram = saveRam(core, size);
       // The core gives RAM to nearly every cartridge, in case the header does not tell.
-      const isUsed = core.heap.u8(HeapAddress.SRAM_DECLARED) || ram.some((byte) => byte !== ERASED);
+      const isUsed = core.heap.u8(statics.sram.detected) || ram.some((byte) => byte !== ERASED);
       return isUsed ? ram.slice() : new Uint8Array();
     },
 

@@ -2,7 +2,7 @@ import { dollars } from "../../base/hex.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import { readValue } from "../../base/memory/reader.ts";
 import { type BlackScreen, type Evidence, when } from "../contract/black-screen.ts";
-import { ADDRESS_MASK } from "./m68000.ts";
+import { ADDRESS_MASK } from "./memory.ts";
 
 const [MODE_2, STEP] = [1, 15];
 const [MODE_5, VBLANK_INTERRUPT, DISPLAY_ON] = [0x04, 0x20, 0x40];

@@ -2,30 +2,14 @@
 
 import { type Span, writeRegion } from "../../base/memory/bus.ts";
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import { byUnits, call, keeping, type RegionWriter, type Target, WRITE_ONLY } from "../contract/access.ts";
-import { HeapAddress } from "./heap.ts";
 
 export const Slot = slotsOf(EXPOSED.genesis_plus_gx);
 
-/** The VDP's variables, by their names in the core. */
-const Vdp = {
-  border: 5913286,
-  satb: 5913330,
-  sat_base_mask: 5913342,
-  sat_addr_mask: 5913344,
-  bg_list_index: 5913346,
-  bg_name_dirty: 5913360,
-  bg_name_list: 5915408,
-  status: 5919504,
-  /** `bitmap.viewport.h` */
-  height: 5919968,
-  set_irq_line: 5846420,
-  set_irq_line_delay: 5846424,
-} as const;
 const IN_VBLANK = 0x08;
-/** `psg.latch`, and the amplitude of each of the 16 volumes. */
-const Psg = { LATCH: 4308664, AMPLITUDES: 923232, NOISE: 6 } as const;
+const NOISE_REGISTER = 6;
 const [TILE_SIZE, ROW_SIZE] = [32, 4];
 /** The entry of the core's colours from which mode 4 draws its border. */
 const MODE_4_BORDER = 0x40;
@@ -33,55 +17,56 @@ const MODE_4_BORDER = 0x40;
 /** Makes the chips ready for a write that no instruction makes. */
 export function fromOutside({ core, stopped }: Target, action: () => void): void {
   const { heap } = core;
-  keeping(core, [[Vdp.set_irq_line_delay, 4]], () => {
+  keeping(core, [[statics.set_irq_line_delay, 4]], () => {
     // The delay of an interrupt that the write enables would run the game's next instruction from here.
-    heap.setU32(Vdp.set_irq_line_delay, heap.u32(Vdp.set_irq_line));
+    heap.setU32(statics.set_irq_line_delay, heap.u32(statics.set_irq_line));
     if (stopped) return action();
     // The CPUs' clocks are already the next frame's, which starts in vblank. The VDP's is still the last frame's.
-    const status = heap.u8(Vdp.status);
+    const status = heap.u8(statics.status);
     keeping(
       core,
       [
-        [HeapAddress.LINE, 2],
-        [HeapAddress.LINE_BEGAN, 4],
+        [statics.v_counter, 2],
+        [statics.mcycles_vdp, 4],
       ],
       () => {
-        heap.view.setUint16(HeapAddress.LINE, heap.u32(Vdp.height), true);
-        heap.setU32(HeapAddress.LINE_BEGAN, 0);
-        heap.bytes[Vdp.status] = status | IN_VBLANK;
+        heap.view.setUint16(statics.v_counter, heap.u32(statics.viewport.h), true);
+        heap.setU32(statics.mcycles_vdp, 0);
+        heap.bytes[statics.status] = status | IN_VBLANK;
         action();
       },
     );
-    heap.bytes[Vdp.status] = (heap.u8(Vdp.status) & ~IN_VBLANK) | (status & IN_VBLANK);
+    heap.bytes[statics.status] = (heap.u8(statics.status) & ~IN_VBLANK) | (status & IN_VBLANK);
   });
 }
 
 const word = ({ heap }: Core, pointer: number) => heap.view.getUint16(pointer, true);
-const isMode5 = ({ heap }: Core) => (heap.u8(HeapAddress.VDP_REGISTERS + 1) & 4) !== 0;
+const isMode5 = ({ heap }: Core) => (heap.u8(statics.reg + 1) & 4) !== 0;
 
 /** As the core's MARK_BG_DIRTY. */
 function markDirty(core: Core, address: number): void {
   const { heap } = core;
   const tile = Math.floor(address / TILE_SIZE);
-  const rows = heap.u8(Vdp.bg_name_dirty + tile);
+  const rows = heap.u8(statics.bg_name_dirty + tile);
   if (rows === 0) {
-    const count = word(core, Vdp.bg_list_index);
-    heap.view.setUint16(Vdp.bg_name_list + count * 2, tile, true);
-    heap.view.setUint16(Vdp.bg_list_index, count + 1, true);
+    const count = word(core, statics.bg_list_index);
+    heap.view.setUint16(statics.bg_name_list + count * 2, tile, true);
+    heap.view.setUint16(statics.bg_list_index, count + 1, true);
   }
-  heap.bytes[Vdp.bg_name_dirty + tile] = rows | (1 << Math.floor((address % TILE_SIZE) / ROW_SIZE));
+  heap.bytes[statics.bg_name_dirty + tile] = rows | (1 << Math.floor((address % TILE_SIZE) / ROW_SIZE));
 }
 
 /** For any part of VRAM. The Genesis has a copy of the sprite table, which a write must reach too. */
 export function vramWriter({ hasSpriteCache }: { hasSpriteCache: boolean }): RegionWriter {
   return ({ core }, region, offset, bytes) => {
     writeRegion(region, offset, bytes);
-    const start = region.bytes.byteOffset - HeapAddress.VRAM + offset;
+    const start = region.bytes.byteOffset - statics.vram + offset;
     for (let address = start & ~1; address < start + bytes.length; address += 2) {
       markDirty(core, address);
-      if (!hasSpriteCache || (address & word(core, Vdp.sat_base_mask)) !== word(core, Vdp.satb)) continue;
-      const cached = HeapAddress.SPRITE_CACHE + (address & word(core, Vdp.sat_addr_mask));
-      core.heap.view.setUint16(cached, word(core, HeapAddress.VRAM + address), true);
+      if (!hasSpriteCache || (address & word(core, statics.sat_base_mask)) !== word(core, statics.satb))
+        continue;
+      const cached = statics.sat + (address & word(core, statics.sat_addr_mask));
+      core.heap.view.setUint16(cached, word(core, statics.vram + address), true);
     }
   };
 }
@@ -92,8 +77,8 @@ export function paletteWriter(
   { hasMode5 }: { hasMode5: boolean },
 ): RegionWriter {
   return byUnits(2, ({ core }, index, value) => {
-    const [colour, border] = [value & mask(core), core.heap.u8(Vdp.border)];
-    core.heap.view.setUint16(HeapAddress.CRAM + index * 2, colour, true);
+    const [colour, border] = [value & mask(core), core.heap.u8(statics.border)];
+    core.heap.view.setUint16(statics.cram + index * 2, colour, true);
     if (hasMode5 && isMode5(core)) {
       // The first colour of each palette is transparent, and entry 0 is the backdrop.
       if (index % 16 !== 0) call(core, Slot.color_update_m5, index, colour);
@@ -107,7 +92,7 @@ export function paletteWriter(
 
 function nearestVolume(core: Core, amplitude: number): number {
   const errors = Array.from({ length: 16 }, (_, at) =>
-    Math.abs(word(core, Psg.AMPLITUDES + at * 2) - amplitude),
+    Math.abs(word(core, statics.chanVolume + at * 2) - amplitude),
   );
   return errors.indexOf(Math.min(...errors));
 }
@@ -117,9 +102,9 @@ export function psgWriter(cycles: number): RegionWriter {
   return byUnits(4, ({ core }, register, value) => {
     const send = (byte: number) => call(core, Slot.psg_write, core.heap.u32(cycles), byte);
     const isVolume = register % 2 === 1;
-    keeping(core, [[Psg.LATCH, 4]], () => {
+    keeping(core, [[statics.psg.latch, 4]], () => {
       send(0x80 | (register << 4) | (isVolume ? nearestVolume(core, value) : value & 0x0f));
-      if (!isVolume && register !== Psg.NOISE) send((value >> 4) & 0x3f);
+      if (!isVolume && register !== NOISE_REGISTER) send((value >> 4) & 0x3f);
     });
   });
 }

@@ -1,33 +1,32 @@
 /** What would end a game on a console, and the core lets pass: homebrew that only ever ran in emulators relies on that. */
 
 import { dollars } from "../../base/hex.ts";
-import { ADDRESS_ERRORS_ARE_ON, GenesisTap, NEVER_LOCKS_UP } from "../../cores/genesis-plus-gx/index.ts";
+import { GenesisTap } from "../../cores/genesis-plus-gx/index.ts";
+import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import { QUIRK_STATE } from "../../cores/libretro/api.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { decode68000 } from "../../formats/instructions/68000.ts";
 import { LONGEST_INSTRUCTION } from "../../formats/instructions/instruction.ts";
 import type { Caveat, Console, Hooks } from "../contract/quirks.ts";
-import { HeapAddress } from "./heap.ts";
-import { ADDRESS_MASK, PC } from "./m68000.ts";
+import { ADDRESS_MASK } from "./memory.ts";
 
-/** `m68k.ir`, the opcode that is running, and the Z80's PC. */
-const [OPCODE, Z80_PC] = [4106360, 4100448];
-const MAP_ENTRY_SIZE = 20;
 /** The first crash, a 32-bit word each. `TAP` is one more than the tap's number, and 0 for none. */
 const First = { TAP: QUIRK_STATE, PC: QUIRK_STATE + 4, ADDRESS: QUIRK_STATE + 8 } as const;
 const MOST_A_FRAME = 4;
 
 /** As the core fetches code, which is never through a handler. */
 function pointerTo(heap: Heap, address: number): number {
-  return heap.u32(HeapAddress.M68K_MAP + ((address >> 16) & 0xff) * MAP_ENTRY_SIZE) + (address & 0xffff);
+  return (
+    heap.u32(statics.m68k.memory_map + ((address >> 16) & 0xff) * sizes.cpu_memory_map) + (address & 0xffff)
+  );
 }
 
 /** The PC has moved past the opcode and some of its operands. */
 function startOfInstruction(heap: Heap): number {
-  const pc = heap.u32(PC);
+  const pc = heap.u32(statics.m68k.pc);
   for (let back = 2; back <= LONGEST_INSTRUCTION; back += 2) {
     const word = heap.view.getUint16(pointerTo(heap, pc - back), true);
-    if (word === heap.u32(OPCODE)) return (pc - back) & ADDRESS_MASK;
+    if (word === heap.u32(statics.m68k.ir)) return (pc - back) & ADDRESS_MASK;
   }
   return pc & ADDRESS_MASK;
 }
@@ -36,7 +35,7 @@ function instructionAt({ core: { heap }, rom }: Console, pc: number): Required<C
   const bytes = Uint8Array.from({ length: LONGEST_INSTRUCTION }, (_, at) =>
     heap.u8(pointerTo(heap, pc + at) ^ 1),
   );
-  const offset = pointerTo(heap, pc) - HeapAddress.ROM;
+  const offset = pointerTo(heap, pc) - statics.cart.rom;
   const romOffset = offset >= 0 && offset < rom.length ? offset : undefined;
   return { pc, romOffset, text: decode68000(bytes, pc, {}).text };
 }
@@ -46,17 +45,21 @@ function describe(console: Console, tap: number, pc: number, address: number): C
   const ending = (isLenient: boolean) => (isLenient ? " The core has let it pass." : "");
   if (tap === GenesisTap.Z80_LOCKUP) {
     const message = `The Z80, near ${dollars(pc, 4)}, reached an address that never answers, such as its own bus through the bank window. That freezes a console.`;
-    return { kind: "z80Lockup", nature: "crash", message: message + ending(heap.u8(NEVER_LOCKS_UP) !== 0) };
+    return {
+      kind: "z80Lockup",
+      nature: "crash",
+      message: message + ending(heap.u8(statics.config.force_dtack) !== 0),
+    };
   }
   const instruction = instructionAt(console, pc);
   const culprit = `"${instruction.text}" at ${dollars(pc, 6)}`;
   if (tap === GenesisTap.LOCKUP) {
     const message = `${culprit} reached an address that never answers, such as $800000-$9FFFFF or a gap among the ports. That freezes a console.`;
-    const whole = message + ending(heap.u8(NEVER_LOCKS_UP) !== 0);
+    const whole = message + ending(heap.u8(statics.config.force_dtack) !== 0);
     return { kind: "lockup", nature: "crash", message: whole, instruction };
   }
   const message = `${culprit} accessed a word or long at the odd address ${dollars(address, 6)}. On a console that is an address error, which crashes a game.`;
-  const whole = message + ending(heap.u32(ADDRESS_ERRORS_ARE_ON) === 0);
+  const whole = message + ending(heap.u32(statics.m68k.aerr_enabled) === 0);
   return { kind: "addressError", nature: "crash", message: whole, instruction, address };
 }
 
@@ -67,10 +70,10 @@ export function watchCrashes(console: Console) {
   return {
     beforeFrame: () => void heard.clear(),
     tapped(tap, fullAddress) {
-      const key = tap === GenesisTap.Z80_LOCKUP ? -1 : heap.u32(PC);
+      const key = tap === GenesisTap.Z80_LOCKUP ? -1 : heap.u32(statics.m68k.pc);
       if (heard.size >= MOST_A_FRAME || heard.has(key)) return;
       heard.add(key);
-      const pc = key < 0 ? heap.view.getUint16(Z80_PC, true) : startOfInstruction(heap);
+      const pc = key < 0 ? heap.view.getUint16(statics.Z80.pc, true) : startOfInstruction(heap);
       const address = fullAddress & ADDRESS_MASK;
       console.tell(describe(console, tap, pc, address));
       if (heap.u32(First.TAP) !== 0) return;

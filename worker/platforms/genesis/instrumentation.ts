@@ -1,8 +1,10 @@
 /** The 68000 of Genesis Plus GX, for the debugger. */
+
+import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Instrumentation, PortSite } from "../../cores/instrumentation/description.ts";
 import { and, u32 } from "../../cores/instrumentation/expressions.ts";
-import { HeapAddress } from "./heap.ts";
-import { ADDRESS_MASK, PC, registers } from "./m68000.ts";
+import { registers } from "./m68000.ts";
+import { ADDRESS_MASK } from "./memory.ts";
 import { CHIP_STORES, comparisons, type Functions, hashPointers } from "./shared-instrumentation.ts";
 
 /** A function for each form of each instruction, and the routines for longs and exceptions that they call. */
@@ -39,8 +41,8 @@ const HandlerType = { READ: 1, WRITE: 2 } as const;
 
 const Hardware = { START: 0xa04000, END: 0xe00000 } as const;
 const PSG = 0xc00011;
-/** Sega's mapper has eight slots of 512 KB. Each is eight entries of the core's map, of 20 bytes each. */
-const Mapper = { SLOTS: 8, SLOT_STRIDE: 8 * 20 } as const;
+/** Sega's mapper has eight slots of 512 KB. Each is eight entries of the core's map. */
+const Mapper = { SLOTS: 8, SLOT_STRIDE: 8 * sizes.cpu_memory_map } as const;
 
 const listed = (ranges: Functions): number[] =>
   ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n));
@@ -63,7 +65,7 @@ function homeOfPort(address: number): number {
   return (address & 0xffffe0) === 0xa10000 ? address | 1 : address;
 }
 
-const fetchAt = (at: number) => ({ at, expect: "41bcd0fa01", pc: and(u32(PC), ADDRESS_MASK) });
+const fetchAt = (at: number) => ({ at, expect: "41bcd0fa01", pc: and(u32(statics.m68k.pc), ADDRESS_MASK) });
 
 export const instrumentation: Instrumentation = {
   instructionSet: "68000",
@@ -93,7 +95,7 @@ export const instrumentation: Instrumentation = {
       always: true,
     },
   ],
-  bankKey: ({ heap }) => hashPointers(heap, HeapAddress.M68K_MAP, Mapper.SLOT_STRIDE, Mapper.SLOTS),
+  bankKey: ({ heap }) => hashPointers(heap, statics.m68k.memory_map, Mapper.SLOT_STRIDE, Mapper.SLOTS),
   portNames: {
     10502144: "YM2612_ADDRESS_0",
     10502145: "YM2612_DATA_0",

@@ -1,43 +1,34 @@
 /** The 68000's registers, as Musashi keeps them in Genesis Plus GX. */
+
+import { cpuStatics } from "../../cores/genesis-plus-gx/code.json";
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Instrumentation, Register, Stopped } from "../../cores/instrumentation/description.ts";
 import { inHeap } from "../../cores/instrumentation/expressions.ts";
+import { ADDRESS_MASK } from "./memory.ts";
 
-export const PC = 4106300;
-export const ADDRESS_MASK = 0xffffff;
-const D0 = 4106236;
-const A0 = D0 + 8 * 4;
-/** Where each stack pointer waits while the other is in A7. */
-const Parked = { USER: 4106340, SUPERVISOR: 4106356 } as const;
-const Flag = {
-  TRACE: 4106364,
-  SUPERVISOR: 4106368,
-  X: 4106372,
-  N: 4106376,
-  NOT_Z: 4106380,
-  V: 4106384,
-  C: 4106388,
-  INTERRUPT_MASK: 4106392,
-} as const;
+const { m68k } = cpuStatics;
+const A0 = m68k.dar + 8 * 4;
 const Z_BIT = 0x0004;
 /** Each field of SR: its word in the heap, its bits in SR, and how far the core has rotated them to the left. */
 const FIELDS = [
-  [Flag.TRACE, 0x8000, 0],
-  [Flag.SUPERVISOR, 0x2000, 21],
-  [Flag.INTERRUPT_MASK, 0x0700, 0],
-  [Flag.X, 0x0010, 4],
-  [Flag.N, 0x0008, 4],
-  [Flag.V, 0x0002, 6],
-  [Flag.C, 0x0001, 8],
+  [m68k.t1_flag, 0x8000, 0],
+  [m68k.s_flag, 0x2000, 21],
+  [m68k.int_mask, 0x0700, 0],
+  [m68k.x_flag, 0x0010, 4],
+  [m68k.n_flag, 0x0008, 4],
+  [m68k.v_flag, 0x0002, 6],
+  [m68k.c_flag, 0x0001, 8],
 ] as const;
 
 const rotateLeft = (value: number, by: number): number => (value << by) | (value >>> (32 - by));
 const a7 = inHeap(32, A0 + 7 * 4);
-const pc = inHeap(32, PC);
+const pc = inHeap(32, statics.m68k.pc);
 
 function ownPlace({ heap }: Stopped): number {
-  return heap.getUint32(Flag.SUPERVISOR, true) ? Parked.SUPERVISOR : Parked.USER;
+  return heap.getUint32(m68k.s_flag, true) ? m68k.isp : m68k.usp;
 }
 
+/** Each stack pointer waits in a field of its own while the other is in A7. */
 const stackPointer = (parked: number): Register =>
   inHeap(32, (cpu) => (ownPlace(cpu) === parked ? A0 + 7 * 4 : parked));
 
@@ -53,13 +44,13 @@ const sr: Register = {
   read: ({ heap }) =>
     FIELDS.reduce<number>(
       (value, [at, mask, by]) => value | (rotateLeft(heap.getUint32(at, true), 32 - by) & mask),
-      heap.getUint32(Flag.NOT_Z, true) ? 0 : Z_BIT,
+      heap.getUint32(m68k.not_z_flag, true) ? 0 : Z_BIT,
     ),
   write(cpu, value) {
     const { heap } = cpu;
     heap.setUint32(ownPlace(cpu), a7.read(cpu), true);
     for (const [at, mask, by] of FIELDS) heap.setUint32(at, rotateLeft(value & mask, by), true);
-    heap.setUint32(Flag.NOT_Z, value & Z_BIT ? 0 : 1, true);
+    heap.setUint32(m68k.not_z_flag, value & Z_BIT ? 0 : 1, true);
     a7.write(cpu, heap.getUint32(ownPlace(cpu), true));
   },
 };
@@ -69,10 +60,10 @@ const eight = (letter: string, first: number): Record<string, Register> =>
 
 export const registers: Instrumentation["registers"] = {
   pc: onBus(pc),
-  ...eight("d", D0),
+  ...eight("d", m68k.dar),
   ...eight("a", A0),
   sp: onBus(a7),
   sr,
-  usp: stackPointer(Parked.USER),
-  ssp: stackPointer(Parked.SUPERVISOR),
+  usp: stackPointer(m68k.usp),
+  ssp: stackPointer(m68k.isp),
 };

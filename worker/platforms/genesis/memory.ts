@@ -1,14 +1,13 @@
 import { locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import { fields, sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import { saveRam } from "./battery.ts";
 import { chipRegisters } from "./chips.ts";
-import { HeapAddress } from "./heap.ts";
 
+export const ADDRESS_MASK = 0xffffff;
 export const SRAM_SIZE = 0x10000;
 const CARTRIDGE_END = 0x800000;
-/** An entry of the core's map. Where it has a handler for reads, its pointer need not be what is read. */
-const Entry = { POINTER: 0, READ_HANDLER: 4, SIZE: 20 } as const;
 
 /** A screen of 320 pixels has 80 sprites, and ignores the lowest bit of their table's address. */
 function spriteTable(registers: Uint8Array): [offset: number, size: number] {
@@ -38,20 +37,20 @@ export function memory(core: Core, rom: Region): MemoryMap {
     description: "Cartridge RAM, laid out as on the bus: most games use only its odd bytes",
     kind: "ram",
     bytes: saveRam(core, SRAM_SIZE),
-    address: heap.u32(HeapAddress.SRAM_BUS_ADDRESS) & 0xff0000,
+    address: heap.u32(statics.sram.start) & 0xff0000,
   };
   const z80: Region = {
     name: "z80ram",
     description: "The sound CPU's RAM",
     kind: "ram",
-    bytes: heap.span(HeapAddress.Z80_RAM, 0x2000),
+    bytes: heap.span(statics.zram, 0x2000),
     address: 0xa00000,
   };
   const vdp: Region = {
     name: "vdp",
     description: "The VDP's registers, as last written",
     kind: "registers",
-    bytes: heap.span(HeapAddress.VDP_REGISTERS, 24),
+    bytes: heap.span(statics.reg, 24),
   };
   const [spritesAt, spritesSize] = spriteTable(vdp.bytes);
   const inConsole = locateIn([
@@ -64,14 +63,15 @@ export function memory(core: Core, rom: Region): MemoryMap {
 
   const locate: MemoryMap["locate"] = (address) => {
     if (address >= CARTRIDGE_END) return inConsole(address);
-    const entry = HeapAddress.M68K_MAP + (address >> 16) * Entry.SIZE;
-    const pointer = heap.u32(entry + Entry.POINTER);
+    // Each 64 KB has a pointer and four handlers. Where it has a handler for reads, the pointer need not be what is read.
+    const entry = statics.m68k.memory_map + (address >> 16) * sizes.cpu_memory_map;
+    const pointer = heap.u32(entry);
     const offset = address & 0xffff;
-    if (pointer === HeapAddress.SRAM) return { region: sram, offset };
-    if (heap.u32(entry + Entry.READ_HANDLER) !== 0 || pointer < HeapAddress.ROM) {
+    if (pointer === statics.sram.sram) return { region: sram, offset };
+    if (heap.u32(entry + fields.cpu_memory_map.read8) !== 0 || pointer < statics.cart.rom) {
       return { hidden: "nothing, or the cartridge's own hardware" };
     }
-    return { region: rom, offset: pointer - HeapAddress.ROM + offset };
+    return { region: rom, offset: pointer - statics.cart.rom + offset };
   };
 
   return {
@@ -79,10 +79,10 @@ export function memory(core: Core, rom: Region): MemoryMap {
       ram,
       sram,
       z80,
-      video("vram", "Tiles, planes and tables", HeapAddress.VRAM, 0x10000),
-      video("palette", "CRAM: 64 words, which the core packs as BBBGGGRRR", HeapAddress.CRAM, 128),
-      video("oam", "The sprite table, where it now is in VRAM", HeapAddress.VRAM + spritesAt, spritesSize),
-      video("vsram", "Vertical scroll RAM", HeapAddress.VSRAM, 80),
+      video("vram", "Tiles, planes and tables", statics.vram, 0x10000),
+      video("palette", "CRAM: 64 words, which the core packs as BBBGGGRRR", statics.cram, 128),
+      video("oam", "The sprite table, where it now is in VRAM", statics.vram + spritesAt, spritesSize),
+      video("vsram", "Vertical scroll RAM", statics.vsram, 80),
       vdp,
       ...chipRegisters(core, "byte n is $A10001 + 2n"),
     ],

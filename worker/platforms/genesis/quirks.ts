@@ -1,9 +1,10 @@
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import { Joypad } from "../../cores/libretro/api.ts";
 import type { Console, Quirks } from "../contract/quirks.ts";
 import { watchCrashes } from "./crashes.ts";
 
 /** The core's `input.dev` for each port, and its values. */
-const PAD_TYPES = [4659546, 4659550];
+const PAD_TYPES = [statics.input.dev, statics.input.dev + 4];
 const Pad = { THREE_BUTTONS: 0, SIX_BUTTONS: 1 } as const;
 const X_Y_Z_MODE = (1 << Joypad.L) | (1 << Joypad.X) | (1 << Joypad.R) | (1 << Joypad.SELECT);
 /** The header lists the devices that a game takes, a letter each. */

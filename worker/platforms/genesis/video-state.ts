@@ -1,11 +1,11 @@
 /** A copy of what the VDP draws from. */
 
 import { type Bus, readRegion } from "../../base/memory/bus.ts";
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
 import type { Raster } from "../contract/raster.ts";
 import type { Palette, RegionOffset, Stamp, TileSet } from "../contract/video-chip.ts";
 import { bit, bits, heapOf, inVram, paletteCutter, times, wordsOf } from "../shared/scene-parts.ts";
-import { HeapAddress } from "./heap.ts";
 
 export const Register = {
   MODE_1: 0,
@@ -80,12 +80,12 @@ export function readVdp(bus: Bus): Vdp {
     register,
     word: (offset) => words[(offset & 0xffff) >> 1] as number,
     vsram: wordsOf(bus.region("vsram").bytes),
-    spriteCache: wordsOf(new Uint8Array(heap.buffer, HeapAddress.SPRITE_CACHE, SPRITE_CACHE_BYTES)),
+    spriteCache: wordsOf(new Uint8Array(heap.buffer, statics.sat, SPRITE_CACHE_BYTES)),
     width: isWide ? 320 : 256,
     height: !bit(register(Register.MODE_2), 2) ? 192 : bit(register(Register.MODE_2), 3) ? 240 : 224,
     isWide,
     rowsALine: isDoubled ? 2 : 1,
-    field: isDoubled ? heap.getUint8(HeapAddress.ODD_FIELD) : 0,
+    field: isDoubled ? heap.getUint8(statics.odd_frame) : 0,
     left: bit(register(Register.MODE_1), 5) ? 8 : 0,
     palettes,
     set: { name: "vram", format, bytes, place: inVram(0), palette: palettes[0] as Palette },
@@ -93,9 +93,8 @@ export function readVdp(bus: Bus): Vdp {
 }
 
 export const raster: Raster = {
-  line: ({ heap }) => heap.u32(HeapAddress.LINE) & 0xffff,
-  recolours: ({ heap }) =>
-    heap.u32(HeapAddress.M68K_CYCLES) - heap.u32(HeapAddress.LINE_BEGAN) <= BLANK_CYCLES,
+  line: ({ heap }) => heap.u32(statics.v_counter) & 0xffff,
+  recolours: ({ heap }) => heap.u32(statics.m68k.cycles) - heap.u32(statics.mcycles_vdp) <= BLANK_CYCLES,
   settings({ core, bus }) {
     const registers = bus.region("vdp").bytes;
     const table = bits(registers[Register.LINE_SCROLL] as number, 0, 6) << 10;
@@ -105,7 +104,7 @@ export const raster: Raster = {
       bus.region("vram").bytes.subarray(table, table + 4),
       bus.region("vsram").bytes,
       bus.region("palette").bytes,
-      core.heap.span(HeapAddress.SPRITE_CACHE, SPRITE_CACHE_BYTES),
+      core.heap.span(statics.sat, SPRITE_CACHE_BYTES),
     ];
   },
 };

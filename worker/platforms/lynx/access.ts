@@ -1,12 +1,9 @@
+import { fields } from "../../cores/handy/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import { type Access, byBytes, byPorts, call, WRITE_ONLY } from "../contract/access.ts";
 import { instrumentation } from "./instrumentation.ts";
-import { Part, partOf } from "./memory.ts";
+import { partOf } from "./memory.ts";
 
-/** Where `CSystem` keeps a pointer for each address, to the part that answers there. */
-const HANDLERS = 8;
-/** Where `Poke` is in a part's virtual table. */
-const POKE = 20;
 /** SUZYHREV, JOYSTICK, SWITCHES, MAGRDY0, MAGRDY1, AUDIN and MIKEYHREV. */
 const READ_ONLY = [0xfc88, 0xfcb0, 0xfcb1, 0xfd84, 0xfd85, 0xfd86, 0xfd88];
 /** The address of each byte of the region "maths". */
@@ -15,22 +12,23 @@ const MATHS = [
   0xfc57,
 ];
 
-const partAt = (core: Core, address: number) => partOf(core, HANDLERS + address * 4);
+/** `CSystem` has a pointer for each address, to the part that answers there. */
+const partAt = (core: Core, address: number) => partOf(core, fields.CSystem.mMemoryHandlers + address * 4);
 
 function pokePart(core: Core, part: number, address: number, value: number): void {
-  call(core, core.heap.u32(core.heap.u32(part) + POKE), part, address, value);
+  call(core, core.heap.u32(core.heap.u32(part) + fields.CLynxBase.Poke), part, address, value);
 }
 
 /** Whether or not MAPCTL has put RAM in her place. */
 const writeSuzy = byBytes(({ core }, address, value) =>
-  pokePart(core, partOf(core, Part.SUZY), address, value),
+  pokePart(core, partOf(core, fields.CSystem.mSusie), address, value),
 );
 
 export const access: Access = {
   isPort: ({ core }, address) =>
     instrumentation.portNames?.[address] !== undefined &&
     !READ_ONLY.includes(address) &&
-    partAt(core, address) !== partOf(core, Part.RAM),
+    partAt(core, address) !== partOf(core, fields.CSystem.mRam),
   writePort: byBytes(({ core }, address, value) => pokePart(core, partAt(core, address), address, value)),
   writers: {
     maths: byPorts(writeSuzy, (offset) => MATHS[offset]),

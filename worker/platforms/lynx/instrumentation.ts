@@ -1,26 +1,24 @@
 import { hexDigits } from "../../base/hex.ts";
+import { cpuFields } from "../../cores/handy/code.json";
+import { fields, statics } from "../../cores/handy/layout.json";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import { add, and, inHeap, inPage, local, shiftLeft, u32 } from "../../cores/instrumentation/expressions.ts";
 import { equal, NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { splitStatus } from "../../cores/instrumentation/split-status.ts";
-import { Part, SYSTEM } from "./memory.ts";
 
 /** Handy's functions. Mikey's Poke holds the sprite engine, which runs when the CPU goes to sleep. */
 const [EEPROM_UPDATE, CPU_UPDATE, PLOT_PIXEL, MIKEY_POKE, SUZY_POKE, RAM_PEEK, RAM_POKE] = [
   1064, 1513, 1526, 2159, 2166, 2171, 2172,
 ];
 const [CPU_LOCAL, PC_LOCAL] = [0, 1];
-/** Offsets in `C65C02`, whose fields have 32 bits. */
-const Cpu = { A: 4, X: 8, Y: 12, SP: 16, PC: 28, FLAGS: 32 } as const;
-/** Where `CSystem` keeps a pointer for each address, to the part that answers there. */
-const HANDLERS = 8;
+const { C65C02 } = cpuFields;
 
 const field = (offset: number) => (cpu: Stopped) => cpu.local(CPU_LOCAL) + offset;
-const pc = inHeap(32, field(Cpu.PC));
+const pc = inHeap(32, field(C65C02.mPC));
 /** MAPCTL can put RAM in place of any chip. */
-const handler = u32(add(u32(SYSTEM), shiftLeft(local(1), 2)), HANDLERS);
-const address = portUnless(equal(handler, u32(u32(SYSTEM), Part.RAM)), local(1));
+const handler = u32(add(u32(statics.lynx), shiftLeft(local(1), 2)), fields.CSystem.mMemoryHandlers);
+const address = portUnless(equal(handler, u32(u32(statics.lynx), fields.CSystem.mRam)), local(1));
 const words = (names: string) => names.replace(/\w+/g, "$&L $&H");
 const numbered = (count: number, names: string) =>
   Array.from({ length: count }, (_, at) => names.replaceAll("#", hexDigits(at, 1))).join(" ");
@@ -45,11 +43,11 @@ export const instrumentation: Instrumentation = {
         cpu.setLocal(PC_LOCAL, value);
       },
     },
-    a: inHeap(8, field(Cpu.A)),
-    x: inHeap(8, field(Cpu.X)),
-    y: inHeap(8, field(Cpu.Y)),
-    sp: inPage(0x100, inHeap(8, field(Cpu.SP))),
-    p: splitStatus(32, field(Cpu.FLAGS)),
+    a: inHeap(8, field(C65C02.mA)),
+    x: inHeap(8, field(C65C02.mX)),
+    y: inHeap(8, field(C65C02.mY)),
+    sp: inPage(0x100, inHeap(8, field(C65C02.mSP))),
+    p: splitStatus(32, field(C65C02.mN)),
   },
   stores: [EEPROM_UPDATE, CPU_UPDATE, PLOT_PIXEL, MIKEY_POKE, SUZY_POKE, RAM_POKE].map((index) => [
     index,

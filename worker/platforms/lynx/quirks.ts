@@ -1,9 +1,9 @@
 import { dollars } from "../../base/hex.ts";
+import { statics } from "../../cores/handy/layout.json";
 import type { Console, Quirks } from "../contract/quirks.ts";
 import { isLnx } from "./formats.ts";
 
-/** The core's `lynx_rot` and `lynx_rotation_pending`, and the values that make it follow the header. */
-const [ROTATION, ROTATION_PENDING] = [622736, 1118504];
+/** The values of `lynx_rot` and `lynx_rotation_pending` that make the core follow the header. */
 const [AS_THE_HEADER_SAYS, PENDING] = [255, 1];
 /** In an LNX header: 1 for left, 2 for right. */
 const HEADER_ROTATION = 58;
@@ -44,8 +44,8 @@ export const quirks: Quirks = {
   attach: (console) => ({
     powerOn() {
       if (console.options.romtab_upright !== "turned") return [];
-      console.core.heap.bytes[ROTATION] = AS_THE_HEADER_SAYS;
-      console.core.heap.setU32(ROTATION_PENDING, PENDING);
+      console.core.heap.bytes[statics.lynx_rot] = AS_THE_HEADER_SAYS;
+      console.core.heap.setU32(statics.lynx_rotation_pending, PENDING);
       return [
         'It is held upright, so the picture and the directions are turned with it. Core option handy_rot "None" gives the game\'s own coordinates.',
       ];

@@ -1,3 +1,4 @@
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
 import {
@@ -11,29 +12,26 @@ import {
 } from "../contract/access.ts";
 import { fromOutside, paletteWriter, psgWriter, readNote, Slot, vramWriter } from "../genesis/chip-writes.ts";
 
-/** The core's `z80_writemem` and `z80_writeport`, which hold slots, and `Z80.cycles`. */
-const Z80 = { WRITE_MEMORY: 4101072, WRITE_PORT: 4101080, CYCLES: 4100512 } as const;
-/** From the VDP's `addr` to its `pending`, which is set between the two bytes of a command. */
-const Command = { START: 5913280, SIZE: 6, PENDING: 5913285 } as const;
 const SET_REGISTER = 0x80;
-const [SYSTEM, GAME_GEAR] = [5919656, 0x40];
+const GAME_GEAR = 0x40;
 const [RAM, SEGA_MAPPER] = [0xc000, 0xfffc];
 const LAST_GAME_GEAR_PORT = 6;
 /** By their offsets in the region "io". */
 const CONTROL_PORTS: Record<number, number> = { 14: 0x3e, 15: 0x3f };
 
-const isGameGear = ({ heap }: Core) => heap.u8(SYSTEM) === GAME_GEAR;
+const isGameGear = ({ heap }: Core) => heap.u8(statics.system_hw) === GAME_GEAR;
 
 const writePort = byBytes((target, address, value) => {
   const { core } = target;
-  const handler = core.heap.u32(address >= IO_SPACE ? Z80.WRITE_PORT : Z80.WRITE_MEMORY);
+  const handler = core.heap.u32(address >= IO_SPACE ? statics.z80_writeport : statics.z80_writemem);
   fromOutside(target, () => call(core, handler, address % IO_SPACE, value));
 });
 
 const vdp = byUnits(1, (target, register, value) => {
   const { core } = target;
-  keeping(core, [[Command.START, Command.SIZE]], () => {
-    core.heap.bytes[Command.PENDING] = 0;
+  // The game may be between the two bytes of a command, whose state runs from `addr` to `pending`.
+  keeping(core, [[statics.addr, statics.pending + 1 - statics.addr]], () => {
+    core.heap.bytes[statics.pending] = 0;
     for (const byte of [value, SET_REGISTER | register])
       fromOutside(target, () => call(core, Slot.vdp_sms_ctrl_w, byte));
   });
@@ -59,7 +57,7 @@ export const access: Access = {
     oam: vram,
     palette: paletteWriter((core) => (isGameGear(core) ? 0xfff : 0x3f), { hasMode5: false }),
     vdp,
-    psg: psgWriter(Z80.CYCLES),
+    psg: psgWriter(statics.Z80.cycles),
     io,
   },
   readNote,

@@ -1,4 +1,7 @@
 /** The Z80 of Genesis Plus GX, for the debugger. */
+
+import { cpuStatics } from "../../cores/genesis-plus-gx/code.json";
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type {
   Direction,
   Expression,
@@ -9,36 +12,12 @@ import type {
 } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
-import { HeapAddress } from "../genesis/heap.ts";
 import { CHIP_STORES, comparisons, type Functions, hashPointers } from "../genesis/shared-instrumentation.ts";
 
-/** The fields of `Z80_Regs`. */
-const Z80 = {
-  PC: 4100448,
-  SP: 4100452,
-  F: 4100456,
-  A: 4100457,
-  BC: 4100460,
-  DE: 4100464,
-  HL: 4100468,
-  IX: 4100472,
-  IY: 4100476,
-  AF2: 4100484,
-  BC2: 4100488,
-  DE2: 4100492,
-  HL2: 4100496,
-  /** Only its low seven bits count. */
-  R: 4100500,
-  R_BIT_7: 4100501,
-  IFF1: 4100502,
-  IFF2: 4100503,
-  HALTED: 4100504,
-  IM: 4100505,
-  I: 4100506,
-} as const;
+const { Z80 } = cpuStatics;
 const PC_LOCAL = 1;
 /** The smallest banks are 8 KB, or eight pointers. The first 1 KB never moves, so each slot's second is used. */
-const Slots = { FIRST: HeapAddress.Z80_READ_MAP + 4, STRIDE: 8 * 4, COUNT: 6 } as const;
+const Slots = { FIRST: statics.z80_readmap + 4, STRIDE: 8 * 4, COUNT: 6 } as const;
 /** Each mapper's handlers, through which every access but a fetch goes. */
 const MAPPERS: Functions = [[2452, 2478]];
 /** The entry of each one that reads. A read of ROM has no heap address in any region, so all go by bus address. */
@@ -60,7 +39,7 @@ const [RAM_START, SEGA_MAPPER] = [0xc000, 0xfffc];
 
 /** The entry of the port handler of each model, which takes the port and the value. */
 const OUT_HANDLERS = [0x215f32, 0x2163ab, 0x2168a4, 0x216e93, 0x21731e];
-const C = u8(Z80.BC);
+const C = u8(Z80.bc);
 /** Just after each IN has its byte: the place, the port, and the local that holds the byte. */
 const INS: [at: number, port: Expression, value: number][] = [
   // IN A,(n), and the same after a needless prefix.
@@ -101,18 +80,19 @@ const pc: Register = {
   read: (cpu) => cpu.local(PC_LOCAL) & 0xffff,
   write(cpu, value) {
     cpu.setLocal(PC_LOCAL, value);
-    cpu.heap.setUint16(Z80.PC, value, true);
+    cpu.heap.setUint16(statics.Z80.pc, value, true);
     // Or else the next interrupt would step over a HALT that is no longer there.
-    cpu.heap.setUint8(Z80.HALTED, 0);
+    cpu.heap.setUint8(Z80.halt, 0);
   },
 };
 
+/** The core counts in all of `r`, and keeps the true bit 7 in `r2`. */
 const r: Register = {
   bits: 8,
-  read: ({ heap }) => (heap.getUint8(Z80.R) & 0x7f) | (heap.getUint8(Z80.R_BIT_7) & 0x80),
+  read: ({ heap }) => (heap.getUint8(Z80.r) & 0x7f) | (heap.getUint8(Z80.r2) & 0x80),
   write({ heap }, value) {
-    heap.setUint8(Z80.R, value);
-    heap.setUint8(Z80.R_BIT_7, value & 0x80);
+    heap.setUint8(Z80.r, value);
+    heap.setUint8(Z80.r2, value & 0x80);
   },
 };
 
@@ -138,23 +118,23 @@ export const instrumentation: Instrumentation = {
   instructions: [{ at: 0x6980e, expect: "41e0a2fa01", pc: and(local(PC_LOCAL), 0xffff), locals: [PC_LOCAL] }],
   registers: {
     pc,
-    a: inHeap(8, Z80.A),
-    f: inHeap(8, Z80.F),
-    bc: inHeap(16, Z80.BC),
-    de: inHeap(16, Z80.DE),
-    hl: inHeap(16, Z80.HL),
-    ix: inHeap(16, Z80.IX),
-    iy: inHeap(16, Z80.IY),
-    sp: inHeap(16, Z80.SP),
-    af2: inHeap(16, Z80.AF2),
-    bc2: inHeap(16, Z80.BC2),
-    de2: inHeap(16, Z80.DE2),
-    hl2: inHeap(16, Z80.HL2),
-    i: inHeap(8, Z80.I),
+    a: inHeap(8, Z80.a),
+    f: inHeap(8, Z80.f),
+    bc: inHeap(16, Z80.bc),
+    de: inHeap(16, Z80.de),
+    hl: inHeap(16, Z80.hl),
+    ix: inHeap(16, Z80.ix),
+    iy: inHeap(16, Z80.iy),
+    sp: inHeap(16, Z80.sp),
+    af2: inHeap(16, Z80.af2),
+    bc2: inHeap(16, Z80.bc2),
+    de2: inHeap(16, Z80.de2),
+    hl2: inHeap(16, Z80.hl2),
+    i: inHeap(8, Z80.i),
     r,
-    im: inHeap(8, Z80.IM),
-    iff1: inHeap(8, Z80.IFF1),
-    iff2: inHeap(8, Z80.IFF2),
+    im: inHeap(8, Z80.im),
+    iff1: inHeap(8, Z80.iff1),
+    iff2: inHeap(8, Z80.iff2),
   },
   stores: [...MAPPERS, ...CHIP_STORES],
   loads: [],

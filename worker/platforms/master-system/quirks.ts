@@ -1,10 +1,8 @@
 import { holds, viewOf } from "../../base/bytes.ts";
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Console, Quirks } from "../contract/quirks.ts";
-import { HeapAddress } from "../genesis/heap.ts";
 import { countOf } from "../shared/byte-search.ts";
 
-/** The core's `cart_rom.mapper` and `cart_rom.pages`, and `Z80.cycles`. */
-const [MAPPER, PAGES, Z80_CYCLES] = [4659268, 4659270, 4100512];
 const NO_MAPPER = 0x00;
 const MAPPERS: Record<string, number> = { Sega: 0x10, Codemasters: 0x13, Korean: 0x15 };
 const BANK_SIZE = 0x4000;
@@ -41,11 +39,11 @@ function mapperOf(rom: Uint8Array): string | undefined {
 /** A game that the core knows by its checksum keeps the mapper that it has. */
 function fitMapper({ core, rom }: Console, mapper: number): void {
   const { heap } = core;
-  if (heap.u8(MAPPER) !== (rom.length > LARGEST_UNBANKED ? MAPPERS.Sega : NO_MAPPER)) return;
-  heap.bytes[MAPPER] = mapper;
-  heap.view.setUint16(PAGES, Math.ceil(rom.length / BANK_SIZE), true);
+  if (heap.u8(statics.cart_rom.mapper) !== (rom.length > LARGEST_UNBANKED ? MAPPERS.Sega : NO_MAPPER)) return;
+  heap.bytes[statics.cart_rom.mapper] = mapper;
+  heap.view.setUint16(statics.cart_rom.pages, Math.ceil(rom.length / BANK_SIZE), true);
   // Only a reset maps the cartridge again, and it starts the CPUs anywhere in the frame.
-  const clocks = [Z80_CYCLES, HeapAddress.M68K_CYCLES].map((at) => [at, heap.u32(at)] as const);
+  const clocks = [statics.Z80.cycles, statics.m68k.cycles].map((at) => [at, heap.u32(at)] as const);
   core.reset();
   for (const [at, cycles] of clocks) heap.setU32(at, cycles);
 }

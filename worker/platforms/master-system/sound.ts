@@ -1,10 +1,11 @@
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import { type Channel, panning, type SoundChip } from "../contract/sound-chip.ts";
 
 const CLOCK_HZ = { ntsc: 3_579_545, pal: 3_546_893 };
 /** What Genesis Plus GX keeps for an attenuation of 0. Each step takes 2 dB off. */
 const FULL_AMPLITUDE = 2800;
-/** `psg.chanAmp`, from `psg.regs`: each channel's gain on the left and the right. */
-const GAINS = 144;
+/** Where each channel's gain on the left and the right is, from the start of the region "psg". */
+const GAINS = statics.psg.chanAmp - statics.psg.regs;
 const [NOISE, WHITE_NOISE, FOLLOWS_TONE] = [3, 4, 3];
 /** Periodic noise is one pulse in this many shifts. */
 const NOISE_BITS = 16;

@@ -2,26 +2,12 @@
 
 import { viewOf } from "../../base/bytes.ts";
 import type { Bus } from "../../base/memory/bus.ts";
+import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import type { Palette, Point, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
 import { memoryDigest } from "../shared/memory-digest.ts";
 import { fromPixel, lineLimit, times } from "../shared/scene-parts.ts";
 
-const HeapAddress = {
-  /** `vscroll`: register 9 as it was when the frame began. */
-  SCROLL_Y: 5913334,
-  V_COUNTER: 5919518,
-  /** `system_hw` */
-  MODEL: 5919656,
-  /** `mcycles_vdp`: when the present line began, from the end of the last picture. */
-  LINE_BEGAN: 5919936,
-  /** `Z80.cycles`, on the same clock. */
-  CYCLES: 4100512,
-  /** `bitmap.viewport`: the borders beside and above the display, negative where it is cropped, and its height. */
-  BORDER_X: 5919956,
-  BORDER_Y: 5919960,
-  LINES: 5919968,
-} as const;
 const Model = { FIRST_MASTER_SYSTEM: 0x20, GAME_GEAR: 0x40 } as const;
 const Register = {
   MODE_1: 0,
@@ -94,7 +80,7 @@ function readBackground(heap: Heap, { register, origin, lines, set, palettes, is
     ? ((register(Register.MAP) & 0x0c) << 10) | 0x700
     : (register(Register.MAP) & 0x0e) << 10;
   const height = isTall ? 256 : 224;
-  const [shift, down] = [register(Register.SCROLL_X), heap.view.getUint16(HeapAddress.SCROLL_Y, true)];
+  const [shift, down] = [register(Register.SCROLL_X), heap.view.getUint16(statics.vscroll, true)];
   return {
     kind: "tiles",
     name: "bg",
@@ -165,9 +151,9 @@ export const video: VideoChip = {
   read({ core: { heap }, bus }): Scene {
     const registers = bus.region("vdp").bytes.slice();
     const register = (number: number) => registers[number] ?? 0;
-    const model = heap.u8(HeapAddress.MODEL);
-    const origin = { x: heap.u32(HeapAddress.BORDER_X) | 0, y: heap.u32(HeapAddress.BORDER_Y) | 0 };
-    const lines = heap.u32(HeapAddress.LINES);
+    const model = heap.u8(statics.system_hw);
+    const origin = { x: heap.u32(statics.viewport.x) | 0, y: heap.u32(statics.viewport.y) | 0 };
+    const lines = heap.u32(statics.viewport.h);
     const palettes = readPalettes(bus, model === Model.GAME_GEAR);
     const [palette, spritePalette] = palettes as [Palette, Palette];
     const bytes = bus.region("vram").bytes.slice();
@@ -215,15 +201,12 @@ export const video: VideoChip = {
   },
   raster: {
     line({ heap }) {
-      const [counter, began] = [
-        heap.view.getUint16(HeapAddress.V_COUNTER, true),
-        heap.u32(HeapAddress.LINE_BEGAN),
-      ];
+      const [counter, began] = [heap.view.getUint16(statics.v_counter, true), heap.u32(statics.mcycles_vdp)];
       // A write by the instruction that runs past a line's end has the next line drawn first.
       const isUndrawn =
-        heap.u32(HeapAddress.CYCLES) - began >= CYCLES_A_LINE &&
-        LINES_A_FRAME.includes(heap.u32(HeapAddress.LINES) + began / CYCLES_A_LINE - counter);
-      return counter + Number(isUndrawn) + (heap.u32(HeapAddress.BORDER_Y) | 0);
+        heap.u32(statics.Z80.cycles) - began >= CYCLES_A_LINE &&
+        LINES_A_FRAME.includes(heap.u32(statics.viewport.h) + began / CYCLES_A_LINE - counter);
+      return counter + Number(isUndrawn) + (heap.u32(statics.viewport.y) | 0);
     },
     asksAtPorts: true,
     settings: ({ bus }) => [

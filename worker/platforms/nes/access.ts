@@ -1,15 +1,12 @@
+import { statics } from "../../cores/fceumm/layout.json";
 import { type Access, byBytes, byPorts, call, type Target, touches, WRITE_ONLY } from "../contract/access.ts";
 
-/** FCEUmm's `BWrite`: the handler of each address. */
-const HANDLERS = 2451104;
-/** Its handler does nothing, and so stands for every address that nothing answers. */
+/** This address has the handler that does nothing, as does every other address that nothing answers. */
 const UNUSED_ADDRESS = 0x401f;
-/** FCEUmm's `UPALRAM`: the entries at $3F04, $3F08 and $3F0C, whose places in the palette repeat the backdrop. */
-const UNDRAWN_COLOURS = 3134608;
 const BACKDROPS = [0x00, 0x04, 0x08, 0x0c];
 const WRITE_ONLY_REGIONS = ["apu", "dmcrate", "dmclevel", "dmcsample"];
 
-const handlerOf = ({ core }: Target, address: number) => core.heap.u32(HANDLERS + address * 4);
+const handlerOf = ({ core }: Target, address: number) => core.heap.u32(statics.BWrite + address * 4);
 const writePort = byBytes((target, address, value) =>
   call(target.core, handlerOf(target, address), address, value),
 );
@@ -35,7 +32,8 @@ export const access: Access = {
         const [entry, colour] = [offset + at, byte & 0x3f];
         if (entry % 4 !== 0) palette[entry] = colour;
         else if (entry % 16 === 0) for (const backdrop of BACKDROPS) palette[backdrop] = colour;
-        else core.heap.bytes[UNDRAWN_COLOURS + (entry % 16) / 4 - 1] = colour;
+        // The entries at $3F04, $3F08 and $3F0C are never drawn, so the core keeps them apart.
+        else core.heap.bytes[statics.UPALRAM + (entry % 16) / 4 - 1] = colour;
       }
     },
   },

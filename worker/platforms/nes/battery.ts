@@ -5,6 +5,7 @@
  */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { equalBytes } from "../../base/bytes.ts";
+import { statics } from "../../cores/fceumm/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import { joinSave, splitSave } from "../../formats/saves/save-parts.ts";
 import { fillBattery } from "../contract/battery.ts";
@@ -12,8 +13,7 @@ import type { Battery } from "../contract/platform.ts";
 import { inesLayout } from "./ines.ts";
 
 const NAMCO_163 = 19;
-/** FCEUmm's `IRAM`. */
-const [CHIP_RAM, CHIP_RAM_SIZE] = [3128800, 128];
+const CHIP_RAM_SIZE = 128;
 const WORK_RAM_SIZE = 0x2000;
 /** GTROM, and the boards of Haradius Zero and Haratyler. */
 const FLASH_MAPPERS = [111, 406, 451];
@@ -33,7 +33,7 @@ function builtSector(rom: Uint8Array, sector: number): Uint8Array {
 export const battery: Battery = {
   read(core, rom, edited) {
     const ram = core.memory(MemoryId.SAVE_RAM);
-    if (ram.length > 0 && isNamco(rom)) return joinSave(ram, core.heap.span(CHIP_RAM, CHIP_RAM_SIZE));
+    if (ram.length > 0 && isNamco(rom)) return joinSave(ram, core.heap.span(statics.IRAM, CHIP_RAM_SIZE));
     if (ram.length === 0 || !isFlash(rom)) return ram.slice();
     const isWritten = (_: number, sector: number) =>
       Number([rom, edited].every((file) => !equalBytes(sectorOf(ram, sector), builtSector(file, sector))));
@@ -44,7 +44,8 @@ export const battery: Battery = {
     const ram = core.memory(MemoryId.SAVE_RAM);
     const { main, extra } = splitSave(save);
     const notes = fillBattery(ram, main);
-    if (extra && isNamco(rom)) core.heap.span(CHIP_RAM, CHIP_RAM_SIZE).set(extra.subarray(0, CHIP_RAM_SIZE));
+    if (extra && isNamco(rom))
+      core.heap.span(statics.IRAM, CHIP_RAM_SIZE).set(extra.subarray(0, CHIP_RAM_SIZE));
     for (let sector = 0; extra && isFlash(rom) && sector < ram.length / SECTOR_SIZE; sector++)
       if (!extra[sector]) sectorOf(ram, sector).set(builtSector(rom, sector));
     return notes;

@@ -1,25 +1,24 @@
 import { locatePointer, type Region } from "../../base/memory/map.ts";
+import { statics } from "../../cores/fceumm/layout.json";
 import type { Heap } from "../../cores/libretro/heap.ts";
 
-/** FCEUmm's `VPage`: for each 1 KB of the pattern tables, what to add to an address to find it in the heap. */
-const PAGE_TABLE = 2174848;
 const PAGE_SIZE = 0x400;
 const PAGE_COUNT = 8;
-/** FCEUmm's `CHRptr`, `CHRsize` and `CHRram`, each with a word for every chip of the cartridge. */
-const Chips = { POINTERS: 2183216, SIZES: 2183472, IS_RAM: 2185072, COUNT: 32 } as const;
+/** `CHRptr`, `CHRsize` and `CHRram` each have a word for this many chips. */
+const CHIP_COUNT = 32;
 
 function chrRam(heap: Heap): Uint8Array {
-  const flags = heap.span(Chips.IS_RAM, Chips.COUNT * 4);
+  const flags = heap.span(statics.CHRram, CHIP_COUNT * 4);
   const chip = flags.findIndex(Boolean) >> 2;
   if (chip < 0) return new Uint8Array();
-  return heap.span(heap.u32(Chips.POINTERS + chip * 4), heap.u32(Chips.SIZES + chip * 4));
+  return heap.span(heap.u32(statics.CHRptr + chip * 4), heap.u32(statics.CHRsize + chip * 4));
 }
 
 /** The cartridge's CHR RAM, and the pattern tables as they are banked now. */
 export function chrRegions(heap: Heap): Region[] {
   const ram: Region = { name: "chrram", description: "All CHR RAM", kind: "video", bytes: chrRam(heap) };
   const seen = { name: "chr", description: "The 8 KB of tiles that the PPU sees now" };
-  const bases = Array.from({ length: PAGE_COUNT }, (_, page) => heap.u32(PAGE_TABLE + page * 4));
+  const bases = Array.from({ length: PAGE_COUNT }, (_, page) => heap.u32(statics.VPage + page * 4));
   const [first = 0] = bases;
   if (bases.every((base) => base === first)) {
     const kind = locatePointer([ram], first) ? "video" : "rom";

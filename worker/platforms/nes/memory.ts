@@ -1,13 +1,10 @@
 import { locateIn, locatePointer, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import { statics } from "../../cores/fceumm/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import { chrRegions } from "./chr.ts";
 import { inesLayout } from "./ines.ts";
 
-/** FCEUmm's `Page`: for each 2 KB of the bus, what to add to an address to find it in the heap. */
-const PAGE_TABLE = 2183088;
-/** FCEUmm's `PRGptr[0]`: where its copy of the PRG ROM is. */
-const PRG_POINTER = 2183344;
 /** The core lists the PPU's memory above the CPU's. */
 const PPU_BUS = 0x80000000;
 const CARTRIDGE_RAM = 0x6000;
@@ -15,17 +12,17 @@ const CARTRIDGE_RAM_SIZE = 0x2000;
 
 /** FCEUmm's variables for the registers that the game cannot read: description, heap address, size and bus address. */
 const LATCHES: Record<string, [description: string, pointer: number, size: number, address?: number]> = {
-  apu: ["The pulse, triangle and noise channels' registers, as last written", 3325824, 16, 0x4000],
-  dmcrate: ["The DMC's flags and rate, as last written", 3325810, 1, 0x4010],
-  dmclevel: ["The DMC's output level", 3144250, 1, 0x4011],
-  dmcsample: ["The DMC's sample address and length, as last written", 3325808, 2, 0x4012],
-  apuchannels: ["The channels that $4015 has enabled", 3144216, 1],
-  apuframe: ["Bits 7 and 6 of $4017, as bits 1 and 0", 3144237, 1],
-  ppuaddress: ["The PPU's current address (v), which moves as it draws", 3132488, 2],
-  ppuscroll: ["The PPU's temporary address (t): coarse X and Y, nametable and fine Y", 3132484, 2],
-  ppufinex: ["The PPU's fine X scroll (x)", 3132482, 1],
-  pputoggle: ["1 when the next write to $2005 or $2006 is the second (w)", 3132481, 1],
-  ppubuffer: ["What the next read of $2007 gives, outside the palette", 3132477, 1],
+  apu: ["The pulse, triangle and noise channels' registers, as last written", statics.PSG, 16, 0x4000],
+  dmcrate: ["The DMC's flags and rate, as last written", statics.DMCFormat, 1, 0x4010],
+  dmclevel: ["The DMC's output level", statics.RawDALatch, 1, 0x4011],
+  dmcsample: ["The DMC's sample address and length, as last written", statics.DMCAddressLatch, 2, 0x4012],
+  apuchannels: ["The channels that $4015 has enabled", statics.EnabledChannels, 1],
+  apuframe: ["Bits 7 and 6 of $4017, as bits 1 and 0", statics.IRQFrameMode, 1],
+  ppuaddress: ["The PPU's current address (v), which moves as it draws", statics.RefreshAddr, 2],
+  ppuscroll: ["The PPU's temporary address (t): coarse X and Y, nametable and fine Y", statics.TempAddr, 2],
+  ppufinex: ["The PPU's fine X scroll (x)", statics.XOffset, 1],
+  pputoggle: ["1 when the next write to $2005 or $2006 is the second (w)", statics.vtoggle, 1],
+  ppubuffer: ["What the next read of $2007 gives, outside the palette", statics.VRAMBuffer, 1],
 };
 
 /** The core maps only the first bank of RAM that has no battery. */
@@ -93,9 +90,10 @@ export function memory(core: Core, rom: Region): MemoryMap {
       return offset < ppu.bytes.length ? { region: ppu, offset } : { hidden: "a data port of the PPU" };
     }
     if (address < 0x4020) return inConsole(address);
-    const pointer = (core.heap.u32(PAGE_TABLE + (address >> 11) * 4) + address) >>> 0;
+    // For each 2 KB of the bus, `Page` has what to add to an address to find it in the heap.
+    const pointer = (core.heap.u32(statics.Page + (address >> 11) * 4) + address) >>> 0;
     const { prgStart, prgSize } = inesLayout(rom.bytes);
-    const prgOffset = pointer - core.heap.u32(PRG_POINTER);
+    const prgOffset = pointer - core.heap.u32(statics.PRGptr);
     if (prgOffset >= 0 && prgOffset < prgSize) return { region: rom, offset: prgStart + prgOffset };
     return locatePointer([sram], pointer) ?? { hidden: "nothing, or the mapper's own registers or RAM" };
   };

@@ -1,15 +1,7 @@
 import { dollars } from "../../base/hex.ts";
+import { statics } from "../../cores/fceumm/layout.json";
 import { type Channel, DUTIES, firstOf, type SoundChip } from "../contract/sound-chip.ts";
 
-/** FCEUmm's `curfreq`, `TriCount`, `lengthcount`, `DMCSize` and `EnvUnits[0].decvolume`: what the APU counts by itself. */
-const Heap = {
-  PERIODS: 3325776,
-  LINEAR: 3325785,
-  LENGTHS: 3325792,
-  DMC_LEFT: 3325816,
-  DECAYS: 3325843,
-} as const;
-const ENVELOPE_BYTES = 8;
 const CLOCK_HZ = { ntsc: 1_789_773, pal: 1_662_607 };
 const [CONSTANT_VOLUME, SWEEP_DOWN, SHORT_NOISE, DMC_LOOP] = [0x10, 0x08, 0x80, 0x40];
 const LONGEST_PERIOD = 0x7ff;
@@ -26,16 +18,16 @@ export const sound: SoundChip = {
       firstOf(
         [!(latch("apuchannels") & (1 << channel)), `Bit ${channel} of $4015 is clear.`],
         [
-          channel < 4 && heap.getInt32(Heap.LENGTHS + 4 * channel, true) === 0,
+          channel < 4 && heap.getInt32(statics.lengthcount + 4 * channel, true) === 0,
           `Its length counter is 0; writing ${dollars(0x4003 + 4 * channel)} starts a note.`,
         ],
       );
     const volumeOf = (control: number, envelope: number) =>
-      control & CONSTANT_VOLUME ? control & 15 : heap.getUint8(Heap.DECAYS + ENVELOPE_BYTES * envelope);
+      control & CONSTANT_VOLUME ? control & 15 : heap.getUint8(statics.EnvUnits.decvolume[envelope] ?? 0);
 
     const pulse = (channel: number): Channel => {
       const [control, sweep] = [register(4 * channel), register(4 * channel + 1)];
-      const period = heap.getInt32(Heap.PERIODS + 4 * channel, true);
+      const period = heap.getInt32(statics.curfreq + 4 * channel, true);
       const overflows = !(sweep & SWEEP_DOWN) && period + (period >> (sweep & 7)) > LONGEST_PERIOD;
       return {
         name: `pulse${channel + 1}`,
@@ -64,7 +56,7 @@ export const sound: SoundChip = {
         muted:
           stopped(2) ??
           firstOf(
-            [heap.getUint8(Heap.LINEAR) === 0, "Its linear counter ($4008) is 0."],
+            [heap.getUint8(statics.TriCount) === 0, "Its linear counter ($4008) is 0."],
             [period < 4, "Its period is below 4."],
           ),
         settings: { period },
@@ -77,7 +69,7 @@ export const sound: SoundChip = {
       },
       {
         name: "dmc",
-        volume: heap.getInt32(Heap.DMC_LEFT, true) > 0 ? 15 : 0,
+        volume: heap.getInt32(statics.DMCSize, true) > 0 ? 15 : 0,
         muted: stopped(4),
         settings: {
           rate: latch("dmcrate") & 15,

@@ -2,24 +2,12 @@
 
 import { viewOf } from "../../base/bytes.ts";
 import type { Bus } from "../../base/memory/bus.ts";
+import { statics } from "../../cores/fceumm/layout.json";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import type { Palette, Point, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
 import { fromPixel, lineLimit, times } from "../shared/scene-parts.ts";
 import { inesLayout } from "./ines.ts";
 
-const HeapAddress = {
-  /** `retro_palette`: 16-bit pixels. The 64 plain colours start at 128, and those of each emphasis follow 256. */
-  COLOURS: 1901472,
-  /** `VPage`: where each 1 KB of the pattern tables is. */
-  CHR_PAGES: 2174848,
-  /** `Pline`, which is null except while a line is being drawn. */
-  LINE_POINTER: 3132496,
-  SCANLINE: 3134900,
-  /** `vnapage`: a pointer to each of the four nametables. */
-  NAMETABLES: 3134960,
-  /** `firsttile`: how many tiles of this line have been fetched, each of which has moved v on. */
-  TILES_FETCHED: 3135252,
-} as const;
 const Control = { SPRITE_TABLE: 0x08, BACKGROUND_TABLE: 0x10, TALL_SPRITES: 0x20 } as const;
 const Mask = {
   GREY: 0x01,
@@ -45,11 +33,10 @@ const MAPPER_NOTES: Record<number, string> = {
 /** From v while a line is drawn, since a game can set that directly, and otherwise from t, which the next frame starts with. */
 function readScroll(heap: Heap, bus: Bus): Point {
   const [, mask = 0] = bus.region("ppu").bytes;
-  const isDrawing = heap.u32(HeapAddress.LINE_POINTER) !== 0 && mask & (Mask.BACKGROUND | Mask.SPRITES);
+  // `Pline` is null except while a line is drawn, and each tile that `firsttile` counts has moved v on.
+  const isDrawing = heap.u32(statics.Pline) !== 0 && mask & (Mask.BACKGROUND | Mask.SPRITES);
   const address = viewOf(bus.region(isDrawing ? "ppuaddress" : "ppuscroll").bytes).getUint16(0, true);
-  const [tiles, lines] = isDrawing
-    ? [heap.u32(HeapAddress.TILES_FETCHED), heap.u32(HeapAddress.SCANLINE)]
-    : [0, 0];
+  const [tiles, lines] = isDrawing ? [heap.u32(statics.firsttile), heap.u32(statics.scanline)] : [0, 0];
   const x =
     ((address >> 10) & 1) * WIDTH + ((address & 31) - tiles) * 8 + (bus.region("ppufinex").bytes[0] ?? 0);
   const line = ((address >> 5) & 31) * 8 + ((address >> 12) & 7);
@@ -63,7 +50,8 @@ function readPalettes(heap: Heap, bus: Bus, mask: number): Palette[] {
   const emphasis = mask >> 5;
   const shown = (value: number) => {
     const entry = (emphasis ? 256 + emphasis * 64 : 128) + (value & (mask & Mask.GREY ? 0x30 : 0x3f));
-    return fromPixel(heap.view.getUint16(HeapAddress.COLOURS + entry * 2, true));
+    // The 64 plain colours start at entry 128, and those of each emphasis follow entry 256.
+    return fromPixel(heap.view.getUint16(statics.retro_palette + entry * 2, true));
   };
   return times(8, (at) => {
     const raw = times(4, (index) => (ram[index && at * 4 + index] ?? 0) & 0x3f);
@@ -81,7 +69,7 @@ function readBackground(heap: Heap, bus: Bus, set: TileSet, palettes: Palette[])
   const [control = 0, mask = 0] = bus.region("ppu").bytes;
   const own = bus.region("nametables").bytes;
   const tables = times(4, (table) => {
-    const pointer = heap.u32(HeapAddress.NAMETABLES + table * 4);
+    const pointer = heap.u32(statics.vnapage + table * 4);
     const offset = pointer - own.byteOffset;
     const place =
       offset >= 0 && offset < own.length
@@ -178,14 +166,14 @@ export const video: VideoChip = {
     };
   },
   raster: {
-    line: ({ heap }) => heap.u32(HeapAddress.SCANLINE),
+    line: ({ heap }) => heap.u32(statics.scanline),
     settings({ core: { heap }, bus }) {
       const [control = 0, mask = 0] = bus.region("ppu").bytes;
       const { x, y } = readScroll(heap, bus);
       return [
         [control & (Control.SPRITE_TABLE | Control.BACKGROUND_TABLE | Control.TALL_SPRITES), mask, x, y],
-        heap.span(HeapAddress.CHR_PAGES, 8 * 4),
-        heap.span(HeapAddress.NAMETABLES, 4 * 4),
+        heap.span(statics.VPage, 8 * 4),
+        heap.span(statics.vnapage, 4 * 4),
         bus.region("palette").bytes,
       ];
     },

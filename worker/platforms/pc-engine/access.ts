@@ -2,6 +2,7 @@ import { hexDigits } from "../../base/hex.ts";
 import { type Span, writeRegion } from "../../base/memory/bus.ts";
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { fields, sizes, statics } from "../../cores/mednafen-pce/layout.json";
 import {
   type Access,
   byBytes,
@@ -12,35 +13,27 @@ import {
   type Target,
   WRITE_ONLY,
 } from "../contract/access.ts";
-import { HeapAddress } from "./heap.ts";
 import { BANK_SIZE } from "./hucard.ts";
-import { Bank, SF2_ROM_SIZE, Vce } from "./memory.ts";
+import { Bank, PSG_CHANNELS, SF2_ROM_SIZE, vceOf, vdcOf } from "./memory.ts";
 import { setMpr } from "./mpr.ts";
 
 const Slot = slotsOf(EXPOSED.mednafen_pce);
-/** `HuCPU.WriteMap`: the handler of each physical bank. */
-const HANDLERS = 2626324;
-/** Where the `VDC` is in the `VCE`, and offsets in it. */
-const Vdc = { START: 17504, SELECT: 36, DCR: 64, DVSSR: 72, IS_SPRITE_DMA_DUE: 393837 } as const;
 const REPEAT_SPRITE_DMA = 0x10;
 /** The number of the register behind each word of the region "vdc". CR as latched has none. */
 const VDC_REGISTERS = [0, 1, 5, undefined, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
-/** In the region "psg": where the channels are, and in each its wave and the sum of that. */
-const Psg = { CHANNELS: 20, CHANNEL_SIZE: 92, WAVE_SIZE: 32, WAVE_SUM: 72 } as const;
-/** The ports behind bytes of that region: its first ones, and each channel's. */
+const WAVE_SIZE = 32;
+/** The ports behind the bytes of the region "psg": the chip's own, and each channel's. */
 const PSG_PORTS: Record<number, number> = { 0: 0x800, 1: 0x801, 2: 0x808, 3: 0x809 };
 const CHANNEL_PORTS: Record<number, number> = { 34: 0x804, 35: 0x807, 88: 0x802, 89: 0x803, 90: 0x805 };
 /** From here up, bank $FF has only the CD-ROM drive's ports. */
 const PORTS_END = 0x1800;
 const SF2_MAPPER = 0x1ff0;
 
-const vceOf = ({ heap }: Core) => heap.u32(HeapAddress.VCE_POINTER);
-const vdcOf = (core: Core) => vceOf(core) + Vdc.START;
 const bankAt = ({ heap }: Core, address: number) =>
-  heap.u8(HeapAddress.MPR + Math.floor(address / BANK_SIZE));
+  heap.u8(statics.HuCPU.MPR + Math.floor(address / BANK_SIZE));
 
 function writeBank(core: Core, bank: number, offset: number, value: number): void {
-  call(core, core.heap.u32(HANDLERS + bank * 4), bank * BANK_SIZE + offset, value);
+  call(core, core.heap.u32(statics.HuCPU.WriteMap + bank * 4), bank * BANK_SIZE + offset, value);
 }
 
 const vram: RegionWriter = ({ core }, region, offset, bytes) => {
@@ -53,8 +46,8 @@ const vram: RegionWriter = ({ core }, region, offset, bytes) => {
 function spriteSource(core: Core): number | undefined {
   const { heap } = core;
   const vdc = vdcOf(core);
-  const isDue = heap.u8(vdc + Vdc.DCR) & REPEAT_SPRITE_DMA || heap.u8(vdc + Vdc.IS_SPRITE_DMA_DUE);
-  const offset = heap.view.getUint16(vdc + Vdc.DVSSR, true) * 2;
+  const isDue = heap.u8(vdc + fields.VDC.DCR) & REPEAT_SPRITE_DMA || heap.u8(vdc + fields.VDC.SATBPending);
+  const offset = heap.view.getUint16(vdc + fields.VDC.DVSSR, true) * 2;
   return isDue && offset + 512 <= 0x10000 ? offset : undefined;
 }
 
@@ -65,7 +58,7 @@ const oam: RegionWriter = (target, region, offset, bytes) => {
 };
 
 const palette = byUnits(2, ({ core }, index, colour) => {
-  core.heap.view.setUint16(vceOf(core) + Vce.PALETTE + index * 2, colour & 0x1ff, true);
+  core.heap.view.setUint16(vceOf(core) + fields.VCE.color_table + index * 2, colour & 0x1ff, true);
   call(core, Slot.FixPCache, vceOf(core), index);
 });
 
@@ -73,7 +66,7 @@ const vdc = byUnits(1, ({ core }, offset, value, region) => {
   const register = VDC_REGISTERS[offset >> 1];
   if (register === undefined) region.bytes[offset] = value;
   else
-    keeping(core, [[vdcOf(core) + Vdc.SELECT, 1]], () => {
+    keeping(core, [[vdcOf(core) + fields.VDC.select, 1]], () => {
       call(core, Slot.VDC_Write, vdcOf(core), 0, register);
       call(core, Slot.VDC_Write, vdcOf(core), 2 + (offset % 2), value);
     });
@@ -82,8 +75,8 @@ const vdc = byUnits(1, ({ core }, offset, value, region) => {
 /** Its other bytes are the core's own counters and pointers, where a wrong value would hang it, so they are left. */
 const psg = byUnits(1, ({ core }, offset, value, { bytes }) => {
   const [channel, field] = [
-    Math.floor((offset - Psg.CHANNELS) / Psg.CHANNEL_SIZE),
-    (offset - Psg.CHANNELS) % Psg.CHANNEL_SIZE,
+    Math.floor((offset - PSG_CHANNELS) / sizes.psg_channel),
+    (offset - PSG_CHANNELS) % sizes.psg_channel,
   ];
   const port = channel < 0 ? PSG_PORTS[offset] : CHANNEL_PORTS[field];
   if (port !== undefined)
@@ -91,8 +84,8 @@ const psg = byUnits(1, ({ core }, offset, value, { bytes }) => {
       if (channel >= 0) bytes[0] = channel;
       writeBank(core, Bank.HARDWARE, port, value);
     });
-  else if (channel >= 0 && field < Psg.WAVE_SIZE) {
-    const sum = bytes.byteOffset + offset - field + Psg.WAVE_SUM;
+  else if (channel >= 0 && field < WAVE_SIZE) {
+    const sum = bytes.byteOffset + offset - field + fields.psg_channel.samp_accum;
     core.heap.setU32(sum, core.heap.u32(sum) - (bytes[offset] as number) + (value & 0x1f));
     bytes[offset] = value & 0x1f;
   }

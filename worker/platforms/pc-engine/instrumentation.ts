@@ -2,7 +2,8 @@ import type { Bus } from "../../base/memory/bus.ts";
 import type { Instrumentation, Register, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inPage, local, u16 } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-import { HeapAddress } from "./heap.ts";
+import { cpuStatics } from "../../cores/mednafen-pce/code.json";
+import { statics } from "../../cores/mednafen-pce/layout.json";
 import { BANK_SIZE } from "./hucard.ts";
 import { PAGE_COUNT, setMpr } from "./mpr.ts";
 
@@ -31,12 +32,12 @@ const DECODED_BY_SUPERGRAFX = 0x1f;
 const STACK_PAGE = 0x2100;
 const INTERRUPTS_OFF = 0x04;
 
-const status = inHeap(8, HeapAddress.P);
+const status = inHeap(8, cpuStatics.HuCPU.P);
 const offsetInBank = and(local(0), BANK_SIZE - 1);
 
 function mpr(page: number): Register {
   return {
-    ...inHeap(8, HeapAddress.MPR + page),
+    ...inHeap(8, statics.HuCPU.MPR + page),
     write: ({ heap }, bank) => setMpr(heap, page, bank),
   };
 }
@@ -53,26 +54,26 @@ function portAt(address: number, bus: Bus): number | undefined {
 }
 
 function bankKey({ heap }: Stopped): number {
-  const low = Math.imul(heap.getInt32(HeapAddress.MPR, true), 0x9e3779b1);
-  const high = Math.imul(low ^ (low >>> 15) ^ heap.getInt32(HeapAddress.MPR + 4, true), 0x85ebca6b);
-  return high ^ heap.getUint8(HeapAddress.SF2_BANK);
+  const low = Math.imul(heap.getInt32(statics.HuCPU.MPR, true), 0x9e3779b1);
+  const high = Math.imul(low ^ (low >>> 15) ^ heap.getInt32(statics.HuCPU.MPR + 4, true), 0x85ebca6b);
+  return high ^ heap.getUint8(statics.HuCSF2Latch);
 }
 
 export const instrumentation: Instrumentation = {
   instructionSet: "huc6280",
   // Where it cuts PC to 16 bits, just before it fetches the opcode.
-  instructions: [{ at: 0x2178a6, expect: "419c95a001419c95", pc: u16(HeapAddress.PC) }],
+  instructions: [{ at: 0x2178a6, expect: "419c95a001419c95", pc: u16(cpuStatics.HuCPU.PC) }],
   registers: {
-    pc: inHeap(16, HeapAddress.PC),
-    a: inHeap(8, HeapAddress.A),
-    x: inHeap(8, HeapAddress.X),
-    y: inHeap(8, HeapAddress.Y),
-    sp: inPage(STACK_PAGE, inHeap(8, HeapAddress.S)),
+    pc: inHeap(16, cpuStatics.HuCPU.PC),
+    a: inHeap(8, cpuStatics.HuCPU.A),
+    x: inHeap(8, cpuStatics.HuCPU.X),
+    y: inHeap(8, cpuStatics.HuCPU.Y),
+    sp: inPage(STACK_PAGE, inHeap(8, cpuStatics.HuCPU.S)),
     p: {
       ...status,
       write(cpu, value) {
         status.write(cpu, value);
-        cpu.heap.setInt32(HeapAddress.INTERRUPT_MASK, value & INTERRUPTS_OFF ? 0 : -1, true);
+        cpu.heap.setInt32(cpuStatics.HuCPU.PIMaskCache, value & INTERRUPTS_OFF ? 0 : -1, true);
       },
     },
     ...Object.fromEntries(Array.from({ length: PAGE_COUNT }, (_, page) => [`mpr${page}`, mpr(page)])),

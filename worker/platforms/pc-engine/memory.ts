@@ -1,13 +1,11 @@
 import { locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../base/memory/map.ts";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
-import { HeapAddress } from "./heap.ts";
+import { fields, sizes, statics } from "../../cores/mednafen-pce/layout.json";
 import { BANK_SIZE } from "./hucard.ts";
 
-/** Fields of the `VCE` object, which holds the VDC too. */
-export const Vce = { PALETTE: 12384, VDC_REGISTERS: 17542, SPRITES: 17602, VRAM: 18114 } as const;
-/** The part of the `PCE_PSG` object from its own registers to the end of its six channels. */
-const Psg = { START: 8, SIZE: 20 + 6 * 92 } as const;
+/** The region "psg" has the chip's own registers, and from here its six channels. */
+export const PSG_CHANNELS = fields.PCE_PSG.channel - fields.PCE_PSG.select;
 export const Bank = {
   CARD_UPPER_HALF: 0x40,
   CARD_END: 0x80,
@@ -22,25 +20,28 @@ export const SF2_ROM_SIZE = 0x200000;
 const SF2_BANK_SIZE = 0x80000;
 const PAGES = [1, 0, 2, 3, 4, 5, 6, 7];
 
+export const vceOf = ({ heap }: Core) => heap.u32(statics.vce);
+export const vdcOf = (core: Core) => vceOf(core) + fields.VCE.vdc;
+
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
-  const vce = heap.u32(HeapAddress.VCE_POINTER);
-  const pointerTo = (bank: number) => heap.u32(HeapAddress.BANKS + bank * 4);
+  const [vce, chip] = [vceOf(core), vdcOf(core)];
+  const pointerTo = (bank: number) => heap.u32(statics.HuCPU.FastMap + bank * 4);
   const isSuperGrafx = pointerTo(Bank.RAM) !== pointerTo(Bank.RAM + 1);
   // MPR1 is undefined at power-on, and every game starts by putting RAM there.
   const bankAt = (page: number) =>
-    page === 1 && !core.frameBuffer ? Bank.RAM : heap.u8(HeapAddress.MPR + page);
+    page === 1 && !core.frameBuffer ? Bank.RAM : heap.u8(statics.HuCPU.MPR + page);
 
   /** The zero page and the stack are in page 1, so that is the usual place of RAM that is mapped twice. */
   const addressIn = (firstBank: number) => (offset: number) => {
     const page = PAGES.find((at) => bankAt(at) === firstBank + Math.floor(offset / BANK_SIZE));
     return page === undefined ? undefined : page * BANK_SIZE + (offset % BANK_SIZE);
   };
-  const video = (name: string, description: string, field: number, size: number): Region => ({
+  const video = (name: string, description: string, start: number, size: number): Region => ({
     name,
     description,
     kind: "video",
-    bytes: heap.span(vce + field, size),
+    bytes: heap.span(start, size),
   });
   const ram: Region = {
     name: "ram",
@@ -63,21 +64,21 @@ export function memory(core: Core, rom: Region): MemoryMap {
     name: "mpr",
     description: "The bank in each 8 KB page of the bus",
     kind: "registers",
-    bytes: heap.span(HeapAddress.MPR, PAGES.length),
+    bytes: heap.span(statics.HuCPU.MPR, PAGES.length),
   };
   const vdc: Region = {
     name: "vdc",
     description:
       "Words: MAWR, MARR, CR, CR as latched, RCR, BXR, BYR, MWR, HSR, HDR, VSR, VDR, VCR, DCR, SOUR, DESR, LENR, DVSSR",
     kind: "registers",
-    bytes: heap.span(vce + Vce.VDC_REGISTERS, 36),
+    bytes: heap.span(chip + fields.VDC.MAWR, 36),
   };
   const psg: Region = {
     name: "psg",
     description:
       "Channel, volume, LFO frequency and control; from 20, 92 bytes a channel: wave at 0, control 34, noise 35, frequency 88, balance 90",
     kind: "registers",
-    bytes: heap.span(heap.u32(HeapAddress.PSG_POINTER) + Psg.START, Psg.SIZE),
+    bytes: heap.span(heap.u32(statics.psg) + fields.PCE_PSG.select, PSG_CHANNELS + 6 * sizes.psg_channel),
   };
 
   const locate: MemoryMap["locate"] = (address) => {
@@ -86,12 +87,12 @@ export function memory(core: Core, rom: Region): MemoryMap {
     if (bank === Bank.HARDWARE) return { hidden: "the video, sound, timer and controller ports (bank $FF)" };
     if (bank === Bank.BACKUP_RAM && hasBackupRam) return { region: sram, offset };
     if (bank >= Bank.CARD_UPPER_HALF && bank < Bank.CARD_END && rom.bytes.length >= SF2_ROM_SIZE) {
-      const switched = heap.u8(HeapAddress.SF2_BANK) & heap.u8(HeapAddress.SF2_BANK_MASK);
+      const switched = heap.u8(statics.HuCSF2Latch) & heap.u8(statics.HuCSF2BankMask);
       return { region: rom, offset: switched * SF2_BANK_SIZE + bank * BANK_SIZE + offset };
     }
     if (pointerTo(bank) === 0) return OPEN_BUS;
     const pointer = pointerTo(bank) + offset;
-    const inRom = pointer - heap.u32(HeapAddress.ROM_POINTER);
+    const inRom = pointer - heap.u32(statics.HuCROM);
     if (inRom >= 0 && inRom < rom.bytes.length) return { region: rom, offset: inRom };
     return locatePointer([ram, sram], pointer) ?? OPEN_BUS;
   };
@@ -100,9 +101,14 @@ export function memory(core: Core, rom: Region): MemoryMap {
     regions: [
       ram,
       sram,
-      video("vram", "The map and tiles; a VDC address is half the offset", Vce.VRAM, 0x10000),
-      video("palette", "256 background colours, then 256 for sprites: words of GGGRRRBBB", Vce.PALETTE, 1024),
-      video("oam", "The VDC's own copy of the sprite table", Vce.SPRITES, 512),
+      video("vram", "The map and tiles; a VDC address is half the offset", chip + fields.VDC.VRAM, 0x10000),
+      video(
+        "palette",
+        "256 background colours, then 256 for sprites: words of GGGRRRBBB",
+        vce + fields.VCE.color_table,
+        1024,
+      ),
+      video("oam", "The VDC's own copy of the sprite table", chip + fields.VDC.SAT, 512),
       vdc,
       mpr,
       psg,

@@ -1,9 +1,8 @@
 import { holds } from "../../base/bytes.ts";
 import { QUIRK_STATE } from "../../cores/libretro/api.ts";
+import { statics } from "../../cores/mednafen-pce/layout.json";
 import type { Console, Quirks } from "../contract/quirks.ts";
 
-/** The core's `MultiTapEnabled`, and `read_index`, the pad that the tap is at. */
-const [HAS_MULTITAP, TAP_POSITION] = [2039005, 2623798];
 /** Set while the multitap may be taken out. */
 const TAP_IS_LOOSE = QUIRK_STATE;
 /** A game that knows the multitap goes back to the first pad before each scan, and so never steps this far. */
@@ -25,14 +24,14 @@ function storesToBoth(rom: Uint8Array, first: number, second: number): boolean {
 
 function followMultitap({ core, tell }: Console): void {
   const { bytes } = core.heap;
-  if (!bytes[TAP_IS_LOOSE] || (bytes[TAP_POSITION] ?? 0) < PAST_EVERY_PAD) return;
+  if (!bytes[TAP_IS_LOOSE] || (bytes[statics.read_index] ?? 0) < PAST_EVERY_PAD) return;
   const isWanted = core.input.pads.slice(1).some((pad) => pad !== 0);
-  if (isWanted && bytes[HAS_MULTITAP]) {
+  if (isWanted && bytes[statics.MultiTapEnabled]) {
     const message =
       "This game does not scan a multitap, so it sees no controller while a button of the second to fifth is down.";
     tell({ kind: "buttonUnseen", nature: "event", message });
   }
-  bytes[HAS_MULTITAP] = Number(isWanted);
+  bytes[statics.MultiTapEnabled] = Number(isWanted);
 }
 
 export const quirks: Quirks = {

@@ -1,6 +1,7 @@
 import { type Span, writeRegion } from "../../base/memory/bus.ts";
 import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { statics } from "../../cores/snes9x/layout.json";
 import {
   type Access,
   byBytes,
@@ -12,24 +13,13 @@ import {
   touches,
   WRITE_ONLY,
 } from "../contract/access.ts";
-import { Block, Field } from "./heap.ts";
-import { Cpu } from "./registers.ts";
+import { Block } from "./heap.ts";
 
 const Slot = slotsOf(EXPOSED.snes9x);
-/** `Memory.WriteMap`, which is laid out as `Field.MAP` is. */
-const WRITE_MAP = 2423040;
-/** `IPPU.PreviousLine`: how far the picture has been drawn. */
-const LINES_FLUSHED = 1127620;
-/** `IPPU.TileCached`: a pointer to the flags of each kind of tile. */
-const TILE_FLAGS = 1127580;
-/** Each kind's bytes a tile. The last four are for hi-res modes, where a tile is drawn from the next one too. */
+/** The bytes of a tile, for each kind that `IPPU.TileCached` has flags for. The last four are for hi-res modes, where a tile is drawn from the next one too. */
 const TILE_SIZES = [16, 32, 64, 16, 16, 32, 32];
 const FIRST_HI_RES_KIND = 3;
 const VRAM_SIZE = 0x10000;
-/** In `PPU`: from `CGFLIP` to `CGSavedByte`, and from `OAMAddr` to `OAMWriteRegister`. */
-const Latch = { COLOUR: 1124438, COLOUR_SIZE: 4, OAM: 1126500, OAM_SIZE: 12, OAM_FLIP: 1126505 } as const;
-/** What the sound CPU last wrote to $F2. */
-const DSP_ADDRESS = 2453052;
 /** In the header. Its low digit is at least `WITH_COPROCESSOR` where the cartridge has one. */
 const [CARTRIDGE_TYPE, WITH_COPROCESSOR] = [0xffd6, 3];
 const [OAMDATA, CGADD, CGDATA] = [0x2104, 0x2121, 0x2122];
@@ -42,8 +32,8 @@ const PORTS = [
   [0x4300, 0x437f],
 ] as const;
 
-const blockAt = ({ heap }: Core, address: number) => heap.u32(WRITE_MAP + (address >> 12) * 4);
-const lastWritten = ({ heap }: Core, address: number) => heap.u32(Field.FILL_RAM) + address;
+const blockAt = ({ heap }: Core, address: number) => heap.u32(statics.Memory.WriteMap + (address >> 12) * 4);
+const lastWritten = ({ heap }: Core, address: number) => heap.u32(statics.Memory.FillRAM) + address;
 
 /** Not all by S9xSetByte, which would spend the CPU's cycles and could so run into the next line. */
 const writePort = byBytes(({ core }, address, value) => {
@@ -51,8 +41,8 @@ const writePort = byBytes(({ core }, address, value) => {
   if (block === Block.PPU) call(core, Slot.S9xSetPPU, value, address & 0xffff);
   else if (block === Block.CPU) call(core, Slot.S9xSetCPU, value, address & 0xffff);
   else
-    keeping(core, [[Cpu.IS_IN_DMA, 1]], () => {
-      core.heap.bytes[Cpu.IS_IN_DMA] = 1;
+    keeping(core, [[statics.CPU.InDMA, 1]], () => {
+      core.heap.bytes[statics.CPU.InDMA] = 1;
       call(core, Slot.S9xSetByte, value, address);
     });
 });
@@ -60,10 +50,11 @@ const writePort = byBytes(({ core }, address, value) => {
 const vram: RegionWriter = ({ core }, region, offset, bytes) => {
   const { heap } = core;
   // The core draws lines late, and those that the beam has passed must not show the change.
-  if (heap.u32(LINES_FLUSHED) !== heap.u32(Field.LINES_DRAWN)) call(core, Slot.S9xUpdateScreen);
+  if (heap.u32(statics.IPPU.PreviousLine) !== heap.u32(statics.IPPU.CurrentLine))
+    call(core, Slot.S9xUpdateScreen);
   writeRegion(region, offset, bytes);
   for (const [kind, size] of TILE_SIZES.entries()) {
-    const flags = heap.span(heap.u32(TILE_FLAGS + kind * 4), VRAM_SIZE / size);
+    const flags = heap.span(heap.u32(statics.IPPU.TileCached + kind * 4), VRAM_SIZE / size);
     const first = Math.floor(offset / size);
     flags.fill(0, first, Math.ceil((offset + bytes.length) / size));
     if (kind >= FIRST_HI_RES_KIND) flags[(first || flags.length) - 1] = 0;
@@ -74,11 +65,12 @@ function sendWord(core: Core, port: number, word: number): void {
   for (const byte of [word & 0xff, word >> 8]) call(core, Slot.S9xSetPPU, byte, port);
 }
 
+/** The latches of the palette and of OAM lie just before their data, and the game may be in the middle of using them. */
 const palette = byUnits(2, ({ core }, index, colour) =>
   keeping(
     core,
     [
-      [Latch.COLOUR, Latch.COLOUR_SIZE],
+      [statics.PPU.CGFLIP, statics.PPU.CGDATA - statics.PPU.CGFLIP],
       [lastWritten(core, CGADD), 2],
     ],
     () => {
@@ -92,20 +84,20 @@ const oam = byUnits(2, ({ core }, index, word) =>
   keeping(
     core,
     [
-      [Latch.OAM, Latch.OAM_SIZE],
-      [Field.FIRST_SPRITE, 1],
+      [statics.PPU.OAMAddr, statics.PPU.OAMData - statics.PPU.OAMAddr],
+      [statics.PPU.FirstSprite, 1],
       [lastWritten(core, OAMDATA), 1],
     ],
     () => {
-      core.heap.view.setUint16(Latch.OAM, index, true);
-      core.heap.bytes[Latch.OAM_FLIP] = 0;
+      core.heap.view.setUint16(statics.PPU.OAMAddr, index, true);
+      core.heap.bytes[statics.PPU.OAMFlip] = 0;
       sendWord(core, OAMDATA, word);
     },
   ),
 );
 
 const dsp = byUnits(1, ({ core }, register, value) =>
-  keeping(core, [[DSP_ADDRESS, 4]], () => {
+  keeping(core, [[statics.smp.dsp_addr, 4]], () => {
     call(core, Slot.SMP_mmio_write, 0xf2, register);
     call(core, Slot.SMP_mmio_write, 0xf3, value);
   }),

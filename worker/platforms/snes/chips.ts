@@ -2,11 +2,10 @@
 
 import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
-import { Field } from "./heap.ts";
+import { sizes, statics } from "../../cores/snes9x/layout.json";
 
 const [PPU, CPU, DMA] = [0x2100, 0x4200, 0x4300];
 const CHANNELS = 8;
-const CHANNEL_SIZE = 22;
 /** Where Snes9x's `SDMA` has $43x1 to $43x9. */
 const CHANNEL_FIELDS = [6, 8, 9, 10, 12, 13, 14, 16, 17];
 /** What the SPC700 has written here is what the 65816 reads at $2140. */
@@ -14,7 +13,7 @@ const SPC700_PORTS = 0xf4;
 
 /** `locate` takes an address within its bank. */
 export function chips(heap: Heap): MemoryMap {
-  const written = heap.u32(Field.FILL_RAM);
+  const written = heap.u32(statics.Memory.FillRAM);
   const registers = (name: string, description: string, at: number, size: number): Region => {
     return { name, description, kind: "registers", bytes: heap.span(at, size) };
   };
@@ -34,17 +33,17 @@ export function chips(heap: Heap): MemoryMap {
   const dma = registers(
     "dma",
     "22 bytes a channel: to the A bus at 0, indirect 1, fixed 3, down 4, mode 5, B address 6, A address 8, count 12, table 16, lines 19",
-    Field.DMA,
-    CHANNELS * CHANNEL_SIZE,
+    statics.DMA,
+    CHANNELS * sizes.SDMA,
   );
   // Not of the kind "ram": a game's variables are not here, and its echo buffer would swamp a search.
-  const aram = registers("aram", "The sound CPU's RAM", heap.u32(Field.ARAM_POINTER), 0x10000);
-  const dsp = registers("dsp", "The sound DSP's registers", Field.DSP_REGISTERS, 0x80);
+  const aram = registers("aram", "The sound CPU's RAM", heap.u32(statics.smp.apuram), 0x10000);
+  const dsp = registers("dsp", "The sound DSP's registers", statics.dsp.regs, 0x80);
 
   const channelWindows = (channel: number): BusWindow[] =>
     CHANNEL_FIELDS.map((field, at) => {
       const address = DMA + channel * 16 + 1 + at;
-      return { start: address, end: address, region: dma, offset: channel * CHANNEL_SIZE + field };
+      return { start: address, end: address, region: dma, offset: channel * sizes.SDMA + field };
     });
 
   return {

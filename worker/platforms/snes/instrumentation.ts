@@ -1,9 +1,11 @@
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Instrumentation, PortSite, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, local, u32 } from "../../cores/instrumentation/expressions.ts";
+import { cpuStatics } from "../../cores/snes9x/code.json";
+import { statics } from "../../cores/snes9x/layout.json";
 import { mapEntry } from "./heap.ts";
 import { portNames } from "./ports.ts";
-import { Cpu, mode, registers } from "./registers.ts";
+import { mode, registers } from "./registers.ts";
 
 /** Snes9x's functions of these names. */
 const Func = {
@@ -60,7 +62,9 @@ function bankKey({ heap }: Stopped): number {
 export const instrumentation: Instrumentation = {
   instructionSet: "65816",
   // In S9xMainLoop, where it loads the base from which to fetch the opcode.
-  instructions: [{ at: 0x3107f7, expect: "41a8cfc400280200", pc: and(u32(Cpu.PC), 0xffffff) }],
+  instructions: [
+    { at: 0x3107f7, expect: "41a8cfc400280200", pc: and(u32(cpuStatics.Registers.PC), 0xffffff) },
+  ],
   registers,
   mode,
   stores: [Func.SET_BYTE, Func.SET_WORD, Func.SET_PPU, Func.DO_DMA, Func.SET_CPU].map(only),
@@ -71,8 +75,8 @@ export const instrumentation: Instrumentation = {
   isPort: (address) => (address >= 0x2000 && address < 0x3000) || (address >= 0x4000 && address < 0x5000),
   homeOfPort,
   masters: [
-    { name: "HDMA", isActive: (heap) => heap.getUint8(Cpu.IS_IN_HDMA) !== 0, starts: [] },
-    { name: "DMA", isActive: (heap) => heap.getUint8(Cpu.IS_IN_DMA) !== 0 },
+    { name: "HDMA", isActive: (heap) => heap.getUint8(cpuStatics.CPU.InHDMA) !== 0, starts: [] },
+    { name: "DMA", isActive: (heap) => heap.getUint8(statics.CPU.InDMA) !== 0 },
   ],
   blindSpots: [
     {

@@ -7,8 +7,9 @@ import {
 } from "../../base/memory/map.ts";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { statics } from "../../cores/snes9x/layout.json";
 import { chips } from "./chips.ts";
-import { Block, Field, mapEntry } from "./heap.ts";
+import { Block, mapEntry } from "./heap.ts";
 
 const SA1_IRAM = 0x3000;
 const COPROCESSOR: Location = { hidden: "a coprocessor's registers or memory" };
@@ -17,7 +18,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
   const blockAt = (address: number) => heap.u32(mapEntry(address));
   const hardware = chips(heap);
-  const hasSa1 = blockAt(SA1_IRAM) === heap.u32(Field.FILL_RAM);
+  const hasSa1 = blockAt(SA1_IRAM) === heap.u32(statics.Memory.FillRAM);
   const video = (name: string, description: string, bytes: Uint8Array): Region => {
     return { name, description, kind: "video", bytes };
   };
@@ -48,18 +49,18 @@ export function memory(core: Core, rom: Region): MemoryMap {
     name: "iram",
     description: "The SA-1's internal RAM",
     kind: "ram",
-    bytes: heap.span(heap.u32(Field.FILL_RAM) + SA1_IRAM, hasSa1 ? 0x800 : 0),
+    bytes: heap.span(heap.u32(statics.Memory.FillRAM) + SA1_IRAM, hasSa1 ? 0x800 : 0),
     address: SA1_IRAM,
   };
 
   const inSram = (offset: number): Location =>
-    sram.bytes.length > 0 ? { region: sram, offset: offset & heap.u32(Field.SRAM_MASK) } : OPEN_BUS;
+    sram.bytes.length > 0 ? { region: sram, offset: offset & heap.u32(statics.Memory.SRAMMask) } : OPEN_BUS;
 
   const atPointer = (pointer: number): Location => {
     const inRam = locatePointer([ram, sram, iram], pointer);
     if (inRam) return inRam;
     // The core reorders interleaved ROMs and copies some for a coprocessor, so the file may differ.
-    const offset = pointer - heap.u32(Field.ROM);
+    const offset = pointer - heap.u32(statics.Memory.ROM);
     if (rom.bytes[offset] === heap.u8(pointer)) return { region: rom, offset };
     return { hidden: "a coprocessor's memory, padding, or ROM that the core has rearranged" };
   };
@@ -78,7 +79,9 @@ export function memory(core: Core, rom: Region): MemoryMap {
       case Block.READ_ONLY_SRAM:
         return inSram((address & 0x7fff) - 0x6000 + ((address & 0x1f0000) >> 3));
       case Block.BWRAM:
-        return locatePointer([sram], heap.u32(Field.BWRAM) + (address & 0x7fff) - 0x6000) ?? COPROCESSOR;
+        return (
+          locatePointer([sram], heap.u32(statics.Memory.BWRAM) + (address & 0x7fff) - 0x6000) ?? COPROCESSOR
+        );
       case Block.NONE:
         return OPEN_BUS;
       default:
@@ -96,8 +99,8 @@ export function memory(core: Core, rom: Region): MemoryMap {
         "Tiles and maps; a byte's offset is twice its word address",
         core.memory(MemoryId.VIDEO_RAM),
       ),
-      video("palette", "CGRAM: 256 BGR555 colours", heap.span(Field.CGRAM, 512)),
-      video("oam", "The sprite table, then its 32 bytes of high bits", heap.span(Field.OAM, 544)),
+      video("palette", "CGRAM: 256 BGR555 colours", heap.span(statics.PPU.CGDATA, 512)),
+      video("oam", "The sprite table, then its 32 bytes of high bits", heap.span(statics.PPU.OAMData, 544)),
       ...hardware.regions,
     ],
     locate,

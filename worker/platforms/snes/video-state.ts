@@ -2,10 +2,10 @@
 
 import { type Bus, readRegion } from "../../base/memory/bus.ts";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
+import { sizes, statics } from "../../cores/snes9x/layout.json";
 import type { Raster } from "../contract/raster.ts";
 import type { Palette } from "../contract/video-chip.ts";
 import { bit, bits, heapOf, paletteCutter, times, wordsOf } from "../shared/scene-parts.ts";
-import { Field } from "./heap.ts";
 
 /** From $2100. */
 export const Register = {
@@ -30,7 +30,6 @@ export const Register = {
 
 /** Layers 0 to 3 are the backgrounds, in the registers that have a bit for each. */
 export const SPRITES = 4;
-const BG_SIZE = 12;
 const LINE_SIZE = 16;
 
 /** Horizontal and vertical for each background, or mode 7's A, B, C, D, X, Y, horizontal and vertical. */
@@ -72,16 +71,16 @@ export function readPpu(bus: Bus): Ppu {
   const values = (address: (index: number) => number) =>
     times(8, (index) => heap.getInt16(address(index), true)) as LineValues;
   const matrixAt = (start: number) => values((index) => start + index * 2);
-  const scrollNow = values((index) => Field.BG_SCROLL + (index >> 1) * BG_SIZE + (index & 1) * 2);
+  const scrollNow = values((index) => statics.PPU.HOffset + (index >> 1) * sizes.BG + (index & 1) * 2);
   // A line's record has the vertical scroll first, and one more than the register.
   const scrollOf = (line: number) =>
-    values((index) => Field.LINE_SCROLLS + line * LINE_SIZE + (index ^ 1) * 2).map(
+    values((index) => statics.LineData + line * LINE_SIZE + (index ^ 1) * 2).map(
       (value, index) => value - (index & 1),
     ) as LineValues;
-  const drawn = heap.getInt32(Field.LINES_DRAWN, true) >= lines ? lines : 0;
-  const matrixOf = (line: number) => matrixAt(Field.LINE_MATRICES + line * LINE_SIZE);
+  const drawn = heap.getInt32(statics.IPPU.CurrentLine, true) >= lines ? lines : 0;
+  const matrixOf = (line: number) => matrixAt(statics.LineMatrixData + line * LINE_SIZE);
 
-  const fixed = (channel: number) => heap.getUint8(Field.FIXED_COLOUR + channel);
+  const fixed = (channel: number) => heap.getUint8(statics.PPU.FixedColourRed + channel);
   const brightness = bits(register(Register.INIDISP), 0, 4);
   const shown = (colour: number) => {
     const channel = (lowest: number) => Math.round((bits(colour, lowest, 5) * brightness) / 15);
@@ -93,13 +92,13 @@ export function readPpu(bus: Bus): Ppu {
     vram: readRegion(bus.region("vram")),
     oam: readRegion(bus.region("oam")),
     mode,
-    firstSprite: heap.getUint8(Field.FIRST_SPRITE),
+    firstSprite: heap.getUint8(statics.PPU.FirstSprite),
     fixedColour: fixed(0) | (fixed(1) << 5) | (fixed(2) << 10),
     lines,
     scaleX: mode === 5 || mode === 6 || bit(setini, 3) ? 2 : 1,
     scaleY: bit(setini, 0) ? 2 : 1,
     scrolls: byLine(times(drawn, scrollOf), scrollNow, lines),
-    matrices: mode === 7 ? byLine(times(drawn, matrixOf), matrixAt(Field.MATRIX), lines) : [],
+    matrices: mode === 7 ? byLine(times(drawn, matrixOf), matrixAt(statics.PPU.MatrixA), lines) : [],
     shown,
     palette: paletteCutter(wordsOf(bus.region("palette").bytes), shown),
   };
@@ -114,15 +113,15 @@ const SETTINGS = [
 ] as const;
 
 export const raster: Raster = {
-  line: ({ heap }) => heap.u32(Field.LINES_DRAWN) - 1,
+  line: ({ heap }) => heap.u32(statics.IPPU.CurrentLine) - 1,
   settings({ core: { heap }, bus }) {
     const registers = bus.region("ppu").bytes;
     const isMode7 = bits(registers[Register.BGMODE] as number, 0, 3) === 7;
     return [
       ...SETTINGS.map(([first, last]) => registers.subarray(first, last + 1)),
       // Games use the matrix as a multiplier in the other modes.
-      isMode7 ? heap.span(Field.MATRIX, LINE_SIZE) : heap.span(Field.BG_SCROLL, 4 * BG_SIZE),
-      heap.span(Field.FIXED_COLOUR, 3),
+      isMode7 ? heap.span(statics.PPU.MatrixA, LINE_SIZE) : heap.span(statics.PPU.HOffset, 4 * sizes.BG),
+      heap.span(statics.PPU.FixedColourRed, 3),
       bus.region("palette").bytes,
     ];
   },
