@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { sha1Hex } from "../worker/base/hash.ts";
 import { writeRegion } from "../worker/base/memory/bus.ts";
 import { BOOT_TIME } from "../worker/cores/libretro/core.ts";
+import { powerCycle } from "../worker/engine/emulator/perform.ts";
 import { readSaveFile } from "../worker/engine/saves/save-file.ts";
 import { platformById } from "../worker/platforms/index.ts";
 import * as atari from "./support/atari-2600-storage.ts";
@@ -49,7 +50,7 @@ test.each(probes.map((probe) => [probe.platform.id, probe]))(
     poke(emulator, probe.scratch, 0x42);
     const saved = dataOf(emulator);
     expect(saved).not.toBe(blank);
-    emulator.powerCycle();
+    powerCycle(emulator);
     expectIdle(emulator, probe.bootFrames);
     emulator.pressReset();
     runFrames(emulator, probe.bootFrames);
@@ -86,7 +87,7 @@ describe("a game that sets its clock has saved, and the clock goes on from there
     expectIdle(emulator, 15);
     emulator.core.clock += 5 * 60_000;
     const { file, realTime } = await throughFile(emulator);
-    emulator.powerCycle();
+    powerCycle(emulator);
     const again = exported(emulator, emulator.readBattery(), realTime);
     expect([...new Uint16Array(again.slice(-9, -5).buffer)]).toEqual([5, 3]);
     expect([file.length % 512, sha1Hex(again)]).toEqual([17, sha1Hex(file)]);
@@ -116,7 +117,7 @@ describe("a game that sets its clock has saved, and the clock goes on from there
     const later = [0, 0, 9, 5, 3, 2, 3, 0, 1, 0, 0, 10];
     expect(shown()).toEqual(later);
     expect((await throughFile(emulator)).file.length).toBe(0x2000 + 20);
-    emulator.powerCycle();
+    powerCycle(emulator);
     runFrames(emulator, 8);
     expect(shown()).toEqual(later);
   });
@@ -149,9 +150,9 @@ describe("NES boards", () => {
     const blank = dataOf(emulator);
     expect([seen(emulator), dataOf(emulator) === blank]).toEqual([0, false]);
     expect((await throughFile(emulator)).file.length).toBe(0x2000 + 128);
-    emulator.powerCycle();
+    powerCycle(emulator);
     expect(seen(emulator)).toBe(0x42);
-    emulator.powerCycle({ keepsAll: false });
+    powerCycle(emulator, { keepsAll: false });
     expect(seen(emulator)).toBe(0);
   });
 
@@ -187,7 +188,7 @@ describe("NES boards", () => {
       cartridge(30, [...store(0xc000, 2), ...copyToZero(0x9000), ...program], 0x80000),
     );
     expect(seen(emulator)).toBe(0xff);
-    emulator.powerCycle();
+    powerCycle(emulator);
     expect(seen(emulator)).toBe(0x42);
   });
 });
@@ -215,7 +216,7 @@ test("a Genesis keeps a serial EEPROM", async () => {
     ),
   );
   runFrames(emulator, 3);
-  emulator.powerCycle();
+  powerCycle(emulator);
   expect(emulator.readBattery()[5]).toBe(0x42);
 });
 
@@ -234,7 +235,7 @@ describe("Atari 2600", () => {
     runFrames(writer, 3);
     expect((await throughFile(writer)).file.length).toBe(256);
     reader.writeBattery(writer.readBattery());
-    reader.powerCycle();
+    powerCycle(reader);
     runFrames(reader, 3);
     expect(reader.bus.readByte(0x80)).toBe(0x42);
   });
@@ -265,7 +266,7 @@ describe("Atari 2600", () => {
     expect(emulator.saveData().length).toBe(0);
     runFrames(emulator, 3);
     const { file } = await throughFile(emulator);
-    emulator.powerCycle();
+    powerCycle(emulator);
     expect([file.length, file[4], file[5], emulator.readBattery()[5]]).toEqual([0x8000, 0xff, 0x42, 0x42]);
   });
 });

@@ -26,8 +26,7 @@ async function running(id) {
     booted.set(id, { ...machine, start: machine.emulator.snapshot() });
   }
   const { emulator, start, ...rest } = booted.get(id);
-  emulator.restore(start);
-  emulator.assume(NO_MODS);
+  emulator.restore(start, NO_MODS);
   const byteAfter = (frames, address = probe.echo) => {
     runFrames(emulator, frames);
     return emulator.bus.readByte(address);

@@ -34,9 +34,9 @@ describe.each(probes.filter(({ platform }) => platform.instrumentation))(
     };
     const frame = (watcher) => {
       emulator.restore(start);
-      emulator.watcher = watcher;
+      emulator.debug.watch(watcher);
       emulator.runFrame();
-      emulator.watcher = undefined;
+      emulator.debug.watch({});
     };
     const accessors = (address, kind) => {
       const [at, found] = [heapAddress(address), []];
@@ -56,19 +56,16 @@ describe.each(probes.filter(({ platform }) => platform.instrumentation))(
       const [{ region, offset }] = emulator.bus.spansAt(scratch, 1);
       writeRegion(region, offset, Uint8Array.of(0x5a));
       start = emulator.snapshot();
-      tracer = await emulator.loadTracer();
-      emulator.useInstrumented(true);
+      tracer = await emulator.debug.load();
+      emulator.debug.watch({});
     });
 
     test("the instrumented core gives the same RAM and pictures as the plain one", () => {
       const play = (isInstrumented) => {
-        emulator.useInstrumented(isInstrumented);
+        const stores = [heapAddress(counter), heapAddress(counter)];
+        emulator.debug.watch(isInstrumented ? { stores, port() {} } : undefined);
         emulator.restore(start);
-        emulator.watcher = isInstrumented
-          ? { stores: [heapAddress(counter), heapAddress(counter)], port() {} }
-          : undefined;
         runFrames(emulator, 20);
-        emulator.watcher = undefined;
         return [
           screenHash(emulator.picture()),
           ...emulator.bus.regions
@@ -135,12 +132,12 @@ describe.each(probes.filter(({ platform }) => platform.instrumentation))(
     test("frozen at an instruction, the bus shows that moment, and the core runs again afterwards", () => {
       const [{ index }] = accessors(counter, "stores").slice(-1);
       emulator.restore(start);
-      emulator.useInstrumented(false);
-      const values = [index, index + 1, index].map((instruction) =>
-        emulator.freezeAt(instruction).readByte(counter),
+      emulator.debug.watch(undefined);
+      const values = [index, index + 1, index].map(
+        (instruction) => emulator.debug.freezeAt({ instruction }) && emulator.bus.readByte(counter),
       );
       expect([(values[1] - values[0]) & 0xff, values[2]]).toEqual([1, values[0]]);
-      emulator.useInstrumented(true);
+      emulator.debug.watch({});
     });
 
     test("hidden memory holds what the source put there", () => {

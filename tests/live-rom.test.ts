@@ -1,5 +1,6 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { expect, test } from "vitest";
+import { powerCycle } from "../worker/engine/emulator/perform.ts";
 import { editRom } from "../worker/engine/emulator/rom-edits.ts";
 import { withChange } from "../worker/engine/journal/mods.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
@@ -29,7 +30,7 @@ test.for(inCartridge.map((probe) => [probe.platform.id, probe]))(
     const bytes = Uint8Array.of(probe.signature & 0xff);
     expect(editRom(moddable(emulator), [{ offset, bytes }])).toEqual({ changed: 1, notLive: 0 });
     expect(echoAfter(2)).toBe(signature);
-    emulator.powerCycle();
+    powerCycle(emulator);
     expect(echoAfter(probe.bootFrames)).toBe(signature);
     expect(emulator.rom[offset]).toBe(probe.scratch & 0xff);
 

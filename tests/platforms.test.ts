@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { readRegion, writeRegion } from "../worker/base/memory/bus.ts";
 import { readValue } from "../worker/base/memory/reader.ts";
+import { loadPortableState, powerCycle } from "../worker/engine/emulator/perform.ts";
 import { identify } from "../worker/engine/media/identify.ts";
 import { screenHash } from "../worker/formats/pictures/picture.ts";
 import { controlsOf } from "../worker/platforms/contract/controls.ts";
@@ -150,7 +151,7 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("%s", (_id, pro
     const { portable } = emulator.saveState();
     poke(emulator, probe.scratch, 0x43);
     runFrames(emulator, 50);
-    emulator.loadPortableState(portable);
+    loadPortableState(emulator, portable);
     expect([peek(probe.counter), peek(probe.echo)]).toEqual([counter, 0x42]);
     if (probe.saved !== undefined) expect(peek(probe.saved)).toBe(0x42);
     runFrames(emulator, 10);
@@ -161,7 +162,7 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("%s", (_id, pro
     poke(emulator, probe.scratch, 0x42);
     runFrames(emulator, 2);
     expect(emulator.readBattery()).toContain(0x42);
-    emulator.powerCycle();
+    powerCycle(emulator);
     runFrames(emulator, probe.bootFrames);
     expect([peek(probe.saved), peek(probe.echo)]).toEqual([0x42, 0]);
   });

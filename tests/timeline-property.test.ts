@@ -66,7 +66,7 @@ test.each(probesFor("nes", "gb", "snes", "genesis", "gba"))(
       for (const { kind, number, frames } of actions) {
         const { journal } = timeline;
         if (kind === "input")
-          timeline.hold(
+          timeline.buttons.hold(
             0,
             resolveButtons(
               platform,
@@ -95,7 +95,7 @@ test.each(probesFor("nes", "gb", "snes", "genesis", "gba"))(
       const targets = picks.map((pick) => Math.max(1, end.frame - FOLLOWED_FRAMES - pick));
       while (reference.frame < end.frame) {
         for (const { frame, ...change } of events.filter((event) => event.frame === reference.frame)) {
-          if (change.blob) reference.loadFile(change.kind, timeline.blob(change.blob));
+          if (change.blob) reference.loadFile(change.kind, timeline.store.blob(change.blob));
           else reference.apply(change);
         }
         reference.step();

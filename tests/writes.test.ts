@@ -123,7 +123,7 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("on the %s", (i
     });
 
   slowTest("the instrumented core makes the same writes, between frames and inside one", async () => {
-    await emulator.loadTracer();
+    await emulator.debug.load();
     for (const [writes, ...points] of Object.values(pictures)) {
       emulator.restore(running);
       const pokes = write(emulator, writes);
@@ -131,14 +131,14 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("on the %s", (i
       const plain = screenHash(emulator.picture());
 
       emulator.restore(running);
-      emulator.useInstrumented(true);
+      emulator.debug.watch({});
       for (const poke of pokes) emulator.poke(poke);
       runFrames(emulator, 2);
-      emulator.useInstrumented(false);
+      emulator.debug.watch(undefined);
       expect(screenHash(emulator.picture()), writes).toBe(plain);
 
       emulator.restore(running);
-      emulator.pending = pokes.map((poke) => ({ kind: "inside", instruction: 3, poke }));
+      emulator.debug.pending = pokes.map((poke) => ({ kind: "inside", instruction: 3, poke }));
       runFrames(emulator, 3);
       expect(coloursAt(points), writes).toEqual(points);
     }

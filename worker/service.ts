@@ -5,6 +5,7 @@ import { limits } from "./base/limits.ts";
 import type { FileReply, FileRequest, Progress } from "./base/protocol/wire.ts";
 import type { CoreLoader } from "./cores/libretro/runtime.ts";
 import { bootRun } from "./engine/emulator/boot.ts";
+import { type CallControl, cancelled } from "./engine/emulator/stepper.ts";
 import { JobWorkers } from "./engine/machine/jobs.ts";
 import { Machine, type MachineListener, type MachineStatus, type Settled } from "./engine/machine/machine.ts";
 import { type Spawn, WatchedWorker } from "./engine/machine/watched-worker.ts";
@@ -14,7 +15,6 @@ import type { MachineRecord, Run } from "./engine/storage/records.ts";
 import { homesOn } from "./engine/symbols/homes.ts";
 import { SymbolTable } from "./engine/symbols/symbol-table.ts";
 import { type Overview, overview } from "./engine/timeline/overview.ts";
-import { type CallControl, cancelled } from "./engine/timeline/stepper.ts";
 import { Timeline } from "./engine/timeline/timeline.ts";
 import { explorerJob } from "./features/explorer/job-kind.ts";
 import type { FigurePoint, GraphicsItem, ViewRequest } from "./features/graphics/inspector/figures.ts";
@@ -110,8 +110,8 @@ export class MachineService {
           timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
         timeline.symbols.homes = homesOn(timeline.emulator);
         this.#symbolsRevision = call.symbolsRevision;
-        if (timeline.journal.position.instruction) await timeline.emulator.loadTracer();
-        timeline.showInstruction();
+        if (timeline.journal.position.instruction) await timeline.emulator.debug.load();
+        timeline.emulator.debug.show(timeline.journal.position);
         timeline.symbols.notes.clear();
         const answer = await op.run(
           {

@@ -89,12 +89,12 @@ async function reportCost(platform) {
   };
   const code = await CodeWatch.boot(loadCore, run, plain.rom);
   runFrames(plain, 4 * LEG_FRAMES);
-  code.restore(plain.snapshot());
+  code.restore(plain.snapshot(), plain.mods);
   const { off, on } = await medians(9, {
     off: () => runFrames(plain, LEG_FRAMES),
     on() {
       code.renew();
-      for (let frame = 0; frame < LEG_FRAMES; frame++) code.runFrame([]);
+      runFrames(code.emulator, LEG_FRAMES);
     },
   });
   report(`${platform.id}: a frame with coverage, over one without`, on / off, { unit: "x" });

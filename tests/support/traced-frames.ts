@@ -7,12 +7,12 @@ export async function tracedFrames(platform, bootFrames) {
   const emulator = await boot(platform, probeRom(platform.id));
   runFrames(emulator, bootFrames);
   const start = emulator.snapshot();
-  const tracer = await emulator.loadTracer();
-  emulator.useInstrumented(true);
+  const tracer = await emulator.debug.load();
+  emulator.debug.watch({});
 
   function watch(watcher) {
     emulator.restore(start);
-    emulator.watcher = watcher;
+    emulator.debug.watch(watcher);
     emulator.runFrame();
   }
 

@@ -7,16 +7,16 @@ async function instrumented(id) {
   const probe = probes.find(({ platform }) => platform.id === id);
   const emulator = await boot(probe.platform, await readBytes(probe.rom));
   runFrames(emulator, probe.bootFrames);
-  const tracer = await emulator.loadTracer();
-  emulator.useInstrumented(true);
+  const tracer = await emulator.debug.load();
+  emulator.debug.watch({});
   const poke = (address, value) => {
     const [{ region, offset }] = emulator.bus.spansAt(address, 1);
     region.bytes[offset] = value;
   };
   const watch = (watcher) => {
-    emulator.watcher = watcher;
+    emulator.debug.watch(watcher);
     emulator.runFrame();
-    emulator.watcher = undefined;
+    emulator.debug.watch({});
   };
   return { ...probe, emulator, tracer, poke, watch };
 }

@@ -212,7 +212,7 @@ describe.each([
     chip.show(machine, dice(2), Object.values(chip.scenes)[0]);
     machine.scene(3);
     machine.queue(chip.split());
-    await emulator.loadTracer();
+    await emulator.debug.load();
     const bands = followBeam(emulator, video, video.raster);
     emulator.runFrame();
     expect(bands.length).toBeGreaterThan(1);

@@ -102,7 +102,7 @@ export function expectCoresPicture(scene, emulator, leastColours = 8) {
 /** Bands must give the next frame's picture, and no one scene may. */
 export async function expectFollowed({ emulator }) {
   const { video } = await emulator.platform.video();
-  await emulator.loadTracer();
+  await emulator.debug.load();
   const bands = followBeam(emulator, video, video.raster);
   emulator.runFrame();
   expect(differences(composeBands(bands), emulator.picture())).toBeUndefined();

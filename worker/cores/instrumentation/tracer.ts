@@ -165,6 +165,7 @@ export class Tracer {
   }
 
   #hear(kind: number, a: number, b: number, c: number): void {
+    this.core.revision++;
     if (kind === Hook.INSTRUCTION) this.#beforeInstruction(a, b, c >>> 0);
     else if (kind === Hook.STORE || kind === Hook.LOAD)
       this.#watcher.heap?.(kind === Hook.STORE ? "write" : "read", a, b);

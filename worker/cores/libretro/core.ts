@@ -61,6 +61,8 @@ export class Core {
   /** Gets interleaved stereo samples, valid only during the call. */
   onAudio: ((samples: Int16Array) => void) | undefined;
   hooks: CoreHooks = {};
+  /** Goes up whenever the core may have changed, so that what is derived from its heap knows when it is stale. */
+  revision = 0;
   readonly #api: RetroApi;
   #pads: number[] = [];
   #linesHeard = 0;
@@ -112,10 +114,12 @@ export class Core {
     this.heap.bytes[PAD_READ_FLAG] = 0;
     this.heap.bytes[UNSEEN_FLAG] = Number(isUnseen);
     this.#isRunning = true;
+    this.revision++;
     try {
       this.#api.run();
     } finally {
       this.#isRunning = false;
+      this.revision++;
     }
     this.clock += 1000 / this.environment.reported.fps;
     return this.heap.bytes[PAD_READ_FLAG] === 1;
@@ -123,6 +127,7 @@ export class Core {
 
   reset(): void {
     this.#api.reset();
+    this.revision++;
   }
 
   /** Replaces the core's own cheats. They live in its heap, and so in snapshots. */
@@ -139,6 +144,7 @@ export class Core {
   hold(input: HeldInput): void {
     const before = this.input.keys;
     this.input = input;
+    this.revision++;
     for (const key of before) if (!input.keys.includes(key)) this.moveKey(key, false);
     for (const key of input.keys) if (!before.includes(key)) this.moveKey(key, true);
   }
@@ -161,6 +167,7 @@ export class Core {
     const buffer = this.heap.allocate(size);
     const state = this.#api.serialize(buffer, size) ? this.heap.span(buffer, size).slice() : undefined;
     this.heap.free(buffer);
+    this.revision++;
     if (!state)
       throw new CallError(`${this.description.libraryName} could not save a state.${this.#said()}`, 500);
     return state;
@@ -170,6 +177,7 @@ export class Core {
     const buffer = this.heap.allocateCopy(state);
     const accepted = this.#api.unserialize(buffer, state.length) !== 0;
     this.heap.free(buffer);
+    this.revision++;
     return accepted;
   }
 

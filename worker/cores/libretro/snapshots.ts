@@ -70,6 +70,7 @@ export class Snapshots {
     const baseline = this.#baseline.bytes;
     this.#usedHeap(baseline.length).fill(0, baseline.length).set(baseline);
     this.#layOverBaseline(snapshot);
+    this.core.revision++;
   }
 
   #layOverBaseline(snapshot: Snapshot): void {

@@ -1,10 +1,10 @@
 import type { Files } from "../../base/calls/files.ts";
+import type { CallControl } from "../emulator/stepper.ts";
 import type { StartJob } from "../machine/jobs.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { OnScreen } from "../play/display.ts";
 import type { Actor } from "../storage/actor.ts";
 import type { Batch } from "../storage/database.ts";
-import type { CallControl } from "../timeline/stepper.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
 export interface CallContext extends Actor {

@@ -6,7 +6,8 @@ import { limits } from "../../base/limits.ts";
 import { PERSON_SESSION } from "../../base/protocol/wire.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { pngOf } from "../../formats/pictures/png.ts";
-import { Stepper } from "../timeline/stepper.ts";
+import { lagCaveats } from "../emulator/caveat-log.ts";
+import { Stepper } from "../emulator/stepper.ts";
 import type { MachineContext } from "./context.ts";
 
 export const frameCount = integer(1, limits.framesPerCall);
@@ -38,7 +39,7 @@ export function afterRunning(
   args: { screenshot?: boolean },
 ): Answer {
   const picture = timeline.picture();
-  if (stepper.framesRun > 0) timeline.caveats.add(timeline.emulator.lagCaveats(), timeline.frame);
+  if (stepper.framesRun > 0) timeline.caveats.add(lagCaveats(timeline.emulator), timeline.frame);
   return {
     ...stepper.summary,
     screenHash: screenHash(picture),

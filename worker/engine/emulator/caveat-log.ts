@@ -1,4 +1,5 @@
 import type { Caveat } from "../../platforms/contract/quirks.ts";
+import type { Emulator } from "./emulator.ts";
 
 /** A game that has lost its way faults at thousands of instructions. */
 const MOST_OF_A_KIND = 4;
@@ -7,6 +8,15 @@ const MOST_OF_A_KIND = 4;
 export type Dated = Caveat & { frame?: number | undefined };
 
 export const isFault = ({ nature }: Caveat): boolean => nature === "crash" || nature === "fault";
+
+/** What would already have ended the game on a console. */
+export const pastCrash = ({ debug }: Emulator): Caveat | undefined => debug.current.hooks.pastCrash?.();
+
+/** For a result that counts the lag in frames that have just run. */
+export function lagCaveats({ debug }: Emulator): Caveat[] {
+  const message = debug.current.hooks.doubtLag?.();
+  return message === undefined ? [] : [{ kind: "lagFrames", nature: "fact", message }];
+}
 
 /** The first time that each caveat came up, and which sessions have yet to hear of it. */
 export class CaveatLog {

@@ -5,6 +5,7 @@ import type { Core } from "../../cores/libretro/core.ts";
 import type { CoreBinary } from "../../cores/libretro/runtime.ts";
 import { Snapshots } from "../../cores/libretro/snapshots.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
+import { type Caveat, type Hooks, isOwnOption } from "../../platforms/contract/quirks.ts";
 import type { RomImage } from "./rom-image.ts";
 import { bootCore } from "./stand-in.ts";
 
@@ -14,24 +15,60 @@ export interface Cartridge {
   coreOptions: Record<string, string>;
 }
 
-/** One booted binary of a core. */
-export interface Instance {
-  core: Core;
-  snapshots: Snapshots;
+/** What the plain and the instrumented instance of one emulator share. */
+export interface InstanceHost {
+  platform: Platform;
+  cartridge: Cartridge;
+  image(): RomImage;
+  tell(caveat: Caveat): void;
 }
 
-export async function bootInstance(
-  platform: Platform,
-  binary: CoreBinary,
-  { bytes, extension, coreOptions: options }: Cartridge,
-): Promise<Instance> {
-  const devices = platform.ports.map(({ device }) => device ?? Device.JOYPAD);
-  const core = await bootCore(platform, binary, { bytes, extension, options, devices });
-  return { core, snapshots: new Snapshots(core) };
+/** Options named `romtab_load_` are not for the hooks: `Platform.standIn` applies them as the core loads the ROM. */
+const isForHooks = (name: string) => isOwnOption(name) && !name.startsWith("romtab_load_");
+
+/** One booted binary of a core, with its platform's quirks attached. */
+export class Instance {
+  readonly snapshots: Snapshots;
+  hooks: Hooks = {};
+  #cached: { revision: number; image: RomImage; bus: Bus } | undefined;
+
+  static async boot(host: InstanceHost, binary: CoreBinary): Promise<Instance> {
+    const { platform, cartridge, tell } = host;
+    const { quirks } = (await platform.quirks?.()) ?? {};
+    const { bytes, coreOptions: options } = cartridge;
+    const ofKind = (forHooks: boolean) =>
+      Object.fromEntries(Object.entries(options).filter(([name]) => isForHooks(name) === forHooks));
+    const core = await bootCore(platform, binary, {
+      bytes,
+      extension: quirks?.extension?.(options) ?? cartridge.extension,
+      options: ofKind(false),
+      devices: platform.ports.map(({ device }) => device ?? Device.JOYPAD),
+    });
+    // Snapshots take their baseline before the hooks are attached, so romtab's own options change no fingerprint.
+    const instance = new Instance(host, core);
+    core.addOptions(quirks?.options ?? {}, ofKind(true));
+    instance.hooks = quirks?.attach({ core, rom: bytes, options, tell, bus: () => instance.bus }) ?? {};
+    core.hooks = instance.hooks;
+    return instance;
+  }
+
+  private constructor(
+    private readonly host: InstanceHost,
+    readonly core: Core,
+  ) {
+    this.snapshots = new Snapshots(core);
+  }
+
+  /** The memory with the banks as they are now. It is built again whenever the core or the ROM may have changed. */
+  get bus(): Bus {
+    const [{ revision }, image] = [this.core, this.host.image()];
+    if (this.#cached?.revision !== revision || this.#cached.image !== image)
+      this.#cached = { revision, image, bus: busOf(this.host.platform, this.core, image) };
+    return this.#cached.bus;
+  }
 }
 
-/** With the banks as they are now. */
-export function busOf(platform: Platform, core: Core, image: RomImage): Bus {
+function busOf(platform: Platform, core: Core, image: RomImage): Bus {
   const rom: Region = { name: "rom", description: "The ROM file", kind: "rom", bytes: image.bytes };
   const { regions, locate } = platform.memory(core, rom);
   const seen = image.intercepted.size > 0 ? throughCodes(locate, rom, image) : locate;

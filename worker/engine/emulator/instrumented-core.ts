@@ -3,11 +3,12 @@ import { CallError } from "../../base/errors.ts";
 import { hashWords, sha1Hex } from "../../base/hash.ts";
 import type { Instrumentation } from "../../cores/instrumentation/description.ts";
 import { instrument } from "../../cores/instrumentation/rewrite.ts";
+import { Tracer } from "../../cores/instrumentation/tracer.ts";
 import type { CoreBinary } from "../../cores/libretro/runtime.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { Batch, Table } from "../storage/database.ts";
-
-export { Tracer } from "../../cores/instrumentation/tracer.ts";
+import type { Instrumented } from "./debug-session.ts";
+import { Instance, type InstanceHost } from "./instance.ts";
 
 const instrumentedCores = new Table<
   [core: string, cpu: string],
@@ -56,4 +57,11 @@ export function instrumentedBinary(
   made.set(instrumentation, binary);
   binary.catch(() => made.delete(instrumentation));
   return binary;
+}
+
+export async function bootInstrumented(host: InstanceHost, plain: CoreBinary): Promise<Instrumented> {
+  const instrumentation = await instrumentationOf(host.platform);
+  const binary = await instrumentedBinary(host.platform.core.name, plain, instrumentation);
+  const instance = await Instance.boot(host, binary);
+  return { instance, tracer: new Tracer(instance.core, instrumentation) };
 }

@@ -1,7 +1,7 @@
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Region } from "../../base/memory/map.ts";
 import type { Cell, Condition, Effect, Write } from "../../formats/cheats/effect.ts";
-import type { Emulator } from "./emulator.ts";
+import type { Poke } from "../journal/journal.ts";
 
 export interface Byte {
   region: Region;
@@ -46,7 +46,10 @@ export function cellsOf(bus: Bus, { address, region, size, endian, pointerOffset
   });
 }
 
-type Machine = Pick<Emulator, "bus" | "poke">;
+interface Machine {
+  readonly bus: Bus;
+  poke(poke: Poke): void;
+}
 
 /** Neighbours go together, as a register of 16 bits needs. */
 function act(machine: Machine, bytes: Byte[], value: number): void {

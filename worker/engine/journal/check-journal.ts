@@ -2,7 +2,7 @@ import { CallError } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
 import { platformById } from "../../platforms/index.ts";
-import type { Recording } from "../timeline/recording.ts";
+import type { Head, JournalEvent } from "./journal.ts";
 import { isAtOrBefore, isWithin, Journal, type Position } from "./journal.ts";
 
 export function holdsPosition(journal: Journal, position: Position, head = journal.head): boolean {
@@ -14,10 +14,16 @@ export function holdsPosition(journal: Journal, position: Position, head = journ
   );
 }
 
+interface Unchecked {
+  platform: string;
+  head: Head;
+  events: JournalEvent[][];
+  blobs: Record<string, Uint8Array>;
+  marks: { position: Position }[];
+}
+
 /** A journal from outside is replayed only if it keeps the journal's invariants. */
-export function checkJournal<Run extends Pick<Recording, "platform" | "head" | "events" | "blobs" | "marks">>(
-  recording: Run,
-): Run {
+export function checkJournal<Run extends Unchecked>(recording: Run): Run {
   const { head, events, blobs, marks } = recording;
   const need = (holds: unknown, what: string) => {
     if (!holds) throw new CallError(`This run is damaged: ${what}.`);

@@ -12,7 +12,6 @@
  * - Replaying the events of a branch on a fresh boot gives the same machine, to the bit.
  */
 
-import type { Poke } from "../emulator/store.ts";
 import type { ModChange } from "./mods.ts";
 
 /** A write that the debugger made before an instruction of the next frame. */
@@ -238,4 +237,12 @@ export class Journal {
     if (!branch) throw new Error(`The journal has no branch ${index}.`);
     return branch;
   }
+}
+
+export interface Poke {
+  region: string;
+  offset: number;
+  bytes: Uint8Array;
+  /** The hardware acts on it. Without this it is a plain store, which is all that RAM needs. */
+  acts?: true | undefined;
 }

@@ -6,7 +6,6 @@ import { CallError } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { limits } from "../../base/limits.ts";
 import { textOf } from "../../base/text.ts";
-import type { PortableState } from "../emulator/emulator.ts";
 
 const STATE_FORMAT = 1;
 const MANIFEST = "state.json";
@@ -91,4 +90,12 @@ export function decodeState(file: Uint8Array): SavedState {
   }
   const portable = { libretro: libretro.length > 0 ? libretro : null, battery, clock: data.clock };
   return { origin: data.origin, picture, portable, exact };
+}
+
+/** A machine's moment, in the form that any revision of its game can load. */
+export interface PortableState {
+  /** The core's own `retro_serialize`. Null before the first frame, where several cores restore wrongly. */
+  libretro: Uint8Array | null;
+  battery: Uint8Array;
+  clock: number;
 }

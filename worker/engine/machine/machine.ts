@@ -249,7 +249,7 @@ export class Machine {
   }
 
   #save(batch: Batch): void {
-    if (this.timeline.hasUnsaved) {
+    if (this.timeline.store.hasUnsaved) {
       this.timeline.save(batch);
       this.resumePoint.save(batch);
     }
@@ -259,7 +259,7 @@ export class Machine {
   /** After a crash the journal still holds every good frame, though nothing in the core can be believed. */
   async #salvage(): Promise<void> {
     this.player.stop();
-    await Batch.of((batch) => this.timeline.saveJournal(batch)).catch(() => {});
+    await Batch.of((batch) => this.timeline.store.save(batch)).catch(() => {});
   }
 
   #describeCrash(error: unknown, goodFrame: number): string {

@@ -1,4 +1,5 @@
 import type { Queue } from "../../base/queue.ts";
+import { Stepper } from "../emulator/stepper.ts";
 import { arrivalAt } from "../timeline/held-buttons.ts";
 import { followRealTime } from "../timeline/real-time.ts";
 import type { Timeline } from "../timeline/timeline.ts";
@@ -120,10 +121,11 @@ export class Player {
   }
 
   #advance(frames: number, deadline: number): void {
-    for (let frame = 0; frame < frames && performance.now() < deadline; frame++) {
+    const step = () => {
       this.liveInput.press();
-      this.timeline.step();
-    }
+      return this.timeline.step();
+    };
+    new Stepper({ step }).runAtOnce(frames, () => performance.now() >= deadline);
   }
 
   #show(): void {

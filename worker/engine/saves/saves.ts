@@ -17,10 +17,6 @@ const KEPT_STEPS = 24;
 /** A game can take this many frames to write one save, and a commit can fall among them. */
 const SAVING_FRAMES = 90;
 
-/** The note for a power-on whose revision cannot take the save that it was given. */
-export const SAVE_LEFT_OUT =
-  "This ROM cannot take the game's battery save, so it starts without it. The save is kept.";
-
 /** What someone must be told of a save: that it displaced one that it does not descend from, or is not the current one. */
 export interface SaveNews {
   id: string;

@@ -7,7 +7,6 @@ import type { Cheat } from "../../formats/cheats/effect.ts";
 import type { Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Head, JournalEvent, Position } from "../journal/journal.ts";
 import type { RomEdit } from "../journal/mods.ts";
-import type { Thumbnail } from "../timeline/thumbnails.ts";
 import { type Key, Table } from "./database.ts";
 
 export interface Revision {
@@ -329,3 +328,8 @@ export const runTables = [
   memorySnapshots,
   workingCopies,
 ] as Table<[string, ...Key], object>[];
+
+export interface Thumbnail {
+  position: Position;
+  png: Uint8Array;
+}

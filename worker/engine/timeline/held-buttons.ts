@@ -4,7 +4,7 @@
  */
 import type { Held } from "../../platforms/contract/controls.ts";
 import type { Change, Journal, Position } from "../journal/journal.ts";
-import type { Timeline } from "./timeline.ts";
+import type { Recorder } from "./recorder.ts";
 
 export type Input = Extract<Change, { kind: "input" }>;
 
@@ -42,7 +42,7 @@ export class HeldButtons {
   /** Events share these arrays, which would be most of a long journal's memory. */
   readonly #chords = new Map<string, string[]>();
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(private readonly timeline: Recorder) {}
 
   /** As the emulator has them now. */
   get down(): Held {
@@ -61,7 +61,7 @@ export class HeldButtons {
   /** The events that end abandoned presses. A frame that the debugger is inside keeps its buttons to its end. */
   get dueReleases(): Input[] {
     const { journal, emulator } = this.timeline;
-    if (journal.position.instruction || emulator.pending.length > 0) return [];
+    if (journal.position.instruction || emulator.debug.pending.length > 0) return [];
     return this.#inputs
       .filter(isPress)
       .flatMap((input) => (this.#pressing.has(input.port) ? [] : releaseOf(input)));

@@ -1,7 +1,7 @@
 import { CallError, quote } from "../../base/errors.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
-import type { Stepper } from "./stepper.ts";
+import type { Stepper } from "../emulator/stepper.ts";
 import type { Timeline } from "./timeline.ts";
 
 export interface InputStep {

@@ -1,8 +1,9 @@
 import type { Snapshot } from "../../cores/libretro/snapshots.ts";
-import type { Emulator, PortableState } from "../emulator/emulator.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import { type Head, isAtOrBefore, isWithin, type Journal, type Position } from "../journal/journal.ts";
 import type { Mods } from "../journal/mods.ts";
 import { pack, unpack } from "../journal/packing.ts";
+import type { PortableState } from "../journal/state-file.ts";
 import type { Batch } from "../storage/database.ts";
 import { type KeyframeKey, keyframes, type Run } from "../storage/records.ts";
 
@@ -72,7 +73,9 @@ export class Keyframes {
       this.#exactApart = Math.max(MIN_FRAMES_APART, size / BYTES_PER_FRAME);
       this.#dueAt = started + (performance.now() - started) * TIME_SHARE;
     } else if (this.takesLight && since % LIGHT_FRAMES_APART === 0) {
-      this.#add(position, "light", pack(this.emulator.lightState()));
+      const { core } = this.emulator;
+      const state = { libretro: core.serialize(), battery: new Uint8Array(), clock: core.clock };
+      this.#add(position, "light", pack(state));
     }
   }
 
@@ -80,7 +83,9 @@ export class Keyframes {
     return this.#add(position, "exact", pack(this.emulator.snapshot()));
   }
 
+  /** Keeps a snapshot in memory, for a seek that is likely to follow. It could not hold writes inside the frame. */
   keepInPassing(position: Position): void {
+    if (this.emulator.debug.pending.length > 0) return;
     this.#passing = [
       ...this.#passing.slice(1 - KEPT_PASSING),
       { position, kind: "passing", size: 0, content: this.emulator.snapshot() },
@@ -107,11 +112,11 @@ export class Keyframes {
     if (!content) this.stored = this.stored.filter((other) => other !== keyframe);
     else if (keyframe.kind === "light") {
       emulator.modify(mods);
-      emulator.loadLightState(unpack<PortableState>(content as Uint8Array));
-    } else {
-      emulator.restore(content instanceof Uint8Array ? unpack<Snapshot>(content) : content);
-      emulator.assume(mods);
-    }
+      const { libretro, clock } = unpack<PortableState>(content as Uint8Array);
+      if (!emulator.core.frameBuffer) emulator.runFrame();
+      if (!libretro || !emulator.unserialize(libretro, clock))
+        throw new Error("The core refused its own state.");
+    } else emulator.restore(content instanceof Uint8Array ? unpack<Snapshot>(content) : content, mods);
     return content !== undefined;
   }
 

@@ -5,7 +5,8 @@ import type { Place } from "../../base/memory/areas.ts";
 import type { Span } from "../../base/memory/bus.ts";
 import type { Access, Target } from "../../platforms/contract/access.ts";
 import type { Emulator } from "../emulator/emulator.ts";
-import { BUS, type Poke } from "../emulator/store.ts";
+import { BUS } from "../emulator/store.ts";
+import type { Poke } from "../journal/journal.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** Bytes that go to one region or, without one, to hardware at neighbouring addresses. */
@@ -76,15 +77,15 @@ export function planPokes(
   place: Place,
   bytes: Uint8Array,
 ): { pokes: Poke[]; notes: string[] } {
-  const { access, bus, shownCore: core } = emulator;
-  const target = { core, bus };
+  const { access } = emulator;
+  const target = emulator.debug.shown;
   const notes = new Set<string>();
   let at = 0;
   const pokes = piecesOf(access, target, place, bytes.length, notes).map((piece): Poke => {
     const { region, offset, length } = piece;
     const note = access.writeNote?.(target, piece.region && piece);
     if (note) notes.add(note);
-    const acts = !region || region.name in access.writers || access.setUp?.isDue(core);
+    const acts = !region || region.name in access.writers || access.setUp?.isDue(target.core);
     at += length;
     return {
       region: region?.name ?? BUS,

@@ -3,16 +3,16 @@
  * moment, and later ones move it on by the time that has passed without frames.
  */
 import { batteryOf } from "../../platforms/contract/battery.ts";
-import type { Timeline } from "./timeline.ts";
+import type { Recorder } from "./recorder.ts";
 
 const MINUTE_MS = 60_000;
 
-function clockKindOf({ emulator: { platform, core, rom } }: Timeline) {
+function clockKindOf({ emulator: { platform, core, rom } }: Recorder) {
   return batteryOf(platform).clockKind?.(core, rom);
 }
 
 /** The real moment that the machine's clock stands for. Undefined with no cartridge clock, or before a person has played. */
-export function realTimeOf(timeline: Timeline): number | undefined {
+export function realTimeOf(timeline: Recorder): number | undefined {
   if (!clockKindOf(timeline)) return undefined;
   const { journal, run, emulator } = timeline;
   // An imported save brings a clock of its own, which owes nothing for the time before it came.
@@ -23,7 +23,7 @@ export function realTimeOf(timeline: Timeline): number | undefined {
 }
 
 /** Moves a cartridge's clock on to the present, unless it is less than `toleranceMs` behind. It never goes back. */
-export function followRealTime(timeline: Timeline, toleranceMs: number): void {
+export function followRealTime(timeline: Recorder, toleranceMs: number): void {
   const kind = clockKindOf(timeline);
   if (!kind) return;
   const [now, tied, { clock }] = [new Date(), realTimeOf(timeline), timeline.emulator.core];

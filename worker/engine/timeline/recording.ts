@@ -1,8 +1,6 @@
 import type { NamedFile } from "../../base/named-file.ts";
 import type { Head, JournalEvent, Point, Position } from "../journal/journal.ts";
 import type { Mark, Run } from "../storage/records.ts";
-import { sketchOf } from "./rom-sketch.ts";
-import type { Timeline } from "./timeline.ts";
 
 /** All that it takes to replay a run somewhere else, given the ROM. */
 export interface Recording
@@ -30,46 +28,4 @@ export function straightHead(end: Point & Pick<Position, "instruction">): Head {
     branches: [{ parent: null, start: { frame: 0, index: 0 }, end: { frame, index } }],
     position: { branch: 0, frame, index, instruction },
   };
-}
-
-function assemble(
-  timeline: Timeline,
-  head: Head,
-  events: JournalEvent[][],
-  marks: Recording["marks"],
-): Recording {
-  const { title, platform, sha1, coreVersion, coreOptions, battery, clock } = timeline.run;
-  const loaded = events
-    .flat()
-    .flatMap((event) => ("blob" in event ? [[event.blob, timeline.blob(event.blob)]] : []));
-  return {
-    ...{ title, platform, sha1, coreVersion, coreOptions, battery, clock, head, events },
-    sketch: sketchOf(timeline.emulator.rom),
-    blobs: Object.fromEntries(loaded),
-    marks: marks.map(({ name, position, note }) => ({ name, position, note })),
-  };
-}
-
-export function wholeRun(timeline: Timeline): Recording {
-  const { journal, marks } = timeline;
-  const { head } = journal;
-  return assemble(
-    timeline,
-    head,
-    head.branches.map((_, branch) => [...journal.eventsOf(branch)]),
-    marks.all,
-  );
-}
-
-/** Only the way from power-on to a position, as one branch. */
-export function wayTo(timeline: Timeline, target: Position): Recording {
-  const { journal, marks } = timeline;
-  const passed = marks.all.filter(({ position }) => journal.leadsTo(position, target));
-  const moved = passed.map((mark) => ({ ...mark, position: { ...mark.position, branch: 0 } }));
-  return assemble(
-    timeline,
-    straightHead(target),
-    [journal.eventsBetween({ frame: 0, index: 0 }, target)],
-    moved,
-  );
 }

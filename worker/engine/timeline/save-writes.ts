@@ -4,7 +4,7 @@ import type { Actor } from "../storage/actor.ts";
 import type { Batch } from "../storage/database.ts";
 import type { BatterySave, Save } from "../storage/records.ts";
 import { realTimeOf } from "./real-time.ts";
-import type { Timeline } from "./timeline.ts";
+import type { Recorder } from "./recorder.ts";
 
 export interface SaveWrite {
   source: Save["source"];
@@ -32,7 +32,7 @@ export class SaveWrites {
   #hasPlayed = false;
   #pending: readonly SaveWrite[] = [];
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(private readonly timeline: Recorder) {}
 
   /** Who answers for what is written from now on. */
   creditTo(author: Actor): void {
@@ -102,3 +102,7 @@ export class SaveWrites {
       ];
   }
 }
+
+/** The note for a power-on whose revision cannot take the save that it was given. */
+export const SAVE_LEFT_OUT =
+  "This ROM cannot take the game's battery save, so it starts without it. The save is kept.";

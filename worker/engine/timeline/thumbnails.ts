@@ -2,17 +2,13 @@ import { type Picture, shrink } from "../../formats/pictures/picture.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
 import { type Head, isWithin, type Position } from "../journal/journal.ts";
 import type { Batch } from "../storage/database.ts";
+import type { Thumbnail } from "../storage/records.ts";
 import { thumbnails } from "../storage/records.ts";
 
 const HEIGHT = 56;
 /** A short run still fills the scrubber, and a long one costs little. */
 const EARLY = { untilFrame: 3600, apart: 120 };
 const LATER_APART = 600;
-
-export interface Thumbnail {
-  position: Position;
-  png: Uint8Array;
-}
 
 /** Small pictures along a run, taken as it is played, so that the scrubber needs no replay. */
 export class Thumbnails {

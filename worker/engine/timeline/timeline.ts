@@ -1,23 +1,21 @@
 import { CallError } from "../../base/errors.ts";
-import type { Bus } from "../../base/memory/bus.ts";
-import { TimeSlicer } from "../../base/time-slicer.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
 import { decodePng } from "../../formats/pictures/png.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 import { CaveatLog, isFault } from "../emulator/caveat-log.ts";
 import type { Emulator } from "../emulator/emulator.ts";
+import { perform } from "../emulator/perform.ts";
+import { type FrameSource, Stepper } from "../emulator/stepper.ts";
 import {
   type Change,
   EMPTY_HEAD,
   type Head,
   isAtOrBefore,
   type Journal,
-  type JournalEvent,
   type Position,
 } from "../journal/journal.ts";
 import { modsAt } from "../journal/mods-at.ts";
 import { decodeState } from "../journal/state-file.ts";
-import { SAVE_LEFT_OUT } from "../saves/saves.ts";
 import type { Batch } from "../storage/database.ts";
 import type { Run } from "../storage/records.ts";
 import { SymbolTable } from "../symbols/symbol-table.ts";
@@ -25,8 +23,7 @@ import { HeldButtons } from "./held-buttons.ts";
 import { JournalStore } from "./journal-store.ts";
 import { Keyframes } from "./keyframes.ts";
 import { Marks } from "./marks.ts";
-import { perform } from "./perform.ts";
-import { isJump, SaveWrites } from "./save-writes.ts";
+import { isJump, SAVE_LEFT_OUT, SaveWrites } from "./save-writes.ts";
 import { Thumbnails } from "./thumbnails.ts";
 
 /** A rewind leaves snapshots this close together, this far behind it, for its next steps. */
@@ -35,12 +32,10 @@ const REWIND_FRAMES = 320;
 
 const UNCHARTED_FRAMES = 3600;
 
-/** The way to a position. It can be left after any frame. */
-export interface Replay {
+/** Replays the journal up to a position, one frame at a time, so that the caller can stop early. */
+export interface Replay extends FrameSource {
   frames: number;
-  /** As `Emulator.runFrame`. */
-  step(ahead?: number): boolean;
-  /** After the last frame. */
+  /** Performs the events that follow the last frame. */
   finish(): void;
 }
 
@@ -54,8 +49,6 @@ export class Timeline {
   symbols = new SymbolTable();
   /** Where the emulator stands, or undefined while that is nowhere in the journal. */
   #standing: Position | undefined;
-  /** Where the instrumented core was last frozen. */
-  #shown: Position | undefined;
   /** Where the emulator last had a true picture. */
   #lastSettled: Position | undefined;
 
@@ -70,7 +63,7 @@ export class Timeline {
     const timeline = new Timeline(run, emulator, store, keyframes, thumbnails, marks);
     const { branches } = store.journal.head;
     if (branches.some((_, branch) => store.journal.eventsOf(branch).some(({ kind }) => kind === "inside")))
-      await emulator.loadTracer();
+      await emulator.debug.load();
     await timeline.seek(store.journal.position);
     return timeline;
   }
@@ -78,8 +71,8 @@ export class Timeline {
   private constructor(
     readonly run: Run,
     readonly emulator: Emulator,
-    private readonly store: JournalStore,
-    private readonly keyframes: Keyframes,
+    readonly store: JournalStore,
+    readonly keyframes: Keyframes,
     readonly thumbnails: Thumbnails,
     readonly marks: Marks,
   ) {
@@ -99,10 +92,6 @@ export class Timeline {
   /** Where `picture` is from. That is behind the journal while frames run unseen. */
   get picturedAt(): Position {
     return (!this.emulator.isSettled && this.#lastSettled) || this.journal.position;
-  }
-
-  get hasUnsaved(): boolean {
-    return this.store.hasUnsaved;
   }
 
   /** Runs one new frame, as `Emulator.runFrame`. */
@@ -133,36 +122,10 @@ export class Timeline {
     return notes;
   }
 
-  /** Sets the port's buttons, which must be in the platform's order, as `resolveButtons` gives them. */
-  hold(port: number, buttons: string[]): void {
-    this.buttons.hold(port, buttons);
-  }
-
-  /** `frozen` is the bus at that position, which must be in the frame that is next. */
-  standInside(position: Position, frozen: Bus): void {
+  /** Goes to a position at which the emulator already is, such as another instruction of the same frame. */
+  standAt(position: Position): void {
     this.journal.moveTo(position);
-    [this.#standing, this.#shown] = [position, position];
-    if (position.instruction) this.emulator.showFrozen(frozen);
-    else this.emulator.renewBus();
-  }
-
-  /** Makes the bus that of the position, which may be inside a frame. The instrumented core must then be loaded. */
-  showInstruction(): void {
-    const { position } = this.journal;
-    const { emulator } = this;
-    if (emulator.isFrozen ? this.#shown === position : !position.instruction) return;
-    const frozen = position.instruction ? emulator.freezeAt(position.instruction) : undefined;
-    if (frozen) this.standInside(position, frozen);
-    else emulator.renewBus();
-  }
-
-  /** A snapshot that is kept only in memory, for a seek that is likely to follow. */
-  keepInPassing(): void {
-    if (this.emulator.pending.length === 0) this.keyframes.keepInPassing(this.journal.position);
-  }
-
-  blob(sha1: string): Uint8Array {
-    return this.store.blob(sha1);
+    this.#standing = position;
   }
 
   loadFile(kind: "state" | "battery", file: Uint8Array): string[] {
@@ -180,27 +143,24 @@ export class Timeline {
       : this.emulator.picture();
   }
 
-  /** Runs `experiment` on the emulator, and then puts the emulator back. Nothing is recorded. */
-  async tryOut<Result>(experiment: (emulator: Emulator) => Promise<Result>): Promise<Result> {
-    const before = this.holdMoment();
-    this.#standing = undefined;
-    if (this.buttons.dueReleases.length > 0) this.emulator.hold(this.held);
-    const result = await experiment(this.emulator);
-    before.restore();
-    return result;
+  /** Lets `experiment` run the emulator outside the journal, with the buttons that the next frame would have. */
+  tryOut<Result>(experiment: (emulator: Emulator) => Promise<Result>): Promise<Result> {
+    return this.aside(() => {
+      if (this.buttons.dueReleases.length > 0) this.emulator.hold(this.held);
+      return experiment(this.emulator);
+    });
   }
 
   /** Remembers the emulator as it is, and returns how to put it back, once the journal is there again. */
   holdMoment(): { size: number; restore(): void } {
     const snapshot = this.emulator.snapshot();
-    const { mods, pending } = this.emulator;
+    const [{ mods }, { pending }] = [this.emulator, this.emulator.debug];
     const restoreButtons = this.buttons.checkpoint();
     const forgetLaterWrites = this.saveWrites.checkpoint();
     const restore = () => {
       forgetLaterWrites();
-      this.emulator.restore(snapshot);
-      this.emulator.assume(mods);
-      this.emulator.pending = pending;
+      this.emulator.restore(snapshot, mods);
+      this.emulator.debug.pending = pending;
       restoreButtons();
       this.#standing = this.journal.position;
     };
@@ -218,37 +178,15 @@ export class Timeline {
     }
   }
 
-  /** The latest frame on the way to `target` that a seek reaches with next to no replay. */
-  nearestFrame(target: Position): number {
-    const keyframe = this.keyframes.nearest(this.journal, target);
-    return keyframe ? keyframe.position.frame + Number(keyframe.kind === "light") : 0;
-  }
-
-  /** Adds what was played on another emulator from here as a branch, without going there. Returns where it ends. */
-  graft(events: JournalEvent[], endFrame: number): Position {
-    const { journal } = this;
-    const here = { ...journal.position };
-    const releases = this.buttons.dueReleases
-      .filter(({ port }) => !events.some((event) => event.kind === "input" && event.port === port))
-      .map((release) => ({ ...release, frame: here.frame }));
-    journal.startBranch();
-    journal.append([...releases, ...events], endFrame);
-    const end = journal.position;
-    journal.moveTo(here);
-    this.#standing = here;
-    return end;
-  }
-
   async seek(target: Position, { isRewinding = false } = {}): Promise<void> {
     const replay = await this.replayTo(target);
-    const slicer = new TimeSlicer();
-    for (let left = replay.frames - 1; left >= 0; left--) {
-      replay.step(isRewinding ? left - REWIND_FRAMES : left);
-      const { position } = this.journal;
-      if (isRewinding && left < REWIND_FRAMES && position.frame % PASSING_FRAMES_APART === 0)
-        this.keyframes.keepInPassing(position);
-      if (slicer.isDue) await slicer.yield();
-    }
+    const rewind = (left: number) => {
+      const polled = replay.step(left - REWIND_FRAMES);
+      if (left < REWIND_FRAMES && this.frame % PASSING_FRAMES_APART === 0)
+        this.keyframes.keepInPassing(this.journal.position);
+      return polled;
+    };
+    await new Stepper(isRewinding ? { step: rewind } : replay).run(replay.frames);
     replay.finish();
   }
 
@@ -282,24 +220,20 @@ export class Timeline {
       }
       return index;
     };
-    const standAt = (position: Position) => {
-      journal.moveTo(position);
-      this.#standing = position;
-    };
-    standAt(journal.position);
+    this.standAt(journal.position);
     return {
       frames: target.frame - this.frame,
-      step: (ahead = 0) => {
+      step: (ahead) => {
         const index = performDue();
         const polled = this.#runFrame(leavesKeyframes ? this.#aheadOfCaches(ahead) : ahead);
-        standAt({ branch: target.branch, frame: this.frame + 1, index });
+        this.standAt({ branch: target.branch, frame: this.frame + 1, index });
         this.caveats.add(this.emulator.takeCaveats().filter(isFault), this.frame);
         if (leavesKeyframes) this.#keepInCaches();
         return polled;
       },
-      finish() {
+      finish: () => {
         performDue();
-        standAt(target);
+        this.standAt(target);
       },
     };
   }
@@ -317,12 +251,8 @@ export class Timeline {
     await this.seek(head.position);
   }
 
-  saveJournal(batch: Batch): void {
-    this.store.save(batch);
-  }
-
   save(batch: Batch): void {
-    this.saveJournal(batch);
+    this.store.save(batch);
     this.keyframes.save(batch);
     this.thumbnails.save(batch);
   }
@@ -375,7 +305,7 @@ export class Timeline {
 
   #perform(change: Change): string[] {
     const { notes } = perform(
-      { emulator: this.emulator, sha1: this.run.sha1, blob: (sha1) => this.blob(sha1) },
+      { emulator: this.emulator, sha1: this.run.sha1, blob: (sha1) => this.store.blob(sha1) },
       change,
       this.buttons.down,
     );

@@ -2,7 +2,7 @@ import type { Answer } from "../../base/calls/declare.ts";
 import { pageOf } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
-import { Stepper } from "../../engine/timeline/stepper.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
 import type { Channel, SoundChip } from "../../platforms/contract/sound-chip.ts";
 import { capture } from "./capture.ts";

@@ -3,8 +3,8 @@
 import type { Answer } from "../../base/calls/declare.ts";
 import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import type { Stepper } from "../../engine/emulator/stepper.ts";
 import { recordSound } from "../../engine/play/speaker.ts";
-import type { Stepper } from "../../engine/timeline/stepper.ts";
 import type { ClipSource, ClipWriter } from "../../formats/pictures/clip.ts";
 import { type FrameRange, rangeOf, replayRange } from "./replay-range.ts";
 import { sheetWriter } from "./sheet-writer.ts";

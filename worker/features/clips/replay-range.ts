@@ -2,7 +2,7 @@
 
 import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
-import { Stepper } from "../../engine/timeline/stepper.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 
 /** Until a game has cleared its RAM, what is there would only spoil a chart's scale. */
 const BOOT_FRAMES = 10;
@@ -34,6 +34,8 @@ export function replayRange<Result>(
   return timeline.aside(async () => {
     await timeline.seek(journal.positionAt(branch, from));
     const replay = timeline.replayOn(journal.positionAt(branch, to));
-    return look(new Stepper({ step: () => around(replay.step) }, control, replay.frames, timeBudget));
+    return look(
+      new Stepper({ step: () => around(() => replay.step(0)) }, control, replay.frames, timeBudget),
+    );
   });
 }

@@ -4,8 +4,8 @@ import type { Answer } from "../../base/calls/declare.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { type PageRequest, pageAs } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { resetOf } from "../../engine/emulator/perform.ts";
 import { otherRomNotes } from "../../engine/timeline/other-rom.ts";
-import { resetOf } from "../../engine/timeline/perform.ts";
 import { warnOfOtherSave } from "../states/battery-save.ts";
 
 const MAX_CHOICES = 16;

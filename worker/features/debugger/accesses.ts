@@ -209,7 +209,9 @@ export class Accesses<T extends Target> {
     if (romOffset !== undefined)
       return ({ found }) =>
         found?.region.name === "rom" && found.offset >= romOffset && found.offset < romOffset + length;
-    const own = Array.from({ length }, (_, at) => byteAt(this.debug.timeline.emulator.bus, pc + at));
+    const own = Array.from({ length }, (_, at) =>
+      byteAt(this.debug.timeline.emulator.debug.quickBus, pc + at),
+    );
     return ({ identity }) => own.some((byte) => byte === identity);
   }
 

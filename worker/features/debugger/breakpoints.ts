@@ -51,7 +51,6 @@ export function compileCondition(
   });
   return (cpu, access) => {
     now = { cpu, ...access };
-    timeline.emulator.renewBus();
     return Boolean(evaluate());
   };
 }
@@ -100,7 +99,6 @@ export function watchBreakpoints(
     for (let at = (cpu.pc - low) & pcMask; at < length; at += pcMask + 1) {
       const wanted = romOffset === undefined ? undefined : byteIn("rom", romOffset + at);
       if (wanted === undefined && cpu.pc === low + at) return true;
-      timeline.emulator.renewBus();
       const running = byteAt(timeline.emulator.bus, cpu.pc);
       if (running !== undefined && running === (wanted ?? byteAt(timeline.emulator.bus, low + at)))
         return true;

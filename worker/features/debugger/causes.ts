@@ -39,7 +39,6 @@ export function causesAfter(
   const { instructionSet, registers } = instrumentation;
   const isInterrupted = mayBeInterrupted(ran, cpu.pc);
   if (on === "write" ? !isInterrupted : !instrumentation.hasDummyReads) return () => "instruction";
-  emulator.renewBus();
   const { bus } = emulator;
   const identities = (addresses: number[]) =>
     new Set<unknown>(addresses.map((address) => identityOf(instrumentation, emulator, address, on)));

@@ -3,6 +3,7 @@ import { formatAddress } from "../../base/hex.ts";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import type { RomImage } from "../../engine/emulator/rom-image.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
+import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import type { Decoded, Fetched } from "../../formats/instructions/instruction.ts";
 import { type Decoder, LONGEST_INSTRUCTION, type Mode } from "../../formats/instructions/instruction.ts";
 import type { AddressMap } from "../../platforms/contract/address-map.ts";
@@ -28,6 +29,10 @@ export class Code {
   /** That which `#inRom` was read from. An edit or a cheat replaces it. */
   #image: RomImage | undefined;
   readonly addressMap: AddressMap;
+
+  static async open(timeline: Timeline, instrumentation: Instrumentation): Promise<Code> {
+    return new Code(timeline, instrumentation, await loadDecoder(instrumentation.instructionSet));
+  }
 
   constructor(
     private readonly timeline: Timeline,
@@ -81,7 +86,6 @@ export class Code {
     const hasSameBases =
       before?.mode.dataBank === mode.dataBank && before?.mode.directPage === mode.directPage;
     if (before && hasSameBases && this.#isStill(before)) return before;
-    emulator.renewBus();
     const decoded = this.decode(this.fetch(pc), mode);
     if (this.instrumentation.mode) rememberMode(emulator, decoded);
     (decoded.romOffset === undefined ? this.#inRam : inBanks)?.set(key, decoded);
@@ -140,7 +144,7 @@ export class Code {
   }
 
   #isStill({ pc, bytes, length }: Decoded): boolean {
-    const { bus } = this.timeline.emulator;
+    const bus = this.timeline.emulator.debug.quickBus;
     for (let at = 0; at < Math.min(length, bytes.length); at++)
       if (!bus.find(pc + at) || bus.readByte(pc + at) !== bytes[at]) return false;
     return true;

@@ -1,17 +1,15 @@
 import { CallError } from "../../base/errors.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { Tracer, Watcher } from "../../cores/instrumentation/tracer.ts";
+import { type CallControl, Stepper } from "../../engine/emulator/stepper.ts";
 import type { Position } from "../../engine/journal/journal.ts";
-import { type CallControl, Stepper } from "../../engine/timeline/stepper.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
-import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import { Code, noInstruction } from "./code.ts";
 
 const MAX_IDLE_FRAMES = 300;
 /** Going back to a hit replays this many frames at most. */
 const FRAMES_APART = 30;
-const NO_INSTRUCTION = 2 ** 31 - 1;
 
 /** Just before an instruction of the frame that follows `frame` frames. */
 export interface Moment {
@@ -33,12 +31,8 @@ export class Debugger {
   stopped: Stepper["stopped"];
 
   static async open(timeline: Timeline, control: CallControl, budgetSeconds?: number): Promise<Debugger> {
-    const tracer = await timeline.emulator.loadTracer();
-    const code = new Code(
-      timeline,
-      tracer.instrumentation,
-      await loadDecoder(tracer.instrumentation.instructionSet),
-    );
+    const tracer = await timeline.emulator.debug.load();
+    const code = await Code.open(timeline, tracer.instrumentation);
     return new Debugger(timeline, tracer, code, control, budgetSeconds);
   }
 
@@ -57,10 +51,10 @@ export class Debugger {
   /** Valid until the instrumented core next runs. */
   cpu(): Stopped {
     const { instruction } = this.here;
-    const { emulator } = this.timeline;
-    if (instruction === 0 && !emulator.freezeAt(0)) throw noInstruction(1);
-    this.timeline.showInstruction();
-    if (instruction > 0 && !emulator.isFrozen)
+    const { emulator, journal } = this.timeline;
+    if (instruction === 0 && !emulator.debug.freezeAt({})) throw noInstruction(1);
+    emulator.debug.show(journal.position);
+    if (instruction > 0 && !emulator.debug.isFrozen)
       throw new CallError(
         `This frame has ${this.tracer.count} instructions, so there is none at ${instruction}. Seek to an earlier one.`,
         409,
@@ -80,14 +74,13 @@ export class Debugger {
     let left = instruction;
     while (left < 0 && timeline.frame > 0) {
       await timeline.seek(this.#frameStart(timeline.frame - 1), { isRewinding: true });
-      emulator.freezeAt(NO_INSTRUCTION);
-      left += tracer.count;
+      left += emulator.debug.countInstructions();
     }
     left = Math.max(0, left);
     for (let idle = 0; ; ) {
       this.#arrive();
-      const bus = emulator.freezeAt(left);
-      if (bus) return timeline.standInside({ ...journal.position, instruction: left || undefined }, bus);
+      const position = { ...journal.position, instruction: left || undefined };
+      if (emulator.debug.freezeAt(position)) return timeline.standAt(position);
       idle = tracer.count === 0 ? idle + 1 : 0;
       if (idle === MAX_IDLE_FRAMES) throw noInstruction(idle);
       left -= tracer.count;
@@ -116,11 +109,12 @@ export class Debugger {
     let head = timeline.journal.head;
     const step = () => {
       this.#arrive();
-      if ((timeline.frame - first) % FRAMES_APART === 0) timeline.keepInPassing();
+      if ((timeline.frame - first) % FRAMES_APART === 0)
+        timeline.keyframes.keepInPassing(timeline.journal.position);
       head = timeline.journal.head;
       return this.#runFrame();
     };
-    await this.#watching(watcher, () => this.#run(step, frames, () => found() !== undefined || isOver()));
+    await this.#run(watcher, step, frames, () => found() !== undefined || isOver());
     const moment = found();
     if (moment) {
       // The rest of that frame has not happened yet.
@@ -139,14 +133,16 @@ export class Debugger {
         this.#arrive();
         return timeline.frame < to ? this.#runFrame() : this.#runUnrecorded();
       };
-      await this.#watching(watcher, () => this.#run(step, to - from + 1));
+      await this.#run(watcher, step, to - from + 1);
     });
-    timeline.showInstruction();
+    timeline.emulator.debug.show(timeline.journal.position);
   }
 
   /** The latest frame up to `frame` from which a review starts with no replay. */
   nearestStart(frame: number): number {
-    return this.timeline.nearestFrame(this.#frameStart(frame));
+    const { keyframes, journal } = this.timeline;
+    const keyframe = keyframes.nearest(journal, this.#frameStart(frame));
+    return keyframe ? keyframe.position.frame + Number(keyframe.kind === "light") : 0;
   }
 
   /** On a scratch copy, from the start of this frame. */
@@ -159,26 +155,14 @@ export class Debugger {
     await this.timeline.aside(async () => {
       prepare();
       let ahead = 0;
-      await this.#watching(watcher, () => this.#run(() => this.#runUnrecorded(ahead++), frames, isDone));
+      await this.#run(watcher, () => this.#runUnrecorded(ahead++), frames, isDone);
     });
   }
 
-  async #run(step: () => boolean, frames: number, until?: () => boolean): Promise<void> {
+  async #run(watcher: Watcher, step: () => boolean, frames: number, until?: () => boolean): Promise<void> {
     const stepper = new Stepper({ step }, this.control, frames, this.budgetSeconds);
-    await stepper.run(frames, until);
+    await this.timeline.emulator.debug.watching(watcher, () => stepper.run(frames, until));
     this.stopped ??= stepper.stopped;
-  }
-
-  async #watching(watcher: Watcher, action: () => Promise<void>): Promise<void> {
-    const { emulator } = this.timeline;
-    emulator.useInstrumented(true);
-    emulator.watcher = watcher;
-    try {
-      await action();
-    } finally {
-      emulator.watcher = undefined;
-      emulator.useInstrumented(false);
-    }
   }
 
   /** After the events that come before that frame runs. */
@@ -199,7 +183,7 @@ export class Debugger {
     this.frame = timeline.frame;
     return journal.isAtEnd
       ? timeline.step()
-      : timeline.replayOn(journal.positionAt(journal.position.branch, timeline.frame + 1)).step();
+      : timeline.replayOn(journal.positionAt(journal.position.branch, timeline.frame + 1)).step(0);
   }
 
   #runUnrecorded(ahead = 0): boolean {

@@ -79,7 +79,6 @@ export async function callRoutine(
       return;
     }
     const { pc, sp, ...rest } = code.registers(cpu);
-    emulator.renewBus();
     const returned = calls.length === 0 && last?.target === undefined;
     const leftAt = returned || !last ? undefined : code.place(last);
     ending = { returned, leftAt, registers: rest, memory: readAll() };
@@ -87,11 +86,7 @@ export async function callRoutine(
     debug.tracer.freeze();
   });
   const prepare = () => {
-    emulator.pending = [
-      ...emulator.pending.filter(({ instruction }) => instruction <= here.instruction),
-      ...pokes,
-      entry,
-    ];
+    for (const write of [...pokes, entry]) emulator.debug.writeInside(write);
   };
   await debug.rehearse(prepare, watcher, maxFrames, () => ending !== undefined);
   return { returned: false, instructions, interrupts: interrupts || undefined, ...ending };

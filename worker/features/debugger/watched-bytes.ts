@@ -85,7 +85,6 @@ export class WatchedBytes<T extends Target> {
   readonly #sieve = eachWay(() => new Uint8Array(MEMORY_PERIOD));
   readonly #bytes = new Map<T, WatchedByte<T>[]>();
   readonly #hasRegisters = eachWay(() => false);
-  #banks: number | undefined;
   /** Its banks can move with no change of the ROM's. */
   #watchesCartridgeRam = false;
 
@@ -129,10 +128,12 @@ export class WatchedBytes<T extends Target> {
   /** Of a target that holds several mirrors of a register, only the one that was used. */
   atPort(on: Direction, address: number): WatchedByte<T>[] {
     const { tracer, timeline } = this.debug;
-    const { emulator } = timeline;
+    const { platform, debug } = timeline.emulator;
     const mirrors =
       this.#hasRegisters[on] &&
-      this.#atPorts[on].get(tracer.instrumentation.homeOfPort?.(address, on, emulator) ?? address);
+      this.#atPorts[on].get(
+        tracer.instrumentation.homeOfPort?.(address, on, { platform, bus: debug.quickBus }) ?? address,
+      );
     if (mirrors) {
       const chosen = new Map<T, WatchedByte<T>>();
       for (const byte of mirrors)
@@ -144,11 +145,10 @@ export class WatchedBytes<T extends Target> {
 
   #inMemory(on: Direction, address: number): WatchedByte<T>[] {
     if (!this.#sieve[on][address % MEMORY_PERIOD]) return NONE;
-    const { tracer, timeline } = this.debug;
-    const banks = tracer.instrumentation.bankKey?.(tracer.cpu);
-    if (banks !== this.#banks || this.#watchesCartridgeRam) timeline.emulator.renewBus();
-    this.#banks = banks;
-    return this.#atPorts[on].get(byteAt(timeline.emulator.bus, address)) ?? NONE;
+    const { debug } = this.debug.timeline.emulator;
+    // A bank key says nothing of cartridge RAM.
+    const bus = this.#watchesCartridgeRam ? debug.shown.bus : debug.quickBus;
+    return this.#atPorts[on].get(byteAt(bus, address)) ?? NONE;
   }
 
   /** Says whether it can be seen there. */
@@ -186,7 +186,7 @@ export class WatchedBytes<T extends Target> {
       return copies.length > 0;
     }
     const isOffTheBus = address === undefined && region.address === undefined;
-    if (!emulator.isInHeap(region.bytes) || (on === "read" && isOffTheBus)) return false;
+    if (!emulator.debug.isInHeap(region.bytes) || (on === "read" && isOffTheBus)) return false;
     const inHeap = region.bytes.byteOffset + (region.wordSwapped ? offset ^ 1 : offset);
     add(this.#inHeap[on], inHeap, byte);
     byte.read = () => emulator.core.heap.bytes[inHeap];

@@ -4,11 +4,13 @@ import type { Bus } from "../../base/memory/bus.ts";
 import { type MemoryMap, OPEN_BUS } from "../../base/memory/map.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { InstructionCallback } from "../../cores/instrumentation/tracer.ts";
+import { Tracer } from "../../cores/instrumentation/tracer.ts";
 import type { CoreLoader } from "../../cores/libretro/runtime.ts";
 import type { Snapshot } from "../../cores/libretro/snapshots.ts";
 import { bootRun } from "../../engine/emulator/boot.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
-import { instrumentationOf, instrumentedBinary, Tracer } from "../../engine/emulator/instrumented-core.ts";
+import { instrumentationOf, instrumentedBinary } from "../../engine/emulator/instrumented-core.ts";
+import type { Mods } from "../../engine/journal/mods.ts";
 import type { Run } from "../../engine/storage/records.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import { type Decoder, LONGEST_INSTRUCTION, type Mode } from "../../formats/instructions/instruction.ts";
@@ -42,25 +44,27 @@ export class CodeWatch {
   readonly strays = new Set<number>();
   /** What ran since `renew`: offsets in the ROM, and the complements of other addresses. */
   covered: number[] = [];
-  /** A stray that is known to end badly. */
-  #suspect: number | undefined;
-  #banks: number | undefined;
+  /** Asked as each frame starts. */
+  callbacks = (): InstructionCallback[] => [];
+  /** An unmapped address that is known to end in a crash once it is executed. */
+  #crashAddress: number | undefined;
   #map: { bus: Bus; locate: MemoryMap["locate"] } | undefined;
   /** Instructions in the ROM that have been decoded, by offset and mode. */
   readonly #sound = new Set<number>();
   readonly #wires: Tripwires;
 
-  /** Its emulator has no other core, so it must be run from here. */
+  /** The only core of its emulator is the instrumented one. */
   static async boot(loadCore: CoreLoader, run: Run, rom: Uint8Array): Promise<CodeWatch> {
     const instrumentation = withTripwires(await instrumentationOf(platformById(run.platform)));
     const loadInstrumented: CoreLoader = async (name) =>
       instrumentedBinary(`${name} with tripwires`, await loadCore(name), instrumentation);
     const emulator = await bootRun(loadInstrumented, run, rom);
-    return new CodeWatch(
-      emulator,
-      new Tracer(emulator.core, instrumentation),
-      await loadDecoder(instrumentation.instructionSet),
-    );
+    const instance = emulator.debug.current;
+    const tracer = await emulator.debug.load(async () => ({
+      instance,
+      tracer: new Tracer(instance.core, instrumentation),
+    }));
+    return new CodeWatch(emulator, tracer, await loadDecoder(instrumentation.instructionSet));
   }
 
   private constructor(
@@ -69,14 +73,20 @@ export class CodeWatch {
     private readonly decoder: Decoder,
   ) {
     this.#wires = new Tripwires(emulator.core.heap, tracer.instrumentation);
+    emulator.debug.watch({
+      pcs: TRIPPED,
+      instruction: (cpu, index) => this.#hear(cpu, index),
+      callbacks: () => this.callbacks(),
+    });
   }
 
-  restore(snapshot: Snapshot, suspect?: number): void {
+  restore(snapshot: Snapshot, mods: Mods, crashAddress?: number): void {
     this.#wires.makeRoom(snapshot.top);
-    this.emulator.restore(snapshot);
-    this.#suspect = suspect;
+    this.emulator.restore(snapshot, mods);
+    this.#crashAddress = crashAddress;
     this.crash = undefined;
     this.strays.clear();
+    this.callbacks = () => [];
   }
 
   /** Every address counts as new again. */
@@ -85,28 +95,18 @@ export class CodeWatch {
     this.covered = [];
   }
 
-  runFrame(callbacks: InstructionCallback[]): boolean {
-    this.emulator.renewBus();
-    const instruction = (cpu: Stopped, index: number) => this.#hear(cpu, index);
-    const polled = this.tracer.runFrame({ pcs: TRIPPED, instruction }, callbacks);
-    this.emulator.renewBus();
-    this.emulator.runCheats();
-    return polled === true;
-  }
-
-  /** From an appointment. */
+  /** Call it from one of `callbacks`. */
   describe(cpu: Stopped): Ran {
-    this.emulator.renewBus();
-    const { instrumentation } = this.tracer;
+    const [{ instrumentation }, { bus }] = [this.tracer, this.emulator];
     const pc = this.#wires.addressOf(cpu.pc);
-    const [bytes, mode] = [this.#fetch(pc), instrumentation.mode?.(cpu) ?? {}];
+    const [bytes, mode] = [fetchAt(bus, pc), instrumentation.mode?.(cpu) ?? {}];
     const romOffsets: Ran["romOffsets"] = new Map();
-    this.decoder(bytes, pc, mode, (address) => void romOffsets.set(address, this.#romOffsetOf(address)));
+    this.decoder(bytes, pc, mode, (address) => void romOffsets.set(address, romOffsetOf(bus, address)));
     const registers = Object.entries(instrumentation.registers).map(([name, { read }]) => [
       name,
       name === "pc" ? pc : read(cpu),
     ]);
-    const ran = { pc, romOffset: this.#romOffsetOf(pc), bytes, mode, romOffsets };
+    const ran = { pc, romOffset: romOffsetOf(bus, pc), bytes, mode, romOffsets };
     return { ...ran, registers: Object.fromEntries(registers) };
   }
 
@@ -114,44 +114,41 @@ export class CodeWatch {
     const pc = this.#wires.addressOf(cpu.pc);
     this.#wires.disarm(pc);
     if (this.crash) return;
-    const banks = this.tracer.instrumentation.bankKey?.(cpu);
-    if (banks !== this.#banks) this.emulator.renewBus();
-    this.#banks = banks;
-    const romOffset = this.#romOffsetOf(pc);
+    const bus = this.emulator.debug.quickBus;
+    const romOffset = romOffsetOf(bus, pc);
     this.covered.push(romOffset ?? ~pc);
     const mode = this.tracer.instrumentation.mode?.(cpu) ?? {};
     const key = romOffset === undefined ? undefined : romOffset * 2 + Number(mode.thumb ?? false);
     if (key !== undefined && this.#sound.has(key)) return;
-    const why = this.#faultAt(pc, mode);
+    const why = this.#faultAt(bus, pc, mode);
     if (why) this.crash = { fault: { why, pc, romOffset }, instruction };
     else if (key !== undefined) this.#sound.add(key);
   }
 
-  #faultAt(pc: number, mode: Mode): Fault["why"] | undefined {
-    if (!this.emulator.bus.find(pc)) return this.#isNothing(pc) ? "nothing" : undefined;
-    const { flow } = this.decoder(this.#fetch(pc), pc, mode);
+  #faultAt(bus: Bus, pc: number, mode: Mode): Fault["why"] | undefined {
+    if (!bus.find(pc)) return this.#isNothing(bus, pc) ? "nothing" : undefined;
+    const { flow } = this.decoder(fetchAt(bus, pc), pc, mode);
     return flow === "halt" ? "jam" : flow === "invalid" ? "invalid" : undefined;
   }
 
-  #isNothing(pc: number): boolean {
-    const { bus, platform, core } = this.emulator;
+  #isNothing(bus: Bus, pc: number): boolean {
+    const { platform, core } = this.emulator;
     if (this.#map?.bus !== bus) this.#map = { bus, locate: platform.memory(core, bus.region("rom")).locate };
     const found = this.#map.locate(pc);
-    if (found === OPEN_BUS || pc === this.#suspect) return true;
+    if (found === OPEN_BUS || pc === this.#crashAddress) return true;
     const mayBeNothing = !("hidden" in found) || /\bnothing\b/.test(found.hidden);
     if (mayBeNothing && this.strays.size < MOST_STRAYS) this.strays.add(pc);
     return false;
   }
+}
 
-  /** Padded, so that the end of a region does not make an instruction invalid. Empty where nothing can be read. */
-  #fetch(pc: number): Uint8Array {
-    const { bus } = this.emulator;
-    const bytes = new Uint8Array(bus.find(pc) ? LONGEST_INSTRUCTION : 0);
-    return bytes.map((_, at) => (bus.find(pc + at) ? bus.readByte(pc + at) : 0));
-  }
+/** Padded, so that the end of a region does not make an instruction invalid. Empty where nothing can be read. */
+function fetchAt(bus: Bus, pc: number): Uint8Array {
+  const bytes = new Uint8Array(bus.find(pc) ? LONGEST_INSTRUCTION : 0);
+  return bytes.map((_, at) => (bus.find(pc + at) ? bus.readByte(pc + at) : 0));
+}
 
-  #romOffsetOf(address: number): number | undefined {
-    const found = this.emulator.bus.find(address);
-    return found?.region.name === "rom" ? found.offset : undefined;
-  }
+function romOffsetOf(bus: Bus, address: number): number | undefined {
+  const found = bus.find(address);
+  return found?.region.name === "rom" ? found.offset : undefined;
 }

@@ -1,8 +1,9 @@
-import { messageOf } from "../../base/errors.ts";
-import { TimeSlicer } from "../../base/time-slicer.ts";
-import type { InstructionCallback } from "../../cores/instrumentation/tracer.ts";
-import { CaveatLog, isFault } from "../../engine/emulator/caveat-log.ts";
+import type { Dated } from "../../engine/emulator/caveat-log.ts";
+import { isFault } from "../../engine/emulator/caveat-log.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
+import { Playhead } from "../../engine/emulator/playhead.ts";
+import type { Until } from "../../engine/emulator/stepper.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 import type { CodeWatch, Fault } from "./code-watch.ts";
@@ -18,50 +19,49 @@ export class Crash extends Error {
   }
 }
 
-/** The core threw, and cannot be used again. */
-export class Trap extends Error {}
-
-/** One stretch of play on a scout's emulator. Expressions read it as they would a machine. */
-export class Drive {
-  framesRun = 0;
-  /** Their frames are counted as `framesRun` is. */
-  readonly caveats = new CaveatLog();
-  readonly #slicer = new TimeSlicer();
+/** One stretch of play on an explorer's emulator. Expressions read it as they would a machine. */
+export class Drive extends Playhead {
   #mask: number | undefined;
 
   constructor(
-    readonly emulator: Emulator,
+    emulator: Emulator,
     readonly symbols: SymbolTable,
     private readonly controls: { pad: Pad; held: Held },
     private readonly firstFrame: number,
     readonly code: CodeWatch | undefined,
-  ) {}
-
-  get frame(): number {
-    return this.firstFrame + this.framesRun;
+  ) {
+    super(emulator, firstFrame);
   }
 
-  /** Other ports keep what the machine held. */
-  hold(mask: number): void {
+  get framesRun(): number {
+    return this.frame - this.firstFrame;
+  }
+
+  /** The faults that the game has made, with their frames counted as `framesRun` is. */
+  get faults(): Dated[] {
+    return this.caveats.entries
+      .filter(isFault)
+      .map((fault) => ({ ...fault, frame: (fault.frame ?? 0) - this.firstFrame }));
+  }
+
+  /** Runs a frame for each entry, which is a mask of buttons or, to hold what is down, undefined. */
+  async play(input: ArrayLike<number | undefined>, until: Until): Promise<void> {
     const { pad, held } = this.controls;
-    if (mask !== this.#mask) this.emulator.hold(held.with(pad.port, buttonsOf(pad, mask)));
-    this.#mask = mask;
+    const start = this.framesRun;
+    const step = () => {
+      const mask = input[this.framesRun - start];
+      if (mask !== undefined && mask !== this.#mask)
+        this.emulator.hold(held.with(pad.port, buttonsOf(pad, mask)));
+      this.#mask = mask;
+      return this.step();
+    };
+    await new Stepper({ step }).run(input.length, until);
   }
 
-  /** Says whether the game read a controller. */
-  async step(callbacks: InstructionCallback[] = []): Promise<boolean> {
-    if (this.#slicer.isDue) await this.#slicer.yield();
-    const { code } = this;
-    if (this.framesRun % LEG_FRAMES === 0) code?.renew();
-    let polled: boolean;
-    try {
-      polled = code ? code.runFrame(callbacks) : this.emulator.runFrame();
-    } catch (error) {
-      throw new Trap(messageOf(error));
-    }
-    this.framesRun++;
-    this.caveats.add(this.emulator.takeCaveats().filter(isFault), this.framesRun);
-    if (code?.crash) throw new Crash(code.crash.fault);
+  override step(): boolean {
+    if (this.framesRun % LEG_FRAMES === 0) this.code?.renew();
+    const polled = super.step();
+    if (this.code?.crash) throw new Crash(this.code.crash.fault);
     return polled;
   }
 }

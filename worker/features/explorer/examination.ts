@@ -41,7 +41,9 @@ export async function examine(drive: Drive, patience: number): Promise<Verdict> 
   const hold = async (held: Held, frames: number) => {
     const known = pictures.size + written.size;
     emulator.hold(held);
-    for (let frame = 0; frame < frames; frame++) if (await drive.step()) lastPoll = drive.frame;
+    await drive.play({ length: frames }, (polled) => {
+      if (polled) lastPoll = drive.frame;
+    });
     pictures.add(screenHash(emulator.picture()));
     for (const place of changes().places) written.add(place);
     if (pictures.size + written.size > known) lastNews = drive.frame;

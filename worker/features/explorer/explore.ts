@@ -3,9 +3,9 @@ import { CallError, quote } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
 import type { Image } from "../../base/protocol/wire.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import type { Interruption } from "../../engine/emulator/stepper.ts";
 import type { JournalEvent } from "../../engine/journal/journal.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
-import type { Interruption } from "../../engine/timeline/stepper.ts";
 import { contactSheet } from "../../formats/pictures/contact-sheet.ts";
 import { encodePng, pngOf } from "../../formats/pictures/png.ts";
 import { withSearchStart } from "../regression/marked-bug.ts";
@@ -29,7 +29,10 @@ function freeCores(): number {
   return cores > 2 ? cores - 1 : cores;
 }
 
-/** Returns the position of the finding, which for a core that fails is the frame before, with the buttons down. */
+/**
+ * Adds the input as a branch from here, without going there. Returns the position of the finding, which for a core
+ * that fails is the frame before, with the buttons down.
+ */
 function graftFinding(
   { timeline }: MachineContext,
   pad: Pad,
@@ -44,7 +47,16 @@ function graftFinding(
     events.push({ kind: "input", port: pad.port, buttons, ...(isPress && { set: [] }), frame });
     frame += frames;
   }
-  return timeline.graft(events, frame - Number(stopsCore(cause)));
+  const { journal, buttons } = timeline;
+  const here = { ...journal.position };
+  const releases = buttons.dueReleases
+    .filter(({ port }) => !events.some((event) => event.kind === "input" && event.port === port))
+    .map((release) => ({ ...release, frame: here.frame }));
+  journal.startBranch();
+  journal.append([...releases, ...events], frame - Number(stopsCore(cause)));
+  const end = journal.position;
+  timeline.standAt(here);
+  return end;
 }
 
 async function markFindings(

@@ -22,19 +22,19 @@ export async function retrace(
   const ran: Ran[] = [];
   const run = (cpu: Stopped) => void ran.push(code.describe(cpu));
   let latest: Step[] = [];
-  let hasFailed = false;
-  for (let frame = 0; frame < input.length && !hasFailed; frame++) {
-    drive.hold(input[frame] as number);
-    try {
-      await drive.step(wanted.filter((step) => step.frame === frame).map((step) => ({ ...step, run })));
-    } catch (error) {
-      onFailure(error);
-      hasFailed = true;
-    }
+  code.callbacks = () =>
+    wanted.filter(({ frame }) => frame === drive.framesRun).map((step) => ({ ...step, run }));
+  let frame = 0;
+  const noteLatest = () => {
     const count = code.crash ? code.crash.instruction + 1 : code.tracer.count;
     for (let instruction = Math.max(0, count - LAST_INSTRUCTIONS); instruction < count; instruction++)
       latest.push({ frame, instruction });
     latest = latest.slice(-LAST_INSTRUCTIONS);
-  }
+    frame++;
+  };
+  await drive.play(input, noteLatest).catch((error) => {
+    onFailure(error);
+    noteLatest();
+  });
   return { latest, ran };
 }

@@ -5,6 +5,7 @@ import type { Snapshot } from "../../cores/libretro/snapshots.ts";
 import { bootRun } from "../../engine/emulator/boot.ts";
 import type { Dated } from "../../engine/emulator/caveat-log.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
+import { CoreTrapped } from "../../engine/emulator/playhead.ts";
 import type { Mods } from "../../engine/journal/mods.ts";
 import type { Run } from "../../engine/storage/records.ts";
 import { SymbolTable } from "../../engine/symbols/symbol-table.ts";
@@ -13,7 +14,7 @@ import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 import { type Check, lenient, watchCheck } from "./checks.ts";
 import { CodeWatch, type Fault, type Ran } from "./code-watch.ts";
-import { Crash, Drive, LEG_FRAMES, Trap } from "./drive.ts";
+import { Crash, Drive, LEG_FRAMES } from "./drive.ts";
 import { examine, type Verdict } from "./examination.ts";
 import type { Input, Pad } from "./input.ts";
 import type { RamChanges } from "./novelty.ts";
@@ -110,7 +111,7 @@ export class Scout {
     const cells = this.#briefing.cells.map((expression) => lenient(expression, drive));
     const cellNow = () => cells.map((evaluate) => evaluate() ?? Number.NaN);
     const ramChanges = watchRam(emulator);
-    const report: TrialReport = { legs: [], hits: [], caveats: drive.caveats.entries };
+    const report: TrialReport = { legs: [], hits: [], caveats: [] };
     let lastHash = screenHash(emulator.picture());
     const runChecks = () => {
       for (const [check, isHit] of watches.entries()) if (isHit()) report.hits[check] ??= drive.framesRun;
@@ -120,11 +121,10 @@ export class Scout {
       for (let at = 0; at < route.input.length; at += LEG_FRAMES) {
         const input = route.input.slice(at, at + LEG_FRAMES);
         let unpolled = 0;
-        for (const mask of input) {
-          drive.hold(mask);
-          unpolled = (await drive.step()) ? 0 : unpolled + 1;
+        await drive.play(input, (polled) => {
+          unpolled = polled ? 0 : unpolled + 1;
           runChecks();
-        }
+        });
         const picture = emulator.picture();
         const hash = screenHash(picture);
         const seen = { picture, hash, look: lookOf(picture), isStill: hash === lastHash, cell: cellNow() };
@@ -143,7 +143,7 @@ export class Scout {
       Object.assign(report, this.#failure(error, drive));
       if (report.crash) runChecks();
     }
-    return report;
+    return { ...report, caveats: drive.faults };
   }
 
   /** Plays up to the first hit of a check. With `patience`, it then examines the game for a hang. */
@@ -152,16 +152,15 @@ export class Scout {
     const report: ReplayReport = { frames: 0, isHit: false, strays: [], framesRun: 0 };
     const strays = drive.code?.strays ?? new Set<number>();
     try {
-      for (const mask of route.input) {
-        const known = strays.size;
-        drive.hold(mask);
-        await drive.step();
+      let known = strays.size;
+      await drive.play(route.input, () => {
         report.frames++;
         if (strays.size > known)
           report.strays.push({ frames: report.frames, pc: [...strays][known] as number });
+        known = strays.size;
         report.isHit = watches.some((isHit) => isHit());
-        if (report.isHit) break;
-      }
+        return report.isHit;
+      });
       report.picture = drive.emulator.picture();
       if (patience !== undefined) report.verdict = await examine(drive, patience);
     } catch (error) {
@@ -187,25 +186,24 @@ export class Scout {
 
   async #begin(route: Route): Promise<{ drive: Drive; watches: (() => boolean)[] }> {
     const { from, depth, checks } = route;
-    const { run, rom, definitions, startFrame, coverage } = this.#briefing;
+    const { run, rom, definitions, startFrame, coverage, mods } = this.#briefing;
     let emulator: Emulator;
     let code: CodeWatch | undefined;
     if (coverage || route.watchesCode) {
       code = this.#code ??= await CodeWatch.boot(this.loadCore, run, rom);
-      code.restore(from, route.suspect);
+      code.restore(from, mods, route.suspect);
       emulator = code.emulator;
     } else {
       emulator = this.#emulator ??= await bootRun(this.loadCore, run, rom);
-      emulator.restore(from);
+      emulator.restore(from, mods);
     }
-    emulator.assume(this.#briefing.mods);
     const drive = new Drive(emulator, new SymbolTable(definitions), this.#briefing, startFrame + depth, code);
     return { drive, watches: checks.map((check) => watchCheck(check, drive, startFrame === 0)) };
   }
 
   #failure(error: unknown, { framesRun: frames }: Drive): Failure {
     if (error instanceof Crash) return { crash: { frames, fault: error.fault } };
-    if (!(error instanceof Trap)) throw error;
+    if (!(error instanceof CoreTrapped)) throw error;
     this.#emulator = undefined;
     this.#code = undefined;
     return { trap: { frames, message: error.message } };

@@ -1,7 +1,7 @@
 import type { Remote } from "comlink";
+import { type CallControl, cancelled, type Interruption } from "../../engine/emulator/stepper.ts";
 import type { Job, StartJob } from "../../engine/machine/jobs.ts";
 import { WorkerLost } from "../../engine/machine/watched-worker.ts";
-import { type CallControl, cancelled, type Interruption } from "../../engine/timeline/stepper.ts";
 import { explorerJob } from "./job-kind.ts";
 import type { Briefing, Scout } from "./scout.ts";
 

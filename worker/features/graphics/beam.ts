@@ -26,14 +26,13 @@ export function bandAt(bands: Band[], line: number): Band {
 export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster): Band[] {
   const bands: Band[] = [];
   let finish = () => {};
-  emulator.previewFrame((core, busNow) => {
-    const { height } = chip.read({ core, bus: busNow() });
+  emulator.debug.previewFrame((machine) => {
+    const { height } = chip.read(machine);
     /** The first line that is not accounted for. A halted CPU lets many go by unseen. */
     let top = 0;
     let lastSettings = "";
     const accountFor = (line: number) => {
       if (line < top || line >= height) return;
-      const machine = { core, bus: busNow() };
       const settings = raster
         .settings(machine)
         .map((part) => Array.prototype.join.call(part))
@@ -46,15 +45,15 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
       [top, lastSettings] = [line + 1, settings];
     };
     finish = () => accountFor(height - 1);
-    const palette = raster.recolours && busNow().region("palette").bytes;
+    const palette = raster.recolours && machine.bus.region("palette").bytes;
     let lastLine: number | undefined;
     let lastCpu: Stopped | undefined;
     /** As the line began, until it is too late to change them. */
     let firstColours: Uint8Array | undefined;
     const instruction = (cpu: Stopped) => {
-      const line = raster.line(core, cpu);
+      const line = raster.line(machine.core, cpu);
       const isNew = line !== (lastLine ?? line);
-      if (palette && firstColours && (isNew || !raster.recolours?.(core))) {
+      if (palette && firstColours && (isNew || !raster.recolours?.(machine.core))) {
         if (!equalBytes(palette, firstColours)) accountFor(--top);
         firstColours = undefined;
       }
@@ -63,7 +62,7 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
       lastLine = line;
       lastCpu = cpu;
     };
-    const target = raster.dmaTarget?.(busNow());
+    const target = raster.dmaTarget?.(machine.bus);
     const beforeWrite = () => lastCpu && instruction(lastCpu);
     return {
       pcs: EVERYWHERE,

@@ -30,17 +30,19 @@ async function lastFrameBands(timeline: Timeline, chip: VideoChip): Promise<Band
   const { journal, emulator, frame } = timeline;
   const { raster } = chip;
   if (!raster || frame === 0) return [];
-  await emulator.loadTracer();
+  await emulator.debug.load();
   const bands = await timeline.aside(async () => {
     await timeline.seek({ ...journal.positionAt(journal.position.branch, frame), frame: frame - 1 });
     return followBeam(emulator, chip, raster);
   });
-  timeline.showInstruction();
+  timeline.emulator.debug.show(timeline.journal.position);
   return bands;
 }
 
 function hasMovedSincePicture({ journal, emulator, frame }: Timeline): boolean {
-  return emulator.isFrozen || !!journal.lastEvent(journal.position, ({ kind }) => kind !== "input", frame);
+  return (
+    emulator.debug.isFrozen || !!journal.lastEvent(journal.position, ({ kind }) => kind !== "input", frame)
+  );
 }
 
 function checkLine({ emulator }: Timeline, chip: VideoChip, line: number, { height }: Picture): void {
@@ -62,7 +64,7 @@ export async function snapshotVideo({ timeline, player }: Machine, line?: number
     const wrongPixels = picture.pixels.reduce((sum, pixel, at) => sum + Number(pixel !== drawn[at]), 0);
     return { scene, bands, picture, wrongPixels, notes: [...scene.notes] };
   };
-  const now = chip.read({ core: emulator.shownCore, bus: emulator.bus });
+  const now = chip.read(emulator.debug.shown);
   const present = snapshotOf(now, [wholeScreen(now)]);
   if (line !== undefined) {
     const bands = await lastFrameBands(timeline, chip);

@@ -59,7 +59,7 @@ export function write({ timeline }: MachineContext, args: PlaceRequest & { hex: 
     throw new CallError(`"length" is ${args.length}, but "hex" holds ${length} bytes. Leave "length" out.`);
   }
   const notes = poke(timeline, place, args.hex);
-  timeline.showInstruction();
+  timeline.emulator.debug.show(timeline.journal.position);
   const found = readBack(timeline.emulator.bus, place, length);
   const written = { ...placeFields(place), length };
   if (!found || equalBytes(found, args.hex)) return { ...written, notes: notesIfAny(notes) };

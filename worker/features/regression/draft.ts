@@ -2,6 +2,7 @@
 import { CallError, quote } from "../../base/errors.ts";
 import { isCondition, namesIn } from "../../base/expressions/terms.ts";
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
+import { pastCrash } from "../../engine/emulator/caveat-log.ts";
 import type { Position } from "../../engine/journal/journal.ts";
 import type { Mark } from "../../engine/storage/records.ts";
 import type { KnownSymbol } from "../../engine/symbols/variables.ts";
@@ -55,7 +56,7 @@ export class Draft {
     }));
     const events = journal.eventsBetween({ frame: 0, index: 0 }, target);
     const steps = transcribe(events, checkpoints, (kind, blob) =>
-      this.#keep(`${blob.slice(0, 8)}.${kind === "state" ? "state" : "sav"}`, timeline.blob(blob)),
+      this.#keep(`${blob.slice(0, 8)}.${kind === "state" ? "state" : "sav"}`, timeline.store.blob(blob)),
     ).map((step) => namePoke(step, timeline.symbols, emulator.bus));
     const expressions = [
       ...steps.flatMap((step) => ("expect" in step ? step.expect : [])),
@@ -64,7 +65,7 @@ export class Draft {
     const names = [...expressions.flatMap(namesIn), ...namesInPokes(steps)];
     const { variables, linked } = writeNames(timeline.symbols, names);
     this.linked = linked;
-    const crashes = [emulator.pastCrash(), ...timeline.caveats.entries];
+    const crashes = [pastCrash(emulator), ...timeline.caveats.entries];
     const allowFaults = crashes.some((caveat) => caveat?.nature === "crash") || undefined;
     if (allowFaults)
       this.notes.push(

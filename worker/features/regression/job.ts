@@ -2,6 +2,8 @@
 
 import { quote } from "../../base/errors.ts";
 import type { CoreLoader } from "../../cores/libretro/runtime.ts";
+import { CoreTrapped } from "../../engine/emulator/playhead.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 import { CheatList } from "../cheats/cheat-list.ts";
 import { type Comparison, Divergence } from "./divergence.ts";
 import type { Findings, Report } from "./findings.ts";
@@ -10,8 +12,8 @@ import { Judge } from "./judge.ts";
 import { symbolsOf } from "./names.ts";
 import { upgrade } from "./older-formats.ts";
 import { within } from "./parse.ts";
-import { type Companions, playScenario } from "./play-scenario.ts";
-import { type Build, CoreTrapped, Playback } from "./playback.ts";
+import { type Companions, type FrameRequests, playScenario } from "./play-scenario.ts";
+import { type Build, Playback } from "./playback.ts";
 
 const SLICE_MS = 100;
 
@@ -26,7 +28,7 @@ export interface Trial {
 interface Started {
   playback: Playback;
   judge: Judge;
-  frames: Generator<void, void>;
+  frames: FrameRequests;
   divergence: Divergence | undefined;
   findings: Findings;
 }
@@ -34,6 +36,7 @@ interface Started {
 export class RegressionJob {
   #started!: Started;
   #isOver = false;
+  #wasPolled = false;
 
   constructor(private readonly loadCore: CoreLoader) {}
 
@@ -58,19 +61,27 @@ export class RegressionJob {
   /** Plays for a moment, and not past `lastFrame`. */
   advance(lastFrame: number): { frame: number; isOver: boolean } {
     const { playback, judge, frames, divergence, findings } = this.#started;
-    const until = performance.now() + SLICE_MS;
     const playFrame = () => {
-      const { done } = frames.next();
-      this.#isOver = divergence?.keepUp(judge.step) === false || done === true;
+      const { done = false } = frames.next(this.#wasPolled);
+      if (!done) {
+        this.#wasPolled = playback.step();
+        judge.checkInvariants();
+      }
+      this.#isOver = divergence?.keepUp(judge.step) === false || done;
+      return this.#wasPolled;
     };
+    const step = () => within(() => `Step ${judge.step}, at frame ${playback.frame}`, playFrame);
+    const deadline = performance.now() + SLICE_MS;
     try {
-      while (!this.#isOver && playback.frame < lastFrame && performance.now() < until)
-        within(() => `Step ${judge.step}, at frame ${playback.frame}`, playFrame);
+      new Stepper({ step }).runAtOnce(
+        this.#isOver ? 0 : lastFrame - playback.frame,
+        () => this.#isOver || performance.now() >= deadline,
+      );
     } catch (error) {
       if (!(error instanceof CoreTrapped)) throw error;
-      const which = error.playback === playback ? "On the first build, " : "On the other build, ";
-      const message = (divergence ? which : "") + error.message;
-      findings.add({ kind: "crash", frame: error.playback.frame + 1, step: judge.step, message });
+      const which = error.playhead === playback ? "On the first build, " : "On the other build, ";
+      const message = `${divergence ? which : ""}${playback.emulator.platform.core.libraryName} crashed (${error.message}).`;
+      findings.add({ kind: "crash", frame: error.playhead.frame + 1, step: judge.step, message });
       this.#isOver = true;
     }
     return { frame: playback.frame, isOver: this.#isOver };

@@ -2,6 +2,7 @@
 import { CallError, quote } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
 import { isCondition, looksBack } from "../../base/expressions/terms.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Position } from "../../engine/journal/journal.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
@@ -25,14 +26,15 @@ export async function startInvariants(
   await timeline.seek({ branch: target.branch, frame: 0, index: 0 });
   const replay = timeline.replayOn(target);
   let [pending, hasPolled] = [watched, false];
-  while (pending.length > 0 && timeline.frame < Math.min(target.frame, BOOT_FRAMES)) {
-    hasPolled = replay.step() || hasPolled;
+  await new Stepper(replay).run(Math.min(target.frame, BOOT_FRAMES), (polled) => {
+    hasPolled ||= polled;
     pending = pending.filter((invariant) => {
       if (invariant.evaluate()) return !hasPolled;
       invariant.from = timeline.frame + 1;
       return true;
     });
-  }
+    return pending.length === 0;
+  });
   // One that has not held yet is simply broken.
   return watched.map(({ holds, from }) => (from > 0 && from <= timeline.frame ? { holds, from } : holds));
 }

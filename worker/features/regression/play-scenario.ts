@@ -20,8 +20,11 @@ const TAP_FRAMES = 4;
 /** By the paths that the scenario gives. A picture may be missing. */
 export type Companions = Map<string, Uint8Array>;
 
-/** Yields after each frame, and returns false if the steps after it make no sense any more. */
-type Running = () => Generator<void, boolean>;
+/** Yields for each frame that it wants run, and is then told whether the game read a controller in it. */
+export type FrameRequests<Result = void> = Generator<void, Result, boolean>;
+
+/** Returns false if the steps after it make no sense any more. */
+type Running = () => FrameRequests<boolean>;
 type Action = { run: Running } | { act(): void };
 
 /** Turns steps into actions, so that every name and expression is checked before the first frame runs. */
@@ -72,7 +75,7 @@ class Planner {
     frames: number,
     goal?: { isMet(polled: boolean): boolean; missed(): void; holdAt?(frame: number): string[][] },
   ): Running {
-    const { playback, judge } = this;
+    const { playback } = this;
     const held: string[][] = [];
     for (const [port, names] of Object.entries({ ...ports, 0: buttons }))
       held[Number(port)] = resolveButtons(playback.emulator.platform, Number(port), names);
@@ -84,9 +87,7 @@ class Planner {
       for (let frame = 0; frame < frames; frame++) {
         if (goal?.holdAt) playback.hold(goal.holdAt(frame));
         for (const sample of lookingBack) sample();
-        const polled = playback.step();
-        judge.checkInvariants();
-        yield;
+        const polled = yield;
         if (goal?.isMet(polled)) return true;
       }
       goal?.missed();
@@ -183,14 +184,13 @@ class Planner {
   }
 }
 
-/** Yields after each frame. */
 export function playScenario(
   playback: Playback,
   judge: Judge,
   steps: Step[],
   companions: Companions,
   cheats: CheatList,
-): Generator<void, void> {
+): FrameRequests {
   const planner = new Planner(playback, judge, companions, cheats);
   const actions = steps.map((step, at) => within(`Step ${at + 1}`, () => planner.plan(step)));
   return (function* () {

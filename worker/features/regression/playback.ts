@@ -1,15 +1,16 @@
-import { CallError, messageOf } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import type { CoreLoader } from "../../cores/libretro/runtime.ts";
 import { bootRun } from "../../engine/emulator/boot.ts";
-import { CaveatLog } from "../../engine/emulator/caveat-log.ts";
+import type { Dated } from "../../engine/emulator/caveat-log.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
+import { perform } from "../../engine/emulator/perform.ts";
+import { Playhead } from "../../engine/emulator/playhead.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Change, JournalEvent, Position } from "../../engine/journal/journal.ts";
 import { decodeState } from "../../engine/journal/state-file.ts";
 import type { Run } from "../../engine/storage/records.ts";
 import { homesOn } from "../../engine/symbols/homes.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
-import { perform } from "../../engine/timeline/perform.ts";
 import { type Recording, straightHead } from "../../engine/timeline/recording.ts";
 import { sketchOf } from "../../engine/timeline/rom-sketch.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
@@ -28,23 +29,12 @@ export interface Build {
   notes: string[];
 }
 
-export class CoreTrapped extends Error {
-  constructor(
-    readonly playback: Playback,
-    cause: unknown,
-  ) {
-    super(`${playback.emulator.platform.core.libraryName} crashed (${messageOf(cause)}).`);
-  }
-}
-
-/** An emulator that only goes forwards. Unlike a `Timeline` it keeps no keyframes and touches no storage. */
-export class Playback {
-  frame = 0;
+/** Plays a regression file, and records it as a run. Unlike a `Timeline` it keeps no keyframes and touches no storage. */
+export class Playback extends Playhead {
   readonly events: JournalEvent[] = [];
   readonly notes: string[];
   /** Given what would crash a console, which is otherwise only noted. */
   onCrash: ((message: string) => void) | undefined;
-  readonly #caveats = new CaveatLog();
   #held: Held;
   /** How many of a leader's events it has come past. */
   #followed = 0;
@@ -62,11 +52,12 @@ export class Playback {
 
   private constructor(
     readonly run: Run,
-    readonly emulator: Emulator,
+    emulator: Emulator,
     readonly symbols: SymbolTable,
     readonly format: Build["format"],
     readonly blobs: Record<string, Uint8Array> = {},
   ) {
+    super(emulator);
     symbols.homes = homesOn(emulator);
     this.notes = emulator.powerOn(run);
     this.#held = emulator.platform.ports.map(() => []);
@@ -76,20 +67,16 @@ export class Playback {
     return { branch: 0, frame: this.frame, index: this.events.length };
   }
 
-  /** Says whether the game read a controller in the frame. */
-  step(): boolean {
-    const polled = this.#guarded(() => this.emulator.runFrame());
-    this.frame++;
+  protected override afterFrame(newCaveats: Dated[]): void {
     this.#loadedPicture = undefined;
-    for (const { message, nature } of this.#caveats.add(this.emulator.takeCaveats(), this.frame))
+    for (const { message, nature } of newCaveats)
       if (nature === "crash" && this.onCrash) this.onCrash(message);
       else this.notes.push(`Frame ${this.frame}: ${message}`);
-    return polled;
   }
 
   apply(change: Change): void {
     const blob = (sha1: string) => this.blobs[sha1] as Uint8Array;
-    const { held, notes } = this.#guarded(() =>
+    const { held, notes } = this.guarded(() =>
       perform({ emulator: this.emulator, sha1: this.run.sha1, blob }, change, this.#held),
     );
     this.#held = held;
@@ -116,12 +103,13 @@ export class Playback {
   /** Does all that was done to `leader`, up to its frame, but for edits of the ROM, which are part of that build. */
   follow(leader: Playback): void {
     Object.assign(this.blobs, leader.blobs);
+    const stepper = new Stepper(this);
     for (const event of leader.events.slice(this.#followed)) {
-      while (this.frame < event.frame) this.step();
+      stepper.runAtOnce(event.frame - this.frame);
       if (event.kind !== "rom") this.apply(event);
     }
     this.#followed = leader.events.length;
-    while (this.frame < leader.frame) this.step();
+    stepper.runAtOnce(leader.frame - this.frame);
   }
 
   picture(): Picture {
@@ -137,13 +125,5 @@ export class Playback {
       ...{ head, marks, events: [[...this.events]], blobs: this.blobs },
       sketch: sketchOf(this.emulator.rom),
     };
-  }
-
-  #guarded<Result>(action: () => Result): Result {
-    try {
-      return action();
-    } catch (error) {
-      throw error instanceof CallError ? error : new CoreTrapped(this, error);
-    }
   }
 }

@@ -5,9 +5,9 @@ import { spansAt } from "../../base/memory/areas.ts";
 import { readSpan } from "../../base/memory/bus.ts";
 import { VALUE_TYPES, valueBytes } from "../../base/memory/reader.ts";
 import type { Image } from "../../base/protocol/wire.ts";
+import { resetOf } from "../../engine/emulator/perform.ts";
 import { readVariable } from "../../engine/symbols/variables.ts";
 import { Checkpoints } from "../../engine/timeline/checkpoints.ts";
-import { resetOf } from "../../engine/timeline/perform.ts";
 import { poke } from "../../engine/timeline/poke.ts";
 import { addressOn, scopeOf } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
@@ -71,7 +71,10 @@ export function scriptApi(
     },
     hold(names, port) {
       const at = whole(port, "A port");
-      timeline.hold(at, resolveButtons(emulator.platform, at, String(names).split(",").filter(Boolean)));
+      timeline.buttons.hold(
+        at,
+        resolveButtons(emulator.platform, at, String(names).split(",").filter(Boolean)),
+      );
     },
     press(names, port) {
       const at = whole(port, "A port");

@@ -6,7 +6,7 @@ import { limits } from "../../base/limits.ts";
 import type { Image } from "../../base/protocol/wire.ts";
 import { textOf } from "../../base/text.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
-import { Stepper } from "../../engine/timeline/stepper.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 import { type HostFunction, scriptApi, whole } from "./api.ts";
 import { runInSandbox } from "./sandbox.ts";
 

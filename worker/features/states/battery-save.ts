@@ -4,9 +4,9 @@ import type { Answer } from "../../base/calls/declare.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { resetOf } from "../../engine/emulator/perform.ts";
 import { otherCurrentSave } from "../../engine/saves/saves.ts";
 import { requireOwn } from "../../engine/storage/actor.ts";
-import { resetOf } from "../../engine/timeline/perform.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 
 const saveFiles = () => import("../../engine/saves/save-file.ts");

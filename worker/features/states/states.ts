@@ -19,7 +19,8 @@ function statesOf({ timeline, machine, session }: MachineContext): NamedStates {
 }
 
 function notesOnCapture({ timeline }: MachineContext): string[] | undefined {
-  if (!timeline.journal.position.instruction && timeline.emulator.pending.length === 0) return undefined;
+  if (!timeline.journal.position.instruction && timeline.emulator.debug.pending.length === 0)
+    return undefined;
   return [
     `The state holds the start of frame ${timeline.frame}, without what was run or written inside it. timeline op "mark" keeps the very instruction.`,
   ];

@@ -3,9 +3,10 @@
 import type { Answer } from "../../base/calls/declare.ts";
 import { limits } from "../../base/limits.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { wayTo, wholeRun } from "../../engine/timeline/files/record-run.ts";
 import { replayLink } from "../../engine/timeline/files/replay-link.ts";
 import { encodeRun } from "../../engine/timeline/files/run-file.ts";
-import { type Recording, wayTo, wholeRun } from "../../engine/timeline/recording.ts";
+import type { Recording } from "../../engine/timeline/recording.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
 
 function recordingOf({ timeline }: MachineContext, mark: string | undefined, isWhole: boolean): Recording {

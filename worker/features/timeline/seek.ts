@@ -7,10 +7,10 @@ import { type PageRequest, pageAs } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Journal, Position } from "../../engine/journal/journal.ts";
 import { arrivalAt } from "../../engine/timeline/held-buttons.ts";
 import { otherRomNotes } from "../../engine/timeline/other-rom.ts";
-import { Stepper } from "../../engine/timeline/stepper.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { pngOf } from "../../formats/pictures/png.ts";
 

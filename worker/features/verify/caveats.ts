@@ -1,9 +1,10 @@
 /** Caveats as a call's result gives them. */
 
 import { formatAddress } from "../../base/hex.ts";
-import { CaveatLog, type Dated } from "../../engine/emulator/caveat-log.ts";
+import type { Dated } from "../../engine/emulator/caveat-log.ts";
+import { lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
+import { Playhead } from "../../engine/emulator/playhead.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
-import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import type { Cause } from "../../platforms/contract/black-screen.ts";
 import { Code, type Place } from "../debugger/code.ts";
 
@@ -24,8 +25,7 @@ export async function describeCaveats(
   const instrumentation = namesCode
     ? (await timeline.emulator.platform.instrumentation?.())?.instrumentation
     : undefined;
-  const code =
-    instrumentation && new Code(timeline, instrumentation, await loadDecoder(instrumentation.instructionSet));
+  const code = instrumentation && (await Code.open(timeline, instrumentation));
   return caveats.map(({ kind, frame, message, instruction, address }) => ({
     kind,
     frame,
@@ -37,28 +37,17 @@ export async function describeCaveats(
 }
 
 /** Runs frames ahead of a timeline for `verify`, which tells all that holds, whether or not it has been told before. */
-export class LookAhead {
-  readonly #log = new CaveatLog();
-  #frame: number;
-
+export class LookAhead extends Playhead {
   constructor(private readonly timeline: Timeline) {
-    this.#frame = timeline.frame;
-    const crash = timeline.emulator.pastCrash();
-    if (crash) this.#log.entries.push({ ...crash, frame: timeline.caveats.find(crash)?.frame });
-  }
-
-  /** As `Emulator.runFrame`. */
-  step(): boolean {
-    const { emulator } = this.timeline;
-    const polled = emulator.runFrame();
-    this.#log.add(emulator.takeCaveats(), ++this.#frame);
-    return polled;
+    super(timeline.emulator, timeline.frame);
+    const crash = pastCrash(timeline.emulator);
+    if (crash) this.caveats.entries.push({ ...crash, frame: timeline.caveats.find(crash)?.frame });
   }
 
   /** Adds the caveats to a report, whose verdict then fails a game that a console would not survive. */
   async amend<Report extends { verdict: string; causes?: Cause[] }>(report: Report) {
-    this.#log.add(this.timeline.emulator.lagCaveats(), this.#frame);
-    const { entries } = this.#log;
+    this.caveats.add(lagCaveats(this.emulator), this.frame);
+    const { entries } = this.caveats;
     const caveats = await describeCaveats(this.timeline, entries);
     const crash = entries.find(({ nature }) => nature === "crash");
     if (!crash) return { ...report, caveats };

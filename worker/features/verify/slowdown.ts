@@ -4,9 +4,8 @@
  */
 
 import { EVERYWHERE } from "../../cores/instrumentation/tracer.ts";
-import type { Stepper } from "../../engine/timeline/stepper.ts";
+import type { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
-import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import { Code } from "../debugger/code.ts";
 
 /** A longer silence is a load or a change of scene, and not a slow pass of the main loop. */
@@ -14,7 +13,6 @@ const LONGEST_PASS = 8;
 const PASSES_EXAMINED = 3;
 /** Enough for a wait loop to come round twice. */
 const LAST_INSTRUCTIONS = 32;
-const NO_INSTRUCTION = 2 ** 31 - 1;
 const SLEEPS = /^(halt|wai|stop|swi|svc)\b/i;
 /** A loop that counts in memory leaves the registers as they were, and is still at work. */
 const COUNTS = /^(dec|inc|addq?|subq?)\b/i;
@@ -45,11 +43,10 @@ function slowPasses(polls: boolean[]): Pass[] {
 }
 
 /** Of the next frame. The emulator stays where it is. */
-function endOfFrame({ emulator }: Timeline, code: Code, count: () => number): FrameEnd {
-  emulator.freezeAt(NO_INSTRUCTION);
-  const total = count();
+function endOfFrame({ emulator }: Timeline, code: Code): FrameEnd {
+  const total = emulator.debug.countInstructions();
   const last: { pc: number; text: string; registers: string }[] = [];
-  emulator.previewFrame(() => ({
+  emulator.debug.previewFrame(() => ({
     pcs: EVERYWHERE,
     instruction(cpu, index) {
       if (index < total - LAST_INSTRUCTIONS) return;
@@ -77,19 +74,14 @@ async function fallsBehind(
   passes: Pass[],
   stepper: Stepper,
 ): Promise<boolean | undefined> {
-  const tracer = await timeline.emulator.loadTracer();
-  const code = new Code(
-    timeline,
-    tracer.instrumentation,
-    await loadDecoder(tracer.instrumentation.instructionSet),
-  );
+  const code = await Code.open(timeline, (await timeline.emulator.debug.load()).instrumentation);
   return timeline.tryOut(async () => {
     let late = 0;
     for (const { start, frames } of passes) {
       const ends: FrameEnd[] = [];
       for (let frame = start; frame < start + frames; frame++) {
         if ((await stepper.run(frame - stepper.framesRun)) !== "done") return undefined;
-        ends.push(endOfFrame(timeline, code, () => tracer.count));
+        ends.push(endOfFrame(timeline, code));
       }
       if (!keepsUp(ends)) late++;
     }

@@ -3,7 +3,7 @@ import type { Answer } from "../../base/calls/declare.ts";
 import { readRegion } from "../../base/memory/bus.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
-import { Stepper } from "../../engine/timeline/stepper.ts";
+import { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import type { Cause } from "../../platforms/contract/black-screen.ts";

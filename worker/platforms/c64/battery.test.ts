@@ -4,6 +4,7 @@ import { boot, runFrames } from "../../../tests/support/cores.ts";
 import { probeRom } from "../../../tests/support/roms.ts";
 import { isFull } from "../../../tests/support/tier.ts";
 import { equalBytes } from "../../base/bytes.ts";
+import { loadPortableState, powerCycle } from "../../engine/emulator/perform.ts";
 import { readSaveFile } from "../../engine/saves/save-file.ts";
 import { battery } from "./battery.ts";
 import { filesOf } from "./disk-files.ts";
@@ -35,15 +36,15 @@ test.each(isFull ? ["enabled", "disabled"] : ["enabled"])(
       ["COPY", 0x82],
     ]);
 
-    emulator.powerCycle({ keepsAll: false });
+    powerCycle(emulator, { keepsAll: false });
     expect(emulator.saveData().length).toBe(0);
     emulator.writeBattery((await readSaveFile(emulator, { name: "a.d64", bytes: file })).bytes);
-    emulator.powerCycle();
+    powerCycle(emulator);
     expect([findsScore(emulator), equalBytes(emulator.saveData(), data)]).toEqual([true, true]);
 
     const rebuilt = await boot(c64, savingDisk(2), options);
-    rebuilt.loadPortableState(portable);
-    rebuilt.powerCycle();
+    loadPortableState(rebuilt, portable);
+    powerCycle(rebuilt);
     expect(findsScore(rebuilt, 2)).toBe(true);
     const { notes } = await readSaveFile(rebuilt, { name: "a.d64", bytes: file });
     expect(notes.join()).toMatch(/starts another program/);
@@ -72,7 +73,7 @@ describe("a cartridge", () => {
       battery: (await readSaveFile(emulator, { name: "a.sav", bytes: file })).bytes,
       clock: 0,
     });
-    emulator.powerCycle();
+    powerCycle(emulator);
     runFrames(emulator, 20);
     return { emulator, file };
   }

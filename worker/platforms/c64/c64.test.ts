@@ -146,14 +146,14 @@ describe("banking", SLOW, () => {
   test("the debugger sees a cartridge's reads and banks", async () => {
     const file = cartridge(19, [0, 1], banks([0x80]), 2);
     const emulator = await boot(c64, file, { vice_sid_engine: "FastSID" });
-    const { instrumentation } = await emulator.loadTracer();
-    emulator.useInstrumented(true);
+    const { instrumentation } = await emulator.debug.load();
+    emulator.debug.watch({});
     const [reads, keys] = [new Set(), new Set()];
-    emulator.watcher = {
+    emulator.debug.watch({
       pcs: [0x8000, 0x9fff],
       instruction: (cpu) => keys.add(instrumentation.bankKey(cpu)),
       port: (on, address) => on === "read" && reads.add(address),
-    };
+    });
     runFrames(emulator, 20);
     const [{ offset }] = emulator.bus.spansAt(0x9000, 1);
     expect([reads.has(0x9000), keys.size, c64.addressMap(file).bankOf(offset)]).toEqual([true, 2, 2]);

@@ -18,8 +18,8 @@ beforeAll(async () => {
   );
   runFrames(emulator, 165);
   start = emulator.snapshot();
-  tracer = await emulator.loadTracer();
-  emulator.useInstrumented(true);
+  tracer = await emulator.debug.load();
+  emulator.debug.watch({});
 }, 60_000);
 
 /** Runs the code from the start of a frame. Gives its accesses of RAM and ports, and the registers at its end. */
@@ -30,7 +30,7 @@ function run(code, registers = {}) {
   ram.set([...code, 0x4c, ...word(end)], CODE);
   const result = { accesses: [] };
   const note = (on, what, address) => result.accesses.push(`${on} ${what} ${address.toString(16)}`);
-  emulator.watcher = {
+  emulator.debug.watch({
     pcs: EVERYWHERE,
     stores: [ram.byteOffset + 2, ram.byteOffset + 0xffff],
     instruction(cpu, index) {
@@ -42,9 +42,9 @@ function run(code, registers = {}) {
     },
     heap: (on, at) => at > ram.byteOffset + 1 && note(on, "ram", at - ram.byteOffset),
     port: (on, address) => note(on, "port", address),
-  };
+  });
   emulator.runFrame();
-  emulator.watcher = undefined;
+  emulator.debug.watch({});
   return result;
 }
 

@@ -9,6 +9,7 @@ import { slowTest } from "../../../tests/support/tier.ts";
 import { cpuStatics } from "../../cores/genesis-plus-gx/code.json";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
+import { lagCaveats } from "../../engine/emulator/caveat-log.ts";
 import { platformById } from "../index.ts";
 import { startingOptions } from "./starting-options.ts";
 
@@ -220,9 +221,9 @@ describe("Lynx", () => {
     const rom = (await readBytes(join(folder, "game.lnx"))).with(58, 1);
     const emulator = await started("lynx", rom, 20);
     expect(emulator.picture()).toMatchObject({ width: 102, height: 160 });
-    expect(emulator.lagCaveats()).toMatchObject([{ message: expect.stringMatching(/50 Hz/) }]);
+    expect(lagCaveats(emulator)).toMatchObject([{ message: expect.stringMatching(/50 Hz/) }]);
     expect(await defaultsOf("lynx", rom, { handy_rot: "None" })).toEqual({ handy_rot: "None" });
-    expect((await started("lynx", probeRom("lynx"), 5)).lagCaveats()).toEqual([]);
+    expect(lagCaveats(await started("lynx", probeRom("lynx"), 5))).toEqual([]);
   });
 });
 
@@ -238,7 +239,7 @@ slowTest("a C64 sees SHIFT with the key that it is pressed with, and tells what 
   expect(
     String.fromCharCode(...emulator.bus.region("ram").bytes.subarray(TYPED, TYPED + peek(emulator, COUNT))),
   ).toBe("!".repeat(10));
-  expect(emulator.lagCaveats()).toMatchObject([{ kind: "lagFrames" }]);
+  expect(lagCaveats(emulator)).toMatchObject([{ kind: "lagFrames" }]);
   expect(hold(emulator, [["left", "right"]], 1)).toMatchObject([{ kind: "buttonUnseen" }]);
   expect(hold(emulator, [["left", "up"]], 1)).toEqual([]);
 });

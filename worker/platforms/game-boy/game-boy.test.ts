@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
+import { powerCycle } from "../../engine/emulator/perform.ts";
 import { identify } from "../../engine/media/identify.ts";
 import { gb, gbc } from "./index.ts";
 
@@ -96,7 +97,7 @@ describe("saves", () => {
     expect(save[SRAM_SIZE - 1]).toBe(0x5a);
     const stamp = Date.UTC(2020, 0, 1, 0, 0, 3) / 1000;
     expect([...new Uint32Array(save.buffer, SRAM_SIZE)]).toEqual([...later, ...later, stamp, 0]);
-    emulator.powerCycle();
+    powerCycle(emulator);
     runFrames(emulator, 15);
     expect(ram(emulator, CLOCK, 5)).toEqual(later);
   });

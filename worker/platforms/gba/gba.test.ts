@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
+import { powerCycle } from "../../engine/emulator/perform.ts";
 import { gba } from "./index.ts";
 
 const probe = await readBytes(new URL("../../../tests/probes/gba/probe.gba", import.meta.url));
@@ -89,7 +90,7 @@ describe("saves", () => {
     const file = new Uint8Array(given).map((_, at) => at % 251);
     expect(emulator.writeBattery(file).length).toBe(given === size ? 0 : 1);
     runFrames(emulator, 3);
-    emulator.powerCycle();
+    powerCycle(emulator);
     expect(Buffer.compare(emulator.readBattery(), file.subarray(0, size))).toBe(0);
   });
 

@@ -12,12 +12,12 @@ async function watched(platform, start, code, regions) {
   const rom = probeRom(platform.id).slice();
   rom.set(hex.decode(code.join("").replaceAll(" ", "")), start);
   const emulator = await boot(platform, rom);
-  const tracer = await emulator.loadTracer();
+  const tracer = await emulator.debug.load();
   const { registers, bankKey } = tracer.instrumentation;
   const seen = { ports: [], stores: new Set(), before: new Map() };
-  emulator.useInstrumented(true);
+  emulator.debug.watch({});
   const spans = regions.map((name) => [name, emulator.bus.region(name).bytes]);
-  emulator.watcher = {
+  emulator.debug.watch({
     pcs: EVERYWHERE,
     stores: EVERYWHERE,
     instruction(cpu) {
@@ -37,7 +37,7 @@ async function watched(platform, start, code, regions) {
         if (at >= byteOffset && at < byteOffset + length) seen.stores.add(name);
       }
     },
-  };
+  });
   runFrames(emulator, 3);
   return seen;
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
+import { powerCycle } from "../../engine/emulator/perform.ts";
 import { identify } from "../../engine/media/identify.ts";
 import { lynx } from "./index.ts";
 
@@ -90,7 +91,7 @@ test("an EEPROM is the battery save, and outlives the power", async () => {
   expect(emulator.readBattery()).toEqual(new Uint8Array(128).fill(0xff));
   const save = new Uint8Array(128).map((_, at) => at);
   emulator.writeBattery(save);
-  emulator.powerCycle();
+  powerCycle(emulator);
   emulator.pressReset();
   expect(emulator.readBattery()).toEqual(save);
   expect(Buffer.from(emulator.core.serialize()).includes(Buffer.from(save))).toBe(true);

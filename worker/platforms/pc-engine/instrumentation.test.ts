@@ -13,8 +13,8 @@ test("an MPR that is set switches the bank, and a write to VRAM is seen", async 
     await readBytes(new URL("../../../tests/probes/pce/probe.pce", import.meta.url)),
   );
   runFrames(emulator, 20);
-  const tracer = await emulator.loadTracer();
-  emulator.useInstrumented(true);
+  const tracer = await emulator.debug.load();
+  emulator.debug.watch({});
   emulator.bus.region("ram").bytes.set(PROGRAM, CODE - 0x2000);
   const word = emulator.bus.region("vram").bytes.byteOffset + 0x4000;
   const [keys, stores] = [new Set(), []];
@@ -23,12 +23,12 @@ test("an MPR that is set switches the bank, and a write to VRAM is seen", async 
     if (index === 0)
       for (const entry of Object.entries({ mpr5: 1, p: 0x04, pc: CODE })) tracer.setRegister(...entry);
   };
-  emulator.watcher = {
+  emulator.debug.watch({
     pcs: EVERYWHERE,
     instruction,
     stores: [word, word],
     heap: (_on, at) => stores.push(at),
-  };
+  });
   emulator.runFrame();
   expect([tracer.instrumentation.registers.a.read(tracer.cpu), keys.size, stores]).toEqual([0xb1, 2, [word]]);
 });

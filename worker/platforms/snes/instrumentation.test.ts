@@ -13,8 +13,8 @@ beforeAll(async () => {
   );
   runFrames(emulator, 8);
   start = emulator.snapshot();
-  tracer = await emulator.loadTracer();
-  emulator.useInstrumented(true);
+  tracer = await emulator.debug.load();
+  emulator.debug.watch({});
 });
 
 /** Runs code from work RAM up to an endless loop, and gives the registers there. */
@@ -31,9 +31,9 @@ function run(code, given, watcher = {}) {
     ]);
     result = { ...Object.fromEntries(values), ...tracer.instrumentation.mode(cpu) };
   };
-  emulator.watcher = { ...watcher, pcs: EVERYWHERE, instruction };
+  emulator.debug.watch({ ...watcher, pcs: EVERYWHERE, instruction });
   emulator.runFrame();
-  emulator.watcher = undefined;
+  emulator.debug.watch({});
   return result;
 }
 

@@ -13,6 +13,7 @@ import { sha1Hex } from "../../base/hash.ts";
 import { limits, megabytes } from "../../base/limits.ts";
 import type { Progress } from "../../base/protocol/wire.ts";
 import { textOf } from "../../base/text.ts";
+import { cancelled } from "../../engine/emulator/stepper.ts";
 import { type Head, Journal } from "../../engine/journal/journal.ts";
 import { FORMAT_VERSION, type Row, readTogether } from "../../engine/storage/database.ts";
 import {
@@ -28,7 +29,6 @@ import {
   STORAGE_ID,
   settings,
 } from "../../engine/storage/records.ts";
-import { cancelled } from "../../engine/timeline/stepper.ts";
 import { type AddEntry, listZip, writeZip, type ZipEntry } from "../../formats/archives/zip-stream.ts";
 import type { WorkspaceContext } from "../context.ts";
 import { checkRecords } from "./check-records.ts";

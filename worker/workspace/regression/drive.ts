@@ -1,5 +1,5 @@
+import { cancelled } from "../../engine/emulator/stepper.ts";
 import { WorkerLost } from "../../engine/machine/watched-worker.ts";
-import { cancelled } from "../../engine/timeline/stepper.ts";
 import type { Report } from "../../features/regression/findings.ts";
 import type { Trial } from "../../features/regression/job.ts";
 import { regressionJob } from "../../features/regression/job-kind.ts";

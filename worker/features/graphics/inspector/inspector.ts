@@ -32,8 +32,8 @@ function quickSnapshot({ timeline }: Machine, chip: VideoChip): VideoSnapshot {
 async function viewOf(machine: Machine, request: ViewRequest): Promise<ShownView> {
   const { timeline, player } = machine;
   const { emulator } = timeline;
-  if (timeline.journal.position.instruction) await emulator.loadTracer();
-  timeline.showInstruction();
+  if (timeline.journal.position.instruction) await emulator.debug.load();
+  timeline.emulator.debug.show(timeline.journal.position);
   const chip = (await emulator.platform.video?.())?.video;
   const line = chip?.raster ? request.line : undefined;
   const snapshot =

@@ -39,7 +39,7 @@ export async function runLockstep(debug: Debugger, plan: Plan): Promise<Lockstep
   const nextTick = () => plan.firstTick + run.entries.length;
   const wanted = () => buttons.heldAt(trace.ticks[nextTick() + plan.inputLead]);
   const hold = (held: Held) => {
-    for (const [port, down] of held.entries()) timeline.hold(port, down);
+    for (const [port, down] of held.entries()) timeline.buttons.hold(port, down);
   };
 
   let behind = await routine.entriesBehind();

@@ -43,7 +43,6 @@ export class TickRoutine {
       pcs: [Math.min(...this.#pcs), Math.max(...this.#pcs)],
       instruction: ({ pc }, instruction) => {
         if (!this.#pcs.has(pc)) return;
-        debug.timeline.emulator.renewBus();
         if (this.#romOffset === undefined || this.#romOffset === debug.code.romOffsetOf(pc))
           enter({ frame: debug.frame, instruction });
       },

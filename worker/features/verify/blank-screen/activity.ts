@@ -1,9 +1,10 @@
 /** What the CPU does in a few frames, as the instrumented core sees it. */
 
 import type { Stopped } from "../../../cores/instrumentation/description.ts";
+import type { Watcher } from "../../../cores/instrumentation/tracer.ts";
 import { EVERYWHERE } from "../../../cores/instrumentation/tracer.ts";
 import type { Emulator } from "../../../engine/emulator/emulator.ts";
-import type { Stepper } from "../../../engine/timeline/stepper.ts";
+import type { Stepper } from "../../../engine/emulator/stepper.ts";
 import type { Activity, Visit } from "../../../platforms/contract/black-screen.ts";
 import type { Code } from "../../debugger/code.ts";
 
@@ -30,8 +31,7 @@ export async function watchActivity(emulator: Emulator, code: Code, stepper: Ste
     return visit;
   };
   let hasReturned = false;
-  emulator.useInstrumented(true);
-  emulator.watcher = {
+  const watcher: Watcher = {
     pcs: EVERYWHERE,
     instruction(cpu) {
       const visit = visits.get(cpu.pc) ?? firstVisit(cpu);
@@ -45,11 +45,6 @@ export async function watchActivity(emulator: Emulator, code: Code, stepper: Ste
       else writes.set(address, (writes.get(address) ?? new Set<number>()).add(value));
     },
   };
-  try {
-    await stepper.run(WATCHED_FRAMES);
-  } finally {
-    emulator.watcher = undefined;
-    emulator.useInstrumented(false);
-  }
+  await emulator.debug.watching(watcher, () => stepper.run(WATCHED_FRAMES));
   return activity;
 }

@@ -1,15 +1,10 @@
 /** Names the likely causes of a blank screen, the likeliest first. */
 
 import type { Emulator } from "../../../engine/emulator/emulator.ts";
-import type { Stepper } from "../../../engine/timeline/stepper.ts";
+import type { Stepper } from "../../../engine/emulator/stepper.ts";
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
-import { loadDecoder } from "../../../formats/instructions/decoders.ts";
-import {
-  type BlackScreen,
-  type Cause,
-  type Evidence,
-  found,
-} from "../../../platforms/contract/black-screen.ts";
+import type { BlackScreen, Cause, Evidence } from "../../../platforms/contract/black-screen.ts";
+import { found } from "../../../platforms/contract/black-screen.ts";
 import { Code } from "../../debugger/code.ts";
 import { watchActivity } from "./activity.ts";
 import { cpuCauses } from "./cpu-causes.ts";
@@ -24,10 +19,10 @@ const UNKNOWN: Cause = {
 async function examine(timeline: Timeline, stepper: Stepper) {
   const { emulator } = timeline;
   const [{ instrumentation }, { blackScreen }] = await Promise.all([
-    emulator.loadTracer(),
+    emulator.debug.load(),
     emulator.platform.blackScreen(),
   ]);
-  const code = new Code(timeline, instrumentation, await loadDecoder(instrumentation.instructionSet));
+  const code = await Code.open(timeline, instrumentation);
   const activity = await watchActivity(emulator, code, stepper);
   const { bus } = emulator;
   const byte = (region: string, offset: number) => bus.region(region).bytes[offset] as number;

@@ -2,8 +2,7 @@ import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { Progress } from "../../base/protocol/wire.ts";
 import { TimeSlicer } from "../../base/time-slicer.ts";
-import { SETTLING_FRAMES } from "../emulator/emulator.ts";
-import type { Timeline } from "./timeline.ts";
+import { SETTLING_FRAMES } from "./emulator.ts";
 
 /** Why a call ran fewer frames than it was asked to. */
 export type Interruption = "timeBudget" | "person";
@@ -17,7 +16,19 @@ export interface CallControl {
   onProgress(progress: Progress): void;
 }
 
-/** The one loop in which a call runs frames. It can be cancelled, reports progress and keeps to a budget. */
+/** Whatever runs an emulator's next frame: a timeline, a replay of one, or a playhead. */
+export interface FrameSource {
+  /** Takes and returns what `Emulator.runFrame` does. */
+  step(ahead: number): boolean;
+}
+
+/** Asked after each frame, with whether the game read a controller in it. True ends the run. */
+export type Until = (polled: boolean) => unknown;
+
+/**
+ * The one loop that runs frames, which returns why it stopped. For a call, it can be cancelled, reports progress and
+ * keeps to a time budget.
+ */
 export class Stepper {
   framesRun = 0;
   lagFrames = 0;
@@ -26,11 +37,11 @@ export class Stepper {
   readonly #slicer = new TimeSlicer();
   readonly #deadline: number;
 
-  /** `total` is the most frames that the whole call will run. */
+  /** `total` is the most frames that the whole call will run. Without `control`, nothing interrupts it. */
   constructor(
-    private readonly timeline: Pick<Timeline, "step">,
-    private readonly control: CallControl,
-    private readonly total: number,
+    private readonly source: FrameSource,
+    private readonly control?: CallControl,
+    private readonly total = 0,
     budgetSeconds = limits.timeBudgetMs / 1000,
   ) {
     if (total > limits.framesPerCall) {
@@ -38,34 +49,31 @@ export class Stepper {
         `One call runs ${limits.framesPerCall} frames at most, and this asks for ${total}.`,
       );
     }
-    this.#deadline = control.arrivedAt + budgetSeconds * 1000;
+    this.#deadline = (control?.arrivedAt ?? Number.POSITIVE_INFINITY) + budgetSeconds * 1000;
   }
 
   get summary(): { framesRun: number; lagFrames: number; stopped: Interruption | undefined } {
     return { framesRun: this.framesRun, lagFrames: this.lagFrames, stopped: this.stopped };
   }
 
-  /** `until` is asked after each frame. */
-  async run(frames: number, until?: () => boolean): Promise<"done" | "met" | Interruption> {
+  async run(frames: number, until?: Until): Promise<"done" | "met" | Interruption> {
     for (let left = frames - 1; left >= 0; left--) {
       if (this.#slicer.isDue) await this.#takeBreak();
       if (this.stopped) break;
-      // With a condition, any frame may be the last.
-      this.#step(until ? 0 : left);
-      if (until?.()) return "met";
+      if (this.#step(left, until)) return "met";
     }
     return this.#finish();
   }
 
-  /** For a caller that cannot wait. It hears no cancellation, so its op must be one that `blocks`. */
-  runAtOnce(frames: number): void {
-    for (let left = frames - 1; left >= 0 && !this.isOutOfTime(); left--) this.#step(left);
+  /** For a caller that cannot wait. It hears no cancellation, so an op that uses it must be one that `blocks`. */
+  runAtOnce(frames: number, until?: Until): void {
+    for (let left = frames - 1; left >= 0 && !this.isOutOfTime(); left--) if (this.#step(left, until)) return;
     this.#finish();
   }
 
   /** Reports progress too, which tells the page that the Worker is alive. */
   isOutOfTime(): boolean {
-    this.control.onProgress({ done: this.framesRun, total: this.total });
+    this.control?.onProgress({ done: this.framesRun, total: this.total });
     if (performance.now() >= this.#deadline) this.stopped = "timeBudget";
     return this.stopped !== undefined;
   }
@@ -76,17 +84,22 @@ export class Stepper {
     return this.stopped ?? "done";
   }
 
-  #step(ahead: number): void {
+  /** Returns what `until` says of the frame. */
+  #step(left: number, until?: Until): boolean {
+    // With a condition, any frame may be the last.
+    const ahead = until ? 0 : left;
     this.#framesOwed = ahead >= SETTLING_FRAMES ? SETTLING_FRAMES : this.#framesOwed - 1;
-    if (!this.timeline.step(ahead)) this.lagFrames++;
+    const polled = this.source.step(ahead);
+    if (!polled) this.lagFrames++;
     this.framesRun++;
+    return Boolean(until?.(polled));
   }
 
   async #takeBreak(): Promise<void> {
-    this.control.onProgress({ done: this.framesRun, total: this.total });
+    this.control?.onProgress({ done: this.framesRun, total: this.total });
     await this.#slicer.yield();
-    if (this.control.cancelled) throw cancelled();
-    if (this.control.yieldToPerson) this.stopped = "person";
+    if (this.control?.cancelled) throw cancelled();
+    if (this.control?.yieldToPerson) this.stopped = "person";
     else if (performance.now() >= this.#deadline) this.stopped = "timeBudget";
   }
 }

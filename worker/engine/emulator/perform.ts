@@ -1,11 +1,13 @@
+import { CallError } from "../../base/errors.ts";
 import type { Snapshot } from "../../cores/libretro/snapshots.ts";
-import { hasExtra } from "../../formats/saves/save-parts.ts";
+import { hasExtra, splitSave } from "../../formats/saves/save-parts.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
-import type { Emulator } from "../emulator/emulator.ts";
 import type { Change } from "../journal/journal.ts";
-import { withChange } from "../journal/mods.ts";
+import { NO_MODS, withChange } from "../journal/mods.ts";
 import { unpack } from "../journal/packing.ts";
+import type { PortableState } from "../journal/state-file.ts";
 import { decodeState } from "../journal/state-file.ts";
+import type { Emulator } from "./emulator.ts";
 
 export interface Performer {
   emulator: Emulator;
@@ -19,6 +21,23 @@ export function resetOf(emulator: Emulator, hard: boolean): Change {
   return { kind: "reset", hard, ...(hard && hasExtra(emulator.readBattery()) && { keepsAll: true }) };
 }
 
+/** Only the battery, the clock and the mods live through it. */
+export function powerCycle(emulator: Emulator, { keepsAll = true } = {}): void {
+  const { mods, core } = emulator;
+  const battery = keepsAll ? emulator.readBattery() : splitSave(emulator.readBattery()).main;
+  emulator.powerOn({ battery, clock: core.clock });
+  emulator.modify(mods);
+}
+
+/** Starts from power-on, so that what follows depends on the state alone. */
+export function loadPortableState(emulator: Emulator, state: PortableState): void {
+  emulator.powerOn(state);
+  if (!state.libretro) return;
+  emulator.runFrame();
+  if (!emulator.unserialize(state.libretro, state.clock, state.battery))
+    throw new CallError(`${emulator.platform.core.libraryName} refused the state: it does not fit this ROM.`);
+}
+
 /** Does what an event of the journal says. Returns the buttons now held, and notes on what did not fit. */
 export function perform(
   { emulator, sha1, blob }: Performer,
@@ -26,14 +45,9 @@ export function perform(
   before: Held,
 ): { held: Held; notes: string[] } {
   const held = change.kind === "input" ? before.with(change.port, change.buttons) : before;
-  emulator.renewBus();
   switch (change.kind) {
     case "inside":
-      // One that was made further on in the frame belongs to a future that this one replaces.
-      emulator.pending = [
-        ...emulator.pending.filter(({ instruction }) => instruction <= change.instruction),
-        change,
-      ];
+      emulator.debug.writeInside(change);
       return { held, notes: [] };
     case "poke":
       emulator.poke(change);
@@ -47,17 +61,19 @@ export function perform(
       return { held, notes: emulator.writeBattery(blob(change.blob)) };
     case "clock":
       emulator.core.clock = change.clock;
+      emulator.core.revision++;
       return { held, notes: [] };
     case "reset":
-      if (change.hard) emulator.powerCycle({ keepsAll: change.keepsAll ?? false });
+      if (change.hard) powerCycle(emulator, { keepsAll: change.keepsAll ?? false });
       else emulator.pressReset();
       break;
     case "state": {
       const { origin, exact, portable } = decodeState(blob(change.blob));
       const isExact = origin.sha1 === sha1 && origin.fingerprint === emulator.fingerprint;
-      emulator.keepingMods(() =>
-        isExact ? emulator.restore(unpack<Snapshot>(exact)) : emulator.loadPortableState(portable),
-      );
+      const { mods } = emulator;
+      if (isExact) emulator.restore(unpack<Snapshot>(exact), NO_MODS);
+      else loadPortableState(emulator, portable);
+      emulator.modify(mods);
       break;
     }
   }

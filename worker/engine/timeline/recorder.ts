@@ -1,0 +1,12 @@
+import type { Emulator } from "../emulator/emulator.ts";
+import type { Change, Journal } from "../journal/journal.ts";
+import type { Run } from "../storage/records.ts";
+
+/** A timeline as its own parts see it. */
+export interface Recorder {
+  readonly run: Run;
+  readonly emulator: Emulator;
+  readonly journal: Journal;
+  readonly frame: number;
+  apply(change: Change): string[];
+}
