@@ -46,7 +46,7 @@ const OF_SHARED_ROOMS: Record<keyof typeof hostingLimits, string> = {
   guests: "Guests in a room",
   pendingCalls: "Calls under way in a room",
   callsPerSecond: "Requests a second to a room",
-  knocksPerSecond: "Requests a second with a token that the tab has not yet accepted",
+  unverifiedPerSecond: "Requests a second with a token that the tab has not yet accepted",
   messageBytes: "One message from a tab. The limit for a request is 1 MB less",
   tabMessagesPerSecond: "Messages a second from a tab",
   castBytes: "One picture or piece of sound for guests",

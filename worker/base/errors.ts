@@ -51,3 +51,11 @@ export function unknownName(
     known.length > 0 ? `Choices: ${known.slice(0, MAX_LISTED).join(", ")}${more}.` : "There are none.";
   return new CallError(`Unknown ${kind} ${quote(name)}.${hint} ${choices}`, status);
 }
+
+/** Finds an item by its lowercase name, which the caller may give in any case. */
+export function findNamed<Item extends { name: string }>(kind: string, items: Item[], name: string): Item {
+  const item = items.find((candidate) => candidate.name === name.toLowerCase());
+  if (item) return item;
+  const names = items.map((known) => known.name);
+  throw unknownName(kind, name, names);
+}

@@ -7,7 +7,7 @@ export const limits = {
   fileBytes: 256 * MB,
   /** A backup has no limit, as it moves in pieces of this size. */
   pieceBytes: MB,
-  /** From the owner's tab, and so all the files that one call writes. */
+  /** One message from the owner's tab, which must hold all the files that a call writes. */
   tabMessageBytes: 1024 * MB,
   romBytes: 64 * MB,
   /** All the files of an archive together. */
@@ -29,13 +29,13 @@ export const limits = {
   /** How long the bin keeps what was removed or replaced. */
   binMs: 30 * 24 * 60 * 60_000,
   framesPerCall: 10_000_000,
-  /** Of a run that is imported: about 190 days of play. */
+  /** The length of an imported run: about 190 days of play. */
   runFrames: 1_000_000_000,
-  /** A link that is made. Chat and mail programs cut longer ones. */
+  /** The longest replay link that romtab makes. Chat and mail programs cut longer ones. */
   linkCharacters: 8000,
-  /** A link that is opened. */
+  /** The longest replay link that romtab opens. */
   longestLink: 100_000,
-  /** Under the 60 s after which MCP clients give up. */
+  /** This is under the 60 s after which MCP clients give up. */
   timeBudgetMs: 50_000,
   resultCharacters: 8000,
   imageSide: 2000,
@@ -52,19 +52,19 @@ export const limits = {
   idleMs: 30 * 60_000,
 } as const;
 
-/** Of shared rooms, whose users are strangers. */
+/** The limits of shared rooms, whose users are strangers. */
 export const hostingLimits = {
   rooms: 2000,
   guests: 32,
   connectionsPerAddress: 128,
-  /** A tab's message, and so a call with a ROM in it. */
+  /** One message from a tab. It also limits a call with a ROM in it. */
   messageBytes: 16 * MB,
   guestMessageBytes: 8192,
   castBytes: MB,
   pendingCalls: 64,
   callsPerSecond: 200,
   /** Requests whose token the tab has not vouched for. */
-  knocksPerSecond: 10,
+  unverifiedPerSecond: 10,
   tabMessagesPerSecond: 1000,
   guestMessagesPerSecond: 120,
   castBytesPerSecond: 4 * MB,

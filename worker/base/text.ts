@@ -2,7 +2,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import type * as z from "zod";
 import { CallError, messageOf } from "./errors.ts";
 
-/** UTF-8, or the UTF-16 that a byte order mark announces, as PowerShell writes it. */
+/** Decodes UTF-8, or the UTF-16 that a byte order mark announces, as PowerShell writes it. */
 export function textOf(bytes: Uint8Array): string {
   return legacyHookDecode(bytes);
 }
@@ -12,7 +12,7 @@ export function isPrintable(text: string): boolean {
   return !/[^\P{C}\t\r\n]|\ufffd/u.test(text);
 }
 
-/** Trimmed, and with the blank ones kept, so that an index is a line's number less one. */
+/** Returns trimmed lines. Blank ones are kept, so that an index still gives a line's number. */
 export function linesOf(bytes: Uint8Array): string[] {
   return textOf(bytes)
     .split(/\r\n?|\n/)

@@ -8,7 +8,7 @@ export class TimeSlicer {
     return performance.now() >= this.#until;
   }
 
-  /** Through a message, since a timer would add 4 ms to every slice. */
+  /** Waits for a message and not for a timer, which would add 4 ms to every slice. */
   async yield(): Promise<void> {
     const { port1, port2 } = new MessageChannel();
     await new Promise((resolve) => {

@@ -1,4 +1,4 @@
-/** For agents, in the MCP instructions and in the skill. Each adds its own words on how to call. */
+/** The guide for agents. The MCP instructions and the skill both include it, and each adds how to make a call. */
 export const guide = `romtab runs retro consoles in a browser tab, where a person can watch and play too.
 
 1. loadMedia with a ROM's path. The machine is paused at frame 0 and moves only when told to. The same calls always give the same result.

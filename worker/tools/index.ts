@@ -55,10 +55,6 @@ export const tools: ConsoleTool[] = [
 export function toolByName(name: string): ConsoleTool {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool) return tool;
-  throw unknownName(
-    "tool",
-    name,
-    tools.map((known) => known.name),
-    404,
-  );
+  const names = tools.map((known) => known.name);
+  throw unknownName("tool", name, names, 404);
 }

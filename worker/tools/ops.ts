@@ -26,7 +26,7 @@ export const machineName = z
 
 const everyOp = { machine: machineName.optional() };
 
-/** Runs in the machine's Worker, after the calls before it. */
+/** Declares an op that runs in the machine's Worker, after the calls before it. */
 export function machineOp<S extends Shape>(
   shape: S,
   run: Handler<MachineContext, S>,
@@ -35,7 +35,7 @@ export function machineOp<S extends Shape>(
   return { ...traits, on: "machine", role: "agent", args: opArguments({ ...shape, ...everyOp }), run };
 }
 
-/** Runs in the tab. One that `changes` the library or the set of machines waits for others that do. */
+/** Declares an op that runs in the tab. Ops that `change` the library or the set of machines run one at a time. */
 export function workspaceOp<S extends Shape>(
   { changes, role = "agent" }: { changes: boolean; role?: ConsoleOp["role"] },
   shape: S,

@@ -19,7 +19,7 @@ export interface MachineSummary {
   bound: boolean;
 }
 
-/** The room's machines, as one call of one session may use them. */
+/** The workspace's machines, as one call of one session may use them. */
 export interface SessionMachines {
   list(): MachineSummary[];
   /**
@@ -31,7 +31,7 @@ export interface SessionMachines {
   prepare(machine: string): void;
   /** Runs an op on the machine that `start` has just booted, before the call commits. */
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer>;
-  /** Boots a new run in place of the addressed machine's, whoever's that is, and replays its journal to where it stood. */
+  /** Boots a new run in place of the addressed machine's, whoever owns it, and replays the journal to the same position. */
   revise(
     run: Run,
     rom: Uint8Array,
@@ -51,15 +51,15 @@ export interface WorkspaceContext extends CallContext {
   machines: SessionMachines;
   signal: AbortSignal;
   progress(progress: Progress): void;
-  /** Another call as the same caller, with a commit of its own. Only for an op that itself changes nothing. */
+  /** Makes another call as the same caller, which commits by itself. Only an op with `changes: false` may use this. */
   call(tool: string, args: Record<string, unknown>): Promise<Answer>;
-  /** For such an op too: a part of it that `changes` things, and so holds the library and `machine` while it runs. */
+  /** Runs the part of such an op that does change things, with the library and `machine` locked meanwhile. */
   change<Result extends Answer>(
     part: (context: WorkspaceContext) => Promise<Result>,
     machine: string | undefined,
   ): Promise<Result>;
-  /** Only where the caller may build or watch. */
+  /** This is undefined if the caller may not build or watch. */
   builder: BuilderAccess | undefined;
-  /** The watch that made the call. */
+  /** The id of the watch that made the call, if one did. */
   watch: string | undefined;
 }

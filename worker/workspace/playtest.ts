@@ -13,7 +13,7 @@ export async function waitForPlaytest(
     ({ prompt }) => prompt === undefined,
     (args.timeBudget ?? limits.timeBudgetMs / 1000) * 1000,
   );
-  // Before the call below, which would use up the session's `meanwhile`.
+  // This is checked first, because the call below would use up the session's `meanwhile` report.
   const record = await machineRecords.get(machine);
   if (record && !(await playtests.get(record.run)))
     throw new CallError('No playtest was opened on this machine. Call op "open" first.', 409);

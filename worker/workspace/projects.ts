@@ -14,7 +14,7 @@ export interface Reload {
   frame?: number;
   sha1?: string;
   error?: string;
-  /** What did not go as on the console while the inputs were replayed. */
+  /** What behaved differently from the console while the inputs were replayed. */
   caveats?: string[] | undefined;
 }
 
@@ -27,10 +27,10 @@ export interface Project extends Located, Omit<BuildRequest, "path"> {
   machine?: string | undefined;
   game?: string | undefined;
   watching: boolean;
-  /** Why a watch that is wanted is not under way. */
+  /** Why the watch is not running, although it is switched on. */
   stalled?: string | undefined;
   lastBuild?: BuildReport & { at: number };
-  /** The latest first. */
+  /** The latest reload comes first. */
   reloads: Reload[];
 }
 
@@ -44,7 +44,7 @@ export async function projectsByRecency(): Promise<Project[]> {
   return (await projects.values()).sort((a, b) => b.usedAt - a.usedAt);
 }
 
-/** Commits by itself, since a call that fails must still leave word of why. */
+/** Commits by itself, so that a call that fails still records why. */
 export function updateProject(
   project: Project,
   change: (stored: Project) => Partial<Project>,

@@ -26,7 +26,7 @@ export class SharedRoom {
   /** Agents' tokens that the present tab has vouched for. It checks each call again itself. */
   readonly #vouched = new Set<string>();
   readonly #calls = new Rate(hostingLimits.callsPerSecond);
-  readonly #unknownTokenCalls = new Rate(hostingLimits.knocksPerSecond);
+  readonly #unknownTokenCalls = new Rate(hostingLimits.unverifiedPerSecond);
   readonly #castBytes = new Rate(hostingLimits.castBytesPerSecond);
 
   constructor(

@@ -9,7 +9,7 @@ export interface BlobStore {
   missing(path: string): string;
 }
 
-/** Files where there is no disk. A browser can keep a Blob out of memory, so a large file is a list of them. */
+/** Gives calls files where there is no disk. A large file is built from Blobs, which a browser can keep out of memory. */
 export function blobFiles(store: BlobStore): FileAccess {
   let pieces: Blob[] = [];
 

@@ -8,7 +8,7 @@ export type Shape = Record<string, z.ZodType>;
 
 export interface Op<Context> {
   args: z.ZodObject;
-  /** Takes what `args` has parsed. */
+  /** Receives the arguments as the schema above has parsed them. */
   run(context: Context, args: Record<string, unknown>): Answer | Promise<Answer>;
 }
 
@@ -27,7 +27,7 @@ export interface Tool<AnyOp extends Op<never>> {
   example: Record<string, unknown>;
   /** An argument that several ops take has one type and one description. */
   ops: Record<string, AnyOp>;
-  /** Taken when `op` is left out. */
+  /** The op that is used when a call leaves `op` out. */
   defaultOp?: string;
 }
 

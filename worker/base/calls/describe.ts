@@ -2,9 +2,9 @@ import * as z from "zod";
 import type { CatalogTool } from "../protocol/catalog.ts";
 import { ALIASES, ONLY_OP, type Op, type Tool } from "./declare.ts";
 
-/** Keywords that some clients refuse. A default can differ between ops, so descriptions give it. */
+/** Some clients refuse the first two keywords. A default can differ between ops, so descriptions give it instead. */
 const LEFT_OUT = ["$schema", "propertyNames", "default"];
-/** Limits that no ordinary call meets. An agent reads the whole list in every session, and a refusal names the limit. */
+/** No ordinary call meets these limits and an error names them, so they are kept out of the list that agents read. */
 const UNSAID = ["minLength", "maxLength", "minItems", "maxItems", "pattern"];
 const HUGE = 2 ** 16;
 
@@ -24,7 +24,7 @@ export function schemaOf(op: Op<never>): { properties: Record<string, object>; r
   return { properties: plain.properties, required: required.map(([name]) => name) };
 }
 
-/** One flat object for all of a tool's ops, as clients do not accept a union at the top. */
+/** Merges all of a tool's ops into one flat schema, as clients do not accept a union at the top. */
 export function describeTool({ name, description, example, ops, defaultOp }: Tool<Op<never>>): CatalogTool {
   const only = ops[ONLY_OP];
   const properties: Record<string, object> = only ? {} : { op: { type: "string", enum: Object.keys(ops) } };

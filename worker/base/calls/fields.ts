@@ -51,7 +51,7 @@ export function toBase64(bytes: Uint8Array): string {
 
 export const path = z.string().min(1).describe("A local file");
 
-/** For every op that writes a file. `Files` acts on it, so the op's handler need not. */
+/** Every op that writes a file takes this. `Files` acts on it, so the handler need not. */
 export const overwrite = z.boolean().optional();
 
 /** The name of the one argument among several that was given. */

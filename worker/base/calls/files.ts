@@ -29,10 +29,10 @@ export interface LargeFile {
 
 /** The caller's files, which the relay reads and writes. Its gate decides what a write may replace. */
 export class Files {
-  /** Of the files that this call has read, by absolute path. */
+  /** The stamp of each file that this call has read, by absolute path. */
   readonly #stamps = new Map<string, string>();
   readonly #permission: WritePermission;
-  /** The call's own argument. */
+  /** The call's `overwrite` argument. */
   readonly overwrite: boolean;
 
   constructor(
@@ -44,7 +44,7 @@ export class Files {
     this.#permission = { overwrite: this.overwrite, roms: [], kind };
   }
 
-  /** The absolute path. */
+  /** Returns the absolute path. */
   async locate(path: string): Promise<string> {
     return (await this.#ask({ op: "locate", path })).path;
   }
@@ -101,7 +101,7 @@ export class Files {
     return { size, read };
   }
 
-  /** Makes a ROM that the call plays without the library count as a loaded one. */
+  /** Protects a ROM that the call plays outside the library from being overwritten, as the library's ROMs are. */
   protect(path: string | undefined): void {
     if (path !== undefined) this.#permission.roms.push(path);
   }
@@ -121,7 +121,7 @@ export class Files {
     return (await this.#ask({ op: "write", outputs, ...this.#permission })).paths;
   }
 
-  /** For a file of any size. It takes its name only once `produce` has appended all of it. */
+  /** Writes a file of any size. It appears under its name only once `produce` has appended all of it. */
   async writeLarge(
     given: string,
     kind: string,
@@ -142,7 +142,7 @@ export class Files {
     return { path, size };
   }
 
-  /** To a file, or else as fields of the result. */
+  /** Writes to `path` or, without one, returns the bytes as base64. Either way it returns fields for the result. */
   async deliver(
     path: string | undefined,
     bytes: Uint8Array,

@@ -1,4 +1,4 @@
-/** A call's id stands for one call. Only that call, sent again, gets the first result. */
+/** Handles a call that is sent again. An id stands for one call, and only that same call gets the stored result. */
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { CallError } from "../errors.ts";

@@ -13,7 +13,7 @@ export interface Names {
   names(): string[];
 }
 
-/** Parts `enemies+4` into its name or number, and its offset. */
+/** Splits `enemies+4` into its name or number, and its offset. */
 export function splitAddress(address: string): { name: string; offset: number } {
   const [, base = address, sign, offsetText = "0"] = /^(.+?)\s*([+-])\s*(\w+|\$\w+)\s*$/.exec(address) ?? [];
   const offset = parseNumber(offsetText);

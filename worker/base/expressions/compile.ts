@@ -5,7 +5,7 @@ import { type Node, parseExpression } from "./parse.ts";
 export type Evaluator = () => number;
 
 export interface Scope {
-  /** Asked at each evaluation, as banks move. */
+  /** This is called at each evaluation, because banks move. */
   memory(): MemoryReader;
   names(): string[];
   /** The value of a register or of data, the address of code, or a constant's number. */
@@ -60,7 +60,7 @@ function own<Value>(table: Record<string, Value>, kind: string, name: string, ot
 }
 
 class Compiler {
-  /** Run before each evaluation, so that `changed` sees every frame even behind `&&` or `||`. */
+  /** These run before each evaluation, so that `changed` sees every frame even behind `&&` or `||`. */
   readonly samplers: (() => void)[] = [];
 
   constructor(
@@ -68,7 +68,7 @@ class Compiler {
     private readonly scope: Scope,
   ) {}
 
-  /** `address` is all that stands between the brackets that `node` is in. */
+  /** If `node` is between square brackets, `address` is the whole expression between them. */
   compile(node: Node, address?: Node): Evaluator {
     const child = (inner: unknown) => this.compile(inner as Node, address);
     switch (node.type) {

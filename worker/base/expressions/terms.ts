@@ -1,4 +1,4 @@
-/** What an expression is made of. */
+/** Takes an expression apart. */
 import { type Node, parseExpression } from "./parse.ts";
 
 const COMPARISON = /^([=!]==?|[<>]=?|&&|\|\|)$/;
@@ -11,7 +11,7 @@ export function partsOf(node: Node): Node[] {
   return node.type === "MemberExpression" && node.computed ? [node.property as Node] : [];
 }
 
-/** The names in `addressed` get an `&`. */
+/** Prints an expression, with an `&` before each name that is in `addressed`. */
 export function print(node: Node, addressed: string[] = []): string {
   if (isAddressOf(node)) return `&${print(node.argument as Node)}`;
   if (isName(node) && addressed.length > 0) return (addressed.includes(print(node)) ? "&" : "") + print(node);
@@ -47,7 +47,7 @@ export function isAddressOf(node: Node): boolean {
   return node.type === "UnaryExpression" && node.operator === "&";
 }
 
-/** The variables and memory that it reads, each as an expression. */
+/** Lists the variables and memory that an expression reads, each as an expression of its own. */
 export function termsOf(text: string): string[] {
   const reads = (node: Node): string[] => {
     if (isName(node) || node.type === "MemberExpression") return [print(node)];
@@ -56,18 +56,18 @@ export function termsOf(text: string): string[] {
   return [...new Set(reads(parseExpression(text)))];
 }
 
-/** Those between brackets too. */
+/** Lists the names in an expression, those between brackets included. */
 export function namesIn(text: string): string[] {
   const names = (node: Node): string[] => (isName(node) ? [print(node)] : partsOf(node).flatMap(names));
   return names(parseExpression(text));
 }
 
-/** Whether it compares with the frame before. */
+/** Whether an expression compares with the frame before. */
 export function looksBack(text: string): boolean {
   return /\b(changed|prev)\s*\(/.test(text);
 }
 
-/** As against a value, such as a score. */
+/** Whether an expression is true or false, and not a value such as a score. */
 export function isCondition(text: string): boolean {
   const node = parseExpression(text);
   if (node.type === "CallExpression") return print(node.callee as Node) === "changed";

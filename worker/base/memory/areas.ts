@@ -1,4 +1,4 @@
-/** Picking parts of a machine's memory by a caller's arguments, and naming places in it. */
+/** Picks parts of a machine's memory by a caller's arguments, and names places in it. */
 import { CallError } from "../errors.ts";
 import { formatAddress } from "../hex.ts";
 import { type Bus, readSpan, type Span } from "./bus.ts";
@@ -16,7 +16,7 @@ export function spansAt(bus: Bus, place: Place, length: number | undefined): Spa
   return [bus.spanIn(place.region, place.offset, length ?? rest)];
 }
 
-/** Copies of a place or, without one, of all RAM. */
+/** Copies the bytes at a place or, without one, all RAM. */
 export function copyAreas(bus: Bus, place: Place | undefined, length: number | undefined): Area[] {
   if (!place && length !== undefined) throw new CallError('Give "address" or "region" with "length".');
   const allRam = bus.regions
@@ -26,7 +26,7 @@ export function copyAreas(bus: Bus, place: Place | undefined, length: number | u
   return spans.map((span) => ({ name: span.region.name, offset: span.offset, bytes: readSpan(span) }));
 }
 
-/** By its bus address where it has one just now, and always by its region if that is not plain. */
+/** Names a byte by its bus address if it is mapped now. It adds the region and offset unless the region never moves. */
 export function describePlace(
   bus: Bus,
   name: string,

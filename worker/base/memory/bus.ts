@@ -1,4 +1,4 @@
-import { CallError, unknownName } from "../errors.ts";
+import { CallError, findNamed } from "../errors.ts";
 import { formatAddress } from "../hex.ts";
 import type { MemoryMap, Region } from "./map.ts";
 import type { MemoryReader } from "./reader.ts";
@@ -31,16 +31,10 @@ export class Bus implements MemoryReader {
   }
 
   region(name: string): Region {
-    const region = this.regions.find((candidate) => candidate.name === name.toLowerCase());
-    if (region) return region;
-    throw unknownName(
-      "region",
-      name,
-      this.regions.map((known) => known.name),
-    );
+    return findNamed("region", this.regions, name);
   }
 
-  /** Undefined where there is nothing that can be read. */
+  /** Returns undefined if nothing can be read at the address. */
   find(address: number): { region: Region; offset: number } | undefined {
     const found = address >= 0 && address < 2 ** this.cpu.addressBits ? this.map.locate(address) : undefined;
     return found && "region" in found && found.offset < found.region.bytes.length ? found : undefined;
@@ -62,7 +56,7 @@ export class Bus implements MemoryReader {
     }
   }
 
-  /** Where a run of addresses really is. */
+  /** Resolves a range of addresses to the parts of regions that it shows. */
   spansAt(address: number, length: number): Span[] {
     const spans: Span[] = [];
     for (let at = address; at < address + length; at++) {
@@ -122,7 +116,7 @@ function swapOf(region: Region): number {
   return region.wordSwapped ? 1 : 0;
 }
 
-/** A copy, in the console's byte order. */
+/** Returns a copy, in the console's byte order. */
 export function readSpan({ region, offset, length }: Span): Uint8Array {
   if (!region.wordSwapped) return region.bytes.slice(offset, offset + length);
   return new Uint8Array(length).map((_, at) => region.bytes[(offset + at) ^ 1] as number);

@@ -48,7 +48,7 @@ export function locateIn(windows: BusWindow[]): MemoryMap["locate"] {
   };
 }
 
-/** For cores that bank by pointer: the region that holds a heap address, if any does. */
+/** Finds the region that holds a heap address, for cores that switch banks by pointer. */
 export function locatePointer(regions: Region[], pointer: number): Location | undefined {
   const region = regions.find(
     ({ bytes }) => pointer >= bytes.byteOffset && pointer < bytes.byteOffset + bytes.length,

@@ -6,7 +6,7 @@ export interface MemoryReader {
   readByte(address: number): number;
 }
 
-/** `digits` is one decimal digit a byte, the first the most significant, as many games keep a score. */
+/** `digits` is one decimal digit a byte, the most significant first, which is how many games keep a score. */
 export const VALUE_FORMATS = ["unsigned", "signed", "bcd", "digits"] as const;
 export type ValueFormat = (typeof VALUE_FORMATS)[number];
 
@@ -15,7 +15,7 @@ export interface ValueType {
   format: ValueFormat;
 }
 
-/** By the names that expressions use. */
+/** The types of values, by the names that expressions use. */
 export const VALUE_TYPES: Record<string, ValueType> = Object.fromEntries([
   ...[1, 2, 3, 4].flatMap((size) => [
     [`u${size * 8}`, { size, format: "unsigned" }],
@@ -25,7 +25,7 @@ export const VALUE_TYPES: Record<string, ValueType> = Object.fromEntries([
   ...[2, 3, 4, 5, 6, 7, 8].map((size) => [`digits${size}`, { size, format: "digits" }]),
 ]);
 
-/** NaN where the bytes are not the decimal digits that `format` asks for, so that no comparison matches. */
+/** Returns NaN if the bytes are not the decimal digits that `format` asks for, so that no comparison matches. */
 export function readValue(memory: MemoryReader, address: number, size: number, format: ValueFormat): number {
   const highFirst = memory.endian === "big" || format === "digits";
   let value = 0;

@@ -1,6 +1,6 @@
 /** A stretch of the ROM file as a core holds it. */
 export interface RomChip {
-  /** Of its first byte, in the file. */
+  /** The offset of its first byte in the file. */
   offset: number;
   /** A live view of the heap. */
   bytes: Uint8Array;

@@ -2,14 +2,14 @@
 
 export interface Diagnostic {
   severity: "error" | "warning";
-  /** Relative to the project's folder, where it is inside that. A linker may name no file or line. */
+  /** The path is relative to the project's folder if it is inside that. A linker may name no file or line. */
   file?: string;
   line?: number;
   column?: number;
   message: string;
 }
 
-/** In bytes. */
+/** How full a part of ROM or RAM is, in bytes. */
 export interface FreeSpace {
   name: string;
   kind: "rom" | "ram";
@@ -20,11 +20,11 @@ export interface FreeSpace {
 export interface BuildRequest {
   /** A project's folder, its Makefile, or one source file. */
   path: string;
-  /** Needed where there is no Makefile. */
+  /** A project with no Makefile needs this. */
   platform?: string;
   /** The Makefile's target. */
   target?: string;
-  /** The ROM that the Makefile writes, where it cannot be told. With no Makefile, where to write it. */
+  /** The ROM that the Makefile writes, if romtab cannot work that out. With no Makefile, it is where to write the ROM. */
   output?: string;
   /** With no Makefile, lets the ROM and its symbols replace files that romtab did not write. */
   overwrite?: boolean;
@@ -38,7 +38,7 @@ export interface BuildReport {
   /** The end of what the programs printed, for a failure that the diagnostics do not explain. */
   log?: string;
   room: FreeSpace[];
-  /** Absolute, as are `rom` and `symbols`. */
+  /** This is an absolute path, as are `rom` and `symbols`. */
   folder: string;
   rom?: string;
   /** Whether this build wrote `rom`. make can leave one as it was. */
@@ -53,6 +53,6 @@ export interface ToolchainStatus {
   platforms: string[];
   installed: boolean;
   version?: string;
-  /** How to get it, where it is missing. */
+  /** How to install it, if it is missing. */
   install?: string;
 }

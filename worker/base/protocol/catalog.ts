@@ -9,7 +9,7 @@ export interface CatalogTool {
   name: string;
   description: string;
   inputSchema: { type: "object"; properties: Record<string, object>; required?: string[] };
-  /** Of a MAME tool. */
+  /** Only a MAME tool has a category. */
   category?: "one-shot" | "live";
   /** Arguments of a typical call. */
   example: Record<string, unknown>;

@@ -16,13 +16,13 @@ export function roomIdOf(secret: string): string {
   return base64urlnopad.encode(sha256(utf8ToBytes(secret)).subarray(0, 16));
 }
 
-/** Of each kind but sound, a guest who falls behind gets only the latest. */
+/** The streams that the tab broadcasts. A guest who falls behind gets only the latest stage and picture. */
 export const CAST_KINDS = ["stage", "picture", "sound"] as const;
 /** The feed differs from link to link, so the tab sends it as a reply. */
 export type CastKind = (typeof CAST_KINDS)[number] | "feed";
 
-/** What a guest says to the tab. A player repeats `buttons`, which are let go when that stops. */
-export const guestRequest = z.discriminatedUnion("type", [
+/** What a guest says to the tab. A player sends `buttons` again and again, and they are released when that stops. */
+const guestRequest = z.discriminatedUnion("type", [
   z.object({ type: z.literal("join"), token: z.string().max(100), name: z.string().max(40) }),
   z.object({
     type: z.literal("buttons"),
@@ -38,7 +38,7 @@ export const guestRequest = z.discriminatedUnion("type", [
 ]);
 export type GuestRequest = z.infer<typeof guestRequest>;
 
-/** `seen` counts the casts that it has dealt with. */
+/** `seen` says how many broadcast messages the guest has handled. */
 export const guestMessage = z.union([guestRequest, z.object({ type: z.literal("seen"), count: z.int() })]);
 export type GuestMessage = z.infer<typeof guestMessage>;
 

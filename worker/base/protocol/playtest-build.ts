@@ -3,7 +3,7 @@ import type { NamedFile } from "../named-file.ts";
 /** What `romtab pack` tells the page, in a meta element. */
 export interface PlaytestBuild {
   title: string;
-  /** Beside the page. */
+  /** The ROM's file, which lies beside the page. */
   file: string;
   platform: string;
   sha1: string;
@@ -24,7 +24,7 @@ interface PackedSite extends PlaytestBuild {
   core: string;
   licence: string;
   commercialUse: boolean;
-  /** By path within the site. */
+  /** The site's files, by their paths within it. */
   files: Map<string, Uint8Array | string>;
 }
 

@@ -7,16 +7,16 @@ import * as z from "zod";
  */
 export type Doubt = "otherBrowser" | "unknownClient";
 
-/** Before a machine's name, this says that the caller means the one in this browser, and makes it the session's. */
+/** A caller puts this before a machine's name to confirm that it means the one in this browser, and to bind to it. */
 export const HERE = "here.";
 
 export const MAX_NOTES = 500;
 
-/** What a relay leaves with each tab, and gets back after a restart. Of two with one key, the later holds. */
+/** A value that the relay stores in each tab, to get it back after a restart. For each key, the latest one holds. */
 export const relayNote = z.object({ key: z.string().max(2000), at: z.number(), value: z.unknown() });
 export type RelayNote = z.infer<typeof relayNote>;
 
-/** The oldest first. */
+/** Keeps the latest note for each key, and returns them oldest first. */
 export function mergeNotes(...lists: RelayNote[][]): RelayNote[] {
   const byAge = lists.flat().sort((a, b) => a.at - b.at);
   const latest = new Map(byAge.map((note) => [note.key, note]));

@@ -45,7 +45,7 @@ export const tabMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("file"), id, request: z.int(), file: fileRequest }),
   /** A request for the builder, honoured on the same terms as `file`. */
   z.object({ type: z.literal("workshop"), id, request: z.int(), asked: builderRequest }),
-  /** Has the relay call the `build` tool: for the Build panel, and to take a watch up again. */
+  /** Asks the relay to call the `build` tool, for the Build panel or to resume a watch. */
   z.object({
     type: z.literal("build"),
     request: z.int(),

@@ -10,7 +10,7 @@ export const TICK_TRACE_VERSION = 1;
 
 const whole = z.int().min(0);
 
-export const tickTraceHeader = z.object({
+const tickTraceHeader = z.object({
   format: z.literal(TICK_TRACE_FORMAT),
   version: z.literal(TICK_TRACE_VERSION),
   /** MAME's short name, such as "superman". */
@@ -30,10 +30,10 @@ export const tickTraceHeader = z.object({
   }),
 });
 
-export const tickRecord = z.object({
-  /** From 0, with no gaps. */
+const tickRecord = z.object({
+  /** Ticks are numbered from 0, with no gaps. */
   index: whole,
-  /** The frames that had ended before it. */
+  /** How many frames had ended before this tick. */
   frame: whole,
   /** The input fields that the game could see held during that frame, with their values. */
   inputs: z.record(z.string(), z.number()),

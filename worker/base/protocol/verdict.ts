@@ -4,18 +4,18 @@ export const DEFAULT_SITE = "http://127.0.0.1:7331/";
 
 export interface Failure {
   kind: "expect" | "picture" | "invariant" | "wait" | "crash" | "hang" | "ram" | "expression";
-  /** The first bad one. */
+  /** The first frame at which the check failed. */
   frame: number;
-  /** Counted from 1. */
+  /** Steps are counted from 1. */
   step?: number | undefined;
   message: string;
   note?: string | undefined;
   expression?: string;
   expected?: unknown;
   actual?: unknown;
-  /** Of the variables and memory in `expression`. */
+  /** The values of the variables and memory that `expression` reads. */
   values?: Record<string, number | string>;
-  /** How many differ. */
+  /** How many pixels differ. */
   pixels?: number;
   /** An index into the result's images. */
   image?: number | undefined;
@@ -24,7 +24,7 @@ export interface Failure {
 export interface Verdict {
   passed: boolean;
   failures: Failure[];
-  /** Where `failures` is cut. */
+  /** The whole count, if `failures` is cut short. */
   failureCount?: number | undefined;
   framesRun: number;
   stopped?: "timeBudget" | undefined;

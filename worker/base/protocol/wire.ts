@@ -13,7 +13,7 @@ import type { tabMessage } from "./tab-messages.ts";
 
 export const TAB_SOCKET_PATH = "/tab";
 
-/** Why a socket was closed: a limit (from IANA's registry), and a relay that has only shared rooms. */
+/** The codes for closing a socket: a limit was reached (from IANA's registry), and the relay has only shared rooms. */
 export const TRY_AGAIN_LATER = 1013;
 export const NO_DEFAULT_ROOM = 4404;
 
@@ -53,7 +53,7 @@ export interface Call {
   args: Record<string, unknown>;
   session: string;
   role: Role;
-  /** Of the link that it came through. */
+  /** The token of the link that the call came through. */
   token?: string | undefined;
   /** The watch that made the call, because a file changed. */
   watch?: string | undefined;

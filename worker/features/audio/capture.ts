@@ -8,7 +8,7 @@ export interface Take extends Sound {
   frameStarts: number[];
 }
 
-/** The sound that a core makes during `play`, which calls `endFrame` after each frame. */
+/** Records the sound that a core makes during `play`, which must call `endFrame` after each frame. */
 export async function capture(core: Core, play: (endFrame: () => false) => Promise<unknown>): Promise<Take> {
   const pieces: Int16Array[] = [];
   const frameStarts = [0];

@@ -1,4 +1,4 @@
-/** How loud a take is. A constant offset, or one that drifts, is not sound, and is left out of every figure. */
+/** Measures how loud a recording is. A constant or drifting offset is not sound, so every figure leaves it out. */
 
 import { FULL_SCALE, levels } from "../../formats/sound/wav.ts";
 import type { Take } from "./capture.ts";
@@ -7,10 +7,10 @@ import type { Take } from "./capture.ts";
 export const FLOOR_DB = -96;
 /** A frame is silent if its RMS is below this. */
 const SILENCE_DB = -66;
-/** Below what anyone hears. */
+/** Nobody hears anything below this. */
 const HIGH_PASS_HZ = 10;
 
-export interface SideLevel {
+interface SideLevel {
   rmsDb: number;
   peakDb: number;
 }
@@ -21,7 +21,7 @@ export interface Loudness extends SideLevel {
   left: SideLevel;
   right: SideLevel;
   clippedSamples: number;
-  /** Where 1 is full scale. */
+  /** The mean of the samples, where 1 is full scale. */
   dcOffset: number;
 }
 
@@ -29,7 +29,7 @@ export interface Heard {
   loudness: Loudness;
   /** Both sides together, without their offset, where 1 is full scale. */
   mono: Float32Array;
-  /** For each frame. */
+  /** Whether each frame is louder than silence. */
   sounding: boolean[];
 }
 
@@ -50,7 +50,7 @@ function rmsOf(samples: Float32Array): number {
   return Math.sqrt(squares / Math.max(1, samples.length));
 }
 
-/** Half the swing, which an offset does not change. */
+/** Returns half the distance from the lowest sample to the highest, which an offset does not change. */
 function peakOf(samples: Float32Array): number {
   let [low, high] = [samples[0] ?? 0, samples[0] ?? 0];
   for (const sample of samples) {
@@ -76,7 +76,7 @@ function sideOf({ samples, channels, sampleRate, frameStarts }: Take, side: numb
   const heard = highPass(raw, sampleRate);
   const frames = frameStarts.slice(1).map((end, frame) => {
     const [before, after] = [raw, heard].map((all) => all.subarray(frameStarts[frame], end));
-    // The filter leaves a tail after a step, and lets a drift through as an offset.
+    // The lower reading is the true one: the filtered sound rings after a step, and the raw sound counts a drift.
     const rms = Math.min(rmsOf(before as Float32Array), rmsOf(after as Float32Array));
     return { rms, peak: peakOf(before as Float32Array) };
   });
@@ -95,7 +95,7 @@ export function listenTo(take: Take): Heard {
     ({ rms }, frame) => decibels(Math.max(rms, right.frames[frame]?.rms ?? 0)) >= SILENCE_DB,
   );
   const mixed = left.heard.map((sample, at) => (sample + (right.heard[at] as number)) / 2);
-  // Surround effects play one side upside down, and the two would cancel.
+  // Surround effects invert one side, so mixing the two would cancel them.
   const cancels = rmsOf(mixed) < rmsOf(left.heard) / 4;
   const silentFrames = sounding.filter((is) => !is).length;
   return {

@@ -5,7 +5,7 @@ export interface Pitch {
   hz: number;
   /** In equal temperament, with A4 at 440 Hz. */
   note: string;
-  /** Above the note, in hundredths of a semitone. */
+  /** How far the pitch is above the note, in hundredths of a semitone. */
   cents: number;
 }
 

@@ -1,4 +1,4 @@
-/** The notes in a take. */
+/** Finds the notes in a recording. */
 import { PitchDetector } from "pitchy";
 import type { Take } from "./capture.ts";
 import { decibels, type Heard } from "./loudness.ts";
@@ -10,7 +10,7 @@ const WINDOW_SECONDS = [0.025, 0.09];
 /** How nearly a window must repeat itself, from 0 to 1. */
 const LEAST_CLARITY = 0.88;
 const LEAST_PERIODS = 2.5;
-/** Below this bin the spectrum is too coarse to better the detector. */
+/** Below this bin the spectrum is too coarse to improve on the pitch detector. */
 const LEAST_BINS = 6;
 /** A pitch must move this far to start another note, so that one between two notes does not flicker. */
 const NEW_NOTE_SEMITONES = 0.6;
@@ -19,7 +19,7 @@ const TONE_SECONDS = 0.17;
 const MOST_TONE_WINDOWS = 200;
 
 export interface Note extends Pitch {
-  /** The first in which it is heard. */
+  /** The first frame in which the note is heard. */
   frame: number;
   frames: number;
 }
@@ -35,7 +35,7 @@ function track({ sampleRate, frameStarts }: Take, { mono, sounding }: Heard): (n
     PitchDetector.forFloat32Array(Math.max(2, Math.min(size, mono.length))),
   );
   const analyser = new Analyser(sizes[0] as number, sampleRate);
-  // The detector is a few cents out on a sharp edge, and takes a multiple of a period that falls between samples.
+  // The spectrum corrects the detector, which can be a few cents out on a square wave, or find a multiple of the period.
   const sharpened = (hz: number, centre: number) => {
     const amplitudes = analyser.amplitudes(mono, centre);
     const peaks = peaksOf(amplitudes, Math.max(...amplitudes) / 3);
@@ -77,7 +77,7 @@ export function notesIn(
     if (goesOn) run.pitches.push(hz);
     else runs.push({ frame, pitches: [hz] });
   }
-  // A window that spans two notes often gives a third, for one frame.
+  // A note of one frame is dropped, as a window that spans two notes often shows a third.
   const held = runs.filter(({ pitches }) => pitches.length >= Math.min(2, heard.sounding.length));
   const byNote = new Map<string, number[]>();
   const notes = held.map(({ frame, pitches }): Note => {
@@ -89,7 +89,7 @@ export function notesIn(
   return { pitch: longest ? pitchOf(median(longest)) : null, notes };
 }
 
-/** The strongest frequencies over the whole take, which show the notes of a chord. Harmonics are among them. */
+/** Finds the strongest frequencies of the whole recording, which show a chord's notes. Harmonics are among them. */
 export function tonesIn({ sampleRate }: Take, { mono, loudness }: Heard): (Pitch & { db: number })[] {
   if (loudness.silent) return [];
   const analyser = new Analyser(

@@ -1,9 +1,9 @@
 import type { Answer } from "../../base/calls/declare.ts";
 import { toBase64 } from "../../base/calls/fields.ts";
-import { pageOf } from "../../base/calls/paging.ts";
+import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { stepperFor } from "../../engine/calls/running.ts";
-import { playSteps } from "../../engine/timeline/input-steps.ts";
+import { type InputStep, playSteps } from "../../engine/timeline/input-steps.ts";
 import { pngOf } from "../../formats/pictures/png.ts";
 import { encodeWav } from "../../formats/sound/wav.ts";
 import { capture } from "./capture.ts";
@@ -11,18 +11,13 @@ import { listenTo } from "./loudness.ts";
 import { notesIn, tonesIn } from "./pitch.ts";
 import { soundPicture } from "./sound-picture.ts";
 
-/** For the figures beside the list of notes. */
+/** The characters that are left for the figures, beside the list of notes. */
 const OTHER_CHARACTERS = 600;
 
-export interface RecordRequest {
-  frames: number;
-  buttons: string[];
-  port: number;
-  path?: string | undefined;
+interface RecordRequest extends InputStep, PageRequest {
+  path?: string;
   base64: boolean;
   picture: boolean;
-  skip: number;
-  limit?: number | undefined;
   timeBudget?: number;
 }
 

@@ -1,4 +1,4 @@
-/** A take's waveform over its spectrogram, on one axis of frames. */
+/** Draws a recording's waveform over its spectrogram, on one axis of frames. */
 import { colour, Drawing, FAINT, INK } from "../../formats/pictures/drawing.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
 import { FULL_SCALE } from "../../formats/sound/wav.ts";
@@ -22,7 +22,7 @@ const [LETTER, TEXT_HEIGHT] = [8, 10];
 const [TRACE, CLIPPED] = [colour(0x4ade91), colour(0xff5470)];
 const OCTAVES_HZ = [55, 110, 220, 440, 880, 1760, 3520, 7040];
 
-/** From quiet to loud, in few enough steps for an indexed PNG. */
+/** The colours from quiet to loud, in few enough steps for an indexed PNG. */
 const HEAT = [0x0b0a10, 0x2b1a6b, 0x8b2a9b, 0xe8553a, 0xffc94d, 0xffffff].flatMap((from, at, stops) => {
   const to = stops[at + 1] ?? from;
   const between = (share: number, shift: number) =>

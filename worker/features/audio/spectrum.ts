@@ -21,7 +21,7 @@ export class Analyser {
     this.#output = new Float32Array(2 * size);
   }
 
-  /** By bin. A sine at full scale gives 1. */
+  /** Returns each bin's amplitude. A sine at full scale gives 1. */
   amplitudes(samples: Float32Array, centre: number): Float32Array {
     const { size } = this;
     const window = windowAt(samples, centre, size);
@@ -34,14 +34,14 @@ export class Analyser {
     );
   }
 
-  /** Where the peak at a bin really is, by a parabola through it and its neighbours. */
+  /** Finds a peak's exact frequency, by fitting a parabola through its bin and their neighbours. */
   peakHz(amplitudes: Float32Array, bin: number): number {
     const [below = 0, peak = 0, above = 0] = amplitudes.subarray(bin - 1, bin + 2).map(Math.log);
     return (bin + ((below - above) / (2 * (below - 2 * peak + above)) || 0)) * this.binHz;
   }
 }
 
-/** Moved inside the samples if it would pass an end, and shorter only if they are. */
+/** Returns `size` samples around `centre`, shifted to stay within the recording. A shorter recording comes whole. */
 export function windowAt(samples: Float32Array, centre: number, size: number): Float32Array {
   const start = Math.max(0, Math.min(Math.round(centre - size / 2), samples.length - size));
   return samples.subarray(start, start + size);

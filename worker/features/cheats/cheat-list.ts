@@ -12,7 +12,7 @@ import { countWrites, MOST_NAME_CHARACTERS, MOST_WRITES } from "../../formats/ch
 import { CodeReader } from "./code-reader.ts";
 import { type CheatReport, describeCheat } from "./describe.ts";
 
-export interface Wanted {
+export interface CheatQuery {
   code?: string | undefined;
   name?: string | undefined;
   format?: string | undefined;
@@ -42,7 +42,7 @@ export class CheatList {
     private readonly listed: Map<string, ListedCheat>,
   ) {}
 
-  /** Those that the journal has switched come last, in its order. A replay can have some that the game does not list. */
+  /** Cheats that the journal has switched come last, in its order. A replay can have some that the game does not list. */
   get all(): readonly Cheat[] {
     const switched = this.machine.emulator.mods.cheats;
     const codes = new Set(switched.map(({ code }) => code));
@@ -60,8 +60,8 @@ export class CheatList {
     return describeCheat(this.machine.emulator, cheat);
   }
 
-  /** Adds a code or, given only a name, finds one that is listed. Without `acts`, its writes are plain stores. */
-  apply(wanted: Wanted, enabled: boolean, acts = true): CheatReport {
+  /** Adds a code, or finds a listed one by its name. Unless it `acts`, its writes skip the hardware's handlers. */
+  apply(wanted: CheatQuery, enabled: boolean, acts = true): CheatReport {
     const { code, format } = wanted;
     const listed = code === undefined ? this.find(wanted) : this.#withCode(code);
     const read = listed
@@ -74,7 +74,7 @@ export class CheatList {
     return this.describe(cheat);
   }
 
-  find(wanted: Wanted): Cheat {
+  find(wanted: CheatQuery): Cheat {
     const { code, name = "" } = wanted;
     if (code !== undefined) {
       const found = this.#withCode(code) ?? this.#withCode(this.#read(wanted).code);
@@ -152,7 +152,7 @@ export class CheatList {
     return this.all.find((cheat) => cheat.code === code);
   }
 
-  #read({ code = "", format }: Wanted): Cheat {
+  #read({ code = "", format }: CheatQuery): Cheat {
     const master = this.all.findLast((cheat) => this.reader.keyIn(cheat));
     return this.reader.read(code, { format, key: master && this.reader.keyIn(master) });
   }

@@ -8,14 +8,14 @@ import type { CodeFormat, CodeFormats, Decoded, Poke } from "../../platforms/con
 import { rawFormat } from "./raw-codes.ts";
 import { retroArchFormat } from "./retroarch-codes.ts";
 
-/** Lines of one format that follow each other. */
-interface Passage extends Decoded {
+/** Consecutive lines of a code that are all in one format. */
+interface LineGroup extends Decoded {
   format: string;
   lines: string[];
   end: number;
 }
 
-/** Lists print a value that the player chooses as ?? or XX. */
+/** Printed lists of cheats show ?? or XX where the player chooses a value. */
 const PLACEHOLDER = /\?\?|\?$|XX|YY|\d[XY]$|[*#]/;
 
 /** ADDRESS=VALUE or ADDRESS=COMPARE?VALUE, which older versions of Snes9x and bsnes write with slashes. */
@@ -58,7 +58,7 @@ export class CodeReader {
       this.#patterns.set(name, new RegExp(`${shape.source}(?:\\+|$)`, "y"));
   }
 
-  /** Of the formats that people type. */
+  /** An example of each format that people type. */
   get examples(): Record<string, string> {
     const typed = Object.entries(this.formats).filter(([, { example }]) => example);
     return Object.fromEntries(typed.map(([name, { example }]) => [name, example]));
@@ -71,29 +71,29 @@ export class CodeReader {
     throw unknownName(`format of the ${this.emulator.platform.name}`, given, Object.keys(this.examples));
   }
 
-  /** `format` is one name, or several joined by "+". `key` is tried before the code, as `keyIn` gives it. */
+  /** `format` is one name, or several joined by "+". `key`, from `keyIn`, is tried first as a line before the code. */
   read(text: string, { format, key }: { format?: string | undefined; key?: string | undefined } = {}): Cheat {
     if (text.length > MOST_CODE_CHARACTERS)
       throw new CallError(`A code has ${MOST_CODE_CHARACTERS} characters at most.`);
     const names = format?.split("+").map((name) => this.formatNamed(name)) ?? Object.keys(this.formats);
     const code = separated(text);
-    const keyed = key === undefined ? undefined : this.#passageAt(separated(`${key}+${code}`), 0, names);
-    const passages =
+    const keyed = key === undefined ? undefined : this.#groupAt(separated(`${key}+${code}`), 0, names);
+    const groups =
       keyed &&
       !(keyed instanceof CallError) &&
       keyed.lines.length > 1 &&
       keyed.end > code.length + (key?.length ?? 0)
         ? [keyed]
-        : this.#passagesOf(code, names);
+        : this.#groupsOf(code, names);
     const cheat: Cheat = {
-      code: passages.flatMap(({ lines }) => lines).join("+"),
-      format: [...new Set(passages.map((passage) => passage.format))].join("+"),
+      code: groups.flatMap(({ lines }) => lines).join("+"),
+      format: [...new Set(groups.map((group) => group.format))].join("+"),
       enabled: true,
       rom: [],
       effects: [],
     };
-    for (const { pokes, effects } of passages) {
-      // A condition's reach ends with its own format's lines.
+    for (const { pokes, effects } of groups) {
+      // A condition cannot skip past the lines of its own format.
       const left = (at: number) => effects.length - at - 1;
       cheat.effects.push(
         ...effects.map((one, at) => ("skip" in one ? { ...one, skip: Math.min(one.skip, left(at)) } : one)),
@@ -109,7 +109,7 @@ export class CodeReader {
     return cheat;
   }
 
-  /** Marks the writes for which a plain store is not enough. */
+  /** Marks the writes that must go through the hardware's handler, because storing the bytes is not enough. */
   acting(cheat: Cheat): Cheat {
     const { bus, access } = this.emulator;
     const needsAct = (one: Effect) =>
@@ -122,7 +122,7 @@ export class CodeReader {
     return this.formats[format]?.key?.exec(code)?.[0];
   }
 
-  /** ROM is covered once, and anything else is written after every frame. */
+  /** Turns a poke into a ROM code, which is applied once, or else into a write that is repeated after every frame. */
   place(poke: Poke): Pick<Cheat, "rom" | "effects"> {
     const { address, region, size, value, compare } = poke;
     const { bus, platform } = this.emulator;
@@ -163,19 +163,19 @@ export class CodeReader {
     return fitsUsual ? [usual] : switched;
   }
 
-  #passagesOf(code: string, names: string[]): Passage[] {
-    const passages: Passage[] = [];
+  #groupsOf(code: string, names: string[]): LineGroup[] {
+    const groups: LineGroup[] = [];
     do {
-      const start = passages.at(-1)?.end ?? 0;
-      const passage = this.#passageAt(code, start, names) ?? this.#unreadable(code.slice(start), names);
-      if (passage instanceof CallError) throw passage;
-      passages.push(passage);
-    } while ((passages.at(-1)?.end ?? 0) < code.length);
-    return passages;
+      const start = groups.at(-1)?.end ?? 0;
+      const group = this.#groupAt(code, start, names) ?? this.#unreadable(code.slice(start), names);
+      if (group instanceof CallError) throw group;
+      groups.push(group);
+    } while ((groups.at(-1)?.end ?? 0) < code.length);
+    return groups;
   }
 
-  /** Undefined where no format has the shape. */
-  #passageAt(code: string, start: number, names: string[]): Passage | CallError | undefined {
+  /** Returns undefined if the text there has the shape of none of the formats. */
+  #groupAt(code: string, start: number, names: string[]): LineGroup | CallError | undefined {
     const refusals: string[] = [];
     let tried = "";
     for (const name of names) {

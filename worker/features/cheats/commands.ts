@@ -16,7 +16,7 @@ import { changeCheats } from "../../engine/storage/cheat-lists.ts";
 import { cheatLists } from "../../engine/storage/records.ts";
 import { addressOn } from "../../engine/timeline/scope.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
-import { CheatList, type Wanted } from "./cheat-list.ts";
+import { CheatList, type CheatQuery } from "./cheat-list.ts";
 import { makeCodes } from "./make-codes.ts";
 
 const MOST_REPORTED = 8;
@@ -33,7 +33,7 @@ async function store(context: MachineContext, list: CheatList, removed: readonly
   const before = new Map((await cheatLists.get(game))?.cheats.map((cheat) => [cheat.code, cheat]));
   const set = list.changed.flatMap((cheat) => {
     const { by } = before.get(cheat.code) ?? { by: session };
-    // A link may switch someone else's cheat, but the list keeps that one's name.
+    // A caller with a link may switch someone else's cheat, but may not rename it in the list.
     return mayRemove(context, by) ? [{ ...cheat, by }] : [];
   });
   const cheats = removed.map(
@@ -51,7 +51,10 @@ async function store(context: MachineContext, list: CheatList, removed: readonly
   return discard(context, game, { kind: "cheats", cheats }, maker);
 }
 
-export async function apply(context: MachineContext, args: Wanted & { enabled: boolean }): Promise<Answer> {
+export async function apply(
+  context: MachineContext,
+  args: CheatQuery & { enabled: boolean },
+): Promise<Answer> {
   if (args.code === undefined && args.name === undefined)
     throw new CallError('Give a "code", or the "name" of a listed cheat.');
   const list = await listOn(context);
@@ -60,7 +63,7 @@ export async function apply(context: MachineContext, args: Wanted & { enabled: b
   return { ...report };
 }
 
-export async function remove(context: MachineContext, args: Wanted & { all?: boolean }): Promise<Answer> {
+export async function remove(context: MachineContext, args: CheatQuery & { all?: boolean }): Promise<Answer> {
   exactlyOne({ ...args, all: args.all || undefined }, ["code", "name", "all"]);
   const list = await listOn(context);
   const removed = args.all ? list.all : [list.find(args)];

@@ -1,4 +1,4 @@
-/** What a cheat does, and why it cannot. */
+/** Describes what a cheat does, or why it has no effect. */
 
 import { formatAddress, hexDigits } from "../../base/hex.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
@@ -19,7 +19,7 @@ export interface CheatReport {
   notes?: string[];
 }
 
-/** A part that `fails` has no effect as the machine stands. */
+/** A note on one part of a cheat. If it `fails`, that part has no effect on the machine as it is now. */
 type Remark = { fails: boolean; text: string } | undefined;
 
 const hex = (value: number, size = 1) => `0x${hexDigits(value, 2 * size).slice(-2 * size)}`;

@@ -6,7 +6,7 @@ import type { CodeReader } from "./code-reader.ts";
 
 type Changes = Pick<Cheat, "rom" | "effects">;
 
-/** Byte by byte, so that two ways to say the same are equal. Covering ROM with itself is no change. */
+/** Spells out changes byte by byte, so that equivalent codes compare equal. A ROM byte that stays the same is left out. */
 function meaningOf({ emulator: { bus, image } }: CodeReader, { rom, effects }: Changes): string {
   const covers = rom
     .filter(({ offsets, value }) => offsets.some((offset) => image.underCodes(offset) !== value))
@@ -35,7 +35,7 @@ function split(
   });
 }
 
-/** For a device that covers ROM a word at a time: the words around a poke, with the ROM's own bytes beside it. */
+/** Widens a poke to whole words with the ROM's own bytes, for a device that replaces ROM a word at a time. */
 function asWords({ emulator: { bus, image } }: CodeReader, poke: Poke): Poke[] {
   const wanted = new Map(split(poke, 1, bus.endian).map(({ address, value }) => [address, value]));
   const byteAt = (address: number) =>
@@ -46,7 +46,7 @@ function asWords({ emulator: { bus, image } }: CodeReader, poke: Poke): Poke[] {
   });
 }
 
-/** The fewest lines that, typed in with no format named, do just what the poke does. */
+/** Finds the shortest code that does just what the poke does, when it is typed in with no format named. */
 function encode(reader: CodeReader, name: string, poke: Poke): string | undefined {
   const format = reader.formats[name] as CodeFormat;
   const wanted = meaningOf(reader, reader.place(poke));
@@ -63,7 +63,7 @@ function encode(reader: CodeReader, name: string, poke: Poke): string | undefine
   return undefined;
 }
 
-/** By format. A code for a switched bank gets a compare byte, so that it leaves the other banks alone. */
+/** Makes a code in each format. One for a switched bank gets a compare byte, so that it leaves other banks alone. */
 export function makeCodes(reader: CodeReader, given: Poke, romOffset?: number, format?: string) {
   const { bus, image } = reader.emulator;
   const { rom } = reader.place(given);

@@ -15,7 +15,7 @@ import {
 import type { CodeFormat, RetroArchRam } from "../../platforms/contract/code-format.ts";
 
 const TESTS = ["eq", "ne", "gt", "lt"] as const;
-/** By `memory_search_size`. The first three are 1, 2 and 4 bits. */
+/** The bytes of a value, by RetroArch's `memory_search_size`. Its first three sizes are 1, 2 and 4 bits. */
 const SIZES = [1, 1, 1, 1, 2, 4] as const;
 const WHOLE_BYTE = 3;
 
@@ -27,7 +27,7 @@ function parse(line: string): RetroArchCheat {
   };
 }
 
-/** An address counts through the blocks that the core calls system RAM, as they lie in its heap. */
+/** RetroArch's address is an offset into the core's blocks of system RAM, joined end to end in the heap's byte order. */
 function cellOf(
   cheat: RetroArchCheat,
   size: Cell["size"],
@@ -41,7 +41,7 @@ function cellOf(
     left -= length;
     return false;
   });
-  // Some files give the CPU's address, which on those consoles is past the end.
+  // Some files give the CPU's address instead, which then lies past the end of those blocks.
   const found = (block && locatePointer(bus.regions, block.byteOffset + left)) ?? bus.find(cheat.address);
   if (!found || !("region" in found) || found.region.kind !== "ram")
     throw new CallError(

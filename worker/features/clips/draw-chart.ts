@@ -6,7 +6,7 @@ const MARGIN = 8;
 const LANE = { label: 16, plot: 64, gap: 10 };
 const INKS = [0xb3a4ff, 0x4ade91, 0xffc857, 0xff8f9f, 0x6cc5ff].map(colour);
 
-/** One expression over a span of frames, in memory that does not grow with the span. */
+/** Samples one expression over a range of frames, in memory that does not grow with the range. */
 export class Series {
   first = Number.NaN;
   last = Number.NaN;
@@ -46,7 +46,7 @@ export class Series {
   }
 }
 
-/** A lane for each, on its own scale. */
+/** Draws each series in a lane of its own, on its own scale. */
 export function drawChart(all: Series[], { from, to }: { from: number; to: number }): Picture {
   const laneHeight = LANE.label + LANE.plot + LANE.gap;
   const chart = new Drawing(COLUMNS + MARGIN * 2, all.length * laneHeight + MARGIN + LANE.label);

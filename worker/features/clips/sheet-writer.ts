@@ -3,7 +3,7 @@ import { contactSheet } from "../../formats/pictures/contact-sheet.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
 
-/** `count` pictures, evenly spaced from the first frame to the last. */
+/** Takes `count` pictures, evenly spaced from the first frame to the last. */
 export function sheetWriter({ frames }: ClipSource, firstFrame: number, count: number): ClipWriter {
   const wanted = new Set(
     Array.from({ length: count }, (_, at) => Math.round((count === 1 ? 1 : at / (count - 1)) * (frames - 1))),

@@ -3,7 +3,7 @@
 import type { Answer } from "../../base/calls/declare.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { type PageRequest, pageFrom, pageOf } from "../../base/calls/paging.ts";
-import { CallError } from "../../base/errors.ts";
+import { CallError, findNamed } from "../../base/errors.ts";
 import { hexDigits } from "../../base/hex.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Layer, Sprite } from "../../platforms/contract/video-chip.ts";
@@ -14,12 +14,12 @@ import { describePalette, drawPalettes, rgbText } from "./palette-view.ts";
 import { describePixel } from "./pixel-view.ts";
 import { snapshotVideo, type VideoSnapshot } from "./snapshot.ts";
 import { describeSprite, drawSpriteBoxes, spritesInBands, spritesOnScreen } from "./sprite-view.ts";
-import { named, type Style } from "./view.ts";
+import type { Style } from "./view.ts";
 
 type Request = ImageRequest & { line?: number | undefined };
 
 const MOST_LINES_NAMED = 12;
-/** For the mode and the notes beside a list. */
+/** The characters that are left for the mode and the notes, beside a list. */
 const OTHER_CHARACTERS = 500;
 
 function splitNote({ scene, bands }: VideoSnapshot): string | false {
@@ -93,9 +93,9 @@ export async function palette(
   };
 }
 
-/** The one that is named, or else those that are on anywhere on the screen. */
+/** Returns the named layer, or else those that are on anywhere on the screen. */
 function chosenLayers({ scene, bands }: VideoSnapshot, name: string | undefined): Layer[] {
-  if (name !== undefined) return [named("layer", scene.layers, name)];
+  if (name !== undefined) return [findNamed("layer", scene.layers, name)];
   return scene.layers.filter((layer) => bands.some((band) => shownLayer(band, layer.name)));
 }
 
@@ -106,7 +106,7 @@ export async function background(
   const snapshot = await snapshotVideo(machine, args.line);
   const { scene, bands } = snapshot;
   const chosen = chosenLayers(snapshot, args.layer);
-  // One who has a blank screen still wants to see what the maps hold.
+  // With no layer on, all are drawn, as someone with a blank screen still wants to see what the maps hold.
   const drawn = chosen.length > 0 ? chosen : scene.layers;
   const painters = drawn.map(
     (layer) => [layer.name, drawScrollWindow.bind(undefined, layer, scene, bands)] as const,

@@ -10,7 +10,7 @@ import { type Band, bandAt } from "./beam.ts";
 import { shownLayer } from "./layer-view.ts";
 import { enlarged, type Style, tag, tagWidth } from "./view.ts";
 
-/** Shorter runs are as cheap written out. */
+/** A shorter run takes no more characters when it is written out. */
 const LEAST_RUN = 3;
 const NOTHING = "--";
 
@@ -18,7 +18,7 @@ export interface Grid {
   layer: string;
   cellWidth: number;
   cellHeight: number;
-  /** By rows. Undefined where the layer does not show. */
+  /** The tile numbers, row by row. A cell is undefined where the layer does not show. */
   tiles: (number | undefined)[][];
 }
 
@@ -51,7 +51,7 @@ function runsOf(items: string[]): { item: string; first: number; count: number }
   }));
 }
 
-/** Such as "3-5: 00*12 1A 1B 00*18", for three rows that are alike. */
+/** Writes the grid as text, such as "3-5: 00*12 1A 1B 00*18" for three rows that are alike. */
 export function gridLines({ tiles }: Grid): string[] {
   const rows = tiles.map((row) =>
     runsOf(row.map((tile) => (tile === undefined ? NOTHING : hexDigits(tile))))

@@ -17,7 +17,7 @@ export interface ImageRequest {
   path?: string | undefined;
 }
 
-/** `side` is the longer one before scaling. Where there are several, each file's name gets its picture's, as in "map-bg1.png". */
+/** `side` is the picture's longer side before scaling. Several pictures get a file each, such as "map-bg1.png". */
 export async function deliver(
   files: Files,
   { picture, labels, scale, path }: ImageRequest,

@@ -1,4 +1,4 @@
-/** A background layer whole, and the part of it that the screen shows. */
+/** Draws a whole background layer, and marks the part of it that the screen shows. */
 import { colour } from "../../formats/pictures/drawing.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
 import type { Layer, Point, Scene } from "../../platforms/contract/video-chip.ts";
@@ -7,16 +7,16 @@ import type { Band } from "./beam.ts";
 import { enlarged, placeText, type Style } from "./view.ts";
 
 const WINDOW_INK = colour(0xff2bd6);
-/** A game may scroll each line on its own. */
+/** The list of splits is cut here, as a game may scroll each line on its own. */
 const MOST_SPLITS = 16;
 
-/** The layer of this name, where it is on for these lines. */
+/** Returns the layer of this name, if it is switched on in this band. */
 export function shownLayer({ scene }: Band, name: string): Layer | undefined {
   const layer = scene.layers.find((candidate) => candidate.name === name);
   return scene.enabled && layer?.enabled ? layer : undefined;
 }
 
-/** From which lines on the layer is scrolled differently, or off. */
+/** Lists the lines at which the layer's scroll changes, or it is switched on or off. */
 function splitsOf(bands: Band[], name: string) {
   const splits = bands.map((band) => {
     const layer = shownLayer(band, name);

@@ -9,7 +9,7 @@ import { placeText, type Style, tagWidth } from "./view.ts";
 const SWATCH = 10;
 const MOST_COLUMNS = 16;
 
-/** Such as "FF8000", of a `Picture`'s pixel. */
+/** Writes a `Picture`'s pixel as text, such as "FF8000". */
 export const rgbText = (pixel: number) =>
   [0, 8, 16].map((shift) => hexDigits((pixel >> shift) & 0xff)).join("");
 

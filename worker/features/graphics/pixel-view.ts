@@ -27,7 +27,7 @@ export function copiesIn(rom: Uint8Array, bytes: Uint8Array): string[] | undefin
   return copies;
 }
 
-/** With the place of its first tile, in video memory and in the ROM file. */
+/** Describes a sprite or a cell, with where its first tile is in video memory and in the ROM file. */
 function trace(stamp: Stamp, rom: Uint8Array) {
   const { set, tile, tiles } = stamp;
   const size = TILE_LAYOUTS[set.format].increment / 8;

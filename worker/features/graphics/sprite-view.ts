@@ -12,7 +12,7 @@ export function spritesOnScreen(scene: Scene): Sprite[] {
   return scene.sprites.filter((sprite) => sprite.enabled && isOnScreen(sprite, scene));
 }
 
-/** Each with the scene of the first band that it crosses. A game may move a sprite in mid-frame to show it twice. */
+/** Pairs each sprite with the first band that it crosses. One that is moved in mid-frame is listed at each position. */
 export function spritesInBands(bands: Band[]): { sprite: Sprite; scene: Scene }[] {
   const found = new Map<string, { sprite: Sprite; scene: Scene }>();
   for (const { top, bottom, scene } of bands) {
@@ -26,7 +26,7 @@ export function spritesInBands(bands: Band[]): { sprite: Sprite; scene: Scene }[
   return [...found.values()].sort((a, b) => a.sprite.index - b.sprite.index);
 }
 
-/** Counts the lines on which a mask, or the chip's limit for a line, takes all that is on the screen of a sprite. */
+/** Counts the lines on which a sprite is wholly hidden, by a mask or by the chip's limit of sprites on a line. */
 function linesLost(sprite: Sprite, { showsSprite, width, height }: Scene): number {
   const [left, right] = [Math.max(0, sprite.x), Math.min(width, sprite.x + sprite.width) - 1];
   let lost = 0;
@@ -52,7 +52,7 @@ export function describeSprite(sprite: Sprite, scene: Scene) {
   };
 }
 
-/** Each box has its sprite's index, above or below it where that is free. */
+/** Each box is labelled with its sprite's index, above or below it if there is space. */
 export function drawSpriteBoxes(screen: Picture, sprites: Sprite[], { scale, labels }: Style): Picture {
   const drawing = enlarged(screen, scale);
   if (!labels) return drawing;

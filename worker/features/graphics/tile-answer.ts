@@ -1,7 +1,7 @@
 /** The `tiles` op, which reads a video chip's tile sets or any region of memory. */
 import type { Answer } from "../../base/calls/declare.ts";
 import type { PageRequest } from "../../base/calls/paging.ts";
-import { CallError, unknownName } from "../../base/errors.ts";
+import { CallError, findNamed, unknownName } from "../../base/errors.ts";
 import { formatAddress, hexDigits } from "../../base/hex.ts";
 import { limits } from "../../base/limits.ts";
 import { readRegion } from "../../base/memory/bus.ts";
@@ -12,7 +12,7 @@ import { times } from "../../platforms/shared/scene-parts.ts";
 import { deliver, type ImageRequest } from "./images.ts";
 import { snapshotVideo, videoChipOf } from "./snapshot.ts";
 import { colouringInUse, colouringNamed, drawTiles, GREY, rangesInUse, tileText } from "./tile-view.ts";
-import { named, placeText } from "./view.ts";
+import { placeText } from "./view.ts";
 
 /** A page is 512 tiles of 8 by 8, or as many pixels in larger ones. */
 const PAGE_PIXELS = 512 * 64;
@@ -46,7 +46,7 @@ async function sourceOf({ machine, timeline }: MachineContext, args: TileRequest
   if (args.region === undefined) {
     if (offset > 0) throw new CallError('"offset" goes with "region". In a set, "skip" is the first tile.');
     const { scene } = await snapshotVideo(machine, args.line);
-    const set = named("set", scene.tileSets, args.set ?? scene.tileSets[0]?.name ?? "");
+    const set = findNamed("set", scene.tileSets, args.set ?? scene.tileSets[0]?.name ?? "");
     return { ...set, format: format ?? set.format, set, scene };
   }
   if (args.set !== undefined) throw new CallError('Give "set" or "region", not both.');

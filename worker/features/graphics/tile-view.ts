@@ -1,5 +1,6 @@
 /** Sheets of tiles, in the colours that the game gives them. */
 
+import { findNamed } from "../../base/errors.ts";
 import { hexDigits } from "../../base/hex.ts";
 import { Drawing, GLYPH_HEIGHT } from "../../formats/pictures/drawing.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
@@ -8,22 +9,22 @@ import { drawSheet, greys, TILE_LAYOUTS, type Tile } from "../../formats/picture
 import type { Scene, Stamp, TileSet } from "../../platforms/contract/video-chip.ts";
 import { times } from "../../platforms/shared/scene-parts.ts";
 import { spritesOnScreen } from "./sprite-view.ts";
-import { named, type Style, tagWidth } from "./view.ts";
+import { type Style, tagWidth } from "./view.ts";
 
 export const GREY = "grey";
 
 /** The colours of the tile with this number. */
 export type Colouring = (tile: number) => ArrayLike<number>;
 
-/** A palette that is too short for the tiles goes on into those after it. */
+/** If the named palette has too few colours for the tiles, those of the following palettes are added. */
 export function colouringNamed(scene: Scene | undefined, name: string, depth: number): Colouring {
   const palettes = [{ name: GREY, colours: greys(depth) }, ...(scene?.palettes ?? [])];
-  const first = palettes.indexOf(named("palette", palettes, name));
+  const first = palettes.indexOf(findNamed("palette", palettes, name));
   const colours = palettes.slice(first).flatMap((palette) => [...palette.colours]);
   return () => colours;
 }
 
-/** Each tile as a sprite or a map uses it. The rest get the set's own palette, or greys if that shows nothing. */
+/** Colours each tile as a sprite or a map uses it. Others get the set's own palette, or greys if that is all one colour. */
 export function colouringInUse(scene: Scene, set: TileSet): Colouring {
   const used = new Map<number, Uint32Array>();
   const isTelling = (colours: Uint32Array) => colours.some((colour) => colour !== colours[0]);
@@ -44,13 +45,13 @@ export function colouringInUse(scene: Scene, set: TileSet): Colouring {
 
 export interface Sheet {
   tiles: Tile[];
-  /** The number of the first. */
+  /** The number of the first tile. */
   first: number;
   columns: number;
   colouring: Colouring;
 }
 
-/** A tile's number is the sum of those beside its row and above its column. */
+/** Labels rows and columns so that a tile's number is the sum of its two labels. */
 export function drawTiles({ tiles, first, colouring, ...sheet }: Sheet, { scale, labels }: Style): Picture {
   const { width, height } = tiles[0] as Tile;
   const columns = Math.min(sheet.columns, tiles.length);
@@ -75,7 +76,7 @@ export function drawTiles({ tiles, first, colouring, ...sheet }: Sheet, { scale,
   return drawing;
 }
 
-/** The tiles that hold anything, such as "00-3F 41". */
+/** Lists the tiles that are not blank, such as "00-3F 41". */
 export function rangesInUse({ tiles, first }: Pick<Sheet, "tiles" | "first">): string {
   const isUsed = [...tiles.map(({ indices }) => Array.prototype.some.call(indices, Boolean)), false];
   return [...isUsed.keys()]
@@ -87,7 +88,7 @@ export function rangesInUse({ tiles, first }: Pick<Sheet, "tiles" | "first">): s
     .join(" ");
 }
 
-/** A row of colour indices in hex for each of its lines. */
+/** Writes each line of a tile as its colour indices in hex. */
 export function tileText({ width, height, indices }: Tile, depth: number): string[] {
   return times(height, (y) =>
     times(width, (x) => hexDigits(indices[y * width + x] as number, Math.ceil(depth / 4))).join(""),

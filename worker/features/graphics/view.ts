@@ -1,5 +1,3 @@
-/** What the views of a scene have in common. */
-import { unknownName } from "../../base/errors.ts";
 import { formatAddress, hexDigits } from "../../base/hex.ts";
 import { Drawing, GLYPH_HEIGHT, INK, PAPER } from "../../formats/pictures/drawing.ts";
 import { enlarge, type Picture } from "../../formats/pictures/picture.ts";
@@ -12,18 +10,8 @@ export interface Style {
   labels: boolean;
 }
 
-/** Such as "vram+0x1800". */
+/** Writes a place as text, such as "vram+0x1800". */
 export const placeText = ({ region, offset }: RegionOffset) => `${region}+${formatAddress(offset)}`;
-
-export function named<Item extends { name: string }>(kind: string, items: Item[], name: string): Item {
-  const item = items.find((candidate) => candidate.name === name.toLowerCase());
-  if (item) return item;
-  throw unknownName(
-    kind,
-    name,
-    items.map((known) => known.name),
-  );
-}
 
 export function stampFields({ tile, set, palette, flipX, flipY, priority, place }: Stamp) {
   return {
@@ -47,7 +35,7 @@ export function enlarged(picture: Picture, scale: number): Drawing {
 export const tagWidth = (text: string, scale: number) => (text.length * 4 + 1) * scale;
 export const tagHeight = (scale: number) => (GLYPH_HEIGHT + 2) * scale;
 
-/** Text on a patch of its own, so that it can be read over any picture. */
+/** Draws text on a background of its own, so that it can be read over any picture. */
 export function tag(drawing: Drawing, text: string, x: number, y: number, scale: number, ink = INK): void {
   drawing.fill(x, y, tagWidth(text, scale), tagHeight(scale), PAPER);
   drawing.text(text, x + scale, y + scale, { ink, scale });

@@ -20,7 +20,7 @@ export function totalLength(extents: Extent[]): number {
   return extents.reduce((sum, { length }) => sum + length, 0);
 }
 
-/** Bytes that differ, were added or were cut off. */
+/** Counts the bytes that differ, were added or were cut off. */
 export function countChanged(before: Uint8Array, after: Uint8Array): number {
   return totalLength(differences(before, after)) + Math.max(0, before.length - after.length);
 }
@@ -29,7 +29,7 @@ export function editsOf(bytes: Uint8Array, extents: Extent[]): RomEdit[] {
   return extents.map(({ offset, length }) => ({ offset, bytes: bytes.slice(offset, offset + length) }));
 }
 
-/** A copy. It grows to hold the edits, unless `size` is given. */
+/** Returns an edited copy. It grows to hold the edits, unless `size` is given. */
 export function withEdits(rom: Uint8Array, edits: RomEdit[], size?: number): Uint8Array {
   const edited = new Uint8Array(
     size ?? edits.reduce((end, { offset, bytes }) => Math.max(end, offset + bytes.length), rom.length),

@@ -13,7 +13,7 @@ import type { RomEdit } from "../../engine/journal/mods.ts";
 import { applyToRom } from "../../engine/media/apply-to-rom.ts";
 import { tileLayoutNamed, tilesFromPng } from "../../formats/pictures/tile-sheet.ts";
 import { withEdits } from "./differences.ts";
-import { type PlaceRequest, Places } from "./places.ts";
+import { type RomPlaceRequest, RomPlaces } from "./places.ts";
 import { readOtherCopy } from "./stored-copies.ts";
 import { checkTextFits } from "./text-fit.ts";
 import { readTable, type TableArgument } from "./text-table.ts";
@@ -23,7 +23,7 @@ const PNG_SIGNATURE = "\x89PNG";
 const SHOWN_BYTES = 64;
 const SHOWN_PLACES = 16;
 
-interface WriteRequest extends PlaceRequest, FileInput {
+interface WriteRequest extends RomPlaceRequest, FileInput {
   hex?: Uint8Array;
   text?: string;
   table?: TableArgument;
@@ -32,7 +32,7 @@ interface WriteRequest extends PlaceRequest, FileInput {
   code?: string;
 }
 
-/** What a cheat that the machine has does to the ROM. */
+/** Turns one of the machine's cheats into edits of the ROM. */
 function editsOfCheat({ timeline, bytes }: WorkingCopy, code: string): RomEdit[] {
   const { cheats } = timeline.emulator.mods;
   const bare = (text: string) => text.replace(/[\s-]/g, "").toLowerCase();
@@ -72,7 +72,7 @@ export async function write(context: MachineContext, args: WriteRequest): Promis
   const { timeline, files } = context;
   const source = exactlyOne(args, ["hex", "text", "path", "base64", "code"]);
   const copy = await WorkingCopy.open(timeline);
-  const places = new Places(copy);
+  const places = new RomPlaces(copy);
   if (args.code !== undefined) {
     if (places.find(args))
       throw new CallError('A "code" has its own place, so leave out "offset" and "address".');
@@ -98,7 +98,7 @@ export async function write(context: MachineContext, args: WriteRequest): Promis
       )
     : undefined;
   const content = drawn?.bytes ?? given;
-  // Only hex fills its room: for the others "length" is a limit.
+  // Hex is repeated to fill "length". For the other sources, "length" is only a limit.
   const bytes = repeated(
     content,
     source === "hex" ? args.length : Math.min(content.length, args.length ?? content.length),
@@ -121,11 +121,11 @@ export async function write(context: MachineContext, args: WriteRequest): Promis
   };
 }
 
-export async function revert(context: MachineContext, args: PlaceRequest): Promise<Answer> {
+export async function revert(context: MachineContext, args: RomPlaceRequest): Promise<Answer> {
   const { timeline } = context;
   const copy = await WorkingCopy.open(timeline);
   const { bytes: base } = copy.base;
-  const places = new Places(copy);
+  const places = new RomPlaces(copy);
   const place = places.find(args);
   if (!place && args.length === undefined) return copy.replace(context, base);
   if (!place || args.length === undefined)
@@ -133,7 +133,7 @@ export async function revert(context: MachineContext, args: PlaceRequest): Promi
   const { offset } = place;
   places.checkUnbroken(place, Math.min(args.length, copy.bytes.length - offset), args.bank);
   const end = offset + args.length;
-  // What the base lacks can only be cut off the end.
+  // Bytes past the end of the base ROM can be reverted only by cutting them off.
   const size =
     end >= copy.bytes.length ? Math.min(copy.bytes.length, Math.max(offset, base.length)) : copy.bytes.length;
   if (offset >= base.length && size === copy.bytes.length)

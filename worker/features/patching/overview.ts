@@ -5,21 +5,21 @@ import type { MachineContext } from "../../engine/calls/context.ts";
 import { reportChecksums } from "../../engine/media/checksums.ts";
 import { countChanged, differences } from "./differences.ts";
 import { hashesOf } from "./hashes.ts";
-import { Places } from "./places.ts";
+import { RomPlaces } from "./places.ts";
 import { otherCopies } from "./stored-copies.ts";
 import { WorkingCopy } from "./working-copy.ts";
 
 const SHOWN_BYTES = 16;
-/** A word of which one letter stays is still one change. */
+/** Changes this close together are listed as one, so that a word with one unchanged letter is not split. */
 const CHANGE_GAP = 2;
-/** For all but the changes. */
+/** The characters that are left for the rest of the result, beside the changes. */
 const RESERVED_CHARACTERS = 1500;
 
 /** What `romPatch` op "info" answers. */
 export async function overviewOf({ timeline }: MachineContext, page: PageRequest) {
   const copy = await WorkingCopy.open(timeline);
   const { bytes, base, layout } = copy;
-  const places = new Places(copy);
+  const places = new RomPlaces(copy);
   const changes = differences(base.bytes, bytes, CHANGE_GAP);
   const take = (skip: number, limit: number) =>
     changes.slice(skip, skip + limit).map(({ offset, length }) => {

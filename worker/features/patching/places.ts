@@ -1,4 +1,4 @@
-/** From a CPU address to an offset in the ROM file, and back. */
+/** Translates a CPU address to an offset in the ROM file, and back. */
 import { CallError } from "../../base/errors.ts";
 import { resolveAddress } from "../../base/expressions/address.ts";
 import { formatAddress } from "../../base/hex.ts";
@@ -7,7 +7,7 @@ import type { AddressMap } from "../../platforms/contract/address-map.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { WorkingCopy } from "./working-copy.ts";
 
-export interface PlaceRequest {
+export interface RomPlaceRequest {
   offset?: number | undefined;
   address?: number | string | undefined;
   bank?: number | undefined;
@@ -18,7 +18,7 @@ export type RomPlace = {
   offset: string;
   address?: string | undefined;
   bank?: number | undefined;
-  /** The stretch of the file, and the offset in that, such as "chr+0x0010". */
+  /** The part of the file and the offset within it, such as "chr+0x0010". */
   part?: string | undefined;
   symbol?: string | undefined;
 };
@@ -26,7 +26,7 @@ export type RomPlace = {
 /** No mapper's window is smaller. */
 const SMALLEST_BANK = 0x400;
 
-export class Places {
+export class RomPlaces {
   readonly #timeline: Timeline;
   readonly #size: number;
   readonly #map: AddressMap;
@@ -39,7 +39,7 @@ export class Places {
     this.#parts = Object.entries(layout.parts?.(bytes) ?? {});
   }
 
-  /** `address` is for a byte that was asked for by one, since a bank can show in several places. */
+  /** Pass `address` if the caller gave one, since a bank can show at several addresses. */
   describe(offset: number, address?: number): RomPlace {
     const { emulator, symbols } = this.#timeline;
     const usual = this.#map.addressOf(offset);
@@ -57,8 +57,8 @@ export class Places {
     };
   }
 
-  /** Undefined where the request names no place. */
-  find({ offset, address, bank }: PlaceRequest): { offset: number; address?: number } | undefined {
+  /** Returns undefined if the request names no place. */
+  find({ offset, address, bank }: RomPlaceRequest): { offset: number; address?: number } | undefined {
     if (address === undefined) {
       if (bank !== undefined) throw new CallError('"bank" goes with "address".');
       if (offset === undefined || offset <= this.#size) return offset === undefined ? undefined : { offset };
@@ -82,7 +82,7 @@ export class Places {
     const found =
       bank === undefined && labelShift !== undefined ? resolved + labelShift : this.#offsetOf(resolved, bank);
     if (found !== undefined && found >= 0 && found < this.#size) {
-      // Where the ROM has no banks, a bank is the top of a long address.
+      // If the ROM has no banks, `bank` is the high part of a long address.
       const top = resolved <= 0xffff && this.#map.bankOf(found) === undefined ? (bank ?? 0) : 0;
       return { offset: found, address: top * 0x10000 + resolved };
     }
@@ -91,7 +91,7 @@ export class Places {
     throw new CallError(`There is no ROM at ${formatAddress(resolved)} ${where}.`);
   }
 
-  require(request: PlaceRequest): { offset: number; address?: number } {
+  require(request: RomPlaceRequest): { offset: number; address?: number } {
     const place = this.find(request);
     if (place) return place;
     throw new CallError('Give "offset" in the file, or the CPU\'s "address".');
@@ -137,7 +137,7 @@ export class Places {
     const hasBanks = map.bankOf(inBank ?? map.start) !== undefined;
     if (bank === undefined) return this.#mappedAt(address) ?? (hasBanks ? undefined : inBank);
     if (hasBanks || bank === 0) return inBank;
-    // Where the ROM has no banks, one can only be the top of a long address.
+    // If the ROM has no banks, `bank` can only be the high part of a long address.
     const isTop = map.hasLongAddresses && [0, bank].includes(address >> 16);
     return isTop ? map.offsetOf(bank * 0x10000 + (address & 0xffff)) : undefined;
   }
@@ -147,7 +147,7 @@ export class Places {
     return found?.region.name === "rom" ? found.offset : undefined;
   }
 
-  /** Where a mapper shows a byte now, on a bus of 64 KB. */
+  /** Finds the address at which the mapper shows a byte now, on a bus of 64 KB. */
   #searchBus(offset: number, usual: number): number | undefined {
     if (this.#timeline.emulator.platform.cpu.addressBits > 16) return undefined;
     for (let address = 0xfc00 + (usual % SMALLEST_BANK); address >= 0; address -= SMALLEST_BANK)

@@ -11,7 +11,7 @@ import { formatAddress } from "../../base/hex.ts";
 import { extensionOf } from "../../base/named-file.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { tileLayoutNamed, tilesToPng } from "../../formats/pictures/tile-sheet.ts";
-import { type PlaceRequest, Places } from "./places.ts";
+import { type RomPlaceRequest, RomPlaces } from "./places.ts";
 import { deliver } from "./release.ts";
 import {
   exactPattern,
@@ -27,17 +27,17 @@ import { WorkingCopy } from "./working-copy.ts";
 
 const DEFAULT_LENGTH = 16;
 const DEFAULT_TILES = 256;
-/** As hex twice and as text, this keeps a result under the size of a page. */
+/** This many bytes fit in one result, although it gives them twice as hex and once as text. */
 const PAGE_BYTES = 768;
-/** Shown after a match. */
+/** This many bytes are shown after a match. */
 const CONTEXT_BYTES = 8;
 
 export async function read(
   { timeline, files }: MachineContext,
-  args: PlaceRequest & { table?: TableArgument; format?: string; path?: string },
+  args: RomPlaceRequest & { table?: TableArgument; format?: string; path?: string },
 ): Promise<Answer> {
   const copy = await WorkingCopy.open(timeline);
-  const places = new Places(copy);
+  const places = new RomPlaces(copy);
   const { offset, address } = places.require(args);
   const isTiles = args.format !== undefined || extensionOf(args.path ?? "") === "png";
   const layout = isTiles ? tileLayoutNamed(args.format ?? copy.tileFormat) : undefined;
@@ -72,14 +72,14 @@ export async function read(
 
 export async function find(
   { timeline, files }: MachineContext,
-  args: PlaceRequest &
+  args: RomPlaceRequest &
     PageRequest & { hex?: string; text?: string; table?: TableArgument; relative: boolean },
 ): Promise<Answer> {
   exactlyOne(args, ["hex", "text"]);
   if (args.relative && args.table !== undefined)
     throw new CallError('A "relative" search finds the table, so leave "table" out.');
   const copy = await WorkingCopy.open(timeline);
-  const [rom, places, known] = [copy.bytes, new Places(copy), await readTable(files, args.table)];
+  const [rom, places, known] = [copy.bytes, new RomPlaces(copy), await readTable(files, args.table)];
   const values = args.hex === undefined ? undefined : parseWildHex(args.hex);
   const letters = lettersOf(args.text ?? "");
   const patterns = args.relative

@@ -1,4 +1,4 @@
-/** The working copy as files to hand on: a patch, or the whole ROM. */
+/** Writes the working copy out for others, as a patch or as the whole ROM. */
 
 import { concatBytes } from "@noble/hashes/utils.js";
 import { equalBytes } from "../../base/bytes.ts";
@@ -24,7 +24,7 @@ import { WorkingCopy } from "./working-copy.ts";
 
 const KEPT_RELEASES = 200;
 const WRITERS = { ips: createIps, bps: createBps };
-/** Loading repairs no more of a ROM than an iNES header, unless it reorders the whole. */
+/** Loading repairs at most an iNES header's worth of bytes, so a larger difference means that it reordered the file. */
 const MOST_REPAIRED = 16;
 
 /** Whether a file holds the unpatched game, in any form that loads. */
@@ -41,7 +41,7 @@ async function isOriginal(
   return !isPatched && !!game?.paths.some((path) => `${path}#`.startsWith(`${file.path}#`));
 }
 
-/** Never over the original ROM. */
+/** Like `Files.deliver`, but it refuses to write over the original ROM. */
 export async function deliver(
   copy: WorkingCopy,
   files: Files,
@@ -62,7 +62,7 @@ export async function deliver(
   return files.deliver(path, bytes, { isRom });
 }
 
-/** So that the ROM is known as this game's when it comes back as a file. A full storage must not stop an export. */
+/** Records the ROM's hash, so that the file joins this game when it is loaded. Full storage must not stop an export. */
 async function noteRelease({ timeline, base }: WorkingCopy, rom: Uint8Array): Promise<void> {
   const sha1 = sha1Hex(rom);
   const batch = new Batch();
@@ -96,7 +96,7 @@ function chooseFormat(path: string | undefined, format: string | undefined): key
 
 interface Source {
   bytes: Uint8Array;
-  /** A copier's, which the patched file keeps. */
+  /** The copier header, which the patched file keeps. */
   header: Uint8Array;
   path?: string;
   notes: string[];

@@ -7,7 +7,7 @@ import { ALPHABETS } from "./text-table.ts";
 export const MOST_MATCHES = 10_000;
 const LONGEST_PATTERN = 256;
 const BYTES_A_SLICE = 2 ** 16;
-/** Fewer differences match all over any ROM. */
+/** A pattern with fewer differences would match all over any ROM. */
 const FEWEST_DIFFERENCES = 2;
 
 /** The byte at `at` is `value` or, with `from`, that much more than the byte there. */
@@ -25,9 +25,9 @@ export interface Pattern {
 }
 
 /** Undefined stands for any byte. */
-export type Wanted = (number | undefined)[];
+export type WildBytes = (number | undefined)[];
 
-export function parseWildHex(text: string): Wanted {
+export function parseWildHex(text: string): WildBytes {
   const digits = text.replace(/0x|[\s$,]/gi, "");
   const pairs = digits.match(/[\da-f]{2}|\?\?/gi) ?? [];
   if (pairs.length * 2 !== digits.length)
@@ -40,14 +40,14 @@ function checkLength({ length }: { length: number }): void {
     throw new CallError(`Look for ${LONGEST_PATTERN} bytes at most, not ${length}.`);
 }
 
-export function exactPattern(wanted: Wanted): Pattern {
+export function exactPattern(wanted: WildBytes): Pattern {
   checkLength(wanted);
   const rules = wanted.flatMap((value, at) => (value === undefined ? [] : [{ at, value }]));
   if (rules.length === 0) throw new CallError("Give at least one byte to look for.");
   return { length: wanted.length, step: 1, rules };
 }
 
-/** A letter's place in its alphabet. Each alphabet may start anywhere, and any other character is one by itself. */
+/** Gives each letter its index in its alphabet, which may start at any byte. Other characters each stand alone. */
 export function lettersOf(text: string): { group: string; value: number }[] {
   return Array.from(text, (character) => {
     const alphabet = ALPHABETS.find((one) => one.includes(character)) ?? character;
@@ -58,7 +58,7 @@ export function lettersOf(text: string): { group: string; value: number }[] {
   });
 }
 
-/** With one byte a letter, and with two, as in a tile map. */
+/** Makes two patterns: one with a byte for each letter, and one with two, as in a tile map. */
 export function relativePatterns(letters: ({ group: string; value: number } | undefined)[]): Pattern[] {
   checkLength(letters);
   const rules = letters.flatMap((letter, at) => {

@@ -43,13 +43,13 @@ export async function storeCopy(remover: Remover, run: Run, change: CopyChange):
   return discard(remover, run.game, { kind: "romEdits", run: run.id, edits, size: before.length }, maker);
 }
 
-/** The run's own ROM, and what its working copy makes of that. */
+/** Returns the run's own ROM, and that ROM with the working copy's edits. */
 export async function readStoredCopy(run: Run): Promise<{ rom: Uint8Array; bytes: Uint8Array } | undefined> {
   const [stored, rom] = await Promise.all([workingCopies.get(run.id), roms.get(run.sha1)]);
   return stored && rom && { rom: rom.bytes, bytes: withEdits(rom.bytes, stored.edits, stored.size) };
 }
 
-/** Those that the game's other runs have, such as the one that loading it again replaced. Newest first. */
+/** Lists the working copies of the game's other runs, newest first. Loading a game again leaves one behind. */
 export async function otherCopies(run: Run): Promise<{ copy: string; edits: number; savedAt: string }[]> {
   const found: [string, StoredCopy][] = [];
   for (const [id] of await workingCopies.keys()) {

@@ -7,8 +7,8 @@ import type { TextTable } from "./text-table.ts";
 const SHOWN_REST = 24;
 
 /**
- * `old` starts where `text` is to go. A text ends at the table's terminator, or at a byte that the table lacks, and
- * a write that changes that byte is refused unless it `isAllowed`. Returns notes.
+ * `old` starts where `text` is to go. The old text ends at the table's terminator, or at a byte that the table lacks. A
+ * write that changes that byte is refused unless it `isAllowed`. Returns notes for the result.
  */
 export function checkTextFits(
   table: TextTable,
@@ -30,7 +30,7 @@ export function checkTextFits(
     if (at === 0) return ["What it replaced does not read as text."];
     const ending = table.decode(old.subarray(at, end));
     const overrun = `the old text's end (${ending}, after ${at} bytes) and ${Math.max(0, text.length - end)} bytes beyond`;
-    // Padding that repeats the terminator is room, for a text that brings a terminator of its own.
+    // Padding that repeats the terminator is free space, if the new text ends in a terminator too.
     const isInPadding = isFiller(covered.subarray(at)) && text.at(-1) === old[at];
     if (isAllowed || isInPadding) return [`It replaced ${overrun}.`];
     throw new CallError(

@@ -8,7 +8,7 @@ import { CallError, quote } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import { textOf } from "../../base/text.ts";
 
-/** Each is known by its first character. */
+/** An alphabet is named by its first character. */
 export const ALPHABETS = ["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz", "0123456789"];
 
 interface Entry {
@@ -29,7 +29,7 @@ export class TextTable {
     'ASCII. Give a "table", or "hex"',
   );
 
-  /** "A", "a" and "0" each begin their alphabet. */
+  /** The byte of "A", "a" or "0" also sets those of the rest of its alphabet. */
   static of(characters: Record<string, number>): TextTable {
     const given = Object.entries(characters);
     const following = given.flatMap(([first, byte]) =>
@@ -41,12 +41,12 @@ export class TextTable {
     return new TextTable([...given, ...following].map(([text, byte]) => ({ text, bytes: [byte] })));
   }
 
-  /** Lines such as "0A=A", "8F01=the", "*FE" for a line break and "/FF=<end>". */
+  /** Reads lines such as "0A=A", "8F01=the", "*FE" for a line break and "/FF=<end>". */
   static parse(file: Uint8Array, name: string): TextTable {
     const entries = textOf(file)
       .split(/\r\n?|\n/)
       .flatMap((line, at) => {
-        // Comments, and the bookmarks that Thingy kept.
+        // This skips comments, and the bookmarks that the editor Thingy wrote.
         if (/^\s*($|[#;@([{]|\/\/)/.test(line)) return [];
         if (line.includes("\ufffd"))
           throw new CallError(

@@ -13,13 +13,13 @@ import type { RomLayout } from "../../platforms/contract/rom-layout.ts";
 import { countChanged, differences, editsOf, totalLength, withEdits } from "./differences.ts";
 import { storeCopy } from "./stored-copies.ts";
 
-/** More would swell the journal, and no game goes on running under such a change. */
+/** A larger change is not made live. It would swell the journal, and no game would keep running under it. */
 const MOST_LIVE_BYTES = 2 ** 20;
 
 const REMEDIES = { boot: 'Op "boot" restarts the game with it.', try: 'Op "try" puts them in.' };
 
 /** The unpatched ROM. */
-export interface Base {
+export interface BaseRom {
   bytes: Uint8Array;
   sha1: string;
   file: Revision["file"];
@@ -30,7 +30,7 @@ export type Liveness = { live: boolean; needs?: keyof typeof REMEDIES; notes: st
 
 const opened = new WeakMap<Timeline, WorkingCopy>();
 
-async function baseOf({ run, emulator }: Timeline): Promise<Base> {
+async function baseOf({ run, emulator }: Timeline): Promise<BaseRom> {
   const revisions = (await games.values()).flatMap((game) => game.revisions);
   const revisionOf = (wanted: string) => revisions.find(({ sha1 }) => sha1 === wanted);
   const base = revisionOf(run.sha1)?.base;
@@ -40,7 +40,7 @@ async function baseOf({ run, emulator }: Timeline): Promise<Base> {
 }
 
 export class WorkingCopy {
-  /** Until the first edit it is what the game runs, which in an imported run may have edits of its own. */
+  /** Until the first edit, the copy is the ROM that the game runs. In an imported run that may already have edits. */
   static async open(timeline: Timeline): Promise<WorkingCopy> {
     const known = opened.get(timeline);
     if (known) return known;
@@ -59,11 +59,11 @@ export class WorkingCopy {
   private constructor(
     readonly timeline: Timeline,
     readonly layout: RomLayout,
-    readonly base: Base,
+    readonly base: BaseRom,
     private readonly stored: Uint8Array | undefined,
   ) {}
 
-  /** Never written: an edit makes another copy. */
+  /** These bytes are never written to: an edit makes another copy. */
   get bytes(): Uint8Array {
     return this.stored ?? this.timeline.emulator.image.edited;
   }
@@ -89,7 +89,7 @@ export class WorkingCopy {
     return { changed, undo, ...next.liveness("boot") };
   }
 
-  /** `remedy` is for edits that the running game lacks, as it does after a rewind. */
+  /** Says whether the running game has all the edits. `remedy` is the op to suggest if it lacks some, as after a rewind. */
   liveness(remedy: keyof typeof REMEDIES = "try"): Liveness {
     const { bytes, layout } = this;
     const { rom, image } = this.timeline.emulator;

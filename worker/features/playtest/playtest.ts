@@ -12,7 +12,7 @@ import { pngOf } from "../../formats/pictures/png.ts";
 import { placeToPin } from "../timeline/marks.ts";
 
 const MAX_PICTURES = 6;
-/** Left free in a report, for the `meanwhile` that comes with it. */
+/** The characters that a report leaves free for the `meanwhile` that comes with it. */
 const MEANWHILE_CHARACTERS = 1000;
 
 function store({ machine, timeline, batch }: MachineContext, playtest: Playtest): Playtest {
@@ -67,11 +67,11 @@ function report(
 export function openPlaytest(context: MachineContext, { prompt }: { prompt: string }): Answer {
   const { timeline } = context;
   const { journal, marks } = timeline;
-  // What the agent left down would play against the person.
+  // Buttons that the agent left held would get in the person's way.
   timeline.buttons.releaseSet();
   const { playtest } = context.machine;
   const { game, id: run } = timeline.run;
-  // Its notes are marks, which stay. A link may ask again, so this replaces nothing of anyone's.
+  // The old playtest's notes are marks, which stay. It is binned as the caller's own, so that a link may ask again.
   const undo =
     playtest?.remark && discard(context, game, { kind: "playtest", run, playtest }, context.session);
   store(context, { prompt, start: journal.position, markSerial: marks.lastSerial });

@@ -31,7 +31,7 @@ async function inspect(files: Files, run: Run, path: string, entry?: string): Pr
   return { rom: file.path, entry, bytes: rom.bytes, isPlayed: sha1Hex(rom.bytes) === run.sha1 };
 }
 
-/** The file that the run's ROM came from, or else another that holds its game. */
+/** Finds the file that the run's ROM came from, or else another that holds its game. */
 async function findRom(files: Files, run: Run, paths: string[]): Promise<RomPlace | undefined> {
   let rebuilt: RomPlace | undefined;
   for (const path of paths.toReversed()) {
@@ -43,7 +43,7 @@ async function findRom(files: Files, run: Run, paths: string[]): Promise<RomPlac
   return rebuilt;
 }
 
-/** Where `check` can read each of these symbols, or undefined if one came from no file that is still there. */
+/** Returns the paths of these symbols' files for `check` to read, or undefined if any of the files is gone. */
 async function symbolPathsOf(
   { timeline, files }: MachineContext,
   linked: KnownSymbol[],
@@ -88,7 +88,7 @@ export async function capture(
     ...body,
     lastKnown: symbols ? undefined : lastKnownOf(run.sha1, fromFiles),
   });
-  // A run can be past the limits of a file.
+  // This throws early if the run is too long for a regression file.
   toScenario(fileWith("rom"));
 
   const game = await games.get(run.game);

@@ -13,7 +13,7 @@ import type { Companions } from "./play-scenario.ts";
 export const SUFFIX = /\.playtest\.json$/i;
 
 export interface Source {
-  /** For messages. */
+  /** The name that messages give it. */
   name: string;
   written: Written;
   scenario: Scenario;

@@ -15,7 +15,7 @@ import type { Argument, HostFunction } from "./api.ts";
 import { PRELUDE } from "./prelude.ts";
 
 const PAGE_BYTES = 65_536;
-/** What the module asks for at the start. */
+/** The module asks for this much memory at the start. */
 const INITIAL_PAGES = 256;
 const STACK_BYTES = 256 * 1024;
 const FILE = "script.js";
@@ -48,7 +48,7 @@ class Sandbox {
   /** Until a script runs, nothing may interrupt the prelude. */
   #host: Host = { functions: {}, mustStop: () => false };
   readonly #toJson: QuickJSHandle;
-  /** As it is before any script. Putting it back is far quicker than compiling QuickJS again, and disposes of everything. */
+  /** The memory as it is before any script. Restoring it frees everything, and is far quicker than starting QuickJS again. */
   readonly #pristine: Uint8Array;
 
   constructor(
@@ -109,7 +109,7 @@ export async function runInSandbox(code: string, host: Host): Promise<Ending> {
   const sandbox = idle.pop() ?? (await newSandbox(host));
   try {
     const ending = sandbox.run(code, host);
-    // One that failed may have been left in any state.
+    // A sandbox whose script failed may be in any state, so it is not used again.
     if ("json" in ending) idle.push(sandbox);
     return ending;
   } catch (error) {

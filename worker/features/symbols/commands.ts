@@ -42,7 +42,7 @@ function placeOf({ timeline }: MachineContext, given: number | string): Place {
   return { address: at, romOffset: base.romOffset + at - base.address };
 }
 
-/** The symbol of a file that an address is given by, directly or through an own name. */
+/** Finds the symbol from a file that an address is based on, directly or through a name that the user defined. */
 function followedBy(
   { timeline: { symbols } }: MachineContext,
   given: number | string,
@@ -54,7 +54,7 @@ function followedBy(
   return base === undefined ? undefined : { name: base, offset };
 }
 
-/** Returns the id in the bin of the meaning that the name had, if that was another. */
+/** If the name had another meaning, that goes to the bin, and this returns its id there. */
 async function storeDefinition(context: MachineContext, definition: Definition): Promise<string | undefined> {
   const { game, sha1 } = context.timeline.run;
   const before = await definitions.get(game, definition.name);
@@ -86,7 +86,7 @@ export async function load(context: MachineContext, args: FileInput): Promise<An
   return { file: file.name, format: file.format, count: labels.length, lines: lines.length, undo, notes };
 }
 
-/** Returns its id in the bin. */
+/** Removes a defined name or a loaded file, and returns its id in the bin. */
 async function moveToBin(context: MachineContext, wanted: string): Promise<string> {
   const { run, symbols: table } = context.timeline;
   const definition = await definitions.get(run.game, wanted);

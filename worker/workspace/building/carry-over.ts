@@ -13,7 +13,7 @@ import {
 } from "../../engine/storage/records.ts";
 import { lineOf } from "../../engine/storage/runs.ts";
 
-/** Keyframes, searches and breakpoints hold the old build's addresses. */
+/** Keyframes, searches and breakpoints are left behind, because they hold the old build's addresses. */
 const CARRIED = [heads, eventChunks, blobs, marks, playtests, sightings];
 
 const RISKY: Partial<Record<JournalEvent["kind"], string>> = {
@@ -24,7 +24,7 @@ const RISKY: Partial<Record<JournalEvent["kind"], string>> = {
   inside: "has changes made in the debugger",
 };
 
-/** The new run stands at power-on, and `position` is where the old one stood. It is committed, for a Worker to read. */
+/** Commits a copy of the history, with the new run at power-on. The returned `position` is where the old run stood. */
 export async function carryOver(
   from: Run,
   to: Run,

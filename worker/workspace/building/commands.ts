@@ -1,4 +1,4 @@
-/** What the ops of `build` do. The tool fetches this when it is first called. */
+/** The ops of the `build` tool. */
 
 import type { Answer } from "../../base/calls/declare.ts";
 import type { PageRequest } from "../../base/calls/paging.ts";
@@ -20,28 +20,28 @@ import {
   updateProject,
 } from "../projects.ts";
 import { askBuilder } from "./ask-builder.ts";
-import { compile, noRom, type Product, produce } from "./compile.ts";
+import { type BuiltRom, buildOrRead, compile, noRom } from "./compile.ts";
 import { chooseProject, knownProject, machineOf, type ProjectArgs } from "./find-project.ts";
 import { refuseHalfWritten } from "./half-written.ts";
-import { type Loaded, loadAfresh, loadInPlace } from "./load-product.ts";
+import { type Loaded, loadAfresh, loadInPlace } from "./load-build.ts";
 import { describeBuild, describeWatch } from "./report.ts";
 
 const KEPT_RELOADS = 5;
 const KEPT_CAVEATS = 2;
 const ERROR_CHARACTERS = 300;
-/** No client is waiting for the replay that a changed file starts. */
+/** The replay after a file changes may take long, because no client is waiting for it. */
 const WATCH_BUDGET_SECONDS = 600;
 
-/** A save and a call can both start a build, and the older ROM must not be loaded last. */
+/** A saved file and a call can both start a build. They take turns, so that the older ROM is not loaded last. */
 const turns = new KeyedQueue();
 
 async function stopWatching(context: WorkspaceContext, project: Project): Promise<Project> {
-  // A keeper that this caller cannot reach hears of it at the next change.
+  // If this caller cannot reach the builder, the builder learns that the watch has ended at the next change.
   await context.builder?.({ op: "unwatch", id: project.id });
   return markUnwatched(project);
 }
 
-/** A machine follows one project, whose next build is never far off. */
+/** Ties the machine to this project and to no other, and prepares it for the next build. */
 async function adopt(context: WorkspaceContext, project: Project, { machine, game }: Loaded): Promise<void> {
   context.machines.prepare(machine);
   if (project.machine === machine && project.game === game) return;
@@ -53,7 +53,7 @@ async function adopt(context: WorkspaceContext, project: Project, { machine, gam
   await updateProject(project, () => ({ machine, game }));
 }
 
-function answerWith({ report }: Product, loaded: Loaded): Answer {
+function answerWith({ report }: BuiltRom, loaded: Loaded): Answer {
   return {
     ...(report && describeBuild(report)),
     ...loaded,
@@ -87,19 +87,19 @@ export async function run(
       `${quote(project.path)} is not a project's folder, a Makefile or a source file. For a ROM, use loadMedia, or op "watch".`,
     );
   return turns.run(project.path, async () => {
-    const { report, product } = await compile(context, project);
+    const { report, builtRom } = await compile(context, project);
     if (!args.load) return { ...describeBuild(report), notes: report.notes };
-    if (!product) throw noRom(report);
-    const loaded = await context.change((inner) => loadAfresh(inner, product, args.frames), args.machine);
+    if (!builtRom) throw noRom(report);
+    const loaded = await context.change((inner) => loadAfresh(inner, builtRom, args.frames), args.machine);
     await adopt(context, project, loaded);
-    return answerWith(product, loaded);
+    return answerWith(builtRom, loaded);
   });
 }
 
-/** The page knows a file by its name alone. Between two paths a name says nothing: many are "game.nes". */
+/** Matches by file name only when one side came from the page, which knows no paths. Many ROMs are called "game.nes". */
 async function hasSameName(
   { game }: MachineSummary,
-  { prepared: { name, path } }: Product,
+  { prepared: { name, path } }: BuiltRom,
 ): Promise<boolean> {
   const { paths = [], revisions = [] } = (await games.get(game)) ?? {};
   return (path === name || paths.includes(name)) && revisions.some((revision) => revision.name === name);
@@ -127,17 +127,17 @@ function refresh(
     const own = machineOf(context, project);
     const name = own?.machine ?? args.machine;
     try {
-      const product = await produce(context, project, own?.platform);
+      const builtRom = await buildOrRead(context, project, own?.platform);
       if (context.watch !== undefined && project.kind === "rom")
-        await refuseHalfWritten(product.prepared, own);
+        await refuseHalfWritten(builtRom.prepared, own);
       const loaded = await context.change(async (inner) => {
         const current = addressedMachine(inner, name);
-        const isMeant = current && (machineOf(inner, project) || (await hasSameName(current, product)));
-        const prepared = { ...product.prepared, near: isMeant ? current.game : undefined };
-        // Inputs that were meant for another game would only bury this one's title screen.
+        const isMeant = current && (machineOf(inner, project) || (await hasSameName(current, builtRom)));
+        const prepared = { ...builtRom.prepared, near: isMeant ? current.game : undefined };
+        // The inputs are replayed only on the same game. On another they would just skip its title screen.
         if (current && (await gameOf(prepared))?.id === current.game)
-          return loadInPlace(inner, { ...product, prepared }, current, options);
-        const fresh = await loadAfresh(inner, product);
+          return loadInPlace(inner, { ...builtRom, prepared }, current, options);
+        const fresh = await loadAfresh(inner, builtRom);
         if (fresh.machine === current?.machine)
           fresh.notes.push(
             `This is another game than ${quote(current.title)}, so it started from power-on in its place. That run stays in the library.`,
@@ -154,7 +154,7 @@ function refresh(
         });
       const isUnseen = options.screenshot && !loaded.images?.length;
       const shot = isUnseen && (await context.call("frame", { op: "screenshot", machine: loaded.machine }));
-      return { ...shot, ...answerWith(product, loaded), ...(shot && { images: shot.images }) };
+      return { ...shot, ...answerWith(builtRom, loaded), ...(shot && { images: shot.images }) };
     } catch (error) {
       if (!context.signal.aborted)
         await logReload(project, { error: messageOf(error).slice(0, ERROR_CHARACTERS) });
@@ -180,7 +180,7 @@ export async function reload(
 export async function watch(context: WorkspaceContext, args: ProjectArgs): Promise<Answer> {
   const chosen = await chooseProject(context, args);
   const { id, path, keeper, platform, target, output, machine, game } = chosen;
-  // First, so that no save falls between the build and the watch.
+  // The watch starts before the build, so that a file saved during the build is not missed.
   await askBuilder(context, { op: "watch", id, path });
   const settings = { keeper, platform, target, output, machine, game, session: context.session };
   const project = await updateProject(chosen, () => ({ ...settings, watching: true, stalled: undefined }));
@@ -188,7 +188,7 @@ export async function watch(context: WorkspaceContext, args: ProjectArgs): Promi
     const loaded = await refresh(context, project, args);
     return { ...loaded, ...describeWatch((await projects.get(id)) ?? project) };
   } catch (error) {
-    // An error in a source is what the next save is for.
+    // A compile error leaves the watch on, so that saving a fix builds again.
     if (error instanceof CallError && error.details)
       throw new CallError(`${error.message} The watch is on: save a fix.`, 400, {
         ...error.details,

@@ -1,4 +1,4 @@
-/** From a project to a ROM that is fit to load. */
+/** Builds a project into a ROM that is ready to load. */
 
 import { equalBytes } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
@@ -13,11 +13,11 @@ import { buildFailure } from "./report.ts";
 
 const PROGRESS_MS = 2000;
 
-export interface Product {
+export interface BuiltRom {
   prepared: RomToAdd;
-  /** Of the ROM. */
+  /** The ROM's path. */
   path: string;
-  /** Only where it was built here. */
+  /** A watched ROM that was built elsewhere has no report. */
   report?: BuildReport;
 }
 
@@ -25,7 +25,7 @@ async function runCompiler(context: WorkspaceContext, project: Project): Promise
   const { path, platform, target, output } = project;
   const { overwrite } = context.files;
   let ticks = 0;
-  // Progress must only rise, and a count of frames may follow.
+  // This stays under 1, because progress must never fall and a count of frames may follow.
   const ticker = setInterval(() => context.progress({ done: 1 - 1 / ++ticks, total: 1 }), PROGRESS_MS);
   const report = await askBuilder(context, {
     op: "build",
@@ -49,7 +49,7 @@ async function runCompiler(context: WorkspaceContext, project: Project): Promise
 export async function compile(
   context: WorkspaceContext,
   project: Project,
-): Promise<{ report: BuildReport; product?: Product }> {
+): Promise<{ report: BuildReport; builtRom?: BuiltRom }> {
   const built = await runCompiler(context, project);
   if (built.rom === undefined) return { report: built };
   const file = await context.files.read(built.rom);
@@ -68,12 +68,12 @@ export async function compile(
     } else notes.push(`${quote(file.name)} is not a plain image, so its checksums are right only as loaded.`);
   }
   const report = { ...built, notes: [...built.notes, ...notes] };
-  // What was said of the ROM as it came may be untrue of it now.
+  // The ROM is identified again, since notes about its old checksums no longer apply.
   const mended =
     notes.length > 0 ? await prepareRom({ ...file, bytes }, { platform: rom.platform.id }) : prepared;
   return {
     report,
-    product: {
+    builtRom: {
       prepared: {
         ...mended,
         project: project.path,
@@ -93,17 +93,17 @@ export function noRom({ notes }: BuildReport): CallError {
   );
 }
 
-/** Builds sources, and takes a ROM as it is. `platform` is for a ROM whose content does not tell. */
-export async function produce(
+/** Builds a project of sources, or reads one that is a ROM. `platform` is used if the ROM's content does not show it. */
+export async function buildOrRead(
   context: WorkspaceContext,
   project: Project,
   platform?: string,
-): Promise<Product> {
+): Promise<BuiltRom> {
   if (project.kind === "rom") {
     const file = await context.files.read(project.path);
     return { prepared: await prepareRom(file, { platform: project.platform ?? platform }), path: file.path };
   }
-  const { report, product } = await compile(context, project);
-  if (!product) throw noRom(report);
-  return product;
+  const { report, builtRom } = await compile(context, project);
+  if (!builtRom) throw noRom(report);
+  return builtRom;
 }

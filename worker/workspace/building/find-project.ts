@@ -1,4 +1,4 @@
-/** Which project a call means. */
+/** Finds the project that a call means. */
 
 import { nanoid } from "nanoid";
 import { CallError, quote } from "../../base/errors.ts";
@@ -11,12 +11,12 @@ import { askBuilder } from "./ask-builder.ts";
 
 export type ProjectArgs = Partial<BuildRequest> & { machine?: string };
 
-/** Its machine may since have been unloaded, or given another game. */
+/** Returns undefined if the project's machine has since been unloaded, or given another game. */
 export function machineOf({ machines }: WorkspaceContext, project: Project): MachineSummary | undefined {
   return machines.list().find(({ machine, game }) => machine === project.machine && game === project.game);
 }
 
-/** The machine's, or one that this session has not yet got as far as loading, whichever was used last. */
+/** Finds the last used project that is on the call's machine, or that this session has built and not yet loaded. */
 export async function knownProject(
   context: WorkspaceContext,
   args: { machine?: string },
@@ -39,7 +39,7 @@ async function pathOfGame(context: WorkspaceContext, name: string | undefined): 
   throw new CallError('Give "path": a project\'s folder, its Makefile, a source file or a ROM.');
 }
 
-/** With the settings that the call gives, and otherwise those of the last time. */
+/** A call with no `path` reuses the project's last settings, except for those that it gives. */
 export async function chooseProject(context: WorkspaceContext, args: ProjectArgs): Promise<Project> {
   const last = args.path === undefined ? await knownProject(context, args) : undefined;
   if (last?.keeper === "page")

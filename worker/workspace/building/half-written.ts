@@ -3,8 +3,8 @@ import type { PreparedRom } from "../../engine/media/prepare-rom.ts";
 import { games, roms } from "../../engine/storage/records.ts";
 
 /**
- * A watched ROM that has come up short is most likely still being written. It is taken only if the one that is running
- * was short too, as every build of some projects is.
+ * A watched ROM that is too short is most likely still being written. It is accepted only if the running ROM was short
+ * too, as every build of some projects is.
  */
 export async function refuseHalfWritten(
   { rom, name }: PreparedRom,

@@ -1,4 +1,4 @@
-/** A build and a project, as results show them. */
+/** Describes a build or a watch for a result. */
 import type { Answer } from "../../base/calls/declare.ts";
 import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
@@ -7,7 +7,7 @@ import type { Project } from "../projects.ts";
 
 const MESSAGE_CHARACTERS = 400;
 const LOG_CHARACTERS = 1500;
-/** For all that a result holds besides its diagnostics. */
+/** The characters that are left for the rest of a result, beside its diagnostics. */
 const RESERVED_CHARACTERS = 3000;
 
 function located({ file, line, message }: Diagnostic): string {

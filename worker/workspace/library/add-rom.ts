@@ -1,4 +1,4 @@
-/** Adds ROMs to the library. A game is told by its content: a name or a path alone never joins two. */
+/** Adds ROMs to the library. A game is recognised by its content: a name or a path alone never joins two games. */
 
 import { dirname } from "pathe";
 import type { FileInput, Files } from "../../base/calls/files.ts";
@@ -70,7 +70,7 @@ function isAtSamePlace(game: Game, { path, near }: RomToAdd): boolean {
   return game.id === near || (path !== undefined && game.paths.includes(path));
 }
 
-/** The game that a ROM is, or would become, a revision of. */
+/** Finds the game that a ROM is a revision of, or would become one of. */
 export async function gameOf(
   incoming: RomToAdd,
   sha1 = sha1Hex(incoming.rom.bytes),
@@ -93,7 +93,7 @@ export async function gameOf(
     .sort((a, b) => Number(b.id === near) - Number(a.id === near));
   const holding = (wanted: string | undefined) =>
     [...nearby, ...open].find((game) => hasRevision(game, wanted));
-  // A patched ROM that someone has split off stays so, unless the game that it was made from holds it too.
+  // A patched ROM that was split off stays a game of its own, unless the game that it was made from holds it too.
   const parent = unpatched && holding(sha1Hex(unpatched.rom.bytes));
   if (parent && (hasRevision(parent, sha1) || parent.builds)) return parent;
   const released = open.find((game) => game.released?.some((rom) => rom.sha1 === sha1));
@@ -114,7 +114,7 @@ export async function addRom(batch: Batch, incoming: RomToAdd): Promise<AddedRom
     ...(stored ?? arrived),
     path: path ?? stored?.path,
     ...(path !== undefined && incoming.knownAs !== undefined && { knownAs: incoming.knownAs }),
-    // A patched ROM goes by its original's name until it is a file of its own.
+    // A patched ROM keeps its original's name until it is loaded from a file of its own.
     ...(path !== undefined && !unpatched && stored?.base && { name: incoming.name }),
     ...(root !== undefined && root !== sha1 && { base: root }),
   };
@@ -157,7 +157,7 @@ async function binNotes(game: Game): Promise<string[]> {
   ];
 }
 
-/** For a new game that someone might have taken for one that the library has. */
+/** Explains why a ROM became a new game, when the user might have expected it to join one that the library has. */
 function apartNotes(all: Game[], game: Game, incoming: RomToAdd): string[] {
   const kin = all.filter(({ platform }) => platform === game.platform);
   const twin = kin.findLast((other) => hasRevision(other, latestRevision(game).sha1));
@@ -204,7 +204,7 @@ export async function freeGameId(sha1: string, taken: string[]): Promise<string>
   return id;
 }
 
-/** With no revisions yet. A title that is taken gets its file's folder, or else a number. */
+/** Makes a game with no revisions yet. If its title is taken, the file's folder or a number is added to it. */
 export async function newGame(all: Game[], platform: string, title: string, first: Revision): Promise<Game> {
   const isTaken = (wanted: string) =>
     all.some((game) => game.platform === platform && game.title.toLowerCase() === wanted.toLowerCase());

@@ -1,4 +1,4 @@
-/** A checksum shows only that a backup is as it was written. One bad record would break a library for good. */
+/** Validates a backup's records. Its checksum does not prove them sound, and one bad record would break a library. */
 import * as z from "zod";
 import { CallError, quote } from "../../base/errors.ts";
 import { bytes } from "../../base/protocol/outcome-schema.ts";
@@ -18,7 +18,7 @@ const file = z.object({ bytes });
 const placed = z.array(z.object({ address: number }));
 const areas = z.array(z.object({ name: text, offset: number, bytes }));
 
-/** The types of each kind's key, and the fields that are read without a second look. */
+/** For each kind of record, the types of its key and of the fields that other code reads without checking. */
 const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
   game: [
     [text],
@@ -143,7 +143,7 @@ function checkRun({ platform }: Run, rows: Row[]): void {
   checkJournal({ platform, head, events, blobs, marks: ofKind<Mark>("mark").map(({ value }) => value) });
 }
 
-/** By the game or the run that their keys start with. */
+/** Groups rows by the game or the run that their keys start with. */
 export function rowsByOwner(rows: Row[]): Map<unknown, Row[]> {
   const byOwner = new Map<unknown, Row[]>();
   for (const row of rows) {

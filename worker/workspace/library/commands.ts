@@ -29,7 +29,7 @@ function describeGame(game: Game) {
   };
 }
 
-/** Several lists, cut at the same place, so that one `next` pages through them all. */
+/** Cuts several lists at the same place, so that one `next` pages through them all. */
 function pageOfEach(lists: Record<string, object[]>, request: PageRequest): Answer {
   const entries = Object.entries(lists);
   const length = Math.max(...entries.map(([, list]) => list.length));

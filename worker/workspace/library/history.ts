@@ -18,7 +18,7 @@ import {
 import { runsOf } from "../../engine/storage/runs.ts";
 
 const timeOf = (ms: number) => new Date(ms).toISOString();
-/** Enough for `rom` to take. */
+/** Ten digits are enough to name a revision in a `rom` argument. */
 const shortHash = (sha1: string) => sha1.slice(0, 10);
 
 async function describeRun(run: Run, session: string, place: Play | undefined, loaded: MachineRecord[]) {
@@ -31,14 +31,14 @@ async function describeRun(run: Run, session: string, place: Play | undefined, l
     id: run.id,
     by: describeMaker(run.by, session),
     playedAt: timeOf(head?.savedAt ?? run.startedAt),
-    /** Where it was left. */
+    /** The frame at which the run was left. */
     frame: head?.position.frame ?? 0,
     frames: Math.max(0, ...(head?.branches ?? []).map(({ end }) => end.frame)),
     revision: shortHash(run.sha1),
     marks: marked.length || undefined,
     romEdits: copy?.edits.length || undefined,
     replay: run.isReplay,
-    /** Whether the person's Resume goes on with it. */
+    /** Whether the person's Resume button continues this run. */
     resumes: place?.run === run.id || undefined,
     machine: loaded.find((record) => record.run === run.id)?.name,
     carriedTo: head?.carriedTo,
@@ -69,7 +69,7 @@ export async function historyOf(game: Game, session: string) {
     binOf(game.id),
   ]);
   return {
-    // A power-on at which nothing was done is not worth a line.
+    // A run in which nothing happened is left out, unless it is on a machine.
     runs: runs
       .flatMap(({ isUsed, ...run }) => (isUsed || run.machine !== undefined ? [run] : []))
       .sort((a, b) => b.playedAt.localeCompare(a.playedAt)),

@@ -7,7 +7,7 @@ import type { Recording } from "../../engine/timeline/recording.ts";
 import { blankPicture } from "../../formats/pictures/picture.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
 
-/** As a new run that stands at power-on. Someone else's battery save never replaces the game's own. */
+/** Stores a recording as a new run at power-on. It is a scratch run, so its battery save never replaces the game's. */
 export function storeRecording(
   batch: Batch,
   recording: Recording,

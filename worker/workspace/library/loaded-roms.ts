@@ -12,7 +12,7 @@ export async function loadedRoms(): Promise<LoadedRoms> {
   const all = await games.values();
   return {
     paths: all.flatMap(({ paths }) => paths.flatMap(filesOf)),
-    // The page knows a file by its name alone, so a game that came that way is told by its content.
+    // The page knows no paths, so a game that was opened there is recognised by its content.
     sha1s: all.flatMap(({ paths, revisions }) =>
       paths.some(isAbsolute) ? [] : revisions.map(({ sha1 }) => sha1),
     ),

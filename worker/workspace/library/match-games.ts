@@ -1,4 +1,4 @@
-/** Finds where each game of a backup belongs here, where games may have been split, joined or removed since it was made. */
+/** Matches each game of a backup to one in the library, where games may since have been split, joined or removed. */
 
 import { removedGames, takeOut } from "../../engine/storage/bin.ts";
 import type { Batch } from "../../engine/storage/database.ts";
@@ -6,10 +6,10 @@ import { hasRevision, latestRevision } from "../../engine/storage/games.ts";
 import { type Game, games, type Run } from "../../engine/storage/records.ts";
 import { freeGameId } from "./add-rom.ts";
 
-/** The game here that takes what was made on one revision, or with no SHA-1, all else of the backup's game. */
+/** Gives the library's game for the records made on one revision. With no SHA-1, it gives the game for all the others. */
 export type HomeOf = (sha1?: string) => Game;
 
-/** Stores the games that gain anything. `sharedRuns` are the backup's runs that are here too, by their game in the backup. */
+/** Also stores the matched games. `sharedRuns` gives the runs of a backup's game that the library has too. */
 export async function matchGames(
   batch: Batch,
   incoming: Game[],
@@ -23,7 +23,7 @@ export async function matchGames(
   for (const theirs of incoming) {
     const isKin = (game: Game) =>
       game.platform === theirs.platform && theirs.revisions.some(({ sha1 }) => hasRevision(game, sha1));
-    // Its runs show where a game has been joined to.
+    // If the game has been joined to another since, its runs now belong to that one.
     const heirs = here.filter(({ id }) => sharedRuns(theirs).some(({ game }) => game === id));
     let main =
       here.find((game) => game.id === theirs.id && isKin(game)) ?? heirs[0] ?? [...unclaimed].find(isKin);

@@ -27,7 +27,7 @@ export interface Merge extends Remover {
   /** The game that takes the records. */
   game: string;
   rows: Row[];
-  /** What the records are, as a state's name and a note say it: "restored" or "joined". */
+  /** The word that notes and renamed states use for these records: "restored" or "joined". */
   label: string;
   /** Whether the incoming current save and names take the place of those that the game has. */
   overwrite: boolean;
@@ -35,7 +35,7 @@ export interface Merge extends Remover {
 
 export interface Merged {
   notes: string[];
-  /** The one of two current saves that now is only in the history. */
+  /** If both sides had a current save, this is the id of the one that is now only in the history. */
   otherSave?: string | undefined;
 }
 
@@ -80,7 +80,7 @@ async function mergeNames(merge: Merge): Promise<string[]> {
   return [`had two meanings for ${clashes.slice(0, 5).map(quote).join(", ")}. The other is in the bin.`];
 }
 
-/** Names are compared whichever machine saved them, so that an added state hides none that the game has. */
+/** A state is renamed if any machine has saved one of that name, so that it hides none that the game has. */
 async function mergeStates(merge: Merge): Promise<string[]> {
   const { game, rows, label } = merge;
   const files = new Map(stateFiles.among(rows).map(([key, file]) => [JSON.stringify(key), file]));

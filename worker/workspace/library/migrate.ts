@@ -54,7 +54,7 @@ function saveRows(game: Game, { bytes, clock }: BatterySave, last: { sha1: strin
   ];
 }
 
-/** The records that a game gains or changes. `rows` has its battery, plays, runs, heads and events, and any machines. */
+/** Returns the records that a game gains or changes. `rows` has its battery, plays, runs, heads, events and machines. */
 function migrateGame(game: Game, rows: Row[]): Row[] {
   const own = runs.among(rows).flatMap(([, run]) => (run.game === game.id ? [run] : []));
   const chunks = eventChunks.among(rows);
@@ -83,7 +83,7 @@ function migrateGame(game: Game, rows: Row[]): Row[] {
   ];
 }
 
-/** For a backup. */
+/** Migrates the records of a backup. */
 export function migrateRows(rows: Row[]): Row[] {
   const old = games.among(rows).flatMap(([, game]) => (isOld(game) ? [game] : []));
   if (old.length === 0) return rows;
@@ -91,7 +91,7 @@ export function migrateRows(rows: Row[]): Row[] {
   return [...kept, ...old.flatMap((game) => migrateGame(game, rows))];
 }
 
-/** One game to a transaction, with the game's own record as the sign that it is done, so that a kill loses nothing. */
+/** Each game migrates in one transaction, which also marks it as done, so that closing the tab midway loses nothing. */
 export async function migrateLibrary(): Promise<void> {
   const old = (await games.values()).filter(isOld);
   if (old.length === 0) return;

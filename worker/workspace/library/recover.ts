@@ -30,9 +30,9 @@ export type Recovered = {
   recovered: Discarded["kind"] | "save";
   name?: string;
   game: string;
-  /** The run that it is, or is part of. */
+  /** The run that was recovered, or that the item belongs to. */
   run?: string | undefined;
-  /** The id of what it took the place of. */
+  /** The id, in the bin or the history, of what it replaced. */
   undo?: string | undefined;
   notes?: string[] | undefined;
 };
@@ -53,7 +53,7 @@ async function suspendRun({ machines }: WorkspaceContext, id: string) {
   return run;
 }
 
-/** Marks follow their run from build to build, and ROM edits follow their machine through each boot. */
+/** Finds the run that continues this one. Marks carry over to a rebuild, and ROM edits to a boot of the working copy. */
 async function latestRunFor(
   context: WorkspaceContext,
   kind: Discarded["kind"],

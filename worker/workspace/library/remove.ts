@@ -1,4 +1,4 @@
-/** Taking games and runs out of the library. */
+/** Takes games and runs out of the library. */
 import { CallError, quote } from "../../base/errors.ts";
 import { discard, eraseGames } from "../../engine/storage/bin.ts";
 import { type Game, games, type Run, runs } from "../../engine/storage/records.ts";
@@ -16,7 +16,7 @@ function requireUnloaded(
   throw new CallError(`${what} is loaded on ${names}. Call host op "unload" for each first.`, 409);
 }
 
-/** With its revisions, states, saves and runs. Returns its id in the bin, unless it went `permanently`. */
+/** Removes a game with its revisions, states, saves and runs. Returns its id in the bin, unless it went `permanently`. */
 export async function removeGame(
   context: WorkspaceContext,
   game: Game,

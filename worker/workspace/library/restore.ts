@@ -31,21 +31,21 @@ import { migrateRows } from "./migrate.ts";
 
 const MAX_NOTES = 20;
 
-/** Of two different current saves, the one that is now only in its game's history. */
+/** The save that is no longer current, when the backup and the library had different ones. It stays in the history. */
 export interface OtherSave {
   game: string;
   title: string;
   id: string;
 }
 
-/** Of two different places where the person stopped, the backup's, which is now only in its game's history. */
+/** The run that the backup would resume, when the library resumes another. It stays in the game's history. */
 export interface OtherPlace {
   game: string;
   title: string;
   run: string;
 }
 
-/** Tells the revision that each of a game's records was made on, where it has one. */
+/** Makes a function that gives the revision on which a record was made, if the record belongs to one. */
 function revisionsIn(rows: Row[]): (row: Row) => string | undefined {
   const made = [...states.among(rows), ...saves.among(rows)];
   const byKey = new Map(made.map(([key, { sha1 }]) => [JSON.stringify(key), sha1]));
@@ -68,7 +68,7 @@ async function runsHere(batch: Batch, theirRuns: Run[]): Promise<Map<string, Run
   return new Map([...live, ...removed.map(({ content }) => content.run)].map((run) => [run.id, run]));
 }
 
-/** A run that has gone on since, here or there, cannot be joined, so the backup's becomes a copy. Returns it as it is here. */
+/** Returns the run as the library now has it. If the two sides have diverged, the backup's run is stored as a copy. */
 async function restoreRun(
   context: WorkspaceContext,
   theirs: Run,
@@ -87,7 +87,7 @@ async function restoreRun(
     runs.put(batch, [id], { ...theirs, id });
     return { ...theirs, id };
   }
-  // Marks and edits change without the journal doing so.
+  // Marks and ROM edits can differ even when the journals are the same.
   const missing: Row[] = [];
   for (const [[, name], mark] of marks.among(own))
     if (!(await marks.get(id, name))) missing.push(marks.row([id, name], mark));

@@ -7,7 +7,7 @@ import type { CleanRom } from "../../platforms/contract/platform.ts";
 
 const BLOCK_BYTES = 32;
 const LEAST_EQUAL_BYTES = 20;
-/** Padding and blank tiles are in every game, so a block with fewer different values says nothing. */
+/** A block with fewer distinct values is skipped, because padding and blank tiles are in every game. */
 const LEAST_VALUES = 8;
 /** A larger ROM is sampled. */
 const MOST_BLOCKS = 4096;
@@ -31,7 +31,7 @@ const slotOf = (word: number) => Math.imul(word, 0x9e3779b1) >>> (32 - ANCHOR_BI
 function shareFoundIn(rom: Uint8Array, other: Uint8Array): number {
   const blocks = tellingBlocks(rom);
   const [words, otherWords] = [viewOf(rom), viewOf(other)];
-  // Any four bytes that a block shares with the other ROM say where to compare it.
+  // A block is compared wherever the other ROM has four of its bytes in a row.
   const anchors = new Map<number, { block: number; offset: number }[]>();
   const mayBeAnchor = new Uint8Array(1 << ANCHOR_BITS);
   for (const block of blocks) {
@@ -61,8 +61,8 @@ function shareFoundIn(rom: Uint8Array, other: Uint8Array): number {
 }
 
 /**
- * How much of `older` lives on in `newer`, or 0 unless that is plainly a rebuild. Games made with one library share
- * much of it, so nearly all of the older ROM must be kept, and must be a fair part of the newer.
+ * Returns the share of `older` that is still in `newer`, or 0 unless `newer` is plainly a rebuild. Games made with one
+ * library share much code, so nearly all of the older ROM must remain, and must make up a fair part of the newer.
  */
 export function rebuildSimilarity(older: CleanRom, newer: CleanRom): number {
   const kept = shareFoundIn(older.bytes, newer.bytes);

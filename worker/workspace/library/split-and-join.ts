@@ -1,4 +1,4 @@
-/** Renaming, splitting and joining games, for when the library has told them apart wrongly. */
+/** Renames, splits and joins games, for when the library has grouped ROMs wrongly. */
 
 import { CallError, quote } from "../../base/errors.ts";
 import { savesOf } from "../../engine/saves/saves.ts";
@@ -78,7 +78,7 @@ export async function renameGame(context: WorkspaceContext, game: Game, title: s
   return { ...game, title };
 }
 
-/** Each game is left with the current save if that is its own, and otherwise with its newest. */
+/** The current save stays current in the game that it belongs to. The other game takes its own newest save. */
 async function splitSaves(context: WorkspaceContext, from: Game, to: Game): Promise<void> {
   const { batch } = context;
   const [all, current] = await Promise.all([savesOf(from.id), currentSaves.get(from.id)]);
@@ -94,7 +94,7 @@ async function splitSaves(context: WorkspaceContext, from: Game, to: Game): Prom
   }
 }
 
-/** Makes a revision, with those patched from it, a game of its own. What was made on them goes with them. */
+/** Makes a new game of a revision and of those patched from it. Their runs, states and saves go with them. */
 export async function splitGame(
   context: WorkspaceContext,
   found: Found,
@@ -156,7 +156,7 @@ export async function splitGame(
   return apart;
 }
 
-/** Makes all of one game's revisions part of another, whose title, current save and place stay. */
+/** Moves all of one game's revisions into another, which keeps its title, its current save and its resume point. */
 export async function joinGames(
   context: WorkspaceContext,
   from: Game,

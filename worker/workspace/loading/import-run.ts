@@ -21,7 +21,7 @@ import { addressedMachine } from "../machines.ts";
 
 const MOST_LISTED_MARKS = 10;
 
-/** Of the games that hold one ROM, it takes the one that is loaded, or else the first on the run's platform. */
+/** If several games hold the ROM, this takes the loaded one, or else the first for the run's platform. */
 async function inLibrary(wanted: string, platform: string, loaded?: string): Promise<Found | undefined> {
   const choose = (found: Found[]) => {
     const fitting = found.filter(({ game }) => game.platform === platform);
@@ -52,7 +52,7 @@ async function romFor(
   };
   if (wanted !== undefined) return (await find(wanted)) ?? add(await files.read(wanted));
   if (recording.rom) return add(recording.rom);
-  // A movie's checksum is seldom of the bytes that the library hashes.
+  // Another emulator's movie seldom has the same hash of the ROM as the library, so the loaded ROM is tried too.
   const current = recording.coreVersion === "" ? loaded?.sha1 : undefined;
   const found =
     (await find(recording.sha1 || "?")) ?? (current === undefined ? undefined : await find(current));
@@ -64,7 +64,7 @@ async function romFor(
   );
 }
 
-/** A movie from another emulator has none of romtab's options, so it gets those of a new run. Its region is its own. */
+/** A movie from another emulator gets the options of a new run, except for the region that it names. */
 async function optionsOf({ coreVersion, coreOptions, platform: id }: Recording, rom: Uint8Array) {
   if (coreVersion !== "") return coreOptions;
   const platform = platformById(id);

@@ -26,7 +26,7 @@ async function start(context: WorkspaceContext, game: Game, stored: Run, copy: P
   return { ...started, platform, core, title, sha1, game: game.id, run: run.id, notes };
 }
 
-/** Someone else's run stays as they left it, and for the person its copy is a replay. */
+/** Someone else's run is copied, so that it stays as they left it. The person's copy counts as a replay. */
 export function openRun(context: WorkspaceContext, game: Game, run: Run) {
   const { session } = context;
   const asReplay = session === PERSON_SESSION ? { isReplay: true, isScratch: true } : {};
@@ -37,7 +37,7 @@ export async function resumeGame(context: WorkspaceContext, game: Game) {
   const { run } = (await lastPlay(game.id)) ?? {};
   if (!run) throw new CallError(`${quote(game.title)} has not been played yet. Leave out "resume".`, 404);
   const isPersons = run.by === PERSON_SESSION || (await plays.get(game.id, "person"))?.run === run.id;
-  // No agent may move the place where the person stopped, nor the person an agent's.
+  // The run is copied if need be, so that an agent never moves the person's resume point, nor the person an agent's.
   const isOwn = isPersons === (context.session === PERSON_SESSION) && mayRemove(context, run.by);
   return start(context, game, run, isOwn ? undefined : {});
 }

@@ -1,4 +1,4 @@
-/** From what a Worker found to what a call answers. */
+/** Turns the report of a regression run into a call's result. */
 import type { Answer } from "../../base/calls/declare.ts";
 import { toBase64 } from "../../base/calls/fields.ts";
 import { messageOf } from "../../base/errors.ts";
@@ -11,7 +11,7 @@ import type { Recording } from "../../engine/timeline/recording.ts";
 import type { WorkspaceContext } from "../context.ts";
 import type { Driven } from "./drive.ts";
 
-/** A link and the failures each get this much of a result. */
+/** The replay link and the list of failures may each take this many characters of a result. */
 const SHARE = limits.resultCharacters / 2 - 400;
 const BRIEF = { failures: 10, images: 3, link: SHARE };
 const FULL = { failures: 200, images: Number.POSITIVE_INFINITY, link: limits.longestLink };

@@ -1,6 +1,5 @@
 import type { Answer } from "../../base/calls/declare.ts";
-import { exactlyOne } from "../../base/calls/fields.ts";
-import type { Files } from "../../base/calls/files.ts";
+import type { FileInput, Files } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
 import type { Scenario } from "../../features/regression/format.ts";
 import { beside, openSource, readCompanions, type Source, stemOf } from "../../features/regression/source.ts";
@@ -11,9 +10,7 @@ import { buildOf, namedRom, type RomFile } from "./builds.ts";
 import { drive } from "./drive.ts";
 import { planUpdate } from "./update.ts";
 
-export interface FileArguments extends Reporting {
-  path?: string | undefined;
-  base64?: Uint8Array | undefined;
+export interface FileArguments extends Reporting, FileInput {
   rom?: string | undefined;
 }
 
@@ -22,9 +19,8 @@ export async function openGiven(
   files: Files,
   args: FileArguments,
 ): Promise<Source & { replayPath?: string }> {
-  exactlyOne(args, ["path", "base64"]);
-  if (args.base64) return openSource(files, { name: "The file", bytes: args.base64 });
-  const file = await files.read(args.path ?? "");
+  const file = await files.receiveNamed(args, "The file");
+  if (file.path === undefined) return openSource(files, file);
   const replayPath = beside(file.path, `${stemOf(file.path)}.failed.romtab-run`);
   return { ...(await openSource(files, file)), replayPath };
 }

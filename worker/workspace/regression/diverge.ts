@@ -27,7 +27,7 @@ async function fromFile({ files }: WorkspaceContext, args: DivergeArguments) {
   return { source, rom: await romFor(files, source, args.rom) };
 }
 
-/** The machine's run, as a regression file that is written nowhere. */
+/** Captures the machine's run as a regression file in memory. */
 async function fromMachine({ call, files }: WorkspaceContext, args: DivergeArguments) {
   const { machine, mark } = args;
   const captured = await call("regression", { op: "capture", machine, mark, expect: [], picture: false });
@@ -39,13 +39,13 @@ async function fromMachine({ call, files }: WorkspaceContext, args: DivergeArgum
   return { source, rom };
 }
 
-/** Expectations become notes, so that the steps keep their numbers. */
+/** Keeps only the inputs. Expectations become empty notes, so that the steps keep their numbers. */
 function inputsOf(scenario: Scenario): Scenario {
   const steps = scenario.steps.map((step) => ("expect" in step || "picture" in step ? { note: "" } : step));
   return { ...scenario, invariants: [], steps };
 }
 
-/** The machine itself is compared with a trace, so its own Worker does that. */
+/** A trace is compared with the machine itself, so this goes on as op `lockstep` in the machine's Worker. */
 function againstTrace(
   { call }: WorkspaceContext,
   { full, base64, ...args }: DivergeArguments,

@@ -10,9 +10,9 @@ function asHex(value: number): string {
   return formatAddress(value).replace(/0x00(?=..$)/, "0x");
 }
 
-/** The files that make the findings go away, or why there are none. */
+/** Returns the changed files that would make the test pass, or the reason why there can be no update. */
 export function planUpdate({ written, scenario, own }: Source, findings: Finding[]): Companions | string {
-  // What a broken run shows must not become the thing to expect.
+  // A run that failed in another way must not become the expected one.
   if (findings.some(({ replacement }) => replacement === undefined))
     return 'Only "equals" values and pictures are updated, and only once nothing else fails and no address is in doubt.';
   const replacements = new Map(findings.map(({ step = 0, replacement }) => [step - 1, replacement]));

@@ -5,12 +5,12 @@ import { times } from "../../../platforms/shared/scene-parts.ts";
 
 export type ViewName = "sprites" | "tiles" | "palette" | "background" | "grid";
 
-/** A name that the scene no longer has, as after a change of mode, counts as none. */
+/** A name that the scene no longer has, as after a change of mode, is treated as if none were given. */
 export interface ViewRequest {
   view: ViewName;
   line?: number | undefined;
   layer: string;
-  /** In the grid, without the other layers and the sprites. */
+  /** The grid shows its layer without the other layers and the sprites. */
   alone: boolean;
   /** A tile set, or "region:" and a region's name. */
   source: string;
@@ -29,17 +29,17 @@ export interface Size {
 
 export type Box = Point & Size;
 
-/** A picture to point at. What is drawn over it is in its own pixels. */
+/** A picture that the person can point at. Its lines and labels are placed in the picture's own pixels. */
 export interface Figure {
   name: string;
   picture: Picture;
-  /** How far an arrow key moves. */
+  /** How far an arrow key moves the pointer. */
   step: Size;
-  /** Faint lines. */
+  /** Faint grid lines. */
   rules?: Box[];
-  /** Bright ones. */
+  /** Bright outlines. */
   marks?: Box[];
-  /** Each by its top left corner. */
+  /** Each label is placed by its top left corner. */
   labels?: (Point & { text: string })[];
   labelSize?: number;
 }
@@ -48,21 +48,21 @@ export interface FigurePoint extends Point {
   figure: string;
 }
 
-/** One that is undefined is not shown. */
+/** Details by their captions. One whose value is undefined is not shown. */
 export type Facts = Record<string, string | number | RegionOffset | undefined>;
 
-/** Something that is at a spot. */
+/** A sprite, cell, tile or colour that the person has pointed at. */
 export interface GraphicsItem {
   title: string;
   picture: Picture;
   facts: Facts;
-  /** Where it is, by the name of each board that shows it. */
+  /** Its box in each figure that shows it, by the figure's name. */
   boxes: Record<string, Box>;
   /** Where to find it again once it has moved. */
   anchor?: FigurePoint;
 }
 
-/** One of the request's fields: its options' names by value, and the one that holds. */
+/** The choices for one of the request's fields: a label for each value, and the value in use. */
 export interface Menu {
   options: Record<string, string>;
   chosen: string;
@@ -72,7 +72,7 @@ export interface View {
   summary: string;
   figures: Figure[];
   menus?: Partial<Record<"layer" | "source" | "format" | "palette", Menu>>;
-  /** Of a region: the bytes on a page, and in all. */
+  /** For a region of memory, the bytes on one page and in all. */
   pages?: { size: number; total: number } | undefined;
   find(spot: FigurePoint): GraphicsItem[];
 }
@@ -84,7 +84,7 @@ export function menuOf(options: Record<string, string>, wanted: string, usual?: 
   };
 }
 
-/** The lines between cells in `area`, one of whose corners is at `origin`. */
+/** Returns the grid lines within `area`, for cells of which one has a corner at `origin`. */
 export function ruled(area: Box, cell: Size, origin: Point = area): Box[] {
   const stops = (start: number, length: number, step: number, phase: number) => {
     const first = start + ((((phase - start) % step) + step) % step);

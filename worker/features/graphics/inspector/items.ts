@@ -1,4 +1,4 @@
-/** Sprites and cells, in words for a person. */
+/** Describes sprites and cells in words for a person. */
 
 import { hexDigits } from "../../../base/hex.ts";
 import type { Picture } from "../../../formats/pictures/picture.ts";
@@ -25,7 +25,7 @@ export function paint({ width, height, indices }: Tile, colours: ArrayLike<numbe
   return { width, height, pixels: Uint32Array.from(indices, (index) => colours[index] ?? 0) };
 }
 
-/** Where a tile is kept. `rom` is searched for the same bytes. */
+/** Says where a tile is kept, and where `rom` has the same bytes. */
 export function tileFacts({ format, place, bytes }: TileSet, tile: number, rom: Uint8Array): Facts {
   const size = TILE_LAYOUTS[format].increment / 8;
   return {
@@ -46,7 +46,7 @@ function stampFacts(stamp: Stamp, rom: Uint8Array): Facts {
   };
 }
 
-/** From "linesCut" to "Lines cut". */
+/** Turns "linesCut" into "Lines cut". */
 const wordsOf = (name: string) =>
   name.charAt(0).toUpperCase() + name.slice(1).replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 

@@ -1,4 +1,4 @@
-/** A background layer whole, and the screen cut into that layer's cells. */
+/** Shows a whole background layer, or the screen cut into that layer's cells. */
 
 import { hexDigits } from "../../../base/hex.ts";
 import { Drawing } from "../../../formats/pictures/drawing.ts";
@@ -83,7 +83,7 @@ export function backgroundView({ scene, bands }: VideoSnapshot, request: ViewReq
   };
 }
 
-/** The cell that is on a pixel of the screen, as if the layer were not turned. */
+/** Returns the box of the cell at a pixel of the screen, ignoring any rotation of the layer. */
 function boxOnScreen(layer: Layer, screen: Point, { x, y }: Point): Box {
   const { width, height } = cellSize(layer);
   return { x: screen.x - (x % width), y: screen.y - (y % height), width, height };

@@ -1,4 +1,4 @@
-/** Colour memory, a palette a row. */
+/** Shows colour memory, with a row for each palette. */
 
 import { hexDigits } from "../../../base/hex.ts";
 import { Drawing } from "../../../formats/pictures/drawing.ts";
@@ -10,10 +10,10 @@ import { cellBox, type View } from "./figures.ts";
 const FIGURE = "Colours";
 const COLUMNS = 16;
 const SWATCH = { width: 16, height: 16 };
-/** The swatches' worth of room for names. */
+/** The palettes' names take up the width of this many swatches. */
 const MARGIN = 3;
 
-/** Palettes that follow one another in memory show how many bytes a colour has. */
+/** Finds a colour in memory. The distance between the first two palettes gives the size of a colour. */
 function placeOf({ palettes }: Scene, { place, raw }: Palette, index: number): RegionOffset | undefined {
   const [first, second] = palettes;
   const stride = (second?.place?.offset ?? 0) - (first?.place?.offset ?? 0);

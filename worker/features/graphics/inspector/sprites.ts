@@ -50,7 +50,7 @@ function tableOf({ sprites }: Scene, shown: Sprite[]): Figure {
   return { name: TABLE, picture: table, step: CELL, rules: ruled(wholeOf(table), CELL) };
 }
 
-/** Those whose boxes hold a pixel of the screen, with the scene that drew its line. */
+/** Finds the sprites whose boxes hold a pixel of the screen, and the scene that drew its line. */
 export function spritesAt({ bands }: VideoSnapshot, spot: FigurePoint): { scene: Scene; sprites: Sprite[] } {
   const { scene } = bandAt(bands, spot.y);
   const isInside = spot.x < scene.width && spot.y < scene.height;

@@ -16,7 +16,7 @@ const field = record({
   endian: z.enum(["little", "big"]).optional(),
 });
 
-/** What comes out of these can go in again, as `diverge` hands it on. */
+/** Parsed values must parse again unchanged, because op `diverge` passes them on to op `lockstep`. */
 export const portArguments = {
   trace: z.string().min(1).optional().describe("Path of a MAME tick trace"),
   routine: address.describe("Where the port starts each tick"),

@@ -4,8 +4,8 @@ import { lastWrite } from "../../debugger/last-write.ts";
 import { type Difference, wrongBytes } from "./fields.ts";
 
 /**
- * The write that made a field wrong since `matchedAt`. That is the last to its wrong bytes, as a wide value is written in
- * parts. If they were left alone, as by a lost carry, it is the last to any of it.
+ * Finds the write that made a field wrong since `matchedAt`. A wide value is written in parts, so this is the last
+ * write to its wrong bytes. If those were not written, as with a lost carry, it is the last write to any of its bytes.
  */
 export async function blame(
   debug: Debugger,

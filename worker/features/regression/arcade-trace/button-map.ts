@@ -13,10 +13,10 @@ interface Binding {
 
 const folded = (name: string) => name.trim().toLowerCase();
 
-/** From an arcade machine's inputs to a console's buttons. */
+/** Maps an arcade machine's inputs to a console's buttons. */
 export class ButtonMap {
   readonly #bindings = new Map<string, Binding>();
-  /** What was down beforehand, less the buttons that the trace works. */
+  /** The buttons that were held beforehand, less those that the trace controls. */
   readonly idle: Held;
 
   constructor(
@@ -36,7 +36,7 @@ export class ButtonMap {
     });
   }
 
-  /** An input that the port never got would look like a bug in it. */
+  /** Refuses a trace with an unmapped input, which would look like a bug in the port. */
   requireAll(ticks: TickRecord[]): void {
     const unmapped = new Set<string>();
     for (const { index, inputs } of ticks) {

@@ -14,21 +14,21 @@ const MAX_VALUES = 1 << 16;
 
 /** One number, and where each machine keeps it. */
 export interface Field {
-  /** In the caller's list. */
+  /** The index of its entry in the caller's list. */
   index: number;
-  /** In that entry's array, if it is one. */
+  /** Its index within that entry, if the entry is an array. */
   element: number | undefined;
   mame: number;
   port: number;
   size: number;
-  /** The port's. */
+  /** The byte order in the port. */
   endian: MemoryReader["endian"];
 }
 
 export interface Difference {
   field: Field;
   mame: number;
-  /** NaN if the port has switched that memory off the bus. */
+  /** This is NaN if the port has switched that memory off the bus. */
   port: number;
 }
 

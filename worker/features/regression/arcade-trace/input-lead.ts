@@ -27,7 +27,7 @@ export async function betterLead(
     await timeline.seek(start);
     const plan = { ...given, inputLead };
     const run = await runLockstep(debug, plan);
-    // One more tick proves nothing: late buttons put off by as much any bug that they set off.
+    // Matching one more tick proves nothing, since pressing a tick later also delays any bug by a tick.
     if (run.entries.length > entries.length + 1) return { plan, run };
     await timeline.revertTo(head);
     await debug.goTo(here);

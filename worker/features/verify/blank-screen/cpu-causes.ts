@@ -14,7 +14,7 @@ import { WATCHED_FRAMES } from "./activity.ts";
 
 const LONGEST_STUCK_LOOP = 12;
 const INSTRUCTIONS_SHOWN = 6;
-/** What unused memory decodes as, where that calls a vector. */
+/** The instructions that unused memory decodes as, on CPUs where they jump through a vector. */
 const TRAP = /^(brk|cop|rst (\$|0x)38)/;
 const FIND_THE_JUMP =
   'Look for a bad jump, a return with an unbalanced stack, or a wrong vector or bank. cpu op "trace" with "back" shows how it got there.';
@@ -22,7 +22,7 @@ const FIND_THE_JUMP =
 export interface CpuCauses {
   /** No healthy game does these. */
   faults: Cause[];
-  /** For a CPU that is halted or in a short loop, as it also is in a program that has finished. */
+  /** The causes for a CPU that is halted or in a short loop. A program that has finished looks the same. */
   stuck: Cause[];
   /** Whether that loop can never end by itself, as `jmp *` cannot. */
   isParked: boolean;

@@ -1,6 +1,6 @@
 import type { Picture } from "../../../formats/pictures/picture.ts";
 
-/** One flat colour, or one in a border of another, as the C64 and the Atari 2600 show with nothing drawn. */
+/** Whether a picture is one flat colour, or one in a border of another, as a blank C64 or Atari 2600 shows. */
 export function isBlank({ pixels, width }: Picture): boolean {
   const border = pixels[0];
   const first = pixels.findIndex((pixel) => pixel !== border);

@@ -14,7 +14,7 @@ import { isBlank } from "./is-blank.ts";
 
 type Fixes = NonNullable<BlackScreen["fixes"]>;
 
-/** No two are alike, and none is transparent. */
+/** A palette in which no two colours are alike, and none is transparent. */
 const FALSE_COLOURS = new Uint32Array(256).map((_, index) => index + 1);
 
 function recoloured<Kind extends Stamp>(stamp: Kind): Kind {
@@ -34,7 +34,7 @@ function tilesNamedBy(layer: TileLayer): Set<number> {
   return tiles;
 }
 
-/** Holds even while the display is off. */
+/** This can be checked even while the display is off. */
 export function unwrittenPalette({ palettes }: Scene, fixes: Fixes): Cause | false {
   const raw = palettes.flatMap((palette) => palette.raw);
   return when(

@@ -10,9 +10,9 @@ import { cartridgeOf, loadBeside, loadFiles } from "../../features/symbols/load-
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
 import { addRom } from "../library/add-rom.ts";
-import type { Product } from "./compile.ts";
+import type { BuiltRom } from "./compile.ts";
 
-/** As `frame` op `verify` has by default. */
+/** The same default as `frame` op `verify` has. */
 const VERIFY_FRAMES = 60;
 
 export type Loaded = Answer & { machine: string; game: string; frame: number; sha1: string; notes: string[] };
@@ -21,7 +21,7 @@ async function loadSymbols(
   { files }: WorkspaceContext,
   batch: Batch,
   revision: Pick<Run, "game" | "sha1">,
-  { prepared: { rom }, path, report }: Product,
+  { prepared: { rom }, path, report }: BuiltRom,
 ): Promise<{ symbolFiles?: string[]; notes: string[] }> {
   const cartridge = cartridgeOf(rom.platform, rom.bytes);
   if (!report?.symbols.length) return loadBeside({ batch, files }, revision, path, cartridge);
@@ -29,24 +29,24 @@ async function loadSymbols(
   return { symbolFiles: loaded.map(({ name }) => name), notes };
 }
 
-/** A failure waits for the other half, so that no machine is still booting when the call is undone. */
+/** Like `Promise.all`, but a failure waits for the other half, so that no machine is booting when the call is undone. */
 async function both<First, Second>(first: Promise<First>, second: Promise<Second>): Promise<[First, Second]> {
   await Promise.allSettled([first, second]);
   return Promise.all([first, second]);
 }
 
-export async function loadAfresh(context: WorkspaceContext, product: Product, frames = 0): Promise<Loaded> {
+export async function loadAfresh(context: WorkspaceContext, builtRom: BuiltRom, frames = 0): Promise<Loaded> {
   const { batch, machines } = context;
-  const { rom } = product.prepared;
-  const added = await addRom(batch, product.prepared);
+  const { rom } = builtRom.prepared;
+  const added = await addRom(batch, builtRom.prepared);
   const { game } = added;
   const options = await startingOptions(rom);
   const run = newRun(added, context.session, await currentSave(game.id), options.coreOptions);
-  // The Worker reads these from storage, and they are harmless if the rest fails.
+  // The symbols commit early, because the Worker reads them from storage. They are harmless if the rest fails.
   const names = new Batch();
   const [started, symbols] = await both(
     machines.start(run, rom.bytes),
-    loadSymbols(context, names, run, product),
+    loadSymbols(context, names, run, builtRom),
   );
   await names.commit();
   const { platform, title, sha1 } = run;
@@ -63,23 +63,23 @@ export async function loadAfresh(context: WorkspaceContext, product: Product, fr
 
 export async function loadInPlace(
   context: WorkspaceContext,
-  product: Product,
+  builtRom: BuiltRom,
   { machine, game, sha1: previous, frame }: MachineSummary,
   options: { screenshot: boolean; timeBudget?: number | undefined },
 ): Promise<Loaded> {
   const { batch, machines } = context;
-  const { rom } = product.prepared;
+  const { rom } = builtRom.prepared;
   const sha1 = sha1Hex(rom.bytes);
-  const added = await addRom(batch, product.prepared);
+  const added = await addRom(batch, builtRom.prepared);
   if (sha1 === previous) {
-    // A comment moves the lines of a source, and no byte of the ROM.
-    const symbols = await loadSymbols(context, batch, { game, sha1 }, product);
+    // The symbols are loaded anyway, because editing a comment moves source lines without changing the ROM.
+    const symbols = await loadSymbols(context, batch, { game, sha1 }, builtRom);
     return { machine, frame, game, sha1, changed: false, ...symbols };
   }
   const run = newRun(added, context.session, undefined);
   const [replayed, symbols] = await both(
     machines.revise(run, rom.bytes, options),
-    loadSymbols(context, batch, run, product),
+    loadSymbols(context, batch, run, builtRom),
   );
   const notes = [...rom.notes, ...replayed.notes, ...symbols.notes];
   return { ...replayed, game: run.game, sha1, changed: true, previous, ...symbols, notes };
