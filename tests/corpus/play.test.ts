@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
 import { applyPatch } from "../../worker/formats/patches/apply.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { useAgent } from "./agent.ts";
 import { corpusPath, GAMES } from "./files.ts";
 

@@ -1,7 +1,7 @@
 /** What a link shows, and what revokes it. */
 import { decode } from "@msgpack/msgpack";
 import { afterEach, expect, test } from "vitest";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { joinAs, makeLink, startPublic } from "../support/hosting.ts";
 import { button, SLOW, setUp } from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterEach, expect, test } from "vitest";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { NES_PROBE, rompath } from "../mame/support.ts";
 import { button, playsPast, SLOW, setUp } from "../support/page.ts";
 import { COMMAND, connectAgent, connectClient, runCommand, startRelay, stopAll } from "../support/relay.ts";

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { afterAll, expect } from "vitest";
 import manifest from "../../package.json";
 import { cores } from "../../worker/cores/index.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { colourAt } from "../support/probe.ts";
 import { connectAgent, startRelay, stopAll, USUAL_BROWSER } from "../support/relay.ts";
 import { probePath, ROOT } from "../support/roms.ts";

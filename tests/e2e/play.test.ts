@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from "vitest";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import {
   button,
   choose,

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { afterEach, expect, test } from "vitest";
 import { readRegion } from "../../worker/base/memory/bus.ts";
 import { screenHash } from "../../worker/formats/pictures/picture.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { boot, runFrames } from "../support/cores.ts";
 import { SLOW, setUp } from "../support/page.ts";
 import { colourAt } from "../support/probe.ts";

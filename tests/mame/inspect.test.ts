@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { LiveSessions } from "../../relay/local/mame/session/sessions.ts";
 import { mameTools } from "../../relay/local/mame/tools.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { decodeWav } from "../../worker/formats/sound/wav.ts";
 import { mameCaller, rompath } from "./support.ts";
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { mameTools } from "../../relay/local/mame/tools.ts";
 import { describeTool } from "../../worker/base/calls/describe.ts";
 import { formatAddress } from "../../worker/base/hex.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { launched, SYSTEMS } from "./live-support.ts";
 
 const [superman, pacman, nes] = SYSTEMS;

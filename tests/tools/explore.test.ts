@@ -8,7 +8,7 @@ import { Archive } from "../../worker/features/explorer/archive.ts";
 import { Novelty } from "../../worker/features/explorer/novelty.ts";
 import { Random } from "../../worker/features/explorer/random.ts";
 import { captureOf } from "../../worker/features/explorer/report.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { readBytes } from "../support/cores.ts";
 import { buildDemo, demoLabels } from "../support/demo.ts";
 import { probePath, ROOT } from "../support/roms.ts";

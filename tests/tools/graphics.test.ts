@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { colour } from "../../worker/formats/pictures/drawing.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { probeRom } from "../support/roms.ts";
 import { useRoom } from "../support/room.ts";
 import { variantRom } from "../support/variants.ts";

@@ -1,6 +1,6 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { colourAt } from "../support/probe.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";

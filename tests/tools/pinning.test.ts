@@ -2,7 +2,7 @@ import { transfer } from "comlink";
 import { expect, test } from "vitest";
 import { marks } from "../../worker/engine/storage/records.ts";
 import { screenHash } from "../../worker/formats/pictures/picture.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { eventually, personAt } from "../support/person.ts";
 import { useRoom } from "../support/room.ts";
 import { variantRom } from "../support/variants.ts";

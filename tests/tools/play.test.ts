@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { colourAt } from "../support/probe.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useRoom } from "../support/room.ts";

@@ -4,8 +4,8 @@ import { Emulator } from "../../worker/engine/emulator/emulator.ts";
 import { WorkerLost } from "../../worker/engine/machine/watched-worker.ts";
 import { RegressionJob } from "../../worker/features/regression/job.ts";
 import { toScenario } from "../../worker/features/regression/parse.ts";
-import { readPng } from "../../worker/features/regression/pictures.ts";
-import { decodePng } from "../../worker/formats/pictures/png.ts";
+import { readExpectedPicture } from "../../worker/features/regression/pictures.ts";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import { buildOf } from "../../worker/workspace/regression/builds.ts";
 import { drive } from "../../worker/workspace/regression/drive.ts";
@@ -243,13 +243,13 @@ describe("check", () => {
 
   test("reads a picture that another program has saved again", () => {
     const grey = [0xff000000, 0xffffffff, 0xffffffff, 0xff000000];
-    const read = (png) => [...readPng("a.png", encode({ width: 2, height: 2, ...png })).pixels];
+    const read = (png) => [...readExpectedPicture("a.png", encode({ width: 2, height: 2, ...png })).pixels];
     expect(read({ channels: 1, data: Uint8Array.of(0, 255, 255, 0) })).toEqual(grey);
     expect(read({ channels: 1, depth: 16, data: Uint16Array.of(0, 65535, 65535, 0) })).toEqual(grey);
     expect(read({ channels: 1, depth: 1, data: Uint8Array.of(0x40, 0x80) })).toEqual(grey);
-    expect(() => readPng("a.png", new TextEncoder().encode("version https://git-lfs.github.com"))).toThrow(
-      /not a PNG/,
-    );
+    expect(() =>
+      readExpectedPicture("a.png", new TextEncoder().encode("version https://git-lfs.github.com")),
+    ).toThrow(/not a PNG/);
   });
 
   test("a run that is too long for a link becomes a file", async () => {

@@ -1,6 +1,6 @@
 import { CallError } from "../../base/errors.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
-import { decodePng } from "../../formats/pictures/png.ts";
+import { decodePng } from "../../formats/pictures/read-png.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 import { CaveatLog, isFault } from "../emulator/caveat-log.ts";
 import type { Emulator } from "../emulator/emulator.ts";

@@ -1,6 +1,7 @@
 /** Tells screens apart by their coarse look, so that sprites on the move do not make a new one. */
 import type { Picture } from "../../formats/pictures/picture.ts";
-import { decodePng, encodePng } from "../../formats/pictures/png.ts";
+import { encodePng } from "../../formats/pictures/png.ts";
+import { decodePng } from "../../formats/pictures/read-png.ts";
 
 /** The mean brightness of each square of a grid over the picture. */
 export type Look = Uint8Array;

@@ -8,7 +8,7 @@ import { type Finding, Findings } from "./findings.ts";
 import type { Invariant, StepOf } from "./format.ts";
 import { doubtAbout } from "./names.ts";
 import { within } from "./parse.ts";
-import { comparePictures, readPng, sideBySide } from "./pictures.ts";
+import { comparePictures, readExpectedPicture, sideBySide } from "./pictures.ts";
 import type { Playback } from "./playback.ts";
 
 /** JSON has no NaN, which is what a BCD variable reads as when its digits are not decimal. */
@@ -77,7 +77,7 @@ export class Judge {
 
   picture({ picture: name, tolerance, ignore, note }: StepOf<"picture">, file: Uint8Array | undefined): void {
     const actual = this.playback.picture();
-    const expected = file && readPng(name, file);
+    const expected = file && readExpectedPicture(name, file);
     const mismatch = expected && comparePictures(expected, actual, ignore);
     if (expected && (!mismatch || (mismatch.diff && mismatch.pixels <= tolerance))) return;
     const message = mismatch

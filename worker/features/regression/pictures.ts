@@ -1,47 +1,20 @@
-import { decode } from "fast-png";
-import { holds, viewOf } from "../../base/bytes.ts";
-import { CallError, quote } from "../../base/errors.ts";
+import { CallError, messageOf, quote } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
-import { blankPicture, type Picture, shrink } from "../../formats/pictures/picture.ts";
+import { blankPicture, OPAQUE, type Picture, shrink } from "../../formats/pictures/picture.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
+import { decodePng } from "../../formats/pictures/read-png.ts";
 import type { StepOf } from "./format.ts";
 
-const OPAQUE = 0xff000000;
 const MAGENTA = 0xffff00ff;
 const GREY = 0xff808080;
 const GAP = 4;
-const IHDR = { name: 12, width: 16, height: 20, end: 24 };
 
-/** In any colour type and depth, as editors and optimisers change those. Transparency is left out. */
-export function readPng(name: string, bytes: Uint8Array): Picture {
-  const refusal = (problem: string) =>
-    new CallError(`${quote(name)} ${problem}. Restore it, or delete it and update the file.`);
-  if (bytes.length < IHDR.end || !holds(bytes, IHDR.name, "IHDR")) throw refusal("is not a PNG");
-  if ([IHDR.width, IHDR.height].some((at) => viewOf(bytes).getUint32(at) > limits.imageSide))
-    throw refusal("is larger than any screen");
-  let png: ReturnType<typeof decode>;
+export function readExpectedPicture(name: string, bytes: Uint8Array): Picture {
   try {
-    png = decode(bytes);
-  } catch {
-    throw refusal("is damaged");
+    return decodePng(bytes, quote(name));
+  } catch (error) {
+    throw new CallError(`${messageOf(error)} Restore it, or delete it and update the file.`);
   }
-  const { width, height, depth, channels, data, palette } = png;
-  const most = 2 ** depth - 1;
-  const sample = (pixel: number, channel: number): number => {
-    if (depth >= 8) return data[pixel * channels + channel] as number;
-    const bit = (pixel % width) * depth;
-    const byte = data[Math.floor(pixel / width) * Math.ceil((width * depth) / 8) + (bit >> 3)] as number;
-    return (byte >> (8 - depth - (bit & 7))) & most;
-  };
-  const isIndexed = palette !== undefined && channels === 1;
-  const level = (pixel: number, channel: number): number =>
-    isIndexed
-      ? (palette[sample(pixel, 0)]?.[channel] ?? 0)
-      : Math.round((sample(pixel, channels < 3 ? 0 : channel) * 255) / most);
-  const pixels = new Uint32Array(width * height).map(
-    (_, at) => OPAQUE | (level(at, 2) << 16) | (level(at, 1) << 8) | level(at, 0),
-  );
-  return { width, height, pixels };
 }
 
 export interface Mismatch {

@@ -14,7 +14,7 @@ import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import { type Recording, straightHead } from "../../engine/timeline/recording.ts";
 import { sketchOf } from "../../engine/timeline/rom-sketch.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
-import { decodePng } from "../../formats/pictures/png.ts";
+import { decodePng } from "../../formats/pictures/read-png.ts";
 import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 

@@ -1,4 +1,4 @@
-import { convertIndexedToRgb, decode, encode, type ImageData } from "fast-png";
+import { encode, type ImageData } from "fast-png";
 import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { Image } from "../../base/protocol/wire.ts";
@@ -25,18 +25,6 @@ export function encodePng({ width, height, pixels }: Picture): Uint8Array {
   if (indices.size > MAX_PALETTE) return encodeFast({ width, height, data: new Uint8Array(pixels.buffer) });
   const palette = [...indices.keys()].map((colour) => [colour & 0xff, (colour >> 8) & 0xff, colour >> 16]);
   return encodeFast({ width, height, data, channels: 1, palette });
-}
-
-/** Reads what `encodePng` wrote. */
-export function decodePng(bytes: Uint8Array): Picture {
-  const png = decode(bytes);
-  const data = png.palette ? convertIndexedToRgb(png) : png.data;
-  const channels = data.length / (png.width * png.height);
-  const channel = (pixel: number, index: number) => (data[pixel * channels + index] as number) << (8 * index);
-  const pixels = new Uint32Array(png.width * png.height).map(
-    (_, at) => 0xff000000 | channel(at, 2) | channel(at, 1) | channel(at, 0),
-  );
-  return { width: png.width, height: png.height, pixels };
 }
 
 export function checkScale({ width, height }: Omit<Picture, "pixels">, scale: number): void {

@@ -5,7 +5,7 @@ import { freeIn, listed, project } from "../../../../tests/support/projects.ts";
 import { probePath, probeRom, ROOT } from "../../../../tests/support/roms.ts";
 import { peek, useRoom } from "../../../../tests/support/room.ts";
 import { platformsOf } from "../../../../tests/support/tier.ts";
-import { decodePng } from "../../../../worker/formats/pictures/png.ts";
+import { decodePng } from "../../../../worker/formats/pictures/read-png.ts";
 import { platforms } from "../../../../worker/platforms/index.ts";
 import { RECIPES } from "../toolchains/recipes.ts";
 
