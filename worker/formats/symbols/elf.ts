@@ -1,57 +1,28 @@
-/** The symbol table of a 32-bit ELF file, in either byte order. Offsets are those of the System V ABI. */
+/** Makes labels of an ELF file's symbol table, with the types that its DWARF gives. */
 
-import { viewOf } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
-import { textOf } from "../../base/text.ts";
+import {
+  Elf,
+  type ElfSection,
+  type ElfSymbol,
+  EM_ARM,
+  ET_REL,
+  SHF_ALLOC,
+  SHF_EXECINSTR,
+  SHN_ABS,
+  SHN_UNDEF,
+  STT_FILE,
+  STT_FUNC,
+  STT_OBJECT,
+  textAt,
+} from "../programs/elf.ts";
 import { variablesOf } from "./dwarf.ts";
 import { dataOfSize, dataOfType, moduleName, type Reading } from "./format.ts";
 import { type CodeMark, type Label, NUMBERED_STATIC } from "./symbol-file.ts";
 
-export const ELF_SIGNATURE = "\x7fELF";
-const Header = {
-  CLASS: 4,
-  DATA: 5,
-  TYPE: 16,
-  MACHINE: 18,
-  SECTIONS: 32,
-  SECTION_SIZE: 46,
-  COUNT: 48,
-  NAMES: 50,
-} as const;
-const Section = { NAME: 0, TYPE: 4, FLAGS: 8, ADDRESS: 12, OFFSET: 16, SIZE: 20, LINK: 24 } as const;
-const Entry = { NAME: 0, VALUE: 4, SIZE: 8, INFO: 12, SECTION: 14, LENGTH: 16 } as const;
-const [ELFCLASS32, ELFDATA2LSB, ET_REL, EM_ARM] = [1, 1, 1, 40];
-const [SHT_SYMTAB, SHN_UNDEF, SHN_ABS, SHF_ALLOC, SHF_EXECINSTR] = [2, 0, 0xfff1, 2, 4];
-const [STT_OBJECT, STT_FUNC, STT_FILE, STB_LOCAL] = [1, 2, 4, 0];
 const MAPPING_SYMBOLS: Record<string, CodeMark["kind"]> = { $a: "arm", $t: "thumb", $d: "data" };
-const LONGEST_NAME = 1000;
 /** Linker scripts mark where sections start and end. These are not the names of what follows. */
 const BOUNDARY = /^(_(edata|etext|end|stack)|__\w+_(start|end)_*|__end__)$/;
-
-interface ElfSection {
-  name: string;
-  type: number;
-  flags: number;
-  address: number;
-  link: number;
-  size: number;
-  offset: number;
-}
-
-interface ElfSymbol {
-  name: string;
-  value: number;
-  size: number;
-  type: number;
-  isThumb: boolean;
-  isLocal: boolean;
-  section: number;
-}
-
-function textAt(bytes: Uint8Array, offset: number): string {
-  const text = bytes.subarray(offset, offset + LONGEST_NAME);
-  return textOf(text.subarray(0, text.indexOf(0)));
-}
 
 /** A label from assembly has no type. On the ARM, `$a`, `$t` and `$d` mark where code and data start. */
 function untypedKind(
@@ -122,58 +93,20 @@ function addMarks({ cartridge, marks }: Reading, symbols: ElfSymbol[], sections:
 }
 
 function readTable(reading: Reading, bytes: Uint8Array): void {
-  const view = viewOf(bytes);
-  const isLittle = view.getUint8(Header.DATA) === ELFDATA2LSB;
-  const u16 = (at: number) => view.getUint16(at, isLittle);
-  const u32 = (at: number) => view.getUint32(at, isLittle);
   const refuse = (why: string) => new CallError(`${quote(reading.name)} ${why}`);
-  if (view.getUint8(Header.CLASS) !== ELFCLASS32)
-    throw refuse("is a 64-bit program, and so not a console's.");
-  if (u16(Header.TYPE) === ET_REL)
-    throw refuse("is an object file, with no addresses yet. Give the linked one.");
-  const sectionAt = (index: number) => u32(Header.SECTIONS) + index * u16(Header.SECTION_SIZE);
-  const sectionNames = u32(sectionAt(u16(Header.NAMES)) + Section.OFFSET);
-  const sections = Array.from({ length: u16(Header.COUNT) }, (_, index): ElfSection => {
-    const field = (name: keyof typeof Section) => u32(sectionAt(index) + Section[name]);
-    return {
-      name: textAt(bytes, sectionNames + field("NAME")),
-      type: field("TYPE"),
-      flags: field("FLAGS"),
-      address: field("ADDRESS"),
-      link: field("LINK"),
-      size: field("SIZE"),
-      offset: field("OFFSET"),
-    };
-  });
-  const table = sections.find(({ type }) => type === SHT_SYMTAB);
-  if (!table) throw refuse("has no symbol table. Link it without -s, and do not strip it.");
-  const strings = u32(sectionAt(table.link) + Section.OFFSET);
-  const symbols: ElfSymbol[] = [];
-  for (let entry = table.offset; entry < table.offset + table.size; entry += Entry.LENGTH) {
-    const [info, value] = [view.getUint8(entry + Entry.INFO), u32(entry + Entry.VALUE)];
-    const type = info & 0xf;
-    const thumbBit = type === STT_FUNC && u16(Header.MACHINE) === EM_ARM ? value & 1 : 0;
-    symbols.push({
-      name: textAt(bytes, strings + u32(entry + Entry.NAME)),
-      value: value - thumbBit,
-      size: u32(entry + Entry.SIZE),
-      type,
-      isThumb: thumbBit === 1,
-      isLocal: info >> 4 === STB_LOCAL,
-      section: u16(entry + Entry.SECTION),
-    });
-  }
-  if (u16(Header.MACHINE) === EM_ARM) addMarks(reading, symbols, sections);
-  const contentOf = (wanted: string) => {
-    const { offset = 0, size = 0 } = sections.find(({ name }) => name === wanted) ?? {};
-    return bytes.subarray(offset, offset + size);
-  };
-  const variables = variablesOf(contentOf(".debug_info"), contentOf(".debug_abbrev"), isLittle);
+  const elf = Elf.open(bytes);
+  if (!elf) throw refuse("is a 64-bit program, and so not a console's.");
+  const { type, machine } = elf.header ?? {};
+  if (type === ET_REL) throw refuse("is an object file, with no addresses yet. Give the linked one.");
+  const symbols = elf.symbols();
+  if (!symbols) throw refuse("has no symbol table. Link it without -s, and do not strip it.");
+  if (machine === EM_ARM) addMarks(reading, symbols, elf.sections);
+  const variables = variablesOf(elf.contentOf(".debug_info"), elf.contentOf(".debug_abbrev"), elf.isLittle);
   nameStatics(symbols, (address) => {
     const name = variables.get(address)?.routine;
-    return name && textAt(contentOf(name.isInline ? ".debug_info" : ".debug_str"), name.offset);
+    return name && textAt(elf.contentOf(name.isInline ? ".debug_info" : ".debug_str"), name.offset);
   });
-  addLabels(reading, symbols, sections, variables);
+  addLabels(reading, symbols, elf.sections, variables);
 }
 
 export function readElf(reading: Reading, bytes: Uint8Array): void {

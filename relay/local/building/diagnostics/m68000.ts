@@ -1,8 +1,9 @@
 /** GCC for m68k builds for the 68020 unless told otherwise, and links such code for a Genesis without a word. */
-import { holds, viewOf } from "../../../../worker/base/bytes.ts";
-import type { Diagnostic } from "../../../../worker/base/protocol/build.ts";
 
-const E_FLAGS = 36;
+import type { Diagnostic } from "../../../../worker/base/protocol/build.ts";
+import { Elf } from "../../../../worker/formats/programs/elf.ts";
+
+const EM_68K = 4;
 /** From binutils' elf/m68k.h. It is set if any one object was built for the 68000. */
 const EF_M68K_M68000 = 0x0100_0000;
 const LINUX_LIBGCC = /m68k-linux-gnu\S*libgcc\.a\(_?(\w+)\.o\)/g;
@@ -11,7 +12,8 @@ const HARMLESS = /^(mulsi3|udivsi3|(ashl|ashr|lshr)di3)$/;
 
 export function laterCpuWarnings(elf: Uint8Array | undefined, map: string): Diagnostic[] {
   const messages: string[] = [];
-  if (elf && holds(elf, 0, "\x7fELF\x01\x02") && !(viewOf(elf).getUint32(E_FLAGS) & EF_M68K_M68000))
+  const header = elf && Elf.open(elf)?.header;
+  if (header?.machine === EM_68K && !(header.flags & EF_M68K_M68000))
     messages.push(
       "This was built for the 68020, and may crash a Genesis. Compile and assemble with -m68000.",
     );

@@ -1,6 +1,7 @@
 /** Finds the symbol files that a Makefile writes under names of its own, such as `-Ln labels.txt`. */
-import { holds } from "../../../../worker/base/bytes.ts";
+
 import { linesOf } from "../../../../worker/base/text.ts";
+import { Elf, ET_EXEC } from "../../../../worker/formats/programs/elf.ts";
 import {
   isObjectListing,
   TEXT_FORMAT_NAMES,
@@ -12,8 +13,6 @@ import { startOf } from "../project/tree.ts";
 const SAMPLE_BYTES = 4096;
 const MAX_CANDIDATES = 2000;
 const MAX_FOUND = 8;
-/** The type of an ELF file is a 16-bit number here, in either byte order. */
-const [ELF_TYPE, ET_EXEC] = [16, 2];
 
 export function isSdccObjectListing(path: string): boolean {
   return isObjectListing(linesOf(startOf(path, SAMPLE_BYTES)));
@@ -22,8 +21,8 @@ export function isSdccObjectListing(path: string): boolean {
 /** Undefined for what is no symbol file. The richest format has the lowest rank. */
 export function rankOf(path: string): number | undefined {
   const bytes = startOf(path, SAMPLE_BYTES);
-  if (holds(bytes, 0, "\x7fELF\x01"))
-    return bytes[ELF_TYPE] === ET_EXEC || bytes[ELF_TYPE + 1] === ET_EXEC ? 0 : undefined;
+  const elf = Elf.open(bytes);
+  if (elf) return elf.header?.type === ET_EXEC ? 0 : undefined;
   const format = textFormatOf(linesOf(bytes));
   return format && format.share > 0.5 ? TEXT_FORMAT_NAMES.indexOf(format.name) : undefined;
 }

@@ -1,6 +1,7 @@
-/** An ELF file's sections, counted against the regions of GNU ld's map. Offsets are those of the System V ABI. */
-import { holds, viewOf } from "../../../../worker/base/bytes.ts";
+/** An ELF file's sections, counted against the regions of GNU ld's map. */
+
 import type { FreeSpace } from "../../../../worker/base/protocol/build.ts";
+import { Elf, SHF_ALLOC } from "../../../../worker/formats/programs/elf.ts";
 
 export interface Region {
   name: string;
@@ -9,31 +10,12 @@ export interface Region {
   kind: FreeSpace["kind"];
 }
 
-const Header = { DATA: 5, PROGRAM: 28, SECTIONS: 32, PROGRAM_COUNT: 44, SECTION_COUNT: 48 } as const;
-const Program = { TYPE: 0, OFFSET: 4, LOAD_ADDRESS: 12, FILE_SIZE: 16, LENGTH: 32 } as const;
-const Section = { TYPE: 4, FLAGS: 8, ADDRESS: 12, OFFSET: 16, SIZE: 20, LENGTH: 40 } as const;
-const [PT_LOAD, SHT_NOBITS, SHF_ALLOC] = [1, 8, 2];
-
 /** Where each section runs, and where it is stored if that is elsewhere. */
-function spansOf(elf: Uint8Array): { start: number; size: number }[] {
-  const view = viewOf(elf);
-  const isLittle = elf[Header.DATA] === 1;
-  const u32 = (at: number) => view.getUint32(at, isLittle);
-  const table = (start: number, count: number, length: number) =>
-    Array.from({ length: view.getUint16(count, isLittle) }, (_, index) => u32(start) + index * length);
-  const loads = table(Header.PROGRAM, Header.PROGRAM_COUNT, Program.LENGTH).filter(
-    (at) => u32(at + Program.TYPE) === PT_LOAD,
-  );
-  return table(Header.SECTIONS, Header.SECTION_COUNT, Section.LENGTH).flatMap((section) => {
-    const [start, size] = [u32(section + Section.ADDRESS), u32(section + Section.SIZE)];
-    if (!(u32(section + Section.FLAGS) & SHF_ALLOC) || size === 0) return [];
-    const into = (load: number) => u32(section + Section.OFFSET) - u32(load + Program.OFFSET);
-    const load = loads.find((at) => into(at) >= 0 && into(at) < u32(at + Program.FILE_SIZE));
-    if (load === undefined || u32(section + Section.TYPE) === SHT_NOBITS) return { start, size };
-    return [...new Set([start, u32(load + Program.LOAD_ADDRESS) + into(load)])].map((at) => ({
-      start: at,
-      size,
-    }));
+function spansOf(elf: Elf): { start: number; size: number }[] {
+  return elf.sections.flatMap((section) => {
+    const { address, size, flags } = section;
+    if (!(flags & SHF_ALLOC) || size === 0) return [];
+    return [...new Set([address, elf.loadAddressOf(section) ?? address])].map((start) => ({ start, size }));
   });
 }
 
@@ -50,8 +32,9 @@ function regionsOf(map: string, hardware: Region[]): Region[] {
 }
 
 /** `hardware` stands in where the linker script names no regions, or there is no map. */
-export function elfFreeSpace(elf: Uint8Array, map: string, hardware: Region[]): FreeSpace[] {
-  if (!holds(elf, 0, "\x7fELF\x01")) return [];
+export function elfFreeSpace(file: Uint8Array, map: string, hardware: Region[]): FreeSpace[] {
+  const elf = Elf.open(file);
+  if (!elf) return [];
   const spans = spansOf(elf).sort((a, b) => a.start - b.start);
   const named = regionsOf(map, hardware);
   const regions = named.length > 0 ? named : hardware;
