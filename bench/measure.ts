@@ -40,7 +40,8 @@ export function wholeFrames(call, maxFrames) {
 
 /** A public game where ROMTAB_CORPUS has one, and otherwise the probe. */
 export function romFor(platform) {
-  const path = corpusPath(GAMES.find(([, id]) => id === platform)[0]) ?? probePath(platform);
+  const [game] = GAMES.find(([, id]) => id === platform) ?? [];
+  const path = (game && corpusPath(game)) ?? probePath(platform);
   return { path, bytes: new Uint8Array(readFileSync(path)) };
 }
 

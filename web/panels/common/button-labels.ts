@@ -4,7 +4,7 @@ export function buttonLabel(name: string): string {
   if (/^[A-Z]| /.test(name)) return name;
   const words = name.split(/(?=[A-Z])|(?<=\D)(?=\d)/);
   const cased = words
-    .map((word) => (/^(.|ii)$/.test(word) ? word.toUpperCase() : word.toLowerCase()))
+    .map((word) => (/^(.|[iv]+)$/.test(word) ? word.toUpperCase() : word.toLowerCase()))
     .join(" ");
   return cased.charAt(0).toUpperCase() + cased.slice(1);
 }

@@ -3,7 +3,7 @@ import { extensionOf, type NamedFile } from "../../base/named-file.ts";
 import { openArchive } from "../../formats/archives/archive-formats.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { byEntry, listed, PATCH_FILE, SAVE_FILE } from "./companions.ts";
-import { candidatesFor } from "./identify.ts";
+import { fitOf } from "./identify.ts";
 import { otherSystemOf } from "./other-systems.ts";
 
 /** What travels with a ROM, and may by chance look like one that has no signature. */
@@ -20,10 +20,10 @@ export function romsIn(files: NamedFile[], platforms: Platform[]): NamedFile[] {
   // Among a PC game's many data files, one is apt to look a little like a ROM.
   const hasProgram = files.some(({ name }) => PC_PROGRAM.test(name));
   return files.filter((file) => {
-    const candidates = candidatesFor(file, platforms);
-    if (candidates.length === 0 || otherSystemOf(file, platforms)) return false;
+    const fit = fitOf(file, platforms);
+    if (fit.confidence === "no" || otherSystemOf(file, platforms, fit)) return false;
     const isDoubtful = CLUTTER.test(file.name) || (hasProgram && !isNamedAsRom(file, platforms));
-    return !isDoubtful || candidates.some(({ detect }) => detect(file.bytes) === "certain");
+    return !isDoubtful || fit.confidence === "certain";
   });
 }
 

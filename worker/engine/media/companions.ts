@@ -1,11 +1,14 @@
 /** The files that travel with a ROM in an archive: its save, patches and symbols. */
 
 import { strFromU8, strToU8 } from "fflate";
-import { type FileAccess, Files } from "../../base/calls/files.ts";
+import type { Files } from "../../base/calls/files.ts";
 import { CallError, quote, unknownName } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
 import type { NamedFile } from "../../base/named-file.ts";
 import { openArchive } from "../../formats/archives/archive-formats.ts";
 import { SYMBOL_FILE } from "../../formats/symbols/file-names.ts";
+
+export type FileReader = Pick<Files, "read">;
 
 export const SAVE_FILE = /\.(sav|srm|sram|sra|sps|xps|gsv|eep|eeprom|fla)$/i;
 export const PATCH_FILE = /\.(ips|bps|ups)$/i;
@@ -55,32 +58,25 @@ export async function unpackPatch(file: NamedFile): Promise<NamedFile> {
   );
 }
 
-/** Where an archive has symbols that are named for its ROM: the caller's files, with the archive as one more folder. */
+/** Where an archive has symbols that are named for its ROM, this gives the caller's files with it as one more folder. */
 export function symbolsInArchive(
-  files: Files,
+  files: FileReader,
   path = "archive",
   { entry, beside }: { entry: string; beside: NamedFile[] },
-): { files: Files; romPath: string } | undefined {
+): { files: FileReader; romPath: string } | undefined {
   const stem = entry.toLowerCase().replace(/\.[^./]*$/, "");
   if (!beside.some(({ name }) => SYMBOL_FILE.test(name) && name.toLowerCase().startsWith(`${stem}.`)))
     return undefined;
   const folder = `${path.replaceAll("\\", "/")}/`;
   const entries = new Map(beside.map((file) => [(folder + file.name).toLowerCase(), file.bytes]));
-  const access: FileAccess = async (request) => {
-    if (request.op !== "read") throw new Error("An archive can only be read.");
-    const found = request.path.startsWith(folder)
-      ? { path: request.path, bytes: entries.get(request.path.toLowerCase()) }
-      : await files.read(request.path, request.maxBytes);
-    const { bytes } = found;
-    if (!bytes || bytes.length > request.maxBytes)
-      return {
-        ok: false,
-        status: bytes ? 413 : 404,
-        error: `${quote(found.path)} is ${bytes ? "too large" : "not in the archive"}.`,
-      };
-    return { ok: true, paths: [found.path], content: { bytes, size: bytes.length, stamp: "" } };
+  const read: FileReader["read"] = async (wanted, maxBytes = limits.fileBytes) => {
+    if (!wanted.startsWith(folder)) return files.read(wanted, maxBytes);
+    const bytes = entries.get(wanted.toLowerCase());
+    if (!bytes) throw new CallError(`${quote(wanted)} is not in the archive.`, 404);
+    if (bytes.length > maxBytes) throw new CallError(`${quote(wanted)} is too large.`, 413);
+    return { path: wanted, name: wanted.slice(wanted.lastIndexOf("/") + 1), bytes };
   };
-  return { files: new Files(access), romPath: folder + entry };
+  return { files: { read }, romPath: folder + entry };
 }
 
 /** As with loose files, a tool uses a save or a patch only when told to. These notes say that they are there. */

@@ -21,15 +21,23 @@ function impostor(bytes: Uint8Array): string | undefined {
   return undefined;
 }
 
-/** The platforms that a file could be for. The content decides, and the extension only breaks a tie. */
-export function candidatesFor({ name, bytes }: NamedFile, platforms: Platform[]): Platform[] {
-  if (impostor(bytes)) return [];
-  const verdicts = platforms.map((platform) => platform.detect(bytes, extensionOf(name)));
-  const rated = (confidence: Confidence) => platforms.filter((_, at) => verdicts[at] === confidence);
-  const named = (platform: Platform) => platform.extensions.includes(extensionOf(name));
-  const fitting = [rated("certain"), rated("likely")].find((found) => found.length > 0);
-  if (!fitting) return rated("possible").filter(named);
-  return fitting.some(named) ? fitting.filter(named) : fitting;
+/** The platforms that a file could be for, and how sure its content makes them. */
+export interface Fit {
+  candidates: Platform[];
+  confidence: Confidence;
+}
+
+/** The content decides, and the extension only breaks a tie. */
+export function fitOf({ name, bytes }: NamedFile, platforms: Platform[]): Fit {
+  const extension = extensionOf(name);
+  const verdicts = impostor(bytes) ? [] : platforms.map((platform) => platform.detect(bytes, extension));
+  for (const confidence of ["certain", "likely", "possible"] as const) {
+    const fitting = platforms.filter((_, at) => verdicts[at] === confidence);
+    const named = fitting.filter(({ extensions }) => extensions.includes(extension));
+    const candidates = named.length > 0 || confidence === "possible" ? named : fitting;
+    if (candidates.length > 0) return { candidates, confidence };
+  }
+  return { candidates: [], confidence: "no" };
 }
 
 /** Files of many systems end so. */
@@ -44,7 +52,7 @@ export function namedBy(name: string, platforms: Platform[]): Platform[] {
 }
 
 function choosePlatform(file: NamedFile, platforms: Platform[]): Platform {
-  const candidates = candidatesFor(file, platforms);
+  const { candidates } = fitOf(file, platforms);
   // Where the content fits nothing, the one platform that the extension names can say what is wrong.
   const [only, ...others] = candidates.length > 0 ? candidates : namedBy(file.name, platforms);
   if (only && others.length === 0) return only;

@@ -4,10 +4,9 @@ import { holds, viewOf } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import { extensionOf, type NamedFile } from "../../base/named-file.ts";
 import { isPrintable, textOf } from "../../base/text.ts";
-import { c64 } from "../../platforms/c64/index.ts";
-import { commodoreModelOf } from "../../platforms/c64/other-models.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
-import { candidatesFor, namedBy } from "./identify.ts";
+import { platforms as allPlatforms } from "../../platforms/index.ts";
+import { fitOf, namedBy } from "./identify.ts";
 
 type Test = (bytes: Uint8Array) => boolean;
 
@@ -174,34 +173,34 @@ const DISK_EXTENSIONS = new Map([
   ["img", "a disk or boot image"],
 ]);
 
-const bySignature = (bytes: Uint8Array) => SYSTEMS.find(({ signature }) => signature?.(bytes))?.kind;
+/** A system drops out of the list once a platform has its first extension. */
+const LACKING = SYSTEMS.filter(({ extensions = "" }) =>
+  allPlatforms.every((platform) => !platform.extensions.includes(extensions.split(" ")[0] ?? "")),
+);
+
+const bySignature = (bytes: Uint8Array) => LACKING.find(({ signature }) => signature?.(bytes))?.kind;
 
 /** What a file is, if that is something that romtab does not run. */
 export function otherSystemOf(
   file: NamedFile,
   platforms: Platform[],
+  { candidates, confidence } = fitOf(file, platforms),
 ): { kind: string; isSure: boolean } | undefined {
   const { name, bytes } = file;
   const extension = extensionOf(name);
-  const candidates = candidatesFor(file, platforms);
-  const confidences = candidates.map(({ detect }) => detect(bytes));
-  const model = candidates.includes(c64) ? commodoreModelOf(bytes) : undefined;
+  const relative = candidates.map(({ relativeOf }) => relativeOf?.(bytes)).find(Boolean);
   // Scripts and sources share endings such as ".cmd" and ".z80" with games.
   const isText = isPrintable(textOf(bytes.subarray(0, 512)).slice(0, -1));
   const named =
-    isText || confidences.includes("certain")
+    isText || confidence === "certain"
       ? undefined
-      : SYSTEMS.find(({ extensions }) => extensions?.split(" ").includes(extension));
-  const sure = bySignature(bytes) ?? (model ? `a program for the ${model}` : named?.kind);
+      : LACKING.find(({ extensions }) => extensions?.split(" ").includes(extension));
+  const sure = bySignature(bytes) ?? relative ?? named?.kind;
   if (sure) return { kind: sure, isSure: true };
   // Where the extension is one console's own, that console says what is wrong.
-  if (
-    isText ||
-    confidences.some((confidence) => confidence !== "possible") ||
-    namedBy(name, platforms).length > 0
-  )
+  if (isText || confidence === "certain" || confidence === "likely" || namedBy(name, platforms).length > 0)
     return undefined;
-  const kind = SYSTEMS.find(({ hint }) => hint?.(bytes))?.kind ?? DISK_EXTENSIONS.get(extension);
+  const kind = LACKING.find(({ hint }) => hint?.(bytes))?.kind ?? DISK_EXTENSIONS.get(extension);
   return kind === undefined ? undefined : { kind, isSure: false };
 }
 

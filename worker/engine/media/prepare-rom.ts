@@ -64,6 +64,7 @@ export async function prepareRom(
     bytes = patched.bytes;
     notes.push(...patched.notes);
   }
+  refuseOtherSystem({ name, bytes }, platforms, original.platform);
   const rom = identify({ name, knownAs, bytes }, platforms, original.platform);
   return { rom: { ...rom, notes: [...notes, ...rom.notes] }, name, knownAs, path, unpatched, archive };
 }

@@ -1,9 +1,9 @@
 /** Brings symbol files into a revision's record. Tools fetch this module when they first need it. */
 
-import type { Files } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { NamedFile } from "../../base/named-file.ts";
+import type { FileReader } from "../../engine/media/companions.ts";
 import type { Batch } from "../../engine/storage/database.ts";
 import { games, loadedSymbols, type Run, type Signed } from "../../engine/storage/records.ts";
 import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
@@ -22,7 +22,7 @@ const MAX_NAME_LISTS = 64;
 type Revision = Pick<Run, "game" | "sha1">;
 
 export async function readWithSources(
-  files: Files,
+  files: FileReader,
   given: NamedFile & { path?: string },
   cartridge: PlatformCartridge,
 ): Promise<ReadSymbols> {
@@ -89,7 +89,7 @@ export async function readEach(
 
 interface Loading {
   batch: Batch;
-  files: Files;
+  files: FileReader;
 }
 
 /** The files of the revision that was loaded last, less those that the new one has of its own. */

@@ -1,8 +1,8 @@
 /** Finds the source files that a symbol file names, so that their text is stored with it. */
 
-import type { Files } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import { textOf } from "../../base/text.ts";
+import type { FileReader } from "../../engine/media/companions.ts";
 import { SOURCE_FILE } from "../../formats/symbols/file-names.ts";
 import type { ReadSymbols } from "../../formats/symbols/read-symbols.ts";
 
@@ -35,7 +35,7 @@ function couldBe(bytes: Uint8Array, text: string, size: number | undefined): boo
 }
 
 /** Fills in each source's text, and returns notes on those that it could not. */
-export async function addSourceText(files: Files, path: string, read: ReadSymbols): Promise<string[]> {
+export async function addSourceText(files: FileReader, path: string, read: ReadSymbols): Promise<string[]> {
   const { sources } = read.file;
   const changed = new Set<string>();
   let room = MAX_TOTAL_BYTES;

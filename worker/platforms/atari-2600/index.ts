@@ -45,6 +45,7 @@ export const atari2600: Platform = {
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
   battery,
+  otherEmulators: { bizHawk: { systems: ["a26"], buttons: { button: "fire" } } },
   screen: { width: 160, height: 210, aspect: 4 / 3 },
   limitations: [
     "The TIA and the RIOT's ports and timer can be written on the bus, but not read. Between frames, the TIA's regions show how the last line left it.",

@@ -41,6 +41,7 @@ export const atari7800: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
+  otherEmulators: { bizHawk: { systems: ["a78"], buttons: { trigger: "button1", trigger2: "button2" } } },
   screen: { width: 320, height: 223, aspect: 4 / 3 },
   limitations: [
     "A difficulty switch stays where one press puts it. The left starts at B, and the right at A.",

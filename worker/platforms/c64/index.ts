@@ -7,6 +7,7 @@ import { battery } from "./battery.ts";
 import { cleanC64, detectC64 } from "./formats.ts";
 import { keyboard } from "./keyboard.ts";
 import { memory } from "./memory.ts";
+import { relativeOf } from "./other-models.ts";
 import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
@@ -32,6 +33,7 @@ export const c64: Platform = {
   },
   extensions: ["prg", "crt", "d64", "t64", "tap"],
   detect: detectC64,
+  relativeOf,
   clean: cleanC64,
   ports: [
     { name: "Joystick port 2", buttons },
@@ -48,6 +50,7 @@ export const c64: Platform = {
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
   battery,
+  otherEmulators: { bizHawk: { buttons: { button: "fire" } } },
   screen: { width: 384, height: 272, aspect: (384 * 0.9365) / 272 },
   limitations: [
     "A PRG starts about 150 frames after power-on, when BASIC is ready. One that is cut off inside its machine code cannot be told from a whole one.",

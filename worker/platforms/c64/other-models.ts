@@ -12,7 +12,7 @@ const BASIC_STARTS: [address: number, model: string][] = [
 ];
 
 /** A disk counts only if none of its programs is for the C64, as some have a version for each computer. */
-export function commodoreModelOf(file: Uint8Array): string | undefined {
+function modelOf(file: Uint8Array): string | undefined {
   if (isTap(file)) return [undefined, "VIC-20", "Commodore 16 or Plus/4"][file[TAP_MACHINE] ?? 0];
   const programs = isWholeD64(file)
     ? filesOf(file)
@@ -24,4 +24,9 @@ export function commodoreModelOf(file: Uint8Array): string | undefined {
   return hasProgramAt(C64_BASIC_START)
     ? undefined
     : BASIC_STARTS.find(([address]) => hasProgramAt(address))?.[1];
+}
+
+export function relativeOf(file: Uint8Array): string | undefined {
+  const model = modelOf(file);
+  return model && `a program for the ${model}`;
 }

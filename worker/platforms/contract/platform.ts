@@ -105,6 +105,16 @@ export interface OtherEmulators {
   mesen?: MesenMemories;
   /** Set where FCEUX runs the console, so that its name lists and movies apply. */
   fceux?: true;
+  bizHawk?: {
+    /** The `Platform` of a movie's header in lower case, where that is not just the platform's id. */
+    systems?: string[];
+    /** The key that the header sets, in lower case, where BizHawk runs this as a mode of another console. */
+    mode?: string;
+    /** The buttons that it names differently, by its names in lower case and without spaces. */
+    buttons?: Record<string, string>;
+  };
+  /** The core options for a movie that says it is PAL, where the ROM does not decide that. */
+  palOptions?: Record<string, string>;
 }
 
 /** One console. Tools never ask which: whatever differs between consoles is said here. */
@@ -120,6 +130,8 @@ export interface Platform {
   /** Lowercase, without the dot. */
   extensions: string[];
   detect(file: Uint8Array, extension?: string): Confidence;
+  /** What a file that `detect` accepts really is, with its article, if it is for a relative that shares the format. */
+  relativeOf?(file: Uint8Array): string | undefined;
   /** Throws a `CallError` that says what is wrong with a file. Cleaning a clean ROM changes nothing. */
   clean(file: Uint8Array, name?: string): CleanRom;
   /** For a ROM whose header the core would refuse or misread. Its options start with `romtab_load_`. */

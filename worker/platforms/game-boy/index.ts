@@ -45,6 +45,7 @@ function gameBoy(model: Model, name: string, hardware: string, ...limitations: s
     quirks: () => import("./quirks.ts"),
     battery,
     otherEmulators: {
+      bizHawk: model === "gbc" ? { mode: "iscgbmode" } : {},
       mesen: {
         rom: ["GbPrgRom", "GBPRG"],
         bus: ["GameboyMemory", "GBREG"],

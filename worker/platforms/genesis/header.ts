@@ -90,9 +90,6 @@ function checkStart(rom: Uint8Array): void {
       `This Genesis ROM is cut off: it has ${rom.length} bytes, and its header alone ends at ${HEADER_END}.`,
     );
   }
-  if (holds(rom, Field.CONSOLE, "SEGA 32X")) {
-    throw new CallError("This is a Sega 32X ROM. Only plain Genesis cartridges load.");
-  }
   if (addressAt(rom, Field.RESET) >= rom.length) {
     throw new CallError(
       `This Genesis ROM's reset vector (at $4) points past its ${rom.length} bytes. It is cut off, or does not start with the 68000's vectors.`,

@@ -43,6 +43,7 @@ export const genesis: Platform = {
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
   battery: { ...segaBattery(SRAM_SIZE), fromFile: oddBytesToBus },
+  otherEmulators: { bizHawk: { systems: ["gen"] } },
   screen: { width: 320, height: 224, aspect: (320 * 32) / 35 / 224 },
   limitations: [
     'A word access at an odd address, and any access that freezes a console, is told as a caveat and fails `verify`, and the game goes on. It stops as on a console with core option genesis_plus_gx_addr_error "enabled" and genesis_plus_gx_force_dtack "disabled". A jump to an odd address is not noticed.',

@@ -44,6 +44,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     quirks: () => import("./quirks.ts"),
     battery: segaBattery(SRAM_SIZE),
     otherEmulators: {
+      bizHawk: { buttons: { b1: "1", b2: "2" }, ...(model === "gg" && { mode: "isggmode" }) },
       mesen: {
         rom: ["SmsPrgRom"],
         bus: ["SmsMemory"],

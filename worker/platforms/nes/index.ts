@@ -6,6 +6,7 @@ import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
 import { cleanInes, detectInes, inesLayout } from "./ines.ts";
 import { memory } from "./memory.ts";
+import { PAL_OPTIONS } from "./region.ts";
 import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
@@ -50,6 +51,7 @@ export const nes: Platform = {
   battery,
   hasExactStates: (rom) => MAPPERS_WITH_EXACT_STATES.includes(inesLayout(rom).mapper),
   otherEmulators: {
+    palOptions: PAL_OPTIONS,
     fceux: true,
     mesen: {
       rom: ["NesPrgRom", "P"],

@@ -1,8 +1,8 @@
-import { holds } from "../../base/bytes.ts";
 import type { Quirks } from "../contract/quirks.ts";
+import { isNes2 } from "./ines.ts";
+import { isUnif } from "./unif.ts";
 
-const Header = { FORMAT: 7, DEVICE: 15 } as const;
-const [FORMAT_BITS, NES_2, DEVICE_BITS] = [0x0c, 0x08, 0x3f];
+const [DEVICE, DEVICE_BITS] = [15, 0x3f];
 /** By the number of an NES 2.0 header's default expansion device. */
 const MISSING_DEVICES: Record<number, string> = {
   2: "a Four Score",
@@ -19,8 +19,7 @@ const MISSING_DEVICES: Record<number, string> = {
 export const quirks: Quirks = {
   attach: ({ rom }) => ({
     powerOn() {
-      const isNes2 = holds(rom, 0, "NES") && ((rom[Header.FORMAT] ?? 0) & FORMAT_BITS) === NES_2;
-      const device = isNes2 && MISSING_DEVICES[(rom[Header.DEVICE] ?? 0) & DEVICE_BITS];
+      const device = !isUnif(rom) && isNes2(rom) && MISSING_DEVICES[(rom[DEVICE] ?? 0) & DEVICE_BITS];
       return device ? [`Its header asks for ${device}, and only two controllers can be played.`] : [];
     },
   }),

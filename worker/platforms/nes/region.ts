@@ -1,6 +1,8 @@
 /** Only NES 2.0 headers reliably say which console a game is for. Emulators take the rest from the file's name. */
 import type { Assumption } from "../contract/platform.ts";
 
+export const PAL_OPTIONS = { fceumm_region: "PAL" };
+
 /** GoodNES's letters, and No-Intro's words. A game that is also for the USA or Japan runs as theirs. */
 const PAL_LETTERS = /\((?:[EeAFGIS]|Sw)\)/;
 const PAL_WORDS =
@@ -10,7 +12,7 @@ export function regionOf(name: string, isPalByHeader: boolean): Assumption | und
   const tag = (PAL_LETTERS.exec(name) ?? PAL_WORDS.exec(name))?.[0];
   if (tag === undefined && !isPalByHeader) return undefined;
   return {
-    coreOptions: { fceumm_region: "PAL" },
+    coreOptions: PAL_OPTIONS,
     note: `It runs as on a PAL console, at 50 frames a second, as its ${tag ? `name has ${tag}` : "header says"}.`,
   };
 }

@@ -32,6 +32,7 @@ export const pce: Platform = {
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
   otherEmulators: {
+    bizHawk: { systems: ["sgx"], buttons: { b1: "i", b2: "ii" } },
     mesen: {
       rom: ["PcePrgRom"],
       bus: ["PceMemory"],

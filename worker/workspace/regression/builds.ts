@@ -2,7 +2,7 @@ import type { Files } from "../../base/calls/files.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import type { NamedFile } from "../../base/named-file.ts";
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
-import { byEntry } from "../../engine/media/companions.ts";
+import { type FileReader, symbolsInArchive } from "../../engine/media/companions.ts";
 import type { IdentifiedRom } from "../../engine/media/identify.ts";
 import { type PreparedRom, prepareRom } from "../../engine/media/prepare-rom.ts";
 import { findInLibrary, romOf } from "../../engine/storage/games.ts";
@@ -47,20 +47,15 @@ async function symbolsBeside(
   archive: PreparedRom["archive"],
 ): Promise<SymbolFile[]> {
   if (!neighbours) return symbolFiles;
-  const { romPath, symbolPaths = [], read } = neighbours;
   const cartridge = cartridgeOf(rom.platform, rom.bytes);
-  const opener = (read: (path: string) => Promise<NamedFile>) => async (path: string) =>
-    openSymbols({ ...(await read(path)), path }, cartridge, read);
-  const listed = await Promise.all(symbolPaths.map(opener(read)));
-  const packed =
-    archive &&
-    (await readEach(
-      pathsBeside(archive.entry, cartridge),
-      opener(async (path) => byEntry(archive.beside, path)),
-    ));
-  const { found } = packed?.found.length
-    ? packed
-    : await readEach(pathsBeside(romPath, cartridge), opener(read));
+  const { symbolPaths = [], read } = neighbours;
+  const own: FileReader = { read: async (path) => ({ ...(await read(path)), path }) };
+  const opener = (files: FileReader) => async (path: string) =>
+    openSymbols(await files.read(path), cartridge, files.read);
+  const listed = await Promise.all(symbolPaths.map(opener(own)));
+  const packed = archive && symbolsInArchive(own, neighbours.romPath, archive);
+  const { files, romPath } = packed ?? { files: own, romPath: neighbours.romPath };
+  const { found } = await readEach(pathsBeside(romPath, cartridge), opener(files));
   return [...listed.map(({ file }) => file), ...found];
 }
 

@@ -3,7 +3,7 @@ import { CallError, quote } from "../../../base/errors.ts";
 import { linesOf } from "../../../base/text.ts";
 import { controlsOf } from "../../../platforms/contract/controls.ts";
 import type { Platform } from "../../../platforms/contract/platform.ts";
-import { platformById, platforms } from "../../../platforms/index.ts";
+import { platforms } from "../../../platforms/index.ts";
 import {
   checksumOf,
   FROM_FOREIGN_STATE,
@@ -14,27 +14,19 @@ import {
   UNTITLED,
 } from "./movie.ts";
 
-/** BizHawk's names, where they are not romtab's. */
-const SYSTEMS: Record<string, string> = { gen: "genesis", a26: "atari2600", a78: "atari7800", sgx: "pce" };
-const BUTTONS: Record<string, string[]> = {
-  b1: ["1", "i"],
-  b2: ["2", "ii"],
-  button: ["fire"],
-  trigger: ["button1"],
-  trigger2: ["button2"],
-};
 /** An axis is a number and a comma. A button is one character, a dot while it is up. */
 const CELL = / *-?\d+,|[^|]/g;
 
 function platformOf(header: Map<string, string>): Platform {
   const system = header.get("platform")?.toLowerCase() ?? "";
-  const variant = isSet(header.get("iscgbmode")) ? "gbc" : isSet(header.get("isggmode")) ? "gg" : undefined;
-  const id = variant ?? SYSTEMS[system] ?? system;
-  if (!platforms.some((platform) => platform.id === id))
-    throw new CallError(
-      `This movie is for ${quote(header.get("platform") ?? "")}, which romtab does not run.`,
+  const isInMode = (mode?: string) => mode !== undefined && isSet(header.get(mode));
+  const platform =
+    platforms.find(({ otherEmulators }) => isInMode(otherEmulators?.bizHawk?.mode)) ??
+    platforms.find(
+      ({ id, otherEmulators }) => id === system || otherEmulators?.bizHawk?.systems?.includes(system),
     );
-  return platformById(id);
+  if (platform) return platform;
+  throw new CallError(`This movie is for ${quote(header.get("platform") ?? "")}, which romtab does not run.`);
 }
 
 function buttonFor(platform: Platform, column: string): { port: number; button: string } | undefined {
@@ -43,7 +35,7 @@ function buttonFor(platform: Platform, column: string): { port: number; button: 
   const port = numbered >= 0 ? numbered : Number(player ?? 1) - 1;
   if (!platform.ports[port]) return undefined;
   const plain = label.replace(/\W/g, "").toLowerCase();
-  const wanted = [plain, ...(Object.hasOwn(BUTTONS, plain) ? (BUTTONS[plain] as string[]) : [])];
+  const wanted = [plain, platform.otherEmulators?.bizHawk?.buttons?.[plain]];
   const button = Object.keys(controlsOf(platform, port)).find((name) => wanted.includes(name.toLowerCase()));
   return button === undefined ? undefined : { port, button };
 }
@@ -67,9 +59,8 @@ export function readBk2(headerFile: Uint8Array, logFile: Uint8Array): ReadRun {
 
   const movie = new MovieBuilder(platform);
   const isPal = isSet(header.get("pal"));
-  const coreOptions: Record<string, string> = isPal && platform.id === "nes" ? { fceumm_region: "PAL" } : {};
-  if (isPal && !coreOptions.fceumm_region)
-    movie.notes.add("It was made on a PAL console; romtab takes the region from the ROM.");
+  const coreOptions = isPal ? platform.otherEmulators?.palOptions : {};
+  if (!coreOptions) movie.notes.add("It was made on a PAL console; romtab takes the region from the ROM.");
   for (const [at, line] of lines.entries()) {
     if (!line.startsWith("|")) continue;
     const cells = line.match(CELL) ?? [];
@@ -88,5 +79,9 @@ export function readBk2(headerFile: Uint8Array, logFile: Uint8Array): ReadRun {
     movie.addFrame(held, reset);
   }
   const checksum = checksumOf(header.get("sha1") ?? header.get("md5"));
-  return movie.finish("BizHawk", { title: header.get("gamename") ?? UNTITLED, ...checksum, coreOptions });
+  return movie.finish("BizHawk", {
+    title: header.get("gamename") ?? UNTITLED,
+    ...checksum,
+    coreOptions: { ...coreOptions },
+  });
 }

@@ -1,7 +1,7 @@
 /** FCEUX's movie: "key value" lines, then a record for each frame, as text or as bytes. */
 import { CallError } from "../../../base/errors.ts";
 import { linesOf } from "../../../base/text.ts";
-import { nes } from "../../../platforms/nes/index.ts";
+import { platforms } from "../../../platforms/index.ts";
 import {
   checksumOf,
   FROM_FOREIGN_STATE,
@@ -73,7 +73,9 @@ export function readFm2(bytes: Uint8Array): ReadRun {
   const records = isSet(header.get("binary")) ? binaryRecords(bytes, plugged) : textRecords(lines);
   if (records.length === 0) throw new CallError(NO_FRAMES);
 
-  const movie = new MovieBuilder(nes);
+  const platform = platforms.find(({ otherEmulators }) => otherEmulators?.fceux);
+  if (!platform) throw new Error("No platform takes FCEUX's movies.");
+  const movie = new MovieBuilder(platform);
   for (const { commands, pads } of records.slice(0, Number(header.get("length")) || undefined)) {
     if (pads.slice(2).flat().length > 0) movie.notes.add("Controllers 3 and 4 were left out.");
     if (commands > (Command.SOFT_RESET | Command.POWER))
@@ -83,7 +85,7 @@ export function readFm2(bytes: Uint8Array): ReadRun {
       commands & Command.POWER ? "hard" : commands & Command.SOFT_RESET ? "soft" : undefined,
     );
   }
-  const coreOptions: Record<string, string> = isSet(header.get("palflag")) ? { fceumm_region: "PAL" } : {};
+  const coreOptions = isSet(header.get("palflag")) ? { ...platform.otherEmulators?.palOptions } : {};
   return movie.finish("FCEUX", {
     title: header.get("romfilename") ?? UNTITLED,
     ...checksumOf(header.get("romchecksum")),
