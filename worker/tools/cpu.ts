@@ -1,48 +1,18 @@
 import * as z from "zod";
 import { address, hexBytes, integer, overwrite, path, record } from "../base/calls/fields.ts";
-import { pageOf } from "../base/calls/paging.ts";
-import { CallError, unknownName } from "../base/errors.ts";
-import { hexDigits } from "../base/hex.ts";
 import { frameCount } from "../engine/calls/running.ts";
-import { addressOn } from "../engine/timeline/scope.ts";
-import type { Debugger } from "../features/debugger/debugger.ts";
-import { maxFrames, whereNow } from "../features/debugger/debugging.ts";
-import type { TraceLine } from "../features/debugger/stepping.ts";
-import { type ConsoleTool, debugOp } from "./ops.ts";
+import { TRACE_LINES, whereNow } from "../features/debugger/debugging.ts";
+import { maxFrames } from "./fields.ts";
+import { type ConsoleTool, debugOp, lazy } from "./ops.ts";
+
+const commands = () => import("../features/debugger/commands/cpu.ts");
 
 const MAX_STEPS = 1_000_000;
-const Trace = { USUAL: 20, MOST_LISTED: 1000, MOST: 200_000 } as const;
 const [MOVES, LOOKS] = [{ moves: true }, { moves: false }];
 const count = integer(1, MAX_STEPS)
   .optional()
-  .describe(`Instructions. Default 1, and ${Trace.USUAL} for trace`);
+  .describe(`Instructions. Default 1, and ${TRACE_LINES.usual} for trace`);
 const value = address.describe("A number, or a name for its address");
-
-function checkedRegisters(
-  { tracer, timeline }: Debugger,
-  given: Record<string, number | string>,
-): Record<string, number> {
-  const { registers } = tracer.instrumentation;
-  const checked = Object.entries(given).map(([asked, text]) => {
-    const name = asked.toLowerCase();
-    const register = Object.hasOwn(registers, name) ? registers[name] : undefined;
-    if (!register) throw unknownName("register", asked, Object.keys(registers));
-    const number = addressOn(timeline, text);
-    if (!register.write) throw new CallError(`${name} cannot be set on this core.`);
-    if (number < 0 || number >= 2 ** register.bits)
-      throw new CallError(`${number} does not fit in the ${register.bits} bits of ${name}.`);
-    return [name, number];
-  });
-  return Object.fromEntries(checked);
-}
-
-function logLine({ code }: Debugger, { line, registers }: TraceLine): string {
-  const { pc, symbol = "" } = code.place(line);
-  const values = Object.entries(registers)
-    .filter(([name]) => name !== "pc")
-    .map(([name, value]) => `${name}:${hexDigits(Number(value))}`);
-  return `${pc.slice(2)}  ${line.text.padEnd(28)} ${values.join(" ")}  ${symbol}`.trimEnd();
-}
 
 export const cpu: ConsoleTool = {
   name: "cpu",
@@ -50,7 +20,7 @@ export const cpu: ConsoleTool = {
 - read: "registers" (pc is the next instruction) and that instruction. setReg changes one, in the journal.
 - step, stepBack: "count" instructions. stepOver runs a call to its end; stepOut runs until this routine returns.
 - callStack: the calls and interrupts that are open, of those made in the last "frames" (default 8).
-- trace: run "count" instructions, listing the registers before each. With "back", list the last ones and stay. "path" writes it as text, which takes more than ${Trace.MOST_LISTED} lines.
+- trace: run "count" instructions, listing the registers before each. With "back", list the last ones and stay. "path" writes it as text, which takes more than ${TRACE_LINES.listed} lines.
 - call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its registers and the memory in "read". Interrupts still run, and are counted. On the ARM an odd address is Thumb.`,
   example: { op: "trace", count: 10, back: true },
   defaultOp: "read",
@@ -59,43 +29,16 @@ export const cpu: ConsoleTool = {
     setReg: debugOp(
       MOVES,
       { reg: z.string().describe("A register's name"), value },
-      ({ debug, timeline }, args) => {
-        debug.cpu();
-        timeline.apply({
-          kind: "inside",
-          instruction: debug.here.instruction,
-          registers: checkedRegisters(debug, { [args.reg]: args.value }),
-        });
-        return whereNow(debug);
-      },
+      lazy(commands, "setRegister"),
     ),
-    step: debugOp(MOVES, { count }, async ({ debug }, args) => {
-      await debug.standAt(debug.here.instruction + (args.count ?? 1));
-      return whereNow(debug);
-    }),
-    stepBack: debugOp(MOVES, { count }, async ({ debug }, args) => {
-      const { frame, instruction } = debug.here;
-      if (frame + instruction === 0)
-        throw new CallError("This is the first instruction since power-on.", 409);
-      await debug.standAt(instruction - (args.count ?? 1));
-      return whereNow(debug);
-    }),
-    stepOver: debugOp(MOVES, { maxFrames: maxFrames(600) }, async ({ debug, stepOver }, args) => ({
-      reached: await stepOver(debug, args.maxFrames),
-      ...whereNow(debug),
-    })),
-    stepOut: debugOp(MOVES, { maxFrames: maxFrames(600) }, async ({ debug, stepOut }, args) => ({
-      reached: await stepOut(debug, args.maxFrames),
-      ...whereNow(debug),
-    })),
+    step: debugOp(MOVES, { count }, lazy(commands, "step")),
+    stepBack: debugOp(MOVES, { count }, lazy(commands, "stepBack")),
+    stepOver: debugOp(MOVES, { maxFrames: maxFrames(600) }, lazy(commands, "stepOver")),
+    stepOut: debugOp(MOVES, { maxFrames: maxFrames(600) }, lazy(commands, "stepOut")),
     callStack: debugOp(
       LOOKS,
       { frames: frameCount.optional().describe("How far back to look for calls") },
-      async ({ debug, callStack }, args) => {
-        const { calls, sinceFrame } = await callStack(debug, args.frames);
-        const { items, position } = pageOf(calls, { skip: 0 }, 1000);
-        return { calls: items, depth: position.count, sinceFrame, ...whereNow(debug) };
-      },
+      lazy(commands, "callStack"),
     ),
     trace: debugOp(
       MOVES,
@@ -106,36 +49,7 @@ export const cpu: ConsoleTool = {
         overwrite,
         maxFrames: maxFrames(600),
       },
-      async ({ debug, trace, traceBack, files }, args) => {
-        const wanted = args.count ?? Trace.USUAL;
-        if (wanted > Trace.MOST)
-          throw new CallError(`A trace holds ${Trace.MOST} instructions at most. Take it in parts.`);
-        const all = await (args.back ? traceBack(debug, wanted) : trace(debug, wanted, args.maxFrames));
-        if (args.path !== undefined)
-          return {
-            count: all.length,
-            path: await files.write(
-              args.path,
-              new TextEncoder().encode(all.map((line) => `${logLine(debug, line)}\n`).join("")),
-            ),
-          };
-        const lines = all.map(({ line, registers }) => ({
-          ...debug.code.place(line),
-          text: line.text,
-          registers,
-        }));
-        // One that is cut keeps the end that is next to where the machine was.
-        const { items } = pageOf(args.back ? lines.toReversed() : lines, {
-          skip: 0,
-          limit: args.count && Math.min(args.count, Trace.MOST_LISTED),
-        });
-        return {
-          count: all.length,
-          truncated: items.length < all.length || undefined,
-          lines: args.back ? items.toReversed() : items,
-          instructionIndex: debug.here.instruction,
-        };
-      },
+      lazy(commands, "trace"),
     ),
     call: debugOp(
       LOOKS,
@@ -154,17 +68,7 @@ export const cpu: ConsoleTool = {
           .describe("Memory to return"),
         maxFrames: maxFrames(60),
       },
-      ({ debug, timeline, callRoutine }, args) =>
-        callRoutine(debug, {
-          address: addressOn(timeline, args.address),
-          registers: checkedRegisters(debug, args.registers),
-          write: args.write.map(({ address, hex }) => ({
-            address: addressOn(timeline, address),
-            bytes: hex,
-          })),
-          read: args.read.map(({ address, length }) => ({ address: addressOn(timeline, address), length })),
-          maxFrames: args.maxFrames,
-        }),
+      lazy(commands, "call"),
     ),
   },
 };

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { address, integer, record } from "../base/calls/fields.ts";
-import { pageOf, paging } from "../base/calls/paging.ts";
-import { addressOn } from "../engine/timeline/scope.ts";
-import { notesOnCode, observe, observed } from "../features/debugger/debugging.ts";
-import { type ConsoleTool, debugOp } from "./ops.ts";
+import { paging } from "../base/calls/paging.ts";
+import { observed } from "./fields.ts";
+import { type ConsoleTool, debugOp, lazy } from "./ops.ts";
+
+const commands = () => import("../features/debugger/commands/disasm.ts");
 
 const LOOKS = { moves: false };
 const flag = z.boolean().optional();
@@ -27,32 +28,9 @@ The last two run "frames" new frames, or else look back.`,
           .optional()
           .describe("ARM: thumb. 65816: shortA and shortIndex, for 8 bits"),
       },
-      ({ debug, timeline, listing }, args) =>
-        listing(debug, {
-          address: args.address === undefined ? undefined : addressOn(timeline, args.address),
-          count: args.count ?? 16,
-          mode: args.mode,
-        }),
+      lazy(commands, "at"),
     ),
-    xrefs: debugOp(LOOKS, { address, ...observed, ...paging }, async (context, args) => {
-      const target = addressOn(context.timeline, args.address);
-      const label = typeof args.address === "string" ? context.timeline.symbols.get(args.address) : undefined;
-      const { observer, span } = await observe(
-        context,
-        args,
-        (moments) => new context.Survey(context.debug, moments),
-      );
-      const { items, position } = pageOf(observer.references(target, label?.romOffset), args);
-      return { ...span, ...position, xrefs: items, notes: notesOnCode(context) };
-    }),
-    functions: debugOp(LOOKS, { ...observed, ...paging }, async (context, args) => {
-      const { observer, span } = await observe(
-        context,
-        args,
-        (moments) => new context.Survey(context.debug, moments),
-      );
-      const { items, position } = pageOf(observer.functions(), args);
-      return { ...span, ...position, functions: items, notes: notesOnCode(context) };
-    }),
+    xrefs: debugOp(LOOKS, { address, ...observed, ...paging }, lazy(commands, "xrefs")),
+    functions: debugOp(LOOKS, { ...observed, ...paging }, lazy(commands, "functions")),
   },
 };

@@ -1,7 +1,9 @@
 /** Arguments that several of the console tools take. */
+
 import * as z from "zod";
 import { address, base64Bytes, integer, path } from "../base/calls/fields.ts";
 import { limits } from "../base/limits.ts";
+import { frameCount } from "../engine/calls/running.ts";
 
 export const fileInput = {
   path: path.optional(),
@@ -28,3 +30,17 @@ export const placeArguments = {
 export const noteText = z.string().max(2000).describe("Kept with the frame");
 
 export const siteUrl = z.url({ protocol: /^https?$/ }).optional();
+
+export const watchedRange = {
+  ...placeArguments,
+  length: integer(1, 1 << 16)
+    .optional()
+    .describe("Default: the variable's size, or 1"),
+};
+
+export const maxFrames = (usual: number) => frameCount.default(usual).describe("Frames to go at most");
+
+export const observed = {
+  frames: frameCount.optional().describe("New frames to run and watch"),
+  from: integer(0, limits.runFrames).optional().describe("Or look back to this frame. Default: 600 back"),
+};

@@ -7,14 +7,21 @@ import {
   type Shape,
   type Tool,
 } from "../base/calls/declare.ts";
+import type { Role } from "../base/protocol/wire.ts";
 import type { MachineContext } from "../engine/calls/context.ts";
 import { timeBudget } from "../engine/calls/running.ts";
 import type { DebugContext } from "../features/debugger/debugging.ts";
 import type { WorkspaceContext } from "../workspace/context.ts";
 
-export type ConsoleOp = { role: "agent" | "owner" } & (
-  | /** One that `blocks` its Worker can be interrupted only by ending that. One that `pins` is given `seen`. */
-  (Op<MachineContext> & { on: "machine"; blocks?: true; pins?: true })
+interface MachineTraits {
+  /** The op never yields, so it can be cancelled only by ending its Worker. */
+  blocks?: true;
+  /** The op pins a mark to what its caller had on screen, which it is given as `seen`. */
+  pins?: true;
+}
+
+export type ConsoleOp = { role: Role } & (
+  | (Op<MachineContext> & MachineTraits & { on: "machine" })
   | (Op<WorkspaceContext> & { on: "workspace"; changes: boolean })
 );
 
@@ -30,14 +37,14 @@ const everyOp = { machine: machineName.optional() };
 export function machineOp<S extends Shape>(
   shape: S,
   run: Handler<MachineContext, S>,
-  traits: { blocks?: true; pins?: true } = {},
+  traits: MachineTraits = {},
 ): ConsoleOp {
   return { ...traits, on: "machine", role: "agent", args: opArguments({ ...shape, ...everyOp }), run };
 }
 
 /** Declares an op that runs in the tab. Ops that `change` the library or the set of machines run one at a time. */
 export function workspaceOp<S extends Shape>(
-  { changes, role = "agent" }: { changes: boolean; role?: ConsoleOp["role"] },
+  { changes, role = "agent" }: { changes: boolean; role?: Role },
   shape: S,
   run: Handler<WorkspaceContext, S>,
 ): ConsoleOp {
@@ -55,18 +62,17 @@ export function lazy<Name extends string, Context, Args>(
   return async (context, args) => (await load())[name](context, args);
 }
 
-/** One that `moves` the machine pauses it first. */
+/** Declares a machine op whose handler is given a `Debugger`. An op that `moves` the machine pauses it first. */
 export function debugOp<S extends Shape>(
   { moves }: { moves: boolean },
   shape: S,
   run: Handler<DebugContext, S>,
 ): ConsoleOp {
-  const inner: Pick<Op<DebugContext>, "run"> = { run };
-  return machineOp({ ...shape, timeBudget }, async (context, args) => {
-    const { machine, timeline, batch, control } = context;
-    if (moves) machine.pause(batch);
-    const parts = await import("../features/debugger/index.ts");
-    const debug = await parts.Debugger.open(timeline, control, (args as { timeBudget?: number }).timeBudget);
-    return { ...(await inner.run({ ...context, ...parts, debug }, args)), stopped: debug.stopped };
+  const op: Op<DebugContext> = { args: opArguments({ ...shape, timeBudget }), run };
+  return machineOp(op.args.shape, async (context, args) => {
+    if (moves) context.machine.pause(context.batch);
+    const { Debugger } = await import("../features/debugger/debugger.ts");
+    const debug = await Debugger.open(context.timeline, context.control, timeBudget.parse(args.timeBudget));
+    return { ...(await op.run({ ...context, debug }, args)), stopped: debug.stopped };
   });
 }

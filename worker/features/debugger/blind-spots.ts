@@ -1,5 +1,6 @@
 /** Notes for a result that may mislead, because the probes miss some accesses to the place that was asked about. */
 
+import { notesIfAny } from "../../base/calls/notes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Place } from "../../base/memory/areas.ts";
 import type { Direction } from "../../cores/instrumentation/description.ts";
@@ -49,12 +50,8 @@ export function blindSpots(debug: Debugger, watched: Watched, hasFound: boolean)
   ];
 }
 
-/** For a survey of what ran. */
-export function blindSpotsOfCode(debug: Debugger): string[] {
-  return blindSpots(debug, { on: "pc", place: { region: "rom", offset: 0 }, length: 1 }, true);
-}
-
-/** A result has `notes` only if there are any. */
-export function asNotes(notes: string[]): string[] | undefined {
-  return notes.length > 0 ? [...new Set(notes)] : undefined;
+/** The notes for a result about which code ran. */
+export function notesOnCode(debug: Debugger, more?: string | false): string[] | undefined {
+  const rom: Watched = { on: "pc", place: { region: "rom", offset: 0 }, length: 1 };
+  return notesIfAny([...blindSpots(debug, rom, true), more]);
 }

@@ -19,7 +19,7 @@ export interface Hit {
 const NEGATIVE_VALUE = /\bvalue\s*((<|>=)\s*0\b|[<>=!]=?\s*-)/i;
 
 /** A condition can also name the registers, and the `value` and `address` of the access. */
-export function compileCondition(
+function compileCondition(
   { timeline, tracer }: Debugger,
   text: string,
 ): (cpu: Stopped, access: { value?: number | undefined; address: number }) => boolean {

@@ -4,8 +4,13 @@ import type { Instrumentation, Stopped } from "../../cores/instrumentation/descr
 import type { RomImage } from "../../engine/emulator/rom-image.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
-import type { Decoded, Fetched } from "../../formats/instructions/instruction.ts";
-import { type Decoder, LONGEST_INSTRUCTION, type Mode } from "../../formats/instructions/instruction.ts";
+import {
+  type Decoded,
+  type Decoder,
+  type Fetched,
+  LONGEST_INSTRUCTION,
+  type Mode,
+} from "../../formats/instructions/instruction.ts";
 import type { AddressMap } from "../../platforms/contract/address-map.ts";
 import { portOf } from "./identity.ts";
 import { rememberMode } from "./known-modes.ts";

@@ -1,8 +1,9 @@
+import { notesIfAny } from "../../base/calls/notes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { Place } from "../../base/memory/areas.ts";
 import { readSpan } from "../../base/memory/bus.ts";
 import { type Access, Accesses, type Target, WHOLE_VALUE_BYTES } from "./accesses.ts";
-import { asNotes, blindSpots } from "./blind-spots.ts";
+import { blindSpots } from "./blind-spots.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
 import { describeAccess } from "./describe-access.ts";
 import { isMemory } from "./identity.ts";
@@ -160,6 +161,6 @@ export async function lastWrite(
     write: found ? { frame: found.moment.frame, ...describeAccess(debug, found) } : null,
     setBy,
     searchedTo: found ? undefined : searchedTo,
-    notes: asNotes(notes),
+    notes: notesIfAny(notes),
   };
 }

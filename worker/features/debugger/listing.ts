@@ -1,9 +1,10 @@
 /** Disassembly for a reader, in the mode that each instruction really runs in, as far as that can be known. */
+
 import { hex } from "@scure/base";
+import { notesIfAny } from "../../base/calls/notes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { Decoded, Fetched, Mode } from "../../formats/instructions/instruction.ts";
-import { asNotes } from "./blind-spots.ts";
 import type { Code } from "./code.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { kindAt, modeRunIn } from "./known-modes.ts";
@@ -245,6 +246,6 @@ export async function listing(debug: Debugger, request: ListingRequest) {
       };
     }),
     next: last && formatAddress(last.pc + last.length),
-    notes: asNotes(notesOn(code, lines, request.count)),
+    notes: notesIfAny(notesOn(code, lines, request.count)),
   };
 }

@@ -3,8 +3,7 @@
 import type { Bus } from "../../base/memory/bus.ts";
 import { type MemoryMap, OPEN_BUS } from "../../base/memory/map.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
-import type { InstructionCallback } from "../../cores/instrumentation/tracer.ts";
-import { Tracer } from "../../cores/instrumentation/tracer.ts";
+import { type InstructionCallback, Tracer } from "../../cores/instrumentation/tracer.ts";
 import type { CoreLoader } from "../../cores/libretro/runtime.ts";
 import type { Snapshot } from "../../cores/libretro/snapshots.ts";
 import { bootRun } from "../../engine/emulator/boot.ts";

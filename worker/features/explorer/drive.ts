@@ -1,9 +1,7 @@
-import type { Dated } from "../../engine/emulator/caveat-log.ts";
-import { isFault } from "../../engine/emulator/caveat-log.ts";
+import { type Dated, isFault } from "../../engine/emulator/caveat-log.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import { Playhead } from "../../engine/emulator/playhead.ts";
-import type { Until } from "../../engine/emulator/stepper.ts";
-import { Stepper } from "../../engine/emulator/stepper.ts";
+import { Stepper, type Until } from "../../engine/emulator/stepper.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 import type { CodeWatch, Fault } from "./code-watch.ts";

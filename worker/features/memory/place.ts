@@ -3,6 +3,7 @@
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Place } from "../../base/memory/areas.ts";
+import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import { addressOn } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 
@@ -37,4 +38,15 @@ export function placeFields(place: Place): Record<string, string> {
   return "address" in place
     ? { address: formatAddress(place.address) }
     : { region: place.region, offset: formatAddress(place.offset) };
+}
+
+/** A place with its length, which by default is the size of the variable that it names. */
+export function watchedPlace(
+  timeline: Timeline,
+  args: PlaceRequest,
+  isCode = false,
+): { place: Place; length: number } {
+  const type =
+    typeof args.address === "string" && !isCode ? timeline.symbols.get(args.address)?.type : undefined;
+  return { place: requirePlace(timeline, args), length: args.length ?? VALUE_TYPES[type ?? ""]?.size ?? 1 };
 }

@@ -1,8 +1,7 @@
 /** Caveats as a call's result gives them. */
 
 import { formatAddress } from "../../base/hex.ts";
-import type { Dated } from "../../engine/emulator/caveat-log.ts";
-import { lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
+import { type Dated, lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
 import { Playhead } from "../../engine/emulator/playhead.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Cause } from "../../platforms/contract/black-screen.ts";

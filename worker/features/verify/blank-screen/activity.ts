@@ -1,8 +1,7 @@
 /** What the CPU does in a few frames, as the instrumented core sees it. */
 
 import type { Stopped } from "../../../cores/instrumentation/description.ts";
-import type { Watcher } from "../../../cores/instrumentation/tracer.ts";
-import { EVERYWHERE } from "../../../cores/instrumentation/tracer.ts";
+import { EVERYWHERE, type Watcher } from "../../../cores/instrumentation/tracer.ts";
 import type { Emulator } from "../../../engine/emulator/emulator.ts";
 import type { Stepper } from "../../../engine/emulator/stepper.ts";
 import type { Activity, Visit } from "../../../platforms/contract/black-screen.ts";

@@ -1,12 +1,12 @@
 /** The ways in which any CPU stops doing its work. */
 
 import { formatAddress } from "../../../base/hex.ts";
-import type { Visit } from "../../../platforms/contract/black-screen.ts";
 import {
   type BlackScreen,
   type Cause,
   type Evidence,
   found,
+  type Visit,
   when,
 } from "../../../platforms/contract/black-screen.ts";
 import type { Code } from "../../debugger/code.ts";

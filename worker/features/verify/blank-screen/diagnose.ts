@@ -3,8 +3,12 @@
 import type { Emulator } from "../../../engine/emulator/emulator.ts";
 import type { Stepper } from "../../../engine/emulator/stepper.ts";
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
-import type { BlackScreen, Cause, Evidence } from "../../../platforms/contract/black-screen.ts";
-import { found } from "../../../platforms/contract/black-screen.ts";
+import {
+  type BlackScreen,
+  type Cause,
+  type Evidence,
+  found,
+} from "../../../platforms/contract/black-screen.ts";
 import { Code } from "../../debugger/code.ts";
 import { watchActivity } from "./activity.ts";
 import { cpuCauses } from "./cpu-causes.ts";

@@ -1,0 +1,128 @@
+/** The ops of the `cpu` tool. */
+
+import type { Answer } from "../../../base/calls/declare.ts";
+import { pageOf } from "../../../base/calls/paging.ts";
+import { CallError, unknownName } from "../../../base/errors.ts";
+import { hexDigits } from "../../../base/hex.ts";
+import { addressOn } from "../../../engine/timeline/scope.ts";
+import type { Debugger } from "../debugger.ts";
+import { type DebugContext, TRACE_LINES, whereNow } from "../debugging.ts";
+import { callRoutine } from "../routine.ts";
+import * as stepping from "../stepping.ts";
+
+type Address = number | string;
+
+interface RoutineRequest {
+  address: Address;
+  registers: Record<string, Address>;
+  write: { address: Address; hex: Uint8Array }[];
+  read: { address: Address; length: number }[];
+  maxFrames: number;
+}
+
+function checkedRegisters(
+  { tracer, timeline }: Debugger,
+  given: Record<string, Address>,
+): Record<string, number> {
+  const { registers } = tracer.instrumentation;
+  const checked = Object.entries(given).map(([asked, text]) => {
+    const name = asked.toLowerCase();
+    const register = Object.hasOwn(registers, name) ? registers[name] : undefined;
+    if (!register) throw unknownName("register", asked, Object.keys(registers));
+    const number = addressOn(timeline, text);
+    if (!register.write) throw new CallError(`${name} cannot be set on this core.`);
+    if (number < 0 || number >= 2 ** register.bits)
+      throw new CallError(`${number} does not fit in the ${register.bits} bits of ${name}.`);
+    return [name, number];
+  });
+  return Object.fromEntries(checked);
+}
+
+function logLine({ code }: Debugger, { line, registers }: stepping.TraceLine): string {
+  const { pc, symbol = "" } = code.place(line);
+  const values = Object.entries(registers)
+    .filter(([name]) => name !== "pc")
+    .map(([name, value]) => `${name}:${hexDigits(Number(value))}`);
+  return `${pc.slice(2)}  ${line.text.padEnd(28)} ${values.join(" ")}  ${symbol}`.trimEnd();
+}
+
+export function setRegister(
+  { debug, timeline }: DebugContext,
+  args: { reg: string; value: Address },
+): Answer {
+  debug.cpu();
+  timeline.apply({
+    kind: "inside",
+    instruction: debug.here.instruction,
+    registers: checkedRegisters(debug, { [args.reg]: args.value }),
+  });
+  return whereNow(debug);
+}
+
+export async function step({ debug }: DebugContext, args: { count?: number }): Promise<Answer> {
+  await debug.standAt(debug.here.instruction + (args.count ?? 1));
+  return whereNow(debug);
+}
+
+export async function stepBack({ debug }: DebugContext, args: { count?: number }): Promise<Answer> {
+  const { frame, instruction } = debug.here;
+  if (frame + instruction === 0) throw new CallError("This is the first instruction since power-on.", 409);
+  await debug.standAt(instruction - (args.count ?? 1));
+  return whereNow(debug);
+}
+
+export async function stepOver({ debug }: DebugContext, args: { maxFrames: number }): Promise<Answer> {
+  return { reached: await stepping.stepOver(debug, args.maxFrames), ...whereNow(debug) };
+}
+
+export async function stepOut({ debug }: DebugContext, args: { maxFrames: number }): Promise<Answer> {
+  return { reached: await stepping.stepOut(debug, args.maxFrames), ...whereNow(debug) };
+}
+
+export async function callStack({ debug }: DebugContext, args: { frames?: number }): Promise<Answer> {
+  const { calls, sinceFrame } = await stepping.callStack(debug, args.frames);
+  const { items, position } = pageOf(calls, { skip: 0 }, 1000);
+  return { calls: items, depth: position.count, sinceFrame, ...whereNow(debug) };
+}
+
+export async function trace(
+  { debug, files }: DebugContext,
+  args: { count?: number; back: boolean; path?: string; maxFrames: number },
+): Promise<Answer> {
+  const wanted = args.count ?? TRACE_LINES.usual;
+  if (wanted > TRACE_LINES.most)
+    throw new CallError(`A trace holds ${TRACE_LINES.most} instructions at most. Take it in parts.`);
+  const all = await (args.back
+    ? stepping.traceBack(debug, wanted)
+    : stepping.trace(debug, wanted, args.maxFrames));
+  if (args.path !== undefined) {
+    const text = all.map((line) => `${logLine(debug, line)}\n`).join("");
+    return { count: all.length, path: await files.write(args.path, new TextEncoder().encode(text)) };
+  }
+  const lines = all.map(({ line, registers }) => ({
+    ...debug.code.place(line),
+    text: line.text,
+    registers,
+  }));
+  // A trace that is too long keeps the end nearest to where the machine was.
+  const { items } = pageOf(args.back ? lines.toReversed() : lines, {
+    skip: 0,
+    limit: args.count && Math.min(args.count, TRACE_LINES.listed),
+  });
+  return {
+    count: all.length,
+    truncated: items.length < all.length || undefined,
+    lines: args.back ? items.toReversed() : items,
+    instructionIndex: debug.here.instruction,
+  };
+}
+
+export function call({ debug, timeline }: DebugContext, args: RoutineRequest): Promise<Answer> {
+  return callRoutine(debug, {
+    address: addressOn(timeline, args.address),
+    registers: checkedRegisters(debug, args.registers),
+    write: args.write.map(({ address, hex }) => ({ address: addressOn(timeline, address), bytes: hex })),
+    read: args.read.map(({ address, length }) => ({ address: addressOn(timeline, address), length })),
+    maxFrames: args.maxFrames,
+  });
+}

@@ -1,0 +1,36 @@
+/** The ops of the `disasm` tool. */
+
+import type { Answer } from "../../../base/calls/declare.ts";
+import { pageAs } from "../../../base/calls/paging.ts";
+import { addressOn } from "../../../engine/timeline/scope.ts";
+import { notesOnCode } from "../blind-spots.ts";
+import type { DebugContext } from "../debugging.ts";
+import { type ListingRequest, listing } from "../listing.ts";
+import { type ObserveRequest, survey } from "./observe.ts";
+
+export function at(
+  { debug, timeline }: DebugContext,
+  args: { address?: number | string; count?: number; mode?: ListingRequest["mode"] },
+): Promise<Answer> {
+  const address = args.address === undefined ? undefined : addressOn(timeline, args.address);
+  return listing(debug, { address, count: args.count ?? 16, mode: args.mode });
+}
+
+export async function xrefs(
+  context: DebugContext,
+  args: ObserveRequest & { address: number | string },
+): Promise<Answer> {
+  const target = addressOn(context.timeline, args.address);
+  const label = typeof args.address === "string" ? context.timeline.symbols.get(args.address) : undefined;
+  const { observer, span } = await survey(context, args);
+  return {
+    ...span,
+    ...pageAs("xrefs", observer.references(target, label?.romOffset), args),
+    notes: notesOnCode(context.debug),
+  };
+}
+
+export async function functions(context: DebugContext, args: ObserveRequest): Promise<Answer> {
+  const { observer, span } = await survey(context, args);
+  return { ...span, ...pageAs("functions", observer.functions(), args), notes: notesOnCode(context.debug) };
+}

@@ -1,0 +1,74 @@
+/** The ops of the `watch` tool. */
+
+import type { Answer } from "../../../base/calls/declare.ts";
+import { notesIfAny } from "../../../base/calls/notes.ts";
+import { pageAs } from "../../../base/calls/paging.ts";
+import { type PlaceRequest, watchedPlace } from "../../memory/place.ts";
+import { AccessLog } from "../access-log.ts";
+import { notesOnCode } from "../blind-spots.ts";
+import { type DebugContext, whereNow } from "../debugging.ts";
+import { lastWrite } from "../last-write.ts";
+import { type ObserveRequest, observe, survey } from "./observe.ts";
+
+const MAX_FRAME_COUNTS = 120;
+
+export async function findLastWrite(
+  { debug, timeline, machine, batch }: DebugContext,
+  args: PlaceRequest & { changed: boolean; goto: boolean; maxFrames: number },
+): Promise<Answer> {
+  const { place, length } = watchedPlace(timeline, args);
+  const { moment, ...found } = await lastWrite(debug, place, length, {
+    maxFrames: args.maxFrames,
+    changesOnly: args.changed,
+  });
+  if (!moment || !args.goto) return found;
+  machine.pause(batch);
+  await debug.goTo(moment);
+  return { ...found, ...whereNow(debug) };
+}
+
+export async function log(
+  context: DebugContext,
+  args: ObserveRequest & { ranges: (PlaceRequest & { on: "write" | "read" | "both" })[] },
+): Promise<Answer> {
+  const targets = args.ranges.flatMap((range) =>
+    (range.on === "both" ? (["write", "read"] as const) : [range.on]).map((on) => ({
+      on,
+      ...watchedPlace(context.timeline, range),
+    })),
+  );
+  const { observer, span } = await observe(
+    context,
+    args,
+    (moments) => new AccessLog(context.debug, targets, moments),
+  );
+  return { ...span, ...pageAs("accesses", observer.list(), args), notes: notesIfAny(observer.notes()) };
+}
+
+export async function coverage(context: DebugContext, args: ObserveRequest): Promise<Answer> {
+  const { observer, span } = await survey(context, args);
+  const { bytes, ranges } = observer.coverage();
+  const isAllInRam = bytes === 0 && observer.instructions > 0;
+  const notes = notesOnCode(
+    context.debug,
+    isAllInRam && 'No code ran from the ROM file. op "profile" lists what ran.',
+  );
+  const romBytes = context.timeline.emulator.rom.length;
+  return { ...span, bytes, romBytes, ...pageAs("ranges", ranges, args), notes };
+}
+
+export async function profile(context: DebugContext, args: ObserveRequest): Promise<Answer> {
+  const { observer, span } = await survey(context, args);
+  const counts = Array.from(observer.perFrame, (count) => count ?? 0).slice(
+    0,
+    Math.max(1, span.to - span.from),
+  );
+  return {
+    ...span,
+    instructions: observer.instructions,
+    busiestFrame: span.from + counts.indexOf(counts.reduce((a, b) => Math.max(a, b), 0)),
+    lastFrames: counts.slice(-MAX_FRAME_COUNTS),
+    ...pageAs("functions", observer.profile(), args, 1000),
+    notes: notesOnCode(context.debug),
+  };
+}
