@@ -1,8 +1,11 @@
 /** What each kind of compiler is given, and gives back. */
-import { isAbsolute, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import type { FreeSpace } from "../../../../worker/base/protocol/build.ts";
 import { BuildFailure, type Job } from "../job/job.ts";
-import { stemOf } from "../project/tree.ts";
+import { isFile, readText, stemOf } from "../project/tree.ts";
 import type { Source, Sources } from "./sources.ts";
 
 export interface Compilation extends Sources {
@@ -25,6 +28,32 @@ export interface Linked {
 
 /** romtab's own sources get no line numbers, as the debugger reads no text outside the project. */
 export const isShipped = (path: string) => isAbsolute(path);
+
+/** SDCC's assembler looks for included binaries only in the working folder and beside the source. */
+function binariesOf(folder: string, path: string): string[] {
+  return [...readText(path).matchAll(/\.incbin\s+"(.+?)"/gi)]
+    .flatMap(([, name = ""]) => [resolve(folder, name), resolve(dirname(path), name)])
+    .filter((binary) => binary.startsWith(folder + sep) && isFile(binary));
+}
+
+/**
+ * Compilers refuse UTF-16, and most refuse a byte order mark, so such a project is built from a copy in plain UTF-8.
+ * The copy has the same relative paths, so diagnostics and symbols still name the user's own files.
+ */
+export async function withUtf8Sources(compilation: Compilation): Promise<Compilation> {
+  const { job, scratch, textFiles, includes } = compilation;
+  const encoded = textFiles.filter((path) => getBOMEncoding(readFileSync(path)));
+  if (encoded.length === 0) return compilation;
+  job.workingFolder = join(scratch, "project.copy");
+  const binaries = textFiles.flatMap((path) => binariesOf(job.folder, path));
+  for (const path of new Set([...textFiles, ...binaries])) {
+    const copy = join(job.workingFolder, relative(job.folder, path));
+    await mkdir(dirname(copy), { recursive: true });
+    await writeFile(copy, encoded.includes(path) ? readText(path) : readFileSync(path));
+  }
+  // Any file that was not copied is found in the project itself.
+  return { ...compilation, includes: [...includes, ...includes.map((path) => resolve(job.folder, path))] };
+}
 
 /**
  * Gives each source a path, less its ending, in the scratch folder, and returns those.

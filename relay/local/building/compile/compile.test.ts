@@ -95,7 +95,7 @@ test.each([
   ["nes", '.export _main\n_main: .include "part.inc"\n.incbin "art/tiles.bin"'],
   ["sms", '.area A (ABS)\n.org 0\n.include "part.inc"\n.incbin "art/tiles.bin"'],
   ["gba", '.global main\nmain: .include "part.inc"\n.incbin "art/tiles.bin"'],
-])("on %s, a byte order mark and CRLF change nothing", async (platform, source) => {
+])("on %s, a byte order mark, UTF-16 and CRLF change nothing", async (platform, source) => {
   const romOf = async (saved) => {
     const files = { "src/main.s": saved(source), "src/part.inc": saved("nop"), "art/tiles.bin": "tiles" };
     const report = await project(files).build({ platform });
@@ -105,6 +105,7 @@ test.each([
   const plain = await romOf((text) => `${text}\n`);
   expect(plain).toContain("tiles");
   expect(await romOf((text) => `\ufeff${text}\n`.replaceAll("\n", "\r\n"))).toBe(plain);
+  expect(await romOf((text) => Buffer.from(`\ufeff${text}\n`, "utf16le"))).toBe(plain);
 });
 
 test.each([

@@ -10,9 +10,8 @@ import { BuildFailure, type Job, type Product } from "../job/job.ts";
 import { couldBeRom } from "../project/made-rom.ts";
 import { endingOf, stemOf } from "../project/tree.ts";
 import { RECIPES, type Recipe } from "../toolchains/recipes.ts";
-import { withoutMarks } from "./byte-order-marks.ts";
 import { buildWithCc65 } from "./cc65.ts";
-import type { Compilation, Linked } from "./compilation.ts";
+import { type Compilation, type Linked, withUtf8Sources } from "./compilation.ts";
 import { buildWithGcc } from "./gcc.ts";
 import { buildWithSdcc } from "./sdcc.ts";
 import { findSources, OUTPUT_FOLDER } from "./sources.ts";
@@ -67,7 +66,7 @@ export async function buildSources(
   const sources = await findSources(folder, only, platform, recipe);
   if (sources.script) job.notes.push(`Linked with ${quote(sources.script)}.`);
   const shipped = (path: string) => fileURLToPath(new URL(path, dist));
-  const compilation = await withoutMarks({ ...sources, job, scratch: await job.makeScratch(), shipped });
+  const compilation = await withUtf8Sources({ ...sources, job, scratch: await job.makeScratch(), shipped });
   const linked = await link(compilation, recipe).finally(() => {
     if (MISSING.test(job.log)) job.notes.push(recipe.lacks);
   });
