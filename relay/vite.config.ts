@@ -1,4 +1,5 @@
-import { cpSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, rmSync } from "node:fs";
+import { basename } from "node:path";
 import { defineConfig } from "vite";
 import manifest from "../package.json" with { type: "json" };
 
@@ -6,15 +7,17 @@ export default defineConfig({
   publicDir: false,
   logLevel: "warn",
   plugins: [
-    { name: "mame-lua", writeBundle: () => cpSync("relay/local/mame/lua", "dist/lua", { recursive: true }) },
     {
-      name: "toolchain-files",
+      name: "relay-files",
       writeBundle() {
-        for (const name of ["starters", "runtimes"]) {
+        for (const folder of ["mame/lua", "building/starters", "building/runtimes"]) {
+          const copy = `dist/${basename(folder)}`;
           // A file left from an older build would be written into every new project.
-          rmSync(`dist/${name}`, { recursive: true, force: true });
-          cpSync(`relay/local/building/${name}`, `dist/${name}`, { recursive: true });
+          rmSync(copy, { recursive: true, force: true });
+          cpSync(`relay/local/${folder}`, copy, { recursive: true });
         }
+        // `npm link` makes the command executable only once, and each build replaces the file.
+        chmodSync(manifest.bin.romtab, 0o755);
       },
     },
   ],

@@ -39,4 +39,6 @@ export function startApp(root: HTMLElement): void {
   broadcastToGuests();
   if (location.hash.startsWith("#live=")) say("This live link is cut off. Ask for it again.", true);
   render(<App />, root);
+  // Under `npm run dev`, an edited component is drawn again while the machines run on.
+  import.meta.hot?.accept("./layout/app.tsx", (edited) => edited && render(<edited.App />, root));
 }

@@ -11,7 +11,7 @@ import { isInside } from "./paths.ts";
 export function leaveCheckout(dist: URL): void {
   const { npm_lifecycle_event: script, INIT_CWD: typedIn } = process.env;
   const checkout = realpathSync(fileURLToPath(new URL("..", dist)));
-  if (script !== "start" || process.cwd() !== checkout) return;
+  if ((script !== "start" && script !== "dev") || process.cwd() !== checkout) return;
   const folder = typedIn && !isInside(checkout, typedIn) ? typedIn : join(homedir(), "romtab-files");
   try {
     mkdirSync(folder, { recursive: true });

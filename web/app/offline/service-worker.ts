@@ -13,9 +13,11 @@ const JUST_OPENED_MS = 4000;
 /** Set while an update waits. `changesGame` is for a playtest build that comes with another ROM. */
 export const update = signal<{ changesGame: boolean; apply(): Promise<void> } | undefined>(undefined);
 
-/** The relay's hidden browser must always run the relay's own version of the page. */
+/** The relay's hidden browser and `npm run dev` must always run the current page, and never a cached one. */
 export const canGoOffline =
-  "serviceWorker" in navigator && !new URLSearchParams(location.search).has("headless");
+  "serviceWorker" in navigator &&
+  !import.meta.env.DEV &&
+  !new URLSearchParams(location.search).has("headless");
 
 /** The service worker that waits has stored its page in the newest of this address's caches. */
 async function bringsAnotherRom(): Promise<boolean> {
