@@ -14,6 +14,7 @@ import type { Gate } from "../local/files/gate.ts";
 import { isAmong } from "../local/files/loaded-roms.ts";
 import { localFiles } from "../local/files/local-files.ts";
 import { resolvePath } from "../local/files/paths.ts";
+import { ownCommand } from "../local/subprocess/own-command.ts";
 import { commandGate } from "./command-gate.ts";
 import { type Options, wholeNumber } from "./options.ts";
 import { type TabCall, withPrivateTab } from "./private-tab.ts";
@@ -60,7 +61,8 @@ async function writeAll(
 
 export async function run(options: Options): Promise<void> {
   const { flags, operands } = options;
-  if (operands.length !== 1) throw new CallError("Give one ROM: romtab explore game.nes");
+  if (operands.length !== 1)
+    throw new CallError(`Give one ROM: ${ownCommand(options.dist, "explore", "game.nes")}`);
   const whole = (
     flag: "frames" | "seed" | "workers" | "timeout" | "patience",
     least: number,

@@ -14,6 +14,8 @@ Usage:
   romtab tools          List the tools
   romtab test [PATH…]   Play regression files, or those in folders, in a hidden browser
 
+In romtab's own folder, "npm link" installs the romtab command, and "npm start -- FLAGS" serves without it.
+
 Flags:
 ${flagLines.join("\n")}
 

@@ -7,6 +7,7 @@ import type { PackSite } from "../../worker/base/protocol/playtest-build.ts";
 import { isAmong } from "../local/files/loaded-roms.ts";
 import { localFiles } from "../local/files/local-files.ts";
 import { isInside, resolvePath } from "../local/files/paths.ts";
+import { ownCommand } from "../local/subprocess/own-command.ts";
 import { commandGate } from "./command-gate.ts";
 import type { Options } from "./options.ts";
 
@@ -27,7 +28,8 @@ async function earlierPack(out: string, overwrite = false): Promise<string[]> {
 export async function run(options: Options): Promise<void> {
   const { operands, flags, dist } = options;
   const [rom, ...others] = operands;
-  if (rom === undefined || others.length > 0) throw new CallError("Give one ROM: romtab pack game.gb");
+  if (rom === undefined || others.length > 0)
+    throw new CallError(`Give one ROM: ${ownCommand(dist, "pack", "game.gb")}`);
   // The page's own packer, built apart, so that the relay holds no emulator logic.
   const packer: { packSite: PackSite } = await import(
     /* @vite-ignore */ new URL("relay/playtest-site.js", dist).href

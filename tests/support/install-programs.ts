@@ -24,6 +24,7 @@ const PACKAGES = {
   "gcc-arm-none-eabi": has("arm-none-eabi-gcc"),
   mame: Boolean(findMame(process.env.MAME_EXE || "mame", process.cwd(), process.env)),
   "lua-check": has("luacheck"),
+  zsh: has("zsh"),
   nginx: Boolean(findNginx()),
 };
 const missing = Object.keys(PACKAGES).filter((name) => !PACKAGES[name]);

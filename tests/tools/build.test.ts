@@ -148,8 +148,8 @@ test("without --build nothing is run or written, and the error says how to turn 
   const { folder, call, status } = setUp({ mayBuild: false });
   writeFileSync(join(folder, "Makefile"), "all:\n\ttouch ran\n");
   for (const op of ["run", "reload", "watch", "scaffold"])
-    await expect(call("build", { op, path: ".", platform: "nes" }), op).rejects.toThrow("romtab --build");
-  await expect(call("platform", { op: "toolchains" })).rejects.toThrow("romtab --build");
+    await expect(call("build", { op, path: ".", platform: "nes" }), op).rejects.toThrow("romtab.js --build");
+  await expect(call("platform", { op: "toolchains" })).rejects.toThrow("romtab.js --build");
   expect(() => readFileSync(join(folder, "ran"))).toThrow(/ENOENT/);
   expect((await status()).watching).toBe(false);
 });

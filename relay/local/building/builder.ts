@@ -12,6 +12,7 @@ import type { Caller } from "../../rooms/call.ts";
 import type { CallRequest } from "../../rooms/sessions/request.ts";
 import type { RomTest } from "../files/loaded-roms.ts";
 import { resolvePath, whereRelativePathsStart } from "../files/paths.ts";
+import { ownCommand } from "../subprocess/own-command.ts";
 import { buildProject } from "./build.ts";
 import { scaffold } from "./scaffold.ts";
 import { describeToolchains } from "./toolchains/installed.ts";
@@ -90,7 +91,7 @@ export class Builder {
   #requireFlag(): void {
     if (this.options.mayBuild) return;
     throw new CallError(
-      'Building is off, as a Makefile can run any program. Start the relay with --build to turn it on ("romtab --build", or "romtab stdio --build" where no relay is running yet).',
+      `Building is off, as a Makefile can run any program. To turn it on, stop the relay and run \`${ownCommand(this.options.dist, "--build")}\`. If an MCP client starts the relay, add --build after stdio in its settings.`,
       403,
     );
   }

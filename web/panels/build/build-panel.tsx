@@ -123,8 +123,10 @@ export function Panel({ machine }: PanelProps) {
         <ProjectForm machine={ownMachine} />
       ) : (
         <>
-          <p class="quiet">To run compilers from here, start the relay like this and open its page.</p>
-          <Copyable text="romtab --build" label="the command" />
+          <p class="quiet">
+            To run compilers from here, start the relay like this in romtab's folder, and open its page.
+          </p>
+          <Copyable text="npm start -- --build" label="the command" />
         </>
       )}
       <h2>A ROM that you build yourself</h2>

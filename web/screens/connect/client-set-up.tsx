@@ -2,30 +2,7 @@ import { signal } from "@preact/signals";
 import { Copyable } from "../../ui/controls.tsx";
 import { Tabs } from "../../ui/tabs.tsx";
 
-export const json = (value: object) => JSON.stringify(value, null, 2);
-
-const CLIENTS: Record<string, { where: string; setUp(url: string): string }> = {
-  "Claude Code": {
-    where: "Run this in your project.",
-    setUp: (url) => `claude mcp add --transport http romtab ${url.includes("?") ? `"${url}"` : url}`,
-  },
-  Codex: {
-    where: "Add this to ~/.codex/config.toml.",
-    setUp: (url) => `[mcp_servers.romtab]\nurl = "${url}"`,
-  },
-  Cursor: {
-    where: "Put this in .cursor/mcp.json.",
-    setUp: (url) => json({ mcpServers: { romtab: { url } } }),
-  },
-  "VS Code": {
-    where: "Put this in .vscode/mcp.json.",
-    setUp: (url) => json({ servers: { romtab: { type: "http", url } } }),
-  },
-  HTTP: {
-    where: "Any program can call a tool. /documentation lists them all.",
-    setUp: (url) => `curl '${url.replace(/\/mcp\b/, "/tool/host")}' -d '{"op": "list"}'`,
-  },
-};
+import { CLIENTS } from "./clients.ts";
 
 const client = signal("Claude Code");
 

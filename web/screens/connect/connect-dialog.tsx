@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
+import { shellCommand } from "../../../worker/base/shell.ts";
 import { parseRelayAddress, pointAtRelay, relayUrl, siteUrl } from "../../link/address.ts";
 import { owner } from "../../tab/tab.ts";
 import { Copyable, Form } from "../../ui/controls.tsx";
@@ -59,8 +60,13 @@ function Connect({ first }: { first: Access }) {
       )}
       <details open={state === "offline" || state === "blocked"}>
         <summary>Use another relay</summary>
-        <p class="quiet">Start one that lets this page in, then give its address.</p>
-        <Copyable text={`romtab --no-open --allow-origin ${location.origin}`} label="the relay's command" />
+        <p class="quiet">
+          Run this in romtab's folder to start one that lets this page in, then give its address.
+        </p>
+        <Copyable
+          text={shellCommand("npm", "start", "--", "--no-open", "--allow-origin", location.origin)}
+          label="the relay's command"
+        />
         <Form onSubmit={({ address = "" }) => switchRelay(address)}>
           <input
             name="address"
