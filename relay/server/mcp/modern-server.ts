@@ -12,12 +12,12 @@ export function createModernServer(catalog: Catalog, call: ToolCaller, prepare?:
     capabilities: { tools: {} },
     instructions: instructionsOf(catalog),
   });
-  server.setRequestHandler("tools/list", () => listTools(catalog) as never);
+  server.setRequestHandler("tools/list", () => listTools(catalog));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     const { question, directory } = (await prepare?.(params, context)) ?? {};
     const { signal, id, notify } = context.mcpReq;
     const progress = progressTo(notify, params._meta?.progressToken);
-    return (question ?? call(params as never, { signal, requestId: id, progress, directory })) as never;
+    return question ?? call(params, { signal, requestId: id, progress, directory });
   });
   return server;
 }

@@ -4,12 +4,11 @@ import {
   CallToolRequestSchema,
   type CallToolResult,
   ListToolsRequestSchema,
-  type ListToolsResult,
   type ProgressNotification,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { base64 } from "@scure/base";
-import type { Catalog } from "../../../worker/base/protocol/catalog.ts";
+import type { Catalog, CatalogTool } from "../../../worker/base/protocol/catalog.ts";
 import type { Outcome } from "../../../worker/base/protocol/wire.ts";
 import type { CallHooks } from "../../rooms/call.ts";
 import { version } from "../../rooms/version.ts";
@@ -49,7 +48,7 @@ export function instructionsOf({ guide }: Catalog): string {
   return `${PREAMBLE}\n\n${guide}`;
 }
 
-export function listTools({ tools }: Catalog): ListToolsResult {
+export function listTools({ tools }: Catalog): { tools: Omit<CatalogTool, "example">[] } {
   return { tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })) };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { CatalogTool } from "../protocol/catalog.ts";
+import type { CatalogTool, JsonSchema } from "../protocol/catalog.ts";
 import { ALIASES, ONLY_OP, type Op, type Tool } from "./declare.ts";
 
 /** Some clients refuse the first two keywords. A default can differ between ops, so descriptions give it instead. */
@@ -15,7 +15,7 @@ function isWorthSaying(key: string, value: unknown): boolean {
   return !LEFT_OUT.includes(key) && !UNSAID.includes(key);
 }
 
-export function schemaOf(op: Op<never>): { properties: Record<string, object>; required: string[] } {
+export function schemaOf(op: Op<never>): { properties: Record<string, JsonSchema>; required: string[] } {
   const schema = z.toJSONSchema(op.args, { io: "input" });
   const plain = JSON.parse(
     JSON.stringify(schema, (key, value) => (isWorthSaying(key, value) ? value : undefined)),
@@ -27,7 +27,9 @@ export function schemaOf(op: Op<never>): { properties: Record<string, object>; r
 /** Merges all of a tool's ops into one flat schema, as clients do not accept a union at the top. */
 export function describeTool({ name, description, example, ops, defaultOp }: Tool<Op<never>>): CatalogTool {
   const only = ops[ONLY_OP];
-  const properties: Record<string, object> = only ? {} : { op: { type: "string", enum: Object.keys(ops) } };
+  const properties: Record<string, JsonSchema> = only
+    ? {}
+    : { op: { type: "string", enum: Object.keys(ops) } };
   for (const op of Object.values(ops)) {
     for (const [argument, schema] of Object.entries(schemaOf(op).properties)) properties[argument] ??= schema;
   }

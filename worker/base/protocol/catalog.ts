@@ -5,10 +5,13 @@ export interface Catalog {
   tools: CatalogTool[];
 }
 
+type Json = string | number | boolean | null | Json[] | JsonSchema;
+export type JsonSchema = { [keyword: string]: Json };
+
 export interface CatalogTool {
   name: string;
   description: string;
-  inputSchema: { type: "object"; properties: Record<string, object>; required?: string[] };
+  inputSchema: { type: "object"; properties: Record<string, JsonSchema>; required?: string[] };
   /** Only a MAME tool has a category. */
   category?: "one-shot" | "live";
   /** Arguments of a typical call. */
