@@ -43,7 +43,7 @@ export interface MachineCall extends Actor {
   symbolsRevision: number;
   site: string;
   /** Of the tool and arguments that the caller sent, for the receipt. */
-  fingerprint: string;
+  fingerprint?: string;
   seen?: OnScreen | undefined;
 }
 

@@ -20,14 +20,14 @@ export interface SharingOptions {
 
 /** All that a link can reach. Whoever comes this way is never the owner. */
 export function sharingRoutes({ rooms, upgradeWebSocket, peerAddress }: SharingOptions): Hono<RelayEnv> {
-  const visitor = (c: Context) => {
+  const connector = (c: Context) => {
     const [id, address] = [c.req.param("room") as string, clientAddress(c, peerAddress)];
     return () => rooms.connect(id, address);
   };
   const agents = new Hono<RelayEnv>()
     .use(
       async (c, next) => {
-        const { room, end } = visitor(c)();
+        const { room, end } = connector(c)();
         const token = c.req.param("token") as string;
         try {
           await room.admitAgent(token);
@@ -49,12 +49,12 @@ export function sharingRoutes({ rooms, upgradeWebSocket, peerAddress }: SharingO
   return new Hono<RelayEnv>()
     .get(
       `${room}/tab`,
-      upgradeWebSocket((c) => roomTabSocket(visitor(c))),
+      upgradeWebSocket((c) => roomTabSocket(connector(c))),
       confirmReachable,
     )
     .get(
       `${room}/guest`,
-      upgradeWebSocket((c) => guestSocket(visitor(c))),
+      upgradeWebSocket((c) => guestSocket(connector(c))),
       confirmReachable,
     )
     .route(`${room}/:token{${TOKEN}}`, agents);

@@ -32,9 +32,7 @@ async function replay(source: Source, { files: romFiles = [], ...choice }: Choic
   say(withNotes(`Standing at frame ${frame}.`, notes));
 }
 
-/** The run holds too little to compare the ROMs by, so the person may know better. */
-const IS_GUESS = /seems to be another game/;
-
+/** `doubted` is a ROM that only seems to be another game, so the person may overrule its refusal. */
 function askForRom(source: Source, need: string, doubted?: Choice): void {
   const onStage = focused.value?.run;
   const use = (choice: Choice) => openRun(source, choice);
@@ -65,9 +63,9 @@ export async function openRun(source: Source, choice: Choice = {}): Promise<void
     if (Object.keys(choice).length > 0) closeDialog();
   } catch (error) {
     if (!(error instanceof CallError)) throw error;
-    const { status, message } = error;
-    if (status !== 404 && !(status === 409 && message.startsWith("This run is of "))) throw error;
-    askForRom(source, plainError(message), IS_GUESS.test(message) ? choice : undefined);
+    const { status, message, details } = error;
+    if (status !== 404 && !details?.otherGame) throw error;
+    askForRom(source, plainError(message), details?.otherGame === "likely" ? choice : undefined);
   }
 }
 

@@ -53,7 +53,7 @@ export async function callTool<Result = unknown>(
     { id, resend: false, tool, args, session: PERSON_SESSION, role: "owner", watch },
     { file: pageFiles(files), builder, progress },
   );
-  if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
+  if (!outcome.ok) throw new CallError(outcome.error, outcome.status, outcome.details);
   return { ...(outcome.value as Result), images: outcome.images };
 }
 

@@ -29,8 +29,8 @@ interface QueuedCall extends ParsedCall<ConsoleOp> {
   machine: string | undefined;
   arrivedAt: number;
   signal: AbortSignal;
-  /** Of the call that came in, which its parts share. */
-  fingerprint: string;
+  /** Hashes the call that came in, which its parts share. Only a receipt needs that, and arguments can be large. */
+  fingerprint(): string;
   seen?: Promise<OnScreen | undefined> | undefined;
 }
 
@@ -139,6 +139,7 @@ export class Workspace {
       );
     }
     const machine = args.machine as string | undefined;
+    let fingerprint: string | undefined;
     const queued = {
       ...parsed,
       call,
@@ -146,7 +147,7 @@ export class Workspace {
       signal,
       machine,
       arrivedAt: performance.now(),
-      fingerprint: partOf?.fingerprint ?? fingerprintOf(call),
+      fingerprint: partOf?.fingerprint ?? (() => (fingerprint ??= fingerprintOf(call))),
       seen: "pins" in op ? this.#seenBy(call, caller, machine) : undefined,
     };
     const outcome = Promise.resolve(this.#gates.get(call.session)).then(() => this.#dispatch(queued));
@@ -171,7 +172,7 @@ export class Workspace {
     const name = this.registry.addressed(call.session, machine)?.name ?? machine;
     const run = async () => {
       const stored = call.resend ? await receipts.get(call.id) : undefined;
-      if (stored) return (await this.#loadTools()).storedOutcome(stored, queued.fingerprint);
+      if (stored) return (await this.#loadTools()).storedOutcome(stored, queued.fingerprint());
       if (signal.aborted) throw cancelled();
       return op.on === "workspace"
         ? this.#runHere(queued, op)
@@ -244,7 +245,7 @@ export class Workspace {
       );
       if (signal.aborted) throw cancelled();
       if (!batch.isEmpty && call.session !== PERSON_SESSION) {
-        receipts.put(batch, [call.id], { outcome, at: Date.now(), fingerprint: queued.fingerprint });
+        receipts.put(batch, [call.id], { outcome, at: Date.now(), fingerprint: queued.fingerprint() });
         batch.onCommit(() => this.#pruner.count());
       }
       await batch.commit();
@@ -278,7 +279,7 @@ export class Workspace {
           waitedMs: performance.now() - arrivedAt,
           symbolsRevision: this.changes.peek(),
           site: this.site,
-          fingerprint,
+          fingerprint: session === PERSON_SESSION ? undefined : fingerprint(),
           seen: seen && (await seen),
         },
         caller,

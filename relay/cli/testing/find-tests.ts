@@ -1,10 +1,8 @@
 import { readdir, stat } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { CallError, quote } from "../../../worker/base/errors.ts";
+import { TEST_FILE } from "../../../worker/base/protocol/verdict.ts";
 import { resolvePath } from "../../local/files/paths.ts";
-
-/** A browser calls a second download "x.playtest (1).zip". */
-const TEST_FILE = /\.playtest ?(\(\d+\))?\.(json|zip)$/i;
 
 export interface TestFile {
   path: string;

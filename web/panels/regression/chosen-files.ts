@@ -1,6 +1,7 @@
 /** A browser gives files without their folders, so a regression file's paths are matched by their last part. */
 import { basename } from "pathe";
 import { limits } from "../../../worker/base/limits.ts";
+import { TEST_FILE } from "../../../worker/base/protocol/verdict.ts";
 import { companionsOf, parseScenario } from "../../../worker/features/regression/parse.ts";
 import { beside, SUFFIX } from "../../../worker/features/regression/source.ts";
 import { openArchive } from "../../../worker/formats/archives/archive-formats.ts";
@@ -35,8 +36,7 @@ async function withCompanions(test: File, chosen: File[]): Promise<ChosenTest> {
 async function isTest(file: File): Promise<boolean> {
   const { name } = file;
   if (basename(name).startsWith("._")) return false;
-  // A second download is called "x.playtest (1).zip".
-  if (/\.playtest ?(\(\d+\))?\.(zip|json)$/i.test(name)) return true;
+  if (TEST_FILE.test(name)) return true;
   if (!/\.zip$/i.test(name) || file.size > limits.fileBytes) return false;
   const entries = await openArchive({ name, bytes: new Uint8Array(await file.arrayBuffer()) }).catch(
     () => [],

@@ -2,6 +2,9 @@
 
 export const DEFAULT_SITE = "http://127.0.0.1:7331/";
 
+/** Matches a regression file's name, even after a browser has called a second download "x.playtest (1).zip". */
+export const TEST_FILE = /\.playtest ?(\(\d+\))?\.(json|zip)$/i;
+
 export interface Failure {
   kind: "expect" | "picture" | "invariant" | "wait" | "crash" | "hang" | "ram" | "expression";
   /** The first frame at which the check failed. */

@@ -18,13 +18,18 @@ export function isSdccObjectListing(path: string): boolean {
   return isObjectListing(linesOf(startOf(path, SAMPLE_BYTES)));
 }
 
-/** Undefined for what is no symbol file. The richest format has the lowest rank. */
-export function rankOf(path: string): number | undefined {
+/** Ranks a symbol file by its format, with the richest lowest. Any other file has no rank. */
+function rankOf(path: string): number | undefined {
   const bytes = startOf(path, SAMPLE_BYTES);
   const elf = Elf.open(bytes);
   if (elf) return elf.header?.type === ET_EXEC ? 0 : undefined;
   const format = textFormatOf(linesOf(bytes));
   return format && format.share > 0.5 ? TEXT_FORMAT_NAMES.indexOf(format.name) : undefined;
+}
+
+export function richestFirst(paths: string[]): string[] {
+  const ranked = paths.map((path) => ({ path, rank: rankOf(path) ?? TEXT_FORMAT_NAMES.length }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ path }) => path);
 }
 
 interface Evidence {

@@ -9,13 +9,12 @@ import { couldBeRom, findRom, platformOfRom } from "../project/made-rom.ts";
 import { endingOf, filesUnder, isFile, modifiedAt, shownPath, stemOf } from "../project/tree.ts";
 import { findProgram } from "../toolchains/installed.ts";
 import { make } from "../toolchains/toolchains.ts";
-import { isSdccObjectListing, rankOf, symbolsByContent } from "./made-symbols.ts";
+import { isSdccObjectListing, richestFirst, symbolsByContent } from "./made-symbols.ts";
 import { freeSpaceAfterMake } from "./space.ts";
 
 const LINKER_ENDINGS = [...SYMBOL_EXTENSIONS, "map", "ihx"];
 /** Files of one link are written within this time of each other. */
 const ONE_LINK_MS = 10_000;
-const LAST_RANK = 100;
 const SDLD_ERROR = /^(\?ASlink-(Error|Warning-Undefined)|Multiple definition of)/m;
 const FREE_SPACE_UNKNOWN =
   "The room left is not known. It is read from a map of ld65, SDCC or rgblink, an ELF file, or wlalink -v.";
@@ -94,8 +93,10 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
   });
   // Names that are sure to be of this ROM hide any that may be out of date.
   const current = [...byName.filter(isOfThisLink), ...byContent];
-  if (byContent.length > 0) current.sort((a, b) => (rankOf(a) ?? LAST_RANK) - (rankOf(b) ?? LAST_RANK));
-  const symbols = [...current, ...byName.filter((path) => !isOfThisLink(path))];
+  const symbols = [
+    ...(byContent.length > 0 ? richestFirst(current) : current),
+    ...byName.filter((path) => !isOfThisLink(path)),
+  ];
   for (const path of byName.filter((symbol) => !isOfThisLink(symbol)))
     job.notes.push(
       `${quote(shownPath(folder, path))} was not written with this ROM, so its addresses may be out of date.`,

@@ -1,6 +1,7 @@
 import { messageOf } from "../../../../worker/base/errors.ts";
 import { limits, megabytes } from "../../../../worker/base/limits.ts";
 import type { NamedFile } from "../../../../worker/base/named-file.ts";
+import { TEST_FILE } from "../../../../worker/base/protocol/verdict.ts";
 import { romsIn } from "../../../../worker/engine/media/archive.ts";
 import { listed, PATCH_FILE, SAVE_FILE } from "../../../../worker/engine/media/companions.ts";
 import { otherSystemOf } from "../../../../worker/engine/media/other-systems.ts";
@@ -23,7 +24,6 @@ const BY_NAME: [RegExp, Kind][] = [
   [PATCH_FILE, "patch"],
   [SAVE_FILE, "battery"],
   [/\.(fm2|bk2)$/i, "run"],
-  [/\.playtest ?(\(\d+\))?\.zip$/i, "test"],
   [/\.cht$/i, "cheats"],
   [SYMBOL_FILE, "symbols"],
 ];
@@ -33,7 +33,11 @@ const BY_ENTRY: [RegExp, Kind][] = [
   [/^run\.json$|\.(fm2|bk2)$/i, "run"],
 ];
 
-const kindByName = (name: string) => BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
+function kindByName(name: string): Kind | undefined {
+  // Only a zipped test holds its ROM and pictures, and so can be opened by itself.
+  if (TEST_FILE.test(name) && /\.zip$/i.test(name)) return "test";
+  return BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
+}
 
 /** An archive is as a folder. With one ROM it stands for that itself, so that the game is known by the archive's name. */
 function sortArchive(file: File, entries: NamedFile[]): Sorted[] {

@@ -2,6 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import type { SaveNews } from "../../../../worker/engine/saves/saves.ts";
 import { journalBudget, type Overflow } from "../../../../worker/engine/storage/trim.ts";
+import { tellIfPersons } from "../../../actions/undo.ts";
 import { machines } from "../../../tab/focus.ts";
 import { currentWorkspace } from "../../../tab/person.ts";
 import { owner } from "../../../tab/tab.ts";
@@ -67,9 +68,7 @@ function tellOfRemovals(): void {
       const id = machine.binnedByAgent.value;
       if (id === undefined || told.get(machine) === id) continue;
       told.set(machine, id);
-      void attempt(async () =>
-        (await import("../../../actions/undo.ts")).tellIfPersons(machine.run.game, id),
-      );
+      void attempt(() => tellIfPersons(machine.run.game, id));
     }
   });
 }

@@ -38,6 +38,7 @@ export async function requireSameGame(
     throw new CallError(
       `This run is of ${quote(title)} on the ${platform}, and ${quote(game.title)} is for the ${game.platform}.`,
       409,
+      { otherGame: "certain" },
     );
   const checksum = recording.sha1 || recording.md5 || "";
   if (checksum === revision.sha1 || (checksum !== "" && hasChecksum(rom, checksum))) return undefined;
@@ -57,5 +58,6 @@ export async function requireSameGame(
       ? `This run is of ${quote(title)}, and ${quote(revision.name)} has another name and checksum, so it seems to be another game. Use the ROM that it was recorded on. ${INSIST}`
       : `This run is of ${quote(title)}, and ${quote(revision.name)} is another game: it holds ${Math.round(share * 100)}% of the run's ROM. Use that ROM, or another build of it. ${INSIST}`,
     409,
+    { otherGame: share === undefined ? "likely" : "certain" },
   );
 }
