@@ -9,7 +9,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** npm's own record of node_modules is here, so that a package which npm has removed counts as a change. */
 const PACKAGES = ["package.json", "package-lock.json", "node_modules/.package-lock.json"];
-const SOURCES = ["worker", "web", "relay", "public", "index.html", "vite.config.ts", "tsconfig.json", "tsconfig.base.json"];
+const SOURCES = [
+  "worker",
+  "web",
+  "relay",
+  "public",
+  "index.html",
+  "vite.config.ts",
+  "tsconfig.json",
+  "tsconfig.base.json",
+];
 const OUTPUTS = ["public/cores", "dist"];
 /** These lie among the sources or the outputs, and are neither. */
 const IGNORED = /\.test\.ts$|^dist\/(corpus|setup)$/;
@@ -94,7 +103,8 @@ async function takeLock() {
     await sleep(100);
     const holder = Number(readIfThere(LOCK));
     if (!holder || !isRunning(holder)) rmSync(LOCK, { force: true });
-    else if (attempt === 0) console.error(`Waiting for the set-up in process ${holder}, which holds ${LOCK}.`);
+    else if (attempt === 0)
+      console.error(`Waiting for the set-up in process ${holder}, which holds ${LOCK}.`);
   }
 }
 
