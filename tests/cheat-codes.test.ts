@@ -42,22 +42,11 @@ async function operandPoke({ probe, emulator }) {
   return { address, size: 1, value: probe.signature & 0xff };
 }
 
-const FORMATS = {
-  nes: { rom: "gameGenie raw", ram: "actionReplay raw" },
-  gb: { rom: "gameGenie raw", ram: "gameShark raw" },
-  gbc: { rom: "gameGenie raw", ram: "gameShark raw" },
-  snes: { rom: "gameGenie actionReplay raw", ram: "gameGenie actionReplay raw" },
-  genesis: { rom: "gameGenie actionReplay raw", ram: "actionReplay raw" },
-  sms: { rom: "gameGenie actionReplay raw", ram: "gameGenie actionReplay raw" },
-  gg: { rom: "gameGenie actionReplay raw", ram: "gameGenie actionReplay raw" },
-  gba: { rom: "codeBreaker gameShark actionReplay raw", ram: "codeBreaker gameShark actionReplay raw" },
-};
-
-describe.for(probes.map((probe) => [probe.platform.id, probe]))("on %s", ([id, { debug }]) => {
+describe.for(probes.map((probe) => [probe.platform.id, probe]))("on %s", ([id, { debug, codeFormats }]) => {
   test("each kind of RAM code holds a byte until it is removed", async () => {
     const { probe, reader, list, apply, byteAfter } = await running(id);
     const { codes } = makeCodes(reader, { address: probe.counter, size: 1, value: 0x5a });
-    expect(Object.keys(codes).join(" ")).toBe(FORMATS[id]?.ram ?? "raw");
+    expect(Object.keys(codes).join(" ")).toBe(codeFormats?.ram ?? "raw");
     for (const code of Object.values(codes)) {
       expect(apply(code).status).toBe("on");
       expect(byteAfter(3, probe.counter)).toBe(0x5a);
@@ -75,7 +64,7 @@ describe.for(probes.map((probe) => [probe.platform.id, probe]))("on %s", ([id, {
       const { probe, emulator, reader, list, apply, byteAfter } = machine;
       const poke = await operandPoke(machine);
       const { codes } = makeCodes(reader, poke);
-      expect(Object.keys(codes).join(" ")).toBe(FORMATS[id]?.rom ?? "raw");
+      expect(Object.keys(codes).join(" ")).toBe(codeFormats?.rom ?? "raw");
       const compared = makeCodes(reader, { ...poke, compare: probe.scratch & 0xff }).codes;
       for (const code of [...Object.values(codes), ...Object.values(compared)]) {
         expect(apply(code).status).toBe("on");

@@ -4,7 +4,7 @@ import { powerCycle } from "../worker/engine/emulator/perform.ts";
 import { editRom } from "../worker/engine/emulator/rom-edits.ts";
 import { withChange } from "../worker/engine/journal/mods.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
-import { probes } from "./support/probes.ts";
+import { probeOf, probes } from "./support/probes.ts";
 
 function moddable(emulator) {
   return { emulator, apply: (change) => emulator.modify(withChange(emulator.mods, change)) };
@@ -39,7 +39,6 @@ test.for(inCartridge.map((probe) => [probe.platform.id, probe]))(
   },
 );
 
-const probeOf = (id) => probes.find(({ platform }) => platform.id === id);
 
 test("an NES's CHR ROM is live, and its header is not", async () => {
   const { platform, rom } = probeOf("nes");

@@ -9,9 +9,8 @@ import { boot, bootStock, runFrames } from "./support/cores.ts";
 import { probesFor } from "./support/probes.ts";
 import { probeRom } from "./support/roms.ts";
 import { useRoom } from "./support/room.ts";
-import { toneRom } from "./support/tones.ts";
 import { expectSamePlay } from "./support/unseen.ts";
-import { variantRom } from "./support/variants.ts";
+import { toneRom, variantRom } from "./support/variants.ts";
 
 const tab = useRoom();
 

@@ -5,11 +5,10 @@ import { MemoryId } from "../worker/cores/libretro/api.ts";
 import { planPokes } from "../worker/engine/timeline/poke.ts";
 import { screenHash } from "../worker/formats/pictures/picture.ts";
 import { boot, readBytes, runFrames } from "./support/cores.ts";
+import { writesIn } from "./support/hardware.ts";
 import { colourAt } from "./support/probe.ts";
 import { probesFor } from "./support/probes.ts";
 import { slowTest } from "./support/tier.ts";
-import { TONES } from "./support/tones.ts";
-import { WRITES, writesIn } from "./support/writes.ts";
 
 /** Returns the events. */
 function write(emulator, text) {
@@ -42,7 +41,7 @@ function pitchOf(emulator, frames) {
 const probes = probesFor("gbc", "gba", "snes", "genesis");
 
 describe.each(probes.map((probe) => [probe.platform.id, probe]))("on the %s", (id, probe) => {
-  const { pictures, tone, banks = {} } = WRITES[id];
+  const { pictures, tone, banks = {} } = probe.writes;
   // Its frames are not the display's, so a picture is whole only in the second.
   const framesToShow = id === "lynx" ? 2 : 1;
   let [emulator, running] = [];
@@ -69,7 +68,7 @@ describe.each(probes.map((probe) => [probe.platform.id, probe]))("on the %s", (i
   test("writes to the sound's registers start a tone", () => {
     write(emulator, tone);
     runFrames(emulator, 6);
-    expect(pitchOf(emulator, 12) / TONES[id].hz).toBeCloseTo(1, 1);
+    expect(pitchOf(emulator, 12) / probe.tone.hz).toBeCloseTo(1, 1);
   });
 
   test.each(Object.keys(banks))("a write to the %s switches banks", (name) => {

@@ -3,7 +3,7 @@ import { decodeWav } from "../../worker/formats/sound/wav.ts";
 import { button, downloaded, drop, pause, playsPast, seriousFindings, setUp } from "../support/page.ts";
 import { stopAll } from "../support/relay.ts";
 import { slowTest } from "../support/tier.ts";
-import { toneRom } from "../support/tones.ts";
+import { toneRom } from "../support/variants.ts";
 
 afterEach(stopAll);
 

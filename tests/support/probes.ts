@@ -1,8 +1,13 @@
 import { isFull } from "./tier.ts";
 
-export const probes = Object.values(
+const hardware = import.meta.glob("../probes/*/hardware.ts", { eager: true });
+
+/** What each folder's probe.ts and hardware.ts say. */
+export const probes = Object.entries(
   import.meta.glob("../probes/*/probe.ts", { eager: true, import: "default" }),
-);
+).map(([path, probe]) => ({ ...probe, ...hardware[path.replace(/probe\.ts$/, "hardware.ts")] }));
+
+export const probeOf = (id) => probes.find(({ platform }) => platform.id === id);
 
 /** Those of the platforms named, or all in the full run. */
 export function probesFor(...ids) {

@@ -1,11 +1,11 @@
 /** ROMs that differ from a probe in a few lines of its source. */
+
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { probeOf } from "./probes.ts";
 import { probePath, ROOT } from "./roms.ts";
 import { scratchFolder } from "./scratch.ts";
-
-const SOURCES = { gbc: "gb", gg: "sms" };
 
 /**
  * Each key of `edits` is a line, without its comment, and only the first such line is replaced. In a value " / " parts
@@ -13,7 +13,9 @@ const SOURCES = { gbc: "gb", gg: "sms" };
  */
 export function variantRom(platform, edits) {
   const folder = scratchFolder();
-  const home = SOURCES[platform] ?? platform;
+  // A probe may be built from its neighbour's source.
+  const makefile = readFileSync(join(ROOT, "tests/probes", platform, "Makefile"), "utf8");
+  const home = /\.\.\/(\w+)\/probe\.s/.exec(makefile)?.[1] ?? platform;
   for (const name of new Set([platform, home]))
     cpSync(join(ROOT, "tests/probes", name), join(folder, name), { recursive: true });
   const source = join(folder, home, "probe.s");
@@ -33,3 +35,5 @@ export function variantRom(platform, edits) {
   execFileSync("make", ["--always-make", "--silent", "-C", join(folder, platform)]);
   return new Uint8Array(readFileSync(join(folder, platform, basename(probePath(platform)))));
 }
+
+export const toneRom = (platform) => variantRom(platform, probeOf(platform).tone.edits);

@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { decodeWav, levels } from "../../worker/formats/sound/wav.ts";
+import { gbWrites } from "../probes/gb/hardware.ts";
+import { nesWrites } from "../probes/nes/hardware.ts";
+import { psg, smsWrites } from "../probes/sms/hardware.ts";
+import { probeOf, probesFor } from "../support/probes.ts";
 import { useRoom } from "../support/room.ts";
-import { platformsOf } from "../support/tier.ts";
-import { gbWrites, nesWrites, psg, smsWrites, TONES, toneRom } from "../support/tones.ts";
-import { variantRom } from "../support/variants.ts";
+import { toneRom, variantRom } from "../support/variants.ts";
 
 const tab = useRoom();
 const cents = (hz, from) => Math.abs(1200 * Math.log2(hz / from));
@@ -16,7 +18,7 @@ async function running(platform, rom, frames = platform === "c64" ? 180 : 20) {
   return call;
 }
 
-test.each(platformsOf(Object.keys(TONES), "nes", "gb", "snes", "genesis", "gba"))(
+test.each(probesFor("nes", "gb", "snes", "genesis", "gba").map(({ platform }) => platform.id))(
   "a known tone on the %s gives its pitch",
   async (platform) => {
     const call = await running(platform, toneRom(platform));
@@ -27,7 +29,7 @@ test.each(platformsOf(Object.keys(TONES), "nes", "gb", "snes", "genesis", "gba")
       clippedSamples: 0,
       melody: [{ frames: 12 }],
     });
-    expect(cents(heard.pitch.hz, TONES[platform].hz)).toBeLessThan(5);
+    expect(cents(heard.pitch.hz, probeOf(platform).tone.hz)).toBeLessThan(5);
   },
 );
 
@@ -53,10 +55,10 @@ test.each([
   ["nes", "pulse2", "A7", 9, nesPulse(0x4004, 0xb9, 31)],
   ["nes", "triangle", "A2", 15, nesPulse(0x4008, 0xff, 507)],
   ["gb", "pulse1", "C5", 12, gbWrites([0x10, 0], [0x11, 0x40], [0x12, 0xc0], [0x13, 0x06], [0x14, 0x87])],
-  ["gbc", "pulse2", "A4", 15, TONES.gbc.edits],
+  ["gbc", "pulse2", "A4", 15, probeOf("gbc").tone.edits],
   ["gb", "wave", "A3", 15, gbWave((at) => at * 0x11)],
   ["gb", "wave", "A4", 15, gbWave((at) => (at & 4 ? 0xff : 0))],
-  ["sms", "tone1", "E4", 15, TONES.sms.edits],
+  ["sms", "tone1", "E4", 15, probeOf("sms").tone.edits],
   ["sms", "tone2", "A4", 12, smsWrites(...psg(0xae, 0x0f, 0xb3))],
   ["gg", "tone3", "A5", 6, smsWrites(...psg(0xcf, 0x07, 0xd9))],
   ["sms", "noise", "A2", 15, smsWrites(...psg(0xc0, 0x04, 0xe3, 0xf0))],

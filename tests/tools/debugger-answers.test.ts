@@ -5,154 +5,18 @@ import { join } from "node:path";
 import { hex } from "@scure/base";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { formatAddress } from "../../worker/base/hex.ts";
-import { IO_SPACE } from "../../worker/formats/instructions/instruction.ts";
-import { armWords, CPUS, little } from "../support/machine-code.ts";
+import { armWords, little, z80 } from "../support/machine-code.ts";
 import { probesFor } from "../support/probes.ts";
 import { openRoom, peek } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { isFull } from "../support/tier.ts";
 
 const tab = openRoom();
-const io = (port) => IO_SPACE + port;
-
-/** Where each program goes. */
-const ORIGINS = {
-  ...{ nes: 0x400, gb: 0xc400, gbc: 0xc400, sms: 0xc400, gg: 0xc400, pce: 0x2400, snes: 0x7e1000 },
-  ...{ genesis: 0xff1000, gba: 0x03001000, atari2600: 0xa8, atari7800: 0x2400, lynx: 0x3000, c64: 0xc000 },
-};
-
-const [VDP_DATA, VDP_CONTROL] = [0xc00000, 0xc00004];
-const vdpRegisters = (...words) => words.map((word) => [VDP_CONTROL, word, 2]);
-const snesDma = (port, mode = 0) =>
-  [mode, port, 0x00, 0x80, 0x00, 2, 0].map((value, at) => [0x4300 + at, value]).concat([[0x420b, 1]]);
-const vdc = (register, word) => [
-  [0, register],
-  [2, word & 0xff],
-  [3, word >> 8],
-];
-const gbaDma = (to, control) => [
-  [0x040000d4, 0x08000000, 4],
-  [0x040000d8, to, 4],
-  [0x040000dc, control, 4],
-];
-const SCREEN_OFF = {
-  nes: [
-    [0x2000, 0],
-    [0x2001, 0],
-  ],
-  gb: [[0xff40, 0]],
-  gbc: [[0xff40, 0]],
-  snes: [[0x2100, 0x80]],
-};
-const gameBoyVideo = [
-  ["vram", 0x1700, [[0x9700, 5]]],
-  ["oam", 0x90, [[0xfe90, 5]]],
-];
-const sega8Video = [
-  [
-    "vram",
-    0x2000,
-    [
-      [io(0xbf), 0],
-      [io(0xbf), 0x60],
-      [io(0xbe), 5],
-    ],
-  ],
-  [
-    "oam",
-    0x10,
-    [
-      [io(0xbf), 0xff],
-      [io(0xbf), 0x85],
-      [io(0xbf), 0x10],
-      [io(0xbf), 0x7f],
-      [io(0xbe), 5],
-    ],
-  ],
-];
-
-/** By platform: [region, offset, stores, via]. The last of the stores writes there, or starts the DMA that does. */
-// biome-ignore format: a table
-const VIDEO = {
-  nes: [
-    ["nametables", 0x40, [[0x2006, 0x20], [0x2006, 0x40], [0x2007, 5]]],
-    ["palette", 0x11, [[0x2006, 0x3f], [0x2006, 0x11], [0x2007, 5]]],
-    ["oam", 0x41, [[0x2003, 0], [0x4014, 3]], "DMA"],
-    ["oam", 0x01, [[0x2003, 0x01], [0x2004, 5]]],
-  ],
-  gb: gameBoyVideo,
-  gbc: [
-    ...gameBoyVideo,
-    ["palette", 0x12, [[0xff68, 0x12], [0xff69, 5]]],
-    ["palette", 0x52, [[0xff6a, 0x12], [0xff6b, 5]]],
-    ["vram", 0x1601, [[0xff51, 1], [0xff52, 0], [0xff53, 0x16], [0xff54, 0], [0xff55, 0]], "HDMA"],
-  ],
-  gba: [
-    ...[["palette", 5], ["vram", 6], ["oam", 7]].flatMap(([region, area]) => [
-      [region, 0x300, [[(area << 24) + 0x300, 5, 2]]],
-      [region, 0x312, [[(area << 24) + 0x310, 5, 4]]],
-      [region, 0x320, gbaDma((area << 24) + 0x320, 0x84000001), "DMA"],
-    ]),
-    ["vram", 0x330, [[0x06000330, 5]]],
-  ],
-  snes: [
-    ["vram", 0x8000, [[0x2116, 0], [0x2117, 0x40], [0x2118, 5]]],
-    ["palette", 0x80, [[0x2121, 0x40], [0x2122, 5], [0x2122, 5]]],
-    ["oam", 0x40, [[0x2102, 0x20], [0x2103, 0], [0x2104, 5], [0x2104, 5]]],
-    ["oam", 0x204, [[0x2102, 2], [0x2103, 1], [0x2104, 5]]],
-    ["vram", 0x8010, [[0x2116, 8], [0x2117, 0x40], ...snesDma(0x18, 1)], "DMA"],
-    ["palette", 0x90, [[0x2121, 0x48], ...snesDma(0x22)], "DMA"],
-    ["oam", 0x51, [[0x2102, 0x28], [0x2103, 0], ...snesDma(0x04)], "DMA"],
-  ],
-  genesis: [
-    ["vram", 0x2000, [[VDP_CONTROL, 0x60000000, 4], [VDP_DATA, 5, 2]]],
-    ["palette", 0x20, [[VDP_CONTROL, 0xc0200000, 4], [VDP_DATA, 6, 2]]],
-    ["vsram", 0x10, [[VDP_CONTROL, 0x40100010, 4], [VDP_DATA, 5, 2]]],
-    ["vram", 0x2102, [...vdpRegisters(0x8154, 0x8f02, 0x9304, 0x9400, 0x9580, 0x9600, 0x9700), [VDP_CONTROL, 0x61000080, 4]], "DMA"],
-    ["palette", 0x32, [...vdpRegisters(0x9304, 0x9400, 0x9580, 0x9600, 0x9700), [VDP_CONTROL, 0xc0300080, 4]], "DMA"],
-  ],
-  sms: [...sega8Video, ["palette", 0x0a, [[io(0xbf), 5], [io(0xbf), 0xc0], [io(0xbe), 5]]]],
-  gg: [...sega8Video, ["palette", 0x0a, [[io(0xbf), 10], [io(0xbf), 0xc0], [io(0xbe), 5], [io(0xbe), 5]]]],
-  pce: [
-    ["vram", 0x8000, [...vdc(0, 0x4000), ...vdc(2, 5)]],
-    ["palette", 0x41, [[0x402, 0x20], [0x403, 0], [0x404, 5], [0x405, 1]]],
-  ],
-};
-
-/** By platform: [region, offset, stores, via], for a write that comes some instructions after the last of the stores. */
-// biome-ignore format: a table
-const LATER = {
-  gb: [["oam", 0x9f, [[0xff46, 0x01]], "DMA"]],
-  gba: [["vram", 0x400, gbaDma(0x06000400, 0x94000001), "DMA"]],
-  genesis: [
-    ["vram", 0x3f00, [...vdpRegisters(0x8154, 0x8f01, 0x9300, 0x9410, 0x9780), [VDP_CONTROL, 0x70000080, 4], [VDP_DATA, 0x500, 2]], "DMA"],
-  ],
-  pce: [
-    ["oam", 0x10, [...vdc(0x0f, 0), ...vdc(0x13, 0x4000)], "DMA"],
-    ["vram", 0xa000, [...vdc(0x0f, 0), ...vdc(0x10, 0), ...vdc(0x11, 0x5000), ...vdc(0x12, 4)], "DMA"],
-  ],
-};
-
-/** By platform: [direction, usual address, mirror, name] of a hardware register. */
-// biome-ignore format: a table
-const REGISTERS = {
-  nes: [["write", 0x2005, 0x3ffd, "PPUSCROLL"], ["read", 0x2007, 0x200f, "PPUDATA"]],
-  snes: [["write", 0x2121, 0x802121, "CGADD"], ["write", 0x2141, 0x3f217d, "APUIO1"], ["read", 0x213f, 0x80213f, "STAT78"]],
-  genesis: [["write", 0xc00011, 0xc00017, "PSG"], ["read", 0xc00008, 0xc0010c, "VDP_HV_COUNTER"]],
-  sms: [["write", io(0xbe), io(0x80), "VDP_DATA"], ["write", io(0x7f), io(0x40), "PSG"], ["read", io(0xdc), io(0xc0), "IO_PORT_A"]],
-  gg: [["read", io(0x7f), io(0x41), "H_COUNTER"]],
-  pce: [["write", 0x0402, 0x07fa, "VCE_ADDRESS_LO"], ["read", 0x1000, 0x13ff, "JOYPAD"]],
-  atari2600: [["write", 0x09, 0x0149, "COLUBK"], ["read", 0x3c, 0x0c, "INPT4"], ["read", 0x284, 0x38c, "INTIM"]],
-  c64: [["write", 0xd020, 0xd3e0, "EXTCOL"], ["read", 0xdc04, 0xdcf4, "CIA1_TALO"]],
-};
-
-/** By platform, what to add to an address of its probe's code for a mirror. */
-const ROM_MIRRORS = { snes: 0x800000, gba: 0x02000000, atari2600: -0xe000 };
 
 describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe) => {
-  const { platform, bootFrames, scratch, scratchMirrors, counter, debug } = probe;
+  const { platform, bootFrames, scratch, scratchMirrors, counter, debug, program, accesses = {} } = probe;
   const { id } = platform;
-  const [cpu, origin, START] = [CPUS[id], ORIGINS[id], bootFrames + 4];
+  const [cpu, origin, START] = [program.cpu, program.origin, bootFrames + 4];
   const only = (...ids) => test.runIf(ids.includes(id));
   /** For a test of every platform, which the short run keeps to one. */
   const isDue = (chosen) => isFull || id === chosen;
@@ -165,7 +29,7 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
 
   /** Runs the pieces in turn. Gives for each a test of whether an access is by the last instruction of that piece. */
   async function run(pieces, frames = 2) {
-    const prelude = [...cpu.quiet, ...puts(SCREEN_OFF[id])];
+    const prelude = [...cpu.quiet, ...puts(accesses.screenOff)];
     await poke(origin, [...prelude, ...pieces.flat(), ...cpu.stop]);
     if (id === "gba") await call("cpu", { op: "setReg", reg: "cpsr", value: 0x9f });
     await call("cpu", { op: "setReg", reg: "pc", value: origin });
@@ -188,13 +52,13 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
   beforeEach(() => call("timeline", { op: "seek", branch: 0, frame: START }));
   afterAll(() => tab.room.close());
 
-  test.runIf(VIDEO[id] && isDue("genesis"))(
+  test.runIf(accesses.video && isDue("genesis"))(
     "a write that leaves video memory as it was is seen, and DMA is marked",
     async () => {
-      const twice = VIDEO[id].flatMap(([, , stores]) => [puts(stores), puts(stores)]);
+      const twice = accesses.video.flatMap(([, , stores]) => [puts(stores), puts(stores)]);
       // The SNES's colours are read again when its brightness changes.
       const isLastOf = await run([...twice, id === "snes" ? puts([[0x2100, 0x83]]) : []]);
-      for (const [at, [region, offset, , via]] of VIDEO[id].entries()) {
+      for (const [at, [region, offset, , via]] of accesses.video.entries()) {
         const { write, notes } = await lastWrite({ region, offset });
         const value = await peek(call, undefined, { region, offset });
         const answer = [write?.via, write?.value, write && (await isLastOf[2 * at + 1](write)), notes];
@@ -203,7 +67,7 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
     },
   );
 
-  test.each(LATER[id] ?? [])(
+  test.each(accesses.later ?? [])(
     "DMA into %s is put down to the instruction that started it",
     async (region, offset, stores, via) => {
       // The Game Boy's CPU can only run from high RAM meanwhile.
@@ -226,26 +90,29 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
     }
   });
 
-  test.runIf(REGISTERS[id] && isDue("nes"))("a hardware register is the same in every mirror", async () => {
-    const access = (on, address) => (on === "write" ? cpu.put(address, 0x9f) : cpu.get(address));
-    await run(REGISTERS[id].flatMap(([on, usual, mirror]) => [access(on, usual), access(on, mirror)]));
-    for (const [on, usual, mirror, name] of REGISTERS[id]) {
-      for (const address of [usual, mirror]) {
-        const row = {
-          name,
-          address: formatAddress(address),
-          count: 1,
-          ...(on === "write" && { value: 0x9f }),
-        };
-        expect(ours(await log({ address, on }))).toMatchObject([row, row]);
-        expect(ours((await call("disasm", { op: "xrefs", address, from: START })).xrefs)).toHaveLength(2);
+  test.runIf(accesses.registers && isDue("nes"))(
+    "a hardware register is the same in every mirror",
+    async () => {
+      const access = (on, address) => (on === "write" ? cpu.put(address, 0x9f) : cpu.get(address));
+      await run(accesses.registers.flatMap(([on, usual, mirror]) => [access(on, usual), access(on, mirror)]));
+      for (const [on, usual, mirror, name] of accesses.registers) {
+        for (const address of [usual, mirror]) {
+          const row = {
+            name,
+            address: formatAddress(address),
+            count: 1,
+            ...(on === "write" && { value: 0x9f }),
+          };
+          expect(ours(await log({ address, on }))).toMatchObject([row, row]);
+          expect(ours((await call("disasm", { op: "xrefs", address, from: START })).xrefs)).toHaveLength(2);
+        }
       }
-    }
-  });
+    },
+  );
 
-  test.runIf(ROM_MIRRORS[id] && isDue("snes"))("code is the same in every mirror", async () => {
+  test.runIf(accesses.romMirror && isDue("snes"))("code is the same in every mirror", async () => {
     const { inner } = debug.routine;
-    const address = inner + ROM_MIRRORS[id];
+    const address = inner + accesses.romMirror;
     await call("symbols", { op: "define", name: "inner", address });
     const { id: added } = await call("breakpoint", { op: "add", on: "pc", address });
     const { hit } = await call("breakpoint", { op: "continue", maxFrames: 2 });
@@ -392,10 +259,7 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
   });
 
   only("genesis")("the Z80's writes are its own", async () => {
-    const program = [...CPUS.sms.put(0x1000, 0x42), ...CPUS.sms.stop].map((byte, at) => [
-      0xa00000 + at,
-      byte,
-    ]);
+    const program = [...z80.put(0x1000, 0x42), ...z80.stop].map((byte, at) => [0xa00000 + at, byte]);
     const control = (...pairs) => pairs.map(([address, value]) => [0xa11000 + address, value, 2]);
     await run([
       puts([

@@ -8,29 +8,9 @@ import { openRoom, peek } from "../support/room.ts";
 
 const tab = openRoom();
 
-const bytesOf = (number, count) => Array.from({ length: count }, (_, at) => (number >>> (8 * at)) & 0xff);
-const mos = (address) => [0xad, ...bytesOf(address, 2), 0xb8, 0x50, 0xfe];
-const z80 = (opcode) => (address) => [opcode, ...bytesOf(address, 2), 0x18, 0xfe];
-/** By platform: code that loads the byte at an address, and then jumps to itself. */
-const LOADERS = {
-  ...{
-    nes: mos,
-    atari2600: mos,
-    atari7800: mos,
-    pce: mos,
-    gb: z80(0xfa),
-    gbc: z80(0xfa),
-    sms: z80(0x3a),
-    gg: z80(0x3a),
-  },
-  snes: (address) => [0xaf, ...bytesOf(address, 3), 0x80, 0xfe],
-  genesis: (address) => [0x10, 0x39, ...bytesOf(address, 4).reverse(), 0x60, 0xfe],
-  gba: (address) => [0xe59f1004, 0xe5d10000, 0xeafffffe, address].flatMap((word) => bytesOf(word, 4)),
-};
-
 describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))(
   "$platform.id",
-  ({ platform, bootFrames, counter, scratch, echo, debug }) => {
+  ({ platform, bootFrames, counter, scratch, echo, debug, program: { cpu } }) => {
     /** `scratch` was set to 0x5a five frames before this one. */
     const START = bootFrames + 10;
     let [call, rams] = [];
@@ -150,28 +130,24 @@ describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))(
       expect([frame, logged.accesses.map(({ pc }) => pc).includes(hit.pc)]).toEqual([START, true]);
     });
 
-    // The other two run from RAM.
-    test.runIf(!["c64", "lynx"].includes(platform.id))(
-      "a read of ROM is seen, and a fetch is not one",
-      async () => {
-        const { write } = await lastWrite(counter, { goto: true });
-        const [address, code] = [Number(write.pc), scratch + 0x2c];
-        const value = await peek(call, address);
-        const places = [{ address }, { region: "rom", offset: Number(write.romOffset) }];
-        await call("memory", {
-          op: "write",
-          address: code,
-          hex: hex.encode(Uint8Array.from(LOADERS[platform.id](address))),
-        });
-        const ranges = places.map((place) => ({ ...place, on: "read" }));
-        const fetches = await call("watch", { op: "log", ranges, from: START - 2 });
-        expect(fetches.accesses).toEqual([]);
-        await call("cpu", { op: "setReg", reg: "pc", value: code });
-        const { accesses } = await call("watch", { op: "log", ranges, frames: 1 });
-        const byLoader = accesses.filter(({ pc }) => Math.abs(pc - code) <= 4);
-        expect(byLoader).toMatchObject(places.map(() => ({ on: "read", value, count: 1 })));
-      },
-    );
+    test.runIf(!debug.routine.inRam)("a read of ROM is seen, and a fetch is not one", async () => {
+      const { write } = await lastWrite(counter, { goto: true });
+      const [address, code] = [Number(write.pc), scratch + 0x2c];
+      const value = await peek(call, address);
+      const places = [{ address }, { region: "rom", offset: Number(write.romOffset) }];
+      await call("memory", {
+        op: "write",
+        address: code,
+        hex: hex.encode(Uint8Array.from([...cpu.get(address), ...cpu.stop])),
+      });
+      const ranges = places.map((place) => ({ ...place, on: "read" }));
+      const fetches = await call("watch", { op: "log", ranges, from: START - 2 });
+      expect(fetches.accesses).toEqual([]);
+      await call("cpu", { op: "setReg", reg: "pc", value: code });
+      const { accesses } = await call("watch", { op: "log", ranges, frames: 1 });
+      const byLoader = accesses.filter(({ pc }) => pc >= code && pc < code + cpu.get(address).length);
+      expect(byLoader).toMatchObject(places.map(() => ({ on: "read", value, count: 1 })));
+    });
 
     test("writes inside a frame are part of the run", async () => {
       await only({ on: "read", address: scratch });

@@ -1,10 +1,11 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
+import { writes as nes } from "../probes/nes/hardware.ts";
+import { writesIn } from "../support/hardware.ts";
 import { colourAt } from "../support/probe.ts";
 import { peek, useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
-import { WRITES, writesIn } from "../support/writes.ts";
 
 const tab = useRoom();
 
@@ -57,7 +58,7 @@ test("a write that acts replays from a light keyframe, after a reload, and in an
   const call = await tab.playing("agent", "nes", 64);
   await write(call, "0014=05");
   expect((await exported(call)).format).toBe(1);
-  await write(call, `${WRITES.nes.pictures.OAMDMA[0]} ${WRITES.nes.pictures.PPUSCROLL[0]} palette@10=12`);
+  await write(call, `${nes.pictures.OAMDMA[0]} ${nes.pictures.PPUSCROLL[0]} palette@10=12`);
   await step(call, 3);
   const played = await screen(call);
   expect(colourAt(played, 20, 60)).toBe("blue");

@@ -4,3 +4,9 @@ probe.sms: probe.s
 	sdldz80 -n -i build.ihx build.rel
 	makebin -s 65536 build.ihx $@
 	rm build.*
+
+writer.rom: writer.s
+	echo "GAME_GEAR = 0" | cat - $< > build.s
+	sdasz80 -o build.rel build.s
+	sdldz80 -n -i build.ihx build.rel
+	makebin -s 32768 build.ihx $@

@@ -1,10 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import {
-  bootWriter,
-  dice,
-  expectCoresPicture,
-  expectFollowed,
-} from "../../../tests/support/writers/writer.ts";
+import { bootWriter, dice, expectCoresPicture, expectFollowed } from "../../../tests/support/writer.ts";
 import { times } from "../shared/scene-parts.ts";
 import { snes } from "./index.ts";
 

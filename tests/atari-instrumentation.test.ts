@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { boot, readBytes, runFrames } from "../../tests/support/cores.ts";
-import { probes } from "../../tests/support/probes.ts";
-import { EVERYWHERE } from "../cores/instrumentation/tracer.ts";
+import { EVERYWHERE } from "../worker/cores/instrumentation/tracer.ts";
+import { boot, readBytes, runFrames } from "./support/cores.ts";
+import { probes } from "./support/probes.ts";
 
 async function instrumented(id) {
   const probe = probes.find(({ platform }) => platform.id === id);

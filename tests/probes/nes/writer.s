@@ -12,7 +12,7 @@ LIST = $0202
   .res $2000              ; only the last 8 KB are always in sight
 reset:
   sei
-  .include "6502-loop.s"
+  .include "writer-loop.s"
 
 .segment "VECTORS"
   .addr reset, reset, reset

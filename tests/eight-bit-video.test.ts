@@ -1,9 +1,9 @@
 /** Random tiles, maps, palettes and sprites on each chip, drawn by the core and again from the decoded scene. */
 import { beforeAll, describe, expect, test } from "vitest";
-import { bootWriter, dice, differences, expectCoresPicture } from "../../tests/support/writers/writer.ts";
-import { composeBands, followBeam } from "../features/graphics/beam.ts";
-import { platformById } from "./index.ts";
-import { times } from "./shared/scene-parts.ts";
+import { composeBands, followBeam } from "../worker/features/graphics/beam.ts";
+import { platformById } from "../worker/platforms/index.ts";
+import { times } from "../worker/platforms/shared/scene-parts.ts";
+import { bootWriter, dice, differences, expectCoresPicture } from "./support/writer.ts";
 
 const ROUNDS = Number(process.env.ROMTAB_SCENE_ROUNDS ?? 1);
 const to = (address, bytes) => Array.from(bytes, (byte) => [address, byte]);

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { boot, runFrames } from "../../../tests/support/cores.ts";
-import { probes } from "../../../tests/support/probes.ts";
-import { probeRom } from "../../../tests/support/roms.ts";
-import { equalBytes } from "../../base/bytes.ts";
-import { identify } from "../../engine/media/identify.ts";
-import { platforms } from "../index.ts";
+import { equalBytes } from "../worker/base/bytes.ts";
+import { identify } from "../worker/engine/media/identify.ts";
+import { platforms } from "../worker/platforms/index.ts";
+import { boot, runFrames } from "./support/cores.ts";
+import { probes } from "./support/probes.ts";
+import { probeRom } from "./support/roms.ts";
 
 const cut = (count) => (rom) => rom.slice(0, -count);
 

@@ -10,7 +10,7 @@ reset:
   tam #1
   lda #$F8                ; work RAM
   tam #2
-  .include "6502-loop.s"
+  .include "../nes/writer-loop.s"
 
 .segment "VECTORS"
   .addr reset, reset, reset, reset, reset

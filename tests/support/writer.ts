@@ -1,37 +1,27 @@
-/** ROMs that write whatever a test asks to the hardware, so that one machine can show many scenes. */
+/** A probe's writer.s writes whatever a test asks to the hardware, so that one machine can show many scenes. */
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { writeRegion } from "../../../worker/base/memory/bus.ts";
-import { Random } from "../../../worker/features/explorer/random.ts";
-import { composeBands, followBeam } from "../../../worker/features/graphics/beam.ts";
-import { compose } from "../../../worker/platforms/shared/compositor.ts";
-import { boot, readBytes, runFrames } from "../cores.ts";
-import { scratchFolder } from "../scratch.ts";
-
-/** Where each ROM looks for its list, and the bytes of the count, of an address and of a value. */
-const LISTS = {
-  nes: { region: "ram", offset: 0x200, sizes: [2, 2, 1] },
-  gb: { region: "ram", offset: 0, sizes: [2, 2, 1] },
-  gbc: { region: "ram", offset: 0, sizes: [2, 2, 1] },
-  sms: { region: "ram", offset: 0, sizes: [2, 1, 1] },
-  gg: { region: "ram", offset: 0, sizes: [2, 1, 1] },
-  pce: { region: "ram", offset: 0x200, sizes: [2, 2, 1] },
-  snes: { region: "ram", offset: 0x200, sizes: [2, 2, 1] },
-  genesis: { region: "ram", offset: 0, sizes: [2, 4, 2] },
-  gba: { region: "iwram", offset: 0, sizes: [4, 4, 4] },
-};
+import { writeRegion } from "../../worker/base/memory/bus.ts";
+import { Random } from "../../worker/features/explorer/random.ts";
+import { composeBands, followBeam } from "../../worker/features/graphics/beam.ts";
+import { compose } from "../../worker/platforms/shared/compositor.ts";
+import { boot, readBytes, runFrames } from "./cores.ts";
+import { probeOf } from "./probes.ts";
+import { ROOT } from "./roms.ts";
+import { scratchFolder } from "./scratch.ts";
 
 export async function bootWriter(platform) {
   const folder = scratchFolder();
-  execFileSync("make", ["-s", "-f", join(import.meta.dirname, "Makefile"), `${platform.id}.rom`], {
+  const sources = join(ROOT, "tests/probes", platform.id);
+  execFileSync("make", ["-s", "-f", join(sources, "Makefile"), `VPATH=${sources}`, "writer.rom"], {
     cwd: folder,
   });
-  const emulator = await boot(platform, await readBytes(join(folder, `${platform.id}.rom`)));
+  const emulator = await boot(platform, await readBytes(join(folder, "writer.rom")));
   const { video } = await platform.video();
   runFrames(emulator, 2);
 
-  const { region, offset, sizes } = LISTS[platform.id];
+  const { region, offset, sizes } = probeOf(platform.id).writerList;
   const bytesOf = (value, size) => {
     const bytes = Array.from({ length: size }, (_, at) => (value >> (at * 8)) & 0xff);
     return platform.cpu.endian === "big" ? bytes.reverse() : bytes;
