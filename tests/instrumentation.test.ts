@@ -18,7 +18,7 @@ import { boot, runFrames } from "./support/cores.ts";
 import { probes } from "./support/probes.ts";
 import { probeRom } from "./support/roms.ts";
 
-describe.each(probes.filter(({ platform }) => platform.instrumentation))(
+describe.each(probes.filter(({ platform }) => platform.cpus[0].instrumentation))(
   "$platform.id",
   ({ platform, bootFrames, counter, scratch, echo, debug }) => {
     let [emulator, tracer, start] = [];

@@ -39,7 +39,6 @@ test.for(inCartridge.map((probe) => [probe.platform.id, probe]))(
   },
 );
 
-
 test("an NES's CHR ROM is live, and its header is not", async () => {
   const { platform, rom } = probeOf("nes");
   const emulator = await boot(platform, await readBytes(rom));

@@ -24,7 +24,7 @@ export async function bootWriter(platform) {
   const { region, offset, sizes } = probeOf(platform.id).writerList;
   const bytesOf = (value, size) => {
     const bytes = Array.from({ length: size }, (_, at) => (value >> (at * 8)) & 0xff);
-    return platform.cpu.endian === "big" ? bytes.reverse() : bytes;
+    return platform.cpus[0].endian === "big" ? bytes.reverse() : bytes;
   };
   const poke = (name, at, bytes) => writeRegion(emulator.bus.region(name), at, Uint8Array.from(bytes));
   const isBusy = () =>

@@ -12,7 +12,7 @@ describe.for(probesFor("nes", "sms", "pce", "genesis", "gba").map((probe) => [pr
   ([id, probe]) => {
     const { routine, copied } = probe.debug;
     const entry = routine.address + Number(routine.thumb ?? false);
-    const lowByte = probe.signature + Number(probe.platform.cpu.endian === "big");
+    const lowByte = probe.signature + Number(probe.platform.cpus[0].endian === "big");
     let call;
     const cpu = (op, args) => call("cpu", { op, ...args });
     const pcOf = ({ registers }) => Number(registers.pc);

@@ -59,13 +59,13 @@ export function referencePages(): Record<string, string> {
     "limits.md": limitsPage(),
     "platforms.md": [
       "# Platforms",
-      "These are the consoles that romtab runs. Tools take the id as `platform`. A core is the emulator that runs a console, and each console's section below lists its buttons and where its core differs from the hardware.",
+      "These are the consoles that romtab runs. Tools take the id as `platform`, and work on the first of a console's CPUs. A core is the emulator that runs a console, and each console's section below lists its buttons and where its core differs from the hardware.",
       table(
-        ["Id", "Console", "CPU", "Files", "Core"],
-        platforms.map(({ id, name, cpu, extensions, core }) => [
+        ["Id", "Console", "CPUs", "Files", "Core"],
+        platforms.map(({ id, name, cpus, extensions, core }) => [
           `\`${id}\``,
           name,
-          cpu.name,
+          cpus.map((cpu) => cpu.name).join(", "),
           extensions.join(", "),
           core.name,
         ]),

@@ -27,12 +27,13 @@ export async function describeCapabilities(
   args: PlatformRequest,
 ): Promise<Answer> {
   const found = chosen(context, args);
-  const { id, name, cpu, screen, core, limitations } = found;
+  const { id, name, screen, core, limitations } = found;
+  const [cpu] = found.cpus;
   const { licence, source } = core;
   return {
     platform: id,
     name,
-    cpu,
+    cpu: { name: cpu.name, endian: cpu.endian, addressBits: cpu.addressBits },
     screen,
     ...describeControls(found),
     core: core.name,

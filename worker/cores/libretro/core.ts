@@ -1,4 +1,5 @@
-import { CallError, unknownName } from "../../base/errors.ts";
+import { CallError, quote, unknownName } from "../../base/errors.ts";
+import type { NamedFile } from "../../base/named-file.ts";
 import { type Callback, toWasmFunction } from "../wasm/callback.ts";
 import {
   Device,
@@ -28,6 +29,8 @@ export interface Game {
   bytes: Uint8Array;
   /** Without the dot. Several cores choose the console or the format by it. */
   extension: string;
+  /** The files that the main one names, such as a playlist's disks, by their paths from its folder. */
+  companions?: NamedFile[] | undefined;
   options: Record<string, string>;
   /** The RETRO_DEVICE_* plugged into each port. */
   devices: number[];
@@ -204,6 +207,12 @@ export class Core {
     const path = `${GAME_DIRECTORY}/game.${game.extension}`;
     const [{ FS }, { workingFiles }] = [this.runtime.emscripten, this.description];
     FS.mkdir(GAME_DIRECTORY);
+    for (const { name, bytes } of game.companions ?? []) {
+      const beside = `${GAME_DIRECTORY}/${name}`;
+      if (beside === path) throw new CallError(`A game's other files cannot be called ${quote(name)}.`);
+      FS.mkdirTree(beside.slice(0, beside.lastIndexOf("/")));
+      FS.writeFile(beside, bytes);
+    }
     FS.writeFile(path, game.bytes);
     if (workingFiles) FS.chdir(GAME_DIRECTORY);
     for (const { name, size } of workingFiles ?? []) FS.writeFile(name, new Uint8Array(size));

@@ -1,7 +1,7 @@
 import { Bus } from "../../base/memory/bus.ts";
 import type { MemoryMap, Region } from "../../base/memory/map.ts";
 import { Device } from "../../cores/libretro/api.ts";
-import type { Core } from "../../cores/libretro/core.ts";
+import type { Core, Game } from "../../cores/libretro/core.ts";
 import type { CoreBinary } from "../../cores/libretro/runtime.ts";
 import { Snapshots } from "../../cores/libretro/snapshots.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
@@ -13,6 +13,7 @@ export interface Cartridge {
   bytes: Uint8Array;
   extension: string;
   coreOptions: Record<string, string>;
+  companions?: Game["companions"];
 }
 
 /** What the plain and the instrumented instance of one emulator share. */
@@ -41,6 +42,7 @@ export class Instance {
     const core = await bootCore(platform, binary, {
       bytes,
       extension: quirks?.extension?.(options) ?? cartridge.extension,
+      companions: cartridge.companions,
       options: ofKind(false),
       devices: platform.ports.map(({ device }) => device ?? Device.JOYPAD),
     });
@@ -70,9 +72,9 @@ export class Instance {
 
 function busOf(platform: Platform, core: Core, image: RomImage): Bus {
   const rom: Region = { name: "rom", description: "The ROM file", kind: "rom", bytes: image.bytes };
-  const { regions, locate } = platform.memory(core, rom);
+  const { regions, locate } = platform.cpus[0].memory(core, rom);
   const seen = image.intercepted.size > 0 ? throughCodes(locate, rom, image) : locate;
-  return new Bus({ regions: [...regions, rom], locate: seen }, platform.cpu);
+  return new Bus({ regions: [...regions, rom], locate: seen }, platform.cpus[0]);
 }
 
 /** An intercepted code shows at its own address, and not wherever else the same byte of ROM is mapped. */

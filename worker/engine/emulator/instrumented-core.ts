@@ -17,11 +17,11 @@ const instrumentedCores = new Table<
 const made = new WeakMap<Instrumentation, Promise<CoreBinary>>();
 
 export async function instrumentationOf(platform: Platform): Promise<Instrumentation> {
-  if (!platform.instrumentation)
+  if (!platform.cpus[0].instrumentation)
     throw new CallError(
       `The debugger cannot look into the ${platform.name} yet. memory ops "search" and "diff", and timeline op "chart", find what changes and when.`,
     );
-  return (await platform.instrumentation()).instrumentation;
+  return (await platform.cpus[0].instrumentation()).instrumentation;
 }
 
 /** Rewriting takes seconds, so the result is stored for other Workers. Without storage it is only slower. */

@@ -10,7 +10,7 @@ export interface PlatformCartridge extends Cartridge {
 export function cartridgeOf(platform: Platform, rom: Uint8Array): PlatformCartridge {
   const map = platform.addressMap(rom);
   const { start, end, bankSize, hasLongAddresses, isRom } = map;
-  const { addressBits } = platform.cpu;
+  const { addressBits } = platform.cpus[0];
   const busSize = 2 ** addressBits;
 
   const offsetOf = (address: number, written: number | undefined) => {

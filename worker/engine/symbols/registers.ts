@@ -9,8 +9,8 @@ export interface Register extends Label {
   offset?: number | undefined;
 }
 
-export async function registersOf({ instrumentation, cpu }: Platform): Promise<Register[]> {
-  const names = (await instrumentation?.())?.instrumentation.portNames ?? {};
+export async function registersOf({ cpus: [cpu] }: Platform): Promise<Register[]> {
+  const names = (await cpu.instrumentation?.())?.instrumentation.portNames ?? {};
   return Object.entries(names).map(([key, name]) => {
     const address = Number(key);
     const isHalfword = cpu.addressBits === 32 && address % 2 === 0 && !names[address + 1];

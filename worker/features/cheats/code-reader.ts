@@ -51,7 +51,7 @@ export class CodeReader {
   ) {
     this.formats = {
       ...codes.formats,
-      raw: rawFormat(emulator.platform.cpu),
+      raw: rawFormat(emulator.platform.cpus[0]),
       retroArch: retroArchFormat(emulator, codes.retroArchRam),
     };
     for (const [name, { shape }] of Object.entries(this.formats))
@@ -127,8 +127,8 @@ export class CodeReader {
     const { address, region, size, value, compare } = poke;
     const { bus, platform } = this.emulator;
     if (region) bus.spanIn(region, address, size);
-    else if (address + size > 2 ** platform.cpu.addressBits)
-      throw new CallError(`${formatAddress(address)} is outside the ${platform.cpu.name}'s bus.`);
+    else if (address + size > 2 ** platform.cpus[0].addressBits)
+      throw new CallError(`${formatAddress(address)} is outside the ${platform.cpus[0].name}'s bus.`);
     const byteOf = (number: number, at: number) =>
       (number >>> (8 * (bus.endian === "big" ? size - 1 - at : at))) & 0xff;
     const rom = Array.from({ length: size }, (_, at): RomCode => {

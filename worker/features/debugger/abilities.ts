@@ -12,7 +12,7 @@ export interface Abilities {
 
 /** From the description that the debugger itself runs on. Stepping, writes and all that follows code need only an instruction site. */
 export async function abilitiesOf(platform: Platform): Promise<Abilities | undefined> {
-  const { instrumentation } = (await platform.instrumentation?.()) ?? {};
+  const { instrumentation } = (await platform.cpus[0].instrumentation?.()) ?? {};
   if (!instrumentation) return undefined;
   const { instructionSet, registers, loads, ports, bankKey, limitations = [] } = instrumentation;
   return {

@@ -71,7 +71,7 @@ export class Accesses<T extends Target> {
     const { tracer, timeline } = debug;
     const bytes = new WatchedBytes(debug, targets);
     this.bytes = bytes;
-    this.#isBigEndian = timeline.emulator.platform.cpu.endian === "big";
+    this.#isBigEndian = timeline.emulator.platform.cpus[0].endian === "big";
     const inHeap = (on: Direction, address: number, size: number, regions?: string[]) => {
       for (let at = address; at < address + size; at++)
         for (const byte of bytes.inHeap(on, at))

@@ -61,7 +61,7 @@ const ROM_PERIODS = { narrow: 0x800, wide: 0x8000 };
 /** The low bits that an instruction's address shares with all its mirrors. */
 function mirrorMask({ timeline: { emulator } }: Debugger, address: number): number {
   const size = emulator.bus.find(address)?.region.bytes.length ?? Number.POSITIVE_INFINITY;
-  const period = emulator.platform.cpu.addressBits > 16 ? ROM_PERIODS.wide : ROM_PERIODS.narrow;
+  const period = emulator.platform.cpus[0].addressBits > 16 ? ROM_PERIODS.wide : ROM_PERIODS.narrow;
   return Math.min(period, 2 ** Math.floor(Math.log2(size))) - 1;
 }
 

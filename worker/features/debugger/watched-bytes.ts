@@ -62,7 +62,7 @@ export function checkIsOnBus({ timeline, tracer }: Debugger, { place, length }: 
     tracer.instrumentation.instructionSet === "z80" &&
     place.address >= IO_SPACE &&
     last < IO_SPACE + Z80_PORTS;
-  if (!isInIoSpace && (place.address < 0 || last >= 2 ** timeline.emulator.platform.cpu.addressBits))
+  if (!isInIoSpace && (place.address < 0 || last >= 2 ** timeline.emulator.platform.cpus[0].addressBits))
     throw new CallError(
       `${formatAddress(last)} is outside the CPU's bus. memory op "regions" lists what is on it.`,
     );

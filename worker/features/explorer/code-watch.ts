@@ -132,7 +132,8 @@ export class CodeWatch {
 
   #isNothing(bus: Bus, pc: number): boolean {
     const { platform, core } = this.emulator;
-    if (this.#map?.bus !== bus) this.#map = { bus, locate: platform.memory(core, bus.region("rom")).locate };
+    if (this.#map?.bus !== bus)
+      this.#map = { bus, locate: platform.cpus[0].memory(core, bus.region("rom")).locate };
     const found = this.#map.locate(pc);
     if (found === OPEN_BUS || pc === this.#crashAddress) return true;
     const mayBeNothing = !("hidden" in found) || /\bnothing\b/.test(found.hidden);

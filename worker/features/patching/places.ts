@@ -132,7 +132,7 @@ export class RomPlaces {
 
   #offsetOf(address: number, bank: number | undefined): number | undefined {
     const map = this.#map;
-    if (address < 0 || address >= 2 ** this.#timeline.emulator.platform.cpu.addressBits) return undefined;
+    if (address < 0 || address >= 2 ** this.#timeline.emulator.platform.cpus[0].addressBits) return undefined;
     const inBank = map.offsetOf(address, bank ?? 0);
     const hasBanks = map.bankOf(inBank ?? map.start) !== undefined;
     if (bank === undefined) return this.#mappedAt(address) ?? (hasBanks ? undefined : inBank);
@@ -149,7 +149,7 @@ export class RomPlaces {
 
   /** Finds the address at which the mapper shows a byte now, on a bus of 64 KB. */
   #searchBus(offset: number, usual: number): number | undefined {
-    if (this.#timeline.emulator.platform.cpu.addressBits > 16) return undefined;
+    if (this.#timeline.emulator.platform.cpus[0].addressBits > 16) return undefined;
     for (let address = 0xfc00 + (usual % SMALLEST_BANK); address >= 0; address -= SMALLEST_BANK)
       if (this.#mappedAt(address) === offset) return address;
     return undefined;

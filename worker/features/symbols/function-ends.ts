@@ -45,7 +45,7 @@ export async function endFunctions(labels: Label[], { platform, rom }: PlatformC
   );
   const isUnbounded = ({ name, kind }: Label) => kind === undefined && FROM_C.test(name);
   const instructionSet =
-    inRom.some(isUnbounded) && (await platform.instrumentation?.())?.instrumentation.instructionSet;
+    inRom.some(isUnbounded) && (await platform.cpus[0].instrumentation?.())?.instrumentation.instructionSet;
   if (!instructionSet) return;
   const decode = await loadDecoder(instructionSet);
   const called = calledAmong(

@@ -22,7 +22,7 @@ export async function describeCaveats(
   if (caveats.length === 0) return undefined;
   const namesCode = caveats.some(({ instruction }) => instruction);
   const instrumentation = namesCode
-    ? (await timeline.emulator.platform.instrumentation?.())?.instrumentation
+    ? (await timeline.emulator.platform.cpus[0].instrumentation?.())?.instrumentation
     : undefined;
   const code = instrumentation && (await Code.open(timeline, instrumentation));
   return caveats.map(({ kind, frame, message, instruction, address }) => ({

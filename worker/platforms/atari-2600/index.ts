@@ -35,12 +35,18 @@ export const atari2600: Platform = {
     rightDifficultyB: Joypad.R2,
   },
   // The 6507 has 13 address lines, but programs and their symbols use mirrors such as $F000.
-  cpu: { name: "6507", endian: "little", addressBits: 16 },
-  memory,
+  cpus: [
+    {
+      name: "6507",
+      endian: "little",
+      addressBits: 16,
+      memory,
+      instrumentation: () => import("./instrumentation.ts"),
+    },
+  ],
   addressMap,
   romChips,
   access: () => import("./access.ts"),
-  instrumentation: () => import("./instrumentation.ts"),
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),

@@ -100,6 +100,14 @@ export interface Battery {
   checkSize?(core: Core, rom: Uint8Array, save: Uint8Array): void;
 }
 
+/** One of a console's CPUs. */
+export interface Processor extends Cpu {
+  /** Its bus. This is called afresh after the core has run, so it must be cheap. The host adds `rom` to the regions. */
+  memory?(core: Core, rom: Region): MemoryMap;
+  /** What the debugger needs, fetched when it is first used. */
+  instrumentation?(): Promise<{ instrumentation: Instrumentation }>;
+}
+
 /** What is needed to read and write the files of other emulators that run a console. */
 export interface OtherEmulators {
   mesen?: MesenMemories;
@@ -140,16 +148,13 @@ export interface Platform {
   /** On the console itself. They are pressed through port 0, and so is the keyboard. */
   switches?: Record<string, Signal>;
   keyboard?: Keyboard;
-  cpu: Cpu;
-  /** Called afresh after the core has run, so it must be cheap. The host lists `rom` among the regions. */
-  memory(core: Core, rom: Region): MemoryMap;
+  /** The first is the main one, which the tools and all the other members here speak of. */
+  cpus: [main: Processor & Required<Pick<Processor, "memory">>, ...others: Processor[]];
   addressMap(rom: Uint8Array): AddressMap;
   /** Where the core keeps the ROM, so that edits and cheats can change it while it runs. */
   romChips(core: Core, rom: Uint8Array): RomChip[];
   /** How its hardware answers writes from outside the game, fetched as a machine boots. */
   access(): Promise<{ access: Access }>;
-  /** What the debugger needs, fetched when it is first used. */
-  instrumentation?(): Promise<{ instrumentation: Instrumentation }>;
   /** How its tiles, layers and sprites decode. This and the next four are fetched on first use too. */
   video?(): Promise<{ video: VideoChip }>;
   /** What each channel of its sound chip plays. */

@@ -13,6 +13,7 @@ const ENTRY = 0x100;
 const LOGO = 0x104;
 const TITLE = 0x134;
 export const CGB_FLAG = 0x143;
+export const SGB_FLAG = 0x146;
 export const ROM_SIZE = 0x148;
 export const CHECKSUM = 0x14d;
 export const CGB_ONLY = 0xc0;
@@ -23,8 +24,12 @@ const ENTRY_JUMPS = [0xc3, 0x18].flatMap((jump) => [[jump], [0x00, jump], [0xf3,
 
 export type Model = "gb" | "gbc";
 
+export function usesColour(rom: Uint8Array): boolean {
+  return ((rom[CGB_FLAG] ?? 0) & 0x80) !== 0;
+}
+
 function modelOf(rom: Uint8Array): Model {
-  return (rom[CGB_FLAG] ?? 0) & 0x80 ? "gbc" : "gb";
+  return usesColour(rom) ? "gbc" : "gb";
 }
 
 export function headerChecksum(rom: Uint8Array): number {

@@ -2,10 +2,10 @@ import { fields } from "../../cores/gambatte/layout.json";
 import { QUIRK_STATE } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Quirks } from "../contract/quirks.ts";
+import { CGB_FLAG, CGB_ONLY, SGB_FLAG, usesColour } from "./header.ts";
 import { cpuOf } from "./memory.ts";
 
-const Header = { CGB: 0x143, SGB: 0x146, LICENSEE: 0x14b } as const;
-const [USES_COLOUR, NEEDS_COLOUR] = [0x80, 0xc0];
+const LICENSEE = 0x14b;
 /** A Super Game Boy listens only to a game that has both. */
 const [USES_SGB, NEW_LICENSEE] = [0x03, 0x33];
 /** Set while a start or a reset gets the registers that the Game Boy Color's boot ROM leaves. */
@@ -23,21 +23,20 @@ function handOff(core: Core): void {
 }
 
 function missingHardware(rom: Uint8Array, isColour: boolean): string[] {
-  const flags = rom[Header.CGB] ?? 0;
-  if (isColour && flags & USES_COLOUR) return [];
+  if (isColour && usesColour(rom)) return [];
   if (isColour) return ["It has no CGB flag, so it runs in grey, as on the original Game Boy."];
-  if (flags === NEEDS_COLOUR) return ['It needs a Game Boy Color, which is platform "gbc".'];
-  return rom[Header.SGB] === USES_SGB && rom[Header.LICENSEE] === NEW_LICENSEE
+  if (rom[CGB_FLAG] === CGB_ONLY) return ['It needs a Game Boy Color, which is platform "gbc".'];
+  return rom[SGB_FLAG] === USES_SGB && rom[LICENSEE] === NEW_LICENSEE
     ? ["It runs as on a plain Game Boy, without its Super Game Boy colours, border, sound or further pads."]
     : [];
 }
 
 export const quirks: Quirks = {
   options: { romtab_registers: ["core", "boot ROM"] },
-  defaults: (rom) => ((rom[Header.CGB] ?? 0) & USES_COLOUR ? { romtab_registers: "boot ROM" } : undefined),
+  defaults: (rom) => (usesColour(rom) ? { romtab_registers: "boot ROM" } : undefined),
   attach: ({ core, rom, options }) => ({
     powerOn() {
-      const isColour = options.gambatte_gb_hwmode === "GBC" && ((rom[Header.CGB] ?? 0) & USES_COLOUR) !== 0;
+      const isColour = options.gambatte_gb_hwmode === "GBC" && usesColour(rom);
       core.heap.bytes[HAS_COLOUR_REGISTERS] = Number(isColour && options.romtab_registers === "boot ROM");
       handOff(core);
       return missingHardware(rom, options.gambatte_gb_hwmode !== "GB");

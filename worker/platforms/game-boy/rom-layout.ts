@@ -1,10 +1,9 @@
 import { formatAddress } from "../../base/hex.ts";
 import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
-import { CGB_FLAG, CGB_ONLY, CHECKSUM, headerChecksum, ROM_SIZE } from "./header.ts";
+import { CGB_FLAG, CGB_ONLY, CHECKSUM, headerChecksum, ROM_SIZE, SGB_FLAG, usesColour } from "./header.ts";
 import { CARTRIDGE_TYPE, HEADER_END, MAPPERS } from "./mapper.ts";
 
 const Field = {
-  SGB_FLAG: 0x146,
   RAM_SIZE: 0x149,
   DESTINATION: 0x14a,
   VERSION: 0x14c,
@@ -27,8 +26,8 @@ export const romLayout: RomLayout = {
       cartridgeType: formatAddress(type),
       romSize: 0x8000 * 2 ** field(ROM_SIZE),
       ramSize: (RAM_KB[field(Field.RAM_SIZE)] ?? 0) * 1024,
-      colour: field(CGB_FLAG) === CGB_ONLY ? "required" : field(CGB_FLAG) & 0x80 ? "supported" : "no",
-      superGameBoy: field(Field.SGB_FLAG) === 3,
+      colour: field(CGB_FLAG) === CGB_ONLY ? "required" : usesColour(rom) ? "supported" : "no",
+      superGameBoy: field(SGB_FLAG) === 3,
       region: field(Field.DESTINATION) === 0 ? "Japan" : "overseas",
       version: field(Field.VERSION),
     };

@@ -29,12 +29,18 @@ export const gba: Platform = {
   ports: [
     { name: "Buttons", buttons: { a: A, b: B, l: L, r: R, select: SELECT, start: START, ...DIRECTIONS } },
   ],
-  cpu: { name: "ARM7TDMI", endian: "little", addressBits: 32 },
-  memory,
+  cpus: [
+    {
+      name: "ARM7TDMI",
+      endian: "little",
+      addressBits: 32,
+      memory,
+      instrumentation: () => import("./instrumentation.ts"),
+    },
+  ],
   addressMap,
   romChips,
   access: () => import("./access.ts"),
-  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),

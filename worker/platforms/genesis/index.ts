@@ -5,7 +5,7 @@ import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { oddBytesToBus, segaBattery } from "./battery.ts";
 import { cleanGenesis, detectGenesis } from "./header.ts";
-import { memory, SRAM_SIZE } from "./memory.ts";
+import { memory, SRAM_SIZE, z80Memory } from "./memory.ts";
 import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
@@ -31,12 +31,19 @@ export const genesis: Platform = {
     { name: "Controller 1", ...pad },
     { name: "Controller 2", ...pad },
   ],
-  cpu: { name: "68000", endian: "big", addressBits: 24 },
-  memory,
+  cpus: [
+    {
+      name: "68000",
+      endian: "big",
+      addressBits: 24,
+      memory,
+      instrumentation: () => import("./instrumentation.ts"),
+    },
+    { name: "Z80", endian: "little", addressBits: 16, memory: z80Memory },
+  ],
   addressMap,
   romChips,
   access: () => import("./access.ts"),
-  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),

@@ -15,6 +15,21 @@ function spriteTable(registers: Uint8Array): [offset: number, size: number] {
   return [((registers[5] ?? 0) & (isWide ? 0x7e : 0x7f)) << 9, (isWide ? 80 : 64) * 8];
 }
 
+function z80Ram({ heap }: Core, address: number): Region {
+  const bytes = heap.span(statics.zram, 0x2000);
+  return { name: "z80ram", description: "The sound CPU's RAM", kind: "ram", bytes, address };
+}
+
+export function z80Memory(core: Core): MemoryMap {
+  const ram = z80Ram(core, 0);
+  const locate = locateIn([
+    { start: 0x0000, end: 0x3fff, region: ram },
+    { start: 0x4000, end: 0x7fff, hidden: "the YM2612, the bank register and the VDP's ports" },
+    { start: 0x8000, end: 0xffff, hidden: "a bank of the 68000's bus" },
+  ]);
+  return { regions: [ram], locate };
+}
+
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
   const video = (name: string, description: string, pointer: number, size: number): Region => ({
@@ -39,13 +54,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     bytes: saveRam(core, SRAM_SIZE),
     address: heap.u32(statics.sram.start) & 0xff0000,
   };
-  const z80: Region = {
-    name: "z80ram",
-    description: "The sound CPU's RAM",
-    kind: "ram",
-    bytes: heap.span(statics.zram, 0x2000),
-    address: 0xa00000,
-  };
+  const z80 = z80Ram(core, 0xa00000);
   const vdp: Region = {
     name: "vdp",
     description: "The VDP's registers, as last written",

@@ -20,12 +20,18 @@ export const pce: Platform = {
   clean: cleanHuCard,
   // Through a multitap.
   ports: [1, 2, 3, 4, 5].map((number) => ({ name: `Controller ${number}`, buttons })),
-  cpu: { name: "HuC6280", endian: "little", addressBits: 16 },
-  memory,
+  cpus: [
+    {
+      name: "HuC6280",
+      endian: "little",
+      addressBits: 16,
+      memory,
+      instrumentation: () => import("./instrumentation.ts"),
+    },
+  ],
   addressMap,
   romChips,
   access: () => import("./access.ts"),
-  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),

@@ -1,6 +1,7 @@
 /** The registers of the PPU, the CPU and DMA, and the sound unit. */
 
 import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import type { Core } from "../../cores/libretro/core.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { sizes, statics } from "../../cores/snes9x/layout.json";
 
@@ -10,6 +11,22 @@ const CHANNELS = 8;
 const CHANNEL_FIELDS = [6, 8, 9, 10, 12, 13, 14, 16, 17];
 /** What the SPC700 has written here is what the 65816 reads at $2140. */
 const SPC700_PORTS = 0xf4;
+
+/** Its kind is not "ram", as a game's variables are not here, and its echo buffer would swamp a search. */
+function soundRam(heap: Heap): Region {
+  const bytes = heap.span(heap.u32(statics.smp.apuram), 0x10000);
+  return { name: "aram", description: "The sound CPU's RAM", kind: "registers", bytes };
+}
+
+export function spc700Memory({ heap }: Core): MemoryMap {
+  const aram = { ...soundRam(heap), address: 0 };
+  const locate = locateIn([
+    { start: 0x00f0, end: 0x00ff, hidden: "the timers, and the ports to the DSP and the 65816" },
+    { start: 0xffc0, end: 0xffff, hidden: "the boot ROM, or the RAM beneath it" },
+    { start: 0x0000, end: 0xffff, region: aram },
+  ]);
+  return { regions: [aram], locate };
+}
 
 /** `locate` takes an address within its bank. */
 export function chips(heap: Heap): MemoryMap {
@@ -36,8 +53,7 @@ export function chips(heap: Heap): MemoryMap {
     statics.DMA,
     CHANNELS * sizes.SDMA,
   );
-  // Not of the kind "ram": a game's variables are not here, and its echo buffer would swamp a search.
-  const aram = registers("aram", "The sound CPU's RAM", heap.u32(statics.smp.apuram), 0x10000);
+  const aram = soundRam(heap);
   const dsp = registers("dsp", "The sound DSP's registers", statics.dsp.regs, 0x80);
 
   const channelWindows = (channel: number): BusWindow[] =>

@@ -4,6 +4,7 @@ import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
+import { spc700Memory } from "./chips.ts";
 import { cleanSnes, detectSnes } from "./header.ts";
 import { memory } from "./memory.ts";
 import { romChips } from "./rom-chips.ts";
@@ -28,12 +29,19 @@ export const snes: Platform = {
     { name: "Controller 1", buttons },
     { name: "Controller 2", buttons },
   ],
-  cpu: { name: "65816", endian: "little", addressBits: 24 },
-  memory,
+  cpus: [
+    {
+      name: "65816",
+      endian: "little",
+      addressBits: 24,
+      memory,
+      instrumentation: () => import("./instrumentation.ts"),
+    },
+    { name: "SPC700", endian: "little", addressBits: 16, memory: spc700Memory },
+  ],
   addressMap,
   romChips,
   access: () => import("./access.ts"),
-  instrumentation: () => import("./instrumentation.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
   codes: () => import("./codes.ts"),

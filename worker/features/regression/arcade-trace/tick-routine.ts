@@ -22,9 +22,9 @@ export class TickRoutine {
     const { timeline } = debug;
     const { bus, platform } = timeline.emulator;
     this.address = addressOn(timeline, given);
-    if (this.address < 0 || this.address >= 2 ** platform.cpu.addressBits)
+    if (this.address < 0 || this.address >= 2 ** platform.cpus[0].addressBits)
       throw new CallError(
-        `"routine" ${formatAddress(this.address)} is outside the ${platform.cpu.name}'s bus.`,
+        `"routine" ${formatAddress(this.address)} is outside the ${platform.cpus[0].name}'s bus.`,
       );
     this.#romOffset = typeof given === "string" ? timeline.symbols.get(given)?.romOffset : undefined;
     this.#pcs.add(this.address);

@@ -2,16 +2,16 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { boot, readBytes, runFrames } from "../../../tests/support/cores.ts";
-import { probeRom } from "../../../tests/support/roms.ts";
-import { scratchFolder } from "../../../tests/support/scratch.ts";
-import { slowTest } from "../../../tests/support/tier.ts";
-import { cpuStatics } from "../../cores/genesis-plus-gx/code.json";
-import { statics } from "../../cores/genesis-plus-gx/layout.json";
-import { BOOT_TIME } from "../../cores/libretro/core.ts";
-import { lagCaveats } from "../../engine/emulator/caveat-log.ts";
-import { platformById } from "../index.ts";
-import { startingOptions } from "./starting-options.ts";
+import { cpuStatics } from "../worker/cores/genesis-plus-gx/code.json";
+import { statics } from "../worker/cores/genesis-plus-gx/layout.json";
+import { BOOT_TIME } from "../worker/cores/libretro/core.ts";
+import { lagCaveats } from "../worker/engine/emulator/caveat-log.ts";
+import { startingOptions } from "../worker/platforms/contract/starting-options.ts";
+import { platformById } from "../worker/platforms/index.ts";
+import { boot, readBytes, runFrames } from "./support/cores.ts";
+import { probeRom } from "./support/roms.ts";
+import { scratchFolder } from "./support/scratch.ts";
+import { slowTest } from "./support/tier.ts";
 
 const defaultsOf = async (id, bytes, given) =>
   (await startingOptions({ platform: platformById(id), bytes }, given)).coreOptions;
