@@ -1,4 +1,4 @@
-/** Importing, choosing and downloading a game's battery saves. None of it changes a game that is being played, unasked. */
+/** Imports, chooses and downloads a game's battery saves, and never changes a game in play without asking. */
 
 import { readSave } from "../../worker/engine/saves/saves.ts";
 import { latestRevision, romOf } from "../../worker/engine/storage/games.ts";
@@ -15,17 +15,17 @@ import { withNotes } from "./wording.ts";
 
 export interface StoredSave {
   id: string;
-  /** The save that was current before, if that was another. */
+  /** The save that this one replaced as the current save, if any. */
   displaced: string | undefined;
-  /** Whether the game had this very save as its current one. */
+  /** Whether this was already the game's current save. */
   isKnown: boolean;
   notes: string[];
 }
 
-/** Each game has one toast about its chosen save, as a later choice makes the offers of the one before wrong. */
+/** Each game has one toast about its chosen save, because a later choice makes the earlier offers wrong. */
 const saveTopic = (game: string) => `save ${game}`;
 
-/** For the toast that says what play has done to a game's save. */
+/** The topic of the toast that says how playing has changed a game's save. */
 export const newsTopic = (game: string) => `save news ${game}`;
 
 /** Makes a file the game's current save. Only a core can tell whether it fits, so a machine is started to read it. */
@@ -46,7 +46,7 @@ export async function storeSave(game: Game, file: File): Promise<StoredSave> {
   }
 }
 
-/** The save is made current again first, as play may have gone on and saved since it was offered. */
+/** Makes the save current again before restarting, because the game may have saved since the offer was made. */
 export async function restartFrom(gameId: string, id: string): Promise<void> {
   const game = await requireGame(gameId);
   const staged = focused.peek()?.run;
@@ -75,14 +75,14 @@ export async function chooseSave(game: string, id: string): Promise<void> {
   offerRestart("That save is now the current one.", game, id, (await recover(id)).undo);
 }
 
-/** The game is paused, as it could otherwise save over this one again at once. */
+/** Pauses the game first, because it could otherwise overwrite the restored save at once. */
 export async function bringBackSave(game: string, id: string): Promise<void> {
   await pauseGame(game);
   await recover(id);
   offerRestart("The earlier save is the current one again.", game, id, undefined);
 }
 
-/** With `start`, the game is started with the save. Without, the person is offered that. */
+/** If `start` is given, it starts the game with the save. Otherwise the person is offered a restart. */
 export async function importSave(game: Game, file: File, start?: () => Promise<unknown>): Promise<void> {
   const { id, displaced, isKnown, notes } = await storeSave(game, file);
   const done = isKnown
@@ -94,7 +94,7 @@ export async function importSave(game: Game, file: File, start?: () => Promise<u
   offer(text, { Undo: undoing(game.id, displaced) }, { topic: saveTopic(game.id) });
 }
 
-/** In the form that other emulators read, with any clock dated when it was saved. */
+/** Downloads a save in the form that other emulators read. A cartridge's clock is dated to the time of saving. */
 export async function downloadSave(game: Game, save: Save): Promise<void> {
   const { bytes, realTime = save.savedAt } = (await readSave(game.id, save.id)) ?? {};
   if (!bytes) throw new Error("That save is no longer kept.");
@@ -106,7 +106,7 @@ export async function downloadSave(game: Game, save: Save): Promise<void> {
   );
 }
 
-/** A reset keeps the machine's own battery RAM, which after a loaded state or an Undo is not the current save. */
+/** A reset keeps the machine's battery RAM. If that differs from the game's current save, the person is told. */
 export async function resetMachine(machine: MachineHandle, hard: boolean): Promise<void> {
   const { currentSave } = await callOn<{ currentSave?: string }>(machine, "host", { op: "reset", hard });
   if (currentSave === undefined) return;

@@ -1,4 +1,4 @@
-/** What the toolbar's buttons and the keyboard's shortcuts both do. */
+/** The commands that the toolbar and the keyboard shortcuts share. */
 import { signal } from "@preact/signals";
 import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { focus, machines } from "../tab/focus.ts";
@@ -17,11 +17,11 @@ export const stateSlot = signal(1);
 
 export const slotName = (number: number) => `slot ${number}`;
 
-/** Ends an agent's call early, with the frames that it has run. */
+/** Gives the person the controls. An agent's call ends early, and keeps the frames that it has run. */
 export async function play(machine: MachineHandle): Promise<void> {
   machine.fault.value = undefined;
   machine.yieldToPerson();
-  // Both at once: a pause asked for while a parked machine wakes must come after the resume.
+  // Both are sent at once, so that a pause requested while a parked machine wakes comes after the resume.
   await Promise.all([
     machine.use((service) => service.setSpeed(speed.value)),
     callOn(machine, "host", { op: "resume" }),

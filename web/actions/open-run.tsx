@@ -73,7 +73,7 @@ export function openReplayLinks(): void {
   const open = () => {
     if (!owner.value || !location.hash.startsWith("#run=")) return;
     const link = location.href;
-    // A reload should find the machine where it is by then.
+    // The link is removed from the address, so that a reload does not open the run a second time.
     history.replaceState(null, "", location.pathname + location.search);
     setTimeout(() => attempt(() => openRun({ link })));
   };

@@ -1,4 +1,4 @@
-/** Where the person stopped in a game. */
+/** Finds the run in which the person last played a game. This is called their place. */
 
 import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { heads, plays, type Run, runs } from "../../worker/engine/storage/records.ts";
@@ -9,7 +9,7 @@ export async function placeIn(game: string): Promise<Run | undefined> {
   return play && runs.get(play.run);
 }
 
-/** The game's place if that is in this revision, and otherwise the person's last run of it. */
+/** Finds the person's place if it is in this revision, and otherwise their last run of the revision. */
 export async function placeInRevision(game: string, sha1: string): Promise<Run | undefined> {
   const place = await placeIn(game);
   if (place?.sha1 === sha1) return place;

@@ -9,7 +9,7 @@ import type { MachineHandle } from "../workspace/machine-handle.ts";
 export const hasTouchScreen = matchMedia("(pointer: coarse)").matches;
 export const pausesWhenHidden = preference("pausesWhenHidden", hasTouchScreen);
 
-/** A game that the person is playing does not go on where they cannot see it. */
+/** Pauses a game that the person is playing whenever they cannot see it. */
 export function pauseWhenAway(): void {
   const isHidden = signal(document.hidden);
   document.addEventListener("visibilitychange", () => {

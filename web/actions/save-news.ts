@@ -22,7 +22,7 @@ function isRepeat(kind: string, run: Run): boolean {
   return false;
 }
 
-/** `line` is newest first. */
+/** The saves in `line` must be ordered newest first. */
 function writesConstantly(line: Save[]): boolean {
   const { count, withinMs } = CONSTANT_WRITES;
   return line.some((save, at) => save.savedAt - (line[at + count - 1]?.savedAt ?? 0) < withinMs);
@@ -32,7 +32,7 @@ async function tellDisplaced(run: Run, by: string, displacedId: string): Promise
   const all = await savesOf(run.game);
   const displaced = all.find(({ id }) => id === displacedId);
   if (!displaced || (by !== PERSON_SESSION && displaced.by === by)) return;
-  // Every rewind of such a game displaces a save of the same run.
+  // In such a game every rewind displaces a save of the same run, so the person is told only once in a while.
   const line = all.filter((save) => save.line === lineOf(run));
   if (line.includes(displaced) && writesConstantly(line) && isRepeat("rewound", run)) return;
   const text =

@@ -3,17 +3,17 @@ import { callOn } from "../tab/person.ts";
 import type { MachineHandle } from "../workspace/machine-handle.ts";
 import { putOnStage } from "./commands.ts";
 
-const NO_HURRY = 600;
+const SEEK_BUDGET_SECONDS = 600;
 
 export async function seek(
   machine: MachineHandle,
   target: { frame?: number | undefined; branch?: number; mark?: string },
 ): Promise<void> {
   machine.yieldToPerson();
-  await callOn(machine, "timeline", { op: "seek", ...target, timeBudget: NO_HURRY });
+  await callOn(machine, "timeline", { op: "seek", ...target, timeBudget: SEEK_BUDGET_SECONDS });
 }
 
-/** How to stand where a call of the feed ended, if its run is still on a machine. */
+/** Returns a function that seeks to where a call in the feed ended, if its run is still on a machine. */
 export function jumpFor(callId: string): (() => Promise<void>) | undefined {
   const machine = machines.peek().find(({ callEnds }) => callEnds.has(callId));
   const position = machine?.callEnds.get(callId);

@@ -10,7 +10,7 @@ import { pause, putOnStage, turnTo } from "./commands.ts";
 import { placeIn, placeInRevision } from "./places.ts";
 import { withNotes } from "./wording.ts";
 
-/** An offer about how the game on the stage was started holds only until the next start. */
+/** The topic of the toast about how a game was started. The next start withdraws it. */
 const START = "start";
 
 interface Started {
@@ -28,18 +28,18 @@ function load(source: Source, files: File[] = []): Promise<Started> {
   return callTool<Started>("loadMedia", { ...source, machine: buildMachine }, { files });
 }
 
-/** The source for one revision. It names the game too, as two games can hold the same ROM. */
+/** Gives the `loadMedia` arguments for one revision. They name the game too, as two games can hold the same ROM. */
 export function revisionOf(game: Game, sha1: string | undefined): Source {
   return { rom: sha1 === undefined ? game.id : `${game.id}:${sha1}` };
 }
 
-/** Commits what is being played of a game, so that the library has its latest save and place. */
+/** Pauses the person's play of a game, which commits its latest save and place to the library. */
 export async function pauseGame(game: string): Promise<void> {
   for (const machine of machines.peek())
     if (machine.run.game === game && isPersonPlaying(machine)) await pause(machine);
 }
 
-/** Returns the machine that has the run. Someone else's is copied to a replay, unless it is loaded. */
+/** Returns the machine that has the run, and loads the run if none has. Someone else's run loads as a replay. */
 async function machineWith({ id, game }: RunName): Promise<string> {
   withdraw(START);
   const loaded = machines.peek().find(({ run }) => run.id === id);
@@ -47,7 +47,7 @@ async function machineWith({ id, game }: RunName): Promise<string> {
   return loaded?.name ?? (await load(isPlace ? { rom: game, resume: true } : { run: id })).machine;
 }
 
-/** It stands where it was left, so a look at it moves nobody's place. */
+/** Shows a run, paused where it was left, so that looking at it does not move anybody's place. */
 export async function showRun(run: RunName): Promise<void> {
   putOnStage(await machineWith(run));
 }
@@ -56,7 +56,7 @@ export async function playRun(run: RunName): Promise<void> {
   await turnTo(await machineWith(run));
 }
 
-/** Offers the way back to the person's place in that game, if they have one. */
+/** Starts a game from power-on, and offers the way back to the person's place if they have one. */
 export async function powerOn(
   source: Source,
   { files = [] as File[], text = "Started from power-on.", stays = false } = {},
@@ -70,7 +70,7 @@ export async function powerOn(
   return started;
 }
 
-/** Goes on from the person's place in a revision, and says whether they had one. */
+/** Resumes from the person's place in a revision, and returns whether they had one. */
 export async function goOnIn(game: string, sha1: string, afresh: () => Promise<unknown>): Promise<boolean> {
   const place = await placeInRevision(game, sha1);
   if (!place) return false;
@@ -84,7 +84,7 @@ export async function playRevision(game: Game, sha1: string): Promise<void> {
   if (!(await goOnIn(game.id, sha1, afresh))) await afresh();
 }
 
-/** Where the person has not played a game, this goes on from where an agent did. */
+/** Resumes where the person stopped or, if they have not played the game, where an agent stopped. */
 export async function resume(game: string): Promise<void> {
   const { run } = (await lastPlay(game)) ?? {};
   if (!run) return void (await powerOn({ rom: game }));
@@ -93,13 +93,13 @@ export async function resume(game: string): Promise<void> {
   await turnTo(loaded?.name ?? (await load({ rom: game, resume: true })).machine);
 }
 
-/** The person's own play of a game, on a machine of theirs. */
+/** Plays from the person's own place or from power-on, and never from an agent's run. */
 export async function playOwn(game: string): Promise<void> {
   const place = await placeIn(game);
   await (place ? playRun(place) : powerOn({ rom: game }));
 }
 
-/** From a replay: to the machine that the person left, or else to their own play of the replay's game. */
+/** Leaves a replay for the machine that the person was on before, or else for their own play of that game. */
 export function backToOwnGame(replay: Run): Promise<void> {
   // On a playtest build, the other machines hold other builds' games.
   const left = buildMachine ? undefined : lastOwn();

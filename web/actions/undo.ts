@@ -7,7 +7,7 @@ import { feed } from "../tab/tab.ts";
 import { offer, say } from "../ui/toasts.tsx";
 import { withNotes } from "./wording.ts";
 
-/** Any tool's result. */
+/** The fields by which any tool's result can be undone. */
 export interface Undoable {
   undo?: string | undefined;
   notes?: string[] | undefined;
@@ -31,7 +31,7 @@ export function sayDone(
   offer(withNotes(text, notes), { Undo: undo === undefined ? undefined : () => takeBack(undo) }, { topic });
 }
 
-/** For an item of the bin that an agent has just put there. */
+/** Offers Undo if the item that an agent has just put in the bin was the person's. */
 export async function tellIfPersons(game: string, id: string): Promise<void> {
   const item = await binItems.get(game, id);
   if (!item?.wasPersons) return;

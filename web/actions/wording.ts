@@ -1,4 +1,4 @@
-/** The tools word their notes and errors for agents. People are spared the parts about ops and arguments. */
+/** The tools word their notes and errors for agents. These functions drop the sentences about ops and arguments. */
 
 const ARGUMENTS =
   "base|base64|blankSave|copy|entry|header|id|machine|overwrite|path|platform|rom|sameGame|saveRam";

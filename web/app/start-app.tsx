@@ -16,7 +16,7 @@ import { say } from "../ui/toasts.tsx";
 import { App } from "./layout/app.tsx";
 import { goOffline } from "./offline/service-worker.ts";
 
-/** The page of someone who has a library of their own: all but a guest. */
+/** Starts the page for everyone but a guest, who has no library. */
 export function startApp(root: HTMLElement): void {
   startTab();
   pauseWhenAway();

@@ -17,7 +17,7 @@ if (opened.searchParams.has("token")) {
 /** The query keeps one build's cores apart from another's in caches. */
 export const coresUrl = new URL(`cores/?${import.meta.env.CORES_BUILD}`, siteUrl).href;
 
-/** The page's own address, unless a copy on a static host has been pointed at a relay. */
+/** The relay's address. It is the page's own, unless a copy on a static host has been pointed at a relay. */
 export const relayUrl = signal(new URL(localStorage.getItem(STORED) ?? siteUrl));
 
 export function parseRelayAddress(text: string): URL {
@@ -29,7 +29,7 @@ export function parseRelayAddress(text: string): URL {
   return url;
 }
 
-/** Whether what was typed is another spelling of a relay's address. With no scheme, it may mean either. */
+/** Whether the typed text is another spelling of a relay's address. Text with no scheme may mean HTTP or HTTPS. */
 export function namesRelay(typed: string, relay: string): boolean {
   const known = parseRelayAddress(relay);
   const text = typed.trim();

@@ -5,7 +5,7 @@ import { Batch } from "../../worker/engine/storage/database.ts";
 import type { Caller } from "../workspace/machine-handle.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** Runs a call from a relay, which says whether its session may be mistaken about the machines. */
+/** Runs a call from a relay. The call's `doubt` says whether its session may be mistaken about the machines. */
 export function callFromRelay(workspace: Workspace, call: Call, caller: Caller): Promise<Outcome> {
   const { registry } = workspace;
   const { session, args } = call;

@@ -7,7 +7,7 @@ import type { RelayLink } from "./relay-link.ts";
 
 export class Arcades {
   readonly machines = signal<ArcadeMachine[]>([]);
-  /** The one on the stage. Only it sends pictures. */
+  /** The id of the MAME on the stage, which is the only one that sends pictures. */
   readonly watched = signal<string | undefined>(undefined);
   readonly picture = signal<{ id: string; png: Uint8Array } | undefined>(undefined);
   /** The machine of the agent that called last. */

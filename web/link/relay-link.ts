@@ -17,12 +17,12 @@ import type { Caller } from "../workspace/machine-handle.ts";
 import { RelayNotes } from "./relay-notes.ts";
 import { isLoopback, keepAlive, untilRelayAnswers, whyBlocked } from "./sockets.ts";
 
-/** Past this much unsent, pictures and sound would only arrive late. */
+/** With more than this waiting to be sent, further pictures and sound would only arrive late. */
 const BEHIND_BYTES = 256 * 1024;
 
 /**
- * `refused`: another browser holds the relay's room. `hosted`: the relay has only shared rooms. `blocked`: this browser
- * does not let the page reach it.
+ * `refused` means that another browser holds the relay's room, `hosted` that the relay has only shared rooms, and
+ * `blocked` that this browser does not let the page reach the relay.
  */
 export type LinkState = "offline" | "connected" | "refused" | "hosted" | "blocked";
 
@@ -31,7 +31,7 @@ type Reply = FileReply | BuilderReply | Outcome;
 export interface LinkHandlers {
   call(call: Call, caller: Caller): Promise<Outcome>;
   cancel(id: string): void;
-  /** Only for the owner's relay, as a shared room's host must not learn paths. */
+  /** Only the owner's relay gets this, because a shared room's host must not learn paths. */
   loadedRoms?(): Promise<LoadedRoms>;
   vouch?(token: string): Outcome;
   guest?(guest: number, request: GuestRequest | undefined): void;
@@ -74,7 +74,7 @@ export class RelayLink {
   connect({ takeOver = false } = {}): void {
     this.close();
     const blocked = whyBlocked(this.url);
-    // Opening it would throw, but for loopback, which some later Safari may allow.
+    // Opening a blocked socket would throw. Loopback is tried anyway, because a later Safari may allow it.
     if (blocked && !isLoopback(this.url)) {
       this.#show("blocked", blocked);
       return;
@@ -199,7 +199,7 @@ export class RelayLink {
     }
   }
 
-  /** Has the relay call `build`, as only its calls reach files and compilers. */
+  /** Asks the relay to call `build`, because only calls that come from the relay can reach files and compilers. */
   callBuild(session: string, args: Record<string, unknown>): Promise<Outcome> {
     return this.#ask({ type: "build", request: ++this.#requests, session, args });
   }

@@ -19,7 +19,7 @@ export class RelayNotes {
     try {
       localStorage.setItem(this.#name, JSON.stringify(this.#all));
     } catch {
-      // On a full disk they last until the page is closed.
+      // If the disk is full, the notes are kept in memory until the page closes.
     }
   }
 }

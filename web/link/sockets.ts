@@ -6,7 +6,7 @@ const RETRY_MS = 500;
 /** With no relay at all, as on a static host, trying often would only cost battery. */
 const SLOWEST_RETRY_MS = 2500;
 const QUICK_RETRIES = 40;
-/** After this many the socket is tried in any case, as a proxy may pass it and not the check. */
+/** After this many checks the socket is tried anyway, because a proxy may pass sockets and block the check. */
 const MAX_CHECKS = 100;
 const CHECK_MS = 5000;
 /** Cloudflare and nginx close a socket that has been silent for 100 and 60 seconds. */
@@ -25,8 +25,8 @@ export function whyBlocked(socket: URL): string | undefined {
 }
 
 /**
- * Waits until the relay answers over HTTP. Firefox holds a socket back for longer after each one that has failed, up to
- * a minute, so a socket must not be used to find out.
+ * Waits until the relay answers over HTTP. A socket must not be used to find out, because Firefox delays each new
+ * socket for longer after a failed one, up to a minute.
  */
 export async function untilRelayAnswers(socket: URL, signal?: AbortSignal): Promise<void> {
   const url = socket.href.replace(/^ws/, "http");
@@ -38,7 +38,7 @@ export async function untilRelayAnswers(socket: URL, signal?: AbortSignal): Prom
   }
 }
 
-/** For a shared room, whose relay answers these without waking the room. */
+/** Keeps a shared room's socket open. The relay answers these messages without waking the room. */
 export function keepAlive(socket: WebSocket): void {
   const timer = setInterval(
     () => socket.readyState === WebSocket.OPEN && socket.send(KEEP_ALIVE),

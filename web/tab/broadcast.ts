@@ -5,7 +5,7 @@ import type { CAST_KINDS } from "../../worker/base/protocol/guests.ts";
 import type { MachineStatus } from "../../worker/engine/machine/machine.ts";
 import type { Cast } from "../../worker/engine/play/display.ts";
 import type { SoundPiece } from "../../worker/engine/play/speaker.ts";
-import type { Broadcasts } from "../link/sharing/casts.ts";
+import type { Broadcasts } from "../link/sharing/broadcasts.ts";
 import { GuestFeeds } from "../link/sharing/guest-feeds.ts";
 import type { MachineHandle } from "../workspace/machine-handle.ts";
 import { focused } from "./focus.ts";
@@ -18,7 +18,7 @@ const FEED_MS = 500;
 
 type CastKind = (typeof CAST_KINDS)[number];
 
-/** The latest of each kind that a slow uplink has held back. */
+/** The latest message of each kind that a slow connection has held back. */
 const unsent = new Map<CastKind, unknown>();
 
 function cast<Kind extends CastKind>(kind: Kind, content: Broadcasts[Kind], { isUrgent = false } = {}): void {
@@ -29,7 +29,7 @@ function cast<Kind extends CastKind>(kind: Kind, content: Broadcasts[Kind], { is
   else if (kind !== "sound") unsent.set(kind, content);
 }
 
-/** During a call the machine's status stands still, so the frame is the picture's. */
+/** Reports the frame of the latest picture, because the machine's status is not updated during a call. */
 function stageOf(machine: MachineHandle, { frame, running }: MachineStatus): Broadcasts["stage"] {
   const { title, platform } = machine.run;
   const latest = owner.peek()?.sharing.guests.shown.latest;
@@ -57,7 +57,7 @@ function soundCaster(): (piece: SoundPiece) => void {
   };
 }
 
-/** Shows guests the machine on the stage. With none there, it costs nothing. */
+/** Shows guests the machine on the stage. It does no work while there are no guests. */
 export function broadcastToGuests(): void {
   const hasGuests = computed(() => (owner.value?.sharing.guests.all.value.length ?? 0) > 0);
   const feeds = new GuestFeeds();
@@ -72,7 +72,7 @@ export function broadcastToGuests(): void {
     pictured = shown;
     if (isNew) owner.peek()?.sharing.guests.shown.clear();
     if (shown === undefined) return;
-    // The relay gives each newcomer the latest picture, which may be of another machine, or older than their link.
+    // The relay gives each new guest its latest picture, so one of another machine or an earlier time is cleared.
     if (isNew) cast("picture", null, { isUrgent: true });
     cast("stage", machine ? stageOf(machine, machine.status.value) : null, { isUrgent: isNew });
   });

@@ -6,7 +6,7 @@ import { preference } from "../ui/preference.ts";
 import type { MachineHandle } from "../workspace/machine-handle.ts";
 import { owner } from "./tab.ts";
 
-/** Two busy agents would otherwise make the stage flicker between them. */
+/** The stage stays on a machine at least this long, because two busy agents would otherwise make it flicker. */
 const DWELL_MS = 4000;
 
 export const followsAgents = preference("followsAgents", true);
@@ -30,7 +30,7 @@ export const focusedArcade = computed(
     arcades.value.find(({ id }) => id === chosen.value) ??
     (machines.value.length > 0 ? undefined : arcades.value.at(-1)),
 );
-/** The one that gets the person's buttons and the panels. */
+/** The machine that gets the person's buttons and the panels. */
 export const focused = computed(() =>
   focusedArcade.value
     ? undefined
@@ -58,7 +58,7 @@ export function lastOwn(): MachineHandle | undefined {
   return own.sort((a, b) => visited.indexOf(a.name) - visited.indexOf(b.name)).at(-1);
 }
 
-/** An agent with no machine joins the one that the person is bound to, so that must be the last of theirs on the stage. */
+/** Binds the person's session to the last of their machines on the stage, because an unbound agent joins that one. */
 export function bindPersonToStage(): void {
   const isUnbound = computed(
     () =>

@@ -30,7 +30,7 @@ async function storageId(): Promise<string> {
   return value;
 }
 
-/** What only the tab that owns the storage has: the room, and the link that brings it calls. */
+/** Holds what only the tab that owns the storage has: the workspace, and the link that brings it calls. */
 export class Owner {
   readonly link = signal<RelayLink | undefined>(undefined);
   readonly arcades: Arcades;

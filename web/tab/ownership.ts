@@ -4,7 +4,7 @@ const RELOAD_MS = 1500;
 const HAND_OVER_MS = 2000;
 
 export interface OwnershipHandlers {
-  /** Returns what to call before another tab may have the storage. */
+  /** Called when this tab gets the storage. It returns the clean-up to run before another tab may have it. */
   acquired(): Promise<() => Promise<void>>;
   watching(): void;
 }
@@ -40,7 +40,7 @@ export class Ownership {
     if (!signal.aborted) void this.#claim({ ifAvailable: true });
   }
 
-  /** Settles when this tab does not own the storage any more, and says whether it did. */
+  /** Settles when this tab no longer owns the storage, and says whether it ever did. */
   async #hold(options: LockOptions): Promise<boolean> {
     let release: (() => Promise<void>) | undefined;
     const own = async (lock: Lock | null) => {
@@ -51,7 +51,7 @@ export class Ownership {
       });
       await release();
     };
-    // It is refused if the wait was too long, or the lock was stolen.
+    // The request rejects if the wait was too long, or if the lock was stolen.
     await navigator.locks.request(LOCK, options, own).catch(() => release?.());
     this.#channel.onmessage = null;
     return release !== undefined;

@@ -17,7 +17,7 @@ export function download(name: string, content: Uint8Array | Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
-/** To the page a path is the name of a file that the person gave, or of a download. */
+/** On the page, a path to read names a file that the person gave, and a path to write names a download. */
 function pageFiles(given: File[]): FileAccess {
   return blobFiles({
     find: (path) => given.find(({ name }) => name === path),
@@ -34,7 +34,7 @@ export function currentWorkspace(): Workspace {
 
 export interface CallOptions {
   files?: File[];
-  /** For `build`, on files that the page holds, and the watch that makes the call. */
+  /** Lets `build` work on files that the page holds. */
   builder?: BuilderAccess;
   watch?: string | undefined;
   signal?: AbortSignal;

@@ -7,7 +7,7 @@ export function buildOf(page: Document): PlaytestBuild | undefined {
   return meta ? JSON.parse(meta.content) : undefined;
 }
 
-/** Undefined on the ordinary page. */
+/** The playtest build that this page was packed with. It is undefined on the ordinary page. */
 export const thisBuild = buildOf(document);
 
 /** The builds on one host share its storage, so each address has a machine of its own. */

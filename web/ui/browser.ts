@@ -1,3 +1,3 @@
-/** Safari, and every browser on iOS. */
+/** Whether this is Safari, or any browser on iOS. */
 export const isWebKit =
   /AppleWebKit/.test(navigator.userAgent) && !/Chrom(e|ium)\/|Android/.test(navigator.userAgent);

@@ -8,7 +8,7 @@ type ButtonProps = Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "onCli
   icon?: LucideIcon;
   /** A failure is shown to the person. */
   onClick?: () => unknown;
-  /** Ignores the second click of a double one, which lands on the next item's button once this item has gone. */
+  /** Ignores the second click of a double click, which would land on the next item's button once this item has gone. */
   once?: boolean;
 };
 
@@ -32,7 +32,7 @@ export function IconButton({
   );
 }
 
-/** A file's place in a chosen folder is its name, so that two files called game.nes stay apart. */
+/** Opens the file picker. A file in a chosen folder is named by its path, so that two files called game.nes differ. */
 export function chooseFiles(
   options: { multiple?: boolean; webkitdirectory?: boolean } = {},
 ): Promise<File[]> {

@@ -6,7 +6,7 @@ const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 interface Props {
   label: string;
-  /** Names by id. */
+  /** Each tab's label, by its id. */
   tabs: Record<string, string>;
   chosen: Signal<string>;
   children: ComponentChildren;

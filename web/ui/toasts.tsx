@@ -8,14 +8,14 @@ const MOST_SHOWN = 3;
 /** The action that Ctrl+Z takes. */
 const UNDO = "Undo";
 
-/** By the label of each one's button. */
+/** A toast's actions, by the labels of their buttons. */
 export type Actions = Record<string, (() => unknown) | undefined>;
 
 interface Toast {
   text: string;
   isError?: boolean;
   actions: Actions;
-  /** It takes the place of an earlier toast of the same topic. */
+  /** A toast replaces any earlier toast of the same topic. */
   topic: string;
   ms: number | undefined;
 }
@@ -35,12 +35,12 @@ function dismiss(toast: Toast): void {
   toasts.value = toasts.peek().filter((other) => other !== toast);
 }
 
-/** For an offer that no longer holds. */
+/** Removes a toast whose offer no longer holds. */
 export function withdraw(topic: string): void {
   toasts.value = toasts.peek().filter((other) => other.topic !== topic);
 }
 
-/** For when the bin has been emptied. */
+/** Removes the timed toasts that offer Undo, for when there is nothing left to bring back. */
 export function withdrawUndos(): void {
   toasts.value = toasts.peek().filter(({ actions, ms }) => !actions[UNDO] || ms === undefined);
 }
@@ -97,7 +97,7 @@ function ShownToast({ toast }: { toast: Toast }) {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (ms === undefined) return undefined;
-    // An offer waits while the person is at it, or cannot get at it behind a dialog or a full screen.
+    // An offer stays while it is hovered or focused, or while a dialog or a full screen hides it.
     const isHidden = () => document.hidden || document.querySelector(":modal") !== null;
     const waits = () =>
       hasActions(toast) && (element.current?.matches(":hover, :focus-within") || isHidden());

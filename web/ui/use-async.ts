@@ -6,7 +6,7 @@ export interface Loaded<Value> {
   error?: string;
 }
 
-/** The latest result of `load`. The one before stays until it arrives, so that nothing flickers. */
+/** Gives the latest result of `load`. The previous result stays until the next arrives, so that nothing flickers. */
 export function useAsync<Value>(load: () => Promise<Value>, inputs: unknown[]): Loaded<Value> {
   const [loaded, setLoaded] = useState<Loaded<Value>>({});
   useEffect(() => {

@@ -19,7 +19,7 @@ import type {
 } from "../../worker/service.ts";
 import type { WorkerHolder, WorkerPool } from "./worker-pool.ts";
 
-/** As many as the feed shows. */
+/** This is as many calls as the feed shows. */
 const KEPT_CALL_ENDS = 200;
 const AT_WORK_MS = 500;
 
@@ -32,7 +32,7 @@ export interface Caller {
   seen?: OnScreen | undefined;
 }
 
-/** A machine as the tab knows it: always its record, and a Worker unless it is parked. */
+/** The tab's handle on a machine. It always has the machine's record, and has a Worker unless the machine is parked. */
 export class MachineHandle implements WorkerHolder {
   readonly status;
   readonly worker = signal<MachineWorker | undefined>(undefined);
@@ -40,26 +40,26 @@ export class MachineHandle implements WorkerHolder {
   readonly fault = signal<string | undefined>(undefined);
   /** The latest battery save that displaced another, or was kept beside the current one. */
   readonly saveNews = signal<SaveNews | undefined>(undefined);
-  /** The id in the bin of what an agent last removed or replaced on it. */
+  /** The bin's id for the last thing that an agent removed or replaced on this machine. */
   readonly binnedByAgent = signal<string | undefined>(undefined);
-  /** The session that last moved it. */
+  /** The session that last moved the machine. */
   readonly driver = signal<string | undefined>(undefined);
-  /** Those under way. */
+  /** How many agents' calls are under way. */
   readonly agentCalls = signal(0);
   /** Stays true between calls that come close together, so that the page is not drawn again for each. */
   readonly isAgentAtWork = signal(false);
-  /** Counts its commits, for views that show what is stored. */
+  /** Counts the machine's commits, so that views of stored data know when to read again. */
   readonly changes = signal(0);
-  /** Where agents' latest calls ended, by id. */
+  /** The position at which each recent agent's call ended, by the call's id. */
   readonly callEnds = new Map<string, Position>();
   lastUsed = Date.now();
   readonly #callers = new Map<string, Caller>();
   #users = 0;
   #restTimer: ReturnType<typeof setTimeout> | undefined;
-  /** A call during which the Worker hears nothing. */
+  /** The id of a call that blocks the Worker, so that only ending the Worker can stop it. */
   #blocking: string | undefined;
   #waking: Promise<MachineWorker> | undefined;
-  /** The `#waking` that made the present Worker. */
+  /** The value of `#waking` that produced the current Worker. */
   #awake: Promise<MachineWorker> | undefined;
   #parking: Promise<void> = Promise.resolve();
 
@@ -90,7 +90,7 @@ export class MachineHandle implements WorkerHolder {
     return this.use((service) => service.bootNotes());
   }
 
-  /** Wakes the machine if it is parked. */
+  /** Sends a request to the machine's Worker, and wakes the machine first if it is parked. */
   async use<Result>(request: (service: Remote<MachineService>) => Promise<Result>): Promise<Result> {
     this.#users++;
     try {
@@ -102,7 +102,7 @@ export class MachineHandle implements WorkerHolder {
     }
   }
 
-  /** Reaches a machine that is awake or waking, after what was asked of it before. */
+  /** Sends a request after all earlier ones, without waiting for the answer. A parked machine is left alone. */
   tell(request: (service: Remote<MachineService>) => Promise<unknown>): void {
     this.#waking?.then(
       (worker) => worker.tell(request),
@@ -115,13 +115,13 @@ export class MachineHandle implements WorkerHolder {
     this.tell((service) => service.cancel(callId));
   }
 
-  /** Ends calls early, with the frames that they have run if they can. */
+  /** Ends the calls that are under way. Those that can stop cleanly keep the frames that they have run. */
   yieldToPerson(): void {
     if (this.#blocking) this.worker.peek()?.end("was stopped, as the person took the controls");
     this.tell((service) => service.yieldToPerson());
   }
 
-  /** Lets go of the buttons that sessions which have ended left set. It stays parked if there are none. */
+  /** Releases the buttons that ended sessions left held. A parked machine wakes only if there are any. */
   async releaseButtonsOf(hasEnded: (session: string) => boolean): Promise<void> {
     for (const [[, session], { ports = [] }] of await sightings.entries(this.run.id)) {
       if (ports.length === 0 || !hasEnded(session)) continue;
@@ -173,7 +173,7 @@ export class MachineHandle implements WorkerHolder {
     return this.#parking;
   }
 
-  /** Parks it, and keeps it from waking until the returned function is called. One that was running then runs on. */
+  /** Parks the machine until the returned function is called. If it was running, it then resumes. */
   async suspend(): Promise<() => void> {
     const { isRunning } = this;
     let release = () => {};

@@ -10,10 +10,10 @@ import type { WorkerPool } from "./worker-pool.ts";
 const MACHINES_MADE = "machinesMade";
 const MAX_LISTED = 12;
 
-/** The machine of each session that lost it to someone else's unloading, until the session has another. */
+/** Records each session whose machine someone else unloaded, until that session has another. */
 const lostMachines = new Table<[session: string], { machine: string }>("lostMachine");
 
-/** The machines of a room, and which one each session is bound to. A change shows once its batch commits. */
+/** The workspace's machines, and which one each session is bound to. A change shows once its batch commits. */
 export class MachineRegistry {
   readonly handles = signal<MachineHandle[]>([]);
   readonly bindings = signal(new Map<string, string>());
@@ -65,8 +65,9 @@ export class MachineRegistry {
   }
 
   /**
-   * Where a session's call goes. With no machine of its own it joins the person's, and never another session's. One
-   * that may be mistaken about the machines reaches only its own, and a name that may mean another machine to it throws.
+   * Finds the machine that a session's call goes to. A session with none of its own joins the person's, and never
+   * another session's. A session in doubt reaches only its own, and throws if it gives a name that it may take for
+   * another machine.
    */
   addressed(session: string, name: string | undefined): MachineHandle | undefined {
     const doubt = this.#doubts.get(session);
@@ -97,7 +98,7 @@ export class MachineRegistry {
     throw this.#noMachine(session);
   }
 
-  /** Never one that was used before, so that a stale name cannot reach someone else's game. */
+  /** Never reuses a name, so that a stale name cannot reach someone else's game. */
   newName(batch: Batch): string {
     do this.#made++;
     while (this.named(`m${this.#made}`));
@@ -105,7 +106,7 @@ export class MachineRegistry {
     return `m${this.#made}`;
   }
 
-  /** In place of the machine of that name, if there is one. */
+  /** Adds a machine, and replaces any machine of the same name. */
   put(batch: Batch, handle: MachineHandle): void {
     machines.put(batch, [handle.name], handle.record);
     batch.onCommit(() => {
@@ -117,7 +118,7 @@ export class MachineRegistry {
     });
   }
 
-  /** `by` is the session that asked for it. Those that had joined the person's game go on to the person's next. */
+  /** `by` is the session that asked. Sessions that had joined the person's game will join the person's next one. */
   remove(batch: Batch, handle: MachineHandle, by = handle.record.owner): void {
     machines.delete(batch, handle.name);
     for (const [session, name] of this.bindings.value) {

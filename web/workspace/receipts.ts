@@ -1,19 +1,19 @@
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { receipts } from "../../worker/engine/storage/records.ts";
 
-/** A call is sent again within moments, so only the latest results are worth their space. */
+/** A call is resent within moments if at all, so only this many of the latest results are kept. */
 const KEPT = 500;
-/** But other machines can push out all of those while one is stuck, or its agent thinks. */
+/** Each machine keeps a few more, because busy machines can push out the results of one that is stuck or idle. */
 const ALSO_KEPT = { perMachine: 8, forMs: 60 * 60_000 };
 
 export class ReceiptPruner {
   #sincePruning = KEPT / 2;
 
-  /** Call for each receipt stored. */
+  /** Call this once for each stored receipt. */
   count(): void {
     if (++this.#sincePruning < KEPT) return;
     this.#sincePruning = 0;
-    // If this fails, the next one does its work.
+    // If pruning fails, the next pruning does its work.
     prune().catch(() => {});
   }
 }

@@ -13,9 +13,9 @@ import { MachineHandle } from "./machine-handle.ts";
 import type { MachineRegistry } from "./machine-registry.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
-/** What one call of one session may do to the room's machines. */
+/** What one call of one session may do to the workspace's machines. */
 export class CallMachines implements SessionMachines {
-  /** Booted by this call, and to be ended if it does not commit. */
+  /** The machines that this call booted, which must be ended if it does not commit. */
   readonly #booted: MachineHandle[] = [];
   readonly #undoing: (() => Promise<unknown>)[] = [];
 
@@ -114,7 +114,7 @@ export class CallMachines implements SessionMachines {
     const booting = handle.boot(rom);
     if (!wasRunning) void old.park();
     await booting;
-    // As the person, so that no agent is taken to have seen what it has not.
+    // The seek runs as the person, so that no agent is recorded as having seen the new position.
     const target = { ...position, instruction: undefined, ...options };
     const { screenHash, stopped, caveats, images } = await this.callOn(
       handle,
@@ -128,7 +128,7 @@ export class CallMachines implements SessionMachines {
       notes.push(`The replay stopped short of frame ${position.frame}. timeline op "seek" goes on with it.`);
     await old.park();
     runs.put(this.batch, [run.id], run);
-    // They have moved to the new run, and would keep every old one from being trimmed.
+    // The marks have moved to the new run, and would otherwise keep every old run from being trimmed.
     marks.delete(this.batch, old.run.id);
     heads.update(this.batch, [old.run.id], (head) => head && { ...head, carriedTo: run.id });
     handle.driver.value = old.driver.value;
@@ -193,7 +193,7 @@ export class CallMachines implements SessionMachines {
     const { registry } = this.workspace;
     const handle = registry.require(this.session, this.name);
     const deadline = performance.now() + ms;
-    // A call sent just before this one may be what there is to wait for.
+    // A call that was sent just before this one may start the very thing to wait for.
     await this.workspace.afterCallsOn(handle.name);
     let stopWatching = () => {};
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -215,7 +215,7 @@ export class CallMachines implements SessionMachines {
     for (const undo of this.#undoing) await undo().catch(() => {});
   }
 
-  /** The person's game stays while an agent is playing it. */
+  /** A session replaces only its own machine, and must name it if another session has joined it. */
   #mayReplace({ name, record, run }: MachineHandle, next: Run): boolean {
     if (record.owner !== this.session) return false;
     if (this.name === undefined && next.isReplay && !run.isReplay) return false;

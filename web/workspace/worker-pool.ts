@@ -5,7 +5,6 @@ import type { MachineService, MachineWorker } from "../../worker/service.ts";
 
 const LONGEST_IDLE_CHECK_MS = 30_000;
 
-/** Whoever holds a Worker. */
 export interface WorkerHolder {
   readonly isBusy: boolean;
   readonly isRunning: boolean;
@@ -14,7 +13,7 @@ export interface WorkerHolder {
   workerEnded(worker: MachineWorker, lost: WorkerLost): void;
 }
 
-/** A call's Worker for a job, which only that call ends. */
+/** Holds the Worker of a call's job. It is never parked, so only that call ends it. */
 export const JOB_HOLDER: WorkerHolder = {
   isBusy: true,
   isRunning: true,
@@ -65,7 +64,7 @@ export class WorkerPool {
     });
   }
 
-  /** Starts the next Worker and its core now, if there is room. That is most of the time that loading a ROM takes. */
+  /** Starts a spare Worker and its core if the limit allows, because that takes most of the time of loading a ROM. */
   prepare(core: string): void {
     if (!this.#spare && this.size >= limits.liveWorkers) return;
     const worker = this.#spare ?? this.#spawn();
@@ -80,7 +79,7 @@ export class WorkerPool {
     });
   }
 
-  /** Call when a tenant stops being busy. */
+  /** Call this when a holder stops being busy. */
   released(): void {
     this.#onRelease?.();
   }

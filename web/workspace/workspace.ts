@@ -36,10 +36,10 @@ interface QueuedCall extends ParsedCall<ConsoleOp> {
 
 /** One tab's machines and library, and the one way in for calls, whether an agent's or the page's own. */
 export class Workspace {
-  /** Counts changes to the library, for views of it. */
+  /** Counts changes to the library, so that its views know when to read it again. */
   readonly changes = state(0);
   readonly #inFlight = new Map<string, { call: Call; outcome: Promise<Outcome>; abort: AbortController }>();
-  /** A session's last call that changes the set of machines. Its later calls wait for it. */
+  /** Each session's latest call that changes the set of machines. The session's later calls wait for it. */
   readonly #gates = new Map<string, Promise<unknown>>();
   readonly #machineQueues = new KeyedQueue();
   readonly #libraryQueue = new Queue();
@@ -59,7 +59,7 @@ export class Workspace {
     private readonly site: string,
   ) {}
 
-  /** Never rejects. */
+  /** Runs a call. A failure is returned as the outcome, so this never rejects. */
   call(call: Call, caller: Caller): Promise<Outcome> {
     const known = this.#inFlight.get(call.id);
     if (known) return this.#repeat(call, known).catch(failure);
@@ -92,7 +92,7 @@ export class Workspace {
     await this.releaseButtonsOf((other) => other === session);
   }
 
-  /** Lets go of what those sessions have set, once their calls have ended. */
+  /** Releases the buttons that those sessions hold, once their calls have ended. */
   async releaseButtonsOf(hasEnded: (session: string) => boolean): Promise<void> {
     const calls = [...this.#inFlight.values()].filter(({ call }) => hasEnded(call.session));
     await Promise.all(calls.map(({ outcome }) => outcome));
@@ -100,7 +100,7 @@ export class Workspace {
     await Promise.allSettled(this.registry.handles.peek().map((handle) => handle.releaseButtonsOf(hasEnded)));
   }
 
-  /** Resolves after the calls that the machine has now. */
+  /** Resolves after the calls that are now queued on the machine. */
   afterCallsOn(machine: string): Promise<void> {
     return this.#machineQueues.run(machine, () => {});
   }
@@ -160,7 +160,9 @@ export class Workspace {
     return outcome;
   }
 
-  /** Asked at once, as the call may have to wait while an agent's moves the machine on. */
+  /**
+   * Asks what is on the screen at once, because the call may have to wait while an agent's call moves the machine on.
+   */
   async #seenBy({ session }: Call, { seen }: Caller, machine?: string): Promise<OnScreen | undefined> {
     const handle = this.registry.addressed(session, machine);
     if (session !== PERSON_SESSION || !handle?.agentCalls.peek()) return seen;
@@ -182,7 +184,7 @@ export class Workspace {
     return op.changes ? this.#exclusively(name, run) : run();
   }
 
-  /** The machine comes first, so that a long call on it does not keep others from the library. */
+  /** Waits for the machine before the library, so that a long call on the machine does not block the library. */
   #exclusively<Result>(machine: string | undefined, task: () => Promise<Result>): Promise<Result> {
     return this.#machineQueues.run(machine ?? "", () => this.#libraryQueue.run(task));
   }
@@ -207,7 +209,7 @@ export class Workspace {
     const { session } = call;
     const jobWorkers = new JobWorkers(() => this.pool.acquire(JOB_HOLDER));
     const progress = caller.progress ?? (() => {});
-    // Ids that follow from the call's own, so that a resend finds their stored results too.
+    // Nested calls derive their ids from this call's, so that a resend finds their stored results too.
     let nestedCalls = 0;
     const nested = async (tool: string, args: Record<string, unknown>) =>
       answerOf(
@@ -221,7 +223,7 @@ export class Workspace {
     };
     try {
       const playing = op.changes ? this.registry.addressed(call.session, machine) : undefined;
-      // Its battery save may be about to start another machine.
+      // A running machine commits first, because this call may start another machine from its battery save.
       if (playing?.isRunning) await playing.use((service) => service.commit());
       const outcome = success(
         await op.run(

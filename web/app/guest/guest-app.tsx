@@ -20,7 +20,7 @@ import { Brand } from "../layout/header.tsx";
 import { GuestConnection, guestName } from "./guest-connection.ts";
 import { isListening, toggleListening } from "./guest-sound.ts";
 
-/** To its own keyboard and pad, a guest is player one. */
+/** The guest's keyboard and gamepad use player one's bindings, whichever port the guest was given. */
 function Pad({
   connection,
   platform,

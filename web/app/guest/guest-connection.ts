@@ -3,23 +3,23 @@ import { signal } from "@preact/signals";
 import type { GuestMessage, ToGuest } from "../../../worker/base/protocol/guests.ts";
 import { KEEP_ALIVE } from "../../../worker/base/protocol/wire.ts";
 import { siteUrl, socketUrl } from "../../link/address.ts";
-import type { Broadcasts } from "../../link/sharing/casts.ts";
+import type { Broadcasts } from "../../link/sharing/broadcasts.ts";
 import { keepAlive, untilRelayAnswers } from "../../link/sockets.ts";
 import { preference } from "../../ui/preference.ts";
 import { say } from "../../ui/toasts.tsx";
 import { playCastSound } from "./guest-sound.ts";
 
-/** While the owner is away, each try costs a hosted relay two requests. */
+/** Retries slow down after this many, because each one costs a hosted relay two requests while the owner is away. */
 const QUICK_RETRIES = 60;
 const SLOW_RETRY_MS = 20_000;
-/** A new picture follows at once unless the machine has none, so the screen need not blink. */
+/** The screen is cleared only after this wait, so that it does not blink when a new picture follows at once. */
 const BLANK_MS = 500;
 const REPEAT_MS = 800;
 const CASTS_PER_RECEIPT = 4;
 
 export const guestName = preference("guestName", "");
 
-/** A guest's place in someone's room. It needs no secure context, and comes back by itself. */
+/** A guest's socket to a shared room. It needs no secure context, and reconnects by itself. */
 export class GuestConnection {
   /** Why the room cannot be seen, if it cannot. */
   readonly problem = signal<string | undefined>("Connecting…");
@@ -29,11 +29,11 @@ export class GuestConnection {
     picture: signal<Broadcasts["picture"]>(null),
     feed: signal<Broadcasts["feed"]>([]),
   };
-  /** By port. */
+  /** The buttons that are held on each port. */
   readonly #held = new Map<number, string[]>();
   #socket: WebSocket | undefined;
   #seen = 0;
-  /** The count in the last receipt. */
+  /** The value of `#seen` that was last reported to the relay. */
   #reported = 0;
   #failures = 0;
   #blanking: ReturnType<typeof setTimeout> | undefined;
@@ -55,7 +55,7 @@ export class GuestConnection {
     this.send({ type: "buttons", port, buttons });
   }
 
-  /** The owner learns a name when a guest joins. */
+  /** Reconnects, because the owner learns a guest's name only when the guest joins. */
   rename(name: string): void {
     guestName.value = name;
     this.#socket?.close();

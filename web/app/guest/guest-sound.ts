@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Broadcasts } from "../../link/sharing/casts.ts";
+import type { Broadcasts } from "../../link/sharing/broadcasts.ts";
 
 const LEAD_SECONDS = 0.15;
 const MOST_LEAD_SECONDS = 0.6;
@@ -14,7 +14,7 @@ export function toggleListening(): void {
   isListening.value = !isListening.value;
 }
 
-/** Piece after piece on the context's clock, since a page on plain HTTP has no AudioWorklet. */
+/** Schedules each piece of sound after the last, because a page on plain HTTP has no AudioWorklet. */
 export function playCastSound({ samples, rate }: Broadcasts["sound"]): void {
   if (!context || !isListening.peek() || nextAt > context.currentTime + MOST_LEAD_SECONDS) return;
   const wave = Float32Array.from(new Int16Array(samples.slice().buffer), (sample) => sample / 32768);

@@ -4,7 +4,7 @@ import { thisBuild } from "../../tab/this-build.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { update } from "../offline/service-worker.ts";
 
-/** What stands between this tab and its usual work. */
+/** Shows whatever keeps this tab from working as usual, and any update that is waiting. */
 export function Notices() {
   const state = tab.value;
   const link = owner.value?.link.value;

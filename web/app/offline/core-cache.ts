@@ -21,7 +21,7 @@ export async function cacheCore(core: string): Promise<void> {
   if (!(await cachedCores()).includes(core)) await (await caches.open(CORE_CACHE)).addAll(filesOf(core));
 }
 
-/** After an update, what worked offline before does so again. */
+/** Replaces the cached cores after an update, so that the consoles which worked offline still do. */
 export async function renewCores(): Promise<void> {
   const current = coreNames.flatMap(filesOf);
   for (const url of await cachedUrls()) {

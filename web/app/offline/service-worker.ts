@@ -7,10 +7,10 @@ import { PACK_CACHE } from "./cache-names.ts";
 import { cacheCore, renewCores } from "./core-cache.ts";
 
 const CHECK_MS = 60 * 60_000;
-/** An update that is found this soon after opening interrupts nothing. */
+/** An update that is found this soon after the page opens is applied without asking. */
 const JUST_OPENED_MS = 4000;
 
-/** Set while an update waits. `changesGame` is for a playtest build that comes with another ROM. */
+/** The update that is waiting, if any. `changesGame` is true when a playtest build comes with another ROM. */
 export const update = signal<{ changesGame: boolean; apply(): Promise<void> } | undefined>(undefined);
 
 /** The relay's hidden browser and `npm run dev` must always run the current page, and never a cached one. */

@@ -17,15 +17,15 @@ import { Notice } from "../../ui/notice.tsx";
 import { attempt, Toasts } from "../../ui/toasts.tsx";
 import { Notices } from "../layout/notices.tsx";
 import { showSettings } from "../layout/settings-dialog.tsx";
+import { addBuild } from "./add-build.ts";
 import { reportBug } from "./report-bug.tsx";
-import { shelveBuild } from "./shelve-build.ts";
 
 /** The id of this build's game, once it is on the stage. */
 const ownGame = signal<string | undefined>(undefined);
 
-/** Goes on where the tester stopped, unless this is a new build. That starts from power-on, with the battery save. */
+/** Resumes where the tester stopped. A new build starts from power-on instead, and keeps the battery save. */
 async function openGame(build: PlaytestBuild): Promise<void> {
-  const { game, isNew } = await shelveBuild(build);
+  const { game, isNew } = await addBuild(build);
   const place = await placeIn(game.id);
   const loaded = machines.value.find(({ run }) => run.id === place?.id);
   const text = "This is a new build, so it starts from power-on. Your battery save is kept.";

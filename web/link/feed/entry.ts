@@ -4,11 +4,11 @@ import type { Call, Image, Outcome } from "../../../worker/base/protocol/wire.ts
 
 const LONGEST_VALUE = 60;
 const LONGEST_RESULT = 4000;
-/** The line already says these, or they mean little to a person. */
-const UNSAID = ["op", "machine", "frame", "screenHash", "sha1", "game", "width", "height"];
+/** A result's summary omits these fields, which the line shows elsewhere or which mean little to a person. */
+const OMITTED_FIELDS = ["op", "machine", "frame", "screenHash", "sha1", "game", "width", "height"];
 
-/** Other arguments and all results can hold the owner's paths, or bytes of the ROM. */
-const HARMLESS = ["buttons", "frames", "port", "address", "length", "condition", "frame"];
+/** Guests see only these arguments. The others, and all results, can hold the owner's paths or bytes of the ROM. */
+const GUEST_ARGUMENTS = ["buttons", "frames", "port", "address", "length", "condition", "frame"];
 const SHOWING_THE_SCREEN = /^(frame|input|runUntil|script)\b/;
 
 interface Common {
@@ -23,7 +23,7 @@ export interface CallEntry extends Common {
   kind: "call";
   title: string;
   args: string;
-  /** What a guest may see of them. Undefined where a guest may not see the call at all. */
+  /** The arguments that a guest may see. It is undefined if a guest may not see the call at all. */
   harmlessArgs?: string | undefined;
   ended?: {
     ok: boolean;
@@ -45,10 +45,10 @@ function brief(value: unknown): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
-function readable(fields: Record<string, unknown>, unsaid: string[]): string {
+function readable(fields: Record<string, unknown>, omitted: string[]): string {
   const said = Object.entries(fields).filter(
     ([name, value]) =>
-      !unsaid.includes(name) && value !== null && !(Array.isArray(value) && value.length === 0),
+      !omitted.includes(name) && value !== null && !(Array.isArray(value) && value.length === 0),
   );
   return said
     .slice(0, 8)
@@ -56,7 +56,7 @@ function readable(fields: Record<string, unknown>, unsaid: string[]): string {
     .join(", ");
 }
 
-/** The calls made since a link was, on the machine that is on the stage, and which ended while it was there. */
+/** Picks the calls that were made after the link was, and that ended on the machine while it was on the stage. */
 export function forGuests(
   entries: FeedEntry[],
   stage: { machine: string; since: number },
@@ -82,12 +82,12 @@ export function describeCall({
   return {
     title: typeof args.op === "string" ? `${tool} ${brief(args.op)}` : tool,
     args: readable(args, ["op"]),
-    // Calls of subprocess mode have no role, as they never pass through the tab.
+    // MAME calls have no role, because they never pass through the tab.
     harmlessArgs:
       role &&
       readable(
         args,
-        Object.keys(args).filter((name) => !HARMLESS.includes(name)),
+        Object.keys(args).filter((name) => !GUEST_ARGUMENTS.includes(name)),
       ),
   };
 }
@@ -99,7 +99,7 @@ export function describeOutcome(outcome: Outcome, ms: number): CallEntry["ended"
   return {
     ok: true,
     ms,
-    summary: readable(outcome.value, UNSAID),
+    summary: readable(outcome.value, OMITTED_FIELDS),
     detail,
     machine,
     frame,

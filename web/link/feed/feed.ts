@@ -17,11 +17,11 @@ type News = { entries: FeedEntry[] } | "hello";
 
 /** The latest calls, shared with the other tabs of this browser. */
 export class Feed {
-  /** Oldest first. */
+  /** The entries are ordered oldest first. */
   readonly entries = signal<FeedEntry[]>([]);
   readonly #unpublished = new Map<string, FeedEntry>();
   readonly #channel = new BroadcastChannel("romtab.feed");
-  /** A client gives its name only once, which may be before a reload. */
+  /** Clients' names are stored, because a client gives its name only once and the page may reload afterwards. */
   readonly #clients = new Map<string, string>(JSON.parse(localStorage.getItem(CLIENTS) ?? "[]"));
   #timer: ReturnType<typeof setTimeout> | undefined;
 

@@ -11,22 +11,22 @@ export interface Grant {
   id: string;
   role: "viewer" | "player" | "agent";
   token: string;
-  /** Those that a player may press. */
+  /** The controller ports that a player may use. */
   ports: number[];
-  /** Its guests see no call from before this. */
+  /** The link's guests see no call from before this time. */
   madeAt: number;
   expiresAt: number | null;
 }
 
 interface Stored {
-  /** One for each relay, so that one relay cannot pose as this tab to another. */
+  /** Each relay has its own secret, so that one relay cannot pose as this tab to another. */
   secrets: Record<string, string>;
-  /** A hosted relay to share through. Empty for the page's own. */
+  /** The hosted relay to share through, or an empty string for the page's own. */
   relay: string;
   grants: Grant[];
 }
 
-/** The links that this library has made. They are here and nowhere else. */
+/** The share links that this library has made. No relay stores them. */
 export class Grants {
   readonly stored;
 
@@ -36,7 +36,7 @@ export class Grants {
       relay: "",
       grants: [],
     };
-    // A link that was stored without the time of its making is at least as old as this.
+    // A link that was stored without `madeAt` is taken to be made now, so that it reveals no earlier calls.
     const grants = stored.grants.map((grant) => ({ ...grant, madeAt: grant.madeAt ?? Date.now() }));
     return new Grants({ ...stored, grants });
   }
@@ -68,17 +68,17 @@ export class Grants {
     return this.#change(({ grants }) => ({ grants: grants.filter((grant) => !isRevoked(grant)) }));
   }
 
-  /** Links name their relay, so those that were made stop working. */
+  /** Changes the relay and revokes every link, because a link holds its relay's address. */
   moveTo(relay: string): Promise<void> {
     return this.#change(() => ({ relay, grants: [] }));
   }
 
-  /** Keeps the links on the relay that they name, though the page's own is about to change. */
+  /** Keeps existing links on their relay when the page is about to be pointed at another. */
   stayOn(relay: string): Promise<void> {
     return this.#change(({ grants }) => (grants.length > 0 ? { relay } : {}));
   }
 
-  /** In memory first: a revoked link must stop working even if the disk is full. */
+  /** Changes memory before storage, because a revoked link must stop working even if the disk is full. */
   #change(change: (stored: Stored) => Partial<Stored>): Promise<void> {
     const value = { ...this.stored.peek(), ...change(this.stored.peek()) };
     this.stored.value = value;

@@ -8,7 +8,7 @@ import type { Feed } from "../feed/feed.ts";
 import type { Grant, Grants } from "./grants.ts";
 import { ShownFrames } from "./shown-frames.ts";
 
-/** A player repeats its buttons more often than this. */
+/** A player's buttons are released after this much silence. Its page repeats them more often while they are held. */
 const RELEASE_MS = 2500;
 const NOTE_APART_MS = 1000;
 const REVOKED = {
@@ -22,7 +22,7 @@ export interface Guest {
   name: string;
   grant: Grant;
   notedAt: number;
-  /** By port. */
+  /** What the guest holds on each port. */
   holds: Map<number, { machine: MachineHandle; timer: ReturnType<typeof setTimeout> }>;
 }
 
@@ -47,7 +47,7 @@ export class Guests {
     private readonly feed: Feed,
   ) {}
 
-  /** With no request, it has left. */
+  /** Handles a guest's request. An undefined request means that the guest has left. */
   receive(id: number, request: GuestRequest | undefined): void {
     const guest = this.all.value.find((other) => other.id === id);
     if (request?.type === "join") this.#join(id, request);
@@ -80,7 +80,7 @@ export class Guests {
   }
 
   async #press(guest: Guest, { port, buttons }: GuestRequest & { type: "buttons" }): Promise<void> {
-    // Imported here, the platforms stay out of the page's first load.
+    // Importing the platforms here keeps them out of the page's first load.
     const { platformById } = await import("../../../worker/platforms/index.ts");
     const machine = this.all.value.includes(guest) ? this.machine : undefined;
     const platform = machine && platformById(machine.run.platform);

@@ -109,7 +109,7 @@ export class Sharing {
     this.feed.sessionEnded(session);
   }
 
-  /** Whatever the relay says, such a caller is an agent, has no files, and cannot take another link's or a local session's name. */
+  /** Whatever the relay claims, a link's caller is an agent with no files, and cannot take another session's name. */
   #handlers(): LinkHandlers {
     const { workspace, feed } = this;
     const sessionOf = (session: string, token: string | undefined) => {

@@ -1,7 +1,7 @@
 import type { Cast, OnScreen } from "../../../worker/engine/play/display.ts";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
-/** Ten seconds of play, which is further than a guest's screen falls behind. */
+/** This is ten seconds of play, which is more than a guest's screen falls behind. */
 const KEPT = 300;
 
 export interface ShownFrame {
@@ -10,9 +10,9 @@ export interface ShownFrame {
   seen: OnScreen;
 }
 
-/** The latest frames that were sent to guests. A note names one by its serial, and so can name nothing else. */
+/** The latest frames that were sent to guests. A guest's note can be pinned only to one of these, by its serial. */
 export class ShownFrames {
-  /** Oldest first. */
+  /** The frames are ordered oldest first. */
   #frames: ShownFrame[] = [];
   #serial = 0;
 
@@ -28,12 +28,12 @@ export class ShownFrames {
     ];
   }
 
-  /** Call when guests' screens are cleared, so that no note reaches a machine that has left the stage. */
+  /** Call this when guests' screens are cleared, so that no note reaches a machine that has left the stage. */
   clear(): void {
     this.#frames = [];
   }
 
-  /** For one that is no longer kept, the nearest. */
+  /** Finds a frame by its serial, or the nearest frame if that one is no longer kept. */
   find(serial = this.#serial): ShownFrame | undefined {
     return this.#frames.find((frame) => frame.serial >= serial) ?? this.latest;
   }

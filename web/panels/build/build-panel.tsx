@@ -104,7 +104,7 @@ export function Panel({ machine }: PanelProps) {
   const { value: project, error } = useProject(machine);
   const link = owner.value?.link.value;
   const isConnected = link?.state.value === "connected";
-  // Another game may take the place of the person's, and not of an agent's.
+  // A build may replace the game on the person's own machine, but not on an agent's.
   const ownMachine = machine.record.owner === PERSON_SESSION ? machine.name : undefined;
   return (
     <>

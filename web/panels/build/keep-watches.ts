@@ -1,4 +1,4 @@
-/** The relay stores nothing and a page forgets its timers, so the tab takes its watches up again. */
+/** Resumes the stored watches of files, because they survive neither a restart of the relay nor a reload. */
 import { effect } from "@preact/signals";
 import { type Project, projects } from "../../../worker/workspace/projects.ts";
 import { owner } from "../../tab/tab.ts";

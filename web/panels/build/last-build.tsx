@@ -3,7 +3,7 @@ import type { Project } from "../../../worker/workspace/projects.ts";
 import { ago, counted } from "../../ui/format.ts";
 
 const MAX_DIAGNOSTICS = 100;
-/** Of a bank. Past it the meter turns to a warning. */
+/** The meter shows a warning once this share of a bank is used. */
 const NEARLY_FULL = 0.9;
 
 function DiagnosticRow({ severity, file, line, column, message }: Diagnostic) {
@@ -17,7 +17,7 @@ function DiagnosticRow({ severity, file, line, column, message }: Diagnostic) {
   );
 }
 
-function RoomRow({ name, kind, size, free }: FreeSpace) {
+function FreeSpaceRow({ name, kind, size, free }: FreeSpace) {
   const label = name.toLowerCase().includes(kind) ? name : `${name} (${kind.toUpperCase()})`;
   return (
     <tr>
@@ -67,10 +67,10 @@ export function LastBuild({ build }: { build: NonNullable<Project["lastBuild"]> 
       {room.length > 0 && (
         <>
           <h2>Bytes left</h2>
-          <table class="list room-left" aria-label="Bytes left">
+          <table class="list free-space" aria-label="Bytes left">
             <tbody>
               {room.map((area) => (
-                <RoomRow key={`${area.kind} ${area.name}`} {...area} />
+                <FreeSpaceRow key={`${area.kind} ${area.name}`} {...area} />
               ))}
             </tbody>
           </table>

@@ -11,17 +11,17 @@ import { owner } from "../../tab/tab.ts";
 import { say } from "../../ui/toasts.tsx";
 import { hasLostMachine } from "./use-project.ts";
 
-/** A file is taken once it has stood still from one look to the next. */
-const LOOK_MS = 150;
+/** The files are polled this often, and reloaded once they are the same in two polls in a row. */
+const POLL_MS = 150;
 
 type Handles = FileSystemFileHandle[];
 
 const storedHandles = new Table<[project: string], { handles: Handles }>("watchedFiles");
-/** By project. A loop ends when it finds that it is no longer here. */
+/** The files that are watched for each project. A polling loop ends when its entry is removed or replaced. */
 const followed = new Map<string, Handles>();
 
-/** A build may delete a file before it writes the new one. */
-async function look(handles: Handles): Promise<File[]> {
+/** Reads the files that exist, because a build may delete a file before it writes the new one. */
+async function readHandles(handles: Handles): Promise<File[]> {
   const found = await Promise.allSettled(handles.map((handle) => handle.getFile()));
   return found.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
 }
@@ -39,7 +39,7 @@ async function follow(id: string, handles: Handles, loaded: File[]): Promise<voi
   followed.set(id, handles);
   let [taken, last] = [stampOf(loaded), ""];
   while (followed.get(id) === handles && owner.peek() === startedUnder) {
-    const files = await look(handles);
+    const files = await readHandles(handles);
     const stamp = stampOf(files);
     if (stamp === last && stamp !== taken && files.some(isRom)) {
       taken = stamp;
@@ -48,7 +48,7 @@ async function follow(id: string, handles: Handles, loaded: File[]): Promise<voi
       );
     }
     last = stamp;
-    await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 }
 
@@ -71,7 +71,7 @@ function callBuild(args: Record<string, unknown>, handles: Handles, files: File[
 async function watch(handles: Handles, machine?: string) {
   const [rom, ...others] = handles.filter(isRom);
   if (!rom || others.length > 0) throw new Error("Choose one ROM, with its symbol files if it has any.");
-  const files = await look(handles);
+  const files = await readHandles(handles);
   if (!files.some(isRom)) throw new Error(`"${rom.name}" has been moved or deleted.`);
   return callBuild({ op: "watch", path: rom.name, machine }, handles, files);
 }
@@ -86,14 +86,14 @@ export async function unwatchPicked({ path, machine }: Project): Promise<void> {
   await callBuild({ op: "unwatch", path, machine }, [], []);
 }
 
-/** A browser asks for leave again only on a click, which `mayAsk` says that this is. */
+/** A browser asks for permission again only on a click, so pass `mayAsk` only from one. */
 export async function resume(project: Project, { mayAsk = false } = {}): Promise<void> {
   const { handles } = (await storedHandles.get(project.id)) ?? {};
   if (!handles || hasLostMachine(project)) return void (await markUnwatched(project));
   try {
     for (const handle of handles) {
       if ((await (mayAsk ? handle.requestPermission() : handle.queryPermission())) !== "granted")
-        throw new Error(`The browser needs your leave to read "${handle.name}" again.`);
+        throw new Error(`The browser needs your permission to read "${handle.name}" again.`);
     }
     await watch(handles, project.machine);
   } catch (error) {

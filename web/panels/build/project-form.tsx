@@ -9,7 +9,7 @@ import { buildOnRelay } from "./relay-builds.ts";
 export async function buildAndShow(args: Record<string, unknown>): Promise<void> {
   try {
     const { machine, changed } = await buildOnRelay<{ machine: string; changed?: boolean }>(args);
-    // A game that was replayed in place goes on as it was.
+    // A game that was rebuilt and replayed on the same machine stays paused or running, as it was.
     if (changed === undefined || machine !== args.machine) await turnTo(machine);
   } catch (error) {
     if (!(error instanceof CallError && error.details)) throw error;

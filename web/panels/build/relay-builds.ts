@@ -1,4 +1,4 @@
-/** The page's calls of `build` on the relay's files. */
+/** Calls `build` from the page, on files that the relay reads. */
 
 import { answerOf } from "../../../worker/base/calls/outcome.ts";
 import { CallError } from "../../../worker/base/errors.ts";
@@ -7,7 +7,7 @@ import { markUnwatched, type Project, updateProject } from "../../../worker/work
 import { owner } from "../../tab/tab.ts";
 import { hasLostMachine } from "./use-project.ts";
 
-/** Starting the relay should not run the Makefile of last week's project. */
+/** Older watches are not resumed, so that starting the relay does not run the Makefile of last week's project. */
 const RESUME_WITHIN_MS = 12 * 3_600_000;
 
 function send(session: string, args: Record<string, unknown>): Promise<Outcome> {
@@ -20,7 +20,7 @@ export async function buildOnRelay<Result>(args: Record<string, unknown>): Promi
   return answerOf(await send(PERSON_SESSION, args)) as Result;
 }
 
-/** This also catches up with what was saved meanwhile. */
+/** Watches a project again, which also builds whatever was saved in the meantime. */
 export async function resume(project: Project): Promise<void> {
   const { session, path, platform, target, output, machine, usedAt } = project;
   if (hasLostMachine(project) || Date.now() - usedAt > RESUME_WITHIN_MS)

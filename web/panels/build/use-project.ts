@@ -16,7 +16,7 @@ export function hasLostMachine(project: Project): boolean {
   return project.machine !== undefined && !machines.peek().some((machine) => isOn(project, machine));
 }
 
-/** The machine's, or a later one of the person's whose first build has failed. */
+/** Finds the machine's project, or a newer project of the person's whose first build has failed. */
 export function useProject(machine: MachineHandle): Loaded<Project | undefined> {
   const isUnloaded = ({ machine, session, lastBuild }: Project) =>
     machine === undefined && session === PERSON_SESSION && lastBuild?.ok === false;

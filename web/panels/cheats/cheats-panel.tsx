@@ -22,14 +22,14 @@ interface Listed {
   formats: Record<string, string>;
 }
 
-/** The list has them first. */
+/** Lists the codes that are switched on. The tool lists those first, so paging stops at the first that is off. */
 async function codesOn(machine: MachineHandle, skip = 0): Promise<string[]> {
   const { cheats, next } = await callOn<Listed>(machine, "cheats", { skip, limit: PAGE });
   const on = cheats.filter(({ status }) => status !== "off").map(({ code }) => code);
   return next === undefined || on.length < cheats.length ? on : [...on, ...(await codesOn(machine, next))];
 }
 
-/** The bin gives cheats back switched off, so Undo switches on those that were. */
+/** The bin returns cheats switched off, so Undo switches on again those that were on. */
 async function remove(machine: MachineHandle, what: string, only?: string): Promise<void> {
   const wereOn = (await codesOn(machine)).filter((code) => only === undefined || code === only);
   const which = only === undefined ? { all: true } : { code: only };

@@ -1,4 +1,4 @@
-/** As the console prints it: "a" is A, "ii" is II and "leftDifficultyA" is Left difficulty A. */
+/** Spells a button as the console does: "a" is A, "ii" is II and "leftDifficultyA" is Left difficulty A. */
 export function buttonLabel(name: string): string {
   // MAME's names are labels already.
   if (/^[A-Z]| /.test(name)) return name;
@@ -13,7 +13,7 @@ export function keyLabel(code: string): string {
   return code.replace(/^(Key|Digit|Arrow)/, "").replace(/(?<=[a-z])(?=[A-Z\d])/g, " ");
 }
 
-/** From "b3", "a1-", "h9up" or "xb7". */
+/** Spells out a gamepad control such as "b3", "a1-", "h9up" or "xb7". */
 export function padLabel(control: string): string {
   return control
     .replace(/^x/, "Extra ")

@@ -6,12 +6,12 @@ import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
 const REFRESH_MS = 200;
 
-/** Changes with all that is stored of a machine. An undo changes that through the library, and not through the machine. */
+/** Returns a value that changes whenever the machine's stored data does, including by an undo in the library. */
 export function storedVersion(machine: MachineHandle): string {
   return `${machine.changes.peek()} ${owner.peek()?.workspace.changes.peek()}`;
 }
 
-/** Reads a machine again whenever it has moved, a few times a second at most and one reading at a time. */
+/** Calls `read` whenever the machine has changed, at most a few times a second and never twice at once. */
 export function useLive<Value>(
   machine: MachineHandle,
   read: () => Promise<Value>,

@@ -13,7 +13,7 @@ export interface Line {
   label?: string;
 }
 
-/** `behind` is what really ran last, and `ahead` starts with what runs next. */
+/** `behind` holds the instructions that ran last, and `ahead` starts with the one that runs next. */
 export function Listing({
   machine,
   behind,

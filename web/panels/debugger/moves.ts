@@ -12,7 +12,7 @@ export interface Place {
 
 export interface Access extends Omit<Place, "pc"> {
   on: string;
-  /** Null where no instruction made it or is known to have started it. */
+  /** This is null if no instruction is known to have made or started the access. */
   pc: string | null;
   instruction: string | null;
   via?: string;
@@ -23,7 +23,7 @@ export interface Access extends Omit<Place, "pc"> {
   value: number | null;
 }
 
-/** Why the machine stands where it does, if a breakpoint or a question took it there. */
+/** Says why the machine is stopped where it is, if a breakpoint or a search for a write took it there. */
 export const arrival = signal("");
 
 export function describeAccess({
@@ -66,7 +66,7 @@ export const MOVES = [
   run: (machine: MachineHandle) => move(machine, tool, op),
 }));
 
-/** Goes back to the last instruction that changed a byte, or failing that, that wrote it. */
+/** Goes back to the last instruction that changed a byte or, if none did, to the last one that wrote it. */
 export async function goToWriter(
   machine: MachineHandle,
   place: { region: string; offset: number },

@@ -28,11 +28,11 @@ const pathOf = (boxes: Box[] = []) =>
 
 interface Props {
   figure: Figure;
-  /** By default it fills the panel's width. */
+  /** Without a zoom, the figure fills the panel's width. */
   zoom: number | undefined;
   hasRules: boolean;
   chosen: FigurePoint | undefined;
-  /** Of what the details are about. */
+  /** The box around the part that the details describe. */
   highlight: Box | undefined;
   point(spot: FigurePoint | undefined): void;
   choose(spot: FigurePoint | undefined, by: "pointer" | "keyboard"): void;

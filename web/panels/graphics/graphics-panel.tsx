@@ -42,7 +42,7 @@ function Viewer({ machine, view, settings }: PanelProps & { view: ViewName; sett
   );
   const choose = async (at: FigurePoint | undefined, by: "pointer" | "keyboard") => {
     [chosen.value, pointed.value] = [at, undefined];
-    // A click keeps hold of a sprite as it moves.
+    // A click selects the sprite itself, so that the selection follows it as it moves.
     const anchor = at && by === "pointer" && (await find(at))[0]?.anchor;
     if (anchor) chosen.value = anchor;
   };

@@ -73,7 +73,7 @@ function Pager({
   );
 }
 
-/** What the view lets a person choose. */
+/** Shows the settings that apply to the current view. */
 export function Options({
   shown,
   settings,

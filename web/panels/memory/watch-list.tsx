@@ -7,7 +7,7 @@ import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 
-/** Expressions, by game. */
+/** The watched expressions of each game. */
 const watches = preference<Record<string, string[]>>("watches", {});
 
 function evaluate(

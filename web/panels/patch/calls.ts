@@ -10,7 +10,7 @@ export type Table = File | Record<string, number> | undefined;
 
 type Args = Record<string, unknown> & { table?: Table; path?: File | string };
 
-/** Takes files where the tool takes their paths. */
+/** Calls `romPatch`, and accepts a File wherever the tool takes a path. */
 export function callRomPatch<Result>(machine: MachineHandle, args: Args) {
   const files = Object.values(args).filter((value) => value instanceof File);
   const named = Object.entries(args).map(([name, value]) => [
@@ -20,19 +20,19 @@ export function callRomPatch<Result>(machine: MachineHandle, args: Args) {
   return callOn<Result & Undoable>(machine, "romPatch", Object.fromEntries(named), { files });
 }
 
-/** Says `done` with the result's notes. With no `done` it speaks only to offer Undo for edits that were lost. */
+/** Makes a change, and shows `done` with the result's notes. Without `done`, it only offers Undo for lost edits. */
 export async function act(machine: MachineHandle, args: Args, done?: string): Promise<void> {
   const { undo, notes = [] } = await callRomPatch(machine, args);
   const lost = args.op === "revert" ? "Reverted the edits." : "That replaced earlier edits.";
   const text = [done, undo && lost].filter(Boolean).join(" ");
-  // This tool's advice to agents often starts with an argument's name.
+  // Sentences that start with an argument's name are advice for agents, so they are dropped.
   const kept = notes
     .flatMap((note) => note.split(/(?<=\.) /))
     .filter((sentence) => !sentence.startsWith('"'));
   if (text) sayDone(text, { undo, notes: done === undefined ? [] : kept });
 }
 
-/** Play never changes the working copy, so it is read again only after a call. */
+/** Playing never changes the ROM's working copy, so it is read again only after a call has stored something. */
 export function useRomPatch<Result>(machine: MachineHandle, args: Args, inputs: unknown[]): Loaded<Result> {
   const last = useRef<{ key: unknown[]; result: Promise<Result> } | undefined>(undefined);
   const read = () => {

@@ -1,6 +1,6 @@
 import type { RomPlace } from "../../../worker/features/patching/places.ts";
 
-/** Such as "$C06C in bank 1, reset+4". */
+/** Describes a place in the ROM, such as "$C06C in bank 1, reset+4". */
 export function describePlace({ address, bank, part, symbol }: RomPlace): string {
   if (address === undefined) return part ?? "";
   return `$${bare(address)}${bank === undefined ? "" : ` in bank ${bank}`}${symbol ? `, ${symbol}` : ""}`;

@@ -15,7 +15,7 @@ const FORMATS = Object.fromEntries(Object.keys(TILE_LAYOUTS).map((name) => [name
   string
 >;
 
-/** The tiles from the editor's cursor on. */
+/** Shows the tiles that start at the editor's cursor, and lets the person export or replace them. */
 export function TileSwap({ machine, cursor, usual }: EditorProps & { usual: TileLayoutName }) {
   const format = useSignal(usual);
   const place = { offset: cursor.value, format: format.value };

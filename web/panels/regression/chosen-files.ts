@@ -8,9 +8,9 @@ import { openArchive } from "../../../worker/formats/archives/archive-formats.ts
 
 export interface ChosenTest {
   path: string;
-  /** Under the paths that the tool will ask for. */
+  /** The test's files, named by the paths that the tool will ask for. */
   files: File[];
-  /** Where it was among the files. */
+  /** The test's ROM, if it was among the chosen files. */
   rom?: File | undefined;
 }
 
@@ -32,7 +32,7 @@ async function withCompanions(test: File, chosen: File[]): Promise<ChosenTest> {
   }
 }
 
-/** A zip is told by what it holds, whatever its name. */
+/** A zip is recognised by its contents, whatever its name. */
 async function isTest(file: File): Promise<boolean> {
   const { name } = file;
   if (basename(name).startsWith("._")) return false;

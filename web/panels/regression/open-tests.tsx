@@ -1,6 +1,6 @@
 import { showDialog } from "../../ui/dialog.tsx";
 import { OutcomeView } from "./outcome.tsx";
-import { busy, checking, outcomes, runTrials } from "./trials.ts";
+import { busy, checkRun, outcomes, runTests } from "./test-runs.ts";
 
 function Results() {
   const progress = busy.value?.progress;
@@ -18,5 +18,5 @@ function Results() {
 export function openTests(zips: File[]): Promise<void> {
   if (busy.value) throw new Error("Another test is running. Open these when it has ended.");
   showDialog("Tests", <Results />, () => busy.value?.abort.abort());
-  return runTrials(zips.map((zip) => checking({ path: zip.name, files: [zip] }, undefined)));
+  return runTests(zips.map((zip) => checkRun({ path: zip.name, files: [zip] }, undefined)));
 }

@@ -10,7 +10,7 @@ import { useLive } from "../common/use-live.ts";
 import { captureName } from "./capture-name.ts";
 import { testsAmong } from "./chosen-files.ts";
 import { OutcomeView } from "./outcome.tsx";
-import { busy, checking, comparing, outcomes, runTrials } from "./trials.ts";
+import { busy, checkRun, compareRun, outcomes, runTests } from "./test-runs.ts";
 
 const usesOpenBuild = signal(false);
 
@@ -69,14 +69,14 @@ export function Panel({ machine }: PanelProps) {
   const running = busy.value;
   const rom = usesOpenBuild.value ? machine.run.sha1 : undefined;
   const check = async (options: Parameters<typeof chooseFiles>[0]) =>
-    runTrials((await testsAmong(await chooseFiles(options))).map((test) => checking(test, rom)));
+    runTests((await testsAmong(await chooseFiles(options))).map((test) => checkRun(test, rom)));
   const chooseBuild = async () => {
     chosenBuild.value = (await chooseFiles())[0] ?? chosenBuild.value;
   };
   const compare = async ({ expressions }: Fields) => {
     const tests = usesFile.value ? await testsAmong(await chooseFiles({ multiple: true })) : [undefined];
     const args = { rom, expressions: listOf(expressions) };
-    await runTrials(tests.map((test) => comparing(machine, test, chosenBuild.value as File, args)));
+    await runTests(tests.map((test) => compareRun(machine, test, chosenBuild.value as File, args)));
   };
   return (
     <>

@@ -18,7 +18,7 @@ import { useLive } from "../common/use-live.ts";
 interface Card {
   name: string;
   state?: StateSummary;
-  /** Whether the name means another state on this machine. */
+  /** Whether this name refers to another state when it is used on this machine. */
   isNamesake?: boolean;
 }
 
@@ -63,7 +63,7 @@ function StateCard({ machine, name, state, isNamesake }: PanelProps & Card) {
   );
 }
 
-/** The numbered slots come first, used or not. */
+/** The numbered slots come first, even when they are empty. */
 function cardsOf(byName: StateSummary[][]): Card[] {
   const names = new Set([...STATE_SLOTS.map(slotName), ...byName.flat().map(({ name }) => name)]);
   return [...names].flatMap((name): Card[] => {
@@ -73,11 +73,11 @@ function cardsOf(byName: StateSummary[][]): Card[] {
 }
 
 export function Panel({ machine }: PanelProps) {
-  const kin = machines.value.filter(({ run }) => run.game === machine.run.game);
+  const sameGame = machines.value.filter(({ run }) => run.game === machine.run.game);
   const { value: byName = [] } = useLive(
     machine,
     () => new NamedStates(machine.run.game, machine.name, PERSON_SESSION, machine.run.isReplay).list(),
-    [kin.map(({ changes }) => changes.value).join(), currentWorkspace().changes.value],
+    [sameGame.map(({ changes }) => changes.value).join(), currentWorkspace().changes.value],
     1000,
   );
   const chooseState = async () => {

@@ -43,7 +43,7 @@ function Lanes({ lanes }: Pick<Overview, "lanes">) {
 
 export function Scrubber({ machine }: { machine: MachineHandle }) {
   const { value } = useOverview(machine);
-  /** Where the person has dragged to. Seeks go one at a time, each to the latest place. */
+  /** This is the frame that the person has dragged to. Seeks run one at a time, each to the latest such frame. */
   const wanted = useSignal<number | undefined>(undefined);
   const isSeeking = useRef(false);
   const { frame } = machine.status.value;
@@ -55,7 +55,7 @@ export function Scrubber({ machine }: { machine: MachineHandle }) {
     isSeeking.current = true;
     for (let reached: number | undefined; reached !== wanted.value; ) {
       reached = wanted.value;
-      // The right edge is the branch's very end, after the pokes of its last frame.
+      // The right edge means the very end of the branch, after any pokes in its last frame.
       const isEnd = value && reached !== undefined && reached >= Math.max(endFrame, frame);
       await attempt(() => seek(machine, isEnd ? { branch: value.position.branch } : { frame: reached }));
     }

@@ -20,14 +20,14 @@ const SIGNALS: Record<string, number> = {
 };
 const PLAYERS = [1, 2, 3, 4];
 
-/** From MAME's tokens, such as P2_JOYSTICK_UP, P1_BUTTON3 and COIN1. */
+/** Finds the player and the pad signal for one of MAME's tokens, such as P2_JOYSTICK_UP, P1_BUTTON3 or COIN1. */
 function place(type: string): { player: number; signal: number | undefined } {
   const [, before, control = "", after] =
     /^(?:P(\d)_(?:JOYSTICK(?:LEFT)?_)?(\w+))$|^(?:START|COIN)(\d)$/.exec(type) ?? [];
   return { player: Number(before ?? after), signal: SIGNALS[control || type.replace(/\d$/, "")] };
 }
 
-/** A cabinet's inputs as pads, so that the keyboard, gamepads and remapping work as they do on a console. */
+/** Presents a cabinet's inputs as pads, so that the keyboard, gamepads and remapping work as they do on a console. */
 export function arcadeControls({ system, title, inputs }: ArcadeMachine): Controls {
   const placed = inputs
     .map(({ name, type }) => ({ name, ...place(type) }))

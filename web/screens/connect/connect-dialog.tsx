@@ -22,7 +22,9 @@ const LOCKED =
 
 type Access = { kind: "open" | "locked" } | { kind: "token"; token: string };
 
-/** The page's cookie does an agent no good, so its address must hold the token wherever the relay asks for one. */
+/**
+ * Asks whether the relay needs its token. An agent lacks the page's cookie, so its address must then hold the token.
+ */
 async function askForAccess(): Promise<Access> {
   if (relayUrl.value.origin !== location.origin) return { kind: "open" };
   const response = await fetch(new URL("token", relayUrl.value)).catch(() => undefined);

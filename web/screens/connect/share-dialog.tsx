@@ -101,7 +101,7 @@ function Reach({ sharing }: { sharing: Sharing }) {
 
 function HostedRelay({ sharing }: { sharing: Sharing }) {
   const { grants } = sharing;
-  /** The relay that the person asked for, until they agree to lose their links. */
+  /** This holds the relay that the person asked for, until they agree to lose their links. */
   const wanted = useSignal<string | undefined>(undefined);
   const move = (relay: string) => {
     wanted.value = undefined;

@@ -15,8 +15,8 @@ import { BackupButtons } from "./storage/backup-buttons.tsx";
 import { StorageMeter } from "./storage/storage-meter.tsx";
 import { useLibrary } from "./storage/use-library.ts";
 
-/** The last played first. */
-async function shelf(): Promise<ListedGame[]> {
+/** Lists the games, the most recently played first. */
+async function listGames(): Promise<ListedGame[]> {
   const stored = await games.values();
   const namesOf = (game: Game) => [`title ${game.title}`, `file ${latestRevision(game).name}`];
   const uses = new Map<string, number>();
@@ -47,8 +47,8 @@ function matches({ game }: ListedGame, query: string): boolean {
 
 export function LibraryView() {
   const query = useSignal("");
-  const { value: all, error } = useLibrary(shelf);
-  const found = all?.filter((shelved) => matches(shelved, query.value)) ?? [];
+  const { value: all, error } = useLibrary(listGames);
+  const found = all?.filter((listed) => matches(listed, query.value)) ?? [];
   return (
     <>
       <div class="row spread">
@@ -89,8 +89,8 @@ export function LibraryView() {
       )}
       {!!all?.length && found.length === 0 && <p class="empty">No game matches.</p>}
       <ul class="cards" aria-label="Games">
-        {found.map((shelved) => (
-          <GameCard key={shelved.game.id} {...shelved} />
+        {found.map((listed) => (
+          <GameCard key={listed.game.id} {...listed} />
         ))}
       </ul>
       <StorageMeter />

@@ -7,7 +7,7 @@ import { OldRunsView } from "./history/old-runs-view.tsx";
 import { LibraryView } from "./library-view.tsx";
 import { Alternatives } from "./storage/alternatives.tsx";
 
-/** A tester has one game, so its history stands for the library. */
+/** A tester has only one game, so its history takes the place of the library. */
 const VIEWS = {
   library: thisBuild ? HistoryView : LibraryView,
   history: HistoryView,

@@ -4,7 +4,7 @@ import { machines } from "../../tab/focus.ts";
 import { offer } from "../../ui/toasts.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
-/** Tells the person what did not go as on the console in a game that they play. An agent reads it in its results. */
+/** Tells the person where a game that they play differs from the real console. An agent reads that in its results. */
 export function tellOfCaveats(): void {
   const told = new WeakMap<MachineHandle, string>();
   effect(() => {

@@ -19,7 +19,7 @@ import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { toggleMute } from "./sound/sound.ts";
 
 export interface Shortcut {
-  /** As `KeyboardEvent.key`, in lower case. */
+  /** The keys are values of `KeyboardEvent.key`, in lower case. */
   keys: string[];
   label: string;
   repeats?: boolean;

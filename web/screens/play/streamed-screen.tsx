@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** A machine that runs somewhere else, and arrives as pictures. */
+/** Shows a machine that runs somewhere else, from the pictures that it sends. */
 export function StreamedScreen({
   title,
   aspect,

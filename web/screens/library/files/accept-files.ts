@@ -23,7 +23,7 @@ async function filesIn(entry: FileSystemEntry): Promise<File[]> {
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: File[] = [];
-  // It gives a folder's entries a hundred at a time.
+  // The browser gives a folder's entries a hundred at a time.
   for (;;) {
     const entries = await new Promise<FileSystemEntry[]>((resolve, reject) =>
       reader.readEntries(resolve, reject),
@@ -59,7 +59,7 @@ export function acceptFiles(): void {
     event.preventDefault();
     void attempt(async () => openFiles(await droppedFiles(dataTransfer)));
   });
-  // The browser holds a launch until there is a consumer, and only the owner can use one.
+  // The browser holds launched files until there is a consumer, and only the owner tab can open them.
   effect(() => {
     if (tab.value.kind !== "owner" || !("launchQueue" in window)) return;
     launchQueue.setConsumer(({ files }) =>

@@ -21,7 +21,7 @@ interface Added {
   game: Game;
 }
 
-/** The closest tie comes first. One that fits several games decides nothing. */
+/** Finds the added game that a save belongs to, by the strictest rule that matches. A tie finds no game. */
 function addedFor({ name }: File, added: Added[]): Game | undefined {
   const ties: ((rom: Added) => boolean)[] = [
     ({ path }) => stemOf(path) === stemOf(name) || dirname(name) === path,
@@ -40,14 +40,14 @@ function named(files: File[]): string {
   return names.join(", ") + (files.length > MAX_NAMED ? ` and ${files.length - MAX_NAMED} more` : "");
 }
 
-/** A folder that is added again has old saves in it, so a game that has a save keeps that one current. */
+/** A game that has a save keeps it as the current one, because a folder that is added again holds old saves. */
 async function addSaves(files: File[], added: Added[], failures: string[]): Promise<number> {
   const items: Alternative[] = [];
   const unclaimed: File[] = [];
   let count = 0;
   for (const file of files) {
     const found = addedFor(file, added) ?? (await gameNamedFor(file));
-    // Closing one question answers the rest too.
+    // Once the person has dismissed one question, they are not asked about the remaining files.
     const game = found ?? (unclaimed.length === 0 ? await askWhichGame(file) : undefined);
     if (!game) unclaimed.push(file);
     const stored =

@@ -14,7 +14,7 @@ async function demoSymbols(): Promise<File[]> {
 }
 
 export async function openDemo(): Promise<void> {
-  // The game plays without its symbols, or their sources, where those cannot be fetched.
+  // The demo still plays if its symbols or their sources cannot be fetched.
   const [rom, symbols] = await Promise.all([
     demoFile("demo.nes", "Star Catcher.nes"),
     demoSymbols().catch(() => []),

@@ -1,4 +1,4 @@
-/** Does with each file what a person who opens it expects. */
+/** Opens each file that the person gives in the way that suits its kind. */
 import { messageOf } from "../../../../worker/base/errors.ts";
 import { sha1Hex } from "../../../../worker/base/hash.ts";
 import { decodeState } from "../../../../worker/engine/journal/state-file.ts";
@@ -42,7 +42,7 @@ async function stateOwner(file: File): Promise<Game | undefined> {
   return game;
 }
 
-/** The machine that a file is to act on, which is brought into view first. Undefined if the person names no game. */
+/** Puts the machine that a file belongs to on the stage. It returns undefined if the person chooses no game. */
 async function stageFor(file: File, owner?: Game): Promise<MachineHandle | undefined> {
   const staged = onStage();
   if (staged && (!owner || owner.id === staged.run.game)) return staged;
@@ -52,7 +52,7 @@ async function stageFor(file: File, owner?: Game): Promise<MachineHandle | undef
   return onStage();
 }
 
-/** Those that are named for the game, or else a lone one that is named for no other. */
+/** Picks the saves that are named for the game, or else a single save that is named for no other game. */
 async function savesDroppedWith(game: Game, saves: File[]): Promise<File[]> {
   const named = saves.filter(({ name }) => isNamedFor(name, game));
   const [only, ...others] = saves;
@@ -60,7 +60,7 @@ async function savesDroppedWith(game: Game, saves: File[]): Promise<File[]> {
   return (await gameNamedFor(only)) ? [] : [only];
 }
 
-/** A patch that merely came along with a ROM, which may have it already, must not keep the game from opening. */
+/** A patch from the ROM's own archive may be applied already, so its failure must not keep the game from opening. */
 async function patchesFor(rom: File, sorted: Sorted[], failures: string[]): Promise<File[]> {
   const patches = sorted.filter(({ kind }) => kind === "patch");
   const loose = patches.filter(({ isBundled }) => !isBundled).map(({ file }) => file);
@@ -94,7 +94,7 @@ async function openRom(rom: File, patches: File[], of: ByKind, failures: string[
     requireGame((await callTool<{ id: string }>("library", { op: "add", path: rom.name }, { files })).id);
   const start = async () => {
     if (!known || !(await goOnIn(known.id, sha1, afresh))) return afresh();
-    // The library should know it by this name too, and take it for the latest revision.
+    // Adding the ROM again records this file name, and makes it the game's latest revision.
     if (patches.length === 0) await add();
   };
   // A save needs its game in the library before the game starts.
@@ -146,7 +146,7 @@ async function openWithOne(sorted: Sorted[], of: ByKind, failures: string[]): Pr
   };
   for (const { kind, file } of sorted.filter(({ file }) => !used.includes(file)))
     await openers[kind]?.(file).catch((error) => failures.push(messageOf(error)));
-  // Beside a ROM, tests are only part of its folder.
+  // Tests that come with a ROM are just part of its folder, so they are not run.
   if (!rom && of("test").length > 0)
     await (await import("../../../panels/regression/open-tests.tsx")).openTests(of("test"));
 }

@@ -16,7 +16,7 @@ export type Kind =
 export interface Sorted {
   kind: Kind;
   file: File;
-  /** It came in an archive beside a ROM, so the person may not know that it is there. */
+  /** The file came in an archive with a ROM, so the person may not know that it is there. */
   isBundled?: boolean;
 }
 
@@ -27,7 +27,7 @@ const BY_NAME: [RegExp, Kind][] = [
   [/\.cht$/i, "cheats"],
   [SYMBOL_FILE, "symbols"],
 ];
-/** romtab's own zips, by the entry that marks each. */
+/** romtab's own zips are recognised by these entries. */
 const BY_ENTRY: [RegExp, Kind][] = [
   [/^state\.json$/, "state"],
   [/^run\.json$|\.(fm2|bk2)$/i, "run"],
@@ -39,7 +39,7 @@ function kindByName(name: string): Kind | undefined {
   return BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
 }
 
-/** An archive is as a folder. With one ROM it stands for that itself, so that the game is known by the archive's name. */
+/** Sorts an archive like a folder. An archive with one ROM counts as the ROM, so that the game takes its name. */
 function sortArchive(file: File, entries: NamedFile[]): Sorted[] {
   const roms = romsIn(
     entries.filter(({ name }) => !kindByName(name)),
@@ -57,7 +57,7 @@ function sortArchive(file: File, entries: NamedFile[]): Sorted[] {
     return kind ? [unpacked(kind, entry)] : [];
   });
   const patches = others.filter(({ kind }) => kind === "patch");
-  // A release's patches are as often alternatives as a series.
+  // Several patches in a release may be alternatives or a series, so the person must choose.
   if (roms.length === 0 && patches.length > 1)
     throw new Error(severalPatches(patches.map((patch) => patch.file)));
   return [
@@ -89,7 +89,7 @@ async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
     ? sortArchive(file, entries)
     : romsIn([whole], platforms).map((): Sorted => ({ kind: "rom", file }));
   if (found.length > 0) return found;
-  // A file that was opened by itself goes on, so that the person hears what is wrong with it.
+  // An unknown file that was opened by itself is tried as a ROM, so that the person learns what is wrong with it.
   if (isAlone) return [{ kind: "rom", file }];
   const other = otherSystemOf(whole, platforms);
   if (other?.isSure) throw new Error(`"${file.name}" is ${other.kind}, which romtab does not run.`);

@@ -6,14 +6,14 @@ import { focused } from "../../../tab/focus.ts";
 import { Form } from "../../../ui/controls.tsx";
 import { closeDialog, showDialog } from "../../../ui/dialog.tsx";
 
-/** A path without its ending, in the form in which names are compared. */
+/** Removes a path's extension, and normalises the rest so that names can be compared. */
 export const stemOf = (path: string) =>
   path
     .replace(/\.[^./]*$/, "")
     .normalize()
     .toLowerCase();
 
-/** By a ROM's file, with or without its ending, or by the title that romtab names its exports after. */
+/** A file can be named after the ROM, with or without its extension, or after the title, as romtab's exports are. */
 export function isNamedFor(file: string, game: Game): boolean {
   const names = game.revisions.flatMap(({ name, path = name }) => [name, basename(path)]);
   const stem = stemOf(basename(file));
@@ -37,7 +37,7 @@ export function GameChoice({ among, first }: { among: Game[]; first?: string | u
   );
 }
 
-/** Undefined if the person closes the question. */
+/** Resolves to undefined if the person closes the dialog. */
 export async function askWhichGame(file: File): Promise<Game | undefined> {
   const all = await games.values();
   if (all.length === 0) throw new Error(`"${file.name}" belongs to a game. Add the game first.`);
@@ -64,7 +64,7 @@ export async function askWhichGame(file: File): Promise<Game | undefined> {
   });
 }
 
-/** Undefined unless exactly one game fits. */
+/** Finds the game that a file is named for, if there is exactly one. */
 export async function gameNamedFor(file: File): Promise<Game | undefined> {
   const [only, ...others] = (await games.values()).filter((game) => isNamedFor(file.name, game));
   return others.length === 0 ? only : undefined;

@@ -12,7 +12,7 @@ import { useLibrary } from "../storage/use-library.ts";
 import { Entries, ViewHeading } from "./entries.tsx";
 import { RemovedEntry } from "./removed.tsx";
 
-/** What was removed from a game that is itself in the bin comes back into view with that game. */
+/** Items from a game that is itself in the bin are hidden until that game is brought back. */
 async function read() {
   const [items, all] = await Promise.all([binOf(), games.values()]);
   const titles = new Map(all.map(({ id, title }) => [id, title]));

@@ -21,7 +21,7 @@ export function timeOf(at: number): string {
 
 export const facts = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(" · ");
 
-/** The heading takes the focus, as the button that led here has gone with its view. */
+/** The heading takes the focus, because the button that led here has disappeared with its view. */
 export function ViewHeading({ title, children }: { title: string; children?: ComponentChildren }) {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus(), []);

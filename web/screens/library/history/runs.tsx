@@ -20,7 +20,7 @@ export async function listRuns(game: Game): Promise<ListedRun[]> {
   );
 }
 
-/** Where it was left, or as close before that as it has a picture. */
+/** Finds a picture of where the run was left, or the nearest one before that. */
 async function pictureOf({ id, game }: Run, frame: number): Promise<Uint8Array | undefined> {
   const play = (await plays.values(game)).find(({ run }) => run === id);
   if (play) return play.picture;

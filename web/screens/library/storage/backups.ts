@@ -16,7 +16,7 @@ interface Restored {
   notes: string[];
 }
 
-/** The page shows these as alternatives, each with its button. */
+/** These notes are left out of the toast, because the page shows them as alternatives with buttons. */
 const SHOWN_AS_ALTERNATIVE = /has another battery save here|resumes where it stopped here|^And \d+ more/;
 
 export async function backUp(): Promise<void> {

@@ -29,7 +29,7 @@ function ExpiryNotice() {
   );
 }
 
-/** What could cost the person their library. */
+/** Warns the person of anything that could cost them their library. */
 export function StorageNotices() {
   const runs = isOverflowPutOff.value || view.value === "oldRuns" ? undefined : overflow.value?.runs;
   return (

@@ -17,7 +17,7 @@ const isInstalled = matchMedia("(display-mode: standalone)").matches || Reflect.
 /** Safari, and so every browser on iOS, deletes the storage of a site that has gone unused for seven days. */
 export const expiresWhenIdle = isWebKit && !isInstalled;
 
-/** The person's oldest runs, while there are too many. */
+/** The person's oldest runs, while runs take more than their share of storage. */
 export const overflow = signal<Overflow | undefined>(undefined);
 
 export async function trim(): Promise<void> {
@@ -27,7 +27,7 @@ export async function trim(): Promise<void> {
 function keepJournalsBounded(): void {
   effect(() => {
     if (!owner.value) return undefined;
-    // If this fails, the next one does its work.
+    // If a trim fails, the next one does its work.
     const tryTrim = () => void trim().catch(() => {});
     const timer = setInterval(tryTrim, TRIM_MS);
     tryTrim();
@@ -38,7 +38,7 @@ function keepJournalsBounded(): void {
   });
 }
 
-/** So that the browser does not clear the library to make room. Firefox asks the person, so once is enough. */
+/** Asks the browser not to evict the library. It asks only once, because Firefox passes the question to the person. */
 function persistOnceStored(): void {
   let hasAsked = false;
   effect(() => {

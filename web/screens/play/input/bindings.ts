@@ -14,7 +14,7 @@ export interface Binding {
   pad: string;
 }
 
-/** The pad's numbers are those of the Gamepad API's standard mapping. */
+/** The gamepad's numbers are those of the Gamepad API's standard mapping. */
 const DEFAULTS: Record<number, [key: string, pad: string]> = {
   [Joypad.UP]: ["ArrowUp", "b12"],
   [Joypad.DOWN]: ["ArrowDown", "b13"],
@@ -30,7 +30,7 @@ const DEFAULTS: Record<number, [key: string, pad: string]> = {
   [Joypad.START]: ["Enter", "b9"],
 };
 
-/** By platform, then by "port button device". An empty string unbinds. */
+/** The person's bindings, by platform and then by "port button device". An empty string means no binding. */
 const remapped = preference<Record<string, Record<string, string>>>("bindings", {});
 
 export function bindingsOf({ id, ports, switches }: Controls): Binding[] {
@@ -47,13 +47,16 @@ export function hasOwnPadBindings({ id }: Controls): boolean {
   return Object.keys(remapped.value[id] ?? {}).some((name) => name.endsWith(" pad"));
 }
 
-/** Takes the control from whatever had it. Each port has a gamepad of its own, but all share the keyboard. */
+/** Binds a control, and unbinds its other uses. Each port has its own gamepad, but all ports share the keyboard. */
 export function rebind(platform: Controls, target: Binding, device: Device, control: string): void {
-  const rivals = bindingsOf(platform).filter(
+  const conflicts = bindingsOf(platform).filter(
     (other) => other[device] === control && (device === "key" || other.port === target.port),
   );
   const entry = ({ port, button }: Binding, value: string) => [`${port} ${button} ${device}`, value];
-  const changes = Object.fromEntries([...rivals.map((rival) => entry(rival, "")), entry(target, control)]);
+  const changes = Object.fromEntries([
+    ...conflicts.map((conflict) => entry(conflict, "")),
+    entry(target, control),
+  ]);
   remapped.value = { ...remapped.value, [platform.id]: { ...remapped.value[platform.id], ...changes } };
 }
 

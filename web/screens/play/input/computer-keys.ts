@@ -14,7 +14,7 @@ const SPECIAL: Record<string, number> = {
   ...Object.fromEntries(Array.from({ length: 8 }, (_, index) => [`F${index + 1}`, 282 + index])),
 };
 
-/** By what the key types, so that any layout gives the character on its cap. */
+/** Maps a key by the character that it types, so that every keyboard layout gives the character on the key's cap. */
 export function chordOf(keyboard: Keyboard, { key }: KeyboardEvent): string[] {
   if (key.length === 1) return keyboard.chordFor(key) ?? [];
   return Object.entries(keyboard.keys).flatMap(([name, signal]) =>

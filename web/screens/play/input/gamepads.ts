@@ -9,9 +9,9 @@ const POLL_MS = 8;
 /** The left stick always works as the D-pad. */
 const STICK: Record<string, string> = { "a0-": "left", "a0+": "right", "a1-": "up", "a1+": "down" };
 
-/** Those connected, in order. Their buttons are as they were at the last connection. */
+/** The connected gamepads, in order. Their buttons are a snapshot from the last connection, and are not live. */
 export const gamepads = signal<Gamepad[]>([]);
-/** The port of each, where that is not its place in the order. */
+/** The port of each gamepad, where that differs from its position in the list. */
 export const gamepadPorts = preference<Record<number, number>>("gamepadPorts", {});
 
 export async function setUpPad(id: string): Promise<void> {
@@ -31,7 +31,7 @@ function poll(): void {
   if (!platform) return;
   // A browser stops updating a hidden page's gamepads, so their buttons would stay down.
   const pads = document.hidden || document.querySelector("dialog") ? [] : connectedPads();
-  // The default bindings would press the wrong buttons, but the person's own may have been made with that pad.
+  // The default bindings would be wrong for an unknown pad, but the person may have made their own with it.
   const isUsable = (pad: Gamepad) => !needsSetUp(pad) || hasOwnPadBindings(platform);
   const bindings = bindingsOf(platform);
   for (const port of platform.ports.keys()) {
@@ -51,7 +51,7 @@ function poll(): void {
   }
 }
 
-/** Calls back with the next control that goes down. Some triggers rest at one end of their axis. */
+/** Calls back with the next control that goes down. Triggers that rest at one end of their axis are ignored. */
 export function onNextControl(callback: (control: string) => void): () => void {
   let before = connectedPads().flatMap(controlsDown);
   const timer = setInterval(() => {

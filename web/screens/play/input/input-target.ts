@@ -6,9 +6,9 @@ export type Controls = Pick<Platform, "id" | "name" | "ports" | "switches" | "ke
 
 export interface InputTarget {
   controls: Controls;
-  /** `holder` is the device, so that letting go on one leaves another's buttons down. */
+  /** `holder` names the device, so that releasing a button on one device does not release it on another. */
   send(port: number, buttons: string[], holder: string): void;
-  /** What a key that presses no button does. */
+  /** Finds the shortcut for a key that is bound to no button. */
   shortcut?(key: string): { repeats?: boolean | undefined; run(): unknown } | undefined;
 }
 
@@ -24,12 +24,12 @@ export function hold(holder: string, port: number, buttons: string[]): void {
   inputTarget.value?.send(port, buttons, holder);
 }
 
-/** Returns how to get up, which lets go of every button. */
-export function sendInputTo(taken: InputTarget): () => void {
-  inputTarget.value = taken;
+/** Directs all input to a target. The returned function undoes that, and releases every button. */
+export function sendInputTo(target: InputTarget): () => void {
+  inputTarget.value = target;
   return () => {
-    for (const { port, holder } of held.values()) taken.send(port, [], holder);
+    for (const { port, holder } of held.values()) target.send(port, [], holder);
     held.clear();
-    if (inputTarget.peek() === taken) inputTarget.value = undefined;
+    if (inputTarget.peek() === target) inputTarget.value = undefined;
   };
 }

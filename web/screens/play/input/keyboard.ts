@@ -10,7 +10,7 @@ export const isTyping = signal(false);
 /** What each key that is down presses, and what to do when it comes up. */
 const down = new Map<string, { presses: { port: number; button: string }[]; release?: () => unknown }>();
 
-/** A control of the page keeps the keys that work it. */
+/** Whether a key belongs to the browser or to the focused control, and so must not reach the game. */
 function isForPage({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey || altKey || key === "Tab") return true;
   const within = (selector: string) => (target as Element).closest(selector) !== null;
@@ -63,7 +63,7 @@ export function listenToKeyboard(): void {
   // macOS sends no keyup for a key that comes up while Command is down.
   addEventListener("keyup", ({ code, key }) => release(key === "Meta" ? [...down.keys()] : [code]));
   addEventListener("blur", () => release([...down.keys()]));
-  // After a click, Enter should be the console's Start and not that button again.
+  // A clicked button loses the focus, so that Enter is the console's Start and does not click it again.
   addEventListener("click", ({ target, detail }) => {
     if (detail > 0 && !(target as Element).closest("dialog")) (target as Element).closest("button")?.blur();
   });

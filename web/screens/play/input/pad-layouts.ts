@@ -1,7 +1,6 @@
 /**
- * A gamepad's controls under the names of the Gamepad API's standard mapping: "b3" for a button, and "a1-" for one side
- * of an axis. A browser numbers the controls of a pad that it does not know as the pad pleases, so the person sets that
- * pad up once.
+ * Names a gamepad's controls as the Gamepad API's standard mapping does: "b3" for a button, and "a1-" for one side of
+ * an axis. A browser numbers an unknown pad's controls arbitrarily, so the person sets such a pad up once.
  */
 import { preference } from "../../../ui/preference.ts";
 
@@ -11,10 +10,10 @@ const HAT_STEP = 2 / 7;
 const HAT_TOLERANCE = 0.02;
 const HAT_SIDES = ["up", "right", "down", "left"];
 
-/** From a pad's own controls to the standard ones. A hat's are named like "h9up". */
+/** Maps a pad's own controls to the standard ones. A hat's controls are named like "h9up". */
 export type Layout = Record<string, string>;
 
-/** By each pad's `id`. */
+/** The stored layouts, by each pad's `id`. */
 export const padLayouts = preference<Record<string, Layout>>("padLayouts", {});
 
 export const isStandard = ({ mapping }: Gamepad) => mapping === "standard";
@@ -33,7 +32,7 @@ function hatSides(value: number): string[] {
   return HAT_SIDES.filter((_, side) => [0, 1, 7].includes((step - 2 * side + 8) % 8));
 }
 
-/** Those that are down, by the pad's own numbers. */
+/** Lists the controls that are down, by the pad's own numbers. */
 export function ownControls({ buttons, axes }: Gamepad, isHat: (axis: number) => boolean): string[] {
   return [
     ...buttons.flatMap(({ pressed }, index) => (pressed ? [`b${index}`] : [])),

@@ -6,7 +6,7 @@ import { say, withdraw } from "../../../ui/toasts.tsx";
 import { connectedPads, isHatAtRest, type Layout, ownControls, padLayouts } from "./pad-layouts.ts";
 
 const POLL_MS = 16;
-/** A stick that is let go springs past its centre, and a trigger goes back to the other end of its axis. */
+/** This wait ignores the rebound of a released stick, and a trigger's return to the other end of its axis. */
 const SETTLE_MS = 250;
 
 /** Each standard control, and how the person is asked for it. */

@@ -15,7 +15,7 @@ const FACE_ROWS = [
 ];
 const MIDDLE = [Joypad.SELECT, Joypad.START];
 const DIRECTIONS = ["up", "left", "right", "down"];
-/** As a part of the D-pad's width. */
+/** The dead zone is a fraction of the D-pad's width. */
 const DEAD_ZONE = 0.08;
 /** A direction counts within 60 degrees of its axis, which leaves 30 for each diagonal. */
 const COS_60 = 0.5;
@@ -30,7 +30,7 @@ function directionsAt(cross: Element, { clientX, clientY }: PointerEvent): strin
     : DIRECTIONS.filter((_, index) => (along[index] as number) / distance > COS_60);
 }
 
-/** A thumb keeps the D-pad once it has it, and can slide from one button to another. */
+/** A touch that starts on the D-pad stays on it, while any other touch can slide from one button to another. */
 function buttonsUnder(event: PointerEvent): string[] {
   const cross = (event.target as Element).closest(".cross");
   if (cross) return directionsAt(cross, event);
@@ -59,7 +59,7 @@ export function TouchPad({ buttons }: Pick<Port, "buttons">) {
         </span>
       ));
   return (
-    // The keyboard and assistive technology have the real keys.
+    // The pad is hidden from assistive technology, whose users have the keyboard.
     <div
       class="touch-pad"
       aria-hidden

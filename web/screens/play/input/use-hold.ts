@@ -7,7 +7,7 @@ type Handlers = Pick<
   "onPointerDown" | "onLostPointerCapture" | "onKeyDown" | "onKeyUp" | "onBlur" | "onContextMenu"
 >;
 
-/** For a button that acts while it is held, by pointer or by key. `press` returns how to let go. */
+/** Gives the handlers for a button that acts while it is held. `press` returns the function that releases it. */
 export function useHold(press: () => () => unknown): Handlers {
   const release = useRef<(() => unknown) | undefined>(undefined);
   const start = () => {

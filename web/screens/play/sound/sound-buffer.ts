@@ -1,10 +1,10 @@
 import type { SoundPiece } from "../../../../worker/engine/play/speaker.ts";
 
-/** Enough to ride out a late timer or a snapshot, and too little to hear as lag. */
+/** This much buffered sound covers a late timer or a snapshot, and is too little to hear as lag. */
 const TARGET_SECONDS = 0.08;
 /** Beyond this many times the target, the oldest sound is skipped. */
 const OVERFULL = 3;
-/** The most that rate control bends the pitch: a sixth of a semitone. */
+/** Rate control bends the pitch by at most a sixth of a semitone. */
 const MAX_BEND = 0.01;
 const SMOOTHING = 0.01;
 const CAPACITY = 1 << 16;
@@ -38,7 +38,7 @@ export class SoundBuffer {
     if (this.#fill > OVERFULL) this.#read = this.#written - rate * TARGET_SECONDS;
   }
 
-  /** Leaves silence where it has nothing. */
+  /** Fills the output, or leaves it silent if too little sound is buffered. */
   fill(left: Float32Array, right: Float32Array): void {
     this.#isPlaying ||= this.#fill >= 1;
     if (!this.#isPlaying) return;

@@ -10,7 +10,7 @@ export const volume = preference("volume", 0.8);
 export const isMuted = preference("muted", false);
 export const underruns = signal(0);
 
-/** Only while the browser lets it sound. */
+/** The output node, which is set only while the browser allows sound. */
 const output = signal<AudioWorkletNode | undefined>(undefined);
 
 export function toggleMute(): void {

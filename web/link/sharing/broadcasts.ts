@@ -2,7 +2,7 @@
 import type { FeedEntry } from "../feed/entry.ts";
 
 export interface Broadcasts {
-  /** `frame` is that of the picture, and a note names it by `serial`. */
+  /** `frame` is the frame that the picture shows. A guest's note refers to that picture by `serial`. */
   stage: {
     title: string;
     platform: string;
@@ -12,7 +12,7 @@ export interface Broadcasts {
   } | null;
   /** A PNG, or null until the machine on the stage has sent one. */
   picture: Uint8Array | null;
-  /** Mono, as little-endian 16-bit samples. */
+  /** The samples are mono, 16-bit and little-endian. */
   sound: { samples: Uint8Array; rate: number };
   feed: FeedEntry[];
 }

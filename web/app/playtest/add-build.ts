@@ -1,4 +1,4 @@
-/** A build's game is told by its address: whatever is published there is the same game, and nothing else is. */
+/** A build's address identifies its game: all that is published at one address is the same game. */
 
 import type { PlaytestBuild } from "../../../worker/base/protocol/playtest-build.ts";
 import { prepareRom } from "../../../worker/engine/media/prepare-rom.ts";
@@ -11,21 +11,21 @@ import { siteUrl } from "../../link/address.ts";
 import { callTool } from "../../tab/person.ts";
 
 const project = siteUrl.href;
-/** The same for every build, whatever its file's ending. */
+/** This path is the same for every build at the address, whatever its file's extension. */
 const output = `${siteUrl.pathname}game`;
 
 const fileNameOf = ({ title, file }: PlaytestBuild) => `${title}.${file.split(".").at(-1)}`;
 
-/** Storage of format 1 knew a build by its title alone, and its revisions have no path. */
-async function claimEarlierGame(kin: Game[], build: PlaytestBuild): Promise<void> {
+/** Adopts a game from storage format 1, which knew a build by its title alone and stored no paths. */
+async function claimEarlierGame(samePlatform: Game[], build: PlaytestBuild): Promise<void> {
   const isEarlier = ({ path }: { path?: string | undefined }) => path === undefined;
-  const earlier = kin.find(
+  const earlier = samePlatform.find(
     ({ paths, revisions }) => paths.includes(fileNameOf(build)) && revisions.some(isEarlier),
   );
   if (!earlier) return;
   const own = earlier.revisions.find((revision) => revision.sha1 === build.sha1 && isEarlier(revision));
   let claimed = earlier;
-  // Two builds of one title were one game then. If another has been opened since, only this ROM's part is this one's.
+  // Format 1 merged builds that shared a title. If another was opened later, this ROM's revision is split off.
   if (own && own !== latestRevision(earlier)) {
     const { id } = await callTool<{ id: string }>("library", { op: "split", rom: build.sha1 });
     claimed = await requireGame(id);
@@ -33,12 +33,13 @@ async function claimEarlierGame(kin: Game[], build: PlaytestBuild): Promise<void
   await Batch.of((batch) => games.put(batch, [claimed.id], { ...claimed, builds: [{ project, output }] }));
 }
 
-/** `isNew` says that this is not the ROM that the tester had here last. */
-export async function shelveBuild(build: PlaytestBuild): Promise<{ game: Game; isNew: boolean }> {
-  const kin = async () => (await games.values()).filter(({ platform }) => platform === build.platform);
+/** Adds the build's ROM to the library. `isNew` is true if the tester last played another ROM here. */
+export async function addBuild(build: PlaytestBuild): Promise<{ game: Game; isNew: boolean }> {
+  const samePlatform = async () =>
+    (await games.values()).filter(({ platform }) => platform === build.platform);
   const own = async () =>
-    (await kin()).find(({ builds }) => builds?.some((other) => other.output === output));
-  if (!(await own())) await claimEarlierGame(await kin(), build);
+    (await samePlatform()).find(({ builds }) => builds?.some((other) => other.output === output));
+  if (!(await own())) await claimEarlierGame(await samePlatform(), build);
   const known = await own();
   const latest = known && latestRevision(known);
   if (known && latest?.sha1 === build.sha1 && latest.path === output) return { game: known, isNew: false };

@@ -1,4 +1,6 @@
-/** Checks and comparisons that the person starts. They outlive the panel, as a replay opens another machine. */
+/**
+ * Runs the checks and comparisons that the person starts. They outlive the panel, as a replay opens another machine.
+ */
 import { signal } from "@preact/signals";
 import { basename } from "pathe";
 import { Files } from "../../../worker/base/calls/files.ts";
@@ -10,7 +12,7 @@ import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { ChosenTest } from "./chosen-files.ts";
 import type { Outcome } from "./outcome.tsx";
 
-/** The person can stop a trial, so it needs no short budget. */
+/** The person can stop a test, so its time budget can be long. */
 const BUDGET_SECONDS = 3600;
 
 export const outcomes = signal<Outcome[]>([]);
@@ -35,14 +37,14 @@ async function play(
   }
 }
 
-export async function runTrials(trials: TestRun[], kept: Outcome[] = []): Promise<void> {
-  if (trials.length === 0 || busy.value) return;
+export async function runTests(tests: TestRun[], kept: Outcome[] = []): Promise<void> {
+  if (tests.length === 0 || busy.value) return;
   const abort = new AbortController();
   outcomes.value = kept;
   try {
-    for (const trial of trials) {
+    for (const test of tests) {
       busy.value = { abort };
-      const outcome = await trial(abort);
+      const outcome = await test(abort);
       outcomes.value = [...outcomes.value, outcome];
       if (abort.signal.aborted) break;
     }
@@ -62,7 +64,7 @@ async function romInZip(zip: File): Promise<File> {
 }
 
 /** `rom` is the SHA-1 of a build in the library, to test in place of the file's own. */
-export function checking(test: ChosenTest, rom: string | undefined, update = false): TestRun {
+export function checkRun(test: ChosenTest, rom: string | undefined, update = false): TestRun {
   return async (abort) => {
     const { path, files } = test;
     const outcome = await play(path, { op: "check", path, rom, update }, files, abort);
@@ -71,13 +73,13 @@ export function checking(test: ChosenTest, rom: string | undefined, update = fal
     return {
       ...outcome,
       rom: rom ?? test.rom ?? (await romInZip(files[0] as File)),
-      update: () => runTrials([checking(test, rom, true)], others()),
+      update: () => runTests([checkRun(test, rom, true)], others()),
     };
   };
 }
 
-/** On a file's inputs or, without one, on those of the machine. */
-export function comparing(
+/** Compares two builds on a test file's inputs or, if there is no file, on the machine's own inputs. */
+export function compareRun(
   machine: MachineHandle,
   test: ChosenTest | undefined,
   build: File,
