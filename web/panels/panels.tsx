@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import { feed } from "../tab/tab.ts";
 import { openPanel } from "../tab/view.ts";
+import { LoadError } from "../ui/lazy.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { useAsync } from "../ui/use-async.ts";
 import type { PanelProps } from "./common/panel-props.ts";
@@ -33,11 +34,7 @@ export function Panels({ machine }: PanelProps) {
   return (
     <section class="panels" aria-label="Panels">
       <Tabs label="Panel" tabs={LABELS} chosen={openPanel}>
-        {error && (
-          <p class="error" role="alert">
-            {error}
-          </p>
-        )}
+        <LoadError error={error} />
         {value && <value.Panel key={machine.run.id} machine={machine} />}
       </Tabs>
     </section>

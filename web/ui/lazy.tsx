@@ -2,7 +2,7 @@ import type { ComponentType } from "preact";
 import { useAsync } from "./use-async.ts";
 
 export function LoadError({ error }: { error: string | undefined }) {
-  return error === undefined ? null : (
+  return !error ? null : (
     <p class="error" role="alert">
       {error}
     </p>

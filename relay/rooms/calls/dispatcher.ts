@@ -14,7 +14,7 @@ import { UsedKeys } from "./used-keys.ts";
 
 const MAX_SESSIONS = 10_000;
 
-export interface Subprocess {
+interface Subprocess {
   has(tool: string): boolean;
   call(request: CallRequest, hooks: CallHooks): Promise<Outcome>;
   endSession(session: string): Promise<void>;

@@ -7,7 +7,7 @@ import { createPublicApp } from "../public-app.ts";
 /** The build puts it here. */
 declare const CATALOG: Catalog;
 
-export interface Fetcher {
+interface Fetcher {
   fetch(request: Request): Promise<Response>;
 }
 

@@ -2,6 +2,7 @@ import type { ChannelReport } from "../../../worker/features/audio/inspect.ts";
 import { FLOOR_DB, type Loudness } from "../../../worker/features/audio/loudness.ts";
 import type { Pitch } from "../../../worker/features/audio/notes.ts";
 import { callOn } from "../../tab/person.ts";
+import { LoadError } from "../../ui/lazy.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { describeLevel, describePitch } from "./figures.ts";
@@ -70,11 +71,7 @@ export function Panel({ machine }: PanelProps) {
   return (
     <>
       <h2>Now</h2>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
+      <LoadError error={error} />
       {value && <Levels heard={value} />}
       {value?.chip && value.channels && <Channels chip={value.chip} channels={value.channels} />}
       <h2>Record</h2>

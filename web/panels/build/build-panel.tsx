@@ -4,6 +4,7 @@ import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
 import type { Project, Reload } from "../../../worker/workspace/projects.ts";
 import { owner } from "../../tab/tab.ts";
 import { Button, Copyable } from "../../ui/controls.tsx";
+import { LoadError } from "../../ui/lazy.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { LastBuild } from "./last-build.tsx";
 import { resume, unwatchPicked } from "./picked-files.ts";
@@ -108,11 +109,7 @@ export function Panel({ machine }: PanelProps) {
   const ownMachine = machine.record.owner === PERSON_SESSION ? machine.name : undefined;
   return (
     <>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
+      <LoadError error={error} />
       {project ? (
         <ProjectView project={project} isConnected={isConnected} />
       ) : (

@@ -5,6 +5,7 @@ import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { machines } from "../../tab/focus.ts";
 import { callOn } from "../../tab/person.ts";
 import { Button, chooseFiles, Form, IconButton } from "../../ui/controls.tsx";
+import { LoadError } from "../../ui/lazy.tsx";
 import { attempt } from "../../ui/toasts.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { PanelProps } from "../common/panel-props.ts";
@@ -115,11 +116,7 @@ export function Panel({ machine }: PanelProps) {
           </Button>
         )}
       </div>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
+      <LoadError error={error} />
       {(count > 8 || query !== "") && (
         <input
           type="search"

@@ -10,7 +10,7 @@ export interface Place {
   source?: string;
 }
 
-export interface Access extends Omit<Place, "pc"> {
+interface Access extends Omit<Place, "pc"> {
   on: string;
   /** This is null if no instruction is known to have made or started the access. */
   pc: string | null;
@@ -26,7 +26,7 @@ export interface Access extends Omit<Place, "pc"> {
 /** Says why the machine is stopped where it is, if a breakpoint or a search for a write took it there. */
 export const arrival = signal("");
 
-export function describeAccess({
+function describeAccess({
   pc,
   symbol,
   instruction,

@@ -4,6 +4,7 @@ import { useRef } from "preact/hooks";
 import type { FigurePoint, ViewName } from "../../../worker/features/graphics/inspector/figures.ts";
 import { download } from "../../tab/person.ts";
 import { IconButton } from "../../ui/controls.tsx";
+import { LoadError } from "../../ui/lazy.tsx";
 import { preference } from "../../ui/preference.ts";
 import { Tabs } from "../../ui/tabs.tsx";
 import { useAsync } from "../../ui/use-async.ts";
@@ -70,11 +71,7 @@ function Viewer({ machine, view, settings }: PanelProps & { view: ViewName; sett
         />
         <IconButton icon={Download} label="Save as PNG" disabled={!shown?.figures.length} onClick={save} />
       </div>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
+      <LoadError error={error} />
       <div class="graphics-figures" ref={figures}>
         {shown?.figures.map((figure) => (
           <FigureView

@@ -10,7 +10,7 @@ type LiveHandler<S extends Shape> = (
 ) => Answer | Promise<Answer>;
 
 /** Gives `run` the session's live MAME to itself, once the calls before it have ended. */
-export function withLive<S extends Shape>(run: LiveHandler<S>) {
+function withLive<S extends Shape>(run: LiveHandler<S>) {
   return (context: MameContext, args: z.output<z.ZodObject<S>>): Promise<Answer> => {
     const mame = context.live.require(context.session);
     return mame.call(async () => {

@@ -8,7 +8,7 @@ import { EXIT_MS } from "../setup/command.ts";
 
 const MARKER = "\x01romtab";
 const KEPT_CHARACTERS = 8000;
-export const REQUEST_SECONDS = 30;
+const REQUEST_SECONDS = 30;
 
 interface Reply {
   frame: number;
