@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { captureName } from "../../web/panels/regression/capture-name.ts";
 import { testsAmong } from "../../web/panels/regression/chosen-files.ts";
+import { TimeSlicer } from "../../worker/base/time-slicer.ts";
 import { Core } from "../../worker/cores/libretro/core.ts";
 import { Archive } from "../../worker/features/explorer/archive.ts";
+import { Drive } from "../../worker/features/explorer/drive.ts";
 import { Novelty } from "../../worker/features/explorer/novelty.ts";
 import { Random } from "../../worker/features/explorer/random.ts";
 import { captureOf } from "../../worker/features/explorer/report.ts";
@@ -60,6 +62,16 @@ test("a goal is reached, shrunk and marked, and the machine stays where it was",
   await tab.reload();
   expect((await call("timeline", { op: "seek", mark })).frame).toBe(frame);
   expect(await peek(call, ROOM)).toBe(3);
+});
+
+test("many short stretches of play still let the watchdog's pings in", async () => {
+  let now = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => now);
+  const yielded = vi.spyOn(TimeSlicer.prototype, "yield");
+  const emulator = { hold() {}, runFrame: () => ++now > 0, takeCaveats: () => [] };
+  const drive = new Drive(emulator, undefined, { pad: { port: 0, buttons: [] }, held: [[]] }, 0);
+  for (let stretch = 0; stretch < 12; stretch++) await drive.play(new Uint32Array(10), () => false);
+  expect([drive.framesRun, yielded.mock.calls.length]).toEqual([120, 2]);
 });
 
 const ASTRAY = ["astray", "crash", /holds nothing, 0x4c4c/i];

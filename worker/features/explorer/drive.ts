@@ -5,6 +5,7 @@ import { Stepper, type Until } from "../../engine/emulator/stepper.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 import type { CodeWatch, Fault } from "./code-watch.ts";
+import type { Input } from "./input.ts";
 import { buttonsOf, type Pad } from "./input.ts";
 
 /** A snapshot costs about as much as five frames. */
@@ -20,6 +21,9 @@ export class Crash extends Error {
 /** One stretch of play on an explorer's emulator. Expressions read it as they would a machine. */
 export class Drive extends Playhead {
   #mask: number | undefined;
+  #upcoming: Iterator<number> = [].values();
+  /** One stepper serves every `play`, so that many short ones still yield to the Worker's watchdog. */
+  readonly #stepper = new Stepper(this);
 
   constructor(
     emulator: Emulator,
@@ -42,21 +46,25 @@ export class Drive extends Playhead {
       .map((fault) => ({ ...fault, frame: (fault.frame ?? 0) - this.firstFrame }));
   }
 
-  /** Runs a frame for each entry, which is a mask of buttons or, to hold what is down, undefined. */
-  async play(input: ArrayLike<number | undefined>, until: Until): Promise<void> {
-    const { pad, held } = this.controls;
-    const start = this.framesRun;
-    const step = () => {
-      const mask = input[this.framesRun - start];
-      if (mask !== undefined && mask !== this.#mask)
-        this.emulator.hold(held.with(pad.port, buttonsOf(pad, mask)));
-      this.#mask = mask;
-      return this.step();
-    };
-    await new Stepper({ step }).run(input.length, until);
+  /** Runs one frame for each mask of buttons. Other ports keep what the machine held. */
+  async play(input: Input, until: Until): Promise<void> {
+    this.#upcoming = input.values();
+    await this.#stepper.run(input.length, until);
+  }
+
+  /** Runs frames with `held` down, which replaces the buttons of every port. */
+  async hold(held: Held, frames: number, until: Until): Promise<void> {
+    this.emulator.hold(held);
+    this.#upcoming = [].values();
+    await this.#stepper.run(frames, until);
   }
 
   override step(): boolean {
+    const { pad, held } = this.controls;
+    const mask: number | undefined = this.#upcoming.next().value;
+    if (mask !== undefined && mask !== this.#mask)
+      this.emulator.hold(held.with(pad.port, buttonsOf(pad, mask)));
+    this.#mask = mask;
     if (this.framesRun % LEG_FRAMES === 0) this.code?.renew();
     const polled = super.step();
     if (this.code?.crash) throw new Crash(this.code.crash.fault);

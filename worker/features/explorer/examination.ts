@@ -40,8 +40,7 @@ export async function examine(drive: Drive, patience: number): Promise<Verdict> 
   let lastPoll: number | undefined;
   const hold = async (held: Held, frames: number) => {
     const known = pictures.size + written.size;
-    emulator.hold(held);
-    await drive.play({ length: frames }, (polled) => {
+    await drive.hold(held, frames, (polled) => {
       if (polled) lastPoll = drive.frame;
     });
     pictures.add(screenHash(emulator.picture()));
