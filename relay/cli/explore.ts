@@ -21,7 +21,7 @@ import { type TabCall, withPrivateTab } from "./private-tab.ts";
 
 const PROGRESS_STEPS = 10;
 
-/** A line for each tenth, which suits a log as well as a terminal. */
+/** Prints a line for each tenth of the search, which suits a log as well as a terminal. */
 function progressPrinter(): (progress: Progress) => void {
   let printed = 0;
   return ({ done, total }) => {

@@ -30,7 +30,7 @@ export async function run(options: Options): Promise<void> {
   const [rom, ...others] = operands;
   if (rom === undefined || others.length > 0)
     throw new CallError(`Give one ROM: ${ownCommand(dist, "pack", "game.gb")}`);
-  // The page's own packer, built apart, so that the relay holds no emulator logic.
+  // The packer is built as a separate bundle, so that the relay itself holds no emulator logic.
   const packer: { packSite: PackSite } = await import(
     /* @vite-ignore */ new URL("relay/playtest-site.js", dist).href
   );

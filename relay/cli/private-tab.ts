@@ -10,17 +10,17 @@ import type { CallHooks } from "../rooms/call.ts";
 import { exitCleanly } from "./lifetime.ts";
 import type { Options } from "./options.ts";
 
-/** As shells report a command that SIGINT ended. */
+/** This is the exit status that shells report for a command that SIGINT ended. */
 const INTERRUPTED = 130;
 
-/** Throws the call's error. Calls of different sessions run side by side. `files` stands in for the disk. */
+/** Calls a tool, and throws if it fails. Different sessions run side by side, and `files` replaces the disk. */
 export type TabCall = <Result>(
   tool: string,
   args: Record<string, unknown>,
   more?: CallHooks & { session?: string; files?: FileAccess },
 ) => Promise<Result & { images: Image[] }>;
 
-/** For a command that does one job: a relay on a free port, and a hidden tab whose library is thrown away. */
+/** Runs one job with a relay on a free port and a hidden tab, whose library is thrown away afterwards. */
 export async function withPrivateTab<Result>(
   options: Options,
   job: (call: TabCall) => Promise<Result>,

@@ -7,7 +7,7 @@ import { exitCleanly } from "./lifetime.ts";
 import type { Options } from "./options.ts";
 import { servePublic } from "./serve-public.ts";
 
-/** A tab that was open before a restart is back within this time, and then no second one is needed. */
+/** A tab that was open before a restart reconnects within this time, so no second tab is opened. */
 const RECONNECT_MS = 1200;
 
 function banner({ addressOf, remoteUrls, token }: RunningRelay, publicUrl: URL | undefined): string {

@@ -20,7 +20,7 @@ export async function run(options: Options): Promise<void> {
     );
   const catalog = narrowCatalog(await readCatalog(options.dist, flags.mame), flags.tools);
   let server: Server | undefined;
-  // This client asked for MAME, and those that later join a relay which it starts did not.
+  // MAME is for this client alone, and not for other clients that later join a relay which this one starts.
   const relay = new RelayClient({ ...options, flags: { ...flags, mame: false } }, () =>
     server?.getClientVersion(),
   );

@@ -39,7 +39,7 @@ async function runAll(
       (error) => ({ ...timed(), status: "error", error: messageOf(error) }),
     );
   };
-  // So that the browser's start is in no test's time, and its failure is not every test's.
+  // This waits for the browser, so that its start is not timed as a test and its failure is reported only once.
   await call("host", { op: "list" });
   const results: TestResult[] = [];
   const queue = tests.entries();
@@ -66,7 +66,7 @@ export async function run(options: Options): Promise<void> {
   const cores = Math.min(availableParallelism(), limits.liveWorkers);
   const workers = wholeNumber(flags.workers ?? String(cores), "--workers", 1, limits.liveWorkers);
   const tests = (await findTests(operands.length > 0 ? operands : ["."])).filter(inShard);
-  // Only the tab reads which ROMs the tests name, so a report replaces no file that is named like one.
+  // Only the tab knows which ROMs the tests name, so a report never replaces a file that is named like a ROM.
   const gate = commandGate(options, async ({ path }) => couldBeRom(path));
   const [junit, report] = [flags.junit, flags.report].map((path) =>
     path === undefined ? path : resolvePath(path),

@@ -17,10 +17,10 @@ const HEALTH_MS = 2000;
 /** The relay and the tab keep their own time limits. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
-/** One MCP session on the relay at a port. If that relay is not there, or goes, this process becomes it. */
+/** One MCP session on the relay at a port. If no relay is there, or it exits, this process starts its own. */
 export class RelayClient {
   #url: string;
-  /** The relay's, if it asks for one. */
+  /** The relay's token, if it asks for one. */
   #token: string | undefined;
   #own: RunningRelay | undefined;
   #session: { client: Client; transport: StreamableHTTPClientTransport } | undefined;
@@ -33,7 +33,7 @@ export class RelayClient {
     this.#url = `http://127.0.0.1:${options.port}`;
   }
 
-  /** With the token, if the relay asks for one. */
+  /** Gives a path's address on the relay, with the token if the relay asks for one. */
   addressOf(path: string): URL {
     const address = new URL(path, this.#url);
     if (this.#token !== undefined) address.searchParams.set("token", this.#token);
@@ -98,7 +98,7 @@ export class RelayClient {
         requestInit: { headers: { [DIRECTORY_HEADER]: encodeURIComponent(process.cwd()) } },
       });
       await client.connect(transport);
-      // A stream that breaks rejects no call by itself, and closing does.
+      // A broken stream does not reject the calls under way, but closing the client does.
       client.onerror = (error) => error.message.startsWith("SSE stream disconnected") && void client.close();
       this.#session = { client, transport };
       return client;

@@ -21,7 +21,7 @@ import { rootFolders } from "./files/root-folders.ts";
 import { MameHost } from "./mame/host.ts";
 
 const TAB_WAIT_MS = 5000;
-/** Where the relay itself is starting a browser. */
+/** A call waits this much longer for a tab when the relay itself is starting a browser. */
 const BROWSER_WAIT_MS = 30_000;
 
 export interface RelayOptions {
@@ -42,10 +42,10 @@ export interface RunningRelay {
   url: string;
   remoteUrls: string[];
   token: string;
-  /** The owner's address for a path. That of a published relay holds the token. */
+  /** Gives the owner's address for a path. On a published relay it holds the token. */
   addressOf(path: string): string;
   dispatcher: Dispatcher;
-  /** Once, and only if it is wanted and there is no tab. */
+  /** Opens the page in a browser at most once, and only if that is wanted and there is no tab. */
   openPage(): Promise<void>;
   close(): Promise<void>;
 }
@@ -98,7 +98,7 @@ export async function startRelay(
     mayBuild: flags.build ?? false,
     dist,
     isLoadedRom,
-    // A tab that comes back catches up by itself.
+    // With no tab the call is dropped, because a tab that comes back catches up by itself.
     call: async (request) => room.hasTab && dispatcher.call(request, {}),
   });
   const dispatcher: Dispatcher = new Dispatcher({

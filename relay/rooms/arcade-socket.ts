@@ -9,7 +9,7 @@ export const ARCADE_SOCKET_PATH = "/arcade";
 
 const message = arcadeNews.or(romsQuestion);
 
-/** Where a `romtab stdio --mame` shows its MAME. It runs that itself, with its client's variables. */
+/** The socket on which a `romtab stdio --mame` shows its MAME, which it runs itself with its client's environment. */
 export function arcadeSocket(room: Room): WSEvents {
   const machines = new Set<string>();
   let obey: (command: ArcadeCommand) => void;

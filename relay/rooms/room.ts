@@ -16,7 +16,7 @@ import type {
 import type { CallHooks } from "./call.ts";
 import { version } from "./version.ts";
 
-/** After a tab leaves, the room is kept for its storage this long, so that a reload does not lose it. */
+/** After a tab leaves, the room is reserved for the same browser this long, so that a reload does not lose it. */
 const RESERVED_MS = 3000;
 /** A call that a tab had already taken waits this long for it to come back. */
 const RETURN_MS = 20_000;
@@ -34,7 +34,7 @@ export interface RoomOptions {
   idleMs: number;
   /** How long a call waits for a tab. */
   waitMs: number;
-  /** The step that would bring a tab. */
+  /** Tells a caller how to open a tab. */
   howToOpen(): string;
   onTabWanted?(): void;
   urls?(): string[];
@@ -44,7 +44,7 @@ export interface RoomOptions {
   callBuild?(session: string, args: Record<string, unknown>): Promise<Outcome>;
 }
 
-/** What an owner's call lets the tab ask for, until it is answered. */
+/** What the tab may ask the relay for during an owner's call, until that call is answered. */
 export interface Privileges {
   files?: FileAccess | undefined;
   builder?: ((request: BuilderRequest, signal: AbortSignal) => Promise<BuilderReply>) | undefined;
@@ -52,18 +52,18 @@ export interface Privileges {
 
 interface Pending extends CallHooks, Privileges {
   message: RelayMessage & { type: "call" | "sessionEnded" | "vouch" | "listRoms" };
-  /** Ends the compilers that are at work for it. */
+  /** Aborting this ends the compilers that are running for the call. */
   work?: AbortController | undefined;
   outcome: Promise<Outcome>;
   settle(outcome: Outcome): void;
-  /** The storage of the tab that was sent it. Only that one can tell whether it was applied. */
+  /** The storage id of the tab that was sent the call. Only that browser can tell whether the call was applied. */
   sentTo?: string;
   timer?: ReturnType<typeof setTimeout>;
 }
 
 /** One tab and the calls that are on their way to it. It holds nothing that must outlive the relay. */
 export class Room {
-  /** Those that run live MAMEs, and take the page's commands for them. */
+  /** A listener for each process that runs live MAMEs, which takes the page's commands for them. */
   readonly arcades = new Set<(command: ArcadeCommand) => void>();
   #tab: Tab | undefined;
   #storage: string | undefined;
@@ -87,7 +87,7 @@ export class Room {
     return tab === this.#tab;
   }
 
-  /** Says whether there was a tab to hear. */
+  /** Sends the tab a message, and returns whether there was a tab. */
   tell(message: RelayMessage): boolean {
     this.#tab?.send(message);
     return this.hasTab;
@@ -98,7 +98,9 @@ export class Room {
     return this.#request(id, { type: "vouch", id, token }, {});
   }
 
-  /** With no tab there are none, unless a tab left in the middle of a call and is about to come back. */
+  /**
+   * Asks the tab which ROMs are loaded. With no tab there are none, unless one left in mid-call and is about to return.
+   */
   async loadedRoms(): Promise<LoadedRoms> {
     if (!this.#tab && ![...this.#pending.values()].some(({ sentTo }) => sentTo !== undefined))
       return { paths: [], sha1s: [] };
@@ -114,7 +116,7 @@ export class Room {
     );
   }
 
-  /** Once the calls that are now under way have ended. */
+  /** Resolves once the calls that are now under way have ended. */
   settled(): Promise<unknown> {
     return Promise.all([...this.#pending.values()].map(({ outcome }) => outcome));
   }
@@ -134,7 +136,7 @@ export class Room {
 
   showArcade(news: ArcadeNews): void {
     if (news.kind === "client") this.openSession(news.session, news.name);
-    // What MAME's calls hold is as private as the owner's files.
+    // MAME's calls are as private as the owner's files, so a page without file access does not see them.
     else if (this.#tab?.mayUseFiles) this.#tab.send({ type: "arcade", news });
   }
 
@@ -215,7 +217,7 @@ export class Room {
 
   #send(tab: Tab, pending: Pending): void {
     const { message, sentTo } = pending;
-    // A tab that is sent the call again asks again.
+    // A tab that is sent the call again will request its build again, so the earlier build is stopped.
     pending.work?.abort();
     pending.work = undefined;
     clearTimeout(pending.timer);

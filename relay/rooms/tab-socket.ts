@@ -3,7 +3,7 @@ import type { WSEvents } from "hono/ws";
 import { tabMessage } from "../../worker/base/protocol/tab-messages.ts";
 import type { Room, Tab } from "./room.ts";
 
-/** RFC 6455: the message did not fit its type. */
+/** This close code from RFC 6455 says that a message's data did not fit its type. */
 export const INVALID_PAYLOAD = 1007;
 
 export function tabSocket(room: Pick<Room, "receive" | "leave">, mayUseFiles: boolean): WSEvents {

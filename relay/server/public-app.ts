@@ -7,7 +7,7 @@ import { explainError } from "./http/errors.ts";
 import { confirmReachable } from "./http/reachability.ts";
 import { type SharingOptions, sharingRoutes } from "./sharing-routes.ts";
 
-/** Cores and QuickJS are compiled from WASM. Pictures and clips are blobs. */
+/** Cores and QuickJS need WASM to be compiled, and pictures and clips need blobs. */
 const POLICY =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 

@@ -18,7 +18,7 @@ export interface SharingOptions {
   peerAddress: PeerAddress;
 }
 
-/** All that a link can reach. Whoever comes this way is never the owner. */
+/** The routes that a link can reach. A caller on these is never the owner. */
 export function sharingRoutes({ rooms, upgradeWebSocket, peerAddress }: SharingOptions): Hono<RelayEnv> {
   const connector = (c: Context) => {
     const [id, address] = [c.req.param("room") as string, clientAddress(c, peerAddress)];
@@ -36,7 +36,7 @@ export function sharingRoutes({ rooms, upgradeWebSocket, peerAddress }: SharingO
           c.set("token", token);
           await next();
         } finally {
-          // An answer that streams outlasts this handler, and its room must too.
+          // The room is held until its calls end, because a streamed answer outlasts this handler.
           void room.dispatcher.settled().then(end);
         }
       },

@@ -3,10 +3,10 @@ import { detailsOf, printable, type TestResult } from "./results.ts";
 
 const LABELS = { passed: "ok   ", failed: "FAIL ", error: "ERROR" };
 const CLEAR_LINE = "\r\x1b[K";
-/** A CI log has no line to rewrite, so it hears of a long test this often. */
+/** A CI log cannot rewrite a line, so a long test adds a new line this often. */
 const LOG_MS = 10_000;
 
-/** A line for each test that ends, and one for those that are running. */
+/** Prints a line for each test that ends, and a status line for the tests that are running. */
 export class ConsoleProgress {
   #done = 0;
   #loggedAt = performance.now();

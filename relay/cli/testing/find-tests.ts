@@ -6,7 +6,7 @@ import { resolvePath } from "../../local/files/paths.ts";
 
 export interface TestFile {
   path: string;
-  /** From the working directory, with forward slashes on every system. */
+  /** The path from the working directory, with forward slashes on every system. */
   name: string;
 }
 
@@ -21,7 +21,7 @@ async function inFolder(folder: string): Promise<string[]> {
   return found.flat();
 }
 
-/** In an order that is the same on every machine, so that shards agree. */
+/** Finds the test files, in an order that is the same on every machine so that shards agree. */
 export async function findTests(operands: string[]): Promise<TestFile[]> {
   const paths = new Set<string>();
   for (const operand of operands) {

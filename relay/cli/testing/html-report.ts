@@ -39,7 +39,7 @@ function section(result: TestResult) {
   </section>`;
 }
 
-/** One file with no script, which needs nothing beside it. */
+/** Writes the report as one self-contained file with no script. */
 export function htmlReport(results: TestResult[], site: string): string {
   const failedFirst = results.toSorted(
     (a, b) => Number(a.status === "passed") - Number(b.status === "passed"),

@@ -16,7 +16,7 @@ function testCase(result: TestResult) {
     <testcase classname="romtab" name="${name}" file="${name}" time="${result.seconds.toFixed(3)}">${inside}</testcase>`;
 }
 
-/** HTML's five escapes are XML's too. */
+/** The HTML template tag is safe here, because XML has the same five escapes. */
 export function junitReport(results: TestResult[], seconds: number): string {
   const totals = html`name="romtab" tests="${results.length}" failures="${countOf(results, "failed")}" errors="${countOf(results, "error")}" time="${seconds.toFixed(3)}"`;
   return String(html`<?xml version="1.0" encoding="UTF-8"?>

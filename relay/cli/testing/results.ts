@@ -7,7 +7,7 @@ export type TestResult = { name: string; seconds: number } & (
   | { status: "error"; error: string }
 );
 
-/** What there is to say about a test, a line each. */
+/** Lists a test's failures, notes and updates, one to a line. */
 export function detailsOf(result: TestResult): string[] {
   if (result.status === "error") return [result.error];
   const { failures, failureCount, notes, updated = [] } = result.verdict;
@@ -29,7 +29,7 @@ export function summaryOf(results: TestResult[]): string {
   return errors > 0 ? `${played}, ${errors} could not run` : played;
 }
 
-/** Control characters would break XML, or drive a terminal. */
+/** Removes control characters, which would break XML or be obeyed by a terminal. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ");
 }

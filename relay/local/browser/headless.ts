@@ -30,12 +30,12 @@ export const BROWSER_FLAGS = [
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
 
-/** Another port is another origin, and so another library. */
+/** Each port gets its own profile, because another port is another origin and so another library. */
 export function defaultProfile(port: number): string {
   return join(envPaths("romtab", { suffix: "" }).data, `profile-${port}`);
 }
 
-/** The page in a hidden browser, which is started again if it or its tab dies. */
+/** Runs the page in a hidden browser, and starts that again if it or its tab dies. */
 export class HeadlessBrowser {
   #child: ChildProcess | undefined;
   #isClosing = false;

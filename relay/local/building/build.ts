@@ -1,4 +1,4 @@
-/** Builds a project with the installed compilers. A request that makes no sense throws; code that does not build is reported. */
+/** Builds a project with the installed compilers. A bad request throws, while a compile error goes in the report. */
 import { unknownName } from "../../../worker/base/errors.ts";
 import type { BuildReport, BuildRequest, Diagnostic } from "../../../worker/base/protocol/build.ts";
 import { Gate } from "../files/gate.ts";

@@ -26,7 +26,7 @@ export interface BuilderOptions {
   mayBuild: boolean;
   dist: URL;
   isLoadedRom?: RomTest;
-  /** Places a call for a watch. */
+  /** Makes a tool call on behalf of a watch. */
   call(request: CallRequest): Promise<unknown>;
 }
 
@@ -49,7 +49,7 @@ export class Builder {
 
   constructor(private readonly options: BuilderOptions) {}
 
-  /** Never rejects. */
+  /** Answers a request from the tab. A failure is returned as the reply, so this never rejects. */
   async serve(request: BuilderRequest, caller: Caller, signal: AbortSignal): Promise<BuilderReply> {
     try {
       return { ok: true, value: await this.#answer(request, caller, signal) };

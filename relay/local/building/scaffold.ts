@@ -7,7 +7,7 @@ import { RECIPES } from "./toolchains/recipes.ts";
 
 export interface Scaffolded {
   path: string;
-  /** Names within `path`. */
+  /** The files' names, relative to `path`. */
   files: string[];
   notes: string[];
 }
@@ -31,7 +31,7 @@ async function readStarter(dist: URL, layers: string[], values: Record<string, s
   return contents;
 }
 
-/** Case is ignored, as many disks ignore it. make would read a GNUmakefile in place of the starter's. */
+/** Names are compared without case, as many disks do. A GNUmakefile clashes too, because make would prefer it. */
 async function refuseClashes(folder: string, names: string[]): Promise<void> {
   const wanted = new Set([...names, "GNUmakefile"].map((name) => name.toLowerCase()));
   const taken = (await readdir(folder)).filter((name) => wanted.has(name.toLowerCase()));

@@ -1,9 +1,9 @@
-/** What each starter is made of. The game is the same on all; the console behind it differs. */
+/** What each starter is made of. The game is the same in all of them, and only the console's code differs. */
 
 interface Starter {
   /** Folders of `starters`, whose files are added to those of `shared`. */
   layers: string[];
-  /** For the files' `{{name}}`s. */
+  /** The values of the `{{name}}` placeholders in the files. */
   values: Record<string, string> & {
     name: string;
     header: string;
@@ -12,7 +12,7 @@ interface Starter {
   };
 }
 
-/** GCC calls `memcpy` and its kin by itself. */
+/** GCC emits calls to `memcpy` and similar functions, so its starters must supply them. */
 const GCC_LAYERS = ["gcc", "../runtimes/gcc"];
 
 const gameBoy = (name: string, makebin: string): Starter => ({

@@ -1,4 +1,4 @@
-/** Tells a saved file from the noise that editors and builds make. */
+/** Watches a project for saved files, and ignores the files that editors and builds make along the way. */
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import type { Stats } from "node:fs";
@@ -9,7 +9,7 @@ import type { Located } from "../../../worker/base/protocol/builder.ts";
 import { SYMBOL_FILE } from "../../../worker/formats/symbols/file-names.ts";
 import { couldBeRom } from "./project/made-rom.ts";
 
-/** How long a file's size must stand still. A linker writes in bursts, and an editor at once. */
+/** How long a file's size must stay the same before it is read. A linker writes in bursts, and an editor at once. */
 const SETTLE_MS = { rom: 100, sources: 10 };
 const MAX_DEPTH = 8;
 /** A file that has changed during this many builds in a row is one that the build writes. */
@@ -18,7 +18,7 @@ const OUTPUT_STREAK = 4;
 const EDITOR_FILE = /^[.#]|~$|\.(swp|swx|tmp|bak)$|^4913$/i;
 const OUTPUT_FOLDER = /^(build|obj|out|dist|node_modules)$/i;
 const OUTPUT_FILE = /\.(o|d|rel|lst|rst|map|ihx|lk|adb|cdb|log)$/i;
-/** A ROM may end so, but a game's data more often does. */
+/** A ROM may have this extension, but a game's data more often does. */
 const DATA_FILE = /\.bin$/i;
 
 function isNoSource(folder: string, path: string): boolean {
@@ -59,7 +59,7 @@ export class Watcher {
     private readonly reload: () => Promise<unknown>,
   ) {
     const { kind, path: rom, folder } = target;
-    // `make clean` may remove the ROM's folder, so the one above is what is watched.
+    // The parent folder is watched, because `make clean` may remove the ROM's own.
     const root = kind === "rom" ? dirname(folder) : folder;
     const isNoise = (path: string) =>
       kind === "rom" ? path !== folder && !isOfRom(rom, path) : isNoSource(folder, path);
@@ -74,7 +74,7 @@ export class Watcher {
     this.#files.on("error", (error) => console.error(`romtab: while watching ${root}: ${error}`));
     for (const event of ["add", "change"] as const)
       this.#files.on(event, (path, stats) => void this.#saw(path, stats));
-    // A ROM that is gone is about to be built again.
+    // A deleted ROM is ignored, because it is about to be built again.
     if (kind === "sources") this.#files.on("unlink", (path) => void this.#saw(path));
   }
 
@@ -98,7 +98,7 @@ export class Watcher {
     this.#isReloading = false;
   }
 
-  /** A Makefile that generates a source on every run would otherwise keep itself building. */
+  /** Whether a person changed the file. A Makefile that generates a source on every run would otherwise loop. */
   async #isEdit(path: string, modifiedAt: number): Promise<boolean> {
     const { from, to } = this.#lastReload;
     const streak = modifiedAt >= from && modifiedAt <= to ? (this.#streaks.get(path) ?? 0) + 1 : 0;

@@ -6,13 +6,13 @@ import { basename, dirname, join, resolve } from "node:path";
 import { CallError } from "../../../worker/base/errors.ts";
 
 export interface DiskFile {
-  /** Absolute, with no symbolic link in it. */
+  /** The absolute path, with no symbolic link in it. */
   path: string;
   size: number;
   mode: number;
-  /** The same under every name of the file. */
+  /** Identifies the file, whichever of its names was used. */
   inode: string;
-  /** Changes when the file does. */
+  /** This changes whenever the file does. */
   stamp: string;
   sha1(): Promise<string>;
 }
@@ -22,7 +22,7 @@ const isMissing = (error: unknown) => (error as NodeJS.ErrnoException).code === 
 export const inodeOf = ({ dev, ino }: BigIntStats) => `${dev}:${ino}`;
 export const stampOf = (stats: BigIntStats) => `${inodeOf(stats)}:${stats.size}:${stats.mtimeNs}`;
 
-/** Where a write to `path` lands. Neither the file, its folder nor the target of a link need exist. */
+/** Finds where a write to `path` would land. The file, its folder and a link's target need not exist. */
 export async function followLinks(path: string): Promise<string> {
   try {
     return await realpath(path);
@@ -34,7 +34,7 @@ export async function followLinks(path: string): Promise<string> {
   return target === undefined ? join(folder, basename(path)) : followLinks(resolve(folder, target));
 }
 
-/** A device or a pipe could block for ever, and must not be replaced. */
+/** Refuses a device or a pipe, which could block for ever and must not be replaced. */
 export async function statPlainFile(path: string): Promise<BigIntStats> {
   const stats = await stat(path, { bigint: true });
   if (stats.isFile()) return stats;

@@ -19,9 +19,9 @@ import { PartialFile } from "./partial-file.ts";
 export interface GateOptions {
   overwrite?: boolean | undefined;
   isLoadedRom?: RomTest | undefined;
-  /** What sort of file the call writes. Its own file of another sort was not meant to be replaced. */
+  /** The kind of file that the call writes. A file that romtab wrote as another kind is not replaced by it. */
   kind?: string | undefined;
-  /** How this caller says "overwrite", for refusals. */
+  /** How this caller spells the "overwrite" option, for use in refusals. */
   overwriteSpelling?: string;
 }
 
@@ -32,28 +32,31 @@ interface ApprovedWrite {
   present: DiskFile | undefined;
   /** The file holds these bytes already. */
   isSame: boolean;
-  /** The file will count as romtab's. An edit of someone's file, or a write that changes nothing, leaves it theirs. */
+  /**
+   * Whether the file will count as romtab's. An edit of someone's file, or a write that changes nothing, leaves it
+   * theirs.
+   */
   isClaimed: boolean;
   kind: string | undefined;
 }
 
 const ANY_WRITE_BIT = 0o222;
 
-/** A file and its entry in the ledger change together. */
-const turns = new Queue();
+/** Writes are queued, so that a file and its entry in the ledger change together. */
+const writeQueue = new Queue();
 
-/** One call's leave to write. Every path that it takes is absolute. */
+/** Checks and carries out one call's writes. Every path that it takes is absolute. */
 export class Gate {
   constructor(private readonly options: GateOptions = {}) {}
 
   /** Throws the refusal that a write would get, for a caller that has long work to do first. */
   async check(path: string): Promise<void> {
-    await turns.run(() => this.#approve({ path }));
+    await writeQueue.run(() => this.#approve({ path }));
   }
 
   /** Writes all of the files in their order, or none if any is refused. */
   write(outputs: FileOutput[]): Promise<void> {
-    return turns.run(async () => {
+    return writeQueue.run(async () => {
       const planned = [];
       for (const { bytes, ...output } of outputs) {
         const sha1 = createHash("sha1").update(bytes).digest("hex");
@@ -62,7 +65,7 @@ export class Gate {
       }
       const partials: [PartialFile, ApprovedWrite][] = [];
       try {
-        // A full disk or a closed folder must show before the first file is replaced.
+        // All are written under temporary names first, so that a full disk or a refusal shows before any is replaced.
         for (const plan of planned.filter(({ isSame }) => !isSame)) {
           const partial = await PartialFile.create(plan.path);
           partials.push([partial, plan]);
@@ -86,11 +89,11 @@ export class Gate {
     return partial;
   }
 
-  /** The path is judged again, as a file may have come or changed there in the meantime. */
+  /** Checks the path again before publishing, because a file may have appeared or changed there in the meantime. */
   async finish(partial: PartialFile): Promise<void> {
     try {
       await partial.flush();
-      await turns.run(async () => {
+      await writeQueue.run(async () => {
         const approved = await this.#approve({ path: partial.target, sha1: partial.sha1 });
         if (!approved.isSame || approved.isClaimed) await publish(partial, approved);
       });
@@ -103,7 +106,7 @@ export class Gate {
   async lend<Result>(path: string, run: () => Promise<Result>): Promise<Result> {
     // Writing to a device such as /dev/null replaces nothing.
     if ((await stat(path).catch(() => undefined))?.isCharacterDevice()) return run();
-    const { present } = await turns.run(() => this.#approve({ path }));
+    const { present } = await writeQueue.run(() => this.#approve({ path }));
     await naming("write", path, async () => mkdir(dirname(await followLinks(path)), { recursive: true }));
     try {
       return await run();
@@ -115,7 +118,7 @@ export class Gate {
 
   /** Deletes a file that this gate would replace, and leaves any other. */
   async remove(path: string): Promise<void> {
-    await turns.run(async () => {
+    await writeQueue.run(async () => {
       if (await this.#approve({ path }).catch(() => undefined)) await rm(path, { force: true });
     });
   }

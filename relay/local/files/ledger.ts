@@ -15,7 +15,7 @@ const KEPT_MS = 30 * 86_400_000;
 
 export interface Written {
   sha1: string;
-  /** What sort of file it is, where the writer said. */
+  /** The kind of file, if the writer gave one. */
   kind?: string | undefined;
 }
 
@@ -23,7 +23,7 @@ interface Entry extends Written {
   path: string;
 }
 
-/** Stands in where the folder cannot be written, as under a read-only home. */
+/** Entries are kept here if the ledger's folder cannot be written, as under a read-only home. */
 const unstored = new Map<string, Written>();
 
 const folder = () => join(envPaths("romtab", { suffix: "" }).data, "written");

@@ -10,7 +10,7 @@ export async function isAmong(file: DiskFile, paths: Iterable<string>): Promise<
   return (await Promise.all(inodes)).includes(file.inode);
 }
 
-/** `list` is called only when a file is about to be replaced. */
+/** Tests whether a file is one of the library's ROMs. `list` is called only when a file is about to be replaced. */
 export function inLibrary(list: () => Promise<LoadedRoms>): RomTest {
   return async (file) => {
     const { paths, sha1s } = await list();

@@ -1,4 +1,4 @@
-/** The owner's disk, as one call may use it. */
+/** Serves one call's requests to read and write the owner's files. */
 import { open, readFile } from "node:fs/promises";
 import type { FileAccess } from "../../../worker/base/calls/files.ts";
 import { CallError, messageOf } from "../../../worker/base/errors.ts";

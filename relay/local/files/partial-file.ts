@@ -21,15 +21,17 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** A file on its way to disk. It has another name until it is whole, so that a failure spoils no earlier file. */
+/**
+ * A file that is being written. It has a temporary name until it is whole, so that a failure spoils no earlier file.
+ */
 export class PartialFile {
   size = 0;
   readonly #hash = createHash("sha1");
 
   private constructor(
-    /** As the caller spelt it, made absolute. */
+    /** The path as the caller spelt it, made absolute. */
     readonly path: string,
-    /** The same with its links followed. */
+    /** The same path with its links followed. */
     readonly target: string,
     private readonly partial: string,
     private readonly file: FileHandle,
@@ -60,7 +62,7 @@ export class PartialFile {
     return naming("write", this.path, () => this.file.sync());
   }
 
-  /** For the gate alone. `mode` is that of the file which this replaces. */
+  /** Gives the file its real name, which only the gate may do. `mode` is that of the file which it replaces. */
   publish(mode: number | undefined): Promise<void> {
     return naming("write", this.path, async () => {
       // Some file systems have no modes.
@@ -79,7 +81,7 @@ export class PartialFile {
     unfinished.delete(this.partial);
   }
 
-  /** Removes the drafts that killed processes left in this one's folder. */
+  /** Removes the partial files that killed processes left in this file's folder. */
   async sweepFolder(): Promise<void> {
     const folder = dirname(this.target);
     for (const name of await readdir(folder).catch(() => [])) {

@@ -6,7 +6,7 @@ const FILE_URL = /^file:\/\//i;
 
 const unquote = (text: string) => text.trim().replace(/^(["'])(.*)\1$/s, "$2");
 
-/** A path as people paste it: in quotes, as a `file://` URL, from `~/` or relative to `directory`. */
+/** Resolves a path as people paste it: in quotes, as a `file://` URL, from `~/` or relative to `directory`. */
 export function resolvePath(text: string, directory = process.cwd()): string {
   const bare = unquote(text);
   return FILE_URL.test(bare) ? fileURLToPath(bare) : resolve(directory, untildify(bare));
@@ -17,7 +17,7 @@ export function isRelative(text: string): boolean {
   return !FILE_URL.test(bare) && !isAbsolute(untildify(bare));
 }
 
-/** A sentence to end an error with, if any of the paths that it concerns was given as a relative one. */
+/** Gives a sentence to end an error with, if any of the paths was given as a relative one. */
 export function whereRelativePathsStart(given: string[], directory = process.cwd()): string {
   return given.some(isRelative) ? ` Relative paths start in ${JSON.stringify(resolve(directory))}.` : "";
 }

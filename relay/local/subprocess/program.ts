@@ -1,4 +1,4 @@
-/** Other programs, started with no shell, that never outlive the relay. */
+/** Runs other programs with no shell, and never lets them outlive the relay. */
 import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { endWithRelay } from "./reaper.ts";
@@ -16,9 +16,9 @@ export interface Program {
 }
 
 export interface Finished {
-  /** Null if it was killed. */
+  /** The exit code, or null if the program was killed. */
   code: number | null;
-  /** The ends of each. */
+  /** These hold only the last part of each stream. */
   stdout: string;
   stderr: string;
   timedOut: boolean;
@@ -43,14 +43,14 @@ export function startProgram({
   return child;
 }
 
-/** With all that it has started. */
+/** Kills a program and every process that it has started. */
 export function killProgram(child: ChildProcessWithoutNullStreams): void {
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
   if (HAS_GROUPS) process.kill(-child.pid, "SIGKILL");
   else execFile("taskkill", ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true }, () => child.kill());
 }
 
-/** A program can exit and leave others behind, which hold its pipes open. */
+/** Kills the whole group, because a program can exit and leave children behind that hold its pipes open. */
 function abandon(child: ChildProcessWithoutNullStreams): void {
   try {
     if (HAS_GROUPS && child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
@@ -62,7 +62,7 @@ function abandon(child: ChildProcessWithoutNullStreams): void {
   child.stderr.destroy();
 }
 
-/** Rejects only if it cannot start, or `signal` ends it. */
+/** Runs a program to its end. This rejects only if the program cannot start, or if `signal` ends it. */
 export async function runProgram(
   program: Program,
   timeoutMs: number,

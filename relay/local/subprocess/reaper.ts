@@ -29,7 +29,7 @@ function startReaper(): Socket {
   });
 }
 
-/** `child` must lead a process group. A program that is stuck in a loop would never notice its pipes close. */
+/** Kills `child`, which must lead a process group, if the relay dies. A stuck program would not notice by itself. */
 export function endWithRelay(child: ChildProcess, graceMs = 0): void {
   if (child.pid === undefined) return;
   reaper ??= startReaper();

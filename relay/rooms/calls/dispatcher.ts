@@ -33,7 +33,7 @@ export interface DispatcherOptions {
   builderFor?(caller: Caller): NonNullable<Privileges["builder"]>;
 }
 
-/** A key is its caller's own, so two callers can use the same one. */
+/** Scopes an idempotency key to its caller, so that two callers can use the same key. */
 function idOf({ key, caller, sender }: CallRequest): string | undefined {
   return key === undefined ? undefined : `${caller.token ?? ""}${sender?.group.key ?? caller.session} ${key}`;
 }
@@ -60,7 +60,7 @@ export class Dispatcher {
     return [...this.#lastSeen.values()].filter((at) => Date.now() - at < this.options.idleMs).length;
   }
 
-  /** Never rejects. */
+  /** Routes a call. A failure is returned as the outcome, so this never rejects. */
   async call(request: CallRequest, hooks: CallHooks): Promise<Outcome> {
     const started = performance.now();
     this.#see(request.caller.session);

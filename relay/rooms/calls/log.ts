@@ -5,7 +5,7 @@ const CAPACITY = 1000;
 const SESSION_LETTERS = 8;
 const NAME = /^\w{1,40}$/;
 
-/** Sizes, and never what was sent or answered. */
+/** A record holds sizes, and never what was sent or answered. */
 export interface CallSummary {
   at: string;
   session: string;
@@ -44,7 +44,7 @@ export class CallLog {
       );
   }
 
-  /** Oldest first. */
+  /** Gives the latest records, oldest first. */
   latest(limit: number): CallSummary[] {
     return this.#records.slice(Math.max(0, this.#records.length - limit));
   }

@@ -10,11 +10,11 @@ interface KeyUse {
 }
 
 /**
- * Refuses a key that comes again with another call. The tab does so from its receipts, but those do not cover a call
- * that is under way, one that only reads, or a MAME tool.
+ * Refuses an idempotency key that is reused for another call. The tab checks its receipts too, but has none for a call
+ * that is under way, for one that only reads, or for a MAME tool.
  */
 export class UsedKeys {
-  /** By the id's digest, as a key can have any length. The oldest comes first. */
+  /** Each use is stored under its id's digest, because a key can have any length. The oldest comes first. */
   readonly #uses = new Map<string, KeyUse>();
 
   /** `keepsOutcome` is for a call that no tab has a receipt for. A repeat then gets its first outcome from here. */

@@ -16,20 +16,20 @@ const MOVED =
 
 interface PendingCall {
   sender: Sender | undefined;
-  /** Once a tab has been sent the call. */
+  /** This is set once a tab has been sent the call. */
   sent?: { call: Call; storage: string; assignment: Assignment | undefined };
 }
 
 /**
- * Stands between a room and its tabs, and settles whose each call is. That waits until the call is sent, as only then
- * is it known which browser gets it, and what that browser remembers.
+ * Sits between a room and its tabs, and decides which session each call belongs to. It decides when the call is sent,
+ * because only then is it known which browser gets it and what that browser remembers.
  */
 export class ConsoleCalls {
   readonly clients: SessionlessClients;
   readonly history: SessionHistory;
   readonly #notes: NoteStore;
   readonly #pending = new Map<string, PendingCall>();
-  /** Each tab, as the room sees it. */
+  /** The room sees each tab through a wrapper, which sets the session of each call that it is sent. */
   readonly #wrappedTabs = new WeakMap<Tab, Tab>();
 
   constructor(private readonly room: Room) {
@@ -39,7 +39,7 @@ export class ConsoleCalls {
   }
 
   async call(call: Call, sender: Sender | undefined, hooks: Parameters<Room["call"]>[1]): Promise<Outcome> {
-    // The person of one browser is not the person of another.
+    // The person's calls are not tracked, because each browser has a person of its own.
     if (call.session === PERSON_SESSION || this.#pending.has(call.id)) return this.room.call(call, hooks);
     const pending: PendingCall = { sender };
     this.#pending.set(call.id, pending);
@@ -48,7 +48,7 @@ export class ConsoleCalls {
     return pending.sent ? this.#learn(pending.sent, outcome) : outcome;
   }
 
-  /** The session in which a call that is under way runs. */
+  /** Gives the session that a call under way was assigned to. */
   sessionOf({ id, session }: Call): string {
     return this.#pending.get(id)?.sent?.call.session ?? session;
   }

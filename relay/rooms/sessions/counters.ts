@@ -14,12 +14,12 @@
  *   4               4 {a, b}   3 {a, b}   Either may have sent it, so from here on either counter may be either's.
  */
 
-/** A client's requests may overtake each other by this many. */
+/** A client's requests may arrive out of order by up to this many places. */
 const REORDER = 16;
-/** So many of a client's requests may have failed while the relay was restarting. */
+/** Up to this many of a client's requests may have failed while the relay was restarting. */
 export const LOST_IN_RESTART = 4;
 const ANY_GAP = Number.MAX_SAFE_INTEGER;
-/** A client that was silent for this long gives way to one that was not. */
+/** A client that was silent for this long is considered only if no more recent client fits. */
 const SILENT_MS = 12 * 3_600_000;
 const MAX_COUNTERS = 32;
 const MAX_SESSIONS = 16;
@@ -29,7 +29,7 @@ export type MachineKind = (typeof MACHINE_KINDS)[number];
 
 export interface Counter {
   last: number;
-  /** Numbers below `last` that have not come. */
+  /** The request numbers below `last` that have not arrived. */
   skipped: number[];
   /** How many numbers after `last` may have been used on requests that never came. */
   slack: number;
@@ -37,18 +37,20 @@ export interface Counter {
   /** Goes up at each request that may have been this client's. */
   turn: number;
   sessions: Record<MachineKind, string[]>;
-  /** Sessions that it may have had before it loaded a machine in a new one. It can still name their machines. */
+  /**
+   * Sessions that the client may have had before it loaded a machine in a new one. It can still name their machines.
+   */
   former: string[];
 }
 
 export interface Numbered {
-  /** Undefined where the request's id is not a whole number. */
+  /** The request's id, or undefined if that is not a whole number. */
   number: number | undefined;
-  /** It is how a client starts. */
+  /** Whether this is the kind of request with which a client starts. */
   isFirst: boolean;
 }
 
-/** Whether an earlier request of this one's client may still be on its way. */
+/** Whether an earlier request from the same client may still be on its way. */
 export function mayBeEarly(counters: Counter[], { number, isFirst }: Numbered): boolean {
   if (isFirst || number === undefined || counters.length < 2) return false;
   const recent = counters.filter(({ heardAt }) => isRecent(heardAt));
@@ -56,7 +58,7 @@ export function mayBeEarly(counters: Counter[], { number, isFirst }: Numbered): 
   return gaps.some((gap) => gap < REORDER) || (gaps.length > 0 && possibleSenders(counters, number).isGap);
 }
 
-/** The other clients whose next request will have the same number as this one's. */
+/** Finds the other clients whose next request will have the same number as this one's. */
 export function levelWith(counters: Counter[], counter: Counter): Counter[] {
   return counters.filter(
     (other) => other !== counter && other.last === counter.last && isRecent(other.heardAt),
@@ -81,7 +83,7 @@ function possibleSenders(
   return { senders: recent.length > 0 ? recent : all, isGap };
 }
 
-/** Gives the counter that takes the request. `newSession` names a client that was not known. */
+/** Finds or makes the counter that a request belongs to. `newSession` names the session of a new client. */
 export function count(counters: Counter[], { number, isFirst }: Numbered, newSession: () => string): Counter {
   const { senders, isGap } = possibleSenders(isFirst ? [] : counters, number);
   const distance = ({ last, skipped }: Counter) =>
@@ -116,7 +118,7 @@ export function count(counters: Counter[], { number, isFirst }: Numbered, newSes
   return advance(nearest, number);
 }
 
-/** From now on the counter's client is known to be in this session. */
+/** Records that the counter's client is now known to be in this session. */
 export function pin(counter: Counter, kind: MachineKind, session: string): void {
   if (kind === "console") counter.former = union([counter.former, counter.sessions.console]);
   counter.sessions[kind] = [session];

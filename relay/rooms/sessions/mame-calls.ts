@@ -8,7 +8,7 @@ const LAUNCH = "mame_launch";
 const STOP = "mame_session_stop";
 const REMEMBERED = 100;
 
-/** A client with no session may have to name its live MAME, which others never do. */
+/** Adds a `machine` argument to the live tools, because a client with no session may have to name its MAME. */
 export function withMameNames(catalog: Catalog): Catalog {
   const machine = { type: "string", description: `As ${LAUNCH} gave it` };
   const tools = catalog.tools.map((tool) => {
@@ -19,7 +19,7 @@ export function withMameNames(catalog: Catalog): Catalog {
   return { ...catalog, tools };
 }
 
-/** Takes a sessionless client's calls to its own live MAME, whose name is that of the session that it runs in. */
+/** Routes a sessionless client's calls to its own live MAME, which is named after the session that it runs in. */
 export class MameCalls {
   /** The system of each MAME that such a client has launched and not stopped. */
   readonly #launched = new Map<string, string>();

@@ -21,7 +21,7 @@ export class NoteStore {
     this.tellTab([note]);
   }
 
-  /** Takes in a tab's copy, and gives the notes that it lacks. */
+  /** Merges in a tab's copy of the notes, and returns those that the tab lacks. */
   exchange(copy: RelayNote[]): RelayNote[] {
     this.#all = mergeNotes(this.#all, copy);
     const copied = new Set(copy);

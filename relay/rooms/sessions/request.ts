@@ -5,7 +5,7 @@ export interface CallRequest {
   tool: string;
   args: Record<string, unknown>;
   caller: Caller;
-  /** Of a client that has no session. It is given one on the way. */
+  /** This is set for a client that has no session. The call is assigned one before it runs. */
   sender?: Sender | undefined;
   /** The caller's own id for the call, if it may send it again. */
   key?: string | undefined;

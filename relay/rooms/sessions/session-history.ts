@@ -3,17 +3,19 @@ import * as z from "zod";
 import type { Caller } from "../call.ts";
 import type { NoteStore } from "./note-store.ts";
 
-/** Ends the id of a session that the relay takes a note of as it opens. With no note, it opened under another browser. */
+/**
+ * Ends the id of each session that is noted when it opens. Such an id with no note was opened under another browser.
+ */
 const NOTED = ".rt";
 const ID_LENGTH = 21;
 const KEPT_MACHINES = 16;
 
 const place = z.object({
-  /** The library in which it last used a machine. */
+  /** The library in which the session last used a machine. */
   storage: z.string().optional(),
-  /** It came there from another browser, and has not yet named a machine with `HERE`. */
+  /** Whether the session came from another browser, and has not yet named a machine with `HERE`. */
   isNewcomer: z.boolean(),
-  /** Those that it loaded or joined, each as its library and its name. */
+  /** The machines that the session loaded or joined, each as its library and its name. */
   machines: z.array(z.string()),
 });
 
@@ -25,7 +27,7 @@ export function newSessionId(prefix = ""): string {
 
 const keyOf = ({ session, token }: Session) => `session ${token ?? ""} ${session}`;
 
-/** In which browser each session has worked, and on which machines. */
+/** Remembers in which browser each session has worked, and on which machines. */
 export class SessionHistory {
   constructor(private readonly notes: NoteStore) {}
 

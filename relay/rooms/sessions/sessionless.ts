@@ -14,7 +14,7 @@ import {
 import type { NoteStore } from "./note-store.ts";
 import { newSessionId } from "./session-history.ts";
 
-/** How long a request waits for those that it may have overtaken. */
+/** How long a request waits for earlier requests that it may have overtaken. */
 const OVERTAKEN_MS = 200;
 /** The TypeScript SDK retries after 250 ms, and ten times at most. */
 const RETRY_MS = 2000;
@@ -32,29 +32,29 @@ const storedCounters = z.array(
   }),
 );
 
-/** Clients whose requests look the same but for their numbers. */
+/** Clients whose requests look the same except for their numbers. */
 interface ClientGroup {
   key: string;
-  /** Starts their sessions' ids, which the page shows. */
+  /** The prefix of their sessions' ids, which the page shows. */
   label: string;
   counters: Counter[];
   waiting: { request: ClientRequest; resolve(sender: Sender): void; isOverdue: boolean }[];
-  /** The call that was sent back, and has not come again. */
+  /** The call that was sent back to be retried, and has not come again yet. */
   retry?: { state: string; counter: Counter; round: number } | undefined;
   /** A session that has no machine, for calls whose client is not known. */
   spare: Partial<Record<MachineKind, string>>;
 }
 
 export interface ClientRequest extends Numbered {
-  /** If it calls a tool, whether it names a machine. */
+  /** For a tool call, this says whether it names a machine. */
   call?: "named" | "unnamed" | undefined;
-  /** Its `requestState`. */
+  /** The request's `requestState`. */
   state?: string | undefined;
 }
 
 /** One request of a client that has no session, and the counter that took it. */
 export interface Sender extends ClientRequest {
-  /** The call must not run, but be sent back with this as its `requestState`. */
+  /** If this is set, the call must not run, and is sent back with this as its `requestState`. */
   retryWith?: string;
   group: ClientGroup;
   counter: Counter;
@@ -63,23 +63,25 @@ export interface Sender extends ClientRequest {
 
 export interface Assignment {
   session: string;
-  /** The sessions that the client may be, if the call runs in none of them because that is not known. */
+  /** If the client could not be identified, these are the sessions that it may have. The call runs in none of them. */
   candidates: string[];
-  /** Once the call has ended, with whether it bound the session to a machine. */
+  /** Call this once the call has ended, with whether it bound the session to a machine. */
   leave(tookMachine: "yes" | "no" | "maybe"): void;
 }
 
 /** Gives a session to each client that has none. */
 export class SessionlessClients {
   readonly #groups = new Map<string, ClientGroup>();
-  /** The requests that came before any tab had brought its notes. They are counted again then. */
+  /** The requests that came before any tab had brought its notes. They are counted again when one does. */
   #early: Sender[] | undefined = [];
-  /** One for each call under way, which may be about to give its session a machine. */
+  /** Each call under way has an assignment here, because it may be about to give its session a machine. */
   readonly #assignments = new Set<Assignment>();
 
   constructor(private readonly notes: NoteStore) {}
 
-  /** Every request must come here, and not only calls. `key` stands for all that it says of its client. */
+  /**
+   * Every request must pass through here, and not only tool calls. `key` is a digest of all that identifies its client.
+   */
   identify(key: string, name: string, request: ClientRequest): Promise<Sender> {
     const group = this.#group(key, name);
     return new Promise((resolve) => {
@@ -99,7 +101,7 @@ export class SessionlessClients {
     });
   }
 
-  /** Once a tab has brought the notes of an earlier relay. */
+  /** Call this once a tab has brought the notes of an earlier relay. */
   restore(): void {
     const early = this.#early;
     this.#early = undefined;
@@ -116,7 +118,7 @@ export class SessionlessClients {
     }
   }
 
-  /** The session in which a call runs. `isNamed` says whether the call names a session's machine. */
+  /** Chooses the session in which a call runs. `isNamed` says whether the call names a session's machine. */
   assign(
     sender: Sender,
     kind: MachineKind,
@@ -185,7 +187,7 @@ export class SessionlessClients {
     return group;
   }
 
-  /** In the order of their numbers, and not while a retry is awaited, which will move its counter. */
+  /** Counts requests in the order of their numbers. It stops while a retry is awaited, as that will move a counter. */
   #countWaiting(group: ClientGroup): void {
     const { waiting } = group;
     for (let next = waiting[0]; next && !group.retry; next = waiting[0]) {
@@ -203,7 +205,7 @@ export class SessionlessClients {
     }, ms);
   }
 
-  /** A call that leaves its client level with another is sent back, as its retry uses up a number. */
+  /** A call that leaves its client at the same number as another is sent back, because the retry moves it one ahead. */
   #admit(sender: Sender, round: number): Sender {
     const { group, counter, call, number } = sender;
     if (this.#early && this.#early.length < MAX_EARLY) this.#early.push(sender);

@@ -4,7 +4,7 @@ import type { CastKind, GuestMessage, GuestReply, ToGuest } from "../../../worke
 import type { RelayMessage } from "../../../worker/base/protocol/wire.ts";
 import { Rate } from "./rate.ts";
 
-/** Casts that may be on their way to a guest: about half a second. */
+/** At most this many casts, which is about half a second, may be on their way to a guest unacknowledged. */
 const WINDOW = 24;
 const JOIN_MS = 10_000;
 
@@ -18,10 +18,10 @@ interface Guest {
   state: "new" | "asking" | "admitted";
   sent: number;
   seen: number;
-  /** The latest of each kind that it has missed. */
+  /** The latest cast of each kind that the guest has missed. */
   owed: Map<CastKind, Uint8Array<ArrayBuffer>>;
   rate: Rate;
-  /** Only until it is admitted, as a timer keeps a room on Cloudflare awake. */
+  /** The timer runs only until the guest is admitted, because a timer keeps a room on Cloudflare awake. */
   timer: ReturnType<typeof setTimeout>;
 }
 
@@ -31,12 +31,12 @@ export class GuestHub {
   readonly #latest = new Map<CastKind, Uint8Array<ArrayBuffer>>();
   #lastId = 0;
 
-  /** `tell` says whether there was a tab to hear. */
+  /** `tell` sends the tab a message, and returns whether there was a tab. */
   constructor(private readonly tell: (message: RelayMessage) => boolean) {}
 
   enter(socket: GuestSocket): number {
     const id = ++this.#lastId;
-    // Those who have yet to show a token cannot keep out those who have one.
+    // Guests who have not shown a token have their own limit, so that they cannot keep out those who have one.
     const waiting = [...this.#guests].filter(([, { state }]) => state === "new");
     if (waiting.length >= hostingLimits.guests) this.#dismiss(waiting[0]?.[0] as number, "No token came.");
     this.#guests.set(id, {
@@ -86,7 +86,7 @@ export class GuestHub {
     }
   }
 
-  /** To the guests named, or else to all, those who join later included. */
+  /** Sends to the guests in `only` or, without it, to all guests, including those who join later. */
   cast(kind: CastKind, body: Uint8Array, only?: number[]): void {
     const bytes = encode({ type: "cast", kind, body } satisfies ToGuest).slice();
     if (kind !== "sound" && !only) this.#latest.set(kind, bytes);
@@ -94,7 +94,7 @@ export class GuestHub {
       if (guest.state === "admitted" && (only?.includes(id) ?? true)) this.#offer(guest, kind, bytes);
   }
 
-  /** They come back by themselves, and show their tokens to the next tab. */
+  /** Disconnects every guest. They reconnect by themselves, and show their tokens to the next tab. */
   dismissAll(): void {
     this.#latest.clear();
     for (const id of [...this.#guests.keys()]) this.#dismiss(id, "The owner's tab is away.");

@@ -4,7 +4,7 @@ import { SharedRoom, type SharedRoomOptions } from "./shared-room.ts";
 
 export interface RoomConnection {
   room: SharedRoom;
-  /** Once. */
+  /** Call this exactly once. */
   end(): void;
 }
 

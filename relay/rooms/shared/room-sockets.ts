@@ -10,11 +10,14 @@ import type { RoomConnection } from "./room-directory.ts";
 import type { SharedRoom } from "./shared-room.ts";
 
 const MAX_REASON = 120;
-/** RFC 6455. */
+/** This close code is from RFC 6455. */
 const MESSAGE_TOO_BIG = 1009;
 const HELLO_MS = 10_000;
 
-/** The visit starts only once the socket is open, so a failed upgrade leaves nothing. A page can read a refusal only from a close. */
+/**
+ * Joins the room only once the socket is open, so that a failed upgrade leaves nothing behind. A refusal is sent as a
+ * close, because a page cannot read the answer to an upgrade.
+ */
 function connectedEvents(
   begin: () => RoomConnection,
   maxBytes: number,

@@ -14,7 +14,7 @@ const TAB_WAIT_MS = 5000;
 export interface SharedRoomOptions {
   catalog: Catalog;
   log?: CallLog | undefined;
-  /** Where others can reach this relay. Empty if only this machine can. */
+  /** The addresses at which others can reach this relay. There are none if only this machine can. */
   urls(): string[];
 }
 
@@ -47,7 +47,7 @@ export class SharedRoom {
   }
 
   async admitAgent(token: string): Promise<void> {
-    // A stranger's guesses draw on a rate of their own, and so cannot starve the room's agents.
+    // Unknown tokens have their own rate limit, so that a stranger's guesses cannot starve the room's agents.
     const isKnown = this.#vouched.has(token);
     if (!(isKnown ? this.#calls : this.#unknownTokenCalls).allows())
       throw new CallError("This room is getting too many requests. Wait a moment, and try again.", 429);

@@ -4,7 +4,7 @@ import type { Catalog } from "../../../worker/base/protocol/catalog.ts";
 import { RoomDirectory } from "../../rooms/shared/room-directory.ts";
 import { createPublicApp } from "../public-app.ts";
 
-/** The build puts it here. */
+/** The build replaces this name with the catalog. */
 declare const CATALOG: Catalog;
 
 interface Fetcher {

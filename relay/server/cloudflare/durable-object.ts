@@ -24,7 +24,7 @@ interface Attachment {
   join?: ArrayBuffer;
 }
 
-/** A `join` is far smaller, and an attachment may not pass 2 KB. */
+/** A real `join` is far smaller than this, and an attachment may not exceed 2 KB. */
 const MAX_JOIN_BYTES = 1024;
 
 const attachmentOf = (server: ServerSocket) => server.deserializeAttachment() as Attachment;
@@ -55,7 +55,7 @@ export class RoomObject {
 
   async webSocketMessage(server: ServerSocket, data: ArrayBuffer | string): Promise<void> {
     if (server !== this.#awaited?.tab) await this.#awake;
-    // What the tab said before that was for guests who are about to join afresh.
+    // Anything that the tab sent before its hello is dropped, because the guests are about to join afresh.
     else if ((decode(data as ArrayBuffer) as { type?: string }).type === "hello") this.#awaited.stopWaiting();
     else return;
     const attachment = attachmentOf(server);

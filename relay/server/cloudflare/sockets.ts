@@ -1,4 +1,4 @@
-/** Cloudflare's WebSockets as Hono's routes expect them. Hono's own helper never says that a socket has opened. */
+/** Adapts Cloudflare's WebSockets to Hono's routes. Hono's own helper never reports that a socket has opened. */
 import type { Context } from "hono";
 import { defineWebSocketHelper, WSContext, type WSEvents, type WSReadyState } from "hono/ws";
 

@@ -5,12 +5,12 @@ import type { Dispatcher } from "../../rooms/calls/dispatcher.ts";
 export interface RelayEnv {
   Variables: {
     role: Role;
-    /** Of the link that it came through. */
+    /** The token of the link that the request came through. */
     token: string | undefined;
-    /** The relay's token, if only that made this caller the owner. */
+    /** The relay's token, if the caller is the owner only because it sent that token. */
     neededToken: string | undefined;
     dispatcher: Dispatcher;
-    /** A page on an origin that `--allow-origin` names. */
+    /** Whether the caller is a page on an origin that `--allow-origin` names. */
     isForeignPage: boolean;
   };
 }

@@ -5,9 +5,9 @@ import type { Caller } from "../../rooms/call.ts";
 import type { RelayEnv } from "./env.ts";
 
 export const SESSION_HEADER = "Mcp-Session-Id";
-/** Percent-encoded. The owner's relative paths are resolved there. */
+/** This header holds the percent-encoded directory in which the owner's relative paths start. */
 export const DIRECTORY_HEADER = "Romtab-Directory";
-/** In `_meta`, what `Idempotency-Key` is on `/tool`: a call that repeats it gets the first one's result. */
+/** This key in `_meta` does for MCP what `Idempotency-Key` does on `/tool`: a repeat gets the first call's result. */
 export const CALL_ID_META = "romtab/callId";
 
 const MAX_SESSION_LENGTH = 1024;

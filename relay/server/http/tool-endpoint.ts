@@ -27,7 +27,7 @@ export function toolEndpoint(): Hono<RelayEnv> {
         caller: identify(c),
         key,
       };
-      // A caller who can ask again for the result has not given up by hanging up.
+      // A caller with a key can ask again for the result, so hanging up does not cancel its call.
       const outcome = await c.var.dispatcher.call(request, {
         signal: key === undefined ? c.req.raw.signal : undefined,
       });

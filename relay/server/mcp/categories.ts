@@ -17,7 +17,7 @@ export function mameIsOff(): CallError {
   );
 }
 
-/** For clients that cap the number of tools. */
+/** Narrows the catalog to one category, for clients that cap the number of tools. */
 export function narrowCatalog(catalog: Catalog, category: string | undefined): Catalog {
   if (category === undefined) return catalog;
   const wanted = Object.hasOwn(CATEGORIES, category) ? CATEGORIES[category] : undefined;

@@ -14,7 +14,7 @@ import { ClientRoots } from "./roots.ts";
 import { senderOf } from "./sender.ts";
 import { createMcpServer, type ToolCaller, toToolResult } from "./server.ts";
 
-/** As far as this file looks into a message. The SDK checks the rest. */
+/** The parts of a message that this file reads. The SDK checks the rest. */
 type Message = {
   method?: unknown;
   params?: { _meta?: { progressToken?: unknown }; clientInfo?: { name?: unknown } };
@@ -22,7 +22,7 @@ type Message = {
 
 /** Streamable HTTP with a stateless transport for each request, so that any session id works after a restart. */
 export function mcpEndpoint(roots = new ClientRoots()): Hono<RelayEnv> {
-  /** A cancellation arrives in a request of its own, at another server than the call's. */
+  /** Calls are tracked here, because a cancellation arrives in its own request, which gets its own server. */
   const running = new Map<string, AbortController>();
 
   async function answer(c: Context<RelayEnv>, parsedBody: Message | Message[]): Promise<Response> {
@@ -43,7 +43,7 @@ export function mcpEndpoint(roots = new ClientRoots()): Hono<RelayEnv> {
     const wantsRoots = (params: unknown) => roots.areNeeded(caller, catalog, params);
     if (isModern) {
       const prepare: Prepare = async (params, context) => {
-        // The client is asked to send the call again, which tells it from its twin.
+        // The client is asked to send the call again, which sets its request numbers apart from a look-alike's.
         if (sender?.retryWith) return { question: inputRequired({ requestState: sender.retryWith }) };
         return wantsRoots(params) ? roots.askModern(context) : {};
       };

@@ -14,7 +14,7 @@ import * as z from "zod";
 import type { Catalog } from "../../../worker/base/protocol/catalog.ts";
 import type { Caller } from "../../rooms/call.ts";
 
-/** Starts the id of a session whose client has roots, so that a restarted relay knows it too. */
+/** The id of a session whose client has roots starts with this, so that a restarted relay knows it too. */
 const HAS_ROOTS = "roots.";
 /** A script can declare roots and never answer. Its call then goes on without them. */
 const ANSWER_MS = 5000;
@@ -27,7 +27,7 @@ const toolCall = z.object({ name: z.string(), arguments: z.record(z.string(), z.
 const rootList = z.object({ roots: z.array(z.object({ uri: z.string() })) });
 const response = z.object({ id: z.string(), method: z.never().optional(), result: z.unknown().optional() });
 
-/** What it takes of a disk to use a client's roots. Cloudflare has none. */
+/** The file operations that a client's roots need. A relay on Cloudflare has none. */
 export interface RootFolders {
   isRelative(path: string): boolean;
   /** Finds the first of the roots that is a folder on this computer. */
@@ -35,7 +35,7 @@ export interface RootFolders {
 }
 
 export interface RootsAnswer {
-  /** The call's result for now, if the client has yet to name its roots. */
+  /** The interim result to send, if the client has yet to name its roots. */
   question?: InputRequiredResult;
   directory?: string | undefined;
 }
@@ -59,7 +59,10 @@ export class ClientRoots {
     return takesCwd || paths.some((path) => typeof path === "string" && folders.isRelative(path));
   }
 
-  /** Revision 2026-07-28 has no requests to the client. A call ends with a question, and comes again with the answer. */
+  /**
+   * Revision 2026-07-28 cannot send the client a request, so the call returns a question and is sent again with the
+   * answer.
+   */
   async askModern({ mcpReq: { envelope, inputResponses } }: ServerContext): Promise<RootsAnswer> {
     const capabilities = (envelope as Record<string, unknown> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
     if (!withRoots.safeParse(capabilities).success) return {};
@@ -67,7 +70,7 @@ export class ClientRoots {
     return { question: inputRequired({ inputRequests: { roots: inputRequired.listRoots() } }) };
   }
 
-  /** For the id of the session that an `initialize` request opens. */
+  /** Gives the prefix for the id of the session that an `initialize` request opens. */
   sessionPrefix(request: unknown): string {
     return this.folders && initialize.safeParse(request).success ? HAS_ROOTS : "";
   }

@@ -19,7 +19,9 @@ const request = z.object({
   }),
 });
 
-/** Which client of revision 2026-07-28 sent a request, unless it was set up to send a session's id. */
+/**
+ * Identifies which client of revision 2026-07-28 sent a request. One that sends a session's id needs no identifying.
+ */
 export async function senderOf(c: Context<RelayEnv>, body: unknown): Promise<Sender | undefined> {
   const { data } = request.safeParse(body);
   if (!data || c.req.header(SESSION_HEADER)) return undefined;

@@ -7,7 +7,7 @@ import { CallError, messageOf, quote } from "../../../worker/base/errors.ts";
 import type { PeerAddress } from "../trust/peer.ts";
 import { Sockets } from "./sockets.ts";
 
-/** Longer than clients keep an idle connection, so that they never send on one that is closing. */
+/** This is longer than clients keep an idle connection, so that they never send on one that is closing. */
 const KEEP_ALIVE_MS = 120_000;
 
 type Fetch = Parameters<typeof createAdaptorServer>[0]["fetch"];
@@ -37,7 +37,7 @@ function explain(error: unknown, host: string, port: number): CallError {
   );
 }
 
-/** On both loopback stacks, and on `host` if that is another address. */
+/** Listens on IPv4 and IPv6 loopback, and on `host` if that is another address. */
 export async function listen(
   fetch: Fetch,
   wantedPort: number,

@@ -4,7 +4,7 @@ import type { MiddlewareHandler } from "hono";
 
 const PAGES = ["/", "/index.html", "/livestream"];
 
-/** The built page. Behind a proxy, `Host` may name loopback though the visitor is far away. */
+/** Serves the built page. Behind a proxy, `Host` may name loopback even though the visitor is far away. */
 export function site(dist: URL, { isBehindProxy = false } = {}): MiddlewareHandler {
   const files = serveStatic({
     root: fileURLToPath(new URL("web", dist)),

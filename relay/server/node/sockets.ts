@@ -26,7 +26,7 @@ export class Sockets extends WebSocketServer {
         ? hostingLimits.messageBytes
         : hostingLimits.guestMessageBytes;
     super.handleUpgrade(request, stream, head, (socket) => {
-      // The owner's tab may be stopped in a debugger, and is on this machine.
+      // The owner's sockets are not pinged, because its tab is on this machine and may be stopped in a debugger.
       if (!isOwners) keepAlive(socket);
       done(socket, request);
     });

@@ -10,7 +10,7 @@ function baseOf(c: Context): string {
   return base.href.replace(/\/$/, "");
 }
 
-/** The catalog, for people, for HTTP tooling and for agents that have a shell but no MCP. */
+/** Serves the catalog to people, to HTTP tooling and to agents that have a shell but no MCP. */
 export function referencePages(): Hono<RelayEnv> {
   return new Hono<RelayEnv>()
     .get("/documentation", (c) => c.html(documentation(c.var.dispatcher.catalog)))

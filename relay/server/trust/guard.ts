@@ -8,7 +8,7 @@ import type { RelayEnv } from "../http/env.ts";
 import { isDirect, type PeerAddress } from "./peer.ts";
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
-/** All that a guest needs: the page's files, and a room's routes but for that of its tab. */
+/** The routes that a guest needs: the page's files, and all of a room's routes except its tab's socket. */
 const OPEN_TO_GUESTS = new RegExp(
   `^/(assets/[\\w.-]+|icon[\\w.-]*|manifest\\.webmanifest|r/${ROOM_ID}/(guest|${TOKEN}/.*))?$`,
 );
@@ -20,7 +20,7 @@ export interface TrustOptions {
   token: string;
   allowedOrigins: string[];
   peerAddress: PeerAddress;
-  /** Of a proxy or tunnel in front. Its requests can look just like local ones, so the owner then needs the token. */
+  /** The address of a proxy or tunnel in front. Its requests can look local, so the owner then needs the token. */
   publicUrl?: URL | undefined;
 }
 
@@ -31,7 +31,7 @@ async function hasToken(c: Context, token: string): Promise<boolean> {
   const given =
     /^Bearer (.+)$/i.exec(c.req.header("Authorization") ?? "")?.[1] ?? inQuery ?? getCookie(c, cookie);
   if (given === undefined || !(await timingSafeEqual(given, token))) return false;
-  // A page cannot put a header on its own files or its socket.
+  // The token is kept in a cookie, because a page cannot put a header on its own files or its socket.
   if (inQuery !== undefined)
     setCookie(c, cookie, token, { httpOnly: true, sameSite: "Strict", maxAge: COOKIE_SECONDS });
   return true;
@@ -45,8 +45,8 @@ function isOwnOrigin(origin: string, host: string): boolean {
 }
 
 /**
- * The owner is the token or, unless the relay is published, loopback with a loopback Host. Others get only what links
- * need, and another site's page gets nothing.
+ * The owner is a caller with the token or, unless the relay is published, one on loopback with a loopback Host. Others
+ * get only what links need, and another site's page gets nothing.
  */
 export function guard({
   token,
@@ -67,7 +67,7 @@ export function guard({
     const isLocal = !publicUrl && isDirect(c, peerAddress);
     const isLocalOwner = isLocal && LOOPBACK_HOST.test(host);
     const isOwner = isLocalOwner || (await hasToken(c, token));
-    // A name that is not loopback's, on loopback, is how DNS rebinding looks.
+    // A local request for a name that is not loopback's is what DNS rebinding looks like.
     if (!isOwner && isLocal)
       throw new CallError(
         `The Host ${quote(host)} is not this relay's. Use 127.0.0.1, or send the token.`,

@@ -29,12 +29,14 @@ function looksProxied(c: Context): boolean {
   );
 }
 
-/** From this machine, and not by way of a proxy on it. */
+/** Whether a request came from this machine, and not through a proxy on it. */
 export function isDirect(c: Context, peerAddress: PeerAddress): boolean {
   return LOOPBACK_ADDRESS.test(peerAddress(c) ?? "") && !looksProxied(c);
 }
 
-/** For limits alone. Only a proxy on this machine is believed, and only about the hop that it saw. */
+/**
+ * Gives an address to count limits by, and never to trust. Only a local proxy is believed, and only about its own hop.
+ */
 export function clientAddress(c: Context, peerAddress: PeerAddress): string {
   const peer = peerAddress(c) ?? "";
   return (LOOPBACK_ADDRESS.test(peer) && c.req.header("X-Forwarded-For")?.split(",").at(-1)?.trim()) || peer;

@@ -7,13 +7,13 @@ import type { Cc65Recipe, Cc65Setup } from "../toolchains/recipes.ts";
 import { cc65 } from "../toolchains/toolchains.ts";
 import { type Compilation, compileEach, isShipped, type Linked } from "./compilation.ts";
 
-/** cc65 ignores `volatile`, and that step would drop the read of a port that has just been written. */
+/** cc65 ignores `volatile`, so OptStoreLoad would drop the read of a port that has just been written. */
 const OPTIMISE = ["-Oirs", "--disable-opt", "OptStoreLoad"];
 
-/** One of the linker configurations that come with cc65. */
+/** Finds one of the linker configurations that come with cc65. */
 export async function stockConfig(job: Job, name: string): Promise<string> {
   const targets = await job.ask([findProgram(cc65, "cl65"), "--print-target-path"]);
-  // It is printed for a Makefile, with spaces escaped.
+  // cl65 prints the path for use in a Makefile, with its spaces escaped.
   return join(targets.trim().replaceAll("\\ ", " "), "..", "cfg", name);
 }
 
@@ -39,7 +39,7 @@ export async function buildWithCc65(compilation: Compilation, recipe: Cc65Recipe
   const ours = [needsStart && start, (needsStart || !script) && setup.padding && shipped(setup.padding)];
   const sources = [...ours.flatMap((path) => (path ? { path, isC: false } : [])), ...compilation.sources];
   const stems = await compileEach(compilation, sources, async ({ path, isC }, stem) => {
-    // cc65 writes the file's name into its assembly between quotes, unescaped.
+    // A name with a quote gets no debug information, because cc65 writes it into its assembly unescaped.
     const debug = path.includes('"') || isShipped(path) ? [] : ["-g"];
     if (
       isC &&

@@ -12,15 +12,15 @@ export interface Compilation extends Sources {
   job: Job;
   /** A temporary folder for all that the compilers write. */
   scratch: string;
-  /** The absolute path of one of romtab's own files. */
+  /** Gives the absolute path of one of romtab's own files. */
   shipped(path: string): string;
 }
 
 export interface Linked {
-  /** In the scratch folder. */
+  /** These paths are all in the scratch folder. */
   rom: string;
   symbols: string;
-  /** The types of the symbols, where they are in a file of their own. */
+  /** The file with the symbols' types, if the toolchain keeps those apart. */
   types?: string | undefined;
   map: string;
   room: FreeSpace[];
@@ -56,8 +56,8 @@ export async function withUtf8Sources(compilation: Compilation): Promise<Compila
 }
 
 /**
- * Gives each source a path, less its ending, in the scratch folder, and returns those.
- * It goes on after an error, so that one build shows those of every file.
+ * Compiles each source, and returns the outputs' paths without extensions. It continues after an error, so that one
+ * build reports the errors of every file.
  */
 export async function compileEach(
   { scratch }: Compilation,

@@ -6,9 +6,9 @@ import { findProgram } from "../toolchains/installed.ts";
 import type { GccRecipe } from "../toolchains/recipes.ts";
 import { type Compilation, compileEach, isShipped, type Linked } from "./compilation.ts";
 
-/** A compiler for Linux would otherwise count on a loader and a C library. */
+/** Without these flags, a compiler for Linux assumes a loader and a C library. */
 const BARE_METAL = ["-ffreestanding", "-fno-pic", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"];
-/** The compiler's own headers only: one for Linux would go on to this computer's. */
+/** Only the compiler's own headers are searched, because a compiler for Linux would also use this computer's. */
 const OWN_HEADERS = [
   "-nostdinc",
   "-iwithprefix",

@@ -23,7 +23,7 @@ function link(compilation: Compilation, recipe: Recipe): Promise<Linked> {
   return recipe.kind === "sdcc" ? buildWithSdcc(compilation, recipe) : buildWithGcc(compilation, recipe);
 }
 
-/** The ROM goes last, so that whoever watches it finds its symbols in place. */
+/** Writes the ROM last, so that anything that watches it finds its symbols already in place. */
 async function deliver(linked: Linked, rom: string, gate: Gate): Promise<Product> {
   const beside = (path: string) => join(dirname(rom), stemOf(rom) + extname(path));
   const image = await readFile(linked.rom);

@@ -13,7 +13,7 @@ const LARGEST_ROM = 8 * 2 ** 20;
 /** `--debug` makes a symbol of the file's name, which the assembler must be able to read. */
 const FIT_FOR_A_SYMBOL = /^[\p{L}\p{N}_. -]+$/u;
 
-/** With the recipe's header wherever the program leaves room for it. */
+/** Lays out the ROM image, with the recipe's header wherever the program has no bytes of its own. */
 function imageOf({ chunks }: Link, recipe: SdccRecipe): Uint8Array {
   const end = chunks.reduce(
     (last, { address, bytes }) => Math.max(last, romOffset(address) + bytes.length),
@@ -27,7 +27,7 @@ function imageOf({ chunks }: Link, recipe: SdccRecipe): Uint8Array {
   return image;
 }
 
-/** Of a linker script, the lines that place areas and set symbols. The rest names the files of some other build. */
+/** Takes from a linker script only the lines that place areas and set symbols. The rest names another build's files. */
 function placements({ job, script }: Compilation, recipe: SdccRecipe): string[] {
   const lines = script
     ? [...readText(resolve(job.folder, script)).matchAll(/^(-[bg])\s*(\S+?)\s*=\s*(\w+)/gm)]

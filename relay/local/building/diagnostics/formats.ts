@@ -1,11 +1,14 @@
-/** How each program words a problem. The first pattern to fit a line wins. */
+/** How each program words a problem. The first pattern that matches a line wins. */
 
 export interface Format {
-  /** May have the groups file, line, column, severity, message, and program for one that is missing. It is tried at the start of a line, and may take in more. */
+  /**
+   * It is tried at the start of a line, and may span several. Its optional groups are file, line, column, severity,
+   * message, and program, which names a missing program.
+   */
   pattern: RegExp;
-  /** Where the line has no such group. The default is "error". */
+  /** The severity to use if the pattern has no such group. The default is "error". */
   severity?: "warning" | "ignored";
-  /** In place of the group, where "$<name>" stands for a group's text. */
+  /** Replaces the message group. "$<name>" in it stands for the text of that group. */
   message?: string;
 }
 
@@ -26,7 +29,7 @@ const format = (source: string, more: Omit<Format, "pattern"> = {}): Format => (
 });
 
 export const FORMATS: Format[] = [
-  // What only counts or follows other errors, and the source that GCC quotes.
+  // These lines only count or follow other errors, or are source that GCC quotes.
   format(String.raw`\s+\d*\s*\||collect2|cc1: (all|some) warnings|.*: (note|in function)\b`, {
     severity: "ignored",
   }),
@@ -98,7 +101,7 @@ export const FORMATS: Format[] = [
     String.raw`(?:'|process_begin: CreateProcess\(NULL, )(?<program>[^\s',]+)(?:' is not recognized| .*failed)`,
   ),
 
-  // dasm names neither the place nor, in its last line, the cause.
+  // dasm gives no place, and its last line does not give the cause.
   format(String.raw`--- Unresolved Symbol List\n(?<name>\S+)`, { message: "Unresolved symbol '$<name>'" }),
 
   // Any program that names no place.

@@ -19,7 +19,7 @@ function firstUse(path: string, name: string): number | undefined {
   return lines.findIndex((line) => uses.test(line) && !declares.test(line)) + 1 || undefined;
 }
 
-/** `scratch` is a folder of intermediate files, which is about to go. */
+/** `scratch` is the folder of intermediate files. It is about to be deleted, so no diagnostic may point into it. */
 export async function locate(printed: Printed[], folder: string, scratch?: string): Promise<Diagnostic[]> {
   if (printed.length === 0) return [];
   const files = await filesUnder(folder);

@@ -1,4 +1,4 @@
-/** GCC for m68k builds for the 68020 unless told otherwise, and links such code for a Genesis without a word. */
+/** GCC for m68k builds for the 68020 unless told otherwise, and links such code for a Genesis with no warning. */
 
 import type { Diagnostic } from "../../../../worker/base/protocol/build.ts";
 import { Elf } from "../../../../worker/formats/programs/elf.ts";
@@ -7,7 +7,7 @@ const EM_68K = 4;
 /** From binutils' elf/m68k.h. It is set if any one object was built for the 68000. */
 const EF_M68K_M68000 = 0x0100_0000;
 const LINUX_LIBGCC = /m68k-linux-gnu\S*libgcc\.a\(_?(\w+)\.o\)/g;
-/** The members that hold no later CPU's instructions. */
+/** These members of libgcc use only the 68000's instructions. */
 const HARMLESS = /^(mulsi3|udivsi3|(ashl|ashr|lshr)di3)$/;
 
 export function laterCpuWarnings(elf: Uint8Array | undefined, map: string): Diagnostic[] {

@@ -6,13 +6,13 @@ import { FORMATS } from "./formats.ts";
 const MAX_LINE = 2000;
 const MAX_MESSAGE = 400;
 const MAX_DIAGNOSTICS = 500;
-/** Most lines are commands, which no pattern need be tried on. */
-const TELLING = /: |^\??AS|^(--- )?Unresolved|^Multiple|not recognized/;
+/** Most lines are echoed commands, so the patterns are tried only on lines that match this. */
+const MAY_BE_DIAGNOSTIC = /: |^\??AS|^(--- )?Unresolved|^Multiple|not recognized/;
 const DIRECTORY = /: (Entering|Leaving) directory [`'](.*)'$/;
 
 /** A diagnostic whose file is as the program named it. */
 export interface Printed extends Diagnostic {
-  /** Where make last said that it was. */
+  /** The directory that make last said it had entered. */
   directory?: string;
 }
 
@@ -39,7 +39,7 @@ function readAt(text: string, at: number): { length: number; diagnostic?: Diagno
   return undefined;
 }
 
-/** In the order printed, each once. No number of warnings crowds out the errors. */
+/** Lists each diagnostic once, in the order printed. Warnings have their own limit, and never crowd out errors. */
 export function readDiagnostics(log: string): Printed[] {
   const lines = log.split(/\r\n?|\n/).map((line) => line.slice(0, MAX_LINE));
   const text = lines.join("\n");
@@ -51,7 +51,7 @@ export function readDiagnostics(log: string): Printed[] {
     const [, step, directory = ""] = DIRECTORY.exec(line) ?? [];
     if (step === "Entering") directories.push(directory);
     else if (step) directories.pop();
-    else if (start >= readTo && TELLING.test(line)) {
+    else if (start >= readTo && MAY_BE_DIAGNOSTIC.test(line)) {
       const { length = 0, diagnostic } = readAt(text, start) ?? {};
       readTo = start + length;
       const printed = diagnostic && { ...diagnostic, directory: directories.at(-1) };

@@ -14,7 +14,7 @@ export interface Limits {
 
 export const LIMITS: Limits = { timeMs: 10 * 60_000, outputCharacters: 8_000_000 };
 
-/** Diagnostics are read in English, and a make that started the relay is not this one's parent. */
+/** Diagnostics must be in English, and the flags of a make that started the relay must not be inherited. */
 const ENVIRONMENT = { LANGUAGE: "en", MAKELEVEL: undefined, MAKEFLAGS: undefined, MFLAGS: undefined };
 
 export interface Product {
@@ -24,17 +24,17 @@ export interface Product {
   room: FreeSpace[];
 }
 
-/** Ends a build whose report says that it failed. The message, if any, is one of its errors. */
+/** Ends a build and reports it as failed. The message, if any, becomes one of the report's errors. */
 export class BuildFailure extends Error {}
 
 export class Job {
   log = "";
-  /** What romtab found wrong itself, where the programs are silent. */
+  /** The faults that romtab found itself, which the programs do not report. */
   readonly diagnostics: Diagnostic[] = [];
   readonly notes: string[] = [];
   compileMs = 0;
   scratch?: string;
-  /** Where programs run. */
+  /** The folder in which programs run. */
   workingFolder: string;
 
   constructor(
@@ -69,7 +69,7 @@ export class Job {
     if (!(await this.run(command, cwd))) throw new BuildFailure();
   }
 
-  /** What a program prints when asked a question, which is no part of the log. */
+  /** Runs a program and returns what it prints, without adding that to the log. */
   async ask(command: string[]): Promise<string> {
     return (await this.#execute(command, this.folder)).output;
   }

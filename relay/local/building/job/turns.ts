@@ -1,4 +1,4 @@
-/** Builds of one folder take turns, as they write the same files. */
+/** Makes builds of one folder wait for each other, because they write the same files. */
 import { sep } from "node:path";
 
 const waiting = new Set<{ folder: string; done: Promise<unknown> }>();
@@ -10,7 +10,7 @@ const overlap = (a: string, b: string) => (a + sep).startsWith(b + sep) || (b + 
 export async function inTurn<Result>(
   folder: string,
   signal: AbortSignal | undefined,
-  compilation: () => Promise<Result>,
+  build: () => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
   const earlier = [...waiting].filter((other) => overlap(other.folder, folder)).map(({ done }) => done);
@@ -21,7 +21,7 @@ export async function inTurn<Result>(
       signal?.removeEventListener("abort", cancel);
       resolve();
     });
-  }).then(compilation);
+  }).then(build);
   const turn = { folder, done };
   waiting.add(turn);
   try {

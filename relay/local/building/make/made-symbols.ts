@@ -32,9 +32,9 @@ export function richestFirst(paths: string[]): string[] {
   return ranked.sort((a, b) => a.rank - b.rank).map(({ path }) => path);
 }
 
-interface Evidence {
+interface SymbolSearch {
   rom: string;
-  /** Files that are as new as the ROM, and were not taken by their names. */
+  /** The files that are as new as the ROM, and were not already recognised by their extensions. */
   candidates: string[];
   isOnlyRom: boolean;
   /** Whether this build wrote the file. */
@@ -48,11 +48,11 @@ export async function symbolsByContent({
   isOnlyRom,
   isNew,
   plan,
-}: Evidence): Promise<string[]> {
+}: SymbolSearch): Promise<string[]> {
   const found: string[] = [];
   for (const path of candidates.slice(0, MAX_CANDIDATES)) {
     if (found.length === MAX_FOUND || rankOf(path) === undefined) continue;
-    // Where there is one ROM, the link may write another file that the ROM is then made from.
+    // If there is only one ROM, the link may write an intermediate file and never mention the ROM.
     const isLinkedWith = (command: string) =>
       mentions(command, path) && (isOnlyRom || mentions(command, rom));
     // A Makefile's command can go on over several lines.

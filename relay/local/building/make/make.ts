@@ -21,7 +21,10 @@ const FREE_SPACE_UNKNOWN =
 
 const isProduct = (path: string) => couldBeRom(path) || LINKER_ENDINGS.includes(endingOf(path));
 
-/** Of each kind, the file named after the ROM, or else the only one that was written with it. */
+/**
+ * Finds the linker's files for a ROM. Of each kind it takes the one named after the ROM, or else the only one that was
+ * written with it.
+ */
 function companionsOf(rom: string, files: string[], isOfThisLink: (path: string) => boolean): string[] {
   const stems = [stemOf(rom), basename(rom)];
   const otherRoms = files.filter((path) => path !== rom && endingOf(path) === endingOf(rom)).map(stemOf);
@@ -91,7 +94,7 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
     isNew: (path) => (modifiedAt(path) ?? 0) >= startedAt,
     plan,
   });
-  // Names that are sure to be of this ROM hide any that may be out of date.
+  // Symbol files from this link come first, so that their names win over any that may be out of date.
   const current = [...byName.filter(isOfThisLink), ...byContent];
   const symbols = [
     ...(byContent.length > 0 ? richestFirst(current) : current),
@@ -108,7 +111,7 @@ export async function buildWithMake(job: Job, makefile: string, request: BuildRe
     files,
     plan,
   });
-  // SDCC's linker can exit with 0 after these. Any other error is one that the Makefile chose to go on from.
+  // SDCC's linker can exit with 0 after these errors. Any other error is one that the Makefile chose to ignore.
   if (job.diagnostics.some(({ severity }) => severity === "error") || SDLD_ERROR.test(job.log))
     throw new BuildFailure();
   if (room.length === 0) job.notes.push(FREE_SPACE_UNKNOWN);

@@ -1,4 +1,4 @@
-/** The room left in a ROM that a Makefile made, as far as the linker's files tell. */
+/** Works out the free space in a ROM that a Makefile made, as far as the linker's files tell. */
 import { readFileSync, statSync } from "node:fs";
 import type { FreeSpace } from "../../../../worker/base/protocol/build.ts";
 import { stockConfig } from "../compile/cc65.ts";
@@ -52,11 +52,11 @@ async function configuredFreeSpace(
   const configs = own.length > 0 ? own : [await stockConfig(job, name).catch(() => "")].filter(isFile);
   const answers = configs
     .map((path) => ld65FreeSpace(readText(path), segments, defined))
-    .filter((rooms) => rooms.length > 0);
-  return new Set(answers.map((rooms) => JSON.stringify(rooms))).size === 1 ? (answers[0] ?? []) : [];
+    .filter((spaces) => spaces.length > 0);
+  return new Set(answers.map((spaces) => JSON.stringify(spaces))).size === 1 ? (answers[0] ?? []) : [];
 }
 
-/** Also finds the faults that the linkers let through. */
+/** Also adds to the job's diagnostics the faults that the linkers do not report. */
 export async function freeSpaceAfterMake(job: Job, made: MakeOutput): Promise<FreeSpace[]> {
   const companion = (ending: string) => made.companions.find((path) => endingOf(path) === ending);
   const textOf = (ending: string) => {

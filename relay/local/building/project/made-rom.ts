@@ -1,4 +1,4 @@
-/** Tells which ROM a Makefile makes: the one that it has just written, or else the one that it would write. */
+/** Finds which ROM a Makefile makes: the one that it has just written, or else the one that it would write. */
 import { basename, resolve } from "node:path";
 import { holds } from "../../../../worker/base/bytes.ts";
 import { CallError } from "../../../../worker/base/errors.ts";
@@ -22,14 +22,14 @@ const ENDINGS: Record<string, string[]> = {
   c64: ["d64", "t64"],
 };
 
-/** These endings are also those of text, objects and certificates. */
+/** These extensions are also used for text, objects and certificates, so the file's content must confirm them. */
 const SIGNATURES = [
   { platform: "genesis", endings: ["md", "bin", "rom"], at: 0x100, text: "SEGA" },
   { platform: "lynx", endings: ["o"], at: 6, text: "BS93" },
   { platform: "c64", endings: ["crt"], at: 0, text: "C64 CARTRIDGE" },
 ];
 
-/** A ROM's parts and a game's data have these too, so they count only where nothing better is made. */
+/** Parts of ROMs and game data have these extensions too, so they count only if nothing likelier is made. */
 const DOUBTFUL = [["prg"], ["bin", "rom"]];
 
 const ALL_ENDINGS = new Set(
@@ -48,7 +48,7 @@ export function platformOfRom(path: string): string | undefined {
   );
 }
 
-/** The likeliest kind of file first. */
+/** Gives a test for each kind of ROM file, the likeliest kind first. */
 function ranks(platform?: string): ((path: string) => boolean)[] {
   const isFor = (id: string) => (path: string) =>
     ENDINGS[id]?.includes(endingOf(path)) || platformOfRom(path) === id;
@@ -68,7 +68,7 @@ export function mentions(text: string, path: string): boolean {
   return new RegExp(`(?:^|[\\s/\\\\"'=,]|\\s-[oC])${name}(?![\\w.-])`, "mu").test(text);
 }
 
-export interface Evidence {
+export interface RomSearch {
   folder: string;
   platform?: string;
   files: string[];
@@ -77,7 +77,7 @@ export interface Evidence {
   plan(): Promise<string>;
 }
 
-/** From the lines of `make --debug=b`. Version 3.81, which macOS has, opens its quotes with a backtick. */
+/** Reads the targets from `make --debug=b`. Version 3.81, which macOS has, opens its quotes with a backtick. */
 function targetsOf(plan: string, folder: string): string[] {
   const folders = [folder];
   const targets: string[] = [];
@@ -91,7 +91,7 @@ function targetsOf(plan: string, folder: string): string[] {
   return [...new Set(targets)].filter((path) => couldBeRom(path) && isFile(path));
 }
 
-async function candidates({ folder, platform, files, written, plan }: Evidence): Promise<string[]> {
+async function candidates({ folder, platform, files, written, plan }: RomSearch): Promise<string[]> {
   const roms = files.filter((path) => couldBeRom(path) && isFile(path));
   for (const fits of ranks(platform)) {
     const fresh = roms.filter((path) => written.has(path) && fits(path));
@@ -99,21 +99,21 @@ async function candidates({ folder, platform, files, written, plan }: Evidence):
     const planned = targetsOf(await plan(), folder).filter(fits);
     if (planned.length > 0) return planned;
   }
-  // A rule can write the ROM beside its target. A ROM that is only read, as a hack's base is, follows no such word.
+  // A rule can write a ROM that is not its target. Looking only at outputs skips input ROMs, such as a hack's base.
   const outputs = [
     ...(await plan()).matchAll(/^.*\b(?:objcopy|makebin)\b.*$|(?:\s-o|>)\s*(?:"[^"]+"|\S+)/gm),
   ].join("\n");
   return roms.filter((path) => platformOfRom(path) !== undefined && mentions(outputs, path));
 }
 
-export async function findRom(evidence: Evidence): Promise<string> {
-  const { folder, files } = evidence;
+export async function findRom(search: RomSearch): Promise<string> {
+  const { folder, files } = search;
   const list = (paths: string[]) =>
     paths
       .slice(0, MAX_LISTED)
       .map((path) => JSON.stringify(shownPath(folder, path)))
       .join(", ") + (paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : "");
-  const found = await candidates(evidence);
+  const found = await candidates(search);
   if (found.length > 1)
     throw new CallError(`The Makefile makes ${found.length} ROMs: ${list(found)}. Pick one with "output".`);
   if (found[0]) return found[0];

@@ -1,11 +1,11 @@
-/** Works out what a request's path is. */
+/** Works out whether a request's path is a Makefile project, a folder of sources or a single source. */
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { CallError, quote } from "../../../../worker/base/errors.ts";
 import type { BuildRequest } from "../../../../worker/base/protocol/build.ts";
 import { resolvePath, whereRelativePathsStart } from "../../files/paths.ts";
 
-/** In the order in which GNU make looks. */
+/** GNU make looks for these names in this order. */
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 const ANY_MAKEFILE = /^(gnu)?makefile(\.|$)|\.(mk|mak|make)$/i;
 export const SOURCE = /\.(c|s|asm|a65|s65|ca65|z80)$/i;

@@ -7,7 +7,7 @@ import { textOf } from "../../../../worker/base/text.ts";
 const MAX_FILES = 50_000;
 const SKIPPED = /^(\.|node_modules$)/;
 
-/** The nearest first, up to a limit. Links to folders are not followed. */
+/** Lists the files nearest the top first, up to a limit. Links to folders are not followed. */
 export async function filesUnder(folder: string): Promise<string[]> {
   const files: string[] = [];
   const folders = [folder];
@@ -21,7 +21,7 @@ export async function filesUnder(folder: string): Promise<string[]> {
   return files;
 }
 
-/** Undefined unless it is a file. */
+/** Gives a file's modification time, or undefined if the path is not a file. */
 export function modifiedAt(path: string): number | undefined {
   try {
     const stats = statSync(path);
@@ -31,7 +31,7 @@ export function modifiedAt(path: string): number | undefined {
   }
 }
 
-/** Its first bytes, or none if it cannot be read. */
+/** Reads a file's first bytes, or none if it cannot be read. */
 export function startOf(path: string, length: number): Uint8Array {
   const bytes = new Uint8Array(length);
   let file: number | undefined;
@@ -50,7 +50,7 @@ export const readText = (path: string) => textOf(readFileSync(path));
 export const endingOf = (path: string) => extname(path).slice(1).toLowerCase();
 export const stemOf = (path: string) => parse(path).name;
 
-/** As people and diagnostics name it: from the project's folder, with "/", if it is inside that. */
+/** Spells a path for people: relative and with "/" if it is inside the project's folder, and otherwise unchanged. */
 export function shownPath(folder: string, path: string): string {
   const inside = relative(folder, path);
   const parts = inside.split(sep);

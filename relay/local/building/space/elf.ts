@@ -1,4 +1,4 @@
-/** An ELF file's sections, counted against the regions of GNU ld's map. */
+/** Counts an ELF file's sections against the memory regions in GNU ld's map. */
 
 import type { FreeSpace } from "../../../../worker/base/protocol/build.ts";
 import { Elf, SHF_ALLOC } from "../../../../worker/formats/programs/elf.ts";
@@ -19,7 +19,7 @@ function spansOf(elf: Elf): { start: number; size: number }[] {
   });
 }
 
-/** The map's regions. Attributes are optional, so it is the console that says which are ROM. */
+/** Reads the map's regions. Their attributes are optional, so the console's own regions decide which are ROM. */
 function regionsOf(map: string, hardware: Region[]): Region[] {
   const [, table = ""] = /^Memory Configuration$(.*?)^Linker script/ms.exec(map) ?? [];
   return [...table.matchAll(/^(\w\S*)\s+(0x\w+)\s+(0x\w+)/gm)].map(([, name = "", origin, length]) => {
@@ -31,7 +31,7 @@ function regionsOf(map: string, hardware: Region[]): Region[] {
   });
 }
 
-/** `hardware` stands in where the linker script names no regions, or there is no map. */
+/** The `hardware` regions are used if the linker script names none, or there is no map. */
 export function elfFreeSpace(file: Uint8Array, map: string, hardware: Region[]): FreeSpace[] {
   const elf = Elf.open(file);
   if (!elf) return [];
@@ -39,7 +39,7 @@ export function elfFreeSpace(file: Uint8Array, map: string, hardware: Region[]):
   const named = regionsOf(map, hardware);
   const regions = named.length > 0 ? named : hardware;
   const isIn = ({ start, size }: Region, at: number) => at >= start && at < start + size;
-  // What lies in a mirror would be counted as free.
+  // A section at a mirror address would be counted as free space, so no answer is given.
   if (!spans.every((span) => regions.some((region) => isIn(region, span.start)))) return [];
   return regions.map((region) => {
     let [used, reached] = [0, 0];

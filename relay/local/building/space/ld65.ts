@@ -2,7 +2,7 @@
 import { compileExpression } from "../../../../worker/base/expressions/compile.ts";
 import type { FreeSpace } from "../../../../worker/base/protocol/build.ts";
 
-/** Smaller areas of the file are headers and vectors. */
+/** An area of the file that is smaller than this holds a header or vectors. */
 const SMALLEST_ROM = 0x100;
 
 export type Segments = Map<string, { start: number; size: number }>;
@@ -11,7 +11,7 @@ type Entries = Map<string, Record<string, string>>;
 const MAP_SEGMENT = /^(\w+) +([\dA-F]{6}) +[\dA-F]{6} +([\dA-F]{6}) +[\dA-F]{5}\s*$/gm;
 const DEBUG_SEGMENT = /^seg\tid=\d+,name="(\w+)",start=0x(\w+),size=0x(\w+)/gm;
 
-/** From a map or a debug file. */
+/** Reads the segments from a map or a debug file. */
 export function readSegments(text: string): Segments {
   const rows = [...text.matchAll(text.startsWith("version\t") ? DEBUG_SEGMENT : MAP_SEGMENT)];
   return new Map(
@@ -58,7 +58,7 @@ class Layout {
     return [...this.segments].every(([name, { size }]) => size === 0 || this.#placed.has(name));
   }
 
-  /** What an area holds. A segment that is copied to RAM is in two. */
+  /** Lists the segments in an area. A segment that is copied to RAM is in two areas. */
   contents(area: string) {
     return [...this.#placed].flatMap(([name, { load, run = load, type }]) => {
       if (load !== area && run !== area) return [];
@@ -69,7 +69,7 @@ class Layout {
     });
   }
 
-  /** Throws for a symbol that only the program defines. */
+  /** Evaluates an expression, and throws if it uses a symbol that only the program defines. */
   value(text = ""): number {
     const plain = text
       .replace(/%S/g, `(${this.#startAddress})`)
@@ -96,7 +96,7 @@ class Layout {
   }
 }
 
-/** `defined` has the symbols of the command line. There are no rows unless the configuration fits the link. */
+/** `defined` holds the command line's symbols. The result is empty unless the configuration matches the link. */
 export function ld65FreeSpace(
   config: string,
   segments: Segments,
@@ -105,7 +105,7 @@ export function ld65FreeSpace(
   const layout = new Layout(config, segments, defined);
   if (segments.size === 0 || !layout.placesAll()) return [];
   const starts = [...layout.areas.values()].map(({ start }) => start).join(" ");
-  const rooms: FreeSpace[] = [];
+  const spaces: FreeSpace[] = [];
   for (const [name, area] of layout.areas) {
     const contents = layout.contents(name);
     let start: number, size: number;
@@ -117,7 +117,7 @@ export function ld65FreeSpace(
     const isInside = (part: { start: number; size: number }) =>
       part.start >= start && part.start + part.size <= start + size;
     if (!contents.every((part) => part.size === 0 || !part.runsHere || isInside(part))) return [];
-    // Where another area goes on from this one's end, as the C64's variables do, what is left belongs to that.
+    // If another area starts where this one's contents end, as the C64's variables do, the free space is that area's.
     const isContinued = [name, ...contents.map((part) => part.name)].some((owner) =>
       new RegExp(`__${owner}_(LAST|RUN)__`).test(starts),
     );
@@ -128,7 +128,7 @@ export function ld65FreeSpace(
         ? contents.length > 0
         : size >= SMALLEST_ROM && (contents.length > 0 || area.fill === "yes");
     const free = contents.reduce((left, part) => left - part.size, size);
-    if (isSpare && !isContinued) rooms.push({ name, kind, size, free: Math.max(0, free) });
+    if (isSpare && !isContinued) spaces.push({ name, kind, size, free: Math.max(0, free) });
   }
-  return rooms;
+  return spaces;
 }

@@ -16,7 +16,7 @@ interface Area {
 }
 
 export interface Link {
-  /** The relocatable ones. The map gives no address for the others. */
+  /** These are only the relocatable areas, because the map gives no address for the others. */
   areas: Area[];
   chunks: { address: number; bytes: Uint8Array }[];
 }
@@ -45,7 +45,7 @@ export const romOffset = (address: number) =>
 
 const endOf = ({ start, size }: Area) => start + size;
 
-/** The linker puts one area after another, so what follows an area that overflows is no better placed. */
+/** Lists an area and those that the linker put straight after it, which overflow with it. */
 function chainFrom(first: Area, areas: Area[]): Area[] {
   const next = areas.find(({ start }) => start === endOf(first));
   return [first, ...(next && next.start !== RAM.start ? chainFrom(next, areas) : [])];

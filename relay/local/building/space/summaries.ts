@@ -1,7 +1,7 @@
-/** Linkers that count the room themselves. */
+/** Reads the free space from linkers that count it themselves. */
 import type { FreeSpace } from "../../../../worker/base/protocol/build.ts";
 
-/** From the top of its map. */
+/** rgblink gives the totals at the top of its map. */
 export function rgblinkFreeSpace(map: string): FreeSpace[] {
   return [...map.matchAll(/^\s+(ROM[0X]|WRAM[0X]|SRAM|HRAM): (\d+) bytes? used \/ (\d+) free/gm)].map(
     ([, name = "", used, free]) => ({
@@ -13,10 +13,10 @@ export function rgblinkFreeSpace(map: string): FreeSpace[] {
   );
 }
 
-/** From what it prints when given -v. */
+/** wlalink prints the totals when it is given -v. */
 export function wlalinkFreeSpace(log: string): FreeSpace[] {
   const rows = [...log.matchAll(/^(ROM|RAM): (\d+) bytes \(.*\) free of total (\d+)/gm)];
-  // Of several links, there is no telling which made the ROM.
+  // If the log has several links, there is no telling which one made the ROM.
   if (rows.filter(([, name]) => name === "ROM").length > 1) return [];
   return rows.map(([, name = "", free, size]) => ({
     name,

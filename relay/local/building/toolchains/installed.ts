@@ -1,4 +1,4 @@
-/** Looks on PATH each time, so that a compiler installed a moment ago is found. */
+/** Finds compilers on PATH at each call, so that one installed a moment ago is found. */
 import { tmpdir } from "node:os";
 import { basename } from "node:path";
 import which from "which";

@@ -7,14 +7,14 @@ interface RecipeBase {
   ending: string;
   /** Start-up code that calls main(). Its folder is on the include path. */
   start?: string;
-  /** Assembly like this starts the console itself. */
+  /** Matches assembly that has its own start-up code. */
   ownStart: RegExp;
-  /** Said when a header or a function is missing. */
+  /** The note to add when a header or a function is missing. */
   lacks: string;
 }
 
 export interface Cc65Setup {
-  /** Gives the library and the character set. */
+  /** cc65's target, which chooses the library and the character set. */
   target: string;
   config: string;
   start?: string;
@@ -25,11 +25,11 @@ export interface Cc65Setup {
 
 export interface Cc65Recipe extends RecipeBase, Cc65Setup {
   kind: "cc65";
-  /** For the assembler. The compiler keeps to its target's. */
+  /** The CPU for the assembler. The compiler always uses its target's. */
   cpu?: string;
-  /** The first whose pattern is in the sources or their configuration replaces the setup. */
+  /** The first variant whose pattern matches the sources or their configuration replaces the setup. */
   variants?: (Cc65Setup & { when: RegExp })[];
-  /** For a program that starts itself, and has no configuration. */
+  /** The setups for a program that has its own start-up code and no configuration. */
   bare?: (Cc65Setup & { when?: RegExp })[];
 }
 
@@ -42,7 +42,7 @@ export interface SdccRecipe extends RecipeBase {
   data: number;
   /** The end of the addresses at which the CPU sees the ROM. */
   romEnd: number;
-  /** Bytes of the header by offset, for a ROM of a given size. The project's own come first. */
+  /** Gives the header's bytes by offset, for a ROM of a given size. The project's own bytes override them. */
   header(size: number): Record<number, number[]>;
 }
 
@@ -51,7 +51,7 @@ export interface GccRecipe extends RecipeBase {
   flags: string[];
   assemblyFlags: string[];
   script: string;
-  /** What the compiler calls by itself. Each is linked only if the project lacks it. */
+  /** Sources of the functions that the compiler calls by itself. Each is linked only if the project lacks it. */
   helpers: string[];
   libraries: string[];
   regions: Region[];
@@ -190,7 +190,7 @@ export const RECIPES: Record<string, Recipe> = {
     ...stock("c64"),
     ending: "prg",
     bare: [
-      // $9E is BASIC's SYS. Without a line that has it, the library's is put first.
+      // $9E is BASIC's SYS token. A program with no such line gets the library's.
       { target: "c64", config: "c64-asm.cfg", when: /\.byte?\b.*\$9e\b|"EXEHDR"/i },
       { target: "c64", config: "c64-asm.cfg", linkFlags: ["-u", "__EXEHDR__"] },
     ],

@@ -2,7 +2,7 @@
 
 export interface Toolchain {
   name: string;
-  /** Fits the name of any program that comes with it. */
+  /** Matches the name of any program in the toolchain. */
   family: RegExp;
   /** Each program's names, the preferred first. The first program gives the version. */
   programs: Record<string, string[]>;
@@ -75,7 +75,7 @@ export const make: Toolchain = {
 
 export const TOOLCHAINS = [cc65, sdcc, armGcc, m68kGcc, make];
 
-/** What Makefiles often run besides. */
+/** Where to get other programs that Makefiles often run. */
 export const OTHER_SOURCES: [RegExp, string][] = [
   [/^rgb(asm|link|fix|gfx)/, "https://rgbds.gbdev.io"],
   [/^wla(-|link)/, "https://github.com/vhelin/wla-dx"],
