@@ -10,11 +10,11 @@ import { listenTo } from "./loudness.ts";
 import { type Pitch, pitchOf } from "./notes.ts";
 import { notesIn } from "./pitch.ts";
 
-/** Enough to measure a level and a pitch. */
+/** This many frames are enough to measure a level and a pitch. */
 const LISTEN_FRAMES = 4;
 const FASTEST_PAL_FPS = 55;
 const HIGHEST_HEARD_HZ = 20_000;
-/** For the channels and levels beside the list of changes. */
+/** The characters that are left for the channels and levels, beside the list of changes. */
 const OTHER_CHARACTERS = 800;
 
 export interface ChannelReport extends Partial<Pitch> {

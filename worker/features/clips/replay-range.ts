@@ -4,7 +4,7 @@ import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { Stepper } from "../../engine/emulator/stepper.ts";
 
-/** Until a game has cleared its RAM, what is there would only spoil a chart's scale. */
+/** The first frames are skipped by default, because RAM that is not cleared yet would spoil a chart's scale. */
 const BOOT_FRAMES = 10;
 
 export interface FrameRange {
@@ -22,7 +22,7 @@ export function rangeOf({ timeline }: MachineContext, args: Partial<FrameRange>,
   return { from, to, timeBudget: args.timeBudget };
 }
 
-/** `look` is called at the span's first frame, with a stepper for the rest. `around` wraps each frame. */
+/** Calls `look` at the range's first frame, with a stepper for the rest. `around` wraps each frame. */
 export function replayRange<Result>(
   { timeline, control }: MachineContext,
   { from, to, timeBudget }: FrameRange,

@@ -22,13 +22,13 @@ export function bandAt(bands: Band[], line: number): Band {
   return (bands.find(({ bottom }) => line < bottom) ?? bands.at(-1)) as Band;
 }
 
-/** Of the emulator's next frame, which does not move it. Its tracer must be loaded. */
+/** Previews the next frame and returns its bands, without moving the emulator. The tracer must be loaded. */
 export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster): Band[] {
   const bands: Band[] = [];
   let finish = () => {};
   emulator.debug.previewFrame((machine) => {
     const { height } = chip.read(machine);
-    /** The first line that is not accounted for. A halted CPU lets many go by unseen. */
+    /** The first line that is in no band yet. While the CPU is halted, many lines can pass unseen. */
     let top = 0;
     let lastSettings = "";
     const accountFor = (line: number) => {
@@ -48,7 +48,7 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
     const palette = raster.recolours && machine.bus.region("palette").bytes;
     let lastLine: number | undefined;
     let lastCpu: Stopped | undefined;
-    /** As the line began, until it is too late to change them. */
+    /** The palette as this line began. It is kept for as long as a change would still show on the line. */
     let firstColours: Uint8Array | undefined;
     const instruction = (cpu: Stopped) => {
       const line = raster.line(machine.core, cpu);

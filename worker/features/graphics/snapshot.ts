@@ -7,13 +7,13 @@ import type { Scene, VideoChip } from "../../platforms/contract/video-chip.ts";
 import { type Band, bandAt, composeBands, followBeam, wholeScreen } from "./beam.ts";
 
 export interface VideoSnapshot {
-  /** The chip as it is now. Where the beam was followed: at the line asked for, or else in the tallest band. */
+  /** The chip's state. If the beam was followed, it is that of the line asked for, or else of the tallest band. */
   scene: Scene;
-  /** The whole screen from the top. There are several only where the beam was followed. */
+  /** The whole screen from the top. There is more than one band only if the beam was followed. */
   bands: Band[];
-  /** The core's own. */
+  /** The picture that the core drew. */
   picture: Picture;
-  /** Of that picture's pixels, how many differ when the bands are drawn from their tiles. */
+  /** How many of that picture's pixels differ when the bands are drawn from their tiles. */
   wrongPixels: number;
   notes: string[];
 }
@@ -25,7 +25,7 @@ export async function videoChipOf({ emulator: { platform } }: Timeline): Promise
   );
 }
 
-/** Of the frame that drew the picture. */
+/** Replays the frame that drew the picture, and returns its bands. */
 async function lastFrameBands(timeline: Timeline, chip: VideoChip): Promise<Band[]> {
   const { journal, emulator, frame } = timeline;
   const { raster } = chip;
@@ -53,7 +53,7 @@ function checkLine({ emulator }: Timeline, chip: VideoChip, line: number, { heig
   );
 }
 
-/** Where the chip's present settings do not give the picture, it replays the last frame and follows the beam. */
+/** Reads the video chip. If its settings do not explain the picture, this replays the last frame and follows the beam. */
 export async function snapshotVideo({ timeline, player }: Machine, line?: number): Promise<VideoSnapshot> {
   const { emulator } = timeline;
   const chip = await videoChipOf(timeline);
@@ -70,7 +70,7 @@ export async function snapshotVideo({ timeline, player }: Machine, line?: number
     const bands = await lastFrameBands(timeline, chip);
     return bands.length > 0 ? snapshotOf(bandAt(bands, line).scene, bands) : present;
   }
-  // A replay would make real-time play stutter, and one who pokes or stops in mid-frame asks about that moment.
+  // A replay would make real-time play stutter. After a poke or a stop in mid-frame, the caller means this moment.
   if (present.wrongPixels === 0 || player.isRunning || hasMovedSincePicture(timeline)) return present;
   const bands = await lastFrameBands(timeline, chip);
   const [tallest] = bands.toSorted((a, b) => b.bottom - b.top - (a.bottom - a.top));

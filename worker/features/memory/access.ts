@@ -17,7 +17,7 @@ import { scopeOf } from "../../engine/timeline/scope.ts";
 import { type PlaceRequest, placeFields, requirePlace } from "./place.ts";
 
 const DEFAULT_LENGTH = 16;
-/** As hex, this keeps a result under the size of a page. */
+/** This many bytes fit in one result as hex. */
 const PAGE_BYTES = 3072;
 const MOST_SHOWN_BYTES = 64;
 const READS_BACK =

@@ -37,7 +37,7 @@ export async function runScript(
   timeline.buttons.releaseUnset();
   const stepper = new Stepper(timeline, control, 0, args.timeBudget);
   const [images, log, notes] = [[] as Image[], new Log(), new Set<string>()];
-  /** What ends the script, whatever it catches. */
+  /** An error that ends the script even if the script catches it. */
   let fatal: unknown;
   const mustStop = () => fatal !== undefined || stepper.isOutOfTime();
   const guarded =

@@ -8,16 +8,16 @@ import type { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { Code } from "../debugger/code.ts";
 
-/** A longer silence is a load or a change of scene, and not a slow pass of the main loop. */
+/** A longer gap between reads is a load or a change of scene, and not a slow pass of the main loop. */
 const LONGEST_PASS = 8;
 const PASSES_EXAMINED = 3;
-/** Enough for a wait loop to come round twice. */
+/** This many are enough to see a wait loop run twice. */
 const LAST_INSTRUCTIONS = 32;
 const SLEEPS = /^(halt|wai|stop|swi|svc)\b/i;
 /** A loop that counts in memory leaves the registers as they were, and is still at work. */
 const COUNTS = /^(dec|inc|addq?|subq?)\b/i;
 
-/** From a frame in which the game read a controller to the next, where lag frames come between. */
+/** One pass of the main loop that spans lag frames, from one read of the controller to the next. */
 interface Pass {
   start: number;
   frames: number;
@@ -25,12 +25,12 @@ interface Pass {
 
 interface FrameEnd {
   pcs: number[];
-  /** It is asleep, or in a loop that changes nothing. */
+  /** The CPU is asleep, or in a loop that changes nothing. */
   isIdle: boolean;
 }
 
 export interface Pace {
-  /** Undefined where the game has no slow passes, or there was no time to examine them. */
+  /** This is undefined if the game has no slow passes, or there was no time to examine them. */
   slowdown?: boolean;
   sentence: string;
 }
@@ -42,7 +42,7 @@ function slowPasses(polls: boolean[]): Pass[] {
     .filter(({ frames }) => frames > 1 && frames <= LONGEST_PASS);
 }
 
-/** Of the next frame. The emulator stays where it is. */
+/** Previews what the CPU is doing as the next frame ends. The emulator stays where it is. */
 function endOfFrame({ emulator }: Timeline, code: Code): FrameEnd {
   const total = emulator.debug.countInstructions();
   const last: { pc: number; text: string; registers: string }[] = [];
@@ -62,13 +62,13 @@ function endOfFrame({ emulator }: Timeline, code: Code): FrameEnd {
   };
 }
 
-/** A wait that stirs a random number does not look idle, but then every frame ends in it. */
+/** A wait loop that updates a random number does not look idle, but it shows because every frame ends in it. */
 function keepsUp(ends: FrameEnd[]): boolean {
   const isInAll = (pc: number) => ends.every(({ pcs }) => pcs.includes(pc));
   return ends.every(({ isIdle }) => isIdle) || ends.every(({ pcs }) => isInAll(pcs.at(-1) ?? -1));
 }
 
-/** Plays the passes again from where the timeline stands. Undefined if time runs out. */
+/** Replays the passes from where the timeline stands. Returns undefined if time runs out. */
 async function fallsBehind(
   timeline: Timeline,
   passes: Pass[],
@@ -89,7 +89,7 @@ async function fallsBehind(
   });
 }
 
-/** `polls` says for each of the next frames whether the game reads a controller in it. Some do, and some do not. */
+/** `polls` says, for each of the next frames, whether the game reads a controller in it. At least one frame lags. */
 export async function paceOf(timeline: Timeline, polls: boolean[], stepper: Stepper): Promise<Pace> {
   const passes = slowPasses(polls);
   const lag = `${polls.filter((polled) => !polled).length} of ${polls.length} frames lag`;

@@ -14,7 +14,7 @@ import { paceOf } from "./slowdown.ts";
 
 /** A healthy game may be blank while it starts or loads, so a blank screen gets ten seconds to end. */
 const PATIENCE_FRAMES = 600;
-/** Reading a picture costs as much as a frame. It is odd, for a game that draws every other frame. */
+/** Reading a picture costs as much as a frame. The interval is odd, in case a game draws only every other frame. */
 const LOOKS_APART = 9;
 
 interface Vitals {
@@ -27,7 +27,7 @@ interface Vitals {
 
 interface Diagnosis {
   causes?: Cause[];
-  /** When a screen that is blank for now shows something. */
+  /** The frame by which a screen that is blank now shows something. */
   drawsByFrame?: number;
 }
 

@@ -63,7 +63,7 @@ async function lastKeyframe(run: string, head: Head): Promise<Row[]> {
   return key && value ? [[keyframes.name, key, value]] : [];
 }
 
-/** A game or a run that is in the bin has left its other records behind. */
+/** A game or a run in the bin leaves its other records in their tables, so those are filtered out. */
 function withoutRemoved(rows: Row[]): Row[] {
   const kept = new Set<unknown>(gamesIn(rows).map(({ id }) => id));
   for (const [[id], { game }] of runs.among(rows)) if (kept.has(game)) kept.add(id);
@@ -76,7 +76,7 @@ async function readRecords(): Promise<Row[]> {
   return rows;
 }
 
-/** One MessagePack array, encoded a row at a time. Returns its SHA-1. */
+/** Writes the rows as one MessagePack array, a row at a time, and returns its SHA-1. */
 async function addRecords(add: AddEntry, rows: Row[]): Promise<string> {
   const hash = sha1.create();
   function* chunks(): Generator<Uint8Array> {
@@ -108,7 +108,7 @@ async function addAll(add: AddEntry, rows: Row[], progress: (progress: Progress)
   await add(MANIFEST, [new TextEncoder().encode(JSON.stringify(manifest, null, 2))]);
 }
 
-/** It names the library, so that a backup of an empty profile does not take the place of another's. */
+/** The file's kind names this library, so that the backup of an empty profile cannot replace that of another. */
 async function kindOfBackup(): Promise<string> {
   const id = String((await settings.get(STORAGE_ID))?.value);
   return `a backup of the library ${sha1Hex(utf8ToBytes(id)).slice(0, 6)}`;
@@ -145,13 +145,13 @@ function gamesIn(rows: Row[]): Game[] {
   return games.among(rows).map(([, game]) => game);
 }
 
-/** The ROMs that belong in a backup: each one's extension, by its SHA-1. */
+/** Maps the SHA-1 of each ROM that belongs in a backup to its extension. */
 function romsOf(rows: Row[]): Map<string, string> {
   const revisions = gamesIn(rows).flatMap((game) => game.revisions);
   return new Map(revisions.map((revision) => [revision.sha1, revision.extension]));
 }
 
-/** Decoded bytes are views of a whole piece, all of which IndexedDB would store with each of them. */
+/** Copies decoded bytes. They are views into a larger buffer, and IndexedDB would store the whole buffer with each. */
 function withOwnBytes(value: unknown): unknown {
   if (value instanceof Uint8Array) return new Uint8Array(value);
   if (Array.isArray(value)) return value.map(withOwnBytes);
@@ -172,7 +172,7 @@ function named(entries: ZipEntry[], wanted: string): ZipEntry | undefined {
   return entries.find(({ name }) => `/${name}`.endsWith(`/${wanted}`));
 }
 
-/** A failure to reach the file is passed on. Any other is the fault of its content, and gives undefined. */
+/** Returns undefined if the content is damaged. A failure to reach the file is passed on. */
 function unlessBroken<Value>(reading: Promise<Value>): Promise<Value | undefined> {
   return reading.catch((error) => (error instanceof CallError ? Promise.reject(error) : undefined));
 }
@@ -211,7 +211,7 @@ async function decodeRecords(entry: ZipEntry): Promise<unknown[]> {
   return decoded;
 }
 
-/** Reads only the zip's directory, so that the page can tell a dropped backup of any size. */
+/** Reads only the zip's directory, so that the page can recognise a dropped backup of any size. */
 export async function isBackup(file: Blob): Promise<boolean> {
   const read = async (at: number, length: number) =>
     new Uint8Array(await file.slice(at, at + length).arrayBuffer());
@@ -220,7 +220,7 @@ export async function isBackup(file: Blob): Promise<boolean> {
 
 export interface Backup {
   rows: Row[];
-  /** By SHA-1. It lacks only the ROMs that the library had lost before the backup was made. */
+  /** The ROMs by SHA-1, except for any that the library had lost before the backup was made. */
   romFiles: Map<string, Uint8Array>;
 }
 

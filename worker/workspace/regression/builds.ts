@@ -17,7 +17,7 @@ import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
 import { titleOf } from "../library/add-rom.ts";
 
-/** A ROM from the library has no neighbours, but the symbols that were loaded for it. */
+/** A ROM's file. Symbol files are looked for among its `neighbours`, or given as `symbolFiles` if it is the library's. */
 export interface RomFile extends NamedFile {
   path?: string | undefined;
   neighbours?: { romPath: string; symbolPaths?: string[]; read(path: string): Promise<NamedFile> };
@@ -30,7 +30,7 @@ export async function libraryRom(wanted: string): Promise<RomFile> {
   return { name: found.revision.name, bytes: await romOf(found), symbolFiles: loaded?.files };
 }
 
-/** A path or, where there is no such file, a game in the library. */
+/** Reads the ROM at a path or, if there is no such file, that of the library's game with that name. */
 export function namedRom(files: Files, wanted: string): Promise<RomFile> {
   return files.read(wanted).then(
     (file) => {

@@ -15,14 +15,14 @@ import { tilesView } from "./tiles.ts";
 
 export interface ShownView extends Omit<View, "find"> {
   view: ViewName;
-  /** Left out where the console has no tile hardware. */
+  /** This is left out if the console has no tile hardware. */
   chip?: { mode: string; lines: number; followsBeam: boolean } | undefined;
   notes: string[];
 }
 
 const lastViews = new WeakMap<Machine, View>();
 
-/** Real-time play has no time for a replay, or even to compare the scene with the screen. */
+/** Reads the chip as it is. Real-time play has no time for a replay, or even to compare the scene with the screen. */
 function quickSnapshot({ timeline }: Machine, chip: VideoChip): VideoSnapshot {
   const scene = chip.read(timeline.emulator);
   const picture = timeline.picture();
@@ -70,7 +70,7 @@ async function viewOf(machine: Machine, request: ViewRequest): Promise<ShownView
   };
 }
 
-/** It waits its turn among the calls, as a look may replay a frame. */
+/** This waits its turn among the calls, because it may replay a frame. */
 export async function showGraphics(machine: Machine, request: ViewRequest): Promise<ShownView> {
   let shown: ShownView | undefined;
   const { outcome } = await machine.transact(

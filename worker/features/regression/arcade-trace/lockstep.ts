@@ -1,6 +1,6 @@
 /**
- * Runs a port beside a trace. A tick's memory is from before it ran, so it is compared as the port enters the tick. Its
- * inputs are those that it acted on, so they go down once the frame in which the tick before it began has ended.
+ * Runs a port beside a trace. The trace has memory as it was before each tick, so that is compared as the port enters
+ * the tick. A tick's inputs are pressed earlier, at the end of the frame in which the tick before it began.
  */
 
 import { limits } from "../../../base/limits.ts";
@@ -24,7 +24,7 @@ export interface Plan {
 export interface Lockstep {
   /** Where each tick that matched began. */
   entries: Moment[];
-  /** Of the tick after those. The machine stands at its start if there are any. */
+  /** The differences at the tick after those. If there are any, the machine stands at that tick's start. */
   differences: Difference[];
   /** The routine did not come within `maxFrames`. */
   isOverdue: boolean;
@@ -57,7 +57,7 @@ export async function runLockstep(debug: Debugger, plan: Plan): Promise<Lockstep
     run.entries.push(moment);
   });
 
-  // A sweep would follow a recorded future, with its buttons. An event starts a branch.
+  // In the past, running would replay the recorded buttons. An event starts a new branch instead.
   if (!timeline.journal.isAtEnd) timeline.apply({ kind: "input", port: 0, buttons: wanted()[0] ?? [] });
   const start = timeline.frame;
   const betweenFrames = (): boolean => {

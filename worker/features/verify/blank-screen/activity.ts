@@ -7,9 +7,9 @@ import type { Stepper } from "../../../engine/emulator/stepper.ts";
 import type { Activity, Visit } from "../../../platforms/contract/black-screen.ts";
 import type { Code } from "../../debugger/code.ts";
 
-/** Enough for start-up code that waits for two vblanks to come round twice. */
+/** This is long enough for start-up code that waits for two vblanks to run twice. */
 export const WATCHED_FRAMES = 10;
-/** More than any loop that is called stuck. A CPU that runs wild would otherwise have a million decoded. */
+/** This exceeds any loop that counts as stuck. Without it, a runaway CPU would have a million instructions decoded. */
 const MOST_DECODED = 8192;
 
 export async function watchActivity(emulator: Emulator, code: Code, stepper: Stepper): Promise<Activity> {

@@ -47,7 +47,7 @@ async function videoCauses(emulator: Emulator, blackScreen: BlackScreen, evidenc
   return { isOn: true, causes: [...found(blackScreen.contents?.(evidence)), ...inScene] };
 }
 
-/** Runs the emulator on by a few frames. */
+/** This runs the emulator on by a few frames. */
 export async function causesOfBlankScreen(timeline: Timeline, stepper: Stepper): Promise<Cause[]> {
   const { blackScreen, evidence, cpu } = await examine(timeline, stepper);
   const video = await videoCauses(timeline.emulator, blackScreen, evidence);
@@ -58,7 +58,7 @@ export async function causesOfBlankScreen(timeline: Timeline, stepper: Stepper):
   return causes.length > 0 ? causes : [UNKNOWN];
 }
 
-/** For a picture that stands still, which is no fault in itself. Runs the emulator on by a few frames. */
+/** Finds CPU faults behind a still picture, which is no fault in itself. This runs the emulator on by a few frames. */
 export async function causesOfFreeze(timeline: Timeline, stepper: Stepper): Promise<Cause[]> {
   return (await examine(timeline, stepper)).cpu.faults;
 }
