@@ -303,8 +303,8 @@ describe("check", () => {
       return { ask, end() {} };
     };
     const driver = { startJob, signal: new AbortController().signal, progress() {} };
-    const { findings, recording } = await drive(driver, { scenario, companions, build }, Infinity);
-    expect(findings).toMatchObject([{ kind: "expect" }, { kind: "hang", frame: 300 }]);
+    const { failures, recording } = await drive(driver, { scenario, companions, build }, Infinity);
+    expect(failures).toMatchObject([{ kind: "expect" }, { kind: "hang", frame: 300 }]);
     expect(recording.head.branches[0].end.frame).toBe(299);
   });
 });

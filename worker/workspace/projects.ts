@@ -1,7 +1,7 @@
 /** What the tab remembers of each thing that it builds or watches. The relay remembers none of it. */
 import { dirname, relative } from "pathe";
 import type { BuildReport, BuildRequest } from "../base/protocol/build.ts";
-import type { Keeper, Located } from "../base/protocol/builder.ts";
+import type { Keeper, ProjectPath } from "../base/protocol/builder.ts";
 import { Queue } from "../base/queue.ts";
 import { Batch, Table } from "../engine/storage/database.ts";
 
@@ -18,7 +18,7 @@ export interface Reload {
   caveats?: string[] | undefined;
 }
 
-export interface Project extends Located, Omit<BuildRequest, "path"> {
+export interface Project extends ProjectPath, Omit<BuildRequest, "path"> {
   id: string;
   keeper: Keeper;
   session: string;

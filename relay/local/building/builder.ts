@@ -6,7 +6,7 @@ import type {
   BuilderAnswers,
   BuilderReply,
   BuilderRequest,
-  Located,
+  ProjectPath,
 } from "../../../worker/base/protocol/builder.ts";
 import type { Caller } from "../../rooms/call.ts";
 import type { CallRequest } from "../../rooms/sessions/request.ts";
@@ -30,7 +30,7 @@ export interface BuilderOptions {
   call(request: CallRequest): Promise<unknown>;
 }
 
-async function locate(given: string, { directory }: Caller): Promise<Located & { folder: string }> {
+async function locate(given: string, { directory }: Caller): Promise<ProjectPath & { folder: string }> {
   const path = resolvePath(given, directory);
   const info = await stat(path).catch((error: NodeJS.ErrnoException) => {
     const isMissing = error.code === "ENOENT" || error.code === "ENOTDIR";

@@ -5,7 +5,7 @@ import type { Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, parse, relative, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import type { Located } from "../../../worker/base/protocol/builder.ts";
+import type { ProjectPath } from "../../../worker/base/protocol/builder.ts";
 import { SYMBOL_FILE } from "../../../worker/formats/symbols/file-names.ts";
 import { couldBeRom } from "./project/made-rom.ts";
 
@@ -55,7 +55,7 @@ export class Watcher {
   #isDue = false;
 
   constructor(
-    private readonly target: Located & { folder: string },
+    private readonly target: ProjectPath & { folder: string },
     private readonly reload: () => Promise<unknown>,
   ) {
     const { kind, path: rom, folder } = target;

@@ -3,7 +3,7 @@ import { basename } from "pathe";
 import { limits } from "../../../worker/base/limits.ts";
 import { TEST_FILE } from "../../../worker/base/protocol/verdict.ts";
 import { companionsOf, parseScenario } from "../../../worker/features/regression/parse.ts";
-import { beside, SUFFIX } from "../../../worker/features/regression/source.ts";
+import { beside, SUFFIX } from "../../../worker/features/regression/scenario-file.ts";
 import { openArchive } from "../../../worker/formats/archives/archive-formats.ts";
 
 export interface ChosenTest {

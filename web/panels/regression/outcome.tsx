@@ -2,7 +2,7 @@ import { base64 } from "@scure/base";
 import { FileDown, Play, RefreshCw } from "lucide-preact";
 import { captionOf, headline, type Verdict } from "../../../worker/base/protocol/verdict.ts";
 import type { Image } from "../../../worker/base/protocol/wire.ts";
-import { stemOf } from "../../../worker/features/regression/source.ts";
+import { stemOf } from "../../../worker/features/regression/scenario-file.ts";
 import { putOnStage } from "../../actions/commands.ts";
 import { callTool, download } from "../../tab/person.ts";
 import { Button } from "../../ui/controls.tsx";

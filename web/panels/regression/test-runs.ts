@@ -6,7 +6,7 @@ import { basename } from "pathe";
 import { Files } from "../../../worker/base/calls/files.ts";
 import { messageOf } from "../../../worker/base/errors.ts";
 import type { Progress } from "../../../worker/base/protocol/wire.ts";
-import { openSource } from "../../../worker/features/regression/source.ts";
+import { openScenarioFile } from "../../../worker/features/regression/scenario-file.ts";
 import { callTool } from "../../tab/person.ts";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { ChosenTest } from "./chosen-files.ts";
@@ -55,7 +55,7 @@ export async function runTests(tests: TestRun[], kept: Outcome[] = []): Promise<
 
 async function romInZip(zip: File): Promise<File> {
   const noFiles = new Files(async () => ({ ok: false, status: 404, error: "It is not in the zip." }));
-  const source = await openSource(noFiles, {
+  const source = await openScenarioFile(noFiles, {
     name: zip.name,
     bytes: new Uint8Array(await zip.arrayBuffer()),
   });

@@ -7,7 +7,7 @@ import type { builderRequest } from "./tab-messages.ts";
 export type BuilderRequest = z.infer<typeof builderRequest>;
 
 /** `sources` are a folder, a Makefile or a source file, and must be built. */
-export interface Located {
+export interface ProjectPath {
   path: string;
   kind: "sources" | "rom";
 }
@@ -18,7 +18,7 @@ export type Keeper = "relay" | "page";
 export interface BuilderAnswers {
   toolchains: ToolchainStatus[];
   scaffold: { path: string; files: string[]; notes: string[] };
-  locate: Located & { keeper: Keeper };
+  locate: ProjectPath & { keeper: Keeper };
   build: BuildReport;
   watch: null;
   unwatch: null;

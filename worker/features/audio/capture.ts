@@ -3,13 +3,16 @@ import type { Sound } from "../../formats/sound/wav.ts";
 
 const STEREO = 2;
 
-export interface Take extends Sound {
+export interface CapturedSound extends Sound {
   /** Where each frame's sound starts, in samples of one channel, and then where the last one's ends. */
   frameStarts: number[];
 }
 
 /** Records the sound that a core makes during `play`, which must call `endFrame` after each frame. */
-export async function capture(core: Core, play: (endFrame: () => false) => Promise<unknown>): Promise<Take> {
+export async function capture(
+  core: Core,
+  play: (endFrame: () => false) => Promise<unknown>,
+): Promise<CapturedSound> {
   const pieces: Int16Array[] = [];
   const frameStarts = [0];
   let length = 0;

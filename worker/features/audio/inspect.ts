@@ -1,12 +1,12 @@
 import type { Answer } from "../../base/calls/declare.ts";
-import { pageOf } from "../../base/calls/paging.ts";
+import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import { Stepper } from "../../engine/emulator/stepper.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
 import type { Channel, SoundChip } from "../../platforms/contract/sound-chip.ts";
 import { capture } from "./capture.ts";
-import { listenTo } from "./loudness.ts";
+import { analyseSound } from "./loudness.ts";
 import { type Pitch, pitchOf } from "./notes.ts";
 import { notesIn } from "./pitch.ts";
 
@@ -31,13 +31,11 @@ interface Change extends Partial<Pitch> {
   volume: number;
 }
 
-export interface InspectRequest {
-  frames?: number | undefined;
+interface InspectRequest extends PageRequest {
+  frames?: number;
   buttons: string[];
   port: number;
-  skip: number;
-  limit?: number | undefined;
-  timeBudget?: number | undefined;
+  timeBudget?: number;
 }
 
 function readChannels(chip: SoundChip | undefined, emulator: Emulator): ChannelReport[] {
@@ -69,7 +67,7 @@ export async function inspect({ timeline, control }: MachineContext, args: Inspe
     }
     before = now;
   };
-  const take = await timeline.tryOut(() => {
+  const sound = await timeline.tryOut(() => {
     emulator.hold(
       emulator.platform.ports.map((_, port) => (port === args.port ? pressed : (held[port] ?? []))),
     );
@@ -80,15 +78,15 @@ export async function inspect({ timeline, control }: MachineContext, args: Inspe
       }),
     );
   });
-  const heard = listenTo(take);
+  const analysis = analyseSound(sound);
   const page = chip && args.frames !== undefined ? pageOf(changes, args, OTHER_CHARACTERS) : undefined;
   return {
     chip: chip?.name,
     channels: chip && channels,
     framesChecked: stepper.framesRun,
     stopped: stepper.stopped,
-    ...heard.loudness,
-    pitch: notesIn(take, heard, firstFrame).pitch,
+    ...analysis.loudness,
+    pitch: notesIn(sound, analysis, firstFrame).pitch,
     changes: page?.items,
     ...page?.position,
     notes: chip

@@ -1,7 +1,7 @@
 /** Measures how loud a recording is. A constant or drifting offset is not sound, so every figure leaves it out. */
 
 import { FULL_SCALE, levels } from "../../formats/sound/wav.ts";
-import type { Take } from "./capture.ts";
+import type { CapturedSound } from "./capture.ts";
 
 /** The floor of every figure in decibels: 16 bits hold nothing quieter. */
 export const FLOOR_DB = -96;
@@ -25,7 +25,7 @@ export interface Loudness extends SideLevel {
   dcOffset: number;
 }
 
-export interface Heard {
+export interface SoundAnalysis {
   loudness: Loudness;
   /** Both sides together, without their offset, where 1 is full scale. */
   mono: Float32Array;
@@ -69,24 +69,24 @@ function highPass(samples: Float32Array, sampleRate: number): Float32Array {
   });
 }
 
-function sideOf({ samples, channels, sampleRate, frameStarts }: Take, side: number) {
+function sideOf({ samples, channels, sampleRate, frameStarts }: CapturedSound, side: number) {
   const raw = new Float32Array(samples.length / channels).map(
     (_, at) => (samples[at * channels + side] as number) / FULL_SCALE,
   );
-  const heard = highPass(raw, sampleRate);
+  const filtered = highPass(raw, sampleRate);
   const frames = frameStarts.slice(1).map((end, frame) => {
-    const [before, after] = [raw, heard].map((all) => all.subarray(frameStarts[frame], end));
+    const [before, after] = [raw, filtered].map((all) => all.subarray(frameStarts[frame], end));
     // The lower reading is the true one: the filtered sound rings after a step, and the raw sound counts a drift.
     const rms = Math.min(rmsOf(before as Float32Array), rmsOf(after as Float32Array));
     return { rms, peak: peakOf(before as Float32Array) };
   });
   const power = frames.reduce((sum, { rms }) => sum + rms ** 2, 0) / Math.max(1, frames.length);
   const peak = frames.reduce((most, frame) => Math.max(most, frame.peak), 0);
-  return { heard, frames, power, peak, offset: meanOf(raw) };
+  return { filtered, frames, power, peak, offset: meanOf(raw) };
 }
 
-export function listenTo(take: Take): Heard {
-  const [left, right] = [sideOf(take, 0), sideOf(take, 1)];
+export function analyseSound(sound: CapturedSound): SoundAnalysis {
+  const [left, right] = [sideOf(sound, 0), sideOf(sound, 1)];
   const levelOf = ({ power, peak }: { power: number; peak: number }) => ({
     rmsDb: decibels(Math.sqrt(power)),
     peakDb: decibels(peak),
@@ -94,12 +94,12 @@ export function listenTo(take: Take): Heard {
   const sounding = left.frames.map(
     ({ rms }, frame) => decibels(Math.max(rms, right.frames[frame]?.rms ?? 0)) >= SILENCE_DB,
   );
-  const mixed = left.heard.map((sample, at) => (sample + (right.heard[at] as number)) / 2);
+  const mixed = left.filtered.map((sample, at) => (sample + (right.filtered[at] as number)) / 2);
   // Surround effects invert one side, so mixing the two would cancel them.
-  const cancels = rmsOf(mixed) < rmsOf(left.heard) / 4;
+  const cancels = rmsOf(mixed) < rmsOf(left.filtered) / 4;
   const silentFrames = sounding.filter((is) => !is).length;
   return {
-    mono: cancels ? left.heard : mixed,
+    mono: cancels ? left.filtered : mixed,
     sounding,
     loudness: {
       silent: silentFrames === sounding.length,
@@ -107,7 +107,7 @@ export function listenTo(take: Take): Heard {
       ...levelOf({ power: (left.power + right.power) / 2, peak: Math.max(left.peak, right.peak) }),
       left: levelOf(left),
       right: levelOf(right),
-      clippedSamples: levels(take).reduce((sum, { clipped }) => sum + clipped, 0),
+      clippedSamples: levels(sound).reduce((sum, { clipped }) => sum + clipped, 0),
       dcOffset: Number(((left.offset + right.offset) / 2).toFixed(3)),
     },
   };

@@ -1,7 +1,7 @@
 /** Finds the notes in a recording. */
 import { PitchDetector } from "pitchy";
-import type { Take } from "./capture.ts";
-import { decibels, type Heard } from "./loudness.ts";
+import type { CapturedSound } from "./capture.ts";
+import { decibels, type SoundAnalysis } from "./loudness.ts";
 import { type Pitch, pitchOf, semitonesOf } from "./notes.ts";
 import { Analyser, peaksOf, sizeFor, windowAt } from "./spectrum.ts";
 
@@ -29,7 +29,10 @@ function median(values: number[]): number {
 }
 
 /** The fundamental of each frame that has one. */
-function track({ sampleRate, frameStarts }: Take, { mono, sounding }: Heard): (number | undefined)[] {
+function track(
+  { sampleRate, frameStarts }: CapturedSound,
+  { mono, sounding }: SoundAnalysis,
+): (number | undefined)[] {
   const sizes = WINDOW_SECONDS.map((seconds) => sizeFor(seconds, sampleRate));
   const detectors = sizes.map((size) =>
     PitchDetector.forFloat32Array(Math.max(2, Math.min(size, mono.length))),
@@ -62,12 +65,12 @@ function track({ sampleRate, frameStarts }: Take, { mono, sounding }: Heard): (n
 
 /** `pitch` is the note that lasts longest in all. */
 export function notesIn(
-  take: Take,
-  heard: Heard,
+  sound: CapturedSound,
+  analysis: SoundAnalysis,
   firstFrame: number,
 ): { pitch: Pitch | null; notes: Note[] } {
   const runs: { frame: number; pitches: number[] }[] = [];
-  for (const [frame, hz] of track(take, heard).entries()) {
+  for (const [frame, hz] of track(sound, analysis).entries()) {
     if (hz === undefined) continue;
     const run = runs.at(-1);
     const goesOn =
@@ -78,7 +81,7 @@ export function notesIn(
     else runs.push({ frame, pitches: [hz] });
   }
   // A note of one frame is dropped, as a window that spans two notes often shows a third.
-  const held = runs.filter(({ pitches }) => pitches.length >= Math.min(2, heard.sounding.length));
+  const held = runs.filter(({ pitches }) => pitches.length >= Math.min(2, analysis.sounding.length));
   const byNote = new Map<string, number[]>();
   const notes = held.map(({ frame, pitches }): Note => {
     const pitch = pitchOf(median(pitches));
@@ -90,7 +93,10 @@ export function notesIn(
 }
 
 /** Finds the strongest frequencies of the whole recording, which show a chord's notes. Harmonics are among them. */
-export function tonesIn({ sampleRate }: Take, { mono, loudness }: Heard): (Pitch & { db: number })[] {
+export function tonesIn(
+  { sampleRate }: CapturedSound,
+  { mono, loudness }: SoundAnalysis,
+): (Pitch & { db: number })[] {
   if (loudness.silent) return [];
   const analyser = new Analyser(
     Math.min(sizeFor(TONE_SECONDS, sampleRate), 2 ** Math.floor(Math.log2(mono.length))),

@@ -7,7 +7,7 @@ import { type InputStep, playSteps } from "../../engine/timeline/input-steps.ts"
 import { pngOf } from "../../formats/pictures/png.ts";
 import { encodeWav } from "../../formats/sound/wav.ts";
 import { capture } from "./capture.ts";
-import { listenTo } from "./loudness.ts";
+import { analyseSound } from "./loudness.ts";
 import { notesIn, tonesIn } from "./pitch.ts";
 import { soundPicture } from "./sound-picture.ts";
 
@@ -25,27 +25,27 @@ export async function record(context: MachineContext, args: RecordRequest): Prom
   const { timeline, files } = context;
   const firstFrame = timeline.frame;
   const stepper = stepperFor(context, args.frames, args);
-  const take = await capture(timeline.emulator.core, (endFrame) =>
+  const sound = await capture(timeline.emulator.core, (endFrame) =>
     playSteps(timeline, stepper, [args], endFrame),
   );
-  const heard = listenTo(take);
-  const { pitch, notes } = notesIn(take, heard, firstFrame);
+  const analysis = analyseSound(sound);
+  const { pitch, notes } = notesIn(sound, analysis, firstFrame);
   const page = pageOf(notes, args, OTHER_CHARACTERS);
-  const wav = encodeWav(take);
-  const firstSound = heard.sounding.indexOf(true);
+  const wav = encodeWav(sound);
+  const firstSound = analysis.sounding.indexOf(true);
   return {
     ...stepper.summary,
-    seconds: Number((heard.mono.length / take.sampleRate).toFixed(3)),
-    sampleRate: take.sampleRate,
-    ...heard.loudness,
+    seconds: Number((analysis.mono.length / sound.sampleRate).toFixed(3)),
+    sampleRate: sound.sampleRate,
+    ...analysis.loudness,
     firstSound: firstSound < 0 ? undefined : firstFrame + firstSound,
-    lastSound: firstSound < 0 ? undefined : firstFrame + heard.sounding.lastIndexOf(true),
+    lastSound: firstSound < 0 ? undefined : firstFrame + analysis.sounding.lastIndexOf(true),
     pitch,
-    tones: tonesIn(take, heard),
+    tones: tonesIn(sound, analysis),
     melody: page.items,
     ...page.position,
     path: args.path === undefined ? undefined : await files.write(args.path, wav),
     base64: args.base64 ? toBase64(wav) : undefined,
-    images: args.picture ? [pngOf(soundPicture(take, heard, firstFrame))] : [],
+    images: args.picture ? [pngOf(soundPicture(sound, analysis, firstFrame))] : [],
   };
 }

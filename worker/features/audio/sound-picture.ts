@@ -2,8 +2,8 @@
 import { colour, Drawing, FAINT, INK } from "../../formats/pictures/drawing.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
 import { FULL_SCALE } from "../../formats/sound/wav.ts";
-import type { Take } from "./capture.ts";
-import type { Heard } from "./loudness.ts";
+import type { CapturedSound } from "./capture.ts";
+import type { SoundAnalysis } from "./loudness.ts";
 import { pitchOf } from "./notes.ts";
 import { Analyser, sizeFor } from "./spectrum.ts";
 
@@ -36,7 +36,7 @@ function labelLeft(drawing: Drawing, text: string, y: number): void {
   drawing.fill(Plot.LEFT - 4, y, 4, 1, INK);
 }
 
-function drawWave(drawing: Drawing, { samples, channels }: Take, { mono }: Heard): void {
+function drawWave(drawing: Drawing, { samples, channels }: CapturedSound, { mono }: SoundAnalysis): void {
   const loudest = mono.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
   const range = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5].find((step) => step >= loudest) ?? 1;
   const yOf = (value: number) =>
@@ -58,7 +58,7 @@ function drawWave(drawing: Drawing, { samples, channels }: Take, { mono }: Heard
   }
 }
 
-function drawSpectrum(drawing: Drawing, { sampleRate }: Take, { mono }: Heard): void {
+function drawSpectrum(drawing: Drawing, { sampleRate }: CapturedSound, { mono }: SoundAnalysis): void {
   const analyser = new Analyser(sizeFor(Spectrum.SECONDS, sampleRate), sampleRate);
   const octaves = Math.log2(Spectrum.HIGH_HZ / Spectrum.LOW_HZ);
   const binAt = (row: number) =>
@@ -90,7 +90,7 @@ function drawSpectrum(drawing: Drawing, { sampleRate }: Take, { mono }: Heard): 
   drawing.text("0 dB", keyRight + 6, titleY);
 }
 
-function drawFrames(drawing: Drawing, { frameStarts, sampleRate }: Take, firstFrame: number): void {
+function drawFrames(drawing: Drawing, { frameStarts, sampleRate }: CapturedSound, firstFrame: number): void {
   const [frames, length] = [frameStarts.length - 1, frameStarts.at(-1) ?? 0];
   const step = [1, 2, 5, 10, 20, 30, 60, 120, 300, 600].find((apart) => frames / apart <= 7) ?? 1200;
   const y = Spectrum.TOP + Spectrum.HEIGHT;
@@ -104,10 +104,10 @@ function drawFrames(drawing: Drawing, { frameStarts, sampleRate }: Take, firstFr
   drawing.text(title, Plot.LEFT + (Plot.WIDTH - title.length * LETTER) / 2, y + 23);
 }
 
-export function soundPicture(take: Take, heard: Heard, firstFrame: number): Picture {
+export function soundPicture(sound: CapturedSound, analysis: SoundAnalysis, firstFrame: number): Picture {
   const drawing = new Drawing(WIDTH, HEIGHT);
-  drawWave(drawing, take, heard);
-  drawSpectrum(drawing, take, heard);
-  drawFrames(drawing, take, firstFrame);
+  drawWave(drawing, sound, analysis);
+  drawSpectrum(drawing, sound, analysis);
+  drawFrames(drawing, sound, firstFrame);
   return drawing;
 }

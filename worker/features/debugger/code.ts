@@ -15,7 +15,7 @@ import type { AddressMap } from "../../platforms/contract/address-map.ts";
 import { portOf } from "./identity.ts";
 import { rememberMode } from "./known-modes.ts";
 
-export interface Place {
+export interface CodeLocation {
   pc: string;
   bank?: number | undefined;
   romOffset?: string | undefined;
@@ -116,7 +116,7 @@ export class Code {
     return this.addressMap.bankOf(romOffset, address) ?? 0;
   }
 
-  place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): Place {
+  place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): CodeLocation {
     const { symbols } = this.timeline;
     const source = symbols.sourceAt(pc, romOffset);
     return {

@@ -1,6 +1,6 @@
 import { CELL_SHARES, type Cell } from "./novelty.ts";
 import type { Random } from "./random.ts";
-import { type Place, passesThrough } from "./trail.ts";
+import { passesThrough, type StartingPoint } from "./trail.ts";
 
 const ARCHIVE_BYTES = 192 * 1024 * 1024;
 const MOST_CELLS = 4096;
@@ -10,7 +10,7 @@ const PLACES_PER_CELL = 3;
 interface Entry {
   cell: Cell;
   /** The one with the shortest trail is first. */
-  places: Place[];
+  places: StartingPoint[];
   tries: number;
   /** How often its rank was raised by playing on from one of its own places. */
   climbs: number;
@@ -28,7 +28,7 @@ export class Archive {
     return this.#entries.size;
   }
 
-  add(cell: Cell, place: Place): void {
+  add(cell: Cell, place: StartingPoint): void {
     const entry = this.#entries.get(cell.key);
     if (!entry || cell.rank > entry.cell.rank) {
       const hasClimbed = entry?.places.some(({ trail }) => passesThrough(place.trail, trail)) ?? false;
@@ -42,7 +42,7 @@ export class Archive {
   }
 
   /** Favours cells that are worth much and have been tried little. */
-  choose(random: Random): Place | undefined {
+  choose(random: Random): StartingPoint | undefined {
     const entries = [...this.#entries.values()].filter(({ cell }) => cell.worth() > 0);
     const kinds = [...new Set(entries.map(({ cell }) => cell.kind))];
     const kind = random.pickWeighted(kinds, (candidate) => CELL_SHARES[candidate]);
@@ -58,7 +58,7 @@ export class Archive {
   /** Drops dead ends, and then the least promising cells until the rest fit. */
   trim(): void {
     const kept = new Map<string, Entry>();
-    const counted = new Set<Place>();
+    const counted = new Set<StartingPoint>();
     let bytes = 0;
     for (const entry of [...this.#entries.values()].sort((a, b) => promiseOf(b) - promiseOf(a))) {
       entry.places = entry.places.filter(({ trail }) => !trail.isDeadEnd);

@@ -5,7 +5,7 @@ import type { Findings } from "./findings.ts";
 import type { Leg } from "./scout.ts";
 import { isSameScreen, type Look } from "./screens.ts";
 import type { Team } from "./team.ts";
-import { inputAlong, markDeadEnd, type Place, type Trail } from "./trail.ts";
+import { inputAlong, markDeadEnd, type StartingPoint, type Trail } from "./trail.ts";
 
 const SUSPICIOUS_FRAMES = 240;
 
@@ -43,7 +43,7 @@ export class Hangs {
   }
 
   /** For the place where a trial ended. Marks its trail if that is a dead end. */
-  async judge(place: Place, leg: Leg, framesRun: number): Promise<void> {
+  async judge(place: StartingPoint, leg: Leg, framesRun: number): Promise<void> {
     const { trail } = place;
     if (!this.takesInput || silentFor(trail) < SUSPICIOUS_FRAMES) return;
     const isDeaf = trail.unpolled >= SUSPICIOUS_FRAMES;
@@ -65,7 +65,11 @@ export class Hangs {
   }
 
   /** How many more frames the silence lasts, or undefined if it has no end. */
-  async #examine({ trail, snapshot }: Place, since: number, framesRun: number): Promise<number | undefined> {
+  async #examine(
+    { trail, snapshot }: StartingPoint,
+    since: number,
+    framesRun: number,
+  ): Promise<number | undefined> {
     const route = { from: snapshot, depth: trail.frames, input: new Uint32Array(), checks: [] };
     const [report] = await this.team.run([(scout) => scout.replay(route, this.patience)]);
     // A core or a game that fails here is left for a trial to run into, whose input is known.

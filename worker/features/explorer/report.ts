@@ -1,6 +1,6 @@
 /** What `explore` answers, for the page and the command line. */
 
-import type { Place } from "../debugger/code.ts";
+import type { CodeLocation } from "../debugger/code.ts";
 import type { ReportedCaveat } from "../verify/caveats.ts";
 
 export type ReportedFinding = {
@@ -17,7 +17,7 @@ export type ReportedFinding = {
   /** The frames of the budget that had been spent. */
   foundAfter: number;
   /** Of a crash, the oldest first. */
-  lastInstructions?: (Place & { instruction: string })[];
+  lastInstructions?: (CodeLocation & { instruction: string })[];
   /** Before the last of them. */
   registers?: Record<string, number | string>;
 };

@@ -16,7 +16,7 @@ import { Random } from "./random.ts";
 import type { Briefing, Leg, Route, TrialReport } from "./scout.ts";
 import { Screens } from "./screens.ts";
 import type { Team } from "./team.ts";
-import { inputAlong, type Place } from "./trail.ts";
+import { inputAlong, type StartingPoint } from "./trail.ts";
 
 const TRIALS_PER_ROUND = 8;
 const TRIAL_FRAMES = 4 * LEG_FRAMES;
@@ -43,9 +43,9 @@ export class Search {
   readonly caveats: { caveat: Dated; input: Input }[] = [];
   readonly #caveatLog = new CaveatLog();
   readonly #random: Random;
-  readonly #start: Place;
+  readonly #start: StartingPoint;
   /** Where each trial of the last round ended. */
-  readonly #lanes: (Place | undefined)[] = [];
+  readonly #lanes: (StartingPoint | undefined)[] = [];
 
   constructor(
     private readonly team: Team,
@@ -102,7 +102,7 @@ export class Search {
   }
 
   /** The first lane never returns, which takes it through long waits. Nor does one whose game is silent. */
-  #startOf(lane: number): Place {
+  #startOf(lane: number): StartingPoint {
     const last = this.#lanes[lane];
     const playsOn =
       last && (lane === 0 || silentFor(last.trail) >= LEG_FRAMES || this.#random.chance(PLAYS_ON));
@@ -111,10 +111,10 @@ export class Search {
 
   /** Returns where the trial ended, if the game can go on from there. */
   async #merge(
-    from: Place,
+    from: StartingPoint,
     route: Route,
     { legs, hits, caveats, trap, crash }: TrialReport,
-  ): Promise<Place | undefined> {
+  ): Promise<StartingPoint | undefined> {
     const end = legs.reduce((place, leg) => this.#keep(place, leg), from);
     for (const [at, check] of route.checks.entries()) {
       if (hits[at] !== undefined) await this.#report(check, from, route, hits[at]);
@@ -131,7 +131,7 @@ export class Search {
     return trap || crash || end.trail.isDeadEnd ? undefined : end;
   }
 
-  #keep({ trail: before }: Place, leg: Leg): Place {
+  #keep({ trail: before }: StartingPoint, leg: Leg): StartingPoint {
     const { input, unpolled, snapshot } = leg;
     const trail = {
       before,
@@ -157,7 +157,7 @@ export class Search {
     return place;
   }
 
-  async #report(cause: Cause, { trail }: Place, { input }: Route, frames: number): Promise<void> {
+  async #report(cause: Cause, { trail }: StartingPoint, { input }: Route, frames: number): Promise<void> {
     if (this.findings.has(cause)) return;
     await this.findings.add(
       cause,
@@ -167,7 +167,7 @@ export class Search {
   }
 
   /** A Worker that hangs tells nothing, so the trial is run again a frame at a time. */
-  async #locateHungCore(place: Place, route: Route, lost: WorkerLost): Promise<void> {
+  async #locateHungCore(place: StartingPoint, route: Route, lost: WorkerLost): Promise<void> {
     let { from } = route;
     for (let at = 0; at < route.input.length; at++) {
       const step = { from, depth: route.depth + at, input: route.input.slice(at, at + 1), checks: [] };

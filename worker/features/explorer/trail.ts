@@ -15,7 +15,7 @@ export interface Trail {
 }
 
 /** Somewhere that the search can go on from. */
-export interface Place {
+export interface StartingPoint {
   trail: Trail;
   snapshot: Snapshot;
 }

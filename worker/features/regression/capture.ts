@@ -11,11 +11,11 @@ import { games, type Run, roms } from "../../engine/storage/records.ts";
 import type { KnownSymbol } from "../../engine/symbols/variables.ts";
 import { createBps } from "../../formats/patches/create-bps.ts";
 import { cartridgeOf, pathsBeside } from "../symbols/load-symbols.ts";
-import { Draft, type Wishes } from "./draft.ts";
 import { FORMAT, SCHEMA_FILE, type Written } from "./format.ts";
 import { toScenario } from "./parse.ts";
 import { printScenario } from "./print.ts";
-import { beside, SUFFIX, stemOf, zipped } from "./source.ts";
+import { beside, SUFFIX, stemOf, zipped } from "./scenario-file.ts";
+import { type CaptureOptions, ScenarioWriter } from "./scenario-writer.ts";
 import { lastKnownOf } from "./write-names.ts";
 
 interface RomPlace {
@@ -62,7 +62,7 @@ async function symbolPathsOf(
 
 export async function capture(
   context: MachineContext,
-  args: Wishes & { path?: string | undefined; rom?: string | undefined },
+  args: CaptureOptions & { path?: string | undefined; rom?: string | undefined },
 ): Promise<Answer> {
   const { timeline, files } = context;
   const { run } = timeline;
@@ -73,11 +73,11 @@ export async function capture(
       `${quote(path)} must end in .playtest.json, or in .zip for one file that holds it all.`,
     );
   const stem = stemOf(path ?? "run.json");
-  const draft = new Draft(timeline, stem, args);
-  const { description, ...body } = await draft.write();
-  const { companions, notes } = draft;
+  const writer = new ScenarioWriter(timeline, stem, args);
+  const { description, ...body } = await writer.write();
+  const { companions, notes } = writer;
   const header = { $schema: DEFAULT_SITE + SCHEMA_FILE, format: FORMAT, description };
-  const fromFiles = draft.linked.filter((symbol) => !symbol.isRegister || symbol.offset !== undefined);
+  const fromFiles = writer.linked.filter((symbol) => !symbol.isRegister || symbol.offset !== undefined);
   let patches: string[] | undefined;
   const fileWith = (rom: string, entry?: string, symbols?: string[]): Written => ({
     ...header,
@@ -112,7 +112,7 @@ export async function capture(
   }
 
   const result = {
-    frame: draft.target.frame,
+    frame: writer.target.frame,
     game: run.game,
     sha1: run.sha1,
     steps: body.steps.length,

@@ -8,7 +8,7 @@ import { readRegion } from "../../base/memory/bus.ts";
 import { diffBytes } from "../../base/memory/diff.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
-import { type Finding, Findings } from "./findings.ts";
+import { FailureLog, type FoundFailure } from "./failure-log.ts";
 import { shown } from "./judge.ts";
 import { comparePictures, sideBySide } from "./pictures.ts";
 import type { Playback } from "./playback.ts";
@@ -20,7 +20,7 @@ export interface Comparison {
   expressions: string[];
 }
 
-type Difference = Omit<Finding, "frame">;
+type Difference = Omit<FoundFailure, "frame">;
 
 function ofPictures(first: Playback, other: Playback): Difference | undefined {
   const [expected, actual] = [first.picture(), other.picture()];
@@ -68,7 +68,7 @@ function ofExpression(expression: string, ...builds: Playback[]): () => Differen
 
 export class Divergence {
   /** On the other build. */
-  readonly findings: Findings;
+  readonly failures: FailureLog;
   readonly #alike: Set<() => Difference | undefined>;
 
   constructor(
@@ -76,7 +76,7 @@ export class Divergence {
     private readonly other: Playback,
     { compare, expressions }: Comparison,
   ) {
-    this.findings = new Findings(other);
+    this.failures = new FailureLog(other);
     this.#alike = new Set([
       ...expressions.map((expression) => ofExpression(expression, first, other)),
       ...[...new Set(compare)].map((what) => () => (what === "ram" ? ofRam : ofPictures)(first, other)),
@@ -91,7 +91,7 @@ export class Divergence {
       if (!difference) continue;
       this.#alike.delete(differs);
       const [expected, actual] = [this.first.picture(), this.other.picture()];
-      this.findings.add({ ...difference, step }, () =>
+      this.failures.add({ ...difference, step }, () =>
         sideBySide(expected, actual, comparePictures(expected, actual)?.diff),
       );
     }

@@ -6,7 +6,7 @@ import { CoreTrapped } from "../../engine/emulator/playhead.ts";
 import { Stepper } from "../../engine/emulator/stepper.ts";
 import { CheatList } from "../cheats/cheat-list.ts";
 import { type Comparison, Divergence } from "./divergence.ts";
-import type { Findings, Report } from "./findings.ts";
+import type { FailureLog, Report } from "./failure-log.ts";
 import type { Scenario } from "./format.ts";
 import { Judge } from "./judge.ts";
 import { symbolsOf } from "./names.ts";
@@ -30,7 +30,7 @@ interface Started {
   judge: Judge;
   frames: FrameRequests;
   divergence: Divergence | undefined;
-  findings: Findings;
+  failures: FailureLog;
 }
 
 export class RegressionJob {
@@ -46,7 +46,7 @@ export class RegressionJob {
     const playback = await boot(build);
     const { steps, invariants, idle } = upgrade(scenario, playback);
     const judge = new Judge(playback, invariants);
-    for (const finding of against ? [] : idle) judge.findings.add(finding);
+    for (const failure of against ? [] : idle) judge.failures.add(failure);
     if ((scenario.format ?? 1) > 1 && !scenario.allowFaults && !against)
       playback.onCrash = (message) =>
         judge.fail({
@@ -55,12 +55,12 @@ export class RegressionJob {
         });
     const frames = playScenario(playback, judge, steps, companions, await CheatList.on(playback));
     const divergence = against && new Divergence(playback, await boot(against.build), against);
-    this.#started = { playback, judge, frames, divergence, findings: (divergence ?? judge).findings };
+    this.#started = { playback, judge, frames, divergence, failures: (divergence ?? judge).failures };
   }
 
   /** Plays for a moment, and not past `lastFrame`. */
   advance(lastFrame: number): { frame: number; isOver: boolean } {
-    const { playback, judge, frames, divergence, findings } = this.#started;
+    const { playback, judge, frames, divergence, failures } = this.#started;
     const playFrame = () => {
       const { done = false } = frames.next(this.#wasPolled);
       if (!done) {
@@ -81,21 +81,21 @@ export class RegressionJob {
       if (!(error instanceof CoreTrapped)) throw error;
       const which = error.playhead === playback ? "On the first build, " : "On the other build, ";
       const message = `${divergence ? which : ""}${playback.emulator.platform.core.libraryName} crashed (${error.message}).`;
-      findings.add({ kind: "crash", frame: error.playhead.frame + 1, step: judge.step, message });
+      failures.add({ kind: "crash", frame: error.playhead.frame + 1, step: judge.step, message });
       this.#isOver = true;
     }
     return { frame: playback.frame, isOver: this.#isOver };
   }
 
   report(): Report {
-    const { playback, judge, divergence, findings } = this.#started;
+    const { playback, judge, divergence, failures } = this.#started;
     const notes = [
       ...playback.symbols.notes,
       ...judge.unchecked.map(({ holds }) => `The run ended before the invariant ${quote(holds)} began.`),
       ...(divergence
-        ? judge.findings.all.map(({ message }) => `The first build stopped early. ${message}`)
+        ? judge.failures.all.map(({ message }) => `The first build stopped early. ${message}`)
         : []),
     ];
-    return findings.report(notes);
+    return failures.report(notes);
   }
 }

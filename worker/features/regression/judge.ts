@@ -4,7 +4,7 @@ import { namesIn, termsOf } from "../../base/expressions/terms.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
-import { type Finding, Findings } from "./findings.ts";
+import { FailureLog, type FoundFailure } from "./failure-log.ts";
 import type { Invariant, StepOf } from "./format.ts";
 import { doubtAbout } from "./names.ts";
 import { within } from "./parse.ts";
@@ -18,7 +18,7 @@ export function shown(value: number): number | string {
 
 /** Holds a playback to a file's expectations, and words each failure. */
 export class Judge {
-  readonly findings: Findings;
+  readonly failures: FailureLog;
   /** The step that is being played, counted from 1. */
   step = 0;
   readonly #unbroken = new Set<Invariant & { evaluate: Evaluator }>();
@@ -27,7 +27,7 @@ export class Judge {
     private readonly playback: Playback,
     invariants: Invariant[],
   ) {
-    this.findings = new Findings(playback);
+    this.failures = new FailureLog(playback);
     for (const [at, invariant] of invariants.entries()) {
       const evaluate = within(`Invariant ${at + 1}`, () => this.compile(invariant.holds));
       this.#unbroken.add({ ...invariant, evaluate });
@@ -91,7 +91,7 @@ export class Judge {
   }
 
   /** For a condition that should have held. */
-  untrue(kind: Finding["kind"], expression: string, what: string, note: string | undefined): void {
+  untrue(kind: FoundFailure["kind"], expression: string, what: string, note: string | undefined): void {
     const values = termsOf(expression).map((term) => [term, this.#valueOf(term)] as const);
     const listed = values.map(([term, value]) => `${term} is ${value}`).join(", ");
     const message = `${what}${listed && `: ${listed}`}.`;
@@ -99,8 +99,8 @@ export class Judge {
     this.fail({ kind, message, note, expression, ...compared });
   }
 
-  fail(finding: Omit<Finding, "frame">, draw = () => encodePng(this.playback.picture())): void {
-    this.findings.add({ step: this.step, ...finding }, draw);
+  fail(failure: Omit<FoundFailure, "frame">, draw = () => encodePng(this.playback.picture())): void {
+    this.failures.add({ step: this.step, ...failure }, draw);
   }
 
   #valueOf(term: string): number | string {

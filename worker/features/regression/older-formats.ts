@@ -2,14 +2,14 @@
 import { quote } from "../../base/errors.ts";
 import { parseExpression } from "../../base/expressions/parse.ts";
 import { print, termsOf } from "../../base/expressions/terms.ts";
-import type { Finding } from "./findings.ts";
+import type { FoundFailure } from "./failure-log.ts";
 import type { Scenario } from "./format.ts";
 import { within } from "./parse.ts";
 import type { Playback } from "./playback.ts";
 
 export interface Upgraded extends Pick<Scenario, "steps" | "invariants"> {
   /** The checks that look only at an address, and so could never have failed. */
-  idle: Omit<Finding, "frame">[];
+  idle: Omit<FoundFailure, "frame">[];
 }
 
 /**

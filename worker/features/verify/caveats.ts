@@ -5,9 +5,9 @@ import { type Dated, lagCaveats, pastCrash } from "../../engine/emulator/caveat-
 import { Playhead } from "../../engine/emulator/playhead.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Cause } from "../../platforms/contract/black-screen.ts";
-import { Code, type Place } from "../debugger/code.ts";
+import { Code, type CodeLocation } from "../debugger/code.ts";
 
-export interface ReportedCaveat extends Partial<Place> {
+export interface ReportedCaveat extends Partial<CodeLocation> {
   kind: string;
   frame: number | undefined;
   message: string;

@@ -9,14 +9,14 @@ import { replayLink } from "../../engine/timeline/files/replay-link.ts";
 import { encodeRun } from "../../engine/timeline/files/run-file.ts";
 import type { Recording } from "../../engine/timeline/recording.ts";
 import type { WorkspaceContext } from "../context.ts";
-import type { Driven } from "./drive.ts";
+import type { PlayReport } from "./drive.ts";
 
 /** The replay link and the list of failures may each take this many characters of a result. */
 const SHARE = limits.resultCharacters / 2 - 400;
 const BRIEF = { failures: 10, images: 3, link: SHARE };
 const FULL = { failures: 200, images: Number.POSITIVE_INFINITY, link: limits.longestLink };
 
-export interface Reporting {
+export interface ReportOptions {
   full: boolean;
   site?: string | undefined;
   /** Where to write the failing run. */
@@ -24,14 +24,14 @@ export interface Reporting {
   timeBudget?: number | undefined;
 }
 
-export function deadlineOf({ timeBudget }: Reporting): number {
+export function deadlineOf({ timeBudget }: ReportOptions): number {
   return performance.now() + (timeBudget === undefined ? limits.timeBudgetMs : timeBudget * 1000);
 }
 
 async function replayOf(
   context: Pick<WorkspaceContext, "files" | "site">,
   recording: Recording,
-  { full, site, replay }: Reporting,
+  { full, site, replay }: ReportOptions,
   fallback: string | undefined,
 ): Promise<Verdict["replay"]> {
   const whole = replayLink(site ?? context.site, recording);
@@ -46,29 +46,29 @@ async function replayOf(
 /** `fallback` is where a run that is too long for a link is written. */
 export async function answerWith(
   context: Pick<WorkspaceContext, "files" | "site">,
-  { findings, framesRun, recording, stopped, ...report }: Driven,
-  args: Reporting,
+  { failures, framesRun, recording, stopped, ...report }: PlayReport,
+  args: ReportOptions,
   fallback: string | undefined,
 ): Promise<Answer & Verdict> {
   const most = args.full ? FULL : BRIEF;
   const images: Image[] = [];
-  const failures: Verdict["failures"] = [];
-  for (const { evidence, replacement, ...failure } of findings.slice(0, most.failures)) {
-    if (!args.full && failures.length > 0 && JSON.stringify([...failures, failure]).length > SHARE) break;
+  const listed: Verdict["failures"] = [];
+  for (const { evidence, replacement, ...failure } of failures.slice(0, most.failures)) {
+    if (!args.full && listed.length > 0 && JSON.stringify([...listed, failure]).length > SHARE) break;
     const isShown = evidence && images.length < most.images;
     const image = isShown ? images.push({ mimeType: "image/png", bytes: evidence }) - 1 : undefined;
-    failures.push({ ...failure, image });
+    listed.push({ ...failure, image });
   }
   const notes = [...new Set(report.notes)].slice(0, most.failures);
   if (stopped) notes.push(`Time ran out at frame ${framesRun}, so the rest is not checked.`);
   const withoutReplay = (error: unknown) => void notes.push(`There is no replay. ${messageOf(error)}`);
   return {
-    passed: findings.length === 0 && !stopped,
-    failures,
-    failureCount: failures.length < findings.length ? findings.length : undefined,
+    passed: failures.length === 0 && !stopped,
+    failures: listed,
+    failureCount: listed.length < failures.length ? failures.length : undefined,
     framesRun,
     stopped,
-    replay: failures[0] && (await replayOf(context, recording, args, fallback).catch(withoutReplay)),
+    replay: listed[0] && (await replayOf(context, recording, args, fallback).catch(withoutReplay)),
     notes,
     images,
   };

@@ -2,15 +2,21 @@ import type { Answer } from "../../base/calls/declare.ts";
 import type { FileInput, Files } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
 import type { Scenario } from "../../features/regression/format.ts";
-import { beside, openSource, readCompanions, type Source, stemOf } from "../../features/regression/source.ts";
+import {
+  beside,
+  openScenarioFile,
+  readCompanions,
+  type ScenarioFile,
+  stemOf,
+} from "../../features/regression/scenario-file.ts";
 import type { WorkspaceContext } from "../context.ts";
 import { isLeftByFailedBuild } from "../projects.ts";
-import { answerWith, deadlineOf, type Reporting } from "./answer.ts";
+import { answerWith, deadlineOf, type ReportOptions } from "./answer.ts";
 import { buildOf, namedRom, type RomFile } from "./builds.ts";
 import { drive } from "./drive.ts";
 import { planUpdate } from "./update.ts";
 
-export interface FileArguments extends Reporting, FileInput {
+export interface FileArguments extends ReportOptions, FileInput {
   rom?: string | undefined;
 }
 
@@ -18,14 +24,14 @@ export interface FileArguments extends Reporting, FileInput {
 export async function openGiven(
   files: Files,
   args: FileArguments,
-): Promise<Source & { replayPath?: string }> {
+): Promise<ScenarioFile & { replayPath?: string }> {
   const file = await files.receiveNamed(args, "The file");
-  if (file.path === undefined) return openSource(files, file);
+  if (file.path === undefined) return openScenarioFile(files, file);
   const replayPath = beside(file.path, `${stemOf(file.path)}.failed.romtab-run`);
-  return { ...(await openSource(files, file)), replayPath };
+  return { ...(await openScenarioFile(files, file)), replayPath };
 }
 
-export async function romFor(files: Files, source: Source, rom: string | undefined): Promise<RomFile> {
+export async function romFor(files: Files, source: ScenarioFile, rom: string | undefined): Promise<RomFile> {
   // The symbol files that the file lists describe its own ROM, and no other.
   if (rom !== undefined) return namedRom(files, rom);
   const romPath = source.scenario.rom;
@@ -67,9 +73,9 @@ export async function check(
   if (checks === 0) report.notes.push("This file expects nothing, so only a crash of the core can fail it.");
   let updated: string[] | undefined;
   if (args.update) {
-    const plan = report.stopped ? "The run did not finish." : planUpdate(source, report.findings);
+    const plan = report.stopped ? "The run did not finish." : planUpdate(source, report.failures);
     if (typeof plan === "string") report.notes.push(`Nothing was updated. ${plan}`);
-    else report.findings = [];
+    else report.failures = [];
     updated = typeof plan === "string" || plan.size === 0 ? [] : await source.write(plan);
   }
   const { passed, ...rest } = await answerWith(context, report, args, source.replayPath);

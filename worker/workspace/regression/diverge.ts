@@ -6,7 +6,7 @@ import { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import { type PortArguments, portArguments } from "../../features/regression/arcade-trace/arguments.ts";
 import type { Comparison } from "../../features/regression/divergence.ts";
 import type { Scenario } from "../../features/regression/format.ts";
-import { readCompanions } from "../../features/regression/source.ts";
+import { readCompanions } from "../../features/regression/scenario-file.ts";
 import { writeNames } from "../../features/regression/write-names.ts";
 import type { WorkspaceContext } from "../context.ts";
 import { answerWith, deadlineOf } from "./answer.ts";
@@ -85,8 +85,8 @@ export async function diverge(context: WorkspaceContext, args: DivergeArguments)
     report.notes.push('The edits of the ROM were made in the first build alone, and not in "other".');
   else if (build.run.sha1 === other.run.sha1) report.notes.push("The two ROMs are the same, byte for byte.");
   if (report.framesRun === 0 && !report.stopped) report.notes.push("The inputs have no frames to run.");
-  if (!hasFile) for (const finding of report.findings) finding.step = undefined;
-  const [first] = report.findings;
+  if (!hasFile) for (const failure of report.failures) failure.step = undefined;
+  const [first] = report.failures;
   return {
     diverged: first !== undefined,
     frame: first?.frame,

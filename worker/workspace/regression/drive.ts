@@ -1,6 +1,6 @@
 import { cancelled } from "../../engine/emulator/stepper.ts";
 import { WorkerLost } from "../../engine/machine/watched-worker.ts";
-import type { Report } from "../../features/regression/findings.ts";
+import type { Report } from "../../features/regression/failure-log.ts";
 import type { Trial } from "../../features/regression/job.ts";
 import { regressionJob } from "../../features/regression/job-kind.ts";
 import { longestRun } from "../../features/regression/parse.ts";
@@ -9,10 +9,10 @@ import type { WorkspaceContext } from "../context.ts";
 const PROGRESS_MS = 250;
 
 type Driver = Pick<WorkspaceContext, "startJob" | "signal" | "progress">;
-export type Driven = Report & { stopped?: "timeBudget" };
+export type PlayReport = Report & { stopped?: "timeBudget" };
 
 /**
- * Plays a trial on a Worker of its own. A core that hangs takes the Worker and all its findings with it, so
+ * Plays a trial on a Worker of its own. A core that hangs takes the Worker and all its failures with it, so
  * a second one plays the last slice again, and reports after every frame.
  */
 export async function drive(
@@ -20,7 +20,7 @@ export async function drive(
   trial: Trial,
   deadline: number,
   suspect?: number,
-): Promise<Driven> {
+): Promise<PlayReport> {
   const { startJob, signal, progress } = driver;
   const total = longestRun(trial.scenario);
   const worker = await startJob(regressionJob);
@@ -45,7 +45,7 @@ export async function drive(
     if (suspect === undefined) return await drive(driver, trial, deadline, frame);
     if (!lastGood) throw error;
     const message = `The core never finished this frame: its Worker ${error.reason}.`;
-    return { ...lastGood, findings: [...lastGood.findings, { kind: "hang", frame: frame + 1, message }] };
+    return { ...lastGood, failures: [...lastGood.failures, { kind: "hang", frame: frame + 1, message }] };
   } finally {
     worker.end();
   }

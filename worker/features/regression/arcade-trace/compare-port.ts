@@ -9,7 +9,7 @@ import type { PortArguments } from "./arguments.ts";
 import { ButtonMap } from "./button-map.ts";
 import { resolveFields } from "./fields.ts";
 import { betterLead } from "./input-lead.ts";
-import { type Plan, runLockstep } from "./lockstep.ts";
+import { type LockstepPlan, runLockstep } from "./lockstep.ts";
 import { report } from "./report.ts";
 import { TickRoutine } from "./tick-routine.ts";
 
@@ -17,7 +17,7 @@ const WAIT_FRAMES = 600;
 
 type Arguments = PortArguments & { base64?: Uint8Array | undefined };
 
-async function planOf({ debug, timeline, files }: DebugContext, args: Arguments): Promise<Plan> {
+async function planOf({ debug, timeline, files }: DebugContext, args: Arguments): Promise<LockstepPlan> {
   const { firstTick = 0, inputLead = 0, maxFrames = WAIT_FRAMES } = args;
   exactlyOne(args, ["trace", "base64"]);
   const trace = parseTickTrace(textOf(args.base64 ?? (await files.read(args.trace ?? "")).bytes));

@@ -1,6 +1,6 @@
 import type { Position } from "../../../engine/journal/journal.ts";
 import type { Debugger } from "../../debugger/debugger.ts";
-import { type Lockstep, type Plan, runLockstep } from "./lockstep.ts";
+import { type Lockstep, type LockstepPlan, runLockstep } from "./lockstep.ts";
 
 const LEADS = [-1, 1];
 
@@ -11,10 +11,10 @@ const LEADS = [-1, 1];
  */
 export async function betterLead(
   debug: Debugger,
-  given: Plan,
+  given: LockstepPlan,
   { entries, differences }: Lockstep,
   start: Position,
-): Promise<{ plan: Plan; run: Lockstep } | undefined> {
+): Promise<{ plan: LockstepPlan; run: Lockstep } | undefined> {
   const { timeline, here } = debug;
   const { firstTick, trace, buttons } = given;
   const fed = trace.ticks.slice(Math.max(0, firstTick - 1), firstTick + entries.length + 1);

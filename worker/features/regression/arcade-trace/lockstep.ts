@@ -11,7 +11,7 @@ import type { ButtonMap } from "./button-map.ts";
 import { type Difference, differencesOf, type Field, memoryAt } from "./fields.ts";
 import type { TickRoutine } from "./tick-routine.ts";
 
-export interface Plan {
+export interface LockstepPlan {
   trace: TickTrace;
   routine: TickRoutine;
   fields: Field[];
@@ -32,7 +32,7 @@ export interface Lockstep {
   misfed: number | undefined;
 }
 
-export async function runLockstep(debug: Debugger, plan: Plan): Promise<Lockstep> {
+export async function runLockstep(debug: Debugger, plan: LockstepPlan): Promise<Lockstep> {
   const { timeline } = debug;
   const { trace, routine, buttons } = plan;
   const run: Lockstep = { entries: [], differences: [], isOverdue: false, misfed: undefined };

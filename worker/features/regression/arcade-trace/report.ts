@@ -5,7 +5,7 @@ import { compare, type Debugger } from "../../debugger/debugger.ts";
 import { whereNow } from "../../debugger/debugging.ts";
 import { blame } from "./blame.ts";
 import type { Difference } from "./fields.ts";
-import type { Lockstep, Plan } from "./lockstep.ts";
+import type { Lockstep, LockstepPlan } from "./lockstep.ts";
 
 const MAX_OTHERS = 16;
 
@@ -20,7 +20,13 @@ function describe({ code }: Debugger, { field, mame, port }: Difference) {
   };
 }
 
-async function explain(debug: Debugger, plan: Plan, run: Lockstep, first: Difference, notes: string[]) {
+async function explain(
+  debug: Debugger,
+  plan: LockstepPlan,
+  run: Lockstep,
+  first: Difference,
+  notes: string[],
+) {
   const { entries, differences } = run;
   const tick = plan.firstTick + entries.length;
   const found = Number.isNaN(first.port) ? undefined : await blame(debug, first, entries.at(-1));
@@ -50,7 +56,7 @@ async function explain(debug: Debugger, plan: Plan, run: Lockstep, first: Differ
 /** The machine must stand where the run left it. */
 export async function report(
   debug: Debugger,
-  plan: Plan,
+  plan: LockstepPlan,
   run: Lockstep,
   notes: string[] = [],
 ): Promise<Answer> {

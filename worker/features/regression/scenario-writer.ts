@@ -1,4 +1,4 @@
-/** A machine's run as a regression file, but for where its ROM is. */
+/** Writes a machine's run as a regression file, with everything but the ROM's path. */
 import { CallError, quote } from "../../base/errors.ts";
 import { isCondition, namesIn } from "../../base/expressions/terms.ts";
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
@@ -18,7 +18,7 @@ import { namePoke, namesInPokes, writeNames } from "./write-names.ts";
 const MOST_MARKS = 20;
 const PATIENCE_FRAMES = 600;
 
-export interface Wishes {
+export interface CaptureOptions {
   mark?: string | undefined;
   expect?: string[] | undefined;
   invariants?: string[] | undefined;
@@ -26,7 +26,7 @@ export interface Wishes {
   responds?: number | undefined;
 }
 
-export class Draft {
+export class ScenarioWriter {
   readonly companions: Companions = new Map();
   readonly notes: string[] = [];
   /** The build's symbols that the file uses, once it is written. */
@@ -39,12 +39,12 @@ export class Draft {
   constructor(
     private readonly timeline: Timeline,
     private readonly stem: string,
-    private readonly wishes: Wishes,
+    private readonly options: CaptureOptions,
   ) {
-    this.#mark = wishes.mark === undefined ? undefined : timeline.marks.named(wishes.mark);
+    this.#mark = options.mark === undefined ? undefined : timeline.marks.named(options.mark);
     this.target = this.#mark?.position ?? timeline.journal.position;
     const broken = bugAt(this.#mark)?.invariant;
-    this.#invariants = wishes.invariants ?? (broken === undefined ? [] : [broken]);
+    this.#invariants = options.invariants ?? (broken === undefined ? [] : [broken]);
   }
 
   async write(): Promise<Omit<Written, "rom">> {
@@ -89,8 +89,8 @@ export class Draft {
   }
 
   async #checkpoints(): Promise<Checkpoint[]> {
-    const { timeline, target, wishes } = this;
-    const { expect = [] } = wishes;
+    const { timeline, target, options } = this;
+    const { expect = [] } = options;
     const texts = [...expect, ...this.#invariants];
     const values = await valuesAt(timeline, target, texts);
     const untrue = texts.filter((text, at) => !values[at] && (at >= expect.length || isCondition(text)));
@@ -98,23 +98,23 @@ export class Draft {
       this.notes.push(
         `${quote(text)} does not hold at frame ${target.frame}, so the file fails until that is fixed.`,
       );
-    const finding = bugAt(this.#mark)?.kind;
-    if (finding === "invariant" && texts.length === 0)
+    const failure = bugAt(this.#mark)?.kind;
+    if (failure === "invariant" && texts.length === 0)
       throw new CallError(`Give the broken invariant in "invariants". The mark says: ${this.#mark?.note}`);
-    const responds = wishes.responds ?? (finding === "stopped" ? PATIENCE_FRAMES : undefined);
+    const responds = options.responds ?? (failure === "stopped" ? PATIENCE_FRAMES : undefined);
     // What a bug shows must not become the thing to expect.
-    const showsBug = untrue.length > 0 || finding !== undefined;
-    const hasPictures = wishes.picture ?? !showsBug;
+    const showsBug = untrue.length > 0 || failure !== undefined;
+    const hasPictures = options.picture ?? !showsBug;
 
     const steps = expect.map((text, at) => expectation(text, values[at] as number));
-    if (!wishes.expect && !showsBug) {
+    if (!options.expect && !showsBug) {
       steps.push(...pinVariables(timeline));
       for (const { name } of timeline.symbols.lost)
         this.notes.push(`${quote(name)} is left out, as this build lacks the symbol that it follows.`);
     }
     if (hasPictures) steps.push(this.#picture());
     if (responds) steps.push({ responds, ...heldFields(timeline.held) });
-    if (finding === "frozen") steps.push({ moves: PATIENCE_FRAMES });
+    if (failure === "frozen") steps.push({ moves: PATIENCE_FRAMES });
     return [...(hasPictures ? await this.#atMarks() : []), { ...target, steps }];
   }
 

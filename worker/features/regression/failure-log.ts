@@ -6,7 +6,7 @@ const MOST_PICTURES = 20;
 const MOST_MARKS = 10;
 const LONGEST_NOTE = 200;
 
-export interface Finding extends Omit<Failure, "image"> {
+export interface FoundFailure extends Omit<Failure, "image"> {
   /** A PNG that shows it. */
   evidence?: Uint8Array | undefined;
   /** What an update would write: a value, or a PNG. */
@@ -14,40 +14,40 @@ export interface Finding extends Omit<Failure, "image"> {
 }
 
 export interface Report {
-  findings: Finding[];
+  failures: FoundFailure[];
   framesRun: number;
-  /** With a mark at each of the first findings. */
+  /** With a mark at each of the first failures. */
   recording: Recording;
   notes: string[];
 }
 
 /** What went wrong on one playback, and where. */
-export class Findings {
-  readonly all: Finding[] = [];
+export class FailureLog {
+  readonly all: FoundFailure[] = [];
   readonly #marks: Recording["marks"] = [];
 
   constructor(private readonly playback: Playback) {}
 
-  add(finding: Omit<Finding, "frame"> & { frame?: number }, draw?: () => Uint8Array): void {
+  add(failure: Omit<FoundFailure, "frame"> & { frame?: number }, draw?: () => Uint8Array): void {
     const { position } = this.playback;
     const count = this.all.length;
     this.all.push({
       frame: position.frame,
-      ...finding,
+      ...failure,
       evidence: count < MOST_PICTURES ? draw?.() : undefined,
     });
     if (count < MOST_MARKS)
       this.#marks.push({
         name: `failure-${count + 1}`,
         position,
-        note: finding.message.slice(0, LONGEST_NOTE),
+        note: failure.message.slice(0, LONGEST_NOTE),
       });
   }
 
   report(notes: string[]): Report {
     const { playback } = this;
     return {
-      findings: this.all,
+      failures: this.all,
       framesRun: playback.frame,
       recording: playback.recording(this.#marks),
       notes: [...playback.notes, ...notes],

@@ -12,7 +12,7 @@ import type { Companions } from "./play-scenario.ts";
 
 export const SUFFIX = /\.playtest\.json$/i;
 
-export interface Source {
+export interface ScenarioFile {
   /** The name that messages give it. */
   name: string;
   written: Written;
@@ -36,13 +36,13 @@ export function zipped(files: Iterable<[string, Uint8Array]>): Uint8Array {
   return zipSync(Object.fromEntries(files));
 }
 
-function parsed({ name, bytes }: NamedFile): Pick<Source, "name" | "own" | "written" | "scenario"> {
+function parsed({ name, bytes }: NamedFile): Pick<ScenarioFile, "name" | "own" | "written" | "scenario"> {
   if (bytes.length > limits.regressionBytes)
     throw new CallError(`A regression file can be ${megabytes(limits.regressionBytes)} at most.`, 413);
   return { name, own: basename(name), ...within(name, () => parseScenario(bytes)) };
 }
 
-function inZip(zip: string, entries: NamedFile[], save: (zip: Uint8Array) => Promise<string>): Source {
+function inZip(zip: string, entries: NamedFile[], save: (zip: Uint8Array) => Promise<string>): ScenarioFile {
   const [file, ...others] = entries.filter(
     ({ name }) => SUFFIX.test(name) && !basename(name).startsWith("._"),
   );
@@ -64,7 +64,10 @@ function inZip(zip: string, entries: NamedFile[], save: (zip: Uint8Array) => Pro
 }
 
 /** `path` is absent for a file that came as bytes. */
-export async function openSource(files: Files, file: NamedFile & { path?: string }): Promise<Source> {
+export async function openScenarioFile(
+  files: Files,
+  file: NamedFile & { path?: string },
+): Promise<ScenarioFile> {
   const pathOf = (relative?: string) => {
     if (file.path !== undefined) return relative === undefined ? file.path : beside(file.path, relative);
     throw new CallError(`A file given as "base64" has no folder for ${quote(relative ?? "an update")}.`, 404);
@@ -79,7 +82,7 @@ export async function openSource(files: Files, file: NamedFile & { path?: string
   };
 }
 
-export async function readCompanions({ scenario, read }: Source): Promise<Companions> {
+export async function readCompanions({ scenario, read }: ScenarioFile): Promise<Companions> {
   const { needed, pictures } = companionsOf(scenario);
   const companions: Companions = new Map();
   for (const path of [...needed, ...pictures]) {
