@@ -11,7 +11,7 @@ import { boot, loadCore, runFrames } from "../../tests/support/cores.ts";
 import { scratchFolder } from "../../tests/support/scratch.ts";
 import { Device } from "../../worker/cores/libretro/api.ts";
 import { readPicture } from "../../worker/cores/libretro/frame-buffer.ts";
-import { bootCore } from "../../worker/engine/emulator/stand-in.ts";
+import { bootCore } from "../../worker/engine/emulator/boot-core.ts";
 import { SymbolTable } from "../../worker/engine/symbols/symbol-table.ts";
 import { causesOfBlankScreen } from "../../worker/features/verify/blank-screen/diagnose.ts";
 import { isBlank } from "../../worker/features/verify/blank-screen/is-blank.ts";

@@ -1,5 +1,5 @@
 import { base64 } from "@scure/base";
-import { armour } from "../../../worker/engine/timeline/files/armour.ts";
+import { encodeBugReport } from "../../../worker/engine/timeline/files/bug-report.ts";
 import { pause } from "../../actions/commands.ts";
 import { callOn, download } from "../../tab/person.ts";
 import { type Fields, Form } from "../../ui/controls.tsx";
@@ -19,7 +19,9 @@ async function send(machine: MachineHandle, { note = "", way }: Fields): Promise
   const name = `${machine.run.title} bug at frame ${frame}`;
   // Chrome shares only a few kinds of file, and a zip is not one of them.
   if (way === "share")
-    await navigator.share({ files: [new File([armour(note, run)], `${name}.txt`, { type: "text/plain" })] });
+    await navigator.share({
+      files: [new File([encodeBugReport(note, run)], `${name}.txt`, { type: "text/plain" })],
+    });
   else download(`${name}.romtab-run`, run);
   closeDialog();
   say("Thank you. The report holds your note, the picture and every button that led there.");

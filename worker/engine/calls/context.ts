@@ -8,10 +8,10 @@ import type { Batch } from "../storage/database.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
 export interface CallContext extends Actor {
-  /** Commits with the call's result, or not at all. */
+  /** It commits with the call's result, or not at all. */
   batch: Batch;
   files: Files;
-  /** A Worker for a job, until the call ends. */
+  /** Starts a Worker for a job, which lasts until the call ends. */
   startJob: StartJob;
   /** The address of the page. */
   site: string;
@@ -21,6 +21,6 @@ export interface MachineContext extends CallContext {
   machine: Machine;
   timeline: Timeline;
   control: CallControl;
-  /** For an op that `pins`: what the person who called it had on their screen. */
+  /** What the person who called had on their screen. Only an op that `pins` gets it. */
   seen?: OnScreen | undefined;
 }

@@ -32,7 +32,7 @@ export function stepperFor(
   return new Stepper(timeline, control, total, args.timeBudget);
 }
 
-/** How a run of frames ended, with the picture if it was asked for. */
+/** Describes how a run of frames ended, with the picture if it was asked for. */
 export function afterRunning(
   { timeline }: MachineContext,
   stepper: Stepper,

@@ -1,27 +1,27 @@
 import type { Caveat } from "../../platforms/contract/quirks.ts";
 import type { Emulator } from "./emulator.ts";
 
-/** A game that has lost its way faults at thousands of instructions. */
+/** A game that has crashed can fault at thousands of instructions. */
 const MOST_OF_A_KIND = 4;
 
-/** `frame` is the machine's once the frame in which it happened has run. */
+/** `frame` is the machine's frame count after the frame in which it happened. */
 export type Dated = Caveat & { frame?: number | undefined };
 
 export const isFault = ({ nature }: Caveat): boolean => nature === "crash" || nature === "fault";
 
-/** What would already have ended the game on a console. */
+/** Returns an earlier crash that would have ended the game on a console, if there was one. */
 export const pastCrash = ({ debug }: Emulator): Caveat | undefined => debug.current.hooks.pastCrash?.();
 
-/** For a result that counts the lag in frames that have just run. */
+/** Returns any reason to doubt the count of lag frames that have just run. */
 export function lagCaveats({ debug }: Emulator): Caveat[] {
   const message = debug.current.hooks.doubtLag?.();
   return message === undefined ? [] : [{ kind: "lagFrames", nature: "fact", message }];
 }
 
-/** The first time that each caveat came up, and which sessions have yet to hear of it. */
+/** Records the first time that each caveat came up, and which sessions have been told of it. */
 export class CaveatLog {
   entries: Dated[] = [];
-  /** For the page, which shows a person only the first of each kind. */
+  /** The page shows this. It changes only for the first caveat of each kind. */
   latestMessage: string | undefined;
   readonly #shownKinds = new Set<string>();
   readonly #toldTo = new WeakMap<Dated, Set<string>>();
@@ -44,7 +44,7 @@ export class CaveatLog {
     return this.entries.find((old) => old.kind === kind && old.instruction?.pc === instruction?.pc);
   }
 
-  /** What the session has not been told. An event goes to whoever asks first. */
+  /** Returns the caveats that the session has not been told. One of nature `event` goes only to whoever asks first. */
   takeFor(session: string): Dated[] {
     const news = this.entries.filter((entry) => !this.#toldTo.get(entry)?.has(session));
     for (const entry of news) this.#toldTo.set(entry, new Set(this.#toldTo.get(entry)).add(session));

@@ -15,7 +15,7 @@ export interface Instrumented {
   tracer: Tracer;
 }
 
-/** Before an instruction of the next frame, or at its start. */
+/** The place before an instruction of the next frame or, without one, that frame's start. */
 type PlaceInFrame = Pick<Position, "instruction">;
 
 const NO_INSTRUCTION = 2 ** 31 - 1;
@@ -53,7 +53,7 @@ export class DebugSession {
     return this.#running || this.isFrozen ? this.#loaded.instance : this.current;
   }
 
-  /** For callbacks that run millions of times: `shown.bus`, built again only when the platform's bank key changes. */
+  /** This is `shown.bus` for callbacks that run millions of times. It is built again only when the bank key changes. */
   get quickBus(): Bus {
     const running = this.#running;
     if (!running) return this.shown.bus;
@@ -131,7 +131,7 @@ export class DebugSession {
     this.#trace(watch(instance));
   }
 
-  /** False for a copy of a core's memory, and for the ROM file. */
+  /** Returns false for a copy of a core's memory, and for the ROM file. */
   isInHeap({ buffer }: Uint8Array): boolean {
     return [this.plain, this.#instrumented?.instance].some((one) => one?.core.heap.bytes.buffer === buffer);
   }

@@ -14,11 +14,14 @@ import type { Poke } from "../journal/journal.ts";
 import { type Mods, NO_MODS } from "../journal/mods.ts";
 import type { PortableState } from "../journal/state-file.ts";
 import { DebugSession } from "./debug-session.ts";
-import { type Cartridge, Instance, type InstanceHost } from "./instance.ts";
+import { Instance, type InstanceHost, type RomToBoot } from "./instance.ts";
 import { RomImage } from "./rom-image.ts";
 import { runEffects } from "./run-effects.ts";
 import { store } from "./store.ts";
-/** After unseen frames, this many whole ones bring the picture back exactly, and let the sound's filters settle. */
+/**
+ * An unseen frame is not drawn or sounded. This many whole ones then restore the picture and settle the sound's
+ * filters.
+ */
 export const SETTLING_FRAMES = 8;
 
 /** A console with a cartridge in it. It keeps no history: `Timeline` records what is done to it. */
@@ -32,7 +35,7 @@ export class Emulator {
   /** Set from an unseen frame until enough whole ones have followed. `picture` is the last true one. */
   #unsettled: { picture: Picture; framesLeft: number } | undefined;
 
-  static async boot(platform: Platform, binary: CoreBinary, cartridge: Cartridge): Promise<Emulator> {
+  static async boot(platform: Platform, binary: CoreBinary, cartridge: RomToBoot): Promise<Emulator> {
     const host: InstanceHost = {
       platform,
       cartridge,
@@ -51,7 +54,7 @@ export class Emulator {
   private constructor(
     readonly platform: Platform,
     readonly access: Access,
-    private readonly cartridge: Cartridge,
+    private readonly cartridge: RomToBoot,
     private readonly plain: Instance,
     readonly debug: DebugSession,
   ) {
@@ -110,7 +113,7 @@ export class Emulator {
     return polled;
   }
 
-  /** What did not go as on the console in the frame, or the reset, that has just been made. */
+  /** Returns what did not go as on a console in the last frame or reset. */
   takeCaveats(): Caveat[] {
     return this.#caveats.splice(0);
   }
@@ -136,7 +139,7 @@ export class Emulator {
   modify(mods: Mods): void {
     if (mods === this.#mods) return;
     const before = this.image;
-    this.#assume(mods);
+    this.#setMods(mods);
     this.image.replace(before, this.platform, this.core);
     this.core.revision++;
   }
@@ -169,7 +172,7 @@ export class Emulator {
     return batteryOf(this.platform).read(this.core, this.rom, this.image.bytes);
   }
 
-  /** Changes only when the battery is written. It is for comparing, and cannot be loaded. */
+  /** Returns bytes that change only when the battery RAM is written. They are for comparing, and cannot be loaded. */
   saveData(): Uint8Array {
     return saveDataOf(this.platform, this.readBattery());
   }
@@ -187,7 +190,7 @@ export class Emulator {
   restore(snapshot = this.plain.snapshots.atBoot, mods = this.#mods): void {
     this.#forgetFrame();
     this.debug.current.snapshots.restore(snapshot);
-    this.#assume(mods);
+    this.#setMods(mods);
   }
 
   /** A state holds no mods. Serializing disturbs some cores, so the machine is put back from a snapshot. */
@@ -198,11 +201,11 @@ export class Emulator {
     const battery = this.readBattery();
     const libretro = exact.frameBuffer ? this.core.serialize() : null;
     this.debug.current.snapshots.restore(before);
-    this.#assume(mods);
+    this.#setMods(mods);
     return { portable: { libretro, battery, clock: exact.clock }, exact };
   }
 
-  /** Loads a core's own state once a frame has run, in which cores finish setting up. False if it is refused. */
+  /** Loads a core's own state, or returns false. A frame must have run first, because cores finish setting up in it. */
   unserialize(libretro: Uint8Array, clock: number, battery?: Uint8Array): boolean {
     this.#forgetFrame();
     this.core.clock = clock;
@@ -210,13 +213,13 @@ export class Emulator {
     return this.core.unserialize(libretro);
   }
 
-  #assume(mods: Mods): void {
+  #setMods(mods: Mods): void {
     if (mods === this.#mods) return;
     [this.#mods, this.#image] = [mods, undefined];
     this.#cheatEffects = mods.cheats.map(({ effects }) => effects).filter(({ length }) => length > 0);
   }
 
-  /** Drops what belonged to the frames around the moment that is being left. */
+  /** Drops the pending writes, the held picture and the caveats of the moment that is being left. */
   #forgetFrame(): void {
     this.debug.pending = [];
     this.#unsettled = undefined;

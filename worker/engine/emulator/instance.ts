@@ -6,10 +6,10 @@ import type { CoreBinary } from "../../cores/libretro/runtime.ts";
 import { Snapshots } from "../../cores/libretro/snapshots.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { type Caveat, type Hooks, isOwnOption } from "../../platforms/contract/quirks.ts";
+import { bootCore } from "./boot-core.ts";
 import type { RomImage } from "./rom-image.ts";
-import { bootCore } from "./stand-in.ts";
 
-export interface Cartridge {
+export interface RomToBoot {
   bytes: Uint8Array;
   extension: string;
   coreOptions: Record<string, string>;
@@ -19,7 +19,7 @@ export interface Cartridge {
 /** What the plain and the instrumented instance of one emulator share. */
 export interface InstanceHost {
   platform: Platform;
-  cartridge: Cartridge;
+  cartridge: RomToBoot;
   image(): RomImage;
   tell(caveat: Caveat): void;
 }
@@ -77,7 +77,7 @@ function busOf(platform: Platform, core: Core, image: RomImage): Bus {
   return new Bus({ regions: [...regions, rom], locate: seen }, platform.cpus[0]);
 }
 
-/** An intercepted code shows at its own address, and not wherever else the same byte of ROM is mapped. */
+/** An intercepted cheat code shows only at its own address, and not at other mirrors of the same byte of ROM. */
 function throughCodes(locate: MemoryMap["locate"], rom: Region, image: RomImage): MemoryMap["locate"] {
   return (address) => {
     const [found, code] = [locate(address), image.intercepted.get(address)];

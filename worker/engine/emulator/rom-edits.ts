@@ -1,15 +1,15 @@
 import type { ModChange, RomEdit } from "../journal/mods.ts";
 import type { Emulator } from "./emulator.ts";
 
-/** A `Timeline`, or a regression file's `Playback`. */
+/** Either a `Timeline` or a regression file's `Playback`. */
 export interface Moddable {
   emulator: Emulator;
   apply(change: ModChange): unknown;
 }
 
 /**
- * Says whether a byte of the ROM file can be changed in the running core. A file's header cannot, nor can
- * what the core has rearranged, or a program that it has loaded into RAM.
+ * Returns a test of whether a byte of the ROM file can be changed in the running core. A file's header cannot, nor can
+ * bytes that the core has rearranged, or a program that it has loaded into RAM.
  */
 export function liveBytes({ platform, core, image }: Emulator): (offset: number) => boolean {
   const chips = platform.romChips(core, image.bytes);

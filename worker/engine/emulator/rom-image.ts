@@ -35,7 +35,7 @@ export class RomImage {
     }
   }
 
-  /** With the edits and without the codes. Not to be written. */
+  /** The ROM with the edits and without the cheat codes. Callers must not write to it. */
   get edited(): Uint8Array {
     if (this.#codedOver.size === 0) return this.bytes;
     const bytes = this.bytes.slice();
@@ -43,19 +43,19 @@ export class RomImage {
     return bytes;
   }
 
-  /** What a code's compare byte meets. */
+  /** Returns the byte as it is before any cheat code, which is what a code's compare byte is tested against. */
   underCodes(offset: number): number | undefined {
     return this.#codedOver.get(offset) ?? this.bytes[offset];
   }
 
-  /** A stand-in for the ROM, in which an intercepted code's value is at whatever offset is mapped. */
+  /** Returns an array as long as the ROM and filled with `value`, so that the bus shows it whichever bank is mapped. */
   filledWith(value: number): Uint8Array {
     const filled = this.#filled.get(value) ?? new Uint8Array(this.bytes.length).fill(value);
     this.#filled.set(value, filled);
     return filled;
   }
 
-  /** Makes a core that holds `before` hold this. */
+  /** Rewrites the ROM in a core that holds `before`, so that it holds this image. */
   replace(before: RomImage, platform: Platform, core: Core): void {
     const chips = platform.romChips(core, before.bytes);
     for (const { offset, bytes } of [...before.#touched, ...this.#touched]) {

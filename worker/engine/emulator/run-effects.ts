@@ -8,7 +8,7 @@ export interface Byte {
   offset: number;
 }
 
-/** Lowest first. Undefined where one is not there now, as with cartridge RAM that the game has switched off. */
+/** Returns a cell's bytes, least significant first, or undefined if one is unmapped, as cartridge RAM can be. */
 export function bytesOf(
   bus: Bus,
   { address, region: name, size, endian = bus.endian }: Cell,
@@ -34,10 +34,10 @@ export function readCell(bus: Bus, cell: Cell): number | undefined {
   return bytes && numberIn(bytes);
 }
 
-/** By a plain store. A core's registers are copies, or work only when written through the bus. */
+/** Whether a plain store changes the byte. A core's registers are copies, or work only when written through the bus. */
 export const isWritable = ({ region }: Byte): boolean => region.kind === "ram" || region.kind === "video";
 
-/** Where a write lands now, in order. */
+/** Returns the cells that a write reaches now, in order. */
 export function cellsOf(bus: Bus, { address, region, size, endian, pointerOffset, repeat }: Write): Cell[] {
   const base = pointerOffset === undefined ? address : readCell(bus, { address, size: 4 });
   if (base === undefined) return [];
@@ -51,7 +51,7 @@ interface Machine {
   poke(poke: Poke): void;
 }
 
-/** Neighbours go together, as a register of 16 bits needs. */
+/** Writes so that the hardware acts on it. Neighbouring bytes are written together, as a 16-bit register needs. */
 function act(machine: Machine, bytes: Byte[], value: number): void {
   const inOrder = bytes
     .map((byte, place) => ({ ...byte, value: value >>> (8 * place) }))

@@ -22,7 +22,7 @@ export interface FrameSource {
   step(ahead: number): boolean;
 }
 
-/** Asked after each frame, with whether the game read a controller in it. True ends the run. */
+/** It is asked after each frame, with whether the game read a controller in it, and returns true to end the run. */
 export type Until = (polled: boolean) => unknown;
 
 /**
@@ -65,13 +65,13 @@ export class Stepper {
     return this.#finish();
   }
 
-  /** For a caller that cannot wait. It hears no cancellation, so an op that uses it must be one that `blocks`. */
+  /** Runs frames without yielding. It cannot hear a cancellation, so an op that uses it must be one that `blocks`. */
   runAtOnce(frames: number, until?: Until): void {
     for (let left = frames - 1; left >= 0 && !this.isOutOfTime(); left--) if (this.#step(left, until)) return;
     this.#finish();
   }
 
-  /** Reports progress too, which tells the page that the Worker is alive. */
+  /** It reports progress too, which tells the page that the Worker is alive. */
   isOutOfTime(): boolean {
     this.control?.onProgress({ done: this.framesRun, total: this.total });
     if (performance.now() >= this.#deadline) this.stopped = "timeBudget";

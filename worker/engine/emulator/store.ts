@@ -6,13 +6,13 @@ import type { Access } from "../../platforms/contract/access.ts";
 import type { Poke } from "../journal/journal.ts";
 import type { Instance } from "./instance.ts";
 
-/** In place of a region's name: the offset is an address, and the write is the CPU's. */
+/** A poke with this as its region has an address as its offset, and is written as the CPU would write it. */
 export const BUS = "bus";
 
 export function store(access: Access, instance: Instance, poke: Poke, stopped?: Stopped): void {
   const { core } = instance;
   const { offset, bytes, acts } = poke;
-  // Inside a frame the core is running, and sees to this itself.
+  // Inside a frame the core is running, and sets itself up.
   if (acts && !stopped && access.setUp?.isDue(core)) {
     access.setUp.run(core);
     core.revision++;

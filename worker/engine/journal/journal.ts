@@ -45,7 +45,7 @@ export interface Point {
 
 export interface Position extends Point {
   branch: number;
-  /** While it is debugged: how many instructions of the next frame have run. */
+  /** How many instructions of the next frame have run, when the debugger stands inside it. */
   instruction?: number | undefined;
 }
 
@@ -79,7 +79,7 @@ export function isWithin({ branches }: Head, position: Position): boolean {
 export class Journal {
   #branches: Branch[];
   #position: Position;
-  /** Each branch's own events. */
+  /** The events of each branch, without those of its ancestors. */
   readonly #events: JournalEvent[][];
 
   constructor(head: Head, events: JournalEvent[][]) {
@@ -111,6 +111,11 @@ export class Journal {
     );
   }
 
+  /** Returns every event on the way from power-on to a position. */
+  eventsUpTo(position: Position): JournalEvent[] {
+    return this.eventsBetween(ORIGIN, position);
+  }
+
   eventsOf(branch: number): readonly JournalEvent[] {
     return this.#events[branch] ?? [];
   }
@@ -124,7 +129,7 @@ export class Journal {
     this.#extend(1, 0);
   }
 
-  /** Events whose frames have been run elsewhere, and the frames up to `endFrame`. */
+  /** Adds events whose frames were run elsewhere, and counts the frames up to `endFrame`. */
   append(events: readonly JournalEvent[], endFrame: number): void {
     const frames = endFrame - this.#position.frame;
     if (frames + events.length === 0) return;
@@ -203,7 +208,9 @@ export class Journal {
     return { branch, frame, index: low };
   }
 
-  /** A rewind can leave a position named after a branch that starts later. */
+  /**
+   * Finds the branch that really holds a position, since a rewind can leave it named after a branch that starts later.
+   */
   #holderOf(position: Position): number {
     let holder = position.branch;
     for (;;) {

@@ -7,12 +7,12 @@ export interface RomEdit {
 }
 
 export type ModChange =
-  /** Lies over earlier edits, so writing the file's own bytes takes one back. */
+  /** These lie over earlier edits, so writing the file's own bytes undoes one. */
   | { kind: "rom"; edits: RomEdit[] }
   /** Those in `set` replace any with the same code. */
   | { kind: "cheats"; set: Cheat[]; remove: string[] };
 
-/** What stands between a console and its cartridge. Like a held button, it outlasts a reset or a loaded state. */
+/** The ROM edits and cheats of a machine. Like a held button, they outlast a reset or a loaded state. */
 export interface Mods {
   readonly edits: readonly RomEdit[];
   readonly cheats: readonly Cheat[];

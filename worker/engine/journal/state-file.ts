@@ -10,7 +10,7 @@ import { textOf } from "../../base/text.ts";
 const STATE_FORMAT = 1;
 const MANIFEST = "state.json";
 const PARTS = ["picture.png", "core.state", "battery.sav", "exact.bin"] as const;
-/** Fixed, so that the same state is the same file. */
+/** The time is fixed, so that the same state gives the same file. */
 const ZIP_TIME = new Date(2020, 0, 1);
 
 const originSchema = z.object({
@@ -20,7 +20,7 @@ const originSchema = z.object({
   sha1: z.string(),
   core: z.string(),
   coreVersion: z.string(),
-  /** Of the booted core in which `exact` restores. */
+  /** Identifies the booted core in which `exact` can be restored. */
   fingerprint: z.string(),
   /** It tells the region that the machine had. */
   fps: z.number().optional(),
@@ -92,7 +92,7 @@ export function decodeState(file: Uint8Array): SavedState {
   return { origin: data.origin, picture, portable, exact };
 }
 
-/** A machine's moment, in the form that any revision of its game can load. */
+/** A state in the form that any revision of its game can load. */
 export interface PortableState {
   /** The core's own `retro_serialize`. Null before the first frame, where several cores restore wrongly. */
   libretro: Uint8Array | null;

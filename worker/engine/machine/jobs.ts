@@ -36,7 +36,7 @@ export class JobWorkers {
     const worker = await this.acquire();
     this.#workers.push(worker);
     if (this.#hasEnded) worker.end();
-    // It travels in an array, because a promise would take comlink's proxy for another promise.
+    // The job is wrapped in an array, because a promise would mistake comlink's proxy for another promise.
     const [job] = await worker.ask(async (service) => [await service.job(name)]);
     return {
       ask: (request) => worker.ask(() => request(job as Remote<Service>).catch(refuse)),

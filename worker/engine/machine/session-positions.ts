@@ -9,7 +9,7 @@ import type { Timeline } from "../timeline/timeline.ts";
 const MAX_LISTED = 10;
 const MAX_NOTES = 5;
 
-export interface Span {
+export interface JournalSpan {
   fromFrame: number;
   toFrame: number;
   /** Where the way to `toFrame` leaves the way to `fromFrame`, if someone went back. */
@@ -19,7 +19,7 @@ export interface Span {
   events?: { frame: number; kind: string }[];
 }
 
-interface Meanwhile extends Span {
+interface Meanwhile extends JournalSpan {
   /** Buttons that were set when the session left, and are up now. */
   released?: string[];
   notes?: { frame: number; note: string }[];
@@ -44,12 +44,12 @@ function lastShared(journal: Journal, a: Position, b: Position): Position {
   );
 }
 
-/** What the journal holds between two positions, in brief. */
-export function describeSpan(journal: Journal, from: Position, to: Position): Span {
+/** Summarises what the journal holds between two positions. */
+export function describeSpan(journal: Journal, from: Position, to: Position): JournalSpan {
   const isStraight = journal.leadsTo(from, to);
   const start = isStraight ? from : lastShared(journal, from, to);
   const presses = new Map<string, number>();
-  const events: Span["events"] = [];
+  const events: JournalSpan["events"] = [];
   const down: string[][] = [];
   for (const event of journal.eventsBetween(start, to)) {
     if (event.kind !== "input") events.push({ frame: event.frame, kind: event.kind });
@@ -73,7 +73,7 @@ export function describeSpan(journal: Journal, from: Position, to: Position): Sp
 
 /** Remembers where each session last saw a machine, to tell it what others have done since. */
 export class SessionPositions {
-  /** Sessions whose sighting is newer than the stored one. */
+  /** The sessions whose position is newer than the stored one. */
   readonly #unsaved = new Set<string>();
 
   static async open(timeline: Timeline, owner: string): Promise<SessionPositions> {
@@ -118,7 +118,10 @@ export class SessionPositions {
     };
   }
 
-  /** A call that only reads, and had nothing to tell, is not worth a write: its sighting waits for `save`. */
+  /**
+   * Notes where a session's call ended. A call that changed and told nothing is not worth a write, and waits for
+   * `save`.
+   */
   record(batch: Batch, session: string, wasTold: boolean, setBefore: Held): void {
     const taken = this.timeline.buttons.set.flatMap((now, port) =>
       now.length > 0 && now.join() !== setBefore[port]?.join() ? [port] : [],
@@ -135,14 +138,14 @@ export class SessionPositions {
     });
   }
 
-  /** The ports whose buttons the session was the last to set. They stop being its own. */
+  /** Returns the ports whose buttons the session was the last to set, and forgets that it set them. */
   takePortsOf(batch: Batch, session: string): number[] {
     const ports = this.seen.get(session)?.ports ?? [];
     this.#takePorts(batch, session, ports);
     return ports;
   }
 
-  /** Call with every change, so that who has missed it is still known after a reload. */
+  /** Call it with every change, so that after a reload it is still known which sessions have missed that change. */
   save(batch: Batch): void {
     for (const session of this.#unsaved) {
       sightings.put(batch, [this.timeline.run.id, session], this.seen.get(session) as Sighting);

@@ -3,7 +3,7 @@ import { CallError } from "../../base/errors.ts";
 
 const CHECKS_PER_HANG = 4;
 
-/** A Web Worker, or whatever stands in for one. */
+/** A Web Worker, or a test's replacement for one. */
 export interface Spawned {
   endpoint: Endpoint;
   terminate(): void;
@@ -64,7 +64,7 @@ export class WatchedWorker<Service extends { ping(): void }> {
     });
   }
 
-  /** For a message that means nothing once the Worker has ended. */
+  /** Sends a message whose answer is not needed, and which may be lost if the Worker has ended. */
   tell(request: (service: Remote<Service>) => Promise<unknown>): void {
     this.ask(request).catch((error) => {
       if (!(error instanceof WorkerLost)) throw error;

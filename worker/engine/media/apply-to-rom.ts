@@ -23,7 +23,10 @@ function behindHeader(rom: Uint8Array, patch: NamedFile): Patched {
   return { bytes: bytes.slice(COPIER_HEADER_SIZE), notes };
 }
 
-/** IPS says nothing of its base. But a patch that sets a new checksum sets the right one in only one place. */
+/**
+ * An IPS patch does not say whether it counts a copier header. If it sets a checksum, only the right guess makes that
+ * valid.
+ */
 async function placeIps(
   platform: Platform,
   file: Uint8Array,

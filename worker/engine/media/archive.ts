@@ -6,7 +6,7 @@ import { byEntry, listed, PATCH_FILE, SAVE_FILE } from "./companions.ts";
 import { fitOf } from "./identify.ts";
 import { otherSystemOf } from "./other-systems.ts";
 
-/** What travels with a ROM, and may by chance look like one that has no signature. */
+/** Files that often come with a ROM, and may by chance look like one that has no signature. */
 const CLUTTER =
   /\.(txt|nfo|diz|html?|pdf|png|jpe?g|gif|sav|srm|ips|bps|ups|sym|dbg|map|json|xml|exe|dll)$|(^|\/)(readme|licen[cs]e|changelog)[^/]*$/i;
 const PC_PROGRAM = /\.(exe|com)$/i;

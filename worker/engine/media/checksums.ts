@@ -2,10 +2,10 @@ import { hexDigits } from "../../base/hex.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import type { Checksum, RomLayout } from "../../platforms/contract/rom-layout.ts";
 
-/** A type, not an interface, so that it counts as JSON. */
+/** It is a type and not an interface, so that TypeScript accepts it as JSON. */
 export type ChecksumReport = { name: string; stored: string; right: string; isRight: boolean };
 
-/** Most significant first. */
+/** Returns the offsets of a checksum's bytes, most significant first. */
 function offsetsOf({ offset, length, endian }: Checksum): number[] {
   const offsets = Array.from({ length }, (_, at) => offset + at);
   return endian === "big" ? offsets : offsets.reverse();
@@ -22,7 +22,7 @@ export function reportChecksums(layout: RomLayout, rom: Uint8Array): ChecksumRep
   return (layout.checksums?.(rom) ?? []).map((checksum) => examine(checksum, rom));
 }
 
-/** A copy whose header checksums are right, with a note for each that was not. It adds no missing header. */
+/** Returns a copy with correct header checksums, and a note for each that it changed. It adds no missing header. */
 export async function withFixedChecksums(
   platform: Platform,
   rom: Uint8Array,

@@ -58,7 +58,7 @@ export async function unpackPatch(file: NamedFile): Promise<NamedFile> {
   );
 }
 
-/** Where an archive has symbols that are named for its ROM, this gives the caller's files with it as one more folder. */
+/** If an archive has symbols named after its ROM, this returns a reader that treats the archive as one more folder. */
 export function symbolsInArchive(
   files: FileReader,
   path = "archive",

@@ -8,8 +8,8 @@ export interface IdentifiedRom extends CleanRom {
   platform: Platform;
 }
 
-/** What a failed download leaves under a ROM's name. */
-function impostor(bytes: Uint8Array): string | undefined {
+/** Recognises what a failed download leaves under a ROM's name, and says what to do about it. */
+function failedDownload(bytes: Uint8Array): string | undefined {
   const start = headerText(bytes, 0, 256);
   if (bytes.length === 0) return "is empty. Download or build it again";
   if (/^(<!doctype html|<html|<head|<\?xml)/i.test(start)) {
@@ -30,7 +30,9 @@ export interface Fit {
 /** The content decides, and the extension only breaks a tie. */
 export function fitOf({ name, bytes }: NamedFile, platforms: Platform[]): Fit {
   const extension = extensionOf(name);
-  const verdicts = impostor(bytes) ? [] : platforms.map((platform) => platform.detect(bytes, extension));
+  const verdicts = failedDownload(bytes)
+    ? []
+    : platforms.map((platform) => platform.detect(bytes, extension));
   for (const confidence of ["certain", "likely", "possible"] as const) {
     const fitting = platforms.filter((_, at) => verdicts[at] === confidence);
     const named = fitting.filter(({ extensions }) => extensions.includes(extension));
@@ -40,7 +42,7 @@ export function fitOf({ name, bytes }: NamedFile, platforms: Platform[]): Fit {
   return { candidates: [], confidence: "no" };
 }
 
-/** Files of many systems end so. */
+/** Many systems use these extensions, so they name no platform. */
 const SHARED_EXTENSIONS = ["bin", "tap"];
 
 /** The platforms whose own extension a file has. */
@@ -84,7 +86,7 @@ export function identify(
   platforms: Platform[],
   chosen?: Platform,
 ): IdentifiedRom {
-  const problem = impostor(file.bytes);
+  const problem = failedDownload(file.bytes);
   if (problem) throw new CallError(`${quote(file.name)} ${problem}.`);
   if (file.bytes.length > limits.romBytes) {
     const sizes = `${megabytes(file.bytes.length)}, and a ROM can be ${megabytes(limits.romBytes)} at most`;

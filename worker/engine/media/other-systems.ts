@@ -1,4 +1,4 @@
-/** Tells the files of systems that romtab lacks, so that none is taken for one of its own. */
+/** Recognises the files of systems that romtab lacks, so that none is mistaken for a ROM that it can run. */
 
 import { holds, viewOf } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
@@ -167,7 +167,7 @@ const SYSTEMS: System[] = [
     signature: at(0, "NESM\x1a", "SNES-SPC700", "PSID\0", "RSID\0"),
   },
 ];
-/** Many computers use these. */
+/** Many computers use these extensions. */
 const DISK_EXTENSIONS = new Map([
   ["dsk", "a disk of a computer such as the Apple II, MSX or TRS-80"],
   ["img", "a disk or boot image"],

@@ -5,7 +5,7 @@ import type { Timeline } from "../timeline/timeline.ts";
 
 /** How often the screen follows an agent. Drawing more often would only slow its calls. */
 const FOLLOW_MS = 50;
-/** Between one frame and two, so that guests get every other one. */
+/** This is between one frame and two, so that guests get every other frame. */
 const CAST_MS = 22;
 
 /** A picture that someone was shown, and where in the run it is from. */

@@ -1,4 +1,4 @@
-/** Further behind than this, the lost time is let go, so that a machine never races to catch up. */
+/** Time that is lost beyond this is dropped, so that a machine never races to catch up. */
 const MAX_BEHIND_MS = 100;
 const RETRY_MS = 2;
 
@@ -10,7 +10,7 @@ export interface Paced {
 
 /** Runs frames at their true rate. It is on a timer, as animation frames stop in a hidden tab. */
 export class Pacer {
-  /** Frames whose time went by without them. */
+  /** How many frames were skipped because their time had passed. */
   dropped = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #dueAt = 0;

@@ -74,7 +74,10 @@ export class Player {
     this.#pacer.start();
   }
 
-  /** What an agent has set would play against the person. A rewind only looks, so it waits until play goes on. */
+  /**
+   * Releases the buttons that an agent has set, which would fight the person's. During a rewind that waits until play
+   * goes on.
+   */
   takeControls(): void {
     this.#hasRewound = this.#speed < 0;
     if (!this.#hasRewound) this.timeline.buttons.releaseSet();

@@ -1,7 +1,7 @@
 import type { Core } from "../../cores/libretro/core.ts";
 
 export interface SoundPiece {
-  /** Interleaved stereo. Empty when the sound stops on purpose. */
+  /** Interleaved stereo samples. There are none when the sound stops on purpose. */
   samples: Int16Array;
   rate: number;
 }
@@ -16,10 +16,11 @@ export function recordSound(core: Core, action: () => void): Int16Array<ArrayBuf
     core.onAudio = undefined;
   }
   const all = new Int16Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  pieces.reduce((at, piece) => {
+  let at = 0;
+  for (const piece of pieces) {
     all.set(piece, at);
-    return at + piece.length;
-  }, 0);
+    at += piece.length;
+  }
   return all;
 }
 

@@ -13,7 +13,7 @@ import { realTimeOf } from "../timeline/real-time.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { otherKindOf } from "./not-a-save.ts";
 
-/** These are saves only where nothing else could be meant. */
+/** Files with these extensions count as saves only if an archive has no other. */
 const OTHER_SAVE_FILE = /\.(ram|d64)$/i;
 const OWN_ARCHIVES = {
   "state.json": 'a romtab state, not a battery save. Load it with state op "import"',
@@ -64,7 +64,9 @@ export async function unwrapSaveFile(
   return { bytes: file.bytes, ...converted, notes: [...notes, ...(converted?.notes ?? [])] };
 }
 
-/** As `unwrapSaveFile`, and it also refuses a size that this cartridge cannot have. The machine is not changed. */
+/**
+ * Does what `unwrapSaveFile` does, and also refuses a size that this cartridge cannot have. The machine is not changed.
+ */
 export async function readSaveFile(emulator: Emulator, file: NamedFile): Promise<ImportedSave> {
   const { platform, core, rom } = emulator;
   const save = await unwrapSaveFile(platform, file, rom);
@@ -74,7 +76,10 @@ export async function readSaveFile(emulator: Emulator, file: NamedFile): Promise
   return save;
 }
 
-/** Empty where there is no save. A clock is dated now, and a person's has counted the time since they last played. */
+/**
+ * Returns the save as a file, which is empty if there is none. Its clock is dated now, and includes a person's time
+ * away.
+ */
 export function exportedSave(timeline: Timeline): Uint8Array {
   const { emulator } = timeline;
   const { core, platform, rom } = emulator;

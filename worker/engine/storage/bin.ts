@@ -104,7 +104,7 @@ export function discard(
   return item.id;
 }
 
-/** Newest first. */
+/** Lists the bin's items, newest first. */
 export async function binOf(game?: string): Promise<Binned[]> {
   const entries = await (game === undefined ? binItems.entries() : binItems.entries(game));
   return entries.map(([[game], item]) => ({ ...item, game })).sort((a, b) => b.removedAt - a.removedAt);

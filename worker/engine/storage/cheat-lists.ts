@@ -1,4 +1,4 @@
-/** A game's list of cheats. Which of them are on is each machine's own affair, and is in its journal. */
+/** A game's list of cheats. Each machine's journal says which of them are on there. */
 import type { Batch } from "./database.ts";
 import { cheatLists, type ListedCheat } from "./records.ts";
 

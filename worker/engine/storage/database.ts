@@ -1,7 +1,7 @@
 import { createStore, get, promisifyRequest, type UseStore } from "idb-keyval";
 import { CallError, messageOf } from "../../base/errors.ts";
 
-/** Stamped on every record. A change to any record's shape raises it and adds a migration. */
+/** Every record is stamped with this. A change to any record's shape raises it and adds a migration. */
 export const FORMAT_VERSION = 2;
 
 export type Key = (string | number)[];
@@ -48,7 +48,7 @@ export class Batch {
     this.#changes.push(change);
   }
 
-  /** For a change that depends on a record that another thread may write first. `change` sees it as it is by then. */
+  /** Adds a change to a record that another thread may write first. `change` sees the record as it is at the commit. */
   addAfterReading<Value>(key: Key, change: (stored: Value | undefined) => object | undefined): void {
     this.#hasReads = true;
     this.add((records) => {
@@ -60,7 +60,7 @@ export class Batch {
     });
   }
 
-  /** For what must change in memory only once the disk has. */
+  /** Runs `action` after the commit, for what must change in memory only once the disk has. */
   onCommit(action: () => void): void {
     this.#afterwards.push(action);
   }
@@ -70,7 +70,7 @@ export class Batch {
     for (const action of this.#afterwards) action();
   }
 
-  /** For records that another thread must read before the rest is decided, and that are harmless alone. */
+  /** Commits early, for records that another thread must read before the rest is decided, and that are harmless alone. */
   async commitSoFar(): Promise<void> {
     await this.commit();
     this.#changes.length = 0;
@@ -87,7 +87,7 @@ export class Batch {
     }
     // A transaction that is told to commit takes no more requests.
     if (!this.#hasReads) transaction.commit();
-    // Not `onerror`, at which the transaction does not yet have its error.
+    // At `onerror` the transaction does not have its error yet, so this waits for `onabort`.
     return new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
@@ -125,7 +125,7 @@ async function entriesIn<K extends Key, Value>(
 
 export type Row = [table: string, key: Key, value: object];
 
-/** Several tables as they were at one moment, which a running machine's commits cannot come between. */
+/** Reads several tables in one transaction, so that a running machine's commit cannot come between them. */
 export async function readTogether(tables: { name: string }[], ...prefix: Key): Promise<Row[]> {
   const read = async (records: IDBObjectStore, table: string) =>
     (await entriesIn<Key, object>(records, table, prefix)).map((entry): Row => [table, ...entry]);
@@ -170,7 +170,7 @@ export class Table<K extends Key, Value extends object> {
     batch.addAfterReading([this.name, ...key], change);
   }
 
-  /** Those of `rows` that are this table's. */
+  /** Picks this table's records out of `rows`. */
   among(rows: Row[]): [K, Value][] {
     return rows.filter(([table]) => table === this.name).map(([, key, value]) => [key as K, value as Value]);
   }

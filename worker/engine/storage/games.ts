@@ -17,7 +17,7 @@ export function hasRevision(game: Game, sha1: string | undefined): boolean {
   return game.revisions.some((revision) => revision.sha1 === sha1);
 }
 
-/** By a game's id or title, a file's name, the start of a revision's SHA-1, or an id and that start as `id:sha1`. */
+/** Finds games by id or title, by a file's name, by the start of a revision's SHA-1, or by `id:sha1`. */
 export function gamesNamed(all: Game[], wanted: string): Found[] {
   const text = wanted.toLowerCase();
   const [id, hash = ""] = text.split(":");

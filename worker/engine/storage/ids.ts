@@ -1,4 +1,7 @@
 import { customAlphabet } from "nanoid";
 
-/** For runs, saves and the bin's items. With no dashes or capitals, an id survives a double click and a shell. */
+/**
+ * Makes an id for a run, a save or an item of the bin. With no dashes or capitals, it survives a double click and a
+ * shell.
+ */
 export const newId = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz", 12);

@@ -23,7 +23,7 @@ import {
 import { deleteRun, deleteSave } from "./upkeep.ts";
 
 const SHARE_OF_QUOTA = 0.2;
-/** About what 64 events take. */
+/** A chunk of 64 events takes about this much. */
 const CHUNK_BYTES = 4096;
 const THUMBNAIL_BYTES = 2048;
 
@@ -45,7 +45,7 @@ interface RunUse {
 
 const sizeOf = (keys: KeyframeKey[]) => keys.reduce((sum, key) => sum + key[6], 0);
 
-/** From keys alone, which hold the sizes. Oldest run first. */
+/** Measures each run, oldest first. It reads only keys, which hold the sizes. */
 async function measure(): Promise<RunUse[]> {
   const live = new Set((await games.keys()).flat());
   // A removed game's runs wait in the bin with it, whole.
@@ -144,7 +144,7 @@ async function trimJournals(budget: number): Promise<Overflow | undefined> {
   return overflow.runs.length > 0 ? overflow : undefined;
 }
 
-/** What has had its time, and the oldest states that agents saved over themselves, once those outgrow `budget`. */
+/** Returns the expired items, and the oldest states that agents saved over themselves once those outgrow `budget`. */
 async function dueInBin(budget: number): Promise<Binned[]> {
   let spare = 0;
   return (await binOf()).filter((item) => {
@@ -153,7 +153,7 @@ async function dueInBin(budget: number): Promise<Binned[]> {
   });
 }
 
-/** A save that its own run went on from is kept as long as the bin would keep it, counted from the next save. */
+/** A save that its own run has saved over is kept as long as the bin would keep it, counted from the next save. */
 async function dropOldSteps(batch: Batch): Promise<void> {
   const current = new Set((await currentSaves.values()).map(({ id }) => id));
   const newestFirst = (await saves.entries()).sort(([, a], [, b]) => b.savedAt - a.savedAt);

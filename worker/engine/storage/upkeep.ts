@@ -1,4 +1,4 @@
-/** Copies and deletes runs and saves. The page needs these at once, so they stay apart from code that imports the platforms. */
+/** Copies and deletes runs and saves. The page's first load needs this, so it must not import the platforms. */
 import { type Batch, putRow, readTogether } from "./database.ts";
 import { newId } from "./ids.ts";
 import { type Run, runs, runTables, saveFiles, saves } from "./records.ts";

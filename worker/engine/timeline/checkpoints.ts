@@ -5,7 +5,7 @@ import type { Timeline } from "./timeline.ts";
 
 interface Checkpoint {
   head: Head;
-  /** Since the call began. */
+  /** The events since the call began. */
   events: JournalEvent[];
   moment: { size: number; restore(): void };
 }
@@ -56,7 +56,7 @@ export class Checkpoints {
     checkpoint.moment.restore();
   }
 
-  /** Then the keyframes before it stay good. */
+  /** If the checkpoint is on the way to the present position, the keyframes before it stay valid. */
   #isOnTheWay({ head: { position }, events }: Checkpoint): boolean {
     const { journal } = this.timeline;
     const { branch } = journal.position;

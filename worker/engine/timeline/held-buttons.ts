@@ -22,7 +22,7 @@ function releaseOf(input: Input): Input {
   return { kind: "input", port, buttons: setBy(input), ...(byPerson && { byPerson }) };
 }
 
-/** Where a branch stands when `frame` frames have run and the presses that ended with them have come up. */
+/** Returns where a branch stands after `frame` frames, once the presses that ended with them have been released. */
 export function arrivalAt(journal: Journal, branch: number, frame: number): Position {
   for (let position = journal.positionAt(branch, frame); ; ) {
     const event = journal.eventAt(branch, position.index);
@@ -44,7 +44,7 @@ export class HeldButtons {
 
   constructor(private readonly timeline: Recorder) {}
 
-  /** As the emulator has them now. */
+  /** The buttons that the emulator has down now. */
   get down(): Held {
     return this.#inputs.map((input) => input?.buttons ?? []);
   }
@@ -53,7 +53,7 @@ export class HeldButtons {
     return this.#inputs.map(setBy);
   }
 
-  /** As the next new frame will have them. */
+  /** The buttons that the next new frame will have down. */
   get next(): Held {
     return this.dueReleases.reduce((held, { port, buttons }) => held.with(port, buttons), this.down);
   }
@@ -105,18 +105,21 @@ export class HeldButtons {
     for (const release of this.dueReleases) this.timeline.apply(release);
   }
 
-  /** What an agent has set stays down, but a person who stops playing has let go. */
+  /** Releases every press. What an agent has set stays down, but a person who stops playing has let go. */
   releaseUnset(): void {
     this.abandonPresses();
     this.releaseAbandoned();
   }
 
-  /** A seek to this frame lands before this, as it does before any `input` `set`. */
+  /**
+   * Releases the buttons that were set. A seek to this frame lands before the release, as it does before any `input`
+   * `set`.
+   */
   releaseSet(ports: Iterable<number> = this.#inputs.keys()): void {
     for (const port of ports) if (setBy(this.#inputs[port]).length > 0) this.hold(port, [], { set: [] });
   }
 
-  /** Call when the timeline leaves the place where they were made. */
+  /** Call it when the timeline leaves the position at which the presses were made. */
   abandonPresses(): void {
     this.#pressing.clear();
   }
@@ -132,7 +135,7 @@ export class HeldButtons {
     this.#inputs = emulator.platform.ports.map((_, port) => journal.lastInput(position, port));
   }
 
-  /** Returns how to go back to this moment. */
+  /** Returns a function that puts the buttons back as they are now. */
   checkpoint(): () => void {
     const [inputs, pressing] = [this.#inputs, [...this.#pressing]];
     return () => {

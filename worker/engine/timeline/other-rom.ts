@@ -1,6 +1,6 @@
 import type { Run } from "../storage/records.ts";
 
-/** What is said of a replay for as long as it is on a ROM that it was not recorded on. */
+/** Returns the warning for a replay that is on a ROM which it was not recorded on. */
 export function otherRomNotes({ recordedOn, sha1 }: Pick<Run, "recordedOn" | "sha1">): string[] {
   if (recordedOn === undefined || recordedOn === sha1) return [];
   const which =

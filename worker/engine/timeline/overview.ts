@@ -14,7 +14,7 @@ export interface Overview {
   lanes: { port: number; button: string; spans: [from: number, to: number][] }[];
   /** Pokes, resets and loaded states. */
   events: { frame: number; kind: string }[];
-  /** Evenly spaced, and undefined where the run has none near. */
+  /** Evenly spaced thumbnails. They are undefined if the run has none. */
   pictures: (Uint8Array | undefined)[];
   marks: { name: string; frame: number; note: string; isOnBranch: boolean }[];
 }
@@ -36,7 +36,7 @@ export function overview({ journal, thumbnails, marks }: Timeline): Overview {
       else lane.spans.push([since / length, frame / length]);
     }
   };
-  for (const event of journal.eventsBetween({ frame: 0, index: 0 }, end)) {
+  for (const event of journal.eventsUpTo(end)) {
     const { frame, kind } = event;
     if (kind !== "input") others.set(Math.floor((frame / length) * COLUMNS), { frame, kind });
     else {

@@ -1,4 +1,4 @@
-/** Turns a caller's write into the journal's. */
+/** Turns a caller's write into events of the journal. */
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Place } from "../../base/memory/areas.ts";
@@ -65,13 +65,13 @@ function piecesOf(access: Access, target: Target, place: Place, length: number, 
   return pieces;
 }
 
-/** Undefined for a place in a real region. */
+/** Returns the CPU's address of a place, or undefined for a place in a named region. */
 export function addressOf(place: Place): number | undefined {
   if ("address" in place) return place.address;
   return place.region.toLowerCase() === BUS ? place.offset : undefined;
 }
 
-/** The events that make a write, and notes on what it leaves undone. They have `acts` only where that matters. */
+/** Returns the pokes that make a write, and notes on what it leaves undone. They have `acts` only where that matters. */
 export function planPokes(
   emulator: Emulator,
   place: Place,

@@ -34,23 +34,30 @@ function sampleOf(block: Uint8Array): number[] {
   );
 }
 
-/** Bits that are nearly all the same would be found in any ROM's padding. */
-function isTelling(block: Uint8Array): boolean {
+/** Rejects a block whose bits are nearly all the same, as it would be found in any ROM's padding. */
+function isDistinctive(block: Uint8Array): boolean {
   const ones = block.reduce((sum, byte) => sum + (BIT_OF[byte] as number), 0);
   return Math.min(ones, BLOCK_BYTES - ones) > 2 * MOST_WRONG_BITS && new Set(block).size >= LEAST_VALUES;
 }
 
+/** A ROM file never changes, and a regression job can ask for its sketch after every frame. */
+const sketches = new WeakMap<Uint8Array, Uint8Array>();
+
 export function sketchOf(rom: Uint8Array): Uint8Array {
+  const known = sketches.get(rom);
+  if (known) return known;
   const step = BLOCK_BYTES * Math.ceil(rom.length / BLOCK_BYTES / MOST_BLOCKS);
   const blocks: Uint8Array[] = [];
   for (let at = 0; at < rom.length - BLOCK_BYTES; at += step) blocks.push(rom.subarray(at, at + BLOCK_BYTES));
-  const telling = blocks.filter(isTelling);
-  const length = Math.min(MOST_SAMPLES, telling.length);
+  const distinctive = blocks.filter(isDistinctive);
+  const length = Math.min(MOST_SAMPLES, distinctive.length);
   const chosen = Array.from(
     { length },
-    (_, at) => telling[Math.floor(((at + 0.5) * telling.length) / length)] as Uint8Array,
+    (_, at) => distinctive[Math.floor(((at + 0.5) * distinctive.length) / length)] as Uint8Array,
   );
-  return Uint8Array.from(chosen.flatMap(sampleOf));
+  const sketch = Uint8Array.from(chosen.flatMap(sampleOf));
+  sketches.set(rom, sketch);
+  return sketch;
 }
 
 function holdsSample(rom: Uint8Array, wantedHigh: number, wantedLow: number): boolean {

@@ -3,7 +3,10 @@ import type { Timeline } from "./timeline.ts";
 
 export type Named = Pick<Timeline, "emulator" | "frame" | "symbols">;
 
-/** What an expression can name on a machine. The table does the work, which keeps it out of the page's first load. */
+/**
+ * Returns what an expression can name on a machine. The symbol table does the work, which keeps it out of the page's
+ * first load.
+ */
 export function scopeOf(machine: Named): Scope {
   return machine.symbols.scopeOn(machine);
 }

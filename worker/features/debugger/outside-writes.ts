@@ -5,6 +5,7 @@ import { type Byte, bytesOf, cellsOf, isWritable } from "../../engine/emulator/r
 import { BUS } from "../../engine/emulator/store.ts";
 import type { JournalEvent } from "../../engine/journal/journal.ts";
 import { type ModChange, type Mods, NO_MODS, withChange } from "../../engine/journal/mods.ts";
+import { isModChange } from "../../engine/journal/mods-at.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
 import { identityOf } from "./identity.ts";
@@ -84,8 +85,7 @@ function modsHistory({ timeline: { journal } }: Debugger) {
   const { position } = journal;
   const history: { event: JournalEvent & ModChange; mods: Mods; until: number }[] = [];
   let mods: Mods = NO_MODS;
-  for (const event of journal.eventsBetween({ frame: 0, index: 0 }, position)) {
-    if (event.kind !== "cheats" && event.kind !== "rom") continue;
+  for (const event of journal.eventsUpTo(position).filter(isModChange)) {
     mods = withChange(mods, event);
     const before = history.at(-1);
     if (before) before.until = event.frame;

@@ -5,7 +5,7 @@ import { TEST_FILE } from "../../../../worker/base/protocol/verdict.ts";
 import { romsIn } from "../../../../worker/engine/media/archive.ts";
 import { listed, PATCH_FILE, SAVE_FILE } from "../../../../worker/engine/media/companions.ts";
 import { otherSystemOf } from "../../../../worker/engine/media/other-systems.ts";
-import { unarmour } from "../../../../worker/engine/timeline/files/armour.ts";
+import { decodeBugReport } from "../../../../worker/engine/timeline/files/bug-report.ts";
 import { openArchive } from "../../../../worker/formats/archives/archive-formats.ts";
 import { SOURCE_FILE, SYMBOL_FILE } from "../../../../worker/formats/symbols/file-names.ts";
 import { platforms } from "../../../../worker/platforms/index.ts";
@@ -81,7 +81,7 @@ async function sortFile(file: File, isAlone: boolean): Promise<Sorted[]> {
   if (file.size > limits.fileBytes)
     throw new Error(`"${file.name}" is larger than ${megabytes(limits.fileBytes)}.`);
   const whole: NamedFile = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
-  if (/\.txt$/i.test(file.name) && unarmour(whole.bytes)) return [{ kind: "run", file }];
+  if (/\.txt$/i.test(file.name) && decodeBugReport(whole.bytes)) return [{ kind: "run", file }];
   const entries = await openArchive(whole);
   const marked = BY_ENTRY.find(([pattern]) => entries?.some(({ name }) => pattern.test(name)));
   if (marked) return [{ kind: marked[1], file }];

@@ -77,7 +77,7 @@ export function checksumOf(value = ""): Pick<Recording, "sha1" | "md5"> {
   return { sha1: has(40) ? digits : "", md5: has(32) ? digits : undefined };
 }
 
-/** Lines of "key value", by key in lower case. */
+/** Parses lines of "key value", with the keys in lower case. */
 export function headerOf(lines: string[]): Map<string, string> {
   return new Map(
     lines.map((line) => [line.split(/\s/, 1)[0]?.toLowerCase() ?? "", line.replace(/^\S*\s*/, "")]),

@@ -1,8 +1,8 @@
 import { CallError } from "../../../base/errors.ts";
 import type { NamedFile } from "../../../base/named-file.ts";
 import { openArchive } from "../../../formats/archives/archive-formats.ts";
-import { unarmour } from "./armour.ts";
 import { readBk2 } from "./bk2.ts";
+import { decodeBugReport } from "./bug-report.ts";
 import { isFm2, readFm2 } from "./fm2.ts";
 import type { ReadRun } from "./movie.ts";
 import { decodeRun } from "./run-file.ts";
@@ -12,7 +12,7 @@ export async function readRunFile(file: NamedFile): Promise<ReadRun> {
   const entries = await openArchive(file);
   if (!entries) {
     if (isFm2(file.bytes)) return readFm2(file.bytes);
-    const bytes = unarmour(file.bytes);
+    const bytes = decodeBugReport(file.bytes);
     if (bytes) return readRunFile({ ...file, bytes });
     throw new CallError("This is not a romtab run, an FCEUX .fm2 or a BizHawk .bk2.");
   }

@@ -13,7 +13,7 @@ import { UNTITLED } from "./movie.ts";
 const KILOBYTE = 1024;
 const INSIST = 'If it is the same game, give "sameGame".';
 
-/** Without a file's ending, tags such as "(USA)" and "[!]", a version, or punctuation. */
+/** Strips a name of its extension, tags such as "(USA)" and "[!]", its version and its punctuation. */
 function plainName(name: string): string {
   return name
     .toLowerCase()
@@ -27,7 +27,10 @@ function hasChecksum(rom: Uint8Array, checksum: string): boolean {
   return [0, rom.length % KILOBYTE].some((header) => hex.encode(hash(rom.subarray(header))) === checksum);
 }
 
-/** Returns the run's `recordedOn`, or refuses another game. With `isVouchedFor`, the caller has said that it is none. */
+/**
+ * Returns the run's `recordedOn`, or refuses another game. `isVouchedFor` means that the caller says it is the same
+ * game.
+ */
 export async function requireSameGame(
   recording: Recording,
   { game, revision, rom }: Found & { rom: Uint8Array },

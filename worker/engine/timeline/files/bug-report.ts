@@ -1,16 +1,16 @@
-/** A run file inside a text file, under a note that a person can read. */
+/** A bug report is a text file: a note that a person can read, and then a run file in base64. */
 import { base64 } from "@scure/base";
 import { CallError } from "../../../base/errors.ts";
 import { textOf } from "../../../base/text.ts";
 
 const [BEGIN, END] = ["-----BEGIN ROMTAB RUN-----", "-----END ROMTAB RUN-----"];
 
-export function armour(note: string, run: Uint8Array): string {
+export function encodeBugReport(note: string, run: Uint8Array): string {
   return `${note}\n\nDrop this file on romtab to stand at the bug.\n\n${BEGIN}\n${base64.encode(run).replace(/.{76}/g, "$&\n")}\n${END}\n`;
 }
 
-/** Undefined if the file is not such a text. */
-export function unarmour(file: Uint8Array): Uint8Array | undefined {
+/** Returns the run file, or undefined if this is not a bug report. */
+export function decodeBugReport(file: Uint8Array): Uint8Array | undefined {
   const text = textOf(file);
   const start = text.lastIndexOf(BEGIN);
   if (start < 0) return undefined;
