@@ -1,4 +1,4 @@
-/** Caveats as a call's result gives them. */
+/** Words caveats for a call's result. */
 
 import { formatAddress } from "../../base/hex.ts";
 import { type Dated, lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
@@ -35,7 +35,7 @@ export async function describeCaveats(
   }));
 }
 
-/** Runs frames ahead of a timeline for `verify`, which tells all that holds, whether or not it has been told before. */
+/** Runs frames ahead of a timeline for `verify`, which reports every caveat, even one that was reported before. */
 export class LookAhead extends Playhead {
   constructor(private readonly timeline: Timeline) {
     super(timeline.emulator, timeline.frame);
@@ -43,7 +43,7 @@ export class LookAhead extends Playhead {
     if (crash) this.caveats.entries.push({ ...crash, frame: timeline.caveats.find(crash)?.frame });
   }
 
-  /** Adds the caveats to a report, whose verdict then fails a game that a console would not survive. */
+  /** Adds the caveats to a report. If one of them would crash a console, the verdict says so. */
   async amend<Report extends { verdict: string; causes?: Cause[] }>(report: Report) {
     this.caveats.add(lagCaveats(this.emulator), this.frame);
     const { entries } = this.caveats;

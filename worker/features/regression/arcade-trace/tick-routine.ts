@@ -10,9 +10,9 @@ const BANKS = 256;
 /** The instruction with which a port starts each tick. */
 export class TickRoutine {
   readonly address: number;
-  /** With its mirrors: a SNES game often runs in bank $80 what was linked for bank $00. */
+  /** The address and its mirrors, since a SNES game often runs in bank $80 what was linked for bank $00. */
   readonly #pcs = new Set<number>();
-  /** Known for a name, which then keeps to its own bank. */
+  /** A routine that was given by name is matched only in its own bank. */
   readonly #romOffset: number | undefined;
 
   constructor(
@@ -36,7 +36,7 @@ export class TickRoutine {
     }
   }
 
-  /** The bus is that of the moment while `enter` runs. */
+  /** Calls `enter` at each entry of the routine, with the bus showing memory as it is at that moment. */
   watch(enter: (moment: Moment) => void): Watcher {
     const { debug } = this;
     return {
@@ -49,7 +49,7 @@ export class TickRoutine {
     };
   }
 
-  /** Entries in this frame that are already past. New buttons can move them, so they are counted. */
+  /** Counts the entries earlier in this frame. They are counted, not timed, because new buttons can shift them. */
   async entriesBehind(): Promise<number> {
     const { here } = this.debug;
     let count = 0;
