@@ -1,5 +1,4 @@
 import { Bot, FolderOpen, Play } from "lucide-preact";
-import { platforms } from "../../../worker/platforms/index.ts";
 import { showConnect } from "../../screens/connect/connect-dialog.tsx";
 import { openFiles } from "../../screens/library/files/accept-files.ts";
 import { Button, chooseFiles } from "../../ui/controls.tsx";
@@ -34,8 +33,8 @@ export function Welcome() {
         <em>for you and your agent.</em>
       </h2>
       <p class="quiet">
-        romtab plays, tests and debugs games for {platforms.length} consoles, from the Atari 2600 to the Game
-        Boy Advance. Every frame is recorded, so you can always go back. It works offline.
+        romtab plays, tests and debugs games for consoles from the Atari 2600 to the Game Boy Advance. Every
+        frame is recorded, so you can always go back. It works offline.
       </p>
       <div class="offers">
         {OFFERS.map(({ icon, title, text, act }) => (
