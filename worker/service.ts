@@ -14,8 +14,8 @@ import type { Actor } from "./engine/storage/actor.ts";
 import type { MachineRecord, Run } from "./engine/storage/records.ts";
 import { homesOn } from "./engine/symbols/homes.ts";
 import { SymbolTable } from "./engine/symbols/symbol-table.ts";
+import { openTimeline } from "./engine/timeline/open-timeline.ts";
 import { type Overview, overview } from "./engine/timeline/overview.ts";
-import { Timeline } from "./engine/timeline/timeline.ts";
 import { explorerJob } from "./features/explorer/job-kind.ts";
 import type { FigurePoint, GraphicsItem, ViewRequest } from "./features/graphics/inspector/figures.ts";
 import type { ShownView } from "./features/graphics/inspector/inspector.ts";
@@ -80,7 +80,7 @@ export class MachineService {
     try {
       const machine = await Machine.open(
         record,
-        await Timeline.open(run, await bootRun(this.loadCore, run, rom)),
+        await openTimeline(run, () => bootRun(this.loadCore, run, rom)),
         host,
         async (...args) => (await import("./features/verify/caveats.ts")).describeCaveats(...args),
       );

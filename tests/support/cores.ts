@@ -17,6 +17,10 @@ export function loadCore(name) {
   return loaded.get(name);
 }
 
+export function replaceCore(name, binary) {
+  loaded.set(name, binary);
+}
+
 export async function boot(platform, file, coreOptions = {}, binary = loadCore(platform.core.name)) {
   const { bytes, extension } = platform.clean(file);
   const cartridge = { bytes, extension, coreOptions: { ...platform.coreOptions, ...coreOptions } };

@@ -36,7 +36,7 @@ export async function seekAndPlayStraight(rom, coreOptions = {}) {
   const run = { id: nanoid(), battery: new Uint8Array(), clock: BOOT_TIME, coreOptions };
   const recording = await Timeline.open(run, emulator);
   while (recording.frame < FRAMES) {
-    recording.hold(0, buttonsAt(recording.frame));
+    recording.buttons.hold(0, buttonsAt(recording.frame));
     recording.step();
   }
   await Batch.of((batch) => recording.save(batch));

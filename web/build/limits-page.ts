@@ -34,6 +34,8 @@ const OF_CALLS: Record<keyof typeof limits, string> = {
   timeBudgetMs: "Time for one call, by default. It then stops, and keeps the frames that it ran",
   machines: "Machines",
   liveWorkers: "Machines that have a Worker at once. The rest are [parked](calls.md#sessions-and-machines)",
+  replayCheckMs:
+    "Time that opening a run spends on its replay after [a core's upgrade](storage.md#when-a-core-is-upgraded)",
   idleMs: "Time that a machine is idle before it is parked",
   hangMs: "Time that a Worker may go without answering before it is ended",
   journalBytes: "All runs and their keyframes, before they are [trimmed](library.md#what-is-trimmed)",

@@ -8,7 +8,7 @@ import { type Actor, describeMaker, requireOwn } from "../../worker/engine/stora
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { heads, machines, marks, type Run, runs } from "../../worker/engine/storage/records.ts";
 import { copyRun, deleteRun } from "../../worker/engine/storage/upkeep.ts";
-import type { MachineSummary, SessionMachines } from "../../worker/workspace/context.ts";
+import type { MachineSummary, SessionMachines, Started } from "../../worker/workspace/context.ts";
 import { MachineHandle } from "./machine-handle.ts";
 import type { MachineRegistry } from "./machine-registry.ts";
 import type { WorkerPool } from "./worker-pool.ts";
@@ -64,7 +64,7 @@ export class CallMachines implements SessionMachines {
     });
   }
 
-  async start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }> {
+  async start(run: Run, rom?: Uint8Array): Promise<Started> {
     const { registry } = this.workspace;
     const addressed = registry.addressed(this.session, this.name);
     const replaced = addressed && this.#mayReplace(addressed, run) ? addressed : undefined;
@@ -83,7 +83,8 @@ export class CallMachines implements SessionMachines {
     await replaced?.park();
     runs.put(this.batch, [run.id], run);
     registry.bind(this.batch, this.session, handle.name);
-    return { machine: handle.name, frame: handle.status.value.frame, notes };
+    const { frame, replayCheck } = handle.status.value;
+    return { machine: handle.name, frame, replayCheck, notes };
   }
 
   prepare(machine: string): void {

@@ -37,6 +37,8 @@ export const limits = {
   longestLink: 100_000,
   /** This is under the 60 s after which MCP clients give up. */
   timeBudgetMs: 50_000,
+  /** How long opening a run may spend on comparing its replay on another version of its core. */
+  replayCheckMs: 20_000,
   resultCharacters: 8000,
   imageSide: 2000,
   expressionLength: 2000,

@@ -26,6 +26,7 @@ export const timeline: ConsoleTool = {
 - seek: go to a "frame" (before the pokes and presses made at it), a "mark", or with "branch" alone its very end.
 - mark: name the present position, with a "note". unmark removes one.
 - branches: where each forks and ends.
+- verify: after a core's upgrade, finish a "replayCheck" that is "unfinished".
 - chart: "expressions" over a span, as a plot and a list of changes.
 - clip: a span as a contact sheet, or as a GIF or a WebM with sound, to "path".
 - export: the run as a small file with no ROM, unless "includeRom".
@@ -51,6 +52,10 @@ chart and clip replay the span, and leave the machine where it is.`,
     mark: machineOp({ name: markName, note: noteText.default("") }, addMark, { pins: true }),
     unmark: machineOp({ mark: markName.unwrap() }, removeMark),
     branches: machineOp(paging, listBranches),
+    verify: machineOp(
+      { timeBudget },
+      lazy(() => import("../features/timeline/verify.ts"), "verify"),
+    ),
     chart: machineOp(
       { expressions: expressions.max(8), ...range },
       lazy(() => import("../features/clips/chart.ts"), "chart"),

@@ -5,6 +5,8 @@ import type { CallContext } from "../engine/calls/context.ts";
 import type { MachineStatus } from "../engine/machine/machine.ts";
 import type { Run } from "../engine/storage/records.ts";
 
+export type Started = Pick<MachineStatus, "frame" | "replayCheck"> & { machine: string; notes: string[] };
+
 export interface MachineSummary {
   machine: string;
   title: string;
@@ -26,7 +28,7 @@ export interface SessionMachines {
    * Boots a new run on the machine that the call names, the session's own, or a new one, and binds to it. A replay
    * takes the place of no game but another replay, unless the call names that machine.
    */
-  start(run: Run, rom?: Uint8Array): Promise<{ machine: string; frame: number; notes: string[] }>;
+  start(run: Run, rom?: Uint8Array): Promise<Started>;
   /** Makes the next `start` or `revise` on the machine's core quicker. */
   prepare(machine: string): void;
   /** Runs an op on the machine that `start` has just booted, before the call commits. */

@@ -7,6 +7,7 @@ import { focus, isPersonPlaying, shown } from "../../tab/focus.ts";
 import { Button } from "../../ui/controls.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
+import { CoreVersionNotice } from "./core-version-notice.tsx";
 import { ConsoleKeys } from "./input/console-keys.tsx";
 import { type InputTarget, sendInputTo } from "./input/input-target.ts";
 import { showsTouchPad, TouchPad } from "./input/touch-pad.tsx";
@@ -65,6 +66,7 @@ export function Stage({ machine }: { machine: MachineHandle }) {
       <Machines />
       <PlaytestBanner machine={machine} />
       <ReplayNotice machine={machine} />
+      <CoreVersionNotice machine={machine} />
       {fault && (
         <Notice isError action="Dismiss" onAction={() => (machine.fault.value = undefined)}>
           {fault}

@@ -7,9 +7,9 @@ import { Emulator } from "./emulator.ts";
 /** `rom` is for a run whose ROM is not in the library. */
 export async function bootRun(loadCore: CoreLoader, run: Run, rom?: Uint8Array): Promise<Emulator> {
   const platform = platformById(run.platform);
-  if (run.core !== platform.core.name || run.coreVersion !== platform.core.version) {
+  if (run.core !== platform.core.name) {
     throw new CallError(
-      `This run was played on ${run.core} ${run.coreVersion}, and cannot replay on ${platform.core.name} ${platform.core.version}. Load the game again.`,
+      `This run was played on ${run.core}, and cannot replay on ${platform.core.name}. Load the game again.`,
       409,
     );
   }

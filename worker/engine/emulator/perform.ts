@@ -30,12 +30,21 @@ export function powerCycle(emulator: Emulator, { keepsAll = true } = {}): void {
 }
 
 /** Starts from power-on, so that what follows depends on the state alone. */
-export function loadPortableState(emulator: Emulator, state: PortableState): void {
+export function loadPortableState(
+  emulator: Emulator,
+  state: PortableState,
+  savedOn = emulator.platform.core.version,
+): void {
   emulator.powerOn(state);
   if (!state.libretro) return;
   emulator.runFrame();
-  if (!emulator.unserialize(state.libretro, state.clock, state.battery))
-    throw new CallError(`${emulator.platform.core.libraryName} refused the state: it does not fit this ROM.`);
+  if (emulator.unserialize(state.libretro, state.clock, state.battery)) return;
+  const { libraryName, version } = emulator.platform.core;
+  if (savedOn === version) throw new CallError(`${libraryName} refused the state: it does not fit this ROM.`);
+  throw new CallError(
+    `${libraryName} ${version} refused the state, which was saved on ${savedOn}. Nothing has changed. To go on from the game's battery save, start it from power-on.`,
+    409,
+  );
 }
 
 /** Does what an event of the journal says. Returns the buttons now held, and notes on what did not fit. */
@@ -69,10 +78,13 @@ export function perform(
       break;
     case "state": {
       const { origin, exact, portable } = decodeState(blob(change.blob));
-      const isExact = origin.sha1 === sha1 && origin.fingerprint === emulator.fingerprint;
+      const isExact =
+        origin.sha1 === sha1 &&
+        origin.coreVersion === emulator.platform.core.version &&
+        origin.fingerprint === emulator.fingerprint;
       const { mods } = emulator;
       if (isExact) emulator.restore(unpack<Snapshot>(exact), NO_MODS);
-      else loadPortableState(emulator, portable);
+      else loadPortableState(emulator, portable, origin.coreVersion);
       emulator.modify(mods);
       break;
     }

@@ -20,11 +20,12 @@ interface Unchecked {
   events: JournalEvent[][];
   blobs: Record<string, Uint8Array>;
   marks: { position: Position }[];
+  samples?: { position: Position }[] | undefined;
 }
 
 /** A journal from outside is replayed only if it keeps the journal's invariants. */
 export function checkJournal<Run extends Unchecked>(recording: Run): Run {
-  const { head, events, blobs, marks } = recording;
+  const { head, events, blobs, marks, samples = [] } = recording;
   const need = (holds: unknown, what: string) => {
     if (!holds) throw new CallError(`This run is damaged: ${what}.`);
   };
@@ -45,7 +46,7 @@ export function checkJournal<Run extends Unchecked>(recording: Run): Run {
     parent === null ? [] : [{ branch: parent, ...start }],
   );
   need(
-    [...starts, head.position, ...marks.map(({ position }) => position)].every((position) =>
+    [...starts, head.position, ...[...marks, ...samples].map(({ position }) => position)].every((position) =>
       holdsPosition(journal, position, head),
     ),
     "it names a moment that it does not hold",

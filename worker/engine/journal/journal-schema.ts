@@ -11,6 +11,13 @@ export const moment = z
   .max(2 ** 32 * 1000);
 export const point = { frame: whole, index: whole };
 export const position = z.object({ branch: whole, ...point, instruction: whole.optional() });
+export const sample = z.object({
+  position,
+  lines: whole.min(1),
+  picture: z.string().max(40),
+  ram: z.string().max(40).optional(),
+  isOfMark: z.boolean().optional(),
+});
 
 /** Each container has its own way to say when an event happened, and to hold bytes. */
 export function eventSchema<Timed extends z.ZodRawShape>(timed: Timed, bytes: z.ZodType<Uint8Array>) {

@@ -10,6 +10,7 @@ import { keepWrites, type SaveNews } from "../saves/saves.ts";
 import type { Actor } from "../storage/actor.ts";
 import { Batch } from "../storage/database.ts";
 import { type MachineRecord, type Playtest, playtests, receipts } from "../storage/records.ts";
+import { newsOfReplay, type ReplayReport } from "../timeline/replay-verdict.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { ResumePoint } from "./resume-point.ts";
 import { SessionPositions } from "./session-positions.ts";
@@ -25,6 +26,8 @@ export interface MachineStatus {
   droppedFrames?: number;
   /** The latest thing that did not go as on the console. */
   caveat?: string | undefined;
+  /** For as long as it is news that the run was played on another version of its core. */
+  replayCheck?: ReplayReport | undefined;
 }
 
 export interface MachineListener {
@@ -56,6 +59,8 @@ export class Machine {
   #driver: Actor;
   /** News of a save that an agent's real-time play made, for that agent's next result. */
   #untold: SaveNews | undefined;
+  /** The sessions that have had a result since it woke. The first one tells of a change of the core's version. */
+  readonly #answered = new Set<string | undefined>();
 
   static async open(
     { name, owner }: MachineRecord,
@@ -110,6 +115,7 @@ export class Machine {
       running,
       droppedFrames,
       caveat: this.timeline.caveats.latestMessage,
+      replayCheck: newsOfReplay(this.timeline),
       prompt: this.playtest?.end ? undefined : this.playtest?.prompt,
     };
   }
@@ -167,6 +173,7 @@ export class Machine {
         const batch = new Batch();
         const meanwhile = agent && this.sessionPositions.meanwhile(agent.session);
         const setBefore = timeline.buttons.set;
+        const replayCheck = this.#answered.has(call?.session) ? undefined : newsOfReplay(timeline);
         const answer = await work(batch);
         // A script that runs out of time can stop in the middle of a press.
         timeline.buttons.endPresses();
@@ -177,6 +184,7 @@ export class Machine {
         const outcome = success({
           machine: this.name,
           frame: timeline.frame,
+          ...(replayCheck && { replayCheck }),
           ...answer,
           caveats: answer.caveats ?? (call && (await this.#caveatsFor(call.session))),
           batterySave,
@@ -190,6 +198,7 @@ export class Machine {
         if (agent && changed)
           receipts.put(batch, [agent.id], { outcome, at: Date.now(), fingerprint: agent.fingerprint });
         await batch.commit();
+        this.#answered.add(call?.session);
         return settle(outcome, { changed });
       } catch (error) {
         forgetLaterWrites();

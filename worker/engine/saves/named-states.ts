@@ -1,5 +1,6 @@
 import { CallError, quote, unknownName } from "../../base/errors.ts";
 import { PERSON_SESSION } from "../../base/protocol/wire.ts";
+import type { CoreDescription } from "../../cores/libretro/description.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
 import { pack } from "../journal/packing.ts";
 import type { SavedState } from "../journal/state-file.ts";
@@ -10,7 +11,8 @@ import { games, machines, type Run, type StateSummary, stateFiles, states } from
 import type { Timeline } from "../timeline/timeline.ts";
 
 export function captureState(timeline: Timeline): SavedState {
-  const { game, title, platform, sha1, core, coreVersion } = timeline.run;
+  const { game, title, platform, sha1, core } = timeline.run;
+  const coreVersion = timeline.emulator.platform.core.version;
   const { fingerprint, fps } = timeline.emulator;
   const picture = encodePng(timeline.picture());
   const { portable, exact } = timeline.emulator.saveState();
@@ -31,11 +33,18 @@ export async function checkSameGame({ origin }: SavedState, run: Run): Promise<v
   );
 }
 
-/** Refuses a state from another core, and returns a note for one from another revision. */
+export function otherVersionNotes({ coreVersion }: SavedState["origin"], core: CoreDescription): string[] {
+  if (coreVersion === core.version) return [];
+  return [
+    `The state was saved on ${core.libraryName} ${coreVersion}, and this romtab has ${core.version}, so play may not go on exactly as it did.`,
+  ];
+}
+
+/** Refuses a state from another core, and returns notes for one from another revision or version. */
 export function checkStateFits({ origin }: SavedState, { run, emulator }: Timeline): string[] {
-  if (origin.core !== run.core || origin.coreVersion !== run.coreVersion) {
+  if (origin.core !== run.core) {
     throw new CallError(
-      `This state is from the core ${origin.core} ${origin.coreVersion}, and the machine runs ${run.core} ${run.coreVersion}. Move the progress with a battery save instead.`,
+      `This state is from the core ${origin.core}, and the machine runs ${run.core}. Move the progress with a battery save instead.`,
       409,
     );
   }
@@ -43,6 +52,7 @@ export function checkStateFits({ origin }: SavedState, { run, emulator }: Timeli
   return [
     origin.sha1 !== run.sha1 &&
       `The state was saved on another revision (${origin.sha1.slice(0, 8)}). If code or variables have moved, the game may misbehave.`,
+    ...otherVersionNotes(origin, emulator.platform.core),
     then !== now &&
       `The state was saved at ${then} frames a second, and this machine was started at ${now}. To keep its speed, load the game with that region first.`,
   ].filter((note) => note !== false);

@@ -99,20 +99,24 @@ class SaveKeeper {
     }
     // It was said when this line of saves began.
     if (goesOn && !wasCurrent) return undefined;
-    const why = this.run.isScratch
-      ? 'this is a replay or began with "blankSave"'
-      : mayRemove(write.author, current?.by)
-        ? "this machine did not play on from that one"
-        : "a link cannot replace someone else's";
-    const note = `This battery save is kept beside the game's current one, as ${why}. library op "history" lists it, and the owner's "recover" makes it current.`;
+    const note = `This battery save is kept beside the game's current one, as ${this.#whyBeside(write)}. library op "history" lists it, and the owner's "recover" makes it current.`;
     return { id, by, current: false, note };
   }
 
-  #becomesCurrent({ source, author }: SaveWrite, descends: boolean): boolean {
+  #whyBeside({ author, verdict }: SaveWrite): string {
+    if (this.run.isScratch) return 'this is a replay or began with "blankSave"';
+    if (!mayRemove(author, this.current?.by)) return "a link cannot replace someone else's";
+    if (verdict === "differs") return "this run replays differently on this version of its core";
+    return "this machine did not play on from that one";
+  }
+
+  #becomesCurrent({ source, author, verdict }: SaveWrite, descends: boolean): boolean {
     const { current, run } = this;
-    if (run.isScratch) return false;
+    if (run.isScratch || (verdict === "differs" && source === "game")) return false;
     if (!current) return true;
     if (!mayRemove(author, current.by)) return false;
+    // The battery RAM of a replay that may have gone astray is trusted only if it was the current save.
+    if (verdict === "unknown") return source === "import" || descends;
     const isPersonsOwnPlay = author.session === PERSON_SESSION && this.machineOwner === PERSON_SESSION;
     const replacesOwn = current.line === lineOf(run) && current.by === author.session;
     return source === "import" || descends || isPersonsOwnPlay || replacesOwn;

@@ -79,6 +79,7 @@ export interface Run {
   sha1: string;
   extension: string;
   core: string;
+  /** The version on which it began. An imported run that was played on several has them all. */
   coreVersion: string;
   coreOptions: Record<string, string>;
   battery: Uint8Array;
@@ -96,6 +97,44 @@ export interface Run {
   recordedOn?: string | undefined;
   /** The first of the runs that it was carried over from, build by build. */
   continues?: string | undefined;
+  /** Those of the file or link that it was imported from. */
+  samples?: Sample[] | undefined;
+}
+
+/** Hashes of the machine at one position of a run, as it was played. */
+export interface Sample {
+  position: Position;
+  /** The height to which the picture was shrunk before it was hashed. */
+  lines: number;
+  picture: string;
+  ram?: string | undefined;
+  /** The picture is a mark's, and so may have been taken on an earlier build of the game. */
+  isOfMark?: boolean | undefined;
+}
+
+/** How a run's replay compares with what it recorded, on a version of its core other than the one that it began on. */
+export interface ReplayCheck {
+  /** The version on which it was compared, and on which any frames beyond `branches` were played. */
+  coreVersion: string;
+  /** The versions on which `branches` were played. */
+  playedOn: string;
+  /** With `branches`, `markSerial` and `leftAt`, this tells how far the run had come when the check began. */
+  startedAt: number;
+  branches: Head["branches"];
+  markSerial: number;
+  leftAt: Position;
+  /** How many pictures, hashes and saves have matched. */
+  matches: number;
+  lastMatch: Position;
+  /** The check ended on the way to `leftAt`, so the machine was put at `lastMatch`. */
+  stopsShort?: boolean | undefined;
+  /** Where a check that ran out of time goes on. */
+  next?: Position | undefined;
+  difference?: { position: Position; what: string } | undefined;
+  /** The first frame at which a mark's picture did not match. */
+  doubtedAt?: number | undefined;
+  /** The first frame whose picture did not match although its RAM did. */
+  drawnDifferentlyAt?: number | undefined;
 }
 
 /** A run's ROM as it has been edited. Unlike the journal's edits it can have any size, and no rewind takes it back. */
@@ -243,6 +282,13 @@ export type KeyframeKey = [
   size: number,
 ];
 
+interface StoredHead extends Head {
+  savedAt: number;
+  /** The run of a newer build that has all of this one's journal, until this one is played again. */
+  carriedTo?: string;
+  replayCheck?: ReplayCheck | undefined;
+}
+
 interface Bytes {
   bytes: Uint8Array;
 }
@@ -270,15 +316,14 @@ export const binItems = new Table<[game: string, id: string], BinItem>("binItem"
 export const binContents = new Table<[game: string, id: string], Discarded>("binContent");
 
 export const runs = new Table<[run: string], Run>("run");
-/** `carriedTo` is the run of a newer build that has all of this one's journal, until this one is played again. */
-export const heads = new Table<[run: string], Head & { savedAt: number; carriedTo?: string }>("head");
+export const heads = new Table<[run: string], StoredHead>("head");
 export const eventChunks = new Table<
   [run: string, branch: number, chunk: number],
   { events: JournalEvent[] }
 >("events");
 /** The states and battery saves that a run's events load. */
 export const blobs = new Table<[run: string, sha1: string, size: number], Bytes>("blob");
-/** `fingerprint` names the booted core that a keyframe restores in, and so covers the core's version. */
+/** `fingerprint` names the booted core that a keyframe restores in. Its version is added where the run began on another. */
 export const keyframes = new Table<KeyframeKey, Bytes>("keyframe");
 export const thumbnails = new Table<[run: string, branch: number, frame: number], Thumbnail>("thumbnail");
 export const breakpoints = new Table<[run: string, id: number], Breakpoint>("breakpoint");
@@ -332,4 +377,6 @@ export const runTables = [
 export interface Thumbnail {
   position: Position;
   png: Uint8Array;
+  /** A hash, as in `Sample`. Older thumbnails have none. */
+  ram?: string | undefined;
 }

@@ -1,7 +1,7 @@
 import { sha1Hex } from "../../base/hash.ts";
 import { EMPTY_HEAD, type Head, Journal, type JournalEvent } from "../journal/journal.ts";
 import type { Batch } from "../storage/database.ts";
-import { blobs, eventChunks, heads } from "../storage/records.ts";
+import { blobs, eventChunks, heads, type ReplayCheck } from "../storage/records.ts";
 import type { Recording } from "./recording.ts";
 
 /** A commit rewrites a branch's last chunk, so this bounds its cost. */
@@ -9,6 +9,9 @@ const EVENTS_PER_CHUNK = 64;
 
 /** Keeps a run's journal, and the files that its events load, in step with the database. */
 export class JournalStore {
+  /** Only a run that has been opened on another version of its core has one. */
+  replayCheck: ReplayCheck | undefined;
+  #savedCheck: ReplayCheck | undefined;
   readonly #unsavedBlobs = new Set<string>();
 
   static async open(run: string): Promise<JournalStore> {
@@ -21,7 +24,9 @@ export class JournalStore {
     const events: JournalEvent[][] = head.branches.map(() => []);
     for (const [[, branch], chunk] of chunks) events[branch]?.push(...chunk.events);
     const blobsByHash = new Map(files.map(([[, sha1], { bytes }]) => [sha1, bytes]));
-    return new JournalStore(run, new Journal(head, events), head, blobsByHash);
+    const store = new JournalStore(run, new Journal(head, events), head, blobsByHash);
+    store.replayCheck = store.#savedCheck = stored?.replayCheck;
+    return store;
   }
 
   /** Of a run that was played elsewhere. It stands at power-on until it has been replayed. */
@@ -48,7 +53,7 @@ export class JournalStore {
   ) {}
 
   get hasUnsaved(): boolean {
-    return this.journal.position !== this.saved.position;
+    return this.journal.position !== this.saved.position || this.replayCheck !== this.#savedCheck;
   }
 
   addBlob(bytes: Uint8Array): string {
@@ -66,7 +71,8 @@ export class JournalStore {
 
   save(batch: Batch): void {
     const { head } = this.journal;
-    heads.put(batch, [this.run], { ...head, savedAt: Date.now() });
+    const { replayCheck } = this;
+    heads.put(batch, [this.run], { ...head, savedAt: Date.now(), ...(replayCheck && { replayCheck }) });
     for (const [branch, { start, end }] of head.branches.entries()) {
       const savedEnd = this.saved.branches[branch]?.end ?? start;
       if (end.index > savedEnd.index) this.#saveEvents(batch, branch, savedEnd.index - start.index);
@@ -76,6 +82,7 @@ export class JournalStore {
       blobs.put(batch, [this.run, sha1, this.blob(sha1).length], { bytes: this.blob(sha1) });
     batch.onCommit(() => {
       this.saved = head;
+      this.#savedCheck = replayCheck;
       for (const sha1 of newBlobs) this.#unsavedBlobs.delete(sha1);
     });
   }

@@ -30,6 +30,11 @@ export interface Keyframe {
   content?: Uint8Array | Snapshot | undefined;
 }
 
+/** Two versions of a core can boot to the same heap and still run differently from it. */
+function coreKeyOf({ coreVersion }: Run, { fingerprint, platform: { core } }: Emulator): string {
+  return coreVersion === core.version ? fingerprint : `${fingerprint} ${core.version}`;
+}
+
 /** A cache of moments along a run. Without it every position is still there, only further away. */
 export class Keyframes {
   #unsaved: Keyframe[] = [];
@@ -38,8 +43,8 @@ export class Keyframes {
   #exactApart = MIN_FRAMES_APART;
   #dueAt = performance.now() + FIRST_COST_MS * TIME_SHARE;
 
-  static async open({ id: run }: Run, emulator: Emulator): Promise<Keyframes> {
-    const keys = await keyframes.keys(run, emulator.fingerprint);
+  static async open(run: Run, emulator: Emulator): Promise<Keyframes> {
+    const keys = await keyframes.keys(run.id, coreKeyOf(run, emulator));
     const stored = keys.map(([, , branch, frame, index, kind, size]) => ({
       position: { branch, frame, index },
       kind,
@@ -51,7 +56,7 @@ export class Keyframes {
   }
 
   private constructor(
-    private readonly run: string,
+    private readonly run: Run,
     private readonly emulator: Emulator,
     private stored: Keyframe[],
     private readonly takesLight: boolean,
@@ -146,6 +151,14 @@ export class Keyframes {
   }
 
   #key({ position: { branch, frame, index }, kind, size }: Keyframe): KeyframeKey {
-    return [this.run, this.emulator.fingerprint, branch, frame, index, kind as "exact" | "light", size];
+    return [
+      this.run.id,
+      coreKeyOf(this.run, this.emulator),
+      branch,
+      frame,
+      index,
+      kind as "exact" | "light",
+      size,
+    ];
   }
 }

@@ -4,7 +4,10 @@ import type { Mark, Run } from "../storage/records.ts";
 
 /** All that it takes to replay a run somewhere else, given the ROM. */
 export interface Recording
-  extends Pick<Run, "title" | "platform" | "sha1" | "coreVersion" | "coreOptions" | "battery" | "clock"> {
+  extends Pick<
+    Run,
+    "title" | "platform" | "sha1" | "coreVersion" | "coreOptions" | "battery" | "clock" | "samples"
+  > {
   head: Head;
   /** Each branch's own. */
   events: JournalEvent[][];

@@ -5,6 +5,7 @@ import type { Batch } from "../storage/database.ts";
 import type { BatterySave, Save } from "../storage/records.ts";
 import { realTimeOf } from "./real-time.ts";
 import type { Recorder } from "./recorder.ts";
+import { type Verdict, verdictOf } from "./replay-verdict.ts";
 
 export interface SaveWrite {
   source: Save["source"];
@@ -15,6 +16,8 @@ export interface SaveWrite {
   /** No state or save has been loaded on the way here, so it descends from the save that the run booted with. */
   followsPowerOn: boolean;
   after: BatterySave;
+  /** Whether the run still replays exactly, if it was played on another version of its core. */
+  verdict: Verdict | undefined;
 }
 
 export function isJump({ kind }: Change): boolean {
@@ -98,7 +101,15 @@ export class SaveWrites {
     if (after.bytes.length > 0)
       this.#pending = [
         ...this.#pending,
-        { source, author: this.#author, frame, before, followsPowerOn, after },
+        {
+          source,
+          author: this.#author,
+          frame,
+          before,
+          followsPowerOn,
+          after,
+          verdict: verdictOf(timeline.store.replayCheck),
+        },
       ];
   }
 }

@@ -1,9 +1,11 @@
-import { type Picture, shrink } from "../../formats/pictures/picture.ts";
+import { shrink } from "../../formats/pictures/picture.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import { type Head, isWithin, type Position } from "../journal/journal.ts";
 import type { Batch } from "../storage/database.ts";
 import type { Thumbnail } from "../storage/records.ts";
 import { thumbnails } from "../storage/records.ts";
+import { ramHash } from "./samples.ts";
 
 const HEIGHT = 56;
 /** A short run still fills the scrubber, and a long one costs little. */
@@ -37,9 +39,10 @@ export class Thumbnails {
     return Math.ceil(frame / apart) * apart - frame;
   }
 
-  offer(position: Position, picture: () => Picture): void {
+  offer(position: Position, emulator: Emulator): void {
     if (this.framesToNext(position.frame) > 0) return;
-    this.#unsaved.push({ position, png: encodePng(shrink(picture(), HEIGHT)) });
+    const png = encodePng(shrink(emulator.picture(), HEIGHT));
+    this.#unsaved.push({ position, png, ram: ramHash(emulator.bus) });
   }
 
   revertTo(head: Head): void {

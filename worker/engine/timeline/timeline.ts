@@ -23,6 +23,7 @@ import { HeldButtons } from "./held-buttons.ts";
 import { JournalStore } from "./journal-store.ts";
 import { Keyframes } from "./keyframes.ts";
 import { Marks } from "./marks.ts";
+import { verdictOf } from "./replay-verdict.ts";
 import { isJump, SAVE_LEFT_OUT, SaveWrites } from "./save-writes.ts";
 import { Thumbnails } from "./thumbnails.ts";
 
@@ -52,8 +53,8 @@ export class Timeline {
   /** Where the emulator last had a true picture. */
   #lastSettled: Position | undefined;
 
-  /** Replays to where the run was last committed. */
-  static async open(run: Run, emulator: Emulator): Promise<Timeline> {
+  /** Replays to where the run was last committed, or to `position`. */
+  static async open(run: Run, emulator: Emulator, position?: Position): Promise<Timeline> {
     const [store, keyframes, thumbnails, marks] = await Promise.all([
       JournalStore.open(run.id),
       Keyframes.open(run, emulator),
@@ -64,7 +65,7 @@ export class Timeline {
     const { branches } = store.journal.head;
     if (branches.some((_, branch) => store.journal.eventsOf(branch).some(({ kind }) => kind === "inside")))
       await emulator.debug.load();
-    await timeline.seek(store.journal.position);
+    await timeline.seek(position ?? store.journal.position);
     return timeline;
   }
 
@@ -228,7 +229,9 @@ export class Timeline {
         const polled = this.#runFrame(leavesKeyframes ? this.#aheadOfCaches(ahead) : ahead);
         this.standAt({ branch: target.branch, frame: this.frame + 1, index });
         this.caveats.add(this.emulator.takeCaveats().filter(isFault), this.frame);
-        if (leavesKeyframes) this.#keepInCaches();
+        // Thumbnails are the record of how the run played, which a replay on another version must not write over.
+        if (leavesKeyframes && verdictOf(this.store.replayCheck)) this.keyframes.offer(this.journal.position);
+        else if (leavesKeyframes) this.#keepInCaches();
         return polled;
       },
       finish: () => {
@@ -300,7 +303,7 @@ export class Timeline {
 
   #keepInCaches(): void {
     this.keyframes.offer(this.journal.position);
-    this.thumbnails.offer(this.journal.position, () => this.emulator.picture());
+    this.thumbnails.offer(this.journal.position, this.emulator);
   }
 
   #perform(change: Change): string[] {

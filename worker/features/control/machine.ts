@@ -6,23 +6,25 @@ import { type PageRequest, pageAs } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { resetOf } from "../../engine/emulator/perform.ts";
 import { otherRomNotes } from "../../engine/timeline/other-rom.ts";
+import { reportOnReplay } from "../../engine/timeline/replay-verdict.ts";
 import { warnOfOtherSave } from "../states/battery-save.ts";
 
 const MAX_CHOICES = 16;
 
 export function describeMachine({ machine, timeline }: MachineContext): Answer {
-  const { platform, core, coreVersion, title, sha1, game } = timeline.run;
+  const { platform, core, title, sha1, game } = timeline.run;
   const { running } = machine.status;
   return {
     platform,
     core,
-    coreVersion,
+    coreVersion: timeline.emulator.platform.core.version,
     title,
     sha1,
     game,
     running,
     fps: timeline.emulator.fps,
     held: timeline.held,
+    replayCheck: reportOnReplay(timeline),
     notes: notesIfAny(otherRomNotes(timeline.run)),
   };
 }

@@ -5,6 +5,7 @@ import { looksBack } from "../../base/expressions/terms.ts";
 import type { Span } from "../../base/memory/bus.ts";
 import { editRom } from "../../engine/emulator/rom-edits.ts";
 import { decodeState } from "../../engine/journal/state-file.ts";
+import { otherVersionNotes } from "../../engine/saves/named-states.ts";
 import { planPokes } from "../../engine/timeline/poke.ts";
 import { addressOn } from "../../engine/timeline/scope.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
@@ -180,6 +181,7 @@ class Planner {
       throw new CallError(`${quote(state)} is a state of platform ${origin.platform}, not ${platform}.`);
     if (origin.sha1 !== sha1)
       playback.notes.push(`${quote(state)} was saved on another build, and may not fit if code has moved.`);
+    playback.notes.push(...otherVersionNotes(origin, playback.emulator.platform.core));
     return () => playback.load("state", file);
   }
 }

@@ -61,13 +61,15 @@ export async function loadState(
 
 export async function listStates(context: MachineContext, args: PageRequest): Promise<Answer> {
   const all = (await statesOf(context).list()).map(
-    ([{ name, frame, savedAt, savedBy, sha1 }, ...others]) => ({
+    ([{ name, frame, savedAt, savedBy, sha1, coreVersion }, ...others]) => ({
       name,
       frame,
       savedAt: new Date(savedAt).toISOString(),
       savedBy,
       alsoSavedBy: others.length > 0 ? others.map((other) => other.savedBy) : undefined,
       otherRevision: sha1 === context.timeline.run.sha1 ? undefined : sha1,
+      otherCoreVersion:
+        coreVersion === context.timeline.emulator.platform.core.version ? undefined : coreVersion,
     }),
   );
   return pageAs("states", all, args);

@@ -11,6 +11,7 @@ import { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Journal, Position } from "../../engine/journal/journal.ts";
 import { arrivalAt } from "../../engine/timeline/held-buttons.ts";
 import { otherRomNotes } from "../../engine/timeline/other-rom.ts";
+import { reportOnReplay } from "../../engine/timeline/replay-verdict.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { pngOf } from "../../formats/pictures/png.ts";
 
@@ -36,10 +37,8 @@ function positionOf(
   return { branch, frame, index };
 }
 
-export function describeTimeline(
-  { timeline: { journal, marks, run } }: MachineContext,
-  args: PageRequest,
-): Answer {
+export function describeTimeline({ timeline }: MachineContext, args: PageRequest): Answer {
+  const { journal, marks, run } = timeline;
   const { branch, index } = journal.position;
   const all = marks.all.map(({ name, note, position: { frame, branch } }) => ({ name, frame, branch, note }));
   return {
@@ -48,6 +47,7 @@ export function describeTimeline(
     endFrame: journal.endOf(branch).frame,
     branches: journal.head.branches.length,
     ...pageAs("marks", all, args),
+    replayCheck: reportOnReplay(timeline),
     notes: notesIfAny(otherRomNotes(run)),
   };
 }
@@ -101,6 +101,7 @@ export async function seek(
     endFrame,
     note: mark?.note || undefined,
     held: held.flat().length > 0 ? held : undefined,
+    replayCheck: reportOnReplay(timeline),
     notes,
     stopped: stepper.stopped,
     screenHash: screenHash(picture),

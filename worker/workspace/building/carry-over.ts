@@ -38,7 +38,11 @@ export async function carryOver(
     if (isHead) ({ position } = value as Head);
     if (table === eventChunks.name)
       for (const { kind } of (value as { events: JournalEvent[] }).events) risks.add(RISKY[kind]);
-    putRow(batch, [table, key.with(0, to.id), isHead ? { ...value, position: EMPTY_HEAD.position } : value]);
+    putRow(batch, [
+      table,
+      key.with(0, to.id),
+      isHead ? { ...value, position: EMPTY_HEAD.position, replayCheck: undefined } : value,
+    ]);
   }
   await batch.commit();
   risks.delete(undefined);

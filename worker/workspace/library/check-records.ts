@@ -4,7 +4,7 @@ import { CallError, quote } from "../../base/errors.ts";
 import { bytes } from "../../base/protocol/outcome-schema.ts";
 import { checkJournal } from "../../engine/journal/check-journal.ts";
 import { EMPTY_HEAD, type Head, Journal, type JournalEvent } from "../../engine/journal/journal.ts";
-import { eventSchema, point, position, whole } from "../../engine/journal/journal-schema.ts";
+import { eventSchema, point, position, sample, whole } from "../../engine/journal/journal-schema.ts";
 import type { Row } from "../../engine/storage/database.ts";
 import type { Mark, Run } from "../../engine/storage/records.ts";
 import { checkDefinition } from "../../engine/symbols/variables.ts";
@@ -16,6 +16,18 @@ const time = number.min(0).max(8.64e15);
 const platform = z.enum(platforms.map(({ id }) => id));
 const file = z.object({ bytes });
 const placed = z.array(z.object({ address: number }));
+const branches = z
+  .array(z.object({ parent: whole.nullable(), start: z.object(point), end: z.object(point) }))
+  .min(1);
+const replayCheck = z.object({
+  coreVersion: text,
+  playedOn: text,
+  branches,
+  leftAt: position,
+  lastMatch: position,
+  next: position.optional(),
+  difference: z.object({ position, what: text }).optional(),
+});
 const areas = z.array(z.object({ name: text, offset: number, bytes }));
 
 /** For each kind of record, the types of its key and of the fields that other code reads without checking. */
@@ -81,22 +93,22 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
       battery: bytes,
       clock: number,
       startedAt: time,
+      samples: z.array(sample).optional(),
     }),
   ],
   head: [
     [text],
     z.object({
-      branches: z
-        .array(z.object({ parent: whole.nullable(), start: z.object(point), end: z.object(point) }))
-        .min(1),
+      branches,
       position,
       savedAt: time,
+      replayCheck: replayCheck.optional(),
     }),
   ],
   events: [[text, whole, whole], z.object({ events: z.array(eventSchema({ frame: whole }, bytes)) })],
   blob: [[text, text, number], file],
   keyframe: [[text, text, whole, whole, whole, z.enum(["exact", "light"]), number], file],
-  thumbnail: [[text, whole, whole], z.object({ position, png: bytes })],
+  thumbnail: [[text, whole, whole], z.object({ position, png: bytes, ram: text.optional() })],
   breakpoint: [[text, number], z.object({ id: number, on: text, place: z.object({}), length: number })],
   mark: [[text, text], z.object({ name: text, serial: number, position, note: text, picture: bytes })],
   playtest: [[text], z.object({ prompt: text, start: position, end: position.optional() })],
@@ -126,7 +138,7 @@ function checkRow(row: unknown): Row {
   return [kind, key, value];
 }
 
-function checkRun({ platform }: Run, rows: Row[]): void {
+function checkRun({ platform, samples }: Run, rows: Row[]): void {
   const ofKind = <Value>(wanted: string) =>
     rows.flatMap(([kind, key, value]) => (kind === wanted ? [{ key, value: value as Value }] : []));
   const head = ofKind<Head>("head")[0]?.value ?? EMPTY_HEAD;
@@ -140,7 +152,14 @@ function checkRun({ platform }: Run, rows: Row[]): void {
   const blobs = Object.fromEntries(
     ofKind<{ bytes: Uint8Array }>("blob").map(({ key, value }) => [key[1], value.bytes]),
   );
-  checkJournal({ platform, head, events, blobs, marks: ofKind<Mark>("mark").map(({ value }) => value) });
+  checkJournal({
+    platform,
+    samples,
+    head,
+    events,
+    blobs,
+    marks: ofKind<Mark>("mark").map(({ value }) => value),
+  });
 }
 
 /** Groups rows by the game or the run that their keys start with. */

@@ -5,6 +5,7 @@ import { exactlyOne } from "../../base/calls/fields.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import type { NamedFile } from "../../base/named-file.ts";
+import type { Position } from "../../engine/journal/journal.ts";
 import { prepareRom } from "../../engine/media/prepare-rom.ts";
 import { type Found, findInLibrary, romOf } from "../../engine/storage/games.ts";
 import { readRunFile } from "../../engine/timeline/files/read-run-file.ts";
@@ -88,16 +89,22 @@ export async function importRun(
   const { recording } = read;
   const added = await romFor(context, recording, args.rom);
   const recordedOn = await requireSameGame(recording, added, args.sameGame);
-  const { run, notes } = storeRecording(
+  const run = storeRecording(
     context.batch,
     { ...recording, coreOptions: await optionsOf(recording, added.rom) },
     { ...added, recordedOn },
     context.session,
   );
   await context.batch.commitSoFar();
-  await context.machines.start(run);
-  const target = { ...recording.head.position, screenshot: args.screenshot, timeBudget: args.timeBudget };
-  const stood = await context.machines.callStarted("timeline", "seek", target);
+  const { replayCheck } = await context.machines.start(run);
+  const { screenshot, timeBudget } = args;
+  const seek = (target: Partial<Position>) =>
+    context.machines.callStarted("timeline", "seek", { ...target, screenshot, timeBudget });
+  const stood = await seek(recording.head.position).catch((error) => {
+    // Another version of the core may refuse a state on the way, and the run still opens as far as it matches.
+    if (replayCheck?.verdict !== "differs" || context.signal.aborted) throw error;
+    return seek({ branch: replayCheck.branch, frame: replayCheck.matchesUntil });
+  });
   const marks = recording.marks
     .slice(-MOST_LISTED_MARKS)
     .map(({ name, note, position }) => ({ name, frame: position.frame, note: note.slice(0, 500) }));
@@ -109,6 +116,6 @@ export async function importRun(
     game: run.game,
     run: run.id,
     marks,
-    notes: [...read.notes, ...otherRomNotes(run), ...notes],
+    notes: [...read.notes, ...otherRomNotes(run)],
   };
 }

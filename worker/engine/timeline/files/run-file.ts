@@ -11,7 +11,7 @@ import { hasExtra } from "../../../formats/saves/save-parts.ts";
 import { isOwnOption } from "../../../platforms/contract/quirks.ts";
 import { checkJournal } from "../../journal/check-journal.ts";
 import type { JournalEvent } from "../../journal/journal.ts";
-import { eventSchema, point, position, whole } from "../../journal/journal-schema.ts";
+import { eventSchema, point, position, sample, whole } from "../../journal/journal-schema.ts";
 import { isModChange } from "../../journal/mods-at.ts";
 import { decodeState } from "../../journal/state-file.ts";
 import type { Recording } from "../recording.ts";
@@ -42,6 +42,7 @@ const schema = z.object({
     .min(1),
   position,
   marks: z.array(z.object({ name: z.string().max(200), position, note: z.string().max(2000) })),
+  samples: z.array(sample).optional(),
   blobs: z.record(z.string(), base64Bytes),
 });
 
@@ -60,7 +61,16 @@ function formatOf({ events, blobs, battery }: Pick<Recording, "events" | "blobs"
   return events.some((own) => own.some(isModChange)) ? Format.WITH_MODS : Format.PLAIN;
 }
 
-export function runToJson({ head, events, blobs, battery, picture, rom, ...rest }: Recording): Uint8Array {
+export function runToJson({
+  head,
+  events,
+  blobs,
+  battery,
+  samples,
+  picture,
+  rom,
+  ...rest
+}: Recording): Uint8Array {
   const branches = head.branches.map(({ parent, start, end }, branch) => ({
     parent,
     start,
@@ -89,6 +99,7 @@ export function runToJson({ head, events, blobs, battery, picture, rom, ...rest 
       battery: base64.encode(battery),
       branches,
       position: head.position,
+      samples,
       blobs: files,
     }),
   );
