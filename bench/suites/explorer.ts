@@ -10,9 +10,9 @@ import { corpusPath, GAMES } from "../../tests/corpus/files.ts";
 import { boot, loadCore, readBytes, runFrames } from "../../tests/support/cores.ts";
 import { onStop } from "../../tests/support/relay.ts";
 import { ROOT } from "../../tests/support/roms.ts";
-import { CodeWatch } from "../../worker/features/explorer/code-watch.ts";
-import { LEG_FRAMES } from "../../worker/features/explorer/drive.ts";
+import { CoverageTracer } from "../../worker/features/explorer/coverage-tracer.ts";
 import { Random } from "../../worker/features/explorer/random.ts";
+import { SEGMENT_FRAMES } from "../../worker/features/explorer/rollout.ts";
 import { nes } from "../../worker/platforms/nes/index.ts";
 import { chosenPlatforms, medians, report, romFor, stage } from "../measure.ts";
 
@@ -87,14 +87,14 @@ async function reportCost(platform) {
     core: platform.core.name,
     coreVersion: platform.core.version,
   };
-  const code = await CodeWatch.boot(loadCore, run, plain.rom);
-  runFrames(plain, 4 * LEG_FRAMES);
+  const code = await CoverageTracer.boot(loadCore, run, plain.rom);
+  runFrames(plain, 4 * SEGMENT_FRAMES);
   code.restore(plain.snapshot(), plain.mods);
   const { off, on } = await medians(9, {
-    off: () => runFrames(plain, LEG_FRAMES),
+    off: () => runFrames(plain, SEGMENT_FRAMES),
     on() {
-      code.renew();
-      runFrames(code.emulator, LEG_FRAMES);
+      code.clearCoverage();
+      runFrames(code.emulator, SEGMENT_FRAMES);
     },
   });
   report(`${platform.id}: a frame with coverage, over one without`, on / off, { unit: "x" });

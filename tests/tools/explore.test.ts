@@ -6,10 +6,10 @@ import { testsAmong } from "../../web/panels/regression/chosen-files.ts";
 import { TimeSlicer } from "../../worker/base/time-slicer.ts";
 import { Core } from "../../worker/cores/libretro/core.ts";
 import { Archive } from "../../worker/features/explorer/archive.ts";
-import { Drive } from "../../worker/features/explorer/drive.ts";
 import { Novelty } from "../../worker/features/explorer/novelty.ts";
 import { Random } from "../../worker/features/explorer/random.ts";
 import { captureOf } from "../../worker/features/explorer/report.ts";
+import { Rollout } from "../../worker/features/explorer/rollout.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { readBytes } from "../support/cores.ts";
 import { buildDemo, demoLabels } from "../support/demo.ts";
@@ -69,9 +69,9 @@ test("many short stretches of play still let the watchdog's pings in", async () 
   vi.spyOn(performance, "now").mockImplementation(() => now);
   const yielded = vi.spyOn(TimeSlicer.prototype, "yield");
   const emulator = { hold() {}, runFrame: () => ++now > 0, takeCaveats: () => [] };
-  const drive = new Drive(emulator, undefined, { pad: { port: 0, buttons: [] }, held: [[]] }, 0);
-  for (let stretch = 0; stretch < 12; stretch++) await drive.play(new Uint32Array(10), () => false);
-  expect([drive.framesRun, yielded.mock.calls.length]).toEqual([120, 2]);
+  const rollout = new Rollout(emulator, undefined, { pad: { port: 0, buttons: [] }, held: [[]] }, 0);
+  for (let stretch = 0; stretch < 12; stretch++) await rollout.play(new Uint32Array(10), () => false);
+  expect([rollout.framesRun, yielded.mock.calls.length]).toEqual([120, 2]);
 });
 
 const ASTRAY = ["astray", "crash", /holds nothing, 0x4c4c/i];
@@ -241,12 +241,12 @@ test.for([
 test("a full archive keeps the most promising cells", () => {
   const archive = new Archive(3000);
   for (let worth = 1; worth <= 10; worth++) {
-    const place = { trail: { frames: worth }, snapshot: { data: new Uint8Array(1000) } };
+    const place = { trajectory: { frames: worth }, snapshot: { data: new Uint8Array(1000) } };
     archive.add({ kind: "given", key: `${worth}`, rank: 0, worth: () => worth }, place);
   }
   archive.trim();
   const random = new Random(1);
-  const chosen = Array.from({ length: 50 }, () => archive.choose(random).trail.frames);
+  const chosen = Array.from({ length: 50 }, () => archive.choose(random).trajectory.frames);
   expect(new Set(chosen)).toEqual(new Set([8, 9, 10]));
 });
 

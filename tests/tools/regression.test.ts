@@ -8,7 +8,7 @@ import { readExpectedPicture } from "../../worker/features/regression/pictures.t
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import { buildOf } from "../../worker/workspace/regression/builds.ts";
-import { drive } from "../../worker/workspace/regression/drive.ts";
+import { runJob } from "../../worker/workspace/regression/run-job.ts";
 import { loadCore } from "../support/cores.ts";
 import { buildDemo, demoLabels } from "../support/demo.ts";
 import { demoRom, generousRom, startingGame } from "../support/demo-play.ts";
@@ -302,8 +302,8 @@ describe("check", () => {
       };
       return { ask, end() {} };
     };
-    const driver = { startJob, signal: new AbortController().signal, progress() {} };
-    const { failures, recording } = await drive(driver, { scenario, companions, build }, Infinity);
+    const context = { startJob, signal: new AbortController().signal, progress() {} };
+    const { failures, recording } = await runJob(context, { scenario, companions, build }, Infinity);
     expect(failures).toMatchObject([{ kind: "expect" }, { kind: "hang", frame: 300 }]);
     expect(recording.head.branches[0].end.frame).toBe(299);
   });

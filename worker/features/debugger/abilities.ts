@@ -3,14 +3,14 @@ import type { Platform } from "../../platforms/contract/platform.ts";
 export interface Abilities {
   instructionSet: string;
   registers: string[];
-  /** Reads of memory, accesses to hardware registers, and which bank code is in. */
+  /** These say whether it sees reads of memory, accesses to hardware registers, and the bank that code is in. */
   reads: boolean;
   hardware: boolean;
   banks: boolean;
   limitations: string[];
 }
 
-/** From the description that the debugger itself runs on. Stepping, writes and all that follows code need only an instruction site. */
+/** Derives the abilities from the instrumentation itself. Every instrumented core can step, trace and see writes. */
 export async function abilitiesOf(platform: Platform): Promise<Abilities | undefined> {
   const { instrumentation } = (await platform.cpus[0].instrumentation?.()) ?? {};
   if (!instrumentation) return undefined;

@@ -1,9 +1,10 @@
 import { formatAddress } from "../../base/hex.ts";
 import type { Watcher } from "../../cores/instrumentation/tracer.ts";
-import { type Access, Accesses, type Target } from "./accesses.ts";
+import { type Access, Accesses } from "./accesses.ts";
 import { blindSpots } from "./blind-spots.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
 import { describeAccess } from "./describe-access.ts";
+import type { Target } from "./watched-bytes.ts";
 
 const MAX_VALUES = 8;
 
@@ -27,7 +28,7 @@ function spanOf({ last, offsets }: Entry): string[] {
 export class AccessLog {
   readonly watcher: Watcher;
   readonly #entries = new Map<string, Entry>();
-  /** By target, for when it has no entry and for when it has. They go by the banks that it was armed in. */
+  /** Each target's notes for when it has no entry and for when it has, made with the banks as they were at the start. */
   readonly #notes: Map<Target, string[][]>;
 
   constructor(
@@ -55,7 +56,7 @@ export class AccessLog {
     );
   }
 
-  /** In the order first seen. Each describes its instruction's last access. */
+  /** Lists the entries in the order in which they were first seen. Each describes its instruction's last access. */
   list(): Record<string, unknown>[] {
     return [...this.#entries.values()].map((entry) => {
       const { firstFrame, last, count, offsets, values } = entry;

@@ -6,11 +6,9 @@ import { type Cause, causesAfter } from "./causes.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { type Target, type WatchedByte, WatchedBytes } from "./watched-bytes.ts";
 
-export type { Target };
-
 export const WHOLE_VALUE_BYTES = 4;
 
-/** Bytes that lie side by side, and their number, which is unknown for a read of hardware. */
+/** Neighbouring bytes and their value, which is unknown for a read of hardware. */
 export interface Datum {
   first: WatchedByte;
   length: number;
@@ -27,40 +25,42 @@ export interface Access<T extends Target = Target> {
   by: Decoded | undefined;
   /** What made it, if that was not the instruction itself. */
   via: string | undefined;
-  /** Whether frames before the watched ones could tell `by`. */
+  /** Whether `by` is missing only because it ran before the watched frames. */
   lacksStart: boolean;
-  /** Just after it. */
+  /** The moment just after the access. */
   moment: Moment;
 }
 
 /** What the CPU or one bus master has done to one target between two instructions. */
-interface Touch<T> {
+interface PendingAccess<T> {
   target: T;
   master: number;
   frame: number;
   ran: Decoded | undefined;
   by: Decoded | undefined;
   isBeforeFirstInstruction: boolean;
-  /** By offset in the target. */
+  /** The value of each byte that was reached, by its offset in the target. */
   values: Map<number, number | undefined>;
   /** The offsets of the registers that were reached by the very address that is watched. */
   exact: Set<number>;
-  /** Of a short target's bytes, once it is over. */
+  /** All the bytes of a short target, once the access is over. */
   whole?: (number | undefined)[];
 }
 
-/** Tells `report` of each access to the targets, once its instruction has ended. It is one access however it arrives. */
+/**
+ * Reports each access to the targets once its instruction has ended. One seen in both the heap and a port counts once.
+ */
 export class Accesses<T extends Target> {
   readonly watcher: Watcher;
   readonly bytes: WatchedBytes<T>;
   readonly #isBigEndian: boolean;
-  #touches: Touch<T>[] = [];
-  readonly #latest = new Map<T, Touch<T>>();
-  /** By bus master. */
+  #allPending: PendingAccess<T>[] = [];
+  readonly #latest = new Map<T, PendingAccess<T>>();
+  /** The instruction that last started each bus master. */
   readonly #starters = new Map<number, Decoded | undefined>();
-  /** Until one has, `tracer.pc` and `tracer.cpu` are from some other time. */
+  /** Until an instruction has run, `tracer.pc` and `tracer.cpu` are left over from an earlier frame. */
   #hasSeenInstruction = false;
-  /** The instruction before which the touches are next reported. */
+  /** The instruction before which the pending accesses are next reported. */
   #due = 0;
 
   constructor(
@@ -95,7 +95,7 @@ export class Accesses<T extends Target> {
     };
   }
 
-  /** Of a target of four bytes or fewer, none of them a hardware register. */
+  /** Reads a target of four bytes or fewer. Returns undefined if one of them is a hardware register. */
   valueNow(target: T): number | undefined {
     return this.#numberOf(this.bytes.of(target).map((byte) => byte.read?.()));
   }
@@ -112,12 +112,12 @@ export class Accesses<T extends Target> {
   #hearPort(on: Direction, address: number, size: number, value: number): void {
     for (let at = 0; at < size; at++) {
       for (const byte of this.bytes.atPort(on, address + at)) {
-        const touch = this.#see(byte);
+        const pending = this.#see(byte);
         if (on === "read" || byte.read) continue;
         // The halves of a long can go to two mirrors of one register.
-        if (byte.address === address + at) touch.exact.add(byte.offset);
-        else if (touch.exact.has(byte.offset)) continue;
-        touch.values.set(byte.offset, (value >>> (8 * (this.#isBigEndian ? size - 1 - at : at))) & 0xff);
+        if (byte.address === address + at) pending.exact.add(byte.offset);
+        else if (pending.exact.has(byte.offset)) continue;
+        pending.values.set(byte.offset, (value >>> (8 * (this.#isBigEndian ? size - 1 - at : at))) & 0xff);
       }
     }
   }
@@ -127,16 +127,16 @@ export class Accesses<T extends Target> {
     return this.#hasSeenInstruction ? code.running(tracer.cpu, tracer.pc) : undefined;
   }
 
-  #see({ target, offset, read }: WatchedByte<T>): Touch<T> {
+  #see({ target, offset, read }: WatchedByte<T>): PendingAccess<T> {
     const { tracer, frame } = this.debug;
     const { master, count } = tracer;
-    let touch = this.#latest.get(target);
-    if (touch?.master !== master || touch.frame !== frame) {
-      if (touch) this.#settle(touch);
-      const ran = this.#touches.find((earlier) => earlier.ran)?.ran ?? this.#running();
+    let pending = this.#latest.get(target);
+    if (pending?.master !== master || pending.frame !== frame) {
+      if (pending) this.#takeWritten(pending);
+      const ran = this.#allPending.find((earlier) => earlier.ran)?.ran ?? this.#running();
       const by = tracer.masterOf(master)?.starts ? this.#starters.get(master) : ran;
       const isBeforeFirstInstruction = count === 0;
-      touch = {
+      pending = {
         target,
         master,
         frame,
@@ -146,45 +146,48 @@ export class Accesses<T extends Target> {
         values: new Map(),
         exact: new Set(),
       };
-      this.#touches.push(touch);
-      this.#latest.set(target, touch);
+      this.#allPending.push(pending);
+      this.#latest.set(target, pending);
       if (count !== this.#due && count > 0) tracer.schedule(this.#callback(count));
       this.#due = count;
     }
     // What was read must be taken now, as the same instruction may go on to change it.
-    if (!touch.values.has(offset)) touch.values.set(offset, target.on === "read" ? read?.() : undefined);
-    return touch;
+    if (!pending.values.has(offset)) pending.values.set(offset, target.on === "read" ? read?.() : undefined);
+    return pending;
   }
 
   /** Takes what was written, before anything else can write there. */
-  #settle(touch: Touch<T>): void {
-    const { target, values } = touch;
+  #takeWritten(pending: PendingAccess<T>): void {
+    const { target, values } = pending;
     const bytes = this.bytes.of(target);
     if (target.on === "write")
       for (const [offset, sent] of values) values.set(offset, bytes[offset]?.read?.() ?? sent);
     if (target.length <= WHOLE_VALUE_BYTES)
-      touch.whole = bytes.map(({ offset, read }) => values.get(offset) ?? read?.());
+      pending.whole = bytes.map(({ offset, read }) => values.get(offset) ?? read?.());
   }
 
   #callback(instruction: number): InstructionCallback {
     const run = (cpu: Stopped) => {
-      for (const touch of this.#latest.values()) this.#settle(touch);
-      const touches = this.#touches;
-      [this.#touches, this.#due, this.#hasSeenInstruction] = [[], 0, true];
+      for (const pending of this.#latest.values()) this.#takeWritten(pending);
+      const allPending = this.#allPending;
+      [this.#allPending, this.#due, this.#hasSeenInstruction] = [[], 0, true];
       this.#latest.clear();
-      for (const touch of touches) {
+      for (const pending of allPending) {
         const { frame } = this.debug;
         // Instruction 0 stands for the frame's very start, which is before such an access.
-        const moment = { frame, instruction: touch.frame === frame ? Math.max(1, instruction) : instruction };
-        for (const [cause, bytes] of this.#byCause(touch, cpu))
-          this.report(this.#accessOf(touch, cause, bytes, moment), cpu);
+        const moment = {
+          frame,
+          instruction: pending.frame === frame ? Math.max(1, instruction) : instruction,
+        };
+        for (const [cause, bytes] of this.#byCause(pending, cpu))
+          this.report(this.#accessOf(pending, cause, bytes, moment), cpu);
       }
     };
     return { instruction, run };
   }
 
-  /** The bytes of a touch that count, in order. */
-  #byCause({ target, master, ran, values, isBeforeFirstInstruction }: Touch<T>, cpu: Stopped) {
+  /** Groups the bytes by what caused the access, in order, and drops those that do not count. */
+  #byCause({ target, master, ran, values, isBeforeFirstInstruction }: PendingAccess<T>, cpu: Stopped) {
     const all = this.bytes.of(target);
     const bytes = [...values.keys()].sort((a, b) => a - b).map((offset) => all[offset] as WatchedByte<T>);
     if (master !== 0) return new Map<Cause, WatchedByte<T>[]>([["instruction", bytes]]);
@@ -202,7 +205,7 @@ export class Accesses<T extends Target> {
     return groups;
   }
 
-  /** Most cores fetch an instruction the way that they read data. */
+  /** Returns a test for the instruction's own bytes, since most cores fetch code in the same way as they read data. */
   #fetchTest({ on }: Target, ran: Decoded | undefined): (byte: WatchedByte<T>) => boolean {
     if (on === "write" || !ran) return () => false;
     const { pc, length, romOffset } = ran;
@@ -215,8 +218,8 @@ export class Accesses<T extends Target> {
     return ({ identity }) => own.some((byte) => byte === identity);
   }
 
-  #accessOf(touch: Touch<T>, cause: Cause, bytes: WatchedByte<T>[], moment: Moment): Access<T> {
-    const { target, values, whole } = touch;
+  #accessOf(pending: PendingAccess<T>, cause: Cause, bytes: WatchedByte<T>[], moment: Moment): Access<T> {
+    const { target, values, whole } = pending;
     const first = bytes[0] as WatchedByte<T>;
     const gap = bytes.findIndex(({ offset }, at) => offset !== first.offset + at);
     const run = gap < 0 ? bytes.length : gap;
@@ -227,8 +230,8 @@ export class Accesses<T extends Target> {
       value: this.#numberOf(bytes.slice(0, length).map(({ offset }) => values.get(offset))),
     };
     const value = whole && this.#numberOf(whole);
-    const master = this.debug.tracer.masterOf(touch.master);
-    const by = cause === "interrupt" ? undefined : touch.by;
+    const master = this.debug.tracer.masterOf(pending.master);
+    const by = cause === "interrupt" ? undefined : pending.by;
     return {
       target,
       reached,

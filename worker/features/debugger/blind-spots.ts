@@ -1,4 +1,4 @@
-/** Notes for a result that may mislead, because the probes miss some accesses to the place that was asked about. */
+/** Notes for a result that may mislead, because the instrumentation misses some accesses to the watched place. */
 
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { formatAddress } from "../../base/hex.ts";
@@ -13,7 +13,7 @@ export interface Watched {
   length: number;
 }
 
-/** Hardware registers lie close together, and a long range's ends tell what memory it has. */
+/** A long range is checked only this far and at its last byte, which is enough to tell what memory it covers. */
 const BYTES_CHECKED = 256;
 
 function notesOnRom({ code }: Debugger, { on, place }: Watched, { found }: Located): string[] {

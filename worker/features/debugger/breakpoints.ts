@@ -6,9 +6,10 @@ import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { Breakpoint } from "../../engine/storage/records.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
-import { Accesses, type Target } from "./accesses.ts";
+import { Accesses } from "./accesses.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { describeAccess } from "./describe-access.ts";
+import type { Target } from "./watched-bytes.ts";
 import { checkIsOnBus } from "./watched-bytes.ts";
 
 export interface Hit {
@@ -55,7 +56,7 @@ function compileCondition(
   };
 }
 
-/** Mirrors of ROM lie a multiple of this apart: on a bus of 16 bits, and on a wider one. */
+/** Mirrors of ROM lie a multiple of this apart. A `narrow` bus has 16 bits. */
 const ROM_PERIODS = { narrow: 0x800, wide: 0x8000 };
 
 /** The low bits that an instruction's address shares with all its mirrors. */
@@ -94,7 +95,7 @@ export function watchBreakpoints(
   const pcMask = Math.min(...atCode.map(({ low }) => mirrorMask(debug, low)));
   const lowest = Math.min(...atCode.map(({ low }) => low & pcMask));
   const highest = Math.max(...atCode.map(({ low, length }) => (low & pcMask) + length - 1));
-  /** A name keeps to its own bank. A number means whatever is at that address when the code runs. */
+  /** A breakpoint on a label keeps to that label's bank. One on a number means whatever is there when the code runs. */
   const covers = ({ low, length, romOffset }: (typeof atCode)[number], cpu: Stopped) => {
     for (let at = (cpu.pc - low) & pcMask; at < length; at += pcMask + 1) {
       const wanted = romOffset === undefined ? undefined : byteIn("rom", romOffset + at);

@@ -1,34 +1,34 @@
 import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 
-/** Deeper than this, the game has left routines without returning. */
+/** A stack that is deeper than this means that the game has left routines without returning. */
 const MAX_DEPTH = 256;
 
 /** The CPU just before an instruction. */
-export interface Step {
+export interface CpuState {
   line: Decoded;
   /** Bytes on the stack, counted from wherever following began. */
   depth: number;
   /** Where the link register leads, on a CPU that has one. */
   link?: number;
-  /** It has ended a call, and must not end another when an interrupt that came after it returns. */
+  /** The instruction has ended a call, and must not end another when an interrupt that came after it returns. */
   hasReturned?: boolean;
 }
 
 export interface Call {
-  entry: Step;
+  entry: CpuState;
   /** The instruction that called, or the last before an interrupt. */
-  from: Step;
+  from: CpuState;
   isInterrupt: boolean;
 }
 
 /** How one family of CPUs enters and leaves routines. `last` is always the instruction that ran before `now`. */
 export interface Convention {
-  read(line: Decoded, cpu: Stopped, last: Step | undefined): Step;
-  isInterrupt(last: Step, now: Step): boolean;
-  isCall(last: Step, now: Step): boolean;
+  read(line: Decoded, cpu: Stopped, last: CpuState | undefined): CpuState;
+  isInterrupt(last: CpuState, now: CpuState): boolean;
+  isCall(last: CpuState, now: CpuState): boolean;
   /** How many of `calls` are still open after `last`, or -1 if it also returned from the routine below them all. */
-  stillOpen(calls: Call[], last: Step, now: Step, isInterrupted: boolean): number;
+  stillOpen(calls: Call[], last: CpuState, now: CpuState, isInterrupted: boolean): number;
 }
 
 /**
@@ -36,16 +36,16 @@ export interface Convention {
  * instruction before it went, so a call or jump that it came after is counted when the interrupt ends.
  */
 export class CallTracker {
-  /** Outermost first. */
+  /** The open calls, outermost first. */
   readonly calls: Call[] = [];
   /** Whether the routine that it began in has returned. */
   hasLeft = false;
-  /** In another round of a block move or a wait, or at the second half of a Thumb call. */
+  /** Whether the CPU is in another round of a block move or a wait, or at the second half of a Thumb call. */
   isMidInstruction = false;
   onCall: ((call: Call) => void) | undefined;
   /** Hears where each jump, branch and call went, if it was taken. */
   onArrival: ((from: Decoded, to: Decoded) => void) | undefined;
-  #last: Step | undefined;
+  #last: CpuState | undefined;
 
   /** With `beginsAtEntry`, the first instruction opens a call of its own. */
   constructor(
@@ -62,7 +62,7 @@ export class CallTracker {
     else if (this.beginsAtEntry) this.#enter(now, now, false);
   }
 
-  #move(last: Step, now: Step): void {
+  #move(last: CpuState, now: CpuState): void {
     const isInterrupted = this.convention.isInterrupt(last, now);
     const { flow, pc, length } = last.line;
     const resumed = flow === "next" || last.hasReturned ? undefined : this.#unwind(last, now, isInterrupted);
@@ -76,7 +76,7 @@ export class CallTracker {
   }
 
   /** Gives the instruction that an interrupt came after, if that interrupt has just returned. */
-  #unwind(last: Step, now: Step, isInterrupted: boolean): Step | undefined {
+  #unwind(last: CpuState, now: CpuState, isInterrupted: boolean): CpuState | undefined {
     const open = this.convention.stillOpen(this.calls, last, now, isInterrupted);
     if (open === this.calls.length) return undefined;
     const [outermost] = this.calls.splice(Math.max(0, open));
@@ -85,14 +85,14 @@ export class CallTracker {
     return open >= 0 && outermost?.isInterrupt && last.line.flow === "return" ? outermost.from : undefined;
   }
 
-  #arrive(last: Step, now: Step): void {
+  #arrive(last: CpuState, now: CpuState): void {
     const { flow, pc, length } = last.line;
     const isCall = this.convention.isCall(last, now);
     if (isCall) this.#enter(now, last, false);
     if (isCall || (flow !== "return" && now.line.pc !== pc + length)) this.onArrival?.(last.line, now.line);
   }
 
-  #enter(entry: Step, from: Step, isInterrupt: boolean): void {
+  #enter(entry: CpuState, from: CpuState, isInterrupt: boolean): void {
     const call = { entry, from, isInterrupt };
     if (this.calls.push(call) > MAX_DEPTH) this.calls.shift();
     this.onCall?.(call);

@@ -1,5 +1,6 @@
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
+import type { Bus } from "../../base/memory/bus.ts";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import type { RomImage } from "../../engine/emulator/rom-image.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
@@ -26,12 +27,34 @@ export interface CodeLocation {
 /** Spreads the 65816's DB and D over a bank key. */
 const BASES_HASH = 0x9e3779b1;
 
+export function romOffsetOf(bus: Bus, address: number): number | undefined {
+  const found = bus.find(address);
+  return found?.region.name === "rom" ? found.offset : undefined;
+}
+
+export function readRegisters(
+  { registers }: Instrumentation,
+  cpu: Stopped,
+  pc = cpu.pc,
+): Record<string, number> {
+  return Object.fromEntries(
+    Object.entries(registers).map(([name, { read }]) => [name, name === "pc" ? pc : read(cpu)]),
+  );
+}
+
+export function formatRegisters(values: Record<string, number>): Record<string, number | string> {
+  const isAddress = (name: string) => name === "pc" || name === "sp";
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, isAddress(name) ? formatAddress(value) : value]),
+  );
+}
+
 /** Reads and names the game's code. */
 export class Code {
-  /** By bank key, then by address and mode. */
+  /** Decoded instructions, by bank key and then by address and mode. */
   readonly #inRom = new Map<number, Map<number, Decoded>>();
   readonly #inRam = new Map<number, Decoded>();
-  /** That which `#inRom` was read from. An edit or a cheat replaces it. */
+  /** The image that `#inRom` was decoded from. An edit or a cheat replaces it. */
   #image: RomImage | undefined;
   readonly addressMap: AddressMap;
 
@@ -48,8 +71,7 @@ export class Code {
   }
 
   romOffsetOf(address: number): number | undefined {
-    const found = this.timeline.emulator.bus.find(address);
-    return found?.region.name === "rom" ? found.offset : undefined;
+    return romOffsetOf(this.timeline.emulator.bus, address);
   }
 
   fetch(pc: number): Fetched {
@@ -74,7 +96,7 @@ export class Code {
     return this.instrumentation.mode?.(cpu) ?? {};
   }
 
-  /** From a watcher, for each of millions of instructions: the same one is the same object. */
+  /** Decodes an instruction for a watcher. It is cached, so the same instruction always gives the same object. */
   running(cpu: Stopped, pc = cpu.pc): Decoded {
     const { emulator } = this.timeline;
     const mode = this.modeOf(cpu);
@@ -90,7 +112,7 @@ export class Code {
     const before = this.#inRam.get(key);
     const hasSameBases =
       before?.mode.dataBank === mode.dataBank && before?.mode.directPage === mode.directPage;
-    if (before && hasSameBases && this.#isStill(before)) return before;
+    if (before && hasSameBases && this.#isUnchanged(before)) return before;
     const decoded = this.decode(this.fetch(pc), mode);
     if (this.instrumentation.mode) rememberMode(emulator, decoded);
     (decoded.romOffset === undefined ? this.#inRam : inBanks)?.set(key, decoded);
@@ -129,11 +151,7 @@ export class Code {
   }
 
   registers(cpu: Stopped): Record<string, number | string> {
-    const entries = Object.entries(this.instrumentation.registers).map(([name, register]) => {
-      const value = name === "pc" ? cpu.pc : register.read(cpu);
-      return [name, name === "pc" || name === "sp" ? formatAddress(value) : value];
-    });
-    return Object.fromEntries(entries);
+    return formatRegisters(readRegisters(this.instrumentation, cpu));
   }
 
   listing(address: number, count: number, start: Mode): Decoded[] {
@@ -148,7 +166,7 @@ export class Code {
     return lines;
   }
 
-  #isStill({ pc, bytes, length }: Decoded): boolean {
+  #isUnchanged({ pc, bytes, length }: Decoded): boolean {
     const bus = this.timeline.emulator.debug.quickBus;
     for (let at = 0; at < Math.min(length, bytes.length); at++)
       if (!bus.find(pc + at) || bus.readByte(pc + at) !== bytes[at]) return false;

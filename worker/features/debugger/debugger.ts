@@ -8,8 +8,8 @@ import type { Decoded } from "../../formats/instructions/instruction.ts";
 import { Code, noInstruction } from "./code.ts";
 
 const MAX_IDLE_FRAMES = 300;
-/** Going back to a hit replays this many frames at most. */
-const FRAMES_APART = 30;
+/** A forward run keeps a snapshot this often, so that going back to a hit replays few frames. */
+const SNAPSHOT_FRAMES = 30;
 
 /** Just before an instruction of the frame that follows `frame` frames. */
 export interface Moment {
@@ -26,7 +26,7 @@ export function compare(a: Moment, b: Moment): number {
  * inside one is shown by an instrumented core that has been frozen there.
  */
 export class Debugger {
-  /** That which the instrumented core is running. Watchers stamp what they see with it. */
+  /** The frame that the instrumented core is running. Watchers stamp what they see with it. */
   frame = 0;
   stopped: Stepper["stopped"];
 
@@ -48,7 +48,7 @@ export class Debugger {
     return { frame: this.timeline.frame, instruction: this.timeline.journal.position.instruction ?? 0 };
   }
 
-  /** Valid until the instrumented core next runs. */
+  /** Returns the CPU at this position. It is valid until the instrumented core next runs. */
   cpu(): Stopped {
     const { instruction } = this.here;
     const { emulator, journal } = this.timeline;
@@ -78,7 +78,7 @@ export class Debugger {
     }
     left = Math.max(0, left);
     for (let idle = 0; ; ) {
-      this.#arrive();
+      this.#performDueEvents();
       const position = { ...journal.position, instruction: left || undefined };
       if (emulator.debug.freezeAt(position)) return timeline.standAt(position);
       idle = tracer.count === 0 ? idle + 1 : 0;
@@ -94,22 +94,22 @@ export class Debugger {
   }
 
   /**
-   * Runs on from the start of this frame, along the recorded future if there is one, until `found` gives a moment in
-   * the frame just run. It then stands there. Returns the frames that it completed.
+   * Runs on from the start of this frame, along the recorded future if there is one. When `found` gives a moment in the
+   * frame just run, it goes there. Returns how many frames it completed.
    */
-  async sweep(
+  async runForward(
     watcher: Watcher,
     frames: number,
     found: () => Moment | undefined = () => undefined,
-    /** Asked between frames, until something is found. True ends the sweep there. */
+    /** It is asked between frames until something is found, and ends the run by returning true. */
     isOver: () => boolean = () => false,
   ): Promise<number> {
     const { timeline } = this;
     const first = timeline.frame;
     let head = timeline.journal.head;
     const step = () => {
-      this.#arrive();
-      if ((timeline.frame - first) % FRAMES_APART === 0)
+      this.#performDueEvents();
+      if ((timeline.frame - first) % SNAPSHOT_FRAMES === 0)
         timeline.keyframes.keepInPassing(timeline.journal.position);
       head = timeline.journal.head;
       return this.#runFrame();
@@ -125,12 +125,12 @@ export class Debugger {
   }
 
   /** Replays from the start of frame `from` to the end of frame `to`, which need not have been recorded, and comes back. */
-  async review(watcher: Watcher, from: number, to: number): Promise<void> {
+  async replayFrames(watcher: Watcher, from: number, to: number): Promise<void> {
     const { timeline } = this;
     await timeline.aside(async () => {
       await timeline.seek(this.#frameStart(from));
       const step = () => {
-        this.#arrive();
+        this.#performDueEvents();
         return timeline.frame < to ? this.#runFrame() : this.#runUnrecorded();
       };
       await this.#run(watcher, step, to - from + 1);
@@ -138,20 +138,15 @@ export class Debugger {
     timeline.emulator.debug.show(timeline.journal.position);
   }
 
-  /** The latest frame up to `frame` from which a review starts with no replay. */
+  /** Returns the latest frame up to `frame` that a keyframe reaches with no replay. */
   nearestStart(frame: number): number {
     const { keyframes, journal } = this.timeline;
     const keyframe = keyframes.nearest(journal, this.#frameStart(frame));
     return keyframe ? keyframe.position.frame + Number(keyframe.kind === "light") : 0;
   }
 
-  /** On a scratch copy, from the start of this frame. */
-  async rehearse(
-    prepare: () => void,
-    watcher: Watcher,
-    frames: number,
-    isDone: () => boolean,
-  ): Promise<void> {
+  /** Runs frames from the start of this one without recording them, and then puts the machine back. */
+  async dryRun(prepare: () => void, watcher: Watcher, frames: number, isDone: () => boolean): Promise<void> {
     await this.timeline.aside(async () => {
       prepare();
       let ahead = 0;
@@ -165,14 +160,14 @@ export class Debugger {
     this.stopped ??= stepper.stopped;
   }
 
-  /** After the events that come before that frame runs. */
+  /** The position just before a frame runs, after all the events that precede it. */
   #frameStart(frame: number): Position {
     const { journal } = this.timeline;
     const end = journal.endOf(journal.position.branch);
     return frame >= end.frame ? end : { ...journal.positionAt(end.branch, frame + 1), frame };
   }
 
-  #arrive(): void {
+  #performDueEvents(): void {
     const start = this.#frameStart(this.timeline.frame);
     if (start.index !== this.timeline.journal.position.index) this.timeline.replayOn(start).finish();
   }

@@ -2,7 +2,7 @@ import { formatAddress } from "../../base/hex.ts";
 import type { Access, Datum } from "./accesses.ts";
 import type { Debugger } from "./debugger.ts";
 
-/** With its bank, where the address alone does not say which byte it was. */
+/** It includes the bank or the region where the address alone does not say which byte it was. */
 function describeDatum(
   { code, timeline }: Debugger,
   { first, length, value }: Datum,

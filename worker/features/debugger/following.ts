@@ -19,7 +19,7 @@ export function trackerFor({ tracer }: Debugger, { beginsAtEntry = false } = {})
 export function follow(
   debug: Debugger,
   tracker: CallTracker | undefined,
-  [from, to = END_OF_TIME]: [Moment, Moment?],
+  [from, to = END_OF_TIME]: [Moment, (Moment | undefined)?],
   visit: (line: Decoded, cpu: Stopped, instruction: number) => void,
 ): Watcher {
   const { code } = debug;
@@ -27,10 +27,9 @@ export function follow(
     pcs: EVERYWHERE,
     instruction(cpu, instruction) {
       const { frame } = debug;
-      if (
-        (frame === from.frame || frame >= to.frame) &&
-        (compare({ frame, instruction }, from) < 0 || compare({ frame, instruction }, to) > 0)
-      )
+      // Only the first and the last frame need the slower comparison.
+      const isAtEdge = frame === from.frame || frame >= to.frame;
+      if (isAtEdge && (compare({ frame, instruction }, from) < 0 || compare({ frame, instruction }, to) > 0))
         return;
       const line = code.running(cpu);
       tracker?.see(line, cpu);

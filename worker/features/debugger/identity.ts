@@ -13,7 +13,9 @@ export function isMemory(region: Region | undefined, on: Direction): boolean {
   return region !== undefined && region.kind !== "registers" && !(region.kind === "rom" && on === "write");
 }
 
-/** The usual address of the hardware register that an access would reach, if port sites hear of it. */
+/**
+ * Returns the usual address of the hardware register that an access would reach, if the instrumentation sees that port.
+ */
 export function portOf(
   instrumentation: Instrumentation,
   emulator: Emulator,

@@ -1,4 +1,4 @@
-/** The modes of a machine's instructions: as any call of the debugger saw them run, and as the symbols mark them. */
+/** Remembers the CPU mode in which each instruction was seen to run, and looks up the mode that symbols give it. */
 
 import { equalBytes } from "../../base/bytes.ts";
 import { byteAt } from "../../base/memory/bus.ts";
@@ -14,7 +14,7 @@ export function rememberMode(emulator: Emulator, line: Decoded): void {
   known.get(emulator)?.set(byteAt(emulator.bus, line.pc), line);
 }
 
-/** Undefined if it has not been seen to run, or if its bytes have changed since. */
+/** Returns undefined if the instruction has not been seen to run, or if its bytes have changed since. */
 export function modeRunIn(emulator: Emulator, { pc, bytes }: Fetched): Mode | undefined {
   const line = known.get(emulator)?.get(byteAt(emulator.bus, pc));
   return line && equalBytes(line.bytes.subarray(0, line.length), bytes.subarray(0, line.length))
@@ -22,7 +22,7 @@ export function modeRunIn(emulator: Emulator, { pc, bytes }: Fetched): Mode | un
     : undefined;
 }
 
-/** By the nearest mark before it, if that reaches so far. */
+/** Goes by the nearest mark before the instruction, if that mark reaches so far. */
 export function kindAt({ files }: SymbolTable, { pc, romOffset }: Fetched): CodeMark["kind"] | undefined {
   let nearest: { mark: CodeMark; distance: number } | undefined;
   for (const { marks = [] } of files) {

@@ -2,7 +2,7 @@ import { notesIfAny } from "../../base/calls/notes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { Place } from "../../base/memory/areas.ts";
 import { readSpan } from "../../base/memory/bus.ts";
-import { type Access, Accesses, type Target, WHOLE_VALUE_BYTES } from "./accesses.ts";
+import { type Access, Accesses, WHOLE_VALUE_BYTES } from "./accesses.ts";
 import { blindSpots } from "./blind-spots.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
 import { describeAccess } from "./describe-access.ts";
@@ -17,6 +17,7 @@ import {
   lastReset,
   type OutsideWrite,
 } from "./outside-writes.ts";
+import type { Target } from "./watched-bytes.ts";
 import { checkIsOnBus, locate, UnseenError } from "./watched-bytes.ts";
 
 /** A DMA is seldom started longer than this before it writes, so the search for its start goes no further. */
@@ -31,13 +32,15 @@ export interface LastWrite {
   moment?: Moment | undefined;
   /** The game's own last write. */
   write: Record<string, unknown> | null;
-  /** What has set the bytes since, or instead. */
+  /** What has set the bytes since that write, or instead of one: a call, a cheat or a reset. */
   setBy?: string | undefined;
   searchedTo?: number | undefined;
   notes?: string[] | undefined;
 }
 
-/** `left` has what the write that was found left or, with none, what was there as the search began, by offset. */
+/**
+ * `left` holds, by offset, the bytes that the found write left or, if there is none, those at the start of the search.
+ */
 async function search(debug: Debugger, target: Target, since: Moment, { maxFrames, changesOnly }: Options) {
   const earliest = Math.max(since.frame, debug.here.frame - maxFrames);
   let left = new Map<number, number | undefined>();

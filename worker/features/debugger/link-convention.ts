@@ -1,7 +1,10 @@
-/** The ARM, which keeps a return address in `lr`. Each mode has its own stack, so calls are told apart by address. */
+/**
+ * Calls on the ARM, which keeps a return address in `lr`. Each mode has its own stack, so calls are told apart by
+ * address.
+ */
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
-import type { Call, Convention, Step } from "./call-tracker.ts";
+import type { Call, Convention, CpuState } from "./call-tracker.ts";
 
 const Vector = { SWI: 0x08, IRQ: 0x18 } as const;
 /** An interrupt leaves `lr` this far past the instruction that it goes back to. */
@@ -11,14 +14,14 @@ const EXCEPTION_RETURN = /^(movs|subs)\w* pc,|^ldm.*pc\} ?\^/;
 /** Thumb's `pop {pc}` cannot go back to ARM code, so compilers pop into a register and jump through that. */
 const [POP, FREE_ARGUMENTS, JUMP_THROUGH] = [/^pop .*?(\w+)\}/, /^add sp,/, /^bx (\w+)/];
 
-interface LinkStep extends Step {
+interface LinkState extends CpuState {
   /** The instruction before, passing over one that only frees arguments on the way to a jump. */
   before?: Decoded | undefined;
 }
 
 const isTaken = ({ pc, length }: Decoded, to: number | undefined) => to !== pc + length && to !== pc;
 
-function isReturn({ line, before }: LinkStep): boolean {
+function isReturn({ line, before }: LinkState): boolean {
   const register = before && JUMP_THROUGH.exec(line.text)?.[1];
   return line.flow === "return" || (register !== undefined && POP.exec(before?.text ?? "")?.[1] === register);
 }
@@ -28,7 +31,7 @@ export class LinkConvention implements Convention {
 
   constructor(private readonly registers: Instrumentation["registers"]) {}
 
-  read(line: Decoded, cpu: Stopped, last: LinkStep | undefined): LinkStep {
+  read(line: Decoded, cpu: Stopped, last: LinkState | undefined): LinkState {
     const pointer = this.registers.sp.read(cpu);
     const link = this.registers.lr?.read(cpu) ?? 0;
     this.#firstPointer ??= pointer;
@@ -41,16 +44,16 @@ export class LinkConvention implements Convention {
     };
   }
 
-  isInterrupt(_: Step, now: Step): boolean {
+  isInterrupt(_: CpuState, now: CpuState): boolean {
     return now.line.pc === Vector.IRQ;
   }
 
-  /** This takes in `mov lr, pc` before any jump, and leaves out an SWI that the core handles itself. */
-  isCall({ line }: Step, now: Step): boolean {
+  /** This counts `mov lr, pc` before any jump as a call, and ignores an SWI that the core handles itself. */
+  isCall({ line }: CpuState, now: CpuState): boolean {
     return now.link === line.pc + line.length && isTaken(line, now.line.pc);
   }
 
-  stillOpen(calls: Call[], last: Step, now: Step, isInterrupted: boolean): number {
+  stillOpen(calls: Call[], last: CpuState, now: CpuState, isInterrupted: boolean): number {
     const { line } = last;
     const to = isInterrupted ? now.link : now.line.pc;
     if (line.target !== undefined || line.flow === "call") return calls.length;

@@ -10,7 +10,7 @@ import type { Debugger, Moment } from "./debugger.ts";
 import { kindAt, modeRunIn } from "./known-modes.ts";
 import { lookBack } from "./look-back.ts";
 
-/** How far back to look for code to have run: that at the address asked for, and that further down the listing. */
+/** How many frames back to look for code having run: for the first line of a listing, and for the rest. */
 const LOOK_BACK = { start: 600, rest: 8 };
 /** How many instructions a guess is judged by. */
 const SAMPLE = 12;
@@ -27,23 +27,21 @@ export interface ListingRequest {
 }
 
 /** A mode, with the flags of it that are only guessed. */
-interface Belief {
+interface ModeEstimate {
   mode: Mode;
   unsure: Flag[];
 }
 
 interface Line extends Decoded {
   source: Source;
-  /** Set if it, or a line before it, would read otherwise were a guess wrong. */
+  /** Whether this line, or one before it, would decode differently if a guess were wrong. */
   isGuess: boolean;
 }
 
-const flagsOf = (code: Code): Flag[] =>
-  !code.instrumentation.mode
-    ? []
-    : code.instrumentation.instructionSet === "arm"
-      ? ["thumb"]
-      : ["shortA", "shortIndex"];
+function flagsOf({ instrumentation }: Code): Flag[] {
+  if (!instrumentation.mode) return [];
+  return instrumentation.instructionSet === "arm" ? ["thumb"] : ["shortA", "shortIndex"];
+}
 
 /** Most ARM instructions have the condition "always". Wrong widths on the 65816 turn operands into rare opcodes. */
 function guess(code: Code, address: number, present: Mode): Mode {
@@ -68,7 +66,7 @@ function guess(code: Code, address: number, present: Mode): Mode {
 }
 
 /** What is still known at the next instruction. */
-function beliefAfter(line: Decoded, { unsure }: Belief, all: Flag[]): Belief {
+function estimateAfter(line: Decoded, { unsure }: ModeEstimate, all: Flag[]): ModeEstimate {
   const mode = { ...line.mode, ...line.nextMode };
   const isElsewhere = ["jump", "return", "halt", "invalid"].includes(line.flow);
   // An ARM routine returns in its caller's mode, but a 65816's may leave other widths.
@@ -121,23 +119,23 @@ class Lister {
     const { code } = this.debug;
     const lines: Line[] = [];
     const hasAllGiven = this.#flags.every((flag) => flag in this.#given);
-    let belief: Belief = { mode: {}, unsure: this.#flags };
+    let estimate: ModeEstimate = { mode: {}, unsure: this.#flags };
     let [source, isGuess]: [Source, boolean] = ["guess", false];
     for (let pc = this.#start; lines.length < this.request.count; ) {
       const fetched = code.fetch(pc);
       if (fetched.bytes.length === 0) break;
       const isFirst = lines.length === 0;
       const known = hasAllGiven && !isFirst ? undefined : this.#known(fetched, isFirst);
-      if (known) [belief, source, isGuess] = [{ mode: known.mode, unsure: [] }, known.source, false];
-      else if (isFirst && this.#cpu) belief.mode = guess(code, pc, this.#cpu.mode);
+      if (known) [estimate, source, isGuess] = [{ mode: known.mode, unsure: [] }, known.source, false];
+      else if (isFirst && this.#cpu) estimate.mode = guess(code, pc, this.#cpu.mode);
       if (isFirst && Object.keys(this.#given).length > 0) {
-        belief = {
-          mode: { ...belief.mode, ...this.#given },
-          unsure: belief.unsure.filter((flag) => !(flag in this.#given)),
+        estimate = {
+          mode: { ...estimate.mode, ...this.#given },
+          unsure: estimate.unsure.filter((flag) => !(flag in this.#given)),
         };
         if (hasAllGiven) source = "given";
       }
-      const { mode, unsure } = belief;
+      const { mode, unsure } = estimate;
       const line = known?.isData && !hasAllGiven ? asData(fetched, mode) : code.decode(fetched, mode);
       isGuess ||=
         !hasAllGiven &&
@@ -146,7 +144,7 @@ class Lister {
             flag === "thumb" || code.decode(fetched, { ...mode, [flag]: !mode[flag] }).length !== line.length,
         );
       lines.push({ ...line, source, isGuess });
-      belief = beliefAfter(line, belief, this.#flags);
+      estimate = estimateAfter(line, estimate, this.#flags);
       pc += line.length;
       // The 65816's program counter wraps within its bank.
       if (this.#flags.includes("shortA") && pc >> 16 !== line.pc >> 16) break;
@@ -167,13 +165,13 @@ class Lister {
     return isFirst && fetched.pc % 4 === 2 ? { mode: { thumb: true }, source: "address" } : undefined;
   }
 
-  /** Replays the past, so that the modes of the lines that ran in it become known. Says whether any was in doubt. */
+  /** Replays the past to learn the modes of the lines that ran in it. Returns false if none was in doubt. */
   async learn(lines: Line[]): Promise<boolean> {
     const { debug } = this;
     const doubted = lines.find(({ isGuess }) => isGuess);
     if (!doubted) return false;
     const frames = lines[0]?.source === "guess" ? LOOK_BACK.start : LOOK_BACK.rest;
-    // The low bits alone take in the mirrors.
+    // Testing only the low bits includes the mirrors.
     const pcMask = 0x7fff;
     const low = this.#start & pcMask;
     const high = low + lines.length * LONGEST_WITH_MODES;

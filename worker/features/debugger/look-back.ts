@@ -1,17 +1,17 @@
 import type { Watcher } from "../../cores/instrumentation/tracer.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
 
-/** Windows grow this many times over up to `STEADY_FRAMES`, and later by a share of what has been searched. */
+/** Each window is this many times what has been searched, up to `STEADY_FRAMES`. Later ones are `SHARE` of it. */
 const GROWTH = 4;
 const STEADY_FRAMES = 600;
 const SHARE = 1 / 16;
 
-/** With `needsEarlier`, it is looked at again in a window that starts further back, if there is one. */
+/** A find that `needsEarlier` is looked at again in a window that starts further back, if there is one. */
 export type Report<Found> = (found: Found, doubt?: { needsEarlier: boolean }) => void;
 
 /**
- * The latest of what a watcher finds, searching back in windows that start at keyframes, so that the cost is about one
- * replay of the frames since it. `searchedTo` is the first frame that was searched whole.
+ * Returns the latest thing that a watcher finds. It searches back in windows that start at keyframes, so it costs about
+ * one replay of the frames since then. `searchedTo` is the earliest frame that was searched whole.
  */
 export async function lookBack<Found extends { moment: Moment }>(
   debug: Debugger,
@@ -30,7 +30,7 @@ export async function lookBack<Found extends { moment: Moment }>(
     const report: Report<Found> = (latest, doubt) => {
       [found, isDoubtful] = [latest, doubt?.needsEarlier ?? false];
     };
-    await debug.review(watch(isWanted, report), from, to);
+    await debug.replayFrames(watch(isWanted, report), from, to);
     if (debug.stopped) return { found: undefined, searchedTo: to };
     if ((found && !isDoubtful) || from === earliest) return { found, searchedTo: from };
     // Windows overlap by a frame, as a frame's last access is reported in the next.

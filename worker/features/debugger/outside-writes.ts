@@ -11,14 +11,14 @@ import { compare, type Debugger, type Moment } from "./debugger.ts";
 import { identityOf } from "./identity.ts";
 import type { Located } from "./watched-bytes.ts";
 
-/** Instructions after `moment` came later. */
+/** A write by an event of the journal. It came just before the instruction at `moment`. */
 export interface OutsideWrite {
   what: string;
   moment: Moment;
   event: JournalEvent;
 }
 
-const OUTSIDERS: Partial<Record<JournalEvent["kind"], string>> = {
+const EVENT_NAMES: Partial<Record<JournalEvent["kind"], string>> = {
   poke: "a memory write call",
   inside: "a memory write call",
   state: "a loaded state",
@@ -28,7 +28,7 @@ const OUTSIDERS: Partial<Record<JournalEvent["kind"], string>> = {
 
 export const cheatName = ({ name, code }: Cheat) => `the cheat ${quote(name ?? code)}`;
 
-/** By where they are in the heap, since a region can be a view of part of another. */
+/** Compares bytes by their address in the heap, since a region can be a view of part of another. */
 function overlapTest(bytes: Byte[]): (first: Byte, length?: number) => boolean {
   const inHeap = ({ region, offset }: Byte) => region.bytes.byteOffset + offset;
   const watched = bytes.filter(({ region }) => region.kind !== "rom").map(inHeap);
@@ -71,7 +71,7 @@ export function lastEventOn(
   });
   if (!event) return undefined;
   const instruction = event.kind === "inside" ? event.instruction : 0;
-  return { what: OUTSIDERS[event.kind] ?? event.kind, moment: { frame: event.frame, instruction }, event };
+  return { what: EVENT_NAMES[event.kind] ?? event.kind, moment: { frame: event.frame, instruction }, event };
 }
 
 /** Some cores clear memory when the reset button is pressed. */
@@ -80,7 +80,7 @@ export function lastReset({ timeline: { journal } }: Debugger, sinceFrame: numbe
   return event && `a reset at frame ${event.frame}`;
 }
 
-/** The mods that each event of the journal left, the latest first, with the frames between which they stood. */
+/** Lists the mods after each event that changed them, latest first, with the frame until which they held. */
 function modsHistory({ timeline: { journal } }: Debugger) {
   const { position } = journal;
   const history: { event: JournalEvent & ModChange; mods: Mods; until: number }[] = [];

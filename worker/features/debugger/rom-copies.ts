@@ -6,13 +6,13 @@ const WINDOWS_TRIED = 512;
 export interface RomCopy {
   /** What to add to an offset in the ROM file to find it in the heap. */
   base: number;
-  /** 1 where the two bytes of each word are the other way round. */
+  /** It is 1 where the two bytes of each word are swapped. */
   swap: number;
 }
 
 const found = new WeakMap<Uint8Array, RomCopy[]>();
 
-/** The most varied stretch, which is the least likely to be anywhere else. */
+/** Finds the most varied stretch of the ROM, which is the least likely to occur anywhere else. */
 function distinctiveOffset(rom: Uint8Array): number {
   const step = Math.max(WINDOW, Math.floor(rom.length / WINDOWS_TRIED / 2) * 2);
   let best = { offset: 0, variety: 0 };
@@ -31,17 +31,12 @@ export function romCopies(rom: Uint8Array, heap: Uint8Array): RomCopy[] {
   const search = (swap: number) => {
     const wanted = rom.slice(offset, offset + WINDOW).map((_, at) => rom[offset + (at ^ swap)] as number);
     const key = wanted.findIndex((byte) => byte !== 0 && byte !== 0xff);
+    const keyByte = wanted[key] as number;
     const copies: RomCopy[] = [];
-    for (
-      let at = heap.indexOf(wanted[key] as number);
-      at >= 0;
-      at = heap.indexOf(wanted[key] as number, at + 1)
-    ) {
-      if (
-        heap[at + 1] === wanted[key + 1] &&
-        equalBytes(heap.subarray(at - key, at - key + wanted.length), wanted)
-      )
-        copies.push({ base: at - key - offset, swap });
+    for (let at = heap.indexOf(keyByte); at >= 0; at = heap.indexOf(keyByte, at + 1)) {
+      const start = at - key;
+      if (heap[at + 1] === wanted[key + 1] && equalBytes(heap.subarray(start, start + wanted.length), wanted))
+        copies.push({ base: start - offset, swap });
     }
     return copies;
   };

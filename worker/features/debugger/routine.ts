@@ -36,7 +36,7 @@ function entryRegisters(debug: Debugger, address: number): Record<string, number
   };
 }
 
-/** Jumps to a routine on a scratch copy, and looks as it returns. Interrupts go on meanwhile, as they would. */
+/** Calls a routine in a dry run, and reads registers and memory as it returns. Interrupts go on meanwhile. */
 export async function callRoutine(
   debug: Debugger,
   { address, registers, write, read, maxFrames }: RoutineCall,
@@ -88,6 +88,6 @@ export async function callRoutine(
   const prepare = () => {
     for (const write of [...pokes, entry]) emulator.debug.writeInside(write);
   };
-  await debug.rehearse(prepare, watcher, maxFrames, () => ending !== undefined);
+  await debug.dryRun(prepare, watcher, maxFrames, () => ending !== undefined);
   return { returned: false, instructions, interrupts: interrupts || undefined, ...ending };
 }

@@ -1,8 +1,10 @@
-/** CPUs whose calls and interrupts push their return address. An interrupt shows as more pushed than was due. */
+/**
+ * Calls on CPUs that push their return address. An interrupt shows as more bytes pushed than the instruction explains.
+ */
 
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import type { Decoded, InstructionSet } from "../../formats/instructions/instruction.ts";
-import type { Call, Convention, Step } from "./call-tracker.ts";
+import type { Call, Convention, CpuState } from "./call-tracker.ts";
 
 /** The instruction sets the stack pointer, or moves it by an amount that is not worked out here. */
 const ANY = "any";
@@ -85,7 +87,7 @@ export class StackConvention implements Convention {
     this.#facts = FACTS[instructionSet];
   }
 
-  read(line: Decoded, cpu: Stopped, last: Step | undefined): Step {
+  read(line: Decoded, cpu: Stopped, last: CpuState | undefined): CpuState {
     let pointer = 0;
     for (const name of this.#facts.pointers) pointer += this.registers[name]?.read(cpu) ?? 0;
     const pushed = this.#lastPointer - pointer;
@@ -95,13 +97,13 @@ export class StackConvention implements Convention {
     return { line, depth: last.depth + signed(pushed, bits) };
   }
 
-  isInterrupt({ line, depth }: Step, now: Step): boolean {
+  isInterrupt({ line, depth }: CpuState, now: CpuState): boolean {
     const pushes = this.#pushesOf(line);
     if (pushes === ANY) return now.line.pc !== line.pc + line.length;
     return now.depth - depth > (pushes === 0 || this.#didNothing(line, now) ? 0 : pushes);
   }
 
-  isCall(last: Step, now: Step): boolean {
+  isCall(last: CpuState, now: CpuState): boolean {
     return last.line.flow === "call" && now.depth > last.depth;
   }
 
@@ -109,7 +111,7 @@ export class StackConvention implements Convention {
    * A call is over once the code goes elsewhere with its return address off the stack. So a return through an address
    * that the routine pushed is a jump, and a jump through one that it pulled is a return.
    */
-  stillOpen(calls: Call[], last: Step, now: Step, isInterrupted: boolean): number {
+  stillOpen(calls: Call[], last: CpuState, now: CpuState, isInterrupted: boolean): number {
     const { flow } = last.line;
     if (flow === "branch") return calls.length;
     const depth = flow === "return" ? this.#depthAfterReturn(last, now, isInterrupted) : last.depth;
@@ -118,14 +120,14 @@ export class StackConvention implements Convention {
     return isOwnReturn && (calls[0]?.entry.depth ?? Number.POSITIVE_INFINITY) > last.depth ? -1 : open;
   }
 
-  #depthAfterReturn({ line, depth }: Step, now: Step, isInterrupted: boolean): number {
+  #depthAfterReturn({ line, depth }: CpuState, now: CpuState, isInterrupted: boolean): number {
     if (!isInterrupted) return now.depth;
     // With a condition, an interrupt's push either made up for the return's pull or came on top of nothing.
     const wasSkipped = now.depth > depth && this.#facts.conditional?.test(line.text);
     return wasSkipped ? depth : depth + Number(this.#pushesOf(line));
   }
 
-  #didNothing(line: Decoded, now: Step): boolean {
+  #didNothing(line: Decoded, now: CpuState): boolean {
     const seemsSkipped =
       line.flow === "call" ? now.line.pc !== line.target : now.line.pc === line.pc + line.length;
     return seemsSkipped && line.flow !== "next" && Boolean(this.#facts.conditional?.test(line.text));

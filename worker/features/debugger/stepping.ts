@@ -13,16 +13,17 @@ async function runTo(
   isThere: (tracker: CallTracker) => boolean,
 ): Promise<boolean> {
   const tracker = trackerFor(debug);
-  let [moment, isFirst] = [undefined as Moment | undefined, true];
+  let moment: Moment | undefined;
+  let isFirst = true;
   const watcher = follow(debug, tracker, [debug.here], (_, __, instruction) => {
     if (!isFirst && !moment && isThere(tracker)) moment = { frame: debug.frame, instruction };
     isFirst = false;
   });
-  await debug.sweep(watcher, maxFrames, () => moment);
+  await debug.runForward(watcher, maxFrames, () => moment);
   return moment !== undefined;
 }
 
-/** Over a call or a block move, and over any interrupt that comes first. */
+/** Steps over a call or a block move, and over any interrupt that comes first. */
 export function stepOver(debug: Debugger, maxFrames: number): Promise<boolean> {
   return runTo(debug, maxFrames, ({ calls, isMidInstruction }) => calls.length === 0 && !isMidInstruction);
 }
@@ -36,7 +37,7 @@ export interface TraceLine {
   registers: Record<string, number | string>;
 }
 
-/** The next `count` instructions, each with the registers before it. It then stands after the last. */
+/** Runs the next `count` instructions, and returns each with the registers before it. */
 export async function trace(debug: Debugger, count: number, maxFrames: number): Promise<TraceLine[]> {
   const lines: TraceLine[] = [];
   let moment: Moment | undefined;
@@ -44,11 +45,11 @@ export async function trace(debug: Debugger, count: number, maxFrames: number): 
     if (lines.length < count) lines.push({ line, registers: debug.code.registers(cpu) });
     else moment ??= { frame: debug.frame, instruction };
   });
-  await debug.sweep(watcher, maxFrames, () => moment);
+  await debug.runForward(watcher, maxFrames, () => moment);
   return lines;
 }
 
-/** The last `count`, oldest first. The machine stays where it is. */
+/** Returns the last `count` instructions, oldest first. The machine stays where it is. */
 export async function traceBack(debug: Debugger, count: number): Promise<TraceLine[]> {
   const { here } = debug;
   const from = await debug.timeline.aside(async () => {
@@ -62,16 +63,16 @@ export async function traceBack(debug: Debugger, count: number): Promise<TraceLi
     [from, { ...here, instruction: here.instruction - 1 }],
     (line, cpu) => lines.push({ line, registers: debug.code.registers(cpu) }),
   );
-  await debug.review(watcher, from.frame, here.frame);
+  await debug.replayFrames(watcher, from.frame, here.frame);
   return lines;
 }
 
-/** Innermost first. It holds the calls that were made in the last `frames` frames. */
+/** Returns the open calls that were made in the last `frames` frames, innermost first. */
 export async function callStack(debug: Debugger, frames = STACK_WINDOW) {
   const { here, code } = debug;
   const from = Math.max(0, here.frame - frames);
   const tracker = trackerFor(debug);
-  await debug.review(
+  await debug.replayFrames(
     follow(debug, tracker, [{ frame: from, instruction: 0 }, here], () => {}),
     from,
     here.frame,

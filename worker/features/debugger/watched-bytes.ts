@@ -10,14 +10,14 @@ import type { Debugger } from "./debugger.ts";
 import { type Identity, isMemory, portOf } from "./identity.ts";
 import { romCopies } from "./rom-copies.ts";
 
-/** By the memory that is at its addresses now, so that it takes in mirrors and keeps to its bank. */
+/** A range to watch. It means the memory that is at its addresses now, so it includes mirrors and keeps to its bank. */
 export interface Target {
   on: Direction;
   place: Place;
   length: number;
 }
 
-/** What a byte of a target was when it was armed. */
+/** Where a byte of a target was when the watch began. */
 export interface Located {
   address: number | undefined;
   found: { region: Region; offset: number } | undefined;
@@ -29,7 +29,7 @@ export interface Located {
 export interface WatchedByte<T = Target> extends Located {
   target: T;
   offset: number;
-  /** Left out for a hardware register. */
+  /** A hardware register has none. */
   read?: () => number | undefined;
 }
 
@@ -82,10 +82,10 @@ export class WatchedBytes<T extends Target> {
   readonly #inHeap = eachWay(() => new Map<number, WatchedByte<T>[]>());
   readonly #atPorts = eachWay(() => new Map<Identity | undefined, WatchedByte<T>[]>());
   /** By an address's low bits, whether it could be watched memory. Some cores send every read through a port. */
-  readonly #sieve = eachWay(() => new Uint8Array(MEMORY_PERIOD));
+  readonly #mayBeWatched = eachWay(() => new Uint8Array(MEMORY_PERIOD));
   readonly #bytes = new Map<T, WatchedByte<T>[]>();
   readonly #hasRegisters = eachWay(() => false);
-  /** Its banks can move with no change of the ROM's. */
+  /** Cartridge RAM can switch banks with no change of the bank key. */
   #watchesCartridgeRam = false;
 
   /** Refuses a target of which nothing can be seen. */
@@ -125,7 +125,7 @@ export class WatchedBytes<T extends Target> {
     return this.#inHeap[on].get(address) ?? NONE;
   }
 
-  /** Of a target that holds several mirrors of a register, only the one that was used. */
+  /** Where a target holds several mirrors of a register, this returns only the one that was used. */
   atPort(on: Direction, address: number): WatchedByte<T>[] {
     const { tracer, timeline } = this.debug;
     const { platform, debug } = timeline.emulator;
@@ -144,14 +144,13 @@ export class WatchedBytes<T extends Target> {
   }
 
   #inMemory(on: Direction, address: number): WatchedByte<T>[] {
-    if (!this.#sieve[on][address % MEMORY_PERIOD]) return NONE;
+    if (!this.#mayBeWatched[on][address % MEMORY_PERIOD]) return NONE;
     const { debug } = this.debug.timeline.emulator;
-    // A bank key says nothing of cartridge RAM.
     const bus = this.#watchesCartridgeRam ? debug.shown.bus : debug.quickBus;
     return this.#atPorts[on].get(byteAt(bus, address)) ?? NONE;
   }
 
-  /** Says whether it can be seen there. */
+  /** Returns whether accesses to the byte can be seen at a port. */
   #watchPort(byte: WatchedByte<T>): boolean {
     const { address, found, port, identity, target } = byte;
     const { on } = target;
@@ -164,8 +163,8 @@ export class WatchedBytes<T extends Target> {
           ? isSwitchedOut
           : !instrumentation.portAt && instrumentation.isPort(address, on);
       if (!found || !isHeard) return false;
-      if (address === undefined) this.#sieve[on].fill(1);
-      else this.#sieve[on][address % MEMORY_PERIOD] = 1;
+      if (address === undefined) this.#mayBeWatched[on].fill(1);
+      else this.#mayBeWatched[on][address % MEMORY_PERIOD] = 1;
       this.#watchesCartridgeRam ||= found.region.name === "sram";
     } else this.#hasRegisters[on] = true;
     add(this.#atPorts[on], identity, byte);

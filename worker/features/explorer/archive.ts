@@ -1,24 +1,24 @@
 import { CELL_SHARES, type Cell } from "./novelty.ts";
 import type { Random } from "./random.ts";
-import { passesThrough, type StartingPoint } from "./trail.ts";
+import { passesThrough, type StartingPoint } from "./trajectory.ts";
 
 const ARCHIVE_BYTES = 192 * 1024 * 1024;
 const MOST_CELLS = 4096;
-/** The quickest way to a cell may be doomed, so the latest few are kept beside it. */
-const PLACES_PER_CELL = 3;
+/** The quickest way to a cell may lead to certain death, so the latest few are kept beside it. */
+const POINTS_PER_CELL = 3;
 
 interface Entry {
   cell: Cell;
-  /** The one with the shortest trail is first. */
-  places: StartingPoint[];
+  /** The one with the shortest trajectory comes first. */
+  points: StartingPoint[];
   tries: number;
-  /** How often its rank was raised by playing on from one of its own places. */
+  /** How often the cell's rank was raised by playing on from one of its own starting points. */
   climbs: number;
 }
 
-const promiseOf = ({ cell, tries, climbs }: Entry) => (cell.worth() * (1 + climbs) ** 2) / (1 + tries);
+const priorityOf = ({ cell, tries, climbs }: Entry) => (cell.worth() * (1 + climbs) ** 2) / (1 + tries);
 
-/** The places that reached something new, by cell. */
+/** Keeps, for each cell, the starting points that reached it. */
 export class Archive {
   #entries = new Map<string, Entry>();
 
@@ -28,17 +28,18 @@ export class Archive {
     return this.#entries.size;
   }
 
-  add(cell: Cell, place: StartingPoint): void {
+  add(cell: Cell, point: StartingPoint): void {
     const entry = this.#entries.get(cell.key);
     if (!entry || cell.rank > entry.cell.rank) {
-      const hasClimbed = entry?.places.some(({ trail }) => passesThrough(place.trail, trail)) ?? false;
+      const hasClimbed =
+        entry?.points.some(({ trajectory }) => passesThrough(point.trajectory, trajectory)) ?? false;
       const climbs = (entry?.climbs ?? 0) + Number(hasClimbed);
-      this.#entries.set(cell.key, { cell, places: [place], tries: 0, climbs });
+      this.#entries.set(cell.key, { cell, points: [point], tries: 0, climbs });
       return;
     }
-    const isShortest = place.trail.frames < (entry.places[0]?.trail.frames ?? 0);
-    entry.places.splice(isShortest ? 0 : 1, 0, place);
-    entry.places.splice(PLACES_PER_CELL);
+    const isShortest = point.trajectory.frames < (entry.points[0]?.trajectory.frames ?? 0);
+    entry.points.splice(isShortest ? 0 : 1, 0, point);
+    entry.points.splice(POINTS_PER_CELL);
   }
 
   /** Favours cells that are worth much and have been tried little. */
@@ -48,11 +49,11 @@ export class Archive {
     const kind = random.pickWeighted(kinds, (candidate) => CELL_SHARES[candidate]);
     const entry = random.pickWeighted(
       entries.filter(({ cell }) => cell.kind === kind),
-      promiseOf,
+      priorityOf,
     );
     if (!entry) return undefined;
     entry.tries++;
-    return random.chance(0.5) ? entry.places[0] : random.pick(entry.places);
+    return random.chance(0.5) ? entry.points[0] : random.pick(entry.points);
   }
 
   /** Drops dead ends, and then the least promising cells until the rest fit. */
@@ -60,14 +61,14 @@ export class Archive {
     const kept = new Map<string, Entry>();
     const counted = new Set<StartingPoint>();
     let bytes = 0;
-    for (const entry of [...this.#entries.values()].sort((a, b) => promiseOf(b) - promiseOf(a))) {
-      entry.places = entry.places.filter(({ trail }) => !trail.isDeadEnd);
-      for (const place of entry.places) {
-        if (!counted.has(place)) bytes += place.snapshot.data.length;
-        counted.add(place);
+    for (const entry of [...this.#entries.values()].sort((a, b) => priorityOf(b) - priorityOf(a))) {
+      entry.points = entry.points.filter(({ trajectory }) => !trajectory.isDeadEnd);
+      for (const point of entry.points) {
+        if (!counted.has(point)) bytes += point.snapshot.data.length;
+        counted.add(point);
       }
       if (bytes > this.mostBytes || kept.size >= MOST_CELLS) break;
-      if (entry.places.length > 0) kept.set(entry.cell.key, entry);
+      if (entry.points.length > 0) kept.set(entry.cell.key, entry);
     }
     this.#entries = kept;
   }

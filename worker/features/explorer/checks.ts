@@ -10,7 +10,7 @@ export interface Check {
 /** RAM holds rubbish until a game has set itself up. */
 const BOOT_FRAMES = 120;
 
-/** Gives undefined while the expression reads what is not there, such as a bank that is switched out. */
+/** Compiles an expression that gives undefined while it reads missing memory, such as a bank that is switched out. */
 export function lenient(expression: string, machine: Named): () => number | undefined {
   const evaluate: Evaluator = compileExpression(expression, scopeOf(machine));
   return () => {
@@ -24,8 +24,8 @@ export function lenient(expression: string, machine: Named): () => number | unde
 }
 
 /**
- * Ask after each frame whether the invariant is broken or the goal is met. In a search `fromPowerOn`,
- * what was so already in the frame before does not count while the game boots.
+ * Returns a test to call after each frame, which says whether the invariant is broken or the goal is met. In a search
+ * `fromPowerOn`, a hit that was already there in the frame before is ignored while the game boots.
  */
 export function watchCheck({ kind, expression }: Check, machine: Named, fromPowerOn: boolean): () => boolean {
   const evaluate = lenient(expression, machine);

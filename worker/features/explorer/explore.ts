@@ -1,4 +1,4 @@
-/** One call of the explorer: from the machine as it stands, to marks on its timeline. */
+/** Runs one search from the machine's present position, and leaves a mark on its timeline for each finding. */
 import { CallError, quote } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
 import type { Image } from "../../base/protocol/wire.ts";
@@ -12,15 +12,17 @@ import { withSearchStart } from "../regression/marked-bug.ts";
 import { describeCaveats } from "../verify/caveats.ts";
 import type { ExploreArguments } from "./arguments.ts";
 import type { Check } from "./checks.ts";
-import { describeCause, type Finding, Findings, stopsCore } from "./findings.ts";
+import type { Input } from "./input.ts";
 import { type Pad, padOf, stepsOf } from "./input.ts";
+import { Interrupted, JobPool } from "./job-pool.ts";
 import { nameInstructions } from "./last-instructions.ts";
 import type { Exploration } from "./report.ts";
 import { Search } from "./search.ts";
-import { Interrupted, Team } from "./team.ts";
+import type { Cause } from "./triage.ts";
+import { describeCause, type Finding, stopsCore, Triage } from "./triage.ts";
 
 const MOST_STEPS_LISTED = 6;
-/** Shared among the crashes, which keeps the result small. */
+/** All crashes share this many listed instructions, which keeps the result small. */
 const MOST_INSTRUCTIONS_LISTED = 36;
 
 /** One core is left to the page where there are enough. */
@@ -30,14 +32,10 @@ function freeCores(): number {
 }
 
 /**
- * Adds the input as a branch from here, without going there. Returns the position of the finding, which for a core
- * that fails is the frame before, with the buttons down.
+ * Adds the input as a branch from here, without going there, and returns the finding's position. If the core itself
+ * fails, that is the frame before, with the buttons down.
  */
-function graftFinding(
-  { timeline }: MachineContext,
-  pad: Pad,
-  { cause, input }: Partial<Finding> & Pick<Finding, "input">,
-) {
+function addBranch({ timeline }: MachineContext, pad: Pad, input: Input, cause?: Cause) {
   const events: JournalEvent[] = [];
   let frame = timeline.frame;
   const played = stepsOf(pad, input);
@@ -71,13 +69,13 @@ async function markFindings(
       nameInstructions(context.timeline, lastInstructions.slice(-listed)),
     ),
   );
-  const drafts = findings.map((finding) => {
+  const marks = findings.map((finding) => {
     const { kind, detail } = describeCause(finding.cause);
-    const position = graftFinding(context, pad, finding);
+    const position = addBranch(context, pad, finding.input, finding.cause);
     const note = kind === "invariant" ? withSearchStart(detail, context.timeline.frame) : detail;
     return { prefix: kind, position, note, by: context.session, picture: encodePng(finding.picture) };
   });
-  return context.timeline.marks.add(context.batch, drafts).map(({ name, position }, at) => {
+  return context.timeline.marks.add(context.batch, marks).map(({ name, position }, at) => {
     const { cause, input, foundAfter } = findings[at] as Finding;
     const steps = stepsOf(pad, input);
     return {
@@ -111,7 +109,7 @@ export async function exploreFrom(
   }
 
   const pad = padOf(emulator.platform, args.port, args.buttons);
-  const briefing = {
+  const setup = {
     run,
     rom: emulator.rom,
     mods: emulator.mods,
@@ -123,27 +121,27 @@ export async function exploreFrom(
     coverage: args.coverage,
   };
   const deadline = control.arrivedAt + args.timeBudget * 1000;
-  const team = new Team(context.startJob, briefing, control, deadline, args.workers ?? freeCores());
+  const pool = new JobPool(context.startJob, setup, control, deadline, args.workers ?? freeCores());
   const plan = { ...args, checks, patience: Math.round(args.patience * emulator.fps) };
   const start = emulator.snapshot();
-  const findings = new Findings(team, start, plan);
-  const search = new Search(team, findings, briefing, plan, start);
-  team.onWait = () => control.onProgress({ done: search.framesRun, total: args.frames });
+  const triage = new Triage(pool, start, plan);
+  const search = new Search(pool, triage, setup, plan, start);
+  pool.onWait = () => control.onProgress({ done: search.framesRun, total: args.frames });
   const stopped = await search.run().catch((error): Interruption => {
     if (error instanceof Interrupted) return error.reason;
     throw error;
   });
 
-  const places = search.caveats.map(({ input }) => graftFinding(context, pad, { input }));
-  const met = search.caveats.map(({ caveat }, at) => ({ ...caveat, frame: places[at]?.frame }));
+  const positions = search.caveats.map(({ input }) => addBranch(context, pad, input));
+  const met = search.caveats.map(({ caveat }, at) => ({ ...caveat, frame: positions[at]?.frame }));
   const caveats = await describeCaveats(timeline, met);
   const gallery = search.screens.gallery();
   return {
-    findings: await markFindings(context, pad, findings.all),
-    caveats: caveats?.map((caveat, at) => ({ ...caveat, branch: places[at]?.branch })),
-    goalReached: goal === undefined ? undefined : findings.all.some(({ cause }) => cause.kind === "goal"),
+    findings: await markFindings(context, pad, triage.findings),
+    caveats: caveats?.map((caveat, at) => ({ ...caveat, branch: positions[at]?.branch })),
+    goalReached: goal === undefined ? undefined : triage.findings.some(({ cause }) => cause.kind === "goal"),
     framesRun: search.framesRun,
-    framesChecking: findings.framesChecking,
+    framesChecking: triage.framesChecking,
     cells: search.archive.size,
     screens: search.screens.count,
     instructionsCovered: args.coverage ? search.novelty.instructionsCovered : undefined,

@@ -4,14 +4,14 @@ import { DIRECTIONS, resolveButtons } from "../../platforms/contract/controls.ts
 import type { Platform } from "../../platforms/contract/platform.ts";
 import type { Random } from "./random.ts";
 
-/** One mask a frame, whose bits are the buttons of a `Pad`. */
+/** One mask for each frame. Its bits stand for the buttons of a `Pad`. */
 export type Input = Uint32Array;
 
 export interface Pad {
   port: number;
-  /** In the platform's order. */
+  /** They are in the platform's order. */
   buttons: string[];
-  /** Those that by convention interrupt play, and so are pressed seldom. */
+  /** The buttons that usually interrupt play, and so are seldom pressed. */
   menu: string[];
 }
 
@@ -19,12 +19,12 @@ const MASK_BITS = 32;
 const MENU_BUTTON = /^(start|select|run|mode|pause|option\d)$/;
 const DIRECTION_FRAMES = [4, 8, 16, 32, 64];
 const ACTION_FRAMES = [2, 4, 8, 16, 32];
-/** How much of a stretch of input a button is down. Leaving some out lets the others show what they do. */
+/** The share of a trial for which an action button is down. A share of 0 lets the other buttons show what they do. */
 const ACTION_SHARES = [0, 0.2, 0.5, 0.9];
 const MENU_FRAMES = [8, 16, 32];
 const TAP_FRAMES = 4;
 
-/** By default the port's buttons, the console's switches, and a keyboard's space and return. */
+/** Unless buttons are `chosen`, it has the port's buttons, the console's switches, and a keyboard's space and return. */
 export function padOf(platform: Platform, port: number, chosen: string[] | undefined): Pad {
   const keys = [" ", "\n"].flatMap((character) => platform.keyboard?.chordFor(character) ?? []);
   const extras = port === 0 ? [...Object.keys(platform.switches ?? {}), ...keys] : [];
@@ -85,7 +85,7 @@ export function joinInputs(parts: Input[]): Input {
   return joined;
 }
 
-/** As the `input` tool's `sequence` takes them. */
+/** Turns masks into the steps that the `input` tool's `sequence` takes. */
 export function stepsOf(pad: Pad, input: Input): { buttons: string[]; frames: number }[] {
   const starts = [...input.keys()].filter((at) => at === 0 || input[at] !== input[at - 1]);
   return starts.map((start, at) => ({

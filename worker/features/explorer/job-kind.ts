@@ -1,7 +1,7 @@
 import type { JobKind } from "../../engine/machine/jobs.ts";
-import type { Scout } from "./scout.ts";
+import type { ExplorerJob } from "./job.ts";
 
-export const explorerJob: JobKind<Scout> = {
+export const explorerJob: JobKind<ExplorerJob> = {
   name: "explorer",
-  load: async (loadCore) => new (await import("./scout.ts")).Scout(loadCore),
+  load: async (loadCore) => new (await import("./job.ts")).ExplorerJob(loadCore),
 };

@@ -1,16 +1,15 @@
-/** How a crash came about, in the game's own names. */
+/** Lists the last instructions before a crash, with the game's own symbols. */
 
-import { formatAddress } from "../../base/hex.ts";
 import { instrumentationOf } from "../../engine/emulator/instrumented-core.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
-import { Code } from "../debugger/code.ts";
-import type { Ran } from "./code-watch.ts";
+import { Code, formatRegisters } from "../debugger/code.ts";
+import type { ExecutedInstruction } from "./coverage-tracer.ts";
 import type { ReportedFinding } from "./report.ts";
 
 export async function nameInstructions(
   timeline: Timeline,
-  instructions: Ran[],
+  instructions: ExecutedInstruction[],
 ): Promise<Pick<ReportedFinding, "lastInstructions" | "registers">> {
   const last = instructions.at(-1);
   if (!last) return {};
@@ -24,9 +23,5 @@ export async function nameInstructions(
       ran.bytes.length > 0 ? decoder(ran.bytes, ran.pc, ran.mode, nameOf).text : "(not readable)";
     return { ...code.place(ran), instruction };
   });
-  const registers = Object.entries(last.registers).map(([name, value]) => [
-    name,
-    name === "pc" || name === "sp" ? formatAddress(value) : value,
-  ]);
-  return { lastInstructions, registers: Object.fromEntries(registers) };
+  return { lastInstructions, registers: formatRegisters(last.registers) };
 }

@@ -1,16 +1,16 @@
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import type { RamChanges } from "./novelty.ts";
 
-/** Live views of where the game keeps its variables. */
+/** Returns live views of the memory in which the game keeps its variables. */
 function ramOf({ bus }: Emulator): Uint8Array[] {
   return bus.regions.filter(({ kind }) => kind === "ram").map(({ bytes }) => bytes);
 }
 
-/** Each call gives what has changed since the last. A place counts through all the regions in turn. */
+/** Returns a function that gives the changes since its last call. Offsets run on through all the regions in turn. */
 export function watchRam(emulator: Emulator): () => RamChanges {
   const copies = ramOf(emulator).map((bytes) => bytes.slice());
   return () => {
-    const [places, before, after]: [number[], number[], number[]] = [[], [], []];
+    const [offsets, before, after]: [number[], number[], number[]] = [[], [], []];
     let start = 0;
     for (const [region, bytes] of ramOf(emulator).entries()) {
       // Some cores size their save RAM only once the game has used it.
@@ -18,7 +18,7 @@ export function watchRam(emulator: Emulator): () => RamChanges {
       copies[region] = copy;
       for (let at = 0; at < bytes.length; at++) {
         if (bytes[at] === copy[at]) continue;
-        places.push(start + at);
+        offsets.push(start + at);
         before.push(copy[at] as number);
         after.push(bytes[at] as number);
       }
@@ -26,7 +26,7 @@ export function watchRam(emulator: Emulator): () => RamChanges {
       start += bytes.length;
     }
     return {
-      places: Uint32Array.from(places),
+      offsets: Uint32Array.from(offsets),
       before: Uint8Array.from(before),
       after: Uint8Array.from(after),
     };

@@ -6,7 +6,7 @@ export class Random {
     this.#state = mix(seed);
   }
 
-  /** From 0 up to, but not including, 1. */
+  /** Returns a number from 0 up to, but not including, 1. */
   next(): number {
     this.#state = (this.#state + 0x9e3779b9) | 0;
     return mix(this.#state) / 2 ** 32;
@@ -21,7 +21,7 @@ export class Random {
     return items[Math.floor(this.next() * items.length)] as Item;
   }
 
-  /** Undefined if nothing has any weight. */
+  /** Returns undefined if no item has any weight. */
   pickWeighted<Item>(items: readonly Item[], weightOf: (item: Item) => number): Item | undefined {
     const weights = items.map(weightOf);
     let left = this.next() * weights.reduce((sum, weight) => sum + weight, 0);

@@ -6,19 +6,19 @@ import type { ReportedCaveat } from "../verify/caveats.ts";
 export type ReportedFinding = {
   kind: "crash" | "hang" | "invariant" | "goal";
   detail: string;
-  /** Of an invariant or a goal. */
+  /** Only an invariant or a goal has one. */
   expression: string | undefined;
   frame: number;
   mark: string;
-  /** From where the search began. */
+  /** The length of the input, counted from where the search began. */
   inputFrames: number;
   /** The input itself, where it is short. */
   steps: { buttons: string[]; frames: number }[] | undefined;
-  /** The frames of the budget that had been spent. */
+  /** How many frames of the budget had been spent. */
   foundAfter: number;
-  /** Of a crash, the oldest first. */
+  /** The instructions that led to a crash, oldest first. */
   lastInstructions?: (CodeLocation & { instruction: string })[];
-  /** Before the last of them. */
+  /** The registers before the last of those instructions. */
   registers?: Record<string, number | string>;
 };
 
@@ -46,7 +46,7 @@ const STOPPED = {
 };
 
 export const DEFAULT_FRAMES = 60_000;
-/** A day, for callers that no client will give up on. */
+/** This is a day, for callers that have no timeout of their own. */
 export const LONGEST_SECONDS = 86_400;
 
 export function summaryOf(exploration: Exploration): string {
@@ -77,7 +77,7 @@ export function listingOf({ lastInstructions = [] }: ReportedFinding, { withSour
   return rows.map((row) => padded(row).filter(Boolean).join("  ").trimEnd());
 }
 
-/** Arguments for `regression` that make a file which fails while a bug is there, or once a goal is lost. */
+/** Returns the `regression` arguments for a test that fails while the bug is there, or once the goal is lost. */
 export function captureOf({ kind, mark, expression }: ReportedFinding): Record<string, unknown> {
   const capture = { op: "capture", mark, picture: false, expect: [] };
   if (expression === undefined) return capture;

@@ -1,18 +1,18 @@
 import { type Input, joinInputs } from "./input.ts";
 
-/** Fixed, so that the result does not depend on how many Workers try them. */
+/** The batch size is fixed, so that the result does not depend on the number of Workers. */
 const BATCH = 4;
-/** The frames that shrinking may replay: so many times the input's length, within bounds. */
+/** Shrinking may replay `times` the input's length in frames, within these bounds. */
 const EFFORT = { times: 10, least: 6000, most: 40_000 };
 /** What starting a replay costs, in frames. */
 const OVERHEAD = 20;
 
-/** For each candidate, the part of it that still shows the finding, if it does. */
+/** Gives, for each candidate, the part of it that still shows the finding, or undefined if it does not. */
 export type Attempt = (candidates: Input[]) => Promise<(Input | undefined)[]>;
 
 type Edit = (input: Input) => Input;
 
-/** Each button left out, then stretches cut out or left blank, in halves, quarters and so on. */
+/** Yields edits that leave out each button, and that cut or blank stretches: halves, then quarters, and so on. */
 function* editsOf(current: () => Input): Generator<Edit> {
   yield (input) => input.map(() => 0);
   const used = current().reduce((all, mask) => all | mask, 0);
@@ -31,7 +31,7 @@ function pressesIn(input: Input): number {
   return input.reduce((sum, mask) => sum + mask.toString(2).replaceAll("0", "").length, 0);
 }
 
-/** Negative if `a` is the simpler: shorter, or as long with less pressed. */
+/** It is negative if `a` is the simpler: shorter, or as long with fewer presses. */
 function compare(a: Input, b: Input): number {
   return a.length - b.length || pressesIn(a) - pressesIn(b);
 }

@@ -18,22 +18,22 @@ import { beside, SUFFIX, stemOf, zipped } from "./scenario-file.ts";
 import { type CaptureOptions, ScenarioWriter } from "./scenario-writer.ts";
 import { lastKnownOf } from "./write-names.ts";
 
-interface RomPlace {
+interface RomSource {
   rom: string;
   entry?: string | undefined;
   bytes: Uint8Array;
   isPlayed: boolean;
 }
 
-async function inspect(files: Files, run: Run, path: string, entry?: string): Promise<RomPlace> {
+async function inspect(files: Files, run: Run, path: string, entry?: string): Promise<RomSource> {
   const file = await files.read(path);
   const { rom } = await prepareRom(file, { platform: run.platform, entry });
   return { rom: file.path, entry, bytes: rom.bytes, isPlayed: sha1Hex(rom.bytes) === run.sha1 };
 }
 
 /** Finds the file that the run's ROM came from, or else another that holds its game. */
-async function findRom(files: Files, run: Run, paths: string[]): Promise<RomPlace | undefined> {
-  let rebuilt: RomPlace | undefined;
+async function findRom(files: Files, run: Run, paths: string[]): Promise<RomSource | undefined> {
+  let rebuilt: RomSource | undefined;
   for (const path of paths.toReversed()) {
     const [, archive, entry] = /^(.*\.(?:zip|7z|gz))#(.*)$/i.exec(path) ?? [];
     const place = await inspect(files, run, archive ?? path, entry).catch(() => undefined);

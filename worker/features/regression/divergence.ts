@@ -67,7 +67,7 @@ function ofExpression(expression: string, ...builds: Playback[]): () => Differen
 }
 
 export class Divergence {
-  /** On the other build. */
+  /** The differences, as failures of the other build. */
   readonly failures: FailureLog;
   readonly #alike: Set<() => Difference | undefined>;
 

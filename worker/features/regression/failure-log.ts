@@ -16,7 +16,7 @@ export interface FoundFailure extends Omit<Failure, "image"> {
 export interface Report {
   failures: FoundFailure[];
   framesRun: number;
-  /** With a mark at each of the first failures. */
+  /** It has a mark at each of the first failures. */
   recording: Recording;
   notes: string[];
 }

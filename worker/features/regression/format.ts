@@ -39,7 +39,7 @@ const held = {
     .describe('The buttons of other ports, such as {"1": ["a"]}'),
 };
 
-/** By the key that makes a step of that kind. */
+/** The schema of each kind of step, by the key that makes a step of that kind. */
 export const STEPS = {
   until: record({
     until: z.string().describe("Run until this condition holds"),
@@ -168,7 +168,7 @@ export type Step = z.output<(typeof STEPS)[keyof typeof STEPS]>;
 export type StepOf<Kind extends keyof typeof STEPS> = z.output<(typeof STEPS)[Kind]>;
 export type Invariant = z.output<typeof INVARIANT>;
 export type Scenario = Omit<z.output<typeof whole>, "invariants"> & { invariants: Invariant[] };
-/** As it stands in the file. */
+/** A scenario as the file has it, before defaults and conversions. */
 export type Written = z.input<typeof whole>;
 export type WrittenStep = Written["steps"][number];
 

@@ -17,11 +17,11 @@ import { type Build, Playback } from "./playback.ts";
 
 const SLICE_MS = 100;
 
-export interface Trial {
+export interface JobRequest {
   scenario: Scenario;
   companions: Companions;
   build: Build;
-  /** For `diverge`. */
+  /** Only `diverge` has a second build to compare with. */
   against?: Comparison & { build: Build };
 }
 
@@ -40,13 +40,13 @@ export class RegressionJob {
 
   constructor(private readonly loadCore: CoreLoader) {}
 
-  async start({ scenario, companions, build, against }: Trial): Promise<void> {
+  async start({ scenario, companions, build, against }: JobRequest): Promise<void> {
     const boot = async (booted: Build) =>
       Playback.boot(this.loadCore, booted, await symbolsOf(scenario, booted));
     const playback = await boot(build);
-    const { steps, invariants, idle } = upgrade(scenario, playback);
+    const { steps, invariants, vacuous } = upgrade(scenario, playback);
     const judge = new Judge(playback, invariants);
-    for (const failure of against ? [] : idle) judge.failures.add(failure);
+    for (const failure of against ? [] : vacuous) judge.failures.add(failure);
     if ((scenario.format ?? 1) > 1 && !scenario.allowFaults && !against)
       playback.onCrash = (message) =>
         judge.fail({
@@ -58,7 +58,7 @@ export class RegressionJob {
     this.#started = { playback, judge, frames, divergence, failures: (divergence ?? judge).failures };
   }
 
-  /** Plays for a moment, and not past `lastFrame`. */
+  /** Plays one slice of time, and does not go past `lastFrame`. */
   advance(lastFrame: number): { frame: number; isOver: boolean } {
     const { playback, judge, frames, divergence, failures } = this.#started;
     const playFrame = () => {

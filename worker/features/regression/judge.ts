@@ -16,7 +16,7 @@ export function shown(value: number): number | string {
   return Number.isFinite(value) ? value : "not a number";
 }
 
-/** Holds a playback to a file's expectations, and words each failure. */
+/** Checks a playback against a file's expectations, and words each failure. */
 export class Judge {
   readonly failures: FailureLog;
   /** The step that is being played, counted from 1. */
@@ -34,7 +34,7 @@ export class Judge {
     }
   }
 
-  /** Those that the run has not reached yet. */
+  /** The invariants whose first frame the run has not reached. */
   get unchecked(): Invariant[] {
     return [...this.#unbroken].filter(({ from }) => this.playback.frame < Math.max(1, from));
   }
@@ -48,7 +48,7 @@ export class Judge {
     const { frame } = this.playback;
     for (const invariant of this.#unbroken) {
       const { from, holds, note, evaluate } = invariant;
-      // One frame early, so that `prev` has something to look back on.
+      // It is evaluated one frame early, so that `prev` has something to look back on.
       if (frame < from - 1 || evaluate() || frame < from) continue;
       this.#unbroken.delete(invariant);
       this.untrue("invariant", holds, `The invariant ${quote(holds)} is broken`, note);
@@ -90,7 +90,7 @@ export class Judge {
     );
   }
 
-  /** For a condition that should have held. */
+  /** Fails a condition that should have held, and lists the values of its terms. */
   untrue(kind: FoundFailure["kind"], expression: string, what: string, note: string | undefined): void {
     const values = termsOf(expression).map((term) => [term, this.#valueOf(term)] as const);
     const listed = values.map(([term, value]) => `${term} is ${value}`).join(", ");
@@ -107,7 +107,7 @@ export class Judge {
     try {
       return shown(this.compile(term)());
     } catch (error) {
-      // The condition may itself have passed over it, behind && or ||.
+      // The condition itself may have skipped this term, after && or ||.
       if (error instanceof CallError) return "out of reach";
       throw error;
     }

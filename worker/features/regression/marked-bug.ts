@@ -6,7 +6,7 @@ import type { Written } from "./format.ts";
 
 export interface MarkedBug {
   kind: "invariant" | "stopped" | "frozen";
-  /** Unless it was too long for the mark's note. */
+  /** It is missing if it was too long for the mark's note. */
   invariant?: string | undefined;
 }
 

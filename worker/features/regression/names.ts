@@ -35,7 +35,7 @@ export async function symbolsOf(scenario: Scenario, { run, symbolFiles }: Build)
   return SymbolTable.on(platform, run.sha1, Object.entries(scenario.variables).map(define), files);
 }
 
-/** Why a variable that the file gives as a number may not be there in this build, if there is a reason. */
+/** Says why a variable that the file gives as a number may be elsewhere in this build, if there is a reason. */
 export function doubtAbout({ symbols, format }: Playback, name: string): string | undefined {
   const symbol = symbols.given.find((given) => given.name === name && !given.follows);
   if (!symbol) return undefined;

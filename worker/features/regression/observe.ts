@@ -1,4 +1,4 @@
-/** Looks along a machine's run for what a captured file should expect. All of this moves the timeline. */
+/** Replays a machine's run to find what a captured file should expect. Every function here moves the timeline. */
 import { CallError, quote } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
 import { isCondition, looksBack } from "../../base/expressions/terms.ts";
@@ -56,7 +56,7 @@ export function expectation(expect: string, value: number): WrittenStep {
   throw new CallError(`${quote(expect)} is not a number there, so there is no value to expect.`);
 }
 
-/** The game's variables, as they are now. */
+/** Makes a step that expects the present value of each of the game's variables. */
 export function pinVariables(timeline: Timeline): WrittenStep[] {
   const variables = timeline.symbols.own.filter(({ type }) => type).slice(0, MOST_VARIABLES);
   return variables.flatMap(({ name }) => {

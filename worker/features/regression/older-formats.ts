@@ -9,18 +9,18 @@ import type { Playback } from "./playback.ts";
 
 export interface Upgraded extends Pick<Scenario, "steps" | "invariants"> {
   /** The checks that look only at an address, and so could never have failed. */
-  idle: Omit<FoundFailure, "frame">[];
+  vacuous: Omit<FoundFailure, "frame">[];
 }
 
 /**
- * A file that says it is of format 1 keeps its meaning. One that says nothing may be old or new, so only what
- * could not be a value keeps it. Either is told in the playback's notes.
+ * A file that says it is of format 1 keeps its old meaning. One that gives no format may be old or new, so only names
+ * that could not be values keep it. The playback's notes say which was done.
  */
 export function upgrade(scenario: Scenario, playback: Playback): Upgraded {
   const { format } = scenario;
   const { symbols, notes } = playback;
-  const idle: Upgraded["idle"] = [];
-  if (format !== undefined && format >= 2) return { ...scenario, idle };
+  const vacuous: Upgraded["vacuous"] = [];
+  if (format !== undefined && format >= 2) return { ...scenario, vacuous };
   const scope = symbols.scopeOn(playback);
   const meaningOf = (name: string) => {
     const symbol = name === "frame" || scenario.variables[name]?.type ? undefined : symbols.get(name);
@@ -39,11 +39,11 @@ export function upgrade(scenario: Scenario, playback: Playback): Upgraded {
       );
     if (name === undefined) return text;
     const advice = `Give the file "format": 2, in which data means its value, and write &${name} where its address is meant.`;
-    const isIdle =
+    const isVacuous =
       data.length === 1 && terms.every((term) => term === name || meaningOf(term) === "constant");
     const message = `${quote(text)} relies on the address of ${quote(name)}`;
-    if (isIdle)
-      idle.push({
+    if (isVacuous)
+      vacuous.push({
         kind: "expect",
         step,
         expression: text,
@@ -62,5 +62,5 @@ export function upgrade(scenario: Scenario, playback: Playback): Upgraded {
     if ("until" in step) return { ...step, until: upgraded(step.until) };
     return "expect" in step ? { ...step, expect: upgraded(step.expect) } : step;
   });
-  return { steps, invariants, idle };
+  return { steps, invariants, vacuous };
 }

@@ -57,7 +57,7 @@ function mostFrames(step: Step): number {
   return "frames" in step ? step.frames : 0;
 }
 
-/** If every wait takes as long as it may. */
+/** Returns how many frames it runs if every wait takes as long as it may. */
 export function longestRun({ steps }: Scenario): number {
   return steps.reduce((sum, step) => sum + mostFrames(step), 0);
 }
@@ -83,7 +83,7 @@ export function parseScenario(bytes: Uint8Array): { written: Written; scenario: 
   return { scenario: toScenario(written), written: written as Written };
 }
 
-/** Every path in it but the ROM's. */
+/** Lists every path in a scenario but the ROM's. */
 export function companionsOf({ patches, battery, steps }: Scenario): {
   needed: string[];
   pictures: string[];

@@ -19,7 +19,7 @@ export function readExpectedPicture(name: string, bytes: Uint8Array): Picture {
 
 export interface Mismatch {
   pixels: number;
-  /** Where, as a phrase. */
+  /** A phrase that says how many pixels differ, and where. */
   summary: string;
   /** The actual picture, dimmed, with the pixels that differ lit. */
   diff?: Picture;
@@ -57,7 +57,7 @@ export function comparePictures(
   };
 }
 
-/** As one PNG, from left to right. */
+/** Puts the pictures in one PNG, from left to right. */
 export function sideBySide(...given: (Picture | undefined)[]): Uint8Array {
   const pictures = given.filter((picture) => picture !== undefined);
   const width = pictures.reduce((sum, picture) => sum + picture.width + GAP, -GAP);

@@ -22,9 +22,9 @@ import type { Held } from "../../platforms/contract/controls.ts";
 export interface Build {
   run: Run;
   rom: Uint8Array;
-  /** Those that its linker left beside it. */
+  /** The symbol files that its linker left beside it. */
   symbolFiles: SymbolFile[];
-  /** Of the regression file that it is to play, if that says. */
+  /** The format of the regression file that it is to play, if that file gives one. */
   format: number | undefined;
   notes: string[];
 }
@@ -32,11 +32,12 @@ export interface Build {
 /** Plays a regression file, and records it as a run. Unlike a `Timeline` it keeps no keyframes and touches no storage. */
 export class Playback extends Playhead {
   readonly events: JournalEvent[] = [];
+  readonly blobs: Record<string, Uint8Array> = {};
   readonly notes: string[];
-  /** Given what would crash a console, which is otherwise only noted. */
+  /** If set, it is told of what would crash a console. Otherwise that only goes in the notes. */
   onCrash: ((message: string) => void) | undefined;
   #held: Held;
-  /** How many of a leader's events it has come past. */
+  /** How many of the leader's events `follow` has gone through. */
   #followed = 0;
   #loadedPicture: Uint8Array | undefined;
 
@@ -55,7 +56,6 @@ export class Playback extends Playhead {
     emulator: Emulator,
     readonly symbols: SymbolTable,
     readonly format: Build["format"],
-    readonly blobs: Record<string, Uint8Array> = {},
   ) {
     super(emulator);
     symbols.homes = homesOn(emulator);
@@ -100,7 +100,7 @@ export class Playback extends Playhead {
     this.apply({ kind, blob });
   }
 
-  /** Does all that was done to `leader`, up to its frame, but for edits of the ROM, which are part of that build. */
+  /** Repeats all that was done to `leader`, up to its frame, except edits of the ROM, which belong to that build. */
   follow(leader: Playback): void {
     Object.assign(this.blobs, leader.blobs);
     const stepper = new Stepper(this);
@@ -116,7 +116,7 @@ export class Playback extends Playhead {
     return this.#loadedPicture ? decodePng(this.#loadedPicture) : this.emulator.picture();
   }
 
-  /** It stands at its first mark. */
+  /** The recording opens at its first mark. */
   recording(marks: Recording["marks"]): Recording {
     const { title, platform, sha1, coreVersion, coreOptions, battery, clock } = this.run;
     const head = { ...straightHead(this.position), position: marks[0]?.position ?? this.position };

@@ -21,7 +21,7 @@ function block(value: object): string {
   return `${open}${lines.join(",")}${lines.length > 0 ? "\n  " : ""}${close}`;
 }
 
-/** One step a line, so that a diff shows the steps that changed. */
+/** Prints one step on each line, so that a diff shows the steps that changed. */
 export function printScenario(written: Written): Uint8Array {
   const lines = Object.entries(written)
     .filter(([, value]) => value !== undefined)

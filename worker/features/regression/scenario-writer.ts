@@ -29,7 +29,7 @@ export interface CaptureOptions {
 export class ScenarioWriter {
   readonly companions: Companions = new Map();
   readonly notes: string[] = [];
-  /** The build's symbols that the file uses, once it is written. */
+  /** The build's symbols that the file uses. `write` fills it in. */
   linked: KnownSymbol[] = [];
   readonly target: Position;
   readonly #mark: Mark | undefined;
@@ -54,7 +54,7 @@ export class ScenarioWriter {
       invariants: await startInvariants(timeline, target, this.#invariants),
       checkpoints: await this.#checkpoints(),
     }));
-    const events = journal.eventsBetween({ frame: 0, index: 0 }, target);
+    const events = journal.eventsUpTo(target);
     const steps = transcribe(events, checkpoints, (kind, blob) =>
       this.#keep(`${blob.slice(0, 8)}.${kind === "state" ? "state" : "sav"}`, timeline.store.blob(blob)),
     ).map((step) => namePoke(step, timeline.symbols, emulator.bus));
@@ -118,7 +118,7 @@ export class ScenarioWriter {
     return [...(hasPictures ? await this.#atMarks() : []), { ...target, steps }];
   }
 
-  /** A picture at each mark on the way. */
+  /** Takes a picture at each mark on the way. */
   async #atMarks(): Promise<Checkpoint[]> {
     const { timeline, target } = this;
     const passed = timeline.marks.all

@@ -34,7 +34,7 @@ function cheatSteps({ set, remove }: { set: Cheat[]; remove: string[] }, on: Set
   return [...changed, ...remove.flatMap(off)];
 }
 
-/** Events as steps, up to the last checkpoint. `keep` names the file that a loaded state or save goes in. */
+/** Turns events into steps, up to the last checkpoint. `keep` names the file that a loaded state or save goes in. */
 export function transcribe(
   events: JournalEvent[],
   checkpoints: Checkpoint[],

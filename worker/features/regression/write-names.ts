@@ -46,7 +46,7 @@ export function lastKnownOf(sha1: string, linked: KnownSymbol[]): Written["lastK
   return entries.length > 0 ? { sha1, symbols: Object.fromEntries(entries) } : undefined;
 }
 
-/** Undefined for memory that has banks, as a name does not tell them apart. */
+/** Returns the address of a byte of RAM, or undefined if that RAM has banks, which a name cannot tell apart. */
 function onlyAddressOf(bus: Bus, regionName: string, offset: number): number | undefined {
   const region = bus.regions.find(({ name, kind }) => name === regionName && kind === "ram");
   const address = region && bus.addressOf(region, offset);
@@ -57,7 +57,7 @@ function onlyAddressOf(bus: Bus, regionName: string, offset: number): number | u
   return address;
 }
 
-/** A poke of a variable, by its symbol. Any other step is left as it is. */
+/** Rewrites a poke of a variable to use its symbol. Any other step is left as it is. */
 export function namePoke(step: WrittenStep, symbols: SymbolTable, bus: Bus): WrittenStep {
   if (!("poke" in step) || step.region === undefined) return step;
   const address = onlyAddressOf(bus, step.region, Number(step.poke));

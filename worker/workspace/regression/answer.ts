@@ -9,7 +9,7 @@ import { replayLink } from "../../engine/timeline/files/replay-link.ts";
 import { encodeRun } from "../../engine/timeline/files/run-file.ts";
 import type { Recording } from "../../engine/timeline/recording.ts";
 import type { WorkspaceContext } from "../context.ts";
-import type { PlayReport } from "./drive.ts";
+import type { PlayReport } from "./run-job.ts";
 
 /** The replay link and the list of failures may each take this many characters of a result. */
 const SHARE = limits.resultCharacters / 2 - 400;

@@ -13,7 +13,7 @@ import type { WorkspaceContext } from "../context.ts";
 import { isLeftByFailedBuild } from "../projects.ts";
 import { answerWith, deadlineOf, type ReportOptions } from "./answer.ts";
 import { buildOf, namedRom, type RomFile } from "./builds.ts";
-import { drive } from "./drive.ts";
+import { runJob } from "./run-job.ts";
 import { planUpdate } from "./update.ts";
 
 export interface FileArguments extends ReportOptions, FileInput {
@@ -61,7 +61,7 @@ export async function check(
   const companions = await readCompanions(source);
   const rom = await romFor(files, source, args.rom);
   const build = await buildOf(rom, scenario, companions);
-  const report = await drive(context, { scenario, companions, build }, deadline);
+  const report = await runJob(context, { scenario, companions, build }, deadline);
 
   if (rom.path !== undefined && (await isLeftByFailedBuild(rom.path)))
     report.notes.unshift("The project's last build here failed, so this ROM may be older than its sources.");

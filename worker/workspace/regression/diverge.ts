@@ -12,7 +12,7 @@ import type { WorkspaceContext } from "../context.ts";
 import { answerWith, deadlineOf } from "./answer.ts";
 import { buildOf, libraryRom, namedRom } from "./builds.ts";
 import { type FileArguments, openGiven, romFor } from "./check.ts";
-import { drive } from "./drive.ts";
+import { runJob } from "./run-job.ts";
 
 export interface DivergeArguments extends FileArguments, Partial<Comparison>, Partial<PortArguments> {
   other?: string | undefined;
@@ -79,7 +79,7 @@ export async function diverge(context: WorkspaceContext, args: DivergeArguments)
   const alike = { ...scenario, platform: build.run.platform, entry: undefined };
   const other = await buildOf(await namedRom(files, args.other), alike, companions);
   const against = { build: other, compare, expressions };
-  const report = await drive(context, { scenario, companions, build, against }, deadline);
+  const report = await runJob(context, { scenario, companions, build, against }, deadline);
 
   if (scenario.steps.some((step) => "editRom" in step))
     report.notes.push('The edits of the ROM were made in the first build alone, and not in "other".');

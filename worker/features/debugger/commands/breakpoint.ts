@@ -106,7 +106,7 @@ export async function runToHit(context: DebugContext, args: RunRequest): Promise
       hit = found;
     },
   );
-  const framesRun = await debug.sweep(watcher, args.maxFrames, () => hit?.moment);
+  const framesRun = await debug.runForward(watcher, args.maxFrames, () => hit?.moment);
   return { framesRun, ...report(context, all, hit, args.screenshot) };
 }
 

@@ -6,7 +6,7 @@ import { addressOn } from "../../../engine/timeline/scope.ts";
 import { notesOnCode } from "../blind-spots.ts";
 import type { DebugContext } from "../debugging.ts";
 import { type ListingRequest, listing } from "../listing.ts";
-import { type ObserveRequest, survey } from "./observe.ts";
+import { logExecution, type ObserveRequest } from "./observe.ts";
 
 export function at(
   { debug, timeline }: DebugContext,
@@ -22,7 +22,7 @@ export async function xrefs(
 ): Promise<Answer> {
   const target = addressOn(context.timeline, args.address);
   const label = typeof args.address === "string" ? context.timeline.symbols.get(args.address) : undefined;
-  const { observer, span } = await survey(context, args);
+  const { observer, span } = await logExecution(context, args);
   return {
     ...span,
     ...pageAs("xrefs", observer.references(target, label?.romOffset), args),
@@ -31,6 +31,6 @@ export async function xrefs(
 }
 
 export async function functions(context: DebugContext, args: ObserveRequest): Promise<Answer> {
-  const { observer, span } = await survey(context, args);
+  const { observer, span } = await logExecution(context, args);
   return { ...span, ...pageAs("functions", observer.functions(), args), notes: notesOnCode(context.debug) };
 }

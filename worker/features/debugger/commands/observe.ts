@@ -5,7 +5,7 @@ import { CallError } from "../../../base/errors.ts";
 import type { Watcher } from "../../../cores/instrumentation/tracer.ts";
 import type { Moment } from "../debugger.ts";
 import type { DebugContext } from "../debugging.ts";
-import { Survey } from "../survey.ts";
+import { ExecutionLog } from "../execution-log.ts";
 
 const LOOK_BACK_FRAMES = 600;
 
@@ -28,17 +28,17 @@ export async function observe<Observer extends { watcher: Watcher; leadIn?(): Pr
     machine.pause(batch);
     const observer = make([here]);
     await observer.leadIn?.();
-    await debug.sweep(observer.watcher, args.frames);
+    await debug.runForward(observer.watcher, args.frames);
     return { observer, span: { from: here.frame, to: debug.here.frame } };
   }
   const from = args.from ?? Math.max(0, here.frame - LOOK_BACK_FRAMES);
   const observer = make([{ frame: from, instruction: 0 }, here]);
   await observer.leadIn?.();
-  await debug.review(observer.watcher, from, here.frame);
+  await debug.replayFrames(observer.watcher, from, here.frame);
   return { observer, span: { from, to: debug.frame } };
 }
 
 /** Records which code runs in those frames. */
-export function survey(context: DebugContext, args: ObserveRequest) {
-  return observe(context, args, (moments) => new Survey(context.debug, moments));
+export function logExecution(context: DebugContext, args: ObserveRequest) {
+  return observe(context, args, (moments) => new ExecutionLog(context.debug, moments));
 }

@@ -8,7 +8,7 @@ import { AccessLog } from "../access-log.ts";
 import { notesOnCode } from "../blind-spots.ts";
 import { type DebugContext, whereNow } from "../debugging.ts";
 import { lastWrite } from "../last-write.ts";
-import { type ObserveRequest, observe, survey } from "./observe.ts";
+import { logExecution, type ObserveRequest, observe } from "./observe.ts";
 
 const MAX_FRAME_COUNTS = 120;
 
@@ -46,7 +46,7 @@ export async function log(
 }
 
 export async function coverage(context: DebugContext, args: ObserveRequest): Promise<Answer> {
-  const { observer, span } = await survey(context, args);
+  const { observer, span } = await logExecution(context, args);
   const { bytes, ranges } = observer.coverage();
   const isAllInRam = bytes === 0 && observer.instructions > 0;
   const notes = notesOnCode(
@@ -58,7 +58,7 @@ export async function coverage(context: DebugContext, args: ObserveRequest): Pro
 }
 
 export async function profile(context: DebugContext, args: ObserveRequest): Promise<Answer> {
-  const { observer, span } = await survey(context, args);
+  const { observer, span } = await logExecution(context, args);
   const counts = Array.from(observer.perFrame, (count) => count ?? 0).slice(
     0,
     Math.max(1, span.to - span.from),

@@ -69,7 +69,7 @@ export async function runLockstep(debug: Debugger, plan: LockstepPlan): Promise<
     return run.isOverdue;
   };
   hold(wanted());
-  await debug.sweep(watcher, limits.framesPerCall, () => differing, betweenFrames);
+  await debug.runForward(watcher, limits.framesPerCall, () => differing, betweenFrames);
   if (!differing) hold(buttons.idle);
   return run;
 }

@@ -56,7 +56,7 @@ export class TickRoutine {
     const watcher = this.watch((moment) => {
       if (compare(moment, here) < 0) count++;
     });
-    if (here.instruction > 0) await this.debug.review(watcher, here.frame, here.frame);
+    if (here.instruction > 0) await this.debug.replayFrames(watcher, here.frame, here.frame);
     return count;
   }
 }

@@ -2,29 +2,29 @@ import type { Remote } from "comlink";
 import { type CallControl, cancelled, type Interruption } from "../../engine/emulator/stepper.ts";
 import type { Job, StartJob } from "../../engine/machine/jobs.ts";
 import { WorkerLost } from "../../engine/machine/watched-worker.ts";
+import type { ExplorerJob, SearchSetup } from "./job.ts";
 import { explorerJob } from "./job-kind.ts";
-import type { Briefing, Scout } from "./scout.ts";
 
-const LOOK_UP_MS = 50;
+const POLL_MS = 50;
 
-/** Ends the search. What was under way is dropped, and what was merged stands. */
+/** Ends the search. Trials that were under way are dropped, and those already merged count. */
 export class Interrupted extends Error {
   constructor(readonly reason: Interruption) {
     super(reason);
   }
 }
 
-export type Task<Result> = (scout: Remote<Scout>) => Promise<Result>;
+export type Task<Result> = (job: Remote<ExplorerJob>) => Promise<Result>;
 
-/** The scouts of one search. Results come in the order of the tasks, whoever ran them. */
-export class Team {
-  readonly #jobs: (Job<Scout> | undefined)[];
-  /** Called while it waits. */
+/** The Workers of one search. Results come in the order of the tasks, whichever Worker ran them. */
+export class JobPool {
+  readonly #jobs: (Job<ExplorerJob> | undefined)[];
+  /** It is called regularly while tasks run. */
   onWait = () => {};
 
   constructor(
     private readonly startJob: StartJob,
-    private readonly briefing: Briefing,
+    private readonly setup: SearchSetup,
     private readonly control: CallControl,
     private readonly deadline: number,
     size: number,
@@ -36,21 +36,21 @@ export class Team {
   async run<Result>(tasks: Task<Result>[], { mustFinish = false } = {}): Promise<(Result | WorkerLost)[]> {
     const results: (Result | WorkerLost)[] = [];
     const queue = [...tasks.entries()];
-    const work = async (seat: number) => {
+    const work = async (slot: number) => {
       for (let next = queue.shift(); next; next = queue.shift())
-        results[next[0]] = await this.#ask(seat, next[1]);
+        results[next[0]] = await this.#ask(slot, next[1]);
     };
     let timer: ReturnType<typeof setInterval> | undefined;
     try {
       await new Promise((resolve, reject) => {
-        const lookUp = () => {
+        const poll = () => {
           this.onWait();
           const reason = this.control.cancelled ? cancelled() : !mustFinish && this.#interruption();
           if (reason) reject(reason);
           return !reason;
         };
-        timer = setInterval(lookUp, LOOK_UP_MS);
-        if (lookUp()) Promise.all([...this.#jobs.keys()].map(work)).then(resolve, reject);
+        timer = setInterval(poll, POLL_MS);
+        if (poll()) Promise.all([...this.#jobs.keys()].map(work)).then(resolve, reject);
       });
       return results;
     } finally {
@@ -59,21 +59,26 @@ export class Team {
     }
   }
 
+  async runOne<Result>(task: Task<Result>, options?: { mustFinish: boolean }): Promise<Result | WorkerLost> {
+    const [result] = await this.run([task], options);
+    return result as Result | WorkerLost;
+  }
+
   #interruption(): Interrupted | undefined {
     if (this.control.yieldToPerson) return new Interrupted("person");
     return performance.now() >= this.deadline ? new Interrupted("timeBudget") : undefined;
   }
 
-  async #ask<Result>(seat: number, task: Task<Result>): Promise<Result | WorkerLost> {
-    let job = this.#jobs[seat];
+  async #ask<Result>(slot: number, task: Task<Result>): Promise<Result | WorkerLost> {
+    let job = this.#jobs[slot];
     if (!job) {
       job = await this.startJob(explorerJob);
-      this.#jobs[seat] = job;
-      await job.ask((scout) => scout.brief(this.briefing));
+      this.#jobs[slot] = job;
+      await job.ask((remote) => remote.setUp(this.setup));
     }
     return job.ask(task).catch((error) => {
       if (!(error instanceof WorkerLost)) throw error;
-      this.#jobs[seat] = undefined;
+      this.#jobs[slot] = undefined;
       return error;
     });
   }

@@ -1,4 +1,4 @@
-/** Which code runs, and whether any of it cannot be meant to. */
+/** Records which code runs, and notices when the CPU runs something that cannot be code. */
 
 import type { Bus } from "../../base/memory/bus.ts";
 import { type MemoryMap, OPEN_BUS } from "../../base/memory/map.ts";
@@ -14,7 +14,8 @@ import type { Run } from "../../engine/storage/records.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import { type Decoder, LONGEST_INSTRUCTION, type Mode } from "../../formats/instructions/instruction.ts";
 import { platformById } from "../../platforms/index.ts";
-import { TRIPPED, Tripwires, withTripwires } from "./tripwires.ts";
+import { readRegisters, romOffsetOf } from "../debugger/code.ts";
+import { CoverageMap, UNCOVERED_PCS, withCoverageMap } from "./coverage-map.ts";
 
 export interface Fault {
   why: "jam" | "invalid" | "nothing";
@@ -23,38 +24,39 @@ export interface Fault {
 }
 
 /** An instruction as it ran, with the banks as they were. */
-export interface Ran {
+export interface ExecutedInstruction {
   pc: number;
   romOffset: number | undefined;
   bytes: Uint8Array;
   mode: Mode;
-  /** Of the addresses that it names. */
+  /** The ROM offset of each address that the instruction names. */
   romOffsets: Map<number, number | undefined>;
   registers: Record<string, number>;
 }
 
-/** More than this, and the code surely lives where the bus cannot be read. */
-const MOST_STRAYS = 4096;
+/** A game that runs more unmapped addresses than this surely keeps real code where the bus cannot be read. */
+const MOST_UNMAPPED = 4096;
 
-export class CodeWatch {
-  /** The first since the restore, with its index in its frame. */
+export class CoverageTracer {
+  /** The first crash since `restore`, with the index of its instruction in the frame. */
   crash: { fault: Fault; instruction: number } | undefined;
-  /** What ran where the bus has either nothing or something that it cannot show, in order. */
-  readonly strays = new Set<number>();
-  /** What ran since `renew`: offsets in the ROM, and the complements of other addresses. */
+  /** The addresses that ran although the bus cannot show what they hold, in the order in which they first ran. */
+  readonly unmappedPcs = new Set<number>();
+  /** The code that has run since `clearCoverage`, as an offset in the ROM or else as `~address`. */
   covered: number[] = [];
-  /** Asked as each frame starts. */
+  /** The tracer asks for these as each frame starts. */
   callbacks = (): InstructionCallback[] => [];
   /** An unmapped address that is known to end in a crash once it is executed. */
   #crashAddress: number | undefined;
   #map: { bus: Bus; locate: MemoryMap["locate"] } | undefined;
-  /** Instructions in the ROM that have been decoded, by offset and mode. */
-  readonly #sound = new Set<number>();
-  readonly #wires: Tripwires;
+  /** The instructions in the ROM that have decoded as valid, by offset and mode. */
+  readonly #valid = new Set<number>();
+  readonly #coverageMap: CoverageMap;
 
   /** The only core of its emulator is the instrumented one. */
-  static async boot(loadCore: CoreLoader, run: Run, rom: Uint8Array): Promise<CodeWatch> {
-    const instrumentation = withTripwires(await instrumentationOf(platformById(run.platform)));
+  static async boot(loadCore: CoreLoader, run: Run, rom: Uint8Array): Promise<CoverageTracer> {
+    const instrumentation = withCoverageMap(await instrumentationOf(platformById(run.platform)));
+    // The name is the key under which the rewritten core is stored.
     const loadInstrumented: CoreLoader = async (name) =>
       instrumentedBinary(`${name} with tripwires`, await loadCore(name), instrumentation);
     const emulator = await bootRun(loadInstrumented, run, rom);
@@ -63,7 +65,7 @@ export class CodeWatch {
       instance,
       tracer: new Tracer(instance.core, instrumentation),
     }));
-    return new CodeWatch(emulator, tracer, await loadDecoder(instrumentation.instructionSet));
+    return new CoverageTracer(emulator, tracer, await loadDecoder(instrumentation.instructionSet));
   }
 
   private constructor(
@@ -71,57 +73,52 @@ export class CodeWatch {
     readonly tracer: Tracer,
     private readonly decoder: Decoder,
   ) {
-    this.#wires = new Tripwires(emulator.core.heap, tracer.instrumentation);
+    this.#coverageMap = new CoverageMap(emulator.core.heap, tracer.instrumentation);
     emulator.debug.watch({
-      pcs: TRIPPED,
-      instruction: (cpu, index) => this.#hear(cpu, index),
+      pcs: UNCOVERED_PCS,
+      instruction: (cpu, index) => this.#onFirstRun(cpu, index),
       callbacks: () => this.callbacks(),
     });
   }
 
   restore(snapshot: Snapshot, mods: Mods, crashAddress?: number): void {
-    this.#wires.makeRoom(snapshot.top);
+    this.#coverageMap.makeRoom(snapshot.top);
     this.emulator.restore(snapshot, mods);
     this.#crashAddress = crashAddress;
     this.crash = undefined;
-    this.strays.clear();
+    this.unmappedPcs.clear();
     this.callbacks = () => [];
   }
 
-  /** Every address counts as new again. */
-  renew(): void {
-    this.#wires.reset();
+  clearCoverage(): void {
+    this.#coverageMap.reset();
     this.covered = [];
   }
 
-  /** Call it from one of `callbacks`. */
-  describe(cpu: Stopped): Ran {
+  /** It must be called from one of `callbacks`. */
+  describe(cpu: Stopped): ExecutedInstruction {
     const [{ instrumentation }, { bus }] = [this.tracer, this.emulator];
-    const pc = this.#wires.addressOf(cpu.pc);
+    const pc = this.#coverageMap.addressOf(cpu.pc);
     const [bytes, mode] = [fetchAt(bus, pc), instrumentation.mode?.(cpu) ?? {}];
-    const romOffsets: Ran["romOffsets"] = new Map();
+    const romOffsets: ExecutedInstruction["romOffsets"] = new Map();
     this.decoder(bytes, pc, mode, (address) => void romOffsets.set(address, romOffsetOf(bus, address)));
-    const registers = Object.entries(instrumentation.registers).map(([name, { read }]) => [
-      name,
-      name === "pc" ? pc : read(cpu),
-    ]);
-    const ran = { pc, romOffset: romOffsetOf(bus, pc), bytes, mode, romOffsets };
-    return { ...ran, registers: Object.fromEntries(registers) };
+    const registers = readRegisters(instrumentation, cpu, pc);
+    return { pc, romOffset: romOffsetOf(bus, pc), bytes, mode, romOffsets, registers };
   }
 
-  #hear(cpu: Stopped, instruction: number): void {
-    const pc = this.#wires.addressOf(cpu.pc);
-    this.#wires.disarm(pc);
+  #onFirstRun(cpu: Stopped, instruction: number): void {
+    const pc = this.#coverageMap.addressOf(cpu.pc);
+    this.#coverageMap.markCovered(pc);
     if (this.crash) return;
     const bus = this.emulator.debug.quickBus;
     const romOffset = romOffsetOf(bus, pc);
     this.covered.push(romOffset ?? ~pc);
     const mode = this.tracer.instrumentation.mode?.(cpu) ?? {};
     const key = romOffset === undefined ? undefined : romOffset * 2 + Number(mode.thumb ?? false);
-    if (key !== undefined && this.#sound.has(key)) return;
+    if (key !== undefined && this.#valid.has(key)) return;
     const why = this.#faultAt(bus, pc, mode);
     if (why) this.crash = { fault: { why, pc, romOffset }, instruction };
-    else if (key !== undefined) this.#sound.add(key);
+    else if (key !== undefined) this.#valid.add(key);
   }
 
   #faultAt(bus: Bus, pc: number, mode: Mode): Fault["why"] | undefined {
@@ -137,18 +134,15 @@ export class CodeWatch {
     const found = this.#map.locate(pc);
     if (found === OPEN_BUS || pc === this.#crashAddress) return true;
     const mayBeNothing = !("hidden" in found) || /\bnothing\b/.test(found.hidden);
-    if (mayBeNothing && this.strays.size < MOST_STRAYS) this.strays.add(pc);
+    if (mayBeNothing && this.unmappedPcs.size < MOST_UNMAPPED) this.unmappedPcs.add(pc);
     return false;
   }
 }
 
-/** Padded, so that the end of a region does not make an instruction invalid. Empty where nothing can be read. */
+/**
+ * The bytes are padded so that a region's end does not make an instruction invalid. There are none at an unmapped `pc`.
+ */
 function fetchAt(bus: Bus, pc: number): Uint8Array {
   const bytes = new Uint8Array(bus.find(pc) ? LONGEST_INSTRUCTION : 0);
   return bytes.map((_, at) => (bus.find(pc + at) ? bus.readByte(pc + at) : 0));
-}
-
-function romOffsetOf(bus: Bus, address: number): number | undefined {
-  const found = bus.find(address);
-  return found?.region.name === "rom" ? found.offset : undefined;
 }

@@ -11,12 +11,12 @@ interface Routine {
   entry: Decoded;
   calls: number;
   isInterrupt: boolean;
-  /** Instructions in it, and not in what it called. */
+  /** How many instructions ran in it, not counting the routines that it called. */
   own: number;
 }
 
 const AFTER_ROM = 2 ** 32;
-/** The same code can be decoded afresh, as when other banks move. */
+/** Identifies code by where it is, because the same instruction is decoded afresh when other banks move. */
 const keyOf = ({ pc, romOffset }: Decoded) => romOffset ?? AFTER_ROM + pc;
 
 const DIRECTIONS = ["read", "write"] as const;
@@ -25,8 +25,8 @@ function wordAt(bus: Bus, address: number): number | undefined {
   return bus.find(address) && bus.find(address + 3) ? readValue(bus, address, 4, "unsigned") : undefined;
 }
 
-/** What really ran over a span of frames. */
-export class Survey {
+/** Records which code runs over a span of frames, for profiles, coverage and cross-references. */
+export class ExecutionLog {
   readonly watcher: Watcher;
   /** How many instructions each frame ran. */
   readonly perFrame: number[] = [];
@@ -57,7 +57,7 @@ export class Survey {
     };
     // The instruction at which the span ends has not run yet.
     const last = to && { ...to, instruction: to.instruction - 1 };
-    this.watcher = follow(debug, tracker, last ? [from, last] : [from], (line) => {
+    this.watcher = follow(debug, tracker, [from, last], (line) => {
       this.#runs.set(line, (this.#runs.get(line) ?? 0) + 1);
       const at = debug.frame - from.frame;
       this.perFrame[at] = (this.perFrame[at] ?? 0) + 1;
@@ -76,7 +76,7 @@ export class Survey {
       { frame: first, instruction: 0 },
       { frame, instruction: instruction - 1 },
     ];
-    await this.debug.review(
+    await this.debug.replayFrames(
       follow(this.debug, this.#tracker, span, () => {}),
       first,
       instruction > 0 ? frame : first,
@@ -96,17 +96,15 @@ export class Survey {
     return this.perFrame.reduce((sum, count) => sum + count, 0);
   }
 
-  /** The busiest first. */
+  /** Lists the routines, busiest first. */
   profile(): Record<string, unknown>[] {
     const share = (own: number) => ({
       instructions: own,
       percent: Math.round((own / this.instructions) * 1000) / 10,
     });
-    const rows = [...this.#routines.values()].map(({ entry, calls, isInterrupt, own }) => ({
-      ...this.debug.code.place(entry),
-      calls,
-      interrupt: isInterrupt || undefined,
-      ...share(own),
+    const rows = [...this.#routines.values()].map((routine) => ({
+      ...this.#describe(routine),
+      ...share(routine.own),
     }));
     const outside = this.#outsideByLabel().map(({ busiest, own }) => {
       const place = this.debug.code.place(busiest);
@@ -128,14 +126,14 @@ export class Survey {
 
   functions(): Record<string, unknown>[] {
     const ordered = [...this.#routines.values()].sort((a, b) => keyOf(a.entry) - keyOf(b.entry));
-    return ordered.map(({ entry, calls, isInterrupt }) => ({
-      ...this.debug.code.place(entry),
-      calls,
-      interrupt: isInterrupt || undefined,
-    }));
+    return ordered.map((routine) => this.#describe(routine));
   }
 
-  /** Stretches of the ROM file that ran. */
+  #describe({ entry, calls, isInterrupt }: Routine) {
+    return { ...this.debug.code.place(entry), calls, interrupt: isInterrupt || undefined };
+  }
+
+  /** Lists the stretches of the ROM file that ran. */
   coverage(): { bytes: number; ranges: Record<string, unknown>[] } {
     const inRom = [...this.#runs.keys()]
       .filter(({ romOffset }) => romOffset !== undefined)
@@ -166,7 +164,7 @@ export class Survey {
     const wanted = identities(address);
     const isWanted = (other: number | undefined) =>
       other !== undefined && identities(other).some((identity, way) => identity === wanted[way]);
-    // A 65816's operand is as good as its written digits where those lead nowhere in bank 0.
+    // Where an address leads nowhere in a 65816's bank 0, an operand with the same digits in any data bank matches it.
     const isBare = address <= 0xffff && !bus.find(address) && code.nameAt(address) === undefined;
     const names = ({ operand, mode }: Decoded) =>
       isWanted(operand) ||

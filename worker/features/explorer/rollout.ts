@@ -4,12 +4,12 @@ import { Playhead } from "../../engine/emulator/playhead.ts";
 import { Stepper, type Until } from "../../engine/emulator/stepper.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
-import type { CodeWatch, Fault } from "./code-watch.ts";
+import type { CoverageTracer, Fault } from "./coverage-tracer.ts";
 import type { Input } from "./input.ts";
 import { buttonsOf, type Pad } from "./input.ts";
 
-/** A snapshot costs about as much as five frames. */
-export const LEG_FRAMES = 30;
+/** A trial takes a snapshot after each segment of this length. One costs about as much as five frames. */
+export const SEGMENT_FRAMES = 30;
 
 /** The game crashed in the frame that has just run. */
 export class Crash extends Error {
@@ -18,8 +18,8 @@ export class Crash extends Error {
   }
 }
 
-/** One stretch of play on an explorer's emulator. Expressions read it as they would a machine. */
-export class Drive extends Playhead {
+/** Plays input on from a snapshot, outside any journal. Expressions read it as they would a machine. */
+export class Rollout extends Playhead {
   #mask: number | undefined;
   #upcoming: Iterator<number> = [].values();
   /** One stepper serves every `play`, so that many short ones still yield to the Worker's watchdog. */
@@ -30,7 +30,7 @@ export class Drive extends Playhead {
     readonly symbols: SymbolTable,
     private readonly controls: { pad: Pad; held: Held },
     private readonly firstFrame: number,
-    readonly code: CodeWatch | undefined,
+    readonly code: CoverageTracer | undefined,
   ) {
     super(emulator, firstFrame);
   }
@@ -65,7 +65,7 @@ export class Drive extends Playhead {
     if (mask !== undefined && mask !== this.#mask)
       this.emulator.hold(held.with(pad.port, buttonsOf(pad, mask)));
     this.#mask = mask;
-    if (this.framesRun % LEG_FRAMES === 0) this.code?.renew();
+    if (this.framesRun % SEGMENT_FRAMES === 0) this.code?.clearCoverage();
     const polled = super.step();
     if (this.code?.crash) throw new Crash(this.code.crash.fault);
     return polled;
