@@ -3,9 +3,10 @@ import { afterAll, beforeAll } from "vitest";
 import { connectAgent, startRelay, stopAll } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { corpusPath } from "./files.ts";
+import { corpusPath, GAMES } from "./files.ts";
 
-if (!process.env.ROMTAB_CORPUS)
+// With the wrong folder, every test would be skipped and the run would pass.
+if (!GAMES.some(([file]) => corpusPath(file)))
   throw new Error("Set ROMTAB_CORPUS to the folder of public ROMs that docs/development.md lists.");
 
 /** One agent on a headless relay for the whole file. Pictures go to dist/corpus, to be looked at. */

@@ -25,7 +25,9 @@ const UNTOLD = ["Interton VC 4000", "Milton Bradley Microvision", "Raspberry Pi"
 
 describe.runIf(COLLECTION)("Homebrew-Hub", () => {
   test("each file for one of romtab's consoles is taken for that console", async () => {
-    for (const { path, platforms } of collectionFiles().filter(({ platforms }) => platforms)) {
+    const files = collectionFiles().filter(({ platforms }) => platforms);
+    expect(files).not.toHaveLength(0);
+    for (const { path, platforms } of files) {
       const { rom, error } = await openFile(path);
       if (path in REFUSED) expect.soft(error, path).toMatch(REFUSED[path]);
       else expect.soft(platforms, path).toContain(rom?.platform.id ?? error);
@@ -33,7 +35,9 @@ describe.runIf(COLLECTION)("Homebrew-Hub", () => {
   });
 
   test("each other file is refused, and its system is named", async () => {
-    for (const { path, system } of collectionFiles().filter(({ platforms }) => !platforms)) {
+    const files = collectionFiles().filter(({ platforms }) => !platforms);
+    expect(files).not.toHaveLength(0);
+    for (const { path, system } of files) {
       const { rom, error } = await openFile(path);
       expect.soft(rom?.platform.id, path).toBe(MISFILED[path]);
       if (rom || UNTOLD.includes(system) || error.includes("nothing but zeros")) continue;

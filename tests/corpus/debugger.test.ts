@@ -42,13 +42,41 @@ test("the trace of nestest from $C000 is that of its log", async (context) => {
   for (const [line, state] of expected.entries()) expect(traced[line], `line ${line + 1}`).toEqual(state);
 });
 
-test.for(GAMES)("the calls of %s end as often as they begin", async ([rom, platform], context) => {
+/** The interrupt handlers that each game is using, which are where its vectors or its console's fixed addresses lead. */
+const HANDLERS = {
+  "nes/thwaite.nes": [0xcc41],
+  "nes/starter.nes": [0x8193],
+  "gb/tobu.gb": [0x40, 0x50],
+  "gb/pyboy_default_rom.gb": [],
+  "gbc/ucity.gbc": [0x40],
+  "gba/anguna.gba": [0x18],
+  "snes/uwol.sfc": [0x8091],
+  "genesis/airstriker.md": [0x2fe],
+  "genesis/sgdk_hello.bin": [0x26c],
+  "sms/gravitybeam.sms": [0x38],
+  "gg/sega_tween.gg": [0x38],
+  "pce/bughunt.pce": [0xe12a, 0xe2e1],
+  "pce/512_colours.pce": [0xe07a],
+  "a2600/oystron.a26": [],
+  "a7800/worm.a78": [0xfbca],
+  "a7800/sprites_headerless.bin": [],
+  "lynx/raycast.lnx": [0xd5f],
+  "c64/climber.prg": [0xff48],
+};
+/** The main loops of these call no routine. */
+const WITHOUT_CALLS = ["gb/pyboy_default_rom.gb", "a7800/sprites_headerless.bin"];
+const FRAMES = 30;
+
+test.for(GAMES)("the calls and interrupts of %s are followed", async ([rom, platform], context) => {
   const call = await load(context, rom, platform === "c64" ? 300 : 150);
   await call("cpu", { op: "step", count: 200 });
-  const { depth } = await call("cpu", { op: "callStack", frames: 30 });
-  const { functions } = await call("disasm", { op: "functions", frames: 30, limit: 1000 });
+  const { depth } = await call("cpu", { op: "callStack", frames: FRAMES });
+  const { functions } = await call("disasm", { op: "functions", frames: FRAMES, limit: 1000 });
   const handlers = functions.filter(({ interrupt }) => interrupt);
+  expect(new Set(handlers.map(({ pc }) => Number(pc)))).toEqual(new Set(HANDLERS[rom]));
+  // Each handler runs at least once a frame, and the first frame has already begun.
+  for (const { pc, calls } of handlers) expect(calls, pc).toBeGreaterThanOrEqual(FRAMES - 1);
+  expect(functions.length > handlers.length).toBe(!WITHOUT_CALLS.includes(rom));
+  // A return that was missed in each frame would leave about as many calls open as there were frames.
   expect(depth).toBeLessThan(20);
-  // Anything that was mistaken for an interrupt would show as one more handler.
-  expect(handlers.length).toBeLessThanOrEqual(3);
 });

@@ -11,20 +11,26 @@ import { corpusPath, GAMES } from "./files.ts";
 
 const agent = useAgent();
 const folder = scratchFolder();
+/** The Lynx reads its cartridge through a port, so none of it has a CPU address. */
+const UNMAPPED = "lynx/raycast.lnx";
+/** After ten frames, the CPU of these is in RAM or in the console's own ROM. */
+const NOT_RUNNING_FROM_ROM = ["c64/climber.prg", "gba/anguna.gba", "lynx/raycast.lnx"];
 const rom = (op, args) => agent.call("romPatch", { op, ...args });
 
 test.for(GAMES)("%s maps as its core does, and its patch gives its working copy", async ([file], context) => {
   await agent.load(context, file, 10);
   const { size, base } = await rom("info");
   const { offset, address, hex } = await rom("read", { offset: size >> 1, length: 1 });
+  expect(address === undefined).toBe(file === UNMAPPED);
   if (address) {
     const { bank } = await rom("read", { offset });
     expect((await rom("read", { address, bank })).offset).toBe(offset);
   }
   const { pc } = (await agent.call("cpu")).registers;
-  const code = await rom("read", { address: pc, length: 2 }).catch(() => undefined);
-  // A C64's program is not in RAM yet.
-  if (code && !file.startsWith("c64")) expect(code.hex).toBe((await agent.read(pc, 2)).toString("hex"));
+  if (!NOT_RUNNING_FROM_ROM.includes(file))
+    expect((await rom("read", { address: pc, length: 2 })).hex).toBe(
+      (await agent.read(pc, 2)).toString("hex"),
+    );
 
   await rom("write", { offset, hex: hex === "5a" ? "a5" : "5a" });
   const patches = [join(folder, "hack.bps")];
