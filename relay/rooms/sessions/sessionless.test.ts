@@ -17,7 +17,7 @@ function lookAlikes() {
     return sender;
   };
   const assignment = (sender) =>
-    clients.assignment(sender, "console", {
+    clients.assign(sender, "console", {
       hasMachine: (session) => loaders.has(session),
       isNamed: () => false,
     });
