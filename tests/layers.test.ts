@@ -31,6 +31,12 @@ test("imports may go down a stack", () => {
 test.each([
   [/not below/, "worker/base/a.ts > worker/engine/b.ts"],
   [/not below/, "relay/cli/a.ts > worker/engine/b.ts"],
+  [/not below/, "relay/server/a.ts > relay/local/b.ts"],
+  [/not below/, "relay/cli/a.ts > web/build/b.ts"],
+  [/not below/, "web/main.tsx > web/build/b.ts"],
+  [/not below/, "web/app/a.ts > relay/rooms/b.ts"],
+  [/not below/, "web/ui/a.ts > worker/engine/b.ts"],
+  [/not below/, "worker/service.ts > web/ui/b.ts"],
   [/in no layer/, "worker/new/a.ts > worker/base/b.ts"],
   [/cycle/, "worker/base/a.ts > worker/base/b.ts > worker/base/c.ts > worker/base/a.ts"],
   [/cycle/, "worker/base/x/a.ts > worker/base/y/z/b.ts", "worker/base/y/c.ts > worker/base/x/d.ts"],

@@ -20,6 +20,8 @@ if (!target) process.exit();
 
 // The page has a port of its own, and so a library of its own, which unfinished code cannot damage.
 const server = await createServer({
+  // The config imports worker/, which tsx can load and Vite's own loader warns about.
+  configLoader: "native",
   logLevel: "info",
   clearScreen: false,
   server: {
