@@ -2,14 +2,14 @@ import { join } from "node:path";
 import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { CallError } from "../../worker/base/errors.ts";
 import { limits } from "../../worker/base/limits.ts";
-import type { FileOutput, Image, Progress } from "../../worker/base/protocol/wire.ts";
 import {
   captureOf,
   type Exploration,
   LONGEST_SECONDS,
   listingOf,
   summaryOf,
-} from "../../worker/features/explorer/report.ts";
+} from "../../worker/base/protocol/exploration.ts";
+import type { FileOutput, Image, Progress } from "../../worker/base/protocol/wire.ts";
 import type { Gate } from "../local/files/gate.ts";
 import { isAmong } from "../local/files/loaded-roms.ts";
 import { localFiles } from "../local/files/local-files.ts";

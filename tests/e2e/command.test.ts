@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
@@ -10,11 +11,13 @@ import {
   commandEnv,
   connectAgent,
   connectClient,
+  launchBrowser,
+  openPage,
   runCommand,
   startRelay,
   stopAll,
 } from "../support/relay.ts";
-import { probePath } from "../support/roms.ts";
+import { probePath, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 
@@ -25,6 +28,28 @@ test("--version and --help answer without listening", async () => {
   expect([await versions.exited, await help.exited, versions.output.trim()]).toEqual([0, 0, version]);
   expect(help.output).toMatch(/--headless/);
 });
+
+test("the built command runs by itself, as it must after npm link", () => {
+  expect(execFileSync(COMMAND, ["--version"], { encoding: "utf8" }).trim()).toBe(version);
+});
+
+slowTest(
+  "npm run dev serves the page from its sources, and an agent reaches it",
+  async () => {
+    const dev = runCommand(["tsx", "web/build/dev.ts", "--no-open", "--port", "0"], {
+      command: "--import",
+      cwd: ROOT,
+      env: { NO_COLOR: "1" },
+    });
+    await expect.poll(() => dev.output, { timeout: 60_000 }).toMatch(/Local: +\S+/);
+    const page = await openPage(await launchBrowser(), /Local: +(\S+)/.exec(dev.output)[1]);
+    await page.getByText("Ready for agents").waitFor({ timeout: 180_000 });
+    expect(await page.locator('script[src="/@vite/client"]').count()).toBe(1);
+    const { call } = await connectAgent(/MCP +(\S+)/.exec(dev.output)[1], { path: "" });
+    expect((await call("loadMedia", { path: probePath("nes") })).platform).toBe("nes");
+  },
+  300_000,
+);
 
 test.each([
   [["--port=abc"], {}, /--port is "abc"/],

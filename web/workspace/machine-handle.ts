@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
+import { keepNewest } from "../../worker/base/bounded-map.ts";
 import type { FileAccess } from "../../worker/base/calls/files.ts";
 import { CallError, messageOf } from "../../worker/base/errors.ts";
 import type { BuilderAccess } from "../../worker/base/protocol/builder.ts";
@@ -143,8 +144,7 @@ export class MachineHandle implements WorkerHolder {
         this.driver.value = call.session;
       if (JSON.stringify(before) !== JSON.stringify(settled.status)) this.status.value = settled.status;
       if (call.session !== PERSON_SESSION) this.callEnds.set(call.id, settled.position);
-      if (this.callEnds.size > KEPT_CALL_ENDS)
-        this.callEnds.delete(this.callEnds.keys().next().value as string);
+      keepNewest(this.callEnds, KEPT_CALL_ENDS);
       const undo = settled.outcome.ok && settled.outcome.value.undo;
       if (undo && call.session !== PERSON_SESSION) this.binnedByAgent.value = String(undo);
       if (settled.changed) this.changes.value++;

@@ -1,4 +1,5 @@
 import { nanoid } from "nanoid";
+import { keepNewest } from "../../../worker/base/bounded-map.ts";
 import type { FileAccess } from "../../../worker/base/calls/files.ts";
 import { failure } from "../../../worker/base/calls/outcome.ts";
 import { unknownName } from "../../../worker/base/errors.ts";
@@ -131,7 +132,6 @@ export class Dispatcher {
   #see(session: string): void {
     this.#lastSeen.delete(session);
     this.#lastSeen.set(session, Date.now());
-    if (this.#lastSeen.size > MAX_SESSIONS)
-      this.#lastSeen.delete(this.#lastSeen.keys().next().value as string);
+    keepNewest(this.#lastSeen, MAX_SESSIONS);
   }
 }

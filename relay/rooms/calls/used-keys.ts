@@ -1,3 +1,4 @@
+import { keepNewest } from "../../../worker/base/bounded-map.ts";
 import { failure } from "../../../worker/base/calls/outcome.ts";
 import { digestOf, fingerprintOf, requireSameCall } from "../../../worker/base/calls/repeats.ts";
 import type { Call, Outcome } from "../../../worker/base/protocol/wire.ts";
@@ -33,7 +34,7 @@ export class UsedKeys {
     }
     const outcome = run().catch(failure);
     this.#uses.set(digest, { fingerprint, outcome: keepsOutcome ? outcome : undefined });
-    if (this.#uses.size > KEPT) this.#uses.delete(this.#uses.keys().next().value as string);
+    keepNewest(this.#uses, KEPT);
     // The key of a call that failed is free for the corrected one. If it was applied after all, the tab has its receipt.
     if (!(await outcome).ok) this.#uses.delete(digest);
     return outcome;

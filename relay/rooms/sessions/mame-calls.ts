@@ -1,3 +1,4 @@
+import { keepNewest } from "../../../worker/base/bounded-map.ts";
 import { CallError, unknownName } from "../../../worker/base/errors.ts";
 import type { Catalog } from "../../../worker/base/protocol/catalog.ts";
 import type { Outcome } from "../../../worker/base/protocol/wire.ts";
@@ -39,7 +40,7 @@ export class MameCalls {
       if (outcome.ok && tool === STOP) this.#launched.delete(session);
       if (!outcome.ok || tool !== LAUNCH) return outcome;
       this.#launched.set(session, String(args.system ?? outcome.value.gamename));
-      for (const old of [...this.#launched.keys()].slice(0, -REMEMBERED)) this.#launched.delete(old);
+      keepNewest(this.#launched, REMEMBERED);
       return { ...outcome, value: { ...outcome.value, machine: session } };
     };
     if (machine !== undefined && machine !== null) {

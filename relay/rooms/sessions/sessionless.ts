@@ -1,5 +1,6 @@
 import { nanoid } from "nanoid";
 import * as z from "zod";
+import { keepNewest } from "../../../worker/base/bounded-map.ts";
 import {
   advance,
   type Counter,
@@ -183,7 +184,7 @@ export class SessionlessClients {
     };
     this.#groups.delete(key);
     this.#groups.set(key, group);
-    if (this.#groups.size > MAX_GROUPS) this.#groups.delete(this.#groups.keys().next().value as string);
+    keepNewest(this.#groups, MAX_GROUPS);
     return group;
   }
 

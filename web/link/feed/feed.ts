@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { nanoid } from "nanoid";
+import { keepNewest } from "../../../worker/base/bounded-map.ts";
 import {
   ANONYMOUS_SESSION,
   type Call,
@@ -78,8 +79,7 @@ export class Feed {
 
   #add(entry: FeedEntry): void {
     this.#unpublished.set(entry.id, entry);
-    if (this.#unpublished.size > KEPT)
-      this.#unpublished.delete(this.#unpublished.keys().next().value as string);
+    keepNewest(this.#unpublished, KEPT);
     this.#timer ??= setTimeout(() => {
       const entries = [...this.#unpublished.values()];
       this.#unpublished.clear();

@@ -5,7 +5,7 @@ import {
   listingOf,
   type ReportedFinding,
   summaryOf,
-} from "../../../worker/features/explorer/report.ts";
+} from "../../../worker/base/protocol/exploration.ts";
 import { seek } from "../../actions/seek.ts";
 import { callOn } from "../../tab/person.ts";
 import { Button, type Fields, Form, IconButton } from "../../ui/controls.tsx";

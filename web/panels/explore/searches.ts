@@ -1,12 +1,12 @@
 /** Each machine's latest search, which goes on while another panel is open. */
 import { type Signal, signal } from "@preact/signals";
 import { messageOf } from "../../../worker/base/errors.ts";
-import type { Image, Progress } from "../../../worker/base/protocol/wire.ts";
 import {
   DEFAULT_FRAMES,
   type Exploration,
   LONGEST_SECONDS,
-} from "../../../worker/features/explorer/report.ts";
+} from "../../../worker/base/protocol/exploration.ts";
+import type { Image, Progress } from "../../../worker/base/protocol/wire.ts";
 import { pause } from "../../actions/commands.ts";
 import { callOn } from "../../tab/person.ts";
 import type { Fields } from "../../ui/controls.tsx";

@@ -1,6 +1,7 @@
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Bus } from "../../base/memory/bus.ts";
+import type { CodeLocation } from "../../base/protocol/code-location.ts";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import type { RomImage } from "../../engine/emulator/rom-image.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
@@ -15,14 +16,6 @@ import {
 import type { AddressMap } from "../../platforms/contract/address-map.ts";
 import { portOf } from "./identity.ts";
 import { rememberMode } from "./known-modes.ts";
-
-export interface CodeLocation {
-  pc: string;
-  bank?: number | undefined;
-  romOffset?: string | undefined;
-  symbol?: string | undefined;
-  source?: string | undefined;
-}
 
 /** Spreads the 65816's DB and D over a bank key. */
 const BASES_HASH = 0x9e3779b1;

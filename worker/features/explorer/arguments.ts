@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { integer } from "../../base/calls/fields.ts";
 import { limits } from "../../base/limits.ts";
+import { DEFAULT_FRAMES, LONGEST_SECONDS } from "../../base/protocol/exploration.ts";
 import { buttons, frameCount, port } from "../../engine/calls/running.ts";
-import { DEFAULT_FRAMES, LONGEST_SECONDS } from "./report.ts";
 
 const expressions = z
   .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()).max(64))

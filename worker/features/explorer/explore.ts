@@ -1,6 +1,7 @@
 /** Runs one search from the machine's present position, and leaves a mark on its timeline for each finding. */
 import { CallError, quote } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
+import type { Exploration } from "../../base/protocol/exploration.ts";
 import type { Image } from "../../base/protocol/wire.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Interruption } from "../../engine/emulator/stepper.ts";
@@ -16,7 +17,6 @@ import type { Input } from "./input.ts";
 import { type Pad, padOf, stepsOf } from "./input.ts";
 import { Interrupted, JobPool } from "./job-pool.ts";
 import { nameInstructions } from "./last-instructions.ts";
-import type { Exploration } from "./report.ts";
 import { Search } from "./search.ts";
 import type { Cause } from "./triage.ts";
 import { describeCause, type Finding, stopsCore, Triage } from "./triage.ts";

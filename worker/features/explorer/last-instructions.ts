@@ -1,11 +1,11 @@
 /** Lists the last instructions before a crash, with the game's own symbols. */
 
+import type { ReportedFinding } from "../../base/protocol/exploration.ts";
 import { instrumentationOf } from "../../engine/emulator/instrumented-core.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import { Code, formatRegisters } from "../debugger/code.ts";
 import type { ExecutedInstruction } from "./coverage-tracer.ts";
-import type { ReportedFinding } from "./report.ts";
 
 export async function nameInstructions(
   timeline: Timeline,

@@ -1,19 +1,12 @@
 /** Words caveats for a call's result. */
 
 import { formatAddress } from "../../base/hex.ts";
+import type { ReportedCaveat } from "../../base/protocol/code-location.ts";
 import { type Dated, lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
 import { Playhead } from "../../engine/emulator/playhead.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Cause } from "../../platforms/contract/black-screen.ts";
-import { Code, type CodeLocation } from "../debugger/code.ts";
-
-export interface ReportedCaveat extends Partial<CodeLocation> {
-  kind: string;
-  frame: number | undefined;
-  message: string;
-  instruction: string | undefined;
-  address: string | undefined;
-}
+import { Code } from "../debugger/code.ts";
 
 export async function describeCaveats(
   timeline: Timeline,

@@ -3,9 +3,9 @@
 import type { Answer } from "../../base/calls/declare.ts";
 import type { PageRequest } from "../../base/calls/paging.ts";
 import { CallError, messageOf, quote } from "../../base/errors.ts";
+import type { ReportedCaveat } from "../../base/protocol/code-location.ts";
 import { KeyedQueue } from "../../base/queue.ts";
 import { games } from "../../engine/storage/records.ts";
-import type { ReportedCaveat } from "../../features/verify/caveats.ts";
 import { platformById } from "../../platforms/index.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
 import { gameOf } from "../library/add-rom.ts";

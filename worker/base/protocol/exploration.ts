@@ -1,7 +1,6 @@
 /** What `explore` answers, for the page and the command line. */
 
-import type { CodeLocation } from "../debugger/code.ts";
-import type { ReportedCaveat } from "../verify/caveats.ts";
+import type { CodeLocation, ReportedCaveat } from "./code-location.ts";
 
 export type ReportedFinding = {
   kind: "crash" | "hang" | "invariant" | "goal";

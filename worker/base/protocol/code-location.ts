@@ -1,0 +1,15 @@
+export interface ReportedCaveat extends Partial<CodeLocation> {
+  kind: string;
+  frame: number | undefined;
+  message: string;
+  instruction: string | undefined;
+  address: string | undefined;
+}
+
+export interface CodeLocation {
+  pc: string;
+  bank?: number | undefined;
+  romOffset?: string | undefined;
+  symbol?: string | undefined;
+  source?: string | undefined;
+}
