@@ -8,11 +8,11 @@ import { nes } from "../worker/platforms/nes/index.ts";
 import { boot, bootStock, runFrames } from "./support/cores.ts";
 import { probesFor } from "./support/probes.ts";
 import { probeRom } from "./support/roms.ts";
-import { useRoom } from "./support/room.ts";
 import { expectSamePlay } from "./support/unseen.ts";
 import { toneRom, variantRom } from "./support/variants.ts";
+import { useWorkspace } from "./support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 test.for(probesFor("nes", "gb", "snes", "genesis", "gba").map((probe) => [probe.platform.id, probe]))(
   "on %s, frames that nobody sees change no memory, and no later picture or sound",

@@ -8,11 +8,11 @@ import { platformById, platforms } from "../../worker/platforms/index.ts";
 import { boot, runFrames } from "../support/cores.ts";
 import { MISTAKES } from "../support/mistakes.ts";
 import { probePath } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
 import { variantRom } from "../support/variants.ts";
+import { useWorkspace } from "../support/workspace.ts";
 import { corpusPath, GAMES } from "./files.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 /** These end in a loop with their result on the screen. */
 const FINISHED = [
   ["nes/instr_01-basics.nes", "nes"],

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 import { corpusPath, GAMES } from "./files.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 async function load({ skip }, rom, frames) {
   skip(!corpusPath(rom));

@@ -5,11 +5,11 @@ import fc from "fast-check";
 import { deflateSync, inflateSync, strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { sha1Hex } from "../../worker/base/hash.ts";
-import { useRoom } from "../support/room.ts";
 import { CHEATS, VARIABLES } from "../support/samples.ts";
+import { useWorkspace } from "../support/workspace.ts";
 import { damagedBytes, damagedJson, damagedText, damagedValue, fuzz } from "./damage.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 /** Any failure here is a bug, and no refusal. */
 async function expectToWork(...calls) {

@@ -1,9 +1,9 @@
 import { createStore, keys } from "idb-keyval";
 import { afterEach, expect, test, vi } from "vitest";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 import { historyOf, recover, savedAtPowerOn, savedValues, saveInGame } from "./support.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const DAY_MS = 24 * 60 * 60_000;
 const step = (call, frames = 1) => call("frame", { op: "step", frames });
 const stateFrame = async (call, more = {}) =>
@@ -13,7 +13,7 @@ afterEach(() => vi.useRealTimers());
 
 function trimAfter(days, budget = Number.POSITIVE_INFINITY) {
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + days * DAY_MS });
-  return tab.room.trim(budget);
+  return tab.workspace.trim(budget);
 }
 
 test("a state that is saved over or deleted comes back, and so does the one that it then replaces", async () => {

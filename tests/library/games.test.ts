@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { demoRom } from "../support/demo-play.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 import { historyOf, rebuiltProbe, recover, savedAtPowerOn, saveInGame } from "./support.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const call = tab.session("agent");
 const titles = async () => (await call("library")).games.map(({ title }) => title);
 const stateNames = async () => (await call("state", { op: "list" })).states.map(({ name }) => name).sort();

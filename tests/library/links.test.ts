@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 import { historyOf, recover, savedAtPowerOn, savedValues, saveInGame } from "./support.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const link = tab.session("guest via link", { role: "agent" });
 const SYMBOLS = Buffer.from("al 00C001 .reset\n").toString("base64");
 const SAVE = Buffer.alloc(8192, 7).toString("base64");

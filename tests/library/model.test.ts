@@ -7,8 +7,8 @@ import { expect, test } from "vitest";
 import { currentSaves, plays, states } from "../../worker/engine/storage/records.ts";
 import { demoRom } from "../support/demo-play.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { isFull } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 import { hexOf, historyOf, rebuiltProbe, recover, savedValues, saveInGame } from "./support.ts";
 
 const STEPS = isFull || process.env.MODEL_SEEDS ? 150 : 60;
@@ -16,7 +16,7 @@ const [FIRST_SEED, LAST_SEED] = (process.env.MODEL_SEEDS ?? (isFull ? "1-10" : "
 /** RAM that neither game uses, where a state's number is written. */
 const TAG = 0x7f0;
 
-const tab = useRoom();
+const tab = useWorkspace();
 const SESSIONS = {
   person: tab.session("person"),
   agent: tab.session("agent"),
@@ -104,10 +104,10 @@ const ACTIONS = {
   backUp: ({ call }) => call("library", { op: "backup", path: "all.zip" }),
   restore: ({ call, pick }) =>
     call("library", { op: "restore", path: "all.zip", overwrite: pick([false, true]) }),
-  endSession: ({ who }) => who !== "person" && tab.room.endSession(who),
+  endSession: ({ who }) => who !== "person" && tab.workspace.endSession(who),
   reloadPage: () => tab.reload(),
   async trim({ made }) {
-    await tab.room.trim(0);
+    await tab.workspace.trim(0);
     // Trimming may take an agent's unmarked runs, and the states that it saved over its own.
     for (const [run, { who }] of made.runs) if (who !== "person") made.runs.delete(run);
     made.states = new Set([...made.states].filter((tag) => made.makers.get(tag) === "person"));

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { runs } from "../../worker/engine/storage/records.ts";
 import { personAt } from "../support/person.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 import { historyOf, recover, savedAtPowerOn, savedValues, saveInGame } from "./support.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const resumedAt = async () => {
   const call = tab.session("resuming");
   const { frame } = await call("loadMedia", { rom: "probe", resume: true });
@@ -91,12 +91,12 @@ test("trimming never deletes what a person played, on an agent's machine either,
   for (const session of ["person", "agent"]) await tab.playing(session);
   const ids = async () => (await runs.values()).sort((a, b) => a.startedAt - b.startedAt).map(({ id }) => id);
   const [takenOver, played, , ...loaded] = await ids();
-  const overflow = await tab.room.trim(0);
+  const overflow = await tab.workspace.trim(0);
   expect(overflow.runs.map(({ id }) => id)).toEqual([takenOver, played]);
   expect(await ids()).toEqual([takenOver, played, ...loaded]);
 
   const { undo } = await agent("library", { op: "remove", run: played });
-  expect((await tab.room.trim(0)).runs).toHaveLength(1);
+  expect((await tab.workspace.trim(0)).runs).toHaveLength(1);
   await recover(agent, undo);
   await agent("loadMedia", { run: played });
   expect(await peek(agent, 0x12)).toBe(0x34);

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { eventually, personAt } from "../support/person.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 import { hexOf, historyOf, recover, savedAtPowerOn, savedValues, saveInGame } from "./support.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const step = (call, frames = 1, more = {}) => call("frame", { op: "step", frames, ...more });
 const saveFile = (value) => Buffer.alloc(8192, value).toString("base64");
 

@@ -1,6 +1,6 @@
 import { saveFiles } from "../../worker/engine/storage/records.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek } from "../support/room.ts";
+import { peek } from "../support/workspace.ts";
 
 /** The NES probe with another last byte, which it never reads. */
 export const rebuiltProbe = (byte = 1) => probeRom("nes").with(-1, byte);

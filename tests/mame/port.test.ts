@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { peek, useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 import { launched, SYSTEMS } from "./live-support.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const folder = scratchFolder();
 cpSync(new URL("port", import.meta.url), folder, { recursive: true });
 

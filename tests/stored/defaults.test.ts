@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { platforms } from "../../worker/platforms/index.ts";
 import { probeRom } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
 import { isFull } from "../support/tier.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const folder = join(import.meta.dirname, "format-1-defaults");
 const answers = JSON.parse(readFileSync(join(folder, "answers.json"), "utf8"));
 

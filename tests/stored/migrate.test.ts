@@ -7,10 +7,10 @@ import { join } from "node:path";
 import { createStore, setMany } from "idb-keyval";
 import { expect, test } from "vitest";
 import { historyOf, savedAtPowerOn, savedValues } from "../library/support.ts";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 import { folderOf, recordsOf } from "./open.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const person = tab.session("person");
 
 async function openLibrary() {

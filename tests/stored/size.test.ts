@@ -1,9 +1,9 @@
 import { createStore, entries } from "idb-keyval";
 import { expect, test } from "vitest";
 import { probeRom } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 function viewsIn(value) {
   if (ArrayBuffer.isView(value)) return [value];

@@ -6,13 +6,13 @@ import { gzipSync, strToU8 } from "fflate";
 import { createStore, entries } from "idb-keyval";
 import { FORMAT_VERSION } from "../../worker/engine/storage/database.ts";
 import { probeRom } from "../support/roms.ts";
-import { openRoom } from "../support/room.ts";
 import { SYMBOL_FILES } from "../support/samples.ts";
+import { openWorkspace } from "../support/workspace.ts";
 import { folderOf, openStored } from "./open.ts";
 
 const folder = folderOf(FORMAT_VERSION);
 mkdirSync(folder);
-const tab = openRoom();
+const tab = openWorkspace();
 await tab.wipe();
 
 async function load(platform) {
@@ -72,7 +72,7 @@ for (const [tool, args] of [
 ])
   await call(tool, args);
 tab.disk.set("link.txt", (await call("timeline", { op: "link", mark: "forked" })).link);
-await tab.room.close();
+await tab.workspace.close();
 
 // An instrumented core is a cache, and not the project's to commit.
 const records = (await entries(createStore("romtab", "records"))).filter(([[kind]]) => kind !== "probedCore");
@@ -80,6 +80,6 @@ tab.disk.set("indexeddb.msgpack.gz", gzipSync(encode(records, { ignoreUndefined:
 for (const name of ["probe.gb", "probe.genesis", "names.mlb"]) tab.disk.delete(name);
 for (const [name, content] of tab.disk) writeFileSync(join(folder, name), content);
 writeFileSync(join(folder, "answers.json"), JSON.stringify(await openStored(tab, FORMAT_VERSION)));
-await tab.room.close();
+await tab.workspace.close();
 // The channels that stand in for Workers would keep the process alive.
 process.exit();

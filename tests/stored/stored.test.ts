@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FORMAT_VERSION } from "../../worker/engine/storage/database.ts";
 import { binContents, binItems, gameTables, runTables } from "../../worker/engine/storage/records.ts";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 import { folderOf, openStored, recordsOf } from "./open.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const FORMATS = Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1);
 
 /** The Game Boy's exported save ends with the time of its export. */

@@ -4,7 +4,7 @@ export const eventually = (read) => expect.poll(read, { timeout: 30_000, interva
 
 /** The person at the page: their calls, and their hands on one machine. */
 export function personAt(tab, machine = "m1") {
-  const slot = () => tab.room.registry.named(machine);
+  const slot = () => tab.workspace.registry.named(machine);
   const session = tab.session("person");
   const call = (tool, args = {}) => session(tool, { ...args, machine });
   const frame = async () => (await call("host")).frame;

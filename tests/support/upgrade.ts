@@ -82,7 +82,7 @@ export async function upgrade(tab, core, version, change = (binary) => binary) {
     replaceCore(core.name, binary);
   };
   const reopenOn = async (build) => {
-    await tab.room.close();
+    await tab.workspace.close();
     install(build);
     await tab.reload();
   };

@@ -4,10 +4,10 @@ import { gbWrites } from "../probes/gb/hardware.ts";
 import { nesWrites } from "../probes/nes/hardware.ts";
 import { psg, smsWrites } from "../probes/sms/hardware.ts";
 import { probeOf, probesFor } from "../support/probes.ts";
-import { useRoom } from "../support/room.ts";
 import { toneRom, variantRom } from "../support/variants.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const cents = (hz, from) => Math.abs(1200 * Math.log2(hz / from));
 
 async function running(platform, rom, frames = platform === "c64" ? 180 : 20) {

@@ -12,10 +12,10 @@ import { Batch } from "../../worker/engine/storage/database.ts";
 import { roms } from "../../worker/engine/storage/records.ts";
 import { isBackup } from "../../worker/workspace/library/backup.ts";
 import { probeRom } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const rom = Buffer.concat([probeRom("gba"), randomBytes(2 ** 22)], 2 ** 22);
 let calls = 0;
 
@@ -28,7 +28,9 @@ async function setUp() {
     const disk = localFiles(folder);
     const id = `backup ${++calls}`;
     const call = { id, resend: false, tool: "library", args: { op, path }, session: "agent", role: "owner" };
-    return answerOf(await tab.room.call(call, { file: async (asked) => meddle(asked, id) ?? disk(asked) }));
+    return answerOf(
+      await tab.workspace.call(call, { file: async (asked) => meddle(asked, id) ?? disk(asked) }),
+    );
   };
   return { folder, path, library };
 }
@@ -55,7 +57,7 @@ test("it moves in pieces both ways, and another zip reader finds the ROM in it",
 
 test.each([
   ["a full disk", () => ({ ok: false, status: 507, error: "The disk is full." }), /disk is full/],
-  ["a cancellation", (id) => tab.room.cancel(id), /cancelled/],
+  ["a cancellation", (id) => tab.workspace.cancel(id), /cancelled/],
 ])(
   "%s part of the way leaves the earlier backup as it was, and nothing beside it",
   async (_, fail, message) => {

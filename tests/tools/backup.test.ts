@@ -1,9 +1,9 @@
 import { unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { runs, states } from "../../worker/engine/storage/records.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const person = tab.session("person");
 const restore = (more = {}) => person("library", { op: "restore", path: "all.zip", ...more });
 const resume = () => person("loadMedia", { rom: "probe", resume: true });

@@ -2,10 +2,10 @@
 import { expect, test } from "vitest";
 import { isBlank } from "../../worker/features/verify/blank-screen/is-blank.ts";
 import { MISTAKES } from "../support/mistakes.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { variantRom } from "../support/variants.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const COUNTER = 0xc010;
 
 async function loaded(edits) {

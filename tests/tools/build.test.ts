@@ -1,4 +1,4 @@
-/** The tool in a real room, with the relay's real builder, compilers and disk. */
+/** The tool in a real workspace, with the relay's real builder, compilers and disk. */
 import { appendFileSync, copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -10,11 +10,11 @@ import { localFiles } from "../../relay/local/files/local-files.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { sha1Hex } from "../../worker/base/hash.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
 const SOON = { timeout: 30_000, interval: 50 };
-const tab = useRoom();
+const tab = useWorkspace();
 let builder;
 afterEach(() => builder.close());
 
@@ -23,7 +23,7 @@ function setUp({ mayBuild = true } = {}) {
   const caller = { session: "agent", role: "owner", directory: folder };
   const watchCalls = [];
   const send = ({ tool, args, watch }) =>
-    tab.room.call(
+    tab.workspace.call(
       { id: nanoid(), resend: false, tool, args, watch, ...caller },
       {
         file: localFiles(folder),
@@ -90,7 +90,7 @@ test("a starter is built, broken, mended and edited in place", async () => {
   expect(await peek(call, "_hero_y")).toBe(start + 8);
   expect((await call("timeline")).marks.map(({ name }) => name)).toEqual(["walked"]);
   expect((await call("library", { op: "list" })).games).toMatchObject([{ id: first.game, revisions: 2 }]);
-  const { pictures } = await tab.room.registry.named(first.machine).use((service) => service.overview());
+  const { pictures } = await tab.workspace.registry.named(first.machine).use((service) => service.overview());
   expect(pictures.filter(Boolean), "the scrubber has its pictures again").not.toEqual([]);
 
   expect(await call("build", { op: "reload", screenshot: true })).toMatchObject({
@@ -198,7 +198,7 @@ test("a watch ends with its machine, and with its session", async () => {
   await call("host", { op: "unload" });
   save(path, variant(2));
   await expect.poll(() => watchCalls.at(-1)?.value.watching, SOON).toBe(false);
-  expect(tab.room.registry.handles.value).toEqual([]);
+  expect(tab.workspace.registry.handles.value).toEqual([]);
 
   const person = await tab.playing("person");
   tab.disk.clear();
@@ -206,7 +206,7 @@ test("a watch ends with its machine, and with its session", async () => {
   expect(await call("build", { op: "watch", path })).toMatchObject({
     machine: (await person("host")).machine,
   });
-  await tab.room.endSession("agent");
+  await tab.workspace.endSession("agent");
   expect((await status()).watching).toBe(false);
 });
 

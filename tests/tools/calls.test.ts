@@ -1,9 +1,9 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { probesFor } from "../support/probes.ts";
-import { openRoom } from "../support/room.ts";
+import { openWorkspace } from "../support/workspace.ts";
 
-const tab = openRoom();
-afterAll(() => tab.room?.close());
+const tab = openWorkspace();
+afterAll(() => tab.workspace?.close());
 /** What `addTwice` makes of 3, with a signature of 0x1234. */
 const [ONCE, TWICE] = [3 + 0x34, 3 + 2 * 0x34];
 

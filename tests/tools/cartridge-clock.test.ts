@@ -3,9 +3,9 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { Saver, SEEN, savingEasyFlash } from "../support/c64-media.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const HOUR_MS = 3_600_000;
 /** Where the Game Boy probe copies its clock's registers. */
 const [HOURS, DAYS] = [0xc032, 0xc033];

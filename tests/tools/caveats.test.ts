@@ -9,11 +9,11 @@ import { localFiles } from "../../relay/local/files/local-files.ts";
 import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { FAULT_AT, faultingAlways, faultingOnStart } from "../support/faulty-roms.ts";
 import { probeRom, ROOT } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const oddWrite = {
   kind: "addressError",
   pc: `0x${FAULT_AT.toString(16)}`,
@@ -77,7 +77,7 @@ slowTest("an address that freezes a console is told, to the page too", async () 
   const call = await playing(faultingOnStart([0x33, 0xc0, 0x00, 0x80, 0x00, 0x00]));
   const { caveats } = await call("input", { op: "press", buttons: ["start"] });
   expect(caveats).toMatchObject([{ kind: "lockup", frame: 12, pc: oddWrite.pc }]);
-  expect(tab.room.registry.require("agent").status.value.caveat).toBe(caveats[0].message);
+  expect(tab.workspace.registry.require("agent").status.value.caveat).toBe(caveats[0].message);
 });
 
 slowTest("the explorer goes on past an odd access, and leaves a branch that leads to it", async () => {
@@ -100,7 +100,7 @@ slowTest("a build that a console would not survive fails, run afresh or reloaded
   async function build(rom, args) {
     writeFileSync(join(folder, "linked.dat"), rom);
     const call = { id: nanoid(), resend: false, tool: "build", args: { path: ".", ...args }, ...caller };
-    return answerOf(await tab.room.call(call, { file: localFiles(folder), builder: serve }));
+    return answerOf(await tab.workspace.call(call, { file: localFiles(folder), builder: serve }));
   }
   writeFileSync(join(folder, "Makefile"), "game.gen: FORCE\n\tcp linked.dat game.gen\nFORCE:\n");
   expect((await build(faultingOnStart(), { op: "run", frames: 10 })).verdict).not.toMatch(/crash/);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const [COUNTER, SCRATCH, ECHO] = [0x10, 0x14, 0x15];
 const text = (lines, end = "\n") => new TextEncoder().encode(lines.join(end));
 

@@ -11,11 +11,11 @@ import { nes } from "../../worker/platforms/nes/index.ts";
 import { folderOf, recordsOf } from "../stored/open.ts";
 import { demoRom } from "../support/demo-play.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
 import { crashingAt, hastyFrom, movedHeap, newPalette, newStateFormat, upgrade } from "../support/upgrade.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const OLD = nes.core.version;
 const NEW = "99.0.0";
 const [SCRATCH, SAVED] = [0x14, 0x6000];
@@ -56,7 +56,7 @@ async function playDemo() {
 
 /** Runs of the first release have pictures alone. */
 async function forgetRamHashes() {
-  await tab.room.close();
+  await tab.workspace.close();
   const stored = await thumbnails.entries();
   await Batch.of((batch) => {
     for (const [key, { ram, ...older }] of stored) thumbnails.put(batch, key, older);
@@ -120,7 +120,7 @@ test("a core that emulates differently says where, and the run cannot touch the 
 test("no snapshot crosses to another version, even one that boots to the same heap", async () => {
   await tab.playing("person");
   await step(300);
-  await tab.room.close();
+  await tab.workspace.close();
   const { run } = (await call("host", { op: "list" })).machines[0];
   await upgradeNes(hastyFrom(10));
   const stale = await keyframes.entries(run);
@@ -244,7 +244,7 @@ test("where nothing can be compared, only a save that goes on from the current o
   await tab.playing("person");
   const other = await tab.playing("agent");
   await other("state", { op: "importSram", base64: Buffer.alloc(8192, 0x11).toString("base64") });
-  await tab.room.close();
+  await tab.workspace.close();
   await Batch.of((batch) => plays.delete(batch));
   await upgradeNes(movedHeap);
 
@@ -280,7 +280,7 @@ test("files and links from a newer core are checked on an older one", async () =
 
 test("the library and the files that a release stored open on a new core", async () => {
   const file = (name) => readFileSync(join(folderOf(2), name));
-  await tab.room.close();
+  await tab.workspace.close();
   await setMany(recordsOf(2), createStore("romtab", "records"));
   await tab.reload();
   const onNes = (tool, args) => tab.session("agent")(tool, { ...args, machine: "nes" });

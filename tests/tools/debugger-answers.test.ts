@@ -7,11 +7,11 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest"
 import { formatAddress } from "../../worker/base/hex.ts";
 import { armWords, little, z80 } from "../support/machine-code.ts";
 import { probesFor } from "../support/probes.ts";
-import { openRoom, peek } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { isFull } from "../support/tier.ts";
+import { openWorkspace, peek } from "../support/workspace.ts";
 
-const tab = openRoom();
+const tab = openWorkspace();
 
 describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe) => {
   const { platform, bootFrames, scratch, scratchMirrors, counter, debug, program, accesses = {} } = probe;
@@ -50,7 +50,7 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
     call = await tab.playing("agent", id, START + 2);
   });
   beforeEach(() => call("timeline", { op: "seek", branch: 0, frame: START }));
-  afterAll(() => tab.room.close());
+  afterAll(() => tab.workspace.close());
 
   test.runIf(accesses.video && isDue("genesis"))(
     "a write that leaves video memory as it was is seen, and DMA is marked",

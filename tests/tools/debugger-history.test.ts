@@ -4,11 +4,11 @@ import { instrument } from "../../worker/cores/instrumentation/rewrite.ts";
 import { instrumentationOf, instrumentedBinary } from "../../worker/engine/emulator/instrumented-core.ts";
 import nes from "../probes/nes/probe.ts";
 import { loadCore } from "../support/cores.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
 vi.mock("../../worker/cores/instrumentation/rewrite.ts", { spy: true });
 
-const tab = useRoom();
+const tab = useWorkspace();
 const { counter, scratch, echo } = nes;
 const lastWrite = (call, address, more) => call("watch", { op: "lastWrite", address, ...more });
 
@@ -118,7 +118,9 @@ test("a cancelled or failed call leaves the machine and its core as they were", 
   };
   const cancelled = async (tool, args) => {
     const id = `${tool} ${args.op}`;
-    await expect(call(tool, args, { id, progress: () => tab.room.cancel(id) })).rejects.toThrow(/cancelled/);
+    await expect(call(tool, args, { id, progress: () => tab.workspace.cancel(id) })).rejects.toThrow(
+      /cancelled/,
+    );
     expect(await view(call)).toEqual(before);
   };
   await only("value > 255");

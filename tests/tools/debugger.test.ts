@@ -4,9 +4,9 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest"
 import { sha1Hex } from "../../worker/base/hash.ts";
 import { formatAddress } from "../../worker/base/hex.ts";
 import { probesFor } from "../support/probes.ts";
-import { openRoom, peek } from "../support/room.ts";
+import { openWorkspace, peek } from "../support/workspace.ts";
 
-const tab = openRoom();
+const tab = openWorkspace();
 
 describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))(
   "$platform.id",
@@ -43,7 +43,7 @@ describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))(
       await call("cpu");
     }, 60_000);
     beforeEach(() => call("timeline", { op: "seek", branch: 0, frame: START }));
-    afterAll(() => tab.room.close());
+    afterAll(() => tab.workspace.close());
 
     test("breakpoints in the present stop just after the access, and record no more than has run", async () => {
       const wanted = ((await peek(call, counter)) + 3) & 0xff;

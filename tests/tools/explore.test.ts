@@ -14,11 +14,11 @@ import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { readBytes } from "../support/cores.ts";
 import { buildDemo, demoLabels } from "../support/demo.ts";
 import { probePath, ROOT } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 afterEach(() => vi.restoreAllMocks());
 
 const FAULTS = ["none", "jam", "deaf", "frozen", "loading", "viewer", "astray"];
@@ -216,11 +216,11 @@ test("it stops at the time budget and for the person, and a cancellation leaves 
   expect((await call("explore", { frames: long.frames, timeBudget: 0.1 })).stopped).toBe("timeBudget");
   const once = (action) => ({ id: `${Math.random()}`, progress: ({ done }) => done > 960 && action() });
 
-  const cancelling = once(() => tab.room.cancel(cancelling.id));
+  const cancelling = once(() => tab.workspace.cancel(cancelling.id));
   await expect(call("explore", long, cancelling)).rejects.toThrow(/cancelled/);
   expect((await call("timeline")).marks).toEqual([]);
 
-  const stop = () => tab.room.registry.named("m1").tell((service) => service.yieldToPerson());
+  const stop = () => tab.workspace.registry.named("m1").tell((service) => service.yieldToPerson());
   expect(await call("explore", long, once(stop))).toMatchObject({
     stopped: "person",
     findings: [{ frame: 12 }],

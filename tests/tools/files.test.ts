@@ -6,9 +6,9 @@ import { sha1Hex } from "../../worker/base/hash.ts";
 import { platforms } from "../../worker/platforms/index.ts";
 import { inesLayout } from "../../worker/platforms/nes/ines.ts";
 import { probePath, probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const nes = probeRom("nes");
 const join = (...parts) =>
   Uint8Array.from(parts.flatMap((part) => [...(typeof part === "string" ? strToU8(part) : part)]));

@@ -2,9 +2,9 @@ import { createStore, entries } from "idb-keyval";
 import { afterEach, expect, test, vi } from "vitest";
 import { eventually, personAt } from "../support/person.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const everything = () => entries(createStore("romtab", "records"));
 
 /** As a browser does it: the writes are accepted, and then their transaction aborts. */

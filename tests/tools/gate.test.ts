@@ -1,4 +1,4 @@
-/** Every console op that writes, in a real room, through the relay's real gate on a real disk. */
+/** Every console op that writes, in a real workspace, through the relay's real gate on a real disk. */
 import {
   chmodSync,
   copyFileSync,
@@ -18,10 +18,10 @@ import { Batch } from "../../worker/engine/storage/database.ts";
 import { STORAGE_ID, settings } from "../../worker/engine/storage/records.ts";
 import { tools } from "../../worker/tools/index.ts";
 import { probePath, probeRom } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const SOURCE = "int main(void) {}\n";
 
 async function playing(platform = "nes") {

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { colour } from "../../worker/formats/pictures/drawing.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { probeRom } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
 import { variantRom } from "../support/variants.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const pixelAt = ({ width, pixels }, x, y) => pixels[y * width + x];
 const pictureOf = ({ images: [image] }) => decodePng(image.bytes);
 const poke = (call, region, offset, hex) => call("memory", { op: "write", region, offset, hex });

@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { personAt } from "../support/person.ts";
-import { openRoom } from "../support/room.ts";
 import { isFull, slowTest } from "../support/tier.ts";
 import { variantRom } from "../support/variants.ts";
+import { openWorkspace } from "../support/workspace.ts";
 
 const [PAD, SUM] = [0x18, 0x40];
 const [A, B, DOWN, RIGHT] = [0x80, 0x40, 0x04, 0x01];
 const NONE = [[], []];
 const holdingDown = { op: "sequence", steps: [{ frames: 2 }, { buttons: ["down"], frames: 6 }] };
 
-const tab = openRoom();
+const tab = openWorkspace();
 const agent = tab.session("agent");
 const person = personAt(tab);
 const step = (frames = 1, call = agent) => call("frame", { op: "step", frames, machine: "m1" });
@@ -28,7 +28,7 @@ beforeAll(async () => {
   await agent("loadMedia", { path: "game.nes" });
   await step(20);
 });
-afterAll(() => tab.room.close());
+afterAll(() => tab.workspace.close());
 
 describe("a seek", () => {
   test("to where a sequence ended has its buttons up, and keeps what was set", async () => {
@@ -94,7 +94,7 @@ slowTest("a press that is cut short, by its time budget or by cancelling, comes 
   const cancelled = agent(
     "input",
     { ...endless, timeBudget: 50 },
-    { id: "long", progress: () => tab.room.cancel("long") },
+    { id: "long", progress: () => tab.workspace.cancel("long") },
   );
   await expect(cancelled).rejects.toThrow(/cancelled/);
   expect(await padAfterStep()).toBe(0);
@@ -133,7 +133,7 @@ test("a session that ends lets go of its own buttons alone, after a reload too",
   await set(["a"], 1, guest);
   await set(["b"], 1);
   await tab.reload();
-  await tab.room.endSession("guest");
+  await tab.workspace.endSession("guest");
   expect(await held()).toEqual([[], ["b"]]);
   await set([], 1);
 });

@@ -3,10 +3,10 @@ import { limits } from "../../worker/base/limits.ts";
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { machines } from "../../worker/engine/storage/records.ts";
 import { EXCESS } from "../support/excess.ts";
-import { useRoom } from "../support/room.ts";
 import { isFull } from "../support/tier.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 test.each(EXCESS.filter(([what]) => isFull || !what.includes("gzip")))(
   "past the limit of %s, a call is refused and changes nothing",

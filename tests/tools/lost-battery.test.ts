@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const [SCRATCH, SAVED, FLAGS] = [0x14, 0x6000, 6];
 
 test("a revision with no battery starts without the game's save, which is kept", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 test("an agent whose machine someone else unloaded is told so, and reaches no other by mistake", async () => {
   const person = await tab.playing("person");

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { personAt } from "../support/person.ts";
 import { probeRom } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const told = async (call) => (await call("host")).meanwhile;
 
 test("the next result says once what the person did, and a failure does not use it up", async () => {

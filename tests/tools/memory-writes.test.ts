@@ -4,10 +4,10 @@ import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { writes as nes } from "../probes/nes/hardware.ts";
 import { writesIn } from "../support/hardware.ts";
 import { colourAt } from "../support/probe.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 async function write(call, text) {
   let result;

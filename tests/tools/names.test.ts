@@ -13,10 +13,10 @@ import { Batch } from "../../worker/engine/storage/database.ts";
 import { definitions } from "../../worker/engine/storage/records.ts";
 import { project } from "../support/projects.ts";
 import { probePath, ROOT } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const dist = pathToFileURL(join(ROOT, "relay/local/building/"));
 
 function setUp(files = {}) {
@@ -28,7 +28,7 @@ function setUp(files = {}) {
     builder: (asked) => builder.serve(asked, caller, new AbortController().signal),
   };
   const call = async (tool, args = {}) =>
-    answerOf(await tab.room.call({ id: nanoid(), resend: false, tool, args, ...caller }, access));
+    answerOf(await tab.workspace.call({ id: nanoid(), resend: false, tool, args, ...caller }, access));
   const evaluate = (...expressions) => call("memory", { op: "evaluate", expressions });
   return {
     ...game,

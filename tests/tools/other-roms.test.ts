@@ -7,10 +7,10 @@ import { expect, test } from "vitest";
 import { replayLink, runFromLink } from "../../worker/engine/timeline/files/replay-link.ts";
 import { sketchOf } from "../../worker/engine/timeline/rom-sketch.ts";
 import { probeRom, ROOT } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const demo = new Uint8Array(readFileSync(join(ROOT, "public/demo/demo.nes")));
 const rebuilt = demo.with(0x3000, 0x55);
 const OTHER_ROM = expect.stringMatching(/recorded on another ROM \([\da-f]{8}\)/);

@@ -4,10 +4,10 @@ import { marks } from "../../worker/engine/storage/records.ts";
 import { screenHash } from "../../worker/formats/pictures/picture.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { eventually, personAt } from "../support/person.ts";
-import { useRoom } from "../support/room.ts";
 import { variantRom } from "../support/variants.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 test("a note made during a long call is pinned to the picture on screen, and outlives a cancelled call", async () => {
   const agent = tab.session("agent");
@@ -31,7 +31,7 @@ test("a note made during a long call is pinned to the picture on screen, and out
       session: "guest",
       role: "agent",
     };
-    const pinned = tab.room.call(call, { file: tab.file, seen: shown });
+    const pinned = tab.workspace.call(call, { file: tab.file, seen: shown });
     end();
     return { shown, long: await long, pinned: (await pinned).value };
   };
@@ -43,7 +43,7 @@ test("a note made during a long call is pinned to the picture on screen, and out
   expect(stood).toMatchObject({ frame: pinned.frame, screenHash: screenHash(decodePng(shown.png)) });
 
   await agent("timeline", { op: "seek", branch: 0 });
-  const cancelled = await pinDuringCall(() => tab.room.cancel("long"));
+  const cancelled = await pinDuringCall(() => tab.workspace.cancel("long"));
   port1.close();
   expect(cancelled.pinned.frame).toBe(long.frame);
   expect((await marks.get(slot.run.id, cancelled.pinned.mark)).picture).toEqual(cancelled.shown.png);

@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { colourAt } from "../support/probe.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const [COUNTER, SCRATCH, ECHO, SKIP_PADS, PAD] = [0x10, 0x14, 0x15, 0x16, 0x18];
 const poke = (call, address, hex) => call("memory", { op: "write", address, hex });
 
@@ -50,7 +50,7 @@ describe("frame", () => {
     const long = call(
       "frame",
       { op: "step", frames: 9_000_000 },
-      { id: "long", progress: () => tab.room.cancel("long") },
+      { id: "long", progress: () => tab.workspace.cancel("long") },
     );
     await expect(long).rejects.toThrow(/cancelled/);
     expect((await call("host")).frame).toBe(20);

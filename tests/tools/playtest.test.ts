@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { personAt } from "../support/person.ts";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const prompt = "Try the jump";
 
 test("wait, sent together with open, returns what the person played and noted", async () => {
@@ -41,7 +41,7 @@ test("an open playtest outlasts a wait and a reload, and stop takes the controls
   });
   const waiting = agent("playtest", { op: "wait" }, { id: "waiting" });
   await personAt(tab).call("host", { op: "resume" });
-  tab.room.cancel("waiting");
+  tab.workspace.cancel("waiting");
   await expect(waiting).rejects.toThrow(/cancelled/);
   expect((await agent("playtest", { op: "stop" })).state).toBe("done");
   expect((await agent("host")).running).toBe(false);

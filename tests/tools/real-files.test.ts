@@ -13,9 +13,9 @@ import { ascii, disk } from "../support/c64-media.ts";
 import { tapeOf } from "../support/c64-tape.ts";
 import { boot, runFrames } from "../support/cores.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { IPS, SYMBOL_FILES } from "../support/samples.ts";
 import { slowTest } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
 const nes = probeRom("nes");
 const open = async (name, bytes, options = {}) => (await prepareRom({ name, bytes }, options)).rom;
@@ -228,7 +228,7 @@ describe("a header that the core would not take", () => {
 });
 
 describe("through the tools", () => {
-  const tab = useRoom();
+  const tab = useWorkspace();
   const call = (...args) => tab.session("agent")(...args);
   const load = (name, bytes, args = {}) => {
     tab.disk.set(name, bytes);

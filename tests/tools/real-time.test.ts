@@ -2,9 +2,9 @@ import { transfer } from "comlink";
 import { expect, test, vi } from "vitest";
 import { Pacer } from "../../worker/engine/play/pacer.ts";
 import { eventually, personAt } from "../support/person.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const [COUNTER, SCRATCH, PAD] = [0x10, 0x14, 0x18];
 
 test("the person's buttons reach a running game, add up across holders, and are let go at a pause", async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { receipts } from "../../worker/engine/storage/records.ts";
-import { useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const STEP = { op: "step", frames: 1 };
 
 slowTest("old receipts go, but a busy agent does not push out a quiet one's last", async () => {

@@ -13,10 +13,10 @@ import { loadCore } from "../support/cores.ts";
 import { buildDemo, demoLabels } from "../support/demo.ts";
 import { demoRom, generousRom, startingGame } from "../support/demo-play.ts";
 import { probesFor } from "../support/probes.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const labels = demoLabels();
 const path = "/game/tests/start.playtest.json";
 const call = (...args) => tab.session("agent")(...args);
@@ -271,10 +271,10 @@ describe("check", () => {
   test("keeps to its time budget, and can be cancelled", async () => {
     write(startingGame([{ frames: 5_000_000 }]));
     expect(await check({ timeBudget: 0.3 })).toMatchObject({ passed: false, stopped: "timeBudget" });
-    await expect(check({}, { id: "long", progress: () => tab.room.cancel("long") })).rejects.toThrow(
+    await expect(check({}, { id: "long", progress: () => tab.workspace.cancel("long") })).rejects.toThrow(
       /cancelled/,
     );
-    expect(tab.room.pool.size).toBe(0);
+    expect(tab.workspace.pool.size).toBe(0);
   });
 
   // No ROM is known to trap or hang a core, so these two inject the fault.

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { personAt } from "../support/person.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const RESUME = { rom: "probe", resume: true };
 const unload = (call) => call("host", { op: "unload" });
 

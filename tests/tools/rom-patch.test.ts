@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { sha1Hex } from "../../worker/base/hash.ts";
 import { applyPatch } from "../../worker/formats/patches/apply.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const nes = probeRom("nes");
 const CHR = 0x8010;
 /** The operand of the probe's `lda scratch`. $12 makes it copy the signature's $34 to `ECHO`. */
@@ -40,7 +40,7 @@ test("an edit is live, outlasts a reload, a rewind and a new load, and can be re
   expect(await echo(call)).toBe(0x34);
 
   await call("loadMedia", { path: "probe.nes" });
-  await tab.room.trim(0);
+  await tab.workspace.trim(0);
   const { changed, otherCopies } = await rom("info");
   expect(changed).toBe(0);
   await rom("write", { offset: CHR, hex: "5a" });

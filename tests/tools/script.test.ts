@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { peek, useRoom } from "../support/room.ts";
 import { slowTest } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const ram = async (call) => (await call("memory", { op: "read", address: 0, length: 64 })).hex;
 
 test("a script reads, writes, presses and looks", async () => {

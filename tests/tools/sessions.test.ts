@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const list = async (call) => (await call("host", { op: "list" })).machines;
 
 test("two agents never clobber each other", async () => {
@@ -59,7 +59,7 @@ test("a fork goes its own way from the same moment", async () => {
 
 test("ending a session ends its machines, and their names are not used again", async () => {
   const call = await tab.playing("gone");
-  await tab.room.endSession("gone");
+  await tab.workspace.endSession("gone");
   await tab.reload();
   await expect(call("host")).rejects.toThrow(/No ROM loaded/);
   expect((await call("loadMedia", { rom: "probe" })).machine).toBe("m2");
@@ -72,10 +72,10 @@ test("at most eight Workers are live, and a parked machine wakes where it was", 
   const sessions = await Promise.all(
     Array.from({ length: 10 }, (_, index) => tab.playing(`s${index}`, "nes", 20 + index)),
   );
-  expect(tab.room.pool.size).toBe(8);
+  expect(tab.workspace.pool.size).toBe(8);
   const counters = await Promise.all(sessions.map((call) => peek(call, 0x10)));
   expect(counters.map((counter) => counter - counters[0])).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
-  tab.room.pool.parkAfter(50);
+  tab.workspace.pool.parkAfter(50);
   await expect
     .poll(async () => new Set((await list(sessions[0])).map(({ state }) => state)), { timeout: 20_000 })
     .toEqual(new Set(["parked"]));

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { useRoom } from "../support/room.ts";
 import { isFull } from "../support/tier.ts";
 import { variantRom } from "../support/variants.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 /** The NES probe with its pad read in a main loop, which does `work` and then waits for the next NMI. */
 const nesLoop = (work) => ({

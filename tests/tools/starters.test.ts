@@ -2,11 +2,11 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { STARTER_PLATFORMS, scaffold } from "../../relay/local/building/scaffold.ts";
 import { project } from "../support/projects.ts";
-import { peek, useRoom } from "../support/room.ts";
 import { platformsOf } from "../support/tier.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
 const dist = new URL("../../relay/local/building/", import.meta.url);
-const tab = useRoom();
+const tab = useWorkspace();
 const call = (...args) => tab.session("agent")(...args);
 const read = (game, name) => readFileSync(game.at(name), "utf8");
 const check = (game) => call("regression", { op: "check", path: game.at("game.playtest.json") });

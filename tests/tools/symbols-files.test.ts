@@ -3,10 +3,10 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/roms.ts";
-import { useRoom } from "../support/room.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const put = (path, text) => tab.disk.set(path, new TextEncoder().encode(text));
 const textAt = (path) => new TextDecoder().decode(tab.disk.get(path));
 const untidy = (text) => `\ufeff; made by hand\n\n${text}\n`.replaceAll("\n", "  \r\n");

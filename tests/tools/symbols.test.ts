@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { useRoom } from "../support/room.ts";
+import { useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 
 test("a variable works in addresses and expressions, on every machine of its game, after a reload", async () => {
   const [call, other] = [await tab.playing(), await tab.playing("other")];

@@ -1,10 +1,10 @@
 /** Each text format, saved in each way that editors save, gives what the clean file does. */
 import { strToU8 } from "fflate";
 import { describe, expect, test } from "vitest";
-import { peek, useRoom } from "../support/room.ts";
 import { BK2, bk2Of, CHEATS, FM2, REGRESSION, SYMBOL_FILES, TABLE, VARIABLES } from "../support/samples.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const utf16 = (text) => new Uint8Array(Buffer.from(`\ufeff${text}`, "utf16le"));
 const WAYS = {
   CRLF: (text) => strToU8(text.replaceAll("\n", "\r\n")),

@@ -2,9 +2,9 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useRoom } from "../support/room.ts";
+import { peek, useWorkspace } from "../support/workspace.ts";
 
-const tab = useRoom();
+const tab = useWorkspace();
 const [COUNTER, PAD, PAD_2] = [0x10, 0x18, 0x19];
 const step = (call, frames) => call("frame", { op: "step", frames });
 const ram = async (call) => (await call("memory", { op: "read", address: 0, length: 64 })).hex;

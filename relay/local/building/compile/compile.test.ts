@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { freeIn, listed, project } from "../../../../tests/support/projects.ts";
 import { probePath, probeRom, ROOT } from "../../../../tests/support/roms.ts";
-import { peek, useRoom } from "../../../../tests/support/room.ts";
 import { platformsOf } from "../../../../tests/support/tier.ts";
+import { peek, useWorkspace } from "../../../../tests/support/workspace.ts";
 import { decodePng } from "../../../../worker/formats/pictures/read-png.ts";
 import { platforms } from "../../../../worker/platforms/index.ts";
 import { RECIPES } from "../toolchains/recipes.ts";
@@ -26,7 +26,7 @@ function stripesIn({ bytes }) {
 }
 
 describe("in the cores", () => {
-  const tab = useRoom();
+  const tab = useWorkspace();
 
   async function boot(report, platform) {
     expect(report.diagnostics).toEqual([]);

@@ -1,4 +1,4 @@
-/** The tab's room under Node: real cores and real comlink, with channels for Workers and IndexedDB in memory. */
+/** The tab's workspace under Node: real cores and real comlink, with channels for Workers and IndexedDB in memory. */
 import "fake-indexeddb/auto";
 import { expose } from "comlink";
 import { clear, createStore } from "idb-keyval";
@@ -24,19 +24,19 @@ function spawn() {
   return { endpoint: port2, terminate };
 }
 
-/** A tab whose room is opened by `wipe`. `disk` stands in for the relay's files. */
-export function openRoom() {
+/** A tab whose workspace is opened by `wipe`. `disk` stands in for the relay's files. */
+export function openWorkspace() {
   const tab = {
-    room: undefined,
+    workspace: undefined,
     disk: new Map(),
 
     async reload() {
-      await tab.room?.close();
-      tab.room = await Workspace.open({ spawn, hangMs: 60_000, site: "https://romtab.test/" });
+      await tab.workspace?.close();
+      tab.workspace = await Workspace.open({ spawn, hangMs: 60_000, site: "https://romtab.test/" });
     },
 
     async wipe() {
-      await tab.room?.close();
+      await tab.workspace?.close();
       await clear(createStore("romtab", "records"));
       await tab.reload();
     },
@@ -61,7 +61,7 @@ export function openRoom() {
           ...extra,
         };
         const file = folder ? localFiles(folder, inLibrary(loadedRoms)) : tab.file;
-        const outcome = await tab.room.call(call, { file, progress });
+        const outcome = await tab.workspace.call(call, { file, progress });
         if (!outcome.ok) throw Object.assign(new Error(outcome.error), { status: outcome.status });
         return outcome.images.length > 0 ? { ...outcome.value, images: outcome.images } : outcome.value;
       };
@@ -79,14 +79,14 @@ export function openRoom() {
   return tab;
 }
 
-/** A new, empty room for each test. */
-export function useRoom() {
-  const tab = openRoom();
+/** A new, empty workspace for each test. */
+export function useWorkspace() {
+  const tab = openWorkspace();
   beforeEach(async () => {
     tab.disk.clear();
     await tab.wipe();
   });
-  afterEach(() => tab.room.close());
+  afterEach(() => tab.workspace.close());
   return tab;
 }
 
