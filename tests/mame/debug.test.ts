@@ -2,27 +2,24 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { debugTools } from "../../relay/local/mame/live/debug/tools.ts";
-import { LiveSessions } from "../../relay/local/mame/session/sessions.ts";
-import { mameTools } from "../../relay/local/mame/tools.ts";
 import { compileExpression } from "../../worker/base/expressions/compile.ts";
-import { mameCaller, NES_PROBE } from "./support.ts";
+import { liveCaller } from "./live-support.ts";
+import { NES_PROBE } from "./support.ts";
 
-const live = new LiveSessions({ listener: { changed() {}, ended() {} }, idleMs: 60_000 });
-afterAll(() => live.close());
-const { call, context } = mameCaller(mameTools, { live });
+const { call, context, live, launch, lua, read, run } = liveCaller({ onEnd: afterAll });
 const debug = (op, args = {}) => call("mame_debug", { op, ...args });
-const word = async (addr) => Number.parseInt((await call("mame_read_memory", { addr, len: 2 })).hex, 16);
+const word = async (addr) => Number.parseInt(await read(addr, 2), 16);
 
-function launch(system, more = {}) {
+function launchFresh(system, more = {}) {
   context.session = "own";
-  return call("mame_launch", { system, paused: true, debug: true, ...more });
+  return launch(system, { debug: true, ...more });
 }
 
 /** A launch costs far more than a reset, so tests share one MAME for each system. */
 async function powerOn(system) {
   context.session = system;
   const mame = live.find(system);
-  if (!mame) return call("mame_launch", { system, paused: true, debug: true });
+  if (!mame) return launch(system, { debug: true });
   await debug("remove", { all: true });
   await debug("record", { enabled: false });
   await call("mame_send_input", { field: "P1 Right", value: 0 });
@@ -37,7 +34,7 @@ async function runTo(address, more = {}) {
 }
 
 test("without the launch option, every tool says how to enable it", async () => {
-  await launch("pacman", { debug: false });
+  await launchFresh("pacman", { debug: false });
   const calls = [
     debug("list"),
     debug("step"),
@@ -86,21 +83,20 @@ describe("breakpoints and watchpoints", () => {
 
   test("the caller's own reads and writes hit nothing, and the game's stop mame_run_frames", async () => {
     await powerOn("pacman");
-    await call("mame_run_frames", { n: 2 });
+    await run(2);
     await debug("add", { on: "access", address: 0x4c04 });
     await call("mame_write_memory", { addr: 0x4c04, hex: "55" });
     await word(0x4c04);
-    expect(await call("mame_run_frames", { n: 2 })).toEqual({ frame: 4, paused: true });
+    expect(await run(2)).toEqual({ frame: 4, paused: true });
     await debug("add", { on: "write", address: 0, addressSpace: "io" });
-    expect(await call("mame_run_frames", { n: 9 })).toMatchObject({ stopped: "debugger" });
+    expect(await run(9)).toMatchObject({ stopped: "debugger" });
     expect((await debug("status")).hit).toMatchObject({ pc: "0x030E", instruction: "out  ($00),a" });
   });
 
   test("a watchpoint on a busy loop loses no frame", async () => {
     await powerOn("pacman");
-    await call("mame_run_frames", { n: 2 });
-    const seconds = async () =>
-      (await call("mame_exec_lua_live", { code: "return M.time:as_double()" })).result;
+    await run(2);
+    const seconds = () => lua("return M.time:as_double()");
     const before = await seconds();
     // The idle loop turns about 4,200 times a frame, so this leaves the last few turns.
     await debug("step", { count: 4200 });
@@ -182,8 +178,8 @@ describe("stepping", () => {
   });
 
   test("a step from the end of a frame runs one instruction", async () => {
-    await launch("nes", { media: { cart: NES_PROBE } });
-    await call("mame_run_frames", { n: 5 });
+    await launchFresh("nes", { media: { cart: NES_PROBE } });
+    await run(5);
     const before = (await debug("history", { count: 3 })).lines;
     await debug("step");
     expect((await debug("history", { count: 4 })).lines.slice(0, 3)).toEqual(before);
@@ -197,13 +193,13 @@ describe("stepping", () => {
     await call("mame_set_reg", { reg: "IFF1", value: 0 });
     expect(await debug("stepOut", { maxFrames: 2 })).toMatchObject({ stopped: "maxFrames", steps: 0 });
     await call("mame_set_reg", { reg: "IFF1", value: 1 });
-    expect(await call("mame_run_frames", { n: 3 })).toEqual({ frame: 5, paused: true });
+    expect(await run(3)).toEqual({ frame: 5, paused: true });
   });
 });
 
 describe("listings", () => {
   test("disassembly pages, from a work directory with the console's own punctuation", async () => {
-    await launch("pacman", { workdir: "Wörk dir, go {(1" });
+    await launchFresh("pacman", { workdir: "Wörk dir, go {(1" });
     expect((await debug("disassemble", { address: 0x200, count: 4 })).lines).toEqual([
       { address: "0x0200", bytes: "3a104c", text: "ld   a,($4C10)" },
       { address: "0x0203", bytes: "c603", text: "add  a,$03" },
@@ -271,7 +267,7 @@ describe("running to a PC", () => {
   test("from reset starts at power-on, and keeps breakpoints and inputs working", async () => {
     await powerOn("superman");
     await call("mame_send_input", { field: "P1 Right", value: 1 });
-    await call("mame_run_frames", { n: 3 });
+    await run(3);
     await debug("add", { on: "write", address: 0xf0000a, length: 2, condition: "value == 66" });
     const reset = (args) => call("mame_run_from_reset_until_pc_and_step", args);
     await expect(reset({ targetPc: 0x400, expectedRegs: { D9: 1 } })).rejects.toThrow(/Unknown register/);

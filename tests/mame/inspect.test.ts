@@ -1,19 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { LiveSessions } from "../../relay/local/mame/session/sessions.ts";
-import { mameTools } from "../../relay/local/mame/tools.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { decodeWav } from "../../worker/formats/sound/wav.ts";
-import { mameCaller, rompath } from "./support.ts";
+import { liveCaller } from "./live-support.ts";
+import { rompath } from "./support.ts";
 
-const live = new LiveSessions({ listener: { changed() {}, ended() {} }, idleMs: 60_000 });
-afterAll(() => live.close());
-const { call, context } = mameCaller(mameTools, { live });
+const { call, context, launch, lua, read, run } = liveCaller({ onEnd: afterAll });
 
 async function boot(system) {
-  await call("mame_launch", { system, paused: true });
-  await call("mame_run_frames", { n: 5 });
+  await launch(system);
+  await run(5);
 }
 
 async function inspect(op, args = {}) {
@@ -64,11 +61,8 @@ describe("superman", () => {
 
     const { path } = await inspect("read", { region: ":maincpu", path: "dumps/main.bin" });
     expect(path).toBe(join(context.directory, "dumps/main.bin"));
-    expect(
-      readFileSync(path)
-        .subarray(0, 0x40000)
-        .equals(readFileSync(join(rompath(), "superman.bin"))),
-    ).toBe(true);
+    const program = readFileSync(join(rompath(), "superman.bin"));
+    expect(readFileSync(path).subarray(0, 0x40000).equals(program)).toBe(true);
   });
 
   test("the palette has what the program wrote, as values and swatches", async () => {
@@ -116,8 +110,8 @@ describe("pacman", () => {
 
   test("a DIP switch changes what the CPU reads", async () => {
     async function lives() {
-      await call("mame_run_frames", { n: 1 });
-      return (Number.parseInt((await call("mame_read_memory", { addr: 0x5080, len: 1 })).hex, 16) >> 2) & 3;
+      await run(1);
+      return (Number.parseInt(await read(0x5080), 16) >> 2) & 3;
     }
     expect((await inspect("dips")).dips).toContainEqual(
       expect.objectContaining({ name: "Lives", setting: "3", mask: 12 }),
@@ -168,12 +162,12 @@ test.each([
   { system: "superman", side: 16, bytes: 128, rotate: 0 },
   { system: "pacman", side: 8, bytes: 16, rotate: 90 },
 ])("$system's preset draws a tile of noise as MAME does", async ({ system, side, bytes, rotate }) => {
-  await call("mame_launch", { system, paused: true });
+  await launch(system);
   // The last term keeps Superman's pens off 0, which is clear.
   const noise = `((at * at * 37 + at * 11) >> 2) & 255 | (${bytes} == 128 and at % 4 == 0 and 255 or 0)`;
   const code = `for at = 0, ${bytes - 1} do M.memory.regions[":gfx1"]:write_u8(${bytes} + at, ${noise}) end`;
-  await call("mame_exec_lua_live", { code });
-  await call("mame_run_frames", { n: 3 });
+  await lua(code);
+  await run(3);
   const tile = { region: ":gfx1", preset: system, first: 1, count: 1, firstColour: 0, scale: 1, rotate };
   const { pixels } = (await inspect("tiles", tile)).picture;
   expect(new Set(pixels).size).toBeGreaterThan(3);

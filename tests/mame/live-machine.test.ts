@@ -8,6 +8,7 @@ import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { launched, SYSTEMS } from "./live-support.ts";
 
 const [superman, pacman, nes] = SYSTEMS;
+const PROGRAM = "M.devices[':maincpu'].spaces.program";
 /** MAME throws a C++ exception at this. */
 const ASK_UNUSED_FIELDS = `for _, port in pairs(M.ioport.ports) do
   for bit = 0, 7 do local _ = (port:field(1 << bit) or {}).type_class end
@@ -31,27 +32,21 @@ describe.each(SYSTEMS)("$system", (game) => {
     expect(await call("mame_read_memory", { address: formatAddress(game.signature), length: 2 })).toEqual(
       signature,
     );
-    expect(await call("mame_write_memory", { addr: game.scratch, hex: "5Af" })).toEqual({
-      addr: game.scratch,
-      len: 1,
-    });
+    const addr = game.scratch;
+    expect(await call("mame_write_memory", { addr, hex: "5Af" })).toEqual({ addr, len: 1 });
     await run(1);
     expect(await read(game.echo)).toBe("5a");
 
-    expect(await call("mame_set_reg", { reg: game.register, value: 0x42 })).toEqual({
-      reg: game.register,
-      value: 0x42,
-    });
+    const setting = { reg: game.register, value: 0x42 };
+    expect(await call("mame_set_reg", setting)).toEqual(setting);
     expect((await call("mame_get_regs")).registers).toMatchObject({
       [game.register]: 0x42,
       PC: expect.any(Number),
     });
 
     expect(mame.inputs).toContainEqual({ name: game.button, type: "P1_JOYSTICK_RIGHT" });
-    expect(await call("mame_send_input", { field: game.button, value: 1 })).toEqual({
-      field: game.button,
-      value: 1,
-    });
+    const press = { field: game.button, value: 1 };
+    expect(await call("mame_send_input", press)).toEqual(press);
     await run(2);
     expect(await read(game.pad)).toBe(game.pressed);
     await call("mame_send_input", { field: game.button, value: 0 });
@@ -59,7 +54,7 @@ describe.each(SYSTEMS)("$system", (game) => {
     expect(await read(game.pad)).toBe("00");
 
     await lua(`held = 0 emu.register_frame_done(function()
-      if M.devices[":maincpu"].spaces.program:read_u8(${game.pad}) ~= 0 then held = held + 1 end
+      if ${PROGRAM}:read_u8(${game.pad}) ~= 0 then held = held + 1 end
     end)`);
     const { frame } = mame;
     const pressed = await call("mame_send_input", { field: game.button, frames: 5 });
@@ -117,9 +112,9 @@ describe.each(SYSTEMS)("$system", (game) => {
 });
 
 test("a state that cannot be loaded is an error, and changes nothing", async () => {
-  const { call, read, run, context } = await launched(pacman);
+  const { call, launch, read, run, context } = await launched(pacman);
   await call("mame_save_state", { name: "other" });
-  await call("mame_launch", { system: "superman", paused: true });
+  await launch("superman");
   await call("mame_save_state", { name: "good" });
   await run(5);
   const before = await read(0xf00000, 64);
@@ -222,21 +217,16 @@ test("a one-shot screenshot leaves the live MAME alone", async () => {
 
 test("Lua returns JSON, and neither its errors nor its loops end the machine", async () => {
   const { call, lua, run } = await launched(pacman);
-  expect(
-    await lua(
-      "io.write('noise') print(1) return {M.system.name, machine == M, {é = 1.5}}".replace("é", "['é']"),
-    ),
-  ).toEqual(["pacman", true, { é: 1.5 }]);
-  expect([await lua("kept = 7"), await lua("return kept"), await lua("return false")]).toEqual([
-    null,
-    7,
-    false,
-  ]);
+  const noisy = "io.write('noise') print(1) return {M.system.name, machine == M, {['é'] = 1.5}}";
+  expect(await lua(noisy)).toEqual(["pacman", true, { é: 1.5 }]);
+  expect(await lua("kept = 7")).toBe(null);
+  expect(await lua("return kept")).toBe(7);
+  expect(await lua("return false")).toBe(false);
   await expect(lua("return (")).rejects.toThrow(/does not compile: code:1/);
   await expect(lua("\nerror('oops')")).rejects.toThrow(/code:2: oops/);
   await expect(lua("local t = {} t[1] = t return t")).rejects.toThrow(/contains itself/);
   await expect(lua("error(('x'):rep(1e6))")).rejects.toThrow(/^.{2000}… \(cut\)$/);
-  // None of these may get the reply before it, a forged one, or move the machine.
+  // None of these may be answered with the previous reply or a forged one, or move the machine.
   await expect(lua(ASK_UNUSED_FIELDS)).rejects.toThrow(/exception/);
   await expect(lua("coroutine.yield()")).rejects.toThrow(/yield/);
   expect(
@@ -263,15 +253,14 @@ test("Lua returns JSON, and neither its errors nor its loops end the machine", a
   await run(20);
   await call("mame_send_input", { field: "P1 Right", value: 1 });
   await run(2);
-  expect(await lua("return M.devices[':maincpu'].spaces.program:read_u8(0x4c02)")).toBe(4);
+  expect(await lua(`return ${PROGRAM}:read_u8(0x4c02)`)).toBe(4);
 
-  await lua(
-    "tap = M.devices[':maincpu'].spaces.program:install_write_tap(0x4c00, 0x4c00, 't', function() emu.pause() end)",
-  );
+  const tapCounter = (body) =>
+    lua(`tap = ${PROGRAM}:install_write_tap(0x4c00, 0x4c00, 't', function() ${body} end)`);
+  await tapCounter("emu.pause()");
   expect(await run(100)).toMatchObject({ stopped: "pause" });
 
-  await lua(
-    "tap:remove() tap = M.devices[':maincpu'].spaces.program:install_write_tap(0x4c00, 0x4c00, 't', function() error('oops') end)",
-  );
+  await lua("tap:remove()");
+  await tapCounter("error('oops')");
   expect([(await run(5)).tapError, (await run(5)).tapError]).toEqual(["code:1: oops", undefined]);
 });

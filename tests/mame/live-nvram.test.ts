@@ -4,10 +4,10 @@ import { afterEach, expect, test, vi } from "vitest";
 import { keepReplacedState } from "../../relay/local/mame/nvram/replaced-states.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
-import { liveCaller, SYSTEMS } from "./live-support.ts";
+import { launched, liveCaller, SYSTEMS } from "./live-support.ts";
 import { NES_PROBE } from "./support.ts";
 
-const [, , nes] = SYSTEMS;
+const [, pacman, nes] = SYSTEMS;
 const SAVED = 0x6000;
 const DAY_MS = 86_400_000;
 
@@ -120,16 +120,15 @@ slowTest("another ROM at the same path does not get it, and nor does a one-shot 
 });
 
 slowTest("a DIP switch stays where it was put", async () => {
-  const { call } = liveCaller();
-  const launch = (more) => call("mame_launch", { system: "pacman", paused: true, ...more });
+  const { call, launch } = liveCaller();
   const lives = async () =>
     (await call("mame_inspect", { op: "dips" })).dips.find(({ name }) => name === "Lives").setting;
-  await launch();
+  await launch("pacman");
   await call("mame_inspect", { op: "setDip", name: "Lives", setting: "5" });
-  await launch();
+  await launch("pacman");
   expect(await lives()).toBe("5");
   await call("mame_inspect", { op: "setDip", name: "Lives", setting: "3" });
-  await launch();
+  await launch("pacman");
   expect(await lives()).toBe("3");
 });
 
@@ -147,9 +146,7 @@ test("a state that is saved over stays for 30 days", async () => {
 });
 
 test("mame_save_state names the state that it replaced, and that one loads", async () => {
-  const { call, run } = liveCaller();
-  await call("mame_launch", { system: "pacman", paused: true });
-  await run(5);
+  const { call, run } = await launched(pacman, 5);
   await call("mame_save_state", { name: "one" });
   await run(5);
   const { replaced } = await call("mame_save_state", { name: "one" });

@@ -7,7 +7,7 @@ import { launched, liveCaller, SYSTEMS } from "./live-support.ts";
 import { MAME_EXE, rompath } from "./support.ts";
 
 const [, pacman] = SYSTEMS;
-const PATIENT = { timeout: 30_000 };
+const LONG_WAIT = { timeout: 30_000 };
 const isAlive = (mame) => {
   try {
     return process.kill(mame.bridge.pid, 0);
@@ -28,7 +28,7 @@ test("a launch runs freely until it is paused, and leaves nothing behind", async
     gamename: "Superman (World)",
   });
   const mame = live.require("test");
-  await expect.poll(() => mame.frame, PATIENT).toBeGreaterThan(50);
+  await expect.poll(() => mame.frame, LONG_WAIT).toBeGreaterThan(50);
   expect((await call("mame_session_status")).paused).toBe(false);
   expect((await call("mame_read_memory", { addr: 0xf00020, len: 2 })).hex).toBe("1234");
 
@@ -37,7 +37,7 @@ test("a launch runs freely until it is paused, and leaves nothing behind", async
   await sleep(100);
   expect(await call("mame_session_status")).toMatchObject({ paused: true, frame });
   expect(await call("mame_resume")).toEqual({ paused: false });
-  await expect.poll(() => mame.frame, PATIENT).toBeGreaterThan(frame);
+  await expect.poll(() => mame.frame, LONG_WAIT).toBeGreaterThan(frame);
 
   await call("mame_session_stop");
   expect([isAlive(mame), heard.at(-1), heard.includes(frame)]).toEqual([false, "ended", true]);
@@ -86,13 +86,11 @@ test("calls queue; a long one reports, lets the page in and can be cancelled", a
   expect((await Promise.all([run(300), run(1), run(2)])).map(({ frame }) => frame)).toEqual([320, 321, 323]);
 
   const [control, reports] = [new AbortController(), []];
-  const long = callWith({ signal: control.signal, progress: (report) => reports.push(report) })(
-    "mame_run_frames",
-    { n: 1e7 },
-  );
+  const cancellable = callWith({ signal: control.signal, progress: (report) => reports.push(report) });
+  const long = cancellable("mame_run_frames", { n: 1e7 });
   await mame.setInput("P1 Right", 1);
   expect((await mame.picture()).height).toBe(288);
-  await expect.poll(() => reports, PATIENT).toContainEqual({ done: expect.any(Number), total: 1e7 });
+  await expect.poll(() => reports, LONG_WAIT).toContainEqual({ done: expect.any(Number), total: 1e7 });
   expect((await call("mame_session_status")).paused).toBe(false);
   control.abort(new Error("cancelled"));
   await expect(long).rejects.toThrow("cancelled");
@@ -110,18 +108,18 @@ test("a MAME that nobody calls is paused, and then sleeps", async () => {
   const { call, live } = liveCaller({ idleMs: 100 });
   await call("mame_launch", { system: "pacman" });
   const mame = live.require("test");
-  await expect.poll(() => mame.isRunning, PATIENT).toBe(false);
+  await expect.poll(() => mame.isRunning, LONG_WAIT).toBe(false);
   const cpuTicks = () =>
     readFileSync(`/proc/${mame.bridge.pid}/stat`, "utf8").split(" ").slice(13, 15).join();
   const usesCpu = async () => cpuTicks() !== (await sleep(300).then(cpuTicks));
-  if (process.platform === "linux") await expect.poll(usesCpu, PATIENT).toBe(false);
+  if (process.platform === "linux") await expect.poll(usesCpu, LONG_WAIT).toBe(false);
 });
 
 test("a person's play is never faster than the machine", async () => {
   const { mame } = await launched(pacman, 0);
   const started = performance.now();
-  await mame.play();
-  await expect.poll(() => mame.frame, PATIENT).toBeGreaterThan(15);
+  mame.setPace("realTime");
+  await expect.poll(() => mame.frame, LONG_WAIT).toBeGreaterThan(15);
   await mame.pause();
   expect(mame.frame).toBeLessThan(((performance.now() - started) / 1000) * 61 + 3);
   expect(mame.isRunning).toBe(false);
@@ -145,7 +143,7 @@ test("a debugger stop serves calls and is not a frame", async () => {
   expect(await run(10)).toEqual({ frame: 5, paused: true, stopped: "debugger", framesRun: 0 });
   expect((await call("mame_get_regs")).registers.PC).toBe(0x200);
   await call("mame_resume");
-  await expect.poll(() => mame.isRunning, PATIENT).toBe(false);
+  await expect.poll(() => mame.isRunning, LONG_WAIT).toBe(false);
   expect([mame.frame, mame.bridge.atStop]).toEqual([6, true]);
   await call("mame_save_state", { name: "stopped" });
   await lua("M.debugger:command('bpclear')");

@@ -1,9 +1,8 @@
 import { onTestFinished } from "vitest";
 import { LiveSessions } from "../../relay/local/mame/session/sessions.ts";
-import { mameTools } from "../../relay/local/mame/tools.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
-/** Where each stand-in keeps its variables. `pad` is 0 until `button` is held, and then `pressed`. */
+/** Where each test program keeps its variables. `pad` is 0 until `button` is held, and then `pressed`. */
 export const SYSTEMS = [
   {
     system: "superman",
@@ -50,30 +49,31 @@ export const SYSTEMS = [
   },
 ];
 
-/** A caller whose MAMEs end with the test. `heard` has what the page would be told. */
-export function liveCaller(options = {}) {
+/** Makes a caller whose MAMEs end with the test, or in the hook `onEnd`. `heard` has what the page would be told. */
+export function liveCaller({ onEnd = onTestFinished, ...options } = {}) {
   const heard = [];
   const listener = { changed: (mame) => heard.push(mame.frame), ended: () => heard.push("ended") };
   const live = new LiveSessions({ listener, idleMs: 60_000, ...options });
-  onTestFinished(() => live.close());
-  const { call, context } = mameCaller(mameTools, { live });
+  onEnd(() => live.close());
+  const { call, context } = mameCaller({ live });
   return {
     call,
     context,
     live,
     heard,
-    /** The same relay and directory, with another session, signal or progress. */
-    callWith: (overrides) => mameCaller(mameTools, { ...context, ...overrides }).call,
+    /** Makes a `call` with the same relay and directory, but another session, signal or progress. */
+    callWith: (overrides) => mameCaller({ ...context, ...overrides }).call,
+    launch: (system, more) => call("mame_launch", { system, paused: true, ...more }),
     read: async (addr, len = 1) => (await call("mame_read_memory", { addr, len })).hex,
     lua: async (code) => (await call("mame_exec_lua_live", { code })).result,
     run: (frames) => call("mame_run_frames", { frames }),
   };
 }
 
-/** Paused, after `frames` frames. */
+/** Makes a caller whose MAME is paused after `frames` frames. */
 export async function launched({ system, media } = SYSTEMS[0], frames = 20, args = {}) {
   const caller = liveCaller();
-  await caller.call("mame_launch", { system, media, paused: true, ...args });
+  await caller.launch(system, { media, ...args });
   await caller.run(frames);
   return { ...caller, mame: caller.live.require("test") };
 }

@@ -50,15 +50,8 @@ test("hundreds of ticks go to one file, the same in every run", async () => {
     trigger: { pcLow: 0x3a92 },
   });
   expect(ticks.map(({ hex }) => word(hex, 0))).toEqual([...Array(300).keys()]);
-  expect([0, 1, 2, 101, 102, 112, 113].map((at) => Object.keys(ticks[at].inputs).join())).toEqual([
-    "",
-    "Coin 1",
-    "P1 Right",
-    "P1 Right",
-    "",
-    "P1 Left",
-    "",
-  ]);
+  const held = [0, 1, 2, 101, 102, 112, 113].map((at) => Object.keys(ticks[at].inputs).join());
+  expect(held).toEqual(["", "Coin 1", "P1 Right", "P1 Right", "", "P1 Left", ""]);
   expect([word(first.hex, 6), word(first.hex, 10)]).toEqual([1, 64 + 100 - 1]);
 
   const lines = text.split("\n");

@@ -3,12 +3,11 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 import { LUA_DIRECTORY, mameCaller } from "./support.ts";
 
-const { call, context } = mameCaller(oneShotTools);
+const { call, context } = mameCaller();
 
 /** Runs `body` in MAME's own Lua, and returns its value. */
 async function evaluate(body, args = { system: "pacman" }) {

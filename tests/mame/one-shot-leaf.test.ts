@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { mameCaller, NES_PROBE } from "./support.ts";
 
-const { call } = mameCaller(oneShotTools);
+const { call } = mameCaller();
+const captureLeaf = (args) => call("capture_leaf_io", args);
 const WORD_LEAF = { system: "superman", entryPc: "0x1000", varAddress: "0xF00010" };
 const INPUTS = [0, 0xfe, 0xff, 0x1ffff, 0x12345678, -1];
 
 test("records vectors, registers and the log", async () => {
-  const result = await call("capture_leaf_io", { ...WORD_LEAF, inputs: [5, -1], regs: ["D1", "Q9"] });
+  const result = await captureLeaf({ ...WORD_LEAF, inputs: [5, -1], regs: ["D1", "Q9"] });
   expect(result).toMatchObject({
     ok: true,
     entryPc: 0x1000,
@@ -42,7 +42,7 @@ test.each([
   ["a little-endian word in two bytes", "pacman", 0x280, 0x4c12, 2, (x) => x * 2],
   ["a word whose high byte is not always written", "pacman", 0x2d0, 0x4c14, 2, (x) => x + 1],
 ])("captures %s", async (_, system, entryPc, varAddress, width, leaf) => {
-  const result = await call("capture_leaf_io", { system, entryPc, varAddress, width, inputs: INPUTS });
+  const result = await captureLeaf({ system, entryPc, varAddress, width, inputs: INPUTS });
   const masked = (value) => (value >>> 0) % 256 ** width;
   expect(result.capture.vectors).toMatchObject(
     INPUTS.map(masked).map((input) => ({ input, output: masked(leaf(input)) })),
@@ -51,7 +51,7 @@ test.each([
 
 test("takes another CPU's flags", async () => {
   const leaf = { system: "pacman", entryPc: 0x200, varAddress: 0x4c10, width: 1, inputs: [1, 0xfd] };
-  const { capture, flags } = await call("capture_leaf_io", { ...leaf, flagsMask: 0x41, regs: ["a"] });
+  const { capture, flags } = await captureLeaf({ ...leaf, flagsMask: 0x41, regs: ["a"] });
   expect(flags).toEqual({ register: "AF", mask: 0x41 });
   // Zero and carry.
   expect(capture.vectors).toEqual([
@@ -64,20 +64,20 @@ test("counts the two writes of a 6502's INC as one", async () => {
   const rom = readFileSync(NES_PROBE);
   const nmi = rom.readUInt16LE(16 + 0x7ffa);
   const leaf = { system: "nes", media: { cart: NES_PROBE }, entryPc: nmi, varAddress: 0x10, width: 1 };
-  const { capture, flags } = await call("capture_leaf_io", { ...leaf, inputs: [7, 0xff, 40] });
+  const { capture, flags } = await captureLeaf({ ...leaf, inputs: [7, 0xff, 40] });
   expect(flags.register).toBe("P");
   expect(capture.vectors.map(({ output }) => output)).toEqual([8, 0, 41]);
 });
 
 test("says why a capture is incomplete", async () => {
-  const short = await call("capture_leaf_io", { ...WORD_LEAF, inputs: INPUTS, maxFrames: 3 });
+  const short = await captureLeaf({ ...WORD_LEAF, inputs: INPUTS, maxFrames: 3 });
   expect(short).toMatchObject({ ok: false, error: expect.stringMatching(/2 of 6.*Raise "maxFrames"/) });
   expect(short.capture).toMatchObject({ complete: false, count: 2 });
   expect(readFileSync(short.logPath, "utf8")).toMatch(
     /\n# CAP timeout captured=2 reads=2 writes=2 frames=3\n$/,
   );
 
-  const outside = await call("capture_leaf_io", {
+  const outside = await captureLeaf({
     ...WORD_LEAF,
     inputs: [1],
     frameCap: 3,
@@ -87,7 +87,7 @@ test("says why a capture is incomplete", async () => {
   expect(outside.flags).toEqual({ register: "D0", mask: 0xffffffff });
   expect(outside.error).toMatch(/read the variable 0 times.*"pcHigh"/);
 
-  const noRoms = await call("capture_leaf_io", { ...WORD_LEAF, system: "galaga", inputs: [1] });
+  const noRoms = await captureLeaf({ ...WORD_LEAF, system: "galaga", inputs: [1] });
   expect(noRoms.capture).toEqual({ logExists: false, complete: false, vectors: [] });
-  await expect(call("capture_leaf_io", { ...WORD_LEAF, inputs: [1], width: 3 })).rejects.toThrow("1, 2 or 4");
+  await expect(captureLeaf({ ...WORD_LEAF, inputs: [1], width: 3 })).rejects.toThrow("1, 2 or 4");
 });

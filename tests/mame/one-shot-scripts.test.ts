@@ -1,10 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { mameCaller } from "./support.ts";
 
-const { call, context } = mameCaller(oneShotTools);
+const { call, context } = mameCaller();
 const inline = (lua, args) => call("run_lua_inline", { system: "pacman", lua, ...args });
 const SPACE = 'manager.machine.devices[":maincpu"].spaces.program';
 
@@ -35,11 +34,8 @@ test("run_lua_inline returns the ends of the output and of the artifact, even on
   expect(result).toMatchObject({ ok: true, frames: 60, artifactPath: join(context.directory, "out.txt") });
   expect(result.artifact).toBe(`${"é".repeat(3997)}end`);
   expect(result.stdoutTail).toHaveLength(8000);
-  expect([result.artifactTruncated, result.stdoutTruncated, result.stderrTruncated]).toEqual([
-    true,
-    true,
-    undefined,
-  ]);
+  expect(result).toMatchObject({ artifactTruncated: true, stdoutTruncated: true });
+  expect(result.stderrTruncated).toBeUndefined();
   expect(result.notes[0]).toMatch(/1000003 bytes.*"maxCharacters"/);
   expect(result.scriptPath).toMatch(/pacman_inline_\d{8}_\d{6}\.lua$/);
   expect(readFileSync(result.scriptPath, "utf8")).toBe(lua);
@@ -96,7 +92,7 @@ test("an endless loop is ended by its timeout, or by cancelling", async () => {
   await expect(inline("while true do end", { timeoutSec: 1 })).rejects.toThrow(
     /timed out.*"timeoutSec", was 1/,
   );
-  const cancelled = mameCaller(oneShotTools, { signal: AbortSignal.timeout(300) });
+  const cancelled = mameCaller({ signal: AbortSignal.timeout(300) });
   await expect(
     cancelled.call("run_lua_inline", { system: "pacman", lua: "while true do end" }),
   ).rejects.toThrow(/abort/);

@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { explainFailure } from "../../relay/local/mame/setup/failures.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { mameCaller, NES_PROBE, rompath } from "./support.ts";
+import { mameCaller, NES_PROBE, rompath, writeMameIni } from "./support.ts";
 
-const { call } = mameCaller(oneShotTools);
+const { call } = mameCaller();
 
 test("ping echoes its argument, or all of them", async () => {
   expect(await call("ping", { echo: false, other: 1 })).toEqual({ pong: true, echo: false });
@@ -24,7 +23,7 @@ describe("config_check", () => {
       MAME_CWD: "port",
       MAME_WORKDIR: "out",
     };
-    const { call: check, context } = mameCaller(oneShotTools, { env });
+    const { call: check, context } = mameCaller({ env });
     const cwd = join(context.directory, "port");
     mkdirSync(join(cwd, "roms"), { recursive: true });
     symlinkSync(mameExeResolved, join(cwd, "my mame"));
@@ -89,7 +88,7 @@ describe("get_ioports", () => {
 
   test("writes only in the work directory, whatever its name", async () => {
     const home = scratchFolder();
-    const { call: run, context } = mameCaller(oneShotTools, { env: { HOME: home, XDG_CACHE_HOME: home } });
+    const { call: run, context } = mameCaller({ env: { HOME: home, XDG_CACHE_HOME: home } });
     const workdir = `é "]]' ?%s\\n -x`;
     const result = await run("get_ioports", { system: "nes", media: { cart: NES_PROBE }, workdir });
     expect(result.fields).toContainEqual(expect.objectContaining({ field: "P1 Start" }));
@@ -101,11 +100,9 @@ describe("get_ioports", () => {
 
   test("with no rompath, searches the folders in the user's mame.ini", async () => {
     const home = scratchFolder();
-    const { call: run, context } = mameCaller(oneShotTools, { env: { HOME: home } });
+    const { call: run, context } = mameCaller({ env: { HOME: home } });
     symlinkSync(rompath(), join(home, "my roms"));
-    mkdirSync(join(home, ".mame"));
-    for (const folder of [join(home, ".mame"), context.directory])
-      writeFileSync(join(folder, "mame.ini"), 'rompath "$HOME/my roms"\n');
+    writeMameIni(home, context.directory, 'rompath "$HOME/my roms"\n');
     expect(await run("get_ioports", { system: "pacman" })).toMatchObject({ ok: true });
   });
 

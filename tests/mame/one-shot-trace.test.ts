@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { oneShotTools } from "../../relay/local/mame/one-shot/tools.ts";
 import { slowTest } from "../support/tier.ts";
-import { mameCaller, NES_PROBE } from "./support.ts";
+import { mameCaller, NES_PROBE, rompath } from "./support.ts";
 
-// The stand-ins tick once in every frame but the first.
-const { call } = mameCaller(oneShotTools);
+// The test programs tick once in every frame but the first.
+const { call } = mameCaller();
 const trace = (args) => call("trace_memory_access", { system: "superman", frames: 11, ...args });
 const logOf = ({ logPath }) => readFileSync(logPath, "utf8");
 const byte = (address, name) => ({ start: address, end: address, name });
@@ -152,8 +151,8 @@ W   00110E   F00012   even byte           10   $1E
 });
 
 describe("trace_cchip_superman", () => {
-  const { call: preset } = mameCaller(oneShotTools, {
-    env: { ...mameCaller([]).context.env, MAME_SYSTEM: "pacman" },
+  const { call: preset } = mameCaller({
+    env: { MAME_ROMPATH: rompath(), MAME_SYSTEM: "pacman" },
   });
 
   test("sees the status turn from OK to the error", async () => {

@@ -15,7 +15,7 @@ const TICKS = 400;
 const MASH = [["P1 Right"], [], ["P1 Left", "Coin 1"], ["P1 Right"], []];
 const mashing = (length) => Array.from({ length }, (_, at) => MASH[at % MASH.length]);
 /**
- * The original acts on each a tick later: Coin at tick 3, Start at 6, and Left from 41. playerX is then 64 + 21, so tick
+ * The original acts on each input a tick later: Coin at tick 3, Start at 6, and Left from 41. playerX is then 64 + 21, so tick
  * 126 takes it below 0.
  */
 const INPUTS = [

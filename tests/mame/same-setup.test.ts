@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { findMame } from "../../relay/local/mame/setup/executable.ts";
 import { slowTest } from "../support/tier.ts";
 import { liveCaller } from "./live-support.ts";
-import { MAME_EXE, rompath } from "./support.ts";
+import { MAME_EXE, rompath, writeMameIni } from "./support.ts";
 
 /** A caller with no MAME_ROMPATH, and the sets at `place`. */
 function withSetsAt(place) {
@@ -48,9 +48,7 @@ for (const [place, machine] of [
 ]) {
   slowTest(`live and one-shot tools both find sets in ${place}`, async () => {
     const { call, directory } = withSetsAt(place);
-    mkdirSync(join(directory, ".mame"));
-    for (const folder of [join(directory, ".mame"), directory])
-      writeFileSync(join(folder, "mame.ini"), "rompath $HOME/configured\n");
+    writeMameIni(directory, directory, "rompath $HOME/configured\n");
     const args = { system: "pacman", ...machine };
     expect((await call("config_check", args)).rompathExists).toBe("rompath" in machine);
     expect((await call("get_ioports", args)).ok).toBe(true);

@@ -2,24 +2,25 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { nanoid } from "nanoid";
 import type { ArcadeCommand, ArcadeNews } from "../../../worker/base/protocol/arcade.ts";
 import { encodePng } from "../../../worker/formats/pictures/png.ts";
-import type { LiveListener, ShowableMame } from "./session/showable.ts";
+import type { LiveMame } from "./session/live-mame.ts";
+import type { LiveListener } from "./session/sessions.ts";
 
 const PLAY_MS = 25;
-/** Following an agent more closely would slow its calls. */
+/** The time between pictures while an agent drives. More pictures would slow its calls. */
 const FOLLOW_MS = 150;
 
-interface ShownMame {
+interface Screen {
   id: string;
   isStale: boolean;
-  isShowing: boolean;
+  isUpdating: boolean;
   isPlayed: boolean;
-  /** By the person, and so to be let go if the page goes away. */
+  /** The inputs that the person holds down, which are released if the page goes away. */
   held: Set<string>;
 }
 
 /** Shows live MAMEs on the page, and passes on what the person does to them. */
 export class ArcadeScreens implements LiveListener {
-  readonly #shown = new Map<ShowableMame, ShownMame>();
+  readonly #screens = new Map<LiveMame, Screen>();
   #watched: string | undefined;
 
   constructor(
@@ -27,55 +28,56 @@ export class ArcadeScreens implements LiveListener {
     private readonly stop: (session: string) => Promise<void>,
   ) {}
 
-  changed(mame: ShowableMame): void {
-    const shown = this.#shown.get(mame) ?? {
+  changed(mame: LiveMame): void {
+    const screen = this.#screens.get(mame) ?? {
       id: `mame-${nanoid(4)}`,
       isStale: true,
-      isShowing: false,
+      isUpdating: false,
       isPlayed: false,
       held: new Set(),
     };
-    this.#shown.set(mame, shown);
-    shown.isStale = true;
-    if (!shown.isShowing) void this.#show(mame, shown);
+    this.#screens.set(mame, screen);
+    screen.isStale = true;
+    if (!screen.isUpdating) void this.#update(mame, screen);
   }
 
-  ended(mame: ShowableMame): void {
-    const shown = this.#shown.get(mame);
-    this.#shown.delete(mame);
-    if (shown) this.report({ kind: "ended", id: shown.id });
+  ended(mame: LiveMame): void {
+    const screen = this.#screens.get(mame);
+    this.#screens.delete(mame);
+    if (screen) this.report({ kind: "ended", id: screen.id });
   }
 
-  /** A MAME that ends meanwhile says so itself, so failures here need no report. */
+  /** A failure here means that the MAME has ended, which `ended` reports. */
   command(command: ArcadeCommand): void {
     if (command.kind === "watch") this.#watched = command.id;
-    for (const [mame, shown] of this.#shown) this.#obey(mame, shown, command).catch(() => {});
+    for (const [mame, screen] of this.#screens) this.#apply(mame, screen, command).catch(() => {});
   }
 
-  async #obey(mame: ShowableMame, shown: ShownMame, command: ArcadeCommand): Promise<void> {
-    const isMeant = command.id === shown.id;
+  async #apply(mame: LiveMame, screen: Screen, command: ArcadeCommand): Promise<void> {
+    const isTarget = command.id === screen.id;
     if (command.kind === "watch") {
       this.changed(mame);
-      if (isMeant) return;
-      for (const field of shown.held) await mame.setInput(field, 0);
-      shown.held.clear();
-      if (shown.isPlayed) await this.#obey(mame, shown, { kind: "run", id: shown.id, isRunning: false });
-    } else if (isMeant && command.kind === "input") {
-      shown.held[command.isDown ? "add" : "delete"](command.field);
+      if (isTarget) return;
+      for (const field of screen.held) await mame.setInput(field, 0);
+      screen.held.clear();
+      if (screen.isPlayed) await this.#apply(mame, screen, { kind: "run", id: screen.id, isRunning: false });
+    } else if (isTarget && command.kind === "input") {
+      screen.held[command.isDown ? "add" : "delete"](command.field);
       await mame.setInput(command.field, Number(command.isDown));
-    } else if (isMeant && command.kind === "stop") {
+    } else if (isTarget && command.kind === "stop") {
       await this.stop(mame.session);
-    } else if (isMeant && command.kind === "run") {
-      shown.isPlayed = command.isRunning;
-      await (command.isRunning ? mame.play() : mame.pause());
+    } else if (isTarget && command.kind === "run") {
+      screen.isPlayed = command.isRunning;
+      if (command.isRunning) mame.setPace("realTime");
+      else await mame.pause();
     }
   }
 
-  async #show(mame: ShowableMame, shown: ShownMame): Promise<void> {
-    shown.isShowing = true;
-    const { id } = shown;
-    while (shown.isStale && this.#shown.has(mame)) {
-      shown.isStale = false;
+  async #update(mame: LiveMame, screen: Screen): Promise<void> {
+    screen.isUpdating = true;
+    const { id } = screen;
+    while (screen.isStale && this.#screens.has(mame)) {
+      screen.isStale = false;
       const { session, system, title, frame, isRunning, aspect, inputs } = mame;
       this.report({
         kind: "machine",
@@ -83,8 +85,8 @@ export class ArcadeScreens implements LiveListener {
       });
       const picture = this.#watched === id ? await mame.picture().catch(() => undefined) : undefined;
       if (picture) this.report({ kind: "picture", id, png: encodePng(picture) });
-      await sleep(shown.isPlayed && isRunning ? PLAY_MS : FOLLOW_MS, undefined, { ref: false });
+      await sleep(screen.isPlayed && isRunning ? PLAY_MS : FOLLOW_MS, undefined, { ref: false });
     }
-    shown.isShowing = false;
+    screen.isUpdating = false;
   }
 }

@@ -14,7 +14,6 @@ import { LiveSessions } from "./session/sessions.ts";
 import { LoadedSets } from "./setup/loaded-sets.ts";
 import { copyWritableMedia } from "./setup/media-copies.ts";
 import { type MachineArguments, resolveSetup } from "./setup/resolve.ts";
-import type { Setup } from "./setup/setup.ts";
 import { mameTools } from "./tools.ts";
 
 export interface MameOptions {
@@ -32,7 +31,7 @@ export class MameHost {
   constructor(
     { dist, idleMs }: MameOptions,
     private readonly report: (news: ArcadeNews) => void,
-    /** Knows the consoles' ROMs. */
+    /** Tells whether a file is a ROM that one of the tab's consoles has loaded. */
     private readonly isInLibrary: RomTest,
   ) {
     this.screens = new ArcadeScreens(report, (session) => this.endSession(session));
@@ -76,15 +75,11 @@ export class MameHost {
     };
     const machine: MachineArguments = parsed.args;
     const setup = "rompath" in parsed.op.args.shape ? resolveSetup(context, machine) : undefined;
-    const mediaCopies = setup ? await this.#protect(setup) : {};
-    if (Object.keys(mediaCopies).length === 0) return success(await parsed.op.run(context, machine as never));
+    // The ROMs and media that a call gives to MAME must not be written to, by a tool or by MAME itself.
+    if (setup) this.#sets.add(setup);
+    const mediaCopies = setup ? await copyWritableMedia(setup) : {};
+    if (Object.keys(mediaCopies).length === 0) return success(await parsed.op.run(context, machine));
     const media = { ...setup?.media, ...mediaCopies };
-    return success({ ...(await parsed.op.run(context, { ...machine, media } as never)), mediaCopies });
-  }
-
-  /** Keeps what a call gives to MAME from being written to. Returns the copies that MAME gets in its place. */
-  #protect(setup: Setup): Promise<Record<string, string>> {
-    this.#sets.add(setup);
-    return copyWritableMedia(setup);
+    return success({ ...(await parsed.op.run(context, { ...machine, media })), mediaCopies });
   }
 }

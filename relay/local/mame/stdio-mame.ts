@@ -25,7 +25,7 @@ export class StdioMame {
   readonly #session = nanoid();
   readonly #awaitedRoms = new Map<string, (roms?: LoadedRoms) => void>();
   #socket: WebSocket | undefined;
-  #isNamed = false;
+  #hasSentName = false;
 
   constructor(
     options: MameOptions,
@@ -42,7 +42,7 @@ export class StdioMame {
 
   call(tool: string, args: Record<string, unknown>, hooks: CallHooks): Promise<Outcome> {
     const session = this.#session;
-    this.#isNamed ||= this.#send({ kind: "client", session, name: this.clientName() });
+    this.#hasSentName ||= this.#send({ kind: "client", session, name: this.clientName() });
     return this.#host.call({ tool, args, caller: { session, role: "owner" } }, hooks);
   }
 
@@ -55,9 +55,9 @@ export class StdioMame {
     this.#socket = new WebSocket(this.relayAddressOf(ARCADE_SOCKET_PATH))
       .on("open", () => screens.command({ kind: "watch" }))
       .on("message", (data) => {
-        const heard = message.parse(decode(data as Buffer));
-        if (heard.kind === "roms") this.#awaitedRoms.get(heard.id)?.(heard.roms);
-        else screens.command(heard);
+        const parsed = message.parse(decode(data as Buffer));
+        if (parsed.kind === "roms") this.#awaitedRoms.get(parsed.id)?.(parsed.roms);
+        else screens.command(parsed);
       })
       .on("error", () => {})
       .on("close", () => {

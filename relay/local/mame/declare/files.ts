@@ -14,7 +14,7 @@ export function gateOf({ isLoadedRom }: MameContext, { overwrite }: OverwriteArg
   return new Gate({ overwrite, isLoadedRom });
 }
 
-/** Relative paths start where that MAME runs. */
+/** Resolves relative paths from the directory in which the live MAME runs. */
 export function filesOf(
   { isLoadedRom, mame }: MameContext & { mame: LiveMame },
   { overwrite }: OverwriteArgument,

@@ -22,7 +22,7 @@ export function withSynonym(tool: MameTool, synonym: string, name: string): Mame
       throw new CallError(`Give "${synonym}" or "${name}", not both: they are the same argument.`);
     const value = given ?? args[name] ?? absent.data;
     if (value === undefined) throw new CallError(`"${synonym}" is missing.`);
-    return op.run(context, { ...args, [name]: value } as never);
+    return op.run(context, { ...args, [name]: value });
   });
   return { ...tool, ops: { [ONLY_OP]: both } };
 }

@@ -12,7 +12,7 @@ import type { LiveSessions } from "../session/sessions.ts";
 
 export interface MameContext {
   session: string;
-  /** The caller's. Relative paths start here. */
+  /** The caller's directory, where relative paths start. */
   directory: string;
   /** Holds the MAME_* variables. */
   env: NodeJS.ProcessEnv;
@@ -31,7 +31,7 @@ export function mameOp<S extends Shape>(shape: S, run: Handler<MameContext, S>):
   return { args: opArguments(shape), run };
 }
 
-/** For a tool that takes no `op`. */
+/** Declares a tool that takes no `op`. */
 export function mameTool<S extends Shape>(
   about: Pick<MameTool, "name" | "description" | "example">,
   shape: S,

@@ -13,34 +13,35 @@ import {
 } from "../../../../worker/base/expressions/compile.ts";
 import { formatAddress } from "../../../../worker/base/hex.ts";
 import type { LiveMame } from "../session/live-mame.ts";
-import type { SpaceDescription } from "./fields.ts";
+import type { Space, SpaceDescription } from "./fields.ts";
 
-/** The machine at one moment, as far as it has been read. */
-interface Reading {
+/** The part of the machine's state that has been fetched for one frame. */
+interface Sample {
   frame: number;
   bytes: Map<number, number>;
   registers: number[];
 }
 
-class Unread {
+/** Thrown to abandon an evaluation that needs a byte which has not been fetched. */
+class MissingByte {
   constructor(readonly address: number) {}
 }
 
 export class Condition {
   readonly #registers: string[] = [];
-  /** As many past readings as `changed` and `prev` can look back, were they all nested. */
-  readonly #history: Reading[] = [];
+  /** Holds as many past samples as `changed` and `prev` could look back if they were all nested. */
+  readonly #history: Sample[] = [];
   readonly #depth: number;
   #addresses: number[] = [];
   #used = new Set<number>();
-  #reading: Reading = { frame: 0, bytes: new Map(), registers: [] };
+  #sample: Sample = { frame: 0, bytes: new Map(), registers: [] };
   #isReplaying = false;
   #evaluate: Evaluator;
 
   private constructor(
     private readonly mame: LiveMame,
     private readonly text: string,
-    private readonly space: object,
+    private readonly space: Space,
     private readonly layout: SpaceDescription,
     private readonly registerNames: string[],
   ) {
@@ -48,11 +49,7 @@ export class Condition {
     this.#evaluate = this.#compile();
   }
 
-  static async compile(
-    mame: LiveMame,
-    text: string,
-    space: { device: string; addressSpace: string },
-  ): Promise<Condition> {
+  static async compile(mame: LiveMame, text: string, space: Space): Promise<Condition> {
     const layout = await mame.request<SpaceDescription>("describe_space", space);
     const registers = await mame.request<object>("get_registers", space);
     const condition = new Condition(mame, text, space, layout, Object.keys(registers));
@@ -60,18 +57,18 @@ export class Condition {
     return condition;
   }
 
-  /** `values` are those of the bridge's `step_and_sample`. */
+  /** `values` has the watched bytes and then the watched registers, as `step_and_sample` returns them. */
   async holds(values: number[]): Promise<boolean> {
     const bytes = new Map(this.#addresses.map((address, at) => [address, values[at] as number]));
-    const reading = { frame: this.mame.frame, bytes, registers: values.slice(this.#addresses.length) };
-    let result = this.#attempt(reading);
-    while (result instanceof Unread) {
+    const sample = { frame: this.mame.frame, bytes, registers: values.slice(this.#addresses.length) };
+    let result = this.#attempt(sample);
+    while (result instanceof MissingByte) {
       const { address } = result;
       bytes.set(address, await this.mame.request<number>("sample", { ...this.space, address }));
       this.#rewind();
-      result = this.#attempt(reading);
+      result = this.#attempt(sample);
     }
-    this.#history.push(reading);
+    this.#history.push(sample);
     if (this.#history.length > this.#depth) this.#history.shift();
     const isSame =
       this.#used.size === this.#addresses.length && this.#addresses.every((at) => this.#used.has(at));
@@ -84,32 +81,32 @@ export class Condition {
     await this.mame.request("watch", { ...this.space, addresses, registers: this.#registers });
   }
 
-  #attempt(reading: Reading): number | Unread {
-    this.#reading = reading;
+  #attempt(sample: Sample): number | MissingByte {
+    this.#sample = sample;
     this.#used = new Set();
     try {
       return this.#evaluate();
     } catch (error) {
-      if (error instanceof Unread) return error;
+      if (error instanceof MissingByte) return error;
       throw error;
     }
   }
 
-  /** An attempt that broke off has moved `changed` and `prev` on. */
+  /** An abandoned evaluation has already advanced `changed` and `prev`, so this rebuilds them from the history. */
   #rewind(): void {
     if (this.#depth === 0) return;
     this.#evaluate = this.#compile();
     this.#isReplaying = true;
-    for (const reading of this.#history) this.#attempt(reading);
+    for (const sample of this.#history) this.#attempt(sample);
     this.#isReplaying = false;
   }
 
   #readByte(address: number): number {
-    const byte = this.#reading.bytes.get(address);
+    const byte = this.#sample.bytes.get(address);
     this.#used.add(address);
-    // A replay's first results, which lack a past, are not used.
+    // A replay's results are thrown away, so a missing byte does no harm there.
     if (byte !== undefined || this.#isReplaying) return byte ?? 0;
-    if (address >= 0 && address <= this.layout.mask) throw new Unread(address);
+    if (address >= 0 && address <= this.layout.mask) throw new MissingByte(address);
     throw new CallError(
       `At frame ${this.mame.frame} the condition reads ${formatAddress(address)}, outside the address space, which ends at ${formatAddress(this.layout.mask)}. Mask or guard the address.`,
     );
@@ -120,7 +117,7 @@ export class Condition {
     if (found === undefined) return undefined;
     if (!this.#registers.includes(found)) this.#registers.push(found);
     const at = this.#registers.indexOf(found);
-    return () => this.#reading.registers[at] as number;
+    return () => this.#sample.registers[at] as number;
   }
 
   #compile(): Evaluator {
@@ -128,7 +125,7 @@ export class Condition {
     const scope: Scope = {
       memory: () => memory,
       names: () => ["frame", ...this.registerNames],
-      lookup: (name) => (name === "frame" ? () => this.#reading.frame : this.#register(name)),
+      lookup: (name) => (name === "frame" ? () => this.#sample.frame : this.#register(name)),
     };
     return compileExpression(this.text, scope);
   }

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { CallError } from "../../../../worker/base/errors.ts";
 import type { LiveMame } from "../session/live-mame.ts";
-import { frameCount, inputValue, seconds } from "./fields.ts";
+import { frameCount, int32, seconds } from "./fields.ts";
+import { FrameRunner } from "./frame-runner.ts";
 import { liveTool } from "./live-tool.ts";
-import { Run } from "./run.ts";
 
 /** Holds a field while `during` runs, and lets it go however that ends. */
-export async function holding(
+export async function whileHolding(
   mame: LiveMame,
   field: string,
   value: number,
@@ -26,7 +26,7 @@ export const sendInput = liveTool(
   {
     field: z.string().describe("The exact name, as get_ioports lists it"),
     frames: frameCount.optional().describe("How long to hold it"),
-    value: inputValue.optional().describe('With "frames", 1 by default'),
+    value: int32.optional().describe('With "frames", 1 by default'),
     timeout: seconds(120),
   },
   async (context, { field, frames, value, timeout }) => {
@@ -38,9 +38,9 @@ export const sendInput = liveTool(
       return { field, value };
     }
     await mame.request("check_inputs", { fields: [field] });
-    const run = new Run(context, frames + 1, timeout);
-    await holding(mame, field, value ?? 1, () => run.frames(frames));
-    await run.frames(1);
-    return { field, value: value ?? 1, released: true, ...run.ending() };
+    const runner = new FrameRunner(context, frames + 1, timeout);
+    await whileHolding(mame, field, value ?? 1, () => runner.frames(frames));
+    await runner.frames(1);
+    return { field, value: value ?? 1, released: true, ...runner.result() };
   },
 );

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CallError } from "../../../../worker/base/errors.ts";
 import { resolvePath } from "../../files/paths.ts";
+import type { Finished } from "../../subprocess/program.ts";
 import type { MameContext } from "../declare/tool.ts";
 import { KEPT_FOLDERS } from "../nvram/contents.ts";
 import { copyFromWorkdir, LiveNvram } from "../nvram/live-nvram.ts";
@@ -14,16 +15,16 @@ import type { Setup } from "../setup/setup.ts";
 
 export const BOOT_SECONDS = 25;
 
-export interface LaunchRequest {
+interface LaunchRequest {
   setup: Setup;
   stateDirectory?: string | undefined;
   bootWait: number;
   debug: boolean;
-  /** What to start from, for a MAME whose NVRAM is kept. Any other has a copy of the work directory's until it ends. */
+  /** The NVRAM to start from and keep. Without it, MAME gets a throwaway copy of the work directory's. */
   nvram?: string;
 }
 
-/** Gives a MAME that is paused at power-on. */
+/** Starts a MAME, which is then paused at power-on. */
 export async function startMame(
   { session, luaDirectory, signal }: MameContext,
   { setup, bootWait, debug, ...request }: LaunchRequest,
@@ -49,26 +50,14 @@ export async function startMame(
       ...(debug ? ["-debug", "-debugger", "none"] : []),
     ]);
     signal.throwIfAborted();
-    bridge = new Bridge(
-      {
-        ...program,
-        env: { ...program.env, ROMTAB_LUA_DIRECTORY: luaDirectory },
-        graceMs: nvram ? EXIT_MS : 0,
-      },
-      (exit) => {
-        return new CallError(
-          explainFailure(setup, exit) ?? "MAME has exited. Call mame_launch to start it again.",
-        );
-      },
-    );
+    const env = { ...program.env, ROMTAB_LUA_DIRECTORY: luaDirectory };
+    const explainExit = (exit: Finished) =>
+      new CallError(explainFailure(setup, exit) ?? "MAME has exited. Call mame_launch to start it again.");
+    bridge = new Bridge({ ...program, env, graceMs: nvram ? EXIT_MS : 0 }, explainExit);
     const description = await bridge.greeting<Description>(bootWait);
-    await nvram?.noteWriter(bridge.pid);
-    return new LiveMame(
-      bridge,
-      { session, setup, stateDirectory, scratch, debug, nvram },
-      description,
-      idleMs,
-    );
+    await nvram?.recordPid(bridge.pid);
+    const launch = { session, setup, stateDirectory, scratch, debug, nvram };
+    return new LiveMame(bridge, launch, description, idleMs);
   } catch (error) {
     await cancel();
     nvram?.discard();

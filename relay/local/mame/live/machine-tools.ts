@@ -2,15 +2,15 @@
 import { join } from "node:path";
 import { nanoid } from "nanoid";
 import * as z from "zod";
-import { hexBytes, integer } from "../../../../worker/base/calls/fields.ts";
+import { hexBytes } from "../../../../worker/base/calls/fields.ts";
 import { CallError } from "../../../../worker/base/errors.ts";
-import { maxCharacters } from "../declare/result-size.ts";
+import { busAddress, maxCharacters } from "../declare/fields.ts";
 import { withSynonym } from "../declare/synonyms.ts";
 import type { MameTool } from "../declare/tool.ts";
-import { addressSpace, busAddress, byteCount, device, MAX_BYTES, SIDE_EFFECTS, seconds } from "./fields.ts";
+import { addressSpace, byteCount, device, int32, MAX_BYTES, SIDE_EFFECTS, seconds } from "./fields.ts";
 import { liveTool } from "./live-tool.ts";
 
-/** How long after its timeout Lua may take to notice, before MAME is ended. */
+/** MAME is ended if Lua has not stopped this long after its timeout. */
 const GRACE_SECONDS = 5;
 
 const place = { addr: busAddress.describe('Such as 15728640 or "0xF00000"'), space: device, addressSpace };
@@ -67,11 +67,7 @@ const setRegister = liveTool(
     description: 'Set one register of a CPU of the live MAME. The result\'s "value" is what it then holds.',
     example: { reg: "D0", value: "0x1234" },
   },
-  {
-    reg: z.string().describe("As mame_get_regs names it"),
-    value: integer(-(2 ** 31), 2 ** 32 - 1),
-    device,
-  },
+  { reg: z.string().describe("As mame_get_regs names it"), value: int32, device },
   async ({ mame }, { reg, value, device }) => ({
     reg,
     value: await mame.request("set_register", { device, name: reg, value }),
@@ -94,7 +90,7 @@ const executeLua = liveTool(
     const path = join(mame.launch.setup.workdir, `${mame.system}_result_${nanoid(8)}.json`);
     const { json, characters, paused, expired } = await mame.request<{
       json: string;
-      /** Of the whole result, if `json` is only its start. */
+      /** The length of the whole result, given when `json` is only its start. */
       characters?: number;
       paused?: boolean;
       expired?: true;

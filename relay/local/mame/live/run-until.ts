@@ -4,10 +4,10 @@ import { pngOf } from "../../../../worker/formats/pictures/png.ts";
 import type { Slice } from "../session/live-mame.ts";
 import { Condition } from "./condition.ts";
 import { addressSpace, device, frameCount, SIDE_EFFECTS, seconds } from "./fields.ts";
+import { FrameRunner } from "./frame-runner.ts";
 import { liveTool } from "./live-tool.ts";
-import { Run } from "./run.ts";
 
-type Sampled = Slice & { values: number[] };
+type SampledSlice = Slice & { values: number[] };
 
 export const runUntil = liveTool(
   {
@@ -26,15 +26,16 @@ export const runUntil = liveTool(
   async (context, { condition: text, maxFrames, device, addressSpace, screenshot, timeBudget }) => {
     const { mame } = context;
     const condition = await Condition.compile(mame, text, { device, addressSpace });
-    const run = new Run(context, maxFrames, timeBudget);
+    const runner = new FrameRunner(context, maxFrames, timeBudget);
     let met = await condition.holds(await mame.request<number[]>("sample_watched"));
     if (!met) {
-      await run.frames<Sampled>(maxFrames, "step_and_sample", async ({ values }) => {
+      await runner.frames<SampledSlice>(maxFrames, "step_and_sample", async ({ values }) => {
         met = await condition.holds(values);
         return met;
       });
     }
     const images = screenshot ? [pngOf(await mame.picture())] : [];
-    return { met, framesRun: run.framesRun, frame: mame.frame, paused: true, stopped: run.stopped, images };
+    const { framesRun, stopped } = runner;
+    return { met, framesRun, frame: mame.frame, paused: true, stopped, images };
   },
 );

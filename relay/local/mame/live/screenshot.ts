@@ -7,13 +7,13 @@ import { filesOf, overwrite } from "../declare/files.ts";
 import { mameTool } from "../declare/tool.ts";
 import { machineArguments, resolveSetup } from "../setup/resolve.ts";
 import { frameCount, seconds } from "./fields.ts";
+import { FrameRunner } from "./frame-runner.ts";
 import { BOOT_SECONDS, startMame } from "./launch.ts";
 import type { LiveContext } from "./live-tool.ts";
-import { Run } from "./run.ts";
 
 const DEFAULT_FRAMES = 60;
 
-async function shoot(
+async function takeScreenshot(
   context: LiveContext,
   scale: number,
   output: { path?: string | undefined; overwrite?: boolean | undefined },
@@ -53,7 +53,7 @@ export const screenshot = mameTool(
   async (context, { scale, path, overwrite, timeoutSec, ...oneShot }) => {
     if (Object.values(oneShot).every((value) => value === undefined)) {
       const mame = context.live.require(context.session);
-      return mame.call(() => shoot({ ...context, mame }, scale, { path, overwrite }));
+      return mame.call(() => takeScreenshot({ ...context, mame }, scale, { path, overwrite }));
     }
     const { frames = DEFAULT_FRAMES } = oneShot;
     const mame = await startMame(context, {
@@ -62,11 +62,11 @@ export const screenshot = mameTool(
       debug: false,
     });
     try {
-      const run = new Run({ ...context, mame }, frames, timeoutSec);
-      await run.frames(frames);
-      if (!run.stopped) return await shoot({ ...context, mame }, scale, { path, overwrite });
+      const runner = new FrameRunner({ ...context, mame }, frames, timeoutSec);
+      await runner.frames(frames);
+      if (!runner.stopped) return await takeScreenshot({ ...context, mame }, scale, { path, overwrite });
       throw new CallError(
-        `Only ${run.framesRun} of ${frames} frames ran in ${timeoutSec} s. Raise "timeoutSec".`,
+        `Only ${runner.framesRun} of ${frames} frames ran in ${timeoutSec} s. Raise "timeoutSec".`,
         504,
       );
     } finally {

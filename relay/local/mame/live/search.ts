@@ -1,3 +1,4 @@
+import { hex } from "@scure/base";
 import * as z from "zod";
 import type { Answer } from "../../../../worker/base/calls/declare.ts";
 import { integer } from "../../../../worker/base/calls/fields.ts";
@@ -14,36 +15,27 @@ import {
   type Search,
   startSearch,
 } from "../../../../worker/base/memory/search.ts";
+import { busAddress } from "../declare/fields.ts";
 import type { MameTool } from "../declare/tool.ts";
 import type { LiveMame } from "../session/live-mame.ts";
 import {
   addressSpace,
-  busAddress,
   byteCount,
   device,
+  int32,
   MAX_BYTES,
   SIDE_EFFECTS,
+  type Space,
   type SpaceDescription,
+  type Span,
 } from "./fields.ts";
 import { liveOp } from "./live-tool.ts";
 
-interface Space {
-  device: string;
-  addressSpace: string;
-}
-
-interface Span {
-  address: number;
-  length: number;
-}
-
 const searches = new WeakMap<LiveMame, { space: Space; search: Search }>();
 
-const value = integer(-(2 ** 31), 2 ** 32 - 1)
-  .optional()
-  .describe("The number to look for or compare with");
+const value = int32.optional().describe("The number to look for or compare with");
 
-/** Joined where they touch, so that a variable can lie across two entries of the map and none is found twice. */
+/** Joins the map's RAM entries where they touch, so that a variable can span two and none is found twice. */
 function ramSpans({ ram }: SpaceDescription): Span[] {
   const spans: Span[] = [];
   for (const { first, last } of ram.toSorted((a, b) => a.first - b.first)) {
@@ -61,12 +53,8 @@ function ramSpans({ ram }: SpaceDescription): Span[] {
 function readAreas(mame: LiveMame, space: Space, spans: Span[]): Promise<Area[]> {
   return Promise.all(
     spans.map(async (span) => {
-      const hex = await mame.request<string>("read", { ...space, ...span });
-      return {
-        name: space.addressSpace,
-        offset: span.address,
-        bytes: new Uint8Array(Buffer.from(hex, "hex")),
-      };
+      const text = await mame.request<string>("read", { ...space, ...span });
+      return { name: space.addressSpace, offset: span.address, bytes: hex.decode(text) };
     }),
   );
 }
@@ -78,7 +66,7 @@ function report(mame: LiveMame, search: Search, request: PageRequest): Answer {
   return { frame: mame.frame, ...position, matches: items };
 }
 
-function underWay(mame: LiveMame): { space: Space; search: Search } {
+function currentSearch(mame: LiveMame): { space: Space; search: Search } {
   const found = searches.get(mame);
   if (!found) throw new CallError('No search is under way on this MAME. Start one with op "search".', 409);
   return found;
@@ -123,7 +111,7 @@ export const search: MameTool = {
     searchNext: liveOp(
       { compare: z.enum(COMPARISONS).default("eq").describe("Default eq"), value, limit: paging.limit },
       async ({ mame }, { compare, value, limit }) => {
-        const { space, search: before } = underWay(mame);
+        const { space, search: before } = currentSearch(mame);
         const spans = before.areas.map(({ offset, bytes }) => ({ address: offset, length: bytes.length }));
         const now = new Map(
           (await readAreas(mame, space, spans)).map(({ offset, bytes }) => [offset, bytes]),
@@ -133,6 +121,6 @@ export const search: MameTool = {
         return report(mame, search, { skip: 0, limit });
       },
     ),
-    matches: liveOp(paging, ({ mame }, page) => report(mame, underWay(mame).search, page)),
+    matches: liveOp(paging, ({ mame }, page) => report(mame, currentSearch(mame).search, page)),
   },
 };

@@ -3,12 +3,12 @@ import { integer } from "../../../../worker/base/calls/fields.ts";
 import { limits } from "../../../../worker/base/limits.ts";
 import { withSynonym } from "../declare/synonyms.ts";
 import { type MameTool, mameTool } from "../declare/tool.ts";
-import { Start } from "../nvram/live-nvram.ts";
+import { NvramSource } from "../nvram/live-nvram.ts";
 import { machineArguments, resolveSetup } from "../setup/resolve.ts";
 import { seconds } from "./fields.ts";
+import { FrameRunner } from "./frame-runner.ts";
 import { BOOT_SECONDS, startMame } from "./launch.ts";
 import { liveTool } from "./live-tool.ts";
-import { Run } from "./run.ts";
 
 const launch = mameTool(
   {
@@ -28,7 +28,7 @@ const launch = mameTool(
     nvram: z
       .string()
       .trim()
-      .default(Start.CURRENT)
+      .default(NvramSource.CURRENT)
       .describe(
         'Or a kept one\'s id; or "blank" or "workdir" (the one-shot tools\'), which never replace the current one',
       ),
@@ -109,9 +109,9 @@ const runFrames = liveTool(
   },
   { n: integer(0, limits.framesPerCall).describe("Frames to run"), timeout: seconds(120) },
   async (context, { n, timeout }) => {
-    const run = new Run(context, n, timeout);
-    await run.frames(n);
-    return run.ending();
+    const runner = new FrameRunner(context, n, timeout);
+    await runner.frames(n);
+    return runner.result();
   },
 );
 

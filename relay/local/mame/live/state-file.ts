@@ -16,8 +16,8 @@ function systemOf(state: Buffer): string {
 }
 
 /**
- * Why the machine that saved `own` could not load `state`, if it could not. MAME reports nothing,
- * and a file that is cut short leaves it half loaded.
+ * Says why the machine that saved `own` cannot load `state`, or returns undefined if it can. MAME itself reports no
+ * failure, and a file that is cut short leaves the machine half loaded.
  */
 export async function problemWith(state: Buffer, own: Buffer): Promise<string | undefined> {
   if (state.length < HEADER_BYTES || state.toString("latin1", 0, MAGIC.length) !== MAGIC)

@@ -24,7 +24,7 @@ function pathOf(mame: LiveMame, name: string): string {
   return isAbsolute(name) ? name : resolve(folderOf(mame), name + EXTENSION);
 }
 
-/** A state in the work directory is MAME's own, and its name can be used again. */
+/** A state in the work directory belongs to MAME, so it can be replaced without "overwrite". */
 async function isWorkFile({ launch }: LiveMame, path: string): Promise<boolean> {
   const target = await followLinks(path).catch(() => path);
   return target.endsWith(EXTENSION) && isInside(await followLinks(launch.setup.workdir), target);
@@ -60,18 +60,17 @@ const saveState = liveTool(
     example: { name: "level1" },
   },
   { name, overwrite },
-  async (context, args) => {
-    const [{ mame }, { name }] = [context, args];
+  async (context, { name, overwrite }) => {
+    const { mame } = context;
     const path = pathOf(mame, name);
-    if (
-      ![mame.launch.stateDirectory, mame.launch.setup.workdir].some((directory) => isInside(directory, path))
-    ) {
+    const { stateDirectory, setup } = mame.launch;
+    if (!isInside(stateDirectory, path) && !isInside(setup.workdir, path)) {
       throw new CallError(
         `The state ${quote(name)} would be outside the work directory. Give a plain name, or launch with another "stateDirectory".`,
       );
     }
-    const gate = gateOf(context, { overwrite: args.overwrite || (await isWorkFile(mame, path)) });
-    // Saving can move the machine on, so a refusal comes first.
+    const gate = gateOf(context, { overwrite: overwrite || (await isWorkFile(mame, path)) });
+    // The path is checked first, because saving can advance the machine.
     await gate.check(path);
     const { bytes, secondsRun, supported } = await takeState(mame);
     const replaced = await keepReplacedState(path);

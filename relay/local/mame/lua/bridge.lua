@@ -2,8 +2,9 @@
 -- its request's id.
 --
 -- The machine stands still for as long as this blocks on input, which costs no CPU. A command is
--- `function(params)` and returns its result, or else a job: a `function(event)` that is called each
--- time the machine comes back ("frame", "stop" or "pause", see live/machine.lua) until it returns one.
+-- `function(params)` that returns its result. If it needs the machine to run, it returns a continuation instead:
+-- a `function(event)` that is called each time MAME calls back, until it returns the result. The events are
+-- "frame", "stop" and "pause" (see live/machine.lua).
 local MODULES = {
   "live.running",
   "live.memory",
@@ -33,8 +34,8 @@ for _, module in ipairs(MODULES) do
   for name, command in pairs(require(module)) do commands[name] = command end
 end
 
--- The request that is being served, and its job if it has one. The first answers the launch.
-local id, job = 0, function() return commands.describe() end
+-- The current request's id, and its continuation if it has one. Request 0 is the greeting that ends a launch.
+local id, continuation = 0, function() return commands.describe() end
 
 local function describe_error(problem)
   local described = type(problem) == "table" and problem or { message = tostring(problem) }
@@ -45,7 +46,7 @@ local function describe_error(problem)
 end
 
 local function reply(ok, value)
-  job = nil
+  continuation = nil
   local message = { frame = machine.frame, atStop = machine.at_stop }
   message.tapError, machine.tap_error = machine.tap_error and describe_error(machine.tap_error).message, nil
   if ok then message.value = value else message.error = describe_error(value) end
@@ -64,16 +65,16 @@ end
 
 -- Answers requests until one needs the machine to run.
 local function serve()
-  while not job do
+  while not continuation do
     local line = io.stdin:read("l")
     if line then
       local ok, result = try(dispatch, line)
-      if ok and type(result) == "function" then job = result else reply(ok, result) end
+      if ok and type(result) == "function" then continuation = result else reply(ok, result) end
     else
       -- The relay has gone, or wants MAME to exit. MAME writes its NVRAM only if it ends by itself.
-      require("one-shot.ending").avoid_crash()
+      require("shutdown").avoid_crash()
       manager.machine:exit()
-      job = function() end
+      continuation = function() end
     end
   end
 end
@@ -83,17 +84,17 @@ local is_serving = false
 emu.register_periodic(function()
   -- A command can make MAME call back, as video:frame_update() does, and that is not a frame.
   if machine.is_restarting or is_serving then return end
-  local event = machine.arrive()
+  local event = machine.on_callback()
   is_serving = true
   local ok, result = try(function()
-    stops.arrive(event)
-    return job(event)
+    stops.before_serving(event)
+    return continuation(event)
   end)
   if not ok or result ~= nil then reply(ok, result) end
   serve()
   is_serving = false
-  stops.leave(event)
+  stops.after_serving(event)
 end)
 
--- Either way the machine comes back before its first instruction.
+-- MAME must call back before the first instruction. A debugger stops there by itself.
 if not machine.has_debugger then emu.pause() end

@@ -1,4 +1,4 @@
--- What kind of input a field is. Its `type_class` cannot be asked, as that throws for an unused one.
+-- Tells what kind of input a field is. This avoids `type_class`, which throws for an unused field.
 local fields = {}
 
 local SWITCH_KINDS = { DIPSWITCH = "dipswitch", CONFIG = "config" }
@@ -8,7 +8,7 @@ function fields.token(field)
   return manager.machine.ioport:input_type_to_token(field.type, field.player)
 end
 
--- "dipswitch" or "config", or nil if it is not a switch.
+-- Returns "dipswitch" or "config", or nil if the field is not a switch.
 function fields.switch_kind(field)
   return SWITCH_KINDS[manager.machine.ioport:input_type_to_token(field.type, 0)]
 end

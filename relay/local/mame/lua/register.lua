@@ -1,4 +1,4 @@
--- The low 32 bits of a CPU's state entry, or its value if it is a floating-point register.
+-- Returns the low 32 bits of a CPU's state entry, or its value if it is a floating-point register.
 --
 -- For a 64-bit register whose top bit is set, MAME gives a rounded float or, in 0.289, an error.
 -- Its text is exact.

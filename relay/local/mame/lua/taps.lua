@@ -11,14 +11,14 @@ local installed = {}
 local first_error
 local muted = false
 
--- How many addresses a bus word spans, and the bits at each.
+-- Returns how many addresses a bus word spans, and how many bits each address holds.
 function taps.geometry(space)
   local span = math.max(1, (space.data_width // 8) << space.shift)
   return span, space.data_width // span
 end
 
 -- Gives, for the lanes `from` to `to` of a word and an access's mask, the first lane in use,
--- the number in use, and the shift and mask that extract them. Nothing if none is in use.
+-- the number in use, and the shift and mask that extract them. It gives nil if none is in use.
 local function lane_finder(space)
   local span, bits = taps.geometry(space)
   local is_big = space.endianness == "big"
@@ -54,7 +54,7 @@ local function read_again(space, word, mask)
   return data
 end
 
--- MAME 0.289 raises an error instead, before the callback is reached, which would end the run.
+-- For such a number MAME 0.289 raises an error before it reaches the callback, which would end the run.
 local function passes_wide_numbers()
   if not emu.bitmap_ind64 then return true end
   local bitmap = emu.bitmap_ind64(emu.palette(1), 1, 1)
@@ -103,7 +103,7 @@ function taps.install(space, access, first, last, callback)
   local tap = install(space, first & ~top, last | top, "romtab", on_access)
   local handle = {}
   installed[handle] = tap
-  -- Not from inside the tap's own callback.
+  -- This must not be called from inside the tap's own callback.
   function handle.remove()
     if installed[handle] then tap:remove() end
     installed[handle] = nil

@@ -1,4 +1,4 @@
--- `pcall` for code that calls MAME, which gives `true` and one result, or `false` and the error.
+-- A `pcall` for code that calls MAME. It returns `true` and one result, or `false` and the error.
 --
 -- Newer versions run callbacks as coroutines, where a C++ exception or a yield passes `pcall` and
 -- abandons the whole callback. Below a C function nothing can yield, and `pcall` then catches both.

@@ -1,4 +1,4 @@
-/** What a MAME leaves that is worth keeping, and whose it is. */
+/** Identifies the files that a MAME leaves behind, and the media that they belong to. */
 import { createHash, type Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
@@ -6,10 +6,10 @@ import { basename, join } from "node:path";
 import { resolvePath } from "../../files/paths.ts";
 import type { Setup } from "../setup/setup.ts";
 
-/** Battery RAM and EEPROMs, DIP switches and other settings, and what was written to a hard disk. */
+/** These hold battery RAM and EEPROMs, DIP switches and other settings, and what was written to a hard disk. */
 export const KEPT_FOLDERS = ["nvram", "cfg", "diff"];
 export const NO_FILES = "";
-/** Other media are too large to read at each launch, or change as the game runs. */
+/** Only media in these slots are hashed. Others are too large to read at each launch, or change during play. */
 const ROM_SLOT = /^(cart|p?rom|quik|quickload)/;
 
 async function addFile(hash: Hash, path: string): Promise<void> {
@@ -20,12 +20,12 @@ async function isFile(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isFile() ?? false;
 }
 
-/** MAME writes settings files for every system. Only one with a changed switch or input is anyone's work. */
+/** MAME writes a settings file for every system, but it matters only if a switch or an input was changed. */
 async function isWorthKeeping(folder: string, path: string): Promise<boolean> {
   return (await isFile(path)) && (folder !== "cfg" || (await readFile(path, "utf8")).includes("<port "));
 }
 
-/** Of the files worth keeping in a folder, or `NO_FILES`. */
+/** Hashes the files in a folder that are worth keeping. Returns `NO_FILES` if there are none. */
 export async function digestOf(directory: string): Promise<string> {
   const hash = createHash("sha1");
   let isEmpty = true;
@@ -40,7 +40,7 @@ export async function digestOf(directory: string): Promise<string> {
   return isEmpty ? NO_FILES : hash.digest("hex");
 }
 
-/** A cartridge is told by its content, and by its file's name, under which MAME keeps its battery. */
+/** A cartridge is identified by its content, and by its file name because MAME names its battery file after that. */
 export async function describeMedia({ media, cwd }: Setup): Promise<{ mediaKey: string; media: string }> {
   const hash = createHash("sha1");
   const places: string[] = [];

@@ -20,7 +20,7 @@ export const traceCchipSuperman = mameTool(
   { ...traceArguments, ranges: traceArguments.ranges.optional().describe("In place of the C-Chip's") },
   async (context, { ranges, trackReads, ...args }) => {
     const system = args.system?.trim() || "superman";
-    // Its clones have the same board.
+    // Superman's clones have the same board.
     if (!/^superman/i.test(system) && !(ranges && trackReads)) {
       throw new CallError(
         `These addresses are Superman's. For ${quote(system)}, give "ranges" and "trackReads", or call trace_memory_access.`,

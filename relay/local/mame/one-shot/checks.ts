@@ -12,7 +12,7 @@ import { defaultRomFolder } from "../setup/search-paths.ts";
 import type { Setup } from "../setup/setup.ts";
 import { logPath, timeoutSec } from "./fields.ts";
 import { runJob } from "./job.ts";
-import { runMame, verdict } from "./run.ts";
+import { okOrError, runMame } from "./run.ts";
 
 export const ping: MameTool = {
   name: "ping",
@@ -22,7 +22,7 @@ export const ping: MameTool = {
   ops: {
     [ONLY_OP]: {
       args: z.looseObject({ echo: z.unknown().optional().describe("Any value") }),
-      run: (_, args: Record<string, unknown>) => ({ pong: true, echo: args.echo ?? args }),
+      run: (_, args) => ({ pong: true, echo: args.echo ?? args }),
     },
   },
 };
@@ -86,7 +86,7 @@ export const auditRomset = mameTool(
     const { fields, error } = await runMame(context, setup, ["-verifyroms"], args.timeoutSec ?? 60);
     const isBad = /^romset .* is bad/m.test(fields.stdoutTail);
     const bad = `The ROM set "${setup.system}" has wrong or missing files, which "stdoutTail" names. Replace them with those for this version of MAME.`;
-    return { ...fields, ...verdict(error && isBad ? bad : error) };
+    return { ...fields, ...okOrError(error && isBad ? bad : error) };
   },
 );
 
@@ -107,19 +107,13 @@ export const getIoports = mameTool(
   async (context, args) => {
     const { fields, result, error } = await runJob<{ fields: { port: string; field: string }[] }>(
       context,
-      resolveSetup(context, args),
-      {
-        script: "ioports",
-        frames: 0,
-        logPath: args.logPath,
-        overwrite: args.overwrite,
-        timeoutSec: args.timeoutSec ?? 30,
-      },
+      { ...args, timeoutSec: args.timeoutSec ?? 30 },
+      { script: "ioports", frames: 0 },
     );
     const inputs = result?.fields.map(({ port, field }) => ({ port, field })) ?? [];
-    // A page holds as many as fit, which is all of an arcade machine's.
+    // A page holds as many inputs as fit in a result, which is enough for all of an arcade machine's.
     const take = (skip: number) => inputs.slice(skip, skip + (args.limit ?? inputs.length));
     const { items, position } = pageFrom(inputs.length, take, args);
-    return { ...fields, fields: items, ...position, ...verdict(error) };
+    return { ...fields, fields: items, ...position, ...okOrError(error) };
   },
 );

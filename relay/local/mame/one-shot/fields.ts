@@ -5,12 +5,10 @@ import { CallError } from "../../../../worker/base/errors.ts";
 import { overwrite } from "../declare/files.ts";
 import { machineArguments } from "../setup/resolve.ts";
 
-/** Two days of emulated time. */
+/** This is about two days of emulated time. */
 export const MAX_FRAMES = 10_000_000;
 
-export const busAddress = integer(0, 0xffffffff);
-
-/** It goes on one line of a log. */
+/** A label is written on one line of a log. */
 export const label = z
   .string()
   .min(1)
@@ -34,7 +32,7 @@ const inputArguments = {
     .describe("Sets a field of get_ioports once that many frames have run: 1 holds a button, 0 releases it"),
 };
 
-/** For the tools that tap a CPU while the machine runs from power-on. */
+/** The arguments of the tools that watch a CPU's accesses while the machine runs from power-on. */
 export const tapArguments = {
   ...inputArguments,
   device: label.default(":maincpu").describe('The CPU. Default ":maincpu"'),

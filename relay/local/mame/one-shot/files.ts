@@ -41,7 +41,7 @@ export function chooseLogPath({ cwd }: Setup, stem: string, given?: string): str
   return path;
 }
 
-/** The entry module and those that it requires, so that the script runs with no other Lua file. */
+/** Joins the entry module and those that it requires, so that the script runs with no other Lua file. */
 async function bundle(luaDirectory: string, entry: string): Promise<string> {
   const modules = new Set([entry]);
   const sources: string[] = [];

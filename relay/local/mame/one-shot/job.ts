@@ -1,23 +1,23 @@
-/** A run of one of our own scripts. The other half is lua/one-shot/job.lua. */
+/** A job is one run of a built-in Lua script, in a MAME of its own. Its Lua side is lua/one-shot/job.lua. */
 import { readFile, rm } from "node:fs/promises";
 import { CallError, unknownName } from "../../../../worker/base/errors.ts";
 import { gateOf } from "../declare/files.ts";
 import type { MameContext } from "../declare/tool.ts";
 import { checkSetup } from "../setup/checks.ts";
+import { type MachineArguments, resolveSetup } from "../setup/resolve.ts";
 import type { Setup } from "../setup/setup.ts";
 import { chooseLogPath, claimStem, writeScript } from "./files.ts";
-import { type Run, runScript, secondsFor } from "./run.ts";
+import { runScript, secondsFor } from "./run.ts";
 
 export interface Job {
   script: "ioports" | "trace" | "leaf";
-  /** In the files' names. Default: `script`. */
+  /** Goes into the names of the job's files. It defaults to `script`. */
   kind?: string;
   frames: number;
   parameters?: object;
-  logPath?: string;
-  overwrite?: boolean | undefined;
-  timeoutSec?: number;
 }
+
+type JobArguments = MachineArguments & { logPath?: string; overwrite?: boolean; timeoutSec?: number };
 
 interface Report<Result> {
   frames: number;
@@ -28,9 +28,9 @@ interface Report<Result> {
   secondsNeeded?: number;
 }
 
-export async function writeJob({ luaDirectory }: MameContext, setup: Setup, job: Job) {
+export async function writeJob({ luaDirectory }: MameContext, setup: Setup, job: Job, givenLogPath?: string) {
   const stem = await claimStem(setup, job.kind ?? job.script);
-  const logPath = chooseLogPath(setup, stem, job.logPath);
+  const logPath = chooseLogPath(setup, stem, givenLogPath);
   const parameters = { ...job.parameters, frames: job.frames, logPath };
   return { scriptPath: await writeScript(luaDirectory, job.script, stem, parameters), logPath };
 }
@@ -51,21 +51,22 @@ function whyUnfinished(report: Report<unknown> | undefined, { frames }: Job): st
   return `The machine stopped after ${report.frames} of ${frames} frames. The log holds what it did until then; ask for fewer frames.`;
 }
 
-export async function runJob<Result>(context: MameContext, setup: Setup, job: Job) {
+export async function runJob<Result>(context: MameContext, args: JobArguments, job: Job) {
+  const setup = resolveSetup(context, args);
   checkSetup(setup);
-  const paths = await writeJob(context, setup, job);
-  const attempt = async (seconds: number): Promise<[Run, Report<Result> | undefined]> => [
-    await runScript(context, setup, paths.scriptPath, seconds, job.timeoutSec),
-    await takeReport(paths.scriptPath),
-  ];
+  const paths = await writeJob(context, setup, job, args.logPath);
+  const attempt = async (seconds: number) => ({
+    run: await runScript(context, setup, paths.scriptPath, seconds, args.timeoutSec),
+    report: await takeReport<Result>(paths.scriptPath),
+  });
   const attempts = async () => {
     const first = await attempt(secondsFor(job.frames));
-    // The first limit assumes 60 frames a second, and the script says at once if the screen is too slow for it.
-    return first[1]?.secondsNeeded ? attempt(first[1].secondsNeeded) : first;
+    // The first limit assumes 60 frames a second. On a slower screen the script exits at once and asks for more.
+    return first.report?.secondsNeeded ? attempt(first.report.secondsNeeded) : first;
   };
-  const [run, report] = await (job.logPath === undefined
+  const { run, report } = await (args.logPath === undefined
     ? attempts()
-    : gateOf(context, job).lend(paths.logPath, attempts));
+    : gateOf(context, args).lend(paths.logPath, attempts));
   const refused = report?.refused;
   if (typeof refused === "string") throw new CallError(`${refused}. Check the arguments.`);
   if (refused) throw unknownName(refused.kind, refused.name, [...new Set(refused.choices)]);

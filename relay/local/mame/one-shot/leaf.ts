@@ -1,13 +1,14 @@
+/** Records test vectors for a leaf function, which here is one that reads a variable and writes it back. */
 import * as z from "zod";
 import { integer } from "../../../../worker/base/calls/fields.ts";
 import { CallError, quote } from "../../../../worker/base/errors.ts";
 import { hexDigits } from "../../../../worker/base/hex.ts";
+import { busAddress } from "../declare/fields.ts";
 import { withSynonym } from "../declare/synonyms.ts";
 import { mameTool } from "../declare/tool.ts";
-import { resolveSetup } from "../setup/resolve.ts";
-import { busAddress, inputParameters, label, MAX_FRAMES, tapArguments } from "./fields.ts";
+import { inputParameters, label, MAX_FRAMES, tapArguments } from "./fields.ts";
 import { runJob } from "./job.ts";
-import { verdict } from "./run.ts";
+import { okOrError } from "./run.ts";
 
 const MAX_INPUTS = 65_536;
 
@@ -76,26 +77,19 @@ const captureLeaf = mameTool(
     const inputs = args.inputs.map((input) => Number(BigInt.asUintN(8 * width, BigInt(input))));
     const target = { entryPc, varAddress, width, regs };
     const sampling = { device, pcLow, pcHigh, flagsRegister, flagsMask };
-    const { fields, logExists, result, error } = await runJob<Captured>(
-      context,
-      resolveSetup(context, args),
-      {
-        script: "leaf",
-        kind: `leaf_${hexDigits(entryPc, 6)}`,
-        frames: frameCap,
-        parameters: { ...target, ...sampling, inputs, ...inputParameters(args, frameCap) },
-        logPath: args.logPath,
-        overwrite: args.overwrite,
-        timeoutSec: args.timeoutSec,
-      },
-    );
+    const { fields, logExists, result, error } = await runJob<Captured>(context, args, {
+      script: "leaf",
+      kind: `leaf_${hexDigits(entryPc, 6)}`,
+      frames: frameCap,
+      parameters: { ...target, ...sampling, inputs, ...inputParameters(args, frameCap) },
+    });
     const vectors = (result?.vectors ?? []).map(({ input, output, regs: values, ccr }) => ({
       input,
       output,
       regs: Object.fromEntries(regs.map((name, index) => [name, values[index]])),
       ccr,
     }));
-    const outcome = verdict(error ?? (result && whyIncomplete(result, inputs.length, frameCap)));
+    const outcome = okOrError(error ?? (result && whyIncomplete(result, inputs.length, frameCap)));
     const notes = result?.unknownRegisters.map(
       (name) => `The CPU has no register ${quote(name)}, so it reads as 0.`,
     );

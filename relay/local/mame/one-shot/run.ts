@@ -11,28 +11,11 @@ const MARGIN_SECONDS = 5;
 const START_UP_SECONDS = 30;
 const PROGRESS_MS = 2000;
 
-export interface Run {
-  /** What every one-shot tool returns. */
-  fields: {
-    command: string[];
-    cwd: string;
-    returnCode: number | null;
-    stdoutTail: string;
-    stderrTail: string;
-    stdoutTruncated?: true;
-    stderrTruncated?: true;
-  };
-  /** Its cause and fix, if the run failed. */
-  error: string | undefined;
-}
-
-/** Throws if MAME cannot start or runs out of time. */
-export async function runMame(
-  context: MameContext,
-  setup: Setup,
-  options: string[],
-  timeoutSec: number,
-): Promise<Run> {
+/**
+ * Returns the `fields` that every one-shot tool's result has, and an `error` with the cause and fix if the run failed.
+ * Throws if MAME cannot start or runs out of time.
+ */
+export async function runMame(context: MameContext, setup: Setup, options: string[], timeoutSec: number) {
   const program = await mameProgram(setup, options);
   let done = 0;
   const reporter = setInterval(() => {
@@ -47,7 +30,7 @@ export async function runMame(
     .finally(() => clearInterval(reporter));
   const error = explainFailure(setup, finished);
   if (finished.timedOut) throw new CallError(`${error} The limit, "timeoutSec", was ${timeoutSec}.`, 504);
-  const fields: Run["fields"] = {
+  const fields = {
     command: program.command,
     cwd: program.cwd,
     returnCode: exitCode(finished),
@@ -63,19 +46,18 @@ export function secondsFor(frames: number): number {
   return Math.floor(frames / 60) + MARGIN_SECONDS;
 }
 
-/** Until the script exits or `seconds` of emulated time have passed. */
+/** Runs MAME until the script exits or `seconds` of emulated time have passed. */
 export function runScript(
   context: MameContext,
   setup: Setup,
   script: string,
   seconds: number,
   timeoutSec = seconds + START_UP_SECONDS,
-): Promise<Run> {
+) {
   const options = ["-seconds_to_run", String(seconds), "-autoboot_delay", "0", "-autoboot_script", script];
   return runMame(context, setup, options, timeoutSec);
 }
 
-/** `error` is there only when `ok` is false. */
-export function verdict(error: string | undefined): { ok: boolean; error?: string } {
+export function okOrError(error: string | undefined): { ok: boolean; error?: string } {
   return error === undefined ? { ok: true } : { ok: false, error };
 }

@@ -7,15 +7,15 @@ import { integer, path } from "../../../../worker/base/calls/fields.ts";
 import { CallError } from "../../../../worker/base/errors.ts";
 import { findFile } from "../../files/disk-file.ts";
 import { resolvePath } from "../../files/paths.ts";
+import { maxCharacters } from "../declare/fields.ts";
 import { gateOf, overwrite } from "../declare/files.ts";
-import { maxCharacters } from "../declare/result-size.ts";
 import { type MameContext, mameTool } from "../declare/tool.ts";
 import { checkSetup } from "../setup/checks.ts";
 import { machineArguments, resolveSetup } from "../setup/resolve.ts";
 import type { Setup } from "../setup/setup.ts";
 import { MAX_FRAMES, timeoutSec } from "./fields.ts";
 import { claimStem, writeScript } from "./files.ts";
-import { runScript, secondsFor, verdict } from "./run.ts";
+import { okOrError, runScript, secondsFor } from "./run.ts";
 
 const MAX_BYTES_PER_CHARACTER = 4;
 
@@ -36,7 +36,7 @@ async function stampOf(file: string): Promise<string | undefined> {
   return (await findFile(file).catch(() => undefined))?.stamp;
 }
 
-/** `before` is the file's stamp from before the run. What an earlier run left is not this one's artifact. */
+/** `before` is the file's stamp from before the run, so that a file left by an earlier run does not count. */
 async function readArtifact(file: string, before: string | undefined, characters: number) {
   const size = await fileSize(file);
   if (size === undefined || (await stampOf(file)) === before)
@@ -62,7 +62,7 @@ async function runCallersScript(
 ) {
   const runner = await writeScript(context.luaDirectory, "runner", runnerStem, { scriptPath });
   const { fields, error } = await runScript(context, setup, runner, secondsFor(frames), timeoutSec);
-  return { ...fields, scriptPath, frames, ...verdict(error) };
+  return { ...fields, scriptPath, frames, ...okOrError(error) };
 }
 
 export const runLuaScript = mameTool(
@@ -78,12 +78,8 @@ export const runLuaScript = mameTool(
     const scriptPath = resolvePath(args.scriptPath, setup.cwd);
     if ((await fileSize(scriptPath)) === undefined)
       throw new CallError(`There is no script ${scriptPath}. Check "scriptPath".`, 404);
-    return runCallersScript(
-      context,
-      setup,
-      { scriptPath, runnerStem: await claimStem(setup, "runner") },
-      args,
-    );
+    const runnerStem = await claimStem(setup, "runner");
+    return runCallersScript(context, setup, { scriptPath, runnerStem }, args);
   },
 );
 

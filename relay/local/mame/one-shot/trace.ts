@@ -1,17 +1,21 @@
 import * as z from "zod";
 import { integer, record } from "../../../../worker/base/calls/fields.ts";
 import { CallError, quote } from "../../../../worker/base/errors.ts";
+import { busAddress } from "../declare/fields.ts";
 import { gateOf } from "../declare/files.ts";
 import { type MameContext, mameTool } from "../declare/tool.ts";
 import { resolveSetup } from "../setup/resolve.ts";
-import { busAddress, inputParameters, label, MAX_FRAMES, tapArguments } from "./fields.ts";
+import { inputParameters, label, MAX_FRAMES, tapArguments } from "./fields.ts";
 import { type Job, runJob, writeJob } from "./job.ts";
-import { verdict } from "./run.ts";
+import { okOrError } from "./run.ts";
 
 const MAX_TAPS = 256;
 
-/** How often each value was read, by its two uppercase hex digits. */
-type Tally = Record<string, number>;
+interface Traced {
+  uniqueAccesses: number;
+  /** For each tracked address, how often each value was read. A key is two uppercase hex digits. */
+  values: Record<string, number>[];
+}
 
 const range = record({ start: busAddress, end: busAddress, name: label.optional() }).refine(
   ({ start, end }) => end >= start,
@@ -51,28 +55,16 @@ export async function traceAccesses(
   );
   if (repeated) throw new CallError(`Two of "trackReads" are named ${quote(repeated.name)}. Rename one.`);
 
-  const setup = resolveSetup(context, args);
   const parameters = { ranges, trackReads, device, addressSpace, ...inputParameters(args, frames) };
-  const job: Job = {
-    script: "trace",
-    frames,
-    parameters,
-    logPath: args.logPath,
-    overwrite: args.overwrite,
-    timeoutSec: args.timeoutSec,
-  };
+  const job: Job = { script: "trace", frames, parameters };
   if (args.dryRun) {
-    const paths = await writeJob(context, setup, job);
-    // The script writes its log whenever someone runs it.
+    const paths = await writeJob(context, resolveSetup(context, args), job, args.logPath);
+    // The log's path is checked now, because the script writes there whenever someone runs it.
     await gateOf(context, args).lend(paths.logPath, async () => {});
     return { ok: true, dryRun: true, ...paths, frames, injectPreset };
   }
 
-  const { fields, logExists, result, error } = await runJob<{ uniqueAccesses: number; values: Tally[] }>(
-    context,
-    setup,
-    job,
-  );
+  const { fields, logExists, result, error } = await runJob<Traced>(context, args, job);
   const tracked = trackReads.map(
     ({ name, address }, index) => [name, { address, values: result?.values[index] ?? {} }] as const,
   );
@@ -84,7 +76,7 @@ export async function traceAccesses(
   const notes = trackReads
     .filter(({ address }) => !ranges.some(({ start, end }) => address >= start && address <= end))
     .map(({ name }) => `${quote(name)} is in none of the ranges, so its reads are not counted.`);
-  return { ...fields, frames, injectPreset, ...verdict(error), trace, ...(notes.length > 0 && { notes }) };
+  return { ...fields, frames, injectPreset, ...okOrError(error), trace, ...(notes.length > 0 && { notes }) };
 }
 
 export const traceMemoryAccess = mameTool(

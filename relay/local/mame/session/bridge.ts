@@ -22,14 +22,14 @@ export class Bridge {
   /** Where the machine stood at the last reply. */
   frame = 0;
   atStop = false;
-  /** What a caller's own tap has raised, until a call's result has told of it. */
+  /** An error that a caller's own tap has raised. It is kept until a result reports it. */
   tapError: string | undefined;
-  /** Settles when MAME has gone, with what to tell a caller. */
+  /** Resolves when MAME has exited, with the error that callers should get. */
   readonly ended: Promise<CallError>;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #queue = new Queue();
   readonly #output = { stdout: "", stderr: "" };
-  /** Of the request under way. The greeting's is 0. */
+  /** The id of the current request. The greeting has id 0. */
   #id = 0;
   #waiting: ((reply: Reply | CallError) => void) | undefined;
   #cause: CallError | undefined;
@@ -37,7 +37,7 @@ export class Bridge {
   constructor(program: Program, explainExit: (finished: Finished) => CallError) {
     this.#child = startProgram({ ...program, command: ignoringSigpipe(program.command) });
     this.#child.stderr.setEncoding("utf8").on("data", (text) => this.#keep("stderr", text));
-    createInterface({ input: this.#child.stdout }).on("line", (line) => this.#hear(line));
+    createInterface({ input: this.#child.stdout }).on("line", (line) => this.#onLine(line));
     this.#child.on("error", (error) => {
       this.#cause ??= new CallError(`Cannot start ${program.command[0]}: ${error.message}. Check "mameExe".`);
     });
@@ -54,7 +54,7 @@ export class Bridge {
     return this.#child.pid;
   }
 
-  /** What the bridge says unasked once it is up. */
+  /** Waits for the reply that the Lua script sends by itself once MAME has started. */
   greeting<Value>(seconds: number): Promise<Value> {
     const late = `MAME did not start within ${seconds} s. Raise "bootWait", or check that "mameExe" is MAME.`;
     return this.#queue.run(() => this.#reply<Value>(seconds, late));
@@ -68,14 +68,14 @@ export class Bridge {
     });
   }
 
-  /** `cause` is what calls under way, and later ones, fail with. */
+  /** Kills MAME. Current and later requests fail with `cause`. */
   async end(cause: CallError): Promise<void> {
     this.#cause ??= cause;
     killProgram(this.#child);
     await this.ended;
   }
 
-  /** As `end`, but MAME exits by itself and so writes its NVRAM. It sees what it would if the relay had died. */
+  /** Like `end`, but closes MAME's pipes as a dead relay would, so that it exits by itself and writes its NVRAM. */
   async close(cause: CallError): Promise<void> {
     this.#cause ??= cause;
     this.#child.stdin.end();
@@ -101,7 +101,7 @@ export class Bridge {
     throw "kind" in error ? unknownName(error.kind, error.name, error.known) : new CallError(error.message);
   }
 
-  #hear(line: string): void {
+  #onLine(line: string): void {
     const start = `${MARKER}${this.#id} `;
     const at = line.indexOf(start);
     if (at < 0) this.#keep("stdout", `${line}\n`);

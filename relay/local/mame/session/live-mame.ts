@@ -3,53 +3,56 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CallError } from "../../../../worker/base/errors.ts";
 import { Queue } from "../../../../worker/base/queue.ts";
+import { colour } from "../../../../worker/formats/pictures/drawing.ts";
 import type { Picture } from "../../../../worker/formats/pictures/picture.ts";
 import type { LiveNvram, NvramAtEnd } from "../nvram/live-nvram.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Bridge } from "./bridge.ts";
-import type { ShowableMame } from "./showable.ts";
 
 /** A call that arrives while the machine runs freely waits for this long at most, and one frame. */
 const FREE_SLICE_MS = 5;
-/** Real time does not hurry to make up for a longer hold-up than this. */
-const MOST_LAG_MS = 100;
+/** Real-time play catches up on a delay of this long at most. */
+const MAX_LAG_MS = 100;
 
 export interface Description {
   system: string;
   title: string;
   frameSeconds: number;
+  /** The display's width over its height, after rotation. */
   aspect: number;
-  inputs: ShowableMame["inputs"];
+  /** The digital inputs, by the names that `mame_send_input` takes. `type` is MAME's token, such as "COIN1". */
+  inputs: { name: string; type: string }[];
 }
 
-export interface Launch {
+interface Launch {
   session: string;
   setup: Setup;
   stateDirectory: string;
-  /** This MAME's alone, inside the work directory, and removed when it ends. */
+  /** A folder in the work directory that only this MAME uses. It is removed when the MAME ends. */
   scratch: string;
   debug: boolean;
   nvram: LiveNvram | undefined;
 }
 
+/** The result of a short burst of frames. MAME reads no request while it runs, so long runs are cut into slices. */
 export interface Slice {
   ran: number;
-  /** By a breakpoint or watchpoint, or by Lua that called `emu.pause()`. */
+  /** Set if a breakpoint or watchpoint, or Lua that called `emu.pause()`, ended the slice early. */
   stopped?: "debugger" | "pause";
 }
 
 type Pace = "paused" | "unthrottled" | "realTime";
 
-/** One MAME that stays up between calls. */
-export class LiveMame implements ShowableMame {
+/** One MAME that stays up between calls. Only `call` waits for an agent's call to end, so the page avoids it. */
+export class LiveMame {
   readonly session: string;
   readonly system: string;
   readonly title: string;
   readonly aspect: number;
-  readonly inputs: ShowableMame["inputs"];
+  readonly inputs: Description["inputs"];
   /** Settles once MAME and its scratch directory have gone. */
   readonly ended: Promise<CallError>;
-  /** Set by then, if MAME changed its NVRAM. */
+  /** Set by the time that `ended` settles, if MAME changed its NVRAM. */
   keptNvram: NvramAtEnd | undefined;
   lastCalled = performance.now();
   /** Whether a call is running frames. */
@@ -86,7 +89,7 @@ export class LiveMame implements ShowableMame {
     return this.#pace !== "paused";
   }
 
-  /** One command of `lua/live/`. It goes in between the slices of whatever is running. */
+  /** Sends one command to `lua/live/`. If the machine is running, it is served between two slices. */
   async request<Value = unknown>(command: string, params: object = {}, seconds?: number): Promise<Value> {
     if (this.#stopCause) throw this.#stopCause;
     const before = this.frame;
@@ -111,10 +114,6 @@ export class LiveMame implements ShowableMame {
     if (this.isRunning && !this.#isLooping) void this.#runFreely();
   }
 
-  async play(): Promise<void> {
-    this.setPace("realTime");
-  }
-
   async pause(): Promise<void> {
     this.setPace("paused");
     // Lets a slice that is under way end, so that `frame` is final.
@@ -132,10 +131,8 @@ export class LiveMame implements ShowableMame {
       const size = await this.request<{ width: number; height: number; isDrawn: boolean }>("picture", {
         path,
       });
-      const pixels = new Uint32Array(new Uint8Array(await readFile(path)).buffer).map(
-        (argb) => 0xff000000 | ((argb & 0xff) << 16) | (argb & 0xff00) | ((argb >> 16) & 0xff),
-      );
-      return { ...size, pixels };
+      const argb = new Uint32Array(new Uint8Array(await readFile(path)).buffer);
+      return { ...size, pixels: argb.map((pixel) => colour(pixel & 0xffffff)) };
     });
   }
 
@@ -158,7 +155,7 @@ export class LiveMame implements ShowableMame {
       while (this.isRunning) {
         await this.#calls.run(() => this.#freeSlice());
         if (this.#pace !== "realTime") continue;
-        due = Math.max(due + this.#frameMs, performance.now() - MOST_LAG_MS);
+        due = Math.max(due + this.#frameMs, performance.now() - MAX_LAG_MS);
         await sleep(due - performance.now());
       }
     } catch {

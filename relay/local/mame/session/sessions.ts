@@ -1,12 +1,17 @@
 import { CallError } from "../../../../worker/base/errors.ts";
 import { KeyedQueue } from "../../../../worker/base/queue.ts";
 import type { LiveMame } from "./live-mame.ts";
-import type { LiveListener } from "./showable.ts";
 
 const MAX_LIVE = 8;
-const REMEMBERED_ENDS = 100;
+const MAX_EXIT_CAUSES = 100;
 
-export interface LiveOptions {
+export interface LiveListener {
+  /** The MAME was launched, ran frames, loaded a state, paused or resumed. This is called often, so it must be cheap. */
+  changed(mame: LiveMame): void;
+  ended(mame: LiveMame): void;
+}
+
+interface LiveOptions {
   listener: LiveListener;
   /** A running MAME that nobody has called for this long is paused. */
   idleMs: number;
@@ -19,8 +24,8 @@ type Starter = (idleMs: number, signal: AbortSignal) => Promise<LiveMame>;
 /** Each session's live MAME. */
 export class LiveSessions {
   readonly #live = new Map<string, LiveMame>();
-  /** Why a session's MAME ended unasked. */
-  readonly #ends = new Map<string, CallError>();
+  /** For each session whose MAME ended unexpectedly, the error that its next call gets. */
+  readonly #exitCauses = new Map<string, CallError>();
   readonly #starting = new Set<string>();
   readonly #changes = new KeyedQueue();
   readonly #closing = new AbortController();
@@ -34,7 +39,10 @@ export class LiveSessions {
   require(session: string): LiveMame {
     const mame = this.find(session);
     if (!mame)
-      throw this.#ends.get(session) ?? new CallError("No live MAME is running. Call mame_launch first.", 409);
+      throw (
+        this.#exitCauses.get(session) ??
+        new CallError("No live MAME is running. Call mame_launch first.", 409)
+      );
     mame.lastCalled = performance.now();
     return mame;
   }
@@ -54,7 +62,7 @@ export class LiveSessions {
         const mame = await this.#replace(session, () => start(idleMs, this.#closing.signal));
         this.#live.set(session, mame);
         mame.onChange = () => this.find(session) === mame && listener.changed(mame);
-        void mame.ended.then((cause) => this.#lost(mame, cause));
+        void mame.ended.then((cause) => this.#onExit(mame, cause));
         listener.changed(mame);
         return mame;
       } finally {
@@ -85,7 +93,7 @@ export class LiveSessions {
 
   async #remove(session: string, why?: string): Promise<LiveMame | undefined> {
     const mame = this.find(session);
-    this.#ends.delete(session);
+    this.#exitCauses.delete(session);
     if (!mame) return undefined;
     this.#live.delete(session);
     await mame.stop(why);
@@ -93,11 +101,12 @@ export class LiveSessions {
     return mame;
   }
 
-  #lost(mame: LiveMame, cause: CallError): void {
+  #onExit(mame: LiveMame, cause: CallError): void {
     if (this.find(mame.session) !== mame) return;
     this.#live.delete(mame.session);
-    this.#ends.set(mame.session, new CallError(`No live MAME is running. ${cause.message}`, 409));
-    for (const session of [...this.#ends.keys()].slice(0, -REMEMBERED_ENDS)) this.#ends.delete(session);
+    this.#exitCauses.set(mame.session, new CallError(`No live MAME is running. ${cause.message}`, 409));
+    for (const session of [...this.#exitCauses.keys()].slice(0, -MAX_EXIT_CAUSES))
+      this.#exitCauses.delete(session);
     this.options.listener.ended(mame);
   }
 }

@@ -23,7 +23,7 @@ function canHoldFiles(path: string): boolean {
   }
 }
 
-function spellingProblem(folder: string, argument: string): string | undefined {
+function punctuationProblem(folder: string, argument: string): string | undefined {
   if (!/;|\$[\w{]/.test(folder)) return undefined;
   return `MAME reads ";" in a path as a separator and "$" as a variable, so it cannot use ${folder}. Give another "${argument}".`;
 }
@@ -34,23 +34,17 @@ export function systemProblem(system: string | undefined): string | undefined {
   return `${quote(system)} is not a system's short name, which has only letters, digits and "_", such as "pacman". \`mame -listfull\` lists them.`;
 }
 
-/** All that keeps MAME from starting, each with its fix. */
-export function setupProblems({
-  mameExe,
-  executable,
-  system,
-  romFolders = [],
-  cwd,
-  workdir,
-}: Setup): string[] {
+/** Lists every problem that keeps MAME from starting, each with its fix. */
+export function setupProblems(setup: Setup): string[] {
+  const { mameExe, executable, system, romFolders = [], cwd, workdir } = setup;
   return [
     !executable &&
       `MAME was not found as ${quote(mameExe)}. Install it (Debian: apt-get install mame; macOS: brew install mame), or give its path as "mameExe" or MAME_EXE.`,
     systemProblem(system),
     !isFolder(cwd) && `There is no folder ${cwd}. Check "cwd" and MAME_CWD.`,
     !canHoldFiles(workdir) && `No folder can be written at ${workdir}. Give another "workdir".`,
-    spellingProblem(workdir, "workdir"),
-    ...romFolders.filter(isFolder).map((folder) => spellingProblem(folder, "rompath")),
+    punctuationProblem(workdir, "workdir"),
+    ...romFolders.filter(isFolder).map((folder) => punctuationProblem(folder, "rompath")),
   ].filter((problem) => typeof problem === "string");
 }
 

@@ -20,7 +20,7 @@ const OUTPUT_FOLDERS = {
   share_directory: "share",
 };
 
-/** SDL, fontconfig and sound libraries keep files of their own. */
+/** Moves the home folder into the work directory, because SDL, fontconfig and sound libraries write files there. */
 function environment({ env, workdir }: Setup): NodeJS.ProcessEnv {
   const homes = ["CONFIG", "CACHE", "DATA", "STATE"].map((kind) => [
     `XDG_${kind}_HOME`,
@@ -37,7 +37,7 @@ function environment({ env, workdir }: Setup): NodeJS.ProcessEnv {
 }
 
 /**
- * A headless, unthrottled MAME that writes only in the work directory, which this makes.
+ * Makes the work directory, and returns the command for a headless, unthrottled MAME that writes only there.
  * `options` come last, so they can replace a folder. Throws if MAME, the system or a medium is missing.
  */
 export async function mameProgram(setup: Setup, options: string[]): Promise<Program> {
@@ -48,16 +48,8 @@ export async function mameProgram(setup: Setup, options: string[]): Promise<Prog
   const folders = Object.entries(OUTPUT_FOLDERS)
     .filter(([option]) => !options.includes(`-${option}`))
     .flatMap(([option, folder]) => [`-${option}`, join(setup.workdir, folder)]);
-  const command = [
-    setup.executable,
-    setup.system,
-    ...searched,
-    ...media.options,
-    ...HEADLESS,
-    ...folders,
-    ...options,
-  ];
-  return { command, cwd: setup.cwd, env: environment(setup) };
+  const args = [setup.system, ...searched, ...media.options, ...HEADLESS, ...folders, ...options];
+  return { command: [setup.executable, ...args], cwd: setup.cwd, env: environment(setup) };
 }
 
 /** MAME writes its NVRAM only as it exits. One that takes longer than this to do so is stuck, and is killed. */

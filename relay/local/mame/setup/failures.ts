@@ -7,6 +7,7 @@ const MAX_NAMED = 8;
 const MAX_DETAIL = 1500;
 const EXIT_CODES = { missingFiles: 2, fatal: 3, device: 4 };
 const HARMLESS = /^(ALSA lib|error: XDG_RUNTIME_DIR|Warning: -video none|Average speed)|^\s*$/;
+const LUA_ERROR = /(?:\[LUA ERROR\]|Error (?:loading|running) autoboot script) ?(.*(?:\n(?!\[LUA).+)?)/;
 
 function captures(text: string, pattern: RegExp): string[] {
   return [...text.matchAll(pattern)].map((match) => match[1] ?? "");
@@ -52,18 +53,14 @@ function badMedia({ system, media }: Setup, output: string): string | undefined 
   return undefined;
 }
 
-function explainLuaError(message: string): string {
-  return `Lua error: ${cut(message.trim())}\nFix the script at that line.`;
-}
-
 function luaError(output: string): string | undefined {
-  const found = /(?:\[LUA ERROR\]|Error (?:loading|running) autoboot script) ?(.*(?:\n(?!\[LUA).+)?)/.exec(
-    output,
-  );
-  return found ? explainLuaError(found[1] ?? "") : undefined;
+  const message = LUA_ERROR.exec(output)?.[1];
+  return message === undefined
+    ? undefined
+    : `Lua error: ${cut(message.trim())}\nFix the script at that line.`;
 }
 
-/** MAME 0.251 often crashes on its way out of a fatal error. This is the code that it was leaving with. */
+/** MAME 0.251 often crashes while it exits after a fatal error. This returns the code that it meant to exit with. */
 export function exitCode({ code, stderr }: Finished): number | null {
   const fatal = /^Fatal error: .*/m.exec(stderr)?.[0];
   if (code !== null || fatal === undefined) return code;
@@ -71,7 +68,7 @@ export function exitCode({ code, stderr }: Finished): number | null {
   return /Device .* failed/.test(fatal) ? EXIT_CODES.device : EXIT_CODES.fatal;
 }
 
-/** Why a run of MAME failed. Undefined if it ended well. */
+/** Says why a run of MAME failed, or returns undefined if it succeeded. */
 export function explainFailure(setup: Setup, finished: Finished): string | undefined {
   const { stdout, stderr, timedOut } = finished;
   const code = exitCode(finished);

@@ -7,7 +7,7 @@ import { defaultRomFolder } from "./search-paths.ts";
 import type { Setup } from "./setup.ts";
 
 /** A set may need its parent, a BIOS or a device, so every archive in a ROM folder counts. */
-const SET = /\.(zip|7z|chd)$/i;
+const ARCHIVE = /\.(zip|7z|chd)$/i;
 
 /** The ROM sets and media that this process has given to MAME, which the gate must not replace. */
 export class LoadedSets {
@@ -31,7 +31,7 @@ export class LoadedSets {
       Promise.all([...folders].map((folder) => realpath(folder).catch(() => folder)));
     return (
       (await isAmong(file, this.#files)) ||
-      (SET.test(file.path) && (await real(this.#romFolders)).includes(dirname(file.path))) ||
+      (ARCHIVE.test(file.path) && (await real(this.#romFolders)).includes(dirname(file.path))) ||
       (await real(this.#setFolders)).some((folder) => isInside(folder, file.path))
     );
   }

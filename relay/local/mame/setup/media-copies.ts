@@ -9,7 +9,7 @@ import { naming } from "../../files/failures.ts";
 import { isInside, resolvePath } from "../../files/paths.ts";
 import type { Setup } from "./setup.ts";
 
-/** MAME only reads these, and a CD's image names other files beside it. */
+/** These media need no copy, as MAME only reads them. A CD's image also needs the files that lie beside it. */
 const READ_ONLY_SLOT =
   /^(cart|cartridge|cartp|cartridgepin|cdrm|cdrom|quik|quickload|dump|snapshot|p?rom(image)?|min|midiin|pic|picture|vid|vidfile)\d*$/i;
 
@@ -33,7 +33,7 @@ async function copyOf(path: string, workdir: string): Promise<string | undefined
   return copy;
 }
 
-/** By slot, for the media that MAME could change. */
+/** Copies the media that MAME could change, and returns the copies' paths by slot. */
 export async function copyWritableMedia({ media, cwd, workdir }: Setup): Promise<Record<string, string>> {
   const copies: Record<string, string> = {};
   for (const [slot, name] of Object.entries(media)) {

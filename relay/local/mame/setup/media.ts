@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
-import * as z from "zod";
 import { CallError, quote, unknownName } from "../../../../worker/base/errors.ts";
 import { resolvePath } from "../../files/paths.ts";
 
 /**
- * The kinds of slot in `mame -listmedia`, brief and in full. A slot becomes an option on the
+ * The short and long names of the slots in `mame -listmedia`. A slot becomes an option on the
  * command line, so any other word could be one of MAME's own options.
  */
 const SLOT_KINDS = `cart cartridge flop floppydisk hard harddisk cdrm cdrom cass cassette quik quickload
@@ -15,8 +14,6 @@ const SLOT_KINDS = `cart cartridge flop floppydisk hard harddisk cdrm cdrom cass
 
 /** An item of a software list: `smb`, `nes:smb` or `nes:smb:cart`. */
 const SOFTWARE_NAME = /^[a-z\d_]+(:[a-z\d_]+){0,2}$/;
-
-export const mediaArgument = z.record(z.string(), z.string().min(1).max(4096));
 
 export function mediaOptions(media: Record<string, string>, cwd: string) {
   let usesSoftwareList = false;

@@ -1,11 +1,11 @@
-/** Which MAME runs which system, and where: from a call's arguments, then MAME_* variables, then defaults. */
+/** Decides which MAME runs which system, and where. Arguments come first, then MAME_* variables, then defaults. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { resolvePath } from "../../files/paths.ts";
 import { isFolder } from "./checks.ts";
 import { findMame } from "./executable.ts";
-import { mediaArgument } from "./media.ts";
+
 import type { Setup } from "./setup.ts";
 
 const text = z
@@ -19,7 +19,10 @@ export const machineArguments = {
   rompath: text.optional().describe('ROM folders, with ";" between. Default: MAME_ROMPATH'),
   cwd: text.optional().describe("Where MAME runs and relative paths start. Default: MAME_CWD"),
   workdir: text.optional().describe("For all that MAME writes. Default: MAME_WORKDIR, or <cwd>/.mame_mcp"),
-  media: mediaArgument.optional().describe('Files by slot, such as {"cart": "game.nes"}'),
+  media: z
+    .record(z.string(), z.string().min(1).max(4096))
+    .optional()
+    .describe('Files by slot, such as {"cart": "game.nes"}'),
 };
 
 export type MachineArguments = z.output<z.ZodObject<typeof machineArguments>>;

@@ -5,7 +5,7 @@ import type { Setup } from "./setup.ts";
 
 const TIMEOUT_MS = 20_000;
 
-/** Searched ahead of the folders in mame.ini, when no "rompath" is set. */
+/** When no "rompath" is set, this folder is searched ahead of those in mame.ini. */
 export function defaultRomFolder({ workdir }: Setup): string {
   return join(workdir, "roms");
 }

@@ -1,20 +1,20 @@
-/** The code that is there, and the code that ran. */
+/** Disassembly, and the history of the instructions that ran. */
 import * as z from "zod";
-import { pageOf, paging } from "../../../../../worker/base/calls/paging.ts";
+import { pageAs, paging } from "../../../../../worker/base/calls/paging.ts";
 import { formatAddress } from "../../../../../worker/base/hex.ts";
-import { busAddress, device } from "../fields.ts";
+import { busAddress } from "../../declare/fields.ts";
+import { device, instructionCount } from "../fields.ts";
 import { liveOp } from "../live-tool.ts";
 import { Cpu, type Registers } from "./cpu.ts";
-import { count } from "./fields.ts";
 
 /** MAME's console, where the registers are kept, holds this many of the widest rows. */
-const MOST = 1000;
+const MAX_LINES = 1000;
 
 const NOT_RECORDED =
   'MAME itself keeps only the last 255 addresses. For registers, and more lines, call op "record" before running.';
 
 const disassemble = liveOp(
-  { address: busAddress.optional(), count: count(MOST, 16), device, ...paging },
+  { address: busAddress.optional(), count: instructionCount(MAX_LINES, 16), device, ...paging },
   async ({ mame }, args) => {
     const cpu = await Cpu.find(mame, args.device);
     const address = args.address ?? (await cpu.position()).pc;
@@ -23,15 +23,12 @@ const disassemble = liveOp(
       address,
       count: args.count,
     });
-    const { items, position } = pageOf(
-      lines.map(({ address, bytes, text }) => ({
-        address: formatAddress(address),
-        bytes: bytes.replaceAll(" ", "").toLowerCase(),
-        text,
-      })),
-      args,
-    );
-    return { device: cpu.tag, lines: items, ...position };
+    const listing = lines.map(({ address, bytes, text }) => ({
+      address: formatAddress(address),
+      bytes: bytes.replaceAll(" ", "").toLowerCase(),
+      text,
+    }));
+    return { device: cpu.tag, ...pageAs("lines", listing, args) };
   },
 );
 
@@ -46,7 +43,7 @@ const record = liveOp(
 
 const history = liveOp(
   {
-    count: count(MOST, 16),
+    count: instructionCount(MAX_LINES, 16),
     registers: z.array(z.string()).max(256).optional().describe("The registers to show. By default all"),
     device,
     ...paging,
@@ -58,19 +55,17 @@ const history = liveOp(
       rows: { pc: number; registers?: Registers }[];
       isRecorded: boolean;
     }>("debug_history", { count: args.count });
-    const texts = await cpu.texts(rows.map(({ pc }) => pc));
+    const texts = await cpu.disassembleAt(rows.map(({ pc }) => pc));
     const lines = rows.map(({ pc, registers }, index) => ({
       pc: formatAddress(pc),
       text: texts[index],
       registers:
         names && registers ? Object.fromEntries(names.map((name) => [name, registers[name]])) : registers,
     }));
-    const { items, position } = pageOf(lines, args);
     return {
       device: cpu.tag,
       frame: mame.frame,
-      lines: items,
-      ...position,
+      ...pageAs("lines", lines, args),
       ...(!isRecorded && { notes: [NOT_RECORDED] }),
     };
   },

@@ -2,14 +2,10 @@ import { join } from "node:path";
 import { CallError, unknownName } from "../../../../../worker/base/errors.ts";
 import { formatAddress } from "../../../../../worker/base/hex.ts";
 import type { LiveMame } from "../../session/live-mame.ts";
+import type { Span } from "../fields.ts";
 import { translateCondition } from "./expression.ts";
 
 export type Registers = Record<string, number>;
-
-export interface Span {
-  address: number;
-  length: number;
-}
 
 export interface Hit {
   id: number;
@@ -22,12 +18,12 @@ export interface Hit {
 
 export interface Position {
   device: string;
-  /** By the debugger, just before the instruction at `pc`. */
+  /** Whether the debugger has stopped this CPU, just before the instruction at `pc`. */
   isStopped: boolean;
   pc: number;
   registers: Registers;
   memory: string[];
-  /** What the debugger stopped for, on any CPU. */
+  /** The breakpoints and watchpoints that caused the stop, on any CPU. */
   hits: Hit[];
 }
 
@@ -57,7 +53,7 @@ export class Cpu {
     this.tag = description.device;
   }
 
-  /** `addressSpace` is the one that `checkSpan` goes by. */
+  /** `checkSpan` checks addresses against `addressSpace`. */
   static async find(mame: LiveMame, device: string, addressSpace = "program"): Promise<Cpu> {
     requireDebugger(mame);
     return new Cpu(mame, await mame.request<Description>("debug_describe", { device, addressSpace }));
@@ -72,8 +68,8 @@ export class Cpu {
     return this.request("debug_position", { memory });
   }
 
-  /** The instructions that are at these addresses now. */
-  texts(addresses: number[], device = this.tag): Promise<string[]> {
+  /** Disassembles the instruction that is now at each address. */
+  disassembleAt(addresses: number[], device = this.tag): Promise<string[]> {
     return this.request("debug_texts", { device, addresses });
   }
 
@@ -85,7 +81,7 @@ export class Cpu {
     );
   }
 
-  /** MAME's own spelling of the name. */
+  /** Returns a register's name as MAME spells it. */
   register(name: string): string {
     const { registers } = this.description;
     const found = registers.find((register) => register.toLowerCase() === name.toLowerCase());
@@ -93,14 +89,14 @@ export class Cpu {
     return found;
   }
 
-  /** `ofAccess` adds the names that a watchpoint has. */
-  expression(condition: string | undefined, ofAccess = false): string {
+  /** Translates a condition for MAME. A watchpoint's condition can also use `value` and `address`. */
+  expression(condition: string | undefined, isWatchpoint = false): string {
     if (condition === undefined) return "0x1";
     const { registers, endian } = this.description;
     const symbols = new Map(registers.map((name) => [name.toLowerCase(), name.toLowerCase()]));
     // The PC register runs ahead during an instruction.
     symbols.set("pc", "curpc");
-    if (ofAccess) symbols.set("value", "wpdata").set("address", "wpaddr");
+    if (isWatchpoint) symbols.set("value", "wpdata").set("address", "wpaddr");
     return translateCondition(condition, { endian, symbols });
   }
 }

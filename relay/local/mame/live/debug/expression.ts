@@ -1,5 +1,5 @@
 /**
- * Conditions, from the expression language of every tool to that of MAME's debugger. MAME's text is
+ * Translates a condition from romtab's expression language to that of MAME's debugger. MAME's text is
  * written afresh from the parsed tree, so nothing that a caller typed reaches its console.
  */
 import { CallError, quote } from "../../../../../worker/base/errors.ts";
@@ -10,9 +10,9 @@ import { VALUE_TYPES, type ValueType } from "../../../../../worker/base/memory/r
 const MAX_LENGTH = 3000;
 const READS: Record<number, string> = { 1: "b", 2: "w", 4: "d" };
 
-export interface Vocabulary {
+interface CpuInfo {
   endian: "little" | "big";
-  /** MAME's symbol for each name, which is in lower case. */
+  /** Maps each name, in lower case, to MAME's symbol for it. */
   symbols: Map<string, string>;
 }
 
@@ -25,16 +25,15 @@ const negatedIf = (test: string, a: string) => `(${a}*(0x1-0x2*${test}))`;
 const abs = (a: string) => negatedIf(negative(a), a);
 const low32 = (a: string) => `(${a}&0xffffffff)`;
 
-function weigh(parts: string[], base: number): string {
+/** The most significant digit comes first. */
+function joinDigits(parts: string[], base: number): string {
   return `(${parts.map((part, index) => `${part}*${literal(base ** (parts.length - 1 - index))}`).join("+")})`;
 }
 
-function decimal(a: string, digits: number): string {
+function fromBcd(a: string, digits: number): string {
   const shifts = Array.from({ length: digits }, (_, index) => 4 * (digits - 1 - index));
-  return weigh(
-    shifts.map((shift) => `((${a}>>${literal(shift)})&0xf)`),
-    10,
-  );
+  const nibbles = shifts.map((shift) => `((${a}>>${literal(shift)})&0xf)`);
+  return joinDigits(nibbles, 10);
 }
 
 function binary(operator: string, a: string, b: string): string {
@@ -54,26 +53,26 @@ function unary(operator: string, a: string): string {
 
 function call(name: string, a: string, b: string): string {
   if (name === "abs") return abs(a);
-  if (name === "bcd") return decimal(a, 8);
+  if (name === "bcd") return fromBcd(a, 8);
   if (name === "min" || name === "max") return flip(`${name}(${flip(a)},${flip(b)})`);
   throw new CallError(
     `${name}() compares frames, so a breakpoint cannot use it. Add one "on": "write" instead.`,
   );
 }
 
-function read({ size, format }: ValueType, address: string, endian: Vocabulary["endian"]): string {
+function read({ size, format }: ValueType, address: string, endian: CpuInfo["endian"]): string {
   const bytes = Array.from({ length: size }, (_, index) => `(b@(${address}+${literal(index)}))`);
-  if (format === "digits") return weigh(bytes, 10);
+  if (format === "digits") return joinDigits(bytes, 10);
   if (endian === "little") bytes.reverse();
-  const value = READS[size] ? `(${READS[size]}@(${address}))` : weigh(bytes, 256);
-  if (format === "bcd") return decimal(value, 2 * size);
+  const value = READS[size] ? `(${READS[size]}@(${address}))` : joinDigits(bytes, 256);
+  if (format === "bcd") return fromBcd(value, 2 * size);
   const sign = literal(256 ** size / 2);
   return format === "signed" ? `((${value}^${sign})-${sign})` : value;
 }
 
-function write(node: Node, vocabulary: Vocabulary): string {
+function translate(node: Node, cpu: CpuInfo): string {
   const child = (inner: unknown) => {
-    const text = write(inner as Node, vocabulary);
+    const text = translate(inner as Node, cpu);
     if (text.length <= MAX_LENGTH) return text;
     throw new CallError(
       "This condition is too long for MAME's debugger. Split it between several breakpoints.",
@@ -85,7 +84,7 @@ function write(node: Node, vocabulary: Vocabulary): string {
       if (Number.isSafeInteger(Number(node.value))) return literal(Number(node.value));
       throw new CallError(`${quote(node.raw)} is too large for a condition, or not a whole number.`);
     case "Identifier":
-      return vocabulary.symbols.get(node.name.toLowerCase()) as string;
+      return cpu.symbols.get(node.name.toLowerCase()) as string;
     case "UnaryExpression":
       return unary(node.operator, child(node.argument));
     case "BinaryExpression":
@@ -96,7 +95,7 @@ function write(node: Node, vocabulary: Vocabulary): string {
       return read(
         VALUE_TYPES[nameOf(node.object).toLowerCase()] as ValueType,
         child(node.property),
-        vocabulary.endian,
+        cpu.endian,
       );
     case "CallExpression":
       return call(nameOf(node.callee), child(node.arguments[0]), child(node.arguments.at(-1)));
@@ -105,12 +104,12 @@ function write(node: Node, vocabulary: Vocabulary): string {
   }
 }
 
-export function translateCondition(text: string, vocabulary: Vocabulary): string {
+export function translateCondition(text: string, cpu: CpuInfo): string {
   // Compiling refuses every name, operator and shape that is not part of the language.
   compileExpression(text, {
-    memory: () => ({ endian: vocabulary.endian, readByte: () => 0 }),
-    names: () => [...vocabulary.symbols.keys()],
-    lookup: (name) => (vocabulary.symbols.has(name.toLowerCase()) ? () => 0 : undefined),
+    memory: () => ({ endian: cpu.endian, readByte: () => 0 }),
+    names: () => [...cpu.symbols.keys()],
+    lookup: (name) => (cpu.symbols.has(name.toLowerCase()) ? () => 0 : undefined),
   });
-  return `(${write(parseExpression(text), vocabulary)}!=0x0)`;
+  return `(${translate(parseExpression(text), cpu)}!=0x0)`;
 }

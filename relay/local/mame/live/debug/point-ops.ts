@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { integer } from "../../../../../worker/base/calls/fields.ts";
-import { pageOf, paging } from "../../../../../worker/base/calls/paging.ts";
+import { pageAs, paging } from "../../../../../worker/base/calls/paging.ts";
 import { CallError, unknownName } from "../../../../../worker/base/errors.ts";
 import { formatAddress } from "../../../../../worker/base/hex.ts";
+import { busAddress } from "../../declare/fields.ts";
 import type { LiveMame } from "../../session/live-mame.ts";
-import { addressSpace, busAddress, device } from "../fields.ts";
+import { addressSpace, device } from "../fields.ts";
 import { liveOp } from "../live-tool.ts";
 import { Cpu, requireDebugger } from "./cpu.ts";
 
@@ -61,10 +62,9 @@ const add = liveOp(
   },
 );
 
-const list = liveOp(paging, async ({ mame }, args) => {
-  const { items, position } = pageOf((await listPoints(mame)).map(describe), args);
-  return { points: items, ...position };
-});
+const list = liveOp(paging, async ({ mame }, args) =>
+  pageAs("points", (await listPoints(mame)).map(describe), args),
+);
 
 const remove = liveOp(
   {

@@ -1,20 +1,20 @@
-/** Runs to one instruction, then notes the state on both sides of it and of those that follow. */
+/** Runs to an instruction, and records the state before it and after each step from there. */
 import * as z from "zod";
 import type { Answer } from "../../../../../worker/base/calls/declare.ts";
 import { integer, record } from "../../../../../worker/base/calls/fields.ts";
 import { CallError } from "../../../../../worker/base/errors.ts";
 import { formatAddress } from "../../../../../worker/base/hex.ts";
-import { busAddress, device, inputValue } from "../fields.ts";
+import { busAddress } from "../../declare/fields.ts";
+import { device, int32, maxFrames, type Span } from "../fields.ts";
 import type { LiveContext } from "../live-tool.ts";
-import { Cpu, type Span } from "./cpu.ts";
-import { DebugRun, type Ending, report } from "./debug-run.ts";
+import { Cpu } from "./cpu.ts";
+import { DebugRunner, describeStop, type StopReason } from "./debug-runner.ts";
 import { literal } from "./expression.ts";
-import { maxFrames } from "./fields.ts";
 
-/** So that the states before and after fit in one result. */
+/** The states before and after must fit in one result. */
 const MAX_MEMORY_BYTES = 1024;
 
-export const registerValues = z.record(z.string(), inputValue).default({});
+export const registerValues = z.record(z.string(), int32).default({});
 
 export const targetArguments = {
   targetPc: busAddress.describe("The instruction's address"),
@@ -31,10 +31,10 @@ export const targetArguments = {
 
 type Target = z.output<z.ZodObject<typeof targetArguments>> & { preStepRegs?: Record<string, number> };
 
-export interface Transcript {
-  /** The state at the target, then after each instruction. Empty if the target did not come. */
+interface StepTrace {
+  /** The state at the target, then after each instruction. It is empty if the target was not reached. */
   rows: Answer[];
-  /** `hit`, and why it stopped short if it did. */
+  /** Says whether the target was reached, and why the run ended early if it did. */
   outcome: Answer;
 }
 
@@ -45,7 +45,7 @@ function spansOf(cpu: Cpu, { memory }: Target): Span[] {
   throw new CallError(`"memory" can have ${MAX_MEMORY_BYTES} bytes in all. Read more with mame_read_memory.`);
 }
 
-function filterOf(cpu: Cpu, { targetPc, expectedRegs, expectedSp }: Target): string {
+function conditionOf(cpu: Cpu, { targetPc, expectedRegs, expectedSp }: Target): string {
   const expected = Object.entries(expectedRegs);
   if (expectedSp !== undefined) expected.push(["SP", expectedSp]);
   const tests = expected.map(
@@ -56,17 +56,17 @@ function filterOf(cpu: Cpu, { targetPc, expectedRegs, expectedSp }: Target): str
 
 async function reach(
   cpu: Cpu,
-  debugRun: DebugRun,
+  runner: DebugRunner,
   address: number,
   expression: string,
-): Promise<Ending | "target"> {
+): Promise<StopReason | "target"> {
   const isThere = async () =>
     (await cpu.position()).isStopped && cpu.request<boolean>("debug_holds", { expression });
   if (await isThere()) return "target";
   const id = await cpu.request<number>("debug_add", { on: "pc", address, expression });
   try {
-    const ending = await debugRun.resume();
-    return (await isThere()) ? "target" : ending;
+    const reason = await runner.resume();
+    return (await isThere()) ? "target" : reason;
   } finally {
     await cpu.request("debug_remove", { ids: [id] });
   }
@@ -74,7 +74,7 @@ async function reach(
 
 async function state(cpu: Cpu, spans: Span[]): Promise<Answer> {
   const { pc, registers, memory } = await cpu.position(spans);
-  const [instruction] = await cpu.texts([pc]);
+  const [instruction] = await cpu.disassembleAt([pc]);
   return {
     pc: formatAddress(pc),
     instruction,
@@ -83,37 +83,37 @@ async function state(cpu: Cpu, spans: Span[]): Promise<Answer> {
   };
 }
 
-export async function transcribe(
+export async function runToPc(
   context: LiveContext,
   target: Target,
   { fromReset, count }: { fromReset: boolean; count: number },
-): Promise<Transcript> {
+): Promise<StepTrace> {
   const cpu = await Cpu.find(context.mame, target.cpuTag);
   // Every argument is checked before the machine moves.
   cpu.checkSpan({ address: target.targetPc, length: 1 });
-  const [spans, filter] = [spansOf(cpu, target), filterOf(cpu, target)];
+  const [spans, condition] = [spansOf(cpu, target), conditionOf(cpu, target)];
   const changes = Object.entries(target.preStepRegs ?? {}).map(([name, value]) => ({
     name: cpu.register(name),
     value,
   }));
 
-  const debugRun = new DebugRun(context, cpu, target.maxFrames);
+  const runner = new DebugRunner(context, cpu, target.maxFrames);
   if (fromReset) await cpu.request("debug_reset");
   const rows: Answer[] = [];
-  let ending = await reach(cpu, debugRun, target.targetPc, filter);
-  const hit = ending === "target";
+  let reason = await reach(cpu, runner, target.targetPc, condition);
+  const hit = reason === "target";
   if (hit) {
     for (const change of changes) await cpu.request("set_register", change);
     rows.push(await state(cpu, spans));
   }
   while (hit && rows.length <= count) {
-    const moved = await debugRun.moves("step", 1);
-    ending = moved.ending;
-    if (moved.steps === 0) break;
+    const stepped = await runner.step("step", 1);
+    reason = stepped.reason;
+    if (stepped.steps === 0) break;
     rows.push(await state(cpu, spans));
   }
-  const outcome = { hit, frame: cpu.mame.frame, framesRun: debugRun.framesRun };
+  const outcome = { hit, frame: cpu.mame.frame, framesRun: runner.framesRun };
   if (rows.length > count) return { rows, outcome };
-  const { stopped, hit: stoppedBy, device, pc } = await report(cpu, ending as Ending);
+  const { stopped, hit: stoppedBy, device, pc } = await describeStop(cpu, reason as StopReason);
   return { rows, outcome: { ...outcome, stopped, stoppedBy: stoppedBy ?? undefined, device, pc } };
 }

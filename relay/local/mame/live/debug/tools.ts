@@ -1,34 +1,30 @@
 import type { MameTool } from "../../declare/tool.ts";
-import { device } from "../fields.ts";
-import { type LiveContext, liveOp } from "../live-tool.ts";
+import { device, instructionCount, maxFrames } from "../fields.ts";
+import { liveOp } from "../live-tool.ts";
 import { codeOps } from "./code-ops.ts";
 import { Cpu } from "./cpu.ts";
-import { DebugRun, type Move, report } from "./debug-run.ts";
-import { count, maxFrames } from "./fields.ts";
+import { DebugRunner, describeStop, type StepKind } from "./debug-runner.ts";
 import { pointOps } from "./point-ops.ts";
-import { rowsOp, transcriptTools } from "./transcript-tools.ts";
+import { rowsOp, runToPcTools } from "./run-to-pc-tools.ts";
 
-function moveOp(move: Move) {
-  return liveOp({ count: count(100_000, 1), maxFrames, device }, async (context: LiveContext, args) => {
+function stepOp(kind: StepKind) {
+  return liveOp({ count: instructionCount(100_000, 1), maxFrames, device }, async (context, args) => {
     const cpu = await Cpu.find(context.mame, args.device);
-    const debugRun = new DebugRun(context, cpu, args.maxFrames);
-    const { ending, steps } = await debugRun.moves(move, args.count);
-    return {
-      ...(await report(cpu, ending, steps === args.count ? move : undefined)),
-      steps,
-      framesRun: debugRun.framesRun,
-    };
+    const runner = new DebugRunner(context, cpu, args.maxFrames);
+    const { reason, steps } = await runner.step(kind, args.count);
+    const stop = await describeStop(cpu, reason, steps === args.count ? kind : undefined);
+    return { ...stop, steps, framesRun: runner.framesRun };
   });
 }
 
 const resume = liveOp({ maxFrames, device }, async (context, args) => {
   const cpu = await Cpu.find(context.mame, args.device);
-  const debugRun = new DebugRun(context, cpu, args.maxFrames);
-  return { ...(await report(cpu, await debugRun.resume())), framesRun: debugRun.framesRun };
+  const runner = new DebugRunner(context, cpu, args.maxFrames);
+  return { ...(await describeStop(cpu, await runner.resume())), framesRun: runner.framesRun };
 });
 
 const status = liveOp({ device }, async ({ mame }, args) =>
-  report(await Cpu.find(mame, args.device), mame.bridge.atStop ? "debugger" : undefined),
+  describeStop(await Cpu.find(mame, args.device), mame.bridge.atStop ? "debugger" : undefined),
 );
 
 const debug: MameTool = {
@@ -45,12 +41,12 @@ rows: further pages of mame_run_from_reset_until_pc_and_trace.`,
     ...pointOps,
     continue: resume,
     status,
-    step: moveOp("step"),
-    stepOver: moveOp("stepOver"),
-    stepOut: moveOp("stepOut"),
+    step: stepOp("step"),
+    stepOver: stepOp("stepOver"),
+    stepOut: stepOp("stepOut"),
     ...codeOps,
     rows: rowsOp,
   },
 };
 
-export const debugTools: MameTool[] = [debug, ...transcriptTools];
+export const debugTools: MameTool[] = [debug, ...runToPcTools];

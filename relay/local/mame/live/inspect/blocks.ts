@@ -1,15 +1,15 @@
-/** Regions, which hold ROMs, and shares, which are RAM with a name. */
+/** Lists and reads blocks of memory. MAME calls a block of ROM a region, and a named block of RAM a share. */
 import { hex } from "@scure/base";
 import * as z from "zod";
 import { exactlyOne, integer, path } from "../../../../../worker/base/calls/fields.ts";
-import { pageOf, paging } from "../../../../../worker/base/calls/paging.ts";
+import { pageAs, paging } from "../../../../../worker/base/calls/paging.ts";
 import { CallError, unknownName } from "../../../../../worker/base/errors.ts";
 import { filesOf, overwrite } from "../../declare/files.ts";
 import type { LiveMame } from "../../session/live-mame.ts";
 import { type LiveContext, liveOp } from "../live-tool.ts";
 
 const DEFAULT_BYTES = 256;
-/** As hex, these stay under the limit on a result. */
+/** This many bytes, written as hex, stay under the size limit of a result. */
 const PAGE_BYTES = 3072;
 const REQUEST_BYTES = 256 * 1024;
 
@@ -33,11 +33,8 @@ export const outputPath = path.describe("The file to write");
 export function findTagged<Item extends { tag: string }>(kind: string, tag: string, items: Item[]): Item {
   const found = items.find((item) => [tag, `:${tag}`].includes(item.tag));
   if (found) return found;
-  throw unknownName(
-    kind,
-    tag,
-    items.map((item) => item.tag),
-  );
+  const tags = items.map((item) => item.tag);
+  throw unknownName(kind, tag, tags);
 }
 
 export async function findBlock(
@@ -46,11 +43,8 @@ export async function findBlock(
 ): Promise<Block> {
   const given = exactlyOne({ region, share }, ["region", "share"]);
   const kind = `${given}s` as const;
-  const block = findTagged(
-    given,
-    region ?? share ?? "",
-    await mame.request<Block[]>("inspect_blocks", { kind }),
-  );
+  const blocks = await mame.request<Block[]>("inspect_blocks", { kind });
+  const block = findTagged(given, region ?? share ?? "", blocks);
   if (offset < block.size) return { ...block, kind };
   throw new CallError(`"offset" is ${offset}, but ${block.tag} has only ${block.size} bytes.`);
 }
@@ -71,10 +65,9 @@ export async function readBlock(
 }
 
 function listOp(kind: Kind) {
-  return liveOp(paging, async ({ mame }, args) => {
-    const { items, position } = pageOf(await mame.request<Block[]>("inspect_blocks", { kind }), args);
-    return { [kind]: items, ...position };
-  });
+  return liveOp(paging, async ({ mame }, args) =>
+    pageAs(kind, await mame.request("inspect_blocks", { kind }), args),
+  );
 }
 
 const read = liveOp(

@@ -1,5 +1,5 @@
 /** Devices and their address maps. */
-import { pageOf, paging } from "../../../../../worker/base/calls/paging.ts";
+import { pageAs, paging } from "../../../../../worker/base/calls/paging.ts";
 import { formatAddress } from "../../../../../worker/base/hex.ts";
 import { addressSpace, device } from "../fields.ts";
 import { liveOp } from "../live-tool.ts";
@@ -13,7 +13,7 @@ interface Entry {
   first: number;
   last: number;
   mirror: number;
-  /** The data lines that it is wired to, if not all. */
+  /** The data lines that the entry is wired to, if it does not use all of them. */
   lanes?: string;
   read: Handler;
   write: Handler;
@@ -46,17 +46,16 @@ function describeEntry({ first, last, mirror, read, write, ...backing }: Entry) 
   };
 }
 
-const devices = liveOp(paging, async ({ mame }, args) => {
-  const { items, position } = pageOf(await mame.request<object[]>("inspect_devices"), args);
-  return { devices: items, ...position };
-});
+const devices = liveOp(paging, async ({ mame }, args) =>
+  pageAs("devices", await mame.request("inspect_devices"), args),
+);
 
 const map = liveOp(
   { device, addressSpace, ...paging },
   async ({ mame }, { device, addressSpace, ...page }) => {
     const { mask, entries, ...bus } = await mame.request<AddressMap>("inspect_map", { device, addressSpace });
-    const { items, position } = pageOf(entries.map(describeEntry), page);
-    return { device, addressSpace, addressMask: formatAddress(mask), ...bus, entries: items, ...position };
+    const listed = pageAs("entries", entries.map(describeEntry), page);
+    return { device, addressSpace, addressMask: formatAddress(mask), ...bus, ...listed };
   },
 );
 

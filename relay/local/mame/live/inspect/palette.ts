@@ -2,19 +2,20 @@ import * as z from "zod";
 import { pageFrom, paging } from "../../../../../worker/base/calls/paging.ts";
 import { CallError } from "../../../../../worker/base/errors.ts";
 import { hexDigits } from "../../../../../worker/base/hex.ts";
+import { colour } from "../../../../../worker/formats/pictures/drawing.ts";
 import { encodePng } from "../../../../../worker/formats/pictures/png.ts";
 import { drawSheet } from "../../../../../worker/formats/pictures/tiles.ts";
 import type { LiveMame } from "../../session/live-mame.ts";
 import { liveOp } from "../live-tool.ts";
 import { findTagged } from "./blocks.ts";
 
-const ROW = 16;
-const PAGE = 512;
-/** Of a palette that is too large for one image. */
-const MOST_SWATCHES = 1 << 16;
+const MIN_COLUMNS = 16;
+const PAGE_COLOURS = 512;
+/** A larger palette does not fit in one image. */
+const MAX_SWATCHES = 1 << 16;
 const SWATCH_SHEET_SIDE = 1024;
 
-export interface Palette {
+interface Palette {
   tag: string;
   size: number;
 }
@@ -28,7 +29,7 @@ export async function findPalette(mame: LiveMame, tag?: string): Promise<Palette
   throw new CallError("This system has no palette device: its video hardware draws in RGB directly.", 404);
 }
 
-/** As 0xRRGGBB. */
+/** Returns each colour as 0xRRGGBB. */
 export function readColours(
   mame: LiveMame,
   { tag }: Palette,
@@ -38,18 +39,14 @@ export function readColours(
   return mame.request("inspect_colours", { tag, first, count });
 }
 
-export function toPixel(rgb: number): number {
-  return (0xff000000 | ((rgb & 0xff) << 16) | (rgb & 0xff00) | (rgb >> 16)) >>> 0;
-}
-
 function swatches(colours: number[]) {
-  let columns = ROW;
+  let columns = MIN_COLUMNS;
   while (colours.length > 2 * columns ** 2) columns *= 2;
   const cells = Math.max(columns, Math.ceil(colours.length / columns));
   const scale = Math.max(2, Math.min(16, Math.floor(SWATCH_SHEET_SIDE / cells) - 1));
   const sheet = drawSheet(
     colours.map((_, index) => ({ width: 1, height: 1, indices: [index] })),
-    colours.map(toPixel),
+    colours.map(colour),
     { columns, scale, gap: 1 },
   );
   return { image: { mimeType: "image/png", bytes: encodePng(sheet) }, columns };
@@ -61,9 +58,11 @@ export const paletteOp = liveOp(
     const palette = await findPalette(mame, tag);
     if (skip >= palette.size)
       throw new CallError(`"skip" is ${skip}, but ${palette.tag} has ${palette.size} colours.`);
-    const count = Math.min(palette.size - skip, limit ?? MOST_SWATCHES, MOST_SWATCHES);
+    const count = Math.min(palette.size - skip, limit ?? MAX_SWATCHES, MAX_SWATCHES);
     const colours = await readColours(mame, palette, skip, count);
-    const values = colours.slice(0, limit ?? PAGE).map((rgb) => `#${hexDigits(rgb, 6).toLowerCase()}`);
+    const values = colours
+      .slice(0, limit ?? PAGE_COLOURS)
+      .map((rgb) => `#${hexDigits(rgb, 6).toLowerCase()}`);
     const { position } = pageFrom(palette.size, () => values, { skip, limit: values.length });
     const { image, columns } = swatches(colours);
     return {

@@ -6,11 +6,11 @@ import { limits } from "../../../../../worker/base/limits.ts";
 import { decodeWav, levels } from "../../../../../worker/formats/sound/wav.ts";
 import { resolvePath } from "../../../files/paths.ts";
 import { filesOf, gateOf, overwrite } from "../../declare/files.ts";
+import { FrameRunner } from "../frame-runner.ts";
 import { liveOp } from "../live-tool.ts";
-import { Run } from "../run.ts";
 import { outputPath } from "./blocks.ts";
 
-/** Ten minutes, which is 115 MB. */
+/** This is ten minutes of sound, which takes 115 MB. */
 const MAX_FRAMES = 36_000;
 
 export const wavOp = liveOp(
@@ -19,24 +19,24 @@ export const wavOp = liveOp(
     path: outputPath,
     overwrite,
   },
-  async (context, { frames, path, ...leave }) => {
+  async (context, { frames, path, ...args }) => {
     const { mame } = context;
-    // A live MAME cannot take back its frames, so a refusal comes first.
-    await gateOf(context, leave).check(resolvePath(path, mame.launch.setup.cwd));
+    // The path is checked first, because a live MAME cannot undo the frames that it has run.
+    await gateOf(context, args).check(resolvePath(path, mame.launch.setup.cwd));
     const recording = join(mame.launch.scratch, "sound.wav");
-    const run = new Run(context, frames, limits.timeBudgetMs / 1000);
+    const runner = new FrameRunner(context, frames, limits.timeBudgetMs / 1000);
     if (!(await mame.request("inspect_start_recording", { path: recording })))
       throw new CallError(
         "MAME cannot start a recording. If Lua began one, end it with sound:stop_recording().",
         409,
       );
     try {
-      await run.frames(frames);
+      await runner.frames(frames);
     } finally {
       await mame.request("inspect_stop_recording");
     }
     const bytes = await readFile(recording);
-    const written = await filesOf(context, leave)
+    const written = await filesOf(context, args)
       .write(path, bytes)
       .catch((error) => {
         throw new CallError(
@@ -50,8 +50,8 @@ export const wavOp = liveOp(
     return {
       path: written,
       frame: mame.frame,
-      framesRun: run.framesRun,
-      stopped: run.stopped,
+      framesRun: runner.framesRun,
+      stopped: runner.stopped,
       seconds: Number((samples.length / channels / sampleRate).toFixed(3)),
       sampleRate,
       channels,

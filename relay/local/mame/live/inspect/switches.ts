@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { exactlyOne, integer } from "../../../../../worker/base/calls/fields.ts";
-import { pageOf, paging } from "../../../../../worker/base/calls/paging.ts";
+import { pageAs, paging } from "../../../../../worker/base/calls/paging.ts";
 import { CallError, quote, unknownName } from "../../../../../worker/base/errors.ts";
 import { liveOp } from "../live-tool.ts";
 
@@ -14,7 +14,7 @@ interface Switch {
   settings: { value: number; name: string }[];
 }
 
-const isSame = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
+const isSameName = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
 
 function describe({ name, port, mask, kind, value, settings, ...rest }: Switch) {
   const nameOf = (wanted: number) => settings.find((setting) => setting.value === wanted)?.name;
@@ -22,7 +22,7 @@ function describe({ name, port, mask, kind, value, settings, ...rest }: Switch) 
 }
 
 function findSwitch(all: Switch[], name: string, port?: string, mask?: number): Switch {
-  const named = all.filter((candidate) => isSame(candidate.name, name));
+  const named = all.filter((candidate) => isSameName(candidate.name, name));
   if (named.length === 0) throw unknownName("DIP switch", name, [...new Set(all.map(({ name }) => name))]);
   const [only, other] = named.filter(
     (candidate) =>
@@ -37,23 +37,18 @@ function findSwitch(all: Switch[], name: string, port?: string, mask?: number): 
 function findSetting({ name, settings }: Switch, wanted: string | number): number {
   const isText = typeof wanted === "string";
   const found = settings.find((setting) =>
-    isText ? isSame(setting.name, wanted) : setting.value === wanted,
+    isText ? isSameName(setting.name, wanted) : setting.value === wanted,
   );
   if (found) return found.value;
-  if (isText)
-    throw unknownName(
-      `setting of ${name}`,
-      wanted,
-      settings.map(({ name }) => name),
-    );
+  const names = settings.map((setting) => setting.name);
+  if (isText) throw unknownName(`setting of ${name}`, wanted, names);
   const choices = settings.map(({ value, name }) => `${value} (${name})`).join(", ");
   throw new CallError(`${quote(name)} has no value ${wanted}. Choices: ${choices}.`);
 }
 
-const dips = liveOp(paging, async ({ mame }, args) => {
-  const { items, position } = pageOf((await mame.request<Switch[]>("inspect_switches")).map(describe), args);
-  return { dips: items, ...position };
-});
+const dips = liveOp(paging, async ({ mame }, args) =>
+  pageAs("dips", (await mame.request<Switch[]>("inspect_switches")).map(describe), args),
+);
 
 const setDip = liveOp(
   {
@@ -66,10 +61,8 @@ const setDip = liveOp(
   async ({ mame }, args) => {
     const wanted = args[exactlyOne(args, ["setting", "value"])] as string | number;
     const found = findSwitch(await mame.request("inspect_switches"), args.name, args.port, args.mask);
-    const { port, mask } = found;
-    return describe(
-      await mame.request("inspect_set_switch", { port, mask, value: findSetting(found, wanted) }),
-    );
+    const change = { port: found.port, mask: found.mask, value: findSetting(found, wanted) };
+    return describe(await mame.request("inspect_set_switch", change));
   },
 );
 

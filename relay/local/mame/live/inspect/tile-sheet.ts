@@ -2,6 +2,7 @@ import * as z from "zod";
 import { exactlyOne, integer, record } from "../../../../../worker/base/calls/fields.ts";
 import { CallError } from "../../../../../worker/base/errors.ts";
 import { limits } from "../../../../../worker/base/limits.ts";
+import { colour } from "../../../../../worker/formats/pictures/drawing.ts";
 import { encodePng } from "../../../../../worker/formats/pictures/png.ts";
 import {
   decodeTile,
@@ -18,12 +19,12 @@ import { filesOf, overwrite } from "../../declare/files.ts";
 import type { LiveMame } from "../../session/live-mame.ts";
 import { liveOp } from "../live-tool.ts";
 import { blockArguments, findBlock, outputPath, readBlock } from "./blocks.ts";
-import { findPalette, paletteTag, readColours, toPixel } from "./palette.ts";
+import { findPalette, paletteTag, readColours } from "./palette.ts";
 
 const MAX_TILE_SIDE = 256;
 const GAP = 1;
 /** A default scale enlarges a row of tiles to about this many pixels. */
-const COMFORTABLE_WIDTH = 512;
+const PREFERRED_WIDTH = 512;
 
 const bitOffset = z.union([z.int().min(0), z.string()], 'Give a number of bits, or text such as "1/2+4"');
 const offsets = z.array(bitOffset).max(MAX_TILE_SIDE);
@@ -67,19 +68,19 @@ type TileArguments = z.output<z.ZodObject<typeof tileArguments>>;
 async function pensOf(mame: LiveMame, depth: number, args: TileArguments): Promise<ArrayLike<number>> {
   if (args.firstColour === undefined && args.palette === undefined) return greys(depth);
   const [palette, first, count] = [await findPalette(mame, args.palette), args.firstColour ?? 0, 2 ** depth];
-  if (first + count <= palette.size) return (await readColours(mame, palette, first, count)).map(toPixel);
+  if (first + count <= palette.size) return (await readColours(mame, palette, first, count)).map(colour);
   throw new CallError(
     `These tiles need ${count} colours from ${first}, but ${palette.tag} has ${palette.size}. Lower "firstColour".`,
   );
 }
 
-/** As many of the tiles that were asked for as one image holds. */
+/** Chooses the sheet's columns and scale, and how many of the requested tiles fit in one image. */
 function arrange({ width, height, total }: TileFormat, args: TileArguments) {
   const [across, down] = args.rotate % 180 === 0 ? [width, height] : [height, width];
   const wanted = Math.min(args.count, total - args.first);
   const columns = Math.min(args.columns, wanted);
   const scale =
-    args.scale ?? Math.max(1, Math.min(4, Math.floor(COMFORTABLE_WIDTH / Math.max(across * columns, down))));
+    args.scale ?? Math.max(1, Math.min(4, Math.floor(PREFERRED_WIDTH / Math.max(across * columns, down))));
   const fitting = (side: number) => Math.floor((limits.imageSide + GAP) / (side * scale + GAP));
   if (columns <= fitting(across) && fitting(down) > 0)
     return { columns, scale, count: Math.min(wanted, columns * fitting(down)) };

@@ -6,7 +6,7 @@ import { wavOp } from "./sound.ts";
 import { switchOps } from "./switches.ts";
 import { tilesOp } from "./tile-sheet.ts";
 
-const inspect: MameTool = {
+export const inspect: MameTool = {
   name: "mame_inspect",
   description: `Look at the live MAME's hardware. Only op wav runs frames, and none reads a bus.
 devices: every device, with its address spaces. map: an address space as the driver declares it, where a later entry overrides an earlier; what is installed at run time, such as a cartridge, is missing.
@@ -18,5 +18,3 @@ wav: run "frames" frames, write their sound to "path" and give each channel's le
   example: { op: "tiles", region: ":gfx1", preset: "pacman", rotate: 90 },
   ops: { ...hardwareOps, ...blockOps, ...switchOps, palette: paletteOp, tiles: tilesOp, wav: wavOp },
 };
-
-export const inspectTools: MameTool[] = [inspect];

@@ -4,20 +4,17 @@ import * as z from "zod";
 import { integer, path, record } from "../../../../../worker/base/calls/fields.ts";
 import { CallError } from "../../../../../worker/base/errors.ts";
 import { limits, megabytes } from "../../../../../worker/base/limits.ts";
-import { TICK_TRACE_FORMAT, TICK_TRACE_VERSION } from "../../../../../worker/base/protocol/tick-trace.ts";
-import { resolvePath } from "../../../files/paths.ts";
-import { gateOf, overwrite } from "../../declare/files.ts";
 import {
-  busAddress,
-  byteCount,
-  frameCount,
-  inputValue,
-  SIDE_EFFECTS,
-  type SpaceDescription,
-  seconds,
-} from "../fields.ts";
+  TICK_TRACE_FORMAT,
+  TICK_TRACE_VERSION,
+  type TickTraceHeader,
+} from "../../../../../worker/base/protocol/tick-trace.ts";
+import { resolvePath } from "../../../files/paths.ts";
+import { busAddress } from "../../declare/fields.ts";
+import { gateOf, overwrite } from "../../declare/files.ts";
+import { byteCount, frameCount, int32, SIDE_EFFECTS, type SpaceDescription, seconds } from "../fields.ts";
+import { FrameRunner } from "../frame-runner.ts";
 import { type LiveContext, liveTool } from "../live-tool.ts";
-import { Run } from "../run.ts";
 import { TraceFile } from "./trace-file.ts";
 import {
   captureTicks,
@@ -40,7 +37,7 @@ const step = z
       fields.transform((fields) => ({ fields, values: {}, ticks: 1 })),
       record({
         fields: fields.default([]),
-        values: z.record(z.string(), inputValue).default({}),
+        values: z.record(z.string(), int32).default({}),
         ticks: tickCount.default(1),
       }),
     ],
@@ -53,35 +50,25 @@ const step = z
 
 async function createTrace(
   context: LiveContext,
-  { path, ...leave }: { path?: string | undefined; overwrite?: boolean | undefined },
-  about: { device: string; address: number; length: number; trigger: Trigger },
+  { path, overwrite }: { path?: string | undefined; overwrite?: boolean | undefined },
+  { device, address, length, trigger }: Pick<TickTraceHeader, "device" | "address" | "length" | "trigger">,
 ): Promise<TraceFile> {
   const { mame } = context;
-  const { device, address, length, trigger } = about;
-  const { endian } = await mame.request<SpaceDescription>("describe_space", {
-    device,
-    addressSpace: "program",
-  });
+  const space = { device, addressSpace: "program" };
+  const { endian } = await mame.request<SpaceDescription>("describe_space", space);
   const { system, launch } = mame;
   const file = path
     ? resolvePath(path, launch.setup.cwd)
     : join(launch.setup.workdir, `${system}_ticks_${nanoid(8)}.jsonl`);
   const format = { format: TICK_TRACE_FORMAT, version: TICK_TRACE_VERSION } as const;
-  return TraceFile.create(gateOf(context, leave), file, {
-    ...format,
-    system,
-    device,
-    address,
-    length,
-    endian,
-    trigger,
-  });
+  const header = { ...format, system, device, address, length, endian, trigger };
+  return TraceFile.create(gateOf(context, { overwrite }), file, header);
 }
 
 function explainMiss({ pcLow, pcHigh }: Trigger, pcs: number[]): object | undefined {
-  const strays = pcs.filter((pc) => pc < pcLow || pc > pcHigh);
-  if (strays.length === 0) return undefined;
-  return { notes: [`The trigger was touched with PC at ${listPcs(strays)}, outside "pcLow" to "pcHigh".`] };
+  const outside = pcs.filter((pc) => pc < pcLow || pc > pcHigh);
+  if (outside.length === 0) return undefined;
+  return { notes: [`The trigger was touched with PC at ${listPcs(outside)}, outside "pcLow" to "pcHigh".`] };
 }
 
 export const captureGameTick = liveTool(
@@ -130,10 +117,10 @@ export const captureGameTick = liveTool(
     const isTrace = [args.ticks, args.inputs, args.path].some((given) => given !== undefined);
     const trace = isTrace ? await createTrace(context, args, { device, ...memory, trigger }) : undefined;
 
-    const run = new Run(context, args.nth - 1 + count, args.timeout);
+    const runner = new FrameRunner(context, args.nth - 1 + count, args.timeout);
     const request = { device, trigger, memory, steps, skip: args.nth - 1, count, maxFrames };
     let last: Tick | undefined;
-    const pcs = await captureTicks(mame, run, request, (ticks) => {
+    const pcs = await captureTicks(mame, runner, request, (ticks) => {
       last = ticks.at(-1) ?? last;
       return trace?.append(ticks);
     }).catch(async (error) => {
@@ -142,20 +129,20 @@ export const captureGameTick = liveTool(
     });
     await trace?.close(last !== undefined);
 
-    if (!last && run.stopped === "timeBudget") {
+    if (!last && runner.stopped === "timeBudget") {
       throw new CallError(
-        `No tick was captured in ${args.timeout} s (${run.framesRun} frames), and the machine is paused. Raise "timeout", or check the trigger.`,
+        `No tick was captured in ${args.timeout} s (${runner.framesRun} frames), and the machine is paused. Raise "timeout", or check the trigger.`,
         504,
       );
     }
     if (!last) {
-      // With mame_mcp's own trigger, its result is kept to the letter.
+      // With the trigger that mame_mcp has built in, the result must be exactly mame_mcp's, so it gets no note.
       const why = isSupermansTrigger(mame, device, trigger.address) ? undefined : explainMiss(trigger, pcs);
-      return { hit: false, ...(run.stopped && { stopped: run.stopped }), ...why };
+      return { hit: false, ...(runner.stopped && { stopped: runner.stopped }), ...why };
     }
     const { registers, hex, frame, pc, index } = last;
     const complete = index + 1 === count;
-    const ending = complete ? undefined : { stopped: run.stopped ?? "maxFrames" };
+    const ending = complete ? undefined : { stopped: runner.stopped ?? "maxFrames" };
     const written = trace && { path: trace.path, ticks: index + 1, complete, ...ending };
     return { hit: true, ...written, registers, hex, frame, pc, ...noteSeveralPcs(trigger, pcs) };
   },

@@ -2,10 +2,11 @@ import * as z from "zod";
 import { integer } from "../../../../../worker/base/calls/fields.ts";
 import { CallError } from "../../../../../worker/base/errors.ts";
 import { formatAddress } from "../../../../../worker/base/hex.ts";
-import { busAddress, frameCount, seconds } from "../fields.ts";
-import { holding } from "../input.ts";
+import { busAddress } from "../../declare/fields.ts";
+import { frameCount, seconds } from "../fields.ts";
+import { FrameRunner } from "../frame-runner.ts";
+import { whileHolding } from "../input.ts";
 import { liveTool } from "../live-tool.ts";
-import { Run } from "../run.ts";
 import {
   captureTicks,
   isSuperman,
@@ -60,12 +61,12 @@ export const driveToGameplay = liveTool(
     await mame.request("check_trigger", { device, trigger });
 
     const pressing = presses.length * (args.pressFrames + args.settleFrames);
-    const run = new Run(context, args.bootFrames + pressing + args.confirmFrames, args.timeout);
+    const runner = new FrameRunner(context, args.bootFrames + pressing + args.confirmFrames, args.timeout);
     const advance = async (count: number) => {
-      await run.frames(count);
-      if (!run.stopped) return;
+      await runner.frames(count);
+      if (!runner.stopped) return;
       const why =
-        run.stopped === "timeBudget"
+        runner.stopped === "timeBudget"
           ? `${args.timeout} s had passed. Raise "timeout"`
           : "a breakpoint or emu.pause() stopped it. Remove that and call again";
       throw new CallError(`The machine is paused at frame ${mame.frame}, short of gameplay: ${why}.`, 409);
@@ -74,25 +75,26 @@ export const driveToGameplay = liveTool(
     const readPcs = () => mame.request<[number, number]>("get_pcs", { device });
     const isIdle = (pc: number) => pc >= idlePcLow && pc <= idlePcHigh;
     for (let pcs = await readPcs(); !pcs.some(isIdle); pcs = await readPcs()) {
-      if (run.framesRun >= args.bootFrames) {
+      if (runner.framesRun >= args.bootFrames) {
         throw new CallError(
-          `The game did not reach its idle loop at ${formatAddress(idlePcLow)}-${formatAddress(idlePcHigh)} in ${run.framesRun} frames; the last PC was ${formatAddress(pcs[0])}. Set "idlePcLow" and "idlePcHigh" for this game, or raise "bootFrames".`,
+          `The game did not reach its idle loop at ${formatAddress(idlePcLow)}-${formatAddress(idlePcHigh)} in ${runner.framesRun} frames; the last PC was ${formatAddress(pcs[0])}. Set "idlePcLow" and "idlePcHigh" for this game, or raise "bootFrames".`,
           409,
         );
       }
-      await advance(Math.min(args.pollFrames, args.bootFrames - run.framesRun));
+      await advance(Math.min(args.pollFrames, args.bootFrames - runner.framesRun));
     }
 
     for (const field of presses) {
-      await holding(mame, field, 1, () => advance(args.pressFrames));
+      await whileHolding(mame, field, 1, () => advance(args.pressFrames));
       await advance(args.settleFrames);
     }
 
     let tick: Tick | undefined;
     const request = { device, trigger, skip: args.confirmTicks - 1, count: 1, maxFrames: args.confirmFrames };
-    const pcs = await captureTicks(mame, run, request, ([found]) => {
+    const pcs = await captureTicks(mame, runner, request, ([found]) => {
       tick = found;
     });
+    // This runs nothing, but throws if a breakpoint or the timeout cut the wait short.
     if (!tick) await advance(0);
     return {
       booted: true,

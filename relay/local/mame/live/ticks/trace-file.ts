@@ -2,7 +2,7 @@ import type { TickRecord, TickTraceHeader } from "../../../../../worker/base/pro
 import type { Gate } from "../../../files/gate.ts";
 import type { PartialFile } from "../../../files/partial-file.ts";
 
-/** A trace on its way to disk. It takes its name only when kept, so that a failed call spoils no earlier one. */
+/** A trace that is being written. It gets its name only when kept, so a failed call spoils no earlier trace. */
 export class TraceFile {
   private constructor(
     private readonly gate: Gate,
@@ -20,11 +20,10 @@ export class TraceFile {
   }
 
   async append(ticks: TickRecord[]): Promise<void> {
-    const lines = ticks.map(({ index, frame, inputs, registers, hex }) =>
-      JSON.stringify({ index, frame, inputs: sorted(inputs), registers: sorted(registers), hex }).concat(
-        "\n",
-      ),
-    );
+    const lines = ticks.map(({ index, frame, inputs, registers, hex }) => {
+      const tick = { index, frame, inputs: sorted(inputs), registers: sorted(registers), hex };
+      return `${JSON.stringify(tick)}\n`;
+    });
     await this.partial.append(Buffer.from(lines.join("")));
   }
 
@@ -33,7 +32,7 @@ export class TraceFile {
   }
 }
 
-/** So that the same run gives the same file. */
+/** Sorts the keys, so that the same run always gives the same file. */
 function sorted(values: Record<string, number>): Record<string, number> {
   return Object.fromEntries(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -1,17 +1,18 @@
-/** Waiting for the ticks of a game's logic. */
+/** A tick is one pass of a game's logic. It is detected by a trigger, an access that the game makes once a tick. */
 import * as z from "zod";
 import { integer } from "../../../../../worker/base/calls/fields.ts";
 import { CallError } from "../../../../../worker/base/errors.ts";
 import { formatAddress } from "../../../../../worker/base/hex.ts";
 import { limits } from "../../../../../worker/base/limits.ts";
 import type { TickRecord, TickTraceHeader } from "../../../../../worker/base/protocol/tick-trace.ts";
+import { busAddress } from "../../declare/fields.ts";
 import type { LiveMame, Slice } from "../../session/live-mame.ts";
-import { busAddress, device } from "../fields.ts";
-import type { Run } from "../run.ts";
+import { device } from "../fields.ts";
+import type { FrameRunner } from "../frame-runner.ts";
 
 export type Trigger = TickTraceHeader["trigger"];
 
-/** `lua/live/ticks.lua` gives one more than this, if there are more. */
+/** `lua/live/ticks.lua` collects one PC more than this, which shows that the list is cut. */
 const MAX_PCS_LISTED = 8;
 const SUPERMAN_TRIGGER = { address: 0xf00000, length: 2, pcLow: 0x3a92, pcHigh: 0x3ab0 };
 const ANY_TRIGGER = { length: 1, pcLow: 0, pcHigh: 0xffffffff };
@@ -33,7 +34,7 @@ export const triggerArguments = {
   device,
 };
 
-/** Whether the addresses that `mame_mcp` has built in are this CPU's. A clone's code lies elsewhere. */
+/** Whether the addresses built into `mame_mcp` apply to this CPU. A clone of Superman has its code elsewhere. */
 export function isSuperman({ system }: LiveMame, device: string): boolean {
   return system === "superman" && /^:?maincpu$/.test(device);
 }
@@ -56,7 +57,7 @@ export function triggerOf(mame: LiveMame, args: z.output<z.ZodObject<typeof trig
   return { address, length, access, pcLow, pcHigh };
 }
 
-/** For a trigger with no window, where the accesses of two instructions would each count as a tick. */
+/** Warns when a trigger with no PC range was touched by several instructions, as each then counts as a tick. */
 export function noteSeveralPcs({ pcLow, pcHigh }: Trigger, pcs: number[]): { notes: string[] } | undefined {
   if (pcLow !== ANY_TRIGGER.pcLow || pcHigh !== ANY_TRIGGER.pcHigh || pcs.length < 2) return undefined;
   const note = `The trigger was touched with PC at ${listPcs(pcs)}, and each access counted as a tick. Give "pcLow" and "pcHigh" to count only one.`;
@@ -68,13 +69,13 @@ export function listPcs(pcs: number[]): string {
   return pcs.length > MAX_PCS_LISTED ? `${listed} and more` : listed;
 }
 
-export interface TickRequest {
+interface TickRequest {
   device: string;
   trigger: Trigger;
-  /** Ticks to let pass, and then to capture. */
+  /** The first `skip` ticks are let pass, and the next `count` are captured. */
   skip: number;
   count: number;
-  /** To wait for each captured tick. */
+  /** How long to wait for each captured tick. */
   maxFrames: number;
   memory?: { address: number; length: number };
   /** Fields that a step leaves out are released. */
@@ -88,17 +89,17 @@ interface TickSlice extends Slice {
   done: boolean;
 }
 
-/** Gives the PCs at which the trigger was touched, inside its window or not. */
+/** Passes the captured ticks to `take`. Returns the PCs that touched the trigger, inside its PC range or not. */
 export async function captureTicks(
   mame: LiveMame,
-  run: Run,
+  runner: FrameRunner,
   request: TickRequest,
   take: (ticks: Tick[]) => void | Promise<void>,
 ): Promise<number[]> {
   await mame.request("arm_ticks", request);
   let pcs: number[];
   try {
-    await run.frames<TickSlice>(limits.framesPerCall, "run_ticks", async ({ ticks, done }) => {
+    await runner.frames<TickSlice>(limits.framesPerCall, "run_ticks", async ({ ticks, done }) => {
       await take(ticks);
       return done;
     });

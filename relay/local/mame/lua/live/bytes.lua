@@ -1,4 +1,4 @@
--- Bytes on a bus, to and from hex.
+-- Reads and writes bytes on a bus, and converts them to and from hex.
 local machine = require("live.machine")
 
 local bytes = {}

@@ -1,46 +1,44 @@
 -- Input fields by name.
 local fields = require("fields")
 local machine = require("live.machine")
+local sorted_keys = require("sorted_keys")
 
 local controls = {
-  -- By name, the buttons that are down and the analog fields that are set.
+  -- The values of the buttons that are down and of the analog fields that are set, by name.
   held = {},
 }
 
-local by_name, known_at
+local by_name, resets_when_listed
 
--- Where ports share a name the first tag has it, so that the choice is the same in every run.
+-- If two ports have a field of the same name, the first in tag order wins, so that every run chooses the same.
 local function all()
   local ioport = manager.machine.ioport
-  if by_name and known_at == machine.resets then return by_name end
-  local tags = {}
-  for tag in pairs(ioport.ports) do tags[#tags + 1] = tag end
-  table.sort(tags)
-  by_name, known_at = {}, machine.resets
-  for _, tag in ipairs(tags) do
+  if by_name and resets_when_listed == machine.resets then return by_name end
+  by_name, resets_when_listed = {}, machine.resets
+  for _, tag in ipairs(sorted_keys(ioport.ports)) do
     for name, field in pairs(ioport.ports[tag].fields) do by_name[name] = by_name[name] or field end
   end
   return by_name
 end
 
-function controls.is_switch(field)
+local function is_switch(field)
   return fields.switch_kind(field) ~= nil
 end
 
-function controls.find(name)
+local function find(name)
   return all()[name] or machine.unknown("input field", name, all())
 end
 
--- For what is held for a while and then let go.
+-- Fails unless the field can be held for a while and then released.
 function controls.check_releasable(name)
-  if not controls.is_switch(controls.find(name)) then return end
+  if not is_switch(find(name)) then return end
   machine.fail(string.format('"%s" is a switch, which stays as it is set. Give it to mame_send_input with a "value" '
     .. 'and no "frames".', name))
 end
 
-function controls.check(name, value)
-  local field = controls.find(name)
-  if not controls.is_switch(field) or field.settings[value] then return field end
+local function check(name, value)
+  local field = find(name)
+  if not is_switch(field) or field.settings[value] then return field end
   local choices = {}
   for setting, label in pairs(field.settings) do choices[#choices + 1] = setting .. " (" .. label .. ")" end
   table.sort(choices)
@@ -50,8 +48,8 @@ end
 
 -- The game sees it from the next frame on.
 function controls.set(name, value)
-  local field = controls.check(name, value)
-  if controls.is_switch(field) then
+  local field = check(name, value)
+  if is_switch(field) then
     field.user_value = value
     return
   end
@@ -62,19 +60,17 @@ end
 -- With no value the field goes back to rest, which for an analog one need not be zero.
 function controls.set_or_release(name, value)
   if value then return controls.set(name, value) end
-  local field = controls.find(name)
+  local field = find(name)
   if field.clear_value then field:clear_value() else field:set_value(field.is_analog and field.defvalue or 0) end
   controls.held[name] = nil
 end
 
 function controls.digital()
   local list = {}
-  for name, field in pairs(all()) do
-    if not controls.is_switch(field) and not field.is_analog then
-      list[#list + 1] = { name = name, type = fields.token(field) }
-    end
+  local function is_digital(field) return not is_switch(field) and not field.is_analog end
+  for index, name in ipairs(sorted_keys(all(), is_digital)) do
+    list[index] = { name = name, type = fields.token(find(name)) }
   end
-  table.sort(list, function(a, b) return a.name < b.name end)
   return list
 end
 

@@ -5,16 +5,16 @@ local controls = require("live.controls")
 local history = require("live.debug_history")
 local listing = require("live.debug_listing")
 local machine = require("live.machine")
-local moves = require("live.debug_moves")
 local points = require("live.debug_points")
+local steps = require("live.debug_steps")
 local stops = require("live.debug_stops")
 
 local commands = {
   debug_add = points.add,
   debug_list = points.list,
-  debug_plan = moves.plan,
-  debug_run = moves.run,
-  debug_finish = moves.finish,
+  debug_plan = steps.plan,
+  debug_run = steps.run,
+  debug_finish = steps.finish,
   debug_disassemble = listing.lines,
   debug_texts = listing.texts,
 }
@@ -55,7 +55,7 @@ function commands.debug_history(params)
   return history.last(params.device, params.count, stops.device == params.device)
 end
 
--- Power off and on. The debugger stops the new machine before its first instruction.
+-- Switches the machine off and on. The debugger stops the new machine before its first instruction.
 function commands.debug_reset()
   manager.machine:hard_reset()
   local before = stops.hard_resets

@@ -8,17 +8,16 @@ function console.debugger()
   return manager.machine.debugger or machine.fail('The debugger is off. Call mame_launch with "debug": true.')
 end
 
-function console.cpu(tag)
-  local device = machine.device(tag)
-  if device.debug and device.state and device.state.CURPC then return device end
-  local processors = {}
-  for other, candidate in pairs(manager.machine.devices) do
-    if candidate.debug and candidate.state and candidate.state.CURPC then processors[other] = true end
-  end
-  machine.unknown("CPU", tag, processors)
+local function is_cpu(device)
+  return device.debug and device.state and device.state.CURPC
 end
 
--- The number of the newest line.
+function console.cpu(tag)
+  local device = machine.device(tag)
+  return is_cpu(device) and device or machine.unknown("CPU", tag, manager.machine.devices, is_cpu)
+end
+
+-- Returns the number of the console's newest line.
 function console.mark()
   return #console.debugger().consolelog
 end

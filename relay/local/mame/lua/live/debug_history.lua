@@ -5,13 +5,13 @@ local console = require("live.debug_console")
 local history = {}
 
 local NULL_FILE = package.config:sub(1, 1) == "\\" and "NUL" or "/dev/null"
--- Within a command's parameters and a console line.
+-- This many stay within MAME's limits on a command's parameters and on a console line.
 local REGISTERS_PER_LINE = 12
 
--- { device, names, lines, mark }. One CPU at a time, as a trace's action sees only the visible one.
+-- While recording, this is { device, names, mark }. A trace's action sees only the visible CPU, so there is one.
 history.recording = nil
 
-local function printing(names)
+local function print_commands(names)
   local commands = {}
   for first = 1, #names, REGISTERS_PER_LINE do
     local part = table.move(names, first, math.min(#names, first + REGISTERS_PER_LINE - 1), 1, {})
@@ -26,11 +26,11 @@ function history.stop()
   history.recording = nil
 end
 
--- `is_stopped` if the CPU is about to run an instruction that the trace has already missed.
+-- `is_stopped` says that the CPU is about to run an instruction, which the trace has then already missed.
 function history.start(tag, is_stopped)
   local names = console.symbols(tag)
   history.stop()
-  local action = printing(names)
+  local action = print_commands(names)
   history.recording = { device = tag, names = names, mark = console.mark() }
   console.run(tag, string.format("trace %s,,noloop,{%s}", NULL_FILE, action))
   if is_stopped then console.run(tag, action) end
@@ -62,7 +62,7 @@ local function addresses(tag, count)
   return table.move(rows, math.max(1, #rows - count + 1), #rows, 1, {})
 end
 
--- The oldest first. MAME notes an instruction before it stops there, and that one has not run.
+-- Returns the oldest instruction first. MAME records an instruction before it stops there, so that one is left out.
 function history.last(tag, count, is_stopped)
   if is_stopped then count = count + 1 end
   local is_recorded = history.recording and history.recording.device == tag

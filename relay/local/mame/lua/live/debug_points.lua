@@ -56,13 +56,13 @@ function points.remove(id)
   by_id[id], indices[id] = nil, nil
 end
 
--- After a hard reset, which makes a new machine.
+-- A hard reset makes a new machine, which has none of the points.
 function points.reinstall()
   signals = {}
   for id, point in pairs(by_id) do indices[id] = install(point) end
 end
 
--- Outside a stop they must be off, or MAME would take the bridge's reads and writes for the CPU's.
+-- Watchpoints must be off while the bridge serves outside a stop, or MAME would take its accesses for the CPU's.
 function points.enable_watchpoints(enabled)
   for id, point in pairs(by_id) do
     if point.on ~= "pc" then

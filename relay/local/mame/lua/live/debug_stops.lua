@@ -1,8 +1,9 @@
--- What the debugger needs done each time the machine comes back to the bridge, and each time it leaves.
+-- Updates the debugger's state each time MAME calls the bridge, and restores it before the machine runs on.
 local console = require("live.debug_console")
 local history = require("live.debug_history")
 local machine = require("live.machine")
 local points = require("live.debug_points")
+local shutdown = require("shutdown")
 
 local stops = {
   -- The tag of the CPU that is stopped before an instruction, if one is.
@@ -14,22 +15,22 @@ local stops = {
 -- Console lines up to this one have been searched for hits.
 local mark = 0
 
-local is_new = false
+local was_reset = false
 
-stops.subscription = (emu.add_machine_stop_notifier or emu.register_stop)(function() is_new = true end)
+shutdown.on_stop(function() was_reset = true end)
 
 -- A hard reset makes a new debugger, which stops before the first instruction.
-local function follow_reset(first)
-  is_new, mark, stops.hard_resets = false, 0, stops.hard_resets + 1
+local function follow_reset(stopped_tag)
+  was_reset, mark, stops.hard_resets = false, 0, stops.hard_resets + 1
   points.reinstall()
   local recording = history.recording
-  if recording then history.start(recording.device, recording.device == first) end
+  if recording then history.start(recording.device, recording.device == stopped_tag) end
 end
 
-function stops.arrive(event)
+function stops.before_serving(event)
   if not machine.has_debugger then return end
   stops.device, stops.hits = event == "stop" and console.debugger().visible_cpu.tag or nil, {}
-  if is_new then follow_reset(stops.device) end
+  if was_reset then follow_reset(stops.device) end
   if event == "stop" then
     stops.hits = points.collect(mark)
     mark = console.mark()
@@ -38,7 +39,7 @@ function stops.arrive(event)
   end
 end
 
-function stops.leave(event)
+function stops.after_serving(event)
   if not machine.has_debugger then return end
   local debugger = console.debugger()
   if history.recording then debugger.visible_cpu = manager.machine.devices[history.recording.device] end

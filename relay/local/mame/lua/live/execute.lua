@@ -1,4 +1,4 @@
--- The caller's own Lua.
+-- Runs the caller's own Lua.
 local json = require("json")
 local machine = require("live.machine")
 local on_tap_errors = require("tap_errors")
@@ -9,7 +9,7 @@ local commands = {}
 local INSTRUCTIONS_PER_CHECK = 10000
 local HEARTBEAT_SECONDS = 0.5
 
--- Its globals last from call to call, which also keeps its taps from being collected.
+-- The caller's globals last from call to call, which also keeps its taps from being collected.
 local globals = setmetatable({}, { __index = _ENV })
 
 local deadline, expired, next_heartbeat
@@ -21,18 +21,18 @@ local function is_abandoned()
   return not (io.stdout:write("\n") and io.stdout:flush())
 end
 
--- The code that ends a call must be able to finish.
-local SPARED = { [debug.getinfo(1, "S").source] = true, [debug.getinfo(try, "S").source] = true }
+-- The watchdog never interrupts these files, because they hold the code that ends the call.
+local EXEMPT_SOURCES = { [debug.getinfo(1, "S").source] = true, [debug.getinfo(try, "S").source] = true }
 
 local function watchdog()
   if not deadline or not (expired or machine.clock() >= deadline or is_abandoned()) then return end
   expired = true
   -- From now on every instruction of the caller's fails, so that no pcall of theirs can keep a loop going.
   debug.sethook(watchdog, "", 1)
-  if not SPARED[debug.getinfo(2, "S").source] then error("timeout", 0) end
+  if not EXEMPT_SOURCES[debug.getinfo(2, "S").source] then error("timeout", 0) end
 end
 
--- A hook belongs to one coroutine.
+-- Each coroutine needs a hook of its own.
 local function watched(body)
   return function(...)
     debug.sethook(watchdog, "", INSTRUCTIONS_PER_CHECK)

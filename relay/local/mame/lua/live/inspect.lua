@@ -1,22 +1,21 @@
--- What the machine is made of. None of this touches a bus.
+-- Describes the machine's hardware. None of this touches a bus.
 local bytes = require("live.bytes")
 local machine = require("live.machine")
+local sorted_keys = require("sorted_keys")
 local switches = require("live.inspect_switches")
 
 local commands = { inspect_switches = switches.list, inspect_set_switch = switches.set }
 
--- What `describe` makes of each value, in the order of the keys.
+-- Returns a list of `describe(key, value)` for each entry of a table, in the order of the keys.
 local function sorted(map, describe)
-  local keys, list = {}, {}
-  for key in pairs(map) do keys[#keys + 1] = key end
-  table.sort(keys)
-  for index, key in ipairs(keys) do list[index] = describe(key, map[key]) end
+  local list = {}
+  for index, key in ipairs(sorted_keys(map)) do list[index] = describe(key, map[key]) end
   return list
 end
 
 function commands.inspect_devices()
   return sorted(manager.machine.devices, function(tag, device)
-    local spaces = sorted(device.spaces, function(name) return name end)
+    local spaces = sorted_keys(device.spaces)
     local is_cpu = device.state and device.state.CURPC and true or nil
     return { tag = tag, type = device.shortname, name = device.name, cpu = is_cpu, spaces = spaces[1] and spaces }
   end)
@@ -48,7 +47,7 @@ function commands.inspect_blocks(params)
   end)
 end
 
--- Byte by byte, which gives the order that the emulated hardware sees and not the host's.
+-- Reads byte by byte, which gives the byte order of the emulated hardware and not the host's.
 function commands.inspect_read(params)
   local block, parts = manager.machine.memory[params.kind][params.tag], {}
   local read = block.read_u8

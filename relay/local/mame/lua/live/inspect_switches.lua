@@ -1,4 +1,4 @@
--- DIP switches and configuration settings. They go by port and mask, as many share a name such as "Unused".
+-- DIP switches and configuration settings. Port and mask identify one, as many share a name such as "Unused".
 local fields = require("fields")
 
 local switches = {}

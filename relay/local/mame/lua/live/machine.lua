@@ -1,23 +1,24 @@
 -- What the bridge's commands share: where the machine stands, and its parts by name.
 local register = require("register")
+local shutdown = require("shutdown")
+local sorted_keys = require("sorted_keys")
 
 local machine = {
   -- Frames since power-on. The screen's own number lags by one on some drivers.
   frame = 0,
   -- Whether the debugger has stopped it, in the middle of a frame.
   at_stop = false,
-  -- A hard reset makes every part anew, so a part is kept only while this stays the same.
+  -- Counts resets. A hard reset replaces every part, so a cached part is valid only while this stays the same.
   resets = 0,
   -- Whether a frame has been drawn since power-on or the last load.
   is_drawn = false,
-  -- What a caller's own tap has raised since the last reply.
+  -- The error that a caller's own tap has raised since the last reply.
   tap_error = nil,
   has_debugger = manager.machine.debugger ~= nil,
 }
 
 -- A hard reset stops the machine and builds another, and MAME calls back while that is half built.
-local on_stop = emu.add_machine_stop_notifier or emu.register_stop
-machine.stop_subscription = on_stop(function() machine.is_restarting = true end)
+shutdown.on_stop(function() machine.is_restarting = true end)
 
 function machine.restarted()
   machine.resets, machine.is_restarting = machine.resets + 1, false
@@ -25,7 +26,7 @@ end
 
 -- Says why MAME has called back: a "frame" has ended, the debugger came to a "stop", or there was an
 -- emu.pause(). The bridge pauses by blocking, so that "pause" is lifted at once.
-function machine.arrive()
+function machine.on_callback()
   machine.at_stop = machine.has_debugger and manager.machine.debugger.execution_state == "stop"
   if machine.at_stop then return "stop" end
   if manager.machine.paused then
@@ -48,22 +49,14 @@ function machine.fail(message)
   error({ message = message }, 0)
 end
 
--- The relay adds "did you mean" from the keys of `known`.
-function machine.unknown(kind, name, known)
-  local names = {}
-  for key in pairs(known) do names[#names + 1] = key end
-  table.sort(names)
-  error({ kind = kind, name = name, known = names }, 0)
+-- The relay adds "did you mean" from the keys of `known`, or from those whose value passes `wanted`.
+function machine.unknown(kind, name, known, wanted)
+  error({ kind = kind, name = name, known = sorted_keys(known, wanted) }, 0)
 end
 
 function machine.device(tag)
-  local device = manager.machine.devices[tag]
-  if device then return device end
-  local processors = {}
-  for other, candidate in pairs(manager.machine.devices) do
-    if next(candidate.spaces) then processors[other] = true end
-  end
-  machine.unknown("device", tag, processors)
+  local devices = manager.machine.devices
+  return devices[tag] or machine.unknown("device", tag, devices, function(device) return next(device.spaces) end)
 end
 
 function machine.space(tag, name)

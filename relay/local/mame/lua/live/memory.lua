@@ -22,7 +22,7 @@ function commands.get_registers(params)
   return machine.values(machine.registers(params.device))
 end
 
--- The instruction that ran last, and the PC register, which may have run ahead of it.
+-- Returns the address of the instruction that ran last, and the PC register, which may have run ahead of it.
 function commands.get_pcs(params)
   local entries, mask = machine.registers(params.device), machine.space(params.device, "program").address_mask
   local pc = machine.pc(entries)
@@ -38,7 +38,7 @@ function commands.set_register(params)
   return machine.values({ entry })[1]
 end
 
--- The byte order, and what the address map declares as RAM.
+-- Returns the byte order, and the ranges that the address map declares as RAM.
 function commands.describe_space(params)
   local space = space_of(params)
   local ram = {}

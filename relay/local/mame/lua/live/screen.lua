@@ -2,7 +2,7 @@ local machine = require("live.machine")
 
 local commands = {}
 
--- As displayed, in 32-bit ARGB words. A file carries them, as standard output is not binary everywhere.
+-- Writes the displayed picture to a file as 32-bit ARGB words, since standard output is not binary everywhere.
 function commands.picture(params)
   if not machine.screen() then machine.fail("This system has no screen.") end
   local video = manager.machine.video

@@ -1,6 +1,6 @@
 local machine = require("live.machine")
 
--- A job that runs `frames` frames or for `ms` of wall-clock time, as input cannot be polled meanwhile.
+-- Returns a continuation that runs `frames` frames, but for `ms` at most, as no request can be read meanwhile.
 -- `is_done` is asked after each frame, and `finish` can add to the result.
 return function(params, is_done, finish)
   local ran, deadline = 0, machine.clock() + params.ms / 1000

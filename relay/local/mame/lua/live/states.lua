@@ -4,14 +4,14 @@ local machine = require("live.machine")
 local commands = {}
 
 -- MAME gives up after an emulated second of waiting for a moment at which it can save.
-local PATIENCE_FRAMES = 130
+local MAX_WAIT_FRAMES = 130
 
 local function exists(path)
   local file = io.open(path, "rb")
   return file ~= nil and file:close()
 end
 
--- A state holds the screen's own count, which rises only as the blanking after a frame ends.
+-- Works out the frame of a loaded state. The screen's own count rises only when the blanking after a frame ends.
 local function loaded_frame()
   local screen, seconds = machine.screen(), manager.machine.time:as_double()
   if not screen then return math.floor(seconds * 60 + 0.5) end
@@ -30,7 +30,7 @@ function commands.save(params)
       local ran = manager.machine.time:as_double() - seconds
       return { secondsRun = ran, supported = manager.machine.system.supports_save }
     end
-    if machine.frame - first > PATIENCE_FRAMES then
+    if machine.frame - first > MAX_WAIT_FRAMES then
       machine.fail("MAME could not save this system's state. Run a few frames and try again.")
     end
   end

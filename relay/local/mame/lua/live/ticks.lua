@@ -10,7 +10,7 @@ local commands = {}
 
 local MAX_PCS = 9
 
--- The request that is armed, and how far it has got.
+-- The current capture's request and progress.
 local watch
 
 local function copy(values)
@@ -36,7 +36,7 @@ local function capture(pc)
     index = watch.captured,
     frame = machine.frame,
     pc = pc,
-    inputs = watch.latched,
+    inputs = watch.frame_inputs,
     registers = machine.values(watch.registers),
     hex = memory and bytes.hex(bytes.read(watch.space, memory.address, memory.length)) or "",
   }
@@ -44,7 +44,7 @@ local function capture(pc)
 end
 
 local function on_access(address)
-  if not watch.latched or watch.captured == watch.count then return end
+  if not watch.frame_inputs or watch.captured == watch.count then return end
   local pc = watch.pc.value & watch.space.address_mask
   if #watch.pcs < MAX_PCS and not watch.is_listed[pc] then
     watch.pcs[#watch.pcs + 1], watch.is_listed[pc] = pc, true
@@ -100,7 +100,7 @@ function commands.run_ticks(params)
   end
   -- MAME reads the inputs as each frame begins.
   local function after_frame()
-    watch.latched = copy(controls.held)
+    watch.frame_inputs = copy(controls.held)
     return is_done()
   end
   after_frame()
@@ -108,7 +108,7 @@ function commands.run_ticks(params)
     local problem = taps.take_error()
     if problem then machine.fail("The capture failed: " .. problem) end
     result.ticks, result.done = watch.ticks, is_done()
-    watch.ticks, watch.latched = {}, nil
+    watch.ticks, watch.frame_inputs = {}, nil
   end)
 end
 

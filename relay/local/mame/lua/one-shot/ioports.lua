@@ -12,6 +12,6 @@ job.run(function()
   end
   return {
     advance = function() return true end,
-    conclude = function() return { fields = fields } end,
+    finish = function() return { fields = fields } end,
   }
 end)

@@ -1,15 +1,15 @@
--- What every generated script shares. `<name>.lua` reads its parameters from `<name>.json`, and
+-- Runs a job, which is one built-in script. `<name>.lua` reads its parameters from `<name>.json`, and
 -- leaves `<name>.report.json` for the relay:
 --
 --   frames         how many have run
---   finished       it did all that it set out to do
---   result         the job's own findings
+--   finished       true if the script ran to its end
+--   result         what the script's `finish` returned
 --   refused        a message, or {kind, name, choices}: the parameters do not suit this machine
 --   error          raised while the machine ran
 --   secondsNeeded  -seconds_to_run would end the run too soon
 
-local ending = require("one-shot.ending")
 local json = require("json")
+local shutdown = require("shutdown")
 local taps = require("taps")
 local try = require("try")
 
@@ -50,12 +50,12 @@ local function seconds_needed(frames)
   if limit > 0 and seconds + 1 > limit then return math.ceil(seconds) + MARGIN_SECONDS end
 end
 
-local function conclude(steps)
+local function finish(hooks)
   if is_over then return end
   is_over = true
   taps.remove_all()
-  if steps then
-    local ok, result = try(steps.conclude, report.frames)
+  if hooks then
+    local ok, result = try(hooks.finish, report.frames)
     local flushed, problem = log_file:close()
     report.result = ok and result or nil
     report.error = report.error or (not ok and tostring(result)) or (not flushed and problem) or nil
@@ -64,34 +64,34 @@ local function conclude(steps)
   manager.machine:exit()
 end
 
--- `start(parameters)` sets the job up and returns its steps:
+-- `start(parameters)` sets the job up and returns its hooks:
 --   advance(frames)   called at the start and after each frame; true ends the run early
---   conclude(frames)  ends the log and returns the result, however the run has ended
+--   finish(frames)    ends the log and returns the result, however the run has ended
 function job.run(start)
   -- MAME runs the script again after each reset, such as a watchdog's.
   if stem then return end
   local parameters = job.parameters()
-  ending.avoid_crash()
+  shutdown.avoid_crash()
   report.secondsNeeded = seconds_needed(parameters.frames)
-  if report.secondsNeeded then return conclude() end
+  if report.secondsNeeded then return finish() end
 
-  local started, steps = try(function()
+  local started, hooks = try(function()
     log_file = open(parameters.logPath, "wb")
     return start(parameters)
   end)
   if not started then
-    report.refused = steps
-    return conclude()
+    report.refused = hooks
+    return finish()
   end
   save_report()
 
   local function advance()
-    local ok, is_done = try(steps.advance, report.frames)
+    local ok, is_done = try(hooks.advance, report.frames)
     report.error = not ok and tostring(is_done) or taps.take_error()
     report.finished = not report.error and (is_done or report.frames >= parameters.frames)
-    if report.error or report.finished then conclude(steps) end
+    if report.error or report.finished then finish(hooks) end
   end
-  ending.on_stop(function() conclude(steps) end)
+  shutdown.on_stop(function() finish(hooks) end)
   emu.register_periodic(function()
     if is_over then return end
     report.frames = report.frames + 1

@@ -11,7 +11,7 @@ local vectors = require("one-shot.vectors")
 local FLAGS_REGISTERS = { "CC", "AF", "CPSR", "PSW", "EFLAGS", "FLAGS", "SR", "P", "F" }
 local M68000_CONDITION_CODES = 0x1F
 
--- The register that "ccr" comes from, and its bits.
+-- Returns the register that "ccr" is read from, and the mask of its flag bits.
 local function choose_flags(device, parameters)
   local register, mask = parameters.flagsRegister, 0xFFFFFFFF
   for _, name in ipairs(FLAGS_REGISTERS) do register = register or lookup.register(device, name) and name end
@@ -61,7 +61,7 @@ job.run(function(parameters)
       presses.apply(frames)
       return is_complete()
     end,
-    conclude = function(frames)
+    finish = function(frames)
       presses.restore()
       for _, vector in ipairs(captured.vectors) do log_vector(vector, parameters.width) end
       local counts = ("captured=%d reads=%d writes=%d"):format(#captured.vectors, captured.reads, captured.writes)

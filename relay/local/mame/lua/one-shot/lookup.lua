@@ -1,18 +1,12 @@
--- Finds the parts of the machine that parameters name. A wrong name is raised with the right ones.
+-- Finds the parts of the machine that parameters name. A wrong name raises an error that lists the right ones.
+
+local sorted_keys = require("sorted_keys")
 
 local lookup = {}
 
 function lookup.unknown(kind, name, choices)
   table.sort(choices)
   error({ kind = kind, name = name, choices = choices })
-end
-
-local function keys(entries, wanted)
-  local names = {}
-  for name, entry in pairs(entries) do
-    if not wanted or wanted(entry) then names[#names + 1] = name end
-  end
-  return names
 end
 
 local function is_processor(device)
@@ -27,12 +21,12 @@ end
 function lookup.processor(tag, space_name)
   local devices = manager.machine.devices
   local device = devices[tag]
-  if not (device and is_processor(device)) then lookup.unknown("CPU", tag, keys(devices, is_processor)) end
-  local space = device.spaces[space_name] or lookup.unknown("address space", space_name, keys(device.spaces))
+  if not (device and is_processor(device)) then lookup.unknown("CPU", tag, sorted_keys(devices, is_processor)) end
+  local space = device.spaces[space_name] or lookup.unknown("address space", space_name, sorted_keys(device.spaces))
   return device, space, lookup.register(device, "PC") or lookup.register(device, "CURPC")
 end
 
--- Every input as {port, name, field}, by port and then by bit.
+-- Lists every input as {port, name, field}, sorted by port and then by bit.
 function lookup.inputs()
   local inputs = {}
   for tag, port in pairs(manager.machine.ioport.ports) do

@@ -6,7 +6,7 @@ local switch_kind = require("fields").switch_kind
 
 local schedule = {}
 
--- Frame, input, value and the words for the log.
+-- Each row has a frame, an input, a value and the text for the log.
 local COIN_START = {
   { 240, "coin", 1, "COIN1 down" },
   { 260, "coin", 0, "COIN1 up" },
@@ -35,9 +35,9 @@ end
 function schedule.new(parameters)
   local inputs = lookup.inputs()
   local changes, settings = {}, {}
-  local function add(frame, field, value, words)
+  local function add(frame, field, value, log_text)
     changes[frame] = changes[frame] or {}
-    table.insert(changes[frame], { field = field, value = value, words = words })
+    table.insert(changes[frame], { field = field, value = value, log_text = log_text })
     if switch_kind(field) then settings[field] = field.user_value end
   end
 
@@ -52,8 +52,8 @@ function schedule.new(parameters)
     end
   end
   for _, step in ipairs(parameters.inputSchedule) do
-    local words = ("%s = %d at frame %d"):format(step.field, step.value, step.frame)
-    add(step.frame, named(inputs, step.field), step.value, words)
+    local log_text = ("%s = %d at frame %d"):format(step.field, step.value, step.frame)
+    add(step.frame, named(inputs, step.field), step.value, log_text)
   end
 
   local function apply(frame)
@@ -63,7 +63,7 @@ function schedule.new(parameters)
       else
         change.field:set_value(change.value)
       end
-      if change.words then job.log("# inject: %s", change.words) end
+      if change.log_text then job.log("# inject: %s", change.log_text) end
     end
   end
   local function restore()

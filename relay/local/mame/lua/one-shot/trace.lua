@@ -37,7 +37,7 @@ local function is_in_a_range(address, ranges)
   return false
 end
 
--- A tap of its own gives each address its own lane, and counts it once where ranges overlap.
+-- Each tracked address has a tap of its own, so that it sees only its byte and counts once where ranges overlap.
 local function track_reads(space, tracked, ranges)
   local tallies = {}
   for index, track in ipairs(tracked) do
@@ -86,7 +86,7 @@ job.run(function(parameters)
   local tallies = track_reads(space, parameters.trackReads, parameters.ranges)
   return {
     advance = inputs.apply,
-    conclude = function()
+    finish = function()
       inputs.restore()
       log_accesses(accesses)
       return summarise(accesses, parameters.trackReads, tallies)

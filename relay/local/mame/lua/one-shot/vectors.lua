@@ -1,4 +1,4 @@
--- The taps behind a leaf capture. One vector is one call: the input read, and the output written.
+-- Installs the taps of capture_leaf_io. Each call of the function gives one vector: its input and its output.
 
 local taps = require("taps")
 
@@ -26,13 +26,13 @@ function vectors.capture(space, pc, sample, parameters)
 
   local captured = { vectors = {}, reads = 0, writes = 0 }
   -- The call under way: its vector, the bits that it has written, and where it first read.
-  local vector, written, opening
-  -- Where the last read was, and the vector that the same instruction then wrote to.
+  local vector, written, first_read
+  -- These detect a read-modify-write: the site of the last read, and the vector that the same instruction wrote.
   local last_read, modified
 
   local function begin_call()
     local input = inputs[#captured.vectors + 1]
-    vector, written, opening = input and { input = input, output = input }, 0, nil
+    vector, written, first_read = input and { input = input, output = input }, 0, nil
   end
   local function end_call()
     table.insert(captured.vectors, vector)
@@ -48,10 +48,10 @@ function vectors.capture(space, pc, sample, parameters)
     local here = site(address)
     if not here then return end
     -- The function has started again, so its last call wrote only a part, as an increment with no carry does.
-    if here == opening and written ~= 0 then end_call() end
+    if here == first_read and written ~= 0 then end_call() end
     last_read, modified = here, nil
     if not vector then return end
-    opening = opening or here
+    first_read = first_read or here
     captured.reads = captured.reads + 1
     return vector.input >> place(address, size)
   end)

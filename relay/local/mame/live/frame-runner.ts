@@ -2,12 +2,12 @@ import { CallError } from "../../../../worker/base/errors.ts";
 import type { LiveMame, Slice } from "../session/live-mame.ts";
 import type { LiveContext } from "./live-tool.ts";
 
-/** Long enough that the round trips between slices cost little, and short enough for the page to follow. */
+/** A slice is long enough that the round trips cost little, and short enough for the page to keep up. */
 const SLICE_MS = 60;
 const PROGRESS_MS = 250;
 
-/** The frames that one call runs: in slices, with progress, until it is cancelled or its time is up. */
-export class Run {
+/** Runs one call's frames in short slices and reports progress, until the call is cancelled or its time is up. */
+export class FrameRunner {
   framesRun = 0;
   stopped: Slice["stopped"] | "timeBudget";
   readonly #mame: LiveMame;
@@ -15,7 +15,7 @@ export class Run {
   #hasBegun = false;
   #reported = performance.now();
 
-  /** Pauses the machine, which then moves only through this. `total` is for progress. */
+  /** Pauses the machine, so that it runs only the frames asked for here. `total` is used to report progress. */
   constructor(
     private readonly context: Pick<LiveContext, "mame" | "signal" | "progress">,
     private readonly total: number,
@@ -27,7 +27,7 @@ export class Run {
     this.#mame.isStepping = true;
   }
 
-  /** Runs `frames` more, or fewer if `isDone` says so of a slice or the run is `stopped`. */
+  /** Runs `frames` more frames. It ends early if `isDone` returns true for a slice, or once `stopped` is set. */
   async frames<Result extends Slice>(
     frames: number,
     command = "run",
@@ -37,7 +37,7 @@ export class Run {
     while (this.framesRun < end && !this.stopped) {
       this.context.signal.throwIfAborted();
       const now = performance.now();
-      // Preparing can use up a short time on a busy computer, and a call must still get somewhere.
+      // The first slice always runs, because on a busy computer the set-up alone can use up a short limit.
       if (this.#hasBegun && now >= this.#deadline) {
         this.stopped = "timeBudget";
         return;
@@ -54,8 +54,8 @@ export class Run {
     }
   }
 
-  /** The answer of a call that was to run exactly `total` frames within its "timeout". */
-  ending() {
+  /** Gives the result of a call that had to run exactly `total` frames. It throws if the time ran out first. */
+  result() {
     const { framesRun, stopped } = this;
     const { frame } = this.#mame;
     if (stopped !== "timeBudget") return { frame, paused: true, ...(stopped && { stopped, framesRun }) };

@@ -1,12 +1,12 @@
-import { pageOf, paging } from "../../../../../worker/base/calls/paging.ts";
+import { pageAs, paging } from "../../../../../worker/base/calls/paging.ts";
 import { CallError } from "../../../../../worker/base/errors.ts";
 import { withSynonym } from "../../declare/synonyms.ts";
 import type { MameTool } from "../../declare/tool.ts";
 import type { LiveMame } from "../../session/live-mame.ts";
+import { instructionCount } from "../fields.ts";
 import { liveOp, liveTool } from "../live-tool.ts";
 import { requireDebugger } from "./cpu.ts";
-import { count } from "./fields.ts";
-import { registerValues, targetArguments, transcribe } from "./run-to-pc.ts";
+import { registerValues, runToPc, targetArguments } from "./run-to-pc.ts";
 
 const FROM_RESET = "Switch the live MAME off and on, which loses its unsaved state, and run";
 const COMMON =
@@ -26,7 +26,7 @@ function stepTool(name: string, fromReset: boolean): MameTool {
       preStepRegs: registerValues.describe('Registers to set at the target, ahead of "before"'),
     },
     async (context, args) => {
-      const { rows, outcome } = await transcribe(context, args, { fromReset, count: 1 });
+      const { rows, outcome } = await runToPc(context, args, { fromReset, count: 1 });
       return { ...outcome, before: rows[0], after: rows[1] };
     },
   );
@@ -38,13 +38,13 @@ const trace = liveTool(
     description: `${FROM_RESET} until a CPU is about to execute "targetPc" with the expected registers, then execute "count" instructions (default 1). "rows" has the state at the target and after each; mame_debug op "rows" gives further pages. ${COMMON}`,
     example: { targetPc: "0x3A92", count: 8 },
   },
-  { ...targetArguments, count: count(512, 1), limit: paging.limit },
+  { ...targetArguments, count: instructionCount(512, 1), limit: paging.limit },
   async (context, args) => {
     lastRows.delete(context.mame);
-    const { rows, outcome } = await transcribe(context, args, { fromReset: true, count: args.count });
+    const { rows, outcome } = await runToPc(context, args, { fromReset: true, count: args.count });
     lastRows.set(context.mame, rows);
-    const { items, position } = pageOf(rows, { skip: 0, limit: args.limit });
-    return { ...outcome, steps: Math.max(0, rows.length - 1), rows: items, ...position };
+    const steps = Math.max(0, rows.length - 1);
+    return { ...outcome, steps, ...pageAs("rows", rows, { skip: 0, limit: args.limit }) };
   },
 );
 
@@ -52,11 +52,10 @@ export const rowsOp = liveOp(paging, ({ mame }, args) => {
   requireDebugger(mame);
   const rows = lastRows.get(mame);
   if (!rows) throw new CallError(`There are no rows yet. Call ${trace.name} first.`, 409);
-  const { items, position } = pageOf(rows, args);
-  return { rows: items, ...position };
+  return pageAs("rows", rows, args);
 });
 
-export const transcriptTools = [
+export const runToPcTools = [
   stepTool("mame_run_until_pc_and_step", false),
   stepTool("mame_run_from_reset_until_pc_and_step", true),
   trace,
