@@ -1,7 +1,7 @@
 /** Tells an instruction's own accesses from those that the CPU makes around it. */
 
 import type { Direction, Stopped } from "../../cores/instrumentation/description.ts";
-import { meantReads } from "../../formats/instructions/6502-reads.ts";
+import { intendedReads } from "../../formats/instructions/6502-reads.ts";
 import type { Decoded, InstructionSet } from "../../formats/instructions/instruction.ts";
 import type { Debugger } from "./debugger.ts";
 import { type Identity, identityOf } from "./identity.ts";
@@ -60,7 +60,7 @@ export function causesAfter(
     : [];
   const [x = 0, y = 0] = [registers.x?.read(cpu), registers.y?.read(cpu)];
   const reads =
-    ran && meantReads(set, ran, { x, y, sp: sp + (taken.length > 0 ? PUSHED[set].length : 0), readByte });
+    ran && intendedReads(set, ran, { x, y, sp: sp + (taken.length > 0 ? PUSHED[set].length : 0), readByte });
   const [meant, vectors] = [reads && identities(reads), identities(taken.flatMap((at) => [at, at + 1]))];
   return (identity) => {
     if (meant?.has(identity)) return "instruction";

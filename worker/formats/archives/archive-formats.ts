@@ -1,4 +1,4 @@
-/** Zip, gzip and 7z, each opened to a list of files under one cap on the unpacked size. */
+/** Opens a zip, gzip or 7z archive as a list of files, with one limit on the unpacked size. */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { Gunzip } from "fflate";
 import { holds, viewOf } from "../../base/bytes.ts";
@@ -9,7 +9,7 @@ import { crc32 } from "../patches/checked.ts";
 
 /** Deflate packs about 1,000 to 1 at best, so this bounds what one piece unpacks to. */
 const GZIP_PIECE = 16 * 1024;
-/** What macOS adds to an archive under each real file's name. */
+/** Matches the metadata that macOS adds to an archive under each real file's name. */
 const RESOURCE_FORK = /(^|\/)(__MACOSX\/|\._)/;
 
 type Opener = (file: NamedFile, checkSize: (size: number) => void) => NamedFile[] | Promise<NamedFile[]>;
@@ -41,10 +41,8 @@ const openGzip: Opener = ({ name, bytes }, checkSize) => {
   return [{ name: name.replace(/\.gz$/i, ""), bytes: concatBytes(...contents) }];
 };
 
-const openSevenZip: Opener = async ({ bytes }, checkSize) => {
-  const { run7zip } = await import("./seven-zip.ts");
-  return run7zip(bytes, checkSize);
-};
+const openSevenZip: Opener = async ({ bytes }, checkSize) =>
+  (await import("./seven-zip.ts")).run7zip(bytes, checkSize);
 
 const FORMATS = [
   { name: "zip", signature: [0x50, 0x4b, 0x03, 0x04], open: openZip },
@@ -53,7 +51,7 @@ const FORMATS = [
   { name: "7z", signature: [0x37, 0x7a, 0xbc, 0xaf, 0x27, 0x1c], open: openSevenZip },
 ];
 
-/** Undefined if the file is no archive. */
+/** Returns undefined if the file is not an archive. */
 export async function openArchive(
   file: NamedFile,
   maxBytes: number = limits.unpackedBytes,

@@ -1,7 +1,7 @@
 import SevenZip from "7z-wasm";
 import type { NamedFile } from "../../base/named-file.ts";
 
-/** In a module of its own, so that the page fetches 7-Zip only for a 7z file. */
+/** This has a module of its own, so that the page fetches 7-Zip only when it needs it. */
 export async function run7zip(archive: Uint8Array, checkSize: (size: number) => void): Promise<NamedFile[]> {
   const output: string[] = [];
   const problems: string[] = [];

@@ -1,4 +1,4 @@
-/** Zips of any size, written and read in pieces. fflate, which opens other archives, cannot write past 4 GB. */
+/** Writes and reads zips of any size in pieces. It uses zip.js, because fflate cannot write past 4 GB. */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { type FileEntry, Reader, ZipReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import type { LargeFile } from "../../base/calls/files.ts";
@@ -27,7 +27,7 @@ function inPieces(): TransformStream<Uint8Array, Uint8Array> {
         output.enqueue(concatBytes(...held, rest.subarray(0, fitting)));
         [held, size, rest] = [[], 0, rest.subarray(fitting)];
       }
-      // Small records are joined as they come, as a call takes only so many arguments.
+      // Many small chunks are joined early, because a function call takes a limited number of arguments.
       held = held.length < 1000 ? held : [concatBytes(...held)];
       held.push(rest);
       size += rest.length;

@@ -1,9 +1,8 @@
-/** Cheats as a run's file holds them. */
-
+/** Validates the cheats in a run's file. */
 import * as z from "zod";
 import { type Cheat, type Effect, OPERATIONS, TESTS } from "./effect.ts";
 
-/** In a frame. */
+/** The most writes that cheats may make in one frame. */
 export const MOST_WRITES = 0x10000;
 export const MOST_CODE_CHARACTERS = 20_000;
 export const MOST_NAME_CHARACTERS = 300;

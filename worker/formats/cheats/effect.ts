@@ -2,11 +2,11 @@
 
 /** A number in memory. */
 export interface Cell {
-  /** On the CPU's bus or, with `region`, an offset in that. */
+  /** An address on the CPU's bus, or an offset into `region` if that is given. */
   address: number;
   region?: string | undefined;
   size: 1 | 2 | 4;
-  /** Where it is not the CPU's own. */
+  /** Set only when the byte order differs from the CPU's. */
   endian?: "little" | "big" | undefined;
 }
 
@@ -19,20 +19,20 @@ export interface Write extends Cell {
   value: number;
   /** Default "set". */
   operation?: (typeof OPERATIONS)[number] | undefined;
-  /** The bits that it may change, where not all. */
+  /** The bits that the write may change. By default it changes all of them. */
   mask?: number | undefined;
-  /** Done `count` times, the address and the value moving on each time. */
+  /** The write is done `count` times, and the address and the value advance each time. */
   repeat?: { count: number; addressStep: number; valueStep: number } | undefined;
-  /** Then it writes at this offset from the 32-bit pointer that `address` holds. */
+  /** If this is set, `address` holds a 32-bit pointer, and the write goes to this offset from it. */
   pointerOffset?: number | undefined;
-  /** As a poke's: the hardware acts on it. */
+  /** The write has its side effects on the hardware, as a poke with `acts` does. */
   acts?: true | undefined;
 }
 
-/** One that does not hold jumps over the next `skip` effects. */
+/** A condition that is false skips the next `skip` effects. */
 export type Condition = { skip: number } & (
   | (Cell & { kind: "if"; test: (typeof TESTS)[number]; value: number })
-  /** Of the buttons `among` on port 0, just those `down` are. Both are RETRO_DEVICE_ID_JOYPAD_* masks. */
+  /** True if, of the buttons `among` on port 0, exactly `down` are held. Both are RETRO_DEVICE_ID_JOYPAD_* masks. */
   | { kind: "pad"; among: number; down: number; negated?: boolean | undefined }
   | { kind: "never" }
 );
@@ -49,15 +49,15 @@ export interface RomCode {
 }
 
 export interface Cheat {
-  /** Tidied. It names the cheat, so a machine has each code once. */
+  /** The code in its normal form. It identifies the cheat, so a machine has each code once. */
   code: string;
   /** The formats that it was read as, joined by "+". */
   format: string;
   name?: string | undefined;
-  /** One that is off has no effects. It is read again when it is switched on. */
+  /** A cheat that is off has no effects. Its code is decoded again when it is switched on. */
   enabled: boolean;
   rom: RomCode[];
-  /** Run in order after every frame. */
+  /** These run in order after every frame. */
   effects: Effect[];
 }
 

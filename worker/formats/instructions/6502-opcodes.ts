@@ -5,11 +5,11 @@
  *   B, D a number of one or two bytes   M, X a number as wide as the accumulator or the index
  *   V the two banks of a block move
  */
-import { listed, type Opcodes } from "./opcodes.ts";
+import { type Opcodes, parseOpcodes } from "./opcodes.ts";
 
 /** The top three bits choose the operation, and the rest the addressing mode. */
 function grid(operations: string, modes: string): Opcodes {
-  const columns = Object.entries(listed(modes));
+  const columns = Object.entries(parseOpcodes(modes));
   return Object.fromEntries(
     operations
       .split(" ")
@@ -23,7 +23,7 @@ const DOCUMENTED: Opcodes = {
   ...grid(ARITHMETIC, "01 (Z,x) | 05 Z | 09 #M | 0d W | 11 (Z),y | 15 Z,x | 19 W,y | 1d W,x"),
   ...grid("asl rol lsr ror stx ldx dec inc", "06 Z | 0e W | 16 Z,x | 1e W,x"),
   ...grid("bpl bmi bvc bvs bcc bcs bne beq", "10 R"),
-  ...listed(`
+  ...parseOpcodes(`
     00 brk #B | 20 jsr J | 40 rti | 60 rts | 4c jmp J | 6c jmp (W) | 24 bit Z | 2c bit W
     08 php | 28 plp | 48 pha | 68 pla | 88 dey | a8 tay | c8 iny | e8 inx
     18 clc | 38 sec | 58 cli | 78 sei | 98 tya | b8 clv | d8 cld | f8 sed
@@ -36,7 +36,7 @@ const DOCUMENTED: Opcodes = {
 export const NMOS: Opcodes = {
   ...DOCUMENTED,
   ...grid("slo rla sre rra sax lax dcp isc", "03 (Z,x) | 07 Z | 0f W | 13 (Z),y | 17 Z,x | 1b W,y | 1f W,x"),
-  ...listed(`
+  ...parseOpcodes(`
     0b 2b anc #B | 4b alr #B | 6b arr #B | 8b ane #B | ab lax #B | cb axs #B | eb sbc #B
     93 sha (Z),y | 97 sax Z,y | 9b tas W,y | 9c shy W,x | 9e shx W,y | 9f sha W,y
     b7 lax Z,y | bb las W,y | bf lax W,y
@@ -48,7 +48,7 @@ export const NMOS: Opcodes = {
 const CMOS: Opcodes = {
   ...DOCUMENTED,
   ...grid(ARITHMETIC, "12 (Z)"),
-  ...listed(`
+  ...parseOpcodes(`
     04 tsb Z | 0c tsb W | 14 trb Z | 1c trb W | 34 bit Z,x | 3c bit W,x | 89 bit #M
     64 stz Z | 74 stz Z,x | 9c stz W | 9e stz W,x | 7c jmp (P,x) | 80 bra R
     1a inc a | 3a dec a | 5a phy | 7a ply | da phx | fa plx`),
@@ -65,14 +65,14 @@ const SINGLE_BITS: Opcodes = Object.fromEntries(
 export const WDC_65C02: Opcodes = {
   ...CMOS,
   ...SINGLE_BITS,
-  ...listed(`
+  ...parseOpcodes(`
     cb wai | db stp | 02 22 42 62 82 c2 e2 nop #B | 44 nop Z | 54 d4 f4 nop Z,x | 5c dc fc nop D`),
 };
 
 export const HUC6280: Opcodes = {
   ...CMOS,
   ...SINGLE_BITS,
-  ...listed(`
+  ...parseOpcodes(`
     02 sxy | 22 sax | 42 say | 62 cla | 82 clx | c2 cly | 44 bsr R | 54 csl | d4 csh | f4 set
     03 st0 #B | 13 st1 #B | 23 st2 #B | 43 tma #B | 53 tam #B
     83 tst #B, Z | 93 tst #B, W | a3 tst #B, Z,x | b3 tst #B, W,x
@@ -82,7 +82,7 @@ export const HUC6280: Opcodes = {
 export const WDC_65816: Opcodes = {
   ...CMOS,
   ...grid(ARITHMETIC, "03 B,s | 07 [Z] | 0f L | 13 (B,s),y | 17 [Z],y | 1f L,x"),
-  ...listed(`
+  ...parseOpcodes(`
     02 cop B | 22 jsl K | 42 wdm B | 62 per S | 82 brl S | c2 rep #B | e2 sep #B
     44 mvp V | 54 mvn V | d4 pei (Z) | f4 pea D | 5c jml K | dc jml [W] | fc jsr (P,x)
     0b phd | 1b tcs | 2b pld | 3b tsc | 4b phk | 5b tcd | 6b rtl | 7b tdc

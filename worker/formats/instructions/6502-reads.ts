@@ -1,11 +1,10 @@
-/** What a 6502's instruction reads on purpose. In its other cycles the chip reads whatever address it has at hand. */
+/** Tells an instruction's intended reads from the dummy reads that a 6502 makes in its other cycles. */
 import { HUC6280, NMOS } from "./6502-opcodes.ts";
 
-/** The machine just after the instruction. */
-export interface After {
+interface StateAfter {
   x: number;
   y: number;
-  /** An address on the bus, before any interrupt that followed. */
+  /** The stack pointer as a bus address, before any interrupt that followed. */
   sp: number;
   readByte(address: number): number;
 }
@@ -16,11 +15,11 @@ const BLOCK_MOVES = /^t(ii|dd|in|ia|ai)$/;
 const [SET, TAKE_T_FLAG] = [0xf4, /^(adc|and|eor|ora)$/];
 const BREAK_VECTOR = { 6502: 0xfffe, huc6280: 0xfff6 };
 
-/** The addresses, other than its own bytes. Undefined for a block move, all of whose reads are meant. */
-export function meantReads(
+/** Lists the intended reads, apart from fetches. It gives undefined for a block move, whose every read is intended. */
+export function intendedReads(
   set: "6502" | "huc6280",
   { pc, bytes }: { pc: number; bytes: Uint8Array },
-  { x, y, sp, readByte }: After,
+  { x, y, sp, readByte }: StateAfter,
 ): number[] | undefined {
   const syntax = (set === "huc6280" ? HUC6280 : NMOS)[bytes[0] as number] ?? "nop";
   const name = syntax.slice(0, 3);

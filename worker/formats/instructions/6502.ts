@@ -6,7 +6,7 @@ import { decoder, hex, type Reader, signed } from "./reader.ts";
 interface Cpu {
   opcodes: Opcodes;
   zeroPage?: number;
-  /** Has 16-bit registers and 24-bit addresses. */
+  /** Whether it has 16-bit registers and 24-bit addresses. */
   wide?: boolean;
 }
 
@@ -19,7 +19,7 @@ const FLOWS: FlowPatterns = [
   [/^b.*R$/, "branch"],
 ];
 
-/** Those that write their operand, whether or not they read it first. */
+/** These instructions write their operand, whether or not they read it first. */
 const WRITERS = /^(st[axyz]|sax|sh[axy]|tas|inc|dec|asl|lsr|rol|ror|t[sr]b|[rs]mb|slo|rla|sre|rra|dcp|isc)/;
 
 interface Form {

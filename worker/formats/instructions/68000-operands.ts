@@ -3,14 +3,14 @@ import { hex, type Reader, signed, signedHex } from "./reader.ts";
 export interface Context {
   reader: Reader;
   opcode: number;
-  /** Of an immediate number, in bytes. */
+  /** The size of an immediate operand, in bytes. */
   size: number;
-  /** What an address is to the instruction. To LEA and PEA it is only a value. */
+  /** How the instruction uses an address. LEA and PEA only compute it. */
   role: "operand" | "target" | "value";
 }
 
 /** The chip has 24 address lines. */
-const BUS = 0xffffff;
+const ADDRESS_MASK = 0xffffff;
 
 /** Which modes each class has: Dn, An, (An), (An)+, -(An), d(An), d(An,Xn), .W, .L, d(PC), d(PC,Xn), #. */
 const CLASSES: Record<string, string> = {
@@ -27,7 +27,7 @@ const CLASSES: Record<string, string> = {
 };
 const [ADDRESS_REGISTER, PREDECREMENT] = [1, 4];
 
-/** The mode, as a position in `CLASSES`, and the register. MOVE's destination has them the other way round. */
+/** Returns the mode, as an index into a row of `CLASSES`, and the register. MOVE's destination swaps the two fields. */
 function fields(opcode: number, kind: string): [number, number] {
   const [mode, register] =
     kind === "destination" ? [(opcode >> 6) & 7, (opcode >> 9) & 7] : [(opcode >> 3) & 7, opcode & 7];
@@ -48,8 +48,14 @@ export function immediate({ reader, size }: Context): string {
   return hex(size === 1 ? value & 0xff : value, size * 2);
 }
 
-export function named({ reader, role }: Context, address: number, number = hex(address & BUS, 6)): string {
-  return role === "value" ? (reader.nameOf(address & BUS) ?? number) : reader[role](address & BUS, number);
+export function named(
+  { reader, role }: Context,
+  address: number,
+  number = hex(address & ADDRESS_MASK, 6),
+): string {
+  return role === "value"
+    ? (reader.nameOf(address & ADDRESS_MASK) ?? number)
+    : reader[role](address & ADDRESS_MASK, number);
 }
 
 /** The 68000 ignores the bits that its successors use for a scale and longer forms. */
@@ -100,15 +106,11 @@ export function effectiveAddress(kind: string, context: Context): string {
 export function registerList(mask: number, opcode: number): string {
   const bits = [...mask.toString(2).padStart(16, "0")];
   if (fields(opcode, "saved")[0] !== PREDECREMENT) bits.reverse();
-  const ranges = ["d", "a"].flatMap((letter, half) =>
-    Array.from(
-      bits
-        .slice(half * 8, half * 8 + 8)
-        .join("")
-        .matchAll(/1+/g),
-      ({ index, 0: run }) =>
-        run.length === 1 ? `${letter}${index}` : `${letter}${index}-${letter}${index + run.length - 1}`,
-    ),
-  );
+  const ranges = ["d", "a"].flatMap((letter, half) => {
+    const eight = bits.join("").slice(half * 8, half * 8 + 8);
+    return Array.from(eight.matchAll(/1+/g), ({ index, 0: run }) =>
+      run.length === 1 ? `${letter}${index}` : `${letter}${index}-${letter}${index + run.length - 1}`,
+    );
+  });
   return ranges.join("/") || "#0";
 }

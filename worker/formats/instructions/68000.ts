@@ -1,4 +1,4 @@
-/** Not Capstone, which gives SBCD and BTST wrong lengths, and MOVEM a wrong address relative to the PC. */
+/** Capstone is not used here, as it gives SBCD and BTST wrong lengths, and MOVEM a wrong PC-relative address. */
 import { ROWS } from "./68000-opcodes.ts";
 import {
   addressRegister,

@@ -1,8 +1,8 @@
 /** Capstone writes the text. It knows later architectures too, so armv4t.ts says what is an instruction. */
-import { armEffect, type Effect, thumbEffect } from "./armv4t.ts";
+import { armBehaviour, type Behaviour, thumbBehaviour } from "./armv4t.ts";
 import { type ArmPrinter, loadArmPrinter } from "./capstone.ts";
 import type { Decoder } from "./instruction.ts";
-import { type Decoded, decoder, hex, type Reader, signed, signedHex } from "./reader.ts";
+import { type DecodeResult, decoder, hex, type Reader, signed, signedHex } from "./reader.ts";
 
 const PREFIX = "0x";
 /** The top five bits of the halves of Thumb's BL. */
@@ -10,8 +10,8 @@ const [BL_FIRST, BL_SECOND] = [0b11110, 0b11111];
 
 const targetText = (reader: Reader, target: number) => reader.target(target, hex(target, 8, PREFIX));
 
-/** The CPU runs the halves as two instructions, and only the second one leaves. */
-function longBranch(reader: Reader, half: number): Decoded {
+/** The CPU runs the halves of a BL as two instructions, and only the second one jumps. */
+function longBranch(reader: Reader, half: number): DecodeResult {
   const lowOffset = (second: number) => (second & 0x7ff) * 2;
   if (half >> 11 === BL_SECOND) return { text: `bl lr+${hex(lowOffset(half), 1, PREFIX)}`, flow: "call" };
   const highOffset = signed(half, 11) * 0x1000;
@@ -21,11 +21,11 @@ function longBranch(reader: Reader, half: number): Decoded {
   return { text: `bl ${targetText(reader, target)}`, flow: "next" };
 }
 
-function withNames(text: string, reader: Reader, { target, operand, ...effect }: Effect): Decoded {
+function withNames(text: string, reader: Reader, { target, operand, ...behaviour }: Behaviour): DecodeResult {
   const label = target === undefined ? "" : targetText(reader, target);
   const literal = operand === undefined ? "" : reader.operand(operand, "");
-  if (label) return { ...effect, text: text.replace(/#\S+$/, () => label) };
-  return { ...effect, text: literal ? text.replace(/\[pc[^\]]*\]$/, () => literal) : text };
+  if (label) return { ...behaviour, text: text.replace(/#\S+$/, () => label) };
+  return { ...behaviour, text: literal ? text.replace(/\[pc[^\]]*\]$/, () => literal) : text };
 }
 
 function decoderOf(print: ArmPrinter, thumb: boolean): Decoder {
@@ -34,11 +34,11 @@ function decoderOf(print: ArmPrinter, thumb: boolean): Decoder {
     (reader) => {
       const opcode = reader.take(unit);
       if (thumb && opcode >> 11 >= BL_FIRST) return longBranch(reader, opcode);
-      const effect = (thumb ? thumbEffect : armEffect)(opcode, reader.address);
-      if (!effect) return undefined;
+      const behaviour = (thumb ? thumbBehaviour : armBehaviour)(opcode, reader.address);
+      if (!behaviour) return undefined;
       // The chip runs some encodings that Capstone refuses, such as an empty list of registers.
       const text = print(reader.bytes.subarray(0, unit), thumb) ?? `.inst ${hex(opcode, unit * 2, PREFIX)}`;
-      return withNames(text, reader, effect);
+      return withNames(text, reader, behaviour);
     },
     { unit, prefix: PREFIX },
   );
@@ -48,7 +48,7 @@ let printer: Promise<ArmPrinter> | undefined;
 
 export async function loadArm(): Promise<Decoder> {
   printer ??= loadArmPrinter().catch((error) => {
-    // So that a download that failed is tried again.
+    // A download that failed is tried again at the next call.
     printer = undefined;
     throw error;
   });

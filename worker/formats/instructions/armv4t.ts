@@ -1,24 +1,24 @@
-/** What an ARM7TDMI with no coprocessor makes of an opcode. Each function returns nothing for an undefined one. */
+/** Works out an opcode's flow and addresses on an ARM7TDMI with no coprocessor. An undefined opcode gives none. */
 import type { Instruction } from "./instruction.ts";
 import { signed } from "./reader.ts";
 
-export type Effect = Omit<Instruction, "length" | "text">;
+export type Behaviour = Omit<Instruction, "length" | "text">;
 
 const [LR, PC] = [14, 15];
 const [ALWAYS, NEVER] = [14, 15];
 const [SUB, TST, CMN, MOV] = [2, 8, 11, 13];
-const NEXT: Effect = { flow: "next" };
+const NEXT: Behaviour = { flow: "next" };
 
 const field = (opcode: number, lowest: number, bits = 1) => (opcode >>> lowest) & ((1 << bits) - 1);
 
-export function armEffect(opcode: number, address: number): Effect | undefined {
+export function armBehaviour(opcode: number, address: number): Behaviour | undefined {
   const is = (mask: number, match: number) => (opcode & mask) === match;
   const condition = field(opcode, 28, 4);
   const jump = condition === ALWAYS ? "jump" : "branch";
   const pc = address + 8;
   const [base, destination] = [field(opcode, 16, 4), field(opcode, 12, 4)];
   const [preIndexed, upward, loads] = [field(opcode, 24), field(opcode, 23), field(opcode, 20)];
-  const transfer = (offset?: number): Effect => {
+  const transfer = (offset?: number): Behaviour => {
     const flow = !loads || destination !== PC ? "next" : is(0x0fff0fff, 0x049d0004) ? "return" : jump;
     if (base !== PC || !preIndexed || offset === undefined) return { flow };
     return { flow, operand: (pc + (upward ? offset : -offset)) >>> 0 };
@@ -59,8 +59,8 @@ export function armEffect(opcode: number, address: number): Effect | undefined {
   return is(0x0f000000, 0x0f000000) ? { flow: "call" } : undefined;
 }
 
-/** For all but the halves of BL. */
-export function thumbEffect(opcode: number, address: number): Effect | undefined {
+/** The caller decodes the two halves of BL itself. */
+export function thumbBehaviour(opcode: number, address: number): Behaviour | undefined {
   const is = (mask: number, match: number) => (opcode & mask) === match;
   const pc = address + 4;
   const wordAlignedPc = (pc & ~3) >>> 0;

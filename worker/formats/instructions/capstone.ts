@@ -1,10 +1,10 @@
 /// <reference path="./capstone-js.d.ts" />
 import loadCapstone from "@alexaltea/capstone-js";
 
-/** The text of the instruction that `bytes` hold, unless Capstone refuses it. */
+/** Returns the text of the instruction in `bytes`, or undefined if Capstone refuses it. */
 export type ArmPrinter = (bytes: Uint8Array, thumb: boolean) => string | undefined;
 
-/** Capstone's names from later architectures and old calling conventions, and the ARM7's for them. */
+/** Maps Capstone's register names, from later architectures and old calling conventions, to the ARM7's. */
 const NAMES: Record<string, string> = {
   sb: "r9",
   sl: "r10",
@@ -16,8 +16,8 @@ const NAMES: Record<string, string> = {
   apsr_nzcvqg: "cpsr_fs",
 };
 
-/** Two forms that an assembler for the ARM7 refuses as Capstone writes them. */
-const asThumbIsWritten = (text: string) =>
+/** Rewrites two of Capstone's forms that an assembler for the ARM7 refuses. */
+const toArm7Thumb = (text: string) =>
   text.replace(/^(add \w+, sp), \w+$/, "$1").replace(/^adr (\w+),/, "add $1, pc,");
 
 export async function loadArmPrinter(): Promise<ArmPrinter> {
@@ -33,7 +33,7 @@ export async function loadArmPrinter(): Promise<ArmPrinter> {
       const [found] = (thumb ? forThumb : forArm).disasm(bytes, 0, 1);
       if (!found) return undefined;
       const text = `${found.mnemonic} ${found.op_str.replace(/\w+/g, (word) => NAMES[word] ?? word)}`.trim();
-      return thumb ? asThumbIsWritten(text) : text;
+      return thumb ? toArm7Thumb(text) : text;
     } catch {
       return undefined;
     }

@@ -16,11 +16,11 @@ export interface Instruction {
   text: string;
   /** `jump` never falls through and `branch` may. A `call` or `return` may be conditional. `halt` stops the CPU for good. */
   flow: "next" | "jump" | "branch" | "call" | "return" | "halt" | "invalid";
-  /** Where it goes, if that is in the instruction itself. */
+  /** The address that it jumps to, if that is in the instruction itself. */
   target?: number;
   /** The address that it reads or writes, before any index, if that is in the instruction itself. */
   operand?: number;
-  /** For a listing to go on in, after an instruction that surely changes it. */
+  /** The mode of the instructions that follow, if this one is certain to change it. */
   nextMode?: Mode;
 }
 
@@ -35,7 +35,7 @@ export const LONGEST_INSTRUCTION = 10;
 /** Added to the number of a port in an I/O space of its own, as the Z80 has. */
 export const IO_SPACE = 0x10000;
 
-/** The bytes at an address, with the banks as they were. */
+/** The bytes at an address, read through the banks that were mapped at the time. */
 export interface Fetched {
   pc: number;
   bytes: Uint8Array;

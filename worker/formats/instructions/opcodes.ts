@@ -4,7 +4,7 @@ import type { Instruction } from "./instruction.ts";
 export type Opcodes = Record<number, string>;
 
 /** Parses `a9 lda #M | a5 lda Z`, in which several opcodes may share an entry. */
-export function listed(text: string): Opcodes {
+export function parseOpcodes(text: string): Opcodes {
   const entries = text.trim().split(/\s*[|\n]\s*/);
   return Object.fromEntries(
     entries.flatMap((entry) => {

@@ -51,9 +51,9 @@ export class Reader {
   }
 }
 
-export type Decoded = Pick<Instruction, "text" | "flow" | "nextMode">;
+export type DecodeResult = Pick<Instruction, "text" | "flow" | "nextMode">;
 
-/** Bytes that are no instruction, or one that the end of memory cuts short. */
+/** Lists as data the bytes that are not an instruction, or that the end of memory cuts short. */
 function data(bytes: Uint8Array, length: number, prefix: string): Instruction {
   const values = Array.from(bytes.subarray(0, length), (byte) => hex(byte, 2, prefix));
   return { length, text: `.byte ${values.join(", ")}`.trim(), flow: "invalid" };
@@ -61,7 +61,7 @@ function data(bytes: Uint8Array, length: number, prefix: string): Instruction {
 
 /** `decode` returns nothing for an invalid instruction, which then is one `unit` of data. */
 export function decoder(
-  decode: (reader: Reader, mode: Mode) => Decoded | undefined,
+  decode: (reader: Reader, mode: Mode) => DecodeResult | undefined,
   { unit = 1, prefix = "$" } = {},
 ): Decoder {
   return (bytes, address, mode, nameOf = () => undefined) => {

@@ -4,7 +4,7 @@
  *   W an address   H an address in page $FF   J, R absolute and relative target   T a restart's target
  *   P an I/O port
  */
-import { listed, type Opcodes } from "./opcodes.ts";
+import { type Opcodes, parseOpcodes } from "./opcodes.ts";
 
 const REGISTERS = ["b", "c", "d", "e", "h", "l", "(hl)", "a"];
 const PAIRS = ["bc", "de", "hl", "sp"];
@@ -43,7 +43,7 @@ const SHARED: Opcodes = {
   ...series(0xc1, 16, "pop *", STACKED_PAIRS),
   ...series(0xc5, 16, "push *", STACKED_PAIRS),
   ...series(0xc6, 8, "* B", ARITHMETIC),
-  ...listed(`
+  ...parseOpcodes(`
     00 nop | 02 ld (bc), a | 0a ld a, (bc) | 12 ld (de), a | 1a ld a, (de) | 18 jr R | 76 halt
     c3 jp J | c9 ret | cd call J | f3 di | fb ei | f9 ld sp, hl | c7 cf d7 df e7 ef f7 ff rst T`),
 };
@@ -57,7 +57,7 @@ const afterCb = (seventhShift: string) =>
 export const Z80: Opcodes = {
   ...SHARED,
   ...conditionals(CONDITIONS),
-  ...listed(`
+  ...parseOpcodes(`
     08 ex af, af' | 10 djnz R | 22 ld (W), hl | 2a ld hl, (W) | 32 ld (W), a | 3a ld a, (W)
     d3 out (P), a | db in a, (P) | d9 exx | e3 ex (sp), hl | e9 jp (hl) | eb ex de, hl`),
 };
@@ -72,7 +72,7 @@ export const Z80_AFTER_ED: Opcodes = {
   ...series(0x4a, 16, "adc hl, *", PAIRS),
   ...series(0x43, 16, "ld (W), *", PAIRS),
   ...series(0x4b, 16, "ld *, (W)", PAIRS),
-  ...listed(`
+  ...parseOpcodes(`
     44 4c 54 5c 64 6c 74 7c neg | 45 55 5d 65 6d 75 7d retn | 4d reti
     46 4e 66 6e im 0 | 56 76 im 1 | 5e 7e im 2
     47 ld i, a | 4f ld r, a | 57 ld a, i | 5f ld a, r | 67 rrd | 6f rld
@@ -83,7 +83,7 @@ export const Z80_AFTER_ED: Opcodes = {
 export const SM83: Opcodes = {
   ...SHARED,
   ...conditionals(CONDITIONS.slice(0, 4)),
-  ...listed(`
+  ...parseOpcodes(`
     08 ld (W), sp | 10 stop | 22 ld (hl+), a | 2a ld a, (hl+) | 32 ld (hl-), a | 3a ld a, (hl-)
     d9 reti | e0 ldh (H), a | f0 ldh a, (H) | e2 ldh (c), a | f2 ldh a, (c)
     e8 add sp, S | f8 ld hl, spO | e9 jp hl | ea ld (W), a | fa ld a, (W)`),

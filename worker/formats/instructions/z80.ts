@@ -1,6 +1,6 @@
 import { IO_SPACE } from "./instruction.ts";
 import { type FlowPatterns, flowOf } from "./opcodes.ts";
-import { type Decoded, decoder, hex, type Reader, signed, signedHex } from "./reader.ts";
+import { type DecodeResult, decoder, hex, type Reader, signed, signedHex } from "./reader.ts";
 import { SM83, SM83_AFTER_CB, Z80, Z80_AFTER_CB, Z80_AFTER_ED } from "./z80-opcodes.ts";
 
 // HALT and STOP are not here, as an interrupt or a button ends them.
@@ -44,13 +44,13 @@ function operandText(kind: string, reader: Reader, opcode: number): string {
   }
 }
 
-function filledIn(syntax: string, reader: Reader, opcode = 0): Decoded {
+function withOperands(syntax: string, reader: Reader, opcode = 0): DecodeResult {
   const text = syntax.replace(/[A-Z]/g, (kind) => operandText(kind, reader, opcode));
   return { text, flow: flowOf(syntax, FLOWS) };
 }
 
 /** The offset comes before the opcode. An opcode for a register also copies the result there. */
-function indexedBits(reader: Reader, index: string): Decoded {
+function indexedBits(reader: Reader, index: string): DecodeResult {
   const place = `(${index}${operandText("O", reader, 0)})`;
   const syntax = Z80_AFTER_CB[reader.take()] as string;
   const copies = !syntax.startsWith("bit") && !syntax.endsWith("(hl)");
@@ -61,24 +61,28 @@ function indexedBits(reader: Reader, index: string): Decoded {
 }
 
 /** A prefix turns (HL) into an indexed address, or else HL, H and L into the index and its halves. */
-function indexed(reader: Reader, index: string): Decoded {
+function indexed(reader: Reader, index: string): DecodeResult {
   const following = reader.bytes[1];
   if (following === EXTENDED || following === INDEX_X || following === INDEX_Y)
-    return filledIn("nop", reader);
+    return withOperands("nop", reader);
   const opcode = reader.take();
   if (opcode === BITS) return indexedBits(reader, index);
   let syntax = Z80[opcode] as string;
   if (syntax.includes("(hl)") && syntax !== "jp (hl)") syntax = syntax.replace("hl", `${index}O`);
   else if (syntax !== "ex de, hl")
     syntax = syntax.replace(/\bhl\b/g, index).replace(/\b[hl]\b/g, `${index}$&`);
-  return filledIn(syntax, reader, opcode);
+  return withOperands(syntax, reader, opcode);
 }
 
 export const decodeZ80 = decoder((reader) => {
   const opcode = reader.take();
   if (opcode === INDEX_X || opcode === INDEX_Y) return indexed(reader, opcode === INDEX_X ? "ix" : "iy");
-  if (opcode === EXTENDED) return filledIn(Z80_AFTER_ED[reader.take()] ?? "nop", reader);
-  return filledIn((opcode === BITS ? Z80_AFTER_CB[reader.take()] : Z80[opcode]) as string, reader, opcode);
+  if (opcode === EXTENDED) return withOperands(Z80_AFTER_ED[reader.take()] ?? "nop", reader);
+  return withOperands(
+    (opcode === BITS ? Z80_AFTER_CB[reader.take()] : Z80[opcode]) as string,
+    reader,
+    opcode,
+  );
 });
 
 export const decodeSm83 = decoder((reader) => {
@@ -86,5 +90,5 @@ export const decodeSm83 = decoder((reader) => {
   const syntax = opcode === BITS ? SM83_AFTER_CB[reader.take()] : SM83[opcode];
   // The CPU skips the byte after STOP.
   if (syntax === "stop") reader.take();
-  return syntax ? filledIn(syntax.replace("(", "[").replace(")", "]"), reader, opcode) : undefined;
+  return syntax ? withOperands(syntax.replace("(", "[").replace(")", "]"), reader, opcode) : undefined;
 });

@@ -19,21 +19,11 @@ export function formatCrc(crc: number): string {
   return hexDigits(crc, 8).toLowerCase();
 }
 
-/** What copiers wrote: nothing, or the size in units of 8 KB, to which the Super Wild Card adds its mark. */
+/** A copier's header is empty, or has the size in units of 8 KB, to which the Super Wild Card adds its signature. */
 function usualCopierHeaders(size: number): Uint8Array[] {
   const units = [(size >> 13) & 0xff, size >> 21];
-  const wildCard = [0x00, 0x04, 0x08, 0x0c, 0x30, 0x34, 0x38, 0x3c].map((mode) => [
-    ...units,
-    mode,
-    0,
-    0,
-    0,
-    0,
-    0,
-    0xaa,
-    0xbb,
-    4,
-  ]);
+  const modes = [0x00, 0x04, 0x08, 0x0c, 0x30, 0x34, 0x38, 0x3c];
+  const wildCard = modes.map((mode) => [...units, mode, 0, 0, 0, 0, 0, 0xaa, 0xbb, 4]);
   return [[], units, ...wildCard].map((start) =>
     Uint8Array.from({ length: COPIER_HEADER_SIZE }, (_, at) => start[at] ?? 0),
   );

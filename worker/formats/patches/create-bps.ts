@@ -1,40 +1,40 @@
 /**
- * One greedy pass. At each byte it takes the longest of: the source in place, the last copies carried on, a run,
+ * Makes a BPS in one greedy pass. Each byte takes the longest of: the source in place, the last copy continued, a run,
  * and one earlier place with the same hash. A fixed number of candidates keeps the time linear.
  */
 import { TimeSlicer } from "../../base/time-slicer.ts";
 import { BpsAction, crc32 } from "./checked.ts";
-import { Writer } from "./writer.ts";
+import { PatchWriter } from "./patch-writer.ts";
 
-/** Bytes that are hashed, and so the shortest copy from a new place. */
+/** This many bytes are hashed, so it is also the shortest copy from a new offset. */
 const WINDOW = 8;
 /** Shorter matches cost as much as their bytes. */
 const SHORTEST_NEARBY = 4;
 /** A larger ROM is sampled, which still finds every copy a few bytes longer than the window. */
-const MOST_HASH_BITS = 22;
+const MAX_HASH_BITS = 22;
 /** New data is searched at wider steps the longer it goes on, as LZ4 does. */
-const [MISSES_A_STEP, WIDEST_STEP] = [128, 32];
-const BYTES_A_SLICE = 2 ** 16;
+const [MISSES_PER_STEP, WIDEST_STEP] = [128, 32];
+const BYTES_PER_SLICE = 2 ** 16;
 
-/** The last place noted for each hash. */
-class PlaceIndex {
+/** Remembers the last offset that was added for each hash. */
+class HashIndex {
   readonly step: number;
-  readonly #places: Int32Array;
+  readonly #offsets: Int32Array;
   readonly #shift: number;
 
   constructor(size: number) {
-    const bits = Math.min(MOST_HASH_BITS, Math.ceil(Math.log2(size + 2)) + 1);
-    this.#places = new Int32Array(2 ** bits).fill(-1);
+    const bits = Math.min(MAX_HASH_BITS, Math.ceil(Math.log2(size + 2)) + 1);
+    this.#offsets = new Int32Array(2 ** bits).fill(-1);
     this.#shift = 32 - bits;
     this.step = Math.ceil((size + 1) / 2 ** bits);
   }
 
   add(bytes: Uint8Array, at: number): void {
-    if (at + WINDOW <= bytes.length) this.#places[this.#slot(bytes, at)] = at;
+    if (at + WINDOW <= bytes.length) this.#offsets[this.#slot(bytes, at)] = at;
   }
 
   find(bytes: Uint8Array, at: number): number {
-    return at + WINDOW <= bytes.length ? (this.#places[this.#slot(bytes, at)] as number) : -1;
+    return at + WINDOW <= bytes.length ? (this.#offsets[this.#slot(bytes, at)] as number) : -1;
   }
 
   #slot(bytes: Uint8Array, at: number): number {
@@ -61,8 +61,8 @@ function matchLength(from: Uint8Array, start: number, target: Uint8Array, at: nu
 }
 
 /** Yields now and then, as a Worker that stays silent is ended. */
-function* writeActions(patch: Writer, source: Uint8Array, target: Uint8Array): Generator<void> {
-  const [inSource, inTarget] = [new PlaceIndex(source.length), new PlaceIndex(target.length)];
+function* writeActions(patch: PatchWriter, source: Uint8Array, target: Uint8Array): Generator<void> {
+  const [inSource, inTarget] = [new HashIndex(source.length), new HashIndex(target.length)];
   for (let at = 0; at < source.length; at += inSource.step) inSource.add(source, at);
   /** Where the last copy of each kind stopped reading, which the next counts from. */
   const cursors = { [BpsAction.SOURCE_COPY]: 0, [BpsAction.TARGET_COPY]: 0 };
@@ -76,13 +76,13 @@ function* writeActions(patch: Writer, source: Uint8Array, target: Uint8Array): G
   };
   const writeLiteral = () => {
     if (at === literal) return;
-    patch.number((at - literal - 1) * 4 + BpsAction.TARGET_READ);
+    patch.varint((at - literal - 1) * 4 + BpsAction.TARGET_READ);
     patch.bytes(target.subarray(literal, at));
   };
 
-  for (let sliceEnd = BYTES_A_SLICE; at < target.length; ) {
+  for (let sliceEnd = BYTES_PER_SLICE; at < target.length; ) {
     if (at > sliceEnd) {
-      sliceEnd = at + BYTES_A_SLICE;
+      sliceEnd = at + BYTES_PER_SLICE;
       yield;
     }
     best.gain = 0;
@@ -94,20 +94,20 @@ function* writeActions(patch: Writer, source: Uint8Array, target: Uint8Array): G
     if (best.gain === 0) {
       inTarget.add(target, at);
       // A step that depends on the data lands on the same places in a later copy of it.
-      const widest = Math.min(WIDEST_STEP, Math.ceil((at - literal + 1) / MISSES_A_STEP));
+      const widest = Math.min(WIDEST_STEP, Math.ceil((at - literal + 1) / MISSES_PER_STEP));
       at = Math.min(target.length, at + 1 + ((target[at] as number) % widest));
       continue;
     }
     let { action, start, length } = best;
-    // A sampled index finds a copy some way in.
+    // A sampled index can find a match after its start, so the match is extended backward.
     const from = action === BpsAction.TARGET_COPY ? target : source;
     for (; at > literal && start > 0 && from[start - 1] === target[at - 1]; length++)
       [at, start] = [at - 1, start - 1];
     writeLiteral();
-    patch.number((length - 1) * 4 + action);
+    patch.varint((length - 1) * 4 + action);
     if (action === BpsAction.SOURCE_COPY || action === BpsAction.TARGET_COPY) {
       const step = start - cursors[action];
-      patch.number(Math.abs(step) * 2 + Number(step < 0));
+      patch.varint(Math.abs(step) * 2 + Number(step < 0));
       cursors[action] = start + length;
     }
     if (action === BpsAction.SOURCE_COPY) sourceShift = start - at;
@@ -118,10 +118,10 @@ function* writeActions(patch: Writer, source: Uint8Array, target: Uint8Array): G
 }
 
 export async function createBps(source: Uint8Array, target: Uint8Array): Promise<Uint8Array> {
-  const patch = new Writer();
+  const patch = new PatchWriter();
   patch.text("BPS1");
   const metadataSize = 0;
-  for (const size of [source.length, target.length, metadataSize]) patch.number(size);
+  for (const size of [source.length, target.length, metadataSize]) patch.varint(size);
   const slicer = new TimeSlicer();
   for (const _ of writeActions(patch, source, target)) if (slicer.isDue) await slicer.yield();
   for (const bytes of [source, target]) patch.littleEndian(crc32(bytes), 4);

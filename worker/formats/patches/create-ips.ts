@@ -1,9 +1,9 @@
 import { CallError } from "../../base/errors.ts";
 import { IPS_END, IPS_SIGNATURE } from "./ips.ts";
-import { Writer } from "./writer.ts";
+import { PatchWriter } from "./patch-writer.ts";
 
 /** Offsets, and the size to cut a file to, have 24 bits. */
-const REACH = 2 ** 24;
+const MAX_SIZE = 2 ** 24;
 /** One under the format's limit, so that a record can start a byte early. */
 const LONGEST_RECORD = 0xfffe;
 const RECORD_HEADER_SIZE = 5;
@@ -13,8 +13,8 @@ function beyondReach(what: string): CallError {
   return new CallError(`IPS reaches only the first 16 MB, and ${what}. Create a BPS patch instead.`);
 }
 
-/** Stretches to write. Unchanged bytes are kept in one where a new record would cost more. */
-function* changedStretches(source: Uint8Array, target: Uint8Array): Generator<[start: number, end: number]> {
+/** Yields the ranges to write. A range includes unchanged bytes where starting a new record would cost more. */
+function* changedRanges(source: Uint8Array, target: Uint8Array): Generator<[start: number, end: number]> {
   // Growth is written out whole, since patchers differ in what they fill a gap with.
   const differs = (at: number) => at >= source.length || source[at] !== target[at];
   for (let start = 0; start < target.length; start++) {
@@ -27,12 +27,12 @@ function* changedStretches(source: Uint8Array, target: Uint8Array): Generator<[s
   }
 }
 
-class IpsWriter extends Writer {
+class IpsWriter extends PatchWriter {
   constructor(private readonly target: Uint8Array) {
     super();
   }
 
-  stretch(start: number, end: number): void {
+  range(start: number, end: number): void {
     const { target } = this;
     let literal = start;
     for (let at = start, next = start; at < end; at = next) {
@@ -69,12 +69,12 @@ class IpsWriter extends Writer {
 
 export function createIps(source: Uint8Array, target: Uint8Array): Uint8Array {
   const isCut = target.length < source.length;
-  if (isCut && target.length >= REACH) throw beyondReach("this ROM is cut to a size beyond that");
+  if (isCut && target.length >= MAX_SIZE) throw beyondReach("this ROM is cut to a size beyond that");
   const patch = new IpsWriter(target);
   patch.text(IPS_SIGNATURE);
-  for (const [start, end] of changedStretches(source, target)) {
-    if (end > REACH) throw beyondReach("this ROM has changes beyond that");
-    patch.stretch(start, end);
+  for (const [start, end] of changedRanges(source, target)) {
+    if (end > MAX_SIZE) throw beyondReach("this ROM has changes beyond that");
+    patch.range(start, end);
   }
   patch.bigEndian(IPS_END, 3);
   if (isCut) patch.bigEndian(target.length, 3);

@@ -10,7 +10,7 @@ export interface ClipSource {
   scale: number;
 }
 
-/** Takes a span's frames as they replay. */
+/** Encodes a clip's frames as they are replayed. */
 export interface ClipWriter {
   /** `index` counts from 0. The picture is made only if it is asked for. */
   add(index: number, picture: () => Picture, sound: Int16Array<ArrayBuffer>): void;

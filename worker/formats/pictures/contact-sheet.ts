@@ -5,13 +5,13 @@ import { type Picture, shrink } from "./picture.ts";
 const GAP = 4;
 const LABEL_HEIGHT = 14;
 
-/** Many pictures as one, in reading order, each under its label. They shrink if they would not fit. */
+/** Lays pictures out in a grid, in reading order, each under its label. They shrink if they would not fit. */
 export function contactSheet(shots: { picture: Picture; label: string }[]): Picture {
   const columns = Math.max(1, Math.ceil(Math.sqrt(shots.length)));
   const rows = Math.max(1, Math.ceil(shots.length / columns));
-  const room = Math.floor((limits.imageSide - GAP) / columns) - GAP - LABEL_HEIGHT;
+  const maxSide = Math.floor((limits.imageSide - GAP) / columns) - GAP - LABEL_HEIGHT;
   const fitted = shots.map(({ picture }) =>
-    shrink(picture, Math.floor(Math.min(room, (room * picture.height) / picture.width))),
+    shrink(picture, Math.floor(Math.min(maxSide, (maxSide * picture.height) / picture.width))),
   );
   const width = Math.max(1, ...fitted.map((picture) => picture.width)) + GAP;
   const height = Math.max(1, ...fitted.map((picture) => picture.height)) + GAP + LABEL_HEIGHT;

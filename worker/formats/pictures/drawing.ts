@@ -1,7 +1,7 @@
-/** Lines, boxes and small text on a picture, for charts and sheets that an agent reads. */
+/** Draws lines, boxes and small text on a picture, for the charts and sheets that an agent reads. */
 import type { Picture } from "./picture.ts";
 
-/** Five rows of three pixels, an octal digit a row. */
+/** A glyph is five rows of three pixels, written as one octal digit for each row. */
 const GLYPHS: Record<string, string> = Object.fromEntries(
   `0=75557 1=26227 2=71747 3=71317 4=55711 5=74717 6=74757 7=71122 8=75757 9=75717 A=25755 B=65656 C=34443 D=65556
    E=74647 F=74644 G=34553 H=55755 I=72227 J=11152 K=55655 L=44447 M=57755 N=65555 O=25552 P=65644 Q=25573 R=65655
@@ -14,7 +14,7 @@ const GLYPHS: Record<string, string> = Object.fromEntries(
 export const GLYPH_HEIGHT = 5;
 const ADVANCE = 4;
 
-/** From 0xRRGGBB. */
+/** Converts 0xRRGGBB to an opaque pixel of a `Picture`. */
 export function colour(rgb: number): number {
   return (0xff000000 | ((rgb & 0xff) << 16) | (rgb & 0xff00) | (rgb >> 16)) >>> 0;
 }
@@ -36,11 +36,8 @@ export class Drawing implements Picture {
 
   fill(x: number, y: number, width: number, height: number, ink: number): void {
     const [left, right] = [Math.max(0, Math.round(x)), Math.min(this.width, Math.round(x + width))];
-    for (
-      let row = Math.max(0, Math.round(y));
-      row < Math.min(this.height, Math.round(y + height)) && left < right;
-      row++
-    )
+    const [top, bottom] = [Math.max(0, Math.round(y)), Math.min(this.height, Math.round(y + height))];
+    for (let row = top; row < bottom && left < right; row++)
       this.pixels.fill(ink, row * this.width + left, row * this.width + right);
   }
 
@@ -49,13 +46,13 @@ export class Drawing implements Picture {
     for (const column of [x, x + width - 1]) this.fill(column, y, 1, height, ink);
   }
 
-  /** It must fit. */
+  /** The picture must fit inside this one. */
   paste({ width, height, pixels }: Picture, x: number, y: number): void {
     for (let row = 0; row < height; row++)
       this.pixels.set(pixels.subarray(row * width, (row + 1) * width), (y + row) * this.width + x);
   }
 
-  /** In capitals. What has no glyph is left blank. */
+  /** Draws text in capitals. A character with no glyph is left blank. */
   text(text: string, x: number, y: number, { ink = INK, scale = 2, maxWidth = this.width } = {}): void {
     for (const [at, character] of [...text.toUpperCase()].slice(0, maxWidth / ADVANCE / scale).entries()) {
       for (const [row, digit] of [...(GLYPHS[character] ?? "")].entries()) {

@@ -1,14 +1,14 @@
 /// <reference path="./gifenc.d.ts" />
 import { applyPalette, GIFEncoder, quantize } from "gifenc/dist/gifenc.esm.js";
 import type { ClipSource, ClipWriter } from "./clip.ts";
-import { type Picture, resize } from "./picture.ts";
+import { type Picture, resize, rgbOf } from "./picture.ts";
 
 const MAX_COLOURS = 256;
 /** Viewers slow down delays under 20 ms. Every third frame also keeps sprites that flicker on alternate ones. */
 const FRAMES_APART = 3;
 const TICK_MS = 10;
 
-/** Exact wherever the picture has few enough colours, as nearly all do. */
+/** The colours are exact if the picture has few enough of them, as nearly all do. */
 function indexed({ pixels }: Picture): { indices: Uint8Array; palette: number[][] } {
   const colours = new Map([...new Set(pixels)].map((pixel, index) => [pixel, index]));
   if (colours.size > MAX_COLOURS) {
@@ -16,15 +16,9 @@ function indexed({ pixels }: Picture): { indices: Uint8Array; palette: number[][
     const palette = quantize(rgba, MAX_COLOURS);
     return { indices: applyPalette(rgba, palette), palette };
   }
-  const palette = [...colours.keys()].map((pixel) => [
-    pixel & 0xff,
-    (pixel >> 8) & 0xff,
-    (pixel >> 16) & 0xff,
-  ]);
-  return {
-    indices: new Uint8Array(pixels.length).map((_, at) => colours.get(pixels[at] as number) as number),
-    palette,
-  };
+  const palette = [...colours.keys()].map(rgbOf);
+  const indices = new Uint8Array(pixels.length).map((_, at) => colours.get(pixels[at] as number) as number);
+  return { indices, palette };
 }
 
 export function gifWriter({ fps, width, height, scale }: ClipSource): ClipWriter {

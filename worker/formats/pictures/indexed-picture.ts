@@ -3,15 +3,17 @@ import { hexDigits } from "../../base/hex.ts";
 import { readPng } from "./read-png.ts";
 import { greys } from "./tiles.ts";
 
-const CLEAR = -1;
+const TRANSPARENT = -1;
 
-const spell = (colour: number) => `#${hexDigits(colour, 6).toLowerCase()}`;
+const formatColour = (colour: number) => `#${hexDigits(colour, 6).toLowerCase()}`;
 const brightness = (colour: number) =>
   0.299 * (colour >> 16) + 0.587 * ((colour >> 8) & 0xff) + 0.114 * (colour & 0xff);
 
-/** From a picture's pixel to 0xRRGGBB, or `CLEAR`. */
+/** Converts a picture's pixel to 0xRRGGBB, or to `TRANSPARENT`. */
 function colourOf(pixel: number): number {
-  return pixel >>> 24 < 128 ? CLEAR : ((pixel & 0xff) << 16) | (pixel & 0xff00) | ((pixel >> 16) & 0xff);
+  return pixel >>> 24 < 128
+    ? TRANSPARENT
+    : ((pixel & 0xff) << 16) | (pixel & 0xff00) | ((pixel >> 16) & 0xff);
 }
 
 function parsePalette(palette: string[], size: number): number[] {
@@ -30,42 +32,41 @@ export function readIndexedPicture(
   const size = 2 ** depth;
   const colours = Int32Array.from(pixels, colourOf);
   const used = new Set(colours);
-  const hasClear = used.delete(CLEAR);
+  const hasTransparent = used.delete(TRANSPARENT);
   const inOrderOf = (order: number[], note: string) => {
     const numbers = new Map(order.map((colour, index) => [colour, index] as const).reverse());
-    return {
-      width,
-      height,
-      indices: Uint8Array.from(colours, (colour) => (colour === CLEAR ? 0 : (numbers.get(colour) as number))),
-      note,
-    };
+    const indexOf = (colour: number) => (colour === TRANSPARENT ? 0 : (numbers.get(colour) as number));
+    return { width, height, indices: Uint8Array.from(colours, indexOf), note };
   };
 
   if (palette) {
     const order = parsePalette(palette, size);
-    const stray = colours.findIndex((colour) => colour !== CLEAR && !order.includes(colour));
+    const stray = colours.findIndex((colour) => colour !== TRANSPARENT && !order.includes(colour));
     if (stray < 0) return inOrderOf(order, 'Colours were numbered by "palette".');
     throw new CallError(
-      `The pixel at ${stray % width}, ${Math.floor(stray / width)} is ${spell(colours[stray] as number)}, which is not in "palette".`,
+      `The pixel at ${stray % width}, ${Math.floor(stray / width)} is ${formatColour(colours[stray] as number)}, which is not in "palette".`,
     );
   }
   const levels = Array.from(greys(depth), (grey) => grey & 0xffffff);
   if ([...used].every((colour) => levels.includes(colour)))
     return inOrderOf(levels, `Greys were numbered from black, 0, to white, ${size - 1}.`);
-  if (samples && colours.every((colour, at) => colour === CLEAR || (samples[at] as number) < size)) {
+  if (samples && colours.every((colour, at) => colour === TRANSPARENT || (samples[at] as number) < size)) {
     const indices = Uint8Array.from(colours, (colour, at) =>
-      colour === CLEAR ? 0 : (samples[at] as number),
+      colour === TRANSPARENT ? 0 : (samples[at] as number),
     );
     return { width, height, indices, note: "Colours were numbered by the PNG's own palette." };
   }
-  if (used.size + Number(hasClear) > size)
+  if (used.size + Number(hasTransparent) > size)
     throw new CallError(
-      `The picture has ${used.size + Number(hasClear)} colours, and these tiles have ${size}. Draw without smoothing, or give another "format".`,
+      `The picture has ${used.size + Number(hasTransparent)} colours, and these tiles have ${size}. Draw without smoothing, or give another "format".`,
     );
   const darkFirst = [...used].sort((a, b) => brightness(a) - brightness(b));
-  const listed = [...(hasClear ? ["transparent"] : []), ...darkFirst.slice(0, 16).map(spell)].join(", ");
+  const listed = [
+    ...(hasTransparent ? ["transparent"] : []),
+    ...darkFirst.slice(0, 16).map(formatColour),
+  ].join(", ");
   return inOrderOf(
-    [...(hasClear ? [CLEAR] : []), ...darkFirst],
+    [...(hasTransparent ? [TRANSPARENT] : []), ...darkFirst],
     `Colours were numbered from dark to light: ${listed}. "palette" gives another order.`,
   );
 }

@@ -9,16 +9,18 @@ export interface Picture {
 
 export const OPAQUE = 0xff000000;
 
+export const rgbOf = (pixel: number) => [pixel & 0xff, (pixel >> 8) & 0xff, (pixel >> 16) & 0xff];
+
 export function blankPicture(width: number, height: number): Picture {
   return { width, height, pixels: new Uint32Array(width * height).fill(OPAQUE) };
 }
 
-/** The same for the same colours, whatever pixel format the core drew them in. */
+/** The hash depends only on the colours, and not on the pixel format that the core drew them in. */
 export function screenHash({ pixels, width }: Picture): string {
   return hashWords(pixels, width);
 }
 
-/** By taking the nearest pixel, which keeps the colours few. */
+/** Takes the nearest pixel, so that no new colours appear. */
 export function resize(picture: Picture, width: number, height: number): Picture {
   const columns = Uint32Array.from({ length: width }, (_, x) => (x * picture.width) / width);
   const pixels = new Uint32Array(width * height);
@@ -34,7 +36,7 @@ export function enlarge(picture: Picture, factor: number): Picture {
   return factor === 1 ? picture : resize(picture, picture.width * factor, picture.height * factor);
 }
 
-export function shrink(picture: Picture, mostLines: number): Picture {
-  if (picture.height <= mostLines) return picture;
-  return resize(picture, Math.round((picture.width * mostLines) / picture.height), mostLines);
+export function shrink(picture: Picture, maxHeight: number): Picture {
+  if (picture.height <= maxHeight) return picture;
+  return resize(picture, Math.round((picture.width * maxHeight) / picture.height), maxHeight);
 }

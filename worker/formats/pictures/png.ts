@@ -2,14 +2,14 @@ import { encode, type ImageData } from "fast-png";
 import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { Image } from "../../base/protocol/wire.ts";
-import { enlarge, type Picture } from "./picture.ts";
+import { enlarge, type Picture, rgbOf } from "./picture.ts";
 
 const MAX_PALETTE = 256;
 
-/** A copy, since the library gives a view of a larger buffer, all of which would be stored or sent. */
+/** Copies the result, because the library returns a view of a larger buffer, all of which would be stored or sent. */
 const encodeFast = (image: ImageData) => encode(image, { zlib: { level: 1 } }).slice();
 
-/** Indexed where the colours allow, which is a quarter of the bytes to compress. */
+/** Uses a palette if the colours fit in one, which leaves a quarter of the bytes to compress. */
 export function encodePng({ width, height, pixels }: Picture): Uint8Array {
   const indices = new Map<number, number>();
   const data = new Uint8Array(pixels.length);
@@ -23,8 +23,7 @@ export function encodePng({ width, height, pixels }: Picture): Uint8Array {
     data[at] = index;
   }
   if (indices.size > MAX_PALETTE) return encodeFast({ width, height, data: new Uint8Array(pixels.buffer) });
-  const palette = [...indices.keys()].map((colour) => [colour & 0xff, (colour >> 8) & 0xff, colour >> 16]);
-  return encodeFast({ width, height, data, channels: 1, palette });
+  return encodeFast({ width, height, data, channels: 1, palette: [...indices.keys()].map(rgbOf) });
 }
 
 export function checkScale({ width, height }: Omit<Picture, "pixels">, scale: number): void {

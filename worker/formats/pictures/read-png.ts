@@ -21,7 +21,7 @@ const ADAM7 = [
   [0, 1, 1, 2],
 ] as const;
 
-/** `data` has one number for each channel of each pixel. */
+/** Unpacks samples of under 8 bits, so that `data` has one number for each channel of each pixel. */
 function withWholeSamples(png: DecodedPng): DecodedPng {
   const { data, width, height, depth } = png;
   if (depth >= 8) return png;
@@ -47,7 +47,7 @@ function decodeByPasses(file: Uint8Array, width: number, height: number): Decode
   const ofType = (...types: string[]) =>
     chunks.filter((chunk) => types.some((type) => holds(chunk, 4, type)));
   const packed = concatBytes(...ofType("IDAT").map((chunk) => chunk.subarray(8, -4)));
-  // No pixel takes more than a byte, and no row of a pass is without one.
+  // The buffer is large enough, as a pixel takes a byte at most and each row's filter byte has a pixel after it.
   let rows = unzlibSync(packed, { out: new Uint8Array(2 * width * height) });
   const data = new Uint8Array(width * height);
   const passes = ADAM7.filter(([left, top]) => left < width && top < height).map(([left, top, dx, dy]) => {
@@ -55,12 +55,8 @@ function decodeByPasses(file: Uint8Array, width: number, height: number): Decode
     const size = (1 + Math.ceil((across * (file[Header.DEPTH] as number)) / 8)) * down;
     if (rows.length < size) throw new Error("its rows end early");
     const head = concatBytes(file.subarray(0, Header.END), ...ofType("PLTE", "tRNS"));
-    const body = concatBytes(
-      new Uint8Array(4),
-      strToU8("IDAT"),
-      zlibSync(rows.subarray(0, size), { level: 0 }),
-      new Uint8Array(4),
-    );
+    const deflated = zlibSync(rows.subarray(0, size), { level: 0 });
+    const body = concatBytes(new Uint8Array(4), strToU8("IDAT"), deflated, new Uint8Array(4));
     viewOf(head).setUint32(Header.WIDTH, across);
     viewOf(head).setUint32(Header.HEIGHT, down);
     head[Header.INTERLACE] = 0;
@@ -103,12 +99,8 @@ export function readPng(
   const pixels = new Uint32Array(width * height);
   if (palette && channels === 1) {
     const colours = palette.map((colour) => pack(...colour));
-    return {
-      width,
-      height,
-      paletteIndices: data,
-      pixels: pixels.map((_, at) => colours[data[at] as number] ?? OPAQUE),
-    };
+    const colourAt = (at: number) => colours[data[at] as number] ?? OPAQUE;
+    return { width, height, paletteIndices: data, pixels: pixels.map((_, at) => colourAt(at)) };
   }
   const scale = 255 / (2 ** depth - 1);
   const level = (at: number) => Math.round((data[at] as number) * scale);
@@ -121,7 +113,7 @@ export function readPng(
   return { width, height, pixels };
 }
 
-/** As a screen would show it, with transparency left out. */
+/** Reads a PNG as a screen would show it, with every pixel opaque. */
 export function decodePng(file: Uint8Array, name?: string): Picture {
   const { width, height, pixels } = readPng(file, name);
   return { width, height, pixels: pixels.map((pixel) => pixel | OPAQUE) };

@@ -9,7 +9,7 @@ export type BitOffset = number | string;
 export interface TileLayout {
   width: number;
   height: number;
-  /** The most significant first. */
+  /** The most significant plane comes first. */
   planes: BitOffset[];
   x: BitOffset[];
   y: BitOffset[];
@@ -62,7 +62,7 @@ export const TILE_LAYOUTS = {
   snes2: pairedPlanes(2),
   snes4: pairedPlanes(4),
   snes8: pairedPlanes(8),
-  // As in video memory, where the map has the even bytes.
+  // This is the layout in video memory, where the map has the even bytes.
   snesMode7: { ...square(steps(8, 8, 1), steps(8, 0, 16), steps(8, 0, 128)), increment: 1024 },
   sms: square([24, 16, 8, 0], ROW, steps(8, 0, 32)),
   genesis: packed(8, 4),

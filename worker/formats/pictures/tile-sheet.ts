@@ -1,8 +1,9 @@
-/** Tiles of a ROM as a PNG to paint on, and back. */
+/** Converts a ROM's tiles to a PNG to paint on, and back. */
 import { encode } from "fast-png";
 import { CallError, unknownName } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import { readIndexedPicture } from "./indexed-picture.ts";
+import { rgbOf } from "./picture.ts";
 import {
   decodeTile,
   drawSheet,
@@ -21,14 +22,14 @@ export function tileLayoutNamed(name: string): TileLayout {
   return found[1];
 }
 
-/** Whole rows only, so that writing the picture back touches no other tile. */
+/** The sheet has only whole rows, so that writing the picture back touches no other tile. */
 function columnsFor(count: number): number {
   let columns = Math.min(count, COLUMNS);
   while (count % columns !== 0) columns--;
   return columns;
 }
 
-/** An indexed PNG in greys, whose indices are the tiles' own. */
+/** Makes an indexed PNG in greys, whose indices are those of the tiles. */
 export function tilesToPng(bytes: Uint8Array, layout: TileLayout): { png: Uint8Array; tiles: number } {
   const format = tileFormat(layout, bytes.length);
   if (format.total === 0)
@@ -41,14 +42,17 @@ export function tilesToPng(bytes: Uint8Array, layout: TileLayout): { png: Uint8A
   const colours = [...greys(layout.planes.length)];
   const tiles = Array.from({ length: format.total }, (_, number) => decodeTile(bytes, format, number));
   const { width, height, pixels } = drawSheet(tiles, [...colours.keys()], { columns });
-  const palette = colours.map((colour) => [colour & 0xff, colour & 0xff, colour & 0xff]);
-  return {
-    png: encode({ width, height, data: Uint8Array.from(pixels), channels: 1, palette }),
-    tiles: tiles.length,
-  };
+  const png = encode({
+    width,
+    height,
+    data: Uint8Array.from(pixels),
+    channels: 1,
+    palette: colours.map(rgbOf),
+  });
+  return { png, tiles: tiles.length };
 }
 
-/** What the start of `bytes` becomes, with the picture's tiles in rows from the top left. */
+/** Returns the new start of `bytes`, holding the picture's tiles in rows from the top left. */
 export function tilesFromPng(
   bytes: Uint8Array,
   png: Uint8Array,

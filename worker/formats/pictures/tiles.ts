@@ -1,4 +1,4 @@
-/** Bytes to colour indices, and those to a sheet. This knows nothing of any machine. */
+/** Decodes tiles to colour indices, and draws them on a sheet. It knows nothing of any machine. */
 import { CallError } from "../../base/errors.ts";
 import { blankPicture, type Picture } from "./picture.ts";
 import { type BitOffset, resolveOffset, type TileLayout } from "./tile-layouts.ts";
@@ -54,7 +54,7 @@ export function tileFormat(layout: TileLayout, size: number, start = 0): TileFor
   return { width, height, planes, pixels, increment, total };
 }
 
-/** The bytes that decoding these tiles reads, in order, for data that is slow to fetch whole. */
+/** Lists, in order, the byte ranges that these tiles are decoded from. It is for data that is slow to fetch whole. */
 export function tileSpans(
   format: TileFormat,
   first: number,
@@ -105,7 +105,7 @@ export function encodeTile(
   });
 }
 
-/** Clockwise, for a game whose monitor stands on its side. */
+/** Rotates a tile clockwise, for a game whose monitor stands on its side. */
 export function turnTile(tile: Tile, quarters: number): Tile {
   if (quarters === 0) return tile;
   const { width, height } = tile;
@@ -115,7 +115,7 @@ export function turnTile(tile: Tile, quarters: number): Tile {
   return turnTile({ width: height, height: width, indices }, quarters - 1);
 }
 
-/** From black to white, as `Picture` has its pixels. */
+/** Makes a palette from black to white, in the pixel format of `Picture`. */
 export function greys(depth: number): Uint32Array {
   const top = 2 ** depth - 1;
   return new Uint32Array(top + 1).map(
@@ -123,7 +123,7 @@ export function greys(depth: number): Uint32Array {
   );
 }
 
-/** For the lines between tiles, the cells after the last, and an index that the palette lacks. */
+/** Fills the lines between tiles and the cells after the last, and stands for an index that the palette lacks. */
 export const SHEET_BACKGROUND = 0xff603060;
 
 export interface SheetOptions {

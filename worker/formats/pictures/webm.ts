@@ -17,7 +17,7 @@ const OPUS_RATE = 48_000;
 const AUDIO_BITRATE = 96_000;
 const BITS_PER_PIXEL = 0.15;
 
-/** Cores run at odd rates, and Opus at one. */
+/** Resamples by linear interpolation, because each core has a sample rate of its own and Opus takes 48 kHz. */
 function toOpusRate(sound: Int16Array, frames: number): Int16Array<ArrayBuffer> {
   const last = sound.length / 2 - 1;
   return new Int16Array(frames * 2).map((_, at) => {
@@ -32,10 +32,8 @@ function toOpusRate(sound: Int16Array, frames: number): Int16Array<ArrayBuffer> 
 export async function webmWriter({ fps, sampleRate, scale, ...size }: ClipSource): Promise<ClipWriter> {
   if (!(await canEncodeVideo("vp8")) || !(await canEncodeAudio("opus")))
     throw new CallError('This browser cannot encode WebM. Use "format": "gif".');
-  const [width, height] = [size.width, size.height].map((side) => Math.ceil((side * scale) / 2) * 2) as [
-    number,
-    number,
-  ];
+  const scaledToEven = (side: number) => Math.ceil((side * scale) / 2) * 2;
+  const [width, height] = [scaledToEven(size.width), scaledToEven(size.height)];
   const output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });
   const video = new VideoSampleSource({
     codec: "vp8",
@@ -46,7 +44,7 @@ export async function webmWriter({ fps, sampleRate, scale, ...size }: ClipSource
   output.addAudioTrack(audio);
   await output.start();
   const waiting: (VideoSample | AudioSample)[] = [];
-  let [heard, written] = [0, 0];
+  let [received, written] = [0, 0];
   const drain = async () => {
     for (const sample of waiting.splice(0)) {
       await (sample instanceof VideoSample ? video.add(sample) : audio.add(sample)).catch((error) => {
@@ -67,8 +65,8 @@ export async function webmWriter({ fps, sampleRate, scale, ...size }: ClipSource
           duration: 1 / fps,
         }),
       );
-      heard += sound.length / 2;
-      const frames = Math.round((heard * OPUS_RATE) / sampleRate) - written;
+      received += sound.length / 2;
+      const frames = Math.round((received * OPUS_RATE) / sampleRate) - written;
       if (frames > 0)
         waiting.push(
           new AudioSample({

@@ -1,4 +1,4 @@
-/** What a game has written to a medium that also holds the game. Keeping only that leaves the ROM out of its saves. */
+/** Stores only the blocks that a game has changed on the medium that holds it, so that its saves hold no ROM. */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { equalBytes, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
@@ -11,7 +11,7 @@ const ENTRY_SIZE = 8 + BLOCK_SIZE;
 
 export interface ChangedBlock {
   index: number;
-  /** Of the block before the game wrote, which tells whether another build has the same there. */
+  /** The CRC of the block before the game wrote to it, which tells whether another build has the same bytes there. */
   baseCrc: number;
   bytes: Uint8Array;
 }

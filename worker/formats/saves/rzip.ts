@@ -1,15 +1,15 @@
-/** RetroArch's compressed files: a mark, a chunk's size (32 bits), the whole size (64 bits), then zlib chunks. */
+/** RetroArch's compressed files: a signature, a chunk's size (32 bits), the whole size (64 bits), then zlib chunks. */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { unzlibSync } from "fflate";
 import { holds, viewOf } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import type { NamedFile } from "../../base/named-file.ts";
 
-const MARK = "#RZIPv\x01#";
+const SIGNATURE = "#RZIPv\x01#";
 const Header = { CHUNK_SIZE: 8, TOTAL_SIZE: 12, END: 20 } as const;
 
 export function isRzip(bytes: Uint8Array): boolean {
-  return holds(bytes, 0, MARK);
+  return holds(bytes, 0, SIGNATURE);
 }
 
 function inflateChunks(bytes: Uint8Array, maxBytes: number): Uint8Array | undefined {
@@ -20,7 +20,7 @@ function inflateChunks(bytes: Uint8Array, maxBytes: number): Uint8Array | undefi
   for (let at: number = Header.END; left > 0; ) {
     const size = Math.min(left, view.getUint32(Header.CHUNK_SIZE, true));
     const end = at + 4 + view.getUint32(at, true);
-    // The spare byte shows up a chunk that is longer than it should be.
+    // The spare byte reveals a chunk that is longer than it should be.
     const chunk = unzlibSync(bytes.subarray(at + 4, end), { out: new Uint8Array(size + 1) });
     if (size === 0 || end > bytes.length || chunk.length !== size) return undefined;
     chunks.push(chunk);

@@ -1,10 +1,11 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 
 export interface Sound {
   sampleRate: number;
   channels: number;
-  /** The channels take turns. */
+  /** The channels are interleaved. */
   samples: Int16Array;
 }
 
@@ -15,7 +16,7 @@ const PCM = 1;
 
 export function encodeWav({ sampleRate, channels, samples }: Sound): Uint8Array {
   const bytes = new Uint8Array(WAV_HEADER_BYTES + samples.byteLength);
-  const view = new DataView(bytes.buffer);
+  const view = viewOf(bytes);
   bytes.set(utf8ToBytes("RIFF....WAVEfmt ....................data"));
   view.setUint32(4, bytes.length - 8, true);
   view.setUint32(16, 16, true);
@@ -32,16 +33,15 @@ export function encodeWav({ sampleRate, channels, samples }: Sound): Uint8Array 
 
 /** Reads 16-bit PCM, which is what emulators write. */
 export function decodeWav(bytes: Uint8Array): Sound {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const tag = (at: number) => String.fromCharCode(...bytes.subarray(at, at + 4));
+  const view = viewOf(bytes);
   let format: Omit<Sound, "samples"> | undefined;
-  for (let at = RIFF_HEADER_BYTES; tag(8) === "WAVE" && at + 8 <= bytes.length; ) {
+  for (let at = RIFF_HEADER_BYTES; holds(bytes, 8, "WAVE") && at + 8 <= bytes.length; ) {
     const body = at + 8;
     const size = Math.min(view.getUint32(at + 4, true), bytes.length - body);
-    if (tag(at) === "fmt " && size >= 16) {
+    if (holds(bytes, at, "fmt ") && size >= 16) {
       if (view.getUint16(body, true) !== PCM || view.getUint16(body + 14, true) !== 16) break;
       format = { channels: view.getUint16(body + 2, true), sampleRate: view.getUint32(body + 4, true) };
-    } else if (tag(at) === "data" && format) {
+    } else if (holds(bytes, at, "data") && format) {
       const samples = new Int16Array(size >> 1).map((_, index) => view.getInt16(body + 2 * index, true));
       return { ...format, samples };
     }
@@ -52,12 +52,12 @@ export function decodeWav(bytes: Uint8Array): Sound {
 
 export interface Level {
   peak: number;
-  /** About the mean, so that a constant offset, which nobody hears, counts as silence. */
+  /** Measured about the mean, so that a constant offset, which nobody hears, counts as silence. */
   rms: number;
   clipped: number;
 }
 
-/** Of each channel, where 1 is full scale. */
+/** Measures each channel, where 1 is full scale. */
 export function levels({ channels, samples }: Sound): Level[] {
   const count = Math.max(1, samples.length / channels);
   const scaled = (value: number) => Number((value / FULL_SCALE).toPrecision(3));

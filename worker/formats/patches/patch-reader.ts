@@ -11,7 +11,7 @@ export function allocateTarget(size: number): Uint8Array {
 }
 
 /** Reads through a patch, which may be cut off anywhere. */
-export class Cursor {
+export class PatchReader {
   constructor(
     private readonly patch: Uint8Array,
     private at: number,
@@ -35,8 +35,8 @@ export class Cursor {
     return this.bytes(count).reduce((value, byte) => value * 256 + byte, 0);
   }
 
-  /** The number of BPS and UPS: seven bits a byte, low first, with the top bit set on the last. */
-  number(): number {
+  /** Reads a number as BPS and UPS store it: seven bits a byte, low first, with the top bit set on the last. */
+  varint(): number {
     for (let value = 0, scale = 1; scale < 2 ** 49; scale *= 128, value += scale) {
       const byte = this.byte();
       value += (byte & 0x7f) * scale;

@@ -1,5 +1,5 @@
 /** Builds a patch whose size is not known until it ends. */
-export class Writer {
+export class PatchWriter {
   #buffer = new Uint8Array(1024);
   #length = 0;
 
@@ -30,8 +30,8 @@ export class Writer {
     for (let place = 0; place < count; place++) this.byte(value >>> (8 * place));
   }
 
-  /** The reverse of `Cursor.number`. */
-  number(value: number): void {
+  /** The reverse of `PatchReader.varint`. */
+  varint(value: number): void {
     let rest = value;
     for (; rest >= 0x80; rest = Math.floor(rest / 0x80) - 1) this.byte(rest % 0x80);
     this.byte(rest | 0x80);
