@@ -42,7 +42,7 @@ export interface MachineCall extends Actor {
   /** Goes up whenever any game's names may have changed. */
   symbolsRevision: number;
   site: string;
-  /** Of the tool and arguments that the caller sent, for the receipt. */
+  /** A hash of the tool and arguments that the caller sent, for the receipt. */
   fingerprint?: string;
   seen?: OnScreen | undefined;
 }
@@ -63,12 +63,12 @@ export class MachineService {
     private readonly spawn: Spawn,
   ) {}
 
-  /** For a Worker that waits for its machine. If this fails, `open` tries again and says why. */
+  /** Fetches a core while the Worker waits for its machine. If this fails, `open` tries again and says why. */
   async preload(core: string): Promise<void> {
     await this.loadCore(core).catch(() => {});
   }
 
-  /** For a Worker that runs a job and holds no machine. */
+  /** Starts a job, in a Worker that holds no machine. */
   async job(name: string): Promise<object> {
     const kind = [explorerJob, regressionJob].find((known) => known.name === name);
     if (!kind) throw new Error(`There is no job called ${name}.`);
@@ -141,7 +141,7 @@ export class MachineService {
     if (control) control.cancelled = true;
   }
 
-  /** On how the run's first battery save fitted. */
+  /** Returns the notes from power-on, such as how the run's first battery save fitted. */
   bootNotes(): string[] {
     return this.#open.machine.timeline.bootNotes;
   }

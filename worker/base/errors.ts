@@ -37,6 +37,16 @@ function nearest(name: string, known: readonly string[]): string | undefined {
   return wanted.length > 2 ? known[folded.findIndex((candidate) => candidate.includes(wanted))] : undefined;
 }
 
+/** Returns undefined if `attempt` throws a `CallError`. Any other error is a bug, and goes through. */
+export function unlessRefused<Result>(attempt: () => Result): Result | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof CallError) return undefined;
+    throw error;
+  }
+}
+
 /** The error for a name that is not among `known`, with "did you mean" and the choices. */
 export function unknownName(
   kind: string,

@@ -5,7 +5,7 @@ import type { Emulator } from "./emulator.ts";
 const MOST_OF_A_KIND = 4;
 
 /** `frame` is the machine's frame count after the frame in which it happened. */
-export type Dated = Caveat & { frame?: number | undefined };
+export type LoggedCaveat = Caveat & { frame?: number | undefined };
 
 export const isFault = ({ nature }: Caveat): boolean => nature === "crash" || nature === "fault";
 
@@ -20,14 +20,14 @@ export function lagCaveats({ debug }: Emulator): Caveat[] {
 
 /** Records the first time that each caveat came up, and which sessions have been told of it. */
 export class CaveatLog {
-  entries: Dated[] = [];
+  entries: LoggedCaveat[] = [];
   /** The page shows this. It changes only for the first caveat of each kind. */
   latestMessage: string | undefined;
   readonly #shownKinds = new Set<string>();
-  readonly #toldTo = new WeakMap<Dated, Set<string>>();
+  readonly #toldTo = new WeakMap<LoggedCaveat, Set<string>>();
 
   /** Returns those that are new. */
-  add(caveats: readonly Caveat[], frame: number): Dated[] {
+  add(caveats: readonly Caveat[], frame: number): LoggedCaveat[] {
     const before = this.entries.length;
     for (const caveat of caveats) {
       const { kind, message } = caveat;
@@ -40,12 +40,12 @@ export class CaveatLog {
     return this.entries.slice(before);
   }
 
-  find({ kind, instruction }: Caveat): Dated | undefined {
+  find({ kind, instruction }: Caveat): LoggedCaveat | undefined {
     return this.entries.find((old) => old.kind === kind && old.instruction?.pc === instruction?.pc);
   }
 
   /** Returns the caveats that the session has not been told. One of nature `event` goes only to whoever asks first. */
-  takeFor(session: string): Dated[] {
+  takeFor(session: string): LoggedCaveat[] {
     const news = this.entries.filter((entry) => !this.#toldTo.get(entry)?.has(session));
     for (const entry of news) this.#toldTo.set(entry, new Set(this.#toldTo.get(entry)).add(session));
     this.entries = this.entries.filter(({ nature }) => nature !== "event");

@@ -5,11 +5,10 @@ import type { Held } from "../../platforms/contract/controls.ts";
 import type { Change } from "../journal/journal.ts";
 import { NO_MODS, withChange } from "../journal/mods.ts";
 import { unpack } from "../journal/packing.ts";
-import type { PortableState } from "../journal/state-file.ts";
-import { decodeState } from "../journal/state-file.ts";
+import { decodeState, type PortableState } from "../journal/state-file.ts";
 import type { Emulator } from "./emulator.ts";
 
-export interface Performer {
+export interface PerformTarget {
   emulator: Emulator;
   /** Of the ROM that it runs. */
   sha1: string;
@@ -21,7 +20,7 @@ export function resetOf(emulator: Emulator, hard: boolean): Change {
   return { kind: "reset", hard, ...(hard && hasExtra(emulator.readBattery()) && { keepsAll: true }) };
 }
 
-/** Only the battery, the clock and the mods live through it. */
+/** Only the battery RAM, the clock and the mods survive a power cycle. */
 export function powerCycle(emulator: Emulator, { keepsAll = true } = {}): void {
   const { mods, core } = emulator;
   const battery = keepsAll ? emulator.readBattery() : splitSave(emulator.readBattery()).main;
@@ -49,7 +48,7 @@ export function loadPortableState(
 
 /** Does what an event of the journal says. Returns the buttons now held, and notes on what did not fit. */
 export function perform(
-  { emulator, sha1, blob }: Performer,
+  { emulator, sha1, blob }: PerformTarget,
   change: Change,
   before: Held,
 ): { held: Held; notes: string[] } {

@@ -1,5 +1,5 @@
 import { CallError, messageOf } from "../../base/errors.ts";
-import { CaveatLog, type Dated } from "./caveat-log.ts";
+import { CaveatLog, type LoggedCaveat } from "./caveat-log.ts";
 import type { Emulator } from "./emulator.ts";
 import type { FrameSource } from "./stepper.ts";
 
@@ -28,7 +28,7 @@ export class Playhead implements FrameSource {
     return polled;
   }
 
-  protected afterFrame(_newCaveats: Dated[]): void {}
+  protected afterFrame(_newCaveats: LoggedCaveat[]): void {}
 
   protected guarded<Result>(action: () => Result): Result {
     try {

@@ -2,8 +2,7 @@ import { CallError } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
 import { platformById } from "../../platforms/index.ts";
-import type { Head, JournalEvent } from "./journal.ts";
-import { isAtOrBefore, isWithin, Journal, type Position } from "./journal.ts";
+import { type Head, isAtOrBefore, isWithin, Journal, type JournalEvent, type Position } from "./journal.ts";
 
 export function holdsPosition(journal: Journal, position: Position, head = journal.head): boolean {
   const { branch, frame, index } = position;

@@ -3,7 +3,7 @@ import { failure, success } from "../../base/calls/outcome.ts";
 import { CallError, messageOf } from "../../base/errors.ts";
 import { type Outcome, PERSON_SESSION } from "../../base/protocol/wire.ts";
 import { Queue } from "../../base/queue.ts";
-import type { Dated } from "../emulator/caveat-log.ts";
+import type { LoggedCaveat } from "../emulator/caveat-log.ts";
 import type { Position } from "../journal/journal.ts";
 import { Player } from "../play/player.ts";
 import { keepWrites, type SaveNews } from "../saves/saves.ts";
@@ -26,7 +26,7 @@ export interface MachineStatus {
   droppedFrames?: number;
   /** The latest thing that did not go as on the console. */
   caveat?: string | undefined;
-  /** For as long as it is news that the run was played on another version of its core. */
+  /** It is there for as long as it is news that the run was played on another version of its core. */
   replayCheck?: ReplayReport | undefined;
 }
 
@@ -38,7 +38,7 @@ export interface MachineListener {
 }
 
 /** Words caveats for a result. That can need the disassembler, which is in a layer above. */
-type DescribeCaveats = (timeline: Timeline, caveats: Dated[]) => Promise<unknown>;
+type DescribeCaveats = (timeline: Timeline, caveats: LoggedCaveat[]) => Promise<unknown>;
 
 export interface Settled {
   outcome: Outcome;
@@ -52,10 +52,14 @@ export interface Settled {
 
 /** One game in one Worker. It makes each call all or nothing, and runs in real time between calls. */
 export class Machine {
+  readonly name: string;
+  /** The session that loaded it. */
+  readonly owner: string;
   readonly player: Player;
+  readonly #resumePoint: ResumePoint;
   readonly #queue = new Queue();
   #committedAt = 0;
-  /** Who set it running, and so answers for what the game saves between calls. */
+  /** Whoever set it running, and so is the author of what the game saves between calls. */
   #driver: Actor;
   /** News of a save that an agent's real-time play made, for that agent's next result. */
   #untold: SaveNews | undefined;
@@ -63,39 +67,28 @@ export class Machine {
   readonly #answered = new Set<string | undefined>();
 
   static async open(
-    { name, owner }: MachineRecord,
+    record: MachineRecord,
     timeline: Timeline,
     listener: MachineListener,
     describeCaveats: DescribeCaveats,
   ): Promise<Machine> {
     const [sessionPositions, playtest] = await Promise.all([
-      SessionPositions.open(timeline, owner),
+      SessionPositions.open(timeline, record.owner),
       playtests.get(timeline.run.id),
     ]);
-    const resumePoint = new ResumePoint(timeline, owner === PERSON_SESSION ? "person" : "agent");
-    return new Machine(
-      name,
-      owner,
-      timeline,
-      listener,
-      describeCaveats,
-      sessionPositions,
-      resumePoint,
-      playtest,
-    );
+    return new Machine(record, timeline, listener, describeCaveats, sessionPositions, playtest);
   }
 
   private constructor(
-    readonly name: string,
-    /** The session that loaded it. */
-    readonly owner: string,
+    { name, owner }: MachineRecord,
     readonly timeline: Timeline,
     private readonly listener: MachineListener,
     private readonly describeCaveats: DescribeCaveats,
     private readonly sessionPositions: SessionPositions,
-    private readonly resumePoint: ResumePoint,
     public playtest: Playtest | undefined,
   ) {
+    [this.name, this.owner] = [name, owner];
+    this.#resumePoint = new ResumePoint(timeline, owner === PERSON_SESSION ? "person" : "agent");
     this.#driver = { session: owner, role: owner === PERSON_SESSION ? "owner" : "agent" };
     timeline.saveWrites.creditTo(this.#driver);
     this.player = new Player(timeline, {
@@ -120,7 +113,7 @@ export class Machine {
     };
   }
 
-  /** With no `caller`, it goes on for whoever had it running. */
+  /** Runs in real time. With no `caller`, it does so for whoever last had it running. */
   resume(caller?: Actor): void {
     const { run, journal } = this.timeline;
     const driver = caller ?? this.#driver;
@@ -135,10 +128,10 @@ export class Machine {
       this.player.stop();
       if (this.timeline.journal.isAtEnd) this.timeline.buttons.releaseUnset();
     }
-    this.resumePoint.save(batch, { now: true });
+    this.#resumePoint.save(batch, { now: true });
   }
 
-  /** Lets go of what a session that has ended left set. */
+  /** Releases the buttons that a session left set when it ended. */
   releaseButtonsOf(session: string): Promise<Settled> {
     return this.transact(undefined, (batch) => {
       this.timeline.buttons.releaseSet(this.sessionPositions.takePortsOf(batch, session));
@@ -260,12 +253,12 @@ export class Machine {
   #save(batch: Batch): void {
     if (this.timeline.store.hasUnsaved) {
       this.timeline.save(batch);
-      this.resumePoint.save(batch);
+      this.#resumePoint.save(batch);
     }
     if (!batch.isEmpty) this.sessionPositions.save(batch);
   }
 
-  /** After a crash the journal still holds every good frame, though nothing in the core can be believed. */
+  /** Saves the journal after a crash. It still holds every good frame, though nothing in the core can be trusted. */
   async #salvage(): Promise<void> {
     this.player.stop();
     await Batch.of((batch) => this.timeline.store.save(batch)).catch(() => {});

@@ -1,22 +1,13 @@
 /** A patch counts offsets in its author's file, which may have had a copier header, or lacked this one's. */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { equalBytes, holds } from "../../base/bytes.ts";
-import { CallError } from "../../base/errors.ts";
+import { unlessRefused } from "../../base/errors.ts";
 import type { NamedFile } from "../../base/named-file.ts";
 import { applyPatch, COPIER_HEADER_SIZE, type Patched } from "../../formats/patches/apply.ts";
 import { IPS_SIGNATURE } from "../../formats/patches/ips.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { reportChecksums } from "./checksums.ts";
 import { unpackPatch } from "./companions.ts";
-
-function unlessRefused<Result>(attempt: () => Result): Result | undefined {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof CallError) return undefined;
-    throw error;
-  }
-}
 
 function behindHeader(rom: Uint8Array, patch: NamedFile): Patched {
   const { bytes, notes } = applyPatch(concatBytes(new Uint8Array(COPIER_HEADER_SIZE), rom), patch);

@@ -6,8 +6,7 @@ import { platformById, platforms } from "../../platforms/index.ts";
 import type { Revision } from "../storage/records.ts";
 import { applyToRom } from "./apply-to-rom.ts";
 import { unpack } from "./archive.ts";
-import type { IdentifiedRom } from "./identify.ts";
-import { identify } from "./identify.ts";
+import { type IdentifiedRom, identify } from "./identify.ts";
 import { refuseOtherSystem } from "./other-systems.ts";
 
 interface PrepareOptions {

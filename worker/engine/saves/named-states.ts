@@ -128,7 +128,7 @@ export class NamedStates {
   ): Promise<string | undefined> {
     const namesakes = await this.#byPreference(name);
     const meant = namesakes.find(({ savedBy }) => savedBy === this.machine) ?? namesakes[0];
-    const isReplaced = meant && (await this.#givesWay(remover, meant));
+    const isReplaced = meant && (await this.#isReplacedBy(remover, meant));
     const undo = isReplaced ? await discardState(remover, this.game, meant, this.machine) : undefined;
     const { frame, sha1, core, coreVersion } = origin;
     const maker = { savedBy: this.machine, by: this.session, inReplay: this.inReplay, savedAt: Date.now() };
@@ -148,8 +148,11 @@ export class NamedStates {
     );
   }
 
-  /** One that an unloaded machine left is replaced too, unless it may be the person's and the saver is an agent. */
-  async #givesWay(remover: Remover, state: StateSummary): Promise<boolean> {
+  /**
+   * Whether a new state replaces this one. One left by an unloaded machine is replaced too, unless it may be the
+   * person's and the saver is an agent.
+   */
+  async #isReplacedBy(remover: Remover, state: StateSummary): Promise<boolean> {
     if (state.savedBy === this.machine) return true;
     if (state.inReplay !== this.inReplay || (await this.#isAnotherMachines(state))) return false;
     const isPersons = (state.by ?? PERSON_SESSION) === PERSON_SESSION;
@@ -170,7 +173,9 @@ export class NamedStates {
     throw unknownName("state", name, names, 404);
   }
 
-  /** This machine's own, then this session's, then the newest. Outside a replay, those saved in one come last. */
+  /**
+   * Lists this machine's states, then this session's, then the newest. Outside a replay, those saved in one come last.
+   */
   async #byPreference(...name: [string?]): Promise<StateSummary[]> {
     const rank = ({ savedBy, by, inReplay }: StateSummary) => {
       if (inReplay && !this.inReplay) return -1;

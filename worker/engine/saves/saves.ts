@@ -4,11 +4,10 @@ import { PERSON_SESSION } from "../../base/protocol/wire.ts";
 import { saveDataOf } from "../../platforms/contract/battery.ts";
 import { platformById } from "../../platforms/index.ts";
 import { mayRemove } from "../storage/actor.ts";
-import type { Batch } from "../storage/database.ts";
-import { newId } from "../storage/ids.ts";
+import { deleteSave } from "../storage/copy-and-delete.ts";
+import { type Batch, newId } from "../storage/database.ts";
 import { type BatterySave, currentSaves, type Run, type Save, saveFiles, saves } from "../storage/records.ts";
 import { lineOf } from "../storage/runs.ts";
-import { deleteSave } from "../storage/upkeep.ts";
 import type { SaveWrite } from "../timeline/save-writes.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 
@@ -17,7 +16,7 @@ const KEPT_STEPS = 24;
 /** A game can take this many frames to write one save, and a commit can fall among them. */
 const SAVING_FRAMES = 90;
 
-/** What someone must be told of a save: that it displaced one that it does not descend from, or is not the current one. */
+/** Tells someone that a save displaced one that it does not descend from, or that it is not the current one. */
 export interface SaveNews {
   id: string;
   by: string;
@@ -36,7 +35,7 @@ export async function readSave(game: string, id: string): Promise<BatterySave | 
   return save && file && { bytes: file.bytes, clock: save.clock, realTime: save.realTime };
 }
 
-/** What a power-on starts from. */
+/** Returns the save that a power-on starts from. */
 export async function currentSave(game: string): Promise<BatterySave | undefined> {
   const current = await currentSaves.get(game);
   return current && readSave(game, current.id);
@@ -52,7 +51,10 @@ export async function otherCurrentSave({ run, emulator }: Timeline): Promise<str
     : undefined;
 }
 
-/** The step whose neighbours are closest for its age, so that those kept thin out into the past. Partial ones go first. */
+/**
+ * Picks the step to drop: a partial one, or else that whose neighbours are closest for its age, so that older steps are
+ * sparser.
+ */
 function leastMissed(steps: Save[], now: number): Save | undefined {
   const gaps = steps.slice(1, -1).map((step, at) => ({
     step,
@@ -63,7 +65,7 @@ function leastMissed(steps: Save[], now: number): Save | undefined {
 }
 
 /** Adds one machine's writes to its game's history. */
-class SaveKeeper {
+class SaveHistory {
   /** The data of the saves that this has added, which cannot be read back before the commit. */
   readonly #added = new Map<string, Uint8Array>();
 
@@ -97,7 +99,7 @@ class SaveKeeper {
       const note = `This battery save displaced one that it does not descend from. library op "recover" with "id": "${current.id}" brings that back.`;
       return { id, by, current: true, displaced: current.id, note };
     }
-    // It was said when this line of saves began.
+    // The caller was told when this line of saves began.
     if (goesOn && !wasCurrent) return undefined;
     const note = `This battery save is kept beside the game's current one, as ${this.#whyBeside(write)}. library op "history" lists it, and the owner's "recover" makes it current.`;
     return { id, by, current: false, note };
@@ -188,7 +190,7 @@ export async function keepWrites(
   // The pointer comes first, so that the list has its save even if another machine commits in between.
   const wasCurrent = (await currentSaves.get(run.game))?.id;
   const all = await savesOf(run.game);
-  const keeper = new SaveKeeper(
+  const history = new SaveHistory(
     batch,
     run,
     machineOwner,
@@ -197,11 +199,11 @@ export async function keepWrites(
   );
   let news: SaveNews | undefined;
   for (const write of writes) {
-    const latest = await keeper.keep(write);
+    const latest = await history.keep(write);
     // The save worth bringing back is the one that was current before the call.
     if (!news?.displaced) news = latest ?? news;
   }
-  const id = keeper.current?.id;
+  const id = history.current?.id;
   // If another machine has saved meanwhile, an agent's save stays beside that one.
   const isPersons = writes.some(({ author }) => author.session === PERSON_SESSION);
   if (id !== undefined && id !== wasCurrent)

@@ -3,8 +3,8 @@ import { quote } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import { PERSON_SESSION } from "../../base/protocol/wire.ts";
 import { type Actor, requireOwn } from "./actor.ts";
-import type { Batch } from "./database.ts";
-import { newId } from "./ids.ts";
+import { deleteRun } from "./copy-and-delete.ts";
+import { type Batch, newId } from "./database.ts";
 import {
   type BinItem,
   binContents,
@@ -16,7 +16,6 @@ import {
   roms,
   runs,
 } from "./records.ts";
-import { deleteRun } from "./upkeep.ts";
 
 export type Remover = Actor & { batch: Batch };
 export type Binned = BinItem & { game: string };

@@ -1,8 +1,12 @@
 import { createStore, get, promisifyRequest, type UseStore } from "idb-keyval";
+import { customAlphabet } from "nanoid";
 import { CallError, messageOf } from "../../base/errors.ts";
 
 /** Every record is stamped with this. A change to any record's shape raises it and adds a migration. */
 export const FORMAT_VERSION = 2;
+
+/** Makes an id for a run, a save or an item of the bin. With no dashes or capitals, it survives a double click and a shell. */
+export const newId = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz", 12);
 
 export type Key = (string | number)[];
 type Stored<Value> = Value & { format: number };

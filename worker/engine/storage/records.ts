@@ -11,7 +11,7 @@ import { type Key, Table } from "./database.ts";
 
 export interface Revision {
   sha1: string;
-  /** Of the file that it came from. */
+  /** The name of the file that it came from. */
   name: string;
   /** The name that it was last read under, with its archive's. A tag in it may give the game's region. */
   knownAs?: string | undefined;
@@ -20,7 +20,7 @@ export interface Revision {
   addedAt: number;
   /** The SHA-1 of the unpatched ROM that it comes from. */
   base?: string | undefined;
-  /** Set where its file had other bytes, such as a copier header. */
+  /** It is set if the file had other bytes than the ROM, such as a copier header. */
   file?: { size: number; crc32: string } | undefined;
   /** Where it was last read from. */
   path?: string | undefined;
@@ -62,7 +62,7 @@ export interface Save extends Omit<BatterySave, "bytes"> {
   frame?: number | undefined;
   sha1: string;
   size: number;
-  /** Of one that was kept beside the current save: the save that was current, if it descends from that. */
+  /** If this was kept beside the current save and descends from it, the id of that save. */
   descendsFrom?: string | undefined;
   /** The same run has saved over it, so it is only a step on the way to a later save. */
   isStep?: boolean | undefined;
@@ -84,7 +84,7 @@ export interface Run {
   coreOptions: Record<string, string>;
   battery: Uint8Array;
   clock: number;
-  /** Of the battery save that it started from. */
+  /** The `realTime` of the battery save that it started from. */
   realTime?: number | undefined;
   startedAt: number;
   /** The session that started, copied or imported it. */
@@ -97,7 +97,7 @@ export interface Run {
   recordedOn?: string | undefined;
   /** The first of the runs that it was carried over from, build by build. */
   continues?: string | undefined;
-  /** Those of the file or link that it was imported from. */
+  /** The samples of the file or link that it was imported from. */
   samples?: Sample[] | undefined;
 }
 
@@ -140,7 +140,7 @@ export interface ReplayCheck {
 /** A run's ROM as it has been edited. Unlike the journal's edits it can have any size, and no rewind takes it back. */
 export interface StoredCopy {
   size: number;
-  /** Over the run's own ROM. */
+  /** They lie over the run's own ROM. */
   edits: RomEdit[];
   savedAt: number;
   /** The session that made its edits, if one made them all. */
@@ -199,7 +199,7 @@ export interface Breakpoint {
   place: Place;
   length: number;
   condition?: string | undefined;
-  /** Keeps one on a label to that label's bank. */
+  /** It keeps a breakpoint on a label to that label's bank. */
   romOffset?: number | undefined;
   /** The session that set it. */
   by?: string | undefined;
@@ -226,7 +226,7 @@ export interface Playtest {
 export interface Receipt {
   outcome: Outcome;
   at: number;
-  /** Of the call's tool and arguments. Receipts of storage format 1 have none. */
+  /** A hash of the call's tool and arguments. Receipts of storage format 1 have none. */
   fingerprint?: string | undefined;
 }
 
@@ -344,7 +344,7 @@ export const settings = new Table<[name: string], { value: unknown }>("setting")
 /** The setting that names this library, and stays the same across reloads. */
 export const STORAGE_ID = "storage";
 
-/** The tables whose keys start with a game's id, the bin's aside. */
+/** The tables whose keys start with a game's id, apart from the bin's. */
 export const gameTables = [
   games,
   saves,

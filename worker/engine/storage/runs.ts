@@ -1,6 +1,6 @@
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
 import { platformById } from "../../platforms/index.ts";
-import { newId } from "./ids.ts";
+import { newId } from "./database.ts";
 import { type BatterySave, type Game, type Play, plays, type Revision, type Run, runs } from "./records.ts";
 
 export function newRun(

@@ -1,6 +1,7 @@
 import { limits } from "../../base/limits.ts";
 import { PERSON_SESSION } from "../../base/protocol/wire.ts";
 import { type Binned, binOf, erase, expiryOf } from "./bin.ts";
+import { deleteRun, deleteSave } from "./copy-and-delete.ts";
 import { Batch } from "./database.ts";
 import {
   blobs,
@@ -20,7 +21,6 @@ import {
   thumbnails,
   workingCopies,
 } from "./records.ts";
-import { deleteRun, deleteSave } from "./upkeep.ts";
 
 const SHARE_OF_QUOTA = 0.2;
 /** A chunk of 64 events takes about this much. */

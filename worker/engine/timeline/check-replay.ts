@@ -114,7 +114,7 @@ export async function openAndCheck(
   leftAt: Position,
   boot: () => Promise<Emulator>,
 ): Promise<Timeline> {
-  // They are of another binary, and would only take up room.
+  // The keyframes are of another binary, and would only take up room.
   await Batch.of((batch) => keyframes.delete(batch, run.id));
   let timeline = await Timeline.open(run, await boot(), POWER_ON);
   let check = newCheck(timeline, leftAt);

@@ -31,7 +31,7 @@ export class Checkpoints {
     this.#saved.set(name, {
       head: journal.head,
       events: journal.eventsBetween(this.#base.position, journal.position),
-      moment: this.timeline.holdMoment(),
+      moment: this.timeline.checkpoint(),
     });
     const bytes = [...this.#saved.values()].reduce(
       (sum, { moment, events }) => sum + moment.size + events.length * 8,

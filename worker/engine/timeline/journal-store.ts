@@ -29,7 +29,7 @@ export class JournalStore {
     return store;
   }
 
-  /** Of a run that was played elsewhere. It stands at power-on until it has been replayed. */
+  /** Stores the journal of a run that was played elsewhere. It stands at power-on until it has been replayed. */
   static store(
     batch: Batch,
     run: string,

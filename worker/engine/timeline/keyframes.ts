@@ -12,21 +12,21 @@ const MAX_FRAMES_APART = 18_000;
 const LIGHT_FRAMES_APART = 64;
 /** Keeps an hour's snapshots near 32 MB, however large each is. */
 const BYTES_PER_FRAME = 150;
-/** Taking snapshots gets one part in this many of the time that passes. */
+/** Snapshots may take one part in this many of the time that passes. */
 const TIME_SHARE = 50;
-/** Assumed until one has been timed. */
+/** A snapshot is assumed to take this long until one has been timed. */
 const FIRST_COST_MS = 10;
-const KEPT_PASSING = 48;
+const KEPT_TRANSIENT = 48;
 
 /**
- * `exact` is a snapshot of the heap. `light` is the core's own state, where that loses nothing but the
- * picture. `passing` is a snapshot kept only in memory, to make rewinding smooth.
+ * An `exact` keyframe is a snapshot of the heap. A `light` one is the core's own state, where that loses nothing but
+ * the picture. A `transient` one is a snapshot that is kept only in memory, to make rewinding smooth.
  */
 export interface Keyframe {
   position: Position;
-  kind: "exact" | "light" | "passing";
+  kind: "exact" | "light" | "transient";
   size: number;
-  /** Until it is stored. */
+  /** It is dropped once the keyframe is stored. */
   content?: Uint8Array | Snapshot | undefined;
 }
 
@@ -35,10 +35,10 @@ function coreKeyOf({ coreVersion }: Run, { fingerprint, platform: { core } }: Em
   return coreVersion === core.version ? fingerprint : `${fingerprint} ${core.version}`;
 }
 
-/** A cache of moments along a run. Without it every position is still there, only further away. */
+/** A cache of states along a run. Every position can be reached without it, only more slowly. */
 export class Keyframes {
   #unsaved: Keyframe[] = [];
-  #passing: Keyframe[] = [];
+  #transient: Keyframe[] = [];
   #sinceExact = 0;
   #exactApart = MIN_FRAMES_APART;
   #dueAt = performance.now() + FIRST_COST_MS * TIME_SHARE;
@@ -62,7 +62,7 @@ export class Keyframes {
     private readonly takesLight: boolean,
   ) {}
 
-  /** It is taken as soon as the emulator has settled. */
+  /** A keyframe that is due is taken as soon as the emulator has settled. */
   get isExactDue(): boolean {
     const since = this.#sinceExact;
     return since >= this.#exactApart && (performance.now() >= this.#dueAt || since >= MAX_FRAMES_APART);
@@ -88,19 +88,19 @@ export class Keyframes {
     return this.#add(position, "exact", pack(this.emulator.snapshot()));
   }
 
-  /** Keeps a snapshot in memory, for a seek that is likely to follow. It could not hold writes inside the frame. */
-  keepInPassing(position: Position): void {
+  /** Keeps a snapshot in memory for a seek that is likely to follow, unless writes are pending inside the frame. */
+  keepInMemory(position: Position): void {
     if (this.emulator.debug.pending.length > 0) return;
-    this.#passing = [
-      ...this.#passing.slice(1 - KEPT_PASSING),
-      { position, kind: "passing", size: 0, content: this.emulator.snapshot() },
+    this.#transient = [
+      ...this.#transient.slice(1 - KEPT_TRANSIENT),
+      { position, kind: "transient", size: 0, content: this.emulator.snapshot() },
     ];
   }
 
-  /** The last one on the way to `target`. */
+  /** Returns the last keyframe on the way to `target`. */
   nearest(journal: Journal, target: Position): Keyframe | undefined {
     let best: Keyframe | undefined;
-    for (const keyframe of [this.stored, this.#unsaved, this.#passing].flat()) {
+    for (const keyframe of [this.stored, this.#unsaved, this.#transient].flat()) {
       const { position, kind } = keyframe;
       // A frame must run after a light one, to draw the picture.
       if (position.frame + Number(kind === "light") > target.frame) continue;
@@ -110,7 +110,7 @@ export class Keyframes {
     return best;
   }
 
-  /** Says false, and forgets it, if it has been thrown away since the run was opened. */
+  /** Returns false, and forgets the keyframe, if it has been trimmed from storage since the run was opened. */
   async restore(keyframe: Keyframe, mods: Mods): Promise<boolean> {
     const content = keyframe.content ?? (await keyframes.get(...this.#key(keyframe)))?.bytes;
     const { emulator } = this;
@@ -129,7 +129,7 @@ export class Keyframes {
   revertTo(head: Head): void {
     const isKept = ({ position }: Keyframe) => isWithin(head, position);
     this.#unsaved = this.#unsaved.filter(isKept);
-    this.#passing = this.#passing.filter(isKept);
+    this.#transient = this.#transient.filter(isKept);
   }
 
   save(batch: Batch): void {
@@ -151,14 +151,7 @@ export class Keyframes {
   }
 
   #key({ position: { branch, frame, index }, kind, size }: Keyframe): KeyframeKey {
-    return [
-      this.run.id,
-      coreKeyOf(this.run, this.emulator),
-      branch,
-      frame,
-      index,
-      kind as "exact" | "light",
-      size,
-    ];
+    const coreKey = coreKeyOf(this.run, this.emulator);
+    return [this.run.id, coreKey, branch, frame, index, kind as "exact" | "light", size];
   }
 }

@@ -3,7 +3,7 @@ import type { Change, Journal } from "../journal/journal.ts";
 import type { Run } from "../storage/records.ts";
 import type { JournalStore } from "./journal-store.ts";
 
-/** A timeline as its own parts see it. */
+/** The members of a `Timeline` that its parts use. They cannot import the class, which imports them. */
 export interface Recorder {
   readonly run: Run;
   readonly emulator: Emulator;

@@ -9,22 +9,22 @@ export interface Recording
     "title" | "platform" | "sha1" | "coreVersion" | "coreOptions" | "battery" | "clock" | "samples"
   > {
   head: Head;
-  /** Each branch's own. */
+  /** The events of each branch, without those of its ancestors. */
   events: JournalEvent[][];
   /** The states and saves that events load, by SHA-1. */
   blobs: Record<string, Uint8Array>;
   marks: Pick<Mark, "name" | "position" | "note">[];
-  /** Of the ROM, by which a rebuild of it is known. Movies and older runs have none. */
+  /** The ROM's sketch, by which a rebuild of it is recognised. Movies and older runs have none. */
   sketch?: Uint8Array | undefined;
-  /** Of the ROM, from a movie that has no SHA-1. */
+  /** The ROM's MD5, from a movie that has no SHA-1. */
   md5?: string | undefined;
   /** A PNG of where it stands. */
   picture?: Uint8Array | undefined;
-  /** Only where someone chose to include it. */
+  /** It is there only if someone chose to include it. */
   rom?: NamedFile | undefined;
 }
 
-/** Of a journal with one branch, which stands at its end. */
+/** Returns the head of a journal that has one branch and stands at its end. */
 export function straightHead(end: Point & Pick<Position, "instruction">): Head {
   const { frame, index, instruction } = end;
   return {

@@ -3,12 +3,12 @@ import type { CoreDescription } from "../../cores/libretro/description.ts";
 import type { Head } from "../journal/journal.ts";
 import type { ReplayCheck } from "../storage/records.ts";
 
-export type Verdict = "matches" | "differs" | "unknown";
+export type ReplayVerdict = "matches" | "differs" | "unknown";
 
 const AND = " and ";
 
 /** Undefined for a run whose frames were all played on the version that it runs on. */
-export function verdictOf(check: ReplayCheck | undefined): Verdict | undefined {
+export function verdictOf(check: ReplayCheck | undefined): ReplayVerdict | undefined {
   if (!check || check.playedOn === check.coreVersion) return undefined;
   if (check.difference) return "differs";
   const isInDoubt = check.doubtedAt !== undefined && check.drawnDifferentlyAt === undefined;
@@ -28,7 +28,7 @@ export function versionsPlayedOn(startedOn: string, check: ReplayCheck | undefin
 }
 
 export interface ReplayReport {
-  verdict: Verdict;
+  verdict: ReplayVerdict;
   playedOn: string;
   /** The last frame that is known to match. */
   matchesUntil: number;
@@ -40,7 +40,7 @@ export interface ReplayReport {
   note: string;
 }
 
-function findingsOf(check: ReplayCheck): (string | false)[] {
+function describeCheck(check: ReplayCheck): (string | false)[] {
   const { difference, next, matches, doubtedAt, drawnDifferentlyAt } = check;
   const until = check.lastMatch.frame;
   if (difference) {
@@ -88,7 +88,7 @@ export function reportOnReplay({
   const { playedOn, difference, lastMatch, leftAt, next, stopsShort } = check;
   const sentences = [
     `This run was played on ${core.libraryName} ${playedOn}, and this romtab has ${core.version}.`,
-    ...findingsOf(check),
+    ...describeCheck(check),
     stopsShort &&
       lastMatch.frame < leftAt.frame &&
       `It was left at frame ${leftAt.frame}, and was opened at frame ${lastMatch.frame} instead.`,

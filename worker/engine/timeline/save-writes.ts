@@ -5,7 +5,7 @@ import type { Batch } from "../storage/database.ts";
 import type { BatterySave, Save } from "../storage/records.ts";
 import { realTimeOf } from "./real-time.ts";
 import type { Recorder } from "./recorder.ts";
-import { type Verdict, verdictOf } from "./replay-verdict.ts";
+import { type ReplayVerdict, verdictOf } from "./replay-verdict.ts";
 
 export interface SaveWrite {
   source: Save["source"];
@@ -17,7 +17,7 @@ export interface SaveWrite {
   followsPowerOn: boolean;
   after: BatterySave;
   /** Whether the run still replays exactly, if it was played on another version of its core. */
-  verdict: Verdict | undefined;
+  verdict: ReplayVerdict | undefined;
 }
 
 export function isJump({ kind }: Change): boolean {
@@ -37,7 +37,7 @@ export class SaveWrites {
 
   constructor(private readonly timeline: Recorder) {}
 
-  /** Who answers for what is written from now on. */
+  /** Makes `author` the author of what is written from now on. */
   creditTo(author: Actor): void {
     if (author.session === this.#author.session && author.role === this.#author.role) return;
     this.#compare();
@@ -72,7 +72,7 @@ export class SaveWrites {
     return this.#pending;
   }
 
-  /** The pending writes, which stop being so when `batch` commits. */
+  /** Returns the pending writes, and drops them when `batch` commits. */
   take(batch: Batch): readonly SaveWrite[] {
     const taken = this.pending();
     batch.onCommit(() => {
@@ -98,19 +98,10 @@ export class SaveWrites {
       clock: emulator.core.clock,
       realTime: realTimeOf(timeline),
     };
-    if (after.bytes.length > 0)
-      this.#pending = [
-        ...this.#pending,
-        {
-          source,
-          author: this.#author,
-          frame,
-          before,
-          followsPowerOn,
-          after,
-          verdict: verdictOf(timeline.store.replayCheck),
-        },
-      ];
+    if (after.bytes.length === 0) return;
+    const verdict = verdictOf(timeline.store.replayCheck);
+    const write = { source, author: this.#author, frame, before, followsPowerOn, after, verdict };
+    this.#pending = [...this.#pending, write];
   }
 }
 

@@ -3,12 +3,11 @@ import { encodePng } from "../../formats/pictures/png.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { type Head, isWithin, type Position } from "../journal/journal.ts";
 import type { Batch } from "../storage/database.ts";
-import type { Thumbnail } from "../storage/records.ts";
-import { thumbnails } from "../storage/records.ts";
+import { type Thumbnail, thumbnails } from "../storage/records.ts";
 import { ramHash } from "./samples.ts";
 
 const HEIGHT = 56;
-/** A short run still fills the scrubber, and a long one costs little. */
+/** Early thumbnails are closer together, so that a short run fills the scrubber and a long one costs little. */
 const EARLY = { untilFrame: 3600, apart: 120 };
 const LATER_APART = 600;
 
@@ -33,7 +32,7 @@ export class Thumbnails {
     return this.stored.length + this.#unsaved.length === 0;
   }
 
-  /** From `frame` to the next that gets one, which may be itself. */
+  /** Counts the frames from `frame` to the next that gets a thumbnail, which may be `frame` itself. */
   framesToNext(frame: number): number {
     const apart = frame <= EARLY.untilFrame ? EARLY.apart : LATER_APART;
     return Math.ceil(frame / apart) * apart - frame;

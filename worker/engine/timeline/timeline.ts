@@ -28,10 +28,11 @@ import { isJump, SAVE_LEFT_OUT, SaveWrites } from "./save-writes.ts";
 import { Thumbnails } from "./thumbnails.ts";
 
 /** A rewind leaves snapshots this close together, this far behind it, for its next steps. */
-const PASSING_FRAMES_APART = 8;
+const REWIND_FRAMES_APART = 8;
 const REWIND_FRAMES = 320;
 
-const UNCHARTED_FRAMES = 3600;
+/** A replay that is longer than this has crossed a gap in the keyframes, and fills it. */
+const LONG_REPLAY_FRAMES = 3600;
 
 /** Replays the journal up to a position, one frame at a time, so that the caller can stop early. */
 export interface Replay extends FrameSource {
@@ -90,12 +91,12 @@ export class Timeline {
     return this.buttons.next;
   }
 
-  /** Where `picture` is from. That is behind the journal while frames run unseen. */
+  /** The position that `picture` shows, which is behind the journal while frames run unseen. */
   get picturedAt(): Position {
     return (!this.emulator.isSettled && this.#lastSettled) || this.journal.position;
   }
 
-  /** Runs one new frame, as `Emulator.runFrame`. */
+  /** Runs and records one new frame. It takes and returns what `Emulator.runFrame` does. */
   step(ahead = 0): boolean {
     this.#standing = undefined;
     this.saveWrites.beforePlay();
@@ -146,14 +147,14 @@ export class Timeline {
 
   /** Lets `experiment` run the emulator outside the journal, with the buttons that the next frame would have. */
   tryOut<Result>(experiment: (emulator: Emulator) => Promise<Result>): Promise<Result> {
-    return this.aside(() => {
+    return this.temporarily(() => {
       if (this.buttons.dueReleases.length > 0) this.emulator.hold(this.held);
       return experiment(this.emulator);
     });
   }
 
-  /** Remembers the emulator as it is, and returns how to put it back, once the journal is there again. */
-  holdMoment(): { size: number; restore(): void } {
+  /** Remembers the emulator as it is. Call `restore` only once the journal is back at the same position. */
+  checkpoint(): { size: number; restore(): void } {
     const snapshot = this.emulator.snapshot();
     const [{ mods }, { pending }] = [this.emulator, this.emulator.debug];
     const restoreButtons = this.buttons.checkpoint();
@@ -168,9 +169,9 @@ export class Timeline {
     return { size: snapshot.data.length, restore };
   }
 
-  /** Lets `action` seek and replay, and then stands where it stood. */
-  async aside<Result>(action: () => Promise<Result>): Promise<Result> {
-    const [moment, position] = [this.holdMoment(), this.journal.position];
+  /** Lets `action` seek and replay, and then puts the machine back where it was. */
+  async temporarily<Result>(action: () => Promise<Result>): Promise<Result> {
+    const [moment, position] = [this.checkpoint(), this.journal.position];
     try {
       return await action();
     } finally {
@@ -183,15 +184,15 @@ export class Timeline {
     const replay = await this.replayTo(target);
     const rewind = (left: number) => {
       const polled = replay.step(left - REWIND_FRAMES);
-      if (left < REWIND_FRAMES && this.frame % PASSING_FRAMES_APART === 0)
-        this.keyframes.keepInPassing(this.journal.position);
+      if (left < REWIND_FRAMES && this.frame % REWIND_FRAMES_APART === 0)
+        this.keyframes.keepInMemory(this.journal.position);
       return polled;
     };
     await new Stepper(isRewinding ? { step: rewind } : replay).run(replay.frames);
     replay.finish();
   }
 
-  /** From the last keyframe on the way. */
+  /** Starts a replay from the last keyframe on the way to `target`. */
   async replayTo(target: Position): Promise<Replay> {
     this.saveWrites.beforeJump();
     this.journal.moveTo({
@@ -200,13 +201,13 @@ export class Timeline {
       instruction: undefined,
     });
     // A run that was imported, trimmed or carried over to a new build gets its caches as it is crossed.
-    const uncharted = this.thumbnails.isEmpty
+    const longReplay = this.thumbnails.isEmpty
       ? this.thumbnails.framesToNext(this.frame + 1)
-      : UNCHARTED_FRAMES;
-    return this.replayOn(target, target.frame - this.frame > uncharted);
+      : LONG_REPLAY_FRAMES;
+    return this.replayOn(target, target.frame - this.frame > longReplay);
   }
 
-  /** From where it stands, which must be on the way. */
+  /** Starts a replay from the present position, which must be on the way to `target`. */
   replayOn(target: Position, leavesKeyframes = false): Replay {
     const { journal } = this;
     this.saveWrites.beforeJump();

@@ -31,7 +31,7 @@ export function replayRange<Result>(
 ): Promise<Result> {
   const { journal } = timeline;
   const { branch } = journal.position;
-  return timeline.aside(async () => {
+  return timeline.temporarily(async () => {
     await timeline.seek(journal.positionAt(branch, from));
     const replay = timeline.replayOn(journal.positionAt(branch, to));
     return look(

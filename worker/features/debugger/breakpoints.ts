@@ -9,8 +9,7 @@ import { scopeOf } from "../../engine/timeline/scope.ts";
 import { Accesses } from "./accesses.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { describeAccess } from "./describe-access.ts";
-import type { Target } from "./watched-bytes.ts";
-import { checkIsOnBus } from "./watched-bytes.ts";
+import { checkIsOnBus, type Target } from "./watched-bytes.ts";
 
 export interface Hit {
   moment: Moment;

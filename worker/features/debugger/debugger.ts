@@ -110,7 +110,7 @@ export class Debugger {
     const step = () => {
       this.#performDueEvents();
       if ((timeline.frame - first) % SNAPSHOT_FRAMES === 0)
-        timeline.keyframes.keepInPassing(timeline.journal.position);
+        timeline.keyframes.keepInMemory(timeline.journal.position);
       head = timeline.journal.head;
       return this.#runFrame();
     };
@@ -127,7 +127,7 @@ export class Debugger {
   /** Replays from the start of frame `from` to the end of frame `to`, which need not have been recorded, and comes back. */
   async replayFrames(watcher: Watcher, from: number, to: number): Promise<void> {
     const { timeline } = this;
-    await timeline.aside(async () => {
+    await timeline.temporarily(async () => {
       await timeline.seek(this.#frameStart(from));
       const step = () => {
         this.#performDueEvents();
@@ -147,7 +147,7 @@ export class Debugger {
 
   /** Runs frames from the start of this one without recording them, and then puts the machine back. */
   async dryRun(prepare: () => void, watcher: Watcher, frames: number, isDone: () => boolean): Promise<void> {
-    await this.timeline.aside(async () => {
+    await this.timeline.temporarily(async () => {
       prepare();
       let ahead = 0;
       await this.#run(watcher, () => this.#runUnrecorded(ahead++), frames, isDone);

@@ -17,8 +17,7 @@ import {
   lastReset,
   type OutsideWrite,
 } from "./outside-writes.ts";
-import type { Target } from "./watched-bytes.ts";
-import { checkIsOnBus, locate, UnseenError } from "./watched-bytes.ts";
+import { checkIsOnBus, locate, type Target, UnseenError } from "./watched-bytes.ts";
 
 /** A DMA is seldom started longer than this before it writes, so the search for its start goes no further. */
 const START_FRAMES = 2;

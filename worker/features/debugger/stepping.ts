@@ -52,7 +52,7 @@ export async function trace(debug: Debugger, count: number, maxFrames: number): 
 /** Returns the last `count` instructions, oldest first. The machine stays where it is. */
 export async function traceBack(debug: Debugger, count: number): Promise<TraceLine[]> {
   const { here } = debug;
-  const from = await debug.timeline.aside(async () => {
+  const from = await debug.timeline.temporarily(async () => {
     await debug.standAt(here.instruction - count);
     return debug.here;
   });

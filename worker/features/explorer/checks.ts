@@ -1,5 +1,5 @@
-import { CallError } from "../../base/errors.ts";
-import { compileExpression, type Evaluator } from "../../base/expressions/compile.ts";
+import { unlessRefused } from "../../base/errors.ts";
+import { compileExpression } from "../../base/expressions/compile.ts";
 import { type Named, scopeOf } from "../../engine/timeline/scope.ts";
 
 export interface Check {
@@ -12,15 +12,8 @@ const BOOT_FRAMES = 120;
 
 /** Compiles an expression that gives undefined while it reads missing memory, such as a bank that is switched out. */
 export function lenient(expression: string, machine: Named): () => number | undefined {
-  const evaluate: Evaluator = compileExpression(expression, scopeOf(machine));
-  return () => {
-    try {
-      return evaluate();
-    } catch (error) {
-      if (error instanceof CallError) return undefined;
-      throw error;
-    }
-  };
+  const evaluate = compileExpression(expression, scopeOf(machine));
+  return () => unlessRefused(evaluate);
 }
 
 /**

@@ -13,13 +13,11 @@ import { withSearchStart } from "../regression/marked-bug.ts";
 import { describeCaveats } from "../verify/caveats.ts";
 import type { ExploreArguments } from "./arguments.ts";
 import type { Check } from "./checks.ts";
-import type { Input } from "./input.ts";
-import { type Pad, padOf, stepsOf } from "./input.ts";
+import { type Input, type Pad, padOf, stepsOf } from "./input.ts";
 import { Interrupted, JobPool } from "./job-pool.ts";
 import { nameInstructions } from "./last-instructions.ts";
 import { Search } from "./search.ts";
-import type { Cause } from "./triage.ts";
-import { describeCause, type Finding, stopsCore, Triage } from "./triage.ts";
+import { type Cause, describeCause, type Finding, stopsCore, Triage } from "./triage.ts";
 
 const MOST_STEPS_LISTED = 6;
 /** All crashes share this many listed instructions, which keeps the result small. */

@@ -4,7 +4,7 @@ import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { CoreLoader } from "../../cores/libretro/runtime.ts";
 import type { Snapshot } from "../../cores/libretro/snapshots.ts";
 import { bootRun } from "../../engine/emulator/boot.ts";
-import type { Dated } from "../../engine/emulator/caveat-log.ts";
+import type { LoggedCaveat } from "../../engine/emulator/caveat-log.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import { CoreTrapped } from "../../engine/emulator/playhead.ts";
 import type { Mods } from "../../engine/journal/mods.ts";
@@ -75,7 +75,7 @@ export interface TrialReport extends Failure {
   segments: Segment[];
   /** For each check, after how many frames it was first hit. */
   hits: (number | undefined)[];
-  caveats: Dated[];
+  caveats: LoggedCaveat[];
 }
 
 export interface ReplayReport extends Failure {

@@ -1,12 +1,11 @@
-import { type Dated, isFault } from "../../engine/emulator/caveat-log.ts";
+import { isFault, type LoggedCaveat } from "../../engine/emulator/caveat-log.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import { Playhead } from "../../engine/emulator/playhead.ts";
 import { Stepper, type Until } from "../../engine/emulator/stepper.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 import type { CoverageTracer, Fault } from "./coverage-tracer.ts";
-import type { Input } from "./input.ts";
-import { buttonsOf, type Pad } from "./input.ts";
+import { buttonsOf, type Input, type Pad } from "./input.ts";
 
 /** A trial takes a snapshot after each segment of this length. One costs about as much as five frames. */
 export const SEGMENT_FRAMES = 30;
@@ -40,7 +39,7 @@ export class Rollout extends Playhead {
   }
 
   /** The faults that the game has made, with their frames counted as `framesRun` is. */
-  get faults(): Dated[] {
+  get faults(): LoggedCaveat[] {
     return this.caveats.entries
       .filter(isFault)
       .map((fault) => ({ ...fault, frame: (fault.frame ?? 0) - this.firstFrame }));

@@ -3,7 +3,7 @@
  * merged in order. So the outcome does not depend on which Worker ran what, or when.
  */
 import type { Snapshot } from "../../cores/libretro/snapshots.ts";
-import { CaveatLog, type Dated } from "../../engine/emulator/caveat-log.ts";
+import { CaveatLog, type LoggedCaveat } from "../../engine/emulator/caveat-log.ts";
 import { WorkerLost } from "../../engine/machine/watched-worker.ts";
 import { Archive } from "./archive.ts";
 import type { Check } from "./checks.ts";
@@ -43,7 +43,7 @@ export class Search {
   readonly hangs: HangDetector;
   readonly novelty = new Novelty();
   /** Each caveat comes with the input that leads to it. The game goes on past one, and so does the search. */
-  readonly caveats: { caveat: Dated; input: Input }[] = [];
+  readonly caveats: { caveat: LoggedCaveat; input: Input }[] = [];
   readonly #caveatLog = new CaveatLog();
   readonly #random: Random;
   readonly #start: StartingPoint;

@@ -31,7 +31,7 @@ async function lastFrameBands(timeline: Timeline, chip: VideoChip): Promise<Band
   const { raster } = chip;
   if (!raster || frame === 0) return [];
   await emulator.debug.load();
-  const bands = await timeline.aside(async () => {
+  const bands = await timeline.temporarily(async () => {
     await timeline.seek({ ...journal.positionAt(journal.position.branch, frame), frame: frame - 1 });
     return followBeam(emulator, chip, raster);
   });

@@ -8,8 +8,8 @@ import { readRegion } from "../../base/memory/bus.ts";
 import { diffBytes } from "../../base/memory/diff.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
+import { shown } from "./checker.ts";
 import { FailureLog, type FoundFailure } from "./failure-log.ts";
-import { shown } from "./judge.ts";
 import { comparePictures, sideBySide } from "./pictures.ts";
 import type { Playback } from "./playback.ts";
 

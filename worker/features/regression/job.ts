@@ -5,10 +5,10 @@ import type { CoreLoader } from "../../cores/libretro/runtime.ts";
 import { CoreTrapped } from "../../engine/emulator/playhead.ts";
 import { Stepper } from "../../engine/emulator/stepper.ts";
 import { CheatList } from "../cheats/cheat-list.ts";
+import { Checker } from "./checker.ts";
 import { type Comparison, Divergence } from "./divergence.ts";
 import type { FailureLog, Report } from "./failure-log.ts";
 import type { Scenario } from "./format.ts";
-import { Judge } from "./judge.ts";
 import { symbolsOf } from "./names.ts";
 import { upgrade } from "./older-formats.ts";
 import { within } from "./parse.ts";
@@ -27,7 +27,7 @@ export interface JobRequest {
 
 interface Started {
   playback: Playback;
-  judge: Judge;
+  checker: Checker;
   frames: FrameRequests;
   divergence: Divergence | undefined;
   failures: FailureLog;
@@ -45,32 +45,32 @@ export class RegressionJob {
       Playback.boot(this.loadCore, booted, await symbolsOf(scenario, booted));
     const playback = await boot(build);
     const { steps, invariants, vacuous } = upgrade(scenario, playback);
-    const judge = new Judge(playback, invariants);
-    for (const failure of against ? [] : vacuous) judge.failures.add(failure);
+    const checker = new Checker(playback, invariants);
+    for (const failure of against ? [] : vacuous) checker.failures.add(failure);
     if ((scenario.format ?? 1) > 1 && !scenario.allowFaults && !against)
       playback.onCrash = (message) =>
-        judge.fail({
+        checker.fail({
           kind: "crash",
           message: `${message} To accept that, give the file "allowFaults": true.`,
         });
-    const frames = playScenario(playback, judge, steps, companions, await CheatList.on(playback));
+    const frames = playScenario(playback, checker, steps, companions, await CheatList.on(playback));
     const divergence = against && new Divergence(playback, await boot(against.build), against);
-    this.#started = { playback, judge, frames, divergence, failures: (divergence ?? judge).failures };
+    this.#started = { playback, checker, frames, divergence, failures: (divergence ?? checker).failures };
   }
 
   /** Plays one slice of time, and does not go past `lastFrame`. */
   advance(lastFrame: number): { frame: number; isOver: boolean } {
-    const { playback, judge, frames, divergence, failures } = this.#started;
+    const { playback, checker, frames, divergence, failures } = this.#started;
     const playFrame = () => {
       const { done = false } = frames.next(this.#wasPolled);
       if (!done) {
         this.#wasPolled = playback.step();
-        judge.checkInvariants();
+        checker.checkInvariants();
       }
-      this.#isOver = divergence?.keepUp(judge.step) === false || done;
+      this.#isOver = divergence?.keepUp(checker.step) === false || done;
       return this.#wasPolled;
     };
-    const step = () => within(() => `Step ${judge.step}, at frame ${playback.frame}`, playFrame);
+    const step = () => within(() => `Step ${checker.step}, at frame ${playback.frame}`, playFrame);
     const deadline = performance.now() + SLICE_MS;
     try {
       new Stepper({ step }).runAtOnce(
@@ -81,19 +81,19 @@ export class RegressionJob {
       if (!(error instanceof CoreTrapped)) throw error;
       const which = error.playhead === playback ? "On the first build, " : "On the other build, ";
       const message = `${divergence ? which : ""}${playback.emulator.platform.core.libraryName} crashed (${error.message}).`;
-      failures.add({ kind: "crash", frame: error.playhead.frame + 1, step: judge.step, message });
+      failures.add({ kind: "crash", frame: error.playhead.frame + 1, step: checker.step, message });
       this.#isOver = true;
     }
     return { frame: playback.frame, isOver: this.#isOver };
   }
 
   report(): Report {
-    const { playback, judge, divergence, failures } = this.#started;
+    const { playback, checker, divergence, failures } = this.#started;
     const notes = [
       ...playback.symbols.notes,
-      ...judge.unchecked.map(({ holds }) => `The run ended before the invariant ${quote(holds)} began.`),
+      ...checker.unchecked.map(({ holds }) => `The run ended before the invariant ${quote(holds)} began.`),
       ...(divergence
-        ? judge.failures.all.map(({ message }) => `The first build stopped early. ${message}`)
+        ? checker.failures.all.map(({ message }) => `The first build stopped early. ${message}`)
         : []),
     ];
     return failures.report(notes);

@@ -1,5 +1,5 @@
 /** Replays a machine's run to find what a captured file should expect. Every function here moves the timeline. */
-import { CallError, quote } from "../../base/errors.ts";
+import { CallError, quote, unlessRefused } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
 import { isCondition, looksBack } from "../../base/expressions/terms.ts";
 import { Stepper } from "../../engine/emulator/stepper.ts";
@@ -59,13 +59,8 @@ export function expectation(expect: string, value: number): WrittenStep {
 /** Makes a step that expects the present value of each of the game's variables. */
 export function pinVariables(timeline: Timeline): WrittenStep[] {
   const variables = timeline.symbols.own.filter(({ type }) => type).slice(0, MOST_VARIABLES);
-  return variables.flatMap(({ name }) => {
-    try {
-      return [expectation(name, compileExpression(name, scopeOf(timeline))())];
-    } catch (error) {
-      // Its bank may be switched out, or its digits not set yet.
-      if (error instanceof CallError) return [];
-      throw error;
-    }
-  });
+  // A variable is left out if its bank is switched out, or if its BCD digits are not set yet.
+  return variables.flatMap(
+    ({ name }) => unlessRefused(() => expectation(name, compileExpression(name, scopeOf(timeline))())) ?? [],
+  );
 }

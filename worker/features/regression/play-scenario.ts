@@ -11,14 +11,14 @@ import { addressOn } from "../../engine/timeline/scope.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
 import type { CheatList } from "../cheats/cheat-list.ts";
+import type { Checker } from "./checker.ts";
 import type { Step, StepOf } from "./format.ts";
-import type { Judge } from "./judge.ts";
 import { within } from "./parse.ts";
 import type { Playback } from "./playback.ts";
 
 const TAP_FRAMES = 4;
 
-/** By the paths that the scenario gives. A picture may be missing. */
+/** The files that a scenario names, by its paths for them. A picture may be missing. */
 export type Companions = Map<string, Uint8Array>;
 
 /** Yields for each frame that it wants run, and is then told whether the game read a controller in it. */
@@ -30,32 +30,34 @@ type Action = { run: Running } | { act(): void };
 
 /** Turns steps into actions, so that every name and expression is checked before the first frame runs. */
 class Planner {
-  /** The expectations, after the latest step that runs frames, that compare with the frame before. */
+  /**
+   * The expectations since the latest step that runs frames which use `prev` or `changed`, and so must see each frame.
+   */
   #lookingBack: Evaluator[] = [];
 
   constructor(
     private readonly playback: Playback,
-    private readonly judge: Judge,
+    private readonly checker: Checker,
     private readonly companions: Companions,
     private readonly cheats: CheatList,
   ) {}
 
   plan(step: Step): Action {
-    const { playback, judge, companions } = this;
+    const { playback, checker, companions } = this;
     if ("frames" in step) return { run: this.#running(step, step.frames) };
     if ("until" in step) return { run: this.#waiting(step) };
     if ("responds" in step) {
       const message = `The game read no controller for ${step.responds} frames: it hangs, or its CPU is jammed.`;
-      const missed = () => judge.fail({ kind: "hang", message, note: step.note });
+      const missed = () => checker.fail({ kind: "hang", message, note: step.note });
       return { run: this.#running(step, step.responds, { isMet: (polled) => polled, missed }) };
     }
-    if ("moves" in step) return { run: this.#prodding(step) };
+    if ("moves" in step) return { run: this.#tapping(step) };
     if ("expect" in step) {
-      const evaluate = judge.compile(step.expect);
+      const evaluate = checker.compile(step.expect);
       if (looksBack(step.expect)) this.#lookingBack.push(evaluate);
-      return { act: () => judge.expect(step, evaluate()) };
+      return { act: () => checker.expect(step, evaluate()) };
     }
-    if ("picture" in step) return { act: () => judge.picture(step, companions.get(step.picture)) };
+    if ("picture" in step) return { act: () => checker.picture(step, companions.get(step.picture)) };
     if ("poke" in step) return { act: this.#poking(step) };
     if ("editRom" in step) return { act: () => this.#editRom(step) };
     if ("cheat" in step) return { act: this.#cheating(step) };
@@ -98,16 +100,16 @@ class Planner {
 
   #waiting(step: StepOf<"until">): Running {
     const { until, maxFrames, note } = step;
-    const evaluate = this.judge.compile(until);
+    const evaluate = this.checker.compile(until);
     const what = `${quote(until)} did not come true in ${maxFrames} frames`;
     return this.#running(step, maxFrames, {
       isMet: () => Boolean(evaluate()),
-      missed: () => this.judge.untrue("wait", until, what, note),
+      missed: () => this.checker.failCondition("wait", until, what, note),
     });
   }
 
-  #prodding({ moves, note }: StepOf<"moves">): Running {
-    const { playback, judge } = this;
+  #tapping({ moves, note }: StepOf<"moves">): Running {
+    const { playback, checker } = this;
     const { ports } = playback.emulator.platform;
     const taps = Object.keys(ports[0]?.buttons ?? {}).flatMap((button) => [[button], []]);
     const message = `The picture did not change in ${moves} frames, whatever was pressed.`;
@@ -119,7 +121,7 @@ class Planner {
         first ??= hash;
         return hash !== first;
       },
-      missed: () => judge.fail({ kind: "hang", message, note }),
+      missed: () => checker.fail({ kind: "hang", message, note }),
     });
   }
 
@@ -161,7 +163,7 @@ class Planner {
       );
   }
 
-  /** The code is read for this build, in which it may no longer fit. */
+  /** The code is decoded for this build, in which it may no longer fit. */
   #cheating({ cheat: code, format, acts = false }: StepOf<"cheat">): () => void {
     return () => {
       const { status, notes = [] } = this.cheats.apply({ code, format }, true, acts);
@@ -188,16 +190,16 @@ class Planner {
 
 export function playScenario(
   playback: Playback,
-  judge: Judge,
+  checker: Checker,
   steps: Step[],
   companions: Companions,
   cheats: CheatList,
 ): FrameRequests {
-  const planner = new Planner(playback, judge, companions, cheats);
+  const planner = new Planner(playback, checker, companions, cheats);
   const actions = steps.map((step, at) => within(`Step ${at + 1}`, () => planner.plan(step)));
   return (function* () {
     for (const action of actions) {
-      judge.step++;
+      checker.step++;
       if ("act" in action) action.act();
       else if (!(yield* action.run())) return;
     }

@@ -1,7 +1,7 @@
 import { sha1Hex } from "../../base/hash.ts";
 import type { CoreLoader } from "../../cores/libretro/runtime.ts";
 import { bootRun } from "../../engine/emulator/boot.ts";
-import type { Dated } from "../../engine/emulator/caveat-log.ts";
+import type { LoggedCaveat } from "../../engine/emulator/caveat-log.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import { perform } from "../../engine/emulator/perform.ts";
 import { Playhead } from "../../engine/emulator/playhead.ts";
@@ -67,7 +67,7 @@ export class Playback extends Playhead {
     return { branch: 0, frame: this.frame, index: this.events.length };
   }
 
-  protected override afterFrame(newCaveats: Dated[]): void {
+  protected override afterFrame(newCaveats: LoggedCaveat[]): void {
     this.#loadedPicture = undefined;
     for (const { message, nature } of newCaveats)
       if (nature === "crash" && this.onCrash) this.onCrash(message);

@@ -50,7 +50,7 @@ export class ScenarioWriter {
   async write(): Promise<Omit<Written, "rom">> {
     const { timeline, target } = this;
     const { run, journal, emulator } = timeline;
-    const { invariants, checkpoints } = await timeline.aside(async () => ({
+    const { invariants, checkpoints } = await timeline.temporarily(async () => ({
       invariants: await startInvariants(timeline, target, this.#invariants),
       checkpoints: await this.#checkpoints(),
     }));

@@ -1,22 +1,11 @@
-/** Symbols as tools' results show them. */
-import { CallError } from "../../base/errors.ts";
+import { unlessRefused } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import { type KnownSymbol, readSymbol } from "../../engine/symbols/variables.ts";
 
-/** An address may be a register's, or in a bank that is switched out just now. */
-function ifReachable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof CallError) return undefined;
-    throw error;
-  }
-}
-
-/** Where an address leads now, if that is the ROM. */
+/** Returns the ROM offset at an address. A register has none, nor has a bank that is switched out. */
 export function romOffsetAt(bus: Bus, address: number): number | undefined {
-  const span = ifReachable(() => bus.spansAt(address, 1)[0]);
+  const span = unlessRefused(() => bus.spansAt(address, 1)[0]);
   return span?.region.name === "rom" ? span.offset : undefined;
 }
 
@@ -37,6 +26,6 @@ export function describeSymbol(bus: Bus, symbol: KnownSymbol): Record<string, un
     size: kind === "block" ? size : undefined,
     type,
     value:
-      type && (kind === "data" || !isSwitchedOut) ? ifReachable(() => readSymbol(bus, symbol)) : undefined,
+      type && (kind === "data" || !isSwitchedOut) ? unlessRefused(() => readSymbol(bus, symbol)) : undefined,
   };
 }

@@ -2,7 +2,8 @@
 
 import { formatAddress } from "../../base/hex.ts";
 import type { ReportedCaveat } from "../../base/protocol/code-location.ts";
-import { type Dated, lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
+import type { LoggedCaveat } from "../../engine/emulator/caveat-log.ts";
+import { lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
 import { Playhead } from "../../engine/emulator/playhead.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Cause } from "../../platforms/contract/black-screen.ts";
@@ -10,7 +11,7 @@ import { Code } from "../debugger/code.ts";
 
 export async function describeCaveats(
   timeline: Timeline,
-  caveats: Dated[],
+  caveats: LoggedCaveat[],
 ): Promise<ReportedCaveat[] | undefined> {
   if (caveats.length === 0) return undefined;
   const namesCode = caveats.some(({ instruction }) => instruction);

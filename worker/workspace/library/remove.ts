@@ -1,8 +1,8 @@
 /** Takes games and runs out of the library. */
 import { CallError, quote } from "../../base/errors.ts";
 import { discard, eraseGames } from "../../engine/storage/bin.ts";
+import { deleteRun } from "../../engine/storage/copy-and-delete.ts";
 import { type Game, games, type Run, runs } from "../../engine/storage/records.ts";
-import { deleteRun } from "../../engine/storage/upkeep.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
 
 function requireUnloaded(

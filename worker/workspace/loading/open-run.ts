@@ -2,10 +2,10 @@
 import { CallError, quote } from "../../base/errors.ts";
 import { PERSON_SESSION } from "../../base/protocol/wire.ts";
 import { mayRemove } from "../../engine/storage/actor.ts";
+import { copyRun } from "../../engine/storage/copy-and-delete.ts";
 import { latestRevision } from "../../engine/storage/games.ts";
 import { type Game, plays, type Run } from "../../engine/storage/records.ts";
 import { lastPlay } from "../../engine/storage/runs.ts";
-import { copyRun } from "../../engine/storage/upkeep.ts";
 import { otherRomNotes } from "../../engine/timeline/other-rom.ts";
 import type { WorkspaceContext } from "../context.ts";
 

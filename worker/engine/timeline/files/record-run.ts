@@ -10,7 +10,7 @@ import type { Timeline } from "../timeline.ts";
 /** Each adds about 60 characters to a link. */
 const MOST_SAMPLES = { FILE: 256, LINK: 4 } as const;
 
-/** Spread evenly over the wanted positions, and ending with the present one if that is as it was played. */
+/** Picks samples evenly from the wanted positions, and ends with the present one if that is as it was played. */
 function samplesOf(timeline: Timeline, most: number, isWanted: (position: Position) => boolean): Sample[] {
   const { run, thumbnails, journal, emulator, store } = timeline;
   const all = [...(run.samples ?? []), ...thumbnails.all]
@@ -58,7 +58,7 @@ export function wholeRun(timeline: Timeline): Recording {
   );
 }
 
-/** Only the way from power-on to a position, as one branch. */
+/** Records only the way from power-on to a position, as one branch. */
 export function wayTo(timeline: Timeline, target: Position): Recording {
   const { journal, marks } = timeline;
   const passed = marks.all.filter(({ position }) => journal.leadsTo(position, target));
@@ -67,7 +67,7 @@ export function wayTo(timeline: Timeline, target: Position): Recording {
   return assemble(
     timeline,
     straightHead(target),
-    [journal.eventsBetween({ frame: 0, index: 0 }, target)],
+    [journal.eventsUpTo(target)],
     moved,
     samples.map((sample) => ({ ...sample, position: { ...sample.position, branch: 0 } })),
   );

@@ -1,4 +1,4 @@
-import { CallError, quote } from "../../base/errors.ts";
+import { quote, unlessRefused } from "../../base/errors.ts";
 import { compileExpression, type Evaluator } from "../../base/expressions/compile.ts";
 import { namesIn, termsOf } from "../../base/expressions/terms.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
@@ -17,7 +17,7 @@ export function shown(value: number): number | string {
 }
 
 /** Checks a playback against a file's expectations, and words each failure. */
-export class Judge {
+export class Checker {
   readonly failures: FailureLog;
   /** The step that is being played, counted from 1. */
   step = 0;
@@ -51,13 +51,13 @@ export class Judge {
       // It is evaluated one frame early, so that `prev` has something to look back on.
       if (frame < from - 1 || evaluate() || frame < from) continue;
       this.#unbroken.delete(invariant);
-      this.untrue("invariant", holds, `The invariant ${quote(holds)} is broken`, note);
+      this.failCondition("invariant", holds, `The invariant ${quote(holds)} is broken`, note);
     }
   }
 
   expect({ expect: expression, equals, note }: StepOf<"expect">, value: number): void {
     if (equals === undefined) {
-      if (!value) this.untrue("expect", expression, `${quote(expression)} does not hold`, note);
+      if (!value) this.failCondition("expect", expression, `${quote(expression)} does not hold`, note);
     } else if (value !== equals) {
       const [doubt] = namesIn(expression).flatMap((name) => doubtAbout(this.playback, name) ?? []);
       const message = `${quote(expression)} is ${shown(value)}, and should be ${equals}.${doubt ? ` ${doubt}` : ""}`;
@@ -91,7 +91,12 @@ export class Judge {
   }
 
   /** Fails a condition that should have held, and lists the values of its terms. */
-  untrue(kind: FoundFailure["kind"], expression: string, what: string, note: string | undefined): void {
+  failCondition(
+    kind: FoundFailure["kind"],
+    expression: string,
+    what: string,
+    note: string | undefined,
+  ): void {
     const values = termsOf(expression).map((term) => [term, this.#valueOf(term)] as const);
     const listed = values.map(([term, value]) => `${term} is ${value}`).join(", ");
     const message = `${what}${listed && `: ${listed}`}.`;
@@ -104,12 +109,7 @@ export class Judge {
   }
 
   #valueOf(term: string): number | string {
-    try {
-      return shown(this.compile(term)());
-    } catch (error) {
-      // The condition itself may have skipped this term, after && or ||.
-      if (error instanceof CallError) return "out of reach";
-      throw error;
-    }
+    // The condition itself may have skipped this term, after && or ||.
+    return unlessRefused(() => shown(this.compile(term)())) ?? "out of reach";
   }
 }

@@ -1,6 +1,5 @@
 /** Copies and deletes runs and saves. The page's first load needs this, so it must not import the platforms. */
-import { type Batch, putRow, readTogether } from "./database.ts";
-import { newId } from "./ids.ts";
+import { type Batch, newId, putRow, readTogether } from "./database.ts";
 import { type Run, runs, runTables, saveFiles, saves } from "./records.ts";
 
 export async function copyRun(
