@@ -101,7 +101,7 @@ export interface Battery {
 }
 
 /** One of a console's CPUs. */
-export interface Processor extends Cpu {
+interface Processor extends Cpu {
   /** Its bus. This is called afresh after the core has run, so it must be cheap. The host adds `rom` to the regions. */
   memory?(core: Core, rom: Region): MemoryMap;
   /** What the debugger needs, fetched when it is first used. */
@@ -109,7 +109,7 @@ export interface Processor extends Cpu {
 }
 
 /** What is needed to read and write the files of other emulators that run a console. */
-export interface OtherEmulators {
+interface OtherEmulators {
   mesen?: MesenMemories;
   /** Set where FCEUX runs the console, so that its name lists and movies apply. */
   fceux?: true;

@@ -8,7 +8,7 @@ import { padded, shortfall } from "../shared/short-rom.ts";
 export const LNX_HEADER_SIZE = 64;
 export const Lnx = { BLOCK_SIZES: 4, VERSION: 8, TITLE: 10, EEPROM: 60 } as const;
 export const BS93_HEADER_SIZE = 10;
-export const Bs93 = { ADDRESS: 2, SIZE: 4, SIGNATURE: 6 } as const;
+const Bs93 = { ADDRESS: 2, SIZE: 4, SIGNATURE: 6 } as const;
 /** A cartridge is 256 blocks of one of these sizes. */
 const BLOCK_SIZES = [256, 512, 1024, 2048];
 export const BLOCKS = 256;
