@@ -1,9 +1,13 @@
-/** `emulator.bus` follows a bank switch by itself, whatever made it. */
+/** `emulator.bus` follows a bank switch, or a region that moves, with no call from its reader. */
+
+import { hex } from "@scure/base";
 import { expect, test } from "vitest";
 import { EVERYWHERE } from "../worker/cores/instrumentation/tracer.ts";
 import { BUS } from "../worker/engine/emulator/store.ts";
+import { IO_SPACE } from "../worker/formats/instructions/instruction.ts";
 import { platformById } from "../worker/platforms/index.ts";
 import { boot, runFrames } from "./support/cores.ts";
+import { probeRom } from "./support/roms.ts";
 
 const [HEADER, BANK, WINDOW] = [16, 0x4000, 0x8000];
 /** Each UxROM bank starts with its own number. The game selects the bank that byte 0 of RAM names, for ever. */
@@ -42,4 +46,33 @@ test("the bus follows a mapper after a frame, after a write to it, and inside a 
   emulator.debug.watch({ pcs: EVERYWHERE, instruction });
   emulator.runFrame();
   expect([...seen, ...seenQuickly]).toEqual([2, 1, 2, 1]);
+});
+
+// A bus looks most banks up as it reads, but fixes its regions when it is built. Only this test sees a stale one.
+test("the bus follows a sprite table that moves in a frame, by a write to the VDP, and inside a watcher", async () => {
+  const rom = probeRom("sms").slice();
+  // Waits for byte 0 of RAM to be set, sends it to VDP register 5, and clears it.
+  rom.set(hex.decode("3a00c0b728fad3bf3e85d3bfaf3200c018ee"));
+  const emulator = await boot(platformById("sms"), rom);
+  const table = () =>
+    emulator.bus.region("oam").bytes.byteOffset - emulator.bus.region("vram").bytes.byteOffset;
+  const askFor = (wanted) => emulator.poke({ region: "ram", offset: 0, bytes: Uint8Array.of(wanted >> 7) });
+  askFor(0x100);
+  runFrames(emulator, 2);
+
+  askFor(0x200);
+  expect(table()).toBe(0x100);
+  emulator.runFrame();
+  expect(table()).toBe(0x200);
+
+  for (const byte of [0x300 >> 7, 0x85])
+    emulator.poke({ region: BUS, offset: IO_SPACE + 0xbf, bytes: Uint8Array.of(byte), acts: true });
+  expect(table()).toBe(0x300);
+
+  await emulator.debug.load();
+  askFor(0x400);
+  const seen = new Set();
+  emulator.debug.watch({ pcs: EVERYWHERE, instruction: (_cpu, index) => index < 16 && seen.add(table()) });
+  emulator.runFrame();
+  expect([...seen]).toEqual([0x300, 0x400]);
 });

@@ -61,7 +61,10 @@ export class Instance {
     this.snapshots = new Snapshots(core);
   }
 
-  /** The memory with the banks as they are now. It is built again whenever the core or the ROM may have changed. */
+  /**
+   * The memory as it is now. Regions can move or grow, so it is built again whenever the core or the ROM may have
+   * changed.
+   */
   get bus(): Bus {
     const [{ revision }, image] = [this.core, this.host.image()];
     if (this.#cached?.revision !== revision || this.#cached.image !== image)

@@ -2,8 +2,7 @@
 
 import { formatAddress } from "../../base/hex.ts";
 import type { ReportedCaveat } from "../../base/protocol/code-location.ts";
-import type { LoggedCaveat } from "../../engine/emulator/caveat-log.ts";
-import { lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
+import { type LoggedCaveat, lagCaveats, pastCrash } from "../../engine/emulator/caveat-log.ts";
 import { Playhead } from "../../engine/emulator/playhead.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Cause } from "../../platforms/contract/black-screen.ts";
