@@ -16,10 +16,10 @@ describe.each(SHELLS)("pasted into %s", (shell) => {
     expect(pasted("HTTP")).toEqual([`${origin}/tool/host${query}`, "-d", '{"op": "list"}']);
   });
 
-  test("the skill's command has the token", () => {
-    const [command] = /^curl .*/m.exec(skill({ guide: "", tools: [] }, "http://[::1]:7331", "a b"));
-    const [, address, , header, , body] = argumentsIn(shell, command);
-    expect(address).toBe("http://[::1]:7331/tool/loadMedia?token=a+b");
+  test("the skill's command takes the token from the environment", () => {
+    const [command] = /^curl .*/m.exec(skill({ guide: "", tools: [] }, "http://[::1]:7331", true));
+    const [, address, , header, , body, , token] = argumentsIn(shell, command, { ROMTAB_TOKEN: "a b" });
+    expect([address, token]).toEqual(["http://[::1]:7331/tool/loadMedia", "Authorization: Bearer a b"]);
     expect([header, Object.keys(JSON.parse(body))]).toEqual(["Mcp-Session-Id: my-session", ["path"]]);
   });
 

@@ -158,10 +158,11 @@ test("a tab gets a file only during a call", async () => {
     .toEqual({ 0: true, 1: false });
 });
 
-test("the skill holds the token only for a caller who needed it", async () => {
+test("the skill asks for the token only where it is needed, and never holds it", async () => {
   const skillFor = async (peer) => (await relay({ peer }).get("/romdev-skill.md?token=secret")).text();
-  expect(await skillFor("192.0.2.1")).toContain('"http://127.0.0.1:7331/tool/loadMedia?token=secret"');
-  expect(await skillFor("127.0.0.1")).not.toContain("token=secret");
+  expect(await skillFor("192.0.2.1")).toContain("Bearer $ROMTAB_TOKEN");
+  expect(await skillFor("192.0.2.1")).not.toContain("secret");
+  expect(await skillFor("127.0.0.1")).not.toContain("ROMTAB_TOKEN");
 });
 
 test("the reference pages all come from the catalog", async () => {

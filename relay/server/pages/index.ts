@@ -16,13 +16,8 @@ export function referencePages(): Hono<RelayEnv> {
     .get("/documentation", (c) => c.html(documentation(c.var.dispatcher.catalog)))
     .get("/openapi.json", (c) => c.json(openApi(c.var.dispatcher.catalog, baseOf(c))))
     .get("/romdev-skill.md", (c) =>
-      c.body(
-        skill(c.var.dispatcher.catalog, baseOf(c), c.var.role === "owner" ? c.var.neededToken : undefined),
-        200,
-        {
-          "Cache-Control": "no-store",
-          "Content-Type": "text/markdown; charset=utf-8",
-        },
-      ),
+      c.body(skill(c.var.dispatcher.catalog, baseOf(c), c.var.neededToken !== undefined), 200, {
+        "Content-Type": "text/markdown; charset=utf-8",
+      }),
     );
 }

@@ -4,11 +4,12 @@ import { version } from "../../rooms/version.ts";
 import { SESSION_HEADER } from "../http/identity.ts";
 import { toolAsMarkdown } from "./reference.ts";
 
-const TOKEN_WARNING = " The addresses here hold the relay's token, so keep this file private.";
+/** People commit their skills, so the file names a variable and never holds the token itself. */
+const TOKEN_FLAG = ' -H "Authorization: Bearer $ROMTAB_TOKEN"';
+const TOKEN_NOTE = " Every request needs the relay's token, so set `ROMTAB_TOKEN` to it.";
 
 /** An Agent Skill: saved as `romtab/SKILL.md`, it teaches an agent with a shell to call the tools. */
-export function skill({ guide, tools }: Catalog, base: string, token?: string): string {
-  const at = (path: string) => `${base}${path}${token ? `?${new URLSearchParams({ token })}` : ""}`;
+export function skill({ guide, tools }: Catalog, base: string, needsToken: boolean): string {
   const [header, body] = [`${SESSION_HEADER}: my-session`, '{"path": "/absolute/path/game.nes"}'];
   return `---
 name: romtab
@@ -19,13 +20,13 @@ metadata:
 
 # romtab
 
-Call a tool by posting its arguments as JSON. Keep one session id of your own choosing for all your calls.${token ? TOKEN_WARNING : ""}
+Call a tool by posting its arguments as JSON. Keep one session id of your own choosing for all your calls.${needsToken ? TOKEN_NOTE : ""}
 
 \`\`\`sh
-${shellCommand("curl", "-s", at("/tool/loadMedia"), "-H", header, "-d", body)}
+${shellCommand("curl", "-s", `${base}/tool/loadMedia`, "-H", header, "-d", body)}${needsToken ? TOKEN_FLAG : ""}
 \`\`\`
 
-The answer is one JSON object, or \`{"error"}\` with a 4xx or 5xx status. Pictures come as base64 in \`images\`; give \`path\` to have one written to a file. If \`${at("/healthz")}\` gives another version than ${version}, fetch this file again from \`${at("/romdev-skill.md")}\`.
+The answer is one JSON object, or \`{"error"}\` with a 4xx or 5xx status. Pictures come as base64 in \`images\`; give \`path\` to have one written to a file. If \`${base}/healthz\` gives another version than ${version}, fetch this file again from \`${base}/romdev-skill.md\`.
 
 Some tools below name the \`romtab\` command. To install it, run \`npm link\` in romtab's folder.
 
