@@ -1,6 +1,6 @@
 import { signal as state } from "@preact/signals";
 import { nanoid } from "nanoid";
-import type { ParsedCall } from "../../worker/base/calls/declare.ts";
+import type { ParsedCall, ResultOf } from "../../worker/base/calls/declare.ts";
 import { Files } from "../../worker/base/calls/files.ts";
 import { answerOf, failure, success } from "../../worker/base/calls/outcome.ts";
 import { CallError } from "../../worker/base/errors.ts";
@@ -217,9 +217,9 @@ export class Workspace {
       );
     const change: WorkspaceContext["change"] = async (run, machine) => {
       const part = { ...call, id: `${call.id} ${++nestedCalls}` };
-      return answerOf(
-        await this.#dispatch({ ...queued, call: part, machine, op: { ...op, changes: true, run } }),
-      ) as never;
+      const changing = { ...op, changes: true, run };
+      const outcome = await this.#dispatch({ ...queued, call: part, machine, op: changing });
+      return answerOf(outcome) as ResultOf<typeof run>;
     };
     try {
       const playing = op.changes ? this.registry.addressed(call.session, machine) : undefined;

@@ -5,6 +5,9 @@ import * as commands from "../workspace/library/commands.ts";
 import { libraryRom, romSource } from "./fields.ts";
 import { type ConsoleTool, lazy, workspaceOp } from "./ops.ts";
 
+const backingUp = () => import("../workspace/library/backup.ts");
+const restoring = () => import("../workspace/library/restore.ts");
+
 const FOR_THE_OWNER = { changes: true, role: "owner" } as const;
 
 const title = z.string().trim().min(1).max(200);
@@ -42,15 +45,11 @@ export const library: ConsoleTool = {
       commands.remove,
     ),
     empty: workspaceOp(FOR_THE_OWNER, {}, commands.emptyBin),
-    backup: workspaceOp(
-      FOR_THE_OWNER,
-      { path: path.optional(), overwrite },
-      lazy(() => import("../workspace/library/backup.ts"), "backUp"),
-    ),
+    backup: workspaceOp(FOR_THE_OWNER, { path: path.optional(), overwrite }, lazy(backingUp, "backUp")),
     restore: workspaceOp(
       FOR_THE_OWNER,
       { path: romSource.path, base64: romSource.base64, overwrite },
-      lazy(() => import("../workspace/library/restore.ts"), "restore"),
+      lazy(restoring, "restore"),
     ),
   },
 };

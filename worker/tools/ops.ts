@@ -1,12 +1,5 @@
 import * as z from "zod";
-import {
-  type Answer,
-  type Handler,
-  type Op,
-  opArguments,
-  type Shape,
-  type Tool,
-} from "../base/calls/declare.ts";
+import type { Answer, Handler, Op, Shape, Tool } from "../base/calls/declare.ts";
 import type { Role } from "../base/protocol/wire.ts";
 import type { MachineContext } from "../engine/calls/context.ts";
 import { timeBudget } from "../engine/calls/running.ts";
@@ -39,7 +32,7 @@ export function machineOp<S extends Shape>(
   run: Handler<MachineContext, S>,
   traits: MachineTraits = {},
 ): ConsoleOp {
-  return { ...traits, on: "machine", role: "agent", args: opArguments({ ...shape, ...everyOp }), run };
+  return { ...traits, on: "machine", role: "agent", args: z.strictObject({ ...shape, ...everyOp }), run };
 }
 
 /** Declares an op that runs in the tab. Ops that `change` the library or the set of machines run one at a time. */
@@ -48,7 +41,7 @@ export function workspaceOp<S extends Shape>(
   shape: S,
   run: Handler<WorkspaceContext, S>,
 ): ConsoleOp {
-  return { on: "workspace", role, changes, args: opArguments({ ...shape, ...everyOp }), run };
+  return { on: "workspace", role, changes, args: z.strictObject({ ...shape, ...everyOp }), run };
 }
 
 /**
@@ -68,7 +61,7 @@ export function debugOp<S extends Shape>(
   shape: S,
   run: Handler<DebugContext, S>,
 ): ConsoleOp {
-  const op: Op<DebugContext> = { args: opArguments({ ...shape, timeBudget }), run };
+  const op: Op<DebugContext> = { args: z.strictObject({ ...shape, timeBudget }), run };
   return machineOp(op.args.shape, async (context, args) => {
     if (moves) context.machine.pause(context.batch);
     const { Debugger } = await import("../features/debugger/debugger.ts");

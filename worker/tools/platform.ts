@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { platforms } from "../platforms/index.ts";
-import { describeCapabilities, programmersSheet } from "../workspace/platforms.ts";
+import { describeCapabilities, listPlatforms, programmersSheet } from "../workspace/platforms.ts";
 import { type ConsoleTool, lazy, workspaceOp } from "./ops.ts";
+
+const building = () => import("../workspace/building/commands.ts");
 
 const which = { platform: z.string().optional().describe("An id from list. Default: the machine's") };
 
@@ -15,20 +16,9 @@ export const platform: ConsoleTool = {
   example: { op: "doc", platform: "nes" },
   defaultOp: "list",
   ops: {
-    list: workspaceOp({ changes: false }, {}, () => ({
-      platforms: platforms.map(({ id, name, core, extensions }) => ({
-        id,
-        name,
-        core: core.name,
-        extensions,
-      })),
-    })),
+    list: workspaceOp({ changes: false }, {}, listPlatforms),
     capabilities: workspaceOp({ changes: false }, which, describeCapabilities),
     doc: workspaceOp({ changes: false }, which, programmersSheet),
-    toolchains: workspaceOp(
-      { changes: false, role: "owner" },
-      which,
-      lazy(() => import("../workspace/building/commands.ts"), "toolchains"),
-    ),
+    toolchains: workspaceOp({ changes: false, role: "owner" }, which, lazy(building, "toolchains")),
   },
 };

@@ -7,6 +7,8 @@ import { type ConsoleTool, lazy, machineOp, workspaceOp } from "./ops.ts";
 const reading = () => import("../features/patching/read.ts");
 const editing = () => import("../features/patching/edit.ts");
 const releasing = () => import("../features/patching/release.ts");
+const overview = () => import("../features/patching/overview.ts");
+const booting = () => import("../workspace/loading/boot-copy.ts");
 
 // The tool's description explains these arguments, which is shorter than a description for each.
 const path = z.string().min(1).optional();
@@ -45,10 +47,7 @@ export const romPatch: ConsoleTool = {
 - export: the ROM. boot, create and export fix checksums.`,
   example: { op: "find", text: "GAME OVER", relative: true },
   ops: {
-    info: machineOp(
-      paging,
-      lazy(() => import("../features/patching/overview.ts"), "overviewOf"),
-    ),
+    info: machineOp(paging, lazy(overview, "overviewOf")),
     read: machineOp({ ...romPlace, table, format, path, overwrite }, lazy(reading, "read")),
     find: machineOp(
       {
@@ -78,11 +77,7 @@ export const romPatch: ConsoleTool = {
     revert: machineOp(romPlace, lazy(editing, "revert")),
     apply: machineOp({ path, base64, header: z.boolean().optional() }, lazy(editing, "apply")),
     try: machineOp({ copy: z.string().optional() }, lazy(editing, "tryLive")),
-    boot: workspaceOp(
-      { changes: true },
-      {},
-      lazy(() => import("../workspace/loading/boot-copy.ts"), "bootCopy"),
-    ),
+    boot: workspaceOp({ changes: true }, {}, lazy(booting, "bootCopy")),
     create: machineOp({ path, format, base: path, overwrite }, lazy(releasing, "createPatch")),
     export: machineOp({ path, overwrite }, lazy(releasing, "exportRom")),
   },

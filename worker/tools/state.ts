@@ -3,14 +3,7 @@ import { overwrite, path } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { screenshot } from "../engine/calls/running.ts";
 import { exportBatterySave, importBatterySave } from "../features/states/battery-save.ts";
-import {
-  deleteState,
-  exportState,
-  importState,
-  listStates,
-  loadState,
-  saveState,
-} from "../features/states/states.ts";
+import * as states from "../features/states/states.ts";
 import { fileInput } from "./fields.ts";
 import { type ConsoleTool, machineOp } from "./ops.ts";
 
@@ -27,12 +20,15 @@ export const state: ConsoleTool = {
 - exportSram, importSram: the battery save, as other emulators keep it. Most games read it only at start-up, so import with "reset".`,
   example: { op: "save", name: "before-boss" },
   ops: {
-    save: machineOp({ name }, saveState),
-    load: machineOp({ name, savedBy, screenshot }, loadState),
-    list: machineOp(paging, listStates),
-    delete: machineOp({ name, savedBy }, deleteState),
-    export: machineOp({ name: name.optional(), savedBy, path: path.optional(), overwrite }, exportState),
-    import: machineOp({ ...fileInput, name: name.optional(), screenshot }, importState),
+    save: machineOp({ name }, states.save),
+    load: machineOp({ name, savedBy, screenshot }, states.load),
+    list: machineOp(paging, states.list),
+    delete: machineOp({ name, savedBy }, states.remove),
+    export: machineOp(
+      { name: name.optional(), savedBy, path: path.optional(), overwrite },
+      states.exportFile,
+    ),
+    import: machineOp({ ...fileInput, name: name.optional(), screenshot }, states.importFile),
     exportSram: machineOp({ path: path.optional(), overwrite }, exportBatterySave),
     importSram: machineOp({ ...fileInput, reset: z.boolean().default(false) }, importBatterySave),
   },

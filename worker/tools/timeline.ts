@@ -9,6 +9,10 @@ import { fileInput, noteText, siteUrl } from "./fields.ts";
 import { type ConsoleTool, lazy, machineOp, workspaceOp } from "./ops.ts";
 
 const exporting = () => import("../features/timeline/export-run.ts");
+const verifying = () => import("../features/timeline/verify.ts");
+const charts = () => import("../features/clips/chart.ts");
+const clips = () => import("../features/clips/clip.ts");
+const importing = () => import("../workspace/loading/import-run.ts");
 
 const markName = z.string().min(1).max(100).optional();
 const frameNumber = integer(0, limits.runFrames).optional();
@@ -52,14 +56,8 @@ chart and clip replay the span, and leave the machine where it is.`,
     mark: machineOp({ name: markName, note: noteText.default("") }, addMark, { pins: true }),
     unmark: machineOp({ mark: markName.unwrap() }, removeMark),
     branches: machineOp(paging, listBranches),
-    verify: machineOp(
-      { timeBudget },
-      lazy(() => import("../features/timeline/verify.ts"), "verify"),
-    ),
-    chart: machineOp(
-      { expressions: expressions.max(8), ...range },
-      lazy(() => import("../features/clips/chart.ts"), "chart"),
-    ),
+    verify: machineOp({ timeBudget }, lazy(verifying, "verify")),
+    chart: machineOp({ expressions: expressions.max(8), ...range }, lazy(charts, "chart")),
     clip: machineOp(
       {
         format: z
@@ -72,7 +70,7 @@ chart and clip replay the span, and leave the machine where it is.`,
         scale: integer(1, 4).default(2).describe("Of a GIF or WebM. Default 2"),
         ...range,
       },
-      lazy(() => import("../features/clips/clip.ts"), "clip"),
+      lazy(clips, "clip"),
     ),
     export: machineOp(
       {
@@ -102,7 +100,7 @@ chart and clip replay the span, and leave the machine where it is.`,
         screenshot,
         timeBudget,
       },
-      lazy(() => import("../workspace/loading/import-run.ts"), "importRun"),
+      lazy(importing, "importRun"),
     ),
   },
 };

@@ -37,7 +37,7 @@ export interface SessionMachines {
   revise(
     run: Run,
     rom: Uint8Array,
-    options: { screenshot: boolean; timeBudget?: number | undefined },
+    options: { screenshot: boolean; timeBudget?: number },
   ): Promise<Answer & { machine: string; frame: number; notes: string[] }>;
   fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }>;
   /** Waits for the addressed machine's status to pass `test`, for `ms` at most. */

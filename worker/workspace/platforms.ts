@@ -1,6 +1,5 @@
-/** Describes a platform: the one that a call names, or else that of its machine. */
+/** Lists the platforms, or describes one: the one that a call names, or else that of its machine. */
 
-import type { Answer } from "../base/calls/declare.ts";
 import { CallError } from "../base/errors.ts";
 import { abilitiesOf } from "../features/debugger/abilities.ts";
 import { describeControls } from "../platforms/contract/controls.ts";
@@ -22,10 +21,12 @@ function chosen(context: WorkspaceContext, args: PlatformRequest): Platform {
   return platformById(id);
 }
 
-export async function describeCapabilities(
-  context: WorkspaceContext,
-  args: PlatformRequest,
-): Promise<Answer> {
+export function listPlatforms() {
+  const all = platforms.map(({ id, name, core, extensions }) => ({ id, name, core: core.name, extensions }));
+  return { platforms: all };
+}
+
+export async function describeCapabilities(context: WorkspaceContext, args: PlatformRequest) {
   const found = chosen(context, args);
   const { id, name, screen, core, limitations } = found;
   const [cpu] = found.cpus;
@@ -45,7 +46,7 @@ export async function describeCapabilities(
   };
 }
 
-export function programmersSheet(context: WorkspaceContext, args: PlatformRequest): Answer {
+export function programmersSheet(context: WorkspaceContext, args: PlatformRequest) {
   const { id, sheet } = chosen(context, args);
   return { platform: id, doc: sheet };
 }

@@ -1,14 +1,10 @@
-import type { Answer } from "../base/calls/declare.ts";
 import { CallError } from "../base/errors.ts";
 import { limits } from "../base/limits.ts";
 import { machines as machineRecords, playtests } from "../engine/storage/records.ts";
 import type { WorkspaceContext } from "./context.ts";
 
 /** Waits in the tab and not in the Worker, so that the machine's queue stays free for the person. */
-export async function waitForPlaytest(
-  { machines, call }: WorkspaceContext,
-  args: { timeBudget?: number },
-): Promise<Answer> {
+export async function waitForPlaytest({ machines, call }: WorkspaceContext, args: { timeBudget?: number }) {
   const { machine, ended } = await machines.until(
     ({ prompt }) => prompt === undefined,
     (args.timeBudget ?? limits.timeBudgetMs / 1000) * 1000,

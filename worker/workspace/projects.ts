@@ -15,7 +15,7 @@ export interface Reload {
   sha1?: string;
   error?: string;
   /** What behaved differently from the console while the inputs were replayed. */
-  caveats?: string[] | undefined;
+  caveats?: string[];
 }
 
 export interface Project extends ProjectPath, Omit<BuildRequest, "path"> {
@@ -24,11 +24,11 @@ export interface Project extends ProjectPath, Omit<BuildRequest, "path"> {
   session: string;
   usedAt: number;
   /** Where its ROM was last loaded, and as which game. */
-  machine?: string | undefined;
-  game?: string | undefined;
+  machine?: string;
+  game?: string;
   watching: boolean;
   /** Why the watch is not running, although it is switched on. */
-  stalled?: string | undefined;
+  stalled?: string;
   lastBuild?: BuildReport & { at: number };
   /** The latest reload comes first. */
   reloads: Reload[];

@@ -17,6 +17,9 @@ export type Handler<Context, S extends Shape> = (
   args: z.output<z.ZodObject<S>>,
 ) => Answer | Promise<Answer>;
 
+/** What a handler answers, for a caller that reads its fields. */
+export type ResultOf<Run extends (...args: never) => unknown> = Awaited<ReturnType<Run>>;
+
 /** The key in `Tool.ops` of a tool that takes no `op`. */
 export const ONLY_OP = "";
 
@@ -38,10 +41,6 @@ export const ALIASES = new Map([
   ["len", "length"],
   ["length", "len"],
 ]);
-
-export function opArguments<S extends Shape>(shape: S): z.ZodObject<S> {
-  return z.strictObject(shape);
-}
 
 export interface ParsedCall<AnyOp> {
   opName: string;

@@ -14,7 +14,7 @@ export const paging = {
 
 export interface PageRequest {
   skip: number;
-  limit?: number | undefined;
+  limit?: number;
 }
 
 export interface Page<Item> {

@@ -36,7 +36,7 @@ export function requireSameCall(firstFingerprint: string, fingerprint: string): 
 }
 
 export function storedOutcome(
-  first: { outcome: Outcome; fingerprint?: string | undefined },
+  first: { outcome: Outcome; fingerprint?: string },
   fingerprint: string,
 ): Outcome {
   const { outcome } = first;

@@ -38,10 +38,7 @@ function checkFits({ size, as }: Layout, value: number): void {
   );
 }
 
-export function startSearch(
-  areas: Area[],
-  { value, ...layout }: Layout & { value?: number | undefined },
-): Search {
+export function startSearch(areas: Area[], { value, ...layout }: Layout & { value?: number }): Search {
   if (layout.size > MAX_BINARY_SIZE && layout.as !== "digits") {
     throw new CallError(`"size" is ${MAX_BINARY_SIZE} at most, except as "digits".`);
   }

@@ -8,8 +8,8 @@ export interface ReportedCaveat extends Partial<CodeLocation> {
 
 export interface CodeLocation {
   pc: string;
-  bank?: number | undefined;
-  romOffset?: string | undefined;
-  symbol?: string | undefined;
-  source?: string | undefined;
+  bank?: number;
+  romOffset?: string;
+  symbol?: string;
+  source?: string;
 }

@@ -8,7 +8,7 @@ export interface PlaytestBuild {
   platform: string;
   sha1: string;
   /** Set where the ROM's own name gives its region. */
-  knownAs?: string | undefined;
+  knownAs?: string;
 }
 
 export const BUILD_META = "romtab-playtest";
@@ -16,8 +16,8 @@ export const BUILD_META = "romtab-playtest";
 interface PackOptions {
   /** The built page. */
   page: string;
-  title?: string | undefined;
-  platform?: string | undefined;
+  title?: string;
+  platform?: string;
 }
 
 interface PackedSite extends PlaytestBuild {

@@ -10,9 +10,9 @@ export interface Failure {
   /** The first frame at which the check failed. */
   frame: number;
   /** Steps are counted from 1. */
-  step?: number | undefined;
+  step?: number;
   message: string;
-  note?: string | undefined;
+  note?: string;
   expression?: string;
   expected?: unknown;
   actual?: unknown;
@@ -21,19 +21,19 @@ export interface Failure {
   /** How many pixels differ. */
   pixels?: number;
   /** An index into the result's images. */
-  image?: number | undefined;
+  image?: number;
 }
 
 export interface Verdict {
   passed: boolean;
   failures: Failure[];
   /** The whole count, if `failures` is cut short. */
-  failureCount?: number | undefined;
+  failureCount?: number;
   framesRun: number;
-  stopped?: "timeBudget" | undefined;
+  stopped?: "timeBudget";
   /** The files that an update rewrote. */
-  updated?: string[] | undefined;
-  replay?: { link?: string | undefined; path?: string; base64?: string } | undefined;
+  updated?: string[];
+  replay?: { link?: string; path?: string; base64?: string } | undefined;
   notes: string[];
 }
 

@@ -41,7 +41,7 @@ export type Outcome =
       error: string;
       status: FailureStatus;
       type?: string;
-      details?: Record<string, unknown> | undefined;
+      details?: Record<string, unknown>;
     };
 
 export interface Call {
@@ -54,10 +54,10 @@ export interface Call {
   session: string;
   role: Role;
   /** The token of the link that the call came through. */
-  token?: string | undefined;
+  token?: string;
   /** The watch that made the call, because a file changed. */
-  watch?: string | undefined;
-  doubt?: Doubt | undefined;
+  watch?: string;
+  doubt?: Doubt;
 }
 
 export interface Progress {
@@ -79,8 +79,7 @@ export interface FileContent {
 
 /** `paths` are those of the request, made absolute. Only a read has `content`. */
 export type FileReply =
-  | { ok: true; paths: string[]; content?: FileContent | undefined }
-  | { ok: false; error: string; status: FailureStatus };
+  { ok: true; paths: string[]; content?: FileContent } | { ok: false; error: string; status: FailureStatus };
 
 export type RelayMessage =
   /** `urls` are those by which other machines can reach the relay. `builds` is its `--build`. */
@@ -92,7 +91,7 @@ export type RelayMessage =
   | { type: "call"; call: Call }
   | { type: "cancel"; id: string }
   | { type: "notes"; notes: RelayNote[] }
-  | { type: "sessionOpened"; session: string; client: string; token?: string | undefined }
+  | { type: "sessionOpened"; session: string; client: string; token?: string }
   /** Answered with a `result` that says whether this is an agent link's token. */
   | { type: "vouch"; id: string; token: string }
   /** Answered with a `result` whose value is the `LoadedRoms`. */
@@ -100,7 +99,7 @@ export type RelayMessage =
   /** With no request, the guest has left. */
   | { type: "guest"; guest: number; request?: GuestRequest }
   /** Answered with a `result` once the session's machines have ended. */
-  | { type: "sessionEnded"; id: string; session: string; token?: string | undefined }
+  | { type: "sessionEnded"; id: string; session: string; token?: string }
   | { type: "arcade"; news: ArcadeNews }
   | { type: "fileReply"; request: number; reply: FileReply }
   | { type: "workshopReply"; request: number; reply: BuilderReply }

@@ -1,4 +1,3 @@
-import type { Answer } from "../../base/calls/declare.ts";
 import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
@@ -21,7 +20,7 @@ export interface ChannelReport extends Partial<Pitch> {
   channel: string;
   playing: boolean;
   volume: number;
-  muted?: string | undefined;
+  muted?: string;
   settings?: Channel["settings"];
 }
 
@@ -50,7 +49,7 @@ function readChannels(chip: SoundChip | undefined, emulator: Emulator): ChannelR
 }
 
 /** Looks ahead and goes back, so the machine does not move. */
-export async function inspect({ timeline, control }: MachineContext, args: InspectRequest): Promise<Answer> {
+export async function inspect({ timeline, control }: MachineContext, args: InspectRequest) {
   const { emulator, held, frame: firstFrame } = timeline;
   const chip = (await emulator.platform.sound?.())?.sound;
   const pressed = resolveButtons(emulator.platform, args.port, [...(held[args.port] ?? []), ...args.buttons]);

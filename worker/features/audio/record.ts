@@ -1,4 +1,3 @@
-import type { Answer } from "../../base/calls/declare.ts";
 import { toBase64 } from "../../base/calls/fields.ts";
 import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
@@ -21,7 +20,7 @@ interface RecordRequest extends InputStep, PageRequest {
   timeBudget?: number;
 }
 
-export async function record(context: MachineContext, args: RecordRequest): Promise<Answer> {
+export async function record(context: MachineContext, args: RecordRequest) {
   const { timeline, files } = context;
   const firstFrame = timeline.frame;
   const stepper = stepperFor(context, args.frames, args);

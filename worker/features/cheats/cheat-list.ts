@@ -13,9 +13,9 @@ import { CodeReader } from "./code-reader.ts";
 import { type CheatReport, describeCheat } from "./describe.ts";
 
 export interface CheatQuery {
-  code?: string | undefined;
-  name?: string | undefined;
-  format?: string | undefined;
+  code?: string;
+  name?: string;
+  format?: string;
 }
 
 const switchedOff = ({ code, format, name }: ListedCheat): Cheat => ({
@@ -70,7 +70,7 @@ export class CheatList {
     const name = (code && wanted.name) || (listed ?? this.#withCode(read.code))?.name;
     const on = acts ? this.reader.acting(read) : read;
     const cheat = { ...(enabled ? on : switchedOff(read)), ...(name && { name }) };
-    this.#change([cheat], []);
+    this.#change([cheat]);
     return this.describe(cheat);
   }
 
@@ -79,22 +79,13 @@ export class CheatList {
     if (code !== undefined) {
       const found = this.#withCode(code) ?? this.#withCode(this.#read(wanted).code);
       if (found) return found;
-      throw unknownName(
-        "cheat",
-        code,
-        this.all.map((cheat) => cheat.code),
-        404,
-      );
+      const codes = this.all.map((cheat) => cheat.code);
+      throw unknownName("cheat", code, codes, 404);
     }
     const named = this.all.filter((cheat) => cheat.name?.toLowerCase() === name.toLowerCase());
     const [found] = named;
-    if (!found)
-      throw unknownName(
-        "cheat",
-        name,
-        this.all.flatMap((cheat) => cheat.name ?? []),
-        404,
-      );
+    const names = this.all.flatMap((cheat) => cheat.name ?? []);
+    if (!found) throw unknownName("cheat", name, names, 404);
     if (named.length === 1) return found;
     const codes = named.slice(0, 5).map((cheat) => quote(cheat.code));
     throw new CallError(
@@ -103,10 +94,8 @@ export class CheatList {
   }
 
   remove(cheats: readonly Cheat[]): void {
-    this.#change(
-      [],
-      cheats.map(({ code }) => code),
-    );
+    const codes = cheats.map(({ code }) => code);
+    this.#change([], codes);
   }
 
   /** A code that is listed already stays as it is, unless the file switches it on. */
@@ -141,10 +130,7 @@ export class CheatList {
       );
     }
     const cheats = [...found.values()];
-    this.#change(
-      cheats.filter((cheat) => cheat !== listed.get(cheat.code)),
-      [],
-    );
+    this.#change(cheats.filter((cheat) => cheat !== listed.get(cheat.code)));
     return { cheats, bad };
   }
 
@@ -157,7 +143,7 @@ export class CheatList {
     return this.reader.read(code, { format, key: master && this.reader.keyIn(master) });
   }
 
-  #change(set: Cheat[], remove: string[]): void {
+  #change(set: Cheat[], remove: string[] = []): void {
     for (const { code, format, name } of set) {
       const entry = this.listed.get(code);
       if (entry?.format === format && entry.name === name) continue;

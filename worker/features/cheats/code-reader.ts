@@ -72,7 +72,7 @@ export class CodeReader {
   }
 
   /** `format` is one name, or several joined by "+". `key`, from `keyIn`, is tried first as a line before the code. */
-  read(text: string, { format, key }: { format?: string | undefined; key?: string | undefined } = {}): Cheat {
+  read(text: string, { format, key }: { format?: string; key?: string } = {}): Cheat {
     if (text.length > MOST_CODE_CHARACTERS)
       throw new CallError(`A code has ${MOST_CODE_CHARACTERS} characters at most.`);
     const names = format?.split("+").map((name) => this.formatNamed(name)) ?? Object.keys(this.formats);

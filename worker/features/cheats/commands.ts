@@ -1,6 +1,5 @@
 /** The ops of the `cheats` tool. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { type PageRequest, pageFrom } from "../../base/calls/paging.ts";
@@ -39,22 +38,15 @@ async function store(context: MachineContext, list: CheatList, removed: readonly
   const cheats = removed.map(
     ({ code, format, name }) => before.get(code) ?? { code, format, name, by: machine.owner },
   );
-  changeCheats(
-    batch,
-    game,
-    set,
-    cheats.map(({ code }) => code),
-  );
+  const codes = cheats.map(({ code }) => code);
+  changeCheats(batch, game, set, codes);
   if (cheats.length === 0) return undefined;
   const others = cheats.map(({ by }) => by).filter((by) => by !== session);
   const maker = others.length === 0 ? session : others.find((by) => by === PERSON_SESSION);
   return discard(context, game, { kind: "cheats", cheats }, maker);
 }
 
-export async function apply(
-  context: MachineContext,
-  args: CheatQuery & { enabled: boolean },
-): Promise<Answer> {
+export async function apply(context: MachineContext, args: CheatQuery & { enabled: boolean }) {
   if (args.code === undefined && args.name === undefined)
     throw new CallError('Give a "code", or the "name" of a listed cheat.');
   const list = await listOn(context);
@@ -63,7 +55,7 @@ export async function apply(
   return { ...report };
 }
 
-export async function remove(context: MachineContext, args: CheatQuery & { all?: boolean }): Promise<Answer> {
+export async function remove(context: MachineContext, args: CheatQuery & { all?: boolean }) {
   exactlyOne({ ...args, all: args.all || undefined }, ["code", "name", "all"]);
   const list = await listOn(context);
   const removed = args.all ? list.all : [list.find(args)];
@@ -71,7 +63,7 @@ export async function remove(context: MachineContext, args: CheatQuery & { all?:
   return { removed: removed.length, left: list.all.length, undo: await store(context, list, removed) };
 }
 
-export async function list(context: MachineContext, args: PageRequest & { query: string }): Promise<Answer> {
+export async function list(context: MachineContext, args: PageRequest & { query: string }) {
   const list = await listOn(context);
   const query = args.query.toLowerCase();
   const found = list.all
@@ -85,13 +77,10 @@ export async function list(context: MachineContext, args: PageRequest & { query:
 
 export async function make(
   context: MachineContext,
-  {
-    value,
-    compare,
-    ...args
-  }: { address: number | string; value: number; size?: number; compare?: number; format?: string },
-): Promise<Answer> {
+  args: { address: number | string; value: number; size?: number; compare?: number; format?: string },
+) {
   const { timeline } = context;
+  const { value, compare } = args;
   const at = addressOn(timeline, args.address);
   const symbol = timeline.symbols.get(String(args.address).split(/[+-]/, 1)[0]?.trim() ?? "");
   const largest = Math.max(value, compare ?? 0);
@@ -106,7 +95,7 @@ export async function make(
   return { address: formatAddress(at), size, ...made };
 }
 
-export async function importFile(context: MachineContext, args: FileInput): Promise<Answer> {
+export async function importFile(context: MachineContext, args: FileInput) {
   const file = await context.files.receive(args, limits.cheatFileBytes);
   if (file.length > limits.cheatFileBytes)
     throw new CallError(`A cheat file is ${megabytes(limits.cheatFileBytes)} at most.`, 413);

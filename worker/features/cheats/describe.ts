@@ -12,7 +12,7 @@ const TESTS = { eq: "==", ne: "!=", lt: "<", gt: ">", le: "<=", ge: ">=", slt: "
 
 export interface CheatReport {
   code: string;
-  name?: string | undefined;
+  name?: string;
   format: string;
   status: "on" | "off" | "partly on" | "no effect";
   does?: string[];

@@ -1,6 +1,5 @@
 /** Plots expressions over a range of frames. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
@@ -12,10 +11,7 @@ const USUAL_FRAMES = 3600;
 /** The expressions share this many listed changes. */
 const MOST_CHANGES = 240;
 
-export function chart(
-  context: MachineContext,
-  args: Partial<FrameRange> & { expressions: string[] },
-): Promise<Answer> {
+export function chart(context: MachineContext, args: Partial<FrameRange> & { expressions: string[] }) {
   const { timeline } = context;
   const range = rangeOf(context, args, USUAL_FRAMES);
   const evaluators = args.expressions.map((text) => compileExpression(text, scopeOf(timeline)));
@@ -29,21 +25,11 @@ export function chart(
   return replayRange(context, range, async (stepper) => {
     sample();
     await stepper.run(range.to - range.from, sample);
-    const series = all.map(({ expression, first, last, min, max, changeCount, changes }) => ({
-      expression,
-      first,
-      last,
-      min,
-      max,
-      changeCount,
-      changes,
-      truncated: changeCount > changes.length || undefined,
-    }));
     return {
       from: range.from,
       to: timeline.frame,
       stopped: stepper.stopped,
-      series,
+      series: all.map(({ report }) => report),
       images: [pngOf(drawChart(all, range))],
     };
   });

@@ -1,6 +1,5 @@
 /** Records a range of frames as a contact sheet, a GIF or a WebM. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Stepper } from "../../engine/emulator/stepper.ts";
@@ -33,7 +32,7 @@ async function writerFor(
 export async function clip(
   context: MachineContext,
   args: Partial<FrameRange> & { format?: string; path?: string; count: number; scale: number },
-): Promise<Answer> {
+) {
   const { timeline, files } = context;
   const { core, fps } = timeline.emulator;
   const format = args.format ?? /\.(gif|webm)$/i.exec(args.path ?? "")?.[1]?.toLowerCase() ?? "sheet";

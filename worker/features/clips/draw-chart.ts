@@ -29,6 +29,12 @@ export class Series {
     return Math.max(...this.high);
   }
 
+  get report() {
+    const { expression, first, last, min, max, changeCount, changes } = this;
+    const truncated = changeCount > changes.length || undefined;
+    return { expression, first, last, min, max, changeCount, changes, truncated };
+  }
+
   add(frame: number, value: number): void {
     const { from, to } = this.span;
     const before = frame === from ? value : this.last;

@@ -10,7 +10,7 @@ const BOOT_FRAMES = 10;
 export interface FrameRange {
   from: number;
   to: number;
-  timeBudget?: number | undefined;
+  timeBudget?: number;
 }
 
 export function rangeOf({ timeline }: MachineContext, args: Partial<FrameRange>, usual: number): FrameRange {

@@ -1,6 +1,5 @@
 /** Runs frames and takes screenshots. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { afterRunning, stepperFor } from "../../engine/calls/running.ts";
@@ -15,16 +14,13 @@ interface Stepping {
   timeBudget?: number;
 }
 
-export async function step(context: MachineContext, args: Stepping): Promise<Answer> {
+export async function step(context: MachineContext, args: Stepping) {
   const stepper = stepperFor(context, args.frames, args);
   await stepper.run(args.frames);
   return afterRunning(context, stepper, {});
 }
 
-export async function shoot(
-  { timeline, files }: MachineContext,
-  args: { scale: number; path?: string },
-): Promise<Answer> {
+export async function shoot({ timeline, files }: MachineContext, args: { scale: number; path?: string }) {
   const picture = timeline.picture();
   const image = pngOf(picture, args.scale);
   return {
@@ -42,7 +38,7 @@ export async function shoot(
 export async function stepAndShoot(
   context: MachineContext,
   args: Stepping & { scale: number; path?: string },
-): Promise<Answer> {
+) {
   const stepper = stepperFor(context, args.frames, args);
   await stepper.run(args.frames);
   return { ...stepper.summary, ...(await shoot(context, args)) };
@@ -51,7 +47,7 @@ export async function stepAndShoot(
 export async function stepUntil(
   context: MachineContext,
   args: { condition: string; maxFrames: number; buttons: string[]; port: number } & Playing,
-): Promise<Answer> {
+) {
   const evaluate = compileExpression(args.condition, scopeOf(context.timeline));
   const holds = () => Boolean(evaluate());
   const stepper = stepperFor(context, args.maxFrames, args);

@@ -1,5 +1,3 @@
-/** Presses buttons and keys. */
-import type { Answer } from "../../base/calls/declare.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { afterRunning, stepperFor } from "../../engine/calls/running.ts";
 import { type InputStep, playSteps, stepsToType, totalFrames } from "../../engine/timeline/input-steps.ts";
@@ -11,13 +9,13 @@ export interface Playing {
   timeBudget?: number;
 }
 
-async function play(context: MachineContext, steps: InputStep[], args: Playing): Promise<Answer> {
+async function play(context: MachineContext, steps: InputStep[], args: Playing) {
   const stepper = stepperFor(context, totalFrames(steps), args);
   await playSteps(context.timeline, stepper, steps);
   return afterRunning(context, stepper, args);
 }
 
-export async function press(context: MachineContext, args: InputStep & Playing): Promise<Answer> {
+export async function press(context: MachineContext, args: InputStep & Playing) {
   const { timeline } = context;
   const pressed = resolveButtons(timeline.emulator.platform, args.port, args.buttons);
   const before = timeline.buttons.set[args.port] ?? [];
@@ -32,7 +30,7 @@ export async function press(context: MachineContext, args: InputStep & Playing):
 export function setButtons(
   { timeline }: MachineContext,
   args: { port: number; buttons: string[]; screenshot: boolean },
-): Answer {
+) {
   const set = resolveButtons(timeline.emulator.platform, args.port, args.buttons);
   timeline.buttons.hold(args.port, set, { set });
   return { held: timeline.held, images: args.screenshot ? [pngOf(timeline.picture())] : [] };
@@ -42,11 +40,11 @@ export function setButtons(
 export function playSequence(
   context: MachineContext,
   args: { steps: { buttons: string[]; frames: number; port?: number }[]; port: number } & Playing,
-): Promise<Answer> {
+) {
   const steps = args.steps.map((step) => ({ ...step, port: step.port ?? args.port }));
   return play(context, steps, args);
 }
 
-export function typeText(context: MachineContext, args: { text: string } & Playing): Promise<Answer> {
+export function typeText(context: MachineContext, args: { text: string } & Playing) {
   return play(context, stepsToType(context.timeline.emulator.platform, args.text), args);
 }

@@ -1,6 +1,5 @@
 /** Describes and resets the machine itself. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { type PageRequest, pageAs } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
@@ -11,7 +10,7 @@ import { warnOfOtherSave } from "../states/battery-save.ts";
 
 const MAX_CHOICES = 16;
 
-export function describeMachine({ machine, timeline }: MachineContext): Answer {
+export function describeMachine({ machine, timeline }: MachineContext) {
   const { platform, core, title, sha1, game } = timeline.run;
   const { running } = machine.status;
   return {
@@ -29,12 +28,12 @@ export function describeMachine({ machine, timeline }: MachineContext): Answer {
   };
 }
 
-export async function reset({ timeline }: MachineContext, { hard }: { hard: boolean }): Promise<Answer> {
+export async function reset({ timeline }: MachineContext, { hard }: { hard: boolean }) {
   timeline.apply(resetOf(timeline.emulator, hard));
   return { reset: hard ? "hard" : "soft", ...(await warnOfOtherSave(timeline)) };
 }
 
-export function listCoreOptions({ timeline }: MachineContext, args: PageRequest): Answer {
+export function listCoreOptions({ timeline }: MachineContext, args: PageRequest) {
   const all = [...timeline.emulator.core.environment.options].map(([name, { value, choices }]) => ({
     name,
     value,

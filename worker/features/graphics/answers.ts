@@ -1,6 +1,5 @@
 /** Shapes the views of a scene into the answers of the `graphics` tool. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { type PageRequest, pageFrom, pageOf } from "../../base/calls/paging.ts";
 import { CallError, findNamed } from "../../base/errors.ts";
@@ -16,7 +15,7 @@ import { snapshotVideo, type VideoSnapshot } from "./snapshot.ts";
 import { describeSprite, drawSpriteBoxes, spritesInBands, spritesOnScreen } from "./sprite-view.ts";
 import type { Style } from "./view.ts";
 
-type Request = ImageRequest & { line?: number | undefined };
+type Request = ImageRequest & { line?: number };
 
 const MOST_LINES_NAMED = 12;
 /** The characters that are left for the mode and the notes, beside a list. */
@@ -53,7 +52,7 @@ function summary(snapshot: VideoSnapshot, ...more: (string | false)[]) {
 export async function sprites(
   { machine, files }: MachineContext,
   args: Request & PageRequest & { all: boolean },
-): Promise<Answer> {
+) {
   const snapshot = await snapshotVideo(machine, args.line);
   const { scene, bands, picture } = snapshot;
   const inScene = (table: Sprite[]) => table.map((sprite) => ({ sprite, scene }));
@@ -62,12 +61,8 @@ export async function sprites(
   const shown = isAcrossBands ? spritesInBands(bands) : inScene(spritesOnScreen(scene));
   const listed = (args.all ? inScene(scene.sprites) : shown).map((it) => describeSprite(it.sprite, it.scene));
   const page = pageOf(listed, args, OTHER_CHARACTERS);
-  const paint = (style: Style) =>
-    drawSpriteBoxes(
-      picture,
-      shown.map(({ sprite }) => sprite),
-      style,
-    );
+  const boxed = shown.map(({ sprite }) => sprite);
+  const paint = (style: Style) => drawSpriteBoxes(picture, boxed, style);
   return {
     ...summary(snapshot, !isAcrossBands && !scene.spritesEnabled && "Sprites are switched off."),
     onScreen: shown.length,
@@ -77,10 +72,7 @@ export async function sprites(
   };
 }
 
-export async function palette(
-  { machine, files }: MachineContext,
-  args: Request & PageRequest,
-): Promise<Answer> {
+export async function palette({ machine, files }: MachineContext, args: Request & PageRequest) {
   const snapshot = await snapshotVideo(machine, args.line);
   const { palettes, backdrop } = snapshot.scene;
   const page = pageOf(palettes.map(describePalette), args, OTHER_CHARACTERS);
@@ -99,10 +91,7 @@ function chosenLayers({ scene, bands }: VideoSnapshot, name: string | undefined)
   return scene.layers.filter((layer) => bands.some((band) => shownLayer(band, layer.name)));
 }
 
-export async function background(
-  { machine, files }: MachineContext,
-  args: Request & { layer?: string | undefined },
-): Promise<Answer> {
+export async function background({ machine, files }: MachineContext, args: Request & { layer?: string }) {
   const snapshot = await snapshotVideo(machine, args.line);
   const { scene, bands } = snapshot;
   const chosen = chosenLayers(snapshot, args.layer);
@@ -121,8 +110,8 @@ export async function background(
 
 export async function grid(
   { machine, timeline, files }: MachineContext,
-  args: Request & PageRequest & { layer?: string | undefined; at?: number[] | undefined },
-): Promise<Answer> {
+  args: Request & PageRequest & { layer?: string; at?: number[] },
+) {
   const snapshot = await snapshotVideo(machine, args.line);
   const { bands, picture } = snapshot;
   const [x, y] = args.at ?? [];

@@ -1,5 +1,3 @@
-/** Draws the pictures that a call asks for, and writes them to its path. */
-import type { Answer } from "../../base/calls/declare.ts";
 import type { Files } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
@@ -13,8 +11,8 @@ const USUAL_SIDE = 1024;
 export interface ImageRequest {
   picture: boolean;
   labels: boolean;
-  scale?: number | undefined;
-  path?: string | undefined;
+  scale?: number;
+  path?: string;
 }
 
 /** `side` is the picture's longer side before scaling. Several pictures get a file each, such as "map-bg1.png". */
@@ -24,7 +22,7 @@ export async function deliver(
   usualScale: number,
   painters: Record<string, (style: Style) => Picture>,
   side = 1,
-): Promise<Answer> {
+) {
   if (!picture && path === undefined) return {};
   const style = { labels, scale: scale ?? Math.max(1, Math.min(usualScale, Math.floor(USUAL_SIDE / side))) };
   const drawn = Object.entries(painters).map(([name, paint]) => {

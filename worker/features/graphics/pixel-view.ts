@@ -4,7 +4,7 @@ import { equalBytes } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { TILE_LAYOUTS } from "../../formats/pictures/tiles.ts";
-import type { Point, Stamp } from "../../platforms/contract/video-chip.ts";
+import type { Point, Stamp, TileSet } from "../../platforms/contract/video-chip.ts";
 import { type Band, bandAt } from "./beam.ts";
 import { cellAt } from "./grid-view.ts";
 import { shownLayer } from "./layer-view.ts";
@@ -14,7 +14,7 @@ import { placeText, stampFields } from "./view.ts";
 const MOST_COPIES = 4;
 
 /** Bytes that are all alike are found anywhere, so they are not looked for. */
-export function copiesIn(rom: Uint8Array, bytes: Uint8Array): string[] | undefined {
+function copiesIn(rom: Uint8Array, bytes: Uint8Array): string[] | undefined {
   const key = bytes.findIndex((byte) => byte !== bytes[0]);
   if (key < 0) return undefined;
   const copies: string[] = [];
@@ -27,16 +27,17 @@ export function copiesIn(rom: Uint8Array, bytes: Uint8Array): string[] | undefin
   return copies;
 }
 
-/** Describes a sprite or a cell, with where its first tile is in video memory and in the ROM file. */
+/** Finds where a tile is in video memory, and where the ROM file has the same bytes. */
+export function locateTile({ format, place, bytes }: TileSet, tile: number, rom: Uint8Array) {
+  const size = TILE_LAYOUTS[format].increment / 8;
+  const inRom = copiesIn(rom, bytes.subarray(tile * size, (tile + 1) * size));
+  return { place: { ...place, offset: place.offset + tile * size }, inRom };
+}
+
+/** Describes a sprite or a cell, with where its first tile is kept. */
 function trace(stamp: Stamp, rom: Uint8Array) {
-  const { set, tile, tiles } = stamp;
-  const size = TILE_LAYOUTS[set.format].increment / 8;
-  const start = (tiles?.[0]?.[0] ?? tile) * size;
-  return {
-    ...stampFields(stamp),
-    tileAt: placeText({ ...set.place, offset: set.place.offset + start }),
-    inRom: copiesIn(rom, set.bytes.subarray(start, start + size)),
-  };
+  const { place, inRom } = locateTile(stamp.set, stamp.tiles?.[0]?.[0] ?? stamp.tile, rom);
+  return { ...stampFields(stamp), tileAt: placeText(place), inRom };
 }
 
 /** The sprites whose boxes hold the pixel, then each layer's cell. */

@@ -1,5 +1,3 @@
-/** The `tiles` op, which reads a video chip's tile sets or any region of memory. */
-import type { Answer } from "../../base/calls/declare.ts";
 import type { PageRequest } from "../../base/calls/paging.ts";
 import { CallError, findNamed, unknownName } from "../../base/errors.ts";
 import { formatAddress, hexDigits } from "../../base/hex.ts";
@@ -22,16 +20,16 @@ const TEXT_PIXELS = 16 * 64;
 const LEAST_COLUMNS = 16;
 
 export interface TileRequest extends ImageRequest, PageRequest {
-  line?: number | undefined;
-  set?: string | undefined;
-  region?: string | undefined;
+  line?: number;
+  set?: string;
+  region?: string;
   offset: number;
-  format?: string | undefined;
-  palette?: string | undefined;
-  columns?: number | undefined;
+  format?: string;
+  palette?: string;
+  columns?: number;
 }
 
-type Source = Pick<TileSet, "bytes" | "format" | "place"> & { set?: TileSet; scene?: Scene | undefined };
+type Source = Pick<TileSet, "bytes" | "format" | "place"> & { set?: TileSet; scene?: Scene };
 
 function formatNamed(name: string): TileLayoutName {
   const names = Object.keys(TILE_LAYOUTS) as TileLayoutName[];
@@ -61,7 +59,7 @@ async function sourceOf({ machine, timeline }: MachineContext, args: TileRequest
   };
 }
 
-export async function tiles(context: MachineContext, args: TileRequest): Promise<Answer> {
+export async function tiles(context: MachineContext, args: TileRequest) {
   const { skip: first, limit = 0 } = args;
   if (limit > MOST_TILES) throw new CallError(`A sheet has ${MOST_TILES} tiles at most, not ${limit}.`);
   const { bytes, format, place, set, scene } = await sourceOf(context, args);

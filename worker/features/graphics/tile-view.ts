@@ -9,7 +9,7 @@ import { drawSheet, greys, TILE_LAYOUTS, type Tile } from "../../formats/picture
 import type { Scene, Stamp, TileSet } from "../../platforms/contract/video-chip.ts";
 import { times } from "../../platforms/shared/scene-parts.ts";
 import { spritesOnScreen } from "./sprite-view.ts";
-import { type Style, tagWidth } from "./view.ts";
+import { cellsOf, type Style, tagWidth } from "./view.ts";
 
 export const GREY = "grey";
 
@@ -33,11 +33,7 @@ export function colouringInUse(scene: Scene, set: TileSet): Colouring {
     for (const number of tiles.flat()) if (!used.has(number)) used.set(number, colours);
   };
   spritesOnScreen(scene).forEach(note);
-  for (const layer of scene.layers) {
-    if (layer.kind !== "tiles" || !layer.enabled) continue;
-    for (let row = 0; row < layer.height / layer.cellHeight; row++)
-      for (let column = 0; column < layer.width / layer.cellWidth; column++) note(layer.cell(column, row));
-  }
+  for (const layer of scene.layers) if (layer.kind === "tiles" && layer.enabled) cellsOf(layer).forEach(note);
   const { colours } = set.palette;
   const otherwise = isTelling(colours) ? colours : greys(TILE_LAYOUTS[set.format].planes.length);
   return (tile) => used.get(tile) ?? otherwise;

@@ -2,7 +2,8 @@ import { formatAddress, hexDigits } from "../../base/hex.ts";
 import { Drawing, GLYPH_HEIGHT, INK, PAPER } from "../../formats/pictures/drawing.ts";
 import { enlarge, type Picture } from "../../formats/pictures/picture.ts";
 import { checkScale } from "../../formats/pictures/png.ts";
-import type { RegionOffset, Stamp } from "../../platforms/contract/video-chip.ts";
+import type { RegionOffset, Stamp, TileLayer } from "../../platforms/contract/video-chip.ts";
+import { times } from "../../platforms/shared/scene-parts.ts";
 
 export interface Style {
   scale: number;
@@ -22,6 +23,12 @@ export function stampFields({ tile, set, palette, flipX, flipY, priority, place 
     priority,
     entry: placeText(place),
   };
+}
+
+/** Every cell of a layer's map, row by row. */
+export function cellsOf(layer: TileLayer): Stamp[] {
+  const [columns, rows] = [layer.width / layer.cellWidth, layer.height / layer.cellHeight];
+  return times(columns * rows, (at) => layer.cell(at % columns, Math.floor(at / columns)));
 }
 
 /** A larger copy to draw on. */

@@ -3,7 +3,6 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import { equalBytes } from "../../base/bytes.ts";
-import type { Answer } from "../../base/calls/declare.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { CallError } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
@@ -30,7 +29,7 @@ function readNotes({ access }: Emulator, spans: Span[]): string[] | undefined {
 export async function read(
   { timeline, files }: MachineContext,
   args: PlaceRequest & { limit?: number; path?: string },
-): Promise<Answer> {
+) {
   const place = requirePlace(timeline, args);
   const { bus } = timeline.emulator;
   const left = "region" in place ? bus.region(place.region).bytes.length - place.offset : DEFAULT_LENGTH;
@@ -52,7 +51,7 @@ function readBack(bus: Bus, place: Place, length: number): Uint8Array | undefine
   return concatBytes(...spansAt(bus, address === undefined ? place : { address }, length).map(readSpan));
 }
 
-export function write({ timeline }: MachineContext, args: PlaceRequest & { hex: Uint8Array }): Answer {
+export function write({ timeline }: MachineContext, args: PlaceRequest & { hex: Uint8Array }) {
   const place = requirePlace(timeline, args);
   const { length } = args.hex;
   if (args.length !== undefined && args.length !== length) {
@@ -67,7 +66,7 @@ export function write({ timeline }: MachineContext, args: PlaceRequest & { hex: 
   return { ...written, readsBack, notes: notesIfAny([...notes, READS_BACK]) };
 }
 
-export function listRegions({ timeline }: MachineContext): Answer {
+export function listRegions({ timeline }: MachineContext) {
   const { bus, platform } = timeline.emulator;
   const regions = bus.regions.map((region) => {
     const { name, kind, description, bytes } = region;
@@ -83,7 +82,7 @@ export function listRegions({ timeline }: MachineContext): Answer {
   return { endian: bus.endian, regions, limitations: platform.limitations };
 }
 
-export function evaluate({ timeline }: MachineContext, args: { expressions: string[] }): Answer {
+export function evaluate({ timeline }: MachineContext, args: { expressions: string[] }) {
   const [values, reads] = timeline.emulator.bus.recordReads(() =>
     args.expressions.map((text) => compileExpression(text, scopeOf(timeline))()),
   );

@@ -1,7 +1,6 @@
 /** RAM search and snapshots. Each keeps its earlier readings with the run. */
 
 import { hex } from "@scure/base";
-import type { Answer } from "../../base/calls/declare.ts";
 import { type PageRequest, pageAs, pageFrom } from "../../base/calls/paging.ts";
 import { CallError, quote, unknownName } from "../../base/errors.ts";
 import { copyAreas, describePlace } from "../../base/memory/areas.ts";
@@ -21,7 +20,7 @@ import { requireOwn } from "../../engine/storage/actor.ts";
 import { memorySnapshots, searches } from "../../engine/storage/records.ts";
 import { optionalPlace, type PlaceRequest } from "./place.ts";
 
-function report(bus: Bus, search: Search, request: PageRequest): Answer {
+function report(bus: Bus, search: Search, request: PageRequest) {
   const take = (skip: number, limit: number) =>
     listMatches(search, skip, limit).map((match) => ({
       ...describePlace(bus, match.name, match.offset),
@@ -41,15 +40,11 @@ async function storedSearch({ timeline }: MachineContext): Promise<Search> {
 export function search(
   { timeline, batch }: MachineContext,
   args: PlaceRequest & { value?: number; size: number; as: ValueFormat; limit?: number },
-): Answer {
+) {
   const { bus } = timeline.emulator;
   const areas = copyAreas(bus, optionalPlace(timeline, args), args.length);
-  const search = startSearch(areas, {
-    size: args.size,
-    as: args.as,
-    endian: bus.endian,
-    value: args.value,
-  });
+  const { size, as, value } = args;
+  const search = startSearch(areas, { size, as, endian: bus.endian, value });
   searches.put(batch, [timeline.run.id], search);
   return report(bus, search, { skip: 0, limit: args.limit });
 }
@@ -57,7 +52,7 @@ export function search(
 export async function searchNext(
   context: MachineContext,
   args: { compare: Comparison; value?: number; limit?: number },
-): Promise<Answer> {
+) {
   const before = await storedSearch(context);
   const { bus } = context.timeline.emulator;
   const search = narrowSearch(before, (...place) => readSpan(bus.spanIn(...place)), args.compare, args.value);
@@ -65,14 +60,11 @@ export async function searchNext(
   return report(bus, search, { skip: 0, limit: args.limit });
 }
 
-export async function matches(context: MachineContext, args: PageRequest): Promise<Answer> {
+export async function matches(context: MachineContext, args: PageRequest) {
   return report(context.timeline.emulator.bus, await storedSearch(context), args);
 }
 
-export async function snapshot(
-  context: MachineContext,
-  args: PlaceRequest & { name: string },
-): Promise<Answer> {
+export async function snapshot(context: MachineContext, args: PlaceRequest & { name: string }) {
   const { timeline, batch, session } = context;
   const before = await memorySnapshots.get(timeline.run.id, args.name);
   if (before) requireOwn(context, before.by, `The snapshot ${quote(args.name)}`);
@@ -81,10 +73,7 @@ export async function snapshot(
   return { snapshot: args.name, length: areas.reduce((sum, { bytes }) => sum + bytes.length, 0) };
 }
 
-export async function diff(
-  { timeline }: MachineContext,
-  args: PageRequest & { name: string },
-): Promise<Answer> {
+export async function diff({ timeline }: MachineContext, args: PageRequest & { name: string }) {
   const snapshot = await memorySnapshots.get(timeline.run.id, args.name);
   if (!snapshot) {
     const known = (await memorySnapshots.keys(timeline.run.id)).map(([, other]) => other);

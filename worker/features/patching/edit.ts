@@ -2,7 +2,6 @@
 
 import { hex } from "@scure/base";
 import { equalBytes, holds } from "../../base/bytes.ts";
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { CallError, quote, unknownName } from "../../base/errors.ts";
@@ -39,13 +38,8 @@ function editsOfCheat({ timeline, bytes }: WorkingCopy, code: string): RomEdit[]
   const cheat = cheats.find((one) =>
     [one.code, one.name ?? one.code].some((name) => bare(name) === bare(code)),
   );
-  if (!cheat)
-    throw unknownName(
-      "cheat on this machine",
-      code,
-      cheats.map((one) => one.code),
-      404,
-    );
+  const codes = cheats.map((one) => one.code);
+  if (!cheat) throw unknownName("cheat on this machine", code, codes, 404);
   const edits = cheat.rom.flatMap(({ offsets, value, compare }) =>
     offsets
       .filter((offset) => offset < bytes.length && (compare === undefined || bytes[offset] === compare))
@@ -68,7 +62,7 @@ function repeated(bytes: Uint8Array, length = bytes.length): Uint8Array {
   return filled;
 }
 
-export async function write(context: MachineContext, args: WriteRequest): Promise<Answer> {
+export async function write(context: MachineContext, args: WriteRequest) {
   const { timeline, files } = context;
   const source = exactlyOne(args, ["hex", "text", "path", "base64", "code"]);
   const copy = await WorkingCopy.open(timeline);
@@ -121,7 +115,7 @@ export async function write(context: MachineContext, args: WriteRequest): Promis
   };
 }
 
-export async function revert(context: MachineContext, args: RomPlaceRequest): Promise<Answer> {
+export async function revert(context: MachineContext, args: RomPlaceRequest) {
   const { timeline } = context;
   const copy = await WorkingCopy.open(timeline);
   const { bytes: base } = copy.base;
@@ -146,10 +140,7 @@ export async function revert(context: MachineContext, args: RomPlaceRequest): Pr
   );
 }
 
-export async function apply(
-  context: MachineContext,
-  args: FileInput & { header?: boolean },
-): Promise<Answer> {
+export async function apply(context: MachineContext, args: FileInput & { header?: boolean }) {
   const { timeline, files } = context;
   const copy = await WorkingCopy.open(timeline);
   const patch = { name: args.path?.split(/[\\/]/).at(-1) ?? "base64", bytes: await files.receive(args) };
@@ -172,7 +163,7 @@ export async function apply(
   return { size: patched.bytes.length, ...result, notes: [...patched.notes, ...notes] };
 }
 
-export async function tryLive(context: MachineContext, args: { copy?: string }): Promise<Answer> {
+export async function tryLive(context: MachineContext, args: { copy?: string }) {
   const { timeline } = context;
   const copy = await WorkingCopy.open(timeline);
   const bytes = args.copy === undefined ? copy.bytes : await readOtherCopy(timeline.run, args.copy);

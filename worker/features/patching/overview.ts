@@ -1,4 +1,5 @@
 import { hex } from "@scure/base";
+import type { ResultOf } from "../../base/calls/declare.ts";
 import { type PageRequest, pageFrom } from "../../base/calls/paging.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
@@ -49,4 +50,4 @@ export async function overviewOf({ timeline }: MachineContext, page: PageRequest
   };
 }
 
-export type RomOverview = Awaited<ReturnType<typeof overviewOf>>;
+export type RomOverview = ResultOf<typeof overviewOf>;

@@ -8,19 +8,19 @@ import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { WorkingCopy } from "./working-copy.ts";
 
 export interface RomPlaceRequest {
-  offset?: number | undefined;
-  address?: number | string | undefined;
-  bank?: number | undefined;
-  length?: number | undefined;
+  offset?: number;
+  address?: number | string;
+  bank?: number;
+  length?: number;
 }
 
 export type RomPlace = {
   offset: string;
-  address?: string | undefined;
-  bank?: number | undefined;
+  address?: string;
+  bank?: number;
   /** The part of the file and the offset within it, such as "chr+0x0010". */
-  part?: string | undefined;
-  symbol?: string | undefined;
+  part?: string;
+  symbol?: string;
 };
 
 /** No mapper's window is smaller. */

@@ -2,7 +2,6 @@
 
 import { hex } from "@scure/base";
 import { equalBytes } from "../../base/bytes.ts";
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { type PageRequest, pageFrom } from "../../base/calls/paging.ts";
@@ -35,7 +34,7 @@ const CONTEXT_BYTES = 8;
 export async function read(
   { timeline, files }: MachineContext,
   args: RomPlaceRequest & { table?: TableArgument; format?: string; path?: string },
-): Promise<Answer> {
+) {
   const copy = await WorkingCopy.open(timeline);
   const places = new RomPlaces(copy);
   const { offset, address } = places.require(args);
@@ -74,7 +73,7 @@ export async function find(
   { timeline, files }: MachineContext,
   args: RomPlaceRequest &
     PageRequest & { hex?: string; text?: string; table?: TableArgument; relative: boolean },
-): Promise<Answer> {
+) {
   exactlyOne(args, ["hex", "text"]);
   if (args.relative && args.table !== undefined)
     throw new CallError('A "relative" search finds the table, so leave "table" out.');
@@ -106,11 +105,8 @@ export async function find(
     if (isAscii) return { ...found, text: TextTable.ASCII.decode(characters) };
     return { ...found, table: starts, text: TextTable.of(starts).decode(characters) };
   };
-  const { items, position } = pageFrom(
-    matches.length,
-    (skip, limit) => matches.slice(skip, skip + limit).map(describe),
-    args,
-  );
+  const take = (skip: number, limit: number) => matches.slice(skip, skip + limit).map(describe);
+  const { items, position } = pageFrom(matches.length, take, args);
   const notes = [
     matches.length === MOST_MATCHES &&
       `It stopped at ${MOST_MATCHES} matches. Look for more bytes, or from a later "offset".`,

@@ -2,7 +2,6 @@
 
 import { concatBytes } from "@noble/hashes/utils.js";
 import { equalBytes } from "../../base/bytes.ts";
-import type { Answer } from "../../base/calls/declare.ts";
 import type { Files } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
@@ -47,8 +46,8 @@ export async function deliver(
   files: Files,
   path: string | undefined,
   bytes: Uint8Array,
-  { basePath, isRom = false }: { basePath?: string | undefined; isRom?: boolean } = {},
-): Promise<Answer> {
+  { basePath, isRom = false }: { basePath?: string; isRom?: boolean } = {},
+) {
   const present = path === undefined ? undefined : await files.read(path).catch(() => undefined);
   if (
     present &&
@@ -73,10 +72,7 @@ async function noteRelease({ timeline, base }: WorkingCopy, rom: Uint8Array): Pr
   await batch.commit().catch(() => {});
 }
 
-export async function exportRom(
-  { timeline, files }: MachineContext,
-  { path }: { path?: string },
-): Promise<Answer> {
+export async function exportRom({ timeline, files }: MachineContext, { path }: { path?: string }) {
   const copy = await WorkingCopy.open(timeline);
   const { bytes, notes } = await withFixedChecksums(timeline.emulator.platform, copy.bytes);
   await noteRelease(copy, bytes);
@@ -136,7 +132,7 @@ async function baseFromFile({ timeline, layout }: WorkingCopy, files: Files, pat
 export async function createPatch(
   { timeline, files }: MachineContext,
   request: { path?: string; format?: string; base?: string },
-): Promise<Answer> {
+) {
   const copy = await WorkingCopy.open(timeline);
   const { platform, mods } = timeline.emulator;
   const format = chooseFormat(request.path, request.format);

@@ -1,6 +1,5 @@
 /** A playtest: an agent asks the person to try something, and reads what they played and noted. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
 import { PERSON_SESSION } from "../../base/protocol/wire.ts";
@@ -27,7 +26,7 @@ function report(
   { timeline }: MachineContext,
   playtest: Playtest | undefined,
   args: { screenshot?: boolean } & Partial<PageRequest>,
-): Answer {
+) {
   if (!playtest) return { state: "none" };
   const { prompt, start, end, markSerial, remark } = playtest;
   const played = describeSpan(timeline.journal, start, end ?? timeline.journal.position);
@@ -64,7 +63,7 @@ function report(
   };
 }
 
-export function openPlaytest(context: MachineContext, { prompt }: { prompt: string }): Answer {
+export function openPlaytest(context: MachineContext, { prompt }: { prompt: string }) {
   const { timeline } = context;
   const { journal, marks } = timeline;
   // Buttons that the agent left held would get in the person's way.
@@ -78,20 +77,17 @@ export function openPlaytest(context: MachineContext, { prompt }: { prompt: stri
   return { state: "open", prompt, undo };
 }
 
-export function describePlaytest(
-  context: MachineContext,
-  args: PageRequest & { screenshot: boolean },
-): Answer {
+export function describePlaytest(context: MachineContext, args: PageRequest & { screenshot: boolean }) {
   return report(context, context.machine.playtest, args);
 }
 
-export function addNote(context: MachineContext, { note }: { note: string }): Answer {
+export function addNote(context: MachineContext, { note }: { note: string }) {
   const { timeline, batch, session } = context;
   const pinned = { ...placeToPin(context), prefix: "note", note, by: session };
   return { frame: pinned.position.frame, mark: timeline.marks.add(batch, [pinned])[0]?.name };
 }
 
-export function stopPlaytest(context: MachineContext, { note }: { note?: string }): Answer {
+export function stopPlaytest(context: MachineContext, { note }: { note?: string }) {
   const { machine, timeline, batch } = context;
   if (!machine.playtest) throw new CallError("No playtest was opened on this machine.", 409);
   if (machine.playtest.end) return report(context, machine.playtest, {});

@@ -28,6 +28,8 @@ export function whole(value: Argument, what: string, most = 2 ** 32 - 1): number
   throw new CallError(`${what} must be a whole number from 0 to ${most}, and is ${String(value)}.`);
 }
 
+const listOf = (names: Argument) => String(names).split(",").filter(Boolean);
+
 export function scriptApi(
   timeline: Timeline,
   images: Image[],
@@ -71,14 +73,11 @@ export function scriptApi(
     },
     hold(names, port) {
       const at = whole(port, "A port");
-      timeline.buttons.hold(
-        at,
-        resolveButtons(emulator.platform, at, String(names).split(",").filter(Boolean)),
-      );
+      timeline.buttons.hold(at, resolveButtons(emulator.platform, at, listOf(names)));
     },
     press(names, port) {
       const at = whole(port, "A port");
-      const down = [...(timeline.buttons.set[at] ?? []), ...String(names).split(",").filter(Boolean)];
+      const down = [...(timeline.buttons.set[at] ?? []), ...listOf(names)];
       timeline.buttons.press(at, resolveButtons(emulator.platform, at, down));
     },
     reset: (hard) => void timeline.apply(resetOf(emulator, hard === 1)),

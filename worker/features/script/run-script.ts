@@ -1,4 +1,3 @@
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { CallError } from "../../base/errors.ts";
@@ -31,7 +30,7 @@ class Log {
 export async function runScript(
   { timeline, control, files }: MachineContext,
   args: { code?: string; path?: string; timeBudget?: number },
-): Promise<Answer> {
+) {
   exactlyOne(args, ["code", "path"]);
   const code = args.code ?? textOf((await files.read(args.path ?? "", limits.scriptCharacters)).bytes);
   timeline.buttons.releaseUnset();

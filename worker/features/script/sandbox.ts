@@ -62,11 +62,8 @@ class Sandbox {
     for (const name of names) {
       const wrapped = context.newFunction(name, (...handles) => {
         const result = this.#host.functions[name]?.(...handles.map((handle) => fromScript(context, handle)));
-        return typeof result === "number"
-          ? context.newNumber(result)
-          : typeof result === "string"
-            ? context.newString(result)
-            : undefined;
+        if (typeof result === "number") return context.newNumber(result);
+        return typeof result === "string" ? context.newString(result) : undefined;
       });
       context.setProp(functions, name, wrapped);
     }

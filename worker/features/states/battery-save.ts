@@ -1,6 +1,5 @@
 /** Moves a cartridge's battery save in and out, in the form that other emulators use. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
@@ -12,7 +11,7 @@ import type { Timeline } from "../../engine/timeline/timeline.ts";
 const saveFiles = () => import("../../engine/saves/save-file.ts");
 
 /** Warns if the machine's battery RAM differs from the game's current save, as it can after a loaded state or a seek. */
-export async function warnOfOtherSave(timeline: Timeline): Promise<Answer> {
+export async function warnOfOtherSave(timeline: Timeline) {
   const currentSave = await otherCurrentSave(timeline);
   if (currentSave === undefined) return {};
   return {
@@ -21,20 +20,14 @@ export async function warnOfOtherSave(timeline: Timeline): Promise<Answer> {
   };
 }
 
-export async function exportBatterySave(
-  { timeline, files }: MachineContext,
-  args: { path?: string },
-): Promise<Answer> {
+export async function exportBatterySave({ timeline, files }: MachineContext, args: { path?: string }) {
   const save = (await saveFiles()).exportedSave(timeline);
   if (save.length === 0)
     throw new CallError('This cartridge has no battery RAM in use. To keep its progress, use op "export".');
   return { ...(await files.deliver(args.path, save)), ...(await warnOfOtherSave(timeline)) };
 }
 
-export async function importBatterySave(
-  context: MachineContext,
-  args: FileInput & { reset: boolean },
-): Promise<Answer> {
+export async function importBatterySave(context: MachineContext, args: FileInput & { reset: boolean }) {
   const { machine, timeline, files } = context;
   const { emulator } = timeline;
   requireOwn(context, machine.owner, `The battery save of machine ${machine.name}`);

@@ -1,6 +1,5 @@
 /** Saves, loads and lists a game's named states, and moves them in and out as files. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { type PageRequest, pageAs } from "../../base/calls/paging.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
@@ -26,12 +25,12 @@ function notesOnCapture({ timeline }: MachineContext): string[] | undefined {
   ];
 }
 
-function load(
+function putOnMachine(
   { timeline }: MachineContext,
   state: SavedState,
   file: Uint8Array,
-  args: { screenshot: boolean },
-): Answer {
+  screenshot: boolean,
+) {
   const notes = checkStateFits(state, timeline);
   timeline.loadFile("state", file);
   const picture = timeline.picture();
@@ -41,25 +40,22 @@ function load(
     // A state holds no buttons, so those that are set go on playing.
     held: timeline.held.flat().length > 0 ? timeline.held : undefined,
     notes,
-    images: args.screenshot ? [pngOf(picture)] : [],
+    images: screenshot ? [pngOf(picture)] : [],
   };
 }
 
-export async function saveState(context: MachineContext, args: { name: string }): Promise<Answer> {
+export async function save(context: MachineContext, args: { name: string }) {
   const saved = captureState(context.timeline);
   const undo = await statesOf(context).write(context, args.name, saved, encodeState(saved));
   return { saved: args.name, undo, notes: notesOnCapture(context) };
 }
 
-export async function loadState(
-  context: MachineContext,
-  args: StateName & { screenshot: boolean },
-): Promise<Answer> {
+export async function load(context: MachineContext, args: StateName & { screenshot: boolean }) {
   const file = await statesOf(context).read(args);
-  return { loaded: args.name, ...load(context, decodeState(file), file, args) };
+  return { loaded: args.name, ...putOnMachine(context, decodeState(file), file, args.screenshot) };
 }
 
-export async function listStates(context: MachineContext, args: PageRequest): Promise<Answer> {
+export async function list(context: MachineContext, args: PageRequest) {
   const all = (await statesOf(context).list()).map(
     ([{ name, frame, savedAt, savedBy, sha1, coreVersion }, ...others]) => ({
       name,
@@ -75,30 +71,26 @@ export async function listStates(context: MachineContext, args: PageRequest): Pr
   return pageAs("states", all, args);
 }
 
-export async function deleteState(context: MachineContext, args: StateName): Promise<Answer> {
+export async function remove(context: MachineContext, args: StateName) {
   return { deleted: args.name, undo: await statesOf(context).delete(context, args) };
 }
 
-export async function exportState(
-  context: MachineContext,
-  args: Partial<StateName> & { path?: string },
-): Promise<Answer> {
-  const file =
-    args.name === undefined
-      ? encodeState(captureState(context.timeline))
-      : await statesOf(context).read({ ...args, name: args.name });
-  const notes = args.name === undefined ? notesOnCapture(context) : undefined;
-  return { ...(await context.files.deliver(args.path, file)), notes };
+export async function exportFile(context: MachineContext, args: Partial<StateName> & { path?: string }) {
+  const { files, timeline } = context;
+  const { name, savedBy, path } = args;
+  if (name !== undefined) return files.deliver(path, await statesOf(context).read({ name, savedBy }));
+  const present = encodeState(captureState(timeline));
+  return { ...(await files.deliver(path, present)), notes: notesOnCapture(context) };
 }
 
-export async function importState(
+export async function importFile(
   context: MachineContext,
   args: FileInput & { name?: string; screenshot: boolean },
-): Promise<Answer> {
+) {
   const file = await context.files.receive(args);
   const imported = decodeState(file);
   await checkSameGame(imported, context.timeline.run);
-  const answer = load(context, imported, file, args);
+  const answer = putOnMachine(context, imported, file, args.screenshot);
   const undo = args.name && (await statesOf(context).write(context, args.name, imported, file));
   return { imported: true, saved: args.name, undo, ...answer };
 }

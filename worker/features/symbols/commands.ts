@@ -1,6 +1,5 @@
 /** The ops of the `symbols` tool. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
@@ -70,7 +69,7 @@ function discardFile(context: MachineContext, file: Signed<SymbolFile>): string 
   return discard(context, game, { kind: "symbolFile", sha1, file }, file.by);
 }
 
-export async function load(context: MachineContext, args: FileInput): Promise<Answer> {
+export async function load(context: MachineContext, args: FileInput) {
   const { timeline, batch, files } = context;
   const given = await files.receiveNamed(args, "Untitled", limits.symbolFileBytes);
   if (textOf(given.bytes.subarray(0, 100)).trimStart().startsWith("{")) {
@@ -108,7 +107,7 @@ async function moveToBin(context: MachineContext, wanted: string): Promise<strin
   );
 }
 
-export function resolve(context: MachineContext, args: { name?: string; address?: number | string }): Answer {
+export function resolve(context: MachineContext, args: { name?: string; address?: number | string }) {
   const { symbols: table } = context.timeline;
   exactlyOne(args, ["name", "address"]);
   if (args.name !== undefined) {
@@ -134,7 +133,7 @@ function named({ timeline: { symbols } }: MachineContext, wanted: string): Known
 export async function define(
   context: MachineContext,
   args: Pick<Definition, "name" | "type" | "endian"> & { address: number | string },
-): Promise<Answer> {
+) {
   const { timeline } = context;
   const at = placeOf(context, args.address);
   const definition = checkDefinition({
@@ -151,11 +150,11 @@ export async function define(
   return { ...describe(context, symbol), follows: definition.follows?.name, undo };
 }
 
-export async function remove(context: MachineContext, { name }: { name: string }): Promise<Answer> {
+export async function remove(context: MachineContext, { name }: { name: string }) {
   return { removed: name, undo: await moveToBin(context, name) };
 }
 
-export function list(context: MachineContext, args: PageRequest & { query: string; own: boolean }): Answer {
+export function list(context: MachineContext, args: PageRequest & { query: string; own: boolean }) {
   const table = context.timeline.symbols;
   const query = args.query.toLowerCase();
   const found = [...table.lost, ...(args.own ? table.own : table.listed)].filter((symbol) =>
@@ -170,7 +169,7 @@ export function list(context: MachineContext, args: PageRequest & { query: strin
   return { ...position, files, symbols: items.map(shown) };
 }
 
-export async function exportNames(context: MachineContext, args: { path: string }): Promise<Answer> {
+export async function exportNames(context: MachineContext, args: { path: string }) {
   const { own, lost } = context.timeline.symbols;
   const texts = [...exportSymbols(own, args.path, openCartridge(context), context.timeline.symbols.homes)];
   const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));

@@ -48,11 +48,8 @@ export async function endFunctions(labels: Label[], { platform, rom }: PlatformC
     inRom.some(isUnbounded) && (await platform.cpus[0].instrumentation?.())?.instrumentation.instructionSet;
   if (!instructionSet) return;
   const decode = await loadDecoder(instructionSet);
-  const called = calledAmong(
-    new Set(inRom.filter(isUnbounded).map(({ address }) => address & 0xffff)),
-    rom,
-    decode,
-  );
+  const addresses = new Set(inRom.filter(isUnbounded).map(({ address }) => address & 0xffff));
+  const called = calledAmong(addresses, rom, decode);
   inRom.sort((a, b) => b.romOffset - a.romOffset);
   let [start, next] = [rom.length, rom.length];
   for (const label of inRom) {

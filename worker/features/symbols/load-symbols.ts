@@ -160,13 +160,8 @@ export async function loadBeside(
   romPath: string,
   cartridge: PlatformCartridge,
 ): Promise<{ symbolFiles?: string[]; notes: string[] }> {
-  const { loaded, found, notes } = await loadFiles(
-    context,
-    revision,
-    romPath,
-    cartridge,
-    pathsBeside(romPath, cartridge),
-  );
+  const paths = pathsBeside(romPath, cartridge);
+  const { loaded, found, notes } = await loadFiles(context, revision, romPath, cartridge, paths);
   const [first, ...others] = found;
   if (first) {
     const count = found.reduce((sum, { labels }) => sum + labels.length, 0);

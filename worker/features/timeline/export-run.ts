@@ -1,6 +1,5 @@
 /** Takes a run out of the library, as a file or a link. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { limits } from "../../base/limits.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { wayTo, wholeRun } from "../../engine/timeline/files/record-run.ts";
@@ -19,7 +18,7 @@ function recordingOf({ timeline }: MachineContext, mark: string | undefined, isW
 export function exportRun(
   context: MachineContext,
   args: { path?: string; mark?: string; includeRom: boolean },
-): Promise<Answer> {
+) {
   const { run, emulator } = context.timeline;
   const rom = args.includeRom ? { name: `${run.title}.${run.extension}`, bytes: emulator.rom } : undefined;
   return context.files.deliver(args.path, encodeRun({ ...recordingOf(context, args.mark, true), rom }));
@@ -28,7 +27,7 @@ export function exportRun(
 export async function linkToRun(
   context: MachineContext,
   args: { path?: string; mark?: string; site?: string },
-): Promise<Answer> {
+) {
   const recording = recordingOf(context, args.mark, false);
   const link = replayLink(args.site ?? context.site, recording);
   if (link.length <= limits.linkCharacters) return { link };

@@ -1,5 +1,3 @@
-/** Marks, which name a position in a run. */
-import type { Answer } from "../../base/calls/declare.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { holdsPosition } from "../../engine/journal/check-journal.ts";
 import { discard } from "../../engine/storage/bin.ts";
@@ -23,7 +21,7 @@ function discardMark(context: MachineContext, mark: Mark): string {
   return discard(context, game, { kind: "mark", run, mark }, mark.by);
 }
 
-export function addMark(context: MachineContext, { name, note }: { name?: string; note: string }): Answer {
+export function addMark(context: MachineContext, { name, note }: { name?: string; note: string }) {
   const { timeline, batch, session } = context;
   const { position, picture } = placeToPin(context);
   const replaced = timeline.marks.all.find((other) => other.name === name);
@@ -32,7 +30,7 @@ export function addMark(context: MachineContext, { name, note }: { name?: string
   return { frame: position.frame, mark: mark?.name, branch: position.branch, undo };
 }
 
-export function removeMark(context: MachineContext, { mark }: { mark: string }): Answer {
+export function removeMark(context: MachineContext, { mark }: { mark: string }) {
   const { marks } = context.timeline;
   const undo = discardMark(context, marks.named(mark));
   marks.remove(context.batch, mark);

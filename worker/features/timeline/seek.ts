@@ -1,6 +1,5 @@
 /** Shows where a machine is in its history, and moves it there. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { type PageRequest, pageAs } from "../../base/calls/paging.ts";
@@ -26,10 +25,8 @@ function positionOf(
   if (frame === undefined) return end;
   if (frame > end.frame)
     throw new CallError(`Branch ${branch} ends at frame ${end.frame}. To go further, seek there and step.`);
-  const [first, last] = [
-    journal.positionAt(branch, frame),
-    frame === end.frame ? end : journal.positionAt(branch, frame + 1),
-  ];
+  const first = journal.positionAt(branch, frame);
+  const last = frame === end.frame ? end : journal.positionAt(branch, frame + 1);
   // An instruction comes after all the events of its frame.
   if (index === undefined) return instruction ? { ...last, frame } : arrivalAt(journal, branch, frame);
   if (index < first.index || index > last.index)
@@ -37,7 +34,7 @@ function positionOf(
   return { branch, frame, index };
 }
 
-export function describeTimeline({ timeline }: MachineContext, args: PageRequest): Answer {
+export function describeTimeline({ timeline }: MachineContext, args: PageRequest) {
   const { journal, marks, run } = timeline;
   const { branch, index } = journal.position;
   const all = marks.all.map(({ name, note, position: { frame, branch } }) => ({ name, frame, branch, note }));
@@ -52,7 +49,7 @@ export function describeTimeline({ timeline }: MachineContext, args: PageRequest
   };
 }
 
-export function listBranches({ timeline: { journal } }: MachineContext, args: PageRequest): Answer {
+export function listBranches({ timeline: { journal } }: MachineContext, args: PageRequest) {
   const all = journal.head.branches.map(({ parent, start, end }, branch) => ({
     branch,
     parent,
@@ -65,7 +62,7 @@ export function listBranches({ timeline: { journal } }: MachineContext, args: Pa
 export async function seek(
   { machine, timeline, batch, control }: MachineContext,
   args: Partial<Position> & { mark?: string; screenshot: boolean; timeBudget?: number },
-): Promise<Answer> {
+) {
   if (args.branch === undefined || args.mark !== undefined)
     exactlyOne(args, args.mark === undefined ? ["frame", "mark"] : ["frame", "mark", "branch", "index"]);
   const mark = args.mark === undefined ? undefined : timeline.marks.named(args.mark);

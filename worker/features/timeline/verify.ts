@@ -1,4 +1,3 @@
-import type { Answer } from "../../base/calls/declare.ts";
 import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { continueCheck } from "../../engine/timeline/check-replay.ts";
@@ -7,7 +6,7 @@ import { reportOnReplay } from "../../engine/timeline/replay-verdict.ts";
 export async function verify(
   { machine, timeline, batch, control }: MachineContext,
   { timeBudget }: { timeBudget?: number },
-): Promise<Answer> {
+) {
   if (!reportOnReplay(timeline))
     throw new CallError(
       "This run was played on the present version of its core, so there is nothing to verify.",

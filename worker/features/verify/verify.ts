@@ -1,5 +1,4 @@
 import { equalBytes } from "../../base/bytes.ts";
-import type { Answer } from "../../base/calls/declare.ts";
 import { readRegion } from "../../base/memory/bus.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
@@ -34,8 +33,8 @@ interface Diagnosis {
 /** Looks ahead and goes back, so the machine does not move. */
 export async function verify(
   { timeline, control }: MachineContext,
-  { frames, timeBudget }: { frames: number; timeBudget?: number | undefined },
-): Promise<Answer> {
+  { frames, timeBudget }: { frames: number; timeBudget?: number },
+) {
   const ahead = new LookAhead(timeline);
   const stepperOf = (total: number, step = () => ahead.step()) =>
     new Stepper({ step }, control, total, timeBudget);

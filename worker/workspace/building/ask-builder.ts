@@ -7,7 +7,7 @@ import {
 } from "../../base/protocol/builder.ts";
 
 export async function askBuilder<Request extends BuilderRequest>(
-  { builder }: { builder?: BuilderAccess | undefined },
+  { builder }: { builder?: BuilderAccess },
   request: Request,
 ): Promise<BuilderAnswers[Request["op"]]> {
   const reply = (await builder?.(request)) ?? NO_BUILDER;

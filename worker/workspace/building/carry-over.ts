@@ -29,7 +29,6 @@ export async function carryOver(
   from: Run,
   to: Run,
 ): Promise<{ run: Run; position: Position; notes: string[] }> {
-  const { battery, clock, realTime, coreOptions, by, isScratch, isReplay } = from;
   const batch = new Batch();
   const risks = new Set<string | undefined>();
   let { position } = EMPTY_HEAD;
@@ -47,21 +46,9 @@ export async function carryOver(
   await batch.commit();
   risks.delete(undefined);
   const warning = `This run ${[...risks].join(" and ")}, which may not suit a build whose code or variables have moved.`;
+  const { battery, clock, realTime, coreOptions, by, isScratch, isReplay } = from;
+  const inherited = { battery, clock, realTime, coreOptions, by, isScratch, isReplay };
   const recordedOn = isReplay ? (from.recordedOn ?? from.sha1) : undefined;
-  return {
-    run: {
-      ...to,
-      recordedOn,
-      battery,
-      clock,
-      realTime,
-      coreOptions,
-      by,
-      isScratch,
-      isReplay,
-      continues: lineOf(from),
-    },
-    position,
-    notes: risks.size > 0 ? [warning] : [],
-  };
+  const run = { ...to, ...inherited, recordedOn, continues: lineOf(from) };
+  return { run, position, notes: risks.size > 0 ? [warning] : [] };
 }

@@ -1,6 +1,5 @@
 /** The ops of the `build` tool. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import type { PageRequest } from "../../base/calls/paging.ts";
 import { CallError, messageOf, quote } from "../../base/errors.ts";
 import type { ReportedCaveat } from "../../base/protocol/code-location.ts";
@@ -53,7 +52,7 @@ async function adopt(context: WorkspaceContext, project: Project, { machine, gam
   await updateProject(project, () => ({ machine, game }));
 }
 
-function answerWith({ report }: BuiltRom, loaded: Loaded): Answer {
+function answerWith({ report }: BuiltRom, loaded: Loaded) {
   return {
     ...(report && describeBuild(report)),
     ...loaded,
@@ -61,24 +60,18 @@ function answerWith({ report }: BuiltRom, loaded: Loaded): Answer {
   };
 }
 
-export async function scaffold(
-  context: WorkspaceContext,
-  args: { path: string; platform: string },
-): Promise<Answer> {
+export async function scaffold(context: WorkspaceContext, args: { path: string; platform: string }) {
   const { id } = platformById(args.platform);
   return { platform: id, ...(await askBuilder(context, { op: "scaffold", platform: id, path: args.path })) };
 }
 
-export async function toolchains(context: WorkspaceContext, args: { platform?: string }): Promise<Answer> {
+export async function toolchains(context: WorkspaceContext, args: { platform?: string }) {
   const id = args.platform === undefined ? undefined : platformById(args.platform).id;
   const all = await askBuilder(context, { op: "toolchains" });
   return { toolchains: all.filter(({ platforms }) => id === undefined || platforms.includes(id)) };
 }
 
-export async function run(
-  context: WorkspaceContext,
-  args: ProjectArgs & { load: boolean; frames?: number },
-): Promise<Answer> {
+export async function run(context: WorkspaceContext, args: ProjectArgs & { load: boolean; frames?: number }) {
   if (!args.load && args.frames !== undefined)
     throw new CallError('"frames" runs the result, so it cannot go with "load": false.');
   const project = await chooseProject(context, args);
@@ -116,7 +109,7 @@ function refresh(
   context: WorkspaceContext,
   chosen: Project,
   args: { machine?: string; screenshot?: boolean },
-): Promise<Answer> {
+) {
   const options = {
     screenshot: args.screenshot ?? false,
     timeBudget: context.watch === undefined ? undefined : WATCH_BUDGET_SECONDS,
@@ -163,10 +156,7 @@ function refresh(
   });
 }
 
-export async function reload(
-  context: WorkspaceContext,
-  args: ProjectArgs & { screenshot: boolean },
-): Promise<Answer> {
+export async function reload(context: WorkspaceContext, args: ProjectArgs & { screenshot: boolean }) {
   if (context.watch === undefined) return refresh(context, await chooseProject(context, args), args);
   const project = await projects.get(context.watch);
   if (project?.watching && (project.machine === undefined || machineOf(context, project)))
@@ -177,7 +167,7 @@ export async function reload(
   return { watching: false, notes: ["The watch has ended: it was stopped, or its machine has gone."] };
 }
 
-export async function watch(context: WorkspaceContext, args: ProjectArgs): Promise<Answer> {
+export async function watch(context: WorkspaceContext, args: ProjectArgs) {
   const chosen = await chooseProject(context, args);
   const { id, path, keeper, platform, target, output, machine, game } = chosen;
   // The watch starts before the build, so that a file saved during the build is not missed.
@@ -211,14 +201,14 @@ async function requireKnown(context: WorkspaceContext, args: ProjectArgs): Promi
   );
 }
 
-export async function unwatch(context: WorkspaceContext, args: ProjectArgs): Promise<Answer> {
+export async function unwatch(context: WorkspaceContext, args: ProjectArgs) {
   const project = await requireKnown(context, args);
   if (!project?.watching)
     throw new CallError('Nothing is being watched here. Op "watch" starts a watch.', 409);
   return { machine: project.machine, ...describeWatch(await stopWatching(context, project)) };
 }
 
-export async function status(context: WorkspaceContext, args: ProjectArgs & PageRequest): Promise<Answer> {
+export async function status(context: WorkspaceContext, args: ProjectArgs & PageRequest) {
   const project = await requireKnown(context, args);
   if (!project) return { watching: false, notes: ["Nothing has been built or watched here yet."] };
   const { machine, frame, sha1 } = machineOf(context, project) ?? {};

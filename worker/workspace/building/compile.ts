@@ -23,24 +23,15 @@ export interface BuiltRom {
 
 async function runCompiler(context: WorkspaceContext, project: Project): Promise<BuildReport> {
   const { path, platform, target, output } = project;
+  const settings = { platform, target, output };
   const { overwrite } = context.files;
   let ticks = 0;
   // This stays under 1, because progress must never fall and a count of frames may follow.
   const ticker = setInterval(() => context.progress({ done: 1 - 1 / ++ticks, total: 1 }), PROGRESS_MS);
-  const report = await askBuilder(context, {
-    op: "build",
-    path,
-    platform,
-    target,
-    output,
-    overwrite,
-  }).finally(() => clearInterval(ticker));
-  await updateProject(project, () => ({
-    platform,
-    target,
-    output,
-    lastBuild: { ...report, at: Date.now() },
-  }));
+  const report = await askBuilder(context, { op: "build", path, ...settings, overwrite }).finally(() =>
+    clearInterval(ticker),
+  );
+  await updateProject(project, () => ({ ...settings, lastBuild: { ...report, at: Date.now() } }));
   if (!report.ok) throw buildFailure(report);
   return report;
 }
@@ -71,18 +62,9 @@ export async function compile(
   // The ROM is identified again, since notes about its old checksums no longer apply.
   const mended =
     notes.length > 0 ? await prepareRom({ ...file, bytes }, { platform: rom.platform.id }) : prepared;
-  return {
-    report,
-    builtRom: {
-      prepared: {
-        ...mended,
-        project: project.path,
-        target: [project.target, project.output].join(" ").trim() || undefined,
-      },
-      path: file.path,
-      report,
-    },
-  };
+  const target = [project.target, project.output].join(" ").trim() || undefined;
+  const toAdd = { ...mended, project: project.path, target };
+  return { report, builtRom: { prepared: toAdd, path: file.path, report } };
 }
 
 export function noRom({ notes }: BuildReport): CallError {

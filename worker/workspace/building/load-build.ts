@@ -65,7 +65,7 @@ export async function loadInPlace(
   context: WorkspaceContext,
   builtRom: BuiltRom,
   { machine, game, sha1: previous, frame }: MachineSummary,
-  options: { screenshot: boolean; timeBudget?: number | undefined },
+  options: { screenshot: boolean; timeBudget?: number },
 ): Promise<Loaded> {
   const { batch, machines } = context;
   const { rom } = builtRom.prepared;

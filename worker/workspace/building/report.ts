@@ -1,5 +1,3 @@
-/** Describes a build or a watch for a result. */
-import type { Answer } from "../../base/calls/declare.ts";
 import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
 import type { BuildReport, Diagnostic } from "../../base/protocol/build.ts";
@@ -15,7 +13,7 @@ function located({ file, line, message }: Diagnostic): string {
   return `${place && `${place}: `}${message.slice(0, MESSAGE_CHARACTERS)}`;
 }
 
-export function describeBuild(report: BuildReport, page: PageRequest = { skip: 0 }): Answer {
+export function describeBuild(report: BuildReport, page: PageRequest = { skip: 0 }) {
   const { ok, builtWith, rom, room, compileMs, log } = report;
   const errors = report.diagnostics.filter(({ severity }) => severity === "error");
   const warnings = report.diagnostics.filter(({ severity }) => severity !== "error");
@@ -49,7 +47,7 @@ export function buildFailure(report: BuildReport): CallError {
   });
 }
 
-export function describeWatch({ path, kind, watching, stalled, reloads }: Project): Answer {
+export function describeWatch({ path, kind, watching, stalled, reloads }: Project) {
   return {
     path,
     kind,

@@ -19,11 +19,11 @@ const PLAIN_FOLDER = /^(\.?|build|out|bin|obj|dist|release|debug|roms?)$/i;
 
 export interface RomToAdd extends PreparedRom {
   /** The project that romtab has just built it from. */
-  project?: string | undefined;
+  project?: string;
   /** Which of that project's ROMs was asked for, if the build named one. */
-  target?: string | undefined;
+  target?: string;
   /** The id of a game that it may belong to, whatever its path: the one that it was taken from, or is to replace. */
-  near?: string | undefined;
+  near?: string;
 }
 
 interface AddedRom extends Found {

@@ -6,7 +6,6 @@ import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import * as z from "zod";
 import { holds } from "../../base/bytes.ts";
-import type { Answer } from "../../base/calls/declare.ts";
 import type { LargeFile } from "../../base/calls/files.ts";
 import { CallError, messageOf } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
@@ -115,10 +114,7 @@ async function kindOfBackup(): Promise<string> {
 }
 
 /** Writes the zip to `path` in pieces, or without one returns it as base64. */
-export async function backUp(
-  { files, signal, progress }: WorkspaceContext,
-  { path }: { path?: string },
-): Promise<Answer> {
+export async function backUp({ files, signal, progress }: WorkspaceContext, { path }: { path?: string }) {
   const notes = (await binItems.keys()).length > 0 ? ["What is in the bin is left out."] : undefined;
   let count = 0;
   const produce = async (append: (piece: Uint8Array) => Promise<void>) => {

@@ -3,10 +3,10 @@ import * as z from "zod";
 import { CallError, quote } from "../../base/errors.ts";
 import { bytes } from "../../base/protocol/outcome-schema.ts";
 import { checkJournal } from "../../engine/journal/check-journal.ts";
-import { EMPTY_HEAD, type Head, Journal, type JournalEvent } from "../../engine/journal/journal.ts";
+import { EMPTY_HEAD, Journal, type JournalEvent } from "../../engine/journal/journal.ts";
 import { eventSchema, point, position, sample, whole } from "../../engine/journal/journal-schema.ts";
 import type { Row } from "../../engine/storage/database.ts";
-import type { Mark, Run } from "../../engine/storage/records.ts";
+import { blobs, eventChunks, heads, marks, type Run, runs } from "../../engine/storage/records.ts";
 import { checkDefinition } from "../../engine/symbols/variables.ts";
 import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import { platforms } from "../../platforms/index.ts";
@@ -139,27 +139,16 @@ function checkRow(row: unknown): Row {
 }
 
 function checkRun({ platform, samples }: Run, rows: Row[]): void {
-  const ofKind = <Value>(wanted: string) =>
-    rows.flatMap(([kind, key, value]) => (kind === wanted ? [{ key, value: value as Value }] : []));
-  const head = ofKind<Head>("head")[0]?.value ?? EMPTY_HEAD;
+  const head = heads.among(rows)[0]?.[1] ?? EMPTY_HEAD;
   const stored: JournalEvent[][] = head.branches.map(() => []);
-  for (const { key, value } of ofKind<{ events: JournalEvent[] }>("events"))
-    stored[key[1] as number]?.push(...value.events);
+  for (const [[, branch], chunk] of eventChunks.among(rows)) stored[branch]?.push(...chunk.events);
   const journal = new Journal(head, stored);
   const events = head.branches.map((_, branch) => [...journal.eventsOf(branch)]);
   if (head.branches.some(({ start, end }, branch) => events[branch]?.length !== end.index - start.index))
     throw new CallError("a run lacks some of its events");
-  const blobs = Object.fromEntries(
-    ofKind<{ bytes: Uint8Array }>("blob").map(({ key, value }) => [key[1], value.bytes]),
-  );
-  checkJournal({
-    platform,
-    samples,
-    head,
-    events,
-    blobs,
-    marks: ofKind<Mark>("mark").map(({ value }) => value),
-  });
+  const files = Object.fromEntries(blobs.among(rows).map(([[, id], file]) => [id, file.bytes]));
+  const marked = marks.among(rows).map(([, mark]) => mark);
+  checkJournal({ platform, samples, head, events, blobs: files, marks: marked });
 }
 
 /** Groups rows by the game or the run that their keys start with. */
@@ -176,6 +165,6 @@ export function checkRecords(decoded: unknown): Row[] {
   if (!Array.isArray(decoded)) throw new CallError("its records are not a list");
   const rows = decoded.map(checkRow);
   const byOwner = rowsByOwner(rows);
-  for (const [kind, [id], run] of rows) if (kind === "run") checkRun(run as Run, byOwner.get(id) ?? []);
+  for (const [[id], run] of runs.among(rows)) checkRun(run, byOwner.get(id) ?? []);
   return rows;
 }

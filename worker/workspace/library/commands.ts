@@ -1,6 +1,5 @@
 /** The ops of the `library` tool. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import { type PageRequest, pageAs, pageOf } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
@@ -17,20 +16,13 @@ import { removeGame, removeRun } from "./remove.ts";
 import { joinGames, renameGame, splitGame } from "./split-and-join.ts";
 
 function describeGame(game: Game) {
+  const { id, title, platform, revisions } = game;
   const { sha1, name, size } = latestRevision(game);
-  return {
-    id: game.id,
-    title: game.title,
-    platform: game.platform,
-    sha1,
-    name,
-    size,
-    revisions: game.revisions.length,
-  };
+  return { id, title, platform, sha1, name, size, revisions: revisions.length };
 }
 
 /** Cuts several lists at the same place, so that one `next` pages through them all. */
-function pageOfEach(lists: Record<string, object[]>, request: PageRequest): Answer {
+function pageOfEach(lists: Record<string, object[]>, request: PageRequest) {
   const entries = Object.entries(lists);
   const length = Math.max(...entries.map(([, list]) => list.length));
   const { items, position } = pageOf(
@@ -42,10 +34,7 @@ function pageOfEach(lists: Record<string, object[]>, request: PageRequest): Answ
 }
 
 /** With no `rom`, or one that is itself in the bin, there is only the bin to list. */
-export async function history(
-  context: WorkspaceContext,
-  args: PageRequest & { rom?: string },
-): Promise<Answer> {
+export async function history(context: WorkspaceContext, args: PageRequest & { rom?: string }) {
   const { rom } = args;
   if (rom !== undefined && gamesNamed(await games.values(), rom).length > 0) {
     const { game } = await findGame(context, rom);
@@ -61,21 +50,21 @@ export async function history(
   );
 }
 
-export async function list(_: WorkspaceContext, args: PageRequest & { query: string }): Promise<Answer> {
+export async function list(_: WorkspaceContext, args: PageRequest & { query: string }) {
   const wanted = (game: Game) =>
     `${game.title} ${game.platform}`.toLowerCase().includes(args.query.toLowerCase());
   const found = (await games.values()).filter(wanted).sort((a, b) => a.title.localeCompare(b.title));
   return pageAs("games", found.map(describeGame), args);
 }
 
-export async function add({ batch, files }: WorkspaceContext, args: RomInput): Promise<Answer> {
+export async function add({ batch, files }: WorkspaceContext, args: RomInput) {
   exactlyOne(args, ["path", "base64"]);
   const prepared = await prepareRom(await readRomFile(files, args), args);
   const { game, notes } = await addRom(batch, prepared);
   return { ...describeGame(game), notes: [...prepared.rom.notes, ...notes] };
 }
 
-export async function recover(context: WorkspaceContext, args: { id: string }): Promise<Answer> {
+export async function recover(context: WorkspaceContext, args: { id: string }) {
   const recovered = await context.change((inner) => recoverItem(inner, args.id), undefined);
   const machine = context.machines.list().find(({ run }) => run === recovered.run)?.machine;
   if (recovered.recovered !== "romEdits" || machine === undefined) return recovered;
@@ -87,23 +76,17 @@ export async function recover(context: WorkspaceContext, args: { id: string }): 
   };
 }
 
-export async function rename(
-  context: WorkspaceContext,
-  args: { rom: string; title: string },
-): Promise<Answer> {
+export async function rename(context: WorkspaceContext, args: { rom: string; title: string }) {
   const { game } = await findInLibrary(args.rom);
   return { ...describeGame(await renameGame(context, game, args.title)), was: game.title };
 }
 
-export async function split(
-  context: WorkspaceContext,
-  args: { rom: string; title?: string },
-): Promise<Answer> {
+export async function split(context: WorkspaceContext, args: { rom: string; title?: string }) {
   const found = await findGame(context, args.rom);
   return { ...describeGame(await splitGame(context, found, args.title)), from: found.game.id };
 }
 
-export async function join(context: WorkspaceContext, args: { rom: string; into: string }): Promise<Answer> {
+export async function join(context: WorkspaceContext, args: { rom: string; into: string }) {
   const [from, into] = await Promise.all([findInLibrary(args.rom), findInLibrary(args.into)]);
   const { game, notes } = await joinGames(context, from.game, into.game);
   return { ...describeGame(game), notes };
@@ -112,21 +95,18 @@ export async function join(context: WorkspaceContext, args: { rom: string; into:
 export async function remove(
   context: WorkspaceContext,
   args: { rom?: string; run?: string; permanently: boolean },
-): Promise<Answer> {
+) {
   const named = args.rom === undefined ? undefined : (await findInLibrary(args.rom)).game;
   if (args.run !== undefined) {
     const { game, run } = await findRun(args.run, named);
     return { removed: run.id, title: game.title, undo: removeRun(context, run, args.permanently) };
   }
   if (!named) throw new CallError('Give "rom" to remove a game, or "run" to remove one run.');
-  return {
-    removed: named.id,
-    title: named.title,
-    undo: await removeGame(context, named, args.permanently),
-  };
+  const undo = await removeGame(context, named, args.permanently);
+  return { removed: named.id, title: named.title, undo };
 }
 
-export async function emptyBin({ batch }: WorkspaceContext): Promise<Answer> {
+export async function emptyBin({ batch }: WorkspaceContext) {
   const items = await binOf();
   await erase(batch, items);
   return { erased: items.length };

@@ -36,7 +36,7 @@ export interface Merge extends Remover {
 export interface Merged {
   notes: string[];
   /** If both sides had a current save, this is the id of the one that is now only in the history. */
-  otherSave?: string | undefined;
+  otherSave?: string;
 }
 
 async function mergeSaves({ batch, game, rows, label, overwrite }: Merge): Promise<Merged> {

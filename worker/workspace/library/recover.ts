@@ -31,10 +31,10 @@ export type Recovered = {
   name?: string;
   game: string;
   /** The run that was recovered, or that the item belongs to. */
-  run?: string | undefined;
+  run?: string;
   /** The id, in the bin or the history, of what it replaced. */
-  undo?: string | undefined;
-  notes?: string[] | undefined;
+  undo?: string;
+  notes?: string[];
 };
 
 type PutBack = Pick<Recovered, "name" | "run" | "undo" | "notes">;
@@ -75,18 +75,14 @@ async function putBackInRun(
   if (content.kind === "mark") {
     const mark = await marks.get(run.id, content.mark.name);
     marks.put(batch, [run.id, content.mark.name], content.mark);
-    return {
-      run: run.id,
-      undo: mark && discard(context, game, { kind: "mark", run: run.id, mark }, mark.by),
-    };
+    const undo = mark && discard(context, game, { kind: "mark", run: run.id, mark }, mark.by);
+    return { run: run.id, undo };
   }
   if (content.kind === "playtest") {
     const playtest = await playtests.get(run.id);
     playtests.put(batch, [run.id], content.playtest);
-    return {
-      run: run.id,
-      undo: playtest && discard(context, game, { kind: "playtest", run: run.id, playtest }, undefined),
-    };
+    const undo = playtest && discard(context, game, { kind: "playtest", run: run.id, playtest }, undefined);
+    return { run: run.id, undo };
   }
   const copy = await readStoredCopy(run);
   const rom = copy?.rom ?? ((await roms.get(run.sha1))?.bytes as Uint8Array);

@@ -31,20 +31,6 @@ import { migrateRows } from "./migrate.ts";
 
 const MAX_NOTES = 20;
 
-/** The save that is no longer current, when the backup and the library had different ones. It stays in the history. */
-export interface OtherSave {
-  game: string;
-  title: string;
-  id: string;
-}
-
-/** The run that the backup would resume, when the library resumes another. It stays in the game's history. */
-export interface OtherPlace {
-  game: string;
-  title: string;
-  run: string;
-}
-
 /** Makes a function that gives the revision on which a record was made, if the record belongs to one. */
 function revisionsIn(rows: Row[]): (row: Row) => string | undefined {
   const made = [...states.among(rows), ...saves.among(rows)];
@@ -101,12 +87,7 @@ async function restoreRun(
 export async function restore(
   context: WorkspaceContext,
   { overwrite = false, ...file }: FileInput & { overwrite?: boolean },
-): Promise<{
-  games: number;
-  otherSaves?: OtherSave[] | undefined;
-  otherPlaces?: OtherPlace[] | undefined;
-  notes: string[];
-}> {
+) {
   const { batch } = context;
   const backup = await readBackup(await context.files.receiveLarge(file), context.progress);
   const rows = migrateRows(backup.rows);
@@ -122,7 +103,8 @@ export async function restore(
   for (const [sha1, bytes] of backup.romFiles) if (!storedRoms.has(sha1)) roms.put(batch, [sha1], { bytes });
 
   const notes: string[] = [];
-  const otherPlaces: OtherPlace[] = [];
+  /** The runs that the backup would resume, where the library resumes another. They stay in the games' histories. */
+  const otherPlaces: { game: string; title: string; run: string }[] = [];
   const rowsByHome = new Map<Game, Row[]>();
   for (const [theirs, homeOf] of homes) {
     const own = byOwner.get(theirs.id) ?? [];
@@ -134,12 +116,8 @@ export async function restore(
     }
     for (const run of runsOf(theirs)) {
       const { id: home, title } = homeOf(run.sha1);
-      const { id, game } = await restoreRun(
-        context,
-        { ...run, game: home, title },
-        byOwner.get(run.id) ?? [],
-        known,
-      );
+      const rehomed = { ...run, game: home, title };
+      const { id, game } = await restoreRun(context, rehomed, byOwner.get(run.id) ?? [], known);
       for (const [[, by], play] of plays.among(own).filter(([, play]) => play.run === run.id)) {
         const ours = await plays.get(game, by);
         if (!ours || overwrite) plays.put(batch, [game, by], { ...play, run: id });
@@ -152,7 +130,8 @@ export async function restore(
       }
     }
   }
-  const otherSaves: OtherSave[] = [];
+  /** The saves that are not current, where the backup and the library had different ones. They stay in the histories. */
+  const otherSaves: { game: string; title: string; id: string }[] = [];
   for (const [{ id: game, title }, rows] of rowsByHome) {
     const merged = await mergeRecords({ ...context, game, rows, label: "restored", overwrite });
     if (merged.otherSave) otherSaves.push({ game, title, id: merged.otherSave });

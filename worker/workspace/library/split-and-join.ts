@@ -2,7 +2,7 @@
 
 import { CallError, quote } from "../../base/errors.ts";
 import { savesOf } from "../../engine/saves/saves.ts";
-import { type Key, putRow, readTogether, type Table } from "../../engine/storage/database.ts";
+import { type Batch, type Key, putRow, readTogether, type Table } from "../../engine/storage/database.ts";
 import { type Found, hasRevision, latestRevision, romOf } from "../../engine/storage/games.ts";
 import {
   binContents,
@@ -32,24 +32,14 @@ import { mergeRecords } from "./merge.ts";
 
 type GameKey = [game: string, ...Key];
 
-async function copyRecords(
-  { batch }: WorkspaceContext,
-  tables: { name: string }[],
-  prefix: GameKey,
-  to: Game,
-): Promise<void> {
+async function copyRecords(batch: Batch, tables: { name: string }[], prefix: GameKey, to: Game) {
   for (const [table, key, value] of await readTogether(tables, ...prefix))
     putRow(batch, [table, key.with(0, to.id), value]);
 }
 
-async function moveRecords(
-  context: WorkspaceContext,
-  tables: { name: string }[],
-  prefix: GameKey,
-  to: Game,
-): Promise<void> {
-  await copyRecords(context, tables, prefix, to);
-  for (const table of tables as Table<GameKey, object>[]) table.delete(context.batch, ...prefix);
+async function moveRecords(batch: Batch, tables: { name: string }[], prefix: GameKey, to: Game) {
+  await copyRecords(batch, tables, prefix, to);
+  for (const table of tables as Table<GameKey, object>[]) table.delete(batch, ...prefix);
 }
 
 /** Gives a game's runs of some revisions to another game, with their machines, projects and items in the bin. */
@@ -64,7 +54,7 @@ async function moveRuns(context: WorkspaceContext, from: Game, to: Game, moves: 
   for (const [key, item] of await binItems.entries(from.id)) {
     if (!moves(item.sha1 ?? moved.find(({ id }) => id === item.run)?.sha1)) continue;
     const content = (await binContents.get(...key)) as Discarded;
-    await moveRecords(context, [binItems, binContents], key, to);
+    await moveRecords(batch, [binItems, binContents], key, to);
     if (content.kind === "run")
       binContents.put(batch, [to.id, item.id], { ...content, run: { ...content.run, game: to.id } });
   }
@@ -79,11 +69,10 @@ export async function renameGame(context: WorkspaceContext, game: Game, title: s
 }
 
 /** The current save stays current in the game that it belongs to. The other game takes its own newest save. */
-async function splitSaves(context: WorkspaceContext, from: Game, to: Game): Promise<void> {
-  const { batch } = context;
+async function splitSaves(batch: Batch, from: Game, to: Game): Promise<void> {
   const [all, current] = await Promise.all([savesOf(from.id), currentSaves.get(from.id)]);
   const moved = all.filter(({ sha1 }) => hasRevision(to, sha1));
-  for (const { id } of moved) await moveRecords(context, [saves, saveFiles], [from.id, id], to);
+  for (const { id } of moved) await moveRecords(batch, [saves, saveFiles], [from.id, id], to);
   for (const [game, own] of [
     [from, all.filter((save) => !moved.includes(save))],
     [to, moved],
@@ -103,10 +92,8 @@ export async function splitGame(
   const { batch, machines } = context;
   const { game, revision } = found;
   const leaves = ({ sha1, base }: Revision) => [sha1, base].includes(revision.sha1);
-  const [leaving, staying] = [
-    game.revisions.filter(leaves),
-    game.revisions.filter((other) => !leaves(other)),
-  ];
+  const leaving = game.revisions.filter(leaves);
+  const staying = game.revisions.filter((other) => !leaves(other));
   if (staying.length === 0) {
     const why =
       leaving.length > 1 ? "all its other revisions are patched from this one" : "it has one revision";
@@ -117,12 +104,8 @@ export async function splitGame(
   }
   await machines.suspend((run) => run.game === game.id);
   const rom = platformById(game.platform).clean(await romOf(found));
-  const fresh = await newGame(
-    await games.values(),
-    game.platform,
-    title ?? titleOf({ ...revision, rom }),
-    revision,
-  );
+  const wanted = title ?? titleOf({ ...revision, rom });
+  const fresh = await newGame(await games.values(), game.platform, wanted, revision);
   const isLatestAt = (path: string) => {
     const last = game.revisions.findLast((other) => other.path === path);
     return leaves(last ?? latestRevision(game));
@@ -145,14 +128,14 @@ export async function splitGame(
   });
   const moves = (sha1?: string) => hasRevision(apart, sha1);
   await moveRuns(context, game, apart, moves);
-  await splitSaves(context, game, apart);
+  await splitSaves(batch, game, apart);
   for (const [key, state] of await states.entries(game.id))
-    if (moves(state.sha1)) await moveRecords(context, [states, stateFiles], key, apart);
+    if (moves(state.sha1)) await moveRecords(batch, [states, stateFiles], key, apart);
   for (const [key, play] of await plays.entries(game.id))
-    if (moves((await runs.get(play.run))?.sha1)) await moveRecords(context, [plays], key, apart);
-  for (const { sha1 } of leaving) await moveRecords(context, [loadedSymbols], [game.id, sha1], apart);
+    if (moves((await runs.get(play.run))?.sha1)) await moveRecords(batch, [plays], key, apart);
+  for (const { sha1 } of leaving) await moveRecords(batch, [loadedSymbols], [game.id, sha1], apart);
   // Nothing says which revision these were made for, so both games get them.
-  await copyRecords(context, [definitions, cheatLists], [game.id], apart);
+  await copyRecords(batch, [definitions, cheatLists], [game.id], apart);
   return apart;
 }
 

@@ -1,5 +1,4 @@
 import { equalBytes } from "../../base/bytes.ts";
-import type { Answer } from "../../base/calls/declare.ts";
 import { CallError } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
@@ -21,7 +20,7 @@ import { addRom } from "../library/add-rom.ts";
 import { checkedMachine } from "../machines.ts";
 
 /** Powers on a machine's working copy as a revision of its game, with right checksums, as a player would get it. */
-export async function bootCopy(context: WorkspaceContext, args: { machine?: string }): Promise<Answer> {
+export async function bootCopy(context: WorkspaceContext, args: { machine?: string }) {
   const { batch, machines } = context;
   const { machine = "" } = checkedMachine(context, args.machine) ?? {};
   const before = await runs.get((await machineRecords.get(machine))?.run ?? "");

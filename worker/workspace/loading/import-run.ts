@@ -1,6 +1,5 @@
 /** Brings a run file, a replay link or a movie into the library, and opens it on a machine of its own. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import type { FileInput } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
@@ -81,7 +80,7 @@ export async function importRun(
     screenshot: boolean;
     timeBudget?: number;
   },
-): Promise<Answer> {
+) {
   const isLink = exactlyOne(args, ["path", "base64", "link"]) === "link";
   const read = isLink
     ? { recording: runFromLink(args.link ?? ""), notes: [] }

@@ -1,6 +1,5 @@
 /** The `loadMedia` tool: powers on a ROM, or goes on with a stored run. */
 
-import type { Answer } from "../../base/calls/declare.ts";
 import { exactlyOne } from "../../base/calls/fields.ts";
 import type { Files } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
@@ -80,7 +79,7 @@ async function symbolsBeside(
   return loadBeside({ ...context, files }, run, romPath, cartridgeOf(rom.platform, rom.bytes));
 }
 
-async function continueRun(context: WorkspaceContext, args: LoadRequest): Promise<Answer> {
+async function continueRun(context: WorkspaceContext, args: LoadRequest) {
   const isGiven = (name: keyof LoadRequest) =>
     args[name] !== undefined && args[name] !== false && String(args[name]) !== "";
   const stray = FOR_A_POWER_ON.find(isGiven);
@@ -96,7 +95,7 @@ async function continueRun(context: WorkspaceContext, args: LoadRequest): Promis
   return resumeGame(context, named);
 }
 
-export async function load(context: WorkspaceContext, args: LoadRequest): Promise<Answer> {
+export async function load(context: WorkspaceContext, args: LoadRequest) {
   const { batch, files, machines } = context;
   if (args.resume || args.run !== undefined) return continueRun(context, args);
   exactlyOne(args, ["path", "base64", "rom"]);

@@ -1,8 +1,8 @@
+import * as z from "zod";
 import {
   type Handler,
   ONLY_OP,
   type Op,
-  opArguments,
   type Shape,
   type Tool,
 } from "../../../../worker/base/calls/declare.ts";
@@ -28,7 +28,7 @@ export type MameOp = Op<MameContext>;
 export type MameTool = Tool<MameOp>;
 
 export function mameOp<S extends Shape>(shape: S, run: Handler<MameContext, S>): MameOp {
-  return { args: opArguments(shape), run };
+  return { args: z.strictObject(shape), run };
 }
 
 /** Declares a tool that takes no `op`. */

@@ -1,4 +1,5 @@
-import type { OtherSave } from "../../../../worker/workspace/library/restore.ts";
+import type { ResultOf } from "../../../../worker/base/calls/declare.ts";
+import type { restore as restoreBackup } from "../../../../worker/workspace/library/restore.ts";
 import { chooseSave } from "../../../actions/battery-saves.ts";
 import { pauseGame, playRun } from "../../../actions/start-game.ts";
 import { withNotes } from "../../../actions/wording.ts";
@@ -9,12 +10,7 @@ import { counted } from "../../../ui/format.ts";
 import { say } from "../../../ui/toasts.tsx";
 import { type Alternative, alternatives } from "./alternatives.tsx";
 
-interface Restored {
-  games: number;
-  otherSaves?: OtherSave[];
-  otherPlaces?: { game: string; title: string; run: string }[];
-  notes: string[];
-}
+type Restored = ResultOf<typeof restoreBackup>;
 
 /** These notes are left out of the toast, because the page shows them as alternatives with buttons. */
 const SHOWN_AS_ALTERNATIVE = /has another battery save here|resumes where it stopped here|^And \d+ more/;

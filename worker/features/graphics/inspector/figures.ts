@@ -8,7 +8,7 @@ export type ViewName = "sprites" | "tiles" | "palette" | "background" | "grid";
 /** A name that the scene no longer has, as after a change of mode, is treated as if none were given. */
 export interface ViewRequest {
   view: ViewName;
-  line?: number | undefined;
+  line?: number;
   layer: string;
   /** The grid shows its layer without the other layers and the sprites. */
   alone: boolean;

@@ -2,7 +2,7 @@
 
 import { hexDigits } from "../../../base/hex.ts";
 import type { Picture } from "../../../formats/pictures/picture.ts";
-import { TILE_LAYOUTS, type Tile } from "../../../formats/pictures/tiles.ts";
+import type { Tile } from "../../../formats/pictures/tiles.ts";
 import type {
   Matrix,
   Point,
@@ -13,7 +13,7 @@ import type {
   TileSet,
 } from "../../../platforms/contract/video-chip.ts";
 import { drawSprite, stampTile } from "../../../platforms/shared/compositor.ts";
-import { copiesIn } from "../pixel-view.ts";
+import { locateTile } from "../pixel-view.ts";
 import { describeSprite } from "../sprite-view.ts";
 import type { Facts, GraphicsItem, Size } from "./figures.ts";
 
@@ -26,12 +26,9 @@ export function paint({ width, height, indices }: Tile, colours: ArrayLike<numbe
 }
 
 /** Says where a tile is kept, and where `rom` has the same bytes. */
-export function tileFacts({ format, place, bytes }: TileSet, tile: number, rom: Uint8Array): Facts {
-  const size = TILE_LAYOUTS[format].increment / 8;
-  return {
-    "Tile data": { ...place, offset: place.offset + tile * size },
-    "In the ROM": copiesIn(rom, bytes.subarray(tile * size, (tile + 1) * size))?.join(" ") || undefined,
-  };
+export function tileFacts(set: TileSet, tile: number, rom: Uint8Array): Facts {
+  const { place, inRom } = locateTile(set, tile, rom);
+  return { "Tile data": place, "In the ROM": inRom?.join(" ") || undefined };
 }
 
 function stampFacts(stamp: Stamp, rom: Uint8Array): Facts {

@@ -33,6 +33,8 @@ const MOST_BANDS = 6;
 const cellSize = (layer: Layer): Size =>
   layer.kind === "tiles" ? { width: layer.cellWidth, height: layer.cellHeight } : PIXEL;
 
+const dotAt = ({ x, y }: Point): Box => ({ x: x + 0.5, y: y + 0.5, width: 0, height: 0 });
+
 function chooseLayer({ layers }: Scene, wanted: string) {
   const names = layers.map(({ name, enabled }) => [name, enabled ? name : `${name} (off)`]);
   const menu = menuOf(Object.fromEntries(names), wanted, layers.find(({ enabled }) => enabled)?.name);
@@ -65,12 +67,7 @@ export function backgroundView({ scene, bands }: VideoSnapshot, request: ViewReq
   const { layer, menus } = chooseLayer(scene, request.layer);
   if (!layer) return NO_LAYERS;
   const step = cellSize(layer);
-  const marks = windowEdge(bands, layer.name).map(({ x, y }) => ({
-    x: x + 0.5,
-    y: y + 0.5,
-    width: 0,
-    height: 0,
-  }));
+  const marks = windowEdge(bands, layer.name).map(dotAt);
   const rules = layer.kind === "tiles" ? ruled(wholeOf(layer), step) : [];
   return {
     summary: summaryOf(layer),

@@ -51,7 +51,7 @@ function tableOf({ sprites }: Scene, shown: Sprite[]): Figure {
 }
 
 /** Finds the sprites whose boxes hold a pixel of the screen, and the scene that drew its line. */
-export function spritesAt({ bands }: VideoSnapshot, spot: FigurePoint): { scene: Scene; sprites: Sprite[] } {
+export function spritesAt({ bands }: VideoSnapshot, spot: FigurePoint) {
   const { scene } = bandAt(bands, spot.y);
   const isInside = spot.x < scene.width && spot.y < scene.height;
   const found = isInside ? describePixel(bands, spot, new Uint8Array()) : [];

@@ -10,10 +10,9 @@ import {
   tileFormat,
 } from "../../../formats/pictures/tiles.ts";
 import type { Scene, Stamp, TileSet } from "../../../platforms/contract/video-chip.ts";
-import { times } from "../../../platforms/shared/scene-parts.ts";
 import { spritesOnScreen } from "../sprite-view.ts";
 import { colouringInUse, colouringNamed, GREY } from "../tile-view.ts";
-import { placeText } from "../view.ts";
+import { cellsOf, placeText } from "../view.ts";
 import { cellBox, menuOf, ruled, type View, type ViewRequest, wholeOf } from "./figures.ts";
 import { paint, sizeText, tileFacts } from "./items.ts";
 
@@ -37,10 +36,7 @@ function usersOf(scene: Scene, set: TileSet, number: number): string {
     its === set && tiles.some((row) => row.includes(number));
   const layers = scene.layers.flatMap((layer) => {
     if (layer.kind !== "tiles" || !layer.enabled) return [];
-    const columns = layer.width / layer.cellWidth;
-    const cells = times((columns * layer.height) / layer.cellHeight, (at) =>
-      uses(layer.cell(at % columns, Math.floor(at / columns))),
-    ).filter(Boolean).length;
+    const cells = cellsOf(layer).filter(uses).length;
     return cells > 0 ? `${cells} ${cells > 1 ? "cells" : "cell"} of ${layer.name}` : [];
   });
   const sprites = spritesOnScreen(scene).filter(uses);

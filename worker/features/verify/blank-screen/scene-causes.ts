@@ -10,6 +10,7 @@ import {
 } from "../../../platforms/contract/black-screen.ts";
 import type { Layer, Scene, Stamp, TileLayer } from "../../../platforms/contract/video-chip.ts";
 import { compose, drawLayer } from "../../../platforms/shared/compositor.ts";
+import { cellsOf } from "../../graphics/view.ts";
 import { isBlank } from "./is-blank.ts";
 
 type Fixes = NonNullable<BlackScreen["fixes"]>;
@@ -27,11 +28,7 @@ function inFalseColours(layer: Layer): Layer {
 }
 
 function tilesNamedBy(layer: TileLayer): Set<number> {
-  const tiles = new Set<number>();
-  for (let row = 0; row < layer.height / layer.cellHeight; row++)
-    for (let column = 0; column < layer.width / layer.cellWidth; column++)
-      tiles.add(layer.cell(column, row).tile);
-  return tiles;
+  return new Set(cellsOf(layer).map(({ tile }) => tile));
 }
 
 /** This can be checked even while the display is off. */
