@@ -39,13 +39,14 @@ export async function withPrivateTab<Result>(
   exitCleanly(close, INTERRUPTED);
   try {
     const { dispatcher } = await starting;
-    return await job(async (tool, args, { session = "command", ...hooks } = {}) => {
+    return await job(async <Value>(...[tool, args, more = {}]: Parameters<TabCall>) => {
+      const { session = "command", ...hooks } = more;
       const caller = { session, role: "owner" } as const;
       const outcome = await (hooks.files
         ? dispatcher.room.call({ id: nanoid(), resend: false, tool, args, ...caller }, hooks)
         : dispatcher.call({ tool, args, caller }, hooks));
       if (!outcome.ok) throw new CallError(outcome.error, outcome.status);
-      return { ...outcome.value, images: outcome.images } as never;
+      return { ...(outcome.value as Value), images: outcome.images };
     });
   } finally {
     await close();

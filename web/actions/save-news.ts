@@ -5,7 +5,7 @@ import { type SaveNews, savesOf } from "../../worker/engine/saves/saves.ts";
 import type { Run, Save } from "../../worker/engine/storage/records.ts";
 import { lineOf } from "../../worker/engine/storage/runs.ts";
 import { feed } from "../tab/tab.ts";
-import { offer } from "../ui/toasts.tsx";
+import { type Actions, offer } from "../ui/toasts.tsx";
 import { bringBackSave, chooseSave, newsTopic } from "./battery-saves.ts";
 import { backToOwnGame, pauseGame } from "./start-game.ts";
 
@@ -14,6 +14,10 @@ const CONSTANT_WRITES = { count: 4, withinMs: 4000 };
 const REPEAT_MS = 30 * 60_000;
 
 const toldAt = new Map<string, number>();
+
+function tell({ game }: Run, text: string, actions: Actions): void {
+  offer(text, actions, { topic: newsTopic(game), stays: true });
+}
 
 function isRepeat(kind: string, run: Run): boolean {
   const key = `${kind} ${lineOf(run)}`;
@@ -39,8 +43,7 @@ async function tellDisplaced(run: Run, by: string, displacedId: string): Promise
     by === PERSON_SESSION
       ? `${run.title} has just saved over a save with other progress. The one before is kept in its history.`
       : `${feed.nameOf(by)} has replaced the save of ${run.title}. The one before is kept in its history.`;
-  const actions = { Undo: () => bringBackSave(run.game, displacedId) };
-  offer(text, actions, { topic: newsTopic(run.game), stays: true });
+  tell(run, text, { Undo: () => bringBackSave(run.game, displacedId) });
 }
 
 async function chooseLatestOf(run: Run, fallback: string): Promise<void> {
@@ -52,22 +55,16 @@ async function chooseLatestOf(run: Run, fallback: string): Promise<void> {
 function tellKeptBeside(run: Run, id: string): void {
   if (isRepeat("beside", run)) return;
   const why = run.isReplay ? "The stage holds a replay" : "This is not your own play of the game";
-  const actions = {
+  tell(run, `${why}, so what you save here is only kept beside the save of ${run.title}.`, {
     "Back to my game": () => backToOwnGame(run),
     "Make it my save": () => chooseLatestOf(run, id),
-  };
-  const text = `${why}, so what you save here is only kept beside the save of ${run.title}.`;
-  offer(text, actions, { topic: newsTopic(run.game), stays: true });
+  });
 }
 
 /** An agent that plays the person's own run may have saved progress that the person wants. */
 function tellAgentsKeptBeside(run: Run, id: string, by: string): void {
   const text = `${feed.nameOf(by)} has saved in ${run.title}. That is kept beside your save, which stays current.`;
-  offer(
-    text,
-    { "Make it my save": () => chooseLatestOf(run, id) },
-    { topic: newsTopic(run.game), stays: true },
-  );
+  tell(run, text, { "Make it my save": () => chooseLatestOf(run, id) });
 }
 
 export async function tellOfSave(run: Run, { id, by, current, displaced }: SaveNews): Promise<void> {

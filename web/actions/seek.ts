@@ -7,7 +7,7 @@ const SEEK_BUDGET_SECONDS = 600;
 
 export async function seek(
   machine: MachineHandle,
-  target: { frame?: number | undefined; branch?: number; mark?: string },
+  target: { frame?: number; branch?: number; mark?: string },
 ): Promise<void> {
   machine.yieldToPerson();
   await callOn(machine, "timeline", { op: "seek", ...target, timeBudget: SEEK_BUDGET_SECONDS });

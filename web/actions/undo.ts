@@ -9,8 +9,8 @@ import { withNotes } from "./wording.ts";
 
 /** The fields by which any tool's result can be undone. */
 export interface Undoable {
-  undo?: string | undefined;
-  notes?: string[] | undefined;
+  undo?: string;
+  notes?: string[];
 }
 
 export function recover(id: string): Promise<Recovered> {

@@ -161,22 +161,15 @@ export class RelayLink {
           builder: (asked) => this.#ask({ type: "workshop", id, request: ++this.#requests, asked }),
           progress: (progress) => this.send({ type: "progress", id, progress }),
         };
-        this.send({ type: "result", id, outcome: await handlers.call(message.call, caller) });
-        return;
+        return this.#answer(id, await handlers.call(message.call, caller));
       }
       case "arcade":
         return handlers.arcade?.(message.news);
       case "vouch":
-        if (handlers.vouch)
-          this.send({ type: "result", id: message.id, outcome: handlers.vouch(message.token) });
+        if (handlers.vouch) this.#answer(message.id, handlers.vouch(message.token));
         return;
       case "listRoms":
-        if (handlers.loadedRoms)
-          this.send({
-            type: "result",
-            id: message.id,
-            outcome: await handlers.loadedRoms().then(success, failure),
-          });
+        if (handlers.loadedRoms) this.#answer(message.id, await handlers.loadedRoms().then(success, failure));
         return;
       case "guest":
         return handlers.guest?.(message.guest, message.request);
@@ -185,18 +178,19 @@ export class RelayLink {
       case "sessionOpened":
         return handlers.sessionOpened(message.session, message.client, message.token);
       case "sessionEnded":
-        await handlers
+        return handlers
           .sessionEnded(message.session, message.token)
-          .finally(() =>
-            this.send({ type: "result", id: message.id, outcome: { ok: true, value: {}, images: [] } }),
-          );
-        return;
+          .finally(() => this.#answer(message.id, success({})));
       case "fileReply":
       case "workshopReply":
       case "buildReply":
         this.#awaited.get(message.request)?.(message.reply);
         this.#awaited.delete(message.request);
     }
+  }
+
+  #answer(id: string, outcome: Outcome): void {
+    this.send({ type: "result", id, outcome });
   }
 
   /** Asks the relay to call `build`, because only calls that come from the relay can reach files and compilers. */

@@ -19,7 +19,7 @@ const FEED_MS = 500;
 type CastKind = (typeof CAST_KINDS)[number];
 
 /** The latest message of each kind that a slow connection has held back. */
-const unsent = new Map<CastKind, unknown>();
+const unsent = new Map<CastKind, Broadcasts[CastKind]>();
 
 function cast<Kind extends CastKind>(kind: Kind, content: Broadcasts[Kind], { isUrgent = false } = {}): void {
   const link = owner.peek()?.sharing.link.peek();
@@ -101,7 +101,7 @@ export function broadcastToGuests(): void {
     if (!hasGuests.value) return;
     const timer = setInterval(() => {
       if (owner.value) feeds.send(owner.value.sharing, feed.entries.value);
-      for (const [kind, content] of [...unsent]) cast(kind, content as never);
+      for (const [kind, content] of [...unsent]) cast(kind, content);
     }, FEED_MS);
     return () => clearInterval(timer);
   });

@@ -36,7 +36,7 @@ export interface CallOptions {
   files?: File[];
   /** Lets `build` work on files that the page holds. */
   builder?: BuilderAccess;
-  watch?: string | undefined;
+  watch?: string;
   signal?: AbortSignal;
   progress?(progress: Progress): void;
 }

@@ -1,7 +1,7 @@
 /** The small controls that every view is made of. */
 import type { Signal } from "@preact/signals";
-import { Copy, type LucideIcon } from "lucide-preact";
-import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
+import { Copy, FileUp, type LucideIcon } from "lucide-preact";
+import type { ButtonHTMLAttributes, ComponentChildren, ComponentProps } from "preact";
 import { attempt, say } from "./toasts.tsx";
 
 type ButtonProps = Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "onClick"> & {
@@ -22,11 +22,7 @@ export function Button({ icon: Icon, onClick, once, children, ...rest }: ButtonP
   );
 }
 
-export function IconButton({
-  label,
-  shortcut,
-  ...rest
-}: ButtonProps & { label: string; shortcut?: string | undefined }) {
+export function IconButton({ label, shortcut, ...rest }: ButtonProps & { label: string; shortcut?: string }) {
   return (
     <Button class="icon" aria-label={label} title={shortcut ? `${label} (${shortcut})` : label} {...rest} />
   );
@@ -45,6 +41,13 @@ export function chooseFiles(
   });
 }
 
+export function FileButton({ onFile, ...rest }: ButtonProps & { onFile(file: File): unknown }) {
+  const choose = async () => {
+    for (const file of await chooseFiles()) await onFile(file);
+  };
+  return <Button icon={FileUp} onClick={choose} {...rest} />;
+}
+
 export function Copyable({ text, label }: { text: string; label: string }) {
   const copy = () => navigator.clipboard.writeText(text).then(() => say("Copied."));
   return (
@@ -55,24 +58,41 @@ export function Copyable({ text, label }: { text: string; label: string }) {
   );
 }
 
+/** A text field whose `label` is only read aloud. `hint` shows while it is empty. */
+export function Field({ label, hint, ...rest }: ComponentProps<"input"> & { label: string; hint: string }) {
+  return <input aria-label={label} placeholder={hint} autocomplete="off" {...rest} />;
+}
+
+type SelectProps = ComponentProps<"select"> & {
+  label?: string;
+  /** A plain string is both a value and its text. */
+  options: (string | [value: string, text: string])[];
+  choose?(value: string): unknown;
+};
+
+export function Select({ label, options, choose, ...rest }: SelectProps) {
+  const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
+  return (
+    <select aria-label={label} onChange={(event) => choose?.(event.currentTarget.value)} {...rest}>
+      {pairs.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 export function Choice<Value extends string>(props: {
   label: string;
   state: Signal<Value>;
   options: Record<Value, string>;
 }) {
+  const choose = (value: string) => (props.state.value = value as Value);
   return (
     <label class="row">
       {props.label}
-      <select
-        value={props.state.value}
-        onChange={(event) => (props.state.value = event.currentTarget.value as Value)}
-      >
-        {Object.entries<string>(props.options).map(([value, text]) => (
-          <option key={value} value={value}>
-            {text}
-          </option>
-        ))}
-      </select>
+      <Select value={props.state.value} options={Object.entries<string>(props.options)} choose={choose} />
     </label>
   );
 }
@@ -87,6 +107,21 @@ export function Check({ label, state }: { label: string; state: Signal<boolean> 
       />
       {label}
     </label>
+  );
+}
+
+/** A table of rows, which is hidden while it has none. */
+export function List(props: {
+  label?: string;
+  caption?: string;
+  class?: string;
+  children: ComponentChildren;
+}) {
+  return (
+    <table class={`list ${props.class ?? ""}`} aria-label={props.label}>
+      {props.caption && <caption class="quiet">{props.caption}</caption>}
+      <tbody>{props.children}</tbody>
+    </table>
   );
 }
 

@@ -15,6 +15,9 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Respells hex that was typed with "$", "0x" or neither, as `Number` and the tools read it. */
+export const typedHex = (text: string) => `0x${text.trim().replace(/^(\$|0x)/i, "")}`;
+
 export function storageSize(bytes: number): string {
   const [unit, size] = bytes >= 1e9 ? ["gigabyte", 1e9] : ["megabyte", 1e6];
   return (bytes / size).toLocaleString("en", { style: "unit", unit, maximumFractionDigits: 1 });

@@ -70,7 +70,7 @@ export class Watcher {
       depth: MAX_DEPTH,
       awaitWriteFinish: { stabilityThreshold: SETTLE_MS[kind], pollInterval: SETTLE_MS[kind] / 2 },
     });
-    this.ready = once(this.#files as never, "ready", { signal: this.#closing.signal });
+    this.ready = once(this.#files, "ready", { signal: this.#closing.signal });
     this.#files.on("error", (error) => console.error(`romtab: while watching ${root}: ${error}`));
     for (const event of ["add", "change"] as const)
       this.#files.on(event, (path, stats) => void this.#saw(path, stats));

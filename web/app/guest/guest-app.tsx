@@ -12,7 +12,7 @@ import { type Controls, sendInputTo } from "../../screens/play/input/input-targe
 import { listenToKeyboard } from "../../screens/play/input/keyboard.ts";
 import { showsTouchPad, TouchPad } from "../../screens/play/input/touch-pad.tsx";
 import { StreamedScreen } from "../../screens/play/streamed-screen.tsx";
-import { Button, Choice, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { Button, Choice, Field, type Fields, Form, IconButton } from "../../ui/controls.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Toasts } from "../../ui/toasts.tsx";
@@ -20,16 +20,10 @@ import { Brand } from "../layout/header.tsx";
 import { GuestConnection, guestName } from "./guest-connection.ts";
 import { isListening, toggleListening } from "./guest-sound.ts";
 
+type GuestProps = { connection: GuestConnection };
+
 /** The guest's keyboard and gamepad use player one's bindings, whichever port the guest was given. */
-function Pad({
-  connection,
-  platform,
-  port,
-}: {
-  connection: GuestConnection;
-  platform: Platform;
-  port: number;
-}) {
+function Pad({ connection, platform, port }: GuestProps & { platform: Platform; port: number }) {
   const controls: Controls = {
     id: platform.id,
     name: platform.name,
@@ -56,7 +50,7 @@ function Pad({
   );
 }
 
-function GuestStage({ connection }: { connection: GuestConnection }) {
+function GuestStage({ connection }: GuestProps) {
   const stage = connection.casts.stage.value;
   const chosen = useSignal("");
   if (!stage)
@@ -114,7 +108,7 @@ function GuestStage({ connection }: { connection: GuestConnection }) {
   );
 }
 
-function GuestApp({ connection }: { connection: GuestConnection }) {
+function GuestApp({ connection }: GuestProps) {
   const pin = ({ text = "" }: Fields) => {
     if (!connection.send({ type: "note", text, serial: connection.casts.stage.value?.serial }))
       throw new Error("There is no connection, so the note was not sent.");
@@ -142,14 +136,7 @@ function GuestApp({ connection }: { connection: GuestConnection }) {
                 <button type="submit">Set name</button>
               </Form>
               <Form clears onSubmit={pin}>
-                <input
-                  name="text"
-                  required
-                  aria-label="Note"
-                  placeholder="What did you notice?"
-                  maxLength={2000}
-                  autocomplete="off"
-                />
+                <Field name="text" required label="Note" hint="What did you notice?" maxLength={2000} />
                 <button type="submit">Pin note</button>
               </Form>
               <FeedPanel entries={connection.casts.feed} />

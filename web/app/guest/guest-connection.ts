@@ -100,7 +100,8 @@ export class GuestConnection {
   #show({ kind, body }: ToGuest & { type: "cast" }): void {
     if (kind === "sound") playCastSound(decode(body) as Broadcasts["sound"]);
     else if (kind === "picture") this.#showPicture(decode(body) as Broadcasts["picture"]);
-    else this.casts[kind].value = decode(body) as never;
+    else if (kind === "stage") this.casts.stage.value = decode(body) as Broadcasts["stage"];
+    else this.casts.feed.value = decode(body) as Broadcasts["feed"];
     if (++this.#seen % CASTS_PER_RECEIPT === 0) this.#report();
   }
 

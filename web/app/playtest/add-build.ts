@@ -18,7 +18,7 @@ const fileNameOf = ({ title, file }: PlaytestBuild) => `${title}.${file.split(".
 
 /** Adopts a game from storage format 1, which knew a build by its title alone and stored no paths. */
 async function claimEarlierGame(samePlatform: Game[], build: PlaytestBuild): Promise<void> {
-  const isEarlier = ({ path }: { path?: string | undefined }) => path === undefined;
+  const isEarlier = ({ path }: { path?: string }) => path === undefined;
   const earlier = samePlatform.find(
     ({ paths, revisions }) => paths.includes(fileNameOf(build)) && revisions.some(isEarlier),
   );

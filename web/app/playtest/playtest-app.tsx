@@ -45,7 +45,7 @@ function PlaytestApp({ build }: { build: PlaytestBuild }) {
   return (
     <>
       <header class="top">
-        <h1 class="build-title">{build.title}</h1>
+        <h1 class="build-title one-line">{build.title}</h1>
         {machine && (
           <Button class="primary" icon={Bug} onClick={() => reportBug(machine)}>
             Report a bug

@@ -24,7 +24,7 @@ export interface CallEntry extends Common {
   title: string;
   args: string;
   /** The arguments that a guest may see. It is undefined if a guest may not see the call at all. */
-  harmlessArgs?: string | undefined;
+  harmlessArgs?: string;
   ended?: {
     ok: boolean;
     ms: number;
@@ -74,21 +74,13 @@ export function forGuests(
   });
 }
 
-export function describeCall({
-  tool,
-  args,
-  role,
-}: Pick<Call, "tool" | "args"> & Partial<Call>): Pick<CallEntry, "title" | "args" | "harmlessArgs"> {
+export function describeCall({ tool, args, role }: Pick<Call, "tool" | "args"> & Partial<Call>) {
+  const notForGuests = Object.keys(args).filter((name) => !GUEST_ARGUMENTS.includes(name));
   return {
     title: typeof args.op === "string" ? `${tool} ${brief(args.op)}` : tool,
     args: readable(args, ["op"]),
     // MAME calls have no role, because they never pass through the tab.
-    harmlessArgs:
-      role &&
-      readable(
-        args,
-        Object.keys(args).filter((name) => !GUEST_ARGUMENTS.includes(name)),
-      ),
+    harmlessArgs: role && readable(args, notForGuests),
   };
 }
 

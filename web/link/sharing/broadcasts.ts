@@ -8,7 +8,7 @@ export interface Broadcasts {
     platform: string;
     frame: number;
     running: boolean;
-    serial?: number | undefined;
+    serial?: number;
   } | null;
   /** A PNG, or null until the machine on the stage has sent one. */
   picture: Uint8Array | null;

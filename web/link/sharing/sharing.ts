@@ -1,6 +1,4 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { failure } from "../../../worker/base/calls/outcome.ts";
-import { CallError } from "../../../worker/base/errors.ts";
 import { roomIdOf } from "../../../worker/base/protocol/guests.ts";
 import type { Outcome } from "../../../worker/base/protocol/wire.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -15,13 +13,10 @@ const EXPIRY_CHECK_MS = 1000;
 const MAX_LISTED = 100;
 /** The session of an agent link ends in its grant's id. */
 const LINK_SESSION = / via ([\w-]{6})$/;
-const refusal = () =>
-  failure(
-    new CallError(
-      "This link is not valid: it has expired or been revoked. Ask its owner for a new one.",
-      403,
-    ),
-  );
+const INVALID_LINK = "This link is not valid: it has expired or been revoked. Ask its owner for a new one.";
+const NO_PATHS = 'Paths are for the relay\'s owner alone. Send the file as "base64", or leave "path" out.';
+
+const forbidden = (error: string) => ({ ok: false, status: 403, error }) as const;
 
 /** The tab's shared room: open while there is any link, and reached through a socket of its own. */
 export class Sharing {
@@ -62,14 +57,7 @@ export class Sharing {
       }),
       effect(() => {
         const secret = this.#secret.value;
-        const link =
-          secret === undefined
-            ? undefined
-            : new RelayLink(
-                socketUrl(new URL(this.relay.value), `/r/${roomIdOf(secret)}/tab`),
-                { storage, secret },
-                this.#handlers(),
-              );
+        const link = secret === undefined ? undefined : this.#connect(storage, secret);
         this.link.value = link;
         return () => link?.close();
       }),
@@ -78,9 +66,9 @@ export class Sharing {
 
   /** `base` is one of the relay's addresses. A guest's token is in the fragment, which no server or Referer sees. */
   urlOf({ role, token }: Grant, base: string): string {
-    const workspace = roomIdOf(this.#secret.value ?? "");
+    const room = roomIdOf(this.#secret.value ?? "");
     return new URL(
-      role === "agent" ? `r/${workspace}/${token}/mcp` : `./#live=${workspace}.${token}`,
+      role === "agent" ? `r/${room}/${token}/mcp` : `./#live=${room}.${token}`,
       base.replace(/\/?(\?.*)?$/, "/"),
     ).href;
   }
@@ -88,6 +76,11 @@ export class Sharing {
   stop(): void {
     for (const stop of this.#stops) stop();
     this.guests.clear();
+  }
+
+  #connect(storage: string, secret: string): RelayLink {
+    const url = socketUrl(new URL(this.relay.value), `/r/${roomIdOf(secret)}/tab`);
+    return new RelayLink(url, { storage, secret }, this.#handlers());
   }
 
   #disconnectAllBut(valid: string[]): void {
@@ -120,25 +113,22 @@ export class Sharing {
         this.agents.value = new Map([...this.agents.value].slice(-MAX_LISTED)).set(name, grant.id);
       return name;
     };
-    const noFiles = async () =>
-      ({
-        ok: false,
-        status: 403,
-        error: 'Paths are for the relay\'s owner alone. Send the file as "base64", or leave "path" out.',
-      }) as const;
+    const noFiles = async () => forbidden(NO_PATHS);
     return {
       call: async (asked, { progress }): Promise<Outcome> => {
         const session = sessionOf(asked.session, asked.token);
-        if (session === undefined) return refusal();
+        if (session === undefined) return forbidden(INVALID_LINK);
         const call = { ...asked, id: `link ${asked.id}`, session, role: "agent" } as const;
         this.#calls.set(call.id, this.agents.value.get(session) as string);
         const outcome = await feed.follow(call, callFromRelay(workspace, call, { progress, file: noFiles }));
         this.#calls.delete(call.id);
-        return this.grants.find(asked.token) ? outcome : refusal();
+        return this.grants.find(asked.token) ? outcome : forbidden(INVALID_LINK);
       },
       cancel: (id) => workspace.cancel(`link ${id}`),
       vouch: (token) =>
-        this.grants.find(token)?.role === "agent" ? { ok: true, value: {}, images: [] } : refusal(),
+        this.grants.find(token)?.role === "agent"
+          ? { ok: true, value: {}, images: [] }
+          : forbidden(INVALID_LINK),
       sessionOpened(session, client, token) {
         const name = sessionOf(session, token);
         if (name) feed.sessionOpened(name, client);

@@ -1,17 +1,17 @@
-import type { ChannelReport } from "../../../worker/features/audio/inspect.ts";
-import { FLOOR_DB, type Loudness } from "../../../worker/features/audio/loudness.ts";
-import type { Pitch } from "../../../worker/features/audio/notes.ts";
+import type { ResultOf } from "../../../worker/base/calls/declare.ts";
+import type { ChannelReport, inspect } from "../../../worker/features/audio/inspect.ts";
+import { FLOOR_DB } from "../../../worker/features/audio/loudness.ts";
 import { callOn } from "../../tab/person.ts";
 import { LoadError } from "../../ui/lazy.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
-import { describeLevel, describePitch } from "./figures.ts";
+import { describeLevel, describePitch, Figures } from "./figures.tsx";
 import { Recorder } from "./recorder.tsx";
 
 const FULL_VOLUME = 15;
 const METER_FLOOR_DB = -60;
 
-type Inspected = Loudness & { chip?: string; channels?: ChannelReport[]; pitch: Pitch | null };
+type Inspected = ResultOf<typeof inspect>;
 
 function Channels({ chip, channels }: { chip: string; channels: ChannelReport[] }) {
   return (
@@ -47,23 +47,14 @@ function Channels({ chip, channels }: { chip: string; channels: ChannelReport[] 
 }
 
 function Levels({ heard }: { heard: Inspected }) {
-  return (
-    <dl class="sound-figures">
-      {Object.entries({ Left: heard.left, Right: heard.right }).map(([side, { rmsDb }]) => (
-        <div key={side}>
-          <dt>{side}</dt>
-          <dd>
-            <meter aria-label={`${side} level`} min={METER_FLOOR_DB} max={0} value={rmsDb} />{" "}
-            {rmsDb > FLOOR_DB ? describeLevel(rmsDb) : "Silent"}
-          </dd>
-        </div>
-      ))}
-      <div>
-        <dt>Pitch</dt>
-        <dd>{describePitch(heard.pitch)}</dd>
-      </div>
-    </dl>
+  const level = (side: string, { rmsDb }: Inspected["left"]) => (
+    <>
+      <meter aria-label={`${side} level`} min={METER_FLOOR_DB} max={0} value={rmsDb} />{" "}
+      {rmsDb > FLOOR_DB ? describeLevel(rmsDb) : "Silent"}
+    </>
   );
+  const sides = { Left: level("Left", heard.left), Right: level("Right", heard.right) };
+  return <Figures figures={{ ...sides, Pitch: describePitch(heard.pitch) }} />;
 }
 
 export function Panel({ machine }: PanelProps) {

@@ -2,29 +2,19 @@ import { useSignal } from "@preact/signals";
 import { base64 } from "@scure/base";
 import { Download } from "lucide-preact";
 import { useEffect, useMemo } from "preact/hooks";
-import type { Image } from "../../../worker/base/protocol/wire.ts";
-import type { Loudness } from "../../../worker/features/audio/loudness.ts";
-import type { Pitch } from "../../../worker/features/audio/notes.ts";
-import type { Note } from "../../../worker/features/audio/pitch.ts";
+import type { ResultOf } from "../../../worker/base/calls/declare.ts";
+import type { record } from "../../../worker/features/audio/record.ts";
 import { platformById } from "../../../worker/platforms/index.ts";
 import { callOn, download } from "../../tab/person.ts";
 import { Button, Choice } from "../../ui/controls.tsx";
 import { Picture } from "../../ui/picture.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useTask } from "../common/use-task.tsx";
-import { describeLevel, describePitch } from "./figures.ts";
+import { describeLevel, describePitch, Figures } from "./figures.tsx";
 
 const LENGTHS = { "60": "60 frames", "180": "180 frames", "600": "600 frames", "1800": "1,800 frames" };
 
-interface Recorded extends Loudness {
-  frame: number;
-  framesRun: number;
-  pitch: Pitch | null;
-  melody: Note[];
-  truncated?: true;
-  base64: string;
-  images: Image[];
-}
+type Recorded = ResultOf<typeof record> & { frame: number; base64: string };
 
 function Recording({ take }: { take: Recorded }) {
   const wav = useMemo(
@@ -53,14 +43,7 @@ function Recording({ take }: { take: Recorded }) {
           WAV
         </Button>
       </div>
-      <dl class="sound-figures">
-        {Object.entries(figures).map(([name, text]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{text}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures figures={figures} />
     </div>
   );
 }

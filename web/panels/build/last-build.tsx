@@ -1,5 +1,6 @@
 import type { Diagnostic, FreeSpace } from "../../../worker/base/protocol/build.ts";
 import type { Project } from "../../../worker/workspace/projects.ts";
+import { List } from "../../ui/controls.tsx";
 import { ago, counted } from "../../ui/format.ts";
 
 const MAX_DIAGNOSTICS = 100;
@@ -67,13 +68,11 @@ export function LastBuild({ build }: { build: NonNullable<Project["lastBuild"]> 
       {room.length > 0 && (
         <>
           <h2>Bytes left</h2>
-          <table class="list free-space" aria-label="Bytes left">
-            <tbody>
-              {room.map((area) => (
-                <FreeSpaceRow key={`${area.kind} ${area.name}`} {...area} />
-              ))}
-            </tbody>
-          </table>
+          <List class="free-space" label="Bytes left">
+            {room.map((area) => (
+              <FreeSpaceRow key={`${area.kind} ${area.name}`} {...area} />
+            ))}
+          </List>
         </>
       )}
     </>

@@ -2,8 +2,10 @@ import { useSignal } from "@preact/signals";
 import { CallError } from "../../../worker/base/errors.ts";
 import { platforms } from "../../../worker/platforms/index.ts";
 import { turnTo } from "../../actions/commands.ts";
-import { type Fields, Form } from "../../ui/controls.tsx";
+import { type Fields, Form, Select } from "../../ui/controls.tsx";
 import { buildOnRelay } from "./relay-builds.ts";
+
+const CONSOLES = platforms.map(({ id, name }): [string, string] => [id, name]);
 
 /** The panel shows a compiler's complaints in full, so only other failures are passed on. */
 export async function buildAndShow(args: Record<string, unknown>): Promise<void> {
@@ -38,14 +40,11 @@ export function ProjectForm({ machine }: { machine: string | undefined }) {
         aria-label="The project's path"
         placeholder="A folder, Makefile, source or ROM"
       />
-      <select name="platform" aria-label="Console">
-        <option value="">Console: as the Makefile builds</option>
-        {platforms.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-      </select>
+      <Select
+        name="platform"
+        label="Console"
+        options={[["", "Console: as the Makefile builds"], ...CONSOLES]}
+      />
       <div class="row">
         <button type="submit" disabled={isBusy.value}>
           Build and watch

@@ -11,7 +11,7 @@ async function pick(machine: string | undefined): Promise<void> {
   if (handles) await (await import("./picked-files.ts")).watchPicked(handles, machine);
 }
 
-export function WatchFileButton({ machine }: { machine?: string | undefined }) {
+export function WatchFileButton({ machine }: { machine?: string }) {
   if (!canWatchFiles) return null;
   return (
     <Button icon={Eye} title="Reload the game whenever its file changes" onClick={() => pick(machine)}>

@@ -1,10 +1,12 @@
-import { FileUp, Trash2, X } from "lucide-preact";
+import { Trash2, X } from "lucide-preact";
 import { useState } from "preact/hooks";
+import type { ResultOf } from "../../../worker/base/calls/declare.ts";
+import type { list } from "../../../worker/features/cheats/commands.ts";
 import type { CheatReport } from "../../../worker/features/cheats/describe.ts";
 import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { machines } from "../../tab/focus.ts";
 import { callOn } from "../../tab/person.ts";
-import { Button, chooseFiles, Form, IconButton } from "../../ui/controls.tsx";
+import { Button, Field, FileButton, Form, IconButton, List } from "../../ui/controls.tsx";
 import { LoadError } from "../../ui/lazy.tsx";
 import { attempt } from "../../ui/toasts.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
@@ -16,12 +18,7 @@ import { labelOf, MakeCode } from "./make-code.tsx";
 const PAGE = 50;
 const REFRESH_MS = 400;
 
-interface Listed {
-  count: number;
-  next?: number;
-  cheats: CheatReport[];
-  formats: Record<string, string>;
-}
+type Listed = ResultOf<typeof list>;
 
 /** Lists the codes that are switched on. The tool lists those first, so paging stops at the first that is off. */
 async function codesOn(machine: MachineHandle, skip = 0): Promise<string[]> {
@@ -65,7 +62,7 @@ function Row({
         label={`Remove ${name ?? code}`}
         onClick={() => remove(machine, name ?? code, code)}
       />
-      {name && <p class="mono quiet code">{code}</p>}
+      {name && <p class="mono quiet code one-line">{code}</p>}
       {does.length > 0 && <p class="quiet">{does.join("; ")}</p>}
       {notes.length > 0 && (
         <p class={fails ? "error" : "quiet"}>
@@ -87,29 +84,17 @@ export function Panel({ machine }: PanelProps) {
     REFRESH_MS,
   );
   const { count = 0, cheats = [], formats = {} } = value ?? {};
-  const importFiles = async () => {
-    for (const file of await chooseFiles()) await importCheats(machine, file);
-  };
   return (
     <>
       <Form clears onSubmit={(fields) => callOn(machine, "cheats", { op: "apply", ...fields })}>
-        <input
-          name="code"
-          required
-          aria-label="Cheat code"
-          placeholder="Code"
-          autocomplete="off"
-          spellcheck={false}
-        />
-        <input name="name" aria-label="Cheat name" placeholder="Name" autocomplete="off" />
+        <Field name="code" required label="Cheat code" hint="Code" spellcheck={false} />
+        <Field name="name" label="Cheat name" hint="Name" />
         <button type="submit" class="primary">
           Apply
         </button>
       </Form>
       <div class="row">
-        <Button icon={FileUp} onClick={importFiles}>
-          Import a .cht file
-        </Button>
+        <FileButton onFile={(file) => importCheats(machine, file)}>Import a .cht file</FileButton>
         {count > 0 && query === "" && (
           <Button icon={Trash2} onClick={() => remove(machine, "all cheats")}>
             Remove all
@@ -127,17 +112,14 @@ export function Panel({ machine }: PanelProps) {
         />
       )}
       {value && count === 0 && query === "" && (
-        <table class="list cheats">
-          <caption class="quiet">No cheats yet. This console takes codes like these.</caption>
-          <tbody>
-            {Object.entries(formats).map(([format, example]) => (
-              <tr key={format}>
-                <th scope="row">{labelOf(format)}</th>
-                <td class="mono quiet">{example}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <List class="cheats" caption="No cheats yet. This console takes codes like these.">
+          {Object.entries(formats).map(([format, example]) => (
+            <tr key={format}>
+              <th scope="row">{labelOf(format)}</th>
+              <td class="mono quiet">{example}</td>
+            </tr>
+          ))}
+        </List>
       )}
       {value && count === 0 && query !== "" && <p class="quiet">No cheat has that text.</p>}
       {count > 0 && (

@@ -1,13 +1,11 @@
 import { useState } from "preact/hooks";
+import type { ResultOf } from "../../../worker/base/calls/declare.ts";
+import type { make } from "../../../worker/features/cheats/commands.ts";
 import { callOn } from "../../tab/person.ts";
-import { Button, Form } from "../../ui/controls.tsx";
+import { Button, Field, Form, List } from "../../ui/controls.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 
-interface Made {
-  target: string;
-  address: string;
-  codes: Record<string, string>;
-}
+type Made = ResultOf<typeof make>;
 
 const LABELS: Record<string, string> = {
   gameGenie: "Game Genie",
@@ -33,44 +31,27 @@ export function MakeCode({ machine }: PanelProps) {
           setMade(await callOn<Made>(machine, "cheats", { op: "make", ...fields }));
         }}
       >
-        <input
-          name="address"
-          required
-          aria-label="Address to change"
-          placeholder="lives or $17"
-          autocomplete="off"
-        />
-        <input
-          name="value"
-          required
-          aria-label="Value to put there"
-          placeholder="9 or $FF"
-          autocomplete="off"
-        />
+        <Field name="address" required label="Address to change" hint="lives or $17" />
+        <Field name="value" required label="Value to put there" hint="9 or $FF" />
         <button type="submit">Make</button>
       </Form>
       {made && (
-        <table class="list cheats" aria-label="Codes made">
-          <caption class="quiet">
-            For {made.target} at {made.address}
-          </caption>
-          <tbody>
-            {Object.entries(made.codes).map(([format, code]) => (
-              <tr key={format}>
-                <th scope="row">{labelOf(format)}</th>
-                <td class="mono">{code}</td>
-                <td>
-                  <Button
-                    aria-label={`Use ${code}`}
-                    onClick={() => callOn(machine, "cheats", { op: "apply", code, format })}
-                  >
-                    Use
-                  </Button>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <List class="cheats" label="Codes made" caption={`For ${made.target} at ${made.address}`}>
+          {Object.entries(made.codes).map(([format, code]) => (
+            <tr key={format}>
+              <th scope="row">{labelOf(format)}</th>
+              <td class="mono">{code}</td>
+              <td>
+                <Button
+                  aria-label={`Use ${code}`}
+                  onClick={() => callOn(machine, "cheats", { op: "apply", code, format })}
+                >
+                  Use
+                </Button>
+              </td>
+            </tr>
+          ))}
+        </List>
       )}
     </>
   );

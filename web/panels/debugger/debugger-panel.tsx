@@ -1,6 +1,7 @@
 import { hexDigits } from "../../../worker/base/hex.ts";
 import { callOn } from "../../tab/person.ts";
 import { Button, Form } from "../../ui/controls.tsx";
+import { typedHex } from "../../ui/format.ts";
 import { attempt } from "../../ui/toasts.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { PanelProps } from "../common/panel-props.ts";
@@ -49,9 +50,7 @@ function Registers({ machine, registers }: PanelProps & Pick<Stack, "registers">
         <Form
           key={reg}
           class="register"
-          onSubmit={({ text = "" }) =>
-            callOn(machine, "cpu", { op: "setReg", reg, value: `0x${text.trim().replace(/^(\$|0x)/i, "")}` })
-          }
+          onSubmit={({ text = "" }) => callOn(machine, "cpu", { op: "setReg", reg, value: typedHex(text) })}
         >
           <label>
             {reg} <input name="text" class="mono" autocomplete="off" value={hexDigits(Number(value))} />

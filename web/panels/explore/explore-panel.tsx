@@ -8,8 +8,9 @@ import {
 } from "../../../worker/base/protocol/exploration.ts";
 import { seek } from "../../actions/seek.ts";
 import { callOn } from "../../tab/person.ts";
-import { Button, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { Button, type Fields, Form, IconButton, List } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
+import { LoadError } from "../../ui/lazy.tsx";
 import { Picture } from "../../ui/picture.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { captureName } from "../regression/capture-name.ts";
@@ -126,23 +127,17 @@ export function Panel({ machine }: PanelProps) {
           )}
         </div>
       </Form>
-      {search.kind === "failed" && (
-        <p class="error" role="alert">
-          {search.error}
-        </p>
-      )}
+      {search.kind === "failed" && <LoadError error={search.error} />}
       {result && (
         <>
           <p role="status">{summaryOf(result)}</p>
-          <table class="list" aria-label="Findings">
-            <tbody>
-              {result.findings.map((finding) => (
-                <FindingRow key={finding.mark} machine={machine} finding={finding} />
-              ))}
-            </tbody>
-          </table>
+          <List label="Findings">
+            {result.findings.map((finding) => (
+              <FindingRow key={finding.mark} machine={machine} finding={finding} />
+            ))}
+          </List>
           {result.images.map(({ bytes }, at) => (
-            <div key={at} class="gallery">
+            <div key={at} class="figure">
               <Picture bytes={bytes} alt="The screens found, each under its frame" />
             </div>
           ))}

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { jumpFor } from "../../actions/seek.ts";
 import type { CallEntry, FeedEntry } from "../../link/feed/entry.ts";
-import { Button } from "../../ui/controls.tsx";
+import { Button, Select } from "../../ui/controls.tsx";
 import { Picture } from "../../ui/picture.tsx";
 
 const PAGE = 25;
@@ -64,25 +64,18 @@ export function FeedPanel({ entries }: { entries: { value: FeedEntry[] } }) {
     <>
       <label class="row">
         Session
-        <select value={session.value} onChange={(event) => (session.value = event.currentTarget.value)}>
-          <option value="">All</option>
-          {[...sessions].map(([id, who]) => (
-            <option key={id} value={id}>
-              {who}
-            </option>
-          ))}
-        </select>
+        <Select
+          value={session.value}
+          options={[["", "All"], ...sessions]}
+          choose={(id) => (session.value = id)}
+        />
       </label>
       <ol class="feed" aria-label="Calls">
         {matching.slice(0, shown.value).map((entry) => (
           <Line key={entry.id} entry={entry} />
         ))}
       </ol>
-      {matching.length > shown.value && (
-        <button type="button" onClick={() => (shown.value += PAGE)}>
-          Earlier calls
-        </button>
-      )}
+      {matching.length > shown.value && <Button onClick={() => (shown.value += PAGE)}>Earlier calls</Button>}
     </>
   );
 }

@@ -1,11 +1,11 @@
 import { dollars } from "../../../worker/base/hex.ts";
 import type { Facts, GraphicsItem } from "../../../worker/features/graphics/inspector/figures.ts";
 import { Button } from "../../ui/controls.tsx";
-import type { MachineHandle } from "../../workspace/machine-handle.ts";
+import type { PanelProps } from "../common/panel-props.ts";
 import { goToWriter } from "../debugger/moves.ts";
 import { Pixels } from "./figure.tsx";
 
-function Fact({ machine, value }: { machine: MachineHandle; value: NonNullable<Facts[string]> }) {
+function Fact({ machine, value }: PanelProps & { value: NonNullable<Facts[string]> }) {
   if (typeof value !== "object") return <>{value}</>;
   const text = `${value.region}+${dollars(value.offset, 4)}`;
   return (
@@ -15,13 +15,7 @@ function Fact({ machine, value }: { machine: MachineHandle; value: NonNullable<F
   );
 }
 
-export function Details({
-  machine,
-  findings,
-}: {
-  machine: MachineHandle;
-  findings: GraphicsItem[] | undefined;
-}) {
+export function Details({ machine, findings }: PanelProps & { findings?: GraphicsItem[] }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="findings" aria-label="Details" tabIndex={0}>

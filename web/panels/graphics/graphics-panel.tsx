@@ -12,7 +12,7 @@ import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { Details } from "./details.tsx";
 import { FigureView } from "./figure.tsx";
-import { Options, Select, type Settings, USUAL_SETTINGS } from "./options.tsx";
+import { MenuSelect, Options, type Settings, USUAL_SETTINGS } from "./options.tsx";
 
 const VIEWS: Record<ViewName, string> = {
   sprites: "Sprites",
@@ -58,7 +58,7 @@ function Viewer({ machine, view, settings }: PanelProps & { view: ViewName; sett
     <>
       <div class="row">
         {shown && <Options shown={shown} settings={settings} isRunning={isRunning} />}
-        <Select
+        <MenuSelect
           label="Zoom"
           menu={{ options: ZOOMS, chosen: zoom.value }}
           choose={(to) => (zoom.value = to)}

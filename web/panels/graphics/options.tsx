@@ -1,9 +1,10 @@
 import type { Signal } from "@preact/signals";
-import { ChevronDown, ChevronUp } from "lucide-preact";
 import { hexDigits } from "../../../worker/base/hex.ts";
 import type { Menu, ViewRequest } from "../../../worker/features/graphics/inspector/figures.ts";
 import type { ShownView } from "../../../worker/features/graphics/inspector/inspector.ts";
-import { type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { type Fields, Form, Select } from "../../ui/controls.tsx";
+import { typedHex } from "../../ui/format.ts";
+import { PageButtons, type Paged } from "../common/page-buttons.tsx";
 
 export type Settings = Omit<ViewRequest, "view">;
 
@@ -21,54 +22,30 @@ export const USUAL_SETTINGS: Settings = {
 const MENU_LABELS = { layer: "Layer", source: "Source", format: "Format", palette: "Palette" };
 const COLUMNS = Object.fromEntries([8, 16, 32, 64].map((count) => [count, `${count} across`]));
 
-export function Select({ label, menu, choose }: { label: string; menu: Menu; choose(value: string): void }) {
-  return (
-    <select
-      aria-label={label}
-      title={label}
-      value={menu.chosen}
-      onChange={(event) => choose(event.currentTarget.value)}
-    >
-      {Object.entries(menu.options).map(([value, text]) => (
-        <option key={value} value={value}>
-          {text}
-        </option>
-      ))}
-    </select>
-  );
+export function MenuSelect({
+  label,
+  menu,
+  choose,
+}: {
+  label: string;
+  menu: Menu;
+  choose(value: string): void;
+}) {
+  const options = Object.entries(menu.options);
+  return <Select label={label} title={label} value={menu.chosen} options={options} choose={choose} />;
 }
 
-function Pager({
-  size,
-  total,
-  offset,
-  go,
-}: {
-  size: number;
-  total: number;
-  offset: number;
-  go(to: number): void;
-}) {
+function Pager(page: Paged) {
+  const { offset, total, go } = page;
   const submit = ({ offset: text = "0" }: Fields) => {
-    const number = Number(`0x${text.trim().replace(/^(\$|0x)/i, "")}`);
+    const number = Number(typedHex(text));
     if (!(number < total)) throw new Error(`"${text}" is not a hex offset below ${hexDigits(total, 1)}.`);
     go(number);
   };
   return (
     <Form onSubmit={submit}>
       <input key={offset} name="offset" aria-label="Offset in hex" defaultValue={hexDigits(offset, 1)} />
-      <IconButton
-        icon={ChevronUp}
-        label="Previous page"
-        disabled={offset === 0}
-        onClick={() => go(Math.max(0, offset - size))}
-      />
-      <IconButton
-        icon={ChevronDown}
-        label="Next page"
-        disabled={offset + size >= total}
-        onClick={() => go(offset + size)}
-      />
+      <PageButtons {...page} />
     </Form>
   );
 }
@@ -102,10 +79,10 @@ export function Options({
         const menu = menus[field as keyof typeof menus];
         const choose = (value: string) =>
           change({ [field]: value, ...(field === "source" && { offset: 0 }) });
-        return menu && <Select key={field} label={label} menu={menu} choose={choose} />;
+        return menu && <MenuSelect key={field} label={label} menu={menu} choose={choose} />;
       })}
       {view === "tiles" && (
-        <Select
+        <MenuSelect
           label="Columns"
           menu={{ options: COLUMNS, chosen: String(columns) }}
           choose={(count) => change({ columns: Number(count) })}

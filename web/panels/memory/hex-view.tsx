@@ -1,101 +1,74 @@
 import { useSignal } from "@preact/signals";
-import { ChevronDown, ChevronUp } from "lucide-preact";
 import { useRef } from "preact/hooks";
+import type { ResultOf } from "../../../worker/base/calls/declare.ts";
 import { hexDigits } from "../../../worker/base/hex.ts";
+import type { listRegions } from "../../../worker/features/memory/access.ts";
 import { callOn } from "../../tab/person.ts";
-import { Button, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { Button, Field, type Fields, Form, Select } from "../../ui/controls.tsx";
+import { typedHex } from "../../ui/format.ts";
 import { useAsync } from "../../ui/use-async.ts";
+import { COLUMNS, HexTable, pairsOf } from "../common/hex-table.tsx";
+import { PageButtons } from "../common/page-buttons.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { goToWriter } from "../debugger/moves.ts";
 
-const COLUMNS = 16;
 const PAGE = COLUMNS * 12;
 
-interface RegionInfo {
-  name: string;
-  size: number;
-  address?: string;
-  description: string;
-}
+type Regions = ResultOf<typeof listRegions>;
+type RegionInfo = Regions["regions"][number];
 
-function Rows({
-  machine,
-  region,
-  start,
-  chosen,
-  choose,
-}: PanelProps & { region: RegionInfo; start: number; chosen: number; choose(offset: number): void }) {
+const baseOf = ({ address }: RegionInfo) => Number(address ?? 0);
+
+type RowsProps = PanelProps & {
+  region: RegionInfo;
+  start: number;
+  chosen: number;
+  choose(offset: number): void;
+};
+
+function Rows({ machine, region, start, ...choice }: RowsProps) {
   const last = useRef({ place: "", bytes: [] as string[] });
   const note = useSignal("");
   const read = async () => {
-    const length = Math.min(PAGE, region.size - start);
-    const { hex, notes = [] } = await callOn<{ hex: string; notes?: string[] }>(machine, "memory", {
+    const args = {
       op: "read",
       region: region.name,
       offset: start,
-      length,
-    });
-    const now = { place: `${region.name} ${start}`, bytes: [...(hex.match(/../g) ?? [])] };
+      length: Math.min(PAGE, region.size - start),
+    };
+    const { hex, notes = [] } = await callOn<{ hex: string; notes?: string[] }>(machine, "memory", args);
+    const now = { place: `${region.name} ${start}`, bytes: pairsOf(hex) };
     const before = last.current.place === now.place ? last.current.bytes : now.bytes;
     last.current = now;
     note.value = notes.join(" ");
-    return now.bytes.map((byte, at) => ({ byte, offset: start + at, changed: byte !== before[at] }));
+    const lookOf = (byte: string, at: number) =>
+      byte !== before[at] ? "changed" : byte === "00" ? "quiet" : "";
+    return now.bytes.map((byte, at) => ({ byte, offset: start + at, look: lookOf(byte, at) }));
   };
   const { value: cells = [], error } = useLive(machine, read, [region.name, start]);
   if (error) return <p class="error">{error}</p>;
+  const heading = (offset: number) => hexDigits(baseOf(region) + offset, 4);
   return (
-    <table class="hex" aria-label={region.description}>
-      {note.value && <caption class="quiet">{note.value}</caption>}
-      <tbody>
-        {cells
-          .filter((_, at) => at % COLUMNS === 0)
-          .map(({ offset: first }) => (
-            <tr key={first}>
-              <th scope="row">{hexDigits(Number(region.address ?? 0) + first, 4)}</th>
-              {cells
-                .filter(({ offset }) => offset >= first && offset < first + COLUMNS)
-                .map(({ byte, offset, changed }) => (
-                  <td key={offset} class={changed ? "changed" : byte === "00" ? "quiet" : ""}>
-                    <button
-                      type="button"
-                      tabIndex={-1}
-                      aria-current={offset === chosen}
-                      onClick={() => choose(offset)}
-                    >
-                      {byte}
-                    </button>
-                  </td>
-                ))}
-            </tr>
-          ))}
-      </tbody>
-    </table>
+    <HexTable label={region.description} note={note.value} cells={cells} heading={heading} {...choice} />
   );
 }
 
 export function HexView({ machine }: PanelProps) {
-  const { value: regions = [] } = useAsync(
-    async () =>
-      (await callOn<{ regions: RegionInfo[] }>(machine, "memory", { op: "regions" })).regions.filter(
-        ({ size }) => size > 0,
-      ),
-    [machine],
-  );
+  const { value } = useAsync(() => callOn<Regions>(machine, "memory", { op: "regions" }), [machine]);
+  const regions = value?.regions.filter(({ size }) => size > 0) ?? [];
   const place = useSignal({ name: "", offset: 0 });
   const writeNote = useSignal("");
   const region = regions.find(({ name }) => name === place.value.name) ?? regions[0];
   if (!region) return null;
   const { offset } = place.value;
-  const base = Number(region.address ?? 0);
   const go = (to: number, name = region.name) => (place.value = { name, offset: to });
   const submit = async ({ address = "", hex }: Fields) => {
-    const number = Number(`0x${address.trim().replace(/^(\$|0x)/i, "")}`);
-    const holds = (other: RegionInfo) =>
-      number >= Number(other.address ?? 0) && number < Number(other.address ?? 0) + other.size;
+    const number = Number(typedHex(address));
+    const holds = (other: RegionInfo) => number >= baseOf(other) && number < baseOf(other) + other.size;
     const found = [region, ...regions.filter((other) => other.address)].find(holds);
     if (!found) throw new Error(`"${address}" is not a hex address in any region here.`);
-    const target = go(number - Number(found.address ?? 0), found.name);
+    const target = go(number - baseOf(found), found.name);
     const write = { op: "write", region: target.name, offset: target.offset, hex };
     const { notes = [] } = hex ? await callOn<{ notes?: string[] }>(machine, "memory", write) : {};
     writeNote.value = notes.join(" ");
@@ -104,35 +77,19 @@ export function HexView({ machine }: PanelProps) {
   return (
     <>
       <div class="row">
-        <select
+        <Select
           class="grow"
-          aria-label="Region"
+          label="Region"
           value={region.name}
-          onChange={(event) => go(0, event.currentTarget.value)}
-        >
-          {regions.map(({ name, description }) => (
-            <option key={name} value={name}>
-              {name}: {description}
-            </option>
-          ))}
-        </select>
-        <IconButton
-          icon={ChevronUp}
-          label="Previous page"
-          disabled={start === 0}
-          onClick={() => go(start - PAGE)}
+          options={regions.map(({ name, description }) => [name, `${name}: ${description}`])}
+          choose={(name) => go(0, name)}
         />
-        <IconButton
-          icon={ChevronDown}
-          label="Next page"
-          disabled={start + PAGE >= region.size}
-          onClick={() => go(start + PAGE)}
-        />
+        <PageButtons offset={start} size={PAGE} total={region.size} go={go} />
       </div>
       <Rows machine={machine} region={region} start={start} chosen={offset} choose={go} />
       <Form onSubmit={submit}>
-        <input name="address" aria-label="Address in hex" value={hexDigits(base + offset, 4)} />
-        <input name="hex" aria-label="Bytes to write" placeholder="Bytes to write" autocomplete="off" />
+        <input name="address" aria-label="Address in hex" value={hexDigits(baseOf(region) + offset, 4)} />
+        <Field name="hex" label="Bytes to write" hint="Bytes to write" />
         <button type="submit">Go or write</button>
         <Button onClick={() => goToWriter(machine, { region: region.name, offset })}>Who wrote this?</Button>
       </Form>

@@ -1,9 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { Eye } from "lucide-preact";
+import type { ResultOf } from "../../../worker/base/calls/declare.ts";
 import { VALUE_TYPES } from "../../../worker/base/memory/reader.ts";
 import type { Comparison } from "../../../worker/base/memory/search.ts";
+import type { matches } from "../../../worker/features/memory/search.ts";
 import { callOn } from "../../tab/person.ts";
-import { type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { Field, type Fields, Form, IconButton, List, Select } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { addWatch } from "./watch-list.tsx";
@@ -20,10 +22,7 @@ const COMPARISONS: Record<Comparison, string> = {
   unchanged: "Same",
 };
 
-interface Found {
-  count: number;
-  matches: { address?: string; region?: string; offset?: string; value: number }[];
-}
+type Found = ResultOf<typeof matches>;
 
 export function RamSearch({ machine }: PanelProps) {
   const search = useSignal<(Found & { type: string }) | undefined>(undefined);
@@ -41,12 +40,8 @@ export function RamSearch({ machine }: PanelProps) {
   return (
     <>
       <Form onSubmit={submit}>
-        <select name="type" aria-label="Type">
-          {Object.keys(VALUE_TYPES).map((type) => (
-            <option key={type}>{type}</option>
-          ))}
-        </select>
-        <input name="value" aria-label="Value" placeholder="Value, if known" autocomplete="off" />
+        <Select name="type" label="Type" options={Object.keys(VALUE_TYPES)} />
+        <Field name="value" label="Value" hint="Value, if known" />
         <button type="submit">New search</button>
         {found && (
           <div class="row">
@@ -63,27 +58,25 @@ export function RamSearch({ machine }: PanelProps) {
           ? `${counted(found.count, "place")} left.`
           : "Search, play a little, then say how the value changed."}
       </p>
-      <table class="list" aria-label="Matches">
-        <tbody>
-          {found?.matches.map(({ address, region, offset, value }) => (
-            <tr key={address ?? `${region} ${offset}`}>
-              <th scope="row" class="mono">
-                {address ?? `${region} ${offset}`}
-              </th>
-              <td class="mono">{value}</td>
-              <td>
-                {address && (
-                  <IconButton
-                    icon={Eye}
-                    label={`Watch ${address}`}
-                    onClick={() => addWatch(machine, `${found.type}[${address}]`)}
-                  />
-                )}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <List label="Matches">
+        {found?.matches.map(({ address, region, offset, value }) => (
+          <tr key={address ?? `${region} ${offset}`}>
+            <th scope="row" class="mono">
+              {address ?? `${region} ${offset}`}
+            </th>
+            <td class="mono">{value}</td>
+            <td>
+              {address && (
+                <IconButton
+                  icon={Eye}
+                  label={`Watch ${address}`}
+                  onClick={() => addWatch(machine, `${found.type}[${address}]`)}
+                />
+              )}
+            </td>
+          </tr>
+        ))}
+      </List>
     </>
   );
 }

@@ -4,7 +4,16 @@ import { VALUE_TYPES } from "../../../worker/base/memory/reader.ts";
 import { SOURCE_FILE } from "../../../worker/formats/symbols/file-names.ts";
 import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { callOn } from "../../tab/person.ts";
-import { Button, chooseFiles, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import {
+  Button,
+  chooseFiles,
+  Field,
+  type Fields,
+  Form,
+  IconButton,
+  List,
+  Select,
+} from "../../ui/controls.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { openSymbols } from "./open-symbols.ts";
@@ -52,19 +61,14 @@ function LoadedNames({ machine, files }: PanelProps & { files: string[] }) {
         onInput={({ currentTarget }) => setQuery(currentTarget.value)}
       />
       {found && (
-        <table class="list" aria-label="Names found">
-          <caption class="quiet">
-            {found.symbols.length} of {found.count} found
-          </caption>
-          <tbody>
-            {found.symbols.map(({ name, address }) => (
-              <tr key={name}>
-                <th scope="row">{name}</th>
-                <td class="mono quiet">{address}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <List label="Names found" caption={`${found.symbols.length} of ${found.count} found`}>
+          {found.symbols.map(({ name, address }) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td class="mono quiet">{address}</td>
+            </tr>
+          ))}
+        </List>
       )}
     </>
   );
@@ -83,30 +87,24 @@ export function Variables({ machine }: PanelProps) {
   };
   return (
     <>
-      <table class="list" aria-label="Variables">
-        <tbody>
-          {value?.symbols.map(({ name, address, type, value, follows }) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td class="mono quiet">
-                {address ?? `This build has no ${follows}`} {address && type}
-              </td>
-              <td class="mono">{value === null ? "invalid" : value}</td>
-              <td>
-                <Forget machine={machine} name={name} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <List label="Variables">
+        {value?.symbols.map(({ name, address, type, value, follows }) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            <td class="mono quiet">
+              {address ?? `This build has no ${follows}`} {address && type}
+            </td>
+            <td class="mono">{value === null ? "invalid" : value}</td>
+            <td>
+              <Forget machine={machine} name={name} />
+            </td>
+          </tr>
+        ))}
+      </List>
       <Form clears onSubmit={define}>
-        <input name="name" required aria-label="Variable name" placeholder="lives" autocomplete="off" />
-        <input name="address" required aria-label="Variable address" placeholder="$17" autocomplete="off" />
-        <select name="type" aria-label="Variable type">
-          {Object.keys(VALUE_TYPES).map((type) => (
-            <option key={type}>{type}</option>
-          ))}
-        </select>
+        <Field name="name" required label="Variable name" hint="lives" />
+        <Field name="address" required label="Variable address" hint="$17" />
+        <Select name="type" label="Variable type" options={Object.keys(VALUE_TYPES)} />
         <button type="submit">Define</button>
       </Form>
       {value?.files && <LoadedNames machine={machine} files={value.files} />}

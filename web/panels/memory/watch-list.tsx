@@ -1,7 +1,7 @@
 import { X } from "lucide-preact";
 import { dollars } from "../../../worker/base/hex.ts";
 import { callOn } from "../../tab/person.ts";
-import { Form, IconButton } from "../../ui/controls.tsx";
+import { Field, Form, IconButton, List } from "../../ui/controls.tsx";
 import { preference } from "../../ui/preference.ts";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { PanelProps } from "../common/panel-props.ts";
@@ -51,20 +51,17 @@ function Watch({ machine, expression }: PanelProps & { expression: string }) {
 export function WatchList({ machine }: PanelProps) {
   return (
     <>
-      <table class="list" aria-label="Watches">
-        <tbody>
-          {watches.value[machine.run.game]?.map((expression) => (
-            <Watch key={expression} machine={machine} expression={expression} />
-          ))}
-        </tbody>
-      </table>
+      <List label="Watches">
+        {watches.value[machine.run.game]?.map((expression) => (
+          <Watch key={expression} machine={machine} expression={expression} />
+        ))}
+      </List>
       <Form clears onSubmit={({ expression = "" }) => addWatch(machine, expression)}>
-        <input
+        <Field
           name="expression"
           required
-          aria-label="An expression to watch"
-          placeholder="lives, u8[$17], or any expression"
-          autocomplete="off"
+          label="An expression to watch"
+          hint="lives, u8[$17], or any expression"
         />
         <button type="submit">Watch</button>
       </Form>

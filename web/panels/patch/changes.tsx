@@ -1,7 +1,7 @@
-import { FileDown, FileUp, Undo2 } from "lucide-preact";
+import { FileDown, Undo2 } from "lucide-preact";
 import type { RomOverview } from "../../../worker/features/patching/overview.ts";
 import { turnTo } from "../../actions/commands.ts";
-import { Button, chooseFiles, IconButton } from "../../ui/controls.tsx";
+import { Button, FileButton, IconButton } from "../../ui/controls.tsx";
 import { ago, counted } from "../../ui/format.ts";
 import { act, callRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";
@@ -25,9 +25,6 @@ export function Waiting({ machine, rom: { needs } }: Props) {
 
 export function Changes({ machine, cursor, rom }: Props) {
   const { changed, changes, count, otherCopies = [] } = rom;
-  const apply = async () => {
-    for (const path of await chooseFiles()) await act(machine, { op: "apply", path }, "Applied the patch.");
-  };
   const save = (label: string, op: string, name: string) => (
     <Button
       icon={FileDown}
@@ -42,9 +39,9 @@ export function Changes({ machine, cursor, rom }: Props) {
     <>
       <div class="row">
         <p class="grow">{changed === 0 ? "None yet." : `${counted(changed, "byte")} changed.`}</p>
-        <Button icon={FileUp} onClick={apply}>
+        <FileButton onFile={(path) => act(machine, { op: "apply", path }, "Applied the patch.")}>
           Apply a patch
-        </Button>
+        </FileButton>
         <IconButton
           icon={Undo2}
           label="Revert all"

@@ -1,5 +1,5 @@
 import type { RomOverview } from "../../../worker/features/patching/overview.ts";
-import { Copyable } from "../../ui/controls.tsx";
+import { Copyable, List } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 
 const inWords = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
@@ -19,18 +19,16 @@ export function Facts({ rom: { size, header, parts = [], checksums, base } }: { 
   ];
   return (
     <>
-      <table class="list" aria-label="Header">
-        <tbody>
-          {rows.map(([name, value]) => (
-            <tr key={name}>
-              <th scope="row" class="quiet">
-                {name}
-              </th>
-              <td>{value}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <List label="Header">
+        {rows.map(([name, value]) => (
+          <tr key={name}>
+            <th scope="row" class="quiet">
+              {name}
+            </th>
+            <td>{value}</td>
+          </tr>
+        ))}
+      </List>
       <p>The original, for a patch's readme:</p>
       <Copyable
         label="the hashes"

@@ -1,6 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { RomPlace } from "../../../worker/features/patching/places.ts";
-import { Button, chooseFiles, type Fields, Form } from "../../ui/controls.tsx";
+import { Button, chooseFiles, Field, type Fields, Form } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { callRomPatch, type Table } from "./calls.ts";
@@ -48,13 +48,7 @@ export function Finder({ machine, cursor, table }: EditorProps) {
   return (
     <>
       <Form onSubmit={find}>
-        <input
-          name="query"
-          required
-          aria-label="What to find"
-          placeholder="GAME OVER, or a9 ?? 8d"
-          autocomplete="off"
-        />
+        <Field name="query" required label="What to find" hint="GAME OVER, or a9 ?? 8d" />
         <select name="kind" aria-label="Kind of search">
           <option value="relative">Relative</option>
           <option value="text">Text</option>

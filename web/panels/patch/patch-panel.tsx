@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { RomOverview } from "../../../worker/features/patching/overview.ts";
+import { LoadError } from "../../ui/lazy.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { type Table, useRomPatch } from "./calls.ts";
 import { Changes, Waiting } from "./changes.tsx";
@@ -12,12 +13,7 @@ export function Panel({ machine }: PanelProps) {
   const editor = { machine, cursor: useSignal(0), table: useSignal<Table>(undefined) };
   const showsTiles = useSignal(false);
   const { value: rom, error } = useRomPatch<RomOverview>(machine, { op: "info" }, []);
-  if (!rom)
-    return (
-      <p class="error" role="alert">
-        {error}
-      </p>
-    );
+  if (!rom) return <LoadError error={error} />;
   return (
     <>
       <Waiting {...editor} rom={rom} />

@@ -1,13 +1,13 @@
-import { ChevronDown, ChevronUp } from "lucide-preact";
 import { formatAddress } from "../../../worker/base/hex.ts";
 import type { RomPlace } from "../../../worker/features/patching/places.ts";
-import { type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { Field, type Fields, Form } from "../../ui/controls.tsx";
+import { COLUMNS, HexTable, pairsOf } from "../common/hex-table.tsx";
+import { PageButtons } from "../common/page-buttons.tsx";
 import { act, callRomPatch, useRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";
 import { bare, describePlace } from "./spelling.ts";
 
-const [COLUMNS, ROWS] = [16, 6];
-const PAGE = COLUMNS * ROWS;
+const PAGE = COLUMNS * 6;
 const TEXT_BYTES = 24;
 
 type Read = RomPlace & { hex: string; was?: string; text?: string };
@@ -16,36 +16,16 @@ function Bytes({ machine, cursor }: EditorProps) {
   const first = cursor.value - (cursor.value % PAGE);
   const { value } = useRomPatch<Read>(machine, { op: "read", offset: first, length: PAGE }, [first]);
   if (!value) return null;
-  const { hex, was = hex } = value;
-  const start = Number(value.offset);
-  const cell = (at: number) => {
-    const [byte, original] = [hex, was].map((digits) => digits.slice(2 * at, 2 * at + 2));
-    return (
-      <td key={at} class={byte && byte !== original ? "changed" : ""}>
-        {byte && (
-          <button
-            type="button"
-            tabIndex={-1}
-            aria-current={start + at === cursor.value}
-            onClick={() => (cursor.value = start + at)}
-          >
-            {byte}
-          </button>
-        )}
-      </td>
-    );
-  };
+  const original = pairsOf(value.was ?? value.hex);
+  const cells = pairsOf(value.hex).map((byte, at) => ({
+    byte,
+    offset: Number(value.offset) + at,
+    look: byte === original[at] ? "" : "changed",
+  }));
+  const heading = (offset: number) => bare(formatAddress(offset));
+  const choose = (offset: number) => (cursor.value = offset);
   return (
-    <table class="hex" aria-label="The ROM file">
-      <tbody>
-        {Array.from({ length: Math.ceil(hex.length / 2 / COLUMNS) }, (_, row) => (
-          <tr key={row}>
-            <th scope="row">{bare(formatAddress(start + row * COLUMNS))}</th>
-            {Array.from({ length: COLUMNS }, (_, column) => cell(row * COLUMNS + column))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <HexTable label="The ROM file" cells={cells} heading={heading} chosen={cursor.value} choose={choose} />
   );
 }
 
@@ -74,29 +54,21 @@ export function RomEditor(props: EditorProps & { size: number }) {
       offset,
       ...(kind === "text" ? { text: content, table: table.value } : { hex: content }),
     });
-  const turn = (pages: number) => (cursor.value = offset - (offset % PAGE) + pages * PAGE);
   return (
     <>
       <Form clears onSubmit={go}>
-        <input
+        <Field
           name="place"
           required
-          aria-label="Offset or address"
-          placeholder="Offset, $address, bank:address or label"
-          autocomplete="off"
+          label="Offset or address"
+          hint="Offset, $address, bank:address or label"
         />
         <button type="submit">Go</button>
-        <IconButton
-          icon={ChevronUp}
-          label="Previous page"
-          disabled={offset < PAGE}
-          onClick={() => turn(-1)}
-        />
-        <IconButton
-          icon={ChevronDown}
-          label="Next page"
-          disabled={offset - (offset % PAGE) + PAGE >= size}
-          onClick={() => turn(1)}
+        <PageButtons
+          offset={offset - (offset % PAGE)}
+          size={PAGE}
+          total={size}
+          go={(to) => (cursor.value = to)}
         />
       </Form>
       <Bytes {...props} />
@@ -108,13 +80,7 @@ export function RomEditor(props: EditorProps & { size: number }) {
         </p>
       )}
       <Form clears onSubmit={write}>
-        <input
-          name="content"
-          required
-          aria-label="What to write"
-          placeholder="What to write here"
-          autocomplete="off"
-        />
+        <Field name="content" required label="What to write" hint="What to write here" />
         <button type="submit" name="kind" value="hex">
           Write bytes
         </button>

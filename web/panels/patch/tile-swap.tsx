@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
-import { FileDown, FileUp } from "lucide-preact";
+import { FileDown } from "lucide-preact";
 import { hexDigits } from "../../../worker/base/hex.ts";
 import type { Image } from "../../../worker/base/protocol/wire.ts";
 import { TILE_LAYOUTS, type TileLayoutName } from "../../../worker/formats/pictures/tile-layouts.ts";
 import { download } from "../../tab/person.ts";
-import { Button, Choice, chooseFiles } from "../../ui/controls.tsx";
+import { Button, Choice, FileButton } from "../../ui/controls.tsx";
 import { Picture } from "../../ui/picture.tsx";
 import { act, useRomPatch } from "./calls.ts";
 import type { EditorProps } from "./finder.tsx";
@@ -25,10 +25,6 @@ export function TileSwap({ machine, cursor, usual }: EditorProps & { usual: Tile
     place.format,
   ]);
   const sheet = value?.images[0]?.bytes;
-  const replace = async () => {
-    for (const path of await chooseFiles())
-      await act(machine, { op: "write", ...place, path }, "Replaced the tiles.");
-  };
   return (
     <div class="stack">
       <Choice label="Format" state={format} options={FORMATS} />
@@ -44,9 +40,9 @@ export function TileSwap({ machine, cursor, usual }: EditorProps & { usual: Tile
         >
           Save as PNG
         </Button>
-        <Button icon={FileUp} onClick={replace}>
+        <FileButton onFile={(path) => act(machine, { op: "write", ...place, path }, "Replaced the tiles.")}>
           Replace from a PNG
-        </Button>
+        </FileButton>
       </div>
     </div>
   );

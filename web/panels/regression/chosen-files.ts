@@ -11,7 +11,7 @@ export interface ChosenTest {
   /** The test's files, named by the paths that the tool will ask for. */
   files: File[];
   /** The test's ROM, if it was among the chosen files. */
-  rom?: File | undefined;
+  rom?: File;
 }
 
 async function withCompanions(test: File, chosen: File[]): Promise<ChosenTest> {

@@ -14,7 +14,7 @@ export interface Outcome {
   error?: string;
   verdict?: Verdict & { images: Image[]; diverged?: boolean };
   /** The build that was tested, for its replay: a file, or a game in the library. */
-  rom?: File | string | undefined;
+  rom?: File | string;
   update?(): Promise<void>;
 }
 

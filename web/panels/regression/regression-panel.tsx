@@ -2,7 +2,7 @@ import { signal, useSignal } from "@preact/signals";
 import { FileCheck, FileDown, FolderOpen, GitCompare, Square } from "lucide-preact";
 import { withNotes } from "../../actions/wording.ts";
 import { callOn } from "../../tab/person.ts";
-import { Button, Check, chooseFiles, type Fields, Form } from "../../ui/controls.tsx";
+import { Button, Check, chooseFiles, type Fields, Form, Select } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 import { say } from "../../ui/toasts.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
@@ -19,7 +19,7 @@ function listOf(text: string | undefined): string[] | undefined {
   return items?.some(Boolean) ? items.filter(Boolean) : undefined;
 }
 
-function Field({ label, name, example }: { label: string; name: string; example: string }) {
+function Expressions({ label, name, example }: { label: string; name: string; example: string }) {
   return (
     <label class="regression-field">
       {label}
@@ -35,6 +35,7 @@ function Capture({ machine }: PanelProps) {
     [machine.changes.value],
     2000,
   );
+  const marks = (status?.marks ?? []).map(({ name }): [string, string] => [name, `Up to ${name}`]);
   const capture = async ({ mark, expect, invariants }: Fields) => {
     const path = captureName(machine.run.title, mark);
     const args = { op: "capture", path, mark, expect: listOf(expect), invariants: listOf(invariants) };
@@ -43,17 +44,10 @@ function Capture({ machine }: PanelProps) {
   };
   return (
     <Form class="stack" onSubmit={capture}>
-      <Field label="Expect at the end" name="expect" example="u8[0x18]; u8[0x17] > 0" />
-      <Field label="True after every frame" name="invariants" example="u8[0x17] <= 3" />
+      <Expressions label="Expect at the end" name="expect" example="u8[0x18]; u8[0x17] > 0" />
+      <Expressions label="True after every frame" name="invariants" example="u8[0x17] <= 3" />
       <div class="row">
-        <select name="mark" class="grow" aria-label="Up to">
-          <option value="">Up to now</option>
-          {status?.marks.map(({ name }) => (
-            <option key={name} value={name}>
-              Up to {name}
-            </option>
-          ))}
-        </select>
+        <Select name="mark" class="grow" label="Up to" options={[["", "Up to now"], ...marks]} />
         <button type="submit">
           <FileDown size={18} aria-hidden />
           Capture this run
@@ -113,7 +107,7 @@ export function Panel({ machine }: PanelProps) {
       <Capture machine={machine} />
       <h2>Compare two builds</h2>
       <Form class="stack" onSubmit={compare}>
-        <Field
+        <Expressions
           label="Compare these, not the picture and RAM"
           name="expressions"
           example="u8[0x18]; u8[0x17]"

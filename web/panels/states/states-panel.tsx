@@ -1,4 +1,4 @@
-import { FileDown, FileUp, Save, Trash2 } from "lucide-preact";
+import { FileDown, Save, Trash2 } from "lucide-preact";
 import { PERSON_SESSION } from "../../../worker/base/protocol/wire.ts";
 import { NamedStates } from "../../../worker/engine/saves/named-states.ts";
 import type { StateSummary } from "../../../worker/engine/storage/records.ts";
@@ -9,7 +9,7 @@ import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { machines } from "../../tab/focus.ts";
 import { callOn, currentWorkspace } from "../../tab/person.ts";
 import { feed } from "../../tab/tab.ts";
-import { Button, chooseFiles, Form, IconButton } from "../../ui/controls.tsx";
+import { Button, FileButton, Form, IconButton } from "../../ui/controls.tsx";
 import { ago } from "../../ui/format.ts";
 import { Picture } from "../../ui/picture.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
@@ -44,7 +44,9 @@ function StateCard({ machine, name, state, isNamesake }: PanelProps & Card) {
           <span>empty</span>
         </div>
       )}
-      <h3 title={label}>{label}</h3>
+      <h3 class="one-line" title={label}>
+        {label}
+      </h3>
       <div class="row">
         <p class="quiet grow">{state && ago(state.savedAt) + maker}</p>
         {!isNamesake && (
@@ -80,12 +82,6 @@ export function Panel({ machine }: PanelProps) {
     [sameGame.map(({ changes }) => changes.value).join(), currentWorkspace().changes.value],
     1000,
   );
-  const chooseState = async () => {
-    for (const file of await chooseFiles()) await importState(machine, file);
-  };
-  const chooseSave = async () => {
-    for (const file of await chooseFiles()) await importSave(await requireGame(machine.run.game), file);
-  };
   return (
     <>
       <h2 class="unseen">States</h2>
@@ -109,12 +105,10 @@ export function Panel({ machine }: PanelProps) {
         <button type="submit">Save</button>
       </Form>
       <div class="row">
-        <Button icon={FileUp} onClick={chooseState}>
-          Import a state
-        </Button>
-        <Button icon={FileUp} onClick={chooseSave}>
+        <FileButton onFile={(file) => importState(machine, file)}>Import a state</FileButton>
+        <FileButton onFile={async (file) => importSave(await requireGame(machine.run.game), file)}>
           Import a battery save
-        </Button>
+        </FileButton>
         <Button icon={FileDown} onClick={() => exportSave(machine)}>
           Export the battery save
         </Button>

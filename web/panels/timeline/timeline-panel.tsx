@@ -1,11 +1,13 @@
 import { useSignal } from "@preact/signals";
-import { FileDown, FileUp, Link, Trash2 } from "lucide-preact";
+import { FileDown, Link, Trash2 } from "lucide-preact";
+import type { ResultOf } from "../../../worker/base/calls/declare.ts";
 import type { Overview } from "../../../worker/engine/timeline/overview.ts";
+import type { linkToRun } from "../../../worker/features/timeline/export-run.ts";
 import { openRun } from "../../actions/open-run.tsx";
 import { seek } from "../../actions/seek.ts";
 import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { callOn } from "../../tab/person.ts";
-import { Button, chooseFiles, type Fields, Form, IconButton } from "../../ui/controls.tsx";
+import { Button, Field, type Fields, FileButton, Form, IconButton, List } from "../../ui/controls.tsx";
 import { Picture } from "../../ui/picture.tsx";
 import { say } from "../../ui/toasts.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
@@ -19,31 +21,24 @@ function Marks({ machine, marks }: PanelProps & Pick<Overview, "marks">) {
   return (
     <>
       <h2>Marks</h2>
-      <table class="list" aria-label="Marks">
-        <tbody>
-          {marks.map(({ name, frame, note }) => (
-            <tr key={name}>
-              <th scope="row">
-                <Button class="link" onClick={() => seek(machine, { mark: name })}>
-                  {name}
-                </Button>{" "}
-                {note}
-              </th>
-              <td class="mono quiet">{frame}</td>
-              <td>
-                <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => unmark(name)} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <List label="Marks">
+        {marks.map(({ name, frame, note }) => (
+          <tr key={name}>
+            <th scope="row">
+              <Button class="link" onClick={() => seek(machine, { mark: name })}>
+                {name}
+              </Button>{" "}
+              {note}
+            </th>
+            <td class="mono quiet">{frame}</td>
+            <td>
+              <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => unmark(name)} />
+            </td>
+          </tr>
+        ))}
+      </List>
       <Form clears onSubmit={({ note }) => callOn(machine, "timeline", { op: "mark", note })}>
-        <input
-          name="note"
-          aria-label="A note for this frame"
-          placeholder="A note for this frame"
-          autocomplete="off"
-        />
+        <Field name="note" label="A note for this frame" hint="A note for this frame" />
         <button type="submit">Mark</button>
       </Form>
     </>
@@ -97,9 +92,8 @@ function Review({ machine }: PanelProps) {
       return callOn(machine, "timeline", { op: "clip", ...span, path: `${machine.run.title}.${format}` });
     const listed = expressions.split(";").filter((text) => text.trim() !== "");
     if (listed.length === 0) throw new Error("Give an expression to chart, such as u8[$17].");
-    chart.value = (
-      await callOn(machine, "timeline", { op: "chart", ...span, expressions: listed })
-    ).images[0]?.bytes;
+    const { images } = await callOn(machine, "timeline", { op: "chart", ...span, expressions: listed });
+    chart.value = images[0]?.bytes;
     return undefined;
   };
   return (
@@ -107,12 +101,7 @@ function Review({ machine }: PanelProps) {
       <h2>Charts and clips</h2>
       <Form class="stack" onSubmit={submit}>
         <div class="row">
-          <input
-            name="expressions"
-            aria-label="Expressions to chart"
-            placeholder="lives; u8[$1B]"
-            autocomplete="off"
-          />
+          <Field name="expressions" label="Expressions to chart" hint="lives; u8[$1B]" />
           <button type="submit">Chart</button>
         </div>
         <div class="row">
@@ -138,19 +127,10 @@ function Review({ machine }: PanelProps) {
 function Transfer({ machine }: PanelProps) {
   const path = `${machine.run.title}.romtab-run`;
   const copyLink = async () => {
-    const { link, notes = [] } = await callOn<{ link: string | null; notes?: string[] }>(
-      machine,
-      "timeline",
-      {
-        op: "link",
-        path,
-      },
-    );
-    if (link) await navigator.clipboard.writeText(link);
-    say(link ? "Copied a link to this frame. It holds no ROM." : notes.join(" "));
-  };
-  const importRun = async () => {
-    for (const file of await chooseFiles()) await openRun({ file });
+    const linked = await callOn<ResultOf<typeof linkToRun>>(machine, "timeline", { op: "link", path });
+    if (linked.link === null) return say(linked.notes.join(" "));
+    await navigator.clipboard.writeText(linked.link);
+    say("Copied a link to this frame. It holds no ROM.");
   };
   return (
     <>
@@ -168,9 +148,7 @@ function Transfer({ machine }: PanelProps) {
         >
           Export with the ROM
         </Button>
-        <Button icon={FileUp} onClick={importRun}>
-          Import a run or movie
-        </Button>
+        <FileButton onFile={(file) => openRun({ file })}>Import a run or movie</FileButton>
       </div>
     </>
   );

@@ -26,7 +26,9 @@ export function GameCard({ game, play, run, hasNamesake }: ListedGame) {
       <div class="thumbnail">
         {play ? <Picture bytes={play.picture} alt="" /> : <span aria-hidden>{game.platform}</span>}
       </div>
-      <h3 title={title}>{title}</h3>
+      <h3 class="one-line" title={title}>
+        {title}
+      </h3>
       <p class="quiet">
         {platformById(game.platform).name} · {play ? ago(play.at) : "not played yet"}
         {run && run.sha1 !== sha1 && " · new build"}

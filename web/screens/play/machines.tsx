@@ -23,7 +23,7 @@ function Name(props: { name: string; title: string; detail: string; isFocused: b
   return (
     <Button class="plain" aria-current={props.isFocused} onClick={() => focus(props.name)}>
       <span class={props.isActive ? "dot on" : "dot"} />
-      <strong>{props.title}</strong>
+      <strong class="one-line">{props.title}</strong>
       <span class="quiet">{props.detail}</span>
     </Button>
   );

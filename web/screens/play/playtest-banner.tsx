@@ -1,6 +1,6 @@
 import { pause } from "../../actions/commands.ts";
 import { callOn } from "../../tab/person.ts";
-import { type Fields, Form } from "../../ui/controls.tsx";
+import { Field, type Fields, Form } from "../../ui/controls.tsx";
 import { say } from "../../ui/toasts.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 
@@ -20,12 +20,11 @@ export function PlaytestBanner({ machine }: { machine: MachineHandle }) {
       </p>
       <Form clears onSubmit={submit}>
         {/* The game waits, so that the note belongs to the frame that the person saw. */}
-        <input
+        <Field
           name="note"
-          aria-label="Note"
-          placeholder="What did you notice?"
+          label="Note"
+          hint="What did you notice?"
           maxLength={2000}
-          autocomplete="off"
           onFocus={() => machine.isRunning && pause(machine)}
         />
         <button type="submit" name="op" value="note">

@@ -13,6 +13,7 @@ import {
   toggleSpeed,
 } from "../../actions/commands.ts";
 import { MOVES } from "../../panels/debugger/moves.ts";
+import { List } from "../../ui/controls.tsx";
 import { showDialog } from "../../ui/dialog.tsx";
 import { say } from "../../ui/toasts.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
@@ -57,19 +58,17 @@ const TOAST_KEYS = [
 export function showShortcuts(): void {
   showDialog(
     "Shortcuts",
-    <table class="list">
-      <tbody>
-        {[...SHORTCUTS, ...TOAST_KEYS].map(({ keys, label }) => (
-          <tr key={label}>
-            <th scope="row">{label}</th>
-            <td>
-              {keys.map((key) => (
-                <kbd key={key}>{key}</kbd>
-              ))}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>,
+    <List>
+      {[...SHORTCUTS, ...TOAST_KEYS].map(({ keys, label }) => (
+        <tr key={label}>
+          <th scope="row">{label}</th>
+          <td>
+            {keys.map((key) => (
+              <kbd key={key}>{key}</kbd>
+            ))}
+          </td>
+        </tr>
+      ))}
+    </List>,
   );
 }

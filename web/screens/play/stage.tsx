@@ -18,15 +18,8 @@ import { Screen } from "./screen.tsx";
 import { SHORTCUTS } from "./shortcuts.tsx";
 import { Toolbar } from "./toolbar.tsx";
 
-function Monitor({
-  machine,
-  isFocused,
-  isAlone,
-}: {
-  machine: MachineHandle;
-  isFocused: boolean;
-  isAlone: boolean;
-}) {
+function Monitor({ machine, isFocused }: { machine: MachineHandle; isFocused: boolean }) {
+  const isAlone = shown.value.length === 1;
   const isAgents =
     machine.isAgentAtWork.value || (machine.driver.value ?? machine.record.owner) !== PERSON_SESSION;
   return (
@@ -74,12 +67,7 @@ export function Stage({ machine }: { machine: MachineHandle }) {
       )}
       <div class="monitors" style={{ "--columns": Math.ceil(Math.sqrt(all.length)) }}>
         {all.map((other) => (
-          <Monitor
-            key={other.run.id}
-            machine={other}
-            isFocused={other === machine}
-            isAlone={all.length === 1}
-          />
+          <Monitor key={other.run.id} machine={other} isFocused={other === machine} />
         ))}
       </div>
       {showsTouchPad.value && (

@@ -22,7 +22,7 @@ export function isNamedFor(file: string, game: Game): boolean {
   );
 }
 
-export function GameChoice({ among, first }: { among: Game[]; first?: string | undefined }) {
+export function GameChoice({ among, first }: { among: Game[]; first?: string }) {
   return (
     <select name="game" aria-label="Game" required>
       <option value="">Choose a game</option>

@@ -46,7 +46,7 @@ export function ViewHeading({ title, children }: { title: string; children?: Com
 export function Entry(props: {
   picture?: ComponentChildren;
   title: string;
-  tag?: string | false | undefined;
+  tag?: string | false;
   detail: string;
   children: ComponentChildren;
 }) {

@@ -1,5 +1,5 @@
 /** All that one game has kept: its runs, battery saves, removed items and revisions. */
-import { FileDown, FileUp, Merge, Pencil } from "lucide-preact";
+import { FileDown, Merge, Pencil } from "lucide-preact";
 import { savesOf } from "../../../../worker/engine/saves/saves.ts";
 import { binOf } from "../../../../worker/engine/storage/bin.ts";
 import { latestRevision } from "../../../../worker/engine/storage/games.ts";
@@ -13,7 +13,7 @@ import { chooseSave, downloadSave, importSave, restartFrom } from "../../../acti
 import { playRevision, requireGame } from "../../../actions/start-game.ts";
 import { thisBuild } from "../../../tab/this-build.ts";
 import { historyGame } from "../../../tab/view.ts";
-import { Button, chooseFiles, IconButton } from "../../../ui/controls.tsx";
+import { Button, FileButton, IconButton } from "../../../ui/controls.tsx";
 import { ago } from "../../../ui/format.ts";
 import { LoadError } from "../../../ui/lazy.tsx";
 import { BackupButtons } from "../storage/backup-buttons.tsx";
@@ -73,15 +73,10 @@ export function HistoryView() {
   const { value, error } = useLibrary(() => read(historyGame.value), [historyGame.value]);
   if (!value) return <LoadError error={error} />;
   const { game, runs, saves, current, removed } = value;
-  const importOne = async () => {
-    for (const file of await chooseFiles()) await importSave(game, file);
-  };
   return (
     <>
       <ViewHeading title={`History of ${game.title}`}>
-        <Button icon={FileUp} onClick={importOne}>
-          Import a save
-        </Button>
+        <FileButton onFile={(file) => importSave(game, file)}>Import a save</FileButton>
         {thisBuild ? (
           <BackupButtons />
         ) : (

@@ -12,7 +12,7 @@ async function bringBack({ id, kind }: Binned): Promise<void> {
 }
 
 /** `game` is the title of the game that it is from, for a list of several games. */
-export function RemovedEntry({ item, game }: { item: Binned; game?: string | undefined }) {
+export function RemovedEntry({ item, game }: { item: Binned; game?: string }) {
   const keptUntil = new Date(expiryOf(item)).toLocaleDateString(undefined, { dateStyle: "medium" });
   return (
     <Entry

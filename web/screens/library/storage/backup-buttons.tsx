@@ -1,10 +1,6 @@
 import { Archive, ArchiveRestore } from "lucide-preact";
-import { Button, chooseFiles } from "../../../ui/controls.tsx";
+import { Button, FileButton } from "../../../ui/controls.tsx";
 import { backUp, restore } from "./backups.ts";
-
-async function chooseAndRestore(): Promise<void> {
-  for (const file of await chooseFiles()) await restore(file);
-}
 
 export function BackupButtons() {
   return (
@@ -12,9 +8,9 @@ export function BackupButtons() {
       <Button icon={Archive} onClick={backUp}>
         Back up
       </Button>
-      <Button icon={ArchiveRestore} onClick={chooseAndRestore}>
+      <FileButton icon={ArchiveRestore} onFile={restore}>
         Restore
-      </Button>
+      </FileButton>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { platformById } from "../../../../worker/platforms/index.ts";
 import { buttonLabel } from "../../../panels/common/button-labels.ts";
 import { callOn } from "../../../tab/person.ts";
-import { Button, Form } from "../../../ui/controls.tsx";
+import { Button, Field, Form } from "../../../ui/controls.tsx";
 import type { MachineHandle } from "../../../workspace/machine-handle.ts";
 import { hold } from "./input-target.ts";
 import { isTyping } from "./keyboard.ts";
@@ -37,13 +37,7 @@ export function ConsoleKeys({ machine }: { machine: MachineHandle }) {
             clears
             onSubmit={({ line = "" }) => callOn(machine, "input", { op: "typeText", text: `${line}\n` })}
           >
-            <input
-              name="line"
-              aria-label="A line to type"
-              placeholder="A line to type"
-              autocomplete="off"
-              autocapitalize="off"
-            />
+            <Field name="line" label="A line to type" hint="A line to type" autocapitalize="off" />
             <button type="submit">Type it</button>
           </Form>
         </>

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { buttonLabel, keyLabel, padLabel } from "../../../panels/common/button-labels.ts";
-import { Button } from "../../../ui/controls.tsx";
+import { Button, Select } from "../../../ui/controls.tsx";
 import { showDialog } from "../../../ui/dialog.tsx";
 import { Tabs } from "../../../ui/tabs.tsx";
 import { type Binding, bindingsOf, type Device, rebind, resetBindings } from "./bindings.ts";
@@ -57,19 +57,12 @@ function GamepadPorts({ platform: { ports } }: { platform: Controls }) {
       {!isStandard(pad) && (
         <Button onClick={() => setUpPad(pad.id)}>{needsSetUp(pad) ? "Set it up" : "Set it up again"}</Button>
       )}
-      <select
-        aria-label={`Port of ${pad.id}`}
+      <Select
+        label={`Port of ${pad.id}`}
         value={(gamepadPorts.value[order] ?? order) % ports.length}
-        onChange={(event) =>
-          (gamepadPorts.value = { ...gamepadPorts.value, [order]: Number(event.currentTarget.value) })
-        }
-      >
-        {ports.map((port, index) => (
-          <option key={port.name} value={index}>
-            {port.name}
-          </option>
-        ))}
-      </select>
+        options={ports.map(({ name }, index) => [String(index), name])}
+        choose={(port) => (gamepadPorts.value = { ...gamepadPorts.value, [order]: Number(port) })}
+      />
     </div>
   ));
 }

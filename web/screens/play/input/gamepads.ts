@@ -43,11 +43,8 @@ function poll(): void {
         binding.port === port &&
         controls.some((control) => control === binding.pad || STICK[control] === binding.button),
     );
-    hold(
-      "gamepad",
-      port,
-      pressed.map(({ button }) => button),
-    );
+    const buttons = pressed.map(({ button }) => button);
+    hold("gamepad", port, buttons);
   }
 }
 

@@ -9,7 +9,7 @@ export interface InputTarget {
   /** `holder` names the device, so that releasing a button on one device does not release it on another. */
   send(port: number, buttons: string[], holder: string): void;
   /** Finds the shortcut for a key that is bound to no button. */
-  shortcut?(key: string): { repeats?: boolean | undefined; run(): unknown } | undefined;
+  shortcut?(key: string): { repeats?: boolean; run(): unknown } | undefined;
 }
 
 export const inputTarget = signal<InputTarget | undefined>(undefined);

@@ -28,12 +28,10 @@ function pressesOf(platform: Controls, event: KeyboardEvent): { port: number; bu
 
 function publish(): void {
   const presses = [...down.values()].flatMap((key) => key.presses);
-  for (const port of targetControls.value?.ports.keys() ?? [])
-    hold(
-      "keyboard",
-      port,
-      presses.filter((press) => press.port === port).map(({ button }) => button),
-    );
+  for (const port of targetControls.value?.ports.keys() ?? []) {
+    const buttons = presses.filter((press) => press.port === port).map(({ button }) => button);
+    hold("keyboard", port, buttons);
+  }
 }
 
 function onKeyDown(event: KeyboardEvent): void {
