@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { IconButton } from "./controls.tsx";
+import { Button, IconButton } from "./controls.tsx";
 
 interface Shown {
   title: string;
@@ -32,9 +32,7 @@ export function confirmed(question: string, detail: string, verb: string): Promi
       <>
         <p>{detail}</p>
         <div class="row end">
-          <button type="button" onClick={closeDialog}>
-            Cancel
-          </button>
+          <Button onClick={closeDialog}>Cancel</Button>
           <button type="button" class="danger" onClick={agree}>
             {verb}
           </button>

@@ -29,14 +29,11 @@ export class MachineRegistry {
         heads.get(record.run),
         playtests.get(record.run),
       ]);
-      return run
-        ? [
-            new MachineHandle(pool, record, run, {
-              frame: head?.position.frame ?? 0,
-              prompt: playtest?.end ? undefined : playtest?.prompt,
-            }),
-          ]
-        : [];
+      const status = {
+        frame: head?.position.frame ?? 0,
+        prompt: playtest?.end ? undefined : playtest?.prompt,
+      };
+      return run ? [new MachineHandle(pool, record, run, status)] : [];
     });
     registry.handles.value = (await Promise.all(handles))
       .flat()
@@ -86,15 +83,9 @@ export class MachineRegistry {
   require(session: string, name: string | undefined): MachineHandle {
     const handle = this.addressed(session, name);
     if (handle) return handle;
-    const all = this.handles.value;
+    const names = this.handles.value.map((known) => known.name);
     const isExplained = this.#doubts.get(session) === "otherBrowser" || this.#lost.get(session) === name;
-    if (name !== undefined && !isExplained)
-      throw unknownName(
-        "machine",
-        name,
-        all.map((known) => known.name),
-        404,
-      );
+    if (name !== undefined && !isExplained) throw unknownName("machine", name, names, 404);
     throw this.#noMachine(session);
   }
 

@@ -96,11 +96,7 @@ export class CallMachines implements SessionMachines {
     return this.callOn(this.#booted.at(-1) as MachineHandle, tool, op, args);
   }
 
-  async revise(
-    fresh: Run,
-    rom: Uint8Array,
-    options: { screenshot: boolean; timeBudget?: number | undefined },
-  ): ReturnType<SessionMachines["revise"]> {
+  async revise(fresh: Run, rom: Uint8Array, options: { screenshot: boolean; timeBudget?: number }) {
     const old = this.workspace.registry.require(this.session, this.name);
     const wasRunning = old.isRunning;
     if (wasRunning) {
@@ -117,13 +113,8 @@ export class CallMachines implements SessionMachines {
     await booting;
     // The seek runs as the person, so that no agent is recorded as having seen the new position.
     const target = { ...position, instruction: undefined, ...options };
-    const { screenHash, stopped, caveats, images } = await this.callOn(
-      handle,
-      "timeline",
-      "seek",
-      target,
-      PERSON_SESSION,
-    );
+    const sought = await this.callOn(handle, "timeline", "seek", target, PERSON_SESSION);
+    const { screenHash, stopped, caveats, images } = sought;
     const { frame } = handle.status.value;
     if (stopped)
       notes.push(`The replay stopped short of frame ${position.frame}. timeline op "seek" goes on with it.`);
@@ -137,7 +128,7 @@ export class CallMachines implements SessionMachines {
     return { machine: handle.name, frame, screenHash, stopped, caveats, images, notes };
   }
 
-  async fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }> {
+  async fork(name: string | undefined) {
     const { registry } = this.workspace;
     const original = registry.require(this.session, this.name);
     if (registry.named(name))
@@ -151,7 +142,7 @@ export class CallMachines implements SessionMachines {
     return { machine: this.#newHandle(name, run, frame).name, from: original.name, frame };
   }
 
-  async unload(): Promise<{ machine: string; frame: number }> {
+  async unload() {
     const { registry } = this.workspace;
     const handle = registry.require(this.session, this.name);
     requireOwn(this.actor, handle.record.owner, `Machine ${handle.name}`);
@@ -187,10 +178,7 @@ export class CallMachines implements SessionMachines {
     });
   }
 
-  async until(
-    test: (status: MachineStatus) => boolean,
-    ms: number,
-  ): Promise<{ machine: string; ended: boolean }> {
+  async until(test: (status: MachineStatus) => boolean, ms: number) {
     const { registry } = this.workspace;
     const handle = registry.require(this.session, this.name);
     const deadline = performance.now() + ms;

@@ -1,4 +1,5 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { success } from "../../../worker/base/calls/outcome.ts";
 import { roomIdOf } from "../../../worker/base/protocol/guests.ts";
 import type { Outcome } from "../../../worker/base/protocol/wire.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -125,10 +126,7 @@ export class Sharing {
         return this.grants.find(asked.token) ? outcome : forbidden(INVALID_LINK);
       },
       cancel: (id) => workspace.cancel(`link ${id}`),
-      vouch: (token) =>
-        this.grants.find(token)?.role === "agent"
-          ? { ok: true, value: {}, images: [] }
-          : forbidden(INVALID_LINK),
+      vouch: (token) => (this.grants.find(token)?.role === "agent" ? success({}) : forbidden(INVALID_LINK)),
       sessionOpened(session, client, token) {
         const name = sessionOf(session, token);
         if (name) feed.sessionOpened(name, client);

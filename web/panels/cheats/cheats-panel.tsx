@@ -40,10 +40,8 @@ async function remove(machine: MachineHandle, what: string, only?: string): Prom
   });
 }
 
-function Row({
-  machine,
-  cheat: { code, name, status, does = [], notes = [] },
-}: PanelProps & { cheat: CheatReport }) {
+function Row({ machine, cheat }: PanelProps & { cheat: CheatReport }) {
+  const { code, name, status, does = [], notes = [] } = cheat;
   const fails = status === "no effect" || status === "partly on";
   return (
     <li>
@@ -77,12 +75,8 @@ function Row({
 export function Panel({ machine }: PanelProps) {
   const [query, setQuery] = useState("");
   const [limit, setLimit] = useState(PAGE);
-  const { value, error } = useLive(
-    machine,
-    () => callOn<Listed>(machine, "cheats", { query, limit }),
-    [query, limit],
-    REFRESH_MS,
-  );
+  const read = () => callOn<Listed>(machine, "cheats", { query, limit });
+  const { value, error } = useLive(machine, read, [query, limit], REFRESH_MS);
   const { count = 0, cheats = [], formats = {} } = value ?? {};
   return (
     <>

@@ -1,13 +1,13 @@
 export const COLUMNS = 16;
 
-interface Props {
+export type HexCursor = { chosen: number; choose(offset: number): void };
+
+interface Props extends HexCursor {
   label: string;
   note?: string;
   cells: { offset: number; byte: string; look: string }[];
   /** Labels the row that starts at an offset. */
   heading(offset: number): string;
-  chosen: number;
-  choose(offset: number): void;
 }
 
 export const pairsOf = (hex: string): string[] => hex.match(/../g) ?? [];

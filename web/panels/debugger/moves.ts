@@ -26,18 +26,9 @@ interface Access extends Omit<Place, "pc"> {
 /** Says why the machine is stopped where it is, if a breakpoint or a search for a write took it there. */
 export const arrival = signal("");
 
-function describeAccess({
-  pc,
-  symbol,
-  instruction,
-  on,
-  via,
-  region,
-  offset,
-  address = `${region} ${offset}`,
-  name = address,
-  value,
-}: Access): string {
+function describeAccess(access: Access): string {
+  const { pc, symbol, instruction, on, via, value } = access;
+  const name = access.name ?? access.address ?? `${access.region} ${access.offset}`;
   if (on === "pc") return `Stopped at ${symbol ?? pc}.`;
   const code = pc === null ? undefined : `"${instruction}" at ${symbol ?? pc}`;
   const who = via && code ? `${code} (${via})` : (code ?? `No instruction, but ${via ?? "the hardware"},`);

@@ -7,7 +7,7 @@ import { callOn } from "../../tab/person.ts";
 import { Button, Field, type Fields, Form, Select } from "../../ui/controls.tsx";
 import { typedHex } from "../../ui/format.ts";
 import { useAsync } from "../../ui/use-async.ts";
-import { COLUMNS, HexTable, pairsOf } from "../common/hex-table.tsx";
+import { COLUMNS, type HexCursor, HexTable, pairsOf } from "../common/hex-table.tsx";
 import { PageButtons } from "../common/page-buttons.tsx";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
@@ -20,23 +20,14 @@ type RegionInfo = Regions["regions"][number];
 
 const baseOf = ({ address }: RegionInfo) => Number(address ?? 0);
 
-type RowsProps = PanelProps & {
-  region: RegionInfo;
-  start: number;
-  chosen: number;
-  choose(offset: number): void;
-};
+type RowsProps = PanelProps & HexCursor & { region: RegionInfo; start: number };
 
 function Rows({ machine, region, start, ...choice }: RowsProps) {
   const last = useRef({ place: "", bytes: [] as string[] });
   const note = useSignal("");
   const read = async () => {
-    const args = {
-      op: "read",
-      region: region.name,
-      offset: start,
-      length: Math.min(PAGE, region.size - start),
-    };
+    const length = Math.min(PAGE, region.size - start);
+    const args = { op: "read", region: region.name, offset: start, length };
     const { hex, notes = [] } = await callOn<{ hex: string; notes?: string[] }>(machine, "memory", args);
     const now = { place: `${region.name} ${start}`, bytes: pairsOf(hex) };
     const before = last.current.place === now.place ? last.current.bytes : now.bytes;

@@ -25,15 +25,9 @@ interface Listed {
 }
 
 function Forget({ machine, name }: PanelProps & { name: string }) {
-  return (
-    <IconButton
-      icon={X}
-      label={`Forget ${name}`}
-      onClick={async () =>
-        sayDone(`Forgot ${name}.`, await callOn<Undoable>(machine, "symbols", { op: "remove", name }))
-      }
-    />
-  );
+  const forget = async () =>
+    sayDone(`Forgot ${name}.`, await callOn<Undoable>(machine, "symbols", { op: "remove", name }));
+  return <IconButton icon={X} label={`Forget ${name}`} onClick={forget} />;
 }
 
 /** A build has too many names to list, so they are searched. */

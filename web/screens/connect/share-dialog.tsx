@@ -150,10 +150,8 @@ function HostedRelay({ sharing }: { sharing: Sharing }) {
 
 export function Share({ sharing }: { sharing: Sharing }) {
   const { grants } = sharing;
-  const [lifetime, playerPorts] = [
-    useSignal<keyof typeof LIFETIMES>("24"),
-    useSignal<keyof typeof PLAYER_PORTS>("1"),
-  ];
+  const lifetime = useSignal<keyof typeof LIFETIMES>("24");
+  const playerPorts = useSignal<keyof typeof PLAYER_PORTS>("1");
   const urls = sharing.link.value?.urls.value ?? [];
   const address = useSignal("");
   const base = urls.find((url) => url === address.value) ?? urls[0] ?? sharing.relay.value;
@@ -166,15 +164,11 @@ export function Share({ sharing }: { sharing: Sharing }) {
   return (
     <div class="stack">
       <div class="row">
-        <Button class="primary" onClick={() => make("viewer")}>
-          New viewer link
-        </Button>
-        <Button class="primary" onClick={() => make("player")}>
-          New player link
-        </Button>
-        <Button class="primary" onClick={() => make("agent")}>
-          New agent link
-        </Button>
+        {(["viewer", "player", "agent"] as const).map((role) => (
+          <Button key={role} class="primary" onClick={() => make(role)}>
+            New {role} link
+          </Button>
+        ))}
       </div>
       <div class="row spread">
         <Choice label="A new link expires" state={lifetime} options={LIFETIMES} />

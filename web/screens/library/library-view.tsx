@@ -45,6 +45,9 @@ function matches({ game }: ListedGame, query: string): boolean {
     .every((word) => text.includes(word));
 }
 
+const addFiles = async () => openFiles(await chooseFiles({ multiple: true }));
+const addFolder = async () => openFiles(await chooseFiles({ webkitdirectory: true }));
+
 export function LibraryView() {
   const query = useSignal("");
   const { value: all, error } = useLibrary(listGames);
@@ -60,17 +63,10 @@ export function LibraryView() {
           onInput={(event) => (query.value = event.currentTarget.value)}
         />
         <div class="row">
-          <Button
-            class="primary"
-            icon={FilePlus}
-            onClick={async () => openFiles(await chooseFiles({ multiple: true }))}
-          >
+          <Button class="primary" icon={FilePlus} onClick={addFiles}>
             Add files
           </Button>
-          <Button
-            icon={FolderOpen}
-            onClick={async () => openFiles(await chooseFiles({ webkitdirectory: true }))}
-          >
+          <Button icon={FolderOpen} onClick={addFolder}>
             Add a folder
           </Button>
           <WatchFileButton />

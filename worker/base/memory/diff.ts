@@ -2,16 +2,12 @@
 const LONGEST_RUN = 16;
 
 /** The runs of bytes that differ. */
-export function diffBytes(
-  before: Uint8Array,
-  after: Uint8Array,
-  longest = LONGEST_RUN,
-): { offset: number; length: number }[] {
+export function diffBytes(before: Uint8Array, after: Uint8Array): { offset: number; length: number }[] {
   const runs: { offset: number; length: number }[] = [];
   for (let offset = 0; offset < after.length; offset++) {
     if (before[offset] === after[offset]) continue;
     const last = runs.at(-1);
-    if (last && last.offset + last.length === offset && last.length < longest) last.length++;
+    if (last && last.offset + last.length === offset && last.length < LONGEST_RUN) last.length++;
     else runs.push({ offset, length: 1 });
   }
   return runs;

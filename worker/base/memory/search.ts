@@ -84,11 +84,9 @@ function testFor(
   }
 }
 
-export type AreaReader = (name: string, offset: number, length: number) => Uint8Array;
-
 export function narrowSearch(
   search: Search,
-  read: AreaReader,
+  read: (name: string, offset: number, length: number) => Uint8Array,
   compare: Comparison,
   value: number | undefined,
 ): Search {

@@ -10,28 +10,7 @@ const SILENCE_DB = -66;
 /** Nobody hears anything below this. */
 const HIGH_PASS_HZ = 10;
 
-interface SideLevel {
-  rmsDb: number;
-  peakDb: number;
-}
-
-export interface Loudness extends SideLevel {
-  silent: boolean;
-  silentFrames: number;
-  left: SideLevel;
-  right: SideLevel;
-  clippedSamples: number;
-  /** The mean of the samples, where 1 is full scale. */
-  dcOffset: number;
-}
-
-export interface SoundAnalysis {
-  loudness: Loudness;
-  /** Both sides together, without their offset, where 1 is full scale. */
-  mono: Float32Array;
-  /** Whether each frame is louder than silence. */
-  sounding: boolean[];
-}
+export type SoundAnalysis = ReturnType<typeof analyseSound>;
 
 export function decibels(amplitude: number): number {
   return Number(Math.max(FLOOR_DB, 20 * Math.log10(amplitude)).toFixed(1));
@@ -85,7 +64,7 @@ function sideOf({ samples, channels, sampleRate, frameStarts }: CapturedSound, s
   return { filtered, frames, power, peak, offset: meanOf(raw) };
 }
 
-export function analyseSound(sound: CapturedSound): SoundAnalysis {
+export function analyseSound(sound: CapturedSound) {
   const [left, right] = [sideOf(sound, 0), sideOf(sound, 1)];
   const levelOf = ({ power, peak }: { power: number; peak: number }) => ({
     rmsDb: decibels(Math.sqrt(power)),
@@ -99,7 +78,9 @@ export function analyseSound(sound: CapturedSound): SoundAnalysis {
   const cancels = rmsOf(mixed) < rmsOf(left.filtered) / 4;
   const silentFrames = sounding.filter((is) => !is).length;
   return {
+    /** Both sides together, without their offset, where 1 is full scale. */
     mono: cancels ? left.filtered : mixed,
+    /** Whether each frame is louder than silence. */
     sounding,
     loudness: {
       silent: silentFrames === sounding.length,
@@ -108,6 +89,7 @@ export function analyseSound(sound: CapturedSound): SoundAnalysis {
       left: levelOf(left),
       right: levelOf(right),
       clippedSamples: levels(sound).reduce((sum, { clipped }) => sum + clipped, 0),
+      /** The mean of the samples, where 1 is full scale. */
       dcOffset: Number(((left.offset + right.offset) / 2).toFixed(3)),
     },
   };

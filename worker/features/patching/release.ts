@@ -5,7 +5,7 @@ import { equalBytes } from "../../base/bytes.ts";
 import type { Files } from "../../base/calls/files.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
-import { extensionOf } from "../../base/named-file.ts";
+import { extensionOf, type NamedFile } from "../../base/named-file.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { unpack } from "../../engine/media/archive.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
@@ -29,7 +29,7 @@ const MOST_REPAIRED = 16;
 /** Whether a file holds the unpatched game, in any form that loads. */
 async function isOriginal(
   { timeline, base }: WorkingCopy,
-  file: Awaited<ReturnType<Files["read"]>>,
+  file: NamedFile & { path: string },
 ): Promise<boolean> {
   const { platform, game: id } = timeline.run;
   const prepared = await prepareRom(file, { platform }).catch(() => undefined);

@@ -15,6 +15,7 @@ import { definitions, loadedSymbols, type Signed } from "../../engine/storage/re
 import { cartridgeOf, type PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import { checkDefinition, isSameDefinition, type KnownSymbol } from "../../engine/symbols/variables.ts";
 import { addressOn } from "../../engine/timeline/scope.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Definition, Place, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { describeSymbol, formatOffset, romOffsetAt } from "./describe.ts";
 import { exportSymbols } from "./export-symbols.ts";
@@ -42,10 +43,7 @@ function placeOf({ timeline }: MachineContext, given: number | string): Place {
 }
 
 /** Finds the symbol from a file that an address is based on, directly or through a name that the user defined. */
-function followedBy(
-  { timeline: { symbols } }: MachineContext,
-  given: number | string,
-): Definition["follows"] {
+function followedBy({ symbols }: Timeline, given: number | string): Definition["follows"] {
   const { name, offset } = splitAddress(String(given));
   const base = symbols.get(name)?.name;
   const own = symbols.given.find((definition) => definition.name === base);
@@ -140,7 +138,7 @@ export async function define(
     name: args.name,
     ...at,
     size: at.romOffset === undefined ? undefined : openCartridge(context).reachAt(at.romOffset),
-    follows: followedBy(context, args.address),
+    follows: followedBy(timeline, args.address),
     type: args.type,
     endian: args.endian,
   });

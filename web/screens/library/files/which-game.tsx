@@ -3,7 +3,7 @@ import { basename } from "pathe";
 import { type Game, games } from "../../../../worker/engine/storage/records.ts";
 import { platformById } from "../../../../worker/platforms/index.ts";
 import { focused } from "../../../tab/focus.ts";
-import { Form } from "../../../ui/controls.tsx";
+import { Button, Form } from "../../../ui/controls.tsx";
 import { closeDialog, showDialog } from "../../../ui/dialog.tsx";
 
 /** Removes a path's extension, and normalises the rest so that names can be compared. */
@@ -51,9 +51,7 @@ export async function askWhichGame(file: File): Promise<Game | undefined> {
       <Form class="stack" onSubmit={({ game }) => choose(game)}>
         <GameChoice among={all} first={focused.peek()?.run.game} />
         <div class="row end">
-          <button type="button" onClick={closeDialog}>
-            Cancel
-          </button>
+          <Button onClick={closeDialog}>Cancel</Button>
           <button type="submit" class="primary">
             Use it for this game
           </button>

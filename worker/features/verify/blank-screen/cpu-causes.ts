@@ -19,15 +19,6 @@ const TRAP = /^(brk|cop|rst (\$|0x)38)/;
 const FIND_THE_JUMP =
   'Look for a bad jump, a return with an unbalanced stack, or a wrong vector or bank. cpu op "trace" with "back" shows how it got there.';
 
-export interface CpuCauses {
-  /** No healthy game does these. */
-  faults: Cause[];
-  /** The causes for a CPU that is halted or in a short loop. A program that has finished looks the same. */
-  stuck: Cause[];
-  /** Whether that loop can never end by itself, as `jmp *` cannot. */
-  isParked: boolean;
-}
-
 function describePlace(code: Code, { instruction }: Visit): string {
   const { pc, symbol, source } = code.place(instruction);
   const names = [symbol, source].filter(Boolean).join(", ");
@@ -118,7 +109,7 @@ function stuck(code: Code, { visits, count }: Evidence): Cause | undefined {
   };
 }
 
-export function cpuCauses(code: Code, platform: BlackScreen, evidence: Evidence): CpuCauses {
+export function cpuCauses(code: Code, platform: BlackScreen, evidence: Evidence) {
   const fault =
     crash(code, evidence) ||
     platform.crash?.(evidence) ||
@@ -128,8 +119,11 @@ export function cpuCauses(code: Code, platform: BlackScreen, evidence: Evidence)
   const loop = fault ? undefined : stuck(code, evidence);
   const reasons = fault || loop ? found(platform.derailed?.(evidence)) : [];
   return {
+    /** No healthy game does these. */
     faults: fault && fault.cause !== reasons[0]?.cause ? [...reasons, fault] : reasons,
+    /** The causes for a CPU that is halted or in a short loop. A program that has finished looks the same. */
     stuck: loop ? [...(reasons.length > 0 ? [] : found(platform.waits?.(evidence))), loop] : [],
+    /** Whether that loop can never end by itself, as `jmp *` cannot. */
     isParked:
       evidence.visits.size > 0 &&
       [...evidence.visits.values()].every(({ instruction }) => instruction.flow !== "branch"),
