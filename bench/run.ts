@@ -1,7 +1,7 @@
 /** `npm run bench -- [suite…]`. Each figure is a ratio of two things measured side by side in this run. */
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
-import { stopAll } from "../tests/support/relay.ts";
+import { stopAll } from "../tests/support/cleanup.ts";
 import { unknownName } from "../worker/base/errors.ts";
 
 const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(".ts", ""));

@@ -7,8 +7,8 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { corpusPath, GAMES } from "../../tests/corpus/files.ts";
+import { onStop } from "../../tests/support/cleanup.ts";
 import { boot, loadCore, readBytes, runFrames } from "../../tests/support/cores.ts";
-import { onStop } from "../../tests/support/relay.ts";
 import { ROOT } from "../../tests/support/roms.ts";
 import { CoverageTracer } from "../../worker/features/explorer/coverage-tracer.ts";
 import { Random } from "../../worker/features/explorer/random.ts";

@@ -7,7 +7,8 @@ import { mameProgram } from "../../relay/local/mame/setup/command.ts";
 import { resolveSetup } from "../../relay/local/mame/setup/resolve.ts";
 import { runProgram } from "../../relay/local/subprocess/program.ts";
 import { buildSets, NES_PROBE } from "../../tests/mame/sets/build.ts";
-import { connectAgent, onStop, startRelay } from "../../tests/support/relay.ts";
+import { onStop } from "../../tests/support/cleanup.ts";
+import { connectAgent, startRelay } from "../../tests/support/relay.ts";
 import { median, medians, report, timeOf } from "../measure.ts";
 
 const ROUNDS = 5;

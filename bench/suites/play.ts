@@ -1,6 +1,7 @@
 /** A minute of play on each platform, with sound. PLAY_SECONDS shortens it. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { button, choose, frameShown, playsPast } from "../../tests/support/page.ts";
+import { button, frameShown, playsPast } from "../../tests/support/page.ts";
+import { choose } from "../../tests/support/page-files.ts";
 import { chosenPlatforms, report, romFor, stage } from "../measure.ts";
 
 const SECONDS = Number(process.env.PLAY_SECONDS ?? 60);

@@ -1,7 +1,8 @@
 /** Each job at its usual size and at ten times that, in a library of its own. JOBS=rom,games narrows it. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { folderUntilStop, stopAll } from "../../tests/support/relay.ts";
+import { stopAll } from "../../tests/support/cleanup.ts";
+import { folderUntilStop } from "../../tests/support/relay.ts";
 import { probePath, probeRom } from "../../tests/support/roms.ts";
 import { largeRom, report, stage } from "../measure.ts";
 import { costOf } from "../memory.ts";

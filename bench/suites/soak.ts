@@ -4,7 +4,8 @@ import { on, once } from "node:events";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../relay/local/browser/find.ts";
 import { BROWSER_FLAGS } from "../../relay/local/browser/headless.ts";
-import { connectAgent, folderUntilStop, onStop, startRelay } from "../../tests/support/relay.ts";
+import { onStop } from "../../tests/support/cleanup.ts";
+import { connectAgent, folderUntilStop, startRelay } from "../../tests/support/relay.ts";
 import { report, romFor } from "../measure.ts";
 import { browserPids, megabytesIn, residentIn, WEIGHABLE } from "../memory.ts";
 

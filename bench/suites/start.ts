@@ -1,5 +1,6 @@
 /** From the call that loads a ROM to its first picture, and what a second machine takes from the first. */
-import { stopAll } from "../../tests/support/relay.ts";
+
+import { stopAll } from "../../tests/support/cleanup.ts";
 import { chosenPlatforms, median, medians, report, romFor, stage, timeOf, wholeFrames } from "../measure.ts";
 
 const ROUND_MS = 1500;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
-import { connectAgent, startRelay, stopAll } from "../support/relay.ts";
+import { stopAll } from "../support/cleanup.ts";
+import { connectAgent, startRelay } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { corpusPath, GAMES } from "./files.ts";

@@ -5,10 +5,11 @@ import { build } from "vite";
 import { afterAll, expect, test } from "vitest";
 import { loadDecoder } from "../../worker/formats/instructions/decoders.ts";
 import { LONGEST_INSTRUCTION } from "../../worker/formats/instructions/instruction.ts";
-import { staticHost } from "../support/page.ts";
-import { launchBrowser, stopAll } from "../support/relay.ts";
+import { stopAll } from "../support/cleanup.ts";
+import { launchBrowser } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { staticHost } from "../support/site.ts";
 
 afterAll(stopAll);
 

@@ -1,9 +1,7 @@
-import { afterEach, expect, test } from "vitest";
-import { button, playsPast, seriousFindings, setUp } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
+import { expect, test } from "vitest";
+import { button, playDemo, playsPast, seriousFindings } from "../support/page.ts";
+import { setUp } from "../support/site.ts";
 import { isFull, slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 const DARK_PHONE = {
   colorScheme: "dark",
@@ -20,8 +18,7 @@ test.each([{ colorScheme: "light" }, ...(isFull ? [DARK_PHONE] : [])])(
     const check = async () => findings.push(...(await seriousFindings(page)));
     await button(page, /Play the demo/).waitFor();
     await check();
-    await button(page, /Play the demo/).click();
-    await playsPast(page, 10);
+    await playDemo(page, 10);
     await call("host", { op: "pause" });
     await call("state", { op: "save", name: "start" });
     await call("playtest", { op: "open", prompt: "Try it" });

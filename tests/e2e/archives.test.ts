@@ -1,23 +1,21 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { strToU8, zipSync } from "fflate";
-import { afterEach, expect } from "vitest";
-import { drop, SLOW, setUp } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
+import { expect } from "vitest";
+import { alertSaying, SLOW } from "../support/page.ts";
+import { drop } from "../support/page-files.ts";
 import { probeRom } from "../support/roms.ts";
 import { IPS, SYMBOL_FILES } from "../support/samples.ts";
 import { hasSaves, saveFile, savingRom } from "../support/saving.ts";
+import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 slowTest("a dropped archive gives what its loose files would, and says what it leaves out", async () => {
   const { page, call } = await setUp();
-  const alert = (text) => page.getByRole("alert").getByText(text).waitFor();
   const read = (address) =>
     call("memory", { op: "read", address, length: 1, machine: "m1" }).then(({ hex }) => hex, String);
   const rom = { "r/game.nes": savingRom() };
   await drop(page, { "two.zip": zipSync({ ...rom, "a.ips": IPS, "b.ips": IPS }) });
-  await alert(/Left out the patches/);
+  await alertSaying(page, /Left out the patches/).waitFor();
   expect(await read(0x8000)).toBe("b0");
 
   const symbols = strToU8(SYMBOL_FILES["wla.sym"]);
@@ -37,5 +35,5 @@ slowTest("a dropped archive gives what its loose files would, and says what it l
   await expect.poll(() => read(0x8000), SLOW).toBe("77");
 
   await drop(page, { "a.fds": concatBytes(strToU8("FDS\x1a"), probeRom("nes")), "b.txt": symbols });
-  await alert(/Famicom Disk System/);
+  await alertSaying(page, /Famicom Disk System/).waitFor();
 });

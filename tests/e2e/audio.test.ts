@@ -1,11 +1,10 @@
-import { afterEach, expect } from "vitest";
+import { expect } from "vitest";
 import { decodeWav } from "../../worker/formats/sound/wav.ts";
-import { button, downloaded, drop, pause, playsPast, seriousFindings, setUp } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
+import { button, pause, playsPast, seriousFindings } from "../support/page.ts";
+import { downloaded, drop } from "../support/page-files.ts";
+import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 import { toneRom } from "../support/variants.ts";
-
-afterEach(stopAll);
 
 slowTest("the Sound panel shows each channel, and records a WAV", async () => {
   const { page, call } = await setUp();

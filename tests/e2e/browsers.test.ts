@@ -4,19 +4,19 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { afterEach, expect } from "vitest";
+import { expect } from "vitest";
 import which from "which";
+import { readHex } from "../support/calls.ts";
+import { onStop } from "../support/cleanup.ts";
 import { button, SLOW } from "../support/page.ts";
 import { probesFor } from "../support/probes.ts";
-import { connectAgent, launchBrowser, onStop, startRelay, stopAll } from "../support/relay.ts";
+import { connectAgent, launchBrowser, startRelay } from "../support/relay.ts";
 import { probePath, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
-
 /** Takes connections and drops them, as a relay that is down would. `requests` has each one's first bytes. */
-async function deadEnd(port = 0) {
+async function droppingServer(port = 0) {
   const requests = [];
   const server = createServer((socket) => {
     socket.on("error", () => {});
@@ -33,7 +33,7 @@ async function openInFirefox(url) {
   const settings = {
     "network.proxy.type": 1,
     "network.proxy.socks": "127.0.0.1",
-    "network.proxy.socks_port": (await deadEnd()).port,
+    "network.proxy.socks_port": (await droppingServer()).port,
     "network.proxy.failover_direct": false,
   };
   writeFileSync(
@@ -67,14 +67,12 @@ slowTest(
       await call("frame", { op: "step", frames: bootFrames });
       await call("memory", { op: "write", address: scratch, hex: "5a" });
       await call("host", { op: "resume" });
-      await expect
-        .poll(async () => (await call("memory", { op: "read", address: echo, length: 1 })).hex, SLOW)
-        .toBe("5a");
+      await expect.poll(() => readHex(call, echo), SLOW).toBe("5a");
     }
     const { frame } = await call("host", { op: "pause" });
 
     await relay.kill();
-    const absent = await deadEnd(Number(relay.port));
+    const absent = await droppingServer(Number(relay.port));
     await expect.poll(() => absent.requests.length, SLOW).toBeGreaterThan(8);
     expect(absent.requests.filter((request) => /upgrade: websocket/i.test(request))).toEqual([]);
     absent.close();
@@ -88,7 +86,7 @@ const SAFARI =
   "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15";
 
 slowTest("an HTTPS page says when the browser keeps it from a relay", async () => {
-  const [browser, { port }] = [await launchBrowser(), await deadEnd()];
+  const [browser, { port }] = [await launchBrowser(), await droppingServer()];
   const context = await browser.newContext({ userAgent: SAFARI, serviceWorkers: "block" });
   await context.route("https://site.test/**", (route) => {
     const path = new URL(route.request().url()).pathname.replace(/\/$/, "/index.html");

@@ -1,23 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect } from "vitest";
+import { expect } from "vitest";
 import { sha1Hex } from "../../worker/base/hash.ts";
-import {
-  button,
-  drop,
-  frameShown,
-  pause,
-  playsPast,
-  SLOW,
-  seriousFindings,
-  staticHost,
-} from "../support/page.ts";
-import { openProfile, startRelay, stopAll } from "../support/relay.ts";
+import { button, frameShown, pause, playsPast, SLOW, seriousFindings } from "../support/page.ts";
+import { drop } from "../support/page-files.ts";
+import { openProfile, startRelay } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { staticHost } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 const latestReload = (page) => page.getByRole("list", { name: "Reloads" }).locator("p").first().textContent();
 

@@ -1,13 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect } from "vitest";
+import { expect } from "vitest";
 import { faultingOnStart } from "../support/faulty-roms.ts";
-import { choose, playsPast, SLOW, setUp } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
+import { playsPast, SLOW } from "../support/page.ts";
+import { choose } from "../support/page-files.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 slowTest("a person is told when their game would crash a console", async () => {
   const path = join(scratchFolder(), "odd.gen");

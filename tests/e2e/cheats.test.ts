@@ -1,17 +1,16 @@
-import { join } from "node:path";
-import { afterEach, expect } from "vitest";
-import { button, drop, SLOW, seriousFindings, setUp } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
-import { ROOT } from "../support/roms.ts";
+import { expect } from "vitest";
+import { readHex } from "../support/calls.ts";
+import { DEMO_ROM } from "../support/demo.ts";
+import { button, SLOW, seriousFindings } from "../support/page.ts";
+import { drop } from "../support/page-files.ts";
+import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 slowTest("a person makes, imports and switches cheats, and the agent sees them", async () => {
   const { page, call } = await setUp();
-  await call("loadMedia", { path: join(ROOT, "public/demo/demo.nes") });
+  await call("loadMedia", { path: DEMO_ROM });
   await call("frame", { op: "step", frames: 30 });
-  const lives = async () => (await call("memory", { op: "read", address: "lives", length: 1 })).hex;
+  const lives = () => readHex(call, "lives");
   await page.getByRole("tab", { name: "Cheats" }).click();
   await page.getByText("SXIOPO").waitFor();
 

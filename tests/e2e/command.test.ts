@@ -2,26 +2,21 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { version } from "../../package.json";
 import {
   COMMAND,
-  commandEnv,
   connectAgent,
-  connectClient,
+  connectStdio,
   launchBrowser,
   openPage,
   runCommand,
   startRelay,
-  stopAll,
 } from "../support/relay.ts";
 import { probePath, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 test("--version and --help answer without listening", async () => {
   const [versions, help] = [runCommand(["--version"]), runCommand(["--help"])];
@@ -124,10 +119,7 @@ slowTest(
     copyFileSync(probePath("nes"), join(cwd, "mine.nes"));
     const flags = ["--headless", "--profile", profile];
     const relay = await startRelay(flags);
-    const args = [COMMAND, "stdio", "--build", "--port", relay.port, ...flags];
-    const { call } = await connectClient(
-      new StdioClientTransport({ command: process.execPath, args, cwd, env: commandEnv() }),
-    );
+    const { call } = await connectStdio(["--build", "--port", relay.port, ...flags], { cwd });
     await call("loadMedia", { path: "mine.nes" });
     await call("frame", { op: "step", frames: 5 });
     const scaffold = () => call("build", { op: "scaffold", platform: "nes", path: "game" });

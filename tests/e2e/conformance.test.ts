@@ -2,8 +2,8 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { startRelay, stopAll } from "../support/relay.ts";
+import { beforeAll, expect, test } from "vitest";
+import { startRelay } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -13,7 +13,6 @@ let relay;
 beforeAll(async () => {
   relay = await startRelay(["--mame", "--build"]);
 });
-afterAll(stopAll);
 
 test.each([
   "server-initialize",

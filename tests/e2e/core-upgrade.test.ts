@@ -1,11 +1,10 @@
 /** What the page says of a run that was played on another version of its core. */
-import { afterEach, expect } from "vitest";
-import { button, drop, frameShown, pause, playsPast, SLOW } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
-import { batteryOnStage, PAD, pageAlone, saveInGame, savingRom } from "../support/saving.ts";
+import { expect } from "vitest";
+import { button, frameShown, pause, playsPast, SLOW } from "../support/page.ts";
+import { drop } from "../support/page-files.ts";
+import { batteryOnStage, PAD, saveInGame, savingRom } from "../support/saving.ts";
+import { pageAlone } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 /** Makes the stored run one from an older core, on which RAM was different at frame 240. */
 function backdate(page) {

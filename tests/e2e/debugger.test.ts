@@ -1,14 +1,12 @@
-import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
-import { button, SLOW, seriousFindings, setUp } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
-import { ROOT } from "../support/roms.ts";
-
-afterEach(stopAll);
+import { expect, test } from "vitest";
+import { readHex } from "../support/calls.ts";
+import { DEMO_ROM } from "../support/demo.ts";
+import { button, SLOW, seriousFindings } from "../support/page.ts";
+import { setUp } from "../support/site.ts";
 
 test("a person asks who took a life, and steps both ways where the agent sees it too", async () => {
   const { page, call } = await setUp();
-  await call("loadMedia", { path: join(ROOT, "public/demo/demo.nes") });
+  await call("loadMedia", { path: DEMO_ROM });
   await call("script", { code: 'step(30); press("start"); until(() => read(0x17) === 2, 9000); step(50);' });
   await page.getByRole("tab", { name: "Memory" }).click();
   await page.locator(".hex td button").nth(0x17).click();
@@ -24,7 +22,7 @@ test("a person asks who took a life, and steps both ways where the agent sees it
 
   await page.keyboard.press("[");
   await expect.poll(async () => (await call("cpu")).next.text, SLOW).toBe("dec lives");
-  expect((await call("memory", { op: "read", address: "lives", length: 1 })).hex).toBe("03");
+  expect(await readHex(call, "lives")).toBe("03");
   await call("cpu", { op: "step" });
   await page
     .getByRole("table", { name: "Code" })

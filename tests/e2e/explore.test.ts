@@ -1,24 +1,14 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect } from "vitest";
-import { buildDemo, demoLabels } from "../support/demo.ts";
-import {
-  button,
-  frameShown,
-  isInstalled,
-  pause,
-  playsPast,
-  SLOW,
-  seriousFindings,
-  setUp,
-  staticHost,
-} from "../support/page.ts";
-import { launchBrowser, openPage, runCommand, stopAll } from "../support/relay.ts";
-import { probePath, ROOT } from "../support/roms.ts";
+import { expect } from "vitest";
+import { buildDemo, DEMO_ROM, demoLabels } from "../support/demo.ts";
+import { plantInCore } from "../support/faulty-roms.ts";
+import { button, frameShown, pause, playDemo, SLOW, seriousFindings } from "../support/page.ts";
+import { runCommand } from "../support/relay.ts";
+import { probePath } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { installedPage, setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 /** The demo's `mode` is 1 in play. */
 const STAYS_ON_TITLE = "u8[0x16] != 1";
@@ -26,13 +16,9 @@ const [INES_HEADER, PRG_BANK, JAM] = [16, 0x4000, 0x02];
 const JAMMED = "read_pad";
 
 slowTest("offline, the panel explores until it is stopped, and a finding leads to its frame", async () => {
-  const host = await staticHost();
-  const page = await openPage(await launchBrowser(), host.url);
-  await isInstalled(page);
-  host.stop();
-  await page.reload();
-  await button(page, /Play the demo/).click();
-  await playsPast(page, 20);
+  const { page, goOffline } = await installedPage();
+  await goOffline();
+  await playDemo(page, 20);
   const start = await pause(page);
   await page.getByRole("tab", { name: "Explore" }).click();
   await page.getByLabel(/Must always hold/).fill("lifes > 0");
@@ -45,9 +31,9 @@ slowTest("offline, the panel explores until it is stopped, and a finding leads t
   await button(page, "Stop").click();
   await page.getByText(/^1 finding .* It was stopped\./).waitFor();
   expect(await frameShown(page)).toBe(start);
-  const guests = page.getByAltText(/The screens found/);
-  await guests.scrollIntoViewIfNeeded();
-  await expect.poll(() => guests.evaluate((image) => image.naturalWidth), SLOW).toBeGreaterThan(256);
+  const sheet = page.getByAltText(/The screens found/);
+  await sheet.scrollIntoViewIfNeeded();
+  await expect.poll(() => sheet.evaluate((image) => image.naturalWidth), SLOW).toBeGreaterThan(256);
   expect(await seriousFindings(page)).toEqual([]);
 
   const findings = page.getByRole("table", { name: "Findings" });
@@ -58,7 +44,7 @@ slowTest("offline, the panel explores until it is stopped, and a finding leads t
 });
 
 slowTest("romtab explore exits 1 on a finding, and its regression file fails", async () => {
-  const [rom, out] = [join(ROOT, "public/demo/demo.nes"), scratchFolder()];
+  const [rom, out] = [DEMO_ROM, scratchFolder()];
   const command = runCommand(["explore", rom, "--frames=960", "--invariant", STAYS_ON_TITLE, "--out", out]);
   expect(await command.exited, command.output).toBe(1);
   expect(command.output).toMatch(/invariant-1 at frame \d+: "u8\[0x16\] != 1" is false/);
@@ -99,12 +85,8 @@ slowTest(
   { timeout: 120_000 },
   async () => {
     const { page, call } = await setUp();
-    // The real core, with an endless loop where the game first reads a pad.
-    const body = readFileSync(join(ROOT, "public/cores/fceumm.wasm"));
-    body.set([0x03, 0x40, 0x0c, 0, 0x0b, 1, 1], body.indexOf(Buffer.from([0x41, 16, 0x41, 1, 0x3a, 0, 0])));
-    await page
-      .context()
-      .route(/fceumm\.wasm/, (route) => route.fulfill({ body, contentType: "application/wasm" }));
+    const endlessLoop = [0x03, 0x40, 0x0c, 0, 0x0b, 1, 1];
+    await plantInCore(page, endlessLoop);
     await call("loadMedia", { path: probePath("nes") });
     const { findings, stopped } = await call("explore", { frames: 120, workers: 1 });
     expect([stopped, findings]).toMatchObject([

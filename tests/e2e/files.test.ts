@@ -8,22 +8,18 @@ import {
   StreamableHTTPClientTransport as ModernTransport,
 } from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
+import { onStop } from "../support/cleanup.ts";
 import {
-  COMMAND,
-  commandEnv,
   connectAgent,
-  connectClient,
+  connectStdio,
   folderUntilStop,
   launchBrowser,
-  onStop,
   openPage,
   runCommand,
   startRelay,
-  stopAll,
 } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { slowTest } from "../support/tier.ts";
@@ -37,7 +33,6 @@ beforeAll(async () => {
   relay = await startRelay(FLAGS, { cwd: home });
   page = await openPage(await launchBrowser(), relay.url);
 });
-afterAll(stopAll);
 
 async function restartRelay() {
   await relay.kill("SIGKILL");
@@ -142,10 +137,7 @@ slowTest(
     const { folder, at } = project("sms");
     const agent = await connectAgent(relay.url);
     await agent.call("library", { op: "add", path: at("game.sms") });
-    const args = [COMMAND, "stdio", "--mame", "--no-open", "--port", relay.port];
-    const stdio = await connectClient(
-      new StdioClientTransport({ command: process.execPath, args, cwd: folder, env: commandEnv() }),
-    );
+    const stdio = await connectStdio(["--mame", "--no-open", "--port", relay.port], { cwd: folder });
     const trace = {
       ranges: [{ start: 0, end: 1 }],
       dryRun: true,

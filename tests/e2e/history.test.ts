@@ -1,36 +1,25 @@
 /** A game's history, the bin, Undo, and the ways back to the person's own place. */
 
-import { afterEach, expect } from "vitest";
-import { demoRom } from "../support/demo-play.ts";
+import { expect } from "vitest";
+import { base64Of } from "../support/calls.ts";
+import { demoRom } from "../support/demo.ts";
 import {
   button,
-  choose,
-  downloaded,
-  drop,
+  entries,
   frameShown,
   pause,
+  playDemo,
   playsPast,
   SLOW,
-  setUp,
-} from "../support/page.ts";
-import { connectAgent, stopAll } from "../support/relay.ts";
-import {
-  batteryOnStage,
-  currentSaves,
-  entries,
-  hasSaves,
-  PAD,
-  pageAlone,
-  saveInGame,
-  savingRom,
+  saveSlot,
   toast,
-} from "../support/saving.ts";
+} from "../support/page.ts";
+import { asFile, choose, downloaded, drop } from "../support/page-files.ts";
+import { connectAgent } from "../support/relay.ts";
+import { batteryOnStage, currentSaves, hasSaves, PAD, saveInGame, savingRom } from "../support/saving.ts";
+import { pageAlone, setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
-
-const asFile = (name, bytes) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
-const base64 = (bytes) => Buffer.from(bytes).toString("base64");
 const counts = (list, count) => expect.poll(() => list.count(), SLOW).toBe(count);
 
 async function undo(page, text) {
@@ -112,10 +101,8 @@ slowTest(
 slowTest("each panel offers Undo for what it removes or replaces, and then shows it again", async () => {
   const { page, call } = await setUp();
   const open = (name) => page.getByRole("tab", { name, exact: true }).click();
-  await button(page, /Play the demo/).click();
-  await playsPast(page, 10);
-  await page.keyboard.press("F2");
-  await page.getByText("Saved slot 1.").waitFor();
+  await playDemo(page, 10);
+  await saveSlot(page);
   await button(page, "Close m1").click();
   await button(page, "Library").click();
   await button(page, "Resume Star Catcher").click();
@@ -217,7 +204,7 @@ slowTest(
       (await (await connectAgent(relay.url)).call("host", { op: "list" })).machines.find(({ bound }) => bound)
         ?.machine;
     const joins = (machine) => expect.poll(joined, SLOW).toBe(machine);
-    await call("loadMedia", { base64: base64(savingRom()), name: "game.nes", machine: "theirs" });
+    await call("loadMedia", { base64: base64Of(savingRom()), name: "game.nes", machine: "theirs" });
     await call("frame", { op: "step", frames: 20 });
     const { link } = await call("timeline", { op: "link" });
     await button(page, "Library").click();

@@ -1,37 +1,25 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
-import { afterEach, expect, test } from "vitest";
-import { demoRom } from "../support/demo-play.ts";
-import {
-  button,
-  choose,
-  downloaded,
-  drop,
-  frameShown,
-  pause,
-  playsPast,
-  SLOW,
-  setUp,
-} from "../support/page.ts";
-import { probes } from "../support/probes.ts";
-import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
+import { expect, test } from "vitest";
+import { readHex } from "../support/calls.ts";
+import { demoRom } from "../support/demo.ts";
+import { alertSaying, button, entries, frameShown, pause, playsPast, SLOW } from "../support/page.ts";
+import { asFile, choose, downloaded, drop } from "../support/page-files.ts";
+import { probeOf } from "../support/probes.ts";
+import { connectAgent, launchBrowser, openPage, startRelay } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
-import { pageAlone } from "../support/saving.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { pageAlone, setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
 const text = (words) => new TextEncoder().encode(words);
-const cards = (page) => page.getByRole("list", { name: "Games" }).getByRole("listitem");
+const cards = (page) => entries(page, "Games");
 
 test("files, archives and folders fill a library that can be searched, and a deleted game comes back", async () => {
   const { page } = await setUp();
   await drop(page, { "notes.txt": text("Not a game.") });
-  await page
-    .getByRole("alert")
-    .getByText(/notes\.txt/)
-    .waitFor();
+  await alertSaying(page, /notes\.txt/).waitFor();
   await drop(page, {
     "<img src=x onerror=alert(1)>.nes": probeRom("nes"),
     "two.zip": zipSync({ "a.sms": probeRom("sms"), "b.pce": probeRom("pce"), "readme.txt": text("Hello") }),
@@ -84,13 +72,11 @@ slowTest("ROMs of one name stay apart, from two folders or one after another", a
 
 slowTest("a game resumes where it stopped, here and from a backup in another browser", async () => {
   const { page, browser, relay, call } = await setUp();
-  const { scratch, saved } = probes.find(({ platform }) => platform.id === "nes");
+  const { scratch, saved } = probeOf("nes");
   await drop(page, { "probe.nes": probeRom("nes") });
   await playsPast(page, 60);
   await call("memory", { op: "write", address: scratch, hex: "5a" });
-  await expect
-    .poll(async () => (await call("memory", { op: "read", address: saved, length: 1 })).hex, SLOW)
-    .toBe("5a");
+  await expect.poll(() => readHex(call, saved), SLOW).toBe("5a");
   const stopped = await pause(page);
   await button(page, "Close m1").click();
   await button(page, "Library").click();
@@ -112,7 +98,7 @@ slowTest("a game resumes where it stopped, here and from a backup in another bro
   await drop(page, { [battery.name]: battery.buffer });
   await button(page, "Restart with it").click();
   await page.getByText("Restarted with that save.").waitFor();
-  expect((await call("memory", { op: "read", address: saved, length: 1 })).hex).toBe("77");
+  expect(await readHex(call, saved)).toBe("77");
 });
 
 slowTest("a file that the system opens is played", async () => {
@@ -148,11 +134,8 @@ slowTest("a full disk is said plainly, and what was stored stays", async () => {
   const large = Buffer.from(Array.from({ length: 8 << 20 }, () => Math.random() * 256));
   large.set(probeRom("gba"));
   await button(page, "Library").click();
-  await choose(page, "Add files", { name: "large.gba", mimeType: "application/octet-stream", buffer: large });
-  await page
-    .getByRole("alert")
-    .getByText(/storage is full/)
-    .waitFor();
+  await choose(page, "Add files", asFile("large.gba", large));
+  await alertSaying(page, /storage is full/).waitFor();
   await page.reload();
   expect((await call("library")).games.map(({ title }) => title)).toEqual(["probe"]);
   expect((await call("host")).frame).toBe(stopped);

@@ -1,14 +1,13 @@
 /** What a link shows, and what revokes it. */
 import { decode } from "@msgpack/msgpack";
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { joinAs, makeLink, startPublic } from "../support/hosting.ts";
-import { button, SLOW, setUp } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
+import { button, entries, SLOW } from "../support/page.ts";
 import { probePath } from "../support/roms.ts";
+import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
 const castsTo = (guest, wanted) =>
   guest.heard.filter(({ kind }) => kind === wanted).map(({ body }) => decode(body));
 const framesSeenBy = (guest) => [
@@ -64,7 +63,7 @@ slowTest(
   "Use it keeps the links for any spelling of the same relay, and asks before it revokes them",
   async () => {
     const [{ page, relay }, hosted] = [await setUp(), await startPublic()];
-    const links = page.getByRole("list", { name: "Links" }).getByRole("listitem");
+    const links = entries(page, "Links");
     const use = async (address) => {
       await page.getByLabel("The hosted relay's address").fill(address);
       await button(page, "Use it").click();

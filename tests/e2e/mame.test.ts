@@ -1,16 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { NES_PROBE, rompath } from "../mame/support.ts";
-import { button, playsPast, SLOW, setUp } from "../support/page.ts";
-import { COMMAND, connectAgent, connectClient, runCommand, startRelay, stopAll } from "../support/relay.ts";
+import { button, playsPast, SLOW } from "../support/page.ts";
+import { COMMAND, connectAgent, connectStdio, runCommand, startRelay } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { setUp } from "../support/site.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
 const names = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
 
 /** The MAMEs whose command line names a folder. */
@@ -81,12 +80,9 @@ slowTest(
   async () => {
     const { relay, page } = await setUp();
     const cwd = scratchFolder();
-    const env = { ...process.env, MAME_SYSTEM: "pacman", MAME_ROMPATH: rompath() };
-    const args = [COMMAND, "stdio", "--mame", "--tools", "mame", "--port", relay.port];
-    const agent = await connectClient(
-      new StdioClientTransport({ command: process.execPath, args, cwd, env }),
-      "porter",
-    );
+    const env = { MAME_SYSTEM: "pacman", MAME_ROMPATH: rompath() };
+    const flags = ["--mame", "--tools", "mame", "--port", relay.port];
+    const agent = await connectStdio(flags, { cwd, env, name: "porter" });
     expect(await names(agent)).not.toContain("loadMedia");
     await agent.call("mame_launch", { paused: true });
     await agent.call("mame_run_frames", { n: 30 });

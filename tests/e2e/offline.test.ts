@@ -1,34 +1,21 @@
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
-import { button, drop, frameShown, isInstalled, pause, playsPast, staticHost } from "../support/page.ts";
-import { connectAgent, launchBrowser, openPage, startRelay, stopAll } from "../support/relay.ts";
+import { expect, test } from "vitest";
+import { base64Of } from "../support/calls.ts";
+import { button, frameShown, pause, playDemo, playsPast, saveSlot } from "../support/page.ts";
+import { drop } from "../support/page-files.ts";
+import { connectAgent, launchBrowser, openPage, startRelay } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { installedPage, isInstalled } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
-
-async function visit(root) {
-  const host = await staticHost(root);
-  const page = await openPage(await launchBrowser(), host.url);
-  await isInstalled(page);
-  const goOffline = async () => {
-    host.stop();
-    await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
-    await page.reload();
-  };
-  return { host, page, goOffline };
-}
-
 test("load once, stop the server, reload, play, save, reload, resume", async () => {
-  const { page, goOffline } = await visit();
+  const { page, goOffline } = await installedPage();
   await goOffline();
-  await button(page, /Play the demo/).click();
-  await playsPast(page, 60);
+  await playDemo(page, 60);
   const stopped = await pause(page);
-  await page.keyboard.press("F2");
-  await page.getByText("Saved slot 1.").waitFor();
+  await saveSlot(page);
   await page.reload();
   expect(await frameShown(page)).toBe(stopped);
   await page.keyboard.press("F4");
@@ -38,7 +25,7 @@ test("load once, stop the server, reload, play, save, reload, resume", async () 
 });
 
 slowTest("a core works offline after its first use, and one that was never used says why not", async () => {
-  const { page, goOffline } = await visit();
+  const { page, goOffline } = await installedPage();
   await drop(page, { "probe.gb": probeRom("gb") });
   await playsPast(page, 10);
   await button(page, "Settings").click();
@@ -51,7 +38,7 @@ slowTest("a core works offline after its first use, and one that was never used 
 });
 
 slowTest("one button stores every core", async () => {
-  const { page, goOffline } = await visit();
+  const { page, goOffline } = await installedPage();
   await button(page, "Settings").click();
   await button(page, "Store them all").click();
   await page.getByText("Every console works offline.").waitFor();
@@ -63,10 +50,9 @@ slowTest("one button stores every core", async () => {
 slowTest("an update is offered, and waits for the person", async () => {
   const site = scratchFolder();
   cpSync(join(ROOT, "dist/web"), site, { recursive: true });
-  const { page } = await visit(site);
+  const { page } = await installedPage(site);
   await page.reload();
-  await button(page, /Play the demo/).click();
-  await playsPast(page, 10);
+  await playDemo(page, 10);
   appendFileSync(join(site, "sw.js"), "\n// A later build.");
   await page.evaluate(async () => {
     window.isSamePage = true;
@@ -82,14 +68,14 @@ slowTest("an update is offered, and waits for the person", async () => {
 });
 
 slowTest("a copy on a static host can be pointed at a relay, and gets no files", async () => {
-  const { host, page } = await visit();
+  const { host, page } = await installedPage();
   const relay = await startRelay(["--allow-origin", host.origin]);
   await button(page, /Connect an agent/).click();
   await page.getByLabel("The relay's address").fill(`${relay.url}/mcp`);
   await button(page, "Connect").click();
   await page.getByText("This tab is connected").waitFor();
   const { call } = await connectAgent(relay.url);
-  expect(await call("loadMedia", { base64: Buffer.from(probeRom("nes")).toString("base64") })).toMatchObject({
+  expect(await call("loadMedia", { base64: base64Of(probeRom("nes")) })).toMatchObject({
     platform: "nes",
   });
   await expect(call("loadMedia", { path: probePath("nes") })).rejects.toThrow(/origin/);

@@ -2,17 +2,16 @@ import { exec } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 import manifest from "../../package.json";
 import { cores } from "../../worker/cores/index.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { colourAt } from "../support/probe.ts";
-import { connectAgent, startRelay, stopAll, USUAL_BROWSER } from "../support/relay.ts";
+import { connectAgent, startRelay, USUAL_BROWSER } from "../support/relay.ts";
 import { probePath, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterAll(stopAll);
 const npm = (args, cwd) => promisify(exec)(`npm ${args}`, { cwd });
 
 slowTest(

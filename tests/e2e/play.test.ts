@@ -1,21 +1,11 @@
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
-import {
-  button,
-  choose,
-  downloaded,
-  drop,
-  frameShown,
-  pause,
-  playsPast,
-  SLOW,
-  setUp,
-} from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
+import { readHex } from "../support/calls.ts";
+import { button, frameShown, pause, playDemo, playsPast, SLOW, saveSlot } from "../support/page.ts";
+import { choose, downloaded, drop } from "../support/page-files.ts";
 import { probePath, probeRom } from "../support/roms.ts";
+import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 async function playing(platform = "nes", context = {}) {
   const stage = await setUp(context);
@@ -29,9 +19,7 @@ async function playing(platform = "nes", context = {}) {
 test("the keyboard reaches the game, and a remapped key is remembered", async () => {
   const { page, call, holds } = await playing();
   await page.keyboard.down("Enter");
-  await expect
-    .poll(async () => (await call("memory", { op: "read", address: "$18", length: 1 })).hex, SLOW)
-    .toBe("10");
+  await expect.poll(() => readHex(call, "$18"), SLOW).toBe("10");
   await page.keyboard.up("Enter");
   await holds([]);
 
@@ -134,22 +122,13 @@ slowTest("a console's switches and a computer's keys can be pressed", async () =
   await button(page, "Use my keys as its keyboard").click();
   await button(page, "Pause").waitFor();
   await page.keyboard.down('"');
-  await expect
-    .poll(
-      async () =>
-        (
-          await page.request
-            .post(new URL("/tool/host", page.url()).href, { data: {} })
-            .then((response) => response.json())
-        ).held[0],
-      SLOW,
-    )
-    .toEqual(["2", "leftShift"]);
+  const askHost = () => page.request.post(new URL("/tool/host", page.url()).href, { data: {} });
+  await expect.poll(async () => (await (await askHost()).json()).held[0], SLOW).toEqual(["2", "leftShift"]);
 });
 
 test("pause, frame advance, rewind, states, reset and screenshot", async () => {
   const { page, call } = await playing();
-  const counter = async () => (await call("memory", { op: "read", address: 0x10, length: 1 })).hex;
+  const counter = () => readHex(call, 0x10);
   await button(page, "Fast-forward").click();
   await playsPast(page, 300);
   await button(page, "Slow motion").click();
@@ -159,8 +138,7 @@ test("pause, frame advance, rewind, states, reset and screenshot", async () => {
   await expect.poll(() => frameShown(page), SLOW).toBe(paused + 1);
 
   const saved = await counter();
-  await page.keyboard.press("F2");
-  await page.getByText("Saved slot 1.").waitFor();
+  await saveSlot(page);
   await page.keyboard.down("Backspace");
   await expect.poll(() => frameShown(page), SLOW).toBeLessThan(paused - 10);
   await page.keyboard.up("Backspace");
@@ -213,8 +191,7 @@ slowTest("the demo sounds through a worklet, and runs as well when sound is bloc
     };
   });
   await page.reload();
-  await button(page, /Play the demo/).click();
-  await playsPast(page, 20);
+  await playDemo(page, 20);
   await page.keyboard.press("Enter", { delay: 100 });
   await page.waitForFunction(() => {
     const samples = new Float32Array(2048);

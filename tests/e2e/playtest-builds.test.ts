@@ -1,23 +1,15 @@
 /** Packed builds as testers meet them: several on one host, and one after another at one address. */
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect } from "vitest";
+import { expect } from "vitest";
 import { readRunFile } from "../../worker/engine/timeline/files/read-run-file.ts";
-import {
-  button,
-  downloaded,
-  frameShown,
-  isInstalled,
-  pause,
-  playsPast,
-  staticHost,
-} from "../support/page.ts";
-import { launchBrowser, openPage, runCommand, stopAll } from "../support/relay.ts";
-import { currentSaves, entries, PAD, saveInGame, savingRom } from "../support/saving.ts";
+import { button, entries, frameShown, pause, playsPast } from "../support/page.ts";
+import { downloaded } from "../support/page-files.ts";
+import { launchBrowser, openPage, runCommand } from "../support/relay.ts";
+import { currentSaves, PAD, saveInGame, savingRom } from "../support/saving.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { installedPage, staticHost } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 async function pack(out, bytes) {
   const rom = join(scratchFolder(), "game.nes");
@@ -108,8 +100,7 @@ slowTest(
   async () => {
     const out = scratchFolder();
     await pack(out, savingRom());
-    const page = await openPage(await launchBrowser(), (await staticHost(out)).url);
-    await isInstalled(page);
+    const { page } = await installedPage(out);
     await playsPast(page, 10);
     await saveInGame(page, "ArrowUp", "Zap");
     const update = async (promise) => {

@@ -2,37 +2,26 @@
 
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { makeLink, openSocket } from "../support/hosting.ts";
 import { freePort, PASS_WEBSOCKETS, startNginx } from "../support/nginx.ts";
 import { button, SLOW } from "../support/page.ts";
 import {
-  COMMAND,
   commandEnv,
   connectAgent,
-  connectClient,
+  connectStdio,
   launchBrowser,
   openPage,
   runCommand,
   startRelay,
-  stopAll,
 } from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
 const NO_CACHE = { serviceWorkers: "block" };
 const statusOf = async (url, init) => (await fetch(url, { redirect: "manual", ...init })).status;
-const stdio = (...flags) =>
-  connectClient(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [COMMAND, "stdio", "--no-open", ...flags],
-      env: commandEnv(),
-    }),
-  );
+const stdio = (...flags) => connectStdio(["--no-open", ...flags]);
 
 test("a visitor is not the owner, and the owner's page, agent and links all work", async () => {
   const port = await freePort();

@@ -3,29 +3,16 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { strFromU8, unzipSync } from "fflate";
-import { afterEach, expect, test } from "vitest";
-import { demoRom, generousRom, startingGame } from "../support/demo-play.ts";
-import {
-  button,
-  choose,
-  downloaded,
-  drop,
-  frameShown,
-  isInstalled,
-  pause,
-  playsPast,
-  SLOW,
-  seriousFindings,
-  staticHost,
-} from "../support/page.ts";
-import { launchBrowser, openPage, runCommand, stopAll } from "../support/relay.ts";
+import { expect, test } from "vitest";
+import { demoRom, generousRom, startingGame } from "../support/demo.ts";
+import { button, frameShown, pause, playDemo, playsPast, SLOW, seriousFindings } from "../support/page.ts";
+import { asFile, choose, downloaded, drop } from "../support/page-files.ts";
+import { launchBrowser, openPage, runCommand } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { installedPage, staticHost } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
-
 const MARKUP = "<img src=x onerror=alert(1)> & \u0007]]>";
-const asFile = (name, bytes) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
 
 function project() {
   const cwd = scratchFolder();
@@ -48,15 +35,8 @@ function project() {
 test("romtab test reports each file, and its report opens a failure as a replay", async () => {
   const { cwd, romtab } = project();
   const host = await staticHost();
-  const { code, output } = await romtab(
-    "tests",
-    "--junit",
-    "out/j.xml",
-    "--report",
-    "out/r.html",
-    "--site",
-    host.url,
-  );
+  const reports = ["--junit", "out/j.xml", "--report", "out/r.html"];
+  const { code, output } = await romtab("tests", ...reports, "--site", host.url);
   expect(output).toMatch(/ERROR tests\/d.playtest.json.*\n.*Step 4: Unknown field "frams"/);
   expect(output).toContain("1 passed, 1 failed, 1 could not run");
   expect(code).toBe(1);
@@ -95,30 +75,20 @@ slowTest("shards split the files, and --update makes a failing one pass", async 
     output: expect.stringMatching(/b & c[\s\S]*Updated[\s\S]*1 passed, 0 failed/),
   });
   expect(readFileSync(join(cwd, "tests/b & c.playtest.json"), "utf8")).toContain('"equals": 3');
-  expect(await romtab("--shard", "4/4")).toMatchObject({
-    code: 0,
-    output: expect.stringContaining("0 passed"),
-  });
-  expect(await romtab("--shard", "0/2")).toMatchObject({
-    code: 1,
-    output: expect.stringContaining("such as 2/4"),
-  });
-  expect(await romtab("tets")).toMatchObject({
-    code: 1,
-    output: expect.stringContaining('no file or folder "tets"'),
-  });
+  for (const [args, code, words] of [
+    [["--shard", "4/4"], 0, "0 passed"],
+    [["--shard", "0/2"], 1, "such as 2/4"],
+    [["tets"], 1, 'no file or folder "tets"'],
+  ])
+    expect(await romtab(...args)).toMatchObject({ code, output: expect.stringContaining(words) });
 });
 
 slowTest("the panel captures, checks, updates and compares, offline", async () => {
-  const host = await staticHost();
+  const { host, page, goOffline } = await installedPage();
   const schema = await (await fetch(`${host.url}playtest.schema.json`)).json();
   const isValid = (json) => new AjvJsonSchemaValidator().getValidator(schema)(JSON.parse(json)).valid;
-  const page = await openPage(await launchBrowser(), host.url);
-  await isInstalled(page);
-  host.stop();
-  await page.reload();
-  await button(page, /Play the demo/).click();
-  await playsPast(page, 20);
+  await goOffline();
+  await playDemo(page, 20);
   await page.keyboard.down("Enter");
   await playsPast(page, (await frameShown(page)) + 30);
   await page.keyboard.up("Enter");
@@ -139,7 +109,6 @@ slowTest("the panel captures, checks, updates and compares, offline", async () =
   await choose(page, "Check files", loose);
   await results.getByText('"u8[0x17]" is 5, and should be 3.').waitFor();
   expect(await seriousFindings(page)).toEqual([]);
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
   await button(page, "Accept the changes").click();
   await results.getByText("Updated").waitFor();
 

@@ -1,23 +1,23 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect } from "vitest";
+import { expect } from "vitest";
 import { replayLink, runFromLink } from "../../worker/engine/timeline/files/replay-link.ts";
+import { readHex } from "../support/calls.ts";
+import { DEMO_ROM, demoRom } from "../support/demo.ts";
 import { makeLink } from "../support/hosting.ts";
-import { button, choose, downloaded, drop, frameShown, SLOW, setUp, staticHost } from "../support/page.ts";
-import { connectAgent, openPage, runCommand, stopAll } from "../support/relay.ts";
-import { probePath, probeRom, ROOT } from "../support/roms.ts";
+import { button, frameShown, SLOW } from "../support/page.ts";
+import { asFile, choose, downloaded, drop } from "../support/page-files.ts";
+import { connectAgent, openPage, runCommand } from "../support/relay.ts";
+import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { setUp, staticHost } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
-const DEMO = join(ROOT, "public/demo/demo.nes");
-const fileOf = (name, bytes) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
 
 slowTest(
   "notes made during a long call are pinned to the frame on screen, and an agent's buttons come up",
   async () => {
     const { relay, browser, page, call } = await setUp();
-    await call("loadMedia", { path: DEMO });
+    await call("loadMedia", { path: DEMO_ROM });
     const guest = await openPage(browser, (await makeLink(page, "viewer")).link);
     await page.getByRole("tab", { name: "Timeline" }).click();
     await guest.getByLabel("Note", { exact: true }).fill("Here");
@@ -52,18 +52,17 @@ slowTest(
 slowTest("a replay link asks again for another game, and keeps its notice on another build", async () => {
   const { browser, call } = await setUp();
   const host = await staticHost();
-  await call("loadMedia", { path: DEMO });
+  await call("loadMedia", { path: DEMO_ROM });
   await call("frame", { op: "step", frames: 30 });
   const { link } = await call("timeline", { op: "link", site: host.url });
-  const rebuilt = fileOf("new.nes", new Uint8Array(readFileSync(DEMO)).with(0x3000, 0x55));
+  const rebuilt = asFile("new.nes", demoRom().with(0x3000, 0x55));
 
   const page = await openPage(browser, link, { serviceWorkers: "block" });
-  await choose(page, "Choose the ROM", fileOf("demo.nes", probeRom("nes")));
+  await choose(page, "Choose the ROM", asFile("demo.nes", probeRom("nes")));
   await page.getByText(/is another game/).waitFor();
   await page.goto(replayLink(host.url, { ...runFromLink(link), sketch: undefined }));
   await page.getByText(/not in the library/).waitFor();
   await choose(page, "Choose the ROM", rebuilt);
-  await button(page, "It is the same game").waitFor();
   await button(page, "It is the same game").click();
   await page.getByText(/Standing at frame 30/).waitFor();
   await page.reload();
@@ -101,9 +100,7 @@ slowTest("the file that Explore saves opens in Tests, by a drop and in romtab te
   await call("timeline", { op: "seek", frame: 5 });
   await expect.poll(() => frameShown(page), SLOW).toBe(5);
   await page.locator(".scrubber input").press("End");
-  await expect
-    .poll(async () => (await call("memory", { op: "read", address: 0x30, length: 1 })).hex, SLOW)
-    .toBe("01");
+  await expect.poll(() => readHex(call, 0x30), SLOW).toBe("01");
 });
 
 slowTest("an Idempotency-Key serves one call", async () => {

@@ -1,14 +1,16 @@
 /** Every role against every tool, route and socket message, with a real tab to check the tokens. */
 import { readdirSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { mameTools } from "../../relay/local/mame/tools.ts";
 import { schemaOf } from "../../worker/base/calls/describe.ts";
 import { tools } from "../../worker/tools/index.ts";
+import { base64Of } from "../support/calls.ts";
 import { joinAs, makeLink, openSocket } from "../support/hosting.ts";
-import { SLOW, setUp } from "../support/page.ts";
-import { connectAgent, startRelay, stopAll } from "../support/relay.ts";
+import { SLOW } from "../support/page.ts";
+import { connectAgent, startRelay } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { setUp } from "../support/site.ts";
 
 const OWNERS_OPS = [
   ...["remove", "empty", "rename", "split", "join", "backup", "restore"].map((op) => `library ${op}`),
@@ -28,7 +30,6 @@ beforeAll(async () => {
   for (const role of ["viewer", "player", "agent"]) links[role] = await makeLink(owner.page, role);
   links.stranger = { room: links.agent.room, token: "x".repeat(24) };
 });
-afterAll(stopAll);
 
 const baseOf = (role) => `${owner.relay.url}/r/${links[role].room}/${links[role].token}`;
 
@@ -79,7 +80,7 @@ describe("an agent link", () => {
 
   test("reads and writes no path, through any op", async () => {
     const { call } = await connectAgent(baseOf("agent"), { requestInit: { headers } });
-    await call("loadMedia", { base64: Buffer.from(probeRom("nes")).toString("base64") });
+    await call("loadMedia", { base64: base64Of(probeRom("nes")) });
     await call("frame", { op: "step", frames: 20 });
     await call("symbols", { op: "define", name: "first", address: 0 });
     await call("romPatch", { op: "write", offset: 16, hex: "01" });

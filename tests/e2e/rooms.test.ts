@@ -1,13 +1,12 @@
 /** What a hosted relay does by itself, the same on Node and on Cloudflare's runtime. */
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { hostingLimits } from "../../worker/base/limits.ts";
 import { joinAs, openSocket, simulatedTab, startPublic, startWorkerd } from "../support/hosting.ts";
 import { SLOW } from "../support/page.ts";
-import { COMMAND, connectAgent, connectModern, runCommand, stopAll } from "../support/relay.ts";
+import { COMMAND, connectAgent, connectModern, runCommand } from "../support/relay.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterAll(stopAll);
 const post = (url, body = "{}", headers = {}) => fetch(url, { method: "POST", body, headers });
 const casts = (guest) => guest.heard.filter(({ type }) => type === "cast");
 
@@ -51,7 +50,7 @@ describe.each([
       await joinAs(url, one.room, one.token),
       await joinAs(url, two.room, two.token),
     ];
-    for (const tab of [one, two]) tab.send({ type: "cast", kind: "stage", body: Buffer.from(tab.workspace) });
+    for (const tab of [one, two]) tab.send({ type: "cast", kind: "stage", body: Buffer.from(tab.room) });
     await expect
       .poll(
         () =>
@@ -64,10 +63,10 @@ describe.each([
   test("a slow viewer misses pictures, holds nobody up, and catches up with the latest", async () => {
     const tab = await simulatedTab(url);
     let count = 0;
-    const quick = await joinAs(url, tab.workspace, tab.token, {
+    const quick = await joinAs(url, tab.room, tab.token, {
       onMessage: ({ type }, { send }) => type === "cast" && send({ type: "seen", count: ++count }),
     });
-    const slow = await joinAs(url, tab.workspace, tab.token);
+    const slow = await joinAs(url, tab.room, tab.token);
     await expect.poll(() => slow.heard.length, SLOW).toBe(1);
     for (let picture = 1; picture <= 60; picture++) {
       tab.send({ type: "cast", kind: "picture", body: Uint8Array.of(picture) });
@@ -84,7 +83,7 @@ describe.each([
     const tab = await simulatedTab(url, { answers: false });
     const guests = [];
     for (let at = 0; at <= hostingLimits.guests; at++) {
-      guests.push(await joinAs(url, tab.workspace, tab.token));
+      guests.push(await joinAs(url, tab.room, tab.token));
       await expect.poll(() => guests[at].heard.length, { interval: 2 }).toBe(1);
     }
     expect(guests.at(-1).heard[0].reason).toMatch(/32 guests/);
@@ -96,7 +95,7 @@ describe.each([
     for (const guest of guests) guest.socket.close();
 
     const guesses = await Promise.all(
-      Array.from({ length: 60 }, () => post(`${url}/r/${tab.workspace}/${"x".repeat(24)}/tool/host`)),
+      Array.from({ length: 60 }, () => post(`${url}/r/${tab.room}/${"x".repeat(24)}/tool/host`)),
     );
     expect(new Set(guesses.map(({ status }) => status))).toEqual(new Set([403, 429]));
     await expect.poll(async () => (await fetch(`${tab.base}/openapi.json`)).status, SLOW).toBe(200);

@@ -2,38 +2,34 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
-import { afterEach, expect, test } from "vitest";
-import { demoRom } from "../support/demo-play.ts";
+import { expect, test } from "vitest";
+import { demoRom } from "../support/demo.ts";
 import {
+  alertSaying,
   button,
-  choose,
-  downloaded,
-  drop,
+  entries,
   frameShown,
   pause,
   playsPast,
   SLOW,
-  setUp,
+  saveSlot,
+  toast,
 } from "../support/page.ts";
-import { stopAll } from "../support/relay.ts";
+import { choose, downloaded, drop } from "../support/page-files.ts";
 import { probeRom } from "../support/roms.ts";
 import {
+  alwaysSavingRom,
   batteryOnStage,
   currentSaves,
-  entries,
   hasSaves,
   PAD,
-  pageAlone,
-  restlessRom,
   saveFile,
   saveInGame,
   savingRom,
-  toast,
 } from "../support/saving.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { pageAlone, setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 async function playing(rom = savingRom()) {
   const page = await pageAlone();
@@ -45,8 +41,7 @@ async function playing(rom = savingRom()) {
 slowTest("a save made after loading an older state is told, and can be undone", async () => {
   const page = await playing();
   await saveInGame(page, "ArrowRight");
-  await page.keyboard.press("F2");
-  await page.getByText("Saved slot 1.").waitFor();
+  await saveSlot(page);
   await saveInGame(page, "ArrowLeft");
   await page.keyboard.press("F4");
   await page.getByText("Loaded slot 1.").waitFor();
@@ -66,14 +61,13 @@ slowTest(
     const { page, call } = await setUp();
     await drop(page, { "game.nes": savingRom() });
     await playsPast(page, 10);
-    await page.keyboard.press("F2");
-    await page.getByText("Saved slot 1.").waitFor();
+    await saveSlot(page);
     await call("state", { op: "delete", name: "slot 1" });
     await button(toast(page, "removed or replaced your state"), "Undo").click();
     await expect.poll(async () => (await call("state", { op: "list" })).count, SLOW).toBe(1);
 
     await drop(page, { "a.gb": probeRom("gb"), "b.nes": demoRom() });
-    const cards = page.getByRole("list", { name: "Games" }).getByRole("listitem");
+    const cards = entries(page, "Games");
     await expect.poll(() => cards.count(), SLOW).toBe(3);
     const remove = button(cards.nth(1), /^Delete/);
     await remove.click();
@@ -85,7 +79,7 @@ slowTest(
 );
 
 slowTest("a game that saves in every frame is told of once, however often it is rewound", async () => {
-  const page = await playing(restlessRom());
+  const page = await playing(alwaysSavingRom());
   await playsPast(page, 150);
   const rewind = async () => {
     await page.keyboard.press("Backspace", { delay: 200 });
@@ -102,10 +96,7 @@ test("an import in mid-game pauses, restarts with that save though play went on,
   const page = await playing();
   await saveInGame(page, "ArrowRight");
   await drop(page, { "game.sav": Buffer.from("abc") });
-  await page
-    .getByRole("alert")
-    .getByText(/game\.sav/)
-    .waitFor();
+  await alertSaying(page, /game\.sav/).waitFor();
   await button(page.getByRole("alert"), "Dismiss").click();
   await drop(page, { "GAME.SRM": saveFile(0x55) });
   await toast(page, "Imported").waitFor();

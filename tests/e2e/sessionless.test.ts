@@ -1,23 +1,16 @@
 /** Clients of MCP revision 2026-07-28, which has no sessions. Unless a test names them, they all give the same name. */
 
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { rompath } from "../mame/support.ts";
+import { base64Of } from "../support/calls.ts";
 import { makeLink } from "../support/hosting.ts";
-import {
-  COMMAND,
-  commandEnv,
-  connectModern,
-  launchBrowser,
-  openPage,
-  startRelay,
-  stopAll,
-} from "../support/relay.ts";
+import { COMMAND, commandEnv, connectModern, launchBrowser, openPage, startRelay } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { isFull, slowTest } from "../support/tier.ts";
 
-const rom = (platform) => ({ base64: Buffer.from(probeRom(platform)).toString("base64") });
+const rom = (platform) => ({ base64: base64Of(probeRom(platform)) });
 const STEP = { op: "step" };
 const urls = {};
 let relay;
@@ -35,7 +28,6 @@ beforeAll(async () => {
   urls.HTTP = `${relay.url}/mcp`;
   urls["an agent link"] = (await makeLink(page, "agent")).link;
 });
-afterAll(stopAll);
 
 describe.each(isFull ? ["HTTP", "an agent link"] : ["HTTP"])("over %s", (way) => {
   const connect = (name) => connectModern(urls[way], name);

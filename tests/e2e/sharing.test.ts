@@ -1,31 +1,22 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
+import { base64Of, readHex } from "../support/calls.ts";
 import { makeLink, startPublic, startWorkerd } from "../support/hosting.ts";
-import {
-  button,
-  choose,
-  downloaded,
-  drop,
-  frameShown,
-  isInstalled,
-  playsPast,
-  SLOW,
-  seriousFindings,
-  setUp,
-  staticHost,
-} from "../support/page.ts";
+import { button, frameShown, playDemo, playsPast, SLOW, seriousFindings } from "../support/page.ts";
+import { choose, downloaded, drop } from "../support/page-files.ts";
 import { colourAt } from "../support/probe.ts";
-import { connectAgent, launchBrowser, openPage, runCommand, startRelay, stopAll } from "../support/relay.ts";
+import { connectAgent, launchBrowser, openPage, runCommand, startRelay } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { isInstalled, setUp, staticHost } from "../support/site.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
 const NO_CACHE = { serviceWorkers: "block" };
-/** A name that is not loopback's, so that its pages have no secure context. */
-const naming = (port) => launchBrowser([`--host-resolver-rules=MAP relay.test:80 127.0.0.1:${port}`]);
+/** In this browser the relay is relay.test, a name whose pages have no secure context. */
+const browserForRelay = (port) =>
+  launchBrowser([`--host-resolver-rules=MAP relay.test:80 127.0.0.1:${port}`]);
 
 async function showsProbe(page) {
   const colour = async () => {
@@ -38,7 +29,7 @@ async function showsProbe(page) {
 test("a friend on plain HTTP watches and plays, through a restart and a reload, until the link is revoked", async () => {
   const flags = ["--public-url", "http://relay.test"];
   const relay = await startRelay(flags);
-  const browser = await naming(relay.port);
+  const browser = await browserForRelay(relay.port);
   const page = await openPage(browser, `${relay.url}/?token=${relay.token}`, NO_CACHE);
   const { call } = await connectAgent(relay.url, { path: `/mcp?token=${relay.token}` });
   await call("loadMedia", { path: probePath("nes") });
@@ -62,7 +53,7 @@ test("a friend on plain HTTP watches and plays, through a restart and a reload, 
   await button(page, /^Share/).click();
   await page.getByText("Connected: <i>Kim</i>").waitFor();
   await guest.keyboard.down("x");
-  const pad2 = async () => (await call("memory", { op: "read", address: 0x19, length: 1 })).hex;
+  const pad2 = () => readHex(call, 0x19);
   await expect.poll(pad2, SLOW).toBe("80");
   expect(await seriousFindings(page)).toEqual([]);
 
@@ -91,10 +82,9 @@ test.each(casesOf([["workerd", startWorkerd]], [["Node", startPublic]]))(
   "on a hosted relay on %s, under its security policy, an agent plays and a viewer sees and hears",
   async (_, start) => {
     const relay = await start();
-    const browser = await naming(relay.port);
+    const browser = await browserForRelay(relay.port);
     const page = await openPage(browser, relay.url, NO_CACHE);
-    await button(page, /Play the demo/).click();
-    await playsPast(page, 20);
+    await playDemo(page, 20);
     const viewer = await openPage(browser, (await makeLink(page, "viewer")).link);
     await viewer.evaluate(() => {
       const { copyToChannel } = AudioBuffer.prototype;
@@ -117,7 +107,7 @@ slowTest(
   "a room on Cloudflare hibernates with its tab and a guest, and loses nothing as it wakes",
   async () => {
     const relay = await startWorkerd();
-    const browser = await naming(relay.port);
+    const browser = await browserForRelay(relay.port);
     const page = await openPage(browser, relay.url, NO_CACHE);
     let [wakes, sockets] = [0, 0];
     page.on("websocket", (socket) => {
@@ -126,7 +116,7 @@ slowTest(
     });
     const { room, token } = await makeLink(page, "agent");
     const { call } = await connectAgent(`${relay.url}/r/${room}/${token}`);
-    await call("loadMedia", { base64: Buffer.from(probeRom("nes")).toString("base64") });
+    await call("loadMedia", { base64: base64Of(probeRom("nes")) });
     await call("frame", { op: "step", frames: 20 });
     const guest = await openPage(browser, (await makeLink(page, "viewer")).link);
     await showsProbe(guest);
@@ -224,12 +214,12 @@ slowTest(
     await developer.getByRole("table", { name: "Marks" }).getByText("I fell through the floor").waitFor();
     await expect.poll(() => frameShown(developer), SLOW).toBe(frame);
 
-    const newer = Buffer.from(probeRom("gb").with(0x3000, 1)).toString("base64");
+    const newer = base64Of(probeRom("gb").with(0x3000, 1));
     const { sha1 } = await call("library", { op: "add", base64: newer, name: "newer.gb" });
     const text = (await phone.evaluate(() => window.shared)).replaceAll("\n", "\r\n");
     const stood = await call("timeline", {
       op: "import",
-      base64: Buffer.from(text).toString("base64"),
+      base64: base64Of(text),
       rom: sha1,
     });
     expect(stood).toMatchObject({ frame, sha1, notes: [expect.stringMatching(/another ROM/)] });

@@ -1,21 +1,23 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { readRegion } from "../../worker/base/memory/bus.ts";
 import { screenHash } from "../../worker/formats/pictures/picture.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
+import { readHex } from "../support/calls.ts";
 import { boot, runFrames } from "../support/cores.ts";
-import { SLOW, setUp } from "../support/page.ts";
+import { plantInCore } from "../support/faulty-roms.ts";
+import { SLOW } from "../support/page.ts";
 import { colourAt } from "../support/probe.ts";
 import { probesFor } from "../support/probes.ts";
-import { connectAgent, openPage, startRelay, stopAll, USUAL_BROWSER } from "../support/relay.ts";
-import { probePath, probeRom, ROOT } from "../support/roms.ts";
+import { connectAgent, openPage, startRelay, USUAL_BROWSER } from "../support/relay.ts";
+import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { setUp } from "../support/site.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
-const counter = async (call) => (await call("memory", { op: "read", address: 0x10, length: 1 })).hex;
+const counter = (call) => readHex(call, 0x10);
 
 function isAlive(pid) {
   try {
@@ -36,7 +38,7 @@ test("an agent plays a ROM by path, and the page shows the same game", async () 
   const { images } = await call("frame", { op: "stepAndShot", path });
   expect(colourAt(decodePng(images[0]), 70, 70)).toBe("green");
   expect(new Uint8Array(readFileSync(path))).toEqual(images[0]);
-  expect((await call("memory", { op: "read", address: "$18", length: 1 })).hex).toBe("10");
+  expect(await readHex(call, "$18")).toBe("10");
   await expect(call("loadMedia", { path: "no such.nes" })).rejects.toThrow(
     /no such\.nes": there is no such file/,
   );
@@ -118,12 +120,7 @@ const TRAP = ["traps", [UNREACHABLE, NOP, NOP, NOP, NOP], /crashed.*back at fram
 const HANG = ["hangs", [0x03, 0x40, 0x0c, 0, 0x0b], /hung.*back at frame 1,/];
 test.each(casesOf([TRAP], [HANG]))("a core that %s costs one call", async (_, code, message) => {
   const { page, call } = await setUp({ serviceWorkers: "block" });
-  // The real core, with the fault planted where the game first reads a pad.
-  const body = readFileSync(join(ROOT, "public/cores/fceumm.wasm"));
-  body.set([...code, NOP, NOP], body.indexOf(Buffer.from([0x41, 16, 0x41, 1, 0x3a, 0, 0])));
-  await page
-    .context()
-    .route(/fceumm\.wasm/, (route) => route.fulfill({ body, contentType: "application/wasm" }));
+  await plantInCore(page, [...code, NOP, NOP]);
   await call("loadMedia", { path: probePath("nes") });
   await call("frame", { op: "step" });
   await expect(call("frame", { op: "step", frames: 60 })).rejects.toThrow(message);

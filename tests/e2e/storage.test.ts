@@ -1,12 +1,12 @@
 /** What the page does and says when the browser could clear the library, or has no room for it. */
-import { afterEach, expect } from "vitest";
-import { button, downloaded, drop, pause, playsPast, SLOW, setUp, staticHost } from "../support/page.ts";
-import { folderUntilStop, openProfile, stopAll } from "../support/relay.ts";
+import { expect } from "vitest";
+import { button, entries, pause, playsPast, SLOW } from "../support/page.ts";
+import { downloaded, drop } from "../support/page-files.ts";
+import { folderUntilStop, openProfile } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
-import { entries, hasSaves, PAD, pageAlone, saveInGame, savingRom } from "../support/saving.ts";
+import { hasSaves, PAD, saveInGame, savingRom } from "../support/saving.ts";
+import { pageAlone, setUp, staticHost } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 const CHROME_ON_IOS =
   "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) CriOS/126.0.6478.54 Mobile/15E148 Safari/604.1";

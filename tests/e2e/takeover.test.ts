@@ -1,12 +1,13 @@
 /** Two browsers, each with a library of its own and a machine called m1, and one relay. */
 
-import { afterEach, expect, test } from "vitest";
-import { button, drop, frameShown, pause, playsPast, setUp } from "../support/page.ts";
-import { connectAgent, connectModern, openPage, startRelay, stopAll } from "../support/relay.ts";
+import { expect, test } from "vitest";
+import { button, frameShown, pause, playsPast } from "../support/page.ts";
+import { drop } from "../support/page-files.ts";
+import { connectAgent, connectModern, openPage, startRelay } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
+import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 
-afterEach(stopAll);
 const STEP = { op: "step" };
 const TOOK_OVER = /another browser took over.*"Take over".*here\.m1/;
 

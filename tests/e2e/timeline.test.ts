@@ -1,28 +1,16 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { limits } from "../../worker/base/limits.ts";
-import {
-  button,
-  choose,
-  downloaded,
-  frameShown,
-  playsPast,
-  SLOW,
-  setUp,
-  staticHost,
-} from "../support/page.ts";
-import { openPage, stopAll } from "../support/relay.ts";
-import { ROOT } from "../support/roms.ts";
+import { DEMO_ROM, demoRom } from "../support/demo.ts";
+import { button, frameShown, playsPast, SLOW } from "../support/page.ts";
+import { asFile, choose, downloaded } from "../support/page-files.ts";
+import { openPage } from "../support/relay.ts";
+import { setUp, staticHost } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
-const DEMO = join(ROOT, "public/demo/demo.nes");
 
 async function played() {
   const stage = await setUp();
   const { call } = stage;
-  await call("loadMedia", { path: DEMO });
+  await call("loadMedia", { path: DEMO_ROM });
   await call("frame", { op: "stepAndShot", frames: 60 });
   await call("script", {
     code: 'press("start"); for (const way of ["left", "up", "right", "down"]) press(way, 59); step(57);',
@@ -99,11 +87,7 @@ slowTest("a replay link opens on a static host, asking for the ROM only once", a
   const { sha1 } = await call("host");
   const page = await openPage(browser, link, { serviceWorkers: "block" });
   await page.getByRole("dialog").getByText(sha1).waitFor();
-  await choose(page, "Choose the ROM", {
-    name: "mine.nes",
-    mimeType: "application/octet-stream",
-    buffer: readFileSync(DEMO),
-  });
+  await choose(page, "Choose the ROM", asFile("mine.nes", demoRom()));
   await standsAt(360, page);
   await call("timeline", { op: "seek", frame: 100 });
   await page.goto((await call("timeline", { op: "link", site: host.url })).link);

@@ -1,10 +1,9 @@
-import { afterEach, expect, test } from "vitest";
-import { button, frameShown, playsPast, SLOW, setUp } from "../support/page.ts";
-import { connectAgent, stopAll } from "../support/relay.ts";
+import { expect, test } from "vitest";
+import { button, frameShown, playsPast, SLOW } from "../support/page.ts";
+import { connectAgent } from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
+import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
-
-afterEach(stopAll);
 
 async function withAgent(context) {
   const stage = await setUp(context);

@@ -3,7 +3,8 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { platformById } from "../../worker/platforms/index.ts";
-import { connectAgent, stopAll } from "../support/relay.ts";
+import { stopAll } from "../support/cleanup.ts";
+import { connectAgent } from "../support/relay.ts";
 import { probePath } from "../support/roms.ts";
 import { startRig } from "./rig.ts";
 

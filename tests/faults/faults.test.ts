@@ -1,5 +1,5 @@
 import { afterAll, expect } from "vitest";
-import { stopAll } from "../support/relay.ts";
+import { stopAll } from "../support/cleanup.ts";
 import { slowTest } from "../support/tier.ts";
 import { faultRun } from "./fault-run.ts";
 

@@ -4,8 +4,9 @@ import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { CallError } from "../../worker/base/errors.ts";
 import { roomIdOf } from "../../worker/base/protocol/guests.ts";
+import { stopAll } from "../support/cleanup.ts";
 import { openSocket } from "../support/hosting.ts";
-import { startRelay, stopAll } from "../support/relay.ts";
+import { startRelay } from "../support/relay.ts";
 import { damagedBytes, damagedJson, damagedText, damagedValue, fuzz } from "./damage.ts";
 
 const SECRET = "a secret of the fuzzer's own room";

@@ -1,11 +1,11 @@
 import { createStore, keys } from "idb-keyval";
 import { afterEach, expect, test, vi } from "vitest";
+import { base64Of, step } from "../support/calls.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 import { historyOf, recover, savedAtPowerOn, savedValues, saveInGame } from "./support.ts";
 
 const tab = useWorkspace();
 const DAY_MS = 24 * 60 * 60_000;
-const step = (call, frames = 1) => call("frame", { op: "step", frames });
 const stateFrame = async (call, more = {}) =>
   (await call("state", { op: "load", name: "boss", ...more })).savedAtFrame;
 
@@ -64,7 +64,7 @@ test("marks, names, symbol files and a playtest's remark come back on a machine 
   const call = await tab.playing();
   await call("timeline", { op: "mark", name: "bug", note: "First" });
   await call("symbols", { op: "define", name: "lives", address: 0x17, type: "u8" });
-  await call("symbols", { op: "load", base64: Buffer.from("al 00C001 .reset\n").toString("base64") });
+  await call("symbols", { op: "load", base64: base64Of("al 00C001 .reset\n") });
   await call("playtest", { op: "open", prompt: "Try" });
   await call("playtest", { op: "stop", note: "Too hard" });
   const look = async () => [

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { demoRom } from "../support/demo-play.ts";
-import { probeRom } from "../support/roms.ts";
+import { demoRom } from "../support/demo.ts";
+import { probeRom, rebuiltProbe } from "../support/roms.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
-import { historyOf, rebuiltProbe, recover, savedAtPowerOn, saveInGame } from "./support.ts";
+import { historyOf, recover, savedAtPowerOn, saveInGame } from "./support.ts";
 
 const tab = useWorkspace();
 const call = tab.session("agent");
@@ -10,8 +10,7 @@ const titles = async () => (await call("library")).games.map(({ title }) => titl
 const stateNames = async () => (await call("state", { op: "list" })).states.map(({ name }) => name).sort();
 
 async function load(path, bytes) {
-  tab.disk.set(path, bytes);
-  const loaded = await call("loadMedia", { path });
+  const loaded = await tab.load(call, path, bytes);
   await call("frame", { op: "step", frames: 20 });
   return loaded;
 }

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
+import { base64Of } from "../support/calls.ts";
 import { useWorkspace } from "../support/workspace.ts";
 import { historyOf, recover, savedAtPowerOn, savedValues, saveInGame } from "./support.ts";
 
 const tab = useWorkspace();
 const link = tab.session("guest via link", { role: "agent" });
-const SYMBOLS = Buffer.from("al 00C001 .reset\n").toString("base64");
+const SYMBOLS = base64Of("al 00C001 .reset\n");
 const SAVE = Buffer.alloc(8192, 7).toString("base64");
 
 const MAKE = [

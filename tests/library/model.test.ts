@@ -5,11 +5,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { currentSaves, plays, states } from "../../worker/engine/storage/records.ts";
-import { demoRom } from "../support/demo-play.ts";
-import { probeRom } from "../support/roms.ts";
+import { demoRom } from "../support/demo.ts";
+import { probeRom, rebuiltProbe } from "../support/roms.ts";
 import { isFull } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
-import { hexOf, historyOf, rebuiltProbe, recover, savedValues, saveInGame } from "./support.ts";
+import { hexOf, historyOf, recover, savedValues, saveInGame } from "./support.ts";
 
 const STEPS = isFull || process.env.MODEL_SEEDS ? 150 : 60;
 const [FIRST_SEED, LAST_SEED] = (process.env.MODEL_SEEDS ?? (isFull ? "1-10" : "1-1")).split("-").map(Number);
@@ -32,8 +32,7 @@ const runOf = async (call) => (await call("host", { op: "list" })).machines.find
 const ACTIONS = {
   async load({ call, pick }) {
     const bytes = pick([probeRom("nes"), probeRom("nes"), rebuiltProbe(1), rebuiltProbe(2), demoRom()]);
-    tab.disk.set("game.nes", bytes);
-    await call("loadMedia", { path: "game.nes", blankSave: pick([false, false, false, true]) });
+    await tab.load(call, "game.nes", bytes, { blankSave: pick([false, false, false, true]) });
     await call("frame", { op: "step", frames: 20 });
   },
   resume: async ({ call, pick }) => call("loadMedia", { rom: pick(await allGames()).id, resume: true }),

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { step } from "../support/calls.ts";
 import { eventually, personAt } from "../support/person.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 import { hexOf, historyOf, recover, savedAtPowerOn, savedValues, saveInGame } from "./support.ts";
 
 const tab = useWorkspace();
-const step = (call, frames = 1, more = {}) => call("frame", { op: "step", frames, ...more });
 const saveFile = (value) => Buffer.alloc(8192, value).toString("base64");
 
 /** Saves 3 by frame 22, with a state "early", and then 9. */

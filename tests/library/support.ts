@@ -1,9 +1,5 @@
 import { saveFiles } from "../../worker/engine/storage/records.ts";
-import { probeRom } from "../support/roms.ts";
 import { peek } from "../support/workspace.ts";
-
-/** The NES probe with another last byte, which it never reads. */
-export const rebuiltProbe = (byte = 1) => probeRom("nes").with(-1, byte);
 
 /** Has the NES probe itself write `value` to its battery RAM, once. Gives the result of the frame in which it did. */
 export async function saveInGame(call, value, more = {}, scratch = 0x14) {

@@ -1,4 +1,6 @@
-import { probeRom } from "./roms.ts";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { probeRom, ROOT } from "./roms.ts";
 
 export const FAULT_AT = 0x7012;
 const VBLANK_VECTOR = 0x78;
@@ -22,4 +24,13 @@ export function faultingAlways() {
   return faultingOnStart()
     .with(FAULT_AT - 2, 0x4e)
     .with(FAULT_AT - 1, 0x71);
+}
+
+/** Serves a page the real NES core, with seven bytes of WebAssembly where the game first reads a pad. */
+export async function plantInCore(page, code) {
+  const body = readFileSync(join(ROOT, "public/cores/fceumm.wasm"));
+  body.set(code, body.indexOf(Buffer.from([0x41, 16, 0x41, 1, 0x3a, 0, 0])));
+  await page
+    .context()
+    .route(/fceumm\.wasm/, (route) => route.fulfill({ body, contentType: "application/wasm" }));
 }

@@ -1,17 +1,17 @@
 /** The relays that can hold a shared room, and a tab and a guest with no browser. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decode, encode } from "@msgpack/msgpack";
 import { nanoid } from "nanoid";
 import { WebSocket } from "ws";
 import { roomIdOf } from "../../worker/base/protocol/guests.ts";
-import { staticHost } from "./page.ts";
-import { onStop, startRelay } from "./relay.ts";
+import { onStop } from "./cleanup.ts";
+import { folderUntilStop, startRelay } from "./relay.ts";
 import { ROOT } from "./roms.ts";
+import { staticHost } from "./site.ts";
 
 export const startPublic = (flags = []) =>
   startRelay(["--public", "--public-url", "http://relay.test", ...flags]);
@@ -21,8 +21,7 @@ export async function startWorkerd() {
   const wrangler = JSON.parse(readFileSync(join(ROOT, "wrangler.json")));
   const [{ name, class_name }] = wrangler.durable_objects.bindings;
   const assets = await staticHost(join(ROOT, wrangler.assets.directory), "");
-  const folder = mkdtempSync(join(tmpdir(), "romtab-"));
-  onStop(() => rmSync(folder, { recursive: true }));
+  const folder = folderUntilStop();
   copyFileSync(join(ROOT, wrangler.main), join(folder, "worker.js"));
   const config = `using Workerd = import "/workerd/workerd.capnp";
     const config :Workerd.Config = (

@@ -20,6 +20,20 @@
  *                   `bytes` and run `instructions`. `inInterrupt`, `inRam` and `thumb` say where and how they run
  */
 
+/** Every probe lays out these variables alike. */
+export function variablesFrom(counter) {
+  return { counter, signature: counter + 2, scratch: counter + 4, echo: counter + 5, skipPads: counter + 6 };
+}
+
+/** The corners of the picture that most probes draw: a green box of 32 pixels at (64, 64), on red. */
+export const GREEN_BOX = [
+  [63, 64, "red"],
+  [64, 63, "red"],
+  [64, 64, "green"],
+  [95, 95, "green"],
+  [96, 95, "red"],
+];
+
 /** Rows of `buttons` for the bits of one byte, from bit 0 up. A null skips a bit. */
 export function bits(port, address, names) {
   return names.flatMap((name, bit) => (name ? [{ port, name, address, mask: 1 << bit }] : []));

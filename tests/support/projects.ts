@@ -4,7 +4,8 @@ import { dirname, join } from "node:path";
 import { buildProject } from "../../relay/local/building/build.ts";
 import { scratchFolder } from "./scratch.ts";
 
-const dist = new URL("../../relay/local/building/", import.meta.url);
+/** The folder that holds the starters and the toolchains' files. */
+export const BUILDING = new URL("../../relay/local/building/", import.meta.url);
 
 export function project(files, name = "game") {
   const folder = join(realpathSync(scratchFolder()), name);
@@ -16,7 +17,7 @@ export function project(files, name = "game") {
   };
   write(files);
   const build = (request = {}, options = {}) =>
-    buildProject({ path: ".", ...request }, { directory: folder, dist, ...options });
+    buildProject({ path: ".", ...request }, { directory: folder, dist: BUILDING, ...options });
   return { folder, write, build, at: (path) => join(folder, path) };
 }
 

@@ -9,30 +9,21 @@ import {
   StreamableHTTPClientTransport as ModernTransport,
 } from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { chromium } from "playwright-core";
 import which from "which";
 import { findBrowser } from "../../relay/local/browser/find.ts";
 import { BROWSER_FLAGS } from "../../relay/local/browser/headless.ts";
+import { onStop } from "./cleanup.ts";
 import { ROOT } from "./roms.ts";
 
 export const COMMAND = join(ROOT, "dist/relay/romtab.js");
-const running = new Set();
 /** Chromium's headless shell, where it is installed, starts in a third of the time. */
 const quickBrowser = () =>
   process.env.ROMTAB_BROWSER || which.sync("chromium-headless-shell", { nothrow: true }) || findBrowser();
 /** For a command that must find the browser as it does for a user. */
 export const USUAL_BROWSER = { ROMTAB_BROWSER: process.env.ROMTAB_BROWSER ?? "" };
-
-/** Ends all that this module has started. */
-export async function stopAll() {
-  for (const stop of [...running].reverse()) await stop();
-  running.clear();
-}
-
-export function onStop(stop) {
-  running.add(stop);
-}
 
 export function folderUntilStop() {
   const folder = mkdtempSync(join(tmpdir(), "romtab-"));
@@ -100,6 +91,13 @@ export async function connectClient(transport, name = "test-agent") {
       : value;
   };
   return { client, transport, call };
+}
+
+/** Starts `romtab stdio`, as an agent's client does. */
+export function connectStdio(flags, { cwd, env, name } = {}) {
+  const args = [COMMAND, "stdio", ...flags];
+  const options = { command: process.execPath, args, cwd, env: { ...commandEnv(), ...env } };
+  return connectClient(new StdioClientTransport(options), name);
 }
 
 /** Thousands of calls would each leave a listener on the transport's one abort signal. */

@@ -14,3 +14,6 @@ export function probePath(platform) {
 export function probeRom(platform) {
   return new Uint8Array(readFileSync(probePath(platform)));
 }
+
+/** The NES probe with another last byte, which it never reads. */
+export const rebuiltProbe = (byte = 1) => probeRom("nes").with(-1, byte);

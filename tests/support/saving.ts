@@ -1,7 +1,7 @@
 /** A game that a person can save in, and a look at what the page has stored of it. */
 import { expect } from "vitest";
-import { button, downloaded, SLOW, staticHost } from "./page.ts";
-import { launchBrowser, openPage } from "./relay.ts";
+import { button, SLOW } from "./page.ts";
+import { downloaded } from "./page-files.ts";
 import { probeRom } from "./roms.ts";
 
 /** What the NES probe reads from the pad for each key. */
@@ -17,13 +17,9 @@ function probeSaving(address) {
 /** It saves the buttons that are held. */
 export const savingRom = () => probeSaving(0x18);
 /** It saves its frame counter, and so writes its battery RAM in every frame. */
-export const restlessRom = () => probeSaving(0x10);
+export const alwaysSavingRom = () => probeSaving(0x10);
 
 export const saveFile = (value) => Buffer.alloc(8192).fill(value, 0, 1);
-
-export async function pageAlone(context = {}) {
-  return openPage(await launchBrowser(), (await staticHost()).url, { serviceWorkers: "block", ...context });
-}
 
 /** The first byte of each game's current save, by the game's title. */
 export function currentSaves(page) {
@@ -55,6 +51,3 @@ export async function batteryOnStage(page) {
   await page.getByRole("tab", { name: "States" }).click();
   return (await downloaded(page, () => button(page, "Export the battery save").click())).buffer[0];
 }
-
-export const toast = (page, text) => page.locator(".toast", { hasText: text });
-export const entries = (page, name) => page.getByRole("list", { name, exact: true }).getByRole("listitem");

@@ -67,11 +67,16 @@ export function openWorkspace() {
       };
     },
 
+    /** Puts a file on `disk`, and loads it in the session of `call`. */
+    load(call, path, bytes, args = {}) {
+      tab.disk.set(path, bytes);
+      return call("loadMedia", { path, ...args });
+    },
+
     /** A session with a probe loaded and running its main loop. */
     async playing(session = "agent", platform = "nes", frames = 20) {
       const call = tab.session(session);
-      tab.disk.set(`probe.${platform}`, probeRom(platform));
-      await call("loadMedia", { path: `probe.${platform}` });
+      await tab.load(call, `probe.${platform}`, probeRom(platform));
       await call("frame", { op: "step", frames });
       return call;
     },
@@ -88,6 +93,15 @@ export function useWorkspace() {
   });
   afterEach(() => tab.workspace.close());
   return tab;
+}
+
+/** The same, with an agent that starts each test at frame 20 of the NES probe. */
+export function usePlayingAgent() {
+  const tab = useWorkspace();
+  beforeEach(async () => {
+    await tab.playing();
+  });
+  return { tab, call: tab.session("agent") };
 }
 
 export async function peek(call, address, more = {}) {

@@ -8,20 +8,18 @@ import { toneRom, variantRom } from "../support/variants.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 const cents = (hz, from) => Math.abs(1200 * Math.log2(hz / from));
 
 async function running(platform, rom, frames = platform === "c64" ? 180 : 20) {
-  const call = tab.session("agent");
-  tab.disk.set(`tone.${platform}`, rom);
-  await call("loadMedia", { path: `tone.${platform}`, platform });
+  await tab.load(call, `tone.${platform}`, rom, { platform });
   if (frames > 0) await call("frame", { op: "step", frames });
-  return call;
 }
 
 test.each(probesFor("nes", "gb", "snes", "genesis", "gba").map(({ platform }) => platform.id))(
   "a known tone on the %s gives its pitch",
   async (platform) => {
-    const call = await running(platform, toneRom(platform));
+    await running(platform, toneRom(platform));
     const heard = await call("audio", { op: "record", frames: 12, picture: false });
     expect(heard).toMatchObject({
       silent: false,
@@ -63,7 +61,7 @@ test.each([
   ["gg", "tone3", "A5", 6, smsWrites(...psg(0xcf, 0x07, 0xd9))],
   ["sms", "noise", "A2", 15, smsWrites(...psg(0xc0, 0x04, 0xe3, 0xf0))],
 ])("%s %s reports %s, which is what the samples hold", async (platform, channel, note, volume, edits) => {
-  const call = await running(platform, variantRom(platform, edits));
+  await running(platform, variantRom(platform, edits));
   const { channels, pitch } = await call("audio", { op: "inspect", frames: 8 });
   const playing = channels.filter((one) => one.playing);
   expect(playing).toMatchObject([{ channel, note, volume }]);
@@ -77,7 +75,7 @@ describe("what the chip does by itself", () => {
   ])(
     "an envelope and a sweep on the %s are followed to the frame that falls silent",
     async (platform, edits) => {
-      const call = await running(platform, variantRom(platform, edits), 0);
+      await running(platform, variantRom(platform, edits), 0);
       const { changes, frame } = await call("audio", { op: "inspect", frames: 50, limit: 200 });
       expect(frame).toBe(0);
       const notes = changes.filter(({ channel }) => channel === "pulse1").slice(-10);
@@ -95,7 +93,7 @@ describe("what the chip does by itself", () => {
     ["gb", /NR51/, gbWrites([0x25, 0], [0x12, 0xf0], [0x14, 0x86])],
     ["gg", /stereo port/, smsWrites([6, 0], ...psg(0x90))],
   ])("a muted channel on the %s says %s, and is silent", async (platform, why, edits) => {
-    const call = await running(platform, variantRom(platform, edits));
+    await running(platform, variantRom(platform, edits));
     const heard = await call("audio");
     expect(heard).toMatchObject({ silent: true, pitch: null });
     expect(heard.channels[0]).toMatchObject({ playing: false, muted: expect.stringMatching(why) });
@@ -103,7 +101,7 @@ describe("what the chip does by itself", () => {
 });
 
 test("the Game Gear's stereo shows in the channel and in the levels", async () => {
-  const call = await running("gg", variantRom("gg", smsWrites([6, 0xf0], ...psg(0x90))));
+  await running("gg", variantRom("gg", smsWrites([6, 0xf0], ...psg(0x90))));
   const { channels, left, right } = await call("audio");
   expect(channels[0].settings.pan).toBe("left");
   expect([left.rmsDb > -40, right.rmsDb]).toEqual([true, -96]);
@@ -111,7 +109,7 @@ test("the Game Gear's stereo shows in the channel and in the levels", async () =
 
 test("record holds buttons, moves the machine and writes a WAV; inspect moves nothing", async () => {
   const beepWhileDown = { "done:": "&& / lda pads / and #$80 / beq :+ / lda #15 / : ora #$B0 / sta $4000" };
-  const call = await running("nes", variantRom("nes", { ...nesPulse(0x4000, 0xb0, 253), ...beepWhileDown }));
+  await running("nes", variantRom("nes", { ...nesPulse(0x4000, 0xb0, 253), ...beepWhileDown }));
   const ahead = await call("audio", { op: "inspect", frames: 10, buttons: ["A"] });
   expect(ahead).toMatchObject({ frame: 20, changes: [{ channel: "pulse1", note: "A4", volume: 15 }] });
   expect(await call("audio", { op: "record", frames: 10, picture: false })).toMatchObject({

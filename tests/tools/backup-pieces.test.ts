@@ -23,13 +23,13 @@ async function setUp() {
   const folder = scratchFolder();
   const path = join(folder, "all.zip");
   await tab.session("agent")("library", { op: "add", name: "large.gba", base64: rom.toString("base64") });
-  /** `meddle` sees each request first, and may answer it. */
-  const library = async (op, meddle = () => {}) => {
+  /** `intercept` sees each request first, and may answer it. */
+  const library = async (op, intercept = () => {}) => {
     const disk = localFiles(folder);
     const id = `backup ${++calls}`;
     const call = { id, resend: false, tool: "library", args: { op, path }, session: "agent", role: "owner" };
     return answerOf(
-      await tab.workspace.call(call, { file: async (asked) => meddle(asked, id) ?? disk(asked) }),
+      await tab.workspace.call(call, { file: async (asked) => intercept(asked, id) ?? disk(asked) }),
     );
   };
   return { folder, path, library };

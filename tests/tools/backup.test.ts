@@ -1,6 +1,7 @@
 import { unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { runs, states } from "../../worker/engine/storage/records.ts";
+import { base64Of } from "../support/calls.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
@@ -118,7 +119,7 @@ test.each(["backup", "restore"])("an agent link cannot %s", async (op) => {
 test("variables and loaded symbols come back from a backup", async () => {
   const call = await tab.playing();
   await call("symbols", { op: "define", name: "score", address: 0x300, type: "u8" });
-  await call("symbols", { op: "load", base64: Buffer.from("al 00C001 .reset\n").toString("base64") });
+  await call("symbols", { op: "load", base64: base64Of("al 00C001 .reset\n") });
   await call("library", { op: "backup", path: "names.zip" });
   await tab.wipe();
   await call("library", { op: "restore", path: "names.zip" });

@@ -6,14 +6,12 @@ import { variantRom } from "../support/variants.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 const COUNTER = 0xc010;
 
 async function loaded(edits) {
-  const call = tab.session("agent");
-  tab.disk.set("game.gb", variantRom("gb", edits));
-  await call("loadMedia", { path: "game.gb" });
+  await tab.load(call, "game.gb", variantRom("gb", edits));
   await call("frame", { op: "step", frames: 20 });
-  return call;
 }
 
 const CHOSEN = ["BGP at 0", "signed tile numbers", "a wait for LY with the display off"];
@@ -21,7 +19,7 @@ const CHOSEN = ["BGP at 0", "signed tile numbers", "a wait for LY with the displ
 test.each(MISTAKES.filter(([, name]) => CHOSEN.includes(name)))(
   "%s with %s gets %s, and the machine does not move",
   async (_, __, names, words, edits) => {
-    const call = await loaded(edits);
+    await loaded(edits);
     const counter = await peek(call, COUNTER);
     const { causes, ...rest } = await call("frame", { op: "verify" });
     expect(rest).toMatchObject({ frame: 20, framesChecked: 60, drawing: false });
@@ -36,7 +34,7 @@ const atCount = (count, text) => ({
 });
 
 test("a game that is slow to show its picture gets no cause", async () => {
-  const call = await loaded({ "ld a, #0xE4": "xor a", ...atCount(200, "ld a, #0xE4 / ldh (BGP), a") });
+  await loaded({ "ld a, #0xE4": "xor a", ...atCount(200, "ld a, #0xE4 / ldh (BGP), a") });
   const { drawing, causes, drawsByFrame } = await call("frame", { op: "verify" });
   expect([drawing, causes]).toEqual([false, []]);
   const drawsAt = async (frames) => (await call("frame", { op: "verify", frames })).drawing;
@@ -48,7 +46,7 @@ test.each([
   ["has parked", [], "di / 8$: jr 8$"],
 ])("a picture that stands still while the CPU %s gets %j", async (_, names, text) => {
   const zeros = { ei: `&& / jr frame / zeros: ${"nop / ".repeat(60)}jr zeros` };
-  const call = await loaded({ ...zeros, ...atCount(5, text) });
+  await loaded({ ...zeros, ...atCount(5, text) });
   await call("frame", { op: "step", frames: 1 });
   const { causes } = await call("frame", { op: "verify", frames: 2 });
   expect(causes.map(({ cause }) => cause)).toEqual(names);

@@ -2,41 +2,21 @@
 import { appendFileSync, copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
-import { nanoid } from "nanoid";
-import { afterEach, expect, test } from "vitest";
-import { Builder } from "../../relay/local/building/builder.ts";
-import { localFiles } from "../../relay/local/files/local-files.ts";
-import { answerOf } from "../../worker/base/calls/outcome.ts";
+import { expect, test } from "vitest";
 import { sha1Hex } from "../../worker/base/hash.ts";
-import { probePath, probeRom, ROOT } from "../support/roms.ts";
+import { buildingAgent } from "../support/building.ts";
+import { readHex } from "../support/calls.ts";
+import { DEMO_ROM } from "../support/demo.ts";
+import { probePath, probeRom, rebuiltProbe } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const SOON = { timeout: 30_000, interval: 50 };
 const tab = useWorkspace();
-let builder;
-afterEach(() => builder.close());
 
-function setUp({ mayBuild = true } = {}) {
+function setUp(options) {
   const folder = scratchFolder();
-  const caller = { session: "agent", role: "owner", directory: folder };
-  const watchCalls = [];
-  const send = ({ tool, args, watch }) =>
-    tab.workspace.call(
-      { id: nanoid(), resend: false, tool, args, watch, ...caller },
-      {
-        file: localFiles(folder),
-        builder: (asked) => builder.serve(asked, caller, new AbortController().signal),
-      },
-    );
-  const dist = pathToFileURL(join(ROOT, "relay/local/building/"));
-  builder = new Builder({
-    mayBuild,
-    dist,
-    call: async (request) => watchCalls.push(await send(request)),
-  });
-  const call = async (tool, args = {}) => answerOf(await send({ tool, args }));
+  const { call, watchCalls } = buildingAgent(tab, folder, options);
   return { folder, call, watchCalls, status: () => call("build", { op: "status" }) };
 }
 
@@ -50,13 +30,6 @@ function edit(path, from, to) {
   const text = readFileSync(path, "utf8");
   expect(text).toMatch(from);
   save(path, text.replace(from, to));
-}
-
-/** The probe with another last byte, which it never reads. */
-function variant(byte) {
-  const rom = probeRom("nes");
-  rom[rom.length - 1] = byte;
-  return rom;
 }
 
 test("a starter is built, broken, mended and edited in place", async () => {
@@ -125,10 +98,10 @@ test("two starters in two folders are two games, however either is rewritten", a
 
 test("another game copied over a watched ROM starts from power-on, as a game of its own", async () => {
   const { folder, call, watchCalls } = setUp();
-  save(join(folder, "game.nes"), variant(1));
+  save(join(folder, "game.nes"), rebuiltProbe(1));
   const { game } = await call("build", { op: "watch", path: "game.nes" });
   await call("frame", { op: "step", frames: 10 });
-  save(join(folder, "game.nes"), readFileSync(join(ROOT, "public/demo/demo.nes")));
+  save(join(folder, "game.nes"), readFileSync(DEMO_ROM));
   await expect.poll(() => watchCalls.length, SOON).toBe(1);
   expect(await call("host")).toMatchObject({ frame: 0, game: expect.not.stringMatching(game) });
 });
@@ -160,23 +133,23 @@ test("a watched ROM is followed through a half-written file, a removal and a ren
   copyFileSync(probePath("nes"), path);
   await call("loadMedia", { path });
   await call("input", { op: "press", buttons: ["right"], frames: 30 });
-  const ram = async () => (await call("memory", { op: "read", address: 0, length: 64 })).hex;
+  const ram = () => readHex(call, 0, 64);
   const [{ frame, sha1 }, played] = [await call("build", { op: "watch" }), await ram()];
 
-  writeFileSync(path, variant(1).subarray(0, 5000));
+  writeFileSync(path, rebuiltProbe(1).subarray(0, 5000));
   await expect.poll(() => watchCalls.at(-1)?.error, SOON).toMatch(/cut off/);
   expect(await status()).toMatchObject({ frame, sha1, watching: true });
-  appendFileSync(path, variant(1).subarray(5000));
-  await expect.poll(status, SOON).toMatchObject({ frame, sha1: sha1Hex(variant(1)) });
+  appendFileSync(path, rebuiltProbe(1).subarray(5000));
+  await expect.poll(status, SOON).toMatchObject({ frame, sha1: sha1Hex(rebuiltProbe(1)) });
   rmSync(path);
-  save(path, variant(2));
-  await expect.poll(status, SOON).toMatchObject({ frame, sha1: sha1Hex(variant(2)), building: false });
+  save(path, rebuiltProbe(2));
+  await expect.poll(status, SOON).toMatchObject({ frame, sha1: sha1Hex(rebuiltProbe(2)), building: false });
   expect(await ram()).toBe(played);
 
   await call("build", { op: "unwatch" });
-  save(path, variant(3));
+  save(path, rebuiltProbe(3));
   await setTimeout(400);
-  expect(await status()).toMatchObject({ watching: false, sha1: sha1Hex(variant(2)) });
+  expect(await status()).toMatchObject({ watching: false, sha1: sha1Hex(rebuiltProbe(2)) });
   await expect(call("build", { op: "unwatch" })).rejects.toThrow(/Nothing is being watched/);
 });
 
@@ -193,10 +166,10 @@ test("a watch takes a short ROM where the one before it was short too", async ()
 test("a watch ends with its machine, and with its session", async () => {
   const { folder, call, status, watchCalls } = setUp();
   const path = join(folder, "game.nes");
-  save(path, variant(1));
+  save(path, rebuiltProbe(1));
   await call("build", { op: "watch", path });
   await call("host", { op: "unload" });
-  save(path, variant(2));
+  save(path, rebuiltProbe(2));
   await expect.poll(() => watchCalls.at(-1)?.value.watching, SOON).toBe(false);
   expect(tab.workspace.registry.handles.value).toEqual([]);
 
@@ -213,8 +186,8 @@ test("a watch ends with its machine, and with its session", async () => {
 test("another game of the same file name gets none of this one's inputs, and a mistaken path is forgotten", async () => {
   const { folder, call, status } = setUp();
   const [mine, other] = [join(folder, "game.nes"), join(scratchFolder(), "game.nes")];
-  save(mine, variant(1));
-  save(other, variant(2));
+  save(mine, rebuiltProbe(1));
+  save(other, rebuiltProbe(2));
   const { game } = await call("loadMedia", { path: mine });
   await call("frame", { op: "step", frames: 10 });
   const loaded = await call("build", { op: "watch", path: other });

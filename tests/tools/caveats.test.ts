@@ -1,19 +1,16 @@
 /** A call's own result says what did not go as on the console. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { nanoid } from "nanoid";
-import { expect, onTestFinished, test } from "vitest";
-import { Builder } from "../../relay/local/building/builder.ts";
-import { localFiles } from "../../relay/local/files/local-files.ts";
-import { answerOf } from "../../worker/base/calls/outcome.ts";
+import { expect, test } from "vitest";
+import { buildingAgent } from "../support/building.ts";
 import { FAULT_AT, faultingAlways, faultingOnStart } from "../support/faulty-roms.ts";
-import { probeRom, ROOT } from "../support/roms.ts";
+import { probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { slowTest } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 const oddWrite = {
   kind: "addressError",
   pc: `0x${FAULT_AT.toString(16)}`,
@@ -24,15 +21,12 @@ const oddWrite = {
 };
 
 async function playing(rom, more = {}) {
-  const call = tab.session("agent");
-  tab.disk.set("game.gen", rom);
-  await call("loadMedia", { path: "game.gen", ...more });
+  await tab.load(call, "game.gen", rom, { ...more });
   expect((await call("frame", { op: "step", frames: 10 })).caveats).toBeUndefined();
-  return call;
 }
 
 test("an odd word access is told once, fails verify from then on, and fails a regression check that does not allow it", async () => {
-  const call = await playing(faultingOnStart());
+  await playing(faultingOnStart());
   expect((await call("frame", { op: "verify", frames: 4 })).verdict).not.toMatch(/crash/);
   await call("input", { op: "set", buttons: ["start"] });
   const ahead = await call("frame", { op: "verify", frames: 4 });
@@ -74,14 +68,14 @@ test("an odd word access is told once, fails verify from then on, and fails a re
 
 slowTest("an address that freezes a console is told, to the page too", async () => {
   // move.w d0, $800000
-  const call = await playing(faultingOnStart([0x33, 0xc0, 0x00, 0x80, 0x00, 0x00]));
+  await playing(faultingOnStart([0x33, 0xc0, 0x00, 0x80, 0x00, 0x00]));
   const { caveats } = await call("input", { op: "press", buttons: ["start"] });
   expect(caveats).toMatchObject([{ kind: "lockup", frame: 12, pc: oddWrite.pc }]);
   expect(tab.workspace.registry.require("agent").status.value.caveat).toBe(caveats[0].message);
 });
 
 slowTest("the explorer goes on past an odd access, and leaves a branch that leads to it", async () => {
-  const call = await playing(faultingOnStart());
+  await playing(faultingOnStart());
   const { caveats, findings } = await call("explore", { frames: 120, buttons: ["start"], coverage: false });
   expect([caveats, findings]).toMatchObject([[oddWrite], []]);
   const [{ branch, frame }] = caveats;
@@ -93,14 +87,10 @@ slowTest("the explorer goes on past an odd access, and leaves a branch that lead
 
 slowTest("a build that a console would not survive fails, run afresh or reloaded", async () => {
   const folder = scratchFolder();
-  const caller = { session: "agent", role: "owner", directory: folder };
-  const builder = new Builder({ mayBuild: true, dist: pathToFileURL(join(ROOT, "relay/local/building/")) });
-  onTestFinished(() => builder.close());
-  const serve = (asked) => builder.serve(asked, caller, new AbortController().signal);
-  async function build(rom, args) {
+  const { call } = buildingAgent(tab, folder);
+  function build(rom, args) {
     writeFileSync(join(folder, "linked.dat"), rom);
-    const call = { id: nanoid(), resend: false, tool: "build", args: { path: ".", ...args }, ...caller };
-    return answerOf(await tab.workspace.call(call, { file: localFiles(folder), builder: serve }));
+    return call("build", { path: ".", ...args });
   }
   writeFileSync(join(folder, "Makefile"), "game.gen: FORCE\n\tcp linked.dat game.gen\nFORCE:\n");
   expect((await build(faultingOnStart(), { op: "run", frames: 10 })).verdict).not.toMatch(/crash/);
@@ -114,32 +104,31 @@ slowTest("a build that a console would not survive fails, run afresh or reloaded
 test("a Genesis pad has three buttons until another is pressed, unless the header asks for six", async () => {
   // The probe's third read of a pad: mode, x, y and z of six buttons, or the directions again of three.
   const [EXTRA, NONE_DOWN, LOWEST_DOWN, X_DOWN] = [0xff001a, 0x0f, 0x0e, 0x0b];
-  async function seenWith(call, buttons) {
+  async function seenWith(buttons) {
     const { caveats } = await call("input", { op: "sequence", steps: [{ buttons, frames: 1 }] });
     return [await peek(call, EXTRA), caveats?.map(({ kind }) => kind)];
   }
-  const call = await playing(probeRom("genesis"));
-  expect(await seenWith(call, ["up"])).toEqual([LOWEST_DOWN, undefined]);
-  expect(await seenWith(call, ["x"])).toEqual([X_DOWN, ["padChanged"]]);
+  await playing(probeRom("genesis"));
+  expect(await seenWith(["up"])).toEqual([LOWEST_DOWN, undefined]);
+  expect(await seenWith(["x"])).toEqual([X_DOWN, ["padChanged"]]);
   await call("host", { op: "reset" });
   await call("frame", { op: "step", frames: 10 });
-  expect(await seenWith(call, ["up"])).toEqual([NONE_DOWN, undefined]);
+  expect(await seenWith(["up"])).toEqual([NONE_DOWN, undefined]);
   await call("host", { op: "reset", hard: true });
   await call("frame", { op: "step", frames: 10 });
-  expect(await seenWith(call, ["up"])).toEqual([LOWEST_DOWN, undefined]);
+  expect(await seenWith(["up"])).toEqual([LOWEST_DOWN, undefined]);
 
   await playing(probeRom("genesis").with(0x191, 0x36));
-  expect(await seenWith(call, ["up"])).toEqual([NONE_DOWN, undefined]);
+  expect(await seenWith(["up"])).toEqual([NONE_DOWN, undefined]);
   await playing(probeRom("genesis"), { coreOptions: { romtab_pads: "3 buttons" } });
-  for (const button of ["x", "z"])
-    expect(await seenWith(call, [button])).toEqual([NONE_DOWN, ["buttonUnseen"]]);
+  for (const button of ["x", "z"]) expect(await seenWith([button])).toEqual([NONE_DOWN, ["buttonUnseen"]]);
   await expect(playing(probeRom("genesis"), { coreOptions: { romtab_pads: "6 button" } })).rejects.toThrow(
     /6 buttons/,
   );
 });
 
 slowTest("each reset of a PC Engine says that it cleared RAM", async () => {
-  const call = await tab.playing("agent", "pce", 2);
+  await tab.playing("agent", "pce", 2);
   for (const _ of [1, 2])
     expect((await call("host", { op: "reset" })).caveats).toMatchObject([{ kind: "resetClearedRam" }]);
   expect((await call("host", { op: "reset", hard: true })).caveats).toBeUndefined();

@@ -9,20 +9,20 @@ import { peek, useWorkspace } from "../support/workspace.ts";
 vi.mock("../../worker/cores/instrumentation/rewrite.ts", { spy: true });
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 const { counter, scratch, echo } = nes;
-const lastWrite = (call, address, more) => call("watch", { op: "lastWrite", address, ...more });
+const lastWrite = (address, more) => call("watch", { op: "lastWrite", address, ...more });
 
 /** Stands between the load of `scratch` and the store to `echo`, with both changed. */
 async function changedInside() {
-  const call = await tab.playing();
+  await tab.playing();
   await call("breakpoint", { op: "add", on: "read", address: scratch });
   await call("breakpoint", { op: "continue" });
   await call("cpu", { op: "setReg", reg: "A", value: 0x77 });
   await call("memory", { op: "write", address: scratch, hex: "33" });
-  return call;
 }
 
-async function view(call) {
+async function view() {
   const { frame, instructionIndex, registers } = await call("cpu");
   const { hex } = await call("memory", { op: "read", address: 0, length: 0x800 });
   const { branch, branches, endFrame } = await call("timeline");
@@ -30,11 +30,11 @@ async function view(call) {
 }
 
 test("writes inside a frame, the position and breakpoints survive a reload, and the first two an export", async () => {
-  const call = await changedInside();
-  const inside = await view(call);
+  await changedInside();
+  const inside = await view();
   await call("timeline", { op: "export", path: "run" });
   const goesOn = async () => {
-    expect(await view(call)).toEqual(inside);
+    expect(await view()).toEqual(inside);
     await call("frame", { op: "step" });
     expect([await peek(call, echo), await peek(call, scratch)]).toEqual([0x77, 0x33]);
   };
@@ -49,57 +49,57 @@ test("writes inside a frame, the position and breakpoints survive a reload, and 
 });
 
 test("a write at an earlier instruction replaces those after it", async () => {
-  const call = await changedInside();
+  await changedInside();
   await call("cpu", { op: "stepBack", count: 2 });
   expect(await peek(call, scratch)).toBe(0);
   await call("memory", { op: "write", address: 0x300, hex: "01" });
   await call("frame", { op: "step" });
   expect([await peek(call, scratch), await peek(call, echo), await peek(call, 0x300)]).toEqual([0, 0, 1]);
-  expect((await lastWrite(call, scratch)).setBy).toBeUndefined();
+  expect((await lastWrite(scratch)).setBy).toBeUndefined();
 });
 
 test("a state saved inside a frame says that it holds the frame's start, and lastWrite stops at its loading", async () => {
-  const call = await changedInside();
-  const inside = await view(call);
+  await changedInside();
+  const inside = await view();
   for (const args of [
     { op: "save", name: "inside" },
     { op: "export", path: "state" },
   ])
     expect((await call("state", args)).notes).toEqual([expect.stringContaining("start of frame 20")]);
-  expect(await view(call)).toEqual(inside);
+  expect(await view()).toEqual(inside);
   await call("frame", { op: "step", frames: 2 });
   expect((await call("state", { op: "save", name: "between" })).notes).toBeUndefined();
 
   await call("state", { op: "load", name: "inside" });
-  expect(await lastWrite(call, counter)).toMatchObject({ write: null, setBy: "a loaded state at frame 22" });
+  expect(await lastWrite(counter)).toMatchObject({ write: null, setBy: "a loaded state at frame 22" });
   await call("frame", { op: "step", frames: 3 });
   expect(await peek(call, scratch)).toBe(0);
-  expect((await lastWrite(call, scratch)).setBy).toBe("a loaded state at frame 22");
-  expect((await lastWrite(call, counter)).write.frame).toBe(24);
+  expect((await lastWrite(scratch)).setBy).toBe("a loaded state at frame 22");
+  expect((await lastWrite(counter)).write.frame).toBe(24);
 });
 
 test("lastWrite crosses keyframes, keeps to maxFrames, and tells a hardware register's changes", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   await call("memory", { op: "write", address: scratch, hex: "09" });
   await call("frame", { op: "step", frames: 400 });
-  expect((await lastWrite(call, echo, { changed: true })).write).toMatchObject({ frame: 20, value: 9 });
-  expect(await lastWrite(call, echo, { changed: true, maxFrames: 100 })).toMatchObject({
+  expect((await lastWrite(echo, { changed: true })).write).toMatchObject({ frame: 20, value: 9 });
+  expect(await lastWrite(echo, { changed: true, maxFrames: 100 })).toMatchObject({
     write: null,
     searchedTo: 320,
   });
-  expect((await lastWrite(call, counter, { length: 2 })).write.value).toBe(
+  expect((await lastWrite(counter, { length: 2 })).write.value).toBe(
     (await call("memory", { op: "evaluate", expressions: [`u16[${counter}]`] })).values[0],
   );
 
   // The strobe is set and cleared in every frame.
-  expect((await lastWrite(call, 0x4016, { changed: true })).write).toMatchObject({ frame: 419, value: 0 });
-  const { write } = await lastWrite(call, 0x2009);
+  expect((await lastWrite(0x4016, { changed: true })).write).toMatchObject({ frame: 419, value: 0 });
+  const { write } = await lastWrite(0x2009);
   expect(write).toMatchObject({ address: "0x2009", instruction: expect.stringMatching(/PPUMASK|2001/) });
   expect(write.frame).toBeLessThan(20);
 });
 
 test("a read of ROM counts though its instruction lies in the same range", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   const ranges = [{ address: 0xc000, length: 0x1000, on: "read" }];
   const { accesses } = await call("watch", { op: "log", ranges, frames: 1 });
   // The indexed store reads its address too, but only as a dummy.
@@ -107,11 +107,11 @@ test("a read of ROM counts though its instruction lies in the same range", async
 });
 
 test("a cancelled or failed call leaves the machine and its core as they were", async () => {
-  const call = await changedInside();
+  await changedInside();
   await call("frame", { op: "step", frames: 1500 });
   await call("cpu", { op: "step", count: 30 });
   await call("cpu", { op: "setReg", reg: "y", value: 5 });
-  const before = await view(call);
+  const before = await view();
   const only = async (condition) => {
     await call("breakpoint", { op: "remove" });
     await call("breakpoint", { op: "add", on: "write", address: counter, condition });
@@ -121,7 +121,7 @@ test("a cancelled or failed call leaves the machine and its core as they were", 
     await expect(call(tool, args, { id, progress: () => tab.workspace.cancel(id) })).rejects.toThrow(
       /cancelled/,
     );
-    expect(await view(call)).toEqual(before);
+    expect(await view()).toEqual(before);
   };
   await only("value > 255");
   await cancelled("breakpoint", { op: "continue", maxFrames: 1_000_000 });
@@ -132,7 +132,7 @@ test("a cancelled or failed call leaves the machine and its core as they were", 
   await only("(value & 7) == 0 && u8[0x10000 + value]");
   for (const op of ["continue", "reverse"]) {
     await expect(call("breakpoint", { op })).rejects.toThrow(/outside the .* bus/);
-    expect(await view(call)).toEqual(before);
+    expect(await view()).toEqual(before);
   }
   const was = await peek(call, counter);
   await call("frame", { op: "step", frames: 3 });
@@ -141,7 +141,7 @@ test("a cancelled or failed call leaves the machine and its core as they were", 
 });
 
 test("a time budget stops a search in a good state", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   await call("breakpoint", { op: "add", on: "write", address: 0x700 });
   const { stopped, hit, frame, framesRun } = await call("breakpoint", {
     op: "continue",
@@ -152,7 +152,7 @@ test("a time budget stops a search in a good state", async () => {
 });
 
 test("what cannot be done is refused, with the reason", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   const add = { op: "add", on: "write", address: counter };
   for (const [tool, args, error] of [
     ["breakpoint", { op: "continue" }, /no breakpoint/],

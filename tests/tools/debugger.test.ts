@@ -3,6 +3,7 @@ import { hex } from "@scure/base";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { sha1Hex } from "../../worker/base/hash.ts";
 import { formatAddress } from "../../worker/base/hex.ts";
+import { readHex } from "../support/calls.ts";
 import { probesFor } from "../support/probes.ts";
 import { openWorkspace, peek } from "../support/workspace.ts";
 
@@ -14,7 +15,7 @@ describe.each(probesFor("nes", "gb", "snes", "genesis", "gba"))(
     /** `scratch` was set to 0x5a five frames before this one. */
     const START = bootFrames + 10;
     let [call, rams] = [];
-    const hexAt = async (address, length) => (await call("memory", { op: "read", address, length })).hex;
+    const hexAt = (address, length) => readHex(call, address, length);
     const startsWith = async (pc, bytes) => expect(await hexAt(pc, bytes.length / 2)).toBe(bytes);
     const branches = async () => (await call("timeline")).branches;
     const momentOf = ({ frame, instructionIndex }) => [frame, instructionIndex];

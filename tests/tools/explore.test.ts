@@ -12,37 +12,30 @@ import { Random } from "../../worker/features/explorer/random.ts";
 import { Rollout } from "../../worker/features/explorer/rollout.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { readBytes } from "../support/cores.ts";
-import { buildDemo, demoLabels } from "../support/demo.ts";
+import { buildDemo, demoLabels, demoRom } from "../support/demo.ts";
 import { probePath, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 afterEach(() => vi.restoreAllMocks());
 
 const FAULTS = ["none", "jam", "deaf", "frozen", "loading", "viewer", "astray"];
 const ROOM = 2;
-
-async function load(path) {
-  const call = tab.session("agent");
-  tab.disk.set("game.nes", await readBytes(path));
-  await call("loadMedia", { path: "game.nes" });
-  return call;
-}
 
 async function maze(fault) {
   const cwd = scratchFolder();
   const source = join(import.meta.dirname, "explore-maze.s");
   execFileSync("ca65", ["-D", `FAULT=${FAULTS.indexOf(fault)}`, "-o", "maze.o", source], { cwd });
   execFileSync("ld65", ["-C", join(ROOT, "tests/probes/nes/link.cfg"), "-o", "maze.nes", "maze.o"], { cwd });
-  const call = await load(join(cwd, "maze.nes"));
+  await tab.load(call, "game.nes", await readBytes(join(cwd, "maze.nes")));
   await call("frame", { op: "step", frames: 10 });
-  return call;
 }
 
 test("a goal is reached, shrunk and marked, and the machine stays where it was", async () => {
-  const call = await maze("none");
+  await maze("none");
   await call("symbols", { op: "define", name: "room", address: ROOM, type: "u8" });
   const result = await call("explore", { goal: "room == 3", cells: ["room"], workers: 1 });
   expect(result).toMatchObject({
@@ -80,7 +73,7 @@ const HANGS = [
   ["frozen", "hang", /never changes/],
 ];
 test.for(casesOf([ASTRAY], HANGS))("a game that goes %s is one %s", async ([fault, kind, detail]) => {
-  const call = await maze(fault);
+  await maze(fault);
   const { findings } = await call("explore", { frames: 2880, patience: 1, shrink: false, workers: 1 });
   expect(findings).toMatchObject([{ kind, detail: expect.stringMatching(detail) }]);
   await call("timeline", { op: "seek", mark: findings[0].mark });
@@ -92,7 +85,7 @@ test.for([
   [true, 960],
   [false, 2880],
 ])("with coverage %s, a jam is one crash with its last instructions", async ([coverage, frames]) => {
-  const call = await maze("jam");
+  await maze("jam");
   await call("symbols", { op: "define", name: "frames", address: 0, type: "u8" });
   const result = await call("explore", { frames, coverage, patience: 1, shrink: coverage, workers: 1 });
   expect(result.findings).toMatchObject([{ kind: "crash", detail: expect.stringMatching(/CPU jams/) }]);
@@ -125,11 +118,9 @@ test.for([
 ])(
   "a crash at boot on the %s is found at once, beside an invariant that breaks in its frame",
   async ([platform, offset, bytes, detail, last]) => {
-    const call = tab.session("agent");
     const rom = await readBytes(probePath(platform));
     rom.set(bytes, offset);
-    tab.disk.set(`game.${platform}`, rom);
-    await call("loadMedia", { path: `game.${platform}` });
+    await tab.load(call, `game.${platform}`, rom);
     const { findings } = await call("explore", {
       frames: 30,
       workers: 1,
@@ -152,7 +143,7 @@ test("code that has run seldom is worth more than code that always runs", () => 
 });
 
 slowTest("a long load and a pause that one button ends are no hang", async () => {
-  const call = await maze("loading");
+  await maze("loading");
   const buttons = ["left", "right"];
   const result = await call("explore", { frames: 3840, patience: 8, buttons, workers: 1 });
   expect(result.findings).toEqual([]);
@@ -160,13 +151,13 @@ slowTest("a long load and a pause that one button ends are no hang", async () =>
 });
 
 test("a program that takes no input is no finding, and the result says so", async () => {
-  const call = await maze("none");
+  await maze("none");
   const result = await call("explore", { frames: 960, patience: 1, buttons: ["a"], workers: 1 });
   expect(result).toMatchObject({ findings: [], note: expect.stringMatching(/No button/) });
 });
 
 slowTest("nor is one that only shows a picture, though two buttons together restart it", async () => {
-  const call = await maze("viewer");
+  await maze("viewer");
   const result = await call("explore", {
     frames: 2880,
     patience: 1,
@@ -179,7 +170,7 @@ slowTest("nor is one that only shows a picture, though two buttons together rest
 
 slowTest("one Worker and three find the same, and another seed does not", async () => {
   const folder = buildDemo(0);
-  const call = await load(join(folder, "demo.nes"));
+  await tab.load(call, "game.nes", demoRom(folder));
   const { lives, ship_y } = demoLabels(folder);
   // The first is false until the game has cleared its RAM.
   const invariants = [`u8[${lives}] <= 3`, `u8[${ship_y}] == 0 || u8[${ship_y}] > 60`];
@@ -197,7 +188,7 @@ slowTest("one Worker and three find the same, and another seed does not", async 
 });
 
 test("a core that traps is marked at the frame before, with the buttons down", async () => {
-  const call = await maze("none");
+  await maze("none");
   const { run } = Core.prototype;
   vi.spyOn(Core.prototype, "run").mockImplementation(function () {
     if (this.frameBuffer && this.memory(2)[ROOM] === 2) throw new WebAssembly.RuntimeError("unreachable");
@@ -211,7 +202,7 @@ test("a core that traps is marked at the frame before, with the buttons down", a
 });
 
 test("it stops at the time budget and for the person, and a cancellation leaves nothing", async () => {
-  const call = await maze("none");
+  await maze("none");
   const long = { frames: 1_000_000, invariants: ["frame < 12"], shrink: false, workers: 1 };
   expect((await call("explore", { frames: long.frames, timeBudget: 0.1 })).stopped).toBe("timeBudget");
   const once = (action) => ({ id: `${Math.random()}`, progress: ({ done }) => done > 960 && action() });
@@ -234,7 +225,7 @@ test.for([
   [{ buttons: [] }, /1 to 32/],
   [{ port: 5 }, /no port 5/],
 ])("%j is refused", async ([args, message]) => {
-  const call = await tab.playing();
+  await tab.playing();
   await expect(call("explore", args)).rejects.toThrow(message);
 });
 
@@ -251,7 +242,7 @@ test("a full archive keeps the most promising cells", () => {
 });
 
 test("a finding's regression file checks its invariant from where the search began", async () => {
-  const call = await maze("none");
+  await maze("none");
   for (const hex of ["01", "00"]) {
     await call("frame", { op: "step", frames: 5 });
     await call("memory", { op: "write", address: ROOM, hex });

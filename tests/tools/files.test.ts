@@ -9,6 +9,7 @@ import { probePath, probeRom } from "../support/roms.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 const nes = probeRom("nes");
 const join = (...parts) =>
   Uint8Array.from(parts.flatMap((part) => [...(typeof part === "string" ? strToU8(part) : part)]));
@@ -22,10 +23,7 @@ async function sevenZip(files) {
   return FS.readFile("out.7z");
 }
 
-function load(name, bytes, args = {}) {
-  tab.disk.set(name, bytes);
-  return tab.session("agent")("loadMedia", { path: name, ...args });
-}
+const load = (name, bytes, args) => tab.load(call, name, bytes, args);
 
 test.each([
   ["ゲーム é.NES", nes],
@@ -52,7 +50,7 @@ test.for(platforms)("a $id ROM is the same game under any name, and in any archi
   };
   for (const [path, bytes] of Object.entries(files)) {
     tab.disk.set(path, bytes);
-    const added = await tab.session("agent")("library", { op: "add", path });
+    const added = await call("library", { op: "add", path });
     expect(added, path).toMatchObject({ platform: id, sha1: sha1Hex(rom), revisions: 1 });
   }
 });
@@ -71,7 +69,7 @@ test("a 7800 ROM with no header plays as the one with it", async () => {
   const rom = probeRom("atari7800");
   const picture = async (...file) => {
     await load(...file);
-    return (await tab.session("agent")("frame", { op: "step", frames: 60 })).screenHash;
+    return (await call("frame", { op: "step", frames: 60 })).screenHash;
   };
   expect(await picture("bare", rom.subarray(128), { platform: "atari7800" })).toBe(
     await picture("whole", rom),
@@ -89,7 +87,6 @@ test("a trainer and a NES 2.0 header leave the banks in place", async () => {
     "a.nes",
     join(nes.subarray(0, 6), [nes[6] | 4, 8], nes.subarray(8, 16), new Uint8Array(512), nes.subarray(16)),
   );
-  const call = tab.session("agent");
   expect([await peek(call, 0x8000), await peek(call, 0xc000)]).toEqual([0xb0, 0xb1]);
   const { offset } = await call("romPatch", { op: "read", address: 0xc000 });
   expect(Number(offset)).toBe(16 + 512 + 0x4000);
@@ -112,12 +109,12 @@ test.each([
   ["none.zip", zipSync({ "readme.txt": readme }), /no ROM.*readme/],
 ])("%s is refused with its cause", async (name, bytes, message) => {
   await expect(load(name, bytes)).rejects.toThrow(message);
-  expect((await tab.session("agent")("library")).games).toEqual([]);
+  expect((await call("library")).games).toEqual([]);
 });
 
 test("a patch makes a revision of the same game", async () => {
   const { game } = await load("a.nes", nes);
   tab.disk.set("a.ips", join("PATCH", [0, 0, 16, 0, 0, 0, 2, 0x99], "EOF"));
   expect((await load("b.nes", nes, { patches: ["a.ips"] })).game).toBe(game);
-  expect((await tab.session("agent")("memory", { op: "read", address: 0x8000, length: 2 })).hex).toBe("9999");
+  expect((await call("memory", { op: "read", address: 0x8000, length: 2 })).hex).toBe("9999");
 });

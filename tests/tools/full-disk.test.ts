@@ -2,9 +2,9 @@ import { createStore, entries } from "idb-keyval";
 import { afterEach, expect, test, vi } from "vitest";
 import { eventually, personAt } from "../support/person.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useWorkspace } from "../support/workspace.ts";
+import { peek, usePlayingAgent } from "../support/workspace.ts";
 
-const tab = useWorkspace();
+const { tab, call } = usePlayingAgent();
 const everything = () => entries(createStore("romtab", "records"));
 
 /** As a browser does it: the writes are accepted, and then their transaction aborts. */
@@ -20,7 +20,6 @@ function failWrites(name = "QuotaExceededError") {
 afterEach(() => vi.restoreAllMocks());
 
 test("each change is refused plainly and leaves no trace, while reading and exporting still work", async () => {
-  const call = await tab.playing();
   await call("state", { op: "save", name: "kept" });
   await call("library", { op: "backup", path: "all.zip" });
   tab.disk.set("new.gb", probeRom("gb"));
@@ -52,7 +51,6 @@ test("each change is refused plainly and leaves no trace, while reading and expo
 });
 
 test("play stops with a message, can still be exported, and is stored once there is room", async () => {
-  const agent = await tab.playing();
   const person = personAt(tab);
   failWrites();
   await person.call("host", { op: "resume" });
@@ -61,14 +59,13 @@ test("play stops with a message, can still be exported, and is stored once there
     .call("state", { op: "export", path: "rescue.state" })
     .then(() => person.call("host"));
   expect([frame > 20, running]).toEqual([true, false]);
-  await expect(agent("host")).rejects.toThrow(/storage is full/);
+  await expect(call("host")).rejects.toThrow(/storage is full/);
   vi.restoreAllMocks();
   await tab.reload();
-  expect(await agent("host")).toMatchObject({ frame, meanwhile: { fromFrame: 20 } });
+  expect(await call("host")).toMatchObject({ frame, meanwhile: { fromFrame: 20 } });
 });
 
 test("another failure of storage is not blamed on the core", async () => {
-  const call = await tab.playing();
   failWrites("UnknownError");
   await expect(call("frame", { op: "step" })).rejects.toThrow(/^The browser could not write to its storage/);
 });

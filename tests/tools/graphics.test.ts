@@ -1,27 +1,28 @@
 import { expect, test } from "vitest";
 import { colour } from "../../worker/formats/pictures/drawing.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
+import { readHex } from "../support/calls.ts";
 import { probeRom } from "../support/roms.ts";
 import { variantRom } from "../support/variants.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 const pixelAt = ({ width, pixels }, x, y) => pixels[y * width + x];
 const pictureOf = ({ images: [image] }) => decodePng(image.bytes);
-const poke = (call, region, offset, hex) => call("memory", { op: "write", region, offset, hex });
+const poke = (region, offset, hex) => call("memory", { op: "write", region, offset, hex });
 
 /** The NES probe shows a box of tile 1 at (64, 64). This adds two sprites, and hides the rest below the screen. */
 async function withSprites() {
-  const call = await tab.playing();
-  await poke(call, "oam", 0, `47014144 1f018220 ${"ff000000".repeat(62)}`);
-  await poke(call, "palette", 0x14, "16120000 16280000");
-  await poke(call, "ppu", 1, "1e");
+  await tab.playing();
+  await poke("oam", 0, `47014144 1f018220 ${"ff000000".repeat(62)}`);
+  await poke("palette", 0x14, "16120000 16280000");
+  await poke("ppu", 1, "1e");
   await call("frame", { op: "step" });
-  return call;
 }
 
 test("sprites lists those on screen and boxes them", async () => {
-  const call = await withSprites();
+  await withSprites();
   const answer = await call("graphics", { op: "sprites", scale: 2 });
   const common = { width: 8, height: 8, tile: "0x01", set: "chr", priority: 0 };
   expect(answer).toMatchObject({ matchesScreen: true, onScreen: 2 });
@@ -44,7 +45,7 @@ test("sprites lists those on screen and boxes them", async () => {
   expect(all).toMatchObject({ count: 64, sprites: [{ index: 62, hidden: "off screen" }, { index: 63 }] });
   expect(all.images).toBeUndefined();
 
-  await poke(call, "oam", 0, "47010044".repeat(9));
+  await poke("oam", 0, "47010044".repeat(9));
   const crowded = await call("graphics", { op: "sprites", picture: false });
   expect(crowded.sprites.map(({ linesLost }) => linesLost)).toEqual([...Array(8), 8]);
   expect(crowded).toMatchObject({ matchesScreen: false, notes: [expect.stringMatching(/screen differs/)] });
@@ -52,7 +53,7 @@ test("sprites lists those on screen and boxes them", async () => {
 });
 
 test("grid gives the screen as text, and traces a pixel to the ROM", async () => {
-  const call = await withSprites();
+  await withSprites();
   const answer = await call("graphics", { op: "grid" });
   expect(answer.grid).toEqual([
     "bg: 32x30 cells of 8x8",
@@ -71,7 +72,7 @@ test("grid gives the screen as text, and traces a pixel to the ROM", async () =>
 });
 
 test("tiles come from video memory in the game's colours, or from the ROM in greys", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   const { palettes, backdrop } = await call("graphics", { op: "palette" });
   expect(palettes[0]).toMatchObject({
     name: "bg0",
@@ -111,7 +112,7 @@ test("a split screen is followed line by line, and looking changes nothing", asy
     "split.nes",
     variantRom("nes", { "inc counter": `&& / ${scroll(0)} / ${wait} / ${scroll(16)}` }),
   );
-  const [call, twin] = [tab.session("agent"), tab.session("twin")];
+  const twin = tab.session("twin");
   for (const each of [call, twin]) {
     await each("loadMedia", { path: "split.nes" });
     await each("frame", { op: "step", frames: 10 });
@@ -135,7 +136,7 @@ test("a split screen is followed line by line, and looking changes nothing", asy
 
   const after = async (each) => {
     const { frame, screenHash } = await each("frame", { op: "step", frames: 3 });
-    return [frame, screenHash, (await each("memory", { op: "read", address: 0, length: 32 })).hex];
+    return [frame, screenHash, await readHex(each, 0, 32)];
   };
   expect(await after(call)).toEqual(await after(twin));
 
@@ -148,7 +149,7 @@ test("a split screen is followed line by line, and looking changes nothing", asy
 });
 
 test("bad requests name their cause", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   for (const [args, message] of [
     [{ op: "background", layer: "bg2" }, /Unknown layer "bg2".*Choices: bg\./],
     [{ op: "tiles", set: "vram" }, /Unknown set "vram".*chr/],
@@ -169,7 +170,7 @@ test("bad requests name their cause", async () => {
 });
 
 test("a platform with no tile hardware says so, and can still draw its memory", async () => {
-  const call = await tab.playing("agent", "atari2600", 2);
+  await tab.playing("agent", "atari2600", 2);
   await expect(call("graphics", { op: "sprites" })).rejects.toThrow(/Atari 2600 has no tile hardware/);
   const { pixels } = await call("graphics", { op: "tiles", region: "rom", format: "1bpp", limit: 1 });
   const rows = [...probeRom("atari2600").subarray(0, 8)].map((byte) => byte.toString(2).padStart(8, "0"));
@@ -179,9 +180,7 @@ test("a platform with no tile hardware says so, and can still draw its memory", 
 test.each(["gb", "gbc", "sms", "gg", "pce"])(
   "every op answers on the %s, from power-on",
   async (platform) => {
-    const call = tab.session("agent");
-    tab.disk.set(`probe.${platform}`, probeRom(platform));
-    await call("loadMedia", { path: `probe.${platform}` });
+    await tab.load(call, `probe.${platform}`, probeRom(platform));
     await call("graphics", { op: "grid", line: 0 });
     await call("frame", { op: "step", frames: 20 });
     for (const op of ["grid", "sprites", "palette", "background"]) {

@@ -24,8 +24,7 @@ beforeAll(async () => {
   await tab.wipe();
   // This probe folds both pads of every frame into two bytes, so one wrong frame shows for good.
   const fold = (pad) => `lda ${SUM}+${pad} / cmp #$80 / rol / adc pads+${pad} / sta ${SUM}+${pad}`;
-  tab.disk.set("game.nes", variantRom("nes", { "lda #3": `${fold(0)} / ${fold(1)} / &&` }));
-  await agent("loadMedia", { path: "game.nes" });
+  await tab.load(agent, "game.nes", variantRom("nes", { "lda #3": `${fold(0)} / ${fold(1)} / &&` }));
   await step(20);
 });
 afterAll(() => tab.workspace.close());

@@ -4,14 +4,13 @@ import { Batch } from "../../worker/engine/storage/database.ts";
 import { machines } from "../../worker/engine/storage/records.ts";
 import { EXCESS } from "../support/excess.ts";
 import { isFull } from "../support/tier.ts";
-import { useWorkspace } from "../support/workspace.ts";
+import { usePlayingAgent } from "../support/workspace.ts";
 
-const tab = useWorkspace();
+const { tab, call } = usePlayingAgent();
 
 test.each(EXCESS.filter(([what]) => isFull || !what.includes("gzip")))(
   "past the limit of %s, a call is refused and changes nothing",
   async (_, tool, args, says, make) => {
-    const call = await tab.playing();
     const standing = async () => [await call("library"), await call("timeline")];
     const before = await standing();
     if (make) tab.disk.set("file", make());
@@ -21,7 +20,6 @@ test.each(EXCESS.filter(([what]) => isFull || !what.includes("gzip")))(
 );
 
 test("one machine too many is refused, until one is unloaded", async () => {
-  const call = await tab.playing();
   const [record] = await machines.values();
   await Batch.of((batch) => {
     for (let at = 1; at < limits.machines; at++)

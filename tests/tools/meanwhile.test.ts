@@ -35,8 +35,7 @@ test("a button that was already down is not counted again", async () => {
 
 test("sessions that have only loaded or looked are told too, after a reload", async () => {
   const [owner, guest] = [tab.session("owner"), tab.session("guest")];
-  tab.disk.set("a.nes", probeRom("nes"));
-  await owner("loadMedia", { path: "a.nes" });
+  await tab.load(owner, "a.nes", probeRom("nes"));
   await personAt(tab).step([], 5);
   await guest("host", { machine: "m1" });
   await personAt(tab).step([], 5);

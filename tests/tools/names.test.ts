@@ -1,34 +1,21 @@
 /** What a name means, on the real toolchains' output. */
 import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { nanoid } from "nanoid";
 import { expect, test } from "vitest";
-import { Builder } from "../../relay/local/building/builder.ts";
 import { scaffold } from "../../relay/local/building/scaffold.ts";
-import { localFiles } from "../../relay/local/files/local-files.ts";
-import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { definitions } from "../../worker/engine/storage/records.ts";
-import { project } from "../support/projects.ts";
-import { probePath, ROOT } from "../support/roms.ts";
+import { buildingAgent } from "../support/building.ts";
+import { BUILDING, project } from "../support/projects.ts";
+import { probePath } from "../support/roms.ts";
 import { slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
-const dist = pathToFileURL(join(ROOT, "relay/local/building/"));
 
 function setUp(files = {}) {
   const game = project({ "notes.txt": "", ...files });
-  const caller = { session: "agent", role: "owner", directory: game.folder };
-  const builder = new Builder({ mayBuild: true, dist, call: async () => {} });
-  const access = {
-    file: localFiles(game.folder),
-    builder: (asked) => builder.serve(asked, caller, new AbortController().signal),
-  };
-  const call = async (tool, args = {}) =>
-    answerOf(await tab.workspace.call({ id: nanoid(), resend: false, tool, args, ...caller }, access));
+  const { call } = buildingAgent(tab, game.folder);
   const evaluate = (...expressions) => call("memory", { op: "evaluate", expressions });
   return {
     ...game,
@@ -169,7 +156,7 @@ for (const platform of ["sms", "genesis", "pce", "snes", "c64", "lynx", "atari78
 
 slowTest("the Game Boy starter's registers, constants, types and statics", async () => {
   const { folder, call, evaluate, values, nameAt } = setUp();
-  await scaffold("gb", folder, dist);
+  await scaffold("gb", folder, BUILDING);
   expect(await call("build", { op: "run", path: "." })).toMatchObject({
     symbolFiles: ["game.noi"],
     notes: [],

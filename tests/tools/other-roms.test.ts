@@ -1,35 +1,33 @@
 /** A run is replayed only on its own game. */
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { replayLink, runFromLink } from "../../worker/engine/timeline/files/replay-link.ts";
 import { sketchOf } from "../../worker/engine/timeline/rom-sketch.ts";
-import { probeRom, ROOT } from "../support/roms.ts";
+import { demoRom } from "../support/demo.ts";
+import { probeRom } from "../support/roms.ts";
 import { slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
-const demo = new Uint8Array(readFileSync(join(ROOT, "public/demo/demo.nes")));
+const call = tab.session("agent");
+const demo = demoRom();
 const rebuilt = demo.with(0x3000, 0x55);
 const OTHER_ROM = expect.stringMatching(/recorded on another ROM \([\da-f]{8}\)/);
 
 async function linkToDemo() {
-  const call = tab.session("agent");
-  tab.disk.set("Meadow (USA).nes", demo);
-  await call("loadMedia", { path: "Meadow (USA).nes" });
+  await tab.load(call, "Meadow (USA).nes", demo);
   await call("frame", { op: "step", frames: 5 });
   const { link } = await call("timeline", { op: "link" });
   const importOn = (rom, bytes, source) => {
     tab.disk.set(rom, bytes);
     return call("timeline", { op: "import", rom, ...source });
   };
-  return { call, link, importOn };
+  return { link, importOn };
 }
 
 test("a link refuses another game, whatever its name, and keeps a notice on another build", async () => {
-  const { call, link, importOn } = await linkToDemo();
+  const { link, importOn } = await linkToDemo();
   await tab.wipe();
   const refusal = { status: 409, message: expect.stringMatching(/is another game/) };
   await expect(importOn("Meadow.nes", probeRom("nes"), { link })).rejects.toMatchObject(refusal);
@@ -60,7 +58,7 @@ slowTest("a link with no sketch goes by its ROM if the library has that, and els
 });
 
 test("a movie goes by its checksum, which leaves out the header, and then by its name", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   const digest = (hash, rom, encoding) => createHash(hash).update(rom.subarray(16)).digest(encoding);
   const fm2 = (name, rom) =>
     strToU8(

@@ -1,16 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
+import { poke } from "../support/calls.ts";
 import { colourAt } from "../support/probe.ts";
 import { probeRom } from "../support/roms.ts";
-import { peek, useWorkspace } from "../support/workspace.ts";
+import { peek, usePlayingAgent } from "../support/workspace.ts";
 
-const tab = useWorkspace();
+const { tab, call } = usePlayingAgent();
 const [COUNTER, SCRATCH, ECHO, SKIP_PADS, PAD] = [0x10, 0x14, 0x15, 0x16, 0x18];
-const poke = (call, address, hex) => call("memory", { op: "write", address, hex });
 
 describe("frame", () => {
   test("steps, counts lag frames and shows the picture", async () => {
-    const call = await tab.playing();
     const before = await peek(call, COUNTER);
     expect(await call("frame", { op: "step", frames: 7 })).toMatchObject({
       machine: "m1",
@@ -27,7 +26,6 @@ describe("frame", () => {
   });
 
   test("verify looks ahead and leaves the machine where it was", async () => {
-    const call = await tab.playing();
     const before = await peek(call, COUNTER);
     expect(await call("frame", { op: "verify" })).toMatchObject({
       frame: 20,
@@ -39,13 +37,11 @@ describe("frame", () => {
   });
 
   test("stops at its time budget with the frames that it ran", async () => {
-    const call = await tab.playing();
     const result = await call("frame", { op: "step", frames: 9_000_000, timeBudget: 0.2 });
     expect(result).toMatchObject({ stopped: "timeBudget", frame: 20 + result.framesRun });
   });
 
   test("a cancelled call leaves nothing behind", async () => {
-    const call = await tab.playing();
     const before = await peek(call, COUNTER);
     const long = call(
       "frame",
@@ -60,7 +56,6 @@ describe("frame", () => {
 
 describe("input", () => {
   test("set holds, and press ends with a released frame", async () => {
-    const call = await tab.playing();
     await call("input", { op: "set", buttons: ["RIGHT"] });
     expect(await call("input", { op: "press", buttons: ["A"], frames: 3 })).toMatchObject({
       frame: 24,
@@ -70,7 +65,6 @@ describe("input", () => {
   });
 
   test("a sequence plays each step on its port", async () => {
-    const call = await tab.playing();
     await call("input", {
       op: "sequence",
       steps: [
@@ -86,10 +80,8 @@ describe("input", () => {
   });
 
   test("types at the C64's prompt", async () => {
-    const call = tab.session("agent");
     // A BASIC program with one line, "10 REM".
-    tab.disk.set("idle.prg", Uint8Array.of(1, 8, 7, 8, 10, 0, 0x8f, 0, 0, 0));
-    await call("loadMedia", { path: "idle.prg" });
+    await tab.load(call, "idle.prg", Uint8Array.of(1, 8, 7, 8, 10, 0, 0x8f, 0, 0, 0));
     await call("frame", { op: "step", frames: 220 });
     await call("input", { op: "typeText", text: 'poke 49152,asc("*")\n' });
     expect(await peek(call, 49152)).toBe(42);
@@ -98,7 +90,6 @@ describe("input", () => {
 
 describe("memory", () => {
   test("a search narrows to the frame counter", async () => {
-    const call = await tab.playing();
     await call("memory", { op: "search" });
     await call("frame", { op: "step", frames: 3 });
     await tab.reload();
@@ -114,7 +105,6 @@ describe("memory", () => {
   });
 
   test("diff lists what changed since a snapshot", async () => {
-    const call = await tab.playing();
     await call("memory", { op: "snapshot" });
     await poke(call, "$0810+4", "AB CD");
     expect((await call("memory", { op: "diff" })).changes).toEqual([
@@ -123,7 +113,6 @@ describe("memory", () => {
   });
 
   test("evaluate gives each value now, and names a bad expression", async () => {
-    const call = await tab.playing();
     await poke(call, SCRATCH, "fe");
     const expressions = ["u16[$12]", "s8[$14]", "frame * 2", "u8[$14] > 3", "changed(u8[$10])"];
     expect(await call("memory", { op: "evaluate", expressions })).toMatchObject({
@@ -136,7 +125,6 @@ describe("memory", () => {
   });
 
   test("a long read is cut and says where to go on", async () => {
-    const call = await tab.playing();
     const read = await call("memory", { op: "read", address: 0x8000, length: 0x8000 });
     expect(read).toMatchObject({ truncated: true, next: "0x8C00" });
     expect(JSON.stringify(read).length).toBeLessThan(8000);
@@ -145,7 +133,6 @@ describe("memory", () => {
 
 describe("runUntil", () => {
   test("stops at the first frame where the condition holds", async () => {
-    const call = await tab.playing();
     const target = (await peek(call, COUNTER)) + 9;
     expect(await call("runUntil", { condition: `u8[$10] == ${target}` })).toMatchObject({
       met: true,
@@ -164,7 +151,6 @@ describe("runUntil", () => {
 
 describe("state", () => {
   test("load brings back memory and picture, and the frame count goes on", async () => {
-    const call = await tab.playing();
     await call("state", { op: "save", name: "start" });
     const { screenHash } = await call("frame", { op: "screenshot" });
     const counter = await peek(call, COUNTER);
@@ -178,7 +164,6 @@ describe("state", () => {
   });
 
   test("a state of another game is refused, and one of another revision loads with a note", async () => {
-    const call = await tab.playing();
     await poke(call, SCRATCH, "42");
     await call("state", { op: "export", path: "a.state" });
     const other = await tab.playing("other", "gb");
@@ -194,7 +179,6 @@ describe("state", () => {
   });
 
   test("a battery save stays with the game, and moves through a file", async () => {
-    const call = await tab.playing();
     await poke(call, SCRATCH, "42");
     await call("frame", { op: "step" });
     await call("state", { op: "exportSram", path: "a.sav" });
@@ -211,7 +195,6 @@ describe("state", () => {
 });
 
 test("each mistake gets its cause, and changes nothing", async () => {
-  const call = await tab.playing();
   const mistakes = [
     ["frame", { op: "stpe" }, /Did you mean "step"/],
     ["frame", { op: "step", frame: 3 }, /Did you mean "frames"/],

@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
 import { personAt } from "../support/person.ts";
-import { useWorkspace } from "../support/workspace.ts";
+import { usePlayingAgent } from "../support/workspace.ts";
 
-const tab = useWorkspace();
+const { tab, call: agent } = usePlayingAgent();
 const prompt = "Try the jump";
 
 test("wait, sent together with open, returns what the person played and noted", async () => {
-  const agent = await tab.playing();
   const person = personAt(tab);
   await agent("input", { op: "set", buttons: ["left"] });
   const [opening, waiting] = [agent("playtest", { op: "open", prompt }), agent("playtest", { op: "wait" })];
@@ -31,7 +30,6 @@ test("wait, sent together with open, returns what the person played and noted", 
 });
 
 test("an open playtest outlasts a wait and a reload, and stop takes the controls back", async () => {
-  const agent = await tab.playing();
   await agent("playtest", { op: "open", prompt });
   await tab.reload();
   expect(personAt(tab).slot().status.value.prompt).toBe(prompt);
@@ -48,7 +46,6 @@ test("an open playtest outlasts a wait and a reload, and stop takes the controls
 });
 
 test("with none open, wait and stop say so and use up no news", async () => {
-  const agent = await tab.playing();
   await personAt(tab).step([], 5);
   for (const op of ["wait", "stop"]) await expect(agent("playtest", { op })).rejects.toThrow(/No playtest/);
   expect(await agent("playtest", { op: "status" })).toMatchObject({
@@ -58,7 +55,6 @@ test("with none open, wait and stop say so and use up no news", async () => {
 });
 
 test("many long notes come in pages, without those from before", async () => {
-  const agent = await tab.playing();
   const note = (text) => personAt(tab).call("playtest", { op: "note", note: text });
   await note("Earlier");
   await agent("playtest", { op: "open", prompt: "?".repeat(2000) });

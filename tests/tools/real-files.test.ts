@@ -11,7 +11,9 @@ import { gba } from "../../worker/platforms/gba/index.ts";
 import { sms } from "../../worker/platforms/master-system/index.ts";
 import { ascii, disk } from "../support/c64-media.ts";
 import { tapeOf } from "../support/c64-tape.ts";
+import { readHex } from "../support/calls.ts";
 import { boot, runFrames } from "../support/cores.ts";
+import { little, sm83 } from "../support/machine-code.ts";
 import { probeRom } from "../support/roms.ts";
 import { IPS, SYMBOL_FILES } from "../support/samples.ts";
 import { slowTest } from "../support/tier.ts";
@@ -151,27 +153,13 @@ describe("a header that the core would not take", () => {
     ["an MBC2", 0x06, 32, 512],
     ["an MBC1", 0x03, 256, 0x2000],
   ])("a Game Boy ROM that is too large for %s reaches its last bank", async (_, type, banks, saveSize) => {
+    const copy = (from, to) => [...sm83.get(from), 0xea, ...little(to, 2)];
     // Selects the last bank, and copies its first byte and the cartridge type to $C000.
     const code = [
-      0x3e,
-      banks - 1,
-      0xea,
-      0,
-      0x21,
-      0xfa,
-      0,
-      0x40,
-      0xea,
-      0,
-      0xc0,
-      0xfa,
-      0x47,
-      1,
-      0xea,
-      1,
-      0xc0,
-      0x18,
-      0xfe,
+      ...sm83.put(0x2100, banks - 1),
+      ...copy(0x4000, 0xc000),
+      ...copy(0x147, 0xc001),
+      ...sm83.stop,
     ];
     const file = withAt(
       new Uint8Array(banks * 0x4000),
@@ -229,11 +217,8 @@ describe("a header that the core would not take", () => {
 
 describe("through the tools", () => {
   const tab = useWorkspace();
-  const call = (...args) => tab.session("agent")(...args);
-  const load = (name, bytes, args = {}) => {
-    tab.disk.set(name, bytes);
-    return call("loadMedia", { path: name, ...args });
-  };
+  const call = tab.session("agent");
+  const load = (name, bytes, args) => tab.load(call, name, bytes, args);
   const pictureAfter = async (frames) => (await call("frame", { op: "step", frames })).screenHash;
   const fps = async () => Math.round((await call("host")).fps);
 
@@ -323,7 +308,7 @@ describe("through the tools", () => {
     for (const code of ["7e0103=0c", "7e0104/0d", "7e0105=55?0e", "7e0106=01?0f"])
       await call("cheats", { op: "apply", code });
     await pictureAfter(1);
-    expect((await call("memory", { op: "read", address: 0x7e0100, length: 7 })).hex).toBe("090a550c0d0e55");
+    expect(await readHex(call, 0x7e0100, 7)).toBe("090a550c0d0e55");
     tab.disk.set("fceux.cht", ascii(":0075:09:Lives\n"));
     await expect(call("cheats", { op: "import", path: "fceux.cht" })).rejects.toThrow(/RetroArch's.*Snes9x/);
   });

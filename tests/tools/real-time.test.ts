@@ -1,6 +1,7 @@
 import { transfer } from "comlink";
 import { expect, test, vi } from "vitest";
 import { Pacer } from "../../worker/engine/play/pacer.ts";
+import { readHex } from "../support/calls.ts";
 import { eventually, personAt } from "../support/person.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
@@ -14,9 +15,7 @@ test("the person's buttons reach a running game, add up across holders, and are 
   await person.hold(["right"], 0, "keyboard");
   await person.hold(["A"], 0, "touch");
   await person.hold(["start"], 1);
-  await eventually(
-    async () => (await person.call("memory", { op: "read", address: PAD, length: 2 })).hex,
-  ).toBe("8110");
+  await eventually(() => readHex(person.call, PAD, 2)).toBe("8110");
   await person.hold([], 0, "touch");
   await eventually(() => peek(person.call, PAD)).toBe(0x01);
   await person.call("host", { op: "pause" });

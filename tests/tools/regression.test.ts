@@ -10,8 +10,7 @@ import { platforms } from "../../worker/platforms/index.ts";
 import { buildOf } from "../../worker/workspace/regression/builds.ts";
 import { runJob } from "../../worker/workspace/regression/run-job.ts";
 import { loadCore } from "../support/cores.ts";
-import { buildDemo, demoLabels } from "../support/demo.ts";
-import { demoRom, generousRom, startingGame } from "../support/demo-play.ts";
+import { buildDemo, demoLabels, demoRom, generousRom, startingGame } from "../support/demo.ts";
 import { probesFor } from "../support/probes.ts";
 import { slowTest } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
@@ -19,7 +18,7 @@ import { peek, useWorkspace } from "../support/workspace.ts";
 const tab = useWorkspace();
 const labels = demoLabels();
 const path = "/game/tests/start.playtest.json";
-const call = (...args) => tab.session("agent")(...args);
+const call = tab.session("agent");
 const check = (more = {}, hooks = {}) => call("regression", { op: "check", path, ...more }, hooks);
 const text = (name = path) => new TextDecoder().decode(tab.disk.get(name));
 
@@ -29,8 +28,7 @@ function write(content, rom = demoRom()) {
 }
 
 async function playDemo(rom = demoRom()) {
-  tab.disk.set("/game/build/demo.nes", rom);
-  await call("loadMedia", { path: "/game/build/demo.nes" });
+  await tab.load(call, "/game/build/demo.nes", rom);
   for (const name of ["lives", "ship_x"])
     await call("symbols", { op: "define", name, address: labels[name], type: "u8" });
   const steps = [

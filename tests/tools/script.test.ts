@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
+import { readHex } from "../support/calls.ts";
 import { slowTest } from "../support/tier.ts";
-import { peek, useWorkspace } from "../support/workspace.ts";
+import { peek, usePlayingAgent } from "../support/workspace.ts";
 
-const tab = useWorkspace();
-const ram = async (call) => (await call("memory", { op: "read", address: 0, length: 64 })).hex;
+const { tab, call } = usePlayingAgent();
+const ram = () => readHex(call, 0, 64);
 
 test("a script reads, writes, presses and looks", async () => {
-  const call = await tab.playing();
   await call("symbols", { op: "define", name: "score", address: "$300", type: "bcd16" });
   const code = `
     write("score", 1234); write(0x302, -2, "s16"); write("score+4", new Uint8Array([1, 2]));
@@ -22,7 +22,6 @@ test("a script reads, writes, presses and looks", async () => {
 });
 
 slowTest("a thousand tries leave one line of play, which replays to the same machine", async () => {
-  const call = await tab.playing();
   const code = `
     const start = save();
     for (let tries = 0; tries < 1000; tries++) {
@@ -31,16 +30,15 @@ slowTest("a thousand tries leave one line of play, which replays to the same mac
     }
     restore("best"); step(); return read(0x30);`;
   expect(await call("script", { code })).toMatchObject({ result: 701 % 256, frame: 171 });
-  const before = await ram(call);
+  const before = await ram();
   expect(await call("timeline")).toMatchObject({ branches: 1, index: 2 });
   await tab.reload();
   await call("timeline", { op: "seek", frame: 0 });
   await call("timeline", { op: "seek", frame: 171 });
-  expect(await ram(call)).toBe(before);
+  expect(await ram()).toBe(before);
 });
 
 test("it reaches nothing outside the machine", async () => {
-  const call = await tab.playing();
   const code =
     '["fetch", "indexedDB", "self", "process", "require", "WebSocket", "importScripts", "host"].filter((name) => Function("return typeof " + name)() !== "undefined")';
   expect((await call("script", { code })).result).toEqual([]);
@@ -55,7 +53,6 @@ test.each([
   ["const all = []; for (;;) all.push(new Uint8Array(1 << 20))", /64 MB of memory/],
   ["(function again() { again(); })()", /stack/],
 ])("%j fails, and leaves the machine good", async (code, error) => {
-  const call = await tab.playing();
   await expect(call("script", { code: `write(0x30, 9); step(5);\n${code}` })).rejects.toThrow(error);
   expect([await peek(call, 0x30), (await call("script", { code: "step(); frame()" })).result]).toEqual([
     0, 21,
@@ -65,14 +62,12 @@ test.each([
 test.each(["for (;;) { try { step(); } catch {} }", "for (;;) {}", "/(a+)+$/.test('a'.repeat(60) + 'b')"])(
   "%s stops at the time budget",
   async (code) => {
-    const call = await tab.playing();
     const { stopped, frame, framesRun } = await call("script", { code, timeBudget: 0.5 });
     expect([stopped, frame]).toEqual(["timeBudget", 20 + framesRun]);
   },
 );
 
 test("one script leaves nothing for the next, and each can recurse", async () => {
-  const call = await tab.playing();
   await call("script", { code: "var left = 1; step = null;" });
   const code = "const down = (n) => (n ? down(n - 1) + 1 : 0); [typeof left, typeof step, down(300)]";
   expect((await call("script", { code })).result).toEqual(["undefined", "function", 300]);

@@ -4,6 +4,7 @@ import { variantRom } from "../support/variants.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 
 /** The NES probe with its pad read in a main loop, which does `work` and then waits for the next NMI. */
 const nesLoop = (work) => ({
@@ -20,9 +21,7 @@ const GAMES = [
 test.each(isFull ? GAMES : GAMES.slice(0, 2))(
   "verify of a %s game that %s gives slowdown %s",
   async (platform, _, slowdown, edits) => {
-    const call = tab.session("agent");
-    tab.disk.set("game", variantRom(platform, edits));
-    await call("loadMedia", { path: "game", platform });
+    await tab.load(call, "game", variantRom(platform, edits), { platform });
     await call("frame", { op: "step", frames: 20 });
     const verdict = expect.stringMatching(
       slowdown ? /has slowdown: 30 of 60 frames lag/ : /30 of 60 .* own pace/,

@@ -1,13 +1,12 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { STARTER_PLATFORMS, scaffold } from "../../relay/local/building/scaffold.ts";
-import { project } from "../support/projects.ts";
+import { BUILDING, project } from "../support/projects.ts";
 import { platformsOf } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
-const dist = new URL("../../relay/local/building/", import.meta.url);
 const tab = useWorkspace();
-const call = (...args) => tab.session("agent")(...args);
+const call = tab.session("agent");
 const read = (game, name) => readFileSync(game.at(name), "utf8");
 const check = (game) => call("regression", { op: "check", path: game.at("game.playtest.json") });
 
@@ -22,7 +21,7 @@ async function build(game, request) {
 
 async function starter(platform) {
   const game = project({}, "my game");
-  await scaffold(platform, game.folder, dist);
+  await scaffold(platform, game.folder, BUILDING);
   return game;
 }
 
@@ -98,7 +97,7 @@ test.each(["main.c", "makefile", "GNUmakefile"])(
   "nothing is written where %s is in the way",
   async (name) => {
     const game = project({ [name]: "mine", "notes.txt": "" });
-    await expect(scaffold("gb", game.folder, dist)).rejects.toThrow(
+    await expect(scaffold("gb", game.folder, BUILDING)).rejects.toThrow(
       `already has ${name}. Nothing was written.`,
     );
     expect(readdirSync(game.folder).sort()).toEqual([name, "notes.txt"].sort());
@@ -108,12 +107,12 @@ test.each(["main.c", "makefile", "GNUmakefile"])(
 
 test("a starter goes beside other files, but not through a link or into a file", async () => {
   const game = project({ "notes.txt": "mine" });
-  await expect(scaffold("nes", game.at("notes.txt"), dist)).rejects.toThrow("Cannot write the starter");
-  await expect(scaffold("lynx", game.folder, dist)).rejects.toThrow("These platforms have one: nes, gb");
-  const { files } = await scaffold("nes", game.folder, dist);
+  await expect(scaffold("nes", game.at("notes.txt"), BUILDING)).rejects.toThrow("Cannot write the starter");
+  await expect(scaffold("lynx", game.folder, BUILDING)).rejects.toThrow("These platforms have one: nes, gb");
+  const { files } = await scaffold("nes", game.folder, BUILDING);
   expect(readdirSync(game.folder).sort()).toEqual([...files, "notes.txt"].sort());
 
   const linked = project({ "notes.txt": "" });
   symlinkSync(linked.at("missing"), linked.at("art.h"));
-  await expect(scaffold("nes", linked.folder, dist)).rejects.toThrow("already has art.h");
+  await expect(scaffold("nes", linked.folder, BUILDING)).rejects.toThrow("already has art.h");
 });

@@ -2,6 +2,7 @@ import { execSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readHex } from "../support/calls.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { useWorkspace } from "../support/workspace.ts";
@@ -108,9 +109,7 @@ test("an address has the name of the bank that is mapped, and scoped names work 
     romOffset: "0x0010",
     switchedOut: true,
   });
-  expect((await call("memory", { op: "read", address: "Player::update@loop+1", length: 2 })).hex).toBe(
-    "0280",
-  );
+  expect(await readHex(call, "Player::update@loop+1", 2)).toBe("0280");
   const expressions = ["u8[Player::update + 1]", "1 ? Player::update@loop : title"];
   expect((await call("memory", { op: "evaluate", expressions })).values).toEqual([1, 0x8002]);
 

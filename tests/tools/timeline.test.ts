@@ -1,16 +1,17 @@
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
+import { readHex, step } from "../support/calls.ts";
 import { probeRom } from "../support/roms.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 const [COUNTER, PAD, PAD_2] = [0x10, 0x18, 0x19];
-const step = (call, frames) => call("frame", { op: "step", frames });
-const ram = async (call) => (await call("memory", { op: "read", address: 0, length: 64 })).hex;
+const ram = () => readHex(call, 0, 64);
 
 test("acting in the past starts a branch, and the old one can be reached again", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   const at20 = await peek(call, COUNTER);
   await step(call, 180);
   await call("timeline", { op: "mark", name: "end", note: "The first try" });
@@ -33,13 +34,13 @@ test("acting in the past starts a branch, and the old one can be reached again",
 });
 
 test("charts and clips replay a span and leave the machine alone", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   await call("symbols", { op: "define", name: "pad", address: PAD, type: "u8" });
   await call("input", {
     op: "sequence",
     steps: [{ frames: 10 }, { buttons: ["start"], frames: 5 }, { frames: 25 }],
   });
-  const before = await ram(call);
+  const before = await ram();
   const chart = await call("timeline", { op: "chart", expressions: ["pad", "frame * 2"], from: 20 });
   expect(chart.series[0]).toMatchObject({
     min: 0,
@@ -57,12 +58,12 @@ test("charts and clips replay a span and leave the machine alone", async () => {
   await expect(call("timeline", { op: "chart", expressions: ["u8[0x4016]"] })).rejects.toThrow(
     /cannot be reached/,
   );
-  expect([await ram(call), await call("timeline")]).toMatchObject([before, { frame: 60, branches: 1 }]);
+  expect([await ram(), await call("timeline")]).toMatchObject([before, { frame: 60, branches: 1 }]);
 });
 
 describe("a run travels", () => {
   async function played() {
-    const call = await tab.playing();
+    await tab.playing();
     await call("state", { op: "save", name: "early" });
     await call("input", { op: "press", buttons: ["b"], frames: 30 });
     await call("timeline", { op: "seek", frame: 40 });
@@ -70,14 +71,13 @@ describe("a run travels", () => {
     await call("memory", { op: "write", address: 0x30, hex: "beef" });
     await step(call, 7);
     await call("timeline", { op: "mark", note: "It breaks here" });
-    return call;
   }
 
   test("as a file with no ROM, with its branches, states and marks", async () => {
-    const call = await played();
+    await played();
     await call("state", { op: "load", name: "early" });
     await step(call, 3);
-    const before = await ram(call);
+    const before = await ram();
     await call("timeline", { op: "export", path: "run" });
     await call("timeline", { op: "export", path: "bundle", includeRom: true });
     expect(Object.keys(unzipSync(tab.disk.get("run")))).toEqual(["run.json", "picture.png"]);
@@ -92,13 +92,13 @@ describe("a run travels", () => {
       notes: [],
     });
     await tab.reload();
-    expect(await ram(call)).toBe(before);
+    expect(await ram()).toBe(before);
     expect((await call("timeline", { op: "seek", branch: 0 })).frame).toBe(51);
   });
 
   test("as a link, to a newer build", async () => {
-    const call = await played();
-    const before = await ram(call);
+    await played();
+    const before = await ram();
     const { link } = await call("timeline", { op: "link" });
     expect(link).toMatch(/^https:\/\/romtab\.test\/#run=[\w-]{100,700}$/);
     await tab.wipe();
@@ -108,12 +108,12 @@ describe("a run travels", () => {
       link: link.replace(/.{70}/g, "$&\r\n"),
       rom: "new.nes",
     });
-    expect([frame, await ram(call), notes]).toEqual([47, before, [expect.stringMatching(/another ROM/)]]);
+    expect([frame, await ram(), notes]).toEqual([47, before, [expect.stringMatching(/another ROM/)]]);
     await expect(call("timeline", { op: "import", link: link.slice(0, -20) })).rejects.toThrow(/cut off/);
   });
 
   test("as a file when it is too long for a link", async () => {
-    const call = await played();
+    await played();
     await call("script", {
       code: "for (let i = 0; i < 3000; i++) write(0x300 + (i % 999), [i * i % 251, i * i * i % 241])",
     });
@@ -126,7 +126,7 @@ describe("a run travels", () => {
     [(run) => ({ ...run, branches: run.branches.map((branch) => ({ ...branch, parent: 1 })) }), /damaged/],
     [(run) => JSON.parse(JSON.stringify(run).replace('"ram"', '"rum"')), /region/],
   ])("but a damaged one is refused, and the machine stays", async (damage, error) => {
-    const call = await played();
+    await played();
     await call("timeline", { op: "export", path: "run" });
     const run = JSON.parse(Buffer.from(unzipSync(tab.disk.get("run"))["run.json"]));
     tab.disk.set("bad", zipSync({ "run.json": strToU8(JSON.stringify(damage(run))) }));
@@ -159,7 +159,7 @@ describe("other emulators' movies", () => {
     ["zipped fm2", zipSync({ "tas.FM2": strToU8(fm2()) })],
     ["bk2", bk2("Platform NES\r\nGameName probe", NES_KEY, "|..|...RS...|.A|")],
   ])("%s plays its buttons", async (_, file) => {
-    const call = await tab.playing();
+    await tab.playing();
     tab.disk.set("movie", file);
     expect(await call("timeline", { op: "import", path: "movie" })).toMatchObject({
       frame: 31,
@@ -169,7 +169,7 @@ describe("other emulators' movies", () => {
   });
 
   test("BizHawk's names become the console's own", async () => {
-    const call = await tab.playing("agent", "sms");
+    await tab.playing("agent", "sms");
     tab.disk.set("movie", bk2("Platform SMS", "#Reset|Pause|#P1 B1|P1 B2|P1 Turbo|", "|.p|.2t|"));
     expect((await call("timeline", { op: "import", path: "movie" })).notes[1]).toMatch(/P1 Turbo/);
     expect((await call("host")).held[0]).toEqual(["2", "pause"]);
@@ -184,6 +184,7 @@ describe("other emulators' movies", () => {
     [strToU8("<html>"), /not a romtab run/],
   ])("one that cannot play says why", async (file, error) => {
     tab.disk.set("movie", file);
-    await expect((await tab.playing())("timeline", { op: "import", path: "movie" })).rejects.toThrow(error);
+    await tab.playing();
+    await expect(call("timeline", { op: "import", path: "movie" })).rejects.toThrow(error);
   });
 });

@@ -1,5 +1,5 @@
 import { atari2600 } from "../../../worker/platforms/atari-2600/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, variablesFrom } from "../../support/probe.ts";
 
 const STICK = ["up", "down", "left", "right"];
 const NIBBLE = [null, null, null, null];
@@ -16,11 +16,7 @@ export default {
   platform: atari2600,
   rom: new URL("probe.a26", import.meta.url),
   bootFrames: 5,
-  counter: 0x90,
-  signature: 0x92,
-  scratch: 0x94,
-  echo: 0x95,
-  skipPads: 0x96,
+  ...variablesFrom(0x90),
   scratchMirrors: [0x0194, 0x0494, 0x2094],
   constants: [
     [0xf100, 0xb0],

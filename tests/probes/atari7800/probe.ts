@@ -1,5 +1,5 @@
 import { atari7800 } from "../../../worker/platforms/atari-7800/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, variablesFrom } from "../../support/probe.ts";
 
 const STICK = ["up", "down", "left", "right"];
 
@@ -8,11 +8,7 @@ export default {
   rom: new URL("probe.a78", import.meta.url),
   coreOptions: { romtab_difficulty: "latched" },
   bootFrames: 5,
-  counter: 0x50,
-  signature: 0x52,
-  scratch: 0x54,
-  echo: 0x55,
-  skipPads: 0x56,
+  ...variablesFrom(0x50),
   scratchMirrors: [0x2054],
   constants: [
     [0x8000, 0xb0],

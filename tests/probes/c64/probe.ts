@@ -1,5 +1,5 @@
 import { c64 } from "../../../worker/platforms/c64/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, variablesFrom } from "../../support/probe.ts";
 
 const STICK = ["up", "down", "left", "right", "fire"];
 /** A row for each bit of $DC00, and a key for each bit of $DC01. */
@@ -18,11 +18,7 @@ export default {
   platform: c64,
   rom: new URL("probe.prg", import.meta.url),
   bootFrames: 165,
-  counter: 0x10,
-  signature: 0x12,
-  scratch: 0x14,
-  echo: 0x15,
-  skipPads: 0x16,
+  ...variablesFrom(0x10),
   scratchMirrors: [],
   constants: [
     [0x0001, 0x37],

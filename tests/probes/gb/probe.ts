@@ -1,15 +1,11 @@
 import { gb } from "../../../worker/platforms/game-boy/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, variablesFrom } from "../../support/probe.ts";
 
 export default {
   platform: gb,
   rom: new URL("probe.gb", import.meta.url),
   bootFrames: 15,
-  counter: 0xc010,
-  signature: 0xc012,
-  scratch: 0xc014,
-  echo: 0xc015,
-  skipPads: 0xc016,
+  ...variablesFrom(0xc010),
   saved: 0xa000,
   scratchMirrors: [0xe014],
   constants: [

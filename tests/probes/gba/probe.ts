@@ -1,15 +1,11 @@
 import { gba } from "../../../worker/platforms/gba/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, variablesFrom } from "../../support/probe.ts";
 
 export default {
   platform: gba,
   rom: new URL("probe.gba", import.meta.url),
   bootFrames: 5,
-  counter: 0x03000010,
-  signature: 0x03000012,
-  scratch: 0x03000014,
-  echo: 0x03000015,
-  skipPads: 0x03000016,
+  ...variablesFrom(0x03000010),
   saved: 0x0e000000,
   scratchMirrors: [0x03008014, 0x03ff8014],
   constants: [

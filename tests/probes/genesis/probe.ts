@@ -1,5 +1,5 @@
 import { genesis } from "../../../worker/platforms/genesis/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, GREEN_BOX, variablesFrom } from "../../support/probe.ts";
 
 const pad = (port, address) => [
   ...bits(port, address, ["up", "down", "left", "right", "b", "c"]),
@@ -11,11 +11,7 @@ export default {
   platform: genesis,
   rom: new URL("probe.gen", import.meta.url),
   bootFrames: 20,
-  counter: 0xff0010,
-  signature: 0xff0012,
-  scratch: 0xff0014,
-  echo: 0xff0015,
-  skipPads: 0xff0016,
+  ...variablesFrom(0xff0010),
   saved: 0x200001,
   scratchMirrors: [0xe00014, 0xfe0014],
   constants: [
@@ -39,16 +35,5 @@ export default {
     ],
   },
   buttons: [...pad(0, 0xff0018), ...pad(1, 0xff001b)],
-  picture: {
-    width: 320,
-    height: 224,
-    points: [
-      [63, 64, "red"],
-      [64, 63, "red"],
-      [64, 64, "green"],
-      [95, 95, "green"],
-      [96, 95, "red"],
-      [319, 223, "red"],
-    ],
-  },
+  picture: { width: 320, height: 224, points: [...GREEN_BOX, [319, 223, "red"]] },
 };

@@ -1,30 +1,13 @@
-import { IO_SPACE } from "../../../worker/formats/instructions/instruction.ts";
 import { gg } from "../../../worker/platforms/master-system/index.ts";
 import { bits } from "../../support/probe.ts";
+import sms from "../sms/probe.ts";
 
 export default {
+  ...sms,
   platform: gg,
   rom: new URL("probe.gg", import.meta.url),
-  bootFrames: 20,
-  counter: 0xc010,
-  signature: 0xc012,
-  scratch: 0xc014,
-  echo: 0xc015,
-  skipPads: 0xc016,
-  saved: 0x8000,
-  scratchMirrors: [0xe014],
-  constants: [
-    [0x0100, 0xb0],
-    [0x4000, 0xb1],
-  ],
   debug: {
-    counterWriter: "34",
-    scratchReader: "3a14c0",
-    portWrite: [IO_SPACE + 0x7f, 0x8a],
-    portRead: IO_SPACE + 0xdd,
-    copied: "a",
-    stack: [0xdfe0, 0xdff0],
-    routine: { address: 0x0300, inner: 0x0307, bytes: 12, instructions: 9, inInterrupt: true },
+    ...sms.debug,
     regions: [
       ["palette", 0, "0f00f000"],
       ["psg", 0, "5a010000"],

@@ -1,15 +1,11 @@
 import { lynx } from "../../../worker/platforms/lynx/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, GREEN_BOX, variablesFrom } from "../../support/probe.ts";
 
 export default {
   platform: lynx,
   rom: new URL("probe.o", import.meta.url),
   bootFrames: 5,
-  counter: 0x10,
-  signature: 0x12,
-  scratch: 0x14,
-  echo: 0x15,
-  skipPads: 0x16,
+  ...variablesFrom(0x10),
   scratchMirrors: [],
   constants: [
     [0x0400, 0x78],
@@ -33,15 +29,5 @@ export default {
     ...bits(0, 0x18, ["a", "b", "option2", "option1", "right", "left", "down", "up"]),
     ...bits(0, 0x19, ["pause"]),
   ],
-  picture: {
-    width: 160,
-    height: 102,
-    points: [
-      [63, 64, "red"],
-      [64, 63, "red"],
-      [64, 64, "green"],
-      [95, 95, "green"],
-      [96, 95, "red"],
-    ],
-  },
+  picture: { width: 160, height: 102, points: GREEN_BOX },
 };

@@ -1,5 +1,5 @@
 import { nes } from "../../../worker/platforms/nes/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, GREEN_BOX, variablesFrom } from "../../support/probe.ts";
 
 const PAD = ["right", "left", "down", "up", "start", "select", "b", "a"];
 
@@ -7,11 +7,7 @@ export default {
   platform: nes,
   rom: new URL("probe.nes", import.meta.url),
   bootFrames: 10,
-  counter: 0x10,
-  signature: 0x12,
-  scratch: 0x14,
-  echo: 0x15,
-  skipPads: 0x16,
+  ...variablesFrom(0x10),
   saved: 0x6000,
   scratchMirrors: [0x0814, 0x1814],
   constants: [
@@ -30,15 +26,5 @@ export default {
     regions: [["palette", 0, "162a"]],
   },
   buttons: [...bits(0, 0x18, PAD), ...bits(1, 0x19, PAD)],
-  picture: {
-    width: 256,
-    height: 240,
-    points: [
-      [63, 64, "red"],
-      [64, 63, "red"],
-      [64, 64, "green"],
-      [95, 95, "green"],
-      [96, 95, "red"],
-    ],
-  },
+  picture: { width: 256, height: 240, points: GREEN_BOX },
 };

@@ -1,5 +1,5 @@
 import { pce } from "../../../worker/platforms/pc-engine/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, GREEN_BOX, variablesFrom } from "../../support/probe.ts";
 
 const PAD = ["i", "ii", "select", "run", "up", "right", "down", "left"];
 
@@ -7,11 +7,7 @@ export default {
   platform: pce,
   rom: new URL("probe.pce", import.meta.url),
   bootFrames: 20,
-  counter: 0x2010,
-  signature: 0x2012,
-  scratch: 0x2014,
-  echo: 0x2015,
-  skipPads: 0x2016,
+  ...variablesFrom(0x2010),
   saved: 0x4010,
   scratchMirrors: [0x6014],
   constants: [
@@ -34,16 +30,5 @@ export default {
     ],
   },
   buttons: [0, 1, 2, 3, 4].flatMap((port) => bits(port, 0x2018 + port, PAD)),
-  picture: {
-    width: 256,
-    height: 240,
-    points: [
-      [63, 64, "red"],
-      [64, 63, "red"],
-      [64, 64, "green"],
-      [95, 95, "green"],
-      [96, 95, "red"],
-      [255, 239, "red"],
-    ],
-  },
+  picture: { width: 256, height: 240, points: [...GREEN_BOX, [255, 239, "red"]] },
 };

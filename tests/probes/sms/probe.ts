@@ -1,6 +1,6 @@
 import { IO_SPACE } from "../../../worker/formats/instructions/instruction.ts";
 import { sms } from "../../../worker/platforms/master-system/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, GREEN_BOX, variablesFrom } from "../../support/probe.ts";
 
 const PAD = ["up", "down", "left", "right", "1", "2"];
 
@@ -8,11 +8,7 @@ export default {
   platform: sms,
   rom: new URL("probe.sms", import.meta.url),
   bootFrames: 20,
-  counter: 0xc010,
-  signature: 0xc012,
-  scratch: 0xc014,
-  echo: 0xc015,
-  skipPads: 0xc016,
+  ...variablesFrom(0xc010),
   saved: 0x8000,
   scratchMirrors: [0xe014],
   constants: [
@@ -38,16 +34,5 @@ export default {
     ...bits(1, 0xc019, PAD.slice(2)),
     ...bits(0, 0xc01b, ["pause"]),
   ],
-  picture: {
-    width: 256,
-    height: 192,
-    points: [
-      [63, 64, "red"],
-      [64, 63, "red"],
-      [64, 64, "green"],
-      [95, 95, "green"],
-      [96, 95, "red"],
-      [255, 191, "red"],
-    ],
-  },
+  picture: { width: 256, height: 192, points: [...GREEN_BOX, [255, 191, "red"]] },
 };

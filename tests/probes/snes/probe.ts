@@ -1,5 +1,5 @@
 import { snes } from "../../../worker/platforms/snes/index.ts";
-import { bits } from "../../support/probe.ts";
+import { bits, variablesFrom } from "../../support/probe.ts";
 
 const pad = (port, address) => [
   ...bits(port, address, [null, null, null, null, "r", "l", "x", "a"]),
@@ -10,11 +10,7 @@ export default {
   platform: snes,
   rom: new URL("probe.sfc", import.meta.url),
   bootFrames: 8,
-  counter: 0x7e0010,
-  signature: 0x7e0012,
-  scratch: 0x7e0014,
-  echo: 0x7e0015,
-  skipPads: 0x7e0016,
+  ...variablesFrom(0x7e0010),
   saved: 0x700000,
   scratchMirrors: [0x000014, 0x3f0014, 0x800014],
   constants: [
