@@ -5,7 +5,7 @@ import { corpusPath, GAMES } from "../tests/corpus/files.ts";
 import { connectAgent, openProfile, startRelay } from "../tests/support/relay.ts";
 import { probePath, probeRom } from "../tests/support/roms.ts";
 import { platforms } from "../worker/platforms/index.ts";
-import { WEIGHABLE } from "./memory.ts";
+import { REPORTS_HEAP } from "./memory.ts";
 
 export async function timeOf(action) {
   const started = performance.now();
@@ -56,8 +56,8 @@ export function largeRom(folder, megabytes) {
 }
 
 /** A relay, a page whose library is on disk, and an agent. */
-export async function stage(flags = [], context = {}) {
-  const relay = await startRelay(flags, WEIGHABLE);
+export async function stage(flags = [], context = { serviceWorkers: "block" }) {
+  const relay = await startRelay(flags, REPORTS_HEAP);
   const page = await openProfile(relay.url, context);
   return { relay, page, ...(await connectAgent(relay.url)) };
 }

@@ -8,20 +8,20 @@ const ON_SIGNAL = `process.on("SIGUSR2", () => {
   console.log(heapUsed + external);
 })`;
 
-/** For `startRelay`. */
-export const WEIGHABLE = {
+/** With these options of `startRelay`, the relay prints the size of its heap on SIGUSR2. */
+export const REPORTS_HEAP = {
   env: { NODE_OPTIONS: `--expose-gc --import=data:text/javascript,${encodeURIComponent(ON_SIGNAL)}` },
 };
 
-async function weigh(send) {
+async function heapSize(send) {
   await send("HeapProfiler.collectGarbage");
   const { usedSize, backingStorageSize, embedderHeapUsedSize } = await send("Runtime.getHeapUsage");
   return usedSize + backingStorageSize + embedderHeapUsedSize;
 }
 
-async function weighWorker(session, { targetId }) {
+async function workerHeapSize(session, { targetId }) {
   const { sessionId } = await session.send("Target.attachToTarget", { targetId });
-  const bytes = await weigh(async (method) => {
+  const bytes = await heapSize(async (method) => {
     const messages = on(session, "Target.receivedMessageFromTarget");
     await session.send("Target.sendMessageToTarget", {
       sessionId,
@@ -38,9 +38,9 @@ export async function megabytesIn({ relay, page }) {
   relay.child.kill("SIGUSR2");
   const [printed] = await once(relay.child.stdout, "data");
   const session = await page.context().newCDPSession(page);
-  const bytes = { relay: Number(printed), tab: await weigh((method) => session.send(method)), Worker: 0 };
+  const bytes = { relay: Number(printed), tab: await heapSize((method) => session.send(method)), Worker: 0 };
   for (const target of (await session.send("Target.getTargets")).targetInfos)
-    if (target.type === "worker") bytes.Worker += await weighWorker(session, target);
+    if (target.type === "worker") bytes.Worker += await workerHeapSize(session, target);
   await session.detach();
   return Object.fromEntries(Object.entries(bytes).map(([part, size]) => [part, size / 1e6]));
 }

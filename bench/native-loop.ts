@@ -3,8 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { machine } from "node:os";
 import { join } from "node:path";
-import { onStop } from "../tests/support/cleanup.ts";
-import { folderUntilStop } from "../tests/support/relay.ts";
+import { folderUntilStop, onStop } from "../tests/support/cleanup.ts";
 
 /** Like `bareLoop`, on Debian's build of the same core. Undefined where that is not installed. */
 export function nativeLoop({ core, coreOptions }, romPath) {

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { folderUntilStop } from "../../tests/support/relay.ts";
+import { folderUntilStop } from "../../tests/support/cleanup.ts";
 import { probeRom } from "../../tests/support/roms.ts";
 import { report, stage } from "../measure.ts";
 
@@ -40,14 +40,14 @@ async function fill({ call }, folder, megabytes) {
 export async function run() {
   const folder = folderUntilStop();
   const path = join(folder, "backup.zip");
-  const full = await stage([], { serviceWorkers: "block" });
+  const full = await stage();
   await fill(full, folder, Number(process.env.MEGABYTES ?? 547));
   const { size, games } = await measure("backup", full, 0, () =>
     full.call("library", { op: "backup", path }, PATIENT),
   );
   await full.page.context().close();
 
-  const empty = await stage([], { serviceWorkers: "block" });
+  const empty = await stage();
   await measure("restore", empty, size, () => empty.call("library", { op: "restore", path }, PATIENT));
   report("games that came back", (await empty.call("library", { op: "list" })).count, { least: games });
 }

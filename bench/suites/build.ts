@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { STARTER_PLATFORMS } from "../../relay/local/building/scaffold.ts";
-import { folderUntilStop } from "../../tests/support/relay.ts";
+import { folderUntilStop } from "../../tests/support/cleanup.ts";
 import { chosenPlatforms, median, report, stage, timeOf, wholeFrames } from "../measure.ts";
 
 const ROUNDS = 9;
@@ -77,6 +77,6 @@ async function measure({ page, call }, platform, root) {
 
 export async function run() {
   const root = folderUntilStop();
-  const staged = await stage(["--build"], { serviceWorkers: "block" });
+  const staged = await stage(["--build"]);
   for (const { id } of chosenPlatforms()) if (STARTER_PLATFORMS.includes(id)) await measure(staged, id, root);
 }

@@ -2,7 +2,7 @@
 import { medians, report, romFor, stage } from "../measure.ts";
 
 export async function run() {
-  const { client, call } = await stage();
+  const { client, call } = await stage([], {});
   await call("loadMedia", { path: romFor("nes").path });
   await call("frame", { op: "step", frames: 600 });
   const actions = {

@@ -9,7 +9,7 @@ const ROUND_MS = 1500;
 const geometricMean = (values) => values.reduce((product, value) => product * value) ** (1 / values.length);
 
 export async function run() {
-  const { relay, page, call } = await stage([], { serviceWorkers: "block" });
+  const { relay, page, call } = await stage();
   const gainsByCore = new Map();
   for (const platform of chosenPlatforms()) {
     const { id, core } = platform;

@@ -6,7 +6,7 @@ const FRAMES = 600;
 const SETTLING_FRAMES = 300;
 
 export async function run() {
-  const { call } = await stage([], { serviceWorkers: "block" });
+  const { call } = await stage();
   /** Goes on where a call has stopped at its time budget. */
   const runTo = async (end, tool, argsFor) => {
     for (let { frame } = await call("timeline"); frame < end; )

@@ -3,13 +3,12 @@
  * SEEDS, FRAMES and CLEAN_FRAMES size it; 0 frames skips that part. COVERAGE=0 searches without it.
  */
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { corpusPath, GAMES } from "../../tests/corpus/files.ts";
-import { onStop } from "../../tests/support/cleanup.ts";
+import { folderUntilStop } from "../../tests/support/cleanup.ts";
 import { boot, loadCore, readBytes, runFrames } from "../../tests/support/cores.ts";
-import { ROOT } from "../../tests/support/roms.ts";
+import { DEMO, DEMO_ROM } from "../../tests/support/demo.ts";
 import { CoverageTracer } from "../../worker/features/explorer/coverage-tracer.ts";
 import { Random } from "../../worker/features/explorer/random.ts";
 import { SEGMENT_FRAMES } from "../../worker/features/explorer/rollout.ts";
@@ -21,7 +20,6 @@ const SEEDS = (env.SEEDS ?? "1,2,3").split(",").map(Number);
 const BUGS = [1, 2, 3, 4, 5];
 const FRAMES = Number(env.FRAMES ?? 60_000);
 const CLEAN_FRAMES = Number(env.CLEAN_FRAMES ?? 6000);
-const DEMO = join(ROOT, "public/demo");
 const SECONDS = 3600;
 
 const VARIABLES = { mode: 0x16, lives: 0x17, score: 0x18, level: 0x19, ship_x: 0x1b, ship_y: 0x1c };
@@ -38,8 +36,7 @@ const FIRST_BUGGY_LEVEL = 2;
 
 /** With all the bugs at once, so that one search measures them all. */
 function build() {
-  const folder = mkdtempSync(join(tmpdir(), "romtab-"));
-  onStop(() => rmSync(folder, { recursive: true }));
+  const folder = folderUntilStop();
   cpSync(DEMO, folder, { recursive: true });
   const source = join(folder, "demo.s");
   const planted = readFileSync(source, "utf8").replace(
@@ -102,7 +99,7 @@ async function reportCost(platform) {
 
 export async function run() {
   for (const platform of chosenPlatforms()) await reportCost(platform);
-  const { call } = await stage([], { serviceWorkers: "block" });
+  const { call } = await stage();
   const explore = (args) =>
     call(
       "explore",
@@ -145,7 +142,7 @@ export async function run() {
     const detail = [seen, ...findings.map(({ frame, detail }) => `frame ${frame}: ${detail}`)].join("; ");
     report(`${name}: alarms`, findings.length, { most: 0, detail });
   };
-  reportAlarms("clean demo", await exploreDemo(join(DEMO, "demo.nes"), { frames: 5 * CLEAN_FRAMES }));
+  reportAlarms("clean demo", await exploreDemo(DEMO_ROM, { frames: 5 * CLEAN_FRAMES }));
   for (const [file, platform] of GAMES) {
     const path = corpusPath(file);
     if (!path || !chosenPlatforms().some(({ id }) => id === platform)) continue;

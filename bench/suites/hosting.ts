@@ -1,12 +1,11 @@
 /** A public relay under load on loopback: many rooms with simulated tabs, then many viewers of one real tab. */
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DEMO_ROM } from "../../tests/support/demo.ts";
 import { joinAs, makeLink, simulatedTab, startPublic } from "../../tests/support/hosting.ts";
 import { playsPast } from "../../tests/support/page.ts";
 import { choose } from "../../tests/support/page-files.ts";
 import { connectAgent, openProfile } from "../../tests/support/relay.ts";
-import { ROOT } from "../../tests/support/roms.ts";
 import { median, report, timeOf } from "../measure.ts";
 
 const CALLS = 5000;
@@ -59,7 +58,7 @@ async function manyRooms() {
 async function manyViewers() {
   const { url } = await startPublic();
   const page = await openProfile(url, { serviceWorkers: "block" });
-  await choose(page, /Open a ROM/, join(ROOT, "public/demo/demo.nes"));
+  await choose(page, /Open a ROM/, DEMO_ROM);
   await playsPast(page, 60);
   await page.keyboard.press("Enter", { delay: 100 });
   const [viewer, agent] = [await makeLink(page, "viewer"), await makeLink(page, "agent")];

@@ -1,13 +1,10 @@
-/** What the bridge to a live MAME costs, through the relay, on the stand-in sets. */
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { mameProgram } from "../../relay/local/mame/setup/command.ts";
 import { resolveSetup } from "../../relay/local/mame/setup/resolve.ts";
 import { runProgram } from "../../relay/local/subprocess/program.ts";
 import { buildSets, NES_PROBE } from "../../tests/mame/sets/build.ts";
-import { onStop } from "../../tests/support/cleanup.ts";
+import { folderUntilStop } from "../../tests/support/cleanup.ts";
 import { connectAgent, startRelay } from "../../tests/support/relay.ts";
 import { median, medians, report, timeOf } from "../measure.ts";
 
@@ -63,8 +60,7 @@ async function measureRead(client, call, { system }, addr) {
 }
 
 export async function run() {
-  const folder = mkdtempSync(join(tmpdir(), "romtab-"));
-  onStop(() => rmSync(folder, { recursive: true, force: true }));
+  const folder = folderUntilStop();
   const rompath = buildSets(folder);
   const { client, call } = await connectAgent(
     (await startRelay(["--mame"], { env: { ROMTAB_NVRAM_DIR: join(folder, "nvram") } })).url,

@@ -9,7 +9,7 @@ const SECONDS = Number(process.env.PLAY_SECONDS ?? 60);
 const WARM_UP_FRAMES = 240;
 
 export async function run() {
-  const { page, call } = await stage([], { serviceWorkers: "block" });
+  const { page, call } = await stage();
   const health = async () =>
     (await page.locator(".frame-counter").getAttribute("title")).match(/\d+/g).map(Number);
   for (const { id } of chosenPlatforms()) {

@@ -1,15 +1,15 @@
 /** What it costs to refuse each kind of excess, against loading the largest cartridge that there is. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { folderUntilStop } from "../../tests/support/cleanup.ts";
 import { EXCESS } from "../../tests/support/excess.ts";
-import { folderUntilStop } from "../../tests/support/relay.ts";
 import { probePath } from "../../tests/support/roms.ts";
 import { largeRom, report, stage } from "../measure.ts";
 import { costOf } from "../memory.ts";
 
 export async function run() {
   const folder = folderUntilStop();
-  const staged = await stage([], { serviceWorkers: "block" });
+  const staged = await stage();
   const { call } = staged;
   const large = largeRom(folder, 32);
   const yardstick = await costOf(staged, () => call("loadMedia", { path: large }));

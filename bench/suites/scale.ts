@@ -1,8 +1,7 @@
 /** Each job at its usual size and at ten times that, in a library of its own. JOBS=rom,games narrows it. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { stopAll } from "../../tests/support/cleanup.ts";
-import { folderUntilStop } from "../../tests/support/relay.ts";
+import { folderUntilStop, stopAll } from "../../tests/support/cleanup.ts";
 import { probePath, probeRom } from "../../tests/support/roms.ts";
 import { largeRom, report, stage } from "../measure.ts";
 import { costOf } from "../memory.ts";
@@ -77,7 +76,7 @@ const JOBS = {
 };
 
 async function costsOf(job, times) {
-  const staged = await stage([], { serviceWorkers: "block" });
+  const staged = await stage();
   const costs = {};
   for (const [part, action] of Object.entries(await job(staged, folderUntilStop(), times)))
     costs[part] = await costOf(staged, action);

@@ -6,7 +6,7 @@ import { medians, report, romFor, stage, wholeFrames } from "../measure.ts";
 const FRAMES = 5000;
 
 export async function run() {
-  const { relay, page, call } = await stage([], { serviceWorkers: "block" });
+  const { relay, page, call } = await stage();
   const { path, bytes } = romFor("nes");
   const bare = await bareLoop(page.context(), relay.url, nes, bytes, { stock: false });
   await call("loadMedia", { path });

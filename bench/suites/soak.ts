@@ -4,10 +4,10 @@ import { on, once } from "node:events";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../relay/local/browser/find.ts";
 import { BROWSER_FLAGS } from "../../relay/local/browser/headless.ts";
-import { onStop } from "../../tests/support/cleanup.ts";
-import { connectAgent, folderUntilStop, startRelay } from "../../tests/support/relay.ts";
+import { folderUntilStop, onStop } from "../../tests/support/cleanup.ts";
+import { connectAgent, startRelay } from "../../tests/support/relay.ts";
 import { report, romFor } from "../measure.ts";
-import { browserPids, megabytesIn, residentIn, WEIGHABLE } from "../memory.ts";
+import { browserPids, megabytesIn, REPORTS_HEAP, residentIn } from "../memory.ts";
 
 const CALLS = Number(process.env.CALLS ?? 100_000);
 const READ = ["memory", { op: "read", address: 0, length: 64 }];
@@ -22,7 +22,7 @@ const ROUND = [
 ];
 
 /** Gives where Playwright can attach. While it is attached, the tab keeps a record of every picture for it. */
-async function openUnwatched(url) {
+async function openDetached(url) {
   const flags = ["--headless", "--remote-debugging-port=0", `--user-data-dir=${folderUntilStop()}`];
   const child = spawn(findBrowser(), [...flags, ...BROWSER_FLAGS, url]);
   // Not "exit": its helpers write to the profile until they end too.
@@ -33,7 +33,7 @@ async function openUnwatched(url) {
   }
 }
 
-async function weighAll(relay, endpoint) {
+async function measureMemory(relay, endpoint) {
   const browser = await chromium.connectOverCDP(endpoint);
   const [page] = browser.contexts()[0].pages();
   const heaps = await megabytesIn({ relay, page });
@@ -44,17 +44,17 @@ async function weighAll(relay, endpoint) {
 }
 
 export async function run() {
-  const relay = await startRelay([], WEIGHABLE);
-  const endpoint = await openUnwatched(relay.url);
+  const relay = await startRelay([], REPORTS_HEAP);
+  const endpoint = await openDetached(relay.url);
   const { call } = await connectAgent(relay.url);
   await call("loadMedia", { path: romFor("nes").path });
-  const weights = [];
+  const samples = [];
   for (let done = 1; done <= CALLS; done++) {
     await call(...ROUND[done % ROUND.length]);
-    if (done % (CALLS / 5) === 0) weights.push(await weighAll(relay, endpoint));
+    if (done % (CALLS / 5) === 0) samples.push(await measureMemory(relay, endpoint));
   }
-  for (const part of Object.keys(weights[0])) {
-    const sizes = weights.map((weight) => weight[part]);
+  for (const part of Object.keys(samples[0])) {
+    const sizes = samples.map((sample) => sample[part]);
     report(`${part}: memory after ${CALLS} calls / after ${CALLS / 5}`, sizes.at(-1) / sizes[0], {
       most: 1.2,
       detail: `${sizes.map((size) => size.toFixed(1)).join(", ")} MB`,

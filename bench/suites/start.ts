@@ -6,7 +6,7 @@ import { chosenPlatforms, median, medians, report, romFor, stage, timeOf, wholeF
 const ROUND_MS = 1500;
 
 async function measure(id) {
-  const { call, page } = await stage([], { serviceWorkers: "block" });
+  const { call, page } = await stage();
   const { path } = romFor(id);
   const start = (machine) =>
     call("loadMedia", { path, machine }).then(() => call("frame", { op: "stepAndShot", frames: 1, machine }));

@@ -29,7 +29,7 @@ function runBytes() {
 }
 
 export async function run() {
-  const { page, call } = await stage([], { serviceWorkers: "block" });
+  const { page, call } = await stage();
   for (const platform of chosenPlatforms()) {
     const { game } = await call("loadMedia", { path: romFor(platform.id).path });
     const code = `const names = ${JSON.stringify(Object.keys(platform.ports[0].buttons))};

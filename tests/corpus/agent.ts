@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { afterAll, beforeAll } from "vitest";
-import { stopAll } from "../support/cleanup.ts";
+import { beforeAll } from "vitest";
 import { connectAgent, startRelay } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -32,6 +31,5 @@ export function useAgent() {
     const relay = await startRelay(["--headless", "--profile", scratchFolder()]);
     agent.call = (await connectAgent(relay.url)).call;
   });
-  afterAll(stopAll);
   return agent;
 }

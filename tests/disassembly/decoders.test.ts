@@ -2,16 +2,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { build } from "vite";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { loadDecoder } from "../../worker/formats/instructions/decoders.ts";
 import { LONGEST_INSTRUCTION } from "../../worker/formats/instructions/instruction.ts";
-import { stopAll } from "../support/cleanup.ts";
 import { launchBrowser } from "../support/relay.ts";
 import { ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { staticHost } from "../support/site.ts";
-
-afterAll(stopAll);
 
 test.each(["6502", "65c02", "huc6280", "65816", "sm83", "z80", "68000", "arm"])(
   "any bytes decode as %s, and an instruction that is cut short is invalid",

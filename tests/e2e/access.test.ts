@@ -1,14 +1,9 @@
 import { expect, test } from "vitest";
 import { button, playDemo, playsPast, seriousFindings } from "../support/page.ts";
-import { setUp } from "../support/site.ts";
+import { PHONE, setUp } from "../support/site.ts";
 import { isFull, slowTest } from "../support/tier.ts";
 
-const DARK_PHONE = {
-  colorScheme: "dark",
-  viewport: { width: 390, height: 760 },
-  hasTouch: true,
-  isMobile: true,
-};
+const DARK_PHONE = { ...PHONE, colorScheme: "dark" };
 
 test.each([{ colorScheme: "light" }, ...(isFull ? [DARK_PHONE] : [])])(
   "axe-core finds nothing serious in $colorScheme",

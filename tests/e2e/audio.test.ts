@@ -1,15 +1,14 @@
 import { expect } from "vitest";
 import { decodeWav } from "../../worker/formats/sound/wav.ts";
-import { button, pause, playsPast, seriousFindings } from "../support/page.ts";
-import { downloaded, drop } from "../support/page-files.ts";
+import { button, pause, seriousFindings } from "../support/page.ts";
+import { downloaded, playRom } from "../support/page-files.ts";
 import { setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 import { toneRom } from "../support/variants.ts";
 
 slowTest("the Sound panel shows each channel, and records a WAV", async () => {
   const { page, call } = await setUp();
-  await drop(page, { "tone.nes": toneRom("nes") });
-  await playsPast(page, 20);
+  await playRom(page, "tone.nes", toneRom("nes"), 20);
   const start = await pause(page);
   await page.getByRole("tab", { name: "Sound" }).click();
   await page.getByRole("row", { name: /pulse1 A4, 440.4 Hz/ }).waitFor();

@@ -1,7 +1,7 @@
 /** What the page says of a run that was played on another version of its core. */
 import { expect } from "vitest";
 import { button, frameShown, pause, playsPast, SLOW } from "../support/page.ts";
-import { drop } from "../support/page-files.ts";
+import { playRom } from "../support/page-files.ts";
 import { batteryOnStage, PAD, saveInGame, savingRom } from "../support/saving.ts";
 import { pageAlone } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
@@ -23,8 +23,7 @@ function backdate(page) {
 
 slowTest("a run that replays differently says so, and the person goes on from their save", async () => {
   const page = await pageAlone();
-  await drop(page, { "game.nes": savingRom() });
-  await playsPast(page, 250);
+  await playRom(page, "game.nes", savingRom(), 250);
   await saveInGame(page, "ArrowUp");
   await pause(page);
   await backdate(page);

@@ -6,14 +6,14 @@ import { setUp } from "../support/site.ts";
 
 test("a person asks who took a life, and steps both ways where the agent sees it too", async () => {
   const { page, call } = await setUp();
+  const table = (name) => page.getByRole("table", { name });
   await call("loadMedia", { path: DEMO_ROM });
   await call("script", { code: 'step(30); press("start"); until(() => read(0x17) === 2, 9000); step(50);' });
   await page.getByRole("tab", { name: "Memory" }).click();
   await page.locator(".hex td button").nth(0x17).click();
   await button(page, "Who wrote this?").click();
   await page.getByText(/"dec lives" at \S+ wrote 2/).waitFor();
-  await page
-    .getByRole("table", { name: "Source" })
+  await table("Source")
     .getByText(/dec\s+lives/)
     .first()
     .waitFor();
@@ -24,11 +24,7 @@ test("a person asks who took a life, and steps both ways where the agent sees it
   await expect.poll(async () => (await call("cpu")).next.text, SLOW).toBe("dec lives");
   expect(await readHex(call, "lives")).toBe("03");
   await call("cpu", { op: "step" });
-  await page
-    .getByRole("table", { name: "Code" })
-    .locator('[aria-current="true"]')
-    .getByText(after.next.text)
-    .waitFor();
+  await table("Code").locator('[aria-current="true"]').getByText(after.next.text).waitFor();
 
   await page.getByLabel("Breakpoint address").fill("lives");
   await button(page, "Add").click();

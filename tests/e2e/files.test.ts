@@ -11,14 +11,13 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { beforeAll, expect, test } from "vitest";
-import { onStop } from "../support/cleanup.ts";
+import { folderUntilStop, onStop } from "../support/cleanup.ts";
 import {
   connectAgent,
   connectStdio,
-  folderUntilStop,
   launchBrowser,
   openPage,
-  runCommand,
+  runToEnd,
   startRelay,
 } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
@@ -45,6 +44,9 @@ function project(platform = "nes") {
   writeFileSync(join(folder, "main.c"), SOURCE);
   return { folder, at: (name) => join(folder, name) };
 }
+
+const answerOf = async (client, name, args) =>
+  JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
 
 const CLIENTS = {
   async "2025"(listRoots) {
@@ -73,8 +75,7 @@ test.each(Object.keys(CLIENTS))(
       return { roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) };
     });
     onStop(() => client.close());
-    const call = async (name, args) =>
-      JSON.parse((await client.callTool({ name, arguments: { ...args, machine: era } })).content[0].text);
+    const call = (name, args) => answerOf(client, name, { ...args, machine: era });
     const shoot = async (path) => (await call("frame", { op: "stepAndShot", frames: 5, path })).path;
     expect((await call("loadMedia", { path: "game.nes" })).platform).toBe("nes");
     expect([await shoot(undefined), await shoot(at("whole.png")), asked]).toEqual([
@@ -83,8 +84,7 @@ test.each(Object.keys(CLIENTS))(
       1,
     ]);
     expect((await call("loadMedia", { path: "../none.nes" })).error).toContain(`start in "${folder}"`);
-    const { content } = await client.callTool({ name: "config_check", arguments: {} });
-    expect(JSON.parse(content[0].text).cwd).toBe(folder);
+    expect((await answerOf(client, "config_check", {})).cwd).toBe(folder);
 
     await restartRelay();
     expect(await shoot("a.png")).toBe(at("a.png"));
@@ -101,9 +101,7 @@ slowTest(
       const { folder, at } = project(platform);
       const client = await CLIENTS["2026"](() => ({ roots: [{ uri: pathToFileURL(folder).href }] }), "twin");
       onStop(() => client.close());
-      const call = async (name, args) =>
-        JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
-      twins.push({ platform, at, call });
+      twins.push({ platform, at, call: (name, args) => answerOf(client, name, args) });
     }
     for (const { platform, call } of twins) await call("loadMedia", { path: `game.${platform}` });
     for (const frame of [1, 2, 3])
@@ -188,27 +186,24 @@ slowTest("a checksum is mended on disk only in a ROM that the build has just wri
 
 slowTest("the commands refuse before they write, and take --overwrite", async () => {
   const { folder, at } = project();
-  const run = async (...args) => {
-    const command = runCommand(args, { cwd: folder });
-    return [await command.exited, command.output];
-  };
-  const refusal = (name) => [
-    expect.any(Number),
-    expect.stringMatching(new RegExp(`${at(name)}.*--overwrite`)),
-  ];
+  const run = (...args) => runToEnd(args, { cwd: folder });
+  const refusal = (name) => ({
+    code: expect.any(Number),
+    output: expect.stringMatching(`${at(name)}.*--overwrite`),
+  });
   writeFileSync(at("a.playtest.json"), JSON.stringify({ rom: "game.nes", steps: [{ frames: 1 }] }));
   const reports = ["test", "--shard", "2/2", "--junit", "junit.xml", "--report"];
   expect(await run(...reports, "main.c")).toEqual(refusal("main.c"));
   expect(existsSync(at("junit.xml"))).toBe(false);
-  expect((await run(...reports, "game.nes", "--overwrite"))[1]).toMatch(/loaded ROM/);
-  expect((await run(...reports, "main.c", "--overwrite"))[0]).toBe(0);
+  expect((await run(...reports, "game.nes", "--overwrite")).output).toMatch(/loaded ROM/);
+  expect((await run(...reports, "main.c", "--overwrite")).code).toBe(0);
 
-  expect((await run("pack", "game.nes"))[0]).toBe(0);
+  expect((await run("pack", "game.nes")).code).toBe(0);
   writeFileSync(at("playtest/index.html"), "edited");
   expect(await run("pack", probePath("gb"))).toEqual(refusal("playtest/index.html"));
   const games = () => readdirSync(at("playtest")).filter((name) => name.startsWith("game."));
   expect(games()).toEqual(["game.nes"]);
-  expect((await run("pack", probePath("gb"), "--overwrite"))[0]).toBe(0);
+  expect((await run("pack", probePath("gb"), "--overwrite")).code).toBe(0);
   expect(games()).toEqual(["game.gb"]);
 
   mkdirSync(at("found"));

@@ -14,7 +14,7 @@ import {
   saveSlot,
   toast,
 } from "../support/page.ts";
-import { asFile, choose, downloaded, drop } from "../support/page-files.ts";
+import { asFile, choose, downloaded, drop, playRom } from "../support/page-files.ts";
 import { connectAgent } from "../support/relay.ts";
 import { batteryOnStage, currentSaves, hasSaves, PAD, saveInGame, savingRom } from "../support/saving.ts";
 import { pageAlone, setUp } from "../support/site.ts";
@@ -30,8 +30,7 @@ slowTest(
   "the history opens and removes runs, chooses and downloads saves, and regroups revisions",
   async () => {
     const page = await pageAlone();
-    await drop(page, { "game.nes": savingRom() });
-    await playsPast(page, 10);
+    await playRom(page, "game.nes", savingRom(), 10);
     await saveInGame(page, "ArrowRight");
     await playsPast(page, 125);
     const stopped = await pause(page);

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { readHex } from "../support/calls.ts";
 import { demoRom } from "../support/demo.ts";
 import { alertSaying, button, entries, frameShown, pause, playsPast, SLOW } from "../support/page.ts";
-import { asFile, choose, downloaded, drop } from "../support/page-files.ts";
+import { asFile, choose, downloaded, drop, playRom } from "../support/page-files.ts";
 import { probeOf } from "../support/probes.ts";
 import { connectAgent, launchBrowser, openPage, startRelay } from "../support/relay.ts";
 import { probeRom } from "../support/roms.ts";
@@ -53,16 +53,10 @@ slowTest("ROMs of one name stay apart, from two folders or one after another", a
   }
   await button(page, "Library").click();
   await choose(page, "Add a folder", folder);
-  await cards(page)
-    .getByText(/^probe\/game\.nes/)
-    .waitFor();
-  await cards(page)
-    .getByText(/^demo\/game\.nes/)
-    .waitFor();
+  for (const path of [/^probe\/game\.nes/, /^demo\/game\.nes/]) await cards(page).getByText(path).waitFor();
 
   const other = await openPage(page.context().browser(), page.url(), { serviceWorkers: "block" });
-  await drop(other, { "game.nes": demoRom() });
-  await playsPast(other, 5);
+  await playRom(other, "game.nes", demoRom(), 5);
   await drop(other, { "game.nes": probeRom("nes") });
   await other.getByText(/so this is a game of its own/).waitFor();
   await button(other, "Library").click();
@@ -73,8 +67,7 @@ slowTest("ROMs of one name stay apart, from two folders or one after another", a
 slowTest("a game resumes where it stopped, here and from a backup in another browser", async () => {
   const { page, browser, relay, call } = await setUp();
   const { scratch, saved } = probeOf("nes");
-  await drop(page, { "probe.nes": probeRom("nes") });
-  await playsPast(page, 60);
+  await playRom(page, "probe.nes", probeRom("nes"), 60);
   await call("memory", { op: "write", address: scratch, hex: "5a" });
   await expect.poll(() => readHex(call, saved), SLOW).toBe("5a");
   const stopped = await pause(page);
@@ -128,8 +121,7 @@ slowTest("a full disk is said plainly, and what was stored stays", async () => {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Storage.overrideQuotaForOrigin", { origin: relay.url, quotaSize: 3e6 });
   await page.goto(relay.url);
-  await drop(page, { "probe.nes": probeRom("nes") });
-  await playsPast(page, 10);
+  await playRom(page, "probe.nes", probeRom("nes"), 10);
   const stopped = await pause(page);
   const large = Buffer.from(Array.from({ length: 8 << 20 }, () => Math.random() * 256));
   large.set(probeRom("gba"));

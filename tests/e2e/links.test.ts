@@ -10,20 +10,19 @@ import { slowTest } from "../support/tier.ts";
 
 const castsTo = (guest, wanted) =>
   guest.heard.filter(({ kind }) => kind === wanted).map(({ body }) => decode(body));
-const framesSeenBy = (guest) => [
-  ...new Set(
+const distinct = (values) => [...new Set(values)];
+const framesSeenBy = (guest) =>
+  distinct(
     castsTo(guest, "feed")
       .flat()
       .map(({ ended }) => ended?.frame),
-  ),
-];
-const widthsSeenBy = (guest) => [
-  ...new Set(
+  );
+const widthsSeenBy = (guest) =>
+  distinct(
     castsTo(guest, "picture")
       .filter(Boolean)
       .map((png) => decodePng(png).width),
-  ),
-];
+  );
 
 test("a viewer sees only the stage, from when its link was made", async () => {
   const { relay, page, call } = await setUp();

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { base64Of } from "../support/calls.ts";
 import { button, frameShown, pause, playDemo, playsPast, saveSlot } from "../support/page.ts";
-import { drop } from "../support/page-files.ts";
+import { drop, playRom } from "../support/page-files.ts";
 import { connectAgent, launchBrowser, openPage, startRelay } from "../support/relay.ts";
 import { probePath, probeRom, ROOT } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -26,8 +26,7 @@ test("load once, stop the server, reload, play, save, reload, resume", async () 
 
 slowTest("a core works offline after its first use, and one that was never used says why not", async () => {
   const { page, goOffline } = await installedPage();
-  await drop(page, { "probe.gb": probeRom("gb") });
-  await playsPast(page, 10);
+  await playRom(page, "probe.gb", probeRom("gb"), 10);
   await button(page, "Settings").click();
   await page.getByText("1 of 10 cores are stored.").waitFor();
   await goOffline();
@@ -43,8 +42,7 @@ slowTest("one button stores every core", async () => {
   await button(page, "Store them all").click();
   await page.getByText("Every console works offline.").waitFor();
   await goOffline();
-  await drop(page, { "probe.pce": probeRom("pce") });
-  await playsPast(page, 10);
+  await playRom(page, "probe.pce", probeRom("pce"), 10);
 });
 
 slowTest("an update is offered, and waits for the person", async () => {

@@ -4,7 +4,7 @@ import { readHex } from "../support/calls.ts";
 import { button, frameShown, pause, playDemo, playsPast, SLOW, saveSlot } from "../support/page.ts";
 import { choose, downloaded, drop } from "../support/page-files.ts";
 import { probePath, probeRom } from "../support/roms.ts";
-import { setUp } from "../support/site.ts";
+import { PHONE, setUp } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
 
 async function playing(platform = "nes", context = {}) {
@@ -91,11 +91,7 @@ slowTest("two gamepads are two players, and one that the browser does not know i
 });
 
 slowTest("two thumbs play on a phone", async () => {
-  const { page, holds } = await playing("pce", {
-    viewport: { width: 390, height: 760 },
-    hasTouch: true,
-    isMobile: true,
-  });
+  const { page, holds } = await playing("pce", PHONE);
   const [cross, key] = await Promise.all([
     page.locator(".cross").boundingBox(),
     page.locator(".key", { hasText: "II" }).boundingBox(),

@@ -6,8 +6,8 @@ import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { demoRom, generousRom, startingGame } from "../support/demo.ts";
 import { button, frameShown, pause, playDemo, playsPast, SLOW, seriousFindings } from "../support/page.ts";
-import { asFile, choose, downloaded, drop } from "../support/page-files.ts";
-import { launchBrowser, openPage, runCommand } from "../support/relay.ts";
+import { asFile, choose, downloaded, playRom } from "../support/page-files.ts";
+import { launchBrowser, openPage, runToEnd } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { installedPage, staticHost } from "../support/site.ts";
 import { slowTest } from "../support/tier.ts";
@@ -25,11 +25,7 @@ function project() {
   };
   for (const [name, steps] of Object.entries(files))
     writeFileSync(join(cwd, `tests/${name}.playtest.json`), startingGame(steps, { rom: "../demo.nes" }));
-  const romtab = async (...args) => {
-    const command = runCommand(["test", ...args], { cwd });
-    return { code: await command.exited, output: command.output };
-  };
-  return { cwd, romtab };
+  return { cwd, romtab: (...args) => runToEnd(["test", ...args], { cwd }) };
 }
 
 test("romtab test reports each file, and its report opens a failure as a replay", async () => {
@@ -55,8 +51,7 @@ test("romtab test reports each file, and its report opens a failure as a replay"
     ["tests/d.playtest.json", "error"],
   ]);
 
-  await drop(page, { "demo.nes": demoRom() });
-  await playsPast(page, 1);
+  await playRom(page, "demo.nes", demoRom(), 1);
   await pause(page);
   await page.goto(pathToFileURL(join(cwd, "out/r.html")).href);
   await page.getByText("<img src=x onerror=alert(1)>").waitFor();

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { replayLink, runFromLink } from "../../worker/engine/timeline/files/replay-link.ts";
-import { readHex } from "../support/calls.ts";
+import { playProbe, readHex } from "../support/calls.ts";
 import { DEMO_ROM, demoRom } from "../support/demo.ts";
 import { makeLink } from "../support/hosting.ts";
 import { button, frameShown, SLOW } from "../support/page.ts";
@@ -74,8 +74,7 @@ slowTest("a replay link asks again for another game, and keeps its notice on ano
 
 slowTest("the file that Explore saves opens in Tests, by a drop and in romtab test", async () => {
   const { page, call } = await setUp();
-  await call("loadMedia", { path: probePath("nes") });
-  await call("frame", { op: "step", frames: 20 });
+  await playProbe(call, 20);
   await call("memory", { op: "write", address: 0x30, hex: "01" });
   await page.getByRole("tab", { name: "Explore" }).click();
   await page.getByLabel(/Must always hold/).fill("u8[0x30] == 1 && u8[0x18] == 0");

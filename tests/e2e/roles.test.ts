@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { mameTools } from "../../relay/local/mame/tools.ts";
 import { schemaOf } from "../../worker/base/calls/describe.ts";
 import { tools } from "../../worker/tools/index.ts";
-import { base64Of } from "../support/calls.ts";
+import { base64Of, playProbe } from "../support/calls.ts";
 import { joinAs, makeLink, openSocket } from "../support/hosting.ts";
 import { SLOW } from "../support/page.ts";
 import { connectAgent, startRelay } from "../support/relay.ts";
@@ -25,8 +25,7 @@ const links = {};
 
 beforeAll(async () => {
   owner = await setUp({}, ["--mame", "--build"]);
-  await owner.call("loadMedia", { path: probePath("nes") });
-  await owner.call("frame", { op: "step", frames: 20 });
+  await playProbe(owner.call, 20);
   for (const role of ["viewer", "player", "agent"]) links[role] = await makeLink(owner.page, role);
   links.stranger = { room: links.agent.room, token: "x".repeat(24) };
 });

@@ -15,7 +15,7 @@ import {
   saveSlot,
   toast,
 } from "../support/page.ts";
-import { choose, downloaded, drop } from "../support/page-files.ts";
+import { choose, downloaded, drop, playRom } from "../support/page-files.ts";
 import { probeRom } from "../support/roms.ts";
 import {
   alwaysSavingRom,
@@ -33,8 +33,7 @@ import { slowTest } from "../support/tier.ts";
 
 async function playing(rom = savingRom()) {
   const page = await pageAlone();
-  await drop(page, { "game.nes": rom });
-  await playsPast(page, 10);
+  await playRom(page, "game.nes", rom, 10);
   return page;
 }
 
@@ -59,8 +58,7 @@ slowTest(
   "the person is told what an agent removes of theirs, and a double click deletes one game",
   async () => {
     const { page, call } = await setUp();
-    await drop(page, { "game.nes": savingRom() });
-    await playsPast(page, 10);
+    await playRom(page, "game.nes", savingRom(), 10);
     await saveSlot(page);
     await call("state", { op: "delete", name: "slot 1" });
     await button(toast(page, "removed or replaced your state"), "Undo").click();

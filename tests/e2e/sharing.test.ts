@@ -1,16 +1,22 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { decodePng } from "../../worker/formats/pictures/read-png.ts";
-import { base64Of, readHex } from "../support/calls.ts";
+import { base64Of, playProbe, readHex } from "../support/calls.ts";
 import { makeLink, startPublic, startWorkerd } from "../support/hosting.ts";
-import { button, frameShown, playDemo, playsPast, SLOW, seriousFindings } from "../support/page.ts";
+import {
+  button,
+  colourOnScreen,
+  frameShown,
+  playDemo,
+  playsPast,
+  SLOW,
+  seriousFindings,
+} from "../support/page.ts";
 import { choose, downloaded, drop } from "../support/page-files.ts";
-import { colourAt } from "../support/probe.ts";
 import { connectAgent, launchBrowser, openPage, runCommand, startRelay } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { isInstalled, setUp, staticHost } from "../support/site.ts";
+import { isInstalled, PHONE, setUp, staticHost } from "../support/site.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 
 const NO_CACHE = { serviceWorkers: "block" };
@@ -18,13 +24,7 @@ const NO_CACHE = { serviceWorkers: "block" };
 const browserForRelay = (port) =>
   launchBrowser([`--host-resolver-rules=MAP relay.test:80 127.0.0.1:${port}`]);
 
-async function showsProbe(page) {
-  const colour = async () => {
-    const picture = decodePng(await page.locator(".screen canvas").screenshot());
-    return colourAt(picture, Math.round(picture.width * 0.31), Math.round(picture.height * 0.31));
-  };
-  await expect.poll(colour, SLOW).toBe("green");
-}
+const showsProbe = (page) => expect.poll(() => colourOnScreen(page, 0.31), SLOW).toBe("green");
 
 test("a friend on plain HTTP watches and plays, through a restart and a reload, until the link is revoked", async () => {
   const flags = ["--public-url", "http://relay.test"];
@@ -32,8 +32,7 @@ test("a friend on plain HTTP watches and plays, through a restart and a reload, 
   const browser = await browserForRelay(relay.port);
   const page = await openPage(browser, `${relay.url}/?token=${relay.token}`, NO_CACHE);
   const { call } = await connectAgent(relay.url, { path: `/mcp?token=${relay.token}` });
-  await call("loadMedia", { path: probePath("nes") });
-  await call("frame", { op: "step", frames: 20 });
+  await playProbe(call, 20);
   const guest = await openPage(browser, (await makeLink(page, "player")).link);
   expect(await guest.evaluate(() => isSecureContext)).toBe(false);
   await showsProbe(guest);
@@ -180,11 +179,7 @@ slowTest(
 
     const { page: developer, browser, call } = await setUp();
     const host = await staticHost(out);
-    const phone = await openPage(browser, host.url, {
-      viewport: { width: 390, height: 760 },
-      hasTouch: true,
-      isMobile: true,
-    });
+    const phone = await openPage(browser, host.url, PHONE);
     await isInstalled(phone);
     await playsPast(phone, 10);
     host.stop();

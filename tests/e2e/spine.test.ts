@@ -5,10 +5,10 @@ import { expect, test } from "vitest";
 import { readRegion } from "../../worker/base/memory/bus.ts";
 import { screenHash } from "../../worker/formats/pictures/picture.ts";
 import { decodePng } from "../../worker/formats/pictures/read-png.ts";
-import { readHex } from "../support/calls.ts";
+import { playProbe, readHex } from "../support/calls.ts";
 import { boot, runFrames } from "../support/cores.ts";
 import { plantInCore } from "../support/faulty-roms.ts";
-import { SLOW } from "../support/page.ts";
+import { colourOnScreen, SLOW } from "../support/page.ts";
 import { colourAt } from "../support/probe.ts";
 import { probesFor } from "../support/probes.ts";
 import { connectAgent, openPage, startRelay, USUAL_BROWSER } from "../support/relay.ts";
@@ -43,17 +43,11 @@ test("an agent plays a ROM by path, and the page shows the same game", async () 
     /no such\.nes": there is no such file/,
   );
 
-  const onPage = async () => {
-    const picture = decodePng(await page.locator(".screen canvas").screenshot());
-    return [0.1, 0.31].map((part) =>
-      colourAt(picture, Math.round(picture.width * part), Math.round(picture.height * part)),
-    );
-  };
+  const onPage = async () => [await colourOnScreen(page, 0.1), await colourOnScreen(page, 0.31)];
   await expect.poll(onPage, SLOW).toEqual(["red", "green"]);
   await page.getByText("frame stepAndShot").waitFor();
-  expect([
-    ...new Set(fetched.filter((url) => url.includes(".wasm")).map((url) => /(\w+)\.wasm/.exec(url)[1])),
-  ]).toEqual(["fceumm"]);
+  const cores = fetched.filter((url) => url.includes(".wasm")).map((url) => /(\w+)\.wasm/.exec(url)[1]);
+  expect([...new Set(cores)]).toEqual(["fceumm"]);
 
   await transport.terminateSession();
   const other = await connectAgent(relay.url);
@@ -81,8 +75,7 @@ test("a platform gives the same RAM and picture in the browser as in Node", asyn
 
 test("a session goes on through a killed relay, and through a reload in the middle of a call", async () => {
   const { relay, page, call } = await setUp();
-  await call("loadMedia", { path: probePath("nes") });
-  await call("frame", { op: "step", frames: 50 });
+  await playProbe(call, 50);
   const before = await counter(call);
   await relay.kill("SIGKILL");
   await startRelay(["--port", relay.port]);
@@ -102,8 +95,7 @@ test("a headless browser that is killed loses nothing, and dies with its relay",
   const browserPid = () => Number(readlinkSync(join(profile, "SingletonLock")).split("-").at(-1));
   const relay = await startRelay(["--headless", "--profile", profile], { env: USUAL_BROWSER });
   const { call } = await connectAgent(relay.url);
-  await call("loadMedia", { path: probePath("nes") });
-  await call("frame", { op: "step", frames: 50 });
+  await playProbe(call, 50);
   await call("memory", { op: "write", address: 0x10, hex: "ab" });
   process.kill(browserPid(), "SIGKILL");
   expect(await call("memory", { op: "read", address: 0x10, length: 1 })).toMatchObject({
@@ -129,8 +121,7 @@ test.each(casesOf([TRAP], [HANG]))("a core that %s costs one call", async (_, co
 
 slowTest("a second tab, and a second browser, each wait until they take over", async () => {
   const { relay, browser, page, call } = await setUp();
-  await call("loadMedia", { path: probePath("nes") });
-  await call("frame", { op: "step", frames: 9 });
+  await playProbe(call, 9);
   const second = await page.context().newPage();
   await second.goto(relay.url.replace("127.0.0.1", "localhost"));
   await second.getByRole("button", { name: "Take over" }).click();

@@ -1,8 +1,9 @@
 /** What the page does and says when the browser could clear the library, or has no room for it. */
 import { expect } from "vitest";
+import { folderUntilStop } from "../support/cleanup.ts";
 import { button, entries, pause, playsPast, SLOW } from "../support/page.ts";
-import { downloaded, drop } from "../support/page-files.ts";
-import { folderUntilStop, openProfile } from "../support/relay.ts";
+import { downloaded, drop, playRom } from "../support/page-files.ts";
+import { openProfile } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { hasSaves, PAD, saveInGame, savingRom } from "../support/saving.ts";
 import { pageAlone, setUp, staticHost } from "../support/site.ts";
@@ -56,8 +57,7 @@ slowTest(
 
 slowTest("the person's old runs are removed only when they say so, after the offer of a backup", async () => {
   const page = await pageAlone();
-  await drop(page, { "game.nes": savingRom() });
-  await playsPast(page, 10);
+  await playRom(page, "game.nes", savingRom(), 10);
   await saveInGame(page, "ArrowUp");
   await button(page, "Library").click();
   await button(page, "Start game from power-on").click();

@@ -1,8 +1,8 @@
 /** Two browsers, each with a library of its own and a machine called m1, and one relay. */
 
 import { expect, test } from "vitest";
-import { button, frameShown, pause, playsPast } from "../support/page.ts";
-import { drop } from "../support/page-files.ts";
+import { button, frameShown, pause } from "../support/page.ts";
+import { playRom } from "../support/page-files.ts";
 import { connectAgent, connectModern, openPage, startRelay } from "../support/relay.ts";
 import { probePath, probeRom } from "../support/roms.ts";
 import { setUp } from "../support/site.ts";
@@ -14,8 +14,7 @@ const TOOK_OVER = /another browser took over.*"Take over".*here\.m1/;
 async function personPlaying(browser, url) {
   const page = await openPage(browser, url, { serviceWorkers: "block" });
   await page.getByText(/Another browser|Ready for agents/).waitFor();
-  await drop(page, { "theirs.gb": probeRom("gb") });
-  await playsPast(page, 1);
+  await playRom(page, "theirs.gb", probeRom("gb"), 1);
   await pause(page);
   return page;
 }

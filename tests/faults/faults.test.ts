@@ -1,9 +1,6 @@
-import { afterAll, expect } from "vitest";
-import { stopAll } from "../support/cleanup.ts";
+import { expect } from "vitest";
 import { slowTest } from "../support/tier.ts";
 import { faultRun } from "./fault-run.ts";
-
-afterAll(stopAll);
 
 slowTest(
   "no call is lost, halved or repeated when the relay, a Worker, the tab and the browser are killed",

@@ -1,5 +1,7 @@
 /** A relay, a browser and its tab, with a way to kill each and to bring it back. */
-import { folderUntilStop, openProfile, startRelay } from "../support/relay.ts";
+
+import { folderUntilStop } from "../support/cleanup.ts";
+import { openProfile, startRelay } from "../support/relay.ts";
 
 /** Runs in the page, so that its Workers can be reached. */
 const KEEP_WORKERS = `window.workers = new Set();

@@ -1,10 +1,9 @@
 /** The relay takes nothing on trust from a socket or a request. */
 import { encode } from "@msgpack/msgpack";
 import fc from "fast-check";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { CallError } from "../../worker/base/errors.ts";
 import { roomIdOf } from "../../worker/base/protocol/guests.ts";
-import { stopAll } from "../support/cleanup.ts";
 import { openSocket } from "../support/hosting.ts";
 import { startRelay } from "../support/relay.ts";
 import { damagedBytes, damagedJson, damagedText, damagedValue, fuzz } from "./damage.ts";
@@ -17,7 +16,6 @@ let relay;
 beforeAll(async () => {
   relay = await startRelay();
 });
-afterAll(stopAll);
 
 const damagedMessages = (samples) =>
   fc.oneof(

@@ -25,6 +25,7 @@ const SESSIONS = {
 const owner = SESSIONS.agent;
 
 const allGames = async () => (await owner("library")).games;
+const someGame = async (pick) => pick(await allGames()).id;
 const bin = async () => (await owner("library", { op: "history", limit: 1000 })).removed;
 const runOf = async (call) => (await call("host", { op: "list" })).machines.find(({ bound }) => bound)?.run;
 
@@ -35,9 +36,9 @@ const ACTIONS = {
     await tab.load(call, "game.nes", bytes, { blankSave: pick([false, false, false, true]) });
     await call("frame", { op: "step", frames: 20 });
   },
-  resume: async ({ call, pick }) => call("loadMedia", { rom: pick(await allGames()).id, resume: true }),
+  resume: async ({ call, pick }) => call("loadMedia", { rom: await someGame(pick), resume: true }),
   async openRun({ call, pick }) {
-    const { runs } = await historyOf(call, pick(await allGames()).id);
+    const { runs } = await historyOf(call, await someGame(pick));
     await call("loadMedia", { run: pick(runs).id });
   },
   async saveInGame({ call, made }) {
@@ -72,10 +73,8 @@ const ACTIONS = {
     await ACTIONS.saveInGame({ ...acting, call: (tool, args) => acting.call(tool, { ...args, machine }) });
   },
   async unload({ call, pick }) {
-    await call("host", {
-      op: "unload",
-      machine: pick((await call("host", { op: "list" })).machines).machine,
-    });
+    const { machine } = pick((await call("host", { op: "list" })).machines);
+    await call("host", { op: "unload", machine });
   },
   async replay({ call, pick }) {
     const { base64 } = await pick(Object.values(SESSIONS))("timeline", { op: "export" });
@@ -88,17 +87,15 @@ const ACTIONS = {
     await call("library", { op: "remove", rom: id });
   },
   async removeRun({ call, pick }) {
-    await call("library", {
-      op: "remove",
-      run: pick((await historyOf(call, pick(await allGames()).id)).runs).id,
-    });
+    const { runs } = await historyOf(call, await someGame(pick));
+    await call("library", { op: "remove", run: pick(runs).id });
   },
   recover: async ({ call, pick }) => recover(call, pick(await bin()).id),
   recoverSave: async ({ call, pick }) =>
-    recover(call, pick((await historyOf(call, pick(await allGames()).id)).saves).id),
-  split: async ({ call, pick }) => call("library", { op: "split", rom: pick(await allGames()).id }),
+    recover(call, pick((await historyOf(call, await someGame(pick))).saves).id),
+  split: async ({ call, pick }) => call("library", { op: "split", rom: await someGame(pick) }),
   async join({ call, pick }) {
-    await call("library", { op: "join", rom: pick(await allGames()).id, into: pick(await allGames()).id });
+    await call("library", { op: "join", rom: await someGame(pick), into: await someGame(pick) });
   },
   backUp: ({ call }) => call("library", { op: "backup", path: "all.zip" }),
   restore: ({ call, pick }) =>

@@ -8,8 +8,8 @@ import { decode, encode } from "@msgpack/msgpack";
 import { nanoid } from "nanoid";
 import { WebSocket } from "ws";
 import { roomIdOf } from "../../worker/base/protocol/guests.ts";
-import { onStop } from "./cleanup.ts";
-import { folderUntilStop, startRelay } from "./relay.ts";
+import { folderUntilStop, onStop } from "./cleanup.ts";
+import { startRelay } from "./relay.ts";
 import { ROOT } from "./roms.ts";
 import { staticHost } from "./site.ts";
 

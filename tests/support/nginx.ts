@@ -6,8 +6,7 @@ import { connect, createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import which from "which";
-import { onStop } from "./cleanup.ts";
-import { folderUntilStop } from "./relay.ts";
+import { folderUntilStop, onStop } from "./cleanup.ts";
 
 /** The recipe of nginx's manual. Like a plain `proxy_pass`, it adds no header that names the visitor. */
 export const PASS_WEBSOCKETS =

@@ -1,6 +1,6 @@
 /** Files that go into the page and come out of it. */
 import { readFileSync } from "node:fs";
-import { button } from "./page.ts";
+import { button, playsPast } from "./page.ts";
 
 export const asFile = (name, bytes) => ({
   name,
@@ -29,4 +29,10 @@ export async function drop(page, files) {
     },
     Object.entries(files).map(([name, bytes]) => [name, [...bytes]]),
   );
+}
+
+/** Drops a ROM on the page, and waits until it has played that many frames. */
+export async function playRom(page, name, bytes, frames) {
+  await drop(page, { [name]: bytes });
+  await playsPast(page, frames);
 }

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { decodePng } from "../../worker/formats/pictures/read-png.ts";
+import { colourAt } from "./probe.ts";
 
 export const SLOW = { timeout: 30_000 };
 
@@ -10,6 +12,12 @@ export const button = (page, name) => page.getByRole("button", { name, exact: ty
 
 export async function frameShown(page) {
   return Number((await page.locator(".frame-counter").textContent()).replace(/\D/g, ""));
+}
+
+/** The colour at that share of the way along the screen's diagonal. */
+export async function colourOnScreen(page, share) {
+  const picture = decodePng(await page.locator(".screen canvas").screenshot());
+  return colourAt(picture, Math.round(picture.width * share), Math.round(picture.height * share));
 }
 
 export async function playsPast(page, frame) {

@@ -1,8 +1,7 @@
 /** The built relay as a process, the SDK's client and Chromium: the parts that users run. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   Client as ModernClient,
@@ -15,7 +14,7 @@ import { chromium } from "playwright-core";
 import which from "which";
 import { findBrowser } from "../../relay/local/browser/find.ts";
 import { BROWSER_FLAGS } from "../../relay/local/browser/headless.ts";
-import { onStop } from "./cleanup.ts";
+import { folderUntilStop, onStop } from "./cleanup.ts";
 import { ROOT } from "./roms.ts";
 
 export const COMMAND = join(ROOT, "dist/relay/romtab.js");
@@ -24,12 +23,6 @@ const quickBrowser = () =>
   process.env.ROMTAB_BROWSER || which.sync("chromium-headless-shell", { nothrow: true }) || findBrowser();
 /** For a command that must find the browser as it does for a user. */
 export const USUAL_BROWSER = { ROMTAB_BROWSER: process.env.ROMTAB_BROWSER ?? "" };
-
-export function folderUntilStop() {
-  const folder = mkdtempSync(join(tmpdir(), "romtab-"));
-  onStop(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  return folder;
-}
 
 let dataFolder;
 
@@ -65,6 +58,11 @@ export function runCommand(args, { env = {}, cwd, command: script = COMMAND } = 
   return command;
 }
 
+export async function runToEnd(args, options) {
+  const command = runCommand(args, options);
+  return { code: await command.exited, output: command.output };
+}
+
 export async function startRelay(args = [], options = {}) {
   const relay = runCommand(["--no-open", "--port", "0", ...args], options);
   const failed = relay.exited.then(() => Promise.reject(new Error(`The relay exited: ${relay.output}`)));
@@ -75,7 +73,7 @@ export async function startRelay(args = [], options = {}) {
 }
 
 /** `call` gives the result's fields and images, or throws its error. */
-export async function connectClient(transport, name = "test-agent") {
+async function connectClient(transport, name = "test-agent") {
   const client = new Client({ name, version: "1" });
   await client.connect(transport);
   onStop(() => client.close());

@@ -8,6 +8,8 @@ import { onStop } from "./cleanup.ts";
 import { connectAgent, launchBrowser, openPage, startRelay } from "./relay.ts";
 import { ROOT } from "./roms.ts";
 
+export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
+
 export async function setUp(context = {}, flags = []) {
   const relay = await startRelay(flags);
   const browser = await launchBrowser();

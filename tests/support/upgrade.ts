@@ -35,7 +35,7 @@ const wrapped = (change) => (binary) => ({
 export const movedHeap = wrapped(({ emscripten }) => emscripten._malloc(100_000));
 
 /** From about that frame it runs at twice the speed. It boots to the very same heap. */
-export const doubleSpeedFrom = (first) =>
+export const fastFrom = (first) =>
   wrapped(({ wrap, frame }) =>
     wrap("run", 0, (run) => () => {
       run();

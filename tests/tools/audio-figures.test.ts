@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { listenTo } from "../../worker/features/audio/loudness.ts";
+import { analyseSound } from "../../worker/features/audio/loudness.ts";
 import { pitchOf } from "../../worker/features/audio/notes.ts";
 import { notesIn, tonesIn } from "../../worker/features/audio/pitch.ts";
 
@@ -12,7 +12,7 @@ function measure(frames, left, right = left) {
   );
   const frameStarts = Array.from({ length: frames + 1 }, (_, frame) => frame * FRAME);
   const take = { sampleRate: RATE, channels: 2, samples, frameStarts };
-  const heard = listenTo(take);
+  const heard = analyseSound(take);
   return { ...heard.loudness, ...notesIn(take, heard, 100), tones: tonesIn(take, heard) };
 }
 

@@ -6,6 +6,7 @@ import { probeRom } from "../support/roms.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const agent = tab.session("agent");
 const HOUR_MS = 3_600_000;
 /** Where the Game Boy probe copies its clock's registers. */
 const [HOURS, DAYS] = [0xc032, 0xc033];
@@ -52,7 +53,6 @@ test("a person's clock has gone on when they resume, and every copy of the run r
 
   wait(100);
   await tab.wipe();
-  const agent = tab.session("agent");
   await agent("library", { op: "restore", path: "backup.zip" });
   await agent("loadMedia", { rom: "probe.gb", resume: true });
   expect(await clockOf(agent)).toEqual([2, 3]);
@@ -65,7 +65,6 @@ test("a person's clock has gone on when they resume, and every copy of the run r
 
 test("it catches up during play, as after the computer has slept, and an agent is told", async () => {
   const person = await tab.playing(PERSON_SESSION, "gb");
-  const agent = tab.session("agent");
   await agent("host", { op: "status" });
   await person("host", { op: "resume" });
   wait(5.5);
@@ -80,7 +79,7 @@ test("it catches up during play, as after the computer has slept, and an agent i
 test("no clock moves for an agent, on an agent's machine, in the past, in a replay or without a clock", async () => {
   const person = await returned();
   wait(24);
-  await play(tab.session("agent"));
+  await play(agent);
   await person("timeline", { op: "seek", frame: 21 });
   await play(person);
   expect((await exportedRun(person)).clocks.length).toBe(2);

@@ -12,14 +12,7 @@ import { folderOf, recordsOf } from "../stored/open.ts";
 import { demoRom } from "../support/demo.ts";
 import { probeRom } from "../support/roms.ts";
 import { slowTest } from "../support/tier.ts";
-import {
-  crashingAt,
-  doubleSpeedFrom,
-  movedHeap,
-  newPalette,
-  newStateFormat,
-  upgrade,
-} from "../support/upgrade.ts";
+import { crashingAt, fastFrom, movedHeap, newPalette, newStateFormat, upgrade } from "../support/upgrade.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
@@ -97,7 +90,7 @@ test("a core that emulates the same on another heap goes on with runs, states an
 test("a core that emulates differently says where, and the run cannot touch the save or lose a mark", async () => {
   await playProbe();
   const before = await ram();
-  const goBack = await upgradeNes(doubleSpeedFrom(300));
+  const goBack = await upgradeNes(fastFrom(300));
 
   const { frame, replayCheck } = await call("loadMedia", { rom: "probe.nes", resume: true });
   expect(frame).toBe(240);
@@ -128,7 +121,7 @@ test("no snapshot crosses to another version, even one that boots to the same he
   await step(300);
   await tab.workspace.close();
   const { run } = (await call("host", { op: "list" })).machines[0];
-  await upgradeNes(doubleSpeedFrom(10));
+  await upgradeNes(fastFrom(10));
   const stale = await keyframes.entries(run);
   expect(stale).not.toEqual([]);
   await call("timeline", { op: "seek", frame: 300 });
@@ -145,7 +138,7 @@ test("no snapshot crosses to another version, even one that boots to the same he
 slowTest("a run that was only looked at on a bad version has its place again on the good one", async () => {
   await playProbe();
   const before = await ram();
-  const goBack = await upgradeNes(doubleSpeedFrom(300));
+  const goBack = await upgradeNes(fastFrom(300));
   expect((await call("timeline", { op: "seek", frame: 480 })).replayCheck.verdict).toBe("differs");
   await upgradeNes(undefined, "99.0.1");
   await goBack();
@@ -187,7 +180,7 @@ slowTest("a core that crashes in the replay leaves a machine that works", async 
 
 test.each([
   ["matches", movedHeap, { matchesUntil: 500 }],
-  ["differs", doubleSpeedFrom(300), { matchesUntil: 240, differsAt: 360 }],
+  ["differs", fastFrom(300), { matchesUntil: 240, differsAt: 360 }],
 ])("a run with pictures alone shows that it %s", async (verdict, change, frames) => {
   await playDemo();
   await forgetRamHashes();
@@ -199,7 +192,7 @@ test("a difference on another branch is found, and leaves the machine where it w
   await playProbe();
   await call("timeline", { op: "seek", frame: 100 });
   await step(150);
-  await upgradeNes(doubleSpeedFrom(300));
+  await upgradeNes(fastFrom(300));
   const replayCheck = { verdict: "differs", branch: 0, matchesUntil: 240, differsAt: 360 };
   expect(await call("timeline")).toMatchObject({ frame: 250, branch: 1, replayCheck });
 });
@@ -208,7 +201,7 @@ test("a mark whose picture differs is a doubt and no proof", async () => {
   await playDemo();
   await call("timeline", { op: "mark", name: "end" });
   await forgetRamHashes();
-  await upgradeNes(doubleSpeedFrom(485));
+  await upgradeNes(fastFrom(485));
   const { verdict, note } = await checked();
   expect([verdict, note]).toEqual(["unknown", expect.stringMatching(/mark at frame 500 differs/)]);
 });
@@ -220,7 +213,7 @@ test("a battery save shows a difference that no picture does", async () => {
   await call("loadMedia", { base64: rom.toString("base64") });
   await step(130);
   await forgetRamHashes();
-  await upgradeNes(doubleSpeedFrom(60));
+  await upgradeNes(fastFrom(60));
   expect((await checked()).note).toMatch(/battery save differs at frame 130/);
 });
 
@@ -260,7 +253,7 @@ test("where nothing can be compared, only a save that goes on from the current o
 });
 
 test("files and links from a newer core are checked on an older one", async () => {
-  const goBack = await upgradeNes(doubleSpeedFrom(300));
+  const goBack = await upgradeNes(fastFrom(300));
   await playProbe();
   const [{ base64 }, { link }, state] = [
     await call("timeline", { op: "export" }),

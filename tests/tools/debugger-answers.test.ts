@@ -149,11 +149,8 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
     },
   );
 
-  only(
-    "nes",
-    "snes",
-    "gba",
-  )("lastWrite names an edit or a cheat that has changed the ROM", async () => {
+  const withRomEdits = only("nes", "snes", "gba");
+  withRomEdits("lastWrite names an edit or a cheat that has changed the ROM", async () => {
     const address = debug.routine.address - 1;
     await call("romPatch", { op: "write", address, hex: "5a" });
     expect(await lastWrite({ address })).toMatchObject({
@@ -187,13 +184,8 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
     });
   });
 
-  only(
-    "nes",
-    "pce",
-    "atari2600",
-    "atari7800",
-    "c64",
-  )("only the reads that the program asked for count", async () => {
+  const on6502 = only("nes", "pce", "atari2600", "atari7800", "c64");
+  on6502("only the reads that the program asked for count", async () => {
     const at = scratch + 10;
     // With X at 1: two indexed stores and a load, then a store and a load through a pointer.
     const zero = at & 0xff;
@@ -232,13 +224,8 @@ describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe
     expect((await lastWrite({ address: 0x8000 })).notes.join()).toMatch(/mapper's register/);
   });
 
-  only(
-    "nes",
-    "gb",
-    "sms",
-    "genesis",
-    "pce",
-  )("an interrupt's pushes are no instruction's", async () => {
+  const withInterrupts = only("nes", "gb", "sms", "genesis", "pce");
+  withInterrupts("an interrupt's pushes are no instruction's", async () => {
     const ranges = [{ address: Number((await call("cpu")).registers.sp) - 0x18, length: 0x1c }];
     const { accesses } = await call("watch", { op: "log", ranges, from: START - 2 });
     expect(accesses.filter(({ via }) => via)).toMatchObject([{ via: "interrupt", pc: null }]);

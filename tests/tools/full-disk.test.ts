@@ -5,6 +5,7 @@ import { probeRom } from "../support/roms.ts";
 import { peek, usePlayingAgent } from "../support/workspace.ts";
 
 const { tab, call } = usePlayingAgent();
+const person = personAt(tab);
 const everything = () => entries(createStore("romtab", "records"));
 
 /** As a browser does it: the writes are accepted, and then their transaction aborts. */
@@ -51,7 +52,6 @@ test("each change is refused plainly and leaves no trace, while reading and expo
 });
 
 test("play stops with a message, can still be exported, and is stored once there is room", async () => {
-  const person = personAt(tab);
   failWrites();
   await person.call("host", { op: "resume" });
   await eventually(() => person.slot().fault.value).toMatch(/storage is full/);

@@ -4,11 +4,11 @@ import { probeRom } from "../support/roms.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const person = personAt(tab);
 const told = async (call) => (await call("host")).meanwhile;
 
 test("the next result says once what the person did, and a failure does not use it up", async () => {
   const agent = await tab.playing();
-  const person = personAt(tab);
   expect(await told(agent)).toBeUndefined();
   for (const buttons of [["a"], [], ["a", "up"], ["up"]]) await person.step(buttons, 2);
   await person.step(["start"], 2, 1);
@@ -27,18 +27,18 @@ test("the next result says once what the person did, and a failure does not use 
 
 test("a button that was already down is not counted again", async () => {
   const agent = await tab.playing();
-  await personAt(tab).step(["right"], 2);
+  await person.step(["right"], 2);
   await told(agent);
-  await personAt(tab).step(["right", "a"], 2);
+  await person.step(["right", "a"], 2);
   expect((await told(agent)).personPressed).toEqual({ a: 1 });
 });
 
 test("sessions that have only loaded or looked are told too, after a reload", async () => {
   const [owner, guest] = [tab.session("owner"), tab.session("guest")];
   await tab.load(owner, "a.nes", probeRom("nes"));
-  await personAt(tab).step([], 5);
+  await person.step([], 5);
   await guest("host", { machine: "m1" });
-  await personAt(tab).step([], 5);
+  await person.step([], 5);
   await tab.reload();
   expect(await told(owner)).toEqual({ fromFrame: 0, toFrame: 10 });
   expect((await guest("host", { machine: "m1" })).meanwhile).toEqual({ fromFrame: 5, toFrame: 10 });
@@ -46,7 +46,6 @@ test("sessions that have only loaded or looked are told too, after a reload", as
 
 test("a rewind is told once, however the history has branched", async () => {
   const agent = await tab.playing("agent", "nes", 300);
-  const person = personAt(tab);
   const first = await person.rewindTo(295);
   await person.step(["b"], 2);
   expect(await told(agent)).toEqual({

@@ -12,11 +12,8 @@ const tab = useWorkspace();
 test("a note made during a long call is pinned to the picture on screen, and outlives a cancelled call", async () => {
   const agent = tab.session("agent");
   // It scrolls, so that its frames differ.
-  await tab.load(
-    agent,
-    "game.nes",
-    variantRom("nes", { "lda #3": "lda counter / sta $2005 / sta $2005 / &&" }),
-  );
+  const rom = variantRom("nes", { "lda #3": "lda counter / sta $2005 / sta $2005 / &&" });
+  await tab.load(agent, "game.nes", rom);
   const slot = personAt(tab).slot();
   const { port1, port2 } = new MessageChannel();
   let seen;

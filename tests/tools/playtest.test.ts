@@ -3,10 +3,10 @@ import { personAt } from "../support/person.ts";
 import { usePlayingAgent } from "../support/workspace.ts";
 
 const { tab, call: agent } = usePlayingAgent();
+const person = personAt(tab);
 const prompt = "Try the jump";
 
 test("wait, sent together with open, returns what the person played and noted", async () => {
-  const person = personAt(tab);
   await agent("input", { op: "set", buttons: ["left"] });
   const [opening, waiting] = [agent("playtest", { op: "open", prompt }), agent("playtest", { op: "wait" })];
   await opening;
@@ -32,13 +32,13 @@ test("wait, sent together with open, returns what the person played and noted", 
 test("an open playtest outlasts a wait and a reload, and stop takes the controls back", async () => {
   await agent("playtest", { op: "open", prompt });
   await tab.reload();
-  expect(personAt(tab).slot().status.value.prompt).toBe(prompt);
+  expect(person.slot().status.value.prompt).toBe(prompt);
   expect(await agent("playtest", { op: "wait", timeBudget: 0.05 })).toMatchObject({
     state: "open",
     stopped: "timeBudget",
   });
   const waiting = agent("playtest", { op: "wait" }, { id: "waiting" });
-  await personAt(tab).call("host", { op: "resume" });
+  await person.call("host", { op: "resume" });
   tab.workspace.cancel("waiting");
   await expect(waiting).rejects.toThrow(/cancelled/);
   expect((await agent("playtest", { op: "stop" })).state).toBe("done");
@@ -46,7 +46,7 @@ test("an open playtest outlasts a wait and a reload, and stop takes the controls
 });
 
 test("with none open, wait and stop say so and use up no news", async () => {
-  await personAt(tab).step([], 5);
+  await person.step([], 5);
   for (const op of ["wait", "stop"]) await expect(agent("playtest", { op })).rejects.toThrow(/No playtest/);
   expect(await agent("playtest", { op: "status" })).toMatchObject({
     state: "none",
@@ -55,7 +55,7 @@ test("with none open, wait and stop say so and use up no news", async () => {
 });
 
 test("many long notes come in pages, without those from before", async () => {
-  const note = (text) => personAt(tab).call("playtest", { op: "note", note: text });
+  const note = (text) => person.call("playtest", { op: "note", note: text });
   await note("Earlier");
   await agent("playtest", { op: "open", prompt: "?".repeat(2000) });
   const texts = [..."abcdefgh"].map((letter) => letter.repeat(1000));

@@ -23,6 +23,12 @@ const nes = probeRom("nes");
 const open = async (name, bytes, options = {}) => (await prepareRom({ name, bytes }, options)).rom;
 const words = (...values) => new Uint8Array(Uint32Array.from(values).buffer);
 
+async function afterTwoFrames(platform, rom, coreOptions) {
+  const emulator = await boot(platform, rom, coreOptions);
+  runFrames(emulator, 2);
+  return emulator;
+}
+
 function withAt(rom, ...edits) {
   const bytes = rom.slice();
   for (const [at, part] of edits) bytes.set(typeof part === "string" ? ascii(part) : part, at);
@@ -126,8 +132,7 @@ describe("a header that the core would not take", () => {
     const code = words(0xe3a00403, 0xe59f10a4, 0xe5801000, 0xeafffffe);
     const rom = await open("a.gba", withAt(new Uint8Array(0x200), [0, code], [0xb0, [1, 2, 3, 4]]));
     expect(rom.notes.join()).toMatch(/\$96 at \$B2/);
-    const emulator = await boot(gba, rom.bytes);
-    runFrames(emulator, 2);
+    const emulator = await afterTwoFrames(gba, rom.bytes);
     expect([0, 1, 2, 3].map((at) => emulator.bus.readByte(0x03000000 + at))).toEqual([1, 2, 3, 4]);
   });
 
@@ -140,11 +145,7 @@ describe("a header that the core would not take", () => {
       [0x100, words(0xe3a00403, 0xe580f000, 0xeafffffe)],
     );
     const { assumed } = await open("a.gba", file);
-    const ranFrom = async (options) => {
-      const emulator = await boot(gba, file, options);
-      runFrames(emulator, 2);
-      return emulator.bus.readByte(0x03000003);
-    };
+    const ranFrom = async (options) => (await afterTwoFrames(gba, file, options)).bus.readByte(0x03000003);
     expect([await ranFrom(assumed.coreOptions), await ranFrom({})]).toEqual([8, 2]);
   });
 
@@ -174,8 +175,7 @@ describe("a header that the core would not take", () => {
       expect.stringMatching(/runs with an MBC/),
     ]);
     const seen = async (options) => {
-      const emulator = await boot(gb, bytes, options);
-      runFrames(emulator, 2);
+      const emulator = await afterTwoFrames(gb, bytes, options);
       return [
         ...[0xc000, 0xc001, 0x4000].map((at) => emulator.bus.readByte(at)),
         emulator.readBattery().length,
@@ -195,11 +195,7 @@ describe("a header that the core would not take", () => {
     );
     const { bytes, assumed } = await open("a.sms", file);
     expect(bytes.length).toBe(file.length);
-    const seen = async (options) => {
-      const emulator = await boot(sms, bytes, options);
-      runFrames(emulator, 2);
-      return emulator.bus.readByte(0xc000);
-    };
+    const seen = async (options) => (await afterTwoFrames(sms, bytes, options)).bus.readByte(0xc000);
     expect([await seen(assumed.coreOptions), await seen({})]).toEqual([0x77, 0]);
   });
 

@@ -6,11 +6,11 @@ import { eventually, personAt } from "../support/person.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const person = personAt(tab);
 const [COUNTER, SCRATCH, PAD] = [0x10, 0x14, 0x18];
 
 test("the person's buttons reach a running game, add up across holders, and are let go at a pause", async () => {
   await tab.playing("person");
-  const person = personAt(tab);
   await person.call("host", { op: "resume" });
   await person.hold(["right"], 0, "keyboard");
   await person.hold(["A"], 0, "touch");
@@ -24,7 +24,6 @@ test("the person's buttons reach a running game, add up across holders, and are 
 
 test("a tap shorter than a frame counts, and a port that the agent sets during play is left alone", async () => {
   const agent = await tab.playing();
-  const person = personAt(tab);
   await person.call("host", { op: "resume" });
   await agent("input", { op: "set", buttons: ["b"], port: 1 });
   await Promise.all([person.hold(["a"]), person.hold([])]);
@@ -35,7 +34,6 @@ test("a tap shorter than a frame counts, and a port that the agent sets during p
 
 test("sound is stretched with slow motion, and stops in fast-forward", async () => {
   await tab.playing("person");
-  const person = personAt(tab);
   const { port1, port2 } = new MessageChannel();
   const rates = [];
   port1.onmessage = ({ data }) => rates.push(data.rate);
@@ -56,7 +54,6 @@ test.each(["nes", "gb"])(
   async (platform) => {
     const { counter, scratch } = (await import(`../probes/${platform}/probe.ts`)).default;
     await tab.playing("person", platform, 200);
-    const person = personAt(tab);
     const { call } = person;
     const before = await peek(call, counter);
     await call("memory", { op: "write", address: scratch, hex: "42" });
@@ -72,7 +69,6 @@ test.each(["nes", "gb"])(
 
 test("rewind stops at power-on, and play goes on from there", async () => {
   await tab.playing("person");
-  const person = personAt(tab);
   const before = await peek(person.call, COUNTER);
   expect(await person.rewindTo(0)).toBe(0);
   await person.step([], 20);
@@ -81,10 +77,7 @@ test("rewind stops at power-on, and play goes on from there", async () => {
 
 test("an agent's long call gives way to the person, with the frames that it ran", async () => {
   const agent = await tab.playing();
-  const progress = () =>
-    personAt(tab)
-      .slot()
-      .tell((service) => service.yieldToPerson());
+  const progress = () => person.slot().tell((service) => service.yieldToPerson());
   const result = await agent("input", { op: "press", buttons: ["a"], frames: 9_000_000 }, { progress });
   expect(result).toMatchObject({ stopped: "person", frame: 20 + result.framesRun });
   expect(await agent("host")).toMatchObject({ frame: result.frame, held: [[], []] });
@@ -92,7 +85,6 @@ test("an agent's long call gives way to the person, with the frames that it ran"
 
 test("play and its battery save are stored with no pause, and outlive a Worker that is killed", async () => {
   await tab.playing("person");
-  const person = personAt(tab);
   await person.call("memory", { op: "write", address: SCRATCH, hex: "42" });
   const start = vi.spyOn(Pacer.prototype, "start");
   await person.call("host", { op: "resume" });

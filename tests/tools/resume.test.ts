@@ -4,6 +4,7 @@ import { probeRom } from "../support/roms.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const agent = tab.session("agent");
 const RESUME = { rom: "probe", resume: true };
 const unload = (call) => call("host", { op: "unload" });
 
@@ -27,7 +28,6 @@ test("a game resumes where it stopped, and a second machine on it goes its own w
 test("no agent moves the person's place, by resuming it or by running in real time", async () => {
   const person = await tab.playing("person");
   await unload(person);
-  const agent = tab.session("agent");
   const { machine, frame } = await agent("loadMedia", RESUME);
   expect(frame).toBe(20);
   await agent("host", { op: "resume" });
@@ -37,7 +37,7 @@ test("no agent moves the person's place, by resuming it or by running in real ti
 });
 
 test("blankSave neither reads nor replaces the battery save, and an agent's such run is not resumed", async () => {
-  const agent = await tab.playing();
+  await tab.playing();
   await saveInGame(agent, "42");
   await agent("loadMedia", { rom: "probe", blankSave: true });
   expect(await peek(agent, 0x6000)).not.toBe(0x42);
@@ -49,7 +49,6 @@ test("blankSave neither reads nor replaces the battery save, and an agent's such
 });
 
 test("resume says when it cannot, and when the ROM has been rebuilt since", async () => {
-  const agent = tab.session("agent");
   tab.disk.set("probe.nes", probeRom("nes"));
   await agent("library", { op: "add", path: "probe.nes" });
   await expect(agent("loadMedia", RESUME)).rejects.toThrow(/not been played/);

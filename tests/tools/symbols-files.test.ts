@@ -8,10 +8,12 @@ import { scratchFolder } from "../support/scratch.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
+const call = tab.session("agent");
 const put = (path, text) => tab.disk.set(path, new TextEncoder().encode(text));
 const textAt = (path) => new TextDecoder().decode(tab.disk.get(path));
 const untidy = (text) => `\ufeff; made by hand\n\n${text}\n`.replaceAll("\n", "  \r\n");
-const nameAt = async (call, address) => (await call("symbols", { op: "resolve", address })).name;
+const resolve = (place) => call("symbols", { op: "resolve", ...place });
+const nameAt = async (address) => (await resolve({ address })).name;
 
 function copyFolder(folder, to) {
   for (const name of readdirSync(folder))
@@ -59,17 +61,16 @@ SEGMENTS { ZEROPAGE: load=Z, type=zp; HEADER: load=H; B0: load=M0; B1: load=M1; 
 }
 
 async function started(path) {
-  const call = tab.session("agent");
   const loaded = await call("loadMedia", { path });
   await call("frame", { op: "step", frames: 5 });
-  return [call, loaded];
+  return loaded;
 }
 
 test("the demo's symbols and source load from beside it, and belong to that revision", async () => {
   copyFolder(join(ROOT, "public/demo"), "/demo/");
-  const [call, loaded] = await started("/demo/demo.nes");
+  const loaded = await started("/demo/demo.nes");
   expect(loaded.notes).toEqual([expect.stringMatching(/^Loaded \d+ names from "demo.dbg"/)]);
-  const lives = await call("symbols", { op: "resolve", name: "lives" });
+  const lives = await resolve({ name: "lives" });
   expect(lives).toMatchObject({ address: "0x0017", source: { file: "demo.s", text: "lives:      .res 1" } });
   await call("memory", { op: "write", address: "lives", hex: "03" });
   const watched = await call("memory", { op: "evaluate", expressions: ["lives", "&lives"] });
@@ -80,13 +81,13 @@ test("the demo's symbols and source load from beside it, and belong to that revi
   await tab.reload();
   // $8000 mirrors $C000.
   for (const base of [0x8000, 0xc000])
-    expect((await call("symbols", { op: "resolve", address: base + decrement - 16 })).source).toEqual({
+    expect((await resolve({ address: base + decrement - 16 })).source).toEqual({
       file: "demo.s",
       line,
       text: "dec lives",
     });
-  expect(await nameAt(call, 0x817)).toBe("lives");
-  expect(await nameAt(call, 0x7f0)).toBe(null);
+  expect(await nameAt(0x817)).toBe("lives");
+  expect(await nameAt(0x7f0)).toBe(null);
 
   rom[0x3000] ^= 1;
   tab.disk.set("/demo/demo.nes", new Uint8Array(rom));
@@ -99,13 +100,12 @@ test("the demo's symbols and source load from beside it, and belong to that revi
 
 test("an address has the name of the bank that is mapped, and scoped names work in expressions", async () => {
   buildBanked();
-  const call = tab.session("agent");
   await call("loadMedia", { path: "game.nes" });
-  expect(await nameAt(call, 0x8000)).toBe("title");
+  expect(await nameAt(0x8000)).toBe("title");
   await call("frame", { op: "step", frames: 5 });
-  expect(await nameAt(call, 0x8001)).toBe("Player::update+1");
-  expect(await nameAt(call, "title+1")).toBe("title+1");
-  expect(await call("symbols", { op: "resolve", name: "title" })).toMatchObject({
+  expect(await nameAt(0x8001)).toBe("Player::update+1");
+  expect(await nameAt("title+1")).toBe("title+1");
+  expect(await resolve({ name: "title" })).toMatchObject({
     romOffset: "0x0010",
     switchedOut: true,
   });
@@ -116,7 +116,7 @@ test("an address has the name of the bank that is mapped, and scoped names work 
   await expect(call("symbols", { op: "remove", name: "title" })).rejects.toThrow(/remove "game.dbg"/);
   await call("symbols", { op: "remove", name: "game.dbg" });
   expect(await call("symbols", { op: "load", path: "vice.txt" })).toMatchObject({ format: "VICE" });
-  expect(await nameAt(call, 0xc001)).toBe("reset");
+  expect(await nameAt(0xc001)).toBe("reset");
 });
 
 test("a source that has changed since the build is not shown, but one with other line ends is", async () => {
@@ -124,13 +124,13 @@ test("a source that has changed since the build is not shown, but one with other
   const source = textAt("game.s");
   put("game.s", source.replaceAll("\n", "\r\n"));
   put("game.dbg", untidy(textAt("game.dbg")));
-  const [call] = await started("game.nes");
-  expect((await call("symbols", { op: "resolve", name: "reset" })).source.text).toBe("reset: lda #1");
+  await started("game.nes");
+  expect((await resolve({ name: "reset" })).source.text).toBe("reset: lda #1");
   put("game.s", `; new\n${source}`);
   expect((await call("symbols", { op: "load", path: "game.dbg" })).notes[0]).toMatch(
     /changed since the build/,
   );
-  expect((await call("symbols", { op: "resolve", name: "reset" })).source).toEqual({
+  expect((await resolve({ name: "reset" })).source).toEqual({
     file: "game.s",
     line: 16,
   });
@@ -138,12 +138,12 @@ test("a source that has changed since the build is not shown, but one with other
 
 test("own labels keep their bank, and exports load back from beside the ROM", async () => {
   buildBanked();
-  const [call] = await started("game.nes");
+  await started("game.nes");
   await call("symbols", { op: "define", name: "first", address: "title" });
   await call("symbols", { op: "define", name: "second", address: 0x8000 });
   await call("symbols", { op: "define", name: "score", address: 0x300, type: "u16" });
   await call("symbols", { op: "remove", name: "game.dbg" });
-  expect(await nameAt(call, 0x8000)).toBe("second");
+  expect(await nameAt(0x8000)).toBe("second");
   for (const path of ["a.mlb", "b.nes.nl", "c.sym"]) await call("symbols", { op: "export", path });
   expect(textAt("a.mlb")).toBe(
     "NesInternalRam:0300-0301:score\nNesPrgRom:0000:first\nNesPrgRom:4000:second\n",
@@ -158,8 +158,8 @@ test("own labels keep their bank, and exports load back from beside the ROM", as
   for (const path of ["a.nes", "b.nes", "c.nes"]) {
     await tab.wipe();
     tab.disk.set(path, tab.disk.get("game.nes"));
-    const [again] = await started(path);
-    expect([await nameAt(again, 0x8000), await nameAt(again, 0x301)]).toEqual(["second", "score+1"]);
+    await started(path);
+    expect([await nameAt(0x8000), await nameAt(0x301)]).toEqual(["second", "score+1"]);
   }
 });
 
@@ -203,12 +203,12 @@ test.each([
 ])(
   "%s: an untidy %s file is told by its content",
   async (platform, format, text, name, address, romOffset) => {
-    const call = await tab.playing("agent", platform, 1);
+    await tab.playing("agent", platform, 1);
     put("names.txt", untidy(text));
     expect(await call("symbols", { op: "load", path: "names.txt" })).toMatchObject({ format, notes: [] });
-    const found = await call("symbols", { op: "resolve", name });
+    const found = await resolve({ name });
     expect([found.address, found.romOffset]).toEqual([address, romOffset]);
-    expect(await nameAt(call, name)).toBe(name);
+    expect(await nameAt(name)).toBe(name);
   },
 );
 
@@ -225,10 +225,10 @@ test.each([
 ])("%s: ELF from the real linker", async (platform, tools, prelude, sections, code, data) => {
   const source = `.global _start\n${prelude}_start: nop\nnop\n.size _start, 4\n.bss\nlives: .space 2\n`;
   build({ "a.s": source }, `${tools}-as -o a.o a.s && ${tools}-ld ${sections} -o a.elf a.o`);
-  const call = await tab.playing("agent", platform, 1);
+  await tab.playing("agent", platform, 1);
   await call("symbols", { op: "load", path: "a.elf" });
   const names = [];
-  for (const address of [code, code + 2, code + 0x2000, data]) names.push(await nameAt(call, address));
+  for (const address of [code, code + 2, code + 0x2000, data]) names.push(await nameAt(address));
   expect(names).toEqual(["_start", "_start+2", null, "lives"]);
   await expect(call("symbols", { op: "load", path: "a.o" })).rejects.toThrow(/object file/);
   tab.disk.set("cut.elf", tab.disk.get("a.elf").slice(0, 200));
@@ -238,8 +238,8 @@ test.each([
 test("cc65's C lines are shown, and not those of the assembly made from them", async () => {
   const source = "unsigned char lives;\nvoid main(void) {\n  lives = 3;\n  for (;;) ++lives;\n}\n";
   build({ "a.c": source }, "cl65 -t nes -g -Wl --dbgfile,a.dbg -o a.nes a.c");
-  const [call] = await started("a.nes");
-  expect(await call("symbols", { op: "resolve", address: "_main+2" })).toMatchObject({
+  await started("a.nes");
+  expect(await resolve({ address: "_main+2" })).toMatchObject({
     name: "_main+2",
     source: { file: "a.c", line: 3, text: "lives = 3;" },
   });
@@ -248,10 +248,10 @@ test("cc65's C lines are shown, and not those of the assembly made from them", a
 test("SDCC's and WLA's source lines", async () => {
   const source = "char lives;\nvoid main(void) {\n  lives = 3;\n  for (;;) lives++;\n}\n";
   build({ "a.c": source }, "sdcc -mz80 --debug --no-std-crt0 --code-loc 0x200 --data-loc 0xc000 a.c");
-  const call = await tab.playing("agent", "sms", 1);
+  await tab.playing("agent", "sms", 1);
   await call("symbols", { op: "load", path: "a.noi" });
-  expect(await nameAt(call, 0xe000)).toBe("_lives");
-  expect(await call("symbols", { op: "resolve", address: 0x200 })).toMatchObject({
+  expect(await nameAt(0xe000)).toBe("_lives");
+  expect(await resolve({ address: 0x200 })).toMatchObject({
     name: "_main",
     source: { line: 3, text: "lives = 3;" },
   });
@@ -261,7 +261,7 @@ test("SDCC's and WLA's source lines", async () => {
     "[labels]\n00:0010 start\n[source files v2]\n0001:0001 12345678 w.s\n[addr-to-line mapping v2]\n00000010 00:0010 0010 0001:0001:00000002\n",
   );
   await call("symbols", { op: "load", path: "w.sym" });
-  expect((await call("symbols", { op: "resolve", name: "start" })).source).toEqual({
+  expect((await resolve({ name: "start" })).source).toEqual({
     file: "w.s",
     line: 2,
     text: "di",
@@ -269,7 +269,7 @@ test("SDCC's and WLA's source lines", async () => {
 });
 
 test("a file that cannot be used says why, and loses nothing", async () => {
-  const call = await tab.playing();
+  await tab.playing();
   const load = (text) => {
     put("names.mlb", text);
     return call("symbols", { op: "load", path: "names.mlb" });
@@ -277,14 +277,14 @@ test("a file that cannot be used says why, and loses nothing", async () => {
   expect((await load("R:0017:lives\nnonsense")).notes[0]).toMatch(/line 2: "nonsense"/);
   await expect(load("")).rejects.toThrow(/is empty/);
   await expect(load("SnesWorkRam:0017:hearts")).rejects.toThrow(/holds no names.*line 1/);
-  expect(await nameAt(call, 0x17)).toBe("lives");
+  expect(await nameAt(0x17)).toBe("lives");
 });
 
 test("100,000 names load, page and resolve", async () => {
-  const call = await tab.playing("agent", "gba", 1);
+  await tab.playing("agent", "gba", 1);
   const lines = Array.from({ length: 100_000 }, (_, at) => `0${(0x2000000 + at * 2).toString(16)} name${at}`);
   put("big.sym", lines.join("\n"));
   await call("symbols", { op: "load", path: "big.sym" });
   expect(await call("symbols")).toMatchObject({ count: 100_000, next: 30 });
-  expect(await nameAt(call, 0x2000000 + 199_999)).toBe("name99999+1");
+  expect(await nameAt(0x2000000 + 199_999)).toBe("name99999+1");
 }, 60_000);
