@@ -21,6 +21,14 @@ test("a script reads, writes, presses and looks", async () => {
   });
 });
 
+test("each wait for a change starts from the value that it finds", async () => {
+  const call = await tab.playing();
+  const code = `
+    const wait = () => { const start = frame(); until("changed(u8[0x10])"); return frame() - start; };
+    save(); const first = wait(); restore(); const second = wait(); step(5); [first, second, wait()]`;
+  expect((await call("script", { code })).result).toEqual([1, 1, 1]);
+});
+
 slowTest("a thousand tries leave one line of play, which replays to the same machine", async () => {
   const code = `
     const start = save();

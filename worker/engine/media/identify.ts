@@ -76,7 +76,7 @@ function checkChoice(file: NamedFile, platforms: Platform[], chosen: Platform): 
   );
   if (!other) return;
   throw new CallError(
-    `${quote(file.name)} is a ${other.name} ROM, not a ${chosen.name} one. Leave out "platform", or give "${other.id}".`,
+    `${quote(file.name)} is a ${other.name} ROM, not a ${chosen.name} one. Give a ${chosen.name} ROM, or load this one with "platform": "${other.id}".`,
   );
 }
 

@@ -71,6 +71,7 @@ export function scriptApi(
       if (!compiled.has(text)) compiled.set(text, compileExpression(text, scopeOf(timeline)));
       return compiled.get(text)?.();
     },
+    forget: (expression) => void compiled.delete(String(expression)),
     hold(names, port) {
       const at = whole(port, "A port");
       timeline.buttons.hold(at, resolveButtons(emulator.platform, at, listOf(names)));

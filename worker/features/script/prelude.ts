@@ -29,6 +29,8 @@ export const PRELUDE = `(host) => {
     },
     until(condition, maxFrames = 600) {
       const isMet = typeof condition === "function" ? condition : () => evaluate(condition);
+      // Otherwise changed() would start from the value that an earlier wait saw last.
+      if (typeof condition === "string") host.forget(condition);
       for (let left = maxFrames; !isMet(); left--) {
         if (left <= 0) return false;
         step();
