@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "vite";
-import { unpackStockCore } from "../web/build/core-package.ts";
+import { unpackStockCore } from "../web/build/core-tools/core-package.ts";
 
 const entry = fileURLToPath(new URL("bare-worker.ts", import.meta.url));
 const [{ output }] = await build({

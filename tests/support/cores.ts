@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { unpackStockCore } from "../../web/build/core-package.ts";
+import { unpackStockCore } from "../../web/build/core-tools/core-package.ts";
 import { Emulator } from "../../worker/engine/emulator/emulator.ts";
 
 const CORES = new URL("../../public/cores/", import.meta.url);

@@ -1,41 +1,35 @@
 /** Prepares every core into `public/cores/`, skipping those whose inputs have not changed. */
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { exposedBy, FIRST_EXPOSED_SLOT } from "../../worker/cores/exposed.ts";
 import { cores } from "../../worker/cores/index.ts";
-import { insertions } from "../../worker/cores/insertions.ts";
-import { FIRST_TAP_SLOT } from "../../worker/cores/libretro/api.ts";
 import type { CoreDescription } from "../../worker/cores/libretro/description.ts";
-import { expose } from "../../worker/cores/wasm/expose.ts";
-import { prepareBinary } from "../../worker/cores/wasm/prepare.ts";
-import { requireInstalled, unpackStockCore } from "./core-package.ts";
+import { prepareBinary } from "../../worker/cores/prepare/prepare.ts";
+import { requireKnownCode } from "./core-tools/anchors.ts";
+import { changesOf, readAnchors, readValues } from "./core-tools/core-folder.ts";
+import { glueModule, requireInstalled, unpackStockCore } from "./core-tools/core-package.ts";
 
 const OUTPUT = new URL("../../public/cores/", import.meta.url);
+/** The code that does the rewriting. When one of these changes, every core is prepared again. */
 const RECIPE = [
   "./cores.ts",
-  "../../worker/cores/wasm/prepare.ts",
-  "../../worker/cores/wasm/encode.ts",
-  "../../worker/cores/wasm/expose.ts",
-  "../../worker/cores/wasm/taps.ts",
+  "./core-tools/core-package.ts",
+  ...[
+    "libretro/api",
+    "prepare/insertions",
+    "prepare/prepare",
+    "prepare/taps",
+    "wasm/encode",
+    "wasm/operators",
+    "wasm/outline",
+  ].map((file) => `../../worker/cores/${file}.ts`),
 ];
-
-/** The parameters hide the globals of the same names: the host supplies time and randomness, and no network. */
-function asModule(glue: string, stackTop: number): string {
-  return [
-    `export const stackTop = ${stackTop};`,
-    "export default ({ Date, performance, crypto, console, navigator, exports, fetch, WebSocket, XMLHttpRequest }) => {",
-    glue,
-    "return EJS_Runtime;",
-    "};",
-  ].join("\n");
-}
 
 function noticeOf({ name, version, libraryName, licence, source }: CoreDescription): string {
   return `${libraryName}. Licence: ${licence.name}. Source: ${source}
 
 This is EmulatorJS's build, @emulatorjs/core-${name} ${version}, which links the core with RetroArch.
 RetroArch. Licence: GPL-3.0 (https://www.gnu.org/licenses/gpl-3.0.txt). Source: https://github.com/EmulatorJS/RetroArch
-romtab has rewritten the binary, as worker/cores/wasm/prepare.ts in its own source describes.
+romtab has rewritten the binary, as worker/cores/prepare/prepare.ts in its own source describes.
 
 `;
 }
@@ -49,27 +43,17 @@ async function sameLicence(core: CoreDescription): Promise<Uint8Array | undefine
 async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   requireInstalled(core);
   const output = (extension: string) => new URL(`${core.name}.${extension}`, OUTPUT);
-  const planted = insertions[core.name] ?? [];
+  const changes = await changesOf(core);
   const stamp = createHash("sha1")
-    .update(
-      JSON.stringify([
-        core.version,
-        planted,
-        core.taps,
-        FIRST_TAP_SLOT,
-        FIRST_EXPOSED_SLOT,
-        exposedBy(core.name),
-        recipe,
-      ]),
-    )
+    .update(JSON.stringify([core.version, changes, recipe]))
     .digest("hex");
   if ((await readFile(output("stamp"), "utf8").catch(() => "")) === stamp) return;
 
   const stock = await unpackStockCore(core.name);
-  const { wasm, stackTop } = prepareBinary(stock.wasm, planted, core.taps);
-  expose(wasm, FIRST_EXPOSED_SLOT, exposedBy(core.name));
-  await writeFile(output("wasm"), wasm);
-  await writeFile(output("js"), asModule(stock.glue, stackTop));
+  requireKnownCode(core.name, stock.wasm, readValues(core), readAnchors(core));
+  const prepared = prepareBinary(stock.wasm, changes);
+  await writeFile(output("wasm"), prepared.wasm);
+  await writeFile(output("js"), glueModule(stock.glue, prepared));
   await writeFile(output("licence.txt"), [noticeOf(core), stock.licence ?? (await sameLicence(core)) ?? ""]);
   await writeFile(output("stamp"), stamp);
 }

@@ -1,8 +1,6 @@
 import { hexDigits } from "../../base/hex.ts";
 import type { CoreDescription } from "../libretro/description.ts";
 
-const hex = (value: number, digits: number) => hexDigits(value, digits).toLowerCase();
-
 export const fceumm: CoreDescription = {
   name: "fceumm",
   version: "4.2.3",
@@ -12,6 +10,6 @@ export const fceumm: CoreDescription = {
   readCheats: {
     most: 256,
     spell: (address, value, compare) =>
-      `${hex(address, 4)}${compare === undefined ? "" : `?${hex(compare, 2)}`}:${hex(value, 2)}`,
+      `${hexDigits(address, 4)}${compare === undefined ? "" : `?${hexDigits(compare, 2)}`}:${hexDigits(value, 2)}`.toLowerCase(),
   },
 };

@@ -9,21 +9,15 @@ export type Direction = "read" | "write";
 /** WASM that leaves one i32 on the stack and has no effects. `expressions.ts` makes it. */
 export type Expression = number[];
 
-/** An instruction of `public/cores/<core>.wasm`, before which code is inserted. */
-export interface Site {
-  /** Its file offset, as `wasm-objdump -d` prints it. */
+/**
+ * A place before which code is inserted: an instruction, by its offset in the stock binary, or the start of a function,
+ * by its index. Both come from the core's `code.json`.
+ */
+export type Site = { at: number } | { entry: number };
+
+/** The core passes this exactly once before each instruction of the game, after it has taken any interrupt. */
+export interface InstructionSite {
   at: number;
-  /** Its first bytes in hex, which are checked. */
-  expect: string;
-}
-
-/** The start of the function with this index. */
-export interface Entry {
-  entry: number;
-}
-
-/** Passed exactly once before each instruction of the game, and after any interrupt has been taken. */
-export interface InstructionSite extends Site {
   /** The address of that instruction. */
   pc: Expression;
   /** Locals that hold registers, or pointers to them. The host can read and change them. Eight at most. */
@@ -32,31 +26,31 @@ export interface InstructionSite extends Site {
 
 /** Where the CPU reaches a hardware register, or anything else that is not a plain load or store of a region. */
 export type PortSite = { on: Direction; size: 1 | 2 | 4 } & (
-  | ((Site | Entry) & { address: Expression; value?: Expression })
-  /** Each `call_indirect` of this type in these functions. Its first argument is the address and its second the value. */
-  | { functions: number[]; callType: number }
+  | (Site & { address: Expression; value?: Expression })
+  /** Each `call_indirect` in these functions that has a handler's type: `(address) -> value`, or `(address, value)`. */
+  | { functions: number[] }
 );
 
 /** Whatever reaches memory other than the instruction that is running, such as DMA or a second CPU. */
 export interface BusMaster {
-  /** As results give it. Left out for a write of the CPU's own that the hardware makes later. */
+  /** The name that results show. It is left out where the hardware only delays a write of the CPU's own. */
   name?: string;
   /** It has the bus while one of these functions runs. */
   functions?: number[];
-  /** Tells its channels apart, at the start of those functions. */
+  /** The number of the channel at work, evaluated at the start of those functions. */
   channel?: Expression;
   /** It has the bus for each of these loads, stores, copies and calls. They are watched in any function. */
-  sites?: Site[];
-  /** For one that shows in the core's own state. */
+  sites?: number[];
+  /** Says whether it has the bus, where the core's own state shows that. */
   isActive?(heap: DataView, pc: number): boolean;
   /**
-   * Where an instruction sets it going, if `when` is not zero. Left out where it works within that instruction, and
-   * empty where no instruction is the cause.
+   * The sites at which a game's instruction starts it, provided that `when` is not zero. This is left out if it finishes
+   * within that instruction, and is empty if no instruction starts it.
    */
-  starts?: ((Site | Entry) & { channel?: Expression; when?: Expression })[];
+  starts?: (Site & { channel?: Expression; when?: Expression })[];
 }
 
-/** Accesses, or code, that the probes miss. A result that may be wrong for it carries the note. */
+/** Accesses, or code, that the instrumentation misses. A result that may be wrong because of it carries the note. */
 export interface BlindSpot {
   on: (Direction | "pc")[];
   /** `port` is the usual address of a hardware register. */
@@ -68,12 +62,12 @@ export interface BlindSpot {
 
 /** The core, stopped at an instruction site. */
 export interface Stopped {
-  /** Little-endian, as all of WASM's memory is. */
+  /** The heap is little-endian. */
   heap: DataView;
-  /** An index of `Probes.instructions`. */
+  /** An index of `Instrumentation.instructions`. */
   site: number;
   pc: number;
-  /** By the local's own index. */
+  /** Reads one of the site's `locals`, by its index in the function. */
   local(index: number): number;
   setLocal(index: number, value: number): void;
   /** Calls a function of the core's table. */
@@ -90,16 +84,16 @@ export interface Register {
 export interface Instrumentation {
   instructionSet: InstructionSet;
   instructions: InstructionSite[];
-  /** By lowercase name, in the order to show them. There is always `pc`, and `sp`, which is an address on the bus. */
+  /** The registers by lowercase name, in the order to show them. There is always `pc`, and `sp`, which is an address on the bus. */
   registers: Record<string, Register> & { pc: Register; sp: Register };
-  /** Left out where the instruction set has only one. */
+  /** This is left out where the instruction set has only one mode. */
   mode?(cpu: Stopped): Mode;
   /**
-   * Ranges of function indices, inclusive. Their loads and stores of 1, 2 or 4 bytes are watched by heap address, which
-   * covers every region with its mirrors and banks. `stores` takes in DMA and video ports too. `loads` leaves out the video chip's.
+   * The functions whose stores and loads of 1, 2 or 4 bytes are watched by heap address, which covers every region with
+   * its mirrors and banks. `stores` takes in DMA and video ports too. `loads` leaves out the video chip's.
    */
-  stores: [first: number, last: number][];
-  loads: [first: number, last: number][];
+  stores: number[] | "all";
+  loads: number[];
   /** These functions skip a store that would change nothing, so their loads from these regions count as stores. */
   comparisons?: { functions: number[]; regions: string[] };
   ports: PortSite[];
@@ -107,7 +101,7 @@ export interface Instrumentation {
   isPort(address: number, on: Direction): boolean;
   /** The usual address of a register that has mirrors. Those of memory are known from the platform's `locate`. */
   homeOfPort?(address: number, on: Direction, machine: { platform: { id: string }; bus: Bus }): number;
-  /** Where the registers can move on the bus: what port sites call the one that is at an address now, if any is. */
+  /** For hardware that can move on the bus: gives the address that port sites report for the register now at `address`. */
   portAt?(address: number, bus: Bus): number | undefined;
   masters?: BusMaster[];
   /** Set for a 6502 whose core also makes reads that the program did not ask for. */
@@ -119,7 +113,7 @@ export interface Instrumentation {
   bankKey?(cpu: Stopped): number;
   /** Hardware registers by bus address, such as 0x2001 for PPUMASK. */
   portNames?: Record<number, string>;
-  /** Those that are something else when they are read. */
+  /** The names of the registers that are something else when they are read. */
   readPortNames?: Record<number, string>;
   /** What the debugger cannot see or do here, a sentence each. */
   limitations?: string[];

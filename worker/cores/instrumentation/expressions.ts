@@ -15,7 +15,15 @@ const binary =
 export const local = (index: number): Expression => [Op.LOCAL_GET, ...unsignedLeb(index)];
 export const [u8, u16, u32] = [load(Op.I32_LOAD8_U), load(Op.I32_LOAD16_U), load(Op.I32_LOAD)];
 export const [add, subtract] = [binary(Op.I32_ADD), binary(Op.I32_SUB)];
+export const equal = binary(Op.I32_EQ);
 export const [and, or, shiftLeft] = [binary(Op.I32_AND), binary(Op.I32_OR), binary(Op.I32_SHL)];
+
+/** Every function index in some ranges, both ends included. */
+export function between(...ranges: { first: number; last: number }[]): number[] {
+  return ranges.flatMap(({ first, last }) =>
+    Array.from({ length: last - first + 1 }, (_, nth) => first + nth),
+  );
+}
 
 /** A register that is in the heap, at a fixed address or wherever `place` finds it. */
 export function inHeap(bits: 8 | 16 | 32, place: number | ((cpu: Stopped) => number)): Required<Register> {

@@ -1,5 +1,5 @@
-/** The code that the rewriter inserts. Each probe is an inline test, and calls the host only on a hit. */
-import { constant, NO_RESULT, Op, unsignedLeb } from "../wasm/encode.ts";
+/** The code that the rewriter inserts. Each piece is an inline test, and calls the host only on a hit. */
+import { callSlot, constant, Op, unsignedLeb, when } from "../wasm/encode.ts";
 import type { Direction, Expression, InstructionSite } from "./description.ts";
 import { add, and, local, or, shiftLeft, subtract } from "./expressions.ts";
 
@@ -15,9 +15,9 @@ export const Hook = {
   COMPARISON: 5,
   START: 6,
 } as const;
-/** Bits of the global `events`, which says what the host is to hear of. */
+/** Bits of the global `events`, which says what is reported to the host. */
 export const Events = { read: 1, write: 2, start: 4 } as const;
-/** The global `master` is 0 for the CPU, and else one more than an index of `masters`, with its channel above it. */
+/** The global `master` is 0 for the CPU. For another master it is its index plus one, with its channel from this bit up. */
 export const CHANNEL_SHIFT = 8;
 
 const SPILLS = ["spill0", "spill1", "spill2", "spill3", "spill4", "spill5", "spill6", "spill7"] as const;
@@ -40,7 +40,6 @@ export const GLOBALS = [
 export type GlobalName = (typeof GLOBALS)[number];
 
 const setLocal = (index: number) => [Op.LOCAL_SET, ...unsignedLeb(index)];
-const when = (test: Expression, body: number[]) => [...test, Op.IF, NO_RESULT, ...body, Op.END];
 const masterId = (index: number, channel: Expression | number = 0) =>
   or(index + 1, shiftLeft(channel, CHANNEL_SHIFT));
 
@@ -75,7 +74,7 @@ export class InjectedCode {
     ];
   }
 
-  /** Before a load or a store, whose operands it puts back. `spare` is the first of two free locals. */
+  /** Goes before a load or a store, and leaves its operands on the stack. `spare` is the first of two free locals. */
   access(kind: "LOAD" | "STORE" | "COMPARISON", offset: number, size: number, spare: number): number[] {
     const address = offset === 0 ? local(spare) : add(local(spare), offset);
     const isWatched =
@@ -89,7 +88,7 @@ export class InjectedCode {
     );
   }
 
-  /** Before a `memory.copy` or a `memory.fill`. */
+  /** Goes before a `memory.copy` or a `memory.fill`. */
   bulkStore(spare: number): number[] {
     const [address, size] = [local(spare), local(spare + 2)];
     const coversStart = [...subtract(this.#get("storeLow"), address), ...size, Op.I32_LT_U];
@@ -117,7 +116,7 @@ export class InjectedCode {
     );
   }
 
-  /** Gives a master the bus. The local `saved` keeps who had it, for `release`. */
+  /** Gives a master the bus. The local `saved` keeps the previous master, for `release`. */
   claim(master: number, saved: number, channel?: Expression): number[] {
     return [...this.#get("master"), ...setLocal(saved), ...masterId(master, channel), ...this.#set("master")];
   }
@@ -126,7 +125,7 @@ export class InjectedCode {
     return [...local(saved), ...this.#set("master")];
   }
 
-  /** Before a `call_indirect`, under whose slot lie its arguments. */
+  /** Goes before a `call_indirect`, which has its arguments and then its slot on the stack. */
   portCall(on: Direction, size: number, parameters: number, spare: number): number[] {
     return this.#withOperands(
       parameters + 1,
@@ -145,14 +144,7 @@ export class InjectedCode {
   }
 
   #call(kind: number, ...args: Expression[]): number[] {
-    return [
-      ...constant(kind),
-      ...args.flat(),
-      ...constant(HOOK_SLOT),
-      Op.CALL_INDIRECT,
-      ...unsignedLeb(this.hookType),
-      0,
-    ];
+    return [...constant(kind), ...args.flat(), ...callSlot(HOOK_SLOT, this.hookType)];
   }
 
   #get(name: GlobalName): Expression {

@@ -4,7 +4,7 @@ import type { BusMaster, Direction, Instrumentation, Stopped } from "./descripti
 import { CHANNEL_SHIFT, Events, type GlobalName, HOOK_SLOT, Hook } from "./injected-code.ts";
 import { STACK_POINTER } from "./rewrite.ts";
 
-/** Both ends are inside it. */
+/** A range that includes both its ends. */
 export type Interval = readonly [low: number, high: number];
 export const EVERYWHERE: Interval = [0, 2 ** 32 - 2];
 const NEVER = -1;
@@ -13,23 +13,23 @@ const ALL_BITS = -1;
 const WIDEST_REACH = 3;
 const FREEZE = Symbol("freeze");
 
-/** Hears of what one frame does. Instructions count from 0 in each frame. */
+/** Receives the events of one frame. Instructions count from 0 in each frame. */
 export interface Watcher {
   pcs?: Interval | undefined;
   /** Only these bits of an instruction's address are tested against `pcs`, which then takes in mirrors. */
   pcMask?: number | undefined;
-  /** Of heap addresses. */
+  /** These two are ranges of heap addresses. */
   stores?: Interval | undefined;
   loads?: Interval | undefined;
-  /** Asked as each frame starts. */
+  /** This is called as each frame starts. */
   callbacks?(): InstructionCallback[];
-  /** Before each instruction that is in `pcs`. */
+  /** This is called before each instruction whose address is in `pcs`. */
   instruction?(cpu: Stopped, index: number): void;
   heap?(on: Direction, address: number, size: number): void;
-  /** Of a load in `stores` that one of the core's `comparisons` makes. */
+  /** This is called when one of the core's `comparisons` loads from the range `stores`. */
   comparison?(address: number, size: number): void;
   port?(on: Direction, address: number, size: number, value: number): void;
-  /** Spares `port` the reads, of which some cores have very many. */
+  /** Leaves reads out of `port`, since some cores make very many. */
   skipsPortReads?: boolean;
   /** An instruction has set a bus master going. `id` is as `Tracer.master` gives it. */
   start?(id: number): void;
@@ -41,7 +41,7 @@ export interface InstructionCallback {
   run(cpu: Stopped): void;
 }
 
-/** A core with probes in it. */
+/** Drives an instrumented core. */
 export class Tracer {
   readonly #globals: Record<GlobalName | typeof STACK_POINTER, WebAssembly.Global>;
   readonly #cpu: Stopped;
@@ -78,12 +78,12 @@ export class Tracer {
     return this.#globals.count.value;
   }
 
-  /** Of the last one begun. */
+  /** The address of the last instruction begun. */
   get pc(): number {
     return this.#globals.pc.value >>> 0;
   }
 
-  /** Who has the bus: 0 for the CPU, and else a number for each channel of each master. */
+  /** Says who has the bus: 0 for the CPU, or a number that stands for one channel of one master. */
   get master(): number {
     const { masters = [] } = this.instrumentation;
     return (
@@ -96,7 +96,7 @@ export class Tracer {
     return this.instrumentation.masters?.[(id % 2 ** CHANNEL_SHIFT) - 1];
   }
 
-  /** Where it is frozen, or has last called the watcher. */
+  /** The CPU where it is frozen, or where it last called the watcher. */
   get cpu(): Stopped {
     return this.#cpu;
   }
@@ -124,19 +124,19 @@ export class Tracer {
     }
   }
 
-  /** From a callback: leaves the heap as it is, in the middle of the frame. Only a restore makes the core good again. */
+  /** Lets a callback abandon the frame and leave the heap as it is. The core cannot run again until it is restored. */
   freeze(): never {
     throw FREEZE;
   }
 
-  /** From a callback. It comes before the journal's writes at that instruction, and so sees what the game did. */
+  /** Lets a callback add another. The new one runs before the journal's writes at its instruction, and so sees what the game did. */
   schedule(callback: InstructionCallback): void {
     const later = this.#callbacks.findIndex(({ instruction }) => instruction >= callback.instruction);
     this.#callbacks.splice(later < 0 ? this.#callbacks.length : later, 0, callback);
     this.#globals.callAt.value = this.#callbacks[0]?.instruction;
   }
 
-  /** From a callback: runs the core's code for the host's own ends, which the watcher must not take for the game's. */
+  /** Lets a callback run the core's code without the watcher mistaking that for the game's doing. */
   unwatched(action: () => void): void {
     this.#arm({});
     action();

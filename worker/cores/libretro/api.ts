@@ -37,6 +37,14 @@ export const FIRST_ENTRY_SLOT = 149;
 export const FIRST_CALLBACK_SLOT = 150;
 /** A core's taps follow its seven callbacks. */
 export const FIRST_TAP_SLOT = FIRST_CALLBACK_SLOT + 7;
+/** Up to eight exposed functions follow the taps. */
+const FIRST_EXPOSED_SLOT = 162;
+
+/** Gives a slot to each of some functions that a core has in no table, so that the host can call them. */
+export function exposedSlots<Name extends string>(...names: Name[]): Record<Name, number>;
+export function exposedSlots(...names: string[]): Record<string, number> {
+  return Object.fromEntries(names.map((name, nth) => [name, FIRST_EXPOSED_SLOT + nth]));
+}
 
 /** RETRO_DEVICE_ID_JOYPAD_* */
 export const Joypad = {

@@ -14,12 +14,12 @@ import {
 } from "../wasm/encode.ts";
 
 export const BLOCK_BYTES = 256;
-/** Small enough to stay in the processor's cache between being copied and compared. */
+/** A piece is small enough to stay in the processor's cache between being copied and compared. */
 const PIECE_BYTES = 64 * 1024;
 const PAGE_BYTES = 65536;
 const VECTOR_BYTES = 16;
 
-/** `skipEqual(at, other, end)` returns where, from `at`, a block first differs from its twin from `other`. */
+/** `skipEqual(at, other, end)` compares the blocks from `at` with those from `other`, and returns the address of the first that differs. */
 function skipEqualModule(): WebAssembly.Module {
   const [AT, OTHER, END] = [0, 1, 2];
   const load = (local: number, offset: number) => [
@@ -60,7 +60,7 @@ function skipEqualModule(): WebAssembly.Module {
   );
 }
 
-/** A copy of a heap that later ones are compared with, in WASM, which is several times faster than a loop here. */
+/** A copy of a heap to compare later ones with. The comparison runs in WASM, which is several times faster than JavaScript. */
 export class Baseline {
   readonly bytes: Uint8Array<ArrayBuffer>;
   /** A piece of the heap under comparison, then the baseline, then at least a piece of zeros. */

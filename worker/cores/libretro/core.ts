@@ -13,7 +13,8 @@ import {
   UNSEEN_FLAG,
 } from "./api.ts";
 import type { CoreDescription, Tap } from "./description.ts";
-import { CoreEnvironment, formatLogLine, GAME_DIRECTORY, type MemoryDescriptor } from "./environment.ts";
+import { CoreEnvironment, formatLogLine, type MemoryDescriptor } from "./environment.ts";
+import { GAME_DIRECTORY } from "./files.ts";
 import type { FrameBuffer } from "./frame-buffer.ts";
 import { Heap } from "./heap.ts";
 import { checkOptionValue } from "./option-value.ts";
@@ -23,11 +24,11 @@ import { type CoreBinary, type Runtime, startRuntime } from "./runtime.ts";
 export const BOOT_TIME = Date.UTC(2020, 0, 1);
 const KEPT_LOG_LINES = 4;
 const LOG_LEVEL_WARN = 2;
-const HEARD_LINES_A_FRAME = 64;
+const REPORTED_LINES_A_FRAME = 64;
 
 export interface Game {
   bytes: Uint8Array;
-  /** Without the dot. Several cores choose the console or the format by it. */
+  /** The extension has no dot. Several cores choose the console or the format by it. */
   extension: string;
   /** The files that the main one names, such as a playlist's disks, by their paths from its folder. */
   companions?: NamedFile[] | undefined;
@@ -45,11 +46,11 @@ export interface HeldInput {
 
 export interface CoreHooks {
   beforeFrame?(): void;
-  /** What the core is shown in this frame in place of `input.pads`. */
+  /** Returns the buttons that the core sees in this frame, in place of `input.pads`. */
   pads?(): number[];
-  /** In the middle of a frame. `tap` is an index of the description's `taps`. */
+  /** A tap calls this in the middle of a frame. `tap` is an index of the description's `taps`. */
   tapped?(tap: number, address: number): void;
-  /** The first few warnings of a frame. */
+  /** Receives the first few warnings that the core logs in a frame. */
   logged?(line: string): void;
 }
 
@@ -68,7 +69,7 @@ export class Core {
   revision = 0;
   readonly #api: RetroApi;
   #pads: number[] = [];
-  #linesHeard = 0;
+  #linesReported = 0;
   #nextSlot = FIRST_CALLBACK_SLOT;
   #isRunning = false;
 
@@ -94,10 +95,10 @@ export class Core {
     this.heap = heap;
     this.#api = findApi(description, runtime, heap);
     const logSlot = this.#install(3, 0, (level, format, args) => {
-      // Lines explain a refusal. A game that makes the core complain thousands of times a frame must not pay for them.
+      // The kept lines explain why a ROM was refused. Only a few are formatted in a frame, since a game can cause thousands.
       if (level < LOG_LEVEL_WARN) return;
       if (!this.#isRunning) keepLine(log, formatLogLine(heap, format, args));
-      else if (this.#linesHeard++ < HEARD_LINES_A_FRAME)
+      else if (this.#linesReported++ < REPORTED_LINES_A_FRAME)
         this.hooks.logged?.(formatLogLine(heap, format, args));
     });
     for (const [index, tap] of description.taps?.entries() ?? []) this.#installTap(index, tap);
@@ -109,11 +110,11 @@ export class Core {
     return Math.floor(this.clock / 1000);
   }
 
-  /** Runs one frame, and says whether the game read a controller in it. An unseen one has no true picture or sound. */
+  /** Runs one frame, and says whether the game read a controller in it. An unseen frame skips making picture and sound. */
   run(isUnseen = false): boolean {
     this.hooks.beforeFrame?.();
     this.#pads = this.hooks.pads?.() ?? this.input.pads;
-    this.#linesHeard = 0;
+    this.#linesReported = 0;
     this.heap.bytes[PAD_READ_FLAG] = 0;
     this.heap.bytes[UNSEEN_FLAG] = Number(isUnseen);
     this.#isRunning = true;
@@ -164,7 +165,7 @@ export class Core {
     this.#checkOptions(chosen);
   }
 
-  /** Some cores run on a little to reach a point that they can save at. */
+  /** Saves the core's own state. Some cores first run on a little, to a point at which they can save. */
   serialize(): Uint8Array {
     const size = this.#api.serializeSize();
     const buffer = this.heap.allocate(size);
@@ -172,7 +173,10 @@ export class Core {
     this.heap.free(buffer);
     this.revision++;
     if (!state)
-      throw new CallError(`${this.description.libraryName} could not save a state.${this.#said()}`, 500);
+      throw new CallError(
+        `${this.description.libraryName} could not save a state.${this.#loggedLines()}`,
+        500,
+      );
     return state;
   }
 
@@ -227,7 +231,8 @@ export class Core {
     heap.setU32(info + 4, heap.allocateCopy(game.bytes));
     heap.setU32(info + 8, game.bytes.length);
     const loaded = api.loadGame(info);
-    if (!loaded) throw new CallError(`${this.description.libraryName} refused this ROM.${this.#said()}`);
+    if (!loaded)
+      throw new CallError(`${this.description.libraryName} refused this ROM.${this.#loggedLines()}`);
     this.#checkOptions(game.options);
     for (const [port, device] of game.devices.entries()) api.setControllerPortDevice(port, device);
     api.getSystemAvInfo(info + 16);
@@ -289,7 +294,7 @@ export class Core {
     }
   }
 
-  #said(): string {
+  #loggedLines(): string {
     return this.log.length > 0 ? ` It said: ${this.log.join(" ")}` : "";
   }
 }

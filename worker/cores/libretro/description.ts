@@ -1,16 +1,11 @@
-import type { CodeOffset } from "../wasm/insertions.ts";
-
-/** A call of the host that the build plants wherever a core may let pass what its console would not. */
+/** A call to the host, which the build plants wherever a core may forgive what would crash its console. */
 export interface Tap {
   /**
-   * `oddAddress` gives the host each odd address for which the core has code that would store it at `address` and
-   * fault. `optionRead` stands in for each read of the option's byte at `address`.
+   * `oddAddress` reports each odd address that the core's check for address errors would store at `address`, even while
+   * that check is off. `optionRead` reports a read of the option whose byte is at `address`.
    */
   kind: "oddAddress" | "optionRead";
   address: number;
-  /** The index of the call's WASM type: `(i32) -> ()` for the first kind, and `() -> i32` for the second. */
-  type: number;
-  within?: [first: CodeOffset, last: CodeOffset];
 }
 
 export interface CoreDescription {
@@ -22,11 +17,13 @@ export interface CoreDescription {
   libraryName: string;
   licence: { name: string; commercialUse: boolean };
   source: string;
-  /** Unlike insertions, these move no probe outside their own functions. `CoreHooks.tapped` hears them by their index here. */
+  /** `CoreHooks.tapped` is told of each by its index here. */
   taps?: Tap[];
+  /** The slots into which the build puts functions that the host calls, by their names in the core's `code.json`. */
+  exposed?: Record<string, number>;
   /** Files that the core expects in its working directory. They start as zeros, and snapshots hold them. */
   workingFiles?: { name: string; size: number }[];
-  /** The size of a frame, for a core that draws on into it after handing it over. */
+  /** Set for a core that goes on drawing into a frame after handing it over, which the host then copies. */
   frameCopyBytes?: number;
   /**
    * For a core whose own cheats answer the CPU's reads of an address, as a Game Genie does. A byte that

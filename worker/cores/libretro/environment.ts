@@ -1,15 +1,15 @@
 import { Environment, PixelFormat } from "./api.ts";
+import { GAME_DIRECTORY } from "./files.ts";
 import type { Heap } from "./heap.ts";
 
-export const GAME_DIRECTORY = "/game";
 const EXPERIMENTAL = 0x10000;
 const DESCRIPTOR_SIZE = 40;
 const VIDEO_AND_AUDIO = 3;
 
 export interface MemoryDescriptor {
-  /** In the heap. */
+  /** The address in the heap. */
   pointer: number;
-  /** On the emulated bus. */
+  /** The address on the emulated bus. */
   start: number;
   length: number;
 }
@@ -99,7 +99,7 @@ export class CoreEnvironment {
     }
   }
 
-  /** From a `retro_system_av_info`. */
+  /** Reads a `retro_system_av_info`. */
   readTiming(info: number): void {
     const { view } = this.heap;
     this.#report({ fps: view.getFloat64(info + 24, true), sampleRate: view.getFloat64(info + 32, true) });
@@ -109,7 +109,7 @@ export class CoreEnvironment {
     this.reported = { ...this.reported, ...change };
   }
 
-  /** From a `retro_variable`, whose value reads "Title; default|other|…". */
+  /** Reads a `retro_variable`, whose value has the form "Title; default|other|…". */
   #declareOption(variable: number): void {
     const { heap } = this;
     const key = heap.string(heap.u32(variable));
@@ -117,12 +117,12 @@ export class CoreEnvironment {
     const declaration = heap.string(heap.u32(variable + 4));
     const choices = declaration.slice(declaration.indexOf("; ") + 2).split("|");
     const value = this.chosen[key] ?? choices[0] ?? "";
-    // Allocated now and not when asked for, so that the heap's layout is settled at boot.
+    // The string is allocated now and not when the core asks for it, so that the heap's layout is settled at boot.
     this.options.set(key, { value, choices, pointer: heap.allocateString(value) });
   }
 }
 
-/** From a `retro_memory_map`. */
+/** Reads a `retro_memory_map`. */
 function readDescriptors(heap: Heap, map: number): MemoryDescriptor[] {
   return Array.from({ length: heap.u32(map + 4) }, (_, index) => {
     const at = heap.u32(map) + index * DESCRIPTOR_SIZE;
@@ -134,7 +134,7 @@ function readDescriptors(heap: Heap, map: number): MemoryDescriptor[] {
   });
 }
 
-/** Enough of printf for a core's log lines. `args` is a C `va_list`. */
+/** Implements as much of printf as a core's log lines need. `args` is a C `va_list`. */
 export function formatLogLine(heap: Heap, format: number, args: number): string {
   let next = args;
   return heap.string(format).replace(/%[-+ #\d.]*[hlz]*([a-zA-Z])/g, (_, kind: string) => {

@@ -1,5 +1,3 @@
-import { GAME_DIRECTORY } from "./environment.ts";
-
 interface OpenFile {
   fd: number;
   path: string;
@@ -90,3 +88,5 @@ export class GameFiles {
     });
   }
 }
+
+export const GAME_DIRECTORY = "/game";

@@ -22,7 +22,7 @@ export class Heap {
     return this.bytes && this.#view;
   }
 
-  /** The end of all that the core has ever used. */
+  /** The end of all the memory that the core has ever used. */
   get top(): number {
     return this.u32(this.runtime.breakAddress);
   }
@@ -52,7 +52,7 @@ export class Heap {
     return this.runtime.emscripten.stringToNewUTF8(text);
   }
 
-  /** Zeroed. */
+  /** The new block is filled with zeros. */
   allocate(size: number): number {
     const address = this.runtime.emscripten._malloc(size);
     if (address === 0) throw new WebAssembly.RuntimeError("out of memory");

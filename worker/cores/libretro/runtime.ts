@@ -14,16 +14,20 @@ interface RuntimeOptions {
   instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void;
 }
 
-/** What the build makes of a core's Emscripten glue. */
+/** Where an instruction is in the prepared binary, and its bytes there, by its offset in the stock binary. */
+export type SiteMap = Record<number, { at: number; bytes: number[] }>;
+
+/** The module that the build makes of a core's Emscripten glue. */
 export interface Glue {
   stackTop: number;
+  sites: SiteMap;
   default(globals: object): (options: RuntimeOptions) => Promise<EmscriptenModule>;
 }
 
 export interface CoreBinary {
   glue: Glue;
   module: WebAssembly.Module;
-  /** Of the module, for the debugger to rewrite. */
+  /** Fetches the module's bytes, for the debugger to rewrite. */
   bytes(): Promise<Uint8Array>;
 }
 
@@ -70,14 +74,14 @@ function findBreak(emscripten: EmscriptenModule, memory: WebAssembly.Memory, glu
   const known = knownBreaks.get(glue);
   if (known !== undefined) {
     // The heap must be the same whether or not the search is made.
-    emscripten._free(emscripten._malloc(BREAK_PROBE_BYTES));
+    emscripten._free(emscripten._malloc(TRIAL_BYTES));
     return known;
   }
   const statics = new Uint32Array(memory.buffer, 0, stackTop / 4);
   const initialised = statics.slice(0, INITIALISED_WORDS);
-  const pointer = emscripten._malloc(BREAK_PROBE_BYTES);
+  const pointer = emscripten._malloc(TRIAL_BYTES);
   const hasMoved = (at: number) =>
-    (initialised[at] as number) >= stackTop && (statics[at] as number) >= pointer + BREAK_PROBE_BYTES;
+    (initialised[at] as number) >= stackTop && (statics[at] as number) >= pointer + TRIAL_BYTES;
   let index = 0;
   while (index < initialised.length && (initialised[index] === statics[index] || !hasMoved(index))) index++;
   emscripten._free(pointer);
@@ -87,7 +91,7 @@ function findBreak(emscripten: EmscriptenModule, memory: WebAssembly.Memory, glu
 }
 
 const knownBreaks = new WeakMap<Glue, number>();
-const BREAK_PROBE_BYTES = 64 * 1024;
+const TRIAL_BYTES = 64 * 1024;
 /** The break is initialised data, which every core keeps in its first 4 MB. */
 const INITIALISED_WORDS = 1 << 20;
 

@@ -8,7 +8,7 @@ import type { FrameBuffer } from "./frame-buffer.ts";
 const WARM_UP_FRAMES = 3;
 
 /**
- * All of a core, exactly: the blocks of its heap that differ from the heap just after boot, and what the host
+ * An exact copy of a running core: the blocks of its heap that differ from the heap just after boot, and what the host
  * keeps for it. A libretro state is not enough, as cores leave out battery RAM, counters and the picture.
  * Booting is deterministic, so a snapshot restores in any instance with the same ROM and options.
  */
@@ -51,7 +51,7 @@ export class Snapshots {
     this.#layOverBaseline(this.atBoot);
   }
 
-  /** Names the heap just after boot. A snapshot restores only where this is the same. */
+  /** A hash of the heap just after boot. A snapshot restores only where this is the same. */
   get fingerprint(): string {
     const { buffer, byteOffset, length } = this.#baseline.bytes;
     this.#fingerprint ??= hashWords(new Int32Array(buffer, byteOffset, length / 4));
@@ -65,7 +65,7 @@ export class Snapshots {
 
   restore(snapshot: Snapshot): void {
     const { heap } = this.core;
-    // Through malloc, so that Emscripten renews its own views of the grown memory.
+    // The heap is grown through malloc, so that Emscripten renews its own views of the grown memory.
     if (snapshot.top > heap.bytes.length) heap.allocate(snapshot.top - heap.top);
     const baseline = this.#baseline.bytes;
     this.#usedHeap(baseline.length).fill(0, baseline.length).set(baseline);
@@ -100,7 +100,7 @@ export class Snapshots {
     };
   }
 
-  /** In whole blocks. */
+  /** The used part of the heap, rounded up to whole blocks. */
   #usedHeap(least = 0): Uint8Array {
     const { heap } = this.core;
     return heap.span(0, Math.ceil(Math.max(heap.top, least) / BLOCK_BYTES) * BLOCK_BYTES);

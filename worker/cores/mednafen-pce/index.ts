@@ -1,4 +1,7 @@
+import { exposedSlots } from "../libretro/api.ts";
 import type { CoreDescription } from "../libretro/description.ts";
+
+export const Slot = exposedSlots("FixTileCache", "FixPCache", "VDC_Write");
 
 export const mednafenPce: CoreDescription = {
   name: "mednafen_pce",
@@ -6,4 +9,5 @@ export const mednafenPce: CoreDescription = {
   libraryName: "Beetle PCE",
   licence: { name: "GPL-2.0", commercialUse: true },
   source: "https://github.com/EmulatorJS/beetle-pce-libretro",
+  exposed: Slot,
 };

@@ -1,4 +1,5 @@
-/** MARIA's line RAM to colours, eight cells at a time. The core takes a branch and a call for each cell. */
+/** Turns MARIA's line RAM into colours, eight cells at a time. The core's own loop takes a branch and a call for each cell. */
+import { equal, u8 } from "../instrumentation/expressions.ts";
 import { constant, Op, Simd, unsignedLeb } from "../wasm/encode.ts";
 import { cpuStatics, mariaStatics } from "./code.json";
 import { statics } from "./layout.json";
@@ -8,22 +9,15 @@ const PALETTES = cpuStatics.memory_ram + 0x20;
 const SOUPER = 7;
 const CELLS = 160;
 
-/** MARIA reads that cartridge through the CPU's bus, where the debugger sees it. */
-export const IS_SOUPER = [
-  ...constant(statics.cartridge_type),
-  Op.I32_LOAD8_U,
-  0,
-  0,
-  ...constant(SOUPER),
-  Op.I32_EQ,
-];
+/** With a Souper cartridge the core's loop must run, as it reads through the CPU's bus, where the debugger sees it. */
+export const IS_SOUPER = equal(u8(statics.cartridge_type), SOUPER);
 
 const simd = (op: number, ...operands: number[][]) => [...operands.flat(), Simd.PREFIX, ...unsignedLeb(op)];
 const load = (op: number, address: number) => [...simd(op, constant(address)), 0, 0];
 const bytesOf = (value: number) => simd(Simd.I8X16_SPLAT, constant(value));
 
 function coloursFrom(firstCell: number): number[] {
-  // Times $0101, since a cell is two pixels wide.
+  // A cell is two pixels wide, so each is multiplied by $0101.
   const cells = simd(
     Simd.I16X8_MUL,
     load(Simd.LOAD8X8_U, mariaStatics.maria_lineRAM + firstCell),

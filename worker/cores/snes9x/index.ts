@@ -1,4 +1,7 @@
+import { exposedSlots } from "../libretro/api.ts";
 import type { CoreDescription } from "../libretro/description.ts";
+
+export const Slot = exposedSlots("S9xSetByte", "S9xSetPPU", "SMP_mmio_write", "S9xUpdateScreen", "S9xSetCPU");
 
 export const snes9x: CoreDescription = {
   name: "snes9x",
@@ -6,4 +9,5 @@ export const snes9x: CoreDescription = {
   libraryName: "Snes9x",
   licence: { name: "Snes9x licence", commercialUse: false },
   source: "https://github.com/EmulatorJS/snes9x",
+  exposed: Slot,
 };

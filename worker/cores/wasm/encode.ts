@@ -1,6 +1,14 @@
 /** The few pieces of the WebAssembly binary format that the host writes. */
 
-export const Section = { TYPE: 1, IMPORT: 2, FUNCTION: 3, GLOBAL: 6, EXPORT: 7, CODE: 10 } as const;
+export const Section = {
+  TYPE: 1,
+  IMPORT: 2,
+  FUNCTION: 3,
+  GLOBAL: 6,
+  EXPORT: 7,
+  ELEMENT: 9,
+  CODE: 10,
+} as const;
 export const Op = {
   NOP: 0x01,
   BLOCK: 0x02,
@@ -73,6 +81,15 @@ export function signedLeb(value: number): number[] {
 
 export function constant(value: number): number[] {
   return [Op.I32_CONST, ...signedLeb(value)];
+}
+
+export function when(condition: number[], code: number[]): number[] {
+  return [...condition, Op.IF, NO_RESULT, ...code, Op.END];
+}
+
+/** Calls the function in a slot of the table. `type` is the index of its type. */
+export function callSlot(slot: number, type: number): number[] {
+  return [...constant(slot), Op.CALL_INDIRECT, ...unsignedLeb(type), 0];
 }
 
 export function vector(items: number[][]): number[] {

@@ -13,12 +13,17 @@ export interface Range {
   end: number;
 }
 
-/** Where things are in a module. A section's range is that of its contents, and `at` is its id's place. */
+export interface FunctionBody extends Range {
+  index: number;
+  type: number;
+}
+
+/** Where things are in a module. A section's range is that of its contents, and `at` is the offset of its id. */
 export interface Outline {
   sections: Map<number, Range & { at: number }>;
   types: { parameters: number; isAllIntegers: boolean; results: number }[];
-  /** Those with a body. */
-  functions: (Range & { index: number; type: number })[];
+  /** Imported functions are left out. */
+  functions: FunctionBody[];
   globals: number;
 }
 
@@ -58,7 +63,7 @@ export function outlineOf(bytes: Uint8Array): Outline {
       const { params = [], returns = [] } = result as ITypeEntry;
       outline.types.push({
         parameters: params.length,
-        isAllIntegers: params.every(({ kind }) => kind === I32_KIND),
+        isAllIntegers: [...params, ...returns].every(({ kind }) => kind === I32_KIND),
         results: returns.length,
       });
     }
@@ -70,4 +75,27 @@ export function outlineOf(bytes: Uint8Array): Outline {
     outline.functions.push({ index: imported + outline.functions.length, type, start, end: at });
   }
   return outline;
+}
+
+/** The index of the function type that takes and returns so many 32-bit integers. */
+export function integerType({ types }: Outline, parameters: number, results: number): number {
+  return types.findIndex(
+    (type) => type.isAllIntegers && type.parameters === parameters && type.results === results,
+  );
+}
+
+/** The entries of the function table, each with the bytes that hold its function's index. */
+export function tableOf(
+  bytes: Uint8Array,
+  { sections }: Outline,
+): (Range & { slot: number; index: number })[] {
+  // Emscripten writes one active segment: a count of 1, flags of 0, `i32.const` with its first slot, `end`, and a vector.
+  const [firstSlot, afterSlot] = readLeb(bytes, (sections.get(Section.ELEMENT)?.start ?? 0) + 3);
+  let [length, end] = readLeb(bytes, afterSlot + 1);
+  return Array.from({ length }, (_, nth) => {
+    const start = end;
+    const [index, next] = readLeb(bytes, start);
+    end = next;
+    return { slot: firstSlot + nth, index, start, end };
+  });
 }

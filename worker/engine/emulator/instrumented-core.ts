@@ -4,7 +4,7 @@ import { hashWords, sha1Hex } from "../../base/hash.ts";
 import type { Instrumentation } from "../../cores/instrumentation/description.ts";
 import { instrument } from "../../cores/instrumentation/rewrite.ts";
 import { Tracer } from "../../cores/instrumentation/tracer.ts";
-import type { CoreBinary } from "../../cores/libretro/runtime.ts";
+import type { CoreBinary, SiteMap } from "../../cores/libretro/runtime.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { Batch, Table } from "../storage/database.ts";
 import type { Instrumented } from "./debug-session.ts";
@@ -29,13 +29,14 @@ async function rewritten(
   core: string,
   plain: Uint8Array,
   instrumentation: Instrumentation,
+  sites: SiteMap,
 ): Promise<Uint8Array<ArrayBuffer>> {
   // This module's URL holds a hash of the rewriter's code.
   const recipe = sha1Hex(utf8ToBytes(JSON.stringify([import.meta.url, instrumentation])));
   const madeFrom = `${hashWords(new Int32Array(Uint8Array.from(plain).buffer, 0, plain.length >> 2))} ${recipe}`;
   const stored = await instrumentedCores.get(core, instrumentation.instructionSet).catch(() => undefined);
   if (stored?.madeFrom === madeFrom) return stored.bytes;
-  const bytes = instrument(plain, instrumentation);
+  const bytes = instrument(plain, instrumentation, sites);
   await Batch.of((batch) =>
     instrumentedCores.put(batch, [core, instrumentation.instructionSet], { madeFrom, bytes }),
   ).catch(() => {});
@@ -52,7 +53,7 @@ export function instrumentedBinary(
     made.get(instrumentation) ??
     plain.bytes().then(async (bytes) => ({
       ...plain,
-      module: await WebAssembly.compile(await rewritten(core, bytes, instrumentation)),
+      module: await WebAssembly.compile(await rewritten(core, bytes, instrumentation, plain.glue.sites)),
     }));
   made.set(instrumentation, binary);
   binary.catch(() => made.delete(instrumentation));

@@ -1,4 +1,4 @@
-import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import { Slot } from "../../cores/stella2014/index.ts";
 import {
   type Access,
   byBytes,
@@ -10,7 +10,6 @@ import {
 } from "../contract/access.ts";
 import { systemOf } from "./memory.ts";
 
-const Slot = slotsOf(EXPOSED.stella2014);
 const CARTRIDGE = 0x1000;
 /** From here up a cartridge has its bank switches. */
 const HOTSPOTS = 0x1fe0;

@@ -1,7 +1,7 @@
 /** A save is an FA2 cartridge's flash. Its extra part is the EEPROM of an AtariVox. Each is empty until it is written. */
 import { CallError } from "../../base/errors.ts";
 import type { Core } from "../../cores/libretro/core.ts";
-import { GAME_DIRECTORY } from "../../cores/libretro/environment.ts";
+import { GAME_DIRECTORY } from "../../cores/libretro/files.ts";
 import { FA2_FLASH } from "../../cores/stella2014/index.ts";
 import { fields, vtables } from "../../cores/stella2014/layout.json";
 import { joinSave, splitSave } from "../../formats/saves/save-parts.ts";

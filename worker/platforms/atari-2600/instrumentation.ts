@@ -1,16 +1,12 @@
 import type { Direction, Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
-import { inHeap, inPage, local, u16 } from "../../cores/instrumentation/expressions.ts";
+import { between, inHeap, inPage, local, u16 } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { splitStatus } from "../../cores/instrumentation/split-status.ts";
-import { cpuFields } from "../../cores/stella2014/code.json";
+import { cpuFields, functions, locals, sites } from "../../cores/stella2014/code.json";
 import { fields } from "../../cores/stella2014/layout.json";
 import { romOffsetField } from "./pages.ts";
 
-/** Stella's functions: System::poke, the TIA's drawing and its poke, and the RIOT's poke and peek. */
-const [SYSTEM_POKE, TIA_DRAW, TIA_POKE, RIOT_POKE, RIOT_PEEK] = [487, 1013, 2938, 2988, 2989];
-/** The methods of every kind of cartridge. Reading the write port of their RAM changes it. */
-const CARTRIDGES: [number, number] = [2648, 2889];
-const CPU_LOCAL = 2;
+const CPU_LOCAL = locals.M6502_execute.cpu;
 const { M6502 } = cpuFields;
 const ZERO_FLAG = 0x02;
 /** No scheme switches less than 1 KB of ROM. These pages are clear of Superchip RAM and of the hotspots. */
@@ -43,9 +39,7 @@ function homeOfPort(address: number, on: Direction): number {
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
   // The head of M6502::execute's loop, which is inside TIA::update.
-  instructions: [
-    { at: 0x4f0f2, expect: "200241003b01c408", pc: u16(local(CPU_LOCAL), M6502.PC), locals: [CPU_LOCAL] },
-  ],
+  instructions: [{ at: sites.M6502_execute.loop, pc: u16(local(CPU_LOCAL), M6502.PC), locals: [CPU_LOCAL] }],
   registers: {
     pc: inHeap(16, field(M6502.PC)),
     a: inHeap(8, field(M6502.A)),
@@ -54,18 +48,24 @@ export const instrumentation: Instrumentation = {
     sp: inPage(0x100, inHeap(8, field(M6502.SP))),
     p: splitStatus(8, field(M6502.N), ZERO_FLAG),
   },
+  // All the cartridges' methods are watched, since reading the write port of their RAM changes it.
   stores: [
-    [SYSTEM_POKE, SYSTEM_POKE],
-    [TIA_DRAW, TIA_DRAW],
-    CARTRIDGES,
-    [TIA_POKE, TIA_POKE],
-    [RIOT_POKE, RIOT_POKE],
+    functions.System_poke,
+    functions.TIA_updateFrame,
+    functions.TIA_poke,
+    functions.M6532_poke,
+    ...between(functions.cartridges),
   ],
-  loads: [[RIOT_PEEK, RIOT_PEEK]],
-  // The start of System::poke, and the end of System::peek.
+  loads: [functions.M6532_peek],
   ports: [
-    { on: "write", size: 1, at: 0x4aea2, expect: "200028020c", address: local(1), value: local(2) },
-    { on: "read", size: 1, at: 0xd243, expect: "200320003a", address: local(1), value: local(0) },
+    { on: "write", size: 1, at: sites.System_poke.start, address: local(1), value: local(2) },
+    {
+      on: "read",
+      size: 1,
+      at: sites.System_peek.end,
+      address: local(1),
+      value: local(locals.System_peek.value),
+    },
   ],
   isPort,
   homeOfPort,

@@ -1,4 +1,4 @@
-import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import { Slot } from "../../cores/prosystem/index.ts";
 import { statics } from "../../cores/prosystem/layout.json";
 import {
   type Access,
@@ -11,7 +11,6 @@ import {
 } from "../contract/access.ts";
 import { Scheme } from "./banks.ts";
 
-const Slot = slotsOf(EXPOSED.prosystem);
 const [INPTCTRL, AUDC0, AUDV0, AUDV1, SWCHA, CTLSWB, TIM1T, T1024T] = [
   0x01, 0x15, 0x19, 0x1a, 0x280, 0x283, 0x294, 0x297,
 ];

@@ -1,20 +1,17 @@
 import type { Instrumentation, PortSite } from "../../cores/instrumentation/description.ts";
-import { and, inHeap, inPage, local, u8, u16 } from "../../cores/instrumentation/expressions.ts";
-import { equal, NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
+import { and, equal, inHeap, inPage, local, u8, u16 } from "../../cores/instrumentation/expressions.ts";
+import { NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-import { cpuStatics } from "../../cores/prosystem/code.json";
+import { cpuStatics, functions, sites } from "../../cores/prosystem/code.json";
 import { statics } from "../../cores/prosystem/layout.json";
 
-/** memory_Write, pokey_SetRegister and tia_SetRegister. */
-const WRITERS = [577, 777, 904];
 const [INTIM, TIMINT] = [0x284, 0x285];
 const ADDRESS = local(0);
 
-const read = (at: number, expect: string, value: number[]): PortSite => ({
+const read = (at: number, value: number[]): PortSite => ({
   on: "read",
   size: 1,
   at,
-  expect,
   address: ADDRESS,
   value,
 });
@@ -24,8 +21,7 @@ const palette = (number: number) => `P${number}C1 P${number}C2 P${number}C3`;
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
-  // The start of sally_ExecuteInstruction.
-  instructions: [{ at: 0x158ce8, expect: "41d698d200", pc: u16(cpuStatics.sally_pc) }],
+  instructions: [{ at: sites.sally_ExecuteInstruction, pc: u16(cpuStatics.sally_pc) }],
   registers: {
     pc: inHeap(16, cpuStatics.sally_pc),
     a: inHeap(8, cpuStatics.sally_a),
@@ -34,23 +30,20 @@ export const instrumentation: Instrumentation = {
     sp: inPage(0x100, inHeap(8, cpuStatics.sally_s)),
     p: inHeap(8, cpuStatics.sally_p),
   },
-  stores: WRITERS.map((index) => [index, index]),
+  stores: [functions.memory_Write, functions.pokey_SetRegister, functions.tia_SetRegister],
   // The core reads copies of the ROM and of mirrored RAM, so every read counts as a port's.
   loads: [],
   ports: [
-    // The start of memory_Write.
     {
       on: "write",
       size: 1,
-      at: 0x58b9f,
-      expect: "2000",
+      at: sites.memory_Write.start,
       address: portUnless(isCartridgeRam, ADDRESS),
       value: local(1),
     },
-    // The cases of memory_Read: the timer, its flag, and the rest.
-    read(0x4a116, "41e597c000", u8(cpuStatics.memory_ram + INTIM)),
-    read(0x4a137, "41e597c000", and(u8(cpuStatics.memory_ram + TIMINT), 0x7f)),
-    read(0x4a1cb, "2000", u8(ADDRESS, cpuStatics.memory_ram)),
+    read(sites.memory_Read.INTIM, u8(cpuStatics.memory_ram + INTIM)),
+    read(sites.memory_Read.INTFLG, and(u8(cpuStatics.memory_ram + TIMINT), 0x7f)),
+    read(sites.memory_Read.other, u8(ADDRESS, cpuStatics.memory_ram)),
   ],
   isPort: (address, on) =>
     on === "read" ||

@@ -1,7 +1,7 @@
 import { viewOf } from "../../base/bytes.ts";
 import { Joypad, QUIRK_STATE } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
-import { CartridgeFlag } from "../../cores/prosystem/dma.ts";
+import { CartridgeFlag } from "../../cores/prosystem/index.ts";
 import { statics } from "../../cores/prosystem/layout.json";
 import type { Quirks } from "../contract/quirks.ts";
 import { bodyStart, Field } from "./a78.ts";

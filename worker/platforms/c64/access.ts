@@ -1,4 +1,4 @@
-import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import { Slot } from "../../cores/vice-x64/index.ts";
 import { fields, sizes, statics } from "../../cores/vice-x64/layout.json";
 import { type Access, byBytes, byPorts, call, type Target, touches, WRITE_ONLY } from "../contract/access.ts";
 import { isCrt } from "./crt.ts";
@@ -61,7 +61,7 @@ export const access: Access = {
       (heap.u32(heap.u32(statics.maincpu_int_status) + fields.interrupt_cpu_status.global_pending_int) &
         PENDING_RESET) !==
       0,
-    run: (core) => call(core, slotsOf(EXPOSED.vice_x64).maincpu_mainloop),
+    run: (core) => call(core, Slot.maincpu_mainloop),
   },
   underRom: ({ core }) => (isUltimax(core.heap) ? undefined : "ram"),
   writeNote: ({ core: { heap } }) =>

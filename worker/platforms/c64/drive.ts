@@ -3,7 +3,7 @@
  * 1541 reads and writes. A written track reaches the file only when the head leaves it.
  */
 import type { Core } from "../../cores/libretro/core.ts";
-import { GAME_DIRECTORY } from "../../cores/libretro/environment.ts";
+import { GAME_DIRECTORY } from "../../cores/libretro/files.ts";
 import { fields, statics } from "../../cores/vice-x64/layout.json";
 import { blockAt, differingBlocks } from "../../formats/saves/changed-blocks.ts";
 import { blockCountOf } from "./d64.ts";

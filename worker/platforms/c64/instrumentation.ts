@@ -6,46 +6,26 @@ import type {
 } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inPage, local } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-import { cpuStatics } from "../../cores/vice-x64/code.json";
+import { cpuStatics, functions, locals, sites } from "../../cores/vice-x64/code.json";
 import { statics } from "../../cores/vice-x64/layout.json";
 
-const PC_LOCAL = 0;
 const Flag = { Z: 0x02, UNUSED: 0x20, N: 0x80 } as const;
 
-// The starts of VICE's handlers, which run only while what they handle is banked in.
-/** Those of $D000-$D7FF and $DC00-$DFFF, a page each. */
-const IO_READS = [
-  0x2d55c8, 0x2d51cb, 0x2d4dce, 0x2d49d1, 0x2d45d4, 0x2d41d7, 0x2d3dda, 0x2d39dd, 0x2d6ddc, 0x2d35e0,
-  0x2d31e3, 0x2d2cf7,
-];
-const IO_WRITES = [
-  0x2d53c2, 0x2d4fc5, 0x2d4bc8, 0x2d47cb, 0x2d43ce, 0x2d3fd1, 0x2d3bd4, 0x2d37d7, 0x2d6e9e, 0x2d33da,
-  0x2d2fdd, 0x2d2af1,
-];
-/** `roml_read`, `romh_read` and the two of Ultimax ROMH. They read the core's own copy of the cartridge. */
-const CARTRIDGE_READS = [0x4046ee, 0x401991, 0x403d7c, 0x2bb0fe];
-/** `zero_store`, for the processor port. */
-const ZERO_PAGE_WRITE = 0x40b428;
-
-/** `ram_read`, `zero_read`, and the handlers of colour RAM and the three ROMs. */
-const READERS = [5118, 5121, 5115, 5100, 5101, 5119];
+const READERS = [functions.ram_read, functions.zero_read, functions.colorram_read, ...functions.romReaders];
 const WRITERS = [
-  // `ram_store`, `zero_store`, `ram_hi_store` and colour RAM.
-  5117, 5120, 2779, 5116,
-  // The VIC-II's bank.
-  1315, 1914, 2507,
-  // RAM under a cartridge.
-  2009, 4978, 4979, 4980, 4982, 4984,
+  functions.ram_store,
+  functions.zero_store,
+  functions.ram_hi_store,
+  functions.colorram_store,
+  ...functions.vicBankWriters,
+  ...functions.cartridgeRamWriters,
 ];
-/** Autostart and the KERNAL's tape traps. */
-const LOADERS = [1685, 2773, 2777, 2778, 3922, 3923];
 
-const alone = (index: number): [number, number] => [index, index];
-const handler = (on: "read" | "write", at: number, addressMask = 0xffff): PortSite => ({
+/** A handler runs only while what it handles is banked in. */
+const handler = (on: "read" | "write", entry: number, addressMask = 0xffff): PortSite => ({
   on,
   size: 1,
-  at,
-  expect: "4100410246",
+  entry,
   address: and(local(0), addressMask),
   ...(on === "write" && { value: local(1) }),
 });
@@ -57,7 +37,7 @@ const pc: Register = {
     cpu.heap.setUint32(statics.reg_pc, value, true);
     // Below this limit, opcodes are fetched straight from the memory that the last jump went to.
     cpu.heap.setUint32(cpuStatics.bank_limit, 0, true);
-    cpu.setLocal(PC_LOCAL, value);
+    cpu.setLocal(locals.maincpu_mainloop.pc, value);
   },
 };
 
@@ -101,7 +81,11 @@ export const instrumentation: Instrumentation = {
   instructionSet: "6502",
   // Where it notes the instruction's address, just before it fetches the opcode.
   instructions: [
-    { at: 0x141caa, expect: "4190faba02", pc: and(local(PC_LOCAL), 0xffff), locals: [PC_LOCAL] },
+    {
+      at: sites.maincpu_mainloop.fetch,
+      pc: and(local(locals.maincpu_mainloop.pc), 0xffff),
+      locals: [locals.maincpu_mainloop.pc],
+    },
   ],
   registers: {
     pc,
@@ -112,17 +96,20 @@ export const instrumentation: Instrumentation = {
     p,
     raster: { bits: 16, read: rasterLine },
   },
-  stores: [...WRITERS, ...LOADERS].map(alone),
-  loads: READERS.map(alone),
+  stores: [...WRITERS, ...functions.loaders],
+  loads: READERS,
   ports: [
-    ...[...IO_READS, ...CARTRIDGE_READS].map((at) => handler("read", at)),
-    ...IO_WRITES.map((at) => handler("write", at)),
-    handler("write", ZERO_PAGE_WRITE, 0xff),
+    // The cartridge's handlers read the core's own copy of it, which is in no region.
+    ...[...functions.ioReaders, ...functions.cartridgeReaders].map((entry) => handler("read", entry)),
+    ...functions.ioWriters.map((entry) => handler("write", entry)),
+    // The processor port is at the start of the zero page.
+    handler("write", functions.zero_store, 0xff),
   ],
   // The sites know the banking, so this only has to leave out the rest of the zero page.
   isPort: (address, on) => (on === "read" ? address >= 0x8000 : address < 2 || address >> 12 === 0xd),
   homeOfPort,
-  masters: [{ name: "the core's loader", functions: LOADERS, starts: [] }],
+  // The loaders are autostart and the KERNAL's tape traps.
+  masters: [{ name: "the core's loader", functions: functions.loaders, starts: [] }],
   hasDummyReads: true,
   blindSpots: [
     {

@@ -1,18 +1,17 @@
 import { writeRegion } from "../../base/memory/bus.ts";
-import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
-import { fields } from "../../cores/gambatte/layout.json";
+import { Slot } from "../../cores/gambatte/index.ts";
+import { fields, processLocals } from "../../cores/gambatte/layout.json";
 import { type Access, byBytes, byPorts, call, type Target, touches } from "../contract/access.ts";
-import { Local } from "./instrumentation.ts";
 import { CARTRIDGE_TYPE } from "./mapper.ts";
 import { COMPUTED, cpuOf, lcdOf, WAVE_RAM } from "./memory.ts";
 import { IO } from "./ports.ts";
 
-const Slot = slotsOf(EXPOSED.gambatte);
 const [P1, LY, HRAM, IE] = [IO, 0xff44, 0xff80, 0xffff];
 
 /** While the CPU runs, its count is in a local. */
 const cyclesOf = (target: Target) =>
-  target.stopped?.local(Local.CYCLES) ?? target.core.heap.u32(cpuOf(target.core) + fields.CPU.cycleCounter);
+  target.stopped?.local(processLocals.cycleCounter) ??
+  target.core.heap.u32(cpuOf(target.core) + fields.CPU.cycleCounter);
 
 const writePort = byBytes((target, address, value) =>
   call(target.core, Slot.nontrivial_write, cpuOf(target.core), address, value, cyclesOf(target)),

@@ -1,6 +1,9 @@
 /** Gambatte's SM83. `CPU::process` keeps PC and A in locals, and the rest in the `CPU` object. */
+
+import { cpuFields, functions, locals, sites } from "../../cores/gambatte/code.json";
+import { fields, processLocals } from "../../cores/gambatte/layout.json";
 import type {
-  Expression,
+  Direction,
   Instrumentation,
   PortSite,
   Register,
@@ -9,49 +12,18 @@ import type {
 import { and, inHeap, inLocal, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
 import { IO, portNames } from "./ports.ts";
 
-const Func = {
-  /** `Memory::nontrivial_read` and `nontrivial_write`, for all that is not plain ROM or RAM. */
-  READ: 487,
-  WRITE: 503,
-  /** `Memory::nontrivial_ff_write`, which also stores wave RAM. */
-  WRITE_REGISTER: 600,
-  OAM_DMA: 726,
-  PALETTE: 1099,
-  /** `Memory::event`, which pushes an interrupt's return address and runs HDMA. */
-  EVENT: 1256,
-  PROCESS: 1562,
-} as const;
-
-/** Locals of `CPU::process`. */
-export const Local = { CPU: 0, CYCLES: 3, A: 7, PC: 8 } as const;
-
-/** Offsets in the `CPU` object. */
-const Field = {
-  ROM_BANK_0: 4632,
-  ROM_BANK_1: 4636,
-  SP: 8310,
-  /** The flags are worked out on demand, from the last operands and results. */
-  HALF_LEFT: 8312,
-  HALF_RIGHT: 8316,
-  ZERO: 8320,
-  CARRY: 8324,
-  B: 8329,
-  C: 8330,
-  D: 8331,
-  E: 8332,
-  H: 8333,
-  L: 8334,
-} as const;
-
-/** Bits of `HALF_RIGHT` and `CARRY`. All but the last are those of F, four places up. */
+/** The first parameter of `CPU::process`. */
+const THIS = 0;
+/** Bits of `hf2` and `cf`. All but the last are those of F, four places up. */
 const [CARRY, HALF_CARRY, SUBTRACT, INCREMENT] = [0x100, 0x200, 0x400, 0x800];
 const ZERO_FLAG = 0x80;
 const BANK_BITS = 14;
 
-const field = (bits: 8 | 16 | 32, offset: number) => inHeap(bits, (cpu) => cpu.local(Local.CPU) + offset);
-const [halfLeft, halfRight] = [field(32, Field.HALF_LEFT), field(32, Field.HALF_RIGHT)];
-const [zero, carry] = [field(32, Field.ZERO), field(32, Field.CARRY)];
-const [lowBank, highBank] = [field(32, Field.ROM_BANK_0), field(32, Field.ROM_BANK_1)];
+const field = (bits: 8 | 16 | 32, offset: number) => inHeap(bits, (cpu) => cpu.local(THIS) + offset);
+/** The core works the flags out on demand, from the last operands and results. */
+const [halfLeft, halfRight] = [field(32, cpuFields.CPU.hf1), field(32, fields.CPU.hf2)];
+const [zero, carry] = [field(32, cpuFields.CPU.zf), field(32, fields.CPU.cf)];
+const [lowBank, highBank] = [field(32, fields.MemPtrs.romdata0), field(32, fields.MemPtrs.romdata1)];
 
 function subtractAndHalfCarry(cpu: Stopped): number {
   const state = halfRight.read(cpu);
@@ -73,75 +45,73 @@ const flags: Register = {
   },
 };
 
-function port(
-  on: "read" | "write",
-  at: number,
-  expect: string,
-  address: Expression,
-  value: number,
-): PortSite {
-  return { on, size: 1, at, expect, address, value: local(value) };
-}
-const inIoPage = (low: Expression) => or(low, IO);
-const CALL_WRITE_REGISTER = "10d804";
+const ioPort = (on: Direction, at: number, { port, value }: { port: number; value: number }): PortSite => ({
+  on,
+  size: 1,
+  at,
+  address: or(local(port), IO),
+  value: local(value),
+});
 
 export const instrumentation: Instrumentation = {
   instructionSet: "sm83",
   // The head of the inner loop, which a halted CPU does not enter.
   instructions: [
-    { at: 0x16b4e3, expect: "410045", pc: and(local(Local.PC), 0xffff), locals: Object.values(Local) },
+    {
+      at: sites.process.loop,
+      pc: and(local(locals.process.pc), 0xffff),
+      locals: [THIS, processLocals.cycleCounter, locals.process.a, locals.process.pc],
+    },
   ],
   registers: {
-    a: inLocal(8, Local.A),
+    a: inLocal(8, locals.process.a),
     f: flags,
-    b: field(8, Field.B),
-    c: field(8, Field.C),
-    d: field(8, Field.D),
-    e: field(8, Field.E),
-    h: field(8, Field.H),
-    l: field(8, Field.L),
-    sp: field(16, Field.SP),
-    pc: inLocal(16, Local.PC),
+    b: field(8, cpuFields.CPU.b),
+    c: field(8, fields.CPU.c),
+    d: field(8, cpuFields.CPU.d),
+    e: field(8, cpuFields.CPU.e),
+    h: field(8, cpuFields.CPU.h),
+    l: field(8, cpuFields.CPU.l),
+    sp: field(16, cpuFields.CPU.sp),
+    pc: inLocal(16, locals.process.pc),
   },
-  stores: [Func.WRITE, Func.WRITE_REGISTER, Func.OAM_DMA, Func.PALETTE, Func.EVENT, Func.PROCESS].map((f) => [
-    f,
-    f,
-  ]),
-  loads: [Func.READ, Func.OAM_DMA, Func.PROCESS].map((f) => [f, f]),
-  comparisons: { functions: [Func.WRITE_REGISTER], regions: ["palette"] },
+  stores: [
+    functions.nontrivial_write,
+    functions.nontrivial_ff_write,
+    functions.updateOamDma,
+    functions.doCgbColorChange,
+    functions.event,
+    functions.process,
+  ],
+  loads: [functions.nontrivial_read, functions.updateOamDma, functions.process],
+  comparisons: { functions: [functions.nontrivial_ff_write], regions: ["palette"] },
   // These are at the callers, because the core also reads and writes registers for its own ends.
   ports: [
-    // `ldh a, [n]`, `ldh a, [c]`, and any other read.
-    port("read", 0x176892, "0b", inIoPage(local(3)), 7),
-    port("read", 0x176a3f, "0b", inIoPage(u8(local(Local.CPU), Field.C)), 7),
-    port("read", 0x04ac18, "0f", inIoPage(local(1)), 0),
-    // `ldh [n], a`, `ldh [c], a`, and any other write.
-    port("write", 0x175fcf, CALL_WRITE_REGISTER, inIoPage(local(3)), 4),
-    port("write", 0x176159, CALL_WRITE_REGISTER, inIoPage(local(2)), 4),
-    port("write", 0x04e3b2, CALL_WRITE_REGISTER, inIoPage(local(1)), 2),
-    // The mapper's `romWrite`.
-    port("write", 0x04db7d, "110800", local(1), 2),
+    ioPort("read", sites.portReads.ldh_n, locals.portReads.ldh_n),
+    {
+      on: "read",
+      size: 1,
+      at: sites.portReads.ldh_c,
+      address: or(u8(local(THIS), fields.CPU.c), IO),
+      value: local(locals.portReads.ldh_c.value),
+    },
+    ioPort("read", sites.portReads.other, locals.portReads.other),
+    ioPort("write", sites.portWrites.ldh_n, locals.portWrites.ldh_n),
+    ioPort("write", sites.portWrites.ldh_c, locals.portWrites.ldh_c),
+    ioPort("write", sites.portWrites.other, locals.portWrites.other),
+    { on: "write", size: 1, at: sites.portWrites.romWrite, address: local(1), value: local(2) },
   ],
   isPort: (address, on) =>
     (address >= IO && address < 0xff80) || (on === "write" && (address < 0x8000 || address === 0xffff)),
   masters: [
-    // It also goes on during an HDMA, inside `Memory::event`. A write to $FF46 starts it.
+    // OAM DMA also goes on during an HDMA, inside `Memory::event`.
     {
       name: "DMA",
-      functions: [Func.OAM_DMA],
-      sites: [{ at: 0x0efc2d, expect: "3a0000" }],
-      starts: [{ at: 0x0627ae, expect: "200020033602b0" }],
+      functions: [functions.updateOamDma],
+      sites: [sites.event.oamDmaStore],
+      starts: [{ at: sites.nontrivial_ff_write.DMA }],
     },
-    // Its read of plain memory, its other read, and its write. A write to $FF55 starts it.
-    {
-      name: "HDMA",
-      sites: [
-        { at: 0x0efb51, expect: "2d0000" },
-        { at: 0x0efb6b, expect: "10e703" },
-        { at: 0x0efcb1, expect: "10f703" },
-      ],
-      starts: [{ at: 0x062fac, expect: "2000200241ff00" }],
-    },
+    { name: "HDMA", sites: sites.event.hdmaAccesses, starts: [{ at: sites.nontrivial_ff_write.HDMA5 }] },
   ],
   blindSpots: [
     {

@@ -11,13 +11,14 @@ export const STAMP = 40;
 const DAY = 86400;
 /** The bits of the last register, DH. */
 const Dh = { DAY_HIGH: 0x01, HALT: 0x40, CARRY: 0x80 } as const;
+const { baseTime, haltTime, dataDh } = fields.Rtc;
 /** Gambatte's `Rtc`, from the time at which the clock read zero. The latched registers run from DH down. */
 export const Rtc = {
   BASE_TIME: 0,
-  HALT_TIME: fields.Rtc.haltTime,
-  LATCHED: fields.Rtc.dataDh,
-  SIZE: fields.Rtc.dataDh + 5,
-} as const;
+  HALT_TIME: haltTime - baseTime,
+  LATCHED: dataDh - baseTime,
+  SIZE: dataDh + 5 - baseTime,
+};
 
 export function readFooter(rtc: Uint8Array, now: number): Uint8Array {
   const time = (field: number) => Number(viewOf(rtc).getBigInt64(field, true));

@@ -27,7 +27,7 @@ export const COMPUTED: BusWindow[] = (
   ] as const
 ).map(([start, end, name]) => ({ start, end, hidden: `${name}, which only the game can read` }));
 
-/** Gambatte's `CPU` object. All its fields but those of `LCD` and `Rtc` are offsets from here. */
+/** Gambatte's `CPU` object. It starts with its `Memory`, and the fields of `MemPtrs` are offsets from here too. */
 export const cpuOf = ({ heap }: Core) => heap.u32(statics.gb);
 /** Its `LCD` object, which starts with the colours as it draws them: eight background palettes, then eight for sprites. */
 export const lcdOf = (core: Core) => cpuOf(core) + fields.Memory.lcd;
@@ -87,7 +87,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     name: "wave",
     description: "Wave RAM: 32 samples of 4 bits for sound channel 3",
     kind: "registers",
-    bytes: heap.span(base + fields.PSG.ch3.waveRam, 16),
+    bytes: heap.span(base + fields.Memory.waveRam, 16),
     address: WAVE_RAM,
   };
   const oam = unbanked("oam", "The sprite table", "video", OAM, 0xa0);
@@ -122,7 +122,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
           : "nothing (this cartridge has no RAM)";
       return locatePointer([sram], pointerVia(fields.MemPtrs.rsrambankptr)) ?? { hidden };
     }
-    if ((address & ~0xf) === WAVE_RAM && heap.bytes[base + fields.PSG.ch3.master])
+    if ((address & ~0xf) === WAVE_RAM && heap.bytes[base + fields.Memory.psg + (fields.PSG.isOn[2] ?? 0)])
       return { hidden: 'wave RAM, which is playing (region "wave" has it)' };
     if (address >= OAM || (address & 0x1000) === 0) return locateFixed(address);
     return { region: ram, offset: pointerVia(fields.MemPtrs.wramdata1, address % 0x1000) - wram.byteOffset };

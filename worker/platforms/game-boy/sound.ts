@@ -2,9 +2,15 @@ import { fields } from "../../cores/gambatte/layout.json";
 import { type Channel, DUTIES, firstOf, panning, type SoundChip } from "../contract/sound-chip.ts";
 
 /** Sweeps, envelopes and lengths change no register, so their effects are read from the core's own channels. */
-const { ch1, ch2, ch3, ch4 } = fields.PSG;
-const CHANNELS = [ch1, ch2, ch3, ch4] as const;
-const VOLUMES = [ch1.volume, ch2.volume, 0, ch4.volume] as const;
+const { Channel1, Channel4, Memory, PSG } = fields;
+/** The `PSG` starts with its first channel, and the second is laid out as that is. */
+const PULSES = [Memory.psg, Memory.ch2] as const;
+const VOLUMES = [
+  PULSES[0] + Channel1.volume,
+  PULSES[1] + Channel1.volume,
+  0,
+  Memory.ch4 + Channel4.volume,
+] as const;
 /** From $FF00. Each channel has five registers, NRx0 to NRx4. */
 const [NR10, NR51, NR52] = [0x10, 0x25, 0x26];
 const [POWER, WAVE_DAC, DAC, SHORT_NOISE] = [0x80, 0x80, 0xf8, 0x08];
@@ -28,7 +34,7 @@ export const sound: SoundChip = {
   channels(bus) {
     const io = bus.region("io").bytes;
     const { buffer, byteOffset } = bus.region("oam").bytes;
-    const cpu = new DataView(buffer, byteOffset - fields.Memory.ioamhram);
+    const cpu = new DataView(buffer, byteOffset - Memory.ioamhram);
     const register = (channel: number, at: number) => io[NR10 + 5 * channel + at] as number;
     const routing = io[NR51] as number;
     const voice = (channel: 0 | 1 | 2 | 3, name: string, settings: Channel["settings"]): Channel => {
@@ -45,18 +51,21 @@ export const sound: SoundChip = {
           channel === WAVE
             ? [!(register(WAVE, 0) & WAVE_DAC), "Bit 7 of NR30 is clear."]
             : [!(register(channel, 2) & DAC), `The top five bits of ${nr}2 are 0, so its DAC is off.`],
-          [!cpu.getUint8(CHANNELS[channel].master), `It has ended or was never started by bit 7 of ${nr}4.`],
+          [
+            !cpu.getUint8(Memory.psg + (PSG.isOn[channel] ?? 0)),
+            `It has ended or was never started by bit 7 of ${nr}4.`,
+          ],
           [pan === "none", "NR51 sends it to neither side."],
         ),
         settings: { ...settings, pan },
       };
     };
     const pulse = (channel: 0 | 1): Channel => {
-      const period = 2048 - cpu.getUint16(CHANNELS[channel].period, true) / 2;
+      const period = 2048 - cpu.getUint16(PULSES[channel] + Channel1.period, true) / 2;
       const duty = DUTIES[register(channel, 1) >> 6] as string;
       return { ...voice(channel, `pulse${channel + 1}`, { period, duty }), hz: 131_072 / (2048 - period) };
     };
-    const period = cpu.getUint8(ch3.nr3) | ((cpu.getUint8(ch3.nr4) & 7) << 8);
+    const period = cpu.getUint8(Memory.nr33) | ((cpu.getUint8(Memory.nr34) & 7) << 8);
     const wave = voice(WAVE, "wave", { period });
     const repeats = repeatsIn(bus.region("wave").bytes);
     const noise = register(3, 3);

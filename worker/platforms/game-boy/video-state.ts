@@ -1,11 +1,10 @@
 /** The state that Gambatte's PPU draws from. It catches up with the CPU only when it must. */
 
-import { fields } from "../../cores/gambatte/layout.json";
+import { fields, processLocals } from "../../cores/gambatte/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Raster } from "../contract/raster.ts";
 import type { Point } from "../contract/video-chip.ts";
 import { memoryDigest } from "../shared/memory-digest.ts";
-import { Local } from "./instrumentation.ts";
 import { lcdOf } from "./memory.ts";
 
 export const Lcdc = {
@@ -73,7 +72,7 @@ export const raster: Raster = {
   line(core, cpu) {
     const base = lcdOf(core);
     if (!(core.heap.u8(base + fields.LCD.lcdc) & Lcdc.DISPLAY)) return -1;
-    const past = linesPast(core, base, cpu.local(Local.CYCLES) >>> 0);
+    const past = linesPast(core, base, cpu.local(processLocals.cycleCounter) >>> 0);
     return Math.floor(core.heap.u8(base + fields.LCD.lyCounter.ly) + past - MID_SCREEN) % LINES;
   },
   settings({ core, bus }) {

@@ -1,38 +1,26 @@
 /** The ARM7TDMI's registers in mGBA's `struct ARMCore`. */
 import type { Instrumentation, Register, Stopped } from "../../cores/instrumentation/description.ts";
 import { inHeap } from "../../cores/instrumentation/expressions.ts";
+import { cpuFields } from "../../cores/mgba/code.json";
 
 /** The local of `ARMRunLoop` that points at the struct. */
 export const CORE = 0;
 /** The run loop has an ARM half and a Thumb half, with an instruction site each, in this order. */
 const THUMB_SITE = 1;
 
-export const Field = {
-  /** Ahead of the instruction that is about to run by that instruction's size. */
-  R15: 60,
-  CPSR: 64,
-  SPSR: 68,
-  /** For each bank: SP, LR, then r8 to r12. */
-  BANKED: 84,
-  BANKED_SPSR: 252,
-  PREFETCH: 284,
-  PRIVILEGE: 296,
-  /** Where instructions are fetched from, and the function that chooses it. */
-  ACTIVE_REGION: 332,
-  ACTIVE_MASK: 336,
-  SET_ACTIVE_REGION: 360,
-} as const;
-
+const { ARMCore } = cpuFields;
 const THUMB_BIT = 0x20;
 const PRIVILEGE_MASK = 0x1f;
 const FIQ_BANK = 1;
+/** Each bank has SP, LR, and then r8 to r12. */
 const BANK_SIZE = 28;
 /** FIQ, IRQ, supervisor, abort and undefined. User and system modes share bank 0. */
 const BANKS: Record<number, number> = { 17: FIQ_BANK, 18: 2, 19: 3, 23: 4, 27: 5 };
 const BX_PC = { arm: 0xe12fff1f, thumb: 0x4778 };
 
 const word = (offset: number) => inHeap(32, (cpu) => cpu.local(CORE) + offset);
-const [r15, status] = [word(Field.R15), word(Field.CPSR)];
+/** r15 is ahead of the instruction that is about to run, by the size of that instruction. */
+const [r15, status] = [word(ARMCore.pc), word(ARMCore.cpsr)];
 
 export const isThumb = (cpu: Stopped) => (status.read(cpu) & THUMB_BIT) !== 0;
 const loopWidth = (cpu: Stopped) => (cpu.site === THUMB_SITE ? 2 : 4);
@@ -49,15 +37,15 @@ const pc: Required<Register> = {
     const width = loopWidth(cpu);
     if (isSwitching(cpu)) {
       // This half of the loop cannot decode the target, so it runs a `bx` that goes there.
-      word(Field.PREFETCH).write(cpu, thumb ? BX_PC.arm : BX_PC.thumb);
+      word(ARMCore.prefetch).write(cpu, thumb ? BX_PC.arm : BX_PC.thumb);
       r15.write(cpu, target + Number(thumb) - width);
       return;
     }
-    cpu.callIndirect(word(Field.SET_ACTIVE_REGION).read(cpu), cpu.local(CORE), target);
-    const [region, mask] = [word(Field.ACTIVE_REGION).read(cpu), word(Field.ACTIVE_MASK).read(cpu)];
+    cpu.callIndirect(word(ARMCore.setActiveRegion).read(cpu), cpu.local(CORE), target);
+    const [region, mask] = [word(ARMCore.activeRegion).read(cpu), word(ARMCore.activeMask).read(cpu)];
     for (const slot of [0, 1]) {
       const opcode = inHeap(thumb ? 16 : 32, region + ((target + slot * width) & mask)).read(cpu);
-      word(Field.PREFETCH + 4 * slot).write(cpu, opcode);
+      word(ARMCore.prefetch + 4 * slot).write(cpu, opcode);
     }
     r15.write(cpu, target + width);
   },
@@ -65,19 +53,19 @@ const pc: Required<Register> = {
 
 /** Puts away the registers of the mode that is left, and brings out those of the one that is entered. */
 function setPrivilege(cpu: Stopped, privilege: number): void {
-  const from = BANKS[word(Field.PRIVILEGE).read(cpu)] ?? 0;
+  const from = BANKS[word(ARMCore.privilegeMode).read(cpu)] ?? 0;
   const to = BANKS[privilege] ?? 0;
   const exchange = (live: number, slotIn: (bank: number) => number) => {
     word(slotIn(from)).write(cpu, word(live).read(cpu));
     word(live).write(cpu, word(slotIn(to)).read(cpu));
   };
-  word(Field.PRIVILEGE).write(cpu, privilege);
+  word(ARMCore.privilegeMode).write(cpu, privilege);
   if (from === to) return;
-  exchange(Field.SPSR, (bank) => Field.BANKED_SPSR + 4 * bank);
+  exchange(ARMCore.spsr, (bank) => ARMCore.bankedSPSRs + 4 * bank);
   for (const [slot, number] of [13, 14, 8, 9, 10, 11, 12].entries()) {
     const owner = (bank: number) => (number >= 13 || bank === FIQ_BANK ? bank : 0);
     if (owner(from) !== owner(to))
-      exchange(4 * number, (bank) => Field.BANKED + BANK_SIZE * owner(bank) + 4 * slot);
+      exchange(4 * number, (bank) => ARMCore.bankedRegisters + BANK_SIZE * owner(bank) + 4 * slot);
   }
 }
 

@@ -1,8 +1,9 @@
 import type { Span } from "../../base/memory/bus.ts";
-import { fields, sizes, slots, statics } from "../../cores/genesis-plus-gx/layout.json";
+import { Slot } from "../../cores/genesis-plus-gx/index.ts";
+import { sizes, slots, statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import { type Access, byPorts, byUnits, call, type PortWriter } from "../contract/access.ts";
-import { fromOutside, paletteWriter, psgWriter, readNote, Slot, vramWriter } from "./chip-writes.ts";
+import { fromOutside, paletteWriter, psgWriter, readNote, vramWriter } from "./chip-writes.ts";
 
 const Z80_BUS = 0xa00000;
 const IO = 0xa10001;
@@ -19,13 +20,9 @@ const PORTS = [
   [0xc00010, 0xc00017],
 ] as const;
 
-function storeAt(core: Core, address: number, handler: number, value: number): void {
-  call(
-    core,
-    core.heap.u32(statics.m68k.memory_map + (address >> 16) * sizes.cpu_memory_map + handler),
-    address,
-    value,
-  );
+/** `first` is where the first entry of the core's map has the handler. */
+function storeAt(core: Core, address: number, first: number, value: number): void {
+  call(core, core.heap.u32(first + (address >> 16) * sizes.cpu_memory_map), address, value);
 }
 
 /** By words where it can, as the VDP's ports need. */
@@ -36,10 +33,9 @@ const writePort: PortWriter = (target, start, bytes) =>
       const [address, byte, next] = [start + at, bytes[at] as number, bytes[at + 1]];
       // The 68000's own handler would drop this write unless it held the Z80's bus.
       if ((address & ~0xffff) === Z80_BUS) call(core, slots.z80_memory_w, address - Z80_BUS, byte);
-      else if (address % 2 === 1 || next === undefined)
-        storeAt(core, address, fields.cpu_memory_map.write8, byte);
+      else if (address % 2 === 1 || next === undefined) storeAt(core, address, statics.m68k.write8, byte);
       else {
-        storeAt(core, address, fields.cpu_memory_map.write16, (byte << 8) | next);
+        storeAt(core, address, statics.m68k.write16, (byte << 8) | next);
         at++;
       }
     }

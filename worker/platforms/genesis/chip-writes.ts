@@ -1,12 +1,10 @@
 /** Writes to the chips that all Genesis Plus GX's consoles have. */
 
 import { type Span, writeRegion } from "../../base/memory/bus.ts";
-import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
+import { Slot } from "../../cores/genesis-plus-gx/index.ts";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import { byUnits, call, keeping, type RegionWriter, type Target, WRITE_ONLY } from "../contract/access.ts";
-
-export const Slot = slotsOf(EXPOSED.genesis_plus_gx);
 
 const IN_VBLANK = 0x08;
 const NOISE_REGISTER = 6;

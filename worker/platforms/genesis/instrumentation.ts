@@ -1,57 +1,29 @@
 /** The 68000 of Genesis Plus GX, for the debugger. */
 
+import { functions, sites } from "../../cores/genesis-plus-gx/code.json";
 import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Instrumentation, PortSite } from "../../cores/instrumentation/description.ts";
-import { and, u32 } from "../../cores/instrumentation/expressions.ts";
+import { and, between, u32 } from "../../cores/instrumentation/expressions.ts";
 import { registers } from "./m68000.ts";
 import { ADDRESS_MASK } from "./memory.ts";
-import { CHIP_STORES, comparisons, type Functions, hashPointers } from "./shared-instrumentation.ts";
-
-/** A function for each form of each instruction, and the routines for longs and exceptions that they call. */
-const INSTRUCTIONS: Functions = [
-  [544, 544],
-  [637, 639],
-  [765, 766],
-  [1691, 1719],
-  [4431, 6165],
-];
-/** Those of them that reach the bus by bytes. The others do so by words, two for a long. */
-// biome-ignore format: a table
-const BY_BYTES: Functions = [
-  [4541, 4543], [4575, 4585], [4626, 4637], [4666, 4676], [4717, 4728], [4759, 4769], [4810, 4818], [4821, 4822],
-  [4856, 4867], [4911, 4923], [4949, 4960], [4998, 5006], [5025, 5189], [5209, 5231], [5252, 5261], [5309, 5318],
-  [5339, 5348], [5374, 5383], [5415, 5424], [5457, 5465], [5485, 5494], [5539, 5549], [5769, 5899], [5918, 5926],
-  [5946, 6001], [6020, 6028], [6048, 6056], [6079, 6134], [6154, 6163],
-];
-/** m68k_run, which stacks the frame of an address error. */
-const RUN = 719;
-/** The handlers through which the 68000 reaches the Z80's RAM and the cartridge's. */
-const HANDLERS: Functions = [
-  [2416, 2419],
-  [4366, 4369],
-];
-/** z80_run, and the handlers through which the Z80 writes and reads. */
-const Z80 = { RUN: 642, WRITE: 2361, READ: 2362 } as const;
-/** The VDP's copy, its fill, and its transfers from the 68000's bus. */
-const DMA: Functions = [[2364, 2368]];
-/** Where the VDP's ports call vdp_dma_update, having been told to start. */
-const DMA_STARTS = [0xd455f, 0xd4628, 0x2176a5, 0x218a96, 0x218d44];
-/** The WASM types of the handlers in the core's map. */
-const HandlerType = { READ: 1, WRITE: 2 } as const;
+import { CHIP_STORES, comparisons, hashPointers } from "./shared-instrumentation.ts";
 
 const Hardware = { START: 0xa04000, END: 0xe00000 } as const;
 const PSG = 0xc00011;
 /** Sega's mapper has eight slots of 512 KB. Each is eight entries of the core's map. */
 const Mapper = { SLOTS: 8, SLOT_STRIDE: 8 * sizes.cpu_memory_map } as const;
 
-const listed = (ranges: Functions): number[] =>
-  ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n));
-const byBytes = new Set(listed(BY_BYTES));
-const byWords = listed(INSTRUCTIONS).filter((index) => !byBytes.has(index));
+/** The core has a function for each form of each instruction, and helpers for longs and exceptions. */
+const INSTRUCTIONS = [...functions.m68kHelpers, ...between(...functions.m68kInstructions)];
+const BY_BYTES = between(...functions.m68kByteInstructions);
+/** The others reach the bus by words, two for a long. */
+const BY_WORDS = INSTRUCTIONS.filter((index) => !BY_BYTES.includes(index));
+const HANDLERS = between(functions.z80RamHandlers, functions.sramHandlers);
+const DMA = between(functions.vdpDma);
 
-const handlerCalls = (size: 1 | 2, functions: number[]): PortSite[] => [
-  { on: "read", size, functions, callType: HandlerType.READ },
-  { on: "write", size, functions, callType: HandlerType.WRITE },
+const handlerCalls = (size: 1 | 2, callers: number[]): PortSite[] => [
+  { on: "read", size, functions: callers },
+  { on: "write", size, functions: callers },
 ];
 
 /** The VDP, the YM2612, the Z80's bank register and the I/O chip each decode only some of the address. */
@@ -65,22 +37,23 @@ function homeOfPort(address: number): number {
   return (address & 0xffffe0) === 0xa10000 ? address | 1 : address;
 }
 
-const fetchAt = (at: number) => ({ at, expect: "41bcd0fa01", pc: and(u32(statics.m68k.pc), ADDRESS_MASK) });
+const fetchAt = (at: number) => ({ at, pc: and(u32(statics.m68k.pc), ADDRESS_MASK) });
 
 export const instrumentation: Instrumentation = {
   instructionSet: "68000",
   // The loop of m68k_run, and m68k_set_irq_delay, which runs one more instruction before an interrupt.
-  instructions: [fetchAt(0x7d6ca), fetchAt(0x3f4b97)],
+  instructions: [fetchAt(sites.m68k_run.fetch), fetchAt(sites.m68k_set_irq_delay.fetch)],
   registers,
-  stores: [...INSTRUCTIONS, [RUN, RUN], ...HANDLERS, ...CHIP_STORES, [Z80.WRITE, Z80.WRITE]],
-  loads: [...INSTRUCTIONS, ...HANDLERS, ...DMA, [Z80.READ, Z80.READ]],
+  // `m68k_run` itself stacks the frame of an address error.
+  stores: [...INSTRUCTIONS, functions.m68k_run, ...HANDLERS, ...CHIP_STORES, functions.z80_memory_w],
+  loads: [...INSTRUCTIONS, ...HANDLERS, ...DMA, functions.z80_memory_r],
   comparisons,
-  ports: [...handlerCalls(1, [...byBytes]), ...handlerCalls(2, byWords)],
+  ports: [...handlerCalls(1, BY_BYTES), ...handlerCalls(2, BY_WORDS)],
   isPort: (address) => address >= Hardware.START && address < Hardware.END,
   homeOfPort,
   masters: [
-    { name: "DMA", functions: listed(DMA), starts: DMA_STARTS.map((at) => ({ at, expect: "10ab05" })) },
-    { name: "Z80", functions: [Z80.RUN], starts: [] },
+    { name: "DMA", functions: DMA, starts: sites.vdp_dma_update.calls.map((at) => ({ at })) },
+    { name: "Z80", functions: [functions.z80_run], starts: [] },
   ],
   blindSpots: [
     {

@@ -1,5 +1,5 @@
 import { locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
-import { fields, sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
+import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import { saveRam } from "./battery.ts";
@@ -73,11 +73,11 @@ export function memory(core: Core, rom: Region): MemoryMap {
   const locate: MemoryMap["locate"] = (address) => {
     if (address >= CARTRIDGE_END) return inConsole(address);
     // Each 64 KB has a pointer and four handlers. Where it has a handler for reads, the pointer need not be what is read.
-    const entry = statics.m68k.memory_map + (address >> 16) * sizes.cpu_memory_map;
-    const pointer = heap.u32(entry);
+    const entry = (address >> 16) * sizes.cpu_memory_map;
+    const pointer = heap.u32(statics.m68k.memory_map + entry);
     const offset = address & 0xffff;
     if (pointer === statics.sram.sram) return { region: sram, offset };
-    if (heap.u32(entry + fields.cpu_memory_map.read8) !== 0 || pointer < statics.cart.rom) {
+    if (heap.u32(statics.m68k.read8 + entry) !== 0 || pointer < statics.cart.rom) {
       return { hidden: "nothing, or the cartridge's own hardware" };
     }
     return { region: rom, offset: pointer - statics.cart.rom + offset };

@@ -1,22 +1,22 @@
-/** What the probes of all Genesis Plus GX's consoles share. */
+/** What the instrumentation of all Genesis Plus GX's consoles share. */
+
+import { functions } from "../../cores/genesis-plus-gx/code.json";
 import type { Instrumentation } from "../../cores/instrumentation/description.ts";
+import { between } from "../../cores/instrumentation/expressions.ts";
 
-export type Functions = Instrumentation["stores"];
-
-/** The VDP's register writes, ports and DMA, psg_write, and the I/O chip's writes. */
-export const CHIP_STORES: Functions = [
-  [540, 540],
-  [633, 633],
-  [854, 854],
-  [1118, 1118],
-  [1282, 1283],
-  [2350, 2359],
-  [2364, 2380],
+/** The functions that store to the VDP, the PSG and the I/O chip. */
+export const CHIP_STORES = [
+  functions.vdp_reg_w,
+  functions.vdp_sms_ctrl_w,
+  functions.vdp_bus_w,
+  functions.psg_write,
+  ...functions.ioWriters,
+  ...between(functions.z80Ports, functions.vdpDma, functions.vdpPorts),
 ];
 
 /** The VDP's writes to its memories: by the 68000, by a fill, and by the Z80 of each model. */
 export const comparisons: Instrumentation["comparisons"] = {
-  functions: [1118, 2365, 2373, 2374, 2376, 2377, 2380],
+  functions: [functions.vdp_bus_w, ...functions.vdpMemoryWriters],
   regions: ["vram", "palette", "oam"],
 };
 

@@ -1,17 +1,22 @@
 import { hexDigits } from "../../base/hex.ts";
-import { cpuFields } from "../../cores/handy/code.json";
+import { cpuFields, functions, locals, sites } from "../../cores/handy/code.json";
 import { fields, statics } from "../../cores/handy/layout.json";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
-import { add, and, inHeap, inPage, local, shiftLeft, u32 } from "../../cores/instrumentation/expressions.ts";
-import { equal, NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
+import {
+  add,
+  and,
+  equal,
+  inHeap,
+  inPage,
+  local,
+  shiftLeft,
+  u32,
+} from "../../cores/instrumentation/expressions.ts";
+import { NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { splitStatus } from "../../cores/instrumentation/split-status.ts";
 
-/** Handy's functions. Mikey's Poke holds the sprite engine, which runs when the CPU goes to sleep. */
-const [EEPROM_UPDATE, CPU_UPDATE, PLOT_PIXEL, MIKEY_POKE, SUZY_POKE, RAM_PEEK, RAM_POKE] = [
-  1064, 1513, 1526, 2159, 2166, 2171, 2172,
-];
-const [CPU_LOCAL, PC_LOCAL] = [0, 1];
+const [CPU_LOCAL, PC_LOCAL] = [0, locals.C65C02_Update.pc];
 const { C65C02 } = cpuFields;
 
 const field = (offset: number) => (cpu: Stopped) => cpu.local(CPU_LOCAL) + offset;
@@ -27,12 +32,7 @@ export const instrumentation: Instrumentation = {
   instructionSet: "65c02",
   // In C65C02::Update, after the checks for an interrupt and for sleep.
   instructions: [
-    {
-      at: 0x15b56a,
-      expect: "2002200141fff703",
-      pc: and(local(PC_LOCAL), 0xffff),
-      locals: [CPU_LOCAL, PC_LOCAL],
-    },
+    { at: sites.C65C02_Update.fetch, pc: and(local(PC_LOCAL), 0xffff), locals: [CPU_LOCAL, PC_LOCAL] },
   ],
   registers: {
     pc: {
@@ -49,18 +49,29 @@ export const instrumentation: Instrumentation = {
     sp: inPage(0x100, inHeap(8, field(C65C02.mSP))),
     p: splitStatus(32, field(C65C02.mN)),
   },
-  stores: [EEPROM_UPDATE, CPU_UPDATE, PLOT_PIXEL, MIKEY_POKE, SUZY_POKE, RAM_POKE].map((index) => [
-    index,
-    index,
-  ]),
-  loads: [CPU_UPDATE, RAM_PEEK].map((index) => [index, index]),
+  // Mikey's `Poke` holds the sprite engine, which runs when the CPU goes to sleep.
+  stores: [
+    functions.CEEPROM_UpdateEeprom,
+    functions.C65C02_Update,
+    functions.CSusie_ProcessPixel,
+    functions.CMikie_Poke,
+    functions.CSusie_Poke,
+    functions.CRam_Poke,
+  ],
+  loads: [functions.C65C02_Update, functions.CRam_Peek],
   // In CSystem's Poke_CPU and Peek_CPU, which the CPU uses from $FC00 up.
   ports: [
-    { on: "write", size: 1, at: 0x1ef341, expect: "200020012002", address, value: local(2) },
-    { on: "read", size: 1, at: 0x1ef278, expect: "20000f", address, value: local(0) },
+    { on: "write", size: 1, at: sites.CSystem_Poke_CPU.call, address, value: local(2) },
+    {
+      on: "read",
+      size: 1,
+      at: sites.CSystem_Peek_CPU.end,
+      address,
+      value: local(locals.CSystem_Peek_CPU.value),
+    },
   ],
   isPort: (port) => port >= 0xfc00 && port !== NO_PORT,
-  masters: [{ name: "Suzy", functions: [PLOT_PIXEL] }],
+  masters: [{ name: "Suzy", functions: [functions.CSusie_ProcessPixel] }],
   blindSpots: [
     {
       on: ["read"],

@@ -1,3 +1,4 @@
+import { Slot } from "../../cores/genesis-plus-gx/index.ts";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
@@ -10,7 +11,7 @@ import {
   keeping,
   type RegionWriter,
 } from "../contract/access.ts";
-import { fromOutside, paletteWriter, psgWriter, readNote, Slot, vramWriter } from "../genesis/chip-writes.ts";
+import { fromOutside, paletteWriter, psgWriter, readNote, vramWriter } from "../genesis/chip-writes.ts";
 
 const SET_REGISTER = 0x80;
 const GAME_GEAR = 0x40;

@@ -1,6 +1,6 @@
 /** The Z80 of Genesis Plus GX, for the debugger. */
 
-import { cpuStatics } from "../../cores/genesis-plus-gx/code.json";
+import { cpuStatics, functions, locals, sites } from "../../cores/genesis-plus-gx/code.json";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type {
   Direction,
@@ -10,60 +10,19 @@ import type {
   Register,
   Site,
 } from "../../cores/instrumentation/description.ts";
-import { and, inHeap, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
+import { and, between, inHeap, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
-import { CHIP_STORES, comparisons, type Functions, hashPointers } from "../genesis/shared-instrumentation.ts";
+import { CHIP_STORES, comparisons, hashPointers } from "../genesis/shared-instrumentation.ts";
 
 const { Z80 } = cpuStatics;
-const PC_LOCAL = 1;
 /** The smallest banks are 8 KB, or eight pointers. The first 1 KB never moves, so each slot's second is used. */
 const Slots = { FIRST: statics.z80_readmap + 4, STRIDE: 8 * 4, COUNT: 6 } as const;
-/** Each mapper's handlers, through which every access but a fetch goes. */
-const MAPPERS: Functions = [[2452, 2478]];
-/** The entry of each one that reads. A read of ROM has no heap address in any region, so all go by bus address. */
-const READ_HANDLERS: Site[] = [
-  { at: 0x22245d, expect: "027f" },
-  { at: 0x2224f0, expect: "027f" },
-  { at: 0x225439, expect: "2000" },
-  { at: 0x2262b3, expect: "2000" },
-  { at: 0x22630d, expect: "41c4a3fa01" },
-];
 
-/** Those that write, which take the address and the value. A mapper's registers lie over ROM. */
-// biome-ignore format: a table
-const WRITE_HANDLERS = [
-  2453, 2455, 2456, 2457, 2458, 2459, 2460, 2461, 2462, 2463, 2464, 2465, 2466, 2467, 2468, 2470, 2472, 2473, 2474,
-  2476, 2478,
-];
 const [RAM_START, SEGA_MAPPER] = [0xc000, 0xfffc];
 
-/** The entry of the port handler of each model, which takes the port and the value. */
-const OUT_HANDLERS = [0x215f32, 0x2163ab, 0x2168a4, 0x216e93, 0x21731e];
-const C = u8(Z80.bc);
-/** Just after each IN has its byte: the place, the port, and the local that holds the byte. */
-const INS: [at: number, port: Expression, value: number][] = [
-  // IN A,(n), and the same after a needless prefix.
-  [0x06e3c7, local(1), 3],
-  [0x1a195c, local(2), 0],
-  // INDR, INIR, IND and INI.
-  [0x3f4f0d, C, 0],
-  [0x3f5693, C, 0],
-  [0x3f5de1, C, 0],
-  [0x3f645c, C, 0],
-  // IN r,(C), from A down to B.
-  [0x3f6c3b, C, 0],
-  [0x3f7023, C, 1],
-  [0x3f7552, C, 0],
-  [0x3f7a79, C, 0],
-  [0x3f7ea3, C, 0],
-  [0x3f82ce, C, 0],
-  [0x3f86ca, C, 0],
-  [0x3f8ac1, C, 0],
-];
-
 /** The console decodes only the low byte of a port's address. */
-function portSite(on: PortSite["on"], at: number, port: Expression, value: number): PortSite {
-  return { on, size: 1, at, expect: "4100", address: or(and(port, 0xff), IO_SPACE), value: local(value) };
+function ioPort(on: Direction, site: Site, port: Expression, value = 0): PortSite {
+  return { on, size: 1, ...site, address: or(and(port, 0xff), IO_SPACE), value: local(value) };
 }
 
 /** Only bits 7, 6 and 0 of a port are decoded, but for the Game Gear's own ports and the FM chip's. */
@@ -77,9 +36,9 @@ function homeOfPort(address: number, on: Direction, { platform }: { platform: { 
 
 const pc: Register = {
   bits: 16,
-  read: (cpu) => cpu.local(PC_LOCAL) & 0xffff,
+  read: (cpu) => cpu.local(locals.z80_run.pc) & 0xffff,
   write(cpu, value) {
-    cpu.setLocal(PC_LOCAL, value);
+    cpu.setLocal(locals.z80_run.pc, value);
     cpu.heap.setUint16(statics.Z80.pc, value, true);
     // Or else the next interrupt would step over a HALT that is no longer there.
     cpu.heap.setUint8(Z80.halt, 0);
@@ -115,7 +74,9 @@ const PORT_NAMES: Record<number, string> = {
 export const instrumentation: Instrumentation = {
   instructionSet: "z80",
   // In z80_run, before the program counter moves past the opcode.
-  instructions: [{ at: 0x6980e, expect: "41e0a2fa01", pc: and(local(PC_LOCAL), 0xffff), locals: [PC_LOCAL] }],
+  instructions: [
+    { at: sites.z80_run.fetch, pc: and(local(locals.z80_run.pc), 0xffff), locals: [locals.z80_run.pc] },
+  ],
   registers: {
     pc,
     a: inHeap(8, Z80.a),
@@ -136,16 +97,21 @@ export const instrumentation: Instrumentation = {
     iff1: inHeap(8, Z80.iff1),
     iff2: inHeap(8, Z80.iff2),
   },
-  stores: [...MAPPERS, ...CHIP_STORES],
+  stores: [...between(functions.mappers), ...CHIP_STORES],
   loads: [],
   comparisons,
   ports: [
-    ...READ_HANDLERS.map((site): PortSite => ({ ...site, on: "read", size: 1, address: local(0) })),
-    ...WRITE_HANDLERS.map(
+    // Every access but a fetch goes through a mapper's handler. ROM has no heap address in any region, so reads go by bus address.
+    ...functions.mapperReaders.map((entry): PortSite => ({ entry, on: "read", size: 1, address: local(0) })),
+    ...functions.mapperWriters.map(
       (entry): PortSite => ({ entry, on: "write", size: 1, address: local(0), value: local(1) }),
     ),
-    ...OUT_HANDLERS.map((at) => portSite("write", at, local(0), 1)),
-    ...INS.map((site) => portSite("read", ...site)),
+    ...functions.z80PortWriters.map((entry) => ioPort("write", { entry }, local(0), 1)),
+    // These are just after each form of IN has its byte.
+    ...sites.in_n.map((at, nth) =>
+      ioPort("read", { at }, local(locals.in_n.port[nth] ?? 0), locals.in_n.value[nth]),
+    ),
+    ...sites.in_c.map((at, nth) => ioPort("read", { at }, u8(Z80.bc), locals.in_c.value[nth])),
   ],
   isPort: (address, on) => on === "read" || address < RAM_START || address >= SEGA_MAPPER,
   homeOfPort,

@@ -1,20 +1,12 @@
+import { cpuStatics, functions, locals, sites } from "../../cores/fceumm/code.json";
+import { statics } from "../../cores/fceumm/layout.json";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inLocal, inPage, local } from "../../cores/instrumentation/expressions.ts";
 
-/** X6502_Run, which reaches the bus through the handlers of ARead and BWrite. */
-const RUN = 674;
-/** B4014, which copies a page to the PPU, and X6502_DMW and X6502_DMR, through which DMA reaches those handlers. */
-const [SPRITE_DMA, DMA_WRITE, DMA_READ] = [4624, 865, 969];
-/** Where X6502_Run fetches a byte of a sample. */
-const SAMPLE_READS = [0x6a037, 0x6a069, 0x6a09b, 0x6a0cd];
-const [WRITE_TYPE, READ_TYPE] = [0, 3];
-const [P_LOCAL, PC_LOCAL] = [0, 1];
-/** In FCEUmm's X6502: A, X, Y, S and P. */
-const REGISTERS = 4664810;
 /** FCEUmm's `Page`, at $8000: what to add to an address to find it in the heap, for each 2 KB. */
-const ROM_PAGES = 2183088 + 16 * 4;
+const ROM_PAGES = statics.Page + 16 * 4;
 
-const status = inHeap(8, REGISTERS + 4);
+const status = inHeap(8, cpuStatics.X.P);
 const named = (start: number, names: string) =>
   names.split(" ").flatMap((name, at) => (name === "-" ? [] : [[start + at, name]]));
 
@@ -28,36 +20,37 @@ function bankKey({ heap }: Stopped): number {
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
-  // Where it keeps P for the next interrupt check, just before it fetches the opcode.
+  // The site is where the core keeps P for the next interrupt check, just before it fetches the opcode.
   instructions: [
-    { at: 0x69e65, expect: "41efdb9c02", pc: and(local(PC_LOCAL), 0xffff), locals: [P_LOCAL, PC_LOCAL] },
+    { at: sites.X6502_Run.fetch, pc: and(local(locals.PC), 0xffff), locals: [locals.P, locals.PC] },
   ],
   registers: {
-    pc: inLocal(16, PC_LOCAL),
-    a: inHeap(8, REGISTERS),
-    x: inHeap(8, REGISTERS + 1),
-    y: inHeap(8, REGISTERS + 2),
-    sp: inPage(0x100, inHeap(8, REGISTERS + 3)),
+    pc: inLocal(16, locals.PC),
+    a: inHeap(8, cpuStatics.X.A),
+    x: inHeap(8, cpuStatics.X.X),
+    y: inHeap(8, cpuStatics.X.Y),
+    sp: inPage(0x100, inHeap(8, cpuStatics.X.S)),
     p: {
       ...status,
       write(cpu, value) {
         status.write(cpu, value);
-        cpu.setLocal(P_LOCAL, value);
+        cpu.setLocal(locals.P, value);
       },
     },
   },
-  stores: [[0, Number.POSITIVE_INFINITY]],
-  loads: [[RUN, RUN]],
+  stores: "all",
+  loads: [functions.X6502_Run],
+  // The CPU and DMA reach the bus through the handlers in `ARead` and `BWrite`.
   ports: [
-    { on: "write", size: 1, functions: [RUN, DMA_WRITE], callType: WRITE_TYPE },
-    { on: "read", size: 1, functions: [RUN, DMA_READ], callType: READ_TYPE },
+    { on: "write", size: 1, functions: [functions.X6502_Run, functions.X6502_DMW] },
+    { on: "read", size: 1, functions: [functions.X6502_Run, functions.X6502_DMR] },
   ],
   // The handlers' own loads are not watched, so every read through one counts.
   isPort: (address, on) => on === "read" || (address >= 0x2000 && (address < 0x6000 || address >= 0x8000)),
   homeOfPort: (address) => (address >= 0x2000 && address < 0x4000 ? address & 0x2007 : address),
   masters: [
-    { name: "DMA", functions: [SPRITE_DMA] },
-    { name: "sample DMA", sites: SAMPLE_READS.map((at) => ({ at, expect: "10c907" })), starts: [] },
+    { name: "DMA", functions: [functions.B4014] },
+    { name: "sample DMA", sites: sites.X6502_Run.sampleReads, starts: [] },
   ],
   hasDummyReads: true,
   bankKey,

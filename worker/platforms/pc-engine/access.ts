@@ -1,7 +1,7 @@
 import { hexDigits } from "../../base/hex.ts";
 import { type Span, writeRegion } from "../../base/memory/bus.ts";
-import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { Slot } from "../../cores/mednafen-pce/index.ts";
 import { fields, sizes, statics } from "../../cores/mednafen-pce/layout.json";
 import {
   type Access,
@@ -17,7 +17,6 @@ import { BANK_SIZE } from "./hucard.ts";
 import { Bank, PSG_CHANNELS, SF2_ROM_SIZE, vceOf, vdcOf } from "./memory.ts";
 import { setMpr } from "./mpr.ts";
 
-const Slot = slotsOf(EXPOSED.mednafen_pce);
 const REPEAT_SPRITE_DMA = 0x10;
 /** The number of the register behind each word of the region "vdc". CR as latched has none. */
 const VDC_REGISTERS = [0, 1, 5, undefined, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19];

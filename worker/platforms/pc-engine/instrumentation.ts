@@ -1,29 +1,15 @@
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Instrumentation, Register, Stopped } from "../../cores/instrumentation/description.ts";
-import { and, inHeap, inPage, local, u16 } from "../../cores/instrumentation/expressions.ts";
+import { and, between, inHeap, inPage, local, u16 } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-import { cpuStatics } from "../../cores/mednafen-pce/code.json";
+import { cpuStatics, functions, sites } from "../../cores/mednafen-pce/code.json";
 import { statics } from "../../cores/mednafen-pce/layout.json";
 import { BANK_SIZE } from "./hucard.ts";
 import { PAGE_COUNT, setMpr } from "./mpr.ts";
 
-type Functions = [first: number, last: number];
-
-/** retro_run, with the whole interpreter inlined. */
-const RUN: Functions = [2420, 2420];
-const READ_MEMORY: Functions = [548, 548];
-/** From IOWrite on: the bus's handlers for hardware, RAM, backup RAM and cards. */
-const HANDLERS: Functions = [2375, 2405];
-/** The VDC's ports and DMA, and the function that finishes a write which had to wait. */
-const VDC: Functions[] = [
-  [1652, 1656],
-  [1306, 1306],
-];
-/** Each copy of the store that ends a write to VRAM, which may have had to wait for the VDC. */
-// biome-ignore format: a table
-const VRAM_STORES = [
-  0x07423b, 0x0742eb, 0x0744e7, 0x074b18, 0x0756eb, 0x0f44c0, 0x0f455d, 0x179cdd, 0x179f73, 0x17a000, 0x17a683, 0x17a7bd,
-];
+/** The bus's handlers for RAM, backup RAM and cards. */
+const HANDLERS = between(functions.busHandlers);
+const VDC = [functions.VDC_Write, ...between(functions.vdcAccesses), functions.VDC_CheckAndCommitPending];
 const HARDWARE_BANK = 0xff;
 /** By each 1 KB of that bank, the bits of an address that its chip decodes: VDC, VCE, PSG, timer, pad and interrupts. */
 const DECODED = [0x03, 0x07, 0x0f, 0x01, 0x00, 0x03];
@@ -62,7 +48,7 @@ function bankKey({ heap }: Stopped): number {
 export const instrumentation: Instrumentation = {
   instructionSet: "huc6280",
   // Where it cuts PC to 16 bits, just before it fetches the opcode.
-  instructions: [{ at: 0x2178a6, expect: "419c95a001419c95", pc: u16(cpuStatics.HuCPU.PC) }],
+  instructions: [{ at: sites.retro_run.fetch, pc: u16(cpuStatics.HuCPU.PC) }],
   registers: {
     pc: inHeap(16, cpuStatics.HuCPU.PC),
     a: inHeap(8, cpuStatics.HuCPU.A),
@@ -78,32 +64,22 @@ export const instrumentation: Instrumentation = {
     },
     ...Object.fromEntries(Array.from({ length: PAGE_COUNT }, (_, page) => [`mpr${page}`, mpr(page)])),
   },
-  stores: [HANDLERS, ...VDC],
-  loads: [RUN, READ_MEMORY, [HANDLERS[0] + 1, HANDLERS[1]]],
+  stores: [functions.IOWrite, ...HANDLERS, ...VDC],
+  // The whole interpreter is inlined in `retro_run`.
+  loads: [functions.retro_run, functions.RdMem, ...HANDLERS],
   // The starts of IOWrite, which ST0, ST1 and ST2 reach too, and of IORead.
   ports: [
-    { on: "write", size: 1, at: 0x210f8e, expect: "2000410a", address: offsetInBank, value: local(1) },
-    { on: "read", size: 1, at: 0x210411, expect: "200041ff3f", address: offsetInBank },
+    { on: "write", size: 1, at: sites.IOWrite, address: offsetInBank, value: local(1) },
+    { on: "read", size: 1, at: sites.IORead, address: offsetInBank },
   ],
   isPort: (address) => address < BANK_SIZE,
   homeOfPort,
   portAt,
-  // VDC::Write starts each: by the data port, by LENR and by DVSSR.
   masters: [
-    {
-      sites: VRAM_STORES.map((at) => ({ at, expect: "3b01" })),
-      starts: [{ at: 0x179870, expect: "20004101" }],
-    },
-    {
-      name: "DMA",
-      sites: [{ at: 0x17a5d4, expect: "3b0100" }],
-      starts: [{ at: 0x179ad5, expect: "20004101" }],
-    },
-    {
-      name: "DMA",
-      sites: [{ at: 0x0743a7, expect: "fc0a" }],
-      starts: [{ at: 0x179ae6, expect: "20004101" }],
-    },
+    // A write to VRAM may have to wait for the VDC.
+    { sites: sites.vramStores, starts: [{ at: sites.VDC_Write.data }] },
+    { name: "DMA", sites: [sites.vramDmaStore], starts: [{ at: sites.VDC_Write.LENR }] },
+    { name: "DMA", sites: [sites.spriteDmaCopy], starts: [{ at: sites.VDC_Write.DVSSR }] },
   ],
   hasDummyReads: true,
   runsAcrossFrames: true,

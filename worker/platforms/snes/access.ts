@@ -1,6 +1,6 @@
 import { type Span, writeRegion } from "../../base/memory/bus.ts";
-import { EXPOSED, slotsOf } from "../../cores/exposed.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { Slot } from "../../cores/snes9x/index.ts";
 import { statics } from "../../cores/snes9x/layout.json";
 import {
   type Access,
@@ -15,7 +15,6 @@ import {
 } from "../contract/access.ts";
 import { Block } from "./heap.ts";
 
-const Slot = slotsOf(EXPOSED.snes9x);
 /** The bytes of a tile, for each kind that `IPPU.TileCached` has flags for. The last four are for hi-res modes, where a tile is drawn from the next one too. */
 const TILE_SIZES = [16, 32, 64, 16, 16, 32, 32];
 const FIRST_HI_RES_KIND = 3;

@@ -1,26 +1,12 @@
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Instrumentation, PortSite, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, local, u32 } from "../../cores/instrumentation/expressions.ts";
-import { cpuStatics } from "../../cores/snes9x/code.json";
+import { cpuStatics, functions, sites } from "../../cores/snes9x/code.json";
 import { statics } from "../../cores/snes9x/layout.json";
 import { mapEntry } from "./heap.ts";
 import { portNames } from "./ports.ts";
 import { mode, registers } from "./registers.ts";
 
-/** Snes9x's functions of these names. */
-const Func = {
-  /** S9xDoHEventProcessing, which holds HDMA. */
-  LINE_EVENT: 463,
-  GET_BYTE: 465,
-  GET_WORD: 467,
-  SET_BYTE: 485,
-  SET_WORD: 495,
-  SET_PPU: 522,
-  GET_PPU: 566,
-  DO_DMA: 920,
-  SET_CPU: 1029,
-  GET_CPU: 1237,
-} as const;
 const CARTRIDGE_TYPE = 0x00ffd6;
 /** The ports to OAM, VRAM, CGRAM and work RAM, which the core's DMA goes around. */
 const DATA_PORTS = [0x2104, 0x2118, 0x2119, 0x2122, 0x2180];
@@ -30,7 +16,6 @@ const SWITCHED = [0x008000, 0x208000, 0x808000, 0xa08000, 0xc00000, 0xd00000, 0x
   mapEntry,
 );
 
-const only = (index: number): [number, number] => [index, index];
 const reader = (entry: number): PortSite => ({ entry, on: "read", size: 1, address: local(0) });
 const writer = (entry: number): PortSite => ({
   entry,
@@ -62,15 +47,25 @@ function bankKey({ heap }: Stopped): number {
 export const instrumentation: Instrumentation = {
   instructionSet: "65816",
   // In S9xMainLoop, where it loads the base from which to fetch the opcode.
-  instructions: [
-    { at: 0x3107f7, expect: "41a8cfc400280200", pc: and(u32(cpuStatics.Registers.PC), 0xffffff) },
-  ],
+  instructions: [{ at: sites.S9xMainLoop.fetch, pc: and(u32(cpuStatics.Registers.PC), 0xffffff) }],
   registers,
   mode,
-  stores: [Func.SET_BYTE, Func.SET_WORD, Func.SET_PPU, Func.DO_DMA, Func.SET_CPU].map(only),
-  loads: [Func.GET_BYTE, Func.GET_WORD, Func.DO_DMA, Func.LINE_EVENT].map(only),
-  comparisons: { functions: [Func.SET_PPU, Func.DO_DMA], regions: ["palette", "oam"] },
-  ports: [writer(Func.SET_PPU), writer(Func.SET_CPU), reader(Func.GET_PPU), reader(Func.GET_CPU)],
+  stores: [
+    functions.S9xSetByte,
+    functions.S9xSetWord,
+    functions.S9xSetPPU,
+    functions.S9xDoDMA,
+    functions.S9xSetCPU,
+  ],
+  // `S9xDoHEventProcessing` holds HDMA.
+  loads: [functions.S9xGetByte, functions.S9xGetWord, functions.S9xDoDMA, functions.S9xDoHEventProcessing],
+  comparisons: { functions: [functions.S9xSetPPU, functions.S9xDoDMA], regions: ["palette", "oam"] },
+  ports: [
+    writer(functions.S9xSetPPU),
+    writer(functions.S9xSetCPU),
+    reader(functions.S9xGetPPU),
+    reader(functions.S9xGetCPU),
+  ],
   // Between them is the SA-1's RAM.
   isPort: (address) => (address >= 0x2000 && address < 0x3000) || (address >= 0x4000 && address < 0x5000),
   homeOfPort,

@@ -2,7 +2,7 @@
 
 import { type Bus, readRegion } from "../../base/memory/bus.ts";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
-import { sizes, statics } from "../../cores/snes9x/layout.json";
+import { statics } from "../../cores/snes9x/layout.json";
 import type { Raster } from "../contract/raster.ts";
 import type { Palette } from "../contract/video-chip.ts";
 import { bit, bits, heapOf, paletteCutter, times, wordsOf } from "../shared/scene-parts.ts";
@@ -30,6 +30,7 @@ export const Register = {
 
 /** Layers 0 to 3 are the backgrounds, in the registers that have a bit for each. */
 export const SPRITES = 4;
+const BG_SIZE = statics.PPU.BG1HOffset - statics.PPU.BG0HOffset;
 const LINE_SIZE = 16;
 
 /** Horizontal and vertical for each background, or mode 7's A, B, C, D, X, Y, horizontal and vertical. */
@@ -71,7 +72,7 @@ export function readPpu(bus: Bus): Ppu {
   const values = (address: (index: number) => number) =>
     times(8, (index) => heap.getInt16(address(index), true)) as LineValues;
   const matrixAt = (start: number) => values((index) => start + index * 2);
-  const scrollNow = values((index) => statics.PPU.HOffset + (index >> 1) * sizes.BG + (index & 1) * 2);
+  const scrollNow = values((index) => statics.PPU.BG0HOffset + (index >> 1) * BG_SIZE + (index & 1) * 2);
   // A line's record has the vertical scroll first, and one more than the register.
   const scrollOf = (line: number) =>
     values((index) => statics.LineData + line * LINE_SIZE + (index ^ 1) * 2).map(
@@ -120,7 +121,7 @@ export const raster: Raster = {
     return [
       ...SETTINGS.map(([first, last]) => registers.subarray(first, last + 1)),
       // Games use the matrix as a multiplier in the other modes.
-      isMode7 ? heap.span(statics.PPU.MatrixA, LINE_SIZE) : heap.span(statics.PPU.HOffset, 4 * sizes.BG),
+      isMode7 ? heap.span(statics.PPU.MatrixA, LINE_SIZE) : heap.span(statics.PPU.BG0HOffset, 4 * BG_SIZE),
       heap.span(statics.PPU.FixedColourRed, 3),
       bus.region("palette").bytes,
     ];
