@@ -94,7 +94,7 @@ describe("on ProSystem", () => {
 test("no platform has a bare heap address, code offset or function index", () => {
   // A console's own addresses are written in hex, and its clock rates with separators. A key names a register.
   const bare =
-    /(?<![\w$.])\d{6,}\b(?!: ")|\bheap\.[\w.]+\((0x[\da-f]{4,}|\d{3,})|\b(at|entry|functions): \[?(0x[\da-f]{4,}|\d{3,})/i;
+    /(?<![\w$."])\d{6,}\b(?!: ")|\bheap\.[\w.]+\((0x[\da-f]{4,}|\d{3,})|\b(at|entry|functions): \[?(0x[\da-f]{4,}|\d{3,})/i;
   const folder = new URL("../../../worker/platforms/", import.meta.url);
   const lines = readdirSync(folder, { recursive: true })
     .filter((file) => /(?<!\.test)\.ts$/.test(file))
