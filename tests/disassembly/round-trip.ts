@@ -1,7 +1,7 @@
 import { LONGEST_INSTRUCTION } from "../../worker/formats/instructions/instruction.ts";
 
 export const range = (count) => Array.from({ length: count }, (_, i) => i);
-export const hexOf = (bytes) => Buffer.from(bytes).toString("hex");
+const hexOf = (bytes) => Buffer.from(bytes).toString("hex");
 
 /**
  * Decodes the start of each sample, assembles all the texts as one program, and decodes that.

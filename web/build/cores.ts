@@ -1,6 +1,7 @@
 /** Prepares every core into `public/cores/`, skipping those whose inputs have not changed. */
 import { createHash } from "node:crypto";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { cores } from "../../worker/cores/index.ts";
 import type { CoreDescription } from "../../worker/cores/libretro/description.ts";
 import { prepareBinary } from "../../worker/cores/prepare/prepare.ts";
@@ -47,7 +48,9 @@ async function prepare(core: CoreDescription, recipe: string): Promise<void> {
   const stamp = createHash("sha1")
     .update(JSON.stringify([core.version, changes, recipe]))
     .digest("hex");
-  if ((await readFile(output("stamp"), "utf8").catch(() => "")) === stamp) return;
+  const isWhole = ["wasm", "js", "licence.txt", "stamp"].every((extension) => existsSync(output(extension)));
+  if (isWhole && (await readFile(output("stamp"), "utf8")) === stamp) return;
+  await rm(output("stamp"), { force: true });
 
   const stock = await unpackStockCore(core.name);
   requireKnownCode(core.name, stock.wasm, readValues(core), readAnchors(core));

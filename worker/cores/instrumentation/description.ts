@@ -51,7 +51,7 @@ export interface BusMaster {
 }
 
 /** Accesses, or code, that the instrumentation misses. A result that may be wrong because of it carries the note. */
-export interface BlindSpot {
+interface BlindSpot {
   on: (Direction | "pc")[];
   /** `port` is the usual address of a hardware register. */
   covers(place: { region: Region | undefined; port: number | undefined }, bus: Bus): boolean;

@@ -13,6 +13,8 @@ const ALL_BITS = -1;
 const WIDEST_REACH = 3;
 const FREEZE = Symbol("freeze");
 
+type Globals = Record<GlobalName | typeof STACK_POINTER, WebAssembly.Global>;
+
 /** Receives the events of one frame. Instructions count from 0 in each frame. */
 export interface Watcher {
   pcs?: Interval | undefined;
@@ -43,7 +45,7 @@ export interface InstructionCallback {
 
 /** Drives an instrumented core. */
 export class Tracer {
-  readonly #globals: Record<GlobalName | typeof STACK_POINTER, WebAssembly.Global>;
+  readonly #globals: Globals;
   readonly #cpu: Stopped;
   #watcher: Watcher = {};
   /** The soonest first. */
@@ -53,7 +55,7 @@ export class Tracer {
     private readonly core: Core,
     readonly instrumentation: Instrumentation,
   ) {
-    this.#globals = core.runtime.exports as never;
+    this.#globals = core.runtime.exports as Globals;
     const spill = (index: number) => {
       const at = instrumentation.instructions[this.#cpu.site]?.locals?.indexOf(index) ?? -1;
       if (at < 0) throw new Error(`Local ${index} is not among those of instruction site ${this.#cpu.site}.`);

@@ -1,7 +1,7 @@
 import { UTCDateMini } from "@date-fns/utc/date/mini";
 import type { EmscriptenFs } from "./files.ts";
 
-export interface EmscriptenModule {
+interface EmscriptenModule {
   FS: EmscriptenFs;
   _malloc(size: number): number;
   _free(pointer: number): void;

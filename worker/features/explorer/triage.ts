@@ -11,7 +11,7 @@ import type { ReplayReport, RolloutRequest } from "./job.ts";
 import type { JobPool } from "./job-pool.ts";
 import { shrink } from "./shrink.ts";
 
-export type Stuck = "deaf" | "frozen";
+type Stuck = "deaf" | "frozen";
 export type Cause =
   | Check
   | { kind: "fault"; fault: Fault }

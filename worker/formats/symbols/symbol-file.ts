@@ -30,7 +30,7 @@ export interface CodeMark extends Place {
   kind: "arm" | "thumb" | "data";
 }
 
-export interface SourceLine extends Place {
+interface SourceLine extends Place {
   /** An index of `SymbolFile.sources`. */
   source: number;
   line: number;

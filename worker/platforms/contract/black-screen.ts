@@ -83,7 +83,7 @@ export function vectorAt(bus: Bus, address: number): number | undefined {
 }
 
 /** The 6502's vectors, and the I flag of its status register. */
-export const [NMI_VECTOR, RESET_VECTOR, IRQ_VECTOR, IRQ_MASKED] = [0xfffa, 0xfffc, 0xfffe, 0x04];
+export const [RESET_VECTOR, IRQ_VECTOR, IRQ_MASKED] = [0xfffc, 0xfffe, 0x04];
 
 export interface Visit {
   instruction: Decoded;

@@ -14,7 +14,7 @@ export interface Checksum extends Extent {
   compute(rom: Uint8Array): number;
 }
 
-export type HeaderFacts = Record<string, string | number | boolean | undefined>;
+type HeaderFacts = Record<string, string | number | boolean | undefined>;
 
 export interface RomLayout {
   /** Set where copiers put 512 bytes before a dump, which old patches count. */

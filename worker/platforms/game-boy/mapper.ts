@@ -3,7 +3,7 @@ import { checkOptionValue } from "../../cores/libretro/option-value.ts";
 import type { Assumption, StandIn } from "../contract/platform.ts";
 
 export const CARTRIDGE_TYPE = 0x147;
-export const RAM_SIZE = 0x149;
+const RAM_SIZE = 0x149;
 export const HEADER_END = 0x150;
 const KB = 1024;
 const ONE_RAM_BANK = 2;

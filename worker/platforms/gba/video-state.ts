@@ -30,7 +30,7 @@ export const Register = {
 } as const;
 
 /** Half of colour memory, as sixteen palettes for tiles of 4 bits and as one for tiles of 8. */
-export interface Colours {
+interface Colours {
   small: Palette[];
   whole: Palette;
 }

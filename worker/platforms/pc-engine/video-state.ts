@@ -15,7 +15,7 @@ const LINE_STARTS = [-4, -14, -64, -64];
 /** Of the core's picture before it has drawn one. */
 const FIRST_PICTURE = { x: 12, y: 17, width: 256, height: 240 };
 
-export interface Box extends Point {
+interface Box extends Point {
   width: number;
   height: number;
 }

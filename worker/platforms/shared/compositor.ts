@@ -16,7 +16,7 @@ const OUTSIDE_TILES = -1;
 const decoded = new WeakMap<TileSet, { format: TileFormat; tiles: Tile[] }>();
 
 /** A tile past the end of its set is blank. */
-export function tileOf(set: TileSet, number: number): Tile {
+function tileOf(set: TileSet, number: number): Tile {
   const known = decoded.get(set) ?? {
     format: tileFormat(TILE_LAYOUTS[set.format], set.bytes.length),
     tiles: [],

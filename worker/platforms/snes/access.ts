@@ -13,14 +13,13 @@ import {
   touches,
   WRITE_ONLY,
 } from "../contract/access.ts";
+import { CARTRIDGE_TYPE, hasCoprocessor } from "./header.ts";
 import { Block } from "./heap.ts";
 
 /** The bytes of a tile, for each kind that `IPPU.TileCached` has flags for. The last four are for hi-res modes, where a tile is drawn from the next one too. */
 const TILE_SIZES = [16, 32, 64, 16, 16, 32, 32];
 const FIRST_HI_RES_KIND = 3;
 const VRAM_SIZE = 0x10000;
-/** In the header. Its low digit is at least `WITH_COPROCESSOR` where the cartridge has one. */
-const [CARTRIDGE_TYPE, WITH_COPROCESSOR] = [0xffd6, 3];
 const [OAMDATA, CGADD, CGDATA] = [0x2104, 0x2121, 0x2122];
 /** The first and last address of each run of registers that take a write. */
 const PORTS = [
@@ -113,8 +112,7 @@ export const access: Access = {
     if (block === Block.PPU || block === Block.CPU) {
       // The SA-1, the Super FX, the S-RTC, the S-DD1 and the SPC7110 have their registers here too.
       const isCoprocessors = (inBank >= 0x2200 && inBank < 0x3300) || (inBank >= 0x4800 && inBank < 0x4850);
-      if (isCoprocessors)
-        return !bus.find(CARTRIDGE_TYPE) || bus.readByte(CARTRIDGE_TYPE) % 16 >= WITH_COPROCESSOR;
+      if (isCoprocessors) return !bus.find(CARTRIDGE_TYPE) || hasCoprocessor(bus.readByte(CARTRIDGE_TYPE));
       return PORTS.some(([first, last]) => inBank >= first && inBank <= last);
     }
     return block < Block.NONE && !bus.find(address);

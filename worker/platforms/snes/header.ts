@@ -17,6 +17,8 @@ export const Field = {
   CHECKSUM: 0x1e,
   RESET: 0x3c,
 } as const;
+/** Where the CPU sees `Field.CHIPS`. */
+export const CARTRIDGE_TYPE = 0xffc0 + Field.CHIPS;
 const LARGEST_SIZE_CODE = 13;
 /** CLC and XCE, with which a game leaves the 6502's mode soon after reset. */
 const ENTER_NATIVE_MODE = [0x18, 0xfb];

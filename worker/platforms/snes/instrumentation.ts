@@ -3,11 +3,11 @@ import type { Instrumentation, PortSite, Stopped } from "../../cores/instrumenta
 import { and, local, u32 } from "../../cores/instrumentation/expressions.ts";
 import { cpuStatics, functions, sites } from "../../cores/snes9x/code.json";
 import { statics } from "../../cores/snes9x/layout.json";
+import { CARTRIDGE_TYPE, hasCoprocessor } from "./header.ts";
 import { mapEntry } from "./heap.ts";
 import { portNames } from "./ports.ts";
 import { mode, registers } from "./registers.ts";
 
-const CARTRIDGE_TYPE = 0x00ffd6;
 /** The ports to OAM, VRAM, CGRAM and work RAM, which the core's DMA goes around. */
 const DATA_PORTS = [0x2104, 0x2118, 0x2119, 0x2122, 0x2180];
 
@@ -35,7 +35,7 @@ function homeOfPort(address: number): number {
 /** The header's cartridge type says whether there is a Super FX or an SA-1, which run the game's own code. */
 function hasSecondCpu(bus: Bus): boolean {
   const type = bus.find(CARTRIDGE_TYPE) ? bus.readByte(CARTRIDGE_TYPE) : 0;
-  return (type & 0xf) >= 3 && [1, 3].includes(type >> 4);
+  return hasCoprocessor(type) && [1, 3].includes(type >> 4);
 }
 
 function bankKey({ heap }: Stopped): number {

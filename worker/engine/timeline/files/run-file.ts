@@ -19,7 +19,7 @@ import { MOST_SKETCH_BYTES } from "../rom-sketch.ts";
 
 /** A run says the oldest format that holds it, so that one with no cheats or ROM edits opens in any romtab. */
 const Format = { PLAIN: 1, WITH_MODS: 2, LATEST: 3 } as const;
-export const RUN_ENTRY = "run.json";
+const RUN_ENTRY = "run.json";
 const ROM_FOLDER = "rom/";
 const PICTURE = "picture.png";
 
