@@ -6,7 +6,7 @@ export interface PlatformCartridge extends Cartridge {
   platform: Platform;
 }
 
-/** A platform's address map, in the terms of symbol files. */
+/** Adapts a platform's address map to the interface that the readers of symbol files use. */
 export function cartridgeOf(platform: Platform, rom: Uint8Array): PlatformCartridge {
   const map = platform.addressMap(rom);
   const { start, end, bankSize, hasLongAddresses, isRom } = map;
@@ -15,7 +15,7 @@ export function cartridgeOf(platform: Platform, rom: Uint8Array): PlatformCartri
 
   const offsetOf = (address: number, written: number | undefined) => {
     if (!isRom(address)) return undefined;
-    // A linker that knows of no banks calls them all bank 0.
+    // A linker that does not support banks puts everything in bank 0.
     const bank = written === 0 && map.usualBankAt ? map.usualBankAt(address) : written;
     return map.offsetOf(address, bank) ?? map.offsetOf(address);
   };

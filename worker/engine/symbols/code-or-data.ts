@@ -1,4 +1,4 @@
-/** Tells what a name is where its symbol file does not, as most formats hold only names and addresses. */
+/** Guesses whether a name is code or data, since most symbol formats hold only names and addresses. */
 
 import type { Label } from "../../formats/symbols/symbol-file.ts";
 import type { AddressMap } from "../../platforms/contract/address-map.ts";
@@ -20,7 +20,7 @@ function isOperand(program: Uint8Array, opcodes: number[], address: number): boo
   return false;
 }
 
-/** A label in ROM counts as code, since a table's name can only mean its address too. */
+/** A label in ROM counts as code, because a table's name also stands for its address. */
 export function kindOf(label: Label, map: AddressMap, rom: Uint8Array): Label["kind"] {
   const { kind, type, address, romOffset } = label;
   if (type) return "data";

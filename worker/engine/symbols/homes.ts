@@ -2,7 +2,10 @@ import { type Bus, byteAt, byteIn } from "../../base/memory/bus.ts";
 import type { Homes } from "../../formats/symbols/place-index.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 
-/** RAM has one usual address. What mirrors ROM or a register can change with the banks, so each keeps its own. */
+/**
+ * Finds an address's mirrors on a machine. RAM has one usual address. Mirrors of ROM and of registers can change with
+ * the banks, so the names of those stay at their own addresses.
+ */
 export function homesOn(machine: { bus: Bus; platform: Platform; rom: Uint8Array }): Homes {
   const { mirrorLines } = machine.platform.addressMap(machine.rom);
   return function* (address) {

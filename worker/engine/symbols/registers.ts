@@ -5,7 +5,7 @@ import type { Platform } from "../../platforms/contract/platform.ts";
 
 export interface Register extends Label {
   isRegister?: boolean | undefined;
-  /** What the source defined the name as, where that is the register's offset and not its address. */
+  /** The value that the source gave this name, if that is the register's offset and not its address. */
   offset?: number | undefined;
 }
 
@@ -19,8 +19,8 @@ export async function registersOf({ cpus: [cpu] }: Platform): Promise<Register[]
 }
 
 /**
- * Whether a file's symbol of a register's name stands for that register: as its address, or as its offset from
- * a page, as in the Game Boy's `LCDC = $40`. An offset of 0 is more likely a count, as in `P1 = 0`.
+ * Whether a symbol that has a register's name means that register. Its value can be the address, or an offset in a
+ * page, as in the Game Boy's `LCDC = $40`. An offset of 0 is more likely a count, as in `P1 = 0`.
  */
 export function standsFor(register: Register, { address, kind }: Label): boolean {
   const base = register.address - address;

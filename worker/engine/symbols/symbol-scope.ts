@@ -13,9 +13,9 @@ import "../../formats/symbols/scoped-names.ts";
 import type { Label } from "../../formats/symbols/symbol-file.ts";
 import { type KnownSymbol, readSymbol } from "./variables.ts";
 
-/** A constant below this that leads into ROM is an offset, a port or a count. */
+/** A constant below this that points into ROM is really an offset, a port or a count. */
 const SMALL_CONSTANT = 0x400;
-/** A number of at least this, in a sum between brackets, is the address that the rest is added to. */
+/** In a sum between brackets, a number at least this large is taken as the base address. */
 const LEAST_BASE = 0x100;
 const NEGATIVE = /<\s*0\b|>=\s*0\b|[<>=]\s*-/;
 
@@ -31,7 +31,7 @@ interface Table {
   namesakeOf(symbol: KnownSymbol): Label | undefined;
 }
 
-/** What is added and subtracted at the top of an expression. */
+/** Lists the terms that are added and subtracted at the top level of an expression. */
 function addendsOf(node: Node, sign = 1): { node: Node; sign: number }[] {
   if (node.type !== "BinaryExpression" || !["+", "-"].includes(node.operator)) return [{ node, sign }];
   const rightSign = node.operator === "-" ? -sign : sign;
@@ -109,12 +109,12 @@ export class SymbolScope implements Scope {
     if (unsure && NEGATIVE.test(text)) this.#noteSign(unsure);
   };
 
-  /** Undefined where it could be code or data. */
+  /** Returns undefined if the symbol could be either code or data. */
   meaningOf(symbol: KnownSymbol): Label["kind"] | "constant" {
     return symbol.isConstant ? "constant" : kindOf(symbol, this.#addressMap, this.machine.emulator.rom);
   }
 
-  /** For an `address` argument. */
+  /** Resolves a tool's `address` argument. */
   resolve(address: number | string): number {
     return resolveAddress(address, {
       names: () => this.table.names(),

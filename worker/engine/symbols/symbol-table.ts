@@ -28,7 +28,7 @@ const MAX_NOTES = 5;
 
 type Line = Place & { file: string; line: number };
 
-/** A routine's own name says more than that of a label inside it, or one that a tool made up. */
+/** Local and generated labels rank below the name of the routine that they are in. */
 const isMinor = ({ name }: Label) => /[@.]|^__/.test(name);
 
 /** cc65 and SDCC put an underscore before a name from C, also where a file's name qualifies it. */
@@ -36,22 +36,21 @@ function spellingsOf(name: string): string[] {
   return [name, `_${name}`, name.replace("::", "::_")];
 }
 
-/** What a table knows besides its names. */
 interface Setting {
   registers?: Register[];
-  /** The revision that the files describe. */
+  /** The ROM revision that the files describe. */
   sha1?: string | undefined;
 }
 
 /** The names that a game's addresses have. Its indexes are built when they are first used. */
 export class SymbolTable implements Names {
-  /** What was assumed of the names that a call used. Whoever answers the call takes them. */
+  /** The assumptions made about the names that a call used. `withNotes` adds them to the call's result. */
   readonly notes = new Set<string>();
-  /** The names that a person or an agent gave, at their places in this build. They hide those of `files`. */
+  /** The names that a person or an agent defined, resolved for this build. They hide the same names in `files`. */
   readonly own: KnownSymbol[] = [];
-  /** Those of them that follow a symbol which this build lacks. */
+  /** The definitions that follow a symbol which this build lacks. */
   readonly lost: Definition[] = [];
-  /** The machine that uses the table sets this first, from its bus. */
+  /** A machine sets this from its bus before it uses the table. */
   homes = NO_MIRRORS;
   readonly #registers: Map<string, Register>;
   readonly #ownByName = new Map<string, KnownSymbol>();
@@ -98,7 +97,7 @@ export class SymbolTable implements Names {
     return [...this.own, ...[...this.#linked.values()].filter(({ name }) => !hidden.has(name))];
   }
 
-  /** Every name, with the hardware's last. Another Worker can make a table of these alone. */
+  /** Every name, with the hardware registers last. Another Worker can rebuild the table from this list alone. */
   get defined(): KnownSymbol[] {
     const hardware = [...this.#registers.values()].filter(
       (register) => !this.#linked.has(register.name) && this.#known(register.name) === register,
@@ -106,7 +105,7 @@ export class SymbolTable implements Names {
     return [...this.listed, ...hardware];
   }
 
-  /** Throws for a name that has lost its symbol, as the address that it had is now something else's. */
+  /** Throws for a name whose symbol is gone from this build, since its old address now holds something else. */
   get(name: string): KnownSymbol | undefined {
     const lost = this.lost.find((definition) => definition.name === name);
     if (!lost) return this.#known(name);
@@ -116,7 +115,7 @@ export class SymbolTable implements Names {
     );
   }
 
-  /** As `get`, but only among the names of the files and the hardware. */
+  /** Looks a name up in the symbol files and the hardware registers only. */
   linked(name: string): KnownSymbol | undefined {
     for (const spelling of spellingsOf(name)) {
       const found = this.#linked.get(spelling);
@@ -125,7 +124,7 @@ export class SymbolTable implements Names {
     return this.#registers.get(name);
   }
 
-  /** The build's label of the same name as one that was given a number, where the two disagree. */
+  /** For a name that was defined by a number, finds the build's label of that name if it is at another address. */
   namesakeOf({ name, address }: KnownSymbol): Label | undefined {
     const isNumbered = this.given.some((definition) => definition.name === name && !definition.follows);
     const label = isNumbered ? this.linked(name) : undefined;
@@ -134,7 +133,7 @@ export class SymbolTable implements Names {
     return isElsewhere && !label.isConstant && !label.isRegister ? label : undefined;
   }
 
-  /** Where a definition is in this build. Without a type of its own, it is whatever it follows. */
+  /** Resolves a definition for this build. Without a type of its own, it takes that of the symbol that it follows. */
   place({ follows, ...definition }: Definition): KnownSymbol | undefined {
     const size = VALUE_TYPES[definition.type ?? ""]?.size;
     const isCurrent = definition.sha1 !== undefined && definition.sha1 === this.setting.sha1;
@@ -176,20 +175,20 @@ export class SymbolTable implements Names {
     return new SymbolScope(this, machine);
   }
 
-  /** The label of a file that a byte belongs to, whatever own names it has. */
+  /** Finds the symbol file's label that a byte belongs to, ignoring the user's own names. */
   labelAt(address: number, romOffset?: number): { item: Label; distance: number } | undefined {
     this.#withoutOwn ??= new SymbolTable([], this.files, this.setting);
     this.#withoutOwn.homes = this.homes;
     return this.#withoutOwn.#labelIndex.find(address, romOffset);
   }
 
-  /** `romOffset` is where the address leads now, if that is the ROM. */
+  /** `romOffset` is the offset that is mapped at the address now, if it shows ROM. */
   nameAt(address: number, romOffset?: number): string | undefined {
     const found = this.#labelIndex.find(address, romOffset);
     return found?.distance === 0 ? found.item.name : undefined;
   }
 
-  /** Such as "update+3". */
+  /** Returns the nearest name with its distance, such as "update+3". */
   nearest(address: number, romOffset?: number): string | undefined {
     const found = this.#labelIndex.find(address, romOffset);
     return found && (found.distance === 0 ? found.item.name : `${found.item.name}+${found.distance}`);
@@ -210,14 +209,14 @@ export class SymbolTable implements Names {
     return text === undefined ? { file, line } : { file, line, text };
   }
 
-  /** Its lines end with "\n" alone. */
+  /** The text's lines end with "\n" alone. */
   sourceText(file: string): string | undefined {
     return this.files.flatMap(({ sources }) => sources).find(({ name }) => name === file)?.text;
   }
 
   #known(name: string): KnownSymbol | undefined {
     const own = this.#ownByName;
-    // A table that was made of another's `defined` has the files' names among its own.
+    // A table that was rebuilt from another table's `defined` has the files' names in `own`.
     const respelt = () => spellingsOf(name).flatMap((spelling) => own.get(spelling) ?? [])[0];
     return own.get(name) ?? this.#linked.get(name) ?? respelt() ?? this.linked(name);
   }
@@ -240,7 +239,7 @@ export class SymbolTable implements Names {
 
   get #labelIndex(): PlaceIndex<KnownSymbol> {
     if (this.#labels) return this.#labels;
-    // A file that does not mark its constants must not make a label of one that another file does mark.
+    // A name that one file marks as a constant stays a constant, even if another file does not mark it.
     const isPlace = (label: Label) =>
       !label.isConstant &&
       !this.#linked.get(label.name)?.isConstant &&

@@ -4,7 +4,7 @@ import { type MemoryReader, readValue, VALUE_TYPES } from "../../base/memory/rea
 import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import type { Register } from "./registers.ts";
 
-/** A name of any origin, at its place in this build. */
+/** A name from any source, resolved for this build. */
 export type KnownSymbol = Definition & Register;
 
 const NAME = /^[A-Za-z_@][\w@]*((\.|::)[A-Za-z_@][\w@]*)*$/;

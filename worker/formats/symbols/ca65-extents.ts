@@ -1,6 +1,6 @@
 /**
- * What a ca65 label stands before, and how far that reaches. A symbol's own `size` does not tell: it covers one
- * line of source, and cc65's variables have none. Each line's bytes are a span, which has a type if it is data.
+ * Works out the kind and size of what a ca65 label names. A symbol's `size` is no help: it covers one source line, and
+ * cc65's variables have none. Instead, each line's bytes form a span, which has a type if it is data.
  */
 
 import { type Fields, LineType, type Records } from "./ca65-records.ts";
@@ -16,7 +16,7 @@ const startOf = (span: Fields) => Number(span.start);
 const endOf = (span: Fields) => Number(span.start) + Number(span.size);
 
 export class Extents {
-  /** The first line's span at each place, by segment and offset. */
+  /** The span of the first line at each location, keyed by segment and offset. */
   readonly #lineSpans = new Map<string, Fields>();
   /** The offset of the next label, by segment and offset. */
   readonly #nextLabels = new Map<string, number>();
@@ -31,7 +31,7 @@ export class Extents {
       for (const span of line.type === LineType.C ? [] : this.#spansOf(line)) {
         const key = `${span.seg} ${startOf(span)}`;
         const known = this.#lineSpans.get(key);
-        // A macro's call spans all of its lines.
+        // The span of a macro call covers all of the macro's lines, so the shortest span wins.
         if (!known || endOf(span) < endOf(known) || (span.type && endOf(span) === endOf(known)))
           this.#lineSpans.set(key, span);
       }
@@ -56,7 +56,7 @@ export class Extents {
     const length = Number(span.size);
     // A segment that is in no file holds only what `.res` reserves.
     if (segment.ooffs === undefined) return dataOfSize(length);
-    // A table goes on over lines that have no label.
+    // A table continues over the following lines until the next label.
     const whole = Math.min(size, (this.#nextLabels.get(key) ?? Number.POSITIVE_INFINITY) - offset);
     if (span.type) {
       const isOneNumber = whole <= length && ONE_ELEMENT.test(this.records.type.get(span.type)?.val ?? "");
@@ -78,7 +78,7 @@ export class Extents {
     return spans.filter((found) => found !== undefined);
   }
 
-  /** Of its own `.proc`, or else of the scope or the source file that it is in. */
+  /** Finds the end of the symbol's own `.proc`, or else of the scope or the source file that contains it. */
   #scopeEnd(symbol: Fields): number | undefined {
     const owner = symbol.parent === undefined ? symbol : this.records.sym.get(symbol.parent);
     const scope = this.#procs.get(symbol.id) ?? this.records.scope.get(owner?.scope);

@@ -8,7 +8,7 @@ import type { Place } from "./symbol-file.ts";
 /** Gives the place of an address in a segment. */
 type Placer = (address: number) => Place;
 
-/** The numbers that a record of each kind is useless without. */
+/** The numeric fields that each kind of record must have. */
 const NUMBERS = {
   file: ["id"],
   mod: ["id"],
@@ -20,11 +20,11 @@ const NUMBERS = {
   line: ["id", "line"],
 };
 const COPIER_HEADER_SIZE = 512;
-/** No mapper moves less than this, so an address and its offset in the ROM agree below it. */
+/** No mapper switches less than this, so an address and its ROM offset are equal modulo this size. */
 const SMALLEST_BANK = 0x400;
 const DEEPEST_SCOPE = 32;
 
-/** Undefined for what the CPU never sees, such as the file's header and an NES's CHR. */
+/** Returns undefined for a segment that the CPU never sees, such as the file's header or an NES's CHR. */
 function placerOf({ cartridge }: Reading, segment: Fields, hasOneOutput: boolean): Placer | undefined {
   const start = Number(segment.start);
   if (segment.ooffs === undefined) return (address) => ({ address: cartridge.at(address).address });
@@ -47,7 +47,7 @@ function placerOf({ cartridge }: Reading, segment: Fields, hasOneOutput: boolean
   };
 }
 
-/** Such as "Player::update@loop". */
+/** Returns a name with its scopes, such as "Player::update@loop". */
 function fullName({ scope, sym }: Records, symbol: Fields): string {
   const parent = symbol.parent === undefined ? undefined : sym.get(symbol.parent);
   const parts = [`${parent?.name ?? ""}${symbol.name}`];

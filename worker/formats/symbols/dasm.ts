@@ -17,7 +17,7 @@ export const dasm: TextFormat = {
         return name !== undefined || line.startsWith("---");
       },
       finish() {
-        // By custom only a constant is in capitals, and only a small one could be mistaken for a variable.
+        // By convention only constants are in capitals, and only a small one could be mistaken for a variable.
         const hasCases = rows.some(({ name }) => LOWER_CASE.test(name));
         for (const { name, address } of rows) {
           const isConstant =

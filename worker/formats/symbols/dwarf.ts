@@ -1,4 +1,4 @@
-/** Of DWARF 2 to 5, only whether a variable is signed, unsigned or no number, and which function it is a static of. */
+/** Reads two facts from DWARF 2 to 5: whether a variable is signed, and which function a static belongs to. */
 import { viewOf } from "../../base/bytes.ts";
 
 const Tag = { ENUMERATION: 0x04, POINTER: 0x0f, REFERENCE: 0x10, SUBPROGRAM: 0x2e, VARIABLE: 0x34 } as const;
@@ -41,7 +41,7 @@ interface Abbreviation {
 
 interface Entry {
   tag: number;
-  /** The offset of the entry of its type, or of the declaration that has that. */
+  /** The offset of the entry for its type, or of the declaration that gives its type. */
   next?: number;
   encoding?: number;
   address?: number | undefined;
@@ -52,7 +52,7 @@ interface Entry {
 }
 
 export interface Variable {
-  /** Undefined for what is no integer, enum or pointer. */
+  /** This is undefined unless the variable is an integer, an enum or a pointer. */
   isSigned: boolean | undefined;
   routine: Entry["name"];
 }
@@ -85,7 +85,7 @@ class Cursor {
     }
   }
 
-  /** A number, or the address that a block consists of. */
+  /** Reads a field, and returns its number or the address that its block holds. */
   field(form: number): number | undefined {
     const size = FORM_SIZES.get(form);
     if (size !== undefined) return this.fixed(size);
@@ -130,7 +130,7 @@ function readUnit(
 ): void {
   const start = cursor.at;
   const end = start + 4 + cursor.fixed(4);
-  // The address's size stands before the offset from version 5 on, with the unit's type, and after it until then.
+  // From version 5, the unit type and the address size precede the offset. Before that, the size follows it.
   const isVersion5 = cursor.fixed(2) >= 5;
   cursor.at += isVersion5 ? 2 : 0;
   const table = readAbbreviations(abbreviationsAt(cursor.fixed(4)));
@@ -175,7 +175,7 @@ function typeOf(variable: Entry, entries: Map<number, Entry>): Entry | undefined
   return undefined;
 }
 
-/** By address. */
+/** Returns the variables by address. */
 export function variablesOf(
   info: Uint8Array,
   abbreviations: Uint8Array,

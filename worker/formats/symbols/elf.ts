@@ -35,7 +35,7 @@ function untypedKind(
   return mark?.name.startsWith("$d") ? "data" : "code";
 }
 
-/** GCC numbers a function's statics afresh in each build, as in `phase.0`. This gives them names that last. */
+/** GCC renumbers a function's statics in each build, as in `phase.0`. This gives them stable names. */
 function nameStatics(symbols: ElfSymbol[], routineAt: (address: number) => string | undefined): void {
   const lasting = symbols.map(({ name, type, value }) => {
     const [, plain] = (type === STT_OBJECT && NUMBERED_STATIC.exec(name)) || [];
@@ -58,7 +58,7 @@ function addLabels(
   for (const symbol of symbols) {
     const { name, value, size, type } = symbol;
     if (type === STT_FILE) file = name && moduleName(name);
-    // Later types name sections and files.
+    // The types above STT_FUNC name sections and files.
     if (type > STT_FUNC || symbol.section === SHN_UNDEF || !name || name.startsWith("$")) continue;
     const section = symbol.section === SHN_ABS ? undefined : sections[symbol.section];
     if (!section || !(section.flags & SHF_ALLOC) || BOUNDARY.test(name)) {
@@ -80,7 +80,7 @@ function addLabels(
   }
 }
 
-/** A mapping symbol holds until the next, and a function's Thumb bit for its length. */
+/** A mapping symbol applies until the next one, and a function's Thumb bit applies for the function's length. */
 function addMarks({ cartridge, marks }: Reading, symbols: ElfSymbol[], sections: ElfSection[]): void {
   for (const { name, value, size, type, isThumb, section: index } of symbols) {
     const section = sections[index];

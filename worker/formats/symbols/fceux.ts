@@ -13,7 +13,7 @@ export const fceux: TextFormat = {
     return {
       take(line) {
         const [, address, size, name = ""] = ENTRY.exec(line) ?? [];
-        // A backslash goes on with a comment.
+        // A line that starts with a backslash continues a comment.
         if (!address) return line.startsWith("\\");
         const place = cartridge.at(fromHex(address), bank);
         if (name.trim()) labels.push({ name: name.trim(), ...place, ...dataOfSize(fromHex(size)) });

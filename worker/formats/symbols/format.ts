@@ -4,13 +4,13 @@ import type { CodeMark, Label, Place, SymbolFile } from "./symbol-file.ts";
 /** Mesen's names for a console's memories. Each list starts with Mesen 2's, and goes on with Mesen's and Mesen-S's. */
 export interface MesenMemories {
   rom: string[];
-  /** Its offsets are addresses. */
+  /** The memories whose offsets are bus addresses. */
   bus: string[];
-  /** Past `size`, each `bankSize` bytes are another bank at the window's end. */
+  /** An offset past `size` is in a further bank of `bankSize` bytes, which appears at the end of the window. */
   windows: { names: string[]; address: number; size: number; bankSize?: number }[];
 }
 
-/** The ROM that a symbol file describes. It turns each format's way of naming a place into a `Place`, and back. */
+/** The ROM that a symbol file describes. It converts between each format's notation and a `SymbolLocation`. */
 export interface Cartridge {
   rom: Uint8Array;
   platformName: string;
@@ -24,31 +24,31 @@ export interface Cartridge {
   at(value: number, bank?: number): Place;
   /** `offset` leaves out the file's header. */
   atOffset(offset: number): Place | undefined;
-  /** The bank that `at` takes to give this place. */
+  /** The bank to pass to `at` to get this location back. */
   bankOf(place: Place): number;
-  /** How far a name in ROM reaches, which is to the end of its bank at most. */
+  /** How many bytes a name in ROM covers, which is at most the rest of its bank. */
   reachAt(romOffset: number, size?: number): number;
 }
 
-/** What a reader adds to. */
+/** The result that a format's reader fills in. */
 export interface Reading extends Omit<SymbolFile, "format"> {
   cartridge: Cartridge;
   marks: CodeMark[];
-  /** The size that each source had when it was built, by its index, where the format says. */
+  /** The size of each source file at build time, by index, if the format records it. */
   sourceSizes: number[];
-  /** The objects that SDCC compiled with `--debug`, and so wrote the types of. */
+  /** The object files that SDCC compiled with `--debug`, and that therefore have type records. */
   modules: string[];
 }
 
-/** The refusal of a file that a toolchain leaves beside a ROM under a symbol file's ending. */
+/** Thrown for a toolchain's intermediate file that happens to have a symbol file's extension. */
 export class WorkingFile extends CallError {}
 
 export interface TextFormat {
-  /** Returns a function that takes each line in turn, and answers whether it could use it. */
+  /** `take` is given each line in turn, and returns whether it understood the line. */
   reader(reading: Reading): { take(line: string): boolean; finish?(): void };
 }
 
-/** For data of which a file gives the size and no more. */
+/** Describes data whose size is known, but not its type. */
 export function dataOfSize(size: number | undefined): Partial<Label> {
   if (!size) return {};
   return size > 4
@@ -56,14 +56,14 @@ export function dataOfSize(size: number | undefined): Partial<Label> {
     : { kind: "data", size, type: `u${8 * size}`, isTypeAssumed: true };
 }
 
-/** For data whose type a compiler gives. `isSigned` is undefined for what is no integer, enum or pointer. */
+/** Describes data of a known type. `isSigned` is undefined unless it is an integer, an enum or a pointer. */
 export function dataOfType(size: number, isSigned: boolean | undefined): Partial<Label> {
   const type =
     isSigned === undefined || size < 1 || size > 4 ? undefined : `${isSigned ? "s" : "u"}${8 * size}`;
   return { kind: type ? "data" : "block", size, type, isTypeAssumed: undefined };
 }
 
-/** "main", for `src/main.c` or `main.o`. */
+/** Returns "main" for `src/main.c` or `main.o`. */
 export function moduleName(file: string): string {
   return file.replace(/^.*[\\/]|\.\w+$/g, "").replace(/\W|^(?=\d)/g, "_");
 }

@@ -30,7 +30,7 @@ export const mesen: TextFormat = {
   }),
 };
 
-/** Undefined for a platform that Mesen does not run. */
+/** Returns undefined for a platform that Mesen does not run. */
 export function mesenLine(
   { name, address, romOffset, size = 1 }: Label,
   cartridge: Cartridge,

@@ -10,10 +10,10 @@ const C_LINE = /^C\$([^$]+)\$(\d+)\$/;
 const C_NAME = /^(?:G|F([^$]+)|L([^$]+)\.([^$.]+))\$([^$]+)\$(\w+)\$\d+/;
 /** And one for each instruction: A$file$line. */
 const INSTRUCTION = /^A\$([^$]+)\$/;
-/** An area's start and length, and a function's bank. */
+/** Matches the symbols that the linker makes for an area's start and length, and for a function's bank. */
 const LINKERS_OWN = /^([sl]__|b_|___bank_|\.__\.)/;
 const FIRST_ABSOLUTE = ".__.ABS.";
-/** The format gives a line no size, so it reaches the next one, or this far. */
+/** The format gives no size for a line, so it extends to the next line, or at most this many bytes. */
 const LONGEST_C_LINE = 64;
 const MOST_AT_ONE_PLACE = 64;
 
@@ -22,14 +22,14 @@ interface Entry {
   value: number;
 }
 
-/** The label that a debug symbol or record is about, by its name in the assembly. */
+/** Returns the assembly name of the label that a debug symbol or record describes. */
 export function cNameOf(symbol: string): (Pick<Label, "name" | "module"> & { level: string }) | undefined {
   const [, file, routinesFile, routine, name, level = ""] = C_NAME.exec(symbol) ?? [];
   if (!name) return undefined;
   return { name: routine ? `_${routine}::${name}` : `_${name}`, module: file ?? routinesFile, level };
 }
 
-/** The linker lists what is in no area first, in rising order, and then each area's labels. */
+/** The linker first lists the symbols outside any area, in rising order, and then each area's labels. */
 function countAbsolutes(entries: Entry[]): number {
   if (!entries.some(({ name }) => name === FIRST_ABSOLUTE)) return 0;
   const fall = entries.findIndex(({ value }, at) => value < (entries[at - 1]?.value ?? 0));
@@ -69,7 +69,7 @@ function addLabels({ cartridge, labels }: Reading, entries: Entry[]): void {
     const label = { name, ...place, module, kind, size: area && area.end - value };
     if (!isInRom || kind !== "data") labels.push(label);
     else {
-      // SDCC records no type for a constant. But it marks all that it puts in ROM, and pads nothing.
+      // SDCC records no type for a constant. It labels everything in ROM without padding, so the gap is the size.
       const next = entries
         .slice(at + 1, at + MOST_AT_ONE_PLACE)
         .find((entry) => entry.value !== value)?.value;

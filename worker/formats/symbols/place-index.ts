@@ -1,9 +1,9 @@
 import type { Place } from "./symbol-file.ts";
 
-/** How far something of unknown size reaches. A routine is longer than a variable. */
+/** How many bytes a name of unknown size covers. A routine is usually longer than a variable. */
 export const REACH = { rom: 0x1000, elsewhere: 0x100 };
 
-/** Gives the addresses under which to look for a byte's name. The first is the one under which to file it. */
+/** Lists the addresses under which to look for a byte's name. A name is indexed under the first. */
 export type Homes = (address: number) => Iterable<number>;
 
 export const NO_MIRRORS: Homes = (address) => [address];
@@ -15,7 +15,7 @@ export interface Found<Item> {
 
 const first = ([home]: Iterable<number>) => home;
 
-/** Items in the order of a key. Those that share one keep the order that they came in. */
+/** A list sorted by key. Items with equal keys keep their original order. */
 class Sorted<Item extends Place> {
   readonly #items: Item[];
 
@@ -26,7 +26,7 @@ class Sorted<Item extends Place> {
     this.#items = items.toSorted((a, b) => keyOf(a) - keyOf(b));
   }
 
-  /** The items with the greatest key that is not past `key`, as far as they reach it. */
+  /** Finds the items with the greatest key up to `key`, and keeps those that are large enough to cover it. */
   before(key: number, reach: number): Found<Item>[] {
     const end = this.#countUpTo(key);
     const last = this.#items[end - 1];
@@ -49,7 +49,7 @@ class Sorted<Item extends Place> {
   }
 }
 
-/** Finds the label or the line that a byte belongs to. Of several at one place, the first wins. */
+/** Finds the label or the line that a byte belongs to. If several share a location, the first wins. */
 export class PlaceIndex<Item extends Place> {
   readonly #inRom: Sorted<Item>;
   readonly #unbanked: Sorted<Item>;
@@ -59,7 +59,7 @@ export class PlaceIndex<Item extends Place> {
     items: Item[],
     private readonly homes: Homes,
   ) {
-    // Taken once, as the banks that they depend on can move.
+    // The keys are computed once, because they depend on banks that can be switched.
     const keys = new Map(items.map((item) => [item, first(homes(item.address))]));
     const byAddress = (item: Item) => keys.get(item) ?? item.address;
     const inRom = items.filter(({ romOffset }) => romOffset !== undefined);
@@ -78,7 +78,7 @@ export class PlaceIndex<Item extends Place> {
     return unbanked && (!banked || unbanked.distance < banked.distance) ? unbanked : (banked ?? unbanked);
   }
 
-  /** For code that was copied to RAM, and for a caller that does not know the bank. */
+  /** Matches by address alone if only one bank fits, for code copied to RAM and for callers that know no bank. */
   #inOnlyBank(address: number): Found<Item> | undefined {
     const found = this.#everywhere.before(first(this.homes(address)) ?? address, REACH.elsewhere);
     return new Set(found.map(({ item }) => item.romOffset)).size === 1 ? found[0] : undefined;

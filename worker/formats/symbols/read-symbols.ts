@@ -1,4 +1,4 @@
-/** Reads a symbol file of any format, which is told by its content. */
+/** Reads a symbol file of any format, which it detects from the content. */
 
 import { holds } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
@@ -64,7 +64,7 @@ function readText(reading: Reading, bytes: Uint8Array, notes: string[]): string 
   return format.name;
 }
 
-/** A name reaches no further than its bank or, if its size is not known, its area of memory. */
+/** Limits a label's size to its bank or, if the size is unknown, to its area of memory. */
 function bounded(label: Label, cartridge: Cartridge): Label {
   const { address, romOffset, size, kind } = label;
   if (label.isConstant || kind === "block") return label;
@@ -110,7 +110,7 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
   }
   const labels = qualified(reading.labels)
     .map((label) => bounded({ ...label, name: label.name.slice(0, MAX_NAME) }, cartridge))
-    // Of two with one name, the first is found.
+    // Lookups find the first label of a name, so constants go last.
     .sort((a, b) => Number(a.isConstant ?? false) - Number(b.isConstant ?? false));
   return {
     file: { name, format, labels, lines, sources, ...(marks.length > 0 && { marks }) },

@@ -1,6 +1,6 @@
-/** How the format of a symbol file is told from its text. The relay looks for a build's files with this too. */
+/** Detects a symbol file's format from its text. The relay also uses this to find a build's symbol files. */
 
-/** Each matches its format's usual lines, and no other's. The richest format is first, as its names win. */
+/** Each pattern matches the usual lines of one format only. The most detailed format is first, as its names win. */
 const SIGNS = {
   ca65: /^(version\s+major|[a-z]+\s+id)=\d/i,
   SDCC: /^def\s+\S+\s+0x[\da-f]{1,8}\b/i,
@@ -17,12 +17,12 @@ export const TEXT_FORMAT_NAMES = Object.keys(SIGNS) as TextFormatName[];
 export const COMMENT = /^(;|#|\/\/|$)/;
 const SAMPLED_LINES = 2000;
 
-/** SDCC's assembler writes a .sym for each object, which holds no final addresses. Its maps start alike. */
+/** SDCC's assembler writes a .sym for each object, which has no final addresses. Its map files have the same heading. */
 export function isObjectListing(lines: string[]): boolean {
   return lines.slice(0, 3).some((line) => line.includes("ASxxxx "));
 }
 
-/** `share` is how much of the text fits, comments aside. The lines are trimmed. */
+/** `share` is the fraction of the lines, ignoring comments, that match the format. The lines must be trimmed. */
 export function textFormatOf(lines: string[]): { name: TextFormatName; share: number } | undefined {
   const sample = lines.filter((line) => !COMMENT.test(line)).slice(0, SAMPLED_LINES);
   if (isObjectListing(sample)) return undefined;

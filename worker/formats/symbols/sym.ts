@@ -40,7 +40,7 @@ function rowOf(line: string, isDefinition: boolean): Row | undefined {
   return name ? { name, digits, size, letter: letter?.toLowerCase(), isDefinition } : undefined;
 }
 
-/** Beside labels with banks, RGBDS writes each constant with no bank, and pads it to two digits only. */
+/** In a file whose labels have banks, RGBDS writes constants without a bank, padded to only two digits. */
 function isConstant({ digits, bank, letter, isDefinition }: Row, hasBanks: boolean): boolean {
   if (bank !== undefined) return false;
   if (isDefinition || letter === "a" || digits.length < 4) return true;

@@ -2,7 +2,7 @@
 
 export interface Place {
   address: number;
-  /** In the bus's "rom" region. It tells apart the banks that share an address. */
+  /** The offset in the region "rom", which tells apart the banks that share an address. */
   romOffset?: number | undefined;
   /** How many bytes from here on belong to it. */
   size?: number | undefined;
@@ -10,22 +10,22 @@ export interface Place {
 
 export interface Label extends Place {
   name: string;
-  /** A number that the source gave a name to. It may be no address at all, so no listing shows it. */
+  /** Set for a named number. It may not be an address at all, so listings never show it. */
   isConstant?: boolean | undefined;
-  /** Where the file tells. A `block` is data that is not one whole number, such as an array or a struct. */
+  /** This is set if the file records it. A `block` is data that is not one number, such as an array or a struct. */
   kind?: "code" | "data" | "block" | undefined;
   /** A key of `VALUE_TYPES`, for data whose size is known. */
   type?: string | undefined;
   /** Set where `type` comes from a size alone, so that it may really be signed, or a short array. */
   isTypeAssumed?: boolean | undefined;
-  /** The source file that it is private to, without the ending. */
+  /** The source file that it is private to, without the extension. */
   module?: string | undefined;
 }
 
-/** A function's static as GCC names it. The next build may give its number to another. */
+/** Matches GCC's name for a function's static variable. The next build may give the number to another variable. */
 export const NUMBERED_STATIC = /^(\w+)\.\d+$/;
 
-/** From here on, an ARM program has code of one kind, or data. */
+/** Marks where ARM code, Thumb code or data starts in an ARM program. */
 export interface CodeMark extends Place {
   kind: "arm" | "thumb" | "data";
 }
@@ -37,7 +37,7 @@ interface SourceLine extends Place {
 }
 
 export interface Source {
-  /** As the assembler was given it. */
+  /** The path as it was given to the assembler. */
   name: string;
   text?: string | undefined;
 }
@@ -48,7 +48,7 @@ export interface SymbolFile {
   /** Where it was read from, and the SHA-1 of its bytes then. */
   origin?: { path: string; sha1: string } | undefined;
   labels: Label[];
-  /** Of several at one place, the first is shown. */
+  /** If several lines share a location, the first is shown. */
   lines: SourceLine[];
   sources: Source[];
   marks?: CodeMark[] | undefined;
@@ -60,14 +60,14 @@ export interface Definition {
   address: number;
   /** A key of `VALUE_TYPES`. */
   type?: string | undefined;
-  /** Where that is not the CPU's. */
+  /** This is set if the byte order differs from the CPU's. */
   endian?: "little" | "big" | undefined;
   mask?: number | undefined;
-  /** Where the address led when a label in the ROM was named, which tells its bank. */
+  /** The ROM offset that was mapped at the address when it was named, which identifies its bank. */
   romOffset?: number | undefined;
   /** How many bytes from here on can belong to it. */
   size?: number | undefined;
-  /** The symbol that it was defined by. It is wherever each build puts that, and `address` holds only for `sha1`. */
+  /** The symbol that defines it. It moves with that symbol in each build, and `address` is valid only for `sha1`. */
   follows?: { name: string; offset: number } | undefined;
   /** The revision that it was defined on. Storage format 1 has neither this nor `follows`. */
   sha1?: string | undefined;

@@ -5,7 +5,7 @@ import { fromHex, type TextFormat } from "./format.ts";
 import type { Label } from "./symbol-file.ts";
 
 const ADD_LABEL = /^(?:al|add_label)\s+(?:c:)?\$?([\da-f]{1,8})\s+\.?([^\s;]+)/i;
-/** Such as ld65's `__BSS_SIZE__`. */
+/** Matches the linker's own symbols, such as ld65's `__BSS_SIZE__`. */
 const LINKERS_OWN = /^__\w+__$/;
 
 export const vice: TextFormat = {

@@ -11,14 +11,14 @@ import {
 import { systemOf } from "./memory.ts";
 
 const CARTRIDGE = 0x1000;
-/** From here up a cartridge has its bank switches. */
+/** A cartridge's bank-switching addresses start here. */
 const HOTSPOTS = 0x1fe0;
 /** The last register of the TIA. */
 const CXCLR = 0x2c;
 const PF0 = 0x0d;
 /** Where the playfield's 20 bits are in the region "objects". */
 const PLAYFIELD = { START: 4, END: 8 } as const;
-/** The register behind each other byte of that region, and how far up it has the core's value. */
+/** For the other bytes of that region: the register that sets each, and how far left to shift the core's value. */
 const OBJECTS: Record<number, [address: number, shift: number]> = {
   0: [0x0a, 0],
   1: [0x0b, 3],

@@ -20,7 +20,7 @@ function eepromOf(core: Core): Uint8Array | undefined {
   return heap.span(heap.u32(controller + fields.AtariVox.myEEPROM) + fields.MT24LC256.myData, EEPROM_SIZE);
 }
 
-/** Throws for a save that this game has no place for. */
+/** Splits a save into flash and EEPROM. Throws if this cartridge has neither, or if the sizes do not fit. */
 function partsFor(core: Core, save: Uint8Array): { flash: Uint8Array; eeprom: Uint8Array | undefined } {
   const { main, extra } =
     save.length === EEPROM_SIZE ? { main: new Uint8Array(), extra: save } : splitSave(save);

@@ -12,11 +12,11 @@ const [VSYNC, VBLANK, SYNC_BIT] = [0, 1, 0x02];
 const COLOURS = [0x06, 0x07, 0x08, 0x09];
 /** PF0 to PF2, GRP0 and GRP1, and the missiles' and the ball's switches. */
 const SHAPES = [0x0d, 0x0e, 0x0f, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f];
-/** Where the region "objects" has those. */
+/** The offsets of those registers in the region "objects". */
 const [SHAPES_START, SHAPES_END] = [4, 16];
 const [NOT_TIA, TIA_REGISTER, COLOUR_BITS] = [0x1080, 0x3f, 0xfe];
 
-/** The TIA has no picture of its own, so what matters is every value that a register takes during a frame. */
+/** The TIA has no frame buffer, so the checks need every value that a register takes during a frame. */
 function written({ writes }: Evidence, ...registers: number[]): number[] {
   return [...writes].flatMap(([address, values]) =>
     !(address & NOT_TIA) && registers.includes(address & TIA_REGISTER) ? [...values] : [],

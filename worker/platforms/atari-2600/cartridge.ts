@@ -20,7 +20,7 @@ const COLOURS = [0x06, 0x07, 0x08, 0x09];
 /** The 7800 keeps MARIA's WSYNC here, where the 2600 has the less used HMBL. */
 const MARIA_WSYNC = 0x24;
 
-/** Dumps of the DPC chip's cartridge differ in how much follows its 10 KB. */
+/** Dumps of DPC cartridges have 10 KB and then a varying number of extra bytes. */
 function isDpc(size: number): boolean {
   return size >= 10 * KB && size <= 10 * KB + 256;
 }
@@ -46,7 +46,7 @@ function countStores(file: Uint8Array, register: number): number {
   return file.filter((byte, at) => STORES.includes(byte) && file[at + 1] === register).length;
 }
 
-/** A game waits for each line, ends each frame and sets colours. Other 6502 code has the odd such store too. */
+/** A game waits for each line, ends each frame and sets colours. Other 6502 code has a few such stores by chance. */
 function drivesTheTia(file: Uint8Array): boolean {
   const waits = countStores(file, WSYNC);
   const enough = 2 + Math.floor(file.length / BANK_SIZE);
@@ -60,7 +60,7 @@ export function detectCartridge(file: Uint8Array): Confidence {
   return starts && drivesTheTia(file) ? "likely" : "possible";
 }
 
-/** The next size up, if the ROM starts at that. Two bytes too many are the load address that dasm adds without -f3. */
+/** Pads to the next usual size if that gives a valid reset vector. Two extra bytes mean that dasm ran without -f3. */
 function completed(file: Uint8Array): Uint8Array | undefined {
   const size = USUAL_SIZES.find((usual) => usual > file.length);
   if (size === undefined || SIZES.includes(file.length - 2)) return undefined;

@@ -21,7 +21,7 @@ const LARGE_RAM: Record<number, [offset: number, size: number]> = {
 /** An FE cartridge shows its first bank wherever this address bit is set. */
 const FE_FIRST_BANK = 0x2000;
 
-/** The Superchip and its kin have a write port at $1000, then a read port. */
+/** Finds the cartridge's RAM. The Superchip and similar boards have a write port at $1000, and then a read port. */
 function cartridgeRam(heap: Heap, table: number, cartridge: number): Pick<Region, "bytes" | "address"> {
   const large = LARGE_RAM[heap.u32(cartridge)];
   if (large) {
@@ -71,7 +71,7 @@ function tiaRegions(heap: Heap, tia: number): Region[] {
   ];
 }
 
-/** Stella's `M6532` object holds the RAM, and leads to all the others. */
+/** Stella's `M6532` object holds the RAM, and has pointers to the other objects. */
 const riotOf = (core: Core) => core.memory(MemoryId.SYSTEM_RAM).byteOffset - fields.M6532.myRAM;
 
 export function controllerOf(core: Core, port: number): number {
@@ -119,7 +119,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     const within = address % PAGE_SIZE;
     const inRam = locatePointer([sram], (read || write) + within);
     if (inRam) return inRam;
-    // Pages that are not ROM have offsets too, which mean nothing.
+    // Pages that are not ROM have meaningless offsets, so the bytes are compared too.
     const isRom =
       read !== 0 &&
       equalBytes(heap.span(read, PAGE_SIZE), rom.bytes.subarray(romOffset, romOffset + PAGE_SIZE));

@@ -1,14 +1,14 @@
-/** Stella's table of what answers in each 64 bytes of the bus. */
+/** Stella's page table says which device answers in each 64 bytes of the bus. */
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { fields, sizes } from "../../cores/stella2014/layout.json";
 
 export const PAGE_SIZE = 64;
 
-/** Stella's `PageAccess`. A pointer is 0 where a device answers in code. */
+/** Stella's `PageAccess`. A pointer is 0 if the device handles the access in code. */
 interface Page {
   read: number;
   write: number;
-  /** A pointer into a debugger's table that this build never allocates, and so a plain ROM offset. */
+  /** This points into a debugger table that this build never allocates, so it is simply a ROM offset. */
   romOffset: number;
   device: number;
 }

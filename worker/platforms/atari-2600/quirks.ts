@@ -5,7 +5,7 @@ import type { Quirks } from "../contract/quirks.ts";
 import { countOf } from "../shared/byte-search.ts";
 import { controllerOf } from "./memory.ts";
 
-/** Of Stella's `Controller::Type`. It has other than a joystick only for the ROMs that it knows. */
+/** Values of Stella's `Controller::Type`. Stella plugs in a joystick unless it knows the ROM. */
 const Type = { KEYPAD: 2, JOYSTICK: 4, ATARIVOX: 8, SAVEKEY: 9 } as const;
 const [INPT0, INPT1, INPT4] = [0x08, 0x09, 0x0c];
 /** LDA, LDX, LDY and BIT from the zero page, and LDA and LDY with X. */
@@ -15,12 +15,12 @@ const STICK_AND_FIRE = [Joypad.UP, Joypad.DOWN, Joypad.LEFT, Joypad.RIGHT, Joypa
   (mask, bit) => mask | (1 << bit),
   0,
 );
-/** How i2c.inc, which games use to reach a SaveKey, starts a transfer in two of its versions. */
+/** The code that starts a transfer in two versions of i2c.inc, the library that games use for a SaveKey. */
 const I2C_STARTS = [
   [0xa9, 0x08, 0x8d, 0x80, 0x02, 0xa9, 0x0c, 0x8d, 0x81],
   [0xa9, 0x18, 0x8d, 0x80, 0x02, 0x4a, 0x8d, 0x81, 0x02],
 ];
-/** Each ARM driver has its name in it at least this often. */
+/** Each ARM driver contains its own name at least this many times. */
 const ARM_SCHEMES = { CDF: 3, BUS: 2 };
 const ARM_DRIVER_SIZE = 0x800;
 

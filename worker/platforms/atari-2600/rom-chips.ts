@@ -6,12 +6,12 @@ import { systemOf } from "./memory.ts";
 import { PAGE_SIZE, pageAt } from "./pages.ts";
 
 const [CARTRIDGE, CARTRIDGE_SIZE] = [0x1000, 0x1000];
-/** A cartridge object that holds its image does so within this many bytes of its start. */
+/** If a cartridge object embeds the ROM image, the image starts within this many bytes. */
 const FIELDS_BEFORE_IMAGE = 64;
 /** The DPC's graphics follow its two banks, in an array of their own. */
 const [DPC_SIZES, DPC_PROGRAM_SIZE] = [[0x2800, 0x28ff, 0x2900], 0x2000];
 
-/** Each kind of cartridge keeps its image in its own place, which its pages or its first fields lead to. */
+/** Each cartridge class keeps its image in a different place, so this searches its pages and then its first fields. */
 export function romChips(core: Core, rom: Uint8Array): RomChip[] {
   const { heap } = core;
   const system = systemOf(core);

@@ -15,7 +15,7 @@ const [INPTCTRL, AUDC0, AUDV0, AUDV1, SWCHA, CTLSWB, TIM1T, T1024T] = [
   0x01, 0x15, 0x19, 0x1a, 0x280, 0x283, 0x294, 0x297,
 ];
 const [POKEY, AUDCTL] = [0x4000, 0x4008];
-/** How far above the zero page and the stack the core keeps its second copy of them. */
+/** The core keeps a second copy of the zero page and the stack this many bytes higher. */
 const MIRROR = 0x2000;
 /** Offsets in the regions "maria" and "riot". */
 const [MSTAT, INTIM] = [8, 4];

@@ -4,7 +4,7 @@ import { listed, TOP_OF_16_BITS, type Window, withinFile } from "../shared/addre
 import { BANK_SIZE, bodyStart, Field, LARGEST_FLAT } from "./a78.ts";
 import { cartridgeOffset, HALF_BANK, Scheme } from "./banks.ts";
 
-/** By the high byte of the header's type, as the core reads it. */
+/** The schemes by the high byte of the header's type, as the core reads it. */
 const SPECIAL_SCHEMES: Record<number, number> = {
   1: Scheme.ACTIVISION,
   2: Scheme.ABSOLUTE,
@@ -19,7 +19,7 @@ function schemeOf(rom: Uint8Array): number {
   return SPECIAL_SCHEMES[type >> 8] ?? superGame;
 }
 
-/** Each half bank at every address where the scheme can show it, the fixed places first. */
+/** Lists each half bank at every address where the scheme can show it, with the fixed addresses first. */
 function bankedWindows(rom: Uint8Array, scheme: number): Window[] {
   const start = bodyStart(rom);
   const size = rom.length - start;

@@ -30,7 +30,7 @@ function banksOf(scheme: number, size: number, current: number): (number | undef
   }
 }
 
-/** Which byte of a cartridge of `size` bytes is at an address, if any is. */
+/** Returns the offset that is mapped at an address, if any, in a cartridge of `size` bytes. */
 export function cartridgeOffset(
   scheme: number,
   size: number,

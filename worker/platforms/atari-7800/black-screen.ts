@@ -13,14 +13,14 @@ import { times } from "../shared/scene-parts.ts";
 const MARIA = 0x20;
 const [BACKGRND, DPPH, DPPL, CTRL] = [0x20, 0x2c, 0x30, 0x3c];
 const [DMA_BITS, DMA_ON] = [0x60, 0x40];
-/** Three in each of eight palettes, with another register before each. */
+/** Each of the eight palettes has three colour registers, after one unrelated register. */
 const COLOURS = [BACKGRND, ...times(24, (at) => BACKGRND + 4 * Math.floor(at / 3) + 1 + (at % 3))];
 const [LINES, ZONE_SIZE, ZONE_LINES, NOT_END] = [243, 3, 0x0f, 0x5f];
 
 const register = ({ byte }: Evidence, address: number) => byte("maria", address - MARIA);
 const zonesOf = (evidence: Evidence) => (register(evidence, DPPH) << 8) | register(evidence, DPPL);
 
-/** With what it was given in the middle of a frame. */
+/** Returns a register's current value, and every value written to it in mid-frame. */
 function valuesOf(evidence: Evidence, address: number): number[] {
   return [register(evidence, address), ...(evidence.writes.get(address) ?? [])];
 }

@@ -9,7 +9,7 @@ import { cartridgeOffset, Scheme } from "./banks.ts";
 const SOUPER_PAGING = 4;
 const SOUPER_PAGE_SIZE = 0x1000;
 
-/** Its four pages from $4000, of which the last two are switched by the bytes after `cartridge_souper_mode`. */
+/** A Souper maps four pages from $4000. The bytes after `cartridge_souper_mode` switch the last two. */
 function souperWindows(heap: Heap, region: Region): BusWindow[] {
   return [0, 1, 2, 3].map((slot) => {
     const page =
@@ -39,7 +39,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     region,
   });
 
-  // The core holds these two twice. RAM is listed around the second copies, so that a write reaches the first.
+  // The core holds these two twice. The RAM regions leave out the second copies, so that writes reach the first.
   const zeroPage = part("zeropage", "ram", 0x40, 0xc0, "The RAM that is also at $2040");
   const stack = part("stack", "ram", 0x140, 0xc0, "The RAM that is also at $2140");
   const onBus = [

@@ -6,15 +6,15 @@ import { statics } from "../../cores/prosystem/layout.json";
 import type { Quirks } from "../contract/quirks.ts";
 import { bodyStart, Field } from "./a78.ts";
 
-/** Whether the difficulty switches stay where they are put, and the pad's bits for those that are at B. */
+/** These hold whether the difficulty switches latch, and the pad bits of the switches that are at B. */
 const [SWITCHES_STAY, AT_B] = [QUIRK_STATE, QUIRK_STATE + 4];
 const [LEFT_B, RIGHT_B] = [1 << Joypad.L, 1 << Joypad.R];
-/** Each switch's A is two bits above its B. */
+/** A switch's A button is two bits above its B button. */
 const A_TO_B = Joypad.L2 - Joypad.L;
 
-/** By their bits in an A78 header's type. */
+/** The chips that the core lacks, by their bits in an A78 header's type. */
 const MISSING_CHIPS = { 6: "a POKEY at $450", 10: "a POKEY at $440", 11: "a YM2151", 15: "a POKEY at $800" };
-/** By their numbers in an A78 header. */
+/** The controllers that cannot be played, by their numbers in an A78 header. */
 const MISSING_CONTROLLERS: Record<number, string> = {
   2: "a light gun",
   3: "paddles",
@@ -58,7 +58,7 @@ export const quirks: Quirks = {
       const { heap } = core;
       if (options.romtab_difficulty === "latched") {
         heap.bytes[SWITCHES_STAY] = 1;
-        // As the core means them to start: Tower Toppler needs the right one at A.
+        // These are the core's intended starting positions. Tower Toppler needs the right switch at A.
         heap.setU32(AT_B, LEFT_B);
       }
       const counted = CartridgeFlag.STEALS_CYCLES | CartridgeFlag.COUNTS_TRULY;

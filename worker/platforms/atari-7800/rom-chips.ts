@@ -8,7 +8,7 @@ import { cartridgeOffset } from "./banks.ts";
 
 const PIECE_SIZE = 0x400;
 
-/** The core copies the banks that are switched in to its 64 KB, so those are there twice. */
+/** The core copies the mapped banks into its 64 KB array, so those banks are in the heap twice. */
 export function romChips(core: Core, rom: Uint8Array): RomChip[] {
   const { heap } = core;
   const start = bodyStart(rom);

@@ -10,7 +10,7 @@ const [IO, SID, COLOUR_RAM, CIA_1, CIA_2, IO_END] = [0xd000, 0xd400, 0xd800, 0xd
 /** VICE's `IK_RESET`. */
 const PENDING_RESET = 4;
 const CARTRIDGE_IO = 0xde00;
-/** How many registers each has that take a write. */
+/** The number of writable registers in each chip. */
 const [VIC_WRITABLE, SID_WRITABLE] = [0x2f, 0x19];
 /** In the region "vic", the registers that the chip sets itself. */
 const VIC_STATUS = [0x12, 0x13, 0x14, 0x19, 0x1e, 0x1f];
@@ -28,7 +28,7 @@ function writeIn(config: (target: Target) => number) {
 }
 
 const writePort = writeIn(({ core }) => core.heap.u8(statics.mem_config));
-/** A chip's region reaches it even while it is banked out. */
+/** Writes to a chip's region reach the chip even while it is banked out. */
 const from = (start: number) =>
   byPorts(
     writeIn(() => WITH_IO),
@@ -55,7 +55,7 @@ export const access: Access = {
     cia1: from(CIA_1),
     cia2: from(CIA_2),
   },
-  // A reset that is pending would undo the write. One turn of the main loop takes it.
+  // A pending reset would undo the write. One pass of the main loop carries the reset out.
   setUp: {
     isDue: ({ heap }) =>
       (heap.u32(heap.u32(statics.maincpu_int_status) + fields.interrupt_cpu_status.global_pending_int) &

@@ -57,7 +57,7 @@ function fromFile(file: Uint8Array, rom: Uint8Array | undefined): ImportedSave |
   };
 }
 
-/** Throws for a save that is not of this game's medium. */
+/** Throws if the save is not for this game's medium. */
 function changesIn(save: Uint8Array, rom: Uint8Array): Uint8Array {
   const medium = mediumOf(rom);
   if (!medium)
@@ -115,7 +115,7 @@ export const battery: Battery = {
     if (mediumOf(rom) === Medium.DISK) return withChanges(rom, changes).disk;
     const flash = withBlocks(flashOf(rom), decodeBlocks(changes).blocks);
     if (flashKindOf(rom) === "EASYFLASH") return easyFlashFile(rom, flash);
-    // No other program has one file for a GMod2's flash and its EEPROM.
+    // No other program has a file format for a GMod2's flash and EEPROM together.
     const isFlashWritten = !equalBytes(
       flash.subarray(0, -EEPROM_SIZE),
       flashOf(rom).subarray(0, -EEPROM_SIZE),

@@ -10,7 +10,7 @@ import {
 } from "../contract/black-screen.ts";
 import { bit, bits } from "../shared/scene-parts.ts";
 
-/** From $D000. */
+/** Offsets from $D000. */
 const [CONTROL_1, CONTROL_2, MEMORY, BACKGROUND] = [0x11, 0x16, 0x18, 0x21];
 const [DISPLAY_ON, BITMAP, EXTENDED, MULTICOLOUR] = [4, 5, 6, 4];
 const [CELLS, BITMAP_BYTES, GLYPH_BYTES] = [1000, 8000, 8];

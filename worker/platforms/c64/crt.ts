@@ -12,7 +12,7 @@ const [ROML, WINDOW_SIZE] = [0x8000, 0x2000];
 export interface Chip {
   bank: number;
   address: number;
-  /** Of its data, in the file. */
+  /** The offset of its data in the file. */
   offset: number;
   size: number;
 }
@@ -25,7 +25,7 @@ export function hardwareType(rom: Uint8Array): number {
   return viewOf(rom).getUint16(0x16);
 }
 
-/** The last one's data passes the end of a file that is cut off. */
+/** If the file is cut off, the last chip's data extends past its end. */
 export function chipsOf(file: Uint8Array): Chip[] {
   const view = viewOf(file);
   const chips: Chip[] = [];
@@ -57,7 +57,7 @@ export function cleanCrt(file: Uint8Array): CleanRom {
   };
 }
 
-/** The chip alone, as it is burnt. The KERNAL starts one that has "CBM80" after its two vectors. */
+/** Detects a raw chip image without a CRT header. The KERNAL starts one that has "CBM80" after its two vectors. */
 export function isBareCartridge(file: Uint8Array): boolean {
   return holds(file, 4, "\xc3\xc2\xcd80") && file.length <= 2 * WINDOW_SIZE;
 }

@@ -18,7 +18,7 @@ function hasBam(file: Uint8Array): boolean {
   return holds(file, BAM, [18, 1, 0x41]);
 }
 
-/** For a disk that ends before its BAM: each sector starts with a link, or is as formatting left it. */
+/** Recognises a disk that is cut off before its BAM: each sector starts with a link, or is still freshly formatted. */
 function startsLikeDisk(file: Uint8Array): boolean {
   const count = Math.floor(file.length / SECTOR_SIZE);
   const fits = (index: number) => {
@@ -41,7 +41,7 @@ export function isWholeD64(file: Uint8Array): boolean {
   return SIZES.includes(file.length);
 }
 
-/** Without the error codes that may follow them. */
+/** Counts the sectors, leaving out any error codes that follow them. */
 export function blockCountOf(disk: Uint8Array): number {
   return SECTOR_COUNTS.findLast((count) => count * SECTOR_SIZE <= disk.length) ?? 0;
 }

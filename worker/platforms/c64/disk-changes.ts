@@ -1,6 +1,6 @@
 /**
- * What a game has written to its disk, in a form that outlives a rebuild: the changed blocks, then for each changed
- * file its directory entry and the checksum that the file had before (32 bits, and 0 for a new file).
+ * Encodes a game's writes to its disk so that they survive a rebuild. The changed blocks come first. Then each changed
+ * file has its directory entry and its previous checksum (32 bits, or 0 for a new file).
  */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { viewOf } from "../../base/bytes.ts";
@@ -35,7 +35,7 @@ import {
 const RECORD_SIZE = ENTRY_SIZE + 4;
 const ABSENT = 0;
 
-/** By name. Where two files share one, the drive finds the first. */
+/** Indexes the files by name. If two share a name, the drive finds the first. */
 function namedFiles(disk: Uint8Array): Map<string, DiskFile> {
   return new Map(
     filesOf(disk)
@@ -68,7 +68,7 @@ export function changesOf(base: Uint8Array, disk: Uint8Array): Uint8Array {
   const records = [...new Set([...before.keys(), ...after.keys()])].reverse().flatMap((name) => {
     const [old, file] = [before.get(name), after.get(name)];
     if (crcOf(base, old) === crcOf(disk, file)) return [];
-    // All of a file is kept, since another build may have other bytes under the parts that were not written.
+    // The whole file is kept, since another build may have different bytes in the blocks that were not written.
     for (const block of file?.blocks ?? []) if (block < blockCountOf(base)) blocks.add(block);
     return [file?.entry ?? (old as DiskFile).entry.with(0, 0), littleEndian(crcOf(base, old))];
   });
@@ -76,7 +76,7 @@ export function changesOf(base: Uint8Array, disk: Uint8Array): Uint8Array {
   return concatBytes(encodeBlocks(changed), ...records);
 }
 
-/** Moves the game's files to another build of its disk. What the build has changed too stays as the build has it. */
+/** Copies the game's files to another build of its disk. If the build changed a file too, the build's version wins. */
 function carryOver(
   base: Uint8Array,
   blocks: ChangedBlock[],

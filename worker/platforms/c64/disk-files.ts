@@ -4,9 +4,9 @@ import { BLOCK_SIZE, blockAt } from "../../formats/saves/changed-blocks.ts";
 
 export const DIRECTORY_TRACK = 18;
 const MOST_TRACKS = 42;
-/** The map of free sectors covers no more than these. */
+/** The map of free sectors covers only this many tracks. */
 const MAPPED_TRACKS = 35;
-/** The fields of a directory entry, which the first two bytes of each 32 are not part of. */
+/** Offsets in a directory entry. An entry starts two bytes into its 32-byte slot. */
 const Entry = { TYPE: 0, START: 1, NAME: 3, SIDE_SECTORS: 19 } as const;
 export const ENTRY_SIZE = 30;
 const SLOT_SIZE = 32;
@@ -15,9 +15,9 @@ const PROGRAM_FILE = 2;
 const RELATIVE_FILE = 4;
 
 export interface DiskFile {
-  /** In PETSCII, as a key. */
+  /** The name is in PETSCII, and is used only as a key. */
   name: string;
-  /** A live view. */
+  /** A live view of the directory entry. */
   entry: Uint8Array;
   blocks: number[];
 }
@@ -43,7 +43,7 @@ function placeOf(block: number): [track: number, sector: number] {
   return PLACES[block] as [number, number];
 }
 
-/** Each block starts with the place of the next. */
+/** Follows a chain of blocks. Each starts with the track and sector of the next. */
 function chainFrom(disk: Uint8Array, [track = 0, sector = 0]: Iterable<number>): number[] {
   const chain = new Set<number>();
   for (let block = blockOf(track, sector); block !== undefined && !chain.has(block); ) {
@@ -82,14 +82,14 @@ export function fileAt(disk: Uint8Array, entry: Uint8Array): DiskFile {
   };
 }
 
-/** In the directory's order. */
+/** Lists the files in directory order. */
 export function filesOf(disk: Uint8Array): DiskFile[] {
   return slotsOf(disk)
     .filter((entry) => !isDeleted(entry))
     .map((entry) => fileAt(disk, entry));
 }
 
-/** Without the links, so that it is the same wherever the file lies. A last block says where its data ends. */
+/** Returns a file's bytes without the links between its blocks. The last block says where its data ends. */
 export function contentOf(disk: Uint8Array, { blocks }: DiskFile): Uint8Array {
   const parts = blocks.map((index) => {
     const block = blockAt(disk, index);
@@ -141,9 +141,9 @@ function freeSlot(disk: Uint8Array): Uint8Array | undefined {
   return slotsOf(disk).find(isDeleted);
 }
 
-/** Copies a file from `source`, to the same blocks where they are free. Says whether there was room. */
+/** Copies a file from `source`, into the same blocks if they are free. Returns false if there was no room. */
 export function copyFile(source: Uint8Array, file: DiskFile, disk: Uint8Array): boolean {
-  // Tools that build disks do not always keep the map.
+  // Tools that build disks do not always update the map of free sectors.
   const used = new Set(filesOf(disk).flatMap(({ blocks }) => blocks));
   const isUsable = (block: number) =>
     isFree(disk, block) && !used.has(block) && placeOf(block)[0] !== DIRECTORY_TRACK;

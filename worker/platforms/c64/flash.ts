@@ -1,6 +1,6 @@
 /**
- * What an EasyFlash or a GMod2 can write, laid end to end: the flash behind ROML, then an EasyFlash's flash behind ROMH
- * or a GMod2's EEPROM.
+ * The writable memory of an EasyFlash or a GMod2, as one array: the flash behind ROML, and then an EasyFlash's flash
+ * behind ROMH or a GMod2's EEPROM.
  */
 import { concatBytes } from "@noble/hashes/utils.js";
 import { holds, viewOf } from "../../base/bytes.ts";
@@ -27,7 +27,7 @@ export function flashKindOf(file: Uint8Array): keyof typeof Type | undefined {
   return type === Type.EASYFLASH ? "EASYFLASH" : type === Type.GMOD2 ? "GMOD2" : undefined;
 }
 
-/** Live views. */
+/** Returns live views of the two chips. */
 export function flashChips({ heap }: Core, rom: Uint8Array): [Uint8Array, Uint8Array] {
   const flashAt = (pointer: number) => heap.span(heap.u32(pointer), FLASH_SIZE);
   return [
@@ -36,7 +36,7 @@ export function flashChips({ heap }: Core, rom: Uint8Array): [Uint8Array, Uint8A
   ];
 }
 
-/** As a CRT file fills it. The result is shared, and must not be written. */
+/** Returns the flash as a CRT file initialises it. The result is cached, and must not be changed. */
 export function flashOf(crt: Uint8Array): Uint8Array {
   const known = images.get(crt);
   if (known) return known;

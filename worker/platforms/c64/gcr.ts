@@ -16,7 +16,7 @@ function bitAt(track: Uint8Array, at: number): number {
   return ((track[(at >> 3) % track.length] as number) >> (7 - (at & 7))) & 1;
 }
 
-/** Undefined where the bits are no valid code, as in a block that is half written. */
+/** Returns undefined if the bits are not valid GCR, as in a block that is half written. */
 function decode(track: Uint8Array, start: number, length: number): Uint8Array | undefined {
   const bytes = new Uint8Array(length);
   for (let half = 0; half < length * 2; half++) {
@@ -49,7 +49,7 @@ function findSectors(track: Uint8Array): Map<number, number> {
   return sectors;
 }
 
-/** Those that are whole, by their number on the track. */
+/** Returns the intact sectors, by their number on the track. */
 export function readSectors(track: Uint8Array): Map<number, Uint8Array> {
   const sectors = new Map<number, Uint8Array>();
   for (const [sector, start] of findSectors(track)) {

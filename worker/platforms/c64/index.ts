@@ -18,7 +18,7 @@ export const c64: Platform = {
   name: "Commodore 64",
   core: viceX64,
   coreOptions: {
-    // A model without "auto" resets the machine again after its first frame, which undoes a loaded state.
+    // A model without "auto" resets the machine again after its first frame, which would undo a loaded state.
     vice_c64_model: "C64 PAL auto",
     vice_joyport: "2",
     vice_keyboard_keymap: "positional",

@@ -41,7 +41,7 @@ const pc: Register = {
   },
 };
 
-/** The core keeps N and Z apart from the rest. */
+/** The core stores the N and Z flags separately from the others. */
 const p: Register = {
   bits: 8,
   read: ({ heap }) =>
@@ -52,7 +52,7 @@ const p: Register = {
   write({ heap }, value) {
     heap.setUint8(cpuStatics.reg_p, value & ~(Flag.N | Flag.Z));
     heap.setUint8(cpuStatics.flag_n, value);
-    // The last result, so zero means that Z is set.
+    // This holds the last result, so zero means that Z is set.
     heap.setUint8(cpuStatics.flag_z, value & Flag.Z ? 0 : 1);
   },
 };
@@ -79,7 +79,7 @@ const SPRITES = [0, 1, 2, 3, 4, 5, 6, 7];
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
-  // Where it notes the instruction's address, just before it fetches the opcode.
+  // The site is where VICE records the instruction's address, just before it fetches the opcode.
   instructions: [
     {
       at: sites.maincpu_mainloop.fetch,
@@ -105,7 +105,7 @@ export const instrumentation: Instrumentation = {
     // The processor port is at the start of the zero page.
     handler("write", functions.zero_store, 0xff),
   ],
-  // The sites know the banking, so this only has to leave out the rest of the zero page.
+  // The sites run only while their hardware is banked in, so this only has to exclude the rest of the zero page.
   isPort: (address, on) => (on === "read" ? address >= 0x8000 : address < 2 || address >> 12 === 0xd),
   homeOfPort,
   // The loaders are autostart and the KERNAL's tape traps.

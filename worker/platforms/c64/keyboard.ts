@@ -26,7 +26,7 @@ const CODES: Record<string, number> = {
   f3: 284,
   f5: 286,
   f7: 288,
-  // The core presses SHIFT with the key that these six share.
+  // For these six, the core presses SHIFT together with the unshifted key.
   cursorUp: 273,
   cursorLeft: 276,
   f2: 283,
@@ -79,7 +79,7 @@ export const keyboard: Keyboard = {
   keys: Object.fromEntries(Object.entries(CODES).map(([name, key]) => [name, { key }])),
 
   chordFor(character) {
-    // Both cases are the plain key: a shifted letter is a graphic, which BASIC would not understand.
+    // Both cases use the unshifted key, since a shifted letter is a graphic that BASIC would not understand.
     if (/^[a-z0-9]$/i.test(character)) return [character.toLowerCase()];
     const shifted = SHIFTED[character];
     if (shifted) return ["leftShift", shifted];

@@ -40,10 +40,10 @@ const VIC_STATUS = {
 const VIC_START = 0xd000;
 const RASTER = 0xd012;
 
-/** Each points to a CIA, whose registers come first. */
+/** Each points to a CIA's struct, which starts with its registers. */
 const CIA_POINTERS = [statics.machine_context.cia1, statics.machine_context.cia2];
 
-/** The mode in which a cartridge replaces most of RAM, and the processor port has no say. */
+/** In Ultimax mode a cartridge replaces most of RAM, and the processor port does not affect the banking. */
 export function isUltimax(heap: Heap): boolean {
   return (heap.u8(statics.mem_config) & (Line.GAME | Line.EXROM)) === Line.GAME;
 }

@@ -21,7 +21,7 @@ function fitsMemory(file: Uint8Array): boolean {
   return file.length > ADDRESS_SIZE && loadAddress(file) + file.length - ADDRESS_SIZE <= MEMORY_SIZE;
 }
 
-/** Where the line after the one at `offset` starts, if the line's link and its closing zero agree. */
+/** Returns the start of the next line, if this line's link agrees with its terminating zero. */
 function nextLine(file: Uint8Array, offset: number): number | undefined {
   const next = file.indexOf(0, offset + LINE_HEADER_SIZE) + 1;
   return next > 0 && viewOf(file).getUint16(offset, true) === BASIC_START + next - ADDRESS_SIZE

@@ -8,12 +8,12 @@ import { keyboard } from "./keyboard.ts";
 const codeOf = (name: string) => (keyboard.keys[name] as { key: number }).key;
 const KEYS = Object.keys(keyboard.keys).map(codeOf);
 const MODIFIERS = ["leftShift", "rightShift", "commodore", "ctrl"].map(codeOf);
-/** Two flags, then a byte for each of `KEYS`: whether it was held in the frame before. */
+/** The state is two flags, and then a byte for each of `KEYS` that says whether it was held in the previous frame. */
 const [ORDERS_KEYS, IS_LATE, WAS_HELD] = [QUIRK_STATE, QUIRK_STATE + 1, QUIRK_STATE + 2];
 const OPPOSITES = [(1 << Joypad.UP) | (1 << Joypad.DOWN), (1 << Joypad.LEFT) | (1 << Joypad.RIGHT)];
 /** The lowest byte of the clock that the KERNAL's interrupt handler advances. */
 const JIFFIES = 0xa2;
-/** By CRT hardware type. */
+/** The cartridges whose flash is not saved, by CRT hardware type. */
 const UNSAVED_FLASH: Record<number, string> = {
   36: "Retro Replay",
   37: "MMC64",
@@ -23,8 +23,8 @@ const UNSAVED_FLASH: Record<number, string> = {
 };
 
 /**
- * The core takes a frame's keys in the order of their codes, so SHIFT would come after the key that it is for. From
- * such a chord until all keys are up, the others therefore reach it a frame late.
+ * The core presses a frame's keys in the order of their codes, so SHIFT would arrive after the key that it modifies.
+ * Once such a chord is pressed, this delays the other keys by a frame until all keys are released.
  */
 function putModifiersFirst(core: Core): void {
   const { bytes } = core.heap;
@@ -47,7 +47,7 @@ function tellOfOpposites({ core, tell }: Console): void {
   tell({ kind: "buttonUnseen", nature: "event", message });
 }
 
-/** Not in BASIC or the KERNAL, which have no frames to lose. */
+/** Whether the CPU is outside BASIC and the KERNAL, in which lag means nothing. */
 function isInProgram({ heap }: Core): boolean {
   const pc = heap.view.getUint16(statics.reg_pc, true);
   return (pc >= 0x0400 && pc < 0xa000) || (pc >= 0xc000 && pc < 0xd000);

@@ -7,7 +7,7 @@ import { chipsOf, isCrt } from "./crt.ts";
 const WINDOW_SIZE = 0x2000;
 const ROML = 0x8000;
 
-/** A program, disk or tape is loaded into RAM, and has none. */
+/** Only a cartridge has ROM chips. Programs, disks and tapes are loaded into RAM. */
 export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
   if (!isCrt(rom)) return [];
   return chipsOf(rom).flatMap(({ bank, address, offset: start, size }) =>

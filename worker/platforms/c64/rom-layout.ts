@@ -16,7 +16,7 @@ export const romLayout: RomLayout = {
       entry: entry === undefined ? undefined : formatAddress(entry),
     };
   },
-  /** All but the data of a cartridge's chips: programs and disks are loaded into RAM. */
+  /** Everything but a cartridge's chip data is read at boot, since programs and disks are loaded into RAM. */
   readAtBoot(rom) {
     if (!isCrt(rom)) return [{ offset: 0, length: rom.length }];
     return chipsOf(rom).map(({ offset }, at, chips) => {

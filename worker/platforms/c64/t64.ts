@@ -55,7 +55,7 @@ export function cleanT64(file: Uint8Array): CleanRom {
   const ends = entries.map(({ start, end, offset }) => (end === FALSE_END ? 0 : offset + end - start));
   const short = shortfall(file.length, Math.max(...ends));
   if (others.length > 0) return { bytes: file.slice(), extension: "t64", title, ...short };
-  // A PRG starts sooner, and is then the same game however it arrived.
+  // A PRG starts sooner, and gets the same hash whether or not it came in a tape image.
   const program = cleanPrg(first);
   const notes = ["Took the tape image's one program out as a PRG.", ...short.notes, ...program.notes];
   return { ...program, ...short, title, notes };

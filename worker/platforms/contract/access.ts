@@ -9,7 +9,7 @@ import type { Core } from "../../cores/libretro/core.ts";
 export interface Target {
   core: Core;
   bus: Bus;
-  /** The CPU, for a write in the middle of a frame. */
+  /** The paused CPU, when the write happens in the middle of a frame. */
   stopped?: Stopped | undefined;
 }
 
@@ -18,31 +18,31 @@ export type PortWriter = (target: Target, address: number, bytes: Uint8Array) =>
 
 /** Stored journals replay through `setUp`, `writePort` and `writers`, so what they do must never change. */
 export interface Access {
-  /** Whether hardware answers a write at a bus address. It may lie over ROM, as a mapper does. */
+  /** Whether a hardware register takes writes at this address. It may overlap ROM, as a mapper's registers do. */
   isPort(target: Target, address: number): boolean;
-  /** As the CPU's own write. */
+  /** Writes to a hardware register as the CPU would. */
   writePort: PortWriter;
-  /** For the regions in which a plain store is not enough. The core works straight from all others. */
+  /** Writers for the regions where storing the bytes is not enough, because the core caches or derives state. */
   writers: Record<string, RegionWriter>;
-  /** For a core that is yet to set itself up, which would undo a write. */
+  /** Runs a core's deferred initialisation before a write, since it would undo the write if it ran later. */
   setUp?: { isDue(core: Core): boolean; run(core: Core): void };
-  /** The region that takes the CPU's write to an address that shows ROM. It has the bus's own offsets. */
+  /** Names the region that takes a write to an address that shows ROM. Its offsets are bus addresses. */
   underRom?(target: Target, address: number): string | undefined;
-  /** What a write leaves undone, or does besides. One to a port has no span. */
+  /** Returns a note on a write's side effects or limits. `span` is undefined for a write to a port. */
   writeNote?(target: Target, span: Span | undefined): string | undefined;
-  /** Where bytes are not what the CPU would read. */
+  /** Returns a note if these bytes differ from what the CPU would read. */
   readNote?(span: Span): string | undefined;
 }
 
 export const WRITE_ONLY =
   "These registers are write-only: this is the core's copy, which the game cannot read.";
 
-/** Whether a span has a byte from `first` to `last` of its region. */
+/** Whether a span overlaps the offsets `first` to `last` of its region. */
 export function touches({ offset, length }: Span, first: number, last = first): boolean {
   return offset <= last && offset + length > first;
 }
 
-/** Calls a function of the core's table. */
+/** Calls a function in the core's WebAssembly table. */
 export function call({ runtime }: Core, slot: number, ...args: number[]): void {
   const entry = runtime.table.get(slot);
   if (entry?.length !== args.length)
@@ -50,24 +50,24 @@ export function call({ runtime }: Core, slot: number, ...args: number[]): void {
   entry(...args);
 }
 
-/** Runs `action`, and then puts these parts of the heap back, as for a latch that the game is in the middle of using. */
+/** Runs `action` and then restores these parts of the heap, such as a latch that the game is in the middle of using. */
 export function keeping({ heap }: Core, parts: [pointer: number, size: number][], action: () => void): void {
   const kept = parts.map(([pointer, size]) => ({ pointer, bytes: heap.span(pointer, size).slice() }));
   action();
   for (const { pointer, bytes } of kept) heap.bytes.set(bytes, pointer);
 }
 
-/** The `writePort` of a bus that is one byte wide. */
+/** Makes a `writePort` for a bus that is one byte wide. */
 export function byBytes(write: (target: Target, address: number, value: number) => void): PortWriter {
   return (target, address, bytes) => {
     for (const [at, value] of bytes.entries()) write(target, address + at, value);
   };
 }
 
-/** The register that sets a byte of a region and, where it differs from that byte, the value to give it. */
+/** The address of the register that sets a byte of a region, with the value to write if that differs from the byte. */
 export type Route = number | [address: number, value: number] | undefined;
 
-/** For a region that holds registers. A byte that has no route is stored. */
+/** Makes a writer that sends each byte to its hardware register. A byte with no route is stored directly. */
 export function byPorts(
   writePort: PortWriter,
   routeOf: (offset: number, value: number) => Route,
@@ -82,7 +82,7 @@ export function byPorts(
   };
 }
 
-/** For a region that is written in units of `size` bytes. `write` gets each one's new value, and must store it. */
+/** Makes a writer that works in units of `size` bytes. `write` gets each unit's new value, and must store it. */
 export function byUnits(
   size: number,
   write: (target: Target, index: number, value: number, region: Region) => void,

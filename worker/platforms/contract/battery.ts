@@ -2,7 +2,7 @@ import { CallError } from "../../base/errors.ts";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Battery, Platform } from "./platform.ts";
 
-/** Flash carts and emulators write whole chips of up to this size, with anything in the part that is not used. */
+/** Flash carts and emulators dump whole chips of up to this size, with arbitrary bytes in the unused part. */
 const LARGEST_CHIP = 128 * 1024;
 /** Headers often declare the next size or two above what the game uses. */
 const SMALLEST_SHARE = 1 / 4;
@@ -20,7 +20,7 @@ export function fillBattery(ram: Uint8Array, file: Uint8Array): string[] {
   return [`The save has ${file.length} bytes and the battery RAM ${ram.length}; ${rest}.`];
 }
 
-/** Throws unless a save has one of a cartridge's sizes, or is one of them padded, or is a smaller chip's. */
+/** Throws unless a save has one of the cartridge's sizes, is padded from one, or has a plausible chip size. */
 export function checkSaveSize(save: Uint8Array, sizes: number[]): void {
   const { length } = save;
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
@@ -34,7 +34,7 @@ export function checkSaveSize(save: Uint8Array, sizes: number[]): void {
   );
 }
 
-/** For cores whose RETRO_MEMORY_SAVE_RAM block is the usual save file. */
+/** The default, for cores whose RETRO_MEMORY_SAVE_RAM block is the usual save file. */
 const plainBattery: Battery = {
   read: (core) => core.memory(MemoryId.SAVE_RAM).slice(),
   write: (core, _rom, file) => fillBattery(core.memory(MemoryId.SAVE_RAM), file),
@@ -44,7 +44,7 @@ export function batteryOf(platform: Platform): Battery {
   return platform.battery ?? plainBattery;
 }
 
-/** What two saves have in common when only time has passed between them. It is for comparing, and cannot be loaded. */
+/** Strips the ticking clock from a save, so that saves can be compared. The result cannot be loaded. */
 export function saveDataOf(platform: Platform, save: Uint8Array): Uint8Array {
   return platform.battery?.withoutClock?.(save) ?? save;
 }

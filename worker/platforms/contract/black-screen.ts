@@ -3,7 +3,7 @@ import type { Bus } from "../../base/memory/bus.ts";
 
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 
-/** `docs/reference/debugger.md` says what each means. */
+/** `docs/reference/debugger.md` explains each cause. */
 export type CauseName =
   | "damagedRom"
   | "crashed"
@@ -27,39 +27,38 @@ export type CauseName =
 
 export interface Cause {
   cause: CauseName;
-  /** The facts that point to it. */
+  /** The observations that point to this cause. */
   seen: string;
   fix: string;
 }
 
-/** Each is false where it does not hold. */
+/** An entry is false if its cause does not apply. */
 export type PossibleCauses = (Cause | false)[];
 
 /** A machine after its CPU has been watched for some frames. */
 export interface Evidence extends Activity {
   bus: Bus;
-  /** Of a region. */
   byte(region: string, offset: number): number;
 }
 
 export interface BlackScreen {
-  /** Registers that hide the picture, whatever video memory holds. */
+  /** Checks for register settings that hide the picture, whatever video memory holds. */
   settings(evidence: Evidence): PossibleCauses;
-  /** Why there is nothing to show. It is asked when `settings` finds nothing, before what the video chip's scene tells. */
+  /** Checks for missing graphics. It runs if `settings` finds nothing, before the generic checks of the scene. */
   contents?(evidence: Evidence): PossibleCauses;
-  /** Why the CPU waits in vain. It is asked when the CPU is halted or in a short loop. */
+  /** Checks for a wait that can never end. It runs when the CPU is halted or in a short loop. */
   waits?(evidence: Evidence): PossibleCauses;
-  /** A crash that only this console's exceptions show. It is always asked. */
+  /** Checks for a crash that only this console's exceptions reveal. It always runs. */
   crash?(evidence: Evidence): Cause | false;
-  /** Why the CPU has lost its way. It is asked when the CPU has crashed, restarts or is stuck. */
+  /** Looks for the cause of a crash. It runs when the CPU has crashed, keeps restarting or is stuck. */
   derailed?(evidence: Evidence): PossibleCauses;
-  /** For a CPU whose calls need no stack, so that its stack pointer is free for other uses: the instructions that do. */
+  /** Matches the instructions that use the stack, on a CPU whose calls need none and so leave its stack pointer free. */
   stackUse?: RegExp;
   /** Where the CPU starts after a reset. */
   entry?(bus: Bus): number | undefined;
-  /** For an interrupt that fires again until it is acknowledged. */
+  /** The handlers of an interrupt that fires again until it is acknowledged, and advice on acknowledging it. */
   interrupt?: { handlers(bus: Bus): (number | undefined)[]; fix: string };
-  /** How to mend what the video chip's scene shows to be missing. */
+  /** Advice for each thing that the generic checks of the scene can find missing. */
   fixes?: Record<"layers" | "palette" | "tiles" | "map", string>;
 }
 
@@ -76,7 +75,7 @@ export function isUniform(values: ArrayLike<number>): boolean {
   return true;
 }
 
-/** A little-endian word, unless the core hides it. */
+/** Reads a little-endian word, or returns undefined if the core hides it. */
 export function vectorAt(bus: Bus, address: number): number | undefined {
   if (!bus.find(address) || !bus.find(address + 1)) return undefined;
   return bus.readByte(address) | (bus.readByte(address + 1) << 8);
@@ -90,19 +89,19 @@ export interface Visit {
   count: number;
   /** How often it ran straight after a return. */
   afterReturn: number;
-  /** When it first ran. */
+  /** The registers when it first ran. */
   registers: Record<string, number>;
 }
 
 export interface Activity {
-  /** By address, in the order in which they first ran. */
+  /** The instructions that ran, by address, in order of first execution. */
   visits: Map<number, Visit>;
   /** How many instructions ran. */
   count: number;
-  /** Before the last new instruction. Empty if none ran. */
+  /** The registers just before the last instruction that ran for the first time. It is empty if none ran. */
   registers: Record<string, number>;
   /** The hardware registers that were read, by address. */
   reads: Set<number>;
-  /** The values that each was given. */
+  /** The values written to each hardware register, by address. */
   writes: Map<number, Set<number>>;
 }

@@ -1,13 +1,13 @@
 import type { Effect } from "../../formats/cheats/effect.ts";
 
-/** A number to hold in RAM or to put over ROM, whichever is there. */
+/** A value that a cheat code holds in RAM or puts over ROM, depending on what is at the address. */
 export interface Poke {
-  /** On the CPU's bus or, with `region`, an offset in that. */
+  /** An address on the CPU's bus, or an offset in `region` if that is given. */
   address: number;
   region?: string | undefined;
   size: 1 | 2 | 4;
   value: number;
-  /** It takes effect only where this is found. */
+  /** The value applies only where the original equals this. */
   compare?: number | undefined;
 }
 
@@ -20,33 +20,33 @@ export interface CodeFormat {
   example: string;
   /** Matches one line in upper case, in which "+" stands for any white space. */
   shape: RegExp;
-  /** The usual spelling of a line, from the groups of `shape`. */
+  /** Returns the usual spelling of a line, given the groups that `shape` matched. */
   tidy(groups: string[]): string;
-  /** Throws a `CallError` for lines that have the shape but mean nothing. */
+  /** Throws a `CallError` for lines that match `shape` but are not valid codes. */
   decode(lines: string[]): Decoded;
-  /** What it cannot say may come out wrong, so the caller reads it back. */
+  /** A value that the format cannot express may encode wrongly, so the caller decodes the result to check it. */
   encode?(poke: Poke): string;
-  /** Matches a first line with which a game's other codes are encrypted. */
+  /** Matches a master code, whose first line is the key that encrypts a game's other codes. */
   key?: RegExp;
 }
 
 export type RetroArchRam = [region: string, start?: number, end?: number][];
 
 export interface CodeFormats {
-  /** By the name that journals store. Where a code fits several, the first wins. */
+  /** Journals store these names. If a code fits several formats, the first wins. */
   formats: Record<string, CodeFormat>;
   /** The blocks that the core marks RETRO_MEMDESC_SYSTEM_RAM, where those are not its RETRO_MEMORY_SYSTEM_RAM. */
   retroArchRam?: RetroArchRam;
 }
 
-/** Of the hex digits from `start` to `end`, not counting what separates them. */
+/** Parses the hex digits from `start` to `end`, ignoring separators. */
 export function numberAt(line: string, start: number, end: number): number {
   return Number.parseInt(line.replace(/\W/g, "").slice(start, end), 16);
 }
 
 export const joinedBy = (separator: string) => (groups: string[]) => groups.filter(Boolean).join(separator);
 
-/** The `decode` of a format whose every line is one poke. */
+/** Makes the `decode` of a format in which each line sets one value. */
 export function eachLine(decode: (line: string) => Poke): CodeFormat["decode"] {
   return (lines) => ({ pokes: lines.map(decode), effects: [] });
 }

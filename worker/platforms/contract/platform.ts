@@ -15,35 +15,34 @@ import type { SoundChip } from "./sound-chip.ts";
 import type { VideoChip } from "./video-chip.ts";
 
 /**
- * How sure a file's content makes its platform: `certain` for a signature or a checksum, `likely` for
- * code or vectors that fit, and `possible` where only the size fits, which counts only with the extension.
+ * How surely a file belongs to a platform: `certain` for a signature or a checksum, `likely` for code or vectors that
+ * fit, and `possible` if only the size fits, which counts only when the extension matches too.
  */
 export type Confidence = "no" | "possible" | "likely" | "certain";
 
 /** A ROM in the one form that is hashed, stored and given to the core, however it arrived. */
 export interface CleanRom {
   bytes: Uint8Array;
-  /** For the file that the core is given, without the dot. */
+  /** The extension, without the dot, of the file that the core is given. */
   extension: string;
-  /** From the header, where there is one. */
   title?: string;
   /** What was repaired or assumed, a sentence each. */
   notes: string[];
-  /** Its file lacked bytes, as one does that is still being written. */
+  /** The file was missing bytes, perhaps because it was still being written. */
   isShort?: boolean | undefined;
   assumed?: Assumption | undefined;
 }
 
-/** Options that a new run of a ROM needs, and a sentence that says why. They are no part of its hash. */
+/** Options that a new run of a ROM needs, and a note that says why. They do not affect the ROM's hash. */
 export interface Assumption {
   coreOptions: Record<string, string>;
   note: string;
 }
 
-/** What a core is given in place of a ROM's first bytes while it loads, and in place of the run's options. */
+/** Changes to the ROM's first bytes, its size and the run's options, which only the core sees while it loads. */
 export interface StandIn {
   header?: Uint8Array | undefined;
-  /** To pad the ROM to. */
+  /** The size to pad the ROM to. */
   size?: number | undefined;
   options?: Record<string, string>;
 }
@@ -52,9 +51,9 @@ export interface StandIn {
 export type Signal = number | { key: number };
 
 export interface Port {
-  /** As the console labels it. A caller's `port` is the index of this in `Platform.ports`. */
+  /** The label on the console. Callers identify a port by its index in `Platform.ports`. */
   name: string;
-  /** By the console's own name, in lower camel case. Journals store these, so they never change. */
+  /** The keys are the console's own names in lower camel case. Journals store them, so they never change. */
   buttons: Record<string, Signal>;
   /** The RETRO_DEVICE_* to plug in, if not the plain joypad. */
   device?: number;
@@ -62,24 +61,24 @@ export interface Port {
 
 export interface Keyboard {
   keys: Record<string, Signal>;
-  /** The keys to hold together for a character, or undefined where the keyboard has none. */
+  /** Returns the keys to hold together to type a character, or undefined if the keyboard cannot type it. */
   chordFor(character: string): string[] | undefined;
-  /** How long a key must be down, and then up, for the console's own keyboard scan to take it. */
+  /** How many frames a key must stay down, and then up, for the console's keyboard scan to see it. */
   framesPerEdge: number;
 }
 
-/** A save as `Battery.write` takes it, made from someone's file. */
+/** A save file from another program, converted to the form that `Battery.write` takes. */
 export interface ImportedSave {
   bytes: Uint8Array;
   /** What was unpacked or converted, a sentence each. */
   notes: string[];
-  /** The real moment at which the file's clock was read, where the file says. */
+  /** The wall-clock time at which the file's clock was saved, if the file records it. */
   realTime?: number | undefined;
 }
 
-/** All that a cartridge or a disk keeps without power. */
+/** Reads and writes the data that a cartridge or a disk keeps without power. */
 export interface Battery {
-  /** A copy. Empty where there is nothing to keep. `edited` is the ROM with its live edits and cheats. */
+  /** Returns a copy of the save, or no bytes if there is none. `edited` is the ROM with its live edits and cheats. */
   read(core: Core, rom: Uint8Array, edited: Uint8Array): Uint8Array;
   /**
    * Returns notes on what it dropped or filled in. Throws, having changed nothing, if the save cannot fit.
@@ -90,21 +89,20 @@ export interface Battery {
   withoutClock?(save: Uint8Array): Uint8Array;
   /** A `counter` goes on from where the game set it, and a `calendar` shows the machine's own date. */
   clockKind?(core: Core, rom: Uint8Array): "counter" | "calendar" | undefined;
-  /** Whether a file is a save though it could be loaded as a game, as a written disk is. */
+  /** Whether a file can be a save even though it would also load as a game, as a disk that a game wrote to does. */
   isWrittenMedium?(file: Uint8Array): boolean;
   /** Converts the forms that other programs keep. Returns undefined for a file that needs no conversion. */
   fromFile?(file: Uint8Array, rom: Uint8Array | undefined): ImportedSave | undefined;
-  /** The form that other emulators read, with any clock dated `realTime`. */
+  /** Converts a save to the form that other emulators read, with any clock dated `realTime`. */
   toFile?(save: Uint8Array, rom: Uint8Array, realTime: number): Uint8Array;
-  /** Throws if a save cannot be this cartridge's. Without this, it must fit the size that `read` gives. */
+  /** Throws if a save cannot belong to this cartridge. By default, it must fit the size that `read` returns. */
   checkSize?(core: Core, rom: Uint8Array, save: Uint8Array): void;
 }
 
-/** One of a console's CPUs. */
 interface Processor extends Cpu {
-  /** Its bus. This is called afresh after the core has run, so it must be cheap. The host adds `rom` to the regions. */
+  /** Describes its bus. This is called again after the core has run, so it must be cheap. The host adds `rom`. */
   memory?(core: Core, rom: Region): MemoryMap;
-  /** What the debugger needs, fetched when it is first used. */
+  /** Loads what the debugger needs. */
   instrumentation?(): Promise<{ instrumentation: Instrumentation }>;
 }
 
@@ -116,60 +114,58 @@ interface OtherEmulators {
   bizHawk?: {
     /** The `Platform` of a movie's header in lower case, where that is not just the platform's id. */
     systems?: string[];
-    /** The key that the header sets, in lower case, where BizHawk runs this as a mode of another console. */
+    /** The header key, in lower case, that marks this platform if BizHawk runs it as a mode of another console. */
     mode?: string;
-    /** The buttons that it names differently, by its names in lower case and without spaces. */
+    /** Maps BizHawk's button names, in lower case and without spaces, to ours where they differ. */
     buttons?: Record<string, string>;
   };
   /** The core options for a movie that says it is PAL, where the ROM does not decide that. */
   palOptions?: Record<string, string>;
 }
 
-/** One console. Tools never ask which: whatever differs between consoles is said here. */
+/** Describes one console. Tools never check which console they have, so every difference belongs here. */
 export interface Platform {
   id: string;
   name: string;
   core: CoreDescription;
   /**
-   * Where the core's defaults are wrong for testing. Regression files name only the options that differ from these, so
-   * they never change: a better default goes in `Quirks.defaults`.
+   * Overrides the core's defaults where they are wrong for testing. Regression files name only the options that differ
+   * from these, so these must never change. A better default goes in `Quirks.defaults`.
    */
   coreOptions: Record<string, string>;
   /** Lowercase, without the dot. */
   extensions: string[];
   detect(file: Uint8Array, extension?: string): Confidence;
-  /** What a file that `detect` accepts really is, with its article, if it is for a relative that shares the format. */
+  /** If a file is really for a related machine that shares the format, describes it: "a program for the VIC-20". */
   relativeOf?(file: Uint8Array): string | undefined;
   /** Throws a `CallError` that says what is wrong with a file. Cleaning a clean ROM changes nothing. */
   clean(file: Uint8Array, name?: string): CleanRom;
-  /** For a ROM whose header the core would refuse or misread. Its options start with `romtab_load_`. */
+  /** Works around a ROM that the core would refuse or misread. The options for this start with `romtab_load_`. */
   standIn?(rom: Uint8Array, coreOptions: Record<string, string>): StandIn;
   ports: Port[];
-  /** On the console itself. They are pressed through port 0, and so is the keyboard. */
+  /** The switches on the console itself. They are pressed through port 0, and so is the keyboard. */
   switches?: Record<string, Signal>;
   keyboard?: Keyboard;
-  /** The first is the main one, which the tools and all the other members here speak of. */
+  /** The first is the main CPU, to which the tools and all the other members refer. */
   cpus: [main: Processor & Required<Pick<Processor, "memory">>, ...others: Processor[]];
   addressMap(rom: Uint8Array): AddressMap;
   /** Where the core keeps the ROM, so that edits and cheats can change it while it runs. */
   romChips(core: Core, rom: Uint8Array): RomChip[];
-  /** How its hardware answers writes from outside the game, fetched as a machine boots. */
+  /** Loads the code that handles writes from outside the game. A machine loads it as it boots. */
   access(): Promise<{ access: Access }>;
-  /** How its tiles, layers and sprites decode. This and the next four are fetched on first use too. */
+  /** Loads the decoder of tiles, layers and sprites. This and the next four are loaded on first use. */
   video?(): Promise<{ video: VideoChip }>;
-  /** What each channel of its sound chip plays. */
   sound?(): Promise<{ sound: SoundChip }>;
   /** The causes of a blank picture that its registers give away. */
   blackScreen(): Promise<{ blackScreen: BlackScreen }>;
-  /** Its cheat devices' codes. Raw codes work everywhere. */
+  /** Loads the formats of its cheat devices. Raw codes work on every platform. */
   codes?(): Promise<{ codes: CodeFormats }>;
-  /** Its ROM's header and checksums. */
   romLayout(): Promise<{ romLayout: RomLayout }>;
-  /** What romtab puts right in its core, and what it tells of instead. */
+  /** Loads the corrections to its core, and the warnings about what cannot be corrected. */
   quirks?(): Promise<{ quirks: Quirks }>;
-  /** Where the core's RETRO_MEMORY_SAVE_RAM block is not the whole story. */
+  /** This is needed only if the core's RETRO_MEMORY_SAVE_RAM block is not the complete save. */
   battery?: Battery;
-  /** Whether the core's own state holds all but the picture for this ROM under `coreOptions`, and saving disturbs nothing. */
+  /** Whether the core's own states hold everything but the picture, and can be saved without side effects. */
   hasExactStates?(rom: Uint8Array): boolean;
   otherEmulators?: OtherEmulators;
   /** The usual size of the picture, and its width over its height on the console's own display. */

@@ -1,58 +1,57 @@
-/** Where a core parts from its console: what romtab puts right, and what a call's result must otherwise say. */
+/** Handles the ways in which a core differs from its console, by correcting them or by warning in a call's result. */
 
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Core, CoreHooks } from "../../cores/libretro/core.ts";
 
-/** Something that did not go as on the console. */
+/** A warning that something behaved differently than it would on the console. */
 export interface Caveat {
   /** `docs/reference/platforms.md` lists them. */
   kind: string;
   /** Whole sentences, for an agent or a person. */
   message: string;
   /**
-   * A `crash` would end the game on a console, and a `fault` makes it run wrongly here. Each is told once for its
-   * instruction, in a replay too. A `fact` is told once, and an `event` by every call in which it happens.
+   * A `crash` would end the game on a console, and a `fault` makes it run wrongly here. Both are reported once per
+   * instruction, in replays too. A `fact` is reported once, and an `event` by every call in which it happens.
    */
   nature: "crash" | "fault" | "fact" | "event";
   instruction?: { pc: number; romOffset?: number | undefined; text: string };
-  /** What the instruction reached for. */
+  /** The address that the instruction accessed. */
   address?: number | undefined;
 }
 
-/** A core that has just booted. */
 export interface Console {
   core: Core;
   rom: Uint8Array;
-  /** Those of the run, romtab's own included. */
+  /** The run's options, including romtab's own. */
   options: Record<string, string>;
-  /** With the banks as they are now. It is too slow for every frame. */
+  /** Builds the bus with the current banks. It is too slow to call in every frame. */
   bus(): Bus;
   tell(caveat: Caveat): void;
 }
 
 /**
- * What must outlast a frame is kept in the heap, from `QUIRK_STATE`, and options take effect there at power-on. So a
- * saved state goes on as it was played, whichever run loads it.
+ * Hooks keep any state that outlasts a frame in the heap, starting at `QUIRK_STATE`, and write their options there at
+ * power-on. A saved state therefore continues as it was played, whichever run loads it.
  */
 export interface Hooks extends CoreHooks {
-  /** Returns what this ROM needs and will not get, a sentence each. */
+  /** Returns a sentence for each thing that this ROM needs and the core lacks. */
   powerOn?(): string[];
   afterReset?(): void;
   /** The first `crash` since power-on or a reset. */
   pastCrash?(): Caveat | undefined;
-  /** Why the frames that have just run give a false count of lag frames. */
+  /** Returns a warning if the count of lag frames is unreliable for the frames that have just run. */
   doubtLag?(): string | undefined;
 }
 
 export interface Quirks {
   /**
-   * The choices of options that romtab carries out itself. A run or a file that does not name one has the first, so
-   * neither that order nor what a choice does may ever change.
+   * The options that romtab implements itself, each with its choices. A run or a file that does not name an option gets
+   * its first choice, so neither the order nor the effect of the choices may ever change.
    */
   options?: Record<`romtab_${string}`, string[]>;
-  /** What a new run of this ROM gets. The run stores it, so this may change freely. */
+  /** Chooses the options for a new run of this ROM. The run stores them, so this may change freely. */
   defaults?(rom: Uint8Array, given: Record<string, string>): Record<string, string> | undefined;
-  /** For a core that picks its hardware by the file's name. */
+  /** Overrides the file's extension, for a core that picks its hardware by the file's name. */
   extension?(options: Record<string, string>): string | undefined;
   attach(console: Console): Hooks;
 }

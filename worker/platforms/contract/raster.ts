@@ -6,16 +6,16 @@ import type { Core } from "../../cores/libretro/core.ts";
 
 export interface Raster {
   /**
-   * Asked before each instruction, so it must be very cheap: the last line of the picture that the chip has begun.
-   * What `read` gives when this first changes must be what drew that line. Outside the picture, anything outside it.
+   * Returns the last line that the chip has begun, or any number outside the picture during blanking. When it changes,
+   * `read` must give the state that drew that line. It is called before each instruction, so it must be very cheap.
    */
   line(core: Core, cpu: Stopped): number;
-  /** Whether to ask `line` before each access to a register too, where a line can begin within an instruction. */
+  /** Set if a line can begin within an instruction, so that `line` is also called before each access to a register. */
   asksAtPorts?: true;
   /** Whether a colour that is written now still reaches the line that has begun. */
   recolours?(core: Core): boolean;
-  /** Memory that DMA changes between lines under a halted CPU. Writes to it then ask `line` too. */
+  /** Memory that DMA changes between lines while the CPU is halted. Writes to it also trigger a call of `line`. */
   dmaTarget?(bus: Bus): Uint8Array;
-  /** What a game may change between lines. A new scene is read only when this differs. Views may be live. */
+  /** Returns the state that a game may change between lines, as copies or live views. A change causes a new `read`. */
   settings(machine: { core: Core; bus: Bus }): ArrayLike<number>[];
 }

@@ -10,23 +10,23 @@ export interface Extent {
 export interface Checksum extends Extent {
   name: string;
   endian: "little" | "big";
-  /** What the field should hold. It may cover the checksums before it, but never itself. */
+  /** Computes the correct value. It may cover earlier checksums, but never this field. */
   compute(rom: Uint8Array): number;
 }
 
 type HeaderFacts = Record<string, string | number | boolean | undefined>;
 
 export interface RomLayout {
-  /** Set where copiers put 512 bytes before a dump, which old patches count. */
+  /** Set if copier devices put a 512-byte header before a dump, which old patches count in their offsets. */
   hasCopiers?: true;
   /** How most games keep their tiles. */
   tiles?: TileLayoutName;
   facts(rom: Uint8Array): HeaderFacts;
-  /** What the core reads once, as it starts, so that a change there needs a restart. */
+  /** The bytes that the core reads only as it starts, so that changing them needs a restart. */
   readAtBoot(rom: Uint8Array): Extent[];
-  /** The stretches of a file that has several, by name. */
+  /** The named sections of the file, if it has several. */
   parts?(rom: Uint8Array): Record<string, Extent>;
-  /** In the order in which to fix them. Empty where the ROM has no header to hold one. */
+  /** Lists the checksums in the order in which to fix them. A ROM without a header has none. */
   checksums?(rom: Uint8Array): Checksum[];
 }
 

@@ -3,11 +3,11 @@ import type { Bus } from "../../base/memory/bus.ts";
 /** One voice of a sound chip, at one moment. */
 export interface Channel {
   name: string;
-  /** As it is heard, after any envelope: 0 to 15. */
+  /** The audible volume after any envelope, from 0 to 15. */
   volume: number;
-  /** Of the note. Noise and samples have none. */
+  /** The pitch of the note. Noise and samples have none. */
   hz?: number | undefined;
-  /** Why it makes no sound, where its volume is not the reason. */
+  /** Why the channel is silent, if its volume is not the reason. */
   muted?: string | undefined;
   /** What else shapes the sound, such as its duty. */
   settings?: Record<string, string | number>;
@@ -15,13 +15,12 @@ export interface Channel {
 
 export interface SoundChip {
   name: string;
-  /** `isPal` picks the clock. */
   channels(bus: Bus, isPal: boolean): Channel[];
 }
 
 export const DUTIES = ["12.5%", "25%", "50%", "75%"];
 
-/** The first reason that holds. */
+/** Returns the first reason whose condition is true. */
 export function firstOf(...reasons: [holds: boolean, reason: string][]): string | undefined {
   return reasons.find(([holds]) => holds)?.[1];
 }

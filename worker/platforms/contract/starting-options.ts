@@ -1,8 +1,8 @@
 import type { CleanRom, Platform } from "./platform.ts";
 
 /**
- * The options of a run that starts now: what the ROM needs, unless the caller has chosen otherwise. A run that was
- * recorded keeps its own.
+ * Returns the options for a new run: those that the ROM needs, unless the caller has chosen otherwise. A recorded run
+ * keeps the options that it had.
  */
 export async function startingOptions(
   { platform, bytes, assumed }: Pick<CleanRom, "bytes" | "assumed"> & { platform: Platform },

@@ -8,9 +8,9 @@ import type { Raster } from "./raster.ts";
 export interface VideoChip {
   /** How this console's ROMs usually hold uncompressed tiles. */
   romFormat: TileLayoutName;
-  /** Changes nothing in the machine. The scene holds copies, so it stays good when the machine runs on. */
+  /** Reads the scene without changing the machine. The scene holds copies, so it stays valid as the machine runs on. */
   read(machine: { core: Core; bus: Bus }): Scene;
-  /** For a chip whose games change it in mid-frame, in ways that `read` cannot see afterwards. */
+  /** This is needed if games change the chip in mid-frame, in ways that `read` cannot see afterwards. */
   raster?: Raster;
 }
 
@@ -26,26 +26,25 @@ export interface RegionOffset {
 }
 
 export interface Palette {
-  /** Unique among a scene's, such as "bg0" or "sprite3". */
+  /** A name that is unique in the scene, such as "bg0" or "sprite3". */
   name: string;
-  /** As a map or the sprite table refers to it. */
+  /** The number by which a map or the sprite table refers to it. */
   number: number;
   place?: RegionOffset;
-  /** As the game wrote them. */
+  /** The colours as the game wrote them. */
   raw: number[];
-  /** As the core shows them, in `Picture`'s form. In a cell's own palette, 0 makes a colour transparent. */
+  /** The colours as the core shows them, as `Picture` pixels. In a cell's own palette, 0 makes a colour transparent. */
   colours: Uint32Array;
 }
 
 export interface TileSet {
-  /** Unique among a scene's, such as "bg1" or "sprites". */
+  /** A name that is unique in the scene, such as "bg1" or "sprites". */
   name: string;
   format: TileLayoutName;
-  /** From tile 0 on, in the console's own byte order. */
+  /** The data from tile 0 on, in the console's own byte order. */
   bytes: Uint8Array;
-  /** Of tile 0. */
   place: RegionOffset;
-  /** To draw it in when none is asked for. */
+  /** The palette to draw with when the caller names none. */
   palette: Palette;
 }
 
@@ -54,17 +53,17 @@ export interface Stamp {
   set: TileSet;
   /** The number in the map or the sprite table. */
   tile: number;
-  /** The tiles of `set` that it is made of, as rows, before any flip. By default, `[[tile]]`. */
+  /** The tiles of `set` that it is made of, row by row and before any flip. The default is `[[tile]]`. */
   tiles?: number[][];
-  /** It need not be one of the scene's: it may be a part of one, or several joined. */
+  /** This may be a part of one of the scene's palettes, or several of them joined. */
   palette: Palette;
   flipX: boolean;
   flipY: boolean;
-  /** The hardware's own bits, whatever they mean there. */
+  /** The hardware's raw priority bits. */
   priority: number;
-  /** What that comes to: above 0, and the greater is in front. On a tie a sprite wins, then the earlier layer. */
+  /** The drawing order. It is above 0, and greater is in front. On a tie a sprite wins, and then the earlier layer. */
   depth: number;
-  /** Of its entry in the map or the sprite table. */
+  /** Where its entry is in the map or the sprite table. */
   place: RegionOffset;
 }
 
@@ -72,20 +71,19 @@ export interface Stamp {
 export type Matrix = [a: number, b: number, c: number, d: number];
 
 interface LayerBase {
-  /** Unique among a scene's, such as "bg1", "a" or "window". */
+  /** A name that is unique in the scene, such as "bg1", "a" or "window". */
   name: string;
   enabled: boolean;
-  /** Of the whole map or bitmap, in pixels. */
+  /** The size of the whole map or bitmap, in pixels. */
   width: number;
   height: number;
-  /** Of the map or bitmap. */
   place: RegionOffset;
   /** The layer's pixel at the screen's top left corner. Negative for a window that starts further in. */
   scroll: Point;
   /** Set where `scroll` does not hold for the whole screen. `pointAt` then has the detail. */
   scrollsBy?: "line" | "column" | "line and column" | undefined;
   matrix?: Matrix | undefined;
-  /** The layer's pixel that falls on a pixel of the screen, if any. It wraps. By default, that pixel plus `scroll`. */
+  /** Maps a screen pixel to the layer's pixel, if any. The result wraps around. By default, `scroll` is added. */
   pointAt?: ((x: number, y: number) => Point | undefined) | undefined;
 }
 
@@ -102,59 +100,59 @@ export interface BitmapLayer extends LayerBase {
   kind: "bitmap";
   bitsPerPixel: number;
   depth: number;
-  /** In `Picture`'s form, or 0 where it is transparent. */
+  /** Returns a `Picture` pixel, or 0 where the bitmap is transparent. */
   colourAt(x: number, y: number): number;
 }
 
 export type Layer = TileLayer | BitmapLayer;
 
-/** Its box is in the screen's pixels, and may start above or left of the screen. */
+/** A sprite's box is in screen pixels, and may start above or to the left of the screen. */
 export interface Sprite extends Stamp, Point {
-  /** In the sprite table. */
+  /** Its index in the sprite table. */
   index: number;
   width: number;
   height: number;
-  /** False where the chip passes over it: switched off, not in the link list, or after the end marker. */
+  /** False if the chip skips it, because it is switched off, not in the link list, or after the end marker. */
   enabled: boolean;
-  /** Where sprites overlap, only the lowest rank is weighed against the layers. By default, `index`. */
+  /** Where sprites overlap, only the one of lowest rank competes with the layers. The default is `index`. */
   rank?: number;
-  /** What runs past this line comes in again at the top. */
+  /** Rows past this line wrap around to the top of the screen. */
   wrapsAt?: number;
   matrix?: Matrix | undefined;
-  /** For a zoomed or turned sprite: the pixel of its tiles, if any, that falls on a pixel of its box. */
+  /** Maps a pixel of the box to a pixel of the tiles, if any, for a scaled or rotated sprite. */
   pointAt?: ((x: number, y: number) => Point | undefined) | undefined;
-  /** What else the table says of it, such as `{ link: 3 }`. */
+  /** Other fields of its table entry, such as `{ link: 3 }`. */
   details?: Record<string, number | string | boolean>;
 }
 
-/** What one layer, or the sprite that won there, puts on a pixel of the screen. */
+/** What one layer, or the frontmost sprite, contributes to a pixel of the screen. */
 export interface Dot {
   colour: number;
-  /** In its palette. */
+  /** The colour's index in its palette. */
   index: number;
   depth: number;
   layer?: Layer | undefined;
   sprite?: Sprite | undefined;
-  /** A sprite in front whose clear pixel has lent this one its priority. */
+  /** The sprite whose transparent pixel gave this one its priority. See `spritesCompeteByDepth`. */
   depthFrom?: Sprite;
 }
 
 export interface Scene {
-  /** Those of the core's picture. */
+  /** The size of the core's picture. */
   width: number;
   height: number;
-  /** In a few words, such as "mode 1" or "H40". */
+  /** A short description, such as "mode 1" or "H40". */
   mode: string;
   /** False while the display is off, when only `backdrop` shows. */
   enabled: boolean;
-  /** In `Picture`'s form. */
+  /** The background colour, as a `Picture` pixel. */
   backdrop: number;
   /** All of colour memory, each colour once. */
   palettes: Palette[];
   tileSets: TileSet[];
-  /** Those that this mode has, whether on or off. */
+  /** The layers that this mode has, whether they are on or off. */
   layers: Layer[];
-  /** The whole table, in its order. */
+  /** Every entry of the sprite table, in order. */
   sprites: Sprite[];
   spritesEnabled: boolean;
   /**
@@ -162,9 +160,9 @@ export interface Scene {
    * transparent it lends that one its depth.
    */
   spritesCompeteByDepth?: boolean;
-  /** False where a pixel of the screen is denied to a sprite, by a mask or the limit for a line. */
+  /** Returns false if a mask or the per-line limit hides the sprite at this screen pixel. */
   showsSprite?: ((sprite: Sprite, x: number, y: number) => boolean) | undefined;
-  /** Set while colours are blended, faded or shaded. `dots` come front first, and leave out the backdrop. */
+  /** Set while colours are blended, faded or shaded. `pixels` is ordered front to back, and omits the backdrop. */
   mix?: ((dots: Dot[], x: number, y: number) => number) | undefined;
   /** The effects in use that the scene leaves out, a sentence each. */
   notes: string[];

@@ -8,7 +8,7 @@ import { IO } from "./ports.ts";
 
 const [P1, LY, HRAM, IE] = [IO, 0xff44, 0xff80, 0xffff];
 
-/** While the CPU runs, its count is in a local. */
+/** While the CPU is running, its cycle count is in a WebAssembly local and not in the heap. */
 const cyclesOf = (target: Target) =>
   target.stopped?.local(processLocals.cycleCounter) ??
   target.core.heap.u32(cpuOf(target.core) + fields.CPU.cycleCounter);
@@ -19,7 +19,7 @@ const writePort = byBytes((target, address, value) =>
 
 function isPort(target: Target, address: number): boolean {
   if (address < 0x8000) return address >= 0 && target.bus.region("rom").bytes[CARTRIDGE_TYPE] !== 0;
-  // The pointer is null while a clock's register is in the bank's place.
+  // The pointer is null while a clock register is mapped in place of a RAM bank.
   if (address >= 0xa000 && address < 0xc000)
     return (
       !target.bus.find(address) &&
@@ -36,7 +36,7 @@ export const access: Access = {
   writers: {
     io: byPorts(writePort, (offset) => IO + offset),
     ie: byPorts(writePort, () => IE),
-    // Not by the CPU's write, which the hardware blocks while it draws.
+    // This avoids the CPU's write handler, because the hardware blocks that while it draws.
     oam(target, region, offset, bytes) {
       const lcd = lcdOf(target.core);
       call(target.core, Slot.oamChange, lcd, target.core.heap.u32(lcd + fields.LCD.oamram), cyclesOf(target));

@@ -18,7 +18,7 @@ export const blackScreen: BlackScreen = {
     const palette = bus.regions.find(({ name }) => name === "palette");
     if (!palette) return [];
     const colours = palette.bytes.subarray(0, BACKGROUND_PALETTES);
-    // The boot ROM leaves them white, whose top bit is not used.
+    // The boot ROM leaves the colours white. The top bit of each is unused.
     const isWhite = colours.every((value, at) => (value | ((at % 2) << 7)) === 0xff);
     return [
       when(

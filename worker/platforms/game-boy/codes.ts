@@ -31,7 +31,7 @@ export const codes: CodeFormats = {
   formats: {
     gameGenie: {
       ...hexGameGenie,
-      // The device sits on the cartridge's ROM lines alone.
+      // The device can change only ROM addresses.
       encode: (poke) => (poke.address < 2 * BANK_SIZE && hexGameGenie.encode?.(poke)) || "",
     },
     gameShark: {

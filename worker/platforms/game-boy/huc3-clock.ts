@@ -21,7 +21,7 @@ export function writeClock(baseTime: Uint8Array, clock: Uint8Array, now: number)
   viewOf(baseTime).setBigInt64(0, BigInt(now - elapsedOf(clock)), true);
 }
 
-/** The moment at which the clock read zero, which only the game changes. */
+/** Returns the moment at which the clock read zero. It changes only when the game sets the clock. */
 export function settingOf(clock: Uint8Array): Uint8Array {
   return littleEndian(viewOf(clock).getUint32(4, true) - elapsedOf(clock));
 }

@@ -40,7 +40,7 @@ const flags: Register = {
   write(cpu, value) {
     zero.write(cpu, ~value & ZERO_FLAG);
     carry.write(cpu, (value << 4) & CARRY);
-    // With nothing on the right, no left operand makes a half carry of its own.
+    // With a right operand of zero, no left operand can produce a half carry.
     halfRight.write(cpu, (value << 4) & (SUBTRACT | HALF_CARRY));
   },
 };
@@ -85,7 +85,7 @@ export const instrumentation: Instrumentation = {
   ],
   loads: [functions.nontrivial_read, functions.updateOamDma, functions.process],
   comparisons: { functions: [functions.nontrivial_ff_write], regions: ["palette"] },
-  // These are at the callers, because the core also reads and writes registers for its own ends.
+  // The sites are in the callers, because the core also calls its register handlers internally.
   ports: [
     ioPort("read", sites.portReads.ldh_n, locals.portReads.ldh_n),
     {

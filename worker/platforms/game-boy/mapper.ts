@@ -1,4 +1,4 @@
-/** Some homebrew declares no mapper, or one that cannot reach all its banks, and ran so on flash cartridges. */
+/** Some homebrew declares no mapper, or one too small for its banks, and still ran on flash cartridges. */
 import { checkOptionValue } from "../../cores/libretro/option-value.ts";
 import type { Assumption, StandIn } from "../contract/platform.ts";
 
@@ -29,7 +29,7 @@ const REACH: [Mapper, bytes: number][] = [
 ];
 /** romtab's own option, which the core never sees. It is an option so that a run records it. */
 const OPTION = "romtab_load_mapper";
-/** The type of each with RAM. Whether that has a battery is still read from the ROM's own header. */
+/** The cartridge type, with RAM, of each replacement mapper. The ROM's own header still decides on a battery. */
 const STAND_INS = new Map([
   ["MBC3", 0x12],
   ["MBC5", 0x1a],
@@ -43,7 +43,7 @@ export function fittingMapper(rom: Uint8Array): Assumption | undefined {
   const [declared, reach = rom.length] = REACH.find(([mapper]) => hasMapper(rom, mapper)) ?? [];
   if (rom.length <= reach) return undefined;
   const problem = `The header declares ${declared === "none" ? "no mapper" : `an ${declared}`}, which reaches ${reach / KB} KB of the ROM's ${rom.length / KB}`;
-  // A game that has no use for a mapper may write to ROM by mistake, which would then switch banks.
+  // A game that needs no mapper may write to ROM by mistake, and adding one would make that switch banks.
   if (rom.subarray(reach).every((byte) => byte === 0 || byte === 0xff))
     return { coreOptions: {}, note: `${problem}. The rest is only filler.` };
   const mapper = rom.length <= 2048 * KB ? "MBC3" : "MBC5";

@@ -12,7 +12,7 @@ const DAY = 86400;
 /** The bits of the last register, DH. */
 const Dh = { DAY_HIGH: 0x01, HALT: 0x40, CARRY: 0x80 } as const;
 const { baseTime, haltTime, dataDh } = fields.Rtc;
-/** Gambatte's `Rtc`, from the time at which the clock read zero. The latched registers run from DH down. */
+/** Offsets in Gambatte's `Rtc`, from `baseTime`, when the clock read zero. The latched registers run from DH down. */
 export const Rtc = {
   BASE_TIME: 0,
   HALT_TIME: haltTime - baseTime,
@@ -38,16 +38,16 @@ function parse(footer: Uint8Array): { elapsed: number; dh: number; latched: Uint
   return { elapsed, dh, latched: registers.slice(5, 9) };
 }
 
-/** The footer's own time is ignored: the machine's clock is not the wall's, so the two cannot be compared. */
+/** The footer's timestamp is ignored, because emulated time cannot be compared with wall-clock time. */
 export function writeFooter(rtc: Uint8Array, footer: Uint8Array, now: number): void {
   const { elapsed, dh, latched } = parse(footer);
   viewOf(rtc).setBigInt64(Rtc.BASE_TIME, BigInt(now - elapsed), true);
   viewOf(rtc).setBigInt64(Rtc.HALT_TIME, BigInt(now), true);
-  // The core has one DH for both, and the running one holds the flags.
+  // The core has one DH for the running and the latched clock, so it gets the running one, which holds the flags.
   rtc.set([dh, ...latched.reverse()], Rtc.LATCHED);
 }
 
-/** What the game set: the moment at which a running clock read zero, or where a halted one stands. */
+/** Returns what only the game changes: the moment at which a running clock read zero, or a halted clock's time. */
 export function settingOf(footer: Uint8Array): Uint8Array {
   const { elapsed, dh } = parse(footer);
   const setting = dh & Dh.HALT ? elapsed : viewOf(footer).getUint32(STAMP, true) - elapsed;

@@ -6,9 +6,9 @@ import { CGB_FLAG, CGB_ONLY, SGB_FLAG, usesColour } from "./header.ts";
 import { cpuOf } from "./memory.ts";
 
 const LICENSEE = 0x14b;
-/** A Super Game Boy listens only to a game that has both. */
+/** A Super Game Boy takes commands only from a game whose header has both of these values. */
 const [USES_SGB, NEW_LICENSEE] = [0x03, 0x33];
-/** Set while a start or a reset gets the registers that the Game Boy Color's boot ROM leaves. */
+/** This flag is set if power-on and reset should load the registers that the Game Boy Color's boot ROM leaves. */
 const HAS_COLOUR_REGISTERS = QUIRK_STATE;
 /** From Pan Docs' "Console state after boot ROM hand-off". */
 const COLOUR_C_TO_L = [0x00, 0xff, 0x56, 0x00, 0x0d];

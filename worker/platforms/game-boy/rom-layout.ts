@@ -9,7 +9,7 @@ const Field = {
   VERSION: 0x14c,
   GLOBAL: 0x14e,
 } as const;
-/** By the header's code. */
+/** RAM sizes, indexed by the header's code. */
 const RAM_KB = [0, 2, 8, 32, 128, 64];
 
 function globalChecksum(rom: Uint8Array): number {

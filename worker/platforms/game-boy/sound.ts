@@ -11,14 +11,14 @@ const VOLUMES = [
   0,
   Memory.ch4 + Channel4.volume,
 ] as const;
-/** From $FF00. Each channel has five registers, NRx0 to NRx4. */
+/** Offsets from $FF00. Each channel has five registers, NRx0 to NRx4. */
 const [NR10, NR51, NR52] = [0x10, 0x25, 0x26];
 const [POWER, WAVE_DAC, DAC, SHORT_NOISE] = [0x80, 0x80, 0xf8, 0x08];
 const WAVE = 2;
 const WAVE_VOLUMES = [0, 15, 7, 3];
 const WAVE_SAMPLES = 32;
 
-/** A table that holds its shape twice plays an octave higher. */
+/** Counts how often the waveform repeats in wave RAM. One that repeats twice plays an octave higher. */
 function repeatsIn(table: Uint8Array): number {
   const sample = (at: number) => ((table[(at % WAVE_SAMPLES) >> 1] as number) >> (at & 1 ? 0 : 4)) & 15;
   const places = [...Array(WAVE_SAMPLES).keys()];

@@ -1,4 +1,4 @@
-/** The state that Gambatte's PPU draws from. It catches up with the CPU only when it must. */
+/** The state that Gambatte's PPU draws from. The PPU is updated lazily, so it can lag behind the CPU. */
 
 import { fields, processLocals } from "../../cores/gambatte/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
@@ -19,7 +19,7 @@ export const Lcdc = {
 } as const;
 export const [WIDTH, HEIGHT] = [160, 144];
 const LINES = 154;
-/** As parts of a line's 456 dots. */
+/** These are fractions of a line's 456 dots. */
 const [DRAWING_STARTS, MID_SCREEN] = [84 / 456, 172 / 456];
 
 export interface PpuState {
@@ -29,7 +29,7 @@ export interface PpuState {
   /** Where its top left corner falls on the screen. */
   window: Point;
   colours: Uint16Array;
-  /** What a display that is off shows. */
+  /** The colour shown while the display is off. */
   blank: number;
 }
 

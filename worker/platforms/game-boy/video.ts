@@ -6,7 +6,7 @@ import type { Palette, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../c
 import { fromPixel, lineLimit, times } from "../shared/scene-parts.ts";
 import { HEIGHT, Lcdc, type PpuState, raster, readPpu, WIDTH } from "./video-state.ts";
 
-/** Of a sprite, and in colour of a map's cell too. */
+/** The attribute bits of a sprite. In colour mode, a map's cells have them too. */
 const Attribute = {
   PALETTE: 0x07,
   BANK: 0x08,
@@ -78,7 +78,7 @@ function readMap(parts: Parts, mapBit: number) {
 
 function readLayers(parts: Parts): TileLayer[] {
   const { lcdc, isColour, scroll, window } = parts;
-  // In colour, this bit only puts sprites on top.
+  // In colour mode, clearing this bit only puts the sprites on top.
   const enabled = isColour || (lcdc & Lcdc.BACKGROUND) !== 0;
   const hasWindow = enabled && (lcdc & Lcdc.WINDOW) !== 0;
   const isInWindow = (x: number, y: number) => x >= window.x && y >= window.y;

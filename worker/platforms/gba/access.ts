@@ -28,11 +28,11 @@ const WRITE_ONLY_RUNS: [number, number][] = [
 ];
 
 function storeValue({ core }: Target, address: number, width: keyof typeof STORES, value: number): void {
-  // With no counter to add to, it takes no cycles.
+  // The last argument is a null cycle counter, so the store takes no cycles.
   call(core, STORES[width], core.heap.u32(boardField(core, "cpu")), address, value, 0);
 }
 
-/** In the widest stores that fit, as a register may act on each. */
+/** Uses the widest stores that fit, since a register may react to each store. */
 const writePort: PortWriter = (target, address, bytes) => {
   for (let at = 0; at < bytes.length; ) {
     const width =

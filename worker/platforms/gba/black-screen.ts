@@ -4,7 +4,7 @@ import { type BlackScreen, type Evidence, type PossibleCauses, when } from "../c
 import { bit, bits } from "../shared/scene-parts.ts";
 import { damageOf } from "./damage.ts";
 
-/** From $04000000. */
+/** Offsets from $04000000. */
 const Io = {
   DISPCNT: 0x00,
   DISPSTAT: 0x04,
@@ -22,7 +22,7 @@ const [VBLANK, VBLANK_RAISES] = [0, 3];
 const [HANDLER, ENTRY] = [0x7ffc, 0x08000000];
 const [UNDEFINED_VECTOR, IRQ_VECTOR, UNDEFINED_MODE] = [0x04, 0x18, 0x1b];
 const [BIOS_SIZE, EWRAM] = [0x4000, 0x02000000];
-/** A cartridge's clock or sensor is written to below this. */
+/** Writes to ROM below this address may be meant for a cartridge's clock or sensor. */
 const GPIO_END = ENTRY + 0xca;
 const [STORE, LOAD] = [/^(str|stm|push)/, /^ldr/];
 /** A store whose address is a register, with or without a constant. */
@@ -54,7 +54,7 @@ function lostStores({ visits, bus }: Evidence): PossibleCauses {
   return [];
 }
 
-/** A loop that stores is at work, and one that reads nothing and has no handler is the program's end. */
+/** A loop that stores is doing work, and one with no loads and no handler is the end of the program. */
 function mayAwaitInterrupt({ visits, reads }: Evidence, hasHandler: boolean): boolean {
   const own = [...visits.values()].map(({ instruction }) => instruction).filter(({ pc }) => pc >= BIOS_SIZE);
   const has = (kind: RegExp) => own.some(({ text }) => kind.test(text));

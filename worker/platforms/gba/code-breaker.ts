@@ -26,7 +26,7 @@ const bytesOf = ([first, second]: Line) =>
   [first >>> 24, first >>> 16, first >>> 8, first, second >>> 8, second].map((byte) => byte & 0xff);
 const numberOf = (bytes: number[]) => bytes.reduce((sum, byte) => sum * 256 + (byte & 0xff), 0);
 
-/** Three draws of C's `rand` make a word. Each of `skips` restarts it from its own output. */
+/** Makes random words from three draws of C's `rand` each. It first reseeds itself from its output `skips` times. */
 function generator(seed: number, skips = 0): () => number {
   let state = seed;
   const draw = () => {

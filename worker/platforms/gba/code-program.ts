@@ -49,7 +49,7 @@ function cell(address: number, size: Cell["size"], value: number) {
 
 const padOf = (keys: number) => KEYS.reduce<number>((mask, id, bit) => mask | (((keys >> bit) & 1) << id), 0);
 
-/** Reads lines into effects. While it reads, a condition's `skip` counts instructions, which may have any number. */
+/** Turns lines into effects. Until `decode` ends, a condition's `skip` counts instructions and not effects. */
 export class Program {
   readonly #instructions: Effect[][] = [];
   readonly #pokes: Poke[] = [];
@@ -92,7 +92,7 @@ export class Program {
     this.#pokes.push({ address: ROM + 2 * halfword, size: 2, value });
   }
 
-  /** The core hides KEYINPUT, so a test of it asks the controller. */
+  /** The core hides KEYINPUT, so a test of that register becomes a test of the controller. */
   test(address: number, size: Cell["size"], test: Test, value: number, skip: number): Condition {
     const tested = cell(address, size, value);
     const shift = 8 * (tested.address - KEYINPUT);

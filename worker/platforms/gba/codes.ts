@@ -2,7 +2,7 @@ import type { CodeFormats } from "../contract/code-format.ts";
 import { codeBreaker } from "./code-breaker.ts";
 import { actionReplay, datelFormat, gameShark } from "./game-shark.ts";
 
-/** The four of sixteen digits look alike. Those that take the fewest lines by chance come first. */
+/** The four 16-digit formats look alike, so those least likely to accept a line by chance come first. */
 export const codes: CodeFormats = {
   formats: {
     codeBreaker,

@@ -1,4 +1,4 @@
-/** Harm to a file that no emulator can undo. A GBA header gives no size or checksum of the program, so its code must tell. */
+/** Detects a damaged ROM file. A GBA header has no size or checksum of the program, so the checks look at its code. */
 import { holds, viewOf } from "../../base/bytes.ts";
 import { LOGO, LOGO_START, TITLE } from "./header.ts";
 import { CARTRIDGE, EWRAM, EWRAM_SIZE, entryOf, startUpWords } from "./multiboot.ts";
@@ -24,7 +24,7 @@ function startsInLogo(rom: Uint8Array): string | false {
   );
 }
 
-/** Start-up code lists what it copies to IWRAM as a source, a start and an end. One such triple can be chance. */
+/** Start-up code lists each copy to IWRAM as a source, a start and an end. One such triple may be a coincidence. */
 function isCutOff(rom: Uint8Array): string | false {
   const words = startUpWords(rom);
   const lost = words.flatMap((source, at) => {
@@ -48,7 +48,7 @@ function lostReturns(rom: Uint8Array): string | false {
   );
 }
 
-/** A sentence for each kind that this ROM shows. */
+/** Returns a sentence for each kind of damage that the ROM shows. */
 export function damageOf(rom: Uint8Array): string[] {
   return [startsInLogo(rom), isCutOff(rom), lostReturns(rom)].filter((sentence) => sentence !== false);
 }

@@ -15,7 +15,7 @@ interface Device {
 
 const TEA_DELTA = 0x9e3779b9;
 const TEA_ROUNDS = 32;
-/** As the second word, it marks the line that names the game. */
+/** A line with this as its second word identifies the game. */
 const GAME_ID = 0x001dc0de;
 const CHANGE_KEY = 0xdeadface;
 const SIZES = [1, 2, 4] as const;
@@ -58,7 +58,7 @@ function readShark(program: Program, [first, second]: Line): void {
     program.write(address, size, second);
   } else if (type === Shark.WRITE_LIST) {
     expectSense(address > 0 && address <= 0xffff);
-    // The count includes the value, which the device takes for an address too.
+    // The count includes the value itself, which the device also treats as an address.
     for (let left = address - 1; left > 0; left -= 2)
       for (const target of program.next().slice(0, left)) program.write(target, 4, second);
   } else if (type === Shark.PATCH) {
@@ -177,7 +177,7 @@ export const actionReplay: Device = {
       : [[(SIZES.indexOf(size) << 25) | ((address & 0x0f000000) >> 4) | (address & 0xfffff), value]],
 };
 
-/** Lists print each device's codes encrypted, as it takes them, and sometimes plain. */
+/** Published codes are usually encrypted, as the device takes them, but some lists give them decrypted. */
 export function datelFormat(device: Device, example: string, isEncrypted: boolean): CodeFormat {
   const spell = (line: Line) =>
     encrypt(line, device.key)

@@ -40,7 +40,7 @@ export function detectGba(file: Uint8Array): Confidence {
   return file.length >= HEADER_SIZE && (file[3] ?? 0) >> 4 === ALWAYS ? "possible" : "no";
 }
 
-/** Early homebrew has code or nothing where the header goes, which only the BIOS and mGBA's loader mind. */
+/** Early homebrew has code or nothing in place of the header, which only the BIOS and mGBA's loader object to. */
 export function standIn(
   rom: Uint8Array,
   { [BOOT_OPTION]: boot = "guess", ...options }: Record<string, string>,

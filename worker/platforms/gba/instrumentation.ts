@@ -41,7 +41,7 @@ export const instrumentation: Instrumentation = {
   stores: [...STORES, functions.GBASavedataWriteEEPROM, functions.GBASwi16],
   loads: [...LOADS, functions.GBASavedataReadEEPROM],
   comparisons: { functions: STORES, regions: ["palette", "vram", "oam"] },
-  // These are at the callers, because the core's handlers of registers call one another.
+  // The sites are in the callers, because the core's register handlers call one another.
   ports: [
     port("read", 1, sites.io.GBALoad8, local(locals.GBALoad8.value)),
     port("read", 2, sites.io.GBALoad16, local(locals.GBALoad16.value)),

@@ -94,7 +94,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
 
   const locate: MemoryMap["locate"] = (address) => {
     if (address >= VRAM && address < VRAM + AREA_SIZE) {
-      // 96 KB in every 128: the last 32 KB, the sprites' tiles, come twice.
+      // Each 128 KB holds the 96 KB of VRAM, and then a mirror of its last 32 KB, the sprites' tiles.
       const offset = address % 0x20000;
       return { region: vram, offset: offset < vram.bytes.length ? offset : offset - 0x8000 };
     }

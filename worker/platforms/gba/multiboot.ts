@@ -7,14 +7,14 @@ export const BOOT_OPTION = "romtab_load_boot";
 /** Where the BIOS starts a multiboot program. */
 export const MULTIBOOT_ENTRY = 0xc0;
 export const [EWRAM, EWRAM_SIZE, CARTRIDGE] = [0x02000000, 0x40000, 0x08000000];
-/** An ARM `b`, to which its distance is added. */
+/** The opcode of an ARM `b` instruction, before its distance is added. */
 const BRANCH = 0xea000000;
 const START_UP_END = 0x400;
 /** mGBA reads this far, and counts only the pointers into the first 128 KB. */
 const [GUESS_END, GUESS_REACH] = [0x2c4, 0x20000];
-/** In words. mGBA knows these two branches from the start-up code of cartridges. */
+/** Distances, in words, of two branches that mGBA recognises from the start-up code of cartridges. */
 const KNOWN_BRANCHES = [6, 7];
-/** The top bits of an ARM instruction. mGBA minds a branch whatever its condition. */
+/** An ARM instruction's condition is in its top bits. mGBA counts a branch whatever its condition. */
 const CONDITION_BITS = 4;
 
 /** Where the first instruction branches to, or 0 if it is no branch. */
@@ -28,7 +28,7 @@ export function startUpWords(rom: Uint8Array, end = START_UP_END): number[] {
   return Array.from({ length }, (_, at) => viewOf(rom).getUint32(MULTIBOOT_ENTRY + 4 * at, true));
 }
 
-/** For a ROM that mGBA would take for a multiboot program, though its start-up code has no pointer to itself in EWRAM. */
+/** Forces a cartridge boot if mGBA would guess multiboot although the start-up code never points to itself in EWRAM. */
 export function bootFromCartridge(rom: Uint8Array): Assumption | undefined {
   if (rom.length > EWRAM_SIZE) return undefined;
   const count = (from: number, to: number, end?: number) =>
@@ -40,7 +40,7 @@ export function bootFromCartridge(rom: Uint8Array): Assumption | undefined {
   // mGBA starts a multiboot program after the header, and so would skip any code that is in it.
   const wouldSkipCode =
     entry < MULTIBOOT_ENTRY && (isOddBranch || count(EWRAM, EWRAM + GUESS_REACH, GUESS_END) > 0);
-  // A ROM that is both has another entry for the cartridge.
+  // A ROM that works both ways has a separate entry point for the cartridge.
   const hasOddEntry = entry === MULTIBOOT_ENTRY && isOddBranch && first === BRANCH + distance;
   const hasOnlyFarPointers =
     count(CARTRIDGE + GUESS_REACH, CARTRIDGE + rom.length + 1) > 1 &&

@@ -3,7 +3,7 @@ import type { Quirks } from "../contract/quirks.ts";
 import { damageOf } from "./damage.ts";
 
 const GAME_CODE = 0xac;
-/** By the game code without its region, as in mGBA's own list of cartridges. */
+/** The sensors by game code without its region letter, as in mGBA's own list of cartridges. */
 const SENSORS = { KYG: "tilt", KHP: "tilt", RZW: "rotation", U3I: "light", U32: "light", U33: "light" };
 
 export const quirks: Quirks = {

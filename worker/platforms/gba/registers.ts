@@ -24,7 +24,7 @@ const [r15, status] = [word(ARMCore.pc), word(ARMCore.cpsr)];
 
 export const isThumb = (cpu: Stopped) => (status.read(cpu) & THUMB_BIT) !== 0;
 const loopWidth = (cpu: Stopped) => (cpu.site === THUMB_SITE ? 2 : 4);
-/** After a change of the T bit, until the core has moved to the other half of its loop. */
+/** This is true after the T bit changes, until the core has moved to the other half of its loop. */
 const isSwitching = (cpu: Stopped) => isThumb(cpu) !== (cpu.site === THUMB_SITE);
 
 const pc: Required<Register> = {
@@ -51,7 +51,7 @@ const pc: Required<Register> = {
   },
 };
 
-/** Puts away the registers of the mode that is left, and brings out those of the one that is entered. */
+/** Saves the banked registers of the old mode, and loads those of the new one. */
 function setPrivilege(cpu: Stopped, privilege: number): void {
   const from = BANKS[word(ARMCore.privilegeMode).read(cpu)] ?? 0;
   const to = BANKS[privilege] ?? 0;

@@ -1,6 +1,6 @@
 /**
- * No header says which chip a cartridge saves to. mGBA finds out when the game first uses it, and until then
- * the name of the save library in the ROM is the best guide. Whatever the chip, its bytes start one buffer.
+ * No header says which chip a cartridge saves to. mGBA finds out when the game first uses it, and until then the name
+ * of the save library in the ROM is the best guide. Every kind of chip uses the start of the same buffer.
  */
 
 import { holds } from "../../base/bytes.ts";
@@ -14,7 +14,7 @@ import { unwrapGameShark } from "./save-wrappers.ts";
 
 export interface SaveChip {
   kind: "none" | "unknown" | "sram" | "flash" | "eeprom";
-  /** The core starts at the first, and moves up only when the game reaches past its end. */
+  /** The core starts with the first size, and grows the chip only when the game accesses past its end. */
   sizes: [number, ...number[]];
 }
 
@@ -28,7 +28,7 @@ const FLASH: SaveChip = { kind: "flash", sizes: [64 * KB, 128 * KB] };
 const LARGE_FLASH: SaveChip = { kind: "flash", sizes: [128 * KB] };
 const EEPROM: SaveChip = { kind: "eeprom", sizes: [512, 8 * KB] };
 
-/** By mGBA's `GBASavedataType`, which is -1 until it knows. */
+/** The chips by mGBA's `GBASavedataType`, which is -1 until the core knows. */
 const CORE_CHIPS: SaveChip[] = [
   { kind: "none", sizes: [0] },
   SRAM,

@@ -29,7 +29,7 @@ interface Background {
   index: number;
   /** BGxCNT */
   control: number;
-  /** The size of its mosaic's blocks, which is 1 without any. */
+  /** The size of a mosaic block, which is 1 when mosaic is off. */
   block: Point;
   shows(x: number, y: number): boolean;
 }

@@ -14,12 +14,12 @@ const COUNT = 128;
 const TILES_START = 0x10000;
 /** Tile numbers count 32 bytes, even where a tile has 64. */
 const [UNIT, UNITS] = [32, 1024];
-/** In the bitmap modes, the picture takes the room of the tiles before this. */
+/** In the bitmap modes, the bitmap occupies the memory of the tiles below this number. */
 const FIRST_TILE_BESIDE_BITMAP = 512;
 /** The cycles that a line has for sprites, without and with DISPCNT's "H-blank interval free". */
 const [CYCLES, CYCLES_WITH_FREE_HBLANK] = [1210, 954];
 
-/** The same memory as tiles of 4 bits, and of 8 bits from an even and from an odd tile number. */
+/** Gives three views of the sprite tiles: 4-bit, 8-bit from an even tile number, and 8-bit from an odd one. */
 export function spriteSets({ vram, spriteColours }: Lcd): [TileSet, TileSet, TileSet] {
   const bytes = vram.subarray(TILES_START);
   const place = inVram(TILES_START);
@@ -34,7 +34,7 @@ export function spriteSets({ vram, spriteColours }: Lcd): [TileSet, TileSet, Til
   ];
 }
 
-/** A matrix is spread over the spare words of four sprites, and turns a sprite about the middle of its box. */
+/** A matrix is spread over the spare words of four sprites, and rotates a sprite about the middle of its box. */
 function turning({ oam }: Lcd, number: number, width: number, height: number, zoom: number) {
   const [a, b, c, d] = times(4, (at) => signed(oam[number * 16 + at * 4 + 3] as number, 16)) as Matrix;
   return {
@@ -93,7 +93,7 @@ export function spritesOf(lcd: Lcd, [shallow, even, odd]: [TileSet, TileSet, Til
   });
 }
 
-/** As mGBA counts: a cycle a pixel, or for an affine sprite two and ten more. */
+/** Follows mGBA's count: a sprite costs one cycle per pixel, and an affine one costs two per pixel plus ten. */
 export function cutsOf({ control }: Lcd, sprites: Sprite[]): SpriteCuts {
   const cuts = new SpriteCuts(WIDTH);
   const spent = new Int32Array(HEIGHT);

@@ -11,7 +11,7 @@ import { boardField } from "./board.ts";
 
 export const [WIDTH, HEIGHT] = [240, 160];
 
-/** From $04000000. */
+/** Offsets from $04000000. */
 export const Register = {
   DISPCNT: 0x00,
   GREENSWAP: 0x02,
@@ -40,7 +40,7 @@ export interface Lcd {
   /** DISPCNT */
   control: number;
   mode: number;
-  /** Of BG2 and BG3 where they are affine, in 256ths of a pixel. */
+  /** The reference points of BG2 and BG3 when they are affine, in 256ths of a pixel. */
   origins: [Point, Point];
   vram: Uint8Array;
   oam: Uint16Array;
@@ -55,14 +55,14 @@ export const shown = (colour: number) =>
 /** Priority 0 is in front. */
 export const depthOf = (priority: number) => 4 - priority;
 
-/** A line is drawn when its horizontal blank starts. None counts in the vertical blank. */
+/** A line counts as drawn once its horizontal blank starts. The count is 0 during the vertical blank. */
 function linesDrawn(core: Core): number {
   const status = core.heap.u32(boardField(core, "io") + Register.DISPSTAT);
   const line = bits(status, 16, 8);
   return line < HEIGHT ? line + bits(status, 1, 1) : 0;
 }
 
-/** In mid-frame a game may have moved the starting point, so it is worked back from where the core has got to. */
+/** A game may move the reference point in mid-frame, so it is computed backwards from the core's current position. */
 function originOf(core: Core, layer: number): Point {
   const { heap } = core;
   const matrix = boardField(core, "io") + Register.BG2PA + (layer - 2) * 16;

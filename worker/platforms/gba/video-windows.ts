@@ -11,13 +11,13 @@ const LINES = 228;
 
 export type Windows = (layer: number, x: number, y: number) => boolean;
 
-/** A window opens at its high byte and shuts at its low byte, so the other way round it wraps. */
+/** A window starts at its high byte and ends at its low byte. It wraps around if the start is greater. */
 function isBetween(edges: number, position: number): boolean {
   const [start, end] = [edges >> 8, edges & 0xff];
   return start <= end ? position >= start && position < end : position >= start || position < end;
 }
 
-/** An edge on a line that never comes leaves the window as it is. */
+/** An edge beyond the last line is never reached, so it neither opens nor closes the window. */
 function hasLine(edges: number, y: number): boolean {
   return edges >> 8 < LINES && ((edges & 0xff) >= LINES || isBetween(edges, y));
 }

@@ -25,7 +25,7 @@ function storeAt(core: Core, address: number, first: number, value: number): voi
   call(core, core.heap.u32(first + (address >> 16) * sizes.cpu_memory_map), address, value);
 }
 
-/** By words where it can, as the VDP's ports need. */
+/** Writes whole words where it can, as the VDP's ports require. */
 const writePort: PortWriter = (target, start, bytes) =>
   fromOutside(target, () => {
     const { core } = target;

@@ -13,7 +13,7 @@ export function addressMap(rom: Uint8Array): AddressMap {
     mirrorLines: 0xe00000,
     hasLongAddresses: true,
     isRom: (address) => address < WINDOW,
-    // Each slot starts with the bank of its own number, and linkers lay a program out that way.
+    // At power-on each slot holds the bank with its own number, and linkers lay programs out that way.
     offsetOf: (address, bank) =>
       hasMapper && bank !== undefined ? bank * BANK_SIZE + (address % BANK_SIZE) : address,
     addressOf: (offset) => (offset < WINDOW ? offset : WINDOW - BANK_SIZE + (offset % BANK_SIZE)),

@@ -39,7 +39,7 @@ export function segaBattery(size: number): Battery {
   };
 }
 
-/** How many bytes a cartridge has whose header puts its RAM on odd addresses alone. */
+/** Returns the size of the cartridge's RAM, if the header puts it on odd addresses only. */
 function oddByteCount(rom: Uint8Array): number | undefined {
   if (rom.length < Header.SIZE || !holds(rom, Header.MARK, "RA") || rom[Header.KIND] === SERIAL_EEPROM)
     return undefined;
@@ -48,7 +48,7 @@ function oddByteCount(rom: Uint8Array): number | undefined {
   return start % 2 === 1 && end > start + 2 ? ((end - start) >> 1) + 1 : undefined;
 }
 
-/** BlastEm and flash carts leave out the even addresses, where a file that is laid out as the bus has only filler. */
+/** BlastEm and flash carts save only the odd addresses. A file laid out like the bus has filler at the even ones. */
 export function oddBytesToBus(file: Uint8Array, rom: Uint8Array | undefined): ImportedSave | undefined {
   const count = rom && oddByteCount(rom);
   if (!count || file.length > MOST_ODD_BYTES || file.length === count * 2) return undefined;

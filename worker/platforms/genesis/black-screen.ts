@@ -8,7 +8,7 @@ const [MODE_2, STEP] = [1, 15];
 const [MODE_5, VBLANK_INTERRUPT, DISPLAY_ON] = [0x04, 0x20, 0x40];
 const [VBLANK_LEVEL, Z80_BUS_REQUEST] = [6, 0xa11100];
 const [RESET_VECTOR, VBLANK_VECTOR] = [1, 30];
-/** Those that a bug raises, by their vectors. */
+/** The exceptions that bugs raise, by vector number. */
 const EXCEPTIONS = {
   3: "an address error",
   4: "an illegal instruction",
@@ -22,7 +22,7 @@ function vector(bus: Bus, number: number): number | undefined {
   return bus.find(4 * number) && readValue(bus, 4 * number, 4, "unsigned") & ADDRESS_MASK;
 }
 
-/** Many games give every unused vector one handler, so a handler that vblank shares shows nothing. */
+/** Many games point every unused vector at one handler, so a handler shared with reset or vblank proves nothing. */
 function exceptionsRaised({ bus, visits }: Evidence): string[] {
   const shared = [RESET_VECTOR, VBLANK_VECTOR].map((number) => vector(bus, number));
   return Object.entries(EXCEPTIONS).flatMap(([number, name]) => {

@@ -12,14 +12,15 @@ const [TILE_SIZE, ROW_SIZE] = [32, 4];
 /** The entry of the core's colours from which mode 4 draws its border. */
 const MODE_4_BORDER = 0x40;
 
-/** Makes the chips ready for a write that no instruction makes. */
+/** Runs `action` with the chips prepared for a write that comes from outside the game. */
 export function fromOutside({ core, stopped }: Target, action: () => void): void {
   const { heap } = core;
   keeping(core, [[statics.set_irq_line_delay, 4]], () => {
-    // The delay of an interrupt that the write enables would run the game's next instruction from here.
+    // If the write enabled an interrupt, the core's delayed version would run the game's next instruction from here.
     heap.setU32(statics.set_irq_line_delay, heap.u32(statics.set_irq_line));
     if (stopped) return action();
-    // The CPUs' clocks are already the next frame's, which starts in vblank. The VDP's is still the last frame's.
+    // Between frames, the CPUs' clocks are already in the next frame's vblank, but the VDP's is still in the last
+    // frame.
     const status = heap.u8(statics.status);
     keeping(
       core,
@@ -41,7 +42,7 @@ export function fromOutside({ core, stopped }: Target, action: () => void): void
 const word = ({ heap }: Core, pointer: number) => heap.view.getUint16(pointer, true);
 const isMode5 = ({ heap }: Core) => (heap.u8(statics.reg + 1) & 4) !== 0;
 
-/** As the core's MARK_BG_DIRTY. */
+/** Does what the core's MARK_BG_DIRTY macro does. */
 function markDirty(core: Core, address: number): void {
   const { heap } = core;
   const tile = Math.floor(address / TILE_SIZE);
@@ -54,7 +55,7 @@ function markDirty(core: Core, address: number): void {
   heap.bytes[statics.bg_name_dirty + tile] = rows | (1 << Math.floor((address % TILE_SIZE) / ROW_SIZE));
 }
 
-/** For any part of VRAM. The Genesis has a copy of the sprite table, which a write must reach too. */
+/** Makes a writer for any part of VRAM. The Genesis caches the sprite table, and a write must update that too. */
 export function vramWriter({ hasSpriteCache }: { hasSpriteCache: boolean }): RegionWriter {
   return ({ core }, region, offset, bytes) => {
     writeRegion(region, offset, bytes);
@@ -95,7 +96,7 @@ function nearestVolume(core: Core, amplitude: number): number {
   return errors.indexOf(Math.min(...errors));
 }
 
-/** `cycles` is where the CPU's count is in the heap. */
+/** `cycles` is the heap address of the CPU's cycle count. */
 export function psgWriter(cycles: number): RegionWriter {
   return byUnits(4, ({ core }, register, value) => {
     const send = (byte: number) => call(core, Slot.psg_write, core.heap.u32(cycles), byte);

@@ -1,4 +1,4 @@
-/** What would end a game on a console, and the core lets pass: homebrew that only ever ran in emulators relies on that. */
+/** Reports accesses that would crash a console. The core lets them pass, which emulator-only homebrew relies on. */
 
 import { dollars } from "../../base/hex.ts";
 import { GenesisTap } from "../../cores/genesis-plus-gx/index.ts";
@@ -10,18 +10,18 @@ import { LONGEST_INSTRUCTION } from "../../formats/instructions/instruction.ts";
 import type { Caveat, Console, Hooks } from "../contract/quirks.ts";
 import { ADDRESS_MASK } from "./memory.ts";
 
-/** The first crash, a 32-bit word each. `TAP` is one more than the tap's number, and 0 for none. */
+/** The first crash is kept as three 32-bit words. `TAP` is the tap's number plus one, or 0 if there was no crash. */
 const First = { TAP: QUIRK_STATE, PC: QUIRK_STATE + 4, ADDRESS: QUIRK_STATE + 8 } as const;
 const MOST_A_FRAME = 4;
 
-/** As the core fetches code, which is never through a handler. */
+/** Translates an address as the core does to fetch code, which never goes through a handler. */
 function pointerTo(heap: Heap, address: number): number {
   return (
     heap.u32(statics.m68k.memory_map + ((address >> 16) & 0xff) * sizes.cpu_memory_map) + (address & 0xffff)
   );
 }
 
-/** The PC has moved past the opcode and some of its operands. */
+/** Searches backwards for the opcode, since the PC has already moved past it and some of its operands. */
 function startOfInstruction(heap: Heap): number {
   const pc = heap.u32(statics.m68k.pc);
   for (let back = 2; back <= LONGEST_INSTRUCTION; back += 2) {
@@ -65,7 +65,7 @@ function describe(console: Console, tap: number, pc: number, address: number): C
 
 export function watchCrashes(console: Console) {
   const { heap } = console.core;
-  /** A loop can fault thousands of times a frame, and must not pay for a description of each. */
+  /** A loop can fault thousands of times a frame, so each address is described only once. */
   const heard = new Set<number>();
   return {
     beforeFrame: () => void heard.clear(),

@@ -73,7 +73,7 @@ export function checksumOf(rom: Uint8Array): number {
   return sum % 0x10000;
 }
 
-/** Homebrew often declares more than it has, so only a checksum that was filled in shows a loss. */
+/** Homebrew often declares more than it has, so a short ROM counts as cut off only if its checksum is set and wrong. */
 function checkSize(rom: Uint8Array, notes: string[]): Pick<CleanRom, "notes" | "isShort"> {
   const declared = addressAt(rom, Field.ROM_END) + 1;
   const checksum = viewOf(rom).getUint16(Field.CHECKSUM);
@@ -121,7 +121,7 @@ function cleanHeaderless(rom: Uint8Array): CleanRom {
   return { bytes: unlikeSmd(rom), extension: "md", notes };
 }
 
-/** Without "SEGA" exactly at $100, the core takes a size 512 over a whole KB for an SMD file's. */
+/** Pads a ROM that the core would mistake for SMD: one with no "SEGA" at $100 and 512 bytes over a whole KB. */
 function unlikeSmd(rom: Uint8Array): Uint8Array {
   if (holds(rom, Field.CONSOLE, "SEGA") || rom.length % 1024 !== COPIER_HEADER_SIZE) return rom;
   return concatBytes(rom, new Uint8Array(COPIER_HEADER_SIZE).fill(0xff));

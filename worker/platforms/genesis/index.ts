@@ -12,7 +12,7 @@ import { sheet } from "./sheet.ts";
 const { A, B, X, Y, L, R, SELECT, START } = Joypad;
 const pad = {
   buttons: { a: Y, b: B, c: A, x: L, y: X, z: R, start: START, mode: SELECT, ...DIRECTIONS },
-  // Six buttons, from which `quirks.ts` takes three for a game that does not ask for them.
+  // This is the six-button pad. `quirks.ts` swaps in three buttons for a game that does not ask for six.
   device: deviceSubclass(Device.JOYPAD, 1),
 };
 

@@ -28,7 +28,7 @@ function ownPlace({ heap }: Stopped): number {
   return heap.getUint32(m68k.s_flag, true) ? m68k.isp : m68k.usp;
 }
 
-/** Each stack pointer waits in a field of its own while the other is in A7. */
+/** Each stack pointer is kept in its own field while the other one is in A7. */
 const stackPointer = (parked: number): Register =>
   inHeap(32, (cpu) => (ownPlace(cpu) === parked ? A0 + 7 * 4 : parked));
 

@@ -11,7 +11,7 @@ const X_Y_Z_MODE = (1 << Joypad.L) | (1 << Joypad.X) | (1 << Joypad.R) | (1 << J
 const Devices = { START: 0x190, END: 0x1a0, SIX_BUTTONS: "6".charCodeAt(0) } as const;
 const [SIX, THREE, AUTO] = ["6 buttons", "3 buttons", "auto"];
 
-/** A game that reads a pad twice in a row misreads six buttons, so such a pad goes in only when one of them is wanted. */
+/** A game that reads a pad twice in a row misreads six buttons, so that pad is plugged in only when one is pressed. */
 function plugInSixButtons({ core, options, tell }: Console): void {
   for (const [port, type] of PAD_TYPES.entries()) {
     if (!((core.input.pads[port] ?? 0) & X_Y_Z_MODE) || core.heap.u8(type) !== Pad.THREE_BUTTONS) continue;

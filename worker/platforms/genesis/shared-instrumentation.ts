@@ -26,7 +26,7 @@ const FNV_PRIME = 0x01000193;
 export function hashPointers(heap: DataView, first: number, stride: number, count: number): number {
   let hash = 0;
   for (let slot = 0; slot < count; slot++) {
-    // Pointers differ by whole pages, and their low bits would waste those of the hash.
+    // Pointers differ by whole pages, so their low bits carry no information.
     hash = Math.imul(hash ^ (heap.getUint32(first + slot * stride, true) >>> 10), FNV_PRIME);
   }
   return hash;

@@ -39,7 +39,7 @@ function plane(vdp: Vdp, name: "a" | "b"): TileLayer {
     vdp.width >> COLUMN_SHIFT,
     (column) => vsram[(byColumn ? column * 2 : 0) + index] as number,
   );
-  // A column that is only partly in view at the left has no entry of its own.
+  // A column that is only partly visible at the left edge has no vertical scroll entry of its own.
   const partTop = !byColumn ? tops[0] : vdp.isWide ? (vsram[38] as number) & (vsram[39] as number) : 0;
   const windowX = register(Register.WINDOW_X);
   const firstColumn = name === "a" && !bit(windowX, 7) ? bits(windowX, 0, 5) : 0;
@@ -84,7 +84,7 @@ function windowOf(vdp: Vdp): TileLayer {
   return {
     kind: "tiles",
     name: "window",
-    // It always holds a corner of the screen, if it holds anything.
+    // If the window covers anything, it covers a corner of the screen.
     enabled: isInWindow(vdp, 0, 0) || isInWindow(vdp, width - 1, height - 1),
     width: columns * 8,
     height: 256 * rowsALine,

@@ -7,7 +7,7 @@ const ORIGIN = 128;
 
 const linkOf = ({ spriteCache }: Vdp, index: number) => (spriteCache[index * 4 + 1] as number) & 0x7f;
 
-/** From sprite 0 to a link of 0, or to one past the table. One that loops ends when the VDP has read a table's worth. */
+/** Follows the links from sprite 0 until one is 0 or out of range. A loop ends after as many entries as the table has. */
 function linkList(vdp: Vdp, count: number): number[] {
   const list = [0];
   for (let next = linkOf(vdp, 0); next > 0 && next < count && list.length < count; next = linkOf(vdp, next))
@@ -15,7 +15,7 @@ function linkList(vdp: Vdp, count: number): number[] {
   return list;
 }
 
-/** A line has room for a sprite for every 16 of its pixels, and for as many pixels of sprites as its own. */
+/** A line can show one sprite per 16 pixels of screen width, and as many sprite pixels as the screen is wide. */
 function cutsOf({ width, height }: Vdp, list: Sprite[]): SpriteCuts {
   const cuts = new SpriteCuts(width);
   let canMask = false;
@@ -25,7 +25,7 @@ function cutsOf({ width, height }: Vdp, list: Sprite[]): SpriteCuts {
     let isMasked = false;
     found.forEach((sprite, order) => {
       const isDropped = order >= width / 16;
-      // A sprite at 0 hides those after it, if one came before it or the last line ran out of pixels.
+      // A sprite at x = 0 hides the later ones, if another came before it or the previous line ran out of pixels.
       if (sprite.x === -ORIGIN) isMasked ||= canMask;
       else canMask = true;
       // A list that loops meets a sprite again, when it has already been drawn.

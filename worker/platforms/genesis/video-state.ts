@@ -23,16 +23,16 @@ export const Register = {
   WINDOW_Y: 18,
 } as const;
 
-/** Without priority. With it, each is in front of all three. */
+/** The depths without the priority bit. Anything with that bit is in front of all three. */
 export const Depth = { B: 1, A: 2, SPRITES: 3 } as const;
 
 const SPRITE_CACHE_BYTES = 0x400;
-/** Of the master clock, from a line's interrupt to its first pixel. */
+/** The master clock cycles from a line's interrupt to its first pixel. */
 const BLANK_CYCLES = 860;
 
 export interface Vdp {
   register(number: number): number;
-  /** Of video memory, at an even offset. */
+  /** Reads a word of video memory at an even offset. */
   word(offset: number): number;
   vsram: Uint16Array;
   /** The VDP's own copy of the sprite table, from which it takes each sprite's y, size and link. */
@@ -69,7 +69,7 @@ export function readVdp(bus: Bus): Vdp {
   const bytes = readRegion(bus.region("vram"));
   const isWide = bit(register(Register.MODE_4), 0);
   const isDoubled = bits(register(Register.MODE_4), 1, 2) === 3;
-  // Without this bit, only the lowest of each channel reaches the screen.
+  // Without this bit, only the lowest bit of each colour channel reaches the screen.
   const mask = bit(register(Register.MODE_1), 2) ? 0xeee : 0x222;
   const cut = paletteCutter(wordsOf(bus.region("palette").bytes).map(unpack), (colour) =>
     shown(colour & mask),

@@ -12,14 +12,14 @@ const MATHS = [
   0xfc57,
 ];
 
-/** `CSystem` has a pointer for each address, to the part that answers there. */
+/** `CSystem` has a pointer for each address, to the device that handles it. */
 const partAt = (core: Core, address: number) => partOf(core, fields.CSystem.mMemoryHandlers + address * 4);
 
 function pokePart(core: Core, part: number, address: number, value: number): void {
   call(core, core.heap.u32(core.heap.u32(part) + fields.CLynxBase.Poke), part, address, value);
 }
 
-/** Whether or not MAPCTL has put RAM in her place. */
+/** This reaches Suzy even when MAPCTL has mapped RAM over the chip. */
 const writeSuzy = byBytes(({ core }, address, value) =>
   pokePart(core, partOf(core, fields.CSystem.mSusie), address, value),
 );

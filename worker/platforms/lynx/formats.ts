@@ -35,7 +35,7 @@ export function detectLynx(file: Uint8Array): Confidence {
   return file.length <= LARGEST && loaderPieces(file) <= MOST_LOADER_PIECES ? "possible" : "no";
 }
 
-/** The core decrypts whatever is there, and overruns its stack if that is no loader. */
+/** The core decrypts the first bytes without checking them, and overruns its stack if they are not a loader. */
 function checkLoader(cartridge: Uint8Array): void {
   const pieces = loaderPieces(cartridge);
   if (cartridge.length > 0 && pieces > MOST_LOADER_PIECES) {
@@ -85,7 +85,7 @@ function cleanBare(file: Uint8Array): CleanRom {
   return { bytes, extension: "lyx", notes: [note] };
 }
 
-/** The header counts in the size, and is loaded just below the address. */
+/** The size includes the header, which is loaded just below the load address. */
 function cleanBs93(file: Uint8Array): CleanRom {
   const start = viewOf(file).getUint16(Bs93.ADDRESS) - BS93_HEADER_SIZE;
   const size = viewOf(file).getUint16(Bs93.SIZE);

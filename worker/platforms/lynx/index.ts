@@ -13,7 +13,7 @@ export const lynx: Platform = {
   id: "lynx",
   name: "Atari Lynx",
   core: handy,
-  // `quirks.ts` turns an upright game.
+  // `quirks.ts` rotates the picture for a game that is held upright.
   coreOptions: { handy_rot: "None" },
   extensions: ["lnx", "lyx", "o"],
   detect: detectLynx,

@@ -7,12 +7,12 @@ import { isLnx } from "./formats.ts";
 const [AS_THE_HEADER_SAYS, PENDING] = [255, 1];
 /** In an LNX header: 1 for left, 2 for right. */
 const HEADER_ROTATION = 58;
-/** The timers of the lines and of the frames count microseconds and lines down from these, through 0. */
+/** The line and frame timers count down from these reload values through 0, in microseconds and in lines. */
 const [LINE_BACKUP, FRAME_BACKUP] = [0xfd00, 0xfd08];
 /** The usual settings give 50, 59.9 and 75 Hz. */
 const Hertz = { LEAST: 40, MOST: 90, TOLERANCE: 1 } as const;
 const ILLEGAL_OPCODE = /Illegal opcode \((\w+)\) at PC=\$(\w+)/;
-/** By the low four bits of the opcode, then by its top bit. */
+/** The mnemonics by the opcode's low four bits, and then by its top bit. */
 const BIT_INSTRUCTIONS: Record<number, string[]> = { 7: ["rmb", "smb"], 15: ["bbr", "bbs"] };
 
 function hearLog({ tell }: Console, line: string): void {

@@ -17,7 +17,7 @@ const SET_REGISTER = 0x80;
 const GAME_GEAR = 0x40;
 const [RAM, SEGA_MAPPER] = [0xc000, 0xfffc];
 const LAST_GAME_GEAR_PORT = 6;
-/** By their offsets in the region "io". */
+/** The control ports, by their offsets in the region "io". */
 const CONTROL_PORTS: Record<number, number> = { 14: 0x3e, 15: 0x3f };
 
 const isGameGear = ({ heap }: Core) => heap.u8(statics.system_hw) === GAME_GEAR;

@@ -44,7 +44,7 @@ function startsLikeAGame(rom: Uint8Array): boolean {
   return rom[0] === DI && contains(rom.subarray(0, 16), IM_1);
 }
 
-/** The content decides where it can, since a ROM straight from the assembler can have any size. */
+/** Strips any copier header. The content decides if it can, since a freshly assembled ROM can have any size. */
 function bodyOf(file: Uint8Array): Uint8Array {
   const stripped = file.subarray(COPIER_HEADER_SIZE);
   const bodies = [file, stripped];
@@ -54,7 +54,7 @@ function bodyOf(file: Uint8Array): Uint8Array {
   );
 }
 
-/** Toolchains write either console's region code, so it decides only where the extension does not. */
+/** Toolchains write either console's region code, so the code matters only if the extension does not decide. */
 export function detectSega8(file: Uint8Array, model: Model, extension = ""): Confidence {
   const rom = bodyOf(file);
   const code = regionAndSize(rom);
@@ -103,7 +103,7 @@ export function cleanSega8(file: Uint8Array, model: Model, name: string): CleanR
   return { bytes, extension: model, ...(title && { title }), notes, isShort, assumed };
 }
 
-/** The core maps a ROM wrongly whose last bank is not whole. */
+/** The core maps a ROM wrongly if its last bank is incomplete. */
 export function standIn(
   rom: Uint8Array,
   { [PADDING_OPTION]: padding = "none", ...options }: Record<string, string>,

@@ -10,7 +10,7 @@ import { romChips } from "./rom-chips.ts";
 import { sheets } from "./sheet.ts";
 
 const buttons = { 1: Joypad.B, 2: Joypad.A, ...DIRECTIONS };
-// Not the plain joypad, for which the core picks a light gun or a paddle by the ROM's checksum.
+// With the plain joypad, the core would pick a light gun or a paddle by the ROM's checksum.
 const device = deviceSubclass(Device.JOYPAD, 2);
 
 const limitations = [

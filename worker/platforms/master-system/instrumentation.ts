@@ -40,12 +40,12 @@ const pc: Register = {
   write(cpu, value) {
     cpu.setLocal(locals.z80_run.pc, value);
     cpu.heap.setUint16(statics.Z80.pc, value, true);
-    // Or else the next interrupt would step over a HALT that is no longer there.
+    // Otherwise the next interrupt would step over a HALT that is no longer there.
     cpu.heap.setUint8(Z80.halt, 0);
   },
 };
 
-/** The core counts in all of `r`, and keeps the true bit 7 in `r2`. */
+/** The core increments all eight bits of `r`, and keeps the true bit 7 in `r2`. */
 const r: Register = {
   bits: 8,
   read: ({ heap }) => (heap.getUint8(Z80.r) & 0x7f) | (heap.getUint8(Z80.r2) & 0x80),

@@ -10,13 +10,13 @@ const LARGEST_UNBANKED = 3 * BANK_SIZE;
 const [SEGA_HEADER, CODEMASTERS_CHECKSUM] = [0x7ff0, 0x7fe6];
 const [SEGA_RAM_CONTROL, SEGA_SLOT_1, SEGA_SLOT_2, KOREAN_SLOT_2] = [0xfffc, 0xfffe, 0xffff, 0xa000];
 
-/** As `ld (address), a`, or as `ld hl, address` and then `ld (hl), n`. */
+/** Counts the uses of `ld (address), a`, and of `ld hl, address` followed by `ld (hl), n`. */
 function storesTo(rom: Uint8Array, address: number): number {
   const operand = [address & 0xff, address >> 8];
   return countOf(rom, [0x32, ...operand]) + countOf(rom, [0x21, ...operand, 0x36]);
 }
 
-/** Its header has a checksum, and then what that lacks of $10000. */
+/** A Codemasters header has a checksum, followed by $10000 minus that checksum. */
 function hasCodemastersHeader(rom: Uint8Array): boolean {
   if (rom.length < 2 * BANK_SIZE) return false;
   const word = (at: number) => viewOf(rom).getUint16(CODEMASTERS_CHECKSUM + at, true);
@@ -42,7 +42,7 @@ function fitMapper({ core, rom }: Console, mapper: number): void {
   if (heap.u8(statics.cart_rom.mapper) !== (rom.length > LARGEST_UNBANKED ? MAPPERS.Sega : NO_MAPPER)) return;
   heap.bytes[statics.cart_rom.mapper] = mapper;
   heap.view.setUint16(statics.cart_rom.pages, Math.ceil(rom.length / BANK_SIZE), true);
-  // Only a reset maps the cartridge again, and it starts the CPUs anywhere in the frame.
+  // Only a reset remaps the cartridge, but it also moves the CPUs' clocks within the frame, so they are restored.
   const clocks = [statics.Z80.cycles, statics.m68k.cycles].map((at) => [at, heap.u32(at)] as const);
   core.reset();
   for (const [at, cycles] of clocks) heap.setU32(at, cycles);

@@ -14,7 +14,7 @@ const REGIONS: Record<number, string> = {
   7: "Game Gear, international",
 };
 
-/** Undefined for a header that the file cuts short, too. */
+/** Returns undefined if the header is missing or cut short. */
 function wholeHeader(rom: Uint8Array): number | undefined {
   const header = headerOffset(rom);
   return header !== undefined && header + HEADER_SIZE <= rom.length ? header : undefined;
@@ -24,7 +24,7 @@ function declaredSize(rom: Uint8Array, header: number): number {
   return (SIZES[(rom[header + REGION_AND_SIZE] ?? 0) & 0xf] ?? 0) * 1024;
 }
 
-/** As the export BIOS sums: the declared size without the header's place. A smaller ROM repeats. */
+/** Sums as the export BIOS does: over the declared size, skipping the header. A smaller ROM is mirrored. */
 function checksum(rom: Uint8Array, header: number): number {
   const size = declaredSize(rom, header) || rom.length;
   const gap = Math.min(size, FIRST_BANKS) - HEADER_SIZE;

@@ -172,7 +172,7 @@ export const video: VideoChip = {
     const sprites = isMode4 ? readSprites(parts) : [];
     const places = lineLimit(sprites, SPRITES_A_LINE);
     const enabled = (register(Register.MODE_2) & Mode2.DISPLAY) !== 0;
-    // With no border in sight, all that no tile covers is the gap of a fine scroll.
+    // When no border is visible, the only pixels without a tile are the gap that a fine scroll leaves.
     const backdrop =
       enabled && left <= 0 ? palette.colours[0] : spritePalette.colours[register(Register.BORDER) & 15];
     return {
@@ -202,7 +202,7 @@ export const video: VideoChip = {
   raster: {
     line({ heap }) {
       const [counter, began] = [heap.view.getUint16(statics.v_counter, true), heap.u32(statics.mcycles_vdp)];
-      // A write by the instruction that runs past a line's end has the next line drawn first.
+      // If a writing instruction runs past the end of a line, the core draws the next line before the write.
       const isUndrawn =
         heap.u32(statics.Z80.cycles) - began >= CYCLES_A_LINE &&
         LINES_A_FRAME.includes(heap.u32(statics.viewport.h) + began / CYCLES_A_LINE - counter);

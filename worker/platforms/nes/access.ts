@@ -1,7 +1,7 @@
 import { statics } from "../../cores/fceumm/layout.json";
 import { type Access, byBytes, byPorts, call, type Target, touches, WRITE_ONLY } from "../contract/access.ts";
 
-/** This address has the handler that does nothing, as does every other address that nothing answers. */
+/** Nothing is mapped here, so this address has the empty handler that all unmapped addresses share. */
 const UNUSED_ADDRESS = 0x401f;
 const BACKDROPS = [0x00, 0x04, 0x08, 0x0c];
 const WRITE_ONLY_REGIONS = ["apu", "dmcrate", "dmclevel", "dmcsample"];

@@ -3,7 +3,7 @@ import { inEveryBank, TOP_OF_16_BITS, withinFile } from "../shared/address-maps.
 import { inesLayout } from "./ines.ts";
 
 const [PRG, PRG_WINDOW, BANK_SIZE] = [0x8000, 0x8000, 0x4000];
-/** The least that mappers switch, but for the 4 KB of music cartridges. */
+/** The smallest bank that mappers switch, apart from the 4 KB banks of music cartridges. */
 const SMALLEST_SWITCHED = 0x2000;
 const NROM = 0;
 /** Color Dreams, AxROM, BNROM and GxROM switch all 32 KB at once. */

@@ -15,7 +15,7 @@ const MAPPERS_WITH_EXACT_STATES = [0, 1, 2, 3, 4];
 
 const pad = {
   buttons: { a: Joypad.A, b: Joypad.B, select: Joypad.SELECT, start: Joypad.START, ...DIRECTIONS },
-  // Not the plain joypad, for which the core picks a Zapper or a paddle by the ROM's checksum.
+  // With the plain joypad, the core would pick a Zapper or a paddle by the ROM's checksum.
   device: deviceSubclass(Device.JOYPAD, 1),
 };
 
@@ -24,7 +24,7 @@ export const nes: Platform = {
   name: "NES",
   core: fceumm,
   coreOptions: {
-    // The whole picture, so that its coordinates are the PPU's.
+    // Nothing is cropped, so that the picture's coordinates are the PPU's.
     fceumm_overscan_v_top: "0",
     fceumm_overscan_v_bottom: "0",
     fceumm_up_down_allowed: "enabled",

@@ -1,4 +1,4 @@
-/** The iNES and NES 2.0 file formats, and the way in for UNIF. */
+/** Reads the iNES and NES 2.0 file formats, and hands UNIF files to `unif.ts`. */
 
 import { holds } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
@@ -13,7 +13,7 @@ export const HEADER_SIZE = 16;
 const TRAINER_SIZE = 512;
 const PRG_UNIT = 0x4000;
 const CHR_UNIT = 0x2000;
-/** Of the first format, whose lowest bit means PAL. */
+/** In the original iNES format, the lowest bit of this byte means PAL. */
 const TV_SYSTEM = 9;
 
 export interface InesLayout {
@@ -40,7 +40,7 @@ export function inesLayout(rom: Uint8Array): InesLayout {
   const [prg = 0, chr = 0, flags6 = 0, flags7 = 0] = rom.subarray(4);
   const [mapperHigh = 0, sizesHigh = 0, , , , , miscRoms = 0] = isNes2(rom) ? rom.subarray(8) : [];
   const prgStart = HEADER_SIZE + (flags6 & 4 ? TRAINER_SIZE : 0);
-  // In the first format, a count of 0 means 256 banks.
+  // In the original iNES format, a count of 0 means 256 banks.
   const prgSize = romSize(prg, sizesHigh & 0xf, PRG_UNIT) || 256 * PRG_UNIT;
   return {
     mapper: ((mapperHigh & 0xf) << 8) | (flags7 & 0xf0) | (flags6 >> 4),
@@ -56,7 +56,7 @@ export function detectInes(file: Uint8Array): Confidence {
   return holds(file, 0, SIGNATURE) || isUnif(file) ? "certain" : "no";
 }
 
-/** Old tools signed bytes 7 to 15, whose first then reads as the top of the mapper number. */
+/** Old tools wrote their name into bytes 7 to 15, and byte 7 then corrupts the mapper number. */
 function hasJunkInHeader(file: Uint8Array): boolean {
   if (isNes2(file)) return false;
   return ((file[7] ?? 0) & 0x0c) !== 0 || file.subarray(12, HEADER_SIZE).some((byte) => byte !== 0);

@@ -3,7 +3,7 @@ import { isNes2 } from "./ines.ts";
 import { isUnif } from "./unif.ts";
 
 const [DEVICE, DEVICE_BITS] = [15, 0x3f];
-/** By the number of an NES 2.0 header's default expansion device. */
+/** The devices that cannot be played, by their number in an NES 2.0 header. */
 const MISSING_DEVICES: Record<number, string> = {
   2: "a Four Score",
   3: "a four-player adapter",

@@ -3,7 +3,7 @@ import type { Assumption } from "../contract/platform.ts";
 
 export const PAL_OPTIONS = { fceumm_region: "PAL" };
 
-/** GoodNES's letters, and No-Intro's words. A game that is also for the USA or Japan runs as theirs. */
+/** These match the region tags of GoodNES and No-Intro. A game that is also for the USA or Japan runs as NTSC. */
 const PAL_LETTERS = /\((?:[EeAFGIS]|Sw)\)/;
 const PAL_WORDS =
   /\((?:(?:Europe|PAL|Australia|France|Germany|Italy|Spain|Sweden|Netherlands|UK)(?:, *)?)+\)/i;

@@ -14,7 +14,7 @@ const BOARDS = [/^[NR]ROM/, /^S\w{1,2}ROM$/, /^U[NO]ROM$/, /^CNROM$/, /^[HT][^Q]
 
 interface Chunk {
   name: string;
-  /** Of its data, in the file. */
+  /** The offset of its data in the file. */
   offset: number;
   size: number;
 }
@@ -34,7 +34,7 @@ function chunksOf(file: Uint8Array): Chunk[] {
   return chunks;
 }
 
-/** Of a clean ROM. `mapper` is -1 for a board that romtab knows only by name. */
+/** The ROM must be clean. `mapper` is -1 for a board that romtab knows only by name. */
 export function unifLayout(rom: Uint8Array) {
   const chunks = chunksOf(rom);
   const find = (wanted: string) =>

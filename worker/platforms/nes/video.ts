@@ -30,7 +30,7 @@ const MAPPER_NOTES: Record<number, string> = {
   10: LATCHED_BANKS,
 };
 
-/** From v while a line is drawn, since a game can set that directly, and otherwise from t, which the next frame starts with. */
+/** Reads v while a line is drawn, since games can set it directly. Otherwise reads t, which the next frame uses. */
 function readScroll(heap: Heap, bus: Bus): Point {
   const [, mask = 0] = bus.region("ppu").bytes;
   // `Pline` is null except while a line is drawn, and each tile that `firsttile` counts has moved v on.

@@ -18,7 +18,7 @@ import { Bank, PSG_CHANNELS, SF2_ROM_SIZE, vceOf, vdcOf } from "./memory.ts";
 import { setMpr } from "./mpr.ts";
 
 const REPEAT_SPRITE_DMA = 0x10;
-/** The number of the register behind each word of the region "vdc". CR as latched has none. */
+/** The register number for each word of the region "vdc". The latched copy of CR has none. */
 const VDC_REGISTERS = [0, 1, 5, undefined, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
 const WAVE_SIZE = 32;
 /** The ports behind the bytes of the region "psg": the chip's own, and each channel's. */
@@ -71,7 +71,7 @@ const vdc = byUnits(1, ({ core }, offset, value, region) => {
     });
 });
 
-/** Its other bytes are the core's own counters and pointers, where a wrong value would hang it, so they are left. */
+/** The region's other bytes are the core's counters and pointers. A wrong value would hang it, so they are skipped. */
 const psg = byUnits(1, ({ core }, offset, value, { bytes }) => {
   const [channel, field] = [
     Math.floor((offset - PSG_CHANNELS) / sizes.psg_channel),

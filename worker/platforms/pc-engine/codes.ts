@@ -1,7 +1,7 @@
 import { CallError } from "../../base/errors.ts";
 import { type CodeFormats, eachLine, joinedBy, numberAt, type Poke } from "../contract/code-format.ts";
 
-/** Of the HuC6280's 21-bit bus. */
+/** These are addresses on the HuC6280's 21-bit physical bus. */
 const [CARD_END, RAM, RAM_END] = [0x100000, 0x1f0000, 0x1f8000];
 
 function physical(line: string): Poke {
@@ -12,7 +12,7 @@ function physical(line: string): Poke {
   throw new CallError("its address is neither in the card nor in RAM, which starts at 1F0000");
 }
 
-/** Mednafen's codes, whose addresses are those after the MPRs. */
+/** Mednafen's codes, which use physical addresses. */
 export const codes: CodeFormats = {
   formats: {
     physical: {

@@ -1,4 +1,4 @@
-/** A HuCard has no header: all that marks one is the first bank, which the CPU starts with at $E000. */
+/** A HuCard has no header, so it is recognised by its first bank, which is mapped at $E000 on reset. */
 
 import { holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
@@ -29,7 +29,7 @@ function rate(bank: Uint8Array): Confidence {
   return mapsBanks ? "likely" : "possible";
 }
 
-/** Where a file is no whole number of banks either way, only its content shows a copier's header. */
+/** Strips any copier header. If the size does not show whether there is one, the content decides. */
 function bodyOf(file: Uint8Array): Uint8Array {
   const [stripped, over] = [file.subarray(COPIER_HEADER_SIZE), file.length % BANK_SIZE];
   if (over === 0 || over === COPIER_HEADER_SIZE) return over === 0 ? file : stripped;

@@ -18,7 +18,7 @@ export const pce: Platform = {
   extensions: ["pce"],
   detect: detectHuCard,
   clean: cleanHuCard,
-  // Through a multitap.
+  // The five controllers are connected through a multitap.
   ports: [1, 2, 3, 4, 5].map((number) => ({ name: `Controller ${number}`, buttons })),
   cpus: [
     {

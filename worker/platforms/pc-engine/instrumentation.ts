@@ -11,7 +11,7 @@ import { PAGE_COUNT, setMpr } from "./mpr.ts";
 const HANDLERS = between(functions.busHandlers);
 const VDC = [functions.VDC_Write, ...between(functions.vdcAccesses), functions.VDC_CheckAndCommitPending];
 const HARDWARE_BANK = 0xff;
-/** By each 1 KB of that bank, the bits of an address that its chip decodes: VDC, VCE, PSG, timer, pad and interrupts. */
+/** For each 1 KB of that bank, the address bits that its chip decodes: VDC, VCE, PSG, timer, pad and interrupts. */
 const DECODED = [0x03, 0x07, 0x0f, 0x01, 0x00, 0x03];
 /** A SuperGrafx has a second VDC and their mixer there too. */
 const DECODED_BY_SUPERGRAFX = 0x1f;
@@ -33,7 +33,7 @@ function homeOfPort(port: number, _on: unknown, { bus }: { bus: Bus }): number {
   return port & (~0x3ff | (isWide ? DECODED_BY_SUPERGRAFX : (DECODED[port >> 10] ?? 0x3ff)));
 }
 
-/** Games put the hardware in page 0, so that page stands for it before they have, too. */
+/** Games map the hardware into page 0, so page 0 counts as hardware even before they have done so. */
 function portAt(address: number, bus: Bus): number | undefined {
   const page = Math.floor(address / BANK_SIZE);
   return page === 0 || bus.region("mpr").bytes[page] === HARDWARE_BANK ? address % BANK_SIZE : undefined;
@@ -47,7 +47,7 @@ function bankKey({ heap }: Stopped): number {
 
 export const instrumentation: Instrumentation = {
   instructionSet: "huc6280",
-  // Where it cuts PC to 16 bits, just before it fetches the opcode.
+  // The site is where the core masks PC to 16 bits, just before it fetches the opcode.
   instructions: [{ at: sites.retro_run.fetch, pc: u16(cpuStatics.HuCPU.PC) }],
   registers: {
     pc: inHeap(16, cpuStatics.HuCPU.PC),

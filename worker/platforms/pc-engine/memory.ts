@@ -4,7 +4,7 @@ import type { Core } from "../../cores/libretro/core.ts";
 import { fields, sizes, statics } from "../../cores/mednafen-pce/layout.json";
 import { BANK_SIZE } from "./hucard.ts";
 
-/** The region "psg" has the chip's own registers, and from here its six channels. */
+/** The region "psg" starts with the chip's global registers, and its six channels start at this offset. */
 export const PSG_CHANNELS = fields.PCE_PSG.channel - fields.PCE_PSG.select;
 export const Bank = {
   CARD_UPPER_HALF: 0x40,

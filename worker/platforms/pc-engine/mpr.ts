@@ -3,7 +3,7 @@ import { BANK_SIZE } from "./hucard.ts";
 
 export const PAGE_COUNT = 8;
 
-/** As TAM: puts a bank in a page of the bus. */
+/** Maps a bank into a page of the bus, as the TAM instruction does. */
 export function setMpr(heap: DataView, page: number, bank: number): void {
   const pointer = heap.getUint32(statics.HuCPU.FastMap + bank * 4, true);
   // A ninth page repeats the first, for code that runs past $FFFF.

@@ -3,7 +3,7 @@ import { QUIRK_STATE } from "../../cores/libretro/api.ts";
 import { statics } from "../../cores/mednafen-pce/layout.json";
 import type { Console, Quirks } from "../contract/quirks.ts";
 
-/** Set while the multitap may be taken out. */
+/** This flag is set if the multitap may be unplugged automatically. */
 const TAP_IS_LOOSE = QUIRK_STATE;
 /** A game that knows the multitap goes back to the first pad before each scan, and so never steps this far. */
 const PAST_EVERY_PAD = 10;
@@ -13,7 +13,7 @@ const STORES = [0x8d, 0x9c];
 const [PRIORITY_1, PRIORITY_2, VDC_2, VDC_2_DATA] = [0x08, 0x09, 0x10, 0x12];
 const NEARBY_BYTES = 24;
 
-/** Any three bytes turn up in graphics, so each store must have its partner close behind it. */
+/** Any three bytes can occur in graphics, so the second store must follow closely after the first. */
 function storesToBoth(rom: Uint8Array, first: number, second: number): boolean {
   const isStore = (at: number, port: number) =>
     rom[at + 1] === port && STORES.some((opcode) => holds(rom, at, [opcode, port, 0]));

@@ -10,9 +10,9 @@ import { vceOf, vdcOf } from "./memory.ts";
 
 /** The phases in which a line's registers have been latched, and in which the display is drawn. */
 const [H_DISPLAY, V_DISPLAY] = [3, 1];
-/** By dot clock: how far into the core's line the display starts when HDS is 0. */
+/** For each dot clock, how far into the core's line the display starts when HDS is 0. */
 const LINE_STARTS = [-4, -14, -64, -64];
-/** Of the core's picture before it has drawn one. */
+/** The box of the core's picture before it has drawn one. */
 const FIRST_PICTURE = { x: 12, y: 17, width: 256, height: 240 };
 
 interface Box extends Point {
@@ -24,7 +24,7 @@ export interface VdcState {
   control: number;
   memoryWidth: number;
   picture: Box;
-  /** In the picture. */
+  /** The display's box within the picture. */
   display: Box;
   /** The map's pixel at the picture's corner. */
   scroll: Point;

@@ -8,7 +8,7 @@ import { raster, readVdc, type VdcState } from "./video-state.ts";
 const Control = { SPRITES: 0x40, BACKGROUND: 0x80 } as const;
 const Flags = { PALETTE: 0x0f, IN_FRONT: 0x80, WIDE: 0x100, FLIP_X: 0x800, FLIP_Y: 0x8000 } as const;
 const Depth = { BEHIND: 1, MAP: 2, IN_FRONT: 3 } as const;
-/** By two bits of MWR, and of a sprite's flags. */
+/** Each table is indexed by two bits: of MWR for the map, and of its flags for a sprite. */
 const [MAP_COLUMNS, SPRITE_ROWS] = [
   [32, 64, 128, 128],
   [1, 2, 4, 4],
@@ -16,7 +16,7 @@ const [MAP_COLUMNS, SPRITE_ROWS] = [
 /** The sprite table's coordinates of the display's corner. */
 const ORIGIN = { x: 32, y: 64 };
 const SPRITE_SIDE = 16;
-/** A wide sprite takes two. */
+/** A wide sprite counts as two. */
 const SPRITES_A_LINE = 16;
 const SUPERGRAFX_RAM_SIZE = 0x8000;
 
@@ -27,7 +27,7 @@ function readPalettes(ram: DataView, { colourOf }: VdcState): Palette[] {
     number: at % 16,
     place: { region: "palette", offset: at * 32 },
     raw: times(16, (index) => value(at * 16 + index)),
-    // Each half shows its very first colour in place of every palette's own colour 0.
+    // Colour 0 of every palette shows the first colour of its half of palette RAM (background or sprites).
     colours: new Uint32Array(16).map((_, index) => colourOf(value(index ? at * 16 + index : (at & 16) * 16))),
   }));
 }

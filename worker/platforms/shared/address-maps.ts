@@ -6,7 +6,7 @@ import type { Extent } from "../contract/rom-layout.ts";
 /** The top three lines of a 16-bit bus, which a cartridge of less than 64 KB may leave unconnected. */
 export const TOP_OF_16_BITS = 0xe000;
 
-/** Makes a map's translations answer only for what is in the file. By default, banks are counted from `start`. */
+/** Restricts a map's translations to offsets inside the file. By default, banks are counted from `start`. */
 export function withinFile(map: Omit<AddressMap, "bankOf"> & Partial<AddressMap>): AddressMap {
   const { start, end, bankSize, bankOf = (offset) => Math.floor((offset - start) / bankSize) } = map;
   const isSeen = (offset: number) => offset >= start && offset < end;
@@ -21,14 +21,14 @@ export function withinFile(map: Omit<AddressMap, "bankOf"> & Partial<AddressMap>
   };
 }
 
-/** The same place in each bank from `start` to `end`. */
+/** Lists the offset that an address would have in each bank from `start` to `end`. */
 export function inEveryBank(address: number, bankSize: number, start: number, end: number): number[] {
   const offsets: number[] = [];
   for (let at = start + (address % bankSize); at < end; at += bankSize) offsets.push(at);
   return offsets;
 }
 
-/** Banks of 16 KB in `slots` slots from address 0. Most programs switch only the last slot. */
+/** Maps banks of 16 KB into `slots` slots from address 0. Most programs switch only the last slot. */
 export function slotted(rom: Uint8Array, slots: number): AddressMap {
   const bankSize = 0x4000;
   const lastSlot = slots - 1;
@@ -61,7 +61,7 @@ export interface Window extends Extent {
   address: number;
 }
 
-/** The translations of a ROM that is a list of windows. Of several that show one byte, the first is the usual one. */
+/** Makes translations from a list of windows. If several windows show a byte, the first gives its usual address. */
 export function listed(windows: Window[]): Pick<AddressMap, "offsetOf" | "addressOf" | "bankOf"> {
   const holding = (offset: number) =>
     windows.find((window) => offset >= window.offset && offset < window.offset + window.length);
@@ -81,7 +81,7 @@ export function listed(windows: Window[]): Pick<AddressMap, "offsetOf" | "addres
   };
 }
 
-/** For a machine whose programs run from RAM, or from ROM that RAM can take the place of. */
+/** Makes the map of a machine whose programs run from RAM, or from ROM that RAM can replace. */
 export function loadedIntoRam(rom: Uint8Array, windows: Window[]): AddressMap {
   return {
     start: 0,

@@ -1,6 +1,6 @@
 import { holds } from "../../base/bytes.ts";
 
-/** How often a run of bytes, or of ASCII, is in a ROM. */
+/** Counts the occurrences of a byte sequence or an ASCII string in a ROM. */
 export function countOf(rom: Uint8Array, pattern: number[] | string): number {
   const first = typeof pattern === "string" ? pattern.charCodeAt(0) : (pattern[0] as number);
   let count = 0;

@@ -9,7 +9,7 @@ import {
 } from "../../formats/pictures/tiles.ts";
 import type { Dot, Layer, Point, Scene, Sprite, Stamp, TileSet } from "../contract/video-chip.ts";
 
-/** In front of the backdrop, and behind any stamp. */
+/** This depth is in front of the backdrop, and behind every cell and sprite. */
 const COLOUR_ZERO_DEPTH = Number.MIN_VALUE;
 const OUTSIDE_TILES = -1;
 
@@ -62,7 +62,7 @@ export function isOnScreen(
   return x < screen.width && x + width > 0 && isInLines;
 }
 
-/** Gives a function that finds one of the layer's pixels, unless it is transparent. It reuses its `Dot`. */
+/** Returns a function that reads a pixel of the layer, unless it is transparent. Each call reuses one result object. */
 function layerReader(layer: Layer): (x: number, y: number) => Dot | undefined {
   const dot: Dot = { colour: 0, index: 0, depth: 0, layer, sprite: undefined };
   if (layer.kind === "bitmap") {
@@ -89,7 +89,7 @@ function layerReader(layer: Layer): (x: number, y: number) => Dot | undefined {
   };
 }
 
-/** The whole map or bitmap, unscrolled. */
+/** Draws the whole map or bitmap, without scrolling. */
 export function drawLayer(layer: Layer, background = 0): Picture {
   const { width, height } = layer;
   const pixels = new Uint32Array(width * height);
@@ -110,7 +110,6 @@ function spriteIndices(sprite: Sprite): ArrayLike<number> {
   });
 }
 
-/** A sprite's box. */
 export function drawSprite(sprite: Sprite, background = 0): Picture {
   const { width, height, palette } = sprite;
   const indices = spriteIndices(sprite);
@@ -122,7 +121,7 @@ export function drawSprite(sprite: Sprite, background = 0): Picture {
   return { width, height, pixels };
 }
 
-/** Sprites settle among themselves before they meet the layers. The first dot is at the left of line `top`. */
+/** Resolves overlapping sprites, as chips do before they compare with layers. The result starts at line `top`. */
 function spriteDots(scene: Scene, top: number, bottom: number): (Dot | undefined)[] {
   const dots = new Array<Dot | undefined>((bottom - top) * scene.width);
   const shown = scene.sprites.filter(
@@ -150,8 +149,8 @@ function spriteDots(scene: Scene, top: number, bottom: number): (Dot | undefined
 }
 
 /**
- * The screen, which is the core's own picture unless the scene has notes or the game changed something in
- * mid-frame. Lines outside `top` up to `bottom` show only the backdrop.
+ * Draws the screen. It matches the core's picture unless the scene has notes or the game changed something in
+ * mid-frame. Lines outside `top` to `bottom` show only the backdrop.
  */
 export function compose(scene: Scene, top = 0, bottom = scene.height): Picture {
   const { width, height, mix } = scene;
@@ -176,7 +175,7 @@ export function compose(scene: Scene, top = 0, bottom = scene.height): Picture {
   return { width, height, pixels };
 }
 
-/** Behind those of the same depth. */
+/** Inserts a pixel behind any others of the same depth. */
 function insertByDepth(dots: Dot[], dot: Dot): void {
   let at = dots.length;
   for (; at > 0 && (dots[at - 1] as Dot).depth < dot.depth; at--) dots[at] = dots[at - 1] as Dot;

@@ -1,4 +1,4 @@
-/** The two ways in which a Game Genie hides an address, a value and a compare byte. */
+/** The two ways in which a Game Genie encodes an address, a value and a compare byte. */
 
 import { hexDigits } from "../../base/hex.ts";
 import { type CodeFormat, eachLine, joinedBy, numberAt } from "../contract/code-format.ts";

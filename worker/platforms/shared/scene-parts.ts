@@ -7,14 +7,13 @@ export const bit = (value: number, number: number) => ((value >> number) & 1) ==
 
 export const bits = (value: number, lowest: number, count: number) => (value >> lowest) & ((1 << count) - 1);
 
-/** The low `count` bits, as two's complement. */
+/** Reads the low `count` bits as a two's complement number. */
 export const signed = (value: number, count: number) => (value << (32 - count)) >> (32 - count);
 
 export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index));
 }
 
-/** For `Stamp.tiles`. */
 export function tileRows(
   columns: number,
   rows: number,
@@ -23,17 +22,17 @@ export function tileRows(
   return times(rows, (row) => times(columns, (column) => tile(column, row)));
 }
 
-/** A copy of the core's own 16-bit numbers. */
+/** Copies bytes as 16-bit words, in the core's own byte order. */
 export function wordsOf(bytes: Uint8Array): Uint16Array {
   return new Uint16Array(bytes.slice().buffer);
 }
 
-/** The heap that the bus is in. While the debugger holds the machine in mid-frame, that is not the usual core's. */
+/** Returns the heap behind a bus. While the debugger is stopped in mid-frame, that is the instrumented core's heap. */
 export function heapOf(bus: Bus): DataView {
   return new DataView(bus.region("vram").bytes.buffer);
 }
 
-/** Cuts palettes out of the region "palette", which has a word a colour. */
+/** Returns a function that slices palettes out of the region "palette", which has one word per colour. */
 export function paletteCutter(raw: Uint16Array, shown: (raw: number) => number) {
   const colours = Uint32Array.from(raw, shown);
   return (name: string, number: number, first: number, count: number): Palette => ({
@@ -65,13 +64,13 @@ export function scrollsBy(byLine: boolean, byColumn = false): Layer["scrollsBy"]
 
 export const inVram = (offset: number): RegionOffset => ({ region: "vram", offset });
 
-/** Where a chip runs out of time on a line: the x from which each sprite is missing there. */
+/** Records where a chip runs out of time on a line, as the x from which each sprite is missing. */
 export class SpriteCuts {
   readonly #cuts = new Map<Sprite, Map<number, number>>();
 
   constructor(private readonly screenWidth: number) {}
 
-  /** The sprite's `details` count the lines on which it loses some of the screen. */
+  /** Also counts, in the sprite's `details`, the lines on which it loses visible pixels. */
   cut(sprite: Sprite, line: number, fromX = sprite.x): void {
     if (Math.max(fromX, 0) >= Math.min(sprite.x + sprite.width, this.screenWidth)) return;
     const lines = this.#cuts.get(sprite) ?? new Map<number, number>();
@@ -84,12 +83,12 @@ export class SpriteCuts {
   }
 }
 
-/** As a core's 16-bit pixel appears in a `Picture`. */
+/** Converts a core's RGB565 pixel to a `Picture` pixel. */
 export const fromPixel = (pixel: number) => fromRgb565(pixel >> 11, (pixel >> 5) & 63, pixel & 31);
 
 /**
- * A chip takes the sprites that cross a line in the table's order, wherever they are along it, until it has `most`.
- * The function returned says how many of those places a sprite got on a line.
+ * Models a per-line sprite limit. A chip has `most` slots, and fills them in table order with the sprites that cross
+ * the line, whatever their x. The returned function says how many slots a sprite got on a line.
  */
 export function lineLimit(
   sprites: Sprite[],

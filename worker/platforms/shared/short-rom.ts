@@ -3,14 +3,14 @@ import type { CleanRom } from "../contract/platform.ts";
 
 type PossibleCauses = Pick<CleanRom, "notes" | "isShort">;
 
-/** `notes`, and one more if the ROM has fewer bytes than its header declares. */
+/** Adds a note if the ROM has fewer bytes than its header declares. */
 export function shortfall(size: number, declared: number, notes: string[] = []): PossibleCauses {
   if (size >= declared) return { notes };
   const note = `The ROM is shorter than its header says: ${size} bytes, not ${declared}. It may be cut off.`;
   return { notes: [...notes, note], isShort: true };
 }
 
-/** `notes`, and one more if a ROM that declares no size had to be padded. */
+/** Adds a note if a ROM that declares no size had to be padded. */
 export function padding(size: number, whole: number, notes: string[] = []): PossibleCauses {
   if (size >= whole) return { notes };
   return {
@@ -19,7 +19,7 @@ export function padding(size: number, whole: number, notes: string[] = []): Poss
   };
 }
 
-/** A copy that is filled up with $FF, as an unwritten chip reads. */
+/** Returns a copy that is padded with $FF, which is what an unwritten chip reads as. */
 export function padded(rom: Uint8Array, size: number): Uint8Array {
   const bytes = new Uint8Array(size).fill(0xff);
   bytes.set(rom);

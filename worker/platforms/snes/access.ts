@@ -33,7 +33,7 @@ const PORTS = [
 const blockAt = ({ heap }: Core, address: number) => heap.u32(statics.Memory.WriteMap + (address >> 12) * 4);
 const lastWritten = ({ heap }: Core, address: number) => heap.u32(statics.Memory.FillRAM) + address;
 
-/** Not all by S9xSetByte, which would spend the CPU's cycles and could so run into the next line. */
+/** Registers avoid S9xSetByte, which would spend CPU cycles and so could run into the next line. */
 const writePort = byBytes(({ core }, address, value) => {
   const block = blockAt(core, address);
   if (block === Block.PPU) call(core, Slot.S9xSetPPU, value, address & 0xffff);
@@ -101,7 +101,7 @@ const dsp = byUnits(1, ({ core }, register, value) =>
   }),
 );
 
-/** The sound CPU's own registers, but for its four ports, which the core does keep in its RAM. */
+/** Whether a span overlaps the sound CPU's registers, apart from the four ports, which the core keeps in its RAM. */
 const isUnderRegisters = (span: Span) =>
   span.region.name === "aram" && (touches(span, 0xf0, 0xf3) || touches(span, 0xf8, 0xff));
 

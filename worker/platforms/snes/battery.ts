@@ -10,7 +10,7 @@ import { fillBattery } from "../contract/battery.ts";
 import type { Battery } from "../contract/platform.ts";
 import { hasSrtc } from "./header.ts";
 
-/** Sixteen digits, which the core brings up to date only when the game reads them, and the time at which it did. */
+/** The core has sixteen digits, which it updates only when the game reads them, and the time of that update. */
 const Clock = { UPDATED_AT: 16, CORE_SIZE: 20, SAVED_AT: 20, IS_SRTC: 24, SIZE: 25 } as const;
 const SMALLEST_RAM = 1024;
 
@@ -23,13 +23,13 @@ function split(save: Uint8Array): { ram: Uint8Array; clock?: Uint8Array | undefi
   return { ram: main, clock: extra?.length === Clock.SIZE ? extra : undefined };
 }
 
-/** The core's 20 bytes, such that the clock goes on at `now` from where it was saved. */
+/** Returns the core's 20 bytes, adjusted so that the clock resumes at `now` from its saved time. */
 function registersAt(clock: Uint8Array, now: number): Uint8Array {
   const age = viewOf(clock).getUint32(Clock.SAVED_AT, true) - viewOf(clock).getUint32(Clock.UPDATED_AT, true);
   return concatBytes(clock.subarray(0, Clock.UPDATED_AT), littleEndian(now - age));
 }
 
-/** How far an S-RTC is from the machine's time, which only the game changes. */
+/** Returns an S-RTC's offset from the machine's time. It changes only when the game sets the clock. */
 function srtcSetting(clock: Uint8Array): Uint8Array {
   const digit = (at: number) => clock[at] as number;
   const pair = (at: number) => digit(at) + digit(at + 1) * 10;
@@ -51,7 +51,7 @@ export const battery: Battery = {
     return notes;
   },
 
-  // A game holds an SPC7110's clock in order to read it, which cannot be told from setting it.
+  // A game stops an SPC7110's clock to read it, which looks the same as setting it, so that clock is ignored.
   withoutClock(save) {
     const { ram, clock } = split(save);
     return clock?.[Clock.IS_SRTC] ? concatBytes(ram, srtcSetting(clock)) : ram;

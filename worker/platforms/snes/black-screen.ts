@@ -1,7 +1,7 @@
 import { dollars } from "../../base/hex.ts";
 import { type BlackScreen, IRQ_VECTOR, RESET_VECTOR, vectorAt, when } from "../contract/black-screen.ts";
 
-/** From $2100, and from $4200. */
+/** Offsets from $2100, except for NMITIMEN, which counts from $4200. */
 const [INIDISP, TM, TS, CGWSEL, NMITIMEN] = [0x00, 0x2c, 0x2d, 0x30, 0x00];
 const [FORCED_BLANK, BRIGHTNESS, LAYERS, ALWAYS_BLACK, NMI_ON] = [0x80, 0x0f, 0x1f, 0xc0, 0x80];
 const SOUND_PORTS = [0x2140, 0x2141, 0x2142, 0x2143];

@@ -4,7 +4,7 @@ import { inHalves, shuffledBits } from "../shared/game-genie.ts";
 
 const genie = shuffledBits("DF4709156BC8A23E", "abcd efgh IJKL QRST OPAB CDUV WXEF GHMN");
 
-/** Both have eight hex digits, and only the hyphen tells them apart. */
+/** Both formats have eight hex digits, and only the hyphen tells them apart. */
 export const codes: CodeFormats = {
   formats: {
     gameGenie: {

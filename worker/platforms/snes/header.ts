@@ -67,7 +67,7 @@ function readHeader(body: Uint8Array, layout: (typeof LAYOUTS)[number]): Header 
   };
 }
 
-/** The best header, with or without a copier's before it. The file's size only breaks a tie. */
+/** Finds the most plausible header, with or without a copier header before it. The file's size only breaks a tie. */
 export function findHeader(file: Uint8Array): Header | undefined {
   const stripped = file.subarray(COPIER_HEADER_SIZE);
   const sizeSuggestsCopier = file.length % 1024 === COPIER_HEADER_SIZE;

@@ -18,7 +18,7 @@ export const snes: Platform = {
   name: "SNES",
   core: snes9x,
   coreOptions: {
-    // As many lines as the game asks for, so that the picture's coordinates are the PPU's.
+    // The picture has as many lines as the game asks for, so that its coordinates are the PPU's.
     snes9x_overscan: "auto",
     snes9x_up_down_allowed: "enabled",
   },

@@ -8,7 +8,7 @@ import { mapEntry } from "./heap.ts";
 import { portNames } from "./ports.ts";
 import { mode, registers } from "./registers.ts";
 
-/** The ports to OAM, VRAM, CGRAM and work RAM, which the core's DMA goes around. */
+/** The ports to OAM, VRAM, CGRAM and work RAM, which the core's DMA bypasses. */
 const DATA_PORTS = [0x2104, 0x2118, 0x2119, 0x2122, 0x2180];
 
 /** The start of each window that the SA-1, the S-DD1 or the SPC7110 can switch. */
@@ -66,7 +66,7 @@ export const instrumentation: Instrumentation = {
     reader(functions.S9xGetPPU),
     reader(functions.S9xGetCPU),
   ],
-  // Between them is the SA-1's RAM.
+  // The SA-1's RAM lies between these two ranges.
   isPort: (address) => (address >= 0x2000 && address < 0x3000) || (address >= 0x4000 && address < 0x5000),
   homeOfPort,
   masters: [

@@ -38,7 +38,7 @@ export function memory(core: Core, rom: Region): MemoryMap {
     address: (offset) => {
       const loRom = 0x700000 + ((offset >> 15) << 16) + (offset % 0x8000);
       const hiRom = 0x206000 + ((offset >> 13) << 16) + (offset % 0x2000);
-      // The Super FX and the SA-1 lay it out in one piece.
+      // The Super FX and the SA-1 map it as one contiguous block.
       return [loRom, 0x700000 + offset, 0x400000 + offset, hiRom].find((address) => {
         const found = locate(address);
         return "region" in found && found.region === sram && found.offset === offset;

@@ -71,7 +71,7 @@ const pc: Register = {
   },
 };
 
-/** The four arithmetic flags are kept apart from the rest. */
+/** The core stores the four arithmetic flags separately from the others. */
 const p: Register = {
   bits: 8,
   read: ({ heap }) =>

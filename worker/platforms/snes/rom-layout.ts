@@ -14,13 +14,13 @@ const MAPS: Record<number, string> = {
   [SPC7110]: "HiROM with SPC7110",
 };
 const REGIONS = ["Japan", "North America", "Europe"];
-/** Every checksum and its complement add up to the same as these. */
+/** The bytes of any checksum and its complement have the same sum as these. */
 const BLANK_PAIR = [0xff, 0xff, 0, 0];
 
 const mapMode = ({ fields }: Header) => (fields[Field.MAP_MODE] ?? 0) & ~FAST_ROM;
 const offsetIn = (rom: Uint8Array, part: Uint8Array) => part.byteOffset - rom.byteOffset;
 
-/** What follows the largest power of two repeats until it is as long, as the cartridge's decoding makes it. */
+/** Sums a ROM as the cartridge mirrors it: the part past the largest power of two repeats to match that size. */
 function mirroredSum(bytes: Uint8Array): { sum: number; size: number } {
   const size = 2 ** Math.floor(Math.log2(bytes.length));
   const sum = byteSum(bytes.subarray(0, size));

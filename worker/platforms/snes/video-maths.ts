@@ -5,13 +5,13 @@ import { bit, bits, byChannel, GREEN, times } from "../shared/scene-parts.ts";
 import { columnsOn, hasColourMaths, isInWindows, type Screen } from "./video-screens.ts";
 import { type Ppu, Register, SPRITES } from "./video-state.ts";
 
-/** Its bit in CGADSUB, and the colour window's place among the layers' windows. */
+/** This is both the backdrop's bit in CGADSUB and the index of the colour window among the layers' windows. */
 const BACKDROP = 5;
 const FIRST_PALETTE_WITH_MATHS = 4;
 
 type Operation = (main: number, other: number, channel: number) => number;
 
-/** Snes9x works on colours that are already dimmed, whose green repeats its top bit in a sixth. */
+/** Snes9x works on colours that are already dimmed. Green has a sixth bit, which copies its top bit. */
 function operations(ppu: Ppu): [whole: Operation, half: Operation] {
   const withSixthBit = (green: number) => green | (green >> 5);
   if (bit(ppu.register(Register.CGADSUB), 7)) {

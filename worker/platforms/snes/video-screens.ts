@@ -27,7 +27,7 @@ export function hasColourMaths({ register }: Ppu): boolean {
   return bits(register(Register.CGWSEL), 4, 2) !== 3 && bits(register(Register.CGADSUB), 0, 6) !== 0;
 }
 
-/** Whether a layer counts, and in which columns of the picture. In hi-res the sub screen has the even ones. */
+/** Says whether a layer is enabled, and in which columns. In hi-res, the sub screen has the even columns. */
 export function reachOf(ppu: Ppu, layer: number): { enabled: boolean; columns: boolean[] } {
   const isHiRes = ppu.scaleX === 2;
   const usesSub = isHiRes || (hasColourMaths(ppu) && bit(ppu.register(Register.CGWSEL), 1));
@@ -38,7 +38,7 @@ export function reachOf(ppu: Ppu, layer: number): { enabled: boolean; columns: b
   };
 }
 
-/** The side of a layer's mosaic blocks, which is 1 without any. */
+/** Returns the side of a layer's mosaic blocks, which is 1 when mosaic is off. */
 export function mosaicOf({ register }: Ppu, layer: number): number {
   return bit(register(Register.MOSAIC), layer) ? (register(Register.MOSAIC) >> 4) + 1 : 1;
 }

@@ -1,4 +1,4 @@
-/** A copy of what the PPU draws from. Registers that take two writes are whole only in Snes9x's own `PPU`. */
+/** A copy of what the PPU draws from. Only Snes9x's `PPU` struct has the full value of a write-twice register. */
 
 import { type Bus, readRegion } from "../../base/memory/bus.ts";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
@@ -7,7 +7,7 @@ import type { Raster } from "../contract/raster.ts";
 import type { Palette } from "../contract/video-chip.ts";
 import { bit, bits, heapOf, paletteCutter, times, wordsOf } from "../shared/scene-parts.ts";
 
-/** From $2100. */
+/** Offsets from $2100. */
 export const Register = {
   INIDISP: 0x00,
   OBSEL: 0x01,
@@ -33,7 +33,7 @@ export const SPRITES = 4;
 const BG_SIZE = statics.PPU.BG1HOffset - statics.PPU.BG0HOffset;
 const LINE_SIZE = 16;
 
-/** Horizontal and vertical for each background, or mode 7's A, B, C, D, X, Y, horizontal and vertical. */
+/** Holds each background's x and y scroll, or mode 7's A, B, C, D, centre X and Y, and x and y scroll. */
 export type LineValues = [number, number, number, number, number, number, number, number];
 
 export interface Ppu {
@@ -45,17 +45,17 @@ export interface Ppu {
   /** COLDATA, as BGR555. */
   fixedColour: number;
   lines: number;
-  /** The picture's pixels for each of the usual 256 across and `lines` down: 2 in hi-res, and when interlaced. */
+  /** How many picture pixels make one normal pixel: 2 across in hi-res, and 2 down when interlaced. */
   scaleX: number;
   scaleY: number;
-  /** For each line. */
+  /** These have an entry for each line. */
   scrolls: LineValues[];
   matrices: LineValues[];
   shown(bgr555: number): number;
   palette: (name: string, number: number, first: number, count: number) => Palette;
 }
 
-/** Snes9x notes these values as it draws each line, which keeps what HDMA did. Unless they vary, the registers are newer. */
+/** Snes9x records these values for each line, which captures HDMA. If they never vary, the newer registers are used. */
 function byLine(drawn: LineValues[], now: LineValues, lines: number): LineValues[] {
   const varies = drawn.some((line) => line.some((value, at) => value !== drawn[0]?.[at]));
   return times(lines, (line) => (varies && drawn[line]) || now);
@@ -73,7 +73,7 @@ export function readPpu(bus: Bus): Ppu {
     times(8, (index) => heap.getInt16(address(index), true)) as LineValues;
   const matrixAt = (start: number) => values((index) => start + index * 2);
   const scrollNow = values((index) => statics.PPU.BG0HOffset + (index >> 1) * BG_SIZE + (index & 1) * 2);
-  // A line's record has the vertical scroll first, and one more than the register.
+  // A line's record has the vertical scroll first, and that is one greater than the register.
   const scrollOf = (line: number) =>
     values((index) => statics.LineData + line * LINE_SIZE + (index ^ 1) * 2).map(
       (value, index) => value - (index & 1),
@@ -105,7 +105,7 @@ export function readPpu(bus: Bus): Ppu {
   };
 }
 
-/** The registers that only lead to memory, and those that take two writes, tell nothing of the picture. */
+/** These ranges leave out the ports to memory and the write-twice registers, whose last byte means nothing. */
 const SETTINGS = [
   [Register.INIDISP, Register.OBSEL],
   [Register.BGMODE, Register.BG12NBA + 1],
