@@ -138,6 +138,20 @@ test.for([
   ).toEqual(expected);
 });
 
+test("a code for the Master System's first slot changes the bank that is there", async () => {
+  const { probe, emulator: small } = await running("sms");
+  const rom = new Uint8Array(0x20000);
+  rom.set(small.rom);
+  const { emulator, apply } = await cheating(probe.platform, rom, probe.bootFrames);
+  emulator.poke({ region: "bus", offset: 0xfffd, bytes: Uint8Array.of(5), acts: true });
+  apply("3000:5A");
+  expect([
+    emulator.bus.readByte(0x3000),
+    emulator.image.bytes[0x17000],
+    emulator.image.bytes[0x3000],
+  ]).toEqual([0x5a, 0x5a, rom[0x3000]]);
+});
+
 const within = (min, max, step = 1) =>
   fc.integer({ min: min / step, max: Math.floor(max / step) }).map((n) => n * step);
 const pokes = (address, size = 1, compares = false) =>

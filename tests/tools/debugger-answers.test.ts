@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { hex } from "@scure/base";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { formatAddress } from "../../worker/base/hex.ts";
+import { demoRom } from "../support/demo.ts";
 import { armWords, little, z80 } from "../support/machine-code.ts";
 import { probesFor } from "../support/probes.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -12,6 +13,16 @@ import { isFull } from "../support/tier.ts";
 import { openWorkspace, peek } from "../support/workspace.ts";
 
 const tab = openWorkspace();
+
+test("a watch of reads from ROM says so where it covers only one of several banks", async () => {
+  await tab.wipe();
+  const call = await tab.playing();
+  const notes = async () =>
+    (await call("watch", { op: "log", ranges: [{ address: 0x8000, on: "read" }], frames: 1 })).notes;
+  expect(await notes()).toContainEqual(expect.stringMatching(/^0x8000 was watched in bank 0 alone/));
+  await tab.load(call, "demo.nes", demoRom());
+  expect(await notes()).toBeUndefined();
+});
 
 describe.each(probesFor("nes", "snes", "genesis", "gba"))("$platform.id", (probe) => {
   const { platform, bootFrames, scratch, scratchMirrors, counter, debug, program, accesses = {} } = probe;

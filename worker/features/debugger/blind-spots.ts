@@ -23,7 +23,9 @@ function notesOnRom({ code }: Debugger, { on, place }: Watched, { found }: Locat
     return [
       `A mapper's register often answers over a range of addresses. Only those given from ${at} were watched.`,
     ];
-  const hasOtherBanks = code.bankOf(code.addressMap.end - 1) > 1;
+  const { switchedOffsets, offsetOf, end } = code.addressMap;
+  const isAmbiguous = offsetOf(place.address) === undefined && code.bankOf(end - 1) > 0;
+  const hasOtherBanks = isAmbiguous || switchedOffsets?.(place.address) !== undefined;
   return on === "read" && hasOtherBanks
     ? [
         `${at} was watched in bank ${code.bankOf(found.offset)} alone. For another, give region "rom" and an offset.`,
