@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { cartridgeOf } from "../worker/engine/symbols/cartridge.ts";
-import { homesOn } from "../worker/engine/symbols/homes.ts";
+import { mirrorsOn } from "../worker/engine/symbols/mirrors.ts";
 import { platformById } from "../worker/platforms/index.ts";
 import { boot, runFrames } from "./support/cores.ts";
 import { probes } from "./support/probes.ts";
@@ -47,7 +47,7 @@ test("an Atari 2600 ROM of 2 KB has the same names in both halves of the cartrid
   rom.set([0x4c, 0x00, 0xf8]);
   rom.set([0x00, 0xf8, 0x00, 0xf8], 0x7fc);
   const emulator = await boot(platformById("atari2600"), rom);
-  expect([...homesOn(emulator)(0xf010)]).toContain(0xf810);
+  expect([...mirrorsOn(emulator)(0xf010)]).toContain(0xf810);
   expect(cartridgeOf(emulator.platform, rom).at(0xf810)).toEqual({ address: 0xf810, romOffset: 0x10 });
 });
 

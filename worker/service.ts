@@ -12,7 +12,7 @@ import { type Spawn, WatchedWorker } from "./engine/machine/watched-worker.ts";
 import type { OnScreen } from "./engine/play/display.ts";
 import type { Actor } from "./engine/storage/actor.ts";
 import type { MachineRecord, Run } from "./engine/storage/records.ts";
-import { homesOn } from "./engine/symbols/homes.ts";
+import { mirrorsOn } from "./engine/symbols/mirrors.ts";
 import { SymbolTable } from "./engine/symbols/symbol-table.ts";
 import { openTimeline } from "./engine/timeline/open-timeline.ts";
 import { type Overview, overview } from "./engine/timeline/overview.ts";
@@ -108,7 +108,7 @@ export class MachineService {
         if (control.cancelled) throw cancelled();
         if (call.symbolsRevision !== this.#symbolsRevision)
           timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
-        timeline.symbols.homes = homesOn(timeline.emulator);
+        timeline.symbols.mirrors = mirrorsOn(timeline.emulator);
         this.#symbolsRevision = call.symbolsRevision;
         if (timeline.journal.position.instruction) await timeline.emulator.debug.load();
         timeline.emulator.debug.show(timeline.journal.position);

@@ -7,7 +7,7 @@ import { equalBytes, viewOf } from "../../base/bytes.ts";
 import { Core, type Game } from "../../cores/libretro/core.ts";
 import type { CoreBinary } from "../../cores/libretro/runtime.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
-import { padded } from "../../platforms/shared/short-rom.ts";
+import { padded } from "../../platforms/shared/rom-size.ts";
 
 /** A core keeps several copies of a ROM, each at an aligned address. */
 function replaceAll(heap: Uint8Array, shown: Uint8Array, real: Uint8Array): void {
@@ -21,7 +21,7 @@ function replaceAll(heap: Uint8Array, shown: Uint8Array, real: Uint8Array): void
 }
 
 export async function bootCore(platform: Platform, binary: CoreBinary, game: Game): Promise<Core> {
-  const { header, size, options = game.options } = platform.standIn?.(game.bytes, game.options) ?? {};
+  const { header, size, options = game.options } = platform.loadOverrides?.(game.bytes, game.options) ?? {};
   const bytes = header || size ? padded(game.bytes, size ?? game.bytes.length) : game.bytes;
   if (header) bytes.set(header);
   const core = await Core.boot(platform.core, binary, { ...game, bytes, options });

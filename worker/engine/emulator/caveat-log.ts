@@ -14,7 +14,7 @@ export const pastCrash = ({ debug }: Emulator): Caveat | undefined => debug.curr
 
 /** Returns any reason to doubt the count of lag frames that have just run. */
 export function lagCaveats({ debug }: Emulator): Caveat[] {
-  const message = debug.current.hooks.doubtLag?.();
+  const message = debug.current.hooks.lagWarning?.();
   return message === undefined ? [] : [{ kind: "lagFrames", nature: "fact", message }];
 }
 

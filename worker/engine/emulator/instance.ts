@@ -24,7 +24,7 @@ export interface InstanceHost {
   tell(caveat: Caveat): void;
 }
 
-/** Options named `romtab_load_` are not for the hooks: `Platform.standIn` applies them as the core loads the ROM. */
+/** Options named `romtab_load_` are not for the hooks: `Platform.loadOverrides` applies them as the core loads the ROM. */
 const isForHooks = (name: string) => isOwnOption(name) && !name.startsWith("romtab_load_");
 
 /** One booted binary of a core, with its platform's quirks attached. */

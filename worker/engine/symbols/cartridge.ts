@@ -1,5 +1,5 @@
 import type { Cartridge } from "../../formats/symbols/format.ts";
-import { REACH } from "../../formats/symbols/place-index.ts";
+import { REACH } from "../../formats/symbols/location-index.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 
 export interface PlatformCartridge extends Cartridge {

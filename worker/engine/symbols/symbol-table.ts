@@ -2,14 +2,14 @@ import type { Answer } from "../../base/calls/declare.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import type { Names } from "../../base/expressions/address.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
-import { NO_MIRRORS, PlaceIndex } from "../../formats/symbols/place-index.ts";
+import { LocationIndex, NO_MIRRORS } from "../../formats/symbols/location-index.ts";
 import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import {
   type Label,
   NUMBERED_STATIC,
-  type Place,
   type Source,
   type SymbolFile,
+  type SymbolLocation,
 } from "../../formats/symbols/symbol-file.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { platformById } from "../../platforms/index.ts";
@@ -26,7 +26,7 @@ export interface SourcePosition {
 
 const MAX_NOTES = 5;
 
-type Line = Place & { file: string; line: number };
+type Line = SymbolLocation & { file: string; line: number };
 
 /** Local and generated labels rank below the name of the routine that they are in. */
 const isMinor = ({ name }: Label) => /[@.]|^__/.test(name);
@@ -51,12 +51,12 @@ export class SymbolTable implements Names {
   /** The definitions that follow a symbol which this build lacks. */
   readonly lost: Definition[] = [];
   /** A machine sets this from its bus before it uses the table. */
-  homes = NO_MIRRORS;
+  mirrors = NO_MIRRORS;
   readonly #registers: Map<string, Register>;
   readonly #ownByName = new Map<string, KnownSymbol>();
   #linkedByName: Map<string, KnownSymbol> | undefined;
-  #labels: PlaceIndex<KnownSymbol> | undefined;
-  #lines: PlaceIndex<Line> | undefined;
+  #labels: LocationIndex<KnownSymbol> | undefined;
+  #lines: LocationIndex<Line> | undefined;
   #withoutOwn: SymbolTable | undefined;
   readonly #sourceLines = new Map<string, string[] | undefined>();
 
@@ -128,8 +128,8 @@ export class SymbolTable implements Names {
   namesakeOf({ name, address }: KnownSymbol): Label | undefined {
     const isNumbered = this.given.some((definition) => definition.name === name && !definition.follows);
     const label = isNumbered ? this.linked(name) : undefined;
-    const homes = [...this.homes(address)];
-    const isElsewhere = label && ![...this.homes(label.address)].some((home) => homes.includes(home));
+    const mirrors = [...this.mirrors(address)];
+    const isElsewhere = label && ![...this.mirrors(label.address)].some((mirror) => mirrors.includes(mirror));
     return isElsewhere && !label.isConstant && !label.isRegister ? label : undefined;
   }
 
@@ -178,7 +178,7 @@ export class SymbolTable implements Names {
   /** Finds the symbol file's label that a byte belongs to, ignoring the user's own names. */
   labelAt(address: number, romOffset?: number): { item: Label; distance: number } | undefined {
     this.#withoutOwn ??= new SymbolTable([], this.files, this.setting);
-    this.#withoutOwn.homes = this.homes;
+    this.#withoutOwn.mirrors = this.mirrors;
     return this.#withoutOwn.#labelIndex.find(address, romOffset);
   }
 
@@ -195,11 +195,11 @@ export class SymbolTable implements Names {
   }
 
   sourceAt(address: number, romOffset?: number): SourcePosition | undefined {
-    this.#lines ??= new PlaceIndex<Line>(
+    this.#lines ??= new LocationIndex<Line>(
       this.files.flatMap(({ lines, sources }) =>
         lines.map((line) => ({ ...line, file: (sources[line.source] as Source).name })),
       ),
-      this.homes,
+      this.mirrors,
     );
     const found = this.#lines.find(address, romOffset);
     if (!found) return undefined;
@@ -237,7 +237,7 @@ export class SymbolTable implements Names {
     return byName;
   }
 
-  get #labelIndex(): PlaceIndex<KnownSymbol> {
+  get #labelIndex(): LocationIndex<KnownSymbol> {
     if (this.#labels) return this.#labels;
     // A name that one file marks as a constant stays a constant, even if another file does not mark it.
     const isPlace = (label: Label) =>
@@ -250,7 +250,7 @@ export class SymbolTable implements Names {
       ...loaded.filter((label) => !isMinor(label)),
       ...loaded.filter(isMinor),
     ];
-    this.#labels = new PlaceIndex<KnownSymbol>(ranked, this.homes);
+    this.#labels = new LocationIndex<KnownSymbol>(ranked, this.mirrors);
     return this.#labels;
   }
 }

@@ -4,12 +4,17 @@ import type { Emulator } from "../../engine/emulator/emulator.ts";
 import { bytesOf, isWritable } from "../../engine/emulator/run-effects.ts";
 import type { Cheat, Effect, RomCode } from "../../formats/cheats/effect.ts";
 import { countWrites, MOST_CODE_CHARACTERS, MOST_WRITES } from "../../formats/cheats/effect-schema.ts";
-import type { CodeFormat, CodeFormats, Decoded, Poke } from "../../platforms/contract/code-format.ts";
+import type {
+  CheatValue,
+  CodeFormat,
+  CodeFormats,
+  DecodedCode,
+} from "../../platforms/contract/code-format.ts";
 import { rawFormat } from "./raw-codes.ts";
 import { retroArchFormat } from "./retroarch-codes.ts";
 
 /** Consecutive lines of a code that are all in one format. */
-interface LineGroup extends Decoded {
+interface LineGroup extends DecodedCode {
   format: string;
   lines: string[];
   end: number;
@@ -123,7 +128,7 @@ export class CodeReader {
   }
 
   /** Turns a poke into a ROM code, which is applied once, or else into a write that is repeated after every frame. */
-  place(poke: Poke): Pick<Cheat, "rom" | "effects"> {
+  place(poke: CheatValue): Pick<Cheat, "rom" | "effects"> {
     const { address, region, size, value, compare } = poke;
     const { bus, platform } = this.emulator;
     if (region) bus.spanIn(region, address, size);
@@ -151,7 +156,7 @@ export class CodeReader {
   }
 
   /** A code is for every bank that can be at its address, unless it fits the bank that is usually there. */
-  #romOffsets({ address, compare }: Poke): number[] {
+  #romOffsets({ address, compare }: CheatValue): number[] {
     const { bus, platform, rom } = this.emulator;
     const found = bus.find(address);
     if (found && isWritable(found)) return [];

@@ -1,7 +1,7 @@
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
-import type { CodeFormat, Poke } from "../../platforms/contract/code-format.ts";
+import type { CheatValue, CodeFormat } from "../../platforms/contract/code-format.ts";
 import type { CodeReader } from "./code-reader.ts";
 
 type Changes = Pick<Cheat, "rom" | "effects">;
@@ -19,10 +19,10 @@ function meaningOf({ emulator: { bus, image } }: CodeReader, { rom, effects }: C
 }
 
 function split(
-  { address, size, value, compare }: Poke,
-  unit: Poke["size"],
+  { address, size, value, compare }: CheatValue,
+  unit: CheatValue["size"],
   endian: "little" | "big",
-): Poke[] {
+): CheatValue[] {
   return Array.from({ length: size / unit }, (_, at) => {
     const below = endian === "big" ? size - unit * (at + 1) : unit * at;
     const partOf = (number: number) => Math.floor(number / 256 ** below) % 256 ** unit;
@@ -36,7 +36,7 @@ function split(
 }
 
 /** Widens a poke to whole words with the ROM's own bytes, for a device that replaces ROM a word at a time. */
-function asWords({ emulator: { bus, image } }: CodeReader, poke: Poke): Poke[] {
+function asWords({ emulator: { bus, image } }: CodeReader, poke: CheatValue): CheatValue[] {
   const wanted = new Map(split(poke, 1, bus.endian).map(({ address, value }) => [address, value]));
   const byteAt = (address: number) =>
     wanted.get(address) ?? image.underCodes(bus.find(address)?.offset ?? 0) ?? 0;
@@ -47,7 +47,7 @@ function asWords({ emulator: { bus, image } }: CodeReader, poke: Poke): Poke[] {
 }
 
 /** Finds the shortest code that does just what the poke does, when it is typed in with no format named. */
-function encode(reader: CodeReader, name: string, poke: Poke): string | undefined {
+function encode(reader: CodeReader, name: string, poke: CheatValue): string | undefined {
   const format = reader.formats[name] as CodeFormat;
   const wanted = meaningOf(reader, reader.place(poke));
   const units = ([4, 2, 1] as const).filter((unit) => unit <= poke.size);
@@ -64,7 +64,7 @@ function encode(reader: CodeReader, name: string, poke: Poke): string | undefine
 }
 
 /** Makes a code in each format. One for a switched bank gets a compare byte, so that it leaves other banks alone. */
-export function makeCodes(reader: CodeReader, given: Poke, romOffset?: number, format?: string) {
+export function makeCodes(reader: CodeReader, given: CheatValue, romOffset?: number, format?: string) {
   const { bus, image } = reader.emulator;
   const { rom } = reader.place(given);
   const isBanked = rom.some(({ offsets }) => offsets.length > 1);

@@ -1,11 +1,11 @@
 import { hexDigits } from "../../base/hex.ts";
 import type { Cpu } from "../../base/memory/bus.ts";
-import { type CodeFormat, eachLine, type Poke } from "../../platforms/contract/code-format.ts";
+import { type CheatValue, type CodeFormat, eachLine } from "../../platforms/contract/code-format.ts";
 
 const NUMBER = "([\\dA-F]{1,8})";
 const SHAPE = new RegExp(`(?:(\\w+)@)?${NUMBER}(?:\\?${NUMBER})?:${NUMBER}(?::${NUMBER})?`);
 
-function pokeOf([region, address = "", before, value = "", after]: (string | undefined)[]): Poke {
+function pokeOf([region, address = "", before, value = "", after]: (string | undefined)[]): CheatValue {
   const compare = before ?? after;
   const digits = Math.max(value.length, compare?.length ?? 0);
   return {
@@ -19,7 +19,7 @@ function pokeOf([region, address = "", before, value = "", after]: (string | und
 
 /** ADDRESS:VALUE, with a compare value as FCEUX has it (ADDRESS?COMPARE:VALUE) or as Mesen does (last). */
 export function rawFormat({ addressBits }: Cpu): CodeFormat {
-  const encode = ({ address, region, size, value, compare }: Poke) => {
+  const encode = ({ address, region, size, value, compare }: CheatValue) => {
     const place = region
       ? `${region}@${hexDigits(address, 4)}`
       : hexDigits(address, Math.max(4, 2 * Math.ceil(addressBits / 8)));

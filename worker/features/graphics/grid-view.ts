@@ -27,7 +27,7 @@ export function cellAt(layer: Layer | undefined, x: number, y: number) {
   const point = layer && layerPoint(layer, x, y);
   if (!point || layer.kind !== "tiles") return undefined;
   const [column, row] = [Math.floor(point.x / layer.cellWidth), Math.floor(point.y / layer.cellHeight)];
-  return { column, row, stamp: layer.cell(column, row) };
+  return { column, row, placement: layer.cell(column, row) };
 }
 
 /** Cuts the screen into squares of the layer's cell size. Each gets the tile under its middle. */
@@ -37,7 +37,7 @@ export function gridOf({ name, cellWidth, cellHeight }: TileLayer, bands: Band[]
     times(Math.ceil(size / cell), (at) => Math.min(size - 1, at * cell + cell / 2));
   const tiles = middles(height, cellHeight).map((y) => {
     const layer = shownLayer(bandAt(bands, y), name);
-    return middles(width, cellWidth).map((x) => cellAt(layer, x, y)?.stamp.tile);
+    return middles(width, cellWidth).map((x) => cellAt(layer, x, y)?.placement.tile);
   });
   return { layer: name, cellWidth, cellHeight, tiles };
 }

@@ -4,12 +4,12 @@ import { equalBytes } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { TILE_LAYOUTS } from "../../formats/pictures/tiles.ts";
-import type { Point, Stamp, TileSet } from "../../platforms/contract/video-chip.ts";
+import type { Placement, Point, TileSet } from "../../platforms/contract/video-chip.ts";
 import { type Band, bandAt } from "./beam.ts";
 import { cellAt } from "./grid-view.ts";
 import { shownLayer } from "./layer-view.ts";
 import { spritesOnScreen } from "./sprite-view.ts";
-import { placeText, stampFields } from "./view.ts";
+import { placementFields, placeText } from "./view.ts";
 
 const MOST_COPIES = 4;
 
@@ -35,9 +35,9 @@ export function locateTile({ format, place, bytes }: TileSet, tile: number, rom:
 }
 
 /** Describes a sprite or a cell, with where its first tile is kept. */
-function trace(stamp: Stamp, rom: Uint8Array) {
-  const { place, inRom } = locateTile(stamp.set, stamp.tiles?.[0]?.[0] ?? stamp.tile, rom);
-  return { ...stampFields(stamp), tileAt: placeText(place), inRom };
+function trace(placement: Placement, rom: Uint8Array) {
+  const { place, inRom } = locateTile(placement.set, placement.tiles?.[0]?.[0] ?? placement.tile, rom);
+  return { ...placementFields(placement), tileAt: placeText(place), inRom };
 }
 
 /** The sprites whose boxes hold the pixel, then each layer's cell. */
@@ -52,7 +52,7 @@ export function describePixel(bands: Band[], { x, y }: Point, rom: Uint8Array) {
   });
   const cells = scene.layers.flatMap(({ name }) => {
     const cell = cellAt(shownLayer(band, name), x, y);
-    return cell ? { layer: name, column: cell.column, row: cell.row, ...trace(cell.stamp, rom) } : [];
+    return cell ? { layer: name, column: cell.column, row: cell.row, ...trace(cell.placement, rom) } : [];
   });
   return [...sprites.map((sprite) => ({ sprite: sprite.index, ...trace(sprite, rom) })), ...cells];
 }

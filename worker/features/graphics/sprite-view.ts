@@ -4,7 +4,7 @@ import type { Picture } from "../../formats/pictures/picture.ts";
 import type { Scene, Sprite } from "../../platforms/contract/video-chip.ts";
 import { isOnScreen } from "../../platforms/shared/compositor.ts";
 import type { Band } from "./beam.ts";
-import { enlarged, type Style, stampFields, tag, tagHeight, tagWidth } from "./view.ts";
+import { enlarged, placementFields, type Style, tag, tagHeight, tagWidth } from "./view.ts";
 
 const INKS = [0xffe14d, 0x4dffb8, 0xff7ad9, 0x6fd3ff].map(colour);
 
@@ -44,7 +44,7 @@ export function describeSprite(sprite: Sprite, scene: Scene) {
     y,
     width,
     height,
-    ...stampFields(sprite),
+    ...placementFields(sprite),
     matrix,
     ...details,
     hidden,

@@ -6,7 +6,7 @@ import { Drawing, GLYPH_HEIGHT } from "../../formats/pictures/drawing.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
 import { checkScale } from "../../formats/pictures/png.ts";
 import { drawSheet, greys, TILE_LAYOUTS, type Tile } from "../../formats/pictures/tiles.ts";
-import type { Scene, Stamp, TileSet } from "../../platforms/contract/video-chip.ts";
+import type { Placement, Scene, TileSet } from "../../platforms/contract/video-chip.ts";
 import { times } from "../../platforms/shared/scene-parts.ts";
 import { spritesOnScreen } from "./sprite-view.ts";
 import { cellsOf, type Style, tagWidth } from "./view.ts";
@@ -28,7 +28,7 @@ export function colouringNamed(scene: Scene | undefined, name: string, depth: nu
 export function colouringInUse(scene: Scene, set: TileSet): Colouring {
   const used = new Map<number, Uint32Array>();
   const isTelling = (colours: Uint32Array) => colours.some((colour) => colour !== colours[0]);
-  const note = ({ set: its, tile, tiles = [[tile]], palette: { colours } }: Stamp) => {
+  const note = ({ set: its, tile, tiles = [[tile]], palette: { colours } }: Placement) => {
     if (its !== set || !isTelling(colours)) return;
     for (const number of tiles.flat()) if (!used.has(number)) used.set(number, colours);
   };

@@ -2,7 +2,7 @@ import { formatAddress, hexDigits } from "../../base/hex.ts";
 import { Drawing, GLYPH_HEIGHT, INK, PAPER } from "../../formats/pictures/drawing.ts";
 import { enlarge, type Picture } from "../../formats/pictures/picture.ts";
 import { checkScale } from "../../formats/pictures/png.ts";
-import type { RegionOffset, Stamp, TileLayer } from "../../platforms/contract/video-chip.ts";
+import type { Placement, RegionOffset, TileLayer } from "../../platforms/contract/video-chip.ts";
 import { times } from "../../platforms/shared/scene-parts.ts";
 
 export interface Style {
@@ -14,7 +14,7 @@ export interface Style {
 /** Writes a place as text, such as "vram+0x1800". */
 export const placeText = ({ region, offset }: RegionOffset) => `${region}+${formatAddress(offset)}`;
 
-export function stampFields({ tile, set, palette, flipX, flipY, priority, place }: Stamp) {
+export function placementFields({ tile, set, palette, flipX, flipY, priority, place }: Placement) {
   return {
     tile: `0x${hexDigits(tile)}`,
     set: set.name,
@@ -26,7 +26,7 @@ export function stampFields({ tile, set, palette, flipX, flipY, priority, place 
 }
 
 /** Every cell of a layer's map, row by row. */
-export function cellsOf(layer: TileLayer): Stamp[] {
+export function cellsOf(layer: TileLayer): Placement[] {
   const [columns, rows] = [layer.width / layer.cellWidth, layer.height / layer.cellHeight];
   return times(columns * rows, (at) => layer.cell(at % columns, Math.floor(at / columns)));
 }

@@ -9,7 +9,7 @@ import { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Change, JournalEvent, Position } from "../../engine/journal/journal.ts";
 import { decodeState } from "../../engine/journal/state-file.ts";
 import type { Run } from "../../engine/storage/records.ts";
-import { homesOn } from "../../engine/symbols/homes.ts";
+import { mirrorsOn } from "../../engine/symbols/mirrors.ts";
 import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import { type Recording, straightHead } from "../../engine/timeline/recording.ts";
 import { sketchOf } from "../../engine/timeline/rom-sketch.ts";
@@ -58,7 +58,7 @@ export class Playback extends Playhead {
     readonly format: Build["format"],
   ) {
     super(emulator);
-    symbols.homes = homesOn(emulator);
+    symbols.mirrors = mirrorsOn(emulator);
     this.notes = emulator.powerOn(run);
     this.#held = emulator.platform.ports.map(() => []);
   }

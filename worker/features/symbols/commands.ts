@@ -16,7 +16,7 @@ import { cartridgeOf, type PlatformCartridge } from "../../engine/symbols/cartri
 import { checkDefinition, isSameDefinition, type KnownSymbol } from "../../engine/symbols/variables.ts";
 import { addressOn } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
-import type { Definition, Place, SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import type { Definition, SymbolFile, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
 import { describeSymbol, formatOffset, romOffsetAt } from "./describe.ts";
 import { exportSymbols } from "./export-symbols.ts";
 import { keepSymbols, readWithSources } from "./load-symbols.ts";
@@ -34,7 +34,7 @@ function openCartridge({ timeline: { emulator } }: MachineContext): PlatformCart
 }
 
 /** An address given by a name is in that name's bank, whichever is mapped now. */
-function placeOf({ timeline }: MachineContext, given: number | string): Place {
+function placeOf({ timeline }: MachineContext, given: number | string): SymbolLocation {
   const at = addressOn(timeline, given);
   const base = timeline.symbols.get(splitAddress(String(given)).name);
   if (base?.romOffset === undefined)
@@ -169,7 +169,7 @@ export function list(context: MachineContext, args: PageRequest & { query: strin
 
 export async function exportNames(context: MachineContext, args: { path: string }) {
   const { own, lost } = context.timeline.symbols;
-  const texts = [...exportSymbols(own, args.path, openCartridge(context), context.timeline.symbols.homes)];
+  const texts = [...exportSymbols(own, args.path, openCartridge(context), context.timeline.symbols.mirrors)];
   const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
   const notes = lost[0] && [`Left out ${lost.length} that this build lacks, such as ${quote(lost[0].name)}.`];
   return { count: own.length, paths: await context.files.writeAll(outputs), notes };

@@ -3,13 +3,13 @@ import { CallError, quote } from "../../base/errors.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import { nameListLine, nameListPath } from "../../formats/symbols/fceux.ts";
+import type { MirrorLookup } from "../../formats/symbols/location-index.ts";
 import { mesenLine } from "../../formats/symbols/mesen.ts";
-import type { Homes } from "../../formats/symbols/place-index.ts";
 import { symLine } from "../../formats/symbols/sym.ts";
 import type { Definition, Label } from "../../formats/symbols/symbol-file.ts";
 import { viceLine } from "../../formats/symbols/vice.ts";
 
-type Writer = (label: Label, cartridge: PlatformCartridge, homes: Homes) => string | undefined;
+type Writer = (label: Label, cartridge: PlatformCartridge, mirrors: MirrorLookup) => string | undefined;
 
 const WRITERS = new Map<string, Writer>([
   ["sym", symLine],
@@ -23,7 +23,7 @@ export function exportSymbols(
   own: Definition[],
   path: string,
   cartridge: PlatformCartridge,
-  homes: Homes,
+  mirrors: MirrorLookup,
 ): Map<string, string> {
   const ending = path.split(".").at(-1)?.toLowerCase() ?? "";
   const write = WRITERS.get(ending);
@@ -36,7 +36,7 @@ export function exportSymbols(
   const texts = new Map<string, string>();
   for (const symbol of own.toSorted((a, b) => a.address - b.address)) {
     const { type, romOffset } = symbol;
-    const line = write({ ...symbol, size: type ? VALUE_TYPES[type]?.size : undefined }, cartridge, homes);
+    const line = write({ ...symbol, size: type ? VALUE_TYPES[type]?.size : undefined }, cartridge, mirrors);
     if (line === undefined)
       throw new CallError(`No ${cartridge.platform.name} debugger reads .${ending} files. Use .sym.`);
     const bank = romOffset === undefined ? undefined : cartridge.bankOf(symbol);

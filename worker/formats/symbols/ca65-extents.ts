@@ -3,9 +3,15 @@
  * cc65's variables have none. Instead, each line's bytes form a span, which has a type if it is data.
  */
 
-import { type Fields, LineType, type Records } from "./ca65-records.ts";
 import { dataOfSize } from "./format.ts";
-import type { Label, Place } from "./symbol-file.ts";
+import type { Label, SymbolLocation } from "./symbol-file.ts";
+
+/** The records of a ca65 debug file that romtab reads, each by its `id`. */
+
+export type Fields = Record<string, string | undefined>;
+export const KINDS = ["file", "mod", "seg", "span", "scope", "sym", "line", "type"] as const;
+export type Records = Record<(typeof KINDS)[number], Map<string | undefined, Fields>>;
+export const LineType = { C: "1", MACRO: "2" } as const;
 
 const LONGEST_INSTRUCTION = 4;
 const DATA_SEGMENT = /DATA|BSS|ZEROPAGE/i;
@@ -45,7 +51,7 @@ export class Extents {
     }
   }
 
-  of(symbol: Fields, { romOffset }: Place): Partial<Label> {
+  of(symbol: Fields, { romOffset }: SymbolLocation): Partial<Label> {
     const segment = this.records.seg.get(symbol.seg);
     if (!segment) return {};
     const offset = this.#offsetOf(symbol);

@@ -1,12 +1,11 @@
 /** The file of `ld65 --dbgfile`: a record a line, which refer to each other by `id`. */
 
-import { Extents } from "./ca65-extents.ts";
-import { type Fields, KINDS, LineType, type Records } from "./ca65-records.ts";
+import { Extents, type Fields, KINDS, LineType, type Records } from "./ca65-extents.ts";
 import { moduleName, type Reading, type TextFormat } from "./format.ts";
-import type { Place } from "./symbol-file.ts";
+import type { SymbolLocation } from "./symbol-file.ts";
 
 /** Gives the place of an address in a segment. */
-type Placer = (address: number) => Place;
+type Placer = (address: number) => SymbolLocation;
 
 /** The numeric fields that each kind of record must have. */
 const NUMBERS = {

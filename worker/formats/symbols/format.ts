@@ -1,5 +1,5 @@
 import { CallError } from "../../base/errors.ts";
-import type { CodeMark, Label, Place, SymbolFile } from "./symbol-file.ts";
+import type { CodeMark, Label, SymbolFile, SymbolLocation } from "./symbol-file.ts";
 
 /** Mesen's names for a console's memories. Each list starts with Mesen 2's, and goes on with Mesen's and Mesen-S's. */
 export interface MesenMemories {
@@ -21,11 +21,11 @@ export interface Cartridge {
   end: number;
   isRom(address: number): boolean;
   /** `value` is an address as a linker writes it. */
-  at(value: number, bank?: number): Place;
+  at(value: number, bank?: number): SymbolLocation;
   /** `offset` leaves out the file's header. */
-  atOffset(offset: number): Place | undefined;
+  atOffset(offset: number): SymbolLocation | undefined;
   /** The bank to pass to `at` to get this location back. */
-  bankOf(place: Place): number;
+  bankOf(place: SymbolLocation): number;
   /** How many bytes a name in ROM covers, which is at most the rest of its bank. */
   reachAt(romOffset: number, size?: number): number;
 }

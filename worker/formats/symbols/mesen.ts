@@ -2,12 +2,12 @@
 
 import { hexDigits } from "../../base/hex.ts";
 import { type Cartridge, dataOfSize, fromHex, type TextFormat } from "./format.ts";
-import type { Homes } from "./place-index.ts";
-import type { Label, Place } from "./symbol-file.ts";
+import type { MirrorLookup } from "./location-index.ts";
+import type { Label, SymbolLocation } from "./symbol-file.ts";
 
 const ENTRY = /^([a-z]\w*):([\da-f]{1,8})(?:-([\da-f]{1,8}))?:([^:]*)/i;
 
-function placeOf(cartridge: Cartridge, memory: string, offset: number): Place | undefined {
+function placeOf(cartridge: Cartridge, memory: string, offset: number): SymbolLocation | undefined {
   const { rom = [], bus = [], windows = [] } = cartridge.mesen ?? {};
   const isIn = (names: string[]) => names.some((name) => name.toLowerCase() === memory.toLowerCase());
   if (isIn(rom)) return cartridge.atOffset(offset);
@@ -34,14 +34,14 @@ export const mesen: TextFormat = {
 export function mesenLine(
   { name, address, romOffset, size = 1 }: Label,
   cartridge: Cartridge,
-  homes: Homes,
+  mirrors: MirrorLookup,
 ): string | undefined {
   const memories = cartridge.mesen;
   if (!memories) return undefined;
   const line = ([memory]: string[], offset: number) =>
     `${memory}:${hexDigits(offset, 4)}${size > 1 ? `-${hexDigits(offset + size - 1, 4)}` : ""}:${name.replace(/[^\w@]/g, "_")}`;
   if (romOffset !== undefined) return line(memories.rom, romOffset - cartridge.start);
-  const [home = address] = homes(address);
-  const window = memories.windows.find((near) => home >= near.address && home < near.address + near.size);
-  return window ? line(window.names, home - window.address) : line(memories.bus, address);
+  const [mirror = address] = mirrors(address);
+  const window = memories.windows.find((near) => mirror >= near.address && mirror < near.address + near.size);
+  return window ? line(window.names, mirror - window.address) : line(memories.bus, address);
 }

@@ -2,7 +2,7 @@
 
 import { hexDigits } from "../../base/hex.ts";
 import { type Cartridge, dataOfSize, fromHex, type Reading, type TextFormat } from "./format.ts";
-import { REACH } from "./place-index.ts";
+import { REACH } from "./location-index.ts";
 import type { Label } from "./symbol-file.ts";
 
 const BANKED = /^([\da-f]{1,4}):([\da-f]{1,8})\s+(\S+)$/i;

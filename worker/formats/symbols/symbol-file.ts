@@ -1,6 +1,6 @@
 /** What a build's symbol files say, in the one form that is stored. */
 
-export interface Place {
+export interface SymbolLocation {
   address: number;
   /** The offset in the region "rom", which tells apart the banks that share an address. */
   romOffset?: number | undefined;
@@ -8,7 +8,7 @@ export interface Place {
   size?: number | undefined;
 }
 
-export interface Label extends Place {
+export interface Label extends SymbolLocation {
   name: string;
   /** Set for a named number. It may not be an address at all, so listings never show it. */
   isConstant?: boolean | undefined;
@@ -26,11 +26,11 @@ export interface Label extends Place {
 export const NUMBERED_STATIC = /^(\w+)\.\d+$/;
 
 /** Marks where ARM code, Thumb code or data starts in an ARM program. */
-export interface CodeMark extends Place {
+export interface CodeMark extends SymbolLocation {
   kind: "arm" | "thumb" | "data";
 }
 
-interface SourceLine extends Place {
+interface SourceLine extends SymbolLocation {
   /** An index of `SymbolFile.sources`. */
   source: number;
   line: number;

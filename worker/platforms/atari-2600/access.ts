@@ -8,9 +8,9 @@ import {
   type RegionWriter,
   type Route,
 } from "../contract/access.ts";
+import { CARTRIDGE } from "./address-map.ts";
 import { systemOf } from "./memory.ts";
 
-const CARTRIDGE = 0x1000;
 /** A cartridge's bank-switching addresses start here. */
 const HOTSPOTS = 0x1fe0;
 /** The last register of the TIA. */

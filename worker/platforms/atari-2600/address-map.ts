@@ -4,7 +4,7 @@ import { TOP_OF_16_BITS, withinFile } from "../shared/address-maps.ts";
 
 export const BANK_SIZE = 0x1000;
 /** The cartridge answers wherever this address bit is set. */
-const CARTRIDGE = 0x1000;
+export const CARTRIDGE = 0x1000;
 
 /** The reset vector of the bank that holds an offset. It tells which mirror that bank was assembled for. */
 export function resetVector(rom: Uint8Array, offset: number): number {

@@ -7,7 +7,7 @@ import { fields, vtables } from "../../cores/stella2014/layout.json";
 import { joinSave, splitSave } from "../../formats/saves/save-parts.ts";
 import { noBattery } from "../contract/battery.ts";
 import type { Battery } from "../contract/platform.ts";
-import { cartridgeOf, controllerOf } from "./memory.ts";
+import { cartridgePointer, controllerOf } from "./memory.ts";
 
 const EEPROM_SIZE = 0x8000;
 const ERASED = 0xff;
@@ -24,7 +24,7 @@ function eepromOf(core: Core): Uint8Array | undefined {
 function partsFor(core: Core, save: Uint8Array): { flash: Uint8Array; eeprom: Uint8Array | undefined } {
   const { main, extra } =
     save.length === EEPROM_SIZE ? { main: new Uint8Array(), extra: save } : splitSave(save);
-  const hasFlash = core.heap.u32(cartridgeOf(core)) === vtables.CartridgeFA2;
+  const hasFlash = core.heap.u32(cartridgePointer(core)) === vtables.CartridgeFA2;
   const sizes = [...(hasFlash ? [FA2_FLASH.size] : []), ...(eepromOf(core) ? [EEPROM_SIZE] : [])];
   if (sizes.length === 0) throw noBattery();
   const fits = (part: Uint8Array | undefined, size: number) =>

@@ -3,7 +3,8 @@
 import { holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom, Confidence } from "../contract/platform.ts";
-import { padded, padding } from "../shared/short-rom.ts";
+import { countZeroPageStores } from "../shared/byte-search.ts";
+import { padded, padding } from "../shared/rom-size.ts";
 
 const KB = 1024;
 const BANK_SIZE = 4 * KB;
@@ -12,8 +13,6 @@ const USUAL_SIZES = [2, 4, 8, 16, 32, 64].map((size) => size * KB);
 /** The core refuses anything from this size up. */
 const TOO_LARGE = 96 * KB;
 const SUPERCHARGER_LOAD = 8448;
-/** STA, STX and STY to the zero page. */
-const STORES = [0x85, 0x86, 0x84];
 const VSYNC = 0x00;
 const WSYNC = 0x02;
 const COLOURS = [0x06, 0x07, 0x08, 0x09];
@@ -42,16 +41,17 @@ function hasResetVector(file: Uint8Array): boolean {
   });
 }
 
-function countStores(file: Uint8Array, register: number): number {
-  return file.filter((byte, at) => STORES.includes(byte) && file[at + 1] === register).length;
-}
-
 /** A game waits for each line, ends each frame and sets colours. Other 6502 code has a few such stores by chance. */
 function drivesTheTia(file: Uint8Array): boolean {
-  const waits = countStores(file, WSYNC);
+  const waits = countZeroPageStores(file, WSYNC);
   const enough = 2 + Math.floor(file.length / BANK_SIZE);
-  const colours = COLOURS.some((register) => countStores(file, register) > 0);
-  return waits >= enough && waits > countStores(file, MARIA_WSYNC) && countStores(file, VSYNC) > 0 && colours;
+  const colours = COLOURS.some((register) => countZeroPageStores(file, register) > 0);
+  return (
+    waits >= enough &&
+    waits > countZeroPageStores(file, MARIA_WSYNC) &&
+    countZeroPageStores(file, VSYNC) > 0 &&
+    colours
+  );
 }
 
 export function detectCartridge(file: Uint8Array): Confidence {

@@ -5,8 +5,7 @@ import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
 import { cleanCartridge, detectCartridge } from "./cartridge.ts";
-import { memory } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { memory, romChips } from "./memory.ts";
 import { sheet } from "./sheet.ts";
 
 const buttons = { fire: Joypad.B, ...DIRECTIONS };

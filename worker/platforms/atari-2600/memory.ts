@@ -1,12 +1,14 @@
 import { equalBytes } from "../../base/bytes.ts";
 import { type Location, locatePointer, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { fields, vtables } from "../../cores/stella2014/layout.json";
+import { ramRegion, registerRegion, videoRegion } from "../shared/regions.ts";
+import { CARTRIDGE } from "./address-map.ts";
 import { PAGE_SIZE, pageAt } from "./pages.ts";
 
-const CARTRIDGE = 0x1000;
 const CARTRIDGE_SIZE = 0x1000;
 const LAST_PAGE = CARTRIDGE + CARTRIDGE_SIZE - PAGE_SIZE;
 /** The mirror that programs are usually assembled for. */
@@ -43,31 +45,25 @@ function readPortOf(heap: Heap, table: number, pointer: number): number | undefi
 }
 
 function tiaRegions(heap: Heap, tia: number): Region[] {
-  const part = (name: string, offset: number, length: number, description: string): Region => ({
-    name,
-    description,
-    kind: "registers",
-    bytes: heap.span(tia + offset, length),
-  });
+  const bytes = (offset: number, length: number) => heap.span(tia + offset, length);
   return [
-    part("tia", fields.TIA.myVSYNC, 4, "VSYNC, VBLANK, NUSIZ0 and NUSIZ1"),
-    {
-      ...part(
-        "palette",
-        fields.TIA.myColor,
-        7,
-        "The colours of the background, playfield, P0, P1, M0, M1 and ball",
-      ),
-      kind: "video",
-    },
-    part(
-      "objects",
-      fields.TIA.myCTRLPF,
-      28,
-      "CTRLPF, REFP0, REFP1; at 4 the playfield's 20 bits, leftmost lowest; at 8 GRP0, GRP1 and their delayed copies; at 12 ENAM0, ENAM1, ENABL and its copy; at 16 HMP0 to HMBL; at 21 VDELP0 to RESMP1; at 26 the collision bits",
+    registerRegion("tia", "VSYNC, VBLANK, NUSIZ0 and NUSIZ1", bytes(fields.TIA.myVSYNC, 4)),
+    videoRegion(
+      "palette",
+      "The colours of the background, playfield, P0, P1, M0, M1 and ball",
+      bytes(fields.TIA.myColor, 7),
     ),
-    part("positions", fields.TIA.myPOSP0, 10, "The x of P0, P1, M0, M1 and the ball, a word each"),
-    part("sound", fields.TIA.myAUDV0, 6, "AUDV0, AUDV1, AUDC0, AUDC1, AUDF0 and AUDF1"),
+    registerRegion(
+      "objects",
+      "CTRLPF, REFP0, REFP1; at 4 the playfield's 20 bits, leftmost lowest; at 8 GRP0, GRP1 and their delayed copies; at 12 ENAM0, ENAM1, ENABL and its copy; at 16 HMP0 to HMBL; at 21 VDELP0 to RESMP1; at 26 the collision bits",
+      bytes(fields.TIA.myCTRLPF, 28),
+    ),
+    registerRegion(
+      "positions",
+      "The x of P0, P1, M0, M1 and the ball, a word each",
+      bytes(fields.TIA.myPOSP0, 10),
+    ),
+    registerRegion("sound", "AUDV0, AUDV1, AUDC0, AUDC1, AUDF0 and AUDF1", bytes(fields.TIA.myAUDV0, 6)),
   ];
 }
 
@@ -83,34 +79,28 @@ export function systemOf(core: Core): number {
   return core.heap.u32(riotOf(core) + fields.M6532.mySystem);
 }
 
-export function cartridgeOf(core: Core): number {
+export function cartridgePointer(core: Core): number {
   return pageAt(core.heap, core.heap.u32(systemOf(core) + fields.System.myPageAccessTable), LAST_PAGE).device;
 }
 
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
-  const ram: Region = {
-    name: "ram",
-    description: "The RIOT's RAM, which holds the stack too",
-    kind: "ram",
-    bytes: core.memory(MemoryId.SYSTEM_RAM),
-    address: 0x80,
-  };
+  const ram = ramRegion(
+    "ram",
+    "The RIOT's RAM, which holds the stack too",
+    core.memory(MemoryId.SYSTEM_RAM),
+    0x80,
+  );
   const system = systemOf(core);
   const table = heap.u32(system + fields.System.myPageAccessTable);
-  const cartridge = cartridgeOf(core);
-  const sram: Region = {
-    name: "sram",
-    description: "Cartridge RAM, at its read port",
-    kind: "ram",
-    ...cartridgeRam(heap, table, cartridge),
-  };
-  const riot: Region = {
-    name: "riot",
-    description: "SWACNT, SWBCNT, and what was written to SWCHA and SWCHB",
-    kind: "registers",
-    bytes: heap.span(riotOf(core) + fields.M6532.myDDRA, 4),
-  };
+  const cartridge = cartridgePointer(core);
+  const { bytes, address } = cartridgeRam(heap, table, cartridge);
+  const sram = ramRegion("sram", "Cartridge RAM, at its read port", bytes, address);
+  const riot = registerRegion(
+    "riot",
+    "SWACNT, SWBCNT, and what was written to SWCHA and SWCHB",
+    heap.span(riotOf(core) + fields.M6532.myDDRA, 4),
+  );
 
   const inCartridge = (address: number): Location => {
     // The last page holds the bank switches, so it has no pointer, but it follows the page before it.
@@ -142,4 +132,25 @@ export function memory(core: Core, rom: Region): MemoryMap {
       return { region: ram, offset: address & 0x7f };
     },
   };
+}
+
+/** If a cartridge object embeds the ROM image, the image starts within this many bytes. */
+const FIELDS_BEFORE_IMAGE = 64;
+/** The DPC's graphics follow its two banks, in an array of their own. */
+const [DPC_SIZES, DPC_PROGRAM_SIZE] = [[0x2800, 0x28ff, 0x2900], 0x2000];
+
+/** Each cartridge class keeps its image in a different place, so this searches its pages and then its first fields. */
+export function romChips(core: Core, rom: Uint8Array): RomChip[] {
+  const { heap } = core;
+  const system = systemOf(core);
+  const pages = Array.from({ length: CARTRIDGE_SIZE / PAGE_SIZE }, (_, page) =>
+    pageAt(heap, heap.u32(system + fields.System.myPageAccessTable), CARTRIDGE + page * PAGE_SIZE),
+  );
+  const cartridge = cartridgePointer(core);
+  const program = DPC_SIZES.includes(rom.length) ? rom.subarray(0, DPC_PROGRAM_SIZE) : rom;
+  const start = [
+    ...pages.filter(({ read }) => read !== 0).map(({ read, romOffset }) => read - romOffset),
+    ...Array.from({ length: FIELDS_BEFORE_IMAGE }, (_, at) => cartridge + at),
+  ].find((pointer) => equalBytes(heap.span(pointer, program.length), program));
+  return start === undefined ? [] : [{ offset: 0, bytes: heap.span(start, program.length) }];
 }

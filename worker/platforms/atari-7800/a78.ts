@@ -5,7 +5,8 @@ import { CallError } from "../../base/errors.ts";
 import { dollars } from "../../base/hex.ts";
 import { limits } from "../../base/limits.ts";
 import type { CleanRom, Confidence } from "../contract/platform.ts";
-import { padded, roundedUp, shortfall } from "../shared/short-rom.ts";
+import { countZeroPageStores } from "../shared/byte-search.ts";
+import { padded, roundedUp, shortfall } from "../shared/rom-size.ts";
 
 const SIGNATURE = "ATARI7800";
 const HEADER_SIZE = 128;
@@ -16,8 +17,6 @@ export const LARGEST_FLAT = 0xd000;
 const SUPER_GAME = 0x0002;
 /** MARIA's DPPH, DPPL and CTRL, which every game must set. */
 const DISPLAY_REGISTERS = [0x2c, 0x30, 0x3c];
-/** STA, STX and STY to the zero page. */
-const STORES = [0x85, 0x86, 0x84];
 
 /** Where the cartridge's bytes start in a file. */
 export function bodyStart(file: Uint8Array): number {
@@ -35,9 +34,7 @@ function passesTheBios(file: Uint8Array): boolean {
 }
 
 function setsUpMaria(file: Uint8Array): boolean {
-  return DISPLAY_REGISTERS.every((register) =>
-    file.some((byte, at) => STORES.includes(byte) && file[at + 1] === register),
-  );
+  return DISPLAY_REGISTERS.every((register) => countZeroPageStores(file, register) > 0);
 }
 
 export function detectA78(file: Uint8Array): Confidence {

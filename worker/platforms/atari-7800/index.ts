@@ -4,8 +4,7 @@ import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { cleanA78, detectA78 } from "./a78.ts";
 import { addressMap } from "./address-map.ts";
-import { memory } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { memory, romChips } from "./memory.ts";
 import { sheet } from "./sheet.ts";
 
 const buttons = { button1: Joypad.B, button2: Joypad.A, ...DIRECTIONS };

@@ -1,8 +1,11 @@
+import { equalBytes } from "../../base/bytes.ts";
 import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { statics } from "../../cores/prosystem/layout.json";
+import { ramRegion, registerRegion, usualWindows } from "../shared/regions.ts";
 import { BANK_SIZE, bodyStart } from "./a78.ts";
 import { cartridgeOffset, Scheme } from "./banks.ts";
 
@@ -33,11 +36,6 @@ export function memory(core: Core, rom: Region): MemoryMap {
     bytes: flat.subarray(address, address + size),
     address,
   });
-  const windowOf = (region: Region, start: number): BusWindow => ({
-    start,
-    end: start + region.bytes.length - 1,
-    region,
-  });
 
   // The core holds these two twice. The RAM regions leave out the second copies, so that writes reach the first.
   const zeroPage = part("zeropage", "ram", 0x40, 0xc0, "The RAM that is also at $2040");
@@ -61,17 +59,16 @@ export function memory(core: Core, rom: Region): MemoryMap {
     part("riot", "registers", 0x280, 6, "SWCHA, CTLSWA, SWCHB, CTLSWB, INTIM and the timer's flag"),
   ];
   const isSouper = scheme === Scheme.SOUPER;
-  const souper: Region = {
-    name: "souper",
-    description: "The Souper cartridge's RAM",
-    kind: "ram",
-    bytes: heap.span(statics.memory_souper_ram, isSouper ? 0x8000 : 0),
-  };
+  const souper = ramRegion(
+    "souper",
+    "The Souper cartridge's RAM",
+    heap.span(statics.memory_souper_ram, isSouper ? 0x8000 : 0),
+  );
   const inConsole = locateIn([
     ...(isSouper ? souperWindows(heap, souper) : []),
-    ...onBus.map((region) => windowOf(region, region.address)),
-    windowOf(zeroPage, 0x2040),
-    windowOf(stack, 0x2140),
+    ...usualWindows(onBus),
+    { start: 0x2040, end: 0x20ff, region: zeroPage },
+    { start: 0x2140, end: 0x21ff, region: stack },
     { start: 0x00, end: 0x1f, hidden: "a TIA register that can only be written" },
     { start: 0x00, end: 0x3fff, hidden: "nothing, or a mirror that the core lacks" },
     { start: 0x4000, end: 0xffff, hidden: "nothing, or the cartridge's own registers" },
@@ -82,24 +79,13 @@ export function memory(core: Core, rom: Region): MemoryMap {
     regions: [
       ...onBus,
       souper,
-      {
-        name: "pokey",
-        description: "The POKEY's AUDC1 to AUDC4, AUDF1 to AUDF4 and AUDCTL",
-        kind: "registers",
-        bytes: heap.span(statics.pokey_audc, heap.u8(statics.cartridge_pokey) ? 9 : 0),
-      },
-      {
-        name: "sound",
-        description: "AUDC0, AUDC1, AUDF0 and AUDF1",
-        kind: "registers",
-        bytes: heap.span(statics.tia_audc, 4),
-      },
-      {
-        name: "volume",
-        description: "AUDV0 and AUDV1, times four",
-        kind: "registers",
-        bytes: heap.span(statics.tia_audv, 2),
-      },
+      registerRegion(
+        "pokey",
+        "The POKEY's AUDC1 to AUDC4, AUDF1 to AUDF4 and AUDCTL",
+        heap.span(statics.pokey_audc, heap.u8(statics.cartridge_pokey) ? 9 : 0),
+      ),
+      registerRegion("sound", "AUDC0, AUDC1, AUDF0 and AUDF1", heap.span(statics.tia_audc, 4)),
+      registerRegion("volume", "AUDV0 and AUDV1, times four", heap.span(statics.tia_audv, 2)),
     ],
     locate(address) {
       const offset = cartridgeOffset(
@@ -113,4 +99,27 @@ export function memory(core: Core, rom: Region): MemoryMap {
       return { hidden: "no bank until the game selects one" };
     },
   };
+}
+
+const PIECE_SIZE = 0x400;
+
+/** The core copies the mapped banks into its 64 KB array, so those banks are in the heap twice. */
+export function romChips(core: Core, rom: Uint8Array): RomChip[] {
+  const { heap } = core;
+  const start = bodyStart(rom);
+  const size = rom.length - start;
+  const chips: RomChip[] = [{ offset: start, bytes: heap.span(heap.u32(statics.cartridge_buffer), size) }];
+  const flat = core.memory(MemoryId.SYSTEM_RAM);
+  for (let address = 0; address < flat.length; address += PIECE_SIZE) {
+    const inBody = cartridgeOffset(
+      heap.u8(statics.cartridge_type),
+      size,
+      heap.u8(statics.cartridge_bank),
+      address,
+    );
+    if (inBody === undefined) continue;
+    const [offset, bytes] = [start + inBody, flat.subarray(address, address + PIECE_SIZE)];
+    if (equalBytes(bytes, rom.subarray(offset, offset + PIECE_SIZE))) chips.push({ offset, bytes });
+  }
+  return chips;
 }

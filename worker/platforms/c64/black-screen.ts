@@ -111,7 +111,7 @@ export const blackScreen: BlackScreen = {
       "Run CLI before waiting.",
     ),
   ],
-  derailed: ({ bus }) => [
+  crashCauses: ({ bus }) => [
     when(
       bus.find(IRQ_VECTOR)?.region.name === "ram" && [0, 0xffff].includes(vectorAt(bus, IRQ_VECTOR) ?? 0),
       "memoryMap",

@@ -3,11 +3,11 @@
 import { headerText, holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom } from "../contract/platform.ts";
-import { padded, shortfall } from "../shared/short-rom.ts";
+import { padded, shortfall } from "../shared/rom-size.ts";
 
-const HEADER_SIZE = 0x40;
+export const HEADER_SIZE = 0x40;
 const PACKET_HEADER_SIZE = 0x10;
-const [ROML, WINDOW_SIZE] = [0x8000, 0x2000];
+export const [ROML, WINDOW_SIZE] = [0x8000, 0x2000];
 
 export interface Chip {
   bank: number;

@@ -7,14 +7,13 @@ import { holds, viewOf } from "../../base/bytes.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import { statics } from "../../cores/vice-x64/layout.json";
 import { BLOCK_SIZE, differingBlocks } from "../../formats/saves/changed-blocks.ts";
-import { chipsOf, hardwareType, isCrt } from "./crt.ts";
+import { chipsOf, HEADER_SIZE, hardwareType, isCrt, ROML } from "./crt.ts";
 
 const Type = { EASYFLASH: 32, GMOD2: 60 } as const;
 const FLASH_SIZE = 0x80000;
 const BANK_SIZE = 0x2000;
-const [ROML, ROMH] = [0x8000, 0xa000];
+const ROMH = 0xa000;
 const ERASED = 0xff;
-const CRT_HEADER_SIZE = 0x40;
 const FLASH_CHIP = 2;
 export const EEPROM_SIZE = 2048;
 /** VICE puts its own flash driver over the one that an EasyFlash image has here. */
@@ -23,7 +22,7 @@ const Driver = { START: FLASH_SIZE + 0x1800, END: FLASH_SIZE + 0x1b00 } as const
 const images = new WeakMap<Uint8Array, Uint8Array>();
 
 export function flashKindOf(file: Uint8Array): keyof typeof Type | undefined {
-  const type = isCrt(file) && file.length > CRT_HEADER_SIZE ? hardwareType(file) : undefined;
+  const type = isCrt(file) && file.length > HEADER_SIZE ? hardwareType(file) : undefined;
   return type === Type.EASYFLASH ? "EASYFLASH" : type === Type.GMOD2 ? "GMOD2" : undefined;
 }
 
@@ -71,8 +70,8 @@ export function writtenBlocks(base: Uint8Array, flash: Uint8Array): number[] {
 
 /** An EasyFlash image with the header of `rom`, as VICE writes one back. */
 export function easyFlashFile(rom: Uint8Array, flash: Uint8Array): Uint8Array {
-  const header = rom.slice(0, CRT_HEADER_SIZE);
-  viewOf(header).setUint32(0x10, CRT_HEADER_SIZE);
+  const header = rom.slice(0, HEADER_SIZE);
+  viewOf(header).setUint32(0x10, HEADER_SIZE);
   const packets = Array.from({ length: FLASH_SIZE / BANK_SIZE }, (_, bank) =>
     [ROML, ROMH].flatMap((address, chip) => {
       const start = chip * FLASH_SIZE + bank * BANK_SIZE;

@@ -4,11 +4,11 @@ import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
+import { romChips } from "./cartridge.ts";
 import { cleanC64, detectC64 } from "./formats.ts";
 import { keyboard } from "./keyboard.ts";
 import { memory } from "./memory.ts";
 import { relativeOf } from "./other-models.ts";
-import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 const buttons = { fire: Joypad.B, ...DIRECTIONS };

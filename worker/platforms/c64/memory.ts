@@ -3,40 +3,13 @@ import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { statics } from "../../cores/vice-x64/layout.json";
+import { ramRegion, registerRegion, romRegion, usualWindows, videoRegion } from "../shared/regions.ts";
 import { locateInCartridge } from "./cartridge.ts";
 
 /** The bits of `mem_config`, the lines that decide the banking. The first three come from the processor port. The others are set while a cartridge pulls them low. */
 const Line = { LORAM: 1, HIRAM: 2, CHAREN: 4, EXROM: 8, GAME: 16 } as const;
 
-/** Each static array of VICE: description, kind, heap address, size and bus address. */
-const ARRAYS = {
-  port: [
-    "The processor port's direction and data, as they read",
-    "registers",
-    statics.pport.dir_read,
-    2,
-    0x0000,
-  ],
-  colour: ["Colour RAM, four bits a character", "video", statics.mem_color_ram, 0x400, 0xd800],
-  vic: ["The VIC-II's registers, as last written", "registers", statics.vicii.regs, 0x2f, 0xd000],
-  sid: ["The SID's registers, as last written", "registers", statics.siddata, 0x19, 0xd400],
-  basic: ["The BASIC ROM", "rom", statics.c64memrom_basic64_rom, 0x2000, 0xa000],
-  characters: ["The character ROM", "rom", statics.mem_chargen_rom, 0x1000, 0xd000],
-  kernal: ["The KERNAL ROM", "rom", statics.c64memrom_kernal64_rom, 0x2000, 0xe000],
-} as const;
-
-/** VIC-II registers that the chip sets itself, which the core keeps apart from those that the game writes. */
-const VIC_STATUS = {
-  penx: ["The light pen's X", statics.vicii.light_pen.x, 1, 0xd013],
-  peny: ["The light pen's Y", statics.vicii.light_pen.y, 1, 0xd014],
-  vicirq: ["The VIC-II's interrupt flags", statics.vicii.irq_status, 1, 0xd019],
-  collisions: [
-    "The sprites that have hit another, then those that have hit the background",
-    statics.vicii.sprite_sprite_collisions,
-    2,
-    0xd01e,
-  ],
-} as const;
+const { vicii } = statics;
 const VIC_START = 0xd000;
 const RASTER = 0xd012;
 
@@ -50,44 +23,72 @@ export function isUltimax(heap: Heap): boolean {
 
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
-  const array = (name: keyof typeof ARRAYS): Region => {
-    const [description, kind, pointer, size, address] = ARRAYS[name];
-    return { name, description, kind, bytes: heap.span(pointer, size), address };
-  };
-  const ram: Region = {
-    name: "ram",
-    description: "All 64 KB of RAM, with what lies under the ROMs and I/O",
-    kind: "ram",
-    bytes: core.memory(MemoryId.SYSTEM_RAM),
-    address: 0,
-  };
-  const port = array("port");
-  const colour = array("colour");
-  const vic = array("vic");
-  const sid = array("sid");
-  const basic = array("basic");
-  const characters = array("characters");
-  const kernal = array("kernal");
-  const status = Object.entries(VIC_STATUS).map(
-    ([name, [description, pointer, size, address]]) =>
-      ({ name, description, kind: "registers", bytes: heap.span(pointer, size), address }) as const,
+  const ram = ramRegion(
+    "ram",
+    "All 64 KB of RAM, with what lies under the ROMs and I/O",
+    core.memory(MemoryId.SYSTEM_RAM),
+    0,
   );
-  const cias = CIA_POINTERS.map(
-    (pointer, index): Region => ({
-      name: `cia${index + 1}`,
-      description: `CIA ${index + 1}'s ports, directions and control registers, as last written`,
-      kind: "registers",
-      bytes: heap.span(heap.u32(pointer), 0x10),
-    }),
+  const port = registerRegion(
+    "port",
+    "The processor port's direction and data, as they read",
+    heap.span(statics.pport.dir_read, 2),
+    0,
   );
+  const colour = videoRegion(
+    "colour",
+    "Colour RAM, four bits a character",
+    heap.span(statics.mem_color_ram, 0x400),
+    0xd800,
+  );
+  const vic = registerRegion(
+    "vic",
+    "The VIC-II's registers, as last written",
+    heap.span(vicii.regs, 0x2f),
+    VIC_START,
+  );
+  const sid = registerRegion(
+    "sid",
+    "The SID's registers, as last written",
+    heap.span(statics.siddata, 0x19),
+    0xd400,
+  );
+  const basic = romRegion("basic", "The BASIC ROM", heap.span(statics.c64memrom_basic64_rom, 0x2000), 0xa000);
+  const characters = romRegion(
+    "characters",
+    "The character ROM",
+    heap.span(statics.mem_chargen_rom, 0x1000),
+    0xd000,
+  );
+  const kernal = romRegion(
+    "kernal",
+    "The KERNAL ROM",
+    heap.span(statics.c64memrom_kernal64_rom, 0x2000),
+    0xe000,
+  );
+  // The VIC-II sets these registers itself, and the core keeps them apart from those that the game writes.
+  const status = [
+    registerRegion("penx", "The light pen's X", heap.span(vicii.light_pen.x, 1), 0xd013),
+    registerRegion("peny", "The light pen's Y", heap.span(vicii.light_pen.y, 1), 0xd014),
+    registerRegion("vicirq", "The VIC-II's interrupt flags", heap.span(vicii.irq_status, 1), 0xd019),
+    registerRegion(
+      "collisions",
+      "The sprites that have hit another, then those that have hit the background",
+      heap.span(vicii.sprite_sprite_collisions, 2),
+      0xd01e,
+    ),
+  ];
+  const cias = CIA_POINTERS.map((pointer, index) =>
+    registerRegion(
+      `cia${index + 1}`,
+      `CIA ${index + 1}'s ports, directions and control registers, as last written`,
+      heap.span(heap.u32(pointer), 0x10),
+    ),
+  );
+
   const inVic = locateIn([
     { start: RASTER, end: RASTER, hidden: "the raster line, which the debugger gives as a register" },
-    ...status.map((region) => ({
-      start: region.address,
-      end: region.address + region.bytes.length - 1,
-      region,
-    })),
-    { start: VIC_START, end: VIC_START + vic.bytes.length - 1, region: vic },
+    ...usualWindows([...status, vic]),
   ]);
   const inCartridge = locateInCartridge(heap, rom);
   const pastSid = locateIn([

@@ -1,7 +1,7 @@
 import { Joypad, MemoryId, QUIRK_STATE } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import { statics } from "../../cores/vice-x64/layout.json";
-import type { Console, Quirks } from "../contract/quirks.ts";
+import type { BootedCore, Quirks } from "../contract/quirks.ts";
 import { hardwareType, isCrt } from "./crt.ts";
 import { keyboard } from "./keyboard.ts";
 
@@ -40,7 +40,7 @@ function putModifiersFirst(core: Core): void {
   for (const [at, key] of KEYS.entries()) bytes[WAS_HELD + at] = Number(held.includes(key));
 }
 
-function tellOfOpposites({ core, tell }: Console): void {
+function tellOfOpposites({ core, tell }: BootedCore): void {
   if (!core.input.pads.some((pad) => OPPOSITES.some((both) => (pad & both) === both))) return;
   const message =
     "A joystick cannot hold opposite directions. The game sees the one that was down first, or neither.";
@@ -56,8 +56,8 @@ function isInProgram({ heap }: Core): boolean {
 export const quirks: Quirks = {
   options: { romtab_modifiers: ["last", "first"] },
   defaults: () => ({ romtab_modifiers: "first" }),
-  attach(console) {
-    const { core, rom, options } = console;
+  attach(booted) {
+    const { core, rom, options } = booted;
     const jiffies = () => core.memory(MemoryId.SYSTEM_RAM)[JIFFIES] ?? 0;
     let jiffiesBefore = 0;
     return {
@@ -69,10 +69,10 @@ export const quirks: Quirks = {
       beforeFrame() {
         jiffiesBefore = jiffies();
         putModifiersFirst(core);
-        tellOfOpposites(console);
+        tellOfOpposites(booted);
       },
       // The handler runs 60 times a second, so once or twice a frame.
-      doubtLag: () =>
+      lagWarning: () =>
         isInProgram(core) && [1, 2].includes((jiffies() - jiffiesBefore) & 0xff)
           ? "The KERNAL's interrupt handler scans the keyboard in every frame, so no frame counts as lag, however slowly the program runs and whether or not it reads input."
           : undefined,

@@ -3,7 +3,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { headerText, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom } from "../contract/platform.ts";
-import { shortfall } from "../shared/short-rom.ts";
+import { shortfall } from "../shared/rom-size.ts";
 import { cleanPrg } from "./prg.ts";
 
 const DIRECTORY = 0x40;

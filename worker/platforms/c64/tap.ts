@@ -3,7 +3,7 @@
 import { holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom } from "../contract/platform.ts";
-import { shortfall } from "../shared/short-rom.ts";
+import { shortfall } from "../shared/rom-size.ts";
 
 export const TAP_MACHINE = 13;
 const [DATA_SIZE, HEADER_SIZE] = [16, 20];

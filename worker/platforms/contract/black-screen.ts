@@ -39,6 +39,8 @@ export type PossibleCauses = (Cause | false)[];
 export interface Evidence extends Activity {
   bus: Bus;
   byte(region: string, offset: number): number;
+  /** Reads a little-endian word of a region. */
+  word(region: string, offset: number): number;
 }
 
 export interface BlackScreen {
@@ -51,7 +53,7 @@ export interface BlackScreen {
   /** Checks for a crash that only this console's exceptions reveal. It always runs. */
   crash?(evidence: Evidence): Cause | false;
   /** Looks for the cause of a crash. It runs when the CPU has crashed, keeps restarting or is stuck. */
-  derailed?(evidence: Evidence): PossibleCauses;
+  crashCauses?(evidence: Evidence): PossibleCauses;
   /** Matches the instructions that use the stack, on a CPU whose calls need none and so leave its stack pointer free. */
   stackUse?: RegExp;
   /** Where the CPU starts after a reset. */
@@ -66,8 +68,8 @@ export function when(holds: boolean, cause: CauseName, seen: string, fix: string
   return holds && { cause, seen, fix };
 }
 
-export function found(findings: PossibleCauses = []): Cause[] {
-  return findings.filter((finding) => finding !== false);
+export function found(causes: PossibleCauses = []): Cause[] {
+  return causes.filter((cause) => cause !== false);
 }
 
 export function isUniform(values: ArrayLike<number>): boolean {

@@ -1,7 +1,7 @@
 import type { Effect } from "../../formats/cheats/effect.ts";
 
 /** A value that a cheat code holds in RAM or puts over ROM, depending on what is at the address. */
-export interface Poke {
+export interface CheatValue {
   /** An address on the CPU's bus, or an offset in `region` if that is given. */
   address: number;
   region?: string | undefined;
@@ -11,8 +11,8 @@ export interface Poke {
   compare?: number | undefined;
 }
 
-export interface Decoded {
-  pokes: Poke[];
+export interface DecodedCode {
+  pokes: CheatValue[];
   effects: Effect[];
 }
 
@@ -23,9 +23,9 @@ export interface CodeFormat {
   /** Returns the usual spelling of a line, given the groups that `shape` matched. */
   tidy(groups: string[]): string;
   /** Throws a `CallError` for lines that match `shape` but are not valid codes. */
-  decode(lines: string[]): Decoded;
+  decode(lines: string[]): DecodedCode;
   /** A value that the format cannot express may encode wrongly, so the caller decodes the result to check it. */
-  encode?(poke: Poke): string;
+  encode?(poke: CheatValue): string;
   /** Matches a master code, whose first line is the key that encrypts a game's other codes. */
   key?: RegExp;
 }
@@ -47,6 +47,6 @@ export function numberAt(line: string, start: number, end: number): number {
 export const joinedBy = (separator: string) => (groups: string[]) => groups.filter(Boolean).join(separator);
 
 /** Makes the `decode` of a format in which each line sets one value. */
-export function eachLine(decode: (line: string) => Poke): CodeFormat["decode"] {
+export function eachLine(decode: (line: string) => CheatValue): CodeFormat["decode"] {
   return (lines) => ({ pokes: lines.map(decode), effects: [] });
 }

@@ -1,9 +1,14 @@
 import { CallError, unknownName } from "../../base/errors.ts";
 import { Joypad } from "../../cores/libretro/api.ts";
 import type { HeldInput } from "../../cores/libretro/core.ts";
-import type { Platform, Signal } from "./platform.ts";
+import type { Platform, Port, Signal } from "./platform.ts";
 
 export const DIRECTIONS = { up: Joypad.UP, down: Joypad.DOWN, left: Joypad.LEFT, right: Joypad.RIGHT };
+
+/** Makes `count` identical ports, named "Controller 1" and so on. */
+export function controllers(count: number, pad: Omit<Port, "name">): Port[] {
+  return Array.from({ length: count }, (_, index) => ({ name: `Controller ${index + 1}`, ...pad }));
+}
 
 /** The names of the buttons that are down, for each port. */
 export type Held = string[][];

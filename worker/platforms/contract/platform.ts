@@ -40,7 +40,7 @@ export interface Assumption {
 }
 
 /** Changes to the ROM's first bytes, its size and the run's options, which only the core sees while it loads. */
-export interface StandIn {
+export interface LoadOverrides {
   header?: Uint8Array | undefined;
   /** The size to pad the ROM to. */
   size?: number | undefined;
@@ -141,7 +141,7 @@ export interface Platform {
   /** Throws a `CallError` that says what is wrong with a file. Cleaning a clean ROM changes nothing. */
   clean(file: Uint8Array, name?: string): CleanRom;
   /** Works around a ROM that the core would refuse or misread. The options for this start with `romtab_load_`. */
-  standIn?(rom: Uint8Array, coreOptions: Record<string, string>): StandIn;
+  loadOverrides?(rom: Uint8Array, coreOptions: Record<string, string>): LoadOverrides;
   ports: Port[];
   /** The switches on the console itself. They are pressed through port 0, and so is the keyboard. */
   switches?: Record<string, Signal>;

@@ -19,7 +19,8 @@ export interface Caveat {
   address?: number | undefined;
 }
 
-export interface Console {
+/** What the hooks get once the core has booted. */
+export interface BootedCore {
   core: Core;
   rom: Uint8Array;
   /** The run's options, including romtab's own. */
@@ -40,7 +41,7 @@ export interface Hooks extends CoreHooks {
   /** The first `crash` since power-on or a reset. */
   pastCrash?(): Caveat | undefined;
   /** Returns a warning if the count of lag frames is unreliable for the frames that have just run. */
-  doubtLag?(): string | undefined;
+  lagWarning?(): string | undefined;
 }
 
 export interface Quirks {
@@ -53,7 +54,7 @@ export interface Quirks {
   defaults?(rom: Uint8Array, given: Record<string, string>): Record<string, string> | undefined;
   /** Overrides the file's extension, for a core that picks its hardware by the file's name. */
   extension?(options: Record<string, string>): string | undefined;
-  attach(console: Console): Hooks;
+  attach(booted: BootedCore): Hooks;
 }
 
 export const isOwnOption = (name: string): boolean => name.startsWith("romtab_");

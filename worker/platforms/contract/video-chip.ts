@@ -49,7 +49,7 @@ export interface TileSet {
 }
 
 /** What a map's cell and a sprite have in common. Colour 0 is transparent. */
-export interface Stamp {
+export interface Placement {
   set: TileSet;
   /** The number in the map or the sprite table. */
   tile: number;
@@ -91,7 +91,7 @@ export interface TileLayer extends LayerBase {
   kind: "tiles";
   cellWidth: number;
   cellHeight: number;
-  cell(column: number, row: number): Stamp;
+  cell(column: number, row: number): Placement;
   /** Colour 0 is drawn in the cell's palette, though behind everything else, as on the Game Boy and Master System. */
   drawsColourZero?: boolean;
 }
@@ -107,7 +107,7 @@ export interface BitmapLayer extends LayerBase {
 export type Layer = TileLayer | BitmapLayer;
 
 /** A sprite's box is in screen pixels, and may start above or to the left of the screen. */
-export interface Sprite extends Stamp, Point {
+export interface Sprite extends Placement, Point {
   /** Its index in the sprite table. */
   index: number;
   width: number;
@@ -126,7 +126,7 @@ export interface Sprite extends Stamp, Point {
 }
 
 /** What one layer, or the frontmost sprite, contributes to a pixel of the screen. */
-export interface Dot {
+export interface LayerPixel {
   colour: number;
   /** The colour's index in its palette. */
   index: number;
@@ -162,8 +162,8 @@ export interface Scene {
   spritesCompeteByDepth?: boolean;
   /** Returns false if a mask or the per-line limit hides the sprite at this screen pixel. */
   showsSprite?: ((sprite: Sprite, x: number, y: number) => boolean) | undefined;
-  /** Set while colours are blended, faded or shaded. `pixels` is ordered front to back, and omits the backdrop. */
-  mix?: ((dots: Dot[], x: number, y: number) => number) | undefined;
+  /** Set while colours are blended, faded or shaded. `stack` is ordered front to back, and omits the backdrop. */
+  mix?: ((stack: LayerPixel[], x: number, y: number) => number) | undefined;
   /** The effects in use that the scene leaves out, a sentence each. */
   notes: string[];
 }

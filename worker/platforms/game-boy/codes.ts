@@ -1,16 +1,16 @@
 import { CallError } from "../../base/errors.ts";
 import { hexDigits } from "../../base/hex.ts";
-import { type CodeFormats, eachLine, joinedBy, numberAt, type Poke } from "../contract/code-format.ts";
-import { hexGameGenie } from "../shared/game-genie.ts";
+import { type CheatValue, type CodeFormats, eachLine, joinedBy, numberAt } from "../contract/code-format.ts";
+import { hexGameGenie } from "../shared/cheat-devices.ts";
+import { BANK_SIZE } from "./header.ts";
 
-const BANK_SIZE = 0x4000;
 const [SRAM, SRAM_BANK_SIZE] = [0xa000, 0x2000];
 const [SWITCHED_WRAM, WRAM_BANK_SIZE] = [0xd000, 0x1000];
 /** The first byte of a GameShark code. The last two take a bank in their low digit. */
 const Type = { ANY_BANK: 0x01, SRAM_BANK: 0x80, WRAM_BANK: 0x90 } as const;
 
 /** TTVVAAAA, with the address's low byte first. */
-function gameShark(line: string): Poke {
+function gameShark(line: string): CheatValue {
   const type = numberAt(line, 0, 2);
   const [family, bank] = [type & 0xf0, type & 0xf];
   const address = numberAt(line, 6, 8) * 256 + numberAt(line, 4, 6);

@@ -5,7 +5,7 @@ import { headerText, holds } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { CleanRom, Confidence } from "../contract/platform.ts";
-import { padded, roundedUp, shortfall } from "../shared/short-rom.ts";
+import { padded, requireLength, roundedUp, shortfall } from "../shared/rom-size.ts";
 import { CARTRIDGE_TYPE, fittingMapper, HEADER_END, MAPPERS } from "./mapper.ts";
 
 const LOGO_SHA256 = "daf4cabdc852baa0291849203f0b41fd0b4ecd58e0d7aff4a509f5de4d7f9a2e";
@@ -18,7 +18,7 @@ export const ROM_SIZE = 0x148;
 export const CHECKSUM = 0x14d;
 export const CGB_ONLY = 0xc0;
 const LARGEST_SIZE_CODE = 8;
-const BANK_SIZE = 0x4000;
+export const BANK_SIZE = 0x4000;
 /** JP or JR, alone or after a NOP or a DI. */
 const ENTRY_JUMPS = [0xc3, 0x18].flatMap((jump) => [[jump], [0x00, jump], [0xf3, jump]]);
 
@@ -51,11 +51,7 @@ export function detectGameBoy(file: Uint8Array, model: Model): Confidence {
 }
 
 function checkHeader(file: Uint8Array): void {
-  if (file.length < HEADER_END) {
-    throw new CallError(
-      `This Game Boy ROM is cut off: it has ${file.length} bytes, and its header alone ends at ${HEADER_END}.`,
-    );
-  }
+  requireLength(file, HEADER_END, "Game Boy ROM", `its header alone ends at ${HEADER_END}`);
   const type = file[CARTRIDGE_TYPE] ?? 0;
   if (!Object.values(MAPPERS).flat().includes(type)) {
     throw new CallError(

@@ -5,9 +5,8 @@ import type { Platform } from "../contract/platform.ts";
 import { slotted } from "../shared/address-maps.ts";
 import { battery } from "./battery.ts";
 import { cleanGameBoy, detectGameBoy, type Model } from "./header.ts";
-import { standIn } from "./mapper.ts";
-import { memory } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { loadOverrides } from "./mapper.ts";
+import { memory, romChips } from "./memory.ts";
 import { sheets } from "./sheet.ts";
 
 function gameBoy(model: Model, name: string, hardware: string, ...limitations: string[]): Platform {
@@ -24,7 +23,7 @@ function gameBoy(model: Model, name: string, hardware: string, ...limitations: s
     extensions: [model],
     detect: (file) => detectGameBoy(file, model),
     clean: (file) => cleanGameBoy(file, model),
-    standIn,
+    loadOverrides,
     ports: [
       {
         name: "Buttons",

@@ -1,9 +1,9 @@
 /** Some homebrew declares no mapper, or one too small for its banks, and still ran on flash cartridges. */
 import { checkOptionValue } from "../../cores/libretro/option-value.ts";
-import type { Assumption, StandIn } from "../contract/platform.ts";
+import type { Assumption, LoadOverrides } from "../contract/platform.ts";
 
 export const CARTRIDGE_TYPE = 0x147;
-const RAM_SIZE = 0x149;
+export const RAM_SIZE = 0x149;
 export const HEADER_END = 0x150;
 const KB = 1024;
 const ONE_RAM_BANK = 2;
@@ -30,7 +30,7 @@ const REACH: [Mapper, bytes: number][] = [
 /** romtab's own option, which the core never sees. It is an option so that a run records it. */
 const OPTION = "romtab_load_mapper";
 /** The cartridge type, with RAM, of each replacement mapper. The ROM's own header still decides on a battery. */
-const STAND_INS = new Map([
+const REPLACEMENT_TYPES = new Map([
   ["MBC3", 0x12],
   ["MBC5", 0x1a],
 ]);
@@ -51,14 +51,13 @@ export function fittingMapper(rom: Uint8Array): Assumption | undefined {
   return { coreOptions: { [OPTION]: mapper }, note: `${problem}, so it runs with an ${mapper}${loss}.` };
 }
 
-export function standIn(
+export function loadOverrides(
   rom: Uint8Array,
   { [OPTION]: mapper = "header", ...options }: Record<string, string>,
-): StandIn {
-  checkOptionValue(OPTION, mapper, ["header", ...STAND_INS.keys()]);
-  const type = STAND_INS.get(mapper);
-  if (type === undefined) return { options };
-  if (type === rom[CARTRIDGE_TYPE]) return { options };
+): LoadOverrides {
+  checkOptionValue(OPTION, mapper, ["header", ...REPLACEMENT_TYPES.keys()]);
+  const type = REPLACEMENT_TYPES.get(mapper);
+  if (type === undefined || type === rom[CARTRIDGE_TYPE]) return { options };
   const header = rom.slice(0, HEADER_END);
   header[CARTRIDGE_TYPE] = type;
   // An MBC2 has its RAM inside, and declares none.

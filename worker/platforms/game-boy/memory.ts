@@ -5,9 +5,12 @@ import {
   type MemoryMap,
   type Region,
 } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { fields, statics } from "../../cores/gambatte/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { ramRegion, registerRegion, usualWindows, videoRegion } from "../shared/regions.ts";
+import { BANK_SIZE } from "./header.ts";
 
 const OAM = 0xfe00;
 export const WAVE_RAM = 0xff30;
@@ -38,73 +41,52 @@ export function memory(core: Core, rom: Region): MemoryMap {
   const field = (offset: number) => heap.u32(base + offset);
   const wram = core.memory(MemoryId.SYSTEM_RAM);
   const isColour = wram.length === CGB_WRAM_SIZE;
-  const unbanked = (
-    name: string,
-    description: string,
-    kind: Region["kind"],
-    address: number,
-    size: number,
-  ) => {
-    // OAM, the registers and HRAM are one array, laid out as on the bus.
-    return {
-      name,
-      description,
-      kind,
-      bytes: heap.span(base + fields.Memory.ioamhram + address - OAM, size),
-      address,
-    };
-  };
+  // OAM, the registers and HRAM are one array, laid out as on the bus.
+  const ioamhram = (address: number, size: number) =>
+    heap.span(base + fields.Memory.ioamhram + address - OAM, size);
 
-  const ram: Region = {
-    name: "ram",
-    description: "Work RAM, in banks of 4 KB",
-    kind: "ram",
-    bytes: wram,
-    address: (offset) => (offset < 0x1000 ? 0xc000 + offset : 0xd000 + (offset % 0x1000)),
-  };
-  const sram: Region = {
-    name: "sram",
-    description: "Cartridge RAM, in banks of 8 KB",
-    kind: "ram",
+  const ram = ramRegion("ram", "Work RAM, in banks of 4 KB", wram, (offset) =>
+    offset < 0x1000 ? 0xc000 + offset : 0xd000 + (offset % 0x1000),
+  );
+  const sram = ramRegion(
+    "sram",
+    "Cartridge RAM, in banks of 8 KB",
     // The core lists it only where it has a battery, but it always ends where work RAM starts.
-    bytes: heap.bytes.subarray(field(fields.MemPtrs.rambankdata), wram.byteOffset),
-    address: (offset) => 0xa000 + (offset % 0x2000),
-  };
-  const vram: Region = {
-    name: "vram",
-    description: "Tiles and maps, in banks of 8 KB",
-    kind: "video",
-    bytes: heap.span(core.mapped(0x8000).byteOffset, isColour ? 0x4000 : 0x2000),
-    address: (offset) => 0x8000 + (offset % 0x2000),
-  };
-  const palette: Region = {
-    name: "palette",
-    description: "Eight background palettes, then eight for sprites, of four BGR555 colours",
-    kind: "video",
-    bytes: heap.span(base + fields.Memory.lcd + fields.LCD.bgpData, isColour ? 128 : 0),
-  };
-  const wave: Region = {
-    name: "wave",
-    description: "Wave RAM: 32 samples of 4 bits for sound channel 3",
-    kind: "registers",
-    bytes: heap.span(base + fields.Memory.waveRam, 16),
-    address: WAVE_RAM,
-  };
-  const oam = unbanked("oam", "The sprite table", "video", OAM, 0xa0);
-  const io = unbanked("io", "I/O registers; those that the bus hides are stale", "registers", 0xff00, 0x80);
-  const hram = unbanked("hram", "High RAM", "ram", 0xff80, 0x7f);
-  const ie = unbanked("ie", "The interrupt enable register", "registers", 0xffff, 1);
+    heap.bytes.subarray(field(fields.MemPtrs.rambankdata), wram.byteOffset),
+    (offset) => 0xa000 + (offset % 0x2000),
+  );
+  const vram = videoRegion(
+    "vram",
+    "Tiles and maps, in banks of 8 KB",
+    heap.span(core.mapped(0x8000).byteOffset, isColour ? 0x4000 : 0x2000),
+    (offset) => 0x8000 + (offset % 0x2000),
+  );
+  const palette = videoRegion(
+    "palette",
+    "Eight background palettes, then eight for sprites, of four BGR555 colours",
+    heap.span(base + fields.Memory.lcd + fields.LCD.bgpData, isColour ? 128 : 0),
+  );
+  const wave = registerRegion(
+    "wave",
+    "Wave RAM: 32 samples of 4 bits for sound channel 3",
+    heap.span(base + fields.Memory.waveRam, 16),
+    WAVE_RAM,
+  );
+  const oam = videoRegion("oam", "The sprite table", ioamhram(OAM, 0xa0), OAM);
+  const io = registerRegion(
+    "io",
+    "I/O registers; those that the bus hides are stale",
+    ioamhram(0xff00, 0x80),
+    0xff00,
+  );
+  const hram = ramRegion("hram", "High RAM", ioamhram(0xff80, 0x7f), 0xff80);
+  const ie = registerRegion("ie", "The interrupt enable register", ioamhram(0xffff, 1), 0xffff);
 
   const locateFixed = locateIn([
     { start: 0xc000, end: 0xcfff, region: ram },
     { start: 0xe000, end: 0xefff, region: ram },
     ...COMPUTED,
-    { start: WAVE_RAM, end: WAVE_RAM + 0xf, region: wave },
-    ...[oam, io, hram, ie].map((region) => ({
-      start: region.address,
-      end: region.address + region.bytes.length - 1,
-      region,
-    })),
+    ...usualWindows([wave, oam, io, hram, ie]),
   ]);
 
   const locate: MemoryMap["locate"] = (address) => {
@@ -129,4 +111,10 @@ export function memory(core: Core, rom: Region): MemoryMap {
   };
 
   return { regions: [ram, hram, sram, vram, oam, palette, io, ie, wave], locate };
+}
+
+export function romChips(core: Core, rom: Uint8Array): RomChip[] {
+  // Gambatte loads whole banks only.
+  const size = rom.length - (rom.length % BANK_SIZE);
+  return [{ offset: 0, bytes: core.heap.span(core.mapped(0).byteOffset, size) }];
 }

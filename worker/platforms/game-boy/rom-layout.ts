@@ -1,10 +1,9 @@
 import { formatAddress } from "../../base/hex.ts";
 import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
 import { CGB_FLAG, CGB_ONLY, CHECKSUM, headerChecksum, ROM_SIZE, SGB_FLAG, usesColour } from "./header.ts";
-import { CARTRIDGE_TYPE, HEADER_END, MAPPERS } from "./mapper.ts";
+import { CARTRIDGE_TYPE, HEADER_END, MAPPERS, RAM_SIZE } from "./mapper.ts";
 
 const Field = {
-  RAM_SIZE: 0x149,
   DESTINATION: 0x14a,
   VERSION: 0x14c,
   GLOBAL: 0x14e,
@@ -25,14 +24,14 @@ export const romLayout: RomLayout = {
       mapper: Object.entries(MAPPERS).find(([, types]) => types.includes(type))?.[0],
       cartridgeType: formatAddress(type),
       romSize: 0x8000 * 2 ** field(ROM_SIZE),
-      ramSize: (RAM_KB[field(Field.RAM_SIZE)] ?? 0) * 1024,
+      ramSize: (RAM_KB[field(RAM_SIZE)] ?? 0) * 1024,
       colour: field(CGB_FLAG) === CGB_ONLY ? "required" : usesColour(rom) ? "supported" : "no",
       superGameBoy: field(SGB_FLAG) === 3,
       region: field(Field.DESTINATION) === 0 ? "Japan" : "overseas",
       version: field(Field.VERSION),
     };
   },
-  readAtBoot: () => [{ offset: CGB_FLAG, length: Field.RAM_SIZE + 1 - CGB_FLAG }],
+  readAtBoot: () => [{ offset: CGB_FLAG, length: RAM_SIZE + 1 - CGB_FLAG }],
   checksums: (rom) =>
     rom.length < HEADER_END
       ? []

@@ -4,7 +4,7 @@ import { fields, processLocals } from "../../cores/gambatte/layout.json";
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Raster } from "../contract/raster.ts";
 import type { Point } from "../contract/video-chip.ts";
-import { memoryDigest } from "../shared/memory-digest.ts";
+import { memoryDigest, wordsOf } from "../shared/scene-parts.ts";
 import { lcdOf } from "./memory.ts";
 
 export const Lcdc = {
@@ -63,7 +63,7 @@ export function readPpu(core: Core): PpuState {
     isColour: byte(fields.LCD.cgb) !== 0 && byte(fields.LCD.dmgMode) === 0,
     scroll: { x: byte(fields.LCD.scx), y: byte(fields.LCD.scy) },
     window: { x: byte(fields.LCD.wx) - 7, y: windowTop(core, base) },
-    colours: new Uint16Array(heap.span(base, 128).slice().buffer),
+    colours: wordsOf(heap.span(base, 128)),
     blank: byte(fields.LCD.cgb) ? 0xffdf : heap.view.getUint16(base + fields.LCD.dmgColorsRgb32, true),
   };
 }

@@ -3,7 +3,7 @@
 import { viewOf } from "../../base/bytes.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Palette, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
-import { fromPixel, lineLimit, times } from "../shared/scene-parts.ts";
+import { fromPixel, inVram, lineLimit, times } from "../shared/scene-parts.ts";
 import { HEIGHT, Lcdc, type PpuState, raster, readPpu, WIDTH } from "./video-state.ts";
 
 /** The attribute bits of a sprite. In colour mode, a map's cells have them too. */
@@ -69,11 +69,11 @@ function readMap(parts: Parts, mapBit: number) {
       tiles: [[lcdc & Lcdc.UNSIGNED_TILES || tile >= 128 ? tile : tile + 256]],
       palette: palettes[attributes & Attribute.PALETTE] as Palette,
       depth: attributes & Attribute.PRIORITY ? Depth.MAP_IN_FRONT : Depth.MAP,
-      place: { region: "vram", offset },
+      place: inVram(offset),
     };
   };
   const shape = { kind: "tiles", width: 256, height: 256, cellWidth: 8, cellHeight: 8 } as const;
-  return { ...shape, place: { region: "vram", offset: start }, drawsColourZero: true, cell };
+  return { ...shape, place: inVram(start), drawsColourZero: true, cell };
 }
 
 function readLayers(parts: Parts): TileLayer[] {
@@ -137,7 +137,7 @@ export const video: VideoChip = {
     const sets = times(isColour ? 2 : 1, (bank): TileSet => {
       const offset = bank * BANK_SIZE;
       const bytes = vram.subarray(offset, offset + TILES_SIZE);
-      return { name: `bank${bank}`, format: "gb", bytes, place: { region: "vram", offset }, palette };
+      return { name: `bank${bank}`, format: "gb", bytes, place: inVram(offset), palette };
     });
     const parts = { ...state, vram, palettes, sets };
     const sprites = readSprites(bus.region("oam").bytes, parts);

@@ -3,18 +3,8 @@ import type { Visit } from "../contract/black-screen.ts";
 import { type BlackScreen, type Evidence, type PossibleCauses, when } from "../contract/black-screen.ts";
 import { bit, bits } from "../shared/scene-parts.ts";
 import { damageOf } from "./damage.ts";
+import { Register } from "./video-state.ts";
 
-/** Offsets from $04000000. */
-const Io = {
-  DISPCNT: 0x00,
-  DISPSTAT: 0x04,
-  WININ: 0x48,
-  WINOUT: 0x4a,
-  BLDCNT: 0x50,
-  BLDY: 0x54,
-  IE: 0x200,
-  IME: 0x208,
-} as const;
 const [FORCED_BLANK, BG2, SPRITES] = [7, 10, 12];
 const [FIRST_BITMAP_MODE, LAST_MODE] = [3, 5];
 const [LAYERS_IN_TWO_WINDOWS, BRIGHTEN, FULL_FADE] = [0x1f1f, 2, 16];
@@ -27,11 +17,6 @@ const GPIO_END = ENTRY + 0xca;
 const [STORE, LOAD] = [/^(str|stm|push)/, /^ldr/];
 /** A store whose address is a register, with or without a constant. */
 const PLAIN_STORE = /^str[bh]? \w+, \[(\w+)(?:, #(-?\w+))?\]/;
-
-const ioOf =
-  ({ byte }: Evidence) =>
-  (offset: number) =>
-    byte("io", offset) | (byte("io", offset + 1) << 8);
 
 /** Where an instruction stored when it first ran. */
 function storedAt({ instruction, registers }: Visit): number | undefined {
@@ -62,9 +47,8 @@ function mayAwaitInterrupt({ visits, reads }: Evidence, hasHandler: boolean): bo
 }
 
 export const blackScreen: BlackScreen = {
-  settings(evidence) {
-    const io = ioOf(evidence);
-    const [control, blend] = [io(Io.DISPCNT), io(Io.BLDCNT)];
+  settings({ word }) {
+    const [control, blend] = [word("io", Register.DISPCNT), word("io", Register.BLDCNT)];
     const [mode, layers] = [bits(control, 0, 3), bits(control, 8, 5)];
     const seen = `DISPCNT ($04000000) is ${dollars(control, 4)}`;
     const isBitmap = mode >= FIRST_BITMAP_MODE && mode <= LAST_MODE;
@@ -88,7 +72,8 @@ export const blackScreen: BlackScreen = {
         "Set bits 8 to 11 for the backgrounds and bit 12 for sprites. A bitmap needs bit 10: $0403 is mode 3.",
       ),
       when(
-        bits(control, 13, 3) !== 0 && !((io(Io.WININ) | io(Io.WINOUT)) & LAYERS_IN_TWO_WINDOWS),
+        bits(control, 13, 3) !== 0 &&
+          !((word("io", Register.WININ) | word("io", Register.WINOUT)) & LAYERS_IN_TWO_WINDOWS),
         "videoSetup",
         `${seen}, which turns a window on, but WININ and WINOUT let no layer through.`,
         "Clear bits 13 to 15, or name the layers in WININ ($04000048) and WINOUT ($0400004A).",
@@ -97,7 +82,7 @@ export const blackScreen: BlackScreen = {
         bits(blend, 6, 2) >= BRIGHTEN &&
           layers !== 0 &&
           (blend & layers) === layers &&
-          bits(io(Io.BLDY), 0, 5) >= FULL_FADE,
+          bits(word("io", Register.BLDY), 0, 5) >= FULL_FADE,
         "fadedOut",
         `BLDCNT is ${dollars(blend, 4)} and BLDY is at its most, which fades every layer right out.`,
         "Write 0 to BLDY ($04000054) or BLDCNT ($04000050).",
@@ -114,20 +99,20 @@ export const blackScreen: BlackScreen = {
       "Look for a jump into data, or a BX whose bit 0 does not say whether the code is Thumb. If neither is there, the file may be damaged.",
     );
   },
-  derailed: ({ bus }) =>
+  crashCauses: ({ bus }) =>
     damageOf(bus.region("rom").bytes).map((seen) => ({
       cause: "damagedRom",
       seen,
       fix: "Get another copy of the ROM, or build it again with its first 192 bytes left for the header.",
     })),
   waits(evidence) {
-    const io = ioOf(evidence);
+    const { word } = evidence;
     const handler = evidence.bus.region("iwram").bytes.subarray(HANDLER, HANDLER + 4);
     const hasHandler = handler.some((byte) => byte !== 0);
     const missing = [
-      !bit(io(Io.DISPSTAT), VBLANK_RAISES) && "bit 3 of DISPSTAT ($04000004)",
-      !bit(io(Io.IE), VBLANK) && "bit 0 of IE ($04000200)",
-      !bit(io(Io.IME), 0) && "IME ($04000208)",
+      !bit(word("io", Register.DISPSTAT), VBLANK_RAISES) && "bit 3 of DISPSTAT ($04000004)",
+      !bit(word("io", Register.IE), VBLANK) && "bit 0 of IE ($04000200)",
+      !bit(word("io", Register.IME), 0) && "IME ($04000208)",
       !hasHandler && "a handler's address at $03007FFC",
     ].filter(Boolean);
     return [

@@ -3,7 +3,7 @@ import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { Joypad } from "../../cores/libretro/api.ts";
 import type { Cell, Condition, Effect, TESTS, Write } from "../../formats/cheats/effect.ts";
-import type { Decoded, Poke } from "../contract/code-format.ts";
+import type { CheatValue, DecodedCode } from "../contract/code-format.ts";
 
 export const ROM = 0x08000000;
 export const ROM_SIZE = 0x02000000;
@@ -52,7 +52,7 @@ const padOf = (keys: number) => KEYS.reduce<number>((mask, id, bit) => mask | ((
 /** Turns lines into effects. Until `decode` ends, a condition's `skip` counts instructions and not effects. */
 export class Program {
   readonly #instructions: Effect[][] = [];
-  readonly #pokes: Poke[] = [];
+  readonly #pokes: CheatValue[] = [];
   #at = 0;
 
   constructor(private readonly lines: Line[]) {}
@@ -62,7 +62,7 @@ export class Program {
   }
 
   /** `read` is given the first line of each instruction, and takes any others with `next`. */
-  decode(read: (line: Line) => void): Decoded {
+  decode(read: (line: Line) => void): DecodedCode {
     while (this.#at < this.lines.length) {
       const line = this.next();
       this.#instructions.push([]);

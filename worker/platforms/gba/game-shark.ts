@@ -2,15 +2,15 @@
 import { CallError } from "../../base/errors.ts";
 import { hexDigits } from "../../base/hex.ts";
 import type { Condition } from "../../formats/cheats/effect.ts";
-import { type CodeFormat, type Decoded, joinedBy, type Poke } from "../contract/code-format.ts";
+import { type CheatValue, type CodeFormat, type DecodedCode, joinedBy } from "../contract/code-format.ts";
 import { expectSense, type Line, linesOf, needsButton, Program, ROM, ROM_SIZE } from "./code-program.ts";
 
 type Key = readonly [number, number, number, number];
 
 interface Device {
   key: Key;
-  decode(lines: Line[]): Decoded;
-  encode(poke: Poke): Line[];
+  decode(lines: Line[]): DecodedCode;
+  encode(poke: CheatValue): Line[];
 }
 
 const TEA_DELTA = 0x9e3779b9;

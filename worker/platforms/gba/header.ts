@@ -3,11 +3,13 @@
 import { headerText, holds } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { checkOptionValue } from "../../cores/libretro/option-value.ts";
-import type { CleanRom, Confidence, StandIn } from "../contract/platform.ts";
+import type { CleanRom, Confidence, LoadOverrides } from "../contract/platform.ts";
+import { requireLength } from "../shared/rom-size.ts";
 import { BOOT_OPTION, bootFromCartridge, entryOf, MULTIBOOT_ENTRY } from "./multiboot.ts";
 
 export const LOGO = 0x04;
 export const TITLE = 0xa0;
+export const GAME_CODE = 0xac;
 const FIXED_BYTE = 0xb2;
 const FIXED_VALUE = 0x96;
 export const CHECKSUM = 0xbd;
@@ -41,10 +43,10 @@ export function detectGba(file: Uint8Array): Confidence {
 }
 
 /** Early homebrew has code or nothing in place of the header, which only the BIOS and mGBA's loader object to. */
-export function standIn(
+export function loadOverrides(
   rom: Uint8Array,
   { [BOOT_OPTION]: boot = "guess", ...options }: Record<string, string>,
-): StandIn {
+): LoadOverrides {
   checkOptionValue(BOOT_OPTION, boot, ["guess", "cartridge"]);
   const header = rom.slice(0, MULTIBOOT_ENTRY + 4);
   if (!hasHeader(rom)) [header[3], header[FIXED_BYTE]] = [BRANCH, FIXED_VALUE];
@@ -53,22 +55,14 @@ export function standIn(
 }
 
 export function cleanGba(file: Uint8Array): CleanRom {
-  if (file.length < HEADER_SIZE) {
-    throw new CallError(
-      `This GBA ROM is cut off: it has ${file.length} bytes, and its header alone has ${HEADER_SIZE}.`,
-    );
-  }
+  requireLength(file, HEADER_SIZE, "GBA ROM", `its header alone has ${HEADER_SIZE}`);
   if (detectGba(file) === "no") {
     throw new CallError(
       'This file has no GBA header, and does not start with ARM code. Turn an ELF into a ROM with "objcopy -O binary", then run gbafix on it.',
     );
   }
   const entry = entryOf(file);
-  if (entry >= file.length) {
-    throw new CallError(
-      `This GBA ROM is cut off: it has ${file.length} bytes, and its code starts at byte ${entry}.`,
-    );
-  }
+  requireLength(file, entry + 1, "GBA ROM", `its code starts at byte ${entry}`);
   if (!hasHeader(file)) {
     const note =
       "The ROM has no valid header (a branch, then $96 at $B2), so a real console would not start.";

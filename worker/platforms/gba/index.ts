@@ -3,9 +3,8 @@ import { mgba } from "../../cores/mgba/index.ts";
 import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
-import { cleanGba, detectGba, standIn } from "./header.ts";
-import { memory } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { cleanGba, detectGba, loadOverrides } from "./header.ts";
+import { memory, romChips } from "./memory.ts";
 import { battery } from "./save.ts";
 import { sheet } from "./sheet.ts";
 
@@ -25,7 +24,7 @@ export const gba: Platform = {
   extensions: ["gba", "agb"],
   detect: detectGba,
   clean: cleanGba,
-  standIn,
+  loadOverrides,
   ports: [
     { name: "Buttons", buttons: { a: A, b: B, l: L, r: R, select: SELECT, start: START, ...DIRECTIONS } },
   ],

@@ -1,6 +1,8 @@
 import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { ramRegion, registerRegion, romRegion, usualWindows, videoRegion } from "../shared/regions.ts";
 import { boardField } from "./board.ts";
 import { type SaveChip, saveBytes, saveChip } from "./save.ts";
 
@@ -39,56 +41,43 @@ function saveWindow(core: Core, { kind }: SaveChip, region: Region): BusWindow {
 
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
-  const at = (
-    address: number,
-    name: string,
-    description: string,
-    kind: Region["kind"],
-    bytes: Uint8Array,
-  ) => {
-    return { name, description, kind, bytes, address };
-  };
   const inBoard = (field: "io" | "palette" | "oam") => heap.span(boardField(core, field), 0x400);
   // The core gives EWRAM's address with IWRAM's size.
   const ewram = heap.span(core.memory(MemoryId.SYSTEM_RAM).byteOffset, 0x40000);
   const iwram = heap.span(heap.u32(boardField(core, "iwram")), 0x8000);
   const mirrored = [
-    at(0x02000000, "ewram", "External work RAM", "ram", ewram),
-    at(0x03000000, "iwram", "Internal work RAM", "ram", iwram),
-    at(
-      0x05000000,
+    ramRegion("ewram", "External work RAM", ewram, 0x02000000),
+    ramRegion("iwram", "Internal work RAM", iwram, 0x03000000),
+    videoRegion(
       "palette",
       "256 BGR555 colours for backgrounds, then 256 for sprites",
-      "video",
       inBoard("palette"),
+      0x05000000,
     ),
-    at(0x07000000, "oam", "The sprite table", "video", inBoard("oam")),
+    videoRegion("oam", "The sprite table", inBoard("oam"), 0x07000000),
   ];
-  const vram = at(VRAM, "vram", "Tiles, maps and bitmaps", "video", core.memory(MemoryId.VIDEO_RAM));
-  const io = at(IO, "io", "I/O registers; those that the bus hides are stale", "registers", inBoard("io"));
+  const vram = videoRegion("vram", "Tiles, maps and bitmaps", core.memory(MemoryId.VIDEO_RAM), VRAM);
+  const io = registerRegion("io", "I/O registers; those that the bus hides are stale", inBoard("io"), IO);
   const biosBytes = heap.span(heap.u32(boardField(core, "bios")), BIOS_SIZE);
-  const bios = at(0, "bios", "The core's stand-in for the BIOS", "rom", biosBytes);
-  const wave: Region = {
-    name: "wave",
-    description: "Wave RAM: two banks of 32 samples of 4 bits, which rotate as they play",
-    kind: "registers",
-    bytes: heap.span(boardField(core, "wavedata32"), 32),
-  };
+  const bios = romRegion("bios", "The core's stand-in for the BIOS", biosBytes, 0);
+  const wave = registerRegion(
+    "wave",
+    "Wave RAM: two banks of 32 samples of 4 bits, which rotate as they play",
+    heap.span(boardField(core, "wavedata32"), 32),
+  );
   const chip = saveChip(core, rom.bytes);
-  const sram: Region = {
-    name: "sram",
-    description: "The cartridge's SRAM, flash or EEPROM",
-    kind: "ram",
-    bytes: saveBytes(core, chip.kind === "unknown" ? SRAM_SIZE : chip.sizes[0]),
-    address: (offset) => SAVE + (offset % FLASH_BANK_SIZE),
-  };
+  const sram = ramRegion(
+    "sram",
+    "The cartridge's SRAM, flash or EEPROM",
+    saveBytes(core, chip.kind === "unknown" ? SRAM_SIZE : chip.sizes[0]),
+    (offset) => SAVE + (offset % FLASH_BANK_SIZE),
+  );
 
   const locateFixed = locateIn([
-    ...mirrored.map((region) => ({ start: region.address, end: region.address + AREA_SIZE - 1, region })),
-    { start: 0, end: BIOS_SIZE - 1, region: bios },
+    ...usualWindows(mirrored, AREA_SIZE),
     { start: WAVE_RAM, end: WAVE_RAM + 0xf, hidden: 'a bank of wave RAM (region "wave" has both)' },
     ...COMPUTED,
-    { start: IO, end: IO + io.bytes.length - 1, region: io },
+    ...usualWindows([bios, io]),
     saveWindow(core, chip, sram),
   ]);
 
@@ -105,4 +94,10 @@ export function memory(core: Core, rom: Region): MemoryMap {
   };
 
   return { regions: [...mirrored, sram, vram, io, wave, bios], locate };
+}
+
+export function romChips(core: Core, rom: Uint8Array): RomChip[] {
+  const pointer = core.heap.u32(boardField(core, "rom"));
+  // A multiboot ROM is copied to EWRAM, and there is no cartridge.
+  return pointer === 0 ? [] : [{ offset: 0, bytes: core.heap.span(pointer, rom.length) }];
 }

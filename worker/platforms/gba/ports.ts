@@ -1,6 +1,5 @@
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-
-const IO = 0x04000000;
+import { IO } from "./memory.ts";
 
 const repeated = (count: number, names: (unit: number) => string) =>
   Array.from({ length: count }, (_, unit) => names(unit)).join(" ");

@@ -1,8 +1,8 @@
 import { holds } from "../../base/bytes.ts";
 import type { Quirks } from "../contract/quirks.ts";
 import { damageOf } from "./damage.ts";
+import { GAME_CODE } from "./header.ts";
 
-const GAME_CODE = 0xac;
 /** The sensors by game code without its region letter, as in mGBA's own list of cartridges. */
 const SENSORS = { KYG: "tilt", KHP: "tilt", RZW: "rotation", U3I: "light", U32: "light", U33: "light" };
 

@@ -1,18 +1,18 @@
 import { headerText } from "../../base/bytes.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { CHECKSUM, complementCheck, hasHeader } from "./header.ts";
+import { CHECKSUM, complementCheck, GAME_CODE, hasHeader } from "./header.ts";
 
-const Field = { GAME_CODE: 0xac, MAKER: 0xb0, VERSION: 0xbc } as const;
+const Field = { MAKER: 0xb0, VERSION: 0xbc } as const;
 
 export const romLayout: RomLayout = {
   tiles: "gba4",
   facts: (rom) => ({
-    gameCode: headerText(rom, Field.GAME_CODE, 4),
+    gameCode: headerText(rom, GAME_CODE, 4),
     maker: headerText(rom, Field.MAKER, 2),
     version: rom[Field.VERSION],
   }),
   // mGBA picks the save chip and the cartridge's sensors by the game code.
-  readAtBoot: () => [{ offset: Field.GAME_CODE, length: 4 }],
+  readAtBoot: () => [{ offset: GAME_CODE, length: 4 }],
   checksums: (rom) =>
     hasHeader(rom)
       ? [{ name: "complement check", offset: CHECKSUM, length: 1, endian: "big", compute: complementCheck }]

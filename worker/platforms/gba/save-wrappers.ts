@@ -3,13 +3,13 @@
 import { headerText, holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { ImportedSave } from "../contract/platform.ts";
+import { TITLE } from "./header.ts";
 
 const SHARKPORT = "\x0d\0\0\0SharkPortSave";
 /** A title, a date and a note come before the payload, each after its length. */
 const SHARKPORT_TEXTS = 3;
 const SHARKPORT_GAME_HEADER = 0x1c;
 const Gsv = { MARK: "ADVSAVEG", TITLE: 0x0c, END_MARK: 0x42c, PAYLOAD: 0x430 } as const;
-const ROM_TITLE = 0xa0;
 const TITLE_SIZE = 12;
 const EEPROM_SIZES = [512, 8192];
 
@@ -46,7 +46,7 @@ export function unwrapGameShark(file: Uint8Array, rom: Uint8Array | undefined): 
   if (!wrapped) return undefined;
   const { format, title, payload } = wrapped;
   const notes = [`Took the save out of its ${format} wrapper.`];
-  if (rom && title && title !== headerText(rom, ROM_TITLE, TITLE_SIZE))
+  if (rom && title && title !== headerText(rom, TITLE, TITLE_SIZE))
     notes.push(`The file says that it is for "${title}", which is not this ROM's title.`);
   // These tools keep each 64-bit word of an EEPROM in the opposite order.
   const isEeprom = EEPROM_SIZES.includes(payload.length);

@@ -9,7 +9,7 @@ import type { Core } from "../../cores/libretro/core.ts";
 import { checkSaveSize, fillBattery } from "../contract/battery.ts";
 import type { Battery } from "../contract/platform.ts";
 import { boardField } from "./board.ts";
-import { hasClock } from "./clock.ts";
+import { GAME_CODE } from "./header.ts";
 import { unwrapGameShark } from "./save-wrappers.ts";
 
 export interface SaveChip {
@@ -76,6 +76,16 @@ function withoutFooter(file: Uint8Array): Uint8Array {
 
 function usedPart(bytes: Uint8Array): Uint8Array {
   return bytes.subarray(0, bytes.findLastIndex((byte) => byte !== ERASED) + 1);
+}
+
+/** The starts of the game codes that mGBA's `overrides.c` gives a clock. */
+const CODES_WITH_CLOCK = ["AXP", "AXV", "BKA", "BLJ", "BLV", "BPE", "BR4", "U32", "U33", "U3I"];
+const HW_RTC = 1;
+
+/** The core attaches a cartridge's devices in its first frame, and only then gives Pokémon hacks a clock as well. */
+function hasClock(core: Core, rom: Uint8Array): boolean {
+  if (!core.frameBuffer) return CODES_WITH_CLOCK.some((code) => holds(rom, GAME_CODE, code));
+  return (core.heap.u32(boardField(core, "devices")) & HW_RTC) !== 0;
 }
 
 export const battery: Battery = {

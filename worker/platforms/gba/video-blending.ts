@@ -1,6 +1,6 @@
 /** Alpha blending, and fades to white and black. */
 
-import type { Dot, Layer, Scene } from "../contract/video-chip.ts";
+import type { Layer, LayerPixel, Scene } from "../contract/video-chip.ts";
 import { bit, bits, byChannel, GREEN } from "../shared/scene-parts.ts";
 import { type Lcd, Register } from "./video-state.ts";
 import { SPRITES, type Windows } from "./video-windows.ts";
@@ -34,8 +34,8 @@ export function mixOf({ register }: Lcd, layers: Layer[], windows: Windows, back
       : (level * (16 - amount) + (channel === BLUE ? 15 : 0)) >> 4,
   );
   const numbers = new Map(layers.map((layer) => [layer, Number(layer.name.charAt(2))]));
-  const numberOf = (dot: Dot | undefined) =>
-    dot?.layer ? (numbers.get(dot.layer) as number) : dot ? SPRITES : BACKDROP;
+  const numberOf = (pixel: LayerPixel | undefined) =>
+    pixel?.layer ? (numbers.get(pixel.layer) as number) : pixel ? SPRITES : BACKDROP;
   return ([front, behind], x, y) => {
     const colour = front?.colour ?? backdrop;
     const isTarget = bit(control, numberOf(front)) && windows(EFFECTS, x, y);

@@ -27,6 +27,8 @@ export const Register = {
   BLDCNT: 0x50,
   BLDALPHA: 0x52,
   BLDY: 0x54,
+  IE: 0x200,
+  IME: 0x208,
 } as const;
 
 /** Half of colour memory, as sixteen palettes for tiles of 4 bits and as one for tiles of 8. */

@@ -80,7 +80,7 @@ export const blackScreen: BlackScreen = {
       ),
     ];
   },
-  derailed(evidence) {
+  crashCauses(evidence) {
     const raised = exceptionsRaised(evidence);
     return [
       when(

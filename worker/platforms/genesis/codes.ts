@@ -1,6 +1,6 @@
 import { hexDigits } from "../../base/hex.ts";
-import { type CodeFormats, eachLine, numberAt, type Poke } from "../contract/code-format.ts";
-import { inHalves, shuffledBits } from "../shared/game-genie.ts";
+import { type CheatValue, type CodeFormats, eachLine, numberAt } from "../contract/code-format.ts";
+import { inHalves, shuffledBits } from "../shared/cheat-devices.ts";
 
 const LETTERS = "ABCDEFGHJKLMNPRSTVWXYZ0123456789";
 const WORK_RAM = 0xe00000;
@@ -8,7 +8,7 @@ const WORK_RAM = 0xe00000;
 const genie = shuffledBits(LETTERS, "ijklm nopIJ KLMNO PABCD EFGHd efgha bcQRS TUVWX");
 
 /** The 68000 has no address line 0. */
-const word = (address: number, value: number): Poke => ({ address: address & ~1, size: 2, value });
+const word = (address: number, value: number): CheatValue => ({ address: address & ~1, size: 2, value });
 
 export const codes: CodeFormats = {
   formats: {

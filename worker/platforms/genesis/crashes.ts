@@ -7,7 +7,7 @@ import { QUIRK_STATE } from "../../cores/libretro/api.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { decode68000 } from "../../formats/instructions/68000.ts";
 import { LONGEST_INSTRUCTION } from "../../formats/instructions/instruction.ts";
-import type { Caveat, Console, Hooks } from "../contract/quirks.ts";
+import type { BootedCore, Caveat, Hooks } from "../contract/quirks.ts";
 import { ADDRESS_MASK } from "./memory.ts";
 
 /** The first crash is kept as three 32-bit words. `TAP` is the tap's number plus one, or 0 if there was no crash. */
@@ -31,7 +31,7 @@ function startOfInstruction(heap: Heap): number {
   return pc & ADDRESS_MASK;
 }
 
-function instructionAt({ core: { heap }, rom }: Console, pc: number): Required<Caveat>["instruction"] {
+function instructionAt({ core: { heap }, rom }: BootedCore, pc: number): Required<Caveat>["instruction"] {
   const bytes = Uint8Array.from({ length: LONGEST_INSTRUCTION }, (_, at) =>
     heap.u8(pointerTo(heap, pc + at) ^ 1),
   );
@@ -40,31 +40,29 @@ function instructionAt({ core: { heap }, rom }: Console, pc: number): Required<C
   return { pc, romOffset, text: decode68000(bytes, pc, {}).text };
 }
 
-function describe(console: Console, tap: number, pc: number, address: number): Caveat {
-  const { heap } = console.core;
-  const ending = (isLenient: boolean) => (isLenient ? " The core has let it pass." : "");
+function describe(booted: BootedCore, tap: number, pc: number, address: number): Caveat {
+  const { heap } = booted.core;
+  const isLenient =
+    tap === GenesisTap.Z80_LOCKUP || tap === GenesisTap.LOCKUP
+      ? heap.u8(statics.config.force_dtack) !== 0
+      : heap.u32(statics.m68k.aerr_enabled) === 0;
+  const ending = isLenient ? " The core has let it pass." : "";
   if (tap === GenesisTap.Z80_LOCKUP) {
     const message = `The Z80, near ${dollars(pc, 4)}, reached an address that never answers, such as its own bus through the bank window. That freezes a console.`;
-    return {
-      kind: "z80Lockup",
-      nature: "crash",
-      message: message + ending(heap.u8(statics.config.force_dtack) !== 0),
-    };
+    return { kind: "z80Lockup", nature: "crash", message: message + ending };
   }
-  const instruction = instructionAt(console, pc);
+  const instruction = instructionAt(booted, pc);
   const culprit = `"${instruction.text}" at ${dollars(pc, 6)}`;
   if (tap === GenesisTap.LOCKUP) {
     const message = `${culprit} reached an address that never answers, such as $800000-$9FFFFF or a gap among the ports. That freezes a console.`;
-    const whole = message + ending(heap.u8(statics.config.force_dtack) !== 0);
-    return { kind: "lockup", nature: "crash", message: whole, instruction };
+    return { kind: "lockup", nature: "crash", message: message + ending, instruction };
   }
   const message = `${culprit} accessed a word or long at the odd address ${dollars(address, 6)}. On a console that is an address error, which crashes a game.`;
-  const whole = message + ending(heap.u32(statics.m68k.aerr_enabled) === 0);
-  return { kind: "addressError", nature: "crash", message: whole, instruction, address };
+  return { kind: "addressError", nature: "crash", message: message + ending, instruction, address };
 }
 
-export function watchCrashes(console: Console) {
-  const { heap } = console.core;
+export function watchCrashes(booted: BootedCore) {
+  const { heap } = booted.core;
   /** A loop can fault thousands of times a frame, so each address is described only once. */
   const heard = new Set<number>();
   return {
@@ -75,7 +73,7 @@ export function watchCrashes(console: Console) {
       heard.add(key);
       const pc = key < 0 ? heap.view.getUint16(statics.Z80.pc, true) : startOfInstruction(heap);
       const address = fullAddress & ADDRESS_MASK;
-      console.tell(describe(console, tap, pc, address));
+      booted.tell(describe(booted, tap, pc, address));
       if (heap.u32(First.TAP) !== 0) return;
       heap.setU32(First.TAP, tap + 1);
       heap.setU32(First.PC, pc);
@@ -84,7 +82,7 @@ export function watchCrashes(console: Console) {
     afterReset: () => heap.setU32(First.TAP, 0),
     pastCrash() {
       const tap = heap.u32(First.TAP) - 1;
-      return tap < 0 ? undefined : describe(console, tap, heap.u32(First.PC), heap.u32(First.ADDRESS));
+      return tap < 0 ? undefined : describe(booted, tap, heap.u32(First.PC), heap.u32(First.ADDRESS));
     },
   } satisfies Hooks;
 }

@@ -3,7 +3,17 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { headerText, holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom, Confidence } from "../contract/platform.ts";
-import { padded, padding, roundedUp, shortfall } from "../shared/short-rom.ts";
+import {
+  COPIER_HEADER_SIZE,
+  COPIER_NOTE,
+  padded,
+  padding,
+  requireLength,
+  roundedUp,
+  type SizeCheck,
+  shortfall,
+} from "../shared/rom-size.ts";
+import { ADDRESS_MASK } from "./memory.ts";
 
 export const Field = {
   STACK: 0,
@@ -16,9 +26,7 @@ export const Field = {
 } as const;
 export const HEADER_END = 0x200;
 const TITLE_SIZE = 48;
-const COPIER_HEADER_SIZE = 512;
 const SMD_BLOCK_SIZE = 0x4000;
-const ADDRESS_MASK = 0xffffff;
 const RAM_START = 0xe00000;
 /** SGDK pads a ROM to a multiple of this, and declares 1 MB whatever its size. */
 const SGDK_UNIT = 0x20000;
@@ -74,7 +82,7 @@ export function checksumOf(rom: Uint8Array): number {
 }
 
 /** Homebrew often declares more than it has, so a short ROM counts as cut off only if its checksum is set and wrong. */
-function checkSize(rom: Uint8Array, notes: string[]): Pick<CleanRom, "notes" | "isShort"> {
+function checkSize(rom: Uint8Array, notes: string[]): SizeCheck {
   const declared = addressAt(rom, Field.ROM_END) + 1;
   const checksum = viewOf(rom).getUint16(Field.CHECKSUM);
   // Some headers give the address after the last byte.
@@ -85,11 +93,7 @@ function checkSize(rom: Uint8Array, notes: string[]): Pick<CleanRom, "notes" | "
 }
 
 function checkStart(rom: Uint8Array): void {
-  if (rom.length < HEADER_END) {
-    throw new CallError(
-      `This Genesis ROM is cut off: it has ${rom.length} bytes, and its header alone ends at ${HEADER_END}.`,
-    );
-  }
+  requireLength(rom, HEADER_END, "Genesis ROM", `its header alone ends at ${HEADER_END}`);
   if (addressAt(rom, Field.RESET) >= rom.length) {
     throw new CallError(
       `This Genesis ROM's reset vector (at $4) points past its ${rom.length} bytes. It is cut off, or does not start with the 68000's vectors.`,
@@ -103,7 +107,7 @@ export function cleanGenesis(file: Uint8Array): CleanRom {
   const rom = format ? format.decode(padded(body, roundedUp(body.length, format.unit))) : file.slice();
   checkStart(rom);
   if (!format) return cleanHeaderless(rom);
-  const copier = format.start > 0 ? ["Left out a 512-byte copier header."] : [];
+  const copier = format.start > 0 ? [COPIER_NOTE] : [];
   const title =
     headerText(rom, Field.OVERSEAS_TITLE, TITLE_SIZE) || headerText(rom, Field.DOMESTIC_TITLE, TITLE_SIZE);
   const decoded = padding(body.length, rom.length, [...copier, ...format.notes]);

@@ -1,12 +1,11 @@
 import { genesisPlusGx } from "../../cores/genesis-plus-gx/index.ts";
 import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
-import { DIRECTIONS } from "../contract/controls.ts";
+import { controllers, DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { oddBytesToBus, segaBattery } from "./battery.ts";
 import { cleanGenesis, detectGenesis } from "./header.ts";
-import { memory, SRAM_SIZE, z80Memory } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { memory, romChips, SRAM_SIZE, z80Memory } from "./memory.ts";
 import { sheet } from "./sheet.ts";
 
 const { A, B, X, Y, L, R, SELECT, START } = Joypad;
@@ -27,10 +26,7 @@ export const genesis: Platform = {
   extensions: ["md", "gen", "smd", "bin"],
   detect: detectGenesis,
   clean: cleanGenesis,
-  ports: [
-    { name: "Controller 1", ...pad },
-    { name: "Controller 2", ...pad },
-  ],
+  ports: controllers(2, pad),
   cpus: [
     {
       name: "68000",

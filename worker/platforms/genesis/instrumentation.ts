@@ -4,12 +4,24 @@ import { functions, sites } from "../../cores/genesis-plus-gx/code.json";
 import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Instrumentation, PortSite } from "../../cores/instrumentation/description.ts";
 import { and, between, u32 } from "../../cores/instrumentation/expressions.ts";
+import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { registers } from "./m68000.ts";
 import { ADDRESS_MASK } from "./memory.ts";
 import { CHIP_STORES, comparisons, hashPointers } from "./shared-instrumentation.ts";
 
 const Hardware = { START: 0xa04000, END: 0xe00000 } as const;
-const PSG = 0xc00011;
+const [YM2612, PSG] = [0xa04000, 0xc00011];
+/** Each run lists registers that are two bytes apart. */
+const WORD_PORTS = [
+  [0xa06000, "Z80_BANK"],
+  [0xa10001, "VERSION IO_DATA_1 IO_DATA_2 IO_DATA_EXT IO_CONTROL_1 IO_CONTROL_2 IO_CONTROL_EXT"],
+  [0xa11100, "Z80_BUS_REQUEST"],
+  [0xa11200, "Z80_RESET"],
+  [0xa130f1, "SRAM_CONTROL"],
+  [0xa14000, "TMSS"],
+  [0xc00000, "VDP_DATA VDP_DATA VDP_CONTROL VDP_CONTROL VDP_HV_COUNTER"],
+  [PSG, "PSG"],
+];
 /** Sega's mapper has eight slots of 512 KB. Each is eight entries of the core's map. */
 const Mapper = { SLOTS: 8, SLOT_STRIDE: 8 * sizes.cpu_memory_map } as const;
 
@@ -70,28 +82,8 @@ export const instrumentation: Instrumentation = {
   ],
   bankKey: ({ heap }) => hashPointers(heap, statics.m68k.memory_map, Mapper.SLOT_STRIDE, Mapper.SLOTS),
   portNames: {
-    10502144: "YM2612_ADDRESS_0",
-    10502145: "YM2612_DATA_0",
-    10502146: "YM2612_ADDRESS_1",
-    10502147: "YM2612_DATA_1",
-    10510336: "Z80_BANK",
-    10551297: "VERSION",
-    10551299: "IO_DATA_1",
-    10551301: "IO_DATA_2",
-    10551303: "IO_DATA_EXT",
-    10551305: "IO_CONTROL_1",
-    10551307: "IO_CONTROL_2",
-    10551309: "IO_CONTROL_EXT",
-    10555648: "Z80_BUS_REQUEST",
-    10555904: "Z80_RESET",
-    10563825: "SRAM_CONTROL",
-    10567680: "TMSS",
-    12582912: "VDP_DATA",
-    12582914: "VDP_DATA",
-    12582916: "VDP_CONTROL",
-    12582918: "VDP_CONTROL",
-    12582920: "VDP_HV_COUNTER",
-    12582929: "PSG",
+    ...namePorts({ [YM2612]: "YM2612_ADDRESS_0 YM2612_DATA_0 YM2612_ADDRESS_1 YM2612_DATA_1" }, 1),
+    ...namePorts(Object.fromEntries(WORD_PORTS), 2),
   },
   limitations: [
     "Only the 68000 is stepped. The Z80's accesses to memory are seen, but not its instructions or its accesses to registers.",

@@ -1,9 +1,10 @@
 import { locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { ramRegion, registerRegion, videoRegion } from "../shared/regions.ts";
 import { saveRam } from "./battery.ts";
-import { chipRegisters } from "./chips.ts";
 
 export const ADDRESS_MASK = 0xffffff;
 export const SRAM_SIZE = 0x10000;
@@ -16,8 +17,7 @@ function spriteTable(registers: Uint8Array): [offset: number, size: number] {
 }
 
 function z80Ram({ heap }: Core, address: number): Region {
-  const bytes = heap.span(statics.zram, 0x2000);
-  return { name: "z80ram", description: "The sound CPU's RAM", kind: "ram", bytes, address };
+  return ramRegion("z80ram", "The sound CPU's RAM", heap.span(statics.zram, 0x2000), address);
 }
 
 export function z80Memory(core: Core): MemoryMap {
@@ -33,10 +33,7 @@ export function z80Memory(core: Core): MemoryMap {
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
   const video = (name: string, description: string, pointer: number, size: number): Region => ({
-    name,
-    description,
-    kind: "video",
-    bytes: heap.span(pointer, size),
+    ...videoRegion(name, description, heap.span(pointer, size)),
     wordSwapped: true,
   });
   const ram: Region = {
@@ -47,20 +44,14 @@ export function memory(core: Core, rom: Region): MemoryMap {
     wordSwapped: true,
     address: 0xff0000,
   };
-  const sram: Region = {
-    name: "sram",
-    description: "Cartridge RAM, laid out as on the bus: most games use only its odd bytes",
-    kind: "ram",
-    bytes: saveRam(core, SRAM_SIZE),
-    address: heap.u32(statics.sram.start) & 0xff0000,
-  };
+  const sram = ramRegion(
+    "sram",
+    "Cartridge RAM, laid out as on the bus: most games use only its odd bytes",
+    saveRam(core, SRAM_SIZE),
+    heap.u32(statics.sram.start) & 0xff0000,
+  );
   const z80 = z80Ram(core, 0xa00000);
-  const vdp: Region = {
-    name: "vdp",
-    description: "The VDP's registers, as last written",
-    kind: "registers",
-    bytes: heap.span(statics.reg, 24),
-  };
+  const vdp = registerRegion("vdp", "The VDP's registers, as last written", heap.span(statics.reg, 24));
   const [spritesAt, spritesSize] = spriteTable(vdp.bytes);
   const inConsole = locateIn([
     { start: 0xe00000, end: 0xffffff, region: ram },
@@ -97,4 +88,27 @@ export function memory(core: Core, rom: Region): MemoryMap {
     ],
     locate,
   };
+}
+
+export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
+  return [
+    { offset: 0, bytes: heap.span(statics.cart.rom, rom.length + (rom.length % 2)), wordSwapped: true },
+  ];
+}
+
+/** The registers of the chips that all Genesis Plus GX's consoles have. */
+
+export function chipRegisters({ heap }: Core, ioLayout: string): Region[] {
+  return [
+    registerRegion(
+      "psg",
+      "The PSG: period (or noise mode) and volume of each channel, 4 bytes each, low byte first. The core keeps a volume as an amplitude, 0 when silent",
+      heap.span(statics.psg.regs, 8 * 4),
+    ),
+    registerRegion(
+      "io",
+      `The I/O chip's registers, as last written: ${ioLayout}`,
+      heap.span(statics.io_reg, 16),
+    ),
+  ];
 }

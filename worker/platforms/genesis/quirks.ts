@@ -1,6 +1,6 @@
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import { Joypad } from "../../cores/libretro/api.ts";
-import type { Console, Quirks } from "../contract/quirks.ts";
+import type { BootedCore, Quirks } from "../contract/quirks.ts";
 import { watchCrashes } from "./crashes.ts";
 
 /** The core's `input.dev` for each port, and its values. */
@@ -12,7 +12,7 @@ const Devices = { START: 0x190, END: 0x1a0, SIX_BUTTONS: "6".charCodeAt(0) } as 
 const [SIX, THREE, AUTO] = ["6 buttons", "3 buttons", "auto"];
 
 /** A game that reads a pad twice in a row misreads six buttons, so that pad is plugged in only when one is pressed. */
-function plugInSixButtons({ core, options, tell }: Console): void {
+function plugInSixButtons({ core, options, tell }: BootedCore): void {
   for (const [port, type] of PAD_TYPES.entries()) {
     if (!((core.input.pads[port] ?? 0) & X_Y_Z_MODE) || core.heap.u8(type) !== Pad.THREE_BUTTONS) continue;
     if (options.romtab_pads === THREE) {
@@ -32,18 +32,18 @@ export const quirks: Quirks = {
     rom.subarray(Devices.START, Devices.END).includes(Devices.SIX_BUTTONS)
       ? undefined
       : { romtab_pads: AUTO },
-  attach(console) {
-    const crashes = watchCrashes(console);
-    const { romtab_pads: pads = SIX } = console.options;
+  attach(booted) {
+    const crashes = watchCrashes(booted);
+    const { romtab_pads: pads = SIX } = booted.options;
     return {
       ...crashes,
       powerOn() {
-        if (pads !== SIX) for (const type of PAD_TYPES) console.core.heap.bytes[type] = Pad.THREE_BUTTONS;
+        if (pads !== SIX) for (const type of PAD_TYPES) booted.core.heap.bytes[type] = Pad.THREE_BUTTONS;
         return [];
       },
       beforeFrame() {
         crashes.beforeFrame();
-        plugInSixButtons(console);
+        plugInSixButtons(booted);
       },
     };
   },

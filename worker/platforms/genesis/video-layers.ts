@@ -2,7 +2,7 @@
 
 import type { Point, TileLayer } from "../contract/video-chip.ts";
 import { bit, bits, inVram, scrollsBy, times } from "../shared/scene-parts.ts";
-import { Depth, Register, stampOf, type Vdp } from "./video-state.ts";
+import { Depth, placementOf, Register, type Vdp } from "./video-state.ts";
 
 /** Which bits of a line's number choose its entry in the scroll table: none, the lowest three, its tile's, or all. */
 const LINE_MASKS = [0, 0x07, 0xf8, 0xff];
@@ -72,7 +72,7 @@ function plane(vdp: Vdp, name: "a" | "b"): TileLayer {
     },
     cell(column, row) {
       const offset = (start + ((row * rowBytes) & MAP_MASK) + column * 2) & 0xffff;
-      return stampOf(vdp, vdp.word(offset), name === "a" ? Depth.A : Depth.B, inVram(offset));
+      return placementOf(vdp, vdp.word(offset), name === "a" ? Depth.A : Depth.B, inVram(offset));
     },
   };
 }
@@ -96,7 +96,7 @@ function windowOf(vdp: Vdp): TileLayer {
       x >= vdp.left && isInWindow(vdp, x, y) ? { x, y: y * rowsALine + vdp.field } : undefined,
     cell(column, row) {
       const offset = start + (row * columns + column) * 2;
-      return stampOf(vdp, vdp.word(offset), Depth.A, inVram(offset));
+      return placementOf(vdp, vdp.word(offset), Depth.A, inVram(offset));
     },
   };
 }

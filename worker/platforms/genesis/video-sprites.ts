@@ -1,6 +1,6 @@
 import type { Scene, Sprite } from "../contract/video-chip.ts";
 import { bits, SpriteCuts, tileRows, times } from "../shared/scene-parts.ts";
-import { Depth, Register, stampOf, tileCount, type Vdp } from "./video-state.ts";
+import { Depth, placementOf, Register, tileCount, type Vdp } from "./video-state.ts";
 
 /** The table's position for the screen's top left corner. */
 const ORIGIN = 128;
@@ -46,11 +46,11 @@ export function spritesOf(vdp: Vdp): Pick<Scene, "sprites" | "showsSprite"> {
     const [top = 0, size = 0] = spriteCache.subarray(index * 4);
     const [columns, rows] = [bits(size, 10, 2) + 1, bits(size, 8, 2) + 1];
     const place = { region: "oam", offset: index * 8 };
-    const stamp = stampOf(vdp, vdp.word(table + index * 8 + 4), Depth.SPRITES, place);
+    const placement = placementOf(vdp, vdp.word(table + index * 8 + 4), Depth.SPRITES, place);
     const rank = list.indexOf(index);
     return {
-      ...stamp,
-      tiles: tileRows(columns, rows, (x, y) => (stamp.tile + x * rows + y) % tileCount(vdp)),
+      ...placement,
+      tiles: tileRows(columns, rows, (x, y) => (placement.tile + x * rows + y) % tileCount(vdp)),
       index,
       enabled: rank >= 0,
       rank: rank >= 0 ? rank : list.length + index,

@@ -4,7 +4,7 @@ import { type Bus, readRegion } from "../../base/memory/bus.ts";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
 import type { Raster } from "../contract/raster.ts";
-import type { Palette, RegionOffset, Stamp, TileSet } from "../contract/video-chip.ts";
+import type { Palette, Placement, RegionOffset, TileSet } from "../contract/video-chip.ts";
 import { bit, bits, heapOf, inVram, paletteCutter, times, wordsOf } from "../shared/scene-parts.ts";
 
 export const Register = {
@@ -112,7 +112,7 @@ export const raster: Raster = {
 export const tileCount = ({ rowsALine }: Vdp) => 2048 / rowsALine;
 
 /** Cells and sprites have the same word: priority, palette, two flips and tile. */
-export function stampOf(vdp: Vdp, entry: number, depth: number, place: RegionOffset): Stamp {
+export function placementOf(vdp: Vdp, entry: number, depth: number, place: RegionOffset): Placement {
   return {
     set: vdp.set,
     tile: entry % tileCount(vdp),

@@ -33,11 +33,11 @@ export const blackScreen: BlackScreen = {
       "For 60 Hz write 158 and $18 to $FD00 and $FD01, and 104 and $1F to $FD08 and $FD09.",
     ),
   ],
-  contents({ bus, byte }) {
-    const address = (byte("display", 0) | (byte("display", 1) << 8)) & ~3;
+  contents({ bus, word }) {
+    const address = word("display", 0) & ~3;
     const screen = bus.region("ram").bytes.subarray(address, address + SCREEN_BYTES);
     const pens = new Set([...new Set(screen)].flatMap((pair) => [pair >> 4, pair & 15]));
-    const colours = [...pens].map((pen) => byte("palette", 4 * pen) | (byte("palette", 4 * pen + 1) << 8));
+    const colours = [...pens].map((pen) => word("palette", 4 * pen));
     return [
       when(
         pens.size > 1 && isUniform(colours),

@@ -3,7 +3,7 @@
 import { headerText, holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom, Confidence } from "../contract/platform.ts";
-import { padded, shortfall } from "../shared/short-rom.ts";
+import { padded, requireLength, shortfall } from "../shared/rom-size.ts";
 
 export const LNX_HEADER_SIZE = 64;
 export const Lnx = { BLOCK_SIZES: 4, VERSION: 8, TITLE: 10, EEPROM: 60 } as const;
@@ -79,8 +79,7 @@ function cleanBare(file: Uint8Array): CleanRom {
   checkLoader(file);
   if (BLOCK_SIZES.includes(file.length / BLOCKS)) return { bytes: file, extension: "lyx", notes: [] };
   const blockSize = file.length > 1024 * BLOCKS ? 2048 : 1024;
-  const bytes = new Uint8Array(blockSize * BLOCKS).fill(0xff);
-  bytes.set(file);
+  const bytes = padded(file, blockSize * BLOCKS);
   const note = `This ROM has no header and is not a whole cartridge, so it may be cut off. Padded it to ${bytes.length / 1024} KB, assuming blocks of ${blockSize} bytes.`;
   return { bytes, extension: "lyx", notes: [note] };
 }
@@ -89,11 +88,7 @@ function cleanBare(file: Uint8Array): CleanRom {
 function cleanBs93(file: Uint8Array): CleanRom {
   const start = viewOf(file).getUint16(Bs93.ADDRESS) - BS93_HEADER_SIZE;
   const size = viewOf(file).getUint16(Bs93.SIZE);
-  if (file.length <= BS93_HEADER_SIZE) {
-    throw new CallError(
-      `This Lynx program is cut off: it has ${file.length} bytes, and its header says ${size}.`,
-    );
-  }
+  requireLength(file, BS93_HEADER_SIZE + 1, "Lynx program", `its header says ${size}`);
   if (start < 0 || start + size > 0x10000) {
     throw new CallError(
       `This Lynx program does not fit in RAM: its header puts ${size} bytes at address ${start + BS93_HEADER_SIZE}.`,

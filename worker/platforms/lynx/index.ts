@@ -5,8 +5,7 @@ import { DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { cleanLynx, detectLynx } from "./formats.ts";
-import { eeprom, memory } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { eeprom, memory, romChips } from "./memory.ts";
 import { sheet } from "./sheet.ts";
 
 export const lynx: Platform = {

@@ -1,8 +1,11 @@
+import { viewOf } from "../../base/bytes.ts";
 import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { fields, statics } from "../../cores/handy/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
-import { eepromSize } from "./formats.ts";
+import { ramRegion, registerRegion, usualWindows, videoRegion } from "../shared/regions.ts";
+import { BLOCKS, eepromSize, isBs93, isLnx, LNX_HEADER_SIZE, Lnx } from "./formats.ts";
 
 const { CEEPROM, CMemMap, CMikie, CSusie, CSystem } = fields;
 const TIMER_SIZE = CMikie.mTIM_1_BKUP - CMikie.mTIM_0_BKUP;
@@ -25,57 +28,41 @@ export function eeprom(core: Core, rom: Uint8Array): Uint8Array {
 
 export function memory(core: Core, rom: Region): MemoryMap {
   const { heap } = core;
-  const regionIn =
-    (part: number) =>
-    (name: string, kind: Region["kind"], offset: number, size: number, description: string): Region => ({
-      name,
-      description,
-      kind,
-      bytes: heap.span(partOf(core, part) + offset, size),
-    });
-  const [inMikey, inSuzy] = [regionIn(CSystem.mMikie), regionIn(CSystem.mSusie)];
-  const ram: Region = {
-    name: "ram",
-    description: "All RAM, with the screen and what lies under the chips",
-    kind: "ram",
-    bytes: core.memory(MemoryId.SYSTEM_RAM),
-    address: 0,
-  };
-  const suzy = {
-    ...inSuzy(
-      "suzy",
-      "registers",
-      CSusie.mTMPADR,
-      0x28,
-      "The sprite engine's words, from TMPADR to VSIZACUM",
-    ),
-    address: 0xfc00,
-  };
-  const sprite = {
-    ...inSuzy("sprite", "registers", CSusie.mHSIZOFF, 8, "HSIZOFF, VSIZOFF, SCBADR and PROCADR"),
-    address: 0xfc28,
-  };
-  const maths = inSuzy("maths", "registers", CSusie.mMATHABCD, 14, "MATHD to A, H to E, M to J, P and N");
-  const timers = inMikey(
+  const inMikey = (offset: number, size: number) => heap.span(partOf(core, CSystem.mMikie) + offset, size);
+  const inSuzy = (offset: number, size: number) => heap.span(partOf(core, CSystem.mSusie) + offset, size);
+  const ram = ramRegion(
+    "ram",
+    "All RAM, with the screen and what lies under the chips",
+    core.memory(MemoryId.SYSTEM_RAM),
+    0,
+  );
+  const suzy = registerRegion(
+    "suzy",
+    "The sprite engine's words, from TMPADR to VSIZACUM",
+    inSuzy(CSusie.mTMPADR, 0x28),
+    0xfc00,
+  );
+  const sprite = registerRegion(
+    "sprite",
+    "HSIZOFF, VSIZOFF, SCBADR and PROCADR",
+    inSuzy(CSusie.mHSIZOFF, 8),
+    0xfc28,
+  );
+  const maths = registerRegion("maths", "MATHD to A, H to E, M to J, P and N", inSuzy(CSusie.mMATHABCD, 14));
+  const timers = registerRegion(
     "timers",
-    "registers",
-    CMikie.mTIM_0_BKUP,
-    8 * TIMER_SIZE,
     "8 timers of 44 bytes, which start with 32-bit backup, reload flag, count flag, clock and count",
+    inMikey(CMikie.mTIM_0_BKUP, 8 * TIMER_SIZE),
   );
-  const sound = inMikey(
+  const sound = registerRegion(
     "sound",
-    "registers",
-    CMikie.mAUDIO_0_BKUP,
-    4 * CHANNEL_SIZE,
     "4 channels of 56 bytes, which start as a timer does; the volume is at 44",
+    inMikey(CMikie.mAUDIO_0_BKUP, 4 * CHANNEL_SIZE),
   );
-  const mixer = inMikey(
+  const mixer = registerRegion(
     "mixer",
-    "registers",
-    CMikie.mAUDIO_OUTPUT,
-    8,
     "Each channel's output, then each one's attenuation",
+    inMikey(CMikie.mAUDIO_OUTPUT, 8),
   );
   const whileMapped = (flag: number, ...windows: BusWindow[]) =>
     heap.u32(partOf(core, CSystem.mMemMap) + flag) ? windows : [];
@@ -84,21 +71,20 @@ export function memory(core: Core, rom: Region): MemoryMap {
     regions: [
       ram,
       suzy,
-      { name: "eeprom", description: "The cartridge's EEPROM", kind: "ram", bytes: eeprom(core, rom.bytes) },
-      inMikey("palette", "video", CMikie.mPalette, 64, "16 colours, each a 32-bit $0BRG"),
-      inMikey("display", "video", CMikie.mDisplayAddress, 2, "DISPADR: where the screen is in RAM"),
+      ramRegion("eeprom", "The cartridge's EEPROM", eeprom(core, rom.bytes)),
+      videoRegion("palette", "16 colours, each a 32-bit $0BRG", inMikey(CMikie.mPalette, 64)),
+      videoRegion("display", "DISPADR: where the screen is in RAM", inMikey(CMikie.mDisplayAddress, 2)),
       timers,
       sound,
       mixer,
       sprite,
       maths,
-      inSuzy("pens", "video", CSusie.mPenIndex, 16, "The colour of each pen of the last sprite"),
+      videoRegion("pens", "The colour of each pen of the last sprite", inSuzy(CSusie.mPenIndex, 16)),
     ],
     locate: locateIn([
       ...whileMapped(
         CMemMap.mSusieEnabled,
-        shown(0xfc00, 0x28, suzy, 0),
-        shown(0xfc28, 8, sprite, 0),
+        ...usualWindows([suzy, sprite]),
         shown(0xfc52, 4, maths, 0),
         shown(0xfc56, 2, maths, 12),
         shown(0xfc60, 4, maths, 4),
@@ -130,4 +116,17 @@ export function memory(core: Core, rom: Region): MemoryMap {
       { start: 0x0000, end: 0xffff, region: ram },
     ]),
   };
+}
+
+export function romChips(core: Core, rom: Uint8Array): RomChip[] {
+  const { heap } = core;
+  // A BS93 program is copied to RAM, and there is no cartridge.
+  if (isBs93(rom)) return [];
+  const chip = (bank: number, offset: number, size: number): RomChip => ({
+    offset,
+    bytes: heap.span(heap.u32(partOf(core, CSystem.mCart) + fields.CCart.mCartBank0 + bank * 4), size),
+  });
+  if (!isLnx(rom)) return [chip(0, 0, rom.length)];
+  const sizeOf = (bank: number) => viewOf(rom).getUint16(Lnx.BLOCK_SIZES + bank * 2, true) * BLOCKS;
+  return [chip(0, LNX_HEADER_SIZE, sizeOf(0)), chip(1, LNX_HEADER_SIZE + sizeOf(0), sizeOf(1))];
 }

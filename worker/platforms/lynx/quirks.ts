@@ -1,6 +1,6 @@
 import { dollars } from "../../base/hex.ts";
 import { statics } from "../../cores/handy/layout.json";
-import type { Console, Quirks } from "../contract/quirks.ts";
+import type { BootedCore, Quirks } from "../contract/quirks.ts";
 import { isLnx } from "./formats.ts";
 
 /** The values of `lynx_rot` and `lynx_rotation_pending` that make the core follow the header. */
@@ -15,7 +15,7 @@ const ILLEGAL_OPCODE = /Illegal opcode \((\w+)\) at PC=\$(\w+)/;
 /** The mnemonics by the opcode's low four bits, and then by its top bit. */
 const BIT_INSTRUCTIONS: Record<number, string[]> = { 7: ["rmb", "smb"], 15: ["bbr", "bbs"] };
 
-function hearLog({ tell }: Console, line: string): void {
+function hearLog({ tell }: BootedCore, line: string): void {
   const [, opcode = 0, next] = ILLEGAL_OPCODE.exec(line)?.map((hex) => Number.parseInt(hex, 16)) ?? [];
   const name = BIT_INSTRUCTIONS[opcode & 15]?.[opcode >> 7];
   // The other undefined opcodes do nothing on the console either.
@@ -25,7 +25,7 @@ function hearLog({ tell }: Console, line: string): void {
   tell({ kind: "missingOpcode", nature: "fault", message, instruction });
 }
 
-function doubtLag({ core, bus }: Console): string | undefined {
+function lagWarning({ core, bus }: BootedCore): string | undefined {
   const shown = bus();
   if (shown.find(LINE_BACKUP)?.region.kind !== "registers") return undefined;
   const hertz = 1e6 / (shown.readByte(LINE_BACKUP) + 1) / (shown.readByte(FRAME_BACKUP) + 1);
@@ -41,16 +41,16 @@ export const quirks: Quirks = {
     isLnx(rom) && [1, 2].includes(rom[HEADER_ROTATION] ?? 0) && given.handy_rot === undefined
       ? { romtab_upright: "turned" }
       : undefined,
-  attach: (console) => ({
+  attach: (booted) => ({
     powerOn() {
-      if (console.options.romtab_upright !== "turned") return [];
-      console.core.heap.bytes[statics.lynx_rot] = AS_THE_HEADER_SAYS;
-      console.core.heap.setU32(statics.lynx_rotation_pending, PENDING);
+      if (booted.options.romtab_upright !== "turned") return [];
+      booted.core.heap.bytes[statics.lynx_rot] = AS_THE_HEADER_SAYS;
+      booted.core.heap.setU32(statics.lynx_rotation_pending, PENDING);
       return [
         'It is held upright, so the picture and the directions are turned with it. Core option handy_rot "None" gives the game\'s own coordinates.',
       ];
     },
-    logged: (line) => hearLog(console, line),
-    doubtLag: () => doubtLag(console),
+    logged: (line) => hearLog(booted, line),
+    lagWarning: () => lagWarning(booted),
   }),
 };

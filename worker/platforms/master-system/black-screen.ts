@@ -37,7 +37,7 @@ export const blackScreen: BlackScreen = {
       ),
     ];
   },
-  derailed: ({ visits }) => [
+  crashCauses: ({ visits }) => [
     when(
       visits.size > 0 && [...visits.values()].every(({ registers: { sp = 0 } }) => sp === 0 || sp > MAPPER),
       "badStack",

@@ -1,6 +1,5 @@
 import type { CodeFormats } from "../contract/code-format.ts";
-import { byteActionReplay } from "../shared/action-replay.ts";
-import { hexGameGenie } from "../shared/game-genie.ts";
+import { byteActionReplay, hexGameGenie } from "../shared/cheat-devices.ts";
 
 export const codes: CodeFormats = {
   formats: {

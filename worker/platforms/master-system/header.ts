@@ -3,14 +3,21 @@
 import { headerText, holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { checkOptionValue } from "../../cores/libretro/option-value.ts";
-import type { CleanRom, Confidence, StandIn } from "../contract/platform.ts";
-import { padded, roundedUp, shortfall } from "../shared/short-rom.ts";
+import type { CleanRom, Confidence, LoadOverrides } from "../contract/platform.ts";
+import { countOf } from "../shared/byte-search.ts";
+import {
+  COPIER_HEADER_SIZE,
+  COPIER_NOTE,
+  padded,
+  roundedUp,
+  type SizeCheck,
+  shortfall,
+} from "../shared/rom-size.ts";
 
 export type Model = "sms" | "gg";
 
 const KB = 1024;
 const BANK_SIZE = 16 * KB;
-const COPIER_HEADER_SIZE = 512;
 const HEADER_PLACES = [0x7ff0, 0x3ff0, 0x1ff0];
 export const REGION_AND_SIZE = 15;
 const GAME_GEAR_REGIONS = [5, 6, 7];
@@ -36,12 +43,8 @@ function regionAndSize(rom: Uint8Array): number | undefined {
   return place === undefined ? undefined : rom[place + REGION_AND_SIZE];
 }
 
-function contains(bytes: Uint8Array, code: number[]): boolean {
-  return bytes.some((byte, at) => byte === code[0] && holds(bytes, at, code));
-}
-
 function startsLikeAGame(rom: Uint8Array): boolean {
-  return rom[0] === DI && contains(rom.subarray(0, 16), IM_1);
+  return rom[0] === DI && countOf(rom.subarray(0, 16), IM_1) > 0;
 }
 
 /** Strips any copier header. The content decides if it can, since a freshly assembled ROM can have any size. */
@@ -61,11 +64,11 @@ export function detectSega8(file: Uint8Array, model: Model, extension = ""): Con
   if (code === undefined) return startsLikeAGame(rom) ? "likely" : "possible";
   if (extension === "sms" || extension === "gg") return extension === model ? "certain" : "possible";
   if (GAME_GEAR_REGIONS.includes(code >> 4)) return model === "gg" ? "certain" : "possible";
-  return model === "sms" || READS_OF_START.some((read) => contains(rom, read)) ? "certain" : "possible";
+  return model === "sms" || READS_OF_START.some((read) => countOf(rom, read) > 0) ? "certain" : "possible";
 }
 
 /** Some released games declare more than they have, but none ends within a bank. */
-function checkSize(rom: Uint8Array, name: string): Pick<CleanRom, "notes" | "isShort"> {
+function checkSize(rom: Uint8Array, name: string): SizeCheck {
   if (rom.length <= NMI_VECTOR) {
     throw new CallError(`This ${name} ROM is cut off: its ${rom.length} bytes end before the vector at $66.`);
   }
@@ -88,7 +91,7 @@ function titleOf(rom: Uint8Array): string {
 export function cleanSega8(file: Uint8Array, model: Model, name: string): CleanRom {
   const rom = bodyOf(file);
   const { notes, isShort } = checkSize(rom, name);
-  if (rom !== file) notes.unshift("Left out a 512-byte copier header.");
+  if (rom !== file) notes.unshift(COPIER_NOTE);
   // The core would take an odd 512 bytes for a copier's header.
   const bytes = padded(rom, roundedUp(rom.length, KB));
   if (bytes.length > rom.length) notes.push(`Padded the ROM from ${rom.length} to ${bytes.length} bytes.`);
@@ -104,10 +107,10 @@ export function cleanSega8(file: Uint8Array, model: Model, name: string): CleanR
 }
 
 /** The core maps a ROM wrongly if its last bank is incomplete. */
-export function standIn(
+export function loadOverrides(
   rom: Uint8Array,
   { [PADDING_OPTION]: padding = "none", ...options }: Record<string, string>,
-): StandIn {
+): LoadOverrides {
   checkOptionValue(PADDING_OPTION, padding, ["none", "banks"]);
   return { size: padding === "banks" ? roundedUp(rom.length, BANK_SIZE) : undefined, options };
 }

@@ -1,12 +1,11 @@
 import { genesisPlusGx } from "../../cores/genesis-plus-gx/index.ts";
 import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
-import { DIRECTIONS } from "../contract/controls.ts";
+import { controllers, DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { segaBattery } from "../genesis/battery.ts";
 import { slotted } from "../shared/address-maps.ts";
-import { cleanSega8, detectSega8, type Model, standIn } from "./header.ts";
-import { memory, SRAM_SIZE } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { cleanSega8, detectSega8, loadOverrides, type Model } from "./header.ts";
+import { memory, romChips, SRAM_SIZE } from "./memory.ts";
 import { sheets } from "./sheet.ts";
 
 const buttons = { 1: Joypad.B, 2: Joypad.A, ...DIRECTIONS };
@@ -29,7 +28,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     extensions: [model],
     detect: (file, extension) => detectSega8(file, model, extension),
     clean: (file) => cleanSega8(file, model, name),
-    standIn,
+    loadOverrides,
     cpus: [
       {
         name: "Z80",
@@ -63,10 +62,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
 
 export const sms: Platform = {
   ...common("sms", "Master System"),
-  ports: [
-    { name: "Controller 1", buttons, device },
-    { name: "Controller 2", buttons, device },
-  ],
+  ports: controllers(2, { buttons, device }),
   switches: { pause: Joypad.START },
   screen: { width: 256, height: 192, aspect: (256 * 8) / 7 / 192 },
   limitations: [...limitations, "There is no Light Phaser, paddle or 3-D glasses."],

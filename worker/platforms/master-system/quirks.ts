@@ -1,6 +1,6 @@
 import { holds, viewOf } from "../../base/bytes.ts";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
-import type { Console, Quirks } from "../contract/quirks.ts";
+import type { BootedCore, Quirks } from "../contract/quirks.ts";
 import { countOf } from "../shared/byte-search.ts";
 
 const NO_MAPPER = 0x00;
@@ -37,7 +37,7 @@ function mapperOf(rom: Uint8Array): string | undefined {
 }
 
 /** A game that the core knows by its checksum keeps the mapper that it has. */
-function fitMapper({ core, rom }: Console, mapper: number): void {
+function fitMapper({ core, rom }: BootedCore, mapper: number): void {
   const { heap } = core;
   if (heap.u8(statics.cart_rom.mapper) !== (rom.length > LARGEST_UNBANKED ? MAPPERS.Sega : NO_MAPPER)) return;
   heap.bytes[statics.cart_rom.mapper] = mapper;
@@ -54,10 +54,10 @@ export const quirks: Quirks = {
     const mapper = mapperOf(rom);
     return mapper === undefined ? undefined : { romtab_mapper: mapper };
   },
-  attach: (console) => ({
+  attach: (booted) => ({
     powerOn() {
-      const mapper = MAPPERS[console.options.romtab_mapper ?? ""];
-      if (mapper !== undefined) fitMapper(console, mapper);
+      const mapper = MAPPERS[booted.options.romtab_mapper ?? ""];
+      if (mapper !== undefined) fitMapper(booted, mapper);
       return [];
     },
   }),

@@ -5,8 +5,16 @@ import type { Bus } from "../../base/memory/bus.ts";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import type { Palette, Point, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
-import { memoryDigest } from "../shared/memory-digest.ts";
-import { fromPixel, lineLimit, times } from "../shared/scene-parts.ts";
+import {
+  fromPixel,
+  inVram,
+  lineLimit,
+  memoryDigest,
+  paletteCutter,
+  scrollsBy,
+  times,
+  wordsOf,
+} from "../shared/scene-parts.ts";
 
 const Model = { FIRST_MASTER_SYSTEM: 0x20, GAME_GEAR: 0x40 } as const;
 const Register = {
@@ -48,7 +56,7 @@ interface Parts {
 }
 
 function readPalettes(bus: Bus, isGameGear: boolean): Palette[] {
-  const ram = viewOf(bus.region("palette").bytes);
+  const raw = wordsOf(bus.region("palette").bytes).map((colour) => colour & (isGameGear ? 0xfff : 0x3f));
   const level = (value: number, at: number) =>
     isGameGear ? (value >> (at * 4)) & 15 : ((value >> (at * 2)) & 3) * 5;
   const shown = (value: number) => {
@@ -57,19 +65,8 @@ function readPalettes(bus: Bus, isGameGear: boolean): Palette[] {
       (red << 12) | ((red >> 3) << 11) | (green << 7) | ((green >> 2) << 5) | (blue << 1) | (blue >> 3),
     );
   };
-  return ["bg0", "sprite0"].map((name, number) => {
-    const raw = times(
-      16,
-      (index) => ram.getUint16(number * 32 + index * 2, true) & (isGameGear ? 0xfff : 0x3f),
-    );
-    return {
-      name,
-      number,
-      place: { region: "palette", offset: number * 32 },
-      raw,
-      colours: Uint32Array.from(raw, shown),
-    };
-  });
+  const cut = paletteCutter(raw, shown);
+  return [cut("bg0", 0, 0, 16), cut("sprite0", 1, 16, 16)];
 }
 
 function readBackground(heap: Heap, { register, origin, lines, set, palettes, isShown }: Parts): TileLayer {
@@ -89,9 +86,9 @@ function readBackground(heap: Heap, { register, origin, lines, set, palettes, is
     height,
     cellWidth: 8,
     cellHeight: 8,
-    place: { region: "vram", offset: start },
+    place: inVram(start),
     scroll: { x: (-shift - origin.x) & 0xff, y: (down - origin.y + height) % height },
-    scrollsBy: ([undefined, "line", "column", "line and column"] as const)[mode >> 6],
+    scrollsBy: scrollsBy((mode & Mode1.LOCK_TOP) !== 0, (mode & Mode1.LOCK_RIGHT) !== 0),
     drawsColourZero: true,
     pointAt(pictureX, pictureY) {
       const [x, y] = [pictureX - origin.x, pictureY - origin.y];
@@ -111,7 +108,7 @@ function readBackground(heap: Heap, { register, origin, lines, set, palettes, is
         flipY: (word & Cell.FLIP_Y) !== 0,
         priority: word & Cell.PRIORITY ? 1 : 0,
         depth: word & Cell.PRIORITY ? Depth.MAP_IN_FRONT : Depth.MAP,
-        place: { region: "vram", offset },
+        place: inVram(offset),
       };
     },
   };
@@ -157,13 +154,7 @@ export const video: VideoChip = {
     const palettes = readPalettes(bus, model === Model.GAME_GEAR);
     const [palette, spritePalette] = palettes as [Palette, Palette];
     const bytes = bus.region("vram").bytes.slice();
-    const set: TileSet = {
-      name: "vram",
-      format: "sms",
-      bytes,
-      place: { region: "vram", offset: 0 },
-      palette,
-    };
+    const set: TileSet = { name: "vram", format: "sms", bytes, place: inVram(0), palette };
     const left = origin.x + (register(Register.MODE_1) & Mode1.BLANK_LEFT ? 8 : 0);
     const isShown = (x: number, y: number) =>
       x >= left && x < origin.x + WIDTH && y >= origin.y && y < origin.y + lines;

@@ -1,6 +1,7 @@
 import { locatePointer, type Region } from "../../base/memory/map.ts";
 import { statics } from "../../cores/fceumm/layout.json";
 import type { Heap } from "../../cores/libretro/heap.ts";
+import { videoRegion } from "../shared/regions.ts";
 
 const PAGE_SIZE = 0x400;
 const PAGE_COUNT = 8;
@@ -16,7 +17,7 @@ function chrRam(heap: Heap): Uint8Array {
 
 /** The cartridge's CHR RAM, and the pattern tables as they are banked now. */
 export function chrRegions(heap: Heap): Region[] {
-  const ram: Region = { name: "chrram", description: "All CHR RAM", kind: "video", bytes: chrRam(heap) };
+  const ram = videoRegion("chrram", "All CHR RAM", chrRam(heap));
   const seen = { name: "chr", description: "The 8 KB of tiles that the PPU sees now" };
   const bases = Array.from({ length: PAGE_COUNT }, (_, page) => heap.u32(statics.VPage + page * 4));
   const [first = 0] = bases;

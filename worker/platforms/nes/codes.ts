@@ -1,6 +1,5 @@
 import { type CodeFormats, eachLine, joinedBy } from "../contract/code-format.ts";
-import { byteActionReplay } from "../shared/action-replay.ts";
-import { shuffledBits } from "../shared/game-genie.ts";
+import { byteActionReplay, shuffledBits } from "../shared/cheat-devices.ts";
 
 const LETTERS = "APZLGITYEOXUKSVN";
 const PRG = 0x8000;

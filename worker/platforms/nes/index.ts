@@ -1,13 +1,12 @@
 import { fceumm } from "../../cores/fceumm/index.ts";
 import { Device, deviceSubclass, Joypad } from "../../cores/libretro/api.ts";
-import { DIRECTIONS } from "../contract/controls.ts";
+import { controllers, DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
 import { cleanInes, detectInes, inesLayout } from "./ines.ts";
-import { memory } from "./memory.ts";
+import { memory, romChips } from "./memory.ts";
 import { PAL_OPTIONS } from "./region.ts";
-import { romChips } from "./rom-chips.ts";
 import { sheet } from "./sheet.ts";
 
 /** NROM, MMC1, UxROM, CNROM and MMC3. Other mappers' states have not been checked. */
@@ -32,10 +31,7 @@ export const nes: Platform = {
   extensions: ["nes", "unf", "unif"],
   detect: detectInes,
   clean: cleanInes,
-  ports: [
-    { name: "Controller 1", ...pad },
-    { name: "Controller 2", ...pad },
-  ],
+  ports: controllers(2, pad),
   cpus: [
     {
       name: "2A03",

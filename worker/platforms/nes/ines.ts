@@ -4,7 +4,7 @@ import { holds } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { CleanRom, Confidence } from "../contract/platform.ts";
-import { padded, shortfall } from "../shared/short-rom.ts";
+import { padded, shortfall } from "../shared/rom-size.ts";
 import { regionOf } from "./region.ts";
 import { cleanUnif, isUnif, unifLayout } from "./unif.ts";
 

@@ -2,13 +2,12 @@ import { cpuStatics, functions, locals, sites } from "../../cores/fceumm/code.js
 import { statics } from "../../cores/fceumm/layout.json";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inLocal, inPage, local } from "../../cores/instrumentation/expressions.ts";
+import { namePorts } from "../../cores/instrumentation/port-names.ts";
 
 /** FCEUmm's `Page`, at $8000: what to add to an address to find it in the heap, for each 2 KB. */
 const ROM_PAGES = statics.Page + 16 * 4;
 
 const status = inHeap(8, cpuStatics.X.P);
-const named = (start: number, names: string) =>
-  names.split(" ").flatMap((name, at) => (name === "-" ? [] : [[start + at, name]]));
 
 /** Mappers switch 8 KB or more, but for a few that switch 4. Some have ROM at $6000 too. */
 function bankKey({ heap }: Stopped): number {
@@ -54,13 +53,14 @@ export const instrumentation: Instrumentation = {
   ],
   hasDummyReads: true,
   bankKey,
-  portNames: Object.fromEntries([
-    ...named(0x2000, "PPUCTRL PPUMASK PPUSTATUS OAMADDR OAMDATA PPUSCROLL PPUADDR PPUDATA"),
-    ...named(
-      0x4000,
-      "SQ1_VOL SQ1_SWEEP SQ1_LO SQ1_HI SQ2_VOL SQ2_SWEEP SQ2_LO SQ2_HI TRI_LINEAR - TRI_LO TRI_HI NOISE_VOL - NOISE_LO NOISE_HI",
-    ),
-    ...named(0x4010, "DMC_FREQ DMC_RAW DMC_START DMC_LEN OAMDMA SND_CHN JOY1 JOY2"),
-  ]),
+  portNames: namePorts(
+    Object.fromEntries([
+      [0x2000, "PPUCTRL PPUMASK PPUSTATUS OAMADDR OAMDATA PPUSCROLL PPUADDR PPUDATA"],
+      [0x4000, "SQ1_VOL SQ1_SWEEP SQ1_LO SQ1_HI SQ2_VOL SQ2_SWEEP SQ2_LO SQ2_HI TRI_LINEAR"],
+      [0x400a, "TRI_LO TRI_HI NOISE_VOL"],
+      [0x400e, "NOISE_LO NOISE_HI DMC_FREQ DMC_RAW DMC_START DMC_LEN OAMDMA SND_CHN JOY1 JOY2"],
+    ]),
+    1,
+  ),
   limitations: ["A bank is 16 KB of PRG ROM, whatever the mapper switches."],
 };

@@ -1,7 +1,9 @@
 import { locateIn, locatePointer, type MemoryMap, type Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { statics } from "../../cores/fceumm/layout.json";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
+import { ramRegion, registerRegion, usualWindows, videoRegion } from "../shared/regions.ts";
 import { chrRegions } from "./chr.ts";
 import { inesLayout } from "./ines.ts";
 
@@ -38,49 +40,25 @@ function cartridgeRam(core: Core): Uint8Array {
 }
 
 export function memory(core: Core, rom: Region): MemoryMap {
-  const video = (name: string, description: string, start: number): Region => ({
-    name,
-    description,
-    kind: "video",
-    bytes: core.mapped(PPU_BUS + start),
-  });
-  const ram: Region = {
-    name: "ram",
-    description: "Work RAM",
-    kind: "ram",
-    bytes: core.memory(MemoryId.SYSTEM_RAM),
-    address: 0,
-  };
-  const sram: Region = {
-    name: "sram",
-    description: "Cartridge RAM",
-    kind: "ram",
-    bytes: cartridgeRam(core),
-    address: (offset) => CARTRIDGE_RAM + (offset % CARTRIDGE_RAM_SIZE),
-  };
-  const ppu: Region = {
-    name: "ppu",
-    description: "PPUCTRL, PPUMASK, PPUSTATUS and OAMADDR as they stand",
-    kind: "registers",
-    bytes: core.mapped(0x2000),
-    address: 0x2000,
-  };
-  const latches = Object.entries(LATCHES).map(
-    ([name, [description, pointer, size, address]]): Region => ({
-      name,
-      description,
-      kind: "registers",
-      bytes: core.heap.span(pointer, size),
-      address,
-    }),
+  const ram = ramRegion("ram", "Work RAM", core.memory(MemoryId.SYSTEM_RAM), 0);
+  const sram = ramRegion(
+    "sram",
+    "Cartridge RAM",
+    cartridgeRam(core),
+    (offset) => CARTRIDGE_RAM + (offset % CARTRIDGE_RAM_SIZE),
+  );
+  const ppu = registerRegion(
+    "ppu",
+    "PPUCTRL, PPUMASK, PPUSTATUS and OAMADDR as they stand",
+    core.mapped(0x2000),
+    0x2000,
+  );
+  const latches = Object.entries(LATCHES).map(([name, [description, pointer, size, address]]) =>
+    registerRegion(name, description, core.heap.span(pointer, size), address),
   );
   const inConsole = locateIn([
     { start: 0x0000, end: 0x1fff, region: ram },
-    ...latches.flatMap((region) =>
-      typeof region.address === "number"
-        ? { start: region.address, end: region.address + region.bytes.length - 1, region }
-        : [],
-    ),
+    ...usualWindows(latches),
     { start: 0x4014, end: 0x401f, hidden: "OAM DMA, the APU's status or a controller's register" },
   ]);
 
@@ -103,12 +81,24 @@ export function memory(core: Core, rom: Region): MemoryMap {
       ram,
       sram,
       ppu,
-      video("nametables", "The console's two nametables, with their attributes", 0x2000),
-      video("palette", "Palette RAM", 0x3000),
-      video("oam", "The sprite table", 0x4000),
+      videoRegion(
+        "nametables",
+        "The console's two nametables, with their attributes",
+        core.mapped(PPU_BUS + 0x2000),
+      ),
+      videoRegion("palette", "Palette RAM", core.mapped(PPU_BUS + 0x3000)),
+      videoRegion("oam", "The sprite table", core.mapped(PPU_BUS + 0x4000)),
       ...chrRegions(core.heap),
       ...latches,
     ],
     locate,
   };
+}
+
+export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
+  const { prgStart, prgSize, chrStart, chrSize } = inesLayout(rom);
+  return [
+    { offset: prgStart, bytes: heap.span(heap.u32(statics.PRGptr), prgSize) },
+    { offset: chrStart, bytes: heap.span(heap.u32(statics.CHRptr), chrSize) },
+  ];
 }

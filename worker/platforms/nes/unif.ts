@@ -4,7 +4,7 @@ import { headerText, holds, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { CleanRom } from "../contract/platform.ts";
-import { padded, shortfall } from "../shared/short-rom.ts";
+import { padded, shortfall } from "../shared/rom-size.ts";
 
 const HEADER_SIZE = 32;
 const CHUNK_HEADER_SIZE = 8;

@@ -14,8 +14,7 @@ import {
   WRITE_ONLY,
 } from "../contract/access.ts";
 import { BANK_SIZE } from "./hucard.ts";
-import { Bank, PSG_CHANNELS, SF2_ROM_SIZE, vceOf, vdcOf } from "./memory.ts";
-import { setMpr } from "./mpr.ts";
+import { Bank, PSG_CHANNELS, SF2_ROM_SIZE, setMpr, vceOf, vdcOf } from "./memory.ts";
 
 const REPEAT_SPRITE_DMA = 0x10;
 /** The register number for each word of the region "vdc". The latched copy of CR has none. */

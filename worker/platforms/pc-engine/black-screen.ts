@@ -1,5 +1,5 @@
 import { dollars } from "../../base/hex.ts";
-import { type BlackScreen, type Evidence, IRQ_MASKED, vectorAt, when } from "../contract/black-screen.ts";
+import { type BlackScreen, IRQ_MASKED, vectorAt, when } from "../contract/black-screen.ts";
 
 /** Offsets in the region "vdc". */
 const [CR, HDR, VDR] = [4, 18, 22];
@@ -8,47 +8,45 @@ const [HARDWARE_BANK, RAM_BANK] = [0xff, 0xf8];
 const [VDC_VECTOR, TIMER_VECTOR, RESET_VECTOR] = [0xfff8, 0xfffa, 0xfffe];
 const VDC_STATUS = 0;
 
-const wordOf = ({ byte }: Evidence, offset: number) => byte("vdc", offset) | (byte("vdc", offset + 1) << 8);
-
 export const blackScreen: BlackScreen = {
-  settings: (evidence) => [
+  settings: ({ bus, word }) => [
     when(
-      !evidence.bus.region("mpr").bytes.includes(HARDWARE_BANK),
+      !bus.region("mpr").bytes.includes(HARDWARE_BANK),
       "memoryMap",
       "No page holds bank $FF, so writes to the colour chip and the other ports go nowhere.",
       "Run LDA #$FF and TAM #1 at the start.",
     ),
     when(
-      !(wordOf(evidence, CR) & LAYERS),
+      !(word("vdc", CR) & LAYERS),
       "renderingOff",
-      `VDC register 5 is ${dollars(wordOf(evidence, CR), 4)}, so neither the background nor the sprites are drawn.`,
+      `VDC register 5 is ${dollars(word("vdc", CR), 4)}, so neither the background nor the sprites are drawn.`,
       "Set its bit 7 for the background and bit 6 for sprites.",
     ),
     when(
-      [HDR, VDR].some((offset) => [0, 0xffff].includes(wordOf(evidence, offset))),
+      [HDR, VDR].some((offset) => [0, 0xffff].includes(word("vdc", offset))),
       "videoSetup",
       "The VDC's timing registers do not give the display a size.",
       "For 256 by 240, set registers 10 to 14 to $0202, $041F, $0F02, $00EF and $0003.",
     ),
   ],
-  waits(evidence) {
-    const needsInterrupt = !evidence.reads.has(VDC_STATUS);
+  waits({ word, reads, registers }) {
+    const needsInterrupt = !reads.has(VDC_STATUS);
     return [
       when(
-        !(wordOf(evidence, CR) & VBLANK_INTERRUPT),
+        !(word("vdc", CR) & VBLANK_INTERRUPT),
         "interruptsOff",
-        `VDC register 5 is ${dollars(wordOf(evidence, CR), 4)}, so vblank neither interrupts nor shows in the status.`,
+        `VDC register 5 is ${dollars(word("vdc", CR), 4)}, so vblank neither interrupts nor shows in the status.`,
         "Set its bit 3.",
       ),
       when(
-        needsInterrupt && ((evidence.registers.p ?? 0) & IRQ_MASKED) !== 0,
+        needsInterrupt && ((registers.p ?? 0) & IRQ_MASKED) !== 0,
         "interruptsOff",
         "The CPU's I flag is set.",
         "Clear bit 1 of $1402 and run CLI before waiting.",
       ),
     ];
   },
-  derailed: ({ byte }) => [
+  crashCauses: ({ byte }) => [
     when(
       byte("mpr", 1) !== RAM_BANK,
       "memoryMap",

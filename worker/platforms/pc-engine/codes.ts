@@ -1,10 +1,10 @@
 import { CallError } from "../../base/errors.ts";
-import { type CodeFormats, eachLine, joinedBy, numberAt, type Poke } from "../contract/code-format.ts";
+import { type CheatValue, type CodeFormats, eachLine, joinedBy, numberAt } from "../contract/code-format.ts";
 
 /** These are addresses on the HuC6280's 21-bit physical bus. */
 const [CARD_END, RAM, RAM_END] = [0x100000, 0x1f0000, 0x1f8000];
 
-function physical(line: string): Poke {
+function physical(line: string): CheatValue {
   const address = numberAt(line, 0, 6);
   const byte = { size: 1, value: numberAt(line, 6, 8) } as const;
   if (address < CARD_END) return { ...byte, region: "rom", address };

@@ -1,12 +1,12 @@
 /** A HuCard has no header, so it is recognised by its first bank, which is mapped at $E000 on reset. */
 
-import { holds, viewOf } from "../../base/bytes.ts";
+import { viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom, Confidence } from "../contract/platform.ts";
-import { padded, padding, roundedUp } from "../shared/short-rom.ts";
+import { countOf } from "../shared/byte-search.ts";
+import { COPIER_HEADER_SIZE, COPIER_NOTE, padded, padding, roundedUp } from "../shared/rom-size.ts";
 
 export const BANK_SIZE = 0x2000;
-const COPIER_HEADER_SIZE = 512;
 const RESET_VECTOR = 0x1ffe;
 const FIRST_BANK_ADDRESS = 0xe000;
 /** LDA and TAM, with which a game maps the hardware at $0000 and RAM at $2000. */
@@ -25,7 +25,7 @@ function reverseBits(bytes: Uint8Array): Uint8Array {
 
 function rate(bank: Uint8Array): Confidence {
   if (bank.length < BANK_SIZE || viewOf(bank).getUint16(RESET_VECTOR, true) < FIRST_BANK_ADDRESS) return "no";
-  const mapsBanks = START_UP_CODE.some((code) => bank.some((_, at) => holds(bank, at, code)));
+  const mapsBanks = START_UP_CODE.some((code) => countOf(bank, code) > 0);
   return mapsBanks ? "likely" : "possible";
 }
 
@@ -62,7 +62,7 @@ export function cleanHuCard(file: Uint8Array): CleanRom {
     );
   }
   const notes = [
-    ...(body === file ? [] : ["Left out a 512-byte copier header."]),
+    ...(body === file ? [] : [COPIER_NOTE]),
     ...(isReversed ? ["Reversed the bits of each byte, which were in a TurboGrafx-16 card's order."] : []),
   ];
   const bytes = padded(isReversed ? reverseBits(body) : body, roundedUp(body.length, BANK_SIZE));

@@ -1,11 +1,10 @@
 import { Joypad } from "../../cores/libretro/api.ts";
 import { mednafenPce } from "../../cores/mednafen-pce/index.ts";
-import { DIRECTIONS } from "../contract/controls.ts";
+import { controllers, DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { cleanHuCard, detectHuCard } from "./hucard.ts";
-import { memory } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { memory, romChips } from "./memory.ts";
 import { sheet } from "./sheet.ts";
 
 const buttons = { i: Joypad.A, ii: Joypad.B, select: Joypad.SELECT, run: Joypad.START, ...DIRECTIONS };
@@ -19,7 +18,7 @@ export const pce: Platform = {
   detect: detectHuCard,
   clean: cleanHuCard,
   // The five controllers are connected through a multitap.
-  ports: [1, 2, 3, 4, 5].map((number) => ({ name: `Controller ${number}`, buttons })),
+  ports: controllers(5, { buttons }),
   cpus: [
     {
       name: "HuC6280",

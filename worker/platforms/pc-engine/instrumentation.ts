@@ -5,7 +5,7 @@ import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, sites } from "../../cores/mednafen-pce/code.json";
 import { statics } from "../../cores/mednafen-pce/layout.json";
 import { BANK_SIZE } from "./hucard.ts";
-import { PAGE_COUNT, setMpr } from "./mpr.ts";
+import { PAGE_COUNT, setMpr } from "./memory.ts";
 
 /** The bus's handlers for RAM, backup RAM and cards. */
 const HANDLERS = between(functions.busHandlers);

@@ -1,7 +1,9 @@
 import { locatePointer, type MemoryMap, OPEN_BUS, type Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import { fields, sizes, statics } from "../../cores/mednafen-pce/layout.json";
+import { ramRegion, registerRegion, videoRegion } from "../shared/regions.ts";
 import { BANK_SIZE } from "./hucard.ts";
 
 /** The region "psg" starts with the chip's global registers, and its six channels start at this offset. */
@@ -14,7 +16,7 @@ export const Bank = {
   HARDWARE: 0xff,
 } as const;
 const BACKUP_RAM_SIZE = 0x800;
-const SUPERGRAFX_RAM_SIZE = 0x8000;
+export const SUPERGRAFX_RAM_SIZE = 0x8000;
 /** From this size up, the core gives a card Street Fighter II's mapper. */
 export const SF2_ROM_SIZE = 0x200000;
 const SF2_BANK_SIZE = 0x80000;
@@ -37,49 +39,36 @@ export function memory(core: Core, rom: Region): MemoryMap {
     const page = PAGES.find((at) => bankAt(at) === firstBank + Math.floor(offset / BANK_SIZE));
     return page === undefined ? undefined : page * BANK_SIZE + (offset % BANK_SIZE);
   };
-  const video = (name: string, description: string, start: number, size: number): Region => ({
-    name,
-    description,
-    kind: "video",
-    bytes: heap.span(start, size),
-  });
-  const ram: Region = {
-    name: "ram",
-    description: "Work RAM",
-    kind: "ram",
+  const ram = ramRegion(
+    "ram",
+    "Work RAM",
     // The size that the core reports fits neither console.
-    bytes: heap.span(pointerTo(Bank.RAM), isSuperGrafx ? SUPERGRAFX_RAM_SIZE : BANK_SIZE),
-    address: addressIn(Bank.RAM),
-  };
+    heap.span(pointerTo(Bank.RAM), isSuperGrafx ? SUPERGRAFX_RAM_SIZE : BANK_SIZE),
+    addressIn(Bank.RAM),
+  );
   const saved = core.memory(MemoryId.SAVE_RAM);
   const hasBackupRam = saved.length === BACKUP_RAM_SIZE;
-  const sram: Region = {
-    name: "sram",
-    description: hasBackupRam ? "Backup RAM" : "The card's own RAM",
-    kind: "ram",
-    bytes: saved,
-    address: addressIn(hasBackupRam ? Bank.BACKUP_RAM : Bank.CARD_UPPER_HALF),
-  };
-  const mpr: Region = {
-    name: "mpr",
-    description: "The bank in each 8 KB page of the bus",
-    kind: "registers",
-    bytes: heap.span(statics.HuCPU.MPR, PAGES.length),
-  };
-  const vdc: Region = {
-    name: "vdc",
-    description:
-      "Words: MAWR, MARR, CR, CR as latched, RCR, BXR, BYR, MWR, HSR, HDR, VSR, VDR, VCR, DCR, SOUR, DESR, LENR, DVSSR",
-    kind: "registers",
-    bytes: heap.span(chip + fields.VDC.MAWR, 36),
-  };
-  const psg: Region = {
-    name: "psg",
-    description:
-      "Channel, volume, LFO frequency and control; from 20, 92 bytes a channel: wave at 0, control 34, noise 35, frequency 88, balance 90",
-    kind: "registers",
-    bytes: heap.span(heap.u32(statics.psg) + fields.PCE_PSG.select, PSG_CHANNELS + 6 * sizes.psg_channel),
-  };
+  const sram = ramRegion(
+    "sram",
+    hasBackupRam ? "Backup RAM" : "The card's own RAM",
+    saved,
+    addressIn(hasBackupRam ? Bank.BACKUP_RAM : Bank.CARD_UPPER_HALF),
+  );
+  const mpr = registerRegion(
+    "mpr",
+    "The bank in each 8 KB page of the bus",
+    heap.span(statics.HuCPU.MPR, PAGES.length),
+  );
+  const vdc = registerRegion(
+    "vdc",
+    "Words: MAWR, MARR, CR, CR as latched, RCR, BXR, BYR, MWR, HSR, HDR, VSR, VDR, VCR, DCR, SOUR, DESR, LENR, DVSSR",
+    heap.span(chip + fields.VDC.MAWR, 36),
+  );
+  const psg = registerRegion(
+    "psg",
+    "Channel, volume, LFO frequency and control; from 20, 92 bytes a channel: wave at 0, control 34, noise 35, frequency 88, balance 90",
+    heap.span(heap.u32(statics.psg) + fields.PCE_PSG.select, PSG_CHANNELS + 6 * sizes.psg_channel),
+  );
 
   const locate: MemoryMap["locate"] = (address) => {
     const bank = bankAt(Math.floor(address / BANK_SIZE));
@@ -101,18 +90,37 @@ export function memory(core: Core, rom: Region): MemoryMap {
     regions: [
       ram,
       sram,
-      video("vram", "The map and tiles; a VDC address is half the offset", chip + fields.VDC.VRAM, 0x10000),
-      video(
+      videoRegion(
+        "vram",
+        "The map and tiles; a VDC address is half the offset",
+        heap.span(chip + fields.VDC.VRAM, 0x10000),
+      ),
+      videoRegion(
         "palette",
         "256 background colours, then 256 for sprites: words of GGGRRRBBB",
-        vce + fields.VCE.color_table,
-        1024,
+        heap.span(vce + fields.VCE.color_table, 1024),
       ),
-      video("oam", "The VDC's own copy of the sprite table", chip + fields.VDC.SAT, 512),
+      videoRegion("oam", "The VDC's own copy of the sprite table", heap.span(chip + fields.VDC.SAT, 512)),
       vdc,
       mpr,
       psg,
     ],
     locate,
   };
+}
+
+export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
+  return [{ offset: 0, bytes: heap.span(heap.u32(statics.HuCROM), rom.length) }];
+}
+
+export const PAGE_COUNT = 8;
+
+/** Maps a bank into a page of the bus, as the TAM instruction does. */
+export function setMpr(heap: DataView, page: number, bank: number): void {
+  const pointer = heap.getUint32(statics.HuCPU.FastMap + bank * 4, true);
+  // A ninth page repeats the first, for code that runs past $FFFF.
+  for (const at of page === 0 ? [0, PAGE_COUNT] : [page]) {
+    heap.setUint8(statics.HuCPU.MPR + at, bank);
+    heap.setUint32(statics.HuCPU.FastPageR + at * 4, pointer && pointer - at * BANK_SIZE, true);
+  }
 }

@@ -1,7 +1,7 @@
 import { holds } from "../../base/bytes.ts";
 import { QUIRK_STATE } from "../../cores/libretro/api.ts";
 import { statics } from "../../cores/mednafen-pce/layout.json";
-import type { Console, Quirks } from "../contract/quirks.ts";
+import type { BootedCore, Quirks } from "../contract/quirks.ts";
 
 /** This flag is set if the multitap may be unplugged automatically. */
 const TAP_IS_LOOSE = QUIRK_STATE;
@@ -22,7 +22,7 @@ function storesToBoth(rom: Uint8Array, first: number, second: number): boolean {
   return rom.some((_, at) => isStore(at, first) && isFollowed(at));
 }
 
-function followMultitap({ core, tell }: Console): void {
+function followMultitap({ core, tell }: BootedCore): void {
   const { bytes } = core.heap;
   if (!bytes[TAP_IS_LOOSE] || (bytes[statics.read_index] ?? 0) < PAST_EVERY_PAD) return;
   const isWanted = core.input.pads.slice(1).some((pad) => pad !== 0);
@@ -42,19 +42,19 @@ export const quirks: Quirks = {
       storesToBoth(rom, VDC_2, VDC_2_DATA) && { romtab_console: "SuperGrafx" }),
   }),
   extension: (options) => (options.romtab_console === "SuperGrafx" ? "sgx" : undefined),
-  attach: (console) => ({
+  attach: (booted) => ({
     powerOn() {
-      const { core, options } = console;
+      const { core, options } = booted;
       core.heap.bytes[TAP_IS_LOOSE] = Number(options.romtab_multitap === "auto");
       return options.romtab_console === "SuperGrafx"
         ? ["It runs on a SuperGrafx, whose second VDC is in the picture but not in graphics or memory."]
         : [];
     },
-    beforeFrame: () => followMultitap(console),
+    beforeFrame: () => followMultitap(booted),
     afterReset() {
       const message =
         "The PC Engine has no reset button, so this cycled the power and cleared RAM. Most games restart on run and select together.";
-      console.tell({ kind: "resetClearedRam", nature: "event", message });
+      booted.tell({ kind: "resetClearedRam", nature: "event", message });
     },
   }),
 };

@@ -4,8 +4,7 @@ import type { Core } from "../../cores/libretro/core.ts";
 import { fields } from "../../cores/mednafen-pce/layout.json";
 import type { Raster } from "../contract/raster.ts";
 import type { Point } from "../contract/video-chip.ts";
-import { memoryDigest } from "../shared/memory-digest.ts";
-import { fromPixel } from "../shared/scene-parts.ts";
+import { fromPixel, memoryDigest } from "../shared/scene-parts.ts";
 import { vceOf, vdcOf } from "./memory.ts";
 
 /** The phases in which a line's registers have been latched, and in which the display is drawn. */

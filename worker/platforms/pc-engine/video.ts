@@ -2,7 +2,8 @@
 
 import { viewOf } from "../../base/bytes.ts";
 import type { Palette, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
-import { lineLimit, times } from "../shared/scene-parts.ts";
+import { inVram, lineLimit, tileRows, times } from "../shared/scene-parts.ts";
+import { SUPERGRAFX_RAM_SIZE } from "./memory.ts";
 import { raster, readVdc, type VdcState } from "./video-state.ts";
 
 const Control = { SPRITES: 0x40, BACKGROUND: 0x80 } as const;
@@ -18,7 +19,6 @@ const ORIGIN = { x: 32, y: 64 };
 const SPRITE_SIDE = 16;
 /** A wide sprite counts as two. */
 const SPRITES_A_LINE = 16;
-const SUPERGRAFX_RAM_SIZE = 0x8000;
 
 function readPalettes(ram: DataView, { colourOf }: VdcState): Palette[] {
   const value = (entry: number) => ram.getUint16(entry * 2, true) & 0x1ff;
@@ -64,7 +64,7 @@ function readBackground(state: VdcState, set: TileSet, palettes: Palette[]): Til
         flipY: false,
         priority: 0,
         depth: Depth.MAP,
-        place: { region: "vram", offset },
+        place: inVram(offset),
       };
     },
   };
@@ -88,7 +88,7 @@ function readSprites(table: DataView, { display }: VdcState, set: TileSet, palet
       enabled: true,
       set,
       tile,
-      tiles: times(rows, (row) => times(columns, (column) => first + row * 2 + column)),
+      tiles: tileRows(columns, rows, (column, row) => first + row * 2 + column),
       palette: palettes[16 + (flags & Flags.PALETTE)] as Palette,
       flipX: (flags & Flags.FLIP_X) !== 0,
       flipY: (flags & Flags.FLIP_Y) !== 0,
@@ -105,7 +105,7 @@ export const video: VideoChip = {
     const state = readVdc(core);
     const { control, memoryWidth, picture, display } = state;
     const palettes = readPalettes(viewOf(bus.region("palette").bytes), state);
-    const vram = { bytes: bus.region("vram").bytes.slice(), place: { region: "vram", offset: 0 } };
+    const vram = { bytes: bus.region("vram").bytes.slice(), place: inVram(0) };
     const tiles: TileSet = { ...vram, name: "bg", format: "pce", palette: palettes[0] as Palette };
     const patterns: TileSet = {
       ...vram,

@@ -8,3 +8,10 @@ export function countOf(rom: Uint8Array, pattern: number[] | string): number {
     if (holds(rom, at, pattern)) count++;
   return count;
 }
+
+/** The 6502's STA, STX and STY to the zero page. */
+const ZERO_PAGE_STORES = [0x85, 0x86, 0x84];
+
+export function countZeroPageStores(rom: Uint8Array, address: number): number {
+  return ZERO_PAGE_STORES.reduce((count, opcode) => count + countOf(rom, [opcode, address]), 0);
+}

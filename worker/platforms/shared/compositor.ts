@@ -7,7 +7,7 @@ import {
   type TileFormat,
   tileFormat,
 } from "../../formats/pictures/tiles.ts";
-import type { Dot, Layer, Point, Scene, Sprite, Stamp, TileSet } from "../contract/video-chip.ts";
+import type { Layer, LayerPixel, Placement, Point, Scene, Sprite, TileSet } from "../contract/video-chip.ts";
 
 /** This depth is in front of the backdrop, and behind every cell and sprite. */
 const COLOUR_ZERO_DEPTH = Number.MIN_VALUE;
@@ -27,7 +27,7 @@ function tileOf(set: TileSet, number: number): Tile {
 }
 
 /** A cell's or a sprite's tiles, joined and flipped. */
-export function stampTile({ set, tile, tiles = [[tile]], flipX, flipY }: Stamp): Tile {
+export function joinTiles({ set, tile, tiles = [[tile]], flipX, flipY }: Placement): Tile {
   const [[first = tile, second] = [], below] = tiles;
   if (second === undefined && !below && !flipX && !flipY) return tileOf(set, first);
   const { width: across, height: down } = TILE_LAYOUTS[set.format];
@@ -63,29 +63,31 @@ export function isOnScreen(
 }
 
 /** Returns a function that reads a pixel of the layer, unless it is transparent. Each call reuses one result object. */
-function layerReader(layer: Layer): (x: number, y: number) => Dot | undefined {
-  const dot: Dot = { colour: 0, index: 0, depth: 0, layer, sprite: undefined };
+function layerReader(layer: Layer): (x: number, y: number) => LayerPixel | undefined {
+  const pixel: LayerPixel = { colour: 0, index: 0, depth: 0, layer, sprite: undefined };
   if (layer.kind === "bitmap") {
     return (x, y) => {
-      dot.colour = layer.colourAt(x, y);
-      dot.depth = layer.depth;
-      return dot.colour ? dot : undefined;
+      pixel.colour = layer.colourAt(x, y);
+      pixel.depth = layer.depth;
+      return pixel.colour ? pixel : undefined;
     };
   }
   const { cellWidth, cellHeight } = layer;
   const columns = layer.width / cellWidth;
-  const cells = new Array<{ stamp: Stamp; tile: Tile }>(columns * Math.ceil(layer.height / cellHeight));
-  const load = (stamp: Stamp) => ({ stamp, tile: stampTile(stamp) });
+  const cells = new Array<{ placement: Placement; tile: Tile }>(
+    columns * Math.ceil(layer.height / cellHeight),
+  );
+  const load = (placement: Placement) => ({ placement, tile: joinTiles(placement) });
   return (x, y) => {
     const column = Math.floor(x / cellWidth);
     const row = Math.floor(y / cellHeight);
     const number = row * columns + column;
     cells[number] ??= load(layer.cell(column, row));
-    const { stamp, tile } = cells[number];
-    dot.index = tile.indices[(y % cellHeight) * cellWidth + (x % cellWidth)] as number;
-    dot.colour = stamp.palette.colours[dot.index] as number;
-    dot.depth = dot.index ? stamp.depth : COLOUR_ZERO_DEPTH;
-    return dot.colour && (dot.index || layer.drawsColourZero) ? dot : undefined;
+    const { placement, tile } = cells[number];
+    pixel.index = tile.indices[(y % cellHeight) * cellWidth + (x % cellWidth)] as number;
+    pixel.colour = placement.palette.colours[pixel.index] as number;
+    pixel.depth = pixel.index ? placement.depth : COLOUR_ZERO_DEPTH;
+    return pixel.colour && (pixel.index || layer.drawsColourZero) ? pixel : undefined;
   };
 }
 
@@ -102,7 +104,7 @@ export function drawLayer(layer: Layer, background = 0): Picture {
 /** The colour index of each pixel of a sprite's box, as it is flipped, zoomed or turned. */
 function spriteIndices(sprite: Sprite): ArrayLike<number> {
   const { width, height, pointAt } = sprite;
-  const tile = stampTile(sprite);
+  const tile = joinTiles(sprite);
   if (!pointAt) return tile.indices;
   return new Int16Array(width * height).map((_, at) => {
     const point = pointAt(at % width, Math.floor(at / width));
@@ -122,8 +124,8 @@ export function drawSprite(sprite: Sprite, background = 0): Picture {
 }
 
 /** Resolves overlapping sprites, as chips do before they compare with layers. The result starts at line `top`. */
-function spriteDots(scene: Scene, top: number, bottom: number): (Dot | undefined)[] {
-  const dots = new Array<Dot | undefined>((bottom - top) * scene.width);
+function spritePixels(scene: Scene, top: number, bottom: number): (LayerPixel | undefined)[] {
+  const pixels = new Array<LayerPixel | undefined>((bottom - top) * scene.width);
   const shown = scene.sprites.filter(
     (sprite) => scene.spritesEnabled && sprite.enabled && isOnScreen(sprite, scene),
   );
@@ -137,15 +139,16 @@ function spriteDots(scene: Scene, top: number, bottom: number): (Dot | undefined
       for (let x = Math.max(0, sprite.x); x < Math.min(scene.width, sprite.x + sprite.width); x++) {
         const at = (y - top) * scene.width + x;
         const index = indices[row * sprite.width + x - sprite.x] as number;
-        const other = dots[at];
+        const other = pixels[at];
         const wins = other ? scene.spritesCompeteByDepth && depth > other.depth && index >= 0 : index > 0;
         if (!wins || scene.showsSprite?.(sprite, x, y) === false) continue;
         if (other && index === 0) Object.assign(other, { depth, depthFrom: sprite });
-        else dots[at] = { colour: palette.colours[index] as number, index, depth, layer: undefined, sprite };
+        else
+          pixels[at] = { colour: palette.colours[index] as number, index, depth, layer: undefined, sprite };
       }
     }
   }
-  return dots;
+  return pixels;
 }
 
 /**
@@ -156,28 +159,29 @@ export function compose(scene: Scene, top = 0, bottom = scene.height): Picture {
   const { width, height, mix } = scene;
   const pixels = new Uint32Array(width * height).fill(scene.backdrop);
   if (!scene.enabled) return { width, height, pixels };
-  const sprites = spriteDots(scene, top, bottom);
+  const sprites = spritePixels(scene, top, bottom);
   const layers = scene.layers
     .filter(({ enabled }) => enabled)
     .map((layer) => ({ layer, read: layerReader(layer) }));
   for (let y = top; y < bottom; y++) {
     for (let x = 0; x < width; x++) {
       const sprite = sprites[(y - top) * width + x];
-      const dots = sprite ? [sprite] : [];
+      const stack = sprite ? [sprite] : [];
       for (const { layer, read } of layers) {
         const point = layerPoint(layer, x, y);
-        const dot = point && read(point.x, point.y);
-        if (dot) insertByDepth(dots, dot);
+        const pixel = point && read(point.x, point.y);
+        if (pixel) insertByDepth(stack, pixel);
       }
-      pixels[y * width + x] = mix ? mix(dots, x, y) : (dots[0]?.colour ?? scene.backdrop);
+      pixels[y * width + x] = mix ? mix(stack, x, y) : (stack[0]?.colour ?? scene.backdrop);
     }
   }
   return { width, height, pixels };
 }
 
 /** Inserts a pixel behind any others of the same depth. */
-function insertByDepth(dots: Dot[], dot: Dot): void {
-  let at = dots.length;
-  for (; at > 0 && (dots[at - 1] as Dot).depth < dot.depth; at--) dots[at] = dots[at - 1] as Dot;
-  dots[at] = dot;
+function insertByDepth(stack: LayerPixel[], pixel: LayerPixel): void {
+  let at = stack.length;
+  for (; at > 0 && (stack[at - 1] as LayerPixel).depth < pixel.depth; at--)
+    stack[at] = stack[at - 1] as LayerPixel;
+  stack[at] = pixel;
 }

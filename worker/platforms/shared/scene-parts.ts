@@ -1,4 +1,7 @@
 /** Small things that video chips build their scenes from. */
+
+import { hex } from "@scure/base";
+import { hashWords } from "../../base/hash.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import { fromRgb565 } from "../../cores/libretro/frame-buffer.ts";
 import type { Layer, Palette, RegionOffset, Sprite } from "../contract/video-chip.ts";
@@ -110,4 +113,9 @@ export function lineLimit(
     lines.set(line, places);
     return places[index] ?? 0;
   };
+}
+
+/** Hashes video memory for `Raster.settings`, to notice tiles that a game loads while the picture is drawn. */
+export function memoryDigest(bytes: Uint8Array): Uint8Array {
+  return hex.decode(hashWords(new Uint32Array(bytes.slice().buffer)));
 }

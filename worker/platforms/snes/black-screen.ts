@@ -51,7 +51,7 @@ export const blackScreen: BlackScreen = {
       "Write $81 to $4200 before waiting.",
     ),
   ],
-  derailed: ({ registers, visits }) => [
+  crashCauses: ({ registers, visits }) => [
     when(
       registers.e === 1 &&
         [...visits.values()].some(({ instruction }) => /^(brk|cop)/.test(instruction.text)),

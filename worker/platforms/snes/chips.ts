@@ -4,6 +4,7 @@ import { type BusWindow, locateIn, type MemoryMap, type Region } from "../../bas
 import type { Core } from "../../cores/libretro/core.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { sizes, statics } from "../../cores/snes9x/layout.json";
+import { registerRegion } from "../shared/regions.ts";
 
 const [PPU, CPU, DMA] = [0x2100, 0x4200, 0x4300];
 const CHANNELS = 8;
@@ -14,8 +15,7 @@ const SPC700_PORTS = 0xf4;
 
 /** Its kind is not "ram", as a game's variables are not here, and its echo buffer would swamp a search. */
 function soundRam(heap: Heap): Region {
-  const bytes = heap.span(heap.u32(statics.smp.apuram), 0x10000);
-  return { name: "aram", description: "The sound CPU's RAM", kind: "registers", bytes };
+  return registerRegion("aram", "The sound CPU's RAM", heap.span(heap.u32(statics.smp.apuram), 0x10000));
 }
 
 export function spc700Memory({ heap }: Core): MemoryMap {
@@ -31,30 +31,25 @@ export function spc700Memory({ heap }: Core): MemoryMap {
 /** `locate` takes an address within its bank. */
 export function chips(heap: Heap): MemoryMap {
   const written = heap.u32(statics.Memory.FillRAM);
-  const registers = (name: string, description: string, at: number, size: number): Region => {
-    return { name, description, kind: "registers", bytes: heap.span(at, size) };
-  };
-  const ppu = {
-    ...registers("ppu", "The last byte written to each of $2100-$2133", written + PPU, 0x34),
-    address: PPU,
-  };
-  const io = {
-    ...registers(
-      "io",
-      "$4200-$421F: the last bytes written, products, quotients and pads",
-      written + CPU,
-      0x20,
-    ),
-    address: CPU,
-  };
-  const dma = registers(
+  const ppu = registerRegion(
+    "ppu",
+    "The last byte written to each of $2100-$2133",
+    heap.span(written + PPU, 0x34),
+    PPU,
+  );
+  const io = registerRegion(
+    "io",
+    "$4200-$421F: the last bytes written, products, quotients and pads",
+    heap.span(written + CPU, 0x20),
+    CPU,
+  );
+  const dma = registerRegion(
     "dma",
     "22 bytes a channel: to the A bus at 0, indirect 1, fixed 3, down 4, mode 5, B address 6, A address 8, count 12, table 16, lines 19",
-    statics.DMA,
-    CHANNELS * sizes.SDMA,
+    heap.span(statics.DMA, CHANNELS * sizes.SDMA),
   );
   const aram = soundRam(heap);
-  const dsp = registers("dsp", "The sound DSP's registers", statics.dsp.regs, 0x80);
+  const dsp = registerRegion("dsp", "The sound DSP's registers", heap.span(statics.dsp.regs, 0x80));
 
   const channelWindows = (channel: number): BusWindow[] =>
     CHANNEL_FIELDS.map((field, at) => {

@@ -1,6 +1,6 @@
 import { hexDigits } from "../../base/hex.ts";
 import { type CodeFormats, eachLine, joinedBy, numberAt } from "../contract/code-format.ts";
-import { inHalves, shuffledBits } from "../shared/game-genie.ts";
+import { inHalves, shuffledBits } from "../shared/cheat-devices.ts";
 
 const genie = shuffledBits("DF4709156BC8A23E", "abcd efgh IJKL QRST OPAB CDUV WXEF GHMN");
 

@@ -1,11 +1,17 @@
 /** The cartridge header and the vectors, which the CPU sees from $00:FFC0. */
 
-import { headerText, holds, viewOf } from "../../base/bytes.ts";
+import { headerText, viewOf } from "../../base/bytes.ts";
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom, Confidence } from "../contract/platform.ts";
-import { shortfall } from "../shared/short-rom.ts";
+import { countOf } from "../shared/byte-search.ts";
+import {
+  COPIER_HEADER_SIZE,
+  COPIER_NOTE,
+  requireLength,
+  type SizeCheck,
+  shortfall,
+} from "../shared/rom-size.ts";
 
-const COPIER_HEADER_SIZE = 512;
 const BANK_SIZE = 0x8000;
 const HEADER_SIZE = 0x40;
 const TITLE_SIZE = 21;
@@ -56,7 +62,7 @@ function readHeader(body: Uint8Array, layout: (typeof LAYOUTS)[number]): Header 
   const sumsPair = view.getUint16(Field.CHECKSUM, true) + view.getUint16(Field.COMPLEMENT, true) === 0xffff;
   if (modeFits && sumsPair) return { confidence: "certain", body, fields, isLoRom };
   const startUp = bank.subarray(entry, entry + START_UP_BYTES);
-  const goesNative = startUp.some((_, at) => holds(startUp, at, ENTER_NATIVE_MODE));
+  const goesNative = countOf(startUp, ENTER_NATIVE_MODE) > 0;
   const hasTitle = fields.subarray(0, TITLE_SIZE).every((byte) => byte >= 0x20 && byte < 0x7f);
   const sizeFits = view.getUint8(Field.ROM_SIZE) <= LARGEST_SIZE_CODE;
   return {
@@ -91,7 +97,7 @@ export function detectSnes(file: Uint8Array): Confidence {
 }
 
 /** Many whole ROMs are smaller than their header says, so only a filled-in checksum shows a loss. */
-function checkSize({ body, fields, confidence }: Header): Pick<CleanRom, "notes" | "isShort"> {
+function checkSize({ body, fields, confidence }: Header): SizeCheck {
   const view = viewOf(fields);
   const code = view.getUint8(Field.ROM_SIZE);
   const declared = 1024 << code;
@@ -105,17 +111,21 @@ function checkSize({ body, fields, confidence }: Header): Pick<CleanRom, "notes"
 }
 
 export function cleanSnes(file: Uint8Array): CleanRom {
+  requireLength(
+    file,
+    BANK_SIZE,
+    "SNES ROM",
+    `its first bank, which ends with the header, needs ${BANK_SIZE}`,
+  );
   const header = findHeader(file);
   if (!header) {
     throw new CallError(
-      file.length < BANK_SIZE
-        ? `This SNES ROM is cut off: it has ${file.length} bytes, and its first bank, which ends with the header, needs ${BANK_SIZE}.`
-        : "This file has no SNES reset vector at $7FFC (LoROM), $FFFC (HiROM) or $40FFFC (ExHiROM). It is cut off, or the linker's layout is wrong.",
+      "This file has no SNES reset vector at $7FFC (LoROM), $FFFC (HiROM) or $40FFFC (ExHiROM). It is cut off, or the linker's layout is wrong.",
     );
   }
   const { body, fields } = header;
   const { notes, isShort } = checkSize(header);
-  if (body !== file) notes.unshift("Left out a 512-byte copier header.");
+  if (body !== file) notes.unshift(COPIER_NOTE);
   const title = headerText(fields, 0, TITLE_SIZE);
   return { bytes: body.slice(), extension: "sfc", ...(title && { title }), notes, isShort };
 }

@@ -1,13 +1,12 @@
 import { Joypad } from "../../cores/libretro/api.ts";
 import { snes9x } from "../../cores/snes9x/index.ts";
-import { DIRECTIONS } from "../contract/controls.ts";
+import { controllers, DIRECTIONS } from "../contract/controls.ts";
 import type { Platform } from "../contract/platform.ts";
 import { addressMap } from "./address-map.ts";
 import { battery } from "./battery.ts";
 import { spc700Memory } from "./chips.ts";
 import { cleanSnes, detectSnes } from "./header.ts";
-import { memory } from "./memory.ts";
-import { romChips } from "./rom-chips.ts";
+import { memory, romChips } from "./memory.ts";
 import { sheet } from "./sheet.ts";
 
 const { A, B, X, Y, L, R, SELECT, START } = Joypad;
@@ -25,10 +24,7 @@ export const snes: Platform = {
   extensions: ["sfc", "smc", "swc", "fig"],
   detect: detectSnes,
   clean: cleanSnes,
-  ports: [
-    { name: "Controller 1", buttons },
-    { name: "Controller 2", buttons },
-  ],
+  ports: controllers(2, { buttons }),
   cpus: [
     {
       name: "65816",

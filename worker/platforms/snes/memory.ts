@@ -5,9 +5,11 @@ import {
   OPEN_BUS,
   type Region,
 } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import { MemoryId } from "../../cores/libretro/api.ts";
 import type { Core } from "../../cores/libretro/core.ts";
 import { statics } from "../../cores/snes9x/layout.json";
+import { ramRegion, videoRegion } from "../shared/regions.ts";
 import { chips } from "./chips.ts";
 import { Block, mapEntry } from "./heap.ts";
 
@@ -19,17 +21,8 @@ export function memory(core: Core, rom: Region): MemoryMap {
   const blockAt = (address: number) => heap.u32(mapEntry(address));
   const hardware = chips(heap);
   const hasSa1 = blockAt(SA1_IRAM) === heap.u32(statics.Memory.FillRAM);
-  const video = (name: string, description: string, bytes: Uint8Array): Region => {
-    return { name, description, kind: "video", bytes };
-  };
 
-  const ram: Region = {
-    name: "ram",
-    description: "Work RAM",
-    kind: "ram",
-    bytes: core.memory(MemoryId.SYSTEM_RAM),
-    address: 0x7e0000,
-  };
+  const ram = ramRegion("ram", "Work RAM", core.memory(MemoryId.SYSTEM_RAM), 0x7e0000);
   const sram: Region = {
     name: "sram",
     description: "Cartridge RAM",
@@ -45,13 +38,12 @@ export function memory(core: Core, rom: Region): MemoryMap {
       });
     },
   };
-  const iram: Region = {
-    name: "iram",
-    description: "The SA-1's internal RAM",
-    kind: "ram",
-    bytes: heap.span(heap.u32(statics.Memory.FillRAM) + SA1_IRAM, hasSa1 ? 0x800 : 0),
-    address: SA1_IRAM,
-  };
+  const iram = ramRegion(
+    "iram",
+    "The SA-1's internal RAM",
+    heap.span(heap.u32(statics.Memory.FillRAM) + SA1_IRAM, hasSa1 ? 0x800 : 0),
+    SA1_IRAM,
+  );
 
   const inSram = (offset: number): Location =>
     sram.bytes.length > 0 ? { region: sram, offset: offset & heap.u32(statics.Memory.SRAMMask) } : OPEN_BUS;
@@ -94,15 +86,23 @@ export function memory(core: Core, rom: Region): MemoryMap {
       ram,
       sram,
       iram,
-      video(
+      videoRegion(
         "vram",
         "Tiles and maps; a byte's offset is twice its word address",
         core.memory(MemoryId.VIDEO_RAM),
       ),
-      video("palette", "CGRAM: 256 BGR555 colours", heap.span(statics.PPU.CGDATA, 512)),
-      video("oam", "The sprite table, then its 32 bytes of high bits", heap.span(statics.PPU.OAMData, 544)),
+      videoRegion("palette", "CGRAM: 256 BGR555 colours", heap.span(statics.PPU.CGDATA, 512)),
+      videoRegion(
+        "oam",
+        "The sprite table, then its 32 bytes of high bits",
+        heap.span(statics.PPU.OAMData, 544),
+      ),
       ...hardware.regions,
     ],
     locate,
   };
+}
+
+export function romChips({ heap }: Core, rom: Uint8Array): RomChip[] {
+  return [{ offset: 0, bytes: heap.span(heap.u32(statics.Memory.ROM), rom.length) }];
 }

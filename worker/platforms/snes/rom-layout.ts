@@ -3,7 +3,7 @@ import { formatAddress } from "../../base/hex.ts";
 import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
 import { FAST_ROM, Field, findHeader, type Header } from "./header.ts";
 
-const Extra = { CHIPS: 0x16, RAM_SIZE: 0x18, REGION: 0x19, VERSION: 0x1b } as const;
+const Extra = { RAM_SIZE: 0x18, REGION: 0x19, VERSION: 0x1b } as const;
 const SPC7110 = 0x2a;
 const MAPS: Record<number, string> = {
   32: "LoROM",
@@ -47,7 +47,7 @@ export const romLayout: RomLayout = {
     return {
       mapper: MAPS[mapMode(header)] ?? "unknown",
       fastRom: (field(Field.MAP_MODE) & FAST_ROM) !== 0,
-      cartridgeType: formatAddress(field(Extra.CHIPS)),
+      cartridgeType: formatAddress(field(Field.CHIPS)),
       romSize: 1024 * 2 ** field(Field.ROM_SIZE),
       ramSize: field(Extra.RAM_SIZE) && 1024 * 2 ** field(Extra.RAM_SIZE),
       region: REGIONS[field(Extra.REGION)] ?? `code ${field(Extra.REGION)}`,

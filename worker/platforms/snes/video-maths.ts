@@ -1,6 +1,6 @@
 /** Colour maths: the sub screen or a fixed colour, added to the main screen or taken from it. */
 
-import type { Dot, Layer, Scene } from "../contract/video-chip.ts";
+import type { Layer, LayerPixel, Scene } from "../contract/video-chip.ts";
 import { bit, bits, byChannel, GREEN, times } from "../shared/scene-parts.ts";
 import { columnsOn, hasColourMaths, isInWindows, type Screen } from "./video-screens.ts";
 import { type Ppu, Register, SPRITES } from "./video-state.ts";
@@ -39,20 +39,20 @@ export function mixOf(ppu: Ppu, layers: Layer[], backdrop: number): Scene["mix"]
     times(256, (x) => bit(select, lowest + (isInWindows(ppu, BACKDROP, x) ? 1 : 0)));
   const [isClipped, isSpared] = [where(6), where(4)];
   const numbers = new Map(layers.map((layer) => [layer, Number(layer.name.charAt(2)) - 1]));
-  const numberOf = ({ layer }: Dot) => (layer ? (numbers.get(layer) as number) : SPRITES);
+  const numberOf = ({ layer }: LayerPixel) => (layer ? (numbers.get(layer) as number) : SPRITES);
   const frontOf = (screen: Screen) => {
     const columns = times(SPRITES + 1, (layer) => columnsOn(ppu, screen, layer));
-    return (dots: Dot[], x: number) => dots.find((dot) => columns[numberOf(dot)]?.[x]);
+    return (stack: LayerPixel[], x: number) => stack.find((pixel) => columns[numberOf(pixel)]?.[x]);
   };
   const [mainOf, subOf] = [frontOf("main"), frontOf("sub")];
   const [whole, half] = operations(ppu);
   const [black, fixed] = [ppu.shown(0), ppu.shown(ppu.fixedColour)];
-  return (dots, x) => {
-    const main = mainOf(dots, x);
+  return (stack, x) => {
+    const main = mainOf(stack, x);
     const colour = isClipped[x] ? black : (main?.colour ?? backdrop);
     const isPlainSprite = main?.sprite && main.sprite.palette.number < FIRST_PALETTE_WITH_MATHS;
     if (isSpared[x] || isPlainSprite || !bit(maths, main ? numberOf(main) : BACKDROP)) return colour;
-    const other = bit(select, 1) ? subOf(dots, x)?.colour : fixed;
+    const other = bit(select, 1) ? subOf(stack, x)?.colour : fixed;
     const isHalved = bit(maths, 6) && !isClipped[x] && other !== undefined;
     return byChannel(colour, other ?? fixed, isHalved ? half : whole);
   };

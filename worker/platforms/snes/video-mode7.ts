@@ -76,16 +76,7 @@ export function mode7(ppu: Ppu): { layers: TileLayer[]; set: TileSet } {
       cell(column, row) {
         const offset = (row * 128 + column) * 2;
         const tile = isMap ? (bytes[offset] as number) : 0;
-        return {
-          set,
-          tile,
-          palette,
-          flipX: false,
-          flipY: false,
-          priority,
-          depth,
-          place: inVram(offset),
-        };
+        return { set, tile, palette, flipX: false, flipY: false, priority, depth, place: inVram(offset) };
       },
     });
     return outside === Outside.TILE_0 ? [part(true), part(false)] : [part(true)];

@@ -6,7 +6,7 @@ import {
   isObjectListing,
   TEXT_FORMAT_NAMES,
   textFormatOf,
-} from "../../../../worker/formats/symbols/signs.ts";
+} from "../../../../worker/formats/symbols/detect-format.ts";
 import { mentions } from "../project/made-rom.ts";
 import { startOf } from "../project/tree.ts";
 

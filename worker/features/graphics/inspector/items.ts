@@ -5,14 +5,14 @@ import type { Picture } from "../../../formats/pictures/picture.ts";
 import type { Tile } from "../../../formats/pictures/tiles.ts";
 import type {
   Matrix,
+  Placement,
   Point,
   Scene,
   Sprite,
-  Stamp,
   TileLayer,
   TileSet,
 } from "../../../platforms/contract/video-chip.ts";
-import { drawSprite, stampTile } from "../../../platforms/shared/compositor.ts";
+import { drawSprite, joinTiles } from "../../../platforms/shared/compositor.ts";
 import { locateTile } from "../pixel-view.ts";
 import { describeSprite } from "../sprite-view.ts";
 import type { Facts, GraphicsItem, Size } from "./figures.ts";
@@ -31,8 +31,8 @@ export function tileFacts(set: TileSet, tile: number, rom: Uint8Array): Facts {
   return { "Tile data": place, "In the ROM": inRom?.join(" ") || undefined };
 }
 
-function stampFacts(stamp: Stamp, rom: Uint8Array): Facts {
-  const { tile, tiles, set, palette, priority, flipX, flipY, place } = stamp;
+function placementFacts(placement: Placement, rom: Uint8Array): Facts {
+  const { tile, tiles, set, palette, priority, flipX, flipY, place } = placement;
   return {
     Tile: `$${hexDigits(tile)} of ${set.name}`,
     Palette: palette.name,
@@ -59,7 +59,7 @@ export function spriteItem(sprite: Sprite, scene: Scene, rom: Uint8Array): Omit<
     facts: {
       Position: pointText(sprite),
       Size: sizeText(sprite),
-      ...stampFacts(sprite, rom),
+      ...placementFacts(sprite, rom),
       Matrix: sprite.matrix && matrixText(sprite.matrix),
       ...Object.fromEntries(details),
     },
@@ -69,11 +69,13 @@ export function spriteItem(sprite: Sprite, scene: Scene, rom: Uint8Array): Omit<
 /** `point` is a pixel of the layer. */
 export function cellItem(layer: TileLayer, point: Point, rom: Uint8Array): Omit<GraphicsItem, "boxes"> {
   const [column, row] = [Math.floor(point.x / layer.cellWidth), Math.floor(point.y / layer.cellHeight)];
-  const stamp = layer.cell(column, row);
-  const colours = stamp.palette.colours.map((colour, index) => (index || layer.drawsColourZero ? colour : 0));
+  const placement = layer.cell(column, row);
+  const colours = placement.palette.colours.map((colour, index) =>
+    index || layer.drawsColourZero ? colour : 0,
+  );
   return {
     title: `Layer ${layer.name}, column ${column}, row ${row}`,
-    picture: paint(stampTile(stamp), colours),
-    facts: stampFacts(stamp, rom),
+    picture: paint(joinTiles(placement), colours),
+    facts: placementFacts(placement, rom),
   };
 }

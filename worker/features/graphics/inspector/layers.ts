@@ -104,7 +104,7 @@ function gridOver(bands: Band[], name: string): Required<Pick<Figure, "rules" | 
         const shown = shownLayer(bandAt(bands, middle), name);
         return columns.flatMap(({ x }) => {
           const found = cellAt(shown, Math.min(x + cell.width / 2, area.width - 1), middle);
-          return found ? { x, y, text: hexDigits(found.stamp.tile) } : [];
+          return found ? { x, y, text: hexDigits(found.placement.tile) } : [];
         });
       });
     return { rules, labels };

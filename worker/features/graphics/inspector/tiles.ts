@@ -9,7 +9,7 @@ import {
   type TileLayoutName,
   tileFormat,
 } from "../../../formats/pictures/tiles.ts";
-import type { Scene, Stamp, TileSet } from "../../../platforms/contract/video-chip.ts";
+import type { Placement, Scene, TileSet } from "../../../platforms/contract/video-chip.ts";
 import { spritesOnScreen } from "../sprite-view.ts";
 import { colouringInUse, colouringNamed, GREY } from "../tile-view.ts";
 import { cellsOf, placeText } from "../view.ts";
@@ -32,7 +32,7 @@ export interface TileSources {
 const sameNames = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));
 
 function usersOf(scene: Scene, set: TileSet, number: number): string {
-  const uses = ({ set: its, tile, tiles = [[tile]] }: Stamp) =>
+  const uses = ({ set: its, tile, tiles = [[tile]] }: Placement) =>
     its === set && tiles.some((row) => row.includes(number));
   const layers = scene.layers.flatMap((layer) => {
     if (layer.kind !== "tiles" || !layer.enabled) return [];

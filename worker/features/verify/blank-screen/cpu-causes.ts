@@ -117,7 +117,7 @@ export function cpuCauses(code: Code, platform: BlackScreen, evidence: Evidence)
     storm(code, platform, evidence) ||
     badStack(platform, evidence);
   const loop = fault ? undefined : stuck(code, evidence);
-  const reasons = fault || loop ? found(platform.derailed?.(evidence)) : [];
+  const reasons = fault || loop ? found(platform.crashCauses?.(evidence)) : [];
   return {
     /** No healthy game does these. */
     faults: fault && fault.cause !== reasons[0]?.cause ? [...reasons, fault] : reasons,

@@ -30,7 +30,8 @@ async function examine(timeline: Timeline, stepper: Stepper) {
   const activity = await watchActivity(emulator, code, stepper);
   const { bus } = emulator;
   const byte = (region: string, offset: number) => bus.region(region).bytes[offset] as number;
-  const evidence: Evidence = { ...activity, bus, byte };
+  const word = (region: string, offset: number) => byte(region, offset) | (byte(region, offset + 1) << 8);
+  const evidence: Evidence = { ...activity, bus, byte, word };
   return { blackScreen, evidence, cpu: cpuCauses(code, blackScreen, evidence) };
 }
 

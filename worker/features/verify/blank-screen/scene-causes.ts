@@ -8,7 +8,7 @@ import {
   isUniform,
   when,
 } from "../../../platforms/contract/black-screen.ts";
-import type { Layer, Scene, Stamp, TileLayer } from "../../../platforms/contract/video-chip.ts";
+import type { Layer, Placement, Scene, TileLayer } from "../../../platforms/contract/video-chip.ts";
 import { compose, drawLayer } from "../../../platforms/shared/compositor.ts";
 import { cellsOf } from "../../graphics/view.ts";
 import { isBlank } from "./is-blank.ts";
@@ -18,8 +18,8 @@ type Fixes = NonNullable<BlackScreen["fixes"]>;
 /** A palette in which no two colours are alike, and none is transparent. */
 const FALSE_COLOURS = new Uint32Array(256).map((_, index) => index + 1);
 
-function recoloured<Kind extends Stamp>(stamp: Kind): Kind {
-  return { ...stamp, palette: { ...stamp.palette, colours: FALSE_COLOURS } };
+function recoloured<Kind extends Placement>(placement: Kind): Kind {
+  return { ...placement, palette: { ...placement.palette, colours: FALSE_COLOURS } };
 }
 
 function inFalseColours(layer: Layer): Layer {

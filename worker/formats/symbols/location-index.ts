@@ -1,22 +1,22 @@
-import type { Place } from "./symbol-file.ts";
+import type { SymbolLocation } from "./symbol-file.ts";
 
 /** How many bytes a name of unknown size covers. A routine is usually longer than a variable. */
 export const REACH = { rom: 0x1000, elsewhere: 0x100 };
 
 /** Lists the addresses under which to look for a byte's name. A name is indexed under the first. */
-export type Homes = (address: number) => Iterable<number>;
+export type MirrorLookup = (address: number) => Iterable<number>;
 
-export const NO_MIRRORS: Homes = (address) => [address];
+export const NO_MIRRORS: MirrorLookup = (address) => [address];
 
 export interface Found<Item> {
   item: Item;
   distance: number;
 }
 
-const first = ([home]: Iterable<number>) => home;
+const first = ([mirror]: Iterable<number>) => mirror;
 
 /** A list sorted by key. Items with equal keys keep their original order. */
-class Sorted<Item extends Place> {
+class Sorted<Item extends SymbolLocation> {
   readonly #items: Item[];
 
   constructor(
@@ -50,17 +50,17 @@ class Sorted<Item extends Place> {
 }
 
 /** Finds the label or the line that a byte belongs to. If several share a location, the first wins. */
-export class PlaceIndex<Item extends Place> {
+export class LocationIndex<Item extends SymbolLocation> {
   readonly #inRom: Sorted<Item>;
   readonly #unbanked: Sorted<Item>;
   readonly #everywhere: Sorted<Item>;
 
   constructor(
     items: Item[],
-    private readonly homes: Homes,
+    private readonly mirrors: MirrorLookup,
   ) {
     // The keys are computed once, because they depend on banks that can be switched.
-    const keys = new Map(items.map((item) => [item, first(homes(item.address))]));
+    const keys = new Map(items.map((item) => [item, first(mirrors(item.address))]));
     const byAddress = (item: Item) => keys.get(item) ?? item.address;
     const inRom = items.filter(({ romOffset }) => romOffset !== undefined);
     const unbanked = items.filter(({ romOffset }) => romOffset === undefined);
@@ -70,8 +70,8 @@ export class PlaceIndex<Item extends Place> {
   }
 
   find(address: number, romOffset?: number): Found<Item> | undefined {
-    const [unbanked] = [...this.homes(address)]
-      .flatMap((home) => this.#unbanked.before(home, REACH.elsewhere))
+    const [unbanked] = [...this.mirrors(address)]
+      .flatMap((mirror) => this.#unbanked.before(mirror, REACH.elsewhere))
       .sort((a, b) => a.distance - b.distance);
     const banked =
       romOffset === undefined ? this.#inOnlyBank(address) : this.#inRom.before(romOffset, REACH.rom)[0];
@@ -80,7 +80,7 @@ export class PlaceIndex<Item extends Place> {
 
   /** Matches by address alone if only one bank fits, for code copied to RAM and for callers that know no bank. */
   #inOnlyBank(address: number): Found<Item> | undefined {
-    const found = this.#everywhere.before(first(this.homes(address)) ?? address, REACH.elsewhere);
+    const found = this.#everywhere.before(first(this.mirrors(address)) ?? address, REACH.elsewhere);
     return new Set(found.map(({ item }) => item.romOffset)).size === 1 ? found[0] : undefined;
   }
 }

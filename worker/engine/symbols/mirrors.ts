@@ -1,12 +1,12 @@
 import { type Bus, byteAt, byteIn } from "../../base/memory/bus.ts";
-import type { Homes } from "../../formats/symbols/place-index.ts";
+import type { MirrorLookup } from "../../formats/symbols/location-index.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 
 /**
  * Finds an address's mirrors on a machine. RAM has one usual address. Mirrors of ROM and of registers can change with
  * the banks, so the names of those stay at their own addresses.
  */
-export function homesOn(machine: { bus: Bus; platform: Platform; rom: Uint8Array }): Homes {
+export function mirrorsOn(machine: { bus: Bus; platform: Platform; rom: Uint8Array }): MirrorLookup {
   const { mirrorLines } = machine.platform.addressMap(machine.rom);
   return function* (address) {
     const { bus } = machine;

@@ -1,4 +1,4 @@
-/** The two ways in which a Game Genie encodes an address, a value and a compare byte. */
+/** The code formats that several consoles share: two Game Genie encodings, and the 8-bit Action Replay. */
 
 import { hexDigits } from "../../base/hex.ts";
 import { type CodeFormat, eachLine, joinedBy, numberAt } from "../contract/code-format.ts";
@@ -65,3 +65,14 @@ export const hexGameGenie: CodeFormat = {
     return `${short}-${[hidden >> 4, (hidden >> 4) ^ 8, hidden & 0xf].map((digit) => hexDigits(digit, 1)).join("")}`;
   },
 };
+
+/** The Pro Action Replay of the 8-bit consoles: 00AA-AAVV. */
+export function byteActionReplay(example: string): CodeFormat {
+  return {
+    example,
+    shape: /(00[\dA-F]{2})[-+]?([\dA-F]{4})/,
+    tidy: joinedBy("-"),
+    decode: eachLine((line) => ({ address: numberAt(line, 2, 6), size: 1, value: numberAt(line, 6, 8) })),
+    encode: ({ address, value }) => hexDigits(address, 6) + hexDigits(value, 2),
+  };
+}

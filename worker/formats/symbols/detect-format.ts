@@ -1,7 +1,7 @@
 /** Detects a symbol file's format from its text. The relay also uses this to find a build's symbol files. */
 
 /** Each pattern matches the usual lines of one format only. The most detailed format is first, as its names win. */
-const SIGNS = {
+const PATTERNS = {
   ca65: /^(version\s+major|[a-z]+\s+id)=\d/i,
   SDCC: /^def\s+\S+\s+0x[\da-f]{1,8}\b/i,
   VICE: /^(al|add_label)\s+(c:)?\$?[\da-f]{1,8}\s+[^\s;]/i,
@@ -12,8 +12,8 @@ const SIGNS = {
   DASM: /^\S+\s+[\da-f]{4,8}(\s+(\?{4}|str|eqm))*(\s+\([R ][S ]\))?(\s+".*")?$/i,
 };
 
-export type TextFormatName = keyof typeof SIGNS;
-export const TEXT_FORMAT_NAMES = Object.keys(SIGNS) as TextFormatName[];
+export type TextFormatName = keyof typeof PATTERNS;
+export const TEXT_FORMAT_NAMES = Object.keys(PATTERNS) as TextFormatName[];
 export const COMMENT = /^(;|#|\/\/|$)/;
 const SAMPLED_LINES = 2000;
 
@@ -27,7 +27,7 @@ export function textFormatOf(lines: string[]): { name: TextFormatName; share: nu
   const sample = lines.filter((line) => !COMMENT.test(line)).slice(0, SAMPLED_LINES);
   if (isObjectListing(sample)) return undefined;
   if (/^--- symbol list/i.test(sample[0] ?? "")) return { name: "DASM", share: 1 };
-  const scores = Object.values(SIGNS).map((sign) => sample.filter((line) => sign.test(line)).length);
+  const scores = Object.values(PATTERNS).map((pattern) => sample.filter((line) => pattern.test(line)).length);
   const best = Math.max(...scores);
   const name = TEXT_FORMAT_NAMES[scores.indexOf(best)] as TextFormatName;
   return best > 0 ? { name, share: best / sample.length } : undefined;
