@@ -5,7 +5,7 @@ import type { AddressMap } from "../../platforms/contract/address-map.ts";
 
 /** The 6502's JSR and JMP. */
 const JUMPS = [0x20, 0x4c];
-/** Its loads, stores, comparisons and arithmetic with an absolute address, indexed or not. */
+/** The 6502's loads, stores, comparisons and arithmetic with an absolute address, indexed or not. */
 const ACCESSES = [
   0xad, 0xae, 0xac, 0xbd, 0xb9, 0x8d, 0x8e, 0x8c, 0x9d, 0x99, 0xee, 0xce, 0xcd, 0xec, 0xcc, 0x6d, 0xed, 0x2c,
 ];

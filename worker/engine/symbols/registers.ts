@@ -1,4 +1,4 @@
-/** The console's hardware registers, as names that need no symbol file. */
+/** Gives the console's hardware registers names that need no symbol file. */
 
 import type { Label } from "../../formats/symbols/symbol-file.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";

@@ -91,7 +91,7 @@ export class SymbolTable implements Names {
     this.own = [...this.#ownByName.values()];
   }
 
-  /** The game's names, with `own` first. */
+  /** The game's names, with the user's own first. */
   get listed(): KnownSymbol[] {
     const hidden = new Set(this.given.map(({ name }) => name));
     return [...this.own, ...[...this.#linked.values()].filter(({ name }) => !hidden.has(name))];

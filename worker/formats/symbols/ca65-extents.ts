@@ -15,7 +15,7 @@ export const LineType = { C: "1", MACRO: "2" } as const;
 
 const LONGEST_INSTRUCTION = 4;
 const DATA_SEGMENT = /DATA|BSS|ZEROPAGE/i;
-/** The type of `.word` and its kin is an array (80) of so many elements. */
+/** Matches the type of a single `.word` or the like, which is an array (80) of one element (01). */
 const ONE_ELEMENT = /^8001/;
 
 const startOf = (span: Fields) => Number(span.start);
@@ -68,7 +68,7 @@ export class Extents {
       const isOneNumber = whole <= length && ONE_ELEMENT.test(this.records.type.get(span.type)?.val ?? "");
       return isOneNumber ? dataOfSize(length) : { kind: "block", size: Math.max(whole, length) };
     }
-    // What is left is an instruction, `.incbin`, or `.res`, which fills with zeros. No routine starts with BRK.
+    // What remains is an instruction, `.incbin`, or `.res`, which fills with zeros. No routine starts with BRK.
     const isBlank = this.file[romOffset ?? Number(segment.ooffs) + offset] === 0;
     const isDataSegment = DATA_SEGMENT.test(segment.name ?? "");
     const isData = length > LONGEST_INSTRUCTION || (whole <= length && (isBlank || isDataSegment));

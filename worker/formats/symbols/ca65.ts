@@ -4,7 +4,7 @@ import { Extents, type Fields, KINDS, LineType, type Records } from "./ca65-exte
 import { moduleName, type Reading, type TextFormat } from "./format.ts";
 import type { SymbolLocation } from "./symbol-file.ts";
 
-/** Gives the place of an address in a segment. */
+/** Turns an address in a segment into a location. */
 type Placer = (address: number) => SymbolLocation;
 
 /** The numeric fields that each kind of record must have. */

@@ -2,7 +2,7 @@
 import { viewOf } from "../../base/bytes.ts";
 
 const Tag = { ENUMERATION: 0x04, POINTER: 0x0f, REFERENCE: 0x10, SUBPROGRAM: 0x2e, VARIABLE: 0x34 } as const;
-/** typedef, const, volatile, restrict and _Atomic. */
+/** These are typedef, const, volatile, restrict and _Atomic. */
 const TRANSPARENT_TAGS = [0x16, 0x26, 0x35, 0x37, 0x47];
 const Attribute = {
   LOCATION: 0x02,
@@ -16,7 +16,7 @@ const TYPE_ATTRIBUTES: number[] = [Attribute.TYPE, Attribute.SPECIFICATION, Attr
 /** Whether each integer encoding is signed: boolean, signed, signed char, unsigned, unsigned char and UTF. */
 const SIGNED: Record<number, boolean> = { 2: false, 5: true, 6: true, 7: false, 8: false, 16: false };
 const Form = { STRING: 0x08, STRP: 0x0e, REF_ADDR: 0x10, IMPLICIT_CONST: 0x21 } as const;
-/** The forms that are a number, by its size in bytes on a 32-bit target. */
+/** The numeric forms, by their size in bytes on a 32-bit target. */
 const FIXED_FORMS: [size: number, forms: number[]][] = [
   [0, [0x19, Form.IMPLICIT_CONST]],
   [1, [0x0b, 0x0c, 0x11, 0x25, 0x29]],
@@ -28,7 +28,7 @@ const FIXED_FORMS: [size: number, forms: number[]][] = [
 ];
 const FORM_SIZES = new Map(FIXED_FORMS.flatMap(([size, forms]) => forms.map((form) => [form, size])));
 const LEB_FORMS = [0x0d, 0x0f, 0x15, 0x1a, 0x1b, 0x22, 0x23];
-/** The forms that are bytes, by the size of the length before them. 0 stands for a LEB128. */
+/** The block forms, with the size of the length that precedes each. 0 stands for a LEB128. */
 const BLOCK_FORMS: Record<number, number> = { 3: 2, 4: 4, 9: 0, 10: 1, 24: 0 };
 const OP_ADDR = 0x03;
 const DEEPEST_TYPE = 32;

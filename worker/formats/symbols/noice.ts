@@ -6,9 +6,9 @@ import type { Label } from "./symbol-file.ts";
 const DEFINITION = /^def\s+(\S+)\s+0x([\da-f]{1,8})\b/i;
 /** `sdcc --debug` makes a symbol for each line: C$file$line$level$block. */
 const C_LINE = /^C\$([^$]+)\$(\d+)\$/;
-/** It makes one for each global (G), each static of a file (Ffile) and of a function (Lfile.function) too. */
+/** It also makes one for each global (G), file static (Ffile) and function static (Lfile.function). */
 const C_NAME = /^(?:G|F([^$]+)|L([^$]+)\.([^$.]+))\$([^$]+)\$(\w+)\$\d+/;
-/** And one for each instruction: A$file$line. */
+/** Each instruction has a symbol too: A$file$line. */
 const INSTRUCTION = /^A\$([^$]+)\$/;
 /** Matches the symbols that the linker makes for an area's start and length, and for a function's bank. */
 const LINKERS_OWN = /^([sl]__|b_|___bank_|\.__\.)/;
@@ -49,7 +49,7 @@ function addLabels({ cartridge, labels }: Reading, entries: Entry[]): void {
   for (const { name, value } of entries) {
     const level = cNameOf(name)?.level;
     if (INSTRUCTION.test(name)) kinds.set(value, "code");
-    // Only a variable's level has two parts.
+    // Only a variable has a level with two parts.
     else if (level?.includes("_") && !kinds.has(value)) kinds.set(value, "data");
   }
   for (const [at, { name: symbol, value }] of entries.entries()) {

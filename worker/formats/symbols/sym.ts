@@ -9,7 +9,7 @@ const BANKED = /^([\da-f]{1,4}):([\da-f]{1,8})\s+(\S+)$/i;
 const PLAIN = /^([\da-f]{1,8})\s+(?:([\da-f]{8})\s+)?(?:([a-z])\s+)?(\S+)$/i;
 const WLA_SOURCE = /^([\da-f]{4}:[\da-f]{4})\s+[\da-f]{8}\s+(.+)$/i;
 const WLA_LINE = /^[\da-f]{8}\s+([\da-f]+):[\da-f]+\s+([\da-f]+)\s+([\da-f]+:[\da-f]+):([\da-f]+)$/i;
-/** no$ marks code and data with names such as these. */
+/** The no$ debuggers mark code and data with names such as these. */
 const DIRECTIVE = /^\.(arm|thumb|pool|code|text|data|(byt|wrd|dbl|asc):.*)$/i;
 const LABEL_SECTIONS = ["labels", "symbols", "definitions"];
 

@@ -1,10 +1,9 @@
-/** What a build's symbol files say, in the one form that is stored. */
+/** The contents of a build's symbol files, in the single form that romtab stores. */
 
 export interface SymbolLocation {
   address: number;
   /** The offset in the region "rom", which tells apart the banks that share an address. */
   romOffset?: number | undefined;
-  /** How many bytes from here on belong to it. */
   size?: number | undefined;
 }
 
@@ -65,7 +64,7 @@ export interface Definition {
   mask?: number | undefined;
   /** The ROM offset that was mapped at the address when it was named, which identifies its bank. */
   romOffset?: number | undefined;
-  /** How many bytes from here on can belong to it. */
+  /** The most bytes that the name can cover. */
   size?: number | undefined;
   /** The symbol that defines it. It moves with that symbol in each build, and `address` is valid only for `sha1`. */
   follows?: { name: string; offset: number } | undefined;

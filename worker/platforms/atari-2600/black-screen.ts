@@ -10,7 +10,7 @@ import {
 
 const [VSYNC, VBLANK, SYNC_BIT] = [0, 1, 0x02];
 const COLOURS = [0x06, 0x07, 0x08, 0x09];
-/** PF0 to PF2, GRP0 and GRP1, and the missiles' and the ball's switches. */
+/** These are PF0 to PF2, GRP0, GRP1, and the enable bits of the missiles and the ball. */
 const SHAPES = [0x0d, 0x0e, 0x0f, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f];
 /** The offsets of those registers in the region "objects". */
 const [SHAPES_START, SHAPES_END] = [4, 16];

@@ -16,7 +16,7 @@ const SUPERCHARGER_LOAD = 8448;
 const VSYNC = 0x00;
 const WSYNC = 0x02;
 const COLOURS = [0x06, 0x07, 0x08, 0x09];
-/** The 7800 keeps MARIA's WSYNC here, where the 2600 has the less used HMBL. */
+/** The 7800 has MARIA's WSYNC at this address, where the 2600 has the less used HMBL. */
 const MARIA_WSYNC = 0x24;
 
 /** Dumps of DPC cartridges have 10 KB and then a varying number of extra bytes. */
@@ -32,7 +32,7 @@ function hasCartridgeSize({ length }: Uint8Array): boolean {
   return length < TOO_LARGE && (SIZES.includes(length) || isDpc(length) || isSupercharger(length));
 }
 
-/** The cartridge answers where address bit 12 is set. Schemes start in the first bank or in the last. */
+/** The cartridge answers where address bit 12 is set. A banked cartridge starts in its first bank or in its last. */
 function hasResetVector(file: Uint8Array): boolean {
   const lastBankEnd = isDpc(file.length) ? 2 * BANK_SIZE : file.length;
   return [Math.min(file.length, BANK_SIZE), lastBankEnd].some((end) => {

@@ -14,7 +14,7 @@ export const Scheme = {
 
 export const HALF_BANK = BANK_SIZE / 2;
 
-/** The banks at $4000, $8000 and $C000. */
+/** Returns the banks at $4000, $8000 and $C000. */
 function banksOf(scheme: number, size: number, current: number): (number | undefined)[] {
   // A 64 KB SuperGame cartridge ignores the top bit of a bank number.
   const mask = size <= 0x10000 ? 3 : 0xff;

@@ -31,7 +31,7 @@ export const instrumentation: Instrumentation = {
     p: inHeap(8, cpuStatics.sally_p),
   },
   stores: [functions.memory_Write, functions.pokey_SetRegister, functions.tia_SetRegister],
-  // The core reads copies of the ROM and of mirrored RAM, so every read counts as a port's.
+  // The core reads from copies of the ROM and of mirrored RAM, so every read is watched as a port access.
   loads: [],
   ports: [
     {

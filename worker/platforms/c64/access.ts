@@ -4,7 +4,7 @@ import { type Access, byBytes, byPorts, call, type Target, touches, WRITE_ONLY }
 import { isCrt } from "./crt.ts";
 import { isUltimax } from "./memory.ts";
 
-/** A `mem_config` that has I/O at $D000. */
+/** This value of `mem_config` has I/O at $D000. */
 const WITH_IO = 7;
 const [IO, SID, COLOUR_RAM, CIA_1, CIA_2, IO_END] = [0xd000, 0xd400, 0xd800, 0xdc00, 0xdd00, 0xe000];
 /** VICE's `IK_RESET`. */
@@ -12,7 +12,7 @@ const PENDING_RESET = 4;
 const CARTRIDGE_IO = 0xde00;
 /** The number of writable registers in each chip. */
 const [VIC_WRITABLE, SID_WRITABLE] = [0x2f, 0x19];
-/** In the region "vic", the registers that the chip sets itself. */
+/** The offsets in the region "vic" of the registers that the chip sets itself. */
 const VIC_STATUS = [0x12, 0x13, 0x14, 0x19, 0x1e, 0x1f];
 
 /** VICE has a handler for each page, in a table for each of the VIC-II's banks and each `mem_config`. */

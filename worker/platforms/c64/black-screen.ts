@@ -16,7 +16,7 @@ const [DISPLAY_ON, BITMAP, EXTENDED, MULTICOLOUR] = [4, 5, 6, 4];
 const [CELLS, BITMAP_BYTES, GLYPH_BYTES] = [1000, 8000, 8];
 const VIC = 0xd000;
 
-/** Where the VIC-II finds things. In banks 0 and 2 it sees the character ROM from $1000 to $1FFF. */
+/** Works out where the VIC-II reads from. In banks 0 and 2 it sees the character ROM from $1000 to $1FFF. */
 function layoutOf({ bus, byte }: Evidence) {
   const bank = 3 - ((byte("cia2", 0) | ~byte("cia2", 2)) & 3);
   const read = (offset: number, length: number) => {

@@ -6,7 +6,7 @@ import type { Heap } from "../../cores/libretro/heap.ts";
 import { statics } from "../../cores/vice-x64/layout.json";
 import { chipsOf, hardwareType, isCrt, ROML, WINDOW_SIZE } from "./crt.ts";
 
-/** The CRT hardware types whose banking is followed. */
+/** The CRT hardware types whose banking romtab can follow. */
 const Type = { PLAIN: 0, OCEAN: 5, MAGIC_DESK: 19, EASYFLASH: 32 } as const;
 const UNKNOWN: Location = {
   hidden: 'cartridge memory that romtab cannot follow (region "rom" has the file)',

@@ -7,10 +7,10 @@ import { filesOf, isProgram } from "./disk-files.ts";
 
 const SECTOR_SIZE = 256;
 const USUAL_SIZE = 683 * SECTOR_SIZE;
-/** 35, 40 and 42 tracks, each without and with error codes. */
+/** A disk has 35, 40 or 42 tracks, and each size comes with or without error codes. */
 const SECTOR_COUNTS = [683, 768, 802];
 const SIZES = SECTOR_COUNTS.flatMap((sectors) => [sectors * SECTOR_SIZE, sectors * (SECTOR_SIZE + 1)]);
-/** Track 18, sector 0: a link to the directory, the DOS version, the free-sector map and the disk's name. */
+/** The BAM is track 18, sector 0. It has a link to the directory, the DOS version, the free sectors and the name. */
 const BAM = 0x16500;
 const FEWEST_TELLING_SECTORS = 8;
 

@@ -98,7 +98,7 @@ export function contentOf(disk: Uint8Array, { blocks }: DiskFile): Uint8Array {
   return concatBytes(...parts);
 }
 
-/** A track's four bytes of the map: its count of free sectors, then a bit for each. */
+/** Finds a block in the BAM. Each track has four bytes there: a count of free sectors, and then a bit for each. */
 function mapEntryOf(
   disk: Uint8Array,
   block: number,

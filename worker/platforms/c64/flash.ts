@@ -68,7 +68,7 @@ export function writtenBlocks(base: Uint8Array, flash: Uint8Array): number[] {
   return differingBlocks(base, flash).filter((block) => !isDriver(block));
 }
 
-/** An EasyFlash image with the header of `rom`, as VICE writes one back. */
+/** Writes an EasyFlash image with the header of `rom`, as VICE does. */
 export function easyFlashFile(rom: Uint8Array, flash: Uint8Array): Uint8Array {
   const header = rom.slice(0, HEADER_SIZE);
   viewOf(header).setUint32(0x10, HEADER_SIZE);

@@ -29,7 +29,7 @@ function decode(track: Uint8Array, start: number, length: number): Uint8Array | 
   return bytes;
 }
 
-/** The bit at which each sector's data block starts. */
+/** Finds the bit at which each sector's data block starts. */
 function findSectors(track: Uint8Array): Map<number, number> {
   const blocks: number[] = [];
   // Counting starts a little early, for a sync mark that lies across the end of the ring.

@@ -6,7 +6,10 @@ import { statics } from "../../cores/vice-x64/layout.json";
 import { ramRegion, registerRegion, romRegion, usualWindows, videoRegion } from "../shared/regions.ts";
 import { locateInCartridge } from "./cartridge.ts";
 
-/** The bits of `mem_config`, the lines that decide the banking. The first three come from the processor port. The others are set while a cartridge pulls them low. */
+/**
+ * The bits of `mem_config` are the lines that decide the banking. The first three come from the processor port. The
+ * others are set while a cartridge pulls them low.
+ */
 const Line = { LORAM: 1, HIRAM: 2, CHAREN: 4, EXROM: 8, GAME: 16 } as const;
 
 const { vicii } = statics;

@@ -9,7 +9,7 @@ const BASIC_START = 0x0801;
 const BASIC_END = 0xa000;
 const MEMORY_SIZE = 0x10000;
 export const ADDRESS_SIZE = 2;
-/** The address of the next line, and the line's number. */
+/** A BASIC line starts with the address of the next line, and then its own number. */
 const LINE_HEADER_SIZE = 4;
 const SYS_TOKEN = 0x9e;
 
@@ -29,7 +29,7 @@ function nextLine(file: Uint8Array, offset: number): number | undefined {
     : undefined;
 }
 
-/** The address in a first line such as `10 SYS 2061`. */
+/** Reads the address from a first line such as `10 SYS 2061`. */
 export function sysTarget(file: Uint8Array): number | undefined {
   const [token, ...rest] = file.subarray(ADDRESS_SIZE + LINE_HEADER_SIZE, 32);
   const digits = /^[ (]*(\d+)/.exec(String.fromCharCode(...rest))?.[1];

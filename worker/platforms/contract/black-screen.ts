@@ -89,7 +89,7 @@ export const [RESET_VECTOR, IRQ_VECTOR, IRQ_MASKED] = [0xfffc, 0xfffe, 0x04];
 export interface Visit {
   instruction: Decoded;
   count: number;
-  /** How often it ran straight after a return. */
+  /** How often it ran straight after a return instruction. */
   afterReturn: number;
   /** The registers when it first ran. */
   registers: Record<string, number>;
@@ -98,11 +98,10 @@ export interface Visit {
 export interface Activity {
   /** The instructions that ran, by address, in order of first execution. */
   visits: Map<number, Visit>;
-  /** How many instructions ran. */
   count: number;
   /** The registers just before the last instruction that ran for the first time. It is empty if none ran. */
   registers: Record<string, number>;
-  /** The hardware registers that were read, by address. */
+  /** The addresses of the hardware registers that were read. */
   reads: Set<number>;
   /** The values written to each hardware register, by address. */
   writes: Map<number, Set<number>>;

@@ -35,7 +35,7 @@ export type RetroArchRam = [region: string, start?: number, end?: number][];
 export interface CodeFormats {
   /** Journals store these names. If a code fits several formats, the first wins. */
   formats: Record<string, CodeFormat>;
-  /** The blocks that the core marks RETRO_MEMDESC_SYSTEM_RAM, where those are not its RETRO_MEMORY_SYSTEM_RAM. */
+  /** Lists the blocks that the core marks RETRO_MEMDESC_SYSTEM_RAM, if they differ from its RETRO_MEMORY_SYSTEM_RAM. */
   retroArchRam?: RetroArchRam;
 }
 

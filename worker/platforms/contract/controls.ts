@@ -13,7 +13,7 @@ export function controllers(count: number, pad: Omit<Port, "name">): Port[] {
 /** The names of the buttons that are down, for each port. */
 export type Held = string[][];
 
-/** Everything that can be pressed through a port. */
+/** Lists everything that can be pressed through a port. */
 export function controlsOf(platform: Platform, port: number): Record<string, Signal> {
   const buttons = platform.ports[port]?.buttons;
   if (!buttons) {

@@ -55,7 +55,7 @@ export interface Port {
   name: string;
   /** The keys are the console's own names in lower camel case. Journals store them, so they never change. */
   buttons: Record<string, Signal>;
-  /** The RETRO_DEVICE_* to plug in, if not the plain joypad. */
+  /** The RETRO_DEVICE_* to plug in, if it is not the plain joypad. */
   device?: number;
 }
 
@@ -85,9 +85,9 @@ export interface Battery {
    * Stored journals replay through this, so what it does with a save must never change.
    */
   write(core: Core, rom: Uint8Array, save: Uint8Array): string[];
-  /** A save without what changes by itself, such as a ticking clock. The result is only for comparing. */
+  /** Strips what changes by itself, such as a ticking clock. The result is only for comparing saves. */
   withoutClock?(save: Uint8Array): Uint8Array;
-  /** A `counter` goes on from where the game set it, and a `calendar` shows the machine's own date. */
+  /** A `counter` runs on from where the game set it, and a `calendar` shows the machine's own date. */
   clockKind?(core: Core, rom: Uint8Array): "counter" | "calendar" | undefined;
   /** Whether a file can be a save even though it would also load as a game, as a disk that a game wrote to does. */
   isWrittenMedium?(file: Uint8Array): boolean;
@@ -119,7 +119,7 @@ interface OtherEmulators {
     /** Maps BizHawk's button names, in lower case and without spaces, to ours where they differ. */
     buttons?: Record<string, string>;
   };
-  /** The core options for a movie that says it is PAL, where the ROM does not decide that. */
+  /** The core options for a movie that says it is PAL, if the ROM does not decide that. */
   palOptions?: Record<string, string>;
 }
 
@@ -133,7 +133,7 @@ export interface Platform {
    * from these, so these must never change. A better default goes in `Quirks.defaults`.
    */
   coreOptions: Record<string, string>;
-  /** Lowercase, without the dot. */
+  /** These are in lower case, without the dot. */
   extensions: string[];
   detect(file: Uint8Array, extension?: string): Confidence;
   /** If a file is really for a related machine that shares the format, describes it: "a program for the VIC-20". */
@@ -156,7 +156,7 @@ export interface Platform {
   /** Loads the decoder of tiles, layers and sprites. This and the next four are loaded on first use. */
   video?(): Promise<{ video: VideoChip }>;
   sound?(): Promise<{ sound: SoundChip }>;
-  /** The causes of a blank picture that its registers give away. */
+  /** Loads the checks that explain a blank picture from the console's registers. */
   blackScreen(): Promise<{ blackScreen: BlackScreen }>;
   /** Loads the formats of its cheat devices. Raw codes work on every platform. */
   codes?(): Promise<{ codes: CodeFormats }>;
@@ -168,7 +168,7 @@ export interface Platform {
   /** Whether the core's own states hold everything but the picture, and can be saved without side effects. */
   hasExactStates?(rom: Uint8Array): boolean;
   otherEmulators?: OtherEmulators;
-  /** The usual size of the picture, and its width over its height on the console's own display. */
+  /** The usual size of the picture, and its aspect ratio on the console's own display. */
   screen: { width: number; height: number; aspect: number };
   /** What this core hides or gets wrong, a sentence each. */
   limitations: string[];

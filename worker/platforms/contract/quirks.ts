@@ -5,9 +5,8 @@ import type { Core, CoreHooks } from "../../cores/libretro/core.ts";
 
 /** A warning that something behaved differently than it would on the console. */
 export interface Caveat {
-  /** `docs/reference/platforms.md` lists them. */
+  /** `docs/reference/platforms.md` lists the kinds. */
   kind: string;
-  /** Whole sentences, for an agent or a person. */
   message: string;
   /**
    * A `crash` would end the game on a console, and a `fault` makes it run wrongly here. Both are reported once per

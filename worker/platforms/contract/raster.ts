@@ -12,7 +12,7 @@ export interface Raster {
   line(core: Core, cpu: Stopped): number;
   /** Set if a line can begin within an instruction, so that `line` is also called before each access to a register. */
   asksAtPorts?: true;
-  /** Whether a colour that is written now still reaches the line that has begun. */
+  /** Whether a colour written now still affects the line that has begun. */
   recolours?(core: Core): boolean;
   /** Memory that DMA changes between lines while the CPU is halted. Writes to it also trigger a call of `line`. */
   dmaTarget?(bus: Bus): Uint8Array;

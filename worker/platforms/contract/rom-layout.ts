@@ -19,7 +19,7 @@ type HeaderFacts = Record<string, string | number | boolean | undefined>;
 export interface RomLayout {
   /** Set if copier devices put a 512-byte header before a dump, which old patches count in their offsets. */
   hasCopiers?: true;
-  /** How most games keep their tiles. */
+  /** The tile format that most games use. */
   tiles?: TileLayoutName;
   facts(rom: Uint8Array): HeaderFacts;
   /** The bytes that the core reads only as it starts, so that changing them needs a restart. */

@@ -9,7 +9,7 @@ export interface Channel {
   hz?: number | undefined;
   /** Why the channel is silent, if its volume is not the reason. */
   muted?: string | undefined;
-  /** What else shapes the sound, such as its duty. */
+  /** Other settings that shape the sound, such as the duty cycle. */
   settings?: Record<string, string | number>;
 }
 

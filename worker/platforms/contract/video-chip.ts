@@ -6,7 +6,7 @@ import type { TileLayoutName } from "../../formats/pictures/tile-layouts.ts";
 import type { Raster } from "./raster.ts";
 
 export interface VideoChip {
-  /** How this console's ROMs usually hold uncompressed tiles. */
+  /** The format in which this console's ROMs usually hold uncompressed tiles. */
   romFormat: TileLayoutName;
   /** Reads the scene without changing the machine. The scene holds copies, so it stays valid as the machine runs on. */
   read(machine: { core: Core; bus: Bus }): Scene;
@@ -48,7 +48,7 @@ export interface TileSet {
   palette: Palette;
 }
 
-/** What a map's cell and a sprite have in common. Colour 0 is transparent. */
+/** Tiles as a map's cell or a sprite places them, with a palette, flips and a priority. Colour 0 is transparent. */
 export interface Placement {
   set: TileSet;
   /** The number in the map or the sprite table. */
@@ -80,7 +80,7 @@ interface LayerBase {
   place: RegionOffset;
   /** The layer's pixel at the screen's top left corner. Negative for a window that starts further in. */
   scroll: Point;
-  /** Set where `scroll` does not hold for the whole screen. `pointAt` then has the detail. */
+  /** Set if `scroll` varies across the screen. `pointAt` then gives the exact mapping. */
   scrollsBy?: "line" | "column" | "line and column" | undefined;
   matrix?: Matrix | undefined;
   /** Maps a screen pixel to the layer's pixel, if any. The result wraps around. By default, `scroll` is added. */

@@ -6,10 +6,10 @@ import { BANK_SIZE } from "./header.ts";
 
 const [SRAM, SRAM_BANK_SIZE] = [0xa000, 0x2000];
 const [SWITCHED_WRAM, WRAM_BANK_SIZE] = [0xd000, 0x1000];
-/** The first byte of a GameShark code. The last two take a bank in their low digit. */
+/** The first byte of a GameShark code. The last two types have a bank number in their low digit. */
 const Type = { ANY_BANK: 0x01, SRAM_BANK: 0x80, WRAM_BANK: 0x90 } as const;
 
-/** TTVVAAAA, with the address's low byte first. */
+/** Decodes TTVVAAAA, which has the address's low byte first. */
 function gameShark(line: string): CheatValue {
   const type = numberAt(line, 0, 2);
   const [family, bank] = [type & 0xf0, type & 0xf];

@@ -19,7 +19,7 @@ export const CHECKSUM = 0x14d;
 export const CGB_ONLY = 0xc0;
 const LARGEST_SIZE_CODE = 8;
 export const BANK_SIZE = 0x4000;
-/** JP or JR, alone or after a NOP or a DI. */
+/** The entry point holds a JP or a JR, alone or after a NOP or a DI. */
 const ENTRY_JUMPS = [0xc3, 0x18].flatMap((jump) => [[jump], [0x00, jump], [0xf3, jump]]);
 
 export type Model = "gb" | "gbc";

@@ -10,7 +10,7 @@ const LICENSEE = 0x14b;
 const [USES_SGB, NEW_LICENSEE] = [0x03, 0x33];
 /** This flag is set if power-on and reset should load the registers that the Game Boy Color's boot ROM leaves. */
 const HAS_COLOUR_REGISTERS = QUIRK_STATE;
-/** From Pan Docs' "Console state after boot ROM hand-off". */
+/** The values of C, D, E, H and L, from Pan Docs' "Console state after boot ROM hand-off". */
 const COLOUR_C_TO_L = [0x00, 0xff, 0x56, 0x00, 0x0d];
 
 /** Gambatte starts a Game Boy Color with the original Game Boy's values in all but A and B. */

@@ -33,7 +33,7 @@ export interface PpuState {
   blank: number;
 }
 
-/** How far a cycle is past the start of line LY, in lines. */
+/** Returns how far a cycle is past the start of line LY, in lines. */
 function linesPast({ heap }: Core, base: number, cycle: number): number {
   return (
     1 +

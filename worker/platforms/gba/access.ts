@@ -16,9 +16,9 @@ const STORES = { 1: slots.GBAStore8, 2: slots.GBAStore16, 4: slots.GBAStore32 };
 const SERIALIZE_SIZE = FIRST_ENTRY_SLOT - Object.keys(ENTRY_POINTS).indexOf("serializeSize");
 const IO_SIZE = 0x400;
 const KEYINPUT = IO + 0x130;
-/** The data, direction and control of a cartridge's clock or sensor. */
+/** The data, direction and control registers of a cartridge's clock or sensor. */
 const GPIO = { START: 0x080000c4, END: 0x080000c9, DEVICES: 0x1f } as const;
-/** Offsets of the first and last bytes, from GBATEK's I/O map. */
+/** The first and last offset of each run of write-only registers, from GBATEK's I/O map. */
 const WRITE_ONLY_RUNS: [number, number][] = [
   [0x10, 0x47],
   [0x4c, 0x4d],

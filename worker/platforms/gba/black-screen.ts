@@ -18,7 +18,7 @@ const [STORE, LOAD] = [/^(str|stm|push)/, /^ldr/];
 /** A store whose address is a register, with or without a constant. */
 const PLAIN_STORE = /^str[bh]? \w+, \[(\w+)(?:, #(-?\w+))?\]/;
 
-/** Where an instruction stored when it first ran. */
+/** Returns the address that an instruction stored to when it first ran. */
 function storedAt({ instruction, registers }: Visit): number | undefined {
   const [, base = "", offset = "0"] = PLAIN_STORE.exec(instruction.text) ?? [];
   const distance = offset.startsWith("-") ? -Number(offset.slice(1)) : Number(offset);

@@ -16,7 +16,7 @@ const Type = {
 } as const;
 const OPERATIONS = { 2: "or", 6: "and", 14: "add" } as const;
 const TESTS = { 7: "eq", 10: "ne", 11: "gt", 12: "lt", 15: "any" } as const;
-/** The only address of an IF_KEYS line. */
+/** An IF_KEYS line always has this address. */
 const KEYS_DOWN = 0x20;
 const EWRAM = 0x02000000;
 const LINE_BITS = 48;
@@ -38,7 +38,7 @@ function generator(seed: number, skips = 0): () => number {
   return next;
 }
 
-/** A line's bits are swapped about, masked, chained from each end, and masked again. */
+/** Decryption permutes a line's bits, masks them, chains the bytes from each end, and masks them again. */
 function decrypter([first, second]: Line): (line: Line) => Line {
   const partners = Array.from({ length: LINE_BITS }, (_, bit) => bit);
   const swap = (list: number[], a: number, b: number) => {

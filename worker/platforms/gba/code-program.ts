@@ -13,7 +13,7 @@ const ALL_KEYS = 0x3ff;
 const KEYS = (["A", "B", "SELECT", "START", "RIGHT", "LEFT", "UP", "DOWN", "R", "L"] as const).map(
   (key) => Joypad[key],
 );
-/** EWRAM, IWRAM, registers, palette, VRAM, OAM and SRAM, without their mirrors. */
+/** The sizes of EWRAM, IWRAM, the registers, the palette, VRAM, OAM and SRAM, by the address's top byte. */
 const AREA_SIZES: Record<number, number> = {
   2: 0x40000,
   3: 0x8000,

@@ -22,7 +22,7 @@ const ALWAYS = 0xe;
 const ENDLESS_LOOP = [0xfe, 0xff, 0xff, BRANCH];
 export const LOGO_START = [0x24, 0xff, 0xae, 0x51, 0x69, 0x9a, 0xa2, 0x21];
 
-/** mGBA's own test. A ROM that gbafix has not seen lacks the fixed value, and has zeros for a logo. */
+/** This is mGBA's own test. A ROM that has not been through gbafix lacks the fixed value, and has zeros for a logo. */
 export function hasHeader(file: Uint8Array): boolean {
   if (file.length < HEADER_SIZE || file[3] !== BRANCH) return false;
   return file[FIXED_BYTE] === FIXED_VALUE || file.subarray(LOGO, TITLE).every((byte) => byte === 0);

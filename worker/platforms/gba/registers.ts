@@ -14,7 +14,7 @@ const PRIVILEGE_MASK = 0x1f;
 const FIQ_BANK = 1;
 /** Each bank has SP, LR, and then r8 to r12. */
 const BANK_SIZE = 28;
-/** FIQ, IRQ, supervisor, abort and undefined. User and system modes share bank 0. */
+/** The banks of the FIQ, IRQ, supervisor, abort and undefined modes. User and system modes share bank 0. */
 const BANKS: Record<number, number> = { 17: FIQ_BANK, 18: 2, 19: 3, 23: 4, 27: 5 };
 const BX_PC = { arm: 0xe12fff1f, thumb: 0x4778 };
 

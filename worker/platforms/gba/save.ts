@@ -65,7 +65,7 @@ export function saveChip(core: Core, rom: Uint8Array): SaveChip {
   return !found || (found === FLASH && named === LARGE_FLASH) ? named : found;
 }
 
-/** The start of the core's buffer, which is always as large as the largest chip. */
+/** Returns the start of the core's save buffer, which is always as large as the largest chip. */
 export function saveBytes(core: Core, size: number): Uint8Array {
   return core.heap.span(core.memory(MemoryId.SAVE_RAM).byteOffset, size);
 }

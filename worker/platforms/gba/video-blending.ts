@@ -10,7 +10,7 @@ const Effect = { NONE: 0, ALPHA: 1, BRIGHTEN: 2, DARKEN: 3 } as const;
 const [BACKDROP, EFFECTS] = [5, 5];
 const BLUE = 2;
 
-/** mGBA works on 5 bits of green too. */
+/** mGBA blends green with 5 bits, like the other channels. */
 const inFiveBits =
   (blend: (first: number, second: number, channel: number) => number) =>
   (first: number, second: number, channel: number) =>

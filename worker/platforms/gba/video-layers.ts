@@ -13,7 +13,7 @@ import { bit, bits, inVram, signed, times } from "../shared/scene-parts.ts";
 import { depthOf, HEIGHT, type Lcd, Register, shown, WIDTH } from "./video-state.ts";
 import type { Windows } from "./video-windows.ts";
 
-/** What BG0 to BG3 are in each mode. */
+/** The kinds of BG0 to BG3 in each mode. */
 const MODES: ("text" | "affine" | "bitmap" | undefined)[][] = [
   ["text", "text", "text", "text"],
   ["text", "text", "affine"],

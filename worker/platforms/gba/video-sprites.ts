@@ -2,7 +2,7 @@ import type { Matrix, Palette, Sprite, TileSet } from "../contract/video-chip.ts
 import { bit, bits, inVram, SpriteCuts, signed, tileRows, times } from "../shared/scene-parts.ts";
 import { depthOf, HEIGHT, type Lcd, WIDTH } from "./video-state.ts";
 
-/** By shape (square, wide, tall), then size. The fourth shape draws nothing. */
+/** The sizes are ordered by shape (square, wide, tall) and then by size. The fourth shape draws nothing. */
 // biome-ignore format: a table
 const SIZES: [width: number, height: number][] = [
   [8, 8], [16, 16], [32, 32], [64, 64],

@@ -31,7 +31,7 @@ export const Register = {
   IME: 0x208,
 } as const;
 
-/** Half of colour memory, as sixteen palettes for tiles of 4 bits and as one for tiles of 8. */
+/** Half of colour memory, seen as sixteen palettes for 4-bit tiles and as one for 8-bit tiles. */
 interface Colours {
   small: Palette[];
   whole: Palette;

@@ -6,7 +6,7 @@ import { cutsOf, spriteSets, spritesOf } from "./video-sprites.ts";
 import { HEIGHT, type Lcd, Register, raster, readLcd, shown, WIDTH } from "./video-state.ts";
 import { SPRITES, windowsOf } from "./video-windows.ts";
 
-/** What shows while the display is blanked. */
+/** A blanked display is white. */
 const WHITE = 0x7fff;
 
 const isWindow = (sprite: Sprite) => sprite.details?.effect === "window";

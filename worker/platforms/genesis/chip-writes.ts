@@ -70,7 +70,7 @@ export function vramWriter({ hasSpriteCache }: { hasSpriteCache: boolean }): Reg
   };
 }
 
-/** `mask` gives the bits that a colour has. */
+/** `mask` returns the bits that a colour can have. */
 export function paletteWriter(
   mask: (core: Core) => number,
   { hasMode5 }: { hasMode5: boolean },

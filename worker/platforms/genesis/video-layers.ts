@@ -4,9 +4,9 @@ import type { Point, TileLayer } from "../contract/video-chip.ts";
 import { bit, bits, inVram, scrollsBy, times } from "../shared/scene-parts.ts";
 import { Depth, placementOf, Register, type Vdp } from "./video-state.ts";
 
-/** Which bits of a line's number choose its entry in the scroll table: none, the lowest three, its tile's, or all. */
+/** Each mask picks the bits of a line's number that index the scroll table: none, the low three, the tile's, or all. */
 const LINE_MASKS = [0, 0x07, 0xf8, 0xff];
-/** For each width that can be set, the columns and the bytes from row to row. The third is not a real size. */
+/** Each width setting has a number of columns and a row stride in bytes. The third setting is not a valid size. */
 // biome-ignore format: a table
 const WIDTHS = [[32, 64], [64, 128], [32, 1], [128, 256]] as const;
 const MAP_MASK = 0x1fc0;

@@ -2,7 +2,7 @@ import type { Scene, Sprite } from "../contract/video-chip.ts";
 import { bits, SpriteCuts, tileRows, times } from "../shared/scene-parts.ts";
 import { Depth, placementOf, Register, tileCount, type Vdp } from "./video-state.ts";
 
-/** The table's position for the screen's top left corner. */
+/** The screen's top left corner has this x and y in the sprite table. */
 const ORIGIN = 128;
 
 const linkOf = ({ spriteCache }: Vdp, index: number) => (spriteCache[index * 4 + 1] as number) & 0x7f;

@@ -57,7 +57,7 @@ export function fromLevels(levelOf: (channel: number) => number): number {
 
 const shown = (colour: number) => fromLevels((channel) => bits(colour, channel * 4, 4));
 
-/** From the core's BBBGGGRRR to the $0BGR that the game wrote. */
+/** Converts the core's BBBGGGRRR to the $0BGR that the game wrote. */
 const unpack = (colour: number) =>
   (bits(colour, 0, 3) << 1) | (bits(colour, 3, 3) << 5) | (bits(colour, 6, 3) << 9);
 
@@ -111,7 +111,7 @@ export const raster: Raster = {
 
 export const tileCount = ({ rowsALine }: Vdp) => 2048 / rowsALine;
 
-/** Cells and sprites have the same word: priority, palette, two flips and tile. */
+/** Cells and sprites use the same word, which holds a priority, a palette, two flips and a tile. */
 export function placementOf(vdp: Vdp, entry: number, depth: number, place: RegionOffset): Placement {
   return {
     set: vdp.set,

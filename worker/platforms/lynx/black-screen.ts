@@ -8,7 +8,7 @@ import {
   when,
 } from "../contract/black-screen.ts";
 
-/** Offsets from Handy's first timer: DISPCTL's DMA bit, which lies before it, and each timer's count flag. */
+/** These are offsets from Handy's first timer. DISPCTL's DMA bit lies before it, and each timer has a count flag. */
 const [DISPLAY_DMA, TIMER_SIZE, IS_COUNTING] = [-16, 44, 8];
 const [LINE_TIMER, FRAME_TIMER] = [0, 2];
 const SCREEN_BYTES = 80 * 102;

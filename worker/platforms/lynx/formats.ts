@@ -24,7 +24,7 @@ function loaderPieces(cartridge: Uint8Array): number {
   return 256 - (cartridge[0] ?? 0);
 }
 
-/** In bytes. The header names a chip from the 93C46 to the 93C86, each twice the size of the last. */
+/** Returns a size in bytes. The header names a chip from the 93C46 to the 93C86, each twice as large as the last. */
 export function eepromSize(rom: Uint8Array): number {
   const chip = isLnx(rom) ? (rom[Lnx.EEPROM] ?? 0) & 7 : 0;
   return chip >= 1 && chip <= 5 ? 64 << chip : 0;

@@ -5,7 +5,7 @@ import { isLnx } from "./formats.ts";
 
 /** The values of `lynx_rot` and `lynx_rotation_pending` that make the core follow the header. */
 const [AS_THE_HEADER_SAYS, PENDING] = [255, 1];
-/** In an LNX header: 1 for left, 2 for right. */
+/** This byte of an LNX header is 1 for left, and 2 for right. */
 const HEADER_ROTATION = 58;
 /** The line and frame timers count down from these reload values through 0, in microseconds and in lines. */
 const [LINE_BACKUP, FRAME_BACKUP] = [0xfd00, 0xfd08];

@@ -21,7 +21,7 @@ const BANK_SIZE = 16 * KB;
 const HEADER_PLACES = [0x7ff0, 0x3ff0, 0x1ff0];
 export const REGION_AND_SIZE = 15;
 const GAME_GEAR_REGIONS = [5, 6, 7];
-/** In KB, by the header's size code. */
+/** The ROM's size in KB, by the header's size code. */
 export const SIZES = [256, 512, 1024, 0, 0, 0, 0, 0, 0, 0, 8, 16, 32, 48, 64, 128];
 const Sdsc = { SIGNATURE: 0x7fe0, NAME: 0x7fec, NO_NAME: 0xffff } as const;
 const LONGEST_TITLE = 64;
@@ -30,7 +30,7 @@ const NMI_VECTOR = 0x66;
 const PADDING_OPTION = "romtab_load_padding";
 const DI = 0xf3;
 const IM_1 = [0xed, 0x56];
-/** IN A,(0), then AND $80, BIT 7,A or CPL. Only the Game Gear has that port. */
+/** These are IN A,(0) followed by AND $80, BIT 7,A or CPL. Only the Game Gear has that port. */
 const READS_OF_START = [[0xe6, 0x80], [0xcb, 0x7f], [0x2f]].map((test) => [0xdb, 0x00, ...test]);
 
 export function headerOffset(rom: Uint8Array): number | undefined {

@@ -2,7 +2,7 @@ import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import { type Channel, panning, type SoundChip } from "../contract/sound-chip.ts";
 
 const CLOCK_HZ = { ntsc: 3_579_545, pal: 3_546_893 };
-/** What Genesis Plus GX keeps for an attenuation of 0. Each step takes 2 dB off. */
+/** Genesis Plus GX stores this amplitude for an attenuation of 0. Each step takes 2 dB off. */
 const FULL_AMPLITUDE = 2800;
 /** Where each channel's gain on the left and the right is, from the start of the region "psg". */
 const GAINS = statics.psg.chanAmp - statics.psg.regs;

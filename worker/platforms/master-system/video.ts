@@ -39,7 +39,7 @@ const Depth = { MAP: 1, SPRITE: 2, MAP_IN_FRONT: 3 } as const;
 const [WIDTH, USUAL_LINES] = [256, 192];
 const [LOCKED_LINES, LOCKED_FROM] = [16, 192];
 const CYCLES_A_LINE = 3420;
-/** NTSC and PAL. */
+/** The lines in an NTSC frame and in a PAL frame. */
 const LINES_A_FRAME = [262, 313];
 const END_OF_SPRITES = 0xd0;
 const SPRITES_A_LINE = 8;

@@ -15,7 +15,7 @@ import { inesLayout } from "./ines.ts";
 const NAMCO_163 = 19;
 const CHIP_RAM_SIZE = 128;
 const WORK_RAM_SIZE = 0x2000;
-/** GTROM, and the boards of Haradius Zero and Haratyler. */
+/** These are GTROM, and the boards of Haradius Zero and Haratyler. */
 const FLASH_MAPPERS = [111, 406, 451];
 const SECTOR_SIZE = 0x1000;
 

@@ -9,7 +9,7 @@ import { memory, romChips } from "./memory.ts";
 import { PAL_OPTIONS } from "./region.ts";
 import { sheet } from "./sheet.ts";
 
-/** NROM, MMC1, UxROM, CNROM and MMC3. Other mappers' states have not been checked. */
+/** These are NROM, MMC1, UxROM, CNROM and MMC3. Other mappers' states have not been checked. */
 const MAPPERS_WITH_EXACT_STATES = [0, 1, 2, 3, 4];
 
 const pad = {

@@ -9,7 +9,7 @@ import { padded, shortfall } from "../shared/rom-size.ts";
 const HEADER_SIZE = 32;
 const CHUNK_HEADER_SIZE = 8;
 const PAL = 1;
-/** Nintendo's common boards, by iNES mapper. */
+/** Nintendo's common boards, indexed by iNES mapper number. */
 const BOARDS = [/^[NR]ROM/, /^S\w{1,2}ROM$/, /^U[NO]ROM$/, /^CNROM$/, /^[HT][^Q]1?ROM$/];
 
 interface Chunk {

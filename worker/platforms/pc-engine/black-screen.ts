@@ -1,7 +1,7 @@
 import { dollars } from "../../base/hex.ts";
 import { type BlackScreen, IRQ_MASKED, vectorAt, when } from "../contract/black-screen.ts";
 
-/** Offsets in the region "vdc". */
+/** Offsets of registers in the region "vdc". */
 const [CR, HDR, VDR] = [4, 18, 22];
 const [LAYERS, VBLANK_INTERRUPT] = [0xc0, 0x08];
 const [HARDWARE_BANK, RAM_BANK] = [0xff, 0xf8];

@@ -9,7 +9,7 @@ import { COPIER_HEADER_SIZE, COPIER_NOTE, padded, padding, roundedUp } from "../
 export const BANK_SIZE = 0x2000;
 const RESET_VECTOR = 0x1ffe;
 const FIRST_BANK_ADDRESS = 0xe000;
-/** LDA and TAM, with which a game maps the hardware at $0000 and RAM at $2000. */
+/** These are the LDA and TAM with which a game maps the hardware at $0000 and RAM at $2000. */
 const START_UP_CODE = [
   [0xa9, 0xff, 0x53, 0x01],
   [0xa9, 0xf8, 0x53, 0x02],

@@ -5,9 +5,9 @@ import type { BootedCore, Quirks } from "../contract/quirks.ts";
 
 /** This flag is set if the multitap may be unplugged automatically. */
 const TAP_IS_LOOSE = QUIRK_STATE;
-/** A game that knows the multitap goes back to the first pad before each scan, and so never steps this far. */
+/** A game that supports the multitap returns to the first pad before each scan, and so never steps this far. */
 const PAST_EVERY_PAD = 10;
-/** STA and STZ, absolute. */
+/** The opcodes of absolute STA and STZ. */
 const STORES = [0x8d, 0x9c];
 /** Only a SuperGrafx has these: the two priority registers, and the second VDC's address and data. */
 const [PRIORITY_1, PRIORITY_2, VDC_2, VDC_2_DATA] = [0x08, 0x09, 0x10, 0x12];

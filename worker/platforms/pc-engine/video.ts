@@ -14,7 +14,7 @@ const [MAP_COLUMNS, SPRITE_ROWS] = [
   [32, 64, 128, 128],
   [1, 2, 4, 4],
 ];
-/** The sprite table's coordinates of the display's corner. */
+/** The display's top left corner has these coordinates in the sprite table. */
 const ORIGIN = { x: 32, y: 64 };
 const SPRITE_SIDE = 16;
 /** A wide sprite counts as two. */

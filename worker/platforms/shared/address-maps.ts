@@ -55,7 +55,7 @@ export function slotted(rom: Uint8Array, slots: number): AddressMap {
   });
 }
 
-/** A stretch of the file at one address. */
+/** A range of the file that appears at one address. */
 export interface Window extends Extent {
   bank?: number | undefined;
   address: number;

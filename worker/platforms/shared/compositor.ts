@@ -26,7 +26,7 @@ function tileOf(set: TileSet, number: number): Tile {
   return known.tiles[number];
 }
 
-/** A cell's or a sprite's tiles, joined and flipped. */
+/** Joins and flips the tiles of a cell or a sprite. */
 export function joinTiles({ set, tile, tiles = [[tile]], flipX, flipY }: Placement): Tile {
   const [[first = tile, second] = [], below] = tiles;
   if (second === undefined && !below && !flipX && !flipY) return tileOf(set, first);
@@ -48,7 +48,7 @@ export function joinTiles({ set, tile, tiles = [[tile]], flipX, flipY }: Placeme
 
 const wrap = (value: number, size: number) => ((value % size) + size) % size;
 
-/** The pixel of a layer that falls on a pixel of the screen, if any. */
+/** Finds the pixel of a layer that is shown at a screen pixel, if any. */
 export function layerPoint(layer: Layer, x: number, y: number): Point | undefined {
   const point = layer.pointAt ? layer.pointAt(x, y) : { x: x + layer.scroll.x, y: y + layer.scroll.y };
   return point && { x: wrap(point.x, layer.width), y: wrap(point.y, layer.height) };

@@ -1,4 +1,4 @@
-/** A ROM that is shorter than it should be runs with a note, as many were released so. */
+/** A ROM that is too short still runs, with a note, because many were released that way. */
 
 import { CallError } from "../../base/errors.ts";
 import type { CleanRom } from "../contract/platform.ts";

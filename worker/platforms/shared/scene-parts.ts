@@ -1,4 +1,4 @@
-/** Small things that video chips build their scenes from. */
+/** Helpers with which the video chips build their scenes. */
 
 import { hex } from "@scure/base";
 import { hashWords } from "../../base/hash.ts";

@@ -16,7 +16,10 @@ import {
 import { CARTRIDGE_TYPE, hasCoprocessor } from "./header.ts";
 import { Block } from "./heap.ts";
 
-/** The bytes of a tile, for each kind that `IPPU.TileCached` has flags for. The last four are for hi-res modes, where a tile is drawn from the next one too. */
+/**
+ * The size of a tile for each kind in `IPPU.TileCached`. The last four kinds are for the hi-res modes, in which a
+ * tile's pixels also come from the next tile.
+ */
 const TILE_SIZES = [16, 32, 64, 16, 16, 32, 32];
 const FIRST_HI_RES_KIND = 3;
 const VRAM_SIZE = 0x10000;

@@ -5,7 +5,7 @@ import { Field, findHeader, hasCoprocessor } from "./header.ts";
 /** The most ROM that a plain map holds, and the address line that selects the banks from $40 and $C0. */
 const WINDOW = 0x400000;
 const [HALF_BANK, FAST_BANKS] = [0x8000, 0x800000];
-/** Banks $7E and $7F, by their top seven bits. */
+/** Banks $7E and $7F have this value in their top seven bits. */
 const WORK_RAM = 0x3f;
 
 export function addressMap(rom: Uint8Array): AddressMap {

@@ -8,7 +8,7 @@ import { registerRegion } from "../shared/regions.ts";
 
 const [PPU, CPU, DMA] = [0x2100, 0x4200, 0x4300];
 const CHANNELS = 8;
-/** Where Snes9x's `SDMA` has $43x1 to $43x9. */
+/** The offsets of $43x1 to $43x9 in Snes9x's `SDMA`. */
 const CHANNEL_FIELDS = [6, 8, 9, 10, 12, 13, 14, 16, 17];
 /** What the SPC700 has written here is what the 65816 reads at $2140. */
 const SPC700_PORTS = 0xf4;

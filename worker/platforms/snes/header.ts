@@ -26,7 +26,7 @@ export const Field = {
 /** Where the CPU sees `Field.CHIPS`. */
 export const CARTRIDGE_TYPE = 0xffc0 + Field.CHIPS;
 const LARGEST_SIZE_CODE = 13;
-/** CLC and XCE, with which a game leaves the 6502's mode soon after reset. */
+/** These are CLC and XCE, with which a game leaves emulation mode soon after reset. */
 const ENTER_NATIVE_MODE = [0x18, 0xfb];
 const START_UP_BYTES = 32;
 

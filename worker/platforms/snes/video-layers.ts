@@ -5,7 +5,7 @@ import { bit, bits, inVram, scrollsBy, tileRows, times } from "../shared/scene-p
 import { mosaicOf, reachOf } from "./video-screens.ts";
 import { fullPalette, type Ppu, Register, vramFrom } from "./video-state.ts";
 
-/** Bits a pixel, then the depths of a cell without and with priority. Sprites are at 4, 8, 12 and 16. */
+/** A background has a colour depth, and a drawing depth without and with priority. Sprites are at 4, 8, 12 and 16. */
 type Background = [colourBits: 2 | 4 | 8, low: number, high: number];
 
 // biome-ignore format: a mode a line

@@ -5,7 +5,7 @@ import { type Ppu, Register, SPRITES, vramFrom } from "./video-state.ts";
 
 type Size = [width: number, height: number];
 
-/** Small and large, for each value of OBSEL's top three bits. */
+/** The small and the large size for each value of OBSEL's top three bits. */
 // biome-ignore format: a table
 const SIZES: [Size, Size][] = [
   [[8, 8], [16, 16]], [[8, 8], [32, 32]], [[8, 8], [64, 64]], [[16, 16], [32, 32]],
@@ -17,7 +17,7 @@ const PAGE_BYTES = 0x2000;
 const SPRITES_A_LINE = 32;
 const TILES_A_LINE = 34;
 
-/** Two pages of 256 tiles, which are one set unless name select puts a gap between them. */
+/** Sprites have two pages of 256 tiles. They form one set unless OBSEL's name select puts a gap between them. */
 function tileSets(ppu: Ppu, palette: Palette): TileSet[] {
   const select = ppu.register(Register.OBSEL);
   const start = bits(select, 0, 2) << 14;

@@ -42,7 +42,7 @@ export interface Ppu {
   oam: Uint8Array;
   mode: number;
   firstSprite: number;
-  /** COLDATA, as BGR555. */
+  /** COLDATA's colour, as BGR555. */
   fixedColour: number;
   lines: number;
   /** How many picture pixels make one normal pixel: 2 across in hi-res, and 2 down when interlaced. */
