@@ -3,7 +3,7 @@ import { type Channel, DUTIES, firstOf, panning, type SoundChip } from "../contr
 
 /** Sweeps, envelopes and lengths change no register, so their effects are read from the core's own channels. */
 const { Channel1, Channel4, Memory, PSG } = fields;
-/** The `PSG` starts with its first channel, and the second is laid out as that is. */
+/** The `PSG` starts with its first channel, and the second channel has the same layout. */
 const PULSES = [Memory.psg, Memory.ch2] as const;
 const VOLUMES = [
   PULSES[0] + Channel1.volume,

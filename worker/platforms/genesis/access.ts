@@ -20,7 +20,7 @@ const PORTS = [
   [0xc00010, 0xc00017],
 ] as const;
 
-/** `first` is where the first entry of the core's map has the handler. */
+/** `first` is the address of the handler in the first entry of the core's map. */
 function storeAt(core: Core, address: number, first: number, value: number): void {
   call(core, core.heap.u32(first + (address >> 16) * sizes.cpu_memory_map), address, value);
 }

@@ -28,7 +28,7 @@ const Mapper = { SLOTS: 8, SLOT_STRIDE: 8 * sizes.cpu_memory_map } as const;
 /** The core has a function for each form of each instruction, and helpers for longs and exceptions. */
 const INSTRUCTIONS = [...functions.m68kHelpers, ...between(...functions.m68kInstructions)];
 const BY_BYTES = between(...functions.m68kByteInstructions);
-/** The others reach the bus by words, two for a long. */
+/** The other instructions access the bus by words, and use two for a long. */
 const BY_WORDS = INSTRUCTIONS.filter((index) => !BY_BYTES.includes(index));
 const HANDLERS = between(functions.z80RamHandlers, functions.sramHandlers);
 const DMA = between(functions.vdpDma);

@@ -1,4 +1,4 @@
-/** What the instrumentation of all Genesis Plus GX's consoles share. */
+/** The instrumentation that all Genesis Plus GX's consoles share. */
 
 import { functions } from "../../cores/genesis-plus-gx/code.json";
 import type { Instrumentation } from "../../cores/instrumentation/description.ts";

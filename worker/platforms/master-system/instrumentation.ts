@@ -107,7 +107,7 @@ export const instrumentation: Instrumentation = {
       (entry): PortSite => ({ entry, on: "write", size: 1, address: local(0), value: local(1) }),
     ),
     ...functions.z80PortWriters.map((entry) => ioPort("write", { entry }, local(0), 1)),
-    // These are just after each form of IN has its byte.
+    // These sites come just after each form of IN has read its byte.
     ...sites.in_n.map((at, nth) =>
       ioPort("read", { at }, local(locals.in_n.port[nth] ?? 0), locals.in_n.value[nth]),
     ),

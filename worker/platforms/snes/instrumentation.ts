@@ -57,7 +57,7 @@ export const instrumentation: Instrumentation = {
     functions.S9xDoDMA,
     functions.S9xSetCPU,
   ],
-  // `S9xDoHEventProcessing` holds HDMA.
+  // HDMA is inlined in `S9xDoHEventProcessing`.
   loads: [functions.S9xGetByte, functions.S9xGetWord, functions.S9xDoDMA, functions.S9xDoHEventProcessing],
   comparisons: { functions: [functions.S9xSetPPU, functions.S9xDoDMA], regions: ["palette", "oam"] },
   ports: [
