@@ -9,7 +9,7 @@ export interface Tap {
 }
 
 export interface CoreDescription {
-  /** As in `@emulatorjs/core-<name>`. */
+  /** The end of its package's name, `@emulatorjs/core-<name>`. */
   name: string;
   /** That package's version. The core's function indices, code offsets and heap addresses hold for it alone. */
   version: string;

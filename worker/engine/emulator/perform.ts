@@ -10,7 +10,7 @@ import type { Emulator } from "./emulator.ts";
 
 export interface PerformTarget {
   emulator: Emulator;
-  /** Of the ROM that it runs. */
+  /** The SHA-1 of the ROM that the emulator runs. */
   sha1: string;
   blob(sha1: string): Uint8Array;
 }

@@ -6,7 +6,7 @@ import { type Decoder, LONGEST_INSTRUCTION } from "../../formats/instructions/in
 import type { Label } from "../../formats/symbols/symbol-file.ts";
 
 const FROM_C = /^_[^_]/;
-/** As cc65 runs a 65816. */
+/** cc65 runs a 65816 with registers of 8 bits. */
 const SHORT_REGISTERS = { shortA: true, shortIndex: true };
 
 /** How many of the bytes of `code` its first instruction leads to, without counting what it calls. */
