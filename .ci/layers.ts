@@ -44,6 +44,9 @@ const STACKS = [
   { layers: ["web/build/"], below: [...PAGE, ...RELAY, ...WORKER] },
 ];
 
+const ADVICE =
+  "Move what it needs down, or have the caller pass it in. docs/architecture.md lists the layers.";
+
 /** The layers that a file may import from, or undefined if it is in no layer. */
 function allowedFor(file: string): string[] | undefined {
   for (const { layers, below } of STACKS) {
@@ -58,7 +61,7 @@ function layerFaults(files: string[], imports: Import[]): string[] {
     ...files.filter((file) => !allowedFor(file)).map((file) => `${file} is in no layer of .ci/layers.ts.`),
     ...imports
       .filter(({ from, to }) => allowedFor(from)?.every((layer) => !to.startsWith(layer)))
-      .map(({ from, to }) => `${from} imports ${to}, which is not below it.`),
+      .map(({ from, to }) => `${from} imports ${to}, which is not below it. ${ADVICE}`),
   ];
 }
 
@@ -94,8 +97,10 @@ function cycleFaults(imports: Import[], endsOf: (edge: Import) => [string, strin
 
 /** No two files import each other, however indirectly. Nor do two folders, with or without their subfolders. */
 export function importFaults(files: string[], imports: Import[]): string[] {
+  const misplaced = layerFaults(files, imports);
+  // One upward import closes many cycles, which would only hide it.
+  if (misplaced.length > 0) return misplaced;
   return [
-    ...layerFaults(files, imports),
     ...cycleFaults(imports, siblings),
     ...cycleFaults(imports, ({ from, to }) => [dirname(from), dirname(to)]),
   ];

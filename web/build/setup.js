@@ -66,6 +66,7 @@ function install() {
   const stamp = `${STAMPS}/installed`;
   if (readIfThere(stamp) === hashOfContents(PACKAGES)) return;
   rmSync(stamp, { force: true });
+  console.error("Installing packages…");
   // `npm link` and `npm install --global` run this script with npm in its global mode.
   npm("install --no-global --include=dev --no-audit --no-fund --ignore-scripts --loglevel=error");
   writeFileSync(stamp, hashOfContents(PACKAGES));
@@ -76,6 +77,7 @@ function build() {
   const hashOfSources = () => hashOfContents([...PACKAGES, ...SOURCES]);
   for (let sources = hashOfSources(); readIfThere(stamp) !== `${sources}\n${listOutputs()}`; ) {
     rmSync(stamp, { force: true });
+    console.error("Building romtab…");
     npm("run --silent build");
     // A file that was saved during the build may have been read too early, so the loop then builds again.
     writeFileSync(stamp, `${sources}\n${listOutputs()}`);
