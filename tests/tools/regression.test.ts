@@ -287,6 +287,32 @@ describe("check", () => {
     expect(await check()).toMatchObject({ passed: false, failures: [{ kind: "crash", frame: 17, step: 1 }] });
   });
 
+  test("a capture inside a frame ends at that frame's start, and says so", async () => {
+    const call = await tab.playing();
+    await call("watch", { op: "lastWrite", address: 0x10, goto: true });
+    await call("cpu", { op: "step" });
+    const inside = await peek(call, 0x10);
+    const { notes } = await call("regression", {
+      op: "capture",
+      path: "in.playtest.json",
+      expect: ["u8[0x10]"],
+    });
+    expect(notes[0]).toMatch(/ends at frame 19, before the one that the debugger is inside/);
+    expect(await call("regression", { op: "check", path: "in.playtest.json" })).toMatchObject({
+      passed: true,
+    });
+    expect(await peek(call, 0x10)).toBe(inside);
+  });
+
+  test("a capture says where an invariant starts late, or never comes to hold", async () => {
+    const call = await tab.playing("agent", "nes", 610);
+    const { notes } = await call("regression", { op: "capture", invariants: ["frame >= 5", "frame > 605"] });
+    expect(notes.slice(0, 2)).toEqual([
+      expect.stringMatching(/^"frame >= 5" .* from frame 5 on/),
+      expect.stringMatching(/^"frame > 605" is still false at frame 600/),
+    ]);
+  });
+
   test("a core that hangs is a failure at its very frame, with what was found before", async () => {
     const scenario = toScenario(JSON.parse(startingGame([{ expect: "lives == 0" }, { frames: 900 }])));
     const companions = new Map();

@@ -9,8 +9,8 @@ const DAY_SECONDS = 86_400;
 
 const text = z.string().min(1);
 const path = text.optional().describe("A *.playtest.json, or a .zip of it and its files");
-const rom = text.optional().describe("A ROM's path, in place of the usual");
-const mark = text.optional().describe("Take the run up to here");
+const rom = text.optional().describe("The path of another ROM to use");
+const mark = text.optional().describe("End the run at this mark");
 const conditions = z.array(z.string()).max(64).optional();
 
 const playing = {
@@ -20,17 +20,17 @@ const playing = {
   replay: text.optional().describe("Path for the failing run"),
   overwrite,
   site: siteUrl.describe("The page that a replay link opens"),
-  full: z.boolean().default(false).describe("Cut nothing"),
+  full: z.boolean().default(false).describe("Shorten no list"),
   timeBudget: z.number().min(0.05).max(DAY_SECONDS).optional().describe("Seconds. Default 50"),
 };
 
 export const regression: ConsoleTool = {
   name: "regression",
   description: `Tests that replay a run on the next build. \`romtab test\` runs them in CI.
-- capture: write the run so far as an editable file. By default it expects the picture and the named variables. In "expect", a condition must hold at the end and any other expression keeps its value. "invariants" must hold after every frame.
+- capture: write the run so far as an editable file. By default it expects the picture and defined variables. In "expect", a condition must hold at the end and any other expression keeps its value. "invariants" must hold after every frame.
 - check: play a file from power-on, on no machine. A failed picture shows expected, actual, difference. "update" accepts new values and pictures.
 - diverge: play a file's inputs, or without "path" this machine's, on "rom" and "other", and give the first frame where each differs.
-- lockstep, or diverge with "trace": check this machine, a port, against an arcade original's tick trace. It gets each tick's inputs through "buttons", and "fields" are compared whenever it reaches "routine". It stops before the first "tick" that differs, with both values and the port's "write".
+- lockstep, or diverge with "trace": check this port of an arcade game against the original's tick trace. It gets each tick's inputs through "buttons", and "fields" are compared whenever it reaches "routine". It stops before the first "tick" that differs, with both values and the port's "write".
 A file: {"rom": "game.nes", "invariants": ["u8[7] < 4"], "steps": [{"buttons": ["start"], "frames": 2}, {"until": "u8[6] == 1", "maxFrames": 60}, {"expect": "u8[7]", "equals": 3}, {"picture": "start.png"}]}`,
   example: { op: "check", path: "tests/level-1.playtest.json" },
   ops: {

@@ -200,6 +200,7 @@ export class Timeline {
       branch: target.branch,
       instruction: undefined,
     });
+    this.emulator.debug.show(this.journal.position);
     // A run that was imported, trimmed or carried over to a new build gets its caches as it is crossed.
     const longReplay = this.thumbnails.isEmpty
       ? this.thumbnails.framesToNext(this.frame + 1)

@@ -16,6 +16,7 @@ export async function startInvariants(
   timeline: Timeline,
   target: Position,
   texts: string[],
+  notes: string[],
 ): Promise<Written["invariants"]> {
   if (texts.length === 0) return undefined;
   const watched = texts.map((holds) => ({
@@ -35,8 +36,18 @@ export async function startInvariants(
     });
     return pending.length === 0;
   });
-  // One that has not held yet is simply broken.
-  return watched.map(({ holds, from }) => (from > 0 && from <= timeline.frame ? { holds, from } : holds));
+  return watched.map(({ holds, from }) => {
+    if (from === 0) return holds;
+    if (from <= timeline.frame) {
+      notes.push(`${quote(holds)} is false as the game starts, so the file checks it from frame ${from} on.`);
+      return { holds, from };
+    }
+    if (timeline.frame < target.frame)
+      notes.push(
+        `${quote(holds)} is still false at frame ${timeline.frame}, so the file fails. To check it only later, edit it to {"holds", "from"}.`,
+      );
+    return holds;
+  });
 }
 
 /** The values of `texts` at `target`. They are taken a frame earlier too, for `changed` and `prev`. */

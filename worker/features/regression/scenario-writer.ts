@@ -42,7 +42,12 @@ export class ScenarioWriter {
     private readonly options: CaptureOptions,
   ) {
     this.#mark = options.mark === undefined ? undefined : timeline.marks.named(options.mark);
-    this.target = this.#mark?.position ?? timeline.journal.position;
+    const { instruction, ...frameStart } = this.#mark?.position ?? timeline.journal.position;
+    this.target = frameStart;
+    if (instruction)
+      this.notes.push(
+        `A file holds whole frames, so it ends at frame ${frameStart.frame}, before the one that the debugger is inside. To include what that frame does, finish it with frame op "step", and capture there.`,
+      );
     const broken = bugAt(this.#mark)?.invariant;
     this.#invariants = options.invariants ?? (broken === undefined ? [] : [broken]);
   }
@@ -51,7 +56,7 @@ export class ScenarioWriter {
     const { timeline, target } = this;
     const { run, journal, emulator } = timeline;
     const { invariants, checkpoints } = await timeline.temporarily(async () => ({
-      invariants: await startInvariants(timeline, target, this.#invariants),
+      invariants: await startInvariants(timeline, target, this.#invariants, this.notes),
       checkpoints: await this.#checkpoints(),
     }));
     const events = journal.eventsUpTo(target);

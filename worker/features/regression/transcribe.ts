@@ -67,7 +67,7 @@ export function transcribe(
       else if (event.kind === "battery") steps.push({ battery: keep(event.kind, event.blob) });
       else if (event.kind === "inside")
         throw new CallError(
-          `At frame ${event.frame} the debugger wrote inside a frame. That holds only for this build, so a regression file cannot keep it. Capture a branch without it.`,
+          `At frame ${event.frame} the debugger wrote inside a frame. That holds only for this build, so a regression file cannot keep it. Go back with timeline op "seek" to frame ${event.frame}, make the change there, between frames, and play on.`,
         );
       else if (event.kind === "rom")
         for (const { offset, bytes } of event.edits)
