@@ -2,6 +2,7 @@
  * Each folder of `tests/probes` holds a tiny ROM's source, its Makefile, the built ROM and `probe.ts`,
  * which says what the source implies:
  *
+ *   platform, rom   the `Platform`, and the URL of the built ROM
  *   bootFrames      enough frames to reach the main loop
  *   coreOptions     any that its buttons need
  *   counter         a byte that goes up by one in every frame
@@ -18,6 +19,11 @@
  *   debug.routine   `addTwice`, at `address`, is called with 3 in `debug.copied` in every frame. It calls `inner`
  *                   twice, which adds the low byte of `signature` in three instructions. Together they take
  *                   `bytes` and run `instructions`. `inInterrupt`, `inRam` and `thumb` say where and how they run
+ *   debug           also has `counterWriter` and `scratchReader`, the bytes of the instructions that do that, `portWrite`
+ *                   and `portRead`, a hardware register that every frame writes (with its value) or reads, `stack`, the
+ *                   range of the stack pointer, and `regions`, rows of [region, offset, the bytes expected there]
+ *
+ * Beside it are `hardware.ts` and, optionally, `mistakes.ts` and `writer.s`. The files of those names here describe them.
  */
 
 /** Every probe lays out these variables alike. */

@@ -70,11 +70,14 @@ export interface Assignment {
   leave(tookMachine: "yes" | "no" | "maybe"): void;
 }
 
-/** Gives a session to each client that has none. */
+/**
+ * The newer MCP revision has no sessions, so two clients of one program differ only in their JSON-RPC request numbers.
+ * This follows each client's numbers with a `Counter`, and so gives each a session of its own.
+ */
 export class SessionlessClients {
   readonly #groups = new Map<string, ClientGroup>();
-  /** The requests that came before any tab had brought its notes. They are counted again when one does. */
-  #early: Sender[] | undefined = [];
+  /** The requests that came before a tab had brought the counters that an earlier relay stored. They are counted again when one does. */
+  #beforeRestore: Sender[] | undefined = [];
   /** Each call under way has an assignment here, because it may be about to give its session a machine. */
   readonly #assignments = new Set<Assignment>();
 
@@ -104,8 +107,8 @@ export class SessionlessClients {
 
   /** Call this once a tab has brought the notes of an earlier relay. */
   restore(): void {
-    const early = this.#early;
-    this.#early = undefined;
+    const early = this.#beforeRestore;
+    this.#beforeRestore = undefined;
     if (!early) return;
     for (const group of this.#groups.values()) {
       const counters = this.#stored(group.key);
@@ -209,7 +212,7 @@ export class SessionlessClients {
   /** A call that leaves its client at the same number as another is sent back, because the retry moves it one ahead. */
   #admit(sender: Sender, round: number): Sender {
     const { group, counter, call, number } = sender;
-    if (this.#early && this.#early.length < MAX_EARLY) this.#early.push(sender);
+    if (this.#beforeRestore && this.#beforeRestore.length < MAX_EARLY) this.#beforeRestore.push(sender);
     this.#store(group);
     const isDistinct = (other: Counter) =>
       JSON.stringify(other.sessions) !== JSON.stringify(counter.sessions);
@@ -226,7 +229,7 @@ export class SessionlessClients {
   }
 
   #take({ counters, label }: ClientGroup, request: Numbered): Pick<Sender, "counter" | "turn"> {
-    // A client that is first heard in the middle of its count began under a relay whose notes are elsewhere.
+    // A new client whose request number is already high began under an earlier relay, so it may have machines already.
     const isUnderWay = !request.isFirst && (request.number ?? 0) > Math.min(1, counters.length);
     const counter = count(counters, request, () =>
       isUnderWay ? newSessionId(label) : `${label}${nanoid()}`,
@@ -256,14 +259,14 @@ export class SessionlessClients {
         slack: Math.max(slack, LOST_IN_RESTART),
         skipped: [],
         turn: 0,
-        // A live MAME ends with its relay, so any new name would do.
+        // No MAME outlives its relay, so the stored client gets a new session for MAME.
         sessions: { console: sessions, mame: [`agent-${nanoid()}`] },
       }),
     );
   }
 
   #store({ key, counters }: ClientGroup): void {
-    if (this.#early) return;
+    if (this.#beforeRestore) return;
     this.notes.set(
       `clients ${key}`,
       counters.map(({ last, slack, heardAt, sessions, former }) => ({

@@ -24,13 +24,13 @@ const rotateLeft = (value: number, by: number): number => (value << by) | (value
 const a7 = inHeap(32, A0 + 7 * 4);
 const pc = inHeap(32, statics.m68k.pc);
 
-function ownPlace({ heap }: Stopped): number {
+function activeStackField({ heap }: Stopped): number {
   return heap.getUint32(m68k.s_flag, true) ? m68k.isp : m68k.usp;
 }
 
 /** Each stack pointer is kept in its own field while the other one is in A7. */
-const stackPointer = (parked: number): Register =>
-  inHeap(32, (cpu) => (ownPlace(cpu) === parked ? A0 + 7 * 4 : parked));
+const stackPointer = (field: number): Register =>
+  inHeap(32, (cpu) => (activeStackField(cpu) === field ? A0 + 7 * 4 : field));
 
 /** The bus has 24 lines, so the top byte of an address does not count. */
 const onBus = ({ read, write }: Required<Register>): Register => ({
@@ -48,10 +48,10 @@ const sr: Register = {
     ),
   write(cpu, value) {
     const { heap } = cpu;
-    heap.setUint32(ownPlace(cpu), a7.read(cpu), true);
+    heap.setUint32(activeStackField(cpu), a7.read(cpu), true);
     for (const [at, mask, by] of FIELDS) heap.setUint32(at, rotateLeft(value & mask, by), true);
     heap.setUint32(m68k.not_z_flag, value & Z_BIT ? 0 : 1, true);
-    a7.write(cpu, heap.getUint32(ownPlace(cpu), true));
+    a7.write(cpu, heap.getUint32(activeStackField(cpu), true));
   },
 };
 

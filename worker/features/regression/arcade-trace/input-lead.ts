@@ -5,8 +5,8 @@ import { type Lockstep, type LockstepPlan, runLockstep } from "./lockstep.ts";
 const LEADS = [-1, 1];
 
 /**
- * A trace says when an input reached the board, not when the game acted on it: Superman's come through the C-Chip, a tick
- * later. A port may read its pad ahead, too. So a run that differed is tried with the buttons a tick to either side.
+ * A trace says when an input reached the arcade board, and the game may act on it a tick later, as Taito's Superman does.
+ * A port may also read its pad ahead. So a run that differed is tried with the buttons a tick to either side.
  * The machine is left where the better run ended, or else where it was.
  */
 export async function betterLead(
@@ -17,9 +17,9 @@ export async function betterLead(
 ): Promise<{ plan: LockstepPlan; run: Lockstep } | undefined> {
   const { timeline, here } = debug;
   const { firstTick, trace, buttons } = given;
-  const fed = trace.ticks.slice(Math.max(0, firstTick - 1), firstTick + entries.length + 1);
-  const hasEdges = new Set(fed.map((tick) => JSON.stringify(buttons.heldAt(tick)))).size > 1;
-  if (differences.length === 0 || entries.length === 0 || !hasEdges) return undefined;
+  const playedTicks = trace.ticks.slice(Math.max(0, firstTick - 1), firstTick + entries.length + 1);
+  const doButtonsChange = new Set(playedTicks.map((tick) => JSON.stringify(buttons.heldAt(tick)))).size > 1;
+  if (differences.length === 0 || entries.length === 0 || !doButtonsChange) return undefined;
 
   const { head } = timeline.journal;
   for (const inputLead of LEADS) {
