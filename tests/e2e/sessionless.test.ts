@@ -51,7 +51,7 @@ describe.each(isFull ? ["HTTP", "an agent link"] : ["HTTP"])("over %s", (way) =>
     expect(await twins[0].call("host")).toMatchObject(at(2)[0]);
   });
 
-  test("twins that cannot be told apart are refused, and go on by naming their machines", async () => {
+  slowTest("twins that cannot be told apart are refused, and go on by naming their machines", async () => {
     const [a, b] = [await connect("level"), await connect("level")];
     const first = await a.call("loadMedia", rom("nes"));
     await a.call("host");

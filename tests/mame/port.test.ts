@@ -179,7 +179,7 @@ test("a routine that stops coming is a divergence, and one that never comes an e
   expect((await call("input", { op: "layout" })).held.flat()).toEqual([]);
 });
 
-test("a call that runs out of time says where to go on", async () => {
+slowTest("a call that runs out of time says where to go on", async () => {
   const { diverge } = await twin("SLOW");
   const cut = await diverge({ timeBudget: 0.05, inputLead: -1 });
   expect(cut).toMatchObject({ diverged: false, stopped: "timeBudget", nextTick: cut.ticksMatched });

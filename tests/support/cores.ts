@@ -18,7 +18,7 @@ export function loadCore(name) {
 }
 
 export function replaceCore(name, binary) {
-  loaded.set(name, binary);
+  loaded.set(name, Promise.resolve(binary));
 }
 
 export async function boot(platform, file, coreOptions = {}, binary = loadCore(platform.core.name)) {

@@ -188,7 +188,7 @@ test.each([
   expect(await checked()).toMatchObject({ verdict, ...frames });
 });
 
-test("a difference on another branch is found, and leaves the machine where it was", async () => {
+slowTest("a difference on another branch is found, and leaves the machine where it was", async () => {
   await playProbe();
   await call("timeline", { op: "seek", frame: 100 });
   await step(150);
@@ -225,7 +225,7 @@ slowTest("a core that only draws differently keeps the person's place", async ()
   expect(replayCheck.note).toMatch(/draws frame 120 differently/);
 });
 
-test("a check that runs out of time says so, and can be finished", async () => {
+slowTest("a check that runs out of time says so, and can be finished", async () => {
   await playProbe();
   await step(1500);
   const { replayCheckMs } = limits;
@@ -252,7 +252,7 @@ test("where nothing can be compared, only a save that goes on from the current o
   expect(await currentSave()).toBe(0x11);
 });
 
-test("files and links from a newer core are checked on an older one", async () => {
+slowTest("files and links from a newer core are checked on an older one", async () => {
   const goBack = await upgradeNes(fastFrom(300));
   await playProbe();
   const [{ base64 }, { link }, state] = [

@@ -3,6 +3,7 @@ import { decodePng } from "../../worker/formats/pictures/read-png.ts";
 import { poke } from "../support/calls.ts";
 import { colourAt } from "../support/probe.ts";
 import { probeRom } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 import { peek, usePlayingAgent } from "../support/workspace.ts";
 
 const { tab, call } = usePlayingAgent();
@@ -79,7 +80,7 @@ describe("input", () => {
     });
   });
 
-  test("types at the C64's prompt", async () => {
+  slowTest("types at the C64's prompt", async () => {
     // A BASIC program with one line, "10 REM".
     await tab.load(call, "idle.prg", Uint8Array.of(1, 8, 7, 8, 10, 0, 0x8f, 0, 0, 0));
     await call("frame", { op: "step", frames: 220 });
