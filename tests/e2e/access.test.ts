@@ -1,11 +1,11 @@
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { button, playDemo, playsPast, seriousFindings } from "../support/page.ts";
 import { PHONE, setUp } from "../support/site.ts";
-import { isFull, slowTest } from "../support/tier.ts";
+import { slowTest } from "../support/tier.ts";
 
 const DARK_PHONE = { ...PHONE, colorScheme: "dark" };
 
-test.each([{ colorScheme: "light" }, ...(isFull ? [DARK_PHONE] : [])])(
+slowTest.each([{ colorScheme: "light" }, DARK_PHONE])(
   "axe-core finds nothing serious in $colorScheme",
   async (context) => {
     const { page, call } = await setUp(context);

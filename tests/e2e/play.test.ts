@@ -16,7 +16,7 @@ async function playing(platform = "nes", context = {}) {
   return { ...stage, holds };
 }
 
-test("the keyboard reaches the game, and a remapped key is remembered", async () => {
+slowTest("the keyboard reaches the game, and a remapped key is remembered", async () => {
   const { page, call, holds } = await playing();
   await page.keyboard.down("Enter");
   await expect.poll(() => readHex(call, "$18"), SLOW).toBe("10");

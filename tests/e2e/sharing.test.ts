@@ -17,7 +17,7 @@ import { connectAgent, launchBrowser, openPage, runCommand, startRelay } from ".
 import { probePath, probeRom } from "../support/roms.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { isInstalled, PHONE, setUp, staticHost } from "../support/site.ts";
-import { casesOf, slowTest } from "../support/tier.ts";
+import { slowTest } from "../support/tier.ts";
 
 const NO_CACHE = { serviceWorkers: "block" };
 /** In this browser the relay is relay.test, a name whose pages have no secure context. */
@@ -77,7 +77,10 @@ slowTest("a link says when it works only here, and expires", async () => {
   await expect.poll(() => page.getByRole("img", { name: /QR/ }).count(), SLOW).toBe(0);
 });
 
-test.each(casesOf([["workerd", startWorkerd]], [["Node", startPublic]]))(
+slowTest.each([
+  ["workerd", startWorkerd],
+  ["Node", startPublic],
+])(
   "on a hosted relay on %s, under its security policy, an agent plays and a viewer sees and hears",
   async (_, start) => {
     const relay = await start();

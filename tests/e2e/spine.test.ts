@@ -90,7 +90,7 @@ test("a session goes on through a killed relay, and through a reload in the midd
   expect(await counter(call)).toBe(before);
 });
 
-test("a headless browser that is killed loses nothing, and dies with its relay", async () => {
+slowTest("a headless browser that is killed loses nothing, and dies with its relay", async () => {
   const profile = scratchFolder();
   const browserPid = () => Number(readlinkSync(join(profile, "SingletonLock")).split("-").at(-1));
   const relay = await startRelay(["--headless", "--profile", profile], { env: USUAL_BROWSER });
@@ -136,7 +136,7 @@ slowTest("a second tab, and a second browser, each wait until they take over", a
   await expect(call("host")).rejects.toThrow(/No ROM loaded/);
 });
 
-test("a tool can be tried on /documentation", async () => {
+slowTest("a tool can be tried on /documentation", async () => {
   const { relay, page } = await setUp();
   const docs = await page.context().newPage();
   await docs.goto(`${relay.url}/documentation`);

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { limits } from "../../worker/base/limits.ts";
 import { DEMO_ROM, demoRom } from "../support/demo.ts";
 import { button, frameShown, playsPast, SLOW } from "../support/page.ts";
@@ -21,7 +21,7 @@ async function played() {
   };
 }
 
-test("the scrubber, the feed, marks and branches move the machine that the agent sees", async () => {
+slowTest("the scrubber, the feed, marks and branches move the machine that the agent sees", async () => {
   const { page, call, standsAt } = await played();
   await expect.poll(() => page.locator(".lanes path").count(), SLOW).toBe(5);
   await page.locator(".film img").first().waitFor();

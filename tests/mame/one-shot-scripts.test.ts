@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { slowTest } from "../support/tier.ts";
 import { mameCaller } from "./support.ts";
 
 const { call, context } = mameCaller();
@@ -44,7 +45,7 @@ test("run_lua_inline returns the ends of the output and of the artifact, even on
   expect(failed).toMatchObject({ ok: false, artifact: null, error: expect.stringMatching(/\.lua:1: boom/) });
 });
 
-test("calls at the same moment share no file, and none sees MAME's crash on exit", async () => {
+slowTest("calls at the same moment share no file, and none sees MAME's crash on exit", async () => {
   const names = ["a", "b", "c", "d", "e", "f"];
   const results = await Promise.all(
     names.map((name) => inline(`print("I am ${name}") manager.machine:exit()`)),

@@ -83,7 +83,7 @@ test("SDCC: a name from C means its value, by the compiler's type", async () => 
   expect(await evaluate("gravity")).toMatchObject({ notes: [expect.stringContaining("s8[_gravity]")] });
 });
 
-test("GCC: a name from C means its value, by the compiler's type", async () => {
+slowTest("GCC: a name from C means its value, by the compiler's type", async () => {
   const { call, evaluate, values, read, at } = await checkTypes("gba", "__attribute__((noinline))");
   await expect(evaluate("table[1]")).rejects.toThrow("as in u8[table + 3]");
   await expect(evaluate("table[1].x")).rejects.toThrow("takes an element or a field");

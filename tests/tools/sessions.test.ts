@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { probeRom } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
@@ -68,7 +69,7 @@ test("ending a session ends its machines, and their names are not used again", a
   expect((await call("library")).games).toEqual([]);
 });
 
-test("at most eight Workers are live, and a parked machine wakes where it was", async () => {
+slowTest("at most eight Workers are live, and a parked machine wakes where it was", async () => {
   const sessions = await Promise.all(
     Array.from({ length: 10 }, (_, index) => tab.playing(`s${index}`, "nes", 20 + index)),
   );
