@@ -166,7 +166,7 @@ export class MachineService {
   }
 
   sourceText(file: string): string | undefined {
-    return this.#open.machine.timeline.symbols.sourceText(file);
+    return this.#open.machine.timeline.symbols.source.textOf(file);
   }
 
   overview(): Overview {

@@ -1,5 +1,6 @@
 import { CallError, quote, unknownName } from "../errors.ts";
 import { type MemoryReader, readValue, VALUE_TYPES } from "../memory/reader.ts";
+import type { TypedVariable } from "./c-types.ts";
 import { type Node, parseExpression } from "./parse.ts";
 
 export type Evaluator = () => number;
@@ -10,6 +11,8 @@ export interface Scope {
   names(): string[];
   /** The value of a register or of data, the address of code, or a constant's number. */
   lookup(name: string): Evaluator | undefined;
+  /** A variable whose C type is known. It hides what `lookup` gives for the same name. */
+  variable?(name: string): TypedVariable | undefined;
   /** What a name means after `&`, or as a part of the `address` that stands between brackets. */
   addressOf?(name: string, address?: Node): number | undefined;
   /** Sees each expression that compiled, so that it can warn of one that is likely to mislead. */

@@ -4,29 +4,16 @@ import type { Names } from "../../base/expressions/address.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import { LocationIndex, NO_MIRRORS } from "../../formats/symbols/location-index.ts";
 import type { Definition } from "../../formats/symbols/symbol-file.ts";
-import {
-  type Label,
-  NUMBERED_STATIC,
-  type Source,
-  type SymbolFile,
-  type SymbolLocation,
-} from "../../formats/symbols/symbol-file.ts";
+import { type Label, NUMBERED_STATIC, type SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { platformById } from "../../platforms/index.ts";
 import { definitions, games, loadedSymbols, type Signed } from "../storage/records.ts";
 import { type Register, registersOf, standsFor } from "./registers.ts";
+import { SourceMap } from "./source-map.ts";
 import { type NamedMachine, SymbolScope } from "./symbol-scope.ts";
 import type { KnownSymbol } from "./variables.ts";
 
-export interface SourcePosition {
-  file: string;
-  line: number;
-  text?: string;
-}
-
 const MAX_NOTES = 5;
-
-type Line = SymbolLocation & { file: string; line: number };
 
 /** Local and generated labels rank below the name of the routine that they are in. */
 const isMinor = ({ name }: Label) => /[@.]|^__/.test(name);
@@ -56,9 +43,8 @@ export class SymbolTable implements Names {
   readonly #ownByName = new Map<string, KnownSymbol>();
   #linkedByName: Map<string, KnownSymbol> | undefined;
   #labels: LocationIndex<KnownSymbol> | undefined;
-  #lines: LocationIndex<Line> | undefined;
+  #source: SourceMap | undefined;
   #withoutOwn: SymbolTable | undefined;
-  readonly #sourceLines = new Map<string, string[] | undefined>();
 
   static async open(game: string, sha1: string): Promise<SymbolTable> {
     const [stored, given, loaded] = await Promise.all([
@@ -194,24 +180,9 @@ export class SymbolTable implements Names {
     return found && (found.distance === 0 ? found.item.name : `${found.item.name}+${found.distance}`);
   }
 
-  sourceAt(address: number, romOffset?: number): SourcePosition | undefined {
-    this.#lines ??= new LocationIndex<Line>(
-      this.files.flatMap(({ lines, sources }) =>
-        lines.map((line) => ({ ...line, file: (sources[line.source] as Source).name })),
-      ),
-      this.mirrors,
-    );
-    const found = this.#lines.find(address, romOffset);
-    if (!found) return undefined;
-    const { file, line } = found.item;
-    if (!this.#sourceLines.has(file)) this.#sourceLines.set(file, this.sourceText(file)?.split("\n"));
-    const text = this.#sourceLines.get(file)?.[line - 1]?.trim();
-    return text === undefined ? { file, line } : { file, line, text };
-  }
-
-  /** The text's lines end with "\n" alone. */
-  sourceText(file: string): string | undefined {
-    return this.files.flatMap(({ sources }) => sources).find(({ name }) => name === file)?.text;
+  get source(): SourceMap {
+    this.#source ??= new SourceMap(this.files, this.mirrors);
+    return this.#source;
   }
 
   #known(name: string): KnownSymbol | undefined {

@@ -133,7 +133,7 @@ export class Code {
 
   place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): CodeLocation {
     const { symbols } = this.timeline;
-    const source = symbols.sourceAt(pc, romOffset);
+    const source = symbols.source.lineAt(pc, romOffset);
     return {
       pc: formatAddress(pc),
       bank: romOffset === undefined ? undefined : this.bankOf(romOffset, pc),

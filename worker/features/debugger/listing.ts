@@ -240,7 +240,7 @@ export async function listing(debug: Debugger, request: ListingRequest) {
         guess: line.isGuess || undefined,
         label: timeline.symbols.nameAt(line.pc, line.romOffset),
         ...place,
-        sourceText: timeline.symbols.sourceAt(line.pc, line.romOffset)?.text?.trim(),
+        sourceText: timeline.symbols.source.lineAt(line.pc, line.romOffset)?.text?.trim(),
       };
     }),
     next: last && formatAddress(last.pc + last.length),

@@ -110,7 +110,7 @@ export function resolve(context: MachineContext, args: { name?: string; address?
   exactlyOne(args, ["name", "address"]);
   if (args.name !== undefined) {
     const symbol = named(context, args.name);
-    const source = symbol.isConstant ? undefined : table.sourceAt(symbol.address, symbol.romOffset);
+    const source = symbol.isConstant ? undefined : table.source.lineAt(symbol.address, symbol.romOffset);
     return { ...describe(context, symbol), source };
   }
   const { address: at, romOffset } = placeOf(context, args.address ?? 0);
@@ -118,7 +118,7 @@ export function resolve(context: MachineContext, args: { name?: string; address?
     name: table.nearest(at, romOffset) ?? null,
     address: formatAddress(at),
     romOffset: formatOffset(romOffset),
-    source: table.sourceAt(at, romOffset),
+    source: table.source.lineAt(at, romOffset),
   };
 }
 

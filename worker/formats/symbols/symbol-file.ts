@@ -1,4 +1,10 @@
 /** The contents of a build's symbol files, in the single form that romtab stores. */
+import type { CType, TypeId } from "../../base/expressions/c-types.ts";
+import type { Cc65Routine } from "../debug-info/cc65/routine.ts";
+import type { DwarfRoutine } from "../debug-info/dwarf/routine.ts";
+import type { SdccRoutine } from "../debug-info/sdcc/routine.ts";
+
+export type Routine = DwarfRoutine | SdccRoutine | Cc65Routine;
 
 export interface SymbolLocation {
   address: number;
@@ -17,6 +23,8 @@ export interface Label extends SymbolLocation {
   type?: string | undefined;
   /** Set where `type` comes from a size alone, so that it may really be signed, or a short array. */
   isTypeAssumed?: boolean | undefined;
+  /** An index of `SymbolFile.types`, where the compiler records the variable's whole type. */
+  cType?: TypeId | undefined;
   /** The source file that it is private to, without the extension. */
   module?: string | undefined;
 }
@@ -29,10 +37,12 @@ export interface CodeMark extends SymbolLocation {
   kind: "arm" | "thumb" | "data";
 }
 
-interface SourceLine extends SymbolLocation {
+export interface SourceLine extends SymbolLocation {
   /** An index of `SymbolFile.sources`. */
   source: number;
   line: number;
+  /** Set for code that an optimiser moved away from the start of its statement. Nothing stops there. */
+  isMidStatement?: true | undefined;
 }
 
 export interface Source {
@@ -51,6 +61,8 @@ export interface SymbolFile {
   lines: SourceLine[];
   sources: Source[];
   marks?: CodeMark[] | undefined;
+  types?: CType[] | undefined;
+  routines?: Routine[] | undefined;
 }
 
 /** A name that a person or an agent gave to an address. */

@@ -1,0 +1,3 @@
+import type { RoutineOf } from "../routine.ts";
+
+export type DwarfRoutine = RoutineOf<"dwarf", unknown>;
