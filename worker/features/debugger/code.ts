@@ -85,6 +85,18 @@ export class Code {
     };
   }
 
+  /**
+   * Decodes an instruction from its place in the ROM, whichever bank is mapped, or from memory if it has no such place.
+   * Its text has numbers and no names, so that it can be analysed.
+   */
+  decodeStored(pc: number, romOffset: number | undefined, mode: Mode = {}): Decoded {
+    const { bytes } =
+      romOffset === undefined
+        ? this.fetch(pc)
+        : { bytes: this.timeline.emulator.image.bytes.subarray(romOffset, romOffset + LONGEST_INSTRUCTION) };
+    return { pc, romOffset, bytes, mode, ...this.decoder(bytes, pc, mode) };
+  }
+
   modeOf(cpu: Stopped): Mode {
     return this.instrumentation.mode?.(cpu) ?? {};
   }
