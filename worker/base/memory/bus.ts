@@ -46,6 +46,11 @@ export class Bus implements MemoryReader {
     return region.bytes[offset ^ swapOf(region)] as number;
   }
 
+  readRom(offset: number): number {
+    const { region } = this.spanIn("rom", offset, 1);
+    return region.bytes[offset ^ swapOf(region)] as number;
+  }
+
   /** Runs `action`, and gives the bytes that it read as well as its result. */
   recordReads<Result>(action: () => Result): [result: Result, reads: Span[]] {
     this.#reads = [];

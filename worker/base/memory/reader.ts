@@ -4,6 +4,8 @@ import { CallError } from "../errors.ts";
 export interface MemoryReader {
   endian: "little" | "big";
   readByte(address: number): number;
+  /** Reads the ROM by its offset, whichever bank is mapped. */
+  readRom?(offset: number): number;
 }
 
 /** `digits` is one decimal digit a byte, the most significant first, which is how many games keep a score. */
