@@ -5,12 +5,12 @@ import { screenshot } from "../engine/calls/running.ts";
 import { maxFrames, watchedRange } from "./fields.ts";
 import { type ConsoleTool, debugOp, lazy, machineOp } from "./ops.ts";
 
-const commands = () => import("../features/debugger/commands/breakpoint.ts");
+const commands = () => import("../features/debugger/breakpoints/commands.ts");
 
 export const breakpoint: ConsoleTool = {
   name: "breakpoint",
   description: `Stop at an instruction, or just after one that reads or writes memory or a hardware register. Only continue and reverse look at breakpoints.
-- add: "on" write, read or pc, at "address" (or "region" and "offset") and "length". "condition" is an expression that can also name registers, and the access's "value" and "address".
+- add: "on" write, read or pc, at "address" ("main.c:61", a function, a variable; or "region" and "offset") and "length". "condition" is an expression that can also name registers, and the access's "value" and "address".
 - continue: run, along what was recorded if this is the past, until a hit or "maxFrames". In "hit", pc is the accessing instruction.
 - reverse: go back to the previous hit.
 - list, remove: one "id", or all.`,
@@ -20,7 +20,7 @@ export const breakpoint: ConsoleTool = {
     add: debugOp(
       { moves: false },
       {
-        on: z.enum(["write", "read", "pc"]).describe("What to stop at"),
+        on: z.enum(["write", "read", "pc"]).optional().describe("Default for code: pc"),
         ...watchedRange,
         condition: z.string().optional().describe("Stop only if this holds"),
       },

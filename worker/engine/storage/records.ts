@@ -193,9 +193,31 @@ export interface Mark {
   picture: Uint8Array;
 }
 
+/** A source line, with what it takes to find that line again once the file has been edited. */
+export interface FollowedLine {
+  kind: "line";
+  file: string;
+  line: number;
+  /** The revision in which it had that number. */
+  sha1: string;
+  /** A hash of each line of the file, if its text was known. */
+  hashes?: number[] | undefined;
+}
+
+/** An address with a name in it, such as "update" or "hero.x". Without `length`, it has the size of what it names. */
+interface FollowedName {
+  kind: "name";
+  address: string;
+  length?: number | undefined;
+}
+
 export interface Breakpoint {
   id: number;
   on: "write" | "read" | "pc";
+  /** What it was set on, which is looked up anew in each build. `place` is then only where it was last found. */
+  follows?: FollowedLine | FollowedName | undefined;
+  /** The message that it prints instead of stopping. */
+  log?: string | undefined;
   place: Place;
   length: number;
   condition?: string | undefined;

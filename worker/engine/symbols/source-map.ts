@@ -1,6 +1,8 @@
+import { CallError, quote } from "../../base/errors.ts";
 import type { CType } from "../../base/expressions/c-types.ts";
 import { LocationIndex, type MirrorLookup } from "../../formats/symbols/location-index.ts";
 import type { Routine, Source, SourceLine, SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import { findSource, splitFileAndLine } from "./source-paths.ts";
 
 export interface SourcePosition {
   file: string;
@@ -9,6 +11,13 @@ export interface SourcePosition {
 }
 
 export type Line = SourceLine & { file: string };
+
+/** The code of one source line. A statement starts at each of `rows` that is not `isMidStatement`. */
+export interface LineCode {
+  file: string;
+  line: number;
+  rows: Line[];
+}
 
 /** A routine, with the tables that its indexes refer to. */
 export type KnownRoutine = Routine & { types: CType[]; sources: Source[] };
@@ -42,6 +51,34 @@ export class SourceMap {
     if (!this.#texts.has(file)) this.#texts.set(file, this.textOf(file)?.split("\n"));
     const text = this.#texts.get(file)?.[line - 1]?.trim();
     return text === undefined ? { file, line } : { file, line, text };
+  }
+
+  /** Returns the name under which the symbols know a file, given any tail of its path or an editor's whole path. */
+  fileNamed(path: string): string {
+    if (this.lines.length === 0)
+      throw new CallError(
+        'This ROM\'s symbols have no source lines. Build it with debug information, and load that with symbols op "load".',
+        404,
+      );
+    return findSource(path, [...new Set(this.lines.map(({ file }) => file))]);
+  }
+
+  /** Returns the code of a line or, if it has none, that of the next line that has some. */
+  codeFrom(path: string, from: number): LineCode {
+    const file = this.fileNamed(path);
+    const inFile = this.lines.filter((row) => row.file === file);
+    const starts = inFile.flatMap(({ line, isMidStatement }) => (isMidStatement ? [] : line));
+    const line = starts.reduce((next, line) => (line >= from && line < next ? line : next), Infinity);
+    if (line === Infinity)
+      throw new CallError(`${quote(file)} has no code at line ${from} or after it.`, 404);
+    const rows = inFile.filter((row) => row.line === line);
+    return { file, line, rows: rows.sort((a, b) => (a.romOffset ?? a.address) - (b.romOffset ?? b.address)) };
+  }
+
+  /** Returns where a line such as "main.c:61" first starts, or undefined for any other kind of address. */
+  startOf(address: number | string | undefined): Line | undefined {
+    const given = splitFileAndLine(address);
+    return given && this.codeFrom(given.file, given.line).rows.find((row) => !row.isMidStatement);
   }
 
   /** `offset` counts from the routine's start. */

@@ -12,5 +12,7 @@ export function scopeOf(machine: Named): Scope {
 }
 
 export function addressOn(machine: Named, address: number | string): number {
-  return machine.symbols.scopeOn(machine).resolve(address);
+  return (
+    machine.symbols.source.startOf(address)?.address ?? machine.symbols.scopeOn(machine).resolve(address)
+  );
 }

@@ -1,15 +1,15 @@
-import { CallError, quote } from "../../base/errors.ts";
-import { compileExpression, type Evaluator } from "../../base/expressions/compile.ts";
-import { formatAddress } from "../../base/hex.ts";
-import { byteAt, byteIn } from "../../base/memory/bus.ts";
-import type { Stopped } from "../../cores/instrumentation/description.ts";
-import type { Watcher } from "../../cores/instrumentation/tracer.ts";
-import type { Breakpoint } from "../../engine/storage/records.ts";
-import { scopeOf } from "../../engine/timeline/scope.ts";
-import { Accesses } from "./accesses.ts";
-import type { Debugger, Moment } from "./debugger.ts";
-import { describeAccess } from "./describe-access.ts";
-import { checkIsOnBus, type Target } from "./watched-bytes.ts";
+import { CallError, quote } from "../../../base/errors.ts";
+import { compileExpression, type Evaluator } from "../../../base/expressions/compile.ts";
+import { formatAddress } from "../../../base/hex.ts";
+import type { Stopped } from "../../../cores/instrumentation/description.ts";
+import type { Watcher } from "../../../cores/instrumentation/tracer.ts";
+import { scopeOf } from "../../../engine/timeline/scope.ts";
+import { Accesses } from "../accesses.ts";
+import type { Debugger, Moment } from "../debugger.ts";
+import { describeAccess } from "../describe-access.ts";
+import { checkIsOnBus, type Target } from "../watched-bytes.ts";
+import { Arrivals, mirrorMask } from "./arrivals.ts";
+import type { Bound } from "./bind.ts";
 
 export interface Hit {
   moment: Moment;
@@ -55,24 +55,14 @@ function compileCondition(
   };
 }
 
-/** Mirrors of ROM lie a multiple of this apart. A `narrow` bus has 16 bits. */
-const ROM_PERIODS = { narrow: 0x800, wide: 0x8000 };
-
-/** The low bits that an instruction's address shares with all its mirrors. */
-function mirrorMask({ timeline: { emulator } }: Debugger, address: number): number {
-  const size = emulator.bus.find(address)?.region.bytes.length ?? Number.POSITIVE_INFINITY;
-  const period = emulator.platform.cpus[0].addressBits > 16 ? ROM_PERIODS.wide : ROM_PERIODS.narrow;
-  return Math.min(period, 2 ** Math.floor(Math.log2(size))) - 1;
-}
-
 /** `isWanted` is asked first, so that a hit which cannot count costs no condition. */
 export function watchBreakpoints(
   debug: Debugger,
-  breakpoints: Breakpoint[],
+  breakpoints: Bound[],
   isWanted: (moment: Moment) => boolean,
   report: (hit: Hit) => void,
 ): Watcher {
-  const { code, timeline } = debug;
+  const { code } = debug;
   for (const breakpoint of breakpoints) checkIsOnBus(debug, breakpoint);
   const armed = breakpoints.map((breakpoint) => ({
     ...breakpoint,
@@ -88,32 +78,22 @@ export function watchBreakpoints(
     if (isWanted(moment) && target.holds(cpu, { value: shown.value, address }))
       report({ moment, describe: () => ({ breakpoint: target.id, ...describeAccess(debug, access) }) });
   });
-  const atCode = armed.flatMap(({ on, place, ...rest }) =>
-    on === "pc" && "address" in place ? [{ ...rest, low: place.address }] : [],
-  );
-  const pcMask = Math.min(...atCode.map(({ low }) => mirrorMask(debug, low)));
-  const lowest = Math.min(...atCode.map(({ low }) => low & pcMask));
-  const highest = Math.max(...atCode.map(({ low, length }) => (low & pcMask) + length - 1));
-  /** A breakpoint on a label keeps to that label's bank. One on a number means whatever is there when the code runs. */
-  const covers = ({ low, length, romOffset }: (typeof atCode)[number], cpu: Stopped) => {
-    for (let at = (cpu.pc - low) & pcMask; at < length; at += pcMask + 1) {
-      const wanted = romOffset === undefined ? undefined : byteIn("rom", romOffset + at);
-      if (wanted === undefined && cpu.pc === low + at) return true;
-      const running = byteAt(timeline.emulator.bus, cpu.pc);
-      if (running !== undefined && running === (wanted ?? byteAt(timeline.emulator.bus, low + at)))
-        return true;
-    }
-    return false;
-  };
+  const atCode = armed
+    .filter(({ on }) => on === "pc")
+    .map((breakpoint) => ({ ...breakpoint, arrivals: new Arrivals(debug, breakpoint.code) }));
+  const ranges = atCode.flatMap(({ code }) => code);
+  const pcMask = Math.min(...ranges.map(({ address }) => mirrorMask(debug, address)));
+  const lowest = Math.min(...ranges.map(({ address }) => address & pcMask));
+  const highest = Math.max(...ranges.map(({ address, length }) => (address & pcMask) + length - 1));
   return {
     ...accesses.watcher,
     ...(atCode.length > 0 && { pcMask, pcs: [highest > pcMask ? 0 : lowest, highest] as const }),
     instruction(cpu, instruction) {
-      for (const breakpoint of atCode) {
-        const { id, holds } = breakpoint;
+      const line = code.running(cpu);
+      for (const { id, holds, arrivals } of atCode) {
         const moment = { frame: debug.frame, instruction };
-        if (!isWanted(moment) || !covers(breakpoint, cpu) || !holds(cpu, { address: cpu.pc })) continue;
-        const line = code.running(cpu);
+        if (!arrivals.see(line, instruction) || !isWanted(moment) || !holds(cpu, { address: cpu.pc }))
+          continue;
         report({
           moment,
           describe: () => ({

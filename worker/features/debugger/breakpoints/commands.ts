@@ -3,32 +3,44 @@
 import type { Answer } from "../../../base/calls/declare.ts";
 import { notesIfAny } from "../../../base/calls/notes.ts";
 import { CallError } from "../../../base/errors.ts";
+import { formatAddress } from "../../../base/hex.ts";
 import { limits } from "../../../base/limits.ts";
 import type { MachineContext } from "../../../engine/calls/context.ts";
 import { requireOwn } from "../../../engine/storage/actor.ts";
 import { type Breakpoint, breakpoints } from "../../../engine/storage/records.ts";
 import { pngOf } from "../../../formats/pictures/png.ts";
-import { type PlaceRequest, placeFields, watchedPlace } from "../../memory/place.ts";
+import { placeFields } from "../../memory/place.ts";
 import { blindSpots } from "../blind-spots.ts";
-import { type Hit, watchBreakpoints } from "../breakpoints.ts";
 import { compare, type Moment } from "../debugger.ts";
 import { type DebugContext, whereNow } from "../debugging.ts";
 import { lookBack } from "../look-back.ts";
+import { type Bound, bind, stopsOf } from "./bind.ts";
+import { type AddRequest, breakpointFor } from "./request.ts";
+import { type Hit, watchBreakpoints } from "./watch.ts";
 
 interface RunRequest {
   maxFrames: number;
   screenshot: boolean;
 }
 
-function describe({ id, on, place, length, condition }: Breakpoint) {
-  return { id, on, ...placeFields(place), length, condition };
+function describe({ id, on, place, length, condition, code, source }: Bound) {
+  const stops = code.flatMap(stopsOf);
+  return {
+    id,
+    on,
+    ...placeFields(place),
+    length,
+    source: source && `${source.file}:${source.line}`,
+    addresses: stops.length > 1 ? stops.map(({ address }) => formatAddress(address)) : undefined,
+    condition,
+  };
 }
 
-function stored({ timeline }: MachineContext): Promise<Breakpoint[]> {
-  return breakpoints.values(timeline.run.id);
+async function stored({ timeline }: MachineContext): Promise<Bound[]> {
+  return (await breakpoints.values(timeline.run.id)).map((breakpoint) => bind(timeline, breakpoint));
 }
 
-async function required(context: DebugContext): Promise<Breakpoint[]> {
+async function required(context: DebugContext): Promise<Bound[]> {
   const all = await stored(context);
   if (all.length === 0)
     throw new CallError('There is no breakpoint on this machine. Set one with op "add".', 409);
@@ -45,29 +57,20 @@ function report(context: DebugContext, armed: Breakpoint[], hit: Hit | undefined
   };
 }
 
-export async function add(
-  context: DebugContext,
-  args: PlaceRequest & Pick<Breakpoint, "on" | "condition">,
-): Promise<Answer> {
-  const { timeline, batch, debug } = context;
+export async function add(context: DebugContext, args: AddRequest): Promise<Answer> {
+  const { timeline, batch, debug, session } = context;
   const all = await stored(context);
+  const added = bind(timeline, {
+    ...breakpointFor(timeline, args),
+    id: (all.at(-1)?.id ?? 0) + 1,
+    by: session,
+  });
+  const keyOf = (breakpoint: Bound) =>
+    JSON.stringify([describe({ ...breakpoint, id: 0 }), breakpoint.romOffset, breakpoint.by]);
+  const same = all.find((known) => keyOf(known) === keyOf(added));
+  if (same) return describe(same);
   if (all.length >= limits.breakpoints)
     throw new CallError(`A machine can have ${limits.breakpoints} breakpoints. Remove some.`);
-  const { place, length } = watchedPlace(timeline, args, args.on === "pc");
-  if (args.on === "pc" && !("address" in place)) throw new CallError('A breakpoint on pc needs "address".');
-  const romOffset =
-    args.on === "pc" && typeof args.address === "string"
-      ? timeline.symbols.get(args.address)?.romOffset
-      : undefined;
-  const added = {
-    id: (all.at(-1)?.id ?? 0) + 1,
-    on: args.on,
-    place,
-    length,
-    condition: args.condition,
-    romOffset,
-    by: context.session,
-  };
   // Arming the breakpoint now throws if it could never be hit.
   watchBreakpoints(
     debug,
@@ -75,7 +78,8 @@ export async function add(
     () => false,
     () => {},
   );
-  breakpoints.put(batch, [timeline.run.id, added.id], added);
+  const { code, source, ...record } = added;
+  breakpoints.put(batch, [timeline.run.id, added.id], record);
   return describe(added);
 }
 

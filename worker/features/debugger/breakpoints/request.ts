@@ -1,0 +1,52 @@
+/** Turns the arguments of `breakpoint` `add` into the record that is stored. */
+
+import { CallError } from "../../../base/errors.ts";
+import { parseNumber, splitAddress } from "../../../base/expressions/address.ts";
+import type { Breakpoint } from "../../../engine/storage/records.ts";
+import { splitFileAndLine } from "../../../engine/symbols/source-paths.ts";
+import type { Timeline } from "../../../engine/timeline/timeline.ts";
+import { type PlaceRequest, watchedPlace } from "../../memory/place.ts";
+import { functionPlaces } from "./bind.ts";
+
+export type AddRequest = PlaceRequest & Partial<Pick<Breakpoint, "on" | "condition" | "log">>;
+
+/** `bind` fills this in, for a breakpoint that follows a line or a name. */
+const NOT_YET_FOUND = { place: { address: 0 }, length: 1 };
+
+function defaultTrigger(timeline: Timeline, args: AddRequest, name: string | undefined): Breakpoint["on"] {
+  const { symbols, emulator } = timeline;
+  if (name !== undefined && functionPlaces(timeline, name).length > 0) return "pc";
+  const { place } = watchedPlace(timeline, args);
+  const label = name === undefined ? undefined : symbols.get(name);
+  const isCode = label
+    ? symbols.scopeOn(timeline).meaningOf(label) === "code"
+    : "address" in place && emulator.bus.find(place.address)?.region.name === "rom";
+  if (isCode) return "pc";
+  if (args.log !== undefined) return "write";
+  throw new CallError('Give "on": "write", "read" or "pc". It can be left out only for code, or with "log".');
+}
+
+export function breakpointFor(timeline: Timeline, args: AddRequest): Omit<Breakpoint, "id"> {
+  const { address, length, condition, log } = args;
+  const isAlone = args.region === undefined && args.offset === undefined;
+  const line = isAlone ? splitFileAndLine(address) : undefined;
+  if (line) {
+    if ((args.on ?? "pc") !== "pc" || length !== undefined)
+      throw new CallError(
+        'A breakpoint on a line stops when that line runs, so leave out "on" and "length".',
+      );
+    const follows = { kind: "line", ...line, sha1: timeline.run.sha1 } as const;
+    return { on: "pc", follows, ...NOT_YET_FOUND, condition, log };
+  }
+  const base = isAlone && typeof address === "string" ? splitAddress(address).name : undefined;
+  const name = base !== undefined && parseNumber(base) === undefined ? base : undefined;
+  const on = args.on ?? defaultTrigger(timeline, args, name);
+  if (name === undefined) return { on, ...watchedPlace(timeline, args), condition, log };
+  return {
+    on,
+    follows: { kind: "name", address: String(address), length },
+    ...NOT_YET_FOUND,
+    condition,
+    log,
+  };
+}
