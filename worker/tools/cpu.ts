@@ -1,17 +1,21 @@
 import * as z from "zod";
 import { address, hexBytes, integer, overwrite, path, record } from "../base/calls/fields.ts";
+import { paging } from "../base/calls/paging.ts";
 import { frameCount } from "../engine/calls/running.ts";
 import { TRACE_LINES, whereNow } from "../features/debugger/debugging.ts";
-import { maxFrames } from "./fields.ts";
+import { depth, maxFrames } from "./fields.ts";
 import { type ConsoleTool, debugOp, lazy } from "./ops.ts";
 
 const commands = () => import("../features/debugger/commands/cpu.ts");
+
+const source = () => import("../features/debugger/commands/source.ts");
 
 const MAX_STEPS = 1_000_000;
 const [MOVES, LOOKS] = [{ moves: true }, { moves: false }];
 const count = integer(1, MAX_STEPS)
   .optional()
   .describe(`Instructions. Default 1, and ${TRACE_LINES.usual} for trace`);
+const back = z.boolean().default(false).describe("Backwards");
 const value = address.describe("A number, or a name for its address");
 
 export const cpu: ConsoleTool = {
@@ -19,7 +23,8 @@ export const cpu: ConsoleTool = {
   description: `The main CPU, instruction by instruction, forwards and backwards. The machine can stand inside a frame: memory calls then see and change that moment, and "frame" counts the frames that have ended. In the past, stepping follows what was recorded.
 - read: "registers" (pc is the next instruction) and that instruction. setReg changes one, in the journal.
 - step, stepBack: "count" instructions. stepOver runs a call to its end; stepOut runs until this routine returns.
-- callStack: the calls and interrupts that are open, of those made in the last "frames" (default 8).
+- stepLine: to the next source line, or with "back" the last. locals: each stack frame's line, arguments and variables.
+- callStack: the open calls and interrupts. With no debug info, those made in the last "frames" (default 8).
 - trace: run "count" instructions, listing the registers before each. With "back", list the last ones and stay. "path" writes it as text, which takes more than ${TRACE_LINES.listed} lines.
 - call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its registers and the memory in "read". Interrupts still run, and are counted. On the ARM an odd address is Thumb.`,
   example: { op: "trace", count: 10, back: true },
@@ -35,6 +40,12 @@ export const cpu: ConsoleTool = {
     stepBack: debugOp(MOVES, { count }, lazy(commands, "stepBack")),
     stepOver: debugOp(MOVES, { maxFrames: maxFrames(600) }, lazy(commands, "stepOver")),
     stepOut: debugOp(MOVES, { maxFrames: maxFrames(600) }, lazy(commands, "stepOut")),
+    stepLine: debugOp(
+      MOVES,
+      { how: z.enum(["over", "into", "out"]).default("over"), back, maxFrames: maxFrames(600) },
+      lazy(source, "stepLine"),
+    ),
+    locals: debugOp(LOOKS, { depth, ...paging }, lazy(source, "locals")),
     callStack: debugOp(
       LOOKS,
       { frames: frameCount.optional().describe("How far back to look for calls") },
@@ -44,7 +55,7 @@ export const cpu: ConsoleTool = {
       MOVES,
       {
         count,
-        back: z.boolean().default(false).describe("The instructions before this one"),
+        back,
         path: path.optional(),
         overwrite,
         maxFrames: maxFrames(600),

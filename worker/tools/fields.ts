@@ -44,3 +44,5 @@ export const observed = {
   frames: frameCount.optional().describe("New frames to run and watch"),
   from: integer(0, limits.runFrames).optional().describe("Or look back to this frame. Default: 600 back"),
 };
+
+export const depth = integer(0, 1000).optional().describe("Of a stack frame. 0 is the innermost");

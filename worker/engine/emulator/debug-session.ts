@@ -99,15 +99,18 @@ export class DebugSession {
     }
   }
 
-  /** Runs the next frame up to an instruction, and shows that moment. Returns false if the frame ends before it. */
-  freezeAt(place: PlaceInFrame): boolean {
+  /**
+   * Runs the next frame up to an instruction, and shows that moment. Returns false if the frame ends before it. A `seeker`
+   * chooses the instruction itself, by setting it in `place` and freezing the tracer.
+   */
+  freezeAt(place: PlaceInFrame, seeker?: Watcher): boolean {
     // Nothing has happened to a machine that is still frozen, so a step needs no new snapshot.
     const frameStart = (this.isFrozen && this.#frozen?.frameStart) || this.current.snapshots.take();
     this.watch(undefined);
     const { instance, tracer } = this.#loaded;
     instance.snapshots.restore(frameStart);
     const freeze = { instruction: place.instruction ?? 0, run: () => tracer.freeze() };
-    const isReached = this.#trace({}, freeze) === "frozen";
+    const isReached = (seeker ? this.#trace(seeker) : this.#trace({}, freeze)) === "frozen";
     if (isReached && place.instruction) this.#frozen = { place, frameStart, revision: this.#revision };
     return isReached;
   }

@@ -22,11 +22,18 @@ export interface LineCode {
 /** A routine, with the tables that its indexes refer to. */
 export type KnownRoutine = Routine & { types: CType[]; sources: Source[] };
 
+export function formatSource(position: SourcePosition | undefined): string | undefined {
+  return position && `${position.file}:${position.line}`;
+}
+
+const startOf = ({ address, romOffset }: Line) => `${address} ${romOffset}`;
+
 /** Relates a build's code to its source lines and functions. */
 export class SourceMap {
   readonly lines: Line[];
   readonly routines: KnownRoutine[];
   readonly #lineIndex: LocationIndex<Line>;
+  readonly #statements = new Map<string, Line[]>();
   readonly #routineIndex: LocationIndex<KnownRoutine>;
   readonly #texts = new Map<string, string[] | undefined>();
 
@@ -40,14 +47,31 @@ export class SourceMap {
     this.routines = files.flatMap(({ routines = [], types = [], sources }) =>
       routines.map((routine) => ({ ...routine, types, sources })),
     );
-    this.#lineIndex = new LocationIndex(this.lines, mirrors);
+    // An optimiser can leave a statement with no code of its own, at the address of the next one.
+    this.#lineIndex = new LocationIndex(
+      this.lines.filter(({ size }) => size !== 0),
+      mirrors,
+    );
+    for (const line of this.lines.filter(({ isMidStatement }) => !isMidStatement)) {
+      const sharing = this.#statements.get(startOf(line));
+      if (sharing) sharing.push(line);
+      else this.#statements.set(startOf(line), [line]);
+    }
     this.#routineIndex = new LocationIndex(this.routines, mirrors);
   }
 
   lineAt(address: number, romOffset?: number): SourcePosition | undefined {
     const found = this.#lineIndex.find(address, romOffset);
-    if (!found) return undefined;
-    const { file, line } = found.item;
+    return found && this.withText(found.item);
+  }
+
+  /** Lists the statements that begin at an instruction, in the order in which they count as running. */
+  statementsAt(address: number, romOffset?: number): Line[] {
+    const found = this.#lineIndex.find(address, romOffset);
+    return (found?.distance === 0 && this.#statements.get(startOf(found.item))) || [];
+  }
+
+  withText({ file, line }: SourcePosition): SourcePosition {
     if (!this.#texts.has(file)) this.#texts.set(file, this.textOf(file)?.split("\n"));
     const text = this.#texts.get(file)?.[line - 1]?.trim();
     return text === undefined ? { file, line } : { file, line, text };

@@ -4,6 +4,7 @@ import type { Bus } from "../../base/memory/bus.ts";
 import type { CodeLocation } from "../../base/protocol/code-location.ts";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import type { RomImage } from "../../engine/emulator/rom-image.ts";
+import { formatSource } from "../../engine/symbols/source-map.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import {
@@ -19,6 +20,8 @@ import { rememberMode } from "./known-modes.ts";
 
 /** Spreads the 65816's DB and D over a bank key. */
 const BASES_HASH = 0x9e3779b1;
+
+export type CodePlace = Pick<Fetched, "pc" | "romOffset">;
 
 export function romOffsetOf(bus: Bus, address: number): number | undefined {
   const found = bus.find(address);
@@ -143,15 +146,14 @@ export class Code {
     return this.addressMap.bankOf(romOffset, address) ?? 0;
   }
 
-  place({ pc, romOffset }: Pick<Fetched, "pc" | "romOffset">): CodeLocation {
+  place({ pc, romOffset }: CodePlace): CodeLocation {
     const { symbols } = this.timeline;
-    const source = symbols.source.lineAt(pc, romOffset);
     return {
       pc: formatAddress(pc),
       bank: romOffset === undefined ? undefined : this.bankOf(romOffset, pc),
       romOffset: romOffset === undefined ? undefined : formatAddress(romOffset),
       symbol: symbols.nearest(pc, romOffset),
-      source: source && `${source.file}:${source.line}`,
+      source: formatSource(symbols.source.lineAt(pc, romOffset)),
     };
   }
 

@@ -17,6 +17,12 @@ export interface Moment {
   instruction: number;
 }
 
+/** A watcher that looks for the first moment of some kind. */
+export interface Search<Found extends { moment: Moment }> {
+  watcher: Watcher;
+  found(): Found | undefined;
+}
+
 export function compare(a: Moment, b: Moment): number {
   return a.frame - b.frame || a.instruction - b.instruction;
 }
@@ -122,6 +128,39 @@ export class Debugger {
       await this.goTo(moment);
     }
     return timeline.frame - first;
+  }
+
+  /**
+   * Goes to what a search that hears each instruction finds. Most steps end in the frame that they start in, so it first
+   * runs that frame alone, and freezes it there with no second run.
+   */
+  async runToFirst<Found extends { moment: Moment }>(
+    newSearch: () => Search<Found>,
+    frames: number,
+  ): Promise<Found | undefined> {
+    const { timeline, tracer } = this;
+    this.#performDueEvents();
+    this.frame = timeline.frame;
+    const near = newSearch();
+    const position = { ...timeline.journal.position };
+    const isFrozen = timeline.emulator.debug.freezeAt(position, {
+      ...near.watcher,
+      instruction: (cpu, index) => {
+        near.watcher.instruction?.(cpu, index);
+        if (!near.found()) return;
+        position.instruction = index || undefined;
+        tracer.freeze();
+      },
+    });
+    const found = near.found();
+    if (isFrozen && found) {
+      timeline.standAt(position);
+      if (compare(found.moment, this.here) !== 0) await this.goTo(found.moment);
+      return found;
+    }
+    const far = newSearch();
+    await this.runForward(far.watcher, frames, () => far.found()?.moment);
+    return far.found();
   }
 
   /** Replays from the start of frame `from` to the end of frame `to`, which need not have been recorded, and comes back. */

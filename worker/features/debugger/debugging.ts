@@ -1,6 +1,8 @@
 import type { Answer } from "../../base/calls/declare.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { formatSource } from "../../engine/symbols/source-map.ts";
 import type { Debugger } from "./debugger.ts";
+import { standingStatement } from "./statements.ts";
 
 /** How many instructions a trace has by default, lists in a result, and can hold in all. */
 export const TRACE_LINES = { usual: 20, listed: 1000, most: 200_000 } as const;
@@ -12,9 +14,13 @@ export interface DebugContext extends MachineContext {
 /** The instruction that is about to run, and the registers. */
 export function whereNow(debug: Debugger): Answer {
   const line = debug.current();
+  const position = standingStatement(debug, line)?.position;
+  const source = formatSource(position);
   return {
+    source,
+    sourceText: position && debug.timeline.symbols.source.withText(position).text,
     instructionIndex: debug.here.instruction,
-    next: { ...debug.code.place(line), text: line.text },
+    next: { ...debug.code.place(line), source, text: line.text },
     registers: debug.code.registers(debug.tracer.cpu),
   };
 }

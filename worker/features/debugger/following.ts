@@ -15,6 +15,17 @@ export function trackerFor({ tracer }: Debugger, { beginsAtEntry = false } = {})
   return new CallTracker(convention, beginsAtEntry);
 }
 
+/** Returns the frame from which to follow calls: `frames` ago, unless a state or a reset has replaced the stack since. */
+export function stackSince({ timeline: { journal }, here }: Debugger, frames: number): number {
+  const earliest = Math.max(0, here.frame - frames);
+  const jump = journal.lastEvent(
+    journal.position,
+    ({ kind }) => kind === "state" || kind === "reset",
+    earliest,
+  );
+  return jump?.frame ?? earliest;
+}
+
 /** Gives `visit` each instruction from one moment to another, both included, after `tracker` has seen it. */
 export function follow(
   debug: Debugger,

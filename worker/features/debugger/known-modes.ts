@@ -23,7 +23,10 @@ export function modeRunIn(emulator: Emulator, { pc, bytes }: Fetched): Mode | un
 }
 
 /** Goes by the nearest mark before the instruction, if that mark reaches so far. */
-export function kindAt({ files }: SymbolTable, { pc, romOffset }: Fetched): CodeMark["kind"] | undefined {
+export function kindAt(
+  { files }: SymbolTable,
+  { pc, romOffset }: Pick<Fetched, "pc" | "romOffset">,
+): CodeMark["kind"] | undefined {
   let nearest: { mark: CodeMark; distance: number } | undefined;
   for (const { marks = [] } of files) {
     for (const mark of marks) {

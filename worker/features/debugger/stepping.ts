@@ -1,10 +1,7 @@
-import { CallError } from "../../base/errors.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import type { CallTracker } from "./call-tracker.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { follow, trackerFor } from "./following.ts";
-
-const STACK_WINDOW = 8;
 
 /** Runs until `isThere`, asked at each instruction after this one, or for `maxFrames`. Says whether it got there. */
 async function runTo(
@@ -12,15 +9,18 @@ async function runTo(
   maxFrames: number,
   isThere: (tracker: CallTracker) => boolean,
 ): Promise<boolean> {
-  const tracker = trackerFor(debug);
-  let moment: Moment | undefined;
-  let isFirst = true;
-  const watcher = follow(debug, tracker, [debug.here], (_, __, instruction) => {
-    if (!isFirst && !moment && isThere(tracker)) moment = { frame: debug.frame, instruction };
-    isFirst = false;
-  });
-  await debug.runForward(watcher, maxFrames, () => moment);
-  return moment !== undefined;
+  const { here } = debug;
+  const newSearch = () => {
+    const tracker = trackerFor(debug);
+    let found: { moment: Moment } | undefined;
+    let isFirst = true;
+    const watcher = follow(debug, tracker, [here], (_, __, instruction) => {
+      if (!isFirst && !found && isThere(tracker)) found = { moment: { frame: debug.frame, instruction } };
+      isFirst = false;
+    });
+    return { watcher, found: () => found };
+  };
+  return (await debug.runToFirst(newSearch, maxFrames)) !== undefined;
 }
 
 /** Steps over a call or a block move, and over any interrupt that comes first. */
@@ -65,23 +65,4 @@ export async function traceBack(debug: Debugger, count: number): Promise<TraceLi
   );
   await debug.replayFrames(watcher, from.frame, here.frame);
   return lines;
-}
-
-/** Returns the open calls that were made in the last `frames` frames, innermost first. */
-export async function callStack(debug: Debugger, frames = STACK_WINDOW) {
-  const { here, code } = debug;
-  const from = Math.max(0, here.frame - frames);
-  const tracker = trackerFor(debug);
-  await debug.replayFrames(
-    follow(debug, tracker, [{ frame: from, instruction: 0 }, here], () => {}),
-    from,
-    here.frame,
-  );
-  if (debug.stopped)
-    throw new CallError('Time ran out before the call stack was known. Give fewer "frames".');
-  const calls = tracker.calls.toReversed().map(({ entry, from, isInterrupt }) => ({
-    routine: code.place(entry.line),
-    [isInterrupt ? "interrupted" : "calledFrom"]: code.place(from.line),
-  }));
-  return { calls, sinceFrame: from };
 }

@@ -7,6 +7,7 @@ import { hexDigits } from "../../../base/hex.ts";
 import { addressOn } from "../../../engine/timeline/scope.ts";
 import type { Debugger } from "../debugger.ts";
 import { type DebugContext, TRACE_LINES, whereNow } from "../debugging.ts";
+import { type OpenRoutine, openRoutines } from "../frames/stack.ts";
 import { callRoutine } from "../routine.ts";
 import * as stepping from "../stepping.ts";
 
@@ -80,7 +81,15 @@ export async function stepOut({ debug }: DebugContext, args: { maxFrames: number
 }
 
 export async function callStack({ debug }: DebugContext, args: { frames?: number }): Promise<Answer> {
-  const { calls, sinceFrame } = await stepping.callStack(debug, args.frames);
+  const { code } = debug;
+  const { stack, sinceFrame } = await openRoutines(debug, args.frames);
+  const calls = stack.slice(1).map(({ at, state }, depth) => {
+    const callee = stack[depth] as OpenRoutine;
+    return {
+      routine: code.place(callee.entry ?? callee.at),
+      [state === "interrupted" ? "interrupted" : "calledFrom"]: code.place(at),
+    };
+  });
   const { items, position } = pageOf(calls, { skip: 0 }, 1000);
   return { calls: items, depth: position.count, sinceFrame, ...whereNow(debug) };
 }

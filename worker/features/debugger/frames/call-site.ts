@@ -1,0 +1,41 @@
+/** Finds the call instruction that a return address follows, in whichever bank that is. */
+import { type Decoded, LONGEST_INSTRUCTION } from "../../../formats/instructions/instruction.ts";
+import type { CodePlace } from "../code.ts";
+import type { Debugger } from "../debugger.ts";
+import { kindAt } from "../known-modes.ts";
+
+/** The ARM also calls with `mov lr, pc` and a jump, and the first half of a Thumb call does not jump itself. */
+const ARM_CALL = /^(bl|bx|ldr\w* pc,|mov\w* pc,)/;
+
+/** Lists each place in the ROM or in RAM that an address can stand for. */
+function placesAt({ code }: Debugger, pc: number): CodePlace[] {
+  const offsets = code.addressMap.switchedOffsets?.(pc) ?? [code.romOffsetOf(pc)];
+  return offsets.map((romOffset) => ({ pc, romOffset }));
+}
+
+function callsEndingAt({ code, timeline }: Debugger, end: CodePlace): Decoded[] {
+  const calls: Decoded[] = [];
+  for (let length = Math.min(LONGEST_INSTRUCTION, end.romOffset ?? end.pc); length > 0; length--) {
+    const pc = end.pc - length;
+    const romOffset = end.romOffset === undefined ? undefined : end.romOffset - length;
+    const line = code.decodeStored(pc, romOffset, {
+      thumb: kindAt(timeline.symbols, { pc, romOffset }) === "thumb",
+    });
+    const isArm = code.instrumentation.instructionSet === "arm";
+    if (line.length === length && (isArm ? ARM_CALL.test(line.text) : line.flow === "call")) calls.push(line);
+  }
+  return calls;
+}
+
+/** Returns undefined if no call ends there, or if calls in several banks could be the one. */
+export function callSiteOf(debug: Debugger, returnAddress: number, callee: number): Decoded | undefined {
+  const { source } = debug.timeline.symbols;
+  const inBanks = placesAt(debug, returnAddress).map((place) => callsEndingAt(debug, place));
+  const direct = inBanks.flat().filter(({ target }) => target === callee);
+  // A call can also go through a pointer, a trampoline or a routine that ends with a jump.
+  const indirect = inBanks.flatMap(
+    (calls) => calls.find(({ pc, romOffset }) => source.lineAt(pc, romOffset)) ?? [],
+  );
+  const found = direct.length > 0 ? direct : indirect;
+  return found.length === 1 ? found[0] : undefined;
+}

@@ -1,0 +1,25 @@
+import type { Stopped } from "../../../cores/instrumentation/description.ts";
+import type { KnownRoutine } from "../../../engine/symbols/source-map.ts";
+import { type Code, readRegisters } from "../code.ts";
+import type { Debugger } from "../debugger.ts";
+import type { FrameReader, Registers } from "./frame-reader.ts";
+
+const readers = new WeakMap<Code, Map<KnownRoutine, FrameReader<unknown> | undefined>>();
+
+function openReader(routine: KnownRoutine, _code: Code): FrameReader<unknown> | undefined {
+  switch (routine.compiler) {
+    default:
+      return undefined;
+  }
+}
+
+export function readerOf(routine: KnownRoutine, code: Code): FrameReader<unknown> | undefined {
+  const known = readers.get(code) ?? new Map<KnownRoutine, FrameReader<unknown> | undefined>();
+  readers.set(code, known);
+  if (!known.has(routine)) known.set(routine, openReader(routine, code));
+  return known.get(routine);
+}
+
+export function frameRegisters({ code }: Debugger, cpu: Stopped): Registers {
+  return readRegisters(code.instrumentation, cpu);
+}

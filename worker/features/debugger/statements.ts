@@ -1,0 +1,77 @@
+/** Says which statement of the source an instruction belongs to, and which inlined calls that statement is in. */
+import type { KnownRoutine, SourceMap, SourcePosition } from "../../engine/symbols/source-map.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
+import type { Block } from "../../formats/debug-info/routine.ts";
+import type { CodePlace } from "./code.ts";
+import type { Debugger, Moment } from "./debugger.ts";
+
+export type InlinedBody = Block<unknown> & { inlined: NonNullable<Block<unknown>["inlined"]> };
+
+export interface Statement {
+  position: SourcePosition;
+  /** The bodies of the inlined functions that it is in, outermost first. */
+  inlined: InlinedBody[];
+}
+
+/** Several statements can begin at one instruction, so the one that a step or a breakpoint chose is remembered. */
+const chosen = new WeakMap<Timeline, Moment & { position: SourcePosition }>();
+
+export const isInlined = (block: Block<unknown>): block is InlinedBody => block.inlined !== undefined;
+
+export function isSameLine(a: SourcePosition | undefined, b: SourcePosition | undefined): boolean {
+  return a?.line === b?.line && a?.file === b?.file;
+}
+
+/** Lists the blocks that hold the instruction at an offset, starting with the routine's body. */
+export function blocksAt(block: Block<unknown>, offset: number): Block<unknown>[] {
+  const inner = block.blocks.find(({ spans }) =>
+    spans.some(({ start, end }) => start <= offset && offset < end),
+  );
+  return [block, ...(inner ? blocksAt(inner, offset) : [])];
+}
+
+export function callOf({ inlined }: InlinedBody, { sources }: KnownRoutine): SourcePosition {
+  return { file: sources[inlined.source]?.name ?? "", line: inlined.line };
+}
+
+function inlinedAt(source: SourceMap, { pc, romOffset }: CodePlace): InlinedBody[] {
+  const found = source.routineAt(pc, romOffset);
+  return found ? blocksAt(found.routine.body, found.offset).filter(isInlined) : [];
+}
+
+/** Lists the statements that begin at an instruction. A call that was inlined begins where its first statement does. */
+export function statementsAt(source: SourceMap, place: CodePlace): Statement[] {
+  const lines = source.statementsAt(place.pc, place.romOffset);
+  const routine = lines.length > 0 ? source.routineAt(place.pc, place.romOffset)?.routine : undefined;
+  const bodies = routine ? inlinedAt(source, place) : [];
+  const callIndexes = bodies.map((body) =>
+    lines.findLastIndex((line) => isSameLine(line, routine && callOf(body, routine))),
+  );
+  return lines.map(({ file, line }, index) => {
+    const notEntered = callIndexes.findIndex((call) => call >= index);
+    return { position: { file, line }, inlined: notEntered < 0 ? bodies : bodies.slice(0, notEntered) };
+  });
+}
+
+/** Returns the statement that an instruction is a part of. */
+export function statementOf(source: SourceMap, place: CodePlace): Statement | undefined {
+  const position = source.lineAt(place.pc, place.romOffset);
+  return statementsAt(source, place).at(-1) ?? (position && { position, inlined: inlinedAt(source, place) });
+}
+
+/** Records which line the machine has just stopped at. */
+export function showLine({ timeline, here }: Debugger, position: SourcePosition): void {
+  chosen.set(timeline, { ...here, position });
+}
+
+/** Returns the statement that the machine stands at. `place` is that of its next instruction. */
+export function standingStatement({ timeline, here }: Debugger, place: CodePlace): Statement | undefined {
+  const { source } = timeline.symbols;
+  const last = chosen.get(timeline);
+  const wanted =
+    last?.frame === here.frame && last.instruction === here.instruction ? last.position : undefined;
+  return (
+    statementsAt(source, place).findLast(({ position }) => isSameLine(position, wanted)) ??
+    statementOf(source, place)
+  );
+}
