@@ -22,14 +22,17 @@ export interface InstructionSite {
   pc: Expression;
   /** Locals that hold registers, or pointers to them. The host can read and change them. Eight at most. */
   locals?: number[];
+  /** Stands in for the clock's `counter`, where the core has that in a local. */
+  counter?: Expression;
 }
 
 /** Where the CPU reaches a hardware register, or anything else that is not a plain load or store of a region. */
-export type PortSite = { on: Direction; size: 1 | 2 | 4 } & (
-  | (Site & { address: Expression; value?: Expression })
-  /** Each `call_indirect` in these functions that has a handler's type: `(address) -> value`, or `(address, value)`. */
-  | { functions: number[] }
-);
+export type PortSite = { on: Direction; size: 1 | 2 | 4 } & Pick<InstructionSite, "counter"> &
+  (
+    | (Site & { address: Expression; value?: Expression })
+    /** Each `call_indirect` in these functions that has a handler's type: `(address) -> value`, or `(address, value)`. */
+    | { functions: number[] }
+  );
 
 /** Whatever reaches memory other than the instruction that is running, such as DMA or a second CPU. */
 export interface BusMaster {
@@ -81,11 +84,53 @@ export interface Register {
   write?(cpu: Stopped, value: number): void;
 }
 
+/**
+ * Adds to one of three totals whenever the core passes a site. Each total starts again with the frame.
+ *
+ * - `idle` is the time for which the game has halted the CPU, to wait for an interrupt or for the beam.
+ * - `stolen` is the time for which DMA or a video chip keeps the CPU off the bus.
+ * - `skipped` is how far the counter has moved with no time passing, as when the core winds it back.
+ */
+export type Tally = Site & { total: "idle" | "stolen" | "skipped"; add: Expression };
+
+/** Where the beam is. Both count from 0, as the console's hardware references do. */
+export interface Beam {
+  scanline: number;
+  dot: number;
+}
+
+export interface FrameShape {
+  /** These two take in the blanking. */
+  scanlines: number;
+  dots: number;
+  /** The first and the last of each that are in the picture. */
+  visible: { scanlines: [number, number]; dots: [number, number] };
+  /** The scanline on which the vertical blank starts. */
+  vblank: number;
+}
+
+/** How a core keeps time. The cycles since a frame began are how far `counter` has moved, less the total `skipped`. */
+export interface Clock {
+  /** What the cycles are called, such as "master cycles". */
+  unit: string;
+  /** The core's count of cycles, which may wrap at 32 bits. It is also read between frames, so it can use no local. */
+  counter: Expression;
+  tallies: Tally[];
+  /** The shape of a frame in the region and the video mode that the console has now. */
+  shape(heap: DataView): FrameShape;
+  /**
+   * This is called as each frame starts. The function that it returns finds the beam at an instruction site or a port
+   * site of that frame, and gives undefined while the display is stopped.
+   */
+  followBeam(atStart: DataView): (heap: DataView, counter: number) => Beam | undefined;
+}
+
 export interface Instrumentation {
   instructionSet: InstructionSet;
   instructions: InstructionSite[];
   /** The registers by lowercase name, in the order to show them. There is always `pc`, and `sp`, which is an address on the bus. */
   registers: Record<string, Register> & { pc: Register; sp: Register };
+  clock?: Clock;
   /** This is left out where the instruction set has only one mode. */
   mode?(cpu: Stopped): Mode;
   /**

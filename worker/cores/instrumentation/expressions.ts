@@ -1,5 +1,5 @@
 import { constant, Op, unsignedLeb } from "../wasm/encode.ts";
-import type { Expression, Register, Stopped } from "./description.ts";
+import type { Expression, Register, Stopped, Tally } from "./description.ts";
 
 type Operand = Expression | number;
 
@@ -17,6 +17,18 @@ export const [u8, u16, u32] = [load(Op.I32_LOAD8_U), load(Op.I32_LOAD16_U), load
 export const [add, subtract] = [binary(Op.I32_ADD), binary(Op.I32_SUB)];
 export const equal = binary(Op.I32_EQ);
 export const [and, or, shiftLeft] = [binary(Op.I32_AND), binary(Op.I32_OR), binary(Op.I32_SHL)];
+
+/** Adds to a total all that `counter` moves by between two sites. The core must pass either both of them or neither. */
+export function during(
+  total: Tally["total"],
+  { from, to }: { from: number; to: number },
+  counter: Expression,
+): Tally[] {
+  return [
+    { at: from, total, add: subtract(0, counter) },
+    { at: to, total, add: counter },
+  ];
+}
 
 /** Every function index in some ranges, both ends included. */
 export function between(...ranges: { first: number; last: number }[]): number[] {

@@ -1,6 +1,6 @@
 /** The code that the rewriter inserts. Each piece is an inline test, and calls the host only on a hit. */
 import { callSlot, constant, Op, unsignedLeb, when } from "../wasm/encode.ts";
-import type { Direction, Expression, InstructionSite } from "./description.ts";
+import type { Expression, InstructionSite, PortSite, Tally } from "./description.ts";
 import { add, and, local, or, shiftLeft, subtract } from "./expressions.ts";
 
 /** A slot of RetroArch's dummy core, past those of the libretro callbacks. */
@@ -36,6 +36,11 @@ export const GLOBALS = [
   "loadSpan",
   "events",
   "master",
+  // This is the clock's counter when the host was last called, and the totals of its tallies.
+  "counter",
+  "idle",
+  "stolen",
+  "skipped",
 ] as const;
 export type GlobalName = (typeof GLOBALS)[number];
 
@@ -48,9 +53,20 @@ export class InjectedCode {
     private readonly firstGlobal: number,
     /** The index of the type that takes four integers. */
     private readonly hookType: number,
+    /** The clock's counter. */
+    private readonly counter: Expression,
   ) {}
 
-  instruction({ pc, locals = [] }: InstructionSite, site: number): number[] {
+  /** The cycles since the frame began, at an instruction site. */
+  cycles({ counter = this.counter }: InstructionSite): Expression {
+    return subtract(counter, this.#get("skipped"));
+  }
+
+  tally({ total, add: amount }: Tally): number[] {
+    return [...add(this.#get(total), amount), ...this.#set(total)];
+  }
+
+  instruction({ pc, locals = [], counter = this.counter }: InstructionSite, site: number): number[] {
     const spill = locals.flatMap((index, at) => [...local(index), ...this.#set(SPILLS[at] as GlobalName)]);
     const reload = locals.flatMap((index, at) => [
       ...this.#get(SPILLS[at] as GlobalName),
@@ -67,6 +83,7 @@ export class InjectedCode {
       ...[...pc, ...this.#set("pc")],
       ...when(isDue, [
         ...spill,
+        ...[...counter, ...this.#set("counter")],
         ...this.#call(Hook.INSTRUCTION, constant(site), this.#get("count"), this.#get("pc")),
         ...reload,
       ]),
@@ -102,11 +119,11 @@ export class InjectedCode {
     );
   }
 
-  port(on: Direction, size: number, address: Expression, value = constant(0)): number[] {
-    return when(
-      and(this.#get("events"), Events[on]),
-      this.#call(on === "read" ? Hook.PORT_READ : Hook.PORT_WRITE, address, constant(size), value),
-    );
+  port({ on, size, counter = this.counter }: PortSite, address: Expression, value = constant(0)): number[] {
+    return when(and(this.#get("events"), Events[on]), [
+      ...[...counter, ...this.#set("counter")],
+      ...this.#call(on === "read" ? Hook.PORT_READ : Hook.PORT_WRITE, address, constant(size), value),
+    ]);
   }
 
   start(master: number, channel?: Expression, test = constant(1)): number[] {
@@ -126,11 +143,11 @@ export class InjectedCode {
   }
 
   /** Goes before a `call_indirect`, which has its arguments and then its slot on the stack. */
-  portCall(on: Direction, size: number, parameters: number, spare: number): number[] {
+  portCall(port: PortSite, parameters: number, spare: number): number[] {
     return this.#withOperands(
       parameters + 1,
       spare,
-      this.port(on, size, local(spare), on === "write" ? local(spare + 1) : undefined),
+      this.port(port, local(spare), port.on === "write" ? local(spare + 1) : undefined),
     );
   }
 

@@ -19,7 +19,12 @@ const BULK_STORES = [0xfc0a, 0xfc0b];
 /** How many parameters and results a handler of the bus has. */
 const HANDLER_TYPES: Record<Direction, [number, number]> = { read: [1, 1], write: [2, 0] };
 const MUTABLE = 1;
+const NO_LOCALS = 0;
 export const STACK_POINTER = "stackPointer";
+/** The function that an instrumented core gains and exports, which evaluates its clock's counter. */
+export const READ_COUNTER = "readCounter";
+
+const counterOf = ({ clock }: Instrumentation) => clock?.counter ?? constant(0);
 
 const LOAD_SIZES: Record<number, number> = {
   [Op.I32_LOAD]: 4,
@@ -74,11 +79,16 @@ class Rewriter {
     private readonly sites: SiteMap,
   ) {
     this.outline = outlineOf(wasm);
-    this.#code = new InjectedCode(this.outline.globals, integerType(this.outline, 4, 0));
+    this.#code = new InjectedCode(
+      this.outline.globals,
+      integerType(this.outline, 4, 0),
+      counterOf(instrumentation),
+    );
+    for (const tally of instrumentation.clock?.tallies ?? []) this.#plan(tally, this.#code.tally(tally));
     for (const [index, site] of instrumentation.instructions.entries())
       this.#plan(site, this.#code.instruction(site, index));
     for (const port of instrumentation.ports)
-      if ("address" in port) this.#plan(port, this.#code.port(port.on, port.size, port.address, port.value));
+      if ("address" in port) this.#plan(port, this.#code.port(port, port.address, port.value));
     for (const [index, { sites = [], starts = [] }] of (instrumentation.masters ?? []).entries()) {
       for (const start of starts) this.#plan(start, this.#code.start(index, start.channel, start.when));
       for (const at of sites) {
@@ -90,7 +100,8 @@ class Rewriter {
 
   codeSection(): Piece[] {
     const bodies = this.outline.functions.map((entry) => join(sized(this.#body(entry))));
-    return [unsignedLeb(bodies.length), join(bodies)];
+    const readCounter = join(sized([[NO_LOCALS, ...counterOf(this.instrumentation), Op.END]]));
+    return [unsignedLeb(bodies.length + 1), join(bodies), readCounter];
   }
 
   /** Finds an instruction of the stock binary in the prepared one. */
@@ -162,7 +173,7 @@ class Rewriter {
       const call =
         opcode === Op.CALL_INDIRECT &&
         calls.find(({ on }) => operand === integerType(outline, ...HANDLER_TYPES[on]));
-      if (call) insert(at, this.#code.portCall(call.on, call.size, HANDLER_TYPES[call.on][0], spare));
+      if (call) insert(at, this.#code.portCall(call, HANDLER_TYPES[call.on][0], spare));
       if (master >= 0 && opcode === Op.RETURN) insert(at, this.#code.release(beforeFunction));
       if (isSite) insert(next, this.#code.release(beforeSite));
     }
@@ -177,14 +188,15 @@ export function instrument(
   sites: SiteMap,
 ): Uint8Array<ArrayBuffer> {
   const rewriter = new Rewriter(wasm, instrumentation, sites);
-  const { sections, globals } = rewriter.outline;
-  const exported = (name: string, index: number) => [
+  const { sections, globals, functions } = rewriter.outline;
+  const exported = (name: string, index: number, kind: number = Kind.GLOBAL) => [
     name.length,
     ...utf8ToBytes(name),
-    Kind.GLOBAL,
+    kind,
     ...unsignedLeb(index),
   ];
   const changes: Record<number, (contents: Uint8Array) => Piece[]> = {
+    [Section.FUNCTION]: (contents) => extended(contents, [unsignedLeb(integerType(rewriter.outline, 0, 1))]),
     [Section.GLOBAL]: (contents) =>
       extended(
         contents,
@@ -193,6 +205,7 @@ export function instrument(
     [Section.EXPORT]: (contents) =>
       extended(contents, [
         exported(STACK_POINTER, 0),
+        exported(READ_COUNTER, (functions.at(-1)?.index ?? 0) + 1, Kind.FUNCTION),
         ...GLOBALS.map((name, at) => exported(name, globals + at)),
       ]),
     [Section.CODE]: () => rewriter.codeSection(),

@@ -1,8 +1,16 @@
 import type { Core } from "../libretro/core.ts";
 import { toWasmFunction } from "../wasm/callback.ts";
-import type { BusMaster, Direction, Instrumentation, Stopped } from "./description.ts";
+import type {
+  Beam,
+  BusMaster,
+  Clock,
+  Direction,
+  FrameShape,
+  Instrumentation,
+  Stopped,
+} from "./description.ts";
 import { CHANNEL_SHIFT, Events, type GlobalName, HOOK_SLOT, Hook } from "./injected-code.ts";
-import { STACK_POINTER } from "./rewrite.ts";
+import { READ_COUNTER, STACK_POINTER } from "./rewrite.ts";
 
 /** A range that includes both its ends. */
 export type Interval = readonly [low: number, high: number];
@@ -47,6 +55,9 @@ export interface InstructionCallback {
 export class Tracer {
   readonly #globals: Globals;
   readonly #cpu: Stopped;
+  readonly #readCounter: () => number;
+  #findBeam: ReturnType<Clock["followBeam"]> | undefined;
+  #earlierCycles = 0;
   #watcher: Watcher = {};
   /** The soonest first. */
   #callbacks: InstructionCallback[] = [];
@@ -56,6 +67,7 @@ export class Tracer {
     readonly instrumentation: Instrumentation,
   ) {
     this.#globals = core.runtime.exports as Globals;
+    this.#readCounter = core.runtime.exports[READ_COUNTER] as () => number;
     const spill = (index: number) => {
       const at = instrumentation.instructions[this.#cpu.site]?.locals?.indexOf(index) ?? -1;
       if (at < 0) throw new Error(`Local ${index} is not among those of instruction site ${this.#cpu.site}.`);
@@ -85,6 +97,38 @@ export class Tracer {
     return this.#globals.pc.value >>> 0;
   }
 
+  /**
+   * The cycles since the frame began, before the instruction or at the port access that was last reported. Once the
+   * frame has ended, this is its length.
+   */
+  get cycles(): number {
+    return (this.#globals.counter.value - this.#globals.skipped.value) | 0;
+  }
+
+  /** This is `cycles` plus the lengths of all the frames that ran before, so its differences hold across a frame's end. */
+  get totalCycles(): number {
+    return this.#earlierCycles + this.cycles;
+  }
+
+  /** How many of `cycles` the CPU spent halted. This and `stolen` mean nothing in the middle of an instruction. */
+  get idle(): number {
+    return this.#globals.idle.value;
+  }
+
+  /** How many of `cycles` went to DMA or to the video chip. */
+  get stolen(): number {
+    return this.#globals.stolen.value;
+  }
+
+  /** Where the beam is, during a watcher's `instruction` or `port`, a callback or a freeze. A stopped display has none. */
+  get beam(): Beam | undefined {
+    return this.#findBeam?.(this.#freshHeap(), this.#globals.counter.value);
+  }
+
+  get frameShape(): FrameShape | undefined {
+    return this.instrumentation.clock?.shape(this.#freshHeap());
+  }
+
   /** Says who has the bus: 0 for the CPU, or a number that stands for one channel of one master. */
   get master(): number {
     const { masters = [] } = this.instrumentation;
@@ -112,9 +156,12 @@ export class Tracer {
     globals.count.value = 0;
     globals.master.value = 0;
     globals.callAt.value = this.#callbacks[0]?.instruction ?? NEVER;
+    this.#startClock();
     this.#arm(watcher);
     try {
-      return this.core.run();
+      const hasPolled = this.core.run();
+      globals.counter.value = this.#readCounter();
+      return hasPolled;
     } catch (error) {
       globals[STACK_POINTER].value = stackPointer;
       if (error !== FREEZE) throw error;
@@ -150,6 +197,16 @@ export class Tracer {
     if (name !== "pc") return;
     this.#cpu.pc = value;
     this.#globals.pc.value = value | 0;
+  }
+
+  #startClock(): void {
+    const globals = this.#globals;
+    this.#earlierCycles = this.totalCycles;
+    globals.counter.value = this.#readCounter();
+    globals.skipped.value = globals.counter.value;
+    globals.idle.value = 0;
+    globals.stolen.value = 0;
+    this.#findBeam = this.instrumentation.clock?.followBeam(this.#freshHeap());
   }
 
   #arm({ pcs, pcMask = ALL_BITS, stores, loads, port, skipsPortReads, start }: Watcher): void {

@@ -10,10 +10,13 @@ import type {
   Stopped,
 } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inLocal, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
+import { clock } from "./clock.ts";
 import { IO, portNames } from "./ports.ts";
 
 /** The first parameter of `CPU::process`. */
 const THIS = 0;
+/** The parameter of `nontrivial_read`, and of `nontrivial_write`, that has the cycle of the access. */
+const CycleParameter = { READ: 2, WRITE: 3 } as const;
 /** Bits of `hf2` and `cf`. All but the last are those of F, four places up. */
 const [CARRY, HALF_CARRY, SUBTRACT, INCREMENT] = [0x100, 0x200, 0x400, 0x800];
 const ZERO_FLAG = 0x80;
@@ -45,12 +48,18 @@ const flags: Register = {
   },
 };
 
-const ioPort = (on: Direction, at: number, { port, value }: { port: number; value: number }): PortSite => ({
+const ioPort = (
+  on: Direction,
+  at: number,
+  { port, value }: { port: number; value: number },
+  cc: number,
+): PortSite => ({
   on,
   size: 1,
   at,
   address: or(local(port), IO),
   value: local(value),
+  counter: local(cc),
 });
 
 export const instrumentation: Instrumentation = {
@@ -61,6 +70,7 @@ export const instrumentation: Instrumentation = {
       at: sites.process.loop,
       pc: and(local(locals.process.pc), 0xffff),
       locals: [THIS, processLocals.cycleCounter, locals.process.a, locals.process.pc],
+      counter: local(processLocals.cycleCounter),
     },
   ],
   registers: {
@@ -75,6 +85,7 @@ export const instrumentation: Instrumentation = {
     sp: field(16, cpuFields.CPU.sp),
     pc: inLocal(16, locals.process.pc),
   },
+  clock,
   stores: [
     functions.nontrivial_write,
     functions.nontrivial_ff_write,
@@ -87,19 +98,27 @@ export const instrumentation: Instrumentation = {
   comparisons: { functions: [functions.nontrivial_ff_write], regions: ["palette"] },
   // The sites are in the callers, because the core also calls its register handlers internally.
   ports: [
-    ioPort("read", sites.portReads.ldh_n, locals.portReads.ldh_n),
+    ioPort("read", sites.portReads.ldh_n, locals.portReads.ldh_n, locals.portReads.ldh_n.cc),
     {
       on: "read",
       size: 1,
       at: sites.portReads.ldh_c,
       address: or(u8(local(THIS), fields.CPU.c), IO),
       value: local(locals.portReads.ldh_c.value),
+      counter: local(processLocals.cycleCounter),
     },
-    ioPort("read", sites.portReads.other, locals.portReads.other),
-    ioPort("write", sites.portWrites.ldh_n, locals.portWrites.ldh_n),
-    ioPort("write", sites.portWrites.ldh_c, locals.portWrites.ldh_c),
-    ioPort("write", sites.portWrites.other, locals.portWrites.other),
-    { on: "write", size: 1, at: sites.portWrites.romWrite, address: local(1), value: local(2) },
+    ioPort("read", sites.portReads.other, locals.portReads.other, CycleParameter.READ),
+    ioPort("write", sites.portWrites.ldh_n, locals.portWrites.ldh_n, locals.portWrites.ldh_n.cc),
+    ioPort("write", sites.portWrites.ldh_c, locals.portWrites.ldh_c, processLocals.cycleCounter),
+    ioPort("write", sites.portWrites.other, locals.portWrites.other, CycleParameter.WRITE),
+    {
+      on: "write",
+      size: 1,
+      at: sites.portWrites.romWrite,
+      address: local(1),
+      value: local(2),
+      counter: local(CycleParameter.WRITE),
+    },
   ],
   isPort: (address, on) =>
     (address >= IO && address < 0xff80) || (on === "write" && (address < 0x8000 || address === 0xffff)),

@@ -18,7 +18,7 @@ export const Lcdc = {
   DISPLAY: 0x80,
 } as const;
 export const [WIDTH, HEIGHT] = [160, 144];
-const LINES = 154;
+export const LINES = 154;
 /** These are fractions of a line's 456 dots. */
 const [DRAWING_STARTS, MID_SCREEN] = [84 / 456, 172 / 456];
 

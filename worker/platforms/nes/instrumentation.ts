@@ -3,6 +3,7 @@ import { statics } from "../../cores/fceumm/layout.json";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inLocal, inPage, local } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
+import { clock } from "./clock.ts";
 
 /** FCEUmm's `Page`, at $8000: what to add to an address to find it in the heap, for each 2 KB. */
 const ROM_PAGES = statics.Page + 16 * 4;
@@ -37,6 +38,7 @@ export const instrumentation: Instrumentation = {
       },
     },
   },
+  clock,
   stores: "all",
   loads: [functions.X6502_Run],
   // The CPU and DMA reach the bus through the handlers in `ARead` and `BWrite`.
