@@ -1,6 +1,8 @@
 /** Makes labels of an ELF file's symbol table, with the types that its DWARF gives. */
 
 import { CallError, quote } from "../../base/errors.ts";
+import { DamagedDwarf, UnreadableDwarf } from "../debug-info/dwarf/cursor.ts";
+import { type DebugInfo, readDwarf } from "../debug-info/dwarf/read-dwarf.ts";
 import {
   Elf,
   type ElfSection,
@@ -92,7 +94,33 @@ function addMarks({ cartridge, marks }: Reading, symbols: ElfSymbol[], sections:
   }
 }
 
-function readTable(reading: Reading, bytes: Uint8Array): void {
+/** The names are of use without DWARF that is of a kind which romtab does not read. */
+function debugInfoOf(elf: Elf, name: string, notes: string[]): DebugInfo | undefined {
+  try {
+    return readDwarf(elf);
+  } catch (error) {
+    if (error instanceof DamagedDwarf)
+      throw new CallError(
+        `The debug information in ${quote(name)} is damaged: ${error.message}. Build it again, or keep the names alone with "objcopy --strip-debug".`,
+      );
+    if (!(error instanceof UnreadableDwarf)) throw error;
+    notes.push(`${quote(name)} gives no lines or types, because its debug information ${error.message}.`);
+    return undefined;
+  }
+}
+
+function addDebugInfo(reading: Reading, { lines, sources, hasOverlays }: DebugInfo, notes: string[]): void {
+  const { cartridge } = reading;
+  reading.lines = lines.map((line) => ({ ...line, ...cartridge.at(line.address) }));
+  reading.sources = sources.map(({ name }) => ({ name }));
+  reading.sourcePaths = sources;
+  if (hasOverlays)
+    notes.push(
+      `${quote(reading.name)} has overlays. Code that shares its addresses with other code has no lines.`,
+    );
+}
+
+function readTable(reading: Reading, bytes: Uint8Array, notes: string[]): void {
   const refuse = (why: string) => new CallError(`${quote(reading.name)} ${why}`);
   const elf = Elf.open(bytes);
   if (!elf) throw refuse("is a 64-bit program, and so not a console's.");
@@ -101,6 +129,8 @@ function readTable(reading: Reading, bytes: Uint8Array): void {
   const symbols = elf.symbols();
   if (!symbols) throw refuse("has no symbol table. Link it without -s, and do not strip it.");
   if (machine === EM_ARM) addMarks(reading, symbols, elf.sections);
+  const debugInfo = debugInfoOf(elf, reading.name, notes);
+  if (debugInfo) addDebugInfo(reading, debugInfo, notes);
   const variables = variablesOf(elf.contentOf(".debug_info"), elf.contentOf(".debug_abbrev"), elf.isLittle);
   nameStatics(symbols, (address) => {
     const name = variables.get(address)?.routine;
@@ -109,9 +139,9 @@ function readTable(reading: Reading, bytes: Uint8Array): void {
   addLabels(reading, symbols, elf.sections, variables);
 }
 
-export function readElf(reading: Reading, bytes: Uint8Array): void {
+export function readElf(reading: Reading, bytes: Uint8Array, notes: string[]): void {
   try {
-    readTable(reading, bytes);
+    readTable(reading, bytes, notes);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new CallError(`${quote(reading.name)} is an ELF file that is cut off or damaged. Build it again.`);

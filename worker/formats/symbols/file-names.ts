@@ -6,4 +6,4 @@ export const SYMBOL_EXTENSIONS = ["dbg", "elf", "sym", "noi", "mlb", "lbl", "lab
 export const SYMBOL_FILE = new RegExp(`\\.(${SYMBOL_EXTENSIONS.join("|")}|nl)$`, "i");
 
 /** A symbol file can name any path, so only these extensions are read. The last two hold SDCC's types. */
-export const SOURCE_FILE = /\.(s|asm|inc|i|c|h|mac|a65|s65|ca65|z80|adb|cdb)$/i;
+export const SOURCE_FILE = /\.(s|asm|inc|i|c|h|cpp|cc|cxx|hpp|hh|inl|68k|mac|a65|s65|ca65|z80|adb|cdb)$/i;

@@ -36,6 +36,8 @@ export interface Reading extends Omit<SymbolFile, "format"> {
   marks: CodeMark[];
   /** The size of each source file at build time, by index, if the format records it. */
   sourceSizes: number[];
+  /** Where each source file was at build time, and where its compiler ran, if the format records that. */
+  sourcePaths?: { path: string; buildFolder: string }[] | undefined;
   /** The object files that SDCC compiled with `--debug`, and that therefore have type records. */
   modules: string[];
 }

@@ -34,7 +34,7 @@ const MAX_NAME = 200;
 /** Every console's areas of RAM, ROM and registers start at a multiple of this. */
 const AREA_SIZE = 0x2000;
 
-export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "modules"> {
+export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "sourcePaths" | "modules"> {
   file: SymbolFile;
   notes: string[];
 }
@@ -99,7 +99,7 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
   };
   const notes: string[] = [];
   const isElf = holds(bytes, 0, ELF_SIGNATURE);
-  if (isElf) readElf(reading, bytes);
+  if (isElf) readElf(reading, bytes, notes);
   const format = isElf ? "ELF" : readText(reading, bytes, notes);
   const { lines, sources, sourceSizes, modules, marks } = reading;
   if (reading.labels.length > limits.symbols)
@@ -115,6 +115,7 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
   return {
     file: { name, format, labels, lines, sources, ...(marks.length > 0 && { marks }) },
     sourceSizes,
+    sourcePaths: reading.sourcePaths,
     modules,
     notes,
   };

@@ -43,6 +43,8 @@ export interface SourceLine extends SymbolLocation {
   line: number;
   /** Set for code that an optimiser moved away from the start of its statement. Nothing stops there. */
   isMidStatement?: true | undefined;
+  /** GCC numbers the statements that start at one address, from 0, and can give a variable a value for each. */
+  view?: number | undefined;
 }
 
 export interface Source {

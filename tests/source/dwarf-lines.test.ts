@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { SourceMap } from "../../worker/engine/symbols/source-map.ts";
+import { NO_MIRRORS } from "../../worker/formats/symbols/location-index.ts";
+import { casesOf } from "../support/tier.ts";
+import { useWorkspace } from "../support/workspace.ts";
+import { ELF, GCC_PLATFORMS, linesByBinutils, readElf } from "./gcc.ts";
+import { buildProgram, loadProgram } from "./program.ts";
+
+const tab = useWorkspace();
+
+const EVERY_BUILD = GCC_PLATFORMS.flatMap((platform) =>
+  ["-O0", "-Og", "-O2"].flatMap((level) =>
+    [2, 3, 4, 5].map((version) => [platform, `${level} -gdwarf-${version}`]),
+  ),
+);
+
+function expectLinesOfBinutils(platform, elf) {
+  const source = new SourceMap([readElf(platform, elf).file], NO_MIRRORS);
+  const expected = linesByBinutils(platform, elf);
+  const found = expected.map(([address]) => {
+    const position = source.lineAt(address);
+    return [address, position && `${position.file.split("/").at(-1)}:${position.line}`];
+  });
+  expect(expected.filter(([, line]) => line).length).toBeGreaterThan(200);
+  expect(found).toEqual(expected);
+}
+
+test.for(
+  casesOf(
+    [
+      ["gba", undefined],
+      ["genesis", undefined],
+    ],
+    EVERY_BUILD,
+  ),
+)("%s %s: each instruction has the line that addr2line gives", async ([platform, flags]) => {
+  const { files } = await buildProgram(platform, { flags, starter: true });
+  expectLinesOfBinutils(platform, files[ELF]);
+});
+
+test.for(GCC_PLATFORMS)("the %s starter shows its C and its assembly", async (platform) => {
+  const { call, symbols } = await loadProgram(tab, platform, { starter: true });
+  expect((await call("symbols", { op: "load", path: symbols[0] })).notes).toEqual([]);
+  const sourceAt = async (address) => (await call("symbols", { op: "resolve", address })).source;
+  expect(await sourceAt("main")).toMatchObject({ file: "main.c", text: "void main(void) {" });
+  expect(await sourceAt("ended")).toMatchObject({ file: "crt0.s", text: expect.stringMatching(/^ended:/) });
+});
