@@ -29,17 +29,35 @@ function states(log) {
     });
 }
 
-test("the trace of nestest from $C000 is that of its log", async (context) => {
+const [DOTS, LINES] = [341, 262];
+
+/** The cycles and the PPU's dots since the first line. */
+function times(log) {
+  const all = [...log.matchAll(/(?:PPU|beam): *(\d+), *(\d+) (?:CYC|cycles):(\d+)/g)].map(
+    ([, scanline, dot, cycles]) => ({ dots: scanline * DOTS + Number(dot), cycles: Number(cycles) }),
+  );
+  return all.map(({ dots, cycles }) => ({
+    dots: (dots - all[0].dots + LINES * DOTS) % (LINES * DOTS),
+    cycles: cycles - all[0].cycles,
+  }));
+}
+
+test("the trace of nestest from $C000 is that of its log, and so is its timing", async (context) => {
   context.skip(!corpusPath("nes/nestest.log"));
-  const expected = states(readFileSync(corpusPath("nes/nestest.log"), "utf8"));
+  const log = readFileSync(corpusPath("nes/nestest.log"), "utf8");
+  const expected = states(log);
+  // The core drops a dot from every other frame even while nothing is drawn, and the next frame is not one of those.
   const call = await load(context, "nes/nestest.nes", 2);
   await call("memory", { op: "write", address: 0, hex: "00".repeat(0x800) });
   for (const [reg, value] of Object.entries({ pc: 0xc000, a: 0, x: 0, y: 0, p: 0x24, sp: 0x1fd }))
     await call("cpu", { op: "setReg", reg, value });
   await call("cpu", { op: "trace", count: expected.length, path: "trace.log" });
-  const traced = states(new TextDecoder().decode(tab.disk.get("trace.log")));
+  const trace = new TextDecoder().decode(tab.disk.get("trace.log"));
+  const traced = states(trace);
   expect(traced).toHaveLength(8991);
   for (const [line, state] of expected.entries()) expect(traced[line], `line ${line + 1}`).toEqual(state);
+  expect(times(trace)).toHaveLength(8991);
+  expect(times(trace)).toEqual(times(log));
 });
 
 /** The interrupt handlers that each game is using, which are where its vectors or its console's fixed addresses lead. */

@@ -21,12 +21,12 @@ const value = address.describe("A number, or a name for its address");
 export const cpu: ConsoleTool = {
   name: "cpu",
   description: `The main CPU, instruction by instruction, forwards and backwards. The machine can stand inside a frame: memory calls then see and change that moment, and "frame" counts the frames that have ended. In the past, stepping follows what was recorded.
-- read: "registers" (pc is the next instruction) and that instruction. setReg changes one, in the journal.
+- read: "registers" (pc is the next instruction) and that instruction, "cycle" in the frame, "scanline" and "dot". setReg changes one, in the journal.
 - step, stepBack: "count" instructions. stepOver runs a call to its end; stepOut runs until this routine returns.
 - stepLine: to the next source line, or with "back" the last. locals: each stack frame's line, arguments and variables.
 - callStack: the open calls and interrupts. With no debug info, those made in the last "frames" (default 8).
-- trace: run "count" instructions, listing the registers before each. With "back", list the last ones and stay. "path" writes it as text, which takes more than ${TRACE_LINES.listed} lines.
-- call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its registers and the memory in "read". Interrupts still run, and are counted. On the ARM an odd address is Thumb.`,
+- trace: run "count" instructions, listing each one's cycles and the registers before it. With "back", list the last ones and stay. "path" writes it as text, which takes more than ${TRACE_LINES.listed} lines.
+- call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its cycles, registers and the memory in "read". Interrupts still run, and are counted. On the ARM an odd address is Thumb.`,
   example: { op: "trace", count: 10, back: true },
   defaultOp: "read",
   ops: {

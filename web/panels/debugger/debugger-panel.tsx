@@ -18,6 +18,9 @@ interface Stack {
   calls: { routine: Place; calledFrom?: Place; interrupted?: Place }[];
   next: Place;
   instructionIndex: number;
+  cycle: number;
+  scanline: number | null;
+  dot: number | null;
   registers: Record<string, number | string>;
 }
 
@@ -61,6 +64,15 @@ function Registers({ machine, registers }: PanelProps & Pick<Stack, "registers">
   );
 }
 
+function Time({ cycle, scanline, dot }: Pick<Stack, "cycle" | "scanline" | "dot">) {
+  return (
+    <p class="quiet">
+      {scanline === null ? "The display is off" : `Scanline ${scanline}, dot ${dot}`} · cycle{" "}
+      {cycle.toLocaleString("en")} of the frame
+    </p>
+  );
+}
+
 export function Panel({ machine }: PanelProps) {
   const { running } = machine.status.value;
   const { value, error } = useLive(machine, () => look(machine), [running], running ? 1000 : REFRESH_MS);
@@ -84,6 +96,7 @@ export function Panel({ machine }: PanelProps) {
       {paused && (
         <>
           <Registers machine={machine} registers={paused.registers} />
+          <Time cycle={paused.cycle} scanline={paused.scanline} dot={paused.dot} />
           <h2>Code, at instruction {paused.instructionIndex} of the frame</h2>
           <Listing machine={machine} behind={paused.behind} ahead={paused.ahead} breakpoints={breakpoints} />
           {paused.next.source && <Source machine={machine} at={paused.next.source} />}

@@ -11,6 +11,12 @@ export interface DebugContext extends MachineContext {
   debug: Debugger;
 }
 
+/** The cycles since the frame began, and where the beam is. A display that is switched off has no beam. */
+export function timeNow({ tracer }: Debugger) {
+  const { beam } = tracer;
+  return { cycle: tracer.cycles, scanline: beam?.scanline ?? null, dot: beam?.dot ?? null };
+}
+
 /** The instruction that is about to run, and the registers. */
 export function whereNow(debug: Debugger): Answer {
   const line = debug.current();
@@ -20,6 +26,7 @@ export function whereNow(debug: Debugger): Answer {
     source,
     sourceText: position && debug.timeline.symbols.source.withText(position).text,
     instructionIndex: debug.here.instruction,
+    ...timeNow(debug),
     next: { ...debug.code.place(line), source, text: line.text },
     registers: debug.code.registers(debug.tracer.cpu),
   };

@@ -68,11 +68,17 @@ export async function callRoutine(
   };
   // A change between ARM and Thumb costs a step that runs nothing.
   let instructions = -Number(Boolean(code.modeOf(debug.cpu()).thumb) !== isThumb(debug, address));
+  // The time from one instruction to the next belongs to the first of them.
+  const spent = { cycles: 0, interruptCycles: 0 };
+  let [lastStart, wasInInterrupt] = [0, false];
   let last: Decoded | undefined;
   let ending: Record<string, unknown> | undefined;
   const watcher = follow(debug, tracker, [here], (line, cpu) => {
     const { calls } = tracker;
-    if (calls.some(({ isInterrupt }) => isInterrupt)) return;
+    const now = debug.tracer.totalCycles;
+    if (instructions > 0) spent[wasInInterrupt ? "interruptCycles" : "cycles"] += now - lastStart;
+    [lastStart, wasInInterrupt] = [now, calls.some(({ isInterrupt }) => isInterrupt)];
+    if (wasInInterrupt) return;
     if (calls[0] === routine) {
       instructions++;
       last = line;
@@ -89,5 +95,12 @@ export async function callRoutine(
     for (const write of [...pokes, entry]) emulator.debug.writeInside(write);
   };
   await debug.dryRun(prepare, watcher, maxFrames, () => ending !== undefined);
-  return { returned: false, instructions, interrupts: interrupts || undefined, ...ending };
+  return {
+    returned: false,
+    instructions,
+    cycles: spent.cycles,
+    interrupts: interrupts || undefined,
+    interruptCycles: spent.interruptCycles || undefined,
+    ...ending,
+  };
 }

@@ -1,6 +1,8 @@
+import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import type { CallTracker } from "./call-tracker.ts";
-import type { Debugger, Moment } from "./debugger.ts";
+import { compare, type Debugger, type Moment } from "./debugger.ts";
+import { timeNow } from "./debugging.ts";
 import { follow, trackerFor } from "./following.ts";
 
 /** Runs until `isThere`, asked at each instruction after this one, or for `maxFrames`. Says whether it got there. */
@@ -35,18 +37,35 @@ export function stepOut(debug: Debugger, maxFrames: number): Promise<boolean> {
 export interface TraceLine {
   line: Decoded;
   registers: Record<string, number | string>;
+  time: ReturnType<typeof timeNow>;
+  /** How long it was until the next instruction began. It is left out if the run ended first. */
+  cycles?: number;
+}
+
+/** Each instruction that `see` is given becomes a line, and says how long the one before it took. */
+function lineRecorder(debug: Debugger) {
+  const lines: TraceLine[] = [];
+  let lastStart = 0;
+  function see(line: Decoded, cpu: Stopped): void {
+    const [last, now] = [lines.at(-1), debug.tracer.totalCycles];
+    if (last) last.cycles = now - lastStart;
+    lastStart = now;
+    lines.push({ line, registers: debug.code.registers(cpu), time: timeNow(debug) });
+  }
+  return { lines, see };
 }
 
 /** Runs the next `count` instructions, and returns each with the registers before it. */
 export async function trace(debug: Debugger, count: number, maxFrames: number): Promise<TraceLine[]> {
-  const lines: TraceLine[] = [];
+  const { lines, see } = lineRecorder(debug);
   let moment: Moment | undefined;
   const watcher = follow(debug, undefined, [debug.here], (line, cpu, instruction) => {
-    if (lines.length < count) lines.push({ line, registers: debug.code.registers(cpu) });
-    else moment ??= { frame: debug.frame, instruction };
+    if (moment) return;
+    if (lines.length === count) moment = { frame: debug.frame, instruction };
+    see(line, cpu);
   });
   await debug.runForward(watcher, maxFrames, () => moment);
-  return lines;
+  return lines.slice(0, count);
 }
 
 /** Returns the last `count` instructions, oldest first. The machine stays where it is. */
@@ -56,13 +75,12 @@ export async function traceBack(debug: Debugger, count: number): Promise<TraceLi
     await debug.standAt(here.instruction - count);
     return debug.here;
   });
-  const lines: TraceLine[] = [];
-  const watcher = follow(
-    debug,
-    undefined,
-    [from, { ...here, instruction: here.instruction - 1 }],
-    (line, cpu) => lines.push({ line, registers: debug.code.registers(cpu) }),
-  );
+  const { lines, see } = lineRecorder(debug);
+  let past = 0;
+  const watcher = follow(debug, undefined, [from, here], (line, cpu, instruction) => {
+    see(line, cpu);
+    if (compare({ frame: debug.frame, instruction }, here) < 0) past++;
+  });
   await debug.replayFrames(watcher, from.frame, here.frame);
-  return lines;
+  return lines.slice(0, past);
 }

@@ -39,12 +39,22 @@ function checkedRegisters(
   return Object.fromEntries(checked);
 }
 
-function logLine({ code }: Debugger, { line, registers }: stepping.TraceLine): string {
+function logLine({ code }: Debugger, { line, registers, time }: stepping.TraceLine, elapsed: number): string {
   const { pc, symbol = "" } = code.place(line);
   const values = Object.entries(registers)
     .filter(([name]) => name !== "pc")
     .map(([name, value]) => `${name}:${hexDigits(Number(value))}`);
-  return `${pc.slice(2)}  ${line.text.padEnd(28)} ${values.join(" ")}  ${symbol}`.trimEnd();
+  const beam = time.scanline === null ? "off" : `${time.scanline},${time.dot}`;
+  return `${pc.slice(2)}  ${line.text.padEnd(28)} ${values.join(" ")} beam:${beam} cycles:${elapsed}  ${symbol}`.trimEnd();
+}
+
+function logOf(debug: Debugger, lines: stepping.TraceLine[]): string {
+  let [text, elapsed] = ["", 0];
+  for (const line of lines) {
+    text += `${logLine(debug, line, elapsed)}\n`;
+    elapsed += line.cycles ?? 0;
+  }
+  return text;
 }
 
 export function setRegister(
@@ -104,13 +114,17 @@ export async function trace(
   const all = await (args.back
     ? stepping.traceBack(debug, wanted)
     : stepping.trace(debug, wanted, args.maxFrames));
+  const cycles = all.reduce((sum, line) => sum + (line.cycles ?? 0), 0);
   if (args.path !== undefined) {
-    const text = all.map((line) => `${logLine(debug, line)}\n`).join("");
-    return { count: all.length, path: await files.write(args.path, new TextEncoder().encode(text)) };
+    const text = logOf(debug, all);
+    return { count: all.length, cycles, path: await files.write(args.path, new TextEncoder().encode(text)) };
   }
-  const lines = all.map(({ line, registers }) => ({
+  const lines = all.map(({ line, registers, time, cycles }) => ({
     ...debug.code.place(line),
     text: line.text,
+    cycles,
+    scanline: time.scanline,
+    dot: time.dot,
     registers,
   }));
   // A trace that is too long keeps the end nearest to where the machine was.
@@ -120,6 +134,7 @@ export async function trace(
   });
   return {
     count: all.length,
+    cycles,
     truncated: items.length < all.length || undefined,
     lines: args.back ? items.toReversed() : items,
     instructionIndex: debug.here.instruction,
