@@ -1,0 +1,146 @@
+/** Carries out the directives of C's preprocessor. */
+import { readConstant } from "./constants.ts";
+import { Macros } from "./macros.ts";
+import { CSyntaxError, Cursor, isWord, spellTokens, type Token, tokenLines } from "./tokens.ts";
+
+export interface PreprocessOptions {
+  /** Gives the text of a header. One that it does not have is passed over. */
+  include?: ((name: string) => string | undefined) | undefined;
+  /** The macros that the compiler and its command line define, each with its text. */
+  macros?: Record<string, string> | undefined;
+}
+
+export interface Preprocessed {
+  tokens: Token[];
+  /** The limit that `#pragma pack` puts on alignment, from each index of `tokens` at which it changes. */
+  packing: { from: number; bytes: number | undefined }[];
+  /** The text's own macros that take no arguments, each with what it expands to. */
+  definitions: { name: Token; tokens: Token[] }[];
+  /** The names that a condition tested and nothing defined, other than include guards. */
+  undefinedMacros: string[];
+}
+
+const MAX_INCLUDES = 500;
+const MAX_INCLUDE_DEPTH = 32;
+
+/** One `#if` that is open. It is `done` once a branch has been taken, or if it is itself left out. */
+type Branch = { state: "taken" | "waiting" | "done"; at: Token };
+
+class Preprocessor {
+  readonly tokens: Token[] = [];
+  readonly packing: Preprocessed["packing"] = [];
+  readonly macros = new Macros();
+  readonly names = new Map<string, Token>();
+  readonly undefinedMacros = new Set<string>();
+  readonly #packs: (number | undefined)[] = [];
+  readonly #once = new Set<string | undefined>();
+  #includes = 0;
+
+  constructor(private readonly options: PreprocessOptions) {
+    for (const [name, text] of Object.entries(options.macros ?? {}))
+      this.macros.define(tokenLines(`${name} ${text}`).flat());
+  }
+
+  read(source: string, file?: string, depth = 0): void {
+    const branches: Branch[] = [];
+    let pending: Token[][] = [];
+    const flush = () => {
+      for (const token of this.macros.expand(pending.flat())) this.tokens.push(token);
+      pending = [];
+    };
+    for (const line of tokenLines(source, file)) {
+      const isOn = (branches.at(-1)?.state ?? "taken") === "taken";
+      const [hash, directive, ...rest] = line;
+      if (hash?.text !== "#") {
+        if (isOn) pending.push(line);
+      } else if (directive) {
+        flush();
+        if (/^((el)?if(n?def)?|else|endif)$/.test(directive.text)) this.#branch(branches, directive, rest);
+        else if (isOn) this.#obey(directive, rest, depth);
+      }
+    }
+    flush();
+    if (branches[0]) throw new CSyntaxError("This #if has no #endif.", branches[0].at);
+  }
+
+  #branch(branches: Branch[], at: Token, rest: Token[]): void {
+    const open = branches.at(-1);
+    if (at.text.startsWith("if")) {
+      if (open && open.state !== "taken") branches.push({ state: "done", at });
+      else branches.push({ state: this.#holds(at, rest) ? "taken" : "waiting", at });
+    } else if (!open) throw new CSyntaxError(`This #${at.text} has no #if.`, at);
+    else if (at.text === "endif") branches.pop();
+    else if (open.state !== "waiting") open.state = "done";
+    else if (at.text === "else" || this.#holds(at, rest)) open.state = "taken";
+  }
+
+  #isDefined(name: string): boolean {
+    const isDefined = this.macros.defined.has(name);
+    if (!isDefined && name !== "__cplusplus") this.undefinedMacros.add(name);
+    return isDefined;
+  }
+
+  #holds(at: Token, rest: Token[]): boolean {
+    if (at.text.endsWith("def")) return this.#isDefined(rest[0]?.text ?? "") !== at.text.endsWith("ndef");
+    const given = new Cursor(rest);
+    const tested: Token[] = [];
+    while (!given.isDone) {
+      let text = given.take();
+      if (text === "defined") {
+        const isBracketed = given.accept("(");
+        text = this.#isDefined(given.take()) ? "1" : "0";
+        if (isBracketed) given.expect(")");
+      }
+      tested.push({ ...at, text });
+    }
+    const cursor = new Cursor([...this.macros.expand(tested), { ...at, text: "\n" }]);
+    const unknown = () => {
+      if (!isWord(cursor.peek())) return undefined;
+      this.#isDefined(cursor.take());
+      if (cursor.peek() === "(") cursor.skip();
+      return 0n;
+    };
+    return readConstant(cursor, unknown) !== 0n;
+  }
+
+  #obey(at: Token, rest: Token[], depth: number): void {
+    const [first] = rest;
+    if (!first) return;
+    if (at.text === "define") {
+      this.macros.define(rest);
+      this.names.set(first.text, first);
+      this.undefinedMacros.delete(first.text);
+    } else if (at.text === "undef") this.macros.defined.delete(first.text);
+    else if (at.text === "include") this.#include(spellTokens(rest).slice(1, -1), first, depth);
+    else if (at.text !== "pragma") return;
+    else if (first.text === "once") this.#once.add(at.file);
+    else if (first.text === "pack") this.#pack(rest.map(({ text }) => text));
+  }
+
+  #include(name: string, at: Token, depth: number): void {
+    const source = this.#once.has(name) ? undefined : this.options.include?.(name);
+    if (source === undefined) return;
+    if (++this.#includes > MAX_INCLUDES || depth === MAX_INCLUDE_DEPTH)
+      throw new CSyntaxError("Too many headers are included.", at);
+    this.read(source, name, depth + 1);
+  }
+
+  #pack(words: string[]): void {
+    const now = this.packing.at(-1)?.bytes;
+    const given = [1, 2, 4, 8, 16].find((bytes) => words.includes(String(bytes)));
+    if (words.includes("push")) this.#packs.push(now);
+    const otherwise = words.includes("push") ? now : words.includes("pop") ? this.#packs.pop() : undefined;
+    this.packing.push({ from: this.tokens.length, bytes: given ?? otherwise });
+  }
+}
+
+export function preprocess(source: string, options: PreprocessOptions = {}): Preprocessed {
+  const preprocessor = new Preprocessor(options);
+  preprocessor.read(source);
+  const { tokens, packing, macros, names, undefinedMacros } = preprocessor;
+  const definitions = [...names.values()].flatMap((name) => {
+    const macro = macros.defined.get(name.text);
+    return macro && !macro.parameters && macro.body.length > 0 ? { name, tokens: macros.expand([name]) } : [];
+  });
+  return { tokens, packing, definitions, undefinedMacros: [...undefinedMacros] };
+}
