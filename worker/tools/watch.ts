@@ -43,7 +43,11 @@ The last three run "frames" new frames, or else look back.`,
       },
       lazy(commands, "log"),
     ),
-    coverage: debugOp(LOOKS, { ...observed, ...paging }, lazy(commands, "coverage")),
+    coverage: debugOp(
+      LOOKS,
+      { ...observed, ...paging },
+      lazy(() => import("../features/debugger/profile/coverage.ts"), "coverage"),
+    ),
     profile: debugOp(LOOKS, { ...observed, ...paging }, lazy(commands, "profile")),
   },
 };

@@ -125,12 +125,25 @@ export interface Clock {
   followBeam(atStart: DataView): (heap: DataView, counter: number) => Beam | undefined;
 }
 
+/** What the flow recorder reads at each instruction site, given the instruction's address. */
+export interface Flow {
+  /** Differs whenever the bank at that address, or the way in which its bytes decode, does. */
+  bank?(pc: Expression): Expression;
+  /** The stack pointer, or the sum of them where there are several that calls and interrupts use. */
+  stack: Expression;
+  /** The link register, on a CPU that has one. */
+  link?: Expression;
+  /** How long the CPU takes to enter an interrupt's handler, in the clock's unit. */
+  interruptCycles: number;
+}
+
 export interface Instrumentation {
   instructionSet: InstructionSet;
   instructions: InstructionSite[];
   /** The registers by lowercase name, in the order to show them. There is always `pc`, and `sp`, which is an address on the bus. */
   registers: Record<string, Register> & { pc: Register; sp: Register };
   clock?: Clock;
+  flow: Flow;
   /** This is left out where the instruction set has only one mode. */
   mode?(cpu: Stopped): Mode;
   /**

@@ -17,6 +17,12 @@ export const [u8, u16, u32] = [load(Op.I32_LOAD8_U), load(Op.I32_LOAD16_U), load
 export const [add, subtract] = [binary(Op.I32_ADD), binary(Op.I32_SUB)];
 export const equal = binary(Op.I32_EQ);
 export const [and, or, shiftLeft] = [binary(Op.I32_AND), binary(Op.I32_OR), binary(Op.I32_SHL)];
+export const [xor, shiftRight] = [binary(Op.I32_XOR), binary(Op.I32_SHR_U)];
+export const [multiply, unequal] = [binary(Op.I32_MUL), binary(Op.I32_NE)];
+export const choose = (test: Operand, then: Operand, otherwise: Operand): Expression => [
+  ...[then, otherwise, test].flatMap(code),
+  Op.SELECT,
+];
 
 /** Adds to a total all that `counter` moves by between two sites. The core must pass either both of them or neither. */
 export function during(

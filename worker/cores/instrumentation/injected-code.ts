@@ -1,10 +1,12 @@
 /** The code that the rewriter inserts. Each piece is an inline test, and calls the host only on a hit. */
 import { callSlot, constant, Op, unsignedLeb, when } from "../wasm/encode.ts";
-import type { Expression, InstructionSite, PortSite, Tally } from "./description.ts";
-import { add, and, local, or, shiftLeft, subtract } from "./expressions.ts";
+import type { Expression, Flow, InstructionSite, PortSite, Tally } from "./description.ts";
+import { add, and, local, or, shiftLeft, subtract, u32, xor } from "./expressions.ts";
 
 /** A slot of RetroArch's dummy core, past those of the libretro callbacks. */
 export const HOOK_SLOT = 170;
+/** The slots of the flow recorder's functions. */
+export const FlowSlot = { find: 173, record: 174 } as const;
 /** The hook's first argument. */
 export const Hook = {
   INSTRUCTION: 0,
@@ -14,6 +16,7 @@ export const Hook = {
   PORT_WRITE: 4,
   COMPARISON: 5,
   START: 6,
+  FLOW: 7,
 } as const;
 /** Bits of the global `events`, which says what is reported to the host. */
 export const Events = { read: 1, write: 2, start: 4 } as const;
@@ -36,6 +39,9 @@ export const GLOBALS = [
   "loadSpan",
   "events",
   "master",
+  // The first says whether the flow recorder is on, and the second what it has asked of the host.
+  "records",
+  "need",
   // This is the clock's counter when the host was last called, and the totals of its tallies.
   "counter",
   "idle",
@@ -67,7 +73,6 @@ export class InjectedCode {
   }
 
   instruction({ pc, locals = [], counter = this.counter }: InstructionSite, site: number): number[] {
-    const spill = locals.flatMap((index, at) => [...local(index), ...this.#set(SPILLS[at] as GlobalName)]);
     const reload = locals.flatMap((index, at) => [
       ...this.#get(SPILLS[at] as GlobalName),
       ...setLocal(index),
@@ -82,13 +87,38 @@ export class InjectedCode {
     return [
       ...[...pc, ...this.#set("pc")],
       ...when(isDue, [
-        ...spill,
+        ...this.#spill(locals),
         ...[...counter, ...this.#set("counter")],
         ...this.#call(Hook.INSTRUCTION, constant(site), this.#get("count"), this.#get("pc")),
         ...reload,
       ]),
       ...[...add(this.#get("count"), 1), ...this.#set("count")],
     ];
+  }
+
+  /** Follows `instruction`. `types` are the indexes of the types of the recorder's functions. */
+  flow(
+    site: InstructionSite,
+    index: number,
+    flow: Flow,
+    types: Record<keyof typeof FlowSlot, number>,
+  ): number[] {
+    const { locals = [], counter = this.counter } = site;
+    const call = (name: keyof typeof FlowSlot, ...args: Expression[]) => [
+      ...args.flat(),
+      ...callSlot(FlowSlot[name], types[name]),
+    ];
+    const pc = this.#get("pc");
+    // The ARM has a site for each of its instruction sets.
+    const opcode = u32(call("find", pc, xor(flow.bank?.(pc) ?? 0, index), flow.link ?? constant(0)));
+    return when(this.#get("records"), [
+      ...[...call("record", opcode, this.cycles(site), this.#get("idle"), flow.stack), ...this.#set("need")],
+      ...when(this.#get("need"), [
+        ...this.#spill(locals),
+        ...[...counter, ...this.#set("counter")],
+        ...this.#call(Hook.FLOW, constant(index), this.#get("need"), pc),
+      ]),
+    ]);
   }
 
   /** Goes before a load or a store, and leaves its operands on the stack. `spare` is the first of two free locals. */
@@ -149,6 +179,10 @@ export class InjectedCode {
       spare,
       this.port(port, local(spare), port.on === "write" ? local(spare + 1) : undefined),
     );
+  }
+
+  #spill(locals: number[]): number[] {
+    return locals.flatMap((index, at) => [...local(index), ...this.#set(SPILLS[at] as GlobalName)]);
   }
 
   #withOperands(count: number, spare: number, body: number[]): number[] {

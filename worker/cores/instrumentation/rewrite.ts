@@ -85,8 +85,11 @@ class Rewriter {
       counterOf(instrumentation),
     );
     for (const tally of instrumentation.clock?.tallies ?? []) this.#plan(tally, this.#code.tally(tally));
-    for (const [index, site] of instrumentation.instructions.entries())
+    const flowTypes = { find: integerType(this.outline, 3, 1), record: integerType(this.outline, 4, 1) };
+    for (const [index, site] of instrumentation.instructions.entries()) {
       this.#plan(site, this.#code.instruction(site, index));
+      this.#plan(site, this.#code.flow(site, index, instrumentation.flow, flowTypes));
+    }
     for (const port of instrumentation.ports)
       if ("address" in port) this.#plan(port, this.#code.port(port, port.address, port.value));
     for (const [index, { sites = [], starts = [] }] of (instrumentation.masters ?? []).entries()) {

@@ -9,7 +9,8 @@ import type {
   Instrumentation,
   Stopped,
 } from "./description.ts";
-import { CHANNEL_SHIFT, Events, type GlobalName, HOOK_SLOT, Hook } from "./injected-code.ts";
+import type { FlowRecorder } from "./flow-recorder.ts";
+import { CHANNEL_SHIFT, Events, FlowSlot, type GlobalName, HOOK_SLOT, Hook } from "./injected-code.ts";
 import { READ_COUNTER, STACK_POINTER } from "./rewrite.ts";
 
 /** A range that includes both its ends. */
@@ -43,6 +44,10 @@ export interface Watcher {
   skipsPortReads?: boolean;
   /** An instruction has set a bus master going. `id` is as `Tracer.master` gives it. */
   start?(id: number): void;
+  /** Counts the instructions in WASM, which is many times quicker than `instruction`. */
+  recorder?: FlowRecorder | undefined;
+  /** This is called after each frame that has run to its end. */
+  frameEnded?(): void;
 }
 
 /** Something to do before one instruction. */
@@ -157,10 +162,12 @@ export class Tracer {
     globals.master.value = 0;
     globals.callAt.value = this.#callbacks[0]?.instruction ?? NEVER;
     this.#startClock();
+    this.#connect(watcher.recorder);
     this.#arm(watcher);
     try {
       const hasPolled = this.core.run();
       globals.counter.value = this.#readCounter();
+      watcher.frameEnded?.();
       return hasPolled;
     } catch (error) {
       globals[STACK_POINTER].value = stackPointer;
@@ -169,6 +176,7 @@ export class Tracer {
     } finally {
       // Saving a state and the like run the core's code too.
       globals.callAt.value = NEVER;
+      this.#connect(undefined);
       this.#arm({});
     }
   }
@@ -199,6 +207,14 @@ export class Tracer {
     this.#globals.pc.value = value | 0;
   }
 
+  /** The slots are emptied again, so that they do not keep a recorder's memory. */
+  #connect(recorder: FlowRecorder | undefined): void {
+    if (!recorder && !this.#globals.records.value) return;
+    this.#globals.records.value = Number(recorder !== undefined);
+    this.core.runtime.table.set(FlowSlot.find, recorder?.exports.find ?? null);
+    this.core.runtime.table.set(FlowSlot.record, recorder?.exports.record ?? null);
+  }
+
   #startClock(): void {
     const globals = this.#globals;
     this.#earlierCycles = this.totalCycles;
@@ -226,6 +242,7 @@ export class Tracer {
   #hear(kind: number, a: number, b: number, c: number): void {
     this.core.revision++;
     if (kind === Hook.INSTRUCTION) this.#beforeInstruction(a, b, c >>> 0);
+    else if (kind === Hook.FLOW) this.#watcher.recorder?.serve(b, this.#stopAt(a, c >>> 0));
     else if (kind === Hook.STORE || kind === Hook.LOAD)
       this.#watcher.heap?.(kind === Hook.STORE ? "write" : "read", a, b);
     else if (kind === Hook.COMPARISON) this.#watcher.comparison?.(a, b);
@@ -244,11 +261,15 @@ export class Tracer {
     return this.#cpu.heap;
   }
 
-  #beforeInstruction(site: number, index: number, pc: number): void {
-    const cpu = this.#cpu;
-    cpu.site = site;
-    cpu.pc = pc;
+  #stopAt(site: number, pc: number): Stopped {
+    this.#cpu.site = site;
+    this.#cpu.pc = pc;
     this.#freshHeap();
+    return this.#cpu;
+  }
+
+  #beforeInstruction(site: number, index: number, pc: number): void {
+    const cpu = this.#stopAt(site, pc);
     const callbacks = this.#callbacks;
     if (callbacks[0]?.instruction === index) {
       while (callbacks[0]?.instruction === index) callbacks.shift()?.run(cpu);

@@ -133,24 +133,6 @@ export class ExecutionLog {
     return { ...this.debug.code.place(entry), calls, interrupt: isInterrupt || undefined };
   }
 
-  /** Lists the stretches of the ROM file that ran. */
-  coverage(): { bytes: number; ranges: Record<string, unknown>[] } {
-    const inRom = [...this.#runs.keys()]
-      .filter(({ romOffset }) => romOffset !== undefined)
-      .sort((a, b) => keyOf(a) - keyOf(b));
-    const stretches: { first: Decoded; end: number }[] = [];
-    for (const line of inRom) {
-      const last = stretches.at(-1);
-      if (last && keyOf(line) <= last.end) last.end = Math.max(last.end, keyOf(line) + line.length);
-      else stretches.push({ first: line, end: keyOf(line) + line.length });
-    }
-    const ranges = stretches.map(({ first, end }) => ({
-      ...this.debug.code.place(first),
-      length: end - keyOf(first),
-    }));
-    return { bytes: ranges.reduce((sum, { length }) => sum + length, 0), ranges };
-  }
-
   /**
    * The instructions that went to an address, or that name it, in any of its mirrors. With `romOffset`, only those that
    * went to that bank.

@@ -4,6 +4,7 @@ import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { splitStatus } from "../../cores/instrumentation/split-status.ts";
 import { cpuFields, functions, locals, sites } from "../../cores/stella2014/code.json";
 import { fields } from "../../cores/stella2014/layout.json";
+import { flow } from "./flow.ts";
 import { romOffsetField } from "./pages.ts";
 
 const CPU_LOCAL = locals.M6502_execute.cpu;
@@ -38,6 +39,7 @@ function homeOfPort(address: number, on: Direction): number {
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
+  flow,
   // The head of M6502::execute's loop, which is inside TIA::update.
   instructions: [{ at: sites.M6502_execute.loop, pc: u16(local(CPU_LOCAL), M6502.PC), locals: [CPU_LOCAL] }],
   registers: {

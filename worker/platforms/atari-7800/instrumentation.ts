@@ -4,6 +4,7 @@ import { NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts"
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, sites } from "../../cores/prosystem/code.json";
 import { statics } from "../../cores/prosystem/layout.json";
+import { flow } from "./flow.ts";
 
 const [INTIM, TIMINT] = [0x284, 0x285];
 const ADDRESS = local(0);
@@ -21,6 +22,7 @@ const palette = (number: number) => `P${number}C1 P${number}C2 P${number}C3`;
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
+  flow,
   instructions: [{ at: sites.sally_ExecuteInstruction, pc: u16(cpuStatics.sally_pc) }],
   registers: {
     pc: inHeap(16, cpuStatics.sally_pc),

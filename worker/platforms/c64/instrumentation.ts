@@ -8,6 +8,7 @@ import { and, inHeap, inPage, local } from "../../cores/instrumentation/expressi
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, locals, sites } from "../../cores/vice-x64/code.json";
 import { statics } from "../../cores/vice-x64/layout.json";
+import { flow } from "./flow.ts";
 
 const Flag = { Z: 0x02, UNUSED: 0x20, N: 0x80 } as const;
 
@@ -79,6 +80,7 @@ const SPRITES = [0, 1, 2, 3, 4, 5, 6, 7];
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
+  flow,
   // The site is where VICE records the instruction's address, just before it fetches the opcode.
   instructions: [
     {

@@ -11,6 +11,7 @@ import type {
 } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inLocal, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
 import { clock } from "./clock.ts";
+import { flow } from "./flow.ts";
 import { IO, portNames } from "./ports.ts";
 
 /** The first parameter of `CPU::process`. */
@@ -64,6 +65,7 @@ const ioPort = (
 
 export const instrumentation: Instrumentation = {
   instructionSet: "sm83",
+  flow,
   // The head of the inner loop, which a halted CPU does not enter.
   instructions: [
     {

@@ -1,4 +1,5 @@
 /** mGBA's ARM7TDMI. Every access of the CPU, DMA and the BIOS goes through one of eight functions. */
+
 import type {
   Direction,
   Expression,
@@ -8,6 +9,7 @@ import type {
 } from "../../cores/instrumentation/description.ts";
 import { and, local, or, shiftLeft, subtract, u32 } from "../../cores/instrumentation/expressions.ts";
 import { cpuFields, functions, locals, sites } from "../../cores/mgba/code.json";
+import { flow } from "./flow.ts";
 import { portNames } from "./ports.ts";
 import { CORE, isThumb, registers } from "./registers.ts";
 
@@ -35,6 +37,7 @@ const { GBALoadMultiple: ldm, GBAStoreMultiple: stm } = locals;
 
 export const instrumentation: Instrumentation = {
   instructionSet: "arm",
+  flow,
   instructions: [fetch(sites.ARMRunLoop.arm, 4), fetch(sites.ARMRunLoop.thumb, 2)],
   registers,
   mode: (cpu) => ({ thumb: isThumb(cpu) }),

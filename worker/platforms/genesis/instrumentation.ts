@@ -5,6 +5,7 @@ import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Instrumentation, PortSite } from "../../cores/instrumentation/description.ts";
 import { and, between, u32 } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
+import { flow } from "./flow.ts";
 import { registers } from "./m68000.ts";
 import { ADDRESS_MASK } from "./memory.ts";
 import { CHIP_STORES, comparisons, hashPointers } from "./shared-instrumentation.ts";
@@ -53,6 +54,7 @@ const fetchAt = (at: number) => ({ at, pc: and(u32(statics.m68k.pc), ADDRESS_MAS
 
 export const instrumentation: Instrumentation = {
   instructionSet: "68000",
+  flow,
   // The loop of m68k_run, and m68k_set_irq_delay, which runs one more instruction before an interrupt.
   instructions: [fetchAt(sites.m68k_run.fetch), fetchAt(sites.m68k_set_irq_delay.fetch)],
   registers,

@@ -15,6 +15,7 @@ import {
 import { NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { splitStatus } from "../../cores/instrumentation/split-status.ts";
+import { flow } from "./flow.ts";
 
 const [CPU_LOCAL, PC_LOCAL] = [0, locals.C65C02_Update.pc];
 const { C65C02 } = cpuFields;
@@ -30,6 +31,7 @@ const numbered = (count: number, names: string) =>
 
 export const instrumentation: Instrumentation = {
   instructionSet: "65c02",
+  flow,
   // In C65C02::Update, after the checks for an interrupt and for sleep.
   instructions: [
     { at: sites.C65C02_Update.fetch, pc: and(local(PC_LOCAL), 0xffff), locals: [CPU_LOCAL, PC_LOCAL] },

@@ -13,6 +13,7 @@ import type {
 import { and, between, inHeap, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
 import { CHIP_STORES, comparisons, hashPointers } from "../genesis/shared-instrumentation.ts";
+import { flow } from "./flow.ts";
 
 const { Z80 } = cpuStatics;
 /** The smallest banks are 8 KB, or eight pointers. The first 1 KB never moves, so each slot's second is used. */
@@ -73,6 +74,7 @@ const PORT_NAMES: Record<number, string> = {
 
 export const instrumentation: Instrumentation = {
   instructionSet: "z80",
+  flow,
   // In z80_run, before the program counter moves past the opcode.
   instructions: [
     { at: sites.z80_run.fetch, pc: and(local(locals.z80_run.pc), 0xffff), locals: [locals.z80_run.pc] },

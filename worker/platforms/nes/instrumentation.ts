@@ -4,6 +4,7 @@ import type { Instrumentation, Stopped } from "../../cores/instrumentation/descr
 import { and, inHeap, inLocal, inPage, local } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { clock } from "./clock.ts";
+import { flow } from "./flow.ts";
 
 /** FCEUmm's `Page`, at $8000: what to add to an address to find it in the heap, for each 2 KB. */
 const ROM_PAGES = statics.Page + 16 * 4;
@@ -20,6 +21,7 @@ function bankKey({ heap }: Stopped): number {
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
+  flow,
   // The site is where the core keeps P for the next interrupt check, just before it fetches the opcode.
   instructions: [
     { at: sites.X6502_Run.fetch, pc: and(local(locals.PC), 0xffff), locals: [locals.P, locals.PC] },

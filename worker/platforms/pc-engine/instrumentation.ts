@@ -4,6 +4,7 @@ import { and, between, inHeap, inPage, local, u16 } from "../../cores/instrument
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, sites } from "../../cores/mednafen-pce/code.json";
 import { statics } from "../../cores/mednafen-pce/layout.json";
+import { flow } from "./flow.ts";
 import { BANK_SIZE } from "./hucard.ts";
 import { PAGE_COUNT, setMpr } from "./memory.ts";
 
@@ -47,6 +48,7 @@ function bankKey({ heap }: Stopped): number {
 
 export const instrumentation: Instrumentation = {
   instructionSet: "huc6280",
+  flow,
   // The site is where the core masks PC to 16 bits, just before it fetches the opcode.
   instructions: [{ at: sites.retro_run.fetch, pc: u16(cpuStatics.HuCPU.PC) }],
   registers: {

@@ -3,6 +3,7 @@ import type { Instrumentation, PortSite, Stopped } from "../../cores/instrumenta
 import { and, local, u32 } from "../../cores/instrumentation/expressions.ts";
 import { cpuStatics, functions, sites } from "../../cores/snes9x/code.json";
 import { statics } from "../../cores/snes9x/layout.json";
+import { flow } from "./flow.ts";
 import { CARTRIDGE_TYPE, hasCoprocessor } from "./header.ts";
 import { mapEntry } from "./heap.ts";
 import { portNames } from "./ports.ts";
@@ -46,6 +47,7 @@ function bankKey({ heap }: Stopped): number {
 
 export const instrumentation: Instrumentation = {
   instructionSet: "65816",
+  flow,
   // In S9xMainLoop, where it loads the base from which to fetch the opcode.
   instructions: [{ at: sites.S9xMainLoop.fetch, pc: and(u32(cpuStatics.Registers.PC), 0xffffff) }],
   registers,

@@ -45,18 +45,6 @@ export async function log(
   return { ...span, ...pageAs("accesses", observer.list(), args), notes: notesIfAny(observer.notes()) };
 }
 
-export async function coverage(context: DebugContext, args: ObserveRequest): Promise<Answer> {
-  const { observer, span } = await logExecution(context, args);
-  const { bytes, ranges } = observer.coverage();
-  const isAllInRam = bytes === 0 && observer.instructions > 0;
-  const notes = notesOnCode(
-    context.debug,
-    isAllInRam && 'No code ran from the ROM file. op "profile" lists what ran.',
-  );
-  const romBytes = context.timeline.emulator.rom.length;
-  return { ...span, bytes, romBytes, ...pageAs("ranges", ranges, args), notes };
-}
-
 export async function profile(context: DebugContext, args: ObserveRequest): Promise<Answer> {
   const { observer, span } = await logExecution(context, args);
   const counts = Array.from(observer.perFrame, (count) => count ?? 0).slice(
