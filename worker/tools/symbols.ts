@@ -5,6 +5,7 @@ import { fileInput } from "./fields.ts";
 import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
 
 const commands = () => import("../features/symbols/commands.ts");
+const sourceText = () => import("../features/symbols/source-text.ts");
 
 const name = z.string().min(1).max(200);
 const place = address.describe('A number, "$C06C" or name+offset');
@@ -16,6 +17,7 @@ export const symbols: ConsoleTool = {
 - load: a ca65 .dbg, VICE labels, .sym, .noi, .mlb, .nl or ELF for this build, or a stable-retro data.json.
 - list: every name, or those that hold "query", with values.
 - resolve: a "name" or an "address", with its source line.
+- source: the lines of the file "name".
 - export: defined names, to a "path" ending in .sym, .mlb, .nl or .lbl.`,
   example: { op: "define", name: "lives", address: "0x17", type: "u8" },
   defaultOp: "list",
@@ -46,6 +48,7 @@ export const symbols: ConsoleTool = {
       lazy(commands, "list"),
     ),
     resolve: machineOp({ name: name.optional(), address: place.optional() }, lazy(commands, "resolve")),
+    source: machineOp({ name: name.optional(), ...paging }, lazy(sourceText, "source")),
     export: machineOp({ path, overwrite }, lazy(commands, "exportNames")),
   },
 };

@@ -77,6 +77,11 @@ export class SourceMap {
     return text === undefined ? { file, line } : { file, line, text };
   }
 
+  /** The files that have any line of code. */
+  get fileNames(): string[] {
+    return [...new Set(this.lines.map(({ file }) => file))];
+  }
+
   /** Returns the name under which the symbols know a file, given any tail of its path or an editor's whole path. */
   fileNamed(path: string): string {
     if (this.lines.length === 0)
@@ -84,7 +89,7 @@ export class SourceMap {
         'This ROM\'s symbols have no source lines. Build it with debug information, and load that with symbols op "load".',
         404,
       );
-    return findSource(path, [...new Set(this.lines.map(({ file }) => file))]);
+    return findSource(path, this.fileNames);
   }
 
   /** Returns the code of a line or, if it has none, that of the next line that has some. */
