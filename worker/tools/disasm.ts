@@ -24,6 +24,7 @@ The last two run "frames" new frames, or else look back.`,
       {
         address: address.optional().describe("A number or a name"),
         count: integer(1, 1000).optional().describe("Instructions. Default 16"),
+        before: integer(0, 1000).optional().describe("Instructions before it"),
         mode: record({ thumb: flag, shortA: flag, shortIndex: flag })
           .optional()
           .describe("ARM: thumb. 65816: shortA and shortIndex, for 8 bits"),

@@ -4,7 +4,12 @@ import { hex } from "@scure/base";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
-import type { Decoded, Fetched, Mode } from "../../formats/instructions/instruction.ts";
+import {
+  type Decoded,
+  type Fetched,
+  LONGEST_INSTRUCTION,
+  type Mode,
+} from "../../formats/instructions/instruction.ts";
 import type { Code } from "./code.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { kindAt, modeRunIn } from "./known-modes.ts";
@@ -23,6 +28,8 @@ type Source = "given" | "cpu" | "ran" | "symbols" | "address" | "guess";
 export interface ListingRequest {
   address: number | undefined;
   count: number;
+  /** How many instructions before `address` to list as well. */
+  before?: number | undefined;
   mode: Partial<Record<Flag, boolean | undefined>> | undefined;
 }
 
@@ -115,13 +122,13 @@ class Lister {
     debug.timeline.emulator.bus.readByte(this.#start);
   }
 
-  lines(): Line[] {
+  lines(end = Number.POSITIVE_INFINITY): Line[] {
     const { code } = this.debug;
     const lines: Line[] = [];
     const hasAllGiven = this.#flags.every((flag) => flag in this.#given);
     let estimate: ModeEstimate = { mode: {}, unsure: this.#flags };
     let [source, isGuess]: [Source, boolean] = ["guess", false];
-    for (let pc = this.#start; lines.length < this.request.count; ) {
+    for (let pc = this.#start; lines.length < this.request.count && pc < end; ) {
       const fetched = code.fetch(pc);
       if (fetched.bytes.length === 0) break;
       const isFirst = lines.length === 0;
@@ -189,6 +196,31 @@ class Lister {
   }
 }
 
+/**
+ * Code cannot be decoded backwards. So this lists forwards from further back, and takes the first listing that lands on
+ * `address`. It tries the places where the symbols begin a line or have a label before any others.
+ */
+function linesBefore(debug: Debugger, address: number, { before = 0, mode }: ListingRequest): Line[] {
+  const { code, timeline } = debug;
+  const { symbols, emulator } = timeline;
+  const longest = code.instrumentation.instructionSet === "68000" ? LONGEST_INSTRUCTION : LONGEST_WITH_MODES;
+  const step = ["arm", "68000"].includes(code.instrumentation.instructionSet) ? 2 : 1;
+  let first = address;
+  while (before > 0 && address - first < (before + SAMPLE) * longest && emulator.bus.find(first - step))
+    first -= step;
+  const starts = Array.from({ length: (address - first) / step }, (_, at) => first + at * step);
+  const isKnown = (pc: number) =>
+    symbols.nameAt(pc, code.romOffsetOf(pc)) ||
+    symbols.source.statementsAt(pc, code.romOffsetOf(pc)).length > 0;
+  const early = starts.slice(0, SAMPLE * longest);
+  for (const start of [...early.filter(isKnown), ...early]) {
+    const lines = new Lister(debug, { address: start, count: starts.length, mode }).lines(address);
+    const last = lines.at(-1);
+    if (last && last.pc + last.length === address) return lines.slice(-before);
+  }
+  return [];
+}
+
 function notesOn(code: Code, lines: Line[], count: number): string[] {
   const notes = [];
   const guessed = lines.find(({ isGuess }) => isGuess);
@@ -216,7 +248,8 @@ export async function listing(debug: Debugger, request: ListingRequest) {
   const { code, timeline } = debug;
   const lister = new Lister(debug, request);
   const unaided = lister.lines();
-  const lines = (await lister.learn(unaided)) ? lister.lines() : unaided;
+  const ahead = (await lister.learn(unaided)) ? lister.lines() : unaided;
+  const lines = [...linesBefore(debug, ahead[0]?.pc ?? 0, request), ...ahead];
   const flags = flagsOf(code);
   const modeOf = (line: Line | undefined) =>
     line && flags.length > 0
@@ -244,6 +277,6 @@ export async function listing(debug: Debugger, request: ListingRequest) {
       };
     }),
     next: last && formatAddress(last.pc + last.length),
-    notes: notesIfAny(notesOn(code, lines, request.count)),
+    notes: notesIfAny(notesOn(code, lines, request.count + lines.length - ahead.length)),
   };
 }

@@ -10,10 +10,10 @@ import { logExecution, type ObserveRequest } from "./observe.ts";
 
 export function at(
   { debug, timeline }: DebugContext,
-  args: { address?: number | string; count?: number; mode?: ListingRequest["mode"] },
+  args: { address?: number | string; count?: number; before?: number; mode?: ListingRequest["mode"] },
 ): Promise<Answer> {
   const address = args.address === undefined ? undefined : addressOn(timeline, args.address);
-  return listing(debug, { address, count: args.count ?? 16, mode: args.mode });
+  return listing(debug, { address, count: args.count ?? 16, before: args.before, mode: args.mode });
 }
 
 export async function xrefs(
