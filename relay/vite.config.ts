@@ -10,7 +10,7 @@ export default defineConfig({
     {
       name: "relay-files",
       writeBundle() {
-        for (const folder of ["mame/lua", "building/starters", "building/runtimes"]) {
+        for (const folder of ["mame/lua", "building/starters", "building/runtimes", "editor/vscode"]) {
           const copy = `dist/${basename(folder)}`;
           // A file left from an older build would be written into every new project.
           rmSync(copy, { recursive: true, force: true });

@@ -7,6 +7,7 @@ import { type Options, parseOptions } from "./options.ts";
 const COMMANDS: Record<string, () => Promise<{ run(options: Options): Promise<void> }>> = {
   serve: () => import("./serve.ts"),
   stdio: () => import("./stdio.ts"),
+  dap: () => import("./dap.ts"),
   test: () => import("./test.ts"),
   explore: () => import("./explore.ts"),
   pack: () => import("./pack.ts"),

@@ -9,6 +9,7 @@ export const help = `romtab: retro consoles in a browser tab, for an AI agent an
 Usage:
   romtab                Serve the page and the MCP endpoint
   romtab stdio          Speak MCP on stdin and stdout; joins a running relay, or starts one
+  romtab dap            Speak the Debug Adapter Protocol on stdin and stdout, for an editor
   romtab explore ROM    Play a game by itself; exits 1 on a crash, a hang or a broken invariant
   romtab pack ROM       Make a static site on which testers play it and report bugs
   romtab tools          List the tools

@@ -12,6 +12,8 @@ import { describeCall, describeOutcome, type FeedEntry } from "./entry.ts";
 const KEPT = 200;
 /** An agent can make hundreds of calls a second, and must not wait for the page to draw each. */
 const PUBLISH_MS = 150;
+/** An editor makes these calls many times a second, so a session has one entry for each, which is kept up to date. */
+const POLLS = ["host status", "watch messages"];
 const CLIENTS = "romtab.clients";
 
 type News = { entries: FeedEntry[] } | "hello";
@@ -46,12 +48,9 @@ export class Feed {
     pending: Promise<Outcome>,
   ): Promise<Outcome> {
     const started = performance.now();
-    const entry = {
-      ...this.#common(call.session),
-      id: call.id,
-      kind: "call",
-      ...describeCall(call),
-    } as const;
+    const described = describeCall(call);
+    const id = POLLS.includes(described.title) ? `${call.session} ${described.title}` : call.id;
+    const entry = { ...this.#common(call.session), id, kind: "call", ...described } as const;
     this.#add(entry);
     const outcome = await pending;
     this.#add({ ...entry, ended: describeOutcome(outcome, performance.now() - started) });

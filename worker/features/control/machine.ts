@@ -13,6 +13,7 @@ const MAX_CHOICES = 16;
 export function describeMachine({ machine, timeline }: MachineContext) {
   const { platform, core, title, sha1, game } = timeline.run;
   const { running } = machine.status;
+  const { branch, index, instruction = 0 } = timeline.journal.position;
   return {
     platform,
     core,
@@ -21,6 +22,8 @@ export function describeMachine({ machine, timeline }: MachineContext) {
     sha1,
     game,
     running,
+    position: { branch, index, instruction },
+    endFrame: timeline.journal.endOf(branch).frame,
     fps: timeline.emulator.fps,
     held: timeline.held,
     replayCheck: reportOnReplay(timeline),
