@@ -6,16 +6,19 @@ import type { FileReply, FileRequest, Progress } from "./base/protocol/wire.ts";
 import type { CoreLoader } from "./cores/libretro/runtime.ts";
 import { bootRun } from "./engine/emulator/boot.ts";
 import { type CallControl, cancelled } from "./engine/emulator/stepper.ts";
+import type { Position } from "./engine/journal/journal.ts";
 import { JobWorkers } from "./engine/machine/jobs.ts";
 import { Machine, type MachineListener, type MachineStatus, type Settled } from "./engine/machine/machine.ts";
 import { type Spawn, WatchedWorker } from "./engine/machine/watched-worker.ts";
 import type { OnScreen } from "./engine/play/display.ts";
+import type { PlayBreakpoints } from "./engine/play/player.ts";
 import type { Actor } from "./engine/storage/actor.ts";
-import type { MachineRecord, Run } from "./engine/storage/records.ts";
+import { breakpoints, type MachineRecord, type Run } from "./engine/storage/records.ts";
 import { mirrorsOn } from "./engine/symbols/mirrors.ts";
 import { SymbolTable } from "./engine/symbols/symbol-table.ts";
 import { openTimeline } from "./engine/timeline/open-timeline.ts";
 import { type Overview, overview } from "./engine/timeline/overview.ts";
+import type { Timeline } from "./engine/timeline/timeline.ts";
 import { explorerJob } from "./features/explorer/job-kind.ts";
 import type { FigurePoint, GraphicsItem, ViewRequest } from "./features/graphics/inspector/figures.ts";
 import type { ShownView } from "./features/graphics/inspector/inspector.ts";
@@ -25,6 +28,11 @@ import { toolByName } from "./tools/index.ts";
 const PROGRESS_MS = 250;
 
 const inspector = () => import("./features/graphics/inspector/inspector.ts");
+
+async function loadSymbols(timeline: Timeline): Promise<void> {
+  timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
+  timeline.symbols.mirrors = mirrorsOn(timeline.emulator);
+}
 
 /** The tab, as a machine's Worker sees it. */
 export interface MachineHost extends MachineListener {
@@ -82,7 +90,11 @@ export class MachineService {
         record,
         await openTimeline(run, () => bootRun(this.loadCore, run, rom)),
         host,
-        async (...args) => (await import("./features/verify/caveats.ts")).describeCaveats(...args),
+        {
+          describeCaveats: async (...args) =>
+            (await import("./features/verify/caveats.ts")).describeCaveats(...args),
+          armBreakpoints: (...args) => this.#armBreakpoints(...args),
+        },
       );
       this.#opened = { machine, host };
       return machine.status;
@@ -106,8 +118,7 @@ export class MachineService {
     try {
       return await machine.transact(call, async (batch) => {
         if (control.cancelled) throw cancelled();
-        if (call.symbolsRevision !== this.#symbolsRevision)
-          timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
+        if (call.symbolsRevision !== this.#symbolsRevision) await loadSymbols(timeline);
         timeline.symbols.mirrors = mirrorsOn(timeline.emulator);
         this.#symbolsRevision = call.symbolsRevision;
         if (timeline.journal.position.instruction) await timeline.emulator.debug.load();
@@ -221,6 +232,15 @@ export class MachineService {
   get #open(): { machine: Machine; host: MachineHost } {
     if (!this.#opened) throw new Error("The machine is not open yet.");
     return this.#opened;
+  }
+
+  async #armBreakpoints(timeline: Timeline, lastStop?: Position): Promise<PlayBreakpoints | undefined> {
+    const stopping = (await breakpoints.values(timeline.run.id)).filter(({ log }) => log === undefined);
+    if (stopping.length === 0) return undefined;
+    // A machine that wakes to go on playing has had no call yet.
+    if (this.#symbolsRevision === undefined) await loadSymbols(timeline);
+    const { LiveBreakpoints } = await import("./features/debugger/breakpoints/live.ts");
+    return LiveBreakpoints.open(timeline, stopping, lastStop);
   }
 
   #control(call: MachineCall): CallControl {

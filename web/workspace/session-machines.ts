@@ -96,7 +96,12 @@ export class CallMachines implements SessionMachines {
     return this.callOn(this.#booted.at(-1) as MachineHandle, tool, op, args);
   }
 
-  async revise(fresh: Run, rom: Uint8Array, options: { screenshot: boolean; timeBudget?: number }) {
+  async revise(
+    fresh: Run,
+    rom: Uint8Array,
+    options: { screenshot: boolean; timeBudget?: number },
+    symbolsStored: Promise<unknown>,
+  ) {
     const old = this.workspace.registry.require(this.session, this.name);
     const wasRunning = old.isRunning;
     if (wasRunning) {
@@ -105,12 +110,13 @@ export class CallMachines implements SessionMachines {
     }
     this.#undoing.push(() => Batch.of((batch) => deleteRun(batch, fresh.id)));
     const { carryOver } = await import("../../worker/workspace/building/carry-over.ts");
-    const { run, position, notes } = await carryOver(old.run, fresh);
+    const { run, position, notes, hasBreakpoints } = await carryOver(old.run, fresh);
     const handle = this.#newHandle(old.name, run, 0, old.record.owner);
     this.#booted.push(handle);
     const booting = handle.boot(rom);
     if (!wasRunning) void old.park();
     await booting;
+    await symbolsStored;
     // The seek runs as the person, so that no agent is recorded as having seen the new position.
     const target = { ...position, instruction: undefined, ...options };
     const sought = await this.callOn(handle, "timeline", "seek", target, PERSON_SESSION);
@@ -118,6 +124,8 @@ export class CallMachines implements SessionMachines {
     const { frame } = handle.status.value;
     if (stopped)
       notes.push(`The replay stopped short of frame ${position.frame}. timeline op "seek" goes on with it.`);
+    const listed = hasBreakpoints && (await this.callOn(handle, "breakpoint", "list", {}, PERSON_SESSION));
+    if (listed) notes.push(...((listed.notes as string[] | undefined) ?? []));
     await old.park();
     runs.put(this.batch, [run.id], run);
     // The marks have moved to the new run, and would otherwise keep every old run from being trimmed.

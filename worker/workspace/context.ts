@@ -33,11 +33,15 @@ export interface SessionMachines {
   prepare(machine: string): void;
   /** Runs an op on the machine that `start` has just booted, before the call commits. */
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer>;
-  /** Boots a new run in place of the addressed machine's, whoever owns it, and replays the journal to the same position. */
+  /**
+   * Boots a new run in place of the addressed machine's, whoever owns it, and replays the journal to the same position.
+   * The replay waits for `symbolsStored`, because breakpoints must be found in the new build before it plays on.
+   */
   revise(
     run: Run,
     rom: Uint8Array,
     options: { screenshot: boolean; timeBudget?: number },
+    symbolsStored: Promise<unknown>,
   ): Promise<Answer & { machine: string; frame: number; notes: string[] }>;
   fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }>;
   /** Waits for the addressed machine's status to pass `test`, for `ms` at most. */

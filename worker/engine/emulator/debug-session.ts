@@ -90,6 +90,11 @@ export class DebugSession {
     this.#frozen = undefined;
   }
 
+  /** Moves the machine back to the plain core, and leaves one that is already there as it is, frozen or not. */
+  unwatch(): void {
+    if (this.#watcher) this.watch(undefined);
+  }
+
   async watching<Result>(watcher: Watcher, action: () => Promise<Result>): Promise<Result> {
     this.watch(watcher);
     try {
@@ -129,6 +134,8 @@ export class DebugSession {
 
   /** Runs the next frame on the instrumented core alone. `watch` is given that instance, at the frame's start. */
   previewFrame(watch: (instance: Instance) => Watcher): void {
+    // A machine that is played with breakpoints stays on the instrumented core between calls.
+    this.unwatch();
     const { instance } = this.#loaded;
     instance.snapshots.restore(this.current.snapshots.take());
     this.#trace(watch(instance));

@@ -71,6 +71,11 @@ export function isAtOrBefore(a: Point, b: Point): boolean {
   return a.frame <= b.frame && a.index <= b.index;
 }
 
+export function isSamePosition(a: Position, b: Position): boolean {
+  const isSameInstruction = (a.instruction ?? 0) === (b.instruction ?? 0);
+  return a.branch === b.branch && a.frame === b.frame && a.index === b.index && isSameInstruction;
+}
+
 export function isWithin({ branches }: Head, position: Position): boolean {
   const end = branches[position.branch]?.end;
   return end !== undefined && isAtOrBefore(position, end);

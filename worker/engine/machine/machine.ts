@@ -4,12 +4,19 @@ import { CallError, messageOf } from "../../base/errors.ts";
 import { type Outcome, PERSON_SESSION } from "../../base/protocol/wire.ts";
 import { Queue } from "../../base/queue.ts";
 import type { LoggedCaveat } from "../emulator/caveat-log.ts";
-import type { Position } from "../journal/journal.ts";
-import { Player } from "../play/player.ts";
+import { isSamePosition, type Position } from "../journal/journal.ts";
+import { type PlayBreakpoints, Player } from "../play/player.ts";
 import { keepWrites, type SaveNews } from "../saves/saves.ts";
 import type { Actor } from "../storage/actor.ts";
 import { Batch } from "../storage/database.ts";
-import { type MachineRecord, type Playtest, playtests, receipts } from "../storage/records.ts";
+import {
+  type MachineRecord,
+  type Playtest,
+  playtests,
+  receipts,
+  type Stop,
+  stops,
+} from "../storage/records.ts";
 import { newsOfReplay, type ReplayReport } from "../timeline/replay-verdict.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { ResumePoint } from "./resume-point.ts";
@@ -21,6 +28,8 @@ const COMMIT_MS = 500;
 export interface MachineStatus {
   frame: number;
   running: boolean;
+  /** The breakpoint that stopped it, for as long as it stands there. */
+  hit?: Stop["hit"] | undefined;
   /** What an agent has asked the person to try, until they hand back. */
   prompt?: string | undefined;
   droppedFrames?: number;
@@ -37,8 +46,12 @@ export interface MachineListener {
   failed(message: string, broken: boolean): void;
 }
 
-/** Words caveats for a result. That can need the disassembler, which is in a layer above. */
-type DescribeCaveats = (timeline: Timeline, caveats: LoggedCaveat[]) => Promise<unknown>;
+/** What a machine needs of the debugger, which is in a layer above. */
+interface DebuggerHooks {
+  /** Words caveats for a result, which can need the disassembler. */
+  describeCaveats(timeline: Timeline, caveats: LoggedCaveat[]): Promise<unknown>;
+  armBreakpoints(timeline: Timeline, lastStop: Position | undefined): Promise<PlayBreakpoints | undefined>;
+}
 
 export interface Settled {
   outcome: Outcome;
@@ -70,22 +83,24 @@ export class Machine {
     record: MachineRecord,
     timeline: Timeline,
     listener: MachineListener,
-    describeCaveats: DescribeCaveats,
+    hooks: DebuggerHooks,
   ): Promise<Machine> {
-    const [sessionPositions, playtest] = await Promise.all([
+    const [sessionPositions, playtest, lastStop] = await Promise.all([
       SessionPositions.open(timeline, record.owner),
       playtests.get(timeline.run.id),
+      stops.get(timeline.run.id),
     ]);
-    return new Machine(record, timeline, listener, describeCaveats, sessionPositions, playtest);
+    return new Machine(record, timeline, listener, hooks, sessionPositions, playtest, lastStop);
   }
 
   private constructor(
     { name, owner }: MachineRecord,
     readonly timeline: Timeline,
     private readonly listener: MachineListener,
-    private readonly describeCaveats: DescribeCaveats,
+    private readonly hooks: DebuggerHooks,
     private readonly sessionPositions: SessionPositions,
     public playtest: Playtest | undefined,
+    private lastStop: Stop | undefined,
   ) {
     [this.name, this.owner] = [name, owner];
     this.#resumePoint = new ResumePoint(timeline, owner === PERSON_SESSION ? "person" : "agent");
@@ -93,6 +108,8 @@ export class Machine {
     timeline.saveWrites.creditTo(this.#driver);
     this.player = new Player(timeline, {
       queue: this.#queue,
+      armBreakpoints: () => hooks.armBreakpoints(timeline, this.lastStop?.position),
+      hit: (goToHit) => void this.#stopAtHit(goToHit),
       played: () => performance.now() - this.#committedAt >= COMMIT_MS && void this.#commitPlay(),
       crashed: (error) => {
         const crash = this.#describeCrash(error, timeline.frame);
@@ -103,9 +120,13 @@ export class Machine {
 
   get status(): MachineStatus {
     const { isRunning: running, droppedFrames } = this.player;
+    const { lastStop } = this;
+    const isAtStop =
+      !running && lastStop && isSamePosition(lastStop.position, this.timeline.journal.position);
     return {
       frame: this.timeline.frame,
       running,
+      hit: isAtStop ? lastStop.hit : undefined,
       droppedFrames,
       caveat: this.timeline.caveats.latestMessage,
       replayCheck: newsOfReplay(this.timeline),
@@ -126,9 +147,16 @@ export class Machine {
   pause(batch: Batch): void {
     if (this.player.isRunning) {
       this.player.stop();
-      if (this.timeline.journal.isAtEnd) this.timeline.buttons.releaseUnset();
+      this.#endPlay();
     }
     this.#resumePoint.save(batch, { now: true });
+  }
+
+  /** Records why the machine stands where it does. */
+  noteHit(batch: Batch, hit: Stop["hit"]): void {
+    const stop = { position: this.timeline.journal.position, hit };
+    stops.put(batch, [this.timeline.run.id], stop);
+    batch.onCommit(() => (this.lastStop = stop));
   }
 
   /** Releases the buttons that a session left set when it ended. */
@@ -210,10 +238,28 @@ export class Machine {
     });
   }
 
+  #endPlay(): void {
+    const { emulator, journal, buttons } = this.timeline;
+    emulator.debug.unwatch();
+    if (journal.isAtEnd) buttons.releaseUnset();
+  }
+
+  async #stopAtHit(goToHit: () => Promise<Stop["hit"]>): Promise<void> {
+    const { outcome, status, broken } = await this.transact(undefined, async (batch) => {
+      const hit = await goToHit();
+      this.#endPlay();
+      this.noteHit(batch, hit);
+      this.#resumePoint.save(batch, { now: true });
+      return {};
+    });
+    this.listener.changed(status);
+    if (!outcome.ok) this.listener.failed(outcome.error, broken);
+  }
+
   async #caveatsFor(session: string): Promise<unknown> {
     const news = this.timeline.caveats.takeFor(session);
     if (news.length === 0) return undefined;
-    return this.describeCaveats(this.timeline, news);
+    return this.hooks.describeCaveats(this.timeline, news);
   }
 
   async #commitPlay(): Promise<void> {

@@ -23,8 +23,13 @@ export class Pacer {
 
   start(): void {
     if (this.isRunning) return;
-    this.#dueAt = performance.now();
+    this.forgetLostTime();
     this.#schedule(0);
+  }
+
+  /** Makes the next frame due now, however long ago the last one ran. */
+  forgetLostTime(): void {
+    this.#dueAt = performance.now();
   }
 
   stop(): void {

@@ -1,5 +1,6 @@
 import type { Queue } from "../../base/queue.ts";
-import { Stepper } from "../emulator/stepper.ts";
+import { type FrameSource, Stepper } from "../emulator/stepper.ts";
+import type { Stop } from "../storage/records.ts";
 import { arrivalAt } from "../timeline/held-buttons.ts";
 import { followRealTime } from "../timeline/real-time.ts";
 import type { Timeline } from "../timeline/timeline.ts";
@@ -14,10 +15,22 @@ const LONGEST_TICK_MS = 25;
 const CLOCK_LAG_MS = { AT_START: 2000, IN_PLAY: 60_000 } as const;
 const CLOCK_CHECK_MS = 500;
 
+/** A machine's breakpoints, which record its frames in the timeline's place and take back one that has a hit. */
+export interface PlayBreakpoints extends FrameSource {
+  /** `step` may be called only within `action`, for which the machine is on the instrumented core. */
+  watching(action: () => void): void;
+  /** This is set after a hit. Nothing else may use the timeline until it has been called. */
+  readonly goToHit: (() => Promise<Stop["hit"]>) | undefined;
+}
+
 export interface PlayerHooks {
   /** Frames run only while it is idle. */
   queue: Queue;
+  /** Returns undefined if nothing could stop play, which then runs on the plain core. */
+  armBreakpoints(): Promise<PlayBreakpoints | undefined>;
   played(): void;
+  /** Play has stopped at a breakpoint. */
+  hit(goToHit: () => Promise<Stop["hit"]>): void;
   crashed(error: unknown): void;
 }
 
@@ -30,8 +43,12 @@ export class Player {
   /** 1 is the console's own rate. Below 0 is rewinding. */
   #speed = 1;
   #followsRealTime = false;
-  #hasRewound = false;
+  #owesControls = false;
+  /** Set from the start of play until the cartridge's clock has caught up. */
+  #owesClock = false;
   #clockCheckedAt = Number.NEGATIVE_INFINITY;
+  #breakpoints: PlayBreakpoints | undefined;
+  #isArmed = false;
 
   constructor(
     private readonly timeline: Timeline,
@@ -65,27 +82,40 @@ export class Player {
     if (!this.isRunning) {
       this.liveInput.forgetTaps();
       this.#followsRealTime = false;
-      this.#hasRewound = false;
+      this.#owesControls = false;
+      this.#owesClock = false;
+      this.rearm();
     }
     if (followsRealTime) {
       this.#followsRealTime = true;
-      followRealTime(this.timeline, CLOCK_LAG_MS.AT_START);
+      this.#owesClock = true;
+      if (!this.#isInsideFrame) this.#checkClock();
     }
     this.#pacer.start();
   }
 
+  /** Call it when the breakpoints have changed. They are read again before the next frame. */
+  rearm(): void {
+    this.#isArmed = false;
+  }
+
   /**
-   * Releases the buttons that an agent has set, which would fight the person's. During a rewind that waits until play
-   * goes on.
+   * Releases the buttons that an agent has set, which would fight the person's. During a rewind or inside a frame,
+   * that waits for the next whole frame.
    */
   takeControls(): void {
-    this.#hasRewound = this.#speed < 0;
-    if (!this.#hasRewound) this.timeline.buttons.releaseSet();
+    this.#owesControls = this.#speed < 0 || this.#isInsideFrame;
+    if (!this.#owesControls) this.timeline.buttons.releaseSet();
   }
 
   stop(): void {
     this.#pacer.stop();
     this.speaker.hush();
+  }
+
+  /** A frame that the debugger has stopped in must end as it began, since any event would make it start again. */
+  get #isInsideFrame(): boolean {
+    return Boolean(this.timeline.journal.position.instruction);
   }
 
   #tick(frames: number): boolean {
@@ -94,41 +124,67 @@ export class Player {
     if (this.#speed < 0) {
       const { branch, frame } = timeline.journal.position;
       const target = arrivalAt(timeline.journal, branch, Math.max(0, frame - frames));
-      this.#hasRewound = true;
+      this.#owesControls = true;
+      timeline.emulator.debug.unwatch();
       hooks.queue
         .run(() => timeline.seek(target, { isRewinding: true }))
         .then(() => this.#show(), hooks.crashed);
       return true;
     }
+    if (!this.#isArmed) {
+      hooks.queue.run(() => this.#arm()).catch(hooks.crashed);
+      return false;
+    }
     try {
-      if (this.#hasRewound) this.takeControls();
-      this.#checkClock();
-      if (this.#speed > 1) this.#advance(frames, performance.now() + LONGEST_TICK_MS);
-      else
-        this.speaker.playDuring(timeline.emulator.core, this.#speed, () =>
-          this.#advance(frames, Number.POSITIVE_INFINITY),
-        );
-      this.#show();
+      const breakpoints = this.#breakpoints;
+      if (breakpoints) breakpoints.watching(() => this.#play(frames));
+      else this.#play(frames);
+      if (breakpoints?.goToHit) {
+        this.stop();
+        hooks.hit(breakpoints.goToHit);
+      } else this.#show();
     } catch (error) {
       hooks.crashed(error);
     }
     return true;
   }
 
+  async #arm(): Promise<void> {
+    this.#isArmed = true;
+    this.#breakpoints = await this.hooks.armBreakpoints();
+    if (!this.#breakpoints) this.timeline.emulator.debug.unwatch();
+    // The first use of the debugger can take seconds, and no frames are owed for them.
+    else this.#pacer.forgetLostTime();
+  }
+
+  #play(frames: number): void {
+    if (this.#speed > 1) this.#advance(frames, performance.now() + LONGEST_TICK_MS);
+    else
+      this.speaker.playDuring(this.timeline.emulator.core, this.#speed, () =>
+        this.#advance(frames, Number.POSITIVE_INFINITY),
+      );
+  }
+
   /** A sleeping computer, a hidden tab and a loaded state all leave the clock behind without stopping play. */
   #checkClock(): void {
     if (!this.#followsRealTime || !this.timeline.journal.isAtEnd) return;
-    if (performance.now() - this.#clockCheckedAt < CLOCK_CHECK_MS) return;
+    if (!this.#owesClock && performance.now() - this.#clockCheckedAt < CLOCK_CHECK_MS) return;
     this.#clockCheckedAt = performance.now();
-    followRealTime(this.timeline, CLOCK_LAG_MS.IN_PLAY);
+    followRealTime(this.timeline, this.#owesClock ? CLOCK_LAG_MS.AT_START : CLOCK_LAG_MS.IN_PLAY);
+    this.#owesClock = false;
   }
 
   #advance(frames: number, deadline: number): void {
+    const breakpoints = this.#breakpoints;
     const step = () => {
-      this.liveInput.press();
-      return this.timeline.step();
+      if (!this.#isInsideFrame) {
+        if (this.#owesControls) this.takeControls();
+        this.#checkClock();
+        this.liveInput.press();
+      }
+      return (breakpoints ?? this.timeline).step(0);
     };
-    new Stepper({ step }).runAtOnce(frames, () => performance.now() >= deadline);
+    new Stepper({ step }).runAtOnce(frames, () => breakpoints?.goToHit || performance.now() >= deadline);
   }
 
   #show(): void {

@@ -200,8 +200,8 @@ export interface FollowedLine {
   line: number;
   /** The revision in which it had that number. */
   sha1: string;
-  /** A hash of each line of the file, if its text was known. */
-  hashes?: number[] | undefined;
+  /** The line itself, and a hash of each line of the file, if the file's text was known. */
+  content?: { own: string; hashes: number[] } | undefined;
 }
 
 /** An address with a name in it, such as "update" or "hero.x". Without `length`, it has the size of what it names. */
@@ -211,11 +211,18 @@ interface FollowedName {
   length?: number | undefined;
 }
 
+/** A number that was given for an earlier build. `name` is what the symbols then had there. */
+interface CarriedAddress {
+  kind: "address";
+  sha1: string;
+  name?: string | undefined;
+}
+
 export interface Breakpoint {
   id: number;
   on: "write" | "read" | "pc";
   /** What it was set on, which is looked up anew in each build. `place` is then only where it was last found. */
-  follows?: FollowedLine | FollowedName | undefined;
+  follows?: FollowedLine | FollowedName | CarriedAddress | undefined;
   /** The message that it prints instead of stopping. */
   log?: string | undefined;
   place: Place;
@@ -225,6 +232,12 @@ export interface Breakpoint {
   romOffset?: number | undefined;
   /** The session that set it. */
   by?: string | undefined;
+}
+
+/** The last time that a breakpoint stopped a run. `hit` is as a result gives it. */
+export interface Stop {
+  position: Position;
+  hit: Record<string, unknown>;
 }
 
 /** Where a session last saw a run. */
@@ -349,6 +362,7 @@ export const blobs = new Table<[run: string, sha1: string, size: number], Bytes>
 export const keyframes = new Table<KeyframeKey, Bytes>("keyframe");
 export const thumbnails = new Table<[run: string, branch: number, frame: number], Thumbnail>("thumbnail");
 export const breakpoints = new Table<[run: string, id: number], Breakpoint>("breakpoint");
+export const stops = new Table<[run: string], Stop>("stop");
 export const marks = new Table<[run: string, name: string], Mark>("mark");
 export const playtests = new Table<[run: string], Playtest>("playtest");
 export const sightings = new Table<[run: string, session: string], Sighting>("sighting");
@@ -388,6 +402,7 @@ export const runTables = [
   keyframes,
   thumbnails,
   breakpoints,
+  stops,
   marks,
   playtests,
   sightings,

@@ -12,8 +12,8 @@ const MAX_CHOICES = 16;
 
 export function describeMachine({ machine, timeline }: MachineContext) {
   const { platform, core, title, sha1, game } = timeline.run;
-  const { running } = machine.status;
   const { branch, index, instruction = 0 } = timeline.journal.position;
+  const { running, hit } = machine.status;
   return {
     platform,
     core,
@@ -24,6 +24,7 @@ export function describeMachine({ machine, timeline }: MachineContext) {
     running,
     position: { branch, index, instruction },
     endFrame: timeline.journal.endOf(branch).frame,
+    hit,
     fps: timeline.emulator.fps,
     held: timeline.held,
     replayCheck: reportOnReplay(timeline),

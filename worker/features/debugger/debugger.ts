@@ -9,7 +9,7 @@ import { Code, noInstruction } from "./code.ts";
 
 const MAX_IDLE_FRAMES = 300;
 /** A forward run keeps a snapshot this often, so that going back to a hit replays few frames. */
-const SNAPSHOT_FRAMES = 30;
+export const SNAPSHOT_FRAMES = 30;
 
 /** Just before an instruction of the frame that follows `frame` frames. */
 export interface Moment {
@@ -36,7 +36,7 @@ export class Debugger {
   frame = 0;
   stopped: Stepper["stopped"];
 
-  static async open(timeline: Timeline, control: CallControl, budgetSeconds?: number): Promise<Debugger> {
+  static async open(timeline: Timeline, control?: CallControl, budgetSeconds?: number): Promise<Debugger> {
     const tracer = await timeline.emulator.debug.load();
     const code = await Code.open(timeline, tracer.instrumentation);
     return new Debugger(timeline, tracer, code, control, budgetSeconds);
@@ -46,7 +46,7 @@ export class Debugger {
     readonly timeline: Timeline,
     readonly tracer: Tracer,
     readonly code: Code,
-    private readonly control: CallControl,
+    private readonly control: CallControl | undefined,
     private readonly budgetSeconds: number | undefined,
   ) {}
 

@@ -12,8 +12,9 @@ import {
   sightings,
 } from "../../engine/storage/records.ts";
 import { lineOf } from "../../engine/storage/runs.ts";
+import { carryBreakpoints } from "../../features/debugger/breakpoints/carry.ts";
 
-/** Keyframes, searches and breakpoints are left behind, because they hold the old build's addresses. */
+/** Keyframes and searches are left behind, because they hold the old build's addresses. */
 const CARRIED = [heads, eventChunks, blobs, marks, playtests, sightings];
 
 const RISKY: Partial<Record<JournalEvent["kind"], string>> = {
@@ -28,7 +29,7 @@ const RISKY: Partial<Record<JournalEvent["kind"], string>> = {
 export async function carryOver(
   from: Run,
   to: Run,
-): Promise<{ run: Run; position: Position; notes: string[] }> {
+): Promise<{ run: Run; position: Position; notes: string[]; hasBreakpoints: boolean }> {
   const batch = new Batch();
   const risks = new Set<string | undefined>();
   let { position } = EMPTY_HEAD;
@@ -43,6 +44,7 @@ export async function carryOver(
       isHead ? { ...value, position: EMPTY_HEAD.position, replayCheck: undefined } : value,
     ]);
   }
+  const hasBreakpoints = await carryBreakpoints(batch, from, to);
   await batch.commit();
   risks.delete(undefined);
   const warning = `This run ${[...risks].join(" and ")}, which may not suit a build whose code or variables have moved.`;
@@ -50,5 +52,5 @@ export async function carryOver(
   const inherited = { battery, clock, realTime, coreOptions, by, isScratch, isReplay };
   const recordedOn = isReplay ? (from.recordedOn ?? from.sha1) : undefined;
   const run = { ...to, ...inherited, recordedOn, continues: lineOf(from) };
-  return { run, position, notes: risks.size > 0 ? [warning] : [] };
+  return { run, position, notes: risks.size > 0 ? [warning] : [], hasBreakpoints };
 }

@@ -6,6 +6,7 @@ import { currentSave } from "../../engine/saves/saves.ts";
 import { Batch } from "../../engine/storage/database.ts";
 import type { Run } from "../../engine/storage/records.ts";
 import { newRun } from "../../engine/storage/runs.ts";
+import { carryBreakpoints } from "../../features/debugger/breakpoints/carry.ts";
 import { cartridgeOf, loadBeside, loadFiles } from "../../features/symbols/load-symbols.ts";
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
@@ -29,6 +30,14 @@ async function loadSymbols(
   return { symbolFiles: loaded.map(({ name }) => name), notes };
 }
 
+/** The symbols commit early, because the Worker reads them from storage. They are harmless if the rest fails. */
+async function storeSymbols(context: WorkspaceContext, run: Run, builtRom: BuiltRom) {
+  const names = new Batch();
+  const symbols = await loadSymbols(context, names, run, builtRom);
+  await names.commit();
+  return symbols;
+}
+
 /** Like `Promise.all`, but a failure waits for the other half, so that no machine is booting when the call is undone. */
 async function both<First, Second>(first: Promise<First>, second: Promise<Second>): Promise<[First, Second]> {
   await Promise.allSettled([first, second]);
@@ -42,13 +51,10 @@ export async function loadAfresh(context: WorkspaceContext, builtRom: BuiltRom, 
   const { game } = added;
   const options = await startingOptions(rom);
   const run = newRun(added, context.session, await currentSave(game.id), options.coreOptions);
-  // The symbols commit early, because the Worker reads them from storage. They are harmless if the rest fails.
-  const names = new Batch();
-  const [started, symbols] = await both(
-    machines.start(run, rom.bytes),
-    loadSymbols(context, names, run, builtRom),
-  );
-  await names.commit();
+  const before = machines.list();
+  const [started, symbols] = await both(machines.start(run, rom.bytes), storeSymbols(context, run, builtRom));
+  const replaced = before.find((other) => other.machine === started.machine && other.game === game.id);
+  if (replaced) await carryBreakpoints(batch, { ...replaced, id: replaced.run }, run);
   const { platform, title, sha1 } = run;
   const notes = [...rom.notes, ...(added.isNew ? added.notes : []), ...started.notes, ...symbols.notes];
   notes.push(...options.notes);
@@ -77,10 +83,8 @@ export async function loadInPlace(
     return { machine, frame, game, sha1, changed: false, ...symbols };
   }
   const run = newRun(added, context.session, undefined);
-  const [replayed, symbols] = await both(
-    machines.revise(run, rom.bytes, options),
-    loadSymbols(context, batch, run, builtRom),
-  );
+  const storing = storeSymbols(context, run, builtRom);
+  const [replayed, symbols] = await both(machines.revise(run, rom.bytes, options, storing), storing);
   const notes = [...rom.notes, ...replayed.notes, ...symbols.notes];
   return { ...replayed, game: run.game, sha1, changed: true, previous, ...symbols, notes };
 }

@@ -110,6 +110,7 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
   keyframe: [[text, text, whole, whole, whole, z.enum(["exact", "light"]), number], file],
   thumbnail: [[text, whole, whole], z.object({ position, png: bytes, ram: text.optional() })],
   breakpoint: [[text, number], z.object({ id: number, on: text, place: z.object({}), length: number })],
+  stop: [[text], z.object({ position, hit: z.object({}) })],
   mark: [[text, text], z.object({ name: text, serial: number, position, note: text, picture: bytes })],
   playtest: [[text], z.object({ prompt: text, start: position, end: position.optional() })],
   sighting: [[text, text], z.object({ position, markSerial: number })],

@@ -3,7 +3,7 @@
 import { byteAt } from "../../../base/memory/bus.ts";
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { Debugger } from "../debugger.ts";
-import type { CodePlace, CodeRange } from "./bind.ts";
+import type { BoundCode, CodeRange } from "./bind.ts";
 
 /** Mirrors of ROM lie a multiple of this apart. A `narrow` bus has 16 bits. */
 const ROM_PERIODS = { narrow: 0x800, wide: 0x8000 };
@@ -19,13 +19,13 @@ export function mirrorMask({ timeline: { emulator } }: Debugger, address: number
 export class Arrivals {
   readonly #masks: number[];
   /** The latest instruction that ran in any of the places. */
-  #last: { ran: Decoded; place: CodePlace; offset: number; frame: number; index: number } | undefined;
+  #last: { ran: Decoded; place: BoundCode; offset: number; frame: number; index: number } | undefined;
   /** Whether a call comes just before a statement, by the instruction that starts that statement. */
   readonly #isAfterCall = new WeakMap<Decoded, boolean>();
 
   constructor(
     private readonly debug: Debugger,
-    private readonly places: CodePlace[],
+    private readonly places: BoundCode[],
   ) {
     this.#masks = places.map(({ address }) => mirrorMask(debug, address));
   }
@@ -70,7 +70,7 @@ export class Arrivals {
   }
 
   /** The return from a call goes on with the pass that made it, which may have begun before the watch did. */
-  #followsCall({ starts }: CodePlace & { kind: "line" }, offset: number, ran: Decoded): boolean {
+  #followsCall({ starts }: BoundCode & { kind: "line" }, offset: number, ran: Decoded): boolean {
     const known = this.#isAfterCall.get(ran);
     if (known !== undefined) return known;
     const { code } = this.debug;

@@ -7,6 +7,7 @@ import type { KnownRoutine, LineCode, SourcePosition } from "../../../engine/sym
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
 import type { Block } from "../../../formats/debug-info/routine.ts";
 import { watchedPlace } from "../../memory/place.ts";
+import { followLine } from "./follow-line.ts";
 
 /** Code in one bank or, without `romOffset`, whatever is at those addresses when it runs. */
 export interface CodeRange {
@@ -16,7 +17,7 @@ export interface CodeRange {
 }
 
 /** A breakpoint on code has one of these for each copy of that code. */
-export type CodePlace =
+export type BoundCode =
   /** Each instruction in the range stops. */
   | (CodeRange & { kind: "instructions" })
   /** It stops once in each call, `prologue` bytes after the entry. */
@@ -25,9 +26,14 @@ export type CodePlace =
   | (CodeRange & { kind: "line"; starts: number[] });
 
 export interface Bound extends Breakpoint {
-  code: CodePlace[];
+  code: BoundCode[];
   source?: SourcePosition | undefined;
+  /** Set where its line is no longer the same to the letter. */
+  isEdited?: boolean | undefined;
 }
+
+/** `unbound` says why it stops nowhere in this build. */
+export type Unbound = Breakpoint & { unbound: string };
 
 export function rangeAt({ address, romOffset }: Omit<CodeRange, "length">, offset: number): CodeRange {
   return {
@@ -38,12 +44,12 @@ export function rangeAt({ address, romOffset }: Omit<CodeRange, "length">, offse
 }
 
 /** Lists where in a place the machine can stop. */
-export function stopsOf(place: CodePlace): CodeRange[] {
+export function stopsOf(place: BoundCode): CodeRange[] {
   if (place.kind === "instructions") return [place];
   return (place.kind === "line" ? place.starts : [place.prologue]).map((offset) => rangeAt(place, offset));
 }
 
-function functionPlace(routine: KnownRoutine): CodePlace {
+function functionPlace(routine: KnownRoutine): BoundCode {
   const { prologue } = routine;
   return { kind: "function", ...rangeAt(routine, 0), length: prologue + 1, prologue };
 }
@@ -54,7 +60,7 @@ function inlinedEntries({ blocks, inlined }: Block<unknown>, name: string): numb
 }
 
 /** Lists every copy of a function that the compiler describes, including those that it inlined. */
-export function functionPlaces({ symbols }: Timeline, name: string): CodePlace[] {
+export function functionPlaces({ symbols }: Timeline, name: string): BoundCode[] {
   const label = symbols.get(name);
   const labelled = label && symbols.source.routineAt(label.address, label.romOffset);
   if (label && labelled?.offset !== 0) return [];
@@ -65,13 +71,13 @@ export function functionPlaces({ symbols }: Timeline, name: string): CodePlace[]
   return symbols.source.routines.flatMap((routine) => [
     ...(routine.name === wanted ? [functionPlace(routine)] : []),
     ...inlinedEntries(routine.body, wanted).map(
-      (entry): CodePlace => ({ kind: "instructions", ...rangeAt(routine, entry) }),
+      (entry): BoundCode => ({ kind: "instructions", ...rangeAt(routine, entry) }),
     ),
   ]);
 }
 
-function linePlaces({ symbols: { source } }: Timeline, { file, line, rows }: LineCode): CodePlace[] {
-  const places: CodePlace[] = [];
+function linePlaces({ symbols: { source } }: Timeline, { file, line, rows }: LineCode): BoundCode[] {
+  const places: BoundCode[] = [];
   for (const row of rows) {
     const { address, romOffset, isMidStatement } = row;
     const owner = source.routineAt(address, romOffset);
@@ -111,18 +117,29 @@ function linePlaces({ symbols: { source } }: Timeline, { file, line, rows }: Lin
   return places;
 }
 
-function boundToCode(breakpoint: Breakpoint, code: CodePlace[], source: SourcePosition | undefined): Bound {
+function boundToCode(breakpoint: Breakpoint, code: BoundCode[], source: SourcePosition | undefined): Bound {
   const { address, romOffset, length } = code.flatMap(stopsOf)[0] as CodeRange;
   return { ...breakpoint, place: { address }, romOffset, length, code, source };
 }
 
 function bindLine(timeline: Timeline, breakpoint: Breakpoint, followed: FollowedLine): Bound {
-  const found = timeline.symbols.source.codeFrom(followed.file, followed.line);
-  const { file, line } = found;
-  return boundToCode({ ...breakpoint, follows: { ...followed, file, line } }, linePlaces(timeline, found), {
-    file,
-    line,
-  });
+  const { source } = timeline.symbols;
+  const { file, line, isEdited } = followLine(source, timeline.run.sha1, followed);
+  const found = source.codeFrom(file, line);
+  if (found.line !== line) throw new CallError(`Its line is now ${file}:${line}, which has no code.`);
+  return { ...boundToCode(breakpoint, linePlaces(timeline, found), { file, line }), isEdited };
+}
+
+/** A number says nothing of where its code or its variable has gone in another build. */
+function checkCarriedAddress({ symbols, run }: Timeline, { on, place, follows }: Breakpoint): void {
+  if (follows?.kind !== "address" || follows.sha1 === run.sha1) return;
+  if (on === "pc" || ("region" in place && place.region === "rom"))
+    throw new CallError("It was set by number in the code of another build. Set it on a line or a name.");
+  const name = "address" in place ? symbols.nearest(place.address) : undefined;
+  if (name !== follows.name)
+    throw new CallError(
+      `Its address held ${follows.name ?? "no variable"} in the build that it was set in, and now holds ${name ?? "none"}.`,
+    );
 }
 
 /** Throws if the breakpoint's line or name is not in this build. */
@@ -130,15 +147,39 @@ export function bind(timeline: Timeline, breakpoint: Breakpoint): Bound {
   const { follows, on } = breakpoint;
   const { symbols } = timeline;
   if (follows?.kind === "line") return bindLine(timeline, breakpoint, follows);
-  const copies = follows && on === "pc" && !follows.length ? functionPlaces(timeline, follows.address) : [];
+  checkCarriedAddress(timeline, breakpoint);
+  const named = follows?.kind === "name" ? follows : undefined;
+  const copies = named && on === "pc" && !named.length ? functionPlaces(timeline, named.address) : [];
   const [first] = copies.flatMap(stopsOf);
   if (first) return boundToCode(breakpoint, copies, symbols.source.lineAt(first.address, first.romOffset));
 
-  const { place, length } = follows ? watchedPlace(timeline, follows, on === "pc") : breakpoint;
+  const { place, length } = named ? watchedPlace(timeline, named, on === "pc") : breakpoint;
   if (on !== "pc") return { ...breakpoint, place, length, code: [] };
   if (!("address" in place)) throw new CallError('A breakpoint on pc needs "address".');
-  const label = follows && symbols.get(splitAddress(follows.address).name);
-  const { romOffset } = label ? rangeAt(label, place.address - label.address) : follows ? {} : breakpoint;
-  const code: CodePlace = { kind: "instructions", address: place.address, romOffset, length };
+  const label = named && symbols.get(splitAddress(named.address).name);
+  const inLabel = label && rangeAt(label, place.address - label.address).romOffset;
+  const romOffset = named ? inLabel : breakpoint.romOffset;
+  const code: BoundCode = { kind: "instructions", address: place.address, romOffset, length };
   return boundToCode(breakpoint, [code], label && symbols.source.lineAt(place.address, romOffset));
+}
+
+export function isBound(breakpoint: Bound | Unbound): breakpoint is Bound {
+  return !("unbound" in breakpoint);
+}
+
+/** `check` may refuse the breakpoint too, with a `CallError`. */
+export function tryToBind(
+  timeline: Timeline,
+  breakpoint: Breakpoint,
+  check?: (bound: Bound) => void,
+): Bound | Unbound {
+  try {
+    const bound = bind(timeline, breakpoint);
+    check?.(bound);
+    return bound;
+  } catch (error) {
+    if (!(error instanceof CallError)) throw error;
+    // A list of all the game's names would hide the reason.
+    return { ...breakpoint, unbound: error.message.replace(/ Choices: .*/s, "") };
+  }
 }

@@ -7,104 +7,143 @@ import { formatAddress } from "../../../base/hex.ts";
 import { limits } from "../../../base/limits.ts";
 import type { MachineContext } from "../../../engine/calls/context.ts";
 import { requireOwn } from "../../../engine/storage/actor.ts";
-import { type Breakpoint, breakpoints } from "../../../engine/storage/records.ts";
+import { breakpoints } from "../../../engine/storage/records.ts";
+import { formatSource } from "../../../engine/symbols/source-map.ts";
 import { pngOf } from "../../../formats/pictures/png.ts";
 import { placeFields } from "../../memory/place.ts";
 import { blindSpots } from "../blind-spots.ts";
-import { compare, type Moment } from "../debugger.ts";
+import { compare, Debugger, type Moment } from "../debugger.ts";
 import { type DebugContext, whereNow } from "../debugging.ts";
 import { lookBack } from "../look-back.ts";
-import { type Bound, bind, stopsOf } from "./bind.ts";
+import { type Bound, bind, isBound, stopsOf, tryToBind, type Unbound } from "./bind.ts";
 import { type AddRequest, breakpointFor } from "./request.ts";
-import { type Hit, watchBreakpoints } from "./watch.ts";
+import { stopAt, stoppingBreakpoints } from "./stopping.ts";
+import { bindAll, checkBreakpoint, type Hit, watchBreakpoints } from "./watch.ts";
+
+/** A function that is inlined can have hundreds of places. */
+const LISTED_ADDRESSES = 8;
 
 interface RunRequest {
   maxFrames: number;
   screenshot: boolean;
 }
 
-function describe({ id, on, place, length, condition, code, source }: Bound) {
-  const stops = code.flatMap(stopsOf);
+function describe(breakpoint: Bound | Unbound) {
+  const { id, on, place, length, follows, condition, log } = breakpoint;
+  const name = follows?.kind === "name" ? follows.address : undefined;
+  if (!isBound(breakpoint)) {
+    const source = follows?.kind === "line" ? formatSource(follows) : undefined;
+    const number = name === undefined && source === undefined && { ...placeFields(place), length };
+    return { id, on, ...number, name, source, condition, log, unbound: breakpoint.unbound };
+  }
+  const stops = breakpoint.code.flatMap(stopsOf);
+  const addresses = stops.slice(0, LISTED_ADDRESSES).map(({ address }) => formatAddress(address));
   return {
     id,
     on,
     ...placeFields(place),
     length,
-    source: source && `${source.file}:${source.line}`,
-    addresses: stops.length > 1 ? stops.map(({ address }) => formatAddress(address)) : undefined,
+    name,
+    source: formatSource(breakpoint.source),
+    ...(stops.length > 1 && { places: stops.length, addresses }),
     condition,
+    log,
   };
 }
 
-async function stored({ timeline }: MachineContext): Promise<Bound[]> {
-  return (await breakpoints.values(timeline.run.id)).map((breakpoint) => bind(timeline, breakpoint));
+/** Says what became of the breakpoints whose lines or names have changed. */
+function notesOnBinding(all: (Bound | Unbound)[]): string[] {
+  return all.flatMap((one) => {
+    if (!isBound(one)) return `Breakpoint ${one.id} is unbound. ${one.unbound}`;
+    return one.isEdited
+      ? `Breakpoint ${one.id} stays on ${formatSource(one.source)}, which has been edited.`
+      : [];
+  });
 }
 
-async function required(context: DebugContext): Promise<Bound[]> {
-  const all = await stored(context);
-  if (all.length === 0)
-    throw new CallError('There is no breakpoint on this machine. Set one with op "add".', 409);
-  return all;
+async function required(debug: Debugger): Promise<(Bound | Unbound)[]> {
+  const all = await stoppingBreakpoints(debug);
+  if (all.some(isBound)) return all;
+  const reasons = notesOnBinding(all);
+  throw new CallError(
+    ['There is no breakpoint that can stop this machine. Set one with op "add".', ...reasons].join(" "),
+    409,
+  );
 }
 
-function report(context: DebugContext, armed: Breakpoint[], hit: Hit | undefined, withPicture: boolean) {
+function report(context: DebugContext, all: (Bound | Unbound)[], hit: Hit | undefined, withPicture: boolean) {
   const { debug, timeline } = context;
+  const unseen = all
+    .filter(isBound)
+    .flatMap((breakpoint) => blindSpots(debug, breakpoint, hit !== undefined));
   return {
-    hit: hit?.describe() ?? null,
-    notes: notesIfAny(armed.flatMap((breakpoint) => blindSpots(debug, breakpoint, hit !== undefined))),
+    hit: hit ? stopAt(context, hit) : null,
+    notes: notesIfAny([...unseen, ...notesOnBinding(all.filter((one) => !isBound(one)))]),
     ...(hit && whereNow(debug)),
     images: withPicture ? [pngOf(timeline.picture())] : [],
   };
 }
 
+function identityOf(breakpoint: Bound): string {
+  const { on, place, length, code, source, condition, log, by, follows } = breakpoint;
+  const name = follows?.kind === "name" ? follows.address : undefined;
+  return JSON.stringify([on, place, length, code, source, name, condition, log, by]);
+}
+
 export async function add(context: DebugContext, args: AddRequest): Promise<Answer> {
-  const { timeline, batch, debug, session } = context;
-  const all = await stored(context);
-  const added = bind(timeline, {
-    ...breakpointFor(timeline, args),
-    id: (all.at(-1)?.id ?? 0) + 1,
-    by: session,
-  });
-  const keyOf = (breakpoint: Bound) =>
-    JSON.stringify([describe({ ...breakpoint, id: 0 }), breakpoint.romOffset, breakpoint.by]);
-  const same = all.find((known) => keyOf(known) === keyOf(added));
+  const { timeline, batch, debug, session, machine } = context;
+  const all = await breakpoints.values(timeline.run.id);
+  const id = (all.at(-1)?.id ?? 0) + 1;
+  const added = bind(timeline, { ...breakpointFor(timeline, args), id, by: session });
+  checkBreakpoint(debug, added);
+  const same = all
+    .map((known) => tryToBind(timeline, known))
+    .find((known) => isBound(known) && identityOf(known) === identityOf(added));
   if (same) return describe(same);
   if (all.length >= limits.breakpoints)
     throw new CallError(`A machine can have ${limits.breakpoints} breakpoints. Remove some.`);
-  // Arming the breakpoint now throws if it could never be hit.
-  watchBreakpoints(
-    debug,
-    [added],
-    () => false,
-    () => {},
-  );
-  const { code, source, ...record } = added;
-  breakpoints.put(batch, [timeline.run.id, added.id], record);
+  const { code, source, isEdited, ...record } = added;
+  breakpoints.put(batch, [timeline.run.id, id], record);
+  batch.onCommit(() => machine.player.rearm());
   return describe(added);
 }
 
 export async function remove(context: MachineContext, { id }: { id?: number }): Promise<Answer> {
-  const chosen = (await stored(context)).filter((known) => id === undefined || known.id === id);
+  const { timeline, batch, machine } = context;
+  const chosen = (await breakpoints.values(timeline.run.id)).filter(
+    (known) => id === undefined || known.id === id,
+  );
   for (const known of chosen) requireOwn(context, known.by, `Breakpoint ${known.id}`);
   const removed = chosen.map((known) => known.id);
   if (id !== undefined && removed.length === 0)
     throw new CallError(`There is no breakpoint ${id}. op "list" gives them.`, 404);
-  for (const known of removed) breakpoints.delete(context.batch, context.timeline.run.id, known);
+  for (const known of removed) breakpoints.delete(batch, timeline.run.id, known);
+  batch.onCommit(() => machine.player.rearm());
   return { removed };
 }
 
-export async function list(context: MachineContext): Promise<Answer> {
-  return { breakpoints: (await stored(context)).map(describe) };
+export async function list({ timeline }: MachineContext): Promise<Answer> {
+  const stored = await breakpoints.values(timeline.run.id);
+  // Only expressions need the debugger, which can take seconds to load.
+  const all = stored.some(({ condition, log }) => (condition ?? log) !== undefined)
+    ? bindAll(await Debugger.open(timeline), stored)
+    : stored.map((one) => tryToBind(timeline, one));
+  return { breakpoints: all.map(describe), notes: notesIfAny(notesOnBinding(all)) };
+}
+
+export async function status({ machine, timeline }: MachineContext): Promise<Answer> {
+  const { running, hit } = machine.status;
+  return { running, hit: hit ?? null, ...(hit && whereNow(await Debugger.open(timeline))) };
 }
 
 export async function runToHit(context: DebugContext, args: RunRequest): Promise<Answer> {
   const { debug } = context;
   const { here } = debug;
   let hit: Hit | undefined;
-  const all = await required(context);
+  const all = await required(debug);
   const watcher = watchBreakpoints(
     debug,
-    all,
+    all.filter(isBound),
     (moment) => !hit && compare(moment, here) > 0,
     (found) => {
       hit = found;
@@ -116,9 +155,9 @@ export async function runToHit(context: DebugContext, args: RunRequest): Promise
 
 export async function reverseToHit(context: DebugContext, args: RunRequest): Promise<Answer> {
   const { debug } = context;
-  const all = await required(context);
+  const all = await required(debug);
   const watch = (isWanted: (moment: Moment) => boolean, found: (hit: Hit) => void) =>
-    watchBreakpoints(debug, all, isWanted, found);
+    watchBreakpoints(debug, all.filter(isBound), isWanted, found);
   const { found, searchedTo } = await lookBack(debug, Math.max(0, debug.here.frame - args.maxFrames), watch, {
     includesHere: false,
   });

@@ -7,6 +7,7 @@ import { splitFileAndLine } from "../../../engine/symbols/source-paths.ts";
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
 import { type PlaceRequest, watchedPlace } from "../../memory/place.ts";
 import { functionPlaces } from "./bind.ts";
+import { lineToFollow } from "./follow-line.ts";
 
 export type AddRequest = PlaceRequest & Partial<Pick<Breakpoint, "on" | "condition" | "log">>;
 
@@ -35,7 +36,11 @@ export function breakpointFor(timeline: Timeline, args: AddRequest): Omit<Breakp
       throw new CallError(
         'A breakpoint on a line stops when that line runs, so leave out "on" and "length".',
       );
-    const follows = { kind: "line", ...line, sha1: timeline.run.sha1 } as const;
+    const follows = lineToFollow(
+      timeline.symbols.source,
+      timeline.run.sha1,
+      timeline.symbols.source.codeFrom(line.file, line.line),
+    );
     return { on: "pc", follows, ...NOT_YET_FOUND, condition, log };
   }
   const base = isAlone && typeof address === "string" ? splitAddress(address).name : undefined;

@@ -1,61 +1,82 @@
-import { CallError, quote } from "../../../base/errors.ts";
-import { compileExpression, type Evaluator } from "../../../base/expressions/compile.ts";
+/** Arms breakpoints as a watcher of the instrumented core. */
+
+import { CallError } from "../../../base/errors.ts";
 import { formatAddress } from "../../../base/hex.ts";
-import type { Stopped } from "../../../cores/instrumentation/description.ts";
 import type { Watcher } from "../../../cores/instrumentation/tracer.ts";
-import { scopeOf } from "../../../engine/timeline/scope.ts";
+import type { Breakpoint } from "../../../engine/storage/records.ts";
+import { formatSource, type SourcePosition } from "../../../engine/symbols/source-map.ts";
+import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import { Accesses } from "../accesses.ts";
 import type { Debugger, Moment } from "../debugger.ts";
 import { describeAccess } from "../describe-access.ts";
-import { checkIsOnBus, type Target } from "../watched-bytes.ts";
+import { showLine } from "../statements.ts";
+import { checkIsOnBus, type Target, WatchedBytes } from "../watched-bytes.ts";
 import { Arrivals, mirrorMask } from "./arrivals.ts";
-import type { Bound } from "./bind.ts";
+import { type Bound, stopsOf, tryToBind, type Unbound } from "./bind.ts";
+import { compileJudge, type Judge, type Verdict } from "./expressions.ts";
 
-export interface Hit {
+export interface Hit extends Verdict {
+  breakpoint: number;
   moment: Moment;
+  /** The line that was asked for, which can share its address with others. */
+  source?: SourcePosition | undefined;
   describe(): Record<string, unknown>;
 }
 
-const NEGATIVE_VALUE = /\bvalue\s*((<|>=)\s*0\b|[<>=!]=?\s*-)/i;
+const isOnData = (breakpoint: Bound): breakpoint is Bound & Target => breakpoint.on !== "pc";
 
-/** A condition can also name the registers, and the `value` and `address` of the access. */
-function compileCondition(
-  { timeline, tracer }: Debugger,
-  text: string,
-): (cpu: Stopped, access: { value?: number | undefined; address: number }) => boolean {
-  if (NEGATIVE_VALUE.test(text))
-    throw new CallError(
-      `In ${quote(text)}, "value" is never below 0. For a signed value, use the variable's name, or s8[address] and the like.`,
-    );
-  const scope = scopeOf(timeline);
-  let now: { cpu: Stopped; value?: number | undefined; address: number };
-  const own: Record<string, Evaluator> = {
-    ...Object.fromEntries(
-      Object.entries(tracer.instrumentation.registers).map(([name, register]) => [
-        name,
-        () => register.read(now.cpu),
-      ]),
-    ),
-    value: () => now.value ?? Number.NaN,
-    address: () => now.address,
+/** Throws if a breakpoint could never be hit, or its expressions mean nothing at any of its places. */
+export function checkBreakpoint(debug: Debugger, breakpoint: Bound): void {
+  checkIsOnBus(debug, breakpoint);
+  if (isOnData(breakpoint)) new WatchedBytes(debug, [breakpoint]);
+  const stops = breakpoint.code.flatMap(stopsOf).filter(({ length }) => length === 1);
+  const errors: CallError[] = [];
+  for (const stop of stops.length > 0 ? stops : [undefined]) {
+    try {
+      compileJudge(debug, breakpoint, stop && { pc: stop.address, romOffset: stop.romOffset });
+      return;
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      errors.push(error);
+    }
+  }
+  throw errors[0];
+}
+
+export function bindAll(debug: Debugger, stored: Breakpoint[]): (Bound | Unbound)[] {
+  return stored.map((one) => tryToBind(debug.timeline, one, (bound) => checkBreakpoint(debug, bound)));
+}
+
+/** Call it once the machine stands at the hit. */
+export function arriveAt(debug: Debugger, { source, describe }: Hit): Record<string, unknown> {
+  if (source) showLine(debug, source);
+  return describe();
+}
+
+/** Each place has its own locals, so the expressions are compiled for it when it first runs. */
+function judgesOf(debug: Debugger, breakpoint: Bound): (ran: Decoded) => Judge {
+  const judges = new Map<string, Judge>();
+  const compile = (ran: Decoded | undefined): Judge => {
+    try {
+      return compileJudge(debug, breakpoint, ran);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      return () => ({ conditionError: error.message });
+    }
   };
-  // The register `x` hides the C variable `_x`, but not a symbol that is itself spelt `x`.
-  const isOwn = (name: string) =>
-    Object.hasOwn(own, name.toLowerCase()) && timeline.symbols.get(name)?.name !== name;
-  const evaluate = compileExpression(text, {
-    ...scope,
-    names: () => [...Object.keys(own), ...scope.names()],
-    addressOf: (name, brackets) => (brackets && isOwn(name) ? undefined : scope.addressOf?.(name, brackets)),
-    lookup: (name) =>
-      Object.hasOwn(own, name) || isOwn(name) ? own[name.toLowerCase()] : scope.lookup(name),
-  });
-  return (cpu, access) => {
-    now = { cpu, ...access };
-    return Boolean(evaluate());
+  return (ran) => {
+    const place = breakpoint.length === 1 ? ran : undefined;
+    const key = `${place?.pc} ${place?.romOffset}`;
+    const judge = judges.get(key) ?? compile(place);
+    judges.set(key, judge);
+    return judge;
   };
 }
 
-/** `isWanted` is asked first, so that a hit which cannot count costs no condition. */
+/**
+ * The breakpoints must have passed `checkBreakpoint`. `isWanted` is asked first, so that a hit which cannot count costs
+ * no condition.
+ */
 export function watchBreakpoints(
   debug: Debugger,
   breakpoints: Bound[],
@@ -63,25 +84,26 @@ export function watchBreakpoints(
   report: (hit: Hit) => void,
 ): Watcher {
   const { code } = debug;
-  for (const breakpoint of breakpoints) checkIsOnBus(debug, breakpoint);
-  const armed = breakpoints.map((breakpoint) => ({
-    ...breakpoint,
-    holds: breakpoint.condition === undefined ? () => true : compileCondition(debug, breakpoint.condition),
-  }));
-  const targets = armed.filter(
-    (breakpoint): breakpoint is typeof breakpoint & Target => breakpoint.on !== "pc",
-  );
+  const targets = breakpoints
+    .filter(isOnData)
+    .map((target) => ({ ...target, judge: compileJudge(debug, target) }));
   const accesses = new Accesses(debug, targets, (access, cpu) => {
     const { target, reached, shown, moment } = access;
     const address =
       ("address" in target.place ? target.place.address : target.place.offset) + reached.first.offset;
-    if (isWanted(moment) && target.holds(cpu, { value: shown.value, address }))
-      report({ moment, describe: () => ({ breakpoint: target.id, ...describeAccess(debug, access) }) });
+    const verdict = isWanted(moment) && target.judge({ cpu, value: shown.value, address });
+    if (!verdict) return;
+    const describe = () => ({ breakpoint: target.id, ...describeAccess(debug, access), ...verdict });
+    report({ ...verdict, breakpoint: target.id, moment, describe });
   });
-  const atCode = armed
+  const atCode = breakpoints
     .filter(({ on }) => on === "pc")
-    .map((breakpoint) => ({ ...breakpoint, arrivals: new Arrivals(debug, breakpoint.code) }));
-  const ranges = atCode.flatMap(({ code }) => code);
+    .map((breakpoint) => ({
+      breakpoint,
+      arrivals: new Arrivals(debug, breakpoint.code),
+      judgeAt: judgesOf(debug, breakpoint),
+    }));
+  const ranges = atCode.flatMap(({ breakpoint }) => breakpoint.code);
   const pcMask = Math.min(...ranges.map(({ address }) => mirrorMask(debug, address)));
   const lowest = Math.min(...ranges.map(({ address }) => address & pcMask));
   const highest = Math.max(...ranges.map(({ address, length }) => (address & pcMask) + length - 1));
@@ -89,22 +111,24 @@ export function watchBreakpoints(
     ...accesses.watcher,
     ...(atCode.length > 0 && { pcMask, pcs: [highest > pcMask ? 0 : lowest, highest] as const }),
     instruction(cpu, instruction) {
-      const line = code.running(cpu);
-      for (const { id, holds, arrivals } of atCode) {
+      const ran = code.running(cpu);
+      for (const { breakpoint, arrivals, judgeAt } of atCode) {
+        if (!arrivals.see(ran, instruction)) continue;
         const moment = { frame: debug.frame, instruction };
-        if (!arrivals.see(line, instruction) || !isWanted(moment) || !holds(cpu, { address: cpu.pc }))
-          continue;
-        report({
-          moment,
-          describe: () => ({
-            breakpoint: id,
-            on: "pc",
-            ...code.place(line),
-            instruction: line.text,
-            address: formatAddress(line.pc),
-            value: null,
-          }),
+        const verdict = isWanted(moment) && judgeAt(ran)({ cpu, address: cpu.pc });
+        if (!verdict) continue;
+        const source = breakpoint.follows?.kind === "line" ? breakpoint.source : undefined;
+        const describe = () => ({
+          breakpoint: breakpoint.id,
+          on: "pc",
+          ...code.place(ran),
+          ...(source && { source: formatSource(source) }),
+          instruction: ran.text,
+          address: formatAddress(ran.pc),
+          value: null,
+          ...verdict,
         });
+        report({ ...verdict, breakpoint: breakpoint.id, moment, source, describe });
       }
     },
   };
