@@ -142,7 +142,7 @@ export interface Instrumentation {
   instructions: InstructionSite[];
   /** The registers by lowercase name, in the order to show them. There is always `pc`, and `sp`, which is an address on the bus. */
   registers: Record<string, Register> & { pc: Register; sp: Register };
-  clock?: Clock;
+  clock: Clock;
   flow: Flow;
   /** This is left out where the instruction set has only one mode. */
   mode?(cpu: Stopped): Mode;

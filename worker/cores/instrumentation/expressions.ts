@@ -36,6 +36,11 @@ export function during(
   ];
 }
 
+/** These three take their operands as signed. */
+export const divide = binary(Op.I32_DIV_S);
+export const lesser = (a: Operand, b: Operand) => choose(binary(Op.I32_LT_S)(a, b), a, b);
+export const greater = (a: Operand, b: Operand) => choose(binary(Op.I32_LT_S)(a, b), b, a);
+
 /** Every function index in some ranges, both ends included. */
 export function between(...ranges: { first: number; last: number }[]): number[] {
   return ranges.flatMap(({ first, last }) =>

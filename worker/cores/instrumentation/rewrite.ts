@@ -24,8 +24,6 @@ export const STACK_POINTER = "stackPointer";
 /** The function that an instrumented core gains and exports, which evaluates its clock's counter. */
 export const READ_COUNTER = "readCounter";
 
-const counterOf = ({ clock }: Instrumentation) => clock?.counter ?? constant(0);
-
 const LOAD_SIZES: Record<number, number> = {
   [Op.I32_LOAD]: 4,
   [Op.I32_LOAD8_S]: 1,
@@ -82,9 +80,9 @@ class Rewriter {
     this.#code = new InjectedCode(
       this.outline.globals,
       integerType(this.outline, 4, 0),
-      counterOf(instrumentation),
+      instrumentation.clock.counter,
     );
-    for (const tally of instrumentation.clock?.tallies ?? []) this.#plan(tally, this.#code.tally(tally));
+    for (const tally of instrumentation.clock.tallies) this.#plan(tally, this.#code.tally(tally));
     const flowTypes = { find: integerType(this.outline, 3, 1), record: integerType(this.outline, 4, 1) };
     for (const [index, site] of instrumentation.instructions.entries()) {
       this.#plan(site, this.#code.instruction(site, index));
@@ -103,7 +101,7 @@ class Rewriter {
 
   codeSection(): Piece[] {
     const bodies = this.outline.functions.map((entry) => join(sized(this.#body(entry))));
-    const readCounter = join(sized([[NO_LOCALS, ...counterOf(this.instrumentation), Op.END]]));
+    const readCounter = join(sized([[NO_LOCALS, ...this.instrumentation.clock.counter, Op.END]]));
     return [unsignedLeb(bodies.length + 1), join(bodies), readCounter];
   }
 

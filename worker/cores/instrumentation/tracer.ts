@@ -130,8 +130,8 @@ export class Tracer {
     return this.#findBeam?.(this.#freshHeap(), this.#globals.counter.value);
   }
 
-  get frameShape(): FrameShape | undefined {
-    return this.instrumentation.clock?.shape(this.#freshHeap());
+  get frameShape(): FrameShape {
+    return this.instrumentation.clock.shape(this.#freshHeap());
   }
 
   /** Says who has the bus: 0 for the CPU, or a number that stands for one channel of one master. */
@@ -222,7 +222,7 @@ export class Tracer {
     globals.skipped.value = globals.counter.value;
     globals.idle.value = 0;
     globals.stolen.value = 0;
-    this.#findBeam = this.instrumentation.clock?.followBeam(this.#freshHeap());
+    this.#findBeam = this.instrumentation.clock.followBeam(this.#freshHeap());
   }
 
   #arm({ pcs, pcMask = ALL_BITS, stores, loads, port, skipsPortReads, start }: Watcher): void {

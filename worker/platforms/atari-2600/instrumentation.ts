@@ -4,6 +4,7 @@ import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { splitStatus } from "../../cores/instrumentation/split-status.ts";
 import { cpuFields, functions, locals, sites } from "../../cores/stella2014/code.json";
 import { fields } from "../../cores/stella2014/layout.json";
+import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 import { romOffsetField } from "./pages.ts";
 
@@ -50,6 +51,7 @@ export const instrumentation: Instrumentation = {
     sp: inPage(0x100, inHeap(8, field(M6502.SP))),
     p: splitStatus(8, field(M6502.N), ZERO_FLAG),
   },
+  clock,
   // All the cartridges' methods are watched, since reading the write port of their RAM changes it.
   stores: [
     functions.System_poke,

@@ -4,6 +4,7 @@ import { NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts"
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, sites } from "../../cores/prosystem/code.json";
 import { statics } from "../../cores/prosystem/layout.json";
+import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
 const [INTIM, TIMINT] = [0x284, 0x285];
@@ -32,6 +33,7 @@ export const instrumentation: Instrumentation = {
     sp: inPage(0x100, inHeap(8, cpuStatics.sally_s)),
     p: inHeap(8, cpuStatics.sally_p),
   },
+  clock,
   stores: [functions.memory_Write, functions.pokey_SetRegister, functions.tia_SetRegister],
   // The core reads from copies of the ROM and of mirrored RAM, so every read is watched as a port access.
   loads: [],

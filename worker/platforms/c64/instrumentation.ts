@@ -1,13 +1,9 @@
-import type {
-  Instrumentation,
-  PortSite,
-  Register,
-  Stopped,
-} from "../../cores/instrumentation/description.ts";
+import type { Instrumentation, PortSite, Register } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inPage, local } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, locals, sites } from "../../cores/vice-x64/code.json";
 import { statics } from "../../cores/vice-x64/layout.json";
+import { beamOf, clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
 const Flag = { Z: 0x02, UNUSED: 0x20, N: 0x80 } as const;
@@ -58,15 +54,6 @@ const p: Register = {
   },
 };
 
-function rasterLine({ heap }: Stopped): number {
-  const clock =
-    heap.getUint32(cpuStatics.maincpu_clk, true) + heap.getUint32(cpuStatics.maincpu_clk + 4, true) * 2 ** 32;
-  return (
-    Math.floor(clock / heap.getUint32(cpuStatics.vicii.cycles_per_line, true)) %
-    heap.getUint32(cpuStatics.vicii.screen_height, true)
-  );
-}
-
 /** The VIC-II repeats every 64 bytes, the SID every 32, and each CIA every 16. */
 function homeOfPort(address: number): number {
   if (address >= 0xd000 && address < 0xd400) return address & 0xd03f;
@@ -96,8 +83,9 @@ export const instrumentation: Instrumentation = {
     y: inHeap(8, cpuStatics.reg_y),
     sp: inPage(0x100, inHeap(8, cpuStatics.reg_sp)),
     p,
-    raster: { bits: 16, read: rasterLine },
+    raster: { bits: 16, read: ({ heap }) => beamOf(heap).scanline },
   },
+  clock,
   stores: [...WRITERS, ...functions.loaders],
   loads: READERS,
   ports: [

@@ -9,6 +9,7 @@ import type {
 } from "../../cores/instrumentation/description.ts";
 import { and, local, or, shiftLeft, subtract, u32 } from "../../cores/instrumentation/expressions.ts";
 import { cpuFields, functions, locals, sites } from "../../cores/mgba/code.json";
+import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 import { portNames } from "./ports.ts";
 import { CORE, isThumb, registers } from "./registers.ts";
@@ -40,6 +41,7 @@ export const instrumentation: Instrumentation = {
   flow,
   instructions: [fetch(sites.ARMRunLoop.arm, 4), fetch(sites.ARMRunLoop.thumb, 2)],
   registers,
+  clock,
   mode: (cpu) => ({ thumb: isThumb(cpu) }),
   stores: [...STORES, functions.GBASavedataWriteEEPROM, functions.GBASwi16],
   loads: [...LOADS, functions.GBASavedataReadEEPROM],

@@ -5,6 +5,7 @@ import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Instrumentation, PortSite } from "../../cores/instrumentation/description.ts";
 import { and, between, u32 } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
+import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 import { registers } from "./m68000.ts";
 import { ADDRESS_MASK } from "./memory.ts";
@@ -58,6 +59,7 @@ export const instrumentation: Instrumentation = {
   // The loop of m68k_run, and m68k_set_irq_delay, which runs one more instruction before an interrupt.
   instructions: [fetchAt(sites.m68k_run.fetch), fetchAt(sites.m68k_set_irq_delay.fetch)],
   registers,
+  clock,
   // `m68k_run` itself stacks the frame of an address error.
   stores: [...INSTRUCTIONS, functions.m68k_run, ...HANDLERS, ...CHIP_STORES, functions.z80_memory_w],
   loads: [...INSTRUCTIONS, ...HANDLERS, ...DMA, functions.z80_memory_r],

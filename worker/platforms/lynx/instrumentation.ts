@@ -15,6 +15,7 @@ import {
 import { NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { splitStatus } from "../../cores/instrumentation/split-status.ts";
+import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
 const [CPU_LOCAL, PC_LOCAL] = [0, locals.C65C02_Update.pc];
@@ -51,6 +52,7 @@ export const instrumentation: Instrumentation = {
     sp: inPage(0x100, inHeap(8, field(C65C02.mSP))),
     p: splitStatus(32, field(C65C02.mN)),
   },
+  clock,
   // Mikey's `Poke` holds the sprite engine, which runs when the CPU goes to sleep.
   stores: [
     functions.CEEPROM_UpdateEeprom,

@@ -13,6 +13,7 @@ import type {
 import { and, between, inHeap, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
 import { CHIP_STORES, comparisons, hashPointers } from "../genesis/shared-instrumentation.ts";
+import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
 const { Z80 } = cpuStatics;
@@ -99,6 +100,7 @@ export const instrumentation: Instrumentation = {
     iff1: inHeap(8, Z80.iff1),
     iff2: inHeap(8, Z80.iff2),
   },
+  clock,
   stores: [...between(functions.mappers), ...CHIP_STORES],
   loads: [],
   comparisons,

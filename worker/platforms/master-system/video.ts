@@ -5,6 +5,7 @@ import type { Bus } from "../../base/memory/bus.ts";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import type { Palette, Point, Scene, Sprite, TileLayer, TileSet, VideoChip } from "../contract/video-chip.ts";
+import { CYCLES_A_LINE } from "../genesis/shared-clock.ts";
 import {
   fromPixel,
   inVram,
@@ -38,7 +39,6 @@ const Cell = { TILE: 0x1ff, FLIP_X: 0x200, FLIP_Y: 0x400, PALETTE: 0x800, PRIORI
 const Depth = { MAP: 1, SPRITE: 2, MAP_IN_FRONT: 3 } as const;
 const [WIDTH, USUAL_LINES] = [256, 192];
 const [LOCKED_LINES, LOCKED_FROM] = [16, 192];
-const CYCLES_A_LINE = 3420;
 /** The lines in an NTSC frame and in a PAL frame. */
 const LINES_A_FRAME = [262, 313];
 const END_OF_SPRITES = 0xd0;

@@ -4,6 +4,7 @@ import { and, between, inHeap, inPage, local, u16 } from "../../cores/instrument
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, sites } from "../../cores/mednafen-pce/code.json";
 import { statics } from "../../cores/mednafen-pce/layout.json";
+import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 import { BANK_SIZE } from "./hucard.ts";
 import { PAGE_COUNT, setMpr } from "./memory.ts";
@@ -66,6 +67,7 @@ export const instrumentation: Instrumentation = {
     },
     ...Object.fromEntries(Array.from({ length: PAGE_COUNT }, (_, page) => [`mpr${page}`, mpr(page)])),
   },
+  clock,
   stores: [functions.IOWrite, ...HANDLERS, ...VDC],
   // The whole interpreter is inlined in `retro_run`.
   loads: [functions.retro_run, functions.RdMem, ...HANDLERS],

@@ -3,6 +3,7 @@ import type { Instrumentation, PortSite, Stopped } from "../../cores/instrumenta
 import { and, local, u32 } from "../../cores/instrumentation/expressions.ts";
 import { cpuStatics, functions, sites } from "../../cores/snes9x/code.json";
 import { statics } from "../../cores/snes9x/layout.json";
+import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 import { CARTRIDGE_TYPE, hasCoprocessor } from "./header.ts";
 import { mapEntry } from "./heap.ts";
@@ -51,6 +52,7 @@ export const instrumentation: Instrumentation = {
   // In S9xMainLoop, where it loads the base from which to fetch the opcode.
   instructions: [{ at: sites.S9xMainLoop.fetch, pc: and(u32(cpuStatics.Registers.PC), 0xffffff) }],
   registers,
+  clock,
   mode,
   stores: [
     functions.S9xSetByte,
