@@ -17,7 +17,7 @@ const OUTPUT_STREAK = 4;
 
 const EDITOR_FILE = /^[.#]|~$|\.(swp|swx|tmp|bak)$|^4913$/i;
 const OUTPUT_FOLDER = /^(build|obj|out|dist|node_modules)$/i;
-const OUTPUT_FILE = /\.(o|d|rel|lst|rst|map|ihx|lk|adb|cdb|log)$/i;
+const OUTPUT_FILE = /\.(o|d|rel|lst|rst|map|ihx|lk|adb|log)$/i;
 /** A ROM may have this extension, but a game's data more often does. */
 const DATA_FILE = /\.bin$/i;
 

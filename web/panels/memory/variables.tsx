@@ -1,7 +1,7 @@
 import { FileDown, FileUp, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { VALUE_TYPES } from "../../../worker/base/memory/reader.ts";
-import { SOURCE_FILE } from "../../../worker/formats/symbols/file-names.ts";
+import { noiBeside, SOURCE_FILE, SYMBOL_FILE } from "../../../worker/formats/symbols/file-names.ts";
 import { sayDone, type Undoable } from "../../actions/undo.ts";
 import { callOn } from "../../tab/person.ts";
 import {
@@ -76,7 +76,10 @@ export function Variables({ machine }: PanelProps) {
   };
   const load = async () => {
     const files = await chooseFiles({ multiple: true });
-    const sources = files.filter(({ name }) => files.length > 1 && SOURCE_FILE.test(name));
+    const names = files.map(({ name }) => name);
+    const isSource = (name: string) =>
+      SOURCE_FILE.test(name) && (!SYMBOL_FILE.test(name) || noiBeside(name, names));
+    const sources = files.filter(({ name }) => files.length > 1 && isSource(name));
     for (const file of files) if (!sources.includes(file)) await openSymbols(machine, file, sources);
   };
   return (

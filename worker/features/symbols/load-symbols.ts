@@ -8,7 +8,7 @@ import type { Batch } from "../../engine/storage/database.ts";
 import { games, loadedSymbols, type Run, type Signed } from "../../engine/storage/records.ts";
 import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import { nameListPath } from "../../formats/symbols/fceux.ts";
-import { SYMBOL_EXTENSIONS } from "../../formats/symbols/file-names.ts";
+import { noiBeside, SYMBOL_EXTENSIONS } from "../../formats/symbols/file-names.ts";
 import { WorkingFile } from "../../formats/symbols/format.ts";
 import type { ReadSymbols } from "../../formats/symbols/read-symbols.ts";
 import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
@@ -27,8 +27,10 @@ export async function readWithSources(
   cartridge: PlatformCartridge,
 ): Promise<ReadSymbols> {
   const { openSymbols } = await import("./open-symbols.ts");
-  const read = await openSymbols(given, cartridge, (path) => files.read(path, limits.symbolFileBytes));
-  if (given.path !== undefined) read.notes.push(...(await addSourceText(files, given.path, read)));
+  const read = await openSymbols(given, cartridge, files);
+  // SDCC's records cannot be read without its sources, so it has them already.
+  if (given.path !== undefined && !read.sdcc)
+    read.notes.push(...(await addSourceText(files, given.path, read)));
   return read;
 }
 
@@ -66,15 +68,23 @@ export async function readEach(
   paths: string[],
   read: (path: string) => Promise<ReadSymbols>,
 ): Promise<{ found: SymbolFile[]; notes: string[] }> {
+  type Attempt = { file?: SymbolFile; notes: string[] };
+  const attempt = async (path: string): Promise<Attempt> => {
+    try {
+      return await read(path);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      const isExpected = error.status === 404 || error instanceof WorkingFile;
+      return { notes: isExpected ? [] : [`Left out a symbol file. ${error.message}`] };
+    }
+  };
+  const started = new Map(
+    paths.filter((path) => !noiBeside(path, paths)).map((path) => [path, attempt(path)]),
+  );
   const attempts = await Promise.all(
-    paths.map(async (path): Promise<{ file?: SymbolFile; notes: string[] }> => {
-      try {
-        return await read(path);
-      } catch (error) {
-        if (!(error instanceof CallError)) throw error;
-        const isExpected = error.status === 404 || error instanceof WorkingFile;
-        return { notes: isExpected ? [] : [`Left out a symbol file. ${error.message}`] };
-      }
+    paths.map(async (path): Promise<Attempt> => {
+      const noi = await started.get(noiBeside(path, paths) ?? "");
+      return started.get(path) ?? (noi?.file ? { notes: [] } : attempt(path));
     }),
   );
   const notes = attempts.flatMap((attempt) => attempt.notes).slice(0, 5);

@@ -22,7 +22,7 @@ function joined(folder: string[], parts: string[]): string {
 }
 
 /** The assembler ran in the symbol file's folder or in one above, or the files were gathered since. */
-function pathsOf(source: string, symbolsPath: string, builtAt = ""): string[] {
+export function pathsOf(source: string, symbolsPath: string, builtAt = ""): string[] {
   const folder = symbolsPath.split(/[\\/]/).slice(0, -1);
   const parts = source.split(/[\\/]/);
   const tail = (builtAt || source).split(/[\\/]/).slice(-2);

@@ -4,6 +4,7 @@
 const PATTERNS = {
   ca65: /^(version\s+major|[a-z]+\s+id)=\d/i,
   SDCC: /^def\s+\S+\s+0x[\da-f]{1,8}\b/i,
+  CDB: /^L:(A|C|X?G|X?F[^$]+|L[^$]+)\$\S+:[\da-f]{1,8}$/i,
   VICE: /^(al|add_label)\s+(c:)?\$?[\da-f]{1,8}\s+[^\s;]/i,
   FCEUX: /^\$[\da-f]{1,4}(\/[\da-f]{1,8})?#/i,
   Mesen: /^[a-z]\w*:[\da-f]{1,8}(-[\da-f]{1,8})?:/i,
@@ -27,6 +28,9 @@ export function textFormatOf(lines: string[]): { name: TextFormatName; share: nu
   const sample = lines.filter((line) => !COMMENT.test(line)).slice(0, SAMPLED_LINES);
   if (isObjectListing(sample)) return undefined;
   if (/^--- symbol list/i.test(sample[0] ?? "")) return { name: "DASM", share: 1 };
+  // The records of the objects come first in a .cdb, and an object's own .adb has nothing else.
+  if (/^M:\S+$/.test(sample[0] ?? ""))
+    return lines.some((line) => PATTERNS.CDB.test(line)) ? { name: "CDB", share: 1 } : undefined;
   const scores = Object.values(PATTERNS).map((pattern) => sample.filter((line) => pattern.test(line)).length);
   const best = Math.max(...scores);
   const name = TEXT_FORMAT_NAMES[scores.indexOf(best)] as TextFormatName;

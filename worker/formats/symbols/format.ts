@@ -1,4 +1,6 @@
 import { CallError } from "../../base/errors.ts";
+import type { Mark } from "../debug-info/sdcc/marks.ts";
+import type { LinkedSymbol, Module } from "../debug-info/sdcc/records.ts";
 import type { CodeMark, Label, SymbolFile, SymbolLocation } from "./symbol-file.ts";
 
 /** Mesen's names for a console's memories. Each list starts with Mesen 2's, and goes on with Mesen's and Mesen-S's. */
@@ -30,6 +32,13 @@ export interface Cartridge {
   reachAt(romOffset: number, size?: number): number;
 }
 
+/** What a file of SDCC's linker holds. Lines and types are made from this and from the files beside it. */
+export interface SdccFiles {
+  symbols: LinkedSymbol[];
+  modules: Module[];
+  marks: Mark[];
+}
+
 /** The result that a format's reader fills in. */
 export interface Reading extends Omit<SymbolFile, "format"> {
   cartridge: Cartridge;
@@ -38,8 +47,7 @@ export interface Reading extends Omit<SymbolFile, "format"> {
   sourceSizes: number[];
   /** Where each source file was at build time, and where its compiler ran, if the format records that. */
   sourcePaths?: { path: string; buildFolder: string }[] | undefined;
-  /** The object files that SDCC compiled with `--debug`, and that therefore have type records. */
-  modules: string[];
+  sdcc?: SdccFiles | undefined;
 }
 
 /** Thrown for a toolchain's intermediate file that happens to have a symbol file's extension. */

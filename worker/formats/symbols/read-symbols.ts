@@ -7,6 +7,7 @@ import type { NamedFile } from "../../base/named-file.ts";
 import { linesOf } from "../../base/text.ts";
 import { ELF_SIGNATURE } from "../programs/elf.ts";
 import { ca65 } from "./ca65.ts";
+import { cdb } from "./cdb.ts";
 import { dasm } from "./dasm.ts";
 import { COMMENT, isObjectListing, type TextFormatName, textFormatOf } from "./detect-format.ts";
 import { readElf } from "./elf.ts";
@@ -23,6 +24,7 @@ import { vice } from "./vice.ts";
 const TEXT_FORMATS: Record<TextFormatName, TextFormat> = {
   ca65,
   SDCC: noice,
+  CDB: cdb,
   VICE: vice,
   FCEUX: fceux,
   Mesen: mesen,
@@ -34,7 +36,7 @@ const MAX_NAME = 200;
 /** Every console's areas of RAM, ROM and registers start at a multiple of this. */
 const AREA_SIZE = 0x2000;
 
-export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "sourcePaths" | "modules"> {
+export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "sourcePaths" | "sdcc"> {
   file: SymbolFile;
   notes: string[];
 }
@@ -42,10 +44,10 @@ export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "sourcePaths"
 function refusalOf(name: string, lines: string[]): CallError {
   if (isObjectListing(lines) || /^M:\w+$/.test(lines[0] ?? ""))
     return new WorkingFile(
-      `${quote(name)} is one of SDCC's working files. Give the .noi that its linker writes.`,
+      `${quote(name)} is one of SDCC's working files. Give the .noi or .cdb that its linker writes.`,
     );
   return new CallError(
-    `${quote(name)} ${lines.join("") === "" ? "is empty" : "is not a symbol file"}. Give a ca65 .dbg, VICE labels, a .sym, an SDCC .noi, a Mesen .mlb, an FCEUX .nl, an ELF file or a stable-retro data.json.`,
+    `${quote(name)} ${lines.join("") === "" ? "is empty" : "is not a symbol file"}. Give a ca65 .dbg, VICE labels, a .sym, an SDCC .noi or .cdb, a Mesen .mlb, an FCEUX .nl, an ELF file or a stable-retro data.json.`,
   );
 }
 
@@ -94,14 +96,13 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
     lines: [],
     sources: [],
     sourceSizes: [],
-    modules: [],
     marks: [],
   };
   const notes: string[] = [];
   const isElf = holds(bytes, 0, ELF_SIGNATURE);
   if (isElf) readElf(reading, bytes, notes);
   const format = isElf ? "ELF" : readText(reading, bytes, notes);
-  const { lines, sources, sourceSizes, modules, marks } = reading;
+  const { lines, sources, sourceSizes, sdcc, marks } = reading;
   if (reading.labels.length > limits.symbols)
     throw new CallError(`${quote(name)} has more than ${limits.symbols} names, which is the limit.`, 413);
   if (reading.labels.length + lines.length === 0) {
@@ -116,7 +117,7 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
     file: { name, format, labels, lines, sources, ...(marks.length > 0 && { marks }) },
     sourceSizes,
     sourcePaths: reading.sourcePaths,
-    modules,
+    sdcc,
     notes,
   };
 }

@@ -51,7 +51,7 @@ async function symbolsBeside(
   const { symbolPaths = [], read } = neighbours;
   const own: FileReader = { read: async (path) => ({ ...(await read(path)), path }) };
   const opener = (files: FileReader) => async (path: string) =>
-    openSymbols(await files.read(path), cartridge, files.read);
+    openSymbols(await files.read(path), cartridge, files);
   const listed = await Promise.all(symbolPaths.map(opener(own)));
   const packed = archive && symbolsInArchive(own, neighbours.romPath, archive);
   const { files, romPath } = packed ?? { files: own, romPath: neighbours.romPath };

@@ -1,12 +1,20 @@
-import { writeFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
+import { appendFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { linesOf } from "../../../../worker/base/text.ts";
+import {
+  instructionsByFile,
+  markRecordOf,
+  marksInAssembly,
+} from "../../../../worker/formats/debug-info/sdcc/marks.ts";
+import { Records } from "../../../../worker/formats/debug-info/sdcc/records.ts";
 import { BuildFailure } from "../job/job.ts";
 import { isFile, readText } from "../project/tree.ts";
 import { type Link, linkErrors, readLink, romOffset, sdldFreeSpace } from "../space/sdld.ts";
 import { findProgram } from "../toolchains/installed.ts";
 import type { SdccRecipe } from "../toolchains/recipes.ts";
 import { sdcc } from "../toolchains/toolchains.ts";
-import { type Compilation, compileEach, type Linked } from "./compilation.ts";
+import { type Compilation, compileEach, isShipped, type Linked } from "./compilation.ts";
 
 const SMALLEST_ROM = 0x8000;
 const LARGEST_ROM = 8 * 2 ** 20;
@@ -41,6 +49,21 @@ function placements({ job, script }: Compilation, recipe: SdccRecipe): string[] 
   ];
 }
 
+/** The assembly has lines that the linker loses. It is not delivered, so they are added to the .cdb. */
+function markRecords(cdb: string, stems: string[]): string {
+  const linesAt = (path: string) => (isFile(path) ? linesOf(readFileSync(path)) : []);
+  const records = new Records();
+  for (const line of linesAt(cdb)) records.take(line);
+  const values = new Map(records.linked.map(({ name, value }) => [name, value]));
+  const instructions = instructionsByFile(records.linked);
+  return stems
+    .flatMap(
+      (stem) => marksInAssembly(linesAt(`${stem}.asm`), instructions.get(basename(stem)) ?? [], values) ?? [],
+    )
+    .map((mark) => `${markRecordOf(mark)}\n`)
+    .join("");
+}
+
 export async function buildWithSdcc(compilation: Compilation, recipe: SdccRecipe): Promise<Linked> {
   const { job, scratch, shipped, needsStart } = compilation;
   const compiler = [findProgram(sdcc, "sdcc"), `-m${recipe.port}`];
@@ -52,8 +75,10 @@ export async function buildWithSdcc(compilation: Compilation, recipe: SdccRecipe
     ? [{ path: start, isC: false }, ...compilation.sources]
     : [...compilation.sources, padding];
   const stems = await compileEach(compilation, sources, ({ path, isC }, stem) => {
-    if (!isC) return job.run([assembler, ...includes, "-g", "-a", "-o", `${stem}.rel`, path]);
-    const debug = FIT_FOR_A_SYMBOL.test(basename(path)) ? ["--debug"] : [];
+    const hasLines = FIT_FOR_A_SYMBOL.test(basename(path));
+    const lines = hasLines && !isShipped(path) ? ["-y"] : [];
+    if (!isC) return job.run([assembler, ...includes, ...lines, "-g", "-a", "-o", `${stem}.rel`, path]);
+    const debug = hasLines ? ["--debug"] : [];
     return job.run([...compiler, ...recipe.flags, ...debug, ...includes, "-c", "-o", `${stem}.rel`, path]);
   });
 
@@ -82,6 +107,7 @@ export async function buildWithSdcc(compilation: Compilation, recipe: SdccRecipe
   const image = imageOf(link, recipe);
   await writeFile(rom, image);
   const types = symbols.replace(/noi$/, "cdb");
+  if (isFile(types)) await appendFile(types, markRecords(types, stems));
   return {
     rom,
     symbols,

@@ -7,7 +7,7 @@ import { listed, PATCH_FILE, SAVE_FILE } from "../../../../worker/engine/media/c
 import { otherSystemOf } from "../../../../worker/engine/media/other-systems.ts";
 import { decodeBugReport } from "../../../../worker/engine/timeline/files/bug-report.ts";
 import { openArchive } from "../../../../worker/formats/archives/archive-formats.ts";
-import { SOURCE_FILE, SYMBOL_FILE } from "../../../../worker/formats/symbols/file-names.ts";
+import { noiBeside, SOURCE_FILE, SYMBOL_FILE } from "../../../../worker/formats/symbols/file-names.ts";
 import { platforms } from "../../../../worker/platforms/index.ts";
 
 export type Kind =
@@ -106,5 +106,7 @@ export async function sortFiles(files: File[]): Promise<{ sorted: Sorted[]; fail
       (error) => failures.push(messageOf(error)),
     );
   }
+  const names = sorted.map(({ file }) => file.name);
+  for (const each of sorted) if (noiBeside(each.file.name, names)) each.kind = "source";
   return { sorted, failures };
 }

@@ -1,3 +1,53 @@
-import type { RoutineOf } from "../routine.ts";
+import type { CodeSpan, RoutineOf } from "../routine.ts";
 
-export type SdccRoutine = RoutineOf<"sdcc", unknown>;
+/** Each of these lists statements by their first line. */
+export interface Uses {
+  reads: number[];
+  writes: number[];
+  /** Those of `writes` that do nothing but assign to it, once and at their end. */
+  assignments: number[];
+  /** The statements that give it to a macro, which may change it. */
+  macros: number[];
+}
+
+/**
+ * An `offset` is as SDCC records it: from the top of the function's variables if it is below zero, and else from the
+ * return address or, on the Z80, from where a frame pointer would be saved.
+ */
+export type SdccPlace =
+  | { kind: "static"; address: number; romOffset?: number | undefined }
+  /** It stays in its place on the stack, from the statement at `line` on. */
+  | { kind: "stack"; offset: number; size: number; line?: number | undefined }
+  /** The optimiser may move it. SDCC records one `home` for it, and nothing of when it is there. */
+  | {
+      kind: "movable";
+      size: number;
+      home: { offset: number } | { registers: string[] };
+      /** For an argument that comes in registers, the sizes of those before it. */
+      after?: number[] | undefined;
+      /** This is undefined if the function's source was not found. */
+      uses?: Uses | undefined;
+    }
+  | { kind: "missing"; why: string };
+
+/** A run of instructions that belong to one statement, which is named by its first line. */
+export interface Piece {
+  start: number;
+  statement: number;
+  /** Set for code that the optimiser moved ahead of a loop. */
+  isHoisted?: true | undefined;
+}
+
+export interface SdccRoutine extends RoutineOf<"sdcc", SdccPlace> {
+  /** In the order of their code. The first has the prologue. */
+  pieces: Piece[];
+  /** The first and last line of each outermost loop. */
+  loops: CodeSpan[];
+  /** Where a jump through a table, or a call with data after it, goes on. All are offsets. */
+  jumps: { from: number; to: number[] }[];
+  isInterrupt?: true | undefined;
+  /** Set where the caller pushes an address for the result, after the arguments. */
+  hasResultPointer?: true | undefined;
+  /** Set for `__z88dk_fastcall`, whose one argument comes in L, HL or DEHL. */
+  isFastcall?: true | undefined;
+}

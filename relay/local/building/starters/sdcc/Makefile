@@ -19,7 +19,7 @@ build/%.rel: %.c $(wildcard *.h) Makefile | build
 	$(CC) $(CFLAGS) -c -o $@ $<
 
 build/%.rel: %.s $(wildcard *.inc) Makefile | build
-	$(AS) -g -a -o $@ $<
+	$(AS) -g -a -y -o $@ $<
 
 build:
 	mkdir build

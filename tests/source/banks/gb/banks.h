@@ -1,0 +1,8 @@
+/* The MBC5 shows one bank at $4000. */
+#ifndef BANK
+#define SELECT_BANK(bank) (*(volatile unsigned char *)0x2000 = bank)
+#elif BANK == 1
+#pragma codeseg CODE_1
+#else
+#pragma codeseg CODE_2
+#endif
