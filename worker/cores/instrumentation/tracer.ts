@@ -1,5 +1,5 @@
 import type { Core } from "../libretro/core.ts";
-import { toWasmFunction } from "../wasm/callback.ts";
+import { type Addresses, AddressFilter, ALL_BITS, type Interval, mayHold } from "./address-filter.ts";
 import type {
   Beam,
   BusMaster,
@@ -9,29 +9,27 @@ import type {
   Instrumentation,
   Stopped,
 } from "./description.ts";
+import { FilteredHook, WIDEST_REACH } from "./filtered-hook.ts";
 import type { FlowRecorder } from "./flow-recorder.ts";
 import { CHANNEL_SHIFT, Events, FlowSlot, type GlobalName, HOOK_SLOT, Hook } from "./injected-code.ts";
 import { READ_COUNTER, STACK_POINTER } from "./rewrite.ts";
 
-/** A range that includes both its ends. */
-export type Interval = readonly [low: number, high: number];
 export const EVERYWHERE: Interval = [0, 2 ** 32 - 2];
 const NEVER = -1;
-const ALL_BITS = -1;
-/** An access that starts this far below a watched byte can still cover it. */
-const WIDEST_REACH = 3;
 const FREEZE = Symbol("freeze");
 
 type Globals = Record<GlobalName | typeof STACK_POINTER, WebAssembly.Global>;
 
 /** Receives the events of one frame. Instructions count from 0 in each frame. */
 export interface Watcher {
-  pcs?: Interval | undefined;
-  /** Only these bits of an instruction's address are tested against `pcs`, which then takes in mirrors. */
-  pcMask?: number | undefined;
-  /** These two are ranges of heap addresses. */
-  stores?: Interval | undefined;
-  loads?: Interval | undefined;
+  pcs?: Addresses | undefined;
+  /** This is asked as each frame starts. From the index that it gives, every instruction counts as being in `pcs`. */
+  allFrom?(): number | undefined;
+  /** These two hold heap addresses, and take no mask. */
+  stores?: Addresses | undefined;
+  loads?: Addresses | undefined;
+  /** Without a filter, `port` hears of every address. */
+  ports?: Record<Direction, Addresses | undefined> | undefined;
   /** This is called as each frame starts. */
   callbacks?(): InstructionCallback[];
   /** This is called before each instruction whose address is in `pcs`. */
@@ -60,6 +58,7 @@ export interface InstructionCallback {
 export class Tracer {
   readonly #globals: Globals;
   readonly #cpu: Stopped;
+  readonly #filter: FilteredHook;
   readonly #readCounter: () => number;
   #findBeam: ReturnType<Clock["followBeam"]> | undefined;
   #earlierCycles = 0;
@@ -86,10 +85,8 @@ export class Tracer {
       setLocal: (index, value) => Object.assign(spill(index), { value: value | 0 }),
       callIndirect: (slot, ...args) => core.runtime.table.get(slot)(...args),
     };
-    core.runtime.table.set(
-      HOOK_SLOT,
-      toWasmFunction((kind, a, b, c) => this.#hear(kind, a, b, c), 4, 0),
-    );
+    this.#filter = new FilteredHook((kind, a, b, c) => this.#hear(kind, a, b, c), this.#globals.callAt);
+    core.runtime.table.set(HOOK_SLOT, this.#filter.hook);
   }
 
   /** The instructions begun in this frame. */
@@ -164,6 +161,8 @@ export class Tracer {
     this.#startClock();
     this.#connect(watcher.recorder);
     this.#arm(watcher);
+    const allFrom = watcher.allFrom?.();
+    if (allFrom !== undefined) this.schedule({ instruction: allFrom, run: () => this.#hearAll() });
     try {
       const hasPolled = this.core.run();
       globals.counter.value = this.#readCounter();
@@ -225,18 +224,31 @@ export class Tracer {
     this.#findBeam = this.instrumentation.clock.followBeam(this.#freshHeap());
   }
 
-  #arm({ pcs, pcMask = ALL_BITS, stores, loads, port, skipsPortReads, start }: Watcher): void {
-    const set = (low: GlobalName, span: GlobalName, interval: Interval | undefined, reach: number) => {
+  #hearAll(): void {
+    this.#watcher = { ...this.#watcher, pcs: EVERYWHERE };
+    this.#arm(this.#watcher);
+  }
+
+  #arm({ pcs, stores, loads, ports, port, skipsPortReads, start }: Watcher): void {
+    const set = (low: GlobalName, span: GlobalName, addresses: Addresses | undefined, reach: number) => {
+      const interval = addresses instanceof AddressFilter ? addresses.hull : addresses;
       const from = Math.max(0, (interval?.[0] ?? 0) - reach);
       this.#globals[low].value = from | 0;
       this.#globals[span].value = interval ? (interval[1] - from + 1) | 0 : 0;
     };
     set("pcLow", "pcSpan", pcs, 0);
-    this.#globals.pcMask.value = pcMask;
+    this.#globals.pcMask.value = pcs instanceof AddressFilter ? pcs.mask : ALL_BITS;
     set("storeLow", "storeSpan", stores, WIDEST_REACH);
     set("loadLow", "loadSpan", loads, WIDEST_REACH);
-    const ports = port ? Events.write | (skipsPortReads ? 0 : Events.read) : 0;
-    this.#globals.events.value = ports | (start ? Events.start : 0);
+    const directions = port ? Events.write | (skipsPortReads ? 0 : Events.read) : 0;
+    this.#globals.events.value = directions | (start ? Events.start : 0);
+    // A table that no event can reach is left as it is, so that the next frame need not load it again.
+    if (pcs) this.#filter.keepTo(Hook.INSTRUCTION, pcs);
+    if (loads) this.#filter.keepTo(Hook.LOAD, loads);
+    if (stores) for (const kind of [Hook.STORE, Hook.COMPARISON]) this.#filter.keepTo(kind, stores);
+    if (!port) return;
+    this.#filter.keepTo(Hook.PORT_READ, ports?.read);
+    this.#filter.keepTo(Hook.PORT_WRITE, ports?.write);
   }
 
   #hear(kind: number, a: number, b: number, c: number): void {
@@ -275,8 +287,6 @@ export class Tracer {
       while (callbacks[0]?.instruction === index) callbacks.shift()?.run(cpu);
       this.#globals.callAt.value = callbacks[0]?.instruction ?? NEVER;
     }
-    const { pcs, pcMask = ALL_BITS } = this.#watcher;
-    const masked = (cpu.pc & pcMask) >>> 0;
-    if (pcs && masked >= pcs[0] && masked <= pcs[1]) this.#watcher.instruction?.(cpu, index);
+    if (mayHold(this.#watcher.pcs, cpu.pc)) this.#watcher.instruction?.(cpu, index);
   }
 }

@@ -20,6 +20,7 @@ export const Op = {
   BR: 0x0c,
   BR_IF: 0x0d,
   RETURN: 0x0f,
+  CALL: 0x10,
   CALL_INDIRECT: 0x11,
   SELECT: 0x1b,
   LOCAL_GET: 0x20,

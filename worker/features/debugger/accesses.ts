@@ -79,8 +79,9 @@ export class Accesses<T extends Target> {
     };
     const start = (id: number) => this.#starters.set(id, tracer.master === 0 ? this.#running() : undefined);
     this.watcher = {
-      stores: bytes.heapRange("write"),
-      loads: bytes.heapRange("read"),
+      stores: bytes.heapFilter("write"),
+      loads: bytes.heapFilter("read"),
+      ports: { read: bytes.portFilter("read"), write: bytes.portFilter("write") },
       heap: inHeap,
       comparison: (address, size) =>
         inHeap("write", address, size, tracer.instrumentation.comparisons?.regions),

@@ -1,5 +1,5 @@
 import type { Stopped } from "../../cores/instrumentation/description.ts";
-import { EVERYWHERE, type Watcher } from "../../cores/instrumentation/tracer.ts";
+import type { Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import { CallTracker } from "./call-tracker.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
@@ -35,13 +35,11 @@ export function follow(
 ): Watcher {
   const { code } = debug;
   return {
-    pcs: EVERYWHERE,
+    allFrom: () => (debug.frame < from.frame ? undefined : debug.frame === from.frame ? from.instruction : 0),
     instruction(cpu, instruction) {
       const { frame } = debug;
-      // Only the first and the last frame need the slower comparison.
-      const isAtEdge = frame === from.frame || frame >= to.frame;
-      if (isAtEdge && (compare({ frame, instruction }, from) < 0 || compare({ frame, instruction }, to) > 0))
-        return;
+      // Only the last frame needs the slower comparison.
+      if (frame >= to.frame && compare({ frame, instruction }, to) > 0) return;
       const line = code.running(cpu);
       tracker?.see(line, cpu);
       visit(line, cpu, instruction);

@@ -3,6 +3,7 @@
 import { hex } from "@scure/base";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { formatAddress } from "../../base/hex.ts";
+import { AddressFilter } from "../../cores/instrumentation/address-filter.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
 import {
   type Decoded,
@@ -179,12 +180,10 @@ class Lister {
     if (!doubted) return false;
     const frames = lines[0]?.source === "guess" ? LOOK_BACK.start : LOOK_BACK.rest;
     // Testing only the low bits includes the mirrors.
-    const pcMask = 0x7fff;
-    const low = this.#start & pcMask;
-    const high = low + lines.length * LONGEST_WITH_MODES;
+    const end = this.#start + lines.length * LONGEST_WITH_MODES;
+    const pcs = AddressFilter.of([{ interval: [this.#start, end], mask: 0x7fff }]);
     const watch = (_: unknown, report: (found: { moment: Moment }) => void) => ({
-      pcMask,
-      pcs: [high > pcMask ? 0 : low, high] as const,
+      pcs,
       instruction: (cpu: Stopped, instruction: number) => {
         const { pc, romOffset } = debug.code.running(cpu);
         if (romOffset === undefined ? pc === doubted.pc : romOffset === doubted.romOffset)

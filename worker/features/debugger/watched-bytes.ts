@@ -3,8 +3,8 @@ import { formatAddress } from "../../base/hex.ts";
 import type { Place } from "../../base/memory/areas.ts";
 import { byteAt, byteIn } from "../../base/memory/bus.ts";
 import type { Region } from "../../base/memory/map.ts";
+import { AddressFilter } from "../../cores/instrumentation/address-filter.ts";
 import type { Direction } from "../../cores/instrumentation/description.ts";
-import type { Interval } from "../../cores/instrumentation/tracer.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
 import type { Debugger } from "./debugger.ts";
 import { type Identity, isMemory, portOf } from "./identity.ts";
@@ -114,11 +114,17 @@ export class WatchedBytes<T extends Target> {
     return this.#atPorts[on].size > 0;
   }
 
-  heapRange(on: Direction): Interval | undefined {
-    let [low, high] = [Number.POSITIVE_INFINITY, -1];
-    for (const address of this.#inHeap[on].keys())
-      [low, high] = [Math.min(low, address), Math.max(high, address)];
-    return high < 0 ? undefined : [low, high];
+  heapFilter(on: Direction): AddressFilter | undefined {
+    return AddressFilter.of(
+      [...this.#inHeap[on].keys()].map((address) => ({ interval: [address, address] })),
+    );
+  }
+
+  /** Returns undefined if any port could be watched, since a register's mirrors follow no one rule. */
+  portFilter(on: Direction): AddressFilter | undefined {
+    if (this.#hasRegisters[on]) return undefined;
+    const lowBits = [...this.#mayBeWatched[on].keys()].filter((low) => this.#mayBeWatched[on][low]);
+    return AddressFilter.of(lowBits.map((low) => ({ interval: [low, low], mask: MEMORY_PERIOD - 1 })));
   }
 
   inHeap(on: Direction, address: number): WatchedByte<T>[] {

@@ -4,9 +4,9 @@
  * the pc that it reports, and the tracer watches only such pcs. So a loop costs one load and one compare.
  */
 
+import type { Interval } from "../../cores/instrumentation/address-filter.ts";
 import type { Expression, Instrumentation } from "../../cores/instrumentation/description.ts";
 import { add, and, or, shiftLeft, u8 } from "../../cores/instrumentation/expressions.ts";
-import type { Interval } from "../../cores/instrumentation/tracer.ts";
 import type { Heap } from "../../cores/libretro/heap.ts";
 import { constant } from "../../cores/wasm/encode.ts";
 

@@ -2,6 +2,7 @@
 
 import { CallError } from "../../../base/errors.ts";
 import { formatAddress } from "../../../base/hex.ts";
+import { AddressFilter } from "../../../cores/instrumentation/address-filter.ts";
 import type { Watcher } from "../../../cores/instrumentation/tracer.ts";
 import type { Breakpoint } from "../../../engine/storage/records.ts";
 import { formatSource, type SourcePosition } from "../../../engine/symbols/source-map.ts";
@@ -104,12 +105,14 @@ export function watchBreakpoints(
       judgeAt: judgesOf(debug, breakpoint),
     }));
   const ranges = atCode.flatMap(({ breakpoint }) => breakpoint.code);
-  const pcMask = Math.min(...ranges.map(({ address }) => mirrorMask(debug, address)));
-  const lowest = Math.min(...ranges.map(({ address }) => address & pcMask));
-  const highest = Math.max(...ranges.map(({ address, length }) => (address & pcMask) + length - 1));
   return {
     ...accesses.watcher,
-    ...(atCode.length > 0 && { pcMask, pcs: [highest > pcMask ? 0 : lowest, highest] as const }),
+    pcs: AddressFilter.of(
+      ranges.map(({ address, length }) => ({
+        interval: [address, address + length - 1],
+        mask: mirrorMask(debug, address),
+      })),
+    ),
     instruction(cpu, instruction) {
       const ran = code.running(cpu);
       for (const { breakpoint, arrivals, judgeAt } of atCode) {
