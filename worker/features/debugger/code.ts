@@ -5,6 +5,7 @@ import type { CodeLocation } from "../../base/protocol/code-location.ts";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import type { RomImage } from "../../engine/emulator/rom-image.ts";
 import { formatSource } from "../../engine/symbols/source-map.ts";
+import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import {
@@ -64,6 +65,10 @@ export class Code {
     private readonly decoder: Decoder,
   ) {
     this.addressMap = timeline.emulator.platform.addressMap(timeline.emulator.rom);
+  }
+
+  get symbols(): SymbolTable {
+    return this.timeline.symbols;
   }
 
   romOffsetOf(address: number): number | undefined {

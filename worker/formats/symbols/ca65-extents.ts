@@ -3,23 +3,22 @@
  * cc65's variables have none. Instead, each line's bytes form a span, which has a type if it is data.
  */
 
+import {
+  endOf,
+  type Fields,
+  LineType,
+  listed,
+  offsetOf,
+  type Records,
+  startOf,
+} from "../debug-info/cc65/records.ts";
 import { dataOfSize } from "./format.ts";
 import type { Label, SymbolLocation } from "./symbol-file.ts";
-
-/** The records of a ca65 debug file that romtab reads, each by its `id`. */
-
-export type Fields = Record<string, string | undefined>;
-export const KINDS = ["file", "mod", "seg", "span", "scope", "sym", "line", "type"] as const;
-export type Records = Record<(typeof KINDS)[number], Map<string | undefined, Fields>>;
-export const LineType = { C: "1", MACRO: "2" } as const;
 
 const LONGEST_INSTRUCTION = 4;
 const DATA_SEGMENT = /DATA|BSS|ZEROPAGE/i;
 /** Matches the type of a single `.word` or the like, which is an array (80) of one element (01). */
 const ONE_ELEMENT = /^8001/;
-
-const startOf = (span: Fields) => Number(span.start);
-const endOf = (span: Fields) => Number(span.start) + Number(span.size);
 
 export class Extents {
   /** The span of the first line at each location, keyed by segment and offset. */
@@ -34,7 +33,7 @@ export class Extents {
     private readonly file: Uint8Array,
   ) {
     for (const line of records.line.values())
-      for (const span of line.type === LineType.C ? [] : this.#spansOf(line)) {
+      for (const span of line.type === LineType.C ? [] : listed(records.span, line.span)) {
         const key = `${span.seg} ${startOf(span)}`;
         const known = this.#lineSpans.get(key);
         // The span of a macro call covers all of the macro's lines, so the shortest span wins.
@@ -47,14 +46,14 @@ export class Extents {
     for (const [at, label] of labels.entries()) {
       const next = labels[at + 1];
       if (next && next.seg === label.seg && next.val !== label.val)
-        this.#nextLabels.set(`${label.seg} ${this.#offsetOf(label)}`, this.#offsetOf(next));
+        this.#nextLabels.set(`${label.seg} ${offsetOf(this.records, label)}`, offsetOf(this.records, next));
     }
   }
 
   of(symbol: Fields, { romOffset }: SymbolLocation): Partial<Label> {
     const segment = this.records.seg.get(symbol.seg);
     if (!segment) return {};
-    const offset = this.#offsetOf(symbol);
+    const offset = offsetOf(this.records, symbol);
     const key = `${symbol.seg} ${offset}`;
     const size = Math.max(1, (this.#scopeEnd(symbol) ?? Number(segment.size)) - offset);
     const span = this.#lineSpans.get(key);
@@ -75,21 +74,24 @@ export class Extents {
     return isData && !this.#procs.has(symbol.id) ? dataOfSize(length) : { kind: "code", size };
   }
 
-  #offsetOf({ seg, val }: Fields): number {
-    return Number(val) - Number(this.records.seg.get(seg)?.start);
-  }
-
-  #spansOf({ span }: Fields): Fields[] {
-    const spans = (span?.split("+") ?? []).map((id) => this.records.span.get(id));
-    return spans.filter((found) => found !== undefined);
+  /** Lists the types that the lines of a table have, as the file writes them. */
+  typesIn(symbol: Fields, size: number): (string | undefined)[] {
+    const start = offsetOf(this.records, symbol);
+    const types = [];
+    for (let offset = start; offset < start + size; ) {
+      const span = this.#lineSpans.get(`${symbol.seg} ${offset}`);
+      types.push(span?.type && this.records.type.get(span.type)?.val);
+      offset += Number(span?.size) || size;
+    }
+    return types;
   }
 
   /** Finds the end of the symbol's own `.proc`, or else of the scope or the source file that contains it. */
   #scopeEnd(symbol: Fields): number | undefined {
     const owner = symbol.parent === undefined ? symbol : this.records.sym.get(symbol.parent);
     const scope = this.#procs.get(symbol.id) ?? this.records.scope.get(owner?.scope);
-    const offset = this.#offsetOf(symbol);
-    const span = this.#spansOf(scope ?? {}).find(
+    const offset = offsetOf(this.records, symbol);
+    const span = listed(this.records.span, scope?.span).find(
       (each) => each.seg === symbol.seg && offset >= startOf(each) && offset < endOf(each),
     );
     return span && endOf(span);

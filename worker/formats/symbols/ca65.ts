@@ -1,27 +1,30 @@
-/** The file of `ld65 --dbgfile`: a record a line, which refer to each other by `id`. */
+/** Reads the file of `ld65 --dbgfile`. */
 
-import { Extents, type Fields, KINDS, LineType, type Records } from "./ca65-extents.ts";
+import { tableType } from "../debug-info/cc65/data-types.ts";
+import { readLines } from "../debug-info/cc65/lines.ts";
+import type { Link } from "../debug-info/cc65/link.ts";
+import {
+  addRecord,
+  compiledModules,
+  emptyRecords,
+  type Fields,
+  fullName,
+  offsetOf,
+  type Records,
+} from "../debug-info/cc65/records.ts";
+import { References } from "../debug-info/cc65/references.ts";
+import { readRoutines } from "../debug-info/cc65/routines.ts";
+import { TypeTable } from "../debug-info/cc65/type-table.ts";
+import { Extents } from "./ca65-extents.ts";
 import { moduleName, type Reading, type TextFormat } from "./format.ts";
 import type { SymbolLocation } from "./symbol-file.ts";
 
 /** Turns an address in a segment into a location. */
 type Placer = (address: number) => SymbolLocation;
 
-/** The numeric fields that each kind of record must have. */
-const NUMBERS = {
-  file: ["id"],
-  mod: ["id"],
-  type: ["id"],
-  seg: ["id", "start", "size"],
-  span: ["id", "start", "size"],
-  scope: ["id"],
-  sym: ["id"],
-  line: ["id", "line"],
-};
 const COPIER_HEADER_SIZE = 512;
 /** No mapper switches less than this, so an address and its ROM offset are equal modulo this size. */
 const SMALLEST_BANK = 0x400;
-const DEEPEST_SCOPE = 32;
 
 /** Returns undefined for a segment that the CPU never sees, such as the file's header or an NES's CHR. */
 function placerOf({ cartridge }: Reading, segment: Fields, hasOneOutput: boolean): Placer | undefined {
@@ -46,84 +49,82 @@ function placerOf({ cartridge }: Reading, segment: Fields, hasOneOutput: boolean
   };
 }
 
-/** Returns a name with its scopes, such as "Player::update@loop". */
-function fullName({ scope, sym }: Records, symbol: Fields): string {
-  const parent = symbol.parent === undefined ? undefined : sym.get(symbol.parent);
-  const parts = [`${parent?.name ?? ""}${symbol.name}`];
-  let outer = scope.get((parent ?? symbol).scope);
-  for (; outer?.name && parts.length < DEEPEST_SCOPE; outer = scope.get(outer.parent))
-    parts.unshift(outer.name);
-  return parts.join("::");
+function linkOf(reading: Reading, records: Records): Link {
+  const segments = [...records.seg.values()];
+  const hasOneOutput = new Set(segments.flatMap(({ oname }) => oname ?? [])).size === 1;
+  const placers = new Map(segments.map((segment) => [segment.id, placerOf(reading, segment, hasOneOutput)]));
+  const place: Link["place"] = (segment, offset) => {
+    const address = Number(records.seg.get(segment)?.start) + offset;
+    return address >= 0 ? placers.get(segment)?.(address) : undefined;
+  };
+  return {
+    records,
+    place,
+    bytes(segment, offset, length) {
+      const written = hasOneOutput ? Number(records.seg.get(segment)?.ooffs) + offset : Number.NaN;
+      const start = place(segment, offset)?.romOffset ?? written;
+      return start >= 0 ? reading.cartridge.rom.subarray(start, start + length) : new Uint8Array();
+    },
+  };
 }
 
-function addLabels(reading: Reading, records: Records, placers: Map<unknown, Placer | undefined>): void {
+function addLabels(reading: Reading, link: Link, types: TypeTable): void {
+  const { records } = link;
   const extents = new Extents(records, reading.cartridge.rom);
   const exported = new Set([...records.sym.values()].map(({ exp }) => exp));
+  const compiled = compiledModules(records);
   for (const symbol of records.sym.values()) {
     const [name, value] = [fullName(records, symbol), Number(symbol.val)];
     // An import has no value, and the names that `.local` makes up have a hyphen.
     if (!Number.isSafeInteger(value) || value < 0 || !symbol.name || name.includes("-")) continue;
-    const segment = records.seg.get(symbol.seg);
-    const place = segment
-      ? placers.get(symbol.seg)?.(value)
+    const place = records.seg.has(symbol.seg)
+      ? link.place(symbol.seg, offsetOf(records, symbol))
       : symbol.type === "lab" && reading.cartridge.at(value);
-    const file = records.mod.get(records.scope.get(symbol.scope)?.mod)?.name;
+    if (!place) {
+      reading.labels.push({ name, address: value, isConstant: true });
+      continue;
+    }
+    const mod = records.scope.get(symbol.scope)?.mod;
+    const file = records.mod.get(mod)?.name;
     const module = exported.has(symbol.id) ? undefined : file && moduleName(file);
-    reading.labels.push(
-      place
-        ? { name, ...place, ...extents.of(symbol, place), module }
-        : { name, address: value, isConstant: true },
-    );
+    const extent = extents.of(symbol, place);
+    // The compiler writes a struct or an array of signed numbers with the same directives as any table.
+    const size = extent.kind === "block" && !compiled.has(mod) ? extent.size : undefined;
+    const cType = size ? tableType(types, extents.typesIn(symbol, size), size) : undefined;
+    reading.labels.push({ name, ...place, ...extent, ...(cType !== undefined && { cType }), module });
   }
 }
 
-function addLines(reading: Reading, records: Records, placers: Map<unknown, Placer | undefined>): void {
-  const lines = [...records.line.values()].filter(({ span, type }) => span && type !== LineType.MACRO);
-  const moduleOf = ({ file }: Fields) => records.file.get(file)?.mod;
-  const compiled = new Set(lines.filter(({ type }) => type === LineType.C).map(moduleOf));
+function addLines(reading: Reading, link: Link): void {
   const indexes = new Map<Fields, number>();
-  for (const line of lines) {
-    const file = records.file.get(line.file);
-    if (!file?.name || (line.type !== LineType.C && compiled.has(file.mod))) continue;
-    for (const id of line.span?.split("+") ?? []) {
-      const span = records.span.get(id);
-      const place =
-        span && placers.get(span.seg)?.(Number(records.seg.get(span.seg)?.start) + Number(span.start));
-      if (!place) continue;
-      if (!indexes.has(file)) {
-        indexes.set(file, reading.sources.push({ name: file.name }) - 1);
-        reading.sourceSizes.push(Number(file.size));
-      }
-      const source = indexes.get(file) as number;
-      reading.lines.push({ ...place, size: Number(span.size), source, line: Number(line.line) });
+  for (const { file, address, romOffset, size, line, isData } of readLines(link)) {
+    if (!indexes.has(file)) {
+      indexes.set(file, reading.sources.push({ name: file.name ?? "" }) - 1);
+      reading.sourceSizes.push(Number(file.size));
     }
+    const place = romOffset === undefined ? { address } : { address, romOffset };
+    const source = indexes.get(file) as number;
+    reading.lines.push({ ...place, size, source, line, ...(isData && { isMidStatement: true }) });
   }
   reading.lines.sort((a, b) => (a.size ?? 0) - (b.size ?? 0));
 }
 
 export const ca65: TextFormat = {
   reader(reading) {
-    const records = Object.fromEntries(KINDS.map((kind) => [kind, new Map()])) as Records;
+    const records = emptyRecords();
     return {
-      take(line) {
-        const kind = /^([a-z]+)\s+\w+=/i.exec(line)?.[1]?.toLowerCase();
-        const known = KINDS.find((candidate) => candidate === kind);
-        if (!known) return kind !== undefined;
-        const fields: Fields = {};
-        for (const [, key = "", quoted, plain] of line.matchAll(/\b(\w+)=(?:"([^"]*)"|([^,]*))/g))
-          fields[key.toLowerCase()] = quoted ?? plain;
-        const isSound = NUMBERS[known].every((key) => /^(\d{1,10}|0x[\da-f]{1,8})$/i.test(fields[key] ?? ""));
-        if (isSound) records[known].set(fields.id, fields);
-        return isSound;
-      },
+      take: (line) => addRecord(records, line),
       finish() {
-        const segments = [...records.seg.values()];
-        const hasOneOutput = new Set(segments.flatMap(({ oname }) => oname ?? [])).size === 1;
-        const placers = new Map(
-          segments.map((segment) => [segment.id, placerOf(reading, segment, hasOneOutput)]),
-        );
-        addLabels(reading, records, placers);
-        addLines(reading, records, placers);
+        const [link, types] = [linkOf(reading, records), new TypeTable()];
+        const references = new References(link);
+        addLabels(reading, link, types);
+        // The library's routines run into each other, so a name stands only for where one starts.
+        for (const [name, { address, romOffset }] of references.library)
+          reading.labels.push({ name, address, romOffset, kind: "code", size: 1 });
+        addLines(reading, link);
+        reading.routines = readRoutines(link, references, types).map(({ routine }) => routine);
+        reading.types = types.types;
+        reading.cc65 = references.program;
       },
     };
   },

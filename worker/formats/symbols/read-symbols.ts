@@ -102,7 +102,7 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
   const isElf = holds(bytes, 0, ELF_SIGNATURE);
   if (isElf) readElf(reading, bytes, notes);
   const format = isElf ? "ELF" : readText(reading, bytes, notes);
-  const { lines, sources, sourceSizes, sdcc, marks } = reading;
+  const { lines, sources, sourceSizes, sdcc, marks, types, routines, cc65 } = reading;
   if (reading.labels.length > limits.symbols)
     throw new CallError(`${quote(name)} has more than ${limits.symbols} names, which is the limit.`, 413);
   if (reading.labels.length + lines.length === 0) {
@@ -114,7 +114,7 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
     // Lookups find the first label of a name, so constants go last.
     .sort((a, b) => Number(a.isConstant ?? false) - Number(b.isConstant ?? false));
   return {
-    file: { name, format, labels, lines, sources, ...(marks.length > 0 && { marks }) },
+    file: { name, format, labels, lines, sources, ...(marks.length > 0 && { marks }), types, routines, cc65 },
     sourceSizes,
     sourcePaths: reading.sourcePaths,
     sdcc,

@@ -1,6 +1,6 @@
 /** The contents of a build's symbol files, in the single form that romtab stores. */
 import type { CType, TypeId } from "../../base/expressions/c-types.ts";
-import type { Cc65Routine } from "../debug-info/cc65/routine.ts";
+import type { Cc65Program, Cc65Routine } from "../debug-info/cc65/routine.ts";
 import type { DwarfRoutine } from "../debug-info/dwarf/routine.ts";
 import type { SdccRoutine } from "../debug-info/sdcc/routine.ts";
 
@@ -65,6 +65,7 @@ export interface SymbolFile {
   marks?: CodeMark[] | undefined;
   types?: CType[] | undefined;
   routines?: Routine[] | undefined;
+  cc65?: Cc65Program | undefined;
 }
 
 /** A name that a person or an agent gave to an address. */

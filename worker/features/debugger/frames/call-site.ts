@@ -39,3 +39,24 @@ export function callSiteOf(debug: Debugger, returnAddress: number, callee: numbe
   const found = direct.length > 0 ? direct : indirect;
   return found.length === 1 ? found[0] : undefined;
 }
+
+/** cc65's library has no source lines and switches no banks, so the code that called it is still mapped. */
+export function libraryCallAt(
+  debug: Debugger,
+  returnAddress: number,
+  running: CodePlace,
+): Decoded | undefined {
+  const { source } = debug.timeline.symbols;
+  if (source.lineAt(running.pc, running.romOffset)) return undefined;
+  const end = { pc: returnAddress, romOffset: debug.code.romOffsetOf(returnAddress) };
+  return callsEndingAt(debug, end).find(({ text }) => text.startsWith("jsr"));
+}
+
+/** Returns the instruction that an interrupt will return to, unless several banks have code there. */
+export function resumedAt(debug: Debugger, pc: number): Decoded | undefined {
+  const { code, timeline } = debug;
+  const places = placesAt(debug, pc);
+  const known = places.filter(({ romOffset }) => timeline.symbols.source.lineAt(pc, romOffset));
+  const [place, ...others] = known.length > 0 ? known : places;
+  return place && others.length === 0 ? code.decodeStored(pc, place.romOffset) : undefined;
+}

@@ -2,12 +2,16 @@ import type { Stopped } from "../../../cores/instrumentation/description.ts";
 import type { KnownRoutine } from "../../../engine/symbols/source-map.ts";
 import { type Code, readRegisters } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
+import { openCc65Frames } from "./cc65-frames.ts";
+import { readCc65Registers } from "./cc65-registers.ts";
 import type { FrameReader, Registers } from "./frame-reader.ts";
 
 const readers = new WeakMap<Code, Map<KnownRoutine, FrameReader<unknown> | undefined>>();
 
-function openReader(routine: KnownRoutine, _code: Code): FrameReader<unknown> | undefined {
+function openReader(routine: KnownRoutine, code: Code): FrameReader<unknown> | undefined {
   switch (routine.compiler) {
+    case "cc65":
+      return openCc65Frames(routine, code);
     default:
       return undefined;
   }
@@ -20,6 +24,7 @@ export function readerOf(routine: KnownRoutine, code: Code): FrameReader<unknown
   return known.get(routine);
 }
 
-export function frameRegisters({ code }: Debugger, cpu: Stopped): Registers {
-  return readRegisters(code.instrumentation, cpu);
+export function frameRegisters({ code, timeline }: Debugger, cpu: Stopped): Registers {
+  const inMemory = readCc65Registers(code, () => timeline.emulator.debug.quickBus);
+  return { ...readRegisters(code.instrumentation, cpu), ...inMemory };
 }

@@ -3,7 +3,8 @@ import type { KnownRoutine } from "../../../engine/symbols/source-map.ts";
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
-import { callSiteOf } from "./call-site.ts";
+import { unwind6502 } from "./6502-unwind.ts";
+import { callSiteOf, libraryCallAt, resumedAt } from "./call-site.ts";
 import type { Activation, Registers } from "./frame-reader.ts";
 import { frameRegisters, readerOf } from "./readers.ts";
 import { replayCalls } from "./replayed-calls.ts";
@@ -14,7 +15,7 @@ const MAX_DEPTH = 256;
 
 /** A routine that has begun and has not returned. */
 export interface OpenRoutine {
-  /** Its next instruction, the call that it waits for, or the last instruction before an interrupt. */
+  /** Its next instruction, the call that it waits for, or an instruction next to where an interrupt came. */
   at: Decoded;
   state: "running" | "calling" | "interrupted";
   registers: Registers;
@@ -43,10 +44,24 @@ export function described({ timeline }: Debugger, open: OpenRoutine): Described 
   return { ...found, activation: { offset, isCalling, registers, atEntry, memory: timeline.emulator.bus } };
 }
 
+/** Finds the caller of 6502 code that no compiler describes, from the code itself. */
+function unwindAssembly(debug: Debugger, open: OpenRoutine, entry = open.at.pc): OpenRoutine | undefined {
+  const memory = debug.timeline.emulator.debug.quickBus;
+  const caller = unwind6502(debug.code, open.at, { ...open, isCalling: open.state === "calling", memory });
+  if (!caller) return undefined;
+  const { returnAddress, registers, isInterrupt } = caller;
+  const at = isInterrupt
+    ? resumedAt(debug, returnAddress)
+    : (callSiteOf(debug, returnAddress, entry) ?? libraryCallAt(debug, returnAddress, open.at));
+  return at && { at, state: isInterrupt ? "interrupted" : "calling", registers };
+}
+
 /** Finds a routine's caller from the compiler's records, and fills in the routine's `entry`. */
-function unwind(debug: Debugger, open: OpenRoutine): OpenRoutine | undefined {
+export function unwind(debug: Debugger, open: OpenRoutine): OpenRoutine | undefined {
   const found = described(debug, open);
-  const caller = found && readerOf(found.routine, debug.code)?.unwind(found.activation);
+  const reader = found && readerOf(found.routine, debug.code);
+  if (!reader) return unwindAssembly(debug, open, found?.routine.address);
+  const caller = reader.unwind(found.activation);
   const at = caller && callSiteOf(debug, caller.returnAddress, found.routine.address);
   if (!at) return undefined;
   open.entry = { pc: found.routine.address, romOffset: found.routine.romOffset };

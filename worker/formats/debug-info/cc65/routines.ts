@@ -1,0 +1,62 @@
+import { layoutOf, type Slot } from "./frame-layout.ts";
+import type { Link } from "./link.ts";
+import { endOf, type Fields, fullName, groupedBy, listed, offsetOf, startOf } from "./records.ts";
+import type { References } from "./references.ts";
+import type { Cc65Routine } from "./routine.ts";
+import type { TypeTable } from "./type-table.ts";
+
+/** A routine, with what else the debug file says of it. */
+export interface ReadRoutine {
+  routine: Cc65Routine;
+  scope: Fields;
+  symbol: Fields;
+  slots: Slot[];
+}
+
+/** The compiler makes up such a name for an argument that has none. */
+const ANONYMOUS = /^\$/;
+
+/** Reads each C function and each `.proc`. The variables get their sizes, but no types. */
+export function readRoutines(link: Link, references: References, types: TypeTable): ReadRoutine[] {
+  const { records } = link;
+  const cSymbols = groupedBy(records.csym.values(), ({ scope }) => scope);
+  return [...records.scope.values()].flatMap((scope) => {
+    const symbol = scope.sym === undefined ? undefined : records.sym.get(scope.sym);
+    if (!symbol?.name) return [];
+    const start = offsetOf(records, symbol);
+    const span = listed(records.span, scope.span).find(
+      (each) => each.seg === symbol.seg && startOf(each) === start,
+    );
+    const place = span && link.place(symbol.seg, start);
+    if (!place) return [];
+    const size = endOf(span) - start;
+    const declared = cSymbols.get(scope.id) ?? [];
+    const own = declared.find(({ sym }) => sym === symbol.id);
+    const layout =
+      own &&
+      layoutOf(declared, {
+        bytes: link.bytes(symbol.seg, start, size),
+        calleeAt: (offset) => (offset < 0 ? undefined : references.calleeAt(symbol.seg, start + offset)),
+        registerBank: references.program.registerBank,
+      });
+    const slots = layout?.slots ?? [];
+    const variables = slots
+      .filter(({ name }) => !ANONYMOUS.test(name))
+      .map(({ name, size, isArgument, place }) => ({
+        name,
+        type: types.opaque(size),
+        ...(isArgument && { isArgument }),
+        place,
+      }));
+    const routine: Cc65Routine = {
+      compiler: "cc65",
+      name: own?.name ?? fullName(records, symbol),
+      ...place,
+      size,
+      prologue: layout?.prologue ?? 0,
+      body: { spans: [{ start: 0, end: size }], variables, blocks: [] },
+      ...(layout && { frame: layout.frame }),
+    };
+    return { routine, scope, symbol, slots };
+  });
+}
