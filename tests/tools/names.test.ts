@@ -63,7 +63,8 @@ async function checkC(platform, noInline = "") {
   ]);
   expect(await values("u8[table + 2]", "u8[table + u8[slot]]", "cursor - &table")).toEqual([9, 9, 1]);
   expect(await call("runUntil", { condition: "score >= 514", maxFrames: 2 })).toMatchObject({ met: false });
-  for (const name of ["table", "pair"]) await expect(evaluate(name)).rejects.toThrow("is not one number");
+  for (const name of ["table", "pair"])
+    await expect(evaluate(`${name} == 1`)).rejects.toThrow("is not one number");
   for (const text of ["u8[table + slot]", "u8[table + slot * 2]"])
     await expect(evaluate(text)).rejects.toThrow("For its value, write u8[slot]");
   await expect(evaluate("timer")).rejects.toThrow("Unknown name");

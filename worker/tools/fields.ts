@@ -4,6 +4,7 @@ import * as z from "zod";
 import { address, base64Bytes, integer, path } from "../base/calls/fields.ts";
 import { limits } from "../base/limits.ts";
 import { frameCount } from "../engine/calls/running.ts";
+import { MOST_WATCHED_BYTES } from "../features/memory/place.ts";
 
 export const fileInput = {
   path: path.optional(),
@@ -21,7 +22,7 @@ export const romSource = {
 export const libraryRom = z.string().min(1).describe("A library game's id, title, file name or SHA-1");
 
 export const placeArguments = {
-  address: address.optional().describe('A number, "$C06C" or name+offset'),
+  address: address.optional().describe('A number, "$C06C", name+offset or coins[1].x'),
   region: z.string().optional().describe('A name from op "regions"'),
   offset: integer(0, limits.romBytes).optional().describe("In the region. Default 0"),
   length: integer(1, limits.romBytes).optional().describe("In bytes"),
@@ -33,9 +34,7 @@ export const siteUrl = z.url({ protocol: /^https?$/ }).optional();
 
 export const watchedRange = {
   ...placeArguments,
-  length: integer(1, 1 << 16)
-    .optional()
-    .describe("Default: the variable's size, or 1"),
+  length: integer(1, MOST_WATCHED_BYTES).optional().describe("Default: the variable's size, or 1"),
 };
 
 export const maxFrames = (usual: number) => frameCount.default(usual).describe("Frames to go at most");

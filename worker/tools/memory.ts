@@ -3,10 +3,12 @@ import { expressions, hexBytes, integer, overwrite, path } from "../base/calls/f
 import { paging } from "../base/calls/paging.ts";
 import { VALUE_FORMATS } from "../base/memory/reader.ts";
 import { COMPARISONS } from "../base/memory/search.ts";
-import { evaluate, listRegions, read, write } from "../features/memory/access.ts";
+import { listRegions, read, write } from "../features/memory/access.ts";
 import { diff, matches, search, searchNext, snapshot } from "../features/memory/search.ts";
 import { placeArguments } from "./fields.ts";
-import { type ConsoleTool, machineOp } from "./ops.ts";
+import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
+
+const values = () => import("../features/memory/values.ts");
 
 const value = integer(-(2 ** 31), 2 ** 32 - 1)
   .optional()
@@ -17,8 +19,8 @@ export const memory: ConsoleTool = {
   name: "memory",
   description: `Memory, by CPU "address" or by "region" and "offset". Reading has no side effects.
 - read: "length" bytes (default 16) as hex. Past 3072 it is cut: go on from "next", raise "limit", or give "path".
-- write: the bytes of "hex"; hardware acts on them. For ROM, use romPatch.
-- evaluate: the values of "expressions" now.
+- write: the bytes of "hex", or a variable's "value"; hardware acts on them. For ROM, use romPatch.
+- evaluate: the values of "expressions" now. C works: hero, coins[i].x, p->next.
 - regions: a list.
 - search: look for a variable in all RAM, or a part. Keeps the places that hold "value", or all.
 - searchNext: keep the places that pass "compare". eq, ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
@@ -35,9 +37,16 @@ export const memory: ConsoleTool = {
       },
       read,
     ),
-    write: machineOp({ ...placeArguments, hex: hexBytes.describe('Such as "a9ff"') }, write),
+    write: machineOp(
+      {
+        ...placeArguments,
+        hex: hexBytes.optional().describe('Such as "a9ff"'),
+        value: z.union([z.number(), z.string()]).optional(),
+      },
+      write,
+    ),
     regions: machineOp({}, listRegions),
-    evaluate: machineOp({ expressions }, evaluate),
+    evaluate: machineOp({ expressions }, lazy(values, "evaluate")),
     search: machineOp(
       {
         ...placeArguments,

@@ -48,4 +48,6 @@ export interface TypedVariable {
   type: TypeRef;
   /** This is called at each evaluation, because a local variable moves. */
   locate(): Storage;
+  /** Set for a variable that never moves. It is then located only once. */
+  isStatic?: true | undefined;
 }

@@ -1,23 +1,42 @@
 import { CallError, quote, unknownName } from "../errors.ts";
-import { type MemoryReader, readValue, VALUE_TYPES } from "../memory/reader.ts";
-import type { TypedVariable } from "./c-types.ts";
+import { readValue, VALUE_TYPES, type ValueType } from "../memory/reader.ts";
+import { COperators, kindOf, sizeIn, traitsOf, variablePlace } from "./c-operators.ts";
+import type { TypedVariable, TypeRef } from "./c-types.ts";
+import { lookBack } from "./look-back.ts";
+import {
+  type Computed,
+  constant,
+  type Machine,
+  type Operand,
+  readerOf,
+  resultOf,
+  valueOfPlace,
+} from "./operand.ts";
 import { type Node, parseExpression } from "./parse.ts";
+import { addendsOf, isAccess, isName, print, readTypeOf } from "./terms.ts";
+import type { TypedValue } from "./typed-value.ts";
 
 export type Evaluator = () => number;
 
-export interface Scope {
-  /** This is called at each evaluation, because banks move. */
-  memory(): MemoryReader;
+export interface Scope extends Machine {
   names(): string[];
   /** The value of a register or of data, the address of code, or a constant's number. */
   lookup(name: string): Evaluator | undefined;
   /** A variable whose C type is known. It hides what `lookup` gives for the same name. */
   variable?(name: string): TypedVariable | undefined;
+  /** A named number, such as one of an enum. What `lookup` gives hides it. */
+  constant?(name: string): number | undefined;
+  /** Reads the type in a cast or a `sizeof`, and throws if it cannot. */
+  typeNamed?(text: string): TypeRef;
+  pointerSize?: number;
   /** What a name means after `&`, or as a part of the `address` that stands between brackets. */
   addressOf?(name: string, address?: Node): number | undefined;
   /** Sees each expression that compiled, so that it can warn of one that is likely to mislead. */
   review?(text: string): void;
 }
+
+const FRACTION: TypeRef = { table: [{ kind: "float", name: "double", size: 8 }], id: 0 };
+const ARITHMETIC = ["+", "-", "*", "/"];
 
 const shiftable = (bits: number) => bits >= 0 && bits < 32;
 
@@ -62,127 +81,285 @@ function own<Value>(table: Record<string, Value>, kind: string, name: string, ot
   throw unknownName(kind, name, [...Object.keys(table), ...others]);
 }
 
+/** A number that depends on `operands` alone. With `keepsFraction`, it is a fraction if any of them is. */
+function computed(node: Node, operands: Operand[], read: Evaluator, keepsFraction = false): Computed {
+  const type = keepsFraction && operands.some((each) => kindOf(each) === "float") ? FRACTION : undefined;
+  return {
+    kind: "computed",
+    text: print(node),
+    read,
+    type,
+    isConstant: operands.every((each) => traitsOf(each).isConstant),
+  };
+}
+
 class Compiler {
   /** These run before each evaluation, so that `changed` sees every frame even behind `&&` or `||`. */
   readonly samplers: (() => void)[] = [];
+  readonly c: COperators;
 
   constructor(
     private readonly text: string,
     private readonly scope: Scope,
-  ) {}
+  ) {
+    this.c = new COperators(scope, scope.pointerSize ?? 4);
+  }
 
-  /** If `node` is between square brackets, `address` is the whole expression between them. */
-  compile(node: Node, address?: Node): Evaluator {
-    const child = (inner: unknown) => this.compile(inner as Node, address);
+  /** If `node` is between the square brackets of a read of memory, `brackets` is all that is between them. */
+  compile(node: Node, brackets?: Node): Operand {
+    const operand = this.#operand(node, brackets);
+    if (!brackets) return operand;
+    // There, a variable stands for its address, and every sum is in bytes.
+    if (operand.kind === "computed" || !isAccess(node)) return computed(node, [operand], this.#read(operand));
+    this.#checkIsBase(node, brackets);
+    return computed(node, [operand], this.c.addressOf(operand.text, operand).read);
+  }
+
+  #read(operand: Operand): Evaluator {
+    return readerOf(operand, this.scope);
+  }
+
+  #operand(node: Node, brackets: Node | undefined): Operand {
     switch (node.type) {
       case "Literal": {
         if (typeof node.value !== "number" && typeof node.value !== "boolean") break;
-        const value = Number(node.value);
-        return () => value;
+        return {
+          ...constant(node.raw, Number(node.value)),
+          type: node.raw.includes(".") ? FRACTION : undefined,
+        };
       }
       case "Identifier":
-        return this.#name(node.name, address);
-      case "UnaryExpression": {
-        if (node.operator === "&") return this.#addressOf(this.#dottedName(node.argument as Node));
-        const [apply, operand] = [own(UNARY, "operator", node.operator), child(node.argument)];
-        return () => apply(operand());
-      }
+        return this.#name(node.name, brackets) ?? this.#unknown(node.name);
+      case "UnaryExpression":
+        return this.#unary(node, node.operator, node.argument as Node, brackets);
       case "BinaryExpression": {
-        const [left, right] = [child(node.left), child(node.right)];
-        if (node.operator === "&&") return () => Number(Boolean(left() && right()));
-        if (node.operator === "||") return () => Number(Boolean(left() || right()));
-        const apply = own(BINARY, "operator", node.operator);
-        return () => Number(apply(left(), right()));
+        const [left, right] = [
+          this.compile(node.left as Node, brackets),
+          this.compile(node.right as Node, brackets),
+        ];
+        return this.#binary(node, node.operator, left, right);
       }
       case "ConditionalExpression": {
-        const [test, yes, no] = [
-          this.compile(node.test as Node),
-          child(node.consequent),
-          child(node.alternate),
+        const condition = this.compile(node.test as Node);
+        const [one, other] = [
+          this.compile(node.consequent as Node, brackets),
+          this.compile(node.alternate as Node, brackets),
         ];
-        return () => (test() ? yes() : no());
+        const [test, yes, no] = [this.#read(condition), this.#read(one), this.#read(other)];
+        const result = computed(node, [condition, one, other], () => (test() ? yes() : no()), true);
+        return {
+          ...result,
+          type: [one, other].find((each) => kindOf(each) === "pointer")?.type ?? result.type,
+        };
       }
       case "MemberExpression": {
-        if (!node.computed) return this.#name(this.#dottedName(node), address);
-        const type = this.#dottedName(node.object as Node);
-        if (!Object.hasOwn(VALUE_TYPES, type.toLowerCase()) && this.scope.addressOf?.(type) !== undefined)
-          throw this.#indexed(type);
-        const { size, format } = own(VALUE_TYPES, "type", type.toLowerCase());
-        const at = this.compile(node.property as Node, node.property as Node);
-        return () => readValue(this.scope.memory(), at(), size, format);
+        if (node.computed) return this.#indexed(node, node.object as Node, node.property as Node);
+        // A symbol whose own name has dots comes before a member.
+        const symbol = isName(node) ? this.#name(print(node), brackets) : undefined;
+        if (symbol) return symbol;
+        if (isName(node) && !this.#startsWithName(node)) this.#unknown(print(node));
+        if (this.#isUntypedSymbol(node.object as Node)) throw untyped(print(node.object as Node));
+        const whole = this.compile(node.object as Node);
+        return this.c.member(
+          print(node),
+          node.isArrow ? this.c.decayed(whole) : whole,
+          print(node.property as Node),
+        );
       }
       case "CallExpression":
-        return this.#call(this.#dottedName(node.callee as Node), node.arguments as Node[]);
+        if (isName(node.callee as Node))
+          return this.#call(node, print(node.callee as Node), node.arguments as Node[]);
     }
-    throw this.#unreadable();
+    throw new CallError(
+      `${quote(this.text)} is not one expression of numbers. Join conditions with && or ||, as in "u8[0x10] == 3 && frame > 60".`,
+    );
   }
 
-  #addressOf(name: string): Evaluator {
-    const address = this.scope.addressOf?.(name);
-    if (address !== undefined) return () => address;
-    if (this.scope.lookup(name))
-      throw new CallError(`${quote(name)} is not in memory, so it has no address.`);
+  #isKnown(name: string): boolean {
+    const { scope } = this;
+    return (
+      (scope.variable?.(name) ?? scope.addressOf?.(name) ?? scope.lookup(name) ?? scope.constant?.(name)) !==
+      undefined
+    );
+  }
+
+  #startsWithName(node: Node): boolean {
+    return (
+      this.#isKnown(print(node)) ||
+      (node.type === "MemberExpression" && this.#startsWithName(node.object as Node))
+    );
+  }
+
+  #unknown(name: string): never {
     throw unknownName("name", name, this.scope.names());
   }
 
-  #name(name: string, brackets: Node | undefined): Evaluator {
-    const address = brackets && this.scope.addressOf?.(name, brackets);
-    const found = address === undefined ? this.scope.lookup(name) : () => address;
-    if (found) return found;
-    throw unknownName("name", name, this.scope.names());
+  #name(name: string, brackets: Node | undefined): Operand | undefined {
+    const { scope } = this;
+    const variable = scope.variable?.(name);
+    const address =
+      brackets && (!variable || variable.isStatic) ? scope.addressOf?.(name, brackets) : undefined;
+    if (address !== undefined) return constant(name, address);
+    if (variable) return variablePlace(name, variable);
+    const read = scope.lookup(name);
+    if (read) return { kind: "computed", text: name, read };
+    const value = scope.constant?.(name);
+    return value === undefined ? undefined : constant(name, value);
   }
 
-  #dottedName(node: Node): string {
-    if (node.type === "Identifier") return node.name;
-    if (node.type !== "MemberExpression") throw this.#unreadable();
-    if (node.computed) throw this.#indexed(this.#dottedName(node.object as Node));
-    return `${this.#dottedName(node.object as Node)}.${this.#dottedName(node.property as Node)}`;
+  /** In `u8[table + hero.x]` both would be addresses, and a sum or a multiple of addresses is never meant. */
+  #checkIsBase(node: Node, brackets: Node): void {
+    const { scope } = this;
+    const [first, ...others] = addendsOf(brackets);
+    const isAddress = (name: string) =>
+      scope.constant?.(name) === undefined && scope.addressOf?.(name, brackets) !== undefined;
+    if (
+      first?.node === node &&
+      !others.some((each) => each.sign > 0 && isName(each.node) && isAddress(print(each.node)))
+    )
+      return;
+    const text = print(node);
+    throw new CallError(
+      `Between brackets ${quote(text)} means its address. For its value, write (long)${text} there; if the address is meant, &${text}.`,
+    );
   }
 
-  #call(name: string, nodes: Node[]): Evaluator {
+  #indexed(node: Node, object: Node, index: Node): Operand {
+    const type = readTypeOf(node);
+    if (type) {
+      const { size, format } = VALUE_TYPES[type] as ValueType;
+      const at = this.#read(this.compile(index, index));
+      return {
+        kind: "computed",
+        text: print(node),
+        read: () => readValue(this.scope.memory(), at(), size, format),
+      };
+    }
+    if (object.type === "Identifier" && !this.#isKnown(object.name))
+      throw unknownName("type or array", object.name, [...Object.keys(VALUE_TYPES), ...this.scope.names()]);
+    if (this.#isUntypedSymbol(object)) throw untyped(print(object));
+    return this.c.element(print(node), this.compile(object), this.compile(index));
+  }
+
+  #unary(node: Node, operator: string, argument: Node, brackets: Node | undefined): Operand {
+    const text = print(node);
+    if (operator === "&") return this.#addressOf(text, argument);
+    if (operator === "*") return this.c.target(text, this.compile(argument));
+    if (operator === "sizeof") return constant(text, this.#sizeOf(argument));
+    if (operator.startsWith("("))
+      return this.c.cast(text, this.#type(operator.slice(1, -1)), this.compile(argument));
+    const operand = this.compile(argument, brackets);
+    const [apply, read] = [own(UNARY, "operator", operator), this.#read(operand)];
+    return computed(node, [operand], () => apply(read()), ARITHMETIC.includes(operator));
+  }
+
+  #binary(node: Node, operator: string, ...given: [Operand, Operand]): Operand {
+    const isSum = operator === "+" || operator === "-";
+    const decays = isSum || given.some((each) => kindOf(each) === "pointer");
+    const [left, right] = decays ? [this.c.decayed(given[0]), this.c.decayed(given[1])] : given;
+    const sum = isSum && this.c.pointerSum(print(node), operator === "+" ? 1 : -1, left, right);
+    if (sum) return sum;
+    const [a, b] = [this.#read(left), this.#read(right)];
+    if (operator === "&&") return computed(node, given, () => Number(Boolean(a() && b())));
+    if (operator === "||") return computed(node, given, () => Number(Boolean(a() || b())));
+    const apply = own(BINARY, "operator", operator);
+    const result = computed(node, given, () => Number(apply(a(), b())), ARITHMETIC.includes(operator));
+    return operator === "/" && result.type ? { ...result, read: () => a() / b() } : result;
+  }
+
+  #type(name: string): TypeRef {
+    if (this.scope.typeNamed) return this.scope.typeNamed(name);
+    throw new CallError(`${quote(this.text)} names the type ${quote(name)}, and there are no C types here.`);
+  }
+
+  #sizeOf(node: Node): number {
+    const text = print(node);
+    if (node.type === "Identifier" && !this.#isKnown(text)) return sizeIn(text, this.#type(text));
+    if (this.#isUntypedSymbol(node)) return sizeIn(text, undefined);
+    const operand = this.compile(node);
+    if (operand.kind === "place" && operand.bits)
+      throw new CallError(`${quote(text)} is a bit field, so it has no size in bytes.`);
+    return sizeIn(text, operand.type);
+  }
+
+  #isUntypedSymbol(node: Node): boolean {
+    return (
+      isName(node) && !this.scope.variable?.(print(node)) && this.scope.addressOf?.(print(node)) !== undefined
+    );
+  }
+
+  #addressOf(text: string, node: Node): Operand {
+    if (this.#isUntypedSymbol(node)) return constant(text, this.scope.addressOf?.(print(node)) as number);
+    const place = this.compile(node);
+    if (place.kind !== "place")
+      throw new CallError(`${quote(place.text)} is not a variable in memory, so it has no address.`);
+    const address = this.c.addressOf(text, place);
+    return isName(node) && this.scope.variable?.(print(node)) ? { ...address, countsBytes: true } : address;
+  }
+
+  #call(node: Node, name: string, nodes: Node[]): Operand {
     if (name !== "bcd" && Object.hasOwn(VALUE_TYPES, name)) {
       throw new CallError(`Memory is read with square brackets: ${name}[address].`);
     }
-    const apply =
-      name === "changed" || name === "prev"
-        ? undefined
-        : own(FUNCTIONS, "function", name, ["changed", "prev"]);
-    const arity = apply?.length ?? 1;
-    const operands = nodes.map((node) => this.compile(node));
+    const looksBack = name === "changed" || name === "prev";
+    const apply = looksBack ? (a: number) => a : own(FUNCTIONS, "function", name, ["changed", "prev"]);
+    const operands = nodes.map((each) => this.compile(each));
     const [first] = operands;
-    if (!first || operands.length !== arity)
-      throw new CallError(`${name}() takes ${arity === 1 ? "one value" : "two values"}.`);
-    if (apply) return () => apply(...operands.map((operand) => operand()));
-
-    let [before, now]: (number | undefined)[] = [];
-    this.samplers.push(() => {
-      const value = first();
-      [before, now] = [now ?? value, value];
-    });
-    return name === "prev" ? () => before as number : () => Number(!Object.is(before, now));
-  }
-
-  #indexed(name: string): CallError {
-    return new CallError(
-      `${quote(this.text)} takes an element or a field, which an expression cannot do. Read it by its type and its offset in bytes, as in u8[${name} + 3].`,
-    );
-  }
-
-  #unreadable(): CallError {
-    return new CallError(
-      `${quote(this.text)} is not one expression of whole numbers. Join conditions with && or ||, as in "u8[0x10] == 3 && frame > 60".`,
-    );
+    if (!first || operands.length !== apply.length)
+      throw new CallError(`${name}() takes ${apply.length === 1 ? "one value" : "two values"}.`);
+    if (!looksBack) {
+      const reads = operands.map((operand) => this.#read(operand));
+      return computed(node, operands, () => apply(...reads.map((read) => read())), true);
+    }
+    const { result, sample } = lookBack(name, print(node), first, this.scope);
+    this.samplers.push(sample);
+    return result;
   }
 }
 
-/** `changed` and `prev` compare with the evaluation before, so each use needs its own compilation. */
-export function compileExpression(text: string, scope: Scope): Evaluator {
+function untyped(name: string): CallError {
+  return new CallError(
+    `${quote(name)} has no C type, so its elements and members are not known. Give it one with symbols op "define", or read a part by its offset in bytes, as in u8[${name} + 3].`,
+  );
+}
+
+function compileWith<Result>(
+  text: string,
+  scope: Scope,
+  finish: (operand: Operand, c: COperators) => () => Result,
+): () => Result {
   const compiler = new Compiler(text, scope);
-  const evaluate = compiler.compile(parseExpression(text));
+  const evaluate = finish(compiler.compile(parseExpression(text)), compiler.c);
   scope.review?.(text);
   const { samplers } = compiler;
   return () => {
     for (const sample of samplers) sample();
     return evaluate();
   };
+}
+
+/** `changed` and `prev` compare with the evaluation before, so each use needs its own compilation. */
+export function compileExpression(text: string, scope: Scope): Evaluator {
+  return compileWith(text, scope, (operand) => readerOf(operand, scope));
+}
+
+/** The result may be a struct or an array. It is a plain number where the expression has no C type. */
+export function compileValue(text: string, scope: Scope): () => TypedValue | number {
+  return compileWith(text, scope, (operand) => () => resultOf(operand, scope));
+}
+
+/** Finds the variable or the part of one that an expression names, or what it points to if it is a calculated pointer. */
+export function findPlace(text: string, scope: Scope): TypedValue {
+  return compileWith(text, scope, (operand, c) => {
+    if (operand.kind === "computed" && kindOf(operand) !== "pointer")
+      throw new CallError(
+        `${quote(text)} is not an address. Give a number, a name with an optional +offset, or a part of a variable such as coins[1].x.`,
+      );
+    return () => valueOfPlace(operand.kind === "place" ? operand : c.target(`*${text}`, operand), scope);
+  })();
+}
+
+/** The C type of an expression, if it has one. */
+export function typeOf(text: string, scope: Scope): TypeRef | undefined {
+  return new Compiler(text, scope).compile(parseExpression(text)).type;
 }

@@ -4,7 +4,7 @@ import type { CType, Member, TypeRef } from "./c-types.ts";
 /** A damaged debug file can make a type contain itself, so every walk through types stops at this depth. */
 export const MAX_TYPE_DEPTH = 64;
 
-const MAX_ANONYMOUS_DEPTH = 8;
+const MAX_ANONYMOUS = 1000;
 const UNKNOWN: PlainType = { kind: "opaque" };
 
 export type PlainType = Exclude<CType, { kind: "typedef" }>;
@@ -47,12 +47,13 @@ function baseName(type: CType): string {
 }
 
 /** The named members of a struct or union, with those of its anonymous members in their place. */
-export function membersOf(ref: TypeRef, depth = 0): (Member & { name: string })[] {
+export function membersOf(ref: TypeRef, seen = new Set<CType>()): (Member & { name: string })[] {
   const type = plainType(ref);
-  if (!("members" in type) || depth === MAX_ANONYMOUS_DEPTH) return [];
+  if (!("members" in type) || seen.has(type) || seen.size > MAX_ANONYMOUS) return [];
+  seen.add(type);
   return type.members.flatMap(({ name, ...member }) => {
     if (name !== undefined) return { name, ...member };
-    const inner = membersOf({ table: ref.table, id: member.type }, depth + 1);
+    const inner = membersOf({ table: ref.table, id: member.type }, seen);
     return inner.map((each) => ({ ...each, offset: member.offset + each.offset }));
   });
 }

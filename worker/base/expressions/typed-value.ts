@@ -78,6 +78,38 @@ export function readScalar(value: TypedValue, type: Scalar, memory: MemoryReader
   return Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;
 }
 
+/** The lowest `size` bytes of a whole number, in the CPU's order. */
+export function integerBytes(value: bigint, size: number, { endian }: MemoryReader): Uint8Array {
+  const bytes = Uint8Array.from({ length: size }, (_, at) => Number((value >> BigInt(8 * at)) & 0xffn));
+  return endian === "little" ? bytes : bytes.reverse();
+}
+
+/** The bytes that give a value `number`. Those of a bit field keep the bits around it as they are now. */
+export function scalarBytes(
+  value: TypedValue,
+  type: Scalar,
+  number: number,
+  memory: MemoryReader,
+): Uint8Array {
+  const misfit = () =>
+    new CallError(`${number} does not fit in ${quote(value.expression)}, of type ${typeNameOf(value)}.`);
+  if (type.kind === "float") {
+    if (!Number.isFinite(type.size === 4 ? Math.fround(number) : number)) throw misfit();
+    const view = new DataView(new ArrayBuffer(type.size));
+    view[type.size === 4 ? "setFloat32" : "setFloat64"](0, number, memory.endian === "little");
+    return new Uint8Array(view.buffer);
+  }
+  const { bytes, shift, size } = value.bits ?? { bytes: type.size, shift: 0, size: type.size * 8 };
+  const least = type.kind !== "pointer" && type.isSigned ? -(2 ** (size - 1)) : 0;
+  const end = type.kind === "integer" && type.style === "boolean" ? 2 : least + 2 ** size;
+  if (!Number.isSafeInteger(number) || number < least || number >= end) throw misfit();
+  const mask = integerBytes(((1n << BigInt(size)) - 1n) << BigInt(shift), bytes, memory);
+  const before = value.bits ? readBytes(value, bytes, memory) : mask;
+  return integerBytes(BigInt(number) << BigInt(shift), bytes, memory).map(
+    (byte, at) => (byte & (mask[at] as number)) | ((before[at] as number) & ~(mask[at] as number)),
+  );
+}
+
 /** Spells a value's type, with the width of a bit field. */
 export function typeNameOf({ type, bits }: Pick<TypedValue, "type" | "bits">): string {
   return bits ? `${spellType(type)} : ${bits.size}` : spellType(type);

@@ -2,6 +2,7 @@
 import { quote } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import { PERSON_SESSION } from "../../base/protocol/wire.ts";
+import { nameOfDeclaration } from "../../formats/c-declarations/declaration.ts";
 import { type Actor, requireOwn } from "./actor.ts";
 import { deleteRun } from "./copy-and-delete.ts";
 import { type Batch, newId } from "./database.ts";
@@ -49,6 +50,10 @@ function summarise(
     }
     case "symbol":
       return { name: content.definition.name };
+    case "declarations": {
+      const [first, ...others] = content.declarations.map(nameOfDeclaration);
+      return { name: `${first}${others.length > 0 ? ` and ${others.length} more` : ""}` };
+    }
     case "symbolFile":
       return { name: content.file.name, sha1: content.sha1 };
     case "run":
@@ -65,6 +70,7 @@ export const KIND_NAMES: Record<Discarded["kind"], string> = {
   romEdits: "ROM edit",
   cheats: "cheat",
   symbol: "name",
+  declarations: "declaration",
   symbolFile: "symbol file",
   run: "run",
   game: "game",

@@ -3,6 +3,7 @@
 import type { Place } from "../../base/memory/areas.ts";
 import type { Search } from "../../base/memory/search.ts";
 import type { Outcome } from "../../base/protocol/wire.ts";
+import type { Declaration } from "../../formats/c-declarations/declaration.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
 import type { Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Head, JournalEvent, Position } from "../journal/journal.ts";
@@ -271,6 +272,9 @@ export type Signed<Value> = Value & { by?: string | undefined };
 export type ListedCheat = Signed<Pick<Cheat, "code" | "format" | "name">>;
 
 /** What the bin can hold. A run or a game leaves its other records where they are until the bin lets it go. */
+/** A declaration of C types or constants. `file` names the header that it was read from. */
+export type StoredDeclaration = Signed<Declaration> & { file?: string | undefined };
+
 export type Discarded =
   /** `replacedOn` is the machine that saved another state of its name. */
   | { kind: "state"; state: StateSummary; file: Uint8Array; replacedOn?: string | undefined }
@@ -280,6 +284,7 @@ export type Discarded =
   | { kind: "romEdits"; run: string; edits: RomEdit[]; size: number }
   | { kind: "cheats"; cheats: ListedCheat[] }
   | { kind: "symbol"; definition: Signed<Definition> }
+  | { kind: "declarations"; declarations: StoredDeclaration[] }
   | { kind: "symbolFile"; sha1: string; file: Signed<SymbolFile> }
   | { kind: "run"; run: Run }
   | { kind: "game"; game: Game };
@@ -342,6 +347,9 @@ export const stateFiles = new Table<StateKey, Bytes>("stateFile");
 export const plays = new Table<[game: string, by: "person" | "agent"], Play>("play");
 
 export const definitions = new Table<[game: string, name: string], Signed<Definition>>("definition");
+export const declarationLists = new Table<[game: string], { declarations: StoredDeclaration[] }>(
+  "declarations",
+);
 /** Another build has other addresses, so these belong to one revision. */
 export const loadedSymbols = new Table<[game: string, sha1: string], { files: Signed<SymbolFile>[] }>(
   "symbols",
@@ -391,6 +399,7 @@ export const gameTables = [
   stateFiles,
   plays,
   definitions,
+  declarationLists,
   loadedSymbols,
 ] as unknown as Table<[string, ...Key], object>[];
 /** The tables whose keys start with a run's id. */

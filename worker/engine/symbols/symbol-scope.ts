@@ -1,16 +1,30 @@
 /** What each name means in an expression and as an address. `docs/reference/symbols.md` gives the rules. */
 import { CallError, quote } from "../../base/errors.ts";
-import { resolveAddress } from "../../base/expressions/address.ts";
-import type { Evaluator, Scope } from "../../base/expressions/compile.ts";
+import { parseNumber, resolveAddress, splitAddress } from "../../base/expressions/address.ts";
+import type { TypedVariable, TypeRef } from "../../base/expressions/c-types.ts";
+import { type Evaluator, findPlace, type Scope } from "../../base/expressions/compile.ts";
 import { type Node, parseExpression } from "../../base/expressions/parse.ts";
-import { isAddressOf, isName, partsOf, print, termsOf } from "../../base/expressions/terms.ts";
+import {
+  addendsOf,
+  isAddressOf,
+  isName,
+  partsOf,
+  print,
+  readTypeOf,
+  termsOf,
+} from "../../base/expressions/terms.ts";
+import { sizeOf } from "../../base/expressions/type-names.ts";
+import { noValue, type TypedValue } from "../../base/expressions/typed-value.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Bus } from "../../base/memory/bus.ts";
+import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import type { AddressMap } from "../../platforms/contract/address-map.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { kindOf } from "./code-or-data.ts";
 import "../../formats/symbols/scoped-names.ts";
 import type { Label } from "../../formats/symbols/symbol-file.ts";
+import type { KnownTypes } from "./known-types.ts";
+import { variableOf } from "./typed-symbols.ts";
 import { type KnownSymbol, readSymbol } from "./variables.ts";
 
 /** A constant below this that points into ROM is really an offset, a port or a count. */
@@ -22,20 +36,30 @@ const NEGATIVE = /<\s*0\b|>=\s*0\b|[<>=]\s*-/;
 export interface NamedMachine {
   emulator: { bus: Bus; platform: Platform; rom: Uint8Array };
   frame: number;
+  /** The arguments and locals of one call. They hide every other name. */
+  locals?: ((name: string) => TypedVariable | undefined) | undefined;
+}
+
+/** What an `address` argument names. */
+export interface Located {
+  address: number;
+  /** Set if it is in ROM and its name tells its bank. */
+  romOffset?: number | undefined;
+  /** The bytes in the variable that it names, if its type tells. */
+  size?: number | undefined;
+  /** Set if it is exactly a symbol. */
+  symbol?: KnownSymbol | undefined;
+  /** Set if it is exactly a variable whose C type is known, or a part of one. */
+  value?: TypedValue | undefined;
 }
 
 interface Table {
   notes: Set<string>;
+  types: KnownTypes;
   get(name: string): KnownSymbol | undefined;
+  rootOf(text: string): { symbol: KnownSymbol } | undefined;
   names(): string[];
   namesakeOf(symbol: KnownSymbol): Label | undefined;
-}
-
-/** Lists the terms that are added and subtracted at the top level of an expression. */
-function addendsOf(node: Node, sign = 1): { node: Node; sign: number }[] {
-  if (node.type !== "BinaryExpression" || !["+", "-"].includes(node.operator)) return [{ node, sign }];
-  const rightSign = node.operator === "-" ? -sign : sign;
-  return [...addendsOf(node.left as Node, sign), ...addendsOf(node.right as Node, rightSign)];
 }
 
 function isScaled(node: Node, name: string): boolean {
@@ -44,22 +68,40 @@ function isScaled(node: Node, name: string): boolean {
 }
 
 export class SymbolScope implements Scope {
+  readonly pointerSize: number;
   #knownMap: AddressMap | undefined;
 
   constructor(
     private readonly table: Table,
     private readonly machine: NamedMachine,
-  ) {}
+  ) {
+    this.pointerSize = table.types.dialect.intSize;
+  }
 
   // These are fields, as the debugger spreads a scope to add its registers.
   readonly memory = (): Bus => this.machine.emulator.bus;
 
-  readonly names = (): string[] => ["frame", ...this.table.names()];
+  readonly names = (): string[] => ["frame", ...this.table.names(), ...this.table.types.constantNames()];
+
+  readonly note = (text: string): void => void this.table.notes.add(text);
+
+  readonly typeNamed = (text: string): TypeRef => this.table.types.named(text);
+
+  readonly variable = (name: string): TypedVariable | undefined => {
+    const local = this.machine.locals?.(name);
+    const symbol = local || name === "frame" ? undefined : this.#find(name);
+    return local ?? (symbol && variableOf(symbol));
+  };
+
+  readonly constant = (name: string): number | undefined => {
+    const symbol = this.table.get(name);
+    return symbol?.isConstant ? symbol.address : this.table.types.constant(name);
+  };
 
   readonly lookup = (name: string): Evaluator | undefined => {
     if (name === "frame") return () => this.machine.frame;
     const symbol = this.#find(name);
-    if (!symbol) return undefined;
+    if (!symbol || this.#isHiddenRegister(symbol)) return undefined;
     const meaning = this.meaningOf(symbol);
     if (meaning === "block")
       throw new CallError(
@@ -82,7 +124,8 @@ export class SymbolScope implements Scope {
 
   readonly addressOf = (name: string, brackets?: Node): number | undefined => {
     const symbol = this.#find(name);
-    if (!symbol || (brackets && name === "frame" && symbol.name !== name)) return undefined;
+    if (!symbol || this.#isHiddenRegister(symbol) || this.machine.locals?.(name)) return undefined;
+    if (brackets && name === "frame" && symbol.name !== name) return undefined;
     if (!brackets) return symbol.address;
     const addends = addendsOf(brackets);
     const others = addends.filter(({ node }) => !isName(node) || print(node) !== name);
@@ -96,11 +139,14 @@ export class SymbolScope implements Scope {
   readonly review = (text: string): void => {
     const { notes } = this.table;
     const terms = termsOf(text);
-    if (terms.includes("frame") && this.table.get("frame"))
+    const isGlobal = (term: string) => !this.machine.locals?.(term);
+    if (terms.includes("frame") && isGlobal("frame") && this.table.get("frame"))
       notes.add("\"frame\" is the machine's frame, and not the game's variable of that name.");
-    const symbols = terms.map((term) => (term === "frame" ? undefined : this.table.get(term)));
+    const symbols = terms.map((term) =>
+      term !== "frame" && isGlobal(term) ? this.table.get(term) : undefined,
+    );
     const [first] = symbols;
-    const isFixed = symbols.every((symbol) => symbol && this.meaningOf(symbol) !== "data");
+    const isFixed = symbols.every((symbol) => symbol && !symbol.typed && this.meaningOf(symbol) !== "data");
     if (first && isFixed && !(isName(parseExpression(text)) && first.kind === "code"))
       notes.add(
         `${quote(text)} reads no memory, as ${quote(first.name)} is ${first.isConstant ? "a constant" : "an address"}. For the byte there, write u8[${first.name}].`,
@@ -115,15 +161,66 @@ export class SymbolScope implements Scope {
   }
 
   /** Resolves a tool's `address` argument. */
-  resolve(address: number | string): number {
-    return resolveAddress(address, {
-      names: () => this.table.names(),
-      addressOf: (name) => {
-        const symbol = this.#find(name);
-        if (symbol?.isConstant) this.#refuseOffset(symbol);
-        return symbol?.address;
-      },
-    });
+  resolve(given: number | string): number {
+    const { address, value } = this.locate(given);
+    if (!value?.bits || value.bits.size === 8 * value.bits.bytes) return address;
+    throw new CallError(
+      `${quote(value.expression)} is a bit field, which shares its bytes with others. Give the address ${formatAddress(address)} and the length ${value.bits.bytes} for all of those, or use it in an expression.`,
+    );
+  }
+
+  /** Unlike `resolve`, this takes a bit field, and gives the address of the bytes around it. */
+  locate(given: number | string): Located {
+    if (typeof given === "number") return { address: given };
+    const { name, offset } = splitAddress(given);
+    const start = this.#start(name) ?? {
+      address: resolveAddress(name, { names: () => this.table.names(), addressOf: () => undefined }),
+    };
+    if (offset === 0) return start;
+    return {
+      address: start.address + offset,
+      romOffset: start.romOffset === undefined ? undefined : start.romOffset + offset,
+    };
+  }
+
+  /** Returns undefined for a number, and for a name that is not known. */
+  #start(text: string): Located | undefined {
+    if (parseNumber(text) !== undefined) return undefined;
+    const symbol = this.machine.locals?.(text) ? undefined : this.#find(text);
+    if (symbol?.isConstant) this.#refuseOffset(symbol);
+    if (symbol) {
+      const variable = variableOf(symbol);
+      const value = variable && { expression: text, type: variable.type, storage: variable.locate() };
+      const size = symbol.typed ? sizeOf(symbol.typed) : VALUE_TYPES[symbol.type ?? ""]?.size;
+      return { address: symbol.address, romOffset: symbol.romOffset, size, symbol, value };
+    }
+    const isExpression =
+      /[[(*>]/.test(text) || this.machine.locals?.(text.split(".")[0] ?? "") || this.table.rootOf(text);
+    if (!isExpression) {
+      const address = this.table.types.constant(text);
+      if (address !== undefined) this.#refuseOffset({ name: text, address });
+      return address === undefined ? undefined : { address };
+    }
+    if (addendsOf(parseExpression(text)).length > 1)
+      throw new CallError(
+        `An address takes one +offset, in bytes. In ${quote(text)}, write an index in square brackets.`,
+      );
+    const value = findPlace(text, this);
+    const { storage } = value;
+    if (storage.kind === "missing") throw noValue(text, storage.why);
+    if (storage.kind === "bytes")
+      throw new CallError(`${quote(text)} is in ${storage.where}, so it has no address.`);
+    return {
+      address: storage.address,
+      romOffset: storage.romOffset,
+      size: value.bits?.bytes ?? sizeOf(value.type),
+      value,
+    };
+  }
+
+  /** A program's own `enum { P1, P2 }` comes before the Game Boy's register P1. */
+  #isHiddenRegister({ name, isRegister, address }: KnownSymbol): boolean {
+    return isRegister === true && (this.table.types.constant(name) ?? address) !== address;
   }
 
   noteAssumedType(name: string, { type, kind, size, isTypeAssumed }: KnownSymbol): void {
@@ -163,8 +260,7 @@ export class SymbolScope implements Scope {
   #couldBeBase(node: Node): boolean {
     if (node.type === "Literal") return Number(node.value) >= LEAST_BASE;
     // A pointer is a base, and a byte is an index.
-    if (node.type === "MemberExpression" && node.computed)
-      return !/^[us]8$/i.test(print(node.object as Node));
+    if (readTypeOf(node)) return !/^[us]8$/.test(readTypeOf(node) ?? "");
     if (!isName(node)) return isAddressOf(node);
     const symbol = this.table.get(print(node));
     return !symbol?.isConstant || symbol.address >= LEAST_BASE;

@@ -1,19 +1,25 @@
 import type { Answer } from "../../base/calls/declare.ts";
-import { CallError, quote } from "../../base/errors.ts";
+import { CallError, quote, unlessRefused } from "../../base/errors.ts";
 import type { Names } from "../../base/expressions/address.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
+import type { Declaration } from "../../formats/c-declarations/declaration.ts";
+import { type Dialect, dialectOf } from "../../formats/c-declarations/dialects.ts";
 import { LocationIndex, NO_MIRRORS } from "../../formats/symbols/location-index.ts";
 import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import { type Label, NUMBERED_STATIC, type SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { platformById } from "../../platforms/index.ts";
-import { definitions, games, loadedSymbols, type Signed } from "../storage/records.ts";
+import { declarationLists, definitions, games, loadedSymbols, type Signed } from "../storage/records.ts";
+import { KnownTypes } from "./known-types.ts";
 import { type Register, registersOf, standsFor } from "./registers.ts";
 import { SourceMap } from "./source-map.ts";
 import { type NamedMachine, SymbolScope } from "./symbol-scope.ts";
+import { partOf, withType } from "./typed-symbols.ts";
 import type { KnownSymbol } from "./variables.ts";
 
 const MAX_NOTES = 5;
+/** No symbol has more dots in its name than this. */
+const MAX_STEPS = 16;
 
 /** Local and generated labels rank below the name of the routine that they are in. */
 const isMinor = ({ name }: Label) => /[@.]|^__/.test(name);
@@ -27,6 +33,9 @@ interface Setting {
   registers?: Register[];
   /** The ROM revision that the files describe. */
   sha1?: string | undefined;
+  dialect?: Dialect;
+  /** The C types and constants that a person or an agent declared. */
+  declarations?: Declaration[] | undefined;
 }
 
 /** The names that a game's addresses have. Its indexes are built when they are first used. */
@@ -35,10 +44,11 @@ export class SymbolTable implements Names {
   readonly notes = new Set<string>();
   /** The names that a person or an agent defined, resolved for this build. They hide the same names in `files`. */
   readonly own: KnownSymbol[] = [];
-  /** The definitions that follow a symbol which this build lacks. */
+  /** The definitions that follow a symbol, or have a type, which this build lacks. */
   readonly lost: Definition[] = [];
   /** A machine sets this from its bus before it uses the table. */
   mirrors = NO_MIRRORS;
+  readonly types: KnownTypes;
   readonly #registers: Map<string, Register>;
   readonly #ownByName = new Map<string, KnownSymbol>();
   #linkedByName: Map<string, KnownSymbol> | undefined;
@@ -47,19 +57,28 @@ export class SymbolTable implements Names {
   #withoutOwn: SymbolTable | undefined;
 
   static async open(game: string, sha1: string): Promise<SymbolTable> {
-    const [stored, given, loaded] = await Promise.all([
+    const [stored, given, loaded, declared] = await Promise.all([
       games.get(game),
       definitions.values(game),
       loadedSymbols.get(game, sha1),
+      declarationLists.get(game),
     ]);
     if (!stored) return new SymbolTable(given, loaded?.files, { sha1 });
-    return SymbolTable.on(platformById(stored.platform), sha1, given, loaded?.files);
+    return SymbolTable.on(platformById(stored.platform), sha1, given, loaded?.files, declared?.declarations);
   }
 
-  static async on(platform: Platform, sha1: string, given: Definition[], files?: SymbolFile[]) {
+  static async on(
+    platform: Platform,
+    sha1: string,
+    given: Definition[],
+    files?: SymbolFile[],
+    declarations?: Declaration[],
+  ) {
     return new SymbolTable(given, files, {
       registers: await registersOf(platform),
       sha1,
+      dialect: dialectOf(platform.cpus[0]),
+      declarations,
     });
   }
 
@@ -69,6 +88,7 @@ export class SymbolTable implements Names {
     private readonly setting: Setting = {},
   ) {
     this.#registers = new Map(setting.registers?.map((register) => [register.name, register]));
+    this.types = new KnownTypes(files, setting.declarations, setting.dialect);
     for (const definition of given) {
       const symbol = this.place(definition);
       if (symbol) this.#ownByName.set(symbol.name, symbol);
@@ -83,22 +103,49 @@ export class SymbolTable implements Names {
     return [...this.own, ...[...this.#linked.values()].filter(({ name }) => !hidden.has(name))];
   }
 
-  /** Every name, with the hardware registers last. Another Worker can rebuild the table from this list alone. */
-  get defined(): KnownSymbol[] {
-    const hardware = [...this.#registers.values()].filter(
-      (register) => !this.#linked.has(register.name) && this.#known(register.name) === register,
-    );
-    return [...this.listed, ...hardware];
+  /** All that another Worker needs to give `on`, so that it reads expressions as this table does. */
+  get portable(): [given: Definition[], files: SymbolFile[], declarations: Declaration[]] {
+    const files = this.files.map(({ name, format, labels, types }) => ({
+      name,
+      format,
+      labels,
+      types,
+      lines: [],
+      sources: [],
+    }));
+    return [this.given, files, this.types.declarations];
   }
 
   /** Throws for a name whose symbol is gone from this build, since its old address now holds something else. */
   get(name: string): KnownSymbol | undefined {
     const lost = this.lost.find((definition) => definition.name === name);
     if (!lost) return this.#known(name);
+    const { follows, declaredAs } = lost;
+    if (declaredAs !== undefined && !unlessRefused(() => this.types.complete(declaredAs)))
+      throw new CallError(
+        `${quote(name)} has the type ${quote(declaredAs)}, which is no longer known. Declare that, or define ${quote(name)} again.`,
+        404,
+      );
     throw new CallError(
-      `${quote(name)} follows ${quote(lost.follows?.name ?? "")}, which this build's symbols do not have. Load its symbol file, or define ${quote(name)} again.`,
+      `${quote(name)} follows ${quote(`${follows?.name}${follows?.part ?? ""}`)}, which this build's symbols do not have. Load its symbol file, or define ${quote(name)} again.`,
       404,
     );
+  }
+
+  /** Splits `coins[1].x` into the longest symbol that it starts with, and the part that follows. */
+  rootOf(text: string): { symbol: KnownSymbol; part: string } | undefined {
+    const ends = [...text.matchAll(/[.[]|$/g)].map(({ index }) => index).reverse();
+    for (const end of ends.slice(-MAX_STEPS)) {
+      const symbol = this.get(text.slice(0, end));
+      if (symbol) return { symbol, part: text.slice(end) };
+    }
+    return undefined;
+  }
+
+  /** Finds a symbol, or a part of one that is always at the same place, such as `coins[1].x`. */
+  find(text: string): KnownSymbol | undefined {
+    const root = this.rootOf(text);
+    return root && partOf(root.symbol, root.part);
   }
 
   /** Looks a name up in the symbol files and the hardware registers only. */
@@ -120,12 +167,22 @@ export class SymbolTable implements Names {
   }
 
   /** Resolves a definition for this build. Without a type of its own, it takes that of the symbol that it follows. */
-  place({ follows, ...definition }: Definition): KnownSymbol | undefined {
+  place(definition: Definition): KnownSymbol | undefined {
+    const { declaredAs, endian, mask } = definition;
+    const symbol = this.#position(definition);
+    if (declaredAs === undefined)
+      return symbol && (endian || mask !== undefined) ? { ...symbol, typed: undefined } : symbol;
+    const type = unlessRefused(() => this.types.complete(declaredAs));
+    return symbol && type && withType(symbol, type);
+  }
+
+  #position({ follows, ...definition }: Definition): KnownSymbol | undefined {
     const size = VALUE_TYPES[definition.type ?? ""]?.size;
     const isCurrent = definition.sha1 !== undefined && definition.sha1 === this.setting.sha1;
     const isRenumbered =
       definition.sha1 !== undefined && !isCurrent && NUMBERED_STATIC.test(follows?.name ?? "");
-    const target = follows && !isRenumbered && this.linked(follows.name);
+    const whole = follows && !isRenumbered && this.linked(follows.name);
+    const target = whole && partOf(whole, follows.part ?? "");
     if (!target) return !follows || isCurrent ? { ...definition, size: size ?? definition.size } : undefined;
     const { offset } = follows;
     const { name, type, endian, mask } = definition;
@@ -142,11 +199,14 @@ export class SymbolTable implements Names {
   }
 
   addressOf(name: string): number | undefined {
-    return this.get(name)?.address;
+    return this.find(name)?.address;
   }
 
   names(): string[] {
-    return this.defined.map(({ name }) => name);
+    const hardware = [...this.#registers.values()].filter(
+      (register) => !this.#linked.has(register.name) && this.#known(register.name) === register,
+    );
+    return [...this.listed, ...hardware].map(({ name }) => name);
   }
 
   withNotes(answer: Answer): Answer {
@@ -187,7 +247,6 @@ export class SymbolTable implements Names {
 
   #known(name: string): KnownSymbol | undefined {
     const own = this.#ownByName;
-    // A table that was rebuilt from another table's `defined` has the files' names in `own`.
     const respelt = () => spellingsOf(name).flatMap((spelling) => own.get(spelling) ?? [])[0];
     return own.get(name) ?? this.#linked.get(name) ?? respelt() ?? this.linked(name);
   }
@@ -201,9 +260,14 @@ export class SymbolTable implements Names {
   get #linked(): Map<string, KnownSymbol> {
     if (this.#linkedByName) return this.#linkedByName;
     const byName = new Map<string, KnownSymbol>();
-    for (const { labels } of this.files)
-      for (const label of labels)
-        if (!byName.has(label.name)) byName.set(label.name, this.#registerFor(label) ?? label);
+    for (const { labels, types: table } of this.files)
+      for (const label of labels) {
+        const first = byName.get(label.name);
+        const typed = table && label.cType !== undefined && withType(label, { table, id: label.cType });
+        if (!first) byName.set(label.name, this.#registerFor(label) ?? (typed || label));
+        // A build often has two symbol files, of which only one has types.
+        else if (typed && !first.typed && first.address === label.address) byName.set(label.name, typed);
+      }
     this.#linkedByName = byName;
     return byName;
   }

@@ -1,6 +1,7 @@
 /** Runs one search from the machine's present position, and leaves a mark on its timeline for each finding. */
-import { CallError, quote } from "../../base/errors.ts";
+import { CallError, quote, unlessRefused } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
+import { leavesOf } from "../../base/expressions/leaves.ts";
 import type { Exploration } from "../../base/protocol/exploration.ts";
 import type { Image } from "../../base/protocol/wire.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
@@ -95,7 +96,10 @@ export async function exploreFrom(
 ): Promise<Exploration & { images: Image[] }> {
   const { timeline, control } = context;
   const { run, emulator, symbols, held } = timeline;
-  const { goal, cells = [], invariants = [] } = args;
+  const { goal, invariants = [] } = args;
+  const cells = (args.cells ?? []).flatMap(
+    (text) => unlessRefused(() => leavesOf([text], scopeOf(timeline))) ?? text,
+  );
   const checks: Check[] = [...new Set(invariants)].map((expression) => ({ kind: "invariant", expression }));
   if (goal !== undefined) checks.push({ kind: "goal", expression: goal });
   for (const text of [...checks.map(({ expression }) => expression), ...cells]) {
@@ -111,7 +115,7 @@ export async function exploreFrom(
     run,
     rom: emulator.rom,
     mods: emulator.mods,
-    definitions: symbols.defined,
+    symbols: symbols.portable,
     pad,
     held,
     startFrame: timeline.frame,

@@ -11,7 +11,6 @@ import type { Mods } from "../../engine/journal/mods.ts";
 import type { Run } from "../../engine/storage/records.ts";
 import { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import { type Picture, screenHash } from "../../formats/pictures/picture.ts";
-import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import type { Held } from "../../platforms/contract/controls.ts";
 import type { Moment } from "../debugger/debugger.ts";
 import { type Check, lenient, watchCheck } from "./checks.ts";
@@ -27,7 +26,7 @@ export interface SearchSetup {
   run: Run;
   rom: Uint8Array;
   mods: Mods;
-  definitions: Definition[];
+  symbols: SymbolTable["portable"];
   pad: Pad;
   held: Held;
   /** The machine's frame where the search began. */
@@ -103,6 +102,7 @@ function lastMoments(counts: number[]): Moment[] {
 
 export class ExplorerJob {
   #setup!: SearchSetup;
+  #symbols: SymbolTable | undefined;
   #emulator: Emulator | undefined;
   #code: CoverageTracer | undefined;
 
@@ -209,7 +209,7 @@ export class ExplorerJob {
 
   async #begin(request: RolloutRequest): Promise<{ rollout: Rollout; watches: (() => boolean)[] }> {
     const { from, depth, checks } = request;
-    const { run, rom, definitions, startFrame, coverage, mods } = this.#setup;
+    const { run, rom, symbols, startFrame, coverage, mods } = this.#setup;
     let emulator: Emulator;
     let code: CoverageTracer | undefined;
     if (coverage || request.tracesCode) {
@@ -220,13 +220,8 @@ export class ExplorerJob {
       emulator = this.#emulator ??= await bootRun(this.loadCore, run, rom);
       emulator.restore(from, mods);
     }
-    const rollout = new Rollout(
-      emulator,
-      new SymbolTable(definitions),
-      this.#setup,
-      startFrame + depth,
-      code,
-    );
+    this.#symbols ??= await SymbolTable.on(emulator.platform, run.sha1, ...symbols);
+    const rollout = new Rollout(emulator, this.#symbols, this.#setup, startFrame + depth, code);
     return { rollout, watches: checks.map((check) => watchCheck(check, rollout, startFrame === 0)) };
   }
 

@@ -3,16 +3,16 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { hex } from "@scure/base";
 import { equalBytes } from "../../base/bytes.ts";
+import { exactlyOne } from "../../base/calls/fields.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { CallError } from "../../base/errors.ts";
-import { compileExpression } from "../../base/expressions/compile.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { type Place, spansAt } from "../../base/memory/areas.ts";
 import { type Bus, readSpan, type Span } from "../../base/memory/bus.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
 import { addressOf, poke } from "../../engine/timeline/poke.ts";
-import { scopeOf } from "../../engine/timeline/scope.ts";
+import { locateOn, type Named } from "../../engine/timeline/scope.ts";
 import { type PlaceRequest, placeFields, requirePlace } from "./place.ts";
 
 const DEFAULT_LENGTH = 16;
@@ -29,11 +29,18 @@ function readNotes({ access }: Emulator, spans: Span[]): string[] | undefined {
 export async function read(
   { timeline, files }: MachineContext,
   args: PlaceRequest & { limit?: number; path?: string },
+  named: Named = timeline,
 ) {
-  const place = requirePlace(timeline, args);
+  const place = requirePlace(named, args);
   const { bus } = timeline.emulator;
   const left = "region" in place ? bus.region(place.region).bytes.length - place.offset : DEFAULT_LENGTH;
-  const wanted = args.length ?? Math.max(1, Math.min(DEFAULT_LENGTH, left));
+  const located = args.address === undefined ? undefined : locateOn(named, args.address);
+  // A plain name gives the usual length, unless a C type was laid over it.
+  const isSized =
+    !located?.symbol ||
+    named.symbols.given.some(({ name, declaredAs }) => declaredAs && name === located.symbol?.name);
+  const wanted =
+    args.length ?? (isSized ? located?.size : undefined) ?? Math.max(1, Math.min(DEFAULT_LENGTH, left));
   const length = args.path === undefined ? Math.min(wanted, args.limit ?? PAGE_BYTES) : wanted;
   const spans = spansAt(bus, place, length);
   const bytes = concatBytes(...spans.map(readSpan));
@@ -51,17 +58,32 @@ function readBack(bus: Bus, place: Place, length: number): Uint8Array | undefine
   return concatBytes(...spansAt(bus, address === undefined ? place : { address }, length).map(readSpan));
 }
 
-export function write({ timeline }: MachineContext, args: PlaceRequest & { hex: Uint8Array }) {
-  const place = requirePlace(timeline, args);
-  const { length } = args.hex;
+type WriteRequest = PlaceRequest & { hex?: Uint8Array; value?: number | string };
+
+async function bytesToWrite(named: Named, args: WriteRequest): Promise<{ place: Place; bytes: Uint8Array }> {
+  const { address, region, offset, hex: bytes, value } = args;
+  exactlyOne(args, ["hex", "value"]);
+  if (bytes) return { place: requirePlace(named, args), bytes };
+  if (address === undefined || region !== undefined || offset !== undefined)
+    throw new CallError('"value" goes with the "address" of a variable. For a region, give "hex".');
+  const assigned = (await import("./values.ts")).assignment(named, address, value ?? 0);
+  return { place: { address: assigned.address }, bytes: assigned.bytes };
+}
+
+export async function write({ timeline }: MachineContext, args: WriteRequest, named: Named = timeline) {
+  const { place, bytes } = await bytesToWrite(named, args);
+  const { length } = bytes;
   if (args.length !== undefined && args.length !== length) {
-    throw new CallError(`"length" is ${args.length}, but "hex" holds ${length} bytes. Leave "length" out.`);
+    const given = args.hex ? "hex" : "value";
+    throw new CallError(
+      `"length" is ${args.length}, but "${given}" holds ${length} bytes. Leave "length" out.`,
+    );
   }
-  const notes = poke(timeline, place, args.hex);
+  const notes = poke(timeline, place, bytes);
   timeline.emulator.debug.show(timeline.journal.position);
   const found = readBack(timeline.emulator.bus, place, length);
   const written = { ...placeFields(place), length };
-  if (!found || equalBytes(found, args.hex)) return { ...written, notes: notesIfAny(notes) };
+  if (!found || equalBytes(found, bytes)) return { ...written, notes: notesIfAny(notes) };
   const readsBack = hex.encode(found.subarray(0, MOST_SHOWN_BYTES)) + (length > MOST_SHOWN_BYTES ? "…" : "");
   return { ...written, readsBack, notes: notesIfAny([...notes, READS_BACK]) };
 }
@@ -80,11 +102,4 @@ export function listRegions({ timeline }: MachineContext) {
     };
   });
   return { endian: bus.endian, regions, limitations: platform.limitations };
-}
-
-export function evaluate({ timeline }: MachineContext, args: { expressions: string[] }) {
-  const [values, reads] = timeline.emulator.bus.recordReads(() =>
-    args.expressions.map((text) => compileExpression(text, scopeOf(timeline))()),
-  );
-  return { values, notes: readNotes(timeline.emulator, reads) };
 }

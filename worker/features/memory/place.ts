@@ -3,9 +3,9 @@
 import { CallError } from "../../base/errors.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { Place } from "../../base/memory/areas.ts";
-import { VALUE_TYPES } from "../../base/memory/reader.ts";
-import { addressOn } from "../../engine/timeline/scope.ts";
-import type { Timeline } from "../../engine/timeline/timeline.ts";
+import { addressOn, locateOn, type Named } from "../../engine/timeline/scope.ts";
+
+export const MOST_WATCHED_BYTES = 1 << 16;
 
 export interface PlaceRequest {
   address?: number | string;
@@ -14,22 +14,19 @@ export interface PlaceRequest {
   length?: number;
 }
 
-export function optionalPlace(
-  timeline: Timeline,
-  { address, region, offset }: PlaceRequest,
-): Place | undefined {
+export function optionalPlace(named: Named, { address, region, offset }: PlaceRequest): Place | undefined {
   if (address !== undefined && (region !== undefined || offset !== undefined)) {
     throw new CallError('Give "address", or "region" and "offset", but not both.');
   }
-  if (address !== undefined) return { address: addressOn(timeline, address) };
+  if (address !== undefined) return { address: addressOn(named, address) };
   if (region !== undefined) return { region, offset: offset ?? 0 };
   if (offset !== undefined)
     throw new CallError('"offset" goes with "region". For the CPU\'s bus, give "address".');
   return undefined;
 }
 
-export function requirePlace(timeline: Timeline, args: PlaceRequest): Place {
-  const place = optionalPlace(timeline, args);
+export function requirePlace(named: Named, args: PlaceRequest): Place {
+  const place = optionalPlace(named, args);
   if (!place) throw new CallError('Give "address", or "region" with an optional "offset".');
   return place;
 }
@@ -42,11 +39,15 @@ export function placeFields(place: Place): Record<string, string> {
 
 /** A place with its length, which by default is the size of the variable that it names. */
 export function watchedPlace(
-  timeline: Timeline,
+  named: Named,
   args: PlaceRequest,
   isCode = false,
 ): { place: Place; length: number } {
-  const type =
-    typeof args.address === "string" && !isCode ? timeline.symbols.get(args.address)?.type : undefined;
-  return { place: requirePlace(timeline, args), length: args.length ?? VALUE_TYPES[type ?? ""]?.size ?? 1 };
+  const place = requirePlace(named, args);
+  const size = args.address === undefined || isCode ? undefined : locateOn(named, args.address).size;
+  const length = args.length ?? (size || 1);
+  if (length <= MOST_WATCHED_BYTES) return { place, length };
+  throw new CallError(
+    `That variable has ${length} bytes, and ${MOST_WATCHED_BYTES} can be watched. Name a part of it.`,
+  );
 }

@@ -73,7 +73,7 @@ export class RomPlaces {
     const resolved = resolveAddress(address, {
       names: () => symbols.names(),
       addressOf(name) {
-        const label = symbols.get(name);
+        const label = symbols.find(name);
         // A label knows its bank, whether or not that is mapped.
         if (label?.romOffset !== undefined) labelShift = label.romOffset - label.address;
         return label?.address;

@@ -86,7 +86,7 @@ export async function capture(
     patches,
     symbols: symbols?.length ? symbols : undefined,
     ...body,
-    lastKnown: symbols ? undefined : lastKnownOf(run.sha1, fromFiles),
+    lastKnown: symbols ? undefined : lastKnownOf(run.sha1, fromFiles, writer.recorded),
   });
   // This throws early if the run is too long for a regression file.
   toScenario(fileWith("rom"));

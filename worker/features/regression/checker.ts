@@ -1,6 +1,9 @@
 import { quote, unlessRefused } from "../../base/errors.ts";
-import { compileExpression, type Evaluator } from "../../base/expressions/compile.ts";
+import { compileExpression, compileValue, type Evaluator } from "../../base/expressions/compile.ts";
+import { summarizeValue } from "../../base/expressions/show-value.ts";
 import { namesIn, termsOf } from "../../base/expressions/terms.ts";
+import { plainType } from "../../base/expressions/type-names.ts";
+import { isScalar } from "../../base/expressions/typed-value.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
@@ -110,6 +113,13 @@ export class Checker {
 
   #valueOf(term: string): number | string {
     // The condition itself may have skipped this term, after && or ||.
-    return unlessRefused(() => shown(this.compile(term)())) ?? "out of reach";
+    return unlessRefused(() => this.#read(term)) ?? "out of reach";
+  }
+
+  #read(term: string): number | string {
+    const scope = scopeOf(this.playback);
+    const value = compileValue(term, scope)();
+    const isNumber = typeof value === "number" || isScalar(plainType(value.type));
+    return isNumber ? shown(this.compile(term)()) : summarizeValue(value, scope.memory());
   }
 }

@@ -3,6 +3,7 @@ import { hex } from "@scure/base";
 import { equalBytes } from "../../base/bytes.ts";
 import { quote } from "../../base/errors.ts";
 import { compileExpression } from "../../base/expressions/compile.ts";
+import { leavesOf } from "../../base/expressions/leaves.ts";
 import { describePlace } from "../../base/memory/areas.ts";
 import { readRegion } from "../../base/memory/bus.ts";
 import { diffBytes } from "../../base/memory/diff.ts";
@@ -78,7 +79,7 @@ export class Divergence {
   ) {
     this.failures = new FailureLog(other);
     this.#alike = new Set([
-      ...expressions.map((expression) => ofExpression(expression, first, other)),
+      ...leavesOf(expressions, scopeOf(first)).map((expression) => ofExpression(expression, first, other)),
       ...[...new Set(compare)].map((what) => () => (what === "ram" ? ofRam : ofPictures)(first, other)),
     ]);
   }

@@ -5,6 +5,7 @@ import { parseNumber } from "../../base/expressions/address.ts";
 import { limits } from "../../base/limits.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import { moment } from "../../engine/journal/journal-schema.ts";
+import { cType } from "./c-type-schema.ts";
 
 /** In format 1 a name with no type means its address, even if it is the name of data. */
 export const FORMAT = 2;
@@ -107,7 +108,7 @@ export const STEPS = {
 
 const variable = record({
   address,
-  type: z.string().trim().toLowerCase().optional().describe("Such as u8, s16 or bcd. Default: its symbol's"),
+  type: z.string().optional().describe("Such as u8, s16, bcd or a C type. Default: its symbol's"),
   endian: z.enum(["little", "big"]).optional(),
   mask: number.optional(),
 });
@@ -118,6 +119,7 @@ const knownSymbol = record({
   type: z.enum(Object.keys(VALUE_TYPES)).optional(),
   size: z.int().min(0).optional(),
   romOffset: number.optional(),
+  cType: z.int().min(0).optional().describe('An index of "types"'),
 });
 
 export const INVARIANT = record({
@@ -146,8 +148,16 @@ export const HEADER = {
   battery: file.optional().describe("The battery save at power-on"),
   clock: z.number().optional().describe("The machine's clock at power-on, in milliseconds since 1970"),
   symbols: z.array(file).max(32).default([]).describe("The ROM's symbol files, besides those named after it"),
+  declarations: z
+    .array(z.string())
+    .default([])
+    .describe("C types and constants, besides those of the symbol files"),
   variables: z.record(z.string(), variable).default({}).describe("Names besides those of the symbol files"),
-  lastKnown: record({ sha1: z.string(), symbols: z.record(z.string(), knownSymbol) })
+  lastKnown: record({
+    sha1: z.string(),
+    symbols: z.record(z.string(), knownSymbol),
+    types: z.array(cType).optional(),
+  })
     .optional()
     .describe("Stands in for the symbol files of the ROM with this SHA-1, and of no other"),
 };

@@ -1,7 +1,9 @@
 /** Replays a machine's run to find what a captured file should expect. Every function here moves the timeline. */
 import { CallError, quote, unlessRefused } from "../../base/errors.ts";
-import { compileExpression } from "../../base/expressions/compile.ts";
+import { compileExpression, typeOf } from "../../base/expressions/compile.ts";
+import { leavesOf } from "../../base/expressions/leaves.ts";
 import { isCondition, looksBack } from "../../base/expressions/terms.ts";
+import { plainType } from "../../base/expressions/type-names.ts";
 import { Stepper } from "../../engine/emulator/stepper.ts";
 import type { Position } from "../../engine/journal/journal.ts";
 import { scopeOf } from "../../engine/timeline/scope.ts";
@@ -69,9 +71,21 @@ export function expectation(expect: string, value: number): WrittenStep {
 
 /** Makes a step that expects the present value of each of the game's variables. */
 export function pinVariables(timeline: Timeline): WrittenStep[] {
-  const variables = timeline.symbols.own.filter(({ type }) => type).slice(0, MOST_VARIABLES);
+  const scope = scopeOf(timeline);
+  const names = timeline.symbols.own.filter(({ type, typed }) => type ?? typed).map(({ name }) => name);
+  const leaves = names.map((name) => unlessRefused(() => leavesOf([name], scope, MOST_VARIABLES)) ?? []);
+  // A pointer's value changes whenever a rebuild moves what it points to.
+  const isPointer = (text: string) => {
+    const type = typeOf(text, scope);
+    return type && plainType(type).kind === "pointer";
+  };
+  const variables = leaves
+    .sort((a, b) => a.length - b.length)
+    .flat()
+    .filter((text) => !isPointer(text))
+    .slice(0, MOST_VARIABLES);
   // A variable is left out if its bank is switched out, or if its BCD digits are not set yet.
   return variables.flatMap(
-    ({ name }) => unlessRefused(() => expectation(name, compileExpression(name, scopeOf(timeline))())) ?? [],
+    (name) => unlessRefused(() => expectation(name, compileExpression(name, scope)())) ?? [],
   );
 }

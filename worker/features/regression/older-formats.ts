@@ -1,7 +1,7 @@
 /** Before format 2, the name of data meant its address unless the file gave it a type. */
 import { quote } from "../../base/errors.ts";
 import { parseExpression } from "../../base/expressions/parse.ts";
-import { print, termsOf } from "../../base/expressions/terms.ts";
+import { looksBack, print, termsOf } from "../../base/expressions/terms.ts";
 import type { FoundFailure } from "./failure-log.ts";
 import type { Scenario } from "./format.ts";
 import { within } from "./parse.ts";
@@ -28,7 +28,9 @@ export function upgrade(scenario: Scenario, playback: Playback): Upgraded {
   };
 
   const rewrite = (text: string, place: string, step: number | undefined) => {
-    const terms = within(place, () => termsOf(text));
+    // An address never changes, so `changed(hero)` can only be meant of the struct's bytes.
+    const isWhole = (name: string) => format === undefined && symbols.get(name)?.typed && looksBack(text);
+    const terms = within(place, () => termsOf(text)).filter((name) => !isWhole(name));
     const data = terms.filter((name) => ["data", "block"].includes(meaningOf(name) ?? ""));
     const addressed = data.filter((name) => format === 1 || meaningOf(name) === "block");
     const [name] = addressed;

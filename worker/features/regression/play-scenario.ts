@@ -1,13 +1,13 @@
 import { CallError, quote } from "../../base/errors.ts";
-import { resolveAddress } from "../../base/expressions/address.ts";
-import type { Evaluator } from "../../base/expressions/compile.ts";
+import { resolveAddress, splitAddress } from "../../base/expressions/address.ts";
+import { compileValue, type Evaluator } from "../../base/expressions/compile.ts";
 import { looksBack } from "../../base/expressions/terms.ts";
 import type { Span } from "../../base/memory/bus.ts";
 import { editRom } from "../../engine/emulator/rom-edits.ts";
 import { decodeState } from "../../engine/journal/state-file.ts";
 import { otherVersionNotes } from "../../engine/saves/named-states.ts";
 import { planPokes } from "../../engine/timeline/poke.ts";
-import { addressOn } from "../../engine/timeline/scope.ts";
+import { addressOn, scopeOf } from "../../engine/timeline/scope.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
 import type { CheatList } from "../cheats/cheat-list.ts";
@@ -127,9 +127,18 @@ class Planner {
 
   #poking({ poke, region, hex, acts }: StepOf<"poke">): () => void {
     const { playback } = this;
-    const start = region ? resolveAddress(poke, playback.symbols) : addressOn(playback, poke);
-    if (start < 0) throw new CallError("An address or offset cannot be negative.");
+    const locate = () => {
+      const start = region ? resolveAddress(poke, playback.symbols) : addressOn(playback, poke);
+      if (start < 0) throw new CallError("An address or offset cannot be negative.");
+      return start;
+    };
+    // A mistake shows before the run starts, but where `p->next` is can be known only at its step.
+    const { name } = splitAddress(String(poke));
+    if (!region && /[[(*>.]/.test(name) && !playback.symbols.find(name))
+      compileValue(name, scopeOf(playback));
+    else locate();
     return () => {
+      const start = locate();
       const { bus, access } = playback.emulator;
       if (acts) {
         const { pokes, notes } = planPokes(

@@ -1,6 +1,6 @@
 import type { Written } from "./format.ts";
 
-const ONE_A_LINE = ["variables", "lastKnown", "invariants", "steps"];
+const ONE_A_LINE = ["declarations", "variables", "lastKnown", "invariants", "steps"];
 
 function members(value: object): string[] {
   if (Array.isArray(value)) return value.map(inline);

@@ -1,11 +1,14 @@
 /** Writes a machine's run as a regression file, with everything but the ROM's path. */
 import { CallError, quote } from "../../base/errors.ts";
+import type { TypeRef } from "../../base/expressions/c-types.ts";
+import { leavesOf } from "../../base/expressions/leaves.ts";
 import { isCondition, namesIn } from "../../base/expressions/terms.ts";
 import { BOOT_TIME } from "../../cores/libretro/core.ts";
 import { pastCrash } from "../../engine/emulator/caveat-log.ts";
 import type { Position } from "../../engine/journal/journal.ts";
 import type { Mark } from "../../engine/storage/records.ts";
 import type { KnownSymbol } from "../../engine/symbols/variables.ts";
+import { scopeOf } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
 import type { Written, WrittenStep } from "./format.ts";
@@ -31,6 +34,8 @@ export class ScenarioWriter {
   readonly notes: string[] = [];
   /** The build's symbols that the file uses. `write` fills it in. */
   linked: KnownSymbol[] = [];
+  /** The build's C types that the file names. */
+  recorded: TypeRef[] = [];
   readonly target: Position;
   readonly #mark: Mark | undefined;
   readonly #invariants: string[];
@@ -68,8 +73,8 @@ export class ScenarioWriter {
       ...this.#invariants,
     ];
     const names = [...expressions.flatMap(namesIn), ...namesInPokes(steps)];
-    const { variables, linked } = writeNames(timeline.symbols, names);
-    this.linked = linked;
+    const { variables, declarations, linked, recorded } = writeNames(timeline.symbols, names);
+    [this.linked, this.recorded] = [linked, recorded];
     const crashes = [pastCrash(emulator), ...timeline.caveats.entries];
     const allowFaults = crashes.some((caveat) => caveat?.nature === "crash") || undefined;
     if (allowFaults)
@@ -87,6 +92,7 @@ export class ScenarioWriter {
       allowFaults,
       battery: run.battery.length > 0 ? this.#keep("first.sav", run.battery) : undefined,
       clock: run.clock === BOOT_TIME ? undefined : run.clock,
+      declarations: declarations.length > 0 ? declarations : undefined,
       variables: Object.keys(variables).length > 0 ? variables : undefined,
       invariants: fromSearchStart(invariants, journal, this.#mark),
       steps: steps.length > 0 ? steps : [{ note: "Power-on" }],
@@ -95,7 +101,7 @@ export class ScenarioWriter {
 
   async #checkpoints(): Promise<Checkpoint[]> {
     const { timeline, target, options } = this;
-    const { expect = [] } = options;
+    const expect = leavesOf(options.expect ?? [], scopeOf(timeline));
     const texts = [...expect, ...this.#invariants];
     const values = await valuesAt(timeline, target, texts);
     const untrue = texts.filter((text, at) => !values[at] && (at >= expect.length || isCondition(text)));
@@ -115,7 +121,9 @@ export class ScenarioWriter {
     if (!options.expect && !showsBug) {
       steps.push(...pinVariables(timeline));
       for (const { name } of timeline.symbols.lost)
-        this.notes.push(`${quote(name)} is left out, as this build lacks the symbol that it follows.`);
+        this.notes.push(
+          `${quote(name)} is left out, as this build lacks the symbol that it follows, or its type.`,
+        );
     }
     if (hasPictures) steps.push(this.#picture());
     if (responds) steps.push({ responds, ...heldFields(timeline.held) });

@@ -1,6 +1,9 @@
 /** What a script can do to its machine. Arguments come from the script, and may be anything. */
-import { CallError, unknownName } from "../../base/errors.ts";
-import { compileExpression, type Evaluator } from "../../base/expressions/compile.ts";
+import { CallError, quote, unknownName } from "../../base/errors.ts";
+import { compileExpression, compileValue, typeOf } from "../../base/expressions/compile.ts";
+import { valueAsJson } from "../../base/expressions/show-value.ts";
+import { plainType } from "../../base/expressions/type-names.ts";
+import { isScalar, readScalar, type TypedValue } from "../../base/expressions/typed-value.ts";
 import { spansAt } from "../../base/memory/areas.ts";
 import { readSpan } from "../../base/memory/bus.ts";
 import { VALUE_TYPES, valueBytes } from "../../base/memory/reader.ts";
@@ -9,16 +12,18 @@ import { resetOf } from "../../engine/emulator/perform.ts";
 import { readVariable } from "../../engine/symbols/variables.ts";
 import { Checkpoints } from "../../engine/timeline/checkpoints.ts";
 import { poke } from "../../engine/timeline/poke.ts";
-import { addressOn, scopeOf } from "../../engine/timeline/scope.ts";
+import { addressOn, locateOn, scopeOf } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { screenHash } from "../../formats/pictures/picture.ts";
 import { pngOf } from "../../formats/pictures/png.ts";
 import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import { resolveButtons } from "../../platforms/contract/controls.ts";
+import { assignment } from "../memory/values.ts";
 
 const MAX_PICTURES = 8;
 const MAX_BYTES = 1 << 16;
 const MAX_COMPILED = 1000;
+const MAX_JSON_CHARACTERS = 1 << 20;
 
 export type Argument = number | string | undefined;
 export type HostFunction = (...args: Argument[]) => unknown;
@@ -37,7 +42,7 @@ export function scriptApi(
 ): Record<string, HostFunction> {
   const { emulator } = timeline;
   const checkpoints = new Checkpoints(timeline);
-  const compiled = new Map<string, Evaluator>();
+  const compiled = new Map<string, () => number | string>();
   const addressOf = (place: Argument) =>
     addressOn(timeline, typeof place === "string" ? place : whole(place, "An address"));
   const variable = (place: Argument, type: Argument): Definition & { type: string } => {
@@ -47,31 +52,59 @@ export function scriptApi(
     if (named && !named.isConstant) timeline.symbols.scopeOn(timeline).noteAssumedType(named.name, named);
     return { name: "", ...named, address: addressOf(place), type: chosen };
   };
+  const plainWrite = (place: Argument, value: Argument, type: Argument) => {
+    const { address, endian = emulator.bus.endian, type: name } = variable(place, type);
+    if (typeof value !== "string") return { address, bytes: valueBytes(value, name, endian) };
+    return {
+      address,
+      bytes: Uint8Array.from(value.split(","), (byte) => whole(Number(byte), "A byte", 255)),
+    };
+  };
+  const typedAt = (place: Argument, type: Argument) =>
+    typeof place === "string" && type === undefined ? locateOn(timeline, place).value : undefined;
+  /** A struct or an array goes to the script as JSON. */
+  const sendable = (value: TypedValue) => {
+    const type = plainType(value.type);
+    if (isScalar(type)) return Number(readScalar(value, type, emulator.bus));
+    const { value: json, cut } = valueAsJson(value, emulator.bus, MAX_JSON_CHARACTERS);
+    if (cut === undefined) return JSON.stringify(json);
+    throw new CallError(`${quote(value.expression)} is too large to read at once. Name a part of it.`);
+  };
+  const compile = (text: string) => {
+    const scope = scopeOf(timeline);
+    const type = typeOf(text, scope);
+    if (!type || isScalar(plainType(type))) return compileExpression(text, scope);
+    const evaluate = compileValue(text, scope);
+    return () => sendable(evaluate() as TypedValue);
+  };
   return {
     frame: () => timeline.frame,
-    read: (place, type) =>
-      Number.isInteger(place) && type === undefined
-        ? emulator.bus.readByte(place as number)
-        : readVariable(emulator.bus, variable(place, type)),
+    read(place, type) {
+      if (Number.isInteger(place) && type === undefined) return emulator.bus.readByte(place as number);
+      const typed = typedAt(place, type);
+      return typed ? sendable(typed) : readVariable(emulator.bus, variable(place, type));
+    },
     readBytes: (place, length) =>
       spansAt(emulator.bus, { address: addressOf(place) }, whole(length, "A length", MAX_BYTES))
         .flatMap((span) => [...readSpan(span)])
         .join(),
     write(place, value, type) {
-      const { address, endian = emulator.bus.endian, type: name } = variable(place, type);
-      const bytes =
-        typeof value === "string"
-          ? Uint8Array.from(value.split(","), (byte) => whole(Number(byte), "A byte", 255))
-          : valueBytes(value, name, endian);
+      const isTyped = typeof value === "number" && typedAt(place, type);
+      const { address, bytes } = isTyped
+        ? assignment(timeline, String(place), value)
+        : plainWrite(place, value, type);
       for (const note of poke(timeline, { address }, bytes)) notes.add(note);
     },
     evaluate(expression) {
       const text = String(expression);
       if (compiled.size > MAX_COMPILED) compiled.clear();
-      if (!compiled.has(text)) compiled.set(text, compileExpression(text, scopeOf(timeline)));
+      if (!compiled.has(text)) compiled.set(text, compile(text));
       return compiled.get(text)?.();
     },
-    forget: (expression) => void compiled.delete(String(expression)),
+    restart(condition) {
+      const text = String(condition);
+      compiled.set(text, compileExpression(text, scopeOf(timeline)));
+    },
     hold(names, port) {
       const at = whole(port, "A port");
       timeline.buttons.hold(at, resolveButtons(emulator.platform, at, listOf(names)));

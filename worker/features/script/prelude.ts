@@ -13,7 +13,10 @@ export const PRELUDE = `(host) => {
     held = [];
     host.restore(name);
   };
-  const { step, frame, read, evaluate, save, screenHash, screenshot } = host;
+  const { step, frame, save, screenHash, screenshot } = host;
+  const parsed = (value) => (typeof value === "string" ? JSON.parse(value) : value);
+  const read = (address, type) => parsed(host.read(address, type));
+  const evaluate = (expression) => parsed(host.evaluate(expression));
   const log = (...values) => host.log(values.map(show).join(" "));
   Object.assign(globalThis, {
     frame, read, evaluate, save, restore, screenHash, screenshot, step, hold, log,
@@ -30,7 +33,7 @@ export const PRELUDE = `(host) => {
     until(condition, maxFrames = 600) {
       const isMet = typeof condition === "function" ? condition : () => evaluate(condition);
       // Otherwise changed() would start from the value that an earlier wait saw last.
-      if (typeof condition === "string") host.forget(condition);
+      if (typeof condition === "string") host.restart(condition);
       for (let left = maxFrames; !isMet(); left--) {
         if (left <= 0) return false;
         step();

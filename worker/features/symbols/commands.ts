@@ -2,64 +2,33 @@
 
 import { exactlyOne } from "../../base/calls/fields.ts";
 import type { FileInput } from "../../base/calls/files.ts";
-import { type PageRequest, pageOf } from "../../base/calls/paging.ts";
+import { type PageRequest, pageFrom, pageOf } from "../../base/calls/paging.ts";
 import { CallError, quote, unknownName } from "../../base/errors.ts";
-import { splitAddress } from "../../base/expressions/address.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { limits } from "../../base/limits.ts";
-import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import { textOf } from "../../base/text.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { discard } from "../../engine/storage/bin.ts";
 import { definitions, loadedSymbols, type Signed } from "../../engine/storage/records.ts";
-import { cartridgeOf, type PlatformCartridge } from "../../engine/symbols/cartridge.ts";
-import { checkDefinition, isSameDefinition, type KnownSymbol } from "../../engine/symbols/variables.ts";
-import { addressOn } from "../../engine/timeline/scope.ts";
-import type { Timeline } from "../../engine/timeline/timeline.ts";
-import type { Definition, SymbolFile, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
-import { describeSymbol, formatOffset, romOffsetAt } from "./describe.ts";
-import { exportSymbols } from "./export-symbols.ts";
+import { followedText, type KnownSymbol } from "../../engine/symbols/variables.ts";
+import { namesOf } from "../../formats/c-declarations/declaration.ts";
+import type { Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import { removeDeclarations } from "./declare.ts";
+import { type DefineRequest, definitionOf, openCartridge, placeOf, storeDefinition } from "./define.ts";
+import { describeSymbol, describeType, formatOffset } from "./describe.ts";
+import { exportHeader, exportSymbols } from "./export-symbols.ts";
 import { keepSymbols, readWithSources } from "./load-symbols.ts";
 import { readStableRetro } from "./stable-retro.ts";
 
 const MAX_NOTES = 10;
 
 function describe({ timeline }: MachineContext, symbol: KnownSymbol): Record<string, unknown> {
-  const { follows } = timeline.symbols.given.find((given) => given.name === symbol.name) ?? {};
-  return { ...describeSymbol(timeline.emulator.bus, symbol), follows: follows?.name };
+  const own = timeline.symbols.given.find((given) => given.name === symbol.name);
+  return { ...describeSymbol(timeline.emulator.bus, symbol), follows: own && followedName(own) };
 }
 
-function openCartridge({ timeline: { emulator } }: MachineContext): PlatformCartridge {
-  return cartridgeOf(emulator.platform, emulator.bus.region("rom").bytes);
-}
-
-/** An address given by a name is in that name's bank, whichever is mapped now. */
-function placeOf({ timeline }: MachineContext, given: number | string): SymbolLocation {
-  const at = addressOn(timeline, given);
-  const base = timeline.symbols.get(splitAddress(String(given)).name);
-  if (base?.romOffset === undefined)
-    return { address: at, romOffset: romOffsetAt(timeline.emulator.bus, at) };
-  return { address: at, romOffset: base.romOffset + at - base.address };
-}
-
-/** Finds the symbol from a file that an address is based on, directly or through a name that the user defined. */
-function followedBy({ symbols }: Timeline, given: number | string): Definition["follows"] {
-  const { name, offset } = splitAddress(String(given));
-  const base = symbols.get(name)?.name;
-  const own = symbols.given.find((definition) => definition.name === base);
-  if (own) return own.follows && { name: own.follows.name, offset: own.follows.offset + offset };
-  return base === undefined ? undefined : { name: base, offset };
-}
-
-/** If the name had another meaning, that goes to the bin, and this returns its id there. */
-async function storeDefinition(context: MachineContext, definition: Definition): Promise<string | undefined> {
-  const { game, sha1 } = context.timeline.run;
-  const before = await definitions.get(game, definition.name);
-  const isSame = before && isSameDefinition(before, definition);
-  const by = isSame ? before.by : context.session;
-  definitions.put(context.batch, [game, definition.name], { ...definition, sha1, by });
-  if (isSame) return undefined;
-  return before && discard(context, game, { kind: "symbol", definition: before }, before.by);
+function followedName({ follows }: Definition): string | undefined {
+  return follows && followedText({ ...follows, offset: 0 });
 }
 
 function discardFile(context: MachineContext, file: Signed<SymbolFile>): string {
@@ -97,7 +66,14 @@ async function moveToBin(context: MachineContext, wanted: string): Promise<strin
     loadedSymbols.put(context.batch, [run.game, run.sha1], { files });
     return discardFile(context, file);
   }
-  const symbol = named(context, wanted);
+  const symbol = table.get(wanted);
+  if (!symbol)
+    throw unknownName(
+      "symbol",
+      wanted,
+      [...table.types.declarations.flatMap(namesOf), ...table.names()],
+      404,
+    );
   const from = table.files.find(({ labels }) => labels.some(({ name }) => name === symbol.name))?.name;
   if (from === undefined) throw new CallError(`${quote(wanted)} is the name of a hardware register.`);
   throw new CallError(
@@ -123,33 +99,39 @@ export function resolve(context: MachineContext, args: { name?: string; address?
 }
 
 function named({ timeline: { symbols } }: MachineContext, wanted: string): KnownSymbol {
-  const symbol = symbols.get(wanted);
+  const symbol = symbols.find(wanted);
   if (!symbol) throw unknownName("symbol", wanted, symbols.names(), 404);
   return symbol;
 }
 
-export async function define(
-  context: MachineContext,
-  args: Pick<Definition, "name" | "type" | "endian"> & { address: number | string },
-) {
-  const { timeline } = context;
-  const at = placeOf(context, args.address);
-  const definition = checkDefinition({
-    name: args.name,
-    ...at,
-    size: at.romOffset === undefined ? undefined : openCartridge(context).reachAt(at.romOffset),
-    follows: followedBy(timeline, args.address),
-    type: args.type,
-    endian: args.endian,
-  });
-  const symbol = timeline.symbols.place(definition) ?? definition;
-  if (args.type) timeline.emulator.bus.spansAt(symbol.address, VALUE_TYPES[args.type]?.size ?? 1);
+export async function define(context: MachineContext, args: DefineRequest) {
+  const { symbols } = context.timeline;
+  const definition = definitionOf(context, args, symbols.types);
   const undo = await storeDefinition(context, definition);
-  return { ...describe(context, symbol), follows: definition.follows?.name, undo };
+  return {
+    ...describe(context, symbols.place(definition) ?? definition),
+    follows: followedName(definition),
+    undo,
+  };
 }
 
 export async function remove(context: MachineContext, { name }: { name: string }) {
-  return { removed: name, undo: await moveToBin(context, name) };
+  const isDefined = context.timeline.symbols.given.some((given) => given.name === name);
+  const declared = isDefined ? undefined : await removeDeclarations(context, name);
+  return { removed: name, ...(declared ?? { undo: await moveToBin(context, name) }) };
+}
+
+export function listTypes(context: MachineContext, args: PageRequest & { query: string }) {
+  const { types } = context.timeline.symbols;
+  const matches = (name: string) => name.toLowerCase().includes(args.query.toLowerCase());
+  const declared = types.declarations.filter((each) => namesOf(each).some(matches));
+  const own = new Set(types.declarations.flatMap(namesOf));
+  const recorded = types.recordedNames().filter((name) => matches(name) && !own.has(name));
+  const all = [...declared, ...recorded];
+  const take = (skip: number, limit: number) =>
+    all.slice(skip, skip + limit).map((each) => describeType(types, each));
+  const { items, position } = pageFrom(all.length, take, { ...args, limit: args.limit ?? 30 });
+  return { ...position, types: items };
 }
 
 export function list(context: MachineContext, args: PageRequest & { query: string; own: boolean }) {
@@ -161,14 +143,27 @@ export function list(context: MachineContext, args: PageRequest & { query: strin
   const { items, position } = pageOf(found, { ...args, limit: args.limit ?? 30 });
   const shown = (symbol: Definition) =>
     table.lost.includes(symbol)
-      ? { name: symbol.name, type: symbol.type, follows: symbol.follows?.name, missing: true }
+      ? {
+          name: symbol.name,
+          type: symbol.type,
+          cType: symbol.declaredAs,
+          follows: followedName(symbol),
+          missing: true,
+        }
       : describe(context, symbol);
   const files = table.files.length > 0 ? table.files.map((file) => file.name) : undefined;
   return { ...position, files, symbols: items.map(shown) };
 }
 
 export async function exportNames(context: MachineContext, args: { path: string }) {
-  const { own, lost } = context.timeline.symbols;
+  const { own, lost, given, types } = context.timeline.symbols;
+  if (/\.h$/i.test(args.path)) {
+    const header = new TextEncoder().encode(exportHeader(types, own, given));
+    return {
+      count: types.declarations.length,
+      paths: await context.files.writeAll([{ path: args.path, bytes: header }]),
+    };
+  }
   const texts = [...exportSymbols(own, args.path, openCartridge(context), context.timeline.symbols.mirrors)];
   const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
   const notes = lost[0] && [`Left out ${lost.length} that this build lacks, such as ${quote(lost[0].name)}.`];

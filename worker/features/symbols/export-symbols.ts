@@ -1,7 +1,12 @@
 /** Writes a person's or an agent's names for other debuggers. */
 import { CallError, quote } from "../../base/errors.ts";
+import { sizeOf } from "../../base/expressions/type-names.ts";
+import { formatAddress } from "../../base/hex.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
+import type { KnownTypes } from "../../engine/symbols/known-types.ts";
+import type { KnownSymbol } from "../../engine/symbols/variables.ts";
+import { declaratorOf } from "../../formats/c-declarations/parse-declarations.ts";
 import { nameListLine, nameListPath } from "../../formats/symbols/fceux.ts";
 import type { MirrorLookup } from "../../formats/symbols/location-index.ts";
 import { mesenLine } from "../../formats/symbols/mesen.ts";
@@ -20,7 +25,7 @@ const WRITERS = new Map<string, Writer>([
 
 /** The text of each file, by its path. */
 export function exportSymbols(
-  own: Definition[],
+  own: KnownSymbol[],
   path: string,
   cartridge: PlatformCartridge,
   mirrors: MirrorLookup,
@@ -29,14 +34,15 @@ export function exportSymbols(
   const write = WRITERS.get(ending);
   if (!write)
     throw new CallError(
-      `${quote(path)} does not tell a format. End it with .sym (RGBDS, WLA, no$), .mlb (Mesen), .nl (FCEUX) or .lbl (VICE).`,
+      `${quote(path)} does not tell a format. End it with .sym (RGBDS, WLA, no$), .mlb (Mesen), .nl (FCEUX), .lbl (VICE) or .h (C types).`,
     );
   if (own.length === 0)
     throw new CallError('This game has no names of your own to export. Add some with op "define".');
   const texts = new Map<string, string>();
   for (const symbol of own.toSorted((a, b) => a.address - b.address)) {
-    const { type, romOffset } = symbol;
-    const line = write({ ...symbol, size: type ? VALUE_TYPES[type]?.size : undefined }, cartridge, mirrors);
+    const { type, typed, romOffset } = symbol;
+    const size = typed ? sizeOf(typed) : VALUE_TYPES[type ?? ""]?.size;
+    const line = write({ ...symbol, size }, cartridge, mirrors);
     if (line === undefined)
       throw new CallError(`No ${cartridge.platform.name} debugger reads .${ending} files. Use .sym.`);
     const bank = romOffset === undefined ? undefined : cartridge.bankOf(symbol);
@@ -45,4 +51,18 @@ export function exportSymbols(
     texts.set(target, `${texts.get(target) ?? ""}${line}\n`);
   }
   return texts;
+}
+
+/** Writes the declarations, and the names that have a C type, as a header that op `declare` reads back. */
+export function exportHeader(types: KnownTypes, own: KnownSymbol[], given: Definition[]): string {
+  const variables = given.flatMap(({ name, declaredAs, follows }) => {
+    const symbol = own.find((each) => each.name === name);
+    if (!symbol || declaredAs === undefined || !/^\w+$/.test(name)) return [];
+    const isLinked = follows?.offset === 0 && !follows.part && [name, `_${name}`].includes(follows.name);
+    const place = isLinked ? "extern" : `__at(${formatAddress(symbol.address)})`;
+    return `${place} ${declaratorOf(declaredAs, name, types.innerTable())};`;
+  });
+  const lines = [...types.inOrder().map(({ source }) => source), ...variables];
+  if (lines.length > 0) return `${lines.join("\n")}\n`;
+  throw new CallError('This game has no C types of your own to export. Add some with op "declare".');
 }

@@ -2,6 +2,7 @@
 import { CallError, quote } from "../../base/errors.ts";
 import type { TypeId } from "../../base/expressions/c-types.ts";
 import { plainType } from "../../base/expressions/type-names.ts";
+import { type Declaration, namesOf } from "./declaration.ts";
 import { type Preprocessed, type PreprocessOptions, preprocess } from "./preprocess.ts";
 import { CSyntaxError, Cursor, isWord, spellTokens, type Token, tokenLines } from "./tokens.ts";
 import { type Declarator, type Specifiers, TypeReader } from "./type-reader.ts";
@@ -23,14 +24,6 @@ export interface DeclaredVariable {
   line: number;
   /** The header that declares it, if it was included. */
   file?: string | undefined;
-}
-
-/** One declaration of types or constants, which can be read again without the text around it. */
-export interface Declaration {
-  /** The tags, typedefs and constants that it defines. A tag has its keyword, as in `struct Coin`. */
-  declares: string[];
-  /** Its text, with macros expanded and comments gone. */
-  source: string;
 }
 
 export interface Declared {
@@ -69,13 +62,13 @@ class DeclarationReader {
     const cursor = this.#cursor;
     while (!cursor.isDone) {
       const start = cursor.at;
-      this.#types.defined = [];
+      this.#types.defined = { types: [], constants: [] };
       // The braces of `extern "C"` are passed over too.
       if (cursor.peek() === "extern" && cursor.peek(1).startsWith('"'))
         cursor.at += cursor.peek(2) === "{" ? 3 : 2;
       else if (cursor.accept(";") || cursor.accept("}")) continue;
       else if (isWord(cursor.peek()) && cursor.peek(1) === "(" && !this.#types.startsType()) this.#skipCall();
-      else if (this.#attempt(undefined) && this.#types.defined.length > 0) this.#record(start);
+      else if (this.#attempt(undefined) && namesOf(this.#types.defined).length > 0) this.#record(start);
     }
     for (const { name, tokens } of this.text.definitions) this.#defineConstant(name.text, tokens);
   }
@@ -91,7 +84,7 @@ class DeclarationReader {
     const text = spellTokens(this.#cursor.tokens.slice(start, this.#cursor.at));
     const packing = this.text.packing.findLast(({ from }) => from <= start)?.bytes;
     const source = packing ? `#pragma pack(push, ${packing})\n${text}\n#pragma pack(pop)` : text;
-    this.found.declarations.push({ declares: [...new Set(this.#types.defined)], source });
+    this.found.declarations.push({ ...this.#types.defined, source });
   }
 
   /** A macro that is not a whole number is no constant, and has done its work by being expanded. */
@@ -101,7 +94,7 @@ class DeclarationReader {
       const value = new TypeReader(cursor, this.table).constant();
       if (!cursor.isDone || tokens[0]?.text === name) return;
       this.table.declare(name, { kind: "constant", value });
-      this.found.declarations.push({ declares: [name], source: `#define ${name} ${value}` });
+      this.found.declarations.push({ types: [], constants: [name], source: `#define ${name} ${value}` });
     } catch (error) {
       if (!(error instanceof CSyntaxError)) throw error;
     }
@@ -164,7 +157,7 @@ class DeclarationReader {
     const id = this.table.types.push({ kind: "typedef", name, of: type }) - 1;
     if (alignment !== undefined) this.table.alignments.set(id, alignment);
     this.table.declare(name, { kind: "type", id });
-    this.#types.defined.push(name);
+    this.#types.defined.types.push(name);
   }
 
   #variable(
@@ -208,7 +201,7 @@ class DeclarationReader {
     cursor.skipTo(";", "{", "}");
     if (cursor.peek() !== "{") return void cursor.accept(";");
     const body = cursor.at;
-    const defined = [...this.#types.defined];
+    const defined = structuredClone(this.#types.defined);
     if (this.isLenient && name !== undefined && parameters !== undefined)
       this.table.inBlock(() => {
         this.#arguments(name, parameters);
@@ -285,4 +278,13 @@ export function parseTypeName(text: string, table: TypeTable): TypeId {
     const type = new TypeReader(cursor, table).typeName();
     return cursor.isDone ? type : cursor.unexpected("the end of the type");
   });
+}
+
+/** Puts a name where C wants it in a type, so that `u8[16]` becomes `u8 tiles[16]`. */
+export function declaratorOf(typeName: string, name: string, table: TypeTable): string {
+  const cursor = new Cursor(tokenLines(typeName).flat());
+  const types = new TypeReader(cursor, table);
+  const { nameAt } = types.declarator(types.specifiers());
+  const isSpaced = cursor.tokens[nameAt - 1]?.text !== "*";
+  return spellTokens(cursor.tokens.toSpliced(nameAt, 0, { text: name, line: 1, isSpaced }));
 }

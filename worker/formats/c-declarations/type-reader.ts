@@ -4,6 +4,7 @@ import type { CType, TypeId } from "../../base/expressions/c-types.ts";
 import { plainType, sizeOf, spellType } from "../../base/expressions/type-names.ts";
 import { keywordType, TYPE_KEYWORDS } from "./builtin-types.ts";
 import { readConstant } from "./constants.ts";
+import type { Declaration } from "./declaration.ts";
 import { type Field, layOut, roundUp } from "./layout.ts";
 import type { Preprocessed } from "./preprocess.ts";
 import { type Cursor, isWord, spellTokens, type Token } from "./tokens.ts";
@@ -42,13 +43,15 @@ export interface Declarator extends Attributes {
   type: TypeId;
   /** Where its tokens are, with the name among them. */
   span: [start: number, end: number];
+  /** The index at which its name is, or would be. */
+  nameAt: number;
   /** For a function, the index of the bracket that opens its parameters. */
   parameters?: number | undefined;
 }
 
 export class TypeReader {
   /** The tags, typedefs and enum constants that have been defined since this was last emptied. */
-  defined: string[] = [];
+  defined: Omit<Declaration, "source"> = { types: [], constants: [] };
 
   constructor(
     private readonly cursor: Cursor,
@@ -106,7 +109,7 @@ export class TypeReader {
 
   declarator({ type, isPacked, alignment, address }: Specifiers): Declarator {
     const start = this.cursor.at;
-    const found: Declarator = { type, isPacked, alignment, address, span: [start, start] };
+    const found: Declarator = { type, isPacked, alignment, address, span: [start, start], nameAt: start };
     for (const derive of this.#derivations(found)) found.type = derive(found.type);
     return { ...found, span: [start, this.cursor.at] };
   }
@@ -132,7 +135,10 @@ export class TypeReader {
       cursor.take();
       inner = cursor.nested(() => this.#derivations(found));
       cursor.expect(")");
-    } else if (isWord(cursor.peek())) found.name = cursor.tokens[cursor.at++];
+    } else {
+      found.nameAt = cursor.at;
+      if (isWord(cursor.peek())) found.name = cursor.tokens[cursor.at++];
+    }
     const suffixes = [];
     for (this.#attributes(found); cursor.peek() === "(" || cursor.peek() === "["; this.#attributes(found)) {
       if (cursor.accept("[")) {
@@ -236,7 +242,7 @@ export class TypeReader {
     if (hasBody) {
       const body = kind === "enum" ? this.#enumBody(attributes) : this.#structBody(kind, id, attributes);
       table.types[id] = { ...body, name: tag?.text };
-      if (name) this.defined.push(name);
+      if (name) this.defined.types.push(name);
     }
     found.tokens = tag ? [cursor.tokens[start] as Token, tag] : cursor.tokens.slice(start, cursor.at);
     return id;
@@ -266,7 +272,7 @@ export class TypeReader {
       const value = cursor.accept("=") ? this.constant() : (values.at(-1)?.value ?? -1) + 1;
       values.push({ name, value });
       table.declare(name, { kind: "constant", value });
-      this.defined.push(name);
+      this.defined.constants.push(name);
       [least, most] = [Math.min(least, value), Math.max(most, value)];
     } while (cursor.accept(","));
     cursor.expect("}");

@@ -5,5 +5,5 @@ jsep.hooks.add("gobble-token", function (token) {
   const [name] = /^[A-Za-z_]\w*((::[\w@]+)+|\.\d+)/.exec(this.expr.slice(this.index)) ?? [];
   if (name === undefined || token.node) return;
   this.index += name.length;
-  token.node = { type: "Identifier", name };
+  token.node = this.gobbleTokenProperty({ type: "Identifier", name });
 });

@@ -74,6 +74,8 @@ export interface Definition {
   address: number;
   /** A key of `VALUE_TYPES`. */
   type?: string | undefined;
+  /** Its C type, as a cast would spell it. It has this or `type`. */
+  declaredAs?: string | undefined;
   /** This is set if the byte order differs from the CPU's. */
   endian?: "little" | "big" | undefined;
   mask?: number | undefined;
@@ -81,8 +83,11 @@ export interface Definition {
   romOffset?: number | undefined;
   /** The most bytes that the name can cover. */
   size?: number | undefined;
-  /** The symbol that defines it. It moves with that symbol in each build, and `address` is valid only for `sha1`. */
-  follows?: { name: string; offset: number } | undefined;
+  /**
+   * The symbol that defines it. It moves with that symbol in each build, and `address` is valid only for `sha1`.
+   * `part` leads to a member or an element of the symbol, as `[1].x` does, and `offset` counts from there.
+   */
+  follows?: { name: string; part?: string | undefined; offset: number } | undefined;
   /** The revision that it was defined on. Storage format 1 has neither this nor `follows`. */
   sha1?: string | undefined;
 }

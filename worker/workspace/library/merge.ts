@@ -7,9 +7,11 @@ import { currentSave } from "../../engine/saves/saves.ts";
 import { discard, type Remover } from "../../engine/storage/bin.ts";
 import { addCheats } from "../../engine/storage/cheat-lists.ts";
 import type { Row } from "../../engine/storage/database.ts";
+import { declarationsOf, keepDeclarations } from "../../engine/storage/declaration-lists.ts";
 import {
   cheatLists,
   currentSaves,
+  declarationLists,
   definitions,
   loadedSymbols,
   type StateSummary,
@@ -19,6 +21,7 @@ import {
   states,
 } from "../../engine/storage/records.ts";
 import { isSameDefinition } from "../../engine/symbols/variables.ts";
+import { nameOfDeclaration, withDeclarations } from "../../formats/c-declarations/declaration.ts";
 
 /** Leaves room for the suffix within the 100 characters of a state's name. */
 const STEM_LENGTH = 80;
@@ -70,6 +73,12 @@ async function mergeNames(merge: Merge): Promise<string[]> {
     const definition = overwrite ? ours : theirs;
     discard(merge, game, { kind: "symbol", definition }, definition.by);
     clashes.push(name);
+  }
+  for (const [, { declarations: theirs }] of declarationLists.among(rows)) {
+    const ours = await declarationsOf(game);
+    const change = overwrite ? withDeclarations(ours, theirs) : withDeclarations(theirs, ours);
+    keepDeclarations(merge, game, change);
+    clashes.push(...change.displaced.map(nameOfDeclaration));
   }
   for (const [[, sha1], theirs] of loadedSymbols.among(rows)) {
     const ours = (await loadedSymbols.get(game, sha1))?.files ?? [];

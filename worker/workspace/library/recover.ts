@@ -5,6 +5,7 @@ import { makeCurrent } from "../../engine/saves/saves.ts";
 import { requireOwn } from "../../engine/storage/actor.ts";
 import { type Binned, binOf, discard, KIND_NAMES, takeOut } from "../../engine/storage/bin.ts";
 import { addCheats } from "../../engine/storage/cheat-lists.ts";
+import { declarationsOf, keepDeclarations } from "../../engine/storage/declaration-lists.ts";
 import { hasRevision } from "../../engine/storage/games.ts";
 import {
   binContents,
@@ -24,6 +25,7 @@ import {
 } from "../../engine/storage/records.ts";
 import { withEdits } from "../../features/patching/differences.ts";
 import { readStoredCopy, storeCopy } from "../../features/patching/stored-copies.ts";
+import { withDeclarations } from "../../formats/c-declarations/declaration.ts";
 import type { WorkspaceContext } from "../context.ts";
 
 export type Recovered = {
@@ -129,6 +131,14 @@ async function putBack(context: WorkspaceContext, { game }: Binned, content: Dis
       definitions.put(batch, [game, content.definition.name], content.definition);
       return { undo: definition && discard(context, game, { kind: "symbol", definition }, definition.by) };
     }
+    case "declarations":
+      return {
+        undo: keepDeclarations(
+          context,
+          game,
+          withDeclarations(await declarationsOf(game), content.declarations),
+        ),
+      };
     case "symbolFile": {
       const { sha1 } = content;
       const files = (await loadedSymbols.get(game, sha1))?.files ?? [];

@@ -33,8 +33,9 @@ async function fromMachine({ call, files }: WorkspaceContext, args: DivergeArgum
   const captured = await call("regression", { op: "capture", machine, mark, expect: [], picture: false });
   const source = await openGiven(files, { ...args, base64: base64Bytes.parse(captured.base64) });
   const symbols = await SymbolTable.open(String(captured.game), String(captured.sha1));
-  const { variables } = writeNames(symbols, args.expressions?.flatMap(namesIn) ?? []);
+  const { variables, declarations } = writeNames(symbols, args.expressions?.flatMap(namesIn) ?? []);
   source.scenario.variables = { ...source.scenario.variables, ...variables };
+  source.scenario.declarations = [...new Set([...source.scenario.declarations, ...declarations])];
   const rom = await (args.rom === undefined ? libraryRom(String(captured.sha1)) : namedRom(files, args.rom));
   return { source, rom };
 }

@@ -21,7 +21,7 @@ export async function xrefs(
   args: ObserveRequest & { address: number | string },
 ): Promise<Answer> {
   const target = addressOn(context.timeline, args.address);
-  const label = typeof args.address === "string" ? context.timeline.symbols.get(args.address) : undefined;
+  const label = typeof args.address === "string" ? context.timeline.symbols.find(args.address) : undefined;
   const { observer, span } = await logExecution(context, args);
   return {
     ...span,

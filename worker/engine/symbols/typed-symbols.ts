@@ -1,0 +1,52 @@
+/** Symbols whose C type is known. */
+import { CallError, unlessRefused } from "../../base/errors.ts";
+import type { TypedVariable, TypeRef } from "../../base/expressions/c-types.ts";
+import { findPlace } from "../../base/expressions/compile.ts";
+import { plainType, sizeOf } from "../../base/expressions/type-names.ts";
+import type { KnownSymbol } from "./variables.ts";
+
+/** The key of `VALUE_TYPES` that reads a C type, if there is one. */
+export function valueTypeOf(ref: TypeRef): string | undefined {
+  const type = plainType(ref);
+  if (!("isSigned" in type || type.kind === "pointer") || ![1, 2, 3, 4].includes(type.size)) return undefined;
+  return `${"isSigned" in type && type.isSigned ? "s" : "u"}${8 * type.size}`;
+}
+
+/** A type that tells nothing of the bytes leaves the symbol as it is. */
+export function withType(symbol: KnownSymbol, typed: TypeRef): KnownSymbol {
+  if (["opaque", "function", "void"].includes(plainType(typed).kind)) return symbol;
+  const type = valueTypeOf(typed);
+  const size = sizeOf(typed) ?? symbol.size;
+  return {
+    ...symbol,
+    typed,
+    type,
+    size,
+    kind: type ? "data" : "block",
+    isTypeAssumed: undefined,
+    isConstant: undefined,
+  };
+}
+
+export function variableOf({ typed, address, romOffset }: KnownSymbol): TypedVariable | undefined {
+  return typed && { type: typed, isStatic: true, locate: () => ({ kind: "memory", address, romOffset }) };
+}
+
+/** `part` is such as `[1].x`. Returns undefined if there is no such part, if it is a bit field, or if it is behind a pointer. */
+export function partOf(symbol: KnownSymbol, part: string): KnownSymbol | undefined {
+  if (part === "") return symbol;
+  if (!/^(\.[A-Za-z_]\w*|\[(\d\w*|\$\w+)\])+$/.test(part)) return undefined;
+  const memory = () => {
+    throw new CallError("Its place depends on memory.");
+  };
+  const scope = {
+    memory,
+    names: () => [],
+    lookup: () => undefined,
+    variable: (name: string) => (name === "whole" ? variableOf(symbol) : undefined),
+  };
+  const value = unlessRefused(() => findPlace(`whole${part}`, scope));
+  if (value?.storage.kind !== "memory" || value.bits) return undefined;
+  const { address, romOffset } = value.storage;
+  return withType({ name: symbol.name + part, address, romOffset }, value.type);
+}

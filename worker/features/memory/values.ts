@@ -1,0 +1,114 @@
+/** Evaluates expressions, and sets variables by their type. */
+import { notesIfAny } from "../../base/calls/notes.ts";
+import { CallError, quote } from "../../base/errors.ts";
+import { compileExpression, compileValue } from "../../base/expressions/compile.ts";
+import { type Json, summarizeValue, valueAsJson } from "../../base/expressions/show-value.ts";
+import { plainType, sizeOf } from "../../base/expressions/type-names.ts";
+import {
+  isScalar,
+  readScalar,
+  scalarBytes,
+  type TypedValue,
+  typeNameOf,
+} from "../../base/expressions/typed-value.ts";
+import { formatAddress } from "../../base/hex.ts";
+import type { Bus } from "../../base/memory/bus.ts";
+import { type MemoryReader, VALUE_TYPES, valueBytes } from "../../base/memory/reader.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import { readVariable } from "../../engine/symbols/variables.ts";
+import { locateOn, type Named, scopeOf } from "../../engine/timeline/scope.ts";
+
+/** The values of one call share this many characters, which leaves room for their details. */
+const VALUE_CHARACTERS = 4000;
+
+interface Details {
+  type: string;
+  address?: string | undefined;
+  size?: number | undefined;
+  /** The name of an enum's value, or a pointer in hex with any text that it points to. */
+  shown?: string | undefined;
+  doubt?: string | undefined;
+}
+
+/** One number is always given as a number, so that a caller can calculate with it. */
+function describe(
+  value: TypedValue,
+  memory: MemoryReader,
+  characters: number,
+): { value: Json; details: Details; cut?: string | undefined } {
+  const { storage, bits } = value;
+  const type = plainType(value.type);
+  const details = {
+    type: typeNameOf(value),
+    address: storage.kind === "memory" ? formatAddress(storage.address) : undefined,
+    size: bits ? undefined : sizeOf(value.type),
+    doubt: "doubt" in storage ? storage.doubt : undefined,
+  };
+  const json = valueAsJson(value, memory, characters);
+  if (type.kind !== "pointer" && type.kind !== "enum") return { ...json, details };
+  const shown = typeof json.value === "string" ? summarizeValue(value, memory, 60) : undefined;
+  return { value: Number(readScalar(value, type, memory)), details: { ...details, shown } };
+}
+
+export function evaluate(
+  { timeline }: MachineContext,
+  args: { expressions: string[] },
+  named: Named = timeline,
+) {
+  const { bus, access } = timeline.emulator;
+  const [results, reads] = bus.recordReads(() => {
+    const found = args.expressions.map((text) => compileValue(text, scopeOf(named))());
+    const large = found.filter((each) => typeof each !== "number" && !isScalar(plainType(each.type)));
+    return found.map(
+      (each): Partial<ReturnType<typeof describe>> =>
+        typeof each === "number"
+          ? { value: each }
+          : describe(each, bus, VALUE_CHARACTERS / Math.max(1, large.length)),
+    );
+  });
+  const cuts = results.flatMap(({ cut }) => cut ?? []).slice(0, 5);
+  const cutNote = cuts[0] && `Values are cut at ${cuts.map(quote).join(", ")}. Evaluate a part for the rest.`;
+  return {
+    values: results.map(({ value }) => value),
+    details: results.some(({ details }) => details)
+      ? results.map(({ details }) => details ?? null)
+      : undefined,
+    truncated: cuts.length > 0 || undefined,
+    notes: notesIfAny([...reads.map((span) => access.readNote?.(span)), cutNote]),
+  };
+}
+
+function typedBytes(value: TypedValue, number: number, bus: Bus): Uint8Array {
+  const type = plainType(value.type);
+  if (isScalar(type)) return scalarBytes(value, type, number, bus);
+  throw new CallError(
+    `${quote(value.expression)} is not one number, but has the type ${typeNameOf(value)}. Set one part of it at a time.`,
+  );
+}
+
+/** Finds the bytes that give a variable a value, which may be an expression such as the name of an enum's constant. */
+export function assignment(
+  named: Named,
+  given: number | string,
+  value: number | string,
+): { address: number; bytes: Uint8Array } {
+  const { bus } = named.emulator;
+  const { address, romOffset, symbol, value: typed } = locateOn(named, given);
+  if (romOffset !== undefined && bus.find(address)?.region.kind !== "rom")
+    throw new CallError(
+      `${quote(String(given))} is in ROM, which cannot be written. To change it, use romPatch.`,
+    );
+  const number = typeof value === "number" ? value : compileExpression(value, scopeOf(named))();
+  if (typed) return { address, bytes: typedBytes(typed, number, bus) };
+  if (!symbol?.type || !Object.hasOwn(VALUE_TYPES, symbol.type))
+    throw new CallError(
+      `${quote(String(given))} has no type, so its bytes for a "value" are not known. Give "hex", or an address such as "*(uint16_t *)0xC100".`,
+    );
+  named.symbols.scopeOn(named).noteAssumedType(symbol.name, symbol);
+  const { type, mask, endian = bus.endian } = symbol;
+  if (mask === undefined) return { address, bytes: valueBytes(number, type, endian) };
+  if ((number & mask) >>> 0 !== number)
+    throw new CallError(`${number} has bits outside the mask of ${quote(symbol.name)}.`);
+  const others = readVariable(bus, { ...symbol, mask: ~mask });
+  return { address, bytes: valueBytes((others | number) >>> 0, type.replace(/^s/, "u"), endian) };
+}

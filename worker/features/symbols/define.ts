@@ -1,0 +1,108 @@
+/** Makes and stores the names that a person or an agent gives to addresses. */
+import { CallError, quote, unlessRefused } from "../../base/errors.ts";
+import { splitAddress } from "../../base/expressions/address.ts";
+import { sizeOf, spellType } from "../../base/expressions/type-names.ts";
+import { VALUE_TYPES } from "../../base/memory/reader.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
+import { discard } from "../../engine/storage/bin.ts";
+import { definitions } from "../../engine/storage/records.ts";
+import { cartridgeOf, type PlatformCartridge } from "../../engine/symbols/cartridge.ts";
+import type { KnownTypes } from "../../engine/symbols/known-types.ts";
+import { valueTypeOf } from "../../engine/symbols/typed-symbols.ts";
+import {
+  checkDefinition,
+  followedText,
+  isSameDefinition,
+  typeFields,
+} from "../../engine/symbols/variables.ts";
+import { addressOn, locateOn } from "../../engine/timeline/scope.ts";
+import type { Timeline } from "../../engine/timeline/timeline.ts";
+import type { Definition, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
+import { romOffsetAt } from "./describe.ts";
+
+export type DefineRequest = Pick<Definition, "name" | "type" | "endian"> & {
+  address?: number | string | undefined;
+};
+
+export function openCartridge({ timeline: { emulator } }: MachineContext): PlatformCartridge {
+  return cartridgeOf(emulator.platform, emulator.bus.region("rom").bytes);
+}
+
+/** An address given by a name is in that name's bank, whichever is mapped now. */
+export function placeOf({ timeline }: MachineContext, given: number | string): SymbolLocation {
+  const address = addressOn(timeline, given);
+  return {
+    address,
+    romOffset: locateOn(timeline, given).romOffset ?? romOffsetAt(timeline.emulator.bus, address),
+  };
+}
+
+/** Finds the symbol from a file that an address is based on, directly or through a name that the user defined. */
+function followedBy({ symbols }: Timeline, given: number | string): Definition["follows"] {
+  const { name, offset } = splitAddress(String(given));
+  const [root, found] = [symbols.rootOf(name), symbols.find(name)];
+  if (!root || !found) return undefined;
+  const own = symbols.given.find((definition) => definition.name === root.symbol.name);
+  if (!own) return { name: root.symbol.name, part: root.part || undefined, offset };
+  return (
+    own.follows && {
+      ...own.follows,
+      offset: own.follows.offset + found.address - root.symbol.address + offset,
+    }
+  );
+}
+
+/** Without an address, a name stays where it is and only takes a new type. */
+function positionOf(context: MachineContext, { name, address }: DefineRequest): Omit<Definition, "name"> {
+  const own = context.timeline.symbols.given.find((given) => given.name === name);
+  if (address === undefined && own && !own.follows)
+    return { address: own.address, romOffset: own.romOffset, size: own.size };
+  const given = address ?? (own?.follows ? followedText(own.follows) : name);
+  if (address === undefined && !own && !context.timeline.symbols.get(name))
+    throw new CallError(`Give an "address" for ${quote(name)}, since no symbol has that name.`);
+  const at = placeOf(context, given);
+  const size = at.romOffset === undefined ? undefined : openCartridge(context).reachAt(at.romOffset);
+  return { ...at, size, follows: followedBy(context.timeline, given) };
+}
+
+/** A name that follows a symbol has that symbol's type in each build. Any other keeps the type that its place has now. */
+function inheritedType(
+  timeline: Timeline,
+  address: number | string,
+  { follows }: Omit<Definition, "name">,
+  types: KnownTypes,
+): string | undefined {
+  const type = locateOn(timeline, address).value?.type;
+  const followed = follows?.offset === 0 ? timeline.symbols.linked(follows.name) : undefined;
+  if (!type || (followed && followed === timeline.symbols.rootOf(splitAddress(String(address)).name)?.symbol))
+    return undefined;
+  // A struct with no tag has no name that could be stored.
+  return unlessRefused(() => types.complete(spellType(type))) ? spellType(type) : valueTypeOf(type);
+}
+
+export function definitionOf(context: MachineContext, request: DefineRequest, types: KnownTypes): Definition {
+  const { timeline } = context;
+  const { name, address, endian } = request;
+  const position = positionOf(context, request);
+  const given =
+    request.type ?? (address === undefined ? undefined : inheritedType(timeline, address, position, types));
+  const definition = checkDefinition({ name, ...position, ...typeFields(given), endian }, types);
+  const { type, declaredAs } = definition;
+  const size = declaredAs === undefined ? VALUE_TYPES[type ?? ""]?.size : sizeOf(types.named(declaredAs));
+  if (size) for (const at of [0, size - 1]) timeline.emulator.bus.spansAt(position.address + at, 1);
+  return definition;
+}
+
+/** If the name had another meaning, that goes to the bin, and this returns its id there. */
+export async function storeDefinition(
+  context: MachineContext,
+  definition: Definition,
+): Promise<string | undefined> {
+  const { game, sha1 } = context.timeline.run;
+  const before = await definitions.get(game, definition.name);
+  const isSame = before && isSameDefinition(before, definition);
+  const by = isSame ? before.by : context.session;
+  definitions.put(context.batch, [game, definition.name], { ...definition, sha1, by });
+  if (isSame) return undefined;
+  return before && discard(context, game, { kind: "symbol", definition: before }, before.by);
+}
