@@ -9,15 +9,16 @@ import type { MachineContext } from "../../../engine/calls/context.ts";
 import { requireOwn } from "../../../engine/storage/actor.ts";
 import { breakpoints } from "../../../engine/storage/records.ts";
 import { formatSource } from "../../../engine/symbols/source-map.ts";
+import { splitFileAndLine } from "../../../engine/symbols/source-paths.ts";
 import { pngOf } from "../../../formats/pictures/png.ts";
 import { placeFields } from "../../memory/place.ts";
 import { blindSpots } from "../blind-spots.ts";
-import { compare, Debugger, type Moment } from "../debugger.ts";
+import { Debugger, type Moment } from "../debugger.ts";
 import { type DebugContext, whereNow } from "../debugging.ts";
 import { lookBack } from "../look-back.ts";
 import { type Bound, bind, isBound, stopsOf, tryToBind, type Unbound } from "./bind.ts";
 import { type AddRequest, breakpointFor } from "./request.ts";
-import { stopAt, stoppingBreakpoints } from "./stopping.ts";
+import { hitSearch, joinHits, stopAt, stoppingBreakpoints } from "./stopping.ts";
 import { bindAll, checkBreakpoint, type Hit, watchBreakpoints } from "./watch.ts";
 
 /** A function that is inlined can have hundreds of places. */
@@ -99,13 +100,18 @@ export async function add(context: DebugContext, args: AddRequest): Promise<Answ
   const same = all
     .map((known) => tryToBind(timeline, known))
     .find((known) => isBound(known) && identityOf(known) === identityOf(added));
-  if (same) return describe(same);
+  const asked = splitFileAndLine(args.address)?.line;
+  const hasMoved = asked !== undefined && asked !== added.source?.line;
+  const notes = notesIfAny([
+    hasMoved && `No code starts at line ${asked}, so the breakpoint is at ${formatSource(added.source)}.`,
+  ]);
+  if (same) return { ...describe(same), notes };
   if (all.length >= limits.breakpoints)
     throw new CallError(`A machine can have ${limits.breakpoints} breakpoints. Remove some.`);
   const { code, source, isEdited, ...record } = added;
   breakpoints.put(batch, [timeline.run.id, id], record);
   batch.onCommit(() => machine.player.rearm());
-  return describe(added);
+  return { ...describe(added), notes };
 }
 
 export async function remove(context: MachineContext, { id }: { id?: number }): Promise<Answer> {
@@ -138,26 +144,22 @@ export async function status({ machine, timeline }: MachineContext): Promise<Ans
 
 export async function runToHit(context: DebugContext, args: RunRequest): Promise<Answer> {
   const { debug } = context;
-  const { here } = debug;
-  let hit: Hit | undefined;
   const all = await required(debug);
-  const watcher = watchBreakpoints(
-    debug,
-    all.filter(isBound),
-    (moment) => !hit && compare(moment, here) > 0,
-    (found) => {
-      hit = found;
-    },
-  );
-  const framesRun = await debug.runForward(watcher, args.maxFrames, () => hit?.moment);
-  return { framesRun, ...report(context, all, hit, args.screenshot) };
+  const { watcher, found } = hitSearch(debug, all.filter(isBound), debug.here);
+  const framesRun = await debug.runForward(watcher, args.maxFrames, () => found()?.moment);
+  return { framesRun, ...report(context, all, found(), args.screenshot) };
 }
 
 export async function reverseToHit(context: DebugContext, args: RunRequest): Promise<Answer> {
   const { debug } = context;
   const all = await required(debug);
-  const watch = (isWanted: (moment: Moment) => boolean, found: (hit: Hit) => void) =>
-    watchBreakpoints(debug, all.filter(isBound), isWanted, found);
+  const watch = (isWanted: (moment: Moment) => boolean, found: (hit: Hit) => void) => {
+    let latest: Hit | undefined;
+    return watchBreakpoints(debug, all.filter(isBound), isWanted, (hit) => {
+      latest = joinHits(latest, hit);
+      found(latest);
+    });
+  };
   const { found, searchedTo } = await lookBack(debug, Math.max(0, debug.here.frame - args.maxFrames), watch, {
     includesHere: false,
   });

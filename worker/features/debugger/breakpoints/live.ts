@@ -1,20 +1,20 @@
 /** Stops a game that runs in real time. */
 
-import type { Watcher } from "../../../cores/instrumentation/tracer.ts";
 import type { Position } from "../../../engine/journal/journal.ts";
 import type { PlayBreakpoints } from "../../../engine/play/player.ts";
 import type { Breakpoint } from "../../../engine/storage/records.ts";
 import type { SymbolTable } from "../../../engine/symbols/symbol-table.ts";
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
-import { compare, Debugger, type Moment, SNAPSHOT_FRAMES } from "../debugger.ts";
+import { Debugger, type Search, SNAPSHOT_FRAMES } from "../debugger.ts";
 import { isBound } from "./bind.ts";
-import { arriveAt, bindAll, type Hit, watchBreakpoints } from "./watch.ts";
+import { arriveAt, hitSearch } from "./stopping.ts";
+import { bindAll, type Hit } from "./watch.ts";
 
 export class LiveBreakpoints implements PlayBreakpoints {
   goToHit: PlayBreakpoints["goToHit"];
-  #hit: Hit | undefined;
-  /** A watcher remembers what it has seen, so it serves only while play goes on from where its last frame ended. */
-  #armed: { watcher: Watcher; symbols: SymbolTable; ended: Position } | undefined;
+  #search: Search<Hit> | undefined;
+  /** A search remembers what it has seen, so it serves only while play goes on from where it left off. */
+  #leftOff: { frame: number; symbols: SymbolTable } | undefined;
   #framesRun = 0;
 
   static async open(timeline: Timeline, stored: Breakpoint[], lastStop?: Position): Promise<LiveBreakpoints> {
@@ -28,15 +28,15 @@ export class LiveBreakpoints implements PlayBreakpoints {
   ) {}
 
   watching(action: () => void): void {
-    const { emulator, journal, symbols } = this.debug.timeline;
-    const last = this.#armed;
-    const goesOn = last?.symbols === symbols && last.ended.frame === journal.position.frame;
-    const watcher = goesOn ? last.watcher : this.#arm();
-    emulator.debug.watch(watcher);
+    const { timeline } = this.debug;
+    const { emulator, symbols } = timeline;
+    if (this.#leftOff?.symbols !== symbols || this.#leftOff.frame !== timeline.frame)
+      this.#search = this.#arm();
+    emulator.debug.watch(this.#search?.watcher);
     action();
     // Moving to the other core costs several frames' time, so the machine stays here for the calls in between.
     emulator.debug.watch({});
-    this.#armed = { watcher, symbols, ended: journal.position };
+    this.#leftOff = { frame: timeline.frame, symbols };
   }
 
   step(): boolean {
@@ -49,7 +49,7 @@ export class LiveBreakpoints implements PlayBreakpoints {
     const { head } = journal;
     debug.frame = timeline.frame;
     const polled = timeline.step();
-    const hit = this.#hit;
+    const hit = this.#search?.found();
     if (!hit) return polled;
     // The rest of this frame has not happened yet.
     timeline.forget(head);
@@ -61,19 +61,12 @@ export class LiveBreakpoints implements PlayBreakpoints {
     return polled;
   }
 
-  #arm(): Watcher {
+  #arm(): Search<Hit> {
     const { debug, lastStop } = this;
     const { here } = debug;
     // A frame's first instruction is still to come, unless a breakpoint has just stopped the machine there.
-    const isAtStop = !this.#armed && lastStop?.frame === here.frame && !lastStop.instruction;
-    const passed: Moment = here.instruction > 0 || isAtStop ? here : { ...here, instruction: -1 };
-    return watchBreakpoints(
-      debug,
-      bindAll(debug, this.stored).filter(isBound),
-      (moment) => !this.#hit && compare(moment, passed) > 0,
-      (hit) => {
-        this.#hit = hit;
-      },
-    );
+    const isAtStop = !this.#leftOff && lastStop?.frame === here.frame && !lastStop.instruction;
+    const passed = here.instruction > 0 || isAtStop ? here : { ...here, instruction: -1 };
+    return hitSearch(debug, bindAll(debug, this.stored).filter(isBound), passed);
   }
 }

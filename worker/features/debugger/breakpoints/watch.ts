@@ -10,7 +10,7 @@ import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import { Accesses } from "../accesses.ts";
 import type { Debugger, Moment } from "../debugger.ts";
 import { describeAccess } from "../describe-access.ts";
-import { showLine } from "../statements.ts";
+import { isSameLine } from "../statements.ts";
 import { checkIsOnBus, type Target, WatchedBytes } from "../watched-bytes.ts";
 import { Arrivals, mirrorMask } from "./arrivals.ts";
 import { type Bound, stopsOf, tryToBind, type Unbound } from "./bind.ts";
@@ -21,6 +21,8 @@ export interface Hit extends Verdict {
   moment: Moment;
   /** The line that was asked for, which can share its address with others. */
   source?: SourcePosition | undefined;
+  /** The other breakpoints that were hit at the same moment. */
+  also?: number[] | undefined;
   describe(): Record<string, unknown>;
 }
 
@@ -46,12 +48,6 @@ export function checkBreakpoint(debug: Debugger, breakpoint: Bound): void {
 
 export function bindAll(debug: Debugger, stored: Breakpoint[]): (Bound | Unbound)[] {
   return stored.map((one) => tryToBind(debug.timeline, one, (bound) => checkBreakpoint(debug, bound)));
-}
-
-/** Call it once the machine stands at the hit. */
-export function arriveAt(debug: Debugger, { source, describe }: Hit): Record<string, unknown> {
-  if (source) showLine(debug, source);
-  return describe();
 }
 
 /** Each place has its own locals, so the expressions are compiled for it when it first runs. */
@@ -115,8 +111,14 @@ export function watchBreakpoints(
     ),
     instruction(cpu, instruction) {
       const ran = code.running(cpu);
-      for (const { breakpoint, arrivals, judgeAt } of atCode) {
-        if (!arrivals.see(ran, instruction)) continue;
+      const reached = atCode.filter(({ arrivals }) => arrivals.see(ran, instruction));
+      if (reached.length > 1) {
+        // Lines that an optimiser has put at one address still run in the order of the source.
+        const lines = debug.timeline.symbols.source.statementsAt(ran.pc, ran.romOffset);
+        const turnOf = ({ source }: Bound) => lines.findIndex((line) => isSameLine(line, source));
+        reached.sort((a, b) => turnOf(a.breakpoint) - turnOf(b.breakpoint));
+      }
+      for (const { breakpoint, judgeAt } of reached) {
         const moment = { frame: debug.frame, instruction };
         const verdict = isWanted(moment) && judgeAt(ran)({ cpu, address: cpu.pc });
         if (!verdict) continue;
