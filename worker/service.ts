@@ -22,6 +22,7 @@ import type { Timeline } from "./engine/timeline/timeline.ts";
 import { explorerJob } from "./features/explorer/job-kind.ts";
 import type { FigurePoint, GraphicsItem, ViewRequest } from "./features/graphics/inspector/figures.ts";
 import type { ShownView } from "./features/graphics/inspector/inspector.ts";
+import { withNewMessages } from "./features/messages/new-messages.ts";
 import { regressionJob } from "./features/regression/job-kind.ts";
 import { toolByName } from "./tools/index.ts";
 
@@ -124,21 +125,11 @@ export class MachineService {
         if (timeline.journal.position.instruction) await timeline.emulator.debug.load();
         timeline.emulator.debug.show(timeline.journal.position);
         timeline.symbols.notes.clear();
-        const answer = await op.run(
-          {
-            machine,
-            timeline,
-            batch,
-            files,
-            startJob: jobWorkers.startJob,
-            site: call.site,
-            control,
-            seen: call.seen,
-            session: call.session,
-            role: call.role,
-          },
-          call.args,
-        );
+        const { site, seen, session, role } = call;
+        const { startJob } = jobWorkers;
+        const context = { machine, timeline, batch, files, startJob, site, control, seen, session, role };
+        const run = () => op.run(context, call.args);
+        const answer = await (op.jumps ? run() : withNewMessages(context, run));
         return timeline.symbols.withNotes(answer);
       });
     } finally {

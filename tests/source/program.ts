@@ -35,7 +35,7 @@ async function build(platform, { flags, files = {}, starter = false }) {
   await scaffold(platform, game.folder, BUILDING);
   if (!starter) {
     const { "edits.json": edits = "{}", ...banked } = textsIn(join(HERE, "banks", platform));
-    rmSync(game.at("console.c"));
+    for (const name of ["console.c", "debug.c"]) rmSync(game.at(name));
     game.write({ ...SOURCES, ...banked });
     for (const [name, changes] of Object.entries(JSON.parse(edits)))
       for (const [from, to] of changes) edit(game, name, from, to);

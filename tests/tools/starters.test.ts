@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { STARTER_PLATFORMS, scaffold } from "../../relay/local/building/scaffold.ts";
 import { BUILDING, project } from "../support/projects.ts";
-import { platformsOf } from "../support/tier.ts";
+import { platformsOf, slowTest } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
@@ -44,6 +44,7 @@ test.each(platformsOf(STARTER_PLATFORMS, "snes", "gb", "genesis"))(
     expect(await listen(4, [])).toMatchObject({ silent: true });
     const heard = await listen(40, ["right"]);
     expect(heard.melody.map(({ note }) => note)).toEqual(["C6", "G6"]);
+    expect(heard.messages).toMatchObject([{ text: "Took a gem. Score: 1" }]);
 
     const pad = ["gba", "genesis"].includes(platform) ? "pad" : "_pad";
     for (const [index, button] of (BUTTONS[platform] ?? ["a", "b", "start"]).entries()) {
@@ -54,6 +55,28 @@ test.each(platformsOf(STARTER_PLATFORMS, "snes", "gb", "genesis"))(
       }
       expect(seen).toContain(0x10 << index);
     }
+  },
+);
+
+slowTest.each(STARTER_PLATFORMS)(
+  "the %s starter prints any text and number, until it is told not to",
+  async (platform) => {
+    const game = await starter(platform);
+    const numbers = [0, 7, -40, 1000, 2147483647];
+    const prints = numbers.map((number) => `debug_number("n", ${number}L);`).join("");
+    const main = read(game, "main.c");
+    game.write({ "main.c": main.replace("screen_on();", `$& debug_print("50%A% of %d"); ${prints}`) });
+    await call("loadMedia", { path: (await build(game)).rom });
+    const { messages } = await call("frame", { op: "step", frames: 60 });
+    expect(messages.map(({ text }) => text)).toEqual([
+      "50%A% of %d",
+      ...numbers.map((number) => `n ${number}`),
+    ]);
+
+    game.write({ "console.h": read(game, "console.h").replace("DEBUG_MESSAGES 1", "DEBUG_MESSAGES 0") });
+    const { rom } = await build(game);
+    expect(Buffer.from(tab.disk.get(rom)).includes("Took a gem")).toBe(false);
+    expect(await check(game)).toMatchObject({ passed: true });
   },
 );
 

@@ -18,6 +18,7 @@ const RECIPE = [
     "libretro/api",
     "prepare/insertions",
     "prepare/prepare",
+    "prepare/print-taps",
     "prepare/taps",
     "wasm/encode",
     "wasm/operators",

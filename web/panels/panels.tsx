@@ -16,6 +16,7 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
   regression: ["Tests", () => import("./regression/regression-panel.tsx")],
   explore: ["Explore", () => import("./explore/explore-panel.tsx")],
   debugger: ["Debug", () => import("./debugger/debugger-panel.tsx")],
+  messages: ["Messages", () => import("./messages/messages-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],
   graphics: ["Graphics", () => import("./graphics/graphics-panel.tsx")],
   audio: ["Sound", () => import("./audio/audio-panel.tsx")],

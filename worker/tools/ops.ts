@@ -11,6 +11,8 @@ interface MachineTraits {
   blocks?: true;
   /** The op pins a mark to what its caller had on screen, which it is given as `seen`. */
   pins?: true;
+  /** The op goes to another moment without playing up to it, so its result tells of no new messages. */
+  jumps?: true;
 }
 
 export type ConsoleOp = { role: Role } & (

@@ -1,18 +1,21 @@
 import * as z from "zod";
-import { record } from "../base/calls/fields.ts";
+import { integer, record } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { limits } from "../base/limits.ts";
+import { timeBudget } from "../engine/calls/running.ts";
 import { maxFrames, observed, watchedRange } from "./fields.ts";
-import { type ConsoleTool, debugOp, lazy } from "./ops.ts";
+import { type ConsoleTool, debugOp, lazy, machineOp } from "./ops.ts";
 
 const commands = () => import("../features/debugger/commands/watch.ts");
 
 const LOOKS = { moves: false };
+const goto = z.boolean().default(false).describe("Stand just after that instruction");
 
 export const watch: ConsoleTool = {
   name: "watch",
   description: `Ask what the code did, with no breakpoint set beforehand. The past is replayed to find out.
 - lastWrite: the instruction that last wrote "address", however long ago. "changed" skips writes of the same value, and "goto" stands there. "setBy" names a call or a cheat that set it.
+- messages: what the game and logging breakpoints printed.
 - log: the accesses to "ranges", hardware registers included, with each instruction's last access and count.
 - coverage: the stretches of the ROM that ran.
 - profile: instructions by routine, and in each frame.
@@ -25,10 +28,23 @@ The last three run "frames" new frames, or else look back.`,
       {
         ...watchedRange,
         changed: z.boolean().default(false).describe("Only a write that changed it"),
-        goto: z.boolean().default(false).describe("Stand just after that instruction"),
+        goto,
         maxFrames: maxFrames(limits.framesPerCall),
       },
       lazy(commands, "findLastWrite"),
+    ),
+    messages: machineOp(
+      {
+        from: integer(0, limits.runFrames).optional(),
+        to: integer(0, limits.runFrames).optional().describe("The last frame"),
+        text: z.string().max(200).optional().describe("Only messages with this"),
+        last: integer(1, 1000).optional().describe("Only so many, the newest"),
+        goto,
+        ...paging,
+        timeBudget,
+      },
+      lazy(() => import("../features/messages/list-messages.ts"), "listMessages"),
+      { jumps: true },
     ),
     log: debugOp(
       LOOKS,

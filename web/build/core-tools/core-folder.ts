@@ -50,10 +50,10 @@ export const writeAnchors = (core: CoreDescription, anchors: Anchors) =>
 
 /** All that `prepareBinary` is to do to a core. */
 export async function changesOf(core: CoreDescription): Promise<Changes> {
-  const { insertions, tapSites } = await import(urlOf(core, "insertions.ts").href);
+  const { insertions, printTaps, tapSites } = await import(urlOf(core, "insertions.ts").href);
   const sites = Object.entries(readValues(core)).flatMap(([name, at]) =>
     name.startsWith("sites.") ? [at] : [],
   );
   const { functions } = readJson(core, "code.json");
-  return { insertions, tapSites, sites, functions, taps: core.taps, exposed: core.exposed };
+  return { insertions, printTaps, tapSites, sites, functions, taps: core.taps, exposed: core.exposed };
 }

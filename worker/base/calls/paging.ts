@@ -1,7 +1,7 @@
 import { limits } from "../limits.ts";
 import { integer } from "./fields.ts";
 
-const DEFAULT_LIMIT = 50;
+export const DEFAULT_LIMIT = 50;
 /** Leaves room for the rest of the result. */
 const PAGE_CHARACTERS = limits.resultCharacters - 1000;
 

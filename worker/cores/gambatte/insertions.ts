@@ -1,5 +1,9 @@
+import { and, equal, local } from "../instrumentation/expressions.ts";
+import { Print } from "../libretro/api.ts";
 import { padRead, setLocal } from "../prepare/insertions.ts";
-import { locals, sites } from "./code.json";
+import { characterPort, type PrintTap } from "../prepare/print-taps.ts";
+import { functions, locals, sites } from "./code.json";
+import { processLocals } from "./layout.json";
 
 const { samples, advance } = locals.blipper_push_samples;
 
@@ -8,4 +12,19 @@ export const insertions = [
   // The resampler's clock moves on by all of the samples, and it reads none of them.
   setLocal(sites.blipper_push_samples, advance, { local: samples }),
   setLocal(sites.blipper_push_samples, samples, 0),
+];
+
+const LD_D_D = 0x52;
+/** The low byte of the address of SC, which starts a serial transfer. */
+const SC = 0x02;
+
+export const printTaps: PrintTap[] = [
+  characterPort({ entry: functions.nontrivial_ff_write }, SC, and(local(1), 0xff), local(2)),
+  {
+    // The interpreter's switch starts at opcode 1.
+    site: { at: sites.process.dispatch },
+    test: equal(local(locals.process.opcode), LD_D_D - 1),
+    kind: Print.MARKER,
+    values: [locals.process.pc, locals.process.a, processLocals.cycleCounter].map(local),
+  },
 ];

@@ -1,5 +1,8 @@
+import { and, equal, local } from "../instrumentation/expressions.ts";
+import { Print } from "../libretro/api.ts";
 import { callDirectly, clearLine, padRead, skipFunction } from "../prepare/insertions.ts";
-import { locals, sites, types, videoStatics } from "./code.json";
+import type { PrintTap } from "../prepare/print-taps.ts";
+import { functions, locals, sites, types, videoStatics } from "./code.json";
 import { GenesisTap } from "./index.ts";
 import { statics } from "./layout.json";
 
@@ -19,3 +22,29 @@ export const tapSites = {
   [GenesisTap.LOCKUP]: sites.force_dtack.m68kReads,
   [GenesisTap.Z80_LOCKUP]: sites.force_dtack.z80Reads,
 };
+
+const LD_D_D = 0x52;
+
+export const printTaps: PrintTap[] = [
+  // KDebug has registers $1E and $1F, which the VDP lacks.
+  {
+    site: { entry: functions.vdp_reg_w },
+    test: equal(and(local(0), 0x1e), 0x1e),
+    kind: Print.VIDEO_REGISTER,
+    values: [0, 1, 2].map(local),
+  },
+  // The SDSC console has ports $FC and $FD.
+  ...functions.z80PortWriters.map((entry) => ({
+    site: { entry },
+    test: equal(and(local(0), 0xfe), 0xfc),
+    kind: Print.PORT,
+    values: [and(local(0), 0xff), local(1)],
+  })),
+  // The interpreter's switch starts at opcode 1.
+  {
+    site: { at: sites.z80_run.dispatch },
+    test: equal(local(locals.z80_run.opcode), LD_D_D - 1),
+    kind: Print.MARKER,
+    values: [],
+  },
+];

@@ -37,6 +37,8 @@ export const FIRST_ENTRY_SLOT = 149;
 export const FIRST_CALLBACK_SLOT = 150;
 /** A core's taps follow its seven callbacks. */
 export const FIRST_TAP_SLOT = FIRST_CALLBACK_SLOT + 7;
+/** Every print tap calls this slot. It leaves room for four taps of the other kinds. */
+export const PRINT_SLOT = 161;
 /** Up to eight exposed functions follow the taps. */
 const FIRST_EXPOSED_SLOT = 162;
 
@@ -45,6 +47,13 @@ export function exposedSlots<Name extends string>(...names: Name[]): Record<Name
 export function exposedSlots(...names: string[]): Record<string, number> {
   return Object.fromEntries(names.map((name, nth) => [name, FIRST_EXPOSED_SLOT + nth]));
 }
+
+/**
+ * What a print tap has seen: a write to a port, a write to a register of the video chip, or an instruction that does
+ * nothing and that may have a message after it.
+ */
+export const Print = { PORT: 0, VIDEO_REGISTER: 1, MARKER: 2 } as const;
+export type Print = (typeof Print)[keyof typeof Print];
 
 /** RETRO_DEVICE_ID_JOYPAD_* */
 export const Joypad = {

@@ -9,6 +9,7 @@ import {
   FIRST_TAP_SLOT,
   JOYPAD_MASK,
   PAD_READ_FLAG,
+  PRINT_SLOT,
   type RetroApi,
   UNSEEN_FLAG,
 } from "./api.ts";
@@ -52,6 +53,18 @@ export interface CoreHooks {
   tapped?(tap: number, address: number): void;
   /** Receives the first few warnings that the core logs in a frame. */
   logged?(line: string): void;
+  /** A print tap calls this in the middle of a frame. `kind` is one of `Print`, and the tap says what the rest are. */
+  printed?(kind: number, a: number, b: number, c: number): void;
+}
+
+/** What a game's debug messages carry from one frame to the next. It is never changed, only replaced. */
+export interface PrintState {
+  /** Each channel's line that has no end yet. */
+  lines?: Record<string, string>;
+  /** A reset or a loaded state has come since, so those lines will get no more. */
+  isInterrupted?: true;
+  /** What the channels themselves remember, such as when a timer was started. */
+  memory?: Record<string, string | number | undefined>;
 }
 
 /** One libretro core with a game loaded. It knows nothing of platforms or journals. */
@@ -65,6 +78,7 @@ export class Core {
   /** Gets interleaved stereo samples, valid only during the call. */
   onAudio: ((samples: Int16Array) => void) | undefined;
   hooks: CoreHooks = {};
+  printState: PrintState | undefined;
   /** Goes up whenever the core may have changed, so that what is derived from its heap knows when it is stale. */
   revision = 0;
   readonly #api: RetroApi;
@@ -102,6 +116,9 @@ export class Core {
         this.hooks.logged?.(formatLogLine(heap, format, args));
     });
     for (const [index, tap] of description.taps?.entries() ?? []) this.#installTap(index, tap);
+    // A write from outside the game, or a state that is being loaded, can pass a tap too.
+    const print: Callback = (kind, a, b, c) => void (this.#isRunning && this.hooks.printed?.(kind, a, b, c));
+    runtime.table.set(PRINT_SLOT, toWasmFunction(print, 4, 0));
     this.environment = new CoreEnvironment(heap, options, logSlot);
   }
 

@@ -1,6 +1,6 @@
 import { hashWords } from "../../base/hash.ts";
 import { Baseline, BLOCK_BYTES } from "./baseline.ts";
-import type { Core, HeldInput } from "./core.ts";
+import type { Core, HeldInput, PrintState } from "./core.ts";
 import type { Reported } from "./environment.ts";
 import { type FileState, GameFiles } from "./files.ts";
 import type { FrameBuffer } from "./frame-buffer.ts";
@@ -22,6 +22,7 @@ export interface Snapshot {
   frameBuffer: FrameBuffer | null;
   reported: Reported;
   files: FileState;
+  printState?: PrintState;
 }
 
 /** Past its end, `heap` counts as zeros. */
@@ -85,6 +86,7 @@ export class Snapshots {
     core.input = snapshot.input;
     core.frameBuffer = snapshot.frameBuffer ?? undefined;
     core.environment.reported = snapshot.reported;
+    core.printState = snapshot.printState;
     this.#files.restore(snapshot.files);
   }
 
@@ -97,6 +99,7 @@ export class Snapshots {
       frameBuffer: core.frameBuffer ?? null,
       reported: core.environment.reported,
       files: this.#files.capture(),
+      ...(core.printState && { printState: core.printState }),
     };
   }
 

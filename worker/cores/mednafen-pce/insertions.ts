@@ -1,4 +1,6 @@
+import { and, local } from "../instrumentation/expressions.ts";
 import { padRead, setLocal, skipLoop } from "../prepare/insertions.ts";
+import { characterPort } from "../prepare/print-taps.ts";
 import { sites } from "./code.json";
 
 /** The parameter of `VDC::Run` with which it draws nothing, but still finds sprite collisions. */
@@ -11,3 +13,6 @@ export const insertions = [
   skipLoop(sites.retro_run.scaling),
   skipLoop(sites.retro_run.blending),
 ];
+
+/** No chip answers in the last kilobyte of the hardware's bank. */
+export const printTaps = [characterPort({ at: sites.IOWrite }, 0x1c00, and(local(0), 0x1fff), local(1))];

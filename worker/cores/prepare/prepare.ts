@@ -6,6 +6,7 @@ import { Op, Section, unsignedLeb } from "../wasm/encode.ts";
 import { type Operator, operatorsOf } from "../wasm/operators.ts";
 import { type Outline, outlineOf, type Range, readLeb, tableOf } from "../wasm/outline.ts";
 import { type Edit, type Insertion, insertionEdits } from "./insertions.ts";
+import { type PrintTap, printInsertions } from "./print-taps.ts";
 import { type TapSites, tapEdits } from "./taps.ts";
 
 /** The global that says whether Asyncify is unwinding or rewinding. Only RetroArch's main loop ever sets it. */
@@ -14,6 +15,7 @@ const ASYNCIFY_STATE = 2;
 /** What a core's folder asks of the build. Every offset is in the stock binary. */
 export interface Changes extends Pick<CoreDescription, "taps" | "exposed"> {
   insertions: Insertion[];
+  printTaps?: PrintTap[];
   tapSites?: TapSites;
   /** The index of each function that `exposed` names. */
   functions: Record<string, number>;
@@ -61,13 +63,14 @@ export function prepareBinary(stock: Uint8Array, changes: Changes): PreparedBina
   expose(wasm, outline, changes);
 
   const sites: SiteMap = {};
-  const unplaced = new Set([...changes.sites, ...changes.insertions.map(({ at }) => at)]);
+  const insertions = [...changes.insertions, ...printInsertions(wasm, outline, changes.printTaps)];
+  const unplaced = new Set([...changes.sites, ...insertions.map(({ at }) => at)]);
   const pieces: Uint8Array[] = [Uint8Array.from(unsignedLeb(outline.functions.length))];
   let length = unsignedLeb(outline.functions.length).length;
   for (const body of outline.functions) {
     const operators = operatorsOf(wasm, body);
     removeAsyncify(wasm, operators);
-    const inserted = insertionEdits(operators, changes.insertions);
+    const inserted = insertionEdits(operators, insertions);
     // Taps remove dead code, which could hold an insertion, so a function gets only one kind of edit.
     const edits =
       inserted.length > 0 ? inserted : tapEdits(wasm, outline, operators, changes.taps, changes.tapSites);

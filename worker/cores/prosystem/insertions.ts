@@ -1,4 +1,6 @@
+import { local } from "../instrumentation/expressions.ts";
 import { padReadAmong, replaceLoop, skipLoop } from "../prepare/insertions.ts";
+import { characterPort } from "../prepare/print-taps.ts";
 import { locals, sites } from "./code.json";
 import { refundByte, refundLine } from "./dma.ts";
 import { drawLine, IS_SOUPER } from "./line.ts";
@@ -19,3 +21,6 @@ export const insertions = [
   // MARIA still draws, since its last picture stays on the screen while its DMA is off.
   skipLoop(sites.retro_run.palette),
 ];
+
+/** The console has nothing here, and the sound chips of cartridges and of the XM start higher up. */
+export const printTaps = [characterPort({ at: sites.memory_Write.start }, 0x0400, local(0), local(1))];

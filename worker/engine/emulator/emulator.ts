@@ -15,6 +15,7 @@ import { type Mods, NO_MODS } from "../journal/mods.ts";
 import type { PortableState } from "../journal/state-file.ts";
 import { DebugSession } from "./debug-session.ts";
 import { Instance, type InstanceHost, type RomToBoot } from "./instance.ts";
+import type { LinePrinter } from "./line-printer.ts";
 import { RomImage } from "./rom-image.ts";
 import { runEffects } from "./run-effects.ts";
 import { store } from "./store.ts";
@@ -28,6 +29,8 @@ export const SETTLING_FRAMES = 8;
 export class Emulator {
   /** What a core leaves out of an unseen frame is known only for the platform's own options. */
   readonly hasStockOptions: boolean;
+  /** It has the lines of the frame that is running, is frozen, or ran last. */
+  printer: LinePrinter;
   #mods = NO_MODS;
   #image: RomImage | undefined;
   #cheatEffects: Effect[][] = [];
@@ -41,6 +44,9 @@ export class Emulator {
       cartridge,
       image: () => emulator.image,
       tell: (caveat) => emulator.#caveats.push(caveat),
+      printsWith: (printer) => {
+        emulator.printer = printer;
+      },
     };
     const [plain, { access }] = await Promise.all([Instance.boot(host, binary), platform.access()]);
     const debug = new DebugSession(plain, access, async () =>
@@ -58,6 +64,7 @@ export class Emulator {
     private readonly plain: Instance,
     readonly debug: DebugSession,
   ) {
+    this.printer = plain.printer;
     this.hasStockOptions = Object.entries(cartridge.coreOptions).every(
       ([name, value]) => isOwnOption(name) || platform.coreOptions[name] === value,
     );
@@ -193,11 +200,11 @@ export class Emulator {
     this.#setMods(mods);
   }
 
-  /** A state holds no mods. Serializing disturbs some cores, so the machine is put back from a snapshot. */
+  /** A state holds no mods and no half-printed message. Serializing disturbs some cores, so the machine is put back from a snapshot. */
   saveState(): { portable: PortableState; exact: Snapshot } {
     const [mods, before] = [this.#mods, this.snapshot()];
     this.modify(NO_MODS);
-    const exact = mods === NO_MODS ? before : this.snapshot();
+    const { printState: _, ...exact } = mods === NO_MODS ? before : this.snapshot();
     const battery = this.readBattery();
     const libretro = exact.frameBuffer ? this.core.serialize() : null;
     this.debug.current.snapshots.restore(before);

@@ -7,6 +7,7 @@ import { Snapshots } from "../../cores/libretro/snapshots.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { type Caveat, type Hooks, isOwnOption } from "../../platforms/contract/quirks.ts";
 import { bootCore } from "./boot-core.ts";
+import { characterPort, LinePrinter } from "./line-printer.ts";
 import type { RomImage } from "./rom-image.ts";
 
 export interface RomToBoot {
@@ -22,6 +23,8 @@ export interface InstanceHost {
   cartridge: RomToBoot;
   image(): RomImage;
   tell(caveat: Caveat): void;
+  /** Each frame starts with this, on whichever instance runs it. */
+  printsWith(printer: LinePrinter): void;
 }
 
 /** Options named `romtab_load_` are not for the hooks: `Platform.loadOverrides` applies them as the core loads the ROM. */
@@ -30,12 +33,16 @@ const isForHooks = (name: string) => isOwnOption(name) && !name.startsWith("romt
 /** One booted binary of a core, with its platform's quirks attached. */
 export class Instance {
   readonly snapshots: Snapshots;
+  readonly printer: LinePrinter;
   hooks: Hooks = {};
   #cached: { revision: number; image: RomImage; bus: Bus } | undefined;
 
   static async boot(host: InstanceHost, binary: CoreBinary): Promise<Instance> {
     const { platform, cartridge, tell } = host;
-    const { quirks } = (await platform.quirks?.()) ?? {};
+    const [{ quirks } = {}, { messages = characterPort } = {}] = await Promise.all([
+      platform.quirks?.(),
+      platform.messages?.(),
+    ]);
     const { bytes, coreOptions: options } = cartridge;
     const ofKind = (forHooks: boolean) =>
       Object.fromEntries(Object.entries(options).filter(([name]) => isForHooks(name) === forHooks));
@@ -50,7 +57,18 @@ export class Instance {
     const instance = new Instance(host, core);
     core.addOptions(quirks?.options ?? {}, ofKind(true));
     instance.hooks = quirks?.attach({ core, rom: bytes, options, tell, bus: () => instance.bus }) ?? {};
-    core.hooks = instance.hooks;
+    const { hooks, printer } = instance;
+    const channels = messages(printer);
+    core.hooks = {
+      ...hooks,
+      printed: channels.printed,
+      beforeFrame() {
+        host.printsWith(printer);
+        printer.startFrame();
+        channels.beforeFrame?.();
+        hooks.beforeFrame?.();
+      },
+    };
     return instance;
   }
 
@@ -59,6 +77,7 @@ export class Instance {
     readonly core: Core,
   ) {
     this.snapshots = new Snapshots(core);
+    this.printer = new LinePrinter(core, () => this.bus);
   }
 
   /**

@@ -64,5 +64,7 @@ export async function bootInstrumented(host: InstanceHost, plain: CoreBinary): P
   const instrumentation = await instrumentationOf(host.platform);
   const binary = await instrumentedBinary(host.platform.core.name, plain, instrumentation);
   const instance = await Instance.boot(host, binary);
-  return { instance, tracer: new Tracer(instance.core, instrumentation) };
+  const tracer = new Tracer(instance.core, instrumentation);
+  instance.printer.countInstructions = () => tracer.count;
+  return { instance, tracer };
 }

@@ -7,6 +7,7 @@ import { NO_MODS, withChange } from "../journal/mods.ts";
 import { unpack } from "../journal/packing.ts";
 import { decodeState, type PortableState } from "../journal/state-file.ts";
 import type { Emulator } from "./emulator.ts";
+import { interrupted } from "./line-printer.ts";
 
 export interface PerformTarget {
   emulator: Emulator;
@@ -53,6 +54,7 @@ export function perform(
   before: Held,
 ): { held: Held; notes: string[] } {
   const held = change.kind === "input" ? before.with(change.port, change.buttons) : before;
+  const { printState } = emulator.core;
   switch (change.kind) {
     case "inside":
       emulator.debug.writeInside(change);
@@ -88,6 +90,7 @@ export function perform(
       break;
     }
   }
+  emulator.core.printState = interrupted(printState);
   // Fingers stay on the buttons through a reset or a loaded state.
   emulator.hold(held);
   if (change.kind === "state") emulator.runCheats();

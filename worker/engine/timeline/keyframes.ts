@@ -30,6 +30,8 @@ export interface Keyframe {
   content?: Uint8Array | Snapshot | undefined;
 }
 
+type LightState = PortableState & Pick<Snapshot, "printState">;
+
 /** Two versions of a core can boot to the same heap and still run differently from it. */
 function coreKeyOf({ coreVersion }: Run, { fingerprint, platform: { core } }: Emulator): string {
   return coreVersion === core.version ? fingerprint : `${fingerprint} ${core.version}`;
@@ -79,7 +81,8 @@ export class Keyframes {
       this.#dueAt = started + (performance.now() - started) * TIME_SHARE;
     } else if (this.takesLight && since % LIGHT_FRAMES_APART === 0) {
       const { core } = this.emulator;
-      const state = { libretro: core.serialize(), battery: new Uint8Array(), clock: core.clock };
+      const { clock, printState } = core;
+      const state: LightState = { libretro: core.serialize(), battery: new Uint8Array(), clock, printState };
       this.#add(position, "light", pack(state));
     }
   }
@@ -117,10 +120,11 @@ export class Keyframes {
     if (!content) this.stored = this.stored.filter((other) => other !== keyframe);
     else if (keyframe.kind === "light") {
       emulator.modify(mods);
-      const { libretro, clock } = unpack<PortableState>(content as Uint8Array);
+      const { libretro, clock, printState } = unpack<LightState>(content as Uint8Array);
       if (!emulator.core.frameBuffer) emulator.runFrame();
       if (!libretro || !emulator.unserialize(libretro, clock))
         throw new Error("The core refused its own state.");
+      emulator.core.printState = printState;
     } else emulator.restore(content instanceof Uint8Array ? unpack<Snapshot>(content) : content, mods);
     return content !== undefined;
   }

@@ -23,6 +23,7 @@ import { HeldButtons } from "./held-buttons.ts";
 import { JournalStore } from "./journal-store.ts";
 import { Keyframes } from "./keyframes.ts";
 import { Marks } from "./marks.ts";
+import { MessageLog } from "./message-log.ts";
 import { verdictOf } from "./replay-verdict.ts";
 import { isJump, SAVE_LEFT_OUT, SaveWrites } from "./save-writes.ts";
 import { Thumbnails } from "./thumbnails.ts";
@@ -48,6 +49,10 @@ export class Timeline {
   readonly buttons = new HeldButtons(this);
   bootNotes: string[] = [];
   readonly caveats = new CaveatLog();
+  /** What the game has printed. */
+  readonly messages: MessageLog;
+  /** The same with the lines of the logging breakpoints, for as long as `key` describes them. */
+  loggedMessages: { key: string; log: MessageLog } | undefined;
   symbols = new SymbolTable();
   /** Where the emulator stands, or undefined while that is nowhere in the journal. */
   #standing: Position | undefined;
@@ -80,6 +85,7 @@ export class Timeline {
   ) {
     this.journal = store.journal;
     this.saveWrites = new SaveWrites(this);
+    this.messages = new MessageLog(this.journal);
   }
 
   get frame(): number {
@@ -104,6 +110,7 @@ export class Timeline {
     this.journal.countFrame();
     this.#standing = this.journal.position;
     this.caveats.add(this.emulator.takeCaveats(), this.frame);
+    this.#keepMessages();
     this.#keepInCaches();
     this.buttons.releaseAbandoned();
     return polled;
@@ -231,6 +238,7 @@ export class Timeline {
         const polled = this.#runFrame(leavesKeyframes ? this.#aheadOfCaches(ahead) : ahead);
         this.standAt({ branch: target.branch, frame: this.frame + 1, index });
         this.caveats.add(this.emulator.takeCaveats().filter(isFault), this.frame);
+        this.#keepMessages();
         // Thumbnails are the record of how the run played, which a replay on another version must not write over.
         if (leavesKeyframes && verdictOf(this.store.replayCheck)) this.keyframes.offer(this.journal.position);
         else if (leavesKeyframes) this.#keepInCaches();
@@ -246,6 +254,7 @@ export class Timeline {
   /** Takes back what was recorded since `head`, and leaves the emulator as it is. */
   forget(head: Head): void {
     this.#standing = undefined;
+    for (const log of [this.messages, this.loggedMessages?.log]) log?.revertTo(head);
     for (const part of [this.journal, this.keyframes, this.thumbnails]) part.revertTo(head);
   }
 
@@ -301,6 +310,12 @@ export class Timeline {
 
   #aheadOfCaches(ahead: number): number {
     return this.keyframes.isExactDue ? 0 : Math.min(ahead, this.thumbnails.framesToNext(this.frame + 1));
+  }
+
+  #keepMessages(): void {
+    const { lines } = this.emulator.printer;
+    const own = lines.length > 0 ? lines.filter(({ breakpoint }) => breakpoint === undefined) : lines;
+    this.messages.record(this.journal.position, own);
   }
 
   #keepInCaches(): void {

@@ -9,6 +9,7 @@ import type { Access } from "./access.ts";
 import type { AddressMap } from "./address-map.ts";
 import type { BlackScreen } from "./black-screen.ts";
 import type { CodeFormats } from "./code-format.ts";
+import type { MessageChannels } from "./messages.ts";
 import type { Quirks } from "./quirks.ts";
 import type { RomLayout } from "./rom-layout.ts";
 import type { SoundChip } from "./sound-chip.ts";
@@ -163,6 +164,8 @@ export interface Platform {
   romLayout(): Promise<{ romLayout: RomLayout }>;
   /** Loads the corrections to its core, and the warnings about what cannot be corrected. */
   quirks?(): Promise<{ quirks: Quirks }>;
+  /** Loads the reader of debug messages. Without one, each call of its core's print tap is a character. */
+  messages?(): Promise<{ messages: MessageChannels }>;
   /** This is needed only if the core's RETRO_MEMORY_SAVE_RAM block is not the complete save. */
   battery?: Battery;
   /** Whether the core's own states hold everything but the picture, and can be saved without side effects. */

@@ -48,6 +48,7 @@ function gameBoy(model: Model, name: string, hardware: string, ...limitations: s
     codes: () => import("./codes.ts"),
     romLayout: () => import("./rom-layout.ts"),
     quirks: () => import("./quirks.ts"),
+    messages: () => import("./messages.ts"),
     battery,
     otherEmulators: {
       bizHawk: model === "gbc" ? { mode: "iscgbmode" } : {},

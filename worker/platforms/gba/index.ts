@@ -45,6 +45,7 @@ export const gba: Platform = {
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
+  messages: () => import("./messages.ts"),
   battery,
   otherEmulators: {
     mesen: {

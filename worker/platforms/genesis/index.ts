@@ -45,6 +45,7 @@ export const genesis: Platform = {
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
+  messages: () => import("./messages.ts"),
   battery: { ...segaBattery(SRAM_SIZE), fromFile: oddBytesToBus },
   otherEmulators: { bizHawk: { systems: ["gen"] } },
   screen: { width: 320, height: 224, aspect: (320 * 32) / 35 / 224 },

@@ -45,6 +45,7 @@ export const lynx: Platform = {
   blackScreen: () => import("./black-screen.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
+  messages: () => import("./messages.ts"),
   battery: {
     read: (core, rom) => eeprom(core, rom).slice(),
     write: (core, rom, file) => fillBattery(eeprom(core, rom), file),

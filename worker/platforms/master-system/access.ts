@@ -20,7 +20,7 @@ const LAST_GAME_GEAR_PORT = 6;
 /** The control ports, by their offsets in the region "io". */
 const CONTROL_PORTS: Record<number, number> = { 14: 0x3e, 15: 0x3f };
 
-const isGameGear = ({ heap }: Core) => heap.u8(statics.system_hw) === GAME_GEAR;
+export const isGameGear = ({ heap }: Core) => heap.u8(statics.system_hw) === GAME_GEAR;
 
 const writePort = byBytes((target, address, value) => {
   const { core } = target;

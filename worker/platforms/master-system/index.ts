@@ -47,6 +47,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     codes: () => import("./codes.ts"),
     romLayout: () => import("./rom-layout.ts"),
     quirks: () => import("./quirks.ts"),
+    messages: () => import("./messages.ts"),
     battery: segaBattery(SRAM_SIZE),
     otherEmulators: {
       bizHawk: { buttons: { b1: "1", b2: "2" }, ...(model === "gg" && { mode: "isggmode" }) },

@@ -111,3 +111,25 @@ void play_note(uint16_t hertz) {
     NR23 = period;
     NR24 = NR_TRIGGER | period >> 8;
 }
+
+#if DEBUG_MESSAGES
+const char debug_format[] = "%s";
+
+/* An emulator takes `ld d, d` and these two words for a printf, with its format at HL and its arguments at DE. */
+void debug_print(const char *text) __naked {
+    (void)text; /* which is in DE */
+    __asm
+        push de
+        ld   hl, #0
+        add  hl, sp
+        ld   d, h
+        ld   e, l
+        ld   hl, #_debug_format
+        ld   d, d
+        jr   1$
+        .dw  0x6464, 0x0200
+    1$: pop  de
+        ret
+    __endasm;
+}
+#endif

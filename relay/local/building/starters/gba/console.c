@@ -98,3 +98,12 @@ void play_note(uint16_t hertz) {
     REG_SOUND2CNT_L = 0xC280; /* from volume 12, fading in a third of a second, at half duty */
     REG_SOUND2CNT_H = SOUND_RESTART | (2048 - (131072 + hertz / 2) / hertz);
 }
+
+#if DEBUG_MESSAGES
+void debug_print(const char *text) {
+    int length = 0;
+    REG_DEBUG_ENABLE = DEBUG_ON;
+    for (; text[length] && length < DEBUG_LENGTH; ++length) REG_DEBUG_STRING[length] = text[length];
+    REG_DEBUG_FLAGS = DEBUG_SEND | DEBUG_INFO;
+}
+#endif

@@ -101,6 +101,16 @@ typedef struct {
 /* Puts a variable in the slower 256 KB of RAM, where it starts as zeros. */
 #define IN_EWRAM __attribute__((section(".bss.ewram")))
 
+/* mGBA's debug messages. A console has nothing here. */
+#define REG_DEBUG_STRING ((volatile char *)0x04FFF600)
+#define REG_DEBUG_FLAGS  IO16(0xFFF700)
+#define REG_DEBUG_ENABLE IO16(0xFFF780)
+
+#define DEBUG_ON     0xC0DE
+#define DEBUG_LENGTH 256
+#define DEBUG_SEND   0x0100
+#define DEBUG_INFO   3 /* the levels are fatal, error, warn, info and debug */
+
 /* Sleeps until the next vertical blank. It needs STAT_VBLANK_IRQ and IRQ_VBLANK. */
 void crt0_wait_vblank(void);
 

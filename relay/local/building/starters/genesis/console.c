@@ -133,3 +133,10 @@ void play_note(uint16_t hertz) {
     PSG = period >> 4;
     PSG = PSG_LATCH(0) | PSG_VOLUME | quietness;
 }
+
+#if DEBUG_MESSAGES
+void debug_print(const char *text) {
+    while (*text) VDP_CONTROL = VDP_SET(VDP_KDEBUG, (uint8_t)*text++);
+    VDP_CONTROL = VDP_SET(VDP_KDEBUG, 0);
+}
+#endif

@@ -94,6 +94,9 @@ typedef struct {
 
 extern volatile uint8_t crt0_vblanks;
 
+/* Debug messages go to this register, which a real VDP lacks, a character at a time and then 0. */
+#define VDP_KDEBUG 30
+
 /* Sleeps until the next vertical blank. It needs MODE_2_VBLANK_IRQ. */
 void crt0_wait_vblank(void);
 

@@ -132,3 +132,10 @@ void play_note(uint16_t hertz) {
     SQ1_LO = period;
     SQ1_HI = 0x08 | period >> 8; /* the longest length */
 }
+
+#if DEBUG_MESSAGES
+void debug_print(const char *text) {
+    while (*text) DEBUG_PORT = *text++;
+    DEBUG_PORT = '\n';
+}
+#endif

@@ -86,6 +86,9 @@ extern Sprite crt0_oam[64];
 
 extern volatile uint8_t crt0_vblanks;
 
+/* Debug messages, a character at a time. A console has nothing here. */
+#define DEBUG_PORT REG8(0x4018)
+
 /* Returns at the start of the next vertical blank. It needs CTRL_NMI. */
 void crt0_wait_vblank(void);
 

@@ -164,3 +164,10 @@ void play_note(uint16_t hertz) {
     volume = 31;
     PSG_CONTROL = PSG_ON | volume;
 }
+
+#if DEBUG_MESSAGES
+void debug_print(const char *text) {
+    while (*text) DEBUG_PORT = *text++;
+    DEBUG_PORT = '\n';
+}
+#endif

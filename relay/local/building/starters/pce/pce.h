@@ -76,6 +76,9 @@
 
 extern volatile uint8_t crt0_vblanks;
 
+/* Debug messages, a character at a time. A console has nothing here. */
+#define DEBUG_PORT REG8(0x1C00)
+
 /* Returns at the start of the next vertical blank. It needs CR_VBLANK_IRQ. */
 void crt0_wait_vblank(void);
 

@@ -1,4 +1,4 @@
-/* What the game asks of the hardware. console.c is all there is behind it, so add what you need. */
+/* What the game asks of the hardware. console.c and debug.c are all there is behind it, so add what you need. */
 #ifndef CONSOLE_H
 #define CONSOLE_H
 
@@ -39,5 +39,18 @@ uint8_t read_pad(void);
 
 /* Plays a square wave that fades out, from 110 Hz up. */
 void play_note(uint16_t hertz);
+
+/* Set this to 0 for a release, and the two functions below leave no code and no text in the ROM. */
+#define DEBUG_MESSAGES 1
+
+#if DEBUG_MESSAGES
+/* Each shows one line in an emulator, and does nothing on a console. In romtab, see watch op "messages".
+   debug_number("score", 3) shows "score 3". */
+void debug_print(const char *text);
+void debug_number(const char *label, int32_t number);
+#else
+#define debug_print(text)           ((void)0)
+#define debug_number(label, number) ((void)0)
+#endif
 
 #endif

@@ -107,6 +107,7 @@ static uint8_t random_below(uint8_t limit) {
 
 static void collect_gem(void) {
     if (score < 99) ++score;
+    debug_number("Took a gem. Score:", score);
     draw_score();
     play_note(NOTE_C6);
     chime_timer = 6;

@@ -121,3 +121,13 @@ void play_note(uint16_t hertz) {
     PSG = PSG_PERIOD_HIGH(period);
     PSG = PSG_QUIETNESS(0, quietness);
 }
+
+#if DEBUG_MESSAGES
+void debug_print(const char *text) {
+    for (; *text; ++text) {
+        if (*text == '%') SDSC_DATA = '%'; /* one alone would start a format */
+        SDSC_DATA = *text;
+    }
+    SDSC_DATA = '\n';
+}
+#endif

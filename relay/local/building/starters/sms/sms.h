@@ -11,6 +11,7 @@ __sfr __at(0xBE) VDP_DATA;    /* while the screen is drawn, leave 26 cycles betw
 __sfr __at(0xBF) VDP_CONTROL; /* a command's low byte, then its high one, with interrupts off */
 __sfr __at(0xDC) JOY1;        /* 0 is down. From bit 0: Up, Down, Left, Right, 1, 2, then pad 2's Up, Down */
 __sfr __at(0xDD) JOY2;        /* pad 2's Left, Right, 1, 2, then Reset */
+__sfr __at(0xFD) SDSC_DATA;   /* debug messages, a character at a time. A console ignores them */
 
 /* The Game Gear only. */
 __sfr __at(0x00) GG_START; /* bit 7 is 0 while Start is down */

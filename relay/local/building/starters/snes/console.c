@@ -164,3 +164,10 @@ void play_note(uint16_t hertz) {
     dsp_write(DSP_PITCHH(0), pitch >> 8);
     dsp_write(DSP_KON, 1);
 }
+
+#if DEBUG_MESSAGES
+void debug_print(const char *text) {
+    while (*text) DEBUG_PORT = *text++;
+    DEBUG_PORT = '\n';
+}
+#endif

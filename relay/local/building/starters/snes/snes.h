@@ -110,6 +110,9 @@ typedef struct {
 void spc_start(void);
 void dsp_write(uint8_t address, uint8_t value);
 
+/* Debug messages, a character at a time. A console has nothing here. */
+#define DEBUG_PORT REG8(0x21FC)
+
 /* From crt0.s. The wait returns at the start of the next vertical blank, and needs ENABLE_NMI. */
 extern volatile uint8_t crt0_vblanks;
 void crt0_wait_vblank(void);
