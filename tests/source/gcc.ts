@@ -1,5 +1,14 @@
 /** What the tests of DWARF share: GCC's builds, as romtab reads them and as binutils do. */
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { nanoid } from "nanoid";
+import { SymbolTable } from "../../worker/engine/symbols/symbol-table.ts";
+import { Timeline } from "../../worker/engine/timeline/timeline.ts";
+import { Debugger } from "../../worker/features/debugger/debugger.ts";
+import { follow, trackerFor } from "../../worker/features/debugger/following.ts";
+import { frameRegisters } from "../../worker/features/debugger/frames/readers.ts";
+import { boot } from "../support/cores.ts";
+import "fake-indexeddb/auto";
 import { cartridgeOf } from "../../worker/engine/symbols/cartridge.ts";
 import { readSymbols } from "../../worker/formats/symbols/read-symbols.ts";
 import { platformById } from "../../worker/platforms/index.ts";
@@ -8,6 +17,10 @@ import { project } from "../support/projects.ts";
 export const GCC_PLATFORMS = ["gba", "genesis"];
 const PREFIXES = { gba: "arm-none-eabi-", genesis: "m68k-linux-gnu-" };
 export const ELF = "build/game.elf";
+
+export const HARD_PROGRAM = {
+  "main.c": readFileSync(new URL("gcc-program/main.c", import.meta.url), "utf8"),
+};
 
 export function readElf(platform, bytes, rom = new Uint8Array(2 ** 20)) {
   return readSymbols({ name: "game.elf", bytes }, cartridgeOf(platformById(platform), rom));
@@ -27,4 +40,33 @@ export function linesByBinutils(platform, elf) {
   const answers = runTool(platform, folder, ["addr2line", "-s", "-e", "game.elf"], addresses.join("\n"));
   const lines = answers.split("\n").map((answer) => /^[^?]+:[1-9]\d*/.exec(answer)?.[0]);
   return addresses.map((digits, at) => [Number.parseInt(digits, 16), lines[at]]);
+}
+
+/**
+ * Gives `visit` the first instructions that a build runs from `main` on, each with the calls that are really open. A
+ * call's `from` and `entry` have the `registers` of those moments.
+ */
+export async function visitInstructions(id, { files }, count, visit) {
+  const platform = platformById(id);
+  const rom =
+    files[id === "gba" ? "game.gba" : "game.gen"] ?? files[`build/game.${id === "gba" ? "gba" : "gen"}`];
+  const run = { id: nanoid(), battery: new Uint8Array(), clock: 0 };
+  const timeline = await Timeline.open(run, await boot(platform, rom));
+  timeline.symbols = await SymbolTable.on(platform, "", [], [readElf(id, files[ELF], rom).file]);
+  const debug = await Debugger.open(timeline, { arrivedAt: performance.now(), onProgress() {} }, 600);
+  const [tracker, main] = [trackerFor(debug), timeline.symbols.addressOf("main")];
+  let [before, now, seen] = [{}, {}, 0];
+  tracker.onCall = ({ entry, from }) => {
+    entry.registers = now;
+    from.registers ??= before;
+  };
+  const watcher = follow(debug, undefined, [debug.here], (line, cpu) => {
+    if (seen === count || (seen === 0 && line.pc !== main)) return;
+    seen++;
+    [before, now] = [now, frameRegisters(debug, cpu)];
+    tracker.see(line, cpu);
+    visit({ debug, line, cpu, registers: now, calls: tracker.calls });
+  });
+  await debug.runForward(watcher, 60, undefined, () => seen === count);
+  if (seen < count) throw new Error(`Only ${seen} instructions ran.`);
 }

@@ -39,6 +39,8 @@ const CASES = [
     "1000t 00f07ef8 7f00 0 = | 18 04f05ee2 7fa0 1006 = !18 | 1002t 7ef8 7f00 1004 = | 1100t 7047 7f00 1005 = 1100 | 18 04f05ee2 7fa0 1008 = !18 | 1004t c046 7f00 1005 ="],
   ["arm", "an SWI that the core handles, and one that the BIOS does",
     "1000t 06df 7f00 0 = | 1002t 05df 7f00 0 = | 8 0ef0b0e1 7fe0 1004 = 8 | 1004t c046 7f00 0 ="],
+  ["arm", "a helper that returns past the table of a switch",
+    "1000t 00f07ef8 7f00 0 = | 1002t 7ef8 7f00 1004 = | 1100t 8e44 7f00 1005 = 1100 | 1102t 7047 7f00 100b = 1100 | 100at c046 7f00 100b ="],
   ["arm", "a jump through a register, and a return through one",
     "1000t 1847 7ef0 0 = | 1100t 08bc 7ef0 0 = | 1102t 02b0 7ef4 0 = | 1104t 1847 7efc 0 = | 2000t c046 7efc 0 = left"],
 ];

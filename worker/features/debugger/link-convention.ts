@@ -11,6 +11,7 @@ const Vector = { SWI: 0x08, IRQ: 0x18 } as const;
 const IRQ_LINK_OFFSET = 4;
 /** These restore the status register too. */
 const EXCEPTION_RETURN = /^(movs|subs)\w* pc,|^ldm.*pc\} ?\^/;
+const THROUGH_LINK = /^(bx|mov pc,) lr$/;
 /** Thumb's `pop {pc}` cannot go back to ARM code, so compilers pop into a register and jump through that. */
 const [POP, FREE_ARGUMENTS, JUMP_THROUGH] = [/^pop .*?(\w+)\}/, /^add sp,/, /^bx (\w+)/];
 
@@ -64,6 +65,13 @@ export class LinkConvention implements Convention {
     const returned = calls.findLastIndex(({ entry }) => entry.link === to);
     if (returned > exception) return returned;
     if (isInterrupted || !isTaken(line, to) || !isReturn(last) || this.isCall(last, now)) return calls.length;
+    // GCC's helpers for a `switch` return past the table that follows their call.
+    if (
+      THROUGH_LINK.test(line.text) &&
+      calls.length - 1 > exception &&
+      calls.at(-1)?.entry.depth === now.depth
+    )
+      return calls.length - 1;
     // Thumb code also uses `bl` as a long jump. Such a call ends with the routine that made it.
     const open = calls.findLastIndex(({ entry }, at) => at === exception || entry.depth <= now.depth) + 1;
     return open === 0 && now.depth <= 0 ? -1 : open;

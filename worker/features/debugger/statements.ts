@@ -11,6 +11,8 @@ export interface Statement {
   position: SourcePosition;
   /** The bodies of the inlined functions that it is in, outermost first. */
   inlined: InlinedBody[];
+  /** Set where the statement begins at the instruction. */
+  view?: number;
 }
 
 /** Several statements can begin at one instruction, so the one that a step or a breakpoint chose is remembered. */
@@ -47,9 +49,9 @@ export function statementsAt(source: SourceMap, place: CodePlace): Statement[] {
   const callIndexes = bodies.map((body) =>
     lines.findLastIndex((line) => isSameLine(line, routine && callOf(body, routine))),
   );
-  return lines.map(({ file, line }, index) => {
+  return lines.map(({ file, line, view = 0 }, index) => {
     const notEntered = callIndexes.findIndex((call) => call >= index);
-    return { position: { file, line }, inlined: notEntered < 0 ? bodies : bodies.slice(0, notEntered) };
+    return { position: { file, line }, inlined: notEntered < 0 ? bodies : bodies.slice(0, notEntered), view };
   });
 }
 

@@ -39,7 +39,7 @@ export interface ElfSymbol {
   section: number;
 }
 
-export function textAt(bytes: Uint8Array, offset: number): string {
+function textAt(bytes: Uint8Array, offset: number): string {
   const text = bytes.subarray(offset, offset + LONGEST_NAME);
   return textOf(text.subarray(0, text.indexOf(0)));
 }

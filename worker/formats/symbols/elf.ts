@@ -1,7 +1,8 @@
-/** Makes labels of an ELF file's symbol table, with the types that its DWARF gives. */
+/** Makes labels of an ELF file's symbol table, and adds the lines, types and functions that its DWARF gives. */
 
 import { CallError, quote } from "../../base/errors.ts";
 import { DamagedDwarf, UnreadableDwarf } from "../debug-info/dwarf/cursor.ts";
+import type { Global } from "../debug-info/dwarf/globals.ts";
 import { type DebugInfo, readDwarf } from "../debug-info/dwarf/read-dwarf.ts";
 import {
   Elf,
@@ -16,11 +17,10 @@ import {
   STT_FILE,
   STT_FUNC,
   STT_OBJECT,
-  textAt,
 } from "../programs/elf.ts";
-import { variablesOf } from "./dwarf.ts";
-import { dataOfSize, dataOfType, moduleName, type Reading } from "./format.ts";
-import { type CodeMark, type Label, NUMBERED_STATIC } from "./symbol-file.ts";
+import { matchGlobals, nameStatics, sourceNames, typedData } from "./elf-names.ts";
+import { dataOfSize, moduleName, type Reading } from "./format.ts";
+import type { CodeMark, Label } from "./symbol-file.ts";
 
 const MAPPING_SYMBOLS: Record<string, CodeMark["kind"]> = { $a: "arm", $t: "thumb", $d: "data" };
 /** Linker scripts mark where sections start and end. These are not the names of what follows. */
@@ -37,24 +37,16 @@ function untypedKind(
   return mark?.name.startsWith("$d") ? "data" : "code";
 }
 
-/** GCC renumbers a function's statics in each build, as in `phase.0`. This gives them stable names. */
-function nameStatics(symbols: ElfSymbol[], routineAt: (address: number) => string | undefined): void {
-  const lasting = symbols.map(({ name, type, value }) => {
-    const [, plain] = (type === STT_OBJECT && NUMBERED_STATIC.exec(name)) || [];
-    return plain === undefined ? name : [routineAt(value) ?? [], plain].flat().join("::");
-  });
-  const counts = new Map<string, number>();
-  for (const name of lasting) counts.set(name, (counts.get(name) ?? 0) + 1);
-  for (const [at, symbol] of symbols.entries())
-    if (counts.get(lasting[at] as string) === 1) symbol.name = lasting[at] as string;
-}
-
 function addLabels(
-  { cartridge, labels }: Reading,
+  reading: Reading,
   symbols: ElfSymbol[],
   sections: ElfSection[],
-  variables: ReturnType<typeof variablesOf>,
+  { globals = [], types = [] }: Partial<DebugInfo> = {},
 ): void {
+  const { cartridge, labels } = reading;
+  const matches = matchGlobals(symbols, globals, types);
+  nameStatics(symbols, matches);
+  const described = new Map<Label, Global>();
   const marks = symbols.filter(({ name }) => /^\$[atd]/.test(name)).sort((a, b) => a.value - b.value);
   let file: string | undefined;
   for (const symbol of symbols) {
@@ -70,16 +62,20 @@ function addLabels(
     const place = cartridge.at(value);
     const reach = size || Math.max(1, section.address + section.size - value);
     const label = { name, ...place, size: reach, module: symbol.isLocal ? file : undefined };
-    const variable = variables.get(value);
+    const global = matches.get(symbol);
+    const id = global?.type;
     if (type === STT_FUNC) labels.push({ ...label, kind: "code" });
     else if (type === STT_OBJECT && size > 0)
-      labels.push({ ...label, ...(variable ? dataOfType(size, variable.isSigned) : dataOfSize(size)) });
+      labels.push({ ...label, ...(id === undefined ? dataOfSize(size) : typedData(size, types, id)) });
     else {
       const isInRom = cartridge.isRom(place.address);
       const kind = isInRom ? undefined : untypedKind(symbol, section, marks);
       labels.push({ ...label, kind, ...(kind === "data" && dataOfSize(size)) });
     }
+    if (global) described.set(labels.at(-1) as Label, global);
   }
+  // Listings show the first label of an address.
+  reading.labels = [...sourceNames(labels, described), ...labels];
 }
 
 /** A mapping symbol applies until the next one, and a function's Thumb bit applies for the function's length. */
@@ -95,9 +91,9 @@ function addMarks({ cartridge, marks }: Reading, symbols: ElfSymbol[], sections:
 }
 
 /** The names are of use without DWARF that is of a kind which romtab does not read. */
-function debugInfoOf(elf: Elf, name: string, notes: string[]): DebugInfo | undefined {
+function debugInfoOf(elf: Elf, symbols: ElfSymbol[], name: string, notes: string[]): DebugInfo | undefined {
   try {
-    return readDwarf(elf);
+    return readDwarf(elf, symbols);
   } catch (error) {
     if (error instanceof DamagedDwarf)
       throw new CallError(
@@ -109,11 +105,15 @@ function debugInfoOf(elf: Elf, name: string, notes: string[]): DebugInfo | undef
   }
 }
 
-function addDebugInfo(reading: Reading, { lines, sources, hasOverlays }: DebugInfo, notes: string[]): void {
+function addDebugInfo(reading: Reading, debugInfo: DebugInfo, notes: string[]): void {
+  const { lines, sources, types, routines, hasOverlays } = debugInfo;
   const { cartridge } = reading;
   reading.lines = lines.map((line) => ({ ...line, ...cartridge.at(line.address) }));
   reading.sources = sources.map(({ name }) => ({ name }));
   reading.sourcePaths = sources;
+  if (types.length > 1) reading.types = types;
+  if (routines.length > 0)
+    reading.routines = routines.map((routine) => ({ ...routine, ...cartridge.at(routine.address) }));
   if (hasOverlays)
     notes.push(
       `${quote(reading.name)} has overlays. Code that shares its addresses with other code has no lines.`,
@@ -129,14 +129,9 @@ function readTable(reading: Reading, bytes: Uint8Array, notes: string[]): void {
   const symbols = elf.symbols();
   if (!symbols) throw refuse("has no symbol table. Link it without -s, and do not strip it.");
   if (machine === EM_ARM) addMarks(reading, symbols, elf.sections);
-  const debugInfo = debugInfoOf(elf, reading.name, notes);
+  const debugInfo = debugInfoOf(elf, symbols, reading.name, notes);
   if (debugInfo) addDebugInfo(reading, debugInfo, notes);
-  const variables = variablesOf(elf.contentOf(".debug_info"), elf.contentOf(".debug_abbrev"), elf.isLittle);
-  nameStatics(symbols, (address) => {
-    const name = variables.get(address)?.routine;
-    return name && textAt(elf.contentOf(name.isInline ? ".debug_info" : ".debug_str"), name.offset);
-  });
-  addLabels(reading, symbols, elf.sections, variables);
+  addLabels(reading, symbols, elf.sections, debugInfo);
 }
 
 export function readElf(reading: Reading, bytes: Uint8Array, notes: string[]): void {

@@ -11,6 +11,8 @@ export type Registers = Record<string, number | undefined>;
 export interface Activation {
   /** Bytes from the routine's start to the instruction that is about to run or, in a caller, to where the call returns. */
   offset: number;
+  /** Which of the statements that begin at `offset` is meant, as `SourceLine.view` counts them. The default is the last. */
+  view?: number | undefined;
   /** Set while the routine waits for a call of its own to return. */
   isCalling: boolean;
   /** In a caller, these are as they were just before its call instruction, as far as they are known. */

@@ -76,7 +76,7 @@ function framesOf(debug: Debugger, open: OpenRoutine): StackFrame[] {
       name: body?.inlined.name ?? found.routine.name,
       position: inner ? callOf(inner, found.routine) : statement?.position,
       isInlined: body !== undefined,
-      locals: localsIn(debug, found, body, () => found.activation),
+      locals: localsIn(debug, found, body, () => ({ ...found.activation, view: statement?.view })),
     };
   });
   return frames.reverse();
@@ -104,6 +104,7 @@ export function localsAt(
     found &&
       localsIn(debug, found, statement?.inlined.at(-1), () => ({
         offset: found.offset,
+        view: statement?.view,
         isCalling: false,
         registers: frameRegisters(debug, cpu()),
         memory: emulator.debug.quickBus,

@@ -4,12 +4,15 @@ import { type Code, readRegisters } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
 import { openCc65Frames } from "./cc65-frames.ts";
 import { readCc65Registers } from "./cc65-registers.ts";
+import { openDwarfReader } from "./dwarf-frames.ts";
 import type { FrameReader, Registers } from "./frame-reader.ts";
 
 const readers = new WeakMap<Code, Map<KnownRoutine, FrameReader<unknown> | undefined>>();
 
 function openReader(routine: KnownRoutine, code: Code): FrameReader<unknown> | undefined {
   switch (routine.compiler) {
+    case "dwarf":
+      return openDwarfReader(routine, code);
     case "cc65":
       return openCc65Frames(routine, code);
     default:
