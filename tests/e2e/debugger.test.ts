@@ -30,4 +30,8 @@ test("a person asks who took a life, and steps both ways where the agent sees it
   await button(page, "Add").click();
   await button(page, "Reverse").click();
   await page.getByText(/wrote 3 to lives/).waitFor();
+
+  await button(page, /^Breakpoint 1 at demo\.s:\d+ · /).click();
+  await page.getByText(/^Breakpoint 1: "dec lives" at \S+ wrote 2/).waitFor();
+  expect(await call("host")).toMatchObject({ running: false, hit: { breakpoint: 1, value: 2 } });
 });

@@ -8,7 +8,7 @@ import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { type Breakpoint, Breakpoints } from "./breakpoints.tsx";
 import { type Line, Listing, Source } from "./listing.tsx";
-import { arrival, MOVES, type Place } from "./moves.ts";
+import { arrival, describeHit, MOVES, type Place } from "./moves.ts";
 
 const LINES_BEHIND = 4;
 const LINES_AHEAD = 8;
@@ -74,7 +74,7 @@ function Time({ cycle, scanline, dot }: Pick<Stack, "cycle" | "scanline" | "dot"
 }
 
 export function Panel({ machine }: PanelProps) {
-  const { running } = machine.status.value;
+  const { running, hit } = machine.status.value;
   const { value, error } = useLive(machine, () => look(machine), [running], running ? 1000 : REFRESH_MS);
   const { breakpoints = [], paused } = value ?? {};
   const onKeyDown = ({ key, target }: KeyboardEvent) =>
@@ -91,7 +91,7 @@ export function Panel({ machine }: PanelProps) {
         ))}
       </div>
       <p role="status" class={error ? "error" : ""}>
-        {error ?? (running ? "Pause or step to see the code." : arrival.value)}
+        {error ?? (running ? "Pause or step to see the code." : hit ? describeHit(hit) : arrival.value)}
       </p>
       {paused && (
         <>

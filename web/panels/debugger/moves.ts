@@ -21,25 +21,33 @@ interface Access extends Omit<Place, "pc"> {
   address?: string;
   name?: string;
   value: number | null;
+  conditionError?: string;
 }
 
-/** Says why the machine is stopped where it is, if a breakpoint or a search for a write took it there. */
+/** Says why the machine is stopped where it is, if a search for a write took it there. */
 export const arrival = signal("");
 
 function describeAccess(access: Access): string {
   const { pc, symbol, instruction, on, via, value } = access;
   const name = access.name ?? access.address ?? `${access.region} ${access.offset}`;
-  if (on === "pc") return `Stopped at ${symbol ?? pc}.`;
+  if (on === "pc") return `Stopped at ${access.source ?? symbol ?? pc}.`;
   const code = pc === null ? undefined : `"${instruction}" at ${symbol ?? pc}`;
   const who = via && code ? `${code} (${via})` : (code ?? `No instruction, but ${via ?? "the hardware"},`);
   return `${who} ${on === "write" ? "wrote" : "read"} ${value ?? "a value"} ${on === "write" ? "to" : "from"} ${name}.`;
+}
+
+/** `hit` is that of a machine's status. */
+export function describeHit(hit: Record<string, unknown>): string {
+  const access = hit as unknown as Access;
+  const failure = access.conditionError ? ` Its condition could not be read: ${access.conditionError}` : "";
+  return `Breakpoint ${hit.breakpoint}: ${describeAccess(access)}${failure}`;
 }
 
 async function move(machine: MachineHandle, tool: string, op: string): Promise<void> {
   openPanel.value = "debugger";
   machine.yieldToPerson();
   const { hit, reached } = await callOn<{ hit?: Access | null; reached?: boolean }>(machine, tool, { op });
-  arrival.value = hit ? describeAccess(hit) : "";
+  arrival.value = "";
   if (hit === null) say("No breakpoint was hit.");
   if (reached === false) say("The routine did not return in ten seconds of play.");
 }

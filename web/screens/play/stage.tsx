@@ -22,6 +22,10 @@ function Monitor({ machine, isFocused }: { machine: MachineHandle; isFocused: bo
   const isAlone = shown.value.length === 1;
   const isAgents =
     machine.isAgentAtWork.value || (machine.driver.value ?? machine.record.owner) !== PERSON_SESSION;
+  const { hit } = machine.status.value;
+  const pause = hit
+    ? `Breakpoint ${hit.breakpoint} at ${hit.source ?? hit.symbol ?? hit.pc ?? hit.via}`
+    : "Paused";
   return (
     <div class={isFocused && !isAlone ? "monitor focused" : "monitor"}>
       <Screen machine={machine} />
@@ -32,7 +36,7 @@ function Monitor({ machine, isFocused }: { machine: MachineHandle; isFocused: bo
       )}
       {isFocused && !isPersonPlaying(machine) && (
         <Button class="overlay" onClick={() => play(machine)}>
-          {isAgents ? "Take the controls" : "Paused · go on"}
+          {isAgents && !hit ? "Take the controls" : `${pause} · ${isAgents ? "take the controls" : "go on"}`}
         </Button>
       )}
     </div>

@@ -1,9 +1,9 @@
 /** Finds where a stored breakpoint is in the build that a machine has now. */
 
 import { CallError } from "../../../base/errors.ts";
-import { splitAddress } from "../../../base/expressions/address.ts";
 import type { Breakpoint, FollowedLine } from "../../../engine/storage/records.ts";
 import type { KnownRoutine, LineCode, SourcePosition } from "../../../engine/symbols/source-map.ts";
+import { locateOn } from "../../../engine/timeline/scope.ts";
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
 import type { Block } from "../../../formats/debug-info/routine.ts";
 import { watchedPlace } from "../../memory/place.ts";
@@ -156,11 +156,9 @@ export function bind(timeline: Timeline, breakpoint: Breakpoint): Bound {
   const { place, length } = named ? watchedPlace(timeline, named, on === "pc") : breakpoint;
   if (on !== "pc") return { ...breakpoint, place, length, code: [] };
   if (!("address" in place)) throw new CallError('A breakpoint on pc needs "address".');
-  const label = named && symbols.get(splitAddress(named.address).name);
-  const inLabel = label && rangeAt(label, place.address - label.address).romOffset;
-  const romOffset = named ? inLabel : breakpoint.romOffset;
+  const { romOffset } = named ? locateOn(timeline, named.address) : breakpoint;
   const code: BoundCode = { kind: "instructions", address: place.address, romOffset, length };
-  return boundToCode(breakpoint, [code], label && symbols.source.lineAt(place.address, romOffset));
+  return boundToCode(breakpoint, [code], named && symbols.source.lineAt(place.address, romOffset));
 }
 
 export function isBound(breakpoint: Bound | Unbound): breakpoint is Bound {

@@ -1,11 +1,15 @@
 /** The message of a logging breakpoint: text with expressions between braces, such as "x={hero.x} flags={flags:02x}". */
 
 import { CallError, quote } from "../../../base/errors.ts";
-import { compileExpression, type Scope } from "../../../base/expressions/compile.ts";
+import { compileExpression, compileValue, type Scope, typeOf } from "../../../base/expressions/compile.ts";
+import { summarizeValue } from "../../../base/expressions/show-value.ts";
+import { sizeOf } from "../../../base/expressions/type-names.ts";
 
 const PIECE = /\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g;
 const FORMAT = /^(.*[^:]):(0?)(\d{0,2})([xXbdc])$/s;
 const RADIXES: Record<string, number> = { x: 16, X: 16, b: 2, d: 10 };
+const UNTYPED_BYTES = 4;
+const VALUE_CHARACTERS = 200;
 
 interface Format {
   fill: string;
@@ -33,12 +37,31 @@ function formatted(value: number, bits: number, { fill, width, style }: Format):
   return (style === "X" ? digits.toUpperCase() : digits).padStart(width, fill);
 }
 
-function compileField(field: string, scope: Scope): () => string {
+function compileShown(field: string, scope: Scope): () => string {
   const { expression, format } = splitFormat(field);
-  const evaluate = compileExpression(expression, scope);
+  if (format) {
+    const [evaluate, type] = [compileExpression(expression, scope), typeOf(expression, scope)];
+    const bits = 8 * ((type && sizeOf(type)) ?? UNTYPED_BYTES);
+    return () => formatted(evaluate(), bits, format);
+  }
+  const evaluate = compileValue(expression, scope);
   return () => {
+    const value = evaluate();
+    return typeof value === "number"
+      ? String(value)
+      : summarizeValue(value, scope.memory(), VALUE_CHARACTERS);
+  };
+}
+
+/** A field that has no value, or a doubtful one, says why, and the rest of the message is still printed. */
+function compileField(field: string, scope: Scope): () => string {
+  let doubt: string | undefined;
+  const show = compileShown(field, { ...scope, note: (text) => (doubt = text) });
+  return () => {
+    doubt = undefined;
     try {
-      return format ? formatted(evaluate(), 32, format) : String(evaluate());
+      const shown = show();
+      return doubt === undefined ? shown : `${shown} <${doubt}>`;
     } catch (error) {
       if (error instanceof CallError) return `<${error.message}>`;
       throw error;

@@ -1,6 +1,6 @@
 /** Turns the arguments of `breakpoint` `add` into the record that is stored. */
 
-import { CallError } from "../../../base/errors.ts";
+import { CallError, unlessRefused } from "../../../base/errors.ts";
 import { parseNumber, splitAddress } from "../../../base/expressions/address.ts";
 import type { Breakpoint } from "../../../engine/storage/records.ts";
 import { splitFileAndLine } from "../../../engine/symbols/source-paths.ts";
@@ -43,14 +43,18 @@ export function breakpointFor(timeline: Timeline, args: AddRequest): Omit<Breakp
     );
     return { on: "pc", follows, ...NOT_YET_FOUND, condition, log };
   }
-  const base = isAlone && typeof address === "string" ? splitAddress(address).name : undefined;
+  const base =
+    isAlone && typeof address === "string" ? unlessRefused(() => splitAddress(address).name) : undefined;
   const name = base !== undefined && parseNumber(base) === undefined ? base : undefined;
   const on = args.on ?? defaultTrigger(timeline, args, name);
-  if (name === undefined) return { on, ...watchedPlace(timeline, args), condition, log };
+  const follows = { kind: "name", address: String(address), length } as const;
+  if (name !== undefined && on === "pc") return { on, follows, ...NOT_YET_FOUND, condition, log };
+  const [found, reads] = timeline.emulator.bus.recordReads(() => watchedPlace(timeline, args, on === "pc"));
+  // An address such as "p->next" means where that is now, and must not move when the pointer does.
   return {
     on,
-    follows: { kind: "name", address: String(address), length },
-    ...NOT_YET_FOUND,
+    follows: name !== undefined && reads.length === 0 ? follows : undefined,
+    ...found,
     condition,
     log,
   };
