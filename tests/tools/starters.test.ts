@@ -133,7 +133,13 @@ test("a starter goes beside other files, but not through a link or into a file",
   await expect(scaffold("nes", game.at("notes.txt"), BUILDING)).rejects.toThrow("Cannot write the starter");
   await expect(scaffold("lynx", game.folder, BUILDING)).rejects.toThrow("These platforms have one: nes, gb");
   const { files } = await scaffold("nes", game.folder, BUILDING);
-  expect(readdirSync(game.folder).sort()).toEqual([...files, "notes.txt"].sort());
+  expect(readdirSync(game.folder, { recursive: true }).sort()).toEqual(
+    [...files, ".vscode", "notes.txt"].sort(),
+  );
+
+  const open = project({ ".vscode/launch.json": "mine" });
+  expect((await scaffold("nes", open.folder, BUILDING)).files).not.toContain(".vscode/launch.json");
+  expect(read(open, ".vscode/launch.json")).toBe("mine");
 
   const linked = project({ "notes.txt": "" });
   symlinkSync(linked.at("missing"), linked.at("art.h"));

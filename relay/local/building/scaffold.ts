@@ -1,6 +1,7 @@
 /** Writes a starter: a small game with all that it needs to be built and tested. */
+import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { CallError, messageOf, quote } from "../../../worker/base/errors.ts";
 import { STARTERS } from "./starter-list.ts";
 import { RECIPES } from "./toolchains/recipes.ts";
@@ -16,13 +17,16 @@ export const STARTER_PLATFORMS = Object.keys(STARTERS);
 
 /** Each layer adds its part to this file. */
 const README = "README.md";
+/** A folder that is open in an editor may have this file already, and then keeps its own. */
+const EDITOR_SETTINGS = ".vscode/launch.json";
 
 /** A later layer's file replaces an earlier one's. `{{name}}` in a file stands for one of `values`. */
 async function readStarter(dist: URL, layers: string[], values: Record<string, string>) {
   const contents = new Map<string, string>();
   for (const layer of ["shared", ...layers]) {
     const folder = new URL(`starters/${layer}/`, dist);
-    for (const name of await readdir(folder)) {
+    for (const entry of await readdir(folder)) {
+      const name = entry === dirname(EDITOR_SETTINGS) ? EDITOR_SETTINGS : entry;
       const template = await readFile(new URL(name, folder), "utf8");
       const text = template.replace(/\{\{(\w+)\}\}/g, (all, key) => values[key] ?? all);
       contents.set(name, name === README && contents.has(name) ? `${contents.get(name)}\n${text}` : text);
@@ -48,6 +52,7 @@ async function writeAll(folder: string, contents: Map<string, string>): Promise<
     await mkdir(folder, { recursive: true });
     await refuseClashes(folder, [...contents.keys()]);
     for (const [name, text] of contents) {
+      await mkdir(dirname(join(folder, name)), { recursive: true });
       await writeFile(join(folder, name), text, { flag: "wx" });
       written.push(name);
     }
@@ -70,6 +75,7 @@ export async function scaffold(platform: string, folder: string, dist: URL): Pro
   const { header, isNot } = values;
   const rom = `build/game.${recipe.ending}`;
   const contents = await readStarter(dist, layers, { ...values, rom });
+  if (existsSync(join(folder, EDITOR_SETTINGS))) contents.delete(EDITOR_SETTINGS);
   await writeAll(folder, contents);
   return {
     path: folder,
