@@ -5,6 +5,7 @@ import { screenshot, timeBudget } from "../engine/calls/running.ts";
 import { waitForHit } from "../workspace/wait-for-hit.ts";
 import { maxFrames, watchedRange } from "./fields.ts";
 import { type ConsoleTool, debugOp, lazy, machineOp, workspaceOp } from "./ops.ts";
+import { withLocalAddress } from "./with-locals.ts";
 
 const commands = () => import("../features/debugger/breakpoints/commands.ts");
 
@@ -27,7 +28,7 @@ export const breakpoint: ConsoleTool = {
         condition: z.string().optional().describe("Stop only if this holds"),
         log: z.string().min(1).max(500).optional().describe('Such as "x={hero.x} at {p:x}"'),
       },
-      lazy(commands, "add"),
+      withLocalAddress(lazy(commands, "add")),
     ),
     remove: machineOp(
       {

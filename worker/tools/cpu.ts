@@ -9,6 +9,7 @@ import { type ConsoleTool, debugOp, lazy } from "./ops.ts";
 const commands = () => import("../features/debugger/commands/cpu.ts");
 
 const source = () => import("../features/debugger/commands/source.ts");
+const tree = () => import("../features/debugger/commands/variables.ts");
 
 const MAX_STEPS = 1_000_000;
 const [MOVES, LOOKS] = [{ moves: true }, { moves: false }];
@@ -23,7 +24,7 @@ export const cpu: ConsoleTool = {
   description: `The main CPU, instruction by instruction, forwards and backwards. The machine can stand inside a frame: memory calls then see and change that moment, and "frame" counts the frames that have ended. In the past, stepping follows what was recorded.
 - read: "registers" (pc is the next instruction) and that instruction, "cycle" in the frame, "scanline" and "dot". setReg changes one, in the journal.
 - step, stepBack: "count" instructions. stepOver runs a call to its end; stepOut runs until this routine returns.
-- stepLine: to the next source line, or with "back" the last. locals: each stack frame's line, arguments and variables.
+- stepLine: to the next source line, or with "back" the last. locals: each stack frame's line, arguments and locals. variables: one level of their tree.
 - callStack: the open calls and interrupts. With no debug info, those made in the last "frames" (default 8).
 - trace: run "count" instructions, listing each one's cycles and the registers before it. With "back", list the last ones and stay. "path" writes it as text, which takes more than ${TRACE_LINES.listed} lines.
 - call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its cycles, registers and the memory in "read". Interrupts still run, and are counted. On the ARM an odd address is Thumb.`,
@@ -46,6 +47,11 @@ export const cpu: ConsoleTool = {
       lazy(source, "stepLine"),
     ),
     locals: debugOp(LOOKS, { depth, ...paging }, lazy(source, "locals")),
+    variables: debugOp(
+      LOOKS,
+      { depth, expression: z.string().optional(), globals: z.boolean().optional(), ...paging },
+      lazy(tree, "variables"),
+    ),
     callStack: debugOp(
       LOOKS,
       { frames: frameCount.optional().describe("How far back to look for calls") },

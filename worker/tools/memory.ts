@@ -5,8 +5,9 @@ import { VALUE_FORMATS } from "../base/memory/reader.ts";
 import { COMPARISONS } from "../base/memory/search.ts";
 import { listRegions, read, write } from "../features/memory/access.ts";
 import { diff, matches, search, searchNext, snapshot } from "../features/memory/search.ts";
-import { placeArguments } from "./fields.ts";
-import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
+import { depth, placeArguments } from "./fields.ts";
+import { type ConsoleTool, machineOp } from "./ops.ts";
+import { withLocals } from "./with-locals.ts";
 
 const values = () => import("../features/memory/values.ts");
 
@@ -34,19 +35,24 @@ export const memory: ConsoleTool = {
         limit: paging.limit,
         path: path.optional().describe("Write the bytes here"),
         overwrite,
+        depth,
       },
-      read,
+      withLocals(read),
     ),
     write: machineOp(
       {
         ...placeArguments,
         hex: hexBytes.optional().describe('Such as "a9ff"'),
         value: z.union([z.number(), z.string()]).optional(),
+        depth,
       },
-      write,
+      withLocals(write),
     ),
     regions: machineOp({}, listRegions),
-    evaluate: machineOp({ expressions }, lazy(values, "evaluate")),
+    evaluate: machineOp(
+      { expressions, depth },
+      withLocals(async (context, args, named) => (await values()).evaluate(context, args, named)),
+    ),
     search: machineOp(
       {
         ...placeArguments,

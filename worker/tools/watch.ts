@@ -5,6 +5,7 @@ import { limits } from "../base/limits.ts";
 import { timeBudget } from "../engine/calls/running.ts";
 import { maxFrames, observed, watchedRange } from "./fields.ts";
 import { type ConsoleTool, debugOp, lazy, machineOp } from "./ops.ts";
+import { withLocalAddress } from "./with-locals.ts";
 
 const commands = () => import("../features/debugger/commands/watch.ts");
 
@@ -31,7 +32,7 @@ The last three run "frames" new frames, or else look back.`,
         goto,
         maxFrames: maxFrames(limits.framesPerCall),
       },
-      lazy(commands, "findLastWrite"),
+      withLocalAddress(lazy(commands, "findLastWrite")),
     ),
     messages: machineOp(
       {

@@ -1,7 +1,7 @@
 /** Keeps the machine's breakpoints in step with the editor's. Those that others set are left alone. */
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { messageOf } from "../../../worker/base/errors.ts";
-import type { RemoteMachine } from "./remote-machine.ts";
+import type { Hit, RemoteMachine } from "./remote-machine.ts";
 import type { Sources } from "./sources.ts";
 
 export type StopReason = "breakpoint" | `${"function" | "instruction" | "data"} breakpoint`;
@@ -71,9 +71,9 @@ export class EditorBreakpoints {
     return this.#set("data", "data breakpoint", additions);
   }
 
-  /** Says which of the editor's breakpoints one of the machine's stands for. */
-  explain(id: number | undefined): { reason: StopReason; hitBreakpointIds: number[] } {
-    const hit = this.#all.filter(({ added }) => id !== undefined && added.includes(id));
+  /** Says which of the editor's breakpoints a hit stands for. */
+  explain({ breakpoint, also = [] }: Hit): { reason: StopReason; hitBreakpointIds: number[] } {
+    const hit = this.#all.filter(({ added }) => [breakpoint, ...also].some((id) => added.includes(id)));
     return { reason: hit[0]?.reason ?? "breakpoint", hitBreakpointIds: hit.map((wanted) => wanted.id) };
   }
 

@@ -49,9 +49,9 @@ export class Execution {
       if (stop || known?.running === false)
         this.send("continued", { threadId: THREAD, allThreadsContinued: true });
     } else if (stop || !known || known.running || momentOf(known) !== momentOf(status)) {
-      const { reason, hit, text } = stop ?? { reason: "pause", hit: status.hit };
+      const { reason, hit, text = hit?.conditionError }: Stop = stop ?? { reason: "pause", hit: status.hit };
       if (text) this.send("output", { category: "important", output: `${text}\n` });
-      const why = hit ? this.breakpoints.explain(hit.breakpoint) : { reason };
+      const why = hit ? this.breakpoints.explain(hit) : { reason };
       this.send("stopped", { ...why, threadId: THREAD, allThreadsStopped: true });
     } else if (historyOf(known) !== historyOf(status)) this.send("invalidated", { areas: ["variables"] });
   }

@@ -14,7 +14,10 @@ export interface Status {
 }
 
 export interface Hit {
-  breakpoint?: number;
+  breakpoint: number;
+  /** Other breakpoints at the same moment. */
+  also?: number[];
+  conditionError?: string;
 }
 
 /** A machine in the tab, which the adapter drives through the same tools as an agent. */

@@ -66,12 +66,18 @@ export function showLine({ timeline, here }: Debugger, position: SourcePosition)
   chosen.set(timeline, { ...here, position });
 }
 
-/** Returns the statement that the machine stands at. `place` is that of its next instruction. */
-export function standingStatement({ timeline, here }: Debugger, place: CodePlace): Statement | undefined {
-  const { source } = timeline.symbols;
+function chosenLine(timeline: Timeline): SourcePosition | undefined {
+  const { frame, instruction = 0 } = timeline.journal.position;
   const last = chosen.get(timeline);
-  const wanted =
-    last?.frame === here.frame && last.instruction === here.instruction ? last.position : undefined;
+  return last?.frame === frame && last.instruction === instruction ? last.position : undefined;
+}
+
+export const hasChosenLine = (timeline: Timeline): boolean => chosenLine(timeline) !== undefined;
+
+/** Returns the statement that the machine stands at. `place` is that of its next instruction. */
+export function standingStatement({ timeline }: Debugger, place: CodePlace): Statement | undefined {
+  const { source } = timeline.symbols;
+  const wanted = chosenLine(timeline);
   return (
     statementsAt(source, place).findLast(({ position }) => isSameLine(position, wanted)) ??
     statementOf(source, place)

@@ -1,10 +1,11 @@
 /** What a call that runs the machine needs in order to stop at its breakpoints. */
 
+import { combine } from "../../../cores/instrumentation/combine-watchers.ts";
 import { breakpoints } from "../../../engine/storage/records.ts";
 import { compare, type Debugger, type Moment, type Search } from "../debugger.ts";
 import type { DebugContext } from "../debugging.ts";
 import { showLine } from "../statements.ts";
-import type { Bound, Unbound } from "./bind.ts";
+import { type Bound, isBound, type Unbound } from "./bind.ts";
 import { bindAll, type Hit, watchBreakpoints } from "./watch.ts";
 
 /** Leaves out the breakpoints that only print. */
@@ -45,4 +46,24 @@ export function stopAt({ debug, machine, batch }: DebugContext, hit: Hit): Recor
   const described = arriveAt(debug, hit);
   machine.noteHit(batch, described);
   return described;
+}
+
+/** Makes a search also end at any breakpoint on its way. Both are given if they are at the same instruction. */
+export async function orBreakpoint<Stop extends { moment: Moment }>(
+  debug: Debugger,
+  newSearch: () => Search<Stop>,
+): Promise<() => Search<{ moment: Moment; stop: Stop | undefined; hit: Hit | undefined }>> {
+  const bound = (await stoppingBreakpoints(debug)).filter(isBound);
+  const { here } = debug;
+  return () => {
+    const search = newSearch();
+    const hits = bound.length > 0 ? hitSearch(debug, bound, here) : undefined;
+    const found = () => {
+      const [stop, hit] = [search.found(), hits?.found()];
+      const order = stop && hit ? compare(stop.moment, hit.moment) : 0;
+      const moment = (order > 0 ? hit : (stop ?? hit))?.moment;
+      return moment && { moment, stop: order > 0 ? undefined : stop, hit: order < 0 ? undefined : hit };
+    };
+    return { watcher: combine(hits?.watcher, search.watcher), found };
+  };
 }

@@ -4,25 +4,27 @@ import { type PageRequest, pageAs } from "../../../base/calls/paging.ts";
 import { CallError } from "../../../base/errors.ts";
 import { type Json, valueAsJson } from "../../../base/expressions/show-value.ts";
 import { formatSource } from "../../../engine/symbols/source-map.ts";
+import { orBreakpoint, stopAt } from "../breakpoints/stopping.ts";
 import type { Debugger } from "../debugger.ts";
 import { type DebugContext, whereNow } from "../debugging.ts";
-import { frameAt, framesHere } from "../frames/frame-at.ts";
+import { frameAt, framesHere, NO_RECORD } from "../frames/frame-at.ts";
 import type { Local, StackFrame } from "../frames/locals.ts";
 import { lineSearch, type StepKind, stepLineBack } from "../lines/step-line.ts";
 import { showLine } from "../statements.ts";
 
 /** A frame's variables share about this many characters. */
 const FRAME_CHARACTERS = 3000;
-const NO_RECORD = "The symbols record no variables for this code.";
 
 export async function stepLine(
-  { debug }: DebugContext,
+  context: DebugContext,
   args: { how: StepKind; back: boolean; maxFrames: number },
 ): Promise<Answer> {
+  const { debug } = context;
   if (args.back) return { reached: await stepLineBack(debug, args.how, args.maxFrames), ...whereNow(debug) };
-  const stop = await debug.runToFirst(lineSearch(debug, args.how), args.maxFrames);
+  const search = await orBreakpoint(debug, lineSearch(debug, args.how));
+  const { stop, hit } = (await debug.runToFirst(search, args.maxFrames)) ?? {};
   if (stop) showLine(debug, stop.statement.position);
-  return { reached: stop !== undefined, ...whereNow(debug) };
+  return { reached: stop !== undefined, hit: hit && stopAt(context, hit), ...whereNow(debug) };
 }
 
 function valuesOf({ timeline }: Debugger, locals: Local[]) {

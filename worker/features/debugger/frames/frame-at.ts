@@ -1,9 +1,12 @@
 import { CallError } from "../../../base/errors.ts";
 import type { Position } from "../../../engine/journal/journal.ts";
 import type { SymbolTable } from "../../../engine/symbols/symbol-table.ts";
+import type { Named } from "../../../engine/timeline/scope.ts";
 import type { Debugger } from "../debugger.ts";
-import { type StackFrame, stackFrames } from "./locals.ts";
-import { type OpenRoutine, openRoutines } from "./stack.ts";
+import { finderOf, type StackFrame, stackFrames } from "./locals.ts";
+import { type OpenRoutine, openRoutines, runningRoutine } from "./stack.ts";
+
+export const NO_RECORD = "The symbols record no variables for this code.";
 
 /** A view of the variables asks for the same stack many times, and finding it takes a replay. */
 const stacks = new WeakMap<Position, { symbols: SymbolTable; stack: OpenRoutine[] }>();
@@ -23,4 +26,18 @@ export async function frameAt(debug: Debugger, depth: number): Promise<StackFram
   throw new CallError(
     `There is no frame at depth ${depth}. The stack's depths are 0 to ${frames.length - 1}.`,
   );
+}
+
+/** Returns the machine with the locals of a frame, if any of `texts` names one. */
+export async function namedAt(debug: Debugger, depth: number, texts: string[]): Promise<Named> {
+  const { timeline } = debug;
+  const words = new Set(texts.flatMap((text) => text.match(/(?<![.\w]|->)[A-Za-z_]\w*/g) ?? []));
+  const namedIn = (frame: StackFrame | undefined) =>
+    frame?.locals?.filter(({ name }) => words.has(name)) ?? [];
+  // The running function's variables can mostly be found with no replay.
+  const quick = stackFrames(debug, [runningRoutine(debug)])[depth];
+  const isEnough = quick && namedIn(quick).every(({ locate }) => locate().kind !== "missing");
+  const locals = namedIn(isEnough ? quick : await frameAt(debug, depth));
+  const { emulator, frame, symbols } = timeline;
+  return locals.length > 0 ? { emulator, frame, symbols, locals: finderOf(locals) } : timeline;
 }

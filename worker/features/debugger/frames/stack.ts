@@ -68,17 +68,17 @@ export function unwind(debug: Debugger, open: OpenRoutine): OpenRoutine | undefi
   return { at, state: "calling", registers: caller.registers };
 }
 
+export function runningRoutine(debug: Debugger): OpenRoutine {
+  return { at: debug.current(), state: "running", registers: frameRegisters(debug, debug.tracer.cpu) };
+}
+
 /** Returns the open routines, innermost first. `sinceFrame` is where the replay began. */
 export async function openRoutines(
   debug: Debugger,
   frames = REPLAYED_FRAMES,
 ): Promise<{ stack: OpenRoutine[]; sinceFrame: number }> {
   const { calls, sinceFrame, registers } = await replayCalls(debug, frames);
-  let outermost: OpenRoutine = {
-    at: debug.current(),
-    state: "running",
-    registers: frameRegisters(debug, debug.tracer.cpu),
-  };
+  let outermost = runningRoutine(debug);
   const stack = [outermost];
   const add = (open: OpenRoutine | undefined) => {
     outermost = open ?? outermost;
