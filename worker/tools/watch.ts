@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { integer, record } from "../base/calls/fields.ts";
+import { address, integer, overwrite, path, record } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { limits } from "../base/limits.ts";
 import { timeBudget } from "../engine/calls/running.ts";
@@ -19,7 +19,7 @@ export const watch: ConsoleTool = {
 - messages: what the game and logging breakpoints printed.
 - log: the accesses to "ranges", hardware registers included, with each instruction's last access and count.
 - coverage: the stretches of the ROM that ran.
-- profile: instructions by routine, and in each frame.
+- profile: cycles by routine, idle time, and the frames that overran.
 "via" marks DMA, an interrupt or another chip; pc is then what started it, or null.
 The last three run "frames" new frames, or else look back.`,
   example: { op: "lastWrite", address: "0x17", changed: true },
@@ -65,6 +65,18 @@ The last three run "frames" new frames, or else look back.`,
       { ...observed, ...paging },
       lazy(() => import("../features/debugger/profile/coverage.ts"), "coverage"),
     ),
-    profile: debugOp(LOOKS, { ...observed, ...paging }, lazy(commands, "profile")),
+    profile: debugOp(
+      LOOKS,
+      {
+        ...observed,
+        to: integer(0, limits.runFrames).optional(),
+        idle: address.optional().describe("A routine or loop that only waits"),
+        path: path.optional().describe("Write a speedscope file"),
+        overwrite,
+        tree: z.boolean().optional(),
+        ...paging,
+      },
+      lazy(() => import("../features/debugger/profile/profile.ts"), "profile"),
+    ),
   },
 };

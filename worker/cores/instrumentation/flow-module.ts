@@ -68,20 +68,22 @@ export const Flag = {
   /** An event precedes it, with the same exception. */
   ENTRY: 4,
   GROUP: 0x18,
+  /** It may move the stack with no event. */
+  QUIET: 0x20,
 } as const;
 
-/** `last` ran just before `now`. The other words are as they were before `now`. */
-export const Event = words(0, "last", "now", "count", "cycles", "idle", "stack", "link");
-export const EVENT_WORDS = 7;
+/** `last` ran just before `now`. The other words are as they were before `now`, but for `lastStack`. */
+export const Event = words(0, "last", "now", "count", "cycles", "idle", "stack", "link", "lastStack");
+export const EVENT_WORDS = 8;
 
 /**
  * The record at address 0 stands for any unknown instruction, and these words follow it. `landmark` is the last
- * instruction that a `JUMP` or an `ENTRY` caused an event for, and `heard*` are the values at the last event.
+ * instruction that a `JUMP` or an `ENTRY` caused an event for, and `heardIdle` is `idle` at the last event.
  */
 export const State = words(
   RECORD_WORDS,
   ...(["pc", "key", "link", "cycles", "idle", "stack", "now", "last", "count", "end"] as const),
-  ...(["landmark", "heardIdle", "heardStack", "forcesEvent", "visitsAll"] as const),
+  ...(["landmark", "heardIdle", "lastStack", "forcesEvent", "visitsAll"] as const),
 );
 
 const BUCKET_BITS = 16;
@@ -140,17 +142,27 @@ function record(): number[] {
   const [now, last, temporary, need] = [local(NOW), local(LAST), local(TEMPORARY), local(NEED)];
   const [pc, flags, lastFlags] = [get(Field.pc, now), get(Field.flags, now), get(Field.flags, last)];
   const isLandmark = unequal(or(and(lastFlags, Flag.JUMP), and(flags, Flag.ENTRY)), 0);
+  const hasStackMoved = unequal(stack, get(State.lastStack));
   const isEvent = any(
     get(State.forcesEvent),
     and(lastFlags, Flag.TRANSFER),
     and(xor(flags, lastFlags), Flag.GROUP),
-    xor(stack, get(State.heardStack)),
+    multiply(hasStackMoved, equal(and(lastFlags, Flag.QUIET), 0)),
     and(unequal(pc, get(Field.next, last)), unequal(pc, get(Field.target, last))),
     and(temporary, unequal(now, get(State.landmark))),
     // Some cores run a halt again and again, and it needs only one event, at its end.
     and(unequal(idle, get(State.heardIdle)), unequal(now, last)),
   );
-  const values = { last, now, count: get(State.count), cycles, idle, stack, link: get(State.link) };
+  const values = {
+    last,
+    now,
+    count: get(State.count),
+    cycles,
+    idle,
+    stack,
+    link: get(State.link),
+    lastStack: get(State.lastStack),
+  };
   return [
     ...assign(NOW, get(State.now)),
     ...when(xor(and(opcode, get(Field.mask, now)), get(Field.opcode, now)), [
@@ -166,13 +178,11 @@ function record(): number[] {
         put(Event[name as keyof typeof values], value, temporary),
       ),
       ...put(State.end, add(temporary, EVENT_WORDS * 4)),
-      ...[
-        ...put(State.heardIdle, idle),
-        ...put(State.heardStack, stack),
-        ...put(State.forcesEvent, constant(0)),
-      ],
+      ...[...put(State.heardIdle, idle), ...put(State.forcesEvent, constant(0))],
       ...assign(NEED, multiply(equal(temporary, (EVENTS_END - EVENT_WORDS) * 4), Need.FULL)),
     ]),
+    // A jump ends a call whose return address has been pulled.
+    ...when(hasStackMoved, [...put(State.lastStack, stack), ...put(State.landmark, constant(0))]),
     ...put(State.last, now),
     ...put(State.count, add(get(State.count), 1)),
     ...assign(TEMPORARY, add(get(Field.runs, now), 1)),

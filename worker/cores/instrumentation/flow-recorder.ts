@@ -43,11 +43,13 @@ export interface FlowEvent {
   /** The values of `Flow.stack` and `Flow.link`. */
   stack: number;
   link: number;
+  /** `stack` as it was before `last`. */
+  lastStack: number;
 }
 
 export interface FlowListener {
-  /** Describes an instruction that is about to run for the first time. Ids count up from 0. */
-  meet(id: number, cpu: Stopped): Traits;
+  /** Describes an instruction that is about to run for the first time. Ids count up from 0, and `bank` is as `Flow.bank` gives it. */
+  meet(id: number, cpu: Stopped, bank: number): Traits;
   /** Hears the events in order, some time after they happened. */
   event?(event: FlowEvent): void;
   /** This is called just before an instruction, where `visitAfter` or `visitsAll` has asked for it. */
@@ -64,7 +66,16 @@ export class FlowRecorder {
   readonly exports: FlowExports;
   #words: Int32Array;
   #instructions = 0;
-  readonly #event: FlowEvent = { last: 0, now: 0, count: 0, cycles: 0, idle: 0, stack: 0, link: 0 };
+  readonly #event: FlowEvent = {
+    last: 0,
+    now: 0,
+    count: 0,
+    cycles: 0,
+    idle: 0,
+    stack: 0,
+    link: 0,
+    lastStack: 0,
+  };
 
   constructor(private readonly listener: FlowListener) {
     compiled ??= flowModule();
@@ -127,6 +138,7 @@ export class FlowRecorder {
       event.idle = words[at + Event.idle] as number;
       event.stack = words[at + Event.stack] as number;
       event.link = words[at + Event.link] as number;
+      event.lastStack = words[at + Event.lastStack] as number;
       this.listener.event(event);
     }
   }
@@ -160,7 +172,7 @@ export class FlowRecorder {
       : [word(State.pc), word(State.key)];
     let link = bucketOf(pc, key);
     while (word(link) >> 2 !== stale) link = (word(link) >> 2) + Field.chain;
-    const { next, target, flags, opcode } = this.listener.meet(id, cpu);
+    const { next, target, flags, opcode } = this.listener.meet(id, cpu, key);
     words[at + Field.pc] = pc;
     words[at + Field.key] = key;
     words[at + Field.chain] = word(stale + Field.chain);

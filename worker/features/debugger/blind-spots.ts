@@ -53,7 +53,7 @@ export function blindSpots(debug: Debugger, watched: Watched, hasFound: boolean)
 }
 
 /** The notes for a result about which code ran. */
-export function notesOnCode(debug: Debugger, more?: string | false): string[] | undefined {
+export function notesOnCode(debug: Debugger, ...more: (string | false)[]): string[] | undefined {
   const rom: Watched = { on: "pc", place: { region: "rom", offset: 0 }, length: 1 };
-  return notesIfAny([...blindSpots(debug, rom, true), more]);
+  return notesIfAny([...blindSpots(debug, rom, true), ...more]);
 }

@@ -62,6 +62,11 @@ export class CallTracker {
     else if (this.beginsAtEntry) this.#enter(now, now, false);
   }
 
+  /** Goes on at an instruction that the code has reached with no call or return. On the ARM and the 6502, the stack must not have moved. */
+  skipTo(line: Decoded, cpu: Stopped): void {
+    this.#last = this.convention.read(line, cpu, this.#last);
+  }
+
   #move(last: CpuState, now: CpuState): void {
     const isInterrupted = this.convention.isInterrupt(last, now);
     const { flow, pc, length } = last.line;

@@ -24,6 +24,10 @@ const BASES_HASH = 0x9e3779b1;
 
 export type CodePlace = Pick<Fetched, "pc" | "romOffset">;
 
+const AFTER_ROM = 2 ** 32;
+/** Identifies code by where it is, because the same instruction is decoded afresh when other banks move. */
+export const keyOf = ({ pc, romOffset }: CodePlace): number => romOffset ?? AFTER_ROM + pc;
+
 export function romOffsetOf(bus: Bus, address: number): number | undefined {
   const found = bus.find(address);
   return found?.region.name === "rom" ? found.offset : undefined;
@@ -102,7 +106,13 @@ export class Code {
       romOffset === undefined
         ? this.fetch(pc)
         : { bytes: this.timeline.emulator.image.bytes.subarray(romOffset, romOffset + LONGEST_INSTRUCTION) };
-    return { pc, romOffset, bytes, mode, ...this.decoder(bytes, pc, mode) };
+    return this.decodeWithoutNames({ pc, romOffset, bytes }, mode);
+  }
+
+  decodeWithoutNames({ pc, romOffset, bytes }: Fetched, mode: Mode): Decoded {
+    const { length, text, flow, target, operand, nextMode } = this.decoder(bytes, pc, mode);
+    // Objects that all have the same fields are much quicker to read.
+    return { pc, romOffset, bytes, mode, length, text, flow, target, operand, nextMode } as Decoded;
   }
 
   modeOf(cpu: Stopped): Mode {

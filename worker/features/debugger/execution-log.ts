@@ -3,6 +3,7 @@ import { readValue } from "../../base/memory/reader.ts";
 import type { Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import type { Call, CallTracker } from "./call-tracker.ts";
+import { keyOf } from "./code.ts";
 import type { Debugger, Moment } from "./debugger.ts";
 import { follow, trackerFor } from "./following.ts";
 import { identityOf } from "./identity.ts";
@@ -11,13 +12,7 @@ interface Routine {
   entry: Decoded;
   calls: number;
   isInterrupt: boolean;
-  /** How many instructions ran in it, not counting the routines that it called. */
-  own: number;
 }
-
-const AFTER_ROM = 2 ** 32;
-/** Identifies code by where it is, because the same instruction is decoded afresh when other banks move. */
-const keyOf = ({ pc, romOffset }: Decoded) => romOffset ?? AFTER_ROM + pc;
 
 const DIRECTIONS = ["read", "write"] as const;
 
@@ -25,19 +20,15 @@ function wordAt(bus: Bus, address: number): number | undefined {
   return bus.find(address) && bus.find(address + 3) ? readValue(bus, address, 4, "unsigned") : undefined;
 }
 
-/** Records which code runs over a span of frames, for profiles, coverage and cross-references. */
+/** Records which code runs over a span of frames, to list its routines and cross-references. */
 export class ExecutionLog {
   readonly watcher: Watcher;
-  /** How many instructions each frame ran. */
-  readonly perFrame: number[] = [];
   readonly #runs = new Map<Decoded, number>();
   readonly #routines = new Map<number, Routine>();
   /** Where each jump and call really went, and how often. */
   readonly #arrivals = new Map<Decoded, Map<Decoded, number>>();
   /** On the ARM a jump can be a call. */
   readonly #callers = new Set<Decoded>();
-  /** What ran in routines that were entered before the span. */
-  readonly #outside = new Map<Decoded, number>();
   readonly #tracker: CallTracker;
   readonly #from: Moment;
 
@@ -59,11 +50,6 @@ export class ExecutionLog {
     const last = to && { ...to, instruction: to.instruction - 1 };
     this.watcher = follow(debug, tracker, [from, last], (line) => {
       this.#runs.set(line, (this.#runs.get(line) ?? 0) + 1);
-      const at = debug.frame - from.frame;
-      this.perFrame[at] = (this.perFrame[at] ?? 0) + 1;
-      const call = tracker.calls.at(-1);
-      if (call) this.#routineOf(call).own++;
-      else this.#outside.set(line, (this.#outside.get(line) ?? 0) + 1);
     });
   }
 
@@ -87,41 +73,9 @@ export class ExecutionLog {
   #routineOf({ entry: { line: entry }, isInterrupt }: Call): Routine {
     const known = this.#routines.get(keyOf(entry));
     if (known) return known;
-    const routine = { entry, calls: 0, isInterrupt, own: 0 };
+    const routine = { entry, calls: 0, isInterrupt };
     this.#routines.set(keyOf(entry), routine);
     return routine;
-  }
-
-  get instructions(): number {
-    return this.perFrame.reduce((sum, count) => sum + count, 0);
-  }
-
-  /** Lists the routines, busiest first. */
-  profile(): Record<string, unknown>[] {
-    const share = (own: number) => ({
-      instructions: own,
-      percent: Math.round((own / this.instructions) * 1000) / 10,
-    });
-    const rows = [...this.#routines.values()].map((routine) => ({
-      ...this.#describe(routine),
-      ...share(routine.own),
-    }));
-    const outside = this.#outsideByLabel().map(({ busiest, own }) => {
-      const place = this.debug.code.place(busiest);
-      return { ...place, symbol: place.symbol ?? "(entered before these frames)", calls: 0, ...share(own) };
-    });
-    return [...rows, ...outside].sort((a, b) => b.instructions - a.instructions);
-  }
-
-  /** Nothing tells where such a routine starts, so each label's code is given by the instruction that ran most. */
-  #outsideByLabel(): { busiest: Decoded; own: number }[] {
-    const groups = new Map<string | undefined, { busiest: Decoded; own: number }>();
-    for (const [line, count] of [...this.#outside].sort((a, b) => b[1] - a[1])) {
-      const label = this.debug.timeline.symbols.labelAt(line.pc, line.romOffset)?.item.name;
-      const { busiest = line, own = 0 } = groups.get(label) ?? {};
-      groups.set(label, { busiest, own: own + count });
-    }
-    return [...groups.values()];
   }
 
   functions(): Record<string, unknown>[] {

@@ -1,5 +1,6 @@
-import type { Stopped } from "../../cores/instrumentation/description.ts";
+import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import type { Watcher } from "../../cores/instrumentation/tracer.ts";
+import type { JournalEvent } from "../../engine/journal/journal.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import { CallTracker } from "./call-tracker.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
@@ -8,21 +9,22 @@ import { StackConvention } from "./stack-convention.ts";
 
 const END_OF_TIME: Moment = { frame: Number.POSITIVE_INFINITY, instruction: 0 };
 
-export function trackerFor({ tracer }: Debugger, { beginsAtEntry = false } = {}): CallTracker {
+export function trackerFor(
+  { tracer }: { tracer: { instrumentation: Pick<Instrumentation, "instructionSet" | "registers"> } },
+  { beginsAtEntry = false } = {},
+): CallTracker {
   const { instructionSet, registers } = tracer.instrumentation;
   const convention =
     instructionSet === "arm" ? new LinkConvention(registers) : new StackConvention(instructionSet, registers);
   return new CallTracker(convention, beginsAtEntry);
 }
 
+export const replacesStack = ({ kind }: JournalEvent): boolean => kind === "state" || kind === "reset";
+
 /** Returns the frame from which to follow calls: `frames` ago, unless a state or a reset has replaced the stack since. */
 export function stackSince({ timeline: { journal }, here }: Debugger, frames: number): number {
   const earliest = Math.max(0, here.frame - frames);
-  const jump = journal.lastEvent(
-    journal.position,
-    ({ kind }) => kind === "state" || kind === "reset",
-    earliest,
-  );
+  const jump = journal.lastEvent(journal.position, replacesStack, earliest);
   return jump?.frame ?? earliest;
 }
 

@@ -12,6 +12,7 @@ type Pushes = number | typeof ANY;
 
 interface StackFacts {
   addressBits: number;
+  wrapsInPage?: true;
   /**
    * The most bytes that an instruction pushes, by its text; pulling counts below zero, and the rest push none. Where
    * forms differ, they do so by less than an interrupt pushes.
@@ -25,6 +26,7 @@ interface StackFacts {
 
 const MOS: StackFacts = {
   addressBits: 16,
+  wrapsInPage: true,
   pushes: [
     [/^(txs|tcs|xce|tas|las|shs|lae)\b/, ANY],
     [/^(brk|cop)/, 4],
@@ -93,7 +95,8 @@ export class StackConvention implements Convention {
     const pushed = this.#lastPointer - pointer;
     this.#lastPointer = pointer;
     if (!last || pushed === 0) return { line, depth: last?.depth ?? 0 };
-    const bits = this.#pushesOf(last.line) === ANY ? this.#facts.addressBits : PAGE_BITS;
+    const { wrapsInPage, addressBits } = this.#facts;
+    const bits = wrapsInPage && this.#pushesOf(last.line) !== ANY ? PAGE_BITS : addressBits;
     return { line, depth: last.depth + signed(pushed, bits) };
   }
 

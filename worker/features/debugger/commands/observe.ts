@@ -12,30 +12,45 @@ const LOOK_BACK_FRAMES = 600;
 export interface ObserveRequest extends PageRequest {
   frames?: number;
   from?: number;
+  to?: number;
 }
 
-export async function observe<Observer extends { watcher: Watcher; leadIn?(): Promise<void> }>(
+interface Observer {
+  watcher: Watcher;
+  /** Looks at what came before the span, with a watcher of its own. */
+  leadIn?(): Promise<void>;
+  /** A frame before the span from which `watcher` is to hear everything. */
+  firstFrame?: number;
+}
+
+export async function observe<Made extends Observer>(
   { debug, machine, batch }: DebugContext,
   args: ObserveRequest,
-  make: (span: [Moment, Moment?]) => Observer,
-): Promise<{ observer: Observer; span: { from: number; to: number } }> {
+  make: (span: [Moment, Moment?]) => Made,
+): Promise<{ observer: Made; span: { from: number; to: number } }> {
   const { here } = debug;
-  if (args.frames !== undefined && args.from !== undefined)
-    throw new CallError('Give "frames" to run new ones, or "from" to look back, but not both.');
-  if ((args.from ?? 0) > here.frame)
-    throw new CallError(`"from" is ${args.from}, but the machine is only at frame ${here.frame}.`);
+  for (const name of ["from", "to"] as const) {
+    if (args.frames !== undefined && args[name] !== undefined)
+      throw new CallError(`Give "frames" to run new ones, or "${name}" to look back, but not both.`);
+    if ((args[name] ?? 0) > here.frame)
+      throw new CallError(`"${name}" is ${args[name]}, but the machine is only at frame ${here.frame}.`);
+  }
   if (args.frames !== undefined) {
     machine.pause(batch);
     const observer = make([here]);
+    const { watcher, firstFrame = here.frame } = observer;
     await observer.leadIn?.();
-    await debug.runForward(observer.watcher, args.frames);
+    if (firstFrame < here.frame) await debug.replayFrames(watcher, firstFrame, here.frame - 1);
+    await debug.runForward(watcher, args.frames);
     return { observer, span: { from: here.frame, to: debug.here.frame } };
   }
-  const from = args.from ?? Math.max(0, here.frame - LOOK_BACK_FRAMES);
-  const observer = make([{ frame: from, instruction: 0 }, here]);
+  const end = args.to === undefined ? here : { frame: args.to, instruction: 0 };
+  const from = args.from ?? Math.max(0, end.frame - LOOK_BACK_FRAMES);
+  if (from > end.frame) throw new CallError(`"from" is ${from}, which is after "to".`);
+  const observer = make([{ frame: from, instruction: 0 }, end]);
   await observer.leadIn?.();
-  await debug.replayFrames(observer.watcher, from, here.frame);
-  return { observer, span: { from, to: debug.frame } };
+  await debug.replayFrames(observer.watcher, observer.firstFrame ?? from, end.frame);
+  return { observer, span: { from, to: Math.max(from, debug.frame) } };
 }
 
 /** Records which code runs in those frames. */

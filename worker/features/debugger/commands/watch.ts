@@ -5,12 +5,9 @@ import { notesIfAny } from "../../../base/calls/notes.ts";
 import { pageAs } from "../../../base/calls/paging.ts";
 import { type PlaceRequest, watchedPlace } from "../../memory/place.ts";
 import { AccessLog } from "../access-log.ts";
-import { notesOnCode } from "../blind-spots.ts";
 import { type DebugContext, whereNow } from "../debugging.ts";
 import { lastWrite } from "../last-write.ts";
-import { logExecution, type ObserveRequest, observe } from "./observe.ts";
-
-const MAX_FRAME_COUNTS = 120;
+import { type ObserveRequest, observe } from "./observe.ts";
 
 export async function findLastWrite(
   { debug, timeline, machine, batch }: DebugContext,
@@ -43,20 +40,4 @@ export async function log(
     (moments) => new AccessLog(context.debug, targets, moments),
   );
   return { ...span, ...pageAs("accesses", observer.list(), args), notes: notesIfAny(observer.notes()) };
-}
-
-export async function profile(context: DebugContext, args: ObserveRequest): Promise<Answer> {
-  const { observer, span } = await logExecution(context, args);
-  const counts = Array.from(observer.perFrame, (count) => count ?? 0).slice(
-    0,
-    Math.max(1, span.to - span.from),
-  );
-  return {
-    ...span,
-    instructions: observer.instructions,
-    busiestFrame: span.from + counts.indexOf(counts.reduce((a, b) => Math.max(a, b), 0)),
-    lastFrames: counts.slice(-MAX_FRAME_COUNTS),
-    ...pageAs("functions", observer.profile(), args, 1000),
-    notes: notesOnCode(context.debug),
-  };
 }

@@ -1,7 +1,10 @@
 /** Runs the flow recorder over a span of frames. */
+
+import { type Bus, readSpan } from "../../../base/memory/bus.ts";
 import type { Stopped } from "../../../cores/instrumentation/description.ts";
 import { type FlowListener, FlowRecorder } from "../../../cores/instrumentation/flow-recorder.ts";
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
+import type { RomImage } from "../../../engine/emulator/rom-image.ts";
+import { type Decoded, LONGEST_INSTRUCTION } from "../../../formats/instructions/instruction.ts";
 import type { Debugger } from "../debugger.ts";
 import { traitsOf } from "./traits.ts";
 
@@ -13,7 +16,9 @@ export interface RecordingListener extends Pick<FlowListener, "event" | "visit">
 export class Recording {
   readonly recorder: FlowRecorder;
   readonly lines: Decoded[] = [];
-  #image: unknown;
+  #image: RomImage | undefined;
+  /** Building a bus takes far longer than decoding, so one serves until the frame or the bank changes. */
+  #mapped: { bank: number; bus: Bus } | undefined;
 
   constructor(
     private readonly debug: Debugger,
@@ -21,11 +26,11 @@ export class Recording {
   ) {
     this.recorder = new FlowRecorder({
       ...listener,
-      meet: (id: number, cpu: Stopped) => {
-        const line = debug.code.running(cpu);
+      meet: (id, cpu, bank) => {
+        const { line, address } = this.#read(cpu, bank);
         this.lines[id] = line;
         meet?.(id, line);
-        return traitsOf(debug, line);
+        return traitsOf(debug.code.instrumentation.instructionSet, line, address);
       },
     });
   }
@@ -35,6 +40,30 @@ export class Recording {
     const { image } = this.debug.timeline.emulator;
     if (image !== this.#image) this.recorder.forget();
     this.#image = image;
+    this.#mapped = undefined;
     this.recorder.startFrame();
+  }
+
+  /** `address` is where the instruction is in the heap, unless it is in ROM. */
+  #read(cpu: Stopped, bank: number): { line: Decoded; address: number | undefined } {
+    const { code, timeline } = this.debug;
+    const { emulator } = timeline;
+    if (this.#mapped?.bank !== bank) this.#mapped = { bank, bus: emulator.bus };
+    const { pc } = cpu;
+    const { bus } = this.#mapped;
+    const [found, end] = [bus.find(pc), bus.find(pc + LONGEST_INSTRUCTION - 1)];
+    if (!found) return { line: code.running(cpu), address: undefined };
+    const { region, offset } = found;
+    const isInRom = region.name === "rom";
+    const isInOnePiece = end?.region === region && end.offset === offset + LONGEST_INSTRUCTION - 1;
+    const bytes =
+      isInOnePiece && !this.#image?.intercepted.size
+        ? readSpan({ region, offset, length: LONGEST_INSTRUCTION })
+        : code.fetch(pc).bytes;
+    return {
+      line: code.decodeWithoutNames({ pc, bytes, romOffset: isInRom ? offset : undefined }, code.modeOf(cpu)),
+      address:
+        !isInRom && emulator.debug.isInHeap(region.bytes) ? region.bytes.byteOffset + offset : undefined,
+    };
   }
 }

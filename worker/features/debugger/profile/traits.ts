@@ -1,7 +1,6 @@
 import { Flag } from "../../../cores/instrumentation/flow-module.ts";
 import type { Traits } from "../../../cores/instrumentation/flow-recorder.ts";
 import type { Decoded, InstructionSet } from "../../../formats/instructions/instruction.ts";
-import type { Debugger } from "../debugger.ts";
 
 /** Code that changes its own operands is common, and stays the same instruction. */
 function opcodeMask(instructionSet: InstructionSet, { mode }: Decoded): number {
@@ -9,28 +8,24 @@ function opcodeMask(instructionSet: InstructionSet, { mode }: Decoded): number {
   return instructionSet === "68000" ? 0xffff : 0xff;
 }
 
-function flagsOf({ flow, target }: Decoded): number {
+/** The call tracker must see each move of the stack on the other CPUs. */
+const QUIET_STACKS: InstructionSet[] = ["sm83", "z80", "68000"];
+
+function flagsOf(instructionSet: InstructionSet, { flow, target }: Decoded): number {
+  if (flow === "next") return QUIET_STACKS.includes(instructionSet) ? Flag.QUIET : 0;
   if (flow === "call" || flow === "return") return Flag.TRANSFER;
   if (flow !== "jump" && flow !== "branch") return 0;
   if (target === undefined) return Flag.TRANSFER;
   return flow === "jump" ? Flag.JUMP : 0;
 }
 
-/** Describes to the recorder an instruction that is about to run. */
-export function traitsOf({ code, timeline }: Debugger, line: Decoded): Traits {
-  const { emulator } = timeline;
-  const found = line.romOffset === undefined ? emulator.bus.find(line.pc) : undefined;
-  const isInRam = found && emulator.debug.isInHeap(found.region.bytes);
+/** Describes an instruction to the recorder. `address` is where it is in the heap, if it can be overwritten. */
+export function traitsOf(instructionSet: InstructionSet, line: Decoded, address: number | undefined): Traits {
   return {
     next: line.pc + line.length,
     // A block move or a halt may run again at once.
     target: line.target ?? line.pc,
-    flags: flagsOf(line),
-    opcode: isInRam
-      ? {
-          address: found.region.bytes.byteOffset + found.offset,
-          mask: opcodeMask(code.instrumentation.instructionSet, line),
-        }
-      : undefined,
+    flags: flagsOf(instructionSet, line),
+    opcode: address === undefined ? undefined : { address, mask: opcodeMask(instructionSet, line) },
   };
 }
