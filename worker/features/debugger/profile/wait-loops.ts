@@ -69,8 +69,11 @@ export class WaitLoops {
   }
 
   visit(id: number, cpu: Stopped): void {
-    const trial = this.#trial;
-    if (!trial) return this.#compareRounds(id, cpu);
+    if (this.#trial) this.#follow(this.#trial, id, cpu);
+    else this.#compareRounds(id, cpu);
+  }
+
+  #follow(trial: Trial, id: number, cpu: Stopped): void {
     const { depth, breaks } = this.catchUp();
     trial.steps.push({ id, depth });
     const isSpoilt = breaks !== trial.breaks || trial.steps.length > LONGEST_ROUND;
@@ -91,14 +94,18 @@ export class WaitLoops {
     const length = recorder.count - candidate.count;
     const isSame = this.#rereadRegisters(candidate, cpu);
     candidate.count = recorder.count;
-    if (!(isSame || candidate.isNamed) || length <= 0 || length > LONGEST_ROUND) return this.#tryAgain(id);
+    if ((isSame || candidate.isNamed) && length > 0 && length <= LONGEST_ROUND) this.#startTrial(id);
+    else this.#tryAgain(id);
+  }
+
+  #startTrial(id: number): void {
     this.#trial = {
       id,
       breaks: this.catchUp().breaks,
       ram: this.#ram().map((bytes) => bytes.slice()),
       steps: [],
     };
-    recorder.visitsAll = true;
+    this.recording.recorder.visitsAll = true;
   }
 
   /** Says whether they are as they were. */
