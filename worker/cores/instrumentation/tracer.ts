@@ -42,7 +42,7 @@ export interface Watcher {
   skipsPortReads?: boolean;
   /** An instruction has set a bus master going. `id` is as `Tracer.master` gives it. */
   start?(id: number): void;
-  /** Counts the instructions in WASM, which is many times quicker than `instruction`. */
+  /** Counts the instructions in WASM, which is many times quicker than `instruction`. Its frames may run unseen. */
   recorder?: FlowRecorder | undefined;
   /** This is called after each frame that has run to its end. */
   frameEnded?(): void;
@@ -150,7 +150,7 @@ export class Tracer {
   }
 
   /** Says whether the game read a controller, or "frozen". */
-  runFrame(watcher: Watcher, callbacks: InstructionCallback[]): boolean | "frozen" {
+  runFrame(watcher: Watcher, callbacks: InstructionCallback[], isUnseen = false): boolean | "frozen" {
     const globals = this.#globals;
     const stackPointer = globals[STACK_POINTER].value;
     this.#watcher = watcher;
@@ -164,7 +164,7 @@ export class Tracer {
     const allFrom = watcher.allFrom?.();
     if (allFrom !== undefined) this.schedule({ instruction: allFrom, run: () => this.#hearAll() });
     try {
-      const hasPolled = this.core.run();
+      const hasPolled = this.core.run(isUnseen);
       globals.counter.value = this.#readCounter();
       watcher.frameEnded?.();
       return hasPolled;

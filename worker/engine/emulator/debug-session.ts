@@ -115,7 +115,7 @@ export class DebugSession {
     const { instance, tracer } = this.#loaded;
     instance.snapshots.restore(frameStart);
     const freeze = { instruction: place.instruction ?? 0, run: () => tracer.freeze() };
-    const isReached = (seeker ? this.#trace(seeker) : this.#trace({}, freeze)) === "frozen";
+    const isReached = (seeker ? this.#trace(seeker) : this.#trace({}, [freeze])) === "frozen";
     if (isReached && place.instruction) this.#frozen = { place, frameStart, revision: this.#revision };
     return isReached;
   }
@@ -153,7 +153,7 @@ export class DebugSession {
     const { core } = this.#loaded.instance;
     this.watch(watcher ?? {});
     if (!watcher) core.onAudio = this.plain.core.onAudio;
-    const polled = this.#trace(watcher ?? {});
+    const polled = this.#trace(watcher ?? {}, [], isUnseen && watcher?.recorder !== undefined);
     this.pending = [];
     if (!watcher) core.onAudio = undefined;
     this.watch(watcher);
@@ -169,7 +169,7 @@ export class DebugSession {
     return this.plain.core.revision + this.#loaded.instance.core.revision;
   }
 
-  #trace(watcher: Watcher, ...more: InstructionCallback[]): boolean | "frozen" {
+  #trace(watcher: Watcher, more: InstructionCallback[] = [], isUnseen = false): boolean | "frozen" {
     const { instance, tracer } = this.#loaded;
     const writes = this.#pending.map(({ instruction, registers = {}, poke }) => ({
       instruction,
@@ -180,7 +180,7 @@ export class DebugSession {
     }));
     this.#running = {};
     try {
-      return tracer.runFrame(watcher, [...writes, ...(watcher.callbacks?.() ?? []), ...more]);
+      return tracer.runFrame(watcher, [...writes, ...(watcher.callbacks?.() ?? []), ...more], isUnseen);
     } finally {
       this.#running = undefined;
     }

@@ -1,7 +1,7 @@
 import { CallError } from "../../base/errors.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { Tracer, Watcher } from "../../cores/instrumentation/tracer.ts";
-import { type CallControl, Stepper } from "../../engine/emulator/stepper.ts";
+import { type CallControl, type FrameSource, Stepper } from "../../engine/emulator/stepper.ts";
 import type { Position } from "../../engine/journal/journal.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
@@ -113,14 +113,16 @@ export class Debugger {
     const { timeline } = this;
     const first = timeline.frame;
     let head = timeline.journal.head;
-    const step = () => {
+    // A recorder finds nothing to go back to, and needs no picture.
+    const step = (ahead: number) => {
       this.#performDueEvents();
-      if ((timeline.frame - first) % SNAPSHOT_FRAMES === 0)
+      if (!watcher.recorder && (timeline.frame - first) % SNAPSHOT_FRAMES === 0)
         timeline.keyframes.keepInMemory(timeline.journal.position);
       head = timeline.journal.head;
-      return this.#runFrame();
+      return this.#runFrame(ahead);
     };
-    await this.#run(watcher, step, frames, () => found() !== undefined || isOver());
+    const until = () => found() !== undefined || isOver();
+    await this.#run(watcher, step, frames, watcher.recorder ? undefined : until);
     const moment = found();
     if (moment) {
       // The rest of that frame has not happened yet.
@@ -168,9 +170,9 @@ export class Debugger {
     const { timeline } = this;
     await timeline.temporarily(async () => {
       await timeline.seek(this.#frameStart(from));
-      const step = () => {
+      const step = (ahead: number) => {
         this.#performDueEvents();
-        return timeline.frame < to ? this.#runFrame() : this.#runUnrecorded();
+        return timeline.frame < to ? this.#runFrame(watcher.recorder ? ahead : 0) : this.#runUnrecorded();
       };
       await this.#run(watcher, step, to - from + 1);
     });
@@ -193,7 +195,7 @@ export class Debugger {
     });
   }
 
-  async #run(watcher: Watcher, step: () => boolean, frames: number, until?: () => boolean): Promise<void> {
+  async #run(watcher: Watcher, step: FrameSource["step"], frames: number, until?: () => boolean): Promise<void> {
     const stepper = new Stepper({ step }, this.control, frames, this.budgetSeconds);
     await this.timeline.emulator.debug.watching(watcher, () => stepper.run(frames, until));
     this.stopped ??= stepper.stopped;
@@ -211,13 +213,13 @@ export class Debugger {
     if (start.index !== this.timeline.journal.position.index) this.timeline.replayOn(start).finish();
   }
 
-  #runFrame(): boolean {
+  #runFrame(ahead = 0): boolean {
     const { timeline } = this;
     const { journal } = timeline;
     this.frame = timeline.frame;
     return journal.isAtEnd
-      ? timeline.step()
-      : timeline.replayOn(journal.positionAt(journal.position.branch, timeline.frame + 1)).step(0);
+      ? timeline.step(ahead)
+      : timeline.replayOn(journal.positionAt(journal.position.branch, timeline.frame + 1)).step(ahead);
   }
 
   #runUnrecorded(ahead = 0): boolean {
