@@ -90,9 +90,9 @@ slowTest("GCC: a name from C means its value, by the compiler's type", async () 
   await expect(evaluate("table[1].x")).rejects.toThrow("takes an element or a field");
   const condition = { op: "add", on: "write", address: "depth", condition: "value < 0" };
   await expect(call("breakpoint", condition)).rejects.toThrow('"value" is never below 0');
-  expect(
-    (await call("watch", { op: "profile", frames: 2 })).functions.map(({ symbol }) => symbol),
-  ).toContainEqual(expect.stringMatching(/^main\+/));
+  expect((await call("watch", { op: "profile", frames: 2 })).functions.map(({ symbol }) => symbol)).toContain(
+    "main",
+  );
 
   const withStatic = async (routine, value) => {
     const code = `void ${routine}(void) { static volatile short phase = ${value}; phase += 0; }\n`;

@@ -195,7 +195,12 @@ export class Debugger {
     });
   }
 
-  async #run(watcher: Watcher, step: FrameSource["step"], frames: number, until?: () => boolean): Promise<void> {
+  async #run(
+    watcher: Watcher,
+    step: FrameSource["step"],
+    frames: number,
+    until?: () => boolean,
+  ): Promise<void> {
     const stepper = new Stepper({ step }, this.control, frames, this.budgetSeconds);
     await this.timeline.emulator.debug.watching(watcher, () => stepper.run(frames, until));
     this.stopped ??= stepper.stopped;
