@@ -22,6 +22,7 @@ export function cartridgeOf(platform: Platform, rom: Uint8Array): PlatformCartri
 
   return {
     ...{ platform, rom, addressBits, start, end, isRom },
+    zeroPage: map.zeroPage ?? 0,
     platformName: platform.name,
     mesen: platform.otherEmulators?.mesen,
     // Linkers put a bank's number above the bits of the bus, and extend the sign of a 68000's addresses.

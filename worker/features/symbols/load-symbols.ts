@@ -31,6 +31,10 @@ export async function readWithSources(
   // SDCC's records cannot be read without its sources, so it has them already.
   if (given.path !== undefined && !read.sdcc)
     read.notes.push(...(await addSourceText(files, given.path, read)));
+  if (read.compiled) {
+    const { addDeclarations } = await import("../../formats/symbols/ca65-declared.ts");
+    read.notes.push(...addDeclarations(read.file, read.compiled));
+  }
   return read;
 }
 

@@ -1,7 +1,5 @@
 /** Adds lines, routines and types to the names that an SDCC .noi or .cdb gave. */
 
-import type { CType } from "../../base/expressions/c-types.ts";
-import { plainType, sizeOf } from "../../base/expressions/type-names.ts";
 import type { FileReader } from "../../engine/media/companions.ts";
 import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import type { Mark } from "../../formats/debug-info/sdcc/marks.ts";
@@ -9,18 +7,12 @@ import { type Described, describeProgram, type Target } from "../../formats/debu
 import type { Row } from "../../formats/debug-info/sdcc/rows.ts";
 import { loadDecoder } from "../../formats/instructions/decoders.ts";
 import { LONGEST_INSTRUCTION } from "../../formats/instructions/instruction.ts";
-import { dataOfType, type SdccFiles } from "../../formats/symbols/format.ts";
+import { dataOfCType, type SdccFiles } from "../../formats/symbols/format.ts";
 import { labelNameOf } from "../../formats/symbols/noice.ts";
 import type { ReadSymbols } from "../../formats/symbols/read-symbols.ts";
 import type { Label, Source, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { gatherSdccFiles } from "./sdcc-files.ts";
 import { findSdccSources } from "./sdcc-sources.ts";
-
-function traitsOf(table: CType[], id: number): Partial<Label> {
-  const type = plainType({ table, id });
-  const isSigned = "isSigned" in type ? type.isSigned : type.kind === "pointer" ? false : undefined;
-  return { ...dataOfType(sizeOf({ table, id }) ?? 0, isSigned), cType: id };
-}
 
 function describeLabels(labels: Label[], { variables, routines, types }: Described, { at }: Target): void {
   const keyOf = ({ name, address, romOffset }: Label) =>
@@ -29,7 +21,7 @@ function describeLabels(labels: Label[], { variables, routines, types }: Describ
   const describe = (label: Label, traits: Partial<Label>) =>
     Object.assign(byKey.get(keyOf(label)) ?? {}, traits);
   for (const variable of variables)
-    describe({ name: labelNameOf(variable), ...at(variable.value) }, traitsOf(types, variable.type));
+    describe({ name: labelNameOf(variable), ...at(variable.value) }, dataOfCType(types, variable.type));
   for (const { name, address, romOffset, size } of routines)
     describe({ name: `_${name}`, address, romOffset }, { kind: "code", size });
 }

@@ -89,7 +89,10 @@ export async function addSourceText(files: FileReader, path: string, read: ReadS
       changed.add(source.name);
     }
   }
-  const lacking = lackingText(read);
+  // A header that made no code may be a library's, so it is missed only if it is there but has changed.
+  const isWanted = (source: Source) =>
+    !read.compiled || lastLines[sources.indexOf(source)] || changed.has(source.name);
+  const lacking = lackingText(read).filter(isWanted);
   const example = lacking.find(({ name }) => changed.has(name)) ?? lacking[0];
   if (!example) return [];
   const why = changed.has(example.name)

@@ -1,4 +1,5 @@
 /** Carries out the directives of C's preprocessor. */
+import { branchesFrom, directiveOf, isIncludeGuard, standInFor, UNKNOWN_TEXT } from "./conditionals.ts";
 import { readConstant } from "./constants.ts";
 import { Macros } from "./macros.ts";
 import { CSyntaxError, Cursor, isWord, spellTokens, type Token, tokenLines } from "./tokens.ts";
@@ -8,6 +9,13 @@ export interface PreprocessOptions {
   include?: ((name: string) => string | undefined) | undefined;
   /** The macros that the compiler and its command line define, each with its text. */
   macros?: Record<string, string> | undefined;
+  /**
+   * Given where the command line is not known, so that a name which nothing defines may still have been set. An `#if`
+   * on such a name takes the branch that has code. If none has, its text and its macros become `UNKNOWN_TEXT`.
+   */
+  build?:
+    | { absentMacros: string[]; hasCode(file: string | undefined, from: number, to: number): boolean }
+    | undefined;
 }
 
 export interface Preprocessed {
@@ -34,9 +42,15 @@ class Preprocessor {
   readonly undefinedMacros = new Set<string>();
   readonly #packs: (number | undefined)[] = [];
   readonly #once = new Set<string | undefined>();
+  /** The names that are certainly not defined, and those that may be. */
+  readonly #absent: Set<string>;
+  readonly #doubtful = new Set<string>();
+  /** Whether the last condition depended on something unknown. */
+  #isUnsure = false;
   #includes = 0;
 
   constructor(private readonly options: PreprocessOptions) {
+    this.#absent = new Set(options.build?.absentMacros);
     for (const [name, text] of Object.entries(options.macros ?? {}))
       this.macros.define(tokenLines(`${name} ${text}`).flat());
   }
@@ -48,15 +62,20 @@ class Preprocessor {
       for (const token of this.macros.expand(pending.flat())) this.tokens.push(token);
       pending = [];
     };
-    for (const line of tokenLines(source, file)) {
+    const lines = tokenLines(source, file);
+    for (let at = 0; at < lines.length; at++) {
+      const line = lines[at] as Token[];
       const isOn = (branches.at(-1)?.state ?? "taken") === "taken";
       const [hash, directive, ...rest] = line;
       if (hash?.text !== "#") {
         if (isOn) pending.push(line);
       } else if (directive) {
         flush();
+        this.#isUnsure = false;
         if (/^((el)?if(n?def)?|else|endif)$/.test(directive.text)) this.#branch(branches, directive, rest);
         else if (isOn) this.#obey(directive, rest, depth);
+        if (this.#isUnsure && /^(el)?if/.test(directive.text))
+          at = this.#decide(branches.at(-1) as Branch, lines, at, depth);
       }
     }
     flush();
@@ -74,8 +93,46 @@ class Preprocessor {
     else if (at.text === "else" || this.#holds(at, rest)) open.state = "taken";
   }
 
+  /** Settles the `#if` at a line by what was compiled, and returns the index of the last line that it has dealt with. */
+  #decide(branch: Branch, lines: Token[][], at: number, depth: number): number {
+    const { build } = this.options;
+    if (!build) return at;
+    const starts = branchesFrom(lines, at);
+    const lineOf = (index: number) => lines[starts[index] as number]?.[0]?.line ?? 0;
+    const compiled = starts
+      .slice(1)
+      .findIndex((_, index) => build.hasCode(branch.at.file, lineOf(index), lineOf(index + 1)));
+    const isTaken = compiled === 0 || isIncludeGuard(lines, at);
+    branch.state = isTaken ? "taken" : "waiting";
+    if (isTaken || compiled > 0) return at;
+    const end = starts.at(-1) as number;
+    this.#doubt(lines.slice(at, end), depth);
+    this.tokens.push(...standInFor(lines.slice(at, end)));
+    return end - 1;
+  }
+
+  #doubt(lines: Token[][], depth: number): void {
+    for (const line of lines) {
+      const [directive, name] = [directiveOf(line), line[2]];
+      if (!name) continue;
+      if (directive === "define" || directive === "undef") {
+        this.macros.define([name, { ...name, text: UNKNOWN_TEXT }]);
+        this.#doubtful.add(name.text);
+      } else if (directive === "include") {
+        const header = spellTokens(line.slice(2)).slice(1, -1);
+        const source = this.#headerText(header, name, depth) ?? "";
+        const inner = tokenLines(source, header);
+        // A header that has been read already is kept out by its guard.
+        const guard = inner[1]?.[2]?.text ?? "";
+        const isRead = isIncludeGuard(inner, 0) && this.macros.defined.has(guard);
+        if (!isRead) this.#doubt(inner, depth + 1);
+      }
+    }
+  }
+
   #isDefined(name: string): boolean {
     const isDefined = this.macros.defined.has(name);
+    this.#isUnsure ||= this.#doubtful.has(name) || (!isDefined && !this.#absent.has(name));
     if (!isDefined && name !== "__cplusplus") this.undefinedMacros.add(name);
     return isDefined;
   }
@@ -94,6 +151,10 @@ class Preprocessor {
       tested.push({ ...at, text });
     }
     const cursor = new Cursor([...this.macros.expand(tested), { ...at, text: "\n" }]);
+    if (cursor.tokens.some(({ text }) => text === UNKNOWN_TEXT)) {
+      this.#isUnsure = true;
+      return false;
+    }
     const unknown = () => {
       if (!isWord(cursor.peek())) return undefined;
       this.#isDefined(cursor.take());
@@ -106,6 +167,8 @@ class Preprocessor {
   #obey(at: Token, rest: Token[], depth: number): void {
     const [first] = rest;
     if (!first) return;
+    if (at.text === "define" || at.text === "undef") this.#doubtful.delete(first.text);
+    if (at.text === "undef") this.#absent.add(first.text);
     if (at.text === "define") {
       this.macros.define(rest);
       this.names.set(first.text, first);
@@ -118,11 +181,15 @@ class Preprocessor {
   }
 
   #include(name: string, at: Token, depth: number): void {
+    const source = this.#headerText(name, at, depth);
+    if (source !== undefined) this.read(source, name, depth + 1);
+  }
+
+  #headerText(name: string, at: Token, depth: number): string | undefined {
     const source = this.#once.has(name) ? undefined : this.options.include?.(name);
-    if (source === undefined) return;
-    if (++this.#includes > MAX_INCLUDES || depth === MAX_INCLUDE_DEPTH)
+    if (source !== undefined && (++this.#includes > MAX_INCLUDES || depth === MAX_INCLUDE_DEPTH))
       throw new CSyntaxError("Too many headers are included.", at);
-    this.read(source, name, depth + 1);
+    return source;
   }
 
   #pack(words: string[]): void {

@@ -1,8 +1,10 @@
 /** Reads the file of `ld65 --dbgfile`. */
 
 import { tableType } from "../debug-info/cc65/data-types.ts";
-import { readLines } from "../debug-info/cc65/lines.ts";
+import { type LineSpan, readLines } from "../debug-info/cc65/lines.ts";
 import type { Link } from "../debug-info/cc65/link.ts";
+import { type CompiledModule, readModules } from "../debug-info/cc65/modules.ts";
+import { ProgramTypes } from "../debug-info/cc65/program-types.ts";
 import {
   addRecord,
   compiledModules,
@@ -14,7 +16,6 @@ import {
 } from "../debug-info/cc65/records.ts";
 import { References } from "../debug-info/cc65/references.ts";
 import { readRoutines } from "../debug-info/cc65/routines.ts";
-import { TypeTable } from "../debug-info/cc65/type-table.ts";
 import { Extents } from "./ca65-extents.ts";
 import { moduleName, type Reading, type TextFormat } from "./format.ts";
 import type { SymbolLocation } from "./symbol-file.ts";
@@ -22,6 +23,7 @@ import type { SymbolLocation } from "./symbol-file.ts";
 /** Turns an address in a segment into a location. */
 type Placer = (address: number) => SymbolLocation;
 
+const PAGE_SIZE = 0x100;
 const COPIER_HEADER_SIZE = 512;
 /** No mapper switches less than this, so an address and its ROM offset are equal modulo this size. */
 const SMALLEST_BANK = 0x400;
@@ -29,7 +31,8 @@ const SMALLEST_BANK = 0x400;
 /** Returns undefined for a segment that the CPU never sees, such as the file's header or an NES's CHR. */
 function placerOf({ cartridge }: Reading, segment: Fields, hasOneOutput: boolean): Placer | undefined {
   const start = Number(segment.start);
-  if (segment.ooffs === undefined) return (address) => ({ address: cartridge.at(address).address });
+  const base = segment.addrsize === "zeropage" && start < PAGE_SIZE ? cartridge.zeroPage : 0;
+  if (segment.ooffs === undefined) return (address) => ({ address: cartridge.at(base + address).address });
   const written = Number(segment.ooffs);
   const first = cartridge.at(start);
   if (!cartridge.isRom(first.address))
@@ -68,7 +71,7 @@ function linkOf(reading: Reading, records: Records): Link {
   };
 }
 
-function addLabels(reading: Reading, link: Link, types: TypeTable): void {
+function addLabels(reading: Reading, link: Link, types: ProgramTypes): void {
   const { records } = link;
   const extents = new Extents(records, reading.cartridge.rom);
   const exported = new Set([...records.sym.values()].map(({ exp }) => exp));
@@ -95,13 +98,15 @@ function addLabels(reading: Reading, link: Link, types: TypeTable): void {
   }
 }
 
-function addLines(reading: Reading, link: Link): void {
-  const indexes = new Map<Fields, number>();
-  for (const { file, address, romOffset, size, line, isData } of readLines(link)) {
-    if (!indexes.has(file)) {
-      indexes.set(file, reading.sources.push({ name: file.name ?? "" }) - 1);
-      reading.sourceSizes.push(Number(file.size));
-    }
+/** The files with code come first. Headers follow, since the types of C's variables are read from them. */
+function addLines(reading: Reading, lines: LineSpan[], modules: CompiledModule[]): void {
+  const files = new Set([...lines.map(({ file }) => file), ...modules.flatMap(({ files }) => files)]);
+  const indexes = new Map([...files].map((file, index) => [file, index]));
+  for (const { name = "", size } of files) {
+    reading.sources.push({ name });
+    reading.sourceSizes.push(Number(size));
+  }
+  for (const { file, address, romOffset, size, line, isData } of lines) {
     const place = romOffset === undefined ? { address } : { address, romOffset };
     const source = indexes.get(file) as number;
     reading.lines.push({ ...place, size, source, line, ...(isData && { isMidStatement: true }) });
@@ -115,14 +120,17 @@ export const ca65: TextFormat = {
     return {
       take: (line) => addRecord(records, line),
       finish() {
-        const [link, types] = [linkOf(reading, records), new TypeTable()];
+        const [link, types] = [linkOf(reading, records), new ProgramTypes()];
         const references = new References(link);
         addLabels(reading, link, types);
         // The library's routines run into each other, so a name stands only for where one starts.
         for (const [name, { address, romOffset }] of references.library)
           reading.labels.push({ name, address, romOffset, kind: "code", size: 1 });
-        addLines(reading, link);
-        reading.routines = readRoutines(link, references, types).map(({ routine }) => routine);
+        const [lines, routines] = [readLines(link), readRoutines(link, references, types)];
+        const modules = readModules(link, routines, lines);
+        addLines(reading, lines, modules);
+        if (modules.length > 0) reading.compiled = { modules, types };
+        reading.routines = routines.map(({ routine }) => routine);
         reading.types = types.types;
         reading.cc65 = references.program;
       },

@@ -1,4 +1,7 @@
 import { CallError } from "../../base/errors.ts";
+import type { CType } from "../../base/expressions/c-types.ts";
+import { plainType, sizeOf } from "../../base/expressions/type-names.ts";
+import type { CompiledProgram } from "../debug-info/cc65/declared.ts";
 import type { Mark } from "../debug-info/sdcc/marks.ts";
 import type { LinkedSymbol, Module } from "../debug-info/sdcc/records.ts";
 import type { CodeMark, Label, SymbolFile, SymbolLocation } from "./symbol-file.ts";
@@ -21,6 +24,8 @@ export interface Cartridge {
   /** The part of the file that the CPU can see. */
   start: number;
   end: number;
+  /** Where the bus has a 6502's zero page. */
+  zeroPage: number;
   isRom(address: number): boolean;
   /** `value` is an address as a linker writes it. */
   at(value: number, bank?: number): SymbolLocation;
@@ -48,6 +53,8 @@ export interface Reading extends Omit<SymbolFile, "format"> {
   /** Where each source file was at build time, and where its compiler ran, if the format records that. */
   sourcePaths?: { path: string; buildFolder: string }[] | undefined;
   sdcc?: SdccFiles | undefined;
+  /** What cc65 compiled, to be compared with its sources once those are read. */
+  compiled?: CompiledProgram | undefined;
 }
 
 /** Thrown for a toolchain's intermediate file that happens to have a symbol file's extension. */
@@ -71,6 +78,12 @@ export function dataOfType(size: number, isSigned: boolean | undefined): Partial
   const type =
     isSigned === undefined || size < 1 || size > 4 ? undefined : `${isSigned ? "s" : "u"}${8 * size}`;
   return { kind: type ? "data" : "block", size, type, isTypeAssumed: undefined };
+}
+
+export function dataOfCType(table: CType[], id: number): Partial<Label> {
+  const type = plainType({ table, id });
+  const isSigned = "isSigned" in type ? type.isSigned : type.kind === "pointer" ? false : undefined;
+  return { ...dataOfType(sizeOf({ table, id }) ?? 0, isSigned), cType: id };
 }
 
 /** Returns "main" for `src/main.c` or `main.o`. */

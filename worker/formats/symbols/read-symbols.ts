@@ -36,7 +36,7 @@ const MAX_NAME = 200;
 /** Every console's areas of RAM, ROM and registers start at a multiple of this. */
 const AREA_SIZE = 0x2000;
 
-export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "sourcePaths" | "sdcc"> {
+export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "sourcePaths" | "sdcc" | "compiled"> {
   file: SymbolFile;
   notes: string[];
 }
@@ -118,6 +118,7 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
     sourceSizes,
     sourcePaths: reading.sourcePaths,
     sdcc,
+    compiled: reading.compiled,
     notes,
   };
 }

@@ -14,6 +14,8 @@ export interface AddressMap {
   hasLongAddresses?: true;
   /** Set where programs are loaded into RAM, so that an address does not tell code from data. */
   runsFromRam?: true;
+  /** Where the bus has the zero page, if that is not at 0. A linker gives its variables addresses below $100. */
+  zeroPage?: number;
   /** Whether an address always shows ROM, whichever banks are mapped. */
   isRom(address: number): boolean;
   /** Returns the file offset for an address. Without `bank`, it is undefined if several banks can appear there. */

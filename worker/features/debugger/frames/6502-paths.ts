@@ -20,7 +20,6 @@ import { successorsOf } from "./control-flow.ts";
 export const ANY_POINTER = 0x8080;
 /** cc65 runs a 65816 with registers of 8 bits. */
 export const NARROW: Mode = { shortA: true, shortIndex: true };
-const HUC6280_ZERO_PAGE = 0x2000;
 const MAX_STEPS = 4000;
 const MAX_NESTING = 24;
 
@@ -73,8 +72,8 @@ export function programOf({ symbols }: Code): Cc65Program | undefined {
 }
 
 /** Returns the bus addresses of the runtime's variables. */
-export function zeroPageOf({ instrumentation }: Code, { stackPointer, registerBank }: Cc65Program) {
-  const base = instrumentation.instructionSet === "huc6280" ? HUC6280_ZERO_PAGE : 0;
+export function zeroPageOf({ addressMap }: Code, { stackPointer, registerBank }: Cc65Program) {
+  const base = addressMap.zeroPage ?? 0;
   return stackPointer === undefined || registerBank === undefined
     ? undefined
     : { pointer: base + stackPointer, registerBank: base + registerBank };

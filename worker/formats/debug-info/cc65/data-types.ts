@@ -1,5 +1,5 @@
 import type { TypeId } from "../../../base/expressions/c-types.ts";
-import type { TypeTable } from "./type-table.ts";
+import type { ProgramTypes } from "./program-types.ts";
 
 /** A span's type is an array (8x), the x + 1 bytes of its count, and the code of its element. */
 const ARRAY = /^8(?:0..|1.{4}|2.{6}|3.{8})(\w+)$/;
@@ -15,7 +15,7 @@ const ELEMENTS: Record<string, { size: number; isPointer?: true }> = {
 
 /** Gives the type of a table, if all its lines, whose types are `codes`, hold one kind of element. */
 export function tableType(
-  table: TypeTable,
+  table: ProgramTypes,
   codes: (string | undefined)[],
   bytes: number,
 ): TypeId | undefined {

@@ -1,9 +1,9 @@
 import { layoutOf, type Slot } from "./frame-layout.ts";
 import type { Link } from "./link.ts";
+import type { ProgramTypes } from "./program-types.ts";
 import { endOf, type Fields, fullName, groupedBy, listed, offsetOf, startOf } from "./records.ts";
 import type { References } from "./references.ts";
 import type { Cc65Routine } from "./routine.ts";
-import type { TypeTable } from "./type-table.ts";
 
 /** A routine, with what else the debug file says of it. */
 export interface ReadRoutine {
@@ -17,7 +17,7 @@ export interface ReadRoutine {
 const ANONYMOUS = /^\$/;
 
 /** Reads each C function and each `.proc`. The variables get their sizes, but no types. */
-export function readRoutines(link: Link, references: References, types: TypeTable): ReadRoutine[] {
+export function readRoutines(link: Link, references: References, types: ProgramTypes): ReadRoutine[] {
   const { records } = link;
   const cSymbols = groupedBy(records.csym.values(), ({ scope }) => scope);
   return [...records.scope.values()].flatMap((scope) => {

@@ -1,0 +1,123 @@
+/** Gathers what the debug file says of each C file, for comparing with its source. */
+import type { LineSpan } from "./lines.ts";
+import type { Link } from "./link.ts";
+import { compiledModules, endOf, type Fields, groupedBy, listed, offsetOf } from "./records.ts";
+import type { Placed } from "./routine.ts";
+import type { ReadRoutine } from "./routines.ts";
+
+/** A label of data, which reaches up to the next one. */
+export interface Datum extends Placed {
+  name: string;
+  size: number;
+}
+
+export interface CompiledFunction extends ReadRoutine {
+  /** Its lines, in the order of the code. `start` counts from the function's. */
+  rows: { start: number; span: LineSpan }[];
+  /** Its static variables and the images of its initialisers, in the order of the source. */
+  data: Datum[];
+}
+
+export interface CompiledModule {
+  /** The C file and the headers that it includes, other than cc65's own. */
+  files: Fields[];
+  functions: CompiledFunction[];
+  /** The variables that it defines, by their names in C. */
+  data: Map<string, Datum>;
+}
+
+/** The compiler numbers these labels as it meets their declarations. Versions after 2.19 start them with M. */
+const FUNCTION_DATA = /^[LM][\dA-F]{4,}$/;
+/** All compiled code includes this file, whose folder is beside that of cc65's own headers. */
+const ASSEMBLER_INCLUDE = /asminc[\\/]longbranch\.mac$/;
+
+function dataOf(link: Link, labels: Fields[], spans: Fields[]): Map<Fields, Datum> {
+  const { records } = link;
+  const data = new Map<Fields, Datum>();
+  for (const [segment, inSegment] of groupedBy(labels, ({ seg }) => seg)) {
+    const ends = spans.filter(({ seg }) => seg === segment).map(endOf);
+    const starts = [...new Set([...inSegment.map((label) => offsetOf(records, label)), ...ends])].sort(
+      (a, b) => a - b,
+    );
+    const nextStarts = new Map(starts.map((start, at) => [start, starts[at + 1]]));
+    for (const label of inSegment) {
+      const offset = offsetOf(records, label);
+      const [place, end] = [link.place(segment, offset), nextStarts.get(offset)];
+      if (place && end !== undefined)
+        data.set(label, { name: label.name ?? "", ...place, size: end - offset });
+    }
+  }
+  return data;
+}
+
+/** Returns each function's rows. */
+function rowsOf(
+  link: Link,
+  routines: ReadRoutine[],
+  lines: LineSpan[],
+): Map<ReadRoutine, CompiledFunction["rows"]> {
+  const bySegment = groupedBy(
+    lines.toSorted((a, b) => a.offset - b.offset),
+    ({ segment }) => segment,
+  );
+  return new Map(
+    routines.map((read) => {
+      const start = offsetOf(link.records, read.symbol);
+      const inside = (bySegment.get(read.symbol.seg) ?? []).filter(
+        ({ offset }) => offset >= start && offset < start + read.routine.size,
+      );
+      return [read, inside.map((span) => ({ start: span.offset - start, span }))];
+    }),
+  );
+}
+
+export function readModules(link: Link, routines: ReadRoutine[], lines: LineSpan[]): CompiledModule[] {
+  const { records } = link;
+  const allFiles = [...records.file.values()];
+  const home = allFiles
+    .find(({ name = "" }) => ASSEMBLER_INCLUDE.test(name))
+    ?.name?.replace(ASSEMBLER_INCLUDE, "include");
+  const cFiles = allFiles.filter(
+    ({ name = "" }) => /\.[ch]$/i.test(name) && !(home && name.startsWith(home) && home !== "include"),
+  );
+  const functions = routines.filter(({ routine }) => routine.frame);
+  const [rows, byModule] = [rowsOf(link, functions, lines), groupedBy(functions, ({ scope }) => scope.mod)];
+  const labels = groupedBy(
+    [...records.sym.values()].filter(({ type, seg }) => type === "lab" && seg !== undefined),
+    ({ scope }) => records.scope.get(scope)?.mod,
+  );
+  const outermost = groupedBy(
+    [...records.scope.values()].filter(({ parent }) => parent === undefined),
+    ({ mod }) => mod,
+  );
+  return [...compiledModules(records)].map((mod) => {
+    const [scope] = outermost.get(mod) ?? [];
+    const byScope = groupedBy(
+      dataOf(link, labels.get(mod) ?? [], listed(records.span, scope?.span)),
+      ([label]) => label.scope,
+    );
+    const isData = ({ routine, symbol }: ReadRoutine, label: Fields) => {
+      const offset = offsetOf(records, label) - offsetOf(records, symbol);
+      return (
+        FUNCTION_DATA.test(label.name ?? "") &&
+        (label.seg !== symbol.seg || offset < 0 || offset > routine.size)
+      );
+    };
+    const numberOf = ({ name }: Datum) => Number.parseInt(name.slice(1), 16);
+    return {
+      files: cFiles.filter((file) => file.mod?.split("+").includes(mod ?? "")),
+      functions: (byModule.get(mod) ?? []).map((read) => ({
+        ...read,
+        rows: rows.get(read) ?? [],
+        data: (byScope.get(read.scope.id) ?? [])
+          .flatMap(([label, datum]) => (isData(read, label) ? datum : []))
+          .sort((a, b) => numberOf(a) - numberOf(b)),
+      })),
+      data: new Map(
+        (byScope.get(scope?.id) ?? []).flatMap(([, datum]) =>
+          datum.name.startsWith("_") ? [[datum.name.slice(1), datum]] : [],
+        ),
+      ),
+    };
+  });
+}
