@@ -41,8 +41,7 @@ export function standInFor(lines: Token[][]): Token[] {
   if (!first) return [];
   let depth = 0;
   for (const { text } of tokens) if (depth >= 0) depth += Number(text === "{") - Number(text === "}");
-  if (depth !== 0)
-    throw new CSyntaxError("The braces here depend on a macro that is not known.", first);
+  if (depth !== 0) throw new CSyntaxError("The braces here depend on a macro that is not known.", first);
   const isWhole = runs.every((run) => /^[;}]$/.test(run.at(-1)?.text ?? ";"));
   return [{ ...first, text: UNKNOWN_TEXT }, ...(isWhole ? [{ ...(tokens.at(-1) as Token), text: ";" }] : [])];
 }

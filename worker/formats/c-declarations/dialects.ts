@@ -13,9 +13,9 @@ export interface Dialect {
   /**
    * Where a bit field goes. `units` fills one integer of the field's type after another. `bytes` starts a new byte
    * unless the field fits in the rest of this one. `aligned` never crosses a multiple of its type's size. `packed`
-   * leaves no gaps.
+   * leaves no gaps. `withinType` starts a new byte unless the field ends within its type's size from this one.
    */
-  bitFields: "units" | "bytes" | "aligned" | "packed";
+  bitFields: "units" | "bytes" | "withinType" | "aligned" | "packed";
   /** Which bit fields are signed: those whose type is, only those that say `signed`, or none. */
   signedBitFields: "byType" | "explicit" | "never";
   /** The macros by which a header tells its compiler. */

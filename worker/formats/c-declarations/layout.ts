@@ -29,6 +29,8 @@ function bitFieldStart(field: Field, width: number, free: number, unitEnd: numbe
       return width > 0 && free + width <= unitEnd ? free : Math.max(free, unitEnd);
     case "bytes":
       return width > 0 && (free % 8) + width <= 8 ? free : roundUp(free, 8);
+    case "withinType":
+      return width > 0 && (free % 8) + width <= unit ? free : roundUp(free, 8);
     case "aligned": {
       const fits = field.packing !== undefined || (free % unit) + width <= unit;
       return width > 0 && fits ? free : roundUp(free, unit);

@@ -21,6 +21,7 @@ export const ANY_POINTER = 0x8080;
 /** cc65 runs a 65816 with registers of 8 bits. */
 export const NARROW: Mode = { shortA: true, shortIndex: true };
 const MAX_STEPS = 4000;
+const SHORT_STEPS = 40;
 const MAX_NESTING = 24;
 
 /** A byte that the path has pushed. One from `php` has the widths that `plp` brings back. */
@@ -51,6 +52,7 @@ export interface Effect {
   /** Set if it moves its own return address, so that what follows the call may be data. */
   isIrregular?: boolean;
   changesRegisterBank?: boolean;
+  isLong?: boolean;
 }
 
 /** The bytes that an instruction pushes on the CPU's stack, below zero if it pulls. */
@@ -101,6 +103,13 @@ export class Paths {
     const frame = found?.offset === 0 && found.routine.compiler === "cc65" ? found.routine.frame : undefined;
     const popped = frame?.isVariadic ? y : frame?.popped;
     if (popped !== undefined) return { pushed: -popped };
+    // Only a count in Y needs a second look, or a short routine that may hand Y back.
+    const general = this.#remembered(entry, undefined);
+    const isSettled = general.y !== undefined || (general.pushed !== undefined && general.isLong);
+    return y === undefined || isSettled ? general : this.#remembered(entry, y);
+  }
+
+  #remembered(entry: Decoded, y: number | undefined): Effect {
     const key = `${entry.pc} ${entry.romOffset} ${y} ${entry.mode.shortA} ${entry.mode.shortIndex}`;
     if (!this.#effects.has(key) && this.#nesting < MAX_NESTING) {
       // A routine that calls itself finds this, and is then judged by its other paths.
@@ -118,13 +127,21 @@ export class Paths {
   }
 
   #effectFrom(entry: Decoded, y: number | undefined): Effect {
-    const { ending, hasPulled } = this.#explore(entry, withPointer({ y }, ANY_POINTER));
+    const { ending, hasPulled, steps } = this.#explore(entry, withPointer({ y }, ANY_POINTER));
     if (hasPulled) return { isIrregular: true };
     const pushed = ending?.pointer === undefined ? undefined : ANY_POINTER - ending.pointer;
-    return { pushed, y: ending?.y, changesRegisterBank: ending?.changesRegisterBank ?? false };
+    return {
+      pushed,
+      y: ending?.y,
+      changesRegisterBank: ending?.changesRegisterBank ?? false,
+      isLong: steps > SHORT_STEPS,
+    };
   }
 
-  #explore(start: Decoded, values: Values): { ending: Ending | undefined; hasPulled: boolean } {
+  #explore(
+    start: Decoded,
+    values: Values,
+  ): { ending: Ending | undefined; hasPulled: boolean; steps: number } {
     const first: Position = { line: start, values, pushed: [], pulled: 0 };
     const reached = new Map<string, Position>();
     const waiting = new Set([first]);
@@ -151,7 +168,7 @@ export class Paths {
     const all = [...returns];
     const [last] = all;
     const isAgreed = agreed(all.map(({ line, pulled }) => `${line.text} ${pulled}`)) !== undefined;
-    if (!last || !isAgreed) return { ending: undefined, hasPulled };
+    if (!last || !isAgreed) return { ending: undefined, hasPulled, steps };
     // Every path of a sound routine has the same effect, so those through an unknown call can be left out.
     const pointers = all.flatMap(({ values }) => pointerOf(values) ?? []);
     const ending = {
@@ -162,7 +179,7 @@ export class Paths {
       y: steps > MAX_STEPS ? undefined : agreed(all.map(({ values }) => values.y)),
       changesRegisterBank,
     };
-    return { ending, hasPulled };
+    return { ending, hasPulled, steps };
   }
 
   /** Returns what holds after a call that has `effect`. */
@@ -216,6 +233,11 @@ export class Paths {
 
   /** Decodes what `from` leads to, in the bank that the linker meant. It is undefined outside the program. */
   #decode(from: Decoded, address: number, mode: Mode): Decoded | undefined {
+    // The program may change a jump in its data, as the runtime does to call through a pointer.
+    const isChanged = ({ address: start, size, isWritable }: Cc65Program["segments"][number]) =>
+      isWritable && from.romOffset === undefined && from.pc >= start && from.pc < start + size;
+    if (address === from.target && from.flow !== "branch" && this.program.segments.some(isChanged))
+      return undefined;
     const named = address === from.target ? this.#bankedCalls.get(from.romOffset) : undefined;
     if (named !== undefined) return this.code.decodeStored(address, named, mode);
     const offsets = this.program.segments

@@ -64,6 +64,8 @@ export function cStackDepths(
     links.set(from, [...(links.get(from) ?? []), [to, deeper]]);
     links.set(to, [...(links.get(to) ?? []), [from, -deeper]]);
   };
+  // Versions after 2.19 leave the stack as it is when `main` returns.
+  const isBalanced = !frame.isVariadic && routine.name !== "main";
   if (frame.popped !== undefined) link(0, RETURNED, -frame.popped);
   const unsettled: number[] = [];
   for (const [offset, { line, before }] of reached) {
@@ -77,7 +79,7 @@ export function cStackDepths(
     if (Number.isNaN(effect)) return new Map([[0, 0]]);
     if (effect === undefined) continue;
     const isExit = line.flow === "return" || (line.flow === "jump" && isCall(line));
-    if (isExit && !frame.isVariadic) link(offset, RETURNED, effect);
+    if (isExit && isBalanced) link(offset, RETURNED, effect);
     for (const to of isExit ? [] : successorsOf(line))
       if (reached.has(to - routine.address)) link(offset, to - routine.address, effect);
   }

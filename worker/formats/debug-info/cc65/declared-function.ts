@@ -96,7 +96,7 @@ class FunctionReader {
   }
 
   read(): void {
-    const { routine, slots } = this.compiled;
+    const { routine, variableBytes } = this.compiled;
     const { parameters, body } = this.source;
     const declared = [...parameters, ...body.variables].filter(isDefinition);
     const recorded = routine.body.variables.map((known): Variable<Cc65Place> => {
@@ -114,9 +114,8 @@ class FunctionReader {
       };
     });
     const others = body.variables.filter(isDefinition).filter(({ name }) => !this.#slots.has(name));
-    const bytes = slots.reduce((sum, { isArgument, size = 0 }) => (isArgument ? sum : sum + size), 0);
     routine.body.variables = [...recorded, ...others.map((variable) => this.#static(variable))];
-    routine.body.blocks = this.#innerBlocks(body, bytes);
+    routine.body.blocks = this.#innerBlocks(body, variableBytes);
     if (routine.frame) routine.frame.statements = this.#statements;
   }
 

@@ -101,10 +101,12 @@ function copyNamedTypes(
 
 /** It changes the program's routines, and adds to its types. */
 export function readDeclarations({ modules, types }: CompiledProgram, textOf: TextOf): Declared {
+  const seen = new Set(modules.flatMap(({ version }) => version ?? []));
+  const dialects = seen.size === 1 ? [...seen].map((version) => VERSIONS[version]) : Object.values(VERSIONS);
   const read = modules.flatMap((module) => {
     const source = preprocessModule(module, textOf);
     if (!source) return [];
-    const versions = VERSIONS.map((dialect) => outlinesOf(source, dialect));
+    const versions = dialects.map((dialect) => outlinesOf(source, dialect));
     return {
       module,
       source,
@@ -112,7 +114,7 @@ export function readDeclarations({ modules, types }: CompiledProgram, textOf: Te
       misfits: versions.map(([outline]) => firstMisfit(module, outline as Outline)),
     };
   });
-  const counts = VERSIONS.map(
+  const counts = dialects.map(
     (_, version) => read.filter(({ misfits }) => misfits[version] !== undefined).length,
   );
   const likely = [...counts.keys()].filter((version) => counts[version] === Math.min(...counts));

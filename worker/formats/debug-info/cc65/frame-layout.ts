@@ -3,12 +3,13 @@
  * the arguments and then the variables of the outermost block, in order, each with an offset but no size or type.
  */
 import type { Fields } from "./records.ts";
-import { Opcode } from "./references.ts";
-import { type Cc65Place, type CFrame, REGISTER_BANK_SIZE, type SavedRegisters } from "./routine.ts";
+import { type NamedOperand, Opcode } from "./references.ts";
+import { type Cc65Place, type CFrame, REGISTER_BANK_SIZE } from "./routine.ts";
 
 export interface FunctionCode {
   bytes: Uint8Array;
-  calleeAt(offset: number): string | undefined;
+  /** The instructions that name something from outside the function, in order. */
+  operands: NamedOperand[];
   registerBank: number | undefined;
 }
 
@@ -23,139 +24,161 @@ export interface Layout {
   prologue: number;
   frame: CFrame;
   slots: Slot[];
+  /** The bytes that the variables of the outermost block take on the stack. */
+  variableBytes: number;
+}
+
+/** A variable while it is being placed. One in the register bank has a slot too, for what was in the bank before. */
+interface Entry {
+  name: string;
+  isArgument: boolean;
+  index?: number;
+  offset: number | undefined;
+  size: number | undefined;
 }
 
 const CALL_LENGTH = 3;
 /** What a function starts with to push its last argument, which it gets in registers, or a variadic call's count. */
-const PUSHED: Record<string, number> = { pusha: 1, pushax: 2, pusheax: 4, enter: 1 };
+const PUSHED = new Map(Object.entries({ pusha: 1, pushax: 2, pusheax: 4, enter: 1 }));
 const ARGUMENT_COUNT = "__argsize__";
-/** After `ldx regbank` and `sta regbank`, an inlined swap ends with `txa` and `sta (sp),y`. */
+/** An inlined swap is `lda (sp),y`, and then these bytes: `ldx regbank`, `sta regbank`, `txa` and `sta (sp),y`. */
 const INLINE_SWAP_LENGTH = 7;
+const LOADS: number[] = [Opcode.LDA_ZP, Opcode.LDX_ZP, Opcode.LDA_ZP_X];
+const VARIADIC: Cc65Place = {
+  kind: "unknown",
+  why: "its function is variadic, and the sizes of its arguments are not known",
+};
 
-/** Returns where each swap of a `register` argument with the register bank ends. They are all in the prologue. */
-function swapEnds({ bytes, calleeAt, registerBank = Number.NaN }: FunctionCode, from: number): number[] {
-  const ends: number[] = [];
-  // A swap takes at most 11 bytes, and the next one follows it directly.
-  for (let at = from; at < (ends.at(-1) ?? from) + 8; at++) {
-    const [opcode, operand = 0, next, again] = bytes.subarray(at);
-    const isInBank = operand >= registerBank && operand < registerBank + REGISTER_BANK_SIZE;
-    if (calleeAt(at)?.startsWith("regswap")) ends.push(at + CALL_LENGTH);
-    else if (opcode === Opcode.LDX_ZP && isInBank && next === Opcode.STA_ZP && again === operand)
-      ends.push(at + INLINE_SWAP_LENGTH);
-  }
-  return ends;
+/** Returns where each swap of a `register` argument with the register bank ends. */
+function swapEnds({ operands }: FunctionCode): number[] {
+  return operands.flatMap(({ name, offset, bytes: [opcode, address] }, at) => {
+    if (name.startsWith("regswap")) return offset + CALL_LENGTH;
+    const [next, last] = operands.slice(at + 1, at + 3);
+    const isInlined =
+      name === "regbank" &&
+      opcode === Opcode.LDX_ZP &&
+      next?.bytes[0] === Opcode.STA_ZP &&
+      next.bytes[1] === address &&
+      last?.offset === offset + INLINE_SWAP_LENGTH - 2 &&
+      operands.slice(0, at).every((earlier) => earlier.name !== name || earlier.bytes[1] !== address);
+    return isInlined ? offset + INLINE_SWAP_LENGTH : [];
+  });
+}
+
+/** Lists the instructions that name a variable in the register bank. An indexed one may name the byte before it. */
+function usesInBank(
+  { operands, registerBank = 0 }: FunctionCode,
+  { index = 0, size = 0 }: Entry,
+): NamedOperand[] {
+  return operands.filter(({ name, bytes: [opcode, address = 0] }) => {
+    const isIndexed = opcode === Opcode.LDA_ZP_X || opcode === Opcode.STA_ZP_X;
+    const byte = address - registerBank - index + Number(isIndexed);
+    return name === "regbank" && byte >= 0 && byte < size;
+  });
+}
+
+/** The exit restores the variables in order, so it starts with the last store to the first variable's first byte. */
+function restoreOf(first: Entry, code: FunctionCode): NamedOperand | undefined {
+  const isFirstByte = ({ bytes: [opcode, address] }: NamedOperand) =>
+    opcode === Opcode.STA_ZP_X ||
+    (opcode === Opcode.STA_ZP && address === (code.registerBank ?? 0) + (first.index ?? 0));
+  return usesInBank(code, first).findLast(isFirstByte);
 }
 
 /** Returns the bytes that the function's last instructions take off the stack. */
-function droppedAtEnd({ bytes, calleeAt }: FunctionCode): number | undefined {
-  const isTail = calleeAt(bytes.length - CALL_LENGTH) !== undefined;
-  const at = bytes.length - CALL_LENGTH - (isTail ? 0 : 1);
-  if (isTail ? bytes[at] !== Opcode.JMP : bytes.at(-1) !== Opcode.RTS) return undefined;
-  const callee = calleeAt(at) ?? "";
-  if (callee === "addysp") return bytes[at - 2] === Opcode.LDY ? bytes[at - 1] : undefined;
-  return Number(/^incsp(\d)$/.exec(callee)?.[1]) || undefined;
+function droppedAtEnd({ bytes, operands }: FunctionCode): number | undefined {
+  const last = operands.at(-1);
+  const ending = last && [...bytes.subarray(last.offset)];
+  const isJump = ending?.length === CALL_LENGTH && ending[0] === Opcode.JMP;
+  const isCall = ending?.length === CALL_LENGTH + 1 && ending.at(-1) === Opcode.RTS;
+  if (!last || !(isJump || isCall)) return undefined;
+  if (last.name === "addysp")
+    return bytes[last.offset - 2] === Opcode.LDY ? bytes[last.offset - 1] : undefined;
+  return Number(/^incsp(\d)$/.exec(last.name)?.[1]) || undefined;
 }
 
-/** The exit restores the variables in order, so it begins at the last store to the first variable's bytes. */
-function restoreStart(
-  { bytes, registerBank = Number.NaN }: FunctionCode,
-  first: SavedRegisters,
-): number | undefined {
-  const isStore = (opcode: number, at: number) =>
-    (opcode === Opcode.STA_ZP && bytes[at + 1] === registerBank + first.index) ||
-    (opcode === Opcode.STA_ZP_X && Math.abs((bytes[at + 1] ?? 0) - registerBank - first.index) <= 1);
-  const at = bytes.findLastIndex(isStore);
-  return at < 0 ? undefined : at;
+/** The register bank is given out from its end, to the arguments first, so each size follows from the one before. */
+function entriesOf(symbols: Fields[], swaps: number): Entry[] {
+  let [free, left] = [REGISTER_BANK_SIZE, swaps];
+  return symbols.map(({ name = "", sc, offs = "0" }) => {
+    const offset = Number(offs);
+    if (sc !== "reg") return { name, isArgument: offset >= 0, offset, size: undefined };
+    const size = free - offset;
+    free = offset;
+    return { name, isArgument: left-- > 0, index: offset, offset: undefined, size };
+  });
 }
 
-/** The register bank is given out from its end, so each variable reaches up to the one before it. */
-function registerSizes(symbols: Fields[]): Map<Fields, number> {
-  const inBank = symbols.filter(({ sc }) => sc === "reg");
-  const indexAt = (at: number) => (at < 0 ? REGISTER_BANK_SIZE : Number(inBank[at]?.offs ?? 0));
-  return new Map(inBank.map((symbol, at) => [symbol, indexAt(at - 1) - indexAt(at)]));
+/** Fills in the variables' offsets and sizes, and returns the lowest offset. */
+function placeVariables(variables: Entry[], code: FunctionCode): number {
+  let bottom = 0;
+  for (const entry of variables) {
+    // Versions after 2.19 do not save the register bank in `main`.
+    if (entry.index === undefined) entry.size = bottom - (entry.offset ?? 0);
+    else if (LOADS.includes(usesInBank(code, entry)[0]?.bytes[0] ?? 0))
+      entry.offset = bottom - (entry.size ?? 0);
+    bottom = entry.offset ?? bottom;
+  }
+  return bottom;
+}
+
+/** Each argument reaches up to the one before it, and the first up to `top`. The last is at `lowest`. */
+function placeArguments(parameters: Entry[], lowest: number, top: number | undefined): void {
+  let below: number | undefined = lowest;
+  for (const entry of parameters.toReversed()) {
+    entry.offset ??= below;
+    below = entry.offset === undefined || entry.size === undefined ? undefined : entry.offset + entry.size;
+  }
+  let above = top;
+  for (const entry of parameters) {
+    if (above !== undefined && entry.size !== undefined) entry.offset ??= above - entry.size;
+    if (above !== undefined && entry.offset !== undefined) entry.size ??= above - entry.offset;
+    above = entry.offset;
+  }
 }
 
 /** Returns undefined if the records contradict each other. */
 export function layoutOf(records: Fields[], code: FunctionCode): Layout | undefined {
   const isVariadic = records.some(({ name }) => name === ARGUMENT_COUNT);
+  const [opening] = code.operands;
+  const pushed = (opening?.offset === 0 && PUSHED.get(opening.name)) || 0;
+  const swaps = swapEnds(code);
   const symbols = records.filter(
     ({ name, sc }) => name !== ARGUMENT_COUNT && (sc === "auto" || sc === "reg"),
   );
-  const first = code.calleeAt(0) ?? "";
-  const pushed = Object.hasOwn(PUSHED, first) ? (PUSHED[first] as number) : 0;
-  const swaps = swapEnds(code, pushed && CALL_LENGTH);
-  const inBank = registerSizes(symbols);
-  const swapped = [...inBank.keys()].slice(0, swaps.length);
-  const offsetOf = ({ offs = "0" }: Fields) => Number(offs);
-  const isArgument = (symbol: Fields) =>
-    inBank.has(symbol) ? swapped.includes(symbol) : offsetOf(symbol) >= 0;
-  const [parameters, variables] = [
-    symbols.filter(isArgument),
-    symbols.filter((symbol) => !isArgument(symbol)),
-  ];
-
-  // A register variable has a slot on the stack too, for what was in the bank before.
-  const offsets = new Map<Fields, number>();
-  const sizes = new Map<Fields, number | undefined>();
-  let bottom = 0;
-  for (const symbol of variables) {
-    const offset = inBank.has(symbol) ? bottom - (inBank.get(symbol) as number) : offsetOf(symbol);
-    offsets.set(symbol, offset);
-    sizes.set(symbol, bottom - offset);
-    bottom = offset;
-  }
+  const entries = entriesOf(symbols, swaps.length);
+  const parameters = entries.filter(({ isArgument }) => isArgument);
+  const [first, last] = [parameters[0], parameters.at(-1)];
+  const bottom = placeVariables(
+    entries.filter(({ isArgument }) => !isArgument),
+    code,
+  );
+  if (last && pushed > 0 && !isVariadic) last.size ??= pushed;
   const dropped = isVariadic ? undefined : droppedAtEnd(code);
-  let top = dropped === undefined ? undefined : dropped + bottom;
-  if (parameters.length === 1 && pushed > 0 && !isVariadic) top = pushed;
-  const lowest = isVariadic ? 1 : 0;
-  let above = top;
-  for (const [at, symbol] of parameters.entries()) {
-    const size = inBank.get(symbol);
-    const offset = size === undefined ? offsetOf(symbol) : registerOffset(parameters, at);
-    if (offset !== undefined) offsets.set(symbol, offset);
-    const isLast = at === parameters.length - 1 && pushed > 0 && !isVariadic;
-    const between = above === undefined || offset === undefined ? undefined : above - offset;
-    sizes.set(symbol, size ?? (isLast ? pushed : between));
-    above = offset;
-  }
+  placeArguments(parameters, Number(isVariadic), dropped === undefined ? undefined : dropped + bottom);
+  const isSound = ({ size = 1, index = 0, offset = 0 }: Entry) =>
+    [size, index, offset].every(Number.isSafeInteger) && size > 0 && index >= 0;
+  if (!entries.every(isSound)) return undefined;
 
-  /** Counts up from the last argument if only `register` ones follow, and otherwise down from the one before. */
-  function registerOffset(list: Fields[], at: number): number | undefined {
-    const rest = list.slice(at + 1).map((symbol) => inBank.get(symbol));
-    if (!rest.includes(undefined)) return rest.reduce((sum: number, size) => sum + (size ?? 0), lowest);
-    return above === undefined ? undefined : above - (inBank.get(list[at] as Fields) as number);
-  }
-
-  if ([...sizes.values()].some((size) => size !== undefined && !(Number.isSafeInteger(size) && size > 0)))
-    return undefined;
-  if ([...inBank.keys()].some((symbol) => !(offsetOf(symbol) >= 0))) return undefined;
-  const [leading] = parameters;
-  const total = leading ? (offsets.get(leading) ?? Number.NaN) + (sizes.get(leading) ?? Number.NaN) : 0;
-  const saved = [...inBank].flatMap(([symbol, size]): SavedRegisters | never[] => {
-    const offset = offsets.get(symbol);
-    return offset === undefined ? [] : { index: offsetOf(symbol), size, offset };
-  });
-  const placeOf = (symbol: Fields): Cc65Place => {
-    const size = inBank.get(symbol);
-    if (size !== undefined) return { kind: "register", index: offsetOf(symbol), size };
-    return isVariadic && isArgument(symbol)
-      ? { kind: "unknown", why: "its function is variadic, and the sizes of its arguments are not known" }
-      : { kind: "stack", offset: offsetOf(symbol) };
-  };
+  const saved = entries.filter(({ index, offset }) => index !== undefined && offset !== undefined);
+  const restore = saved[0] && restoreOf(saved[0], code);
+  const total = first ? (first.offset ?? Number.NaN) + (first.size ?? Number.NaN) : 0;
+  // A trampoline for `#pragma wrapped-call` declares no arguments, but the function that it calls removes some.
+  const isWrapper = code.operands.some(({ name }) => name === "callptr4");
   return {
     prologue: swaps.at(-1) ?? (pushed && CALL_LENGTH),
     frame: {
       pushed,
-      popped: isVariadic || !(total >= pushed) ? undefined : total - pushed,
+      popped: isVariadic || isWrapper || !(total >= pushed) ? undefined : total - pushed,
       ...(isVariadic && { isVariadic }),
-      saved,
-      ...(saved[0] && { restoresFrom: restoreStart(code, saved[0]) }),
+      saved: saved.map(({ index = 0, size = 0, offset = 0 }) => ({ index, size, offset })),
+      ...(restore && { restoresFrom: restore.offset }),
     },
-    slots: symbols.map((symbol) => ({
-      name: symbol.name ?? "",
-      size: sizes.get(symbol),
-      isArgument: isArgument(symbol),
-      place: placeOf(symbol),
-    })),
+    slots: entries.map(({ name, size, isArgument, index, offset }): Slot => {
+      const onStack: Cc65Place = isVariadic && isArgument ? VARIADIC : { kind: "stack", offset: offset ?? 0 };
+      const place: Cc65Place = index === undefined ? onStack : { kind: "register", index, size: size ?? 0 };
+      return { name, size, isArgument, place };
+    }),
+    variableBytes: -bottom,
   };
 }

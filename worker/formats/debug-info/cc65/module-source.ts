@@ -6,7 +6,7 @@ import { DIALECTS, type Dialect } from "../../c-declarations/dialects.ts";
 import { preprocess } from "../../c-declarations/preprocess.ts";
 import { CSyntaxError, type Token } from "../../c-declarations/tokens.ts";
 import { TypeTable } from "../../c-declarations/type-table.ts";
-import type { CompiledModule } from "./modules.ts";
+import type { CompiledModule, Version } from "./modules.ts";
 import { type Outline, readOutline } from "./outline.ts";
 import type { Fields } from "./records.ts";
 
@@ -18,11 +18,11 @@ export interface ModuleSource {
   mentionsSignedChars: boolean;
 }
 
-/** The debug file does not name the compiler's version. Those after 2.19 have short enums and signed bit fields. */
-export const VERSIONS: Dialect[] = [
-  DIALECTS.cc65,
-  { ...DIALECTS.cc65, hasShortEnums: true, signedBitFields: "explicit" },
-];
+/** Versions after 2.19 have short enums, and lay bit fields out more tightly. */
+export const VERSIONS = {
+  released: DIALECTS.cc65,
+  later: { ...DIALECTS.cc65, hasShortEnums: true, bitFields: "withinType", signedBitFields: "explicit" },
+} satisfies Record<Version, Dialect>;
 
 const OTHER_COMPILERS = [
   "__cplusplus",
@@ -65,8 +65,8 @@ export function preprocessModule(
         const file = named(name);
         return file ? textOf(file) : Object.hasOwn(SYSTEM_HEADERS, name) ? SYSTEM_HEADERS[name] : undefined;
       },
-      // Its value is the version.
-      macros: { __CC65__: UNKNOWN_TEXT },
+      // The value of the first is the compiler's version.
+      macros: { __CC65__: UNKNOWN_TEXT, "_Pragma(text)": "" },
       build: {
         absentMacros: OTHER_COMPILERS,
         hasCode(name, from, to) {

@@ -18,7 +18,12 @@ export interface CompiledFunction extends ReadRoutine {
   data: Datum[];
 }
 
+/** cc65's last release is 2.19, and many people use a later build from its repository. */
+export type Version = "released" | "later";
+
 export interface CompiledModule {
+  /** The debug file does not name the compiler, but the labels that it makes up for data may tell. */
+  version: Version | undefined;
   /** The C file and the headers that it includes, other than cc65's own. */
   files: Fields[];
   functions: CompiledFunction[];
@@ -104,7 +109,15 @@ export function readModules(link: Link, routines: ReadRoutine[], lines: LineSpan
       );
     };
     const numberOf = ({ name }: Datum) => Number.parseInt(name.slice(1), 16);
+    const madeUp = [...byScope].flatMap(([id, data]) => {
+      const owner = byModule.get(mod)?.find((read) => read.scope.id === id);
+      return data.flatMap(([label]) =>
+        id === scope?.id || (owner && isData(owner, label)) ? (label.name ?? "") : [],
+      );
+    });
+    const letter = madeUp.find((name) => /^[LMS][\dA-F]{4,}$/.test(name))?.[0];
     return {
+      version: letter === undefined ? undefined : letter === "L" ? "released" : "later",
       files: cFiles.filter((file) => file.mod?.split("+").includes(mod ?? "")),
       functions: (byModule.get(mod) ?? []).map((read) => ({
         ...read,

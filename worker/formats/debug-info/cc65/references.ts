@@ -3,7 +3,7 @@
  * list the lines that use the name, so the value is read from their instructions.
  */
 import { type Link, placeOfSpan } from "./link.ts";
-import { compiledModules, type Fields, LineType, listed, offsetOf, startOf } from "./records.ts";
+import { compiledModules, type Fields, groupedBy, LineType, listed, offsetOf, startOf } from "./records.ts";
 import type { Cc65Program, Placed } from "./routine.ts";
 
 export const Opcode = {
@@ -13,7 +13,10 @@ export const Opcode = {
   STA_ZP: 0x85,
   STA_ZP_X: 0x95,
   LDY: 0xa0,
+  LDY_ZP: 0xa4,
+  LDA_ZP: 0xa5,
   LDX_ZP: 0xa6,
+  LDA_ZP_X: 0xb5,
 } as const;
 /** `lda (zp),y` and `sta (zp),y`, and the 65C02's forms without the index. */
 const INDIRECT = [0xb1, 0x91, 0xb2, 0x92];
@@ -23,8 +26,14 @@ const STACK_POINTER = /^(c_)?sp$/;
 const BEFORE_REGISTER_BANK = 20;
 /** Each of these loads the pointer's low byte with its first or second instruction. */
 const PUSHER = /^(pusha|pushax|decsp\d)$/;
-/** `ldy zp` and `lda zp`. */
-const LOADS = [0xa4, 0xa5];
+const LOADS: number[] = [Opcode.LDY_ZP, Opcode.LDA_ZP];
+
+/** An instruction whose operand has a name. */
+export interface NamedOperand {
+  name: string;
+  offset: number;
+  bytes: Uint8Array;
+}
 
 interface Use {
   symbol: Fields;
@@ -40,26 +49,36 @@ export class References {
   /** The routines of the library that C code calls, by name. */
   readonly library = new Map<string, Placed & { segment: string | undefined; offset: number }>();
   readonly program: Cc65Program;
-  /** The name that each call or jump has as its target, by its segment and offset. */
-  readonly #callees = new Map<string, string | undefined>();
+  /** The uses of names that C code imports, by segment and in order. */
+  readonly #imports: Map<string | undefined, Use[]>;
   readonly #segments: Segment[];
 
   constructor(private readonly link: Link) {
     const { records } = link;
-    this.#segments = [...records.seg.values()].flatMap(({ id, size, ooffs }) => {
+    this.#segments = [...records.seg.values()].flatMap(({ id, size, ooffs, type }) => {
       const place = ooffs === undefined ? undefined : link.place(id, 0);
-      return place && Number(size) > 0 ? { id, ...place, size: Number(size) } : [];
+      return place && Number(size) > 0
+        ? { id, ...place, size: Number(size), ...(type === "rw" && { isWritable: true }) }
+        : [];
     });
     this.program = { segments: this.#segments.map(({ id, ...segment }) => segment), bankedCalls: [] };
     const compiled = compiledModules(records);
     const isInC = ({ symbol }: Use) => compiled.has(records.scope.get(symbol.scope)?.mod);
     const uses = [...records.sym.values()].flatMap((symbol) => this.#usesOf(symbol));
     for (const use of uses) this.#addCall(use, isInC(use));
+    const imported = uses.filter((use) => use.symbol.type === "imp" && isInC(use));
+    this.#imports = groupedBy(
+      imported.sort((a, b) => startOf(a.span) - startOf(b.span)),
+      ({ span }) => span.seg,
+    );
     if (compiled.size > 0) this.#findZeroPage(uses, compiled);
   }
 
-  calleeAt(segment: string | undefined, offset: number): string | undefined {
-    return this.#callees.get(`${segment} ${offset}`);
+  /** Lists the instructions of some C code that name an import. Their offsets count from `start`. */
+  operandsIn(segment: string | undefined, start: number, size: number): NamedOperand[] {
+    return (this.#imports.get(segment) ?? [])
+      .filter(({ span }) => startOf(span) >= start && startOf(span) < start + size)
+      .map(({ symbol, span, bytes }) => ({ name: symbol.name ?? "", offset: startOf(span) - start, bytes }));
   }
 
   #usesOf(symbol: Fields): Use[] {
@@ -78,7 +97,6 @@ export class References {
     const [opcode, low = 0, high] = bytes;
     const from = placeOfSpan(this.link, span);
     if (!from || high === undefined || (opcode !== Opcode.JSR && opcode !== Opcode.JMP)) return;
-    this.#callees.set(`${span.seg} ${startOf(span)}`, symbol.name);
     const target = (from.address & ~0xffff) | (high << 8) | low;
     const covering = this.#segments.filter((segment) => covers(segment, target));
     const defined = symbol.type === "imp" ? this.link.records.sym.get(symbol.exp) : symbol;
@@ -103,11 +121,15 @@ export class References {
       const value = Number(sym.get(imports.find((symbol) => name.test(symbol.name ?? ""))?.exp)?.val);
       return Number.isSafeInteger(value) ? value & 0xff : undefined;
     };
-    const through = uses.find(
+    const pointerUses = uses.filter(
       ({ symbol, bytes }) =>
-        symbol.type === "imp" && STACK_POINTER.test(symbol.name ?? "") && INDIRECT.includes(bytes[0] ?? 0),
+        symbol.type === "imp" && STACK_POINTER.test(symbol.name ?? "") && bytes.length === 2,
     );
-    const stackPointer = exported(STACK_POINTER) ?? through?.bytes[1] ?? this.#pointerInLibrary();
+    const through = pointerUses.find(({ bytes }) => INDIRECT.includes(bytes[0] ?? 0))?.bytes[1];
+    // The start-up code sets both halves.
+    const halves = new Set(pointerUses.map(({ bytes }) => bytes[1] ?? 0));
+    const lower = halves.size === 2 ? Math.min(...halves) : undefined;
+    const stackPointer = exported(STACK_POINTER) ?? through ?? lower ?? this.#pointerInLibrary();
     if (stackPointer === undefined) return;
     this.program.stackPointer = stackPointer;
     this.program.registerBank = exported(/^regbank$/) ?? (stackPointer + BEFORE_REGISTER_BANK) & 0xff;

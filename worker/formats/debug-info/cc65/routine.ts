@@ -50,7 +50,7 @@ export interface Cc65Program {
   /** The offsets in the zero page of the C stack's pointer and of the register bank, if the program has them. */
   stackPointer?: number | undefined;
   registerBank?: number | undefined;
-  segments: (Placed & { size: number })[];
+  segments: (Placed & { size: number; isWritable?: boolean })[];
   /** The ROM offsets of the calls and jumps whose target several segments cover, and those of their targets. */
   bankedCalls: [from: number, to: number][];
 }

@@ -11,6 +11,7 @@ export interface ReadRoutine {
   scope: Fields;
   symbol: Fields;
   slots: Slot[];
+  variableBytes: number;
 }
 
 /** The compiler makes up such a name for an argument that has none. */
@@ -36,7 +37,7 @@ export function readRoutines(link: Link, references: References, types: ProgramT
       own &&
       layoutOf(declared, {
         bytes: link.bytes(symbol.seg, start, size),
-        calleeAt: (offset) => (offset < 0 ? undefined : references.calleeAt(symbol.seg, start + offset)),
+        operands: references.operandsIn(symbol.seg, start, size),
         registerBank: references.program.registerBank,
       });
     const slots = layout?.slots ?? [];
@@ -57,6 +58,6 @@ export function readRoutines(link: Link, references: References, types: ProgramT
       body: { spans: [{ start: 0, end: size }], variables, blocks: [] },
       ...(layout && { frame: layout.frame }),
     };
-    return { routine, scope, symbol, slots };
+    return { routine, scope, symbol, slots, variableBytes: layout?.variableBytes ?? 0 };
   });
 }
