@@ -85,13 +85,14 @@ export interface Register {
 }
 
 /**
- * Adds to one of three totals whenever the core passes a site. Each total starts again with the frame.
+ * Adds to one of four totals whenever the core passes a site. Each total starts again with the frame.
  *
  * - `idle` is the time for which the game has halted the CPU, to wait for an interrupt or for the beam.
  * - `stolen` is the time for which DMA or a video chip keeps the CPU off the bus.
+ * - `interrupt` is the time that the CPU takes to enter an interrupt's handler.
  * - `skipped` is how far the counter has moved with no time passing, as when the core winds it back.
  */
-export type Tally = Site & { total: "idle" | "stolen" | "skipped"; add: Expression };
+export type Tally = Site & { total: "idle" | "stolen" | "interrupt" | "skipped"; add: Expression };
 
 /** Where the beam is. Both count from 0, as the console's hardware references do. */
 export interface Beam {

@@ -24,16 +24,20 @@ export const choose = (test: Operand, then: Operand, otherwise: Operand): Expres
   Op.SELECT,
 ];
 
+/** Adds to a total each time that the core passes a site. */
+export const tally = (total: Tally["total"], at: number, amount: Operand): Tally => ({
+  at,
+  total,
+  add: code(amount),
+});
+
 /** Adds to a total all that `counter` moves by between two sites. The core must pass either both of them or neither. */
 export function during(
   total: Tally["total"],
   { from, to }: { from: number; to: number },
   counter: Expression,
 ): Tally[] {
-  return [
-    { at: from, total, add: subtract(0, counter) },
-    { at: to, total, add: counter },
-  ];
+  return [tally(total, from, subtract(0, counter)), tally(total, to, counter)];
 }
 
 /** These three take their operands as signed. */

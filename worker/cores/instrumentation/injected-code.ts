@@ -46,6 +46,7 @@ export const GLOBALS = [
   "counter",
   "idle",
   "stolen",
+  "interrupt",
   "skipped",
 ] as const;
 export type GlobalName = (typeof GLOBALS)[number];

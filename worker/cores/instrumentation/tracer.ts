@@ -48,6 +48,9 @@ export interface Watcher {
   frameEnded?(): void;
 }
 
+/** `own` is the time of the instructions themselves. The others are the totals of a clock's tallies. */
+export type CycleTotals = Record<"own" | "idle" | "stolen" | "interrupt", number>;
+
 /** Something to do before one instruction. */
 export interface InstructionCallback {
   instruction: number;
@@ -61,7 +64,8 @@ export class Tracer {
   readonly #filter: FilteredHook;
   readonly #readCounter: () => number;
   #findBeam: ReturnType<Clock["followBeam"]> | undefined;
-  #earlierCycles = 0;
+  /** The totals of the frames that ran before this one. */
+  #earlier = { cycles: 0, idle: 0, stolen: 0, interrupt: 0 };
   #watcher: Watcher = {};
   /** The soonest first. */
   #callbacks: InstructionCallback[] = [];
@@ -109,7 +113,14 @@ export class Tracer {
 
   /** This is `cycles` plus the lengths of all the frames that ran before, so its differences hold across a frame's end. */
   get totalCycles(): number {
-    return this.#earlierCycles + this.cycles;
+    return this.#earlier.cycles + this.cycles;
+  }
+
+  /** This is `totalCycles` by what they went on. It means nothing in the middle of an instruction. */
+  get totals(): CycleTotals {
+    const total = (name: "idle" | "stolen" | "interrupt") => this.#earlier[name] + this.#globals[name].value;
+    const [idle, stolen, interrupt] = [total("idle"), total("stolen"), total("interrupt")];
+    return { own: this.totalCycles - idle - stolen - interrupt, idle, stolen, interrupt };
   }
 
   /** How many of `cycles` the CPU spent halted. This and `stolen` mean nothing in the middle of an instruction. */
@@ -216,11 +227,13 @@ export class Tracer {
 
   #startClock(): void {
     const globals = this.#globals;
-    this.#earlierCycles = this.totalCycles;
+    const { own: _, ...others } = this.totals;
+    this.#earlier = { cycles: this.totalCycles, ...others };
     globals.counter.value = this.#readCounter();
     globals.skipped.value = globals.counter.value;
     globals.idle.value = 0;
     globals.stolen.value = 0;
+    globals.interrupt.value = 0;
     this.#findBeam = this.instrumentation.clock.followBeam(this.#freshHeap());
   }
 

@@ -6,6 +6,7 @@ import type { InsideChange } from "../../engine/journal/journal.ts";
 import { planPokes } from "../../engine/timeline/poke.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import type { Call } from "./call-tracker.ts";
+import { elapsed, minus, NO_CYCLES, plus, showCycles } from "./cycles.ts";
 import type { Debugger } from "./debugger.ts";
 import { follow, trackerFor } from "./following.ts";
 
@@ -69,14 +70,15 @@ export async function callRoutine(
   // A change between ARM and Thumb costs a step that runs nothing.
   let instructions = -Number(Boolean(code.modeOf(debug.cpu()).thumb) !== isThumb(debug, address));
   // The time from one instruction to the next belongs to the first of them.
-  const spent = { cycles: 0, interruptCycles: 0 };
-  let [lastStart, wasInInterrupt] = [0, false];
+  let [spent, lastStart, wasInInterrupt] = [NO_CYCLES, NO_CYCLES, false];
   let last: Decoded | undefined;
   let ending: Record<string, unknown> | undefined;
   const watcher = follow(debug, tracker, [here], (line, cpu) => {
     const { calls } = tracker;
-    const now = debug.tracer.totalCycles;
-    if (instructions > 0) spent[wasInInterrupt ? "interruptCycles" : "cycles"] += now - lastStart;
+    const now = debug.tracer.totals;
+    const passed = minus(now, lastStart);
+    if (instructions > 0)
+      spent = plus(spent, wasInInterrupt ? { ...NO_CYCLES, interrupt: elapsed(passed) } : passed);
     [lastStart, wasInInterrupt] = [now, calls.some(({ isInterrupt }) => isInterrupt)];
     if (wasInInterrupt) return;
     if (calls[0] === routine) {
@@ -98,9 +100,8 @@ export async function callRoutine(
   return {
     returned: false,
     instructions,
-    cycles: spent.cycles,
+    ...showCycles(spent),
     interrupts: interrupts || undefined,
-    interruptCycles: spent.interruptCycles || undefined,
     ...ending,
   };
 }

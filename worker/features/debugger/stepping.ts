@@ -1,6 +1,8 @@
 import type { Stopped } from "../../cores/instrumentation/description.ts";
+import type { CycleTotals } from "../../cores/instrumentation/tracer.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import type { CallTracker } from "./call-tracker.ts";
+import { minus, NO_CYCLES } from "./cycles.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
 import { timeNow } from "./debugging.ts";
 import { follow, trackerFor } from "./following.ts";
@@ -38,17 +40,17 @@ export interface TraceLine {
   line: Decoded;
   registers: Record<string, number | string>;
   time: ReturnType<typeof timeNow>;
-  /** How long it was until the next instruction began. It is left out if the run ended first. */
-  cycles?: number;
+  /** The time until the next instruction began. It is left out if the run ended first. */
+  spent?: CycleTotals;
 }
 
 /** Each instruction that `see` is given becomes a line, and says how long the one before it took. */
 function lineRecorder(debug: Debugger) {
   const lines: TraceLine[] = [];
-  let lastStart = 0;
+  let lastStart = NO_CYCLES;
   function see(line: Decoded, cpu: Stopped): void {
-    const [last, now] = [lines.at(-1), debug.tracer.totalCycles];
-    if (last) last.cycles = now - lastStart;
+    const [last, now] = [lines.at(-1), debug.tracer.totals];
+    if (last) last.spent = minus(now, lastStart);
     lastStart = now;
     lines.push({ line, registers: debug.code.registers(cpu), time: timeNow(debug) });
   }

@@ -1,7 +1,7 @@
 /** ProSystem counts MARIA's clock from the start of each line. */
 
-import type { Clock, FrameShape, Tally } from "../../cores/instrumentation/description.ts";
-import { divide, during, greater, subtract, u32 } from "../../cores/instrumentation/expressions.ts";
+import type { Clock, FrameShape } from "../../cores/instrumentation/description.ts";
+import { divide, during, greater, subtract, tally, u32 } from "../../cores/instrumentation/expressions.ts";
 import { mariaStatics, sites } from "../../cores/prosystem/code.json";
 import { beamAt } from "../shared/beam.ts";
 
@@ -30,7 +30,7 @@ export const clock: Clock = {
   counter,
   tallies: [
     ...during("skipped", frameLoop.nextLine, counter),
-    ...frameLoop.wsync.map((at): Tally => ({ at, total: "idle", add: restOfLine })),
+    ...frameLoop.wsync.map((at) => tally("idle", at, restOfLine)),
     ...during("stolen", frameLoop.dma, counter),
   ],
   shape,

@@ -3,7 +3,7 @@
 import { sites } from "../../cores/gambatte/code.json";
 import { fields, processLocals, statics } from "../../cores/gambatte/layout.json";
 import type { Clock, FrameShape } from "../../cores/instrumentation/description.ts";
-import { during, local, u32 } from "../../cores/instrumentation/expressions.ts";
+import { during, local, tally, u32 } from "../../cores/instrumentation/expressions.ts";
 import { beamAt } from "../shared/beam.ts";
 import { HEIGHT, Lcdc, LINES, WIDTH } from "./video-state.ts";
 
@@ -17,6 +17,7 @@ const SHAPE: FrameShape = {
 };
 /** The parameter of `Memory::event` that has the time. */
 const EVENT_CYCLE = 1;
+const INTERRUPT_CYCLES = 20;
 
 const counter = u32(u32(statics.gb), fields.CPU.cycleCounter);
 
@@ -27,6 +28,7 @@ export const clock: Clock = {
     ...during("skipped", sites.runFor.resetCounters, counter),
     ...Object.values(sites.waits).flatMap((wait) => during("idle", wait, local(processLocals.cycleCounter))),
     ...during("stolen", sites.event.hdma, local(EVENT_CYCLE)),
+    tally("interrupt", sites.event.interrupt, INTERRUPT_CYCLES),
   ],
   shape: () => SHAPE,
   followBeam: () => (heap, now) => {

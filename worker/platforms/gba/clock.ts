@@ -1,7 +1,7 @@
 /** mGBA's time is that of its last event, plus the cycles that the CPU has run since. */
 
 import type { Clock, FrameShape } from "../../cores/instrumentation/description.ts";
-import { add, during, local, subtract, u32 } from "../../cores/instrumentation/expressions.ts";
+import { add, during, local, subtract, tally, u32 } from "../../cores/instrumentation/expressions.ts";
 import { cpuFields, cpuStatics, locals, sites } from "../../cores/mgba/code.json";
 import { fields } from "../../cores/mgba/layout.json";
 import { beamAt } from "../shared/beam.ts";
@@ -33,8 +33,9 @@ export const clock: Clock = {
   tallies: [
     ...during("idle", sites.GBAProcessEvents.halted, counter),
     // While DMA blocks the CPU, time moves on to each event in turn, and further than the CPU has run.
-    { at: sites.GBAProcessEvents.tick, total: "stolen", add: subtract(local(ticked), local(run)) },
+    tally("stolen", sites.GBAProcessEvents.tick, subtract(local(ticked), local(run))),
     ...during("stolen", sites.GBAProcessEvents.blocked, counter),
+    ...during("interrupt", sites.ARMRaiseIRQ, counter),
   ],
   shape: () => SHAPE,
   followBeam: () => (heap, now) => {

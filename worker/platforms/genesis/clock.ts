@@ -28,6 +28,7 @@ export const clock: Clock = {
     ...during("skipped", sites.system_frame_gen.windBack, counter),
     ...Object.values(sites.m68kWaits).flatMap((wait) => during("idle", wait, counter)),
     ...Object.values(sites.m68kStalls).flatMap((stall) => during("stolen", stall, counter)),
+    ...during("interrupt", sites.m68ki_exception_interrupt, counter),
   ],
   ...vdpTiming(statics.m68k.cycles, (heap) =>
     heap.getUint8(statics.reg + MODE_4) & FORTY_CELLS ? WIDE_LINE : NARROW_LINE,

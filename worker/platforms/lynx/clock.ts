@@ -3,7 +3,15 @@
 import { cpuFields, cpuStatics, sites } from "../../cores/handy/code.json";
 import { fields, statics } from "../../cores/handy/layout.json";
 import type { Clock, FrameShape } from "../../cores/instrumentation/description.ts";
-import { choose, during, greater, lesser, subtract, u32 } from "../../cores/instrumentation/expressions.ts";
+import {
+  choose,
+  during,
+  greater,
+  lesser,
+  subtract,
+  tally,
+  u32,
+} from "../../cores/instrumentation/expressions.ts";
 import { beamAt } from "../shared/beam.ts";
 
 const { CMikie } = cpuFields;
@@ -41,8 +49,8 @@ export const clock: Clock = {
   tallies: [
     ...during("skipped", sites.CMikie_Update.windBack, counter),
     ...during("stolen", sites.CMikie_Update.displayDma, counter),
-    { at: sites.CSystem_Update.sleep, total: "stolen", add: drawing },
-    { at: sites.CSystem_Update.sleep, total: "idle", add: subtract(sleep, drawing) },
+    tally("stolen", sites.CSystem_Update.sleep, drawing),
+    tally("idle", sites.CSystem_Update.sleep, subtract(sleep, drawing)),
   ],
   shape,
   followBeam: () => (heap, now) => {

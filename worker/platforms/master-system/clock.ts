@@ -1,8 +1,7 @@
 import { cpuStatics, sites } from "../../cores/genesis-plus-gx/code.json";
 import { statics } from "../../cores/genesis-plus-gx/layout.json";
 import type { Clock } from "../../cores/instrumentation/description.ts";
-import { during } from "../../cores/instrumentation/expressions.ts";
-import { constant } from "../../cores/wasm/encode.ts";
+import { during, tally } from "../../cores/instrumentation/expressions.ts";
 import { cpuCycles, NARROW_LINE, vdpTiming } from "../genesis/shared-clock.ts";
 
 const MASTER_CYCLES_A_CYCLE = 15;
@@ -16,7 +15,8 @@ export const clock: Clock = {
   counter,
   tallies: [
     ...during("skipped", sites.system_frame_sms.windBack, counter),
-    { at: sites.z80_run.halt, total: "idle", add: constant(HALT_CYCLES) },
+    tally("idle", sites.z80_run.halt, HALT_CYCLES),
+    ...Object.values(sites.z80Interrupts).flatMap((entry) => during("interrupt", entry, counter)),
   ],
   ...vdpTiming(statics.Z80.cycles, () => NARROW_LINE),
 };

@@ -2,7 +2,7 @@
 
 import { cpuStatics, functions, sites } from "../../cores/fceumm/code.json";
 import type { Clock, FrameShape, Tally } from "../../cores/instrumentation/description.ts";
-import { subtract, u32 } from "../../cores/instrumentation/expressions.ts";
+import { subtract, tally, u32 } from "../../cores/instrumentation/expressions.ts";
 import { constant } from "../../cores/wasm/encode.ts";
 import { beamAt } from "../shared/beam.ts";
 
@@ -11,6 +11,7 @@ const [DOTS, HEIGHT] = [341, 240];
 const Length = { CYCLE: 48, NTSC_DOT: 16, PAL_DOT: 15 } as const;
 /** The core starts a line at its first pixel, which is dot 1 on the console. */
 const FIRST_DOT = 1;
+const INTERRUPT_CYCLES = 7;
 
 const counter = u32(cpuStatics.timestamp);
 /** Each access by DMA takes one cycle. */
@@ -32,9 +33,10 @@ export const clock: Clock = {
   unit: "CPU cycles",
   counter,
   tallies: [
-    { at: sites.FCEUI_Emulate.clearTimestamp, total: "skipped", add: subtract(0, counter) },
+    tally("skipped", sites.FCEUI_Emulate.clearTimestamp, subtract(0, counter)),
     dmaAccess(functions.X6502_DMR),
     dmaAccess(functions.X6502_DMW),
+    ...sites.X6502_Run.interrupts.map((at) => tally("interrupt", at, INTERRUPT_CYCLES)),
   ],
   shape,
   followBeam(atStart) {

@@ -7,6 +7,7 @@ import {
   during,
   multiply,
   shiftLeft,
+  tally,
   u8,
   u32,
 } from "../../cores/instrumentation/expressions.ts";
@@ -21,6 +22,7 @@ const [SYNC_START, LINE_END] = [1128, 1365];
 const SYNC_LINES = 3;
 /** The dot at which the display starts when the VDC's HDS is 0. */
 const FIRST_PIXEL = 16;
+const INTERRUPT_CYCLES = 8;
 
 const unscaled = add(multiply(u32(HuCPU.timestamp), u32(HuCPU.overclock_rate)), u32(HuCPU.timestamp_frac));
 const counter = divide(unscaled, shiftLeft(3, u8(HuCPU.speed_shift_cache)));
@@ -50,6 +52,7 @@ export const clock: Clock = {
     ...Object.values(sites.clockChanges).flatMap((change) => during("skipped", change, counter)),
     // The VDC holds the CPU until it has a slot in VRAM for it.
     ...during("stolen", sites.WS_Hook, counter),
+    tally("interrupt", sites.retro_run.interrupt, INTERRUPT_CYCLES),
   ],
   shape,
   followBeam: () => (heap) => {

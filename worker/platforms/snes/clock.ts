@@ -1,7 +1,17 @@
 /** Snes9x counts master cycles from the start of each line. One cycle of the CPU takes 6, 8 or 12 of them. */
 
 import type { Clock, Expression, FrameShape } from "../../cores/instrumentation/description.ts";
-import { add, choose, during, subtract, u8, u32 } from "../../cores/instrumentation/expressions.ts";
+import {
+  add,
+  and,
+  choose,
+  during,
+  multiply,
+  subtract,
+  tally,
+  u8,
+  u32,
+} from "../../cores/instrumentation/expressions.ts";
 import { cpuStatics, sites } from "../../cores/snes9x/code.json";
 import { statics } from "../../cores/snes9x/layout.json";
 
@@ -17,6 +27,11 @@ const REFRESH_CYCLES = 40;
 const counter = u32(CPU.Cycles);
 const lineLength = u32(Timings.H_Max);
 const fetch = u32(CPU.MemSpeed);
+/** An interrupt takes a fetch, an idle cycle, four pushes and the vector's two bytes. In emulation mode it pushes three. */
+const interrupt = add(
+  add(fetch, u32(Settings.OneClockCycle)),
+  multiply(subtract(6, and(u8(cpuStatics.Registers.P + 1), 1)), u32(Settings.OneSlowClockCycle)),
+);
 /** A DMA is timed from end to end, which takes in the events of the lines that it runs through. */
 const outsideDma = (cycles: Expression | number) => choose(u8(statics.CPU.InDMA), 0, cycles);
 
@@ -34,16 +49,17 @@ export const clock: Clock = {
   unit: "master cycles",
   counter,
   tallies: [
-    { at: events.nextLine, total: "skipped", add: subtract(0, lineLength) },
+    tally("skipped", events.nextLine, subtract(0, lineLength)),
     // Both instructions run again and again while they wait.
-    { at: sites.waits.WAI, total: "idle", add: add(fetch, u32(Settings.OneClockCycle)) },
-    { at: sites.waits.STP, total: "idle", add: fetch },
-    { at: sites.S9xSetCPU.dmaSync, total: "stolen", add: u32(Timings.DMACPUSync) },
+    tally("idle", sites.waits.WAI, add(fetch, u32(Settings.OneClockCycle))),
+    tally("idle", sites.waits.STP, fetch),
+    tally("stolen", sites.S9xSetCPU.dmaSync, u32(Timings.DMACPUSync)),
     ...during("stolen", sites.S9xDoDMA, counter),
-    { at: events.nextLine, total: "stolen", add: choose(u8(statics.CPU.InDMA), lineLength, 0) },
-    { at: events.refresh, total: "stolen", add: outsideDma(REFRESH_CYCLES) },
+    tally("stolen", events.nextLine, choose(u8(statics.CPU.InDMA), lineLength, 0)),
+    tally("stolen", events.refresh, outsideDma(REFRESH_CYCLES)),
     ...during("stolen", events.hdma, outsideDma(counter)),
     ...during("stolen", events.hdmaStart, outsideDma(counter)),
+    ...sites.S9xMainLoop.interrupts.map((at) => tally("interrupt", at, interrupt)),
   ],
   shape,
   followBeam: () => (heap, now) => {

@@ -5,6 +5,7 @@ import { pageOf } from "../../../base/calls/paging.ts";
 import { CallError, unknownName } from "../../../base/errors.ts";
 import { hexDigits } from "../../../base/hex.ts";
 import { addressOn } from "../../../engine/timeline/scope.ts";
+import { elapsed, NO_CYCLES, plus, showCycles } from "../cycles.ts";
 import type { Debugger } from "../debugger.ts";
 import { type DebugContext, TRACE_LINES, whereNow } from "../debugging.ts";
 import { type OpenRoutine, openRoutines } from "../frames/stack.ts";
@@ -39,20 +40,20 @@ function checkedRegisters(
   return Object.fromEntries(checked);
 }
 
-function logLine({ code }: Debugger, { line, registers, time }: stepping.TraceLine, elapsed: number): string {
+function logLine({ code }: Debugger, { line, registers, time }: stepping.TraceLine, cycles: number): string {
   const { pc, symbol = "" } = code.place(line);
   const values = Object.entries(registers)
     .filter(([name]) => name !== "pc")
     .map(([name, value]) => `${name}:${hexDigits(Number(value))}`);
   const beam = time.scanline === null ? "off" : `${time.scanline},${time.dot}`;
-  return `${pc.slice(2)}  ${line.text.padEnd(28)} ${values.join(" ")} beam:${beam} cycles:${elapsed}  ${symbol}`.trimEnd();
+  return `${pc.slice(2)}  ${line.text.padEnd(28)} ${values.join(" ")} beam:${beam} cycles:${cycles}  ${symbol}`.trimEnd();
 }
 
 function logOf(debug: Debugger, lines: stepping.TraceLine[]): string {
-  let [text, elapsed] = ["", 0];
+  let [text, cycles] = ["", 0];
   for (const line of lines) {
-    text += `${logLine(debug, line, elapsed)}\n`;
-    elapsed += line.cycles ?? 0;
+    text += `${logLine(debug, line, cycles)}\n`;
+    cycles += elapsed(line.spent ?? NO_CYCLES);
   }
   return text;
 }
@@ -114,15 +115,19 @@ export async function trace(
   const all = await (args.back
     ? stepping.traceBack(debug, wanted)
     : stepping.trace(debug, wanted, args.maxFrames));
-  const cycles = all.reduce((sum, line) => sum + (line.cycles ?? 0), 0);
+  const total = showCycles(all.reduce((sum, { spent = NO_CYCLES }) => plus(sum, spent), NO_CYCLES));
   if (args.path !== undefined) {
     const text = logOf(debug, all);
-    return { count: all.length, cycles, path: await files.write(args.path, new TextEncoder().encode(text)) };
+    return {
+      count: all.length,
+      ...total,
+      path: await files.write(args.path, new TextEncoder().encode(text)),
+    };
   }
-  const lines = all.map(({ line, registers, time, cycles }) => ({
+  const lines = all.map(({ line, registers, time, spent }) => ({
     ...debug.code.place(line),
     text: line.text,
-    cycles,
+    ...(spent && showCycles(spent)),
     scanline: time.scanline,
     dot: time.dot,
     registers,
@@ -134,7 +139,7 @@ export async function trace(
   });
   return {
     count: all.length,
-    cycles,
+    ...total,
     truncated: items.length < all.length || undefined,
     lines: args.back ? items.toReversed() : items,
     instructionIndex: debug.here.instruction,
