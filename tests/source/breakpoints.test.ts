@@ -92,6 +92,34 @@ slowTest.for(UNOPTIMISED)(
   },
 );
 
+slowTest("a line in a bank that is not mapped is listed from its own bank", async () => {
+  const call = await beforeRound("nes");
+  for (const { at } of [lineOf("bank-one-first"), lineOf("bank-two-first")])
+    expect((await call("disasm", { address: at, count: 1 })).lines[0].source).toBe(at);
+});
+
+slowTest.for(UNOPTIMISED)(
+  "%s: a log prints for frames that were played before it was added",
+  async ([platform, flags]) => {
+    const call = await beforeRound(platform, flags);
+    const { frame } = await call("frame", { op: "step", frames: 3 });
+    await add(call, lineOf("sum-add").at, { log: "{{{p->value}}} {p->value:x}", condition: "p->value < 30" });
+    await add(call, lineOf("sum-return").at, { log: "{hero.at} {hero.mood} {u8[0x1000000000]}" });
+    await add(call, "distance", { log: "distance={distance}" });
+    const { messages } = await call("watch", { op: "messages", from: frame - 3 });
+    const texts = messages.map(({ text }) => text);
+    expect(texts.slice(texts.indexOf("distance=70995")).slice(0, 4)).toEqual([
+      "distance=70995",
+      "{7} 7",
+      "{-2} fffe",
+      expect.stringMatching(/^\{x: 297, y: -21\} ANGRY.* <.*outside the .* bus.*>$/),
+    ]);
+    const stepped = await call("frame", { op: "step", frames: 2 });
+    expect(stepped.messages.map(({ text }) => text)).toContain("{7} 7");
+    await expect(go(call)).rejects.toThrow(/no breakpoint that can stop/);
+  },
+);
+
 slowTest("GCC: lines that share an address are all told of, and an inlined function stops", async () => {
   const call = await beforeRound("gba");
   const ids = [];
@@ -130,7 +158,7 @@ slowTest("breakpoints follow their lines and names through rebuilds, or say why 
   await add(call, store.at);
   await add(call, count.at);
   await add(call, "shadow");
-  const before = await add(call, "hero.at.y", { on: "write" });
+  const before = await add(call, "hero.at.y", { on: "write", condition: "hero.at.y == -21" });
   await add(call, before.address, { on: "write", condition: "0" });
   // This is how storage format 2 has a breakpoint on a label.
   const { run } = (await call("host", { op: "list" })).machines.find((one) => one.machine === machine);
@@ -158,7 +186,7 @@ slowTest("breakpoints follow their lines and names through rebuilds, or say why 
     { id: 1, source: `main.c:${store.line + 3}` },
     {
       id: 2,
-      unbound: expect.stringMatching(/"\+\+calls;.*" is no longer in|"\+\+calls;.*", is no longer in/),
+      unbound: expect.stringMatching(/"\+\+calls;.*", is no longer in/),
     },
     { id: 3, name: "shadow", unbound: expect.stringMatching(/Unknown symbol "shadow"/) },
     { id: 4, name: "hero.at.y", length: 2, address: expect.not.stringMatching(before.address) },
@@ -166,8 +194,8 @@ slowTest("breakpoints follow their lines and names through rebuilds, or say why 
     { id: 6, name: "_pick" },
   ]);
   const hits = [];
-  while (hits.length < 5) hits.push((await call("breakpoint", { op: "continue" })).hit);
-  expect(hits.map(({ breakpoint }) => breakpoint)).toEqual([4, 1, 4, 6, 4]);
+  while (hits.length < 4) hits.push((await call("breakpoint", { op: "continue" })).hit);
+  expect(hits.map(({ breakpoint }) => breakpoint)).toEqual([1, 4, 4, 6]);
   expect(hits[3].symbol).toBe("_pick");
 
   await rebuild(original, "run");

@@ -67,6 +67,8 @@ export class Code {
     private readonly timeline: Timeline,
     readonly instrumentation: Instrumentation,
     private readonly decoder: Decoder,
+    /** A byte of a bank that is read as if it were mapped. */
+    private readonly bank?: { address: number; romOffset: number },
   ) {
     this.addressMap = timeline.emulator.platform.addressMap(timeline.emulator.rom);
   }
@@ -76,11 +78,20 @@ export class Code {
   }
 
   romOffsetOf(address: number): number | undefined {
-    return romOffsetOf(this.timeline.emulator.bus, address);
+    return this.#offsetInBank(address) ?? romOffsetOf(this.timeline.emulator.bus, address);
+  }
+
+  /** Returns a view of the code in which a byte of the ROM is at an address, whichever bank is there now. */
+  withBank(address: number, romOffset: number | undefined): Code {
+    if (romOffset === undefined || romOffset === this.romOffsetOf(address)) return this;
+    return new Code(this.timeline, this.instrumentation, this.decoder, { address, romOffset });
   }
 
   fetch(pc: number): Fetched {
-    const { bus } = this.timeline.emulator;
+    const { bus, image } = this.timeline.emulator;
+    const romOffset = this.#offsetInBank(pc);
+    if (romOffset !== undefined)
+      return { pc, bytes: image.bytes.slice(romOffset, romOffset + LONGEST_INSTRUCTION), romOffset };
     const bytes: number[] = [];
     while (bytes.length < LONGEST_INSTRUCTION && bus.find(pc + bytes.length))
       bytes.push(bus.readByte(pc + bytes.length));
@@ -186,6 +197,15 @@ export class Code {
       [pc, mode] = [pc + line.length, { ...mode, ...line.nextMode }];
     }
     return lines;
+  }
+
+  #offsetInBank(address: number): number | undefined {
+    if (!this.bank) return undefined;
+    const { start, end } = this.addressMap;
+    const offset = this.bank.romOffset + address - this.bank.address;
+    return offset >= start && offset < end && this.bankOf(offset) === this.bankOf(this.bank.romOffset)
+      ? offset
+      : undefined;
   }
 
   #isUnchanged({ pc, bytes, length }: Decoded): boolean {

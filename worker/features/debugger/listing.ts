@@ -28,6 +28,8 @@ type Source = "given" | "cpu" | "ran" | "symbols" | "address" | "guess";
 
 export interface ListingRequest {
   address: number | undefined;
+  /** The bank to list, where the address came from a name or a line. */
+  romOffset?: number | undefined;
   count: number;
   /** How many instructions before `address` to list as well. */
   before?: number | undefined;
@@ -108,9 +110,9 @@ class Lister {
 
   constructor(
     private readonly debug: Debugger,
+    private readonly code: Code,
     private readonly request: ListingRequest,
   ) {
-    const { code } = debug;
     this.#flags = flagsOf(code);
     this.#given = Object.fromEntries(
       this.#flags.flatMap((flag) => (request.mode?.[flag] === undefined ? [] : [[flag, request.mode[flag]]])),
@@ -124,7 +126,7 @@ class Lister {
   }
 
   lines(end = Number.POSITIVE_INFINITY): Line[] {
-    const { code } = this.debug;
+    const { code } = this;
     const lines: Line[] = [];
     const hasAllGiven = this.#flags.every((flag) => flag in this.#given);
     let estimate: ModeEstimate = { mode: {}, unsure: this.#flags };
@@ -164,7 +166,8 @@ class Lister {
     const { emulator, symbols } = this.debug.timeline;
     if (this.#flags.length === 0) return undefined;
     if (isFirst && this.#isOdd) return { mode: { thumb: true }, source: "address" };
-    if (fetched.pc === this.#cpu?.pc) return { mode: this.#cpu.mode, source: "cpu" };
+    if (fetched.pc === this.#cpu?.pc && fetched.romOffset === this.debug.code.romOffsetOf(fetched.pc))
+      return { mode: this.#cpu.mode, source: "cpu" };
     const ran = modeRunIn(emulator, fetched);
     if (ran) return { mode: ran, source: "ran" };
     if (!this.#flags.includes("thumb")) return undefined;
@@ -199,9 +202,13 @@ class Lister {
  * Code cannot be decoded backwards. So this lists forwards from further back, and takes the first listing that lands on
  * `address`. It tries the places where the symbols begin a line or have a label before any others.
  */
-function linesBefore(debug: Debugger, address: number, { before = 0, mode }: ListingRequest): Line[] {
-  const { code, timeline } = debug;
-  const { symbols, emulator } = timeline;
+function linesBefore(
+  debug: Debugger,
+  code: Code,
+  address: number,
+  { before = 0, mode }: ListingRequest,
+): Line[] {
+  const { symbols, emulator } = debug.timeline;
   const longest = code.instrumentation.instructionSet === "68000" ? LONGEST_INSTRUCTION : LONGEST_WITH_MODES;
   const step = ["arm", "68000"].includes(code.instrumentation.instructionSet) ? 2 : 1;
   let first = address;
@@ -213,7 +220,7 @@ function linesBefore(debug: Debugger, address: number, { before = 0, mode }: Lis
     symbols.source.statementsAt(pc, code.romOffsetOf(pc)).length > 0;
   const early = starts.slice(0, SAMPLE * longest);
   for (const start of [...early.filter(isKnown), ...early]) {
-    const lines = new Lister(debug, { address: start, count: starts.length, mode }).lines(address);
+    const lines = new Lister(debug, code, { address: start, count: starts.length, mode }).lines(address);
     const last = lines.at(-1);
     if (last && last.pc + last.length === address) return lines.slice(-before);
   }
@@ -244,11 +251,12 @@ function notesOn(code: Code, lines: Line[], count: number): string[] {
 }
 
 export async function listing(debug: Debugger, request: ListingRequest) {
-  const { code, timeline } = debug;
-  const lister = new Lister(debug, request);
+  const { timeline } = debug;
+  const code = debug.code.withBank(request.address ?? 0, request.romOffset);
+  const lister = new Lister(debug, code, request);
   const unaided = lister.lines();
   const ahead = (await lister.learn(unaided)) ? lister.lines() : unaided;
-  const lines = [...linesBefore(debug, ahead[0]?.pc ?? 0, request), ...ahead];
+  const lines = [...linesBefore(debug, code, ahead[0]?.pc ?? 0, request), ...ahead];
   const flags = flagsOf(code);
   const modeOf = (line: Line | undefined) =>
     line && flags.length > 0
