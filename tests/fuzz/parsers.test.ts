@@ -7,13 +7,22 @@ import fc from "fast-check";
 import { gzipSync, strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { equalBytes } from "../../worker/base/bytes.ts";
+import { CallError } from "../../worker/base/errors.ts";
+import { compileValue } from "../../worker/base/expressions/compile.ts";
+import { summarizeValue, valueAsJson } from "../../worker/base/expressions/show-value.ts";
+import { sizeOf } from "../../worker/base/expressions/type-names.ts";
+import { textOf } from "../../worker/base/text.ts";
 import { checkJournal } from "../../worker/engine/journal/check-journal.ts";
 import { withFixedChecksums } from "../../worker/engine/media/checksums.ts";
 import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 import { cartridgeOf } from "../../worker/engine/symbols/cartridge.ts";
+import { SymbolTable } from "../../worker/engine/symbols/symbol-table.ts";
 import { readRunFile } from "../../worker/engine/timeline/files/read-run-file.ts";
 import { TextTable } from "../../worker/features/patching/text-table.ts";
 import { parseScenario } from "../../worker/features/regression/parse.ts";
+import { DIALECTS } from "../../worker/formats/c-declarations/dialects.ts";
+import { parseDeclarations } from "../../worker/formats/c-declarations/parse-declarations.ts";
+import { TypeTable } from "../../worker/formats/c-declarations/type-table.ts";
 import { applyPatch } from "../../worker/formats/patches/apply.ts";
 import { createBps } from "../../worker/formats/patches/create-bps.ts";
 import { readSymbols } from "../../worker/formats/symbols/read-symbols.ts";
@@ -131,4 +140,50 @@ test("a regression file", async () => {
 
 test("a text table", async () => {
   await fuzz(damagedText(TABLE), (bytes) => TextTable.parse(bytes, "t").decode(nes.subarray(0, 32)));
+});
+
+describe("C", () => {
+  const header = `#define N (1 << 1)
+#define PAIR(a) s8 a##x, a##y
+#if N > 1 && !defined(M)
+#pragma pack(push, 2)
+#endif
+enum mood { CALM, ANGRY = N + 'a' };
+typedef struct node { PAIR(d); unsigned on : 1, : 0; union { float f; char name[N][2]; }; struct node *next; void (*run)(int); } Node;
+__at(0x10) Node nodes[sizeof(long)] __attribute__((aligned(2)));
+int sum(Node *p) { for (int i = 0; i < N; i++) { static enum mood m = CALM; } }`;
+
+  test.for([false, true])("declarations, with lenient %s", async (lenient) => {
+    await fuzz(damagedText(header), (bytes) => {
+      const table = new TypeTable(DIALECTS.gccArm);
+      const { skipped } = parseDeclarations(textOf(bytes), table, { lenient });
+      for (const id of table.types.keys())
+        expect(sizeOf(table.ref(id)) ?? 0).toSatisfy((size) => Number.isSafeInteger(size) && size >= 0);
+      if (skipped[0]) throw new CallError(skipped[0]);
+    });
+  });
+
+  test("an expression", async () => {
+    const dialect = DIALECTS.sdcc;
+    const { declarations } = parseDeclarations(header, new TypeTable(dialect));
+    const symbols = new SymbolTable([{ name: "nodes", address: 16, declaredAs: "Node[4]" }], [], {
+      dialect,
+      declarations,
+    });
+    const bus = { endian: "little", readByte: (address) => address & 3 };
+    const scope = symbols.scopeOn({ emulator: { bus, platform: platformById("gb"), rom: nes }, frame: 0 });
+    const text =
+      "*(changed(nodes) || u8[nodes[1].dx] > sizeof(Node) ? (Node *)0x10 + (s8)nodes->f : prev(nodes[N].next)->next)";
+    await fuzz(
+      damagedText(text),
+      (bytes) => {
+        const value = compileValue(textOf(bytes), scope)();
+        if (typeof value !== "number")
+          expect(summarizeValue(value, bus) + JSON.stringify(valueAsJson(value, bus))).not.toContain(
+            "undefined",
+          );
+      },
+      5,
+    );
+  });
 });

@@ -205,7 +205,7 @@ describe("check", () => {
     [[], { invariant: [] }, /Did you mean "invariants"/],
     [[], { invariants: ["lives = 3"] }, /Invariant 1: .*write "=="/],
     [[], { rom: "gone.nes" }, /gone.nes.*Build the ROM/],
-    [[], { format: 3 }, /newer romtab/],
+    [[], { format: 4 }, /newer romtab/],
   ])("refuses %j %j", async (steps, more, error) => {
     write(startingGame(steps, more));
     await expect(check()).rejects.toThrow(error);

@@ -1,4 +1,5 @@
 import { X } from "lucide-preact";
+import type { Json } from "../../../worker/base/expressions/show-value.ts";
 import { dollars } from "../../../worker/base/hex.ts";
 import { callOn } from "../../tab/person.ts";
 import { Field, Form, IconButton, List } from "../../ui/controls.tsx";
@@ -13,7 +14,7 @@ const watches = preference<Record<string, string[]>>("watches", {});
 function evaluate(
   machine: MachineHandle,
   expression: string,
-): Promise<{ values: [number]; notes?: string[] }> {
+): Promise<{ values: [Json]; details?: [{ type: string; shown?: string }]; notes?: string[] }> {
   return callOn(machine, "memory", { op: "evaluate", expressions: [expression] });
 }
 
@@ -29,14 +30,19 @@ export async function addWatch(machine: MachineHandle, expression: string): Prom
 function Watch({ machine, expression }: PanelProps & { expression: string }) {
   const { value: result, error } = useLive(machine, () => evaluate(machine, expression), [expression]);
   const value = result?.values[0];
+  const details = result?.details?.[0];
+  const shown =
+    typeof value === "object" && value !== null
+      ? JSON.stringify(value, null, 1).replace(/"(\w+|…)":/g, "$1:")
+      : value;
   return (
     <tr>
       <th scope="row">
         <code>{expression}</code>
         {result?.notes && <div class="quiet">{result.notes.join(" ")}</div>}
       </th>
-      <td class={error ? "error" : "mono"}>{error ?? value}</td>
-      <td class="mono quiet">{value !== undefined && dollars(value, 1)}</td>
+      <td class={error ? "error" : "mono"}>{error ?? details?.shown ?? shown}</td>
+      <td class="mono quiet">{Number.isInteger(value) ? dollars(Number(value), 1) : details?.type}</td>
       <td>
         <IconButton
           icon={X}
@@ -61,7 +67,7 @@ export function WatchList({ machine }: PanelProps) {
           name="expression"
           required
           label="An expression to watch"
-          hint="lives, u8[$17], or any expression"
+          hint="lives, hero.x, u8[$17], or any expression"
         />
         <button type="submit">Watch</button>
       </Form>

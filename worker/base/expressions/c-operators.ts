@@ -3,7 +3,7 @@ import { CallError, quote, unknownName } from "../errors.ts";
 import type { TypedVariable, TypeRef } from "./c-types.ts";
 import { type Computed, type Machine, type Operand, type Place, readerOf, storageOf } from "./operand.ts";
 import { membersOf, type PlainType, plainType, sizeOf, spellType } from "./type-names.ts";
-import { isScalar, noValue } from "./typed-value.ts";
+import { addressIn, isScalar, noValue } from "./typed-value.ts";
 
 const DECLARE =
   'To give it one, use symbols op "define" with a C "type", or a cast as in ((struct Coin *)0xC100)->x.';
@@ -94,15 +94,28 @@ export class COperators {
     const type = pointer.type && plainType(pointer.type);
     if (!pointer.type || type?.kind !== "pointer") throw wrongType(operand, "a pointer");
     const { origin = pointer, romShift } = traitsOf(pointer);
-    const [read, readOrigin] = [readerOf(pointer, this.machine), readerOf(origin, this.machine)];
+    const [read, readOrigin] = [this.#readerOfAddress(pointer), readerOf(origin, this.machine)];
     const { isNeverNull } = traitsOf(origin);
     const offset = () => {
       const address = read();
       if (Number.isNaN(address)) throw noValue(text, `${quote(operand.text)} is not a number`);
-      if (isNeverNull || (origin === pointer ? address : readOrigin()) !== 0) return address;
+      if (isNeverNull || (origin === pointer && address !== 0) || readOrigin() !== 0) return address;
       throw new NullPointerError(origin.text);
     };
     return { kind: "place", text, type: { table: pointer.type.table, id: type.to }, offset, romShift };
+  }
+
+  /** Two pointers can differ in bits that the CPU ignores, and still point to the same place. */
+  readersOf(left: Operand, right: Operand): [() => number, () => number] {
+    if (kindOf(left) === "pointer" && kindOf(right) === "pointer")
+      return [this.#readerOfAddress(left), this.#readerOfAddress(right)];
+    return [readerOf(left, this.machine), readerOf(right, this.machine)];
+  }
+
+  #readerOfAddress(pointer: Operand): () => number {
+    const read = readerOf(pointer, this.machine);
+    const size = sizeIn(pointer.text, pointer.type);
+    return size > 2 ? () => addressIn(read(), size, this.machine.memory()) : read;
   }
 
   addressOf(text: string, place: Place): Computed {
@@ -165,7 +178,7 @@ export class COperators {
     const pointers = [left, right].filter((operand) => kindOf(operand) === "pointer");
     const [pointer] = pointers;
     if (!pointer || pointers.some((each) => traitsOf(each).countsBytes)) return undefined;
-    const [a, b] = [readerOf(left, this.machine), readerOf(right, this.machine)];
+    const [a, b] = this.readersOf(left, right);
     const [size = 1, otherSize] = pointers.map((each) => this.#stride(each));
     if (otherSize !== undefined) {
       if (sign < 0 && size === otherSize)

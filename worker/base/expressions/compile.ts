@@ -259,7 +259,7 @@ class Compiler {
     const [left, right] = decays ? [this.c.decayed(given[0]), this.c.decayed(given[1])] : given;
     const sum = isSum && this.c.pointerSum(print(node), operator === "+" ? 1 : -1, left, right);
     if (sum) return sum;
-    const [a, b] = [this.#read(left), this.#read(right)];
+    const [a, b] = this.c.readersOf(left, right);
     if (operator === "&&") return computed(node, given, () => Number(Boolean(a() && b())));
     if (operator === "||") return computed(node, given, () => Number(Boolean(a() || b())));
     const apply = own(BINARY, "operator", operator);

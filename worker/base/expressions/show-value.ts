@@ -5,6 +5,7 @@ import type { MemoryReader } from "../memory/reader.ts";
 import type { TypeRef } from "./c-types.ts";
 import { plainType, sizeOf } from "./type-names.ts";
 import {
+  addressIn,
   childrenOf,
   elementCount,
   isScalar,
@@ -130,7 +131,7 @@ function summaryOf(value: TypedValue, memory: MemoryReader, room: number): strin
     const shown = String(showScalar(value, type, memory));
     const isText =
       type.kind === "pointer" && Number(shown) && isChar({ table: value.type.table, id: type.to });
-    const text = isText ? textAt(Number(shown), memory, room) : undefined;
+    const text = isText ? textAt(addressIn(Number(shown), type.size, memory), memory, room) : undefined;
     return text === undefined ? shown : `${shown} ${JSON.stringify(text)}`;
   }
   const isArray = Boolean(elementCount(value.type));

@@ -13,14 +13,16 @@ export function partsOf(node: Node): Node[] {
   return [...(readTypeOf(node) ? [] : [node.object]), ...(node.computed ? [node.property] : [])] as Node[];
 }
 
-/** Prints an expression, with an `&` before each name that is in `addressed`. */
-export function print(node: Node, addressed: string[] = []): string {
-  if (isAddressOf(node) && addressed.length > 0) return print(node);
-  if (isName(node) && addressed.length > 0) return (addressed.includes(print(node)) ? "&" : "") + print(node);
+/** Prints an expression, with `prefix` before each name that is in `marked` and stands for a value. */
+export function print(node: Node, marked: string[] = [], prefix = "&"): string {
+  if (isAddressOf(node) && marked.length > 0) return print(node);
+  if (isName(node) && marked.length > 0) return (marked.includes(print(node)) ? prefix : "") + print(node);
   const parts = partsOf(node);
   const part = (at: number) => {
     const inner = parts[at] as Node;
-    return /^(Binary|Cond)/.test(inner.type) ? `(${print(inner, addressed)})` : print(inner, addressed);
+    return /^(Binary|Cond)/.test(inner.type)
+      ? `(${print(inner, marked, prefix)})`
+      : print(inner, marked, prefix);
   };
   switch (node.type) {
     case "Identifier":
@@ -34,7 +36,7 @@ export function print(node: Node, addressed: string[] = []): string {
     case "ConditionalExpression":
       return `${part(0)} ? ${part(1)} : ${part(2)}`;
     case "CallExpression":
-      return `${print(node.callee as Node)}(${parts.map((each) => print(each, addressed)).join(", ")})`;
+      return `${print(node.callee as Node)}(${parts.map((each) => print(each, marked, prefix)).join(", ")})`;
     case "MemberExpression": {
       const [inner, property] = [print(node.object as Node), print(node.property as Node)];
       const object = /^(Unary|Binary|Cond)/.test(node.object.type) ? `(${inner})` : inner;

@@ -30,6 +30,11 @@ export function storageAt(storage: Storage, offset: number): Storage {
   return romOffset === undefined ? moved : { ...moved, romOffset: romOffset + offset };
 }
 
+/** The 68000 ignores the top byte of a pointer, and SGDK's RAM is at 0xE0FF0000. */
+export function addressIn(pointer: number, size: number, { addressBits = 32 }: MemoryReader): number {
+  return 8 * size > addressBits ? pointer % 2 ** addressBits : pointer;
+}
+
 export function noValue(expression: string, why: string): CallError {
   return new CallError(`${quote(expression)} has no value, because ${why}.`);
 }
@@ -162,9 +167,10 @@ export function childrenOf(value: TypedValue, memory: MemoryReader, start = 0, c
     }));
   }
   if (type.kind !== "pointer") return membersIn(value, `${parent}.`).slice(start, start + count);
-  const address = unlessRefused(() => Number(readScalar(value, type, memory)));
+  const pointer = unlessRefused(() => Number(readScalar(value, type, memory)));
   const target = { table, id: type.to };
-  if (!address || sizeOf(target) === undefined) return [];
+  if (!pointer || sizeOf(target) === undefined) return [];
+  const address = addressIn(pointer, type.size, memory);
   const pointee = { expression: `*${parent}`, type: target, storage: { kind: "memory", address } as const };
   const children =
     "members" in plainType(target) ? membersIn(pointee, `${parent}->`) : [{ name: "*", ...pointee }];

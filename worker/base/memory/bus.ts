@@ -20,6 +20,7 @@ export interface Span {
 export class Bus implements MemoryReader {
   readonly regions: Region[];
   readonly endian: Cpu["endian"];
+  readonly addressBits: number;
   #reads: Span[] | undefined;
 
   constructor(
@@ -28,6 +29,7 @@ export class Bus implements MemoryReader {
   ) {
     this.regions = map.regions.filter(({ bytes }) => bytes.length > 0);
     this.endian = cpu.endian;
+    this.addressBits = cpu.addressBits;
   }
 
   region(name: string): Region {

@@ -3,6 +3,7 @@ import { CallError } from "../errors.ts";
 /** All that expressions and RAM search need of a machine. */
 export interface MemoryReader {
   endian: "little" | "big";
+  addressBits?: number;
   readByte(address: number): number;
   /** Reads the ROM by its offset, whichever bank is mapped. */
   readRom?(offset: number): number;

@@ -105,7 +105,7 @@ export class SymbolScope implements Scope {
     const meaning = this.meaningOf(symbol);
     if (meaning === "block")
       throw new CallError(
-        `${quote(name)} is not one number, but an array, a struct or the like of ${symbol.size} bytes. Read a part, as in u8[${name} + 1], or write &${name} for its address.`,
+        `${quote(name)} is not one number, but an array, a struct or the like of ${symbol.size} bytes. Read a part, as in u8[${name} + 1], write &${name} for its address, or give it a C type with symbols op "define".`,
       );
     if (meaning === undefined)
       this.table.notes.add(

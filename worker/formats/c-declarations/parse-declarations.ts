@@ -126,8 +126,9 @@ class DeclarationReader {
     while (!cursor.isDone && cursor.peek() !== "}" && !cursor.accept(";")) {
       const name = cursor.peek();
       if (["typedef", "=", "{"].includes(name)) mayBeFunction = false;
+      const isName = /^(?!__)[A-Za-z_]/.test(name) && !this.#types.startsType();
       cursor.skip();
-      if (mayBeFunction && /^(?!__)[A-Za-z_]/.test(name) && cursor.peek() === "(" && cursor.peek(1) !== "*") {
+      if (mayBeFunction && isName && cursor.peek() === "(" && cursor.peek(1) !== "*") {
         const parameters = cursor.at;
         cursor.skip();
         return { name, parameters };

@@ -63,7 +63,18 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
   play: [[text, text], z.object({ run: text, at: time, picture: bytes })],
   definition: [
     [text, text],
-    z.object({ name: text, address: number, follows: z.object({ name: text, offset: number }).optional() }),
+    z.object({
+      name: text,
+      address: number,
+      declaredAs: text.optional(),
+      follows: z.object({ name: text, part: text.optional(), offset: number }).optional(),
+    }),
+  ],
+  declarations: [
+    [text],
+    z.object({
+      declarations: z.array(z.object({ types: z.array(text), constants: z.array(text), source: text })),
+    }),
   ],
   symbols: [
     [text, text],
