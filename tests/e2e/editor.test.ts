@@ -173,7 +173,7 @@ describe("an editor", () => {
       // An editor moves its breakpoints when the file is saved, which is before the build has ended.
       game.write({ "main.c": `\n\n${source.replace("SPEED 2", "SPEED 1")}` });
       await editor.breakAt(game.at("main.c"), { line: scoring + 2 });
-      await Promise.all([editor.event("breakpoint"), call("build", { op: "reload" })]);
+      await Promise.all([editor.event("breakpoint"), editor.stopAfter(() => call("build", { op: "reload" }))]);
       expect((await editor.stopAfter("continue")).line).toBe(scoring + 2);
       expect(await editor.valueOf("score")).toMatch(/^0\b/);
 

@@ -1,13 +1,11 @@
 /** Relates the source files that a build names to the editor's. */
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { Handles } from "@vscode/debugadapter";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import type { RemoteMachine } from "./remote-machine.ts";
 
 const MAX_LINES = 2 ** 20;
-
-const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
 export class Sources {
   /** This is 0 for an editor that counts lines from there. */
@@ -45,7 +43,7 @@ export class Sources {
   /** A file that is not on the disk is shown from the copy that was stored with the symbols. */
   #sourceOf(file: string): DebugProtocol.Source {
     const name = basename(file);
-    const path = this.paths.get(file) ?? this.folders.map((folder) => resolve(folder, file)).find(isFile);
+    const path = this.paths.get(file) ?? this.folders.map((folder) => resolve(folder, file)).find(existsSync);
     if (path !== undefined) return { name, path };
     if (!this.#references.has(file)) this.#references.set(file, this.#names.create(file));
     return { name, sourceReference: this.#references.get(file), origin: "stored with the symbols" };
