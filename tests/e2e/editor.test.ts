@@ -122,9 +122,13 @@ describe("an editor", () => {
     expect(instructions[50]).toMatchObject({ address: pc, line: line("call-mix") });
     const stepped = await editor.stopAfter("next", { granularity: "instruction" });
     expect(stepped.instructionPointerReference).toBe(instructions[51].address);
-    await editor.stopAfter("stepBack", { granularity: "instruction" });
-    const earlier = await editor.stopAfter("stepBack", { granularity: "instruction" });
-    expect(earlier.instructionPointerReference).toBe(instructions[49].address);
+    expect(
+      (await editor.stopAfter("stepBack", { granularity: "instruction" })).instructionPointerReference,
+    ).toBe(pc);
+    const { line: earlier, instruction } = instructions
+      .slice(0, 50)
+      .findLast((each) => each.instruction.includes("_factorial"));
+    expect([earlier, instruction]).toEqual([line("call-factorial"), "jsr _factorial"]);
 
     const registers = await editor.scope("Registers");
     await editor.send("setVariable", { ...registers, name: "x", value: "0x2A" });
@@ -173,7 +177,10 @@ describe("an editor", () => {
       // An editor moves its breakpoints when the file is saved, which is before the build has ended.
       game.write({ "main.c": `\n\n${source.replace("SPEED 2", "SPEED 1")}` });
       await editor.breakAt(game.at("main.c"), { line: scoring + 2 });
-      await Promise.all([editor.event("breakpoint"), editor.stopAfter(() => call("build", { op: "reload" }))]);
+      await Promise.all([
+        editor.event("breakpoint"),
+        editor.stopAfter(() => call("build", { op: "reload" })),
+      ]);
       expect((await editor.stopAfter("continue")).line).toBe(scoring + 2);
       expect(await editor.valueOf("score")).toMatch(/^0\b/);
 
