@@ -3,6 +3,7 @@ import type { Answer, Handler, Op, Shape, Tool } from "../base/calls/declare.ts"
 import type { Role } from "../base/protocol/wire.ts";
 import type { MachineContext } from "../engine/calls/context.ts";
 import { timeBudget } from "../engine/calls/running.ts";
+import type { Purpose } from "../engine/emulator/debug-session.ts";
 import type { DebugContext } from "../features/debugger/debugging.ts";
 import type { WorkspaceContext } from "../workspace/context.ts";
 
@@ -59,7 +60,7 @@ export function lazy<Name extends string, Context, Args>(
 
 /** Declares a machine op whose handler is given a `Debugger`. An op that `moves` the machine pauses it first. */
 export function debugOp<S extends Shape>(
-  { moves }: { moves: boolean },
+  { moves, purpose }: { moves: boolean; purpose?: Purpose },
   shape: S,
   run: Handler<DebugContext, S>,
 ): ConsoleOp {
@@ -67,7 +68,12 @@ export function debugOp<S extends Shape>(
   return machineOp(op.args.shape, async (context, args) => {
     if (moves) context.machine.pause(context.batch);
     const { Debugger } = await import("../features/debugger/debugger.ts");
-    const debug = await Debugger.open(context.timeline, context.control, timeBudget.parse(args.timeBudget));
+    const debug = await Debugger.open(
+      context.timeline,
+      context.control,
+      timeBudget.parse(args.timeBudget),
+      purpose,
+    );
     return { ...(await op.run({ ...context, debug }, args)), stopped: debug.stopped };
   });
 }

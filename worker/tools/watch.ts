@@ -10,6 +10,7 @@ import { withLocalAddress } from "./with-locals.ts";
 const commands = () => import("../features/debugger/commands/watch.ts");
 
 const LOOKS = { moves: false };
+const RECORDS = { moves: false, purpose: "recording" } as const;
 const goto = z.boolean().default(false).describe("Stand just after that instruction");
 
 export const watch: ConsoleTool = {
@@ -61,12 +62,12 @@ The last three run "frames" new frames, or else look back.`,
       lazy(commands, "log"),
     ),
     coverage: debugOp(
-      LOOKS,
+      RECORDS,
       { ...observed, ...paging },
       lazy(() => import("../features/debugger/profile/coverage.ts"), "coverage"),
     ),
     profile: debugOp(
-      LOOKS,
+      RECORDS,
       {
         ...observed,
         to: integer(0, limits.runFrames).optional(),

@@ -41,7 +41,7 @@ const words = <Name extends string>(first: number, ...names: Name[]) =>
 
 /**
  * The words of an instruction's record. It holds while the word at the heap address `code`, under `mask`, is `opcode`.
- * The next instruction is expected at `next` or `target`. The host is called when `runs` reaches `visitAt`.
+ * The next instruction is expected at `next` or `target`. The host is called whenever `runs` is past `visitAt`.
  */
 export const Field = words(
   0,
@@ -187,7 +187,10 @@ function record(): number[] {
     ...put(State.count, add(get(State.count), 1)),
     ...assign(TEMPORARY, add(get(Field.runs, now), 1)),
     ...put(Field.runs, temporary, now),
-    ...or(need, multiply(or(equal(temporary, get(Field.visitAt, now)), get(State.visitsAll)), Need.VISIT)),
+    ...or(
+      need,
+      multiply(or([...get(Field.visitAt, now), ...temporary, Op.I32_LT_U], get(State.visitsAll)), Need.VISIT),
+    ),
   ];
 }
 

@@ -106,8 +106,13 @@ export class FlowRecorder {
     return (this.#words[recordOf(id) + Field.runs] as number) >>> 0;
   }
 
+  /** Asks for a visit at the last of so many more runs, and at each one after it. */
   visitAfter(id: number, runs: number): void {
-    this.#words[recordOf(id) + Field.visitAt] = this.runsOf(id) + runs;
+    this.#words[recordOf(id) + Field.visitAt] = this.runsOf(id) + runs - 1;
+  }
+
+  cancelVisit(id: number): void {
+    this.#words[recordOf(id) + Field.visitAt] = -1;
   }
 
   addFlags(id: number, flags: number): void {
@@ -172,6 +177,7 @@ export class FlowRecorder {
       : [word(State.pc), word(State.key)];
     let link = bucketOf(pc, key);
     while (word(link) >> 2 !== stale) link = (word(link) >> 2) + Field.chain;
+    this.cancelVisit(id);
     const { next, target, flags, opcode } = this.listener.meet(id, cpu, key);
     words[at + Field.pc] = pc;
     words[at + Field.key] = key;

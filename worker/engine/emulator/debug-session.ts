@@ -15,6 +15,9 @@ export interface Instrumented {
   tracer: Tracer;
 }
 
+/** A watcher that has a flow recorder runs on a quicker core of its own, which reports no access to memory. */
+export type Purpose = "watching" | "recording";
+
 /** The place before an instruction of the next frame or, without one, that frame's start. */
 type PlaceInFrame = Pick<Position, "instruction">;
 
@@ -23,6 +26,7 @@ const NO_INSTRUCTION = 2 ** 31 - 1;
 /** All the debugging state of one emulator. */
 export class DebugSession {
   #instrumented: Instrumented | undefined;
+  #recording: Instrumented | undefined;
   /** While there is one, the machine is on the instrumented core. */
   #watcher: Watcher | undefined;
   #pending: readonly InsideChange[] = [];
@@ -34,13 +38,18 @@ export class DebugSession {
   constructor(
     private readonly plain: Instance,
     private readonly access: Access,
-    private readonly bootInstrumented: () => Promise<Instrumented>,
+    private readonly bootInstrumented: (purpose: Purpose) => Promise<Instrumented>,
   ) {}
 
   /** Boots the instrumented core. It must come before anything that watches, freezes or writes inside a frame. */
-  async load(boot = this.bootInstrumented): Promise<Tracer> {
+  async load(boot = () => this.bootInstrumented("watching")): Promise<Tracer> {
     this.#instrumented ??= await boot();
     return this.#instrumented.tracer;
+  }
+
+  async loadForRecording(): Promise<Tracer> {
+    this.#recording ??= await this.bootInstrumented("recording");
+    return this.#recording.tracer;
   }
 
   /** The instance that holds the machine between frames. */
@@ -84,9 +93,10 @@ export class DebugSession {
 
   /** Moves the machine to the instrumented core, where `watcher` hears its frames. Undefined moves it back. */
   watch(watcher: Watcher | undefined): void {
-    const [from, to] = [this.current, watcher ? this.#loaded.instance : this.plain];
-    if (to !== from) to.snapshots.restore(from.snapshots.take());
+    const from = this.current;
+    if (watcher) this.#loadedFor(watcher);
     this.#watcher = watcher;
+    if (this.current !== from) this.current.snapshots.restore(from.snapshots.take());
     this.#frozen = undefined;
   }
 
@@ -143,7 +153,9 @@ export class DebugSession {
 
   /** Returns false for a copy of a core's memory, and for the ROM file. */
   isInHeap({ buffer }: Uint8Array): boolean {
-    return [this.plain, this.#instrumented?.instance].some((one) => one?.core.heap.bytes.buffer === buffer);
+    return [this.plain, this.#instrumented?.instance, this.#recording?.instance].some(
+      (one) => one?.core.heap.bytes.buffer === buffer,
+    );
   }
 
   /** Runs the machine's next frame on whichever core it needs, and says whether the game read a controller. */
@@ -161,8 +173,13 @@ export class DebugSession {
   }
 
   get #loaded(): Instrumented {
-    if (!this.#instrumented) throw new Error("The instrumented core has not been loaded.");
-    return this.#instrumented;
+    return this.#loadedFor(this.#watcher);
+  }
+
+  #loadedFor(watcher: Watcher | undefined): Instrumented {
+    const loaded = watcher?.recorder ? this.#recording : this.#instrumented;
+    if (!loaded) throw new Error("The instrumented core has not been loaded.");
+    return loaded;
   }
 
   get #revision(): number {

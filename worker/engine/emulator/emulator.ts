@@ -49,8 +49,8 @@ export class Emulator {
       },
     };
     const [plain, { access }] = await Promise.all([Instance.boot(host, binary), platform.access()]);
-    const debug = new DebugSession(plain, access, async () =>
-      (await import("./instrumented-core.ts")).bootInstrumented(host, binary),
+    const debug = new DebugSession(plain, access, async (purpose) =>
+      (await import("./instrumented-core.ts")).bootInstrumented(host, binary, purpose),
     );
     const emulator: Emulator = new Emulator(platform, access, cartridge, plain, debug);
     plain.hooks.powerOn?.();

@@ -7,7 +7,7 @@ import { Tracer } from "../../cores/instrumentation/tracer.ts";
 import type { CoreBinary, SiteMap } from "../../cores/libretro/runtime.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { Batch, Table } from "../storage/database.ts";
-import type { Instrumented } from "./debug-session.ts";
+import type { Instrumented, Purpose } from "./debug-session.ts";
 import { Instance, type InstanceHost } from "./instance.ts";
 
 const instrumentedCores = new Table<
@@ -15,6 +15,7 @@ const instrumentedCores = new Table<
   { madeFrom: string; bytes: Uint8Array<ArrayBuffer> }
 >("probedCore");
 const made = new WeakMap<Instrumentation, Promise<CoreBinary>>();
+const unwatching = new WeakMap<Instrumentation, Instrumentation>();
 
 export async function instrumentationOf(platform: Platform): Promise<Instrumentation> {
   if (!platform.cpus[0].instrumentation)
@@ -60,9 +61,24 @@ export function instrumentedBinary(
   return binary;
 }
 
-export async function bootInstrumented(host: InstanceHost, plain: CoreBinary): Promise<Instrumented> {
+/** The watches on memory halve a core's speed, and a flow recorder needs none of them. */
+function withoutWatches(instrumentation: Instrumentation): Instrumentation {
+  const { comparisons: _, ...rest } = instrumentation;
+  const known = unwatching.get(instrumentation) ?? { ...rest, stores: [], loads: [], ports: [], masters: [] };
+  unwatching.set(instrumentation, known);
+  return known;
+}
+
+export async function bootInstrumented(
+  host: InstanceHost,
+  plain: CoreBinary,
+  purpose: Purpose,
+): Promise<Instrumented> {
   const instrumentation = await instrumentationOf(host.platform);
-  const binary = await instrumentedBinary(host.platform.core.name, plain, instrumentation);
+  const { name } = host.platform.core;
+  const binary = await (purpose === "recording"
+    ? instrumentedBinary(`${name} for recording`, plain, withoutWatches(instrumentation))
+    : instrumentedBinary(name, plain, instrumentation));
   const instance = await Instance.boot(host, binary);
   const tracer = new Tracer(instance.core, instrumentation);
   instance.printer.countInstructions = () => tracer.count;

@@ -1,6 +1,7 @@
 import { CallError } from "../../base/errors.ts";
 import type { Stopped } from "../../cores/instrumentation/description.ts";
 import type { Tracer, Watcher } from "../../cores/instrumentation/tracer.ts";
+import type { Purpose } from "../../engine/emulator/debug-session.ts";
 import { type CallControl, type FrameSource, Stepper } from "../../engine/emulator/stepper.ts";
 import type { Position } from "../../engine/journal/journal.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
@@ -36,8 +37,15 @@ export class Debugger {
   frame = 0;
   stopped: Stepper["stopped"];
 
-  static async open(timeline: Timeline, control?: CallControl, budgetSeconds?: number): Promise<Debugger> {
-    const tracer = await timeline.emulator.debug.load();
+  /** One that is opened for recording can only run frames, with a watcher that has a flow recorder. */
+  static async open(
+    timeline: Timeline,
+    control?: CallControl,
+    budgetSeconds?: number,
+    purpose: Purpose = "watching",
+  ): Promise<Debugger> {
+    const { debug } = timeline.emulator;
+    const tracer = await (purpose === "recording" ? debug.loadForRecording() : debug.load());
     const code = await Code.open(timeline, tracer.instrumentation);
     return new Debugger(timeline, tracer, code, control, budgetSeconds);
   }
@@ -176,6 +184,7 @@ export class Debugger {
       };
       await this.#run(watcher, step, to - from + 1);
     });
+    if (timeline.journal.position.instruction) await timeline.emulator.debug.load();
     timeline.emulator.debug.show(timeline.journal.position);
   }
 

@@ -1,4 +1,5 @@
 /** The paths by which routines were reached, and the place in them at which the CPU is. */
+import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { Call } from "../call-tracker.ts";
 import type { Routine } from "./routines.ts";
 
@@ -55,6 +56,14 @@ export class CallTree {
 
   get depth(): number {
     return this.#stack.length;
+  }
+
+  /** The instructions that the innermost calls and interrupts came after, from the inside out. */
+  callSites(count: number): Decoded[] {
+    return this.#stack
+      .slice(-count)
+      .flatMap(({ call }) => call?.from.line ?? [])
+      .reverse();
   }
 
   /** Starts in a routine whose callers are not known. */

@@ -7,7 +7,7 @@ const ENTERED_BEFORE = "(entered before these frames)";
 /** Says where routines are, and gives each a short name for a path or a graph. */
 export class RoutineNames {
   readonly #places = new Map<Routine, Partial<CodeLocation>>();
-  /** How many routines have each symbol, as routines of different banks or files may. */
+  /** How many routines have each symbol and each address, as routines of different banks or files may. */
   readonly #uses = new Map<string | undefined, number>();
 
   constructor(code: Code, routines: Iterable<Routine>) {
@@ -15,7 +15,7 @@ export class RoutineNames {
       const place: Partial<CodeLocation> = routine === UNSEEN ? {} : code.place(routine.entry);
       if (!routine.isStartKnown) place.symbol ??= ENTERED_BEFORE;
       this.#places.set(routine, place);
-      this.#uses.set(place.symbol, (this.#uses.get(place.symbol) ?? 0) + 1);
+      for (const key of [place.symbol, place.pc]) this.#uses.set(key, (this.#uses.get(key) ?? 0) + 1);
     }
   }
 
@@ -25,7 +25,7 @@ export class RoutineNames {
 
   name(routine: Routine): string {
     const { symbol, pc = "", bank } = this.place(routine);
-    const where = bank ? `${pc} in bank ${bank}` : pc;
+    const where = bank !== undefined && this.#uses.get(pc) !== 1 ? `${pc} in bank ${bank}` : pc;
     if (symbol === undefined) return where;
     return this.#uses.get(symbol) === 1 || !where ? symbol : `${symbol} at ${where}`;
   }

@@ -2,7 +2,6 @@
  * Charges each cycle of a span of frames to a routine, as work or as idle time. Between two of the flow recorder's
  * events the CPU stays in one routine, and either in a wait loop or outside it, so that time is charged as a whole.
  */
-import type { Stopped } from "../../../cores/instrumentation/description.ts";
 import { Flag } from "../../../cores/instrumentation/flow-module.ts";
 import type { FlowEvent } from "../../../cores/instrumentation/flow-recorder.ts";
 import type { InstructionCallback, Watcher } from "../../../cores/instrumentation/tracer.ts";
@@ -16,18 +15,10 @@ import { Ledger } from "./ledger.ts";
 import { Recording } from "./recording.ts";
 import { Rests, type WaitLoop } from "./rests.ts";
 import { Routines, UNSEEN } from "./routines.ts";
-import { type Round, WaitLoops } from "./wait-loops.ts";
+import { type Wait, Waits } from "./waits.ts";
 
 /** The frames before the span show what is open as it begins, and which loops wait. */
-const LEAD_IN_FRAMES = 4;
-/** The two bits of `Flag.GROUP`. */
-const [IN_WAIT_LOOP, CALLED_BY_WAIT_LOOP] = [0x08, 0x10];
-
-interface WaitSite extends Site {
-  /** The wait loop that it is in, or that calls its routine. The routine may have other callers. */
-  loop: WaitLoop | undefined;
-  isInLoop: boolean;
-}
+const LEAD_IN_FRAMES = 8;
 
 export interface ProfileOptions {
   /** Whether a routine or a loop that starts at a place is the one that the user named as idle. */
@@ -48,11 +39,11 @@ export class Profiler {
   readonly #recording: Recording;
   readonly #routines: Routines;
   readonly #follower: CallFollower;
-  readonly #waitLoops: WaitLoops;
-  readonly #sites: WaitSite[] = [];
+  readonly #waits: Waits;
+  readonly #sites: Site[] = [];
   readonly #namedWait: WaitLoop = { isLong: true };
-  /** The instruction of the last event, and how many have run since. */
-  #site: WaitSite | undefined;
+  /** The wait that the last event was in, and how many instructions have run since. */
+  #wait: Wait | undefined;
   #sinceEvent = 0;
   /** How much of this frame has been charged. */
   readonly #charged = { count: 0, cycles: 0, idle: 0 };
@@ -78,14 +69,18 @@ export class Profiler {
     this.#recording = new Recording(debug, {
       meet: (id, line) => this.#meet(id, line),
       event: (event) => this.#hear(event),
-      visit: (id: number, cpu: Stopped) => this.#waitLoops.visit(id, cpu),
+      visit: (id, cpu) => this.#waits.visit(id, cpu),
     });
     const { recorder } = this.#recording;
-    const catchUp = () => {
-      recorder.drain();
-      return { depth: this.tree.depth, breaks: this.#breaks };
-    };
-    this.#waitLoops = new WaitLoops(debug, this.#recording, catchUp, (round) => this.#markWait(round));
+    this.#waits = new Waits(debug, this.#recording, {
+      catchUp: () => {
+        recorder.drain();
+        return { depth: this.tree.depth, level: this.tree.top.level, breaks: this.#breaks };
+      },
+      interrupted: () => this.tree.callSites(3),
+      isNamed: (place) => this.#isNamed(place),
+      beforeMarking: () => this.#chargeUntilNow(recorder.count - 1, false),
+    });
     this.watcher = { recorder, callbacks: () => this.#startFrame(), frameEnded: () => this.#endFrame() };
   }
 
@@ -96,27 +91,10 @@ export class Profiler {
   }
 
   #meet(id: number, line: Decoded): void {
-    const { pc, romOffset, target } = line;
     const starts = this.#routines.startingAt(line);
-    this.#sites[id] = { line, starts, loop: undefined, isInLoop: false };
+    this.#sites[id] = { line, starts };
     if (starts) this.#recording.recorder.addFlags(id, Flag.ENTRY);
-    if (target === undefined || target > pc || line.flow === "call") return;
-    const head = { pc: target, romOffset: romOffset === undefined ? undefined : romOffset + target - pc };
-    this.#waitLoops.add(id, this.#isNamed(head));
-  }
-
-  #markWait({ own, called }: Round): void {
-    const { recorder } = this.#recording;
-    const loop = own.map((id) => this.#sites[id]?.loop).find(Boolean) ?? { isLong: false };
-    // The time since the last event was work, so far as was known.
-    this.#chargeUntilNow(recorder.count - 1, false);
-    for (const id of [...called, ...own]) {
-      const site = this.#sites[id] as WaitSite;
-      site.loop = loop;
-      site.isInLoop ||= own.includes(id);
-      recorder.addFlags(id, site.isInLoop ? IN_WAIT_LOOP : CALLED_BY_WAIT_LOOP);
-    }
-    recorder.forceEvent();
+    this.#waits.meet(id, line);
   }
 
   #startFrame(): InstructionCallback[] {
@@ -162,6 +140,8 @@ export class Profiler {
     // Of all the vertical blanks, the frame's work is due at the one that is nearest to its end.
     const vblank = turns && start + length * (turns - Math.round(turns) + 1);
     if (this.#hasCounted) this.ledger.closeFrame(frame, { start, length, scanlines, vblank });
+    // The vertical blank that is nearest to the frame's end may still be to come.
+    if (vblank === undefined || !this.rests.covers(vblank - length)) this.#waits.counting.watchNextVblank();
     this.#frameStart += length;
     if (this.#isCounting) this.time[1] = this.#frameStart;
     [this.rests.frame, this.rests.scanline] = [length, length / scanlines];
@@ -175,7 +155,7 @@ export class Profiler {
 
   #hear(event: FlowEvent): void {
     const { count, cycles, idle } = event;
-    const [last, now] = [this.#sites[event.last], this.#sites[event.now] as WaitSite];
+    const [last, now] = [this.#sites[event.last], this.#sites[event.now] as Site];
     const charged = this.#charged;
     const skipped = this.#sinceEvent + count - charged.count > 1;
     const isInterrupt = this.#follower.see(last, now, event, skipped);
@@ -187,15 +167,18 @@ export class Profiler {
     const isCall = this.#follower.move(last, now, this.#waiter());
     if (isCall && this.#isCounting) this.tree.top.node.calls++;
     if (now.starts !== started) this.#recording.recorder.addFlags(event.now, Flag.ENTRY);
-    if (isInterrupt) this.#breaks++;
-    this.#site = now;
+    if (isInterrupt) {
+      this.#breaks++;
+      this.#waits.counting.addHandler(event.now);
+    }
+    this.#wait = this.#waits.byId[event.now];
     this.#sinceEvent = 0;
   }
 
   /** The node whose wait loop is running, perhaps through calls. */
   #waiter(): CallNode | undefined {
     const { top } = this.tree;
-    return this.#site?.loop && (top.waiter ?? (this.#site.isInLoop ? top.node : undefined));
+    return this.#wait && (top.waiter ?? (this.#wait.isInLoop ? top.node : undefined));
   }
 
   /** Charges the frame up to a point. A halt always causes an event, so any halted time comes last. */
@@ -214,7 +197,7 @@ export class Profiler {
         start + awake,
         level,
         instructions,
-        isIdle ? this.#namedWait : (this.#site?.loop as WaitLoop),
+        isIdle ? this.#namedWait : (this.#wait?.loop as WaitLoop),
       );
     else rests.work(start + awake, level, instructions);
     if (halted > 0 && rests.halt(start + awake, end, level, mayGoOn)) this.#breaks++;

@@ -30,6 +30,12 @@ export class Rests {
   #open: { rest: Rest; level: number; waitedUntil: number; instructions: number } | undefined;
   #polling = { loop: undefined as WaitLoop | undefined, level: 0, cycles: 0 };
 
+  /** Whether the game was at rest just before a moment that is not long past. */
+  covers(time: number): boolean {
+    const rest = this.list.findLast(({ start }) => start <= time);
+    return rest !== undefined && rest.end >= time - SHORTEST_REST * this.scanline;
+  }
+
   /** Says whether a halt was a rest. `mayGoOn` is set if an interrupt or the frame's end came during it. */
   halt(start: number, end: number, level: number, mayGoOn: boolean): boolean {
     const isRest = mayGoOn || end - start >= SHORTEST_REST * this.scanline;

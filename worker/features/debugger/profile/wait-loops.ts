@@ -3,10 +3,10 @@
  * only an interrupt or the hardware can end it. That holds however a compiler spells the loop, and never for a delay or
  * a copy, which must count. Each loop is tried now and then, and ever more rarely.
  */
-import { equalBytes } from "../../../base/bytes.ts";
 import type { Register, Stopped } from "../../../cores/instrumentation/description.ts";
 import type { Debugger } from "../debugger.ts";
 import type { Recording } from "./recording.ts";
+import { isRamWithin, type LoopListener, ramOf, type Step } from "./rounds.ts";
 
 /** A longer round does more than poll. */
 const LONGEST_ROUND = 400;
@@ -15,20 +15,6 @@ const ROUNDS_PER_TRY = 4;
 const LONGEST_PAUSE = 4096;
 /** The Z80's refresh counter and the C64's raster line move by themselves. */
 const FREE_RUNNING = ["r", "raster"];
-
-/** Where the profile is, once it has heard all the events so far. */
-export interface Progress {
-  /** How many calls are open, and how many interrupts and long halts there have been. */
-  depth: number;
-  breaks: number;
-}
-
-/** The instructions of one round, by their ids. */
-export interface Round {
-  own: number[];
-  /** These ran in routines that the loop calls. */
-  called: number[];
-}
 
 interface Candidate {
   isNamed: boolean;
@@ -43,7 +29,7 @@ interface Trial {
   id: number;
   breaks: number;
   ram: Uint8Array[];
-  steps: { id: number; depth: number }[];
+  steps: Step[];
 }
 
 export class WaitLoops {
@@ -54,8 +40,7 @@ export class WaitLoops {
   constructor(
     private readonly debug: Debugger,
     private readonly recording: Recording,
-    private readonly catchUp: () => Progress,
-    private readonly onFound: (round: Round) => void,
+    private readonly listener: LoopListener,
   ) {
     this.#registers = Object.entries(debug.tracer.instrumentation.registers).flatMap(([name, register]) =>
       FREE_RUNNING.includes(name) ? [] : [register],
@@ -68,29 +53,34 @@ export class WaitLoops {
     this.recording.recorder.visitAfter(id, 2);
   }
 
+  get isFollowing(): boolean {
+    return this.#trial !== undefined;
+  }
+
   visit(id: number, cpu: Stopped): void {
     if (this.#trial) this.#follow(this.#trial, id, cpu);
     else this.#compareRounds(id, cpu);
   }
 
   #follow(trial: Trial, id: number, cpu: Stopped): void {
-    const { depth, breaks } = this.catchUp();
+    const { depth, breaks } = this.listener.catchUp();
     trial.steps.push({ id, depth });
     const isSpoilt = breaks !== trial.breaks || trial.steps.length > LONGEST_ROUND;
     if (id !== trial.id && !isSpoilt) return;
     this.#trial = undefined;
-    const { recorder } = this.recording;
-    recorder.visitsAll = false;
-    // Other loops may have had their turn meanwhile.
-    for (const step of trial.steps) if (this.#candidates.has(step.id)) this.#pause(step.id);
+    this.recording.recorder.visitsAll = false;
     if (isSpoilt) this.#tryAgain(trial.id);
     else if (this.#isUnchanged(trial, cpu)) this.#accept(trial);
+    else this.#pause(trial.id);
   }
 
   #compareRounds(id: number, cpu: Stopped): void {
     const candidate = this.#candidates.get(id);
-    if (!candidate) return;
     const { recorder } = this.recording;
+    if (!candidate) {
+      recorder.cancelVisit(id);
+      return;
+    }
     const length = recorder.count - candidate.count;
     const isSame = this.#rereadRegisters(candidate, cpu);
     candidate.count = recorder.count;
@@ -101,8 +91,8 @@ export class WaitLoops {
   #startTrial(id: number): void {
     this.#trial = {
       id,
-      breaks: this.catchUp().breaks,
-      ram: this.#ram().map((bytes) => bytes.slice()),
+      breaks: this.listener.catchUp().breaks,
+      ram: ramOf(this.debug).map((bytes) => bytes.slice()),
       steps: [],
     };
     this.recording.recorder.visitsAll = true;
@@ -135,24 +125,11 @@ export class WaitLoops {
 
   #isUnchanged({ id, ram }: Trial, cpu: Stopped): boolean {
     const candidate = this.#candidates.get(id) as Candidate;
-    const isSame = this.#rereadRegisters(candidate, cpu);
-    return (
-      candidate.isNamed ||
-      (isSame && this.#ram().every((bytes, at) => equalBytes(bytes, ram[at] as Uint8Array)))
-    );
+    return candidate.isNamed || (this.#rereadRegisters(candidate, cpu) && isRamWithin(this.debug, ram, 0));
   }
 
   #accept({ id, steps }: Trial): void {
     this.#candidates.delete(id);
-    const outermost = Math.min(...steps.map(({ depth }) => depth));
-    const ids = (isOwn: boolean) =>
-      steps.filter(({ depth }) => (depth === outermost) === isOwn).map((step) => step.id);
-    this.onFound({ own: ids(true), called: ids(false) });
-  }
-
-  #ram(): Uint8Array[] {
-    return this.debug.timeline.emulator.bus.regions.flatMap(({ kind, bytes }) =>
-      kind === "ram" ? [bytes] : [],
-    );
+    this.listener.found(steps);
   }
 }
