@@ -1,4 +1,5 @@
 /** Finds the call instruction that a return address follows, in whichever bank that is. */
+import { BANKED_CALL, BANKED_CALL_DATA } from "../../../formats/debug-info/sdcc/routine.ts";
 import { type Decoded, LONGEST_INSTRUCTION } from "../../../formats/instructions/instruction.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
@@ -50,6 +51,27 @@ export function libraryCallAt(
   if (source.lineAt(running.pc, running.romOffset)) return undefined;
   const end = { pc: returnAddress, romOffset: debug.code.romOffsetOf(returnAddress) };
   return callsEndingAt(debug, end).find(({ text }) => text.startsWith("jsr"));
+}
+
+/**
+ * SDCC's library has no source lines, and is in a fixed bank. `bank` is given for the caller of one of its trampolines,
+ * of which the oldest skips four bytes of data after the call.
+ */
+export function sdccCallAt(
+  debug: Debugger,
+  returnAddress: number,
+  bank: number | undefined,
+): Decoded | undefined {
+  const { code, timeline } = debug;
+  if (!timeline.symbols.source.routines.some(({ compiler }) => compiler === "sdcc")) return undefined;
+  const callBefore = (pc: number) => {
+    const romOffset = code.addressMap.offsetOf(pc) ?? code.addressMap.offsetOf(pc, bank);
+    return romOffset === undefined ? undefined : callsEndingAt(debug, { pc, romOffset })[0];
+  };
+  const withData = bank === undefined ? undefined : callBefore(returnAddress - BANKED_CALL_DATA);
+  return withData?.target !== undefined && code.nameAt(withData.target) === BANKED_CALL
+    ? withData
+    : callBefore(returnAddress);
 }
 
 /** Returns the instruction that an interrupt will return to, unless several banks have code there. */

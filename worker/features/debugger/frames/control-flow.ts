@@ -22,6 +22,8 @@ export interface Paths {
 }
 
 export interface FlowRules<State> extends Paths {
+  /** The offset at which to begin, if that is not 0. */
+  start?: number | undefined;
   entry: State;
   /** What holds at `to`, which runs right after `line`. A call counts as one instruction. */
   step(before: State, line: Decoded, to: number): State;
@@ -53,8 +55,9 @@ export function followFlow<State>(
   routine: Extent,
   rules: FlowRules<State>,
 ): Map<number, { line: Decoded; before: State }> {
+  const { start = 0, entry, mode } = rules;
   const reached = new Map([
-    [0, { line: decodeNear(code, routine, routine.address, rules.mode), before: rules.entry }],
+    [start, { line: decodeNear(code, routine, routine.address + start, mode), before: entry }],
   ]);
   // A set's loop also visits what is added to it meanwhile.
   const waiting = new Set(reached.values());

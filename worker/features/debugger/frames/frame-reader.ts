@@ -15,6 +15,8 @@ export interface Activation {
   view?: number | undefined;
   /** Set while the routine waits for a call of its own to return. */
   isCalling: boolean;
+  /** Set where an interrupt came after the instruction at `offset`. Memory shows its effect, and `registers` do not. */
+  hasRun?: boolean | undefined;
   /** In a caller, these are as they were just before its call instruction, as far as they are known. */
   registers: Registers;
   /** The registers at the routine's first instruction, if that was replayed. */
@@ -26,7 +28,9 @@ export interface Activation {
 export interface FrameReader<Place> {
   locate(variable: Variable<Place>, activation: Activation): Storage;
   /** Finds where the routine will return to, and its caller's registers just before the call. */
-  unwind(activation: Activation): { returnAddress: number; registers: Registers } | undefined;
+  unwind(
+    activation: Activation,
+  ): { returnAddress: number; registers: Registers; isInterrupt?: boolean | undefined } | undefined;
 }
 
 /** It is called once for a routine, so any analysis of the code belongs here and not in the reader's methods. */

@@ -6,6 +6,7 @@ import { openCc65Frames } from "./cc65-frames.ts";
 import { readCc65Registers } from "./cc65-registers.ts";
 import { openDwarfReader } from "./dwarf-frames.ts";
 import type { FrameReader, Registers } from "./frame-reader.ts";
+import { openSdccFrames } from "./sdcc-frames.ts";
 
 const readers = new WeakMap<Code, Map<KnownRoutine, FrameReader<unknown> | undefined>>();
 
@@ -15,6 +16,8 @@ function openReader(routine: KnownRoutine, code: Code): FrameReader<unknown> | u
       return openDwarfReader(routine, code);
     case "cc65":
       return openCc65Frames(routine, code);
+    case "sdcc":
+      return openSdccFrames(routine, code);
     default:
       return undefined;
   }

@@ -4,10 +4,11 @@ import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
 import { unwind6502 } from "./6502-unwind.ts";
-import { callSiteOf, libraryCallAt, resumedAt } from "./call-site.ts";
+import { callSiteOf, libraryCallAt, resumedAt, sdccCallAt } from "./call-site.ts";
 import type { Activation, Registers } from "./frame-reader.ts";
 import { frameRegisters, readerOf } from "./readers.ts";
 import { replayCalls } from "./replayed-calls.ts";
+import { unwindZ80 } from "./z80-unwind.ts";
 
 const REPLAYED_FRAMES = 8;
 /** A damaged stack can lead round in a circle. */
@@ -18,6 +19,8 @@ export interface OpenRoutine {
   /** Its next instruction, the call that it waits for, or an instruction next to where an interrupt came. */
   at: Decoded;
   state: "running" | "calling" | "interrupted";
+  /** Set if it was interrupted after `at`, and not before. */
+  hasRun?: boolean | undefined;
   registers: Registers;
   /** Where it was entered, if the call that did so is known. */
   entry?: CodePlace | undefined;
@@ -33,7 +36,7 @@ export interface Described {
 
 /** Returns undefined for code that the symbols do not describe. */
 export function described({ timeline }: Debugger, open: OpenRoutine): Described | undefined {
-  const { at, entry, registers } = open;
+  const { at, entry, registers, hasRun } = open;
   const found = timeline.symbols.source.routineAt(at.pc, at.romOffset);
   if (!found) return undefined;
   const isCalling = open.state === "calling";
@@ -41,31 +44,35 @@ export function described({ timeline }: Debugger, open: OpenRoutine): Described 
   // After a tail call, the routine that was entered is not the one that runs.
   const atEntry = entered?.routine === found.routine && entered.offset === 0 ? open.atEntry : undefined;
   const offset = found.offset + (isCalling ? at.length : 0);
-  return { ...found, activation: { offset, isCalling, registers, atEntry, memory: timeline.emulator.bus } };
+  return {
+    ...found,
+    activation: { offset, isCalling, hasRun, registers, atEntry, memory: timeline.emulator.bus },
+  };
 }
 
-/** Finds the caller of 6502 code that no compiler describes, from the code itself. */
-function unwindAssembly(debug: Debugger, open: OpenRoutine, entry = open.at.pc): OpenRoutine | undefined {
-  const memory = debug.timeline.emulator.debug.quickBus;
-  const caller = unwind6502(debug.code, open.at, { ...open, isCalling: open.state === "calling", memory });
+/** Finds a routine's caller from the compiler's records or else from its code, and fills in the routine's `entry`. */
+export function unwind(debug: Debugger, open: OpenRoutine): OpenRoutine | undefined {
+  const { code, timeline } = debug;
+  const found = described(debug, open);
+  const reader = found && readerOf(found.routine, code);
+  const activation = {
+    ...open,
+    isCalling: open.state === "calling",
+    memory: timeline.emulator.debug.quickBus,
+  };
+  const caller = reader
+    ? reader.unwind(found.activation)
+    : (unwind6502(code, open.at, activation) ?? unwindZ80(debug, open.at, activation));
   if (!caller) return undefined;
   const { returnAddress, registers, isInterrupt } = caller;
   const at = isInterrupt
     ? resumedAt(debug, returnAddress)
-    : (callSiteOf(debug, returnAddress, entry) ?? libraryCallAt(debug, returnAddress, open.at));
-  return at && { at, state: isInterrupt ? "interrupted" : "calling", registers };
-}
-
-/** Finds a routine's caller from the compiler's records, and fills in the routine's `entry`. */
-export function unwind(debug: Debugger, open: OpenRoutine): OpenRoutine | undefined {
-  const found = described(debug, open);
-  const reader = found && readerOf(found.routine, debug.code);
-  if (!reader) return unwindAssembly(debug, open, found?.routine.address);
-  const caller = reader.unwind(found.activation);
-  const at = caller && callSiteOf(debug, caller.returnAddress, found.routine.address);
+    : (callSiteOf(debug, returnAddress, found?.routine.address ?? open.at.pc) ??
+      (reader ? undefined : libraryCallAt(debug, returnAddress, open.at)) ??
+      sdccCallAt(debug, returnAddress, registers.bank));
   if (!at) return undefined;
-  open.entry = { pc: found.routine.address, romOffset: found.routine.romOffset };
-  return { at, state: "calling", registers: caller.registers };
+  if (reader) open.entry = { pc: found.routine.address, romOffset: found.routine.romOffset };
+  return { at, state: isInterrupt ? "interrupted" : "calling", registers };
 }
 
 export function runningRoutine(debug: Debugger): OpenRoutine {
@@ -89,6 +96,7 @@ export async function openRoutines(
     add({
       at: from.line,
       state: isInterrupt ? "interrupted" : "calling",
+      hasRun: isInterrupt,
       registers: registers.get(from) ?? {},
     });
     // The replay no longer counts a routine whose return was the last instruction before the interrupt.

@@ -1,6 +1,7 @@
 /** Finds a function's instructions. SDCC marks where one ends only if it ends with a plain return. */
 
 import type { Instruction } from "../../instructions/instruction.ts";
+import { BANKED_CALL_DATA } from "./routine.ts";
 
 /** `at` is an address as the linker writes it, with its bank. */
 export type Placed = Instruction & { at: number };
@@ -27,8 +28,6 @@ export interface FunctionCode {
 const BANK = 0x10000;
 const JUMP_TO_HL = /^jp \(?hl/;
 const CONDITIONAL_RETURN = /^ret \w/;
-/** The address and the bank that follow a call to `___sdcc_bcall`. */
-const BANKED_CALL_DATA = 4;
 const MAX_CASES = 256;
 
 export const inBankOf = (at: number, address: number) => at - (at % BANK) + address;

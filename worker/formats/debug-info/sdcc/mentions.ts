@@ -6,8 +6,8 @@ import { type FileText, type FunctionText, type Statement, split } from "./funct
 
 export interface Mention {
   statement: Statement;
-  /** An `assignment` is the whole of its statement, and a `write` is any other change. */
-  kind: "read" | "assignment" | "write" | "address" | "macro";
+  /** An `assignment` is the whole of its statement, a `postfix` is `x++` inside one, and a `write` is any other change. */
+  kind: "read" | "assignment" | "postfix" | "write" | "address" | "macro";
 }
 
 export interface Declaration {
@@ -78,8 +78,11 @@ function kindOf({ kind }: Statement, texts: string[], at: number, names: Names):
   const [before = "", after = ""] = [texts[first - 1], texts[last + 1]];
   if (SELECTS.test(after)) return "read";
   if (before === "&" && !endsValue(texts, first - 2, names.variables)) return "address";
-  if (STEPS.test(before) || STEPS.test(after))
-    return kind === "simple" && texts.length === 2 ? "assignment" : "write";
+  if (STEPS.test(before) || STEPS.test(after)) {
+    if (kind === "simple" && texts.length === 2) return "assignment";
+    const isLoopStep = kind === "for" && first > texts.lastIndexOf(";");
+    return STEPS.test(after) && !isLoopStep ? "postfix" : "write";
+  }
   if (ASSIGNS.test(after) && before !== "*") return kind === "simple" && first === 0 ? "assignment" : "write";
   return /^[(,]$/.test(before) && /^[),]$/.test(after) && isMacroArgument(texts, first, names)
     ? "macro"

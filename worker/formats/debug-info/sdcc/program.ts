@@ -12,7 +12,7 @@ import {
   type SymbolRecord,
   scopedNameOf,
 } from "./records.ts";
-import type { SdccRoutine } from "./routine.ts";
+import { BANKED_CALL, type SdccRoutine } from "./routine.ts";
 import { piecesOf, type Row, rowsOf } from "./rows.ts";
 import { SdccTypes } from "./types.ts";
 import { bodyOf, type Locals } from "./variables.ts";
@@ -46,7 +46,6 @@ interface FunctionSymbol extends ScopedName {
   start: number;
 }
 
-const BANKED_CALL = "___sdcc_bcall";
 const BANK_SIZE = 0x10000;
 const WIDE_RESULT = /\b(long long|u?int64_t)\b/;
 
@@ -155,10 +154,15 @@ class ProgramReader {
     const result = header.slice(0, header.indexOf(`${symbol.name} (`));
     const hasResultPointer =
       record.chain.startsWith("DF,ST") || (record.chain.startsWith("DF,SI") && WIDE_RESULT.test(result));
+    const locals = this.#localsOf(module, symbol.name);
     const routine = {
       ...{ compiler: "sdcc" as const, name: symbol.name, ...this.target.at(start), size },
       prologue: prologueOf(rows, symbol, text),
-      body: bodyOf(this.#localsOf(module, symbol.name), { start, size, rows }, source),
+      body: bodyOf(locals, { start, size, rows }, source),
+      frameSize: locals.records.reduce(
+        (most, { place }) => Math.max(most, place.kind === "stack" ? -place.offset : 0),
+        0,
+      ),
       pieces: piecesOf(rows, start, text),
       loops: text?.loops ?? [],
       jumps: [...code.jumps].map(([from, to]) => ({ from: from - start, to: to.map((at) => at - start) })),

@@ -1,11 +1,18 @@
 import type { CodeSpan, RoutineOf } from "../routine.ts";
 
+/** Each trampoline to a `__banked` function has a name that starts so. */
+export const BANKED_CALL = "___sdcc_bcall";
+/** The trampoline of just that name takes an address and a bank from this many bytes after its call. */
+export const BANKED_CALL_DATA = 4;
+
 /** Each of these lists statements by their first line. */
 export interface Uses {
   reads: number[];
   writes: number[];
   /** Those of `writes` that do nothing but assign to it, once and at their end. */
   assignments: number[];
+  /** Those of `writes` that use its value from before a `++` or `--`. */
+  postfixes: number[];
   /** The statements that give it to a macro, which may change it. */
   macros: number[];
 }
@@ -34,11 +41,15 @@ export type SdccPlace =
 export interface Piece {
   start: number;
   statement: number;
-  /** Set for code that the optimiser moved ahead of a loop. */
+  /** Set for the part of a loop's first statement that the optimiser moved ahead of the loop. */
   isHoisted?: true | undefined;
+  /** The other statements from which the optimiser moved some code here. */
+  borrowed?: number[] | undefined;
 }
 
 export interface SdccRoutine extends RoutineOf<"sdcc", SdccPlace> {
+  /** The bytes of its variables and spilled registers on the stack. */
+  frameSize: number;
   /** In the order of their code. The first has the prologue. */
   pieces: Piece[];
   /** The first and last line of each outermost loop. */

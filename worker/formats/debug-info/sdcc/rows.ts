@@ -1,7 +1,7 @@
 /** Divides a function's code among its lines, and corrects what the optimiser did to their marks. */
 
-import { type FunctionCode, inBankOf } from "./function-code.ts";
-import type { FunctionText } from "./function-text.ts";
+import { type FunctionCode, inBankOf, type Placed } from "./function-code.ts";
+import type { FunctionText, Statement } from "./function-text.ts";
 import type { Mark } from "./marks.ts";
 import type { Piece } from "./routine.ts";
 
@@ -12,10 +12,19 @@ export interface Row {
   size: number;
   isMidStatement?: true | undefined;
   isHoisted?: true | undefined;
+  borrowed?: number[] | undefined;
 }
 
-type Start = Pick<Row, "at" | "file" | "line">;
+type Start = Pick<Row, "at" | "file" | "line" | "borrowed">;
 
+interface Outline {
+  statementOf(line: number): number;
+  /** The head of each loop, by its line. */
+  loops: Map<number, Statement>;
+}
+
+/** Code is looked for in its own place within this many marks. */
+const FURTHEST_MOVE = 256;
 const STORE_AND_STEP = /^ld \[hl[-+]\], a/;
 const SETS_HL = /^(ld|inc|dec|add|pop) (hl|l|h)\b|\[hl[-+]\]/;
 
@@ -54,7 +63,7 @@ function withoutInlined(marks: Mark[], text: FunctionText | undefined): Start[] 
   let seen = 0;
   for (const [index, mark] of marks.entries()) {
     if (isOwn(mark)) {
-      starts.push(mark);
+      starts.push({ at: mark.at, file: mark.file, line: mark.line });
       seen++;
     } else if (isOwn(marks[index - 1] ?? mark)) {
       const [before = header, after = before] = [own[seen - 1], own[seen]];
@@ -91,75 +100,117 @@ function afterMergedStores(starts: Start[], { instructions }: FunctionCode): Sta
 }
 
 /** A loop's first instruction has no mark if code of the same line was moved ahead of it, or if the mark was lost. */
-function withLoopHeads(
-  starts: Start[],
-  { instructions }: FunctionCode,
-  forHeads: Map<number, number>,
-): Start[] {
+function withLoopHeads(starts: Start[], { instructions }: FunctionCode, loops: Outline["loops"]): Start[] {
   const startAt = (at: number) => starts.findLast((start) => start.at <= at);
   const heads = new Map<number, Start>();
   for (const { at, target, flow } of instructions) {
     const head = target === undefined || flow === "call" ? at : inBankOf(at, target);
     const [from, into] = head < at ? [startAt(at), startAt(head)] : [];
     if (!from || !into || into.at === head || into.line === from.line) continue;
-    const isLostCondition = forHeads.has(from.line) && into.line < from.line;
+    const isLostCondition = loops.get(from.line)?.kind === "for" && into.line < from.line;
     heads.set(head, { ...(isLostCondition ? from : into), at: head });
   }
   return [...starts, ...heads.values()].sort((a, b) => a.at - b.at);
 }
 
+/** Picks the rows that are in the order of the source: as many statements as can be, and then as many rows. */
+function inSourceOrder(statements: number[]): Set<number> {
+  const best: { score: number; previous: number }[] = [];
+  for (const [index, statement] of statements.entries()) {
+    let found = { score: 0, previous: -1 };
+    for (let previous = Math.max(0, index - FURTHEST_MOVE); previous < index; previous++) {
+      const earlier = statements[previous] as number;
+      const score = (best[previous]?.score ?? 0) + (earlier < statement ? statements.length : 1);
+      // Of two choices the later wins, because code is mostly moved forward.
+      if (earlier <= statement && score >= found.score) found = { score, previous };
+    }
+    best.push(found);
+  }
+  const top = best.reduce((most, { score }) => Math.max(most, score), 0);
+  const kept = new Set<number>();
+  for (let at = best.findLastIndex(({ score }) => score === top); at >= 0; at = best[at]?.previous ?? -1)
+    kept.add(at);
+  return kept;
+}
+
+/**
+ * The optimiser computes parts of a line ahead of a loop or a branch, and marks them with that line. Such code is
+ * counted to the line that it is in the middle of, whose variables are the ones that exist there.
+ */
+function withoutMoved(
+  starts: Start[],
+  { instructions, end }: FunctionCode,
+  { statementOf, loops }: Outline,
+): Start[] {
+  const statements = starts.map(({ line }) => statementOf(line));
+  // The step of a `for` loop comes after its body.
+  const isStep = (index: number) => {
+    const [head = 0, before = 0] = [statements[index], statements[index - 1]];
+    const [from = 0, to = end] = [starts[index]?.at, starts[index + 1]?.at];
+    const last = loops.get(head)?.loopEnd ?? 0;
+    const jumpsBack = ({ at, flow, target }: Placed) =>
+      at >= from && at < to && flow !== "call" && target !== undefined && inBankOf(at, target) < from;
+    const isAfterBody = () => !statements.slice(index).some((other) => other > head && other <= last);
+    return last > 0 && before > head && (isAfterBody() || instructions.some(jumpsBack));
+  };
+  const ordered = [...starts.keys()].filter((index) => !isStep(index));
+  const kept = inSourceOrder(ordered.map((index) => statements[index] as number));
+  const moved = new Set(ordered.filter((_, at) => !kept.has(at)));
+  return starts.map((start, index) => {
+    if (!moved.has(index)) return start;
+    const host =
+      starts.find((_, at) => at > index && !moved.has(at)) ?? starts.findLast((_, at) => !moved.has(at));
+    return { ...start, line: host?.line ?? start.line, borrowed: [statementOf(start.line)] };
+  });
+}
+
+function joinRepeats(starts: Start[]): Start[] {
+  const joined: Start[] = [];
+  for (const start of starts) {
+    const last = joined.at(-1);
+    if (last?.line !== start.line || last.file !== start.file) joined.push({ ...start });
+    else if (start.borrowed) last.borrowed = [...(last.borrowed ?? []), ...start.borrowed];
+  }
+  return joined;
+}
+
 /** `marks` are the function's own, in the order of their code. */
 export function rowsOf(marks: Mark[], code: FunctionCode, text: FunctionText | undefined): Row[] {
   const statementOf = statementFinder(text);
-  const loops = text?.statements.filter(({ kind }) => kind === "for" || kind === "while") ?? [];
-  const headLine = ({ tokens }: (typeof loops)[number]) => statementOf(tokens[0]?.line ?? 0);
-  const loopHeads = new Set(loops.map(headLine));
-  const forHeads = new Map(
-    loops.filter(({ kind }) => kind === "for").map((loop) => [headLine(loop), loop.loopEnd ?? 0]),
+  const heads = text?.statements.filter(({ kind }) => kind === "for" || kind === "while") ?? [];
+  const loops = new Map(
+    heads.map((head) => [statementOf(head.tokens[0]?.line ?? 0), head] as const).reverse(),
   );
-  const own = withoutInlined(marks, text).filter(
-    ({ line, file }, at, all) => line !== all[at - 1]?.line || file !== all[at - 1]?.file,
-  );
-  const starts = withLoopHeads(afterMergedStores(own, code), code, forHeads);
-  const rows: Row[] = starts.map(({ at, file, line }, index) => ({
-    at,
-    file,
-    line,
-    size: (starts[index + 1]?.at ?? code.end) - at,
-  }));
-  if (!text) return rows;
-
-  // Code is in the order of the source, but for the step of a `for` loop and what is moved ahead of a loop.
-  const lastRows = new Map(rows.map((row) => [statementOf(row.line), row]));
-  let earliest = Infinity;
-  for (const [index, row] of [...rows.entries()].reverse()) {
-    const statement = statementOf(row.line);
-    if (
-      index > 0 &&
-      (statement > earliest || (rows[index + 1]?.line === row.line && !loopHeads.has(statement)))
-    )
-      row.isHoisted = true;
-    const isStep = lastRows.get(statement) === row && forHeads.has(statement);
-    if (!isStep || statementOf(rows[index - 1]?.line ?? 0) > (forHeads.get(statement) ?? 0))
-      earliest = Math.min(earliest, statement);
-  }
-  const inPlace = new Set(rows.flatMap(({ line, isHoisted }) => (isHoisted ? [] : line)));
+  const own = joinRepeats(withoutInlined(marks, text));
+  const placed = text ? joinRepeats(withoutMoved(own, code, { statementOf, loops })) : own;
+  const starts = withLoopHeads(afterMergedStores(placed, code), code, loops);
   const begun = new Set<number>();
-  for (const row of rows) {
-    const isRepeat = begun.has(row.line) && !loopHeads.has(statementOf(row.line));
-    if (isRepeat || (row.isHoisted && inPlace.has(row.line))) row.isMidStatement = true;
-    else begun.add(row.line);
-  }
-  return rows;
+  return starts.map(({ at, file, line, borrowed }, index) => {
+    const loop = loops.get(statementOf(line));
+    // What comes before a loop's first instruction runs only once, and so is not where its line starts.
+    const isHoisted = (starts[index + 1]?.line === line && loop?.kind !== "for") || undefined;
+    const isMidStatement = isHoisted || (text && begun.has(line) && !loop) || undefined;
+    if (!isMidStatement) begun.add(line);
+    return {
+      at,
+      file,
+      line,
+      size: (starts[index + 1]?.at ?? code.end) - at,
+      isMidStatement,
+      isHoisted,
+      borrowed,
+    };
+  });
 }
 
 export function piecesOf(rows: Row[], start: number, text: FunctionText | undefined): Piece[] {
   const statementOf = statementFinder(text);
-  return rows
-    .filter(({ size }) => size > 0)
-    .map(({ at, line, isHoisted }) => ({ start: at - start, statement: statementOf(line), isHoisted }))
-    .filter(
-      ({ statement, isHoisted }, at, all) =>
-        statement !== all[at - 1]?.statement || isHoisted !== all[at - 1]?.isHoisted,
-    );
+  const pieces: Piece[] = [];
+  for (const { at, line, isHoisted, borrowed } of rows.filter(({ size }) => size > 0)) {
+    const [last, statement] = [pieces.at(-1), statementOf(line)];
+    if (last?.statement !== statement || last.isHoisted !== isHoisted)
+      pieces.push({ start: at - start, statement, isHoisted, borrowed });
+    else if (borrowed) last.borrowed = [...(last.borrowed ?? []), ...borrowed];
+  }
+  return pieces;
 }

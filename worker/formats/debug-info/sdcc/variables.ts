@@ -29,13 +29,14 @@ function usesOf(mentions: Mention[], text: FunctionText): Uses {
   const lineOf = ({ statement }: Mention) => statementOf(statement.tokens[0]?.line ?? 0);
   const linesOf = (...kinds: Mention["kind"][]) =>
     mentions.filter(({ kind }) => kinds.includes(kind)).map(lineOf);
-  const writes = linesOf("assignment", "write");
+  const writes = linesOf("assignment", "postfix", "write");
   const starts = text.statements.map(({ tokens }) => statementOf(tokens[0]?.line ?? 0));
   const isOnce = (lines: number[], line: number) => lines.indexOf(line) === lines.lastIndexOf(line);
   return {
     reads: [...new Set(linesOf("read"))],
     writes: [...new Set(writes)],
     assignments: linesOf("assignment").filter((line) => isOnce(writes, line) && isOnce(starts, line)),
+    postfixes: [...new Set(linesOf("postfix"))],
     macros: [...new Set(linesOf("macro"))],
   };
 }
