@@ -188,6 +188,20 @@ export class Debugger {
     timeline.emulator.debug.show(timeline.journal.position);
   }
 
+  /** Replays from a frame's start to this moment. Within one frame, that ends where the machine is frozen anyway. */
+  async replayToHere(watcher: Watcher, from: number): Promise<void> {
+    const { timeline, tracer, here } = this;
+    if (from < here.frame || here.instruction === 0) return this.replayFrames(watcher, from, here.frame);
+    this.frame = here.frame;
+    timeline.emulator.debug.freezeAt(timeline.journal.position, {
+      ...watcher,
+      instruction: (cpu, index) => {
+        watcher.instruction?.(cpu, index);
+        if (index === here.instruction) tracer.freeze();
+      },
+    });
+  }
+
   /** Returns the latest frame up to `frame` that a keyframe reaches with no replay. */
   nearestStart(frame: number): number {
     const { keyframes, journal } = this.timeline;

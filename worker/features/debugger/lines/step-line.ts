@@ -25,6 +25,10 @@ interface Stop {
 const C_SOURCE = /\.(c|h|cc|cpp|hpp)$/i;
 /** Each search back replays this many times as many frames as the last. */
 const GROWTH = 4;
+/** The first search replays only this many instructions. */
+const NEARBY = 500;
+/** In frames. */
+const LONGEST_INTERRUPT = 2;
 
 /** If the text of some sources is loaded, the files that have none are taken to be libraries. */
 function shownLines(
@@ -91,11 +95,11 @@ export function lineSearch(debug: Debugger, kind: StepKind): () => Search<Stop> 
   };
 }
 
-/** Replays from the start of a frame to here, and returns the latest line that a step back can end at. */
+/** Replays from a moment to here, and returns the latest line that a step back can end at. */
 async function previousLine(
   debug: Debugger,
   kind: StepKind,
-  from: number,
+  from: Moment,
   { source, standing, newTracker, earlier }: ReturnType<typeof start>,
 ): Promise<Stop | undefined> {
   const { here } = debug;
@@ -104,28 +108,26 @@ async function previousLine(
   const inLevel = new WeakMap<Level, Map<InlinedBody | undefined, Stop>>();
   /** An interrupt's lines are kept apart, because they do not count once it has ended. */
   const inInterrupt = new Map<Call | undefined, Stop>();
+  const isShort = here.frame - from.frame < LONGEST_INTERRUPT && from.frame + from.instruction > 0;
   let isFirst = true;
-  const watcher = follow(
-    debug,
-    lines.calls,
-    [{ frame: from, instruction: 0 }, here],
-    (line, _, instruction) => {
-      if (isFirst && from > 0) lines.beginIn(statementOf(source, line));
-      isFirst = false;
-      const isHere = instruction === here.instruction && debug.frame === here.frame;
-      for (const statement of lines.see(line, isHere ? earlier : undefined)) {
-        if (isHere && statement.inlined.length === standing?.inlined.length) continue;
-        const stop = { moment: { frame: debug.frame, instruction }, statement };
-        const level = lines.levelOf(calls.at(-1));
-        inLevel.set(level, (inLevel.get(level) ?? new Map()).set(statement.inlined.at(-1), stop));
-        inInterrupt.set(
-          calls.findLast(({ isInterrupt }) => isInterrupt),
-          stop,
-        );
-      }
-    },
-  );
-  await debug.replayFrames(watcher, from, here.frame);
+  const watcher = follow(debug, lines.calls, [from, here], (line, _, instruction) => {
+    if (isFirst && from.frame + from.instruction > 0) lines.beginIn(statementOf(source, line));
+    isFirst = false;
+    // What began before a short replay and has now returned may have been an interrupt.
+    if (lines.calls.hasLeft && isShort) inInterrupt.delete(undefined);
+    const isHere = instruction === here.instruction && debug.frame === here.frame;
+    for (const statement of lines.see(line, isHere ? earlier : undefined)) {
+      if (isHere && statement.inlined.length === standing?.inlined.length) continue;
+      const stop = { moment: { frame: debug.frame, instruction }, statement };
+      const level = lines.levelOf(calls.at(-1));
+      inLevel.set(level, (inLevel.get(level) ?? new Map()).set(statement.inlined.at(-1), stop));
+      inInterrupt.set(
+        calls.findLast(({ isInterrupt }) => isInterrupt),
+        stop,
+      );
+    }
+  });
+  await debug.replayToHere(watcher, from.frame);
   const open = [undefined, ...calls];
   const functions = open.flatMap((call, depth) => {
     const inner = calls[depth];
@@ -142,18 +144,28 @@ async function previousLine(
     .at(-1);
 }
 
+/** Lists the moments from which to search, each further back than the last. */
+function* searchStarts(debug: Debugger, maxFrames: number): Generator<Moment> {
+  const { frame, instruction } = debug.here;
+  const earliest = stackSince(debug, maxFrames);
+  if (instruction > NEARBY) yield { frame, instruction: instruction - NEARBY };
+  for (let frames = 0; frame - frames > earliest; frames = frames * GROWTH + 1)
+    yield { frame: frame - frames, instruction: 0 };
+  yield { frame: earliest, instruction: 0 };
+}
+
 /** Goes to the start of this line or, from there, to the start of the line before. Says whether there was one. */
 export async function stepLineBack(debug: Debugger, kind: StepKind, maxFrames: number): Promise<boolean> {
   const begun = start(debug);
-  const { frame } = debug.here;
-  const earliest = stackSince(debug, maxFrames);
-  for (let frames = 0; ; frames = frames * GROWTH + 1) {
-    const from = Math.max(earliest, frame - frames);
+  for (const from of searchStarts(debug, maxFrames)) {
     const stop = await previousLine(debug, kind, from, begun);
-    if (debug.stopped || (!stop && from === earliest)) return false;
+    if (debug.stopped) break;
     if (!stop) continue;
-    await debug.goTo(stop.moment);
+    await (stop.moment.frame === debug.here.frame
+      ? debug.standAt(stop.moment.instruction)
+      : debug.goTo(stop.moment));
     showLine(debug, stop.statement.position);
     return true;
   }
+  return false;
 }
