@@ -61,7 +61,12 @@ export class LinkConvention implements Convention {
     const exception = calls.findLastIndex(
       ({ entry }) => entry.line.pc === Vector.IRQ || entry.line.pc === Vector.SWI,
     );
-    if (EXCEPTION_RETURN.test(line.text)) return isTaken(line, to) ? exception : calls.length;
+    if (EXCEPTION_RETURN.test(line.text)) {
+      if (!isTaken(line, to)) return calls.length;
+      // Following began in an exception, whose stack says nothing of the depth of the code that it returns to.
+      if (exception < 0) this.#firstPointer = undefined;
+      return exception;
+    }
     const returned = calls.findLastIndex(({ entry }) => entry.link === to);
     if (returned > exception) return returned;
     if (isInterrupted || !isTaken(line, to) || !isReturn(last) || this.isCall(last, now)) return calls.length;
