@@ -25,6 +25,8 @@ test("a person asks who took a life, and steps both ways where the agent sees it
   expect(await readHex(call, "lives")).toBe("03");
   await call("cpu", { op: "step" });
   await table("Code").locator('[aria-current="true"]').getByText(after.next.text).waitFor();
+  const time = `Scanline ${after.scanline}, dot ${after.dot} · cycle ${after.cycle.toLocaleString("en")} of the frame`;
+  await page.getByText(time).waitFor();
 
   await page.getByLabel("Breakpoint address").fill("lives");
   await button(page, "Add").click();
