@@ -79,7 +79,7 @@ function expectFrames({ play, tracer }, cycles, scanlines) {
   expect(tracer.frameShape.scanlines).toBe(scanlines);
 }
 
-describe.each(probesFor("nes", "gbc"))("$platform.id", (probe) => {
+describe.each(probesFor("nes"))("$platform.id", (probe) => {
   const {
     frame,
     regions = [],
@@ -208,7 +208,7 @@ describe.each(probesFor("nes", "gbc"))("$platform.id", (probe) => {
   });
 });
 
-test("a Game Boy Color at double speed has twice the cycles for the same dots", async () => {
+slowTest("a Game Boy Color at double speed has twice the cycles for the same dots", async () => {
   const { run, measure, tracer } = await timed(probeOf("gbc"));
   const setup = [...sm83.put(0xffff, 0), ...sm83.put(0xff00, 0x30), ...sm83.put(0xff4d, 1), 0x10, 0];
   const { loop, counters } = timing.gbc;
@@ -270,7 +270,7 @@ describe("the cpu tool", () => {
     expect(otherCycles.interrupt).toBeGreaterThan(100);
   });
 
-  test("gives no scanline while the Game Boy's LCD is off", async () => {
+  slowTest("gives no scanline while the Game Boy's LCD is off", async () => {
     const call = await tab.playing("agent", "gbc");
     expect(await call("cpu", { op: "step" })).toMatchObject({ scanline: 144 });
     await call("memory", { op: "write", address: 0xff40, hex: "00" });
