@@ -167,10 +167,6 @@ export class MachineService {
     });
   }
 
-  sourceText(file: string): string | undefined {
-    return this.#open.machine.timeline.symbols.source.textOf(file);
-  }
-
   overview(): Overview {
     return overview(this.#open.machine.timeline);
   }

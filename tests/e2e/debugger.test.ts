@@ -13,8 +13,7 @@ test("a person asks who took a life, and steps both ways where the agent sees it
   await page.locator(".hex td button").nth(0x17).click();
   await button(page, "Who wrote this?").click();
   await page.getByText(/"dec lives" at \S+ wrote 2/).waitFor();
-  await table("Source")
-    .getByText(/dec\s+lives/)
+  await button(page, /^demo\.s:\d+ /)
     .first()
     .waitFor();
   const after = await call("cpu");

@@ -15,6 +15,7 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
   script: ["Script", () => import("./script/script-panel.tsx")],
   regression: ["Tests", () => import("./regression/regression-panel.tsx")],
   explore: ["Explore", () => import("./explore/explore-panel.tsx")],
+  source: ["Source", () => import("./source/source-panel.tsx")],
   debugger: ["Debug", () => import("./debugger/debugger-panel.tsx")],
   messages: ["Messages", () => import("./messages/messages-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],

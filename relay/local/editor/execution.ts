@@ -80,10 +80,13 @@ export class Execution {
   resume(): Promise<void> {
     return this.#moving(async (signal) => {
       const { remote } = this;
-      const { breakpoints } = await remote.call<{ breakpoints: unknown[] }>("breakpoint", { op: "list" });
+      const { breakpoints } = await remote.call<{ breakpoints: { log?: string; unbound?: string }[] }>(
+        "breakpoint",
+        { op: "list" },
+      );
       for (let now = await remote.status(); now.frame < now.endFrame; now = await remote.status()) {
         const maxFrames = Math.min(now.endFrame - now.frame, limits.framesPerCall);
-        const { hit, stopped } = await (breakpoints.length > 0
+        const { hit, stopped } = await (breakpoints.some(({ log, unbound }) => !log && !unbound)
           ? remote.call<Moved>("breakpoint", { op: "continue", maxFrames }, signal)
           : remote.call<Moved>("timeline", { op: "seek", branch: now.position.branch }, signal));
         if (hit || stopped === "person") return { reason: "pause", hit };

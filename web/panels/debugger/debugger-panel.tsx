@@ -1,13 +1,14 @@
 import { hexDigits } from "../../../worker/base/hex.ts";
 import { callOn } from "../../tab/person.ts";
+import { openPanel } from "../../tab/view.ts";
 import { Button, Form } from "../../ui/controls.tsx";
 import { typedHex } from "../../ui/format.ts";
-import { attempt } from "../../ui/toasts.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import { useLive } from "../common/use-live.ts";
 import { type Breakpoint, Breakpoints } from "./breakpoints.tsx";
-import { type Line, Listing, Source } from "./listing.tsx";
+import { type Line, Listing } from "./listing.tsx";
+import { MoveBar } from "./move-bar.tsx";
 import { arrival, describeHit, MOVES, type Place } from "./moves.ts";
 
 const LINES_BEHIND = 4;
@@ -17,6 +18,7 @@ const REFRESH_MS = 60;
 interface Stack {
   calls: { routine: Place; calledFrom?: Place; interrupted?: Place }[];
   next: Place;
+  sourceText?: string;
   instructionIndex: number;
   cycle: number;
   scanline: number | null;
@@ -77,29 +79,24 @@ export function Panel({ machine }: PanelProps) {
   const { running, hit } = machine.status.value;
   const { value, error } = useLive(machine, () => look(machine), [running], running ? 1000 : REFRESH_MS);
   const { breakpoints = [], paused } = value ?? {};
-  const onKeyDown = ({ key, target }: KeyboardEvent) =>
-    !(target as Element).closest("input, select") &&
-    attempt(() => MOVES.find((move) => move.key === key)?.run(machine));
+  const status = running ? "Pause or step to see the code." : hit ? describeHit(hit) : arrival.value;
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the shortcuts of the buttons inside it
-    <div class="stack debugger" tabIndex={-1} onKeyDown={onKeyDown}>
-      <div class="row">
-        {MOVES.map(({ key, label, run }) => (
-          <Button key={key} title={`${label} (${key})`} onClick={() => run(machine)}>
-            {label}
-          </Button>
-        ))}
-      </div>
-      <p role="status" class={error ? "error" : ""}>
-        {error ?? (running ? "Pause or step to see the code." : hit ? describeHit(hit) : arrival.value)}
-      </p>
+    <MoveBar machine={machine} moves={MOVES} status={status} error={error}>
       {paused && (
         <>
           <Registers machine={machine} registers={paused.registers} />
           <Time cycle={paused.cycle} scanline={paused.scanline} dot={paused.dot} />
           <h2>Code, at instruction {paused.instructionIndex} of the frame</h2>
           <Listing machine={machine} behind={paused.behind} ahead={paused.ahead} breakpoints={breakpoints} />
-          {paused.next.source && <Source machine={machine} at={paused.next.source} />}
+          {paused.next.source && (
+            <Button
+              class="link mono"
+              title="Open it in the Source panel"
+              onClick={() => (openPanel.value = "source")}
+            >
+              {paused.next.source} {paused.sourceText}
+            </Button>
+          )}
           <h2>Call stack</h2>
           <ol class="mono" aria-label="Call stack">
             {paused.calls.map(({ routine, calledFrom, interrupted }) => (
@@ -111,11 +108,11 @@ export function Panel({ machine }: PanelProps) {
               </li>
             ))}
           </ol>
-          {paused.calls.length === 0 && <p class="quiet">No call of the last frames is still open.</p>}
+          {paused.calls.length === 0 && <p class="quiet">No open call is known.</p>}
         </>
       )}
       <h2>Breakpoints</h2>
       <Breakpoints machine={machine} breakpoints={breakpoints} />
-    </div>
+    </MoveBar>
   );
 }

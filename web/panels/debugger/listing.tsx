@@ -1,10 +1,7 @@
 import { callOn } from "../../tab/person.ts";
 import { Button } from "../../ui/controls.tsx";
-import { useAsync } from "../../ui/use-async.ts";
 import type { PanelProps } from "../common/panel-props.ts";
 import type { Breakpoint } from "./breakpoints.tsx";
-
-const SOURCE_LINES_AROUND = 4;
 
 export interface Line {
   address: string;
@@ -44,32 +41,5 @@ export function Listing({
     <table class="code" aria-label="Code">
       <tbody>{[...behind, ...ahead].map(row)}</tbody>
     </table>
-  );
-}
-
-/** `at` is "file:line". */
-export function Source({ machine, at }: PanelProps & { at: string }) {
-  const [, file = "", number] = /^(.*):(\d+)$/.exec(at) ?? [];
-  const { value: text } = useAsync(() => machine.use((service) => service.sourceText(file)), [file]);
-  const line = Number(number);
-  const first = Math.max(1, line - SOURCE_LINES_AROUND);
-  return (
-    <>
-      <h2>Source: {at}</h2>
-      {text === undefined && <p class="quiet">Its text was not beside the symbol file.</p>}
-      <table class="code" aria-label="Source">
-        <tbody>
-          {text
-            ?.split(/\r?\n/)
-            .slice(first - 1, line + SOURCE_LINES_AROUND)
-            .map((written, index) => (
-              <tr key={first + index} aria-current={first + index === line}>
-                <th scope="row">{first + index}</th>
-                <td>{written}</td>
-              </tr>
-            ))}
-        </tbody>
-      </table>
-    </>
   );
 }

@@ -44,7 +44,6 @@ export function describeHit(hit: Record<string, unknown>): string {
 }
 
 async function move(machine: MachineHandle, tool: string, op: string): Promise<void> {
-  openPanel.value = "debugger";
   machine.yieldToPerson();
   const { hit, reached } = await callOn<{ hit?: Access | null; reached?: boolean }>(machine, tool, { op });
   arrival.value = "";
@@ -52,18 +51,26 @@ async function move(machine: MachineHandle, tool: string, op: string): Promise<v
   if (reached === false) say("The routine did not return in ten seconds of play.");
 }
 
+export interface Move {
+  key: string;
+  label: string;
+  run(machine: MachineHandle): Promise<void>;
+}
+
+function moveBy(key: string, label: string, tool: string, op: string): Move {
+  return { key, label, run: (machine) => move(machine, tool, op) };
+}
+
+export const REVERSE = moveBy("b", "Reverse", "breakpoint", "reverse");
+
 export const MOVES = [
-  { key: "b", label: "Reverse", tool: "breakpoint", op: "reverse" },
-  { key: "[", label: "Step back", tool: "cpu", op: "stepBack" },
-  { key: "]", label: "Step", tool: "cpu", op: "step" },
-  { key: "o", label: "Step over", tool: "cpu", op: "stepOver" },
-  { key: "u", label: "Step out", tool: "cpu", op: "stepOut" },
-  { key: "c", label: "Continue", tool: "breakpoint", op: "continue" },
-].map(({ key, label, tool, op }) => ({
-  key,
-  label,
-  run: (machine: MachineHandle) => move(machine, tool, op),
-}));
+  REVERSE,
+  moveBy("[", "Step back", "cpu", "stepBack"),
+  moveBy("]", "Step", "cpu", "step"),
+  moveBy("o", "Step over", "cpu", "stepOver"),
+  moveBy("u", "Step out", "cpu", "stepOut"),
+  moveBy("c", "Continue", "breakpoint", "continue"),
+];
 
 /** Goes back to the last instruction that changed a byte or, if none did, to the last one that wrote it. */
 export async function goToWriter(

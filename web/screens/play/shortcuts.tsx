@@ -12,12 +12,23 @@ import {
   togglePlay,
   toggleSpeed,
 } from "../../actions/commands.ts";
-import { MOVES } from "../../panels/debugger/moves.ts";
+import { MOVES, type Move } from "../../panels/debugger/moves.ts";
+import { openPanel } from "../../tab/view.ts";
 import { List } from "../../ui/controls.tsx";
 import { showDialog } from "../../ui/dialog.tsx";
 import { say } from "../../ui/toasts.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";
 import { toggleMute } from "./sound/sound.ts";
+
+/** The debugger's keys step by lines while the Source panel is open, and otherwise open the Debug panel. */
+async function moveInPanel(machine: MachineHandle, move: Move): Promise<void> {
+  if (openPanel.value !== "source") {
+    openPanel.value = "debugger";
+    return move.run(machine);
+  }
+  const { LINE_MOVES } = await import("../../panels/source/moves.ts");
+  return LINE_MOVES.find(({ key }) => key === move.key)?.run(machine);
+}
 
 export interface Shortcut {
   /** The keys are values of `KeyboardEvent.key`, in lower case. */
@@ -43,7 +54,11 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: ["f2"], label: "Save to the slot", run: (machine) => saveState(machine) },
   { keys: ["f4"], label: "Load the slot", run: (machine) => loadState(machine) },
   { keys: ["f8"], label: "Screenshot", run: saveScreenshot },
-  ...MOVES.map(({ key, label, run }) => ({ keys: [key], label: `Debugger: ${label.toLowerCase()}`, run })),
+  ...MOVES.map((move) => ({
+    keys: [move.key],
+    label: `Debugger: ${move.label.toLowerCase()}`,
+    run: (machine: MachineHandle) => moveInPanel(machine, move),
+  })),
   { keys: ["f"], label: "Full screen", run: toggleFullScreen },
   { keys: ["m"], label: "Mute", run: toggleMute },
   { keys: ["?"], label: "This list", run: showShortcuts },
