@@ -29,7 +29,8 @@ slowTest(
     await page.keyboard.press("o");
     await current.getByText("@sum-next").waitFor();
     expect((await call("memory", { op: "evaluate", expressions: ["total"] })).values).toEqual([50]);
-    await current.getByText("next", { exact: true }).hover();
+    const comment = await current.getByText("@sum-next").boundingBox();
+    await page.mouse.move(comment.x - 28, comment.y + 6);
     await page
       .locator(".cm-tooltip")
       .getByText(/^p->next = 0x/)
@@ -37,7 +38,6 @@ slowTest(
     await page.getByText("Globals").click();
     await button(page.getByRole("list", { name: "Globals" }), "hero").click();
     await page.getByRole("list", { name: "hero" }).getByText("ANGRY").waitFor();
-    if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
     expect(await seriousFindings(page)).toEqual([]);
 
     await button(page.getByRole("list", { name: "Call stack" }), /^play/).click();

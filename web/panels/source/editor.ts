@@ -120,7 +120,11 @@ export class Editor {
       doc: text,
       extensions: [
         EditorState.readOnly.of(true),
-        EditorView.contentAttributes.of({ "aria-label": `The source of ${file}`, inputmode: "none" }),
+        EditorView.contentAttributes.of({
+          "aria-label": `The source of ${file}`,
+          inputmode: "none",
+          tabindex: "0",
+        }),
         lineNumbers({ domEventHandlers: { click: (view, { from }) => toggleAt(view, from) } }),
         keymap.of([
           { key: "F9", run: (view) => toggleAt(view, view.state.selection.main.head) },

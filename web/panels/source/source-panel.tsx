@@ -95,7 +95,7 @@ export function Panel({ machine }: PanelProps) {
       />
       {frame && (
         <>
-          <h2>Variables of {frame.function ?? frame.pc}</h2>
+          <h2>Variables</h2>
           <VariableTree machine={machine} depth={frame.depth} label="Locals" of={{}} />
           <h2>Call stack</h2>
           <Stack frames={frames} depth={frame.depth} choose={(depth) => (chosenDepth.value = depth)} />

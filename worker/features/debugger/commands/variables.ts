@@ -66,7 +66,15 @@ function globalsOf(timeline: Timeline): KnownSymbol[] {
   const scope = timeline.symbols.scopeOn(timeline);
   const isVariable = (symbol: KnownSymbol) =>
     !symbol.isRegister && ["data", "block"].includes(scope.meaningOf(symbol) ?? "");
-  return timeline.symbols.listed.filter(isVariable).sort((a, b) => Number(!a.typed) - Number(!b.typed));
+  const all = timeline.symbols.listed.filter(isVariable);
+  const typedAt = new Set(all.flatMap(({ typed, address }) => (typed ? address : [])));
+  return all
+    .filter(({ typed, address }) => typed || !typedAt.has(address))
+    .sort(
+      (a, b) =>
+        Number(!a.typed) - Number(!b.typed) ||
+        a.name.localeCompare(b.name, "en", { ignorePunctuation: true }),
+    );
 }
 
 export async function variables({ debug, timeline }: DebugContext, args: Request): Promise<Answer> {
