@@ -55,7 +55,11 @@ test.for(casesOf(["gb"], ["nes", "sms", "gba", "genesis", "snes", "pce"]))(
 
     expect(await call("memory", { op: "read", address: "coins[1]" })).toMatchObject({ length: 4 });
     const written = await call("watch", { op: "lastWrite", address: "head->next->value" });
-    expect(JSON.stringify(written)).toContain(`list.c:${lineOf("link-first").line + 2}`);
+    expect(written.write.source).toBe(`list.c:${lineOf("link-first").line + 2}`);
+    expect(written.write).toMatchObject({
+      member: expect.stringMatching(/^_?nodes\[1\]\.value$/),
+      signed: -2,
+    });
     await expect(call("watch", { op: "lastWrite", address: "hero.flags.level" })).rejects.toThrow(
       "is a bit field",
     );
@@ -137,7 +141,7 @@ slowTest("charts, scripts, searches, cheats and regression files take the compil
 });
 
 slowTest("a name for a member, and a type over a symbol, follow them through a rebuild", async () => {
-  const { call, values, files, folder, rom } = await afterRound("gb");
+  const { call, evaluate, values, files, folder, rom } = await afterRound("gb");
   await call("symbols", { op: "declare", source: "struct halves { u8 low, high; };" });
   await call("symbols", { op: "define", name: "depth", address: "coins[1].y" });
   await call("symbols", { op: "define", name: "packed", type: "struct halves" });
@@ -148,4 +152,8 @@ slowTest("a name for a member, and a type over a symbol, follow them through a r
   await call("loadMedia", { path: rom });
   await call("frame", { op: "step", frames: 30 });
   expect(await values("depth", "&depth - &coins", "packed.high")).toEqual([-2, 10, 0x12]);
+  await call("symbols", { op: "define", name: "coins", type: "struct halves[6]" });
+  expect((await evaluate("coins[0].low")).notes).toEqual([
+    expect.stringContaining("has 18 bytes in this build"),
+  ]);
 });

@@ -124,8 +124,8 @@ test("a mistake is refused with its cause, and changes nothing", async () => {
   expect((await symbols("types")).count).toBe(4);
   const { notes } = await symbols("declare", { source: "#ifdef PAL\n#endif\nextern Level next;" });
   expect(notes).toEqual([
-    expect.stringContaining('No address is known for "next"'),
     expect.stringContaining('"PAL" not defined'),
+    expect.stringContaining('No address is known for "next"'),
   ]);
 });
 
@@ -173,4 +173,32 @@ test("a pointer in an older regression file still counts bytes", async () => {
   );
   for (const path of ["p.playtest.json", "old.playtest.json"])
     expect(await call("regression", { op: "check", path })).toMatchObject({ passed: true });
+});
+
+test("a header on disk brings those that it includes, and what cannot be read is noted", async () => {
+  const game = `#include "parts/level.h"
+#include "absent.h"
+#if PAL
+#define LINES 312
+#endif
+struct Broken { sprite_t s; };
+__at(0x600) Level level;
+__at(0x610) uint8_t frame;`;
+  tab.disk.set("src/game.h", strToU8(game));
+  tab.disk.set("src/parts/level.h", strToU8(HEADER));
+  await symbols("declare", { source: "#define PAL 1" });
+  expect(await symbols("declare", { path: "src/game.h" })).toMatchObject({
+    variables: ["level"],
+    notes: [/"absent.h"/, /Line 6: Unknown type "sprite_t"/, /"frame" was left out/].map((note) =>
+      expect.stringMatching(note),
+    ),
+  });
+  await symbols("define", { name: "level", type: "Level[2]" });
+  expect(await values("&level[1].kind", "LINES")).toEqual([0x60a, 312]);
+
+  for (const kind of ["Old", "New"]) {
+    tab.disk.set("src/game.h", strToU8(`#ifndef GAME\n#define GAME 1\nenum ${kind} { GOLD };\n#endif`));
+    await symbols("declare", { path: "src/game.h" });
+  }
+  expect((await symbols("types")).types.map(({ name }) => name)).toEqual(["PAL", "GAME", "enum New"]);
 });

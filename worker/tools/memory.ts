@@ -43,7 +43,7 @@ export const memory: ConsoleTool = {
       {
         ...placeArguments,
         hex: hexBytes.optional().describe('Such as "a9ff"'),
-        value: z.union([z.number(), z.string()]).optional(),
+        value: z.union([z.number(), z.string()]).optional().describe("To write, look for or compare with"),
         depth,
       },
       withLocals(write),

@@ -124,12 +124,13 @@ export class SymbolScope implements Scope {
 
   readonly addressOf = (name: string, brackets?: Node): number | undefined => {
     const symbol = this.#find(name);
-    if (!symbol || this.#isHiddenRegister(symbol) || this.machine.locals?.(name)) return undefined;
+    if (!symbol || this.machine.locals?.(name)) return undefined;
     if (brackets && name === "frame" && symbol.name !== name) return undefined;
     if (!brackets) return symbol.address;
     const addends = addendsOf(brackets);
     const others = addends.filter(({ node }) => !isName(node) || print(node) !== name);
     const hasOtherBase = others.some(({ node }) => this.#couldBeBase(node));
+    if (hasOtherBase && this.#isHiddenRegister(symbol)) return undefined;
     if (symbol.offset !== undefined && hasOtherBase) return symbol.offset;
     if (symbol.isConstant && !hasOtherBase && others.length < addends.length) this.#refuseOffset(symbol);
     if (this.meaningOf(symbol) === "data") this.#refuseIndex(name, addends);
@@ -218,7 +219,7 @@ export class SymbolScope implements Scope {
     };
   }
 
-  /** A program's own `enum { P1, P2 }` comes before the Game Boy's register P1. */
+  /** A program's own `enum { P1, P2 }` comes before the Game Boy's register P1, except as an address. */
   #isHiddenRegister({ name, isRegister, address }: KnownSymbol): boolean {
     return isRegister === true && (this.table.types.constant(name) ?? address) !== address;
   }
@@ -249,6 +250,7 @@ export class SymbolScope implements Scope {
 
   #find(name: string): KnownSymbol | undefined {
     const symbol = this.table.get(name);
+    if (symbol?.doubt) this.table.notes.add(symbol.doubt);
     const namesake = symbol && this.table.namesakeOf(symbol);
     if (namesake)
       this.table.notes.add(

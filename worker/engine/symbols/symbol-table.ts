@@ -14,7 +14,7 @@ import { KnownTypes } from "./known-types.ts";
 import { type Register, registersOf, standsFor } from "./registers.ts";
 import { SourceMap } from "./source-map.ts";
 import { type NamedMachine, SymbolScope } from "./symbol-scope.ts";
-import { partOf, withType } from "./typed-symbols.ts";
+import { partAround, partOf, valueTypeOf, withType } from "./typed-symbols.ts";
 import type { KnownSymbol } from "./variables.ts";
 
 const MAX_NOTES = 5;
@@ -168,12 +168,19 @@ export class SymbolTable implements Names {
 
   /** Resolves a definition for this build. Without a type of its own, it takes that of the symbol that it follows. */
   place(definition: Definition): KnownSymbol | undefined {
-    const { declaredAs, endian, mask } = definition;
+    const { name, follows, declaredAs, endian, mask } = definition;
     const symbol = this.#position(definition);
     if (declaredAs === undefined)
       return symbol && (endian || mask !== undefined) ? { ...symbol, typed: undefined } : symbol;
     const type = unlessRefused(() => this.types.complete(declaredAs));
-    return symbol && type && withType(symbol, type);
+    const typed = symbol && type && withType(symbol, type);
+    const isOverAll = follows?.offset === 0 && spellingsOf(name).includes(follows.name);
+    const built = isOverAll && symbol?.kind !== "code" ? this.linked(follows.name)?.size : undefined;
+    if (!typed || built === undefined || typed.size === built) return typed;
+    return {
+      ...typed,
+      doubt: `${quote(name)} has ${built} bytes in this build, but its declared type ${quote(declaredAs)} has ${typed.size}. If the source has changed, declare it again.`,
+    };
   }
 
   #position({ follows, ...definition }: Definition): KnownSymbol | undefined {
@@ -238,6 +245,19 @@ export class SymbolTable implements Names {
   nearest(address: number, romOffset?: number): string | undefined {
     const found = this.#labelIndex.find(address, romOffset);
     return found && (found.distance === 0 ? found.item.name : `${found.item.name}+${found.distance}`);
+  }
+
+  /** Names the member or element that some bytes are in, such as "coins[1].x". `type` is a key of `VALUE_TYPES`. */
+  partAt(
+    address: number,
+    length: number,
+    romOffset?: number,
+  ): { name: string; type: string | undefined } | undefined {
+    const found = this.#labelIndex.find(address, romOffset);
+    const symbol = found && this.#known(found.item.name);
+    if (!symbol?.typed || !found || symbol.address !== found.item.address) return undefined;
+    const { part, type } = partAround(symbol.typed, found.distance, length);
+    return part === "" ? undefined : { name: symbol.name + part, type: valueTypeOf(type) };
   }
 
   get source(): SourceMap {

@@ -1,8 +1,8 @@
 /** Symbols whose C type is known. */
 import { CallError, unlessRefused } from "../../base/errors.ts";
-import type { TypedVariable, TypeRef } from "../../base/expressions/c-types.ts";
+import type { TypedVariable, TypeId, TypeRef } from "../../base/expressions/c-types.ts";
 import { findPlace } from "../../base/expressions/compile.ts";
-import { plainType, sizeOf } from "../../base/expressions/type-names.ts";
+import { MAX_TYPE_DEPTH, membersOf, plainType, sizeOf } from "../../base/expressions/type-names.ts";
 import type { KnownSymbol } from "./variables.ts";
 
 /** The key of `VALUE_TYPES` that reads a C type, if there is one. */
@@ -49,4 +49,27 @@ export function partOf(symbol: KnownSymbol, part: string): KnownSymbol | undefin
   if (value?.storage.kind !== "memory" || value.bits) return undefined;
   const { address, romOffset } = value.storage;
   return withType({ name: symbol.name + part, address, romOffset }, value.type);
+}
+
+/** The innermost member or element that holds all of some bytes. It stops at a union, which has no one answer. */
+export function partAround(whole: TypeRef, start: number, length: number): { part: string; type: TypeRef } {
+  let [type, offset, part] = [whole, start, ""];
+  for (let depth = 0; depth < MAX_TYPE_DEPTH; depth++) {
+    const plain = plainType(type);
+    const refOf = (id: TypeId) => ({ table: whole.table, id });
+    const size = plain.kind === "array" ? sizeOf(refOf(plain.of)) : undefined;
+    const index = size ? Math.floor(offset / size) : 0;
+    const isElement = plain.kind === "array" && size && index < (plain.count ?? Number.POSITIVE_INFINITY);
+    const inside = isElement
+      ? [{ step: `[${index}]`, type: plain.of, offset: index * size, bits: undefined }]
+      : membersOf(type).map((member) => ({ ...member, step: `.${member.name}` }));
+    const [inner, ...others] = inside.filter(
+      (each) =>
+        each.offset <= offset &&
+        offset + length <= each.offset + (each.bits?.bytes ?? sizeOf(refOf(each.type)) ?? 0),
+    );
+    if (!inner || inner.bits || others.length > 0 || plain.kind === "union") break;
+    [type, offset, part] = [refOf(inner.type), offset - inner.offset, part + inner.step];
+  }
+  return { part, type };
 }

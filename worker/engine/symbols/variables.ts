@@ -7,7 +7,12 @@ import type { KnownTypes } from "./known-types.ts";
 import type { Register } from "./registers.ts";
 
 /** A name from any source, resolved for this build. */
-export type KnownSymbol = Definition & Register & { typed?: TypeRef | undefined };
+export type KnownSymbol = Definition &
+  Register & {
+    typed?: TypeRef | undefined;
+    /** Why its declared type may be out of date. */
+    doubt?: string | undefined;
+  };
 
 const NAME = /^[A-Za-z_@][\w@]*((\.|::)[A-Za-z_@][\w@]*)*$/;
 const RESERVED = ["frame", "true", "false", "null", "this", ...Object.keys(VALUE_TYPES)];

@@ -14,10 +14,14 @@ function describeDatum(
   const inRegion = address === undefined || isBanked ? found : undefined;
   const name = address === undefined ? undefined : code.nameAt(address, target.on === "read", romOffset);
   const bits = 8 * length;
-  const isNegative = (value ?? 0) >= 2 ** (bits - 1) && timeline.symbols.get(name ?? "")?.type === `s${bits}`;
+  const member =
+    address === undefined || !memory ? undefined : timeline.symbols.partAt(address, length, romOffset);
+  const type = member ? member.type : timeline.symbols.get(name ?? "")?.type;
+  const isNegative = (value ?? 0) >= 2 ** (bits - 1) && type === `s${bits}`;
   return {
     address: address === undefined ? undefined : formatAddress(address),
     name,
+    member: member?.name,
     region: inRegion?.region.name,
     offset: inRegion && formatAddress(inRegion.offset),
     dataBank: romOffset === undefined ? undefined : code.bankOf(romOffset, address),

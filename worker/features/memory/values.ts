@@ -18,8 +18,9 @@ import type { MachineContext } from "../../engine/calls/context.ts";
 import { readVariable } from "../../engine/symbols/variables.ts";
 import { locateOn, type Named, scopeOf } from "../../engine/timeline/scope.ts";
 
-/** The values of one call share this many characters, which leaves room for their details. */
+/** The values of one call share this many characters. Each takes some of them for its details. */
 const VALUE_CHARACTERS = 4000;
+const DETAIL_CHARACTERS = 60;
 
 interface Details {
   type: string;
@@ -63,7 +64,11 @@ export function evaluate(
       (each): Partial<ReturnType<typeof describe>> =>
         typeof each === "number"
           ? { value: each }
-          : describe(each, bus, VALUE_CHARACTERS / Math.max(1, large.length)),
+          : describe(
+              each,
+              bus,
+              Math.max(0, VALUE_CHARACTERS - DETAIL_CHARACTERS * found.length) / Math.max(1, large.length),
+            ),
     );
   });
   const cuts = results.flatMap(({ cut }) => cut ?? []).slice(0, 5);

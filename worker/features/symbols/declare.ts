@@ -2,7 +2,6 @@
 import { exactlyOne } from "../../base/calls/fields.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { CallError, quote, unlessRefused } from "../../base/errors.ts";
-import { textOf } from "../../base/text.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { declarationsOf, keepDeclarations } from "../../engine/storage/declaration-lists.ts";
 import { KnownTypes } from "../../engine/symbols/known-types.ts";
@@ -12,13 +11,11 @@ import {
   namesOf,
   withDeclarations,
 } from "../../formats/c-declarations/declaration.ts";
-import {
-  type DeclaredVariable,
-  MAX_SOURCE_CHARACTERS,
-  parseDeclarations,
-} from "../../formats/c-declarations/parse-declarations.ts";
+import { type DeclaredVariable, parseDeclarations } from "../../formats/c-declarations/parse-declarations.ts";
+import type { Definition } from "../../formats/symbols/symbol-file.ts";
 import { definitionOf, storeDefinition } from "./define.ts";
 import { sizeNamed } from "./describe.ts";
+import { readHeader } from "./read-header.ts";
 
 const MOST_LISTED = 40;
 const MOST_QUOTED = 5;
@@ -70,70 +67,103 @@ function checkConstants(list: Declaration[]): void {
     }
 }
 
-/** A variable goes at its `__at` address, or over the name that it already has. Returns the names that it placed. */
+/** A variable goes at its `__at` address, or over the name that it already has. */
 async function placeVariables(context: MachineContext, types: KnownTypes, variables: DeclaredVariable[]) {
   const { symbols } = context.timeline;
-  const [placed, unplaced]: [string[], string[]] = [[], []];
+  const [placed, unplaced, refusals]: [string[], string[], string[]] = [[], [], []];
   for (const { name, address, typeName } of new Map(variables.map((each) => [each.name, each])).values()) {
-    const symbol =
-      unlessRefused(() => symbols.get(name)) ?? symbols.given.find((given) => given.name === name);
+    const isPlaced = address !== undefined || symbols.given.some((given) => given.name === name);
+    const linked = symbols.linked(name);
+    if (!isPlaced && !linked) unplaced.push(name);
     // What the compiler recorded is surer than a header, whose `extern int a[];` even lacks the length.
-    if (
-      address === undefined &&
-      !symbols.given.some((given) => given.name === name) &&
-      symbols.linked(name)?.typed
-    )
+    if (!isPlaced && (!linked || linked.typed)) continue;
+    let definition: Definition;
+    try {
+      definition = definitionOf(context, { name, address, type: typeName }, types);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      refusals.push(`The variable ${quote(name)} was left out. ${error.message}`);
       continue;
-    if (address === undefined && !symbol) unplaced.push(name);
-    else {
-      await storeDefinition(context, definitionOf(context, { name, address, type: typeName }, types));
-      placed.push(name);
     }
+    await storeDefinition(context, definition);
+    placed.push(name);
   }
-  return { placed, unplaced };
+  const unknown = unplaced[0] && `No address is known for ${some(unplaced)}. Give one with op "define".`;
+  return { placed, notes: [unknown, ...refusals.slice(0, MOST_QUOTED)] };
+}
+
+/** Earlier `#define`s hold in new text, unless that defines them itself, as it does its include guard. */
+function macrosFor({ declarations }: KnownTypes, texts: string[]): Record<string, string> {
+  const own = new Set([...texts.join("\n").matchAll(/#[ \t]*define[ \t]+(\w+)/g)].map(([, name]) => name));
+  const earlier = declarations.flatMap(({ source }) => [...source.matchAll(/^#define (\w+) (.*)/g)]);
+  return Object.fromEntries(
+    earlier.flatMap(([, name, value]) => (own.has(name) ? [] : [[name, `(${value})`]])),
+  );
+}
+
+/** Text in the call must be right throughout. A header on disk is not the caller's to mend, so its faults are notes. */
+async function readGiven({ timeline, files }: MachineContext, args: { source?: string; path?: string }) {
+  exactlyOne(args, ["source", "path"]);
+  const header = args.path === undefined ? undefined : await readHeader(files, args.path);
+  const { types } = timeline.symbols;
+  const macros = macrosFor(types, [header?.text ?? args.source ?? "", ...(header?.included.values() ?? [])]);
+  const options = {
+    lenient: header !== undefined,
+    onlyGlobals: true,
+    include: (name: string) => header?.included.get(name),
+    macros,
+  };
+  const found = parseDeclarations(header?.text ?? args.source ?? "", types.innerTable(), options);
+  const { skipped, undefinedMacros } = found;
+  if (found.declarations.length + found.variables.length === 0)
+    throw new CallError(
+      skipped[0] ??
+        'This declares no type, constant or variable. Give C such as "struct Coin { uint8_t x, y; };".',
+    );
+  const notes = [
+    header?.missing[0] &&
+      `Could not find ${some(header.missing)} beside the header. Declare what is needed of those first.`,
+    ...skipped
+      .slice(0, MOST_QUOTED)
+      .map((why) => `A declaration was left out. ${why.replace(/ Choices: .*/, "")}`),
+    skipped.length > MOST_QUOTED && `So were ${skipped.length - MOST_QUOTED} more.`,
+    undefinedMacros[0] &&
+      `Conditions were read with ${some(undefinedMacros)} not defined. If the build defines one, declare a #define of it, and then this again.`,
+  ];
+  return { found, header, notes };
 }
 
 export async function declare(context: MachineContext, args: { source?: string; path?: string }) {
-  const { timeline, files, session } = context;
-  exactlyOne(args, ["source", "path"]);
-  const header =
-    args.path === undefined
-      ? undefined
-      : await files.receiveNamed({ path: args.path }, "", 2 * MAX_SOURCE_CHARACTERS);
-  const found = parseDeclarations(
-    header ? textOf(header.bytes) : (args.source ?? ""),
-    timeline.symbols.types.innerTable(),
-  );
-  if (found.declarations.length + found.variables.length === 0)
-    throw new CallError(
-      'This declares no type, constant or variable. Give C such as "struct Coin { uint8_t x, y; };".',
-    );
+  const { timeline, session } = context;
+  const { found, header, notes } = await readGiven(context, args);
   const added = found.declarations.map((declaration) => ({
     ...declaration,
     file: header?.name,
     by: session,
   }));
-  const change = withDeclarations(await declarationsOf(timeline.run.game), added);
+  const before = await declarationsOf(timeline.run.game);
+  // What a header no longer declares goes too.
+  const sources = new Set(added.map(({ source }) => source));
+  const gone = before.filter(({ file, source }) => header && file === header.name && !sources.has(source));
+  const change = withDeclarations(
+    before.filter((each) => !gone.includes(each)),
+    added,
+  );
+  change.displaced.push(...gone);
   checkConstants(change.list);
   const types = typesWith(context, change.list);
   const faulty = added.find((each) => types.faultOf(each));
   if (faulty) throw new CallError(`In ${quote(nameOfDeclaration(faulty))}: ${types.faultOf(faulty)}`);
   const undo = keepDeclarations(context, timeline.run.game, change);
-  const { placed, unplaced } = await placeVariables(context, types, found.variables);
+  const { placed, notes: variableNotes } = await placeVariables(context, types, found.variables);
   const names = [...new Set(added.flatMap((each) => each.types))];
-  const { undefinedMacros } = found;
   return {
     types: names.slice(0, MOST_LISTED).map((name) => ({ name, size: sizeNamed(types, name) })),
     constants: added.flatMap((each) => each.constants).length,
     variables: placed.length > 0 ? placed.slice(0, MOST_LISTED) : undefined,
     truncated: Math.max(names.length, placed.length) > MOST_LISTED || undefined,
     undo,
-    notes: notesIfAny([
-      unplaced[0] && `No address is known for ${some(unplaced)}. Give one with op "define".`,
-      undefinedMacros[0] &&
-        `Conditions were read with ${some(undefinedMacros)} not defined. If the build defines one, #define it first.`,
-      noteOnLosses(context, types, placed),
-    ]),
+    notes: notesIfAny([...notes, ...variableNotes, noteOnLosses(context, types, placed)]),
   };
 }
 

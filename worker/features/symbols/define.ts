@@ -9,12 +9,7 @@ import { definitions } from "../../engine/storage/records.ts";
 import { cartridgeOf, type PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import type { KnownTypes } from "../../engine/symbols/known-types.ts";
 import { valueTypeOf } from "../../engine/symbols/typed-symbols.ts";
-import {
-  checkDefinition,
-  followedText,
-  isSameDefinition,
-  typeFields,
-} from "../../engine/symbols/variables.ts";
+import { checkDefinition, isSameDefinition, typeFields } from "../../engine/symbols/variables.ts";
 import { addressOn, locateOn } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Definition, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
@@ -55,10 +50,19 @@ function followedBy({ symbols }: Timeline, given: number | string): Definition["
 /** Without an address, a name stays where it is and only takes a new type. */
 function positionOf(context: MachineContext, { name, address }: DefineRequest): Omit<Definition, "name"> {
   const own = context.timeline.symbols.given.find((given) => given.name === name);
-  if (address === undefined && own && !own.follows)
-    return { address: own.address, romOffset: own.romOffset, size: own.size };
-  const given = address ?? (own?.follows ? followedText(own.follows) : name);
-  if (address === undefined && !own && !context.timeline.symbols.get(name))
+  if (address === undefined && own) {
+    const { romOffset, size, follows } = own;
+    const now = context.timeline.symbols.place({
+      name,
+      address: own.address,
+      romOffset,
+      follows,
+      sha1: own.sha1,
+    });
+    if (now) return { address: now.address, romOffset: now.romOffset, size, follows };
+  }
+  const given = address ?? name;
+  if (address === undefined && !context.timeline.symbols.get(name))
     throw new CallError(`Give an "address" for ${quote(name)}, since no symbol has that name.`);
   const at = placeOf(context, given);
   const size = at.romOffset === undefined ? undefined : openCartridge(context).reachAt(at.romOffset);

@@ -12,7 +12,7 @@ const MAX_SOURCE_BYTES = 2 ** 20;
 const MAX_TOTAL_BYTES = 8 * 2 ** 20;
 
 /** The page's files have no folders to walk, so "." and ".." are worked out here. */
-function joined(folder: string[], parts: string[]): string {
+export function joined(folder: string[], parts: string[]): string {
   const path = [...folder];
   for (const part of parts) {
     if (part === ".." && path.at(-1) && path.at(-1) !== "..") path.pop();

@@ -37,6 +37,8 @@ export interface Declared {
 interface Options extends PreprocessOptions {
   /** Reads a whole C file with the variables in its functions, and passes over what it does not understand. */
   lenient?: boolean | undefined;
+  /** Leaves out the variables in functions even so. */
+  onlyGlobals?: boolean;
 }
 
 function located({ message, at }: CSyntaxError): string {
@@ -51,7 +53,7 @@ class DeclarationReader {
   constructor(
     private readonly text: Preprocessed,
     private readonly table: TypeTable,
-    private readonly isLenient: boolean,
+    private readonly options: Options,
   ) {
     this.#cursor = new Cursor(text.tokens);
     this.#types = new TypeReader(this.#cursor, table, text.packing);
@@ -111,7 +113,7 @@ class DeclarationReader {
       if (!(error instanceof CSyntaxError)) throw error;
       cursor.at = start;
       const { name, parameters } = this.#skipHead();
-      if (parameters === undefined && !this.isLenient) throw error;
+      if (parameters === undefined && !this.options.lenient) throw error;
       if (parameters === undefined) this.found.skipped.push(located(error));
       else this.#function(owner === undefined ? name : undefined, parameters);
       if (cursor.at === start) cursor.take();
@@ -203,7 +205,7 @@ class DeclarationReader {
     if (cursor.peek() !== "{") return void cursor.accept(";");
     const body = cursor.at;
     const defined = structuredClone(this.#types.defined);
-    if (this.isLenient && name !== undefined && parameters !== undefined)
+    if (this.options.lenient && !this.options.onlyGlobals && name !== undefined && parameters !== undefined)
       this.table.inBlock(() => {
         this.#arguments(name, parameters);
         cursor.at = body;
@@ -258,11 +260,7 @@ export function parseDeclarations(source: string, table: TypeTable, options: Opt
     ...options.macros,
   };
   try {
-    const reader = new DeclarationReader(
-      preprocess(source, { ...options, macros }),
-      table,
-      options.lenient ?? false,
-    );
+    const reader = new DeclarationReader(preprocess(source, { ...options, macros }), table, options);
     reader.readAll();
     return reader.found;
   } catch (error) {

@@ -18,7 +18,7 @@ const QUALIFIERS = words(
   "const volatile restrict __restrict __restrict__ __volatile__ inline __inline __inline__ _Noreturn __extension__ __fastcall__ __cdecl__ fastcall cdecl __near__ __critical __banked __nonbanked __naked __reentrant __z88dk_fastcall __z88dk_callee",
 );
 /** Nor do these, which take arguments. */
-const ANNOTATIONS = words("asm __asm__ __sdcccall __preserves_regs __declspec");
+const ANNOTATIONS = words("asm __asm __asm__ __sdcccall __preserves_regs __declspec");
 const ATTRIBUTES = words("__attribute__ __attribute __at _Alignas alignas");
 /** No console has a larger address space, and sizes stay exact below it. */
 const MAX_SIZE = 2 ** 32;
