@@ -21,6 +21,8 @@ export const ANY_POINTER = 0x8080;
 /** cc65 runs a 65816 with registers of 8 bits. */
 export const NARROW: Mode = { shortA: true, shortIndex: true };
 const MAX_STEPS = 4000;
+/** A loop that pushes would reach its instructions with a new stack in every round. */
+const MAX_STACKS = 4;
 const SHORT_STEPS = 40;
 const MAX_NESTING = 24;
 
@@ -143,7 +145,7 @@ export class Paths {
     values: Values,
   ): { ending: Ending | undefined; hasPulled: boolean; steps: number } {
     const first: Position = { line: start, values, pushed: [], pulled: 0 };
-    const reached = new Map<string, Position>();
+    const reached = new Map<string, Position[]>();
     const waiting = new Set([first]);
     const returns = new Set<Position>();
     let [steps, hasPulled, changesRegisterBank] = [0, false, false];
@@ -158,11 +160,13 @@ export class Paths {
       for (const next of this.#after(position, effect)) {
         hasPulled ||= next.pulled > 0;
         const { pc, romOffset, mode } = next.line;
-        const { low, high } = next.values;
-        const key = `${pc} ${romOffset} ${mode.shortA} ${mode.shortIndex} ${next.pushed.length} ${next.pulled} ${low} ${high}`;
-        const known = reached.get(key);
-        if (!known) reached.set(key, next);
-        if (!known || mergeInto(known, next)) waiting.add(known ?? next);
+        const key = `${pc} ${romOffset} ${mode.shortA} ${mode.shortIndex}`;
+        const here = reached.get(key) ?? [];
+        const known = here.find((other) => hasSameStacks(other, next));
+        if (known && mergeInto(known, next)) waiting.add(known);
+        if (known || here.length === MAX_STACKS) continue;
+        reached.set(key, [...here, next]);
+        waiting.add(next);
       }
     }
     const all = [...returns];
@@ -176,7 +180,7 @@ export class Paths {
       pulled: last.pulled,
       mode: last.line.mode,
       pointer: agreed(pointers),
-      y: steps > MAX_STEPS ? undefined : agreed(all.map(({ values }) => values.y)),
+      y: steps > SHORT_STEPS ? undefined : agreed(all.map(({ values }) => values.y)),
       changesRegisterBank,
     };
     return { ending, hasPulled, steps };
@@ -249,6 +253,11 @@ export class Paths {
     if (offsets.includes(inSameBank)) return this.code.decodeStored(address, inSameBank, mode);
     return offsets.length === 1 ? this.code.decodeStored(address, offsets[0], mode) : undefined;
   }
+}
+
+function hasSameStacks(a: Position, b: Position): boolean {
+  const isSamePointer = a.values.low === b.values.low && a.values.high === b.values.high;
+  return isSamePointer && a.pulled === b.pulled && a.pushed.length === b.pushed.length;
 }
 
 /** Returns whether `known` has changed. */

@@ -101,6 +101,8 @@ class CFrameReader implements FrameReader<Cc65Place> {
     if (place.kind === "stack" && place.offset === 0 && pushed > 0 && at === 0)
       return this.#passed(activation);
     if (this.#misplaced.has(variable)) return missing("the source and the code disagree about its place");
+    if (isArgument && pushed === 0 && this.#depths.get(RETURNED) === 0)
+      return missing("the optimiser gave it no place on the stack");
     const stack = this.#stackOf(activation);
     if (place.kind === "register") return this.#inBank(place, at, stack, activation);
     if (!stack) return missing("the place of its function's stack frame cannot be worked out here");
