@@ -1,4 +1,5 @@
 /** Compares what romtab works out from a cc65 build's code with what the build really does, at each instruction. */
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { nanoid } from "nanoid";
 import { CallError } from "../../worker/base/errors.ts";
@@ -10,10 +11,19 @@ import { follow, trackerFor } from "../../worker/features/debugger/following.ts"
 import { BANK_REGISTERS } from "../../worker/features/debugger/frames/cc65-registers.ts";
 import { frameRegisters, readerOf } from "../../worker/features/debugger/frames/readers.ts";
 import { described, unwind } from "../../worker/features/debugger/frames/stack.ts";
+import { blocksAt } from "../../worker/features/debugger/statements.ts";
 import { readWithSources } from "../../worker/features/symbols/load-symbols.ts";
 import { platformById } from "../../worker/platforms/index.ts";
 import { boot } from "../support/cores.ts";
 import "fake-indexeddb/auto";
+
+const VISITS = 3;
+const FOLDER = new URL("cc65-program/", import.meta.url);
+
+/** The files that replace the shared program's `main.c`, to try what only cc65 does. */
+export const CC65_FILES = Object.fromEntries(
+  readdirSync(FOLDER).map((name) => [name, readFileSync(new URL(name, FOLDER), "utf8")]),
+);
 
 const romOf = ({ files }) =>
   Object.entries(files).find(([name]) => /^build\/game\.(nes|sfc|pce)$/.test(name))[1];
@@ -33,14 +43,13 @@ export function readBuild(id, built) {
  * Unwinds the whole stack at each instruction, with no history, and checks every caller and its pointers against the
  * calls that really ran. `unknown` counts the places where romtab could not tell.
  */
-export async function checkEveryInstruction(id, built, { from = 0, frames, visits = 3 }) {
+export async function checkEveryInstruction(id, built, frames) {
   const platform = platformById(id);
   const emulator = await boot(platform, romOf(built));
   const timeline = await Timeline.open({ id: nanoid(), battery: new Uint8Array(), clock: 0 }, emulator);
   const { file } = await readBuild(id, built);
   timeline.symbols = await SymbolTable.on(platform, "", [], [file]);
   const debug = await Debugger.open(timeline, { arrivedAt: performance.now(), onProgress() {} }, 600);
-  while (timeline.frame < from) timeline.step();
 
   const [tracker, registersAt, seen] = [trackerFor(debug), new WeakMap(), new Map()];
   const promised = new WeakMap();
@@ -61,7 +70,7 @@ export async function checkEveryInstruction(id, built, { from = 0, frames, visit
     const entered = timeline.symbols.source.routineAt(call.entry.line.pc, call.entry.line.romOffset);
     const atEntry = entered?.routine === found.routine ? registersAt.get(call.entry) : undefined;
     const reader = readerOf(found.routine, debug.code);
-    for (const variable of found.routine.body.variables) {
+    for (const variable of blocksAt(found.routine.body, found.offset).flatMap(({ variables }) => variables)) {
       const [got, wanted] = [found.activation, { ...found.activation, registers: real, atEntry }].map(
         (activation) => reader.locate(variable, activation),
       );
@@ -75,7 +84,9 @@ export async function checkEveryInstruction(id, built, { from = 0, frames, visit
   }
 
   function check(line) {
-    const where = nameOf(line);
+    const { routine, offset } = timeline.symbols.source.routineAt(line.pc, line.romOffset) ?? {};
+    const isStatement = routine?.frame?.statements?.some(([start]) => start === offset);
+    const where = `${isStatement ? "statement " : ""}${nameOf(line)}`;
     let open = { at: line, state: "running", registers: now };
     let real = now;
     for (const call of tracker.calls.toReversed()) {
@@ -108,7 +119,7 @@ export async function checkEveryInstruction(id, built, { from = 0, frames, visit
     const counts = seen.get(line) ?? seen.set(line, new Map()).get(line);
     const caller = tracker.calls.at(-1)?.from.line;
     const count = counts.set(caller, (counts.get(caller) ?? 0) + 1).get(caller);
-    const isNeeded = count <= visits || line.flow === "call" || last?.flow === "call";
+    const isNeeded = count <= VISITS || line.flow === "call" || last?.flow === "call";
     [before, now, last] = [now, isNeeded ? frameRegisters(debug, cpu) : undefined, line];
     const innermost = tracker.calls.at(-1);
     tracker.see(line, cpu);
@@ -117,10 +128,10 @@ export async function checkEveryInstruction(id, built, { from = 0, frames, visit
       for (const [pointer, where] of promised.get(innermost))
         if (pointer !== cStack) wrong.add(`${where}: cStackOnReturn`);
     }
-    if (count > visits || tracker.calls.length === 0) return;
+    if (count > VISITS || tracker.calls.length === 0) return;
     checked++;
     check(line);
   });
   await debug.runForward(watcher, frames);
-  return { checked, wrong: [...wrong], unknown: [...unknown], file };
+  return { checked, wrong: [...wrong], unknown: [...unknown] };
 }

@@ -137,12 +137,9 @@ slowTest("a name means its value in breakpoints, charts, searches, scripts and c
   );
 });
 
-test("cc65 gives sizes but no signs, and the result says so", async () => {
-  const { evaluate } = await checkC("nes");
-  expect(await evaluate("depth", "dx < 0")).toMatchObject({
-    values: [65236, 0],
-    notes: [expect.stringContaining("taken as a u16"), expect.stringContaining("write s8[_dx]")],
-  });
+test("cc65: a name from C means its value, by the type in its source", async () => {
+  const { values } = await checkC("nes");
+  expect(await values("depth", "dx < 0")).toEqual([-300, 1]);
 });
 
 for (const platform of ["sms", "genesis", "pce", "snes", "c64", "lynx", "atari7800"])

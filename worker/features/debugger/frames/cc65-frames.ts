@@ -30,8 +30,6 @@ class CFrameReader implements FrameReader<Cc65Place> {
   readonly #cpuDepths: Map<number, number>;
   /** The variables of inner blocks, whose places come from the source alone, if the code contradicts those. */
   readonly #misplaced = new Set<Variable<Cc65Place>>();
-  /** From here on, the function has saved all of its caller's `register` variables. */
-  readonly #savedFrom: number;
 
   constructor(
     private readonly routine: Cc65Routine,
@@ -42,7 +40,6 @@ class CFrameReader implements FrameReader<Cc65Place> {
     this.#depths = cStackDepths(code, paths, routine, frame);
     this.#cpuDepths = stackDepths(code, routine, { mode: NARROW, effectOf: pushedBy });
     for (const block of routine.body.blocks) this.#check(block);
-    this.#savedFrom = this.#endOfSaving();
   }
 
   #check(block: Block<Cc65Place>, isInWrongBlock = false): void {
@@ -57,25 +54,6 @@ class CFrameReader implements FrameReader<Cc65Place> {
       own.some(([offset, bytes]) => (this.#depths.get(offset) ?? pushed + bytes) !== pushed + bytes);
     if (isWrong) for (const variable of block.variables) this.#misplaced.add(variable);
     for (const inner of block.blocks) this.#check(inner, isWrong);
-  }
-
-  /** Up to two bytes are saved by one push. More are copied by a loop. */
-  #endOfSaving(): number {
-    let loops = this.frame.saved.filter(({ size, offset }) => size > 2 && offset < 0).length;
-    const { address, romOffset, size, prologue } = this.routine;
-    let offset = prologue;
-    for (let isInLoop = false; loops > 0 && offset < size; ) {
-      const { text, length, operand } = this.code.decodeStored(
-        address + offset,
-        romOffset === undefined ? undefined : romOffset + offset,
-        NARROW,
-      );
-      offset += length;
-      const index = (operand ?? Number.NaN) - (this.paths.zeroPage?.registerBank ?? Number.NaN) + 1;
-      if (/^lda .*,x$/.test(text) && this.frame.saved.some((each) => each.index === index)) isInLoop = true;
-      else if (isInLoop && text.startsWith("bne")) [loops, isInLoop] = [loops - 1, false];
-    }
-    return offset;
   }
 
   #stackOf({ offset, isCalling, registers, atEntry }: Activation): Stack | undefined {
@@ -193,10 +171,11 @@ class CFrameReader implements FrameReader<Cc65Place> {
   #callersBank({ offset, isCalling, registers, memory }: Activation, stack: Stack | undefined): Registers {
     const bank = registerBankIn(registers);
     const at = offset - (isCalling ? CALL_LENGTH : 0);
-    for (const { index, size, offset: slot } of at === 0 ? [] : this.frame.saved) {
+    for (const { index, size, offset: slot, savedFrom } of at === 0 ? [] : this.frame.saved) {
+      const isInPrologue = slot >= 0 && at < this.routine.prologue;
       const isOnStack = stack && stack.depth >= this.frame.pushed - slot;
-      if (stack && !isOnStack) continue;
-      const isSure = stack && at >= (slot < 0 && size <= 2 ? 0 : this.#savedFrom);
+      if (at < (savedFrom ?? 0) || (stack && !isOnStack)) continue;
+      const isSure = stack && !isInPrologue;
       for (const [byte, name] of BANK_REGISTERS.slice(index, index + size).entries()) {
         const address = isSure ? stack.entry - this.frame.pushed + slot + byte : Number.NaN;
         bank[name] = memory.find(address) && memory.readByte(address);

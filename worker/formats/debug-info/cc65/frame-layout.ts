@@ -43,6 +43,8 @@ const PUSHED = new Map(Object.entries({ pusha: 1, pushax: 2, pusheax: 4, enter: 
 const ARGUMENT_COUNT = "__argsize__";
 /** An inlined swap is `lda (sp),y`, and then these bytes: `ldx regbank`, `sta regbank`, `txa` and `sta (sp),y`. */
 const INLINE_SWAP_LENGTH = 7;
+/** The bytes of `lda regbank,x`, `sta (sp),y`, `dey`, `dex` and `bne`. */
+const SAVING_LOOP_LENGTH = 8;
 const LOADS: number[] = [Opcode.LDA_ZP, Opcode.LDX_ZP, Opcode.LDA_ZP_X];
 const VARIADIC: Cc65Place = {
   kind: "unknown",
@@ -171,7 +173,11 @@ export function layoutOf(records: Fields[], code: FunctionCode): Layout | undefi
       pushed,
       popped: isVariadic || isWrapper || !(total >= pushed) ? undefined : total - pushed,
       ...(isVariadic && { isVariadic }),
-      saved: saved.map(({ index = 0, size = 0, offset = 0 }) => ({ index, size, offset })),
+      saved: saved.map((entry) => {
+        const { index = 0, size = 0, offset = 0 } = entry;
+        const [copy] = offset < 0 && size > 2 ? usesInBank(code, entry) : [];
+        return { index, size, offset, ...(copy && { savedFrom: copy.offset + SAVING_LOOP_LENGTH }) };
+      }),
       ...(restore && { restoresFrom: restore.offset }),
     },
     slots: entries.map(({ name, size, isArgument, index, offset }): Slot => {

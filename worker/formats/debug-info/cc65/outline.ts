@@ -207,7 +207,7 @@ class OutlineReader {
       if (token.text === "{") {
         const inner = cursor.nested(() => this.table.inBlock(() => this.#block()));
         const isAlone =
-          (cursor.tokens[cursor.at - 2] as Token).line < inner.close.line &&
+          (cursor.tokens[cursor.at - 2]?.line ?? 0) < inner.close.line &&
           inner.close.line < (cursor.tokens[cursor.at]?.line ?? 0);
         block.blocks.push({ ...inner, switchLine: isAlone ? switchLine : undefined });
       } else {

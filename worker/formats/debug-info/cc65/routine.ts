@@ -28,6 +28,8 @@ export interface SavedRegisters {
   index: number;
   size: number;
   offset: number;
+  /** More than two bytes are copied there by a loop, which ends at this offset of the code. */
+  savedFrom?: number | undefined;
 }
 
 export interface CFrame {
