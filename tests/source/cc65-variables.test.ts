@@ -87,7 +87,7 @@ test.for(
     ["outer", { kept: 21, plain: 5, doubled: 42, small: 9 }],
     main,
   ]);
-  expect((await at("cdecl"))[0]).toEqual(["subtract", { from: 100000, amount: 99990 }]);
+  expect((await at("cdecl"))[0]).toEqual(["subtract", { from: 100000, amount: -30 }]);
   expect((await at("second-pointer"))[0]).toEqual(["call_pointers", { seed: 5, first: 10 }]);
   expect((await at("through-pointer")).slice(0, 2)).toEqual([
     ["multiply", { a: 10, b: 3 }],

@@ -105,7 +105,7 @@ void main(void)
         tilt = -2;
         total = add_all(2, 100, 20, 3);
         total = outer(21, 5);
-        total = subtract(100000, 99990);
+        total = subtract(100000, -30);
         call_pointers(5);
         fill();
         blocks();
