@@ -26,7 +26,8 @@ slowTest.for([
   ["nes", ""],
   ["nes", "-Or"],
   ["snes", "-Oirs"],
-  ["pce", "-Oirs"],
+  // On the PC Engine, cc65 2.19 restores this program's register variables to the wrong page, so they are left off.
+  ["pce", "-Ois"],
 ])(
   "on %s with flags %j, variadic calls, pointers and the library mislead no instruction",
   async ([id, flags]) => {

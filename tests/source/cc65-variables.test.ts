@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { buildingAgent } from "../support/building.ts";
+import { project } from "../support/projects.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
 import { CC65_FILES } from "./cc65.ts";
@@ -83,7 +85,7 @@ test.for(
     main,
   ]);
   expect((await at("inner")).slice(0, 3)).toEqual([
-    ["inner", { a: -300, b: 7, step: { dx: -1, dy: 7, dz: 3 } }],
+    ["inner", { a: -301, b: 7, step: { dx: -1, dy: 7, dz: 3 } }],
     ["outer", { kept: 21, plain: 5, doubled: 42, small: 9 }],
     main,
   ]);
@@ -154,3 +156,29 @@ test("without its sources, a variable has its size and no sign", async () => {
     notes: [expect.stringContaining("write s8[_chill]")],
   });
 });
+
+slowTest.for(["c64", "lynx", "atari7800"])(
+  "a %s build with no Makefile has its variables",
+  async (platform) => {
+    const sources = {
+      "main.c": `struct { signed char x; long far; } hero = {-4, 70000};
+      int twice(int n)
+      {
+          int result = n * 2;
+          return result + hero.x; /* @return */
+      }
+      void main(void)
+      {
+          unsigned char turn = 7;
+          for (;;) hero.far = twice(turn);
+      }`,
+    };
+    const { call } = buildingAgent(tab, project(sources).folder);
+    await call("build", { op: "run", path: ".", platform });
+    expect((await framesAt(call, "return", sources)).slice(0, 2)).toEqual([
+      ["twice", { n: 7, result: 14 }],
+      ["main", { turn: 7 }],
+    ]);
+    expect(await valuesOf(call, "hero")).toEqual([{ x: -4, far: 70000 }]);
+  },
+);

@@ -33,6 +33,7 @@ int inner(register int a, register unsigned char b)
     step.dx = -1;
     step.dy = b;
     step.dz = 3;
+    a -= 1;
     total = a + step.dy; /* @inner */
     return total;
 }

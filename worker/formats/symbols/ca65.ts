@@ -126,8 +126,9 @@ export const ca65: TextFormat = {
         // The library's routines run into each other, so a name stands only for where one starts.
         for (const [name, { address, romOffset }] of references.library)
           reading.labels.push({ name, address, romOffset, kind: "code", size: 1 });
-        const [lines, routines] = [readLines(link), readRoutines(link, references, types)];
-        const modules = readModules(link, routines, lines);
+        const lines = readLines(link);
+        const routines = readRoutines(link, references, lines, types);
+        const modules = readModules(link, routines);
         addLines(reading, lines, modules);
         if (modules.length > 0) reading.compiled = { modules, types };
         reading.routines = routines.map(({ routine }) => routine);

@@ -10,6 +10,8 @@ export interface FunctionCode {
   bytes: Uint8Array;
   /** The instructions that name something from outside the function, in order. */
   operands: NamedOperand[];
+  /** Where the code of its last source line starts. */
+  lastLine: number;
   registerBank: number | undefined;
 }
 
@@ -73,18 +75,15 @@ function usesInBank(
   { index = 0, size = 0 }: Entry,
 ): NamedOperand[] {
   return operands.filter(({ name, bytes: [opcode, address = 0] }) => {
-    const isIndexed = opcode === Opcode.LDA_ZP_X || opcode === Opcode.STA_ZP_X;
-    const byte = address - registerBank - index + Number(isIndexed);
+    const byte = address - registerBank - index + Number(opcode === Opcode.LDA_ZP_X);
     return name === "regbank" && byte >= 0 && byte < size;
   });
 }
 
-/** The exit restores the variables in order, so it starts with the last store to the first variable's first byte. */
-function restoreOf(first: Entry, code: FunctionCode): NamedOperand | undefined {
-  const isFirstByte = ({ bytes: [opcode, address] }: NamedOperand) =>
-    opcode === Opcode.STA_ZP_X ||
-    (opcode === Opcode.STA_ZP && address === (code.registerBank ?? 0) + (first.index ?? 0));
-  return usesInBank(code, first).findLast(isFirstByte);
+/** The function's closing brace gives the register bank back, unless the function never returns. */
+function restoreOf({ bytes, operands, lastLine }: FunctionCode): NamedOperand | undefined {
+  const returns = bytes.at(-1) === Opcode.RTS || operands.at(-1)?.offset === bytes.length - CALL_LENGTH;
+  return returns ? operands.find(({ name, offset }) => name === "regbank" && offset >= lastLine) : undefined;
 }
 
 /** Returns the bytes that the function's last instructions take off the stack. */
@@ -163,7 +162,7 @@ export function layoutOf(records: Fields[], code: FunctionCode): Layout | undefi
   if (!entries.every(isSound)) return undefined;
 
   const saved = entries.filter(({ index, offset }) => index !== undefined && offset !== undefined);
-  const restore = saved[0] && restoreOf(saved[0], code);
+  const restore = saved[0] && restoreOf(code);
   const total = first ? (first.offset ?? Number.NaN) + (first.size ?? Number.NaN) : 0;
   // A trampoline for `#pragma wrapped-call` declares no arguments, but the function that it calls removes some.
   const isWrapper = code.operands.some(({ name }) => name === "callptr4");

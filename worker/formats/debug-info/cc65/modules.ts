@@ -1,5 +1,4 @@
 /** Gathers what the debug file says of each C file, for comparing with its source. */
-import type { LineSpan } from "./lines.ts";
 import type { Link } from "./link.ts";
 import { compiledModules, endOf, type Fields, groupedBy, listed, offsetOf } from "./records.ts";
 import type { Placed } from "./routine.ts";
@@ -12,8 +11,6 @@ export interface Datum extends Placed {
 }
 
 export interface CompiledFunction extends ReadRoutine {
-  /** Its lines, in the order of the code. `start` counts from the function's. */
-  rows: { start: number; span: LineSpan }[];
   /** Its static variables and the images of its initialisers, in the order of the source. */
   data: Datum[];
 }
@@ -55,28 +52,7 @@ function dataOf(link: Link, labels: Fields[], spans: Fields[]): Map<Fields, Datu
   return data;
 }
 
-/** Returns each function's rows. */
-function rowsOf(
-  link: Link,
-  routines: ReadRoutine[],
-  lines: LineSpan[],
-): Map<ReadRoutine, CompiledFunction["rows"]> {
-  const bySegment = groupedBy(
-    lines.toSorted((a, b) => a.offset - b.offset),
-    ({ segment }) => segment,
-  );
-  return new Map(
-    routines.map((read) => {
-      const start = offsetOf(link.records, read.symbol);
-      const inside = (bySegment.get(read.symbol.seg) ?? []).filter(
-        ({ offset }) => offset >= start && offset < start + read.routine.size,
-      );
-      return [read, inside.map((span) => ({ start: span.offset - start, span }))];
-    }),
-  );
-}
-
-export function readModules(link: Link, routines: ReadRoutine[], lines: LineSpan[]): CompiledModule[] {
+export function readModules(link: Link, routines: ReadRoutine[]): CompiledModule[] {
   const { records } = link;
   const allFiles = [...records.file.values()];
   const home = allFiles
@@ -86,7 +62,7 @@ export function readModules(link: Link, routines: ReadRoutine[], lines: LineSpan
     ({ name = "" }) => /\.[ch]$/i.test(name) && !(home && name.startsWith(home) && home !== "include"),
   );
   const functions = routines.filter(({ routine }) => routine.frame);
-  const [rows, byModule] = [rowsOf(link, functions, lines), groupedBy(functions, ({ scope }) => scope.mod)];
+  const byModule = groupedBy(functions, ({ scope }) => scope.mod);
   const labels = groupedBy(
     [...records.sym.values()].filter(({ type, seg }) => type === "lab" && seg !== undefined),
     ({ scope }) => records.scope.get(scope)?.mod,
@@ -121,7 +97,6 @@ export function readModules(link: Link, routines: ReadRoutine[], lines: LineSpan
       files: cFiles.filter((file) => file.mod?.split("+").includes(mod ?? "")),
       functions: (byModule.get(mod) ?? []).map((read) => ({
         ...read,
-        rows: rows.get(read) ?? [],
         data: (byScope.get(read.scope.id) ?? [])
           .flatMap(([label, datum]) => (isData(read, label) ? datum : []))
           .sort((a, b) => numberOf(a) - numberOf(b)),

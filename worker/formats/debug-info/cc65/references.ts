@@ -11,7 +11,6 @@ export const Opcode = {
   JMP: 0x4c,
   RTS: 0x60,
   STA_ZP: 0x85,
-  STA_ZP_X: 0x95,
   LDY: 0xa0,
   LDY_ZP: 0xa4,
   LDA_ZP: 0xa5,
