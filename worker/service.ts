@@ -129,7 +129,7 @@ export class MachineService {
         const { startJob } = jobWorkers;
         const context = { machine, timeline, batch, files, startJob, site, control, seen, session, role };
         const run = () => op.run(context, call.args);
-        const answer = await (op.jumps ? run() : withNewMessages(context, run));
+        const answer = await (op.jumps ? run() : withNewMessages(context, call.args, run));
         return timeline.symbols.withNotes(answer);
       });
     } finally {

@@ -36,7 +36,7 @@ async function printedBy(id, code, data = {}) {
 }
 const textsBy = async (...args) => (await printedBy(...args)).map(({ text }) => text);
 
-const PORTS = { nes: 0x4018, snes: 0x21fc, pce: 0x1c00, atari2600: 0x042d, atari7800: 0x0400, c64: 0xd7fe };
+const PORTS = { nes: 0x4018, snes: 0x21fc, pce: 0x1c00, atari2600: 0x046d, atari7800: 0x0400, c64: 0xd7fe };
 
 slowTest.each(Object.keys(PORTS))("the port of %s takes UTF-8", async (id) => {
   const { put } = probeOf(id).program.cpu;

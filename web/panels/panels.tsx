@@ -20,6 +20,7 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
   messages: ["Messages", () => import("./messages/messages-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],
   graphics: ["Graphics", () => import("./graphics/graphics-panel.tsx")],
+  events: ["Events", () => import("./events/events-panel.tsx")],
   audio: ["Sound", () => import("./audio/audio-panel.tsx")],
   cheats: ["Cheats", () => import("./cheats/cheats-panel.tsx")],
   patch: ["Patch", () => import("./patch/patch-panel.tsx")],

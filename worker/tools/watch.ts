@@ -11,6 +11,7 @@ const commands = () => import("../features/debugger/commands/watch.ts");
 
 const LOOKS = { moves: false };
 const RECORDS = { moves: false, purpose: "recording" } as const;
+const scanline = integer(0, 1000).optional();
 const goto = z.boolean().default(false).describe("Stand just after that instruction");
 
 export const watch: ConsoleTool = {
@@ -18,6 +19,7 @@ export const watch: ConsoleTool = {
   description: `Ask what the code did, with no breakpoint set beforehand. The past is replayed to find out.
 - lastWrite: the instruction that last wrote "address", however long ago. "changed" skips writes of the same value, and "goto" stands there. "setBy" names a call or a cheat that set it.
 - messages: what the game and logging breakpoints printed.
+- events: a frame's register writes, interrupts and DMA, drawn by scanline.
 - log: the accesses to "ranges", hardware registers included, with each instruction's last access and count.
 - coverage: the stretches of the ROM that ran.
 - profile: cycles by routine, idle time, and the frames that overran.
@@ -47,6 +49,22 @@ The last three run "frames" new frames, or else look back.`,
       },
       lazy(() => import("../features/messages/list-messages.ts"), "listMessages"),
       { jumps: true },
+    ),
+    events: debugOp(
+      LOOKS,
+      {
+        frame: integer(0, limits.runFrames).optional(),
+        kind: z
+          .enum(["write", "interrupt", "dma", "read", "all"])
+          .optional()
+          .describe("Default: all but reads"),
+        register: address.optional(),
+        scanline,
+        lastScanline: scanline,
+        picture: z.boolean().default(true),
+        ...paging,
+      },
+      lazy(() => import("../features/debugger/events/list-events.ts"), "listEvents"),
     ),
     log: debugOp(
       LOOKS,

@@ -10,5 +10,5 @@ export const insertions = [
   skipLoop(sites.retro_run_blit.palette),
 ];
 
-/** The CPU's test registers are switched off in a console, and llvm-mos prints through the first of them. */
+/** The CPU's test registers are switched off in a console, and llvm-mos has Mesen print from the first of them. */
 export const printTaps = [characterPort({ entry: functions.BNull }, 0x4018, local(0), local(1))];

@@ -3,6 +3,7 @@
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Region } from "../../base/memory/map.ts";
 import type { InstructionSet, Mode } from "../../formats/instructions/instruction.ts";
+import type { Core } from "../libretro/core.ts";
 
 export type Direction = "read" | "write";
 
@@ -51,6 +52,8 @@ export interface BusMaster {
    * within that instruction, and is empty if no instruction starts it.
    */
   starts?: (Site & { channel?: Expression; when?: Expression })[];
+  /** For a master with no such sites: says whether a write to a register starts it or switches it on. */
+  isStartedBy?(port: number, value: number): boolean;
 }
 
 /** Accesses, or code, that the instrumentation misses. A result that may be wrong because of it carries the note. */
@@ -100,12 +103,17 @@ export interface Beam {
   dot: number;
 }
 
+export interface BeamArea {
+  scanlines: [first: number, last: number];
+  dots: [first: number, last: number];
+}
+
 export interface FrameShape {
   /** These two take in the blanking. */
   scanlines: number;
   dots: number;
   /** The first and the last of each that are in the picture. */
-  visible: { scanlines: [number, number]; dots: [number, number] };
+  visible: BeamArea;
   /** The scanline on which the vertical blank starts. */
   vblank: number;
 }
@@ -174,6 +182,13 @@ export interface Instrumentation {
   portNames?: Record<number, string>;
   /** The names of the registers that are something else when they are read. */
   readPortNames?: Record<number, string>;
+  /** Says which interrupt has come, when the CPU is at the first instruction of its handler. */
+  nameInterrupt?(cpu: Stopped, bus: Bus): string | undefined;
+  /**
+   * Says which scanlines and dots the core's picture covers, if not just the visible ones. Dots past the end of a
+   * scanline are at the start of the next.
+   */
+  placePicture?(core: Core, visible: BeamArea, size: { width: number; height: number }): BeamArea;
   /** What the debugger cannot see or do here, a sentence each. */
   limitations?: string[];
 }

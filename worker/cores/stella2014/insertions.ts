@@ -9,7 +9,7 @@ export const insertions = [
   skipFunction(sites.blend_frames_null_32),
 ];
 
-/** The TIA has no register $2D. Neither the stack nor a loop that clears the zero page reaches this mirror of it. */
+/** The TIA has no register $2D. No stack, loop that clears the zero page or 3F cartridge reaches this mirror of it. */
 export const printTaps = [
-  characterPort({ at: sites.System_poke.start }, 0x042d, and(local(1), 0x1fff), local(2)),
+  characterPort({ at: sites.System_poke.start }, 0x046d, and(local(1), 0x1fff), local(2)),
 ];

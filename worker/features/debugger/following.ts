@@ -22,9 +22,13 @@ export function trackerFor(
 export const replacesStack = ({ kind }: JournalEvent): boolean => kind === "state" || kind === "reset";
 
 /** Returns the frame from which to follow calls: `frames` ago, unless a state or a reset has replaced the stack since. */
-export function stackSince({ timeline: { journal }, here }: Debugger, frames: number): number {
-  const earliest = Math.max(0, here.frame - frames);
-  const jump = journal.lastEvent(journal.position, replacesStack, earliest);
+export function stackSince(
+  { timeline: { journal } }: Debugger,
+  frames: number,
+  position = journal.position,
+): number {
+  const earliest = Math.max(0, position.frame - frames);
+  const jump = journal.lastEvent(position, replacesStack, earliest);
   return jump?.frame ?? earliest;
 }
 

@@ -22,7 +22,7 @@ interface Logging {
 export function printedSoFar({ emulator, journal }: Timeline): readonly PrintedLine[] {
   if (!journal.position.instruction) return [];
   emulator.debug.show(journal.position);
-  return emulator.printer.lines;
+  return emulator.debug.shown.printer.lines;
 }
 
 export class MessageSource {

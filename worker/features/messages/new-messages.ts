@@ -29,6 +29,7 @@ function withoutOld(lines: readonly PrintedLine[], old: readonly PrintedLine[], 
 
 export async function withNewMessages(
   context: MachineContext,
+  args: Record<string, unknown>,
   call: () => Answer | Promise<Answer>,
 ): Promise<Answer> {
   const { timeline } = context;
@@ -45,7 +46,10 @@ export async function withNewMessages(
       frame,
       frame === before.frame && before.instruction ? withoutOld(lines, old, before.instruction) : lines,
     );
-  const source = await MessageSource.open(context);
+  const source = await MessageSource.open(
+    context,
+    typeof args.timeBudget === "number" ? args.timeBudget : undefined,
+  );
   // Frames that the log has lost, as it does when a game floods it, are not worth a second run.
   let first = source.hasBreakpoints ? from : after.frame;
   while (first > from && source.log.linesOf(first - 1)) first--;

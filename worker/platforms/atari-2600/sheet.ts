@@ -18,6 +18,9 @@ There is no frame buffer: the program sets the TIA for each line. A frame is 3 l
 ## Input
 0 means pressed. SWCHA: right, left, down, up from bit 7 (left joystick) and from bit 3 (right). Fire: bit 7 of INPT4 and INPT5. SWCHB: reset bit 0, select bit 1, colour bit 3, left and right difficulty bits 6 and 7 (1 is A).
 
+## Debug messages
+Write characters to $046D, and $0A to end the line. watch op "messages" lists them.
+
 ## Black screen
 - Bit 1 of VBLANK was left set, or every colour is 0.
 - VSYNC is not pulsed (bit 1), or the count of lines varies, so the picture rolls.

@@ -4,6 +4,7 @@ import { NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts"
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, sites } from "../../cores/prosystem/code.json";
 import { statics } from "../../cores/prosystem/layout.json";
+import { nmiOrIrq } from "../shared/interrupt-vectors.ts";
 import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
@@ -83,6 +84,7 @@ export const instrumentation: Instrumentation = {
     },
     1,
   ),
+  nameInterrupt: nmiOrIrq,
   limitations: [
     "A bank is 16 KB of ROM.",
     "Reads by MARIA are not seen, nor are reads of a Souper cartridge's RAM.",

@@ -19,6 +19,9 @@ SuperGame cartridges fix their last bank at $C000. Writing a number to $8000 put
 ## Input
 0 means pressed in SWCHA: right, left, down, up from bit 7 (left joystick) and from bit 3 (right). SWCHB: reset bit 0, select bit 1, pause bit 3, difficulty bits 6 and 7. Either button clears bit 7 of INPT4 (right joystick: INPT5). For two buttons, write $14 to CTLSWB and 0 to SWCHB: button 1 then sets bit 7 of INPT1 (INPT3) and button 2 of INPT0 (INPT2).
 
+## Debug messages
+Write characters to $0400, and $0A to end the line. watch op "messages" lists them.
+
 ## Black screen
 - DMA is off: bits 6-5 of CTRL must be 10 ($40). Set DPPH and DPPL first.
 - The zones cover fewer than 243 lines, or a display list has no end.

@@ -3,6 +3,7 @@ import { and, inHeap, inPage, local } from "../../cores/instrumentation/expressi
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, locals, sites } from "../../cores/vice-x64/code.json";
 import { statics } from "../../cores/vice-x64/layout.json";
+import { nmiOrIrq } from "../shared/interrupt-vectors.ts";
 import { beamOf, clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
@@ -60,6 +61,9 @@ function homeOfPort(address: number): number {
   if (address >= 0xd400 && address < 0xd800) return address & 0xd41f;
   return address >= 0xdc00 && address < 0xde00 ? address & 0xdd0f : address;
 }
+
+/** The lines of border above the screen, by the height of the core's picture: PAL's, and then NTSC's. */
+const TOP_BORDERS: Record<number, number> = { 272: 35, 247: 23 };
 
 const CIA = "PRA PRB DDRA DDRB TALO TAHI TBLO TBHI TOD10 TODSEC TODMIN TODHR SDR ICR CRA CRB";
 const VOICE = "FRELO FREHI PWLO PWHI VCREG ATDCY SUREL";
@@ -126,6 +130,11 @@ export const instrumentation: Instrumentation = {
     },
     1,
   ),
+  nameInterrupt: nmiOrIrq,
+  placePicture(_core, { scanlines: [top], dots: [left, right] }, { width, height }) {
+    const [above, beside] = [TOP_BORDERS[height] ?? (height - 200) >> 1, Math.round((width - 320) / 16)];
+    return { scanlines: [top - above, top - above + height - 1], dots: [left - beside, right + beside] };
+  },
   limitations: [
     "Reads by the VIC-II are not seen, and the disk drive's CPU cannot be debugged.",
     "Some of what the core itself puts in RAM, as it does to start a program, is not seen.",

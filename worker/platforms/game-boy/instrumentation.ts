@@ -63,6 +63,10 @@ const ioPort = (
   counter: local(cc),
 });
 
+/** Their handlers are eight bytes apart. */
+const INTERRUPTS = ["VBlank", "STAT", "timer", "serial", "joypad"];
+const FIRST_HANDLER = 0x40;
+
 export const instrumentation: Instrumentation = {
   instructionSet: "sm83",
   flow,
@@ -148,6 +152,7 @@ export const instrumentation: Instrumentation = {
   ],
   bankKey: (cpu) => ((lowBank.read(cpu) >>> BANK_BITS) << 16) ^ (highBank.read(cpu) >>> BANK_BITS),
   portNames,
+  nameInterrupt: ({ pc }) => INTERRUPTS[(pc - FIRST_HANDLER) / 8],
   limitations: [
     "Accesses to a cartridge's clock, and those that the hardware blocks while it draws, are not seen.",
   ],

@@ -1,5 +1,7 @@
 /** mGBA's ARM7TDMI. Every access of the CPU, DMA and the BIOS goes through one of eight functions. */
 
+import { viewOf } from "../../base/bytes.ts";
+import type { Bus } from "../../base/memory/bus.ts";
 import type {
   Direction,
   Expression,
@@ -35,6 +37,17 @@ function port(on: Direction, size: 1 | 2 | 4, at: number, value: Expression, add
 }
 const halves = (low = 0, high = 0) => or(local(low), shiftLeft(local(high), 16));
 const { GBALoadMultiple: ldm, GBAStoreMultiple: stm } = locals;
+
+/** These are the bits of IE and IF. */
+const INTERRUPTS =
+  "VBlank HBlank VCount timer0 timer1 timer2 timer3 serial DMA0 DMA1 DMA2 DMA3 keypad cartridge".split(" ");
+const [IE, IF] = [0x200, 0x202];
+
+function nameInterrupt(_cpu: unknown, bus: Bus): string | undefined {
+  const io = viewOf(bus.region("io").bytes);
+  const pending = io.getUint16(IE, true) & io.getUint16(IF, true);
+  return INTERRUPTS.filter((_, bit) => pending & (1 << bit)).join(" and ") || undefined;
+}
 
 export const instrumentation: Instrumentation = {
   instructionSet: "arm",
@@ -73,5 +86,6 @@ export const instrumentation: Instrumentation = {
     { name: "BIOS", functions: [functions.GBASwi16], isActive: (_, pc) => pc < BIOS_SIZE },
   ],
   portNames,
+  nameInterrupt,
   limitations: ["Changing the T bit of `cpsr` costs one step, which stays at the same address."],
 };

@@ -1,15 +1,17 @@
 /** The 68000 of Genesis Plus GX, for the debugger. */
 
+import type { Bus } from "../../base/memory/bus.ts";
+import { readValue } from "../../base/memory/reader.ts";
 import { functions, sites } from "../../cores/genesis-plus-gx/code.json";
 import { sizes, statics } from "../../cores/genesis-plus-gx/layout.json";
-import type { Instrumentation, PortSite } from "../../cores/instrumentation/description.ts";
+import type { Instrumentation, PortSite, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, between, u32 } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 import { registers } from "./m68000.ts";
 import { ADDRESS_MASK } from "./memory.ts";
-import { CHIP_STORES, comparisons, hashPointers } from "./shared-instrumentation.ts";
+import { CHIP_STORES, comparisons, hashPointers, placePicture } from "./shared-instrumentation.ts";
 
 const Hardware = { START: 0xa04000, END: 0xe00000 } as const;
 const [YM2612, PSG] = [0xa04000, 0xc00011];
@@ -53,6 +55,17 @@ function homeOfPort(address: number): number {
 
 const fetchAt = (at: number) => ({ at, pc: and(u32(statics.m68k.pc), ADDRESS_MASK) });
 
+const LEVELS: Record<number, string> = { 2: "external", 4: "HBlank", 6: "VBlank" };
+/** The vector of level 1 follows this one. */
+const SPURIOUS_VECTOR = 0x60;
+
+/** An interrupt raises the mask in SR to its level. Anything else that leaves the code is an exception. */
+function nameInterrupt(cpu: Stopped, bus: Bus): string {
+  const level = ((registers.sr?.read(cpu) ?? 0) >> 8) & 7;
+  const handler = readValue(bus, SPURIOUS_VECTOR + 4 * level, 4, "unsigned") & ADDRESS_MASK;
+  return (handler === cpu.pc && LEVELS[level]) || "exception";
+}
+
 export const instrumentation: Instrumentation = {
   instructionSet: "68000",
   flow,
@@ -89,6 +102,8 @@ export const instrumentation: Instrumentation = {
     ...namePorts({ [YM2612]: "YM2612_ADDRESS_0 YM2612_DATA_0 YM2612_ADDRESS_1 YM2612_DATA_1" }, 1),
     ...namePorts(Object.fromEntries(WORD_PORTS), 2),
   },
+  nameInterrupt,
+  placePicture,
   limitations: [
     "Only the 68000 is stepped. The Z80's accesses to memory are seen, but not its instructions or its accesses to registers.",
   ],

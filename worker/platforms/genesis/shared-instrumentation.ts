@@ -31,3 +31,9 @@ export function hashPointers(heap: DataView, first: number, stride: number, coun
   }
   return hash;
 }
+
+/** The last pixels of a row come after the V counter has moved on. A Game Gear's screen ends before them. */
+export const placePicture: Instrumentation["placePicture"] = (_core, { scanlines, dots }, { width }) => ({
+  scanlines,
+  dots: width === 256 || width === 320 ? [dots[0], dots[0] + width - 1] : dots,
+});

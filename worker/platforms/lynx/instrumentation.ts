@@ -19,6 +19,7 @@ import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
 const [CPU_LOCAL, PC_LOCAL] = [0, locals.C65C02_Update.pc];
+const SPRGO = 0xfc91;
 const { C65C02 } = cpuFields;
 
 const field = (offset: number) => (cpu: Stopped) => cpu.local(CPU_LOCAL) + offset;
@@ -75,7 +76,13 @@ export const instrumentation: Instrumentation = {
     },
   ],
   isPort: (port) => port >= 0xfc00 && port !== NO_PORT,
-  masters: [{ name: "Suzy", functions: [functions.CSusie_ProcessPixel] }],
+  masters: [
+    {
+      name: "Suzy",
+      functions: [functions.CSusie_ProcessPixel],
+      isStartedBy: (port, value) => port === SPRGO && (value & 1) !== 0,
+    },
+  ],
   blindSpots: [
     {
       on: ["read"],
@@ -110,6 +117,7 @@ export const instrumentation: Instrumentation = {
     },
     1,
   ),
+  nameInterrupt: () => "IRQ",
   limitations: [
     "Code runs from RAM, so there are no banks and no coverage of the cartridge.",
     "Suzy's reads and the display's are not seen, nor are the timers' own changes.",

@@ -12,7 +12,7 @@ import type {
 } from "../../cores/instrumentation/description.ts";
 import { and, between, inHeap, local, or, u8 } from "../../cores/instrumentation/expressions.ts";
 import { IO_SPACE } from "../../formats/instructions/instruction.ts";
-import { CHIP_STORES, comparisons, hashPointers } from "../genesis/shared-instrumentation.ts";
+import { CHIP_STORES, comparisons, hashPointers, placePicture } from "../genesis/shared-instrumentation.ts";
 import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
@@ -73,6 +73,8 @@ const PORT_NAMES: Record<number, string> = {
   242: "AUDIO_CONTROL",
 };
 
+const NMI_HANDLER = 0x66;
+
 export const instrumentation: Instrumentation = {
   instructionSet: "z80",
   flow,
@@ -122,6 +124,8 @@ export const instrumentation: Instrumentation = {
   bankKey: ({ heap }) => hashPointers(heap, Slots.FIRST, Slots.STRIDE, Slots.COUNT),
   portNames: Object.fromEntries(Object.entries(PORT_NAMES).map(([port, name]) => [IO_SPACE + +port, name])),
   readPortNames: { [IO_SPACE + 0x7f]: "H_COUNTER" },
+  nameInterrupt: ({ pc }) => (pc === NMI_HANDLER ? "NMI" : "IRQ"),
+  placePicture,
   limitations: [
     "Each round of LDIR, OTIR and the like, and of a HALT that waits, counts as an instruction.",
     "An I/O port is watched at 0x10000 plus its number.",

@@ -3,11 +3,14 @@ import { statics } from "../../cores/fceumm/layout.json";
 import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inLocal, inPage, local } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
+import { nmiOrIrq } from "../shared/interrupt-vectors.ts";
 import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 
 /** FCEUmm's `Page`, at $8000: what to add to an address to find it in the heap, for each 2 KB. */
 const ROM_PAGES = statics.Page + 16 * 4;
+
+const [OAMDMA, SND_CHN, PLAY_SAMPLE] = [0x4014, 0x4015, 0x10];
 
 const status = inHeap(8, cpuStatics.X.P);
 
@@ -52,8 +55,13 @@ export const instrumentation: Instrumentation = {
   isPort: (address, on) => on === "read" || (address >= 0x2000 && (address < 0x6000 || address >= 0x8000)),
   homeOfPort: (address) => (address >= 0x2000 && address < 0x4000 ? address & 0x2007 : address),
   masters: [
-    { name: "DMA", functions: [functions.B4014] },
-    { name: "sample DMA", sites: sites.X6502_Run.sampleReads, starts: [] },
+    { name: "DMA", functions: [functions.B4014], isStartedBy: (port) => port === OAMDMA },
+    {
+      name: "sample DMA",
+      sites: sites.X6502_Run.sampleReads,
+      starts: [],
+      isStartedBy: (port, value) => port === SND_CHN && (value & PLAY_SAMPLE) !== 0,
+    },
   ],
   hasDummyReads: true,
   bankKey,
@@ -66,5 +74,6 @@ export const instrumentation: Instrumentation = {
     ]),
     1,
   ),
+  nameInterrupt: nmiOrIrq,
   limitations: ["A bank is 16 KB of PRG ROM, whatever the mapper switches."],
 };

@@ -20,6 +20,9 @@ PPU bus: tiles $0000-$1FFF, nametables $2000-$2FFF (960 tiles, then 64 attribute
 ## Input
 Write 1 then 0 to $4016. Eight reads of $4016 (pad 2: $4017) give A, B, Select, Start, Up, Down, Left, Right in bit 0.
 
+## Debug messages
+Write characters to $4018, and $0A to end the line. watch op "messages" lists them.
+
 ## Black screen
 - The PPU ignores most writes until about two vblanks after reset: wait on bit 7 of $2002 twice.
 - Rendering is off until $2001 gets bit 3 (background) or bit 4 (sprites); bits 1 and 2 show them in the left 8 pixels. NMI needs bit 7 of $2000.

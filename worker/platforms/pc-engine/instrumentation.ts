@@ -4,10 +4,12 @@ import { and, between, inHeap, inPage, local, u16 } from "../../cores/instrument
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, sites } from "../../cores/mednafen-pce/code.json";
 import { statics } from "../../cores/mednafen-pce/layout.json";
+import { byVector } from "../shared/interrupt-vectors.ts";
 import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 import { BANK_SIZE } from "./hucard.ts";
 import { PAGE_COUNT, setMpr } from "./memory.ts";
+import { readVdc } from "./video-state.ts";
 
 /** The bus's handlers for RAM, backup RAM and cards. */
 const HANDLERS = between(functions.busHandlers);
@@ -102,6 +104,15 @@ export const instrumentation: Instrumentation = {
     ]),
     1,
   ),
+  nameInterrupt: byVector([
+    [0xfff6, "IRQ2"],
+    [0xfff8, "VDC"],
+    [0xfffa, "timer"],
+  ]),
+  placePicture(core, { scanlines: [top], dots: [left] }, { width, height }) {
+    const { x, y } = readVdc(core).display;
+    return { scanlines: [top - y, top - y + height - 1], dots: [left - x, left - x + width - 1] };
+  },
   limitations: [
     "A hardware register is watched wherever bank $FF is mapped, and always at $0000, where games put it. A read has no value.",
     "A block move is one instruction, and can go on into the next frame.",

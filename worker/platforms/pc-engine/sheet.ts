@@ -19,6 +19,9 @@ ST0 picks a VDC register, and ST1 and ST2 write its low and high byte: 0 write a
 ## Input
 Write 1 then 3 to $1000 to start at the first pad. Write 1, and bits 0 to 3 read Up, Right, Down, Left; write 0, and they read I, II, Select, Run. 0 is pressed. Writing 1 again moves to the next pad. cc65's optimiser drops a read that follows a write, unless given --disable-opt OptStoreLoad.
 
+## Debug messages
+Write characters to $1C00 of bank $FF, and $0A to end the line. watch op "messages" lists them.
+
 ## Black screen
 - Banks $FF and $F8 were not mapped before the ports, the zero page or the stack were used.
 - VDC register 5 needs bit 7 (background) or bit 6 (sprites); bit 3 is the vblank interrupt.

@@ -3,6 +3,7 @@ import type { Instrumentation, PortSite, Stopped } from "../../cores/instrumenta
 import { and, local, u32 } from "../../cores/instrumentation/expressions.ts";
 import { cpuStatics, functions, sites } from "../../cores/snes9x/code.json";
 import { statics } from "../../cores/snes9x/layout.json";
+import { byVector } from "../shared/interrupt-vectors.ts";
 import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
 import { CARTRIDGE_TYPE, hasCoprocessor } from "./header.ts";
@@ -17,6 +18,10 @@ const DATA_PORTS = [0x2104, 0x2118, 0x2119, 0x2122, 0x2180];
 const SWITCHED = [0x008000, 0x208000, 0x808000, 0xa08000, 0xc00000, 0xd00000, 0xe00000, 0xf00000].map(
   mapEntry,
 );
+
+const [MDMAEN, HDMAEN] = [0x420b, 0x420c];
+/** Each of those two registers has a bit for each channel. */
+const enables = (register: number) => (port: number, channels: number) => port === register && channels !== 0;
 
 const reader = (entry: number): PortSite => ({ entry, on: "read", size: 1, address: local(0) });
 const writer = (entry: number): PortSite => ({
@@ -74,8 +79,13 @@ export const instrumentation: Instrumentation = {
   isPort: (address) => (address >= 0x2000 && address < 0x3000) || (address >= 0x4000 && address < 0x5000),
   homeOfPort,
   masters: [
-    { name: "HDMA", isActive: (heap) => heap.getUint8(cpuStatics.CPU.InHDMA) !== 0, starts: [] },
-    { name: "DMA", isActive: (heap) => heap.getUint8(statics.CPU.InDMA) !== 0 },
+    {
+      name: "HDMA",
+      isActive: (heap) => heap.getUint8(cpuStatics.CPU.InHDMA) !== 0,
+      starts: [],
+      isStartedBy: enables(HDMAEN),
+    },
+    { name: "DMA", isActive: (heap) => heap.getUint8(statics.CPU.InDMA) !== 0, isStartedBy: enables(MDMAEN) },
   ],
   blindSpots: [
     {
@@ -93,6 +103,12 @@ export const instrumentation: Instrumentation = {
   ],
   bankKey,
   portNames,
+  nameInterrupt: byVector([
+    [0xffea, "NMI"],
+    [0xffee, "IRQ"],
+    [0xfffa, "NMI"],
+    [0xfffe, "IRQ"],
+  ]),
   limitations: [
     "Only the 65816 is followed: what the SPC700, the SA-1, the Super FX and other coprocessors run, read and write is not seen.",
     "A read of a hardware register has no value. What DMA sends through a data port is seen in the memory behind it.",

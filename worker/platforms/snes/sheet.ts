@@ -21,6 +21,9 @@ The header is at $00FFC0. Vectors: NMI $FFEA, IRQ $FFEE, reset $FFFC.
 ## Input
 Set bit 0 of $4200. In vblank, once bit 0 of $4212 has cleared, the word at $4218 (pad 2: $421A) has B, Y, Select, Start, Up, Down, Left, Right, A, X, L, R from bit 15 down. 1 is pressed.
 
+## Debug messages
+Write characters to $21FC, and $0A to end the line. watch op "messages" lists them.
+
 ## Black screen
 - Forced blank is on, or the brightness is 0: write $0F to $2100.
 - No layer is enabled in $212C, or CGRAM was never written.

@@ -17,6 +17,7 @@ import { Debugger, type Moment } from "../debugger.ts";
 import { type DebugContext, whereNow } from "../debugging.ts";
 import { lookBack } from "../look-back.ts";
 import { type Bound, bind, isBound, stopsOf, tryToBind, type Unbound } from "./bind.ts";
+import { renewLogsKey } from "./logs-key.ts";
 import { type AddRequest, breakpointFor } from "./request.ts";
 import { hitSearch, joinHits, stopAt, stoppingBreakpoints } from "./stopping.ts";
 import { bindAll, checkBreakpoint, type Hit, watchBreakpoints } from "./watch.ts";
@@ -91,8 +92,15 @@ function identityOf(breakpoint: Bound): string {
   return JSON.stringify([on, place, length, code, source, name, condition, log, by]);
 }
 
+function rearmOnCommit({ batch, machine, timeline }: MachineContext): void {
+  batch.onCommit(() => {
+    machine.player.rearm();
+    renewLogsKey(timeline);
+  });
+}
+
 export async function add(context: DebugContext, args: AddRequest): Promise<Answer> {
-  const { timeline, batch, debug, session, machine } = context;
+  const { timeline, batch, debug, session } = context;
   const all = await breakpoints.values(timeline.run.id);
   const id = (all.at(-1)?.id ?? 0) + 1;
   const added = bind(timeline, { ...breakpointFor(timeline, args), id, by: session });
@@ -110,12 +118,12 @@ export async function add(context: DebugContext, args: AddRequest): Promise<Answ
     throw new CallError(`A machine can have ${limits.breakpoints} breakpoints. Remove some.`);
   const { code, source, isEdited, ...record } = added;
   breakpoints.put(batch, [timeline.run.id, id], record);
-  batch.onCommit(() => machine.player.rearm());
+  rearmOnCommit(context);
   return { ...describe(added), notes };
 }
 
 export async function remove(context: MachineContext, { id }: { id?: number }): Promise<Answer> {
-  const { timeline, batch, machine } = context;
+  const { timeline, batch } = context;
   const chosen = (await breakpoints.values(timeline.run.id)).filter(
     (known) => id === undefined || known.id === id,
   );
@@ -124,7 +132,7 @@ export async function remove(context: MachineContext, { id }: { id?: number }): 
   if (id !== undefined && removed.length === 0)
     throw new CallError(`There is no breakpoint ${id}. op "list" gives them.`, 404);
   for (const known of removed) breakpoints.delete(batch, timeline.run.id, known);
-  batch.onCommit(() => machine.player.rearm());
+  rearmOnCommit(context);
   return { removed };
 }
 

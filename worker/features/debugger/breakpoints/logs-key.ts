@@ -4,7 +4,8 @@ import { type Breakpoint, breakpoints } from "../../../engine/storage/records.ts
 import type { SymbolTable } from "../../../engine/symbols/symbol-table.ts";
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
 
-const serials = new WeakMap<SymbolTable, number>();
+/** Each call that runs frames asks for the key. A build, which can bring breakpoints too, replaces the symbols. */
+const keys = new WeakMap<SymbolTable, string | undefined>();
 let lastSerial = 0;
 
 export async function loggingBreakpoints({ run }: Timeline): Promise<Breakpoint[]> {
@@ -13,8 +14,15 @@ export async function loggingBreakpoints({ run }: Timeline): Promise<Breakpoint[
 
 /** Returns a text that changes whenever what the logging breakpoints print could, or undefined if there are none. */
 export async function logsKey(timeline: Timeline): Promise<string | undefined> {
-  const logging = await loggingBreakpoints(timeline);
-  if (logging.length === 0) return undefined;
-  if (!serials.has(timeline.symbols)) serials.set(timeline.symbols, ++lastSerial);
-  return JSON.stringify([serials.get(timeline.symbols), logging]);
+  const { symbols } = timeline;
+  if (!keys.has(symbols)) {
+    const hasLogs = (await loggingBreakpoints(timeline)).length > 0;
+    keys.set(symbols, hasLogs ? String(++lastSerial) : undefined);
+  }
+  return keys.get(symbols);
+}
+
+/** Call it once a change to a machine's breakpoints has been stored. */
+export function renewLogsKey({ symbols }: Timeline): void {
+  keys.delete(symbols);
 }
