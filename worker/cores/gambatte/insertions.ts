@@ -1,4 +1,4 @@
-import { and, equal, local } from "../instrumentation/expressions.ts";
+import { and, local } from "../instrumentation/expressions.ts";
 import { Print } from "../libretro/api.ts";
 import { padRead, setLocal } from "../prepare/insertions.ts";
 import { characterPort, type PrintTap } from "../prepare/print-taps.ts";
@@ -22,8 +22,8 @@ export const printTaps: PrintTap[] = [
   characterPort({ entry: functions.nontrivial_ff_write }, SC, and(local(1), 0xff), local(2)),
   {
     // The interpreter's switch starts at opcode 1.
-    site: { at: sites.process.dispatch },
-    test: equal(local(locals.process.opcode), LD_D_D - 1),
+    at: sites.process.dispatch,
+    case: LD_D_D - 1,
     kind: Print.MARKER,
     values: [locals.process.pc, locals.process.a, processLocals.cycleCounter].map(local),
   },

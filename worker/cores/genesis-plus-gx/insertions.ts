@@ -42,8 +42,8 @@ export const printTaps: PrintTap[] = [
   })),
   // The interpreter's switch starts at opcode 1.
   {
-    site: { at: sites.z80_run.dispatch },
-    test: equal(local(locals.z80_run.opcode), LD_D_D - 1),
+    at: sites.z80_run.dispatch,
+    case: LD_D_D - 1,
     kind: Print.MARKER,
     values: [],
   },

@@ -15,6 +15,8 @@ export interface Insertion {
   before: number[];
   /** Follows the instruction, or the whole of a loop. It closes a block that `before` opens. */
   after?: number[];
+  /** `before` takes the place of so many bytes from `at` on. */
+  replaces?: number;
 }
 
 const OPENS_BLOCK: number[] = [Op.BLOCK, Op.LOOP, Op.IF];
@@ -36,11 +38,14 @@ function lastOf(operators: Operator[], first: number): Operator | undefined {
 
 /** The edits that plant the insertions of one function. */
 export function insertionEdits(operators: Operator[], insertions: Insertion[]): Edit[] {
-  return insertions.flatMap(({ at, before, after }) => {
+  return insertions.flatMap(({ at, before, after, replaces = 0 }) => {
     const first = at > (operators.at(-1)?.start ?? 0) ? -1 : operators.findIndex(({ start }) => start >= at);
     if (operators[first]?.start !== at) return [];
     const end = after && lastOf(operators, first)?.end;
-    return [{ start: at, end: at, code: before }, ...(end ? [{ start: end, end, code: after }] : [])];
+    return [
+      { start: at, end: at + replaces, code: before },
+      ...(end ? [{ start: end, end, code: after }] : []),
+    ];
   });
 }
 
