@@ -34,7 +34,6 @@ slowTest("a person sees messages come as the game plays, and a click goes to one
   expect((await call("cpu")).instructionIndex).toBeGreaterThan(0);
   await expect.poll(() => page.locator(".messages .future").count(), SLOW).toBe(messages.length - 3);
   expect(await seriousFindings(page)).toEqual([]);
-  await page.screenshot({ path: "/tmp/msg/messages.png" });
 
   await page.getByLabel("Filter the messages").fill("&amp");
   await expect.poll(async () => (await shown()).every(([, text]) => text === MARKUP), SLOW).toBe(true);
@@ -70,7 +69,6 @@ slowTest("a person finds a write in the event view, by pointer and by keyboard",
   await plot.click({ position });
   await expect.poll(standing, SLOW).toEqual([shownFrame, write.instructionIndex]);
   expect(await seriousFindings(page)).toEqual([]);
-  await page.screenshot({ path: "/tmp/msg/events.png" });
 
   await page.getByLabel("Register").selectOption("PPUSCROLL");
   await page.getByRole("list", { name: "Legend" }).getByText("write 2", { exact: true }).waitFor();

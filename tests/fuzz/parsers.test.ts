@@ -11,7 +11,9 @@ import { CallError } from "../../worker/base/errors.ts";
 import { compileValue } from "../../worker/base/expressions/compile.ts";
 import { summarizeValue, valueAsJson } from "../../worker/base/expressions/show-value.ts";
 import { sizeOf } from "../../worker/base/expressions/type-names.ts";
+import { Bus } from "../../worker/base/memory/bus.ts";
 import { textOf } from "../../worker/base/text.ts";
+import { LinePrinter } from "../../worker/engine/emulator/line-printer.ts";
 import { checkJournal } from "../../worker/engine/journal/check-journal.ts";
 import { withFixedChecksums } from "../../worker/engine/media/checksums.ts";
 import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
@@ -27,6 +29,8 @@ import { applyPatch } from "../../worker/formats/patches/apply.ts";
 import { createBps } from "../../worker/formats/patches/create-bps.ts";
 import { readSymbols } from "../../worker/formats/symbols/read-symbols.ts";
 import { platformById, platforms } from "../../worker/platforms/index.ts";
+import { writeSdsc } from "../../worker/platforms/master-system/sdsc.ts";
+import { printMarked, withHalves } from "../../worker/platforms/shared/marked-message.ts";
 import { probeRom } from "../support/roms.ts";
 import { BK2, bk2Of, FM2, IPS, REGRESSION, SYMBOL_FILES, TABLE } from "../support/samples.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -186,4 +190,29 @@ int sum(Node *p) { for (int i = 0; i < N; i++) { static enum mood m = CALM; } }`
       5,
     );
   });
+});
+
+// An error here would be taken for a crash of the core, so no text may be refused.
+test("a game's debug message", () => {
+  const pieces =
+    "% %% ( ) [ ] ; A hl $ff 9 + / > = ! . , * & sizeof changed ALLREGS ZERO 04 h l d s x a mb vw pr vr \n \xff";
+  const texts = fc.array(fc.constantFrom(...pieces.split(" ")), { maxLength: 40, size: "max" });
+  const region = (name, size) => ({ name, kind: "ram", bytes: new Uint8Array(size) });
+  const property = fc.property(texts, fc.constantFrom(0, 1, 0x200), (parts, form) => {
+    const [ram, text] = [region("ram", 0x400), Buffer.from(parts.join(""), "latin1")];
+    ram.bytes.set([0x18, 0x7f, 0x64, 0x64, form & 0xff, form >> 8, ...text]);
+    const map = {
+      regions: [ram, region("vram", 0x4000), region("palette", 64)],
+      locate: (offset) => ({ region: ram, offset }),
+    };
+    const printer = new LinePrinter(
+      {},
+      () => new Bus(map, { name: "CPU", endian: "little", addressBits: 16 }),
+    );
+    printMarked(printer, 0, () => ({ registers: withHalves({ af: 1, de: 8, hl: 6 }), variables: {} }));
+    const sources = { register: () => [1, 8], vdpRegister: () => 2, colourBits: 8 };
+    for (const byte of text) writeSdsc(printer, sources, byte);
+    for (const line of printer.lines) expect(line.text).not.toMatch(/undefined|NaN|\n/);
+  });
+  fc.assert(property, { numRuns: 300, seed: 1 });
 });

@@ -182,3 +182,20 @@ slowTest("after a reload they are the new build's", async () => {
   await own("build", { op: "reload", path: "game.nes" });
   expect((await own("watch", { op: "messages" })).messages).toEqual(expected(100, SMALL));
 });
+
+slowTest("polling with a logging breakpoint does not upset a breakpoint that stops play", async () => {
+  const add = (more) => call("breakpoint", { op: "add", on: "write", address: 0x10, ...more });
+  await add({ log: "{u8[0x10]}" });
+  await add({ condition: "u8[0x10] == 60" });
+  await call("host", { op: "resume" });
+  const heard = [];
+  for (let [since, running] = [{ from: 0 }, true]; running; ) {
+    ({ running } = await call("host"));
+    const result = await watch({ ...since, limit: 1000 });
+    heard.push(...result.messages.filter(({ breakpoint }) => breakpoint).map(({ text }) => Number(text)));
+    since = result.since;
+  }
+  // The first write clears the RAM.
+  expect(heard).toEqual(Array.from({ length: 61 }, (_, nth) => nth));
+  expect(await call("host")).toMatchObject({ frame: FIRST + 59, hit: { breakpoint: 2 } });
+});

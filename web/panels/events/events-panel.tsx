@@ -79,7 +79,7 @@ export function Panel({ machine }: PanelProps) {
         <IconButton
           icon={ChevronRight}
           label="Later frame"
-          disabled={shown >= now}
+          disabled={shown >= (view?.endFrame ?? now)}
           onClick={() => show(shown + 1)}
         />
         <Select

@@ -24,6 +24,9 @@ The CPU's writes to ROM go to the RAM beneath.
 Joystick port 2 (romtab's port 0) is $DC00 and port 1 is $DC01: Up, Down, Left, Right, Fire in bits 0 to 4. 0 is pressed. For keys, write a row's bit low to $DC00 and read $DC01. RESTORE raises an NMI.
 Cursor up and left, and F2, F4, F6 and F8, read as SHIFT with cursor down and right, and F1, F3, F5 and F7.
 
+## Debug messages
+Write ASCII to $D7FE, and $0A to end the line. watch op "messages" lists them.
+
 ## Nothing happens
 - A PRG needs load address $0801 and a BASIC line such as 10 SYS 2061 for RUN to start it.
 - A cartridge needs its two vectors at $8000 and C3 C2 CD 38 30 at $8004.

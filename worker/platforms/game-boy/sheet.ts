@@ -19,6 +19,9 @@ const shared = `CPU: SM83 at 4.19 MHz, little-endian. 59.7 frames a second. No b
 ## Input
 Write $20 to $FF00 for Right, Left, Up, Down in bits 0 to 3, or $10 for A, B, Select, Start. 0 is pressed. Read it a few times to let it settle.
 
+## Debug messages
+Write ld d,d, a jr over the rest, dw $6464,0 and the text. Or send ASCII through the serial port. watch op "messages" lists them.
+
 ## Blank screen
 - LCDC needs bit 7 (display), bit 0 (background) and bit 1 (sprites). The background's tiles are at $8000 if bit 4 is set, or else signed from $9000; bit 3 picks the map at $9C00.
 - The palette was never written ($E4 is the usual BGP).

@@ -19,6 +19,9 @@ CPU: ARM7TDMI (ARM and Thumb) at 16.78 MHz, little-endian. 59.7 frames a second.
 ## Input
 KEYINPUT has A, B, Select, Start, Right, Left, Up, Down, R, L in bits 0 to 9. 0 is pressed.
 
+## Debug messages
+Write $C0DE to $04FFF780, the text from $04FFF600, and $103 to $04FFF700. watch op "messages" lists them.
+
 ## Black or white screen
 - DISPCNT enables no layer (bits 8 to 12; bitmaps need bit 10), or bit 7 forces a white blank.
 - The palette was never written.

@@ -20,6 +20,9 @@ Write $8000 + register * 256 + value to the control port to set a register. To w
 ## Input
 Write $40 to the pad's control port. With $40 written to the data port, bits 0 to 5 are Up, Down, Left, Right, B, C; with $00, bits 4 and 5 are A and Start. 0 is pressed. After the third quick change from $00 to $40, bits 0 to 3 are Z, Y, X, Mode, but on a pad of three buttons the directions again. For six from the start, put "J6" at $190.
 
+## Debug messages
+Send VDP_CONTROL $9E00 plus each character, and then $9E00. watch op "messages" lists them.
+
 ## Black screen
 - Register 1 needs bit 6 (display) and bit 2 (mode 5); bit 5 is the vblank interrupt, and bit 4 allows DMA.
 - Register 0 needs bit 2, or the colours are very dark.

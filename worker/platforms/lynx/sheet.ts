@@ -19,6 +19,9 @@ The cartridge is not on the bus. It is 256 blocks, read a byte at a time into RA
 ## Input
 1 means pressed. JOYSTICK: A bit 0, B bit 1, Option 2 bit 2, Option 1 bit 3, then right, left, down, up in bits 4 to 7. Setting bit 3 of SPRSYS swaps opposite directions for left-handed play. Pause is bit 0 of SWITCHES.
 
+## Debug messages
+Write characters to $FDC1, and 1 to $FDC0 to end the line. watch op "messages" lists them.
+
 ## Black screen
 - The palette was never written, or DISPADR is not the buffer that was drawn in.
 - DISPCTL is not $0D, or timers 0 and 2 are stopped.

@@ -13,6 +13,9 @@ Ports: V counter $7E, PSG $7F, VDP data $BE, VDP control and status $BF, pads $D
 ## Video
 The VDP draws 256x192 from 16 KB of VRAM. Tiles are 8x8 in 4 bit planes, 32 bytes each. A row is 4 bytes, one of each plane. The name table is 32x28 words, at $3800 with $FF in register 2. Two palettes of 16; sprites use the second. 64 sprites of 8x8 or 8x16, 8 on a line; their table, at $3F00 with $FF in register 5, has 64 y bytes, then pairs of x and tile from $80. A y of $D0 ends it. Bit 2 of register 6 takes their tiles from $2000.
 
+## Debug messages
+Send characters to port $FD, and $0A to end the line. watch op "messages" lists them.
+
 ## Black screen
 - Register 0 needs bit 2 (mode 4), and register 1 bit 6 (display).
 - CRAM was never written.

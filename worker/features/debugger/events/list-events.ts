@@ -26,9 +26,11 @@ interface Request extends PageRequest {
   picture: boolean;
 }
 
+const endFrameOf = ({ timeline: { journal } }: Debugger) => journal.endOf(journal.position.branch).frame;
+
 /** Between frames it is the one whose picture is on the screen. */
-function chooseFrame({ here, timeline: { journal } }: Debugger, frame: number | undefined): number {
-  const end = journal.endOf(journal.position.branch).frame;
+function chooseFrame(debug: Debugger, frame: number | undefined): number {
+  const [{ here }, end] = [debug, endFrameOf(debug)];
   if (frame !== undefined && frame > end)
     throw new CallError(`This branch ends at frame ${end}, so frame ${frame} has not been played.`);
   return frame ?? (here.instruction > 0 ? here.frame : Math.max(0, here.frame - 1));
@@ -132,6 +134,7 @@ export async function listEvents({ debug }: DebugContext, args: Request) {
   const unplaced = events.filter(({ beam }) => !beam).length;
   return {
     shownFrame: frame,
+    endFrame: endFrameOf(debug),
     shape,
     totals: totalsOf(events),
     ...position,
