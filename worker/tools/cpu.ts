@@ -16,25 +16,25 @@ const [MOVES, LOOKS] = [{ moves: true }, { moves: false }];
 const count = integer(1, MAX_STEPS)
   .optional()
   .describe(`Instructions. Default 1, and ${TRACE_LINES.usual} for trace`);
-const back = z.boolean().default(false).describe("Backwards");
-const value = address.describe("A number, or a name for its address");
+const back = z.boolean().default(false);
 
 export const cpu: ConsoleTool = {
   name: "cpu",
   description: `The main CPU, instruction by instruction, forwards and backwards. The machine can stand inside a frame: memory calls then see and change that moment, and "frame" counts the frames that have ended. In the past, stepping follows what was recorded.
 - read: "registers" (pc is the next instruction) and that instruction, "cycle" in the frame, "scanline" and "dot". setReg changes one, in the journal.
 - step, stepBack: "count" instructions. stepOver runs a call to its end; stepOut runs until this routine returns.
-- stepLine: to the next source line, or with "back" the last. locals: each stack frame's line, arguments and locals. variables: one level of their tree.
+- stepLine: by source lines, "how" over (default), into or out; "back" too.
+- locals: each stack frame's line, arguments and locals. variables: one level of their tree.
 - callStack: the open calls and interrupts. With no debug info, those made in the last "frames" (default 8).
 - trace: run "count" instructions, listing each one's cycles and the registers before it. With "back", list the last ones and stay. "path" writes it as text, which takes more than ${TRACE_LINES.listed} lines.
-- call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its cycles, registers and the memory in "read". Interrupts still run, and are counted. On the ARM an odd address is Thumb.`,
+- call: run the routine at "address" on a scratch copy, with "registers" and "write" as inputs; gives its cycles, registers and the memory in "read". On the ARM an odd address is Thumb.`,
   example: { op: "trace", count: 10, back: true },
   defaultOp: "read",
   ops: {
     read: debugOp(LOOKS, {}, ({ debug }) => whereNow(debug)),
     setReg: debugOp(
       MOVES,
-      { reg: z.string().describe("A register's name"), value },
+      { reg: z.string().describe("A register's name"), value: address },
       lazy(commands, "setRegister"),
     ),
     step: debugOp(MOVES, { count }, lazy(commands, "step")),
@@ -72,7 +72,7 @@ export const cpu: ConsoleTool = {
       LOOKS,
       {
         address: address.describe("Of the routine"),
-        registers: z.record(z.string(), value).default({}).describe('Such as {"a": 5}'),
+        registers: z.record(z.string(), address).default({}).describe('Such as {"a": 5}'),
         write: z
           .array(record({ address, hex: hexBytes }))
           .max(64)

@@ -44,4 +44,4 @@ export const observed = {
   from: integer(0, limits.runFrames).optional().describe("Or look back to this frame. Default: 600 back"),
 };
 
-export const depth = integer(0, 1000).optional().describe("Of a stack frame. 0 is the innermost");
+export const depth = integer(0, 1000).optional().describe("Stack frame; 0 is innermost");

@@ -6,7 +6,7 @@ export const guide = `romtab runs retro consoles in a browser tab, where a perso
 3. Use few calls: input sequence plays many steps, runUntil waits on memory, and "screenshot": true adds the picture. screenHash tells whether the picture changed; reading RAM is cheaper and surer than looking.
 4. To find a variable: memory search, change it in the game, memory searchNext, and repeat. Confirm it with memory write.
 5. state save before a risk, and state load to try again. library history lists a game's runs, battery saves and removed items.
-6. To find the code behind a change: watch lastWrite, then cpu stepBack and disasm. To play much in one call: script. To keep a test: regression.
+6. To find the code behind a change: watch lastWrite, then cpu stepBack and disasm. With source: breakpoint add at "main.c:61", cpu stepLine and locals. To play much in one call: script. To keep a test: regression.
 
 To make a game: platform doc, build scaffold, then build run with "frames" after each edit. To mod one: romPatch find, write and create. graphics grid reads the screen as text.
 
@@ -14,4 +14,4 @@ A blank screen: frame verify, then platform doc.
 
 Addresses are what the game's CPU sees: 49260, "0xC06C" or "$C06C". Bytes are hex. Lists are paged: pass "next" as "skip".
 
-Each session has its own machine, and joins the game that the person opened if it has none. "machine" reaches another (host list). Machines survive reloads and restarts. A call that fails changes nothing, and its error says what to do. A long call stops after 50 s with "stopped": "timeBudget"; call again to go on.`;
+Each session has its own machine, and joins the game that the person opened if it has none. "machine" reaches another (host list). Machines survive reloads and restarts. A call that fails changes nothing, and its error says what to do. A long call stops after "timeBudget" seconds (default 50) and says "stopped"; call again to go on.`;

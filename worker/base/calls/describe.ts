@@ -5,8 +5,10 @@ import { ALIASES, ONLY_OP, type Op, type Tool } from "./declare.ts";
 /** Some clients refuse the first two keywords. A default can differ between ops, so descriptions give it instead. */
 const LEFT_OUT = ["$schema", "propertyNames", "default"];
 /** No ordinary call meets these limits and an error names them, so they are kept out of the list that agents read. */
-const UNSAID = ["minLength", "maxLength", "minItems", "maxItems", "pattern"];
-const HUGE = 2 ** 16;
+const UNSAID = ["minLength", "maxLength", "minItems", "maxItems", "pattern", "format"];
+const HUGE = 256;
+/** Many tools take these, so the guide explains them once. */
+const IN_THE_GUIDE = ["skip", "timeBudget", "screenshot"];
 
 function isWorthSaying(key: string, value: unknown): boolean {
   if (key === "minimum") return Number(value) > 1 || (Number(value) < 0 && Number(value) > -HUGE);
@@ -31,7 +33,10 @@ export function describeTool({ name, description, example, ops, defaultOp }: Too
     ? {}
     : { op: { type: "string", enum: Object.keys(ops) } };
   for (const op of Object.values(ops)) {
-    for (const [argument, schema] of Object.entries(schemaOf(op).properties)) properties[argument] ??= schema;
+    for (const [argument, schema] of Object.entries(schemaOf(op).properties)) {
+      if (IN_THE_GUIDE.includes(argument)) delete schema.description;
+      properties[argument] ??= schema;
+    }
   }
   const needed = only ? schemaOf(only).required : defaultOp === undefined ? ["op"] : [];
   for (const [alias, argument] of ALIASES) {
