@@ -127,6 +127,6 @@ test.for(casesOf(cases(["hard"], ["-O2"]), [...cases(["common"], ["-O2"]), ...ca
     const keys = new Set([...plain].map((each) => each.split("=")[0]));
     const compared = [...optimised].filter((each) => keys.has(each.split("=")[0]));
     expect(compared.filter((each) => !plain.has(each)).join("; ")).toEqual("");
-    expect(compared.length).toBeGreaterThan(100);
+    expect(compared.length).toBeGreaterThan(50);
   },
 );

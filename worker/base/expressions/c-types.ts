@@ -39,8 +39,17 @@ export interface TypeRef {
 export type Storage =
   /** With `romOffset`, it is read from that place in the ROM whichever bank is mapped. */
   | { kind: "memory"; address: number; romOffset?: number | undefined }
-  /** It is in registers, or was worked out. The bytes are in the CPU's order. `doubt` says why they may be wrong. */
-  | { kind: "bytes"; bytes: Uint8Array; where: string; doubt?: string | undefined }
+  /**
+   * It is in registers, or was worked out. The bytes are in the CPU's order. `doubt` says why they may be wrong.
+   * Where an optimiser kept only some members, `gaps` has the bits of each byte that are not known.
+   */
+  | {
+      kind: "bytes";
+      bytes: Uint8Array;
+      where: string;
+      doubt?: string | undefined;
+      gaps?: Uint8Array | undefined;
+    }
   /** `why` completes the sentence "It has no value, because …". */
   | { kind: "missing"; why: string };
 

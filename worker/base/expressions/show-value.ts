@@ -8,6 +8,7 @@ import {
   addressIn,
   childrenOf,
   elementCount,
+  hasGap,
   isScalar,
   noValue,
   readBytes,
@@ -63,6 +64,7 @@ function textIn(value: TypedValue, memory: MemoryReader): { text: string; isWhol
   const type = plainType(value.type);
   if (type.kind !== "array" || !type.count || !isChar({ table: value.type.table, id: type.of }))
     return undefined;
+  if (hasGap(value, type.count, memory)) return undefined;
   const bytes = readBytes(value, Math.min(type.count, MAX_TEXT), memory);
   const letters = bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes;
   if (letters.length === 0 || !letters.every(isPrintable)) return undefined;
@@ -84,7 +86,7 @@ function textAt(address: number, memory: MemoryReader, most: number): string | u
 /**
  * Gives a struct as an object, an array as an array, a pointer as "0x…", an enum as its name, and an array of `char`
  * as a string if that loses nothing. Past about `characters`, the rest of each array or struct becomes "…", and
- * `cut` is the expression of the first part that is left out. It throws if the value is missing or cannot be read.
+ * `cut` is the expression of the first part that is left out. A member that is optimised out is null. It throws if the value is missing or cannot be read.
  */
 export function valueAsJson(
   root: TypedValue,
@@ -94,12 +96,13 @@ export function valueAsJson(
   let left = characters;
   let cut: string | undefined;
 
-  const leaf = (json: number | string) => {
+  const leaf = (json: number | string | null) => {
     left -= JSON.stringify(json).length + 1;
     return json;
   };
   const show = (value: TypedValue, depth: number): Json => {
     const type = plainType(value.type);
+    if (isScalar(type) && depth > 0 && hasGap(value, type.size, memory)) return leaf(null);
     if (isScalar(type)) return leaf(showScalar(value, type, memory));
     const isArray = Boolean(elementCount(value.type));
     if (!isArray && !("members" in type)) return leaf(showOpaque(value, memory));
@@ -128,6 +131,7 @@ export function valueAsJson(
 function summaryOf(value: TypedValue, memory: MemoryReader, room: number): string {
   const type = plainType(value.type);
   if (isScalar(type)) {
+    if (hasGap(value, type.size, memory)) return "<optimised out>";
     const shown = String(showScalar(value, type, memory));
     const isText =
       type.kind === "pointer" && Number(shown) && isChar({ table: value.type.table, id: type.to });

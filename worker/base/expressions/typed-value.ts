@@ -24,7 +24,8 @@ export function isScalar(type: PlainType): type is Scalar {
 /** The storage of the part that starts `offset` bytes into a value. */
 export function storageAt(storage: Storage, offset: number): Storage {
   if (storage.kind === "missing" || offset === 0) return storage;
-  if (storage.kind === "bytes") return { ...storage, bytes: storage.bytes.subarray(offset) };
+  if (storage.kind === "bytes")
+    return { ...storage, bytes: storage.bytes.subarray(offset), gaps: storage.gaps?.subarray(offset) };
   const { address, romOffset } = storage;
   const moved = { ...storage, address: address + offset };
   return romOffset === undefined ? moved : { ...moved, romOffset: romOffset + offset };
@@ -39,12 +40,28 @@ export function noValue(expression: string, why: string): CallError {
   return new CallError(`${quote(expression)} has no value, because ${why}.`);
 }
 
+const asUnsigned = (bytes: Uint8Array, { endian }: MemoryReader) =>
+  (endian === "little" ? bytes.toReversed() : bytes).reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+
+/** Whether an optimiser dropped any bit of a value's first `length` bytes, or of a bit field. */
+export function hasGap(
+  { storage, bits }: Pick<TypedValue, "storage" | "bits">,
+  length: number,
+  memory: MemoryReader,
+): boolean {
+  if (storage.kind !== "bytes" || !storage.gaps) return false;
+  const gaps = asUnsigned(storage.gaps.subarray(0, bits?.bytes ?? length), memory);
+  return (bits ? BigInt.asUintN(bits.size, gaps >> BigInt(bits.shift)) : gaps) !== 0n;
+}
+
 /** The first `length` bytes of a value, in the CPU's order. */
 export function readBytes(
-  { expression, storage }: Pick<TypedValue, "expression" | "storage">,
+  value: Pick<TypedValue, "expression" | "storage" | "bits">,
   length: number,
   memory: MemoryReader,
 ): Uint8Array {
+  const { expression, storage } = value;
+  if (hasGap(value, length, memory)) throw noValue(expression, "it is optimised out here");
   if (storage.kind === "missing") throw noValue(expression, storage.why);
   if (storage.kind === "bytes") {
     if (storage.bytes.length >= length) return storage.bytes.subarray(0, length);
@@ -77,7 +94,7 @@ export function readScalar(value: TypedValue, type: Scalar, memory: MemoryReader
     const view = new DataView(bytes.buffer, bytes.byteOffset);
     return type.size === 4 ? view.getFloat32(0, isLittle) : view.getFloat64(0, isLittle);
   }
-  const whole = (isLittle ? bytes.toReversed() : bytes).reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+  const whole = asUnsigned(bytes, memory);
   const cut = type.kind !== "pointer" && type.isSigned ? BigInt.asIntN : BigInt.asUintN;
   const exact = cut(bits?.size ?? type.size * 8, whole >> BigInt(bits?.shift ?? 0));
   return Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;

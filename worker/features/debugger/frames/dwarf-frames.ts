@@ -13,12 +13,15 @@ import type { Activation, OpenFrameReader } from "./frame-reader.ts";
 import { ARM, type GccCpu, MOTOROLA } from "./gcc-cpus.ts";
 import { lateStores } from "./gcc-late-stores.ts";
 
+const THUMB_FRAME_POINTER = "r7";
 const Why = {
   RETURNING: "its function is returning",
   STARTING: "its function has not set up its frame yet",
   LATE: "the optimiser has put off storing it",
   REUSED: "its function is reusing its place for a tail call",
-  MISRECORDED: "GCC records its place wrongly in 68000 code that is built without -fno-omit-frame-pointer",
+  WITHOUT_POINTER:
+    "GCC records its place wrongly in 68000 code that is built without -fno-omit-frame-pointer",
+  WITH_POINTER: "GCC records its place wrongly in Thumb code that has a frame pointer",
   NO_FRAME: "its function's frame cannot be found",
 };
 
@@ -39,10 +42,10 @@ function expressionAt(place: DwarfPlace, { offset, isCalling, view = Infinity }:
 }
 
 /**
- * In 68000 code with no frame pointer, what GCC's variable tracking says of the stack is off by 16 bytes or more. Only
- * the place in which an argument arrived, which comes first in its list, does not come from there.
+ * What GCC's variable tracking says of the stack is wrong in 68000 code that has no frame pointer, and in Thumb code
+ * that has one. Only the place in which an argument arrived, which is first in its list, does not come from there.
  */
-function isMisrecorded({ place, isArgument }: Variable<DwarfPlace>, expression: Expression): boolean {
+function isTrackedOnStack({ place, isArgument }: Variable<DwarfPlace>, expression: Expression): boolean {
   if ("always" in place || !expression.some(([code]) => code === Op.FBREG)) return false;
   const [start, , , , arrival] = place.during[0] ?? [];
   return !(isArgument && start === 0 && expression.length === 1 && `${expression}` === `${arrival}`);
@@ -117,13 +120,16 @@ function storageOf(found: ReturnType<typeof gather>, cpu: GccCpu): Storage {
         : "no one place",
   );
   const where = [...new Set(places)].join(" and ");
-  if (gaps.some(Boolean)) throw new NoValue("a part of it is optimised out here");
-  return { kind: "bytes", bytes, where };
+  return { kind: "bytes", bytes, where, gaps: gaps.some(Boolean) ? gaps : undefined };
 }
 
 export const openDwarfReader: OpenFrameReader<DwarfRoutine, DwarfPlace> = (routine, code) => {
   const cpu = code.instrumentation.instructionSet === "arm" ? ARM : MOTOROLA;
   const callers = new DwarfCallers(routine, code, cpu);
+  const hasThumbFrame = routine.frames?.rows.some(
+    ([, register]) => cpu.names[register] === THUMB_FRAME_POINTER,
+  );
+  const trackingFault = cpu === MOTOROLA ? Why.WITHOUT_POINTER : hasThumbFrame && Why.WITH_POINTER;
   let jumpTargets: Set<number | undefined> | undefined;
 
   function checkStored(activation: Activation, address: number, length: number): void {
@@ -148,7 +154,7 @@ export const openDwarfReader: OpenFrameReader<DwarfRoutine, DwarfPlace> = (routi
   function locate(variable: Variable<DwarfPlace>, activation: Activation): Storage {
     const { offset, isCalling, view, registers } = activation;
     const expression = expressionAt(variable.place, activation);
-    if (cpu === MOTOROLA && isMisrecorded(variable, expression)) throw new NoValue(Why.MISRECORDED);
+    if (trackingFault && isTrackedOnStack(variable, expression)) throw new NoValue(trackingFault);
     const frame = new CallFrame(routine, cpu, callers, activation, (...bytes) =>
       checkStored(activation, ...bytes),
     );
