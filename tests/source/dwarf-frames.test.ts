@@ -106,7 +106,7 @@ async function valuesAtLines(platform, program, flags) {
       const find = localsAt(debug, line, () => cpu, statement);
       for (const { name } of blocksAt(routine.body, offset).flatMap(({ variables }) => variables)) {
         const storage = find(name)?.locate();
-        if (!storage || storage.kind === "missing" || !isSet(name, position)) continue;
+        if (!storage || storage.kind === "missing" || storage.doubt || !isSet(name, position)) continue;
         const { value } = valueAsJson(
           { ...find(name), expression: name, storage },
           emulator.debug.quickBus,

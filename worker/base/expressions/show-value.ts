@@ -86,7 +86,8 @@ function textAt(address: number, memory: MemoryReader, most: number): string | u
 /**
  * Gives a struct as an object, an array as an array, a pointer as "0x…", an enum as its name, and an array of `char`
  * as a string if that loses nothing. Past about `characters`, the rest of each array or struct becomes "…", and
- * `cut` is the expression of the first part that is left out. A member that is optimised out is null. It throws if the value is missing or cannot be read.
+ * `cut` is the expression of the first part that is left out. A member that is optimised out is null.
+ * It throws if the value is missing or cannot be read.
  */
 export function valueAsJson(
   root: TypedValue,

@@ -14,6 +14,7 @@ import { ARM, type GccCpu, MOTOROLA } from "./gcc-cpus.ts";
 import { lateStores } from "./gcc-late-stores.ts";
 
 const THUMB_FRAME_POINTER = "r7";
+const ONE_CONSTANT = "GCC records only this constant for it, so it may differ before the line that sets that";
 const Why = {
   RETURNING: "its function is returning",
   STARTING: "its function has not set up its frame yet",
@@ -109,7 +110,7 @@ class CallFrame implements Frame {
 
 const onBus = (address: number, { addressMask }: GccCpu) => (address & addressMask) >>> 0;
 
-function storageOf(found: ReturnType<typeof gather>, cpu: GccCpu): Storage {
+function storageOf(found: ReturnType<typeof gather>, cpu: GccCpu, doubt?: string): Storage {
   if (found.kind === "memory") return { kind: "memory", address: onBus(found.address, cpu) };
   const { bytes, gaps, from } = found;
   const places = from.map((location) =>
@@ -120,7 +121,7 @@ function storageOf(found: ReturnType<typeof gather>, cpu: GccCpu): Storage {
         : "no one place",
   );
   const where = [...new Set(places)].join(" and ");
-  return { kind: "bytes", bytes, where, gaps: gaps.some(Boolean) ? gaps : undefined };
+  return { kind: "bytes", bytes, where, doubt, gaps: gaps.some(Boolean) ? gaps : undefined };
 }
 
 export const openDwarfReader: OpenFrameReader<DwarfRoutine, DwarfPlace> = (routine, code) => {
@@ -161,7 +162,7 @@ export const openDwarfReader: OpenFrameReader<DwarfRoutine, DwarfPlace> = (routi
     const size = sizeOf({ table: routine.types, id: variable.type }) ?? 0;
     const found = gather(expression, size, frame);
     const isStatic = !expression.some(([code]) => code === Op.FBREG || code === Op.BREGX || code === Op.REGX);
-    if (isStatic) return storageOf(found, cpu);
+    if (isStatic) return storageOf(found, cpu, "mayChange" in variable.place ? ONE_CONSTANT : undefined);
     // A statement with no code can lie just before a label. What holds for it does not hold after a jump there.
     const isOfEarlierView =
       `${expression}` !== `${expressionAt(variable.place, { ...activation, view: undefined })}`;

@@ -103,7 +103,11 @@ export class BlockReader {
     this.hasLists ||= place !== undefined && "during" in place;
     if (place) return place;
     const constant = entry.holderOf(Attribute.CONST_VALUE);
+    if (constant) {
+      const isFixed = entry.tag === Tag.PARAMETER || entry.type?.tag === Tag.CONST;
+      return { always: constantOf(constant), ...(!isFixed && { mayChange: true }) };
+    }
     const address = this.program.statics.get(declarationOf(entry));
-    return { always: constant ? constantOf(constant) : address === undefined ? [] : [[Op.ADDR, address]] };
+    return { always: address === undefined ? [] : [[Op.ADDR, address]] };
   }
 }

@@ -8,7 +8,8 @@ export type Expression = Operation[];
 /** From one view of one offset in the routine, up to another. */
 export type Stretch = [start: number, startView: number, end: number, endView: number, where: Expression];
 
-export type DwarfPlace = { always: Expression } | { during: Stretch[] };
+/** GCC gives a variable a constant value for its whole block if that is the only one of its values that it knows. */
+export type DwarfPlace = { always: Expression; mayChange?: true } | { during: Stretch[] };
 
 /** A register is saved at an offset from the frame's address, or in another register. With neither, it is lost. */
 export type Saved = [register: number, offset?: number | null, inRegister?: number];
