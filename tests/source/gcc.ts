@@ -18,9 +18,12 @@ export const GCC_PLATFORMS = ["gba", "genesis"];
 const PREFIXES = { gba: "arm-none-eabi-", genesis: "m68k-linux-gnu-" };
 export const ELF = "build/game.elf";
 
-export const HARD_PROGRAM = {
-  "main.c": readFileSync(new URL("gcc-program/main.c", import.meta.url), "utf8"),
-};
+/** The files to build the common program with, so that one from `gcc-program/` is its main.c. */
+export function gccProgram(name) {
+  return { "main.c": readFileSync(new URL(`gcc-program/${name}`, import.meta.url), "utf8") };
+}
+
+export const HARD_PROGRAM = gccProgram("frames.c");
 
 export function readElf(platform, bytes, rom = new Uint8Array(2 ** 20)) {
   return readSymbols({ name: "game.elf", bytes }, cartridgeOf(platformById(platform), rom));
@@ -69,4 +72,15 @@ export async function visitInstructions(id, { files }, count, visit) {
   });
   await debug.runForward(watcher, 60, undefined, () => seen === count);
   if (seen < count) throw new Error(`Only ${seen} instructions ran.`);
+}
+
+/** Compiles and links files with -g, and with no start-up code. Returns the ELF file. */
+export function link(platform, files, flags = []) {
+  const { folder, at } = project(files);
+  const sources = Object.keys(files).filter((name) => /\.[cs]$/.test(name));
+  const target = platform === "gba" ? ["-mcpu=arm7tdmi", "-mthumb"] : ["-m68000", "-fno-pic"];
+  const place = files["a.ld"] ? [] : [`-Wl,-N,-Ttext=${platform === "gba" ? "0x8000000" : "0x200"}`];
+  const common = ["-g", "-ffreestanding", "-nostdlib", "-static", "-Wl,--build-id=none", "-o", "a.elf"];
+  runTool(platform, folder, ["gcc", ...target, ...place, ...common, ...flags, ...sources]);
+  return new Uint8Array(readFileSync(at("a.elf")));
 }
