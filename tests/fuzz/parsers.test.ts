@@ -27,14 +27,19 @@ import { parseDeclarations } from "../../worker/formats/c-declarations/parse-dec
 import { TypeTable } from "../../worker/formats/c-declarations/type-table.ts";
 import { applyPatch } from "../../worker/formats/patches/apply.ts";
 import { createBps } from "../../worker/formats/patches/create-bps.ts";
+import { Elf } from "../../worker/formats/programs/elf.ts";
 import { readSymbols } from "../../worker/formats/symbols/read-symbols.ts";
 import { platformById, platforms } from "../../worker/platforms/index.ts";
 import { writeSdsc } from "../../worker/platforms/master-system/sdsc.ts";
 import { printMarked, withHalves } from "../../worker/platforms/shared/marked-message.ts";
+import { ELF, HARD_PROGRAM } from "../source/gcc.ts";
+import { buildProgram } from "../source/program.ts";
 import { probeRom } from "../support/roms.ts";
 import { BK2, bk2Of, FM2, IPS, REGRESSION, SYMBOL_FILES, TABLE } from "../support/samples.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { casesOf } from "../support/tier.ts";
 import { damagedBytes, damagedJson, damagedText, fuzz } from "./damage.ts";
+import { useDwarf } from "./use-dwarf.ts";
 
 const nes = probeRom("nes");
 
@@ -90,10 +95,10 @@ describe("symbols", () => {
   function check(name, bytes, platform) {
     const rom = probeRom(platform);
     const { file } = readSymbols({ name, bytes }, cartridgeOf(platformById(platform), rom));
-    for (const { address, romOffset = 0, size = 0 } of [...file.labels, ...file.lines]) {
-      expect([address, romOffset, size].filter((number) => !Number.isSafeInteger(number))).toEqual([]);
-      expect(romOffset >= 0 && romOffset < rom.length).toBe(true);
-    }
+    const isSound = ({ address, romOffset = 0, size = 0 }) =>
+      [address, romOffset, size].every(Number.isSafeInteger) && romOffset >= 0 && romOffset < rom.length;
+    expect([...file.labels, ...file.lines].filter((place) => !isSound(place))).toEqual([]);
+    return file;
   }
 
   test.for(Object.entries(SYMBOL_FILES))("in %s", async ([name, text]) => {
@@ -116,6 +121,24 @@ describe("symbols", () => {
     });
     const elf = new Uint8Array(readFileSync(join(cwd, "a.out")));
     await fuzz(damagedBytes(elf), (bytes) => check("a.elf", bytes, "gba"));
+  });
+
+  test.for(
+    casesOf(
+      [["gba", "-O2"]],
+      [
+        ["genesis", "-O2 -gdwarf-2"],
+        ["genesis", "-O2 -gz"],
+        ["gba", "-O2 -flto"],
+      ],
+    ),
+  )("in DWARF for the %s, with %s", async ([platform, flags]) => {
+    const { files } = await buildProgram(platform, { flags, files: HARD_PROGRAM });
+    const sections = Elf.open(files[ELF]).sections.filter(({ name }) => name.startsWith(".debug"));
+    const hot = sections.map(({ offset, size }) => [offset, offset + size]);
+    // Cutting the file would lose the table of sections at its end, and so never reach the DWARF.
+    const damaged = damagedBytes(files[ELF], hot).filter(({ length }) => length === files[ELF].length);
+    await fuzz(damaged, (bytes) => useDwarf(check("a.elf", bytes, platform)));
   });
 });
 

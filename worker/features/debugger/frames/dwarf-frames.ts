@@ -13,6 +13,7 @@ import type { Activation, OpenFrameReader } from "./frame-reader.ts";
 import { ARM, type GccCpu, MOTOROLA } from "./gcc-cpus.ts";
 import { lateStores } from "./gcc-late-stores.ts";
 
+const LARGEST_SEARCHED = 2 ** 17;
 const THUMB_FRAME_POINTER = "r7";
 const ONE_CONSTANT = "GCC records only this constant for it, so it may differ before the line that sets that";
 const Why = {
@@ -141,6 +142,7 @@ export const openDwarfReader: OpenFrameReader<DwarfRoutine, DwarfPlace> = (routi
 
   /** It decodes at every even address, so that no table of a `switch` hides code. A false target only hides a value. */
   function isJumpTarget({ offset, registers }: Activation): boolean {
+    if (routine.size > LARGEST_SEARCHED) return true;
     const mode = { thumb: cpu.isThumb(registers) };
     jumpTargets ??= new Set(
       Array.from({ length: routine.size / 2 }, (_, at) =>

@@ -61,6 +61,7 @@ export class BlockReader {
       ...entry.children.filter(isVariable),
       ...inherited.filter((child) => isVariable(child) && !present.has(declarationOf(child))),
     ].sort((a, b) => declarationOf(a).offset - declarationOf(b).offset);
+    entry.unit.sections.budget.keep(variables.length + spans.length);
     return {
       spans,
       variables: variables.flatMap((variable) => this.#variable(variable) ?? []),

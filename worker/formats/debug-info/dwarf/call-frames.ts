@@ -102,6 +102,7 @@ function rowsOf({ codeFactor, dataFactor, instructions }: Common, own: Cursor, s
   /** Returns false at an instruction that is not known. */
   const run = (cursor: Cursor): boolean => {
     while (!cursor.isAtEnd) {
+      cursor.section.budget.keep();
       const byte = cursor.u8();
       const [code, low] = [byte & 0xc0 || byte, byte & 0x3f];
       if (code === Cfa.ADVANCE_LOC) advance(low * codeFactor);

@@ -10,11 +10,21 @@ export class UnreadableDwarf extends Error {}
 
 const LONGEST_LEB = 19;
 const LONGEST_TEXT = 1000;
+const MAX_RECORDS = 6_000_000;
 const DWARF64 = 0xffffffff;
 
 /** Bounds the work by the size of the file, because a damaged one can refer to the same bytes without end. */
 export class Budget {
+  #records = 0;
+
   constructor(private left: number) {}
+
+  /** Counts what stays in memory, since one byte can stand for a whole entry or row. */
+  keep(records = 1): void {
+    this.#records += records;
+    if (this.#records > MAX_RECORDS)
+      throw new UnreadableDwarf("has more than six million records, which is the limit");
+  }
 
   spend(amount: number): void {
     this.left -= amount;
@@ -123,6 +133,7 @@ export class Cursor {
 
   rest(): number[] {
     this.section.budget.spend(this.end - this.at);
+    this.section.budget.keep((this.end - this.at) >> 4);
     return [...this.section.bytes.subarray(this.at, this.end)];
   }
 

@@ -5,7 +5,8 @@ import { Cursor, DamagedDwarf, UnreadableDwarf } from "./cursor.ts";
 import { readValue, type Value } from "./forms.ts";
 import type { Sections } from "./sections.ts";
 
-const MAX_ENTRIES = 3_000_000;
+const MAX_ATTRIBUTES = 100;
+const LONGEST_NAME = 200;
 const MAX_DEPTH = 200;
 /** An inlined copy of a C++ method is three steps from the declaration that has its name. */
 const MAX_ORIGINS = 8;
@@ -63,7 +64,7 @@ export class Entry {
   }
 
   get name(): string | undefined {
-    return this.holderOf(Attribute.NAME)?.text(Attribute.NAME);
+    return this.holderOf(Attribute.NAME)?.text(Attribute.NAME)?.slice(0, LONGEST_NAME);
   }
 
   get type(): Entry | undefined {
@@ -161,11 +162,13 @@ function readAbbreviations(cursor: Cursor): Map<number, Abbreviation> {
     const [tag, hasChildren] = [cursor.uleb(), cursor.u8() !== 0];
     const abbreviation: Abbreviation = { tag, hasChildren, attributes: [], forms: [], constants: [] };
     for (let attribute = cursor.uleb(), form = cursor.uleb(); attribute !== 0; ) {
-      abbreviation.attributes.push(attribute);
+      if (abbreviation.attributes.push(attribute) > MAX_ATTRIBUTES)
+        throw cursor.damaged("has a list that does not end");
       abbreviation.forms.push(form);
       abbreviation.constants.push(form === Form.IMPLICIT_CONST ? readValue(cursor, Form.SDATA) : 0);
       [attribute, form] = [cursor.uleb(), cursor.uleb()];
     }
+    cursor.section.budget.keep();
     table.set(code, abbreviation);
   }
   return table;
@@ -190,8 +193,8 @@ function readEntries(cursor: Cursor, unit: Unit, table: Map<number, Abbreviation
     const entry = new Entry(unit, offset, parents.at(-1), abbreviation, values);
     entry.parent?.children.push(entry);
     unit.entries.push(entry);
-    if (unit.byOffset.set(offset, entry).size > MAX_ENTRIES)
-      throw new UnreadableDwarf(`has more than ${MAX_ENTRIES} entries, which is the limit`);
+    unit.byOffset.set(offset, entry);
+    unit.sections.budget.keep();
     if (abbreviation.hasChildren && parents.push(entry) > MAX_DEPTH)
       throw cursor.damaged(`has entries that are nested more than ${MAX_DEPTH} deep`);
     if (entry.has(Attribute.SPLIT_FILE) || entry.has(Attribute.GNU_SPLIT_FILE)) throw splitOff();

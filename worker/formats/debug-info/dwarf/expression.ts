@@ -116,6 +116,7 @@ export function readExpression(cursor: Cursor, unit: Unit): Expression {
     indexes.set(cursor.at, operations.length);
     const operation = readOperation(cursor, unit);
     if (!operation) return [UNKNOWN];
+    cursor.section.budget.keep();
     operations.push(operation);
   }
   indexes.set(cursor.end, operations.length);

@@ -43,6 +43,8 @@ export function addressOf(variable: Entry): number | undefined {
 
 export function globalOf(entry: Entry, address: number): Global | undefined {
   const name = fullNameOf(entry);
-  const file = entry.holderOf(Attribute.EXTERNAL) ? undefined : declarationOf(entry).unit.root.name;
+  const file = entry.holderOf(Attribute.EXTERNAL)
+    ? undefined
+    : declarationOf(entry).unit.root.text(Attribute.NAME);
   return name === undefined ? undefined : { name, address, file };
 }

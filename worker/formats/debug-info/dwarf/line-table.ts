@@ -73,6 +73,7 @@ function readPaths(cursor: Cursor, sections: Sections, folders: FileName[]): Fil
   const count = cursor.uleb();
   if (count > cursor.end - cursor.at) throw cursor.damaged("lists more files than it has room for");
   sections.budget.spend(count * columns.length);
+  sections.budget.keep(count);
   return Array.from({ length: count }, () => {
     const path = { folder: "", name: "" };
     for (const [content, form] of columns) {
@@ -104,6 +105,7 @@ function runProgram(cursor: Cursor, header: Header): Sequence[] {
     if (instructions > 0) row.view = 0;
   };
   const addRow = () => {
+    cursor.section.budget.keep();
     rows.push(row);
     row = { ...row, view: row.view + 1, endsPrologue: false };
   };

@@ -1,5 +1,6 @@
 /** Numbers a program's source files, and names them as their author would. */
 
+import { UnreadableDwarf } from "./cursor.ts";
 import type { FileName } from "./line-table.ts";
 
 export interface SourceFile {
@@ -11,6 +12,9 @@ export interface SourceFile {
   buildFolder: string;
 }
 
+const MAX_FILES = 20_000;
+/** A name that needs more of its folders than this is given whole. */
+const MAX_SHOWN = 8;
 const ABSOLUTE = /^([a-z]:)?[\\/]/i;
 
 /** Resolves each path from the one before it. The first part of the result is "" or a drive if it is absolute. */
@@ -45,7 +49,8 @@ export class SourceFiles {
     const index =
       this.#indexes.get(path) ??
       this.#files.push({ parts, shown: ownParts(parts, base), buildFolder: base.join("/") }) - 1;
-    this.#indexes.set(path, index);
+    if (this.#indexes.set(path, index).size > MAX_FILES)
+      throw new UnreadableDwarf(`names more than ${MAX_FILES} source files, which is the limit`);
     return index;
   }
 
@@ -56,7 +61,7 @@ export class SourceFiles {
       const counts = new Map<string, number>();
       for (const name of this.#files.map(nameOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
       const clashing = this.#files.filter((file) => counts.get(nameOf(file)) !== 1);
-      for (const file of clashing) file.shown++;
+      for (const file of clashing) file.shown = file.shown < MAX_SHOWN ? file.shown + 1 : file.parts.length;
       isSettled = clashing.length === 0;
     }
     return this.#files.map((file) => ({
