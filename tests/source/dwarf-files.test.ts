@@ -40,43 +40,46 @@ test("two files of one name keep apart, and a path on the network is not kept", 
   expect(sources.list()[2].path).toBe("/server/share/util.c");
 });
 
-test("a build in a folder of its own finds its sources and headers, and not a namesake of a library's", async () => {
-  const game = project({
-    "source/main.c":
-      '#include "inc.h"\r\nint n;\r\nvoid sys(void);\r\nvoid _start(void) {\r\n  n = next(n); sys();\r\n}\r\n',
-    "include/inc.h": "static int next(int n) { return n + 1; }\n",
-    "build/sys.c": "void own(void) {}\n",
-  });
-  const library = project({ "sys.c": "void sys(void) {}\n" }, "library");
-  runTool("gba", library.folder, ["gcc", "-g", "-c", "sys.c", "-fdebug-prefix-map=/=/gone/"]);
-  const inputs = [game.at("source/main.c"), "sys.c", library.at("sys.o")];
-  runTool("gba", game.at("build"), [
-    "gcc",
-    "-g",
-    "-nostdlib",
-    "-I../include",
-    "-Ttext=0x8000000",
-    "-o",
-    "a.elf",
-    ...inputs,
-  ]);
-  await tab.playing("agent", "gba", 1);
-  const call = tab.session("agent", { folder: game.folder });
-  expect((await call("symbols", { op: "load", path: "build/a.elf" })).notes).toEqual([]);
-  const sourceAt = async (address) => (await call("symbols", { op: "resolve", address })).source;
-  expect(await sourceAt("_start")).toEqual({ file: "source/main.c", line: 4, text: "void _start(void) {" });
-  expect(await sourceAt("next")).toMatchObject({
-    file: "include/inc.h",
-    text: expect.stringMatching(/^static/),
-  });
-  expect(await sourceAt("own")).toMatchObject({ file: "build/sys.c", text: "void own(void) {}" });
-  expect(await sourceAt("sys")).toEqual({ file: "library/sys.c", line: 1 });
+slowTest(
+  "a build in a folder of its own finds its sources and headers, and not a namesake of a library's",
+  async () => {
+    const game = project({
+      "source/main.c":
+        '#include "inc.h"\r\nint n;\r\nvoid sys(void);\r\nvoid _start(void) {\r\n  n = next(n); sys();\r\n}\r\n',
+      "include/inc.h": "static int next(int n) { return n + 1; }\n",
+      "build/sys.c": "void own(void) {}\n",
+    });
+    const library = project({ "sys.c": "void sys(void) {}\n" }, "library");
+    runTool("gba", library.folder, ["gcc", "-g", "-c", "sys.c", "-fdebug-prefix-map=/=/gone/"]);
+    const inputs = [game.at("source/main.c"), "sys.c", library.at("sys.o")];
+    runTool("gba", game.at("build"), [
+      "gcc",
+      "-g",
+      "-nostdlib",
+      "-I../include",
+      "-Ttext=0x8000000",
+      "-o",
+      "a.elf",
+      ...inputs,
+    ]);
+    await tab.playing("agent", "gba", 1);
+    const call = tab.session("agent", { folder: game.folder });
+    expect((await call("symbols", { op: "load", path: "build/a.elf" })).notes).toEqual([]);
+    const sourceAt = async (address) => (await call("symbols", { op: "resolve", address })).source;
+    expect(await sourceAt("_start")).toEqual({ file: "source/main.c", line: 4, text: "void _start(void) {" });
+    expect(await sourceAt("next")).toMatchObject({
+      file: "include/inc.h",
+      text: expect.stringMatching(/^static/),
+    });
+    expect(await sourceAt("own")).toMatchObject({ file: "build/sys.c", text: "void own(void) {}" });
+    expect(await sourceAt("sys")).toEqual({ file: "library/sys.c", line: 1 });
 
-  game.write({ "source/main.c": "int n;\n" });
-  expect((await call("symbols", { op: "load", path: "build/a.elf" })).notes).toEqual([
-    expect.stringMatching(/"source\/main.c" has changed since the build/),
-  ]);
-});
+    game.write({ "source/main.c": "int n;\n" });
+    expect((await call("symbols", { op: "load", path: "build/a.elf" })).notes).toEqual([
+      expect.stringMatching(/"source\/main.c" has changed since the build/),
+    ]);
+  },
+);
 
 slowTest.for(GCC_PLATFORMS)(
   "a %s build with no Makefile has lines, types and variables",
@@ -143,7 +146,7 @@ test("`.eh_frame` gives the same frames as `.debug_frame`, also for code that wa
   expect(framesWith("-g0", "-fasynchronous-unwind-tables")).toEqual(expected);
 });
 
-test.for(GCC_PLATFORMS)("on the %s, compressed sections give the same as plain ones", (platform) => {
+slowTest.for(GCC_PLATFORMS)("on the %s, compressed sections give the same as plain ones", (platform) => {
   const { folder, at } = project({ "a.elf": link(platform, SMALL) });
   const compressed = (kind) => {
     runTool(platform, folder, ["objcopy", `--compress-debug-sections=${kind}`, "a.elf", "b.elf"]);
@@ -160,7 +163,7 @@ test.for(GCC_PLATFORMS)("on the %s, compressed sections give the same as plain o
   expect(unread.file.labels.map(({ name }) => name)).toContain("lives");
 });
 
-test.for([
+slowTest.for([
   ["-gsplit-dwarf", /separate \.dwo files/],
   ["-gdwarf-4 -gsplit-dwarf", /separate \.dwo files/],
 ])("a build with %s keeps its names, and is told what to change", ([flags, note]) => {

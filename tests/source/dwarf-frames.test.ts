@@ -4,7 +4,7 @@ import { formatSource } from "../../worker/engine/symbols/source-map.ts";
 import { localsAt } from "../../worker/features/debugger/frames/locals.ts";
 import { readerOf } from "../../worker/features/debugger/frames/readers.ts";
 import { blocksAt, statementsAt } from "../../worker/features/debugger/statements.ts";
-import { casesOf } from "../support/tier.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 import { GCC_PLATFORMS, HARD_PROGRAM, visitInstructions } from "./gcc.ts";
 import { buildProgram } from "./program.ts";
 
@@ -29,12 +29,17 @@ const OPTIMISED = [
 ];
 
 test.for(
-  casesOf(cases(["hard"], ["-O0", "-O2"]), [
-    ...cases(["common", "starter"], ["-O0", "-O2"]),
-    ...cases(["hard"], [...OPTIMISED, "-O0 -gdwarf-2"]),
-    ["gba", "hard", "-O0 -marm"],
-    ["gba", "hard", "-O2 -marm"],
-  ]),
+  casesOf(
+    [["gba", "hard", "-O2"]],
+    [
+      ["genesis", "hard", "-O2"],
+      ...cases(["hard"], ["-O0"]),
+      ...cases(["common", "starter"], ["-O0", "-O2"]),
+      ...cases(["hard"], [...OPTIMISED, "-O0 -gdwarf-2"]),
+      ["gba", "hard", "-O0 -marm"],
+      ["gba", "hard", "-O2 -marm"],
+    ],
+  ),
 )(
   "%s, %s, %s: at each instruction, unwinding gives the calls that really ran",
   async ([platform, program, flags]) => {
@@ -119,7 +124,11 @@ async function valuesAtLines(platform, program, flags) {
   return seen;
 }
 
-test.for(casesOf(cases(["hard"], ["-O2"]), [...cases(["common"], ["-O2"]), ...cases(["hard"], OPTIMISED)]))(
+slowTest.for([
+  ...cases(["hard", "common"], ["-O2"]),
+  ...cases(["hard"], OPTIMISED),
+  ["gba", "hard", "-O2 -marm"],
+])(
   "%s, %s, %s: a variable that has a value at a line has one that it has there without optimisation",
   async ([platform, program, flags]) => {
     const plain = await valuesAtLines(platform, program, "-O0");

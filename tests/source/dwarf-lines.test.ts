@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { SourceMap } from "../../worker/engine/symbols/source-map.ts";
 import { NO_MIRRORS } from "../../worker/formats/symbols/location-index.ts";
-import { casesOf } from "../support/tier.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
 import { ELF, GCC_PLATFORMS, linesByBinutils, readElf } from "./gcc.ts";
 import { buildProgram, loadProgram } from "./program.ts";
@@ -25,23 +25,26 @@ function expectLinesOfBinutils(platform, elf) {
   expect(found).toEqual(expected);
 }
 
-test.for(
-  casesOf(
-    [
-      ["gba", undefined],
-      ["genesis", undefined],
-    ],
-    EVERY_BUILD,
-  ),
-)("%s %s: each instruction has the line that addr2line gives", async ([platform, flags]) => {
-  const { files } = await buildProgram(platform, { flags, starter: true });
-  expectLinesOfBinutils(platform, files[ELF]);
-});
+test.for(casesOf([["gba", undefined]], EVERY_BUILD))(
+  "%s %s: each instruction has the line that addr2line gives",
+  async ([platform, flags]) => {
+    const { files } = await buildProgram(platform, { flags, starter: true });
+    expectLinesOfBinutils(platform, files[ELF]);
+  },
+);
 
-test.for(GCC_PLATFORMS)("the %s starter shows its C and its assembly", async (platform) => {
+slowTest.for(GCC_PLATFORMS)("the %s starter shows its C and its assembly", async (platform) => {
   const { call, symbols } = await loadProgram(tab, platform, { starter: true });
   expect((await call("symbols", { op: "load", path: symbols[0] })).notes).toEqual([]);
   const sourceAt = async (address) => (await call("symbols", { op: "resolve", address })).source;
   expect(await sourceAt("main")).toMatchObject({ file: "main.c", text: "void main(void) {" });
   expect(await sourceAt("ended")).toMatchObject({ file: "crt0.s", text: expect.stringMatching(/^ended:/) });
 });
+
+slowTest.for(
+  GCC_PLATFORMS.flatMap((platform) =>
+    ["-O0", "-O2", "-O2 -ffunction-sections"].map((flags) => [platform, flags]),
+  ),
+)("%s %s: so has code in RAM and in a section of its own", async ([platform, flags]) =>
+  expectLinesOfBinutils(platform, (await buildProgram(platform, { flags })).files[ELF]),
+);

@@ -10,6 +10,7 @@ const LONGEST_NAME = 200;
 const MAX_DEPTH = 200;
 /** An inlined copy of a C++ method is three steps from the declaration that has its name. */
 const MAX_ORIGINS = 8;
+const NO_CHILDREN: Entry[] = [];
 const UnitType = { TYPE: 2, SKELETON: 4 } as const;
 const UNIT_REFERENCES: number[] = [Form.REF1, Form.REF2, Form.REF4, Form.REF8, Form.REF_UDATA];
 const STRING_INDEXES: number[] = [Form.STRX, Form.STRX1, Form.STRX2, Form.STRX3, Form.STRX4];
@@ -49,7 +50,7 @@ export class Unit {
 }
 
 export class Entry {
-  readonly children: Entry[] = [];
+  readonly children: Entry[];
 
   constructor(
     readonly unit: Unit,
@@ -57,7 +58,9 @@ export class Entry {
     readonly parent: Entry | undefined,
     private readonly abbreviation: Abbreviation,
     private readonly values: Value[],
-  ) {}
+  ) {
+    this.children = abbreviation.hasChildren ? [] : NO_CHILDREN;
+  }
 
   get tag(): number {
     return this.abbreviation.tag;
@@ -91,7 +94,9 @@ export class Entry {
 
   /** Finds the nearest entry of the lineage that has an attribute. */
   holderOf(attribute: number): Entry | undefined {
-    return this.has(attribute) ? this : this.lineage.find((entry) => entry.has(attribute));
+    if (this.has(attribute)) return this;
+    const isCopy = this.has(Attribute.ORIGIN) || this.has(Attribute.SPECIFICATION);
+    return isCopy ? this.lineage.find((entry) => entry.has(attribute)) : undefined;
   }
 
   form(attribute: number): number {

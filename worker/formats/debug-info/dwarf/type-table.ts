@@ -19,9 +19,21 @@ function renumbered(type: CType, idOf: (id: TypeId) => TypeId): CType {
   return "to" in type ? { ...type, to: idOf(type.to) } : "of" in type ? { ...type, of: idOf(type.of) } : type;
 }
 
+/** Describes a type, apart from those that it refers to. */
+function shapeOf(type: CType): string {
+  if (type.kind === "pointer") return "*";
+  if (type.kind === "array") return `[${type.count}]`;
+  if (type.kind === "typedef") return `typedef ${type.name}`;
+  if (!("members" in type)) return JSON.stringify(type);
+  const members = type.members.map(
+    ({ name, offset, bits }) => `${name} ${offset} ${bits?.shift} ${bits?.size}`,
+  );
+  return `${type.kind} ${type.name} ${type.size} ${members}`;
+}
+
 /** Numbers the keys in the order in which they first appear. */
-function numbered(keys: string[]): { numbers: number[]; count: number } {
-  const known = new Map<string, number>();
+function numbered(keys: (string | number)[]): { numbers: number[]; count: number } {
+  const known = new Map<string | number, number>();
   const numbers = keys.map((key) => known.get(key) ?? known.set(key, known.size).size - 1);
   return { numbers, count: known.size };
 }
@@ -44,7 +56,12 @@ function definitionsOf(types: CType[], shapes: number[]): TypeId[] {
 function groupsOf(shapes: number[], references: TypeId[][]): number[] {
   let [groups, count] = [shapes, -1];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const next = numbered(references.map((ids, id) => `${groups[id]} ${ids.map((each) => groups[each])}`));
+    const keyOf = (ids: TypeId[], id: TypeId) => {
+      const [own = 0, only = 0] = [groups[id], groups[ids[0] ?? 0]];
+      // Most types refer to one other at most, and a number is a much quicker key than a string.
+      return ids.length > 1 ? `${own} ${ids.map((each) => groups[each])}` : own * shapes.length + only;
+    };
+    const next = numbered(references.map(keyOf));
     if (next.count === count) return next.numbers;
     [groups, count] = [next.numbers, next.count];
   }
@@ -75,7 +92,7 @@ function checkFinite(types: CType[], partsOf: (type: CType) => TypeId[]): void {
 
 /** `ids` gives each of the given types' place in the new table. */
 export function shareTypes(given: CType[]): { types: CType[]; ids: TypeId[] } {
-  const shapes = numbered(given.map((type) => JSON.stringify(renumbered(type, () => 0)))).numbers;
+  const shapes = numbered(given.map(shapeOf)).numbers;
   const defined = definitionsOf(given, shapes);
   const groups = groupsOf(
     defined.map((id) => shapes[id] as number),
