@@ -165,9 +165,13 @@ slowTest.for(GCC_PLATFORMS)("on the %s, compressed sections give the same as pla
 
 slowTest.for([
   ["-gsplit-dwarf", /separate \.dwo files/],
+  ["-gdwarf-4 -fdebug-types-section", /without -fdebug-types-section/],
   ["-gdwarf-4 -gsplit-dwarf", /separate \.dwo files/],
 ])("a build with %s keeps its names, and is told what to change", ([flags, note]) => {
-  const { file, notes } = readElf("gba", link("gba", SMALL, flags.split(" ")));
+  const { file, notes } = readElf(
+    "gba",
+    link("gba", { ...SMALL, "b.c": "struct { int x; } hero;" }, flags.split(" ")),
+  );
   expect([notes, file.labels.some(({ name }) => name === "lives")]).toEqual([
     [expect.stringMatching(note)],
     true,

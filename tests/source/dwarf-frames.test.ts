@@ -139,3 +139,22 @@ slowTest.for([
     expect(compared.length).toBeGreaterThan(50);
   },
 );
+
+slowTest("a 68000's interrupt handler is not taken to have a caller", async () => {
+  await visitInstructions("genesis", await build("genesis", "hard", "-O2"), 1, ({ debug, registers }) => {
+    const activation = {
+      offset: 0,
+      isCalling: false,
+      registers,
+      memory: debug.timeline.emulator.debug.quickBus,
+    };
+    const callerOf = (name) =>
+      readerOf(
+        debug.code.symbols.source.routines.find((routine) => routine.name === name),
+        debug.code,
+      ).unwind(activation);
+    expect(callerOf("use")).toBeDefined();
+    expect(callerOf("handler")).toBeUndefined();
+  });
+  expect.assertions(2);
+});

@@ -74,7 +74,8 @@ test.for(
       name: "Al",
     },
     "head->next->next->value": 30,
-    "primes[3]": 7,
+    // LTO leaves nothing of a table that it has folded into the code.
+    ...(!flags.includes("lto") && { "primes[3]": 7 }),
     "main::counter": 11,
     "list::counter": -22,
     "(tick::calls - rounds) & 255": 100,
@@ -157,8 +158,8 @@ slowTest.for([...onBoth("-O2"), ["genesis", "-O2 -fno-omit-frame-pointer"]])(
       locals: { over: 57, clamps: expect.any(Number) },
     });
     expect(caller).toMatchObject({ function: "folded", source: lineOf("call-clamp", HARD_PROGRAM).at });
-    // On the GBA, only the replay of the call's start still knows this.
-    expect((await at("forgets-last"))[0].arguments).toEqual({ early: 99 });
+    // Only the replay of the call's start still knows this.
+    if (platform === "gba") expect((await at("forgets-last"))[0].arguments).toEqual({ early: 99 });
   },
 );
 

@@ -139,6 +139,10 @@ NOT_INLINED void forgets(int32_t early)
     sink = 2; /* @forgets-last */
 }
 
+#ifdef __m68k__
+__attribute__((interrupt_handler)) void handler(void) { use(1); }
+#endif
+
 void main(void)
 {
     for (;;) {

@@ -158,6 +158,7 @@ function addDescriptions(
     cursor.skip(common.hasAugmentation ? cursor.uleb() : 0);
     const frames = (routineSize: number) => {
       const rows = rowsOf(common, cursor, size);
+      for (const row of rows) row[3] = sections.shared(row[3]);
       if (routineSize > size) rows.push([size, UNKNOWN, 0, []]);
       return { returnColumn: common.returnColumn, rows };
     };

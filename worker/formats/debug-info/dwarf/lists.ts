@@ -82,7 +82,7 @@ export function spansOf(entry: Entry): CodeSpan[] {
 export function placeOf(entry: Entry, attribute: number, routine: CodeSpan): DwarfPlace | undefined {
   const { unit } = entry;
   const block = entry.block(attribute);
-  if (block) return { always: readExpression(block, unit) };
+  if (block) return { always: unit.sections.shared(readExpression(block, unit)) };
   const offset = entry.number(attribute);
   if (offset === undefined) return undefined;
   const isNew = unit.version >= 5;
@@ -103,7 +103,7 @@ export function placeOf(entry: Entry, attribute: number, routine: CodeSpan): Dwa
       startView,
       end - routine.start,
       endView,
-      readExpression(expression, unit),
+      unit.sections.shared(readExpression(expression, unit)),
     ]);
   }
   return { during };

@@ -68,6 +68,7 @@ export class Sections {
   readonly isLittle: boolean;
   readonly budget: Budget;
   readonly #sections = new Map<string, Section>();
+  readonly #lists = new Map<string, unknown[]>();
   readonly #texts = { strings: new Map<number, string>(), lineStrings: new Map<number, string>() };
 
   constructor(elf: Elf) {
@@ -88,6 +89,12 @@ export class Sections {
   /** A section that the file lacks is empty. */
   open(key: SectionKey, offset = 0): Cursor {
     return new Cursor(this.#sections.get(key) as Section, offset);
+  }
+
+  /** Gives one object for all equal lists. IndexedDB stores an object once, however often a record has it. */
+  shared<List extends unknown[]>(list: List): List {
+    const key = JSON.stringify(list);
+    return (this.#lists.get(key) ?? this.#lists.set(key, list).get(key)) as List;
   }
 
   textAt(key: "strings" | "lineStrings", offset: number): string {
