@@ -5,7 +5,7 @@ import { gather } from "../../worker/formats/debug-info/dwarf/pieces.ts";
 
 const seven = () => 7;
 const FRAME = {
-  isLittle: true,
+  endian: "little",
   register: seven,
   registerAtEntry: seven,
   address: seven,

@@ -40,8 +40,11 @@ export function noValue(expression: string, why: string): CallError {
   return new CallError(`${quote(expression)} has no value, because ${why}.`);
 }
 
-const asUnsigned = (bytes: Uint8Array, { endian }: MemoryReader) =>
-  (endian === "little" ? bytes.toReversed() : bytes).reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+/** The number that bytes in the CPU's order make. */
+export function asUnsigned(bytes: Uint8Array | number[], { endian }: Pick<MemoryReader, "endian">): bigint {
+  const highestFirst = endian === "little" ? [...bytes].reverse() : [...bytes];
+  return highestFirst.reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+}
 
 /** Whether an optimiser dropped any bit of a value's first `length` bytes, or of a bit field. */
 export function hasGap(
@@ -101,7 +104,11 @@ export function readScalar(value: TypedValue, type: Scalar, memory: MemoryReader
 }
 
 /** The lowest `size` bytes of a whole number, in the CPU's order. */
-export function integerBytes(value: bigint, size: number, { endian }: MemoryReader): Uint8Array {
+export function integerBytes(
+  value: bigint,
+  size: number,
+  { endian }: Pick<MemoryReader, "endian">,
+): Uint8Array {
   const bytes = Uint8Array.from({ length: size }, (_, at) => Number((value >> BigInt(8 * at)) & 0xffn));
   return endian === "little" ? bytes : bytes.reverse();
 }

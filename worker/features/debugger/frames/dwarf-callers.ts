@@ -1,6 +1,7 @@
 /** Finds the caller of a function that GCC compiled, from its call frame information and its epilogue. */
+
+import { asUnsigned } from "../../../base/expressions/typed-value.ts";
 import type { Bus } from "../../../base/memory/bus.ts";
-import { numberIn } from "../../../formats/debug-info/dwarf/evaluate.ts";
 import type { DwarfRoutine, Saved } from "../../../formats/debug-info/dwarf/routine.ts";
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import { decodeNear, followFlow, type StoredCode } from "./control-flow.ts";
@@ -133,6 +134,6 @@ export class DwarfCallers {
 
   #wordAt({ memory }: Activation, address: number): number | undefined {
     const bytes = bytesAt(memory, this.cpu, address, 4);
-    return bytes && Number(numberIn(bytes, memory.endian === "little"));
+    return bytes && Number(asUnsigned(bytes, memory));
   }
 }

@@ -55,7 +55,7 @@ function isTrackedOnStack({ place, isArgument }: Variable<DwarfPlace>, expressio
 
 /** What an expression can ask of one call. */
 class CallFrame implements Frame {
-  readonly isLittle: boolean;
+  readonly endian: Frame["endian"];
   #caller: [Caller | undefined] | undefined;
 
   constructor(
@@ -66,7 +66,7 @@ class CallFrame implements Frame {
     /** Throws `NoValue` for bytes that are not yet what the compiler says they are. */
     private readonly check: (address: number, length: number) => void,
   ) {
-    this.isLittle = activation.memory.endian === "little";
+    this.endian = activation.memory.endian;
   }
 
   register(number: number): number {

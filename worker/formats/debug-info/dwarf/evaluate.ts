@@ -1,5 +1,6 @@
 /** Works out a location expression, as sections 2.5 and 2.6 of DWARF 5 describe it. */
 
+import { asUnsigned } from "../../../base/expressions/typed-value.ts";
 import { Op } from "./constants.ts";
 import type { Expression, Operation } from "./routine.ts";
 
@@ -17,7 +18,7 @@ const MAX_STEPS = 10_000;
 
 /** What an expression can ask of a call. Each method throws `NoValue` for what is not known. */
 export interface Frame {
-  isLittle: boolean;
+  endian: "little" | "big";
   register(number: number): number;
   registerAtEntry(number: number): number;
   read(address: number, length: number): number[];
@@ -78,10 +79,6 @@ const BINARY: Record<number, (a: Integer, b: Integer) => bigint | boolean> = {
   [Op.GE]: (a, b) => ordinary(a) >= ordinary(b),
 };
 
-export function numberIn(bytes: number[], isLittle: boolean): bigint {
-  return (isLittle ? bytes.toReversed() : bytes).reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
-}
-
 class Stack {
   readonly #items: Integer[] = [];
 
@@ -98,7 +95,7 @@ class Stack {
   }
 
   #read(length: number): bigint {
-    return numberIn(this.frame.read(Number(unsigned(this.pop())), length), this.frame.isLittle);
+    return asUnsigned(this.frame.read(Number(unsigned(this.pop())), length), this.frame);
   }
 
   #resultsOf([code, ...operands]: Operation): Integer | Integer[] {
@@ -120,7 +117,7 @@ class Stack {
       case Op.DEREF_SIZE:
         return integer(this.#read(first));
       case Op.CONST_TYPE:
-        return typed(numberIn(operands.slice(2), frame.isLittle));
+        return typed(asUnsigned(operands.slice(2), frame));
       case Op.DEREF_TYPE:
         return typed(this.#read(third));
       case Op.REGVAL_TYPE:

@@ -1,7 +1,8 @@
 /** Puts a variable's bytes together from the registers, memory and numbers that its expression names. */
 
+import { asUnsigned, integerBytes } from "../../../base/expressions/typed-value.ts";
 import { Op } from "./constants.ts";
-import { evaluate, type Frame, type Location, NoValue, numberIn, OPTIMISED_OUT } from "./evaluate.ts";
+import { evaluate, type Frame, type Location, NoValue, OPTIMISED_OUT } from "./evaluate.ts";
 import type { Expression } from "./routine.ts";
 
 /** A compiler takes only small variables apart. */
@@ -29,12 +30,7 @@ function bitsAt(location: Location, frame: Frame, bits: number, shift: number): 
   const bytes =
     location.kind === "memory" ? frame.read(location.address, bits / 8) : location.bytes.slice(0, bits / 8);
   if (bytes.length < bits / 8) throw new NoValue(OPTIMISED_OUT);
-  return numberIn(bytes, frame.isLittle);
-}
-
-function bytesOf(value: bigint, size: number, isLittle: boolean): Uint8Array {
-  const bytes = new Uint8Array(size).map((_, at) => Number((value >> BigInt(8 * at)) & 0xffn));
-  return isLittle ? bytes : bytes.reverse();
+  return asUnsigned(bytes, frame);
 }
 
 /** Gives an address if the whole variable is in memory, and else its `size` bytes. Throws if none of them is known. */
@@ -57,7 +53,7 @@ export function gather(
   let failure: NoValue | undefined;
   for (const { bits, shift, end } of pieces) {
     if (filled + bits > 8 * size) break;
-    const position = BigInt(frame.isLittle ? filled : 8 * size - filled - bits);
+    const position = BigInt(frame.endian === "little" ? filled : 8 * size - filled - bits);
     try {
       const location = evaluate(expression, frame, start, end);
       value |= bitsAt(location, frame, bits, shift) << position;
@@ -70,6 +66,6 @@ export function gather(
     [filled, start] = [filled + bits, end + 1];
   }
   if (from.length === 0) throw failure ?? new NoValue(OPTIMISED_OUT);
-  const [bytes, gaps] = [bytesOf(value, size, frame.isLittle), bytesOf(~known, size, frame.isLittle)];
+  const [bytes, gaps] = [integerBytes(value, size, frame), integerBytes(~known, size, frame)];
   return { kind: "gathered", bytes, gaps, from };
 }
