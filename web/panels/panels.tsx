@@ -18,6 +18,7 @@ const PANELS: Record<string, [label: string, load: () => Promise<{ Panel: Compon
   source: ["Source", () => import("./source/source-panel.tsx")],
   debugger: ["Debug", () => import("./debugger/debugger-panel.tsx")],
   messages: ["Messages", () => import("./messages/messages-panel.tsx")],
+  profile: ["Profile", () => import("./profile/profile-panel.tsx")],
   memory: ["Memory", () => import("./memory/memory-panel.tsx")],
   graphics: ["Graphics", () => import("./graphics/graphics-panel.tsx")],
   events: ["Events", () => import("./events/events-panel.tsx")],

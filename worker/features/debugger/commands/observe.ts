@@ -29,12 +29,13 @@ export async function observe<Made extends Observer>(
   make: (span: [Moment, Moment?]) => Made,
 ): Promise<{ observer: Made; span: { from: number; to: number } }> {
   const { here } = debug;
-  for (const name of ["from", "to"] as const) {
-    if (args.frames !== undefined && args[name] !== undefined)
-      throw new CallError(`Give "frames" to run new ones, or "${name}" to look back, but not both.`);
-    if ((args[name] ?? 0) > here.frame)
-      throw new CallError(`"${name}" is ${args[name]}, but the machine is only at frame ${here.frame}.`);
-  }
+  const { journal } = debug.timeline;
+  const last = journal.endOf(journal.position.branch).frame;
+  if (args.frames !== undefined && (args.from ?? args.to) !== undefined)
+    throw new CallError('Give "frames" to run new ones, or "from" to look back, but not both.');
+  if ((args.to ?? 0) > last) throw new CallError(`"to" is ${args.to}, but the run ends at frame ${last}.`);
+  if (args.to === undefined && (args.from ?? 0) > here.frame)
+    throw new CallError(`"from" is ${args.from}, but the machine is only at frame ${here.frame}.`);
   if (args.frames !== undefined) {
     machine.pause(batch);
     const observer = make([here]);

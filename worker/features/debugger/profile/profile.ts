@@ -23,7 +23,7 @@ interface ProfileRequest extends ObserveRequest {
 
 const NOTES = {
   noWait:
-    'The game was not seen to wait for a frame, so "overruns" is left out. If it waits in a loop that also counts, give that loop or its routine as "idle".',
+    'The game was not seen to wait for a frame, so overruns are not known. If it does wait, name that routine or loop as "idle".',
   ownDeadline:
     "The game waits for another moment than the vertical blank, so a frame overran if it was still at work then.",
   idleUnmet: 'No routine or loop that starts at "idle" ran in these frames.',
