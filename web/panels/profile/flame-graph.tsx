@@ -51,7 +51,7 @@ export function FlameGraph({ name, tree, cycles }: { name: string; tree: Branch[
         ref={graph}
         class="flame-graph"
         aria-label="Flame graph. The arrows move, Enter zooms in, and Escape zooms out"
-        style={{ height: rows * ROW_PIXELS }}
+        style={{ height: `${rows * ROW_PIXELS}px` }}
         onPointerLeave={() => (hovered.value = undefined)}
       >
         {bars.map((bar) => (
@@ -64,8 +64,8 @@ export function FlameGraph({ name, tree, cycles }: { name: string; tree: Branch[
             style={{
               left: `${bar.left * 100}%`,
               width: `${bar.width * 100}%`,
-              top: (bar.path.length - 1) * ROW_PIXELS,
-              height: ROW_PIXELS,
+              top: `${(bar.path.length - 1) * ROW_PIXELS}px`,
+              height: `${ROW_PIXELS}px`,
               "--hue": hueOf(bar),
             }}
             onClick={() => (zoom.value = bar.path)}

@@ -60,8 +60,7 @@ export class CallFollower {
     // An interrupt hides where the instruction before it went.
     const from = closed?.isInterrupt ? closed.from.line : last?.line;
     if (hasLeft && calls.length === 0) {
-      tree.top.node.routine.isInterrupt ||= INTERRUPT_RETURN.test(from?.text ?? "");
-      tree.beginInCaller(routines.around(now.line));
+      tree.beginInCaller(routines.around(now.line), INTERRUPT_RETURN.test(from?.text ?? ""));
       this.#startTracking(now);
       return false;
     }

@@ -9,6 +9,7 @@ const MAX_DEPTH = 200;
 /** One routine on one path. Its counts leave out its children's. */
 export class CallNode {
   readonly children = new Map<Routine, CallNode>();
+  isInterrupt = false;
   calls = 0;
   instructions = 0;
   cycles = 0;
@@ -76,11 +77,14 @@ export class CallTree {
     this.#stack = [this.top];
   }
 
-  /** The outermost routine has returned, which shows who had called it. */
-  beginInCaller(caller: Routine): void {
-    const callees = this.roots.has(caller) ? [] : [...this.#outermost];
+  /** The outermost routine has returned, which shows who had called it, or that it was an interrupt's handler. */
+  beginInCaller(caller: Routine, wasInterrupt: boolean): void {
+    const left = [...this.#outermost];
+    const isKnown = this.roots.has(caller);
     this.begin(caller);
-    for (const callee of callees.filter(({ routine }) => !routine.isInterrupt)) {
+    for (const callee of left) {
+      callee.isInterrupt ||= wasInterrupt;
+      if (isKnown || callee.isInterrupt) continue;
       this.roots.delete(callee.routine);
       this.top.node.children.set(callee.routine, callee);
       callee.parent = this.top.node;
@@ -92,7 +96,7 @@ export class CallTree {
     const { top } = this;
     const { isInterrupt } = call;
     const node = this.#child(isInterrupt ? undefined : top.node, routine);
-    routine.isInterrupt ||= isInterrupt;
+    node.isInterrupt ||= isInterrupt;
     this.top = {
       call,
       first: node,

@@ -138,7 +138,7 @@ export class Profiler {
     const [start, length, scanlines] = [this.#frameStart, tracer.cycles, tracer.frameShape?.scanlines ?? 1];
     const turns = this.#beam && this.#beam.cycles / length + this.#beam.toVblank / scanlines;
     // Of all the vertical blanks, the frame's work is due at the one that is nearest to its end.
-    const vblank = turns && start + length * (turns - Math.round(turns) + 1);
+    const vblank = turns === undefined ? undefined : start + length * (turns - Math.round(turns) + 1);
     if (this.#hasCounted) this.ledger.closeFrame(frame, { start, length, scanlines, vblank });
     // The vertical blank that is nearest to the frame's end may still be to come.
     if (vblank === undefined || !this.rests.covers(vblank - length)) this.#waits.counting.watchNextVblank();

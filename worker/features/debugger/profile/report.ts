@@ -25,10 +25,10 @@ export function functionRows(
 ) {
   return [...routines]
     .sort(([, a], [, b]) => b.cycles - a.cycles)
-    .map(([routine, { calls, cycles, totalCycles, idleCycles, instructions }]) => ({
+    .map(([routine, { isInterrupt, calls, cycles, totalCycles, idleCycles, instructions }]) => ({
       ...names.place(routine),
       calls,
-      interrupt: routine.isInterrupt || undefined,
+      interrupt: isInterrupt || undefined,
       cycles,
       totalCycles,
       cyclePercent: percent(cycles, all.cycles),
@@ -86,7 +86,7 @@ export function treeOf(roots: CallNode[], { paths }: Sums, names: RoutineNames):
       .map((node) => ({
         name: names.name(node.routine),
         source: names.place(node.routine).source,
-        interrupt: (node.routine.isInterrupt && !node.parent) || undefined,
+        interrupt: node.isInterrupt || undefined,
         calls: node.calls,
         cycles: node.cycles,
         totalCycles: totalOf(node),

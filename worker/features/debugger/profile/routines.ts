@@ -10,7 +10,6 @@ export interface Routine {
   isStartKnown: boolean;
   /** It has been called, or the compiler lists it. Otherwise only a label says that it is a routine. */
   isCertain: boolean;
-  isInterrupt: boolean;
 }
 
 /** A local label's name starts with that of its routine: "play@loop", "Play.loop" or "play::loop". */
@@ -26,7 +25,6 @@ export const UNSEEN: Routine = {
   entry: { pc: -1, romOffset: undefined },
   isStartKnown: false,
   isCertain: false,
-  isInterrupt: false,
 };
 
 export class Routines {
@@ -70,7 +68,7 @@ export class Routines {
     const key = keyOf(place);
     const routine = this.ownerOf(place) ?? this.#byEntry.get(key) ?? this.#unnamed.get(key);
     if (routine) return routine;
-    const unnamed = { entry: place, isStartKnown: false, isCertain: false, isInterrupt: false };
+    const unnamed = { entry: place, isStartKnown: false, isCertain: false };
     this.#unnamed.set(key, unnamed);
     return unnamed;
   }
@@ -81,7 +79,6 @@ export class Routines {
       entry,
       isStartKnown: true,
       isCertain: false,
-      isInterrupt: false,
     };
     this.#byEntry.set(key, routine);
     return routine;

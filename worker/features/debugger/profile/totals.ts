@@ -2,7 +2,7 @@
 import type { CallNode } from "./call-tree.ts";
 import type { Routine } from "./routines.ts";
 
-export type Totals = Pick<CallNode, "calls" | "instructions" | "cycles" | "idleCycles"> & {
+export type Totals = Pick<CallNode, "isInterrupt" | "calls" | "instructions" | "cycles" | "idleCycles"> & {
   totalCycles: number;
 };
 
@@ -28,6 +28,7 @@ export function sumUp(roots: Iterable<CallNode>): Sums {
     const total = callees.reduce((sum, more) => sum + more, cycles);
     sums.paths.set(node, total);
     const totals = sums.routines.get(routine) ?? {
+      isInterrupt: false,
       calls: 0,
       instructions: 0,
       cycles: 0,
@@ -37,6 +38,7 @@ export function sumUp(roots: Iterable<CallNode>): Sums {
     sums.routines.set(routine, totals);
     for (const count of ["calls", "instructions", "cycles", "idleCycles"] as const)
       totals[count] += node[count];
+    totals.isInterrupt ||= node.isInterrupt;
     if (isOutermost) totals.totalCycles += total;
   };
   for (const root of roots) visit(root);
