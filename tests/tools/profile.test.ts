@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { STARTER_PLATFORMS, scaffold } from "../../relay/local/building/scaffold.ts";
 import { probesFor } from "../support/probes.ts";
 import { BUILDING, project } from "../support/projects.ts";
 import { slowTest } from "../support/tier.ts";
+import { buildTimed } from "../support/timed.ts";
 import { timing } from "../support/timing.ts";
 import { useWorkspace } from "../support/workspace.ts";
 
@@ -13,22 +13,9 @@ const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const bySymbol = ({ functions }) => Object.fromEntries(functions.map((row) => [row.symbol, row]));
 const profiler = (call) => (args) => call("watch", { op: "profile", limit: 1000, ...args });
 
-const LINK = `MEMORY {
-  ZP: start = 0, size = $100; HEADER: start = 0, size = 16, fill = yes;
-  BANK0: start = $8000, size = $4000, fill = yes; BANK1: start = $8000, size = $4000, fill = yes;
-  SPARE: start = $8000, size = $4000, fill = yes; FIXED: start = $C000, size = $4000, fill = yes;
-}
-SEGMENTS {
-  ZEROPAGE: load = ZP, type = zp; HEADER: load = HEADER; BANK0: load = BANK0; BANK1: load = BANK1;
-  CODE: load = FIXED; VECTORS: load = FIXED, start = $FFFA;
-}`;
-
 /** `timed.s`, at frame 20. */
 async function timed({ symbols = true } = {}) {
-  const { folder, at } = project({ "timed.s": readFileSync("tests/support/timed.s"), "link.cfg": LINK });
-  execFileSync("ca65", ["-g", "timed.s"], { cwd: folder });
-  const debugFile = symbols ? ["--dbgfile", "timed.dbg"] : [];
-  execFileSync("ld65", ["-C", "link.cfg", "-o", "timed.nes", ...debugFile, "timed.o"], { cwd: folder });
+  const { folder, at } = buildTimed(symbols);
   const call = tab.session("agent", { folder });
   await call("loadMedia", { path: "timed.nes" });
   const step = (frames) => call("frame", { op: "step", frames });
@@ -141,6 +128,7 @@ test.for(probesFor("gb").map((probe) => [probe.platform.id, probe]))(
     // The 2600's probe counts its lines, and so never waits for a frame.
     expect(result.overrunFrames).toBe(id === "atari2600" ? undefined : 0);
 
+    expect(await profiler(call)({ from: result.from })).toEqual(result);
     const plain = await tab.playing("other", id, probe.bootFrames + 40);
     const ram = async (on) => (await on("memory", { op: "read", address: probe.counter, length: 8 })).hex;
     const picture = async (on) => (await on("frame", { op: "screenshot" })).images;
