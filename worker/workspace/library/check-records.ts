@@ -28,6 +28,18 @@ const replayCheck = z.object({
   next: position.optional(),
   difference: z.object({ position, what: text }).optional(),
 });
+const followed = z.union([
+  z
+    .object({
+      kind: z.literal("line"),
+      file: text,
+      line: whole,
+      content: z.object({ own: text, hashes: z.array(number) }).optional(),
+    })
+    .refine(({ line, content }) => line >= 1 && line <= (content?.hashes.length ?? line)),
+  z.object({ kind: z.literal("name"), address: text, length: whole.optional() }),
+  z.object({ kind: z.literal("address"), sha1: text }),
+]);
 const areas = z.array(z.object({ name: text, offset: number, bytes }));
 
 /** For each kind of record, the types of its key and of the fields that other code reads without checking. */
@@ -120,7 +132,18 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
   blob: [[text, text, number], file],
   keyframe: [[text, text, whole, whole, whole, z.enum(["exact", "light"]), number], file],
   thumbnail: [[text, whole, whole], z.object({ position, png: bytes, ram: text.optional() })],
-  breakpoint: [[text, number], z.object({ id: number, on: text, place: z.object({}), length: number })],
+  breakpoint: [
+    [text, number],
+    z.object({
+      id: number,
+      on: text,
+      place: z.object({}),
+      length: number,
+      follows: followed.optional(),
+      condition: text.optional(),
+      log: text.optional(),
+    }),
+  ],
   stop: [[text], z.object({ position, hit: z.object({}) })],
   mark: [[text, text], z.object({ name: text, serial: number, position, note: text, picture: bytes })],
   playtest: [[text], z.object({ prompt: text, start: position, end: position.optional() })],

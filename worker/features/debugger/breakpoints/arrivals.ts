@@ -15,27 +15,28 @@ export function mirrorMask({ timeline: { emulator } }: Debugger, address: number
   return Math.min(period, 2 ** Math.floor(Math.log2(size))) - 1;
 }
 
+interface InPlace {
+  place: BoundCode;
+  offset: number;
+}
+
 /** Follows the CPU through the places of one breakpoint. It must see every instruction in them. */
 export class Arrivals {
-  readonly #masks: number[];
+  readonly #found = new WeakMap<Decoded, InPlace[]>();
   /** The latest instruction that ran in any of the places. */
-  #last: { ran: Decoded; place: BoundCode; offset: number; frame: number; index: number } | undefined;
+  #last: (InPlace & { ran: Decoded; frame: number; index: number }) | undefined;
   /** Whether a call comes just before a statement, by the instruction that starts that statement. */
   readonly #isAfterCall = new WeakMap<Decoded, boolean>();
 
   constructor(
     private readonly debug: Debugger,
     private readonly places: BoundCode[],
-  ) {
-    this.#masks = places.map(({ address }) => mirrorMask(debug, address));
-  }
+  ) {}
 
   see(ran: Decoded, index: number): boolean {
     const last = this.#last;
     let isArrival = false;
-    for (const [at, place] of this.places.entries()) {
-      const offset = this.#offsetIn(place, this.#masks[at] as number, ran);
-      if (offset === undefined) continue;
+    for (const { place, offset } of this.#placesOf(ran)) {
       const now = { ran, place, offset, frame: this.debug.frame, index };
       this.#last = now;
       if (place.kind === "instructions") return true;
@@ -55,11 +56,24 @@ export class Arrivals {
     return isArrival;
   }
 
-  #offsetIn({ address, romOffset, length }: CodeRange, mask: number, ran: Decoded): number | undefined {
+  /** The answer is kept, because a game's busiest loop can share its low address bits with a place. */
+  #placesOf(ran: Decoded): InPlace[] {
+    const known = this.#found.get(ran);
+    if (known) return known;
+    const found = this.places.flatMap((place) => {
+      const offset = this.#offsetIn(place, ran);
+      return offset === undefined ? [] : { place, offset };
+    });
+    this.#found.set(ran, found);
+    return found;
+  }
+
+  #offsetIn({ address, romOffset, length }: CodeRange, ran: Decoded): number | undefined {
     if (romOffset !== undefined) {
       const offset = (ran.romOffset ?? -1) - romOffset;
       return offset >= 0 && offset < length ? offset : undefined;
     }
+    const mask = mirrorMask(this.debug, address);
     for (let offset = (ran.pc - address) & mask; offset < length; offset += mask + 1) {
       if (ran.pc === address + offset) return offset;
       const bus = this.debug.timeline.emulator.debug.quickBus;
