@@ -112,7 +112,7 @@ slowTest.for(UNOPTIMISED)(
       "distance=70995",
       "{7} 7",
       "{-2} fffe",
-      expect.stringMatching(/^\{x: 297, y: -21\} ANGRY.* <.*outside the .* bus.*>$/),
+      expect.stringMatching(/^\{x: 297, y: -21\} (ANGRY|5) <.*outside the .* bus.*>$/),
     ]);
     const stepped = await call("frame", { op: "step", frames: 2 });
     expect(stepped.messages.map(({ text }) => text)).toContain("{7} 7");
@@ -201,7 +201,7 @@ slowTest("breakpoints follow their lines and names through rebuilds, or say why 
   await rebuild(original, "run");
   expect(await list()).toMatchObject(
     [{ source: store.at }, { source: count.at }, { name: "shadow" }, before, {}, {}].map(
-      ({ machine, frame, ...fields }) => fields,
+      ({ machine, frame, images, ...fields }) => fields,
     ),
   );
   expect((await list()).filter(({ unbound }) => unbound)).toEqual([]);

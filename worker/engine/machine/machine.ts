@@ -10,12 +10,12 @@ import { keepWrites, type SaveNews } from "../saves/saves.ts";
 import type { Actor } from "../storage/actor.ts";
 import { Batch } from "../storage/database.ts";
 import {
+  breakpoints,
   type MachineRecord,
   type Playtest,
   playtests,
   receipts,
   type Stop,
-  stops,
 } from "../storage/records.ts";
 import { newsOfReplay, type ReplayReport } from "../timeline/replay-verdict.ts";
 import type { Timeline } from "../timeline/timeline.ts";
@@ -85,11 +85,14 @@ export class Machine {
     listener: MachineListener,
     hooks: DebuggerHooks,
   ): Promise<Machine> {
-    const [sessionPositions, playtest, lastStop] = await Promise.all([
+    const [sessionPositions, playtest, stored] = await Promise.all([
       SessionPositions.open(timeline, record.owner),
       playtests.get(timeline.run.id),
-      stops.get(timeline.run.id),
+      breakpoints.values(timeline.run.id),
     ]);
+    const { position } = timeline.journal;
+    const { lastStop } =
+      stored.find((one) => one.lastStop && isSamePosition(one.lastStop.position, position)) ?? {};
     return new Machine(record, timeline, listener, hooks, sessionPositions, playtest, lastStop);
   }
 
@@ -155,7 +158,11 @@ export class Machine {
   /** Records why the machine stands where it does. */
   noteHit(batch: Batch, hit: Stop["hit"]): void {
     const stop = { position: this.timeline.journal.position, hit };
-    stops.put(batch, [this.timeline.run.id], stop);
+    breakpoints.update(
+      batch,
+      [this.timeline.run.id, Number(hit.breakpoint)],
+      (stored) => stored && { ...stored, lastStop: stop },
+    );
     batch.onCommit(() => (this.lastStop = stop));
   }
 

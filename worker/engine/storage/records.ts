@@ -233,9 +233,10 @@ export interface Breakpoint {
   romOffset?: number | undefined;
   /** The session that set it. */
   by?: string | undefined;
+  lastStop?: Stop | undefined;
 }
 
-/** The last time that a breakpoint stopped a run. `hit` is as a result gives it. */
+/** Where a breakpoint stopped a run. `hit` is as a result gives it. */
 export interface Stop {
   position: Position;
   hit: Record<string, unknown>;
@@ -370,7 +371,6 @@ export const blobs = new Table<[run: string, sha1: string, size: number], Bytes>
 export const keyframes = new Table<KeyframeKey, Bytes>("keyframe");
 export const thumbnails = new Table<[run: string, branch: number, frame: number], Thumbnail>("thumbnail");
 export const breakpoints = new Table<[run: string, id: number], Breakpoint>("breakpoint");
-export const stops = new Table<[run: string], Stop>("stop");
 export const marks = new Table<[run: string, name: string], Mark>("mark");
 export const playtests = new Table<[run: string], Playtest>("playtest");
 export const sightings = new Table<[run: string, session: string], Sighting>("sighting");
@@ -411,7 +411,6 @@ export const runTables = [
   keyframes,
   thumbnails,
   breakpoints,
-  stops,
   marks,
   playtests,
   sightings,

@@ -33,6 +33,7 @@ export async function carryBreakpoints(
   for (const breakpoint of all)
     breakpoints.put(batch, [to.id, breakpoint.id], {
       ...breakpoint,
+      lastStop: undefined,
       follows: meaningIn(symbols, from.sha1, breakpoint),
     });
   return true;
