@@ -12,6 +12,7 @@ const OF_CALLS: Record<keyof typeof limits, string> = {
   batteryBytes: "A battery save",
   symbolFileBytes: "A symbol file",
   symbols: "Names in a symbol file",
+  declarationCharacters: "Characters of C in one file, and in all of a game's declarations",
   cheatFileBytes: "A cheat file",
   cheats: "Cheats on a machine",
   tableFileBytes: "A text table (`.tbl`)",

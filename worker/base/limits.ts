@@ -15,6 +15,8 @@ export const limits = {
   batteryBytes: 4 * MB,
   symbolFileBytes: 64 * MB,
   symbols: 500_000,
+  /** One C file, and all of a game's declarations together. */
+  declarationCharacters: MB,
   /** Four times the largest file of libretro's database. */
   cheatFileBytes: 4 * MB,
   cheats: 20_000,

@@ -2,6 +2,7 @@
 import { exactlyOne } from "../../base/calls/fields.ts";
 import { notesIfAny } from "../../base/calls/notes.ts";
 import { CallError, quote, unlessRefused } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { declarationsOf, keepDeclarations } from "../../engine/storage/declaration-lists.ts";
 import { KnownTypes } from "../../engine/symbols/known-types.ts";
@@ -150,6 +151,11 @@ export async function declare(context: MachineContext, args: { source?: string; 
     added,
   );
   change.displaced.push(...gone);
+  if (change.list.reduce((sum, { source }) => sum + source.length + 1, 0) > limits.declarationCharacters)
+    throw new CallError(
+      `A game's declarations can have ${limits.declarationCharacters} characters in all. Remove some first.`,
+      413,
+    );
   checkConstants(change.list);
   const types = typesWith(context, change.list);
   const faulty = added.find((each) => types.faultOf(each));

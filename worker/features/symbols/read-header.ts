@@ -1,8 +1,8 @@
 /** Reads a C header from disk, with those that it includes from its own project. */
 import type { Files } from "../../base/calls/files.ts";
 import { CallError } from "../../base/errors.ts";
+import { limits } from "../../base/limits.ts";
 import { textOf } from "../../base/text.ts";
-import { MAX_SOURCE_CHARACTERS } from "../../formats/c-declarations/parse-declarations.ts";
 import { joined } from "./sources.ts";
 
 const MAX_HEADERS = 100;
@@ -18,7 +18,7 @@ export interface Header {
 
 export async function readHeader(files: Files, path: string): Promise<Header> {
   const read = async (from: string) => {
-    const file = await files.read(from, 2 * MAX_SOURCE_CHARACTERS);
+    const file = await files.read(from, 2 * limits.declarationCharacters);
     return { name: file.name, folder: file.path.split(/[\\/]/).slice(0, -1), text: textOf(file.bytes) };
   };
   const first = await read(path);

@@ -2,13 +2,15 @@
 import { CallError, quote } from "../../base/errors.ts";
 import type { TypeId } from "../../base/expressions/c-types.ts";
 import { plainType } from "../../base/expressions/type-names.ts";
+import { limits } from "../../base/limits.ts";
 import { type Declaration, namesOf } from "./declaration.ts";
 import { type Preprocessed, type PreprocessOptions, preprocess } from "./preprocess.ts";
 import { CSyntaxError, Cursor, isWord, spellTokens, type Token, tokenLines } from "./tokens.ts";
 import { type Declarator, type Specifiers, TypeReader } from "./type-reader.ts";
 import type { TypeTable } from "./type-table.ts";
 
-export const MAX_SOURCE_CHARACTERS = 1 << 20;
+/** Past this, the text is not C. */
+const MAX_SKIPPED = 2000;
 
 export interface DeclaredVariable {
   name: string;
@@ -56,13 +58,15 @@ class DeclarationReader {
     private readonly options: Options,
   ) {
     this.#cursor = new Cursor(text.tokens);
-    this.#types = new TypeReader(this.#cursor, table, text.packing);
+    this.#types = new TypeReader(this.#cursor, table);
     this.found = { declarations: [], variables: [], skipped: [], undefinedMacros: text.undefinedMacros };
   }
 
   readAll(): void {
     const cursor = this.#cursor;
     while (!cursor.isDone) {
+      if (this.found.skipped.length > MAX_SKIPPED)
+        cursor.fail(`More than ${MAX_SKIPPED} declarations could not be read.`);
       const start = cursor.at;
       this.#types.defined = { types: [], constants: [] };
       // The braces of `extern "C"` are passed over too.
@@ -84,7 +88,7 @@ class DeclarationReader {
 
   #record(start: number): void {
     const text = spellTokens(this.#cursor.tokens.slice(start, this.#cursor.at));
-    const packing = this.text.packing.findLast(({ from }) => from <= start)?.bytes;
+    const packing = this.#cursor.tokens[start]?.packing;
     const source = packing ? `#pragma pack(push, ${packing})\n${text}\n#pragma pack(pop)` : text;
     this.found.declarations.push({ ...this.#types.defined, source });
   }
@@ -93,7 +97,7 @@ class DeclarationReader {
   #defineConstant(name: string, tokens: Token[]): void {
     const cursor = new Cursor(tokens);
     try {
-      const value = new TypeReader(cursor, this.table).constant();
+      const value = new TypeReader(cursor, this.table, 0).constant();
       if (!cursor.isDone || tokens[0]?.text === name) return;
       this.table.declare(name, { kind: "constant", value });
       this.found.declarations.push({ types: [], constants: [name], source: `#define ${name} ${value}` });
@@ -253,8 +257,8 @@ class DeclarationReader {
 
 /** Adds what `source` declares to `table`. Functions are passed over. */
 export function parseDeclarations(source: string, table: TypeTable, options: Options = {}): Declared {
-  if (source.length > MAX_SOURCE_CHARACTERS)
-    throw new CallError(`C text can have ${MAX_SOURCE_CHARACTERS} characters at most.`, 413);
+  if (source.length > limits.declarationCharacters)
+    throw new CallError(`C text can have ${limits.declarationCharacters} characters at most.`, 413);
   const macros = {
     ...Object.fromEntries(table.dialect.macros.map((name) => [name, "1"])),
     ...options.macros,

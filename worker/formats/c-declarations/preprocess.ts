@@ -20,8 +20,6 @@ export interface PreprocessOptions {
 
 export interface Preprocessed {
   tokens: Token[];
-  /** The limit that `#pragma pack` puts on alignment, from each index of `tokens` at which it changes. */
-  packing: { from: number; bytes: number | undefined }[];
   /** The text's own macros that take no arguments, each with what it expands to. */
   definitions: { name: Token; tokens: Token[] }[];
   /** The names that a condition tested and nothing defined, other than include guards. */
@@ -36,7 +34,6 @@ type Branch = { state: "taken" | "waiting" | "done"; at: Token };
 
 class Preprocessor {
   readonly tokens: Token[] = [];
-  readonly packing: Preprocessed["packing"] = [];
   readonly macros = new Macros();
   readonly names = new Map<string, Token>();
   readonly undefinedMacros = new Set<string>();
@@ -48,6 +45,7 @@ class Preprocessor {
   /** Whether the last condition depended on something unknown. */
   #isUnsure = false;
   #includes = 0;
+  #packing: number | undefined;
 
   constructor(private readonly options: PreprocessOptions) {
     this.#absent = new Set(options.build?.absentMacros);
@@ -59,7 +57,8 @@ class Preprocessor {
     const branches: Branch[] = [];
     let pending: Token[][] = [];
     const flush = () => {
-      for (const token of this.macros.expand(pending.flat())) this.tokens.push(token);
+      for (const token of this.macros.expand(pending.flat()))
+        this.tokens.push({ ...token, packing: this.#packing });
       pending = [];
     };
     const lines = tokenLines(source, file);
@@ -193,21 +192,21 @@ class Preprocessor {
   }
 
   #pack(words: string[]): void {
-    const now = this.packing.at(-1)?.bytes;
+    const now = this.#packing;
     const given = [1, 2, 4, 8, 16].find((bytes) => words.includes(String(bytes)));
     if (words.includes("push")) this.#packs.push(now);
     const otherwise = words.includes("push") ? now : words.includes("pop") ? this.#packs.pop() : undefined;
-    this.packing.push({ from: this.tokens.length, bytes: given ?? otherwise });
+    this.#packing = given ?? otherwise;
   }
 }
 
 export function preprocess(source: string, options: PreprocessOptions = {}): Preprocessed {
   const preprocessor = new Preprocessor(options);
   preprocessor.read(source);
-  const { tokens, packing, macros, names, undefinedMacros } = preprocessor;
+  const { tokens, macros, names, undefinedMacros } = preprocessor;
   const definitions = [...names.values()].flatMap((name) => {
     const macro = macros.defined.get(name.text);
     return macro && !macro.parameters && macro.body.length > 0 ? { name, tokens: macros.expand([name]) } : [];
   });
-  return { tokens, packing, definitions, undefinedMacros: [...undefinedMacros] };
+  return { tokens, definitions, undefinedMacros: [...undefinedMacros] };
 }

@@ -8,6 +8,8 @@ export interface Token {
   file?: string | undefined;
   /** Whether white space or a comment comes before it. */
   isSpaced: boolean;
+  /** The limit that `#pragma pack` puts on alignment here. */
+  packing?: number | undefined;
 }
 
 /** Its message says what is wrong, and `at` says where. */

@@ -6,7 +6,6 @@ import { keywordType, TYPE_KEYWORDS } from "./builtin-types.ts";
 import { readConstant } from "./constants.ts";
 import type { Declaration } from "./declaration.ts";
 import { type Field, layOut, roundUp } from "./layout.ts";
-import type { Preprocessed } from "./preprocess.ts";
 import { type Cursor, isWord, spellTokens, type Token } from "./tokens.ts";
 import type { TypeTable } from "./type-table.ts";
 
@@ -56,7 +55,8 @@ export class TypeReader {
   constructor(
     private readonly cursor: Cursor,
     private readonly table: TypeTable,
-    private readonly packing: Preprocessed["packing"] = [],
+    /** How many errors get a "did you mean", which is slow where there are many names. */
+    private suggestions = 10,
   ) {}
 
   startsType(ahead = 0): boolean {
@@ -100,7 +100,7 @@ export class TypeReader {
     if (type !== undefined) return { ...found, type };
     if (keywords.length === 0 && !isWord(cursor.peek())) cursor.unexpected("a type");
     if (keywords.length === 0)
-      this.#unknown("type", [...table.names("type"), "uint8_t", "int8_t", "uint16_t", "int"]);
+      this.#unknown("type", () => [...table.names("type"), "uint8_t", "int8_t", "uint16_t", "int"]);
     const named =
       keywordType(keywords, table.dialect) ??
       cursor.fail(`${quote(keywords.join(" "))} is not a type that romtab reads.`);
@@ -168,8 +168,9 @@ export class TypeReader {
     );
   }
 
-  #unknown(kind: string, known: string[]): never {
-    return this.cursor.fail(unknownName(kind, this.cursor.peek(), known).message);
+  #unknown(kind: string, known: () => string[]): never {
+    if (this.suggestions-- <= 0) this.cursor.fail(`Unknown ${kind} ${quote(this.cursor.peek())}.`);
+    return this.cursor.fail(unknownName(kind, this.cursor.peek(), known()).message);
   }
 
   #operand(unary: () => bigint): bigint | undefined {
@@ -185,7 +186,8 @@ export class TypeReader {
       return (type.isSigned ? BigInt.asIntN : BigInt.asUintN)(type.size * 8, unary());
     }
     if (!isWord(cursor.peek())) return undefined;
-    const value = table.constantNamed(cursor.peek()) ?? this.#unknown("constant", table.names("constant"));
+    const value =
+      table.constantNamed(cursor.peek()) ?? this.#unknown("constant", () => table.names("constant"));
     cursor.take();
     return BigInt(value);
   }
@@ -303,7 +305,7 @@ export class TypeReader {
       }
       cursor.expect(";");
     }
-    const pragma = this.packing.findLast(({ from }) => from < cursor.at)?.bytes;
+    const pragma = cursor.tokens[cursor.at - 1]?.packing;
     this.#attributes(attributes);
     const packed = fields.map((field) => ({
       ...field,
