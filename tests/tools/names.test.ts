@@ -86,8 +86,8 @@ test("SDCC: a name from C means its value, by the compiler's type", async () => 
 
 slowTest("GCC: a name from C means its value, by the compiler's type", async () => {
   const { call, evaluate, values, read, at } = await checkTypes("gba", "__attribute__((noinline))");
-  await expect(evaluate("table[1]")).rejects.toThrow("as in u8[table + 3]");
-  await expect(evaluate("table[1].x")).rejects.toThrow("takes an element or a field");
+  expect(await values("table[1]", "pair.b", "*cursor")).toEqual([8, 2, 8]);
+  await expect(evaluate("table[1].x")).rejects.toThrow("is not a struct or a union");
   const condition = { op: "add", on: "write", address: "depth", condition: "value < 0" };
   await expect(call("breakpoint", condition)).rejects.toThrow('"value" is never below 0');
   expect((await call("watch", { op: "profile", frames: 2 })).functions.map(({ symbol }) => symbol)).toContain(
@@ -149,7 +149,7 @@ for (const platform of ["sms", "genesis", "pce", "snes", "c64", "lynx", "atari78
     await game.call("runUntil", { condition: "score == 513 && other::timer == 2000", maxFrames: 900 });
     const main = Number((await game.resolve("main")).address);
     expect(await game.values("score", "limit", "main")).toEqual([513, 99, main]);
-    await expect(game.evaluate("table")).rejects.toThrow("is not one number");
+    await expect(game.evaluate("table == 1")).rejects.toThrow("is not one number");
   });
 
 slowTest("the Game Boy starter's registers, constants, types and statics", async () => {
@@ -163,7 +163,7 @@ slowTest("the Game Boy starter's registers, constants, types and statics", async
   const [lcdc] = await values("u8[0xFF40]");
   expect(await values("u8[LCDC]", "LCDC", "hero_y", "HRAM")).toEqual([lcdc, lcdc, 64, 0x80]);
   expect((await evaluate("hero_x")).notes).toBeUndefined();
-  expect([await nameAt("try_step+9"), await nameAt(0xc123)]).toEqual(["_try_step+9", null]);
+  expect([await nameAt("try_step+9"), await nameAt(0xcf23)]).toEqual(["_try_step+9", null]);
 });
 
 test("SDCC without --debug: constants, hardware registers, and no name for a static", async () => {
