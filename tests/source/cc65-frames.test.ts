@@ -26,8 +26,7 @@ slowTest.for([
   ["nes", ""],
   ["nes", "-Or"],
   ["snes", "-Oirs"],
-  // On the PC Engine, cc65 2.19 restores this program's register variables to the wrong page, so they are left off.
-  ["pce", "-Ois"],
+  // The PC Engine is left out, because there cc65 2.19 saves and restores the register bank through the wrong page.
 ])(
   "on %s with flags %j, variadic calls, pointers and the library mislead no instruction",
   async ([id, flags]) => {

@@ -161,7 +161,7 @@ slowTest.for(["c64", "lynx", "atari7800"])(
   "a %s build with no Makefile has its variables",
   async (platform) => {
     const sources = {
-      "main.c": `struct { signed char x; long far; } hero = {-4, 70000};
+      "main.c": `struct { signed char x; long miles; } hero = {-4, 70000};
       int twice(int n)
       {
           int result = n * 2;
@@ -170,7 +170,7 @@ slowTest.for(["c64", "lynx", "atari7800"])(
       void main(void)
       {
           unsigned char turn = 7;
-          for (;;) hero.far = twice(turn);
+          for (;;) hero.miles = twice(turn);
       }`,
     };
     const { call } = buildingAgent(tab, project(sources).folder);
@@ -179,6 +179,6 @@ slowTest.for(["c64", "lynx", "atari7800"])(
       ["twice", { n: 7, result: 14 }],
       ["main", { turn: 7 }],
     ]);
-    expect(await valuesOf(call, "hero")).toEqual([{ x: -4, far: 70000 }]);
+    expect(await valuesOf(call, "hero")).toEqual([{ x: -4, miles: 70000 }]);
   },
 );

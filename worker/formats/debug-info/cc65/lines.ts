@@ -1,5 +1,5 @@
 import { type Link, placeOfSpan } from "./link.ts";
-import { compiledModules, type Fields, LineType, listed, startOf } from "./records.ts";
+import { compiledModules, type Fields, LineType, libraryFileTest, listed, startOf } from "./records.ts";
 import type { Placed } from "./routine.ts";
 
 /** A run of bytes that one source line made. */
@@ -19,6 +19,7 @@ const LONGEST_INSTRUCTION = 7;
 export function readLines(link: Link): LineSpan[] {
   const { records } = link;
   const compiled = compiledModules(records);
+  const libraryFiles = new Set([...records.file.values()].filter(libraryFileTest(records)));
   const all = [...records.line.values()];
   const keyOf = (span: Fields) => `${span.seg} ${startOf(span)}`;
   // The first line of a macro tells whether its call makes code or data.
@@ -39,6 +40,8 @@ export function readLines(link: Link): LineSpan[] {
     const file = records.file.get(line.file);
     const isC = line.type === LineType.C;
     if (!file?.name || line.type === LineType.MACRO || (!isC && compiled.has(file.mod))) return [];
+    // A step by line should not lead into `pushax`, whose source nobody has at hand.
+    if (libraryFiles.has(file)) return [];
     return listed(records.span, line.span).flatMap((span) => {
       const place = placeOfSpan(link, span);
       const where = { segment: span.seg, offset: startOf(span), size: Number(span.size) };

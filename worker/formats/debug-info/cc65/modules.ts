@@ -1,6 +1,6 @@
 /** Gathers what the debug file says of each C file, for comparing with its source. */
 import type { Link } from "./link.ts";
-import { compiledModules, endOf, type Fields, groupedBy, listed, offsetOf } from "./records.ts";
+import { compiledModules, endOf, type Fields, groupedBy, libraryFileTest, listed, offsetOf } from "./records.ts";
 import type { Placed } from "./routine.ts";
 import type { ReadRoutine } from "./routines.ts";
 
@@ -54,7 +54,8 @@ function dataOf(link: Link, labels: Fields[], spans: Fields[]): Map<Fields, Datu
 
 export function readModules(link: Link, routines: ReadRoutine[]): CompiledModule[] {
   const { records } = link;
-  const allFiles = [...records.file.values()];
+  const isInLibrary = libraryFileTest(records);
+  const allFiles = [...records.file.values()].filter((file) => !isInLibrary(file));
   const home = allFiles
     .find(({ name = "" }) => ASSEMBLER_INCLUDE.test(name))
     ?.name?.replace(ASSEMBLER_INCLUDE, "include");

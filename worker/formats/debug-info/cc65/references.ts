@@ -1,5 +1,5 @@
 /**
- * The debug file gives no value for a name from cc65's library, which is built without debug information. It does
+ * The debug file gives no value for a name from cc65's library, if that was built without debug information. It does
  * list the lines that use the name, so the value is read from their instructions.
  */
 import { type Link, placeOfSpan } from "./link.ts";
