@@ -1,6 +1,14 @@
 /** Gathers what the debug file says of each C file, for comparing with its source. */
 import type { Link } from "./link.ts";
-import { compiledModules, endOf, type Fields, groupedBy, libraryFileTest, listed, offsetOf } from "./records.ts";
+import {
+  compiledModules,
+  endOf,
+  type Fields,
+  groupedBy,
+  libraryFileTest,
+  listed,
+  offsetOf,
+} from "./records.ts";
 import type { Placed } from "./routine.ts";
 import type { ReadRoutine } from "./routines.ts";
 

@@ -87,5 +87,6 @@ export function compiledModules({ csym, scope, line, file }: Records): Set<strin
 /** Returns a test for the files of cc65's own library, which later versions build with debug information. */
 export function libraryFileTest({ mod }: Records): (file: Fields) => boolean {
   const runtime = [...mod.values()].find(({ name, lib }) => lib !== undefined && name === "zeropage.o")?.lib;
-  return (file) => runtime !== undefined && (file.mod ?? "").split("+").every((id) => mod.get(id)?.lib === runtime);
+  return (file) =>
+    runtime !== undefined && (file.mod ?? "").split("+").every((id) => mod.get(id)?.lib === runtime);
 }
