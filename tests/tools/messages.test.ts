@@ -1,5 +1,8 @@
 /** Debug messages through a machine's history. */
 import { beforeEach, expect, test } from "vitest";
+import { pack, unpack } from "../../worker/engine/journal/packing.ts";
+import { Batch } from "../../worker/engine/storage/database.ts";
+import { keyframes } from "../../worker/engine/storage/records.ts";
 import { buildingAgent } from "../support/building.ts";
 import { alphabetRom } from "../support/printing.ts";
 import { project } from "../support/projects.ts";
@@ -90,6 +93,19 @@ test("they come by replay after a page reload, on a fork and in an imported run,
   expect(await listed()).toEqual(expected(300));
 });
 
+slowTest("a line is whole across a stored keyframe that says nothing of printing", async () => {
+  await step(150);
+  await tab.workspace.close();
+  const keys = await keyframes.keys();
+  expect(keys).not.toEqual([]);
+  for (const key of keys) {
+    const { printState: _, ...older } = unpack((await keyframes.get(...key)).bytes);
+    await Batch.of((batch) => keyframes.put(batch, key, { bytes: pack(older) }));
+  }
+  await tab.reload();
+  expect(await listed()).toEqual(expected(150));
+});
+
 slowTest("a reset or a loaded state ends a line, and a state does not bring half of one", async () => {
   await step(FIRST + 4);
   await call("state", { op: "save", name: "four" });
@@ -104,7 +120,7 @@ slowTest("a reset or a loaded state ends a line, and a state does not bring half
   expect((await listed()).map(({ text }) => text)).toEqual(texts);
 });
 
-test("inside a frame only what has been printed counts, and polling gets each message once", async () => {
+slowTest("inside a frame only what has been printed counts, and polling gets each message once", async () => {
   await step(100);
   const { messages, next } = await watch({ skip: 2, limit: 1, goto: true });
   expect(await call("cpu", { op: "trace", back: true, count: 2 })).toMatchObject({

@@ -52,6 +52,13 @@ export class MessageLog {
     if (this.#cost > MOST_CHARACTERS) this.#shrink(frame);
   }
 
+  /** The same, for a frame that may be known already. */
+  replace(end: Position, lines: readonly PrintedLine[]): void {
+    this.follow(end);
+    this.#forget(end.frame - 1);
+    this.record(end, lines);
+  }
+
   /** Forgets the frames of another branch. It must come before `linesOf`, with the last position that will be asked about. */
   follow(position: Position): void {
     const [{ journal }, tip] = [this, this.#tip];

@@ -55,11 +55,7 @@ export class MessageSource {
     while (frame < end && !this.stopped) {
       const lines = this.log.linesOf(frame);
       if (lines) visit(frame++, lines);
-      else {
-        let gapEnd = frame + 1;
-        while (gapEnd < end && !this.log.linesOf(gapEnd)) gapEnd++;
-        frame = await this.#replay(frame, gapEnd, visit);
-      }
+      else frame = await this.#replay(frame, end, visit);
     }
     return frame;
   }
@@ -88,14 +84,18 @@ export class MessageSource {
     }).then((lines) => lines ?? []);
   }
 
+  /** Replays until the log has the next frame, and returns that frame. */
   async #replay(from: number, end: number, visit: Visit): Promise<number> {
     const { timeline } = this.context;
+    const { emulator, journal } = timeline;
+    const afterFrame = () => {
+      this.log.replace(journal.position, emulator.printer.lines);
+      visit(timeline.frame - 1, emulator.printer.lines);
+      // The log's next frames may have been run from a stored keyframe that lacks the start of an unfinished line.
+      return this.log.linesOf(timeline.frame) && !emulator.core.printState?.lines;
+    };
     const reached = await this.#from(from, async (logging) => {
-      await this.#runTo(end, logging, () => {
-        const { lines } = timeline.emulator.printer;
-        if (this.hasBreakpoints) this.log.record(timeline.journal.position, lines);
-        visit(timeline.frame - 1, lines);
-      });
+      await this.#runTo(end, logging, afterFrame);
       return timeline.frame;
     });
     return reached ?? from;
@@ -130,20 +130,22 @@ export class MessageSource {
     return result;
   }
 
-  async #runTo(end: number, logging: Logging | undefined, afterFrame?: () => void): Promise<void> {
+  async #runTo(
+    end: number,
+    logging: Logging | undefined,
+    isOver: () => unknown = () => false,
+  ): Promise<void> {
     const { timeline, control } = this.context;
     const { journal } = timeline;
     const replay = timeline.replayOn(journal.positionAt(journal.position.branch, end));
     const step = () => {
       if (logging) logging.debug.frame = timeline.frame;
       // Nobody looks at these frames.
-      const polled = replay.step(SETTLING_FRAMES);
-      afterFrame?.();
-      return polled;
+      return replay.step(SETTLING_FRAMES);
     };
     const stepper = new Stepper({ step }, control, 0, this.budgetSeconds);
     // With a condition, an interrupted run owes no further frames for its picture.
-    await stepper.run(replay.frames, () => false);
+    await stepper.run(replay.frames, isOver);
     this.stopped ??= stepper.stopped;
   }
 
