@@ -27,6 +27,7 @@ slowTest("a person reads the flame graph, goes to a frame that overran, and take
   expect(await widthOf("outer")).toBeLessThan(await widthOf("All work"));
   await bar("outer").first().click();
   await expect.poll(() => widthOf("outer")).toBe(await widthOf("All work"));
+  await bar("outer").focus();
   await page.keyboard.press("ArrowDown");
   await page.locator(".flame-detail b").getByText("delay").waitFor();
   await page.keyboard.press("Escape");
