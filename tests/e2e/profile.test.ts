@@ -13,10 +13,15 @@ slowTest("a person reads the flame graph, goes to a frame that overran, and take
   await call("frame", { op: "step", frames: 100 });
   await call("memory", { op: "write", address: "is_slow", hex: "01" });
   await call("frame", { op: "step", frames: 300 });
+  const screen = async () => (await page.locator("canvas").first().screenshot()).toString("base64");
+  await page.getByText("frame 400").first().waitFor();
+  await page.waitForTimeout(500);
+  const before = await screen();
   const { idlePercent } = await call("watch", { op: "profile" });
   await page.getByRole("tab", { name: "Profile" }).click();
   await button(page, "Profile").click();
   await page.getByText(`were ${idlePercent}% idle. 1 frame overran.`).waitFor();
+  await expect.poll(async () => (await screen()) === before, SLOW).toBe(true);
   expect(await seriousFindings(page)).toEqual([]);
 
   await bar("outer").first().hover();

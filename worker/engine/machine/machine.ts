@@ -184,7 +184,9 @@ export class Machine {
       const before = timeline.journal.head;
       const agent = call?.session === PERSON_SESSION ? undefined : call;
       const settle = (outcome: Outcome, flags: Partial<Settled> = {}): Settled => {
-        if (timeline.journal.position !== before.position || !outcome.ok) this.player.display.drawSoon();
+        const { display } = this.player;
+        if (timeline.journal.position !== before.position || !outcome.ok || display.isBehind)
+          display.drawSoon();
         return {
           outcome,
           status: this.status,

@@ -22,6 +22,8 @@ export class Display {
   #context: OffscreenCanvasRenderingContext2D | null = null;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #drawn: { position: Position; picture: Picture } | undefined;
+  /** The position that was last drawn or sent. */
+  #shownAt: Position | undefined;
 
   #viewers: MessagePort | null = null;
   #castTimer: ReturnType<typeof setTimeout> | undefined;
@@ -32,6 +34,11 @@ export class Display {
   /** What is on the page's canvas. */
   get onScreen(): OnScreen | undefined {
     return this.#drawn && { position: this.#drawn.position, png: encodePng(this.#drawn.picture) };
+  }
+
+  /** A call that replays the past and comes back can leave a picture of that past. */
+  get isBehind(): boolean {
+    return this.#shownAt !== undefined && this.#shownAt !== this.timeline.picturedAt;
   }
 
   attach(canvas: OffscreenCanvas | null): void {
@@ -49,7 +56,8 @@ export class Display {
     this.#castSoon();
     const context = this.#context;
     if (!context) return;
-    this.#drawn = { position: this.timeline.picturedAt, picture: this.timeline.picture() };
+    this.#shownAt = this.timeline.picturedAt;
+    this.#drawn = { position: this.#shownAt, picture: this.timeline.picture() };
     const { width, height, pixels } = this.#drawn.picture;
     if (context.canvas.width !== width || context.canvas.height !== height)
       Object.assign(context.canvas, { width, height });
@@ -71,7 +79,8 @@ export class Display {
       const picture = this.timeline.picture();
       const hash = screenHash(picture);
       const png = hash === this.#castHash ? undefined : encodePng(picture);
-      this.#viewers?.postMessage({ position: this.timeline.picturedAt, png } satisfies Cast);
+      this.#shownAt = this.timeline.picturedAt;
+      this.#viewers?.postMessage({ position: this.#shownAt, png } satisfies Cast);
       this.#castHash = hash;
     }, CAST_MS);
   }
