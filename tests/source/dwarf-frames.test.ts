@@ -88,7 +88,10 @@ function numbersIn(json, path) {
 async function valuesAtLines(platform, program, flags) {
   const seen = new Set();
   const built = await build(platform, program, flags);
-  /** A variable holds anything until it is set, which all of them but `partly` are where they are declared. */
+  /**
+   * A variable holds anything until it is set, which all of them but `partly` are where they are declared.
+   * `clamps` counts the rounds, of which a faster build plays more.
+   */
   const isSet = (name, { file, line }) => {
     const lines = new TextDecoder().decode(built.files[file]).split("\n");
     const above = lines
@@ -98,6 +101,7 @@ async function valuesAtLines(platform, program, flags) {
       .at(-1);
     return (
       name !== "partly" &&
+      name !== "clamps" &&
       new RegExp(`\\b${name}\\b`).test(above) &&
       !lines[line - 1].includes(`_t ${name} =`)
     );
@@ -109,7 +113,9 @@ async function valuesAtLines(platform, program, flags) {
       const { position } = statement;
       const where = WITH_SHARED_CODE.includes(routine.name) ? routine.name : formatSource(position);
       const find = localsAt(debug, line, () => cpu, statement);
-      for (const { name } of blocksAt(routine.body, offset).flatMap(({ variables }) => variables)) {
+      for (const { name } of blocksAt(statement.inlined.at(-1) ?? routine.body, offset).flatMap(
+        ({ variables }) => variables,
+      )) {
         const storage = find(name)?.locate();
         if (!storage || storage.kind === "missing" || storage.doubt || !isSet(name, position)) continue;
         const { value } = valueAsJson(

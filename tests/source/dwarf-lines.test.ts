@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { SourceMap } from "../../worker/engine/symbols/source-map.ts";
+import { statementsAt } from "../../worker/features/debugger/statements.ts";
 import { NO_MIRRORS } from "../../worker/formats/symbols/location-index.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 import { useWorkspace } from "../support/workspace.ts";
@@ -47,4 +48,41 @@ slowTest.for(
   ),
 )("%s %s: so has code in RAM and in a section of its own", async ([platform, flags]) =>
   expectLinesOfBinutils(platform, (await buildProgram(platform, { flags })).files[ELF]),
+);
+
+test.for(
+  casesOf(
+    [["gba", undefined]],
+    [
+      ["genesis", undefined],
+      ...GCC_PLATFORMS.flatMap((platform) =>
+        ["-O3", "-O2 -flto", "-Os -gdwarf-4"].map((flags) => [platform, flags]),
+      ),
+    ],
+  ),
+)(
+  "%s %s: each statement is in the function that the source has it in, inlined or not",
+  async ([platform, flags]) => {
+    const { files } = await buildProgram(platform, { flags, starter: true });
+    const source = new SourceMap([readElf(platform, files[ELF]).file], NO_MIRRORS);
+    const functionAt = ({ file, line }) => {
+      const above = new TextDecoder().decode(files[file]).split("\n").slice(0, line).join("\n");
+      return [...above.matchAll(/^\w.*?(\w+)\(.*\{/gm)].at(-1)?.[1];
+    };
+    const places = new Map(
+      source.lines.filter(({ file }) => /^(main|console)\.c$/.test(file)).map((row) => [row.address, row]),
+    );
+    const found = [...places.values()].flatMap(({ address, romOffset }) =>
+      statementsAt(source, { pc: address, romOffset }).map(({ position, inlined }) => ({
+        at: `${address.toString(16)} ${position.file}:${position.line}`,
+        isInlined: inlined.length > 0,
+        name: inlined.at(-1)?.inlined.name ?? source.routineAt(address, romOffset).routine.name,
+        expected: functionAt(position),
+      })),
+    );
+    expect(found.filter(({ isInlined }) => isInlined).length).toBeGreaterThan(50);
+    expect(
+      found.filter(({ name, expected }) => name !== expected).map(({ at, name }) => `${at} ${name}`),
+    ).toEqual([]);
+  },
 );

@@ -4,8 +4,7 @@ import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Block } from "../../formats/debug-info/routine.ts";
 import type { CodePlace } from "./code.ts";
 import type { Debugger, Moment } from "./debugger.ts";
-
-export type InlinedBody = Block<unknown> & { inlined: NonNullable<Block<unknown>["inlined"]> };
+import { type InlinedBody, inlinedCallsOf, isInlined } from "./inlined-calls.ts";
 
 export interface Statement {
   position: SourcePosition;
@@ -17,8 +16,6 @@ export interface Statement {
 
 /** Several statements can begin at one instruction, so the one that a step or a breakpoint chose is remembered. */
 const chosen = new WeakMap<Timeline, Moment & { position: SourcePosition }>();
-
-export const isInlined = (block: Block<unknown>): block is InlinedBody => block.inlined !== undefined;
 
 export function isSameLine(a: SourcePosition | undefined, b: SourcePosition | undefined): boolean {
   return a?.line === b?.line && a?.file === b?.file;
@@ -41,18 +38,17 @@ function inlinedAt(source: SourceMap, { pc, romOffset }: CodePlace): InlinedBody
   return found ? blocksAt(found.routine.body, found.offset).filter(isInlined) : [];
 }
 
-/** Lists the statements that begin at an instruction. A call that was inlined begins where its first statement does. */
+/** Lists the statements that begin at an instruction. */
 export function statementsAt(source: SourceMap, place: CodePlace): Statement[] {
   const lines = source.statementsAt(place.pc, place.romOffset);
-  const routine = lines.length > 0 ? source.routineAt(place.pc, place.romOffset)?.routine : undefined;
-  const bodies = routine ? inlinedAt(source, place) : [];
-  const callIndexes = bodies.map((body) =>
-    lines.findLastIndex((line) => isSameLine(line, routine && callOf(body, routine))),
-  );
-  return lines.map(({ file, line, view = 0 }, index) => {
-    const notEntered = callIndexes.findIndex((call) => call >= index);
-    return { position: { file, line }, inlined: notEntered < 0 ? bodies : bodies.slice(0, notEntered), view };
-  });
+  const found = lines.length > 0 ? source.routineAt(place.pc, place.romOffset) : undefined;
+  const around = found ? inlinedAt(source, place) : [];
+  const isToldByLine = found && around.every(({ declared }) => declared);
+  return lines.map((row) => ({
+    position: { file: row.file, line: row.line },
+    inlined: (isToldByLine && inlinedCallsOf(found.routine, found.offset, row)) || around,
+    view: row.view ?? 0,
+  }));
 }
 
 /** Returns the statement that an instruction is a part of. */

@@ -21,7 +21,9 @@ export interface Block<Place> {
   variables: Variable<Place>[];
   blocks: Block<Place>[];
   /** Set for the body of a function that was inlined. `source` and `line` are those of its call. */
-  inlined?: { name: string; source: number; line: number; entry: number } | undefined;
+  inlined?: { name: string; source: number; line: number; entry: number; entryView?: number } | undefined;
+  /** Where the function whose body this is starts in the source. It is given only where inlining mixes functions. */
+  declared?: [source: number, line: number] | undefined;
 }
 
 export interface RoutineOf<Compiler extends string, Place> {

@@ -5,15 +5,8 @@ import type { KnownRoutine, SourcePosition } from "../../../engine/symbols/sourc
 import type { Block } from "../../../formats/debug-info/routine.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
-import {
-  blocksAt,
-  callOf,
-  type InlinedBody,
-  isInlined,
-  type Statement,
-  standingStatement,
-  statementOf,
-} from "../statements.ts";
+import { type InlinedBody, isInlined } from "../inlined-calls.ts";
+import { blocksAt, callOf, type Statement, standingStatement, statementOf } from "../statements.ts";
 import type { Activation } from "./frame-reader.ts";
 import { frameRegisters, readerOf } from "./readers.ts";
 import { described, type OpenRoutine } from "./stack.ts";
@@ -41,10 +34,9 @@ function localsIn(
   body: InlinedBody | undefined,
   activation: () => Activation,
 ): Local[] {
-  const blocks: Block<unknown>[] = blocksAt(routine.body, offset);
-  const first = body ? blocks.indexOf(body) : 0;
-  const end = blocks.findIndex((block, index) => index > first && isInlined(block));
-  const variables = blocks.slice(first, end < 0 ? undefined : end).flatMap((block) => block.variables);
+  const blocks: Block<unknown>[] = blocksAt(body ?? routine.body, offset);
+  const end = blocks.findIndex((block, index) => index > 0 && isInlined(block));
+  const variables = blocks.slice(0, end < 0 ? undefined : end).flatMap((block) => block.variables);
   // A variable of an inner block hides one of the same name further out.
   const visible = new Map(variables.map((variable) => [variable.name, variable]));
   return [...visible.values()].map((variable) => ({

@@ -2,7 +2,8 @@
 import type { SourceMap, SourcePosition } from "../../../engine/symbols/source-map.ts";
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { Call, CallTracker } from "../call-tracker.ts";
-import { type InlinedBody, isSameLine, type Statement, statementOf, statementsAt } from "../statements.ts";
+import type { InlinedBody } from "../inlined-calls.ts";
+import { isSameLine, type Statement, statementOf, statementsAt } from "../statements.ts";
 
 /** One call of a routine. */
 export interface Level {

@@ -5,14 +5,8 @@ import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { Call } from "../call-tracker.ts";
 import { compare, type Debugger, type Moment, type Search } from "../debugger.ts";
 import { follow, stackSince, trackerFor } from "../following.ts";
-import {
-  type InlinedBody,
-  isSameLine,
-  type Statement,
-  showLine,
-  standingStatement,
-  statementOf,
-} from "../statements.ts";
+import type { InlinedBody } from "../inlined-calls.ts";
+import { isSameLine, type Statement, showLine, standingStatement, statementOf } from "../statements.ts";
 import { type Level, LineTracker } from "./line-tracker.ts";
 
 export type StepKind = "over" | "into" | "out";

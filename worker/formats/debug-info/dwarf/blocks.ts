@@ -41,6 +41,7 @@ function ownVariables({ children }: Entry): Entry[] {
 export class BlockReader {
   /** Whether the compiler followed the variables from instruction to instruction, as it does when it optimises. */
   hasLists = false;
+  #hasInlining = false;
 
   constructor(
     private readonly program: Program,
@@ -48,7 +49,19 @@ export class BlockReader {
   ) {}
 
   body(entry: Entry, spans = [{ start: 0, end: this.routine.end - this.routine.start }]): Block<DwarfPlace> {
-    return this.#block(entry, spans, new Set(ownVariables(entry).map(declarationOf)));
+    const body = this.#block(entry, spans, new Set(ownVariables(entry).map(declarationOf)));
+    return this.#hasInlining ? { ...body, declared: this.#declared(entry) } : body;
+  }
+
+  /** A C++ lambda has none, because the lines that follow it are those of the function around it. */
+  #declared(entry: Entry): Block<DwarfPlace>["declared"] {
+    for (let scope = declarationOf(entry).parent; scope; scope = scope.parent)
+      if (scope.tag === Tag.SUBPROGRAM) return undefined;
+    const holder = entry.holderOf(Attribute.DECL_FILE);
+    const source =
+      holder && this.program.lines.findSource(holder.unit, holder.number(Attribute.DECL_FILE) ?? -1);
+    const line = entry.holderOf(Attribute.DECL_LINE)?.number(Attribute.DECL_LINE);
+    return source === undefined || line === undefined ? undefined : [source, line];
   }
 
   /** `present` has the declarations of the variables that this copy of the function has entries for. */
@@ -74,7 +87,8 @@ export class BlockReader {
     const { start, end } = this.routine;
     const spans = spansOf(entry)
       .map((span) => ({ start: Math.max(span.start, start) - start, end: Math.min(span.end, end) - start }))
-      .filter((span) => span.start < span.end);
+      // An empty span is where an inlined function has statements and no code.
+      .filter((span) => span.start < span.end || (span.start === span.end && entry.tag === Tag.INLINED));
     if (entry.tag === Tag.BLOCK) {
       const block = this.#block(entry, spans, present);
       return spans.length > 0 && block.variables.length > 0 ? [block] : block.blocks;
@@ -87,7 +101,9 @@ export class BlockReader {
       source: this.program.lines.sourceOf(entry.unit, file),
       line: entry.number(Attribute.CALL_LINE) ?? 0,
       entry: (entry.address(Attribute.ENTRY_PC) ?? start + first.start) - start,
+      entryView: entry.number(Attribute.GNU_ENTRY_VIEW) ?? 0,
     };
+    this.#hasInlining = true;
     return [{ ...this.body(entry, spans), inlined }];
   }
 

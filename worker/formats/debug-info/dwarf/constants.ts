@@ -46,6 +46,8 @@ export const Attribute = {
   ARTIFICIAL: 0x34,
   COUNT: 0x37,
   MEMBER_LOCATION: 0x38,
+  DECL_FILE: 0x3a,
+  DECL_LINE: 0x3b,
   DECLARATION: 0x3c,
   ENCODING: 0x3e,
   EXTERNAL: 0x3f,
@@ -66,6 +68,7 @@ export const Attribute = {
   LOCATION_LISTS_BASE: 0x8c,
   GNU_SPLIT_FILE: 0x2130,
   GNU_VIEWS: 0x2137,
+  GNU_ENTRY_VIEW: 0x2138,
 } as const;
 
 export const Form = {

@@ -45,13 +45,18 @@ export class Lines {
   }
 
   /** Turns a unit's number for a file into an index of `sources`. */
-  sourceOf(unit: Unit, file: number): number {
+  findSource(unit: Unit, file: number): number | undefined {
     const table = this.#tables.get(unit.root.number(Attribute.LINE_TABLE) ?? -1);
     const name = table?.files[file];
-    if (!name)
-      throw new DamagedDwarf(`a unit refers to its source file ${file}, which .debug_line does not list`);
-    table.sources[file] ??= this.sources.indexOf(name, unit.root.text(Attribute.BUILD_FOLDER) ?? "");
-    return table.sources[file];
+    if (name)
+      table.sources[file] ??= this.sources.indexOf(name, unit.root.text(Attribute.BUILD_FOLDER) ?? "");
+    return table?.sources[file];
+  }
+
+  sourceOf(unit: Unit, file: number): number {
+    const source = this.findSource(unit, file);
+    if (source !== undefined) return source;
+    throw new DamagedDwarf(`a unit refers to its source file ${file}, which .debug_line does not list`);
   }
 
   /** Where a compiler does not mark the end of a prologue, the function's second statement starts there. */
