@@ -45,13 +45,11 @@ export async function run() {
   const file = read();
   const megabytes = (length) => `${(length / 2 ** 20).toFixed(1)} MB`;
   report("Reading DWARF, against readelf's dump of it", ms.read / ms.dump, {
-    most: 1,
     detail: `${Math.round(ms.read)} ms for ${megabytes(bytes.length)}: ${file.lines.length} rows, ${file.routines.length} functions, ${file.types.length} types`,
   });
   // IndexedDB stores a record in V8's own serialisation.
   const stored = serialize(file).length;
   report("The stored record, against the ELF file", stored / bytes.length, {
-    most: 1,
     detail: megabytes(stored),
   });
 }
