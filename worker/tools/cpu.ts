@@ -52,11 +52,7 @@ export const cpu: ConsoleTool = {
       { depth, expression: z.string().optional(), globals: z.boolean().optional(), ...paging },
       lazy(tree, "variables"),
     ),
-    callStack: debugOp(
-      LOOKS,
-      { frames: frameCount.optional().describe("How far back to look for calls") },
-      lazy(commands, "callStack"),
-    ),
+    callStack: debugOp(LOOKS, { frames: frameCount.optional() }, lazy(commands, "callStack")),
     trace: debugOp(
       MOVES,
       {
@@ -71,18 +67,16 @@ export const cpu: ConsoleTool = {
     call: debugOp(
       LOOKS,
       {
-        address: address.describe("Of the routine"),
+        address: address,
         registers: z.record(z.string(), address).default({}).describe('Such as {"a": 5}'),
         write: z
           .array(record({ address, hex: hexBytes }))
           .max(64)
-          .default([])
-          .describe("Memory to set first"),
+          .default([]),
         read: z
           .array(record({ address, length: integer(1, 1024).default(1) }))
           .max(16)
-          .default([])
-          .describe("Memory to return"),
+          .default([]),
         maxFrames: maxFrames(60),
       },
       lazy(commands, "call"),

@@ -24,7 +24,7 @@ export const memory: ConsoleTool = {
 - evaluate: the values of "expressions" now. C works: hero, coins[i].x, p->next.
 - regions: a list.
 - search: look for a variable in all RAM, or a part. Keeps the places that hold "value", or all.
-- searchNext: keep the places that pass "compare". eq, ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
+- searchNext: keep the places that pass "compare". eq (default), ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
 - matches: the places left.
 - snapshot, diff: remember RAM under "name", then list what differs.`,
   example: { op: "read", address: "0x0000", length: 32 },
@@ -67,7 +67,7 @@ export const memory: ConsoleTool = {
       search,
     ),
     searchNext: machineOp(
-      { compare: z.enum(COMPARISONS).default("eq").describe("Default eq"), value, limit: paging.limit },
+      { compare: z.enum(COMPARISONS).default("eq"), value, limit: paging.limit },
       searchNext,
     ),
     matches: machineOp(paging, matches),

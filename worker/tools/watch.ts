@@ -72,8 +72,7 @@ The last three run "frames" new frames, or else look back.`,
         ranges: z
           .array(record({ ...watchedRange, on: z.enum(["write", "read", "both"]).default("write") }))
           .min(1)
-          .max(16)
-          .describe('Such as [{"address": "0x2000", "length": 8, "on": "write"}]'),
+          .max(16),
         ...observed,
         ...paging,
       },
