@@ -6,10 +6,10 @@ const FUNCTIONS = 4;
 class Writer {
   c = [
     "#include <stdint.h>",
-    "volatile uint16_t out; volatile uint8_t done; uint16_t table[8];",
+    "volatile uint16_t out; volatile uint8_t done; uint16_t table[8]; volatile uint8_t g8; volatile uint16_t g16;",
     "void sink(uint16_t a) { out = a; }",
   ];
-  js = ["const table = Array(8).fill(0), sink = () => {};"];
+  js = ["const table = Array(8).fill(0), sink = () => {}; let g8 = 0, g16 = 0;"];
   functions = [];
   scope = [];
   names = 0;
@@ -33,7 +33,7 @@ class Writer {
 
   /** The JavaScript that records the variables for the next line of C, or for an earlier one. */
   trace(line = this.c.length + 1) {
-    return `trace(${line}, {${this.scope.map(({ name }) => name)}})`;
+    return `trace(${line}, {${this.scope.map(({ name }) => name)}, g8, g16})`;
   }
 
   line(c, js) {
@@ -75,7 +75,7 @@ class Writer {
   condition() {
     const { name, width } = this.pick(this.scope);
     const test = this.pick([`${name} & ${1 << this.below(3)}`, `${name} > ${width === 8 ? 100 : 20000}`]);
-    return test;
+    return this.below(5) === 0 ? this.pick(["g8 & 2", "g16 > 20000"]) : test;
   }
 
   assignment() {
@@ -91,8 +91,10 @@ class Writer {
   }
 
   simple() {
-    const kind = this.below(7);
+    const kind = this.below(9);
     const [c, js] = this.expression(16);
+    if (kind === 7) return [`g16 = ${c};`, `g16 = ${js};`];
+    if (kind === 8) return [`g8 += ${c};`, `g8 = wrap(g8 + ${js}, 8);`];
     const { name } = this.pick(this.scope);
     if (kind === 0) return [`sink(${c});`, ""];
     if (kind === 1) return [`table[${name} & 7] = ${c};`, `table[${name} & 7] = ${js};`];
@@ -102,7 +104,7 @@ class Writer {
   local() {
     const variable = this.declare();
     const [c, js] = this.expression(variable.width);
-    const qualifier = this.below(10) === 0 ? "volatile " : "";
+    const qualifier = this.below(6) === 0 ? "volatile " : "";
     this.line(
       `${qualifier}uint${variable.width}_t ${variable.name} = ${c};`,
       `let ${variable.name} = ${js};`,

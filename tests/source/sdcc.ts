@@ -118,7 +118,7 @@ const numberIn = (bytes) => bytes.reduceRight((sum, byte) => sum * 256 + byte, 0
 export async function checkLocals(id, built, { truth, table }) {
   const debug = await debuggerFor(id, built);
   const { symbols, emulator } = debug.timeline;
-  const [wrong, starts] = [new Set(), new Map()];
+  const [wrong, starts, seen] = [new Set(), new Map(), new Map()];
   const counts = {
     given: 0,
     inOrder: 0,
@@ -129,24 +129,29 @@ export async function checkLocals(id, built, { truth, table }) {
     readAndNot: 0,
   };
   const lacking = [];
+  const read = (address, size) =>
+    numberIn(Array.from({ length: size }, (_, at) => emulator.debug.quickBus.readByte(address + at)));
+  const readGlobal = (name, size, offset = 0) => read(symbols.find(name).address + offset, size);
   const valuesIn = ({ locals = [] }) =>
     locals.map(({ name, type, locate }) => {
       const { kind, address, bytes, doubt } = locate();
       if (kind === "missing" || doubt) return [name, doubt && "doubted"];
-      const read = () =>
-        Array.from({ length: sizeOf(type) }, (_, at) => emulator.debug.quickBus.readByte(address + at));
-      return [name, numberIn([...(bytes ?? read())])];
+      return [name, bytes ? numberIn([...bytes]) : read(address, sizeOf(type))];
     });
 
   const watcher = follow(debug, undefined, [debug.here], (at, cpu) => {
     const position = symbols.source.lineAt(at.pc, at.romOffset);
     if (position?.file !== "main.c") return;
     let open = { at, state: "running", registers: frameRegisters(debug, cpu) };
+    // A loop's later rounds add little, so only the starts of its lines are compared.
+    const visits = seen.set(at.pc, (seen.get(at.pc) ?? 0) + 1).get(at.pc);
     const isStart = symbols.source.statementsAt(at.pc, at.romOffset).at(-1)?.line === position.line;
-    for (let depth = 0; open && depth < 2; depth++, open = unwind(debug, open)) {
+    if (!isStart && visits > 3) return;
+    for (let depth = 0; open && depth < (visits > 3 ? 1 : 2); depth++, open = unwind(debug, open)) {
       const { line } = symbols.source.lineAt(open.at.pc, open.at.romOffset) ?? {};
       if (!truth.has(line)) continue;
       const values = valuesIn(stackFrames(debug, [open])[0]);
+      if (isStart && depth === 0) values.push(["g8", readGlobal("g8", 1)], ["g16", readGlobal("g16", 2)]);
       if (isStart && depth === 0) (starts.get(line) ?? starts.set(line, []).get(line)).push(values);
       for (const [name, value] of values) {
         if (typeof value !== "number" || !(name in truth.get(line)[0])) continue;
@@ -162,8 +167,7 @@ export async function checkLocals(id, built, { truth, table }) {
       }
     }
   });
-  const isDone = () => emulator.debug.quickBus.readByte(symbols.find("done").address) === 1;
-  for (let frames = 0; frames < 300 && !(frames > 10 && isDone()); frames += 4)
+  for (let frames = 0; frames < 300 && !(frames > 10 && readGlobal("done", 1) === 1); frames += 4)
     await debug.runForward(watcher, 4);
 
   for (const [line, runs] of starts)
@@ -181,9 +185,6 @@ export async function checkLocals(id, built, { truth, table }) {
         counts.inOrder++;
         if (truth.get(line)[index][name] !== value) wrong.add(`${name} at a run of line ${line}`);
       }
-  const { address } = symbols.find("table");
-  const result = table.map((_, at) =>
-    numberIn([0, 1].map((byte) => emulator.bus.readByte(address + 2 * at + byte))),
-  );
+  const result = table.map((_, at) => readGlobal("table", 2, 2 * at));
   return { wrong: [...wrong], counts, result, lacking };
 }

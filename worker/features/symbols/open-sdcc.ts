@@ -12,7 +12,7 @@ import { labelNameOf } from "../../formats/symbols/noice.ts";
 import type { ReadSymbols } from "../../formats/symbols/read-symbols.ts";
 import type { Label, Source, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { gatherSdccFiles } from "./sdcc-files.ts";
-import { findSdccSources } from "./sdcc-sources.ts";
+import { findHeaders, findSdccSources } from "./sdcc-sources.ts";
 
 function describeLabels(labels: Label[], { variables, routines, types }: Described, { at }: Target): void {
   const keyOf = ({ name, address, romOffset }: Label) =>
@@ -58,7 +58,11 @@ export async function addSdccDebugInfo(
   const build = await gatherSdccFiles(files, path, opened.sdcc);
   notes.push(...build.notes);
   const sources = await findSdccSources(files, path, opened, build);
-  const described = describeProgram({ ...build, textOf: (name) => sources.get(name)?.text }, target);
+  const headers = await findHeaders(files, path, opened, [...sources.values()]);
+  const described = describeProgram(
+    { ...build, textOf: (name) => sources.get(name)?.text, headerOf: (name) => headers.get(name)?.text },
+    target,
+  );
   addLines(file, [...described.rows, ...assemblyRows(build.handwritten, target)], sources, target);
   describeLabels(file.labels, described, target);
   if (described.types.length > 0) file.types = described.types;

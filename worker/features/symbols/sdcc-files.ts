@@ -20,7 +20,7 @@ import { pathsOf } from "./sources.ts";
 const MAX_OBJECTS = 200;
 const LINKED_OBJECT = /^(.+?)\.(rel|o)(\s|$)/;
 
-export interface Gathered extends Omit<Build, "textOf"> {
+export interface Gathered extends Omit<Build, "textOf" | "headerOf"> {
   /** The instructions of the files that were written in assembly. */
   handwritten: Mark[];
   /** The path of each object without its extension, by its name as a symbol spells it. */

@@ -2,11 +2,14 @@
 
 import { quote } from "../../base/errors.ts";
 import type { FileReader } from "../../engine/media/companions.ts";
-import { type Mark, symbolNameOf } from "../../formats/debug-info/sdcc/marks.ts";
+import { type Mark, marksByFile, symbolNameOf } from "../../formats/debug-info/sdcc/marks.ts";
 import type { ReadSymbols } from "../../formats/symbols/read-symbols.ts";
 import type { Source } from "../../formats/symbols/symbol-file.ts";
 import type { Gathered } from "./sdcc-files.ts";
 import { addSourceText } from "./sources.ts";
+
+const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*"([^"\n]+\.h)"/gim;
+const MAX_HEADERS = 200;
 
 /** The paths that a source may have, the likeliest first. Its folder is often that of its object, but under `src`. */
 function guessesFor(names: string[], object = ""): string[] {
@@ -41,6 +44,52 @@ function hasChanged(lines: string[], marks: Mark[]): boolean {
   );
 }
 
+/** Reads, for each key, the first of its guesses that exists. */
+async function firstFound(
+  files: FileReader,
+  path: string,
+  opened: ReadSymbols,
+  guesses: Map<string, string[]>,
+): Promise<Map<string, Source>> {
+  const found = new Map<string, Source>();
+  for (let round = 0; ; round++) {
+    const tried = [...guesses].flatMap(([key, { [round]: name }]) =>
+      name === undefined || found.has(key) ? [] : { key, source: { name } as Source },
+    );
+    if (tried.length === 0) return found;
+    await addSourceText(files, path, {
+      ...opened,
+      file: { ...opened.file, sources: tried.map(({ source }) => source) },
+    });
+    for (const { key, source } of tried) if (source.text !== undefined) found.set(key, source);
+  }
+}
+
+/** Gives the project's own headers by the names that include them. They are read for their types, and are not kept. */
+export async function findHeaders(
+  files: FileReader,
+  path: string | undefined,
+  opened: ReadSymbols,
+  sources: Source[],
+): Promise<Map<string, Source>> {
+  const [headers, tried] = [new Map<string, Source>(), new Set<string>()];
+  for (let including = sources; path !== undefined && including.length > 0; ) {
+    const guesses = new Map<string, string[]>();
+    for (const { name: from, text = "" } of including)
+      for (const [, name = ""] of text.matchAll(INCLUDE))
+        if (tried.size < MAX_HEADERS && !tried.has(name)) {
+          tried.add(name);
+          guesses.set(name, [
+            ...new Set([from.replace(/[^/]*$/, "") + name, name, `include/${name}`, `src/${name}`]),
+          ]);
+        }
+    const found = await firstFound(files, path, opened, guesses);
+    for (const [name, header] of found) headers.set(name, header);
+    including = [...found.values()];
+  }
+  return headers;
+}
+
 /** Gives each source by the name that its marks have. */
 export async function findSdccSources(
   files: FileReader,
@@ -51,19 +100,9 @@ export async function findSdccSources(
   const names = namesOf(build);
   const sources = new Map<string, Source>([...names].map(([file, [name = file]]) => [file, { name }]));
   if (path === undefined) return sources;
-  for (let round = 0; ; round++) {
-    const tried = [...names].flatMap(([file, guesses]) => {
-      const name = sources.get(file)?.text === undefined ? guesses[round] : undefined;
-      return name === undefined ? [] : { file, source: { name } as Source };
-    });
-    if (tried.length === 0) break;
-    await addSourceText(files, path, {
-      ...opened,
-      file: { ...opened.file, sources: tried.map(({ source }) => source) },
-    });
-    for (const { file, source } of tried) if (source.text !== undefined) sources.set(file, source);
-  }
-  const marksOf = (file: string) => build.marks.filter((mark) => mark.file === file);
+  for (const [file, source] of await firstFound(files, path, opened, names)) sources.set(file, source);
+  const byFile = marksByFile(build.marks);
+  const marksOf = (file: string) => byFile.get(file) ?? [];
   // The headers of a library's inline functions are not expected to be at hand.
   const expected = [...sources].filter(([file]) => marksOf(file).some(({ isInlined }) => !isInlined));
   const changed = expected.filter(

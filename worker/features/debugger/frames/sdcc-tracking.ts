@@ -39,6 +39,7 @@ export interface Tracked {
 
 /** Marks a cell whose value was computed in the statement that is running. */
 const COMPUTED: Held = { byte: -1, age: "new" };
+const LONGEST_LATE_UPDATE = 8;
 const RESULT_REGISTERS = [..."abcdehl"];
 
 /** For each instruction, the cells whose values go on to be used by an instruction that `isUse` accepts. */
@@ -90,6 +91,8 @@ export class Tracker {
   readonly #writingHome = new Set<number>();
   /** The statements that assign to the variable, and have no code. */
   readonly #lost: number[];
+  /** The instructions that finish a statement after its piece has ended. */
+  readonly #late = new Map<number, Piece>();
 
   constructor(
     private readonly routine: SdccRoutine,
@@ -103,10 +106,15 @@ export class Tracker {
     // What is left of a statement that has no code of its own is in the next one.
     const nextCoded = (statement: number) => Math.min(...[...coded].filter((other) => other >= statement));
     const readers = new Set(uses.reads.flatMap((statement) => [statement, nextCoded(statement)]));
+    // A tail call is marked with the closing brace.
+    const [beforeLast, last] = routine.pieces.slice(-2).map(({ statement }) => statement);
+    if (last !== undefined && uses.reads.includes(beforeLast ?? 0)) readers.add(last);
+    this.#findLateUpdates();
     this.#live = liveCells(layout, ({ piece }) =>
       [piece?.statement ?? 0, ...(piece?.borrowed ?? [])].some((line) => readers.has(line)),
     );
-    for (const { piece, effect, line } of points.values())
+    for (const [offset, { effect, line }] of points) {
+      const piece = this.#pieceAt(offset);
       if (
         piece &&
         line.flow !== "call" &&
@@ -114,6 +122,7 @@ export class Tracker {
         home.some((cell) => effect.writes.has(cell))
       )
         this.#writingHome.add(piece.statement);
+    }
     const pointAt = (pc: number) => points.get(pc - routine.address) as Point;
     this.#holdings = followFlow({ decodeStored: (pc) => pointAt(pc).line }, routine, {
       entry: holding(arrival),
@@ -123,6 +132,37 @@ export class Tracker {
     });
   }
 
+  /**
+   * The end of `x += y` can come after the next statement's mark. It is told by reading and writing all of the home, in
+   * a statement that does not name the variable.
+   */
+  #findLateUpdates(): void {
+    const { home, uses } = this.variable;
+    const { pieces } = this.routine;
+    for (const [index, piece] of pieces.entries()) {
+      const next = pieces[index + 1];
+      const names = (statement: number) =>
+        [uses.reads, uses.writes].map((lines) => lines.includes(statement));
+      if (!next || names(piece.statement).includes(false) || names(next.statement).includes(true)) continue;
+      const own = [...this.layout.points.values()].filter((point) => point.piece === piece);
+      const unwritten = new Set(home.filter((cell) => !own.some(({ effect }) => effect.writes.has(cell))));
+      const [offsets, read] = [[] as number[], new Set<Cell | undefined>()];
+      for (let offset = next.start; unwritten.size > 0 && offsets.length < LONGEST_LATE_UPDATE; ) {
+        const point = this.layout.points.get(offset);
+        if (point?.piece !== next || point.line.flow !== "next" || own.at(-1)?.line.flow !== "next") break;
+        for (const cell of [...point.effect.reads, ...point.effect.writes.values()]) read.add(cell);
+        for (const cell of point.effect.writes.keys()) if (read.has(cell)) unwritten.delete(cell);
+        offsets.push(offset);
+        offset += point.line.length;
+      }
+      if (unwritten.size === 0) for (const offset of offsets) this.#late.set(offset, piece);
+    }
+  }
+
+  #pieceAt(offset: number): Piece | undefined {
+    return this.#late.get(offset) ?? this.layout.points.get(offset)?.piece;
+  }
+
   #assigns(piece: Piece | undefined): boolean {
     if (!piece || piece.isHoisted) return false;
     const { writes, macros } = this.variable.uses;
@@ -130,7 +170,8 @@ export class Tracker {
     return writes.includes(statement) || (macros.includes(statement) && this.#writingHome.has(statement));
   }
 
-  #step(before: Holdings, { effect, line, piece }: Point, to: number): Holdings {
+  #step(before: Holdings, { effect, line }: Point, to: number): Holdings {
+    const piece = this.#pieceAt(line.pc - this.routine.address);
     const { home, uses } = this.variable;
     const isPostfix = this.#assigns(piece) && uses.postfixes.includes(piece?.statement ?? 0);
     if (effect.after.sp === undefined) return new Map();
@@ -146,7 +187,7 @@ export class Tracker {
     // A callee may change its arguments, which are the pushed bytes that nothing needs afterwards.
     if (line.flow === "call")
       for (const cell of before.keys()) if (this.#isExpendable(cell, to)) after.delete(cell);
-    const arriving = this.layout.points.get(to)?.piece;
+    const arriving = this.#pieceAt(to);
     if (!piece || !arriving || (arriving === piece && to !== piece.start)) return after;
     if (this.#passesLostWrite(piece.statement, arriving.statement)) return new Map();
     // A `for` loop's step goes on with its condition, which is in the middle of another piece.
@@ -186,7 +227,8 @@ export class Tracker {
   /** `isUsable` leaves out the cells that cannot be read. `afterCall` is set while the instruction's call runs. */
   find(offset: number, isUsable: (cell: Cell) => boolean, afterCall?: number): Whereabouts | undefined {
     const { home, size, uses } = this.variable;
-    const piece = this.layout.points.get(offset)?.piece;
+    if (this.#late.has(offset)) return undefined;
+    const piece = this.#pieceAt(offset);
     const holdings = this.#holdings.get(offset)?.before ?? new Map<Cell, Held>();
     const isMidway = afterCall !== undefined || offset !== piece?.start;
     const isChanging = isMidway && this.#assigns(piece) && !uses.assignments.includes(piece?.statement ?? 0);

@@ -24,6 +24,8 @@ export interface FunctionText {
   lines: CodeSpan;
   statements: Statement[];
   loops: CodeSpan[];
+  /** The lines on which a `do` loop opens. */
+  doLines: number[];
 }
 
 export interface FileText {
@@ -150,13 +152,14 @@ function addFunction({ functions }: FileText, header: Token[], body: Token[]): v
   const { end } = reader.block();
   const { statements } = reader;
   const hasGoto = body.some(({ text }) => text === "goto");
+  const doLines = body.flatMap(({ text, line }) => (text === "do" ? line : []));
   for (const [at, { text, line }] of header.entries()) {
     if (!isWord(text) || header[at + 1]?.text !== "(") continue;
     const list = new Cursor(header.slice(at + 1));
     list.skip();
     const lines = { start: line, end };
     const parameters = split(list.tokens.slice(1, list.at - 1), ",");
-    const found = { header, parameters, lines, statements, loops: hasGoto ? [lines] : reader.loops };
+    const found = { header, parameters, lines, statements, doLines, loops: hasGoto ? [lines] : reader.loops };
     functions.set(text, [...(functions.get(text) ?? []), found]);
   }
 }

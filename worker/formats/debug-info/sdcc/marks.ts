@@ -37,12 +37,15 @@ export function linkedMarks(symbols: LinkedSymbol[]): Mark[] {
   return marksMatching(LINE_SYMBOL, symbols).sort((a, b) => a.at - b.at || a.line - b.line);
 }
 
+export function marksByFile(marks: Mark[]): Map<string, Mark[]> {
+  const files = new Map<string, Mark[]>();
+  for (const mark of marks) (files.get(mark.file) ?? files.set(mark.file, []).get(mark.file))?.push(mark);
+  return files;
+}
+
 /** Lists the instructions of each file that was assembled with `-y`, as SDCC's own output is. */
 export function instructionsByFile(symbols: LinkedSymbol[]): Map<string, Mark[]> {
-  const files = new Map<string, Mark[]>();
-  for (const mark of marksMatching(INSTRUCTION_SYMBOL, symbols))
-    (files.get(mark.file) ?? files.set(mark.file, []).get(mark.file))?.push(mark);
-  return files;
+  return marksByFile(marksMatching(INSTRUCTION_SYMBOL, symbols));
 }
 
 /** Returns undefined if the assembly is not what was linked. `values` has the value of each symbol. */

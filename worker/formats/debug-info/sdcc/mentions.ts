@@ -1,6 +1,6 @@
 /** Finds each place where a function's source names one of its variables, and what is done with it there. */
 
-import { isWord, type Token } from "../../c-declarations/tokens.ts";
+import { Cursor, isWord, type Token } from "../../c-declarations/tokens.ts";
 import type { CodeSpan } from "../routine.ts";
 import { type FileText, type FunctionText, type Statement, split } from "./function-text.ts";
 
@@ -100,6 +100,18 @@ function declaratorsOf({ kind, tokens }: Statement, variables: Set<string>): Map
       return name ? [[name, split(declarator, "=").length > 1]] : [];
     }),
   );
+}
+
+/** Lists the names that a statement assigns to, or to whose members or elements it does. */
+export function assignedBy({ tokens }: Statement): string[] {
+  const texts = textsOf(tokens);
+  return texts.filter((name, at) => {
+    if (!isWord(name) || /^(\.|->)$/.test(texts[at - 1] ?? "")) return false;
+    const cursor = new Cursor(tokens);
+    cursor.at = at + 1;
+    while (cursor.peek() === "[" || cursor.accept(".")) cursor.skip();
+    return ASSIGNS.test(cursor.peek()) || STEPS.test(cursor.peek()) || STEPS.test(texts[at - 1] ?? "");
+  });
 }
 
 /** The declarations are in the order of the source. */

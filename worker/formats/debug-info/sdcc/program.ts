@@ -1,10 +1,14 @@
 /** Joins SDCC's records, the linker's symbols and the source into lines, routines and the types of variables. */
 
 import type { CType, TypeId } from "../../../base/expressions/c-types.ts";
+import { sizeOf } from "../../../base/expressions/type-names.ts";
 import { type Decoder, LONGEST_INSTRUCTION } from "../../instructions/instruction.ts";
+import { DeclaredTypes } from "./declared-types.ts";
 import { type FunctionCode, functionCodeOf, type Program } from "./function-code.ts";
 import { type FileText, type FunctionText, readFileText } from "./function-text.ts";
-import type { Mark } from "./marks.ts";
+import type { Owners } from "./late-stores.ts";
+import { type Mark, marksByFile } from "./marks.ts";
+import { assignedBy } from "./mentions.ts";
 import {
   type LinkedSymbol,
   type Module,
@@ -13,7 +17,7 @@ import {
   scopedNameOf,
 } from "./records.ts";
 import { BANKED_CALL, type SdccRoutine } from "./routine.ts";
-import { piecesOf, type Row, rowsOf } from "./rows.ts";
+import { piecesOf, type Row, rowsOf, statementFinder } from "./rows.ts";
 import { SdccTypes } from "./types.ts";
 import { bodyOf, type Locals } from "./variables.ts";
 
@@ -25,6 +29,8 @@ export interface Build {
   /** The instructions of every file that lists them. */
   instructions: Mark[];
   textOf(file: string): string | undefined;
+  /** Gives a header by the name that includes it. */
+  headerOf(name: string): string | undefined;
 }
 
 export interface Target {
@@ -59,6 +65,9 @@ export function functionsAmong(symbols: LinkedSymbol[]): FunctionSymbol[] {
     .sort((a, b) => a.start - b.start);
 }
 
+/** Returns "my_game" for `src/my-game.c`. */
+const moduleOf = (file: string) => file.replace(/^.*\/|\.\w+$/g, "").replace(/\W/g, "_");
+
 function programOf({ symbols, instructions }: Build, { rom, at: placeOf, decode }: Target): Program {
   const bytesAt = (at: number) => {
     const { romOffset } = placeOf(at);
@@ -89,22 +98,30 @@ function prologueOf(rows: Row[], { start }: FunctionSymbol, text: FunctionText |
 
 class ProgramReader {
   readonly types: SdccTypes;
+  readonly declared: DeclaredTypes;
   readonly values: Map<string, number>;
+  readonly variables: Described["variables"];
   readonly #program: Program;
   readonly #files = new Map<string, FileText | undefined>();
   /** The module that defines each function, by the function's symbol. */
-  readonly #owners = new Map<string, Module>();
+  readonly #modules = new Map<string, Module>();
 
   constructor(
     private readonly build: Build,
     private readonly target: Target,
   ) {
     this.types = new SdccTypes(build.modules);
+    this.declared = new DeclaredTypes(this.types.table);
+    for (const [file, marks] of marksByFile(build.marks)) {
+      const text = /\.c$/i.test(file) ? build.textOf(file) : undefined;
+      if (text !== undefined) this.declared.read(moduleOf(file), text, marks, build.headerOf);
+    }
     this.values = new Map(build.symbols.map(({ name, value }) => [name, value]));
     this.#program = programOf(build, target);
+    this.variables = [...this.#recorded(), ...this.#constants()];
     for (const module of build.modules)
       for (const { symbol } of module.functions.values())
-        this.#owners.set(symbol.replace(/0_0\$0$/, "0$$0"), module);
+        this.#modules.set(symbol.replace(/0_0\$0$/, "0$$0"), module);
   }
 
   codeOf({ symbol, start }: FunctionSymbol, next = Infinity): FunctionCode {
@@ -145,16 +162,16 @@ class ProgramReader {
     const { start } = symbol;
     const source = this.sourceOf(symbol, marks);
     const text = source?.text;
-    const rows = rowsOf(marks, code, text);
-    const module = this.#owners.get(symbol.symbol);
+    const module = this.#modules.get(symbol.symbol);
+    const locals = module && this.#localsOf(module, symbol.name);
+    const rows = rowsOf(marks, code, text, this.#ownersIn(locals?.records ?? [], text));
     const record = module?.functions.get(symbol.name);
-    if (!module || !record) return { rows };
+    if (!locals || !record) return { rows };
     const size = code.end - start;
     const header = text?.header.map(({ text }) => text).join(" ") ?? "";
     const result = header.slice(0, header.indexOf(`${symbol.name} (`));
     const hasResultPointer =
       record.chain.startsWith("DF,ST") || (record.chain.startsWith("DF,SI") && WIDE_RESULT.test(result));
-    const locals = this.#localsOf(module, symbol.name);
     const routine = {
       ...{ compiler: "sdcc" as const, name: symbol.name, ...this.target.at(start), size },
       prologue: prologueOf(rows, symbol, text),
@@ -181,7 +198,7 @@ class ProgramReader {
       functions: new Set(
         module.symbols.filter(({ chain }) => chain.startsWith("DF")).map(({ name }) => name),
       ),
-      typeOf: (record) => this.types.idOf(module, record),
+      typeOf: (record, line) => this.declared.refine(record, this.types.idOf(module, record), line),
       staticPlaceOf: ({ symbol }) => {
         const value = this.values.get(symbol);
         return value === undefined
@@ -192,7 +209,7 @@ class ProgramReader {
   }
 
   /** Each file that declares a global records it. The largest record has an array's length. */
-  variables(): Described["variables"] {
+  #recorded(): Described["variables"] {
     const best = new Map<string, [Module, SymbolRecord]>();
     for (const module of this.build.modules)
       for (const record of module.symbols) {
@@ -204,8 +221,62 @@ class ProgramReader {
     return [...best.values()].map(([module, record]) => ({
       ...record,
       value: this.values.get(record.symbol) as number,
-      type: this.types.idOf(module, record),
+      type: this.declared.refine(record, this.types.idOf(module, record)),
     }));
+  }
+
+  /** SDCC puts constants one after another with no padding, so the room before the next symbol is one's size. */
+  #constants(): Described["variables"] {
+    const { symbols, modules } = this.build;
+    const recorded = new Set(modules.flatMap((module) => module.symbols.map(({ symbol }) => symbol)));
+    const areaEnds = symbols.flatMap(({ name, value }) =>
+      name.startsWith("s__") ? value + (this.values.get(`l${name.slice(1)}`) ?? 0) : [],
+    );
+    // A .cdb has no symbol for the library's code, which comes before the initial values of variables.
+    const ownEnds = symbols.flatMap(({ name, value }) =>
+      scopedNameOf(name)?.name.startsWith("__xinit") === false ? value : [],
+    );
+    const others = symbols.flatMap(({ name, value }) => (/^(_[^_]|__[^_]|A\$|F)/.test(name) ? value : []));
+    const ends = [...new Set([...areaEnds, ...ownEnds, ...others])].sort((a, b) => a - b);
+    const [nexts, exact] = [new Map(ends.map((end, at) => [end, ends[at + 1]])), new Set(ownEnds)];
+    return symbols.flatMap(({ name, value }) => {
+      const named = scopedNameOf(name);
+      if (!named?.level.includes("_") || recorded.has(name)) return [];
+      const end = nexts.get(value) ?? Infinity;
+      const isNear =
+        this.target.at(value).romOffset !== undefined &&
+        this.target.at(end - 1).romOffset === (this.target.at(value).romOffset ?? 0) + end - 1 - value;
+      const type = this.declared.ofConstant(named, {
+        bytes: end - value,
+        isExact: isNear && (areaEnds.length > 0 || exact.has(end)),
+      });
+      return type === undefined ? [] : { ...named, value, type };
+    });
+  }
+
+  #ownersIn(locals: SymbolRecord[], text: FunctionText | undefined): Owners {
+    const statementOf = statementFinder(text);
+    const assigned = text?.statements.map((statement) => ({
+      line: statementOf(statement.tokens[0]?.line ?? 0),
+      names: assignedBy(statement),
+    }));
+    const holds = (start: number, size: number | undefined, at: number) =>
+      at >= start && at < start + (size ?? 0);
+    const { table } = this.types;
+    return {
+      atAddress: (address) =>
+        this.variables.flatMap(({ name, value, type }) =>
+          value <= address && holds(value, sizeOf({ table, id: type }), address) ? name : [],
+        ),
+      atOffset: (offset) =>
+        locals.flatMap(({ name, place, size }) =>
+          place.kind === "stack" && holds(place.offset, size, offset) ? name : [],
+        ),
+      assignedIn: (first, last) =>
+        new Set(
+          assigned?.flatMap(({ line, names }) => (line >= statementOf(first) && line <= last ? names : [])),
+        ),
+    };
   }
 }
 
@@ -221,10 +292,11 @@ export function describeProgram(build: Build, target: Target): Described {
     while ((marks[next]?.at ?? Infinity) < code.end) next++;
     return code.end > symbol.start ? reader.routineOf(symbol, code, marks.slice(first, next)) : [];
   });
+  reader.declared.addNamed();
   return {
     rows: described.flatMap(({ rows }) => rows),
     routines: described.flatMap(({ routine }) => routine ?? []),
-    variables: reader.variables(),
+    variables: reader.variables,
     types: reader.types.table,
   };
 }

@@ -2,6 +2,7 @@
 
 import { type FunctionCode, inBankOf, type Placed } from "./function-code.ts";
 import type { FunctionText, Statement } from "./function-text.ts";
+import { afterLateStores, type Owners } from "./late-stores.ts";
 import type { Mark } from "./marks.ts";
 import type { Piece } from "./routine.ts";
 
@@ -15,7 +16,7 @@ export interface Row {
   borrowed?: number[] | undefined;
 }
 
-type Start = Pick<Row, "at" | "file" | "line" | "borrowed">;
+type Start = Pick<Row, "at" | "file" | "line" | "borrowed"> & { isCopy?: boolean };
 
 interface Outline {
   statementOf(line: number): number;
@@ -25,8 +26,6 @@ interface Outline {
 
 /** Code is looked for in its own place within this many marks. */
 const FURTHEST_MOVE = 256;
-const STORE_AND_STEP = /^ld \[hl[-+]\], a/;
-const SETS_HL = /^(ld|inc|dec|add|pop) (hl|l|h)\b|\[hl[-+]\]/;
 
 /** Gives the first line of the statement that a line is part of. Statements that share a line count as one. */
 export function statementFinder(text: FunctionText | undefined): (line: number) => number {
@@ -78,25 +77,51 @@ function withoutInlined(marks: Mark[], text: FunctionText | undefined): Start[] 
   return starts;
 }
 
-/**
- * On the SM83, a statement's last store and the next one's `inc hl` become one instruction, which is put after the next
- * one's mark. Stopping before it would show the variable as not yet assigned.
- */
-function afterMergedStores(starts: Start[], { instructions }: FunctionCode): Start[] {
-  const indexes = new Map(instructions.map(({ at }, index) => [at, index]));
-  const targets = new Set(
-    instructions.flatMap(({ at, target }) => (target === undefined ? [] : inBankOf(at, target))),
+/** A jump to a lone return is made a return, which skips the lines that have no other code. They begin there too. */
+function withEarlyReturns(
+  starts: Start[],
+  { instructions }: FunctionCode,
+  text: FunctionText | undefined,
+): Start[] {
+  const last = instructions.at(-1);
+  const skipped = last?.text === "ret" ? starts.filter(({ at }) => at === last.at) : [];
+  const statementOf = statementFinder(text);
+  const returning = new Set(
+    text?.statements.flatMap(({ tokens: [first] }) =>
+      first?.text === "return" ? statementOf(first.line) : [],
+    ),
   );
-  const isMerged = (at: number) => {
-    const index = indexes.get(at) ?? 0;
-    if (targets.has(at) || !STORE_AND_STEP.test(instructions[index]?.text ?? "")) return false;
-    // The statement before has left HL on a byte that it has not written yet.
-    const last = instructions
-      .slice(Math.max(0, index - 8), index)
-      .findLast(({ text }) => SETS_HL.test(text) || text.startsWith("ld [hl]"));
-    return index > 0 && !last?.text.startsWith("ld [hl],");
-  };
-  return starts.map((start) => (isMerged(start.at) ? { ...start, at: start.at + 1 } : start));
+  const added = instructions.flatMap(({ at, text: name }) => {
+    if (!text || name !== "ret" || at === last?.at) return [];
+    const from = statementOf(starts.findLast((start) => start.at <= at)?.line ?? 0);
+    const lines = returning.has(from)
+      ? skipped.slice(-1)
+      : skipped.filter(({ line }) => returning.has(statementOf(line)) || line === text.lines.end);
+    return lines.map((start) => ({ ...start, at, isCopy: true }));
+  });
+  return [...starts, ...added].sort((a, b) => a.at - b.at);
+}
+
+/** A constant that is assigned just before a loop is marked with the loop's line, which may hold only `do {`. */
+function withLoopSetups(starts: Start[], text: FunctionText | undefined): Start[] {
+  const statementOf = statementFinder(text);
+  const lines =
+    text?.statements.map(({ kind, tokens }) => ({ kind, line: statementOf(tokens[0]?.line ?? 0) })) ?? [];
+  const marked = new Set(starts.map(({ line }) => statementOf(line)));
+  return starts.map((start, index) => {
+    const [before, own] = [
+      lines.findLast(({ line }) => line < start.line),
+      lines.find(({ line }) => line === start.line),
+    ];
+    const isSetup = own
+      ? own.kind === "while" && starts[index + 1]?.line === start.line
+      : text?.doLines.includes(start.line);
+    const isUnmarked =
+      before?.kind === "simple" &&
+      !marked.has(before.line) &&
+      before.line > (starts[index - 1]?.line ?? Infinity);
+    return isSetup && isUnmarked ? { ...start, line: before.line } : start;
+  });
 }
 
 /** A loop's first instruction has no mark if code of the same line was moved ahead of it, or if the mark was lost. */
@@ -175,7 +200,12 @@ function joinRepeats(starts: Start[]): Start[] {
 }
 
 /** `marks` are the function's own, in the order of their code. */
-export function rowsOf(marks: Mark[], code: FunctionCode, text: FunctionText | undefined): Row[] {
+export function rowsOf(
+  marks: Mark[],
+  code: FunctionCode,
+  text: FunctionText | undefined,
+  owners: Owners,
+): Row[] {
   const statementOf = statementFinder(text);
   const heads = text?.statements.filter(({ kind }) => kind === "for" || kind === "while") ?? [];
   const loops = new Map(
@@ -183,14 +213,15 @@ export function rowsOf(marks: Mark[], code: FunctionCode, text: FunctionText | u
   );
   const own = joinRepeats(withoutInlined(marks, text));
   const placed = text ? joinRepeats(withoutMoved(own, code, { statementOf, loops })) : own;
-  const starts = withLoopHeads(afterMergedStores(placed, code), code, loops);
+  const split = withLoopSetups(withLoopHeads(placed, code, loops), text);
+  const starts = withEarlyReturns(afterLateStores(split, code, owners), code, text);
   const begun = new Set<number>();
-  return starts.map(({ at, file, line, borrowed }, index) => {
+  return starts.map(({ at, file, line, borrowed, isCopy }, index) => {
     const loop = loops.get(statementOf(line));
     // What comes before a loop's first instruction runs only once, and so is not where its line starts.
-    const isHoisted = (starts[index + 1]?.line === line && loop?.kind !== "for") || undefined;
-    const isMidStatement = isHoisted || (text && begun.has(line) && !loop) || undefined;
-    if (!isMidStatement) begun.add(line);
+    const isHoisted = (starts[index + 1]?.line === line && !isCopy && loop?.kind !== "for") || undefined;
+    const isMidStatement = isHoisted || (text && begun.has(line) && !loop && !isCopy) || undefined;
+    if (!isMidStatement && !isCopy) begun.add(line);
     return {
       at,
       file,

@@ -13,7 +13,7 @@ export interface Locals {
   records: SymbolRecord[];
   /** The functions that the module declares, which tells a call from a macro. */
   functions: Set<string>;
-  typeOf(record: SymbolRecord): TypeId;
+  typeOf(record: SymbolRecord, line: number | undefined): TypeId;
   staticPlaceOf(record: SymbolRecord): SdccPlace;
 }
 
@@ -122,7 +122,7 @@ function variableOf(
   const after = comesInRegisters && source ? parameters.slice(0, index).map(({ size }) => size) : undefined;
   return {
     name: record.name,
-    type: locals.typeOf(record),
+    type: locals.typeOf(record, source?.declaration.line),
     isArgument: index >= 0 || undefined,
     place: record.place.kind === "static" ? locals.staticPlaceOf(record) : placeOf(record, after, source),
   };

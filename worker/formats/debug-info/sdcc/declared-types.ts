@@ -1,0 +1,156 @@
+/**
+ * SDCC records no type for a constant, and none of the names of typedefs and enums. These come from the source. The
+ * compiler's own options are not known, so a declaration counts only if it agrees with what the build does record.
+ */
+
+import type { CType, TypeId, TypeRef } from "../../../base/expressions/c-types.ts";
+import { membersOf, plainType, sizeOf } from "../../../base/expressions/type-names.ts";
+import { UNKNOWN_TEXT } from "../../c-declarations/conditionals.ts";
+import { DIALECTS } from "../../c-declarations/dialects.ts";
+import {
+  type DeclaredVariable,
+  MAX_SOURCE_CHARACTERS,
+  parseDeclarations,
+} from "../../c-declarations/parse-declarations.ts";
+import { TypeTable, typeCopier } from "../../c-declarations/type-table.ts";
+import type { Mark } from "./marks.ts";
+import type { ScopedName } from "./records.ts";
+
+const OTHER_COMPILERS = [
+  "__cplusplus",
+  "__GNUC__",
+  "__CC65__",
+  "__clang__",
+  "_MSC_VER",
+  "__INTELLISENSE__",
+  "_WIN32",
+];
+
+/** The room that a constant has before the next symbol. It is `isExact` unless other things may be in it too. */
+export interface Room {
+  bytes: number;
+  isExact: boolean;
+}
+
+interface Declaration extends DeclaredVariable {
+  module: string;
+  ref: TypeRef;
+}
+
+function isSameLayout(declared: TypeRef, recorded: TypeRef, seen = new Set<string>()): boolean {
+  const key = `${declared.id} ${recorded.id}`;
+  if (seen.has(key)) return true;
+  seen.add(key);
+  const [a, b] = [plainType(declared), plainType(recorded)];
+  const isSame = (first: TypeId, second: TypeId) =>
+    isSameLayout({ ...declared, id: first }, { ...recorded, id: second }, seen);
+  if ("isSigned" in a) return "isSigned" in b && a.size === b.size && a.isSigned === b.isSigned;
+  if (a.kind === "array") return b.kind === "array" && (a.count ?? b.count) === b.count && isSame(a.of, b.of);
+  // What a pointer leads to has no size in the records, so there a long long looks like an int.
+  if (a.kind === "pointer")
+    return b.kind === "pointer" && (isSame(a.to, b.to) || sizeOf({ ...declared, id: a.to }) === 8);
+  if (!("members" in a)) return a.kind === b.kind;
+  const [own, others] = [
+    membersOf(declared),
+    membersOf(recorded).filter(({ name }) => !/^__\d+$/.test(name)),
+  ];
+  return (
+    "members" in b &&
+    a.size === b.size &&
+    own.length === others.length &&
+    own.every(({ name, offset, bits, type }, at) => {
+      const other = others[at];
+      if (name !== other?.name || offset !== other.offset) return false;
+      if (!bits && !other.bits) return isSame(type, other.type);
+      const signs = [plainType({ ...declared, id: type }), plainType({ ...recorded, id: other.type })].map(
+        (each) => "isSigned" in each && each.isSigned,
+      );
+      return bits?.shift === other.bits?.shift && bits?.size === other.bits?.size && signs[0] === signs[1];
+    })
+  );
+}
+
+export class DeclaredTypes {
+  readonly #byName = new Map<string, Declaration[]>();
+  readonly #copy: (ref: TypeRef) => TypeId;
+  readonly #named = new Map<string, TypeRef>();
+
+  /** Types are added to `table` as they are asked for. */
+  constructor(private readonly table: CType[]) {
+    this.#copy = typeCopier(table);
+  }
+
+  /** `marks` are those of the file itself, which tell the branches of `#if` that were compiled. */
+  read(module: string, text: string, marks: Mark[], include: (name: string) => string | undefined): void {
+    if (text.length > MAX_SOURCE_CHARACTERS) return;
+    const table = new TypeTable(DIALECTS.sdcc);
+    const { variables } = parseDeclarations(text, table, {
+      lenient: true,
+      include,
+      macros: { __SDCC: UNKNOWN_TEXT },
+      build: {
+        absentMacros: OTHER_COMPILERS,
+        hasCode: (file, from, to) => file === undefined && marks.some(({ line }) => line > from && line < to),
+      },
+    });
+    for (const variable of variables) {
+      const all = this.#byName.get(variable.name) ?? [];
+      this.#byName.set(variable.name, all);
+      all.push({ ...variable, module, ref: table.ref(variable.type) });
+    }
+    for (const [id, type] of table.types.entries()) {
+      const name =
+        type.kind === "enum"
+          ? type.values[0]?.name
+          : "members" in type || type.kind === "typedef"
+            ? type.name
+            : undefined;
+      if (name && !this.#named.has(`${type.kind} ${name}`))
+        this.#named.set(`${type.kind} ${name}`, table.ref(id));
+    }
+  }
+
+  /** Adds every type that has a name and every enum, so that expressions can use them. */
+  addNamed(): void {
+    for (const ref of this.#named.values()) this.#copy(ref);
+  }
+
+  #declarationsOf({ name, module, routine }: ScopedName): Declaration[] {
+    return (this.#byName.get(name) ?? []).filter(
+      (each) =>
+        each.function === routine &&
+        (module === undefined ? each.storage !== "static" : each.module === module),
+    );
+  }
+
+  /** Gives the declared form of a recorded type, or else the recorded one. `line` tells apart locals of one name. */
+  refine(named: ScopedName, recorded: TypeId, line?: number): TypeId {
+    const ref = { table: this.table, id: recorded };
+    const all = this.#declarationsOf(named).filter((each) => line === undefined || each.line === line);
+    const found = all.find((each) => isSameLayout(each.ref, ref));
+    return found ? this.#sized(found.ref, sizeOf(ref)) : recorded;
+  }
+
+  ofConstant(named: ScopedName, { bytes, isExact }: Room): TypeId | undefined {
+    const all = this.#declarationsOf(named);
+    // A function can have constants of one name in several blocks.
+    if (named.routine !== undefined && all.length > 1) return undefined;
+    const fits = ({ ref }: Declaration) => {
+      const [type, size] = [plainType(ref), sizeOf(ref)];
+      if (size !== undefined) return isExact ? size === bytes : size <= bytes;
+      const element = type.kind === "array" && sizeOf({ ...ref, id: type.of });
+      return Boolean(element && (!isExact || bytes % element === 0));
+    };
+    const found = all.find((each) => sizeOf(each.ref) !== undefined) ?? all[0];
+    return found && fits(found) ? this.#sized(found.ref, isExact ? bytes : undefined) : undefined;
+  }
+
+  /** An array may be declared with no length. */
+  #sized(ref: TypeRef, bytes: number | undefined): TypeId {
+    const type = plainType(ref);
+    if (type.kind !== "array" || type.count !== undefined) return this.#copy(ref);
+    const element = { ...ref, id: type.of };
+    const of = this.#copy(element);
+    return this.table.push({ kind: "array", of, count: bytes && bytes / (sizeOf(element) ?? 1) }) - 1;
+  }
+}
