@@ -12,7 +12,7 @@ import {
   symbolNameOf,
 } from "../../formats/debug-info/sdcc/marks.ts";
 import { type Build, functionsAmong } from "../../formats/debug-info/sdcc/program.ts";
-import { type Module, scopedNameOf } from "../../formats/debug-info/sdcc/records.ts";
+import { isLinked, scopedNameOf } from "../../formats/debug-info/sdcc/records.ts";
 import { cdbReader } from "../../formats/symbols/cdb.ts";
 import type { SdccFiles } from "../../formats/symbols/format.ts";
 import { pathsOf } from "./sources.ts";
@@ -121,8 +121,6 @@ export async function gatherSdccFiles(
   const stems = [...new Set([...compiled.keys(), ...named, ...objects.keys()])].filter((stem) =>
     /^[\w.-]+$/.test(stem),
   );
-  const isLinked = ({ functions }: Module) =>
-    [...functions.values()].every(({ symbol }) => values.has(symbol.replace(/0_0\$0$/, "0$$0")));
   const found = await Promise.all(
     stems.slice(0, hasC ? MAX_OBJECTS : 0).map(async (stem) => {
       const object = objects.get(symbolNameOf(stem)) ?? stem;
@@ -132,7 +130,9 @@ export async function gatherSdccFiles(
         (await folder.find(`${object}.asm`, (lines) => marksInAssembly(lines, instructions, values)));
       const module =
         given.modules.length === 0 &&
-        (await folder.find(`${object}.adb`, (lines) => recordsIn(lines).modules.find(isLinked)));
+        (await folder.find(`${object}.adb`, (lines) =>
+          recordsIn(lines).modules.find((module) => isLinked(module, values)),
+        ));
       return { marks: marks || [], module: module || [] };
     }),
   );

@@ -1,7 +1,8 @@
 /** The .cdb that SDCC's linker writes with `-y`. It has the records of every object, and the symbols made from C. */
 
+import { CallError, quote } from "../../base/errors.ts";
 import { markOfRecord } from "../debug-info/sdcc/marks.ts";
-import { type LinkedSymbol, Records, scopedNameOf } from "../debug-info/sdcc/records.ts";
+import { isLinked, type LinkedSymbol, Records, scopedNameOf } from "../debug-info/sdcc/records.ts";
 import type { SdccFiles, TextFormat } from "./format.ts";
 import { addSdccLabels, labelNameOf } from "./noice.ts";
 
@@ -33,12 +34,23 @@ function withLabels({ symbols, modules }: SdccFiles): LinkedSymbol[] {
     });
 }
 
+export function cutOff(name: string): CallError {
+  return new CallError(
+    `${quote(name)} lacks some of its addresses, so it is cut off or damaged. Link it again.`,
+  );
+}
+
 export const cdb: TextFormat = {
   reader(reading) {
     const { files, take } = cdbReader();
     return {
       take,
-      finish() {
+      finish(endsWithNewline) {
+        const [before, last] = files.symbols.slice(-2).map(({ value }) => value);
+        // The last address may have lost digits.
+        const isShort = !endsWithNewline && last !== undefined && last * 8 < (before ?? 0);
+        const names = new Set(files.symbols.map(({ name }) => name));
+        if (isShort || !files.modules.every((module) => isLinked(module, names))) throw cutOff(reading.name);
         reading.sdcc = files;
         addSdccLabels(reading, withLabels(files));
       },

@@ -62,7 +62,7 @@ export class WorkingFile extends CallError {}
 
 export interface TextFormat {
   /** `take` is given each line in turn, and returns whether it understood the line. */
-  reader(reading: Reading): { take(line: string): boolean; finish?(): void };
+  reader(reading: Reading): { take(line: string): boolean; finish?(endsWithNewline: boolean): void };
 }
 
 /** Describes data whose size is known, but not its type. */

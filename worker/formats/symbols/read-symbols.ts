@@ -7,7 +7,7 @@ import type { NamedFile } from "../../base/named-file.ts";
 import { linesOf } from "../../base/text.ts";
 import { ELF_SIGNATURE } from "../programs/elf.ts";
 import { ca65 } from "./ca65.ts";
-import { cdb } from "./cdb.ts";
+import { cdb, cutOff } from "./cdb.ts";
 import { dasm } from "./dasm.ts";
 import { COMMENT, isObjectListing, type TextFormatName, textFormatOf } from "./detect-format.ts";
 import { readElf } from "./elf.ts";
@@ -42,6 +42,7 @@ export interface ReadSymbols extends Pick<Reading, "sourceSizes" | "sourcePaths"
 }
 
 function refusalOf(name: string, lines: string[]): CallError {
+  if (/\.cdb$/i.test(name) && lines[0]?.startsWith("M:")) return cutOff(name);
   if (isObjectListing(lines) || /^M:\w+$/.test(lines[0] ?? ""))
     return new WorkingFile(
       `${quote(name)} is one of SDCC's working files. Give the .noi or .cdb that its linker writes.`,
@@ -57,7 +58,7 @@ function readText(reading: Reading, bytes: Uint8Array, notes: string[]): string 
   if (!format) throw refusalOf(reading.name, lines);
   const reader = TEXT_FORMATS[format.name].reader(reading);
   const unused = lines.flatMap((line, index) => (COMMENT.test(line) || reader.take(line) ? [] : index));
-  reader.finish?.();
+  reader.finish?.(lines.at(-1) === "");
   const [first] = unused;
   if (first !== undefined)
     notes.push(

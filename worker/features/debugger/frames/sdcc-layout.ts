@@ -5,7 +5,7 @@ import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { Code } from "../code.ts";
 import { decodeNear, successorsOf } from "./control-flow.ts";
 import { AT_ENTRY, type Callee, exitAt, exitsOf, type Reached, removing, Z80Paths } from "./z80-paths.ts";
-import { byteIn, type Effect, isSameByte, PAIRS, type Values, wordIn } from "./z80-values.ts";
+import { byteIn, type Cell, type Effect, isSameByte, PAIRS, type Values, wordIn } from "./z80-values.ts";
 
 export interface Point {
   line: Decoded;
@@ -24,11 +24,14 @@ export interface Layout {
   top: number;
   /** Turns an offset that SDCC records into a cell. */
   cellAt(offset: number): number;
+  /** The registers that the routine which a tail call goes to takes arguments from. */
+  tailCallReads(jump: Decoded): Cell[];
 }
 
 /** The bytes that an interrupt's handler pushes: AF, BC, DE and HL, and on the Z80 also IY. */
 const INTERRUPT_SAVES = { sm83: 8, z80: 10 };
 const WORD = 2;
+const TRAMPOLINE_BYTES = [0, 3, 4];
 
 /**
  * What a callee through a pointer removes cannot be read from its code. But a statement leaves the stack as it found
@@ -124,6 +127,21 @@ function savedBytes(
   return saved;
 }
 
+/**
+ * On the Z80, the offsets of arguments leave room for a saved IX, even in a function that saves none, unless the build
+ * has `--fomit-frame-pointer`. The first argument tells: it follows the return address and any trampoline's bytes.
+ */
+function countsFramePointer({ body }: SdccRoutine): boolean {
+  const offsets = body.variables.map(({ place }) =>
+    place.kind === "stack"
+      ? place.offset
+      : place.kind === "movable" && "offset" in place.home
+        ? place.home.offset
+        : 0,
+  );
+  return TRAMPOLINE_BYTES.includes(Math.min(...offsets.filter((offset) => offset > 0)) - 2 * WORD);
+}
+
 export function layoutOf(routine: SdccRoutine, code: Code): Layout {
   const paths = new Z80Paths(code);
   const jumps = new Map(
@@ -153,6 +171,13 @@ export function layoutOf(routine: SdccRoutine, code: Code): Layout {
   const { isSm83 } = paths;
   const exits = exitsOf(reached).flatMap(({ slot, after }) => (slot === 0 ? after : []));
   const top = framePointerOf([...points.values()]) ?? -savedBytes(routine, points, exits, isSm83);
-  const toArguments = (isSm83 ? 0 : -WORD) + (routine.hasResultPointer ? WORD : 0);
-  return { isSm83, points, top, cellAt: (offset) => offset + (offset < 0 ? top : toArguments) };
+  const toArguments =
+    (!isSm83 && countsFramePointer(routine) ? -WORD : 0) + (routine.hasResultPointer ? WORD : 0);
+  return {
+    isSm83,
+    points,
+    top,
+    tailCallReads: (jump) => paths.calleeOf(jump)?.reads ?? [],
+    cellAt: (offset) => offset + (offset < 0 ? top : toArguments),
+  };
 }

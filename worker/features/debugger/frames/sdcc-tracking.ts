@@ -40,16 +40,47 @@ export interface Tracked {
 /** Marks a cell whose value was computed in the statement that is running. */
 const COMPUTED: Held = { byte: -1, age: "new" };
 const LONGEST_LATE_UPDATE = 8;
-const RESULT_REGISTERS = [..."abcdehl"];
+/** The registers in which a function's result may be, lowest byte first, by either calling convention. */
+const RESULT_REGISTERS = {
+  sm83: ["a", "e", "cb", "ed", "cbed", "edlh"],
+  z80: ["a", "l", "ed", "lh", "edlh", "lhed"],
+};
+const COMPUTES = /^(add (?!sp|hl, sp|iy, sp)|adc|sub|sbc|and|x?or|[rs][lr]|swap|cpl|neg|call)/;
 
-/** For each instruction, the cells whose values go on to be used by an instruction that `isUse` accepts. */
-export function liveCells({ points }: Layout, isUse: (point: Point) => boolean): Map<number, Set<Cell>> {
+/** Lists the bytes that were pushed for a call, other than registers that are popped again as they were. */
+function pushedArguments({ points }: Layout, call: Point): Cell[] {
+  const own = [...points.values()].filter(({ piece }) => piece === call.piece);
+  const [earlier, later] = [own.slice(0, own.indexOf(call)), own.slice(own.indexOf(call))];
+  const [top = 0, sp = top] = [own[0]?.before.sp, call.before.sp];
+  return Array.from({ length: Math.max(0, top - sp) }, (_, at) => sp + at).filter((cell) => {
+    const push = earlier.findLast(({ effect }) => effect.writes.has(cell));
+    const pop = later.find(({ effect }) => effect.writes.has(cell));
+    return push !== undefined && pop !== undefined && push.line.text.replace("push", "pop") !== pop.line.text;
+  });
+}
+
+/**
+ * For each instruction, the cells whose values go on to be used by an instruction that `isUse` accepts. `results` are
+ * the cells that a return counts as using.
+ */
+export function liveCells(
+  layout: Layout,
+  isUse: (point: Point) => boolean,
+  results: Cell[] = [],
+): Map<number, Set<Cell>> {
+  const { points } = layout;
+  const pushed = new Map(
+    [...points.values()].map((point) => [
+      point,
+      point.line.flow === "call" && isUse(point) ? pushedArguments(layout, point) : [],
+    ]),
+  );
   const live = new Map([...points.keys()].map((offset) => [offset, new Set<Cell>()]));
   const backwards = [...points].reverse();
   for (let hasGrown = true; hasGrown; ) {
     hasGrown = false;
     for (const [offset, point] of backwards) {
-      const { effect, next, line, before } = point;
+      const { effect, next, line } = point;
       const cells = live.get(offset) as Set<Cell>;
       const { size } = cells;
       // SDCC drops arguments by popping them into AF.
@@ -60,10 +91,10 @@ export function liveCells({ points }: Layout, isUse: (point: Point) => boolean):
         needed.push(...effect.reads);
         // A copy is a use unless it only saves or restores registers.
         if (!/^(push|pop|ex|call|rst)/.test(line.text)) needed.push(...effect.writes.values());
-        if (next.length === 0 || line.flow === "return") needed.push(...RESULT_REGISTERS);
-        if (line.flow === "call" && before.sp !== undefined)
-          for (let cell = before.sp; cell < (points.get(point.piece?.start ?? 0)?.before.sp ?? 0); cell++)
-            needed.push(cell);
+        needed.push(...(pushed.get(point) ?? []));
+        if (line.flow === "jump" && next.length === 0 && line.target !== undefined)
+          needed.push(...layout.tailCallReads(line));
+        else if (line.flow === "return" || next.length === 0) needed.push(...results);
       }
       for (const cell of needed) if (cell !== undefined) cells.add(cell);
       hasGrown ||= cells.size > size;
@@ -89,6 +120,8 @@ export class Tracker {
   readonly #holdings: Map<number, { before: Holdings }>;
   /** The statements that compute something in the home. */
   readonly #writingHome = new Set<number>();
+  /** The assignments that go on computing after their last write to the home, which then is not their result. */
+  readonly #endingElsewhere = new Set<number>();
   /** The statements that assign to the variable, and have no code. */
   readonly #lost: number[];
   /** The instructions that finish a statement after its piece has ended. */
@@ -108,20 +141,26 @@ export class Tracker {
     const readers = new Set(uses.reads.flatMap((statement) => [statement, nextCoded(statement)]));
     // A tail call is marked with the closing brace.
     const [beforeLast, last] = routine.pieces.slice(-2).map(({ statement }) => statement);
-    if (last !== undefined && uses.reads.includes(beforeLast ?? 0)) readers.add(last);
+    const final = [...points.values()].at(-1)?.line;
+    const isTailCall = final?.flow === "jump" && final.target !== undefined;
+    if (last !== undefined && isTailCall && uses.reads.includes(beforeLast ?? 0)) readers.add(last);
+    const isResult = RESULT_REGISTERS[layout.isSm83 ? "sm83" : "z80"].includes(home.join(""));
     this.#findLateUpdates();
-    this.#live = liveCells(layout, ({ piece }) =>
-      [piece?.statement ?? 0, ...(piece?.borrowed ?? [])].some((line) => readers.has(line)),
+    this.#live = liveCells(
+      layout,
+      ({ piece }) => [piece?.statement ?? 0, ...(piece?.borrowed ?? [])].some((line) => readers.has(line)),
+      isResult ? home : [],
     );
     for (const [offset, { effect, line }] of points) {
       const piece = this.#pieceAt(offset);
-      if (
-        piece &&
-        line.flow !== "call" &&
-        !line.text.startsWith("pop") &&
-        home.some((cell) => effect.writes.has(cell))
-      )
-        this.#writingHome.add(piece.statement);
+      if (!piece) continue;
+      const { statement, borrowed } = piece;
+      const isRestore = line.text.startsWith("pop");
+      if (home.some((cell) => effect.writes.has(cell))) {
+        if (!isRestore) this.#endingElsewhere.delete(statement);
+        if (!isRestore && line.flow !== "call") this.#writingHome.add(statement);
+      } else if (COMPUTES.test(line.text) && !borrowed && uses.assignments.includes(statement))
+        this.#endingElsewhere.add(statement);
     }
     const pointAt = (pc: number) => points.get(pc - routine.address) as Point;
     this.#holdings = followFlow({ decodeStored: (pc) => pointAt(pc).line }, routine, {
@@ -221,7 +260,11 @@ export class Tracker {
     const { home, uses } = this.variable;
     const hasChanged = home.some((cell) => holdings.get(cell)?.age === "new");
     const mayKeepValue = !uses.assignments.includes(statement) && this.#writingHome.has(statement);
-    return holding(this.#isInHome(holdings, to) && (hasChanged || mayKeepValue) ? home : []);
+    return holding(
+      this.#isInHome(holdings, to) && !this.#endingElsewhere.has(statement) && (hasChanged || mayKeepValue)
+        ? home
+        : [],
+    );
   }
 
   /** `isUsable` leaves out the cells that cannot be read. `afterCall` is set while the instruction's call runs. */

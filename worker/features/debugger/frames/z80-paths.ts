@@ -22,6 +22,8 @@ export type Reached = Map<number, { line: Decoded; before: Values }>;
 export interface Callee {
   exit: Values & { sp: number };
   isExact: boolean;
+  /** The registers that it takes arguments from, if that is known. */
+  reads?: Cell[];
 }
 
 export interface Exit {
@@ -85,7 +87,7 @@ export class Z80Paths {
     const entry = before.sp === undefined ? undefined : before.sp - RETURN_ADDRESS_SIZE;
     const isConditional = line.text.includes(",");
     const sp = entry === undefined || !callee ? undefined : entry + callee.exit.sp;
-    step.reads.push(...ARGUMENT_REGISTERS[this.isSm83 ? "sm83" : "z80"]);
+    step.reads.push(...(callee?.reads ?? ARGUMENT_REGISTERS[this.isSm83 ? "sm83" : "z80"]));
     step.moveStack(isConditional && sp !== before.sp ? undefined : sp);
     if (!callee?.isExact || isConditional || entry === undefined) {
       step.clobber(...SCRATCH_REGISTERS);
@@ -150,6 +152,31 @@ export class Z80Paths {
     };
   }
 
+  /** A register is an argument if some path reads or copies it before writing it. */
+  #argumentsOf(reached: Reached): Cell[] {
+    const steps = new Map(
+      [...reached.values()].map(({ line, before }) => [
+        line.pc,
+        { line, step: this.step(line, before, removing(0)) },
+      ]),
+    );
+    return ARGUMENT_REGISTERS[this.isSm83 ? "sm83" : "z80"].filter((register) => {
+      const unwritten = new Set([...steps.keys()].slice(0, 1));
+      for (const pc of unwritten) {
+        const { line, step } = steps.get(pc) ?? {};
+        if (!line || !step) continue;
+        // Pushing AF only makes room on the stack.
+        if (
+          step.reads.includes(register) ||
+          (line.text !== "push af" && [...step.writes.values()].includes(register))
+        )
+          return true;
+        if (!step.writes.has(register)) for (const next of successorsOf(line)) unwritten.add(next);
+      }
+      return false;
+    });
+  }
+
   /** Every path must leave the stack alike. Most callees remove nothing, so that is tried before any is followed. */
   #returnFrom(start: Place, depth: number, isEntry: boolean): (Exit & Callee & { slot: number }) | undefined {
     const attempts = [() => removing(0), (call: Decoded) => this.calleeOf(call, depth + 1)];
@@ -163,7 +190,13 @@ export class Z80Paths {
       if (own.some(({ slot, after }) => slot !== first.slot || after.sp !== sp)) continue;
       const isLeaf = [...reached.values()].every(({ line }) => line.flow !== "call");
       const exit = { ...own.map(({ after }) => after).reduce(mergeValues), sp };
-      return { ...first, slot: first.slot, exit, isExact: isWhole && isLeaf && own.length === exits.length };
+      return {
+        ...first,
+        slot: first.slot,
+        exit,
+        reads: this.#argumentsOf(reached),
+        isExact: isWhole && isLeaf && own.length === exits.length,
+      };
     }
     return undefined;
   }

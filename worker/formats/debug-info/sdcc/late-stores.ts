@@ -18,6 +18,7 @@ const STORE = /^(?:ld [([]([^,]+)[)\]],|(?:inc|dec) [([](.+)[)\]])/;
 const POINTER = /^(hl|ix|iy)([-+]\$\w+)?[-+]?$/;
 /** No pattern of the optimiser is longer. */
 const LONGEST_RUN = 8;
+const LATEST_BRANCH = 3;
 const numberOf = (text = "0") => Number.parseInt(text.replace("$", ""), 16);
 
 /** Looks back for where HL or IY was given a constant, and follows it to the last of `before`. */
@@ -37,9 +38,9 @@ function constantIn(pair: string, before: Placed[]): number | undefined {
 }
 
 /** The statement before has left HL on a byte that it has neither read nor written. */
-function isLeftInHl(before: Placed[]): boolean {
+function isLeftInHl(before: Placed[], mark: number): boolean {
   const last = before.findLast(({ text, flow }) => flow === "call" || /\b(hl|h|l)\b/.test(text));
-  return /^(ld hl, (sp|\$)|inc hl|dec hl)|\[hl[-+]\]/.test(last?.text ?? "");
+  return last !== undefined && last.at < mark && /^(ld hl, (sp|\$)|inc hl|dec hl)|\[hl[-+]\]/.test(last.text);
 }
 
 function ownersOf(target: string, before: Placed[], owners: Owners): string[] {
@@ -83,15 +84,38 @@ export function afterLateStores<Start extends { at: number; line: number }>(
       const before = instructions.slice(Math.max(0, index - 2 * LONGEST_RUN), index);
       const names = ownersOf(target, before, owners);
       const isLeft =
-        line.at === at &&
-        at === start.at &&
-        previous.at < at &&
-        written?.startsWith("hl") &&
-        isLeftInHl(before);
+        at === start.at && previous.at < at && written?.startsWith("hl") && isLeftInHl(before, at);
       if (names.some((name) => own.has(name)) || !(isLeft || names.some((name) => earlier.has(name)))) break;
       at = line.at + line.length;
     }
     moved.push({ ...start, at });
   }
   return moved;
+}
+
+/** The same can happen to the branch that ends a condition, and the next line would then seem to run each time. */
+export function afterLateBranches<Start extends { at: number; line: number }>(
+  starts: Start[],
+  { instructions }: FunctionCode,
+  keywordAt: (line: number) => string | undefined,
+): Start[] {
+  const indexes = new Map(instructions.map(({ at }, index) => [at, index]));
+  const isStraight = ({ flow }: Placed) => flow === "next" || flow === "call";
+  return starts.map((start, place) => {
+    const previous = starts[place - 1];
+    const [from = 0, to = 0] = [indexes.get(previous?.at ?? -1), indexes.get(start.at)];
+    const keyword = previous && keywordAt(previous.line);
+    const branch = instructions.slice(to, to + LATEST_BRANCH).find(({ flow }) => flow !== "next");
+    if (
+      !keyword ||
+      from >= to ||
+      branch?.flow !== "branch" ||
+      !instructions.slice(from, to).every(isStraight)
+    )
+      return start;
+    const at = branch.at + branch.length;
+    const isItsOwn =
+      keyword === "if" || (keyword !== "switch" && inBankOf(at, branch.target ?? 0) < start.at);
+    return isItsOwn && at <= (starts[place + 1]?.at ?? 0) ? { ...start, at } : start;
+  });
 }

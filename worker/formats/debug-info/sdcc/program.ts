@@ -10,6 +10,7 @@ import type { Owners } from "./late-stores.ts";
 import { type Mark, marksByFile } from "./marks.ts";
 import { assignedBy } from "./mentions.ts";
 import {
+  functionSymbolOf,
   type LinkedSymbol,
   type Module,
   type ScopedName,
@@ -120,8 +121,7 @@ class ProgramReader {
     this.#program = programOf(build, target);
     this.variables = [...this.#recorded(), ...this.#constants()];
     for (const module of build.modules)
-      for (const { symbol } of module.functions.values())
-        this.#modules.set(symbol.replace(/0_0\$0$/, "0$$0"), module);
+      for (const record of module.functions.values()) this.#modules.set(functionSymbolOf(record), module);
   }
 
   codeOf({ symbol, start }: FunctionSymbol, next = Infinity): FunctionCode {

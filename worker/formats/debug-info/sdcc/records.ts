@@ -72,6 +72,13 @@ export function scopedNameOf(symbol: string): ScopedName | undefined {
   return name ? { name, module: file ?? routinesFile, routine, level, block: Number(block) } : undefined;
 }
 
+/** The linker's symbol for a function has a level of one part. */
+export const functionSymbolOf = ({ symbol }: FunctionRecord) => symbol.replace(/0_0\$0$/, "0$$0");
+
+export function isLinked({ functions }: Module, symbols: { has(name: string): boolean }): boolean {
+  return [...functions.values()].every((record) => symbols.has(functionSymbolOf(record)));
+}
+
 function placeOf(space: string | undefined, offset: number, registers = ""): RecordedPlace {
   if (space === "R") return { kind: "registers", names: registers.split(",").filter(Boolean) };
   if (space === "B") return { kind: "stack", offset };

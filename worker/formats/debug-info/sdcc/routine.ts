@@ -41,7 +41,7 @@ export type SdccPlace =
 export interface Piece {
   start: number;
   statement: number;
-  /** Set for the part of a loop's first statement that the optimiser moved ahead of the loop. */
+  /** Set for code that is not the statement itself: what is done ahead of its loop, or on the way out of it. */
   isHoisted?: true | undefined;
   /** The other statements from which the optimiser moved some code here. */
   borrowed?: number[] | undefined;

@@ -2,7 +2,7 @@
 
 import { type FunctionCode, inBankOf, type Placed } from "./function-code.ts";
 import type { FunctionText, Statement } from "./function-text.ts";
-import { afterLateStores, type Owners } from "./late-stores.ts";
+import { afterLateBranches, afterLateStores, type Owners } from "./late-stores.ts";
 import type { Mark } from "./marks.ts";
 import type { Piece } from "./routine.ts";
 
@@ -16,7 +16,7 @@ export interface Row {
   borrowed?: number[] | undefined;
 }
 
-type Start = Pick<Row, "at" | "file" | "line" | "borrowed"> & { isCopy?: boolean };
+type Start = Pick<Row, "at" | "file" | "line" | "borrowed"> & { isCopy?: boolean; isDetour?: true };
 
 interface Outline {
   statementOf(line: number): number;
@@ -98,6 +98,26 @@ function withEarlyReturns(
       ? skipped.slice(-1)
       : skipped.filter(({ line }) => returning.has(statementOf(line)) || line === text.lines.end);
     return lines.map((start) => ({ ...start, at, isCopy: true }));
+  });
+  return [...starts, ...added].sort((a, b) => a.at - b.at);
+}
+
+/** A branch may go by way of a few moves between registers. They have no mark, and are put after any jump. */
+function withDetours(
+  starts: Start[],
+  { instructions }: FunctionCode,
+  text: FunctionText | undefined,
+): Start[] {
+  const startAt = (at: number) => starts.findLast((start) => start.at <= at);
+  const sources = new Map<number, (Start | undefined)[]>();
+  for (const { at, target, flow } of instructions)
+    if (target !== undefined && flow !== "call")
+      sources.set(inBankOf(at, target), [...(sources.get(inBankOf(at, target)) ?? []), startAt(at)]);
+  const added = instructions.flatMap(({ at }, index) => {
+    const [from, ...others] = (instructions[index - 1]?.flow === "jump" && sources.get(at)) || [];
+    const into = from && startAt(at);
+    const isDetour = text && into && into.at !== at && [from, ...others].every((source) => source !== into);
+    return isDetour ? { at, file: from.file, line: from.line, isDetour } : [];
   });
   return [...starts, ...added].sort((a, b) => a.at - b.at);
 }
@@ -213,13 +233,22 @@ export function rowsOf(
   );
   const own = joinRepeats(withoutInlined(marks, text));
   const placed = text ? joinRepeats(withoutMoved(own, code, { statementOf, loops })) : own;
-  const split = withLoopSetups(withLoopHeads(placed, code, loops), text);
-  const starts = withEarlyReturns(afterLateStores(split, code, owners), code, text);
+  const keywords = new Map(
+    text?.statements.map(({ kind, tokens: [first] }) => [
+      statementOf(first?.line ?? 0),
+      kind === "simple" ? undefined : first?.text,
+    ]),
+  );
+  const shifted = afterLateBranches(placed, code, (line) => keywords.get(statementOf(line)));
+  const split = withLoopSetups(withLoopHeads(shifted, code, loops), text);
+  const starts = withDetours(withEarlyReturns(afterLateStores(split, code, owners), code, text), code, text);
   const begun = new Set<number>();
-  return starts.map(({ at, file, line, borrowed, isCopy }, index) => {
+  return starts.map(({ at, file, line, borrowed, isCopy, isDetour }, index) => {
     const loop = loops.get(statementOf(line));
     // What comes before a loop's first instruction runs only once, and so is not where its line starts.
-    const isHoisted = (starts[index + 1]?.line === line && !isCopy && loop?.kind !== "for") || undefined;
+    const next = starts[index + 1];
+    const isHoisted =
+      isDetour || (next?.line === line && !next.isDetour && !isCopy && loop?.kind !== "for") || undefined;
     const isMidStatement = isHoisted || (text && begun.has(line) && !loop && !isCopy) || undefined;
     if (!isMidStatement && !isCopy) begun.add(line);
     return {

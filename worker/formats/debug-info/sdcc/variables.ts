@@ -75,7 +75,7 @@ function placeOf(
     place.kind === "stack"
       ? { offset: place.offset }
       : { registers: place.kind === "registers" && place.names.length === size ? place.names : [] };
-  if (source && mayCountBackwards(source.declaration))
+  if (source && parameter === undefined && mayCountBackwards(source.declaration))
     return { kind: "missing", why: "it only counts a loop, which the compiler may have made count down" };
   return { kind: "movable", size, home, after, uses: source && usesOf(mentions, source.text) };
 }
