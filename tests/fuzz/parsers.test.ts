@@ -34,6 +34,7 @@ import { writeSdsc } from "../../worker/platforms/master-system/sdsc.ts";
 import { printMarked, withHalves } from "../../worker/platforms/shared/marked-message.ts";
 import { ELF, HARD_PROGRAM } from "../source/gcc.ts";
 import { buildProgram } from "../source/program.ts";
+import { readBuild } from "../source/sdcc.ts";
 import { probeRom } from "../support/roms.ts";
 import { BK2, bk2Of, FM2, IPS, REGRESSION, SYMBOL_FILES, TABLE } from "../support/samples.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -110,6 +111,27 @@ describe("symbols", () => {
   test("with a place below zero, or a size past all memory", () => {
     check("a.dbg", Buffer.from(SYMBOL_FILES["ca65.dbg"].replace(/val=\w+/, "val=-1")), "gb");
     check("a.nl", Buffer.from(`$c000#start#\n$c100/${"9".repeat(20)}#table#`), "gb");
+  });
+
+  test.for(casesOf(["build/game.cdb"], ["build/main.asm", "main.c"]))("in SDCC's %s", async (path) => {
+    const { files } = await buildProgram("gb");
+    const inputs = fc.tuple(
+      damagedText(textOf(files[path])),
+      damagedText(textOf(files["build/game.cdb"])),
+      fc.boolean(),
+    );
+    await fuzz(
+      inputs,
+      async ([bytes, cdb, isBothDamaged]) => {
+        const damaged = { ...files, ...(isBothDamaged && { "build/game.cdb": cdb }), [path]: bytes };
+        const { file } = await readBuild("gb", { files: damaged }, "game.cdb");
+        const places = [...file.labels, ...file.lines, ...(file.routines ?? [])];
+        expect(
+          places.filter(({ address, size = 0 }) => !(Number.isSafeInteger(address + size) && size >= 0)),
+        ).toEqual([]);
+      },
+      0.25,
+    );
   });
 
   test("in ELF", async () => {

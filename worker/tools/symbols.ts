@@ -18,7 +18,7 @@ export const symbols: ConsoleTool = {
   description: `Names for every address and expression. The name of data means its value; as &name, between brackets or as an address, its address. Code means its address.
 - define: name an "address", or follow a build's symbol. remove forgets it, a type or a file.
 - declare: C types, #defines and externs, from "source" or a header's "path". types lists them.
-- load: a ca65 .dbg, VICE labels, .sym, .noi, .mlb, .nl or ELF for this build, or a stable-retro data.json.
+- load: a ca65 .dbg, VICE labels, .sym, .noi, .cdb, .mlb, .nl or ELF for this build, or a stable-retro data.json.
 - list: every name, or those that hold "query", with values.
 - resolve: a "name" or an "address", with its source line.
 - export: defined names, to a "path" ending in .sym, .mlb, .nl, .lbl or .h.`,

@@ -117,6 +117,10 @@ export class StackConvention implements Convention {
   stillOpen(calls: Call[], last: CpuState, now: CpuState, isInterrupted: boolean): number {
     const { flow } = last.line;
     if (flow === "branch") return calls.length;
+    // SDCC's routine that makes a stack frame leaves something else in its return address's place.
+    const caller = calls.at(-1)?.isInterrupt ? undefined : calls.at(-1)?.from.line;
+    const isIndirect = flow === "jump" && last.line.target === undefined;
+    if (isIndirect && caller && now.line.pc === caller.pc + caller.length) return calls.length - 1;
     const depth = flow === "return" ? this.#depthAfterReturn(last, now, isInterrupted) : last.depth;
     const open = calls.findLastIndex(({ entry }) => entry.depth <= depth) + 1;
     const isOwnReturn = open === 0 && depth < last.depth && last.depth <= 0;

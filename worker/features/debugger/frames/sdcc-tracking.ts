@@ -205,7 +205,8 @@ export class Tracker {
   #assigns(piece: Piece | undefined): boolean {
     if (!piece || piece.isHoisted) return false;
     const { writes, macros } = this.variable.uses;
-    const { statement } = piece;
+    const { statement, opens } = piece;
+    if (opens?.some((line) => writes.includes(line))) return true;
     return writes.includes(statement) || (macros.includes(statement) && this.#writingHome.has(statement));
   }
 

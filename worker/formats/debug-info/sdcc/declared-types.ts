@@ -5,13 +5,10 @@
 
 import type { CType, TypeId, TypeRef } from "../../../base/expressions/c-types.ts";
 import { membersOf, plainType, sizeOf } from "../../../base/expressions/type-names.ts";
+import { limits } from "../../../base/limits.ts";
 import { UNKNOWN_TEXT } from "../../c-declarations/conditionals.ts";
 import { DIALECTS } from "../../c-declarations/dialects.ts";
-import {
-  type DeclaredVariable,
-  MAX_SOURCE_CHARACTERS,
-  parseDeclarations,
-} from "../../c-declarations/parse-declarations.ts";
+import { type DeclaredVariable, parseDeclarations } from "../../c-declarations/parse-declarations.ts";
 import { TypeTable, typeCopier } from "../../c-declarations/type-table.ts";
 import type { Mark } from "./marks.ts";
 import type { ScopedName } from "./records.ts";
@@ -82,7 +79,7 @@ export class DeclaredTypes {
 
   /** `marks` are those of the file itself, which tell the branches of `#if` that were compiled. */
   read(module: string, text: string, marks: Mark[], include: (name: string) => string | undefined): void {
-    if (text.length > MAX_SOURCE_CHARACTERS) return;
+    if (text.length > limits.declarationCharacters) return;
     const table = new TypeTable(DIALECTS.sdcc);
     const { variables } = parseDeclarations(text, table, {
       lenient: true,

@@ -45,6 +45,8 @@ export interface Piece {
   isHoisted?: true | undefined;
   /** The other statements from which the optimiser moved some code here. */
   borrowed?: number[] | undefined;
+  /** The `for` loops whose first assignments it ends with, where those have no mark. */
+  opens?: number[] | undefined;
 }
 
 export interface SdccRoutine extends RoutineOf<"sdcc", SdccPlace> {

@@ -14,9 +14,14 @@ export interface Row {
   isMidStatement?: true | undefined;
   isHoisted?: true | undefined;
   borrowed?: number[] | undefined;
+  opens?: number[] | undefined;
 }
 
-type Start = Pick<Row, "at" | "file" | "line" | "borrowed"> & { isCopy?: boolean; isDetour?: true };
+type Start = Pick<Row, "at" | "file" | "line" | "borrowed"> & {
+  isCopy?: boolean;
+  isDetour?: true;
+  isLost?: true;
+};
 
 interface Outline {
   statementOf(line: number): number;
@@ -153,7 +158,7 @@ function withLoopHeads(starts: Start[], { instructions }: FunctionCode, loops: O
     const [from, into] = head < at ? [startAt(at), startAt(head)] : [];
     if (!from || !into || into.at === head || into.line === from.line) continue;
     const isLostCondition = loops.get(from.line)?.kind === "for" && into.line < from.line;
-    heads.set(head, { ...(isLostCondition ? from : into), at: head });
+    heads.set(head, isLostCondition ? { ...from, at: head, isLost: true } : { ...into, at: head });
   }
   return [...starts, ...heads.values()].sort((a, b) => a.at - b.at);
 }
@@ -242,6 +247,14 @@ export function rowsOf(
   const shifted = afterLateBranches(placed, code, (line) => keywords.get(statementOf(line)));
   const split = withLoopSetups(withLoopHeads(shifted, code, loops), text);
   const starts = withDetours(withEarlyReturns(afterLateStores(split, code, owners), code, text), code, text);
+  // Without the assembly, a `for` loop's start has no mark, and is at the end of the line before.
+  const opens = new Map<number, number[]>();
+  for (const [head, { kind, loopEnd = 0 }] of loops) {
+    const first = starts.findIndex(({ line }) => line >= head && line <= loopEnd);
+    const isMarked = statementOf(starts[first]?.line ?? 0) === head && !starts[first]?.isLost;
+    if (kind === "for" && first > 0 && !isMarked)
+      opens.set(first - 1, [...(opens.get(first - 1) ?? []), head]);
+  }
   const begun = new Set<number>();
   return starts.map(({ at, file, line, borrowed, isCopy, isDetour }, index) => {
     const loop = loops.get(statementOf(line));
@@ -259,6 +272,7 @@ export function rowsOf(
       isMidStatement,
       isHoisted,
       borrowed,
+      opens: opens.get(index),
     };
   });
 }
@@ -266,11 +280,12 @@ export function rowsOf(
 export function piecesOf(rows: Row[], start: number, text: FunctionText | undefined): Piece[] {
   const statementOf = statementFinder(text);
   const pieces: Piece[] = [];
-  for (const { at, line, isHoisted, borrowed } of rows.filter(({ size }) => size > 0)) {
+  for (const { at, line, isHoisted, borrowed, opens } of rows.filter(({ size }) => size > 0)) {
     const [last, statement] = [pieces.at(-1), statementOf(line)];
     if (last?.statement !== statement || last.isHoisted !== isHoisted)
       pieces.push({ start: at - start, statement, isHoisted, borrowed });
     else if (borrowed) last.borrowed = [...(last.borrowed ?? []), ...borrowed];
+    if (opens) (pieces.at(-1) as Piece).opens = opens;
   }
   return pieces;
 }
