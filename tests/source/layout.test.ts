@@ -22,7 +22,13 @@ const GCC = {
   fields: { ...SDCC.fields, "unsigned short": 16, short: 16, unsigned: 32, int: 32 },
   packs: ["", "", "", "attribute", "1", "2"],
 };
-const COMPILERS = { snes: CC65, gb: SDCC, sms: SDCC, gba: GCC, genesis: GCC };
+const COMPILERS = {
+  snes: CC65,
+  gb: SDCC,
+  sms: SDCC,
+  gba: GCC,
+  genesis: { ...GCC, needsEvenAddresses: true },
+};
 
 /** A member's declaration, and a value for each number in it. Only the program can tell the sign of an `isUnsure` one. */
 function member({ scalars, fields }, earlier, name, [kind, choice, size, number]) {
@@ -73,13 +79,15 @@ function randomStructs(compiler) {
       pack === "attribute"
         ? `${body} __attribute__((packed));`
         : `#pragma pack(${pack})\n${body};\n#pragma pack()`;
-    const leaves = members.slice(0, isUnion ? 1 : undefined).flatMap(({ leaves }) => leaves);
+    // GCC would store their words at odd addresses, which a 68000 cannot do. So only their sizes are compared.
+    const isUnusable = compiler.needsEvenAddresses && ["attribute", "1"].includes(pack);
+    const leaves = members.slice(0, isUnusable ? 0 : isUnion ? 1 : undefined).flatMap(({ leaves }) => leaves);
     made.push({ type, text: pack ? packed : `${body};`, leaves });
   }
   return made;
 }
 
-test.for(casesOf(["gb"], ["snes", "sms", "gba", "genesis"]))(
+test.for(casesOf(["gba"], ["snes", "gb", "sms", "genesis"]))(
   "%s: declared structs are laid out as its compiler does",
   async (platform) => {
     const structs = randomStructs(COMPILERS[platform]);
@@ -104,9 +112,7 @@ void main(void) {
   ${unsure.map((_, at) => `get${at}();`).join(" ")}
   for (;;) done = 77;
 }`;
-    // Without this flag, GCC stores a word of a packed struct at an odd address, which a 68000 cannot do.
-    const flags = platform === "genesis" ? "-mstrict-align" : undefined;
-    const { call } = await loadProgram(tab, platform, { flags, files: { "main.c": main } });
+    const { call } = await loadProgram(tab, platform, { files: { "main.c": main } });
     expect(await call("runUntil", { condition: "u8[done] == 77" })).toMatchObject({ met: true });
     await call("symbols", { op: "declare", source: header });
     await call("symbols", { op: "define", name: "mine", address: "all", type: "struct all" });

@@ -1,6 +1,7 @@
 /** C types that a user declares, on a ROM that has none. */
 import { strFromU8, strToU8 } from "fflate";
 import { expect, test } from "vitest";
+import { slowTest } from "../support/tier.ts";
 import { usePlayingAgent } from "../support/workspace.ts";
 
 const { tab, call } = usePlayingAgent();
@@ -70,7 +71,7 @@ test("a struct is declared, laid over an address, refined, and kept", async () =
   expect(await values("level.kind")).toEqual([2]);
 });
 
-test("declarations travel in a header, a regression file and a backup", async () => {
+slowTest("declarations travel in a header, a regression file and a backup", async () => {
   await layLevel();
   await symbols("declare", { source: "struct Unused { u8 a; };" });
   await call("regression", { op: "capture", path: "level.playtest.json", picture: false });
@@ -144,7 +145,7 @@ test("a value is written by the type of its place", async () => {
   await expect(write("level", 1)).rejects.toThrow("one part of it at a time");
 });
 
-test("a large value is cut, and says where", async () => {
+slowTest("a large value is cut, and says where", async () => {
   const result = await call("memory", {
     op: "evaluate",
     expressions: ["*(u8 (*)[0x800])0", "*(u16 (*)[0x400])0"],
@@ -157,7 +158,7 @@ test("a large value is cut, and says where", async () => {
   expect(JSON.stringify(result).length).toBeLessThan(8000);
 });
 
-test("a pointer in an older regression file still counts bytes", async () => {
+slowTest("a pointer in an older regression file still counts bytes", async () => {
   await symbols("define", { name: "p", address: "0x600", type: "u16 *" });
   await call("memory", { op: "write", address: "p", value: 0x300 });
   await call("regression", { op: "capture", path: "p.playtest.json", expect: ["p + 1"], picture: false });

@@ -167,7 +167,7 @@ test.each(
     [`int ${"(".repeat(100)}x${")".repeat(100)};`, "nested more than 64"],
     [`${"struct { ".repeat(100)}`, "nested more than 64"],
     [
-      `#define A0 x x\n${Array.from({ length: 40 }, (_, at) => `#define A${at + 1} A${at} A${at}\n`).join("")}A40`,
+      `#define A0 ${"x".repeat(4000)} x\n${Array.from({ length: 40 }, (_, at) => `#define A${at + 1} A${at} A${at}\n`).join("")}A40`,
       "too much text",
     ],
     [" ".repeat(2 ** 20 + 1), "characters at most"],
