@@ -175,6 +175,9 @@ slowTest.for(STARTER_PLATFORMS)(
     expect([usual.overrunFrames, usual.notes]).toEqual([0, undefined]);
     expect(usual.idlePercent).toBeGreaterThan(60);
     expect(usual.functions.find(({ symbol }) => /^_?read_pad$/.test(symbol)).calls).toBe(60);
+    // Its loop checks a counter after each halt, and none of that is work, wherever the replay starts.
+    const wait = usual.functions.find(({ symbol }) => /crt0_wait_vblank$/.test(symbol));
+    if (id === "sms") expect(wait.cycles).toBe(60 * (10 + 7 + 10));
     const main = usual.functions.find(({ symbol }) => /^_?main$/.test(symbol));
     const interrupts = usual.functions
       .filter(({ interrupt }) => interrupt)

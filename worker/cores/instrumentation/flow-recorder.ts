@@ -131,7 +131,8 @@ export class FlowRecorder {
 
   /** Gives the listener the events that it has not heard. */
   drain(): void {
-    const [words, event] = [this.#words, this.#event];
+    const words = this.#words;
+    const event = this.#event;
     const end = (words[State.end] as number) >> 2;
     words[State.end] = EVENTS * 4;
     if (!this.listener.event) return;

@@ -84,7 +84,8 @@ export class CallTracker {
   #unwind(last: CpuState, now: CpuState, isInterrupted: boolean): CpuState | undefined {
     const open = this.convention.stillOpen(this.calls, last, now, isInterrupted);
     if (open === this.calls.length) return undefined;
-    const [outermost] = this.calls.splice(Math.max(0, open));
+    const outermost = this.calls[Math.max(0, open)];
+    while (this.calls.length > Math.max(0, open)) this.calls.pop();
     last.hasReturned = true;
     this.hasLeft ||= open < 0;
     return open >= 0 && outermost?.isInterrupt && last.line.flow === "return" ? outermost.from : undefined;

@@ -55,7 +55,7 @@ export class CallFollower {
     const { tree, routines } = this;
     const { calls, hasLeft } = this.#tracker as CallTracker;
     const entered = this.#entered;
-    const closed = tree.returnTo(calls[calls.length - (entered ? 2 : 1)]);
+    const closed = tree.returnTo(calls.at(entered ? -2 : -1));
     if (entered) return this.#enter(entered, now, closed ? undefined : waiter);
     // An interrupt hides where the instruction before it went.
     const from = closed?.isInterrupt ? closed.from.line : last?.line;

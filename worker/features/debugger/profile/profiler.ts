@@ -155,7 +155,8 @@ export class Profiler {
 
   #hear(event: FlowEvent): void {
     const { count, cycles, idle } = event;
-    const [last, now] = [this.#sites[event.last], this.#sites[event.now] as Site];
+    const last = event.last < 0 ? undefined : this.#sites[event.last];
+    const now = this.#sites[event.now] as Site;
     const charged = this.#charged;
     const skipped = this.#sinceEvent + count - charged.count > 1;
     const isInterrupt = this.#follower.see(last, now, event, skipped);
@@ -188,7 +189,8 @@ export class Profiler {
     const { node, level, isIdle } = this.tree.top;
     const instructions = count - charged.count;
     const halted = idle - charged.idle;
-    const [start, end] = [this.#frameStart + charged.cycles, this.#frameStart + cycles];
+    const start = this.#frameStart + charged.cycles;
+    const end = this.#frameStart + cycles;
     const awake = end - halted - start;
     const waiter = isIdle ? node : this.#waiter();
     if (waiter)

@@ -46,7 +46,8 @@ export class Rests {
   poll(start: number, end: number, level: number, instructions: number, loop: WaitLoop): void {
     const polling = this.#polling;
     polling.cycles = end - start + (polling.loop === loop ? polling.cycles : 0);
-    [polling.loop, polling.level] = [loop, level];
+    polling.loop = loop;
+    polling.level = level;
     loop.isLong ||= polling.cycles >= SHORTEST_REST * this.scanline;
     if (loop.isLong) this.#rest(start, end, level, instructions > LONGEST_CHECK);
     else this.#interrupt(end, level, instructions);
@@ -73,7 +74,6 @@ export class Rests {
     if (!this.#open) this.list.push(rest);
     rest.end = end;
     if (isWaiting) rest.wake = end;
-    this.#open ??= { rest, level, waitedUntil: end, instructions: 0 };
-    Object.assign(this.#open, { level, waitedUntil: end, instructions: 0 });
+    this.#open = { rest, level, waitedUntil: end, instructions: 0 };
   }
 }

@@ -36,6 +36,8 @@ export class Waits {
   readonly #loops: WaitLoops;
   /** The latest id of each instruction, by its key. */
   readonly #ids = new Map<number, number>();
+  /** The replay can start in the middle of a loop, which is then looked at when its missing instruction is met. */
+  readonly #halfMet = new Map<number, { first: number; last: number }>();
 
   constructor(
     debug: Debugger,
@@ -55,34 +57,39 @@ export class Waits {
     this.byId[id] = undefined;
     this.#ids.set(keyOf(line), id);
     if (HALT.test(text)) this.#mark([{ id, depth: 0 }], true);
+    const halfMet = this.#halfMet.get(keyOf(line));
+    if (halfMet) this.#markIfHaltLoop(halfMet.first, halfMet.last);
     if (target === undefined || target > pc || flow === "call") return;
     const head = { pc: target, romOffset: romOffset === undefined ? undefined : romOffset + target - pc };
     const isNamed = this.listener.isNamed(head);
-    const roundHalt = this.#haltLoop(keyOf(head), id);
-    if (roundHalt) this.#mark(roundHalt, true);
-    else {
-      this.#loops.add(id, isNamed);
-      this.counting.add(id, line, pc - target);
-    }
+    if (this.#markIfHaltLoop(keyOf(head), id)) return;
+    this.#loops.add(id, isNamed);
+    this.counting.add(id, line, pc - target);
   }
 
   visit(id: number, cpu: Stopped): void {
     if (this.#loops.isFollowing || !this.counting.visit(id)) this.#loops.visit(id, cpu);
   }
 
-  /** The instructions of a short loop with a halt in it. Each round has an interrupt, so none can be tried. */
-  #haltLoop(first: number, last: number): Step[] | undefined {
+  /** Each round of a loop with a halt in it has an interrupt, so it cannot be tried as other loops are. */
+  #markIfHaltLoop(first: number, last: number): boolean {
     const steps: Step[] = [];
     let hasHalt = false;
-    for (let id = this.#ids.get(first); id !== undefined && steps.length < LONGEST_HALT_LOOP; ) {
+    for (let key = first; steps.length < LONGEST_HALT_LOOP; ) {
+      const id = this.#ids.get(key);
+      if (id === undefined) {
+        this.#halfMet.set(key, { first, last });
+        break;
+      }
       const line = this.recording.lines[id] as Decoded;
       steps.push({ id, depth: 0 });
-      if (id === last) return hasHalt ? steps : undefined;
+      if (id === last && hasHalt) this.#mark(steps, true);
+      if (id === last) return hasHalt;
       if (line.flow === "call" || line.flow === "jump") break;
       hasHalt ||= HALT.test(line.text);
-      id = this.#ids.get(keyOf(line) + line.length);
+      key += line.length;
     }
-    return undefined;
+    return false;
   }
 
   #mark(steps: Step[], isLong: boolean): void {
