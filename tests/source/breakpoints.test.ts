@@ -208,7 +208,7 @@ slowTest("breakpoints follow their lines and names through rebuilds, or say why 
 
   // A game that is being played stops at a line that only the new build reaches.
   await call("breakpoint", { op: "remove" });
-  await add(call, lineOf("pick-switch").at, { condition: "mood == CALM" });
+  await add(call, lineOf("pick-switch").at, { condition: "mood != 5" });
   await call("host", { op: "resume" });
   const waiting = call("breakpoint", { op: "wait" });
   await rebuild(original.replace("hero.mood = ANGRY;", "\nhero.mood = CALM;"));

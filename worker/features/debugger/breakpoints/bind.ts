@@ -35,7 +35,7 @@ export interface Bound extends Breakpoint {
 /** `unbound` says why it stops nowhere in this build. */
 export type Unbound = Breakpoint & { unbound: string };
 
-export function rangeAt({ address, romOffset }: Omit<CodeRange, "length">, offset: number): CodeRange {
+function rangeAt({ address, romOffset }: Omit<CodeRange, "length">, offset: number): CodeRange {
   return {
     address: address + offset,
     romOffset: romOffset === undefined ? undefined : romOffset + offset,

@@ -14,7 +14,7 @@ import { compileMessage } from "./message.ts";
 const NEGATIVE_VALUE = /\bvalue\s*((<|>=)\s*0\b|[<>=!]=?\s*-)/i;
 
 /** What has just happened. For a breakpoint on code, `address` is the instruction's. */
-export interface Occasion {
+interface Occasion {
   cpu: Stopped;
   address: number;
   value?: number | undefined;
