@@ -158,22 +158,13 @@ slowTest("a large value is cut, and says where", async () => {
   expect(JSON.stringify(result).length).toBeLessThan(8000);
 });
 
-slowTest("a pointer in an older regression file still counts bytes", async () => {
+slowTest("a sum with a pointer counts elements in a regression file too", async () => {
   await symbols("define", { name: "p", address: "0x600", type: "u16 *" });
   await call("memory", { op: "write", address: "p", value: 0x300 });
   await call("regression", { op: "capture", path: "p.playtest.json", expect: ["p + 1"], picture: false });
   const file = JSON.parse(strFromU8(tab.disk.get("p.playtest.json")));
-  expect([file.format, file.steps.at(-1)]).toEqual([3, { expect: "p + 1", equals: 0x302 }]);
-  const older = [
-    { expect: "p + 1", equals: 0x301 },
-    { expect: "&p[1] + 1", equals: 0x304 },
-  ];
-  tab.disk.set(
-    "old.playtest.json",
-    strToU8(JSON.stringify({ ...file, format: 2, steps: [...file.steps.slice(0, -1), ...older] })),
-  );
-  for (const path of ["p.playtest.json", "old.playtest.json"])
-    expect(await call("regression", { op: "check", path })).toMatchObject({ passed: true });
+  expect(file.steps.at(-1)).toEqual({ expect: "p + 1", equals: 0x302 });
+  expect(await call("regression", { op: "check", path: "p.playtest.json" })).toMatchObject({ passed: true });
 });
 
 test("a header on disk brings those that it includes, and what cannot be read is noted", async () => {

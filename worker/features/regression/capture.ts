@@ -11,7 +11,7 @@ import { games, type Run, roms } from "../../engine/storage/records.ts";
 import type { KnownSymbol } from "../../engine/symbols/variables.ts";
 import { createBps } from "../../formats/patches/create-bps.ts";
 import { cartridgeOf, pathsBeside } from "../symbols/load-symbols.ts";
-import { SCHEMA_FILE, type Written } from "./format.ts";
+import { FORMAT, SCHEMA_FILE, type Written } from "./format.ts";
 import { toScenario } from "./parse.ts";
 import { printScenario } from "./print.ts";
 import { beside, SUFFIX, stemOf, zipped } from "./scenario-file.ts";
@@ -74,9 +74,9 @@ export async function capture(
     );
   const stem = stemOf(path ?? "run.json");
   const writer = new ScenarioWriter(timeline, stem, args);
-  const { description, format, ...body } = await writer.write();
+  const { description, ...body } = await writer.write();
   const { companions, notes } = writer;
-  const header = { $schema: DEFAULT_SITE + SCHEMA_FILE, format, description };
+  const header = { $schema: DEFAULT_SITE + SCHEMA_FILE, format: FORMAT, description };
   const fromFiles = writer.linked.filter((symbol) => !symbol.isRegister || symbol.offset !== undefined);
   let patches: string[] | undefined;
   const fileWith = (rom: string, entry?: string, symbols?: string[]): Written => ({

@@ -9,8 +9,6 @@ import { cType } from "./c-type-schema.ts";
 
 /** In format 1 a name with no type means its address, even if it is the name of data. */
 export const FORMAT = 2;
-/** Only a file that would mean something else in format 2 is written as this, so older romtabs read all others. */
-export const POINTER_FORMAT = 3;
 export const SCHEMA_FILE = "playtest.schema.json";
 
 const file = z.string().trim().min(1);
@@ -132,7 +130,7 @@ export const INVARIANT = record({
 
 export const HEADER = {
   $schema: z.string().optional(),
-  format: z.int().min(1).max(POINTER_FORMAT, "It is from a newer romtab. Update this one").optional(),
+  format: z.int().min(1).max(FORMAT, "It is from a newer romtab. Update this one").optional(),
   description: z.string().optional(),
   rom: file.describe("The ROM. Like every path here, it is relative to this file"),
   platform: z.string().trim().toLowerCase().optional().describe("For a ROM whose content does not tell it"),

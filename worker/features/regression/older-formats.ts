@@ -1,12 +1,11 @@
-/** Before format 2, the name of data meant its address unless the file gave it a type. Format 3 changed pointers. */
+/** Before format 2, the name of data meant its address unless the file gave it a type. */
 import { quote } from "../../base/errors.ts";
 import { parseExpression } from "../../base/expressions/parse.ts";
 import { looksBack, print, termsOf } from "../../base/expressions/terms.ts";
 import type { FoundFailure } from "./failure-log.ts";
-import { POINTER_FORMAT, type Scenario } from "./format.ts";
+import type { Scenario } from "./format.ts";
 import { within } from "./parse.ts";
 import type { Playback } from "./playback.ts";
-import { countingBytes } from "./pointer-sums.ts";
 
 export interface Upgraded extends Pick<Scenario, "steps" | "invariants"> {
   /** The checks that look only at an address, and so could never have failed. */
@@ -21,14 +20,14 @@ export function upgrade(scenario: Scenario, playback: Playback): Upgraded {
   const { format } = scenario;
   const { symbols, notes } = playback;
   const vacuous: Upgraded["vacuous"] = [];
-  if (format !== undefined && format >= POINTER_FORMAT) return { ...scenario, vacuous };
+  if (format !== undefined && format >= 2) return { ...scenario, vacuous };
   const scope = symbols.scopeOn(playback);
   const meaningOf = (name: string) => {
     const symbol = name === "frame" || scenario.variables[name]?.type ? undefined : symbols.get(name);
     return symbol && scope.meaningOf(symbol);
   };
 
-  const rewriteNames = (text: string, place: string, step: number | undefined) => {
+  const rewrite = (text: string, place: string, step: number | undefined) => {
     // An address never changes, so `changed(hero)` can only be meant of the struct's bytes.
     const isWhole = (name: string) => format === undefined && symbols.get(name)?.typed && looksBack(text);
     const terms = within(place, () => termsOf(text)).filter((name) => !isWhole(name));
@@ -54,16 +53,6 @@ export function upgrade(scenario: Scenario, playback: Playback): Upgraded {
       });
     else notes.push(`${place}: ${message}. ${advice}`);
     return print(parseExpression(text), addressed);
-  };
-
-  const rewrite = (given: string, place: string, step: number | undefined) => {
-    const text = format === 2 ? given : rewriteNames(given, place, step);
-    const inBytes = countingBytes(text, symbols);
-    if (inBytes !== undefined)
-      notes.push(
-        `${place}: in ${quote(given)} a pointer counts bytes, as it did in an older romtab. For it to count elements as in C, give the file "format": ${POINTER_FORMAT}.`,
-      );
-    return inBytes ?? text;
   };
 
   const invariants = scenario.invariants.map((invariant, at) => ({

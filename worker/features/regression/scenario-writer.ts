@@ -12,11 +12,9 @@ import { scopeOf } from "../../engine/timeline/scope.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { encodePng } from "../../formats/pictures/png.ts";
 import type { Written, WrittenStep } from "./format.ts";
-import { FORMAT, POINTER_FORMAT } from "./format.ts";
 import { bugAt, fromSearchStart } from "./marked-bug.ts";
 import { expectation, pinVariables, startInvariants, valuesAt } from "./observe.ts";
 import type { Companions } from "./play-scenario.ts";
-import { countingBytes } from "./pointer-sums.ts";
 import { type Checkpoint, heldFields, transcribe } from "./transcribe.ts";
 import { namePoke, namesInPokes, writeNames } from "./write-names.ts";
 
@@ -87,7 +85,6 @@ export class ScenarioWriter {
       ([name, value]) => emulator.platform.coreOptions[name] !== value,
     );
     return {
-      format: expressions.some((text) => countingBytes(text, timeline.symbols)) ? POINTER_FORMAT : FORMAT,
       description: this.#mark?.note || undefined,
       platform: run.platform,
       coreOptions: options.length > 0 ? Object.fromEntries(options) : undefined,
