@@ -1,6 +1,7 @@
 /** A type is taken from the source only where nothing unknown could have changed it. */
 import { expect, test } from "vitest";
 import { spellType } from "../../worker/base/expressions/type-names.ts";
+import { slowTest } from "../support/tier.ts";
 import { readBuild } from "./cc65.ts";
 import { buildProgram } from "./program.ts";
 
@@ -108,4 +109,18 @@ test("a header that is missing or has changed gives no types", async () => {
 test("a checkout with other line endings gives the same result", async () => {
   const crlf = (text) => text.replaceAll("\n", "\r\n");
   expect((await read({ "main.c": crlf(MAIN), "kinds.h": crlf(KINDS) })).file).toEqual((await read()).file);
+});
+
+slowTest("each of the starter's variables has a type, those of its headers too", async () => {
+  const { file, notes } = await readBuild("nes", await buildProgram("nes", { starter: true }));
+  const fromC = file.labels.filter(({ name, kind }) => /^_(?!crt0)[a-z]\w*$/.test(name) && kind !== "code");
+  const variablesIn = ({ variables, blocks }) => [...variables, ...blocks.flatMap(variablesIn)];
+  const locals = file.routines.flatMap(({ body }) => variablesIn(body));
+  const untyped = [
+    ...fromC.filter(({ cType }) => cType === undefined),
+    ...locals.filter(({ type, place }) => file.types[type].kind === "opaque" || place.kind === "unknown"),
+  ];
+  expect([...notes, ...untyped.map(({ name }) => name)]).toEqual([]);
+  const { cType } = fromC.find(({ name }) => name === "_level");
+  expect(spellType({ table: file.types, id: cType })).toMatch(/^char\[\d+\]\[\d+\]$/);
 });

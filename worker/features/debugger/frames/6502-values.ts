@@ -51,7 +51,7 @@ export function directOperand({ text, operand }: Decoded): number | undefined {
   return /^\w+ \$\w+$/.test(text) ? operand : undefined;
 }
 
-export function isNarrow({ mode }: Decoded): boolean {
+function isNarrow({ mode }: Decoded): boolean {
   return mode.shortA !== false && mode.shortIndex !== false;
 }
 

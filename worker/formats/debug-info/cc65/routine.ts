@@ -24,7 +24,7 @@ export type Cc65Place =
 export const REGISTER_BANK_SIZE = 6;
 
 /** Where on the stack a function keeps its caller's bytes of the register bank. */
-export interface SavedRegisters {
+interface SavedRegisters {
   index: number;
   size: number;
   offset: number;
