@@ -25,6 +25,17 @@ interface Abbreviation {
   constants: Value[];
 }
 
+/** A search is quicker here than a map of millions of entries, and takes no memory. */
+function lastUpTo<Item extends { offset: number }>(items: Item[], offset: number): Item | undefined {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((items[middle] as Item).offset <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return items[low - 1];
+}
+
 export class Unit {
   /** In the order of the file, so the first is the root. */
   readonly entries: Entry[] = [];
@@ -33,14 +44,20 @@ export class Unit {
     readonly sections: Sections,
     readonly offset: number,
     readonly version: number,
-    /** The entries of every unit, by offset. */
-    readonly byOffset: Map<number, Entry>,
+    /** Every unit of the file, in its order. */
+    private readonly units: Unit[],
     /** The types that have units of their own. */
     readonly bySignature: Map<Value, number>,
   ) {}
 
   get root(): Entry {
     return this.entries[0] as Entry;
+  }
+
+  /** The offset is in the section, and may be in another unit. */
+  entryAt(offset: number): Entry | undefined {
+    const found = lastUpTo(lastUpTo(this.units, offset)?.entries ?? [], offset);
+    return found?.offset === offset ? found : undefined;
   }
 
   addressAt(index: number): number {
@@ -142,9 +159,9 @@ export class Entry {
   reference(attribute: number): Entry | undefined {
     const [form, value] = [this.form(attribute), this.#value(attribute)];
     if (value === undefined) return undefined;
-    const { offset, byOffset, bySignature } = this.unit;
+    const { offset, bySignature } = this.unit;
     const base = form === Form.REF_ADDR ? 0 : offset;
-    const found = byOffset.get(
+    const found = this.unit.entryAt(
       form === Form.REF_SIG8 ? (bySignature.get(value) ?? -1) : base + Number(value),
     );
     if (found) return found;
@@ -198,7 +215,6 @@ function readEntries(cursor: Cursor, unit: Unit, table: Map<number, Abbreviation
     const entry = new Entry(unit, offset, parents.at(-1), abbreviation, values);
     entry.parent?.children.push(entry);
     unit.entries.push(entry);
-    unit.byOffset.set(offset, entry);
     unit.sections.budget.keep();
     if (abbreviation.hasChildren && parents.push(entry) > MAX_DEPTH)
       throw cursor.damaged(`has entries that are nested more than ${MAX_DEPTH} deep`);
@@ -216,7 +232,7 @@ export function readVersion(cursor: Cursor): number {
 
 export function readUnits(sections: Sections): Unit[] {
   const units: Unit[] = [];
-  const [byOffset, bySignature] = [new Map<number, Entry>(), new Map<Value, number>()];
+  const bySignature = new Map<Value, number>();
   const tables = new Map<number, Map<number, Abbreviation>>();
   for (const all = sections.open("info"); !all.isAtEnd; ) {
     const offset = all.at;
@@ -232,7 +248,7 @@ export function readUnits(sections: Sections): Unit[] {
     if (type === UnitType.TYPE) bySignature.set(readValue(cursor, Form.REF_SIG8), offset + cursor.u32());
     const table = tables.get(tableOffset) ?? readAbbreviations(sections.open("abbreviations", tableOffset));
     tables.set(tableOffset, table);
-    const unit = new Unit(sections, offset, version, byOffset, bySignature);
+    const unit = new Unit(sections, offset, version, units, bySignature);
     readEntries(cursor, unit, table);
     if (unit.entries.length > 0) units.push(unit);
   }

@@ -25,7 +25,7 @@ const low32 = (value: bigint) => Number(BigInt.asIntN(32, value));
 /** Gives an integer type's size and 1 if it is signed, or nothing for DWARF's generic type. */
 function typed(code: number, unit: Unit, offset: number, ...operands: number[]): Operation {
   if (offset === 0) return code === Op.CONVERT || code === Op.REINTERPRET ? [code] : UNKNOWN;
-  const type = unit.byOffset.get(unit.offset + offset);
+  const type = unit.entryAt(unit.offset + offset);
   const size = type?.number(Attribute.BYTE_SIZE) ?? 0;
   const isSigned = IS_SIGNED[type?.number(Attribute.ENCODING) ?? 0];
   return isSigned === undefined || size < 1 || size > 16

@@ -11,6 +11,7 @@ const NAMED_TYPES: number[] = [Tag.STRUCT, Tag.CLASS, Tag.UNION, Tag.ENUMERATION
 const TYPED: number[] = [Tag.VARIABLE, Tag.PARAMETER];
 const Encoding = { BOOLEAN: 2, FLOAT: 4 } as const;
 const VOID = 0;
+const UNREAD: CType = { kind: "opaque" };
 const LONGEST_CHAIN = 100;
 const [WIDEST_NUMBER, LARGEST_TYPE] = [16, 2 ** 32];
 
@@ -142,9 +143,10 @@ export class Types {
     const plain = skipping(type, isQualifier);
     const entry = plain?.reference(Attribute.SIGNATURE) ?? plain;
     if (!entry) return VOID;
-    const id = this.#ids.get(entry) ?? this.#unshared.push({ kind: "void" }) - 1;
-    this.#ids.set(entry, id);
-    return id;
+    const known = this.#ids.get(entry);
+    if (known !== undefined) return known;
+    this.#ids.set(entry, this.#unshared.length);
+    return this.#unshared.push(UNREAD) - 1;
   }
 
   #describe(entry: Entry): CType {
@@ -191,7 +193,7 @@ export class Types {
       const offset = offsetOf(member);
       if (offset === undefined) return [];
       const namesake = areBasesNamed && member.tag === Tag.INHERITANCE ? (member.type ?? member) : member;
-      return { ...named(namesake), type: this.#idOf(member.type), ...layoutOf(member, offset) };
+      return Object.assign(layoutOf(member, offset), { type: this.#idOf(member.type) }, named(namesake));
     });
     return { kind, ...named(entry), size, members };
   }
