@@ -24,7 +24,7 @@ const BUILDS = casesOf(
 );
 
 test.for(BUILDS)(
-  "on %s, every instruction of the %s leads to its real callers %s",
+  "on %s, every instruction of the %s leads to its real callers, in build %#",
   async ([id, program, flags]) => {
     const options = { program: {}, extras: { files: extras(id) }, starter: { starter: true } }[program];
     const built = await buildProgram(id, { flags, ...options });

@@ -107,12 +107,13 @@ for (const [id, flags = ""] of [
     ]);
   });
 
+// Each of these programs has code that SDCC's records or marks describe wrongly.
 for (const id of ["gb", "sms"])
-  for (const seed of [1, 2, 3])
+  for (const seed of [3, 6, 9, 19, 21, 27, 32, 34])
     slowTest(`on ${id}, random program ${seed} is given no wrong value`, async () => {
       const program = randomProgram(seed);
       const built = await buildProgram(id, { files: { "main.c": program.source } });
-      const { wrong, counts, result } = await checkLocals(id, built, program);
+      const { wrong, inOrder, result } = await checkLocals(id, built, program);
       expect({ wrong, result }).toEqual({ wrong: [], result: program.table });
-      expect(counts.inOrder).toBeGreaterThan(200);
+      expect(inOrder).toBeGreaterThan(200);
     });

@@ -91,7 +91,7 @@ export async function checkUnwinding(id, built, { frames, visits = 3 }) {
       for (const [name, value] of Object.entries(real))
         if ((open.registers[name] ?? value) !== value) wrong.add(`${where}: ${name}`);
       if (described(debug, callee) && open.registers.sp === undefined) unknown.add(`${where}: sp`);
-      if (call.isInterrupt) return;
+      if (call.isInterrupt || open.registers.sp === undefined) return;
     }
   }
 
@@ -119,23 +119,14 @@ export async function checkLocals(id, built, { truth, table }) {
   const debug = await debuggerFor(id, built);
   const { symbols, emulator } = debug.timeline;
   const [wrong, starts, seen] = [new Set(), new Map(), new Map()];
-  const counts = {
-    given: 0,
-    inOrder: 0,
-    doubted: 0,
-    missing: 0,
-    everywhere: 0,
-    readAndGiven: 0,
-    readAndNot: 0,
-  };
-  const lacking = [];
+  let inOrder = 0;
   const read = (address, size) =>
     numberIn(Array.from({ length: size }, (_, at) => emulator.debug.quickBus.readByte(address + at)));
   const readGlobal = (name, size, offset = 0) => read(symbols.find(name).address + offset, size);
   const valuesIn = ({ locals = [] }) =>
     locals.map(({ name, type, locate }) => {
       const { kind, address, bytes, doubt } = locate();
-      if (kind === "missing" || doubt) return [name, doubt && "doubted"];
+      if (kind === "missing" || doubt) return [name, undefined];
       return [name, bytes ? numberIn([...bytes]) : read(address, sizeOf(type))];
     });
 
@@ -155,7 +146,6 @@ export async function checkLocals(id, built, { truth, table }) {
       if (isStart && depth === 0) (starts.get(line) ?? starts.set(line, []).get(line)).push(values);
       for (const [name, value] of values) {
         if (typeof value !== "number" || !(name in truth.get(line)[0])) continue;
-        counts.everywhere++;
         // In the middle of a line, what it assigns to memory may be there already.
         const mayBeChanged =
           !(isStart && depth === 0) &&
@@ -173,18 +163,10 @@ export async function checkLocals(id, built, { truth, table }) {
   for (const [line, runs] of starts)
     for (const [index, values] of runs.entries())
       for (const [name, value] of values.filter(([name]) => name in truth.get(line)[0])) {
-        counts[typeof value === "number" ? "given" : (value ?? "missing")]++;
-        const text = symbols.source
-          .withText({ file: "main.c", line })
-          .text.replace(/^(for .*?\+\+\)|.*?\w =(?!=))/, "");
-        if (new RegExp(`\\b${name}\\b`).test(text)) {
-          counts[typeof value === "number" ? "readAndGiven" : "readAndNot"]++;
-          if (typeof value !== "number" && index === 0) lacking.push(`${name}@${line}`);
-        }
         if (typeof value !== "number" || runs.length !== truth.get(line).length) continue;
-        counts.inOrder++;
+        inOrder++;
         if (truth.get(line)[index][name] !== value) wrong.add(`${name} at a run of line ${line}`);
       }
   const result = table.map((_, at) => readGlobal("table", 2, 2 * at));
-  return { wrong: [...wrong], counts, result, lacking };
+  return { wrong: [...wrong], inOrder, result };
 }

@@ -27,6 +27,8 @@ const CASES = [
     "8000 0b 1fff = | 8001 22009001 1ffd = | a000 40 1ff6 = !a000 | 19000 6b 1ffa = 19000 | 8005 ea 1ffd ="],
   ["z80", "a routine that jumps back and leaves a frame on the stack",
     "100 cd0002 dff0 = | 200 e1 dfee = 200 | 201 dde5 dff0 = 200 | 203 e9 dfee = 200 | 103 00 dfee ="],
+  ["z80", "an interrupt while the return address is in HL",
+    "100 cd0002 dff0 = | 200 e1 dfee = 200 | 38 ed4d dfee = 200 !38 | 201 e9 dff0 = 200 | 103 00 dff0 ="],
   ["z80", "an interrupt after a call that was not made, and after one that was",
     "100 cc0002 dff0 = | 38 ed4d dfee = !38 | 103 c40002 dff0 = | 38 ed4d dfec = !38 | 200 00 dfee = 200"],
   ["z80", "an interrupt after a return that was not made, and after one that was",

@@ -117,8 +117,12 @@ export class StackConvention implements Convention {
   stillOpen(calls: Call[], last: CpuState, now: CpuState, isInterrupted: boolean): number {
     const { flow } = last.line;
     if (flow === "branch") return calls.length;
+    // An interrupt can come while a routine has pulled its own return address, and then must not end that routine.
+    const innermost = calls.at(-1);
+    if (flow === "return" && innermost?.isInterrupt && innermost.entry.depth === last.depth)
+      return calls.length - 1;
     // SDCC's routine that makes a stack frame leaves something else in its return address's place.
-    const caller = calls.at(-1)?.isInterrupt ? undefined : calls.at(-1)?.from.line;
+    const caller = innermost?.isInterrupt ? undefined : innermost?.from.line;
     const isIndirect = flow === "jump" && last.line.target === undefined;
     if (isIndirect && caller && now.line.pc === caller.pc + caller.length) return calls.length - 1;
     const depth = flow === "return" ? this.#depthAfterReturn(last, now, isInterrupted) : last.depth;

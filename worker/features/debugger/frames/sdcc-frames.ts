@@ -128,6 +128,14 @@ class SdccFrames implements FrameReader<SdccPlace> {
     );
   }
 
+  /** A store to a variable that stays on the stack is never left out, so one with no code is in the next statement's. */
+  #isPending(writes: number[], { piece }: Point): boolean {
+    const statement = piece?.statement ?? 0;
+    const isCodedFrom = (line: number) =>
+      this.routine.pieces.some((other) => other.statement >= line && other.statement < statement);
+    return writes.some((line) => line < statement && !isCodedFrom(line));
+  }
+
   #hasCells([first]: Cell[], { point, hasRun }: Moment): boolean {
     const { sp } = hasRun ? point.effect.after : point.before;
     return typeof first === "number" && (sp === undefined || first >= sp);
@@ -177,6 +185,8 @@ class SdccFrames implements FrameReader<SdccPlace> {
       place.offset < 0 &&
       (at < this.routine.prologue || (point.piece?.statement ?? Infinity) < (place.line ?? 0));
     if (isEarly) return missing("its declaration has not been reached");
+    if (this.#isPending(place.writes ?? [], point))
+      return missing("the code of its last assignment is mixed with this line's");
     // SDCC reads the lowest variable by popping it and pushing it again.
     if (!this.#hasCells([cell], moment)) return missing("it is not on the stack at this instruction");
     return { kind: "memory", address: (stack + cell) & 0xffff };

@@ -39,12 +39,12 @@ const TRAMPOLINE_BYTES = [0, 3, 4];
  */
 function removalBy(call: Decoded, routine: SdccRoutine, code: Code, paths: Z80Paths): Callee | undefined {
   const next = routine.pieces.findIndex(({ start }) => start > call.pc - routine.address);
-  // The first piece also makes the frame, and the last removes it.
-  if (next < 2) return undefined;
-  const [start = 0, end = 0] = routine.pieces.slice(next - 1, next + 1).map((piece) => piece.start);
+  const start = routine.pieces.findLast((piece) => piece.start <= call.pc - routine.address)?.start ?? 0;
+  const end = routine.pieces[next]?.start ?? routine.size;
   let [values, unknownCalls, offset] = [AT_ENTRY, 0, start];
   while (offset < end) {
     const line = decodeNear(code, routine, routine.address + offset);
+    if (line.pc === call.pc && values.sp === 0) return removing(0);
     if (line.flow === "return") return undefined;
     const callee = line.flow === "call" ? paths.calleeOf(line) : undefined;
     unknownCalls += Number(line.flow === "call" && !callee);
@@ -52,6 +52,8 @@ function removalBy(call: Decoded, routine: SdccRoutine, code: Code, paths: Z80Pa
     const afterData = line.flow === "call" && routine.jumps.find(({ from }) => from === offset)?.to[0];
     offset = afterData || offset + line.length;
   }
+  // The first piece also makes the frame, and the last removes it.
+  if (next < 2) return undefined;
   const left = offset === end && values.sp !== undefined ? -values.sp : -1;
   return left === 0 || (left > 0 && unknownCalls === 1) ? removing(left) : undefined;
 }

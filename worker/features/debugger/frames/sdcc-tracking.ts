@@ -164,7 +164,7 @@ export class Tracker {
     }
     const pointAt = (pc: number) => points.get(pc - routine.address) as Point;
     this.#holdings = followFlow({ decodeStored: (pc) => pointAt(pc).line }, routine, {
-      entry: holding(arrival),
+      entry: holding(this.#passesLostWrite(0, routine.pieces[0]?.statement ?? 0) ? [] : arrival),
       next: ({ pc }) => pointAt(pc).next.map((offset) => routine.address + offset),
       step: (before, { pc }, to) => this.#step(before, pointAt(pc), to - routine.address),
       merge,

@@ -51,7 +51,7 @@ function ownersOf(target: string, before: Placed[], owners: Owners): string[] {
 }
 
 /** Returns the starts, each moved past the stores that are not its own. */
-export function afterLateStores<Start extends { at: number; line: number }>(
+export function afterLateStores<Start extends { at: number; line: number; borrowed?: number[] | undefined }>(
   starts: Start[],
   { instructions }: FunctionCode,
   owners: Owners,
@@ -81,6 +81,8 @@ export function afterLateStores<Start extends { at: number; line: number }>(
       const [, written, stepped] = STORE.exec(line.text) ?? [];
       const target = written ?? stepped;
       if (target === undefined) continue;
+      // Code that was moved here from a later line may reuse the place of a variable.
+      if (start.borrowed && line.at > at) break;
       const before = instructions.slice(Math.max(0, index - 2 * LONGEST_RUN), index);
       const names = ownersOf(target, before, owners);
       const isLeft =

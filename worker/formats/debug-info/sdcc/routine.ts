@@ -23,8 +23,8 @@ export interface Uses {
  */
 export type SdccPlace =
   | { kind: "static"; address: number; romOffset?: number | undefined }
-  /** It stays in its place on the stack, from the statement at `line` on. */
-  | { kind: "stack"; offset: number; size: number; line?: number | undefined }
+  /** It stays in its place on the stack, from the statement at `line` on. `writes` are those that assign to it. */
+  | { kind: "stack"; offset: number; size: number; line?: number | undefined; writes?: number[] | undefined }
   /** The optimiser may move it. SDCC records one `home` for it, and nothing of when it is there. */
   | {
       kind: "movable";

@@ -31,6 +31,7 @@ interface Outline {
 
 /** Code is looked for in its own place within this many marks. */
 const FURTHEST_MOVE = 256;
+const HAS_EFFECT = /^(call|ld [([]\$|ld (hl|iy), \$[c-f]...\nld [([](hl|iy))/m;
 
 /** Gives the first line of the statement that a line is part of. Statements that share a line count as one. */
 export function statementFinder(text: FunctionText | undefined): (line: number) => number {
@@ -157,14 +158,19 @@ function withLoopHeads(starts: Start[], { instructions }: FunctionCode, loops: O
     const head = target === undefined || flow === "call" ? at : inBankOf(at, target);
     const [from, into] = head < at ? [startAt(at), startAt(head)] : [];
     if (!from || !into || into.at === head || into.line === from.line) continue;
-    const isLostCondition = loops.get(from.line)?.kind === "for" && into.line < from.line;
+    const body = starts.filter((start) => start.at > head && start.at < from.at);
+    const isLostCondition =
+      loops.get(from.line)?.kind === "for" &&
+      into.line < from.line &&
+      body.length > 0 &&
+      body.every(({ line }) => line > from.line);
     heads.set(head, isLostCondition ? { ...from, at: head, isLost: true } : { ...into, at: head });
   }
   return [...starts, ...heads.values()].sort((a, b) => a.at - b.at);
 }
 
-/** Picks the rows that are in the order of the source: as many statements as can be, and then as many rows. */
-function inSourceOrder(statements: number[]): Set<number> {
+/** Picks the rows that are in the order of the source: as many statements and fixed rows as can be, and then as many rows. */
+function inSourceOrder(statements: number[], areFixed: boolean[]): Set<number> {
   const best: { score: number; previous: number }[] = [];
   for (const [index, statement] of statements.entries()) {
     let found = { score: 0, previous: -1 };
@@ -174,7 +180,7 @@ function inSourceOrder(statements: number[]): Set<number> {
       // Of two choices the later wins, because code is mostly moved forward.
       if (earlier <= statement && score >= found.score) found = { score, previous };
     }
-    best.push(found);
+    best.push({ ...found, score: found.score + (areFixed[index] ? statements.length : 0) });
   }
   const top = best.reduce((most, { score }) => Math.max(most, score), 0);
   const kept = new Set<number>();
@@ -203,8 +209,18 @@ function withoutMoved(
     const isAfterBody = () => !statements.slice(index).some((other) => other > head && other <= last);
     return last > 0 && before > head && (isAfterBody() || instructions.some(jumpsBack));
   };
+  // A call or a store to a global is never moved.
+  const isFixed = (index: number) => {
+    const [from = 0, to = end] = [starts[index]?.at, starts[index + 1]?.at];
+    return HAS_EFFECT.test(
+      instructions.flatMap(({ at, text }) => (at >= from && at < to ? text : [])).join("\n"),
+    );
+  };
   const ordered = [...starts.keys()].filter((index) => !isStep(index));
-  const kept = inSourceOrder(ordered.map((index) => statements[index] as number));
+  const kept = inSourceOrder(
+    ordered.map((index) => statements[index] as number),
+    ordered.map(isFixed),
+  );
   const moved = new Set(ordered.filter((_, at) => !kept.has(at)));
   return starts.map((start, index) => {
     if (!moved.has(index)) return start;

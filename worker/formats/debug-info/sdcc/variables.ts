@@ -69,6 +69,7 @@ function placeOf(
       kind: "stack",
       offset: place.offset,
       size,
+      writes: source && usesOf(mentions, source.text).writes,
       line: source && parameter === undefined ? statementFinder(source.text)(line) : undefined,
     };
   const home =
