@@ -32,19 +32,20 @@ const MAX_CASES = 256;
 
 export const inBankOf = (at: number, address: number) => at - (at % BANK) + address;
 
-/** A table follows its jump. Up to SDCC 4.2 it holds jumps, and in later versions it holds addresses. */
+/** A table follows its jump. Up to SDCC 4.2 it holds long or short jumps, and in later versions it holds addresses. */
 function casesAt(program: Program, table: number, isInside: (at: number) => boolean): number[] {
   const targetOf = (at: number) => {
     const line = program.decode(at);
-    return line?.flow === "jump" && line.length === 3 ? line.target : undefined;
+    return line?.flow === "jump" ? line.target : undefined;
   };
   const first = targetOf(table);
   const holdsJumps =
     program.listed.size > 0
       ? program.listed.has(table)
       : first !== undefined && isInside(inBankOf(table, first));
+  const stride = (holdsJumps && program.decode(table)?.length) || 2;
   const cases: number[] = [];
-  for (let [at, end] = [table, Infinity]; at < end && cases.length < MAX_CASES; at += holdsJumps ? 3 : 2) {
+  for (let [at, end] = [table, Infinity]; at < end && cases.length < MAX_CASES; at += stride) {
     const address = holdsJumps ? targetOf(at) : program.wordAt(at);
     const target = address === undefined ? undefined : inBankOf(at, address);
     if (target === undefined || !isInside(target) || (!holdsJumps && program.listed.has(at))) break;

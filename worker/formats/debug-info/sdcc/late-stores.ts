@@ -98,7 +98,7 @@ export function afterLateStores<Start extends { at: number; line: number; borrow
 /** The same can happen to the branch that ends a condition, and the next line would then seem to run each time. */
 export function afterLateBranches<Start extends { at: number; line: number }>(
   starts: Start[],
-  { instructions }: FunctionCode,
+  { instructions, jumps }: FunctionCode,
   keywordAt: (line: number) => string | undefined,
 ): Start[] {
   const indexes = new Map(instructions.map(({ at }, index) => [at, index]));
@@ -107,6 +107,10 @@ export function afterLateBranches<Start extends { at: number; line: number }>(
     const previous = starts[place - 1];
     const [from = 0, to = 0] = [indexes.get(previous?.at ?? -1), indexes.get(start.at)];
     const keyword = previous && keywordAt(previous.line);
+    const lastCase =
+      keyword === "switch" ? instructions[indexes.get(jumps.get(start.at)?.at(-1) ?? -1) ?? -1] : undefined;
+    if (lastCase)
+      return { ...start, at: Math.min(lastCase.at + lastCase.length, starts[place + 1]?.at ?? start.at) };
     const branch = instructions.slice(to, to + LATEST_BRANCH).find(({ flow }) => flow !== "next");
     if (
       !keyword ||
