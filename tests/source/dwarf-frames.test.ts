@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { valueAsJson } from "../../worker/base/expressions/show-value.ts";
 import { formatSource } from "../../worker/engine/symbols/source-map.ts";
-import { localsAt } from "../../worker/features/debugger/frames/locals.ts";
-import { readerOf } from "../../worker/features/debugger/frames/readers.ts";
+import { localsAt } from "../../worker/features/debugger/stack/locals.ts";
+import { readerOf } from "../../worker/features/debugger/stack/readers.ts";
 import { blocksAt, statementsAt } from "../../worker/features/debugger/statements.ts";
 import { casesOf, slowTest } from "../support/tier.ts";
 import { GCC_PLATFORMS, HARD_PROGRAM, visitInstructions } from "./gcc.ts";

@@ -6,7 +6,7 @@ import { SymbolTable } from "../../worker/engine/symbols/symbol-table.ts";
 import { Timeline } from "../../worker/engine/timeline/timeline.ts";
 import { Debugger } from "../../worker/features/debugger/debugger.ts";
 import { follow, trackerFor } from "../../worker/features/debugger/following.ts";
-import { frameRegisters } from "../../worker/features/debugger/frames/readers.ts";
+import { frameRegisters } from "../../worker/features/debugger/stack/readers.ts";
 import { boot } from "../support/cores.ts";
 import "fake-indexeddb/auto";
 import { cartridgeOf } from "../../worker/engine/symbols/cartridge.ts";

@@ -21,7 +21,7 @@ async function namedFor({ timeline, control }: MachineContext, args: Request): P
     return timeline;
   const [{ Debugger }, { namedAt }] = await Promise.all([
     import("../features/debugger/debugger.ts"),
-    import("../features/debugger/frames/frame-at.ts"),
+    import("../features/debugger/stack/frame-at.ts"),
   ]);
   return namedAt(await Debugger.open(timeline, control), depth ?? 0, texts);
 }

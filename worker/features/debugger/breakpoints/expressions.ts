@@ -6,7 +6,7 @@ import type { Stopped } from "../../../cores/instrumentation/description.ts";
 import { scopeOf } from "../../../engine/timeline/scope.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
-import { localsAt } from "../frames/locals.ts";
+import { localsAt } from "../stack/locals.ts";
 import { isSameLine, statementsAt } from "../statements.ts";
 import type { Bound } from "./bind.ts";
 import { compileMessage } from "./message.ts";

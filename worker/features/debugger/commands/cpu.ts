@@ -8,8 +8,8 @@ import { addressOn } from "../../../engine/timeline/scope.ts";
 import { elapsed, NO_CYCLES, plus, showCycles } from "../cycles.ts";
 import type { Debugger } from "../debugger.ts";
 import { type DebugContext, TRACE_LINES, whereNow } from "../debugging.ts";
-import { type OpenRoutine, openRoutines } from "../frames/stack.ts";
 import { callRoutine } from "../routine.ts";
+import { type OpenRoutine, openRoutines } from "../stack/open-routines.ts";
 import * as stepping from "../stepping.ts";
 
 type Address = number | string;

@@ -7,9 +7,9 @@ import { formatSource } from "../../../engine/symbols/source-map.ts";
 import { orBreakpoint, stopAt } from "../breakpoints/stopping.ts";
 import type { Debugger } from "../debugger.ts";
 import { type DebugContext, whereNow } from "../debugging.ts";
-import { frameAt, framesHere, NO_RECORD } from "../frames/frame-at.ts";
-import type { Local, StackFrame } from "../frames/locals.ts";
 import { lineSearch, type StepKind, stepLineBack } from "../lines/step-line.ts";
+import { frameAt, framesHere, NO_RECORD } from "../stack/frame-at.ts";
+import type { Local, StackFrame } from "../stack/locals.ts";
 import { showLine } from "../statements.ts";
 
 /** A frame's variables share about this many characters. */

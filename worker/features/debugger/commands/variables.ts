@@ -19,7 +19,7 @@ import type { KnownSymbol } from "../../../engine/symbols/variables.ts";
 import { scopeOf } from "../../../engine/timeline/scope.ts";
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
 import type { DebugContext } from "../debugging.ts";
-import { frameAt, NO_RECORD, namedAt } from "../frames/frame-at.ts";
+import { frameAt, NO_RECORD, namedAt } from "../stack/frame-at.ts";
 
 interface Request extends PageRequest {
   depth?: number | undefined;

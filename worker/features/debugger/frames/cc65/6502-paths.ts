@@ -2,9 +2,10 @@
  * Follows 6502 code from any instruction to the end of its routine, without running it. That finds the return address
  * on the CPU's stack, and what a call does to cc65's own stack, with no table of the runtime's routines.
  */
-import { type Cc65Program, REGISTER_BANK_SIZE } from "../../../formats/debug-info/cc65/routine.ts";
-import type { Decoded, Mode } from "../../../formats/instructions/instruction.ts";
-import type { Code } from "../code.ts";
+import { type Cc65Program, REGISTER_BANK_SIZE } from "../../../../formats/debug-info/cc65/routine.ts";
+import type { Decoded, Mode } from "../../../../formats/instructions/instruction.ts";
+import type { Code } from "../../code.ts";
+import { successorsOf } from "../control-flow.ts";
 import {
   isTaken,
   mergeValues,
@@ -14,7 +15,6 @@ import {
   withPointer,
   writesMemory,
 } from "./6502-values.ts";
-import { successorsOf } from "./control-flow.ts";
 
 /** A call's effect does not depend on where the stack is, so any value with room on both sides serves. */
 export const ANY_POINTER = 0x8080;

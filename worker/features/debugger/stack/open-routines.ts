@@ -3,12 +3,12 @@ import type { KnownRoutine } from "../../../engine/symbols/source-map.ts";
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
-import { unwind6502 } from "./6502-unwind.ts";
+import { unwind6502 } from "../frames/cc65/6502-unwind.ts";
+import type { Activation, Registers } from "../frames/frame-reader.ts";
+import { unwindZ80 } from "../frames/sdcc/z80-unwind.ts";
 import { callSiteOf, libraryCallAt, resumedAt, sdccCallAt } from "./call-site.ts";
-import type { Activation, Registers } from "./frame-reader.ts";
 import { frameRegisters, readerOf } from "./readers.ts";
 import { replayCalls } from "./replayed-calls.ts";
-import { unwindZ80 } from "./z80-unwind.ts";
 
 const REPLAYED_FRAMES = 8;
 /** A damaged stack can lead round in a circle. */

@@ -1,9 +1,9 @@
 /** Follows the stack and the registers through a function that SDCC compiled. */
 
-import type { Piece, SdccRoutine } from "../../../formats/debug-info/sdcc/routine.ts";
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
-import type { Code } from "../code.ts";
-import { decodeNear, successorsOf } from "./control-flow.ts";
+import type { Piece, SdccRoutine } from "../../../../formats/debug-info/sdcc/routine.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
+import type { Code } from "../../code.ts";
+import { decodeNear, successorsOf } from "../control-flow.ts";
 import { AT_ENTRY, type Callee, exitAt, exitsOf, type Reached, removing, Z80Paths } from "./z80-paths.ts";
 import { byteIn, type Cell, type Effect, isSameByte, PAIRS, type Values, wordIn } from "./z80-values.ts";
 

@@ -4,7 +4,7 @@ import type { SymbolTable } from "../../../engine/symbols/symbol-table.ts";
 import type { Named } from "../../../engine/timeline/scope.ts";
 import type { Debugger } from "../debugger.ts";
 import { finderOf, type StackFrame, stackFrames } from "./locals.ts";
-import { type OpenRoutine, openRoutines, runningRoutine } from "./stack.ts";
+import { type OpenRoutine, openRoutines, runningRoutine } from "./open-routines.ts";
 
 export const NO_RECORD = "The symbols record no variables for this code.";
 

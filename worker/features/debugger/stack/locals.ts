@@ -5,11 +5,11 @@ import type { KnownRoutine, SourcePosition } from "../../../engine/symbols/sourc
 import type { Block } from "../../../formats/debug-info/routine.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
+import type { Activation } from "../frames/frame-reader.ts";
 import { type InlinedBody, isInlined } from "../inlined-calls.ts";
 import { blocksAt, callOf, type Statement, standingStatement, statementOf } from "../statements.ts";
-import type { Activation } from "./frame-reader.ts";
+import { described, type OpenRoutine } from "./open-routines.ts";
 import { frameRegisters, readerOf } from "./readers.ts";
-import { described, type OpenRoutine } from "./stack.ts";
 
 export interface Local extends TypedVariable {
   name: string;

@@ -1,13 +1,13 @@
 /** Finds the caller of a function that GCC compiled, from its call frame information and its epilogue. */
 
-import { asUnsigned } from "../../../base/expressions/typed-value.ts";
-import type { Bus } from "../../../base/memory/bus.ts";
-import type { DwarfRoutine, Saved } from "../../../formats/debug-info/dwarf/routine.ts";
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
-import { decodeNear, followFlow, type StoredCode } from "./control-flow.ts";
-import type { Activation, Registers } from "./frame-reader.ts";
-import { ARM, applyEffect, type GccCpu } from "./gcc-cpus.ts";
-import { findWayOut, type WayOut } from "./gcc-epilogue.ts";
+import { asUnsigned } from "../../../../base/expressions/typed-value.ts";
+import type { Bus } from "../../../../base/memory/bus.ts";
+import type { DwarfRoutine, Saved } from "../../../../formats/debug-info/dwarf/routine.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
+import { decodeNear, followFlow, type StoredCode } from "../control-flow.ts";
+import type { Activation, Registers } from "../frame-reader.ts";
+import { ARM, applyEffect, type GccCpu } from "./cpus.ts";
+import { findWayOut, type WayOut } from "./epilogue.ts";
 
 const THUMB_CALL_LENGTH = 4;
 

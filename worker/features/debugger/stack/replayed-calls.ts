@@ -3,7 +3,7 @@ import { CallError } from "../../../base/errors.ts";
 import type { Call, CpuState } from "../call-tracker.ts";
 import type { Debugger, Moment } from "../debugger.ts";
 import { follow, stackSince, trackerFor } from "../following.ts";
-import type { Registers } from "./frame-reader.ts";
+import type { Registers } from "../frames/frame-reader.ts";
 import { frameRegisters } from "./readers.ts";
 
 export interface ReplayedCalls {

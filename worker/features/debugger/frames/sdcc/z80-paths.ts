@@ -1,8 +1,8 @@
 /** Follows the stack through Z80 or SM83 code. A callee may remove its own arguments, so callees are followed too. */
 
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
-import type { Code } from "../code.ts";
-import { type Extent, followFlow, type StoredCode, successorsOf } from "./control-flow.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
+import type { Code } from "../../code.ts";
+import { type Extent, followFlow, type StoredCode, successorsOf } from "../control-flow.ts";
 import {
   byteIn,
   type Cell,

@@ -8,9 +8,9 @@
  * - it is a copy of such a cell, and no statement has assigned to the variable since.
  */
 
-import type { Piece, SdccRoutine, Uses } from "../../../formats/debug-info/sdcc/routine.ts";
-import { followFlow } from "./control-flow.ts";
-import type { Layout, Point } from "./sdcc-layout.ts";
+import type { Piece, SdccRoutine, Uses } from "../../../../formats/debug-info/sdcc/routine.ts";
+import { followFlow } from "../control-flow.ts";
+import type { Layout, Point } from "./layout.ts";
 import type { Cell } from "./z80-values.ts";
 
 /** Within a statement that assigns to the variable, a byte is from before that, from after it, or from either. */

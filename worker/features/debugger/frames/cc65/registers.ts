@@ -1,9 +1,9 @@
 /** cc65 keeps its stack pointer and its `register` variables in the zero page, and they count as registers here. */
-import type { Bus } from "../../../base/memory/bus.ts";
-import { REGISTER_BANK_SIZE } from "../../../formats/debug-info/cc65/routine.ts";
-import type { Code } from "../code.ts";
+import type { Bus } from "../../../../base/memory/bus.ts";
+import { REGISTER_BANK_SIZE } from "../../../../formats/debug-info/cc65/routine.ts";
+import type { Code } from "../../code.ts";
+import type { Registers } from "../frame-reader.ts";
 import { programOf, zeroPageOf } from "./6502-paths.ts";
-import type { Registers } from "./frame-reader.ts";
 
 export const BANK_REGISTERS = Array.from({ length: REGISTER_BANK_SIZE }, (_, index) => `regbank${index}`);
 

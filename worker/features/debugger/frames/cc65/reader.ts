@@ -1,14 +1,14 @@
 /** Finds the variables and the caller of a function that cc65 compiled. */
-import type { Storage } from "../../../base/expressions/c-types.ts";
-import type { Cc65Place, Cc65Routine, CFrame } from "../../../formats/debug-info/cc65/routine.ts";
-import type { Block, Variable } from "../../../formats/debug-info/routine.ts";
-import type { Code } from "../code.ts";
+import type { Storage } from "../../../../base/expressions/c-types.ts";
+import type { Cc65Place, Cc65Routine, CFrame } from "../../../../formats/debug-info/cc65/routine.ts";
+import type { Block, Variable } from "../../../../formats/debug-info/routine.ts";
+import type { Code } from "../../code.ts";
+import type { Activation, FrameReader, Registers } from "../frame-reader.ts";
+import { stackDepths } from "../stack-depth.ts";
 import { NARROW, type Paths, pushedBy } from "./6502-paths.ts";
 import { pathsOf, readPushed, stackPlus, widthsOf } from "./6502-unwind.ts";
-import { cStackDepths, RETURNED } from "./cc65-depths.ts";
-import { BANK_REGISTERS, registerBankIn } from "./cc65-registers.ts";
-import type { Activation, FrameReader, Registers } from "./frame-reader.ts";
-import { stackDepths } from "./stack-depth.ts";
+import { cStackDepths, RETURNED } from "./depths.ts";
+import { BANK_REGISTERS, registerBankIn } from "./registers.ts";
 
 const CALL_LENGTH = 3;
 const RETURN_ADDRESS_BYTES = 2;

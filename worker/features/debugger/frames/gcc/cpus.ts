@@ -1,6 +1,6 @@
 /** How GCC numbers each CPU's registers, which of them a call preserves, and what its instructions do to a frame. */
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
-import type { Registers } from "./frame-reader.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
+import type { Registers } from "../frame-reader.ts";
 
 const THUMB_BIT = 0x20;
 

@@ -1,7 +1,7 @@
 /** Reads and names bytes of the registers. The SM83's are given one by one, and the Z80's mostly in pairs. */
 
-import type { Bus } from "../../../base/memory/bus.ts";
-import type { Registers } from "./frame-reader.ts";
+import type { Bus } from "../../../../base/memory/bus.ts";
+import type { Registers } from "../frame-reader.ts";
 import { type Cell, PAIRS } from "./z80-values.ts";
 
 export function readRegister(registers: Registers, name: string): number | undefined {

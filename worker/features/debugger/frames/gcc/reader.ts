@@ -1,17 +1,22 @@
 /** Reads the variables and the caller of a function that DWARF describes. */
-import type { Storage } from "../../../base/expressions/c-types.ts";
-import { sizeOf } from "../../../base/expressions/type-names.ts";
-import { formatAddress } from "../../../base/hex.ts";
-import { Op } from "../../../formats/debug-info/dwarf/constants.ts";
-import { evaluate, type Frame, NoValue, OPTIMISED_OUT } from "../../../formats/debug-info/dwarf/evaluate.ts";
-import { gather } from "../../../formats/debug-info/dwarf/pieces.ts";
-import type { DwarfPlace, DwarfRoutine, Expression } from "../../../formats/debug-info/dwarf/routine.ts";
-import type { Variable } from "../../../formats/debug-info/routine.ts";
-import { decodeNear } from "./control-flow.ts";
-import { bytesAt, type Caller, DwarfCallers } from "./dwarf-callers.ts";
-import type { Activation, OpenFrameReader } from "./frame-reader.ts";
-import { ARM, type GccCpu, MOTOROLA } from "./gcc-cpus.ts";
-import { lateStores } from "./gcc-late-stores.ts";
+import type { Storage } from "../../../../base/expressions/c-types.ts";
+import { sizeOf } from "../../../../base/expressions/type-names.ts";
+import { formatAddress } from "../../../../base/hex.ts";
+import { Op } from "../../../../formats/debug-info/dwarf/constants.ts";
+import {
+  evaluate,
+  type Frame,
+  NoValue,
+  OPTIMISED_OUT,
+} from "../../../../formats/debug-info/dwarf/evaluate.ts";
+import { gather } from "../../../../formats/debug-info/dwarf/pieces.ts";
+import type { DwarfPlace, DwarfRoutine, Expression } from "../../../../formats/debug-info/dwarf/routine.ts";
+import type { Variable } from "../../../../formats/debug-info/routine.ts";
+import { decodeNear } from "../control-flow.ts";
+import type { Activation, OpenFrameReader } from "../frame-reader.ts";
+import { bytesAt, type Caller, DwarfCallers } from "./callers.ts";
+import { ARM, type GccCpu, MOTOROLA } from "./cpus.ts";
+import { lateStores } from "./late-stores.ts";
 
 const LARGEST_SEARCHED = 2 ** 17;
 const THUMB_FRAME_POINTER = "r7";

@@ -2,13 +2,13 @@
  * GCC's scheduler for the ARM can move a store to the stack past the start of later statements, and the variable's
  * recorded place does not follow. This finds the stores that the source has already passed but the CPU has not.
  */
-import type { SourcePosition } from "../../../engine/symbols/source-map.ts";
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
-import type { Code } from "../code.ts";
-import { isSameLine } from "../statements.ts";
-import { decodeNear, type Extent } from "./control-flow.ts";
-import type { Activation } from "./frame-reader.ts";
-import { ARM, applyEffect, sumOf } from "./gcc-cpus.ts";
+import type { SourcePosition } from "../../../../engine/symbols/source-map.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
+import type { Code } from "../../code.ts";
+import { isSameLine } from "../../statements.ts";
+import { decodeNear, type Extent } from "../control-flow.ts";
+import type { Activation } from "../frame-reader.ts";
+import { ARM, applyEffect, sumOf } from "./cpus.ts";
 
 /** The scheduler never moves a store past a branch or a call. */
 const MAX_INSTRUCTIONS = 48;

@@ -1,6 +1,7 @@
 /** Works out how many bytes a C function has put on cc65's stack before each of its instructions. */
-import type { Cc65Routine, CFrame } from "../../../formats/debug-info/cc65/routine.ts";
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
+import type { Cc65Routine, CFrame } from "../../../../formats/debug-info/cc65/routine.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
+import { followFlow, type StoredCode, successorsOf } from "../control-flow.ts";
 import { ANY_POINTER, NARROW, type Paths } from "./6502-paths.ts";
 import {
   directOperand,
@@ -11,7 +12,6 @@ import {
   withPointer,
   writesMemory,
 } from "./6502-values.ts";
-import { followFlow, type StoredCode, successorsOf } from "./control-flow.ts";
 
 /** The offset that stands for the moment after the function has returned. */
 export const RETURNED = -1;

@@ -1,9 +1,9 @@
 /** Finds the caller of the assembly in a program from SDCC, such as its library, by following it to where it returns. */
 
-import { BANKED_CALL } from "../../../formats/debug-info/sdcc/routine.ts";
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
-import type { Debugger } from "../debugger.ts";
-import type { Activation, Registers } from "./frame-reader.ts";
+import { BANKED_CALL } from "../../../../formats/debug-info/sdcc/routine.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
+import type { Debugger } from "../../debugger.ts";
+import type { Activation, Registers } from "../frame-reader.ts";
 import { Z80Paths } from "./z80-paths.ts";
 import { readCell, readWord, registersOf } from "./z80-registers.ts";
 import { byteIn } from "./z80-values.ts";

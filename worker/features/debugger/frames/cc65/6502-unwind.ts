@@ -1,12 +1,12 @@
 /** Finds the caller of any code in a program from ld65: assembly, and the routines of cc65's runtime. */
-import type { Bus } from "../../../base/memory/bus.ts";
-import type { Cc65Program } from "../../../formats/debug-info/cc65/routine.ts";
-import type { Decoded, Mode } from "../../../formats/instructions/instruction.ts";
-import type { Code } from "../code.ts";
+import type { Bus } from "../../../../base/memory/bus.ts";
+import type { Cc65Program } from "../../../../formats/debug-info/cc65/routine.ts";
+import type { Decoded, Mode } from "../../../../formats/instructions/instruction.ts";
+import type { Code } from "../../code.ts";
+import type { Registers } from "../frame-reader.ts";
 import { Paths, programOf } from "./6502-paths.ts";
 import { withPointer } from "./6502-values.ts";
-import { registerBankIn } from "./cc65-registers.ts";
-import type { Registers } from "./frame-reader.ts";
+import { registerBankIn } from "./registers.ts";
 
 const Flag = { CARRY: 0x01, ZERO: 0x02, SHORT_INDEX: 0x10, SHORT_A: 0x20 } as const;
 

@@ -1,12 +1,12 @@
 /** Finds the variables and the caller of a function that SDCC compiled for the Z80 or the SM83. */
 
-import type { Storage } from "../../../base/expressions/c-types.ts";
-import type { Variable } from "../../../formats/debug-info/routine.ts";
-import type { SdccPlace, SdccRoutine } from "../../../formats/debug-info/sdcc/routine.ts";
-import type { Code } from "../code.ts";
-import type { Activation, FrameReader, OpenFrameReader } from "./frame-reader.ts";
-import { type Layout, layoutOf, type Point } from "./sdcc-layout.ts";
-import { liveCells, Tracker } from "./sdcc-tracking.ts";
+import type { Storage } from "../../../../base/expressions/c-types.ts";
+import type { Variable } from "../../../../formats/debug-info/routine.ts";
+import type { SdccPlace, SdccRoutine } from "../../../../formats/debug-info/sdcc/routine.ts";
+import type { Code } from "../../code.ts";
+import type { Activation, FrameReader, OpenFrameReader } from "../frame-reader.ts";
+import { type Layout, layoutOf, type Point } from "./layout.ts";
+import { liveCells, Tracker } from "./tracking.ts";
 import { readCell, readWord, registersOf } from "./z80-registers.ts";
 import { byteIn, type Cell, isSameByte, wordIn } from "./z80-values.ts";
 

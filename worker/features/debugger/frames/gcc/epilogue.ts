@@ -2,8 +2,8 @@
  * For Thumb and the 68000, GCC's call frame information ignores the epilogue, and so is wrong from its first
  * instruction on. There, the caller is found by running the rest of the function on a copy of the registers.
  */
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
-import type { Effect, GccCpu } from "./gcc-cpus.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
+import type { Effect, GccCpu } from "./cpus.ts";
 
 /** An optimiser can move the start of an epilogue up among other instructions, though never above a branch. */
 const MAX_INSTRUCTIONS = 64;

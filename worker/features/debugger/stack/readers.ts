@@ -2,11 +2,11 @@ import type { Stopped } from "../../../cores/instrumentation/description.ts";
 import type { KnownRoutine } from "../../../engine/symbols/source-map.ts";
 import { type Code, readRegisters } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
-import { openCc65Frames } from "./cc65-frames.ts";
-import { readCc65Registers } from "./cc65-registers.ts";
-import { openDwarfReader } from "./dwarf-frames.ts";
-import type { FrameReader, Registers } from "./frame-reader.ts";
-import { openSdccFrames } from "./sdcc-frames.ts";
+import { openCc65Frames } from "../frames/cc65/reader.ts";
+import { readCc65Registers } from "../frames/cc65/registers.ts";
+import type { FrameReader, Registers } from "../frames/frame-reader.ts";
+import { openDwarfReader } from "../frames/gcc/reader.ts";
+import { openSdccFrames } from "../frames/sdcc/reader.ts";
 
 const readers = new WeakMap<Code, Map<KnownRoutine, FrameReader<unknown> | undefined>>();
 

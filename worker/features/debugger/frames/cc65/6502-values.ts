@@ -1,5 +1,5 @@
 /** Runs one 6502 instruction on values of which only some are known. It follows only what moves a stack pointer. */
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
 
 type Byte = number | undefined;
 

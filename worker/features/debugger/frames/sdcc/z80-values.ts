@@ -1,6 +1,6 @@
 /** What one instruction of the Z80 or the SM83 does to the registers and the stack, as far as its text tells. */
 
-import type { Decoded } from "../../../formats/instructions/instruction.ts";
+import type { Decoded } from "../../../../formats/instructions/instruction.ts";
 
 /** An 8-bit register, or a byte of the stack by its distance from where the stack pointer was at the entry. */
 export type Cell = string | number;
