@@ -2,7 +2,7 @@
 import type { CallNode } from "./call-tree.ts";
 import type { Routine } from "./routines.ts";
 
-export type Totals = Pick<CallNode, "isInterrupt" | "calls" | "instructions" | "cycles" | "idleCycles"> & {
+type Totals = Pick<CallNode, "isInterrupt" | "calls" | "instructions" | "cycles" | "idleCycles"> & {
   totalCycles: number;
 };
 
