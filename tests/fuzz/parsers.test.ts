@@ -38,7 +38,7 @@ import { readBuild } from "../source/sdcc.ts";
 import { probeRom } from "../support/roms.ts";
 import { BK2, bk2Of, FM2, IPS, REGRESSION, SYMBOL_FILES, TABLE } from "../support/samples.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { casesOf } from "../support/tier.ts";
+import { casesOf, slowTest } from "../support/tier.ts";
 import { damagedBytes, damagedJson, damagedText, fuzz } from "./damage.ts";
 import { useDwarf } from "./use-dwarf.ts";
 
@@ -113,26 +113,27 @@ describe("symbols", () => {
     check("a.nl", Buffer.from(`$c000#start#\n$c100/${"9".repeat(20)}#table#`), "gb");
   });
 
-  test.for(casesOf(["build/game.cdb"], ["build/main.asm", "main.c"]))("in SDCC's %s", async (path) => {
-    const { files } = await buildProgram("gb");
-    const inputs = fc.tuple(
-      damagedText(textOf(files[path])),
-      damagedText(textOf(files["build/game.cdb"])),
-      fc.boolean(),
-    );
-    await fuzz(
-      inputs,
-      async ([bytes, cdb, isBothDamaged]) => {
-        const damaged = { ...files, ...(isBothDamaged && { "build/game.cdb": cdb }), [path]: bytes };
-        const { file } = await readBuild("gb", { files: damaged }, "game.cdb");
-        const places = [...file.labels, ...file.lines, ...(file.routines ?? [])];
-        expect(
-          places.filter(({ address, size = 0 }) => !(Number.isSafeInteger(address + size) && size >= 0)),
-        ).toEqual([]);
-      },
-      0.25,
-    );
-  });
+  for (const path of ["build/game.cdb", "build/main.asm", "main.c"])
+    slowTest(`in SDCC's ${path}`, async () => {
+      const { files } = await buildProgram("gb");
+      const inputs = fc.tuple(
+        damagedText(textOf(files[path])),
+        damagedText(textOf(files["build/game.cdb"])),
+        fc.boolean(),
+      );
+      await fuzz(
+        inputs,
+        async ([bytes, cdb, isBothDamaged]) => {
+          const damaged = { ...files, ...(isBothDamaged && { "build/game.cdb": cdb }), [path]: bytes };
+          const { file } = await readBuild("gb", { files: damaged }, "game.cdb");
+          const places = [...file.labels, ...file.lines, ...(file.routines ?? [])];
+          expect(
+            places.filter(({ address, size = 0 }) => !(Number.isSafeInteger(address + size) && size >= 0)),
+          ).toEqual([]);
+        },
+        0.25,
+      );
+    });
 
   test("in ELF", async () => {
     const cwd = scratchFolder();

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { casesOf } from "../support/tier.ts";
+import { expect } from "vitest";
+import { slowTest } from "../support/tier.ts";
 import { buildProgram } from "./program.ts";
 import { checkUnwinding, extras } from "./sdcc.ts";
 
@@ -10,22 +10,18 @@ const Z80_FLAGS = [
   "--legacy-banking",
 ];
 
-const BUILDS = casesOf(
-  [["sms", "extras"]],
-  [
-    ["gb", "extras"],
-    ...["gb", "sms"].flatMap((id) => [
-      [id, "program"],
-      [id, "starter"],
-      [id, "program", "--no-peep"],
-    ]),
-    ...Z80_FLAGS.map((flags) => ["sms", "extras", flags]),
-  ],
-);
+const BUILDS = [
+  ...["gb", "sms"].flatMap((id) => [
+    [id, "extras"],
+    [id, "program"],
+    [id, "starter"],
+    [id, "program", "--no-peep"],
+  ]),
+  ...Z80_FLAGS.map((flags) => ["sms", "extras", flags]),
+];
 
-test.for(BUILDS)(
-  "on %s, every instruction of the %s leads to its real callers, in build %#",
-  async ([id, program, flags]) => {
+for (const [id, program, flags = ""] of BUILDS)
+  slowTest(`on ${id} ${flags}, every instruction of the ${program} leads to its real callers`, async () => {
     const options = { program: {}, extras: { files: extras(id) }, starter: { starter: true } }[program];
     const built = await buildProgram(id, { flags, ...options });
     const { checked, wrong, unknown, reached } = await checkUnwinding(id, built, {
@@ -35,5 +31,4 @@ test.for(BUILDS)(
     expect(checked).toBeGreaterThan(1000);
     if (program === "extras")
       expect(reached).toEqual(expect.arrayContaining(["_far_one", "_far_two", "_through_pointer"]));
-  },
-);
+  });

@@ -109,7 +109,7 @@ for (const [id, flags = ""] of [
 
 // Each of these programs has code that SDCC's records or marks describe wrongly.
 for (const id of ["gb", "sms"])
-  for (const seed of [3, 6, 9, 19, 21, 27, 32, 34])
+  for (const seed of [3, 6, 9, 19, 21, 27, 32, 34, 43])
     slowTest(`on ${id}, random program ${seed} is given no wrong value`, async () => {
       const program = randomProgram(seed);
       const built = await buildProgram(id, { files: { "main.c": program.source } });

@@ -35,7 +35,7 @@ export function extras(id) {
   };
 }
 
-export const romOf = ({ files }) =>
+const romOf = ({ files }) =>
   Object.entries(files).find(([name]) => /^build\/game\.(gbc?|sms|gg)$/.test(name))[1];
 
 /** Reads a symbol file of a build, with whatever else `files` has. */
@@ -49,7 +49,7 @@ export function readBuild(id, built, name = "game.noi") {
   return readWithSources({ read }, given, cartridgeOf(platformById(id), romOf(built)));
 }
 
-export async function debuggerFor(id, built) {
+async function debuggerFor(id, built) {
   const platform = platformById(id);
   const emulator = await boot(platform, romOf(built));
   const timeline = await Timeline.open({ id: nanoid(), battery: new Uint8Array(), clock: 0 }, emulator);

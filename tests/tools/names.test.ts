@@ -81,7 +81,7 @@ async function checkTypes(platform, noInline) {
 
 test("SDCC: a name from C means its value, by the compiler's type", async () => {
   const { evaluate } = await checkTypes("gb");
-  expect(await evaluate("gravity")).toMatchObject({ notes: [expect.stringContaining("s8[_gravity]")] });
+  expect(await evaluate("gravity")).toMatchObject({ values: [-2] });
 });
 
 slowTest("GCC: a name from C means its value, by the compiler's type", async () => {

@@ -32,7 +32,7 @@ export interface RecordedType {
   chain: string;
 }
 
-export type RecordedPlace =
+type RecordedPlace =
   { kind: "static" | "port" } | { kind: "stack"; offset: number } | { kind: "registers"; names: string[] };
 
 export interface SymbolRecord extends ScopedName, RecordedType {

@@ -169,8 +169,8 @@ function withLoopHeads(starts: Start[], { instructions }: FunctionCode, loops: O
   return [...starts, ...heads.values()].sort((a, b) => a.at - b.at);
 }
 
-/** Picks the rows that are in the order of the source: as many statements and fixed rows as can be, and then as many rows. */
-function inSourceOrder(statements: number[], areFixed: boolean[]): Set<number> {
+/** Picks the rows that are in the order of the source: as many statements as can be, and then as many rows. */
+function inSourceOrder(statements: number[], bonuses: number[]): Set<number> {
   const best: { score: number; previous: number }[] = [];
   for (const [index, statement] of statements.entries()) {
     let found = { score: 0, previous: -1 };
@@ -180,7 +180,7 @@ function inSourceOrder(statements: number[], areFixed: boolean[]): Set<number> {
       // Of two choices the later wins, because code is mostly moved forward.
       if (earlier <= statement && score >= found.score) found = { score, previous };
     }
-    best.push({ ...found, score: found.score + (areFixed[index] ? statements.length : 0) });
+    best.push({ ...found, score: found.score + (bonuses[index] ?? 0) });
   }
   const top = best.reduce((most, { score }) => Math.max(most, score), 0);
   const kept = new Set<number>();
@@ -216,10 +216,16 @@ function withoutMoved(
       instructions.flatMap(({ at, text }) => (at >= from && at < to ? text : [])).join("\n"),
     );
   };
+  // What follows a jump is seldom more of the statement before it, which settles a tie.
+  const afterJumps = new Set(
+    instructions.flatMap(({ at, length, flow }) => (flow === "jump" ? at + length : [])),
+  );
   const ordered = [...starts.keys()].filter((index) => !isStep(index));
   const kept = inSourceOrder(
     ordered.map((index) => statements[index] as number),
-    ordered.map(isFixed),
+    ordered.map((index) =>
+      isFixed(index) ? ordered.length : afterJumps.has(starts[index]?.at ?? 0) ? 2 : 0,
+    ),
   );
   const moved = new Set(ordered.filter((_, at) => !kept.has(at)));
   return starts.map((start, index) => {

@@ -4,7 +4,7 @@ import type { Bus } from "../../../../base/memory/bus.ts";
 import type { Registers } from "../frame-reader.ts";
 import { type Cell, PAIRS } from "./z80-values.ts";
 
-export function readRegister(registers: Registers, name: string): number | undefined {
+function readRegister(registers: Registers, name: string): number | undefined {
   const [pair = "", halves] = Object.entries(PAIRS).find(([, halves]) => halves.includes(name)) ?? [];
   const word = registers[pair];
   return (
