@@ -292,7 +292,9 @@ test("the library and the files that a release stored open on a new core", async
   const verdictOf = async (source) =>
     (await call("timeline", { op: "import", ...source })).replayCheck.verdict;
   expect(await verdictOf({ base64: file("plain.romtab-run").toString("base64") })).toBe("matches");
-  expect(await verdictOf({ link: String(file("link.txt")) })).toBe("unknown");
+  expect(await verdictOf({ link: String(file("link.txt")) })).toBe("matches");
+  // A link of format 1 has nothing to compare a replay with.
+  expect(await verdictOf({ link: readFileSync(join(folderOf(1), "link.txt"), "utf8") })).toBe("unknown");
 });
 
 slowTest("a backup keeps what is known of a run, and a regression file notes an older state", async () => {

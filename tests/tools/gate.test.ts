@@ -89,7 +89,13 @@ test("an op whose path is not a file to read takes overwrite", () => {
       )
       .map(([op]) => `${name} ${op}`.trim()),
   );
-  expect(without.sort()).toEqual(["build scaffold", "build status", "build unwatch", "script"]);
+  expect(without.sort()).toEqual([
+    "build scaffold",
+    "build status",
+    "build unwatch",
+    "script",
+    "symbols declare",
+  ]);
 });
 
 test("a file that someone has changed since romtab wrote it is theirs, even at the same size", async () => {

@@ -81,7 +81,7 @@ async function checkTypes(platform, noInline) {
 
 test("SDCC: a name from C means its value, by the compiler's type", async () => {
   const { evaluate } = await checkTypes("gb");
-  expect(await evaluate("gravity")).toMatchObject({ values: [-2] });
+  expect(await evaluate("gravity")).toMatchObject({ values: [-2], details: [{ type: "signed char" }] });
 });
 
 slowTest("GCC: a name from C means its value, by the compiler's type", async () => {
