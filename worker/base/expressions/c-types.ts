@@ -35,6 +35,13 @@ export interface TypeRef {
   id: TypeId;
 }
 
+/** A byte of a register, above its lowest `shift` bits. With `isExtended`, the bits above it repeat the value's sign. */
+export interface RegisterByte {
+  name: string;
+  shift: number;
+  isExtended?: boolean | undefined;
+}
+
 /** Where a value is at one moment. */
 export type Storage =
   /** With `romOffset`, it is read from that place in the ROM whichever bank is mapped. */
@@ -49,6 +56,8 @@ export type Storage =
       where: string;
       doubt?: string | undefined;
       gaps?: Uint8Array | undefined;
+      /** The place of each byte, if registers hold all of them and no other copy is known to be in use. */
+      registers?: RegisterByte[] | undefined;
     }
   /** `why` completes the sentence "It has no value, because …". */
   | { kind: "missing"; why: string };

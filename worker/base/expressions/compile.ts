@@ -191,7 +191,10 @@ class Compiler {
   }
 
   #unknown(name: string): never {
-    throw unknownName("name", name, this.scope.names());
+    const { message } = unknownName("name", name, this.scope.names());
+    const advice =
+      ' If it is a constant that the build does not tell for sure, add it with symbols op "declare".';
+    throw new CallError(this.scope.constant ? message + advice : message);
   }
 
   #name(name: string, brackets: Node | undefined): Operand | undefined {

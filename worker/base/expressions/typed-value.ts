@@ -25,7 +25,12 @@ export function isScalar(type: PlainType): type is Scalar {
 export function storageAt(storage: Storage, offset: number): Storage {
   if (storage.kind === "missing" || offset === 0) return storage;
   if (storage.kind === "bytes")
-    return { ...storage, bytes: storage.bytes.subarray(offset), gaps: storage.gaps?.subarray(offset) };
+    return {
+      ...storage,
+      bytes: storage.bytes.subarray(offset),
+      gaps: storage.gaps?.subarray(offset),
+      registers: storage.registers?.slice(offset),
+    };
   const { address, romOffset } = storage;
   const moved = { ...storage, address: address + offset };
   return romOffset === undefined ? moved : { ...moved, romOffset: romOffset + offset };

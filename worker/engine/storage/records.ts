@@ -274,7 +274,7 @@ export type ListedCheat = Signed<Pick<Cheat, "code" | "format" | "name">>;
 
 /** What the bin can hold. A run or a game leaves its other records where they are until the bin lets it go. */
 /** A declaration of C types or constants. `file` names the header that it was read from. */
-export type StoredDeclaration = Signed<Declaration> & { file?: string | undefined };
+export type StoredDeclaration = Signed<Declaration>;
 
 export type Discarded =
   /** `replacedOn` is the machine that saved another state of its name. */

@@ -1,10 +1,11 @@
-/** The C types and constants that can be named on one build: those that were declared, and then its symbol files'. */
-import { CallError, quote, unknownName } from "../../base/errors.ts";
+/** The C types and constants that can be named on one build: those that were declared, and its symbol files'. */
+import { CallError, quote, unknownName, unlessRefused } from "../../base/errors.ts";
 import type { CType, TypeRef } from "../../base/expressions/c-types.ts";
 import { MAX_TYPE_DEPTH, plainType, sizeOf } from "../../base/expressions/type-names.ts";
 import { type Declaration, namesOf } from "../../formats/c-declarations/declaration.ts";
 import { DIALECTS, type Dialect } from "../../formats/c-declarations/dialects.ts";
 import { parseDeclarations, parseTypeName } from "../../formats/c-declarations/parse-declarations.ts";
+import { isSameLayout } from "../../formats/c-declarations/same-layout.ts";
 import { type OuterNames, TypeTable } from "../../formats/c-declarations/type-table.ts";
 import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 
@@ -41,9 +42,24 @@ class Meanings<Value> {
   }
 }
 
+interface Reading {
+  table: TypeTable;
+  order: Declaration[];
+  faults: Map<Declaration, string>;
+}
+
+const wordsIn = (text: string): string[] => text.match(/\w+/g) ?? [];
+
+function isSameType(declared: TypeRef, recorded: TypeRef): boolean {
+  const [a, b] = [plainType(declared), plainType(recorded)];
+  const hasOtherValues = a.kind === "enum" && b.kind === "enum" && a.values.length !== b.values.length;
+  return !hasOtherValues && isSameLayout(declared, recorded);
+}
+
 export class KnownTypes {
   #recorded: { types: Meanings<TypeRef>; constants: Meanings<Constant> } | undefined;
-  #declared: { table: TypeTable; order: Declaration[]; faults: Map<Declaration, string> } | undefined;
+  #declared: Reading | undefined;
+  #doubts: Map<string, string> | undefined;
   readonly #named = new Map<string, TypeRef>();
 
   constructor(
@@ -82,6 +98,34 @@ export class KnownTypes {
   /** Why a declaration cannot be read now, as when a type that it uses has been removed. */
   faultOf(declaration: Declaration): string | undefined {
     return this.#read.faults.get(declaration);
+  }
+
+  /** Whether a declaration was read from a file and disagrees with the build, and so is not used. */
+  isOutdated(declaration: Declaration): boolean {
+    return !this.#read.faults.has(declaration) && !this.#read.order.includes(declaration);
+  }
+
+  /** Whether a declaration was read from a file, and the build tells all that it does. */
+  isRedundant({ file, types, constants }: Declaration): boolean {
+    const isKnown = types.every((name) => this.#builtType(name));
+    return (
+      file !== undefined && isKnown && constants.every((name) => this.#builtConstant(name) !== undefined)
+    );
+  }
+
+  /** Gives a note if a type or a constant depends on a declaration that was typed in and disagrees with the build. */
+  doubtAbout(text: string): string | undefined {
+    const doubts = this.#doubts ?? new Map<string, string>();
+    const inherited = (source: string) => wordsIn(source).flatMap((word) => doubts.get(word) ?? [])[0];
+    for (const declaration of this.#doubts ? [] : this.#read.order) {
+      const name = this.#disagreement(declaration, this.#read.table);
+      const doubt = name
+        ? `${quote(name)} was declared differently from what this build has. To use the build's, remove it with symbols op "remove".`
+        : inherited(declaration.source);
+      if (doubt) for (const own of namesOf(declaration)) doubts.set(own.replace(/^\w+ /, ""), doubt);
+    }
+    this.#doubts = doubts;
+    return inherited(text);
   }
 
   recordedNames(): string[] {
@@ -129,17 +173,50 @@ export class KnownTypes {
     return this.#recorded;
   }
 
-  /** A declaration may use one that was made after it, so those that fail are tried again while others succeed. */
-  get #read() {
+  /** A name with several meanings in the build, or a struct with no members, is left for a declaration to settle. */
+  #builtType(name: string): TypeRef | undefined {
+    const type = unlessRefused(() => this.#inFiles.types.get(name));
+    return type && sizeOf(type) !== undefined ? type : undefined;
+  }
+
+  #builtConstant(name: string): number | undefined {
+    return unlessRefused(() => this.#inFiles.constants.get(name))?.value;
+  }
+
+  /** Returns a name to which a declaration gives another meaning than the build does. */
+  #disagreement({ types, constants }: Declaration, table: TypeTable): string | undefined {
+    const isOtherType = (name: string) => {
+      const [id, built] = [table.typeNamed(name), this.#builtType(name)];
+      return id !== undefined && built !== undefined && !isSameType(table.ref(id), built);
+    };
+    const isOtherConstant = (name: string) =>
+      ![undefined, table.constantNamed(name)].includes(this.#builtConstant(name));
+    return types.findLast(isOtherType) ?? constants.find(isOtherConstant);
+  }
+
+  /** A file may have been edited since it was declared, so where the two disagree the build is right. */
+  get #read(): Reading {
     if (this.#declared) return this.#declared;
-    const own = new Set(this.declarations.flatMap(namesOf));
+    const all = this.#parse(this.declarations);
+    const isOutdated = (each: Declaration) =>
+      all.faults.has(each)
+        ? this.isRedundant(each)
+        : each.file !== undefined && this.#disagreement(each, all.table);
+    const current = this.declarations.filter((each) => !isOutdated(each));
+    this.#declared = current.length === this.declarations.length ? all : this.#parse(current);
+    return this.#declared;
+  }
+
+  /** A declaration may use one that was made after it, so those that fail are tried again while others succeed. */
+  #parse(declarations: Declaration[]): Reading {
+    const own = new Set(declarations.flatMap(namesOf));
     const outer: OuterNames = {
       type: (name) => (own.has(name) ? undefined : this.#inFiles.types.get(name)),
       constant: (name) => (own.has(name) ? undefined : this.#inFiles.constants.get(name)?.value),
       typeNames: () => this.recordedNames(),
     };
     const table = new TypeTable(this.dialect, outer);
-    const faults = new Map(this.declarations.map((declaration) => [declaration, ""]));
+    const faults = new Map(declarations.map((declaration) => [declaration, ""]));
     const order: Declaration[] = [];
     for (let [round, before] = [0, -1]; faults.size !== before && round < MAX_TYPE_DEPTH; round++) {
       before = faults.size;
@@ -154,7 +231,6 @@ export class KnownTypes {
         }
       }
     }
-    this.#declared = { table, order, faults };
-    return this.#declared;
+    return { table, order, faults };
   }
 }

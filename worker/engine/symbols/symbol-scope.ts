@@ -85,7 +85,10 @@ export class SymbolScope implements Scope {
 
   readonly note = (text: string): void => void this.table.notes.add(text);
 
-  readonly typeNamed = (text: string): TypeRef => this.table.types.named(text);
+  readonly typeNamed = (text: string): TypeRef => {
+    this.#noteDoubt(text);
+    return this.table.types.named(text);
+  };
 
   readonly variable = (name: string): TypedVariable | undefined => {
     const local = this.machine.locals?.(name);
@@ -95,6 +98,7 @@ export class SymbolScope implements Scope {
 
   readonly constant = (name: string): number | undefined => {
     const symbol = this.table.get(name);
+    if (!symbol?.isConstant) this.#noteDoubt(name);
     return symbol?.isConstant ? symbol.address : this.table.types.constant(name);
   };
 
@@ -198,7 +202,7 @@ export class SymbolScope implements Scope {
     const isExpression =
       /[[(*>]/.test(text) || this.machine.locals?.(text.split(".")[0] ?? "") || this.table.rootOf(text);
     if (!isExpression) {
-      const address = this.table.types.constant(text);
+      const address = this.constant(text);
       if (address !== undefined) this.#refuseOffset({ name: text, address });
       return address === undefined ? undefined : { address };
     }
@@ -234,6 +238,11 @@ export class SymbolScope implements Scope {
       this.table.notes.add(
         `The symbols give ${quote(name)} ${size} bytes and no type, so it was taken as a ${type}. ${advice}`,
       );
+  }
+
+  #noteDoubt(text: string): void {
+    const doubt = this.table.types.doubtAbout(text);
+    if (doubt) this.table.notes.add(doubt);
   }
 
   #noteSign({ name }: KnownSymbol): void {

@@ -176,7 +176,8 @@ export class SymbolTable implements Names {
     const typed = symbol && type && withType(symbol, type);
     const isOverAll = follows?.offset === 0 && spellingsOf(name).includes(follows.name);
     const built = isOverAll && symbol?.kind !== "code" ? this.linked(follows.name)?.size : undefined;
-    if (!typed || built === undefined || typed.size === built) return typed;
+    if (!typed || built === undefined || typed.size === built)
+      return typed && { ...typed, doubt: this.types.doubtAbout(declaredAs) };
     return {
       ...typed,
       doubt: `${quote(name)} has ${built} bytes in this build, but its declared type ${quote(declaredAs)} has ${typed.size}. If the source has changed, declare it again.`,

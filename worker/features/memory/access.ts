@@ -71,6 +71,11 @@ async function bytesToWrite(named: Named, args: WriteRequest): Promise<{ place: 
 }
 
 export async function write({ timeline }: MachineContext, args: WriteRequest, named: Named = timeline) {
+  if (named.locals && typeof args.address === "string" && (args.region ?? args.offset) === undefined) {
+    exactlyOne(args, ["hex", "value"]);
+    const set = (await import("./values.ts")).setInRegisters(named, args.address, args.value);
+    if (set) return set;
+  }
   const { place, bytes } = await bytesToWrite(named, args);
   const { length } = bytes;
   if (args.length !== undefined && args.length !== length) {

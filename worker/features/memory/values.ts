@@ -1,7 +1,7 @@
 /** Evaluates expressions, and sets variables by their type. */
 import { notesIfAny } from "../../base/calls/notes.ts";
-import { CallError, quote } from "../../base/errors.ts";
-import { compileExpression, compileValue } from "../../base/expressions/compile.ts";
+import { CallError, quote, unlessRefused } from "../../base/errors.ts";
+import { compileExpression, compileValue, findPlace } from "../../base/expressions/compile.ts";
 import { type Json, summarizeValue, valueAsJson } from "../../base/expressions/show-value.ts";
 import { plainType, sizeOf } from "../../base/expressions/type-names.ts";
 import {
@@ -91,6 +91,32 @@ function typedBytes(value: TypedValue, number: number, bus: Bus): Uint8Array {
   );
 }
 
+function numberOf(named: Named, value: number | string): number {
+  return typeof value === "number" ? value : compileExpression(value, scopeOf(named))();
+}
+
+/** Sets a local that has no address. Returns undefined, having done nothing, for anything else. */
+export function setInRegisters(named: Named, text: string, value: number | string | undefined) {
+  const typed = unlessRefused(() => findPlace(text, scopeOf(named)));
+  if (typed?.storage.kind !== "bytes") return undefined;
+  const { where, doubt, registers: places } = typed.storage;
+  const refusal = (advice: string) =>
+    new CallError(`${quote(text)} is in ${where}, so it has no address. ${advice}`);
+  if (value === undefined) throw refusal('Give a "value" instead of "hex".');
+  if (!named.setRegisters)
+    throw refusal("Its function is not the one that is running. Step out to it, and set it there.");
+  if (!places || doubt)
+    throw refusal(
+      `${doubt ?? "The compiler does not keep it in registers alone here."} Step to another line and set it there, or declare it volatile and build again.`,
+    );
+  const number = numberOf(named, value);
+  const bytes = typedBytes(typed, number, named.emulator.bus);
+  const { registers, locals } = named.setRegisters(places.slice(0, bytes.length), bytes, number < 0);
+  const shared =
+    locals.length > 1 && `${locals.map(quote).join(" and ")} share a register here, so each has changed.`;
+  return { registers, length: bytes.length, notes: notesIfAny([shared]) };
+}
+
 /** Finds the bytes that give a variable a value, which may be an expression such as the name of an enum's constant. */
 export function assignment(
   named: Named,
@@ -103,7 +129,7 @@ export function assignment(
     throw new CallError(
       `${quote(String(given))} is in ROM, which cannot be written. To change it, use romPatch.`,
     );
-  const number = typeof value === "number" ? value : compileExpression(value, scopeOf(named))();
+  const number = numberOf(named, value);
   if (typed) return { address, bytes: typedBytes(typed, number, bus) };
   if (!symbol?.type || !Object.hasOwn(VALUE_TYPES, symbol.type))
     throw new CallError(

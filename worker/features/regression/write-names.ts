@@ -18,7 +18,7 @@ function typesBehind(
 ): { declarations: string[]; recorded: TypeRef[] } {
   const words = new Set(texts.flatMap(wordsIn));
   const needed = new Set<Declaration>();
-  const ordered = types.inOrder();
+  const ordered = types.inOrder().filter((each) => !types.isRedundant(each));
   // The loop also reaches the words that it adds.
   for (const word of words)
     for (const declaration of ordered) {

@@ -125,7 +125,7 @@ export function listTypes(context: MachineContext, args: PageRequest & { query: 
   const { types } = context.timeline.symbols;
   const matches = (name: string) => name.toLowerCase().includes(args.query.toLowerCase());
   const declared = types.declarations.filter((each) => namesOf(each).some(matches));
-  const own = new Set(types.declarations.flatMap(namesOf));
+  const own = new Set(types.inOrder().flatMap(namesOf));
   const recorded = types.recordedNames().filter((name) => matches(name) && !own.has(name));
   const all = [...declared, ...recorded];
   const take = (skip: number, limit: number) =>
@@ -160,7 +160,7 @@ export async function exportNames(context: MachineContext, args: { path: string 
   if (/\.h$/i.test(args.path)) {
     const header = new TextEncoder().encode(exportHeader(types, own, given));
     return {
-      count: types.declarations.length,
+      count: types.inOrder().length,
       paths: await context.files.writeAll([{ path: args.path, bytes: header }]),
     };
   }

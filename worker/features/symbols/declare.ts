@@ -94,9 +94,9 @@ async function placeVariables(context: MachineContext, types: KnownTypes, variab
 }
 
 /** Earlier `#define`s hold in new text, unless that defines them itself, as it does its include guard. */
-function macrosFor({ declarations }: KnownTypes, texts: string[]): Record<string, string> {
+function macrosFor(types: KnownTypes, texts: string[]): Record<string, string> {
   const own = new Set([...texts.join("\n").matchAll(/#[ \t]*define[ \t]+(\w+)/g)].map(([, name]) => name));
-  const earlier = declarations.flatMap(({ source }) => [...source.matchAll(/^#define (\w+) (.*)/g)]);
+  const earlier = types.inOrder().flatMap(({ source }) => [...source.matchAll(/^#define (\w+) (.*)/g)]);
   return Object.fromEntries(
     earlier.flatMap(([, name, value]) => (own.has(name) ? [] : [[name, `(${value})`]])),
   );
@@ -163,6 +163,10 @@ export async function declare(context: MachineContext, args: { source?: string; 
   const undo = keepDeclarations(context, timeline.run.game, change);
   const { placed, notes: variableNotes } = await placeVariables(context, types, found.variables);
   const names = [...new Set(added.flatMap((each) => each.types))];
+  const outdated = change.list
+    .filter((each) => sources.has(each.source) && types.isOutdated(each))
+    .map(nameOfDeclaration);
+  if (outdated[0]) notes.push(`The loaded build has ${some(outdated)} otherwise, and what it has is used.`);
   return {
     types: names.slice(0, MOST_LISTED).map((name) => ({ name, size: sizeNamed(types, name) })),
     constants: added.flatMap((each) => each.constants).length,

@@ -65,6 +65,8 @@ export function describeType(types: KnownTypes, given: StoredDeclaration | strin
   const about = { name, own: declaration && true, file: declaration?.file };
   const error = declaration && types.faultOf(declaration);
   if (error) return { ...about, error };
+  if (declaration && types.isOutdated(declaration))
+    return { ...about, error: "It is not used, because the loaded build has it otherwise." };
   if (declaration?.types.length === 0)
     return {
       ...about,

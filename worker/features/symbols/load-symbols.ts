@@ -7,13 +7,14 @@ import type { FileReader } from "../../engine/media/companions.ts";
 import type { Batch } from "../../engine/storage/database.ts";
 import { games, loadedSymbols, type Run, type Signed } from "../../engine/storage/records.ts";
 import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
+import { dialectOf } from "../../formats/c-declarations/dialects.ts";
 import { nameListPath } from "../../formats/symbols/fceux.ts";
 import { noiBeside, SYMBOL_EXTENSIONS } from "../../formats/symbols/file-names.ts";
 import { WorkingFile } from "../../formats/symbols/format.ts";
 import type { ReadSymbols } from "../../formats/symbols/read-symbols.ts";
 import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { adoptDefinitions } from "./adopt-definitions.ts";
-import { addSourceText } from "./sources.ts";
+import { addSourceText, tidyPath } from "./sources.ts";
 
 export { cartridgeOf } from "../../engine/symbols/cartridge.ts";
 
@@ -34,6 +35,12 @@ export async function readWithSources(
   if (read.compiled) {
     const { addDeclarations } = await import("../../formats/symbols/ca65-declared.ts");
     read.notes.push(...addDeclarations(read.file, read.compiled));
+  }
+  const { sources } = read.file;
+  for (const source of sources) source.name = tidyPath(source.name);
+  if (given.path !== undefined && sources.length > 0) {
+    const { addMacroConstants } = await import("./macro-constants.ts");
+    await addMacroConstants(files, given.path, read, dialectOf(cartridge.platform.cpus[0]));
   }
   return read;
 }

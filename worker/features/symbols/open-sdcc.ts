@@ -11,8 +11,9 @@ import { dataOfCType, type SdccFiles } from "../../formats/symbols/format.ts";
 import { labelNameOf } from "../../formats/symbols/noice.ts";
 import type { ReadSymbols } from "../../formats/symbols/read-symbols.ts";
 import type { Label, Source, SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import { findHeaders } from "./find-headers.ts";
 import { gatherSdccFiles } from "./sdcc-files.ts";
-import { findHeaders, findSdccSources } from "./sdcc-sources.ts";
+import { findSdccSources } from "./sdcc-sources.ts";
 
 function describeLabels(labels: Label[], { variables, routines, types }: Described, { at }: Target): void {
   const keyOf = ({ name, address, romOffset }: Label) =>

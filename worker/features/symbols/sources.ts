@@ -21,6 +21,11 @@ export function joined(folder: string[], parts: string[]): string {
   return path.join("/");
 }
 
+/** Gives `src/a.s` for `.\src/./a.s`. */
+export function tidyPath(path: string): string {
+  return (/^[\\/]/.test(path) ? "/" : "") + joined([], path.split(/[\\/]/));
+}
+
 /** The assembler ran in the symbol file's folder or in one above, or the files were gathered since. */
 export function pathsOf(source: string, symbolsPath: string, builtAt = ""): string[] {
   const folder = symbolsPath.split(/[\\/]/).slice(0, -1);

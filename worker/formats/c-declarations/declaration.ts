@@ -5,9 +5,11 @@ export interface Declaration {
   constants: string[];
   /** Its text, with macros expanded and comments gone. */
   source: string;
+  /** The name of the file that it was read from. */
+  file?: string | undefined;
 }
 
-type Names = Omit<Declaration, "source">;
+type Names = Pick<Declaration, "types" | "constants">;
 
 export const namesOf = ({ types, constants }: Names): string[] => [...types, ...constants];
 

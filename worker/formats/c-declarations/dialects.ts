@@ -66,6 +66,13 @@ export const DIALECTS = {
   },
 } satisfies Record<string, Dialect>;
 
+const COMPILER_MACROS =
+  "__cplusplus __CC65__ __SDCC __GNUC__ __clang__ _MSC_VER __INTELLISENSE__ _WIN32".split(" ");
+
+/** The macros by which a header tells the compilers that are not this one. */
+export const otherCompilers = ({ macros }: Dialect): string[] =>
+  COMPILER_MACROS.filter((name) => !macros.includes(name));
+
 const BY_CPU: Record<string, Dialect> = {
   SM83: DIALECTS.sdcc,
   Z80: DIALECTS.sdcc,

@@ -47,6 +47,18 @@ function located({ message, at }: CSyntaxError): string {
   return at ? `Line ${at.line}${at.file ? ` of ${at.file}` : ""}: ${message}` : message;
 }
 
+/** The value of a macro's expansion, if that is a whole number. */
+export function wholeNumberOf(tokens: Token[], table: TypeTable): number | undefined {
+  const cursor = new Cursor(tokens);
+  try {
+    const value = new TypeReader(cursor, table, 0).constant();
+    return cursor.isDone ? value : undefined;
+  } catch (error) {
+    if (error instanceof CSyntaxError) return undefined;
+    throw error;
+  }
+}
+
 class DeclarationReader {
   readonly found: Declared;
   readonly #cursor: Cursor;
@@ -95,15 +107,10 @@ class DeclarationReader {
 
   /** A macro that is not a whole number is no constant, and has done its work by being expanded. */
   #defineConstant(name: string, tokens: Token[]): void {
-    const cursor = new Cursor(tokens);
-    try {
-      const value = new TypeReader(cursor, this.table, 0).constant();
-      if (!cursor.isDone || tokens[0]?.text === name) return;
-      this.table.declare(name, { kind: "constant", value });
-      this.found.declarations.push({ types: [], constants: [name], source: `#define ${name} ${value}` });
-    } catch (error) {
-      if (!(error instanceof CSyntaxError)) throw error;
-    }
+    const value = tokens[0]?.text === name ? undefined : wholeNumberOf(tokens, this.table);
+    if (value === undefined) return;
+    this.table.declare(name, { kind: "constant", value });
+    this.found.declarations.push({ types: [], constants: [name], source: `#define ${name} ${value}` });
   }
 
   /** Reads one declaration, and returns whether it could. A function's types do not matter, so it may always fail. */
@@ -148,7 +155,9 @@ class DeclarationReader {
     const specifiers = types.specifiers();
     if (cursor.accept(";")) return;
     do {
-      const declarator = types.declarator(specifiers);
+      // A build tells how long its variables are.
+      const mayLackLength = this.options.build !== undefined && specifiers.storage !== "typedef";
+      const declarator = types.declarator(specifiers, mayLackLength);
       const name = declarator.name?.text ?? cursor.unexpected("a name");
       if (specifiers.storage === "typedef") this.#typedef(name, declarator);
       else if (plainType(this.table.ref(declarator.type)).kind === "function") {

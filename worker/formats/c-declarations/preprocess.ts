@@ -20,7 +20,10 @@ export interface PreprocessOptions {
 
 export interface Preprocessed {
   tokens: Token[];
-  /** The text's own macros that take no arguments, each with what it expands to. */
+  /**
+   * The text's own macros that take no arguments, each with what it expands to. With `build`, one that is not the same
+   * throughout the text expands to `UNKNOWN_TEXT`.
+   */
   definitions: { name: Token; tokens: Token[] }[];
   /** The names that a condition tested and nothing defined, other than include guards. */
   undefinedMacros: string[];
@@ -37,6 +40,9 @@ class Preprocessor {
   readonly macros = new Macros();
   readonly names = new Map<string, Token>();
   readonly undefinedMacros = new Set<string>();
+  /** The macros that have had more than one text. */
+  readonly changing = new Set<string>();
+  readonly #texts = new Map<string, string>();
   readonly #packs: (number | undefined)[] = [];
   readonly #once = new Set<string | undefined>();
   /** The names that are certainly not defined, and those that may be. */
@@ -115,7 +121,7 @@ class Preprocessor {
       const [directive, name] = [directiveOf(line), line[2]];
       if (!name) continue;
       if (directive === "define" || directive === "undef") {
-        this.macros.define([name, { ...name, text: UNKNOWN_TEXT }]);
+        this.#define(name, [{ ...name, text: UNKNOWN_TEXT }]);
         this.#doubtful.add(name.text);
       } else if (directive === "include") {
         const header = spellTokens(line.slice(2)).slice(1, -1);
@@ -127,6 +133,14 @@ class Preprocessor {
         if (!isRead) this.#doubt(inner, depth + 1);
       }
     }
+  }
+
+  #define(name: Token, rest: Token[]): void {
+    const text = rest.map((token) => token.text).join(" ");
+    if ((this.#texts.get(name.text) ?? text) !== text) this.changing.add(name.text);
+    this.#texts.set(name.text, text);
+    this.macros.define([name, ...rest]);
+    this.names.set(name.text, name);
   }
 
   #isDefined(name: string): boolean {
@@ -169,8 +183,7 @@ class Preprocessor {
     if (at.text === "define" || at.text === "undef") this.#doubtful.delete(first.text);
     if (at.text === "undef") this.#absent.add(first.text);
     if (at.text === "define") {
-      this.macros.define(rest);
-      this.names.set(first.text, first);
+      this.#define(first, rest.slice(1));
       this.undefinedMacros.delete(first.text);
     } else if (at.text === "undef") this.macros.defined.delete(first.text);
     else if (at.text === "include") this.#include(spellTokens(rest).slice(1, -1), first, depth);
@@ -203,7 +216,9 @@ class Preprocessor {
 export function preprocess(source: string, options: PreprocessOptions = {}): Preprocessed {
   const preprocessor = new Preprocessor(options);
   preprocessor.read(source);
-  const { tokens, macros, names, undefinedMacros } = preprocessor;
+  const { tokens, macros, names, changing, undefinedMacros } = preprocessor;
+  for (const name of options.build ? changing : [])
+    macros.define(tokenLines(`${name} ${UNKNOWN_TEXT}`).flat());
   const definitions = [...names.values()].flatMap((name) => {
     const macro = macros.defined.get(name.text);
     return macro && !macro.parameters && macro.body.length > 0 ? { name, tokens: macros.expand([name]) } : [];

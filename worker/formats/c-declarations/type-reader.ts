@@ -6,7 +6,7 @@ import { keywordType, TYPE_KEYWORDS } from "./builtin-types.ts";
 import { readConstant } from "./constants.ts";
 import type { Declaration } from "./declaration.ts";
 import { type Field, layOut, roundUp } from "./layout.ts";
-import { type Cursor, isWord, spellTokens, type Token } from "./tokens.ts";
+import { CSyntaxError, type Cursor, isWord, spellTokens, type Token } from "./tokens.ts";
 import type { TypeTable } from "./type-table.ts";
 
 const words = (list: string) => new Set(list.split(" "));
@@ -20,6 +20,7 @@ const QUALIFIERS = words(
 const ANNOTATIONS = words("asm __asm __asm__ __sdcccall __preserves_regs __declspec");
 const ATTRIBUTES = words("__attribute__ __attribute __at _Alignas alignas");
 /** No console has a larger address space, and sizes stay exact below it. */
+const ESCAPE = /\\(x[\da-f]+|[0-7]{1,3}|.)/gi;
 const MAX_SIZE = 2 ** 32;
 
 interface Attributes {
@@ -107,10 +108,10 @@ export class TypeReader {
     return { ...found, type: table.intern(named), saysSigned: keywords.includes("signed") };
   }
 
-  declarator({ type, isPacked, alignment, address }: Specifiers): Declarator {
+  declarator({ type, isPacked, alignment, address }: Specifiers, mayLackLength = false): Declarator {
     const start = this.cursor.at;
     const found: Declarator = { type, isPacked, alignment, address, span: [start, start], nameAt: start };
-    for (const derive of this.#derivations(found)) found.type = derive(found.type);
+    for (const derive of this.#derivations(found, mayLackLength)) found.type = derive(found.type);
     return { ...found, span: [start, this.cursor.at] };
   }
 
@@ -121,7 +122,7 @@ export class TypeReader {
   }
 
   /** Gives the steps that make the declared type from the specified one, in order. */
-  #derivations(found: Declarator): ((type: TypeId) => TypeId)[] {
+  #derivations(found: Declarator, mayLackLength = false): ((type: TypeId) => TypeId)[] {
     const { cursor, table } = this;
     const pointer = (to: TypeId) => table.intern({ kind: "pointer", size: table.dialect.intSize, to });
     const pointers = [];
@@ -142,7 +143,7 @@ export class TypeReader {
     const suffixes = [];
     for (this.#attributes(found); cursor.peek() === "(" || cursor.peek() === "["; this.#attributes(found)) {
       if (cursor.accept("[")) {
-        const count = cursor.peek() === "]" ? undefined : this.constant();
+        const count = this.#length(mayLackLength && inner.length + suffixes.length === 0);
         cursor.expect("]");
         suffixes.push((of: TypeId) => this.#arrayOf(of, count));
       } else {
@@ -176,6 +177,7 @@ export class TypeReader {
   #operand(unary: () => bigint): bigint | undefined {
     const { cursor, table } = this;
     const isSize = cursor.accept("sizeof");
+    if (isSize && cursor.peek(Number(cursor.peek() === "(")).startsWith('"')) return this.#stringSize();
     if (isSize || (cursor.peek() === "(" && this.startsType(1))) {
       cursor.expect("(");
       const id = this.typeName();
@@ -190,6 +192,30 @@ export class TypeReader {
       table.constantNamed(cursor.peek()) ?? this.#unknown("constant", () => table.names("constant"));
     cursor.take();
     return BigInt(value);
+  }
+
+  #stringSize(): bigint {
+    const { cursor } = this;
+    const isBracketed = cursor.accept("(");
+    let size = 1;
+    while (cursor.peek().startsWith('"'))
+      size += new TextEncoder().encode(cursor.take().slice(1, -1).replace(ESCAPE, "?")).length;
+    if (isBracketed) cursor.expect(")");
+    return BigInt(size);
+  }
+
+  /** With `mayBeUnknown`, a length that cannot be worked out counts as left out. */
+  #length(mayBeUnknown: boolean): number | undefined {
+    const { cursor } = this;
+    const start = cursor.at;
+    try {
+      return cursor.peek() === "]" ? undefined : this.constant();
+    } catch (error) {
+      if (!mayBeUnknown || !(error instanceof CSyntaxError)) throw error;
+      cursor.at = start;
+      cursor.skipTo("]");
+      return undefined;
+    }
   }
 
   #attributes(found: Attributes): void {

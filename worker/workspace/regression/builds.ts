@@ -11,8 +11,7 @@ import { newRun } from "../../engine/storage/runs.ts";
 import type { Scenario } from "../../features/regression/format.ts";
 import type { Companions } from "../../features/regression/play-scenario.ts";
 import type { Build } from "../../features/regression/playback.ts";
-import { cartridgeOf, pathsBeside, readEach } from "../../features/symbols/load-symbols.ts";
-import { openSymbols } from "../../features/symbols/open-symbols.ts";
+import { cartridgeOf, pathsBeside, readEach, readWithSources } from "../../features/symbols/load-symbols.ts";
 import type { SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
 import { titleOf } from "../library/add-rom.ts";
@@ -51,7 +50,7 @@ async function symbolsBeside(
   const { symbolPaths = [], read } = neighbours;
   const own: FileReader = { read: async (path) => ({ ...(await read(path)), path }) };
   const opener = (files: FileReader) => async (path: string) =>
-    openSymbols(await files.read(path), cartridge, files);
+    readWithSources(files, await files.read(path), cartridge);
   const listed = await Promise.all(symbolPaths.map(opener(own)));
   const packed = archive && symbolsInArchive(own, neighbours.romPath, archive);
   const { files, romPath } = packed ?? { files: own, romPath: neighbours.romPath };

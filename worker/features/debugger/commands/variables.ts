@@ -27,6 +27,9 @@ interface Request extends PageRequest {
   globals?: boolean | undefined;
 }
 
+/** Names that C reserves, such as SDCC's `___str_0`, cc65's numbered labels, and GCC's literals and tables. */
+const COMPILERS_OWN = /(^|::)(__|[LMS][\dA-F]{4}$|\.L|CSWTCH\b|C\.\d)/;
+
 function rowOf(name: string, value: TypedValue | number, bus: Bus): VariableRow {
   if (typeof value === "number") return { name, expression: name, summary: String(value) };
   const { expression, storage, type, bits } = value;
@@ -54,7 +57,12 @@ function globalRow(timeline: Timeline, { name, address, size, type, typed, kind 
   if (!typed && kind === "block")
     return { name: label, expression: label, summary: `${size} bytes`, ...place };
   try {
-    return { type, ...place, ...rowOf(label, compileValue(label, scopeOf(timeline))(), bus) };
+    const { notes } = timeline.symbols;
+    const row = rowOf(label, compileValue(label, scopeOf(timeline))(), bus);
+    // What was assumed about a variable belongs in its row, and not under the whole list.
+    const doubt = [...notes].join(" ") || undefined;
+    notes.clear();
+    return { type, ...place, ...row, doubt };
   } catch (error) {
     if (!(error instanceof CallError)) throw error;
     return { name: label, expression: label, summary: `<${messageOf(error)}>`, ...place };
@@ -64,8 +72,13 @@ function globalRow(timeline: Timeline, { name, address, size, type, typed, kind 
 /** The variables that have a C type come first, because the others are mostly a runtime's own. */
 function globalsOf(timeline: Timeline): KnownSymbol[] {
   const scope = timeline.symbols.scopeOn(timeline);
+  const { source, own, files } = timeline.symbols;
+  const isCompiled =
+    source.routines.length > 0 || files.some(({ format }) => ["SDCC", "CDB", "ELF"].includes(format));
+  const isGenerated = (symbol: KnownSymbol) =>
+    isCompiled && !symbol.typed && !own.includes(symbol) && COMPILERS_OWN.test(symbol.name);
   const isVariable = (symbol: KnownSymbol) =>
-    !symbol.isRegister && ["data", "block"].includes(scope.meaningOf(symbol) ?? "");
+    !symbol.isRegister && !isGenerated(symbol) && ["data", "block"].includes(scope.meaningOf(symbol) ?? "");
   const all = timeline.symbols.listed.filter(isVariable);
   const typedAt = new Set(all.flatMap(({ typed, address }) => (typed ? address : [])));
   return all

@@ -5,6 +5,7 @@ import type { Named } from "../../../engine/timeline/scope.ts";
 import type { Debugger } from "../debugger.ts";
 import { finderOf, type StackFrame, stackFrames } from "./locals.ts";
 import { type OpenRoutine, openRoutines, runningRoutine } from "./open-routines.ts";
+import { registerSetter } from "./set-registers.ts";
 
 export const NO_RECORD = "The symbols record no variables for this code.";
 
@@ -37,7 +38,10 @@ export async function namedAt(debug: Debugger, depth: number, texts: string[]): 
   // The running function's variables can mostly be found with no replay.
   const quick = stackFrames(debug, [runningRoutine(debug)])[depth];
   const isEnough = quick && namedIn(quick).every(({ locate }) => locate().kind !== "missing");
-  const locals = namedIn(isEnough ? quick : await frameAt(debug, depth));
+  const chosen = isEnough ? quick : await frameAt(debug, depth);
+  const locals = namedIn(chosen);
   const { emulator, frame, symbols } = timeline;
-  return locals.length > 0 ? { emulator, frame, symbols, locals: finderOf(locals) } : timeline;
+  if (locals.length === 0) return timeline;
+  const setRegisters = chosen.open.state === "running" ? registerSetter(debug, chosen) : undefined;
+  return { emulator, frame, symbols, locals: finderOf(locals), setRegisters };
 }

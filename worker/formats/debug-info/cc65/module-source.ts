@@ -2,7 +2,7 @@
 import type { TypeRef } from "../../../base/expressions/c-types.ts";
 import { plainType, sizeOf } from "../../../base/expressions/type-names.ts";
 import { UNKNOWN_TEXT } from "../../c-declarations/conditionals.ts";
-import { DIALECTS, type Dialect } from "../../c-declarations/dialects.ts";
+import { DIALECTS, type Dialect, otherCompilers } from "../../c-declarations/dialects.ts";
 import { preprocess } from "../../c-declarations/preprocess.ts";
 import { CSyntaxError, type Token } from "../../c-declarations/tokens.ts";
 import { TypeTable } from "../../c-declarations/type-table.ts";
@@ -24,16 +24,6 @@ export const VERSIONS = {
   later: { ...DIALECTS.cc65, hasShortEnums: true, bitFields: "withinType", signedBitFields: "explicit" },
 } satisfies Record<Version, Dialect>;
 
-const OTHER_COMPILERS = [
-  "__cplusplus",
-  "__GNUC__",
-  "__SDCC",
-  "SDCC",
-  "__clang__",
-  "_MSC_VER",
-  "__INTELLISENSE__",
-  "_WIN32",
-];
 /** The types of cc65's own headers that games use, other than those that need no declaration. */
 const SYSTEM_HEADERS: Record<string, string> = { "stdarg.h": "typedef unsigned char *va_list;" };
 
@@ -68,7 +58,7 @@ export function preprocessModule(
       // The value of the first is the compiler's version.
       macros: { __CC65__: UNKNOWN_TEXT, "_Pragma(text)": "" },
       build: {
-        absentMacros: OTHER_COMPILERS,
+        absentMacros: [...otherCompilers(DIALECTS.cc65), "SDCC"],
         hasCode(name, from, to) {
           const file = fileNamed(name);
           return spans.some((span) => span.line > from && span.line < to && span.file === file);

@@ -14,6 +14,8 @@ interface Gathered {
   /** The bits of each byte that are not known. */
   gaps: Uint8Array;
   from: Location[];
+  /** The place of each byte that a register holds. `isTop` marks the last that is used of that register. */
+  registers: { number: number; shift: number; isTop: boolean }[];
 }
 
 /** Reads `bits` bits, above the lowest `shift`. A register holds a small value in its low bits, in either byte order. */
@@ -49,6 +51,7 @@ export function gather(
   }
   if (size > MAX_BYTES) throw new NoValue(OPTIMISED_OUT);
   const from: Location[] = [];
+  const registers: Gathered["registers"] = [];
   let [value, known, filled, start] = [0n, 0n, 0, 0];
   let failure: NoValue | undefined;
   for (const { bits, shift, end } of pieces) {
@@ -59,6 +62,13 @@ export function gather(
       value |= bitsAt(location, frame, bits, shift) << position;
       known |= BigInt.asUintN(bits, -1n) << position;
       from.push(location);
+      if (location.kind === "register" && (bits | shift | filled) % 8 === 0)
+        for (let bit = 0; bit < bits; bit += 8)
+          registers[(frame.endian === "little" ? filled + bit : filled + bits - 8 - bit) / 8] = {
+            number: location.number,
+            shift: shift + bit,
+            isTop: bit + 8 === bits && pieces.every((piece) => piece.shift === 0),
+          };
     } catch (error) {
       if (!(error instanceof NoValue)) throw error;
       failure ??= error;
@@ -67,5 +77,5 @@ export function gather(
   }
   if (from.length === 0) throw failure ?? new NoValue(OPTIMISED_OUT);
   const [bytes, gaps] = [integerBytes(value, size, frame), integerBytes(~known, size, frame)];
-  return { kind: "gathered", bytes, gaps, from };
+  return { kind: "gathered", bytes, gaps, from, registers };
 }

@@ -4,24 +4,15 @@
  */
 
 import type { CType, TypeId, TypeRef } from "../../../base/expressions/c-types.ts";
-import { membersOf, plainType, sizeOf } from "../../../base/expressions/type-names.ts";
+import { plainType, sizeOf } from "../../../base/expressions/type-names.ts";
 import { limits } from "../../../base/limits.ts";
 import { UNKNOWN_TEXT } from "../../c-declarations/conditionals.ts";
-import { DIALECTS } from "../../c-declarations/dialects.ts";
+import { DIALECTS, otherCompilers } from "../../c-declarations/dialects.ts";
 import { type DeclaredVariable, parseDeclarations } from "../../c-declarations/parse-declarations.ts";
+import { isSameLayout } from "../../c-declarations/same-layout.ts";
 import { TypeTable, typeCopier } from "../../c-declarations/type-table.ts";
 import type { Mark } from "./marks.ts";
 import type { ScopedName } from "./records.ts";
-
-const OTHER_COMPILERS = [
-  "__cplusplus",
-  "__GNUC__",
-  "__CC65__",
-  "__clang__",
-  "_MSC_VER",
-  "__INTELLISENSE__",
-  "_WIN32",
-];
 
 /** The room that a constant has before the next symbol. It is `isExact` unless other things may be in it too. */
 export interface Room {
@@ -32,39 +23,6 @@ export interface Room {
 interface Declaration extends DeclaredVariable {
   module: string;
   ref: TypeRef;
-}
-
-function isSameLayout(declared: TypeRef, recorded: TypeRef, seen = new Set<string>()): boolean {
-  const key = `${declared.id} ${recorded.id}`;
-  if (seen.has(key)) return true;
-  seen.add(key);
-  const [a, b] = [plainType(declared), plainType(recorded)];
-  const isSame = (first: TypeId, second: TypeId) =>
-    isSameLayout({ ...declared, id: first }, { ...recorded, id: second }, seen);
-  if ("isSigned" in a) return "isSigned" in b && a.size === b.size && a.isSigned === b.isSigned;
-  if (a.kind === "array") return b.kind === "array" && (a.count ?? b.count) === b.count && isSame(a.of, b.of);
-  // What a pointer leads to has no size in the records, so there a long long looks like an int.
-  if (a.kind === "pointer")
-    return b.kind === "pointer" && (isSame(a.to, b.to) || sizeOf({ ...declared, id: a.to }) === 8);
-  if (!("members" in a)) return a.kind === b.kind;
-  const [own, others] = [
-    membersOf(declared),
-    membersOf(recorded).filter(({ name }) => !/^__\d+$/.test(name)),
-  ];
-  return (
-    "members" in b &&
-    a.size === b.size &&
-    own.length === others.length &&
-    own.every(({ name, offset, bits, type }, at) => {
-      const other = others[at];
-      if (name !== other?.name || offset !== other.offset) return false;
-      if (!bits && !other.bits) return isSame(type, other.type);
-      const signs = [plainType({ ...declared, id: type }), plainType({ ...recorded, id: other.type })].map(
-        (each) => "isSigned" in each && each.isSigned,
-      );
-      return bits?.shift === other.bits?.shift && bits?.size === other.bits?.size && signs[0] === signs[1];
-    })
-  );
 }
 
 export class DeclaredTypes {
@@ -86,7 +44,7 @@ export class DeclaredTypes {
       include,
       macros: { __SDCC: UNKNOWN_TEXT },
       build: {
-        absentMacros: OTHER_COMPILERS,
+        absentMacros: otherCompilers(DIALECTS.sdcc),
         hasCode: (file, from, to) => file === undefined && marks.some(({ line }) => line > from && line < to),
       },
     });

@@ -144,12 +144,16 @@ class ProgramReader {
       this.#files.set(first.file, source === undefined ? undefined : readFileText(source));
     }
     const file = this.#files.get(first.file);
+    // The closing brace of a `__naked` function has no code, and so no mark.
+    const isNaked = ({ header }: FunctionText) => header.some(({ text }) => /^_*naked$/i.test(text));
     const text = file?.functions
       .get(name)
       ?.find(
-        ({ lines }) =>
-          own.every(({ file, line }) => file === first.file && line >= lines.start && line <= lines.end) &&
-          own.some(({ line }) => line === lines.end),
+        (found) =>
+          own.every(
+            ({ file, line }) => file === first.file && line >= found.lines.start && line <= found.lines.end,
+          ) &&
+          (isNaked(found) || own.some(({ line }) => line === found.lines.end)),
       );
     return file && text && { file, text };
   }

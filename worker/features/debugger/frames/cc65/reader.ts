@@ -108,7 +108,7 @@ class CFrameReader implements FrameReader<Cc65Place> {
   }
 
   /** The last argument arrives in A, X and `sreg`. */
-  #passed({ registers: { a, x }, memory }: Activation): Storage {
+  #passed({ offset, registers: { a, x }, memory }: Activation): Storage {
     const sreg = (this.paths.zeroPage?.pointer ?? Number.NaN) + SREG_AFTER_POINTER;
     const top = [sreg, sreg + 1].map((address) => memory.find(address) && memory.readByte(address));
     const bytes = [a, x, ...top].slice(0, this.frame.pushed);
@@ -117,6 +117,10 @@ class CFrameReader implements FrameReader<Cc65Place> {
       kind: "bytes",
       bytes: Uint8Array.from(bytes as number[]),
       where: ["a", "a and x"][bytes.length - 1] ?? "a, x and sreg",
+      registers:
+        offset === 0 && bytes.length <= 2
+          ? ["a", "x"].slice(0, bytes.length).map((name) => ({ name, shift: 0 }))
+          : undefined,
     };
   }
 

@@ -127,7 +127,13 @@ function storageOf(found: ReturnType<typeof gather>, cpu: GccCpu, doubt?: string
         : "no one place",
   );
   const where = [...new Set(places)].join(" and ");
-  return { kind: "bytes", bytes, where, doubt, gaps: gaps.some(Boolean) ? gaps : undefined };
+  const held = found.registers.flatMap(({ number, shift, isTop }) => ({
+    name: cpu.names[number] as string,
+    shift,
+    isExtended: isTop,
+  }));
+  const registers = held.length === bytes.length ? held : undefined;
+  return { kind: "bytes", bytes, where, doubt, gaps: gaps.some(Boolean) ? gaps : undefined, registers };
 }
 
 export const openDwarfReader: OpenFrameReader<DwarfRoutine, DwarfPlace> = (routine, code) => {

@@ -7,7 +7,7 @@ import type { Code } from "../../code.ts";
 import type { Activation, FrameReader, OpenFrameReader } from "../frame-reader.ts";
 import { type Layout, layoutOf, type Point } from "./layout.ts";
 import { liveCells, Tracker } from "./tracking.ts";
-import { readCell, readWord, registersOf } from "./z80-registers.ts";
+import { readCell, readWord, registerByte, registersOf } from "./z80-registers.ts";
 import { byteIn, type Cell, isSameByte, wordIn } from "./z80-values.ts";
 
 type Movable = Extract<SdccPlace, { kind: "movable" }>;
@@ -92,7 +92,7 @@ class SdccFrames implements FrameReader<SdccPlace> {
     return [...(ARGUMENT_REGISTERS[convention][[...after, size].join()] ?? "")];
   }
 
-  #storageOf(cells: Cell[], home: Cell[], moment: Moment, doubt?: string): Storage {
+  #storageOf(cells: Cell[], home: Cell[], moment: Moment, doubt?: string, copies: Cell[] = []): Storage {
     const { stack } = moment;
     const [first] = cells;
     const isAtHome = typeof first === "number" && cells.every((cell, at) => cell === home[at]);
@@ -107,7 +107,9 @@ class SdccFrames implements FrameReader<SdccPlace> {
           .join("")
           .replace(/(i[xy])h\1l/, "$1")
       : "the stack";
-    return { kind: "bytes", bytes: Uint8Array.from(bytes as number[]), where, doubt };
+    const isOnlyThere = isInRegisters && !copies.some((cell) => this.#liveAt(moment.at).has(cell));
+    const registers = isOnlyThere ? cells.map((cell) => registerByte(moment.registers, cell)) : undefined;
+    return { kind: "bytes", bytes: Uint8Array.from(bytes as number[]), where, doubt, registers };
   }
 
   /** Without the source, all that can be shown is that the home holds something that is still needed. */
@@ -119,7 +121,7 @@ class SdccFrames implements FrameReader<SdccPlace> {
     const isLive =
       moment.at >= this.routine.prologue && home.every((cell) => this.#liveAt(moment.at).has(cell));
     if (home.length === 0 || !isLive)
-      return missing("the compiler does not keep it here, as far as can be told without the source");
+      return missing("the code alone does not show it here, and its function was not found in the source");
     return this.#storageOf(
       home,
       home,
@@ -158,7 +160,7 @@ class SdccFrames implements FrameReader<SdccPlace> {
     const doubt = found?.isChanging
       ? "This line changes it, and may be partway through doing so."
       : undefined;
-    if (found) return this.#storageOf(found.cells, home, moment, doubt);
+    if (found) return this.#storageOf(found.cells, home, moment, doubt, found.copies);
     const statement = point.piece?.statement ?? 0;
     if (point.before.sp === undefined) return missing(NO_STACK);
     const loop = this.routine.loops.find(({ start, end }) => start <= statement && statement <= end);

@@ -24,6 +24,8 @@ type Holdings = Map<Cell, Held>;
 export interface Whereabouts {
   /** The lowest byte is first. */
   cells: Cell[];
+  /** The other cells that hold a byte of it. */
+  copies: Cell[];
   /** Set in the middle of a statement that changes the variable. */
   isChanging: boolean;
 }
@@ -290,6 +292,9 @@ export class Tracker {
       (isChanging &&
         cellsOf((cell, { age }) => age !== "old" && Boolean(this.#live.get(offset)?.has(cell)))) ||
       cellsOf((_, { age }) => age === "old");
-    return cells && { cells, isChanging };
+    const copies = [...holdings].flatMap(([cell, { byte }]) =>
+      byte >= 0 && !cells?.includes(cell) ? cell : [],
+    );
+    return cells && { cells, copies, isChanging };
   }
 }

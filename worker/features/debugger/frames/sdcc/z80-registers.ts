@@ -1,15 +1,21 @@
 /** Reads and names bytes of the registers. The SM83's are given one by one, and the Z80's mostly in pairs. */
 
+import type { RegisterByte } from "../../../../base/expressions/c-types.ts";
 import type { Bus } from "../../../../base/memory/bus.ts";
 import type { Registers } from "../frame-reader.ts";
 import { type Cell, PAIRS } from "./z80-values.ts";
 
-function readRegister(registers: Registers, name: string): number | undefined {
-  const [pair = "", halves] = Object.entries(PAIRS).find(([, halves]) => halves.includes(name)) ?? [];
-  const word = registers[pair];
-  return (
-    registers[name] ?? (word === undefined ? undefined : (word >> (halves?.[0] === name ? 0 : 8)) & 0xff)
-  );
+/** Finds a byte among the registers as the core names them. */
+export function registerByte(registers: Registers, name: string): RegisterByte {
+  const [pair, halves] = Object.entries(PAIRS).find(([, halves]) => halves.includes(name)) ?? [];
+  const isAlone = registers[name] !== undefined || !pair;
+  return isAlone ? { name, shift: 0 } : { name: pair, shift: halves?.[0] === name ? 0 : 8 };
+}
+
+function readRegister(registers: Registers, byte: string): number | undefined {
+  const { name, shift } = registerByte(registers, byte);
+  const value = registers[name];
+  return value === undefined || name === byte ? value : (value >> shift) & 0xff;
 }
 
 export function readWord(low: number | undefined, high: number | undefined): number | undefined {
