@@ -6,7 +6,7 @@ import type { FileReply, FileRequest, Progress } from "./base/protocol/wire.ts";
 import type { CoreLoader } from "./cores/libretro/runtime.ts";
 import { bootRun } from "./engine/emulator/boot.ts";
 import { type CallControl, cancelled } from "./engine/emulator/stepper.ts";
-import type { Position } from "./engine/journal/journal.ts";
+import type { JournalEvent, Position } from "./engine/journal/journal.ts";
 import { JobWorkers } from "./engine/machine/jobs.ts";
 import { Machine, type MachineListener, type MachineStatus, type Settled } from "./engine/machine/machine.ts";
 import { type Spawn, WatchedWorker } from "./engine/machine/watched-worker.ts";
@@ -19,16 +19,19 @@ import { SymbolTable } from "./engine/symbols/symbol-table.ts";
 import { openTimeline } from "./engine/timeline/open-timeline.ts";
 import { type Overview, overview } from "./engine/timeline/overview.ts";
 import type { Timeline } from "./engine/timeline/timeline.ts";
+import type { CountedHit } from "./features/debugger/breakpoints/standing-hit.ts";
 import { explorerJob } from "./features/explorer/job-kind.ts";
 import type { FigurePoint, GraphicsItem, ViewRequest } from "./features/graphics/inspector/figures.ts";
 import type { ShownView } from "./features/graphics/inspector/inspector.ts";
 import { withNewMessages } from "./features/messages/new-messages.ts";
+import type { BuildSymbols, CarriedEvent } from "./features/rebuilds/carry-events.ts";
 import { regressionJob } from "./features/regression/job-kind.ts";
 import { toolByName } from "./tools/index.ts";
 
 const PROGRESS_MS = 250;
 
 const inspector = () => import("./features/graphics/inspector/inspector.ts");
+const standingHit = () => import("./features/debugger/breakpoints/standing-hit.ts");
 
 async function loadSymbols(timeline: Timeline): Promise<void> {
   timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
@@ -119,7 +122,12 @@ export class MachineService {
     try {
       return await machine.transact(call, async (batch) => {
         if (control.cancelled) throw cancelled();
-        if (call.symbolsRevision !== this.#symbolsRevision) await loadSymbols(timeline);
+        if (call.symbolsRevision !== this.#symbolsRevision) {
+          await loadSymbols(timeline);
+          await machine.redescribeHit(batch, async (stop) =>
+            (await standingHit()).withPresentNames(timeline, stop),
+          );
+        }
         timeline.symbols.mirrors = mirrorsOn(timeline.emulator);
         this.#symbolsRevision = call.symbolsRevision;
         if (timeline.journal.position.instruction) await timeline.emulator.debug.load();
@@ -165,6 +173,31 @@ export class MachineService {
       machine.pause(batch);
       return {};
     });
+  }
+
+  /** Says what each of this run's writes becomes in a new build. */
+  async carryWrites(writes: JournalEvent[], symbols: BuildSymbols): Promise<CarriedEvent[]> {
+    const { carryEvents } = await import("./features/rebuilds/carry-events.ts");
+    return carryEvents(this.#open.machine.timeline.emulator, symbols, writes);
+  }
+
+  /** Describes the hit that the machine stands at, if any, for the `returnToHit` of a new build. */
+  async countHit(): Promise<CountedHit | undefined> {
+    const { machine } = this.#open;
+    let counted: CountedHit | undefined;
+    await machine.transact(undefined, async () => {
+      if (this.#symbolsRevision === undefined) await loadSymbols(machine.timeline);
+      counted = await (await standingHit()).countHit(machine);
+      return {};
+    });
+    return counted;
+  }
+
+  returnToHit(counted: CountedHit): Promise<Settled> {
+    const { machine } = this.#open;
+    return machine.transact(undefined, async (batch) => ({
+      note: await (await standingHit()).returnToHit(machine, batch, counted),
+    }));
   }
 
   overview(): Overview {

@@ -99,7 +99,11 @@ export class MachineRegistry {
 
   /** Adds a machine, and replaces any machine of the same name. */
   put(batch: Batch, handle: MachineHandle): void {
-    machines.put(batch, [handle.name], handle.record);
+    // The machine's Worker keeps a count in the record, which must outlast the run.
+    machines.update(batch, [handle.name], (stored) => ({
+      ...handle.record,
+      lastBreakpointId: stored?.lastBreakpointId,
+    }));
     batch.onCommit(() => {
       const replaced = this.named(handle.name);
       const all = this.handles.value;

@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import type { Answer } from "../../worker/base/calls/declare.ts";
+import { answerOf } from "../../worker/base/calls/outcome.ts";
 import { CallError } from "../../worker/base/errors.ts";
 import { limits } from "../../worker/base/limits.ts";
 import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
@@ -8,6 +9,7 @@ import { type Actor, describeMaker, requireOwn } from "../../worker/engine/stora
 import { copyRun, deleteRun } from "../../worker/engine/storage/copy-and-delete.ts";
 import { Batch } from "../../worker/engine/storage/database.ts";
 import { heads, machines, marks, type Run, runs } from "../../worker/engine/storage/records.ts";
+import type { BuildSymbols } from "../../worker/features/rebuilds/carry-events.ts";
 import type { MachineSummary, SessionMachines, Started } from "../../worker/workspace/context.ts";
 import { MachineHandle } from "./machine-handle.ts";
 import type { MachineRegistry } from "./machine-registry.ts";
@@ -100,7 +102,7 @@ export class CallMachines implements SessionMachines {
     fresh: Run,
     rom: Uint8Array,
     options: { screenshot: boolean; timeBudget?: number },
-    symbolsStored: Promise<unknown>,
+    symbolsStored: Promise<BuildSymbols>,
   ) {
     const old = this.workspace.registry.require(this.session, this.name);
     const wasRunning = old.isRunning;
@@ -110,7 +112,12 @@ export class CallMachines implements SessionMachines {
     }
     this.#undoing.push(() => Batch.of((batch) => deleteRun(batch, fresh.id)));
     const { carryOver } = await import("../../worker/workspace/building/carry-over.ts");
-    const { run, position, notes, hasBreakpoints } = await carryOver(old.run, fresh);
+    const { run, position, notes, hasBreakpoints } = await carryOver(old.run, fresh, async (writes) => {
+      const symbols = await symbolsStored;
+      return old.use((service) => service.carryWrites(writes, symbols));
+    });
+    const mayBeAtHit = hasBreakpoints && (position.instruction || old.status.peek().hit);
+    const stoodAt = mayBeAtHit ? await old.use((service) => service.countHit()) : undefined;
     const handle = this.#newHandle(old.name, run, 0, old.record.owner);
     this.#booted.push(handle);
     const booting = handle.boot(rom);
@@ -121,9 +128,17 @@ export class CallMachines implements SessionMachines {
     const target = { ...position, instruction: undefined, ...options };
     const sought = await this.callOn(handle, "timeline", "seek", target, PERSON_SESSION);
     const { screenHash, stopped, caveats, images } = sought;
-    const { frame } = handle.status.value;
     if (stopped)
       notes.push(`The replay stopped short of frame ${position.frame}. timeline op "seek" goes on with it.`);
+    else if (stoodAt) {
+      const { outcome, status } = await handle.use((service) => service.returnToHit(stoodAt));
+      notes.push(String(answerOf(outcome).note));
+      handle.status.value = status;
+    } else if (position.instruction)
+      notes.push(
+        `The machine stood inside frame ${position.frame}. It now stands at the start of that frame.`,
+      );
+    const { frame, hit } = handle.status.value;
     const listed = hasBreakpoints && (await this.callOn(handle, "breakpoint", "list", {}, PERSON_SESSION));
     if (listed) notes.push(...((listed.notes as string[] | undefined) ?? []));
     await old.park();
@@ -133,7 +148,7 @@ export class CallMachines implements SessionMachines {
     heads.update(this.batch, [old.run.id], (head) => head && { ...head, carriedTo: run.id });
     handle.driver.value = old.driver.value;
     if (wasRunning && !stopped) handle.status.value = await handle.use((service) => service.resume());
-    return { machine: handle.name, frame, screenHash, stopped, caveats, images, notes };
+    return { machine: handle.name, frame, hit, screenHash, stopped, caveats, images, notes };
   }
 
   async fork(name: string | undefined) {
@@ -179,7 +194,7 @@ export class CallMachines implements SessionMachines {
     const handle = handles.value.find((other) => other.run.id === run.id);
     if (!handle) return;
     const record = { ...handle.record, game: run.game };
-    machines.put(this.batch, [handle.name], record);
+    machines.update(this.batch, [handle.name], (stored) => stored && { ...stored, game: run.game });
     this.batch.onCommit(() => {
       [handle.record, handle.run] = [record, run];
       handles.value = [...handles.value];

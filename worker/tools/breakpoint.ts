@@ -16,7 +16,7 @@ export const breakpoint: ConsoleTool = {
 - continue: run, along what was recorded if this is the past, until a hit or "maxFrames". In "hit", pc is the accessing instruction.
 - wait: until a running machine stops. status: the same at once.
 - reverse: go back to the previous hit.
-- list, remove: one "id", or all.`,
+- list, remove: one "id", or all yours.`,
   example: { op: "add", on: "write", address: "0x17", condition: "value < 3" },
   defaultOp: "list",
   ops: {
@@ -34,7 +34,7 @@ export const breakpoint: ConsoleTool = {
       {
         id: integer(1, 2 ** 31)
           .optional()
-          .describe("Default: all"),
+          .describe("Default: yours"),
       },
       lazy(commands, "remove"),
     ),

@@ -4,6 +4,7 @@ import type { Progress } from "../base/protocol/wire.ts";
 import type { CallContext } from "../engine/calls/context.ts";
 import type { MachineStatus } from "../engine/machine/machine.ts";
 import type { Run } from "../engine/storage/records.ts";
+import type { BuildSymbols } from "../features/rebuilds/carry-events.ts";
 
 export type Started = Pick<MachineStatus, "frame" | "replayCheck"> & { machine: string; notes: string[] };
 
@@ -35,13 +36,13 @@ export interface SessionMachines {
   callStarted(tool: string, op: string, args: Record<string, unknown>): Promise<Answer>;
   /**
    * Boots a new run in place of the addressed machine's, whoever owns it, and replays the journal to the same position.
-   * The replay waits for `symbolsStored`, because breakpoints must be found in the new build before it plays on.
+   * The replay waits for `symbolsStored`, because writes and breakpoints must be found in the new build first.
    */
   revise(
     run: Run,
     rom: Uint8Array,
     options: { screenshot: boolean; timeBudget?: number },
-    symbolsStored: Promise<unknown>,
+    symbolsStored: Promise<BuildSymbols>,
   ): Promise<Answer & { machine: string; frame: number; notes: string[] }>;
   fork(name: string | undefined): Promise<{ machine: string; from: string; frame: number }>;
   /** Waits for the addressed machine's status to pass `test`, for `ms` at most. */

@@ -158,12 +158,17 @@ export class Machine {
   /** Records why the machine stands where it does. */
   noteHit(batch: Batch, hit: Stop["hit"]): void {
     const stop = { position: this.timeline.journal.position, hit };
-    breakpoints.update(
-      batch,
-      [this.timeline.run.id, Number(hit.breakpoint)],
-      (stored) => stored && { ...stored, lastStop: stop },
-    );
+    this.#storeStop(batch, stop);
     batch.onCommit(() => (this.lastStop = stop));
+  }
+
+  /** Words the last hit anew, after the symbols have changed. */
+  async redescribeHit(batch: Batch, describe: (stop: Stop) => Promise<Stop["hit"]>): Promise<void> {
+    const { lastStop } = this;
+    const hit = lastStop && (await describe(lastStop));
+    if (!hit || JSON.stringify(hit) === JSON.stringify(lastStop.hit)) return;
+    this.lastStop = { ...lastStop, hit };
+    this.#storeStop(batch, this.lastStop);
   }
 
   /** Releases the buttons that a session left set when it ended. */
@@ -245,6 +250,14 @@ export class Machine {
         timeline.saveWrites.creditTo(this.#driver);
       }
     });
+  }
+
+  #storeStop(batch: Batch, lastStop: Stop): void {
+    breakpoints.update(
+      batch,
+      [this.timeline.run.id, Number(lastStop.hit.breakpoint)],
+      (stored) => stored && { ...stored, lastStop },
+    );
   }
 
   #endPlay(): void {

@@ -173,6 +173,8 @@ export interface MachineRecord {
   run: string;
   /** The session that loaded it. */
   owner: string;
+  /** The highest id that a breakpoint has had on it, in any run, so that none is given twice. */
+  lastBreakpointId?: number | undefined;
 }
 
 export interface Play {

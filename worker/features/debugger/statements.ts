@@ -58,7 +58,10 @@ export function statementOf(source: SourceMap, place: CodePlace): Statement | un
 }
 
 /** Records which line the machine has just stopped at. */
-export function showLine({ timeline, here }: Debugger, position: SourcePosition): void {
+export function showLine(
+  { timeline, here }: Pick<Debugger, "timeline" | "here">,
+  position: SourcePosition,
+): void {
   chosen.set(timeline, { ...here, position });
 }
 

@@ -1,16 +1,19 @@
 /** Puts a build on a machine: from power-on, or in place of the build before. */
 
 import type { Answer } from "../../base/calls/declare.ts";
+import { groupBy } from "../../base/group-by.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { currentSave } from "../../engine/saves/saves.ts";
 import { Batch } from "../../engine/storage/database.ts";
-import type { Run } from "../../engine/storage/records.ts";
+import { loadedSymbols, type Run } from "../../engine/storage/records.ts";
 import { newRun } from "../../engine/storage/runs.ts";
 import { carryBreakpoints } from "../../features/debugger/breakpoints/carry.ts";
+import type { BuildSymbols } from "../../features/rebuilds/carry-events.ts";
 import { cartridgeOf, loadBeside, loadFiles } from "../../features/symbols/load-symbols.ts";
 import { startingOptions } from "../../platforms/contract/starting-options.ts";
 import type { MachineSummary, WorkspaceContext } from "../context.ts";
 import { addRom } from "../library/add-rom.ts";
+import { hasWrites } from "./carry-over.ts";
 import type { BuiltRom } from "./compile.ts";
 
 /** The same default as `frame` op `verify` has. */
@@ -44,6 +47,19 @@ async function both<First, Second>(first: Promise<First>, second: Promise<Second
   return Promise.all([first, second]);
 }
 
+function hasMovedLabel({ from, to }: BuildSymbols): boolean {
+  const before = groupBy(
+    from.flatMap(({ labels }) => labels),
+    ({ name }) => name,
+  );
+  return to.some(({ labels }) =>
+    labels.some(
+      ({ name, address, isConstant }) =>
+        !isConstant && before.get(name)?.every((old) => old.address !== address),
+    ),
+  );
+}
+
 export async function loadAfresh(context: WorkspaceContext, builtRom: BuiltRom, frames = 0): Promise<Loaded> {
   const { batch, machines } = context;
   const { rom } = builtRom.prepared;
@@ -70,21 +86,27 @@ export async function loadAfresh(context: WorkspaceContext, builtRom: BuiltRom, 
 export async function loadInPlace(
   context: WorkspaceContext,
   builtRom: BuiltRom,
-  { machine, game, sha1: previous, frame }: MachineSummary,
+  { machine, game, run: oldRun, sha1: previous, frame }: MachineSummary,
   options: { screenshot: boolean; timeBudget?: number },
 ): Promise<Loaded> {
   const { batch, machines } = context;
   const { rom } = builtRom.prepared;
   const sha1 = sha1Hex(rom.bytes);
   const added = await addRom(batch, builtRom.prepared);
-  if (sha1 === previous) {
-    // The symbols are loaded anyway, because editing a comment moves source lines without changing the ROM.
-    const symbols = await loadSymbols(context, batch, { game, sha1 }, builtRom);
-    return { machine, frame, game, sha1, changed: false, ...symbols };
-  }
   const run = newRun(added, context.session, undefined);
+  const changed = sha1 !== previous;
+  const isWritten = await hasWrites(oldRun);
+  const filesOf = async (revision: string) =>
+    (isWritten && (await loadedSymbols.get(game, revision))?.files) || [];
+  const from = await filesOf(previous);
+  // The symbols are loaded for the same ROM too, because editing a comment moves source lines without changing it.
   const storing = storeSymbols(context, run, builtRom);
-  const [replayed, symbols] = await both(machines.revise(run, rom.bytes, options, storing), storing);
+  const moves = storing.then(async () => ({ from, to: await filesOf(sha1) }));
+  // Variables that no code uses can move while the ROM stays the same.
+  if (!changed && !hasMovedLabel(await moves))
+    return { machine, frame, game, sha1, changed, ...(await storing) };
+  const [replayed] = await both(machines.revise(run, rom.bytes, options, moves), moves);
+  const symbols = await storing;
   const notes = [...rom.notes, ...replayed.notes, ...symbols.notes];
-  return { ...replayed, game: run.game, sha1, changed: true, previous, ...symbols, notes };
+  return { ...replayed, game: run.game, sha1, changed, previous, ...symbols, notes };
 }

@@ -6,8 +6,8 @@ import { CallError } from "../../../base/errors.ts";
 import { formatAddress } from "../../../base/hex.ts";
 import { limits } from "../../../base/limits.ts";
 import type { MachineContext } from "../../../engine/calls/context.ts";
-import { requireOwn } from "../../../engine/storage/actor.ts";
-import { breakpoints } from "../../../engine/storage/records.ts";
+import { describeMaker, mayRemove, requireOwn } from "../../../engine/storage/actor.ts";
+import { type Breakpoint, breakpoints, machines } from "../../../engine/storage/records.ts";
 import { formatSource } from "../../../engine/symbols/source-map.ts";
 import { splitFileAndLine } from "../../../engine/symbols/source-paths.ts";
 import { pngOf } from "../../../formats/pictures/png.ts";
@@ -99,10 +99,19 @@ function rearmOnCommit({ batch, machine, timeline }: MachineContext): void {
   });
 }
 
+/** A run can bring breakpoints from another machine, so their ids count as used too. */
+async function lastIdOn({ machine }: MachineContext, all: Breakpoint[]): Promise<number> {
+  return Math.max((await machines.get(machine.name))?.lastBreakpointId ?? 0, all.at(-1)?.id ?? 0);
+}
+
+function storeLastId({ batch, machine }: MachineContext, lastBreakpointId: number): void {
+  machines.update(batch, [machine.name], (record) => record && { ...record, lastBreakpointId });
+}
+
 export async function add(context: DebugContext, args: AddRequest): Promise<Answer> {
   const { timeline, batch, debug, session } = context;
   const all = await breakpoints.values(timeline.run.id);
-  const id = (all.at(-1)?.id ?? 0) + 1;
+  const id = (await lastIdOn(context, all)) + 1;
   const added = bind(timeline, { ...breakpointFor(timeline, args), id, by: session });
   checkBreakpoint(debug, added);
   const same = all
@@ -118,31 +127,44 @@ export async function add(context: DebugContext, args: AddRequest): Promise<Answ
     throw new CallError(`A machine can have ${limits.breakpoints} breakpoints. Remove some.`);
   const { code, source, isEdited, ...record } = added;
   breakpoints.put(batch, [timeline.run.id, id], record);
+  storeLastId(context, id);
   rearmOnCommit(context);
   return { ...describe(added), notes };
 }
 
 export async function remove(context: MachineContext, { id }: { id?: number }): Promise<Answer> {
-  const { timeline, batch } = context;
-  const chosen = (await breakpoints.values(timeline.run.id)).filter(
-    (known) => id === undefined || known.id === id,
-  );
+  const { timeline, batch, session } = context;
+  const all = await breakpoints.values(timeline.run.id);
+  // An older romtab did not record who set a breakpoint.
+  const isOwn = ({ by }: Breakpoint) => (by === undefined ? mayRemove(context, by) : by === session);
+  const chosen = all.filter((known) => (id === undefined ? isOwn(known) : known.id === id));
   for (const known of chosen) requireOwn(context, known.by, `Breakpoint ${known.id}`);
   const removed = chosen.map((known) => known.id);
   if (id !== undefined && removed.length === 0)
     throw new CallError(`There is no breakpoint ${id}. op "list" gives them.`, 404);
   for (const known of removed) breakpoints.delete(batch, timeline.run.id, known);
+  if (removed.length > 0) storeLastId(context, await lastIdOn(context, all));
   rearmOnCommit(context);
-  return { removed };
+  const others = id === undefined ? all.filter((known) => !isOwn(known)) : [];
+  if (others.length === 0) return { removed };
+  const how = others.every(({ by }) => mayRemove(context, by))
+    ? 'To remove one all the same, give its "id".'
+    : "A link cannot remove them.";
+  const left = others.map((known) => known.id);
+  return { removed, left, notes: [`The breakpoints that others set are left: ${left.join(", ")}. ${how}`] };
 }
 
-export async function list({ timeline }: MachineContext): Promise<Answer> {
+export async function list({ timeline, session }: MachineContext): Promise<Answer> {
   const stored = await breakpoints.values(timeline.run.id);
   // Only expressions need the debugger, which can take seconds to load.
   const all = stored.some(({ condition, log }) => (condition ?? log) !== undefined)
     ? bindAll(await Debugger.open(timeline), stored)
     : stored.map((one) => tryToBind(timeline, one));
-  return { breakpoints: all.map(describe), notes: notesIfAny(notesOnBinding(all)) };
+  const rows = all.map((one) => ({
+    ...describe(one),
+    by: one.by === undefined || one.by === session ? undefined : describeMaker(one.by, session),
+  }));
+  return { breakpoints: rows, notes: notesIfAny(notesOnBinding(all)) };
 }
 
 export async function status({ machine, timeline }: MachineContext): Promise<Answer> {
