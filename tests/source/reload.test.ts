@@ -38,6 +38,7 @@ slowTest.for(["gb", "nes", "pce", "sms", "gba", "genesis"])(
        struct pair { uint8_t a; uint16_t b; } pairs[2];`,
     );
     const oldRun = (await call("host", { op: "list" })).machines[0].run;
+    const oldPlaces = await read("+&score", "+&gone", "+&row[3]");
     const values = { score: 41, gone: 1, wide: 2, "row[1]": 3, "row[3]": 4, chosen: "&score" };
     for (const [name, value] of Object.entries(values)) await write(name, value);
     const [size] = await read("sizeof(pairs[1])");
@@ -63,8 +64,9 @@ slowTest.for(["gb", "nes", "pce", "sms", "gba", "genesis"])(
     expect(await read(...names)).toEqual(expected);
     await call("timeline", { op: "seek", mark: "written" });
     expect(await read("pairs[1].a", "pairs[0].b")).toEqual([5, 0]);
+    // On the Genesis these builds have one ROM, and so one set of names.
     await call("loadMedia", { run: oldRun });
-    expect(await read("score", "gone", "row[3]")).toEqual([41, 1, 4]);
+    expect(await read(...oldPlaces.map((address) => `u8[${address}]`))).toEqual([41, 1, 4]);
   },
 );
 
