@@ -6,7 +6,7 @@ import { buildProgram, lineOf } from "../source/program.ts";
 import { openEditor } from "../support/editor.ts";
 import { project } from "../support/projects.ts";
 import { connectAgent, startRelay } from "../support/relay.ts";
-import { ROOT } from "../support/roms.ts";
+import { probePath, ROOT } from "../support/roms.ts";
 import { platformsOf, slowTest } from "../support/tier.ts";
 
 const line = (marker) => lineOf(marker).line;
@@ -106,6 +106,21 @@ describe("an editor", () => {
     expect(editor.output).toContain("coin 2");
   });
 
+  slowTest("steps by instructions where there are no lines, and prints a failed build's errors", async () => {
+    const editor = await openEditor(["--port", relay.port]);
+    const broken = project({ ...(await buildProgram("gb")).files, "list.c": "int a = b;\nint c = d;\n" });
+    await expect(editor.send("launch", { build: broken.folder })).rejects.toThrow("The build failed");
+    expect(editor.output).toMatch(/list\.c:1: .*list\.c:2: /s);
+    await editor.open("launch", { program: probePath("gb"), stopOnEntry: true });
+    const first = await editor.stopAfter("configurationDone");
+    expect((await editor.stopAfter("next")).instructionPointerReference).not.toBe(
+      first.instructionPointerReference,
+    );
+    expect((await editor.stopAfter("stepBack")).instructionPointerReference).toBe(
+      first.instructionPointerReference,
+    );
+  });
+
   slowTest("reads and writes memory and registers, and disassembles around an address", async () => {
     const { editor, main, game } = await launched(relay, "nes");
     await editor.breakAt(main, { line: line("call-mix") });
@@ -183,6 +198,20 @@ describe("an editor", () => {
       ]);
       expect((await editor.stopAfter("continue")).line).toBe(scoring + 2);
       expect(await editor.valueOf("score")).toMatch(/^0\b/);
+
+      // A file that someone else edits leaves the editor's lines behind.
+      game.write({ "main.c": `\n\n\n\n\n${source.replace("SPEED 2", "SPEED 4")}` });
+      const [changed] = await Promise.all([
+        editor.event("breakpoint"),
+        editor.stopAfter(() => call("build", { op: "reload" })),
+      ]);
+      expect(changed.breakpoint).toMatchObject({ verified: true, line: scoring + 5 });
+      // A new comment changes the lines and not the ROM.
+      game.write({ "main.c": `/* New. */\n${readFileSync(game.at("main.c"), "utf8")}` });
+      await editor.breakAt(game.at("main.c"), { line: scoring + 6 });
+      await call("build", { op: "reload" });
+      expect((await editor.stopAfter("reverseContinue")).line).toBe(scoring + 6);
+      expect((await editor.send("evaluate", { context: "repl", expression: "score = 7" })).result).toBe("7");
 
       await editor.send("disconnect");
       expect((await call("breakpoint", { op: "list" })).breakpoints.map(({ id }) => id)).toEqual([agents.id]);

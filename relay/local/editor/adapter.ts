@@ -35,6 +35,7 @@ const CAPABILITIES: Dap.Capabilities = {
 
 /** The result is the response's body. */
 type Handler = (args: never) => unknown;
+type Diagnostic = { file?: string; line?: number; message: string };
 type Stepping = { granularity?: Dap.SteppingGranularity };
 
 export class Adapter extends DebugSession {
@@ -65,11 +66,7 @@ export class Adapter extends DebugSession {
     },
     launch: async (args: unknown) => {
       const config = parseConfig(launchConfig, args);
-      const { flags } = this.options;
-      const debuggee = await this.#open(config, {
-        headless: config.headless ?? flags.headless,
-        build: config.build !== undefined || flags.build,
-      });
+      const debuggee = await this.#open(config, config.build !== undefined);
       const { notes, folders } = await launch(debuggee.remote, config).finally(() => {
         debuggee.isLaunched = debuggee.remote.name !== undefined;
       });
@@ -126,7 +123,9 @@ export class Adapter extends DebugSession {
       this.#debuggee.variables.evaluate(args),
 
     source: async ({ source, sourceReference }: Dap.SourceArguments) => ({
-      content: await this.#debuggee.sources.textOf(source ?? { sourceReference }),
+      content: (
+        await this.#debuggee.sources.builtLines(this.#debuggee.sources.fileOf(source ?? { sourceReference }))
+      ).join("\n"),
     }),
     readMemory: (args: Dap.ReadMemoryArguments) => readMemory(this.#debuggee.remote, args),
     writeMemory: (args: Dap.WriteMemoryArguments) => writeMemory(this.#debuggee.remote, args),
@@ -148,17 +147,26 @@ export class Adapter extends DebugSession {
   protected override dispatchRequest(request: Dap.Request): void {
     const { command } = request;
     if (command === "pause" || command === "disconnect") this.#opened?.execution.interrupt();
-    void this.#queue.run(async () => {
+    const answer = async () => {
       const response: Dap.Response = new Response(request);
       try {
         if (!Object.hasOwn(this.#handlers, command)) throw new CallError(`romtab has no ${command} request.`);
         response.body = await this.#handlers[command]?.((request.arguments ?? {}) as never);
       } catch (error) {
+        for (const { file, line, message } of (error instanceof CallError &&
+          (error.details?.diagnostics as Diagnostic[])) ||
+          [])
+          this.#send("output", {
+            category: "stderr",
+            output: `${[file, line].filter(Boolean).join(":")}: ${message}\n`,
+          });
         Object.assign(response, { success: false, message: messageOf(error) });
       }
       this.sendResponse(response);
       if (command === "disconnect") this.exit();
-    });
+    };
+    // A look may be waiting for a tab that has gone.
+    void (command === "disconnect" ? answer() : this.#queue.run(answer));
   }
 
   get #debuggee(): Debuggee {
@@ -166,13 +174,18 @@ export class Adapter extends DebugSession {
     throw new CallError("No game is being debugged. Launch one, or attach to one.");
   }
 
-  async #open(config: AttachConfig, flags: RelayOptions["flags"] = {}): Promise<Debuggee> {
+  async #open(config: AttachConfig, builds = false): Promise<Debuggee> {
     await this.close();
     const { options } = this;
-    const relay = new RelayClient(
-      { ...options, port: config.port ?? options.port, flags: { ...options.flags, ...flags } },
-      () => ({ name: this.#client?.clientName ?? "Editor", version }),
-    );
+    const flags = {
+      ...options.flags,
+      headless: config.headless ?? options.flags.headless,
+      build: builds || options.flags.build,
+    };
+    const relay = new RelayClient({ ...options, port: config.port ?? options.port, flags }, () => ({
+      name: this.#client?.clientName ?? "Editor",
+      version,
+    }));
     this.#opened = new Debuggee(relay, this.#send);
     this.#opened.sources.firstLine = this.#client?.linesStartAt1 === false ? 0 : 1;
     this.#opened.sources.folders.push(config.cwd ?? process.cwd());
@@ -191,10 +204,13 @@ export class Adapter extends DebugSession {
   }
 
   #step({ granularity }: Stepping, op: string, byLine: Record<string, unknown>): void {
-    const { execution } = this.#debuggee;
-    this.#afterResponse(() =>
-      execution.step(granularity === "instruction" ? { op } : { op: "stepLine", ...byLine }),
-    );
+    const { execution, sources } = this.#debuggee;
+    this.#afterResponse(async () => {
+      await sources.refresh();
+      await execution.step(
+        granularity !== "instruction" && sources.hasLines ? { op: "stepLine", ...byLine } : { op },
+      );
+    });
   }
 
   #lookLater(): void {
@@ -209,6 +225,7 @@ export class Adapter extends DebugSession {
 
   /** The machine has been unloaded, or its tab is gone. */
   #lose(error: unknown): void {
+    if (!this.#opened) return;
     this.#send("output", { category: "important", output: `${messageOf(error)}\n` });
     this.#send("terminated");
   }

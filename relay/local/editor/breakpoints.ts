@@ -1,20 +1,27 @@
 /** Keeps the machine's breakpoints in step with the editor's. Those that others set are left alone. */
 import type { DebugProtocol } from "@vscode/debugprotocol";
-import { messageOf } from "../../../worker/base/errors.ts";
+import { CallError, messageOf } from "../../../worker/base/errors.ts";
 import type { Hit, RemoteMachine } from "./remote-machine.ts";
-import type { Sources } from "./sources.ts";
+import { linesOnDisk, type Sources, sameLineIn, splitPosition } from "./sources.ts";
 
 export type StopReason = "breakpoint" | `${"function" | "instruction" | "data"} breakpoint`;
 
 /** Each is the arguments of `breakpoint` `add`. Watching both reads and writes takes two. */
 type Additions = Record<string, unknown>[];
 
+/** The file may have been edited since the build, or be edited before the next, so its text is kept with the number. */
+interface EditorLine {
+  file: string;
+  path: string | undefined;
+  number: number;
+  text: string[] | undefined;
+}
+
 interface Wanted {
   id: number;
   reason: StopReason;
   additions: Additions;
-  /** The editor's path, for a breakpoint on a line. */
-  path?: string | undefined;
+  line?: EditorLine | undefined;
   /** The ids that the machine gave. */
   added: number[];
 }
@@ -22,7 +29,6 @@ interface Wanted {
 interface Added {
   id: number;
   source?: string;
-  address?: string;
 }
 
 export class EditorBreakpoints {
@@ -35,22 +41,20 @@ export class EditorBreakpoints {
     private readonly sources: Sources,
   ) {}
 
-  setLines({ source, breakpoints = [] }: DebugProtocol.SetBreakpointsArguments) {
-    const additions = breakpoints.map(({ line, condition, logMessage }) => [
-      {
-        on: "pc",
-        address: this.sources.addressOf(source, line),
-        condition: condition || undefined,
-        log: logMessage || undefined,
-      },
+  async setLines({ source, breakpoints = [] }: DebugProtocol.SetBreakpointsArguments) {
+    const { sources } = this;
+    const [file, path] = [sources.fileOf(source), source.sourceReference ? undefined : source.path];
+    const text = await linesOnDisk(path);
+    const additions = breakpoints.map(({ condition, logMessage }) => [
+      { condition: condition || undefined, log: logMessage || undefined },
     ]);
-    const path = source.sourceReference ? undefined : source.path;
-    return this.#set(`file ${this.sources.fileOf(source)}`, "breakpoint", additions, path);
+    const lines = breakpoints.map(({ line }) => ({ file, path, text, number: line + 1 - sources.firstLine }));
+    return this.#set(`file ${file}`, "breakpoint", additions, lines);
   }
 
   setFunctions({ breakpoints }: DebugProtocol.SetFunctionBreakpointsArguments) {
     const additions = breakpoints.map(({ name, condition }) => [
-      { on: "pc", address: name, condition: condition || undefined },
+      { address: name, condition: condition || undefined },
     ]);
     return this.#set("functions", "function breakpoint", additions);
   }
@@ -77,12 +81,12 @@ export class EditorBreakpoints {
     return { reason: hit[0]?.reason ?? "breakpoint", hitBreakpointIds: hit.map((wanted) => wanted.id) };
   }
 
-  /** The editor moves its breakpoints as the source is edited, so after a new build its lines are the right ones. */
-  async setAgain(): Promise<DebugProtocol.Breakpoint[]> {
-    await this.removeAll();
-    const results = [];
-    for (const wanted of this.#all) results.push(await this.#add(wanted));
-    return results;
+  /** A new build may have the lines and names that the last one lacked. */
+  setAgain(): Promise<DebugProtocol.Breakpoint[]> {
+    return this.#replace(
+      this.#all.flatMap(({ added }) => added.splice(0)),
+      this.#all,
+    );
   }
 
   async removeAll(): Promise<void> {
@@ -93,33 +97,51 @@ export class EditorBreakpoints {
     return [...this.#groups.values()].flat();
   }
 
-  async #set(group: string, reason: StopReason, additions: Additions[], path?: string) {
-    const before = this.#groups.get(group) ?? [];
+  async #set(group: string, reason: StopReason, additions: Additions[], lines: EditorLine[] = []) {
+    const before = this.#groups.get(group)?.flatMap(({ added }) => added) ?? [];
     const wanted = additions.map(
-      (each): Wanted => ({ id: ++this.#lastId, reason, additions: each, path, added: [] }),
+      (each, at): Wanted => ({ id: ++this.#lastId, reason, additions: each, line: lines[at], added: [] }),
     );
     this.#groups.set(group, wanted);
-    // One that is added again keeps its id, so a running game is never without it.
-    const breakpoints = [];
-    for (const each of wanted) breakpoints.push(await this.#add(each));
-    const kept = new Set(this.#all.flatMap(({ added }) => added));
-    await this.#remove(before.flatMap(({ added }) => added).filter((id) => !kept.has(id)));
-    return { breakpoints };
+    return { breakpoints: await this.#replace(before, wanted) };
   }
 
-  async #add(wanted: Wanted): Promise<DebugProtocol.Breakpoint> {
-    const { id, path } = wanted;
-    try {
-      let added: Added | undefined;
-      for (const addition of wanted.additions) {
-        added = await this.remote.call<Added>("breakpoint", { op: "add", ...addition });
-        wanted.added.push(added.id);
-      }
-      if (path && added?.source) this.sources.paths.set(added.source.replace(/:\d+$/, ""), path);
-      return { id, verified: true, ...this.sources.locate(added?.source) };
-    } catch (error) {
-      return { id, verified: false, reason: "failed", message: messageOf(error) };
+  /** One that is added again keeps its id, so a running game is never without it. */
+  async #replace(before: number[], wanted: Wanted[]): Promise<DebugProtocol.Breakpoint[]> {
+    const results: DebugProtocol.Breakpoint[] = [];
+    for (const each of wanted) {
+      const result = await (each.line
+        ? this.#addAtLine(each, each.line)
+        : this.#add(each).then((source) => this.sources.locate(source))
+      )
+        .then((place) => ({ verified: true, ...place }))
+        .catch((error) => ({ verified: false, reason: "failed" as const, message: messageOf(error) }));
+      results.push({ id: each.id, ...result });
     }
+    const kept = new Set(this.#all.flatMap(({ added }) => added));
+    await this.#remove(before.filter((id) => !kept.has(id)));
+    return results;
+  }
+
+  /** Returns the line at which the machine stops. */
+  async #add(wanted: Wanted, more = {}): Promise<string | undefined> {
+    let added: Added | undefined;
+    for (const addition of wanted.additions) {
+      added = await this.remote.call<Added>("breakpoint", { op: "add", ...addition, ...more });
+      wanted.added.push(added.id);
+    }
+    return added?.source;
+  }
+
+  async #addAtLine(wanted: Wanted, { file, path, number, text }: EditorLine) {
+    const { sources } = this;
+    const built = await sources.builtLines(file).catch(() => undefined);
+    const inBuild = sameLineIn(built, text, number);
+    if (inBuild === undefined) throw new CallError("The game was built without this line. Build it again.");
+    const stop = splitPosition(await this.#add(wanted, { address: `${file}:${inBuild}` }));
+    if (!stop) return undefined;
+    if (path) sources.paths.set(stop.file, path);
+    return sources.locate(`${stop.file}:${sameLineIn(await linesOnDisk(path), built, stop.line) ?? number}`);
   }
 
   async #remove(ids: number[]): Promise<void> {

@@ -6,6 +6,7 @@ const common = {
   cwd: z.string().optional(),
   machine: z.string().optional(),
   port: z.int().min(0).max(65535).optional(),
+  headless: z.boolean().optional(),
 };
 
 export const launchConfig = z.object({
@@ -14,7 +15,6 @@ export const launchConfig = z.object({
   build: z.string().optional(),
   symbols: z.string().optional(),
   stopOnEntry: z.boolean().default(false),
-  headless: z.boolean().optional(),
 });
 
 export const attachConfig = z.object(common);

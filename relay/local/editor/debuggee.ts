@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../worker/base/errors.ts";
 import type { RelayClient } from "../relay-client.ts";
 import { EditorBreakpoints } from "./breakpoints.ts";
@@ -6,6 +7,9 @@ import { Execution, type SendEvent } from "./execution.ts";
 import { RemoteMachine } from "./remote-machine.ts";
 import { Sources } from "./sources.ts";
 import { Variables } from "./variables.ts";
+
+/** A tab that has gone must not keep the editor waiting. */
+const CLOSE_MS = 5000;
 
 /** The parts that serve the editor for one machine. */
 export class Debuggee {
@@ -36,12 +40,14 @@ export class Debuggee {
 
   async close(): Promise<void> {
     const { remote } = this;
-    try {
+    const tidy = async () => {
       if (remote.name !== undefined) await this.breakpoints.removeAll();
       if (this.isLaunched) await remote.call("host", { op: "unload" });
-    } catch (error) {
-      console.error(`romtab: ${messageOf(error)}`);
-    }
+    };
+    await Promise.race([
+      tidy().catch((error) => console.error(`romtab: ${messageOf(error)}`)),
+      sleep(CLOSE_MS, undefined, { ref: false }),
+    ]);
     await remote.relay.close();
   }
 }

@@ -41,9 +41,11 @@ export class Execution {
   async look(stop?: Stop): Promise<void> {
     const [known, status] = [this.#known, await this.remote.status()];
     this.#known = status;
-    if (known && known.sha1 !== status.sha1)
+    if (known && known.sha1 !== status.sha1) {
+      this.send("output", { category: "console", output: "A new build has been loaded.\n" });
       for (const breakpoint of await this.breakpoints.setAgain())
         this.send("breakpoint", { reason: "changed", breakpoint });
+    }
     await this.beforeStop(status);
     if (status.running) {
       if (stop || known?.running === false)
@@ -51,7 +53,11 @@ export class Execution {
     } else if (stop || !known || known.running || momentOf(known) !== momentOf(status)) {
       const { reason, hit, text = hit?.conditionError }: Stop = stop ?? { reason: "pause", hit: status.hit };
       if (text) this.send("output", { category: "important", output: `${text}\n` });
-      const why = hit ? this.breakpoints.explain(hit) : { reason };
+      const why = hit ? this.breakpoints.explain(hit) : { reason, hitBreakpointIds: undefined };
+      if (hit && why.hitBreakpointIds?.length === 0) {
+        const output = `This breakpoint is not the editor's. To remove it, enter: breakpoint {"op": "remove", "id": ${hit.breakpoint}}\n`;
+        this.send("output", { category: "console", output });
+      }
       this.send("stopped", { ...why, threadId: THREAD, allThreadsStopped: true });
     } else if (historyOf(known) !== historyOf(status)) this.send("invalidated", { areas: ["variables"] });
   }
@@ -68,6 +74,7 @@ export class Execution {
 
   reverse(): Promise<void> {
     return this.#moving(async (signal) => {
+      if (!(await this.#canStop())) return { reason: "step", text: "Set a breakpoint to go back to." };
       const { hit, stopped } = await this.remote.call<Moved>("breakpoint", { op: "reverse" }, signal);
       const missed = stopped
         ? "Time ran out before a breakpoint was found."
@@ -80,13 +87,10 @@ export class Execution {
   resume(): Promise<void> {
     return this.#moving(async (signal) => {
       const { remote } = this;
-      const { breakpoints } = await remote.call<{ breakpoints: { log?: string; unbound?: string }[] }>(
-        "breakpoint",
-        { op: "list" },
-      );
+      const canStop = await this.#canStop();
       for (let now = await remote.status(); now.frame < now.endFrame; now = await remote.status()) {
         const maxFrames = Math.min(now.endFrame - now.frame, limits.framesPerCall);
-        const { hit, stopped } = await (breakpoints.some(({ log, unbound }) => !log && !unbound)
+        const { hit, stopped } = await (canStop
           ? remote.call<Moved>("breakpoint", { op: "continue", maxFrames }, signal)
           : remote.call<Moved>("timeline", { op: "seek", branch: now.position.branch }, signal));
         if (hit || stopped === "person") return { reason: "pause", hit };
@@ -106,6 +110,12 @@ export class Execution {
   async pause(): Promise<void> {
     await this.remote.call("host", { op: "pause" });
     await this.look({ reason: "pause" });
+  }
+
+  async #canStop(): Promise<boolean> {
+    type Listed = { breakpoints: { log?: string; unbound?: string }[] };
+    const { breakpoints } = await this.remote.call<Listed>("breakpoint", { op: "list" });
+    return breakpoints.some(({ log, unbound }) => !log && !unbound);
   }
 
   async #moving(move: (signal: AbortSignal) => Promise<Stop | undefined>): Promise<void> {

@@ -4,6 +4,12 @@ import { CallError } from "../../../worker/base/errors.ts";
 import type { AttachConfig, LaunchConfig } from "./config.ts";
 import type { RemoteMachine } from "./remote-machine.ts";
 
+interface Listed {
+  machine: string;
+  title: string;
+  owner: string;
+}
+
 interface Loaded {
   machine: string;
   notes?: string[];
@@ -34,7 +40,17 @@ export async function launch(
 
 /** With no name, it takes the person's game or else the only machine. */
 export async function attach(remote: RemoteMachine, config: AttachConfig): Promise<void> {
-  const { machines } = await remote.call<{ machines: { machine: string }[] }>("host", { op: "list" });
+  const { machines } = await remote.call<{ machines: Listed[] }>("host", { op: "list" });
   remote.name = config.machine ?? (machines.length === 1 ? machines[0]?.machine : undefined);
+  if (
+    remote.name === undefined &&
+    machines.length > 1 &&
+    !machines.some(({ owner }) => owner === "the person")
+  ) {
+    const names = machines.map(({ machine, title }) => `${machine} (${title})`).join(", ");
+    throw new CallError(
+      `Several games are open. Give one of these as "machine" in the configuration: ${names}.`,
+    );
+  }
   remote.name = (await remote.status()).machine;
 }

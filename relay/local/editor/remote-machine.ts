@@ -32,7 +32,7 @@ export class RemoteMachine {
     const request = { name: tool, arguments: { machine: this.name, ...args } };
     const { content, isError } = await this.relay.call(request, { signal });
     const result = JSON.parse(content.find((block) => block.type === "text")?.text ?? "{}");
-    if (isError) throw Object.assign(new CallError(result.error), { result });
+    if (isError) throw new CallError(result.error, 400, result);
     return result;
   }
 

@@ -2,12 +2,13 @@
 import { Handles } from "@vscode/debugadapter";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { CallError, messageOf } from "../../../worker/base/errors.ts";
-import { formatAddress } from "../../../worker/base/hex.ts";
+import { formatAddress, hexDigits } from "../../../worker/base/hex.ts";
 import type { VariableRow } from "../../../worker/base/protocol/variables.ts";
 import type { RemoteMachine } from "./remote-machine.ts";
 import type { Sources } from "./sources.ts";
 
 const MAX_ROWS = 1000;
+const ASSIGNMENT = /^([^=]*[^=!<>+*/%&|^-])=([^=].*)$/;
 
 /** The arguments of `cpu` `variables` that list something, or the CPU's registers. */
 type Listed = { depth?: number | undefined; expression?: string; globals?: true } | "registers";
@@ -45,6 +46,7 @@ export class Variables {
   }
 
   async stackTrace({ startFrame = 0, levels }: DebugProtocol.StackTraceArguments) {
+    await this.sources.refresh();
     const request = { op: "locals", skip: startFrame, limit: levels || MAX_ROWS };
     const { frames, count } = await this.remote.call<{ frames: Frame[]; count: number }>("cpu", request);
     const stackFrames = frames.map((frame): DebugProtocol.StackFrame => {
@@ -92,7 +94,12 @@ export class Variables {
     return { variables: note ? [...rows, { name: "note", value: note, variablesReference: 0 }] : rows };
   }
 
-  async evaluate({ expression, frameId }: DebugProtocol.EvaluateArguments) {
+  async evaluate({ expression, frameId, context }: DebugProtocol.EvaluateArguments) {
+    const [, target, value] = (context === "repl" && ASSIGNMENT.exec(expression)) || [];
+    if (target && value) {
+      const assigned = await this.#assign(target.trim(), value.trim(), depthOf(frameId));
+      return { ...assigned, result: assigned.value };
+    }
     const row = await this.#value(expression, depthOf(frameId));
     return { result: shownValue(row), ...this.#details(row, depthOf(frameId)) };
   }
@@ -179,8 +186,13 @@ export class Variables {
     const times = Object.entries({ frame, scanline, cycle }).filter(([, value]) => value !== undefined);
     return [
       ...Object.entries(registers).map(([name, value]) => {
-        const hex = formatAddress(Number(value));
-        return { name, value: hex, memoryReference: hex, variablesReference: 0 };
+        const address = formatAddress(Number(value));
+        return {
+          name,
+          value: Number(value) < 0x100 ? `0x${hexDigits(Number(value))}` : address,
+          memoryReference: address,
+          variablesReference: 0,
+        };
       }),
       ...times.map(([name, value]) => ({
         name,

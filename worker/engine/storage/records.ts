@@ -1,5 +1,6 @@
 /** Everything that romtab stores. `docs/reference/storage.md` describes the same records for people. */
 
+import type { LineInFile } from "../../base/edited-lines.ts";
 import type { Place } from "../../base/memory/areas.ts";
 import type { Search } from "../../base/memory/search.ts";
 import type { Outcome } from "../../base/protocol/wire.ts";
@@ -203,8 +204,8 @@ export interface FollowedLine {
   line: number;
   /** The revision in which it had that number. */
   sha1: string;
-  /** The line itself, and a hash of each line of the file, if the file's text was known. */
-  content?: { own: string; hashes: number[] } | undefined;
+  /** This is left out if the file's text was not known. */
+  content?: LineInFile | undefined;
 }
 
 /** An address with a name in it, such as "update" or "hero.x". Without `length`, it has the size of what it names. */

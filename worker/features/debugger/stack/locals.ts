@@ -57,7 +57,7 @@ function framesOf(debug: Debugger, open: OpenRoutine): StackFrame[] {
   const statement = open.state === "running" ? standingStatement(debug, at) : statementOf(symbols.source, at);
   const found = described(debug, open);
   if (!found) {
-    const name = symbols.nearest(entry.pc, entry.romOffset)?.replace(/\+\d+$/, "");
+    const name = symbols.nearest(entry.pc, entry.romOffset)?.replace(/(?<=.)[@+].*$/, "");
     return [{ open, name, position: statement?.position, isInlined: false, locals: undefined }];
   }
   const bodies = statement?.inlined ?? [];
