@@ -108,9 +108,12 @@ describe("an editor", () => {
 
   slowTest("steps by instructions where there are no lines, and prints a failed build's errors", async () => {
     const editor = await openEditor(["--port", relay.port]);
-    const broken = project({ ...(await buildProgram("gb")).files, "list.c": "int a = b;\nint c = d;\n" });
+    const broken = project({
+      "main.c": "int a = b;\nint c = d;\n",
+      Makefile: "game.gb:\n\tsdcc -msm83 -c main.c\n",
+    });
     await expect(editor.send("launch", { build: broken.folder })).rejects.toThrow("The build failed");
-    expect(editor.output).toMatch(/list\.c:1: .*list\.c:2: /s);
+    expect(editor.output).toMatch(/main\.c:1: .*main\.c:2: /s);
     await editor.open("launch", { program: probePath("gb"), stopOnEntry: true });
     const first = await editor.stopAfter("configurationDone");
     expect((await editor.stopAfter("next")).instructionPointerReference).not.toBe(

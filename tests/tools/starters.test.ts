@@ -21,8 +21,7 @@ async function build(game, request) {
 
 async function starter(platform) {
   const game = project({}, "my game");
-  await scaffold(platform, game.folder, BUILDING);
-  return game;
+  return { ...game, files: (await scaffold(platform, game.folder, BUILDING)).files };
 }
 
 /** For PAD_A, PAD_B and PAD_START. The regression file tries the directions. */
@@ -32,7 +31,7 @@ test.each(platformsOf(STARTER_PLATFORMS, "snes", "gb", "genesis"))(
   "the %s starter builds, plays and chimes",
   async (platform) => {
     const game = await starter(platform);
-    for (const name of readdirSync(game.folder)) expect(read(game, name)).not.toMatch(/\{\{\w/);
+    for (const name of game.files) expect(read(game, name)).not.toMatch(/\{\{\w/);
     const { rom } = await build(game);
     expect(await check(game)).toMatchObject({ passed: true, failures: [] });
 
