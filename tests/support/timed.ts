@@ -12,10 +12,10 @@ SEGMENTS {
   CODE: load = FIXED; VECTORS: load = FIXED, start = $FFFA;
 }`;
 
-/** Builds `timed.s` into a scratch folder, as `timed.nes`. */
-export function buildTimed(symbols = true) {
+/** Builds `timed.s`, or another program with its layout, into a scratch folder, as `timed.nes`. */
+export function buildTimed(symbols = true, source = "timed.s") {
   const { folder, at } = project({
-    "timed.s": readFileSync(new URL("timed.s", import.meta.url)),
+    "timed.s": readFileSync(new URL(source, import.meta.url)),
     "link.cfg": LINK,
   });
   execFileSync("ca65", ["-g", "timed.s"], { cwd: folder });

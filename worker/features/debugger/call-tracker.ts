@@ -7,7 +7,7 @@ const MAX_DEPTH = 256;
 /** The CPU just before an instruction. */
 export interface CpuState {
   line: Decoded;
-  /** Bytes on the stack, counted from wherever following began. */
+  /** Bytes on the stack, counted from wherever following began. A borrowed stack counts as far deeper than the real one. */
   depth: number;
   /** Where the link register leads, on a CPU that has one. */
   link?: number;
@@ -24,7 +24,7 @@ export interface Call {
 
 /** How one family of CPUs enters and leaves routines. `last` is always the instruction that ran before `now`. */
 export interface Convention {
-  read(line: Decoded, cpu: Stopped, last: CpuState | undefined): CpuState;
+  read(line: Decoded, cpu: Stopped, last: CpuState | undefined, calls: Call[]): CpuState;
   isInterrupt(last: CpuState, now: CpuState): boolean;
   isCall(last: CpuState, now: CpuState): boolean;
   /** How many of `calls` are still open after `last`, or -1 if it also returned from the routine below them all. */
@@ -55,7 +55,7 @@ export class CallTracker {
 
   see(line: Decoded, cpu: Stopped): void {
     const last = this.#last;
-    const now = this.convention.read(line, cpu, last);
+    const now = this.convention.read(line, cpu, last, this.calls);
     this.#last = now;
     this.isMidInstruction = false;
     if (last) this.#move(last, now);
@@ -64,7 +64,7 @@ export class CallTracker {
 
   /** Goes on at an instruction that the code has reached with no call or return. On the ARM and the 6502, the stack must not have moved. */
   skipTo(line: Decoded, cpu: Stopped): void {
-    this.#last = this.convention.read(line, cpu, this.#last);
+    this.#last = this.convention.read(line, cpu, this.#last, this.calls);
   }
 
   #move(last: CpuState, now: CpuState): void {

@@ -9,13 +9,21 @@ import { StackConvention } from "./stack-convention.ts";
 
 const END_OF_TIME: Moment = { frame: Number.POSITIVE_INFINITY, instruction: 0 };
 
+interface TrackerOptions {
+  beginsAtEntry?: boolean;
+  /** Says whether a call comes just before an address, which shows a coroutine that was left before following began. */
+  followsCall?: (pc: number) => boolean;
+}
+
 export function trackerFor(
   { tracer }: { tracer: { instrumentation: Pick<Instrumentation, "instructionSet" | "registers"> } },
-  { beginsAtEntry = false } = {},
+  { beginsAtEntry = false, followsCall }: TrackerOptions = {},
 ): CallTracker {
   const { instructionSet, registers } = tracer.instrumentation;
   const convention =
-    instructionSet === "arm" ? new LinkConvention(registers) : new StackConvention(instructionSet, registers);
+    instructionSet === "arm"
+      ? new LinkConvention(registers)
+      : new StackConvention(instructionSet, registers, followsCall);
   return new CallTracker(convention, beginsAtEntry);
 }
 

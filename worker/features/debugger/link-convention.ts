@@ -11,6 +11,7 @@ const Vector = { SWI: 0x08, IRQ: 0x18 } as const;
 const IRQ_LINK_OFFSET = 4;
 /** These restore the status register too. */
 const EXCEPTION_RETURN = /^(movs|subs)\w* pc,|^ldm.*pc\} ?\^/;
+const LOADS_POINTER = /^(mov|ldr)\w* sp,/;
 const THROUGH_LINK = /^(bx|mov pc,) lr$/;
 /** Thumb's `pop {pc}` cannot go back to ARM code, so compilers pop into a register and jump through that. */
 const [POP, FREE_ARGUMENTS, JUMP_THROUGH] = [/^pop .*?(\w+)\}/, /^add sp,/, /^bx (\w+)/];
@@ -32,10 +33,13 @@ export class LinkConvention implements Convention {
 
   constructor(private readonly registers: Instrumentation["registers"]) {}
 
-  read(line: Decoded, cpu: Stopped, last: LinkState | undefined): LinkState {
+  read(line: Decoded, cpu: Stopped, last: LinkState | undefined, calls: Call[]): LinkState {
     const pointer = this.registers.sp.read(cpu);
     const link = this.registers.lr?.read(cpu) ?? 0;
     this.#firstPointer ??= pointer;
+    // Following may have begun while the pointer was borrowed, and then the routine's own stack is the new one.
+    if (pointer < this.#firstPointer && calls.length === 0 && last && LOADS_POINTER.test(last.line.text))
+      this.#firstPointer = pointer;
     const isPastPop = line.flow === "jump" && last && FREE_ARGUMENTS.test(last.line.text);
     return {
       line,

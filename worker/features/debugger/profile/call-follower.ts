@@ -4,10 +4,10 @@ import type { FlowEvent } from "../../../cores/instrumentation/flow-recorder.ts"
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { Call, CallTracker } from "../call-tracker.ts";
 import { trackerFor } from "../following.ts";
+import { INTERRUPT_RETURN } from "../stack-convention.ts";
 import type { CallNode, CallTree } from "./call-tree.ts";
 import type { Routine, Routines } from "./routines.ts";
 
-const INTERRUPT_RETURN = /^(rti|ret[in]|rte|(movs|subs)\w* pc)\b/;
 /** The tracker's registers are read from an event, and not from a core. */
 const NO_CPU = {} as Stopped;
 

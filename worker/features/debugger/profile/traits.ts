@@ -1,6 +1,7 @@
 import { Flag } from "../../../cores/instrumentation/flow-module.ts";
 import type { Traits } from "../../../cores/instrumentation/flow-recorder.ts";
 import type { Decoded, InstructionSet } from "../../../formats/instructions/instruction.ts";
+import { handlesStackPointer } from "../stack-convention.ts";
 
 /** Code that changes its own operands is common, and stays the same instruction. */
 function opcodeMask(instructionSet: InstructionSet, { mode }: Decoded): number {
@@ -11,7 +12,9 @@ function opcodeMask(instructionSet: InstructionSet, { mode }: Decoded): number {
 /** The call tracker must see each move of the stack on the other CPUs. */
 const QUIET_STACKS: InstructionSet[] = ["sm83", "z80", "68000"];
 
-function flagsOf(instructionSet: InstructionSet, { flow, target }: Decoded): number {
+function flagsOf(instructionSet: InstructionSet, line: Decoded): number {
+  const { flow, target } = line;
+  if (handlesStackPointer(instructionSet, line)) return Flag.TRANSFER;
   if (flow === "next") return QUIET_STACKS.includes(instructionSet) ? Flag.QUIET : 0;
   if (flow === "call" || flow === "return") return Flag.TRANSFER;
   if (flow !== "jump" && flow !== "branch") return 0;

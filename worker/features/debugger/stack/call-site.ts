@@ -28,6 +28,11 @@ function callsEndingAt({ code, timeline }: Debugger, end: CodePlace): Decoded[] 
   return calls;
 }
 
+/** Says whether a call ends at an address, in the bank that is mapped now. */
+export function followsCall(debug: Debugger, pc: number): boolean {
+  return callsEndingAt(debug, { pc, romOffset: debug.code.romOffsetOf(pc) }).length > 0;
+}
+
 /** Returns undefined if no call ends there, or if calls in several banks could be the one. */
 export function callSiteOf(debug: Debugger, returnAddress: number, callee: number): Decoded | undefined {
   const { source } = debug.timeline.symbols;

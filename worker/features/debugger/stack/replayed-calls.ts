@@ -4,6 +4,7 @@ import type { Call, CpuState } from "../call-tracker.ts";
 import type { Debugger, Moment } from "../debugger.ts";
 import { follow, stackSince, trackerFor } from "../following.ts";
 import type { Registers } from "../frames/frame-reader.ts";
+import { followsCall } from "./call-site.ts";
 import { frameRegisters } from "./readers.ts";
 
 export interface ReplayedCalls {
@@ -40,7 +41,7 @@ async function registersAt(
 export async function replayCalls(debug: Debugger, frames: number): Promise<ReplayedCalls> {
   const { here } = debug;
   const sinceFrame = stackSince(debug, frames);
-  const tracker = trackerFor(debug);
+  const tracker = trackerFor(debug, { followsCall: (pc) => followsCall(debug, pc) });
   const moments = new WeakMap<CpuState, Moment>();
   let [before, now] = [here, here];
   tracker.onCall = ({ entry, from }) => {
