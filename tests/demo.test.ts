@@ -6,6 +6,7 @@ import { screenHash } from "../worker/formats/pictures/picture.ts";
 import { nes } from "../worker/platforms/nes/index.ts";
 import { boot, readBytes } from "./support/cores.ts";
 import { buildDemo, DEMO, demoLabels } from "./support/demo.ts";
+import { casesOf } from "./support/tier.ts";
 
 const [TITLE, PLAYING, PAUSED, GAME_OVER] = [0, 1, 2, 3];
 const ROCKS = [0, 1, 2, 3, 4, 5];
@@ -150,13 +151,16 @@ const BUGS = [
   ],
 ];
 
-test.for(BUGS)("with BUG=%i, and not without, %s", async ([bug, , shows]) => {
-  const seen = [];
-  for (const folder of [DEMO, buildDemo(bug)]) {
-    const game = await powerOn(folder);
-    game.press("start");
-    game.reachLevel(2);
-    seen.push(shows(game));
-  }
-  expect(seen).toEqual([false, true]);
-});
+test.for(casesOf(BUGS.slice(0, 1), BUGS.slice(1)))(
+  "with BUG=%i, and not without, %s",
+  async ([bug, , shows]) => {
+    const seen = [];
+    for (const folder of [DEMO, buildDemo(bug)]) {
+      const game = await powerOn(folder);
+      game.press("start");
+      game.reachLevel(2);
+      seen.push(shows(game));
+    }
+    expect(seen).toEqual([false, true]);
+  },
+);

@@ -98,7 +98,7 @@ test("the socket checks Host and Origin, and outlives a bad message", async () =
   expect((await fetch(`${relay.url}/healthz`)).status).toBe(200);
 });
 
-test("a body past the limit gets a JSON-RPC 413 before it is sent", async () => {
+slowTest("a body past the limit gets a JSON-RPC 413 before it is sent", async () => {
   const relay = await startRelay();
   const response = await new Promise((resolve) => {
     request(`${relay.url}/mcp`, { method: "POST", headers: { "Content-Length": 65 << 20 } }, resolve)

@@ -32,7 +32,7 @@ test("without --mame the tools are not listed, and a call says how to turn them 
   await expect(agent.call("mame_launch")).rejects.toThrow(/--mame/);
 });
 
-test("the list narrows, and suits real clients", async () => {
+slowTest("the list narrows, and suits real clients", async () => {
   const { url } = await startRelay(["--mame"]);
   const [all, mame, consoles] = await Promise.all(
     ["", "?tools=mame", "?tools=console"].map((query) => connectAgent(url, { path: `/mcp${query}` })),

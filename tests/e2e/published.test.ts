@@ -80,7 +80,7 @@ slowTest(
   },
 );
 
-test("stdio starts a published relay", async () => {
+slowTest("stdio starts a published relay", async () => {
   const port = await freePort();
   const { call } = await stdio("--port", `${port}`, "--public-url", "http://relay.test", "--token", "mine");
   expect(await statusOf(`http://127.0.0.1:${port}/healthz`)).toBe(401);
@@ -93,16 +93,19 @@ test("stdio starts a published relay", async () => {
   expect(await call("host")).toEqual({ role: "owner" });
 });
 
-test("a relay that was not told of nginx knows it by its habits, and stdio will not take it for published", async () => {
-  const relay = await startRelay();
-  for (const more of ["", PASS_WEBSOCKETS]) {
-    const response = await fetch(`${(await startNginx(`proxy_pass ${relay.url}; ${more}`)).url}/log`);
-    expect([response.status, (await response.json()).error]).toEqual([
-      401,
-      expect.stringMatching(/--public-url/),
-    ]);
-  }
-  expect(await statusOf(`${relay.url}/log`)).toBe(200);
-  const joiner = runCommand(["stdio", "--port", relay.port, "--public-url", "http://relay.test"]);
-  await expect.poll(() => joiner.output, SLOW).toMatch(/started without --public-url/);
-});
+slowTest(
+  "a relay that was not told of nginx knows it by its habits, and stdio will not take it for published",
+  async () => {
+    const relay = await startRelay();
+    for (const more of ["", PASS_WEBSOCKETS]) {
+      const response = await fetch(`${(await startNginx(`proxy_pass ${relay.url}; ${more}`)).url}/log`);
+      expect([response.status, (await response.json()).error]).toEqual([
+        401,
+        expect.stringMatching(/--public-url/),
+      ]);
+    }
+    expect(await statusOf(`${relay.url}/log`)).toBe(200);
+    const joiner = runCommand(["stdio", "--port", relay.port, "--public-url", "http://relay.test"]);
+    await expect.poll(() => joiner.output, SLOW).toMatch(/started without --public-url/);
+  },
+);

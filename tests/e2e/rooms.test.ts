@@ -126,7 +126,7 @@ test("a public relay refuses what only an owner could want", async () => {
   expect([await command.exited, command.output]).toEqual([1, expect.stringMatching(/no owner.*--mame/)]);
 });
 
-test("stdio serves a client of revision 2026-07-28", async () => {
+slowTest("stdio serves a client of revision 2026-07-28", async () => {
   const { client } = await connectModern(
     new StdioClientTransport({
       command: process.execPath,

@@ -1,6 +1,6 @@
 /** Two browsers, each with a library of its own and a machine called m1, and one relay. */
 
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { button, frameShown, pause } from "../support/page.ts";
 import { playRom } from "../support/page-files.ts";
 import { connectAgent, connectModern, openPage, startRelay } from "../support/relay.ts";
@@ -34,43 +34,48 @@ function withNoSession(url) {
   };
 }
 
-test("no kind of agent drives the other person's machine, and each goes on with its own afterwards", async () => {
-  const { relay, browser, page, call } = await setUp();
-  const agents = [call, withNoSession(relay.url), (await connectModern(`${relay.url}/mcp`)).call];
-  for (const agent of agents) await agent("loadMedia", { path: probePath("nes") });
-  const idle = await connectAgent(relay.url);
-  const other = await personPlaying(browser, relay.url);
-  await takeOver(other);
-  const { frame } = await idle.call("host");
+slowTest(
+  "no kind of agent drives the other person's machine, and each goes on with its own afterwards",
+  async () => {
+    const { relay, browser, page, call } = await setUp();
+    const agents = [call, withNoSession(relay.url), (await connectModern(`${relay.url}/mcp`)).call];
+    for (const agent of agents) await agent("loadMedia", { path: probePath("nes") });
+    const idle = await connectAgent(relay.url);
+    const other = await personPlaying(browser, relay.url);
+    await takeOver(other);
+    const { frame } = await idle.call("host");
 
-  const allAreRefused = async () => {
-    for (const agent of agents) {
-      await expect(agent("frame", STEP)).rejects.toThrow(TOOK_OVER);
-      await expect(agent("frame", { ...STEP, machine: "m1" })).rejects.toThrow(TOOK_OVER);
-      await expect(agent("host", { op: "unload", machine: "m1" })).rejects.toThrow(TOOK_OVER);
-      await expect(agent("loadMedia", { path: probePath("nes"), machine: "m1" })).rejects.toThrow(TOOK_OVER);
-    }
-  };
-  await allAreRefused();
-  await relay.kill("SIGKILL");
-  await startRelay(["--port", relay.port]);
-  await allAreRefused();
-  expect(await idle.call("host")).toMatchObject({ machine: "m1", platform: "gb", frame });
+    const allAreRefused = async () => {
+      for (const agent of agents) {
+        await expect(agent("frame", STEP)).rejects.toThrow(TOOK_OVER);
+        await expect(agent("frame", { ...STEP, machine: "m1" })).rejects.toThrow(TOOK_OVER);
+        await expect(agent("host", { op: "unload", machine: "m1" })).rejects.toThrow(TOOK_OVER);
+        await expect(agent("loadMedia", { path: probePath("nes"), machine: "m1" })).rejects.toThrow(
+          TOOK_OVER,
+        );
+      }
+    };
+    await allAreRefused();
+    await relay.kill("SIGKILL");
+    await startRelay(["--port", relay.port]);
+    await allAreRefused();
+    expect(await idle.call("host")).toMatchObject({ machine: "m1", platform: "gb", frame });
 
-  await call("loadMedia", { path: probePath("nes") });
-  expect(await call("frame", { op: "step", frames: 7 })).toMatchObject({ machine: "m2", frame: 7 });
-  await expect(call("frame", { ...STEP, machine: "m1" })).rejects.toThrow(TOOK_OVER);
-  await agents[1]("host", { machine: "here.m1" });
-  expect(await agents[1]("frame", STEP)).toMatchObject({ machine: "m1", frame: frame + 1 });
+    await call("loadMedia", { path: probePath("nes") });
+    expect(await call("frame", { op: "step", frames: 7 })).toMatchObject({ machine: "m2", frame: 7 });
+    await expect(call("frame", { ...STEP, machine: "m1" })).rejects.toThrow(TOOK_OVER);
+    await agents[1]("host", { machine: "here.m1" });
+    expect(await agents[1]("frame", STEP)).toMatchObject({ machine: "m1", frame: frame + 1 });
 
-  await takeOver(page);
-  const moved = [expect.stringMatching(/Another browser has the relay now/)];
-  expect(await call("frame", STEP)).toMatchObject({ machine: "m1", frame: 1, notes: moved });
-  expect(await agents[1]("frame", STEP)).toMatchObject({ machine: "m2", frame: 1, notes: moved });
-  expect(await agents[2]("frame", STEP)).toMatchObject({ machine: "m3", frame: 1 });
-  // It had joined the other person's game, and not this one's.
-  await expect(idle.call("frame", STEP)).rejects.toThrow(TOOK_OVER);
-});
+    await takeOver(page);
+    const moved = [expect.stringMatching(/Another browser has the relay now/)];
+    expect(await call("frame", STEP)).toMatchObject({ machine: "m1", frame: 1, notes: moved });
+    expect(await agents[1]("frame", STEP)).toMatchObject({ machine: "m2", frame: 1, notes: moved });
+    expect(await agents[2]("frame", STEP)).toMatchObject({ machine: "m3", frame: 1 });
+    // It had joined the other person's game, and not this one's.
+    await expect(idle.call("frame", STEP)).rejects.toThrow(TOOK_OVER);
+  },
+);
 
 slowTest("a call that is under way, and is sent again, is not applied in the other browser", async () => {
   const { relay, browser, call } = await setUp();

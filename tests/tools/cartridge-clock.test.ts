@@ -3,6 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { PERSON_SESSION } from "../../worker/base/protocol/wire.ts";
 import { Saver, SEEN, savingEasyFlash } from "../support/c64-media.ts";
 import { probeRom } from "../support/roms.ts";
+import { slowTest } from "../support/tier.ts";
 import { peek, useWorkspace } from "../support/workspace.ts";
 
 const tab = useWorkspace();
@@ -76,25 +77,28 @@ test("it catches up during play, as after the computer has slept, and an agent i
   ]);
 });
 
-test("no clock moves for an agent, on an agent's machine, in the past, in a replay or without a clock", async () => {
-  const person = await returned();
-  wait(24);
-  await play(agent);
-  await person("timeline", { op: "seek", frame: 21 });
-  await play(person);
-  expect((await exportedRun(person)).clocks.length).toBe(2);
-  await person("timeline", { op: "import", path: "a.romtab-run" });
-  await play(person);
-  expect((await exportedRun(person)).clocks.length).toBe(2);
+slowTest(
+  "no clock moves for an agent, on an agent's machine, in the past, in a replay or without a clock",
+  async () => {
+    const person = await returned();
+    wait(24);
+    await play(agent);
+    await person("timeline", { op: "seek", frame: 21 });
+    await play(person);
+    expect((await exportedRun(person)).clocks.length).toBe(2);
+    await person("timeline", { op: "import", path: "a.romtab-run" });
+    await play(person);
+    expect((await exportedRun(person)).clocks.length).toBe(2);
 
-  const other = await tab.playing("other", "gbc");
-  await play(person, { machine: (await other("host")).machine });
-  expect(await exportedRun(other)).toMatchObject({ clocks: [] });
-  for (const platform of ["nes", "gba", "snes"]) {
-    await play(await tab.playing(PERSON_SESSION, platform));
-    expect(await exportedRun(person)).toMatchObject({ format: 1, clocks: [] });
-  }
-});
+    const other = await tab.playing("other", "gbc");
+    await play(person, { machine: (await other("host")).machine });
+    expect(await exportedRun(other)).toMatchObject({ clocks: [] });
+    for (const platform of ["nes", "gba", "snes"]) {
+      await play(await tab.playing(PERSON_SESSION, platform));
+      expect(await exportedRun(person)).toMatchObject({ format: 1, clocks: [] });
+    }
+  },
+);
 
 test("time away counts in full after the clock has run ahead", async () => {
   const person = await returned();
@@ -128,7 +132,7 @@ test("a GBA's calendar is set to the person's own date", async () => {
   expect((await exportedRun(person)).clocks.map(({ clock }) => clock)).toEqual([local - 24 * HOUR_MS, local]);
 });
 
-test("a hard reset keeps a C64's save, and one that an older run recorded still does not", async () => {
+slowTest("a hard reset keeps a C64's save, and one that an older run recorded still does not", async () => {
   tab.disk.set("game.crt", savingEasyFlash());
   const call = tab.session("agent");
   await call("loadMedia", { path: "game.crt", coreOptions: { vice_sid_engine: "FastSID" } });

@@ -9,12 +9,12 @@ import { demoRom } from "../support/demo.ts";
 import { armWords, little, z80 } from "../support/machine-code.ts";
 import { probesFor } from "../support/probes.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { isFull } from "../support/tier.ts";
+import { isFull, slowTest } from "../support/tier.ts";
 import { openWorkspace, peek } from "../support/workspace.ts";
 
 const tab = openWorkspace();
 
-test("a watch of reads from ROM says so where it covers only one of several banks", async () => {
+slowTest("a watch of reads from ROM says so where it covers only one of several banks", async () => {
   await tab.wipe();
   const call = await tab.playing();
   const notes = async () =>

@@ -201,7 +201,7 @@ test("a core that traps is marked at the frame before, with the buttons down", a
   await expect(call("frame", { op: "step" })).rejects.toThrow(/crashed/);
 });
 
-test("it stops at the time budget and for the person, and a cancellation leaves nothing", async () => {
+slowTest("it stops at the time budget and for the person, and a cancellation leaves nothing", async () => {
   await maze("none");
   const long = { frames: 1_000_000, invariants: ["frame < 12"], shrink: false, workers: 1 };
   expect((await call("explore", { frames: long.frames, timeBudget: 0.1 })).stopped).toBe("timeBudget");

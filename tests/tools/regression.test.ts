@@ -141,7 +141,7 @@ describe("capture", () => {
     expect((await check()).passed).toBe(true);
   });
 
-  test("a hang's mark gives a file that fails until the bug is fixed", async () => {
+  slowTest("a hang's mark gives a file that fails until the bug is fixed", async () => {
     await playDemo(demoRom(buildDemo(1)));
     await call("memory", { op: "write", address: labels.level, hex: "02" });
     await call("memory", { op: "write", address: labels.shield, hex: "40" });

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
+import { isFull } from "../../../tests/support/tier.ts";
 import { cores } from "../../../worker/cores/index.ts";
 import { instrument } from "../../../worker/cores/instrumentation/rewrite.ts";
 import { prepareBinary } from "../../../worker/cores/prepare/prepare.ts";
@@ -15,7 +16,7 @@ import { Listing } from "./listing.ts";
 
 const listingOf = async ({ name }, build) => new Listing((await unpackStockCore(name, build)).wasm);
 
-test.for(cores)("every value of $name is where its anchor finds it", async (core) => {
+test.for(isFull ? cores : [prosystem])("every value of $name is where its anchor finds it", async (core) => {
   const values = readValues(core);
   const { found, changes, faults } = checkValues(await listingOf(core), values, readAnchors(core));
   expect([...changes, ...faults]).toEqual([]);
