@@ -138,11 +138,11 @@ describe("an editor", () => {
     const { instructions } = await editor.send("disassemble", request);
     expect(instructions).toHaveLength(100);
     expect(instructions[50]).toMatchObject({ address: pc, line: line("call-mix") });
-    const stepped = await editor.stopAfter("next", { granularity: "instruction" });
-    expect(stepped.instructionPointerReference).toBe(instructions[51].address);
-    expect(
-      (await editor.stopAfter("stepBack", { granularity: "instruction" })).instructionPointerReference,
-    ).toBe(pc);
+    const pcAfter = async (request) =>
+      (await editor.stopAfter(request, { granularity: "instruction" })).instructionPointerReference;
+    expect(await pcAfter("stepIn")).not.toBe(pc);
+    expect(await pcAfter("stepBack")).toBe(pc);
+    expect(await pcAfter("next")).toBe(instructions[51].address);
     const { line: earlier, instruction } = instructions
       .slice(0, 50)
       .findLast((each) => each.instruction.includes("_factorial"));
