@@ -31,7 +31,7 @@ const DESTROY = [
   ["romPatch", { op: "write", offset: 0x9000, hex: "b1" }],
   ["romPatch", { op: "revert" }],
   ["memory", { op: "snapshot", name: "early", address: 0, length: 4 }],
-  ["breakpoint", { op: "remove" }],
+  ["breakpoint", { op: "remove", id: 1 }],
   ["state", { op: "importSram", base64: SAVE }],
   ["host", { op: "unload", machine: "m1" }],
 ];

@@ -128,7 +128,9 @@ test("a cancelled or failed call leaves the machine and its core as they were", 
   await cancelled("breakpoint", { op: "reverse" });
   await cancelled("watch", { op: "lastWrite", address: 0x700 });
 
-  await expect(call("cpu", { op: "setReg", reg: "none", value: 1 })).rejects.toThrow(/register/);
+  // This fails some frames on.
+  const condition = `(u8[${counter}] & 7) == 0 && u8[0x10000]`;
+  await expect(call("runUntil", { condition })).rejects.toThrow(/outside the .* bus/);
   expect(await view()).toEqual(before);
   const was = await peek(call, counter);
   await call("frame", { op: "step", frames: 3 });

@@ -3,7 +3,6 @@
 import { CallError, quote } from "../../../base/errors.ts";
 import { compileExpression, type Evaluator, type Scope } from "../../../base/expressions/compile.ts";
 import type { Stopped } from "../../../cores/instrumentation/description.ts";
-import { scopeOf } from "../../../engine/timeline/scope.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
 import { localsAt } from "../stack/locals.ts";
@@ -37,7 +36,20 @@ function scopeFor(
   now: () => Occasion,
 ): Scope {
   const { timeline, tracer } = debug;
-  const scope = scopeOf(timeline);
+  const { platform, rom, debug: session } = timeline.emulator;
+  const scope: Scope = timeline.symbols.scopeOn({
+    // Building the bus anew would cost a condition several times as much as all else.
+    emulator: {
+      platform,
+      rom,
+      get bus() {
+        return session.quickBus;
+      },
+    },
+    get frame() {
+      return timeline.frame;
+    },
+  });
   const own: Record<string, Evaluator> = {
     ...Object.fromEntries(
       Object.entries(tracer.instrumentation.registers).map(([name, register]) => [
@@ -62,7 +74,6 @@ function scopeFor(
   const isInSource = breakpoint.code.some(({ kind }) => kind !== "instructions");
   return {
     ...scope,
-    memory: () => timeline.emulator.debug.quickBus,
     names: () => [...Object.keys(own), ...scope.names()],
     variable: (name) => {
       const local = isInSource || !hides(name) ? findLocal?.(name) : undefined;
