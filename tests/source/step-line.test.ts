@@ -44,6 +44,17 @@ describe.each(
     expect((await call("cpu", { op: "locals" })).frames[0].function).toBe("play");
   });
 
+  test("leaves a function whose arguments are on the stack", async () => {
+    const { call, step } = await standingAt(at("mix-store"), platform, options);
+    const caller = async () => (await call("cpu", { op: "locals" })).frames[0].function;
+    const start = await call("cpu", { op: "read" });
+    await step("out");
+    expect(await caller()).toBe("play");
+    await call("timeline", { op: "seek", frame: start.frame, instruction: start.instructionIndex });
+    await call("cpu", { op: "stepOut" });
+    expect(await caller()).toBe("play");
+  });
+
   test("stays in its own call of a recursive function, unless a breakpoint is on the way", async () => {
     const { call, step } = await standingAt(at("factorial-call"), platform, options);
     const n = async () => (await call("memory", { op: "evaluate", expressions: ["n"] })).values[0];

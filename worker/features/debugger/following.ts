@@ -2,6 +2,7 @@ import type { Instrumentation, Stopped } from "../../cores/instrumentation/descr
 import type { Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { JournalEvent } from "../../engine/journal/journal.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
+import { followsCall } from "./call-site.ts";
 import { CallTracker } from "./call-tracker.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
 import { LinkConvention } from "./link-convention.ts";
@@ -25,6 +26,11 @@ export function trackerFor(
       ? new LinkConvention(registers)
       : new StackConvention(instructionSet, registers, followsCall);
   return new CallTracker(convention, beginsAtEntry);
+}
+
+/** This tracker also knows a return to a call that was made before following began. */
+export function midCallTracker(debug: Debugger): CallTracker {
+  return trackerFor(debug, { followsCall: (pc) => followsCall(debug, pc) });
 }
 
 export const replacesStack = ({ kind }: JournalEvent): boolean => kind === "state" || kind === "reset";

@@ -210,6 +210,8 @@ export class StackConvention implements Convention {
     const caller = innermost?.isInterrupt ? undefined : innermost?.from.line;
     const isIndirect = flow === "jump" && last.line.target === undefined;
     if (isIndirect && caller && now.line.pc === caller.pc + caller.length) return calls.length - 1;
+    // SDCC's functions that free their arguments pull the return address, and jump to it.
+    if (isIndirect && !innermost && last.depth < 0 && this.followsCall?.(now.line.pc)) return -1;
     const depth = flow === "return" ? this.#depthAfterReturn(last, now, isInterrupted) : last.depth;
     const open = calls.findLastIndex(({ entry }) => entry.depth <= depth) + 1;
     const isOwnReturn = open === 0 && depth < last.depth && last.depth <= this.#ownDepth;

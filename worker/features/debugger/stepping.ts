@@ -5,7 +5,7 @@ import type { CallTracker } from "./call-tracker.ts";
 import { minus, NO_CYCLES } from "./cycles.ts";
 import { compare, type Debugger, type Moment } from "./debugger.ts";
 import { timeNow } from "./debugging.ts";
-import { follow, trackerFor } from "./following.ts";
+import { follow, midCallTracker } from "./following.ts";
 
 /** Runs until `isThere`, asked at each instruction after this one, or for `maxFrames`. Says whether it got there. */
 async function runTo(
@@ -15,7 +15,7 @@ async function runTo(
 ): Promise<boolean> {
   const { here } = debug;
   const newSearch = () => {
-    const tracker = trackerFor(debug);
+    const tracker = midCallTracker(debug);
     let found: { moment: Moment } | undefined;
     let isFirst = true;
     const watcher = follow(debug, tracker, [here], (_, __, instruction) => {

@@ -4,7 +4,7 @@ import type { SourcePosition } from "../../../engine/symbols/source-map.ts";
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { Call } from "../call-tracker.ts";
 import { compare, type Debugger, type Moment, type Search } from "../debugger.ts";
-import { follow, stackSince, trackerFor } from "../following.ts";
+import { follow, midCallTracker, stackSince } from "../following.ts";
 import type { InlinedBody } from "../inlined-calls.ts";
 import { isSameLine, type Statement, showLine, standingStatement, statementOf } from "../statements.ts";
 import { type Level, LineTracker } from "./line-tracker.ts";
@@ -44,7 +44,7 @@ function start(debug: Debugger) {
   const line = debug.current();
   const standing = standingStatement(debug, line);
   const isShown = shownLines(debug, standing);
-  const newTracker = () => new LineTracker(source, trackerFor(debug), isShown);
+  const newTracker = () => new LineTracker(source, midCallTracker(debug), isShown);
   const sharing = newTracker().statementsAt(line);
   const index = sharing.findLastIndex(({ position }) => isSameLine(position, standing?.position));
   /** These are the other statements that begin at the machine's next instruction. */

@@ -1,12 +1,12 @@
 /** The call stack. A replay gives the recent calls, and the compiler's records lead from there to the older ones. */
 import type { KnownRoutine } from "../../../engine/symbols/source-map.ts";
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
+import { callSiteOf, libraryCallAt, resumedAt, sdccCallAt } from "../call-site.ts";
 import type { CodePlace } from "../code.ts";
 import type { Debugger } from "../debugger.ts";
 import { unwind6502 } from "../frames/cc65/6502-unwind.ts";
 import type { Activation, Registers } from "../frames/frame-reader.ts";
 import { unwindZ80 } from "../frames/sdcc/z80-unwind.ts";
-import { callSiteOf, libraryCallAt, resumedAt, sdccCallAt } from "./call-site.ts";
 import { frameRegisters, readerOf } from "./readers.ts";
 import { replayCalls } from "./replayed-calls.ts";
 

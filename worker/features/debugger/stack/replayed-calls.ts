@@ -2,9 +2,8 @@
 import { CallError } from "../../../base/errors.ts";
 import type { Call, CpuState } from "../call-tracker.ts";
 import type { Debugger, Moment } from "../debugger.ts";
-import { follow, stackSince, trackerFor } from "../following.ts";
+import { follow, midCallTracker, stackSince } from "../following.ts";
 import type { Registers } from "../frames/frame-reader.ts";
-import { followsCall } from "./call-site.ts";
 import { frameRegisters } from "./readers.ts";
 
 export interface ReplayedCalls {
@@ -41,7 +40,7 @@ async function registersAt(
 export async function replayCalls(debug: Debugger, frames: number): Promise<ReplayedCalls> {
   const { here } = debug;
   const sinceFrame = stackSince(debug, frames);
-  const tracker = trackerFor(debug, { followsCall: (pc) => followsCall(debug, pc) });
+  const tracker = midCallTracker(debug);
   const moments = new WeakMap<CpuState, Moment>();
   let [before, now] = [here, here];
   tracker.onCall = ({ entry, from }) => {

@@ -1,9 +1,9 @@
 /** Finds the call instruction that a return address follows, in whichever bank that is. */
-import { BANKED_CALL, BANKED_CALL_DATA } from "../../../formats/debug-info/sdcc/routine.ts";
-import { type Decoded, LONGEST_INSTRUCTION } from "../../../formats/instructions/instruction.ts";
-import type { CodePlace } from "../code.ts";
-import type { Debugger } from "../debugger.ts";
-import { kindAt } from "../known-modes.ts";
+import { BANKED_CALL, BANKED_CALL_DATA } from "../../formats/debug-info/sdcc/routine.ts";
+import { type Decoded, LONGEST_INSTRUCTION } from "../../formats/instructions/instruction.ts";
+import type { CodePlace } from "./code.ts";
+import type { Debugger } from "./debugger.ts";
+import { kindAt } from "./known-modes.ts";
 
 /** The ARM also calls with `mov lr, pc` and a jump, and the first half of a Thumb call does not jump itself. */
 const ARM_CALL = /^(bl|bx|ldr\w* pc,|mov\w* pc,)/;
