@@ -3,7 +3,7 @@ import { Handles } from "@vscode/debugadapter";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { CallError, messageOf } from "../../../worker/base/errors.ts";
 import { formatAddress, hexDigits } from "../../../worker/base/hex.ts";
-import type { VariableRow } from "../../../worker/base/protocol/variables.ts";
+import type { FrameRow, VariableRow } from "../../../worker/base/protocol/variables.ts";
 import type { RemoteMachine } from "./remote-machine.ts";
 import type { Sources } from "./sources.ts";
 
@@ -17,15 +17,6 @@ interface Rows {
   value?: VariableRow;
   variables: VariableRow[];
   note?: string;
-}
-
-interface Frame {
-  depth: number;
-  function?: string;
-  source?: string;
-  pc: string;
-  inlined?: true;
-  interrupted?: true;
 }
 
 const depthOf = (frameId: number | undefined) => (frameId ? frameId - 1 : undefined);
@@ -48,7 +39,7 @@ export class Variables {
   async stackTrace({ startFrame = 0, levels }: DebugProtocol.StackTraceArguments) {
     await this.sources.refresh();
     const request = { op: "locals", skip: startFrame, limit: levels || MAX_ROWS };
-    const { frames, count } = await this.remote.call<{ frames: Frame[]; count: number }>("cpu", request);
+    const { frames, count } = await this.remote.call<{ frames: FrameRow[]; count: number }>("cpu", request);
     const stackFrames = frames.map((frame): DebugProtocol.StackFrame => {
       const place = this.sources.locate(frame.source);
       const marks = `${frame.inlined ? " (inlined)" : ""}${frame.interrupted ? " (interrupted)" : ""}`;

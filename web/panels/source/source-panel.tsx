@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import type { FrameRow } from "../../../worker/base/protocol/variables.ts";
 import { splitFileAndLine } from "../../../worker/engine/symbols/source-paths.ts";
 import { callOn } from "../../tab/person.ts";
 import { Button, Select } from "../../ui/controls.tsx";
@@ -17,24 +18,23 @@ import "./source.css";
 const REFRESH_MS = 60;
 const MAX_FILES = 1000;
 
-interface Frame {
-  depth: number;
-  function?: string;
-  source?: string;
-  pc: string;
-  inlined?: true;
-  interrupted?: true;
-}
-
 async function look(machine: MachineHandle) {
   const { files } = await callOn<{ files: string[] }>(machine, "symbols", { op: "source", limit: MAX_FILES });
   const { breakpoints } = await callOn<{ breakpoints: Breakpoint[] }>(machine, "breakpoint", { op: "list" });
   if (machine.isRunning || files.length === 0) return { files, breakpoints, frames: [] };
-  const { frames } = await callOn<{ frames: Frame[] }>(machine, "cpu", { op: "locals", limit: 100 });
+  const { frames } = await callOn<{ frames: FrameRow[] }>(machine, "cpu", { op: "locals", limit: 100 });
   return { files, breakpoints, frames };
 }
 
-function Stack({ frames, depth, choose }: { frames: Frame[]; depth: number; choose(depth: number): void }) {
+function Stack({
+  frames,
+  depth,
+  choose,
+}: {
+  frames: FrameRow[];
+  depth: number;
+  choose(depth: number): void;
+}) {
   return (
     <ol class="stack-frames" aria-label="Call stack">
       {frames.map((frame) => (

@@ -14,3 +14,13 @@ export interface VariableRow {
   /** Why the value may be wrong. */
   doubt?: string | undefined;
 }
+
+/** The fields of a stack frame that the page and an editor show. */
+export interface FrameRow {
+  depth: number;
+  function?: string;
+  source?: string;
+  pc: string;
+  inlined?: true;
+  interrupted?: true;
+}
