@@ -1,0 +1,38 @@
+/** A ROM's code, as far as it can be followed from the vectors, the symbols and the code/data log. */
+
+import type { Decoded } from "../../formats/instructions/instruction.ts";
+
+/**
+ * What a byte of the file is. An instruction starts at one that `ran` in play, or that was `found` by following code
+ * and has not been seen to run. `operand` is any later byte of either, and `data` was read in play or is a table or a
+ * literal that code names.
+ */
+export type ByteKind = "ran" | "found" | "operand" | "data" | "unknown";
+
+/** An address, with the byte of the file that is there if the bank is known. */
+export interface Place {
+  address: number;
+  romOffset: number | undefined;
+}
+
+export interface Reference {
+  /** The offset of the instruction, or of the entry in a table or among the vectors. */
+  from: number;
+  to: Place;
+  /** `address` is an address taken as a value, and `table` an entry that code jumps through. */
+  kind: "call" | "jump" | "branch" | "read" | "write" | "address" | "table" | "vector";
+  hasRun: boolean;
+}
+
+export interface Program {
+  readonly rom: Uint8Array;
+  kindAt(offset: number): ByteKind;
+  /** The address at which the CPU sees a byte, going by play where that is known. */
+  addressOf(offset: number): number | undefined;
+  /** Decodes the instruction that starts here, with its address and mode, and with numbers in place of names. */
+  instructionAt(offset: number): Decoded | undefined;
+  isRoutine(offset: number): boolean;
+  referencesFrom(offset: number): Reference[];
+  /** Lists what leads to these bytes of the file, with the references whose bank is unknown and could be this one. */
+  referencesInto(offset: number, length: number): Reference[];
+}
