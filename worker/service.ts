@@ -34,7 +34,7 @@ const inspector = () => import("./features/graphics/inspector/inspector.ts");
 const standingHit = () => import("./features/debugger/breakpoints/standing-hit.ts");
 
 async function loadSymbols(timeline: Timeline): Promise<void> {
-  timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1);
+  timeline.symbols = await SymbolTable.open(timeline.run.game, timeline.run.sha1, timeline.emulator.rom);
   timeline.symbols.mirrors = mirrorsOn(timeline.emulator);
 }
 

@@ -47,6 +47,7 @@ for (const [tool, args] of [
   ["symbols", { op: "load", path: "names.mlb" }],
   ["symbols", { op: "define", name: "counter", address: 0x10, type: "u8" }],
   ["symbols", { op: "declare", source: "struct Pair { u8 low, high; };" }],
+  ["symbols", { op: "comment", address: "counter", text: "It goes up once a frame." }],
   ["memory", { op: "snapshot", name: "early", address: 0, length: 32 }],
   ["memory", { op: "search", value: 0x34 }],
   ["input", { op: "press", buttons: ["a", "up"], frames: 5 }],

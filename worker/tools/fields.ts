@@ -45,3 +45,10 @@ export const observed = {
 };
 
 export const depth = integer(0, 1000).optional().describe("Stack frame; 0 is innermost");
+
+export const romPlace = {
+  offset: integer(0, limits.romBytes).optional(),
+  address: address.optional(),
+  bank: integer(0, 2 ** 16).optional(),
+  length: integer(1, limits.romBytes).optional(),
+};

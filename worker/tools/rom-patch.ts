@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { address, base64Bytes, hexBytes, integer, overwrite } from "../base/calls/fields.ts";
+import { base64Bytes, hexBytes, integer, overwrite } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
-import { limits } from "../base/limits.ts";
+import { romPlace } from "./fields.ts";
 import { type ConsoleTool, lazy, machineOp, workspaceOp } from "./ops.ts";
 
 const reading = () => import("../features/patching/read.ts");
@@ -25,12 +25,6 @@ const palette = z
   .array(z.string().regex(/^#?[\da-f]{6}$/i, 'Give a colour as "#rrggbb"'))
   .min(1)
   .optional();
-const romPlace = {
-  offset: integer(0, limits.romBytes).optional(),
-  address: address.optional(),
-  bank: integer(0, 2 ** 16).optional(),
-  length: integer(1, limits.romBytes).optional(),
-};
 
 export const romPatch: ConsoleTool = {
   name: "romPatch",

@@ -50,6 +50,8 @@ function summarise(
     }
     case "symbol":
       return { name: content.definition.name };
+    case "comment":
+      return { name: content.comment.text.slice(0, 80) };
     case "declarations": {
       const [first, ...others] = content.declarations.map(nameOfDeclaration);
       return { name: `${first}${others.length > 0 ? ` and ${others.length} more` : ""}` };
@@ -70,6 +72,7 @@ export const KIND_NAMES: Record<Discarded["kind"], string> = {
   romEdits: "ROM edit",
   cheats: "cheat",
   symbol: "name",
+  comment: "comment",
   declarations: "declaration",
   symbolFile: "symbol file",
   run: "run",

@@ -6,7 +6,7 @@ import type { Search } from "../../base/memory/search.ts";
 import type { Outcome } from "../../base/protocol/wire.ts";
 import type { Declaration } from "../../formats/c-declarations/declaration.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
-import type { Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import type { Comment, Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Head, JournalEvent, Position } from "../journal/journal.ts";
 import type { RomEdit } from "../journal/mods.ts";
 import { type Key, Table } from "./database.ts";
@@ -275,10 +275,19 @@ export type Signed<Value> = Value & { by?: string | undefined };
 
 export type ListedCheat = Signed<Pick<Cheat, "code" | "format" | "name">>;
 
-/** What the bin can hold. A run or a game leaves its other records where they are until the bin lets it go. */
 /** A declaration of C types or constants. `file` names the header that it was read from. */
 export type StoredDeclaration = Signed<Declaration>;
 
+export interface StoredComment extends Signed<Comment> {
+  id: string;
+  /** The revision in which it had that place. */
+  sha1: string;
+  /** The label of a symbol file that it is at or after, and the ROM's byte there, which find it in another build. */
+  follows?: { name: string; offset: number } | undefined;
+  byte?: number | undefined;
+}
+
+/** What the bin can hold. A run or a game leaves its other records where they are until the bin lets it go. */
 export type Discarded =
   /** `replacedOn` is the machine that saved another state of its name. */
   | { kind: "state"; state: StateSummary; file: Uint8Array; replacedOn?: string | undefined }
@@ -288,6 +297,7 @@ export type Discarded =
   | { kind: "romEdits"; run: string; edits: RomEdit[]; size: number }
   | { kind: "cheats"; cheats: ListedCheat[] }
   | { kind: "symbol"; definition: Signed<Definition> }
+  | { kind: "comment"; comment: StoredComment }
   | { kind: "declarations"; declarations: StoredDeclaration[] }
   | { kind: "symbolFile"; sha1: string; file: Signed<SymbolFile> }
   | { kind: "run"; run: Run }
@@ -351,6 +361,7 @@ export const stateFiles = new Table<StateKey, Bytes>("stateFile");
 export const plays = new Table<[game: string, by: "person" | "agent"], Play>("play");
 
 export const definitions = new Table<[game: string, name: string], Signed<Definition>>("definition");
+export const comments = new Table<[game: string, id: string], StoredComment>("comment");
 export const declarationLists = new Table<[game: string], { declarations: StoredDeclaration[] }>(
   "declarations",
 );
@@ -402,6 +413,7 @@ export const gameTables = [
   stateFiles,
   plays,
   definitions,
+  comments,
   declarationLists,
   loadedSymbols,
 ] as unknown as Table<[string, ...Key], object>[];

@@ -5,11 +5,20 @@ import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import type { Declaration } from "../../formats/c-declarations/declaration.ts";
 import { type Dialect, dialectOf } from "../../formats/c-declarations/dialects.ts";
 import { LocationIndex, NO_MIRRORS } from "../../formats/symbols/location-index.ts";
-import type { Definition } from "../../formats/symbols/symbol-file.ts";
+import type { Definition, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
 import { type Label, NUMBERED_STATIC, type SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Platform } from "../../platforms/contract/platform.ts";
 import { platformById } from "../../platforms/index.ts";
-import { declarationLists, definitions, games, loadedSymbols, type Signed } from "../storage/records.ts";
+import {
+  comments,
+  declarationLists,
+  definitions,
+  games,
+  loadedSymbols,
+  type Signed,
+  type StoredComment,
+} from "../storage/records.ts";
+import { CommentIndex, type PlacedComment, placeComment } from "./comments.ts";
 import { KnownTypes } from "./known-types.ts";
 import { type Register, registersOf, standsFor } from "./registers.ts";
 import { SourceMap } from "./source-map.ts";
@@ -36,6 +45,9 @@ interface Setting {
   dialect?: Dialect;
   /** The C types and constants that a person or an agent declared. */
   declarations?: Declaration[] | undefined;
+  comments?: StoredComment[] | undefined;
+  /** That revision's bytes, which show whether a comment from another is still on its instruction. */
+  rom?: Uint8Array | undefined;
 }
 
 /** The names that a game's addresses have. Its indexes are built when they are first used. */
@@ -46,6 +58,9 @@ export class SymbolTable implements Names {
   readonly own: KnownSymbol[] = [];
   /** The definitions that follow a symbol, or have a type, which this build lacks. */
   readonly lost: Definition[] = [];
+  /** The comments that have a place in this build, with those of the symbol files, and the ones that have none. */
+  readonly comments: PlacedComment[];
+  readonly lostComments: StoredComment[] = [];
   /** A machine sets this from its bus before it uses the table. */
   mirrors = NO_MIRRORS;
   readonly types: KnownTypes;
@@ -53,18 +68,23 @@ export class SymbolTable implements Names {
   readonly #ownByName = new Map<string, KnownSymbol>();
   #linkedByName: Map<string, KnownSymbol> | undefined;
   #labels: LocationIndex<KnownSymbol> | undefined;
+  #commentIndex: CommentIndex | undefined;
   #source: SourceMap | undefined;
   #withoutOwn: SymbolTable | undefined;
 
-  static async open(game: string, sha1: string): Promise<SymbolTable> {
-    const [stored, given, loaded, declared] = await Promise.all([
+  static async open(game: string, sha1: string, rom?: Uint8Array): Promise<SymbolTable> {
+    const [stored, given, loaded, declared, written] = await Promise.all([
       games.get(game),
       definitions.values(game),
       loadedSymbols.get(game, sha1),
       declarationLists.get(game),
+      comments.values(game),
     ]);
     if (!stored) return new SymbolTable(given, loaded?.files, { sha1 });
-    return SymbolTable.on(platformById(stored.platform), sha1, given, loaded?.files, declared?.declarations);
+    return SymbolTable.on(platformById(stored.platform), sha1, given, loaded?.files, declared?.declarations, {
+      comments: written,
+      rom,
+    });
   }
 
   static async on(
@@ -73,8 +93,10 @@ export class SymbolTable implements Names {
     given: Definition[],
     files?: SymbolFile[],
     declarations?: Declaration[],
+    commented?: Pick<Setting, "comments" | "rom">,
   ) {
     return new SymbolTable(given, files, {
+      ...commented,
       registers: await registersOf(platform),
       sha1,
       dialect: dialectOf(platform.cpus[0]),
@@ -95,6 +117,17 @@ export class SymbolTable implements Names {
       else this.lost.push(definition);
     }
     this.own = [...this.#ownByName.values()];
+    this.comments = files.flatMap((file) => file.comments ?? []);
+    const revision = {
+      sha1: setting.sha1,
+      rom: setting.rom,
+      labelNamed: (name: string) => this.linked(name),
+    };
+    for (const stored of setting.comments ?? []) {
+      const placed = placeComment(stored, revision);
+      if (placed) this.comments.push(placed);
+      else this.lostComments.push(stored);
+    }
   }
 
   /** The game's names, with the user's own first. */
@@ -240,6 +273,17 @@ export class SymbolTable implements Names {
   nameAt(address: number, romOffset?: number): string | undefined {
     const found = this.#labelIndex.find(address, romOffset);
     return found?.distance === 0 ? found.item.name : undefined;
+  }
+
+  commentsAt(place: SymbolLocation): PlacedComment[] {
+    this.#commentIndex ??= new CommentIndex(this.comments, this.mirrors);
+    return this.#commentIndex.at(place);
+  }
+
+  /** Joins the comments on a place, each on a line of its own. */
+  commentAt(address: number, romOffset?: number): string | undefined {
+    const texts = this.commentsAt({ address, romOffset }).map(({ text }) => text);
+    return [...new Set(texts)].join("\n") || undefined;
   }
 
   /** Returns the nearest name with its distance, such as "update+3". */

@@ -68,9 +68,9 @@ export class Code {
     readonly instrumentation: Instrumentation,
     private readonly decoder: Decoder,
     /** A byte of a bank that is read as if it were mapped. */
-    private readonly bank?: { address: number; romOffset: number },
+    private readonly bank?: { address: number; romOffset: number; rom: Uint8Array },
   ) {
-    this.addressMap = timeline.emulator.platform.addressMap(timeline.emulator.rom);
+    this.addressMap = timeline.emulator.platform.addressMap(bank?.rom ?? timeline.emulator.rom);
   }
 
   get symbols(): SymbolTable {
@@ -82,16 +82,24 @@ export class Code {
   }
 
   /** Returns a view of the code in which a byte of the ROM is at an address, whichever bank is there now. */
-  withBank(address: number, romOffset: number | undefined): Code {
-    if (romOffset === undefined || romOffset === this.romOffsetOf(address)) return this;
-    return new Code(this.timeline, this.instrumentation, this.decoder, { address, romOffset });
+  withBank(address: number, romOffset: number | undefined, file?: Uint8Array): Code {
+    if (romOffset === undefined || (!file && romOffset === this.romOffsetOf(address))) return this;
+    const rom = file ?? this.timeline.emulator.image.bytes;
+    return new Code(this.timeline, this.instrumentation, this.decoder, { address, romOffset, rom });
+  }
+
+  /** Whether code at `earlier` could run on to `address`. What the bus has before a bank that is not mapped could not. */
+  leadsOn(earlier: number, address: number): boolean {
+    if (this.#offsetInBank(earlier) !== undefined) return true;
+    const { bus } = this.timeline.emulator;
+    return this.romOffsetOf(address) === romOffsetOf(bus, address) && bus.find(earlier) !== undefined;
   }
 
   fetch(pc: number): Fetched {
-    const { bus, image } = this.timeline.emulator;
+    const { bus } = this.timeline.emulator;
     const romOffset = this.#offsetInBank(pc);
-    if (romOffset !== undefined)
-      return { pc, bytes: image.bytes.slice(romOffset, romOffset + LONGEST_INSTRUCTION), romOffset };
+    if (this.bank && romOffset !== undefined)
+      return { pc, bytes: this.bank.rom.slice(romOffset, romOffset + LONGEST_INSTRUCTION), romOffset };
     const bytes: number[] = [];
     while (bytes.length < LONGEST_INSTRUCTION && bus.find(pc + bytes.length))
       bytes.push(bus.readByte(pc + bytes.length));

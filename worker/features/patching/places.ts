@@ -42,9 +42,7 @@ export class RomPlaces {
   /** Pass `address` if the caller gave one, since a bank can show at several addresses. */
   describe(offset: number, address?: number): RomPlace {
     const { emulator, symbols } = this.#timeline;
-    const usual = this.#map.addressOf(offset);
-    const isElsewhere = usual !== undefined && this.#mappedAt(usual) !== offset;
-    const seenAt = address ?? (isElsewhere ? this.#searchBus(offset, usual) : undefined) ?? usual;
+    const seenAt = address ?? this.addressOf(offset);
     const [name, part] =
       this.#parts.find(([, one]) => offset >= one.offset && offset < one.offset + one.length) ?? [];
     return {
@@ -55,6 +53,23 @@ export class RomPlaces {
       symbol:
         seenAt === undefined || offset >= emulator.rom.length ? undefined : symbols.nearest(seenAt, offset),
     };
+  }
+
+  /** Where the CPU sees a byte now, or else where it usually does. */
+  addressOf(offset: number): number | undefined {
+    const usual = this.#map.addressOf(offset);
+    const isElsewhere = usual !== undefined && this.#mappedAt(usual) !== offset;
+    return (isElsewhere ? this.#searchBus(offset, usual) : undefined) ?? usual;
+  }
+
+  startOfBank(bank: number): number {
+    const map = this.#map;
+    const long =
+      map.hasLongAddresses && (map.offsetOf(bank * 0x10000) ?? map.offsetOf(bank * 0x10000 + 0x8000));
+    if (typeof long === "number") return long;
+    for (let offset = map.start; offset < map.end; offset += SMALLEST_BANK)
+      if ((map.bankOf(offset) ?? 0) === bank) return offset;
+    throw new CallError(`There is no bank ${bank}. The last is ${map.bankOf(map.end - 1) ?? 0}.`);
   }
 
   /** Returns undefined if the request names no place. */

@@ -14,7 +14,14 @@ import { followedText, type KnownSymbol } from "../../engine/symbols/variables.t
 import { namesOf } from "../../formats/c-declarations/declaration.ts";
 import type { Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import { removeDeclarations } from "./declare.ts";
-import { type DefineRequest, definitionOf, openCartridge, placeOf, storeDefinition } from "./define.ts";
+import {
+  type DefineRequest,
+  definitionOf,
+  openCartridge,
+  type PlaceRequest,
+  placeOf,
+  storeDefinition,
+} from "./define.ts";
 import { describeSymbol, describeType, formatOffset } from "./describe.ts";
 import { exportHeader, exportSymbols } from "./export-symbols.ts";
 import { keepSymbols, readWithSources } from "./load-symbols.ts";
@@ -81,7 +88,7 @@ async function moveToBin(context: MachineContext, wanted: string): Promise<strin
   );
 }
 
-export function resolve(context: MachineContext, args: { name?: string; address?: number | string }) {
+export function resolve(context: MachineContext, args: { name?: string } & Partial<PlaceRequest>) {
   const { symbols: table } = context.timeline;
   exactlyOne(args, ["name", "address"]);
   if (args.name !== undefined) {
@@ -89,12 +96,13 @@ export function resolve(context: MachineContext, args: { name?: string; address?
     const source = symbol.isConstant ? undefined : table.source.lineAt(symbol.address, symbol.romOffset);
     return { ...describe(context, symbol), source };
   }
-  const { address: at, romOffset } = placeOf(context, args.address ?? 0);
+  const { address: at, romOffset } = placeOf(context, { address: args.address ?? 0, bank: args.bank });
   return {
     name: table.nearest(at, romOffset) ?? null,
     address: formatAddress(at),
     romOffset: formatOffset(romOffset),
     source: table.source.lineAt(at, romOffset),
+    comment: table.commentAt(at, romOffset),
   };
 }
 

@@ -2,6 +2,7 @@
 import { CallError, quote, unlessRefused } from "../../base/errors.ts";
 import { splitAddress } from "../../base/expressions/address.ts";
 import { sizeOf, spellType } from "../../base/expressions/type-names.ts";
+import { formatAddress } from "../../base/hex.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
 import { discard } from "../../engine/storage/bin.ts";
@@ -15,21 +16,33 @@ import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { Definition, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
 import { romOffsetAt } from "./describe.ts";
 
-export type DefineRequest = Pick<Definition, "name" | "type" | "endian"> & {
-  address?: number | string | undefined;
-};
+export interface PlaceRequest {
+  address: number | string;
+  bank?: number | undefined;
+}
+
+export type DefineRequest = Pick<Definition, "name" | "type" | "endian"> & Partial<PlaceRequest>;
 
 export function openCartridge({ timeline: { emulator } }: MachineContext): PlatformCartridge {
   return cartridgeOf(emulator.platform, emulator.bus.region("rom").bytes);
 }
 
 /** An address given by a name is in that name's bank, whichever is mapped now. */
-export function placeOf({ timeline }: MachineContext, given: number | string): SymbolLocation {
+export function placeOf(context: MachineContext, { address: given, bank }: PlaceRequest): SymbolLocation {
+  const { timeline } = context;
   const address = addressOn(timeline, given);
-  return {
-    address,
-    romOffset: locateOn(timeline, given).romOffset ?? romOffsetAt(timeline.emulator.bus, address),
-  };
+  if (bank === undefined)
+    return {
+      address,
+      romOffset: locateOn(timeline, given).romOffset ?? romOffsetAt(timeline.emulator.bus, address),
+    };
+  const cartridge = openCartridge(context);
+  const map = cartridge.platform.addressMap(cartridge.rom);
+  if (map.hasLongAddresses && [0, bank].includes(address >> 16)) return cartridge.at(address & 0xffff, bank);
+  const romOffset = map.hasLongAddresses ? undefined : map.offsetOf(address, bank);
+  if (romOffset !== undefined && (map.bankOf(romOffset, address) ?? 0) === bank)
+    return { address, romOffset };
+  throw new CallError(`There is no ROM at ${formatAddress(address)} in bank ${bank}.`);
 }
 
 /** Finds the symbol from a file that an address is based on, directly or through a name that the user defined. */
@@ -48,7 +61,11 @@ function followedBy({ symbols }: Timeline, given: number | string): Definition["
 }
 
 /** Without an address, a name stays where it is and only takes a new type. */
-function positionOf(context: MachineContext, { name, address }: DefineRequest): Omit<Definition, "name"> {
+function positionOf(
+  context: MachineContext,
+  { name, address, bank }: DefineRequest,
+): Omit<Definition, "name"> {
+  if (address === undefined && bank !== undefined) throw new CallError('"bank" goes with "address".');
   const own = context.timeline.symbols.given.find((given) => given.name === name);
   if (address === undefined && own) {
     const { romOffset, size, follows } = own;
@@ -64,9 +81,9 @@ function positionOf(context: MachineContext, { name, address }: DefineRequest): 
   const given = address ?? name;
   if (address === undefined && !context.timeline.symbols.get(name))
     throw new CallError(`Give an "address" for ${quote(name)}, since no symbol has that name.`);
-  const at = placeOf(context, given);
+  const at = placeOf(context, { address: given, bank });
   const size = at.romOffset === undefined ? undefined : openCartridge(context).reachAt(at.romOffset);
-  return { ...at, size, follows: followedBy(context.timeline, given) };
+  return { ...at, size, follows: bank === undefined ? followedBy(context.timeline, given) : undefined };
 }
 
 /** A name that follows a symbol has that symbol's type in each build. Any other keeps the type that its place has now. */

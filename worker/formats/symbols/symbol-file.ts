@@ -37,6 +37,10 @@ export interface CodeMark extends SymbolLocation {
   kind: "arm" | "thumb" | "data";
 }
 
+export interface Comment extends SymbolLocation {
+  text: string;
+}
+
 export interface SourceLine extends SymbolLocation {
   /** An index of `SymbolFile.sources`. */
   source: number;
@@ -62,6 +66,7 @@ export interface SymbolFile {
   /** If several lines share a location, the first is shown. */
   lines: SourceLine[];
   sources: Source[];
+  comments?: Comment[] | undefined;
   marks?: CodeMark[] | undefined;
   types?: CType[] | undefined;
   routines?: Routine[] | undefined;

@@ -82,6 +82,15 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
       follows: z.object({ name: text, part: text.optional(), offset: number }).optional(),
     }),
   ],
+  comment: [
+    [text, text],
+    z.object({
+      id: text,
+      text,
+      address: number,
+      follows: z.object({ name: text, offset: number }).optional(),
+    }),
+  ],
   declarations: [
     [text],
     z.object({
@@ -95,6 +104,7 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
         z.object({
           name: text,
           labels: z.array(z.object({ name: text, address: number })),
+          comments: z.array(z.object({ text, address: number })).optional(),
           lines: placed,
           sources: z.array(z.object({ name: text })),
         }),

@@ -10,6 +10,7 @@ import type { Row } from "../../engine/storage/database.ts";
 import { declarationsOf, keepDeclarations } from "../../engine/storage/declaration-lists.ts";
 import {
   cheatLists,
+  comments,
   currentSaves,
   declarationLists,
   definitions,
@@ -74,6 +75,8 @@ async function mergeNames(merge: Merge): Promise<string[]> {
     discard(merge, game, { kind: "symbol", definition }, definition.by);
     clashes.push(name);
   }
+  // A comment never changes under its id, and two on one place are both shown.
+  for (const [[, id], comment] of comments.among(rows)) comments.put(batch, [game, id], comment);
   for (const [, { declarations: theirs }] of declarationLists.among(rows)) {
     const ours = await declarationsOf(game);
     const change = overwrite ? withDeclarations(ours, theirs) : withDeclarations(theirs, ours);

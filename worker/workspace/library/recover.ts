@@ -9,6 +9,7 @@ import { declarationsOf, keepDeclarations } from "../../engine/storage/declarati
 import { hasRevision } from "../../engine/storage/games.ts";
 import {
   binContents,
+  comments,
   type Discarded,
   definitions,
   type Game,
@@ -130,6 +131,15 @@ async function putBack(context: WorkspaceContext, { game }: Binned, content: Dis
       const definition = await definitions.get(game, content.definition.name);
       definitions.put(batch, [game, content.definition.name], content.definition);
       return { undo: definition && discard(context, game, { kind: "symbol", definition }, definition.by) };
+    }
+    case "comment": {
+      const { id, address, romOffset } = content.comment;
+      const comment = (await comments.values(game)).find(
+        (other) => other.id !== id && other.address === address && other.romOffset === romOffset,
+      );
+      comments.put(batch, [game, id], content.comment);
+      if (comment) comments.delete(batch, game, comment.id);
+      return { undo: comment && discard(context, game, { kind: "comment", comment }, comment.by) };
     }
     case "declarations":
       return {

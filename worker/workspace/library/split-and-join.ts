@@ -8,6 +8,7 @@ import {
   binContents,
   binItems,
   cheatLists,
+  comments,
   currentSaves,
   type Discarded,
   declarationLists,
@@ -136,7 +137,7 @@ export async function splitGame(
     if (moves((await runs.get(play.run))?.sha1)) await moveRecords(batch, [plays], key, apart);
   for (const { sha1 } of leaving) await moveRecords(batch, [loadedSymbols], [game.id, sha1], apart);
   // Nothing says which revision these were made for, so both games get them.
-  await copyRecords(batch, [definitions, declarationLists, cheatLists], [game.id], apart);
+  await copyRecords(batch, [definitions, comments, declarationLists, cheatLists], [game.id], apart);
   return apart;
 }
 

@@ -11,10 +11,11 @@ import {
   LONGEST_INSTRUCTION,
   type Mode,
 } from "../../formats/instructions/instruction.ts";
-import type { Code } from "./code.ts";
-import type { Debugger, Moment } from "./debugger.ts";
-import { kindAt, modeRunIn } from "./known-modes.ts";
-import { lookBack } from "./look-back.ts";
+import type { Code } from "../debugger/code.ts";
+import type { Debugger, Moment } from "../debugger/debugger.ts";
+import { kindAt, modeRunIn } from "../debugger/known-modes.ts";
+import { lookBack } from "../debugger/look-back.ts";
+import { compactText } from "./compact.ts";
 
 /** How many frames back to look for code having run: for the first line of a listing, and for the rest. */
 const LOOK_BACK = { start: 600, rest: 8 };
@@ -30,6 +31,9 @@ export interface ListingRequest {
   address: number | undefined;
   /** The bank to list, where the address came from a name or a line. */
   romOffset?: number | undefined;
+  /** The file to read that bank from, if not the running game's. */
+  rom?: Uint8Array | undefined;
+  compact?: boolean | undefined;
   count: number;
   /** How many instructions before `address` to list as well. */
   before?: number | undefined;
@@ -122,7 +126,7 @@ class Lister {
     const asked = request.address ?? (cpu?.pc as number);
     this.#isOdd = this.#flags.includes("thumb") && asked % 2 === 1;
     this.#start = asked - Number(this.#isOdd);
-    debug.timeline.emulator.bus.readByte(this.#start);
+    if (code.fetch(this.#start).bytes.length === 0) debug.timeline.emulator.bus.readByte(this.#start);
   }
 
   lines(end = Number.POSITIVE_INFINITY): Line[] {
@@ -208,11 +212,11 @@ function linesBefore(
   address: number,
   { before = 0, mode }: ListingRequest,
 ): Line[] {
-  const { symbols, emulator } = debug.timeline;
+  const { symbols } = debug.timeline;
   const longest = code.instrumentation.instructionSet === "68000" ? LONGEST_INSTRUCTION : LONGEST_WITH_MODES;
   const step = ["arm", "68000"].includes(code.instrumentation.instructionSet) ? 2 : 1;
   let first = address;
-  while (before > 0 && address - first < (before + SAMPLE) * longest && emulator.bus.find(first - step))
+  while (before > 0 && address - first < (before + SAMPLE) * longest && code.leadsOn(first - step, address))
     first -= step;
   const starts = Array.from({ length: (address - first) / step }, (_, at) => first + at * step);
   const isKnown = (pc: number) =>
@@ -250,9 +254,14 @@ function notesOn(code: Code, lines: Line[], count: number): string[] {
   return notes;
 }
 
+function modeText({ thumb, shortA, shortIndex }: Mode): string {
+  if (thumb !== undefined) return thumb ? ".thumb" : ".arm";
+  return `.a${shortA ? 8 : 16} .i${shortIndex ? 8 : 16}`;
+}
+
 export async function listing(debug: Debugger, request: ListingRequest) {
   const { timeline } = debug;
-  const code = debug.code.withBank(request.address ?? 0, request.romOffset);
+  const code = debug.code.withBank(request.address ?? 0, request.romOffset, request.rom);
   const lister = new Lister(debug, code, request);
   const unaided = lister.lines();
   const ahead = (await lister.learn(unaided)) ? lister.lines() : unaided;
@@ -263,26 +272,43 @@ export async function listing(debug: Debugger, request: ListingRequest) {
       ? Object.fromEntries(flags.map((flag) => [flag, Boolean(line.mode[flag])]))
       : undefined;
   const [first, last] = [lines[0], lines.at(-1)];
+  const described = lines.map((line, at) => {
+    const { pc, symbol, ...place } = code.place(line);
+    const before = lines.slice(0, at).findLast(({ text }) => !text.startsWith("."));
+    const expected = { ...before?.mode, ...before?.nextMode };
+    const isNewMode =
+      before && !line.text.startsWith(".") && flags.some((flag) => line.mode[flag] !== expected[flag]);
+    return {
+      address: pc,
+      bytes: hex.encode(line.bytes.subarray(0, line.length)),
+      text: line.text,
+      mode: isNewMode ? modeOf(line) : undefined,
+      guess: line.isGuess || undefined,
+      label: timeline.symbols.nameAt(line.pc, line.romOffset),
+      ...place,
+      sourceText: timeline.symbols.source.lineAt(line.pc, line.romOffset)?.text?.trim(),
+      comment: timeline.symbols.commentAt(line.pc, line.romOffset),
+    };
+  });
+  const asText = () =>
+    compactText(
+      described.map(({ address, text, label, guess, mode, comment, source, sourceText }, at) => ({
+        pc: Number(address),
+        text,
+        label,
+        remarks: [
+          guess && "guess",
+          mode && modeText(mode),
+          source !== described[at - 1]?.source && [source, sourceText].join(" ").trim(),
+          comment,
+        ],
+      })),
+    );
+  const { bank, romOffset } = described[0] ?? {};
   return {
     mode: modeOf(first),
     modeFrom: flags.length > 0 ? first?.source : undefined,
-    lines: lines.map((line, at) => {
-      const { pc, symbol, ...place } = code.place(line);
-      const before = lines.slice(0, at).findLast(({ text }) => !text.startsWith("."));
-      const expected = { ...before?.mode, ...before?.nextMode };
-      const isNewMode =
-        before && !line.text.startsWith(".") && flags.some((flag) => line.mode[flag] !== expected[flag]);
-      return {
-        address: pc,
-        bytes: hex.encode(line.bytes.subarray(0, line.length)),
-        text: line.text,
-        mode: isNewMode ? modeOf(line) : undefined,
-        guess: line.isGuess || undefined,
-        label: timeline.symbols.nameAt(line.pc, line.romOffset),
-        ...place,
-        sourceText: timeline.symbols.source.lineAt(line.pc, line.romOffset)?.text?.trim(),
-      };
-    }),
+    ...(request.compact ? { bank, romOffset, text: asText() } : { lines: described }),
     next: last && formatAddress(last.pc + last.length),
     notes: notesIfAny(notesOn(code, lines, request.count + lines.length - ahead.length)),
   };
