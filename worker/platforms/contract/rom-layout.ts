@@ -1,5 +1,6 @@
 /** How a platform describes its ROM files. Offsets count from the start of the file, header included. */
 
+import type { Compression } from "../../formats/compression/block.ts";
 import type { TileLayoutName } from "../../formats/pictures/tile-layouts.ts";
 
 export interface Extent {
@@ -21,6 +22,8 @@ export interface RomLayout {
   hasCopiers?: true;
   /** The tile format that most games use. */
   tiles?: TileLayoutName;
+  /** The packed formats that the console itself unpacks. */
+  compressions?: Compression[];
   facts(rom: Uint8Array): HeaderFacts;
   /** The bytes that the core reads only as it starts, so that changing them needs a restart. */
   readAtBoot(rom: Uint8Array): Extent[];

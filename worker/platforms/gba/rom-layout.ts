@@ -1,4 +1,6 @@
 import { headerText } from "../../base/bytes.ts";
+import { lz77 } from "../../formats/compression/lz77.ts";
+import { rle } from "../../formats/compression/rle.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
 import { CHECKSUM, complementCheck, GAME_CODE, hasHeader } from "./header.ts";
 
@@ -6,6 +8,7 @@ const Field = { MAKER: 0xb0, VERSION: 0xbc } as const;
 
 export const romLayout: RomLayout = {
   tiles: "gba4",
+  compressions: [lz77, rle],
   facts: (rom) => ({
     gameCode: headerText(rom, GAME_CODE, 4),
     maker: headerText(rom, Field.MAKER, 2),
