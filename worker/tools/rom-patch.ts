@@ -7,6 +7,7 @@ import { type ConsoleTool, lazy, machineOp, workspaceOp } from "./ops.ts";
 const reading = () => import("../features/patching/read.ts");
 const editing = () => import("../features/patching/edit.ts");
 const releasing = () => import("../features/patching/release.ts");
+const undoing = () => import("../features/patching/undo.ts");
 const overview = () => import("../features/patching/overview.ts");
 const booting = () => import("../workspace/loading/boot-copy.ts");
 
@@ -14,6 +15,7 @@ const booting = () => import("../workspace/loading/boot-copy.ts");
 const path = z.string().min(1).optional();
 const base64 = base64Bytes.optional();
 const text = z.string().min(1).max(4096).optional();
+const force = z.boolean().optional();
 const format = z.string().optional();
 const table = z
   .union(
@@ -33,7 +35,7 @@ export const romPatch: ConsoleTool = {
 - read: bytes, offset and address; to a .png "path", tiles.
 - find: "hex" (?? is any) or "text"; "relative" finds the table.
 - write: "hex", "text", a cheat's "code" or a file; a PNG is tiles ("format", "palette").
-- revert: a place, or all.
+- revert: a place, or all. undo, redo: the last edit.
 - apply: IPS, BPS or UPS ("header": a copier's).
 - try: put edits back after a rewind, or take up a "copy".
 - boot: restart with edits that are not "live".
@@ -69,6 +71,8 @@ export const romPatch: ConsoleTool = {
       lazy(editing, "write"),
     ),
     revert: machineOp(romPlace, lazy(editing, "revert")),
+    undo: machineOp({ force }, lazy(undoing, "undo")),
+    redo: machineOp({ force }, lazy(undoing, "redo")),
     apply: machineOp({ path, base64, header: z.boolean().optional() }, lazy(editing, "apply")),
     try: machineOp({ copy: z.string().optional() }, lazy(editing, "tryLive")),
     boot: workspaceOp({ changes: true }, {}, lazy(booting, "bootCopy")),

@@ -7,6 +7,7 @@ import type { Outcome } from "../../base/protocol/wire.ts";
 import type { Declaration } from "../../formats/c-declarations/declaration.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
 import type { Comment, Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
+import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { Head, JournalEvent, Position } from "../journal/journal.ts";
 import type { RomEdit } from "../journal/mods.ts";
 import { type Key, Table } from "./database.ts";
@@ -139,6 +140,34 @@ export interface ReplayCheck {
   drawnDifferentlyAt?: number | undefined;
 }
 
+/** The place from which a hook's code is entered. `offset` and `length` are those of the jump to it. */
+export interface HookSite extends Extent {
+  address: number;
+  jump: Uint8Array;
+  displaced: Uint8Array;
+  /** The address of each displaced instruction but the first, and that of its copy. `isReturn` if a call precedes it. */
+  moves: { from: number; to: number; isReturn: boolean }[];
+}
+
+/** Space in a working copy that an edit has taken for a hook's code or a moved string. */
+export interface Claim extends Extent {
+  hook?: HookSite | undefined;
+}
+
+/** What takes a working copy to how it was before an edit, or to how it was before that edit was undone. */
+export interface EditStep {
+  /** Says what the edit was, such as "hook at 0xC06C". */
+  label: string;
+  /** The session that made the edit, or that undid it. */
+  by: string;
+  size: number;
+  edits: RomEdit[];
+  claims: Claim[];
+}
+
+/** The step that comes next is the last of each list. */
+export type EditHistory = Record<"undo" | "redo", EditStep[]>;
+
 /** A run's ROM as it has been edited. Unlike the journal's edits it can have any size, and no rewind takes it back. */
 export interface StoredCopy {
   size: number;
@@ -149,6 +178,8 @@ export interface StoredCopy {
   by?: string | undefined;
   /** The run that its machine went on to with these edits, as a revision. */
   bootedAs?: string | undefined;
+  claims?: Claim[] | undefined;
+  history?: EditHistory | undefined;
 }
 
 export interface StateSummary {

@@ -72,7 +72,12 @@ export async function write(context: MachineContext, args: WriteRequest) {
       throw new CallError('A "code" has its own place, so leave out "offset" and "address".');
     const edits = editsOfCheat(copy, args.code);
     const written = edits.slice(0, SHOWN_PLACES).map(({ offset }) => places.describe(offset));
-    return { places: written, ...(await copy.replace(context, withEdits(copy.bytes, edits))) };
+    return {
+      places: written,
+      ...(await copy.replace(context, withEdits(copy.bytes, edits), {
+        label: `write of the cheat ${args.code}`,
+      })),
+    };
   }
   const place = places.require(args);
   const { offset } = place;
@@ -104,7 +109,9 @@ export async function write(context: MachineContext, args: WriteRequest) {
     ? checkTextFits(characters, copy.bytes.subarray(offset), bytes, args.length !== undefined)
     : [];
   const before = copy.bytes.subarray(offset, offset + bytes.length);
-  const { notes, ...result } = await copy.replace(context, withEdits(copy.bytes, [{ offset, bytes }]));
+  const { notes, ...result } = await copy.replace(context, withEdits(copy.bytes, [{ offset, bytes }]), {
+    label: `write at ${places.name(offset, place.address)}`,
+  });
   return {
     ...places.describe(offset, place.address),
     length: bytes.length,
@@ -121,7 +128,7 @@ export async function revert(context: MachineContext, args: RomPlaceRequest) {
   const { bytes: base } = copy.base;
   const places = new RomPlaces(copy);
   const place = places.find(args);
-  if (!place && args.length === undefined) return copy.replace(context, base);
+  if (!place && args.length === undefined) return copy.replace(context, base, { label: "revert" });
   if (!place || args.length === undefined)
     throw new CallError('Give a place and a "length", or neither to revert everything.');
   const { offset } = place;
@@ -137,6 +144,7 @@ export async function revert(context: MachineContext, args: RomPlaceRequest) {
   return copy.replace(
     context,
     withEdits(copy.bytes, [{ offset, bytes: base.subarray(offset, Math.min(end, size)) }], size),
+    { label: `revert at ${places.name(offset, place.address)}` },
   );
 }
 
@@ -159,18 +167,20 @@ export async function apply(context: MachineContext, args: FileInput & { header?
       error.status,
     );
   });
-  const { notes, ...result } = await copy.replace(context, patched.bytes);
+  const { notes, ...result } = await copy.replace(context, patched.bytes, {
+    label: `apply of ${patch.name}`,
+  });
   return { size: patched.bytes.length, ...result, notes: [...patched.notes, ...notes] };
 }
 
 export async function tryLive(context: MachineContext, args: { copy?: string }) {
   const { timeline } = context;
   const copy = await WorkingCopy.open(timeline);
-  const bytes = args.copy === undefined ? copy.bytes : await readOtherCopy(timeline.run, args.copy);
+  const { bytes, claims } = args.copy === undefined ? copy : await readOtherCopy(timeline.run, args.copy);
   if (![bytes, timeline.emulator.rom, copy.base.bytes].some((kept) => equalBytes(kept, copy.bytes)))
     throw new CallError(
       'This working copy has edits of its own. Op "revert" moves them to the bin first.',
       409,
     );
-  return copy.replace(context, bytes);
+  return copy.replace(context, bytes, { label: "try", claims });
 }

@@ -55,6 +55,12 @@ export class RomPlaces {
     };
   }
 
+  /** Names a place in a sentence. */
+  name(offset: number, address?: number): string {
+    const place = this.describe(offset, address);
+    return place.address ? `${place.address} (offset ${place.offset})` : `offset ${place.offset}`;
+  }
+
   /** Where the CPU sees a byte now, or else where it usually does. */
   addressOf(offset: number): number | undefined {
     const usual = this.#map.addressOf(offset);

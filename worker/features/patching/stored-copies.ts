@@ -4,14 +4,32 @@ import { equalBytes } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
 import type { RomEdit } from "../../engine/journal/mods.ts";
 import { discard, type Remover } from "../../engine/storage/bin.ts";
-import { type Run, roms, runs, type StoredCopy, workingCopies } from "../../engine/storage/records.ts";
+import {
+  type Claim,
+  type EditHistory,
+  type EditStep,
+  type Run,
+  roms,
+  runs,
+  type StoredCopy,
+  workingCopies,
+} from "../../engine/storage/records.ts";
+import { claimsLeft } from "./claims.ts";
 import { differences, editsOf, withEdits } from "./differences.ts";
+import { type CopyState, NO_HISTORY, STORED_GAP, stepBetween, withStep } from "./edit-history.ts";
 
 const MOST_LISTED = 5;
-/** Storing a few unchanged bytes costs less than another edit. */
-const STORED_GAP = 32;
 
-interface CopyChange {
+export interface EditNote {
+  /** Says what the edit is, for op "undo". */
+  label: string;
+  /** All the space that is taken after the edit, if it takes or frees any. */
+  claims?: Claim[] | undefined;
+  /** This is set if the edit is the next step of the history. */
+  way?: keyof EditHistory | undefined;
+}
+
+interface CopyChange extends EditNote {
   /** The run's own ROM, and the unpatched one that it comes from. */
   rom: Uint8Array;
   base: Uint8Array;
@@ -26,27 +44,53 @@ function lostEdits({ base, before, after }: CopyChange): RomEdit[] {
   );
 }
 
-/** Edits that the change overwrites or takes back go to the bin. Returns their id there. */
-export async function storeCopy(remover: Remover, run: Run, change: CopyChange): Promise<string | undefined> {
-  const { rom, before, after } = change;
+/** `back` takes the change back. A new edit ends what could be redone, whose bytes are in the bin already. */
+function historyAfter({ undo, redo }: EditHistory, back: EditStep, way: EditNote["way"]): EditHistory {
+  if (way === "undo") return { undo: undo.slice(0, -1), redo: withStep(redo, back) };
+  return { undo: withStep(undo, back), redo: way === "redo" ? redo.slice(0, -1) : [] };
+}
+
+/** Edits that the change overwrites or takes back go to the bin, and `undo` is their id there. */
+export async function storeCopy(
+  remover: Remover,
+  run: Run,
+  change: CopyChange,
+): Promise<{ undo: string | undefined; claims: Claim[] }> {
+  const { rom, base, before, after, label, way } = change;
   const stored = await workingCopies.get(run.id);
+  const { claims: earlier = [], history = NO_HISTORY } = stored ?? {};
+  const claims = claimsLeft(change.claims ?? earlier, base, after);
+  const back = stepBetween(
+    { bytes: after, claims },
+    { bytes: before, claims: earlier },
+    { label, by: remover.session },
+  );
+  const isSame = !way && back.edits.length === 0 && before.length === after.length;
   const isOnlyEditor = !stored?.edits.length || stored.by === remover.session;
   workingCopies.put(remover.batch, [run.id], {
     size: after.length,
     edits: editsOf(after, differences(rom, after, STORED_GAP)),
     savedAt: Date.now(),
     by: isOnlyEditor ? remover.session : undefined,
+    claims,
+    history: isSame ? history : historyAfter(history, back, way),
   });
   const edits = lostEdits(change);
-  if (edits.length === 0) return undefined;
-  const maker = stored?.edits.length ? stored.by : run.by;
-  return discard(remover, run.game, { kind: "romEdits", run: run.id, edits, size: before.length }, maker);
+  if (edits.length === 0) return { undo: undefined, claims };
+  const editor = stored?.edits.length ? stored.by : run.by;
+  const maker = way ? history[way].at(-1)?.by : editor;
+  const lost = { kind: "romEdits", run: run.id, edits, size: before.length } as const;
+  return { undo: discard(remover, run.game, lost, maker), claims };
 }
 
 /** Returns the run's own ROM, and that ROM with the working copy's edits. */
-export async function readStoredCopy(run: Run): Promise<{ rom: Uint8Array; bytes: Uint8Array } | undefined> {
+export async function readStoredCopy(
+  run: Run,
+): Promise<(CopyState & { rom: Uint8Array; history: EditHistory }) | undefined> {
   const [stored, rom] = await Promise.all([workingCopies.get(run.id), roms.get(run.sha1)]);
-  return stored && rom && { rom: rom.bytes, bytes: withEdits(rom.bytes, stored.edits, stored.size) };
+  if (!stored || !rom) return undefined;
+  const { edits, size, claims = [], history = NO_HISTORY } = stored;
+  return { rom: rom.bytes, bytes: withEdits(rom.bytes, edits, size), claims, history };
 }
 
 /** Lists the working copies of the game's other runs, newest first. Loading a game again leaves one behind. */
@@ -67,10 +111,10 @@ export async function otherCopies(run: Run): Promise<{ copy: string; edits: numb
     }));
 }
 
-export async function readOtherCopy({ game }: Run, id: string): Promise<Uint8Array> {
+export async function readOtherCopy({ game }: Run, id: string): Promise<CopyState> {
   const other = await runs.get(id);
   const stored = other?.game === game ? await readStoredCopy(other) : undefined;
-  if (stored) return stored.bytes;
+  if (stored) return stored;
   throw new CallError(
     `This game has no working copy ${quote(id)}. Op "info" lists them, as "otherCopies".`,
     404,

@@ -6,12 +6,12 @@
 import { equalBytes } from "../../base/bytes.ts";
 import { editRom } from "../../engine/emulator/rom-edits.ts";
 import type { Remover } from "../../engine/storage/bin.ts";
-import { games, type Revision, roms, workingCopies } from "../../engine/storage/records.ts";
+import { type Claim, games, type Revision, roms, workingCopies } from "../../engine/storage/records.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { TileLayoutName } from "../../formats/pictures/tile-layouts.ts";
 import type { RomLayout } from "../../platforms/contract/rom-layout.ts";
 import { countChanged, differences, editsOf, totalLength, withEdits } from "./differences.ts";
-import { storeCopy } from "./stored-copies.ts";
+import { type EditNote, storeCopy } from "./stored-copies.ts";
 
 /** A larger change is not made live. It would swell the journal, and no game would keep running under it. */
 const MOST_LIVE_BYTES = 2 ** 20;
@@ -51,7 +51,7 @@ export class WorkingCopy {
       workingCopies.get(run.id),
     ]);
     const bytes = stored && withEdits(emulator.rom, stored.edits, stored.size);
-    const copy = new WorkingCopy(timeline, romLayout, base, bytes);
+    const copy = new WorkingCopy(timeline, romLayout, base, bytes, stored?.claims ?? []);
     opened.set(timeline, copy);
     return copy;
   }
@@ -61,6 +61,7 @@ export class WorkingCopy {
     readonly layout: RomLayout,
     readonly base: BaseRom,
     private readonly stored: Uint8Array | undefined,
+    readonly claims: Claim[],
   ) {}
 
   /** These bytes are never written to: an edit makes another copy. */
@@ -76,13 +77,14 @@ export class WorkingCopy {
   async replace(
     remover: Remover,
     bytes: Uint8Array,
+    note: EditNote = { label: "edit" },
   ): Promise<{ changed: number; undo: string | undefined } & Liveness> {
     const { timeline } = this;
     const { rom, image } = timeline.emulator;
     const changed = countChanged(this.bytes, bytes);
-    const change = { rom, base: this.base.bytes, before: this.bytes, after: bytes };
-    const undo = await storeCopy(remover, timeline.run, change);
-    const next = new WorkingCopy(timeline, this.layout, this.base, bytes);
+    const change = { ...note, rom, base: this.base.bytes, before: this.bytes, after: bytes };
+    const { undo, claims } = await storeCopy(remover, timeline.run, change);
+    const next = new WorkingCopy(timeline, this.layout, this.base, bytes, claims);
     remover.batch.onCommit(() => opened.set(timeline, next));
     const missing = bytes.length === rom.length ? differences(image.edited, bytes) : [];
     if (totalLength(missing) <= MOST_LIVE_BYTES) editRom(timeline, editsOf(bytes, missing));

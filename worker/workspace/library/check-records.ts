@@ -42,6 +42,14 @@ const followed = z.union([
 ]);
 const areas = z.array(z.object({ name: text, offset: number, bytes }));
 
+const romEdits = z.array(z.object({ offset: whole, bytes }));
+const extent = z.object({ offset: whole, length: whole });
+const moves = z.array(z.object({ from: whole, to: whole }));
+const claims = z.array(
+  extent.extend({ hook: extent.extend({ address: whole, jump: bytes, displaced: bytes, moves }).optional() }),
+);
+const editSteps = z.array(z.object({ label: text, by: text, size: whole, edits: romEdits, claims }));
+
 /** For each kind of record, the types of its key and of the fields that other code reads without checking. */
 const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
   game: [
@@ -162,7 +170,13 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
   memorySnapshot: [[text, text], z.object({ frame: whole, areas })],
   workingCopy: [
     [text],
-    z.object({ size: whole, edits: z.array(z.object({ offset: whole, bytes })), savedAt: time }),
+    z.object({
+      size: whole,
+      edits: romEdits,
+      savedAt: time,
+      claims: claims.optional(),
+      history: z.object({ undo: editSteps, redo: editSteps }).optional(),
+    }),
   ],
 };
 

@@ -93,7 +93,14 @@ async function putBackInRun(
   const after = withEdits(before, content.edits, Math.max(content.size, before.length));
   const baseSha1 = (await games.get(game))?.revisions.find(({ sha1 }) => sha1 === run.sha1)?.base;
   const base = (await roms.get(baseSha1 ?? run.sha1))?.bytes ?? rom;
-  return { run: run.id, undo: await storeCopy(context, run, { rom, base, before, after }) };
+  const { undo } = await storeCopy(context, run, {
+    rom,
+    base,
+    before,
+    after,
+    label: "recovery from the bin",
+  });
+  return { run: run.id, undo };
 }
 
 async function putBack(context: WorkspaceContext, { game }: Binned, content: Discarded): Promise<PutBack> {

@@ -13,6 +13,7 @@ import {
   workingCopies,
 } from "../../engine/storage/records.ts";
 import { newRun } from "../../engine/storage/runs.ts";
+import { rebased } from "../../features/patching/edit-history.ts";
 import { readStoredCopy } from "../../features/patching/stored-copies.ts";
 import { platformById, platforms } from "../../platforms/index.ts";
 import type { WorkspaceContext } from "../context.ts";
@@ -51,6 +52,13 @@ export async function bootCopy(context: WorkspaceContext, args: { machine?: stri
   const run = { ...newRun({ game, revision }, context.session, battery, coreOptions), isScratch, isReplay };
   const symbols = await loadedSymbols.get(before.game, before.sha1);
   if (symbols) loadedSymbols.put(batch, [game.id, run.sha1], symbols);
+  workingCopies.put(batch, [run.id], {
+    size: rom.bytes.length,
+    edits: [],
+    savedAt: Date.now(),
+    claims: copy.claims,
+    history: rebased(copy.history, copy.bytes, rom.bytes),
+  });
   const started = await machines.start(run, rom.bytes);
   // The revision now holds the edits, unless loading it left some out.
   if (started.machine === machine && equalBytes(rom.bytes, fixed.bytes))
