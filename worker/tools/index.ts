@@ -8,6 +8,7 @@ import { disasm } from "./disasm.ts";
 import { explore } from "./explore.ts";
 import { frame } from "./frame.ts";
 import { graphics } from "./graphics.ts";
+import { helpOn } from "./help.ts";
 import { host } from "./host.ts";
 import { input } from "./input.ts";
 import { library } from "./library.ts";
@@ -25,7 +26,7 @@ import { symbols } from "./symbols.ts";
 import { timeline } from "./timeline.ts";
 import { watch } from "./watch.ts";
 
-export const tools: ConsoleTool[] = [
+const explained: ConsoleTool[] = [
   loadMedia,
   host,
   frame,
@@ -51,6 +52,8 @@ export const tools: ConsoleTool[] = [
   romPatch,
   build,
 ];
+
+export const tools = [...explained, helpOn(explained)];
 
 export function toolByName(name: string): ConsoleTool {
   const tool = tools.find((candidate) => candidate.name === name);

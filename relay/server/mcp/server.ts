@@ -12,6 +12,7 @@ import type { Catalog, CatalogTool } from "../../../worker/base/protocol/catalog
 import type { Outcome } from "../../../worker/base/protocol/wire.ts";
 import type { CallHooks } from "../../rooms/call.ts";
 import { version } from "../../rooms/version.ts";
+import { abridge } from "./abridge.ts";
 
 export const SERVER_INFO = { name: "romtab", version };
 const PREAMBLE = "Call these tools directly. Each returns one JSON object, then any pictures.";
@@ -49,7 +50,9 @@ export function instructionsOf({ guide }: Catalog): string {
 }
 
 export function listTools({ tools }: Catalog): { tools: Omit<CatalogTool, "example">[] } {
-  return { tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })) };
+  return {
+    tools: abridge(tools).map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+  };
 }
 
 export function progressTo(

@@ -52,6 +52,7 @@ function section(tool: CatalogTool) {
   return html`<section id="${tool.name}">
     <h2>${tool.name}</h2>
     <p>${tool.description}</p>
+    ${tool.details && html`<p>${tool.details}</p>`}
     <table><tr><th>Argument</th><th>Type</th><th>Meaning</th></tr>${rows}</table>
     <form action="tool/${tool.name}">
       <textarea rows="3" spellcheck="false" aria-label="Arguments of ${tool.name}">${JSON.stringify(tool.example)}</textarea>

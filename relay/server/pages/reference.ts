@@ -30,7 +30,11 @@ export function toolAsMarkdown(tool: CatalogTool): string {
   );
   const table =
     rows.length > 0 ? [["| Argument | Type | Meaning |", "|---|---|---|", ...rows].join("\n")] : [];
-  return [`## ${tool.name}`, tool.description, ...table, `Example: \`${JSON.stringify(tool.example)}\``].join(
-    "\n\n",
-  );
+  return [
+    `## ${tool.name}`,
+    tool.description,
+    ...(tool.details ? [tool.details] : []),
+    ...table,
+    `Example: \`${JSON.stringify(tool.example)}\``,
+  ].join("\n\n");
 }

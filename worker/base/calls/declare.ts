@@ -27,6 +27,8 @@ export interface Tool<AnyOp extends Op<never>> {
   name: string;
   /** What it does, what it costs and what it assumes. */
   description: string;
+  /** What an agent needs only now and then. It is left out of the tool list, and the `help` tool gives it. */
+  details?: string;
   example: Record<string, unknown>;
   /** An argument that several ops take has one type and one description. */
   ops: Record<string, AnyOp>;

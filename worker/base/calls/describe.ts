@@ -27,7 +27,8 @@ export function schemaOf(op: Op<never>): { properties: Record<string, JsonSchema
 }
 
 /** Merges all of a tool's ops into one flat schema, as clients do not accept a union at the top. */
-export function describeTool({ name, description, example, ops, defaultOp }: Tool<Op<never>>): CatalogTool {
+export function describeTool(tool: Tool<Op<never>>): CatalogTool {
+  const { name, description, details, example, ops, defaultOp } = tool;
   const only = ops[ONLY_OP];
   const properties: Record<string, JsonSchema> = only
     ? {}
@@ -46,5 +47,5 @@ export function describeTool({ name, description, example, ops, defaultOp }: Too
   }
   // A client that checks `required` would refuse the other spelling.
   const required = needed.filter((argument) => !ALIASES.has(argument));
-  return { name, description, example, inputSchema: { type: "object", properties, required } };
+  return { name, description, details, example, inputSchema: { type: "object", properties, required } };
 }

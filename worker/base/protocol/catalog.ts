@@ -11,6 +11,7 @@ export type JsonSchema = { [keyword: string]: Json };
 export interface CatalogTool {
   name: string;
   description: string;
+  details?: string | undefined;
   inputSchema: { type: "object"; properties: Record<string, JsonSchema>; required?: string[] };
   /** Only a MAME tool has a category. */
   category?: "one-shot" | "live";
