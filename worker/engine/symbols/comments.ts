@@ -25,8 +25,7 @@ export function placeComment(stored: StoredComment, revision: Revision): PlacedC
   const label = revision.labelNamed(follows.name);
   if (!label) return romOffset !== undefined && hasSameByte(romOffset) ? asStored : undefined;
   const moved = label.romOffset === undefined ? undefined : label.romOffset + follows.offset;
-  if (moved !== undefined && moved !== romOffset && follows.offset > 0 && !hasSameByte(moved))
-    return undefined;
+  if (moved !== undefined && follows.offset > 0 && !hasSameByte(moved)) return undefined;
   return { address: label.address + follows.offset, romOffset: moved, text, stored };
 }
 

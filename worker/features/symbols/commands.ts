@@ -172,7 +172,7 @@ export async function exportNames(context: MachineContext, args: { path: string 
       paths: await context.files.writeAll([{ path: args.path, bytes: header }]),
     };
   }
-  const texts = [...exportSymbols(own, args.path, openCartridge(context), context.timeline.symbols.mirrors)];
+  const texts = [...exportSymbols(context.timeline.symbols, args.path, openCartridge(context))];
   const outputs = texts.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
   const notes = lost[0] && [`Left out ${lost.length} that this build lacks, such as ${quote(lost[0].name)}.`];
   return { count: own.length, paths: await context.files.writeAll(outputs), notes };

@@ -5,16 +5,21 @@ import { formatAddress } from "../../base/hex.ts";
 import { VALUE_TYPES } from "../../base/memory/reader.ts";
 import type { PlatformCartridge } from "../../engine/symbols/cartridge.ts";
 import type { KnownTypes } from "../../engine/symbols/known-types.ts";
+import type { SymbolTable } from "../../engine/symbols/symbol-table.ts";
 import type { KnownSymbol } from "../../engine/symbols/variables.ts";
 import { declaratorOf } from "../../formats/c-declarations/parse-declarations.ts";
 import { nameListLine, nameListPath } from "../../formats/symbols/fceux.ts";
 import type { MirrorLookup } from "../../formats/symbols/location-index.ts";
 import { mesenLine } from "../../formats/symbols/mesen.ts";
 import { symLine } from "../../formats/symbols/sym.ts";
-import type { Definition, Label } from "../../formats/symbols/symbol-file.ts";
+import type { CommentedLabel, Definition, SymbolLocation } from "../../formats/symbols/symbol-file.ts";
 import { viceLine } from "../../formats/symbols/vice.ts";
 
-type Writer = (label: Label, cartridge: PlatformCartridge, mirrors: MirrorLookup) => string | undefined;
+type Writer = (
+  label: CommentedLabel,
+  cartridge: PlatformCartridge,
+  mirrors: MirrorLookup,
+) => string | undefined;
 
 const WRITERS = new Map<string, Writer>([
   ["sym", symLine],
@@ -23,12 +28,28 @@ const WRITERS = new Map<string, Writer>([
   ["lbl", viceLine],
 ]);
 
+const WITH_COMMENTS = ["mlb", "nl"];
+
+/** Gives each of the user's comments to the name at its place, or else a line of its own. */
+function withComments(table: SymbolTable): (KnownSymbol & CommentedLabel)[] {
+  const left = new Set(table.comments.filter(({ stored }) => stored));
+  const taken = (place: SymbolLocation) =>
+    table
+      .commentsAt(place)
+      .filter((comment) => left.delete(comment))
+      .map(({ text }) => text)
+      .join("\n");
+  const lines = table.own.map((symbol) => ({ ...symbol, comment: taken(symbol) }));
+  for (const { address, romOffset } of left)
+    lines.push({ name: "", address, romOffset, comment: taken({ address, romOffset }) });
+  return lines;
+}
+
 /** The text of each file, by its path. */
 export function exportSymbols(
-  own: KnownSymbol[],
+  table: SymbolTable,
   path: string,
   cartridge: PlatformCartridge,
-  mirrors: MirrorLookup,
 ): Map<string, string> {
   const ending = path.split(".").at(-1)?.toLowerCase() ?? "";
   const write = WRITERS.get(ending);
@@ -36,13 +57,14 @@ export function exportSymbols(
     throw new CallError(
       `${quote(path)} does not tell a format. End it with .sym (RGBDS, WLA, no$), .mlb (Mesen), .nl (FCEUX), .lbl (VICE) or .h (C types).`,
     );
+  const own = WITH_COMMENTS.includes(ending) ? withComments(table) : table.own;
   if (own.length === 0)
     throw new CallError('This game has no names of your own to export. Add some with op "define".');
   const texts = new Map<string, string>();
   for (const symbol of own.toSorted((a, b) => a.address - b.address)) {
     const { type, typed, romOffset } = symbol;
     const size = typed ? sizeOf(typed) : VALUE_TYPES[type ?? ""]?.size;
-    const line = write({ ...symbol, size }, cartridge, mirrors);
+    const line = write({ ...symbol, size }, cartridge, table.mirrors);
     if (line === undefined)
       throw new CallError(`No ${cartridge.platform.name} debugger reads .${ending} files. Use .sym.`);
     const bank = romOffset === undefined ? undefined : cartridge.bankOf(symbol);

@@ -4,7 +4,7 @@ import { plainType, sizeOf } from "../../base/expressions/type-names.ts";
 import type { CompiledProgram } from "../debug-info/cc65/declared.ts";
 import type { Mark } from "../debug-info/sdcc/marks.ts";
 import type { LinkedSymbol, Module } from "../debug-info/sdcc/records.ts";
-import type { CodeMark, Label, SymbolFile, SymbolLocation } from "./symbol-file.ts";
+import type { CodeMark, Comment, Label, SymbolFile, SymbolLocation } from "./symbol-file.ts";
 
 /** Mesen's names for a console's memories. Each list starts with Mesen 2's, and goes on with Mesen's and Mesen-S's. */
 export interface MesenMemories {
@@ -48,6 +48,7 @@ export interface SdccFiles {
 export interface Reading extends Omit<SymbolFile, "format"> {
   cartridge: Cartridge;
   marks: CodeMark[];
+  comments: Comment[];
   /** The size of each source file at build time, by index, if the format records it. */
   sourceSizes: number[];
   /** Where each source file was at build time, and where its compiler ran, if the format records that. */

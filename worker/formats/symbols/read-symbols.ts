@@ -98,15 +98,16 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
     sources: [],
     sourceSizes: [],
     marks: [],
+    comments: [],
   };
   const notes: string[] = [];
   const isElf = holds(bytes, 0, ELF_SIGNATURE);
   if (isElf) readElf(reading, bytes, notes);
   const format = isElf ? "ELF" : readText(reading, bytes, notes);
-  const { lines, sources, sourceSizes, sdcc, marks, types, routines, cc65 } = reading;
-  if (reading.labels.length > limits.symbols)
+  const { lines, sources, sourceSizes, sdcc, marks, comments, types, routines, cc65 } = reading;
+  if (Math.max(reading.labels.length, comments.length) > limits.symbols)
     throw new CallError(`${quote(name)} has more than ${limits.symbols} names, which is the limit.`, 413);
-  if (reading.labels.length + lines.length === 0) {
+  if (reading.labels.length + lines.length + comments.length === 0) {
     const hint = format === "ca65" ? ['Assemble with "ca65 -g".'] : notes;
     throw new CallError([`${quote(name)} holds no names.`, ...hint].join(" "));
   }
@@ -115,7 +116,18 @@ export function readSymbols({ name, bytes }: NamedFile, cartridge: Cartridge): R
     // Lookups find the first label of a name, so constants go last.
     .sort((a, b) => Number(a.isConstant ?? false) - Number(b.isConstant ?? false));
   return {
-    file: { name, format, labels, lines, sources, ...(marks.length > 0 && { marks }), types, routines, cc65 },
+    file: {
+      name,
+      format,
+      labels,
+      lines,
+      sources,
+      ...(marks.length > 0 && { marks }),
+      ...(comments.length > 0 && { comments }),
+      types,
+      routines,
+      cc65,
+    },
     sourceSizes,
     sourcePaths: reading.sourcePaths,
     sdcc,

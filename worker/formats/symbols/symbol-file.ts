@@ -41,6 +41,9 @@ export interface Comment extends SymbolLocation {
   text: string;
 }
 
+/** A line of a file for another debugger. Its name is empty where a place has only a comment. */
+export type CommentedLabel = Label & { comment?: string | undefined };
+
 export interface SourceLine extends SymbolLocation {
   /** An index of `SymbolFile.sources`. */
   source: number;
