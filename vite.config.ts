@@ -2,11 +2,11 @@ import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { appManifest, coresBuild } from "./web/build/app-manifest.ts";
 
-/** The glue of 7-Zip and Capstone imports Node's modules on paths that no browser takes. */
+/** The glue of 7-Zip imports Node's `module` on a path that no browser takes. */
 const withoutNodeModule = (): Plugin => ({
   name: "without-node-module",
   enforce: "pre",
-  resolveId: (id) => (id === "module" || id === "node:fs" ? { id, external: true } : undefined),
+  resolveId: (id) => (id === "module" ? { id, external: true } : undefined),
 });
 
 export default defineConfig({

@@ -22,15 +22,15 @@ test("each class of ARM opcode comes back from the GNU assembler", () => {
   ]);
   const result = roundTrip({ ...ARM, samples });
   // Aliases differ in bits that the instruction does not use.
-  expect(counts(result)).toEqual({ same: 2730, aliases: 162, unchecked: 0, invalid: 1204 });
+  expect(counts(result)).toEqual({ same: 2642, aliases: 250, unchecked: 0, invalid: 1204 });
   expect(changed(result.aliases)).toEqual([]);
 });
 
 test("every Thumb opcode below BL comes back from the GNU assembler", () => {
   const samples = range(0xf000).map((opcode) => [opcode & 255, opcode >> 8]);
-  const unpredictable = ({ text }) => /^((mov|add) r[0-7], r[0-7]$|cmp.*pc|\.inst)/.test(text);
+  const unpredictable = ({ text }) => /^(cmp.*pc|\.inst)/.test(text);
   const result = roundTrip({ ...THUMB, samples, lacks: unpredictable });
-  expect(counts(result)).toEqual({ same: 55_711, aliases: 192, unchecked: 177, invalid: 5360 });
+  expect(counts(result)).toEqual({ same: 55_711, aliases: 128, unchecked: 241, invalid: 5360 });
   // The assembler writes `adds r0, r0, #1` as `adds r0, #1`.
   const shortened = (alias) => ({ ...alias, text: alias.text.replace(/(r\d, )\1#/, "$1#") });
   expect(changed(result.aliases.map(shortened))).toEqual([]);

@@ -8,8 +8,8 @@ import { BUILD_META, type PackSite } from "../../worker/base/protocol/playtest-b
 import { prepareRom } from "../../worker/engine/media/prepare-rom.ts";
 import { PACK_CACHE } from "../app/offline/cache-names.ts";
 
-/** A tester opens no archive, runs no script and reads no code. */
-const NOT_NEEDED = /^(7zz|capstone|emscripten-module).*\.wasm$/;
+/** A tester opens no archive and runs no script. */
+const NOT_NEEDED = /^(7zz|emscripten-module).*\.wasm$/;
 
 function serviceWorker(files: string[], version: string): string {
   return `const CACHE = \`${PACK_CACHE} \${registration.scope} ${version}\`;

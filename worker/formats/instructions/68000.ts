@@ -1,4 +1,3 @@
-/** Capstone is not used here, as it gives SBCD and BTST wrong lengths, and MOVEM a wrong PC-relative address. */
 import { ROWS } from "./68000-opcodes.ts";
 import {
   addressRegister,
@@ -10,6 +9,7 @@ import {
   registerList,
   signedWord,
 } from "./68000-operands.ts";
+import type { Instruction } from "./instruction.ts";
 import { type FlowPatterns, flowOf } from "./opcodes.ts";
 import { decoder, signed, signedHex } from "./reader.ts";
 
@@ -39,7 +39,15 @@ const OPERANDS: Record<string, (context: Context) => string | number> = {
   far: (context) => named(context, context.reader.next + signedWord(context.reader)),
 };
 
-function lookUp(opcode: number) {
+interface Form {
+  name: string;
+  /** The words of the row's operands, and the text between them. */
+  pieces: string[];
+  size: number;
+  flow: Instruction["flow"];
+}
+
+function lookUp(opcode: number): Form | null {
   for (const { mask, match, mnemonic, operands } of ROWS) {
     if ((opcode & mask) !== match) continue;
     const name = mnemonic
@@ -48,24 +56,31 @@ function lookUp(opcode: number) {
     const size = SIZES[name.split(".")[1] ?? ""] ?? (name === "btst" ? 1 : 2);
     const classes = operands.match(/(?<=<)\w+/g) ?? [];
     if (name.endsWith("?") || !classes.every((kind) => allows(kind, opcode, size))) continue;
-    return { name: name === "dbf" ? "dbra" : name, operands, size, flow: flowOf(mnemonic, FLOWS) };
+    const pieces = operands.split(/(<\w+>|\w+)/);
+    return { name: name === "dbf" ? "dbra" : name, pieces, size, flow: flowOf(mnemonic, FLOWS) };
   }
+  return null;
 }
+
+/** What `lookUp` gave for each opcode that has been decoded. */
+const forms = new Array<Form | null | undefined>(0x10000);
 
 export const decode68000 = decoder(
   (reader) => {
     const opcode = reader.takeBigEndian(2);
-    const found = lookUp(opcode);
-    if (!found) return undefined;
-    const { name, size, flow } = found;
+    if (forms[opcode] === undefined) forms[opcode] = lookUp(opcode);
+    const form = forms[opcode];
+    if (!form) return undefined;
+    const { name, pieces, size, flow } = form;
     const role = flow !== "next" ? "target" : name === "lea" || name === "pea" ? "value" : "operand";
     const context: Context = { reader, opcode, size, role };
     // The mask comes first whichever way the registers go.
     const list = name.startsWith("movem") ? registerList(reader.takeBigEndian(2), opcode) : "";
-    const operands = found.operands.replace(/<(\w+)>|\w+/g, (word, kind?: string) => {
-      if (kind) return effectiveAddress(kind, context);
-      return word === "list" ? list : String(OPERANDS[word]?.(context) ?? word);
-    });
+    let operands = "";
+    for (const piece of pieces) {
+      if (piece.startsWith("<")) operands += effectiveAddress(piece.slice(1, -1), context);
+      else operands += piece === "list" ? list : (OPERANDS[piece]?.(context) ?? piece);
+    }
     return { text: `${name} ${operands}`.trim(), flow };
   },
   { unit: 2 },

@@ -59,7 +59,7 @@ export function armBehaviour(opcode: number, address: number): Behaviour | undef
   return is(0x0f000000, 0x0f000000) ? { flow: "call" } : undefined;
 }
 
-/** The caller decodes the two halves of BL itself. */
+/** Takes each half of BL as an instruction of its own, as the CPU does. */
 export function thumbBehaviour(opcode: number, address: number): Behaviour | undefined {
   const is = (mask: number, match: number) => (opcode & mask) === match;
   const pc = address + 4;
@@ -76,8 +76,8 @@ export function thumbBehaviour(opcode: number, address: number): Behaviour | und
   // POP with the PC; then ADD SP, PUSH and POP
   if (is(0xff00, 0xbd00)) return { flow: "return" };
   if (is(0xf000, 0xb000)) return is(0x0f00, 0) || is(0x0600, 0x0400) ? NEXT : undefined;
-  // SWI
-  if (is(0xff00, 0xdf00)) return { flow: "call" };
+  // SWI, and the second half of BL
+  if (is(0xff00, 0xdf00) || is(0xf800, 0xf800)) return { flow: "call" };
   if (is(0xff00, 0xde00) || is(0xf800, 0xe800)) return undefined;
   // B, with and without a condition
   if (is(0xf000, 0xd000)) return { flow: "branch", target: (pc + signed(opcode, 8) * 2) >>> 0 };

@@ -8,7 +8,7 @@ const LOADERS: Record<InstructionSet, () => Promise<Decoder>> = {
   sm83: async () => (await import("./z80.ts")).decodeSm83,
   z80: async () => (await import("./z80.ts")).decodeZ80,
   "68000": async () => (await import("./68000.ts")).decode68000,
-  arm: async () => (await import("./arm.ts")).loadArm(),
+  arm: async () => (await import("./arm.ts")).decodeArm,
 };
 
 /** Fetches a decoder when it is first needed, so a tab that never debugs loads none. */
