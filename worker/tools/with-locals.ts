@@ -1,6 +1,7 @@
 /** Lets an op's addresses and expressions name the local variables of the function that the machine stands in. */
+
+import { splitFileAndLine } from "../base/protocol/code-location.ts";
 import type { MachineContext } from "../engine/calls/context.ts";
-import { splitFileAndLine } from "../engine/symbols/source-paths.ts";
 import { addressOn, locateOn, type Named } from "../engine/timeline/scope.ts";
 import { hasChosenLine } from "../features/debugger/statements.ts";
 

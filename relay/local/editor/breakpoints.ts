@@ -1,8 +1,9 @@
 /** Keeps the machine's breakpoints in step with the editor's. Those that others set are left alone. */
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { CallError, messageOf } from "../../../worker/base/errors.ts";
+import { splitFileAndLine } from "../../../worker/base/protocol/code-location.ts";
 import type { Hit, RemoteMachine } from "./remote-machine.ts";
-import { linesOnDisk, type Sources, sameLineIn, splitPosition } from "./sources.ts";
+import { linesOnDisk, type Sources, sameLineIn } from "./sources.ts";
 
 export type StopReason = "breakpoint" | `${"function" | "instruction" | "data"} breakpoint`;
 
@@ -138,7 +139,7 @@ export class EditorBreakpoints {
     const built = await sources.builtLines(file).catch(() => undefined);
     const inBuild = sameLineIn(built, text, number);
     if (inBuild === undefined) throw new CallError("The game was built without this line. Build it again.");
-    const stop = splitPosition(await this.#add(wanted, { address: `${file}:${inBuild}` }));
+    const stop = splitFileAndLine(await this.#add(wanted, { address: `${file}:${inBuild}` }));
     if (!stop) return undefined;
     if (path) sources.paths.set(stop.file, path);
     return sources.locate(`${stop.file}:${sameLineIn(await linesOnDisk(path), built, stop.line) ?? number}`);

@@ -1,6 +1,6 @@
 /** Runs and steps the machine for the editor, and tells the editor when anyone else does. */
 import { messageOf } from "../../../worker/base/errors.ts";
-import { limits } from "../../../worker/base/limits.ts";
+import { followRecording, hasStoppingBreakpoints } from "../../../worker/base/protocol/follow-recording.ts";
 import type { EditorBreakpoints } from "./breakpoints.ts";
 import type { Hit, RemoteMachine, Status } from "./remote-machine.ts";
 
@@ -74,7 +74,8 @@ export class Execution {
 
   reverse(): Promise<void> {
     return this.#moving(async (signal) => {
-      if (!(await this.#canStop())) return { reason: "step", text: "Set a breakpoint to go back to." };
+      if (!(await hasStoppingBreakpoints(this.remote.call.bind(this.remote))))
+        return { reason: "step", text: "Set a breakpoint to go back to." };
       const { hit, stopped } = await this.remote.call<Moved>("breakpoint", { op: "reverse" }, signal);
       const missed = stopped
         ? "Time ran out before a breakpoint was found."
@@ -83,18 +84,11 @@ export class Execution {
     });
   }
 
-  /** In the past it first follows what was recorded, because playing on from there would start a branch. */
   resume(): Promise<void> {
     return this.#moving(async (signal) => {
       const { remote } = this;
-      const canStop = await this.#canStop();
-      for (let now = await remote.status(); now.frame < now.endFrame; now = await remote.status()) {
-        const maxFrames = Math.min(now.endFrame - now.frame, limits.framesPerCall);
-        const { hit, stopped } = await (canStop
-          ? remote.call<Moved>("breakpoint", { op: "continue", maxFrames }, signal)
-          : remote.call<Moved>("timeline", { op: "seek", branch: now.position.branch }, signal));
-        if (hit || stopped === "person") return { reason: "pause", hit };
-      }
+      const stop = await followRecording<Moved["hit"]>((tool, args) => remote.call(tool, args, signal));
+      if (stop) return { reason: "pause", ...stop };
       await remote.call("host", { op: "resume" }, signal);
       // The editor already takes it to be running, and it may have stopped again by the next look.
       this.#known &&= { ...this.#known, running: true };
@@ -110,12 +104,6 @@ export class Execution {
   async pause(): Promise<void> {
     await this.remote.call("host", { op: "pause" });
     await this.look({ reason: "pause" });
-  }
-
-  async #canStop(): Promise<boolean> {
-    type Listed = { breakpoints: { log?: string; unbound?: string }[] };
-    const { breakpoints } = await this.remote.call<Listed>("breakpoint", { op: "list" });
-    return breakpoints.some(({ log, unbound }) => !log && !unbound);
   }
 
   async #moving(move: (signal: AbortSignal) => Promise<Stop | undefined>): Promise<void> {

@@ -5,15 +5,11 @@ import { basename, resolve } from "node:path";
 import { Handles } from "@vscode/debugadapter";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { findLine, lineInFile } from "../../../worker/base/edited-lines.ts";
+import { splitFileAndLine } from "../../../worker/base/protocol/code-location.ts";
 import { textOf } from "../../../worker/base/text.ts";
 import type { RemoteMachine } from "./remote-machine.ts";
 
 const ALL = 2 ** 20;
-
-export function splitPosition(position: string | undefined): { file: string; line: number } | undefined {
-  const [, file, line] = /^(.+):(\d+)$/.exec(position ?? "") ?? [];
-  return file === undefined ? undefined : { file, line: Number(line) };
-}
 
 export function linesOnDisk(path: string | undefined): Promise<string[] | undefined> | undefined {
   if (path === undefined) return undefined;
@@ -59,7 +55,7 @@ export class Sources {
 
   /** Turns "main.c:61" into the editor's terms. */
   locate(position: string | undefined): { source: DebugProtocol.Source; line: number } | undefined {
-    const place = splitPosition(position);
+    const place = splitFileAndLine(position);
     return place && { source: this.#sourceOf(place.file), line: place.line - 1 + this.firstLine };
   }
 

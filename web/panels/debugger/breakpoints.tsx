@@ -1,5 +1,5 @@
 import { X } from "lucide-preact";
-import { splitFileAndLine } from "../../../worker/engine/symbols/source-paths.ts";
+import { splitFileAndLine } from "../../../worker/base/protocol/code-location.ts";
 import { callOn } from "../../tab/person.ts";
 import { Field, Form, IconButton, List, Select } from "../../ui/controls.tsx";
 import type { PanelProps } from "../common/panel-props.ts";

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { splitFileAndLine } from "../../../worker/base/protocol/code-location.ts";
 import type { FrameRow } from "../../../worker/base/protocol/variables.ts";
-import { splitFileAndLine } from "../../../worker/engine/symbols/source-paths.ts";
 import { callOn } from "../../tab/person.ts";
 import { Button, Select } from "../../ui/controls.tsx";
 import type { MachineHandle } from "../../workspace/machine-handle.ts";

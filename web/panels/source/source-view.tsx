@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { splitFileAndLine } from "../../../worker/base/protocol/code-location.ts";
 import type { VariableRow } from "../../../worker/base/protocol/variables.ts";
-import { splitFileAndLine } from "../../../worker/engine/symbols/source-paths.ts";
 import { callOn } from "../../tab/person.ts";
 import { attempt } from "../../ui/toasts.tsx";
 import { useAsync } from "../../ui/use-async.ts";

@@ -1,8 +1,9 @@
 import { CallError, quote } from "../../base/errors.ts";
 import type { CType } from "../../base/expressions/c-types.ts";
+import { splitFileAndLine } from "../../base/protocol/code-location.ts";
 import { LocationIndex, type MirrorLookup } from "../../formats/symbols/location-index.ts";
 import type { Routine, Source, SourceLine, SymbolFile } from "../../formats/symbols/symbol-file.ts";
-import { findSource, splitFileAndLine } from "./source-paths.ts";
+import { findSource } from "./source-paths.ts";
 
 export interface SourcePosition {
   file: string;

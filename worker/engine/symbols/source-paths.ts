@@ -2,13 +2,6 @@
 import { CallError, quote, unknownName } from "../../base/errors.ts";
 
 const ABSOLUTE = /^([a-z]:)?[\\/]/i;
-/** The extension tells "main.c:61" from an address with a bank, such as "7E:0010". */
-const FILE_AND_LINE = /^\s*(\S.*\.\w+):(\d{1,9})\s*$/;
-
-export function splitFileAndLine(text: unknown): { file: string; line: number } | undefined {
-  const [, file, line] = (typeof text === "string" && FILE_AND_LINE.exec(text)) || [];
-  return file === undefined ? undefined : { file, line: Number(line) };
-}
 
 /** The parts of a path, the file's name first. A leading ".." says nothing of which file it is. */
 function partsOf(path: string): string[] {

@@ -2,8 +2,8 @@
 
 import { CallError, unlessRefused } from "../../../base/errors.ts";
 import { parseNumber, splitAddress } from "../../../base/expressions/address.ts";
+import { splitFileAndLine } from "../../../base/protocol/code-location.ts";
 import type { Breakpoint } from "../../../engine/storage/records.ts";
-import { splitFileAndLine } from "../../../engine/symbols/source-paths.ts";
 import type { Timeline } from "../../../engine/timeline/timeline.ts";
 import { type PlaceRequest, watchedPlace } from "../../memory/place.ts";
 import { functionPlaces } from "./bind.ts";
