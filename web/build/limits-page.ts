@@ -26,6 +26,8 @@ const OF_CALLS: Record<keyof typeof limits, string> = {
   longestLink: "Characters in a replay link that is opened",
   expressionLength: "Characters in an expression",
   expressionDepth: "Levels of brackets in an expression",
+  assemblyCharacters: "Characters of assembly source",
+  assembledBytes: "What assembly source assembles to",
   scriptCharacters: "Characters in a script",
   scriptBytes: "A script's memory",
   checkpointBytes: "All the snapshots that a script takes with `save`",

@@ -37,6 +37,12 @@ function nearest(name: string, known: readonly string[]): string | undefined {
   return wanted.length > 2 ? known[folded.findIndex((candidate) => candidate.includes(wanted))] : undefined;
 }
 
+/** A sentence to add to an error, with a space before it, or nothing if no known name is close. */
+export function didYouMean(name: string, known: readonly string[]): string {
+  const guess = nearest(name, known);
+  return guess === undefined ? "" : ` Did you mean ${quote(guess)}?`;
+}
+
 /** Returns undefined if `attempt` throws a `CallError`. Any other error is a bug, and goes through. */
 export function unlessRefused<Result>(attempt: () => Result): Result | undefined {
   try {
@@ -54,8 +60,7 @@ export function unknownName(
   known: readonly string[],
   status: FailureStatus = 400,
 ): CallError {
-  const guess = nearest(name, known);
-  const hint = guess === undefined ? "" : ` Did you mean ${quote(guess)}?`;
+  const hint = didYouMean(name, known);
   const more = known.length > MAX_LISTED ? ` and ${known.length - MAX_LISTED} more` : "";
   const choices =
     known.length > 0 ? `Choices: ${known.slice(0, MAX_LISTED).join(", ")}${more}.` : "There are none.";

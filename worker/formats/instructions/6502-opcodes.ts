@@ -5,7 +5,7 @@
  *   B, D a number of one or two bytes   M, X a number as wide as the accumulator or the index
  *   V the two banks of a block move
  */
-import { type Opcodes, parseOpcodes } from "./opcodes.ts";
+import { type FlowPatterns, type Opcodes, parseOpcodes } from "./opcodes.ts";
 
 /** The top three bits choose the operation, and the rest the addressing mode. */
 function grid(operations: string, modes: string): Opcodes {
@@ -19,7 +19,7 @@ function grid(operations: string, modes: string): Opcodes {
 
 const ARITHMETIC = "ora and eor adc sta lda cmp sbc";
 
-const DOCUMENTED: Opcodes = {
+export const DOCUMENTED: Opcodes = {
   ...grid(ARITHMETIC, "01 (Z,x) | 05 Z | 09 #M | 0d W | 11 (Z),y | 15 Z,x | 19 W,y | 1d W,x"),
   ...grid("asl rol lsr ror stx ldx dec inc", "06 Z | 0e W | 16 Z,x | 1e W,x"),
   ...grid("bpl bmi bvc bvs bcc bcs bne beq", "10 R"),
@@ -62,7 +62,7 @@ const SINGLE_BITS: Opcodes = Object.fromEntries(
 );
 
 /** Here and on the HuC6280, an opcode that is left out is a `nop` of one byte. */
-export const WDC_65C02: Opcodes = {
+const WDC_65C02: Opcodes = {
   ...CMOS,
   ...SINGLE_BITS,
   ...parseOpcodes(`
@@ -79,7 +79,7 @@ export const HUC6280: Opcodes = {
     73 tii W, W, D | c3 tdd W, W, D | d3 tin W, W, D | e3 tia W, W, D | f3 tai W, W, D`),
 };
 
-export const WDC_65816: Opcodes = {
+const WDC_65816: Opcodes = {
   ...CMOS,
   ...grid(ARITHMETIC, "03 B,s | 07 [Z] | 0f L | 13 (B,s),y | 17 [Z],y | 1f L,x"),
   ...parseOpcodes(`
@@ -88,3 +88,26 @@ export const WDC_65816: Opcodes = {
     0b phd | 1b tcs | 2b pld | 3b tsc | 4b phk | 5b tcd | 6b rtl | 7b tdc
     8b phb | 9b txy | ab plb | bb tyx | cb wai | db stp | eb xba | fb xce`),
 };
+
+export interface Cpu {
+  opcodes: Opcodes;
+  zeroPage?: number;
+  /** Whether it has 16-bit registers and 24-bit addresses. */
+  wide?: boolean;
+}
+
+export const CPUS = {
+  "6502": { opcodes: NMOS },
+  "65c02": { opcodes: WDC_65C02 },
+  huc6280: { opcodes: HUC6280, zeroPage: 0x2000 },
+  "65816": { opcodes: WDC_65816, wide: true },
+} satisfies Record<string, Cpu>;
+
+export const FLOWS: FlowPatterns = [
+  [/^(jmp|jml|bra|brl)/, "jump"],
+  // An interrupt returns to the byte after its signature, as a call of two bytes would.
+  [/^(jsr|jsl|bsr|brk|cop)/, "call"],
+  [/^rt[isl]/, "return"],
+  [/^(jam|stp)/, "halt"],
+  [/^b.*R$/, "branch"],
+];

@@ -1,23 +1,7 @@
-import { HUC6280, NMOS, WDC_65C02, WDC_65816 } from "./6502-opcodes.ts";
+import { CPUS, type Cpu, FLOWS } from "./6502-opcodes.ts";
 import type { Decoder, Instruction, Mode } from "./instruction.ts";
-import { type FlowPatterns, flowOf, type Opcodes } from "./opcodes.ts";
+import { flowOf } from "./opcodes.ts";
 import { decoder, hex, type Reader, signed } from "./reader.ts";
-
-interface Cpu {
-  opcodes: Opcodes;
-  zeroPage?: number;
-  /** Whether it has 16-bit registers and 24-bit addresses. */
-  wide?: boolean;
-}
-
-const FLOWS: FlowPatterns = [
-  [/^(jmp|jml|bra|brl)/, "jump"],
-  // An interrupt returns to the byte after its signature, as a call of two bytes would.
-  [/^(jsr|jsl|bsr|brk|cop)/, "call"],
-  [/^rt[isl]/, "return"],
-  [/^(jam|stp)/, "halt"],
-  [/^b.*R$/, "branch"],
-];
 
 /** These instructions write their operand, whether or not they read it first. */
 const WRITERS = /^(st[axyz]|sax|sh[axy]|tas|inc|dec|asl|lsr|rol|ror|t[sr]b|[rs]mb|slo|rla|sre|rra|dcp|isc)/;
@@ -100,7 +84,7 @@ function decoderOf(cpu: Cpu): Decoder {
   });
 }
 
-export const decode6502 = decoderOf({ opcodes: NMOS });
-export const decode65c02 = decoderOf({ opcodes: WDC_65C02 });
-export const decodeHuc6280 = decoderOf({ opcodes: HUC6280, zeroPage: 0x2000 });
-export const decode65816 = decoderOf({ opcodes: WDC_65816, wide: true });
+export const decode6502 = decoderOf(CPUS["6502"]);
+export const decode65c02 = decoderOf(CPUS["65c02"]);
+export const decodeHuc6280 = decoderOf(CPUS.huc6280);
+export const decode65816 = decoderOf(CPUS["65816"]);

@@ -6,6 +6,8 @@
  */
 import { type Opcodes, parseOpcodes } from "./opcodes.ts";
 
+export const [BITS, EXTENDED] = [0xcb, 0xed];
+
 const REGISTERS = ["b", "c", "d", "e", "h", "l", "(hl)", "a"];
 const PAIRS = ["bc", "de", "hl", "sp"];
 const STACKED_PAIRS = ["bc", "de", "hl", "af"];
@@ -63,6 +65,37 @@ export const Z80: Opcodes = {
 };
 
 export const Z80_AFTER_CB = afterCb("sll");
+
+/** A prefix turns (HL) into an indexed address, or else HL, H and L into the index and its halves. */
+function withIndex(syntax: string, index: string): string {
+  if (syntax.includes("(hl)") && syntax !== "jp (hl)") return syntax.replace("hl", `${index}O`);
+  return syntax === "ex de, hl"
+    ? syntax
+    : syntax.replace(/\bhl\b/g, index).replace(/\b[hl]\b/g, `${index}$&`);
+}
+
+/** Every one of these works on the indexed address. An opcode for a register also copies the result there. */
+function bitsWithIndex(syntax: string, index: string): string {
+  const copies = !syntax.startsWith("bit") && !syntax.endsWith("(hl)");
+  return syntax.replace(/\S+$/, (register) => `(${index}O)${copies ? `, ${register}` : ""}`);
+}
+
+export interface IndexTables {
+  plain: Opcodes;
+  afterCb: Opcodes;
+}
+
+function indexTables(index: string): IndexTables {
+  const changed = (opcodes: Opcodes, change: typeof withIndex) =>
+    Object.fromEntries(Object.entries(opcodes).map(([opcode, syntax]) => [opcode, change(syntax, index)]));
+  return { plain: changed(Z80, withIndex), afterCb: changed(Z80_AFTER_CB, bitsWithIndex) };
+}
+
+/** The opcodes that follow each index prefix. */
+export const INDEXES = new Map([
+  [0xdd, indexTables("ix")],
+  [0xfd, indexTables("iy")],
+]);
 
 /** An opcode that is left out does nothing. */
 export const Z80_AFTER_ED: Opcodes = {

@@ -1,7 +1,17 @@
 import { IO_SPACE } from "./instruction.ts";
 import { type FlowPatterns, flowOf } from "./opcodes.ts";
 import { type DecodeResult, decoder, hex, type Reader, signed, signedHex } from "./reader.ts";
-import { SM83, SM83_AFTER_CB, Z80, Z80_AFTER_CB, Z80_AFTER_ED } from "./z80-opcodes.ts";
+import {
+  BITS,
+  EXTENDED,
+  INDEXES,
+  type IndexTables,
+  SM83,
+  SM83_AFTER_CB,
+  Z80,
+  Z80_AFTER_CB,
+  Z80_AFTER_ED,
+} from "./z80-opcodes.ts";
 
 // HALT and STOP are not here, as an interrupt or a button ends them.
 const FLOWS: FlowPatterns = [
@@ -10,8 +20,6 @@ const FLOWS: FlowPatterns = [
   [/^(call|rst)/, "call"],
   [/^ret/, "return"],
 ];
-
-const [BITS, EXTENDED, INDEX_X, INDEX_Y] = [0xcb, 0xed, 0xdd, 0xfd];
 
 /** Reads the operand that a capital stands for in the tables. */
 function operandText(kind: string, reader: Reader, opcode: number): string {
@@ -49,34 +57,21 @@ function withOperands(syntax: string, reader: Reader, opcode = 0): DecodeResult 
   return { text, flow: flowOf(syntax, FLOWS) };
 }
 
-/** The offset comes before the opcode. An opcode for a register also copies the result there. */
-function indexedBits(reader: Reader, index: string): DecodeResult {
-  const place = `(${index}${operandText("O", reader, 0)})`;
-  const syntax = Z80_AFTER_CB[reader.take()] as string;
-  const copies = !syntax.startsWith("bit") && !syntax.endsWith("(hl)");
-  return {
-    text: syntax.replace(/\S+$/, (register) => (copies ? `${place}, ${register}` : place)),
-    flow: "next",
-  };
-}
-
-/** A prefix turns (HL) into an indexed address, or else HL, H and L into the index and its halves. */
-function indexed(reader: Reader, index: string): DecodeResult {
-  const following = reader.bytes[1];
-  if (following === EXTENDED || following === INDEX_X || following === INDEX_Y)
-    return withOperands("nop", reader);
+function indexed(reader: Reader, { plain, afterCb }: IndexTables): DecodeResult {
+  const following = reader.bytes[1] ?? 0;
+  if (following === EXTENDED || INDEXES.has(following)) return withOperands("nop", reader);
   const opcode = reader.take();
-  if (opcode === BITS) return indexedBits(reader, index);
-  let syntax = Z80[opcode] as string;
-  if (syntax.includes("(hl)") && syntax !== "jp (hl)") syntax = syntax.replace("hl", `${index}O`);
-  else if (syntax !== "ex de, hl")
-    syntax = syntax.replace(/\bhl\b/g, index).replace(/\b[hl]\b/g, `${index}$&`);
-  return withOperands(syntax, reader, opcode);
+  if (opcode !== BITS) return withOperands(plain[opcode] as string, reader, opcode);
+  // The offset comes before the opcode.
+  const decoded = withOperands(afterCb[reader.bytes[3] ?? 0] as string, reader);
+  reader.take();
+  return decoded;
 }
 
 export const decodeZ80 = decoder((reader) => {
   const opcode = reader.take();
-  if (opcode === INDEX_X || opcode === INDEX_Y) return indexed(reader, opcode === INDEX_X ? "ix" : "iy");
+  const tables = INDEXES.get(opcode);
+  if (tables) return indexed(reader, tables);
   if (opcode === EXTENDED) return withOperands(Z80_AFTER_ED[reader.take()] ?? "nop", reader);
   return withOperands(
     (opcode === BITS ? Z80_AFTER_CB[reader.take()] : Z80[opcode]) as string,
