@@ -26,7 +26,10 @@ export const ca65 =
       `ca65 --cpu ${cpu} in.s -o in.o && ld65 -t none -S 0 -D __STACKSIZE__=0 in.o -o out.bin`,
     );
 
-const inSdasSyntax = (line) =>
+/** The Z80's undocumented instructions. */
+export const SDAS_LACKS = /^(sll|in f|out \(c\), 0)|i[xy][hl]|^(r[lr]|s[lr]|res|set).*\), \w$/;
+
+export const inSdasSyntax = (line) =>
   cHex(line)
     .replaceAll("[", "(")
     .replaceAll("]", ")")

@@ -1,15 +1,14 @@
 import { expect, test } from "vitest";
 import { loadDecoder } from "../../worker/formats/instructions/decoders.ts";
-import { sdas } from "./assemblers.ts";
+import { SDAS_LACKS, sdas } from "./assemblers.ts";
 import { changed, counts, listing, opcodesByFlow, range, roundTrip } from "./round-trip.ts";
 
 const [sm83, z80] = [await loadDecoder("sm83"), await loadDecoder("z80")];
 const origin = 0x200;
 const after = (...prefix) => range(256).map((opcode) => [...prefix, opcode, 0x92, 0x34]);
-const UNDOCUMENTED = /^(sll|in f|out \(c\), 0)|i[xy][hl]|^(r[lr]|s[lr]|res|set).*\), \w$/;
 
 function z80RoundTrip(samples, alsoLacks = () => false) {
-  const lacks = (entry) => UNDOCUMENTED.test(entry.text) || alsoLacks(entry);
+  const lacks = (entry) => SDAS_LACKS.test(entry.text) || alsoLacks(entry);
   return roundTrip({ decode: z80, assemble: sdas("z80"), samples, origin, lacks });
 }
 

@@ -9,13 +9,16 @@ const WRITERS = /^(st[axyz]|sax|sh[axy]|tas|inc|dec|asl|lsr|rol|ror|t[sr]b|[rs]m
 interface Form {
   flow: Instruction["flow"];
   isRead: boolean;
+  /** Whether another opcode does the same with an address in the zero page. */
+  hasShortForm: boolean;
 }
 
 const [REP, SEP] = [0xc2, 0xe2];
 const [FLAG_M, FLAG_X] = [0x20, 0x10];
 
 /** Reads the operand that a capital stands for in the tables. */
-function operandText(kind: string, reader: Reader, cpu: Cpu, mode: Mode, { flow, isRead }: Form): string {
+function operandText(kind: string, reader: Reader, cpu: Cpu, mode: Mode, form: Form): string {
+  const { flow, isRead, hasShortForm } = form;
   const bank = cpu.wide ? reader.address & 0xff0000 : 0;
   const number = (size: number) => hex(reader.take(size), size * 2);
   const address = (role: "operand" | "target", size: number, base = 0) => {
@@ -23,7 +26,11 @@ function operandText(kind: string, reader: Reader, cpu: Cpu, mode: Mode, { flow,
     // The direct page wraps within bank 0.
     const whole = size === 1 ? (base + value) & 0xffff : base + value;
     const text = hex(value, size * 2);
-    return role === "target" ? reader.target(whole, text) : reader.operand(whole, text, isRead);
+    if (role === "target") return reader.target(whole, text);
+    const named = reader.operand(whole, text, isRead);
+    // A name has no digits to show its size, so it gets ca65's prefix where an assembler would make it shorter.
+    const isShortened = hasShortForm && ((value - (cpu.zeroPage ?? mode.directPage ?? 0)) & 0xffff) < 0x100;
+    return named === text ? text : (size === 3 ? "f:" : size === 2 && isShortened ? "a:" : "") + named;
   };
   const relative = (size: number) => {
     const offset = signed(reader.take(size), size * 8);
@@ -72,7 +79,11 @@ function widthChange(reader: Reader, mode: Mode, short: boolean): Pick<Instructi
 
 function decoderOf(cpu: Cpu): Decoder {
   const syntaxes = Array.from({ length: 256 }, (_, opcode) => cpu.opcodes[opcode] ?? "nop");
-  const forms = syntaxes.map((syntax) => ({ flow: flowOf(syntax, FLOWS), isRead: !WRITERS.test(syntax) }));
+  const forms = syntaxes.map((syntax) => ({
+    flow: flowOf(syntax, FLOWS),
+    isRead: !WRITERS.test(syntax),
+    hasShortForm: syntaxes.includes(syntax.replace("W", "Z")) && syntax.includes("W"),
+  }));
   return decoder((reader, mode) => {
     const opcode = reader.take();
     const form = forms[opcode] as Form;
