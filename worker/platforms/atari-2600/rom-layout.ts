@@ -1,8 +1,10 @@
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { codeLayout } from "./code-layout.ts";
 import { BANK_SIZE, resetVector } from "./address-map.ts";
 
 export const romLayout: RomLayout = {
+  code: codeLayout,
   facts: (rom) => ({
     hasHeader: false,
     banks: Math.ceil(rom.length / BANK_SIZE),

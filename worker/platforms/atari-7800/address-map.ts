@@ -11,7 +11,7 @@ const SPECIAL_SCHEMES: Record<number, number> = {
   16: Scheme.SOUPER,
 };
 
-function schemeOf(rom: Uint8Array): number {
+export function schemeOf(rom: Uint8Array): number {
   const size = rom.length - bodyStart(rom);
   if (size <= LARGEST_FLAT) return Scheme.FLAT;
   const type = viewOf(rom).getUint16(Field.TYPE);

@@ -1,11 +1,13 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { codeLayout } from "./code-layout.ts";
 import { bodyStart, Field } from "./a78.ts";
 
 const TV_TYPE = 57;
 
 export const romLayout: RomLayout = {
+  code: codeLayout,
   facts: (rom) => ({
     hasHeader: bodyStart(rom) > 0,
     ...(bodyStart(rom) > 0 && {

@@ -1,10 +1,12 @@
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { codeLayout } from "./code-layout.ts";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
 import { cleanC64 } from "./formats.ts";
 import { loadAddress, sysTarget } from "./prg.ts";
 
 export const romLayout: RomLayout = {
+  code: codeLayout,
   facts(rom) {
     const format = cleanC64(rom).extension.toUpperCase();
     if (isCrt(rom)) return { format, hardwareType: hardwareType(rom), chips: chipsOf(rom).length };

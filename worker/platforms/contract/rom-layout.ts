@@ -2,6 +2,7 @@
 
 import type { Compression } from "../../formats/compression/block.ts";
 import type { TileLayoutName } from "../../formats/pictures/tile-layouts.ts";
+import type { CodeLayout } from "./code-layout.ts";
 
 export interface Extent {
   offset: number;
@@ -27,6 +28,7 @@ export interface RomLayout {
   facts(rom: Uint8Array): HeaderFacts;
   /** The bytes that the core reads only as it starts, so that changing them needs a restart. */
   readAtBoot(rom: Uint8Array): Extent[];
+  code(rom: Uint8Array): CodeLayout;
   /** The named sections of the file, if it has several. */
   parts?(rom: Uint8Array): Record<string, Extent>;
   /** Lists the checksums in the order in which to fix them. A ROM without a header has none. */

@@ -1,6 +1,7 @@
 import { headerText } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { codeLayout } from "./code-layout.ts";
 import { addressAt, checksumOf, Field, HEADER_END } from "./header.ts";
 
 const Text = { COPYRIGHT: 0x110, SERIAL: 0x180, DEVICES: 0x190, SAVE_RAM: 0x1b0, REGIONS: 0x1f0 } as const;
@@ -16,6 +17,7 @@ function checksum(rom: Uint8Array): number {
 }
 
 export const romLayout: RomLayout = {
+  code: codeLayout,
   hasCopiers: true,
   tiles: "genesis",
   facts: (rom) => ({

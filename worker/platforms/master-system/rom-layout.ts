@@ -1,6 +1,7 @@
 import { viewOf } from "../../base/bytes.ts";
 import { hexDigits } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { codeLayout } from "./code-layout.ts";
 import { headerOffset, REGION_AND_SIZE, SIZES } from "./header.ts";
 
 const Field = { CHECKSUM: 10, PRODUCT: 12, VERSION: 14 } as const;
@@ -38,6 +39,7 @@ function checksum(rom: Uint8Array, header: number): number {
 }
 
 export const romLayout: RomLayout = {
+  code: codeLayout,
   hasCopiers: true,
   tiles: "sms",
   facts(rom) {

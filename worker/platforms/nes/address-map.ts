@@ -7,7 +7,7 @@ const [PRG, PRG_WINDOW, BANK_SIZE] = [0x8000, 0x8000, 0x4000];
 const SMALLEST_SWITCHED = 0x2000;
 const NROM = 0;
 /** Color Dreams, AxROM, BNROM and GxROM switch all 32 KB at once. */
-const WHOLE_PRG_MAPPERS = [7, 11, 34, 66];
+export const WHOLE_PRG_MAPPERS = [7, 11, 34, 66];
 
 export function addressMap(rom: Uint8Array): AddressMap {
   const { prgStart: start, prgSize, mapper } = inesLayout(rom);

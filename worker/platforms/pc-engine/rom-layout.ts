@@ -1,9 +1,11 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { codeLayout } from "./code-layout.ts";
 import { BANK_SIZE } from "./hucard.ts";
 
 export const romLayout: RomLayout = {
+  code: codeLayout,
   hasCopiers: true,
   tiles: "pce",
   facts: (rom) => ({

@@ -1,6 +1,7 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
+import { codeLayout } from "./code-layout.ts";
 import { FAST_ROM, Field, findHeader, type Header } from "./header.ts";
 
 const Extra = { RAM_SIZE: 0x18, REGION: 0x19, VERSION: 0x1b } as const;
@@ -38,6 +39,7 @@ function checksum(rom: Uint8Array, start: number, pair: number, mode: number): n
 }
 
 export const romLayout: RomLayout = {
+  code: codeLayout,
   hasCopiers: true,
   tiles: "snes4",
   facts(rom) {
