@@ -3,11 +3,11 @@ export type InstructionSet = "6502" | "65c02" | "huc6280" | "65816" | "sm83" | "
 /** The state that decides how bytes decode: Thumb on the ARM, and 8-bit registers on the 65816. */
 export interface Mode {
   thumb?: boolean;
-  shortA?: boolean;
-  shortIndex?: boolean;
+  shortA?: boolean | undefined;
+  shortIndex?: boolean | undefined;
   /** The 65816's DB and D, which decide what its operands mean. Zero where they are not known. */
-  dataBank?: number;
-  directPage?: number;
+  dataBank?: number | undefined;
+  directPage?: number | undefined;
 }
 
 export interface Instruction {

@@ -1,7 +1,7 @@
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { codeLayout } from "./code-layout.ts";
 import { BANK_SIZE, resetVector } from "./address-map.ts";
+import { codeLayout } from "./code-layout.ts";
 
 export const romLayout: RomLayout = {
   code: codeLayout,

@@ -1,8 +1,8 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { codeLayout } from "./code-layout.ts";
 import { bodyStart, Field } from "./a78.ts";
+import { codeLayout } from "./code-layout.ts";
 
 const TV_TYPE = 57;
 

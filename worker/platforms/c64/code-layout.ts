@@ -19,7 +19,9 @@ function cartridgeEntries(rom: Uint8Array, chips: Chip[]): EntryPoint[] {
       ? vectorsOf6502(rom, last.offset + last.size)
       : [];
   return entries.map((entry) => {
-    const chip = chips.find(({ address, size }) => entry.address >= address && entry.address < address + size);
+    const chip = chips.find(
+      ({ address, size }) => entry.address >= address && entry.address < address + size,
+    );
     return { ...entry, offset: chip && chip.offset + entry.address - chip.address };
   });
 }
@@ -28,7 +30,10 @@ export function codeLayout(rom: Uint8Array): CodeLayout {
   if (isCrt(rom)) {
     const chips = chipsOf(rom);
     return {
-      entries: cartridgeEntries(rom, chips.filter(({ bank }) => bank === 0)),
+      entries: cartridgeEntries(
+        rom,
+        chips.filter(({ bank }) => bank === 0),
+      ),
       ramVectors: RAM_VECTORS,
       windowSize: chips.some(({ bank }) => bank > 0) ? WINDOW_SIZE : undefined,
     };

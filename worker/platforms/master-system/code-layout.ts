@@ -24,7 +24,9 @@ export function codeLayout(rom: Uint8Array): CodeLayout {
       if (OTHER_REGISTERS.includes(address)) return [{ address: 2 * BANK_SIZE, offset: undefined }];
       const slot = address - SLOT_REGISTERS;
       if (slot !== 1 && slot !== 2) return [];
-      return [{ address: slot * BANK_SIZE, offset: value === undefined ? undefined : (value % banks) * BANK_SIZE }];
+      return [
+        { address: slot * BANK_SIZE, offset: value === undefined ? undefined : (value % banks) * BANK_SIZE },
+      ];
     },
   };
 }

@@ -37,7 +37,10 @@ export function codeLayout(rom: Uint8Array): CodeLayout {
   const windowSize = windowSizeOf(mapper);
   const fixedSize = mapper === MMC2 ? 3 * KB_8 : windowSize === KB_32 ? 0 : windowSize;
   // Where all of the ROM is switched at once, each bank has vectors of its own.
-  const lastBanks = Array.from({ length: fixedSize ? 1 : prgSize / KB_32 }, (_, back) => end - back * windowSize);
+  const lastBanks = Array.from(
+    { length: fixedSize ? 1 : prgSize / KB_32 },
+    (_, back) => end - back * windowSize,
+  );
   const select = (address: number, bank: number | undefined): BankSwitch => ({
     address,
     offset: bank === undefined ? undefined : start + ((bank * windowSize) % prgSize),
@@ -54,7 +57,8 @@ export function codeLayout(rom: Uint8Array): CodeLayout {
       if (!MMC3.includes(mapper)) return undefined;
       for (let offset = end - KB_16; offset < end - KB_8; offset += 0x400) {
         const seen = ranAt(offset);
-        if (seen !== undefined) return seen >> 13 === address >> 13 ? end - KB_16 + (address % KB_8) : undefined;
+        if (seen !== undefined)
+          return seen >> 13 === address >> 13 ? end - KB_16 + (address % KB_8) : undefined;
       }
       return undefined;
     },
@@ -62,7 +66,8 @@ export function codeLayout(rom: Uint8Array): CodeLayout {
       const { address, value, isWrite } = access;
       if (!isWrite || address < PRG) return [];
       if (UXROM.includes(mapper)) return mapper === 2 || address >= 0xc000 ? [select(PRG, value)] : [];
-      if (windowSize === KB_32) return [select(PRG, mapper === AXROM || mapper === BNROM ? value : undefined)];
+      if (windowSize === KB_32)
+        return [select(PRG, mapper === AXROM || mapper === BNROM ? value : undefined)];
       return MMC3.includes(mapper) ? mmc3Windows(access).map(([window, bank]) => select(window, bank)) : [];
     },
   };

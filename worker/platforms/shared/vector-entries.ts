@@ -6,7 +6,12 @@ export function vectorEntries(rom: Uint8Array, offset: number, names: string[]):
     const at = offset + 2 * index;
     const [low, high] = [rom[at], rom[at + 1]];
     if (!name || low === undefined || high === undefined) return [];
-    return { name, address: high * 256 + low, vector: { offset: at, length: 2 }, mayBeUnused: name !== "reset" };
+    return {
+      name,
+      address: high * 256 + low,
+      vector: { offset: at, length: 2 },
+      mayBeUnused: name !== "reset",
+    };
   });
 }
 

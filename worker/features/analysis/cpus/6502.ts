@@ -131,7 +131,13 @@ class Cpu6502 implements Semantics {
   #add(state: State, line: Line): void {
     const size = this.#sizeOf(state, "a");
     const read = this.#read(state, line, size);
-    const addend = line.mnemonic === "sbc" ? truncated(both(read, 0, (value) => ~value), size) : read;
+    const addend =
+      line.mnemonic === "sbc"
+        ? truncated(
+            both(read, 0, (value) => ~value),
+            size,
+          )
+        : read;
     const sum = plus(plus(state.get("a"), addend), state.carry());
     state.flags = { c: sum === undefined ? undefined : sum >= 256 ** size };
     state.registers.a = state.test(sum, size);
@@ -143,7 +149,8 @@ class Cpu6502 implements Semantics {
     const last = mnemonic.charAt(2);
     const size = this.#sizeOf(state, last);
     const operation = LOGIC[OPERATIONS[mnemonic] ?? ""];
-    if (operation) registers.a = state.test(both(state.get("a"), this.#read(state, line, size), operation), size);
+    if (operation)
+      registers.a = state.test(both(state.get("a"), this.#read(state, line, size), operation), size);
     else if (/^ld[axy]/.test(mnemonic)) registers[last] = state.test(this.#read(state, line, size), size);
     else if (/^st[axyz]/.test(mnemonic)) this.#write(state, line, size, last === "z" ? 0 : state.get(last));
     else if (/^c(mp|px|py)/.test(mnemonic))
@@ -151,7 +158,8 @@ class Cpu6502 implements Semantics {
     else if (/^t[axy][axy]/.test(mnemonic)) registers[last] = state.test(state.get(mnemonic.charAt(1)), size);
     else if (/^(in|de)[xy]/.test(mnemonic))
       registers[last] = state.test(plus(state.get(last), mnemonic[0] === "i" ? 1 : -1), size);
-    else if (/^(inc|dec)/.test(mnemonic)) this.#modify(state, line, (value) => plus(value, mnemonic[0] === "i" ? 1 : -1));
+    else if (/^(inc|dec)/.test(mnemonic))
+      this.#modify(state, line, (value) => plus(value, mnemonic[0] === "i" ? 1 : -1));
     else if (/^(asl|lsr|rol|ror)/.test(mnemonic)) this.#shift(state, line);
     else if (/^(adc|sbc)/.test(mnemonic)) this.#add(state, line);
     else if (/^ph[axy]/.test(mnemonic)) state.push(state.get(last), size);
@@ -170,7 +178,8 @@ class Cpu6502 implements Semantics {
       case "sep":
         state.mode = { ...mode, ...widthsIn(number(), line.mnemonic === "sep") };
         if (state.mode.shortA !== mode.shortA) state.registers.a = undefined;
-        if (state.mode.shortIndex !== mode.shortIndex) Object.assign(state.registers, { x: undefined, y: undefined });
+        if (state.mode.shortIndex !== mode.shortIndex)
+          Object.assign(state.registers, { x: undefined, y: undefined });
         state.flags = number() & 1 ? { c: line.mnemonic === "sep" } : {};
         return true;
       case "php": {
@@ -183,7 +192,7 @@ class Cpu6502 implements Semantics {
         state.savedModes = { ...state.savedModes, [state.stack.length]: undefined };
         state.pull(1);
         state.flags = {};
-        if (this.#isWide) state.mode = { ...mode, shortA, shortIndex } as typeof mode;
+        if (this.#isWide) state.mode = { ...mode, shortA, shortIndex };
         return true;
       }
       case "xce":
@@ -205,12 +214,12 @@ class Cpu6502 implements Semantics {
         state.push(state.load({ address: this.#direct(state, number()) }, 2), 2);
         return true;
       case "plb":
-        state.mode = { ...mode, dataBank: state.test(state.pull(1), 1) } as typeof mode;
+        state.mode = { ...mode, dataBank: state.test(state.pull(1), 1) };
         return true;
       case "pld":
       case "tcd": {
         const page = line.mnemonic === "pld" ? state.pull(2) : mode.shortA ? undefined : state.registers.a;
-        state.mode = { ...mode, directPage: state.test(page, 2) } as typeof mode;
+        state.mode = { ...mode, directPage: state.test(page, 2) };
         return true;
       }
       case "mvn":
@@ -239,7 +248,8 @@ class Cpu6502 implements Semantics {
       const [from = "", to = ""] = operands;
       state.load({ address: numberIn(from) }, 1);
       state.store({ address: numberIn(to) }, 1, undefined);
-    } else if (/^(t[sr]b|[rs]mb|dcp|slo|rla|sre|rra|isc)/.test(mnemonic)) this.#modify(state, line, () => undefined);
+    } else if (/^(t[sr]b|[rs]mb|dcp|slo|rla|sre|rra|isc)/.test(mnemonic))
+      this.#modify(state, line, () => undefined);
     else if (mnemonic === "tst") state.load({ address: line.operand }, 1);
     else if (mnemonic === "sax" && operands.length > 0) this.#write(state, line, size, undefined);
     else if (line.operand !== undefined) this.#read(state, line, size);

@@ -40,14 +40,20 @@ const OPERATIONS: Record<string, (a: number, b: number) => number> = {
 };
 
 /** The chip has 24 address lines. */
-const onBus = (address: Value) => (address === undefined || isOnStack(address) ? address : address & 0xffffff);
+const onBus = (address: Value) =>
+  address === undefined || isOnStack(address) ? address : address & 0xffffff;
 const isAddressRegister = (text: string) => /^(a\d|sp)$/.test(text);
-const getRegister = (state: State, name: string) => (name === "sp" ? (state.registers.sp ?? STACK_TOP) : state.get(name));
+const getRegister = (state: State, name: string) =>
+  name === "sp" ? (state.registers.sp ?? STACK_TOP) : state.get(name);
 
 function setRegister(state: State, name: string, value: Value, size = 4): void {
   // Only a search for a table takes the rest of a register to be zero, as an index needs.
   const rest = size === 4 ? 0 : (state.registers[name] ?? (state.world.input && 0));
-  const whole = both(truncated(value, size), rest, (low, old) => old - (truncated(old, size) as number) + low);
+  const whole = both(
+    truncated(value, size),
+    rest,
+    (low, old) => old - (truncated(old, size) as number) + low,
+  );
   state.registers[name] = name === "sp" && !isOnStack(whole ?? 0) ? undefined : whole;
 }
 
@@ -99,7 +105,8 @@ function moveMultiple(state: State, [from = "", to = ""]: string[], size: number
   const operand = operandOf(state, isSave ? to : from, size * registers.length);
   registers.forEach((name, at) => {
     // One reference to the first address stands for all.
-    const place = at === 0 || isOnStack(operand.address ?? 0) ? { address: plus(operand.address, at * size) } : undefined;
+    const place =
+      at === 0 || isOnStack(operand.address ?? 0) ? { address: plus(operand.address, at * size) } : undefined;
     if (!isSave) setRegister(state, name, place && extended(state.load(place, size), size));
     else if (place) state.store(place, size, state.registers[name]);
   });
@@ -130,7 +137,8 @@ function compute(state: State, { mnemonic, operands }: Line): void {
   const size = isWhole || name === "mulu" ? 4 : given;
   const read = operands.length > 1 ? locate(state, first, given).get() : undefined;
   const source = isWhole ? extended(read, given) : read;
-  if (first.startsWith("#") && suffix === "l" && /^(move|add)$/.test(name) && isPointer(source)) takeAddress(state, source);
+  if (first.startsWith("#") && suffix === "l" && /^(move|add)$/.test(name) && isPointer(source))
+    takeAddress(state, source);
   const place = locate(state, last, name === "ext" ? 4 : size);
   const flags = state.flags;
   const operation = OPERATIONS[name];
@@ -140,7 +148,8 @@ function compute(state: State, { mnemonic, operands }: Line): void {
   else if (name === "cmp") state.subtract(place.get(), source, size, true);
   else if (name === "sub") place.set(state.subtract(place.get(), source, size, true));
   else if (name === "ext") place.set(state.test(extended(place.get(), size / 2), 4));
-  else if (operation) place.set(state.test(both(truncated(place.get(), isWhole ? 4 : given), source, operation), size));
+  else if (operation)
+    place.set(state.test(both(truncated(place.get(), isWhole ? 4 : given), source, operation), size));
   else {
     state.tested = undefined;
     if (!/^s(?!wap|ub|bcd)/.test(name)) place.get();

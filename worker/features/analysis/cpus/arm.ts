@@ -84,7 +84,9 @@ function operandOf(state: State, line: Line): Operand {
   else if (inside.endsWith("!")) set(state, register, address);
   const isIndexed = offset.length > 0 && !offset[0]?.startsWith("#");
   const base = isIndexed && address === undefined ? [start, added].find(isAddress) : undefined;
-  return isAddress(address) || isOnStack(address ?? 0) || base ? { address, base } : { address: state.world.input && address };
+  return isAddress(address) || isOnStack(address ?? 0) || base
+    ? { address, base }
+    : { address: state.world.input && address };
 }
 
 function transferMultiple(state: State, line: Line, name: string): void {
@@ -95,7 +97,8 @@ function transferMultiple(state: State, line: Line, name: string): void {
   const length = 4 * registers.length;
   const start = get(state, line, base.replace("!", ""));
   const first = plus(start, { ib: 4, da: 4 - length, db: -length }[order] ?? 0);
-  if (base.endsWith("!")) set(state, base.slice(0, -1), plus(start, order.startsWith("d") ? -length : length));
+  if (base.endsWith("!"))
+    set(state, base.slice(0, -1), plus(start, order.startsWith("d") ? -length : length));
   registers.forEach((register, at) => {
     const address = plus(first, 4 * at);
     const operand = { address: isAddress(address) || isOnStack(address ?? 0) ? address : undefined };

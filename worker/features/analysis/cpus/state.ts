@@ -151,7 +151,8 @@ export class State {
 
   pull(size: number): Value {
     let value: Value = 0;
-    for (let at = 0; at < size; at++) value = both(value, this.stack.pop(), (v, byte) => v + byte * 256 ** at);
+    for (let at = 0; at < size; at++)
+      value = both(value, this.stack.pop(), (v, byte) => v + byte * 256 ** at);
     return value;
   }
 
@@ -172,7 +173,10 @@ export class State {
       const difference = (extended(a, size) as number) - (extended(b, size) as number);
       this.flags = { c: a < b === carryIsBorrow, hi: a > b, ge: difference >= 0, gt: difference > 0 };
     }
-    return this.test(both(a, b, (x, y) => x - y), size);
+    return this.test(
+      both(a, b, (x, y) => x - y),
+      size,
+    );
   }
 
   /** Returns the carry as a number. A search for a table takes an unknown one to be clear. */
@@ -185,6 +189,9 @@ export class State {
     // A search for a table needs the entry that was read, and a reference names the table.
     const named = this.world.input ? address : (base ?? address);
     if (named === undefined || isOnStack(named)) return;
-    this.world.note({ kind, address: named, size, value, isIndexed: base !== undefined, isBankUnknown }, this);
+    this.world.note(
+      { kind, address: named, size, value, isIndexed: base !== undefined, isBankUnknown },
+      this,
+    );
   }
 }

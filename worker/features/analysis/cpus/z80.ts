@@ -142,8 +142,19 @@ function compute(state: State, line: Line): void {
   else if (mnemonic === "ex") exchange(state, first, second);
   else if (/^(r[lr]c?a?|s[lr][al])$/.test(mnemonic)) shift(state, line);
   else if (mnemonic === "swap")
-    write(state, first, state.test(both(read(state, first), 4, (value) => (value << 4) | (value >> 4)), 1));
-  else if (mnemonic === "bit") state.test(both(read(state, second), 1 << Number(first), (a, b) => a & b), 1);
+    write(
+      state,
+      first,
+      state.test(
+        both(read(state, first), 4, (value) => (value << 4) | (value >> 4)),
+        1,
+      ),
+    );
+  else if (mnemonic === "bit")
+    state.test(
+      both(read(state, second), 1 << Number(first), (a, b) => a & b),
+      1,
+    );
   else if (mnemonic === "set" || mnemonic === "res") {
     const change = (value: number, bit: number) => (mnemonic === "set" ? value | bit : value & ~bit);
     write(state, second, both(read(state, second), 1 << Number(first), change));
