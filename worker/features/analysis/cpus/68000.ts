@@ -116,22 +116,25 @@ function takeAddress(state: State, address: Value): void {
   if ((onBus(address) ?? 0) >= LOWEST_ADDRESS) state.takeAddress(onBus(address));
 }
 
-function compute(state: State, { mnemonic, operands }: Line): void {
+function compute(state: State, line: Line): void {
+  const { mnemonic, operands } = line;
+  const [first = "", last = ""] = [operands[0], operands.at(-1)];
+  if (mnemonic.startsWith("movem")) moveMultiple(state, operands, mnemonic.endsWith("l") ? 4 : 2);
+  else if (mnemonic === "lea" || mnemonic === "pea") {
+    const { address, base } = operandOf(state, first, 4);
+    if (!/\((a\d|sp)/.test(first)) takeAddress(state, base ?? address);
+    locate(state, mnemonic === "lea" ? last : "-(sp)", 4).set(address);
+  } else if (mnemonic === "link" || mnemonic === "unlk" || mnemonic === "exg") {
+    for (const register of [...operands, "sp"]) state.registers[register] = undefined;
+    state.memory.clear();
+  } else if (operands.length > 0) operate(state, line);
+}
+
+function operate(state: State, { mnemonic, operands }: Line): void {
   const [full = "", suffix = ""] = mnemonic.split(".");
   const name = full.replace(/^(add|sub|cmp|and|or|eor|move)[aiq]$/, "$1");
   const [first = "", last = ""] = [operands[0], operands.at(-1)];
   const given = SIZES[suffix] ?? (full === "moveq" || REGISTER.test(last) ? 4 : 1);
-  if (name === "movem") return moveMultiple(state, operands, given);
-  if (name === "lea" || name === "pea") {
-    const { address, base } = operandOf(state, first, 4);
-    if (!/\((a\d|sp)/.test(first)) takeAddress(state, base ?? address);
-    return locate(state, name === "lea" ? last : "-(sp)", 4).set(address);
-  }
-  if (name === "link" || name === "unlk" || name === "exg") {
-    for (const register of [...operands, "sp"]) state.registers[register] = undefined;
-    return state.memory.clear();
-  }
-  if (operands.length === 0) return;
   // An address register always takes the whole value, and sets no flags.
   const isWhole = isAddressRegister(last);
   const size = isWhole || name === "mulu" ? 4 : given;

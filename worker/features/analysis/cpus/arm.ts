@@ -89,6 +89,20 @@ function operandOf(state: State, line: Line): Operand {
     : { address: state.world.input && address };
 }
 
+/** `mnemonic` has no condition. */
+function transfer(state: State, line: Line, mnemonic: string): void {
+  const register = line.operands[0] as string;
+  const size = mnemonic.endsWith("b") ? 1 : mnemonic.endsWith("h") ? 2 : 4;
+  if (mnemonic.startsWith("str")) {
+    const value = get(state, line, register);
+    state.store(operandOf(state, line), size, value);
+    return;
+  }
+  const value = state.load(operandOf(state, line), size);
+  if (line.operand !== undefined && size === 4 && isAddress(value)) state.takeAddress(value);
+  set(state, register, mnemonic.startsWith("ldrs") ? extended(value, size) : value);
+}
+
 function transferMultiple(state: State, line: Line, name: string): void {
   const isStack = name === "push" || name === "pop";
   const base = isStack ? "sp!" : (line.operands[0] as string);
@@ -115,15 +129,8 @@ function compute(state: State, line: Line): void {
   const [to = "", ...sources] = operands;
   const operation = OPERATIONS[name];
   if (/^(push|pop|ldm|stm)$/.test(name)) transferMultiple(state, line, name);
-  else if (name === "ldr" || name === "str") {
-    const size = mnemonic.endsWith("b") ? 1 : mnemonic.endsWith("h") ? 2 : 4;
-    const stored = name === "str" ? get(state, line, to) : undefined;
-    const operand = operandOf(state, line);
-    if (name === "str") return state.store(operand, size, stored);
-    const value = state.load(operand, size);
-    if (line.operand !== undefined && size === 4 && isAddress(value)) state.takeAddress(value);
-    set(state, to, mnemonic.startsWith("ldrs") ? extended(value, size) : value);
-  } else if (name === "cmp") state.subtract(get(state, line, to), shifted(state, line, sources), 4, false);
+  else if (name === "ldr" || name === "str") transfer(state, line, mnemonic);
+  else if (name === "cmp") state.subtract(get(state, line, to), shifted(state, line, sources), 4, false);
   else if (operation || name === "mov" || name === "mvn") {
     const [left = to, ...right] = !operation || sources.length === 1 ? [to, ...sources] : sources;
     const [a, b] = [operation && get(state, line, left), shifted(state, line, right)];
