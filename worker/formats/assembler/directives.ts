@@ -35,8 +35,9 @@ export function bytesOf(value: number, size: number, dialect: Dialect): number[]
 
 function item(statement: Statement, text: string, size: number, dialect: Dialect): number[] {
   // SDCC's assembler allows a # before any number.
-  const { value, isAddress } = statement.term(text.replace(/^#/, ""));
-  const kept = dialect.dropsBanks && isAddress && size === 2 ? value & 0xffff : value;
+  const term = statement.term(text.replace(/^#/, ""));
+  const value = size === 4 && dialect.pointer ? dialect.pointer(statement, term) : term.value;
+  const kept = dialect.dropsBanks && term.isAddress && size === 2 ? value & 0xffff : value;
   return bytesOf(fitted(statement, kept, size * 8), size, dialect);
 }
 
@@ -162,7 +163,7 @@ const SPELLINGS: [string, Directive][] = [
   ["pool ltorg", (_, { placePool }) => placePool()],
   ["org", origin],
   // These tell a linker or another assembler what is already known here.
-  ["global globl export exportzp import importzp extern text syntax type size thumb_func", () => []],
+  ["global globl export exportzp import importzp extern text syntax type size", () => []],
   ["cpu arch setcpu p02 pc02 p816 smart module macpack", () => []],
   [
     "macro endm endmacro rept endr repeat endrepeat if ifdef ifndef else endif",

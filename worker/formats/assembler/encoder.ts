@@ -34,6 +34,8 @@ export interface Statement {
   term(expression: string): Term;
   /** Whether two addresses are the same, or mirrors of one byte. */
   isSameByte(first: number, second: number): boolean;
+  /** The mode of the instruction that starts at an address, in the source or in the game, if one is known to. */
+  modeAt(address: number): Mode | undefined;
   /** Reports a fault, such as a branch that is too far, which counts only if it is still there in the last pass. */
   doubt(message: string): void;
   /** Tells the user of something that could not be known, and that the encoding relies on. */
@@ -71,6 +73,8 @@ export interface Dialect {
   dropsBanks?: true;
   /** The number that an instruction's address must be a multiple of, if not 1. */
   alignment?(mode: Mode): number;
+  /** The value that a term has as 32 bits of data, where a pointer to code may need a flag. */
+  pointer?(statement: Statement, term: Term): number;
   /** Directives such as `.thumb`, by their names without the dot. Each gives the part of the mode that it sets. */
   modeDirectives?: Record<string, (statement: Statement) => Mode>;
 }

@@ -17,6 +17,8 @@ export interface AssemblyOptions extends GameNames {
   mode?: Mode;
   /** Whether two addresses are mirrors of one byte, which lets the 65816 reach a name by a shorter address. */
   isSameByte?(first: number, second: number): boolean;
+  /** The mode of the game's instruction at an address, if known, which tells a Thumb routine from an ARM one. */
+  modeAt?(address: number): Mode | undefined;
 }
 
 export interface Piece {
@@ -54,6 +56,8 @@ export class Pass {
   #literals = new Map<number, number>();
   /** The mode in which jumps arrive at each label. */
   private readonly arrivals = new Map<string, Mode>();
+  /** The mode of each instruction, by its address. */
+  readonly #modes = new Map<number, Mode>();
   #fallsThrough = true;
   /** The names that the present entry has looked up, and whether any of them had no value yet. */
   #used = { keys: [] as string[], hasGuess: false };
@@ -149,7 +153,7 @@ export class Pass {
     const statement = this.#statementOf(entry);
     const setMode = modeDirectiveOf(entry.mnemonic, dialect);
     const directive = directiveOf(entry.mnemonic);
-    if (setMode) this.mode = { ...this.mode, ...setMode(statement) };
+    if (setMode) this.#switchMode(entry, { ...this.mode, ...setMode(statement) });
     else if (directive) {
       const followsCode = this.pieces.at(-1)?.isInstruction ?? false;
       this.#emit(
@@ -162,7 +166,22 @@ export class Pass {
     else this.#instruction(entry, statement);
   }
 
+  /** As in GNU as, `.arm` after Thumb code moves on to the next word. */
+  #switchMode(entry: Entry, mode: Mode): void {
+    const [before = 1, after = 1] = [this.mode, mode].map((each) => this.dialect.alignment?.(each));
+    if (after > before && this.pieces.length > 0)
+      this.#emit(entry, new Array(-this.#address & (after - 1)).fill(0), false);
+    this.mode = mode;
+  }
+
+  #modeAt(address: number): Mode | undefined {
+    if (!this.#before) return undefined;
+    const isInSource = address >= this.options.address && address < this.#before.#address;
+    return isInSource ? this.#before.#modes.get(address) : this.options.modeAt?.(address);
+  }
+
   #instruction(entry: Entry, statement: Statement): void {
+    this.#modes.set(this.#address, this.mode);
     const multiple = this.dialect.alignment?.(this.mode) ?? 1;
     if (this.#address % multiple !== 0)
       statement.doubt(
@@ -208,6 +227,7 @@ export class Pass {
       value: (expression) => this.#term(expression).value,
       term: (expression) => this.#term(expression),
       isSameByte: (first, second) => first === second || (this.options.isSameByte?.(first, second) ?? false),
+      modeAt: (address) => this.#modeAt(address),
       doubt: (message) => this.#fault(entry, new CallError(message)),
       note: (message) => this.notes.set(entry, message),
       literal: (value) => this.#literal(value >>> 0),

@@ -131,6 +131,8 @@ const TABLE = `
   1110 ...${left} ..1${kind}...  ${name}.S dX, dY`,
   )}`;
 
+export const CONDITIONS = "t f hi ls cc cs ne eq vc vs pl mi ge lt gt le".split(" ");
+
 export const ROWS = Array.from(TABLE.matchAll(/^ *([01. ]+) {2}(\S+) ?(.*)$/gm), (row) => {
   const [, pattern = "", mnemonic = "", operands = ""] = row;
   const bits = pattern.replaceAll(" ", "");

@@ -10,10 +10,10 @@ export interface Context {
 }
 
 /** The chip has 24 address lines. */
-const ADDRESS_MASK = 0xffffff;
+export const ADDRESS_MASK = 0xffffff;
 
 /** Which modes each class has: Dn, An, (An), (An)+, -(An), d(An), d(An,Xn), .W, .L, d(PC), d(PC,Xn), #. */
-const CLASSES: Record<string, string> = {
+export const CLASSES: Record<string, string> = {
   any: "xxxxxxxxxxxx",
   data: "x-xxxxxxxxxx",
   storedData: "x-xxxxxxxxx-",

@@ -1,4 +1,4 @@
-import { ROWS } from "./68000-opcodes.ts";
+import { CONDITIONS, ROWS } from "./68000-opcodes.ts";
 import {
   addressRegister,
   allows,
@@ -13,7 +13,6 @@ import type { Instruction } from "./instruction.ts";
 import { type FlowPatterns, flowOf } from "./opcodes.ts";
 import { decoder, signed, signedHex } from "./reader.ts";
 
-const CONDITIONS = "t f hi ls cc cs ne eq vc vs pl mi ge lt gt le".split(" ");
 const SIZES: Record<string, number> = { b: 1, w: 2, l: 4 };
 
 const FLOWS: FlowPatterns = [
