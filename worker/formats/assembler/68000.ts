@@ -30,6 +30,7 @@ const endsInDataRegister = (operands: Operand[]) => operands.at(-1)?.mode === "D
 
 function hasSize(form: Form, size: string, operands: Operand[]): boolean {
   if (size === sizeOf(form, endsInDataRegister(operands))) return true;
+  if (form.name === "jmp" || form.name === "jsr") return size === "l";
   // Assemblers let these two say .b, since only a byte is of interest.
   return (
     size === "b" && (sizeOf(form, false) === "b" || (form.name === "move" && form.operands[1] === "ccr"))

@@ -23,6 +23,7 @@ const OPPOSITES = new Map<string, readonly [string, (value: number) => number]>(
   ]),
 );
 
+const TAKES_SHIFT = /^(and|eor|sub|rsb|add|adc|sbc|rsc|orr|bic|mov|mvn|tst|teq|cm[pn])|^(ldr|str)b?t?$/;
 const WITH_TWO_SOURCES = /^(and|eor|sub|rsb|add|adc|sbc|rsc|orr|bic|lsl|lsr|asr|ror)s?$/;
 
 function withOpposite(statement: Statement, mnemonic: string, operands: string[]): Spelling[] {
@@ -79,7 +80,7 @@ function withoutEmptyShift(statement: Statement, operands: string[]): string[] {
 }
 
 export function armSpellings(statement: Statement, mnemonic: string, typed: string[]): Spelling[] {
-  const operands = withoutEmptyShift(statement, typed);
+  const operands = TAKES_SHIFT.test(mnemonic) ? withoutEmptyShift(statement, typed) : typed;
   const [first = "", second = "", third = ""] = operands;
   const [operation, s] = [mnemonic.slice(0, 3), mnemonic.slice(3)];
   const count = operands.length;
