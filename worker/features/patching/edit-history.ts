@@ -1,7 +1,7 @@
 /** The steps by which `romPatch` ops "undo" and "redo" take a working copy back and forth. */
 
+import { differences, editsOf, withEdits } from "../../engine/journal/differences.ts";
 import type { Claim, EditHistory, EditStep } from "../../engine/storage/records.ts";
-import { differences, editsOf, withEdits } from "./differences.ts";
 
 const MOST_STEPS = 100;
 const MOST_BYTES = 4 * 2 ** 20;

@@ -7,6 +7,7 @@ import { CallError, quote } from "../../base/errors.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { extensionOf, type NamedFile } from "../../base/named-file.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { countChanged, differences, totalLength } from "../../engine/journal/differences.ts";
 import { unpack } from "../../engine/media/archive.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
 import { identify } from "../../engine/media/identify.ts";
@@ -17,7 +18,6 @@ import { applyPatch, COPIER_HEADER_SIZE } from "../../formats/patches/apply.ts";
 import { createBps } from "../../formats/patches/create-bps.ts";
 import { createIps } from "../../formats/patches/create-ips.ts";
 import { platforms } from "../../platforms/index.ts";
-import { countChanged, differences, totalLength } from "./differences.ts";
 import { hashesOf } from "./hashes.ts";
 import { WorkingCopy } from "./working-copy.ts";
 

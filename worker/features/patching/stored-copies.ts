@@ -2,6 +2,7 @@
 
 import { equalBytes } from "../../base/bytes.ts";
 import { CallError, quote } from "../../base/errors.ts";
+import { differences, editsOf, withEdits } from "../../engine/journal/differences.ts";
 import type { RomEdit } from "../../engine/journal/mods.ts";
 import { discard, type Remover } from "../../engine/storage/bin.ts";
 import {
@@ -15,7 +16,6 @@ import {
   workingCopies,
 } from "../../engine/storage/records.ts";
 import { claimsLeft } from "./claims.ts";
-import { differences, editsOf, withEdits } from "./differences.ts";
 import { type CopyState, NO_HISTORY, STORED_GAP, stepBetween, withStep } from "./edit-history.ts";
 
 const MOST_LISTED = 5;

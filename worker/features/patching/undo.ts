@@ -2,9 +2,9 @@
 
 import { CallError } from "../../base/errors.ts";
 import type { MachineContext } from "../../engine/calls/context.ts";
+import { differences } from "../../engine/journal/differences.ts";
 import { describeMaker, requireOwn } from "../../engine/storage/actor.ts";
 import { type EditHistory, workingCopies } from "../../engine/storage/records.ts";
-import { differences } from "./differences.ts";
 import { afterStep, NO_HISTORY } from "./edit-history.ts";
 import { RomPlaces } from "./places.ts";
 import { WorkingCopy } from "./working-copy.ts";

@@ -5,12 +5,18 @@
 
 import { equalBytes } from "../../base/bytes.ts";
 import { editRom } from "../../engine/emulator/rom-edits.ts";
+import {
+  countChanged,
+  differences,
+  editsOf,
+  totalLength,
+  withEdits,
+} from "../../engine/journal/differences.ts";
 import type { Remover } from "../../engine/storage/bin.ts";
 import { type Claim, games, type Revision, roms, workingCopies } from "../../engine/storage/records.ts";
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import type { TileLayoutName } from "../../formats/pictures/tile-layouts.ts";
 import type { RomLayout } from "../../platforms/contract/rom-layout.ts";
-import { countChanged, differences, editsOf, totalLength, withEdits } from "./differences.ts";
 import { type EditNote, storeCopy } from "./stored-copies.ts";
 
 /** A larger change is not made live. It would swell the journal, and no game would keep running under it. */

@@ -1,5 +1,6 @@
 /** Brings back a save from a game's history, or an item of the bin. Whatever has taken its place goes to the bin in turn. */
 import { CallError, quote } from "../../base/errors.ts";
+import { withEdits } from "../../engine/journal/differences.ts";
 import { discardState, putState } from "../../engine/saves/named-states.ts";
 import { makeCurrent } from "../../engine/saves/saves.ts";
 import { requireOwn } from "../../engine/storage/actor.ts";
@@ -24,7 +25,6 @@ import {
   states,
   workingCopies,
 } from "../../engine/storage/records.ts";
-import { withEdits } from "../../features/patching/differences.ts";
 import { readStoredCopy, storeCopy } from "../../features/patching/stored-copies.ts";
 import { withDeclarations } from "../../formats/c-declarations/declaration.ts";
 import type { WorkspaceContext } from "../context.ts";

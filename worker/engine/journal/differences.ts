@@ -1,5 +1,5 @@
-import type { RomEdit } from "../../engine/journal/mods.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
+import type { RomEdit } from "./mods.ts";
 
 /** The stretches of `after` that differ from `before` or lie past its end. Those within `gap` bytes are joined. */
 export function differences(before: Uint8Array, after: Uint8Array, gap = 0): Extent[] {
