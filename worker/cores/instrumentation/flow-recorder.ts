@@ -115,6 +115,16 @@ export class FlowRecorder {
     this.#words[recordOf(id) + Field.visitAt] = -1;
   }
 
+  /** The id of the instruction that is running, or a negative number before the first. */
+  get running(): number {
+    return idOf(this.#words[State.last] as number);
+  }
+
+  /** Replaces an instruction's `target`. */
+  expect(id: number, target: number): void {
+    this.#words[recordOf(id) + Field.target] = target;
+  }
+
   addFlags(id: number, flags: number): void {
     (this.#words[recordOf(id) + Field.flags] as number) |= flags;
   }

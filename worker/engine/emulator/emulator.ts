@@ -52,7 +52,7 @@ export class Emulator {
     const debug = new DebugSession(plain, access, async (purpose) =>
       (await import("./instrumented-core.ts")).bootInstrumented(host, binary, purpose),
     );
-    const emulator: Emulator = new Emulator(platform, access, cartridge, plain, debug);
+    const emulator: Emulator = new Emulator(platform, access, binary, cartridge, plain, debug);
     plain.hooks.powerOn?.();
     return emulator;
   }
@@ -60,6 +60,7 @@ export class Emulator {
   private constructor(
     readonly platform: Platform,
     readonly access: Access,
+    private readonly binary: CoreBinary,
     private readonly cartridge: RomToBoot,
     private readonly plain: Instance,
     readonly debug: DebugSession,
@@ -68,6 +69,11 @@ export class Emulator {
     this.hasStockOptions = Object.entries(cartridge.coreOptions).every(
       ([name, value]) => isOwnOption(name) || platform.coreOptions[name] === value,
     );
+  }
+
+  /** Boots a second console of this kind. */
+  bootAnother(cartridge: RomToBoot): Promise<Emulator> {
+    return Emulator.boot(this.platform, this.binary, cartridge);
   }
 
   get core(): Core {

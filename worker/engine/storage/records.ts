@@ -6,9 +6,10 @@ import type { Search } from "../../base/memory/search.ts";
 import type { Outcome } from "../../base/protocol/wire.ts";
 import type { Declaration } from "../../formats/c-declarations/declaration.ts";
 import type { Cheat } from "../../formats/cheats/effect.ts";
+import type { PackedLog } from "../../formats/code-log/packed-log.ts";
 import type { Comment, Definition, SymbolFile } from "../../formats/symbols/symbol-file.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
-import type { Head, JournalEvent, Position } from "../journal/journal.ts";
+import type { Head, JournalEvent, Point, Position } from "../journal/journal.ts";
 import type { RomEdit } from "../journal/mods.ts";
 import { type Key, Table } from "./database.ts";
 
@@ -318,6 +319,20 @@ export interface StoredComment extends Signed<Comment> {
   byte?: number | undefined;
 }
 
+/** What play showed of a ROM while it had live edits. It holds only for a ROM that has the same bytes in `edits`. */
+export interface EditedLog {
+  edits: { offset: number; length: number; sha1: string }[];
+  log: PackedLog;
+}
+
+export interface StoredLog {
+  log: PackedLog;
+  /** The newest comes last. */
+  edited: EditedLog[];
+  /** It changes whenever the rest does. */
+  stamp: string;
+}
+
 /** What the bin can hold. A run or a game leaves its other records where they are until the bin lets it go. */
 export type Discarded =
   /** `replacedOn` is the machine that saved another state of its name. */
@@ -401,6 +416,11 @@ export const loadedSymbols = new Table<[game: string, sha1: string], { files: Si
   "symbols",
 );
 
+/** What was imported is kept apart from what romtab saw for itself. */
+export const codeLogs = new Table<[game: string, sha1: string, source: "played" | "imported"], StoredLog>(
+  "codeLog",
+);
+
 export const binItems = new Table<[game: string, id: string], BinItem>("binItem");
 export const binContents = new Table<[game: string, id: string], Discarded>("binContent");
 
@@ -420,6 +440,8 @@ export const marks = new Table<[run: string, name: string], Mark>("mark");
 export const playtests = new Table<[run: string], Playtest>("playtest");
 export const sightings = new Table<[run: string, session: string], Sighting>("sighting");
 export const workingCopies = new Table<[run: string], StoredCopy>("workingCopy");
+/** For each branch, how much of it the code/data log has taken in. */
+export const loggedPlay = new Table<[run: string], { ends: Point[] }>("loggedPlay");
 export const searches = new Table<[run: string], Search>("search");
 export const memorySnapshots = new Table<
   [run: string, name: string],
@@ -447,6 +469,7 @@ export const gameTables = [
   comments,
   declarationLists,
   loadedSymbols,
+  codeLogs,
 ] as unknown as Table<[string, ...Key], object>[];
 /** The tables whose keys start with a run's id. */
 export const runTables = [
@@ -463,6 +486,7 @@ export const runTables = [
   searches,
   memorySnapshots,
   workingCopies,
+  loggedPlay,
 ] as Table<[string, ...Key], object>[];
 
 export interface Thumbnail {

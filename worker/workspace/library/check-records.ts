@@ -49,6 +49,12 @@ const claims = z.array(
   extent.extend({ hook: extent.extend({ address: whole, jump: bytes, displaced: bytes, moves }).optional() }),
 );
 const editSteps = z.array(z.object({ label: text, by: text, size: whole, edits: romEdits, claims }));
+const packedLog = z.object({
+  blocks: z.array(z.tuple([whole, bytes])),
+  shifts: z.array(z.tuple([z.int(), z.int()])),
+  arrivals: z.array(z.tuple([whole, z.array(whole)])),
+  copies: z.array(extent.extend({ address: whole })),
+});
 
 /** For each kind of record, the types of its key and of the fields that other code reads without checking. */
 const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
@@ -119,6 +125,15 @@ const KINDS: Record<string, [key: z.ZodType[], value: z.ZodType]> = {
       ),
     }),
   ],
+  codeLog: [
+    [text, text, z.enum(["played", "imported"])],
+    z.object({
+      log: packedLog,
+      edited: z.array(z.object({ edits: z.array(extent.extend({ sha1: text })), log: packedLog })),
+      stamp: text,
+    }),
+  ],
+  loggedPlay: [[text], z.object({ ends: z.array(z.object(point)) })],
   run: [
     [text],
     z.object({

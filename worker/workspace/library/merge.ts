@@ -6,10 +6,12 @@ import { putState } from "../../engine/saves/named-states.ts";
 import { currentSave } from "../../engine/saves/saves.ts";
 import { discard, type Remover } from "../../engine/storage/bin.ts";
 import { addCheats } from "../../engine/storage/cheat-lists.ts";
+import { addToLog } from "../../engine/storage/code-logs.ts";
 import type { Row } from "../../engine/storage/database.ts";
 import { declarationsOf, keepDeclarations } from "../../engine/storage/declaration-lists.ts";
 import {
   cheatLists,
+  codeLogs,
   comments,
   currentSaves,
   declarationLists,
@@ -125,5 +127,7 @@ async function mergeStates(merge: Merge): Promise<string[]> {
 export async function mergeRecords(merge: Merge): Promise<Merged> {
   const { notes, otherSave } = await mergeSaves(merge);
   for (const [, { cheats }] of cheatLists.among(merge.rows)) addCheats(merge.batch, merge.game, cheats);
+  for (const [[, sha1, source], log] of codeLogs.among(merge.rows))
+    addToLog(merge.batch, [merge.game, sha1, source], log);
   return { notes: [...notes, ...(await mergeNames(merge)), ...(await mergeStates(merge))], otherSave };
 }

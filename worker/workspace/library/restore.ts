@@ -5,6 +5,7 @@ import { quote } from "../../base/errors.ts";
 import { removedRuns, takeOut } from "../../engine/storage/bin.ts";
 import { type Batch, putRow, type Row } from "../../engine/storage/database.ts";
 import {
+  codeLogs,
   currentSaves,
   type Game,
   games,
@@ -36,7 +37,7 @@ function revisionsIn(rows: Row[]): (row: Row) => string | undefined {
   const made = [...states.among(rows), ...saves.among(rows)];
   const byKey = new Map(made.map(([key, { sha1 }]) => [JSON.stringify(key), sha1]));
   return ([table, key, value]) => {
-    if (table === loadedSymbols.name) return key[1] as string;
+    if (table === loadedSymbols.name || table === codeLogs.name) return key[1] as string;
     if (table === currentSaves.name) return byKey.get(JSON.stringify([...key, (value as { id: string }).id]));
     const isMadeOnOne = [states, stateFiles, saves, saveFiles].some(({ name }) => name === table);
     return isMadeOnOne ? byKey.get(JSON.stringify(key)) : undefined;

@@ -8,6 +8,7 @@ import {
   binContents,
   binItems,
   cheatLists,
+  codeLogs,
   comments,
   currentSaves,
   type Discarded,
@@ -135,7 +136,7 @@ export async function splitGame(
     if (moves(state.sha1)) await moveRecords(batch, [states, stateFiles], key, apart);
   for (const [key, play] of await plays.entries(game.id))
     if (moves((await runs.get(play.run))?.sha1)) await moveRecords(batch, [plays], key, apart);
-  for (const { sha1 } of leaving) await moveRecords(batch, [loadedSymbols], [game.id, sha1], apart);
+  for (const { sha1 } of leaving) await moveRecords(batch, [loadedSymbols, codeLogs], [game.id, sha1], apart);
   // Nothing says which revision these were made for, so both games get them.
   await copyRecords(batch, [definitions, comments, declarationLists, cheatLists], [game.id], apart);
   return apart;

@@ -2,7 +2,11 @@
 
 import { type Bus, readSpan } from "../../../base/memory/bus.ts";
 import type { Stopped } from "../../../cores/instrumentation/description.ts";
-import { type FlowListener, FlowRecorder } from "../../../cores/instrumentation/flow-recorder.ts";
+import {
+  type FlowListener,
+  FlowRecorder,
+  type Traits,
+} from "../../../cores/instrumentation/flow-recorder.ts";
 import type { RomImage } from "../../../engine/emulator/rom-image.ts";
 import { type Decoded, LONGEST_INSTRUCTION } from "../../../formats/instructions/instruction.ts";
 import type { Debugger } from "../debugger.ts";
@@ -10,6 +14,8 @@ import { traitsOf } from "./traits.ts";
 
 export interface RecordingListener extends Pick<FlowListener, "event" | "visit"> {
   meet?(id: number, line: Decoded): void;
+  /** Changes the usual traits, which are those that following calls needs. */
+  traits?(usual: Traits, line: Decoded): Traits;
 }
 
 /** A flow recorder, with the instructions that its ids stand for. */
@@ -22,7 +28,7 @@ export class Recording {
 
   constructor(
     private readonly debug: Debugger,
-    { meet, ...listener }: RecordingListener = {},
+    { meet, traits, ...listener }: RecordingListener = {},
   ) {
     this.recorder = new FlowRecorder({
       ...listener,
@@ -30,7 +36,8 @@ export class Recording {
         const { line, address } = this.#read(cpu, bank);
         this.lines[id] = line;
         meet?.(id, line);
-        return traitsOf(debug.code.instrumentation.instructionSet, line, address);
+        const usual = traitsOf(debug.code.instrumentation.instructionSet, line, address);
+        return traits?.(usual, line) ?? usual;
       },
     });
   }
@@ -42,6 +49,11 @@ export class Recording {
     this.#image = image;
     this.#mapped = undefined;
     this.recorder.startFrame();
+  }
+
+  /** The bus at the instruction that is being met. */
+  get bus(): Bus {
+    return this.#mapped?.bus ?? this.debug.timeline.emulator.bus;
   }
 
   /** `address` is where the instruction is in the heap, unless it is in ROM. */

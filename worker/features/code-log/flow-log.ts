@@ -1,0 +1,161 @@
+/** Records which instructions run, and how the CPU gets from one to another. */
+
+import { Flag } from "../../cores/instrumentation/flow-module.ts";
+import type { FlowEvent } from "../../cores/instrumentation/flow-recorder.ts";
+import { type CodeLog, Logged, noteAddress, noteArrival } from "../../formats/code-log/code-log.ts";
+import type { Decoded, Mode } from "../../formats/instructions/instruction.ts";
+import type { Debugger } from "../debugger/debugger.ts";
+import { Recording } from "../debugger/profile/recording.ts";
+
+/** No call pushes more, so a call and an interrupt together always do. */
+const MOST_PUSHED_BY_CALL = 4;
+/** The lengths that a call can have. */
+const CALL_LENGTHS = [1, 2, 3, 4, 6];
+/** This is more than the flow recorder has ids. */
+const IDS = 2 ** 20;
+const NOWHERE = -1;
+
+type Arrival = "call" | "jump" | "interrupt" | "none";
+
+function modeFlags({ thumb, shortA, shortIndex }: Mode): number {
+  return (thumb || shortA ? Logged.THUMB_OR_SHORT_A : 0) | (shortIndex ? Logged.SHORT_INDEX : 0);
+}
+
+export class FlowLog {
+  readonly recording: Recording;
+  /** Returns do not count as jumps while this is set, since the replay may have begun inside an interrupt's handler. */
+  isLeadingIn = false;
+  /** How the CPU got from one instruction to another, by their two ids. */
+  readonly #arrivals = new Map<number, Arrival>();
+  /** For each instruction, the one that came after it at its last event, which spares most events a look-up. */
+  readonly #lastArrival: number[] = [];
+  /** The stack pointer at the start of each interrupt's handler that has not returned. */
+  readonly #openInterrupts = new Set<number>();
+  #isBroken = true;
+
+  constructor(
+    private readonly debug: Debugger,
+    meet?: (id: number, line: Decoded) => void,
+  ) {
+    this.recording = new Recording(debug, {
+      meet: (id, line) => {
+        this.#lastArrival[id] = NOWHERE;
+        meet?.(id, line);
+      },
+      // Each jump is a surprise until it has been taken once.
+      traits: (usual, { pc, flow }) => ({
+        ...usual,
+        target: flow === "next" ? pc : usual.next,
+        flags: Flag.QUIET,
+      }),
+      event: (event) => this.#hear(event),
+    });
+  }
+
+  /** Says that the next instruction does not follow from the last, as after a seek or a loaded state. */
+  breakOff(): void {
+    this.recording.recorder.drain();
+    this.recording.recorder.forceEvent();
+    this.#isBroken = true;
+    this.#openInterrupts.clear();
+  }
+
+  /** `offsets` has each instruction's place in the file by its id, or undefined for one that is to be left out. */
+  writeTo(log: CodeLog, offsets: (number | undefined)[]): void {
+    const { lines, recorder } = this.recording;
+    const { flags } = log;
+    recorder.drain();
+    for (const [id, line] of lines.entries()) {
+      const offset = offsets[id];
+      if (offset === undefined) continue;
+      (flags[offset] as number) |= Logged.OPCODE;
+      for (let at = offset; at < offset + line.length; at++)
+        (flags[at] as number) |= Logged.CODE | modeFlags(line.mode);
+      if (line.romOffset !== undefined) noteAddress(log, offset, line.pc);
+    }
+    for (const [ids, arrival] of this.#arrivals) {
+      const [last, now] = [Math.floor(ids / IDS), ids % IDS];
+      const [from, to] = [offsets[last], offsets[now]];
+      if (to === undefined || arrival === "none") continue;
+      (flags[to] as number) |= arrival === "jump" ? Logged.JUMPED_TO : Logged.ROUTINE;
+      if (
+        arrival !== "interrupt" &&
+        from !== undefined &&
+        !this.#isPlain(lines[last] as Decoded, lines[now] as Decoded)
+      )
+        noteArrival(log, from, to);
+    }
+  }
+
+  /** Whether the instruction's own bytes say where in the file it goes. */
+  #isPlain({ pc, target, romOffset }: Decoded, to: Decoded): boolean {
+    if (target === undefined || romOffset === undefined || to.romOffset === undefined) return false;
+    const { addressMap } = this.debug.code;
+    if (addressMap.switchedOffsets?.(target) === undefined && addressMap.offsetOf(target) === to.romOffset)
+      return true;
+    // No mapper switches less than this.
+    const isInOneWindow = pc >>> 10 === target >>> 10;
+    return isInOneWindow && to.romOffset - romOffset === target - pc;
+  }
+
+  #hear(event: FlowEvent): void {
+    const { lines, recorder } = this.recording;
+    if (this.#isBroken || event.last < 0) {
+      this.#isBroken = false;
+      return;
+    }
+    const [from, to] = [lines[event.last] as Decoded, lines[event.now] as Decoded];
+    const ids = event.last * IDS + event.now;
+    if (this.#isInterrupt(from, to, event)) {
+      this.#openInterrupts.add(event.stack);
+      this.#arrivals.set(event.now * IDS + event.now, "interrupt");
+      return;
+    }
+    const isReturn = from.flow === "return";
+    if (isReturn && (this.#openInterrupts.delete(event.lastStack) || this.isLeadingIn)) return;
+    if (this.#lastArrival[event.last] === event.now) return;
+    this.#lastArrival[event.last] = event.now;
+    if (this.#arrivals.has(ids)) return;
+    this.#arrivals.set(ids, this.#arrivalAt(from, to, event));
+    // A jump whose target can be in another bank next time must go on being heard.
+    if (
+      from.target === to.pc &&
+      (from.flow === "branch" || to.romOffset === undefined || this.#isPlain(from, to))
+    )
+      recorder.expect(event.last, to.pc);
+  }
+
+  /** An instruction that can go anywhere hides an interrupt, but for what that pushes. The ARM's go to its BIOS. */
+  #isInterrupt(from: Decoded, to: Decoded, { stack, lastStack }: FlowEvent): boolean {
+    if (from.mode.thumb !== undefined || to.pc === from.pc + from.length || to.pc === from.target)
+      return false;
+    if (from.target !== undefined || !["jump", "call", "return"].includes(from.flow)) return true;
+    // The 6502's stack pointer has only eight bits.
+    const pushed = ((lastStack - stack) << 24) >> 24;
+    if (from.flow === "return") return pushed >= 0;
+    return pushed > (from.flow === "call" ? MOST_PUSHED_BY_CALL : 0);
+  }
+
+  #arrivalAt(from: Decoded, to: Decoded, { link }: FlowEvent): Arrival {
+    const next = from.pc + from.length;
+    const isArm = from.mode.thumb !== undefined;
+    if (to.pc === next || (from.target !== undefined && from.target !== to.pc)) return "none";
+    if (isArm && (link & ~1) >>> 0 === next) return "call";
+    if (from.flow === "call") return isArm ? "none" : "call";
+    if (from.target !== undefined) return "jump";
+    if (from.flow !== "jump" && (from.flow !== "return" || isArm)) return "none";
+    // Games also jump by a return to an address that they pushed, and return by a jump to one that they pulled.
+    return (isArm && from.romOffset === undefined) || this.#followsCall(to) ? "none" : "jump";
+  }
+
+  #followsCall({ pc, romOffset, mode }: Decoded): boolean {
+    if (romOffset === undefined)
+      return this.recording.lines.some((line) => line.pc + line.length === pc && line.flow === "call");
+    return CALL_LENGTHS.some((length) => {
+      const before =
+        length <= Math.min(pc, romOffset) &&
+        this.debug.code.decodeStored(pc - length, romOffset - length, mode);
+      return before && before.flow === "call" && before.length === length;
+    });
+  }
+}

@@ -1,0 +1,93 @@
+/** Watches play on one image of a ROM, and sorts what it saw into what holds for the file and what needs its edits. */
+
+import type { Watcher } from "../../cores/instrumentation/tracer.ts";
+import type { RomImage } from "../../engine/emulator/rom-image.ts";
+import { differences } from "../../engine/journal/differences.ts";
+import type { Findings } from "../../engine/storage/code-logs.ts";
+import { CODE_FLAGS, type CodeLog, emptyLog, Logged } from "../../formats/code-log/code-log.ts";
+import { packLog } from "../../formats/code-log/packed-log.ts";
+import type { Decoded } from "../../formats/instructions/instruction.ts";
+import type { Extent } from "../../platforms/contract/rom-layout.ts";
+import type { Debugger } from "../debugger/debugger.ts";
+import { changedBytes, describeEdits } from "./changed-bytes.ts";
+import { FlowLog } from "./flow-log.ts";
+
+function hasAny({ flags }: CodeLog, { offset, length }: Extent, bits: number): boolean {
+  return flags.subarray(offset, offset + length).some((flag) => flag & bits);
+}
+
+export class PlayRecorder {
+  readonly watcher: Watcher;
+  readonly flow: FlowLog;
+  readonly image: RomImage;
+  readonly #log: Required<CodeLog>;
+  readonly #offsets: (number | undefined)[] = [];
+  /** The bytes that a cheat has changed, and those of the file's instructions that it has put out of step. */
+  readonly #cheated = new Set<number>();
+
+  constructor(private readonly debug: Debugger) {
+    const { image, rom } = debug.timeline.emulator;
+    this.image = image;
+    this.#log = emptyLog(rom.length);
+    for (const { offset, length } of differences(image.edited, image.bytes))
+      for (let at = offset; at < offset + length; at++) this.#cheated.add(at);
+    this.flow = new FlowLog(debug, (id, line) => {
+      this.#offsets[id] = this.#isCheated(line) ? undefined : line.romOffset;
+    });
+    const { recording } = this.flow;
+    this.watcher = {
+      recorder: recording.recorder,
+      callbacks() {
+        recording.startFrame();
+        return [];
+      },
+      frameEnded: () => recording.recorder.drain(),
+    };
+  }
+
+  /**
+   * Once edited code has run, the CPU may be anywhere, so all the code that ran is kept with those edits. What was read
+   * elsewhere still counts for the file, because to call it unused would be the worse mistake.
+   */
+  finish(): Findings {
+    const log = this.#log;
+    const { rom } = this.debug.timeline.emulator;
+    const { edited } = this.image;
+    this.flow.writeTo(log, this.#offsets);
+    const changes = changedBytes(rom, edited);
+    const run = changes.filter((extent) => hasAny(log, extent, Logged.CODE));
+    const used = run.length > 0 ? run : changes.filter((extent) => hasAny(log, extent, ~CODE_FLAGS));
+    const ofEdits = emptyLog(rom.length);
+    for (const { offset, length } of changes) {
+      if (used.some((extent) => extent.offset === offset) || run.length > 0)
+        ofEdits.flags.set(log.flags.subarray(offset, offset + length), offset);
+      log.flags.fill(0, offset, offset + length);
+    }
+    if (run.length > 0) {
+      for (let at = 0; at < rom.length; at++) {
+        (ofEdits.flags[at] as number) |= (log.flags[at] as number) & CODE_FLAGS;
+        (log.flags[at] as number) &= ~CODE_FLAGS;
+      }
+      const { shifts, arrivals, copies } = log;
+      Object.assign(ofEdits, { shifts, arrivals, copies });
+      Object.assign(log, { shifts: new Map(), arrivals: new Map(), copies: [] });
+    }
+    return {
+      log: packLog(log),
+      edited: used.length > 0 ? [{ edits: describeEdits(edited, used), log: packLog(ofEdits) }] : [],
+    };
+  }
+
+  #isCheated({ pc, romOffset, bytes, length, mode }: Decoded): boolean {
+    const { edited, intercepted } = this.image;
+    if (romOffset === undefined || this.#cheated.size + intercepted.size === 0) return false;
+    const isChanged = bytes.subarray(0, length).some((byte, at) => byte !== edited[romOffset + at]);
+    if (!isChanged && !this.#cheated.has(romOffset)) return false;
+    const own = this.debug.code.decodeWithoutNames(
+      { pc, romOffset, bytes: edited.subarray(romOffset) },
+      mode,
+    );
+    if (isChanged) for (let at = 1; at < own.length; at++) this.#cheated.add(romOffset + at);
+    return true;
+  }
+}
