@@ -1,6 +1,6 @@
 /** Encodes for the 6502, 65C02, HuC6280 and 65816, from the disassembler's tables. */
 
-import { CallError } from "../../base/errors.ts";
+import { CallError, unlessRefused } from "../../base/errors.ts";
 import { CPUS, type Cpu, FLOWS } from "../instructions/6502-opcodes.ts";
 import { flowOf } from "../instructions/opcodes.ts";
 import { ADDRESS_SIZES, inProgramBank, type Reach, reach } from "./6502-addresses.ts";
@@ -150,6 +150,16 @@ function usualShape(name: string, shape: string): string {
   return name === "jml" && shape === "(*)" ? "[*]" : shape;
 }
 
+/** ca65 forces a size with `a:lives`, and WLA DX with `lives.w`. */
+function operandOf(expression: string, suffixSize: number | undefined, { term }: Statement): Operand {
+  const prefix = /^([zaf]):(?![:+-])/i.exec(expression)?.[1]?.toLowerCase();
+  if (prefix) return { ...term(expression.slice(2)), forced: PREFIX_SIZES[prefix] };
+  const suffix = /.\.([bwl])$/i.exec(expression)?.[1]?.toLowerCase();
+  // A member of a struct can end in the same way.
+  if (!suffix || unlessRefused(() => term(expression))) return { ...term(expression), forced: suffixSize };
+  return { ...term(expression.slice(0, -2)), forced: SUFFIX_SIZES[suffix] };
+}
+
 function encodeNamed(name: string, suffixSize: number | undefined, context: Context): Encoded {
   const { cpu, forms, statement } = context;
   const own = forms.get(name) as Form[];
@@ -166,11 +176,7 @@ function encodeNamed(name: string, suffixSize: number | undefined, context: Cont
 
   const parsed = parseOperands(text, cpu);
   if (first.capitals.includes("V")) return finished(first, blockMove(first, parsed, statement));
-  const operands = parsed.expressions.map((expression): Operand => {
-    const prefix = /^([zaf]):(?![:+-])/i.exec(expression)?.[1]?.toLowerCase();
-    const forced = prefix ? PREFIX_SIZES[prefix] : suffixSize;
-    return { ...statement.term(expression.slice(prefix ? 2 : 0)), forced };
-  });
+  const operands = parsed.expressions.map((expression) => operandOf(expression, suffixSize, statement));
   // A call is made long only on request, as the routine must then end in `rtl`.
   const mayBeLong = name === "jmp" || operands[0]?.forced === 3;
   const all = [...own, ...((mayBeLong && forms.get(LONG_JUMPS[name] ?? "")) || [])];
@@ -213,6 +219,14 @@ function longBranch(name: string, context: Context): Encoded {
   return { ...short, bytes: [opposite, ...rest.slice(0, -1), jump.length, ...jump] };
 }
 
+/** The HuC6280's `tam3` names a page by its number, where `tam` takes a mask. */
+function withPageMask(statement: Statement): Statement {
+  const [, mnemonic, page] = /^(tam|tma)([0-7])$/.exec(statement.mnemonic) ?? [];
+  return mnemonic && statement.operands === ""
+    ? { ...statement, mnemonic, operands: `#1<<${page}` }
+    : statement;
+}
+
 function dialectOf(cpu: Cpu): Dialect {
   const forms = formsOf(cpu);
   const nameOf = (word: string) => [word, ALIASES.get(word) ?? ""].find((name) => forms.has(name));
@@ -224,7 +238,8 @@ function dialectOf(cpu: Cpu): Dialect {
   };
   return {
     isMnemonic: (mnemonic) => (nameOf(split(mnemonic).word) ?? branchOf(mnemonic)) !== undefined,
-    encode(statement) {
+    encode(typed) {
+      const statement = withPageMask(typed);
       const context = { cpu, forms, statement };
       const { word, size } = split(statement.mnemonic);
       const [name, branch] = [nameOf(word), branchOf(statement.mnemonic)];

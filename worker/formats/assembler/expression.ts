@@ -224,7 +224,9 @@ class Reading {
   #call(name: string): Term {
     const apply = FUNCTIONS.get(name.toLowerCase().replace(/^\./, ""));
     if (apply) return apply(this.#restOfBrackets());
-    throw new CallError(`${quote(name)} is not a function. There are ${[...FUNCTIONS.keys()].join(", ")}.`);
+    throw new CallError(
+      `${quote(name)} is not one of the functions, which are ${[...FUNCTIONS.keys()].join(", ")}.`,
+    );
   }
 }
 

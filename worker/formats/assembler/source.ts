@@ -24,10 +24,12 @@ export type Entry = Content & { line: number; text: string };
 const name = `(${NAME.source})`;
 /** The colon of `a:name`, which forces an address's size, never comes first in a statement. */
 const LABEL = new RegExp(`^(?:(${NAME.source}|\\d+)::?|(\\++|-+):?|(:))\\s*`);
+const ALL_LABELS = new RegExp(LABEL.source.slice(1), "gy");
+const ALL_NAMES = new RegExp(NAME.source, "g");
 const CONSTANT = new RegExp(`^(?:def\\s+)?${name}(?::?\\s*(:?=)|(?::\\s*|\\s+)\\.?(equ|set)\\s)(.*)$`, "is");
 const CONSTANT_DIRECTIVE = new RegExp(`^\\.(equ|equiv|set|define|def)\\s+${name}\\s*[,=\\s](.*)$`, "is");
 const FIRST_WORD = new RegExp(`^${name}\\s*`);
-const SEPARATOR = /\s::?(?=\s|$)/g;
+const SEPARATOR = /\s::?(?:\s+|$)/g;
 
 function wordsOf(text: string): Words {
   const [mnemonic = ""] = /^[\w.]+|^\S*/.exec(text) ?? [];
@@ -85,19 +87,22 @@ function constantOf(text: string, dialect: Dialect): Content | undefined {
     return { kind: "constant", name: declared, expression: value, canChange: /set/i.test(directive ?? "") };
   const [, name, , keyword = "", expression = ""] = CONSTANT.exec(text) ?? [];
   const canChange = /set/i.test(keyword);
-  // On the Z80, `here: set 0, a` is an instruction.
-  if (!name || (canChange && dialect.isMnemonic("set") && !/\.set\s/i.test(text))) return undefined;
+  // Both `jmp set + 1` and the Z80's `here: set 0, a` are instructions.
+  if (!name || (keyword && dialect.isMnemonic(name.toLowerCase()))) return undefined;
+  if (canChange && dialect.isMnemonic("set") && !/\.set\s/i.test(text)) return undefined;
   return { kind: "constant", name, expression, canChange };
+}
+
+function namesInOperands(statement: string): string[] {
+  const names = maskStrings(statement).replace(ALL_LABELS, "").match(ALL_NAMES) ?? [];
+  return names.slice(1);
 }
 
 export function parseSource(source: string, dialect: Dialect): Entry[] {
   const { lines, unclosedAt } = withoutComments(source.split(/\r\n?|\n/), dialect);
   const isOperation = (word: string) => dialect.isMnemonic(word) || isDirective(word, dialect);
   const statements = lines.map(({ code }) => statementsOf(code.trim()));
-  const names = new RegExp(NAME.source, "g");
-  const mentioned = new Set(
-    statements.flat().flatMap((text) => maskStrings(text).match(names)?.slice(1) ?? []),
-  );
+  const mentioned = new Set(statements.flat().flatMap(namesInOperands));
 
   /** A word with no colon is a label only where it cannot be a misspelt instruction. */
   function bareLabel(text: string): RegExpExecArray | null {

@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { loadAssembler } from "../../worker/formats/assembler/assemble.ts";
 import { loadDecoder } from "../../worker/formats/instructions/decoders.ts";
 import { LONGEST_INSTRUCTION } from "../../worker/formats/instructions/instruction.ts";
+import { ca65, inSdasSyntax, SDAS_LACKS, sdas } from "../disassembly/assemblers.ts";
+import { range } from "../disassembly/round-trip.ts";
 import { isFull } from "../support/tier.ts";
-import { ca65, inSdasSyntax, SDAS_LACKS, sdas } from "./assemblers.ts";
-import { range } from "./round-trip.ts";
 
 const origin = 0x200;
 const hexOf = (bytes) => Buffer.from(bytes).toString("hex");
