@@ -45,7 +45,7 @@ export const limits = {
   imageSide: 2000,
   expressionLength: 2000,
   expressionDepth: 64,
-  assemblyCharacters: 200_000,
+  assemblyCharacters: 64_000,
   assembledBytes: MB,
   scriptCharacters: 200_000,
   scriptBytes: 64 * MB,

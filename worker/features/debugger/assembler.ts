@@ -16,6 +16,14 @@ export async function assemblerOn(timeline: Timeline, instrumentation: Instrumen
     const identity = (address: number, on: Direction) => identityOf(instrumentation, emulator, address, on);
     return assemble(source, {
       addressOf: (name) => symbols.addressOf(name) ?? readPorts.get(name) ?? symbols.types.constant(name),
+      isConstant: (name) =>
+        !readPorts.has(name) && (symbols.find(name) ?? { isConstant: true }).isConstant === true,
+      bankOf(name) {
+        const { address, romOffset } = symbols.find(name) ?? {};
+        return romOffset === undefined
+          ? undefined
+          : emulator.platform.addressMap(emulator.rom).bankOf(romOffset, address);
+      },
       names: () => [...symbols.names(), ...readPorts.keys(), ...symbols.types.constantNames()],
       isSameByte: (first, second) => DIRECTIONS.some((on) => identity(first, on) === identity(second, on)),
       ...options,

@@ -14,6 +14,7 @@ export interface Scope {
   address: number;
   /** Throws if there is no such name. It is also given references such as `:+`, `--` and `1f`. */
   lookUp(name: string): Term;
+  bankOf(name: string): number;
   /** Whether `10b` means the label `10:`, and not a binary number. */
   hasNumberedLabel(digits: string): boolean;
 }
@@ -222,10 +223,16 @@ class Reading {
   }
 
   #call(name: string): Term {
-    const apply = FUNCTIONS.get(name.toLowerCase().replace(/^\./, ""));
+    const plainName = name.toLowerCase().replace(/^\./, "");
+    if (plainName === "bank") {
+      const symbol = this.#take(TOKENS.name);
+      if (!symbol || !this.#take(TOKENS.close)) throw this.#unexpected("one name in brackets");
+      return plain(this.scope.bankOf(symbol));
+    }
+    const apply = FUNCTIONS.get(plainName);
     if (apply) return apply(this.#restOfBrackets());
     throw new CallError(
-      `${quote(name)} is not one of the functions, which are ${[...FUNCTIONS.keys()].join(", ")}.`,
+      `${quote(name)} is not one of the functions, which are ${[...FUNCTIONS.keys(), "bank"].join(", ")}.`,
     );
   }
 }

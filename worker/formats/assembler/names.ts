@@ -6,6 +6,10 @@ import type { Term } from "./encoder.ts";
 export interface GameNames {
   /** The game's symbols and its hardware's registers. A name that the source defines hides theirs. */
   addressOf?(name: string): number | undefined;
+  /** Whether such a name stands for a plain number, and not for a place in memory. */
+  isConstant?(name: string): boolean;
+  /** The bank of ROM that a symbol is in. */
+  bankOf?(name: string): number | undefined;
   /** What `addressOf` knows, for "did you mean". */
   names?(): string[];
 }
@@ -70,11 +74,30 @@ export class Names {
     if (definition) return { key, definition };
     const value = ordered ? undefined : this.game.addressOf?.(name);
     if (value !== undefined)
-      return { key, definition: { kind: "label", value, isAddress: true, width: 0, isGuess: false } };
+      return {
+        key,
+        definition: {
+          kind: "label",
+          value,
+          isAddress: !this.game.isConstant?.(name),
+          width: 0,
+          isGuess: false,
+        },
+      };
     if (!this.#before) return undefined;
     if (!ordered) throw new UnknownName(name);
     throw new CallError(
       `There is no label for ${quote(name)} ${/[+f]$/.test(name) ? "after" : "before"} this line.`,
+    );
+  }
+
+  bankOf(name: string): number {
+    const isOwn = (this.#before ?? this).definitions.has(name) || LOCAL.test(name);
+    const bank = isOwn ? undefined : this.game.bankOf?.(name);
+    if (bank !== undefined) return bank;
+    this.lookUp(name);
+    throw new CallError(
+      `The bank of ${quote(name)} is not known. BANK takes one of the game's symbols in ROM.`,
     );
   }
 

@@ -3,12 +3,14 @@
 import { CallError, quote, unlessRefused } from "../../base/errors.ts";
 import { limits } from "../../base/limits.ts";
 import type { Mode } from "../instructions/instruction.ts";
-import { bytesOf, directiveOf, modeDirectiveOf, unknownDirective } from "./directives.ts";
+import { bytesOf, directiveOf, isDirective, modeDirectiveOf, unknownDirective } from "./directives.ts";
 import type { Dialect, Statement, Term } from "./encoder.ts";
 import { evaluate } from "./expression.ts";
+import { ModeFlow } from "./mode-flow.ts";
 import { type GameNames, Names } from "./names.ts";
-import { shown } from "./operands.ts";
+import { shown, splitOperands } from "./operands.ts";
 import type { Entry, Words } from "./source.ts";
+import { stringBytes } from "./strings.ts";
 
 export interface AssemblyOptions extends GameNames {
   /** Where the CPU will see the first byte. */
@@ -31,34 +33,22 @@ export interface Piece {
 
 const LITERAL_SIZE = 4;
 
-const isSame = (first: unknown, second: unknown) => JSON.stringify(first) === JSON.stringify(second);
-
-/** What is certain where two ways through the code meet. */
-function sharedMode(first: Mode, second: Mode | undefined): Mode {
-  if (!second || first === second) return first;
-  return Object.fromEntries(
-    Object.entries(first).filter(([key, value]) => isSame(value, second[key as keyof Mode])),
-  );
-}
-
 export class Pass {
   readonly names: Names;
   readonly pieces: Piece[] = [];
   /** The first fault of each entry. */
   readonly faults = new Map<Entry, CallError>();
   readonly notes = new Map<Entry, string>();
-  mode: Mode;
+  private readonly flow: ModeFlow;
+  private readonly isFirst: boolean;
   #address: number;
   #before: Pass | undefined;
   readonly #leastLengths: Map<Entry, number>;
   private readonly poolAddresses: number[] = [];
   /** The place in the next pool of each value. */
   #literals = new Map<number, number>();
-  /** The mode in which jumps arrive at each label. */
-  private readonly arrivals = new Map<string, Mode>();
   /** The mode of each instruction, by its address. */
   readonly #modes = new Map<number, Mode>();
-  #fallsThrough = true;
   /** The names that the present entry has looked up, and whether any of them had no value yet. */
   #used = { keys: [] as string[], hasGuess: false };
 
@@ -69,9 +59,11 @@ export class Pass {
     before?: Pass,
   ) {
     this.names = new Names(options, before?.names);
-    this.mode = options.mode ?? {};
+    // The first pass cannot follow a jump ahead, so what it found of the modes is not kept.
+    this.flow = new ModeFlow(options.mode ?? {}, before?.isFirst ? undefined : before?.flow.backward);
     this.#address = options.address;
     this.#before = before;
+    this.isFirst = !before;
     this.#leastLengths = before ? before.#leastLengths : new Map();
     if (before) before.#before = undefined;
     for (const entry of entries) {
@@ -93,10 +85,14 @@ export class Pass {
     );
   }
 
+  get mode(): Mode {
+    return this.flow.mode;
+  }
+
   /** Whether all that this pass took from the one before has turned out to be right. */
   get isSettled(): boolean {
-    const state = (pass: Pass) => [[...pass.names.definitions], pass.poolAddresses, [...pass.arrivals]];
-    return this.#before !== undefined && isSame(state(this), state(this.#before));
+    const state = ({ names, poolAddresses }: Pass) => JSON.stringify([[...names.definitions], poolAddresses]);
+    return this.#before !== undefined && state(this) === state(this.#before) && this.flow.isSettled;
   }
 
   #fault(entry: Entry, error: CallError): void {
@@ -113,11 +109,7 @@ export class Pass {
 
   #label(name: string): void {
     const term = { value: this.#address, isAddress: true, width: 0 };
-    const key = this.names.define(name, { ...term, kind: "label", isGuess: false });
-    const arrival = this.#before?.arrivals.get(key);
-    if (!arrival) return;
-    this.mode = this.#fallsThrough ? sharedMode(this.mode, arrival) : arrival;
-    this.#fallsThrough = true;
+    this.flow.label(this.names.define(name, { ...term, kind: "label", isGuess: false }));
   }
 
   #constant(entry: Entry & { kind: "constant" }): void {
@@ -137,12 +129,12 @@ export class Pass {
   /** To drop `rts` from `inx; rts` without a word would give wrong code. */
   #comment(entry: Entry & Words): void {
     const statement = { ...this.#statementOf(entry), doubt() {}, note() {}, literal: () => this.#address };
-    const directive = directiveOf(entry.mnemonic);
-    const surroundings = { dialect: this.dialect, followsCode: false, placePool: () => [] };
-    if (
-      unlessRefused(() => directive?.(statement, surroundings) ?? this.dialect.encode(statement).bytes)
-        ?.length
-    )
+    const [first = ""] = splitOperands(entry.operands);
+    const isCode = () =>
+      isDirective(entry.mnemonic, this.dialect)
+        ? entry.mnemonic.startsWith(".") || (stringBytes(first) ?? statement.term(first))
+        : this.dialect.encode(statement);
+    if (unlessRefused(isCode))
       throw new CallError(
         '";" starts a comment, but code follows it. Put " : " or a new line between two statements.',
       );
@@ -153,7 +145,7 @@ export class Pass {
     const statement = this.#statementOf(entry);
     const setMode = modeDirectiveOf(entry.mnemonic, dialect);
     const directive = directiveOf(entry.mnemonic);
-    if (setMode) this.#switchMode(entry, { ...this.mode, ...setMode(statement) });
+    if (setMode) this.#switchMode(entry, setMode(statement));
     else if (directive) {
       const followsCode = this.pieces.at(-1)?.isInstruction ?? false;
       this.#emit(
@@ -167,11 +159,12 @@ export class Pass {
   }
 
   /** As in GNU as, `.arm` after Thumb code moves on to the next word. */
-  #switchMode(entry: Entry, mode: Mode): void {
+  #switchMode(entry: Entry, part: Mode): void {
+    const mode = { ...this.mode, ...part };
     const [before = 1, after = 1] = [this.mode, mode].map((each) => this.dialect.alignment?.(each));
     if (after > before && this.pieces.length > 0)
       this.#emit(entry, new Array(-this.#address & (after - 1)).fill(0), false);
-    this.mode = mode;
+    this.flow.declare(part);
   }
 
   #modeAt(address: number): Mode | undefined {
@@ -187,13 +180,10 @@ export class Pass {
       statement.doubt(
         `An instruction cannot be at ${shown(this.#address)}. Put ".balign ${multiple}" before it.`,
       );
-    const { bytes, nextMode = this.mode, flow } = this.dialect.encode(statement);
-    if (!this.#used.hasGuess) this.#leastLengths.set(entry, bytes.length);
-    this.#emit(entry, bytes, true);
-    this.mode = nextMode;
-    this.#fallsThrough = flow !== "jump" && flow !== "return";
-    if (flow !== "jump" && flow !== "branch" && flow !== "call") return;
-    for (const key of this.#used.keys) this.arrivals.set(key, sharedMode(nextMode, this.arrivals.get(key)));
+    const encoded = this.dialect.encode(statement);
+    if (!this.#used.hasGuess) this.#leastLengths.set(entry, encoded.bytes.length);
+    this.#emit(entry, encoded.bytes, true);
+    this.flow.instruction(encoded, this.#used.keys);
   }
 
   #emit(entry: Entry, bytes: number[], isInstruction: boolean): void {
@@ -207,6 +197,7 @@ export class Pass {
     return evaluate(expression, {
       address,
       hasNumberedLabel: (digits) => this.names.hasNumberedLabel(digits),
+      bankOf: (name) => this.names.bankOf(name),
       lookUp: (name) => {
         const found = this.names.lookUp(name);
         if (found) this.#used.keys.push(found.key);

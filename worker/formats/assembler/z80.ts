@@ -112,8 +112,7 @@ function operandBytes(capital: string, expression: string, next: number, stateme
     return [value & 0xff];
   }
   if (capital === "H") {
-    if (isAddress || value < 0 || value > 0xff)
-      isWithin(HIGH_PAGE, 0xffff, "is not from $FF00 to $FFFF. Use ld.");
+    if (value < 0 || value > 0xff) isWithin(HIGH_PAGE, 0xffff, "is not from $FF00 to $FFFF. Use ld.");
     return [value & 0xff];
   }
   isWithin(0, 0xffff, isPort ? "is a port, which only in and out reach." : "is not an address of this CPU.");
