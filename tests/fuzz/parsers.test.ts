@@ -25,6 +25,9 @@ import { parseScenario } from "../../worker/features/regression/parse.ts";
 import { DIALECTS } from "../../worker/formats/c-declarations/dialects.ts";
 import { parseDeclarations } from "../../worker/formats/c-declarations/parse-declarations.ts";
 import { TypeTable } from "../../worker/formats/c-declarations/type-table.ts";
+import { pack, tryUnpack } from "../../worker/formats/compression/block.ts";
+import { lz77 } from "../../worker/formats/compression/lz77.ts";
+import { rle } from "../../worker/formats/compression/rle.ts";
 import { applyPatch } from "../../worker/formats/patches/apply.ts";
 import { createBps } from "../../worker/formats/patches/create-bps.ts";
 import { Elf } from "../../worker/formats/programs/elf.ts";
@@ -71,6 +74,17 @@ test.for([
   ["gzip", gzipSync(nes, { mtime: 0 })],
 ])("a %s archive", async ([, archive]) => {
   await fuzz(damagedBytes(archive), (bytes) => prepareRom({ name: "a", bytes }, {}));
+});
+
+test.for([lz77, rle])("a block of $name", async (compression) => {
+  const sample = pack(compression, strToU8("ABABABAB, CCCCCCCCCCCCCCCCCCCCCC and ABABAB again"));
+  await fuzz(damagedBytes(sample), (block) => {
+    const unpacked = tryUnpack(compression, block);
+    if (typeof unpacked === "string") throw new CallError(unpacked);
+    const { bytes, sources, packedLength } = unpacked;
+    expect(packedLength).toBeLessThanOrEqual(block.length);
+    expect(sources.every((source, at) => source < packedLength && block[source] === bytes[at])).toBe(true);
+  });
 });
 
 describe("a patch", async () => {

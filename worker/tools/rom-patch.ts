@@ -16,6 +16,8 @@ const path = z.string().min(1).optional();
 const base64 = base64Bytes.optional();
 const text = z.string().min(1).max(4096).optional();
 const force = z.boolean().optional();
+const packed = z.union([z.boolean(), z.enum(["lz77", "rle"])], 'Give true, "lz77" or "rle"').optional();
+const { skip } = paging;
 const format = z.string().optional();
 const table = z
   .union(
@@ -35,6 +37,7 @@ export const romPatch: ConsoleTool = {
 - read: bytes, offset and address; to a .png "path", tiles.
 - find: "hex" (?? is any) or "text"; "relative" finds the table.
 - write: "hex", "text", a cheat's "code" or a file; a PNG is tiles ("format", "palette").
+  "packed": true reads, writes or lists the GBA's LZ77 and RLE blocks.
 - revert: a place, or all. undo, redo: the last edit.
 - apply: IPS, BPS or UPS ("header": a copier's).
 - try: put edits back after a rewind, or take up a "copy".
@@ -44,13 +47,14 @@ export const romPatch: ConsoleTool = {
   example: { op: "find", text: "GAME OVER", relative: true },
   ops: {
     info: machineOp(paging, lazy(overview, "overviewOf")),
-    read: machineOp({ ...romPlace, table, format, path, overwrite }, lazy(reading, "read")),
+    read: machineOp({ ...romPlace, table, format, path, overwrite, packed, skip }, lazy(reading, "read")),
     find: machineOp(
       {
         hex: z.string().optional(),
         text,
         table,
         relative: z.boolean().default(false),
+        packed,
         ...romPlace,
         ...paging,
       },
@@ -66,6 +70,8 @@ export const romPatch: ConsoleTool = {
         base64,
         format,
         palette,
+        packed,
+        skip,
         code: z.string().optional(),
       },
       lazy(editing, "write"),

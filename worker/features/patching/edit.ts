@@ -11,18 +11,21 @@ import type { MachineContext } from "../../engine/calls/context.ts";
 import { withEdits } from "../../engine/journal/differences.ts";
 import type { RomEdit } from "../../engine/journal/mods.ts";
 import { applyToRom } from "../../engine/media/apply-to-rom.ts";
+import { MOST_UNPACKED_BYTES } from "../../formats/compression/block.ts";
 import { tileLayoutNamed, tilesFromPng } from "../../formats/pictures/tile-sheet.ts";
+import { startsBlock } from "./find-blocks.ts";
 import { type RomPlaceRequest, RomPlaces } from "./places.ts";
 import { readOtherCopy } from "./stored-copies.ts";
 import { checkTextFits } from "./text-fit.ts";
 import { readTable, type TableArgument } from "./text-table.ts";
 import { WorkingCopy } from "./working-copy.ts";
+import { type PackedRequest, writePacked } from "./write-packed.ts";
 
 const PNG_SIGNATURE = "\x89PNG";
 const SHOWN_BYTES = 64;
 const SHOWN_PLACES = 16;
 
-interface WriteRequest extends RomPlaceRequest, FileInput {
+interface WriteRequest extends PackedRequest, FileInput {
   hex?: Uint8Array;
   text?: string;
   table?: TableArgument;
@@ -88,15 +91,25 @@ export async function write(context: MachineContext, args: WriteRequest) {
   if (!isPng && (args.format !== undefined || args.palette !== undefined || /\.png$/i.test(args.path ?? "")))
     throw new CallError('That is not a PNG, which is what tiles, "format" and "palette" need.');
   if (given.length === 0) throw new CallError("That file is empty.");
+  if (args.skip && !args.packed)
+    throw new CallError('"skip" goes with "packed". Add it to the place instead.');
+  if (isPng && args.packed === undefined && (await startsBlock(copy, offset)))
+    throw new CallError(
+      'A packed block starts there. Give "packed": true to pack the tiles, or false to write over it.',
+    );
   const drawn = isPng
     ? tilesFromPng(
-        copy.bytes.subarray(offset),
+        args.packed ? new Uint8Array(MOST_UNPACKED_BYTES) : copy.bytes.subarray(offset),
         given,
         tileLayoutNamed(args.format ?? copy.tileFormat),
         args.palette,
       )
     : undefined;
   const content = drawn?.bytes ?? given;
+  if (args.packed) {
+    const written = await writePacked(context, copy, content, args);
+    return { ...written, tiles: drawn?.tiles, notes: [...(drawn?.notes ?? []), ...written.notes] };
+  }
   // Hex is repeated to fill "length". For the other sources, "length" is only a limit.
   const bytes = repeated(
     content,

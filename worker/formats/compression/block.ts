@@ -21,10 +21,10 @@ export interface Compression {
   /** The first byte of a block. */
   type: number;
   /**
-   * Unpacks the block that `block` starts with, or returns a clause that says what is wrong with it. It does not
-   * throw, because a search tries it all over a ROM.
+   * Follows the block that `block` starts with for `size` bytes, filling `output` if there is one. Returns the block's
+   * length, or a clause that says what is wrong with it. It does not throw, because a search tries it all over a ROM.
    */
-  decode(block: Uint8Array, size: number): Unpacked | string;
+  walk(block: Uint8Array, size: number, output?: Unpacked): number | string;
   /** Returns what follows the header in the shortest block that holds `bytes`. */
   encode(bytes: Uint8Array, isVramSafe: boolean): number[];
 }
@@ -41,7 +41,16 @@ export function tryUnpack(compression: Compression, block: Uint8Array): Unpacked
     return `it starts with 0x${block[0]?.toString(16)}, and not 0x${compression.type.toString(16)}`;
   if (size === 0 || size > MOST_UNPACKED_BYTES)
     return `its header gives a size of ${size} bytes, and 1 to ${MOST_UNPACKED_BYTES} fit in RAM`;
-  return compression.decode(block, size);
+  const packedLength = compression.walk(block, size);
+  if (typeof packedLength === "string") return packedLength;
+  const output = {
+    bytes: new Uint8Array(size),
+    sources: new Uint32Array(size),
+    packedLength,
+    isVramSafe: true,
+  };
+  compression.walk(block, size, output);
+  return output;
 }
 
 export function pack(compression: Compression, bytes: Uint8Array, isVramSafe = true): Uint8Array {

@@ -9,7 +9,6 @@ const [SHORTEST, LONGEST, FURTHEST] = [3, 18, 4096];
 /** Each item also takes one flag. */
 const [LITERAL_BITS, REPEAT_BITS] = [9, 17];
 
-/** Returns the block's length, or what is wrong with it. Without `output` it only checks, and allocates nothing. */
 function walk(block: Uint8Array, size: number, output?: Unpacked): number | string {
   let at = HEADER_BYTES;
   for (let done = 0, flags = 0, flag = 0; done < size; flag >>= 1) {
@@ -40,19 +39,6 @@ function walk(block: Uint8Array, size: number, output?: Unpacked): number | stri
     done = end;
   }
   return at;
-}
-
-function decode(block: Uint8Array, size: number): Unpacked | string {
-  const packedLength = walk(block, size);
-  if (typeof packedLength === "string") return packedLength;
-  const output = {
-    bytes: new Uint8Array(size),
-    sources: new Uint32Array(size),
-    packedLength,
-    isVramSafe: true,
-  };
-  walk(block, size, output);
-  return output;
 }
 
 /**
@@ -117,4 +103,4 @@ function encode(bytes: Uint8Array, isVramSafe: boolean): number[] {
   return packed;
 }
 
-export const lz77: Compression = { name: "lz77", type: 0x10, decode, encode };
+export const lz77: Compression = { name: "lz77", type: 0x10, walk, encode };

@@ -8,8 +8,7 @@ import { type Compression, endsEarly, HEADER_BYTES, type Unpacked } from "./bloc
 const RUN = 0x80;
 const [SHORTEST_RUN, LONGEST_RUN, MOST_LITERALS] = [3, 130, 128];
 
-function decode(block: Uint8Array, size: number): Unpacked | string {
-  const [bytes, sources] = [new Uint8Array(size), new Uint32Array(size)];
+function walk(block: Uint8Array, size: number, output?: Unpacked): number | string {
   let at = HEADER_BYTES;
   for (let done = 0; done < size; ) {
     const count = block[at++] ?? 0;
@@ -18,14 +17,15 @@ function decode(block: Uint8Array, size: number): Unpacked | string {
     const length = Math.min(size - done, isRun ? count - RUN + SHORTEST_RUN : count + 1);
     const stored = isRun ? 1 : length;
     if (at + stored > block.length) return endsEarly(done, size);
-    for (let step = 0; step < length; step++, done++) {
+    for (let step = 0; output && step < length; step++) {
       const source = isRun ? at : at + step;
-      bytes[done] = block[source] as number;
-      sources[done] = source;
+      output.bytes[done + step] = block[source] as number;
+      output.sources[done + step] = source;
     }
     at += stored;
+    done += length;
   }
-  return { bytes, sources, packedLength: at, isVramSafe: true };
+  return at;
 }
 
 /** Works back from the end to find, for each position, the count that leaves the fewest bytes. */
@@ -60,4 +60,4 @@ function encode(bytes: Uint8Array): number[] {
   return packed;
 }
 
-export const rle: Compression = { name: "rle", type: 0x30, decode, encode };
+export const rle: Compression = { name: "rle", type: 0x30, walk, encode };
