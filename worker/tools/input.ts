@@ -17,7 +17,7 @@ export const input: ConsoleTool = {
   description: `Press buttons, by the console's own names in any letter case. Console switches and keyboard keys are buttons of port 0.
 - press: hold "buttons" for "frames", then run one more frame with them up, so two presses are two edges.
 - set: hold exactly "buttons" on the port until set again; [] lets go. Runs no frame.
-- sequence: play "steps" back to back, each on top of what is set. A step with no buttons waits.
+- sequence: play "steps" back to back, each on top of what is set. A step with no buttons waits. "sheet" adds so many pictures of the play, with their frames.
 - typeText: type "text" on a computer's keyboard; "\\n" is Return.
 - layout: this console's ports and button names.`,
   example: { op: "press", buttons: ["start"], screenshot: true },
@@ -46,6 +46,7 @@ export const input: ConsoleTool = {
           .max(limits.inputSteps)
           .describe('Such as [{"buttons": ["right"], "frames": 30}, {"frames": 10}]'),
         port,
+        sheet: integer(1, 64).optional(),
         ...playing,
       },
       playSequence,

@@ -1,12 +1,14 @@
 import * as z from "zod";
-import { expressions, hexBytes, integer, overwrite, path } from "../base/calls/fields.ts";
+import { expressions, hexBytes, integer, overwrite, path, record } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
+import { limits } from "../base/limits.ts";
 import { VALUE_FORMATS } from "../base/memory/reader.ts";
 import { COMPARISONS } from "../base/memory/search.ts";
+import { timeBudget } from "../engine/calls/running.ts";
 import { listRegions, read, write } from "../features/memory/access.ts";
 import { diff, matches, search, searchNext, snapshot } from "../features/memory/search.ts";
 import { depth, placeArguments } from "./fields.ts";
-import { type ConsoleTool, machineOp } from "./ops.ts";
+import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
 import { withLocals } from "./with-locals.ts";
 
 const values = () => import("../features/memory/values.ts");
@@ -14,6 +16,7 @@ const values = () => import("../features/memory/values.ts");
 const value = integer(-(2 ** 31), 2 ** 32 - 1)
   .optional()
   .describe("The number to look for or compare with");
+const observation = record({ frame: integer(0, limits.runFrames), value: integer(-(2 ** 31), 2 ** 32 - 1) });
 const name = z.string().min(1).max(100).default("default").describe("Of the snapshot");
 
 export const memory: ConsoleTool = {
@@ -23,7 +26,8 @@ export const memory: ConsoleTool = {
 - write: the bytes of "hex", or a variable's "value"; hardware acts on them. For ROM, use romPatch.
 - evaluate: the values of "expressions" now. C works: hero, coins[i].x, p->next.
 - regions: a list.
-- search: look for a variable in all RAM, or a part. Keeps the places that hold "value", or all.
+- find: a variable and the code that writes it, from the "values" that the screen showed at two or more past frames, in any encoding.
+- search: look for one that is not shown in all RAM, or a part. Keeps the places that hold "value", or all.
 - searchNext: keep the places that pass "compare". eq (default), ne, gt and lt take "value" (gt and lt without one use the last reading); inc and dec take an optional exact step; changed and unchanged take none. Play between searches.
 - matches: the places left.
 - snapshot, diff: remember RAM under "name", then list what differs.`,
@@ -52,6 +56,15 @@ export const memory: ConsoleTool = {
     evaluate: machineOp(
       { expressions, depth },
       withLocals(async (context, args, named) => (await values()).evaluate(context, args, named)),
+    ),
+    find: machineOp(
+      {
+        values: z.array(observation).min(2).max(16),
+        ...placeArguments,
+        limit: integer(1, 20).optional(),
+        timeBudget,
+      },
+      lazy(() => import("../features/value-search/find-value.ts"), "findValue"),
     ),
     search: machineOp(
       {

@@ -6,7 +6,7 @@ import type { Stepper } from "../../engine/emulator/stepper.ts";
 import { recordSound } from "../../engine/play/speaker.ts";
 import type { ClipSource, ClipWriter } from "../../formats/pictures/clip.ts";
 import { type FrameRange, rangeOf, replayRange } from "./replay-range.ts";
-import { sheetWriter } from "./sheet-writer.ts";
+import { framesOfSheet, sheetWriter } from "./sheet-writer.ts";
 
 const USUAL_FRAMES = 600;
 const MOST_FRAMES = 18_000;
@@ -67,6 +67,10 @@ export async function clip(
     format,
     ...played,
     ...delivered,
+    pictured:
+      format === "sheet"
+        ? framesOfSheet(source, range.from + 1, args.count).filter((frame) => frame <= played.to)
+        : undefined,
     images: format === "sheet" ? [{ mimeType: "image/png", bytes }] : [],
   };
 }

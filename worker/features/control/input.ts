@@ -37,12 +37,26 @@ export function setButtons(
 }
 
 /** A step that names no port of its own takes the call's. */
-export function playSequence(
+export async function playSequence(
   context: MachineContext,
-  args: { steps: { buttons: string[]; frames: number; port?: number }[]; port: number } & Playing,
+  args: {
+    steps: { buttons: string[]; frames: number; port?: number }[];
+    port: number;
+    sheet?: number;
+  } & Playing,
 ) {
+  const from = context.timeline.frame;
   const steps = args.steps.map((step) => ({ ...step, port: step.port ?? args.port }));
-  return play(context, steps, args);
+  const played = await play(context, steps, args);
+  if (args.sheet === undefined || played.stopped) return played;
+  const { clip } = await import("../clips/clip.ts");
+  const { images, stopped, pictured } = await clip(context, {
+    from,
+    count: args.sheet,
+    scale: 1,
+    timeBudget: args.timeBudget,
+  });
+  return { ...played, stopped, pictured, images: [...images, ...(played.images ?? [])] };
 }
 
 export function typeText(context: MachineContext, args: { text: string } & Playing) {
