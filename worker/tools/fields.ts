@@ -37,6 +37,9 @@ export const watchedRange = {
   length: integer(1, MOST_WATCHED_BYTES).optional().describe("Default: the variable's size, or 1"),
 };
 
+export const coordinate = integer(0, 2 ** 16);
+export const pixel = z.array(coordinate).length(2, "Give [x, y]");
+
 export const maxFrames = (usual: number) => frameCount.default(usual).describe("Frames to go at most");
 
 export const observed = {

@@ -2,11 +2,11 @@ import * as z from "zod";
 import { integer, overwrite, path } from "../base/calls/fields.ts";
 import { paging } from "../base/calls/paging.ts";
 import { limits } from "../base/limits.ts";
+import { coordinate, pixel } from "./fields.ts";
 import { type ConsoleTool, lazy, machineOp } from "./ops.ts";
 
 const answers = () => import("../features/graphics/answers.ts");
 
-const coordinate = integer(0, 2 ** 16);
 const name = z.string().optional();
 const looking = {
   line: coordinate.optional().describe("As when this scanline was drawn"),
@@ -30,7 +30,7 @@ export const graphics: ConsoleTool = {
     grid: machineOp(
       {
         layer: name,
-        at: z.array(coordinate).length(2, "Give [x, y]").optional(),
+        at: pixel.optional(),
         ...looking,
         picture: z.boolean().default(false),
         ...paging,

@@ -3,7 +3,7 @@ import { address, integer, overwrite, path, record } from "../base/calls/fields.
 import { paging } from "../base/calls/paging.ts";
 import { limits } from "../base/limits.ts";
 import { timeBudget } from "../engine/calls/running.ts";
-import { maxFrames, observed, watchedRange } from "./fields.ts";
+import { maxFrames, observed, pixel, watchedRange } from "./fields.ts";
 import { type ConsoleTool, debugOp, lazy, machineOp } from "./ops.ts";
 import { withLocalAddress } from "./with-locals.ts";
 
@@ -18,6 +18,7 @@ export const watch: ConsoleTool = {
   name: "watch",
   description: `Ask what the code did, with no breakpoint set beforehand. The past is replayed to find out.
 - lastWrite: the instruction that last wrote "address", however long ago. "changed" skips writes of the same value, and "goto" stands there. "setBy" names a call or a cheat that set it.
+- origin: the ROM bytes that "address", a "region"'s bytes or the pixel "at" [x,y] came from, through copies, DMA and unpacking.
 - messages: what the game and logging breakpoints printed.
 - events: a frame's register writes, interrupts and DMA, drawn by scanline.
 - log: the accesses to "ranges", hardware registers included, with each instruction's last access and count.
@@ -36,6 +37,11 @@ The last three run "frames" new frames, or else look back.`,
         maxFrames: maxFrames(limits.framesPerCall),
       },
       withLocalAddress(lazy(commands, "findLastWrite")),
+    ),
+    origin: debugOp(
+      LOOKS,
+      { ...watchedRange, at: pixel.optional(), maxFrames: maxFrames(limits.framesPerCall), ...paging },
+      withLocalAddress(lazy(() => import("../features/origin/origin.ts"), "origin")),
     ),
     messages: machineOp(
       {

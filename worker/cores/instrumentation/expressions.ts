@@ -55,9 +55,15 @@ export function between(...ranges: { first: number; last: number }[]): number[] 
 /** A register that is in the heap, at a fixed address or wherever `place` finds it. */
 export function inHeap(bits: 8 | 16 | 32, place: number | ((cpu: Stopped) => number)): Required<Register> {
   const at = typeof place === "number" ? () => place : place;
+  // A name that is put together at each read would be looked up at each read.
+  const readers: Record<typeof bits, Register["read"]> = {
+    8: (cpu) => cpu.heap.getUint8(at(cpu)),
+    16: (cpu) => cpu.heap.getUint16(at(cpu), true),
+    32: (cpu) => cpu.heap.getUint32(at(cpu), true),
+  };
   return {
     bits,
-    read: (cpu) => cpu.heap[`getUint${bits}`](at(cpu), true),
+    read: readers[bits],
     write: (cpu, value) => cpu.heap[`setUint${bits}`](at(cpu), value, true),
   };
 }

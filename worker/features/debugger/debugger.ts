@@ -173,13 +173,18 @@ export class Debugger {
     return far.found();
   }
 
-  /** Replays from the start of frame `from` to the end of frame `to`, which need not have been recorded, and comes back. */
-  async replayFrames(watcher: Watcher, from: number, to: number): Promise<void> {
+  /**
+   * Replays from the start of frame `from` to the end of frame `to`, which need not have been recorded, and comes back.
+   * It leaves a snapshot in memory each `snapshotFrames`, for a caller that will return to some of those frames.
+   */
+  async replayFrames(watcher: Watcher, from: number, to: number, snapshotFrames = Infinity): Promise<void> {
     const { timeline } = this;
     await timeline.temporarily(async () => {
       await timeline.seek(this.#frameStart(from));
       const step = (ahead: number) => {
         this.#performDueEvents();
+        if (timeline.frame > from && (to - timeline.frame) % snapshotFrames === snapshotFrames - 1)
+          timeline.keyframes.keepInMemory(timeline.journal.position);
         return timeline.frame < to ? this.#runFrame(watcher.recorder ? ahead : 0) : this.#runUnrecorded();
       };
       await this.#run(watcher, step, to - from + 1);

@@ -18,13 +18,15 @@ export interface OutsideWrite {
   event: JournalEvent;
 }
 
-const EVENT_NAMES: Partial<Record<JournalEvent["kind"], string>> = {
+export const EVENT_NAMES: Partial<Record<JournalEvent["kind"], string>> = {
   poke: "a memory write call",
   inside: "a memory write call",
   state: "a loaded state",
   battery: "an imported battery save",
   reset: "a power cycle",
 };
+
+export const isSaveRegion = (name: string | undefined) => name === "sram" || name === "eeprom";
 
 export const cheatName = ({ name, code }: Cheat) => `the cheat ${quote(name ?? code)}`;
 
@@ -48,7 +50,7 @@ export function lastEventOn(
   const identities = new Set(located.map(({ identity }) => identity));
   const { journal, emulator } = timeline;
   const overlaps = overlapTest(bytes);
-  const isSaved = bytes.some(({ region }) => region.name === "sram" || region.name === "eeprom");
+  const isSaved = bytes.some(({ region }) => isSaveRegion(region.name));
   // A write inside a frame does not count if it is yet to come, or if one at an earlier instruction has replaced it.
   let limit = here;
   const event = journal.lastEvent(journal.position, (event) => {
@@ -81,7 +83,7 @@ export function lastReset({ timeline: { journal } }: Debugger, sinceFrame: numbe
 }
 
 /** Lists the mods after each event that changed them, latest first, with the frame until which they held. */
-function modsHistory({ timeline: { journal } }: Debugger) {
+export function modsHistory({ timeline: { journal } }: Debugger) {
   const { position } = journal;
   const history: { event: JournalEvent & ModChange; mods: Mods; until: number }[] = [];
   let mods: Mods = NO_MODS;

@@ -14,6 +14,8 @@ export interface Band {
   top: number;
   bottom: number;
   scene: Scene;
+  /** If the beam was followed, the scene is the chip's state before this instruction of the frame. */
+  instruction?: number;
 }
 
 export const wholeScreen = (scene: Scene): Band => ({ top: 0, bottom: scene.height, scene });
@@ -31,6 +33,7 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
     /** The first line that is in no band yet. While the CPU is halted, many lines can pass unseen. */
     let top = 0;
     let lastSettings = "";
+    let lastIndex = 0;
     const accountFor = (line: number) => {
       if (line < top || line >= height) return;
       const settings = raster
@@ -40,7 +43,7 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
       if (settings !== lastSettings) {
         const last = bands.at(-1);
         if (last) last.bottom = top;
-        bands.push({ top, bottom: height, scene: chip.read(machine) });
+        bands.push({ top, bottom: height, scene: chip.read(machine), instruction: lastIndex });
       }
       [top, lastSettings] = [line + 1, settings];
     };
@@ -50,7 +53,8 @@ export function followBeam(emulator: Emulator, chip: VideoChip, raster: Raster):
     let lastCpu: Stopped | undefined;
     /** The palette as this line began. It is kept for as long as a change would still show on the line. */
     let firstColours: Uint8Array | undefined;
-    const instruction = (cpu: Stopped) => {
+    const instruction = (cpu: Stopped, index = lastIndex) => {
+      lastIndex = index;
       const line = raster.line(machine.core, cpu);
       const isNew = line !== (lastLine ?? line);
       if (palette && firstColours && (isNew || !raster.recolours?.(machine.core))) {

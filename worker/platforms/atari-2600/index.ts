@@ -47,6 +47,7 @@ export const atari2600: Platform = {
   romChips,
   access: () => import("./access.ts"),
   blackScreen: () => import("./black-screen.ts"),
+  dataPaths: () => import("./data-paths.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
   battery,

@@ -44,6 +44,7 @@ export const atari7800: Platform = {
   romChips,
   access: () => import("./access.ts"),
   blackScreen: () => import("./black-screen.ts"),
+  dataPaths: () => import("./data-paths.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
   otherEmulators: { bizHawk: { systems: ["a78"], buttons: { trigger: "button1", trigger2: "button2" } } },

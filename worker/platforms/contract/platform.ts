@@ -9,6 +9,7 @@ import type { Access } from "./access.ts";
 import type { AddressMap } from "./address-map.ts";
 import type { BlackScreen } from "./black-screen.ts";
 import type { CodeFormats } from "./code-format.ts";
+import type { DataPaths } from "./data-paths.ts";
 import type { MessageChannels } from "./messages.ts";
 import type { Quirks } from "./quirks.ts";
 import type { RomLayout } from "./rom-layout.ts";
@@ -159,6 +160,8 @@ export interface Platform {
   sound?(): Promise<{ sound: SoundChip }>;
   /** Loads the checks that explain a blank picture from the console's registers. */
   blackScreen(): Promise<{ blackScreen: BlackScreen }>;
+  /** Loads the description of its ports and DMA, by which a byte is followed to its origin. */
+  dataPaths(): Promise<{ dataPaths: DataPaths }>;
   /** Loads the formats of its cheat devices. Raw codes work on every platform. */
   codes?(): Promise<{ codes: CodeFormats }>;
   romLayout(): Promise<{ romLayout: RomLayout }>;

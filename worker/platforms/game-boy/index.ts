@@ -45,6 +45,7 @@ function gameBoy(model: Model, name: string, hardware: string, ...limitations: s
     video: () => import("./video.ts"),
     sound: () => import("./sound.ts"),
     blackScreen: () => import("./black-screen.ts"),
+    dataPaths: () => import("./data-paths.ts"),
     codes: () => import("./codes.ts"),
     romLayout: () => import("./rom-layout.ts"),
     quirks: () => import("./quirks.ts"),

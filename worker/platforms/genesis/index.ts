@@ -42,6 +42,7 @@ export const genesis: Platform = {
   access: () => import("./access.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
+  dataPaths: () => import("./data-paths.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),

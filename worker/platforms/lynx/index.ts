@@ -43,6 +43,7 @@ export const lynx: Platform = {
   romChips,
   access: () => import("./access.ts"),
   blackScreen: () => import("./black-screen.ts"),
+  dataPaths: () => import("./data-paths.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),
   messages: () => import("./messages.ts"),

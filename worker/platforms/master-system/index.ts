@@ -44,6 +44,7 @@ function common(model: Model, name: string): Omit<Platform, "ports" | "screen" |
     video: () => import("./video.ts"),
     sound: () => import("./sound.ts"),
     blackScreen: () => import("./black-screen.ts"),
+    dataPaths: () => import("./data-paths.ts"),
     codes: () => import("./codes.ts"),
     romLayout: () => import("./rom-layout.ts"),
     quirks: () => import("./quirks.ts"),

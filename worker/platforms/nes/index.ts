@@ -47,6 +47,7 @@ export const nes: Platform = {
   video: () => import("./video.ts"),
   sound: () => import("./sound.ts"),
   blackScreen: () => import("./black-screen.ts"),
+  dataPaths: () => import("./data-paths.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),

@@ -33,6 +33,7 @@ export const pce: Platform = {
   access: () => import("./access.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
+  dataPaths: () => import("./data-paths.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   quirks: () => import("./quirks.ts"),

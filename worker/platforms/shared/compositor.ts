@@ -160,22 +160,40 @@ export function compose(scene: Scene, top = 0, bottom = scene.height): Picture {
   const pixels = new Uint32Array(width * height).fill(scene.backdrop);
   if (!scene.enabled) return { width, height, pixels };
   const sprites = spritePixels(scene, top, bottom);
-  const layers = scene.layers
-    .filter(({ enabled }) => enabled)
-    .map((layer) => ({ layer, read: layerReader(layer) }));
+  const layers = readersOf(scene);
   for (let y = top; y < bottom; y++) {
     for (let x = 0; x < width; x++) {
-      const sprite = sprites[(y - top) * width + x];
-      const stack = sprite ? [sprite] : [];
-      for (const { layer, read } of layers) {
-        const point = layerPoint(layer, x, y);
-        const pixel = point && read(point.x, point.y);
-        if (pixel) insertByDepth(stack, pixel);
-      }
+      const stack = stackAt(sprites[(y - top) * width + x], layers, x, y);
       pixels[y * width + x] = mix ? mix(stack, x, y) : (stack[0]?.colour ?? scene.backdrop);
     }
   }
   return { width, height, pixels };
+}
+
+/** Finds the sprite or the layer that shows at one pixel. It gives undefined where the backdrop does. */
+export function frontPixel(scene: Scene, x: number, y: number): LayerPixel | undefined {
+  if (!scene.enabled) return undefined;
+  return stackAt(spritePixels(scene, y, y + 1)[x], readersOf(scene), x, y)[0];
+}
+
+function readersOf({ layers }: Scene) {
+  return layers.filter(({ enabled }) => enabled).map((layer) => ({ layer, read: layerReader(layer) }));
+}
+
+/** Lists what is not transparent at a pixel, from front to back. */
+function stackAt(
+  sprite: LayerPixel | undefined,
+  layers: ReturnType<typeof readersOf>,
+  x: number,
+  y: number,
+): LayerPixel[] {
+  const stack = sprite ? [sprite] : [];
+  for (const { layer, read } of layers) {
+    const point = layerPoint(layer, x, y);
+    const pixel = point && read(point.x, point.y);
+    if (pixel) insertByDepth(stack, pixel);
+  }
+  return stack;
 }
 
 /** Inserts a pixel behind any others of the same depth. */

@@ -40,6 +40,7 @@ export const snes: Platform = {
   access: () => import("./access.ts"),
   video: () => import("./video.ts"),
   blackScreen: () => import("./black-screen.ts"),
+  dataPaths: () => import("./data-paths.ts"),
   codes: () => import("./codes.ts"),
   romLayout: () => import("./rom-layout.ts"),
   battery,

@@ -1,0 +1,306 @@
+/**
+ * Writes a tape as frames replay. The CPU's description says what each instruction reads and means to store, and the
+ * core says what is really stored. A store that neither the CPU nor the hardware explains is recorded as such.
+ */
+
+import { AddressFilter } from "../../cores/instrumentation/address-filter.ts";
+import type { Direction, Stopped } from "../../cores/instrumentation/description.ts";
+import { EVERYWHERE, type Watcher } from "../../cores/instrumentation/tracer.ts";
+import {
+  type Cell,
+  type DataPaths,
+  type Hardware,
+  NONE,
+  type Wires,
+} from "../../platforms/contract/data-paths.ts";
+import type { Debugger } from "../debugger/debugger.ts";
+import {
+  ADDRESS,
+  type Cells,
+  FILE,
+  FIRST_LATCH,
+  FIRST_MEMORY,
+  FIRST_TEMPORARY,
+  isInMemory,
+  portCell,
+  UNEXPLAINED,
+} from "./cells.ts";
+import type { CpuFlow, Flow } from "./cpus/flow.ts";
+import { CPU_FLOWS } from "./cpus/index.ts";
+import { blended } from "./cpus/lanes.ts";
+import { anyBitOf, bitsOf, TAP_BITS, WHOLE } from "./cpus/taps.ts";
+import { PromisedStores } from "./promised-stores.ts";
+import { Move, type Site, Tape } from "./tape.ts";
+
+export class Recorder implements Flow {
+  readonly tape = new Tape();
+  /** The last frame with a store by an instruction that began before the recording did. */
+  incompleteFrame = -1;
+  readonly #cpu: CpuFlow;
+  readonly #promised = new PromisedStores();
+  readonly #sites = new Map<Cell, Site>();
+  readonly #masterSites = new Map<string, Site>();
+  /** The instruction that last started each bus master. */
+  readonly #starters = new Map<number, Site>();
+  readonly #nowhere = this.tape.addSite(undefined);
+  readonly #runsFromRam: boolean;
+  readonly #dataPorts: Set<number>;
+  #hardware: Hardware | undefined;
+  #site = this.#nowhere;
+  #pc = 0;
+  readonly #pointers: Cell[] = [];
+  #pointerCount = 0;
+  #temporary = FIRST_TEMPORARY;
+  #sent = NONE;
+  /** The port that the running instruction last wrote to. */
+  #port: number | undefined;
+  #bankKey: number | undefined;
+  #mayHaveRemapped = false;
+  #wasInterrupted = false;
+
+  constructor(
+    private readonly debug: Debugger,
+    private readonly cells: Cells,
+    private readonly paths: DataPaths,
+  ) {
+    const { instrumentation } = debug.tracer;
+    this.#cpu = CPU_FLOWS[instrumentation.instructionSet](this, instrumentation);
+    this.#dataPorts = new Set(paths.dataPorts);
+    this.#runsFromRam = debug.code.addressMap.runsFromRam ?? false;
+  }
+
+  /** Empties the tape, and returns the watcher that fills it. Call `startFrame` as each frame starts. */
+  start(): Watcher {
+    const { tracer } = this.debug;
+    this.tape.clear();
+    this.#promised.clear();
+    this.#starters.clear();
+    // The ROM may have been edited between this recording and the last.
+    this.#sites.clear();
+    [this.#site, this.#hardware, this.incompleteFrame] = [this.#nowhere, undefined, -1];
+    const hearsLoads = this.paths.connect(this.#wires()).loaded !== undefined;
+    return {
+      pcs: EVERYWHERE,
+      stores: AddressFilter.of(this.cells.intervals.map((interval) => ({ interval }))),
+      loads: hearsLoads ? EVERYWHERE : undefined,
+      skipsPortReads: true,
+      instruction: (cpu) => this.#hearInstruction(cpu),
+      heap: (on, pointer, size) =>
+        on === "write" ? this.#hearStore(pointer, size) : this.#hardware?.loaded?.(pointer, size),
+      comparison: (pointer, size) => {
+        const name = this.cells.regionAt(pointer)?.name ?? "";
+        if (tracer.instrumentation.comparisons?.regions.includes(name)) this.#hearStore(pointer, size);
+      },
+      port: (_, address, size, value) => this.#hearPort(address, size, value),
+      start: (id) => {
+        if (tracer.master === 0) this.#starters.set(id, this.#site);
+        const master = tracer.masterOf(id);
+        if (master) this.#hardware?.started?.(master);
+      },
+    };
+  }
+
+  startFrame(): void {
+    this.cells.remap(this.debug.timeline.emulator.bus);
+    this.#hardware ??= this.paths.connect(this.#wires());
+  }
+
+  peek(address: number): number | undefined {
+    return this.cells.valueOf(this.cells.atAddress(address));
+  }
+
+  immediate(at: number): Cell {
+    const to = this.temporary();
+    this.tape.add(Move.IMMEDIATE, this.#site, to, this.cells.atAddress(this.#pc + at), NONE);
+    return to;
+  }
+
+  pointWith(cell: Cell, count = 1): void {
+    for (let at = 0; at < count; at++) this.#pointers[this.#pointerCount++] = cell + at;
+  }
+
+  pointWithOperand(at: number, count: number): void {
+    if (!this.#runsFromRam) return;
+    for (let next = at; next < at + count; next++) this.pointWith(this.immediate(next));
+  }
+
+  cellAt(address: number): Cell {
+    return this.cells.atAddress(address);
+  }
+
+  load(address: number): Cell {
+    let from = this.cells.atAddress(address);
+    if (from < 0) {
+      const port = this.#homeOf(address, "read");
+      from = this.#hardware?.read?.(port) ?? portCell(port);
+      this.#pointerCount = 0;
+    }
+    const count = this.#pointerCount;
+    if (from < FILE && !(this.#runsFromRam && count > 0)) return from;
+    const { tape } = this;
+    this.mix(ADDRESS, count > 0 ? (this.#pointers[0] as Cell) : NONE);
+    for (let at = 1; at < count; at++) this.mix(ADDRESS, ADDRESS, this.#pointers[at] as Cell);
+    const to = this.temporary();
+    tape.add(Move.READ, this.#site, to, from, NONE);
+    return to;
+  }
+
+  store(address: number, from: Cell): void {
+    this.#promised.add(address, this.cells.atAddress(address), from, Move.STORE);
+  }
+
+  push(address: number, from: Cell): void {
+    this.#promised.add(address, this.cells.atAddress(address), from, Move.COPY);
+  }
+
+  copy(to: Cell, from: Cell): void {
+    if (to !== from) this.tape.add(Move.COPY, this.#site, to, from, NONE);
+  }
+
+  mix(to: Cell, first: Cell, second = NONE, firstTap = WHOLE, secondTap = WHOLE): void {
+    this.tape.add(Move.MIX, this.#site, to, first, second, firstTap | (secondTap << TAP_BITS));
+  }
+
+  temporary(): Cell {
+    if (++this.#temporary === FIRST_MEMORY) this.#temporary = FIRST_TEMPORARY;
+    return this.#temporary;
+  }
+
+  call(number: number, register: (index: number) => number): number[] {
+    return this.#hardware?.called?.(number, register) ?? [];
+  }
+
+  #wires(): Wires {
+    const { cells } = this;
+    const { core, bus } = this.debug.timeline.emulator;
+    let latches = 0;
+    return {
+      core,
+      bus,
+      atAddress: (address) => cells.atAddress(address),
+      inRegion: (region, offset) => cells.inRegion(region, offset),
+      atPointer: (pointer) => cells.atPointer(pointer),
+      valueOf: (cell) => cells.valueOf(cell),
+      latch: () => FIRST_LATCH + latches++,
+      copy: (to, from) => this.copy(to, from === NONE ? UNEXPLAINED : from),
+      computed: (from, and) => {
+        const to = this.temporary();
+        this.mix(to, from === NONE ? UNEXPLAINED : from, and);
+        return to;
+      },
+      merged: (kept, mask, rest) => {
+        const to = this.temporary();
+        this.mix(to, kept, rest === NONE ? UNEXPLAINED : rest, bitsOf(mask), anyBitOf(~mask));
+        return to;
+      },
+      unpacks: (address, from, isUnchanged, stream) =>
+        this.#promised.add(address, cells.atAddress(address), NONE, Move.UNPACK, {
+          from,
+          isUnchanged,
+          stream,
+        }),
+    };
+  }
+
+  #homeOf(address: number, on: Direction, isPort = false): number {
+    const { tracer, timeline } = this.debug;
+    const { portAt, homeOfPort } = tracer.instrumentation;
+    const { platform, debug } = timeline.emulator;
+    const bus = debug.quickBus;
+    const port = (isPort ? undefined : portAt?.(address, bus)) ?? address;
+    return homeOfPort?.(port, on, { platform, bus }) ?? port;
+  }
+
+  #hearInstruction(cpu: Stopped): void {
+    const { tracer, timeline } = this.debug;
+    const bankKey = tracer.instrumentation.bankKey?.(cpu);
+    if (bankKey !== this.#bankKey || this.#mayHaveRemapped) {
+      // With no key to tell when the quick bus is stale, only a new one will do.
+      this.cells.remap(bankKey === undefined ? timeline.emulator.bus : timeline.emulator.debug.quickBus);
+      this.#bankKey = bankKey;
+      this.#mayHaveRemapped = false;
+    }
+    if (this.#wasInterrupted) this.#cpu.interrupted?.(cpu);
+    this.#wasInterrupted = false;
+    this.#promised.clear();
+    this.#pointerCount = 0;
+    this.#sent = NONE;
+    this.#port = undefined;
+    this.#pc = cpu.pc;
+    this.#site = this.#siteAt(cpu);
+    this.#cpu.run(this.#site.code?.bytes as Uint8Array, cpu);
+  }
+
+  #siteAt(cpu: Stopped): Site {
+    const { pc } = cpu;
+    const cell = this.cells.atAddress(pc);
+    const known = this.#sites.get(cell);
+    if (known && (!isInMemory(cell) || this.#isUnchanged(known))) return known;
+    const bytes = new Uint8Array(this.#cpu.longest).map((_, at) => this.peek(pc + at) ?? 0);
+    const romOffset = cell >= FILE ? cell - FILE : undefined;
+    const site = this.tape.addSite({ pc, bytes, romOffset, mode: this.debug.code.modeOf(cpu) });
+    this.#sites.set(cell, site);
+    return site;
+  }
+
+  #isUnchanged({ code }: Site): boolean {
+    const bytes = code?.bytes as Uint8Array;
+    for (let at = 0; at < bytes.length; at++) if ((this.peek(this.#pc + at) ?? 0) !== bytes[at]) return false;
+    return true;
+  }
+
+  #siteOfMaster(id: number): Site {
+    const master = this.debug.tracer.masterOf(id);
+    if (!master) return this.#site;
+    const starter = master.starts ? (this.#starters.get(id) ?? this.#nowhere) : this.#site;
+    const key = `${master.name} ${starter.id}`;
+    const site = this.#masterSites.get(key) ?? this.tape.addSite(starter.code, master.name);
+    this.#masterSites.set(key, site);
+    return site;
+  }
+
+  #hearPort(address: number, size: number, value: number): void {
+    const { tracer, timeline } = this.debug;
+    const isCpu = tracer.master === 0;
+    const isBigEndian = timeline.emulator.platform.cpus[0].endian === "big";
+    for (let at = 0; at < size; at++) {
+      const port = this.#homeOf(address + at, "write", true);
+      const from = isCpu ? (this.#promised.toPort(address + at)?.from ?? NONE) : NONE;
+      if (isCpu) [this.#sent, this.#port] = [from, port];
+      this.#mayHaveRemapped ||= !this.#dataPorts.has(port);
+      this.#hardware?.written?.(port, from, (value >>> (8 * (isBigEndian ? size - 1 - at : at))) & 0xff);
+    }
+  }
+
+  #hearStore(pointer: number, size: number): void {
+    const { tape, cells } = this;
+    const { tracer } = this.debug;
+    let id: number | undefined;
+    for (let lane = 0; lane < size; lane++) {
+      const cell = pointer + lane;
+      const region = cells.regionAt(cell);
+      if (!region) continue;
+      if ((this.paths.redrawnRegions?.[region.name] ?? this.#port) !== this.#port) continue;
+      id ??= tracer.master;
+      const master = id === 0 ? undefined : tracer.masterOf(id);
+      const offset = (cell - region.bytes.byteOffset) ^ (region.wordSwapped ? 1 : 0);
+      const site = id === 0 ? this.#site : this.#siteOfMaster(id);
+      const promised = master?.starts ? undefined : this.#promised.toMemory(cell, offset, isInMemory);
+      if (promised) {
+        const { kind, from, unpacking } = promised;
+        const source = unpacking
+          ? (unpacking.isUnchanged ? unpacking.from : blended(this, unpacking.from, 1))[0]
+          : from;
+        tape.add(kind, site, cell, source ?? UNEXPLAINED, unpacking?.stream ?? NONE);
+        this.#sent = from;
+        continue;
+      }
+      const from = this.#hardware?.sourceOf({ region, offset, lane, master, sent: this.#sent }) ?? NONE;
+      if (from !== cell) tape.add(Move.STORE, site, cell, from === NONE ? UNEXPLAINED : from, NONE);
+      if (from !== NONE || master) continue;
+      this.#wasInterrupted ||= region.kind === "ram";
+    }
+    if (id !== undefined && this.#site === this.#nowhere && tracer.instrumentation.runsAcrossFrames)
+      this.incompleteFrame = this.debug.frame;
+  }
+}

@@ -1,0 +1,100 @@
+import { viewOf } from "../../base/bytes.ts";
+import { CallError } from "../../base/errors.ts";
+import { fields } from "../../cores/handy/layout.json";
+import { type DataPaths, NONE } from "../contract/data-paths.ts";
+import { lastSent } from "../shared/data-ports.ts";
+import { BS93_HEADER_SIZE, isBs93, loadAddress } from "./formats.ts";
+import { partOf } from "./memory.ts";
+
+const { CCart, CSystem } = fields;
+const [JOYSTICK, SWITCHES, RCART0, RCART1] = [0xfcb0, 0xfcb1, 0xfcb2, 0xfcb3];
+const [GREEN, BLUERED] = [0xfda0, 0xfdb0];
+const Maths = { FIRST: 0xfc52, LAST: 0xfc6f, MULTIPLY: 0xfc55, DIVIDE: 0xfc63 } as const;
+const OPERANDS = {
+  product: [0xfc52, 0xfc53, 0xfc54, 0xfc55],
+  quotient: [0xfc56, 0xfc57, 0xfc60, 0xfc61, 0xfc62, 0xfc63],
+};
+/** Suzy reads a sprite's data from TMPADR, three bytes at a time, into a register that may still hold one more. */
+const [READ_AHEAD, SPRDLINE] = [4, 0x12];
+const [WIDTH, HEIGHT] = [160, 102];
+
+export const dataPaths: DataPaths = {
+  // Only MAPCTL changes the map.
+  dataPorts: Array.from({ length: 0x200 }, (_, at) => 0xfc00 + at),
+  controllerPorts: [JOYSTICK, SWITCHES],
+  narrowRegions: [],
+  connect(wires) {
+    const { core, bus } = wires;
+    const { heap } = core;
+    const [ram, suzy] = [bus.region("ram"), viewOf(bus.region("suzy").bytes)];
+    const operands = new Map(
+      [...OPERANDS.product, ...OPERANDS.quotient].map((port) => [port, wires.latch()]),
+    );
+    const result = wires.latch();
+    let lastPort = 0;
+
+    function fromCartridge(bank: number) {
+      const field = (offset: number) => heap.u32(partOf(core, CSystem.mCart) + offset);
+      // A cartridge that AUDIN switches has two more banks, which the file's chips do not list.
+      if (heap.u8(partOf(core, CSystem.mCart) + CCart.mAudinFlag)) return undefined;
+      const [shift, mask] = [field(CCart.mShiftCount0 + 8 * bank), field(CCart.mCountMask0 + 8 * bank)];
+      const offset = (field(CCart.mShifter) << shift) + (field(CCart.mCounter) & mask);
+      return wires.atPointer(field(CCart.mCartBank0 + 4 * bank) + offset) || undefined;
+    }
+
+    function fromSprite() {
+      const [next, line] = [suzy.getUint16(0, true), suzy.getUint16(SPRDLINE, true)];
+      let from = NONE;
+      for (let at = Math.max(line + 1, next - READ_AHEAD); at < next; at++)
+        from = wires.computed(wires.inRegion(ram, at), from);
+      return from;
+    }
+
+    return {
+      written(port, from) {
+        lastPort = port;
+        const operand = operands.get(port);
+        if (operand) wires.copy(operand, from);
+        if (port !== Maths.MULTIPLY && port !== Maths.DIVIDE) return;
+        const ports = port === Maths.MULTIPLY ? OPERANDS.product : OPERANDS.quotient;
+        wires.copy(
+          result,
+          ports.reduce((all, one) => wires.computed(operands.get(one) ?? NONE, all), NONE),
+        );
+      },
+      read(port) {
+        if (port === RCART0 || port === RCART1) return fromCartridge(port - RCART0);
+        return port >= Maths.FIRST && port <= Maths.LAST ? result : undefined;
+      },
+      sourceOf(store) {
+        const { region, offset, master, sent } = store;
+        if (master) return fromSprite();
+        if (region.name !== "palette") return lastSent(store);
+        // The core keeps a colour as $0BRG.
+        const [own, isGreen] = [wires.inRegion(region, offset), lastPort >= GREEN && lastPort < BLUERED];
+        if (offset % 4 === 0) return wires.merged(own, isGreen ? 0xf0 : 0x0f, sent);
+        return offset % 4 === 1 && !isGreen ? wires.computed(sent) : own;
+      },
+    };
+  },
+  loadedFrom(_, rom, { region, offset }) {
+    const inFile = offset - loadAddress(rom) + BS93_HEADER_SIZE;
+    return isBs93(rom) && region === "ram" && inFile >= 0 && inFile < rom.length ? inFile : undefined;
+  },
+  pixel(bus, { x, y }) {
+    if (x >= WIDTH || y >= HEIGHT)
+      throw new CallError(
+        `(${x}, ${y}) is outside the screen, which is ${WIDTH} by ${HEIGHT} before it is turned.`,
+      );
+    const screen = viewOf(bus.region("display").bytes).getUint16(0, true) & ~3;
+    const offset = (screen + (y * WIDTH + x - (x % 2)) / 2) & 0xffff;
+    const index = ((bus.region("ram").bytes[offset] as number) >> (x % 2 ? 0 : 4)) & 15;
+    return {
+      drawn: { layer: "screen", colourIndex: index },
+      parts: [
+        { part: "bitmap", region: "ram", offset, length: 1 },
+        { part: "colour", region: "palette", offset: 4 * index, length: 2 },
+      ],
+    };
+  },
+};
