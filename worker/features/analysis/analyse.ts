@@ -42,8 +42,8 @@ class Analysis {
     set: InstructionSet,
     isBigEndian: boolean,
   ) {
-    this.findings = new Findings(subject);
     const banks = new Banks(subject.map, layout, subject.log);
+    this.findings = new Findings(subject, banks);
     this.#reader = new CodeReader(this.findings, banks, semanticsOf(set), isBigEndian);
     this.#follower = new Follower(this.#reader, layout);
     this.#usualMode = subject.modes === "widths" ? { directPage: 0 } : {};

@@ -24,6 +24,11 @@ const RARE_ON_65816 = /,s\b|^(mv[np]|wai|sed|tsc|per|pei|t[sr]b)|\(\$..,x\)|^(or
 const isSameMode = (a: Mode, b: Mode) =>
   a.thumb === b.thumb && a.shortA === b.shortA && a.shortIndex === b.shortIndex;
 
+/** Whether an address is in the word that an ARM instruction loads from beside its code. */
+export function isLiteral(line: Line | undefined, address: number): boolean {
+  return line?.mode.thumb !== undefined && line.operand !== undefined && address >>> 2 === line.operand >>> 2;
+}
+
 export class CodeReader implements World {
   /** The accesses of the last instruction that was carried out, and the windows that it switched. */
   accesses: Access[] = [];
@@ -42,7 +47,7 @@ export class CodeReader implements World {
 
   /** A program that runs from RAM keeps its variables among its code, so none of its bytes is a constant. */
   byteAt(address: number, state: State): Value {
-    if (!this.findings.subject.map.isRom(address)) return undefined;
+    if (!this.findings.subject.map.isRom(address) && !isLiteral(this.#running, address)) return undefined;
     const offset = this.banks.offsetOf(address, this.#running, state);
     return offset === undefined ? undefined : this.findings.rom[offset];
   }

@@ -8,6 +8,7 @@ import {
   type Mode,
 } from "../../formats/instructions/instruction.ts";
 import type { AddressMap } from "../../platforms/contract/address-map.ts";
+import type { Banks } from "./banks.ts";
 import type { ByteKind, Program, Reference } from "./program.ts";
 import { type FoundReference, ReferenceList } from "./reference-list.ts";
 
@@ -55,7 +56,7 @@ export class Findings implements Program {
   /** The 65816's DB and D, for the instructions that have an operand in memory while either is not zero. */
   #bases: Uint32Array | undefined;
 
-  constructor(readonly subject: Subject) {
+  constructor(readonly subject: Subject, private readonly banks: Banks) {
     this.rom = subject.rom;
     this.marks = new Uint16Array(this.rom.length);
     this.#shifts = new Int32Array(Math.ceil(this.rom.length / GRAIN)).fill(NO_SHIFT);
@@ -106,6 +107,14 @@ export class Findings implements Program {
     const ranAt = addressRunAt(log, offset);
     if (this.has(offset, Mark.RAN) && ranAt !== undefined) return ranAt;
     return shift !== NO_SHIFT ? offset + shift : (ranAt ?? map.addressOf(offset));
+  }
+
+  get hasSwitchedBanks(): boolean {
+    return this.banks.areSwitched;
+  }
+
+  offsetOf(address: number): number | undefined {
+    return this.banks.offsetOf(address, undefined);
   }
 
   modeAt(offset: number): Mode {

@@ -4,7 +4,7 @@
  */
 
 import type { CodeLayout } from "../../platforms/contract/code-layout.ts";
-import type { CodeReader, Path } from "./code-reader.ts";
+import { type CodeReader, isLiteral, type Path } from "./code-reader.ts";
 import type { Line } from "./cpus/semantics.ts";
 import type { Access, State } from "./cpus/state.ts";
 import { type Findings, Mark } from "./findings.ts";
@@ -173,9 +173,11 @@ export class Follower {
     if (kind === "select") return;
     const { banks } = this.reader;
     const findings = this.#findings;
-    // A write to ROM goes to the mapper.
-    const isToMapper = kind === "write" && findings.subject.map.isRom(address);
-    const romOffset = isToMapper || access.isBankUnknown ? undefined : banks.offsetOf(address, line, state);
+    const { map } = findings.subject;
+    // A write to ROM goes to the mapper, and a variable is not part of the code that was copied beside it.
+    const isToMapper = kind === "write" && map.isRom(address);
+    const isInFile = map.isRom(address) || map.runsFromRam || isLiteral(line, address);
+    const romOffset = isInFile && !isToMapper && !access.isBankUnknown ? banks.offsetOf(address, line, state) : undefined;
     const isBankUnknown =
       !isToMapper && romOffset === undefined && (access.isBankUnknown || banks.isRom(address));
     findings.addReference({
@@ -189,8 +191,7 @@ export class Follower {
     this.#pointers.note(line, access, state);
     if (romOffset === undefined) return;
     findings.mark(romOffset, Mark.NAMED);
-    const isLiteral = kind === "read" && line.mode.thumb !== undefined && line.operand === address;
-    if (isLiteral) findings.addData(romOffset, size);
+    if (kind === "read" && isLiteral(line, address)) findings.addData(romOffset, size);
   }
 
   #resolve(from: Line, jump: NonNullable<Step["computed"]>): void {

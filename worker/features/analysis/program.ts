@@ -33,9 +33,13 @@ export interface Reference {
 
 export interface Program {
   readonly rom: Uint8Array;
+  /** Whether several banks can appear at one address. */
+  readonly hasSwitchedBanks: boolean;
   kindAt(offset: number): ByteKind;
   /** The address at which the CPU sees a byte, going by play where that is known. */
   addressOf(offset: number): number | undefined;
+  /** The byte that an address always shows, or of which it holds a copy that has run. */
+  offsetOf(address: number): number | undefined;
   /** Decodes the instruction that starts here, with its address and mode, and with numbers in place of names. */
   instructionAt(offset: number): Decoded | undefined;
   isRoutine(offset: number): boolean;

@@ -78,7 +78,14 @@ export class ExecutionLog {
     return routine;
   }
 
-  functions(): Record<string, unknown>[] {
+  /** How often each instruction ran, by its key. */
+  countsByPlace(): Map<number, number> {
+    const counts = new Map<number, number>();
+    for (const [line, runs] of this.#runs) counts.set(keyOf(line), runs + (counts.get(keyOf(line)) ?? 0));
+    return counts;
+  }
+
+  functions() {
     const ordered = [...this.#routines.values()].sort((a, b) => keyOf(a.entry) - keyOf(b.entry));
     return ordered.map((routine) => this.#describe(routine));
   }
@@ -91,7 +98,7 @@ export class ExecutionLog {
    * The instructions that went to an address, or that name it, in any of its mirrors. With `romOffset`, only those that
    * went to that bank.
    */
-  references(address: number, romOffset?: number): Record<string, unknown>[] {
+  references(address: number, romOffset?: number): { line: Decoded; kind: string; count: number }[] {
     const { code, timeline } = this.debug;
     const { emulator } = timeline;
     const { bus } = emulator;
@@ -120,8 +127,6 @@ export class ExecutionLog {
       for (const [to, count] of arrivals)
         if (arrivesAt(to, 0) || (to.mode.thumb && arrivesAt(to, 1)))
           add(line, this.#callers.has(line) ? "call" : line.flow, count);
-    return [...found.values()]
-      .sort((a, b) => keyOf(a.line) - keyOf(b.line))
-      .map(({ line, kind, count }) => ({ ...code.place(line), instruction: line.text, kind, count }));
+    return [...found.values()];
   }
 }

@@ -6,13 +6,16 @@ const GLYPHS: Record<string, string> = Object.fromEntries(
   `0=75557 1=26227 2=71747 3=71317 4=55711 5=74717 6=74757 7=71122 8=75757 9=75717 A=25755 B=65656 C=34443 D=65556
    E=74647 F=74644 G=34553 H=55755 I=72227 J=11152 K=55655 L=44447 M=57755 N=65555 O=25552 P=65644 Q=25573 R=65655
    S=34216 T=72222 U=55557 V=55552 W=55775 X=55255 Y=55222 Z=71247 .=00002 ,=00024 :=02020 -=00700 +=02720 _=00007
-   /=11244 (=12221 )=42224 [=32223 ]=62226 $=36236 ==07070 <=12421 >=42124 !=22202 &=25253 |=22222 *=52500 #=57575`
+   /=11244 (=12221 )=42224 [=32223 ]=62226 $=36236 ==07070 <=12421 >=42124 !=22202 &=25253 |=22222 *=52500 #=57575
+   ?=61202 @=25743`
     .split(/\s+/)
     .map((entry) => [entry.charAt(0), entry.slice(2)]),
 );
 
 export const GLYPH_HEIGHT = 5;
 const ADVANCE = 4;
+
+export const textWidth = (text: string, scale: number) => [...text].length * ADVANCE * scale;
 
 /** Converts 0xRRGGBB to an opaque pixel of a `Picture`. */
 export function colour(rgb: number): number {
