@@ -8,23 +8,28 @@ const references = () => import("../features/disassembly/references.ts");
 
 const LOOKS = { moves: false };
 const flag = z.boolean().optional();
+const place = {
+  address: address.optional().describe("A number or a name"),
+  bank: romPlace.bank,
+  offset: romPlace.offset,
+};
 
 export const disasm: ConsoleTool = {
   name: "disasm",
   description: `Read the code, with names.
 - at: "count" instructions from "address" (default: pc), in any "bank" or at a file "offset". A guessed "mode" is marked.
-- xrefs: the instructions that really jumped to "address", or that name it.
-- functions: the routines that were really called.
-The last two run "frames" new frames, or else look back.`,
+- routine: the whole routine around it, with callers, callees, variables and hardware.
+- callGraph: the calls around that, with a picture.
+- xrefs: what jumps to it or names it, and whether that "ran".
+- functions: the routines that were called.
+The last two count in "frames" new frames, or else look back.`,
   example: { op: "at", count: 12 },
   defaultOp: "at",
   ops: {
     at: debugOp(
       LOOKS,
       {
-        address: address.optional().describe("A number or a name"),
-        bank: romPlace.bank,
-        offset: romPlace.offset,
+        ...place,
         compact: flag.describe("Plain text, a fifth of the size"),
         count: integer(1, 1000).optional().describe("Instructions. Default 16"),
         before: integer(0, 1000).optional().describe("Instructions before it"),
@@ -34,7 +39,21 @@ The last two run "frames" new frames, or else look back.`,
       },
       lazy(() => import("../features/disassembly/at.ts"), "at"),
     ),
-    xrefs: debugOp(LOOKS, { address, ...observed, ...paging }, lazy(references, "xrefs")),
-    functions: debugOp(LOOKS, { ...observed, ...paging }, lazy(references, "functions")),
+    routine: debugOp(
+      LOOKS,
+      { ...place, ...paging },
+      lazy(() => import("../features/disassembly/routine.ts"), "routine"),
+    ),
+    callGraph: debugOp(
+      LOOKS,
+      { ...place, depth: integer(1, 4).optional().describe("Default 2"), ...paging },
+      lazy(() => import("../features/disassembly/call-graph.ts"), "callGraph"),
+    ),
+    xrefs: debugOp(LOOKS, { ...place, ...observed, ...paging }, lazy(references, "xrefs")),
+    functions: debugOp(
+      LOOKS,
+      { all: flag.describe("Uncalled ones too"), ...observed, ...paging },
+      lazy(references, "functions"),
+    ),
   },
 };

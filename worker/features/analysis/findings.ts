@@ -56,7 +56,10 @@ export class Findings implements Program {
   /** The 65816's DB and D, for the instructions that have an operand in memory while either is not zero. */
   #bases: Uint32Array | undefined;
 
-  constructor(readonly subject: Subject, private readonly banks: Banks) {
+  constructor(
+    readonly subject: Subject,
+    private readonly banks: Banks,
+  ) {
     this.rom = subject.rom;
     this.marks = new Uint16Array(this.rom.length);
     this.#shifts = new Int32Array(Math.ceil(this.rom.length / GRAIN)).fill(NO_SHIFT);

@@ -177,7 +177,8 @@ export class Follower {
     // A write to ROM goes to the mapper, and a variable is not part of the code that was copied beside it.
     const isToMapper = kind === "write" && map.isRom(address);
     const isInFile = map.isRom(address) || map.runsFromRam || isLiteral(line, address);
-    const romOffset = isInFile && !isToMapper && !access.isBankUnknown ? banks.offsetOf(address, line, state) : undefined;
+    const romOffset =
+      isInFile && !isToMapper && !access.isBankUnknown ? banks.offsetOf(address, line, state) : undefined;
     const isBankUnknown =
       !isToMapper && romOffset === undefined && (access.isBankUnknown || banks.isRom(address));
     findings.addReference({

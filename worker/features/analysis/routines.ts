@@ -57,7 +57,8 @@ export class Routines {
     for (const offset of members) {
       for (const link of this.#linksFrom(offset)) {
         const to = link.to.romOffset;
-        const isOwn = to !== undefined && this.isInstruction(to) && (to === entry || !this.program.isRoutine(to));
+        const isOwn =
+          to !== undefined && this.isInstruction(to) && (to === entry || !this.program.isRoutine(to));
         if (isOwn && link.kind !== "call") members.add(to);
         else exits.push(link);
       }
@@ -87,7 +88,9 @@ export class Routines {
 
   #after(offset: number): number | undefined {
     const { program } = this;
-    return program.runsOn(offset) ? offset + (program.instructionAt(offset)?.length ?? 0) : program.resumesAt(offset);
+    return program.runsOn(offset)
+      ? offset + (program.instructionAt(offset)?.length ?? 0)
+      : program.resumesAt(offset);
   }
 
   #runningOn(from: number): Link | undefined {

@@ -32,7 +32,7 @@ export async function romOfRevision(
   return sha1 === run.sha1 ? emulator.rom : (await roms.get(sha1))?.bytes;
 }
 
-async function workingCopyOf({ run, emulator }: Timeline): Promise<Uint8Array> {
+export async function workingCopyOf({ run, emulator }: Timeline): Promise<Uint8Array> {
   const stored = await workingCopies.get(run.id);
   return stored ? withEdits(emulator.rom, stored.edits, stored.size) : emulator.image.edited;
 }

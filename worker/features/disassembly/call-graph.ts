@@ -87,11 +87,17 @@ class Graph {
           const other = this.#nodeOf(neighbour, level);
           const [caller, callee] = direction > 0 ? [node, other] : [other, node];
           caller.calls.set(callee, neighbour.hasRun);
-          if (box && !column.has(other) && column.size < MOST_IN_COLUMN) column.set(other, this.#boxOf(other, seen.has(other)));
+          if (box && !column.has(other) && column.size < MOST_IN_COLUMN)
+            column.set(other, this.#boxOf(other, seen.has(other)));
           const drawn = column.get(other);
           if (!seen.has(other)) reached.set(other, drawn);
           if (!box || !drawn) hidden.add(other);
-          else this.arrows.push({ from: direction > 0 ? box : drawn, to: direction > 0 ? drawn : box, isDashed: !neighbour.hasRun });
+          else
+            this.arrows.push({
+              from: direction > 0 ? box : drawn,
+              to: direction > 0 ? drawn : box,
+              isDashed: !neighbour.hasRun,
+            });
         }
       }
       const more = [...hidden].filter((node) => !column.has(node)).length;
@@ -104,11 +110,16 @@ class Graph {
   }
 }
 
-export async function callGraph(context: DebugContext, args: RomPlaceRequest & PageRequest & { depth?: number | undefined }) {
+export async function callGraph(
+  context: DebugContext,
+  args: RomPlaceRequest & PageRequest & { depth?: number | undefined },
+) {
   const asked = await NamedProgram.ask(context, args);
   const named = await NamedProgram.open(context);
   const graph = new Graph(named, named.entryAt(asked), args.depth ?? 2);
-  const nodes = [...graph.nodes.values()].sort((a, b) => Math.abs(a.level) - Math.abs(b.level) || a.level - b.level);
+  const nodes = [...graph.nodes.values()].sort(
+    (a, b) => Math.abs(a.level) - Math.abs(b.level) || a.level - b.level,
+  );
   const rows = nodes.map((node) => {
     const { pc, bank } = named.describe(node.place);
     const { romOffset } = node.place;
@@ -134,7 +145,9 @@ export async function callGraph(context: DebugContext, args: RomPlaceRequest & P
     routines: items,
     images: isFirstPage ? [pngOf(drawLayers(layers, graph.arrows, LEGEND))] : [],
     notes: notesIfAny([
-      isFirstPage && graph.isPictureCut && `The picture has ${MOST_IN_COLUMN} routines in a column at most. "routines" has all.`,
+      isFirstPage &&
+        graph.isPictureCut &&
+        `The picture has ${MOST_IN_COLUMN} routines in a column at most. "routines" has all.`,
       ...named.notes,
     ]),
   };

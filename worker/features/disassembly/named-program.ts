@@ -28,7 +28,11 @@ export class NamedProgram {
   static async ask({ timeline, debug }: DebugContext, request: RomPlaceRequest): Promise<AskedPlace> {
     if (request.offset === undefined && request.bank === undefined) {
       const { address, romOffset } = locateOn(timeline, request.address ?? debug.cpu().pc);
-      return { address, romOffset: romOffset ?? debug.code.romOffsetOf(address), isBankGiven: romOffset !== undefined };
+      return {
+        address,
+        romOffset: romOffset ?? debug.code.romOffsetOf(address),
+        isBankGiven: romOffset !== undefined,
+      };
     }
     const { offset, address } = new RomPlaces(await WorkingCopy.open(timeline)).require(request);
     return { address, romOffset: offset, isBankGiven: true };
@@ -38,11 +42,10 @@ export class NamedProgram {
     const { program, framesLeft } = await programOf(context);
     const decoder = await loadDecoder(context.debug.code.instrumentation.instructionSet);
     const note = `There was no time to replay ${framesLeft} frames of play, so some code that ran may be shown as not run. Call again to go on.`;
-    return new NamedProgram(context, program, decoder, framesLeft > 0 ? [note] : []);
+    return new NamedProgram(program, decoder, framesLeft > 0 ? [note] : []);
   }
 
   private constructor(
-    private readonly context: DebugContext,
     readonly program: Program,
     private readonly decoder: Decoder,
     readonly notes: string[],

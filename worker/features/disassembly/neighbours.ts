@@ -1,5 +1,6 @@
 /** The routines that one calls, and those that call it. */
 
+import { groupBy } from "../../base/group-by.ts";
 import type { Place } from "../analysis/program.ts";
 import type { Link } from "../analysis/routines.ts";
 import type { NamedProgram } from "./named-program.ts";
@@ -16,7 +17,7 @@ export const keyOfPlace = ({ address, romOffset }: Place): number => romOffset ?
 
 function grouped(links: Link[], placeOf: (link: Link) => Place): Neighbour[] {
   const placed = links.map((link) => ({ link, place: placeOf(link) }));
-  return Array.from(Map.groupBy(placed, ({ place }) => keyOfPlace(place)).values(), (group) => ({
+  return Array.from(groupBy(placed, ({ place }) => keyOfPlace(place)).values(), (group) => ({
     place: group[0]?.place as Place,
     links: group.map(({ link }) => link),
     hasRun: group.some(({ link }) => link.hasRun),

@@ -2,6 +2,7 @@
 
 import { pageAs } from "../../base/calls/paging.ts";
 import { CallError } from "../../base/errors.ts";
+import { groupBy } from "../../base/group-by.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { CodeLocation } from "../../base/protocol/code-location.ts";
 import type { Place } from "../analysis/program.ts";
@@ -40,7 +41,8 @@ function detailsOf(matches: Match[]) {
 
 /** An operand that was seen to name the wanted address may be known to mean another bank. */
 function meansOtherBank({ program }: NamedProgram, from: number | undefined, wanted: Place): boolean {
-  const named = from === undefined ? [] : program.referencesFrom(from).filter(({ to }) => to.address === wanted.address);
+  const named =
+    from === undefined ? [] : program.referencesFrom(from).filter(({ to }) => to.address === wanted.address);
   const isOther = ({ to }: { to: Place }) => to.romOffset !== undefined && to.romOffset !== wanted.romOffset;
   return wanted.romOffset !== undefined && named.length > 0 && named.every(isOther);
 }
@@ -53,15 +55,25 @@ export async function xrefs(context: DebugContext, args: ObserveRequest & RomPla
   const { observer, span } = await logExecution(context, args);
   const named = await NamedProgram.open(context);
   const place = named.locate(asked);
-  const matches = Map.groupBy(referencesTo(named, context.timeline.emulator, place), ({ from }) => from);
+  const matches = groupBy(referencesTo(named, context.timeline.emulator, place), ({ from }) => from);
   const rows = new Map<number, Xref>();
-  for (const { line, kind, count } of observer.references(place.address, asked.isBankGiven ? place.romOffset : undefined)) {
+  for (const { line, kind, count } of observer.references(
+    place.address,
+    asked.isBankGiven ? place.romOffset : undefined,
+  )) {
     const offset = line.romOffset ?? named.program.offsetOf(line.pc);
     const own = matches.get(offset ?? -1);
     if (!own && kind === "data" && meansOtherBank(named, offset, place)) continue;
     const details = own && kind === "data" ? detailsOf(own) : {};
     const location = named.code.place({ pc: line.pc, romOffset: offset });
-    rows.set(offset ?? keyOf(line), { ...location, instruction: line.text, kind, count, ran: true, ...details });
+    rows.set(offset ?? keyOf(line), {
+      ...location,
+      instruction: line.text,
+      kind,
+      count,
+      ran: true,
+      ...details,
+    });
   }
   const counts = observer.countsByPlace();
   for (const [from, own] of matches) {
@@ -83,7 +95,11 @@ export async function xrefs(context: DebugContext, args: ObserveRequest & RomPla
   const ordered = [...rows].sort(([a, first], [b, second]) => rank(first) - rank(second) || a - b);
   return {
     ...span,
-    ...pageAs("xrefs", ordered.map(([, row]) => row), args),
+    ...pageAs(
+      "xrefs",
+      ordered.map(([, row]) => row),
+      args,
+    ),
     notes: notesOnCode(context.debug, ...named.notes),
   };
 }
@@ -94,7 +110,9 @@ export async function functions(context: DebugContext, args: ObserveRequest & { 
   const called = observer.functions();
   if (!args.all) return { ...span, ...pageAs("functions", called, args), notes: notesOnCode(context.debug) };
   const named = await NamedProgram.open(context);
-  const listed = new Set(called.map(({ pc, romOffset }) => Number(romOffset ?? named.program.offsetOf(Number(pc)))));
+  const listed = new Set(
+    called.map(({ pc, romOffset }) => Number(romOffset ?? named.program.offsetOf(Number(pc)))),
+  );
   const rows: unknown[] = called.map((row) => ({ ...row, ran: true }));
   for (let offset = 0; offset < named.program.rom.length; offset++)
     if (named.program.isRoutine(offset) && !listed.has(offset))

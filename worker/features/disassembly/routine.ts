@@ -2,6 +2,7 @@
 
 import { notesIfAny } from "../../base/calls/notes.ts";
 import type { PageRequest } from "../../base/calls/paging.ts";
+import { groupBy } from "../../base/group-by.ts";
 import { formatAddress, hexDigits } from "../../base/hex.ts";
 import { limits } from "../../base/limits.ts";
 import type { Emulator } from "../../engine/emulator/emulator.ts";
@@ -22,13 +23,17 @@ const [MOST_SITES, MOST_DESTINATIONS] = [4, 12];
 
 const isAccess = ({ kind }: Reference) => kind === "read" || kind === "write" || kind === "address";
 
-function nameOfAccess({ code }: NamedProgram, { to, kind, size, isBankUnknown }: Reference): string | undefined {
+function nameOfAccess(
+  { code }: NamedProgram,
+  { to, kind, size, isBankUnknown }: Reference,
+): string | undefined {
   if (isBankUnknown) return undefined;
   const { address, romOffset } = to;
   const part = kind === "address" ? undefined : code.symbols.partAt(address, size, romOffset)?.name;
   const label = code.symbols.labelAt(address, romOffset);
   // A name of unknown size says nothing of the bytes after it.
-  const within = label?.item.size !== undefined && label.item.kind ? code.symbols.nearest(address, romOffset) : undefined;
+  const within =
+    label?.item.size !== undefined && label.item.kind ? code.symbols.nearest(address, romOffset) : undefined;
   return part ?? code.nameAt(address, kind !== "write", romOffset) ?? within;
 }
 
@@ -47,7 +52,8 @@ function remarksOn(named: NamedProgram, offset: number, text: string): string[] 
   const remarks = accessesOf(named, offset).flatMap((reference) => {
     const { kind, to } = reference;
     const name = nameOfAccess(named, reference);
-    const isWritten = to.address === operand || text.includes(hexDigits(to.address & 0xffff, 2).toLowerCase());
+    const isWritten =
+      to.address === operand || text.includes(hexDigits(to.address & 0xffff, 2).toLowerCase());
     if (name ? text.includes(name) : isWritten && mode?.thumb === undefined) return [];
     return `${kind === "address" ? "=" : `${kind}s`} ${name ?? hexDigits(to.address, 4)}`;
   });
@@ -66,7 +72,10 @@ function linesOf(named: NamedProgram, offsets: number[]): TextLine[] {
   return offsets.map((offset) => {
     const { pc, text } = named.decode(offset);
     const position = symbols.source.lineAt(pc, offset);
-    const [isNewLine, isNewBank] = [formatSource(position) !== source, code.bankOf(offset, pc) !== (bank ?? code.bankOf(offset, pc))];
+    const [isNewLine, isNewBank] = [
+      formatSource(position) !== source,
+      code.bankOf(offset, pc) !== (bank ?? code.bankOf(offset, pc)),
+    ];
     [source, bank] = [formatSource(position), code.bankOf(offset, pc)];
     return {
       pc,
@@ -99,7 +108,11 @@ function neighbourRow(named: NamedProgram, { place, links, hasRun, isBankUnknown
 
 type Area = "variables" | "hardware" | "data";
 
-function areaOf(named: NamedProgram, emulator: Emulator, { to, kind, isBankUnknown }: Reference): Area | undefined {
+function areaOf(
+  named: NamedProgram,
+  emulator: Emulator,
+  { to, kind, isBankUnknown }: Reference,
+): Area | undefined {
   const { addressMap, instrumentation } = named.code;
   if (addressMap.isRom(to.address)) return kind === "write" && !isBankUnknown ? "hardware" : "data";
   const region = emulator.bus.find(to.address)?.region;
@@ -118,14 +131,18 @@ function touchedBy(named: NamedProgram, emulator: Emulator, offsets: number[]) {
       : to.romOffset === undefined
         ? `${identityOf(code.instrumentation, emulator, to.address, kind === "write" ? kind : "read")}`
         : `#${to.romOffset}`;
-  const rows = [...Map.groupBy(accesses, identity).values()].flatMap((group) => {
+  const rows = [...groupBy(accesses, identity).values()].flatMap((group) => {
     const used = group.filter(({ kind }) => kind !== "address");
     const [first] = (used.length > 0 ? used : group) as [Reference];
     const { address, romOffset } = first.to;
     const kinds = (["read", "write"] as const).filter((kind) => used.some((one) => one.kind === kind));
     const area = areaOf(named, emulator, first);
     // A pair of registers often holds a count that happens to be the address of some code.
-    const isChance = used.length === 0 && romOffset !== undefined && routines.instructionAround(romOffset) !== undefined && !named.program.isRoutine(routines.instructionAround(romOffset) as number);
+    const isChance =
+      used.length === 0 &&
+      romOffset !== undefined &&
+      routines.instructionAround(romOffset) !== undefined &&
+      !named.program.isRoutine(routines.instructionAround(romOffset) as number);
     if (!area || isChance) return [];
     return {
       area,
@@ -168,7 +185,10 @@ function overview(named: NamedProgram, emulator: Emulator, entry: number, isWhol
     Object.assign(lists, { [name]: kept });
     return kept.length < rows.length ? `${kept.length} of ${rows.length} ${name}` : [];
   });
-  return { lists, notes: cuts.length > 0 ? [`Only ${cuts.join(", ")} are listed. Give a "limit" of lines for all.`] : [] };
+  return {
+    lists,
+    notes: cuts.length > 0 ? [`Only ${cuts.join(", ")} are listed. Give a "limit" of lines for all.`] : [],
+  };
 }
 
 export async function routine(context: DebugContext, args: RomPlaceRequest & PageRequest) {
@@ -177,7 +197,8 @@ export async function routine(context: DebugContext, args: RomPlaceRequest & Pag
   const entry = named.entryAt(asked);
   const { offsets } = named.routines.at(entry);
   const { skip, limit } = args;
-  const first = skip === 0 ? overview(named, context.timeline.emulator, entry, limit !== undefined) : undefined;
+  const first =
+    skip === 0 ? overview(named, context.timeline.emulator, entry, limit !== undefined) : undefined;
   const room = limits.resultCharacters - SPARE_CHARACTERS - JSON.stringify(first ?? {}).length;
   const wanted = linesOf(named, offsets.slice(skip, skip + (limit ?? limits.resultCharacters / 8)));
   const sizeOf = (line: TextLine) => JSON.stringify(compactText([line])).length;

@@ -36,7 +36,9 @@ function shortened(label: string, most: number): string {
  * columns in both directions in this way removes most crossings.
  */
 function rowsOf(columns: Box[][], arrows: Arrow[]): Map<Box, number> {
-  const rows = new Map(columns.flatMap((column) => column.map((box, at) => [box, at - column.length / 2] as const)));
+  const rows = new Map(
+    columns.flatMap((column) => column.map((box, at) => [box, at - column.length / 2] as const)),
+  );
   const tallest = Math.max(...columns.map((column) => column.length));
   const rowOf = (box: Box) => rows.get(box) as number;
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
@@ -76,7 +78,10 @@ function drawArrow(drawing: Drawing, from: Frame, to: Frame, isDashed: boolean):
   let [x, y, length] = [left, from.y + BOX_HEIGHT / 2, 0];
   for (let step = 1; step <= steps; step++) {
     const part = step / steps;
-    const [nextX, nextY] = [left + (right - left) * part, from.y + BOX_HEIGHT / 2 + rise * part * part * (3 - 2 * part)];
+    const [nextX, nextY] = [
+      left + (right - left) * part,
+      from.y + BOX_HEIGHT / 2 + rise * part * part * (3 - 2 * part),
+    ];
     length += Math.hypot(nextX - x, nextY - y);
     [x, y] = [nextX, nextY];
     if (!isDashed || length % (2 * DASH) < DASH) drawing.fill(x, y, 1, 1, ink);
@@ -88,7 +93,11 @@ function drawArrow(drawing: Drawing, from: Frame, to: Frame, isDashed: boolean):
 }
 
 /** `legend` says what each style of box means. */
-export function drawLayers(columns: Box[][], arrows: Arrow[], legend: Partial<Record<Box["style"], string>>): Drawing {
+export function drawLayers(
+  columns: Box[][],
+  arrows: Arrow[],
+  legend: Partial<Record<Box["style"], string>>,
+): Drawing {
   const widthOf = (label: string) => textWidth(label, SCALE) + 2 * PADDING;
   const room = (WIDEST - 2 * MARGIN) / columns.length - GAP - 2 * PADDING;
   const most = Math.min(LONGEST_LABEL, Math.floor(room / textWidth("m", SCALE)));
@@ -97,7 +106,8 @@ export function drawLayers(columns: Box[][], arrows: Arrow[], legend: Partial<Re
   let x = MARGIN;
   for (const column of columns) {
     const width = Math.max(...column.map(({ label }) => widthOf(shortened(label, most))));
-    for (const box of column) frames.set(box, { x, y: MARGIN + Math.round((rows.get(box) as number) * ROW), width });
+    for (const box of column)
+      frames.set(box, { x, y: MARGIN + Math.round((rows.get(box) as number) * ROW), width });
     x += width + GAP;
   }
   const keys = Object.entries(legend) as [Box["style"], string][];
