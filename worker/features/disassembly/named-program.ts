@@ -22,7 +22,6 @@ interface AskedPlace {
 
 export class NamedProgram {
   readonly routines: Routines;
-  readonly code: Code;
 
   /** Without a bank, an address means what is mapped there now. Without either, it is where the CPU stands. */
   static async ask({ timeline, debug }: DebugContext, request: RomPlaceRequest): Promise<AskedPlace> {
@@ -42,16 +41,16 @@ export class NamedProgram {
     const { program, framesLeft } = await programOf(context);
     const decoder = await loadDecoder(context.debug.code.instrumentation.instructionSet);
     const note = `There was no time to replay ${framesLeft} frames of play, so some code that ran may be shown as not run. Call again to go on.`;
-    return new NamedProgram(program, decoder, framesLeft > 0 ? [note] : []);
+    return new NamedProgram(program, context.debug.code, decoder, framesLeft > 0 ? [note] : []);
   }
 
   private constructor(
     readonly program: Program,
+    readonly code: Code,
     private readonly decoder: Decoder,
     readonly notes: string[],
   ) {
     this.routines = new Routines(program);
-    this.code = context.debug.code;
   }
 
   /** Whether an address alone can mean several places in the file. */
