@@ -146,6 +146,8 @@ export function parseOperand(text: string): Operand {
   if (list !== undefined) return { ...plain, mode: "a list of registers", list };
   const found = indirect(text);
   if (found) return found;
+  if (/(?<![\w$.@])([ad][0-7]|sp|pc)(?![\w.$])/i.test(text))
+    throw new CallError(`${quote(text)} is not an operand. Put ";" before a comment.`);
   const [expression, size] = withoutSize(text);
   if (size === "b") throw new CallError("An address is .w or .l, and cannot be .b.");
   const mode = size === "w" ? "(address).w" : "(address).l";

@@ -5,7 +5,7 @@ import { FORMS, type Form, sizeOf } from "./68000-forms.ts";
 import { MODES, type Operand, parseOperand } from "./68000-operands.ts";
 import type { Dialect, Statement } from "./encoder.ts";
 import { fitted, splitOperands, unknownInstruction } from "./operands.ts";
-import { STRING } from "./strings.ts";
+import { STRING, stringBytes } from "./strings.ts";
 
 interface Mnemonic {
   name: string;
@@ -125,13 +125,18 @@ function relaxed(statement: Statement, mnemonic: Mnemonic, target: Operand): num
   return [(opcode ^ OPPOSITE) | JUMP_LENGTH, ...jump];
 }
 
+/** Up to four characters make one number, as in `#'SEGA'`. */
+function packed(quoted: string): number {
+  const codes = stringBytes(quoted);
+  if (!codes || codes.length < 1 || codes.length > 4)
+    throw new CallError("A string in an instruction needs both its quotes, and one to four characters.");
+  return codes.reduce((value, code) => value * 256 + code);
+}
+
 function instruction(statement: Statement): number[] {
   const mnemonic = mnemonicOf(statement.mnemonic);
   if (!mnemonic) throw unknownInstruction(statement.mnemonic, FORMS.keys());
-  // A character such as '(' must not be taken for punctuation.
-  const text = statement.operands.replace(new RegExp(STRING.source, "g"), (quoted) =>
-    String(statement.value(quoted)),
-  );
+  const text = statement.operands.replace(STRING, (quoted) => String(packed(quoted)));
   const operands = completed(mnemonic.name, splitOperands(text).map(parseOperand), statement);
   const [first] = operands;
   if (isBranch(mnemonic.name) && mnemonic.size === "" && first?.isUnsized && operands.length === 1)

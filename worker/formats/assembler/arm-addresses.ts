@@ -24,8 +24,13 @@ export function distanceFromPc({ address, mode }: Statement, target: number): nu
   return (target - (mode.thumb ? (address + 4) & ~3 : address + 8)) | 0;
 }
 
-/** The operand `[pc, #n]` for a label or, with `isLiteral`, for a place in the pool. */
-export function pcRelative(statement: Statement, target: number, reach: number, isLiteral: boolean): string {
+/** The operand `[pc, #n]` for `size` bytes at a label or, with `isLiteral`, in the pool. */
+export function pcRelative(
+  statement: Statement,
+  target: number,
+  { size, reach }: { size: number; reach: number },
+  isLiteral = false,
+): string {
   const distance = distanceFromPc(statement, target);
   const least = statement.mode.thumb ? 0 : -reach;
   if (distance < least || distance > reach) {
@@ -35,9 +40,9 @@ export function pcRelative(statement: Statement, target: number, reach: number, 
     statement.doubt(
       `${what} is ${distance} bytes from the PC, which reaches from ${least} to ${reach}. ${advice}`,
     );
-  } else if (statement.mode.thumb && target % 4 !== 0)
+  } else if (target % size !== 0)
     statement.doubt(
-      `${formatAddress(target)} is misaligned: it must be a multiple of 4. Put ".balign 4" before it.`,
+      `${formatAddress(target)} is misaligned: it must be a multiple of ${size}. Put ".balign ${size}" before it.`,
     );
   return `[pc,#${distance}]`;
 }

@@ -1,7 +1,7 @@
 /** Finds the row of arm-opcodes.ts that an instruction fits. */
 import { ARM_ROWS, type Row, scatter, THUMB_ROWS } from "../instructions/arm-opcodes.ts";
 import { type OperandKind, piecesOf } from "../instructions/arm-operands.ts";
-import { OPERANDS } from "./arm-operands.ts";
+import { BEFORE_NUMBER, OPERANDS } from "./arm-operands.ts";
 import type { Statement } from "./encoder.ts";
 
 /** An instruction as a row may have it: a mnemonic with no condition, and operands with no needless spaces. */
@@ -26,8 +26,9 @@ const literalPattern = (text: string) =>
   text
     .replace(/[[\]{}^+]/g, "\\$&")
     .replaceAll(", ", ",")
-    .replace(/[ #]/g, "$&?")
-    .replace(/\b(sp|lr|pc)\b/g, (name) => SPECIAL_REGISTERS[name] as string);
+    .replaceAll(" ", " ?")
+    .replace(/\b(sp|lr|pc)\b/g, (name) => SPECIAL_REGISTERS[name] as string)
+    .replaceAll("#", () => BEFORE_NUMBER);
 
 function formOf(row: Row): Form {
   const pieces = piecesOf(row);
@@ -98,5 +99,5 @@ export function examplesOf(forms: Form[]): string[] {
       .join("")
       .replace(/, (lsr|asr|ror) /, ", lsl "),
   );
-  return [...new Set(examples)].filter((example) => !example.includes("rrx"));
+  return examples.filter((example) => !example.includes("rrx"));
 }

@@ -36,7 +36,7 @@ export function checkArm({ doubt, note }: Statement, { row, fields }: Fit): void
   } else if (/^[su]?(mul|mla)/.test(mnemonic)) {
     const results = mnemonic.length > 4 ? [d, n, m] : [d, m];
     if (new Set(results).size < results.length)
-      note("The result is unpredictable, as each register of a product must differ from the first factor's.");
+      note("The result is unpredictable, as it goes to the first factor's register, or twice to one.");
   } else if (mnemonic.startsWith("ldm")) {
     if (operands.includes("!") && l & (1 << (n as number)))
       note("The base is loaded, and so is not written back.");

@@ -27,12 +27,23 @@ export const registerNumber = (text: string) => REGISTER_NUMBERS.get(text.toLowe
 
 const REGISTER = `(?:${[...REGISTER_NUMBERS.keys()].join("|")})`;
 
-/** The `#` before a number is optional, so a number is whatever does not start with a register or a shift. */
-const EXPRESSION = `(?![-+ ]*(?:${REGISTER}|[la]s[lr]|ror|rrx)(?![\\w.$])|[#=])[^,[\\]{}]+`;
+const EXPRESSION = "(?![#=])[^,[\\]{}]+";
 
-const WHOLE_EXPRESSION = new RegExp(`^#?${EXPRESSION}$`, "i");
+const notStartingWith = (words: string) => `(?![-+ ]*(?:${words})(?![\\w.$]))`;
 
-export const isExpression = (operand: string) => WHOLE_EXPRESSION.test(operand);
+/** The `#` before a number can be left out, unless the number could then be taken for a register or a shift. */
+export const BEFORE_NUMBER = `(?:#|${notStartingWith(`${REGISTER}|[la]s[lr]|ror|rrx`)})`;
+
+/** Where no register can stand, a label may have a name such as `v1` or `ip`. */
+const LABEL = `#?${notStartingWith("r\\d|r1[0-5]|sp|lr|pc")}${EXPRESSION}`;
+
+const isWhole = (pattern: string) => {
+  const whole = new RegExp(`^${pattern}$`, "i");
+  return (operand: string) => whole.test(operand);
+};
+
+export const isNumber = isWhole(BEFORE_NUMBER + EXPRESSION);
+export const isLabel = isWhole(LABEL);
 
 export const immediate = (statement: Statement, operand: string) =>
   statement.value(operand.replace(/^#/, ""));
@@ -54,7 +65,8 @@ interface Operand {
   read(text: string, statement: Statement, row: Row): Fields;
 }
 
-export const shown = (value: number) => (Math.abs(value) > 9 ? signedHex(value, 1, PREFIX) : String(value));
+export const shown = (value: number) =>
+  Math.abs(value) > 0x100 ? signedHex(value, 1, PREFIX) : String(value);
 
 const largest = (row: Row, letter: string) => gather(-1, row.fields[letter]);
 
@@ -81,7 +93,7 @@ const numeric = (read: (value: number, row: Row, text: string) => Fields): Opera
 /** Field i counts steps of `step`, from `least` of them to `most`. */
 function counted(value: number, step: number, least: number, most: number): Fields {
   if (value < least * step || value > most * step)
-    return `${shown(value)} is out of range: this instruction takes ${shown(least * step)} to ${shown(most * step)}.`;
+    return `${shown(value)} is out of range: this instruction takes ${least * step} to ${most * step}.`;
   return value % step
     ? `${shown(value)} is misaligned: it must be a multiple of ${step}.`
     : { i: value / step };
@@ -167,7 +179,7 @@ export function branchDistance(text: string, statement: Statement, bits: number)
 }
 
 const target: Operand = {
-  pattern: `#?${EXPRESSION}`,
+  pattern: LABEL,
   example: "label",
   read(text, statement, row) {
     const distance = branchDistance(text, statement, highest(largest(row, "i")) + 1);
@@ -203,7 +215,7 @@ export const OPERANDS: Record<OperandKind, Operand> = {
     if (Math.abs(value) > most) return counted(value, 1, -most, most);
     return { u: value < 0 || /^-(0x)?0+$/i.test(text) ? 0 : 1, i: Math.abs(value) };
   }),
-  Rotated: { pattern: `${EXPRESSION}(?:,#?${EXPRESSION})?`, example: "n", read: rotated },
+  Rotated: { pattern: `${EXPRESSION}(?:,${BEFORE_NUMBER}${EXPRESSION})?`, example: "n", read: rotated },
   Shift: shift(31),
   Shift32: shift(32),
   DecimalShift: shift(31),

@@ -2,7 +2,7 @@
 import { PC, rotatedField } from "../instructions/arm-operands.ts";
 import { distanceFromPc, literalValue, pcRelative } from "./arm-addresses.ts";
 import { type Spelling, spelt } from "./arm-forms.ts";
-import { fitsWord, immediate, isExpression, listMask, registerNumber, shiftOf } from "./arm-operands.ts";
+import { fitsWord, immediate, isLabel, isNumber, listMask, registerNumber, shiftOf } from "./arm-operands.ts";
 import type { Statement } from "./encoder.ts";
 
 const [negated, inverted] = [(value: number) => -value | 0, (value: number) => ~value];
@@ -30,7 +30,7 @@ function withOpposite(statement: Statement, mnemonic: string, operands: string[]
   const plain = spelt(mnemonic, ...operands);
   const [opposite, change] = OPPOSITES.get(mnemonic.slice(0, 3)) ?? [];
   const [before = "", last = ""] = operands.slice(-2);
-  if (!change || !isExpression(last) || isExpression(before)) return [plain];
+  if (!change || !isNumber(last) || isNumber(before)) return [plain];
   const value = immediate(statement, last);
   if (!fitsWord(value)) return [plain];
   return [plain, spelt(opposite + mnemonic.slice(3), ...operands.slice(0, -1), `#${change(value)}`)];
@@ -38,7 +38,8 @@ function withOpposite(statement: Statement, mnemonic: string, operands: string[]
 
 function transfer(statement: Statement, mnemonic: string, operands: string[]): Spelling {
   const [register = "", address = ""] = operands;
-  const reach = /^...[sh]/.test(mnemonic) ? 0xff : 0xfff;
+  const size = mnemonic.endsWith("h") ? 2 : mnemonic.includes("b") ? 1 : 4;
+  const access = { size, reach: /^...[sh]/.test(mnemonic) ? 0xff : 0xfff };
   if (operands.length !== 2) return spelt(mnemonic, ...operands);
   if (address.startsWith("=") && /^ldr(?!b?t)/.test(mnemonic)) {
     const { value, isAddress } = literalValue(statement, address);
@@ -46,12 +47,12 @@ function transfer(statement: Statement, mnemonic: string, operands: string[]): S
     const isImmediate = !isAddress && mnemonic === "ldr";
     if (isImmediate && rotatedField(value) !== undefined) return spelt("mov", register, `#${value}`);
     if (isImmediate && rotatedField(~value) !== undefined) return spelt("mvn", register, `#${~value}`);
-    const place = pcRelative(statement, statement.literal(value), reach, true);
+    const place = pcRelative(statement, statement.literal(value), access, true);
     // GNU as subtracts a distance of 0 from the pool.
     return spelt(mnemonic, register, place.replace("#0", "#-0"));
   }
-  if (isExpression(address) && !address.startsWith("#"))
-    return spelt(mnemonic, register, pcRelative(statement, statement.value(address), reach, false));
+  if (isLabel(address) && !address.startsWith("#"))
+    return spelt(mnemonic, register, pcRelative(statement, statement.value(address), access));
   if (mnemonic.endsWith("t") && /^\[\w+\]$/.test(address)) return spelt(mnemonic, register, address, "#0");
   return spelt(mnemonic, register, address.replace(/^(\[\w+)\]!$/, "$1,#0]!"));
 }
@@ -75,7 +76,7 @@ function withoutEmptyShift(statement: Statement, operands: string[]): string[] {
   const last = operands.at(-1) ?? "";
   const [, opening, shift = last, closing = ""] = /^(\[.*),([^,]*)(\]!?)$/.exec(last) ?? [];
   const amount = shiftOf(shift)?.amount;
-  if (!amount || !isExpression(amount) || immediate(statement, amount) !== 0) return operands;
+  if (!amount || !isNumber(amount) || immediate(statement, amount) !== 0) return operands;
   return [...operands.slice(0, -1), ...(opening ? [opening + closing] : [])];
 }
 
@@ -90,7 +91,7 @@ export function armSpellings(statement: Statement, mnemonic: string, typed: stri
   if (mnemonic === "nop" && count === 0) return [spelt("mov", "r0", "r0")];
   if (operation === "neg" && count === 2) return [spelt(`rsb${s}`, first, second, "#0")];
   if (operation === "mul" && count === 2) return [spelt(mnemonic, first, second, first)];
-  if (mnemonic === "adr" && count === 2 && isExpression(second)) {
+  if (mnemonic === "adr" && count === 2 && isLabel(second)) {
     const distance = distanceFromPc(statement, immediate(statement, second));
     if (rotatedField(Math.abs(distance)) === undefined)
       statement.doubt(
@@ -104,9 +105,9 @@ export function armSpellings(statement: Statement, mnemonic: string, typed: stri
   const leavesOutSource = WITH_TWO_SOURCES.test(mnemonic) && (count === 2 || (count === 3 && shiftOf(third)));
   const full = leavesOutSource ? [first, ...operands] : operands;
   const [destination = "", source = "", amount = ""] = full;
-  if (shiftOf(`${operation} 0`) && full.length === 3 && isExpression(amount))
+  if (shiftOf(`${operation} 0`) && full.length === 3 && isNumber(amount))
     if (immediate(statement, amount) === 0) return [spelt(`mov${s}`, destination, source)];
-  if (mnemonic === "add" && registerNumber(source) === PC && full.length === 3 && isExpression(amount)) {
+  if (mnemonic === "add" && registerNumber(source) === PC && full.length === 3 && isNumber(amount)) {
     const distance = immediate(statement, amount);
     if (distance < 0 && fitsWord(distance)) return [fromPc(destination, distance), spelt(mnemonic, ...full)];
   }

@@ -1,26 +1,37 @@
 /** Assembles ARM and Thumb code for the ARM7TDMI, in the unified syntax or the divided one. */
 import { CallError, quote } from "../../base/errors.ts";
+import { decodeArm } from "../instructions/arm.ts";
 import { ALWAYS } from "../instructions/arm-opcodes.ts";
 import { rotatedField } from "../instructions/arm-operands.ts";
+import type { Mode } from "../instructions/instruction.ts";
 import { distanceFromPc, pointer } from "./arm-addresses.ts";
 import { ARM_FORMS, examplesOf, findRow, opcodeOf, type Spelling, spelt, THUMB_FORMS } from "./arm-forms.ts";
 import { checkArm, checkThumb } from "./arm-limits.ts";
 import { isOfLaterArm, KNOWN_MNEMONICS, type Mnemonic, mnemonicOf } from "./arm-mnemonics.ts";
-import { branchDistance, immediate, isExpression } from "./arm-operands.ts";
+import { branchDistance, immediate, isLabel } from "./arm-operands.ts";
 import { armSpellings, fromPc } from "./arm-spellings.ts";
 import type { Dialect, Statement } from "./encoder.ts";
 import { fitted, littleEndian, splitOperands, unknownInstruction } from "./operands.ts";
 import { STRING } from "./strings.ts";
 import { thumbSpellings } from "./thumb-spellings.ts";
 
-const unitOf = (mode: Statement["mode"]) => (mode.thumb ? 2 : 4);
+const unitOf = (mode: Mode) => (mode.thumb ? 2 : 4);
 
-const PSEUDO_FORMS: Record<string, string> = { nop: "no operands", neg: "rd, rm", adr: "rd, label" };
+/** The forms that no row has, for errors to list. */
+const OTHER_FORMS: Record<string, string[]> = {
+  nop: ["no operands"],
+  neg: ["rd, rm"],
+  negs: ["rd, rm"],
+  adr: ["rd, label"],
+  adrl: ["rd, label"],
+  ldr: ["rd, label", "rd, =value"],
+  bl: ["label"],
+};
 
 /** Leaves no character that could be taken for punctuation, and no space beside any. */
 function tidied(statement: Statement): string[] {
   const text = statement.operands
-    .replace(new RegExp(STRING.source, "g"), (character) => String(statement.value(character)))
+    .replace(STRING, (character) => String(statement.value(character)))
     .replace(/\s+/g, " ")
     .replace(/ ?([,[\]{}#]|!(?!=)) ?/g, "$1")
     .replace(/,asl\b/gi, ",lsl");
@@ -30,7 +41,7 @@ function tidied(statement: Statement): string[] {
 function noSuchForm({ mode }: Statement, { name }: Mnemonic): CallError {
   const names = mode.thumb && name.length === 3 ? [`${name}s`, name] : [name];
   const forms = names.flatMap((each) => (mode.thumb ? THUMB_FORMS : ARM_FORMS).get(each) ?? []);
-  const examples = PSEUDO_FORMS[name.slice(0, 3)] ?? examplesOf(forms).join(" | ");
+  const examples = [...new Set([...(OTHER_FORMS[name] ?? []), ...examplesOf(forms)])].join(" | ");
   if (!examples) return new CallError(`Thumb has no ${name}. Only ARM code has it.`);
   return new CallError(
     `${mode.thumb ? "Thumb's " : ""}${name} cannot take these operands. It takes: ${examples}.`,
@@ -92,15 +103,14 @@ function bytesOf(statement: Statement): number[] {
   const { name, condition } = mnemonic;
 
   if (!mode.thumb) {
-    if (name === "adrl" && operands.length === 2 && isExpression(second))
+    if (name === "adrl" && operands.length === 2 && isLabel(second))
       return longAddress(statement, mnemonic, first, second);
     return encodeOne(statement, mnemonic, armSpellings(statement, name, operands));
   }
   if (condition !== ALWAYS && name !== "b")
     throw new CallError(`In Thumb only b can have a condition. Branch around the ${name} instead.`);
   if (name === "adrl") throw new CallError("Thumb has no adrl. Use ldr rN, =label.");
-  if (name === "bl" && operands.length === 1 && isExpression(first))
-    return longBranch(statement, mnemonic, first);
+  if (name === "bl" && operands.length === 1 && isLabel(first)) return longBranch(statement, mnemonic, first);
   return encodeOne(statement, mnemonic, thumbSpellings(statement, name, operands));
 }
 
@@ -108,6 +118,13 @@ function code(statement: Statement) {
   const bits = statement.value(statement.operands);
   if (bits !== 16 && bits !== 32) throw new CallError(".code takes 16 for Thumb, or 32 for ARM.");
   return { thumb: bits === 16 };
+}
+
+/** Whether the CPU can go on to what follows an instruction, as it does after a call. */
+function fallsThrough(bytes: number[], mode: Mode): boolean {
+  const { flow } = decodeArm(Uint8Array.from(bytes), 0, mode);
+  const isConditional = !mode.thumb && (bytes[3] ?? 0) >> 4 !== ALWAYS;
+  return isConditional || (flow !== "jump" && flow !== "return");
 }
 
 const toThumb = () => ({ thumb: true });
@@ -121,6 +138,7 @@ export const dialectArm: Dialect = {
   alignsByPowers: true,
   alignment: unitOf,
   pointer,
+  fallsThrough,
   modeDirectives: {
     arm: () => ({ thumb: false }),
     thumb: toThumb,

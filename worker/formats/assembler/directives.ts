@@ -22,7 +22,8 @@ const longSize = (dialect: Dialect) => dialect.longSize ?? 4;
 
 function operandsOf({ mnemonic, operands }: Statement, least: number, most = Infinity): string[] {
   const all = splitOperands(operands);
-  if (all.length < least) throw new CallError(`${mnemonic} needs a value.`);
+  if (all.length < least)
+    throw new CallError(`${mnemonic} needs ${least === 1 ? "a value" : `${least} values`}.`);
   if (all.length > most)
     throw new CallError(`${mnemonic} takes ${most === 1 ? "one value" : `${most} values`} at most.`);
   return all;
@@ -105,6 +106,13 @@ function align(isPower: (dialect: Dialect) => boolean): Directive {
   };
 }
 
+/** Motorola's `cnop 0,4` pads to a multiple of 4. */
+const offsetAlignment: Directive = (statement, surroundings) => {
+  const [offset = 0, multiple = 1] = operandsOf(statement, 2, 2).map(statement.value);
+  if (offset !== 0) throw new CallError("Assemblers disagree on an offset other than 0.");
+  return padding(statement, surroundings, multiple);
+};
+
 const zeroEnded: Directive = (statement, surroundings) => {
   const operands = operandsOf(statement, 1);
   // GNU's `.asciz` ends each string, and ca65's `.asciiz` the whole list.
@@ -160,16 +168,18 @@ const SPELLINGS: [string, Directive][] = [
   ["balign", align(() => false)],
   ["p2align", align(() => true)],
   ["even", (statement, surroundings) => padding(statement, surroundings, 2, "0")],
+  ["cnop", offsetAlignment],
   ["pool ltorg", (_, { placePool }) => placePool()],
   ["org", origin],
   // These tell a linker or another assembler what is already known here.
   ["global globl export exportzp import importzp extern text syntax type size", () => []],
-  ["cpu arch setcpu p02 pc02 p816 smart module macpack", () => []],
+  ["cpu arch setcpu p02 pc02 p816 smart module macpack fpu eabi_attribute file ident", () => []],
   [
     "macro endm endmacro rept endr repeat endrepeat if ifdef ifndef else endif",
     unsupported("write the lines out"),
   ],
   ["proc endproc scope endscope", unsupported("use a label, with local labels such as @loop after it")],
+  ["req unreq equr", unsupported("write the register's own name")],
   ["include incbin", unsupported("the source cannot read files")],
   ["segment section area data bss bank", unsupported("all of the source goes to one place in the ROM")],
 ];
@@ -180,7 +190,7 @@ const DIRECTIVES = new Map(
 
 /** The others need their dot, as they would make likely names for labels. */
 const DOTLESS =
-  /^(d[bdhlmsw]|def[bmsw]|ds[bw]|(dc|ds|dcb)\.[bwl]|dc|byte|word|hex|align|even|org|ltorg|section|include|incbin|macro|endm|rept|endr)$/;
+  /^(d[bdhlmsw]|def[bmsw]|ds[bw]|(dc|ds|dcb)\.[bwl]|dc|byte|word|hex|align|even|cnop|equr|org|ltorg|section|include|incbin|macro|endm|rept|endr)$/;
 
 export function directiveOf(word: string): Directive | undefined {
   return word.startsWith(".")

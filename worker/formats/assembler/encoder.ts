@@ -75,6 +75,8 @@ export interface Dialect {
   alignment?(mode: Mode): number;
   /** The value that a term has as 32 bits of data, where a pointer to code may need a flag. */
   pointer?(statement: Statement, term: Term): number;
+  /** Whether the CPU may run on past an instruction, and so into a literal pool that follows it. */
+  fallsThrough?(bytes: number[], mode: Mode): boolean;
   /** Directives such as `.thumb`, by their names without the dot. Each gives the part of the mode that it sets. */
   modeDirectives?: Record<string, (statement: Statement) => Mode>;
 }

@@ -77,6 +77,7 @@ export class Pass {
       if (this.#address - options.address > limits.assembledBytes)
         throw new CallError(`The result can have ${limits.assembledBytes} bytes at most.`);
     }
+    this.#checkEnd();
     const { line = 1 } = entries.at(-1) ?? {};
     this.#emit(
       { kind: "statement", mnemonic: ".pool", operands: "", line, text: ".pool" },
@@ -97,6 +98,18 @@ export class Pass {
 
   #fault(entry: Entry, error: CallError): void {
     if (!this.faults.has(entry)) this.faults.set(entry, error);
+  }
+
+  /** The literals that are left go at the end, where the CPU must not take them for code. */
+  #checkEnd(): void {
+    const last = this.pieces.at(-1);
+    if (this.#literals.size === 0 || !last?.isInstruction) return;
+    if (!this.dialect.fallsThrough?.(last.bytes, last.mode)) return;
+    const advice = 'End with a branch or a return, or with "b 1f : .pool : 1:" to go on past them.';
+    this.#fault(
+      last.entry,
+      new CallError(`The CPU would run on into the literals after this line. ${advice}`),
+    );
   }
 
   #take(entry: Entry): void {

@@ -2,10 +2,10 @@
 import { LR, SP } from "../instructions/arm-operands.ts";
 import { literalValue, pcRelative } from "./arm-addresses.ts";
 import { type Spelling, spelt } from "./arm-forms.ts";
-import { immediate, isExpression, registerNumber, shiftOf } from "./arm-operands.ts";
+import { immediate, isLabel, isNumber, registerNumber, shiftOf } from "./arm-operands.ts";
 import type { Statement } from "./encoder.ts";
 
-const POOL_REACH = 0xff * 4;
+const FROM_PC = { size: 4, reach: 0xff * 4 };
 const COMMUTATIVE = /^(add|adc|and|eor|orr)/;
 
 const isLow = (operand: string) => (registerNumber(operand) ?? 8) < 8;
@@ -29,13 +29,13 @@ function arithmetic(mnemonic: string, operands: string[]): Spelling[] {
 function transfer(statement: Statement, mnemonic: string, register: string, address: string): Spelling {
   if (mnemonic !== "ldr") return spelt(mnemonic, register, address);
   const isLiteral = address.startsWith("=");
-  if (!isLiteral && (!isExpression(address) || address.startsWith("#")))
+  if (!isLiteral && (!isLabel(address) || address.startsWith("#")))
     return spelt(mnemonic, register, address.replace(/^\[(pc|r15)\]$/i, "[pc,#0]"));
   // MOVS would be shorter for a small value, but it changes the flags.
   const target = isLiteral
     ? statement.literal(literalValue(statement, address).value)
     : statement.value(address);
-  return spelt(mnemonic, register, pcRelative(statement, target, POOL_REACH, isLiteral));
+  return spelt(mnemonic, register, pcRelative(statement, target, FROM_PC, isLiteral));
 }
 
 function move(statement: Statement, mnemonic: string, operands: string[]): Spelling[] {
@@ -53,7 +53,7 @@ export function thumbSpellings(statement: Statement, mnemonic: string, operands:
   const [operation, s] = [mnemonic.slice(0, 3), mnemonic.slice(3)];
   const count = operands.length;
   const last = operands.at(-1) ?? "";
-  const value = () => (count > 1 && isExpression(last) ? immediate(statement, last) : undefined);
+  const value = () => (count > 1 && isNumber(last) ? immediate(statement, last) : undefined);
 
   switch (operation) {
     case "nop":
@@ -68,14 +68,8 @@ export function thumbSpellings(statement: Statement, mnemonic: string, operands:
     case "mvn":
       return [spelt("mvns", ...operands)];
     case "adr": {
-      if (count !== 2 || !isExpression(second)) return [];
-      return [
-        spelt(
-          "add",
-          first,
-          pcRelative(statement, immediate(statement, second), POOL_REACH, false).slice(1, -1),
-        ),
-      ];
+      if (count !== 2 || !isLabel(second)) return [];
+      return [spelt("add", first, pcRelative(statement, immediate(statement, second), FROM_PC).slice(1, -1))];
     }
     case "ldr":
       return count === 2 ? [transfer(statement, mnemonic, first, second)] : [];
