@@ -7,7 +7,7 @@ import { scratchFolder } from "../support/scratch.ts";
 function build(source, command) {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, "in.s"), `${source.join("\n")}\n`);
-  execSync(command, { cwd, stdio: "pipe" });
+  execSync(command, { cwd, stdio: "pipe", maxBuffer: 2 ** 28 });
   return new Uint8Array(readFileSync(join(cwd, "out.bin")));
 }
 

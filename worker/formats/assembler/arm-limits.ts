@@ -27,7 +27,7 @@ export function checkArm({ doubt, note }: Statement, { row, fields }: Fit): void
   if (/^(ldr|str)/.test(mnemonic)) {
     const writesBack = !operands.endsWith("]");
     if (writesBack && n === PC) doubt("An address cannot be written back to pc.");
-    if (n === PC && d === PC && i % 4 !== 0)
+    if (n === PC && d === PC && m === undefined && i % 4 !== 0)
       doubt("The offset is misaligned: for pc it must be a multiple of 4.");
     if (writesBack && n === d)
       note("The result is unpredictable, as the base that is written back is also the data.");
