@@ -1,0 +1,86 @@
+/** The labels and equates of an exported source. */
+
+import { hexDigits } from "../../base/hex.ts";
+import { IO_SPACE } from "../../formats/instructions/instruction.ts";
+import type { Place } from "../analysis/program.ts";
+import type { Dialect, Name, Section, Term } from "./dialects/dialect.ts";
+import type { Game, Variable } from "./game.ts";
+import { Identifiers } from "./identifiers.ts";
+import { sectionAt } from "./sections.ts";
+
+/** `original` is the game's own spelling. A label that was made up has none. */
+export interface Defined extends Name {
+  original?: string;
+}
+
+export class Names {
+  /** The labels of each offset, the best first. */
+  readonly labels = new Map<number, Defined[]>();
+  readonly equates = new Map<Variable, Defined>();
+  readonly #identifiers: Identifiers;
+  readonly #hasBanks: boolean;
+
+  constructor(
+    private readonly game: Game,
+    private readonly sections: Section[],
+    dialect: Dialect,
+  ) {
+    this.#identifiers = new Identifiers(dialect.isReserved);
+    this.#hasBanks = !game.map.hasLongAddresses && sections.some(({ bank = 0 }) => bank > 1);
+    for (const { name } of sections) this.#identifiers.claim(name);
+    for (const variable of game.variables) this.#equate(variable);
+    for (const { name, romOffset } of game.labels) this.#label(romOffset, name).original = name;
+    for (const register of game.registers) this.#equate(register);
+  }
+
+  /** The value of a label at an offset. */
+  valueAt(offset: number): number {
+    const section = sectionAt(this.sections, offset);
+    return section.address + offset - section.offset;
+  }
+
+  /** Gives an offset this name, unless it has one. */
+  suggest(offset: number, name: string): void {
+    if (!this.labels.has(offset)) this.#label(offset, name);
+  }
+
+  /** Gives an offset a name such as "sub_03_8123", unless it has one. */
+  invent(offset: number, kind: string): void {
+    if (this.labels.has(offset)) return;
+    const { bank, hasAddress } = sectionAt(this.sections, offset);
+    const inBank = this.#hasBanks && bank !== undefined ? `${hexDigits(bank)}_` : "";
+    this.#label(offset, `${kind}_${inBank}${hexDigits(hasAddress ? this.valueAt(offset) : offset, 4)}`);
+  }
+
+  /** Returns the offset whose label can stand for a place. One that was copied to RAM has another address there. */
+  offsetOf({ address, romOffset }: Place): number | undefined {
+    const { program, map } = this.game;
+    if (romOffset === undefined || romOffset < 0 || romOffset >= program.rom.length) return undefined;
+    if (!sectionAt(this.sections, romOffset).hasAddress) return undefined;
+    const differing = address ^ this.valueAt(romOffset);
+    return differing === 0 || (map.isRom(address) && (differing & ~map.mirrorLines) === 0) ? romOffset : undefined;
+  }
+
+  termFor(place: Place, isRead: boolean): Term | undefined {
+    const offset = this.offsetOf(place);
+    const [label] = (offset !== undefined && this.labels.get(offset)) || [];
+    if (label) return { ...label, distance: 0 };
+    const found = this.game.variableAt(place.address, isRead);
+    const equate = found && this.equates.get(found.item);
+    return equate && { ...equate, distance: found.distance };
+  }
+
+  #label(offset: number, name: string): Defined {
+    const label = { text: this.#identifiers.claim(name), value: this.valueAt(offset), offset };
+    const others = this.labels.get(offset);
+    if (others) others.push(label);
+    else this.labels.set(offset, [label]);
+    return label;
+  }
+
+  #equate(variable: Variable): void {
+    const { name, address } = variable;
+    const value = this.game.set === "z80" ? address % IO_SPACE : address;
+    this.equates.set(variable, { text: this.#identifiers.claim(name), value, original: name });
+  }
+}

@@ -1,0 +1,82 @@
+/** The first pass over a ROM, which finds the places that need a label and the data that holds addresses. */
+
+import type { Place, Reference } from "../analysis/program.ts";
+import type { Dialect, Section } from "./dialects/dialect.ts";
+import { type Game, startsInstruction } from "./game.ts";
+import { Names } from "./names.ts";
+import { literalAt, type Pointer, pointerOf } from "./pointers.ts";
+import { sectionsOf } from "./sections.ts";
+
+export interface Survey {
+  game: Game;
+  dialect: Dialect;
+  sections: Section[];
+  names: Names;
+  pointers: Map<number, Pointer>;
+}
+
+const PAUSE_BYTES = 0x4000;
+
+function pointersOf(game: Game, dialect: Dialect, entries: Reference[], literals: Set<number>): Survey["pointers"] {
+  const sizes = Object.keys(dialect.numbers).map(Number);
+  const pointers = new Map(Array.from(literals, (offset) => [offset, literalAt(game, offset)]));
+  for (const [at, entry] of entries.entries()) {
+    const room = (entries[at + 1]?.from ?? game.program.rom.length) - entry.from;
+    const pointer = pointerOf(game, entry, sizes, room);
+    if (pointer) pointers.set(entry.from, pointer);
+  }
+  return pointers;
+}
+
+export async function survey(game: Game, dialect: Dialect): Promise<Survey> {
+  const { program, map } = game;
+  const { length } = program.rom;
+  const sections = await sectionsOf(game, dialect.isLinear === true);
+  const names = new Names(game, sections, dialect);
+  const entries: Reference[] = [];
+  const literals = new Set<number>();
+  const wanted = new Set<number>();
+  const want = (place: Place) => wanted.add(names.offsetOf(place) ?? -1);
+
+  for (let offset = 0; offset < length; offset++) {
+    if (offset % PAUSE_BYTES === 0) await game.pause();
+    const kind = program.kindAt(offset);
+    if (kind === "unknown" || kind === "operand") continue;
+    const references = program.referencesFrom(offset);
+    if (kind === "data") {
+      if (references[0]) entries.push(references[0]);
+      continue;
+    }
+    if (program.isRoutine(offset)) wanted.add(offset);
+    // A write to ROM is meant for the mapper.
+    for (const { to, kind } of references) if (kind !== "write" || map.runsFromRam) want(to);
+    const decoded = program.instructionAt(offset);
+    if (!decoded) continue;
+    // These are relative to the instruction, wherever it runs.
+    const { pc, target, operand, flow, text } = decoded;
+    if (target !== undefined && (flow === "branch" || game.set === "arm")) wanted.add(offset + target - pc);
+    if (game.set !== "arm" || operand === undefined) continue;
+    const literal = offset + operand - pc;
+    wanted.add(literal);
+    if (/^ldr(\w\w)? /.test(text) && !/^ldrs/.test(text) && literal % 4 === 0 && literal >= 0 && literal + 4 <= length)
+      literals.add(literal);
+  }
+
+  const pointers = pointersOf(game, dialect, entries, literals);
+  for (const { vector, name } of game.entries) {
+    const place = vector && pointers.get(vector.offset)?.place;
+    const offset = place && names.offsetOf(place);
+    if (offset !== undefined && startsInstruction(program, offset)) names.suggest(offset, name.toLowerCase());
+  }
+  for (const pointer of pointers.values()) {
+    want(pointer.place);
+    if (pointer.kind === "distance") wanted.add(pointer.base);
+  }
+  for (const offset of [...wanted].sort((a, b) => a - b)) {
+    if (offset < 0 || offset >= length) continue;
+    const isCode = startsInstruction(program, offset) || program.kindAt(offset) === "operand";
+    const data = literals.has(offset) ? "lit" : pointers.has(offset) ? "table" : "data";
+    names.invent(offset, program.isRoutine(offset) ? "sub" : isCode ? "loc" : data);
+  }
+  return { game, dialect, sections, names, pointers };
+}
