@@ -1,6 +1,6 @@
 /** ca65 and ld65, for the 6502 and its kin. Each section is an object file with a segment of its own. */
 
-import { HUC6280, NMOS, WDC_65C02, WDC_65816 } from "../../../formats/instructions/6502-opcodes.ts";
+import { CPUS, type Cpu, NMOS } from "../../../formats/instructions/6502-opcodes.ts";
 import type { Decoded } from "../../../formats/instructions/instruction.ts";
 import type { Opcodes } from "../../../formats/instructions/opcodes.ts";
 import { hex, signed } from "../../../formats/instructions/reader.ts";
@@ -11,8 +11,8 @@ const [BRK, JMP_INDIRECT, NOP] = [0x00, 0x6c, 0xea];
 /** The NMOS chip has a second opcode for ANC and for SBC. */
 const NMOS_DUPLICATES = [0x2b, 0xeb];
 
-const MNEMONICS = [NMOS, WDC_65C02, HUC6280, WDC_65816]
-  .flatMap((opcodes) => Object.values(opcodes))
+const MNEMONICS = Object.values(CPUS)
+  .flatMap(({ opcodes }) => Object.values(opcodes))
   .map((syntax) => syntax.split(" ")[0]);
 /** These are the registers, the prefixes of addresses, ca65's other spellings of instructions, and ld65's own names. */
 const OTHER_WORDS = "a f s x y z sp bge blt cpa dea ina swa tad tda tsa tam[0-7] tma[0-7] __.*__";
@@ -40,8 +40,11 @@ function hasOtherBytes({ bytes, text }: Decoded, opcodes: Opcodes): boolean {
 function addressText(number: string, kind: string, syntax: string, operands: Operands): string {
   const [size, value] = [(number.length - 1) / 2, Number.parseInt(number.slice(1), 16)];
   const term = operands.address(value, 8 * size);
+  const isLabel = term?.offset !== undefined;
+  // No label is in a segment of the zero page, so ca65 would object.
+  if (isLabel && kind === "Z") return number;
   // A jump to a label stays in its bank, and ca65 drops the bank itself.
-  const isNearJump = kind === "J" && term?.offset !== undefined && term.value >> 16 > 0;
+  const isNearJump = kind === "J" && isLabel;
   const text = !term ? number : isNearJump ? inLowBits(term, value, 16, "$") : pointer(term, value, size);
   if (kind === "L") return `f:${text}`;
   const couldBeShort = kind === "W" && value < 0x100 && !/[([]|W, W/.test(syntax);
@@ -55,7 +58,7 @@ function instruction(decoded: Decoded, operands: Operands, opcodes: Opcodes): st
   const kinds = syntax.match(/[A-Z]/g) ?? [];
   const last = (back: number) => bytes[length - back] as number;
   let index = 0;
-  return text.replace(/\$[0-9a-f]+/g, (number) => {
+  const written = text.replace(/\$[0-9a-f]+/g, (number) => {
     const kind = kinds[index++] ?? "";
     if (kind === "R") return operands.relative(length + signed(last(1), 8));
     if (kind === "S") return operands.relative(length + signed(last(1) * 256 + last(2), 16));
@@ -64,6 +67,8 @@ function instruction(decoded: Decoded, operands: Operands, opcodes: Opcodes): st
     const term = /[MXD]/.test(kind) && number.length === 5 ? operands.immediate(value, 16) : undefined;
     return term ? pointer(term, value, 2) : number;
   });
+  // In BBR and BBS, version 2.19 takes "*" for the place of the last byte.
+  return /^bb[rs].*\*/.test(written) ? undefined : written;
 }
 
 function plan(sources: Source[]): BuildPlan {
@@ -89,8 +94,7 @@ ${sources.map((source) => `${objectOf(source)}: ${source.includes.join(" ")}`).j
   };
 }
 
-function dialectOf(cpu: string, opcodes: Opcodes): Dialect {
-  const isWide = opcodes === WDC_65816;
+function dialectOf(cpu: string, { opcodes, wide: isWide }: Cpu): Dialect {
   return {
     assembler: "ca65",
     package: "cc65",
@@ -119,8 +123,8 @@ function dialectOf(cpu: string, opcodes: Opcodes): Dialect {
 }
 
 export const ca65 = {
-  "6502": dialectOf("6502X", NMOS),
-  "65c02": dialectOf("65C02", WDC_65C02),
-  huc6280: dialectOf("HuC6280", HUC6280),
-  "65816": dialectOf("65816", WDC_65816),
+  "6502": dialectOf("6502X", CPUS["6502"]),
+  "65c02": dialectOf("65C02", CPUS["65c02"]),
+  huc6280: dialectOf("HuC6280", CPUS.huc6280),
+  "65816": dialectOf("65816", CPUS["65816"]),
 };

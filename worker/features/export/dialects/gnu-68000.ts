@@ -64,6 +64,8 @@ function operandText({ text, at, word }: Operand, mnemonic: string, operands: Op
   const value = valueOf(number);
   const written = (replacement: string) => text.replace(number, () => replacement);
   const named = (term: Term | undefined) => written(term ? exactly(term, value, GNU_PREFIX) : number.replace("$", GNU_PREFIX));
+  // It takes these two displacements for the marks of a longer branch.
+  if (text.includes("(pc,") && [0, -1].includes(signed(word, 8))) return undefined;
   if (text.includes("(pc")) return written(operands.relative(at + signed(word, text.includes(",") ? 8 : 16)));
   if (/\)\.[wl]$/.test(text)) return named(operands.address(value % 2 ** ADDRESS_BITS, ADDRESS_BITS));
   // Without a size, it would drop a displacement of zero.

@@ -9,6 +9,9 @@ import { anyOf } from "./terms.ts";
 const PC = 15;
 const [TST, CMN, MOV, MVN] = [8, 11, 13, 15];
 
+/** Matches the sums that ADR stands for. */
+const FROM_PC = /^(add|sub)(\w\w)? (\w+), pc, #(\w+)$/;
+
 const isReserved = anyOf("r[0-9] r1[0-5] a[1-4] v[1-8] wr sb sl fp ip sp lr pc");
 
 const field = (opcode: number, lowest: number, bits = 1) => (opcode >>> lowest) & ((1 << bits) - 1);
@@ -71,7 +74,7 @@ function isUsualThumb(opcode: number, text: string): boolean {
   // It has a shorter form for adding a constant to the same register.
   if (is(0xfc00, 0x1c00)) return field(opcode, 0, 3) !== field(opcode, 3, 3);
   // ADD, CMP and MOV for the high registers are unpredictable with two low ones.
-  if (is(0xfc00, 0x4400) && !is(0x0300, 0x0300)) return !is(0xc0, 0) && !/^cmp.*pc|^add pc, pc/.test(text);
+  if (is(0xfc00, 0x4400) && !is(0x0300, 0x0300)) return !is(0xc0, 0) && !/^cmp.*pc|^add pc, pc|^mov (sp|pc), (sp|pc)/.test(text);
   // LDM and STM
   if (is(0xf000, 0xc000)) return field(opcode, 11) === 1 || !field(opcode, field(opcode, 8, 3));
   // SUB SP, #0, and a half of BL that stands alone
@@ -87,14 +90,21 @@ function instruction(decoded: Decoded, operands: Operands, address: number): str
     return undefined;
   const relative = (to: number) => operands.relative((to - pc) | 0);
   if (target !== undefined && !text.startsWith("bx")) return text.replace(/\S+$/, () => relative(target));
+  const [, operation, condition = "", register, distance] = FROM_PC.exec(text) ?? [];
+  if (operation) {
+    const [base, size] = [mode.thumb ? (pc & ~3) + 4 : pc + 8, Number(distance)];
+    if (size >= 2 ** 31) return undefined;
+    const label = relative(operation === "add" ? base + size : base - size);
+    return label.startsWith(".") || (operation === "sub" && size === 0) ? text : `adr${condition} ${register}, ${label}`;
+  }
   return operand === undefined ? text : text.replace(/\[pc[^\]]*\]$/, () => relative(operand));
 }
 
 export const gnuArm = gnuDialect({
   package: "binutils-arm-none-eabi",
   prefixes: ["arm-none-eabi-"],
-  flags: "-mcpu=arm7tdmi",
-  directives: [".syntax unified"],
+  flags: "-mcpu=arm7tdmi -mno-warn-deprecated",
+  directives: [".syntax unified", ".balign 4"],
   comment: "@",
   numbers: { 1: ".byte", 2: ".hword", 4: ".word" },
   isReserved,

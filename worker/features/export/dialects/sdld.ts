@@ -60,8 +60,9 @@ BANKS =${makeList(cuts)}
 $(ROM): ${images.map((_, index) => `build/${imageName(index)}.image`).join(" ")}
 	@for bank in $(BANKS); do set -- $$(echo $$bank | tr : ' '); tail -c +$$2 build/$$1.image | head -c $$3; done > $@
 
+# sdldgb would move the banks, so the Z80's linker serves for the Game Boy too.
 build/%.image: %.lk $(OBJECTS)
-	sdld${cpu} -n -j -f $<
+	sdldz80 -n -j -f $<
 	makebin -p -s ${SLOTS * SLOT_SIZE} build/$*.ihx $@
 
 build/%.rel: src/%.s | build
