@@ -10,11 +10,20 @@ import type { Program } from "../analysis/program.ts";
 /** A variable or a hardware register. */
 export type Variable = Pick<Label, "name" | "address" | "size"> & { comment?: string | undefined };
 
+/** RAM or registers, at their usual address. */
+export interface Area {
+  name: string;
+  address: number;
+  length: number;
+  isRegisters: boolean;
+}
+
 export interface Game {
   program: Program;
   set: InstructionSet;
   endian: "little" | "big";
   map: AddressMap;
+  areas: Area[];
   parts: Record<string, Extent>;
   fields: HeaderField[];
   entries: EntryPoint[];

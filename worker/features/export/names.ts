@@ -6,7 +6,6 @@ import type { Place } from "../analysis/program.ts";
 import type { Dialect, Name, Section, Term } from "./dialects/dialect.ts";
 import type { Game, Variable } from "./game.ts";
 import { Identifiers } from "./identifiers.ts";
-import { sectionAt } from "./sections.ts";
 
 /** `original` is the game's own spelling. A label that was made up has none. */
 export interface Defined extends Name {
@@ -33,9 +32,19 @@ export class Names {
     for (const register of game.registers) this.#equate(register);
   }
 
+  sectionAt(offset: number): Section {
+    let [low, high] = [0, this.sections.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >>> 1;
+      if ((this.sections[middle] as Section).offset <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return this.sections[low] as Section;
+  }
+
   /** The value of a label at an offset. */
   valueAt(offset: number): number {
-    const section = sectionAt(this.sections, offset);
+    const section = this.sectionAt(offset);
     return section.address + offset - section.offset;
   }
 
@@ -47,7 +56,7 @@ export class Names {
   /** Gives an offset a name such as "sub_03_8123", unless it has one. */
   invent(offset: number, kind: string): void {
     if (this.labels.has(offset)) return;
-    const { bank, hasAddress } = sectionAt(this.sections, offset);
+    const { bank, hasAddress } = this.sectionAt(offset);
     const inBank = this.#hasBanks && bank !== undefined ? `${hexDigits(bank)}_` : "";
     this.#label(offset, `${kind}_${inBank}${hexDigits(hasAddress ? this.valueAt(offset) : offset, 4)}`);
   }
@@ -56,7 +65,7 @@ export class Names {
   offsetOf({ address, romOffset }: Place): number | undefined {
     const { program, map } = this.game;
     if (romOffset === undefined || romOffset < 0 || romOffset >= program.rom.length) return undefined;
-    if (!sectionAt(this.sections, romOffset).hasAddress) return undefined;
+    if (!this.sectionAt(romOffset).hasAddress) return undefined;
     const differing = address ^ this.valueAt(romOffset);
     return differing === 0 || (map.isRom(address) && (differing & ~map.mirrorLines) === 0) ? romOffset : undefined;
   }

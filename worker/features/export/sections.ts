@@ -125,14 +125,3 @@ export async function sectionsOf(game: Game, isLinear: boolean): Promise<Section
     return { name, offset, length: end - offset, address, hasAddress: shift !== undefined, bank };
   });
 }
-
-/** Finds the section that holds a byte of the file. */
-export function sectionAt(sections: Section[], offset: number): Section {
-  let [low, high] = [0, sections.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >>> 1;
-    if ((sections[middle] as Section).offset <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return sections[low] as Section;
-}

@@ -8,7 +8,6 @@ import type { Variable } from "./game.ts";
 import { commentLines, statement } from "./lines.ts";
 import { Cutter } from "./pieces.ts";
 import { SectionWriter, type Shared, type Tally } from "./section-writer.ts";
-import { sectionAt } from "./sections.ts";
 import type { Survey } from "./survey.ts";
 
 /** The project's files, by their path in its folder. */
@@ -107,7 +106,7 @@ export async function sourceFiles(survey: Survey, output: string): Promise<{ fil
     sources.push({ section, path: `src/${section.name}.s`, includes: needed, body: textOf(writer.lines) });
   }
 
-  const exported = groupBy([...shared.exported], ([, offset]) => sectionAt(sections, offset));
+  const exported = groupBy([...shared.exported], ([, offset]) => survey.names.sectionAt(offset));
   for (const { section, path, body } of sources) {
     const labels = (exported.get(section) ?? []).sort(([, a], [, b]) => a - b).map(([label]) => label);
     const indented = (lines: string[]) => lines.map((line) => statement(dialect, line));

@@ -1,0 +1,106 @@
+/** Collects a ROM's code, data, routines and references in the shape that Ghidra keeps them. */
+
+import type { Mode } from "../../formats/instructions/instruction.ts";
+import type { Extent } from "../../platforms/contract/rom-layout.ts";
+import type { Program } from "../analysis/program.ts";
+import type { Section } from "./dialects/dialect.ts";
+import { Cutter, type Piece } from "./pieces.ts";
+import type { Survey } from "./survey.ts";
+
+/** Instructions that follow each other in one mode, and that have all run or all not. */
+export interface CodeRun extends Extent {
+  mode: Mode;
+  hasRun: boolean;
+}
+
+export interface Listing {
+  code: CodeRun[];
+  data: (Extent & { type: string })[];
+  /** A routine's body may be in several parts, and no byte is in two routines. */
+  routines: { entry: number; body: Extent[] }[];
+  /** The references between offsets that Ghidra cannot work out from an instruction's bytes alone. */
+  references: [from: number, to: number][];
+}
+
+const PAUSE_PIECES = 2000;
+const NUMBER_TYPES: Record<number, string> = { 1: "byte", 2: "word", 3: "uint3", 4: "dword" };
+
+const isSameMode = (a: Mode, b: Mode) =>
+  !a.thumb === !b.thumb && !a.shortA === !b.shortA && !a.shortIndex === !b.shortIndex;
+
+function extend<Run extends Extent>(runs: Run[], run: Run, isLike: (last: Run) => boolean = () => true): void {
+  const last = runs.at(-1);
+  if (last && last.offset + last.length === run.offset && isLike(last)) last.length += run.length;
+  else runs.push(run);
+}
+
+/** Follows a routine's jumps and branches, within its section, as far as another routine. `lengths` loses what it takes. */
+function bodyOf(program: Program, entry: number, lengths: Map<number, number>): Extent[] {
+  const instructions: Extent[] = [];
+  for (const pending = [entry]; pending.length > 0; ) {
+    const offset = pending.pop() as number;
+    const length = lengths.get(offset);
+    if (length === undefined || (offset !== entry && program.isRoutine(offset))) continue;
+    lengths.delete(offset);
+    instructions.push({ offset, length });
+    const { flow = "halt", text = "" } = program.instructionAt(offset) ?? {};
+    const mayGoOn = flow === "return" ? /^(ret \w|bx\w\w )/.test(text) : flow !== "jump" && flow !== "halt";
+    if (mayGoOn) pending.push(offset + length);
+    for (const { kind, to } of program.referencesFrom(offset))
+      if ((kind === "jump" || kind === "branch") && to.romOffset !== undefined) pending.push(to.romOffset);
+  }
+  const body: Extent[] = [];
+  for (const instruction of instructions.sort((a, b) => a.offset - b.offset)) extend(body, instruction);
+  return body;
+}
+
+/** Only what is known to be data is marked as such, so that Ghidra may still find code in the rest. */
+function addData(program: Program, { data }: Listing, piece: Piece): void {
+  const { kind, offset, length } = piece;
+  if (kind === "text" || (kind === "field" && piece.field.isText)) data.push({ offset, length, type: "string" });
+  else if (kind === "pointer" || kind === "field") data.push({ offset, length, type: NUMBER_TYPES[length] ?? "byte[]" });
+  else if (kind !== "cut") {
+    const runs: Extent[] = [];
+    for (let at = offset; at < offset + length; at++)
+      if (program.kindAt(at) === "data") extend(runs, { offset: at, length: 1 });
+    for (const run of runs) data.push({ ...run, type: "byte[]" });
+  }
+}
+
+/** `overlays` are the sections that share their addresses with others. */
+export async function listingOf(survey: Survey, overlays: Set<Section>): Promise<Listing> {
+  const { game, sections, names } = survey;
+  const { program } = game;
+  const listing: Listing = { code: [], data: [], routines: [], references: [] };
+  const cutter = new Cutter(survey);
+  for (const section of sections.filter(({ hasAddress }) => hasAddress)) {
+    const lengths = new Map<number, number>();
+    let count = 0;
+    for (const piece of cutter.piecesOf(section)) {
+      if (count++ % PAUSE_PIECES === 0) await game.pause();
+      const { offset, length } = piece;
+      const target = piece.kind === "pointer" ? names.offsetOf(piece.pointer.place) : undefined;
+      if (target !== undefined) listing.references.push([offset, target]);
+      if (piece.kind !== "instruction") {
+        addData(program, listing, piece);
+        continue;
+      }
+      const { mode = {} } = program.instructionAt(offset) ?? {};
+      const hasRun = program.kindAt(offset) === "ran";
+      const isLike = (last: CodeRun) => offset > section.offset && last.hasRun === hasRun && isSameMode(last.mode, mode);
+      extend(listing.code, { offset, length, mode, hasRun }, isLike);
+      lengths.set(offset, length);
+      for (const { kind, to } of program.referencesFrom(offset)) {
+        const place = kind === "write" ? undefined : names.offsetOf(to);
+        if (place === undefined) continue;
+        const home = names.sectionAt(place);
+        const isPlain = (home === section || !overlays.has(home)) && to.address === names.valueAt(place);
+        if (!isPlain) listing.references.push([offset, place]);
+      }
+    }
+    const entries = [...lengths.keys()].filter((offset) => program.isRoutine(offset));
+    for (const entry of entries) listing.routines.push({ entry, body: bodyOf(program, entry, lengths) });
+    await game.pause();
+  }
+  return listing;
+}
