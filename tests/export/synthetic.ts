@@ -58,7 +58,7 @@ export async function syntheticGame(set, rom, { modeAt = () => ({}), overlaps = 
   };
   const variables = more.variables ?? [];
   return {
-    program: { rom, kindAt: (at) => kinds[at], addressOf, instructionAt, referencesFrom, isRoutine: () => false },
+    program: { rom, kindAt: (at) => kinds[at], addressOf, instructionAt, referencesFrom, isRoutine: () => false, entryNames: () => [] },
     set,
     endian: set === "68000" ? "big" : "little",
     map: {

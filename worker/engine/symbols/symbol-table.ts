@@ -337,20 +337,23 @@ export class SymbolTable implements Names {
     return byName;
   }
 
-  get #labelIndex(): LocationIndex<KnownSymbol> {
-    if (this.#labels) return this.#labels;
+  /** The names that stand for places, and not for numbers. Of several for one place, the best comes first. */
+  get places(): KnownSymbol[] {
     // A name that one file marks as a constant stays a constant, even if another file does not mark it.
     const isPlace = (label: Label) =>
       !label.isConstant &&
       !this.#linked.get(label.name)?.isConstant &&
       this.#registerFor(label)?.offset === undefined;
     const loaded = this.files.flatMap(({ labels }) => labels.filter(isPlace));
-    const ranked = [
+    return [
       ...this.own.filter(({ isConstant }) => !isConstant),
       ...loaded.filter((label) => !isMinor(label)),
       ...loaded.filter(isMinor),
     ];
-    this.#labels = new LocationIndex<KnownSymbol>(ranked, this.mirrors);
+  }
+
+  get #labelIndex(): LocationIndex<KnownSymbol> {
+    this.#labels ??= new LocationIndex<KnownSymbol>(this.places, this.mirrors);
     return this.#labels;
   }
 }

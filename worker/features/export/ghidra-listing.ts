@@ -43,9 +43,8 @@ function bodyOf(program: Program, entry: number, lengths: Map<number, number>): 
     if (length === undefined || (offset !== entry && program.isRoutine(offset))) continue;
     lengths.delete(offset);
     instructions.push({ offset, length });
-    const { flow = "halt", text = "" } = program.instructionAt(offset) ?? {};
-    const mayGoOn = flow === "return" ? /^(ret \w|bx\w\w )/.test(text) : flow !== "jump" && flow !== "halt";
-    if (mayGoOn) pending.push(offset + length);
+    const next = program.resumesAt(offset) ?? (program.runsOn(offset) ? offset + length : undefined);
+    if (next !== undefined) pending.push(next);
     for (const { kind, to } of program.referencesFrom(offset))
       if ((kind === "jump" || kind === "branch") && to.romOffset !== undefined) pending.push(to.romOffset);
   }

@@ -14,28 +14,26 @@ export type Pointer = { size: number; place: Place } & (
 
 /** A table for the 6502's RTS holds each address less one, and the address of Thumb code is odd. */
 const BIASES = [0, -1, 1];
-/** A table's distances count from a place that is at most this far before an entry, or just after it. */
+/** A table's distances count from a place that is at most this far before an entry. */
 const FARTHEST_BASE = 0x400;
 
-/** Works out how an entry's bytes give its place. `room` is the distance to the next entry. */
-export function pointerOf(game: Game, { from, to: place }: Reference, sizes: number[], room: number): Pointer | undefined {
-  for (const size of sizes.filter((size) => size > 1 && size <= room).reverse()) {
-    const modulus = 2 ** Math.min(8 * size, game.set === "68000" ? 24 : 32);
-    const value = numberAt(game, from, size) % modulus;
-    if (BIASES.some((bias) => (place.address + bias) % modulus === value)) return { kind: "address", size, place };
+/** Works out how an entry's bytes give its place. */
+export function pointerOf(game: Game, { from, to: place, size }: Reference): Pointer | undefined {
+  const value = numberAt(game, from, size);
+  const modulus = 2 ** Math.min(8 * size, game.set === "68000" ? 24 : 32);
+  if (size > 1 && BIASES.some((bias) => (place.address + bias) % modulus === value % modulus))
+    return { kind: "address", size, place };
+  if (game.set === "68000" || game.set === "arm") {
+    const bases = [1, 2].flatMap((unit) =>
+      [signed(value, 8 * size), value].map((distance) => ({ unit, base: (place.romOffset ?? -1) - unit * distance })),
+    );
+    const found = bases.find(({ base }) => base >= Math.max(0, from - FARTHEST_BASE) && base <= from);
+    return found && { kind: "distance", size, place, ...found };
   }
-  if (sizes.includes(4)) {
-    for (const [size, unit] of [[4, 1], [2, 1], [2, 2], [1, 2], [1, 1]] as const) {
-      if (size > room || place.romOffset === undefined) continue;
-      const base = place.romOffset - unit * signed(numberAt(game, from, size), size === 1 ? 9 : 8 * size);
-      if (base >= 0 && base >= from - FARTHEST_BASE && base <= from) return { kind: "distance", size, place, base, unit };
-    }
-    return undefined;
-  }
-  const byte = game.program.rom[from];
-  for (const bias of [0, -1]) {
-    if (((place.address + bias) & 0xff) === byte) return { kind: "low", size: 1, place, bias };
-    if ((((place.address + bias) >> 8) & 0xff) === byte) return { kind: "high", size: 1, place, bias };
+  if (size > 1) return undefined;
+    for (const bias of [0, -1]) {
+    if (((place.address + bias) & 0xff) === value) return { kind: "low", size: 1, place, bias };
+    if ((((place.address + bias) >> 8) & 0xff) === value) return { kind: "high", size: 1, place, bias };
   }
   return undefined;
 }

@@ -18,11 +18,9 @@ export interface Survey {
 const PAUSE_BYTES = 0x4000;
 
 function pointersOf(game: Game, dialect: Dialect, entries: Reference[], literals: Set<number>): Survey["pointers"] {
-  const sizes = Object.keys(dialect.numbers).map(Number);
   const pointers = new Map(Array.from(literals, (offset) => [offset, literalAt(game, offset)]));
-  for (const [at, entry] of entries.entries()) {
-    const room = (entries[at + 1]?.from ?? game.program.rom.length) - entry.from;
-    const pointer = pointerOf(game, entry, sizes, room);
+  for (const entry of entries) {
+    const pointer = dialect.numbers[entry.size] && pointerOf(game, entry);
     if (pointer) pointers.set(entry.from, pointer);
   }
   return pointers;
@@ -48,6 +46,7 @@ export async function survey(game: Game, dialect: Dialect): Promise<Survey> {
       continue;
     }
     if (program.isRoutine(offset)) wanted.add(offset);
+    for (const name of program.entryNames(offset)) names.suggest(offset, name);
     // A write to ROM is meant for the mapper.
     for (const { to, kind } of references) if (kind !== "write" || map.runsFromRam) want(to);
     const decoded = program.instructionAt(offset);
@@ -63,11 +62,6 @@ export async function survey(game: Game, dialect: Dialect): Promise<Survey> {
   }
 
   const pointers = pointersOf(game, dialect, entries, literals);
-  for (const { vector, name } of game.entries) {
-    const place = vector && pointers.get(vector.offset)?.place;
-    const offset = place && names.offsetOf(place);
-    if (offset !== undefined && startsInstruction(program, offset)) names.suggest(offset, name.toLowerCase());
-  }
   for (const pointer of pointers.values()) {
     want(pointer.place);
     if (pointer.kind === "distance") wanted.add(pointer.base);

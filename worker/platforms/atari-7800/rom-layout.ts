@@ -1,12 +1,14 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { bodyStart, Field } from "./a78.ts";
 import { codeLayout } from "./code-layout.ts";
 
 const TV_TYPE = 57;
 
 export const romLayout: RomLayout = {
+  headerFields,
   code: codeLayout,
   facts: (rom) => ({
     hasHeader: bodyStart(rom) > 0,

@@ -6,7 +6,7 @@ import type { CleanRom } from "../contract/platform.ts";
 import { padded, shortfall } from "../shared/rom-size.ts";
 
 export const HEADER_SIZE = 0x40;
-const PACKET_HEADER_SIZE = 0x10;
+export const PACKET_HEADER_SIZE = 0x10;
 export const [ROML, WINDOW_SIZE] = [0x8000, 0x2000];
 
 export interface Chip {

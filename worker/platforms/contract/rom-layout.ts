@@ -16,6 +16,13 @@ export interface Checksum extends Extent {
   compute(rom: Uint8Array): number;
 }
 
+/** A field of a header is one number in the CPU's byte order, unless it is marked. */
+export interface HeaderField extends Extent {
+  name: string;
+  isText?: true;
+  isBytes?: true;
+}
+
 type HeaderFacts = Record<string, string | number | boolean | undefined>;
 
 export interface RomLayout {
@@ -26,6 +33,8 @@ export interface RomLayout {
   /** The packed formats that the console itself unpacks. */
   compressions?: Compression[];
   facts(rom: Uint8Array): HeaderFacts;
+  /** Names the parts of its headers, for an exported source. */
+  headerFields?(rom: Uint8Array): HeaderField[];
   /** The bytes that the core reads only as it starts, so that changing them needs a restart. */
   readAtBoot(rom: Uint8Array): Extent[];
   code(rom: Uint8Array): CodeLayout;

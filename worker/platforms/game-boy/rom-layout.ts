@@ -1,5 +1,6 @@
 import { formatAddress } from "../../base/hex.ts";
 import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { CGB_FLAG, CGB_ONLY, CHECKSUM, headerChecksum, ROM_SIZE, SGB_FLAG, usesColour } from "./header.ts";
 import { CARTRIDGE_TYPE, HEADER_END, MAPPERS, RAM_SIZE } from "./mapper.ts";
@@ -17,6 +18,7 @@ function globalChecksum(rom: Uint8Array): number {
 }
 
 export const romLayout: RomLayout = {
+  headerFields,
   code: codeLayout,
   tiles: "gb",
   facts(rom) {

@@ -2,12 +2,14 @@ import { headerText } from "../../base/bytes.ts";
 import { lz77 } from "../../formats/compression/lz77.ts";
 import { rle } from "../../formats/compression/rle.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { CHECKSUM, complementCheck, GAME_CODE, hasHeader } from "./header.ts";
 
 const Field = { MAKER: 0xb0, VERSION: 0xbc } as const;
 
 export const romLayout: RomLayout = {
+  headerFields,
   code: codeLayout,
   tiles: "gba4",
   compressions: [lz77, rle],

@@ -1,6 +1,7 @@
 import { headerText } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { addressAt, checksumOf, Field, HEADER_END } from "./header.ts";
 
@@ -17,6 +18,7 @@ function checksum(rom: Uint8Array): number {
 }
 
 export const romLayout: RomLayout = {
+  headerFields,
   code: codeLayout,
   hasCopiers: true,
   tiles: "genesis",

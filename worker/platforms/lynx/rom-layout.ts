@@ -1,6 +1,7 @@
 import { headerText, viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import {
   BLOCKS,
@@ -18,6 +19,7 @@ const [MAKER, ROTATION] = [42, 58];
 const headerSize = (rom: Uint8Array) => (isBs93(rom) ? BS93_HEADER_SIZE : isLnx(rom) ? LNX_HEADER_SIZE : 0);
 
 export const romLayout: RomLayout = {
+  headerFields,
   code: codeLayout,
   facts(rom) {
     if (isBs93(rom)) return { format: "BS93", loadAddress: formatAddress(loadAddress(rom)) };

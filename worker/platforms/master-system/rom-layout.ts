@@ -1,6 +1,7 @@
 import { viewOf } from "../../base/bytes.ts";
 import { hexDigits } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { headerOffset, REGION_AND_SIZE, SIZES } from "./header.ts";
 
@@ -39,6 +40,7 @@ function checksum(rom: Uint8Array, header: number): number {
 }
 
 export const romLayout: RomLayout = {
+  headerFields,
   code: codeLayout,
   hasCopiers: true,
   tiles: "sms",

@@ -1,4 +1,5 @@
 import type { RomLayout } from "../contract/rom-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { HEADER_SIZE, inesLayout, isNes2 } from "./ines.ts";
 import { isUnif, unifLayout } from "./unif.ts";
@@ -7,6 +8,7 @@ const FLAGS = 6;
 const Flag = { VERTICAL: 1, BATTERY: 2, TRAINER: 4, FOUR_SCREEN: 8 } as const;
 
 export const romLayout: RomLayout = {
+  headerFields,
   code: codeLayout,
   tiles: "nes",
   facts(rom) {

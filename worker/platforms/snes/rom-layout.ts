@@ -1,6 +1,7 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { FAST_ROM, Field, findHeader, type Header } from "./header.ts";
 
@@ -39,6 +40,7 @@ function checksum(rom: Uint8Array, start: number, pair: number, mode: number): n
 }
 
 export const romLayout: RomLayout = {
+  headerFields,
   code: codeLayout,
   hasCopiers: true,
   tiles: "snes4",

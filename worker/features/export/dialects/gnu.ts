@@ -17,20 +17,22 @@ interface Target extends Pick<Dialect, "package" | "comment" | "instruction" | "
 
 function plan({ prefixes, flags, directives }: Target, sources: Source[], includes: string[]): BuildPlan {
   const paths = sources.map(({ path }) => path);
-  const main = [...directives, ".text", ...[...includes, ...paths].map((path) => `.include "${path}"`)];
+  // On the ARM, a section of code would be padded to a whole word.
+  const isWhole = sources.reduce((size, { section }) => size + section.length, 0) % 4 === 0;
+  const main = [`.section .rom, "${isWhole ? "ax" : "a"}"`, ...directives, ...[...includes, ...paths].map((path) => `.include "${path}"`)];
   const origin = hex(sources[0]?.section.address ?? 0, 1, GNU_PREFIX);
   const [usual, other] = prefixes;
   const prefix = other ? `$(if $(shell command -v ${other}as),${other},${usual})` : usual;
   return {
     files: {
       "main.s": main.map((line) => `\t${line}\n`).join(""),
-      "link.ld": `SECTIONS {\n\t.text ${origin} : { *(.text) }\n}\n`,
+      "link.ld": `SECTIONS {\n\t.rom ${origin} : { *(.rom) }\n}\n`,
     },
     makefile: `TOOLS = ${prefix}
 SOURCES =${makeList([...new Set([...paths, ...sources.flatMap((source) => source.includes)])])}
 
 $(ROM): build/game.elf
-	$(TOOLS)objcopy -O binary -j .text $< $@
+	$(TOOLS)objcopy -O binary -j .rom $< $@
 
 build/game.elf: build/game.o link.ld
 	$(TOOLS)ld -T link.ld -o $@ $<
