@@ -61,7 +61,7 @@ export async function exportProject(context: DebugContext, { path }: { path?: st
   const { run, emulator } = timeline;
   const copy = await WorkingCopy.open(timeline);
   const rom = await romOf(copy);
-  const { program, notes } = await programOf(context, rom.bytes);
+  const { program, isComplete, framesLeft } = await programOf(context, rom.bytes);
   const game = readGame(context, program, copy.layout);
   const surveyed = await survey(game, DIALECTS[game.set]);
 
@@ -78,6 +78,6 @@ export async function exportProject(context: DebugContext, { path }: { path?: st
     files: project.size,
     codePercent: Math.round((1000 * tally.code) / rom.bytes.length) / 10,
     bytes: tally,
-    notes: [...rom.notes, ...notes],
+    notes: [...rom.notes, ...(isComplete ? [] : [`${framesLeft} frames of play have not been looked at yet, so some code may be written as data. Export again to go on.`])],
   };
 }

@@ -17,6 +17,7 @@ export class Names {
   readonly labels = new Map<number, Defined[]>();
   readonly equates = new Map<Variable, Defined>();
   readonly #identifiers: Identifiers;
+  readonly #used = new Set<Defined>();
   readonly #hasBanks: boolean;
 
   constructor(
@@ -70,13 +71,18 @@ export class Names {
     return differing === 0 || (map.isRom(address) && (differing & ~map.mirrorLines) === 0) ? romOffset : undefined;
   }
 
-  termFor(place: Place, isRead: boolean): Term | undefined {
+  /** `written` is the number that the term is to replace. */
+  termFor(place: Place, isRead: boolean, written = 0): Term | undefined {
     const offset = this.offsetOf(place);
     const [label] = (offset !== undefined && this.labels.get(offset)) || [];
     if (label) return { ...label, distance: 0 };
     const found = this.game.variableAt(place.address, isRead);
     const equate = found && this.equates.get(found.item);
-    return equate && { ...equate, distance: found.distance };
+    if (!equate) return undefined;
+    // The 68000 ignores the top byte, which short addresses have set. An equate takes the form of its first use.
+    if (this.game.set === "68000" && !this.#used.has(equate)) equate.value += written - (written % 2 ** 24);
+    this.#used.add(equate);
+    return { ...equate, distance: found.distance };
   }
 
   #label(offset: number, name: string): Defined {

@@ -15,20 +15,20 @@ export function operandsOf(
   use: (term: Term | undefined) => Term | undefined,
 ): Operands {
   const references = game.program.referencesFrom(offset);
-  const endsIn = (number: number, bits: number) => (place: Place) => place.address % 2 ** bits === number;
+  const endsIn = (number: number, bits: number) => (place: Place) => place.address % 2 ** bits === number % 2 ** bits;
   return {
     address(number, bits) {
       const reference = references.find(({ to }) => endsIn(number, bits)(to));
       const isForMapper = reference?.kind === "write" && !game.map.runsFromRam;
-      const own = [decoded.operand, decoded.target, bits >= 16 ? number : undefined]
+      const own = [decoded.operand, decoded.target, bits >= 16 ? number % 2 ** bits : undefined]
         .flatMap((address) => (address === undefined ? [] : { address, romOffset: undefined }))
         .find(endsIn(number, bits));
       const place = reference && !isForMapper ? reference.to : own;
-      return use(place && names.termFor(place, reference?.kind === "read"));
+      return use(place && names.termFor(place, reference?.kind === "read", number));
     },
     immediate(number, bits) {
       const reference = references.find(({ kind, to }) => kind === "address" && endsIn(number, bits)(to));
-      return use(reference && names.termFor(reference.to, false));
+      return use(reference && names.termFor(reference.to, false, number));
     },
     relative(distance) {
       const target = offset + distance;

@@ -25,7 +25,7 @@ export function pointerOf(game: Game, { from, to: place, size }: Reference): Poi
     return { kind: "address", size, place };
   if (game.set === "68000" || game.set === "arm") {
     const bases = [1, 2].flatMap((unit) =>
-      [signed(value, 8 * size), value].map((distance) => ({ unit, base: (place.romOffset ?? -1) - unit * distance })),
+      [signed(value, 8 * size), ...(size === 1 ? [value] : [])].map((distance) => ({ unit, base: (place.romOffset ?? -1) - unit * distance })),
     );
     const found = bases.find(({ base }) => base >= Math.max(0, from - FARTHEST_BASE) && base <= from);
     return found && { kind: "distance", size, place, ...found };

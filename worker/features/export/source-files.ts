@@ -90,8 +90,8 @@ clean:
 /** `output` is the path of the ROM that the Makefile is to write. */
 export async function sourceFiles(survey: Survey, output: string): Promise<{ files: ProjectFiles; tally: Tally }> {
   const { game, dialect, sections } = survey;
-  const [shared, cutter, includes] = [sharedOf(survey), new Cutter(survey), includesOf(survey)];
-  const files: ProjectFiles = new Map(includes);
+  const [shared, cutter] = [sharedOf(survey), new Cutter(survey)];
+  const files: ProjectFiles = new Map();
   const sources: (Source & { body: string })[] = [];
   for (const section of sections) {
     const writer = new SectionWriter(shared, section);
@@ -102,9 +102,14 @@ export async function sourceFiles(survey: Survey, output: string): Promise<{ fil
     }
     writer.finish();
     for (const [path, bytes] of writer.binaries) files.set(path, bytes);
-    const needed = [...includes.keys(), ...writer.binaries.keys()];
-    sources.push({ section, path: `src/${section.name}.s`, includes: needed, body: textOf(writer.lines) });
+    const path = `src/${section.name}.s`;
+    sources.push({ section, path, includes: [...writer.binaries.keys()], body: textOf(writer.lines) });
   }
+
+  // The values of the equates are settled by their use.
+  const includes = includesOf(survey);
+  for (const [path, text] of includes) files.set(path, text);
+  for (const source of sources) source.includes.unshift(...includes.keys());
 
   const exported = groupBy([...shared.exported], ([, offset]) => survey.names.sectionAt(offset));
   for (const { section, path, body } of sources) {

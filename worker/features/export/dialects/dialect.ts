@@ -29,7 +29,7 @@ export interface Term extends Name {
 
 /** The names of what one instruction refers to. */
 export interface Operands {
-  /** Names the address whose low `bits` are this number. */
+  /** Names the address that has the same low `bits` as this number. */
   address(number: number, bits: number): Term | undefined;
   /** As `address`, but only if the number is known to be an address. */
   immediate(number: number, bits: number): Term | undefined;

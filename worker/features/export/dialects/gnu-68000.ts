@@ -67,11 +67,11 @@ function operandText({ text, at, word }: Operand, mnemonic: string, operands: Op
   // It takes these two displacements for the marks of a longer branch.
   if (text.includes("(pc,") && [0, -1].includes(signed(word, 8))) return undefined;
   if (text.includes("(pc")) return written(operands.relative(at + signed(word, text.includes(",") ? 8 : 16)));
-  if (/\)\.[wl]$/.test(text)) return named(operands.address(value % 2 ** ADDRESS_BITS, ADDRESS_BITS));
+  if (/\)\.[wl]$/.test(text)) return named(operands.address(value, ADDRESS_BITS));
   // Without a size, it would drop a displacement of zero.
   if (/^\$0\(\w+\)$/.test(text) && !mnemonic.startsWith("movep")) return written("0.w");
   if (!text.startsWith("#") || extensionOf(text, mnemonic) === 0) return named(undefined);
-  if (sizeOf(mnemonic) === 4) return named(operands.immediate(value % 2 ** ADDRESS_BITS, ADDRESS_BITS));
+  if (sizeOf(mnemonic) === 4) return named(operands.immediate(value, ADDRESS_BITS));
   if (word === (value & 0xffff)) return named(undefined);
   // A byte has a word of its own, whose other half the assembler fills with the sign.
   return word >= 0xff80 ? written(String(signed(word, 16))) : undefined;
