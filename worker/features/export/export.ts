@@ -6,11 +6,11 @@ import type { Files } from "../../base/calls/files.ts";
 import { sha1Hex } from "../../base/hash.ts";
 import { extensionOf } from "../../base/named-file.ts";
 import { shellCommand } from "../../base/shell.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
 import { withFixedChecksums } from "../../engine/media/checksums.ts";
 import { games } from "../../engine/storage/records.ts";
 import { writeZip } from "../../formats/archives/zip-stream.ts";
 import { programOf } from "../analysis/program-of.ts";
-import type { DebugContext } from "../debugger/debugging.ts";
 import { WorkingCopy } from "../patching/working-copy.ts";
 import { DIALECTS } from "./dialects/index.ts";
 import { GHIDRA_FILE, ghidraFiles } from "./ghidra.ts";
@@ -56,13 +56,13 @@ async function deliver(files: Files, path: string | undefined, project: ProjectF
   return { path: folder, command, output: inFolder(output), ghidra: inFolder(GHIDRA_FILE) };
 }
 
-export async function exportProject(context: DebugContext, { path }: { path?: string }) {
+export async function exportProject(context: MachineContext, { path }: { path?: string }) {
   const { timeline, files } = context;
   const { run, emulator } = timeline;
   const copy = await WorkingCopy.open(timeline);
   const rom = await romOf(copy);
   const { program, isComplete, framesLeft } = await programOf(context, rom.bytes);
-  const game = readGame(context, program, copy.layout);
+  const game = await readGame(context, program, copy.layout);
   const surveyed = await survey(game, DIALECTS[game.set]);
 
   const output = `build/game.${run.extension}`;

@@ -1,14 +1,15 @@
 /** Gathers what a machine knows of its ROM. */
 
+import { CallError } from "../../base/errors.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import { TimeSlicer } from "../../base/time-slicer.ts";
 import type { Instrumentation } from "../../cores/instrumentation/description.ts";
+import type { MachineContext } from "../../engine/calls/context.ts";
 import { cancelled } from "../../engine/emulator/stepper.ts";
 import { LocationIndex } from "../../formats/symbols/location-index.ts";
 import type { SymbolLocation } from "../../formats/symbols/symbol-file.ts";
 import type { RomLayout } from "../../platforms/contract/rom-layout.ts";
 import type { Program } from "../analysis/program.ts";
-import type { DebugContext } from "../debugger/debugging.ts";
 import { portOf } from "../debugger/identity.ts";
 import type { Area, Game, Variable } from "./game.ts";
 
@@ -31,9 +32,10 @@ function registersOf(names: Instrumentation["portNames"] = {}): Map<number, Vari
   return new Map(Object.entries(names).map(([key, name]) => [Number(key), { name, address: Number(key) }]));
 }
 
-export function readGame({ timeline, debug, control }: DebugContext, program: Program, layout: RomLayout): Game {
+export async function readGame({ timeline, control }: MachineContext, program: Program, layout: RomLayout): Promise<Game> {
   const { emulator, symbols } = timeline;
-  const { instrumentation } = debug.code;
+  const { instrumentation } = (await emulator.platform.cpus[0].instrumentation?.()) ?? {};
+  if (!instrumentation) throw new CallError(`romtab cannot read the code of the ${emulator.platform.name}.`);
   const { rom } = program;
   const map = emulator.platform.addressMap(rom);
   const offsetOf = ({ address, romOffset = map.offsetOf(address) }: SymbolLocation) =>
