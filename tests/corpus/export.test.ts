@@ -21,14 +21,17 @@ const OTHERS = [
 ];
 
 /** The projects go to dist/corpus, to be looked at. */
-test.for([...GAMES.map(([file]) => file), ...OTHERS])("the source of %s builds the same bytes", async (file, { skip }) => {
-  skip(!corpusPath(file));
-  const call = tab.session("agent", { folder: ROOT });
-  const { sha1, platform } = await call("loadMedia", { path: corpusPath(file) });
-  await play(call, platformById(platform), 300);
-  const path = join("dist/corpus/export", file.replace("/", "-"));
-  const exported = await call("disasm", { op: "export", path, overwrite: true });
-  console.log(`${file}: ${exported.codePercent}% code`, JSON.stringify(exported.bytes));
-  expect([built(exported), exported.sha1]).toEqual([sha1, sha1]);
-  expect(exported.bytes.code).toBeGreaterThan(0);
-});
+test.for([...GAMES.map(([file]) => file), ...OTHERS])(
+  "the source of %s builds the same bytes",
+  async (file, { skip }) => {
+    skip(!corpusPath(file));
+    const call = tab.session("agent", { folder: ROOT });
+    const { sha1, platform } = await call("loadMedia", { path: corpusPath(file) });
+    await play(call, platformById(platform), 300);
+    const path = join("dist/corpus/export", file.replace("/", "-"));
+    const exported = await call("disasm", { op: "export", path, overwrite: true });
+    console.log(`${file}: ${exported.codePercent}% code`, JSON.stringify(exported.bytes));
+    expect([built(exported), exported.sha1]).toEqual([sha1, sha1]);
+    expect(exported.bytes.code).toBeGreaterThan(0);
+  },
+);

@@ -51,14 +51,30 @@ export async function syntheticGame(set, rom, { modeAt = () => ({}), overlaps = 
   const referencesFrom = (from) => {
     const { target, operand, text = "" } = instructionAt(from) ?? {};
     const [, digits] = /(?:#|, )\$(\w{4,})(,|$)/.exec(text) ?? [];
-    const addresses = { jump: target, read: operand, address: digits && Number.parseInt(digits, 16) % 2 ** 24 };
+    const addresses = {
+      jump: target,
+      read: operand,
+      address: digits && Number.parseInt(digits, 16) % 2 ** 24,
+    };
     return Object.entries(addresses)
       .filter(([, address]) => address !== undefined)
-      .map(([kind, address]) => ({ from, kind, to: { address, romOffset: offsetOf(address, bankOf(from)) } }));
+      .map(([kind, address]) => ({
+        from,
+        kind,
+        to: { address, romOffset: offsetOf(address, bankOf(from)) },
+      }));
   };
   const variables = more.variables ?? [];
   return {
-    program: { rom, kindAt: (at) => kinds[at], addressOf, instructionAt, referencesFrom, isRoutine: () => false, entryNames: () => [] },
+    program: {
+      rom,
+      kindAt: (at) => kinds[at],
+      addressOf,
+      instructionAt,
+      referencesFrom,
+      isRoutine: () => false,
+      entryNames: () => [],
+    },
     set,
     endian: set === "68000" ? "big" : "little",
     map: {
@@ -66,7 +82,16 @@ export async function syntheticGame(set, rom, { modeAt = () => ({}), overlaps = 
       bankOf: (offset) => (Number.isFinite(bankSize) ? bankOf(offset) : undefined),
       isRom: (address) => offsetOf(address) !== undefined,
     },
-    ...{ parts: {}, fields: [], entries: [], labels: [], comments: [], registers: [], otherComments: [], variables },
+    ...{
+      parts: {},
+      fields: [],
+      entries: [],
+      labels: [],
+      comments: [],
+      registers: [],
+      otherComments: [],
+      variables,
+    },
     variableAt(address) {
       const item = variables.find((one) => address >= one.address && address < one.address + (one.size ?? 1));
       return item && { item, distance: address - item.address };
@@ -92,10 +117,14 @@ export async function rebuild(game) {
   const { files, tally } = await exported(game);
   const cwd = writeFiles(files);
   const log = execSync("make -s 2>&1 || true", { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
-  const faults = log.split("\n").filter(Boolean).slice(0, 12).map((line) => {
-    const [, path, number] = /(src\/\w+\.s)[:(](\d+)/.exec(line) ?? [];
-    return `${line} ${files.get(path)?.split("\n")[number - 1] ?? ""}`;
-  });
+  const faults = log
+    .split("\n")
+    .filter(Boolean)
+    .slice(0, 12)
+    .map((line) => {
+      const [, path, number] = /(src\/\w+\.s)[:(](\d+)/.exec(line) ?? [];
+      return `${line} ${files.get(path)?.split("\n")[number - 1] ?? ""}`;
+    });
   if (faults.length > 0) return { faults, tally, files };
   const { rom, instructionAt } = game.program;
   const built = readFileSync(join(cwd, "build/game.bin"));

@@ -11,7 +11,8 @@ const SHORTEST_FILL = { atEdge: 16, inside: 256 };
 const SHORTEST_TEXT = { atLabel: 4, inside: 8 };
 
 /** The assemblers disagree on how to escape a quotation mark and a backslash. */
-export const isPlainCharacter = (byte: number) => byte >= 0x20 && byte < 0x7f && byte !== 0x22 && byte !== 0x5c;
+export const isPlainCharacter = (byte: number) =>
+  byte >= 0x20 && byte < 0x7f && byte !== 0x22 && byte !== 0x5c;
 
 const ascii = new TextDecoder();
 
@@ -23,7 +24,11 @@ function readsAsText(bytes: Uint8Array, isWhole: boolean): boolean {
   );
   const letters = words.join("");
   const hasEnough = isWhole || words.length > 1 || letters.length >= SHORTEST_TEXT.inside;
-  return hasEnough && new Set(letters).size >= (isWhole ? 3 : 5) && letters.length >= 0.55 * text.replaceAll(" ", "").length;
+  return (
+    hasEnough &&
+    new Set(letters).size >= (isWhole ? 3 : 5) &&
+    letters.length >= 0.55 * text.replaceAll(" ", "").length
+  );
 }
 
 /** Divides the data from `start` to `end`, in which there is no label. */

@@ -20,19 +20,29 @@ import { type ProjectFiles, sourceFiles } from "./source-files.ts";
 import { survey } from "./survey.ts";
 
 /** An edited copy gets the checksums that romPatch would give it. Any other is left exactly as it is. */
-async function romOf({ timeline, bytes, base }: WorkingCopy): Promise<{ bytes: Uint8Array; notes: string[] }> {
+async function romOf({
+  timeline,
+  bytes,
+  base,
+}: WorkingCopy): Promise<{ bytes: Uint8Array; notes: string[] }> {
   const { rom, platform } = timeline.emulator;
   const cleaned = base.file
     ? [
         `This is the ROM as romtab cleaned it on loading. The file that was loaded differs (${base.file.size} bytes, CRC-32 ${base.file.crc32}), as by a copier header, padding or another byte order.`,
       ]
     : [];
-  const patched = equalBytes(bytes, base.bytes) ? [] : ["It includes the patches and edits of the working copy."];
+  const patched = equalBytes(bytes, base.bytes)
+    ? []
+    : ["It includes the patches and edits of the working copy."];
   const fixed = equalBytes(bytes, rom) ? undefined : await withFixedChecksums(platform, bytes);
-  return { bytes: fixed?.notes.length ? fixed.bytes : bytes, notes: [...cleaned, ...patched, ...(fixed?.notes ?? [])] };
+  return {
+    bytes: fixed?.notes.length ? fixed.bytes : bytes,
+    notes: [...cleaned, ...patched, ...(fixed?.notes ?? [])],
+  };
 }
 
-const bytesOf = (content: Uint8Array | string) => (typeof content === "string" ? new TextEncoder().encode(content) : content);
+const bytesOf = (content: Uint8Array | string) =>
+  typeof content === "string" ? new TextEncoder().encode(content) : content;
 
 async function zipOf(project: ProjectFiles): Promise<Uint8Array> {
   const pieces: Uint8Array[] = [];
@@ -48,10 +58,17 @@ async function zipOf(project: ProjectFiles): Promise<Uint8Array> {
 /** In a zip, the command and the paths are for the folder that it is unpacked in. */
 async function deliver(files: Files, path: string | undefined, project: ProjectFiles, output: string) {
   if (path === undefined || extensionOf(path) === "zip")
-    return { ...(await files.deliver(path, await zipOf(project))), command: "make", output, ghidra: GHIDRA_FILE };
+    return {
+      ...(await files.deliver(path, await zipOf(project))),
+      command: "make",
+      output,
+      ghidra: GHIDRA_FILE,
+    };
   const folder = await files.locate(path);
   const inFolder = (name: string) => `${folder.replace(/[\\/]$/, "")}/${name}`;
-  await files.writeAll(Array.from(project, ([name, content]) => ({ path: inFolder(name), bytes: bytesOf(content) })));
+  await files.writeAll(
+    Array.from(project, ([name, content]) => ({ path: inFolder(name), bytes: bytesOf(content) })),
+  );
   const command = shellCommand("make", "-C", folder);
   return { path: folder, command, output: inFolder(output), ghidra: inFolder(GHIDRA_FILE) };
 }
@@ -69,7 +86,13 @@ export async function exportProject(context: MachineContext, { path }: { path?: 
   const name = (await games.get(run.game))?.title ?? "game";
   const sha1 = sha1Hex(rom.bytes);
   const { files: sources, tally } = await sourceFiles(surveyed, output);
-  const readme = readmeOf(surveyed, tally, { name, console: emulator.platform.name, output, sha1, notes: rom.notes });
+  const readme = readmeOf(surveyed, tally, {
+    name,
+    console: emulator.platform.name,
+    output,
+    sha1,
+    notes: rom.notes,
+  });
   const project = new Map([...sources, ...(await ghidraFiles(surveyed, name)), ["README.md", readme]]);
   return {
     ...(await deliver(files, path, project, output)),
@@ -78,6 +101,13 @@ export async function exportProject(context: MachineContext, { path }: { path?: 
     files: project.size,
     codePercent: Math.round((1000 * tally.code) / rom.bytes.length) / 10,
     bytes: tally,
-    notes: [...rom.notes, ...(isComplete ? [] : [`${framesLeft} frames of play have not been looked at yet, so some code may be written as data. Export again to go on.`])],
+    notes: [
+      ...rom.notes,
+      ...(isComplete
+        ? []
+        : [
+            `${framesLeft} frames of play have not been looked at yet, so some code may be written as data. Export again to go on.`,
+          ]),
+    ],
   };
 }

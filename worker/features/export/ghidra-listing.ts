@@ -28,7 +28,11 @@ const NUMBER_TYPES: Record<number, string> = { 1: "byte", 2: "word", 3: "uint3",
 const isSameMode = (a: Mode, b: Mode) =>
   !a.thumb === !b.thumb && !a.shortA === !b.shortA && !a.shortIndex === !b.shortIndex;
 
-function extend<Run extends Extent>(runs: Run[], run: Run, isLike: (last: Run) => boolean = () => true): void {
+function extend<Run extends Extent>(
+  runs: Run[],
+  run: Run,
+  isLike: (last: Run) => boolean = () => true,
+): void {
   const last = runs.at(-1);
   if (last && last.offset + last.length === run.offset && isLike(last)) last.length += run.length;
   else runs.push(run);
@@ -56,8 +60,10 @@ function bodyOf(program: Program, entry: number, lengths: Map<number, number>): 
 /** Only what is known to be data is marked as such, so that Ghidra may still find code in the rest. */
 function addData(program: Program, { data }: Listing, piece: Piece): void {
   const { kind, offset, length } = piece;
-  if (kind === "text" || (kind === "field" && piece.field.isText)) data.push({ offset, length, type: "string" });
-  else if (kind === "pointer" || kind === "field") data.push({ offset, length, type: NUMBER_TYPES[length] ?? "byte[]" });
+  if (kind === "text" || (kind === "field" && piece.field.isText))
+    data.push({ offset, length, type: "string" });
+  else if (kind === "pointer" || kind === "field")
+    data.push({ offset, length, type: NUMBER_TYPES[length] ?? "byte[]" });
   else if (kind !== "cut") {
     const runs: Extent[] = [];
     for (let at = offset; at < offset + length; at++)
@@ -86,7 +92,8 @@ export async function listingOf(survey: Survey, overlays: Set<Section>): Promise
       }
       const { mode = {} } = program.instructionAt(offset) ?? {};
       const hasRun = program.kindAt(offset) === "ran";
-      const isLike = (last: CodeRun) => offset > section.offset && last.hasRun === hasRun && isSameMode(last.mode, mode);
+      const isLike = (last: CodeRun) =>
+        offset > section.offset && last.hasRun === hasRun && isSameMode(last.mode, mode);
       extend(listing.code, { offset, length, mode, hasRun }, isLike);
       lengths.set(offset, length);
       for (const { kind, to } of program.referencesFrom(offset)) {

@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../base/group-by.ts";
 import { hexDigits } from "../../base/hex.ts";
-import { IO_SPACE, type InstructionSet, type Mode } from "../../formats/instructions/instruction.ts";
+import { type InstructionSet, IO_SPACE, type Mode } from "../../formats/instructions/instruction.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { Section } from "./dialects/dialect.ts";
 import type { Area } from "./game.ts";
@@ -38,7 +38,9 @@ const BYTES_FILE = "game.bytes";
 
 /** XML has no way to write most control characters, or half of a surrogate pair. */
 const escaped = (text: string) =>
-  text.replace(/[^\P{Cc}\n\t]|[\p{Cs}\ufffe\uffff]/gu, " ").replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  text
+    .replace(/[^\P{Cc}\n\t]|[\p{Cs}\ufffe\uffff]/gu, " ")
+    .replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 function element(name: string, attributes: Record<string, string | number>, content?: string): string {
   const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}="${escaped(String(value))}"`);
@@ -66,16 +68,32 @@ class GhidraProgram {
     const { id } = LANGUAGES[set];
     const body = [
       element("INFO_SOURCE", { TOOL: "romtab" }),
-      element("PROCESSOR", { NAME: id.split(":")[0] as string, LANGUAGE_PROVIDER: `${id}:default`, ENDIAN: endian }),
+      element("PROCESSOR", {
+        NAME: id.split(":")[0] as string,
+        LANGUAGE_PROVIDER: `${id}:default`,
+        ENDIAN: endian,
+      }),
       group("MEMORY_MAP", this.#blocks()),
       group("REGISTER_VALUES", this.#modes(listing)),
-      group("CODE", listing.code.map((run) => element("CODE_BLOCK", this.#range(run)))),
-      group("DATA", listing.data.map((data) => this.#data(data))),
+      group(
+        "CODE",
+        listing.code.map((run) => element("CODE_BLOCK", this.#range(run))),
+      ),
+      group(
+        "DATA",
+        listing.data.map((data) => this.#data(data)),
+      ),
       group("COMMENTS", this.#comments()),
       group("BOOKMARKS", this.#bookmarks(listing)),
       group("SYMBOL_TABLE", this.#symbols()),
-      group("FUNCTIONS", listing.routines.map((routine) => this.#routine(routine))),
-      group("MARKUP", listing.references.map(([from, to]) => this.#reference(from, to))),
+      group(
+        "FUNCTIONS",
+        listing.routines.map((routine) => this.#routine(routine)),
+      ),
+      group(
+        "MARKUP",
+        listing.references.map(([from, to]) => this.#reference(from, to)),
+      ),
     ];
     const program = element("PROGRAM", { NAME: name, IMAGE_BASE: 0 }, `\n${body.join("\n")}\n`);
     return `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n${program}\n`;
@@ -105,7 +123,12 @@ class GhidraProgram {
     const inFile = this.#mapped.map(({ name, offset, length }) =>
       element(
         "MEMORY_SECTION",
-        { NAME: name, START_ADDR: this.#at(offset), LENGTH: length, PERMISSIONS: map.runsFromRam ? "rwx" : "rx" },
+        {
+          NAME: name,
+          START_ADDR: this.#at(offset),
+          LENGTH: length,
+          PERMISSIONS: map.runsFromRam ? "rwx" : "rx",
+        },
         element("MEMORY_CONTENTS", { FILE_NAME: BYTES_FILE, FILE_OFFSET: offset }),
       ),
     );
@@ -114,7 +137,9 @@ class GhidraProgram {
     const others = areas.flatMap(({ name, address, length, isRegisters }) => {
       const free: Span[] = [];
       let start = address;
-      const inside = taken.filter((span) => overlap(span, { address, length })).sort((a, b) => a.address - b.address);
+      const inside = taken
+        .filter((span) => overlap(span, { address, length }))
+        .sort((a, b) => a.address - b.address);
       for (const span of [...inside, { address: address + length, length: 0 }]) {
         if (span.address > start) free.push({ address: start, length: span.address - start });
         start = span.address + span.length;
@@ -134,7 +159,12 @@ class GhidraProgram {
     const { context } = LANGUAGES[this.survey.game.set];
     return code.flatMap(({ offset, length, mode }) =>
       Object.entries(context?.(mode) ?? {}).map(([REGISTER, isSet]) =>
-        element("REGISTER_VALUE_RANGE", { REGISTER, VALUE: isSet ? 1 : 0, START_ADDRESS: this.#at(offset), LENGTH: length }),
+        element("REGISTER_VALUE_RANGE", {
+          REGISTER,
+          VALUE: isSet ? 1 : 0,
+          START_ADDRESS: this.#at(offset),
+          LENGTH: length,
+        }),
       ),
     );
   }
@@ -148,13 +178,16 @@ class GhidraProgram {
     const { comments, variables, otherComments, fields } = this.survey.game;
     const inFile = [...fields.map(({ offset, name }) => ({ romOffset: offset, text: name })), ...comments];
     const all = [
-      ...inFile.filter(({ romOffset }) => this.#isMapped(romOffset)).map(({ romOffset, text }) => [this.#at(romOffset), text]),
+      ...inFile
+        .filter(({ romOffset }) => this.#isMapped(romOffset))
+        .map(({ romOffset, text }) => [this.#at(romOffset), text]),
       ...variables.flatMap(({ address, comment }) => (comment ? [[this.#outside(address), comment]] : [])),
       ...otherComments.map(({ address, text }) => [this.#outside(address), text]),
     ] as [string, string][];
     return Array.from(
       groupBy(all, ([address]) => address),
-      ([ADDRESS, here]) => element("COMMENT", { ADDRESS, TYPE: "pre" }, escaped(here.map(([, text]) => text).join("\n"))),
+      ([ADDRESS, here]) =>
+        element("COMMENT", { ADDRESS, TYPE: "pre" }, escaped(here.map(([, text]) => text).join("\n"))),
     );
   }
 
@@ -175,7 +208,9 @@ class GhidraProgram {
     const symbol = (ADDRESS: string, NAME: string, isFirst: boolean) =>
       element("SYMBOL", { ADDRESS, NAME, SOURCE_TYPE: "IMPORTED", PRIMARY: isFirst ? "y" : "n" });
     const inFile = [...labels].flatMap(([offset, all]) =>
-      this.#isMapped(offset) ? all.flatMap(({ text, original }, at) => (original ? symbol(this.#at(offset), text, at === 0) : [])) : [],
+      this.#isMapped(offset)
+        ? all.flatMap(({ text, original }, at) => (original ? symbol(this.#at(offset), text, at === 0) : []))
+        : [],
     );
     const outside = [...groupBy([...equates], ([{ address }]) => address)].flatMap(([address, all]) =>
       all.map(([, { text }], at) => symbol(this.#outside(address), text, at === 0)),
@@ -186,11 +221,19 @@ class GhidraProgram {
   #routine({ entry, body }: Listing["routines"][number]): string {
     const [label] = this.survey.names.labels.get(entry) ?? [];
     const ranges = body.map((part) => element("ADDRESS_RANGE", this.#range(part)));
-    return element("FUNCTION", { ENTRY_POINT: this.#at(entry), ...(label && { NAME: label.text }) }, ranges.join(""));
+    return element(
+      "FUNCTION",
+      { ENTRY_POINT: this.#at(entry), ...(label && { NAME: label.text }) },
+      ranges.join(""),
+    );
   }
 
   #reference(from: number, to: number): string {
-    return element("MEMORY_REFERENCE", { ADDRESS: this.#at(from), TO_ADDRESS: this.#at(to), USER_DEFINED: "y" });
+    return element("MEMORY_REFERENCE", {
+      ADDRESS: this.#at(from),
+      TO_ADDRESS: this.#at(to),
+      USER_DEFINED: "y",
+    });
   }
 }
 

@@ -10,11 +10,7 @@ export class Identifiers {
 
   /** Those that are claimed first keep their spelling. */
   claim(name: string): string {
-    const letters = name
-      .normalize("NFKD")
-      .replace(/\p{M}/gu, "")
-      .replace(/\W+/g, "_")
-      .slice(0, LONGEST);
+    const letters = name.normalize("NFKD").replace(/\p{M}/gu, "").replace(/\W+/g, "_").slice(0, LONGEST);
     const plain = /^[a-z_]/i.test(letters) && !this.isReserved(letters) ? letters : `n_${letters}`;
     let [free, number] = [plain, this.#repeats.get(plain) ?? 2];
     while (this.#taken.has(free) || this.isReserved(free)) free = `${plain}_${number++}`;

@@ -68,7 +68,9 @@ export class Names {
     if (romOffset === undefined || romOffset < 0 || romOffset >= program.rom.length) return undefined;
     if (!this.sectionAt(romOffset).hasAddress) return undefined;
     const differing = address ^ this.valueAt(romOffset);
-    return differing === 0 || (map.isRom(address) && (differing & ~map.mirrorLines) === 0) ? romOffset : undefined;
+    return differing === 0 || (map.isRom(address) && (differing & ~map.mirrorLines) === 0)
+      ? romOffset
+      : undefined;
   }
 
   /** `written` is the number that the term is to replace. */

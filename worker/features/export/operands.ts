@@ -15,7 +15,8 @@ export function operandsOf(
   use: (term: Term | undefined) => Term | undefined,
 ): Operands {
   const references = game.program.referencesFrom(offset);
-  const endsIn = (number: number, bits: number) => (place: Place) => place.address % 2 ** bits === number % 2 ** bits;
+  const endsIn = (number: number, bits: number) => (place: Place) =>
+    place.address % 2 ** bits === number % 2 ** bits;
   return {
     address(number, bits) {
       const reference = references.find(({ to }) => endsIn(number, bits)(to));
@@ -32,8 +33,11 @@ export function operandsOf(
     },
     relative(distance) {
       const target = offset + distance;
-      const isNear = dialect.isLinear || (target >= section.offset && target < section.offset + section.length);
-      return (isNear && names.labels.get(target)?.[0]?.text) || dialect.here + plus(distance, dialect.hexPrefix);
+      const isNear =
+        dialect.isLinear || (target >= section.offset && target < section.offset + section.length);
+      return (
+        (isNear && names.labels.get(target)?.[0]?.text) || dialect.here + plus(distance, dialect.hexPrefix)
+      );
     },
   };
 }

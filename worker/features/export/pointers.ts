@@ -25,13 +25,16 @@ export function pointerOf(game: Game, { from, to: place, size }: Reference): Poi
     return { kind: "address", size, place };
   if (game.set === "68000" || game.set === "arm") {
     const bases = [1, 2].flatMap((unit) =>
-      [signed(value, 8 * size), ...(size === 1 ? [value] : [])].map((distance) => ({ unit, base: (place.romOffset ?? -1) - unit * distance })),
+      [signed(value, 8 * size), ...(size === 1 ? [value] : [])].map((distance) => ({
+        unit,
+        base: (place.romOffset ?? -1) - unit * distance,
+      })),
     );
     const found = bases.find(({ base }) => base >= Math.max(0, from - FARTHEST_BASE) && base <= from);
     return found && { kind: "distance", size, place, ...found };
   }
   if (size > 1) return undefined;
-    for (const bias of [0, -1]) {
+  for (const bias of [0, -1]) {
     if (((place.address + bias) & 0xff) === value) return { kind: "low", size: 1, place, bias };
     if ((((place.address + bias) >> 8) & 0xff) === value) return { kind: "high", size: 1, place, bias };
   }
@@ -43,7 +46,11 @@ export function literalAt(game: Game, offset: number): Pointer {
   const { map, program } = game;
   const value = numberAt(game, offset, 4);
   const romOffset = map.isRom(value) ? map.offsetOf(value) : undefined;
-  const thumb = romOffset !== undefined && value % 2 === 1 && program.instructionAt(romOffset - 1)?.mode.thumb ? 1 : 0;
-  const place = { address: value - thumb, romOffset: romOffset === undefined ? undefined : romOffset - thumb };
+  const thumb =
+    romOffset !== undefined && value % 2 === 1 && program.instructionAt(romOffset - 1)?.mode.thumb ? 1 : 0;
+  const place = {
+    address: value - thumb,
+    romOffset: romOffset === undefined ? undefined : romOffset - thumb,
+  };
   return { kind: "address", size: 4, place };
 }

@@ -32,7 +32,11 @@ function registersOf(names: Instrumentation["portNames"] = {}): Map<number, Vari
   return new Map(Object.entries(names).map(([key, name]) => [Number(key), { name, address: Number(key) }]));
 }
 
-export async function readGame({ timeline, control }: MachineContext, program: Program, layout: RomLayout): Promise<Game> {
+export async function readGame(
+  { timeline, control }: MachineContext,
+  program: Program,
+  layout: RomLayout,
+): Promise<Game> {
   const { emulator, symbols } = timeline;
   const { instrumentation } = (await emulator.platform.cpus[0].instrumentation?.()) ?? {};
   if (!instrumentation) throw new CallError(`romtab cannot read the code of the ${emulator.platform.name}.`);
@@ -46,8 +50,12 @@ export async function readGame({ timeline, control }: MachineContext, program: P
       return romOffset === undefined ? [] : { ...item, romOffset };
     });
 
-  const [written, read] = [registersOf(instrumentation.portNames), registersOf(instrumentation.readPortNames)];
-  const isRegister = ({ name, address }: Variable) => [written, read].some((all) => all.get(address)?.name === name);
+  const [written, read] = [
+    registersOf(instrumentation.portNames),
+    registersOf(instrumentation.readPortNames),
+  ];
+  const isRegister = ({ name, address }: Variable) =>
+    [written, read].some((all) => all.get(address)?.name === name);
   const places = symbols.places.filter((place) => !isRegister(place));
   const variables: Variable[] = places
     .filter((place) => offsetOf(place) === undefined)

@@ -62,7 +62,15 @@ export class SectionWriter {
     // The labels and comments inside a run of data have divided it, so only its first byte can have any.
     const marked = ["text", "fill", "bytes"].includes(piece.kind) ? 1 : length;
     for (let at = offset; at < offset + marked; at++) this.#mark(at, at - offset, piece);
-    tally[isCode ? "code" : piece.kind === "pointer" ? "pointers" : piece.kind === "text" || piece.kind === "fill" ? piece.kind : "data"] += length;
+    tally[
+      isCode
+        ? "code"
+        : piece.kind === "pointer"
+          ? "pointers"
+          : piece.kind === "text" || piece.kind === "fill"
+            ? piece.kind
+            : "data"
+    ] += length;
 
     if (isCode) this.#instruction(piece);
     else if (piece.kind === "pointer") this.#pointer(offset, piece.pointer);
@@ -87,7 +95,11 @@ export class SectionWriter {
       if (isShared) joined.set(bytesOf(block), start);
       else this.binaries.set(own, bytesOf(block));
       const file = isShared ? `"${sharedPath}", ${start}, ${block.length}` : `"${own}"`;
-      this.lines[block.line] = statement(dialect, `.incbin ${file}`, this.#remark(block.offset, `${block.length} bytes`));
+      this.lines[block.line] = statement(
+        dialect,
+        `.incbin ${file}`,
+        this.#remark(block.offset, `${block.length} bytes`),
+      );
       start += block.length;
     }
   }
@@ -101,7 +113,8 @@ export class SectionWriter {
     }
     const hidden = distance > 0 && kind === "instruction" && startsInstruction(game.program, offset);
     const text = hidden && game.program.instructionAt(offset)?.text;
-    if (text) this.lines.push(`\t${dialect.comment} Byte ${distance} of the next line also runs, as: ${text}`);
+    if (text)
+      this.lines.push(`\t${dialect.comment} Byte ${distance} of the next line also runs, as: ${text}`);
   }
 
   #remark(offset: number, ...notes: (string | false | undefined)[]): string {
@@ -122,7 +135,11 @@ export class SectionWriter {
 
   #number(offset: number, size: number): string {
     const { game, dialect } = this.#survey;
-    return hex(size === 1 ? (this.#rom[offset] as number) : numberAt(game, offset, size), 2 * size, dialect.hexPrefix);
+    return hex(
+      size === 1 ? (this.#rom[offset] as number) : numberAt(game, offset, size),
+      2 * size,
+      dialect.hexPrefix,
+    );
   }
 
   #row(offset: number, length: number): string {
@@ -142,11 +159,18 @@ export class SectionWriter {
     const notes = [decoded.pc !== address && `runs at ${hexDigits(decoded.pc, 4)}`, !hasRun && "not run"];
     if (text === undefined) {
       this.shared.tally.codeAsBytes += length;
-      this.#add(this.#row(offset, length), offset, decoded.text, kind === "cut" && "goes on in the next bank", ...notes);
+      this.#add(
+        this.#row(offset, length),
+        offset,
+        decoded.text,
+        kind === "cut" && "goes on in the next bank",
+        ...notes,
+      );
       return;
     }
     const directives = dialect.modeDirectives?.(decoded.mode) ?? [];
-    for (const directive of directives) if (!this.#directives.includes(directive)) this.lines.push(`\t${directive}`);
+    for (const directive of directives)
+      if (!this.#directives.includes(directive)) this.lines.push(`\t${directive}`);
     this.#directives = directives;
     this.#add(text, offset, ...notes);
   }
@@ -163,7 +187,9 @@ export class SectionWriter {
     const labelAt = (at: number | undefined) => names.labels.get(at ?? -1)?.[0]?.text;
     if (pointer.kind === "distance") {
       const [target, base] = [labelAt(place.romOffset), labelAt(pointer.base)];
-      return target && base && (pointer.unit === 1 ? `${target}-${base}` : `(${target}-${base})/${pointer.unit}`);
+      return (
+        target && base && (pointer.unit === 1 ? `${target}-${base}` : `(${target}-${base})/${pointer.unit}`)
+      );
     }
     const term = this.#use(names.termFor(place, false));
     if (!term) return undefined;
@@ -202,8 +228,14 @@ export class SectionWriter {
     const { game, dialect, names } = this.#survey;
     const value = this.#number(offset, 1);
     let isFree = PADDING.includes(this.#rom[offset] as number) && !names.labels.has(offset);
-    for (let at = offset; at < offset + length && isFree; at++) isFree = game.program.kindAt(at) === "unknown";
+    for (let at = offset; at < offset + length && isFree; at++)
+      isFree = game.program.kindAt(at) === "unknown";
     if (!isFree) this.#add(dialect.fill(length, value), offset);
-    else this.#add(dialect.fillTo(this.section, offset + length - this.section.offset, value), offset, `${length} bytes of padding`);
+    else
+      this.#add(
+        dialect.fillTo(this.section, offset + length - this.section.offset, value),
+        offset,
+        `${length} bytes of padding`,
+      );
   }
 }

@@ -27,7 +27,8 @@ function endOfBank(game: Game, start: number): number {
   const edges = Object.values(parts).flatMap(({ offset, length }) => [offset, offset + length]);
   const limit = Math.min(start + LARGEST, program.rom.length, ...edges.filter((edge) => edge > start));
   const [shift, bank] = [usualShift(game, start), map.bankOf(start)];
-  const isSame = (offset: number) => offset < limit && usualShift(game, offset) === shift && map.bankOf(offset) === bank;
+  const isSame = (offset: number) =>
+    offset < limit && usualShift(game, offset) === shift && map.bankOf(offset) === bank;
   let last = start;
   for (let step = PAGE; step >= 1; step /= 2) while (isSame(last + step)) last += step;
   return last + 1;
@@ -57,7 +58,8 @@ function byWindow(game: Game, start: number, end: number, usual: number): Stretc
     const windowEnd = Math.min(offset + USUAL_WINDOW, end);
     const shiftAt = (at: number) => {
       const address = program.addressOf(at);
-      const isMirror = address !== undefined && map.isRom(address) && !((address ^ (at + usual)) & ~map.mirrorLines);
+      const isMirror =
+        address !== undefined && map.isRom(address) && !((address ^ (at + usual)) & ~map.mirrorLines);
       return isMirror ? address - at : undefined;
     };
     const votes = new Map<number | undefined, number>();
@@ -104,7 +106,9 @@ async function bankedStretches(game: Game): Promise<Stretch[]> {
   const stretches: Stretch[] = [];
   for (let start = 0; start < game.program.rom.length; ) {
     const [end, usual] = [endOfBank(game, start), usualShift(game, start)];
-    stretches.push(...(usual === undefined ? byLoadAddress(game, start, end) : byWindow(game, start, end, usual)));
+    stretches.push(
+      ...(usual === undefined ? byLoadAddress(game, start, end) : byWindow(game, start, end, usual)),
+    );
     start = end;
     await game.pause();
   }
@@ -117,10 +121,12 @@ export async function sectionsOf(game: Game, isLinear: boolean): Promise<Section
   return stretches.map(({ offset, end, shift }) => {
     const address = shift === undefined ? 0 : offset + shift;
     const bank = isLinear || shift === undefined ? undefined : game.map.bankOf(offset, address);
-    const [part = "part"] =
-      Object.entries(game.parts).find(([, one]) => offset >= one.offset && offset < one.offset + one.length) ?? [];
+    const [part = "rom"] =
+      Object.entries(game.parts).find(
+        ([, one]) => offset >= one.offset && offset < one.offset + one.length,
+      ) ?? [];
     const plain = bank === undefined ? part : `bank_${hexDigits(bank)}`;
-    const name = plain === "part" || taken.has(plain) ? `${plain}_${hexDigits(offset, 6)}` : plain;
+    const name = plain === "rom" || taken.has(plain) ? `${plain}_${hexDigits(offset, 6)}` : plain;
     taken.add(name);
     return { name, offset, length: end - offset, address, hasAddress: shift !== undefined, bank };
   });

@@ -36,12 +36,18 @@ function equatesOf({ dialect, names }: Survey, variables: Variable[]): string[] 
 function includesOf(survey: Survey): Map<string, string> {
   const { game, dialect } = survey;
   const title = (text: string) => [...commentLines(dialect, text), ""];
-  const others = game.otherComments.flatMap(({ address, text }) => commentLines(dialect, `${formatAddress(address)}: ${text}`));
+  const others = game.otherComments.flatMap(({ address, text }) =>
+    commentLines(dialect, `${formatAddress(address)}: ${text}`),
+  );
   const includes = new Map([
     ["hardware.inc", textOf([...title("The console's registers."), ...equatesOf(survey, game.registers)])],
     [
       "variables.inc",
-      textOf([...title("The game's names for places outside the ROM."), ...equatesOf(survey, game.variables), ...others]),
+      textOf([
+        ...title("The game's names for places outside the ROM."),
+        ...equatesOf(survey, game.variables),
+        ...others,
+      ]),
     ],
   ]);
   return dialect.macros ? includes.set("macros.inc", dialect.macros) : includes;
@@ -56,9 +62,15 @@ function sharedOf(survey: Survey): Shared {
   const { game, dialect, sections } = survey;
   const comments = Array.from(
     groupBy(game.comments, ({ romOffset }) => romOffset),
-    ([offset, all]) => [offset, [...new Set(all.map(({ text }) => text))].flatMap((text) => commentLines(dialect, text, "\t"))] as const,
+    ([offset, all]) =>
+      [
+        offset,
+        [...new Set(all.map(({ text }) => text))].flatMap((text) => commentLines(dialect, text, "\t")),
+      ] as const,
   );
-  const vectors = game.entries.flatMap(({ vector, name }) => (vector ? [[vector.offset, `${name} vector`] as const] : []));
+  const vectors = game.entries.flatMap(({ vector, name }) =>
+    vector ? [[vector.offset, `${name} vector`] as const] : [],
+  );
   return {
     survey,
     tally: { code: 0, notRun: 0, codeAsBytes: 0, pointers: 0, text: 0, fill: 0, data: 0 },
@@ -88,7 +100,10 @@ clean:
 }
 
 /** `output` is the path of the ROM that the Makefile is to write. */
-export async function sourceFiles(survey: Survey, output: string): Promise<{ files: ProjectFiles; tally: Tally }> {
+export async function sourceFiles(
+  survey: Survey,
+  output: string,
+): Promise<{ files: ProjectFiles; tally: Tally }> {
   const { game, dialect, sections } = survey;
   const [shared, cutter] = [sharedOf(survey), new Cutter(survey)];
   const files: ProjectFiles = new Map();
@@ -116,7 +131,13 @@ export async function sourceFiles(survey: Survey, output: string): Promise<{ fil
     const labels = (exported.get(section) ?? []).sort(([, a], [, b]) => a - b).map(([label]) => label);
     const indented = (lines: string[]) => lines.map((line) => statement(dialect, line));
     const opening = indented(dialect.opening(section, [...includes.keys()], labels));
-    const head = [...commentLines(dialect, headingOf(section)), "", ...opening, "", dialect.label(section.name, 0)];
+    const head = [
+      ...commentLines(dialect, headingOf(section)),
+      "",
+      ...opening,
+      "",
+      dialect.label(section.name, 0),
+    ];
     const closing = dialect.closing ? textOf(["", ...indented(dialect.closing(section))]) : "";
     files.set(path, textOf(head) + body + closing);
   }

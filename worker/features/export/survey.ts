@@ -17,7 +17,12 @@ export interface Survey {
 
 const PAUSE_BYTES = 0x4000;
 
-function pointersOf(game: Game, dialect: Dialect, entries: Reference[], literals: Set<number>): Survey["pointers"] {
+function pointersOf(
+  game: Game,
+  dialect: Dialect,
+  entries: Reference[],
+  literals: Set<number>,
+): Survey["pointers"] {
   const pointers = new Map(Array.from(literals, (offset) => [offset, literalAt(game, offset)]));
   for (const entry of entries) {
     const pointer = dialect.numbers[entry.size] && pointerOf(game, entry);
@@ -57,7 +62,13 @@ export async function survey(game: Game, dialect: Dialect): Promise<Survey> {
     if (game.set !== "arm" || operand === undefined) continue;
     const literal = offset + operand - pc;
     wanted.add(literal);
-    if (/^ldr(\w\w)? /.test(text) && !/^ldrs/.test(text) && literal % 4 === 0 && literal >= 0 && literal + 4 <= length)
+    if (
+      /^ldr(\w\w)? /.test(text) &&
+      !/^ldrs/.test(text) &&
+      literal % 4 === 0 &&
+      literal >= 0 &&
+      literal + 4 <= length
+    )
       literals.add(literal);
   }
 

@@ -1,9 +1,9 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { bodyStart, Field } from "./a78.ts";
 import { codeLayout } from "./code-layout.ts";
+import { headerFields } from "./header-fields.ts";
 
 const TV_TYPE = 57;
 

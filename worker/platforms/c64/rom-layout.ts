@@ -1,9 +1,9 @@
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { chipsOf, hardwareType, isCrt } from "./crt.ts";
 import { cleanC64 } from "./formats.ts";
+import { headerFields } from "./header-fields.ts";
 import { loadAddress, sysTarget } from "./prg.ts";
 
 export const romLayout: RomLayout = {

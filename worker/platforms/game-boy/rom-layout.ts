@@ -1,8 +1,8 @@
 import { formatAddress } from "../../base/hex.ts";
 import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { CGB_FLAG, CGB_ONLY, CHECKSUM, headerChecksum, ROM_SIZE, SGB_FLAG, usesColour } from "./header.ts";
+import { headerFields } from "./header-fields.ts";
 import { CARTRIDGE_TYPE, HEADER_END, MAPPERS, RAM_SIZE } from "./mapper.ts";
 
 const Field = {

@@ -2,9 +2,9 @@ import { headerText } from "../../base/bytes.ts";
 import { lz77 } from "../../formats/compression/lz77.ts";
 import { rle } from "../../formats/compression/rle.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { CHECKSUM, complementCheck, GAME_CODE, hasHeader } from "./header.ts";
+import { headerFields } from "./header-fields.ts";
 
 const Field = { MAKER: 0xb0, VERSION: 0xbc } as const;
 

@@ -1,5 +1,5 @@
-import type { HeaderField } from "../contract/rom-layout.ts";
 import { headerText } from "../../base/bytes.ts";
+import type { HeaderField } from "../contract/rom-layout.ts";
 import { bytes, fieldsFrom, text } from "../shared/header-fields.ts";
 import { Field } from "./header.ts";
 

@@ -1,9 +1,9 @@
 import { headerText } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { addressAt, checksumOf, Field, HEADER_END } from "./header.ts";
+import { headerFields } from "./header-fields.ts";
 
 const Text = { COPYRIGHT: 0x110, SERIAL: 0x180, DEVICES: 0x190, SAVE_RAM: 0x1b0, REGIONS: 0x1f0 } as const;
 

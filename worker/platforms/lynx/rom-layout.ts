@@ -1,7 +1,6 @@
 import { headerText, viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import {
   BLOCKS,
@@ -13,6 +12,7 @@ import {
   Lnx,
   loadAddress,
 } from "./formats.ts";
+import { headerFields } from "./header-fields.ts";
 
 const [MAKER, ROTATION] = [42, 58];
 

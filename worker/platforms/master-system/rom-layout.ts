@@ -1,9 +1,9 @@
 import { viewOf } from "../../base/bytes.ts";
 import { hexDigits } from "../../base/hex.ts";
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { headerOffset, REGION_AND_SIZE, SIZES } from "./header.ts";
+import { headerFields } from "./header-fields.ts";
 
 const Field = { CHECKSUM: 10, PRODUCT: 12, VERSION: 14 } as const;
 const HEADER_SIZE = 16;

@@ -1,6 +1,6 @@
 import type { RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
+import { headerFields } from "./header-fields.ts";
 import { HEADER_SIZE, inesLayout, isNes2 } from "./ines.ts";
 import { isUnif, unifLayout } from "./unif.ts";
 

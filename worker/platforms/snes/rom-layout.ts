@@ -1,9 +1,9 @@
 import { viewOf } from "../../base/bytes.ts";
 import { formatAddress } from "../../base/hex.ts";
 import { byteSum, type RomLayout } from "../contract/rom-layout.ts";
-import { headerFields } from "./header-fields.ts";
 import { codeLayout } from "./code-layout.ts";
 import { FAST_ROM, Field, findHeader, type Header } from "./header.ts";
+import { headerFields } from "./header-fields.ts";
 
 const Extra = { RAM_SIZE: 0x18, REGION: 0x19, VERSION: 0x1b } as const;
 const SPC7110 = 0x2a;

@@ -21,7 +21,8 @@ const isReserved = anyOf(`${[...new Set(MNEMONICS)].join(" ")} ${OTHER_WORDS}`);
 
 function pointer(term: Term, value: number, size: number): string {
   const whole = term.value + term.distance;
-  if (size === 3 || (whole < 2 ** (8 * size) && (size === 2 || term.offset === undefined))) return exactly(term, value, "$");
+  if (size === 3 || (whole < 2 ** (8 * size) && (size === 2 || term.offset === undefined)))
+    return exactly(term, value, "$");
   const expression = inLowBits(term, value, 8 * size, "$");
   return size === 1 ? `<${bracketed(expression)}` : `.loword(${expression})`;
 }

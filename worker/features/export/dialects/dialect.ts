@@ -62,7 +62,7 @@ export interface Dialect {
   /** What stands before the digits of a hexadecimal number. */
   hexPrefix: string;
   /** The directives for numbers, by their size in bytes. */
-  numbers: Record<number, string> & { 1: string };
+  numbers: Partial<Record<number, string>> & { 1: string };
   text: string;
   /** The text of a file of macros that every source includes. */
   macros?: string;

@@ -8,6 +8,8 @@ import { GNU_PREFIX, gnuDialect } from "./gnu.ts";
 import { anyOf, exactly } from "./terms.ts";
 
 const ADDRESS_BITS = 24;
+const MOVE_LONG_TO_REGISTER = 0x203c;
+const NOT_QUICK = "not_quick";
 /** The 68000 ignores these bits of an index word, in which its successors have a scale and longer forms. */
 const UNUSED_INDEX_BITS = 0x0700;
 
@@ -16,14 +18,16 @@ const isReserved = anyOf(`
   z?[ad][0-7][lu]? z?pc sp ssp usp isp msp fp[0-7]? fp[ics] fp[cs]r fpiar cop[0-7] sr ccr? control status iaddr
   acc[0-3]? accext01 accext23 macsr mask sfcr? dfcr? cacr caar vbr [id]tt[01] [id]acr[01] acr[0-7] tcr? tt[01] ac[01]?
   mmusr acusr urp srp crp drp buscr pcr psr pcsr cal val scc ba[cd][0-7] [idbn]c asid mmubar rombar[01]? rambar[01]?
-  mbar[0-2]? mbb mbo cac flashbar mpcr edrambar secmbar pcr[1-3][ul][01] cpucr rgpiobar`);
+  mbar[0-2]? mbb mbo cac flashbar mpcr edrambar secmbar pcr[1-3][ul][01] cpucr rgpiobar ${NOT_QUICK}`);
 
 const sizeOf = (mnemonic: string) => (mnemonic.endsWith(".l") ? 4 : 2);
-const valueOf = (number: string) => Number(number.replace(/^-?\$/, "0x")) * (number.startsWith("-") ? -1 : 1);
+const numberOf = (number: string) =>
+  Number(number.replace(/^-?\$/, "0x")) * (number.startsWith("-") ? -1 : 1);
 
 /** Counts the bytes that an operand has after the opcode. */
 function extensionOf(operand: string, mnemonic: string): number {
-  if (operand.startsWith("#")) return /^(moveq|addq|subq|trap|(as|ls|rox?)[lr])/.test(mnemonic) ? 0 : sizeOf(mnemonic);
+  if (operand.startsWith("#"))
+    return /^(moveq|addq|subq|trap|(as|ls|rox?)[lr])/.test(mnemonic) ? 0 : sizeOf(mnemonic);
   if (operand.endsWith(").l")) return 4;
   return operand.includes("$") ? 2 : 0;
 }
@@ -46,14 +50,11 @@ function operandsOf({ bytes, length }: Decoded, mnemonic: string, texts: string[
 }
 
 function hasOtherBytes(opcode: number, mnemonic: string, [first, second]: Operand[]): boolean {
-  if ([first, second].some((operand) => operand?.text.includes(",") && operand.word & UNUSED_INDEX_BITS)) return true;
+  if ([first, second].some((operand) => operand?.text.includes(",") && operand.word & UNUSED_INDEX_BITS))
+    return true;
   if (!first?.text.startsWith("#")) return false;
-  // It makes ADDI of `add #1, d0`, and so on, and MOVEQ of any MOVE that it can.
+  // It makes ADDI of `add #1, d0`, and so on.
   if (/^(add|sub|and|or|cmp)\./.test(mnemonic)) return true;
-  if (mnemonic === "move.l" && /^d/.test(second?.text ?? "")) {
-    const value = valueOf(first.text.slice(1)) | 0;
-    return value === signed(value, 8);
-  }
   // The number of a bit is one byte, in a word of its own.
   return (opcode & 0xff00) === 0x0800 && first.word > 0xff;
 }
@@ -61,9 +62,10 @@ function hasOtherBytes(opcode: number, mnemonic: string, [first, second]: Operan
 function operandText({ text, at, word }: Operand, mnemonic: string, operands: Operands): string | undefined {
   const [number] = /-?\$\w+/.exec(text) ?? [];
   if (number === undefined) return text;
-  const value = valueOf(number);
+  const value = numberOf(number);
   const written = (replacement: string) => text.replace(number, () => replacement);
-  const named = (term: Term | undefined) => written(term ? exactly(term, value, GNU_PREFIX) : number.replace("$", GNU_PREFIX));
+  const named = (term: Term | undefined) =>
+    written(term ? exactly(term, value, GNU_PREFIX) : number.replace("$", GNU_PREFIX));
   // It takes these two displacements for the marks of a longer branch.
   if (text.includes("(pc,") && [0, -1].includes(signed(word, 8))) return undefined;
   if (text.includes("(pc")) return written(operands.relative(at + signed(word, text.includes(",") ? 8 : 16)));
@@ -87,7 +89,12 @@ function instruction(decoded: Decoded, operands: Operands, address: number): str
     const distance = mnemonic.endsWith(".s") ? signed(opcode, 8) : signed(part.word, 16);
     return distance % 2 === 0 ? operands.relative(2 + distance) : undefined;
   });
-  return texts.includes(undefined) ? undefined : `${mnemonic} ${texts.join(", ")}`.trim();
+  if (texts.includes(undefined)) return undefined;
+  if ((opcode & 0xf1ff) === MOVE_LONG_TO_REGISTER) {
+    const value = viewOf(decoded.bytes).getInt32(2);
+    if (value === signed(value, 8)) texts[0] += `+${NOT_QUICK}`;
+  }
+  return `${mnemonic} ${texts.join(", ")}`.trim();
 }
 
 export const gnu68000 = gnuDialect({
@@ -95,6 +102,10 @@ export const gnu68000 = gnuDialect({
   prefixes: ["m68k-linux-gnu-", "m68k-elf-"],
   flags: "-m68000 --register-prefix-optional",
   directives: [],
+  ending: [
+    "| A small number is kept from becoming a MOVEQ by adding this, which is not yet known there.",
+    `${NOT_QUICK} = 0`,
+  ],
   comment: "|",
   numbers: { 1: ".byte", 2: ".word", 4: ".long" },
   isReserved,

@@ -21,7 +21,8 @@ function hasUsualRotation(opcode: number): boolean {
   const rotated = (value: number, right: number) => ((value >>> right) | (value << (32 - right))) >>> 0;
   const rotation = 2 * field(opcode, 8, 4);
   const value = rotated(field(opcode, 0, 8), rotation);
-  for (let smaller = 0; smaller < rotation; smaller += 2) if (rotated(value, 32 - smaller) < 0x100) return false;
+  for (let smaller = 0; smaller < rotation; smaller += 2)
+    if (rotated(value, 32 - smaller) < 0x100) return false;
   return true;
 }
 
@@ -49,17 +50,22 @@ function isUsualArm(opcode: number): boolean {
     return rd !== PC && (field(opcode, 22) === 1 || rs === 0) && isUsualTransfer(!field(opcode, 22), rs + rm);
   // MRS and MSR
   if (is(0x0d900000, 0x01000000))
-    return field(opcode, 21) ? rn > 0 && (field(opcode, 25) ? hasUsualRotation(opcode) : rm !== PC) : rd !== PC;
+    return field(opcode, 21)
+      ? rn > 0 && (field(opcode, 25) ? hasUsualRotation(opcode) : rm !== PC)
+      : rd !== PC;
   // Data processing
   if (is(0x0c000000, 0)) {
     const operation = field(opcode, 21, 4);
-    if (operation >= TST && operation <= CMN ? rd !== 0 : (operation === MOV || operation === MVN) && rn !== 0)
+    if (
+      operation >= TST && operation <= CMN ? rd !== 0 : (operation === MOV || operation === MVN) && rn !== 0
+    )
       return false;
     return field(opcode, 25) ? hasUsualRotation(opcode) : !field(opcode, 4) || ![rn, rd, rs, rm].includes(PC);
   }
   // LDR and STR
   if (is(0x0c000000, 0x04000000)) {
-    if (rd === PC && (!is(0x00500000, 0x00100000) || is(0x01200000, 0x00200000) || (rn === PC && opcode & 3))) return false;
+    if (rd === PC && (!is(0x00500000, 0x00100000) || is(0x01200000, 0x00200000) || (rn === PC && opcode & 3)))
+      return false;
     return isUsualTransfer(field(opcode, 25) === 1, field(opcode, 0, 12));
   }
   // LDM and STM. It makes LDR or STR of a POP or PUSH of one register.
@@ -74,7 +80,8 @@ function isUsualThumb(opcode: number, text: string): boolean {
   // It has a shorter form for adding a constant to the same register.
   if (is(0xfc00, 0x1c00)) return field(opcode, 0, 3) !== field(opcode, 3, 3);
   // ADD, CMP and MOV for the high registers are unpredictable with two low ones.
-  if (is(0xfc00, 0x4400) && !is(0x0300, 0x0300)) return !is(0xc0, 0) && !/^cmp.*pc|^add pc, pc|^mov (sp|pc), (sp|pc)/.test(text);
+  if (is(0xfc00, 0x4400) && !is(0x0300, 0x0300))
+    return !is(0xc0, 0) && !/^cmp.*pc|^add pc, pc|^mov (sp|pc), (sp|pc)/.test(text);
   // LDM and STM
   if (is(0xf000, 0xc000)) return field(opcode, 11) === 1 || !field(opcode, field(opcode, 8, 3));
   // SUB SP, #0, and a half of BL that stands alone
@@ -95,7 +102,9 @@ function instruction(decoded: Decoded, operands: Operands, address: number): str
     const [base, size] = [mode.thumb ? (pc & ~3) + 4 : pc + 8, Number(distance)];
     if (size >= 2 ** 31) return undefined;
     const label = relative(operation === "add" ? base + size : base - size);
-    return label.startsWith(".") || (operation === "sub" && size === 0) ? text : `adr${condition} ${register}, ${label}`;
+    return label.startsWith(".") || (operation === "sub" && size === 0)
+      ? text
+      : `adr${condition} ${register}, ${label}`;
   }
   return operand === undefined ? text : text.replace(/\[pc[^\]]*\]$/, () => relative(operand));
 }

@@ -6,20 +6,31 @@ import { exactly, makeList } from "./terms.ts";
 
 export const GNU_PREFIX = "0x";
 
-interface Target extends Pick<Dialect, "package" | "comment" | "instruction" | "modeDirectives" | "isReserved"> {
+interface Target
+  extends Pick<Dialect, "package" | "comment" | "instruction" | "modeDirectives" | "isReserved"> {
   /** What the names of the programs start with, the usual first. */
   prefixes: string[];
   flags: string;
-  /** The lines that start the program. */
+  /** The lines that start the program, and those that end it. */
   directives: string[];
+  ending?: string[];
   numbers: Dialect["numbers"];
 }
 
-function plan({ prefixes, flags, directives }: Target, sources: Source[], includes: string[]): BuildPlan {
+function plan(
+  { prefixes, flags, directives, ending = [] }: Target,
+  sources: Source[],
+  includes: string[],
+): BuildPlan {
   const paths = sources.map(({ path }) => path);
   // On the ARM, a section of code would be padded to a whole word.
   const isWhole = sources.reduce((size, { section }) => size + section.length, 0) % 4 === 0;
-  const main = [`.section .rom, "${isWhole ? "ax" : "a"}"`, ...directives, ...[...includes, ...paths].map((path) => `.include "${path}"`)];
+  const main = [
+    `.section .rom, "${isWhole ? "ax" : "a"}"`,
+    ...directives,
+    ...[...includes, ...paths].map((path) => `.include "${path}"`),
+    ...ending,
+  ];
   const origin = hex(sources[0]?.section.address ?? 0, 1, GNU_PREFIX);
   const [usual, other] = prefixes;
   const prefix = other ? `$(if $(shell command -v ${other}as),${other},${usual})` : usual;

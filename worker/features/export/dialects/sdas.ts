@@ -9,12 +9,18 @@ import { anyOf, bracketed, inLowBits } from "./terms.ts";
 const PREFIX = "0x";
 const [EXTENDED, INDEX_X, INDEX_Y, BITS, STOP] = [0xed, 0xdd, 0xfd, 0xcb, 0x10];
 /** After ED, these are the opcodes that the assembler gives to the instructions that have several. */
-const USUAL_EXTENDED: Record<string, number> = { neg: 0x44, retn: 0x45, "im 0": 0x46, "im 1": 0x56, "im 2": 0x5e };
+const USUAL_EXTENDED: Record<string, number> = {
+  neg: 0x44,
+  retn: 0x45,
+  "im 0": 0x46,
+  "im 1": 0x56,
+  "im 2": 0x5e,
+};
 const UNDOCUMENTED = /^(sll|in f|out \(c\), 0)|i[xy][hl]|^(r[lr]|s[lr]|res|set).*\), \w$/;
 
 /** These are the registers, the conditions, the macro below, and the names that the linker gives to areas. */
 const isReserved = anyOf(`
-  [abcdefhilmprxyz] af bc de hl hl[di] sp i[xy][hl]? mb nz nc po pe fill [sl]_(_|bank|part|header).*`);
+  [abcdefhilmprxyz] af bc de hl hl[di] sp i[xy][hl]? mb nz nc po pe fill [sl]_(_|bank|rom).*`);
 
 function hasOtherZ80Bytes({ bytes: [prefix, opcode = 0, , last = 0], text }: Decoded): boolean {
   if (UNDOCUMENTED.test(text)) return true;
@@ -40,7 +46,8 @@ function instruction({ bytes, text, flow }: Decoded, operands: Operands): string
     .replace(/\((i[xy])\+?(-?)\$(\w+)\)/, `$2${PREFIX}$3($1)`);
   return plain.replace(/(\(?)(-?)\$(\w+)/, (_, bracket: string, sign: string, digits: string) => {
     const [value, number] = [Number.parseInt(digits, 16), sign + PREFIX + digits];
-    const named = (term: Term | undefined) => (term ? inLowBits(term, value, 4 * digits.length, PREFIX) : number);
+    const named = (term: Term | undefined) =>
+      term ? inLowBits(term, value, 4 * digits.length, PREFIX) : number;
     if (/^(jr|djnz)/.test(text)) return operands.relative(2 + signed(bytes[1] as number, 8));
     if (text.startsWith("rst")) return number;
     if (bracket || flow !== "next") return bracket + named(operands.address(value, 4 * digits.length));

@@ -16,7 +16,9 @@ type Image = Map<Section, number>;
 
 function isApart(image: Image): boolean {
   const sorted = [...image].sort(([, a], [, b]) => a - b);
-  return sorted.every(([{ length }, start], at) => start + length <= (sorted[at + 1]?.[1] ?? SLOTS * SLOT_SIZE));
+  return sorted.every(
+    ([{ length }, start], at) => start + length <= (sorted[at + 1]?.[1] ?? SLOTS * SLOT_SIZE),
+  );
 }
 
 /** The slot is the bank's number where that is possible, as readers of the symbol file expect. */
