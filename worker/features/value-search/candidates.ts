@@ -3,6 +3,7 @@
 import type { MemoryReader } from "../../base/memory/reader.ts";
 import type { Area } from "../../base/memory/search.ts";
 import { TimeSlicer } from "../../base/time-slicer.ts";
+import type { Picture } from "../../formats/pictures/picture.ts";
 import {
   biasFor,
   costOfBias,
@@ -32,6 +33,7 @@ export interface Observation {
 /** An observation with RAM as it was at each of `LAGS`, as far as the run goes back. */
 export interface Sampled extends Observation {
   samples: Area[][];
+  picture: Picture;
 }
 
 interface Match extends Reading {

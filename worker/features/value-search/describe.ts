@@ -56,7 +56,8 @@ export function describeEvidence({ trial, copyOf, history: { changeCount } }: Ra
   if (!trial) return changes;
   const screen = {
     nothing: "does not show on the screen",
-    number: "changes one small part of the screen",
+    number: "changes a small part of the screen that stays in place",
+    small: "changes a small part of the screen",
     more: "changes much of the screen",
   }[trial.screen];
   return `${changes} The game ${trial.counts ? "counts in it" : "sets it outright, as it would a copy"}, and another value ${screen}.`;

@@ -112,7 +112,7 @@ export async function findValue(context: MachineContext, args: FindRequest) {
   const { ranked, listed, writers, picture } = await timeline.temporarily(async () => {
     const sampled = await sample(replays, observations, place, args.length);
     const candidates = replays.stopped ? [] : await findCandidates(sampled, emulator.bus.endian);
-    const ranked = candidates.length > 0 ? await rank(replays, candidates, observations) : [];
+    const ranked = candidates.length > 0 ? await rank(replays, candidates, sampled) : [];
     const worstCost =
       args.limit === undefined ? (ranked[0]?.cost ?? 0) + LISTED_BITS : Number.POSITIVE_INFINITY;
     const listed = ranked.filter(({ cost }) => cost < worstCost).slice(0, args.limit ?? USUAL_MATCHES);

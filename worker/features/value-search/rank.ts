@@ -1,14 +1,14 @@
 /** Orders the candidates by what replays and trials show of them. */
 
-import type { Candidate, Observation } from "./candidates.ts";
+import type { Candidate, Sampled } from "./candidates.ts";
 import { type Change, follow, type History, type Replays } from "./replay.ts";
 import { type Trial, tryCandidate } from "./trials.ts";
 
-const MOST_TRIALS = 30;
+const MOST_TRIALS = 60;
 /** A candidate within this many bits of the best is its rival. */
 export const RIVAL_BITS = 4;
 /** What each finding of a trial is worth, in bits. */
-const WORTH = { counts: 4, number: 7, more: 1, nothing: -2 };
+const WORTH = { counts: 4, number: 8, small: 3, more: 1, nothing: -2 };
 /** A candidate that spends all its time outside the observed values loses this many bits. */
 const STRAY_COST = 6;
 
@@ -20,15 +20,17 @@ export interface Ranked extends Candidate {
   copyOf?: Ranked | undefined;
 }
 
-export const isProven = ({ trial }: Ranked): boolean => trial?.counts === true && trial.screen === "number";
+export const isProven = ({ trial }: Ranked): boolean =>
+  trial?.counts === true && ["number", "small"].includes(trial.screen);
 
 /** Each observation of a new value, with the change that brought it about. The latest is first. */
-function changesSeen({ frames, history }: Omit<Ranked, "change">, observations: Observation[]) {
+function changesSeen({ frames, history }: Omit<Ranked, "change">, observations: Sampled[]) {
   return observations
-    .flatMap(({ frame: seenAt, value }, index) => {
+    .flatMap((seen, index) => {
+      const { value } = seen;
       if (index === 0 || value === observations[index - 1]?.value) return [];
       const change = history.changes.findLast(({ frame }) => frame <= (frames[index] as number));
-      return change?.value === value ? [{ change, seenAt }] : [];
+      return change?.value === value ? [{ change, seen }] : [];
     })
     .reverse();
 }
@@ -36,7 +38,7 @@ function changesSeen({ frames, history }: Omit<Ranked, "change">, observations: 
 export async function rank(
   replays: Replays,
   candidates: Candidate[],
-  observations: Observation[],
+  observations: Sampled[],
 ): Promise<Ranked[]> {
   const histories = await follow(replays, candidates, observations);
   const isWhole = !replays.stopped;
@@ -54,9 +56,9 @@ export async function rank(
     if (one.copyOf) continue;
     const others = ranked.filter((other) => other !== one);
     // The last change may have been a new game's, which sets the variable whatever it was.
-    for (const { change, seenAt } of changesSeen(one, observations).slice(0, 3)) {
+    for (const { change, seen } of changesSeen(one, observations).slice(0, 3)) {
       if (one.trial?.counts || Number.isNaN(change.before)) continue;
-      one.trial = (await tryCandidate(replays, one, others, change, seenAt)) ?? one.trial;
+      one.trial = (await tryCandidate(replays, one, others, change, seen)) ?? one.trial;
     }
     if (!one.trial) continue;
     one.cost -= WORTH[one.trial.screen] + (one.trial.counts ? WORTH.counts : 0);

@@ -84,7 +84,7 @@ export async function sample(
       if (LAGS.includes(frame - timeline.frame))
         samples.unshift(copyAreas(timeline.emulator.bus, place, length));
     });
-    sampled.push({ ...observation, samples });
+    sampled.push({ ...observation, samples, picture: timeline.picture() });
   }
   return sampled;
 }

@@ -5,7 +5,7 @@
 
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Picture } from "../../formats/pictures/picture.ts";
-import type { Candidate } from "./candidates.ts";
+import type { Candidate, Sampled } from "./candidates.ts";
 import { bytesFor, capacityOf, firstCarry, type Reading } from "./encodings.ts";
 import { type Change, type Replays, shownAt } from "./replay.ts";
 import { Stretch } from "./stretch.ts";
@@ -14,28 +14,34 @@ import { Stretch } from "./stretch.ts";
 const WAITS = [10, 240] as const;
 /** A number on the screen fits in this many pixels. */
 const NUMBER_BOX = { width: 128, height: 32 };
+/** Of the pixels of something that has moved, about half are background both before and after. */
+const STILL_SHARE = 0.85;
 
 export interface Trial {
   /** The game worked its new value out from its old one. */
   counts: boolean;
-  /** What changing it changed in the picture. */
-  screen: "nothing" | "number" | "more";
+  /** What changing it changed in the picture. A `number` is a small part that still looked the same when it was seen. */
+  screen: "nothing" | "number" | "small" | "more";
   /** The other candidates that came to hold its changed value. */
   copies: Candidate[];
   /** The widest of its readings into whose top byte the game carries. */
   carriesInto: Reading | undefined;
 }
 
-function differenceOf(a: Picture, b: Picture): Trial["screen"] {
+function differenceOf(a: Picture, b: Picture, seen: Picture): Trial["screen"] {
   if (a.width !== b.width || a.height !== b.height) return "more";
   let [left, right, top, bottom] = [a.width, -1, a.height, -1];
+  let [differing, still] = [0, 0];
   for (let at = 0; at < a.pixels.length; at++) {
     if (a.pixels[at] === b.pixels[at]) continue;
+    differing++;
+    if (a.pixels[at] === seen.pixels[at]) still++;
     const [x, y] = [at % a.width, Math.floor(at / a.width)];
     [left, right, top, bottom] = [Math.min(left, x), Math.max(right, x), Math.min(top, y), y];
   }
   if (right < 0) return "nothing";
-  return right - left < NUMBER_BOX.width && bottom - top < NUMBER_BOX.height ? "number" : "more";
+  if (right - left >= NUMBER_BOX.width || bottom - top >= NUMBER_BOX.height) return "more";
+  return still >= STILL_SHARE * differing ? "number" : "small";
 }
 
 /**
@@ -69,13 +75,13 @@ async function findCarry(stretch: Stretch, { region, reading, alternatives }: Ca
   return undefined;
 }
 
-/** `seenAt` is a frame after the change at which the screen showed the number. Returns undefined if time ran out. */
+/** `seen` is the observation that the change led to. Returns undefined if time ran out. */
 export async function tryCandidate(
   replays: Replays,
   candidate: Candidate,
   others: Candidate[],
   change: Change,
-  seenAt: number,
+  seen: Sampled,
 ): Promise<Trial | undefined> {
   const { emulator } = replays.timeline;
   const { region, reading } = candidate;
@@ -98,12 +104,12 @@ export async function tryCandidate(
     picture: emulator.picture(),
     values: others.map((other) => shownAt(bus, other.region, other.reading)),
   });
-  const longest = Math.max(WAITS[0], seenAt - change.frame + 1);
+  const longest = Math.max(WAITS[0], seen.frame - change.frame + 1);
   for (const frames of new Set(WAITS.slice(0, counts ? 2 : 1).map((wait) => Math.min(wait, longest)))) {
     if (nudge === undefined || trial.screen !== "nothing") break;
     const poke = { region, reading, value: (counts ? before : after) + nudge, after: counts ? 0 : 1 };
     const [alone, nudged] = [await stretch.run(frames, look), await stretch.run(frames, look, poke)];
-    trial.screen = differenceOf(alone.picture, nudged.picture);
+    trial.screen = differenceOf(alone.picture, nudged.picture, seen.picture);
     trial.copies = others.filter(
       (_, index) => nudged.values[index] === (alone.values[index] as number) + nudge,
     );
