@@ -21,6 +21,7 @@ export function combine(...given: (Watcher | undefined)[]): Watcher {
     ports: { read: portsOf("read"), write: portsOf("write") },
     skipsPortReads: listeners.read.length === 0,
     recorder: all.find(({ recorder }) => recorder)?.recorder,
+    firstLoads: all.find(({ firstLoads }) => firstLoads)?.firstLoads,
     allFrom() {
       firstIndexes = all.map((watcher) => watcher.allFrom?.());
       const known = firstIndexes.filter((index) => index !== undefined);

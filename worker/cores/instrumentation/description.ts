@@ -2,6 +2,7 @@
 
 import type { Bus } from "../../base/memory/bus.ts";
 import type { Region } from "../../base/memory/map.ts";
+import type { RomChip } from "../../base/memory/rom-chip.ts";
 import type { InstructionSet, Mode } from "../../formats/instructions/instruction.ts";
 import type { Core } from "../libretro/core.ts";
 
@@ -54,6 +55,29 @@ export interface BusMaster {
   starts?: (Site & { channel?: Expression; when?: Expression })[];
   /** For a master with no such sites: says whether a write to a register starts it or switches it on. */
   isStartedBy?(port: number, value: number): boolean;
+  /** Set for a video chip, which reads in order to draw. */
+  draws?: true;
+}
+
+/** Where a core reads the ROM, if that is not just in the instrumentation's `loads`, from the platform's `romChips`. */
+export interface RomReads {
+  loads?: number[];
+  /** Sites at which the CPU reads a cartridge whose handlers are too many to list. */
+  ports?: PortSite[];
+  /** These are asked before the instrumentation's own masters. */
+  masters?: BusMaster[];
+  /** Picks the chips that the core reads as it runs. */
+  chips?(all: RomChip[]): RomChip[];
+  /** For a core that copies banks into place: differs whenever the chips do. */
+  bank?: Expression;
+  /** Says who reads a chip, by its index, when no master has the bus. */
+  chipReaders?: Record<number, BusMaster>;
+  /** Says whether the core throws away what a master is loading from this heap address. */
+  isDiscarded?(heap: DataView, address: number): boolean;
+  /** For a file that has no chips because it is loaded into RAM: the address of its first byte, if its map does not say. */
+  loadAddress?: number;
+  /** The reads of this ROM that are not seen, a sentence each. */
+  blindSpots?(bus: Bus, chips: RomChip[]): (string | false)[];
 }
 
 /** Accesses, or code, that the instrumentation misses. A result that may be wrong because of it carries the note. */
@@ -171,6 +195,7 @@ export interface Instrumentation {
   /** For hardware that can move on the bus: gives the address that port sites report for the register now at `address`. */
   portAt?(address: number, bus: Bus): number | undefined;
   masters?: BusMaster[];
+  romReads?: RomReads;
   /** Set for a 6502 whose core also makes reads that the program did not ask for. */
   hasDummyReads?: true;
   /** Set where an instruction can go on into the next frame. */

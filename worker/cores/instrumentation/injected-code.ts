@@ -62,6 +62,8 @@ export class InjectedCode {
     private readonly hookType: number,
     /** The clock's counter. */
     private readonly counter: Expression,
+    /** What goes with each load or store, to tell apart the banks that can be at one heap address. */
+    private readonly bank = constant(0),
   ) {}
 
   /** The cycles since the frame began, at an instruction site. */
@@ -132,7 +134,7 @@ export class InjectedCode {
     return this.#withOperands(
       kind === "STORE" ? 2 : 1,
       spare,
-      when(isWatched, this.#call(Hook[kind], address, constant(size), constant(0))),
+      when(isWatched, this.#call(Hook[kind], address, constant(size), this.bank)),
     );
   }
 

@@ -10,6 +10,7 @@ import type {
   Stopped,
 } from "./description.ts";
 import { FilteredHook, WIDEST_REACH } from "./filtered-hook.ts";
+import type { FirstLoads } from "./first-loads.ts";
 import type { FlowRecorder } from "./flow-recorder.ts";
 import { CHANNEL_SHIFT, Events, FlowSlot, type GlobalName, HOOK_SLOT, Hook } from "./injected-code.ts";
 import { READ_COUNTER, STACK_POINTER } from "./rewrite.ts";
@@ -44,6 +45,8 @@ export interface Watcher {
   start?(id: number): void;
   /** Counts the instructions in WASM, which is many times quicker than `instruction`. Its frames may run unseen. */
   recorder?: FlowRecorder | undefined;
+  /** Lets `heap` hear only of the first load of each address by each reader. It needs a `recorder`. */
+  firstLoads?: FirstLoads | undefined;
   /** This is called after each frame that has run to its end. */
   frameEnded?(): void;
 }
@@ -170,7 +173,7 @@ export class Tracer {
     globals.master.value = 0;
     globals.callAt.value = this.#callbacks[0]?.instruction ?? NEVER;
     this.#startClock();
-    this.#connect(watcher.recorder);
+    this.#connect(watcher);
     this.#arm(watcher);
     const allFrom = watcher.allFrom?.();
     if (allFrom !== undefined) this.schedule({ instruction: allFrom, run: () => this.#hearAll() });
@@ -186,7 +189,7 @@ export class Tracer {
     } finally {
       // Saving a state and the like run the core's code too.
       globals.callAt.value = NEVER;
-      this.#connect(undefined);
+      this.#connect({});
       this.#arm({});
     }
   }
@@ -218,9 +221,11 @@ export class Tracer {
   }
 
   /** The slots are emptied again, so that they do not keep a recorder's memory. */
-  #connect(recorder: FlowRecorder | undefined): void {
+  #connect({ recorder, firstLoads }: Watcher): void {
     if (!recorder && !this.#globals.records.value) return;
     this.#globals.records.value = Number(recorder !== undefined);
+    const { hook } = this.#filter;
+    this.core.runtime.table.set(HOOK_SLOT, firstLoads?.before(hook, this.#globals) ?? hook);
     this.core.runtime.table.set(FlowSlot.find, recorder?.exports.find ?? null);
     this.core.runtime.table.set(FlowSlot.record, recorder?.exports.record ?? null);
   }

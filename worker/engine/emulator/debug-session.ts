@@ -15,8 +15,16 @@ export interface Instrumented {
   tracer: Tracer;
 }
 
-/** A watcher that has a flow recorder runs on a quicker core of its own, which reports no access to memory. */
-export type Purpose = "watching" | "recording";
+/**
+ * A watcher that has a flow recorder runs on a quicker core of its own. The one for recording reports no access to
+ * memory, and the one for logging only reads of the ROM.
+ */
+export type Purpose = "watching" | "recording" | "logging";
+
+function purposeOf(watcher: Watcher | undefined): Purpose {
+  if (!watcher?.recorder) return "watching";
+  return watcher.firstLoads ? "logging" : "recording";
+}
 
 /** The place before an instruction of the next frame or, without one, that frame's start. */
 type PlaceInFrame = Pick<Position, "instruction">;
@@ -25,8 +33,7 @@ const NO_INSTRUCTION = 2 ** 31 - 1;
 
 /** All the debugging state of one emulator. */
 export class DebugSession {
-  #instrumented: Instrumented | undefined;
-  #recording: Instrumented | undefined;
+  readonly #instrumented: Partial<Record<Purpose, Instrumented>> = {};
   /** While there is one, the machine is on the instrumented core. */
   #watcher: Watcher | undefined;
   #pending: readonly InsideChange[] = [];
@@ -43,13 +50,13 @@ export class DebugSession {
 
   /** Boots the instrumented core. It must come before anything that watches, freezes or writes inside a frame. */
   async load(boot = () => this.bootInstrumented("watching")): Promise<Tracer> {
-    this.#instrumented ??= await boot();
-    return this.#instrumented.tracer;
+    this.#instrumented.watching ??= await boot();
+    return this.#instrumented.watching.tracer;
   }
 
-  async loadForRecording(): Promise<Tracer> {
-    this.#recording ??= await this.bootInstrumented("recording");
-    return this.#recording.tracer;
+  async loadFor(purpose: Purpose): Promise<Tracer> {
+    this.#instrumented[purpose] ??= await this.bootInstrumented(purpose);
+    return this.#instrumented[purpose].tracer;
   }
 
   /** The instance that holds the machine between frames. */
@@ -153,8 +160,8 @@ export class DebugSession {
 
   /** Returns false for a copy of a core's memory, and for the ROM file. */
   isInHeap({ buffer }: Uint8Array): boolean {
-    return [this.plain, this.#instrumented?.instance, this.#recording?.instance].some(
-      (one) => one?.core.heap.bytes.buffer === buffer,
+    return [this.plain, ...Object.values(this.#instrumented).map(({ instance }) => instance)].some(
+      (one) => one.core.heap.bytes.buffer === buffer,
     );
   }
 
@@ -177,7 +184,7 @@ export class DebugSession {
   }
 
   #loadedFor(watcher: Watcher | undefined): Instrumented {
-    const loaded = watcher?.recorder ? this.#recording : this.#instrumented;
+    const loaded = this.#instrumented[purposeOf(watcher)];
     if (!loaded) throw new Error("The instrumented core has not been loaded.");
     return loaded;
   }

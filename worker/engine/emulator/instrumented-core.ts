@@ -15,7 +15,7 @@ const instrumentedCores = new Table<
   { madeFrom: string; bytes: Uint8Array<ArrayBuffer> }
 >("probedCore");
 const made = new WeakMap<Instrumentation, Promise<CoreBinary>>();
-const unwatching = new WeakMap<Instrumentation, Instrumentation>();
+const reductions = new WeakMap<Instrumentation, Record<"recording" | "logging", Instrumentation>>();
 
 export async function instrumentationOf(platform: Platform): Promise<Instrumentation> {
   if (!platform.cpus[0].instrumentation)
@@ -61,12 +61,22 @@ export function instrumentedBinary(
   return binary;
 }
 
-/** The watches on memory halve a core's speed, and a flow recorder needs none of them. */
-function withoutWatches(instrumentation: Instrumentation): Instrumentation {
-  const { comparisons: _, ...rest } = instrumentation;
-  const known = unwatching.get(instrumentation) ?? { ...rest, stores: [], loads: [], ports: [], masters: [] };
-  unwatching.set(instrumentation, known);
-  return known;
+/** The watches on memory halve a core's speed. A flow recorder needs none of them, and the code/data log only a few. */
+function reduced(instrumentation: Instrumentation, purpose: Purpose): Instrumentation {
+  if (purpose === "watching") return instrumentation;
+  const { comparisons: _, romReads = {}, loads, masters = [], ...rest } = instrumentation;
+  const reads = {
+    romReads,
+    loads: romReads.loads ?? loads,
+    ports: romReads.ports ?? [],
+    masters: [...(romReads.masters ?? []), ...masters],
+  };
+  const known = reductions.get(instrumentation) ?? {
+    recording: { ...rest, stores: [], loads: [], ports: [], masters: [] },
+    logging: { ...rest, stores: [], ...reads },
+  };
+  reductions.set(instrumentation, known);
+  return known[purpose];
 }
 
 export async function bootInstrumented(
@@ -74,11 +84,16 @@ export async function bootInstrumented(
   plain: CoreBinary,
   purpose: Purpose,
 ): Promise<Instrumented> {
-  const instrumentation = await instrumentationOf(host.platform);
+  const whole = await instrumentationOf(host.platform);
   const { name } = host.platform.core;
-  const binary = await (purpose === "recording"
-    ? instrumentedBinary(`${name} for recording`, plain, withoutWatches(instrumentation))
-    : instrumentedBinary(name, plain, instrumentation));
+  const planted = reduced(whole, purpose);
+  const binary = await instrumentedBinary(
+    purpose === "watching" ? name : `${name} for ${purpose}`,
+    plain,
+    planted,
+  );
+  // The masters are known by their indices in what was planted.
+  const instrumentation = purpose === "logging" ? planted : whole;
   const instance = await Instance.boot(host, binary);
   const tracer = new Tracer(instance.core, instrumentation);
   instance.printer.countInstructions = () => tracer.count;

@@ -11,6 +11,7 @@ import { heads, loggedPlay, type Run } from "../../engine/storage/records.ts";
 import { runsOf } from "../../engine/storage/runs.ts";
 import { Timeline } from "../../engine/timeline/timeline.ts";
 import type { CodeLog } from "../../formats/code-log/code-log.ts";
+import { unseenReads } from "./rom-chips.ts";
 import { relativesOf, romOfRevision, storedLogOf } from "./stored-log.ts";
 import { framesIn, type NewStepper, RunLogger, type Stretch, unseenStretches } from "./unseen-play.ts";
 
@@ -120,6 +121,6 @@ export async function codeLogOf(
     log: await storedLogOf(timeline, bytes),
     isComplete: framesLeft() === 0,
     framesLeft: framesLeft(),
-    blindSpots: [],
+    blindSpots: await unseenReads(emulator),
   };
 }

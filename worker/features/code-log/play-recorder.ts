@@ -4,13 +4,15 @@ import type { Watcher } from "../../cores/instrumentation/tracer.ts";
 import type { RomImage } from "../../engine/emulator/rom-image.ts";
 import { differences } from "../../engine/journal/differences.ts";
 import type { Findings } from "../../engine/storage/code-logs.ts";
-import { CODE_FLAGS, type CodeLog, emptyLog, Logged } from "../../formats/code-log/code-log.ts";
+import { CODE_FLAGS, type CodeLog, emptyLog, joinCopies, Logged } from "../../formats/code-log/code-log.ts";
 import { packLog } from "../../formats/code-log/packed-log.ts";
 import type { Decoded } from "../../formats/instructions/instruction.ts";
 import type { Extent } from "../../platforms/contract/rom-layout.ts";
 import type { Debugger } from "../debugger/debugger.ts";
 import { changedBytes, describeEdits } from "./changed-bytes.ts";
 import { FlowLog } from "./flow-log.ts";
+import { RamCode } from "./ram-code.ts";
+import { RomReadWatcher } from "./rom-reads.ts";
 
 function hasAny({ flags }: CodeLog, { offset, length }: Extent, bits: number): boolean {
   return flags.subarray(offset, offset + length).some((flag) => flag & bits);
@@ -24,8 +26,12 @@ export class PlayRecorder {
   readonly #offsets: (number | undefined)[] = [];
   /** The bytes that a cheat has changed, and those of the file's instructions that it has put out of step. */
   readonly #cheated = new Set<number>();
+  readonly #ramCode: RamCode;
 
-  constructor(private readonly debug: Debugger) {
+  constructor(
+    private readonly debug: Debugger,
+    private readonly known: Uint8Array,
+  ) {
     const { image, rom } = debug.timeline.emulator;
     this.image = image;
     this.#log = emptyLog(rom.length);
@@ -33,16 +39,19 @@ export class PlayRecorder {
       for (let at = offset; at < offset + length; at++) this.#cheated.add(at);
     this.flow = new FlowLog(debug, (id, line) => {
       this.#offsets[id] = this.#isCheated(line) ? undefined : line.romOffset;
+      if (line.romOffset === undefined) this.#ramCode.add(id, line, recording.bus);
     });
     const { recording } = this.flow;
-    this.watcher = {
-      recorder: recording.recorder,
-      callbacks() {
-        recording.startFrame();
-        return [];
-      },
-      frameEnded: () => recording.recorder.drain(),
-    };
+    const { flags } = this.#log;
+    const reads = new RomReadWatcher(debug, recording, ({ offset, length, master }) => {
+      const flag = master?.draws ? Logged.DRAWN : Logged.DATA;
+      for (let at = offset; at < offset + length; at++) {
+        (flags[at] as number) |= flag;
+        (known[at] as number) |= flag;
+      }
+    });
+    this.#ramCode = new RamCode(image.edited, reads.chips);
+    this.watcher = Object.assign(reads.watcher, { frameEnded: () => recording.recorder.drain() });
   }
 
   /**
@@ -53,6 +62,11 @@ export class PlayRecorder {
     const log = this.#log;
     const { rom } = this.debug.timeline.emulator;
     const { edited } = this.image;
+    for (const { id, line, offset } of this.#ramCode.findSources(this.known)) {
+      this.#offsets[id] = offset;
+      log.copies.push({ offset, length: line.length, address: line.pc });
+    }
+    log.copies = joinCopies(log.copies);
     this.flow.writeTo(log, this.#offsets);
     const changes = changedBytes(rom, edited);
     const run = changes.filter((extent) => hasAny(log, extent, Logged.CODE));

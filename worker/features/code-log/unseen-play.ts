@@ -7,6 +7,7 @@ import { type Findings, mergeFindings, NO_FINDINGS } from "../../engine/storage/
 import type { Timeline } from "../../engine/timeline/timeline.ts";
 import { Debugger } from "../debugger/debugger.ts";
 import { PlayRecorder } from "./play-recorder.ts";
+import { storedLogOf } from "./stored-log.ts";
 
 /** The frames of one branch from `from` to its end. */
 export interface Stretch {
@@ -32,11 +33,18 @@ export class RunLogger {
   #recorder: PlayRecorder | undefined;
 
   static async open(timeline: Timeline, newStepper: NewStepper): Promise<RunLogger> {
-    return new RunLogger(await Debugger.open(timeline, undefined, undefined, "recording"), newStepper);
+    const debug = await Debugger.open(timeline, undefined, undefined, "logging");
+    return new RunLogger(
+      debug,
+      (await storedLogOf(timeline, timeline.emulator.rom)).flags.slice(),
+      newStepper,
+    );
   }
 
   private constructor(
     private readonly debug: Debugger,
+    /** The flags that are known so far, to which each recorder adds its reads. */
+    private readonly known: Uint8Array,
     private readonly newStepper: NewStepper,
   ) {}
 
@@ -81,7 +89,7 @@ export class RunLogger {
     }
     if (events.length > 0) timeline.replayOn({ ...next, frame: timeline.frame }).finish();
     if (this.#recorder && this.#recorder.image !== emulator.image) this.finish();
-    this.#recorder ??= new PlayRecorder(this.debug);
+    this.#recorder ??= new PlayRecorder(this.debug, this.known);
     this.#recorder.flow.isLeadingIn = isLeadingIn;
     emulator.debug.watch(this.#recorder.watcher);
     return timeline.replayOn(next).step(ahead);

@@ -37,7 +37,7 @@ export class Debugger {
   frame = 0;
   stopped: Stepper["stopped"];
 
-  /** One that is opened for recording can only run frames, with a watcher that has a flow recorder. */
+  /** One that is opened for recording or logging can only run frames, with a watcher that has a flow recorder. */
   static async open(
     timeline: Timeline,
     control?: CallControl,
@@ -45,7 +45,7 @@ export class Debugger {
     purpose: Purpose = "watching",
   ): Promise<Debugger> {
     const { debug } = timeline.emulator;
-    const tracer = await (purpose === "recording" ? debug.loadForRecording() : debug.load());
+    const tracer = await debug.loadFor(purpose);
     const code = await Code.open(timeline, tracer.instrumentation);
     return new Debugger(timeline, tracer, code, control, budgetSeconds);
   }

@@ -75,6 +75,15 @@ export const instrumentation: Instrumentation = {
   homeOfPort,
   hasDummyReads: true,
   bankKey,
+  romReads: {
+    loads: [functions.System_peek, ...between(functions.cartridges)],
+    blindSpots: (bus, [chip]) => [
+      chip?.bytes.length !== bus.region("rom").bytes.length &&
+        "Reads of a DPC's graphics and of a Supercharger's loads are not seen.",
+      new TextDecoder("latin1").decode(bus.region("rom").bytes).includes("DPC+") &&
+        "What the ARM of a DPC+ runs and reads is not seen.",
+    ],
+  },
   portNames: namePorts(
     {
       0: "VSYNC VBLANK WSYNC RSYNC NUSIZ0 NUSIZ1 COLUP0 COLUP1 COLUPF COLUBK CTRLPF REFP0 REFP1 PF0 PF1 PF2",

@@ -2,7 +2,7 @@ import type { Instrumentation, PortSite } from "../../cores/instrumentation/desc
 import { and, equal, inHeap, inPage, local, u8, u16 } from "../../cores/instrumentation/expressions.ts";
 import { NO_PORT, portUnless } from "../../cores/instrumentation/port-filter.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
-import { cpuStatics, functions, sites } from "../../cores/prosystem/code.json";
+import { cpuStatics, functions, mariaStatics, sites } from "../../cores/prosystem/code.json";
 import { statics } from "../../cores/prosystem/layout.json";
 import { nmiOrIrq } from "../shared/interrupt-vectors.ts";
 import { clock } from "./clock.ts";
@@ -21,6 +21,16 @@ const read = (at: number, value: number[]): PortSite => ({
 /** The cartridge's RAM and its POKEY are both at $4000, but the core counts the POKEY as ROM. */
 const isCartridgeRam = and(equal(and(ADDRESS, 0xc000), 0x4000), equal(u8(ADDRESS, cpuStatics.memory_rom), 0));
 const palette = (number: number) => `P${number}C1 P${number}C2 P${number}C3`;
+
+const MARIA = [functions.maria_ReadByte, functions.maria_StoreGraphic];
+
+/** With holey DMA, MARIA fetches no graphics from every other 2 or 4 KB above $8000. The core reads them all the same. */
+function isInHole(heap: DataView, pointer: number): boolean {
+  const { maria_pp, maria_h08, maria_h16 } = mariaStatics;
+  const address = pointer - cpuStatics.memory_ram;
+  const holes = (heap.getUint8(maria_h16) ? 0x1000 : 0) | (heap.getUint8(maria_h08) ? 0x800 : 0);
+  return address === heap.getUint16(maria_pp, true) && address > 0x8000 && (address & holes) !== 0;
+}
 
 export const instrumentation: Instrumentation = {
   instructionSet: "6502",
@@ -70,6 +80,18 @@ export const instrumentation: Instrumentation = {
     },
   ],
   bankKey: ({ heap }) => heap.getUint8(statics.cartridge_bank),
+  romReads: {
+    loads: [functions.memory_Read, ...MARIA],
+    masters: [{ name: "MARIA", functions: MARIA, starts: [], draws: true }],
+    // The first chip is the whole file, from which the mapped banks are copied.
+    chips: (all) => all.slice(1),
+    bank: u8(statics.cartridge_bank),
+    isDiscarded: isInHole,
+    blindSpots: (bus) => [
+      bus.regions.some(({ name }) => name === "souper") &&
+        "What MARIA reads from a Souper cartridge's graphics banks is not seen.",
+    ],
+  },
   portNames: namePorts(
     {
       1: "INPTCTRL",

@@ -4,8 +4,10 @@ import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { cpuStatics, functions, locals, sites } from "../../cores/vice-x64/code.json";
 import { statics } from "../../cores/vice-x64/layout.json";
 import { nmiOrIrq } from "../shared/interrupt-vectors.ts";
+import { addressMap } from "./address-map.ts";
 import { beamOf, clock } from "./clock.ts";
 import { flow } from "./flow.ts";
+import { ADDRESS_SIZE } from "./prg.ts";
 
 const Flag = { Z: 0x02, UNUSED: 0x20, N: 0x80 } as const;
 
@@ -116,6 +118,17 @@ export const instrumentation: Instrumentation = {
     heap.getUint8(statics.mem_config) |
     (heap.getUint8(statics.roml_bank) << 8) |
     (heap.getUint8(statics.easyflash_register_00) << 16),
+  romReads: {
+    loads: [functions.ram_read],
+    ports: functions.cartridgeReaders.map((entry) => handler("read", entry)),
+    blindSpots: (bus, chips) => [
+      chips.length > 0
+        ? "What the VIC-II reads from a cartridge in Ultimax mode is not seen."
+        : addressMap(bus.region("rom").bytes).addressOf(ADDRESS_SIZE) === undefined
+          ? "What is read from a disk or a tape is not seen."
+          : "The program is in RAM, where the VIC-II's reads of it and all writes to it are not seen.",
+    ],
+  },
   portNames: namePorts(
     {
       0: "D6510 R6510",

@@ -13,6 +13,7 @@ import { and, local, or, shiftLeft, subtract, u32 } from "../../cores/instrument
 import { cpuFields, functions, locals, sites } from "../../cores/mgba/code.json";
 import { clock } from "./clock.ts";
 import { flow } from "./flow.ts";
+import { EWRAM } from "./multiboot.ts";
 import { portNames } from "./ports.ts";
 import { CORE, isThumb, registers } from "./registers.ts";
 
@@ -85,6 +86,7 @@ export const instrumentation: Instrumentation = {
     // `GBASwi16` holds the calls that the core does not run as ARM code.
     { name: "BIOS", functions: [functions.GBASwi16], isActive: (_, pc) => pc < BIOS_SIZE },
   ],
+  romReads: { loadAddress: EWRAM },
   portNames,
   nameInterrupt,
   limitations: ["Changing the T bit of `cpsr` costs one step, which stays at the same address."],

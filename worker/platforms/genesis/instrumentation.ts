@@ -1,5 +1,6 @@
 /** The 68000 of Genesis Plus GX, for the debugger. */
 
+import { holds } from "../../base/bytes.ts";
 import type { Bus } from "../../base/memory/bus.ts";
 import { readValue } from "../../base/memory/reader.ts";
 import { functions, sites } from "../../cores/genesis-plus-gx/code.json";
@@ -15,6 +16,8 @@ import { CHIP_STORES, comparisons, hashPointers, placePicture } from "./shared-i
 
 const Hardware = { START: 0xa04000, END: 0xe00000 } as const;
 const [YM2612, PSG] = [0xa04000, 0xc00011];
+/** The header of a cartridge with Sega's Virtua Processor has "SV" here. */
+const SVP_MARK = 0x1c8;
 /** Each run lists registers that are two bytes apart. */
 const WORD_PORTS = [
   [0xa06000, "Z80_BANK"],
@@ -98,6 +101,12 @@ export const instrumentation: Instrumentation = {
     },
   ],
   bankKey: ({ heap }) => hashPointers(heap, statics.m68k.memory_map, Mapper.SLOT_STRIDE, Mapper.SLOTS),
+  romReads: {
+    blindSpots: (bus) => [
+      holds(bus.region("rom").bytes, SVP_MARK, "SV") &&
+        "What the SVP runs and reads from the ROM is not seen.",
+    ],
+  },
   portNames: {
     ...namePorts({ [YM2612]: "YM2612_ADDRESS_0 YM2612_DATA_0 YM2612_ADDRESS_1 YM2612_DATA_1" }, 1),
     ...namePorts(Object.fromEntries(WORD_PORTS), 2),

@@ -90,6 +90,13 @@ export const instrumentation: Instrumentation = {
       note: "Reads by Suzy and by the display are not seen.",
     },
   ],
+  romReads: {
+    loads: [functions.CCart_Peek0, functions.CSusie_Peek, functions.C65C02_Update, functions.CRam_Peek],
+    blindSpots: (_bus, chips) => [
+      chips.length === 0 &&
+        "The program is in RAM, where Suzy's reads of it and all writes to it are not seen.",
+    ],
+  },
   portNames: namePorts(
     {
       64512: words(

@@ -122,6 +122,7 @@ export const instrumentation: Instrumentation = {
   isPort: (address, on) => on === "read" || address < RAM_START || address >= SEGA_MAPPER,
   homeOfPort,
   bankKey: ({ heap }) => hashPointers(heap, Slots.FIRST, Slots.STRIDE, Slots.COUNT),
+  romReads: { loads: functions.mapperReaders },
   portNames: Object.fromEntries(Object.entries(PORT_NAMES).map(([port, name]) => [IO_SPACE + +port, name])),
   readPortNames: { [IO_SPACE + 0x7f]: "H_COUNTER" },
   nameInterrupt: ({ pc }) => (pc === NMI_HANDLER ? "NMI" : "IRQ"),

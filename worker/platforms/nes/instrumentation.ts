@@ -1,6 +1,6 @@
 import { cpuStatics, functions, locals, sites } from "../../cores/fceumm/code.json";
 import { statics } from "../../cores/fceumm/layout.json";
-import type { Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
+import type { BusMaster, Instrumentation, Stopped } from "../../cores/instrumentation/description.ts";
 import { and, inHeap, inLocal, inPage, local } from "../../cores/instrumentation/expressions.ts";
 import { namePorts } from "../../cores/instrumentation/port-names.ts";
 import { nmiOrIrq } from "../shared/interrupt-vectors.ts";
@@ -11,6 +11,8 @@ import { flow } from "./flow.ts";
 const ROM_PAGES = statics.Page + 16 * 4;
 
 const [OAMDMA, SND_CHN, PLAY_SAMPLE] = [0x4014, 0x4015, 0x10];
+
+const PPU: BusMaster = { name: "PPU", functions: [functions.RefreshLine], starts: [], draws: true };
 
 const status = inHeap(8, cpuStatics.X.P);
 
@@ -65,6 +67,12 @@ export const instrumentation: Instrumentation = {
   ],
   hasDummyReads: true,
   bankKey,
+  romReads: {
+    // `DoLine` fetches the sprites' tiles, and runs the CPU too.
+    loads: [functions.CartBR, functions.CartBROB, functions.A2007, functions.RefreshLine, functions.DoLine],
+    masters: [PPU, { name: "PPUDATA", functions: [functions.A2007] }],
+    chipReaders: { 1: PPU },
+  },
   portNames: namePorts(
     Object.fromEntries([
       [0x2000, "PPUCTRL PPUMASK PPUSTATUS OAMADDR OAMDATA PPUSCROLL PPUADDR PPUDATA"],

@@ -39,11 +39,17 @@ function homeOfPort(address: number): number {
   return inBank >= 0x2140 && inBank < 0x2180 ? inBank & 0x2143 : inBank;
 }
 
-/** The header's cartridge type says whether there is a Super FX or an SA-1, which run the game's own code. */
-function hasSecondCpu(bus: Bus): boolean {
+/** The top half of the header's cartridge type. `CUSTOM` takes in the Cx4 and the SPC7110. */
+const Coprocessor = { SUPER_FX: 1, SA1: 3, SDD1: 4, CUSTOM: 15 } as const;
+
+function hasOneOf(bus: Bus, coprocessors: number[]): boolean {
   const type = bus.find(CARTRIDGE_TYPE) ? bus.readByte(CARTRIDGE_TYPE) : 0;
-  return hasCoprocessor(type) && [1, 3].includes(type >> 4);
+  return hasCoprocessor(type) && coprocessors.includes(type >> 4);
 }
+
+/** These two run the game's own code. */
+const hasSecondCpu = (bus: Bus) => hasOneOf(bus, [Coprocessor.SUPER_FX, Coprocessor.SA1]);
+const hasReadingChip = (bus: Bus) => hasOneOf(bus, Object.values(Coprocessor));
 
 function bankKey({ heap }: Stopped): number {
   let key = 0;
@@ -102,6 +108,13 @@ export const instrumentation: Instrumentation = {
     },
   ],
   bankKey,
+  romReads: {
+    masters: [{ name: "HDMA", functions: [functions.S9xDoHEventProcessing], starts: [] }],
+    blindSpots: (bus) => [
+      hasReadingChip(bus) &&
+        "What this cartridge's coprocessor runs, reads or unpacks from the ROM is not seen.",
+    ],
+  },
   portNames,
   nameInterrupt: byVector([
     [0xffea, "NMI"],
