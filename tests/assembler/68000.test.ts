@@ -80,6 +80,8 @@ test("the spellings of vasm and asm68k mean what the plain ones do", () => {
     ["move.w 0(a0),d0", "move.w (0:w,a0), d0"],
     ["move.w (2+2)(a0),(1+1)*2", "move.w 4(a0), (4).w"],
     ["movel %fp,%d0 | a comment", "move.l a6, d0"],
+    ["movew %a0@+,%sp@- : movew %a0@,%a1@(-4)", "move.w (a0)+, -(sp); move.w (a0), -4(a1)"],
+    ["jmp %pc@(2,%d0:w) : tstb %a0@(%d1:l)", "jmp 2(pc,d0.w); tst.b 0(a0,d1.l)"],
     ["move.w #1 | 2,d0", "move.w #3, d0"],
     ["move.l #'SEGA',$a14000", "move.l #$53454741, ($a14000).l"],
     ["move.b #'(',d0", "move.b #40, d0"],

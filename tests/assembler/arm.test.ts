@@ -197,7 +197,8 @@ copy:   push {r4-r7, lr}
         swi 5
         pop {r4-r7, pc}
         .pool
-        .align 2
+        .p2align 2,,3
+        .p2align 6,,3
 table:  .word copy, copy+1, table, table-copy
         nop
         .arm

@@ -127,7 +127,18 @@ function indirect(text: string): Operand | undefined {
   return { ...common, mode: isPc(base) ? "label(pc)" : expression ? "d(An)" : "(An)" };
 }
 
-export function parseOperand(text: string): Operand {
+/** GCC and objdump write some addresses in MIT's syntax: `%a0@`, `%a0@+`, `%a0@-` and `%pc@(2,%d0:w)`. */
+function fromMit(text: string): string {
+  const [, base, rest = ""] = /^(%?\w\w)@([-+]?|\(.*\))$/.exec(text) ?? [];
+  if (!isRegister(base)) return text;
+  if (!rest.startsWith("(")) return rest === "-" ? `-(${base})` : `(${base})${rest}`;
+  const [first = "", ...others] = splitOperands(rest.slice(1, -1));
+  const isIndex = isRegister(first.split(":")[0]);
+  return `(${(isIndex ? [base, first, ...others] : [first, base, ...others]).join(",")})`;
+}
+
+export function parseOperand(typed: string): Operand {
+  const text = fromMit(typed);
   const plain = { register: 0, expression: "0" };
   if (text.startsWith("#")) return { ...plain, mode: "#n", expression: text.slice(1) };
   const special = MODES.find(

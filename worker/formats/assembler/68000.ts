@@ -137,7 +137,9 @@ function instruction(statement: Statement): number[] {
   const mnemonic = mnemonicOf(statement.mnemonic);
   if (!mnemonic) throw unknownInstruction(statement.mnemonic, FORMS.keys());
   const text = statement.operands.replace(STRING, (quoted) => String(packed(quoted)));
-  const operands = completed(mnemonic.name, splitOperands(text).map(parseOperand), statement);
+  const texts = splitOperands(text);
+  if (texts.length > 2) throw new CallError("No instruction of the 68000 has more than two operands.");
+  const operands = completed(mnemonic.name, texts.map(parseOperand), statement);
   const [first] = operands;
   if (isBranch(mnemonic.name) && mnemonic.size === "" && first?.isUnsized && operands.length === 1)
     return relaxed(statement, mnemonic, first);

@@ -100,9 +100,11 @@ function padding(
 function align(isPower: (dialect: Dialect) => boolean): Directive {
   return (statement, surroundings) => {
     const byPowers = isPower(surroundings.dialect);
-    const [amount = "2", value] = operandsOf(statement, byPowers ? 0 : 1, 2);
+    const [amount = "2", value, most] = operandsOf(statement, byPowers ? 0 : 1, 3);
     const number = statement.value(amount);
-    return padding(statement, surroundings, byPowers ? 2 ** Math.min(number, 32) : number, value);
+    const bytes = padding(statement, surroundings, byPowers ? 2 ** Math.min(number, 32) : number, value);
+    // GNU's third value is the most padding that is worth it.
+    return most && bytes.length > statement.value(most) ? [] : bytes;
   };
 }
 
